@@ -1,0 +1,180 @@
+//! Why a query gets the answer that it does. This is the plain scan, every rule and every term,
+//! that the index is tested against.
+
+use std::borrow::Borrow;
+use std::cmp::Reverse;
+use std::fmt;
+
+use super::verdict::{Standing, term_reports};
+use super::{Outcome, TermReport, Verdict};
+use crate::dialogue::{Book, Rule};
+use crate::error::Error;
+use crate::facts::{Name, did_you_mean};
+use crate::world::situation::Situation;
+use crate::world::{Asked, Query, World, keep_named_over_kinds};
+
+const NEAR_MISSES: usize = 20;
+
+/// The rules that competed for a query. It displays as text for a writer.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The rules that tie for the best.
+    pub best: Vec<Verdict>,
+    /// The other rules that could answer, best first.
+    pub runners_up: Vec<Verdict>,
+    /// Up to twenty rules for this event that cannot answer, the nearest first.
+    pub near_misses: Vec<Verdict>,
+    /// How many more of those there are.
+    pub further_misses: usize,
+}
+
+struct Scan<'a> {
+    situation: Situation<'a>,
+    standings: Vec<(&'a Rule, Standing)>,
+    /// Positions among the rules.
+    best: Vec<usize>,
+}
+
+impl<'a> Scan<'a> {
+    fn new(situation: Situation<'a>) -> Self {
+        let standings: Vec<_> = situation.book.rules.iter().map(|rule| (rule, Standing::of(rule, &situation))).collect();
+        let mut scan = Self { situation, standings, best: Vec::new() };
+        let able = scan.able();
+        let mut tied = able.iter().copied().take_while(|at| scan.rank(*at) == scan.rank(able[0])).collect();
+        keep_named_over_kinds(&mut tied, |at| scan.standings[*at].0, scan.situation.speaker);
+        scan.best = tied.into_vec();
+        scan
+    }
+
+    fn rank(&self, at: usize) -> (f64, i64) {
+        (self.standings[at].0.priority, self.standings[at].1.score.0)
+    }
+
+    /// The rules that can answer, best first.
+    fn able(&self) -> Vec<usize> {
+        let mut able: Vec<_> = (0..self.standings.len()).filter(|at| self.standings[*at].1.can_answer()).collect();
+        able.sort_by(|left, right| self.rank(*right).partial_cmp(&self.rank(*left)).unwrap_or(std::cmp::Ordering::Equal));
+        able
+    }
+
+    fn verdict(&self, at: usize) -> Verdict {
+        let (rule, standing) = &self.standings[at];
+        let terms = term_reports(rule, &self.situation);
+        let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &standing.bar) {
+            (0, Some(bar)) => (Outcome::Out, bar.clone()),
+            (0, None) if self.best == [at] => (Outcome::Best, "it wins".to_owned()),
+            (0, None) if self.best.binary_search(&at).is_ok() => (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best.len())),
+            (0, None) => (Outcome::Beaten, self.defeat(at)),
+            (failed, bar) => {
+                let failed = if failed == 1 { "1 term fails".to_owned() } else { format!("{failed} terms fail") };
+                (Outcome::Failed, bar.iter().fold(failed, |failed, bar| format!("{failed}, and {bar}")))
+            }
+        };
+        let (file, score) = (self.situation.book.files[rule.file as usize].to_string(), standing.score.to_number());
+        Verdict { rule: rule.id.to_string(), file, line: rule.line, outcome, because, priority: rule.priority, score, terms }
+    }
+
+    fn defeat(&self, at: usize) -> String {
+        let mut winners = self.best.iter().map(|at| &self.standings[*at]);
+        let Some((winner, standing)) = winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next()) else { return String::new() };
+        let (priority, score) = self.rank(at);
+        if winner.priority > priority {
+            format!("`{}` has a higher priority, {}", winner.id, winner.priority)
+        } else if standing.score.0 > score {
+            format!("`{}` has a higher score, {}", winner.id, standing.score.to_number())
+        } else {
+            format!("`{}` scores the same, and is for the speaker's name, not its kind", winner.id)
+        }
+    }
+}
+
+impl World {
+    /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
+    /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
+    pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::new(query.borrow(), book, &self.state)?;
+        let scan = Scan::new(Situation::new(book, &self.state, &asked));
+        let is_miss = |at: &usize| !scan.standings[*at].1.misses_event && !scan.standings[*at].1.can_answer();
+        let mut misses: Vec<_> = (0..book.rules.len()).filter(is_miss).collect();
+        misses.sort_by_key(|at| {
+            let standing = &scan.standings[*at].1;
+            (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
+        });
+        Ok(Explanation {
+            best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
+            runners_up: scan.able().into_iter().filter(|at| scan.best.binary_search(at).is_err()).map(|at| scan.verdict(at)).collect(),
+            near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
+            further_misses: misses.len().saturating_sub(NEAR_MISSES),
+        })
+    }
+
+    /// How one rule fares against a query. Nothing changes.
+    pub fn why_not<'q>(&self, query: impl Borrow<Query<'q>>, rule: &str) -> Result<Verdict, Error> {
+        let book = &*self.rulebook.book;
+        let at = book.find_rule(rule).map_err(Error::new)?;
+        let asked = Asked::new(query.borrow(), book, &self.state)?;
+        Ok(Scan::new(Situation::new(book, &self.state, &asked)).verdict(at as usize))
+    }
+
+    /// The parts of a query that no rule knows, and that are likely to be slips: an event that
+    /// nothing answers, an unknown speaker, or a fact that nothing reads.
+    pub(crate) fn unknown_in<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Vec<String>, Error> {
+        let (book, query) = (&*self.rulebook.book, query.borrow());
+        let asked = Asked::new(query, book, &self.state)?;
+        let mut slips = Vec::new();
+        let events = book.rules.iter().flat_map(|rule| &rule.on);
+        slips.extend(asked.on.as_ref().and_then(|event| unknown(event, events, "no rule is `on` the event")));
+        let speakers = book.vocabulary.characters.iter().chain(book.rules.iter().flat_map(|rule| &rule.who));
+        let stranger = asked.who.as_ref().filter(|who| !book.characters.is_empty() && !self.has_character(who));
+        slips.extend(stranger.and_then(|who| unknown(who, speakers, "there is no character called")));
+        for key in query.keys() {
+            let name = &key.to_ref(book)?.name;
+            if !is_read_another_way(book, name) {
+                slips.extend(unknown(name, book.facts_read.iter(), "no rule reads the fact"));
+            }
+        }
+        Ok(slips)
+    }
+}
+
+fn is_read_another_way(book: &Book, fact: &Name) -> bool {
+    book.vocabulary.builtin(fact).is_some() || book.scripts.sources().any(|script| crate::facts::fold(script).contains(fact.folded()))
+}
+
+fn unknown<'a>(name: &Name, known: impl Iterator<Item = &'a Name> + Clone, cause: &str) -> Option<String> {
+    if known.clone().any(|known| known == name) {
+        return None;
+    }
+    // `alarm` for `world.alarm` is a likelier slip than its spelling suggests.
+    let on_world = Name::from(format!("world.{name}").as_str());
+    let word = if known.clone().any(|known| *known == on_world) { &on_world } else { name };
+    let hint = did_you_mean(word.as_str(), known.map(Name::as_str));
+    Some(format!("{cause} `{name}`{}", hint.map_or(String::new(), |hint| format!("; {hint}"))))
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut section = |title: &str, verdicts: &[Verdict], shows: fn(&TermReport) -> bool| {
+            if !verdicts.is_empty() {
+                writeln!(f, "{title}")?;
+            }
+            verdicts.iter().try_for_each(|verdict| {
+                f.write_str("  ")?;
+                verdict.write(f, shows)?;
+                writeln!(f)
+            })
+        };
+        section("Best", &self.best, |_| true)?;
+        section("Runners-up", &self.runners_up, |term| !term.holds)?;
+        section("Near misses", &self.near_misses, TermReport::is_failure)?;
+        if self.further_misses > 0 {
+            writeln!(f, "  and {} more, further off", self.further_misses)?;
+        }
+        if self.best.is_empty() && self.near_misses.is_empty() {
+            writeln!(f, "No rule is for this event.")?;
+        }
+        Ok(())
+    }
+}

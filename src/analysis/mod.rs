@@ -1,0 +1,7 @@
+//! Questions about content, as opposed to answers from it.
+
+mod explain;
+mod verdict;
+
+pub use explain::Explanation;
+pub use verdict::{Outcome, TermReport, Verdict};

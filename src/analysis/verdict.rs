@@ -1,0 +1,242 @@
+//! How one rule fares against one query, term by term, with no help from the index.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::dialogue::Rule;
+use crate::facts::{Name, Value, ValueRef};
+use crate::lang::{Condition, Expr, FactRef, Literal, Owner, Score};
+use crate::world::Bar;
+use crate::world::situation::Situation;
+
+/// What became of a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is the best, alone or in a tie.
+    Best,
+    /// It matches, but a better rule does too.
+    Beaten,
+    /// Its conditions hold, but it is spent, resting, unlucky or the like.
+    Out,
+    /// A term that has to hold does not.
+    Failed,
+}
+
+/// One term of a rule, and what it saw.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TermReport {
+    /// The key that it stands under: `on`, `who`, `when`, `prefer` or `bonus`.
+    pub key: &'static str,
+    /// The term as a writer would put it. A named condition is written out after its name.
+    pub text: String,
+    /// Whether it holds.
+    pub holds: bool,
+    /// What it scores when it holds.
+    #[serde(serialize_with = "as_value")]
+    pub weight: f64,
+    /// Each fact that it reads, with the value or default that it had.
+    #[serde(serialize_with = "as_map")]
+    pub saw: Vec<(String, Option<Value>)>,
+}
+
+/// How one rule fared, and why. It displays as text for a writer.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The rule's id.
+    pub rule: String,
+    /// The file that it is in.
+    pub file: String,
+    /// The line that it starts on.
+    pub line: u32,
+    /// What became of it.
+    pub outcome: Outcome,
+    /// The cause, in a few words.
+    pub because: String,
+    /// Its priority.
+    #[serde(serialize_with = "as_value")]
+    pub priority: f64,
+    /// Its score. For a rule that failed, the score that it would have had.
+    #[serde(serialize_with = "as_value")]
+    pub score: f64,
+    /// Its terms.
+    pub terms: Vec<TermReport>,
+}
+
+fn as_value<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    Value::Number(*number).serialize(serializer)
+}
+
+fn as_map<S: Serializer>(saw: &[(String, Option<Value>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(saw.iter().map(|(fact, value)| (fact, value)))
+}
+
+/// The reference scan's result for one rule.
+pub(super) struct Standing {
+    pub(super) misses_event: bool,
+    pub(super) misses_speaker: bool,
+    pub(super) failed_terms: usize,
+    /// Why it is out, if its conditions hold.
+    pub(super) bar: Option<String>,
+    pub(super) score: Score,
+}
+
+fn answers_event(rule: &Rule, situation: &Situation<'_>) -> bool {
+    rule.on.is_empty() || situation.asked.on.as_ref().is_some_and(|event| rule.on.contains(event))
+}
+
+fn suits_speaker(rule: &Rule, situation: &Situation<'_>) -> bool {
+    rule.who.is_empty() || [situation.speaker, situation.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
+}
+
+impl Standing {
+    pub(super) fn of(rule: &Rule, situation: &Situation<'_>) -> Self {
+        let mut standing = Self {
+            misses_event: !answers_event(rule, situation),
+            misses_speaker: !suits_speaker(rule, situation),
+            failed_terms: 0,
+            bar: None,
+            score: rule.base_score(),
+        };
+        if standing.misses_event {
+            return standing;
+        }
+        standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(situation)).count();
+        standing.score.0 += rule.prefer.iter().filter(|term| term.condition.holds(situation)).map(|term| term.weight.0).sum::<i64>();
+        let bar = situation.checked(situation.limit_on(rule).or_else(|| situation.lack_of(rule)));
+        standing.bar = bar.map_or_else(|cause| Some(format!("a script failed: {cause}")), |bar| bar.map(|bar| describe(&bar, rule)));
+        standing
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.misses_event || self.misses_speaker || self.failed_terms > 0
+    }
+
+    pub(super) fn can_answer(&self) -> bool {
+        !self.has_failed() && self.bar.is_none()
+    }
+}
+
+fn describe(bar: &Bar, rule: &Rule) -> String {
+    match bar {
+        Bar::Spent => "it plays once, and has played".to_owned(),
+        Bar::Resting { left } => format!("it is resting for another {}s", *left as f64 / 1e9),
+        Bar::Unlucky => format!("its {}% chance did not come up", (rule.chance.unwrap_or(0.0) * 1e8).round() / 1e6),
+        Bar::NoLine => "none of its lines can play: each is used up, or its own `when` fails".to_owned(),
+    }
+}
+
+pub(super) fn term_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermReport> {
+    let list = |names: &[Name]| names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+    let seen = |key: &str, name: Option<&Name>| (key.to_owned(), name.cloned().map(Value::Text));
+    let mut reports = Vec::new();
+    if !rule.on.is_empty() {
+        let saw = vec![seen("on", situation.asked.on.as_ref())];
+        reports.push(TermReport { key: "on", text: list(&rule.on), holds: answers_event(rule, situation), weight: 1.0, saw });
+    }
+    if !rule.who.is_empty() {
+        let saw = [Some(seen("who", situation.speaker)), situation.kind().map(|kind| seen("kind", Some(kind)))];
+        let saw = saw.into_iter().flatten().collect();
+        reports.push(TermReport { key: "who", text: list(&rule.who), holds: suits_speaker(rule, situation), weight: 1.0, saw });
+    }
+    for (key, terms) in [("when", &rule.when), ("prefer", &rule.prefer)] {
+        for term in terms {
+            let text = match &term.condition {
+                Condition::Named(name, index) => format!("{name} ({})", situation.book.vocabulary.conditions[*index as usize].condition),
+                Condition::Script(script) => format!("script: {}", situation.book.scripts.source(*script).trim()),
+                condition => condition.to_string(),
+            };
+            let mut saw = Vec::new();
+            look_at_condition(&term.condition, situation, &mut saw);
+            let holds = situation.checked(term.condition.holds(situation)).unwrap_or(false);
+            reports.push(TermReport { key, text, holds, weight: term.weight.to_number(), saw });
+        }
+    }
+    if rule.bonus != Score::default() {
+        let weight = rule.bonus.to_number();
+        reports.push(TermReport { key: "bonus", text: weight.to_string(), holds: true, weight, saw: Vec::new() });
+    }
+    reports
+}
+
+type Seen = Vec<(String, Option<Value>)>;
+
+fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut Seen) {
+    match condition {
+        Condition::Named(_, index) => look_at_condition(&situation.book.vocabulary.conditions[*index as usize].condition, situation, saw),
+        Condition::Has(fact) => note(fact, fact.given(situation), saw),
+        _ => condition.parts().iter().for_each(|part| look_at_condition(part, situation, saw)),
+    }
+    if let Some((fact, against)) = condition.test() {
+        look_at_fact(fact, situation, saw);
+        against.iter().for_each(|value| look_at_value(value, situation, saw));
+    }
+}
+
+fn look_at_fact(fact: &FactRef, situation: &Situation<'_>, saw: &mut Seen) {
+    if let Owner::NamedBy(owner) = &fact.owner {
+        look_at_fact(owner, situation, saw);
+    }
+    fact.args.iter().for_each(|arg| look_at_value(arg, situation, saw));
+    note(fact, fact.read(situation), saw);
+}
+
+fn look_at_value(value: &Expr, situation: &Situation<'_>, saw: &mut Seen) {
+    match value {
+        Expr::Constant(_) => {}
+        Expr::Fact(fact) => look_at_fact(fact, situation, saw),
+        Expr::Arithmetic(_, sides) => sides.iter().for_each(|side| look_at_value(side, situation, saw)),
+    }
+}
+
+fn note(fact: &FactRef, value: Option<ValueRef<'_>>, saw: &mut Seen) {
+    let fact = fact.to_string();
+    if saw.iter().all(|(seen, _)| *seen != fact) {
+        saw.push((fact, value.map(ValueRef::to_value)));
+    }
+}
+
+impl TermReport {
+    pub(super) fn is_failure(&self) -> bool {
+        !self.holds && self.key != "prefer"
+    }
+}
+
+impl fmt::Display for TermReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}: {}", if self.holds { "yes" } else { "no " }, self.key, self.text)?;
+        if self.weight != 1.0 && self.key != "bonus" {
+            write!(f, " (weight {})", self.weight)?;
+        }
+        let is_obvious = self.holds && matches!(self.key, "on" | "who");
+        for (position, (fact, value)) in self.saw.iter().enumerate().filter(|_| !is_obvious) {
+            f.write_str(if position == 0 { "  <- " } else { ", " })?;
+            match value {
+                Some(value) => write!(f, "{fact} is {}", Literal(value))?,
+                None => write!(f, "{fact} is not set")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Verdict {
+    pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, shows: fn(&TermReport) -> bool) -> fmt::Result {
+        write!(f, "{} ({}:{}), score {}", self.rule, self.file, self.line, self.score)?;
+        if self.priority != 0.0 {
+            write!(f, ", priority {}", self.priority)?;
+        }
+        write!(f, ": {}", self.because)?;
+        self.terms.iter().filter(|term| shows(term)).try_for_each(|term| write!(f, "\n    {term}"))
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |_| true)
+    }
+}

@@ -1,0 +1,135 @@
+//! `quip ask`
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::Rules;
+use super::console::{Console, Failure};
+use super::queries::Lines;
+use crate::analysis::{Explanation, Verdict};
+use crate::error::Error;
+use crate::world::json::{self, Answer, OwnedQuery};
+use crate::world::{Query, Response, Silence, World};
+
+#[derive(clap::Args)]
+pub(super) struct Ask {
+    #[command(flatten)]
+    rules: Rules,
+    /// What happened
+    #[arg(required_unless_present_any = ["batch", "who"])]
+    event: Option<String>,
+    /// Facts for this query, such as health=20 or world.alarm=true
+    #[arg(value_name = "FACT=VALUE")]
+    facts: Vec<String>,
+    /// Who would speak
+    #[arg(long, value_name = "NAME")]
+    who: Option<String>,
+    /// Who prompted it
+    #[arg(long, value_name = "NAME")]
+    from: Option<String>,
+    /// Answer a JSON query on each line of FILE (- for standard input), each from the starting state
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["event", "facts", "who", "from"])]
+    batch: Option<PathBuf>,
+    /// Show the winner, the runners-up, and why each near miss failed
+    #[arg(long)]
+    explain: bool,
+    /// Show how this one rule fares
+    #[arg(long, value_name = "RULE")]
+    why_not: Option<String>,
+}
+
+struct Reply {
+    result: Result<Response, Silence>,
+    explanation: Option<Explanation>,
+    verdict: Option<Verdict>,
+}
+
+impl Reply {
+    fn to_json<'a>(&'a self, query: &'a OwnedQuery) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(flatten)]
+            answer: Answer<'a>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            explain: Option<&'a Explanation>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            why_not: Option<&'a Verdict>,
+        }
+        Json { answer: Answer::new(&self.result, query.who.as_deref()), explain: self.explanation.as_ref(), why_not: self.verdict.as_ref() }
+    }
+}
+
+impl Ask {
+    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+        let mut world = World::new(&self.rules.load(console)?, seed);
+        if let Some(rule) = &self.why_not {
+            world.rulebook.book.find_rule(rule).map_err(Failure::WrongCall)?;
+        }
+        match &self.batch {
+            Some(path) => self.batch(path, &mut world, console),
+            None => self.single(&mut world, console),
+        }
+    }
+
+    fn reply(&self, query: &Query<'_>, world: &mut World, console: &Console) -> Result<Reply, Error> {
+        let result = world.peek(query);
+        if let Err(Silence::BadQuery(error)) = result {
+            return Err(error);
+        }
+        world.take_notes().iter().for_each(|note| console.remark(format_args!("warning: {note}")));
+        Ok(Reply {
+            result,
+            explanation: self.explain.then(|| world.explain(query)).transpose()?,
+            verdict: self.why_not.as_ref().map(|rule| world.why_not(query, rule)).transpose()?,
+        })
+    }
+
+    fn single(&self, world: &mut World, console: &mut Console) -> Result<(), Failure> {
+        // With no event, the first word is a fact like the rest.
+        let (first_fact, event): (Vec<_>, Vec<_>) = self.event.iter().partition(|word| word.contains('='));
+        let mut query = OwnedQuery { on: event.first().copied().cloned(), who: self.who.clone(), from: self.from.clone(), facts: Vec::new() };
+        for typed in first_fact.into_iter().chain(&self.facts) {
+            query.add_typed(typed, world.rulebook())?;
+        }
+        world.unknown_in(query.as_query())?.iter().for_each(|slip| console.remark(format_args!("warning: {slip}")));
+        let reply = self.reply(&query.as_query(), world, console)?;
+        if console.is_json {
+            return Ok(console.json(&reply.to_json(&query))?);
+        }
+        match &reply.result {
+            Ok(response) => console.text(response)?,
+            Err(silence) if self.explain || self.why_not.is_some() => console.text(format_args!("(silence: {silence})"))?,
+            Err(silence) => console.text(format_args!("(silence: {silence}; --explain says why)"))?,
+        }
+        if let Some(explanation) = reply.explanation {
+            console.text(format_args!("\n{}", explanation.to_string().trim_end()))?;
+        }
+        if let Some(verdict) = reply.verdict {
+            console.text(format_args!("\n{verdict}"))?;
+        }
+        Ok(())
+    }
+
+    /// A bad line gets an error in its place, so that answers stay in step with queries.
+    fn batch(&self, path: &Path, world: &mut World, console: &mut Console) -> Result<(), Failure> {
+        let mut lines = Lines::open(path)?;
+        let mut outcome = Ok(());
+        while let Some((number, line)) = lines.next()? {
+            let answered = line.and_then(|line| json::parse::<OwnedQuery>(&line)).and_then(|query| {
+                let reply = self.reply(&query.as_query().without_chance(), world, console);
+                Ok((reply.map_err(|error| error.to_string())?, query))
+            });
+            match answered {
+                Ok((reply, query)) => console.json(&reply.to_json(&query))?,
+                Err(cause) => {
+                    console.remark(format_args!("error: {}:{number}: {cause}", path.display()));
+                    console.json(&json::error(format_args!("line {number}: {cause}")))?;
+                    outcome = Err(Failure::Reported);
+                }
+            }
+            console.flush()?;
+        }
+        outcome
+    }
+}

@@ -1,0 +1,5 @@
+//! The `quip` command.
+
+fn main() -> std::process::ExitCode {
+    quipwright::cli::main()
+}

@@ -1,0 +1,84 @@
+//! The `quip` command. It is in the library so that it can use what games should not depend on.
+
+mod ask;
+mod bench;
+mod check;
+mod console;
+mod folder;
+mod import;
+mod queries;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::content::{Loader, Rulebook};
+use console::{Console, Failure};
+
+/// Decides what game characters say and do.
+#[derive(Parser)]
+#[command(name = "quip", version, after_help = "Exit status: 0 fine, 1 faults in the content or a failed test, 2 a wrong call.")]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON lines
+    #[arg(long, global = true)]
+    json: bool,
+    /// Where chance starts from
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Answer one query, or a file of them
+    Ask(ask::Ask),
+    /// Report what is wrong with rules
+    Check(check::Check),
+    /// Measure how fast rules load and answer
+    Bench(bench::Bench),
+    /// Convert rules from another system
+    #[command(subcommand)]
+    Import(import::Import),
+}
+
+#[derive(Args)]
+struct Rules {
+    /// A rule file, or a folder of them
+    #[arg(value_name = "RULES")]
+    path: PathBuf,
+    /// More rules to lay on top, such as a mod; may be repeated
+    #[arg(long, value_name = "RULES")]
+    layer: Vec<PathBuf>,
+}
+
+impl Rules {
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.path).chain(&self.layer)
+    }
+
+    fn loader(&self) -> Result<Loader, Failure> {
+        self.paths().try_fold(Loader::new(), |loader, path| Ok(loader.path(console::existing(path)?)))
+    }
+
+    /// Diagnostics go to standard error.
+    fn load(&self, console: &Console) -> Result<Rulebook, Failure> {
+        let loaded = self.loader()?.load();
+        console.warn_of(loaded.as_ref().map_or_else(|error| error.diagnostics(), Rulebook::warnings));
+        loaded.map_err(|_| Failure::Reported)
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let call = Call::parse();
+    let mut console = Console::new(call.json);
+    let outcome = match call.command {
+        Command::Ask(ask) => ask.run(call.seed, &mut console),
+        Command::Check(check) => check.run(&mut console),
+        Command::Bench(bench) => bench.run(call.seed, &mut console),
+        Command::Import(import) => import.run(&mut console),
+    };
+    console.finish(outcome)
+}

@@ -1,0 +1,73 @@
+//! Finds and reads content on disk.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::limits;
+
+/// A file's name, and its bytes or why there are none.
+pub(crate) type Raw = (String, Result<Vec<u8>, String>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Rules,
+    Scene,
+    Script,
+}
+
+impl FileKind {
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        match name.strip_suffix(".yaml").or_else(|| name.strip_suffix(".yml")) {
+            Some(stem) if stem.ends_with(".scene") => Some(Self::Scene),
+            Some(_) => Some(Self::Rules),
+            None => name.ends_with(".rhai").then_some(Self::Script),
+        }
+    }
+}
+
+/// Stops just past the size limit, so that the caller can refuse a huge or endless file quickly.
+pub(crate) fn read(path: &Path) -> Raw {
+    let read = || -> io::Result<Vec<u8>> {
+        let file = fs::File::open(path)?;
+        let mut bytes = Vec::with_capacity((file.metadata()?.len() as usize).min(limits::FILE_BYTES) + 1);
+        file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    (path.display().to_string(), read().map_err(|error| format!("cannot read this file: {error}")))
+}
+
+/// The files of these kinds in a folder and those below it, in the same order on every platform.
+/// Hidden files are editors' and systems' own, and are passed over.
+pub(crate) fn read_folder(folder: &Path, kinds: &[FileKind]) -> Vec<Raw> {
+    let mut found = Vec::new();
+    visit(folder, kinds, &mut HashSet::new(), &mut found);
+    found
+}
+
+fn visit(folder: &Path, kinds: &[FileKind], seen: &mut HashSet<PathBuf>, found: &mut Vec<Raw>) {
+    // A link can lead back to a folder above.
+    if !seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
+        return;
+    }
+    let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = match listing {
+        Ok(paths) => paths,
+        Err(error) => return found.push((folder.display().to_string(), Err(format!("cannot read this folder: {error}")))),
+    };
+    paths.sort();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if name.starts_with('.') {
+            continue;
+        }
+        if path.is_dir() {
+            visit(&path, kinds, seen, found);
+        } else if FileKind::of(&name).is_some_and(|kind| kinds.contains(&kind)) && (path.is_file() || !path.exists()) {
+            // A broken link is reported. A pipe would block, and is left alone.
+            found.push(read(&path));
+        }
+    }
+}

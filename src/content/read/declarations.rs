@@ -1,0 +1,167 @@
+//! Reads `events`, `facts` and `characters`.
+
+use super::Reader;
+use super::outline::Outline;
+use crate::content::source::Place;
+use crate::content::yaml::{Fields, Node, Shape};
+use crate::dialogue::Character;
+use crate::facts::{Declaration, FactType, Name, NameMap, Value, parse_number};
+use crate::lang::{FactRef, Mention, Owner, is_word, parse_fact, reserved_because};
+
+const FACT_KEYS: &[&str] = &["type", "one_of", "default", "roll", "set_by", "replace"];
+const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "replace"];
+
+impl Reader {
+    pub(super) fn declarations(&mut self, outline: &Outline<'_>) {
+        let mut taken = NameMap::default();
+        let mut characters = Vec::new();
+        for (text, key, body) in outline.characters.named() {
+            if let Some(name) = self.claim(text, key, "a character", &mut taken) {
+                self.contents.vocabulary.declare_character(name);
+                characters.push(body);
+            }
+        }
+        for (text, key, body) in outline.facts.named() {
+            let (name, declaration) = (self.claim(text, key, "a fact", &mut taken), self.declaration(text, body));
+            if let Some(name) = name {
+                self.contents.vocabulary.declare_fact(name, declaration);
+            }
+        }
+        for (text, key, _) in outline.conditions.named() {
+            if let Some(name) = self.claim(text, key, "a named condition", &mut taken) {
+                self.contents.vocabulary.declare_condition(name);
+            }
+        }
+        for body in characters {
+            let character = self.character(body);
+            self.contents.characters.push(character);
+        }
+        for event in &outline.events {
+            if let Some(event) = self.name(*event, "an event") {
+                self.raised.insert(event, ());
+            }
+        }
+        outline.scripts.iter().for_each(|script| self.share_script(*script));
+    }
+
+    pub(super) fn name(&mut self, node: Node<'_>, what: &str) -> Option<Name> {
+        node.expect_name(what, &mut self.report).map(|text| self.intern(text))
+    }
+
+    /// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.
+    fn claim(&mut self, text: &str, key: Node<'_>, what: &'static str, taken: &mut NameMap<(&str, Place)>) -> Option<Name> {
+        let name = self.intern(text);
+        if let Some(reason) = reserved_because(&name) {
+            self.report.error("reserved-name", key.place(), format!("{what} cannot be called `{text}`: {reason}"));
+        } else if what != "a character" && !is_word(text) {
+            self.report
+                .error("bad-value", key.place(), format!("no condition could name `{text}`"))
+                .advise("use letters, digits, `_` and `.`; a fact that takes arguments is declared without them");
+        } else if let Some((other, first)) = taken.insert(name.clone(), (what, key.place())) {
+            self.report.error("name-clash", key.place(), format!("`{text}` is both {other} and {what}")).first_at(first).advise("rename one of them");
+        } else {
+            return Some(name);
+        }
+        None
+    }
+
+    fn fact_type(&mut self, node: Node<'_>) -> FactType {
+        let types = [("number", &FactType::Number), ("flag", &FactType::Flag), ("text", &FactType::Text), ("character", &FactType::Text)];
+        node.expect_one_of("`type`", &types, &mut self.report).cloned().unwrap_or_default()
+    }
+
+    fn declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
+        let mut declaration = Declaration::default();
+        if body.text().is_some() && !body.is_null() {
+            declaration.holds = self.fact_type(body);
+        } else if let Some(fields) = Fields::read(body, "a fact", FACT_KEYS, &mut self.report) {
+            declaration = self.declaration_from(&Name::from(name), &fields);
+        }
+        if declaration.holds == FactType::Flag {
+            declaration.default.get_or_insert(Value::Flag(false));
+        }
+        declaration
+    }
+
+    fn declaration_from(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
+        let mut holds = fields.get("type").map(|node| self.fact_type(node)).unwrap_or_default();
+        if let Some(list) = fields.get("one_of") {
+            let named = |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
+            let options = list.items().filter_map(|option| named(option, self).and_then(|()| self.value(option, name, &holds)));
+            holds = FactType::OneOf(options.collect());
+            if list.items().next().is_none() {
+                self.report.error("bad-value", list.place(), "`one_of` needs at least one option");
+            }
+        }
+        if let Some(setter) = fields.get("set_by") {
+            setter.expect_one_of("`set_by`", &[("game", ()), ("rules", ())], &mut self.report);
+        }
+        let roll = fields.get("roll").and_then(|node| self.roll(node));
+        if roll.is_some() {
+            fields.refuse("default", "does not go with `roll`", &mut self.report);
+            if !matches!(holds, FactType::Any | FactType::Number) {
+                fields.refuse("roll", "gives a number, which this fact does not hold", &mut self.report);
+            }
+        }
+        let default = fields.get("default").and_then(|node| self.value(node, name, &holds));
+        Declaration { holds, default, roll }
+    }
+
+    fn roll(&mut self, node: Node<'_>) -> Option<(i64, i64)> {
+        const LARGEST: f64 = 1e15;
+        let text = node.expect_text("`roll`", &mut self.report)?;
+        let whole = |end: &str| parse_number(end.trim()).filter(|end| end.fract() == 0.0 && end.abs() <= LARGEST).map(|end| end as i64);
+        let range = text.split_once("..").and_then(|(low, high)| whole(low).zip(whole(high))).filter(|(low, high)| low <= high);
+        if range.is_none() {
+            self.report.error("bad-value", node.place(), format!("`roll` should be a range of whole numbers such as `0..100`, not `{text}`"));
+        }
+        range
+    }
+
+    /// A value as written for a fact of this type.
+    pub(super) fn value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
+        let text = node.expect_text("a fact's value", &mut self.report)?;
+        let value = match node.shape() {
+            Shape::Plain => holds.read_unquoted(text, |text| self.intern(text)),
+            _ => Value::Text(self.intern(text)),
+        };
+        let admitted = holds.admit(value.by_ref()).map(|value| value.to_value());
+        if admitted.is_none() {
+            let misfit = holds.misfit(fact, value.by_ref());
+            self.report.error("wrong-type", node.place(), misfit.message).hint(misfit.hint);
+        }
+        admitted
+    }
+
+    fn character(&mut self, body: Node<'_>) -> Character {
+        let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
+        let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else { return character };
+        character.shown_as = fields.verbatim("name").and_then(|name| name.expect_text("`name`", &mut self.report)).map(Into::into);
+        character.kind = fields.get("kind").and_then(|kind| self.name(kind, "`kind`"));
+        for (fact, key, node) in self.facts_map(fields.get("facts"), Mention::Written) {
+            if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
+                self.report
+                    .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
+                    .advise("give it a `default` under `facts` instead");
+            }
+            let holds = self.contents.vocabulary.type_of(&fact.name).clone();
+            let value = if node.is_null() { None } else { self.value(node, &fact.name, &holds) };
+            character.facts.extend(value.map(|value| (fact, value)));
+        }
+        character
+    }
+
+    /// The facts that are the keys of a map, each with its key and its value.
+    pub(super) fn facts_map<'t>(&mut self, map: Option<Node<'t>>, how: Mention) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
+        let mut seen = NameMap::default();
+        let mut facts = Vec::new();
+        for (key, value) in map.filter(|map| map.expect_map("`facts`", &mut self.report).is_some()).into_iter().flat_map(Node::pairs) {
+            let Some(fact) = self.parse(key, "the name of a fact", |text, scope| parse_fact(text, how, scope)) else { continue };
+            match seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
+                Some(first) => _ = self.report.error("duplicate-key", key.place(), format!("`{fact}` is given twice")).first_at(first),
+                None => facts.push((fact, key, value)),
+            }
+        }
+        facts
+    }
+}

@@ -1,0 +1,137 @@
+//! Reads `do`, `remember`, `then` and `script`.
+
+use super::Reader;
+use crate::content::yaml::{Fields, Node, Shape};
+use crate::dialogue::{Action, Argument, Ask, Due, Effects, FollowUp};
+use crate::facts::{FactType, Name, Value, fold};
+use crate::lang::{Builtin, Effect, Expr, FactRef, Mention, Owner, Template};
+use crate::lang::{parse_effect, parse_expression, parse_fact, parse_template, reserved_because};
+
+const FOLLOW_UP_KEYS: &[&str] = &["ask", "on", "after", "at", "facts"];
+const ACTION_KEYS: &[&str] = &["action", "args"];
+
+impl Reader {
+    pub(super) fn effects(&mut self, fields: &Fields<'_>) -> Effects {
+        let items = |key| fields.get(key).into_iter().flat_map(Node::items);
+        let remember = fields.get("remember").filter(|list| self.is_unsplit(*list));
+        Effects {
+            actions: items("do").filter_map(|node| self.action(node)).collect(),
+            remember: remember.into_iter().flat_map(Node::items).filter_map(|node| self.effect(node)).collect(),
+            then: items("then").filter_map(|node| self.follow_up(node)).collect(),
+            script: fields.get("script").and_then(|node| self.script(node)),
+        }
+    }
+
+    fn effect(&mut self, node: Node<'_>) -> Option<Effect> {
+        if let Some((key, value)) = node.pairs().next() {
+            self.report
+                .error("wrong-shape", node.place(), "an effect should be text, but this is a map")
+                .hint(format!("write `{} = {}`", key.written(), value.written()));
+            return None;
+        }
+        self.parse(node, "an effect", parse_effect)
+    }
+
+    /// `wave`, `{wave: {at: $from}}`, or `{action: wave, args: {at: $from}}` as an answer has it.
+    fn action(&mut self, node: Node<'_>) -> Option<Action> {
+        let (name, args) = if node.shape() != Shape::Map {
+            (node, None)
+        } else if node.peek("action").is_some() {
+            let fields = Fields::read(node, "an action", ACTION_KEYS, &mut self.report)?;
+            (fields.verbatim("action")?, fields.get("args"))
+        } else {
+            let mut pairs = node.pairs();
+            let only = pairs.next().filter(|_| pairs.next().is_none());
+            if only.is_none() {
+                self.report.error("wrong-shape", node.place(), "this should be one action").advise("list actions with `- `, each as `name` or `name: {argument: value}`");
+            }
+            only.map(|(name, args)| (name, Some(args)))?
+        };
+        let name = self.name(name, "an action")?;
+        args.map_or(Some(()), |args| args.expect_map("an action's arguments", &mut self.report))?;
+        let mut read = Vec::new();
+        let mut seen = std::collections::BTreeMap::new();
+        let has_several = args.is_some_and(|args| args.pairs().nth(1).is_some());
+        for (key, value) in args.into_iter().flat_map(Node::pairs) {
+            let text = key.expect_text("the name of an argument", &mut self.report)?;
+            if let Some(first) = has_several.then(|| seen.insert(fold(text), key.place())).flatten() {
+                self.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
+            }
+            if value.is_missing() {
+                self.report.error("wrong-shape", key.place(), format!("`{text}` has no value")).advise("inside braces, text with a comma takes quotes");
+                continue;
+            }
+            read.extend(self.argument(value, None).map(|argument| (self.intern(text), argument)));
+        }
+        Some(Action { name, args: read.into() })
+    }
+
+    /// A number, true or false, a `$fact` or a sum of them, or else text to fill in.
+    fn argument(&mut self, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
+        if node.plain().is_some_and(|text| text.starts_with('$')) {
+            return self.parse(node, "a value", parse_expression).map(Argument::Value);
+        }
+        let text = self.parse(node, "a value", parse_template)?;
+        let Template::Plain(plain) = &text else { return Some(Argument::Text(text)) };
+        let constant = match fact.filter(|_| node.text() == Some(plain)) {
+            Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
+            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| Value::Text(Name::from(&**plain))),
+        };
+        Some(Argument::Value(Expr::Constant(constant)))
+    }
+
+    /// `self`, `from`, a name or a `$fact`.
+    pub(super) fn someone(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
+        if node.text().is_some_and(|text| text.starts_with('$')) {
+            return self.parse(node, what, |text, scope| parse_fact(text, Mention::Read, scope)).map(|fact| Owner::NamedBy(Box::new(fact)));
+        }
+        let name = self.name(node, what)?;
+        if name.folded() == "self" {
+            return Some(Owner::Speaker);
+        }
+        if self.contents.vocabulary.builtin(&name) == Some(Builtin::From) {
+            return Some(Owner::NamedBy(Box::new(FactRef::plain(name))));
+        }
+        if reserved_because(&name).is_some() {
+            self.report.error("reserved-name", node.place(), format!("{what} cannot be `{name}` here")).advise("write `self`, `from`, a name or a `$fact`");
+            return None;
+        }
+        if node.shape() == Shape::Plain {
+            self.bare_words.push(self.deferred(&name, node.place()));
+        }
+        Some(Owner::Character(name))
+    }
+
+    fn follow_up(&mut self, node: Node<'_>) -> Option<FollowUp> {
+        if let Some(event) = node.text() {
+            self.report
+                .error("wrong-shape", node.place(), "a follow-up should be a map of keys and values, but this is text")
+                .hint(format!("write `{{ask: self, on: {event}}}`"));
+            return None;
+        }
+        let errors = self.report.errors();
+        let fields = Fields::read(node, "a follow-up", FOLLOW_UP_KEYS, &mut self.report)?;
+        if fields.get("on").is_none() && self.report.errors() == errors {
+            self.report.error("missing-key", node.place(), "a follow-up needs `on`, the event to raise");
+        }
+        let ask = match fields.get("ask") {
+            None => Some(Ask::One(Owner::Speaker)),
+            Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("anyone")) => Some(Ask::Anyone),
+            Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("everyone")) => Some(Ask::Everyone),
+            Some(ask) => self.someone(ask, "`ask`").map(Ask::One),
+        };
+        let after = self.duration(&fields, "after", "`after`");
+        let due = match self.duration(&fields, "at", "`at`") {
+            Some(at) => {
+                fields.refuse("after", "does not go with `at`: one counts from the line's end, the other from its start", &mut self.report);
+                Due::FromStart(at)
+            }
+            None => Due::AfterEnd(after.unwrap_or(0)),
+        };
+        let passed = self.facts_map(fields.get("facts"), Mention::Passed).into_iter();
+        let facts = passed.filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value))).collect();
+        let on = self.name(fields.get("on")?, "an event")?;
+        self.raised.insert(on.clone(), ());
+        Some(FollowUp { ask: ask?, on, due, facts })
+    }
+}

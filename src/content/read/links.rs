@@ -1,0 +1,119 @@
+//! Checks that need the whole rulebook.
+
+use super::{Deferred, Reader};
+use crate::content::report::{Finding, Report};
+use crate::content::source::Place;
+use crate::facts::{Name, did_you_mean};
+use crate::lang::{Builtin, quote};
+use crate::limits;
+
+/// A definition that can refer to others of its kind.
+pub(super) struct Expansion<'a> {
+    pub(super) name: &'a str,
+    pub(super) place: Place,
+    pub(super) size: usize,
+    pub(super) depth: usize,
+    pub(super) refers_to: Vec<usize>,
+}
+
+/// Whether each is safe to write out: it has no cycle, and is neither too big nor too deep.
+pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Vec<bool> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum State {
+        Unvisited,
+        Open,
+        Sound { size: usize, depth: usize },
+        Faulty,
+    }
+    let mut states = vec![State::Unvisited; all.len()];
+    for root in 0..all.len() {
+        // The walk keeps its own stack, since a chain may be longer than the thread's allows.
+        let mut path = Vec::from_iter((states[root] == State::Unvisited).then_some((root, 0)));
+        while let Some((current, visited)) = path.pop() {
+            let Expansion { name, place, size, depth, refers_to } = &all[current];
+            states[current] = State::Open;
+            if let Some(&next) = refers_to.get(visited) {
+                path.push((current, visited + 1));
+                if states[next] == State::Unvisited {
+                    path.push((next, 0));
+                } else if states[next] == State::Open && report.wants_hints() {
+                    let circle: Vec<_> = path.iter().skip_while(|(at, _)| *at != next).map(|(at, _)| all[*at].name).collect();
+                    let message = format!("`{}` refers to itself: {} → {0}", all[next].name, circle.join(" → "));
+                    report.error("cycle", all[next].place, message);
+                }
+                continue;
+            }
+            let total = refers_to.iter().try_fold((*size, 0), |(size, depth), other| match states[*other] {
+                State::Sound { size: more, depth: below } => Some((size + more, below.max(depth))),
+                _ => None,
+            });
+            states[current] = match total {
+                Some((size, below)) if size <= limits::EXPANDED_SIZE && depth + below <= limits::EXPANDED_DEPTH => {
+                    State::Sound { size, depth: depth + below }
+                }
+                Some(_) => {
+                    let (size, depth) = (limits::EXPANDED_SIZE, limits::EXPANDED_DEPTH);
+                    report.error("limit", *place, format!("written out in full, `{name}` has over {size} parts or {depth} levels"));
+                    State::Faulty
+                }
+                None => State::Faulty,
+            };
+        }
+    }
+    states.iter().map(|state| *state != State::Faulty).collect()
+}
+
+impl Reader {
+    pub(super) fn check_links(&mut self) {
+        for word in std::mem::take(&mut self.bare_words) {
+            self.check_bare_word(&word);
+        }
+        for id in std::mem::take(&mut self.played) {
+            self.check_played(&id);
+        }
+        for event in std::mem::take(&mut self.answered) {
+            if !self.raised.contains_key(&event.name) {
+                let mut raised: Vec<_> = self.raised.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
+                raised.sort_unstable();
+                let hint = did_you_mean(event.name.as_str(), raised);
+                self.fault("unknown-event", &event, format!("nothing raises `{}`", event.name))
+                    .hint(hint.unwrap_or_else(|| "if the game raises it, list it under `events`".to_owned()));
+            }
+        }
+        let vocabulary = &self.contents.vocabulary;
+        let read = vocabulary.names.all().iter().zip(&self.fact_uses).filter(|(_, [is_read, _])| *is_read);
+        self.contents.facts_read.extend(read.map(|(name, _)| name.clone()));
+        self.contents.facts_read.push(vocabulary.builtin_name(Builtin::From).clone());
+    }
+
+    fn fault(&mut self, code: &'static str, at: &Deferred, message: String) -> &mut Finding {
+        self.report.rule = at.rule;
+        self.report.error(code, at.place, message)
+    }
+
+    fn check_bare_word(&mut self, word: &Deferred) {
+        let (vocabulary, name) = (&self.contents.vocabulary, &word.name);
+        let uses = vocabulary.names.id(name).and_then(|id| self.fact_uses.get(id as usize));
+        let is_fact = uses.is_some_and(|uses| uses.contains(&true))
+            || vocabulary.declaration(name).is_some()
+            || vocabulary.builtin(name).is_some()
+            || name.is_world_fact();
+        if is_fact {
+            self.fault("bare-word", word, format!("`{name}` is the name of a fact, but here it would be read as text"))
+                .hint(format!("for the fact, write `${name}`; for the text, write `{}`", quote(name.as_str())));
+        }
+    }
+
+    fn check_played(&mut self, id: &Deferred) {
+        let rules = &mut self.contents.rules;
+        match self.contents.rule_by_id.get(&id.name) {
+            Some(rule) => rules[*rule as usize].is_watched = true,
+            None if self.is_incomplete => {}
+            None => {
+                let ids = rules.iter().map(|rule| rule.id.as_str());
+                let near = self.report.wants_hints().then(|| did_you_mean(id.name.as_str(), ids)).flatten();
+                self.fault("unknown-rule", id, format!("no rule has the id `{}`", id.name)).hint(near);
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The top level of all files, merged: each section's items, with replacements made.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use crate::content::report::Report;
+use crate::content::yaml::{Fields, Node, Shape, Tree};
+use crate::facts::fold;
+use crate::limits;
+
+const SECTIONS: &[&str] = &["strict", "events", "facts", "characters", "conditions", "lines", "script", "rules"];
+
+#[derive(Clone, Copy)]
+pub(super) struct Item<'t> {
+    /// Absent for a rule with no id.
+    pub(super) name: Option<(&'t str, Node<'t>)>,
+    pub(super) body: Node<'t>,
+    layer: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Section<'t> {
+    pub(super) items: Vec<Item<'t>>,
+    by_name: HashMap<Cow<'t, str>, usize, ahash::RandomState>,
+}
+
+#[derive(Default)]
+pub(super) struct Outline<'t> {
+    pub(super) strict_layers: Vec<usize>,
+    pub(super) events: Vec<Node<'t>>,
+    pub(super) scripts: Vec<Node<'t>>,
+    pub(super) facts: Section<'t>,
+    pub(super) characters: Section<'t>,
+    pub(super) conditions: Section<'t>,
+    pub(super) groups: Section<'t>,
+    pub(super) rules: Section<'t>,
+}
+
+impl<'t> Outline<'t> {
+    pub(super) fn read(trees: impl Iterator<Item = (&'t Tree<'t>, usize)>, report: &mut Report) -> Self {
+        let mut outline = Self::default();
+        for (tree, layer) in trees {
+            for document in tree.documents() {
+                if document.shape() == Shape::List {
+                    report
+                        .error("wrong-shape", document.place(), "a rule file should be a map of sections, but this is a list")
+                        .advise("put `rules:` on a line above it");
+                } else if let Some(fields) = Fields::read(document, "a rule file", SECTIONS, report) {
+                    outline.add(&fields, layer, report);
+                }
+            }
+        }
+        outline
+    }
+
+    fn add(&mut self, fields: &Fields<'t>, layer: usize, report: &mut Report) {
+        if fields.get("strict").and_then(|strict| strict.expect_flag("`strict`", report)) == Some(true) {
+            self.strict_layers.push(layer);
+        }
+        self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
+        self.scripts.extend(fields.get("script"));
+        for (key, noun, section) in [
+            ("facts", "fact", &mut self.facts),
+            ("characters", "character", &mut self.characters),
+            ("conditions", "condition", &mut self.conditions),
+            ("lines", "group of lines", &mut self.groups),
+        ] {
+            let map = fields.get(key).filter(|map| map.expect_map(&format!("`{key}`"), report).is_some());
+            for (name, body) in map.into_iter().flat_map(Node::pairs) {
+                if let Some(text) = name.expect_name(&format!("the name of a {noun}"), report) {
+                    section.add(Item { name: Some((text, name)), body, layer }, noun, report);
+                }
+            }
+        }
+        let Some(rules) = fields.get("rules") else { return };
+        if rules.shape() != Shape::List {
+            return rules.report_shape("`rules`", "a list, with `- ` before each rule", report);
+        }
+        if self.rules.len() + rules.items().count() > limits::RULES {
+            report.error("limit", rules.place(), format!("a rulebook holds at most {} rules", limits::RULES));
+            return;
+        }
+        for body in rules.items() {
+            let id = body.peek("id").filter(|id| !id.is_null());
+            let name = id.and_then(|id| Some((id.expect_id("`id`", report)?, id)));
+            self.rules.add(Item { name, body, layer }, "rule", report);
+        }
+    }
+}
+
+impl<'t> Section<'t> {
+    pub(super) fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(&fold(name))
+    }
+
+    /// Those with a name, which is all of them in a section that is a map.
+    pub(super) fn named(&self) -> impl Iterator<Item = (&'t str, Node<'t>, Node<'t>)> {
+        self.items.iter().filter_map(|item| item.name.map(|(text, name)| (text, name, item.body)))
+    }
+
+    fn add(&mut self, mut item: Item<'t>, noun: &str, report: &mut Report) {
+        let replace = item.body.peek("replace").filter(|flag| flag.expect_flag("`replace`", report) == Some(true));
+        let earlier = item.name.and_then(|(text, _)| self.by_name.get(&fold(text)).copied());
+        match (earlier, item.name, replace) {
+            (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer => return self.items[earlier] = item,
+            (Some(earlier), Some((text, name)), _) => {
+                let Item { name: first, layer, .. } = self.items[earlier];
+                let code = if noun == "rule" { "duplicate-id" } else { "duplicate-name" };
+                let finding = report.error(code, name.place(), format!("there is already a {noun} called `{text}`"));
+                finding.first_at(first.map_or(name, |(_, first)| first).place());
+                finding.advise(if layer < item.layer { "to replace it, add `replace: true`" } else { "rename one of them" });
+                // A rule is still worth checking. A second definition would only confuse the rest.
+                if noun != "rule" {
+                    return;
+                }
+                item.name = None;
+            }
+            (None, _, Some(replace)) => {
+                let names = self.items.iter().filter_map(|item| Some(item.name?.0));
+                let hint = item.name.and_then(|(text, _)| crate::facts::did_you_mean(text, names));
+                report.error("nothing-to-replace", replace.place(), format!("no earlier layer has this {noun}")).hint(hint);
+            }
+            _ => {}
+        }
+        if let Some((text, _)) = item.name {
+            self.by_name.insert(fold(text), self.items.len());
+        }
+        self.items.push(item);
+    }
+}

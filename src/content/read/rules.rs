@@ -1,0 +1,163 @@
+//! Reads a rule.
+
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::ids::made_up_rule_id;
+use super::outline::{Item, Section};
+use crate::content::yaml::{Fields, Node};
+use crate::dialogue::{Per, Rule, Term};
+use crate::facts::{Name, Nanos};
+use crate::lang::{Mention, Score, parse_fact, reserved_because};
+use crate::limits;
+
+const RULE_KEYS: &[&str] = &[
+    "id", "on", "who", "when", "say", "do", "remember", "then", "prefer", "bonus", "priority", "once", "cooldown", "chance",
+    "per", "tags", "steps", "order", "run_out", "silence", "script", "commit", "urgency", "duration", "resume", "choices",
+    "timeout", "replace",
+];
+
+impl Reader {
+    pub(super) fn rules(&mut self, section: &Section<'_>) {
+        self.contents.rule_by_id.reserve(section.len());
+        let mut copies = crate::facts::NameMap::<usize>::default();
+        for item in &section.items {
+            let position = self.contents.rules.len() as u32;
+            self.report.rule = Some(position);
+            let first_deck = self.contents.decks.len();
+            let Some(mut rule) = self.rule(item) else {
+                continue;
+            };
+            if item.name.is_none() {
+                let id = Name::from(made_up_rule_id(&rule, &self.contents, first_deck).as_str());
+                rule.id = id.clone();
+                while section.has(rule.id.as_str()) || self.contents.rule_by_id.contains_key(&rule.id) {
+                    let copy = copies.entry(id.clone()).and_modify(|copy| *copy += 1).or_insert(2);
+                    rule.id = Name::from(format!("{id}~{copy}").as_str());
+                }
+            }
+            self.name_lines(rule.id.as_str(), first_deck..self.contents.decks.len());
+            self.contents.rule_by_id.insert(rule.id.clone(), position);
+            self.contents.rules.push(rule);
+        }
+        self.report.rule = None;
+    }
+
+    fn rule(&mut self, item: &Item<'_>) -> Option<Rule> {
+        let position = self.report.rule.take();
+        if item.body.is_null() {
+            self.report.error("wrong-shape", item.body.place(), "this item has no rule in it").advise("take out the `-`");
+            return None;
+        }
+        item.body.expect_map("a rule", &mut self.report)?;
+        self.report.rule = position;
+        let fields = Fields::read(item.body, "a rule", RULE_KEYS, &mut self.report)?;
+        let place = item.body.place();
+        let mut when = self.terms(fields.get("when"), true);
+        when.sort_by_key(|term| self.contents.vocabulary.is_scripted(&term.condition));
+        let commits = [("at_start", false), ("at_end", true)];
+        let rule = Rule {
+            id: Name::from(item.name.map_or("", |(id, _)| id)),
+            file: place.file,
+            line: item.body.source().line_number(place.start as usize) as u32,
+            on: self.events(fields.get("on")),
+            who: self.speakers(fields.get("who")),
+            when: when.into(),
+            prefer: self.terms(fields.get("prefer"), false).into(),
+            bonus: self.score(fields.get("bonus"), "`bonus`").unwrap_or_default(),
+            priority: self.level(&fields, "priority", "`priority`"),
+            once: self.flag(&fields, "once", "`once`"),
+            cooldown: self.duration(&fields, "cooldown", "`cooldown`"),
+            chance: fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report)),
+            per: fields.get("per").and_then(|node| self.per(node)).unwrap_or_default(),
+            is_watched: false,
+            tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
+            steps: self.speech(&fields),
+            effects: self.effects(&fields),
+            commits_at_end: fields.get("commit").and_then(|node| node.expect_one_of("`commit`", &commits, &mut self.report)) == Some(true),
+            urgency: self.level(&fields, "urgency", "`urgency`"),
+            duration: self.duration(&fields, "duration", "`duration`"),
+            resume: fields.get("resume").and_then(|node| self.resume(node)),
+            choices: fields.get("choices").map(|node| self.choices(node)),
+            timeout: self.duration(&fields, "timeout", "`timeout`"),
+        };
+        self.check_rule(&rule, item, &fields);
+        Some(rule)
+    }
+
+    fn check_rule(&mut self, rule: &Rule, item: &Item<'_>, fields: &Fields<'_>) {
+        for (key, is_used) in [("once", rule.once), ("cooldown", rule.cooldown.is_some())] {
+            if let Some(place) = fields.key_place(key).filter(|_| is_used && item.body.peek("id").is_none_or(Node::is_null)) {
+                self.report
+                    .error("missing-key", place, format!("a rule with `{key}` needs an `id`"))
+                    .advise("a save knows the rule by it, even after its words change");
+            }
+        }
+        if rule.choices.is_none() {
+            fields.refuse("timeout", "is how long `choices` stay open, and this rule has none", &mut self.report);
+        }
+        let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
+        if size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs()) > 2 * Score::from_number(limits::SCORE).0 {
+            self.report.error("limit", item.body.place(), format!("this rule's weights add up to over {}", 2.0 * limits::SCORE));
+        }
+        let before = self.listed_pairs;
+        self.listed_pairs += rule.on.len().max(1) * rule.who.len().max(1) - 1;
+        if before <= limits::LISTED_PAIRS && self.listed_pairs > limits::LISTED_PAIRS {
+            let message = format!("the lists under `on` and `who` make over {} pairs in all", limits::LISTED_PAIRS);
+            self.report.error("limit", item.body.place(), message).advise("give the characters a `kind`, and name that");
+        }
+    }
+
+    pub(super) fn flag(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> bool {
+        fields.get(key).and_then(|node| node.expect_flag(what, &mut self.report)) == Some(true)
+    }
+
+    pub(super) fn duration(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> Option<Nanos> {
+        fields.get(key)?.expect_duration(what, &mut self.report)
+    }
+
+    fn level(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> f64 {
+        fields.get(key).and_then(|node| node.expect_number(what, -1e15..=1e15, &mut self.report)).unwrap_or(0.0)
+    }
+
+    fn names(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+        list.into_iter().flat_map(Node::items).filter_map(|item| self.name(item, what)).collect()
+    }
+
+    /// An empty list would mean "any of none", which nobody intends.
+    fn alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+        if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
+            self.report.error("bad-value", empty.place(), format!("this list needs {what} in it")).advise("to match any, leave the key out");
+        }
+        self.names(list, what)
+    }
+
+    fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+        let events = self.alternatives(list, "an event");
+        if let Some(list) = list.filter(|list| self.is_strict(list.place()) && list.items().count() == events.len()) {
+            let uses: Vec<_> = events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
+            self.answered.extend(uses);
+        }
+        events
+    }
+
+    fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+        let speakers = self.alternatives(list, "a character or a kind");
+        let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || who.as_str().starts_with('$'));
+        if let Some((list, who)) = list.zip(unusable) {
+            self.report
+                .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
+                .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
+        }
+        speakers
+    }
+
+    fn per(&mut self, node: Node<'_>) -> Option<Per> {
+        if node.text().is_some_and(|text| text.starts_with('$')) {
+            let fact = self.parse(node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
+            return Some(Per::ValueOf(Box::new(fact)));
+        }
+        let is_world = node.expect_one_of("`per`", &[("speaker", false), ("world", true), ("$fact", false)], &mut self.report)?;
+        Some(if is_world { Per::World } else { Per::Speaker })
+    }
+}

@@ -1,0 +1,80 @@
+//! Runs the language's parsers on a YAML value, and gives their problems a place.
+
+use std::ops::Range;
+
+use super::Reader;
+use crate::content::yaml::Node;
+use crate::facts::{Name, did_you_mean};
+use crate::lang::{Mention, Problem, Scope, ScriptId, Vocabulary};
+
+struct NodeScope<'a, 't> {
+    reader: &'a mut Reader,
+    node: Node<'t>,
+}
+
+impl Reader {
+    pub(super) fn parse<T>(
+        &mut self,
+        node: Node<'_>,
+        what: &str,
+        parse: impl FnOnce(&str, &mut dyn Scope) -> Result<T, Problem>,
+    ) -> Option<T> {
+        let text = node.expect_text(what, &mut self.report)?;
+        let mut scope = NodeScope { reader: self, node };
+        parse(text, &mut scope).map_err(|problem| scope.report(problem)).ok()
+    }
+
+    pub(super) fn script(&mut self, node: Node<'_>) -> Option<ScriptId> {
+        self.parse(node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
+    }
+
+    pub(super) fn share_script(&mut self, node: Node<'_>) {
+        let shared = node.expect_text("`script`", &mut self.report).map(|text| self.contents.scripts.share(text));
+        if let Some(Err(problem)) = shared {
+            NodeScope { reader: self, node }.report(problem);
+        }
+    }
+}
+
+impl Scope for NodeScope<'_, '_> {
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.reader.contents.vocabulary
+    }
+
+    fn name(&mut self, text: &str) -> Name {
+        self.reader.intern(text)
+    }
+
+    fn mention(&mut self, how: Mention, name: &Name, span: Range<usize>) {
+        let place = self.node.place_of(span);
+        let reader = &mut *self.reader;
+        match how {
+            Mention::BareWord => return reader.bare_words.push(reader.deferred(name, place)),
+            Mention::Played => return reader.played.push(reader.deferred(name, place)),
+            Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),
+            Mention::Owner => reader.contents.facts_read.push(name.clone()),
+        }
+        let Vocabulary { facts, conditions, characters, .. } = &reader.contents.vocabulary;
+        let declaration = reader.contents.vocabulary.declaration(name);
+        if declaration.is_none() && reader.is_strict(place) {
+            let known = facts.iter().map(|(name, _)| name).chain(conditions.iter().map(|named| &named.name)).chain(characters);
+            let near = reader.report.wants_hints().then(|| did_you_mean(name.as_str(), known.map(Name::as_str))).flatten();
+            reader
+                .report
+                .error("unknown-fact", place, format!("`{name}` is not a declared fact"))
+                .hint(near.unwrap_or_else(|| "declare it under `facts`, as `strict` requires".to_owned()));
+        } else if how == Mention::Written && declaration.is_some_and(|declaration| declaration.roll.is_some()) {
+            reader.report.error("conflict", place, format!("`{name}` is rolled for each query, so a rule cannot set it"));
+        }
+    }
+
+    fn report(&mut self, problem: Problem) {
+        self.reader.report.error(problem.code, self.node.place_of(problem.span), problem.message).hint(problem.hint);
+    }
+
+    fn script(&mut self, span: Range<usize>) -> Option<ScriptId> {
+        let compiled = self.reader.contents.scripts.compile(self.node.text()?.get(span.clone())?);
+        let shift = |inner: Range<usize>| span.start + inner.start..span.start + inner.end;
+        compiled.map_err(|problem| self.report(Problem { span: shift(problem.span.clone()), ..problem })).ok()
+    }
+}

@@ -1,0 +1,155 @@
+//! The loaded rules, and the ways to load them.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{self, FileKind, Raw};
+use super::read::{File, read_book};
+use super::report::Report;
+use super::source::Source;
+use super::{Diagnostic, LoadError};
+use crate::dialogue::Book;
+use crate::facts::{Name, Value};
+use crate::script::GameFunction;
+
+/// Rules, checked and indexed. It never changes, is cheap to clone, and can be shared by any
+/// number of worlds on any threads.
+#[derive(Clone)]
+pub struct Rulebook {
+    pub(crate) book: Arc<Book>,
+    warnings: Arc<[Diagnostic]>,
+}
+
+impl Rulebook {
+    /// Loads a rule file, or every rule file in a folder and the folders below it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Loader::new().path(path).load()
+    }
+
+    /// Loads the text of one rule file.
+    pub fn from_yaml(text: &str) -> Result<Self, LoadError> {
+        Loader::new().files([("rules.yaml", text)]).load()
+    }
+
+    /// What loaded, but may not mean what its writer meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The id of every rule, in the order written.
+    pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.book.rules.iter().map(|rule| rule.id.as_str())
+    }
+
+    /// The memory that the index takes, apart from the rules themselves.
+    pub fn index_bytes(&self) -> usize {
+        self.book.index.heap_bytes() + self.book.lanes.heap_bytes()
+    }
+
+    /// A handle for an event, a character or a text value.
+    pub fn name(&self, text: &str) -> Name {
+        self.book.vocabulary.names.resolve(text)
+    }
+}
+
+impl fmt::Debug for Rulebook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rulebook").field("rules", &self.book.rules.len()).finish_non_exhaustive()
+    }
+}
+
+#[derive(Clone)]
+enum Layer {
+    Path(PathBuf),
+    Files(Vec<Raw>),
+}
+
+/// Loads a rulebook from several layers, from memory, or with functions for its scripts.
+///
+/// Each call of [`path`](Self::path) or [`files`](Self::files) adds a layer. A later layer, such
+/// as a mod, adds to the earlier ones, and replaces what it marks `replace: true`.
+#[derive(Clone, Default)]
+pub struct Loader {
+    layers: Vec<Layer>,
+    functions: Vec<(String, GameFunction)>,
+}
+
+impl Loader {
+    /// A loader with no layers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file or a folder as a layer. It is read at each [`load`](Self::load).
+    #[must_use]
+    pub fn path(mut self, path: impl AsRef<Path>) -> Self {
+        self.layers.push(Layer::Path(path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds files in memory as a layer, each a name and its bytes. A name that ends in `.rhai` is
+    /// a script, one that ends in `.scene.yaml` is passed over, and any other holds rules.
+    #[must_use]
+    pub fn files(mut self, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
+        let files = files.into_iter().map(|(name, bytes)| (name.into(), Ok(bytes.into())));
+        self.layers.push(Layer::Files(files.filter(|(name, _)| FileKind::of(name) != Some(FileKind::Scene)).collect()));
+        self
+    }
+
+    /// Lets scripts call `name(...)`, with up to eight arguments. An `Err` fails the script.
+    ///
+    /// Conditions may call it any number of times, so it should change nothing.
+    #[must_use]
+    pub fn function(
+        mut self,
+        name: &str,
+        function: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.functions.push((name.to_owned(), Arc::new(function)));
+        self
+    }
+
+    /// Reads and checks every layer, and builds the index.
+    pub fn load(&self) -> Result<Rulebook, LoadError> {
+        let mut report = Report::default();
+        let (mut sources, mut files) = (Vec::new(), Vec::new());
+        for (layer, content) in self.layers.iter().enumerate() {
+            for (name, bytes) in content.read() {
+                let is_script = FileKind::of(&name) == Some(FileKind::Script);
+                let (source, is_readable) = Source::decode(sources.len(), name, bytes, &mut report);
+                files.push(File { layer, is_script, is_readable });
+                sources.push(source);
+            }
+        }
+        let (contents, mut report) = read_book(&sources, &files, self.functions.clone(), report);
+        let has_errors = report.errors() > 0;
+        report.rule = None;
+        let diagnostics = report.finish(&sources, |rule| Some(contents.rules.get(rule as usize)?.id.to_string()));
+        if has_errors {
+            return Err(LoadError(diagnostics));
+        }
+        drop(sources);
+        Ok(Rulebook { book: Arc::new(Book::new(contents)), warnings: diagnostics.into() })
+    }
+}
+
+impl Layer {
+    fn read(&self) -> Vec<Raw> {
+        match self {
+            Self::Files(files) => files.clone(),
+            Self::Path(path) if path.is_dir() => {
+                let files = files::read_folder(path, &[FileKind::Rules, FileKind::Script]);
+                let none = || (path.display().to_string(), Err("this folder has no `.yaml` or `.yml` rule files".to_owned()));
+                if files.is_empty() { vec![none()] } else { files }
+            }
+            Self::Path(path) => vec![files::read(path)],
+        }
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("layers", &self.layers.len()).finish_non_exhaustive()
+    }
+}

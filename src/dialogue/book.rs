@@ -1,0 +1,130 @@
+//! All that a rulebook holds, with its index.
+
+use std::fmt;
+
+use super::{Deck, Line, LineRef, Rule};
+use crate::facts::{Name, NameMap, Value, did_you_mean, stable_hash};
+use crate::lang::{Builtin, FactRef, Score, Vocabulary};
+use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey};
+use crate::script::Scripts;
+
+pub(crate) struct Character {
+    /// What a line shows for it.
+    pub(crate) shown_as: Option<Box<str>>,
+    pub(crate) kind: Option<Name>,
+    pub(crate) facts: Vec<(FactRef, Value)>,
+}
+
+/// What loading produces.
+pub(crate) struct Contents {
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) files: Vec<Box<str>>,
+    /// In the order of the vocabulary's characters.
+    pub(crate) characters: Vec<Character>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) rule_by_id: NameMap<u32>,
+    pub(crate) decks: Vec<Deck>,
+    pub(crate) scripts: Scripts,
+    /// The facts that conditions, effects and text read.
+    pub(crate) facts_read: Vec<Name>,
+}
+
+/// A fact that is drawn for each query, and that the index tests.
+pub(crate) struct RolledLane {
+    pub(crate) lane: LaneId,
+    pub(crate) salt: u64,
+    pub(crate) range: (i64, i64),
+}
+
+pub(crate) struct Book {
+    pub(crate) contents: Contents,
+    pub(crate) lanes: Lanes,
+    pub(crate) index: Index,
+    /// For `on`, `who` and `from`, where conditions test them.
+    pub(crate) builtin_lanes: [Option<LaneId>; 3],
+    pub(crate) rolled_lanes: Vec<RolledLane>,
+}
+
+impl std::ops::Deref for Book {
+    type Target = Contents;
+
+    fn deref(&self) -> &Contents {
+        &self.contents
+    }
+}
+
+/// A rank holds the place of the rule's priority above this many bits of score.
+const SCORE_BITS: u32 = 42;
+
+impl Book {
+    pub(crate) fn new(mut contents: Contents) -> Self {
+        let Contents { vocabulary, rules, decks, .. } = &mut contents;
+        let mut survey = Survey::new(vocabulary);
+        rules.iter().flat_map(|rule| &rule.when).for_each(|term| survey.add(&term.condition));
+        let lanes = survey.finish();
+
+        let mut priorities: Vec<f64> = rules.iter().map(|rule| rule.priority).collect();
+        priorities.sort_unstable_by(f64::total_cmp);
+        priorities.dedup();
+
+        let ids = |names: &[Name]| -> smallvec::SmallVec<[u32; 4]> {
+            names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
+        };
+        let mut builder = Builder::new(&lanes, vocabulary);
+        for rule in rules {
+            rule.when.iter_mut().for_each(|term| term.is_indexed = builder.require(&term.condition));
+            let needs_confirming = rule.when.iter().any(|term| !term.is_indexed)
+                || !rule.prefer.is_empty()
+                || rule.once
+                || rule.cooldown.is_some()
+                || rule.chance.is_some()
+                || rule.steps.iter().any(|step| decks[step.deck as usize].can_pass);
+            let level = priorities.partition_point(|priority| *priority < rule.priority) as Rank;
+            let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_preferred();
+            builder.finish_pattern(&ids(&rule.on), &ids(&rule.who), bound, needs_confirming);
+        }
+        let index = builder.build();
+
+        let lane_of = |name: &Name| lanes.of(vocabulary.names.id(name));
+        let builtin_lanes = [Builtin::On, Builtin::Who, Builtin::From].map(|builtin| lane_of(vocabulary.builtin_name(builtin)));
+        let rolled = vocabulary.facts.iter().filter_map(|(name, declaration)| {
+            let (range, lane) = (declaration.roll?, lane_of(name)?);
+            Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
+        });
+        let rolled_lanes = rolled.collect();
+        Self { contents, lanes, index, builtin_lanes, rolled_lanes }
+    }
+
+    pub(crate) fn score_of(rank: Rank) -> Score {
+        Score((rank << (64 - SCORE_BITS)) >> (64 - SCORE_BITS))
+    }
+
+    #[inline]
+    pub(crate) fn lane_of(&self, fact: &Name) -> Option<LaneId> {
+        self.lanes.of(self.vocabulary.names.id(fact))
+    }
+
+    pub(crate) fn line(&self, at: LineRef) -> &Line {
+        &self.decks[at.deck as usize].lines[at.line as usize]
+    }
+
+    pub(crate) fn find_rule(&self, id: &str) -> Result<u32, String> {
+        self.rule_by_id.get(&Name::from(id)).copied().ok_or_else(|| {
+            let hint = did_you_mean(id, self.rules.iter().map(|rule| rule.id.as_str()));
+            format!("no rule has the id `{id}`{}", hint.map_or(String::new(), |hint| format!("; {hint}")))
+        })
+    }
+
+    /// The rule and its place, to start a message with.
+    pub(crate) fn describe(&self, rule: &Rule) -> impl fmt::Display {
+        fmt::from_fn(move |f| write!(f, "rule `{}` ({}:{})", rule.id, self.files[rule.file as usize], rule.line))
+    }
+
+    /// What a line shows for this text: a character's `name`, or else the text.
+    pub(crate) fn shown<'a>(&'a self, text: &'a Name) -> &'a str {
+        match self.vocabulary.character_index(text) {
+            Some(index) => self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str()),
+            None => text.as_str(),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Lines, and the ways of dealing them.
+
+use smallvec::SmallVec;
+
+use super::{Effects, Luck};
+use crate::facts::{Name, Nanos};
+use crate::lang::{Condition, Template};
+
+pub(crate) type DeckId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct LineRef {
+    pub(crate) deck: DeckId,
+    pub(crate) line: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Order {
+    #[default]
+    Shuffle,
+    /// Stays on the last line.
+    InOrder,
+    Cycle,
+    Random,
+}
+
+/// What a deck does when each of its lines has been dealt.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum RunOut {
+    #[default]
+    Repeat,
+    /// The rule is out, and the next best speaks.
+    Pass,
+    Silence,
+}
+
+/// Where in each round of a shuffled deck a line comes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Position {
+    First,
+    #[default]
+    Anywhere,
+    Last,
+}
+
+#[derive(Default)]
+pub(crate) struct Line {
+    pub(crate) id: Box<str>,
+    pub(crate) text: Option<Template>,
+    /// It stands for a line from this shared group.
+    pub(crate) group: Option<(Name, DeckId)>,
+    pub(crate) when: Option<Box<Condition>>,
+    /// If it plays only once: its id again, as the key that its play is kept under.
+    pub(crate) once: Option<Name>,
+    pub(crate) weight: f64,
+    pub(crate) chance: Option<f64>,
+    pub(crate) position: Position,
+    /// The choice that is taken when time runs out.
+    pub(crate) is_default: bool,
+    pub(crate) duration: Option<Nanos>,
+    pub(crate) pause: Nanos,
+    pub(crate) effects: Effects,
+}
+
+#[derive(Default)]
+pub(crate) struct Deck {
+    pub(crate) lines: Box<[Line]>,
+    pub(crate) order: Order,
+    pub(crate) run_out: RunOut,
+    /// The chance of saying nothing.
+    pub(crate) silence: f64,
+    /// It can have no line to give, which puts its rule out.
+    pub(crate) can_pass: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct DeckState {
+    /// A bit for each line dealt in this round.
+    dealt: SmallVec<[u64; 2]>,
+    pub(crate) last: Option<u32>,
+}
+
+impl DeckState {
+    pub(crate) fn was_dealt(&self, line: u32) -> bool {
+        self.dealt.get(line as usize / 64).is_some_and(|word| word >> (line % 64) & 1 == 1)
+    }
+
+    pub(crate) fn mark_dealt(&mut self, line: u32) {
+        self.dealt.resize(self.dealt.len().max(line as usize / 64 + 1), 0);
+        self.dealt[line as usize / 64] |= 1 << (line % 64);
+    }
+
+    pub(crate) fn record(&mut self, line: u32, starts_round: bool) {
+        if starts_round {
+            self.dealt.fill(0);
+        }
+        self.mark_dealt(line);
+        self.last = Some(line);
+    }
+}
+
+impl Deck {
+    pub(crate) fn keeps_state(&self) -> bool {
+        self.run_out != RunOut::Repeat || (self.lines.len() > 1 && self.order != Order::Random)
+    }
+}
+
+/// Picks lines without using them up. The caller records the picks if the line does play.
+pub(crate) struct Dealer<'a> {
+    pub(crate) decks: &'a [Deck],
+    pub(crate) state_of: &'a dyn Fn(DeckId) -> Option<&'a DeckState>,
+    /// Whether a line's `when` holds and its `once` is unspent.
+    pub(crate) allows: &'a dyn Fn(LineRef) -> bool,
+}
+
+/// The line taken from each deck on the way down through shared groups, and whether it starts a
+/// new round there.
+pub(crate) type Picks = SmallVec<[(LineRef, bool); 2]>;
+
+impl Dealer<'_> {
+    fn can_give(&self, deck: DeckId, line: u32) -> bool {
+        let group = self.decks[deck as usize].lines[line as usize].group.as_ref();
+        (self.allows)(LineRef { deck, line }) && group.is_none_or(|(_, group)| !self.passes(*group))
+    }
+
+    /// Whether the deck has no line to give, and leaves the answer to another rule.
+    pub(crate) fn passes(&self, id: DeckId) -> bool {
+        let deck = &self.decks[id as usize];
+        let gone = (self.state_of)(id).filter(|_| deck.run_out == RunOut::Pass);
+        let is_left = |line| !gone.is_some_and(|state| state.was_dealt(line)) && self.can_give(id, line);
+        deck.can_pass && !(0..deck.lines.len() as u32).any(is_left)
+    }
+
+    /// `None` is silence. Unless `is_chancy`, every `chance` passes and `silence` never comes up.
+    pub(crate) fn deal(&self, mut id: DeckId, luck: &mut Luck, is_chancy: bool) -> Option<Picks> {
+        let mut picks = Picks::new();
+        loop {
+            let (line, starts_round) = self.pick(id, luck, is_chancy)?;
+            picks.push((LineRef { deck: id, line }, starts_round));
+            match self.decks[id as usize].lines[line as usize].group {
+                Some((_, group)) => id = group,
+                None => return Some(picks),
+            }
+        }
+    }
+
+    fn pick(&self, id: DeckId, luck: &mut Luck, is_chancy: bool) -> Option<(u32, bool)> {
+        let deck = &self.decks[id as usize];
+        if is_chancy && deck.silence > 0.0 && luck.next().fraction() < deck.silence {
+            return None;
+        }
+        let key = if deck.lines.len() > 1 || deck.lines.first()?.chance.is_some() { luck.next() } else { *luck };
+        let is_lucky = |line: u32| {
+            let chance = deck.lines[line as usize].chance.filter(|_| is_chancy);
+            chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
+        };
+        let open = || (0..deck.lines.len() as u32).filter(|line| self.can_give(id, *line) && is_lucky(*line));
+        let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
+        let last = state.and_then(|state| state.last);
+        let is_fresh = |line: &u32| !state.is_some_and(|state| state.was_dealt(*line));
+        let repeats = deck.run_out == RunOut::Repeat;
+        let draw = |lines: &dyn Fn(&u32) -> bool| draw(deck, open().filter(lines), key);
+        match deck.order {
+            Order::InOrder | Order::Cycle if !repeats => Some((open().find(is_fresh)?, false)),
+            Order::InOrder => Some((open().find(|line| Some(*line) > last).or_else(|| open().next_back())?, false)),
+            Order::Cycle => Some((open().find(|line| Some(*line) > last).or_else(|| open().next())?, false)),
+            Order::Random if repeats => Some((draw(&|_| true)?, false)),
+            Order::Shuffle | Order::Random => match draw(&is_fresh) {
+                Some(line) => Some((line, false)),
+                None if repeats => Some((draw(&|line| Some(*line) != last).or_else(|| open().next())?, true)),
+                None => None,
+            },
+        }
+    }
+}
+
+/// Draws by weight among the lines whose position comes soonest.
+fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, luck: Luck) -> Option<u32> {
+    let of = |line: u32| &deck.lines[line as usize];
+    let soonest = lines.clone().map(|line| of(line).position).min()?;
+    let mut lines = lines.filter(|line| of(*line).position == soonest);
+    if soonest != Position::Anywhere {
+        return lines.next();
+    }
+    let mut left = luck.fraction() * lines.clone().map(|line| of(line).weight).sum::<f64>();
+    let mut drawn = None;
+    for line in lines {
+        drawn = Some(line);
+        left -= of(line).weight;
+        if left < 0.0 {
+            break;
+        }
+    }
+    drawn
+}

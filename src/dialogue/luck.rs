@@ -1,0 +1,36 @@
+//! Chance that asking cannot use up.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+/// A key from which any number of separate draws are made. A draw depends on the key and on what
+/// it is for, and on no other draw, so the order in which rules are looked at changes nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct Luck(pub(crate) u64);
+
+impl Luck {
+    /// The key for one purpose.
+    pub(crate) fn of(self, purpose: u64) -> Self {
+        Self(Pcg32::seed_from_u64(self.0 ^ purpose).next_u64())
+    }
+
+    /// A fresh key each time, for a run of draws.
+    pub(crate) fn next(&mut self) -> Self {
+        *self = self.of(0x5851_f42d_4c95_7f2d);
+        *self
+    }
+
+    /// From 0 up to but not including 1.
+    pub(crate) fn fraction(self) -> f64 {
+        (self.0 >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub(crate) fn below(self, count: usize) -> usize {
+        ((u128::from(self.0) * count as u128) >> 64) as usize
+    }
+
+    /// Both ends included.
+    pub(crate) fn between(self, low: i64, high: i64) -> i64 {
+        low.wrapping_add(((u128::from(self.0) * (u128::from(high.abs_diff(low)) + 1)) >> 64) as i64)
+    }
+}

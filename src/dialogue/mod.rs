@@ -1,0 +1,11 @@
+//! Dialogue rules as they are once loaded, and the dealing of their lines. Knows nothing of YAML.
+
+mod book;
+mod deck;
+mod luck;
+mod rule;
+
+pub(crate) use book::{Book, Character, Contents};
+pub(crate) use deck::{Dealer, Deck, DeckId, DeckState, Line, LineRef, Order, Picks, Position, RunOut};
+pub(crate) use luck::Luck;
+pub(crate) use rule::{Action, Argument, Ask, Due, Effects, FollowUp, Per, Rule, Step, Term};

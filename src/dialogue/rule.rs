@@ -1,0 +1,116 @@
+//! A rule: when it applies, and what it says and does.
+
+use smallvec::SmallVec;
+
+use super::DeckId;
+use crate::facts::{Name, Nanos};
+use crate::lang::{Condition, Effect, Expr, FactRef, Owner, Score, ScriptId, Template};
+
+pub(crate) struct Term {
+    pub(crate) condition: Condition,
+    pub(crate) weight: Score,
+    /// The index settles it, so a match need not test it again.
+    pub(crate) is_indexed: bool,
+}
+
+/// For whom the plays of a rule are counted.
+#[derive(Default)]
+pub(crate) enum Per {
+    #[default]
+    Speaker,
+    World,
+    ValueOf(Box<FactRef>),
+}
+
+pub(crate) enum Argument {
+    Value(Expr),
+    Text(Template),
+}
+
+pub(crate) struct Action {
+    pub(crate) name: Name,
+    pub(crate) args: Box<[(Name, Argument)]>,
+}
+
+pub(crate) enum Ask {
+    One(Owner),
+    Anyone,
+    Everyone,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Due {
+    AfterEnd(Nanos),
+    FromStart(Nanos),
+}
+
+pub(crate) struct FollowUp {
+    pub(crate) ask: Ask,
+    pub(crate) on: Name,
+    pub(crate) due: Due,
+    pub(crate) facts: Box<[(FactRef, Argument)]>,
+}
+
+/// What a rule or a line does besides speaking.
+#[derive(Default)]
+pub(crate) struct Effects {
+    pub(crate) actions: Box<[Action]>,
+    pub(crate) remember: Box<[Effect]>,
+    pub(crate) then: Box<[FollowUp]>,
+    pub(crate) script: Option<ScriptId>,
+}
+
+/// One turn in a speech. `say` is a speech of one step.
+pub(crate) struct Step {
+    pub(crate) who: Owner,
+    pub(crate) deck: DeckId,
+}
+
+pub(crate) struct Rule {
+    pub(crate) id: Name,
+    pub(crate) file: u32,
+    pub(crate) line: u32,
+
+    pub(crate) on: SmallVec<[Name; 1]>,
+    pub(crate) who: SmallVec<[Name; 1]>,
+    /// Scripted terms come last.
+    pub(crate) when: Box<[Term]>,
+    pub(crate) prefer: Box<[Term]>,
+    pub(crate) bonus: Score,
+    pub(crate) priority: f64,
+
+    pub(crate) once: bool,
+    pub(crate) cooldown: Option<Nanos>,
+    pub(crate) chance: Option<f64>,
+    pub(crate) per: Per,
+    /// Some condition asks whether it was `played`.
+    pub(crate) is_watched: bool,
+    pub(crate) tags: Box<[Name]>,
+
+    pub(crate) steps: SmallVec<[Step; 1]>,
+    pub(crate) effects: Effects,
+    pub(crate) commits_at_end: bool,
+    pub(crate) urgency: f64,
+    pub(crate) duration: Option<Nanos>,
+    /// Present if the speech picks up again after being cut off; holds the words that lead back in.
+    pub(crate) resume: Option<Option<DeckId>>,
+    pub(crate) choices: Option<DeckId>,
+    pub(crate) timeout: Option<Nanos>,
+}
+
+impl Rule {
+    /// The score when it matches and no `prefer` holds.
+    pub(crate) fn base_score(&self) -> Score {
+        let keys = i64::from(!self.on.is_empty()) + i64::from(!self.who.is_empty());
+        Score(keys * Score::ONE.0 + self.bonus.0 + self.when.iter().map(|term| term.weight.0).sum::<i64>())
+    }
+
+    /// The most that `prefer` can add.
+    pub(crate) fn most_preferred(&self) -> i64 {
+        self.prefer.iter().map(|term| term.weight.0.max(0)).sum()
+    }
+
+    pub(crate) fn counts_plays(&self) -> bool {
+        self.once || self.cooldown.is_some() || self.is_watched
+    }
+}

@@ -1,0 +1,16 @@
+//! Names, values, declarations and stores. Knows nothing of rules.
+
+mod name;
+mod schema;
+mod store;
+mod value;
+
+pub use name::Name;
+pub(crate) use name::{NameMap, Names, did_you_mean, fold, stable_hash};
+pub(crate) use schema::{Declaration, FactType};
+pub(crate) use store::{Store, Stored};
+pub use value::Value;
+pub(crate) use value::{ValueRef, parse_number};
+
+/// Game time, or a stretch of it, in nanoseconds. Whole units add up exactly.
+pub(crate) type Nanos = u64;

@@ -1,0 +1,63 @@
+//! The facts of one character, or of the world. Its size follows the facts that it holds.
+
+use hashbrown::HashTable;
+
+use super::{Name, Nanos, Value, ValueRef};
+
+#[derive(Clone, Default)]
+pub(crate) struct Store(HashTable<Stored>);
+
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub(crate) name: Name,
+    pub(crate) args: Box<[Value]>,
+    pub(crate) value: Value,
+    /// `Nanos::MAX` for a fact that lasts.
+    pub(crate) expires: Nanos,
+}
+
+impl Stored {
+    fn is(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {
+        self.name == *name && self.args.iter().map(Value::by_ref).eq(args.iter().copied())
+    }
+
+    fn hash(&self) -> u64 {
+        key_hash(&self.name, self.args.iter().map(Value::by_ref))
+    }
+}
+
+fn key_hash<'a>(name: &Name, args: impl Iterator<Item = ValueRef<'a>>) -> u64 {
+    args.fold(name.table_hash(), |hash, arg| {
+        let bits = arg.text().map_or_else(|| (arg.number().unwrap_or(0.0) + 0.0).to_bits(), Name::table_hash);
+        (hash ^ bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
+    })
+}
+
+impl Store {
+    pub(crate) fn get(&self, name: &Name, args: &[ValueRef<'_>]) -> Option<&Stored> {
+        self.0.find(key_hash(name, args.iter().copied()), |stored| stored.is(name, args))
+    }
+
+    /// Returns when the value that was there would have expired.
+    pub(crate) fn set(&mut self, name: &Name, args: &[ValueRef<'_>], value: Value, expires: Nanos) -> Nanos {
+        let hash = key_hash(name, args.iter().copied());
+        if let Some(stored) = self.0.find_mut(hash, |stored| stored.is(name, args)) {
+            stored.value = value;
+            return std::mem::replace(&mut stored.expires, expires);
+        }
+        let args = args.iter().map(|arg| arg.to_value()).collect();
+        self.0.insert_unique(hash, Stored { name: name.clone(), args, value, expires }, Stored::hash);
+        Nanos::MAX
+    }
+
+    pub(crate) fn remove(&mut self, name: &Name, args: &[ValueRef<'_>]) {
+        if let Ok(entry) = self.0.find_entry(key_hash(name, args.iter().copied()), |stored| stored.is(name, args)) {
+            entry.remove();
+        }
+    }
+
+    /// In no set order: sort before it reaches a result.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Stored> {
+        self.0.iter()
+    }
+}

@@ -1,0 +1,142 @@
+//! What a fact can hold.
+
+use std::fmt;
+
+use super::Name;
+
+/// What a fact holds. `true` equals 1 and `false` equals 0; text equals no number.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Value {
+    /// True or false.
+    Flag(bool),
+    /// A finite number.
+    Number(f64),
+    /// Text, or the name of a character.
+    Text(Name),
+}
+
+impl Value {
+    /// The value as a number, with true and false as 1 and 0.
+    pub fn as_number(&self) -> Option<f64> {
+        self.by_ref().number()
+    }
+
+    /// The value as text, if it is text.
+    pub fn as_str(&self) -> Option<&str> {
+        self.by_ref().text().map(Name::as_str)
+    }
+
+    #[inline]
+    pub(crate) fn by_ref(&self) -> ValueRef<'_> {
+        match self {
+            Self::Flag(flag) => ValueRef::Flag(*flag),
+            Self::Number(number) => ValueRef::Number(*number),
+            Self::Text(text) => ValueRef::Text(text),
+        }
+    }
+}
+
+/// A borrowed value, so that reading a fact touches no reference count.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ValueRef<'a> {
+    Flag(bool),
+    Number(f64),
+    Text(&'a Name),
+}
+
+impl<'a> ValueRef<'a> {
+    #[inline]
+    pub(crate) fn number(self) -> Option<f64> {
+        match self {
+            Self::Flag(flag) => Some(f64::from(flag)),
+            Self::Number(number) => Some(number),
+            Self::Text(_) => None,
+        }
+    }
+
+    pub(crate) fn text(self) -> Option<&'a Name> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_true(self) -> bool {
+        self.number() != Some(0.0)
+    }
+
+    pub(crate) fn to_value(self) -> Value {
+        match self {
+            Self::Flag(flag) => Value::Flag(flag),
+            Self::Number(number) => Value::Number(number),
+            Self::Text(text) => Value::Text(text.clone()),
+        }
+    }
+}
+
+impl PartialEq for ValueRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Text(left), Self::Text(right)) => left == right,
+            _ => self.number() == other.number(),
+        }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.by_ref() == other.by_ref()
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            // Adding zero turns -0 into 0.
+            Self::Number(number) => (number + 0.0).fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+impl serde::Serialize for Value {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
+        match self {
+            Self::Flag(flag) => serializer.serialize_bool(*flag),
+            Self::Number(number) if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS => {
+                serializer.serialize_i64(*number as i64)
+            }
+            Self::Number(number) => serializer.serialize_f64(*number),
+            Self::Text(text) => text.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Value {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(untagged, expecting = "a fact holds a number, true, false or text")]
+        enum Written {
+            Flag(bool),
+            Number(f64),
+            Text(String),
+        }
+        Ok(match Written::deserialize(deserializer)? {
+            Written::Flag(flag) => Self::Flag(flag),
+            Written::Number(number) => Self::Number(number),
+            Written::Text(text) => Self::Text(text.as_str().into()),
+        })
+    }
+}
+
+/// A finite decimal number. Rust's own parser also takes `inf` and `nan`, which are words here.
+pub(crate) fn parse_number(text: &str) -> Option<f64> {
+    let number: f64 = match text.strip_prefix('−') {
+        Some(rest) => -rest.parse::<f64>().ok()?,
+        None => text.parse().ok()?,
+    };
+    number.is_finite().then_some(number)
+}

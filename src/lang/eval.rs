@@ -1,0 +1,139 @@
+//! What conditions and values mean. This is the reference that the index has to agree with.
+
+use smallvec::SmallVec;
+
+use super::syntax::Operator;
+use super::{Comparison, Condition, Expr, FactRef, Owner, ScriptId, Vocabulary};
+use crate::facts::{Name, Value, ValueRef};
+
+/// Whose fact it is, once any `->` has been followed.
+#[derive(Clone, Copy)]
+pub(crate) enum Holder<'a> {
+    Speaker,
+    World,
+    Character(&'a Name),
+}
+
+/// Exactly which fact is meant.
+pub(crate) struct Location<'a> {
+    pub(crate) holder: Holder<'a>,
+    pub(crate) name: &'a Name,
+    pub(crate) args: SmallVec<[ValueRef<'a>; 2]>,
+    /// What stood before `->` is neither a set fact nor anyone's name.
+    pub(crate) is_nobodys: bool,
+}
+
+/// The state of things, as a condition sees it. Reading changes nothing.
+pub(crate) trait Facts {
+    fn vocabulary(&self) -> &Vocabulary;
+    /// The value that was set, never the default.
+    fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>>;
+    fn is_character(&self, name: &Name) -> bool;
+    fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool;
+    fn run_script(&self, script: ScriptId) -> Option<Value>;
+}
+
+impl Owner {
+    fn holder<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
+        Some(match self {
+            Self::Speaker => (Holder::Speaker, false),
+            Self::World => (Holder::World, false),
+            Self::Character(name) => (Holder::Character(name), false),
+            Self::NamedBy(fact) => match fact.read(facts) {
+                Some(value) => (Holder::Character(value.text()?), false),
+                // A character spawned in play is unknown at load, so its name parses as a fact.
+                None if fact.is_plain() => (Holder::Character(&fact.name), !facts.is_character(&fact.name)),
+                None => return None,
+            },
+        })
+    }
+}
+
+impl FactRef {
+    /// `None` if an argument has no value, or the owner is not a name.
+    pub(crate) fn locate<'a>(&'a self, facts: &'a impl Facts) -> Option<Location<'a>> {
+        let (holder, is_nobodys) = self.owner.holder(facts)?;
+        let mut args = SmallVec::new();
+        for arg in &self.args {
+            args.push(arg.evaluate(facts)?);
+        }
+        Some(Location { holder, name: &self.name, args, is_nobodys })
+    }
+
+    pub(crate) fn given<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
+        facts.given(&self.locate(facts)?)
+    }
+
+    /// The value, or else the default.
+    pub(crate) fn read<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
+        let location = self.locate(facts)?;
+        facts.given(&location).or_else(|| facts.vocabulary().default_of(&self.name).filter(|_| !location.is_nobodys))
+    }
+}
+
+impl Operator {
+    pub(super) fn apply(self, left: f64, right: f64) -> Option<f64> {
+        let result = match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+            Self::Remainder => left % right,
+        };
+        result.is_finite().then_some(result)
+    }
+}
+
+impl Expr {
+    /// `None` for an unset fact, for arithmetic on text, and for a division by zero.
+    pub(crate) fn evaluate<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
+        match self {
+            Self::Constant(value) => Some(value.by_ref()),
+            Self::Fact(fact) => fact.read(facts),
+            Self::Arithmetic(operator, sides) => {
+                let number = |side: &Self| side.evaluate(facts)?.number();
+                operator.apply(number(&sides[0])?, number(&sides[1])?).map(ValueRef::Number)
+            }
+        }
+    }
+}
+
+impl Comparison {
+    fn holds(self, left: Option<ValueRef<'_>>, right: Option<ValueRef<'_>>) -> bool {
+        let numbers = || left?.number().zip(right?.number());
+        match self {
+            Self::Equal => left.is_some() && left == right,
+            Self::NotEqual => left.is_none() || left != right,
+            Self::Less => numbers().is_some_and(|(left, right)| left < right),
+            Self::AtMost => numbers().is_some_and(|(left, right)| left <= right),
+            Self::Greater => numbers().is_some_and(|(left, right)| left > right),
+            Self::AtLeast => numbers().is_some_and(|(left, right)| left >= right),
+        }
+    }
+}
+
+impl Condition {
+    pub(crate) fn holds(&self, facts: &impl Facts) -> bool {
+        match self {
+            Self::Always(holds) => *holds,
+            Self::Compare(fact, comparison, right) => comparison.holds(fact.read(facts), right.evaluate(facts)),
+            Self::Within(fact, ends) => {
+                let value = fact.read(facts);
+                Comparison::AtLeast.holds(value, ends[0].evaluate(facts))
+                    && Comparison::AtMost.holds(value, ends[1].evaluate(facts))
+            }
+            Self::OneOf(fact, options) => {
+                let value = fact.read(facts);
+                options.iter().any(|option| Comparison::Equal.holds(value, option.evaluate(facts)))
+            }
+            Self::Has(fact) => fact.given(facts).is_some(),
+            Self::IsTrue(fact) => fact.read(facts).is_some_and(ValueRef::is_true),
+            Self::Named(_, index) => facts.vocabulary().conditions[*index as usize].condition.holds(facts),
+            Self::Played(owner, rule) => owner.holder(facts).is_some_and(|(holder, _)| facts.has_played(holder, rule)),
+            Self::Script(script) => facts.run_script(*script).is_some_and(|value| value.by_ref().is_true()),
+            Self::Not(inner) => !inner.holds(facts),
+            Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
+            Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
+        }
+    }
+}

@@ -1,0 +1,304 @@
+//! Facts and values: the two sides of a comparison.
+
+use std::ops::Range;
+
+use super::lexer::{Token, quote, unquote};
+use super::parser::{Parsed, Parser};
+use super::syntax::Operator;
+use super::{Builtin, Expr, FactRef, Mention, Owner, Problem, Scope, Vocabulary, is_word, reserved_because};
+use crate::facts::{FactType, Name, Value, parse_number};
+use crate::limits;
+
+/// A value standing alone, such as `$gold * 2`.
+pub(crate) fn parse_expression(source: &str, scope: &mut dyn Scope) -> Parsed<Expr> {
+    let mut parser = Parser::new(source, 0..source.len(), scope);
+    let expression = parser.expression()?;
+    parser.finish("the end of the value")?;
+    Ok(expression)
+}
+
+/// A fact standing alone, with or without its `$`.
+pub(crate) fn parse_fact(source: &str, how: Mention, scope: &mut dyn Scope) -> Parsed<FactRef> {
+    let mut parser = Parser::new(source, 0..source.len(), scope);
+    let fact = parser.fact(how)?;
+    parser.finish("the end of the fact's name")?;
+    Ok(fact)
+}
+
+/// A fact as a game names it. Any text is a name, unless it has `->` or arguments.
+pub(crate) fn parse_key(key: &str, vocabulary: &Vocabulary) -> Result<FactRef, String> {
+    struct Running<'a>(&'a Vocabulary, Option<Problem>);
+    impl Scope for Running<'_> {
+        fn vocabulary(&self) -> &Vocabulary {
+            self.0
+        }
+        fn name(&mut self, text: &str) -> Name {
+            self.0.names.resolve(text)
+        }
+        fn report(&mut self, problem: Problem) {
+            self.1.get_or_insert(problem);
+        }
+    }
+    if !key.contains('(') && !key.contains("->") {
+        return Ok(FactRef::plain(vocabulary.names.resolve(key)));
+    }
+    let mut scope = Running(vocabulary, None);
+    let fact = parse_fact(key, Mention::Read, &mut scope);
+    scope.1.map_or(fact, Err).map_err(|problem| format!("`{key}` is not a fact's name: {}", problem.into_line()))
+}
+
+impl Parser<'_> {
+    pub(super) fn fact(&mut self, how: Mention) -> Parsed<FactRef> {
+        self.eat(Token::Dollar);
+        let owner = self.owner()?;
+        self.fact_of(owner, how)
+    }
+
+    /// Reads all up to the last `->`, which may be nothing.
+    pub(super) fn owner(&mut self) -> Parsed<Owner> {
+        self.nested(|parser| {
+            let mut owner = Owner::Speaker;
+            while parser.token == Token::Word && parser.next_token() == Some(Token::Arrow) {
+                parser.deepen()?;
+                let name = parser.scope.name(parser.text());
+                let is_first = matches!(owner, Owner::Speaker);
+                if is_first && name.folded() == "self" {
+                    parser.advance();
+                } else if is_first && parser.scope.vocabulary().character_index(&name).is_some() {
+                    owner = Owner::Character(name);
+                    parser.advance();
+                } else {
+                    owner = Owner::NamedBy(Box::new(parser.fact_of(owner, Mention::Owner)?));
+                }
+                parser.advance();
+            }
+            Ok(owner)
+        })
+    }
+
+    pub(super) fn fact_of(&mut self, owner: Owner, how: Mention) -> Parsed<FactRef> {
+        if self.token != Token::Word || self.at_keyword() {
+            return Err(self.unexpected("the name of a fact"));
+        }
+        let span = self.span.clone();
+        let mut fact = FactRef::plain(self.scope.name(self.text()));
+        match (&fact.owner, owner) {
+            (_, Owner::Speaker) => {}
+            (Owner::World, _) => {
+                let message = format!("`{}` belongs to the world, not to a character", fact.name);
+                return Err(Problem::new("syntax", span, message).hint("leave out the `->` and what is before it"));
+            }
+            (_, owner) => fact.owner = owner,
+        }
+        self.check_fact_name(&fact.name, how, span);
+        self.advance();
+        if self.token == Token::Open {
+            let start = self.span.start;
+            fact.args = self.list(|_, _, _| {})?;
+            if fact.args.len() > limits::FACT_ARGUMENTS {
+                let message = format!("a fact takes at most {} arguments", limits::FACT_ARGUMENTS);
+                return Err(Problem::new("limit", self.since(start), message));
+            }
+        }
+        Ok(fact)
+    }
+
+    fn check_fact_name(&mut self, name: &Name, how: Mention, span: Range<usize>) {
+        let vocabulary = self.scope.vocabulary();
+        let clash = |is: &str| Problem::new("name-clash", span.clone(), format!("`{name}` is {is}, not a fact"));
+        let problem = if vocabulary.builtin(name).is_some() {
+            if how != Mention::Written && (how != Mention::Passed || vocabulary.builtin(name) == Some(Builtin::From)) {
+                return;
+            }
+            Problem::new("reserved-name", span, format!("`{name}` comes with the query, and cannot be set"))
+        } else if let Some(reason) = reserved_because(name) {
+            Problem::new("reserved-name", span, format!("`{name}` cannot be a fact: {reason}"))
+                .hint("the speaker's name is `who`, and a fact of the world is `world.name`")
+        } else if vocabulary.condition_index(name).is_some() {
+            clash("a named condition").hint(format!("test it as `{name}` or `not {name}`"))
+        } else if vocabulary.character_index(name).is_some() {
+            clash("a character").hint(format!("write `who == {name}`, or `{name}->fact` for one of its facts"))
+        } else {
+            return self.scope.mention(how, name, span);
+        };
+        self.scope.report(problem);
+    }
+
+    /// Values in brackets, with commas between.
+    pub(super) fn list(&mut self, mut check: impl FnMut(&mut Self, &Expr, Range<usize>)) -> Parsed<Box<[Expr]>> {
+        self.nested(|parser| {
+            parser.deepen()?;
+            let opened = parser.span.clone();
+            parser.advance();
+            let mut items = Vec::new();
+            loop {
+                let start = parser.span.start;
+                let item = parser.expression()?;
+                check(parser, &item, parser.since(start));
+                items.push(item);
+                if !parser.eat(Token::Comma) {
+                    break;
+                }
+            }
+            parser.close(opened)?;
+            Ok(items.into())
+        })
+    }
+
+    pub(super) fn expression(&mut self) -> Parsed<Expr> {
+        let start = self.span.start;
+        let expression = self.chain(&[(Token::Plus, Operator::Add), (Token::Minus, Operator::Subtract)], |parser| {
+            let products = [
+                (Token::Star, Operator::Multiply),
+                (Token::Slash, Operator::Divide),
+                (Token::Percent, Operator::Remainder),
+            ];
+            parser.chain(&products, Self::operand)
+        })?;
+        let span = self.since(start);
+        if let Expr::Constant(Value::Text(word)) = &expression
+            && word.as_str() == &self.source[span.clone()]
+        {
+            self.scope.mention(Mention::BareWord, word, span);
+        }
+        Ok(expression)
+    }
+
+    /// A value that has to be a number.
+    pub(super) fn number(&mut self) -> Parsed<Expr> {
+        let start = self.span.start;
+        let expression = self.expression()?;
+        self.require_number(&expression, self.since(start))?;
+        Ok(expression)
+    }
+
+    pub(super) fn require_number(&self, expression: &Expr, span: Range<usize>) -> Parsed<()> {
+        let written = &self.source[span.clone()];
+        match expression {
+            Expr::Constant(Value::Text(_)) if written.starts_with(|first: char| first.is_ascii_digit()) => {
+                Err(Problem::new("bare-word", span, format!("`{written}` is text, but a number is needed here"))
+                    .hint("write the number alone, with no unit"))
+            }
+            Expr::Constant(Value::Text(_)) if is_word(written) => {
+                Err(Problem::new("bare-word", span, format!("`{written}` is text, but a number is needed here"))
+                    .hint(format!("for the fact, write `${written}`")))
+            }
+            Expr::Constant(Value::Text(_)) => {
+                Err(Problem::new("wrong-type", span, format!("{written} is text, but a number is needed here")))
+            }
+            Expr::Fact(fact) if self.scope.vocabulary().type_of(&fact.name).is_only_text() => {
+                Err(Problem::new("wrong-type", span, format!("`{}` holds text, but a number is needed here", fact.name)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn chain(&mut self, operators: &[(Token, Operator)], side: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
+        self.nested(|parser| {
+            let start = parser.span.start;
+            let mut left = side(parser)?;
+            while let Some(&(_, operator)) = operators.iter().find(|(token, _)| *token == parser.token) {
+                parser.deepen()?;
+                parser.require_number(&left, parser.since(start)).map_err(|problem| parser.offer_quotes(problem))?;
+                parser.advance();
+                let right_start = parser.span.start;
+                let right = side(parser)?;
+                parser.require_number(&right, parser.since(right_start))?;
+                left = parser.arithmetic(operator, left, right, start)?;
+            }
+            Ok(left)
+        })
+    }
+
+    /// `map == c1-hotel` is more likely a name than a sum.
+    fn offer_quotes(&self, problem: Problem) -> Problem {
+        let whole = self.source[problem.span.start..].split([' ', ')', ',']).next().unwrap_or_default();
+        if problem.code == "bare-word" && whole.len() > problem.span.len() {
+            let word = &self.source[problem.span.clone()];
+            return problem.hint(format!("for text, write `{}`; for the fact, write `${word}`", quote(whole)));
+        }
+        problem
+    }
+
+    /// Works out constant sums now, so that the index can use them.
+    fn arithmetic(&self, operator: Operator, left: Expr, right: Expr, start: usize) -> Parsed<Expr> {
+        let constant = |side: &Expr| side.constant().and_then(Value::as_number);
+        let (Some(first), Some(second)) = (constant(&left), constant(&right)) else {
+            return Ok(Expr::Arithmetic(operator, Box::new([left, right])));
+        };
+        match operator.apply(first, second) {
+            Some(number) => Ok(Expr::Constant(Value::Number(number))),
+            None => Err(Problem::new("bad-value", self.since(start), "this divides by zero, or is too large")),
+        }
+    }
+
+    fn operand(&mut self) -> Parsed<Expr> {
+        let (span, text) = (self.span.clone(), self.text());
+        let value = match self.token {
+            Token::Number => Value::Number(
+                parse_number(text).ok_or_else(|| Problem::new("bad-value", span, "this number is too large"))?,
+            ),
+            Token::Quoted => Value::Text(self.scope.name(&unquote(text))),
+            Token::Minus | Token::Plus | Token::Open => return self.nested(Self::signed_or_bracketed),
+            Token::Dollar => return Ok(Expr::Fact(Box::new(self.fact(Mention::Read)?))),
+            Token::Word if self.at_keyword() => {
+                return Err(self.unexpected("a value").hint(format!("for the text, write `{}`", quote(text))));
+            }
+            Token::Word if matches!(self.next_token(), Some(Token::Arrow | Token::Open)) => {
+                return Ok(Expr::Fact(Box::new(self.fact(Mention::Read)?)));
+            }
+            Token::Word if self.at_word("self") => {
+                self.advance();
+                let who = self.scope.vocabulary().builtin_name(Builtin::Who);
+                return Ok(Expr::Fact(Box::new(FactRef::plain(who.clone()))));
+            }
+            Token::Word if self.at_word("true") || self.at_word("false") => Value::Flag(self.at_word("true")),
+            Token::Word => Value::Text(self.scope.name(text)),
+            _ => return Err(self.unexpected("a value")),
+        };
+        self.advance();
+        Ok(Expr::Constant(value))
+    }
+
+    fn signed_or_bracketed(&mut self) -> Parsed<Expr> {
+        self.deepen()?;
+        let (token, first) = (self.token, self.span.clone());
+        self.advance();
+        if token == Token::Open {
+            let inner = self.expression()?;
+            self.close(first)?;
+            return Ok(inner);
+        }
+        let start = self.span.start;
+        let operand = self.operand()?;
+        self.require_number(&operand, self.since(start))?;
+        let operator = if token == Token::Minus { Operator::Subtract } else { Operator::Add };
+        self.arithmetic(operator, Expr::Constant(Value::Number(0.0)), operand, first.start)
+    }
+
+    /// Reports a value that the declared type of `fact` rules out.
+    pub(super) fn check_fits(&mut self, fact: &FactRef, value: &Expr, span: Range<usize>) {
+        let vocabulary = self.scope.vocabulary();
+        let holds = vocabulary.type_of(&fact.name);
+        let is_only_numbers = |holds: &FactType| matches!(holds, FactType::Number | FactType::Flag);
+        let never_equal = match value {
+            Expr::Constant(value) if holds.admit(value.by_ref()).is_none() => {
+                let misfit = holds.misfit(&fact.name, value.by_ref());
+                let written = &self.source[span.clone()];
+                let offer = (value.as_str() == Some(written)).then(|| format!("for a fact, write `${written}`"));
+                let hint = misfit.hint.or(offer);
+                return self.scope.report(Problem { hint, ..Problem::new("wrong-type", span, misfit.message) });
+            }
+            Expr::Constant(_) => false,
+            Expr::Arithmetic(..) => holds.is_only_text(),
+            Expr::Fact(other) => {
+                let other = vocabulary.type_of(&other.name);
+                (holds.is_only_text() && is_only_numbers(other)) || (is_only_numbers(holds) && other.is_only_text())
+            }
+        };
+        if never_equal {
+            let message = format!("of `{}` and `{value}`, one is text and the other is not", fact.name);
+            self.scope.report(Problem::new("wrong-type", span, message));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The one way in which each form is written out. Made-up ids hash this text, so it must not change.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::syntax::Operator;
+use super::{Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Template, is_word, quote, reserved_because};
+use crate::facts::Value;
+
+/// A value as a condition would spell it.
+pub(crate) struct Literal<'a>(pub(crate) &'a Value);
+
+impl Display for Literal<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Value::Text(text) if !is_word(text.as_str()) || reserved_because(text).is_some() => {
+                f.write_str(&quote(text.as_str()))
+            }
+            value => value.fmt(f),
+        }
+    }
+}
+
+fn join<T>(f: &mut Formatter<'_>, items: &[T], between: &str, write: fn(&T, &mut Formatter<'_>) -> fmt::Result) -> fmt::Result {
+    for (position, item) in items.iter().enumerate() {
+        f.write_str(if position == 0 { "" } else { between })?;
+        write(item, f)?;
+    }
+    Ok(())
+}
+
+fn list(f: &mut Formatter<'_>, items: &[Expr]) -> fmt::Result {
+    f.write_str("(")?;
+    join(f, items, ", ", Expr::fmt)?;
+    f.write_str(")")
+}
+
+impl Display for Owner {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Speaker | Self::World => Ok(()),
+            Self::Character(name) => write!(f, "{name}->"),
+            Self::NamedBy(fact) => write!(f, "{fact}->"),
+        }
+    }
+}
+
+impl Display for FactRef {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.owner, self.name)?;
+        if self.args.is_empty() { Ok(()) } else { list(f, &self.args) }
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Constant(value) => Literal(value).fmt(f),
+            Self::Fact(fact) => write!(f, "${fact}"),
+            Self::Arithmetic(operator, sides) => {
+                let sign = match operator {
+                    Operator::Add => " + ",
+                    Operator::Subtract => " - ",
+                    Operator::Multiply => " * ",
+                    Operator::Divide => " / ",
+                    Operator::Remainder => " % ",
+                };
+                join(f, &sides[..], sign, |side, f| match side {
+                    Self::Arithmetic(..) => write!(f, "({side})"),
+                    _ => side.fmt(f),
+                })
+            }
+        }
+    }
+}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+        })
+    }
+}
+
+impl Display for Condition {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let part = |part: &Self, f: &mut Formatter<'_>| match part {
+            Self::All(_) | Self::Any(_) => write!(f, "({part})"),
+            _ => part.fmt(f),
+        };
+        match self {
+            Self::Always(holds) => holds.fmt(f),
+            Self::Compare(fact, comparison, right) => write!(f, "{fact} {comparison} {right}"),
+            Self::Within(fact, ends) => write!(f, "{fact} in {}..{}", ends[0], ends[1]),
+            Self::OneOf(fact, options) => write!(f, "{fact} in ").and_then(|()| list(f, options)),
+            Self::Has(fact) => write!(f, "has {fact}"),
+            Self::IsTrue(fact) => fact.fmt(f),
+            Self::Named(name, _) => name.fmt(f),
+            Self::Played(owner, rule) => write!(f, "{owner}played({rule})"),
+            Self::Script(_) => f.write_str("script"),
+            Self::Not(inner) if matches!(**inner, Self::Compare(..)) => write!(f, "not ({inner})"),
+            Self::Not(inner) => f.write_str("not ").and_then(|()| part(inner, f)),
+            Self::All(parts) => join(f, parts, " and ", part),
+            Self::Any(parts) => join(f, parts, " or ", part),
+        }
+    }
+}
+
+impl Display for Effect {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.change {
+            Change::Set(value) => write!(f, "{} = {value}", self.fact),
+            Change::Add(amount) => write!(f, "{} += {amount}", self.fact),
+            Change::Subtract(amount) => write!(f, "{} -= {amount}", self.fact),
+            Change::Forget => write!(f, "forget {}", self.fact),
+        }
+    }
+}
+
+impl Display for Template {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(text) => f.write_str(text),
+            Self::Pieces(pieces) => join(f, pieces, "", |piece, f| match piece {
+                Piece::Text(text) => f.write_str(text),
+                Piece::Value(Expr::Fact(fact)) => write!(f, "{{{fact}}}"),
+                Piece::Value(value) => write!(f, "{{{value}}}"),
+                Piece::Script(_) => f.write_str("{= script}"),
+            }),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! The parsed forms.
+
+use crate::facts::{Name, Nanos, Value};
+
+/// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Score(pub(crate) i64);
+
+impl Score {
+    pub(crate) const ONE: Self = Self(1_000_000);
+
+    pub(crate) fn from_number(number: f64) -> Self {
+        Self((number * 1e6).round() as i64)
+    }
+
+    pub(crate) fn to_number(self) -> f64 {
+        self.0 as f64 / 1e6
+    }
+}
+
+/// A script, which this layer can only ask its host to run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ScriptId(pub(crate) u32);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Owner {
+    Speaker,
+    World,
+    Character(Name),
+    /// The character that this fact names.
+    NamedBy(Box<FactRef>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct FactRef {
+    pub(crate) owner: Owner,
+    pub(crate) name: Name,
+    pub(crate) args: Box<[Expr]>,
+}
+
+impl FactRef {
+    pub(crate) fn plain(name: Name) -> Self {
+        let owner = if name.is_world_fact() { Owner::World } else { Owner::Speaker };
+        Self { owner, name, args: Box::default() }
+    }
+
+    /// Whether the name alone says which fact this is.
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self.owner, Owner::Speaker | Owner::World) && self.args.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Expr {
+    Constant(Value),
+    Fact(Box<FactRef>),
+    Arithmetic(Operator, Box<[Expr; 2]>),
+}
+
+impl Expr {
+    pub(crate) fn constant(&self) -> Option<&Value> {
+        match self {
+            Self::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Comparison {
+    pub(crate) fn needs_order(self) -> bool {
+        !matches!(self, Self::Equal | Self::NotEqual)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Condition {
+    Always(bool),
+    Compare(FactRef, Comparison, Expr),
+    Within(FactRef, Box<[Expr; 2]>),
+    OneOf(FactRef, Box<[Expr]>),
+    Has(FactRef),
+    IsTrue(FactRef),
+    /// With its position among the vocabulary's conditions.
+    Named(Name, u32),
+    Played(Owner, Name),
+    Script(ScriptId),
+    Not(Box<Condition>),
+    All(Box<[Condition]>),
+    Any(Box<[Condition]>),
+}
+
+impl Condition {
+    pub(crate) fn all_of(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::All(parts.into()) }
+    }
+
+    /// The conditions directly inside this one. A named condition is not opened.
+    pub(crate) fn parts(&self) -> &[Self] {
+        match self {
+            Self::Not(inner) => std::slice::from_ref(inner),
+            Self::All(parts) | Self::Any(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// The fact that this tests, and what it is tested against.
+    pub(crate) fn test(&self) -> Option<(&FactRef, &[Expr])> {
+        match self {
+            Self::Compare(fact, _, right) => Some((fact, std::slice::from_ref(right))),
+            Self::Within(fact, ends) => Some((fact, &ends[..])),
+            Self::OneOf(fact, options) => Some((fact, options)),
+            Self::Has(fact) | Self::IsTrue(fact) => Some((fact, &[])),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Change {
+    Set(Expr),
+    Add(Expr),
+    Subtract(Expr),
+    Forget,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effect {
+    pub(crate) fact: FactRef,
+    pub(crate) change: Change,
+    pub(crate) lasts: Option<Nanos>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Text(Box<str>),
+    Value(Expr),
+    Script(ScriptId),
+}
+
+/// Text with places to fill in.
+#[derive(Clone, Debug)]
+pub(crate) enum Template {
+    Plain(Box<str>),
+    Pieces(Box<[Piece]>),
+}

@@ -1,0 +1,148 @@
+//! What the names in one rulebook stand for.
+
+use super::{Condition, Score};
+use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
+
+/// The facts that every query has. They are numbered first, in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Builtin {
+    On,
+    Who,
+    From,
+}
+
+const BUILTINS: [(Builtin, &str); 3] = [(Builtin::On, "on"), (Builtin::Who, "who"), (Builtin::From, "from")];
+
+/// Why no fact, condition or character may be called this.
+pub(crate) fn reserved_because(name: &Name) -> Option<&'static str> {
+    match name.folded() {
+        "self" | "anyone" | "everyone" | "world" => Some("it has a meaning of its own in rules"),
+        "and" | "or" | "not" | "in" | "has" | "true" | "false" => Some("it is a word of the condition language"),
+        "on" | "who" | "from" => Some("every query has a fact of that name"),
+        _ => None,
+    }
+}
+
+pub(crate) struct NamedCondition {
+    pub(crate) name: Name,
+    pub(crate) condition: Condition,
+    pub(crate) weight: Score,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Meaning {
+    #[default]
+    Nothing,
+    Fact(u32),
+    Condition(u32),
+    Character(u32),
+}
+
+pub(crate) struct Vocabulary {
+    pub(crate) names: Names,
+    /// By the number of the name. Later names mean nothing.
+    meanings: Vec<Meaning>,
+    pub(crate) facts: Vec<(Name, Declaration)>,
+    pub(crate) conditions: Vec<NamedCondition>,
+    pub(crate) characters: Vec<Name>,
+}
+
+impl Vocabulary {
+    pub(crate) fn new() -> Self {
+        let mut names = Names::new();
+        for (_, name) in BUILTINS {
+            names.intern(name);
+        }
+        Self { names, meanings: Vec::new(), facts: Vec::new(), conditions: Vec::new(), characters: Vec::new() }
+    }
+
+    fn define(&mut self, name: &Name, meaning: Meaning) {
+        let Some(id) = self.names.id(name) else { return };
+        self.meanings.resize(self.meanings.len().max(id as usize + 1), Meaning::Nothing);
+        self.meanings[id as usize] = meaning;
+    }
+
+    #[inline]
+    fn meaning(&self, name: &Name) -> Meaning {
+        self.names.id(name).and_then(|id| self.meanings.get(id as usize)).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn declare_fact(&mut self, name: Name, declaration: Declaration) {
+        self.define(&name, Meaning::Fact(self.facts.len() as u32));
+        self.facts.push((name, declaration));
+    }
+
+    /// The body is filled in later, since conditions may name one another in any order.
+    pub(crate) fn declare_condition(&mut self, name: Name) {
+        self.define(&name, Meaning::Condition(self.conditions.len() as u32));
+        self.conditions.push(NamedCondition { name, condition: Condition::Always(true), weight: Score::ONE });
+    }
+
+    pub(crate) fn declare_character(&mut self, name: Name) {
+        self.define(&name, Meaning::Character(self.characters.len() as u32));
+        self.characters.push(name);
+    }
+
+    pub(crate) fn builtin(&self, name: &Name) -> Option<Builtin> {
+        Some(BUILTINS.get(self.names.id(name)? as usize)?.0)
+    }
+
+    pub(crate) fn builtin_name(&self, builtin: Builtin) -> &Name {
+        &self.names.all()[builtin as usize]
+    }
+
+    pub(crate) fn declaration(&self, name: &Name) -> Option<&Declaration> {
+        match self.meaning(name) {
+            Meaning::Fact(index) => Some(&self.facts[index as usize].1),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn type_of(&self, name: &Name) -> &FactType {
+        static ANY: FactType = FactType::Any;
+        self.declaration(name).map_or(&ANY, |declaration| &declaration.holds)
+    }
+
+    pub(crate) fn default_of(&self, name: &Name) -> Option<ValueRef<'_>> {
+        self.declaration(name)?.default.as_ref().map(Value::by_ref)
+    }
+
+    pub(crate) fn condition_index(&self, name: &Name) -> Option<u32> {
+        match self.meaning(name) {
+            Meaning::Condition(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn character_index(&self, name: &Name) -> Option<usize> {
+        match self.meaning(name) {
+            Meaning::Character(index) => Some(index as usize),
+            _ => None,
+        }
+    }
+
+    /// The name in its declared spelling, if it is a character's.
+    pub(crate) fn as_declared<'a>(&'a self, name: &'a Name) -> &'a Name {
+        self.character_index(name).map_or(name, |index| &self.characters[index])
+    }
+
+    /// The value as `fact` holds it, or why it cannot.
+    pub(crate) fn admit<'a>(&'a self, fact: &Name, value: ValueRef<'a>) -> Result<ValueRef<'a>, String> {
+        let holds = self.type_of(fact);
+        match holds.admit(value) {
+            Some(ValueRef::Text(text)) => Ok(ValueRef::Text(self.as_declared(text))),
+            Some(value) => Ok(value),
+            None => Err(holds.misfit(fact, value).into_line()),
+        }
+    }
+
+    /// Whether a script runs when `condition` is tested.
+    pub(crate) fn is_scripted(&self, condition: &Condition) -> bool {
+        match condition {
+            Condition::Script(_) => true,
+            Condition::Named(_, index) => self.is_scripted(&self.conditions[*index as usize].condition),
+            _ => condition.parts().iter().any(|part| self.is_scripted(part)),
+        }
+    }
+}

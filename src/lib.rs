@@ -1,0 +1,34 @@
+#![doc = include_str!("../README.md")]
+#![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+// Some of the crate serves the command line alone.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// Each layer imports only from those above it in this list.
+mod error;
+mod limits;
+
+mod facts;
+
+mod lang;
+
+mod matcher;
+
+mod script;
+
+mod dialogue;
+
+mod content;
+
+mod world;
+
+mod analysis;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use analysis::{Explanation, Outcome, TermReport, Verdict};
+pub use content::{Diagnostic, LoadError, Loader, Rulebook, Severity};
+pub use error::Error;
+pub use facts::{Name, Value};
+pub use world::{Action, Fact, FactArg, Match, NameArg, Note, Query, Response, Silence, ValueArg, World};

@@ -1,0 +1,41 @@
+//! Every bound on content, in one place. `docs/limits.md` states them for users.
+
+/// Bytes in one rule file or imported script.
+pub(crate) const FILE_BYTES: usize = 256 << 20;
+/// Rules in one rulebook.
+pub(crate) const RULES: usize = 2_000_000;
+/// Levels of YAML, of brackets in a condition, and of includes in an imported script.
+pub(crate) const NESTING: usize = 64;
+/// What aliases may add to a file, counted in bytes of text, beyond `ALIAS_GROWTH` times its size.
+pub(crate) const ALIAS_BYTES: usize = 16 << 20;
+pub(crate) const ALIAS_GROWTH: usize = 4;
+/// Parts of a named condition or a group of lines, with those that it names written out.
+pub(crate) const EXPANDED_SIZE: usize = 10_000;
+/// Levels of the same.
+pub(crate) const EXPANDED_DEPTH: usize = 256;
+/// Pairs of an event and a speaker that rules with lists may add to a rulebook.
+pub(crate) const LISTED_PAIRS: usize = 8_000_000;
+/// Arguments of one fact.
+pub(crate) const FACT_ARGUMENTS: usize = 8;
+/// The size of a weight, of a bonus, and of their sum in one rule.
+pub(crate) const SCORE: f64 = 1_000_000.0;
+/// Seconds in one duration: ten years.
+pub(crate) const DURATION_SECONDS: f64 = 10.0 * 365.0 * 86_400.0;
+/// Diagnostics kept from one load. The rest are counted.
+pub(crate) const DIAGNOSTICS: usize = 1_000;
+/// Notes of each kind that a world keeps until the game takes them.
+pub(crate) const NOTES: usize = 100;
+/// Operations in one run of a script.
+pub(crate) const SCRIPT_OPERATIONS: u64 = 100_000;
+/// Bytes of lists, maps and text that one run of a script may handle in all.
+pub(crate) const SCRIPT_DATA_BYTES: usize = 64 << 20;
+/// Bytes of text in one of a script's values.
+pub(crate) const SCRIPT_TEXT_BYTES: usize = 8 << 10;
+/// Items in one of a script's lists or maps.
+pub(crate) const SCRIPT_ITEMS: usize = 2_000;
+/// Calls of script functions inside one another.
+pub(crate) const SCRIPT_CALLS: usize = 16;
+/// Levels of brackets and blocks in a script.
+pub(crate) const SCRIPT_NESTING: usize = 32;
+/// Facts that one run of a script may write.
+pub(crate) const SCRIPT_WRITES: usize = 1_000;

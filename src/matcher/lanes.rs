@@ -1,0 +1,221 @@
+//! Which facts have lanes, and how a value becomes a code.
+//!
+//! Code 0 is "unset". Numbers come next, then "any other value", then the texts that conditions
+//! name. Where a fact is tested for order, the stretches between its numbers have codes too.
+
+use super::{Code, Test};
+use crate::facts::{Name, ValueRef};
+use crate::lang::{Condition, Vocabulary};
+
+pub(crate) type LaneId = u16;
+
+const NO_LANE: LaneId = LaneId::MAX;
+pub(super) const UNSET: Code = 0;
+
+#[derive(Default)]
+pub(super) struct Scale {
+    numbers: Vec<f64>,
+    /// The numbers of the names.
+    texts: Vec<u32>,
+    is_ordered: bool,
+}
+
+impl Scale {
+    pub(super) fn other(&self) -> usize {
+        if self.is_ordered { 2 * self.numbers.len() + 2 } else { self.numbers.len() + 1 }
+    }
+
+    pub(super) fn codes(&self) -> usize {
+        self.other() + 1 + self.texts.len()
+    }
+
+    fn of_number(&self, number: f64) -> Code {
+        let below = self.numbers.partition_point(|cut| *cut < number);
+        let is_cut = self.numbers.get(below) == Some(&number);
+        (match (self.is_ordered, is_cut) {
+            (true, _) => 1 + 2 * below + usize::from(is_cut),
+            (false, true) => 1 + below,
+            (false, false) => self.other(),
+        }) as Code
+    }
+
+    fn of_text(&self, id: u32) -> Code {
+        (self.other() + self.texts.binary_search(&id).map_or(0, |position| position + 1)) as Code
+    }
+}
+
+/// Ready codes for a run of whole numbers, or of names.
+#[derive(Clone, Copy, Default)]
+struct Shortcut {
+    first: u32,
+    count: u32,
+    at: u32,
+}
+
+pub(crate) struct Lanes {
+    by_name: Vec<LaneId>,
+    scales: Vec<Scale>,
+    /// For numbers, then for text.
+    shortcuts: Vec<[Shortcut; 2]>,
+    ready: Vec<Code>,
+    /// Each lane's code while nothing is set: that of its default.
+    pub(super) resting: Vec<Code>,
+    /// Lanes below this are the speaker's, and the rest are the world's.
+    pub(super) speaker_lanes: usize,
+}
+
+impl Lanes {
+    #[inline]
+    pub(crate) fn of(&self, name_id: Option<u32>) -> Option<LaneId> {
+        self.by_name.get(name_id? as usize).copied().filter(|lane| *lane != NO_LANE)
+    }
+
+    pub(super) fn scale(&self, lane: LaneId) -> &Scale {
+        &self.scales[usize::from(lane)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn code_of_number(&self, lane: LaneId, number: f64) -> Code {
+        let whole = number as u32;
+        let ready = if f64::from(whole) == number { self.ready(lane, 0, whole) } else { None };
+        ready.unwrap_or_else(|| self.scale(lane).of_number(number))
+    }
+
+    #[inline(always)]
+    pub(crate) fn code_of_text(&self, lane: LaneId, name_id: Option<u32>) -> Code {
+        let id = name_id.unwrap_or(u32::MAX);
+        self.ready(lane, 1, id).unwrap_or_else(|| self.scale(lane).of_text(id))
+    }
+
+    #[inline(always)]
+    fn ready(&self, lane: LaneId, sort: usize, key: u32) -> Option<Code> {
+        let shortcut = self.shortcuts[usize::from(lane)][sort];
+        let offset = key.wrapping_sub(shortcut.first);
+        (offset < shortcut.count).then(|| self.ready[(shortcut.at + offset) as usize])
+    }
+
+    /// The codes above this one are the texts that conditions name.
+    pub(crate) fn code_of_other(&self, lane: LaneId) -> Code {
+        self.scale(lane).other() as Code
+    }
+
+    /// `None` is the unset fact, which reads as its default.
+    #[inline]
+    pub(crate) fn code(&self, lane: LaneId, value: Option<ValueRef<'_>>, vocabulary: &Vocabulary) -> Code {
+        match value {
+            None => self.resting[usize::from(lane)],
+            Some(ValueRef::Flag(flag)) => self.code_of_number(lane, f64::from(flag)),
+            Some(ValueRef::Number(number)) => self.code_of_number(lane, number),
+            Some(ValueRef::Text(text)) => self.code_of_text(lane, vocabulary.names.id(text)),
+        }
+    }
+
+    /// A guess, with no data to go on: a fact is at rest half the time, and else anywhere.
+    pub(super) fn chance(&self, test: Test, accepted_codes: usize) -> f32 {
+        let at_rest = f32::from(test.accepts(self.resting[usize::from(test.lane)]));
+        let set_codes = self.scale(test.lane).codes() - 1;
+        let accepted = accepted_codes - usize::from(test.accepts(UNSET));
+        0.5 * at_rest + 0.5 * accepted as f32 / set_codes as f32
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let scales = self.scales.iter().map(|scale| size_of_val(&scale.numbers[..]) + size_of_val(&scale.texts[..]));
+        scales.sum::<usize>()
+            + size_of_val(&self.by_name[..])
+            + size_of_val(&self.scales[..])
+            + size_of_val(&self.shortcuts[..])
+            + size_of_val(&self.ready[..])
+            + size_of_val(&self.resting[..])
+    }
+}
+
+/// Collects the constants that each fact is compared with.
+pub(crate) struct Survey<'a> {
+    vocabulary: &'a Vocabulary,
+    /// By the number of the name, with how often it is tested.
+    facts: Vec<(usize, Scale)>,
+    conditions_seen: Vec<bool>,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
+        let facts = vocabulary.names.all().iter().map(|_| Default::default()).collect();
+        Self { vocabulary, facts, conditions_seen: vec![false; vocabulary.conditions.len()] }
+    }
+
+    pub(crate) fn add(&mut self, condition: &Condition) {
+        if let Condition::Named(_, index) = condition
+            && !std::mem::replace(&mut self.conditions_seen[*index as usize], true)
+        {
+            self.add(&self.vocabulary.conditions[*index as usize].condition);
+        }
+        condition.parts().iter().for_each(|part| self.add(part));
+        let Some((fact, against)) = condition.test().filter(|(fact, _)| fact.is_plain()) else { return };
+        let Some(id) = self.vocabulary.names.id(&fact.name) else { return };
+        let (uses, scale) = &mut self.facts[id as usize];
+        *uses += 1;
+        match condition {
+            Condition::IsTrue(_) => scale.numbers.push(0.0),
+            Condition::Within(..) => scale.is_ordered = true,
+            Condition::Compare(_, comparison, _) => scale.is_ordered |= comparison.needs_order(),
+            _ => {}
+        }
+        for value in against.iter().filter_map(|expression| expression.constant()) {
+            scale.numbers.extend(value.as_number().map(|number| number + 0.0));
+            scale.texts.extend(value.by_ref().text().and_then(|text| self.vocabulary.names.id(text)));
+        }
+    }
+
+    pub(crate) fn finish(self) -> Lanes {
+        let names = self.vocabulary.names.all();
+        let mut tested: Vec<(&Name, usize, Scale)> = Vec::new();
+        for (name, (uses, mut scale)) in names.iter().zip(self.facts).filter(|(_, (uses, _))| *uses > 0) {
+            scale.numbers.sort_unstable_by(f64::total_cmp);
+            scale.numbers.dedup();
+            scale.numbers.shrink_to_fit();
+            scale.texts.sort_unstable();
+            scale.texts.dedup();
+            scale.texts.shrink_to_fit();
+            // A fact that does not fit in 16 bits gets no lane, and the caller tests it.
+            if scale.codes() < usize::from(Code::MAX) {
+                tested.push((name, uses, scale));
+            }
+        }
+        tested.sort_by_key(|(_, uses, _)| std::cmp::Reverse(*uses));
+        tested.truncate(usize::from(NO_LANE));
+        tested.sort_by_key(|(name, ..)| name.is_world_fact());
+
+        let mut lanes = Lanes {
+            by_name: vec![NO_LANE; names.len()],
+            speaker_lanes: tested.partition_point(|(name, ..)| !name.is_world_fact()),
+            scales: Vec::new(),
+            shortcuts: Vec::new(),
+            ready: Vec::new(),
+            resting: Vec::new(),
+        };
+        for (lane, (name, _, scale)) in (0..NO_LANE).zip(tested) {
+            if let Some(id) = self.vocabulary.names.id(name) {
+                lanes.by_name[id as usize] = lane;
+            }
+            lanes.shortcuts.push(shortcuts(&scale, &mut lanes.ready));
+            lanes.scales.push(scale);
+            let default = self.vocabulary.default_of(name);
+            lanes.resting.push(default.map_or(UNSET, |value| lanes.code(lane, Some(value), self.vocabulary)));
+        }
+        lanes
+    }
+}
+
+fn shortcuts(scale: &Scale, ready: &mut Vec<Code>) -> [Shortcut; 2] {
+    const SPARE: u32 = 128;
+    let mut add = |first: u32, count: u32, code: &dyn Fn(u32) -> Code| {
+        let at = ready.len() as u32;
+        ready.extend((first..first + count).map(code));
+        Shortcut { first, count, at }
+    };
+    let highest = scale.numbers.last().map_or(0, |number| *number as u32);
+    let numbers = add(0, highest.min(SPARE) + 2, &|whole| scale.of_number(f64::from(whole)));
+    let first = scale.texts.first().copied().unwrap_or(0);
+    let width = scale.texts.last().map_or(0, |last| last - first + 1);
+    [numbers, add(first, width.min(4 * scale.texts.len() as u32 + SPARE), &|id| scale.of_text(id))]
+}

@@ -1,0 +1,102 @@
+//! The functions through which a script reads and changes the world.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::sync::Arc;
+
+use rhai::{Dynamic, Engine, EvalAltResult};
+
+use crate::facts::{Nanos, Value};
+use crate::lang::to_nanos;
+use crate::limits;
+
+/// A function that the game gives to scripts.
+pub(crate) type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
+
+/// The world, as one run of a script sees it. Keys are written as in a query.
+pub(crate) trait Host {
+    fn get(&self, key: &str) -> Result<Option<Value>, String>;
+    fn has(&self, key: &str) -> Result<bool, String>;
+    /// No value forgets the fact.
+    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String>;
+    /// A fraction, or with `range` a whole number, both ends included.
+    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String>;
+}
+
+struct Run<'a> {
+    host: &'a dyn Host,
+    data_left: &'a Cell<usize>,
+}
+
+// rhai's functions cannot borrow, so the host is lent to them for the length of one run.
+scoped_tls_hkt::scoped_thread_local!(static RUN: for<'a> &'a Run<'a>);
+
+pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
+
+pub(super) fn within<T>(host: &dyn Host, run: impl FnOnce() -> T) -> T {
+    RUN.set(&Run { host, data_left: &Cell::new(limits::SCRIPT_DATA_BYTES) }, run)
+}
+
+/// Takes `bytes` from what this run may handle, and says whether there was that much.
+pub(super) fn spend(bytes: usize) -> bool {
+    RUN.with(|run| run.data_left.replace(run.data_left.get().saturating_sub(bytes)) >= bytes)
+}
+
+fn with_host<T>(call: impl FnOnce(&dyn Host) -> Result<T, String>) -> Outcome<T> {
+    RUN.with(|run| call(run.host)).map_err(Into::into)
+}
+
+/// Numbers are always floats, so that `/` means what it does in a condition.
+fn to_dynamic(value: Option<Value>) -> Dynamic {
+    match value {
+        None => Dynamic::UNIT,
+        Some(Value::Flag(flag)) => flag.into(),
+        Some(Value::Number(number)) => number.into(),
+        Some(Value::Text(text)) => text.as_str().into(),
+    }
+}
+
+pub(super) fn to_number(value: &Dynamic) -> Result<f64, String> {
+    value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).map_err(|_| format!("`{value}` is not a number"))
+}
+
+pub(super) fn to_value(value: &Dynamic) -> Result<Option<Value>, String> {
+    Ok(match to_number(value) {
+        Ok(number) if number.is_finite() => Some(Value::Number(number)),
+        Ok(number) => return Err(format!("`{number}` is not a finite number")),
+        Err(_) if value.is_unit() => None,
+        Err(_) if value.is_bool() => value.as_bool().ok().map(Value::Flag),
+        Err(_) if value.is_string() || value.is_char() => Some(Value::Text(value.to_string().as_str().into())),
+        Err(_) => return Err("it gave something other than a number, true, false or text".to_owned()),
+    })
+}
+
+pub(super) fn register(engine: &mut Engine, game_functions: &[(String, GameFunction)]) {
+    const MOST_ARGUMENTS: usize = 8;
+    engine.register_fn("get", |key: &str| with_host(|host| host.get(key).map(to_dynamic)));
+    engine.register_fn("has", |key: &str| with_host(|host| host.has(key)));
+    engine.register_fn("forget", |key: &str| with_host(|host| host.set(key, None, None)));
+    engine.register_fn("set", |key: &str, value: Dynamic| with_host(|host| host.set(key, to_value(&value)?, None)));
+    engine.register_fn("set", |key: &str, value: Dynamic, seconds: Dynamic| {
+        with_host(|host| {
+            let lasts = to_nanos(to_number(&seconds)?).map_err(|cause| format!("`{seconds}` {cause}"))?;
+            host.set(key, to_value(&value)?, Some(lasts))
+        })
+    });
+    engine.register_fn("random", || with_host(|host| host.random(None)));
+    engine.register_fn("random", |low: Dynamic, high: Dynamic| {
+        with_host(|host| match (to_number(&low)? as i64, to_number(&high)? as i64) {
+            (low, high) if low <= high => host.random(Some((low, high))).map(|whole| whole as i64),
+            _ => Err(format!("`random({low}, {high})` runs backwards")),
+        })
+    });
+    for (name, function) in game_functions {
+        for count in 0..=MOST_ARGUMENTS {
+            let function = Arc::clone(function);
+            engine.register_raw_fn(name.as_str(), vec![TypeId::of::<Dynamic>(); count], move |_, args| {
+                let values = args.iter().map(|arg| to_value(arg)?.ok_or_else(|| "an argument has no value".to_owned()));
+                Ok(to_dynamic(Some(function(&values.collect::<Result<Vec<_>, _>>()?)?)))
+            });
+        }
+    }
+}

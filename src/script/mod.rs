@@ -1,0 +1,106 @@
+//! The rhai sandbox. A script reaches the world through a [`Host`] and in no other way.
+
+mod host;
+mod maths;
+mod sandbox;
+
+use rhai::{AST, Engine, EvalAltResult, ParseError, ParseErrorType};
+
+pub(crate) use host::{GameFunction, Host};
+
+use crate::facts::Value;
+use crate::lang::{Problem, ScriptId};
+
+/// The compiled scripts of one rulebook. With none, no engine is built.
+#[derive(Default)]
+pub(crate) struct Scripts {
+    game_functions: Vec<(String, GameFunction)>,
+    engine: Option<Box<Engine>>,
+    compiled: Vec<(AST, Box<str>)>,
+    /// The shared functions, with how many parameters each takes.
+    shared: Vec<(String, usize)>,
+    shared_sources: Vec<Box<str>>,
+}
+
+impl Scripts {
+    pub(crate) fn new(game_functions: Vec<(String, GameFunction)>) -> Self {
+        Self { game_functions, ..Self::default() }
+    }
+
+    fn engine(&mut self) -> &mut Engine {
+        self.engine.get_or_insert_with(|| Box::new(sandbox::engine(&self.game_functions)))
+    }
+
+    pub(crate) fn compile(&mut self, source: &str) -> Result<ScriptId, Problem> {
+        let ast = self.engine().compile(source).map_err(|error| syntax_problem(&error, source))?;
+        self.compiled.push((ast, source.into()));
+        Ok(ScriptId(self.compiled.len() as u32 - 1))
+    }
+
+    /// Adds functions that every script can call.
+    pub(crate) fn share(&mut self, source: &str) -> Result<(), Problem> {
+        let ast = self.engine().compile(source).map_err(|error| syntax_problem(&error, source))?;
+        if let Some(statement) = ast.statements().iter().find(|statement| !statement.is_noop()) {
+            return Err(Problem::new("script", span_at(statement.position(), source), "this would never run")
+                .hint("a shared script holds only functions, as in `fn price() { get(\"gold\") * 2 }`"));
+        }
+        for function in ast.iter_fn_def() {
+            let signature = (function.name.to_string(), function.params.len());
+            if self.shared.contains(&signature) {
+                let message = format!("the function `{}` is defined in another script too", function.name);
+                let at = source.find(&format!("fn {}", function.name)).unwrap_or(0);
+                return Err(Problem::new("duplicate-name", at..at + 1, message));
+            }
+            self.shared.push(signature);
+        }
+        self.engine().register_global_module(ast.shared_lib().clone());
+        self.shared_sources.push(source.into());
+        Ok(())
+    }
+
+    pub(crate) fn source(&self, script: ScriptId) -> &str {
+        &self.compiled[script.0 as usize].1
+    }
+
+    pub(crate) fn sources(&self) -> impl Iterator<Item = &str> {
+        self.compiled.iter().map(|(_, source)| source).chain(&self.shared_sources).map(|source| &**source)
+    }
+
+    /// The script's value, which is `None` for `()`, or why it failed.
+    pub(crate) fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
+        let engine = self.engine.as_ref().ok_or("there is no such script")?;
+        let result = host::within(host, || engine.eval_ast(&self.compiled[script.0 as usize].0));
+        host::to_value(&result.map_err(|error| describe(&error))?)
+    }
+}
+
+fn describe(error: &EvalAltResult) -> String {
+    let cause = match error.unwrap_inner() {
+        EvalAltResult::ErrorTooManyOperations(_) => "it ran too long, and may loop for ever".to_owned(),
+        EvalAltResult::ErrorStackOverflow(_) => "its functions call one another too deeply".to_owned(),
+        EvalAltResult::ErrorDataTooLarge(..) => "it used too much memory".to_owned(),
+        EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+        other => return other.to_string(),
+    };
+    match error.position().line() {
+        Some(line) => format!("{cause} (line {line} of the script)"),
+        None => cause,
+    }
+}
+
+fn span_at(position: rhai::Position, source: &str) -> std::ops::Range<usize> {
+    let line_start: usize = source.split_inclusive('\n').take(position.line().unwrap_or(1) - 1).map(str::len).sum();
+    let column = source[line_start..].char_indices().nth(position.position().unwrap_or(1) - 1);
+    let start = column.map_or(source.len(), |(offset, _)| line_start + offset).min(source.trim_end().len());
+    start..source.ceil_char_boundary(start + 1)
+}
+
+fn syntax_problem(error: &ParseError, source: &str) -> Problem {
+    let span = span_at(error.position(), source);
+    let hint = match error.err_type() {
+        ParseErrorType::VariableUndefined(name) => Some(format!("to read the fact, write `get(\"{name}\")`")),
+        _ if source[span.start..].starts_with("**") => Some("write `pow(x, y)`".to_owned()),
+        _ => None,
+    };
+    Problem { hint, ..Problem::new("script", span, format!("this script does not compile: {}", error.err_type())) }
+}

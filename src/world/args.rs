@@ -1,0 +1,235 @@
+//! Names, facts and values as a game passes them: as plain Rust values, or as handles.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::content::Rulebook;
+use crate::dialogue::Book;
+use crate::error::Error;
+use crate::facts::{FactType, Name, Value};
+use crate::lang::{FactRef, parse_key, reserved_because};
+use crate::matcher::{Code, LaneId};
+
+/// A handle for a fact, from [`Rulebook::fact`]. A query that uses it looks nothing up. With any
+/// other rulebook it still works, at the speed of a plain string.
+#[derive(Clone)]
+pub struct Fact {
+    /// The rulebook that the rest is for.
+    stamp: u32,
+    slot: Option<Slot>,
+    parsed: Box<(FactRef, Box<str>)>,
+}
+
+/// What the quick path needs to know of a plain fact.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub(super) lane: Option<LaneId>,
+    pub(super) takes_flags: bool,
+    pub(super) takes_numbers: bool,
+    /// Text whose code is this or above is known to fit.
+    pub(super) takes_text_from: Code,
+}
+
+impl Slot {
+    pub(super) const UNKNOWN_FACT: Self = Self { lane: None, takes_flags: true, takes_numbers: true, takes_text_from: 0 };
+
+    #[inline]
+    pub(super) fn of(book: &Book, name: &Name) -> Option<Self> {
+        let (lane, holds) = (book.lane_of(name), book.vocabulary.type_of(name));
+        let takes_text_from = match (holds, lane) {
+            (FactType::Any | FactType::Text, _) => 0,
+            // A text that a condition names was checked against the options at load.
+            (FactType::OneOf(_), Some(lane)) => book.lanes.code_of_other(lane) + 1,
+            _ => Code::MAX,
+        };
+        let takes_flags = matches!(holds, FactType::Any | FactType::Flag);
+        let takes_numbers = matches!(holds, FactType::Any | FactType::Number);
+        book.vocabulary.builtin(name).is_none().then_some(Self { lane, takes_flags, takes_numbers, takes_text_from })
+    }
+}
+
+impl Rulebook {
+    /// A handle for a fact, such as `health`, `world.alarm`, `from->weapon` or `attitude(otis)`.
+    pub fn fact(&self, key: &str) -> Result<Fact, Error> {
+        let book = &*self.book;
+        let fact = parse_key(key, &book.vocabulary).map_err(Error::new)?;
+        let slot = fact.is_plain().then(|| Slot::of(book, &fact.name)).flatten();
+        Ok(Fact { stamp: book.vocabulary.names.stamp(), slot, parsed: Box::new((fact, key.into())) })
+    }
+}
+
+impl fmt::Debug for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.parsed.1.fmt(f)
+    }
+}
+
+/// A fact's name as an argument: a string, or a [`Fact`].
+#[derive(Clone, Copy, Debug)]
+pub struct FactArg<'a>(Key<'a>);
+
+#[derive(Clone, Copy, Debug)]
+enum Key<'a> {
+    Text(&'a str),
+    Handle(&'a Fact),
+}
+
+impl<'a> FactArg<'a> {
+    pub(crate) fn as_str(self) -> &'a str {
+        match self.0 {
+            Key::Text(text) => text,
+            Key::Handle(fact) => &fact.parsed.1,
+        }
+    }
+
+    /// `None` for a fact that has to be worked out: one with `->` or arguments, or a built-in one.
+    #[inline(always)]
+    pub(super) fn slot(self, book: &Book) -> Option<Slot> {
+        match self.0 {
+            Key::Handle(fact) if fact.stamp == book.vocabulary.names.stamp() => fact.slot,
+            _ => self.slot_by_name(book),
+        }
+    }
+
+    #[inline(never)]
+    fn slot_by_name(self, book: &Book) -> Option<Slot> {
+        let key = self.as_str();
+        let slot = book.vocabulary.names.get(key).map_or(Some(Slot::UNKNOWN_FACT), |name| Slot::of(book, name))?;
+        (slot.lane.is_some() || !(key.contains('(') || key.contains("->"))).then_some(slot)
+    }
+
+    pub(crate) fn to_ref(self, book: &Book) -> Result<Cow<'a, FactRef>, Error> {
+        match self.0 {
+            Key::Handle(fact) if fact.stamp == book.vocabulary.names.stamp() => Ok(Cow::Borrowed(&fact.parsed.0)),
+            _ => parse_key(self.as_str(), &book.vocabulary).map(Cow::Owned).map_err(Error::new),
+        }
+    }
+}
+
+/// An event or a character as an argument: a string, a [`Name`], or `None` for nobody.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NameArg<'a>(Named<'a>);
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Named<'a> {
+    #[default]
+    Nobody,
+    Text(&'a str),
+    Handle(&'a Name),
+}
+
+impl<'a> NameArg<'a> {
+    /// Borrows the rulebook's own name where it has one, so that nothing is allocated.
+    #[inline(always)]
+    pub(super) fn to_name<'b>(self, book: &'b Book) -> Option<Cow<'b, Name>>
+    where
+        'a: 'b,
+    {
+        match self.0 {
+            Named::Nobody => None,
+            Named::Handle(name) => Some(Cow::Borrowed(name)),
+            Named::Text(text) => Some(name_of(book, text)),
+        }
+    }
+
+    /// In its declared spelling. A word that rules give a meaning of their own is refused.
+    pub(super) fn to_speaker(self, book: &Book) -> Result<Option<Name>, Error> {
+        let Some(name) = self.to_name(book) else { return Ok(None) };
+        match book.vocabulary.character_index(&name) {
+            Some(index) => Ok(Some(book.vocabulary.characters[index].clone())),
+            None => check_character_name(&name).map(|()| Some(name.into_owned())),
+        }
+    }
+}
+
+pub(super) fn check_character_name(name: &Name) -> Result<(), Error> {
+    match reserved_because(name).or_else(|| name.as_str().is_empty().then_some("a name cannot be empty")) {
+        Some(reason) => Err(Error::new(format!("no character can be called `{name}`: {reason}"))),
+        None => Ok(()),
+    }
+}
+
+#[inline(never)]
+fn name_of<'b>(book: &'b Book, text: &str) -> Cow<'b, Name> {
+    match book.vocabulary.names.get(text) {
+        Some(known) if known.as_str() == text => Cow::Borrowed(known),
+        _ => Cow::Owned(book.vocabulary.names.resolve(text)),
+    }
+}
+
+/// A fact's value as an argument: a number, a `bool`, a string, a [`Name`], a [`Value`], or
+/// `None` for no value.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueArg<'a>(pub(super) Given<'a>);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Given<'a> {
+    Unset,
+    Flag(bool),
+    Number(f64),
+    Text(&'a str),
+    Handle(&'a Name),
+}
+
+impl ValueArg<'_> {
+    pub(super) fn to_value(self, book: &Book) -> Option<Value> {
+        Some(match self.0 {
+            Given::Unset => return None,
+            Given::Flag(flag) => Value::Flag(flag),
+            Given::Number(number) => Value::Number(number),
+            Given::Text(text) => Value::Text(book.vocabulary.names.resolve(text)),
+            Given::Handle(name) => Value::Text(name.clone()),
+        })
+    }
+}
+
+macro_rules! conversions {
+    ($($target:ident { $($source:ty => |$it:ident| $inner:expr,)* })*) => {$($(
+        impl<'a> From<$source> for $target<'a> {
+            #[inline]
+            fn from($it: $source) -> Self {
+                Self($inner)
+            }
+        }
+    )*)*};
+}
+
+conversions! {
+    FactArg {
+        &'a str => |text| Key::Text(text),
+        &'a String => |text| Key::Text(text),
+        &'a Fact => |fact| Key::Handle(fact),
+    }
+    NameArg {
+        &'a str => |text| Named::Text(text),
+        &'a String => |text| Named::Text(text),
+        &'a Name => |name| Named::Handle(name),
+        Option<&'a str> => |text| text.map_or(Named::Nobody, Named::Text),
+    }
+    ValueArg {
+        bool => |flag| Given::Flag(flag),
+        f64 => |number| Given::Number(number),
+        f32 => |number| Given::Number(widen(number)),
+        i32 => |number| Given::Number(number.into()),
+        u32 => |number| Given::Number(number.into()),
+        i64 => |number| Given::Number(number as f64),
+        u64 => |number| Given::Number(number as f64),
+        usize => |number| Given::Number(number as f64),
+        &'a str => |text| Given::Text(text),
+        &'a String => |text| Given::Text(text),
+        &'a Name => |name| Given::Handle(name),
+        &'a Value => |value| match value {
+            Value::Flag(flag) => Given::Flag(*flag),
+            Value::Number(number) => Given::Number(*number),
+            Value::Text(name) => Given::Handle(name),
+        },
+        Option<&'a Value> => |value| value.map_or(Given::Unset, |value| ValueArg::from(value).0),
+    }
+}
+
+/// A game's `0.3f32` is a little over 0.3, and has to pass `x <= 0.3`. So an `f32` becomes the
+/// short decimal that it stands for, where there is one.
+fn widen(number: f32) -> f64 {
+    let exact = f64::from(number);
+    [1.0, 1e2, 1e4, 1e6].into_iter().map(|scale| (exact * scale).round() / scale).find(|short| *short as f32 == number).unwrap_or(exact)
+}

@@ -1,0 +1,67 @@
+//! Answers as JSON.
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::facts::Value;
+use crate::world::{Action, Response, Silence};
+
+/// Serializes an answer or a silence. A silence has a null `rule`, and a `reason`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Answer<'a> {
+    result: &'a Result<Response, Silence>,
+    who: Option<&'a str>,
+}
+
+impl<'a> Answer<'a> {
+    /// `who` is the one who was asked.
+    pub(crate) fn new(result: &'a Result<Response, Silence>, who: Option<&'a str>) -> Self {
+        Self { result, who }
+    }
+}
+
+impl Serialize for Answer<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let silence = match self.result {
+            Ok(response) => return response.serialize(serializer),
+            Err(silence) => silence,
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("rule", &())?;
+        map.serialize_entry("score", &())?;
+        map.serialize_entry("best", &[(); 0])?;
+        map.serialize_entry("who", &self.who)?;
+        map.serialize_entry("say", &())?;
+        map.serialize_entry("do", &[(); 0])?;
+        map.serialize_entry("reason", silence.reason())?;
+        map.end()
+    }
+}
+
+impl Serialize for Response {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("rule", self.rule())?;
+        map.serialize_entry("score", &Value::Number(self.score()))?;
+        map.serialize_entry("best", &self.best().collect::<Vec<_>>())?;
+        map.serialize_entry("who", &self.who())?;
+        map.serialize_entry("say", &self.text())?;
+        map.serialize_entry("do", &self.actions().collect::<Vec<_>>())?;
+        map.serialize_entry("line", &self.line())?;
+        map.end()
+    }
+}
+
+impl Serialize for Action<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        struct Args<'a>(Action<'a>);
+        impl Serialize for Args<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.args())
+            }
+        }
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("action", self.name())?;
+        map.serialize_entry("args", &Args(*self))?;
+        map.end()
+    }
+}

@@ -1,0 +1,16 @@
+//! Queries and answers as JSON, as the command line reads and prints them.
+
+mod answer;
+mod query;
+
+pub(crate) use answer::Answer;
+pub(crate) use query::OwnedQuery;
+
+/// Reads one line of JSON. The error gives the column, since the caller knows the line.
+pub(crate) fn parse<T: serde::de::DeserializeOwned>(line: &str) -> Result<T, String> {
+    serde_json::from_str(line).map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))
+}
+
+pub(crate) fn error(message: impl std::fmt::Display) -> serde_json::Value {
+    serde_json::json!({ "error": { "message": message.to_string() } })
+}

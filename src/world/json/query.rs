@@ -1,0 +1,104 @@
+//! A query that owns its text, read from JSON or from typed words.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
+
+use crate::content::Rulebook;
+use crate::error::Error;
+use crate::facts::{Name, Value};
+use crate::lang::parse_key;
+use crate::world::Query;
+
+/// A query as data: `{"on": "see_zombie", "who": "mara", "facts": {"health": 20}}`.
+///
+/// Keys may be in any letter case, and other keys are ignored.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OwnedQuery {
+    /// The event.
+    pub(crate) on: Option<String>,
+    /// Who would speak.
+    pub(crate) who: Option<String>,
+    /// Who prompted it.
+    pub(crate) from: Option<String>,
+    /// Facts for this query alone. No value unsets a fact.
+    pub(crate) facts: Vec<(String, Option<Value>)>,
+}
+
+impl OwnedQuery {
+    /// The query to give to a [`World`](crate::World).
+    pub(crate) fn as_query(&self) -> Query<'_> {
+        let query = Query::on(self.on.as_deref()).who(self.who.as_deref()).from(self.from.as_deref());
+        self.facts.iter().fold(query, |query, (key, value)| query.fact(key, value.as_ref()))
+    }
+
+    /// Adds a fact typed as `health=20`. The value is a number, `true`, `false` or else text,
+    /// unless it is in quotes or the fact's declared type says otherwise. No value unsets it.
+    pub(crate) fn add_typed(&mut self, typed: &str, rulebook: &Rulebook) -> Result<(), Error> {
+        let Some((key, value)) = typed.split_once('=').map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.is_empty()) else {
+            return Err(Error::new(format!("`{typed}` should be written FACT=VALUE")));
+        };
+        let vocabulary = &rulebook.book.vocabulary;
+        let name = parse_key(key, vocabulary).map_err(Error::new)?.name;
+        let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        let value = match quoted.or(vocabulary.builtin(&name).map(|_| value)) {
+            _ if value.is_empty() => None,
+            Some(text) => Some(Value::Text(text.into())),
+            None => Some(vocabulary.type_of(&name).read_unquoted(value, |text| Name::from(text))),
+        };
+        self.facts.push((key.to_owned(), value));
+        Ok(())
+    }
+}
+
+/// A JSON object's entries, in the order written.
+pub(crate) struct Entries<V>(pub(crate) Vec<(String, V)>);
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Reader<V>(Vec<(String, V)>);
+        impl<'de, V: Deserialize<'de>> Visitor<'de> for Reader<V> {
+            type Value = Entries<V>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object of facts and their values")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Entries<V>, A::Error> {
+                while let Some(entry) = map.next_entry()? {
+                    self.0.push(entry);
+                }
+                Ok(Entries(self.0))
+            }
+        }
+        deserializer.deserialize_map(Reader(Vec::new()))
+    }
+}
+
+impl<'de> Deserialize<'de> for OwnedQuery {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Reader;
+        impl<'de> Visitor<'de> for Reader {
+            type Value = OwnedQuery;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a query such as {\"on\": \"see_zombie\", \"who\": \"mara\"}")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<OwnedQuery, A::Error> {
+                let mut query = OwnedQuery::default();
+                while let Some(key) = map.next_key::<String>()? {
+                    match key.to_ascii_lowercase().as_str() {
+                        "on" => query.on = map.next_value()?,
+                        "who" => query.who = map.next_value()?,
+                        "from" => query.from = map.next_value()?,
+                        "facts" => query.facts.extend(map.next_value::<Option<Entries<_>>>()?.into_iter().flat_map(|facts| facts.0)),
+                        _ => _ = map.next_value::<IgnoredAny>()?,
+                    }
+                }
+                Ok(query)
+            }
+        }
+        deserializer.deserialize_map(Reader)
+    }
+}

@@ -1,0 +1,122 @@
+//! The public face: all that changes while a game runs, and the calls that change it.
+
+mod args;
+mod asked;
+mod cast;
+pub(crate) mod json;
+mod notes;
+mod perform;
+mod query;
+mod respond;
+mod response;
+mod select;
+pub(crate) mod situation;
+mod state;
+
+pub use args::{Fact, FactArg, NameArg, ValueArg};
+pub(crate) use asked::Asked;
+pub use notes::Note;
+pub use query::Query;
+pub use response::{Action, Response, Silence};
+pub use select::Match;
+pub(crate) use select::{Bar, keep_named_over_kinds};
+
+use std::fmt;
+
+use crate::content::Rulebook;
+use crate::dialogue::Luck;
+use crate::error::Error;
+use crate::facts::Value;
+use crate::matcher::Found;
+use notes::Notes;
+use situation::Situation;
+use state::State;
+
+/// One running game: its facts, its characters, what has been said, and its stream of chance.
+///
+/// It reads no clock and no global random source, so the same calls with the same seed give the
+/// same results on every platform.
+#[derive(Clone)]
+pub struct World {
+    pub(crate) rulebook: Rulebook,
+    pub(crate) state: State,
+    found: Found,
+    notes: Notes,
+    /// The last response. Its memory serves again if the game has dropped its copy.
+    spare: Option<Response>,
+}
+
+impl World {
+    /// A world with the declared characters, each with its starting facts.
+    pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
+        Self {
+            state: State::new(&rulebook.book, Luck(seed)),
+            rulebook: rulebook.clone(),
+            found: Found::default(),
+            notes: Notes::default(),
+            spare: None,
+        }
+    }
+
+    /// The rules that it runs on.
+    pub fn rulebook(&self) -> &Rulebook {
+        &self.rulebook
+    }
+
+    /// Sets a fact until it is set again. A value of `None` unsets it.
+    ///
+    /// `who` may be `None` for a fact such as `world.alarm` or `mara->health`, which says whose
+    /// it is. Any other fact with no `who` is read by queries that have no `who`.
+    ///
+    /// ```
+    /// # use quipwright::{Rulebook, Value, World};
+    /// let book = Rulebook::from_yaml("facts: {health: {type: number, default: 100}}")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.set("mara", "health", 35)?;
+    /// world.set(None, "world.alarm", true)?;
+    /// assert_eq!(world.get("mara", "health")?, Some(Value::Number(35.0)));
+    /// assert!(world.set("mara", "health", "low").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set<'a>(
+        &mut self,
+        who: impl Into<NameArg<'a>>,
+        fact: impl Into<FactArg<'a>>,
+        value: impl Into<ValueArg<'a>>,
+    ) -> Result<(), Error> {
+        let write = self.plan_write(who.into(), fact.into(), value.into())?;
+        self.state.write(&self.rulebook.book, &write);
+        Ok(())
+    }
+
+    fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<state::Write, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(who.to_speaker(book)?);
+        let situation = Situation::new(book, &self.state, &asked);
+        situation.plan_write(&*fact.to_ref(book)?, value.to_value(book), None).map_err(Error::new)
+    }
+
+    /// Reads a fact, or its default. `who` is as for [`set`](Self::set).
+    pub fn get<'a>(&self, who: impl Into<NameArg<'a>>, fact: impl Into<FactArg<'a>>) -> Result<Option<Value>, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(who.into().to_speaker(book)?);
+        let situation = Situation::new(book, &self.state, &asked);
+        Ok(fact.into().to_ref(book)?.read(&situation).map(|value| value.to_value()))
+    }
+
+    pub(crate) fn has_character(&self, name: &crate::facts::Name) -> bool {
+        self.state.cast.position(&self.rulebook.book, Some(name)).is_some()
+    }
+
+    /// Takes what has gone wrong since the last call, such as a script that failed. Show these to
+    /// writers. The world keeps the first hundred of each kind.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        self.notes.take()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("rulebook", &self.rulebook).finish_non_exhaustive()
+    }
+}

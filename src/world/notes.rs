@@ -1,0 +1,51 @@
+//! What the world tells writers while it runs.
+
+use std::cell::RefCell;
+use std::fmt;
+
+use crate::limits;
+
+/// Something that kept content from playing as it was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    is_fault: bool,
+    message: String,
+}
+
+impl Note {
+    /// Whether something is wrong, such as a failed script. If not, it only says why nothing was
+    /// said: a follow-up that nobody answers is how most conversations end.
+    pub fn is_fault(&self) -> bool {
+        self.is_fault
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Asking can add a note, though it changes nothing else.
+#[derive(Clone, Default)]
+pub(super) struct Notes(RefCell<(Vec<Note>, [usize; 2])>);
+
+impl Notes {
+    #[cold]
+    pub(super) fn fault(&self, message: fmt::Arguments<'_>) {
+        self.add(true, message);
+    }
+
+    fn add(&self, is_fault: bool, message: fmt::Arguments<'_>) {
+        let (notes, counts) = &mut *self.0.borrow_mut();
+        let count = &mut counts[usize::from(is_fault)];
+        if *count < limits::NOTES {
+            *count += 1;
+            notes.push(Note { is_fault, message: message.to_string() });
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Vec<Note> {
+        self.0.take().0
+    }
+}

@@ -1,0 +1,165 @@
+//! What the game gets back: a line, actions or both, or the reason for silence.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::content::Rulebook;
+use crate::dialogue::LineRef;
+use crate::error::Error;
+use crate::facts::{Name, Value};
+use crate::lang::Score;
+
+/// What a character says and does. It has neither for a chosen silence.
+///
+/// It serializes as `quip ask --json` prints it. Drop it before the next query, and that query
+/// reuses its memory.
+#[derive(Clone)]
+pub struct Response(pub(super) Arc<Said>);
+
+#[derive(Clone)]
+pub(super) struct Said {
+    pub(super) rulebook: Rulebook,
+    pub(super) rule: u32,
+    pub(super) score: Score,
+    pub(super) best: Vec<u32>,
+    pub(super) who: Option<Name>,
+    pub(super) line: Option<LineRef>,
+    pub(super) text: String,
+    pub(super) actions: Vec<(Name, Range<usize>)>,
+    pub(super) args: Vec<(Name, Value)>,
+}
+
+impl Response {
+    pub(super) fn blank(rulebook: &Rulebook) -> Self {
+        Self(Arc::new(Said {
+            rulebook: rulebook.clone(),
+            rule: 0,
+            score: Score::default(),
+            best: Vec::new(),
+            who: None,
+            line: None,
+            text: String::new(),
+            actions: Vec::new(),
+            args: Vec::new(),
+        }))
+    }
+
+    fn id_of(&self, rule: u32) -> &str {
+        self.0.rulebook.book.rules[rule as usize].id.as_str()
+    }
+
+    /// The id of the rule that won.
+    pub fn rule(&self) -> &str {
+        self.id_of(self.0.rule)
+    }
+
+    /// The winner's score.
+    pub fn score(&self) -> f64 {
+        self.0.score.to_number()
+    }
+
+    /// The ids of all the rules that tied, the winner among them.
+    pub fn best(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.best.iter().map(|rule| self.id_of(*rule))
+    }
+
+    /// The speaker, in its declared spelling.
+    pub fn who(&self) -> Option<&str> {
+        self.0.who.as_ref().map(Name::as_str)
+    }
+
+    /// The speaker's `name`, for a subtitle.
+    pub fn speaker_name(&self) -> Option<&str> {
+        self.0.who.as_ref().map(|who| self.0.rulebook.book.shown(who))
+    }
+
+    /// The words, with their facts filled in.
+    pub fn text(&self) -> Option<&str> {
+        Some(self.0.text.as_str()).filter(|text| !text.is_empty())
+    }
+
+    /// The id of the line.
+    pub fn line(&self) -> Option<&str> {
+        self.0.line.map(|line| &*self.0.rulebook.book.line(line).id)
+    }
+
+    /// What to do: the rule's actions, then the line's.
+    pub fn actions(&self) -> impl ExactSizeIterator<Item = Action<'_>> {
+        self.0.actions.iter().map(|(name, args)| Action { name, args: &self.0.args[args.clone()] })
+    }
+}
+
+/// As a line of a screenplay: `Mara: Zombie! [point at=zombie]`.
+impl fmt::Display for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(speaker) = self.speaker_name() {
+            write!(f, "{speaker}: ")?;
+        }
+        f.write_str(self.text().unwrap_or(if self.0.actions.is_empty() { "(says nothing)" } else { "" }))?;
+        for (position, action) in self.actions().enumerate() {
+            write!(f, "{}[{action}]", if position > 0 || self.text().is_some() { " " } else { "" })?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self} ({})", self.rule())
+    }
+}
+
+/// Something for the game to do.
+#[derive(Clone, Copy, Debug)]
+pub struct Action<'a> {
+    name: &'a Name,
+    args: &'a [(Name, Value)],
+}
+
+impl<'a> Action<'a> {
+    /// Its name, as the rule spells it.
+    pub fn name(&self) -> &'a str {
+        self.name.as_str()
+    }
+
+    /// Its arguments, in the order written. One whose fact has no value is left out.
+    pub fn args(&self) -> impl ExactSizeIterator<Item = (&'a str, &'a Value)> + use<'a> {
+        self.args.iter().map(|(key, value)| (key.as_str(), value))
+    }
+
+    /// One argument, by name.
+    pub fn arg(&self, name: &str) -> Option<&'a Value> {
+        let name = crate::facts::fold(name);
+        self.args.iter().find(|(key, _)| key.folded() == name).map(|(_, value)| value)
+    }
+}
+
+impl fmt::Display for Action<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        self.args().try_for_each(|(key, value)| write!(f, " {key}={value}"))
+    }
+}
+
+/// Why a query got no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Silence {
+    /// No rule matches. [`World::explain`](crate::World::explain) says why not.
+    #[error("no rule matches")]
+    NoMatch,
+    /// The query was refused, and nothing changed.
+    #[error(transparent)]
+    BadQuery(#[from] Error),
+}
+
+impl Silence {
+    /// The `reason` of a JSON answer, such as `no_match`.
+    pub fn reason(&self) -> &'static str {
+        match self {
+            Self::NoMatch => "no_match",
+            Self::BadQuery(_) => "bad_query",
+        }
+    }
+}

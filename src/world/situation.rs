@@ -1,0 +1,241 @@
+//! The world as one query sees it: stored facts, with the query's own laid over them.
+
+use std::cell::{Cell, RefCell, RefMut};
+
+use smallvec::SmallVec;
+
+use super::asked::Asked;
+use super::cast::Memory;
+use super::state::{State, Whose, Write};
+use crate::dialogue::{Book, Luck, Per, Rule};
+use crate::facts::{Name, Nanos, Stored, Value, ValueRef, stable_hash};
+use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary, parse_key};
+use crate::limits;
+use crate::script::Host;
+
+pub(super) type Writes = SmallVec<[Write; 4]>;
+
+pub(crate) struct Situation<'a> {
+    pub(crate) book: &'a Book,
+    pub(super) state: &'a State,
+    pub(crate) asked: &'a Asked,
+    /// Whose facts the bare names are: the asked, or whoever speaks this step of a speech.
+    pub(crate) speaker: Option<&'a Name>,
+    /// Changes that are planned but not yet made, which later effects see.
+    staged: &'a [Write],
+    /// Why a script failed.
+    failure: Cell<Option<String>>,
+}
+
+/// Where the plays of a rule are kept, and the value that they are counted for.
+pub(super) struct Counter<'a> {
+    pub(super) is_world: bool,
+    pub(super) who: Option<&'a Name>,
+    pub(super) value: Option<ValueRef<'a>>,
+}
+
+impl<'a> Situation<'a> {
+    pub(crate) fn new(book: &'a Book, state: &'a State, asked: &'a Asked) -> Self {
+        Self { book, state, asked, speaker: asked.who.as_ref(), staged: &[], failure: Cell::new(None) }
+    }
+
+    pub(super) fn spoken_by<'b>(&'b self, speaker: Option<&'b Name>) -> Situation<'b> {
+        Situation { speaker, failure: Cell::new(None), ..*self }
+    }
+
+    fn after<'b>(&'b self, staged: &'b [Write]) -> Situation<'b> {
+        Situation { staged, failure: Cell::new(None), ..*self }
+    }
+
+    /// Fails if a script has failed since the last call.
+    pub(crate) fn checked<T>(&self, result: T) -> Result<T, String> {
+        self.failure.take().map_or(Ok(result), Err)
+    }
+
+    pub(crate) fn kind(&self) -> Option<&'a Name> {
+        self.state.cast.get(self.book, self.speaker)?.kind.as_ref()
+    }
+
+    /// Whether it is the world's, and if not, whose.
+    fn owner<'b>(&'b self, holder: Holder<'b>) -> (bool, Option<&'b Name>) {
+        match holder {
+            Holder::World => (true, None),
+            Holder::Speaker => (false, self.speaker),
+            Holder::Character(name) => (false, Some(name)),
+        }
+    }
+
+    /// The last of `writes` that is to this fact. `speaker` is who [`Whose::Speaker`] means in them.
+    fn latest<'b>(&self, writes: &'b [Write], speaker: Option<&Name>, location: &Location<'_>) -> Option<&'b Write> {
+        let (is_world, who) = self.owner(location.holder);
+        writes.iter().rev().find(|write| {
+            write.name == *location.name
+                && (is_world || write.whose.name().or(speaker) == who)
+                && write.args.iter().map(Value::by_ref).eq(location.args.iter().copied())
+        })
+    }
+
+    /// As it is remembered, with no regard to the query.
+    fn stored(&self, location: &Location<'_>) -> Option<ValueRef<'a>> {
+        if let Some(write) = self.latest(self.staged, None, location) {
+            return write.value.as_ref().map(Value::by_ref);
+        }
+        let (is_world, who) = self.owner(location.holder);
+        Some(self.state.memory_of(self.book, is_world, who)?.facts.get(location.name, &location.args)?.value.by_ref())
+    }
+
+    fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
+        let (low, high) = self.book.vocabulary.declaration(location.name)?.roll.filter(|_| self.asked.is_chancy)?;
+        Some(ValueRef::Number(self.asked.luck.of(stable_hash(location.name.folded())).between(low, high) as f64))
+    }
+
+    pub(super) fn counter<'b>(&'b self, rule: &'b Rule, who: Option<&'b Name>) -> Counter<'b> {
+        match &rule.per {
+            Per::Speaker => Counter { is_world: false, who, value: None },
+            Per::World => Counter { is_world: true, who: None, value: None },
+            Per::ValueOf(fact) => Counter { is_world: true, who: None, value: fact.read(self) },
+        }
+    }
+
+    pub(super) fn memory_for(&self, counter: &Counter<'_>) -> Option<&'a Memory> {
+        self.state.memory_of(self.book, counter.is_world, counter.who)
+    }
+
+    pub(super) fn last_play(&self, rule: &Rule, who: Option<&Name>) -> Option<&'a Stored> {
+        let counter = self.counter(rule, who);
+        self.memory_for(&counter)?.rules_played.get(&rule.id, counter.value.as_slice())
+    }
+
+    /// A fact for a query, where `from->weapon` is allowed even with no `from`.
+    pub(super) fn plan_passing(&self, fact: &FactRef, value: Option<Value>) -> Result<Write, String> {
+        let location = fact.locate(self).ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?;
+        self.plan_at(&location, value, None)
+    }
+
+    pub(super) fn plan_write(&self, fact: &FactRef, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
+        let location = fact.locate(self).filter(|location| !location.is_nobodys);
+        self.plan_at(&location.ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?, value, lasts)
+    }
+
+    fn plan_at(&self, location: &Location<'_>, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
+        let (vocabulary, name) = (&self.book.vocabulary, location.name);
+        if vocabulary.builtin(name).is_some() {
+            return Err(format!("`{name}` comes with the query, and cannot be set"));
+        }
+        let (is_world, who) = self.owner(location.holder);
+        Ok(Write {
+            whose: if is_world { Whose::World } else { Whose::of(who) },
+            name: name.clone(),
+            args: location.args.iter().map(|arg| arg.to_value()).collect(),
+            value: value.map(|value| vocabulary.admit(name, value.by_ref()).map(ValueRef::to_value)).transpose()?,
+            expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)),
+        })
+    }
+
+    /// Adds the effect to `writes`, and sees those that are there already.
+    pub(super) fn plan_effect(&self, effect: &Effect, writes: &mut Writes) -> Result<(), String> {
+        let now = self.after(writes);
+        let Effect { fact, change, lasts } = effect;
+        let value = match change {
+            Change::Forget => None,
+            Change::Set(value) => Some(value.evaluate(&now).ok_or_else(|| format!("`{value}` has no value"))?.to_value()),
+            Change::Add(amount) | Change::Subtract(amount) => {
+                let old = fact.locate(&now).and_then(|location| now.stored(&location)).or_else(|| self.book.vocabulary.default_of(&fact.name));
+                let old = old.map_or(Some(0.0), ValueRef::number).ok_or_else(|| format!("`{fact}` holds text, so it cannot count"))?;
+                let amount = amount.evaluate(&now).and_then(ValueRef::number).ok_or_else(|| format!("`{amount}` is not a number"))?;
+                Some(Value::Number(if matches!(change, Change::Add(_)) { old + amount } else { old - amount }))
+            }
+        };
+        let write = now.plan_write(fact, value, *lasts)?;
+        drop(now);
+        writes.push(write);
+        Ok(())
+    }
+
+    /// Runs an effect's script, which may add to `writes` and draw on `luck`.
+    pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut Luck) -> Result<(), String> {
+        self.book.scripts.run(script, &ScriptHost { situation: self, effects: Some(RefCell::new((writes, luck))) }).map(drop)
+    }
+}
+
+impl Facts for Situation<'_> {
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.book.vocabulary
+    }
+
+    fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        if let Some(builtin) = self.book.vocabulary.builtin(location.name) {
+            let name = match (builtin, location.holder) {
+                (Builtin::On, _) => self.asked.on.as_ref(),
+                (Builtin::From, _) => self.asked.from.as_ref(),
+                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.book, Some(name))?.name.as_ref(),
+                (Builtin::Who, _) => self.speaker,
+            };
+            return name.filter(|_| location.args.is_empty()).map(ValueRef::Text);
+        }
+        match self.latest(&self.asked.facts, self.asked.who.as_ref(), location) {
+            Some(passed) => passed.value.as_ref().map(Value::by_ref),
+            None => self.stored(location).or_else(|| self.rolled(location)),
+        }
+    }
+
+    fn is_character(&self, name: &Name) -> bool {
+        self.state.cast.position(self.book, Some(name)).is_some() || self.asked.who.as_ref() == Some(name)
+    }
+
+    fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {
+        let rule = self.book.rule_by_id.get(rule).map(|index| &self.book.rules[*index as usize]);
+        rule.is_some_and(|rule| self.last_play(rule, self.owner(holder).1).is_some())
+    }
+
+    fn run_script(&self, script: ScriptId) -> Option<Value> {
+        let result = self.book.scripts.run(script, &ScriptHost { situation: self, effects: None });
+        result.unwrap_or_else(|cause| {
+            self.failure.set(Some(cause));
+            None
+        })
+    }
+}
+
+struct ScriptHost<'a> {
+    situation: &'a Situation<'a>,
+    /// Absent in a condition or in text, which may only read.
+    effects: Option<RefCell<(&'a mut Writes, &'a mut Luck)>>,
+}
+
+impl<'a> ScriptHost<'a> {
+    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &Situation<'_>) -> T) -> Result<T, String> {
+        let fact = parse_key(key, self.situation.vocabulary())?;
+        let effects = self.effects.as_ref().map(RefCell::borrow);
+        Ok(act(&fact, &self.situation.after(effects.as_ref().map_or(self.situation.staged, |effects| effects.0))))
+    }
+
+    fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut Luck)>, String> {
+        self.effects.as_ref().map(RefCell::borrow_mut).ok_or_else(|| format!("a script in a condition or in text cannot {verb}"))
+    }
+}
+
+impl Host for ScriptHost<'_> {
+    fn get(&self, key: &str) -> Result<Option<Value>, String> {
+        self.with_fact(key, |fact, now| fact.read(now).map(ValueRef::to_value))
+    }
+
+    fn has(&self, key: &str) -> Result<bool, String> {
+        self.with_fact(key, |fact, now| fact.given(now).is_some())
+    }
+
+    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
+        let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
+        let (writes, _) = &mut *self.effects("change a fact")?;
+        if writes.len() >= limits::SCRIPT_WRITES {
+            return Err(format!("it wrote over {} facts", limits::SCRIPT_WRITES));
+        }
+        writes.push(write);
+        Ok(())
+    }
+
+    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String> {
+        let luck = self.effects("call `random`; use `chance` or a rolled fact")?.1.next();
+        Ok(range.map_or(luck.fraction(), |(low, high)| luck.between(low, high) as f64))
+    }
+}
