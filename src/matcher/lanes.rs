@@ -4,8 +4,8 @@
 //! name. Where a fact is tested for order, the stretches between its numbers have codes too.
 
 use super::{Code, Test};
-use crate::facts::{Name, ValueRef};
-use crate::lang::{Condition, Vocabulary};
+use crate::facts::{FactType, Name, Value, ValueRef};
+use crate::lang::{Condition, Expr, Vocabulary};
 
 pub(crate) type LaneId = u16;
 
@@ -21,6 +21,11 @@ pub(super) struct Scale {
 }
 
 impl Scale {
+    fn add(&mut self, constant: &Value, vocabulary: &Vocabulary) {
+        self.numbers.extend(constant.as_number().map(|number| number + 0.0));
+        self.texts.extend(constant.by_ref().text().and_then(|text| vocabulary.names.id(text)));
+    }
+
     pub(super) fn other(&self) -> usize {
         if self.is_ordered { 2 * self.numbers.len() + 2 } else { self.numbers.len() + 1 }
     }
@@ -160,16 +165,17 @@ impl<'a> Survey<'a> {
             Condition::Compare(_, comparison, _) => scale.is_ordered |= comparison.needs_order(),
             _ => {}
         }
-        for value in against.iter().filter_map(|expression| expression.constant()) {
-            scale.numbers.extend(value.as_number().map(|number| number + 0.0));
-            scale.texts.extend(value.by_ref().text().and_then(|text| self.vocabulary.names.id(text)));
-        }
+        against.iter().filter_map(Expr::constant).for_each(|value| scale.add(value, self.vocabulary));
     }
 
     pub(crate) fn finish(self) -> Lanes {
         let names = self.vocabulary.names.all();
         let mut tested: Vec<(&Name, usize, Scale)> = Vec::new();
         for (name, (uses, mut scale)) in names.iter().zip(self.facts).filter(|(_, (uses, _))| *uses > 0) {
+            // With a code for each option, the code alone shows that a value is one of them.
+            if let FactType::OneOf(options) = self.vocabulary.type_of(name) {
+                options.iter().for_each(|option| scale.add(option, self.vocabulary));
+            }
             scale.numbers.sort_unstable_by(f64::total_cmp);
             scale.numbers.dedup();
             scale.numbers.shrink_to_fit();

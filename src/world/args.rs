@@ -38,7 +38,7 @@ impl Slot {
         let (lane, holds) = (book.lane_of(name), book.vocabulary.type_of(name));
         let takes_text_from = match (holds, lane) {
             (FactType::Any | FactType::Text, _) => 0,
-            // A text that a condition names was checked against the options at load.
+            // The texts that have codes of their own are exactly the options.
             (FactType::OneOf(_), Some(lane)) => book.lanes.code_of_other(lane) + 1,
             _ => Code::MAX,
         };

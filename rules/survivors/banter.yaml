@@ -1,0 +1,151 @@
+# Every link of a chat needs `calm`, so the chat ends by itself when a zombie arrives. Each asks
+# `anyone`, so it works with whoever is still alive.
+
+script: |
+  fn days_of_food(mouths) {
+    (11.0 / mouths).floor()
+  }
+
+rules:
+  - id: idle
+    on: idle
+    when: calm
+    tags: banter
+    say:
+      - text: Quiet, isn't it?
+        position: first
+      - My feet have stopped reporting in.
+      - text: I miss traffic.
+        weight: 2
+      - text: I've run out of things to say.
+        position: last
+
+  - id: idle_on_edge
+    on: idle
+    when: world.danger
+
+  - id: idle_rain
+    on: idle
+    when: calm and world.raining
+    tags: banter
+    cooldown: 5m
+    per: world
+    say: Lovely. The end of the world, and it's damp.
+
+  - id: idle_hum
+    on: idle
+    who: june
+    when: calm and mood > 90
+    tags: banter
+    do: hum
+
+  - id: idle_rations
+    on: idle
+    who: dev
+    when: calm and not alone and played(first_meal)
+    tags: banter
+    once: true
+    say: At this rate we have food for {= days_of_food(get("world.alive"))} days. I rounded down.
+
+  - id: first_meal
+    on: idle
+    who: [dev, june]
+    when: calm and not alone
+    tags: banter
+    once: true
+    per: world
+    say: First thing you'll eat when we're out of this. Go.
+    then: {ask: anyone, on: name_a_meal, after: 0.5s}
+
+  - id: meal_mara
+    on: name_a_meal
+    who: mara
+    when: calm
+    say: Anything that didn't come out of a tin.
+    then: {ask: from, on: judge_the_meal}
+
+  - id: meal_otis
+    on: name_a_meal
+    who: otis
+    when: calm
+    say: Toast. With my own honey, on my own step.
+    then: {ask: from, on: judge_the_meal}
+
+  - id: meal_anyone
+    on: name_a_meal
+    when: calm
+    say: Chips. A bathtub of chips.
+    then: {ask: from, on: judge_the_meal}
+
+  - id: judge_the_meal
+    on: judge_the_meal
+    when: calm
+    say: Dream big, {from}.
+
+  - id: bee_story
+    on: idle
+    who: otis
+    when: calm and not alone
+    tags: banter
+    once: true
+    commit: at_end # It only counts as told if he gets to the end.
+    resume:
+      text: Now, where was I? The bees.
+      when: not dying
+    steps:
+      - Did you know that a hive can tell when one of its own is sick?
+      - The sick one leaves. Nobody makes her. She just walks out, so the rest will be safe.
+      - text: I used to think that was the saddest thing in nature.
+        pause: 1s
+      - Now I think it's rather good manners.
+
+  # --- The player talks to Mara.
+
+  - id: pick_a_route
+    on: talk
+    who: mara
+    when: world.route == undecided
+    say: Two ways to the pier. Streets or sewers?
+    timeout: 8s
+    choices:
+      - id: ask_about_sewers
+        text: What's down in the sewers?
+        once: true
+        then: {on: describe_sewers}
+      - id: take_streets
+        text: The streets.
+        default: true
+        remember: world.route = streets
+        then: {on: route_chosen}
+      - id: take_sewers
+        text: The sewers.
+        remember: world.route = sewers
+        then: {on: route_chosen}
+      - id: let_mara_pick
+        text: You're the captain.
+        when: saved_by == $from
+        script: |
+          set("world.route", if get("world.raining") { "streets" } else { "sewers" });
+          set("trust($from)", get("trust($from)") + random(1, 3));
+        then: {on: route_chosen}
+
+  - id: describe_sewers
+    on: describe_sewers
+    say: Fewer zombies. More of everything else.
+    then: {on: talk, facts: {from: $from}}
+
+  - id: route_chosen
+    on: route_chosen
+    say: The {world.route} it is.
+
+  - id: talk_mara_trusts
+    on: talk
+    who: mara
+    when:
+      - world.route != undecided
+      - script: get("trust($from)") > get("grudge($from)")
+    say: There's a job on my boat for you, after. The pay is terrible.
+
+  - id: talk
+    on: talk
+    say: Walk and talk, {from}.
