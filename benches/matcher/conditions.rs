@@ -50,7 +50,9 @@ impl Condition {
 
     fn negated(self) -> Self {
         match self {
-            Self::Test(Interval { slot, low, span }) => Self::Test(Interval { slot, low: low.wrapping_add(span).wrapping_add(1), span: !span - 1 }),
+            Self::Test(Interval { slot, low, span }) => {
+                Self::Test(Interval { slot, low: low.wrapping_add(span).wrapping_add(1), span: !span - 1 })
+            }
             Self::All(parts) => Self::Any(parts.into_iter().map(Self::negated).collect()),
             Self::Any(parts) => Self::All(parts.into_iter().map(Self::negated).collect()),
         }
@@ -104,7 +106,10 @@ impl Vocabulary {
                 _ => options.push(vec![next]),
             }
         }
-        let mut options: Vec<_> = options.into_iter().map(|mut parts| if parts.len() == 1 { parts.remove(0) } else { Condition::All(parts) }).collect();
+        let mut options: Vec<_> = options
+            .into_iter()
+            .map(|mut parts| if parts.len() == 1 { parts.remove(0) } else { Condition::All(parts) })
+            .collect();
         if options.len() == 1 { options.remove(0) } else { Condition::Any(options) }
     }
 

@@ -45,12 +45,21 @@ fn rule(written: &Json) -> Rule {
 }
 
 fn round(cases: &[Json]) -> Round {
-    let (states, events) = cases.iter().enumerate().map(|(number, case)| {
-        let facts = case["facts"].as_object().expect("facts").iter().filter(|(name, _)| *name != "from");
-        let facts = facts.map(|(name, value)| (name.clone(), serde_json::from_value(value.clone()).expect("a value"))).collect();
-        let state = State { world: number, character: text(&case["who"]), speaker: text(&case["who"]), facts };
-        (state, Event { state: number, on: text(&case["on"]), from: text(&case["facts"]["from"]), facts: Vec::new() })
-    }).unzip();
+    let (states, events) = cases
+        .iter()
+        .enumerate()
+        .map(|(number, case)| {
+            let facts = case["facts"].as_object().expect("facts").iter().filter(|(name, _)| *name != "from");
+            let facts = facts
+                .map(|(name, value)| (name.clone(), serde_json::from_value(value.clone()).expect("a value")))
+                .collect();
+            let state = State { world: number, character: text(&case["who"]), speaker: text(&case["who"]), facts };
+            (
+                state,
+                Event { state: number, on: text(&case["on"]), from: text(&case["facts"]["from"]), facts: Vec::new() },
+            )
+        })
+        .unzip();
     Round { states, events }
 }
 
@@ -64,7 +73,8 @@ pub fn import() -> Option<Workload> {
     quip.args(["import", "talker"]).arg(data.join("scripts/talker/terror_player.txt")).arg("--out").arg(out.path());
     assert!(quip.stdout(Stdio::null()).stderr(Stdio::null()).status().expect("quip runs").success());
 
-    let mut paths: Vec<_> = out.path().read_dir().expect("the import").map(|entry| entry.expect("a file").path()).collect();
+    let mut paths: Vec<_> =
+        out.path().read_dir().expect("the import").map(|entry| entry.expect("a file").path()).collect();
     paths.sort();
     let rounds = cases.chunks(STATES_IN_A_ROUND).map(round).collect();
     let mut workload = Workload { files: Vec::new(), rules: Vec::new(), conditions: Default::default(), rounds };
@@ -72,7 +82,9 @@ pub fn import() -> Option<Workload> {
         let yaml = std::fs::read_to_string(&path).expect("a rule file");
         let file = parse_yaml(&yaml);
         workload.rules.extend(file["rules"].as_array().into_iter().flatten().map(rule));
-        workload.conditions.extend(file["conditions"].as_object().into_iter().flatten().map(|(name, body)| (name.to_lowercase(), term(body))));
+        workload.conditions.extend(
+            file["conditions"].as_object().into_iter().flatten().map(|(name, body)| (name.to_lowercase(), term(body))),
+        );
         workload.files.push((path.display().to_string(), yaml));
     }
     Some(workload)

@@ -39,10 +39,19 @@ impl Row {
 
 impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { workload, rules, ns, partitioned_ns, by_name_ns, respond_ns, index_bytes_per_rule, load_ms, .. } = self;
-        write!(f, "{workload:<8} {rules:>8} {ns:>7.0} {partitioned_ns:>12.0} {:>6.1}x {by_name_ns:>8.0} {respond_ns:>8.0}", partitioned_ns / ns)?;
+        let Self { workload, rules, ns, partitioned_ns, by_name_ns, respond_ns, index_bytes_per_rule, load_ms, .. } =
+            self;
+        write!(
+            f,
+            "{workload:<8} {rules:>8} {ns:>7.0} {partitioned_ns:>12.0} {:>6.1}x {by_name_ns:>8.0} {respond_ns:>8.0}",
+            partitioned_ns / ns
+        )?;
         let against_yaml = self.yaml_ms.map_or(String::new(), |yaml_ms| format!("{:.2}x", load_ms / yaml_ms));
-        write!(f, " {index_bytes_per_rule:>11.0} {load_ms:>9.1} {against_yaml:>10} {:>11.2}x", load_ms / self.yaml_events_ms)
+        write!(
+            f,
+            " {index_bytes_per_rule:>11.0} {load_ms:>9.1} {against_yaml:>10} {:>11.2}x",
+            load_ms / self.yaml_events_ms
+        )
     }
 }
 
@@ -109,7 +118,8 @@ impl<'a> Handles<'a> {
     fn new(round: &'a Round, rulebook: &Rulebook) -> Self {
         let mut handles = Self::default();
         for event in &round.events {
-            let names = [&event.on, &event.from, &round.states[event.state].character].into_iter().filter_map(Option::as_deref);
+            let names =
+                [&event.on, &event.from, &round.states[event.state].character].into_iter().filter_map(Option::as_deref);
             for name in names.chain(event.facts.iter().filter_map(|(_, value)| value.as_str())) {
                 handles.names.entry(name).or_insert_with(|| rulebook.name(name));
             }
@@ -121,7 +131,7 @@ impl<'a> Handles<'a> {
     }
 
     /// Each event's world and query, with handles or with the strings that they stand for.
-    fn queries(&self, round: &'a Round, by_handle: bool) -> Vec<(usize, Query<'_>)> {
+    fn queries(&self, round: &'a Round, by_handle: bool) -> Vec<Query<'_>> {
         let name = |name: &Option<String>| match name.as_deref().and_then(|name| self.names.get_key_value(name)) {
             Some((_, handle)) if by_handle => NameArg::from(handle),
             found => found.map(|(text, _)| *text).into(),
@@ -138,7 +148,7 @@ impl<'a> Handles<'a> {
                     None => query.fact(fact, value),
                 };
             }
-            (state.world, query.without_chance())
+            query.without_chance()
         };
         round.events.iter().map(query).collect()
     }
@@ -148,7 +158,9 @@ fn worlds(round: &Round, rulebook: &Rulebook) -> Vec<World> {
     let mut worlds: Vec<World> = Vec::new();
     for state in &round.states {
         worlds.resize_with(worlds.len().max(state.world + 1), || World::new(rulebook, 1));
-        let set = |(fact, value): &(String, Value)| worlds[state.world].set(state.character.as_deref(), fact, value).expect("the fact fits");
+        let set = |(fact, value): &(String, Value)| {
+            worlds[state.world].set(state.character.as_deref(), fact, value).expect("the fact fits")
+        };
         state.facts.iter().for_each(set);
     }
     worlds
@@ -157,25 +169,38 @@ fn worlds(round: &Round, rulebook: &Rulebook) -> Vec<World> {
 /// Seconds for all of the round's events: by handle, on the baseline, by name, and answered in full.
 fn time_round(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &mut Partitioned) -> [f64; 4] {
     let handles = Handles::new(round, rulebook);
-    let (by_handle, by_name, theirs) = (handles.queries(round, true), handles.queries(round, false), baseline.load(round));
+    let (by_handle, by_name, theirs) =
+        (handles.queries(round, true), handles.queries(round, false), baseline.load(round));
     let mut worlds = worlds(round, rulebook);
+    let world_of: Vec<_> = round.events.iter().map(|event| round.states[event.state].world).collect();
     for (number, query) in theirs.iter().enumerate() {
         let mut expected = baseline.best(query).to_vec();
         expected.sort_unstable();
-        for (world, query) in [&by_handle[number], &by_name[number]] {
-            let found: Vec<_> = worlds[*world].best(query).expect("a good query").map(|found| found.rule()).collect();
-            assert_eq!(found, expected.iter().map(|rule| &workload.rules[*rule as usize].id).collect::<Vec<_>>(), "winners differ for {query:?}");
+        for query in [&by_handle[number], &by_name[number]] {
+            let found: Vec<_> =
+                worlds[world_of[number]].best(query).expect("a good query").map(|found| found.rule()).collect();
+            assert_eq!(
+                found,
+                expected.iter().map(|rule| &workload.rules[*rule as usize].id).collect::<Vec<_>>(),
+                "winners differ for {query:?}"
+            );
         }
     }
     // Answering changes a world, so it has worlds of its own.
     let mut speaking = worlds.clone();
-    let mut best = |queries: &[(usize, Query<'_>)]| {
-        queries.iter().for_each(|(world, query)| _ = black_box(worlds[*world].best(query).map_or(0, |best| best.len())));
+    let mut best = |queries: &[Query<'_>]| {
+        world_of
+            .iter()
+            .zip(queries)
+            .for_each(|(world, query)| _ = black_box(worlds[*world].best(query).map_or(0, |best| best.len())));
     };
     race(TIME_FOR_A_WORKLOAD / workload.rounds.len() as u32, 2, |job| match job {
         0 => best(&by_handle),
         1 => theirs.iter().for_each(|query| _ = black_box(baseline.best(query).len())),
         2 => best(&by_name),
-        _ => by_handle.iter().for_each(|(world, query)| _ = black_box(speaking[*world].respond(query).is_some())),
+        _ => world_of
+            .iter()
+            .zip(&by_handle)
+            .for_each(|(world, query)| _ = black_box(speaking[*world].respond(query).is_some())),
     })
 }

@@ -62,7 +62,8 @@ impl Partitioned {
     pub fn new(workload: &Workload) -> Self {
         let mut matcher = Self::default();
         matcher.vocabulary.named = workload.conditions.clone();
-        let mut filed: Vec<_> = workload.rules.iter().zip(0..).filter_map(|(rule, id)| matcher.compile(rule, id)).collect();
+        let mut filed: Vec<_> =
+            workload.rules.iter().zip(0..).filter_map(|(rule, id)| matcher.compile(rule, id)).collect();
         filed.sort_by(|left, right| left.0.cmp(&right.0).then(right.1.score.total_cmp(&left.1.score)));
         for (key, mut rule, terms) in filed {
             let position = matcher.rules.len() as u32;
@@ -104,7 +105,9 @@ impl Partitioned {
 
     /// Facts that no rule tests are left out.
     fn resolve(&mut self, facts: &Facts) -> Vec<(u32, Key)> {
-        let resolve = |(name, value): &(String, _)| Some((*self.vocabulary.slots.0.get(&name.to_lowercase())?, self.vocabulary.key(value)));
+        let resolve = |(name, value): &(String, _)| {
+            Some((*self.vocabulary.slots.0.get(&name.to_lowercase())?, self.vocabulary.key(value)))
+        };
         facts.iter().filter_map(resolve).collect()
     }
 
@@ -139,12 +142,18 @@ impl Partitioned {
                 if rule.score < best_score {
                     break;
                 }
-                if !self.terms[rule.terms.start as usize..rule.terms.end as usize].iter().all(|term| term.holds(state)) {
+                if !self.terms[rule.terms.start as usize..rule.terms.end as usize].iter().all(|term| term.holds(state))
+                {
                     continue;
                 }
                 let mut score = rule.score;
                 if let Some(extras) = &rule.extras {
-                    score -= extras.preferred.iter().filter(|(term, _)| !term.holds(state)).map(|(_, weight)| weight).sum::<f32>();
+                    score -= extras
+                        .preferred
+                        .iter()
+                        .filter(|(term, _)| !term.holds(state))
+                        .map(|(_, weight)| weight)
+                        .sum::<f32>();
                     if score < best_score || !extras.required.iter().all(|term| term.holds(state)) {
                         continue;
                     }
@@ -156,7 +165,9 @@ impl Partitioned {
                 self.best.push(rule.id);
             }
         };
-        for event in [(query.event != ANY).then_some(query.event), self.has_wildcards[1].then_some(ANY)].into_iter().flatten() {
+        for event in
+            [(query.event != ANY).then_some(query.event), self.has_wildcards[1].then_some(ANY)].into_iter().flatten()
+        {
             if query.speaker != ANY {
                 search(event, query.speaker);
             }

@@ -81,14 +81,21 @@ impl Generator {
         match kind {
             Kind::Symbol { values } if self.percent(25) => {
                 let excluded = self.below(values);
-                (format!("f{fact} != {}", symbol(fact, excluded)), symbol(fact, (excluded + 1 + self.below(values - 1)) % values))
+                (
+                    format!("f{fact} != {}", symbol(fact, excluded)),
+                    symbol(fact, (excluded + 1 + self.below(values - 1)) % values),
+                )
             }
             Kind::Number => {
                 let (first, second) = (1 + self.below(HIGHEST - 1), 1 + self.below(HIGHEST - 1));
                 let (text, low, high) = match self.below(3) {
                     0 => (format!("f{fact} < {first}"), 0, first - 1),
                     1 => (format!("f{fact} > {first}"), first + 1, HIGHEST),
-                    _ => (format!("f{fact} in {}..{}", first.min(second), first.max(second)), first.min(second), first.max(second)),
+                    _ => (
+                        format!("f{fact} in {}..{}", first.min(second), first.max(second)),
+                        first.min(second),
+                        first.max(second),
+                    ),
                 };
                 (text, Value::Number((low + self.below(high - low + 1)) as f64))
             }
@@ -141,7 +148,12 @@ fn named(facts: Vec<(usize, Value)>) -> Facts {
 }
 
 pub fn generate(size: usize, is_flat: bool) -> Workload {
-    let mut generator = Generator { random: Pcg32::seed_from_u64(2012), kinds: Vec::new(), fact_odds: zipf(FACTS, 0.8), event_odds: zipf(EVENTS, 1.0) };
+    let mut generator = Generator {
+        random: Pcg32::seed_from_u64(2012),
+        kinds: Vec::new(),
+        fact_odds: zipf(FACTS, 0.8),
+        event_odds: zipf(EVENTS, 1.0),
+    };
     for _ in 0..FACTS {
         let kind = match generator.below(100) {
             0..45 => Kind::Flag,
@@ -153,7 +165,9 @@ pub fn generate(size: usize, is_flat: bool) -> Workload {
     let rules: Vec<_> = (0..size).map(|number| generator.rule(number, is_flat)).collect();
     let states: Vec<_> = (0..STATES).map(|number| generator.state(number, is_flat)).collect();
     // Neighbouring events have different states, so that no matcher gains by staying on one.
-    let events = (0..STATES * EVENTS_FOR_A_STATE).map(|number| generator.event(number % STATES, &states[number % STATES].speaker, &rules)).collect();
+    let events = (0..STATES * EVENTS_FOR_A_STATE)
+        .map(|number| generator.event(number % STATES, &states[number % STATES].speaker, &rules))
+        .collect();
     let rules: Vec<_> = rules.into_iter().map(|(rule, _)| rule).collect();
     let mut files = vec![("declarations.yaml".to_owned(), declarations(&generator.kinds, &states))];
     files.extend(rules.chunks(100_000).map(|rules| (format!("{}.yaml", rules[0].id), rule_file(rules))));
@@ -175,7 +189,12 @@ fn declarations(kinds: &[Kind], states: &[State]) -> String {
     }
     yaml += "characters:\n";
     for state in states {
-        _ = writeln!(yaml, "  {}: {{kind: {}}}", state.character.as_deref().unwrap_or_default(), state.speaker.as_deref().unwrap_or_default());
+        _ = writeln!(
+            yaml,
+            "  {}: {{kind: {}}}",
+            state.character.as_deref().unwrap_or_default(),
+            state.speaker.as_deref().unwrap_or_default()
+        );
     }
     yaml
 }
@@ -187,7 +206,11 @@ fn rule_file(rules: &[Rule]) -> String {
         on.iter().for_each(|on| _ = writeln!(yaml, "    on: {on}"));
         who.iter().for_each(|who| _ = writeln!(yaml, "    who: {who}"));
         let terms: Vec<_> = when.iter().map(|(text, _)| text.as_str()).collect();
-        _ = writeln!(yaml, "    when: {}\n    say: [Look out!, Over here!, Get down!]\n    remember: lines_said += 1", terms.join(" and "));
+        _ = writeln!(
+            yaml,
+            "    when: {}\n    say: [Look out!, Over here!, Get down!]\n    remember: lines_said += 1",
+            terms.join(" and ")
+        );
     }
     yaml
 }

@@ -38,7 +38,8 @@ struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     fn new(situation: Situation<'a>) -> Self {
-        let standings: Vec<_> = situation.book.rules.iter().map(|rule| (rule, Standing::of(rule, &situation))).collect();
+        let standings: Vec<_> =
+            situation.book.rules.iter().map(|rule| (rule, Standing::of(rule, &situation))).collect();
         let mut scan = Self { situation, standings, best: Vec::new() };
         let able = scan.able();
         let mut tied = able.iter().copied().take_while(|at| scan.rank(*at) == scan.rank(able[0])).collect();
@@ -54,7 +55,9 @@ impl<'a> Scan<'a> {
     /// The rules that can answer, best first.
     fn able(&self) -> Vec<usize> {
         let mut able: Vec<_> = (0..self.standings.len()).filter(|at| self.standings[*at].1.can_answer()).collect();
-        able.sort_by(|left, right| self.rank(*right).partial_cmp(&self.rank(*left)).unwrap_or(std::cmp::Ordering::Equal));
+        able.sort_by(|left, right| {
+            self.rank(*right).partial_cmp(&self.rank(*left)).unwrap_or(std::cmp::Ordering::Equal)
+        });
         able
     }
 
@@ -64,7 +67,9 @@ impl<'a> Scan<'a> {
         let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &standing.bar) {
             (0, Some(bar)) => (Outcome::Out, bar.clone()),
             (0, None) if self.best == [at] => (Outcome::Best, "it wins".to_owned()),
-            (0, None) if self.best.binary_search(&at).is_ok() => (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best.len())),
+            (0, None) if self.best.binary_search(&at).is_ok() => {
+                (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best.len()))
+            }
             (0, None) => (Outcome::Beaten, self.defeat(at)),
             (failed, bar) => {
                 let failed = if failed == 1 { "1 term fails".to_owned() } else { format!("{failed} terms fail") };
@@ -72,12 +77,25 @@ impl<'a> Scan<'a> {
             }
         };
         let (file, score) = (self.situation.book.files[rule.file as usize].to_string(), standing.score.to_number());
-        Verdict { rule: rule.id.to_string(), file, line: rule.line, outcome, because, priority: rule.priority, score, terms }
+        Verdict {
+            rule: rule.id.to_string(),
+            file,
+            line: rule.line,
+            outcome,
+            because,
+            priority: rule.priority,
+            score,
+            terms,
+        }
     }
 
     fn defeat(&self, at: usize) -> String {
         let mut winners = self.best.iter().map(|at| &self.standings[*at]);
-        let Some((winner, standing)) = winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next()) else { return String::new() };
+        let Some((winner, standing)) =
+            winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next())
+        else {
+            return String::new();
+        };
         let (priority, score) = self.rank(at);
         if winner.priority > priority {
             format!("`{}` has a higher priority, {}", winner.id, winner.priority)
@@ -104,7 +122,12 @@ impl World {
         });
         Ok(Explanation {
             best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
-            runners_up: scan.able().into_iter().filter(|at| scan.best.binary_search(at).is_err()).map(|at| scan.verdict(at)).collect(),
+            runners_up: scan
+                .able()
+                .into_iter()
+                .filter(|at| scan.best.binary_search(at).is_err())
+                .map(|at| scan.verdict(at))
+                .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         })
@@ -129,7 +152,7 @@ impl World {
         let speakers = book.vocabulary.characters.iter().chain(book.rules.iter().flat_map(|rule| &rule.who));
         let stranger = asked.who.as_ref().filter(|who| !book.characters.is_empty() && !self.has_character(who));
         slips.extend(stranger.and_then(|who| unknown(who, speakers, "there is no character called")));
-        for key in query.keys() {
+        for (key, _) in query.facts() {
             let name = &key.to_ref(book)?.name;
             if !is_read_another_way(book, name) {
                 slips.extend(unknown(name, book.facts_read.iter(), "no rule reads the fact"));
@@ -140,7 +163,8 @@ impl World {
 }
 
 fn is_read_another_way(book: &Book, fact: &Name) -> bool {
-    book.vocabulary.builtin(fact).is_some() || book.scripts.sources().any(|script| crate::facts::fold(script).contains(fact.folded()))
+    book.vocabulary.builtin(fact).is_some()
+        || book.scripts.sources().any(|script| crate::facts::fold(script).contains(fact.folded()))
 }
 
 fn unknown<'a>(name: &Name, known: impl Iterator<Item = &'a Name> + Clone, cause: &str) -> Option<String> {

@@ -90,7 +90,8 @@ fn answers_event(rule: &Rule, situation: &Situation<'_>) -> bool {
 }
 
 fn suits_speaker(rule: &Rule, situation: &Situation<'_>) -> bool {
-    rule.who.is_empty() || [situation.speaker, situation.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
+    rule.who.is_empty()
+        || [situation.speaker, situation.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
 }
 
 impl Standing {
@@ -106,9 +107,11 @@ impl Standing {
             return standing;
         }
         standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(situation)).count();
-        standing.score.0 += rule.prefer.iter().filter(|term| term.condition.holds(situation)).map(|term| term.weight.0).sum::<i64>();
+        standing.score.0 +=
+            rule.prefer.iter().filter(|term| term.condition.holds(situation)).map(|term| term.weight.0).sum::<i64>();
         let bar = situation.checked(situation.limit_on(rule).or_else(|| situation.lack_of(rule)));
-        standing.bar = bar.map_or_else(|cause| Some(format!("a script failed: {cause}")), |bar| bar.map(|bar| describe(&bar, rule)));
+        standing.bar = bar
+            .map_or_else(|cause| Some(format!("a script failed: {cause}")), |bar| bar.map(|bar| describe(&bar, rule)));
         standing
     }
 
@@ -136,17 +139,31 @@ pub(super) fn term_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermRe
     let mut reports = Vec::new();
     if !rule.on.is_empty() {
         let saw = vec![seen("on", situation.asked.on.as_ref())];
-        reports.push(TermReport { key: "on", text: list(&rule.on), holds: answers_event(rule, situation), weight: 1.0, saw });
+        reports.push(TermReport {
+            key: "on",
+            text: list(&rule.on),
+            holds: answers_event(rule, situation),
+            weight: 1.0,
+            saw,
+        });
     }
     if !rule.who.is_empty() {
         let saw = [Some(seen("who", situation.speaker)), situation.kind().map(|kind| seen("kind", Some(kind)))];
         let saw = saw.into_iter().flatten().collect();
-        reports.push(TermReport { key: "who", text: list(&rule.who), holds: suits_speaker(rule, situation), weight: 1.0, saw });
+        reports.push(TermReport {
+            key: "who",
+            text: list(&rule.who),
+            holds: suits_speaker(rule, situation),
+            weight: 1.0,
+            saw,
+        });
     }
     for (key, terms) in [("when", &rule.when), ("prefer", &rule.prefer)] {
         for term in terms {
             let text = match &term.condition {
-                Condition::Named(name, index) => format!("{name} ({})", situation.book.vocabulary.conditions[*index as usize].condition),
+                Condition::Named(name, index) => {
+                    format!("{name} ({})", situation.book.vocabulary.conditions[*index as usize].condition)
+                }
                 Condition::Script(script) => format!("script: {}", situation.book.scripts.source(*script).trim()),
                 condition => condition.to_string(),
             };
@@ -167,7 +184,9 @@ type Seen = Vec<(String, Option<Value>)>;
 
 fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut Seen) {
     match condition {
-        Condition::Named(_, index) => look_at_condition(&situation.book.vocabulary.conditions[*index as usize].condition, situation, saw),
+        Condition::Named(_, index) => {
+            look_at_condition(&situation.book.vocabulary.conditions[*index as usize].condition, situation, saw)
+        }
         Condition::Has(fact) => note(fact, fact.given(situation), saw),
         _ => condition.parts().iter().for_each(|part| look_at_condition(part, situation, saw)),
     }

@@ -56,7 +56,11 @@ impl Reply {
             #[serde(skip_serializing_if = "Option::is_none")]
             why_not: Option<&'a Verdict>,
         }
-        Json { answer: Answer::new(&self.result, query.who.as_deref()), explain: self.explanation.as_ref(), why_not: self.verdict.as_ref() }
+        Json {
+            answer: Answer::new(&self.result, query.who.as_deref()),
+            explain: self.explanation.as_ref(),
+            why_not: self.verdict.as_ref(),
+        }
     }
 }
 
@@ -88,7 +92,12 @@ impl Ask {
     fn single(&self, world: &mut World, console: &mut Console) -> Result<(), Failure> {
         // With no event, the first word is a fact like the rest.
         let (first_fact, event): (Vec<_>, Vec<_>) = self.event.iter().partition(|word| word.contains('='));
-        let mut query = OwnedQuery { on: event.first().copied().cloned(), who: self.who.clone(), from: self.from.clone(), facts: Vec::new() };
+        let mut query = OwnedQuery {
+            on: event.first().copied().cloned(),
+            who: self.who.clone(),
+            from: self.from.clone(),
+            facts: Vec::new(),
+        };
         for typed in first_fact.into_iter().chain(&self.facts) {
             query.add_typed(typed, world.rulebook())?;
         }
@@ -99,7 +108,9 @@ impl Ask {
         }
         match &reply.result {
             Ok(response) => console.text(response)?,
-            Err(silence) if self.explain || self.why_not.is_some() => console.text(format_args!("(silence: {silence})"))?,
+            Err(silence) if self.explain || self.why_not.is_some() => {
+                console.text(format_args!("(silence: {silence})"))?
+            }
             Err(silence) => console.text(format_args!("(silence: {silence}; --explain says why)"))?,
         }
         if let Some(explanation) = reply.explanation {

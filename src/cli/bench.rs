@@ -30,15 +30,19 @@ struct Handles {
 
 impl Handles {
     fn new(query: &OwnedQuery, rulebook: &Rulebook) -> Result<Self, Error> {
-        let resolve = |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| Value::Text(rulebook.name(text)));
+        let resolve =
+            |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| Value::Text(rulebook.name(text)));
         let facts = query.facts.iter().map(|(key, value)| Ok((rulebook.fact(key)?, value.as_ref().map(resolve))));
         let names = [&query.on, &query.who, &query.from].map(|name| name.as_ref().map(|name| rulebook.name(name)));
         Ok(Self { names, facts: facts.collect::<Result<_, Error>>()? })
     }
 
     fn as_query(&self) -> Query<'_> {
-        let [on, who, from] = self.names.each_ref().map(|name| name.as_ref().map_or_else(NameArg::default, NameArg::from));
-        self.facts.iter().fold(Query::on(on).who(who).from(from), |query, (fact, value)| query.fact(fact, value.as_ref()))
+        let [on, who, from] =
+            self.names.each_ref().map(|name| name.as_ref().map_or_else(NameArg::default, NameArg::from));
+        self.facts
+            .iter()
+            .fold(Query::on(on).who(who).from(from), |query, (fact, value)| query.fact(fact, value.as_ref()))
     }
 }
 
@@ -87,14 +91,24 @@ impl Bench {
             }
         } else {
             let book = &world.rulebook.book;
-            let of_kind = |kind: &Name| book.characters.iter().position(|character| character.kind.as_ref() == Some(kind));
-            queries.extend(book.rules.iter().step_by(book.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(|rule| OwnedQuery {
-                on: rule.on.first().map(Name::to_string),
-                who: rule.who.first().map(|who| of_kind(who).map_or(who, |index| &book.vocabulary.characters[index]).to_string()),
-                ..OwnedQuery::default()
+            let of_kind =
+                |kind: &Name| book.characters.iter().position(|character| character.kind.as_ref() == Some(kind));
+            queries.extend(book.rules.iter().step_by(book.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(|rule| {
+                OwnedQuery {
+                    on: rule.on.first().map(Name::to_string),
+                    who: rule
+                        .who
+                        .first()
+                        .map(|who| of_kind(who).map_or(who, |index| &book.vocabulary.characters[index]).to_string()),
+                    ..OwnedQuery::default()
+                }
             }));
         }
-        if queries.is_empty() { Err(Failure::Failed("there are no queries to measure".to_owned())) } else { Ok(queries) }
+        if queries.is_empty() {
+            Err(Failure::Failed("there are no queries to measure".to_owned()))
+        } else {
+            Ok(queries)
+        }
     }
 }
 

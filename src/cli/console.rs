@@ -32,7 +32,11 @@ impl From<Error> for Failure {
 }
 
 pub(super) fn existing(path: &Path) -> Result<&Path, Failure> {
-    if path.exists() { Ok(path) } else { Err(Failure::WrongCall(format!("there is no file or folder `{}`", path.display()))) }
+    if path.exists() {
+        Ok(path)
+    } else {
+        Err(Failure::WrongCall(format!("there is no file or folder `{}`", path.display())))
+    }
 }
 
 pub(super) fn counted(count: usize, noun: &str) -> String {

@@ -9,7 +9,10 @@ use super::console::Failure;
 /// Refuses a place that has anything in it.
 pub(super) fn require_vacant(folder: &Path, otherwise: &str) -> Result<(), Failure> {
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
-        return Err(Failure::WrongCall(format!("`{}` exists and is not an empty folder; {otherwise}", folder.display())));
+        return Err(Failure::WrongCall(format!(
+            "`{}` exists and is not an empty folder; {otherwise}",
+            folder.display()
+        )));
     }
     Ok(())
 }
@@ -28,7 +31,11 @@ pub(super) fn write_all(folder: &Path, files: &[(String, String)]) -> Result<(),
             file.write_all(text.as_bytes())?;
             file.sync_all()?;
         }
-        if is_new { fs::rename(&staged, folder) } else { files.iter().try_for_each(|(name, _)| fs::rename(staged.join(name), folder.join(name))) }
+        if is_new {
+            fs::rename(&staged, folder)
+        } else {
+            files.iter().try_for_each(|(name, _)| fs::rename(staged.join(name), folder.join(name)))
+        }
     };
     write().map_err(|error| Failure::Failed(format!("cannot write to `{}`: {error}", folder.display())))
 }

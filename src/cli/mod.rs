@@ -18,7 +18,11 @@ use console::{Console, Failure};
 
 /// Decides what game characters say and do.
 #[derive(Parser)]
-#[command(name = "quip", version, after_help = "Exit status: 0 fine, 1 faults in the content or a failed test, 2 a wrong call.")]
+#[command(
+    name = "quip",
+    version,
+    after_help = "Exit status: 0 fine, 1 faults in the content or a failed test, 2 a wrong call."
+)]
 struct Call {
     #[command(subcommand)]
     command: Command,

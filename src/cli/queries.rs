@@ -24,12 +24,18 @@ impl Lines {
             return Ok(Self::of_stdin());
         }
         let failed = |cause: String| Failure::WrongCall(format!("{}: {cause}", path.display()));
-        let mut input = io::BufReader::new(std::fs::File::open(existing(path)?).map_err(|error| failed(error.to_string()))?);
-        if !matches!(input.fill_buf().map_err(|error| failed(error.to_string()))?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, ..]) {
+        let mut input =
+            io::BufReader::new(std::fs::File::open(existing(path)?).map_err(|error| failed(error.to_string()))?);
+        if !matches!(
+            input.fill_buf().map_err(|error| failed(error.to_string()))?,
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, ..]
+        ) {
             return Ok(Self { input: Box::new(input), number: 0 });
         }
         match files::read(path).1.map_err(failed)? {
-            bytes if bytes.len() > limits::FILE_BYTES => Err(failed("this file is too large to read as UTF-16".to_owned())),
+            bytes if bytes.len() > limits::FILE_BYTES => {
+                Err(failed("this file is too large to read as UTF-16".to_owned()))
+            }
             bytes => Ok(Self { input: Box::new(io::Cursor::new(source::decode(bytes).0)), number: 0 }),
         }
     }
@@ -46,7 +52,8 @@ impl Lines {
                 return Ok(Some((self.number, Err(format!("this line is over {} MiB", limits::FILE_BYTES >> 20)))));
             }
             let line = String::from_utf8(bytes).map_err(|_| "this line is not UTF-8".to_owned());
-            let line = line.map(|line| line.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').trim().to_owned());
+            let line =
+                line.map(|line| line.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}').trim().to_owned());
             if line.as_deref() != Ok("") {
                 return Ok(Some((self.number, line)));
             }

@@ -107,7 +107,10 @@ impl fmt::Display for Diagnostic {
             group = first.show(group, AnnotationKind::Context, Some("the first is here"));
         }
         // A hint quotes the writer's text, which must not reach a terminal as control codes.
-        let hint = self.hint.as_ref().map(|hint| hint.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}"));
+        let hint = self
+            .hint
+            .as_ref()
+            .map(|hint| hint.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}"));
         group = group.elements(hint.map(|hint| Level::HELP.message(hint)));
         f.write_str(&Renderer::plain().render(&[group]))
     }

@@ -55,7 +55,9 @@ fn visit(folder: &Path, kinds: &[FileKind], seen: &mut HashSet<PathBuf>, found: 
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
         Ok(paths) => paths,
-        Err(error) => return found.push((folder.display().to_string(), Err(format!("cannot read this folder: {error}")))),
+        Err(error) => {
+            return found.push((folder.display().to_string(), Err(format!("cannot read this folder: {error}"))));
+        }
     };
     paths.sort();
     for path in paths {

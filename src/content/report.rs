@@ -81,7 +81,9 @@ impl Report {
         self.findings.sort_by_key(|finding| finding.place);
         // An alias brings the same fault to each place where it is used.
         self.findings.dedup_by(|later, earlier| later.place == earlier.place && later.message == earlier.message);
-        let excerpt = |place: Place| sources.get(place.file as usize).map_or_else(Excerpt::default, |source| source.excerpt(place));
+        let excerpt = |place: Place| {
+            sources.get(place.file as usize).map_or_else(Excerpt::default, |source| source.excerpt(place))
+        };
         let severity = |is_error| if is_error { Severity::Error } else { Severity::Warning };
         let mut diagnostics: Vec<_> = self
             .findings
@@ -101,7 +103,15 @@ impl Report {
                 let message = format!("{} more {noun} are not shown", count - limits::DIAGNOSTICS);
                 let at = excerpt(Place::whole_file(0));
                 let severity = severity(is_error);
-                diagnostics.push(Diagnostic { severity, code: "limit", message, at, rule: None, hint: None, first: None });
+                diagnostics.push(Diagnostic {
+                    severity,
+                    code: "limit",
+                    message,
+                    at,
+                    rule: None,
+                    hint: None,
+                    first: None,
+                });
             }
         }
         diagnostics
@@ -112,7 +122,10 @@ impl Report {
 fn shorten(mut text: String) -> String {
     const LONGEST: usize = 1_000;
     if text.len() > LONGEST {
-        text.replace_range(text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2), "…");
+        text.replace_range(
+            text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2),
+            "…",
+        );
     }
     text
 }

@@ -39,7 +39,12 @@ impl Source {
     }
 
     /// Reads UTF-8 or UTF-16. The flag says whether the text is fit to parse.
-    pub(crate) fn decode(number: usize, name: String, bytes: Result<Vec<u8>, String>, report: &mut Report) -> (Self, bool) {
+    pub(crate) fn decode(
+        number: usize,
+        name: String,
+        bytes: Result<Vec<u8>, String>,
+        report: &mut Report,
+    ) -> (Self, bool) {
         let whole_file = Place::whole_file(number as u32);
         let text = match bytes {
             Err(cause) => {
@@ -145,7 +150,8 @@ fn plain_indentation(text: String) -> String {
     let mut plain = String::with_capacity(text.len());
     for line in text.split_inclusive('\n') {
         let content = line.trim_start_matches([' ', '-', NO_BREAK]);
-        let after_word = content.trim_start_matches(|character: char| character.is_alphanumeric() || "_.".contains(character));
+        let after_word =
+            content.trim_start_matches(|character: char| character.is_alphanumeric() || "_.".contains(character));
         let value = after_word.strip_prefix(':').map_or(content, |rest| rest.trim_start_matches([' ', NO_BREAK]));
         plain.push_str(&line[..line.len() - value.len()].replace(NO_BREAK, " "));
         plain.push_str(value);

@@ -86,7 +86,8 @@ impl Book {
         let index = builder.build();
 
         let lane_of = |name: &Name| lanes.of(vocabulary.names.id(name));
-        let builtin_lanes = [Builtin::On, Builtin::Who, Builtin::From].map(|builtin| lane_of(vocabulary.builtin_name(builtin)));
+        let builtin_lanes =
+            [Builtin::On, Builtin::Who, Builtin::From].map(|builtin| lane_of(vocabulary.builtin_name(builtin)));
         let rolled = vocabulary.facts.iter().filter_map(|(name, declaration)| {
             let (range, lane) = (declaration.roll?, lane_of(name)?);
             Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
@@ -123,7 +124,9 @@ impl Book {
     /// What a line shows for this text: a character's `name`, or else the text.
     pub(crate) fn shown<'a>(&'a self, text: &'a Name) -> &'a str {
         match self.vocabulary.character_index(text) {
-            Some(index) => self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str()),
+            Some(index) => {
+                self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
+            }
             None => text.as_str(),
         }
     }

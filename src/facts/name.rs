@@ -59,6 +59,12 @@ impl Name {
         self.0.hash
     }
 
+    /// The stamp of the table that numbered it, and that number.
+    #[inline]
+    pub(crate) fn numbering(&self) -> Option<(u32, u32)> {
+        (self.0.id != UNKNOWN).then_some((self.0.table, self.0.id))
+    }
+
     pub(crate) fn is_world_fact(&self) -> bool {
         self.folded().starts_with("world.")
     }

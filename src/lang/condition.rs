@@ -111,8 +111,9 @@ impl Parser<'_> {
         }
         let vocabulary = self.scope.vocabulary();
         let index = vocabulary.condition_index(vocabulary.names.get(self.text())?)?;
-        let is_used_as_fact =
-            self.next_token().is_some_and(|next| comparison_of(next).is_some() || matches!(next, Token::Arrow | Token::Open));
+        let is_used_as_fact = self
+            .next_token()
+            .is_some_and(|next| comparison_of(next).is_some() || matches!(next, Token::Arrow | Token::Open));
         (!is_used_as_fact).then(|| Condition::Named(vocabulary.conditions[index as usize].name.clone(), index))
     }
 
@@ -152,7 +153,9 @@ impl Parser<'_> {
             && !self.at_keyword()
         {
             let offer = quote(&format!("{first} {}", self.text()));
-            return Err(self.unexpected("`and` or `or`").hint(format!("text with spaces takes quotes, as in `{offer}`")));
+            return Err(self
+                .unexpected("`and` or `or`")
+                .hint(format!("text with spaces takes quotes, as in `{offer}`")));
         }
         Ok(Condition::Compare(fact, comparison, right))
     }

@@ -186,9 +186,11 @@ impl Parser<'_> {
             Expr::Constant(Value::Text(_)) => {
                 Err(Problem::new("wrong-type", span, format!("{written} is text, but a number is needed here")))
             }
-            Expr::Fact(fact) if self.scope.vocabulary().type_of(&fact.name).is_only_text() => {
-                Err(Problem::new("wrong-type", span, format!("`{}` holds text, but a number is needed here", fact.name)))
-            }
+            Expr::Fact(fact) if self.scope.vocabulary().type_of(&fact.name).is_only_text() => Err(Problem::new(
+                "wrong-type",
+                span,
+                format!("`{}` holds text, but a number is needed here", fact.name),
+            )),
             _ => Ok(()),
         }
     }

@@ -21,6 +21,8 @@ pub(crate) use expression::{parse_expression, parse_fact, parse_key};
 pub(crate) use lexer::{is_word, quote};
 pub(crate) use parser::{Mention, Problem, Scope};
 pub(crate) use print::Literal;
-pub(crate) use syntax::{Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Score, ScriptId, Template};
+pub(crate) use syntax::{
+    Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Score, ScriptId, Template,
+};
 pub(crate) use template::parse_template;
 pub(crate) use vocabulary::{Builtin, Vocabulary, reserved_because};

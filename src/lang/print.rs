@@ -3,7 +3,9 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::syntax::Operator;
-use super::{Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Template, is_word, quote, reserved_because};
+use super::{
+    Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Template, is_word, quote, reserved_because,
+};
 use crate::facts::Value;
 
 /// A value as a condition would spell it.
@@ -20,7 +22,12 @@ impl Display for Literal<'_> {
     }
 }
 
-fn join<T>(f: &mut Formatter<'_>, items: &[T], between: &str, write: fn(&T, &mut Formatter<'_>) -> fmt::Result) -> fmt::Result {
+fn join<T>(
+    f: &mut Formatter<'_>,
+    items: &[T],
+    between: &str,
+    write: fn(&T, &mut Formatter<'_>) -> fmt::Result,
+) -> fmt::Result {
     for (position, item) in items.iter().enumerate() {
         f.write_str(if position == 0 { "" } else { between })?;
         write(item, f)?;

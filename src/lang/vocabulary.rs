@@ -35,7 +35,6 @@ enum Meaning {
     Nothing,
     Fact(u32),
     Condition(u32),
-    Character(u32),
 }
 
 pub(crate) struct Vocabulary {
@@ -78,8 +77,9 @@ impl Vocabulary {
         self.conditions.push(NamedCondition { name, condition: Condition::Always(true), weight: Score::ONE });
     }
 
+    /// Characters are declared before any other name is met, so their numbers follow the built-in facts'.
     pub(crate) fn declare_character(&mut self, name: Name) {
-        self.define(&name, Meaning::Character(self.characters.len() as u32));
+        debug_assert_eq!(self.names.id(&name), Some((BUILTINS.len() + self.characters.len()) as u32));
         self.characters.push(name);
     }
 
@@ -116,10 +116,12 @@ impl Vocabulary {
 
     #[inline]
     pub(crate) fn character_index(&self, name: &Name) -> Option<usize> {
-        match self.meaning(name) {
-            Meaning::Character(index) => Some(index as usize),
-            _ => None,
-        }
+        self.character_numbered(self.names.id(name)?)
+    }
+
+    #[inline]
+    pub(crate) fn character_numbered(&self, name_id: u32) -> Option<usize> {
+        Some((name_id as usize).wrapping_sub(BUILTINS.len())).filter(|index| *index < self.characters.len())
     }
 
     /// The name in its declared spelling, if it is a character's.

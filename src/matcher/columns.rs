@@ -1,59 +1,48 @@
 //! Chooses a node's columns, and fills in their bitsets.
 
 use super::index::Node;
-use super::{Code, LaneId, Lanes, RatedTest};
+use super::{Code, LaneId, Lanes, RatedTest, Test};
 
 const FEWEST_ENTRIES: usize = 8;
 const MOST_COLUMNS: usize = 96;
-const MOST_ROWS: usize = 32;
 const BYTES_FOR_AN_ENTRY: usize = 160;
 /// What reading a column costs, in tests of one entry's head: once, and for each word.
-const COLUMN_COST: f32 = 0.3;
-const WORD_COST: f32 = 0.03;
+const COLUMN_COST: f32 = 0.4;
+const WORD_COST: f32 = 0.04;
 
-/// For one lane, a bitset for each code: the entries which that code does not rule out.
+/// For one lane, a bitset for each row of codes: the entries which that row does not rule out.
+#[derive(Clone, Copy)]
 pub(super) struct Column {
     pub(super) lane: LaneId,
-    first_row: u16,
-    rows: u8,
-    /// A lane with many codes gives `1 << shift` neighbours one row. "Unset" keeps its own.
-    shift: u8,
-    round_up: u16,
+    pub(super) first_row: u16,
 }
 
-impl Column {
-    fn new(lane: LaneId, codes: usize, first_row: usize) -> Self {
-        let shift = (0..16).find(|shift| (codes - 1).div_ceil(1 << shift) < MOST_ROWS).unwrap_or(15);
-        let rows = (codes - 1).div_ceil(1 << shift) + 1;
-        Self { lane, first_row: first_row as u16, rows: rows as u8, shift, round_up: (1 << shift) - 1 }
-    }
-
-    #[inline(always)]
-    pub(super) fn row(&self, code: Code) -> usize {
-        usize::from(self.first_row) + ((usize::from(code) + usize::from(self.round_up)) >> self.shift)
-    }
-
-    pub(super) fn end(&self) -> usize {
-        usize::from(self.first_row) + usize::from(self.rows)
-    }
-
-    fn lets_through(&self, row: usize, rated: RatedTest) -> bool {
-        let highest = (row - usize::from(self.first_row)) << self.shift;
-        let lowest = highest.saturating_sub(usize::from(self.round_up));
-        // Two ranges on a circle meet when one holds the start of the other.
-        rated.test.accepts(lowest as Code) || (lowest..=highest).contains(&usize::from(rated.test.low))
-    }
-
-    /// Whether an entry that gets through has passed its tests on this lane.
-    pub(super) fn is_exact(&self) -> bool {
-        self.shift == 0
-    }
+/// The highest code in each of a lane's rows.
+fn row_ends(lane: LaneId, lanes: &Lanes) -> Vec<Code> {
+    let scale = lanes.scale(lane);
+    let (last, step) = (scale.classes() - 1, 1 << scale.shift());
+    (0..=last.div_ceil(step)).map(|row| scale.code((row * step).min(last))).collect()
 }
 
-/// The columns that pay for themselves, and their bitsets, a block of entries after another.
-pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> (Vec<Column>, Vec<u64>) {
+fn lets_through(test: Test, row_end: Code) -> bool {
+    let row_start = row_end & 0xff00;
+    // Two ranges on a circle meet when one holds the start of the other.
+    test.accepts(row_start) || (row_start..=row_end).contains(&test.low)
+}
+
+#[derive(Default)]
+pub(super) struct Sieve {
+    pub(super) columns: Vec<Column>,
+    /// Of all columns together.
+    pub(super) rows: usize,
+    /// A block of entries after another: in each, every row.
+    pub(super) bits: Vec<u64>,
+}
+
+/// The columns that pay for themselves.
+pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> Sieve {
     if entries.len() < FEWEST_ENTRIES {
-        return Default::default();
+        return Sieve::default();
     }
     let mut uses: Vec<(usize, RatedTest)> =
         entries.iter().enumerate().flat_map(|(entry, tests)| tests.iter().map(move |test| (entry, *test))).collect();
@@ -64,8 +53,10 @@ pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> (Vec<Column>, V
     let saving = |uses: &[(usize, RatedTest)], alive: &[f32]| -> f32 {
         uses.iter().map(|(entry, rated)| alive[*entry] * (1.0 - rated.chance)).sum()
     };
-    let mut candidates: Vec<_> =
-        uses.chunk_by(|left, right| left.1.test.lane == right.1.test.lane).map(|uses| (saving(uses, &alive), uses)).collect();
+    let mut candidates: Vec<_> = uses
+        .chunk_by(|left, right| left.1.test.lane == right.1.test.lane)
+        .map(|uses| (saving(uses, &alive), uses))
+        .collect();
     candidates.sort_by(|left, right| right.0.total_cmp(&left.0));
 
     let words = Node::words(entries.len());
@@ -74,12 +65,16 @@ pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> (Vec<Column>, V
     let most_rows = BYTES_FOR_AN_ENTRY * entries.len() / (blocks * words * size_of::<u64>());
     let (mut chosen, mut rows) = (Vec::new(), 0);
     for (_, uses) in candidates {
+        if chosen.len() == MOST_COLUMNS || saving(uses, &alive) <= cost {
+            continue;
+        }
         let lane = uses[0].1.test.lane;
-        let column = Column::new(lane, lanes.scale(lane).codes(), rows);
-        if chosen.len() < MOST_COLUMNS && column.end() <= most_rows && saving(uses, &alive) > cost {
+        let ends = row_ends(lane, lanes);
+        if rows + ends.len() <= most_rows {
             uses.iter().for_each(|(entry, rated)| alive[*entry] *= rated.chance);
-            rows = column.end();
-            chosen.push((column, uses));
+            let column = Column { lane, first_row: rows as u16 };
+            rows += ends.len();
+            chosen.push((column, ends, uses));
         }
     }
 
@@ -89,13 +84,13 @@ pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> (Vec<Column>, V
         let present = u64::MAX >> (64 - (entries.len() - first).min(64));
         (0..rows).for_each(|row| bits[word_of(first, row)] = present);
     }
-    for (column, uses) in &chosen {
+    for (column, ends, uses) in &chosen {
         for (entry, rated) in *uses {
-            let first_word = word_of(*entry, 0);
-            for row in usize::from(column.first_row)..column.end() {
-                bits[first_word + row * words] &= !(u64::from(!column.lets_through(row, *rated)) << (entry % 64));
+            let first_word = word_of(*entry, column.first_row.into());
+            for (row, end) in ends.iter().enumerate() {
+                bits[first_word + row * words] &= !(u64::from(!lets_through(rated.test, *end)) << (entry % 64));
             }
         }
     }
-    (chosen.into_iter().map(|(column, _)| column).collect(), bits)
+    Sieve { columns: chosen.into_iter().map(|(column, ..)| column).collect(), rows, bits }
 }

@@ -1,7 +1,7 @@
 //! The codes that a search reads, and the codes that each character keeps.
 
 use super::lanes::UNSET;
-use super::{Code, LaneId, Lanes};
+use super::{Code, Digest, LaneId, Lanes};
 
 /// One character's codes. It is a list until the character has enough facts to pay for a full
 /// row, so its size follows the facts that it has.
@@ -19,6 +19,8 @@ impl Default for Row {
 
 impl Row {
     const LANES_PAID_BY_A_FACT: usize = 32;
+    /// A row this short costs about what a few facts do.
+    const FREE_LANES: usize = 192;
 
     pub(crate) fn set(&mut self, lane: LaneId, code: Code, lanes: &Lanes) {
         match self {
@@ -28,7 +30,7 @@ impl Row {
                     Ok(position) => known[position].1 = code,
                     Err(position) => known.insert(position, (lane, code)),
                 }
-                if known.len() * Self::LANES_PAID_BY_A_FACT >= lanes.speaker_lanes {
+                if Self::FREE_LANES + known.len() * Self::LANES_PAID_BY_A_FACT >= lanes.speaker_lanes {
                     let mut codes: Box<[Code]> = lanes.resting[..lanes.speaker_lanes].into();
                     known.iter().for_each(|(lane, code)| codes[usize::from(*lane)] = *code);
                     *self = Self::Dense(codes);
@@ -42,7 +44,7 @@ impl Row {
 /// next search.
 #[derive(Clone)]
 pub(crate) struct Frame {
-    /// A power of two long, so that a mask replaces the bounds check.
+    /// One for each lane, and at least one.
     codes: Box<[Code]>,
     /// The codes that `lay` covered.
     covered: Vec<(LaneId, Code)>,
@@ -53,7 +55,7 @@ pub(crate) struct Frame {
 impl Frame {
     pub(crate) fn new(lanes: &Lanes) -> Self {
         let mut codes = lanes.resting.clone();
-        codes.resize(codes.len().next_power_of_two(), 0);
+        codes.resize(codes.len().max(1), UNSET);
         Self { codes: codes.into(), covered: Vec::new(), overwritten: 0 }
     }
 
@@ -70,7 +72,7 @@ impl Frame {
     }
 
     /// Starts a search: clears the last query away, and brings in the speaker.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin(&mut self, speaker: &Row, lanes: &Lanes) {
         self.uncover();
         match speaker {
@@ -95,6 +97,25 @@ impl Frame {
         if usize::from(lane) >= self.overwritten {
             self.covered.push((lane, covered));
         }
+    }
+
+    /// Lays digests up to the first whose code is not ready, and returns how many that is.
+    #[inline(never)]
+    pub(crate) fn lay_ready(&mut self, digests: &[Digest], lanes: &Lanes) -> usize {
+        // Most are the speaker's, and those need no undoing while a dense row is in.
+        let row = &mut self.codes[..self.overwritten];
+        let lay_in_row = |digest: &&Digest| {
+            lanes
+                .ready(**digest)
+                .and_then(|(lane, code)| row.get_mut(usize::from(lane)).map(|room| *room = code))
+                .is_some()
+        };
+        let laid = digests.iter().take_while(lay_in_row).count();
+        laid + digests[laid..]
+            .iter()
+            .map_while(|digest| lanes.ready(*digest))
+            .map(|(lane, code)| self.lay(lane, code))
+            .count()
     }
 
     #[inline]

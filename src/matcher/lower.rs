@@ -2,27 +2,27 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::lanes::UNSET;
-use super::{Code, LaneId, Lanes, RatedTest, Test};
+use super::{LaneId, Lanes, RatedTest, Test};
+use crate::facts::Value;
 use crate::lang::{Comparison, Condition, Expr, Vocabulary};
 
-/// Codes of one lane, as the sorted places where membership flips.
+/// Classes of one lane, as the sorted places where membership flips.
 #[derive(Clone)]
-struct CodeSet {
+struct ClassSet {
     lane: LaneId,
     flips: SmallVec<[u32; 4]>,
 }
 
-impl CodeSet {
+impl ClassSet {
     fn range(lane: LaneId, from: usize, until: usize) -> Self {
         Self { lane, flips: if from < until { smallvec![from as u32, until as u32] } else { smallvec![] } }
     }
 
-    fn complement(mut self, codes: usize) -> Self {
-        if self.flips.last() == Some(&(codes as u32)) {
+    fn complement(mut self, classes: usize) -> Self {
+        if self.flips.last() == Some(&(classes as u32)) {
             self.flips.pop();
         } else {
-            self.flips.push(codes as u32);
+            self.flips.push(classes as u32);
         }
         if self.flips.first() == Some(&0) {
             self.flips.remove(0);
@@ -32,7 +32,7 @@ impl CodeSet {
         self
     }
 
-    /// The codes that are in at least `needed` of the sets, which have to share a lane.
+    /// The classes that are in at least `needed` of the sets, which have to share a lane.
     fn shared(sets: &[Self], needed: usize) -> Option<Self> {
         let lane = sets.first()?.lane;
         let mut edges: SmallVec<[(u32, isize); 8]> = SmallVec::new();
@@ -93,9 +93,9 @@ impl<'a> Lowering<'a> {
                 into.is_impossible |= named.is_impossible;
                 self.named[index][way] = Some(named);
             }
-            _ if let Some(set) = self.code_set(condition) => {
-                let codes = self.codes(set.lane);
-                self.exclude(&if is_negated { set } else { set.complement(codes) }, into);
+            _ if let Some(set) = self.class_set(condition) => {
+                let classes = self.classes(set.lane);
+                self.exclude(&if is_negated { set } else { set.complement(classes) }, into);
             }
             (Condition::All(parts), false) | (Condition::Any(parts), true) => {
                 parts.iter().for_each(|part| self.lower(part, is_negated, into));
@@ -108,26 +108,28 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn codes(&self, lane: LaneId) -> usize {
-        self.lanes.scale(lane).codes()
+    fn classes(&self, lane: LaneId) -> usize {
+        self.lanes.scale(lane).classes()
     }
 
     /// One "anything but" test for each gap. Gaps at both ends are one gap, round the back.
-    fn exclude(&self, gaps: &CodeSet, into: &mut Lowered) {
-        let codes = self.codes(gaps.lane) as u32;
+    fn exclude(&self, gaps: &ClassSet, into: &mut Lowered) {
+        let classes = self.classes(gaps.lane) as u32;
         let mut add = |from: u32, until: u32, excluded: u32| {
-            let (low, last) = (until as Code, (from as Code).wrapping_sub(1));
+            let scale = self.lanes.scale(gaps.lane);
+            let low = scale.code(until as usize);
+            let last = scale.code((from + classes - 1) as usize % classes as usize);
             let test = Test { lane: gaps.lane, low, span: last.wrapping_sub(low) };
-            into.tests.push(RatedTest { test, chance: self.lanes.chance(test, (codes - excluded) as usize) });
+            into.tests.push(RatedTest { test, chance: self.lanes.chance(test, (classes - excluded) as usize) });
         };
         let inner = match gaps.flips[..] {
-            [0, until] if until == codes => return into.is_impossible = true,
-            [0, until, ref inner @ .., from, last] if last == codes => {
-                add(from, until, until + codes - from);
+            [0, until] if until == classes => return into.is_impossible = true,
+            [0, until, ref inner @ .., from, last] if last == classes => {
+                add(from, until, until + classes - from);
                 inner
             }
             [0, until] => {
-                add(codes, until, until);
+                add(classes, until, until);
                 &[]
             }
             ref all => all,
@@ -137,47 +139,55 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The codes for which the condition holds, if it is about one lane and constants alone.
-    fn code_set(&self, condition: &Condition) -> Option<CodeSet> {
-        let sets = |parts: &[Condition]| parts.iter().map(|part| self.code_set(part)).collect::<Option<SmallVec<[_; 2]>>>();
+    /// The classes for which the condition holds, if it is about one lane and constants alone.
+    fn class_set(&self, condition: &Condition) -> Option<ClassSet> {
+        let sets =
+            |parts: &[Condition]| parts.iter().map(|part| self.class_set(part)).collect::<Option<SmallVec<[_; 2]>>>();
         match condition {
-            Condition::Named(_, index) => self.code_set(&self.vocabulary.conditions[*index as usize].condition),
-            Condition::Not(inner) => self.code_set(inner).map(|set| (self.codes(set.lane), set)).map(|(codes, set)| set.complement(codes)),
-            Condition::All(parts) => CodeSet::shared(&sets(parts)?, parts.len()),
-            Condition::Any(parts) => CodeSet::shared(&sets(parts)?, 1),
+            Condition::Named(_, index) => self.class_set(&self.vocabulary.conditions[*index as usize].condition),
+            Condition::Not(inner) => self
+                .class_set(inner)
+                .map(|set| (self.classes(set.lane), set))
+                .map(|(classes, set)| set.complement(classes)),
+            Condition::All(parts) => ClassSet::shared(&sets(parts)?, parts.len()),
+            Condition::Any(parts) => ClassSet::shared(&sets(parts)?, 1),
             _ => self.test_set(condition),
         }
     }
 
-    fn test_set(&self, condition: &Condition) -> Option<CodeSet> {
+    fn test_set(&self, condition: &Condition) -> Option<ClassSet> {
         let (fact, _) = condition.test().filter(|(fact, _)| fact.is_plain())?;
         let lane = self.lanes.of(self.vocabulary.names.id(&fact.name))?;
-        let (codes, numbers_end) = (self.codes(lane), self.lanes.scale(lane).other());
-        let first_set = usize::from(UNSET) + 1;
-        let code = |value: &Expr| Some(usize::from(self.lanes.code(lane, Some(value.constant()?.by_ref()), self.vocabulary)));
-        let range = |from, until| CodeSet::range(lane, from, until);
+        let scale = self.lanes.scale(lane);
+        let (classes, numbers_end) = (scale.classes(), scale.other());
+        let first_set = 1;
+        let class = |value: &Expr| match value.constant()? {
+            Value::Text(text) => Some(scale.class_of_text(self.vocabulary.names.id(text)?)),
+            other => other.as_number().map(|number| scale.class_of_number(number)),
+        };
+        let range = |from, until| ClassSet::range(lane, from, until);
         Some(match condition {
             Condition::Compare(_, comparison, value) => {
-                let code = code(value)?;
+                let class = class(value)?;
                 match comparison {
-                    Comparison::Equal => range(code, code + 1),
-                    Comparison::NotEqual => range(code, code + 1).complement(codes),
-                    Comparison::Less => range(first_set, code),
-                    Comparison::AtMost => range(first_set, code + 1),
-                    Comparison::Greater => range(code + 1, numbers_end),
-                    Comparison::AtLeast => range(code, numbers_end),
+                    Comparison::Equal => range(class, class + 1),
+                    Comparison::NotEqual => range(class, class + 1).complement(classes),
+                    Comparison::Less => range(first_set, class),
+                    Comparison::AtMost => range(first_set, class + 1),
+                    Comparison::Greater => range(class + 1, numbers_end),
+                    Comparison::AtLeast => range(class, numbers_end),
                 }
             }
-            Condition::Within(_, ends) => range(code(&ends[0])?, code(&ends[1])? + 1),
+            Condition::Within(_, ends) => range(class(&ends[0])?, class(&ends[1])? + 1),
             Condition::OneOf(_, options) => {
-                let each = options.iter().map(|option| code(option).map(|code| range(code, code + 1)));
-                CodeSet::shared(&each.collect::<Option<Vec<_>>>()?, 1)?
+                let each = options.iter().map(|option| class(option).map(|class| range(class, class + 1)));
+                ClassSet::shared(&each.collect::<Option<Vec<_>>>()?, 1)?
             }
             // With a default, the lane cannot tell "unset" from "set to the default".
-            Condition::Has(_) if self.vocabulary.default_of(&fact.name).is_none() => range(first_set, codes),
+            Condition::Has(_) if self.vocabulary.default_of(&fact.name).is_none() => range(first_set, classes),
             Condition::IsTrue(_) => {
-                let zero = usize::from(self.lanes.code_of_number(lane, 0.0));
-                CodeSet::shared(&[range(first_set, zero), range(zero + 1, codes)], 1)?
+                let zero = scale.class_of_number(0.0);
+                ClassSet::shared(&[range(first_set, zero), range(zero + 1, classes)], 1)?
             }
             _ => return None,
         })

@@ -12,17 +12,20 @@ mod frame;
 mod index;
 mod lanes;
 mod lower;
+mod roots;
+mod search;
 
 pub(crate) use build::Builder;
 pub(crate) use frame::{Frame, Row};
-pub(crate) use index::{Found, Index, Rank};
-pub(crate) use lanes::{LaneId, Lanes, Survey};
+pub(crate) use index::{ANY, Found, Index, Rank};
+pub(crate) use lanes::{Digest, LaneId, Lanes, Survey};
+pub(crate) use search::{Roots, prefetch};
 
 pub(crate) type Code = u16;
 
 /// Passes when a lane's code is in `low..=low + span`. The range may wrap round, which is how it
 /// says "anything but".
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Test {
     lane: LaneId,
     low: Code,

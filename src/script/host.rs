@@ -57,7 +57,10 @@ fn to_dynamic(value: Option<Value>) -> Dynamic {
 }
 
 pub(super) fn to_number(value: &Dynamic) -> Result<f64, String> {
-    value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).map_err(|_| format!("`{value}` is not a number"))
+    value
+        .as_float()
+        .or_else(|_| value.as_int().map(|whole| whole as f64))
+        .map_err(|_| format!("`{value}` is not a number"))
 }
 
 pub(super) fn to_value(value: &Dynamic) -> Result<Option<Value>, String> {

@@ -42,7 +42,9 @@ pub(super) fn register(engine: &mut Engine) {
     }
     for (name, function) in BINARY {
         engine.register_fn(name, function);
-        engine.register_fn(name, move |x: Dynamic, y: Dynamic| -> Outcome<f64> { Ok(function(to_number(&x)?, to_number(&y)?)) });
+        engine.register_fn(name, move |x: Dynamic, y: Dynamic| -> Outcome<f64> {
+            Ok(function(to_number(&x)?, to_number(&y)?))
+        });
     }
     // The operator is built in and cannot be replaced.
     engine.disable_symbol("**").disable_symbol("**=");

@@ -6,9 +6,9 @@ use std::fmt;
 use crate::content::Rulebook;
 use crate::dialogue::Book;
 use crate::error::Error;
-use crate::facts::{FactType, Name, Value};
+use crate::facts::{Name, Value};
 use crate::lang::{FactRef, parse_key, reserved_because};
-use crate::matcher::{Code, LaneId};
+use crate::matcher::{Digest, LaneId};
 
 /// A handle for a fact, from [`Rulebook::fact`]. A query that uses it looks nothing up. With any
 /// other rulebook it still works, at the speed of a plain string.
@@ -16,36 +16,9 @@ use crate::matcher::{Code, LaneId};
 pub struct Fact {
     /// The rulebook that the rest is for.
     stamp: u32,
-    slot: Option<Slot>,
+    /// Present for a plain fact that the index tests.
+    lane: Option<LaneId>,
     parsed: Box<(FactRef, Box<str>)>,
-}
-
-/// What the quick path needs to know of a plain fact.
-#[derive(Clone, Copy)]
-pub(super) struct Slot {
-    pub(super) lane: Option<LaneId>,
-    pub(super) takes_flags: bool,
-    pub(super) takes_numbers: bool,
-    /// Text whose code is this or above is known to fit.
-    pub(super) takes_text_from: Code,
-}
-
-impl Slot {
-    pub(super) const UNKNOWN_FACT: Self = Self { lane: None, takes_flags: true, takes_numbers: true, takes_text_from: 0 };
-
-    #[inline]
-    pub(super) fn of(book: &Book, name: &Name) -> Option<Self> {
-        let (lane, holds) = (book.lane_of(name), book.vocabulary.type_of(name));
-        let takes_text_from = match (holds, lane) {
-            (FactType::Any | FactType::Text, _) => 0,
-            // The texts that have codes of their own are exactly the options.
-            (FactType::OneOf(_), Some(lane)) => book.lanes.code_of_other(lane) + 1,
-            _ => Code::MAX,
-        };
-        let takes_flags = matches!(holds, FactType::Any | FactType::Flag);
-        let takes_numbers = matches!(holds, FactType::Any | FactType::Number);
-        book.vocabulary.builtin(name).is_none().then_some(Self { lane, takes_flags, takes_numbers, takes_text_from })
-    }
 }
 
 impl Rulebook {
@@ -53,8 +26,9 @@ impl Rulebook {
     pub fn fact(&self, key: &str) -> Result<Fact, Error> {
         let book = &*self.book;
         let fact = parse_key(key, &book.vocabulary).map_err(Error::new)?;
-        let slot = fact.is_plain().then(|| Slot::of(book, &fact.name)).flatten();
-        Ok(Fact { stamp: book.vocabulary.names.stamp(), slot, parsed: Box::new((fact, key.into())) })
+        let lane =
+            book.lane_of(&fact.name).filter(|_| fact.is_plain() && book.vocabulary.builtin(&fact.name).is_none());
+        Ok(Fact { stamp: book.vocabulary.names.stamp(), lane, parsed: Box::new((fact, key.into())) })
     }
 }
 
@@ -82,20 +56,32 @@ impl<'a> FactArg<'a> {
         }
     }
 
-    /// `None` for a fact that has to be worked out: one with `->` or arguments, or a built-in one.
+    /// The stamp of a handle's rulebook, and the digest that holds there.
     #[inline(always)]
-    pub(super) fn slot(self, book: &Book) -> Option<Slot> {
-        match self.0 {
-            Key::Handle(fact) if fact.stamp == book.vocabulary.names.stamp() => fact.slot,
-            _ => self.slot_by_name(book),
-        }
+    pub(super) fn digest(self, value: ValueArg<'_>) -> Option<(u32, Digest)> {
+        let Key::Handle(Fact { stamp, lane: Some(lane), .. }) = self.0 else { return None };
+        let digest = match value.0 {
+            Given::Flag(flag) => Digest::of_flag(*lane, flag),
+            Given::Number(number) => Digest::of_number(*lane, number),
+            Given::Handle(text) => Digest::of_text(*lane, text.numbering().filter(|(own, _)| own == stamp)?.1),
+            Given::Text(_) | Given::Unset => return None,
+        };
+        Some((*stamp, digest))
     }
 
-    #[inline(never)]
-    fn slot_by_name(self, book: &Book) -> Option<Slot> {
-        let key = self.as_str();
-        let slot = book.vocabulary.names.get(key).map_or(Some(Slot::UNKNOWN_FACT), |name| Slot::of(book, name))?;
-        (slot.lane.is_some() || !(key.contains('(') || key.contains("->"))).then_some(slot)
+    /// The name of a plain fact, which is `None` if the rulebook does not know it. The outer `None`
+    /// is a fact that has to be worked out: one with `->` or arguments, or a built-in one.
+    #[inline]
+    pub(super) fn plain_name<'b>(self, book: &'b Book) -> Option<Option<&'b Name>>
+    where
+        'a: 'b,
+    {
+        let name = match self.0 {
+            Key::Handle(fact) => Some(fact.parsed.0.is_plain().then_some(&fact.parsed.0.name)?),
+            Key::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return None,
+            Key::Text(key) => book.vocabulary.names.get(key),
+        };
+        name.is_none_or(|name| book.vocabulary.builtin(name).is_none()).then_some(name)
     }
 
     pub(crate) fn to_ref(self, book: &Book) -> Result<Cow<'a, FactRef>, Error> {
@@ -119,6 +105,16 @@ enum Named<'a> {
 }
 
 impl<'a> NameArg<'a> {
+    /// `None` for nobody. A handle gives the stamp of its rulebook and its number there.
+    #[inline(always)]
+    pub(super) fn numbering(self) -> Option<Option<(u32, u32)>> {
+        match self.0 {
+            Named::Nobody => None,
+            Named::Text(_) => Some(None),
+            Named::Handle(name) => Some(name.numbering()),
+        }
+    }
+
     /// Borrows the rulebook's own name where it has one, so that nothing is allocated.
     #[inline(always)]
     pub(super) fn to_name<'b>(self, book: &'b Book) -> Option<Cow<'b, Name>>
@@ -231,5 +227,9 @@ conversions! {
 /// short decimal that it stands for, where there is one.
 fn widen(number: f32) -> f64 {
     let exact = f64::from(number);
-    [1.0, 1e2, 1e4, 1e6].into_iter().map(|scale| (exact * scale).round() / scale).find(|short| *short as f32 == number).unwrap_or(exact)
+    [1.0, 1e2, 1e4, 1e6]
+        .into_iter()
+        .map(|scale| (exact * scale).round() / scale)
+        .find(|short| *short as f32 == number)
+        .unwrap_or(exact)
 }

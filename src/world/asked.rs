@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::Query;
 use super::args::check_character_name;
-use super::query::INLINE_FACTS;
 use super::situation::Situation;
 use super::state::{State, Whose, Write};
 use crate::dialogue::{Book, Luck};
@@ -18,7 +17,7 @@ pub(crate) struct Asked {
     pub(crate) who: Option<Name>,
     pub(crate) from: Option<Name>,
     /// Of two for one fact, the later counts.
-    pub(super) facts: SmallVec<[Write; INLINE_FACTS]>,
+    pub(super) facts: Vec<Write>,
     pub(super) luck: Luck,
     pub(super) is_chancy: bool,
 }
@@ -27,25 +26,27 @@ impl Asked {
     /// A speaker and nothing else: enough to read and write facts.
     #[inline]
     pub(super) fn by(who: Option<Name>) -> Self {
-        Self { on: None, who, from: None, facts: SmallVec::new(), luck: Luck(0), is_chancy: false }
+        Self { on: None, who, from: None, facts: Vec::new(), luck: Luck(0), is_chancy: false }
     }
 
     pub(crate) fn new(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
-        let mut asked = Self::by(query.who.to_speaker(book)?);
-        asked.on = query.on.to_name(book).map(std::borrow::Cow::into_owned);
-        asked.from = query.from.to_name(book).map(|from| book.vocabulary.as_declared(&from).clone());
-        (asked.luck, asked.is_chancy) = (state.luck, !query.is_chanceless);
+        let [on, who, from] = query.names;
+        let mut asked = Self::by(who.to_speaker(book)?);
+        asked.facts = state.spare_facts.take();
+        asked.on = on.to_name(book).map(std::borrow::Cow::into_owned);
+        asked.from = from.to_name(book).map(|from| book.vocabulary.as_declared(&from).clone());
+        (asked.luck, asked.is_chancy) = (state.luck, !query.brief.is_chanceless);
 
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;
-        for (key, value) in &query.facts {
+        for (key, value) in query.facts() {
             let fact = key.to_ref(book)?;
             has_dependent |= !fact.is_plain();
             if fact.is_plain() {
                 asked.add_plain(&fact.name, value.to_value(book), book)?;
             }
         }
-        for (key, value) in query.facts.iter().filter(|_| has_dependent) {
+        for (key, value) in query.facts().filter(|_| has_dependent) {
             let fact = key.to_ref(book)?;
             if !fact.is_plain() {
                 let write = Situation::new(book, state, &asked).plan_passing(&fact, value.to_value(book));
@@ -57,7 +58,11 @@ impl Asked {
 
     pub(super) fn add_plain(&mut self, name: &Name, value: Option<Value>, book: &Book) -> Result<(), Error> {
         let Some(builtin) = book.vocabulary.builtin(name) else {
-            let admitted = value.as_ref().map(|value| book.vocabulary.admit(name, value.by_ref())).transpose().map_err(Error::new)?;
+            let admitted = value
+                .as_ref()
+                .map(|value| book.vocabulary.admit(name, value.by_ref()))
+                .transpose()
+                .map_err(Error::new)?;
             let value = admitted.map(|value| value.to_value());
             let whose = if name.is_world_fact() { Whose::World } else { Whose::Speaker };
             self.facts.push(Write { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX });
@@ -69,7 +74,12 @@ impl Asked {
             Builtin::From => &mut self.from,
         };
         match value {
-            Some(Value::Text(text)) if builtin == Builtin::Who && let Err(error) = check_character_name(&text) => return Err(error),
+            Some(Value::Text(text))
+                if builtin == Builtin::Who
+                    && let Err(error) = check_character_name(&text) =>
+            {
+                return Err(error);
+            }
             Some(Value::Text(text)) => _ = field.get_or_insert(book.vocabulary.as_declared(&text).clone()),
             Some(other) => return Err(Error::new(format!("`{name}` should be a name, not `{other}`"))),
             None => {}

@@ -2,7 +2,7 @@
 
 use crate::dialogue::Book;
 use crate::facts::{Name, NameMap, Store};
-use crate::matcher::Row;
+use crate::matcher::{ANY, Row};
 
 /// What is remembered about a character, or about the world.
 #[derive(Clone, Default)]
@@ -13,11 +13,13 @@ pub(super) struct Memory {
     pub(super) lines_played: Store,
 }
 
+/// What a match reads comes first, in one cache line.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub(super) struct Member {
     pub(super) row: Row,
-    /// The number of its kind's name, if a rule can name it.
-    pub(super) kind_id: Option<u32>,
+    /// The number of its kind's name, or `ANY` if no rule can name it.
+    pub(super) kind_id: u32,
     pub(super) kind: Option<Name>,
     /// `None` for the speaker of queries that name none.
     pub(super) name: Option<Name>,
@@ -25,13 +27,19 @@ pub(super) struct Member {
 }
 
 impl Member {
-    pub(super) fn new(name: Name, kind: Option<Name>, book: &Book) -> Self {
-        Self { name: Some(name), kind_id: kind.as_ref().and_then(|kind| book.vocabulary.names.id(kind)), kind, ..Self::default() }
+    pub(super) fn new(name: Option<Name>, kind: Option<Name>, book: &Book) -> Self {
+        Self {
+            name,
+            kind_id: kind.as_ref().and_then(|kind| book.vocabulary.names.id(kind)).unwrap_or(ANY),
+            kind,
+            ..Self::default()
+        }
     }
 }
 
 /// First the nameless speaker, then the declared characters, then those who came in play.
 #[derive(Clone)]
+#[repr(C)]
 pub(super) struct Cast {
     pub(super) members: Vec<Member>,
     newcomers: NameMap<usize>,
@@ -40,8 +48,11 @@ pub(super) struct Cast {
 impl Cast {
     pub(super) fn new(book: &Book) -> Self {
         let declared = book.vocabulary.characters.iter().zip(&book.characters);
-        let members = declared.map(|(name, character)| Member::new(name.clone(), character.kind.clone(), book));
-        Self { members: std::iter::once(Member::default()).chain(members).collect(), newcomers: NameMap::default() }
+        let members = declared.map(|(name, character)| Member::new(Some(name.clone()), character.kind.clone(), book));
+        Self {
+            members: std::iter::once(Member::new(None, None, book)).chain(members).collect(),
+            newcomers: NameMap::default(),
+        }
     }
 
     #[inline]
@@ -60,7 +71,7 @@ impl Cast {
         match (self.position(book, who), who) {
             (None, Some(name)) => {
                 self.newcomers.insert(name.clone(), self.members.len());
-                self.members.push_mut(Member::new(name.clone(), None, book))
+                self.members.push_mut(Member::new(Some(name.clone()), None, book))
             }
             (position, _) => &mut self.members[position.unwrap_or(0)],
         }

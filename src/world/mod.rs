@@ -4,6 +4,7 @@ mod args;
 mod asked;
 mod cast;
 pub(crate) mod json;
+mod lay;
 mod notes;
 mod perform;
 mod query;
@@ -37,10 +38,12 @@ use state::State;
 /// It reads no clock and no global random source, so the same calls with the same seed give the
 /// same results on every platform.
 #[derive(Clone)]
+// What a match touches comes first, in neighbouring cache lines.
+#[repr(C, align(64))]
 pub struct World {
     pub(crate) rulebook: Rulebook,
-    pub(crate) state: State,
     found: Found,
+    pub(crate) state: State,
     notes: Notes,
     /// The last response. Its memory serves again if the game has dropped its copy.
     spare: Option<Response>,

@@ -22,7 +22,10 @@ impl Situation<'_> {
                 Piece::Script(script) => _ = self.run_script(*script).map(|value| self.show(value.by_ref(), into)),
                 Piece::Value(value) => match value.evaluate(self) {
                     Some(value) => self.show(value, into),
-                    None => notes.fault(format_args!("{} left a gap in its text: `{value}` has no value", self.book.describe(rule))),
+                    None => notes.fault(format_args!(
+                        "{} left a gap in its text: `{value}` has no value",
+                        self.book.describe(rule)
+                    )),
                 },
             }
         }
@@ -52,7 +55,10 @@ impl Situation<'_> {
     pub(super) fn add_actions(&self, effects: &Effects, said: &mut Said, rule: &Rule, notes: &Notes) {
         for action in &effects.actions {
             let first = said.args.len();
-            let args = action.args.iter().filter_map(|(key, argument)| Some((key.clone(), self.argument(argument, rule, notes)?)));
+            let args = action
+                .args
+                .iter()
+                .filter_map(|(key, argument)| Some((key.clone(), self.argument(argument, rule, notes)?)));
             said.args.extend(args);
             said.actions.push((action.name.clone(), first..said.args.len()));
         }

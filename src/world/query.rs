@@ -1,10 +1,10 @@
 //! The question that a game asks.
 
-use smallvec::SmallVec;
-
 use super::{FactArg, NameArg, ValueArg};
+use crate::lang::Builtin;
+use crate::matcher::Digest;
 
-pub(super) const INLINE_FACTS: usize = 16;
+const INLINE_FACTS: usize = 16;
 
 /// An event, who might speak, and facts that hold for this query alone.
 ///
@@ -22,12 +22,53 @@ pub(super) const INLINE_FACTS: usize = 16;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
+#[repr(C, align(64))]
 pub struct Query<'a> {
-    pub(super) on: NameArg<'a>,
-    pub(super) who: NameArg<'a>,
-    pub(super) from: NameArg<'a>,
+    pub(super) brief: Brief,
+    /// `on`, `who` and `from`.
+    pub(super) names: [NameArg<'a>; 3],
+    // Not a `SmallVec`, which would stop a query from mixing borrows of different lengths.
+    first_facts: [Option<(FactArg<'a>, ValueArg<'a>)>; INLINE_FACTS],
+    more_facts: Vec<(FactArg<'a>, ValueArg<'a>)>,
+}
+
+/// The numbers from a query's handles, packed so that matching reads two cache lines and not ten.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(super) struct Brief {
+    /// The rulebook that the numbers are for: that of the first handle. 0 until there is one.
+    pub(super) stamp: u32,
+    pub(super) names: [u32; 3],
+    pub(super) facts: u32,
     pub(super) is_chanceless: bool,
-    pub(super) facts: SmallVec<[(FactArg<'a>, ValueArg<'a>); INLINE_FACTS]>,
+    pub(super) digests: [Digest; INLINE_FACTS],
+}
+
+impl Brief {
+    pub(super) const NOBODY: u32 = crate::matcher::ANY;
+    /// Not a handle of this rulebook's.
+    pub(super) const LOOK_UP: u32 = u32::MAX - 1;
+
+    #[inline(always)]
+    fn accept<T>(&mut self, (stamp, item): (u32, T)) -> Option<T> {
+        if self.stamp == 0 {
+            self.stamp = stamp;
+        }
+        (self.stamp == stamp).then_some(item)
+    }
+}
+
+impl Default for Brief {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            stamp: 0,
+            names: [Self::NOBODY; 3],
+            facts: 0,
+            is_chanceless: false,
+            digests: [Digest::NONE; INLINE_FACTS],
+        }
+    }
 }
 
 impl<'a> Query<'a> {
@@ -40,38 +81,55 @@ impl<'a> Query<'a> {
     /// A query about an event.
     #[inline]
     pub fn on(event: impl Into<NameArg<'a>>) -> Self {
-        Self { on: event.into(), ..Self::default() }
+        Self::new().with_name(Builtin::On, event.into())
     }
 
     /// Who would speak.
     #[inline]
-    pub fn who(mut self, who: impl Into<NameArg<'a>>) -> Self {
-        self.who = who.into();
-        self
+    pub fn who(self, who: impl Into<NameArg<'a>>) -> Self {
+        self.with_name(Builtin::Who, who.into())
     }
 
     /// Who prompted it.
     #[inline]
-    pub fn from(mut self, from: impl Into<NameArg<'a>>) -> Self {
-        self.from = from.into();
+    pub fn from(self, from: impl Into<NameArg<'a>>) -> Self {
+        self.with_name(Builtin::From, from.into())
+    }
+
+    #[inline(always)]
+    fn with_name(mut self, part: Builtin, name: NameArg<'a>) -> Self {
+        let number = |numbering: Option<_>| {
+            numbering.and_then(|numbering| self.brief.accept(numbering)).unwrap_or(Brief::LOOK_UP)
+        };
+        self.brief.names[part as usize] = name.numbering().map_or(Brief::NOBODY, number);
+        self.names[part as usize] = name;
         self
     }
 
     /// A fact that lies over the stored ones. Of two with one name, the later counts.
     #[inline]
     pub fn fact(mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) -> Self {
-        self.facts.push((fact.into(), value.into()));
+        let (fact, value) = (fact.into(), value.into());
+        let digest = fact.digest(value).and_then(|digest| self.brief.accept(digest));
+        match self.brief.facts as usize {
+            position @ ..INLINE_FACTS => {
+                self.brief.digests[position] = digest.unwrap_or(Digest::NONE);
+                self.first_facts[position] = Some((fact, value));
+            }
+            _ => self.more_facts.push((fact, value)),
+        }
+        self.brief.facts += 1;
         self
     }
 
     /// Rolls nothing: a rolled fact is unset unless it is given, and every `chance` passes.
     #[inline]
     pub fn without_chance(mut self) -> Self {
-        self.is_chanceless = true;
+        self.brief.is_chanceless = true;
         self
     }
 
-    pub(crate) fn keys(&self) -> impl Iterator<Item = FactArg<'a>> {
-        self.facts.iter().map(|(key, _)| *key)
+    pub(crate) fn facts(&self) -> impl Iterator<Item = &(FactArg<'a>, ValueArg<'a>)> {
+        self.first_facts.iter().map_while(Option::as_ref).chain(&self.more_facts)
     }
 }

@@ -30,7 +30,7 @@ impl World {
 
     /// What [`try_respond`](Self::try_respond) would give now. Nothing is said or used up.
     pub fn peek<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        let question = Question::new(query.borrow());
+        let mut question = Question::new(query.borrow());
         self.select(&question, false, &[])?;
         let book = &*self.rulebook.book;
         let asked = question.asked(book, &self.state)?;
@@ -46,13 +46,18 @@ impl World {
         said.text.clear();
         said.actions.clear();
         said.args.clear();
-        let picks = rule.steps.first().and_then(|step| situation.with_dealer(rule, |dealer| dealer.deal(step.deck, &mut luck, asked.is_chancy)));
+        let picks = rule
+            .steps
+            .first()
+            .and_then(|step| situation.with_dealer(rule, |dealer| dealer.deal(step.deck, &mut luck, asked.is_chancy)));
         said.line = picks.and_then(|picks| Some(picks.last()?.0));
         situation.add_actions(&rule.effects, said, rule, &self.notes);
         if let Some(line) = said.line.map(|line| book.line(line)) {
             line.text.as_ref().inspect(|text| situation.fill(text, &mut said.text, rule, &self.notes));
             situation.add_actions(&line.effects, said, rule, &self.notes);
         }
-        Ok(response.clone())
+        let response = response.clone();
+        question.recycle(&mut self.state);
+        Ok(response)
     }
 }

@@ -108,13 +108,23 @@ impl<'a> Situation<'a> {
 
     /// A fact for a query, where `from->weapon` is allowed even with no `from`.
     pub(super) fn plan_passing(&self, fact: &FactRef, value: Option<Value>) -> Result<Write, String> {
-        let location = fact.locate(self).ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?;
+        let location =
+            fact.locate(self).ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?;
         self.plan_at(&location, value, None)
     }
 
-    pub(super) fn plan_write(&self, fact: &FactRef, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
+    pub(super) fn plan_write(
+        &self,
+        fact: &FactRef,
+        value: Option<Value>,
+        lasts: Option<Nanos>,
+    ) -> Result<Write, String> {
         let location = fact.locate(self).filter(|location| !location.is_nobodys);
-        self.plan_at(&location.ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?, value, lasts)
+        self.plan_at(
+            &location.ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?,
+            value,
+            lasts,
+        )
     }
 
     fn plan_at(&self, location: &Location<'_>, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
@@ -138,11 +148,21 @@ impl<'a> Situation<'a> {
         let Effect { fact, change, lasts } = effect;
         let value = match change {
             Change::Forget => None,
-            Change::Set(value) => Some(value.evaluate(&now).ok_or_else(|| format!("`{value}` has no value"))?.to_value()),
+            Change::Set(value) => {
+                Some(value.evaluate(&now).ok_or_else(|| format!("`{value}` has no value"))?.to_value())
+            }
             Change::Add(amount) | Change::Subtract(amount) => {
-                let old = fact.locate(&now).and_then(|location| now.stored(&location)).or_else(|| self.book.vocabulary.default_of(&fact.name));
-                let old = old.map_or(Some(0.0), ValueRef::number).ok_or_else(|| format!("`{fact}` holds text, so it cannot count"))?;
-                let amount = amount.evaluate(&now).and_then(ValueRef::number).ok_or_else(|| format!("`{amount}` is not a number"))?;
+                let old = fact
+                    .locate(&now)
+                    .and_then(|location| now.stored(&location))
+                    .or_else(|| self.book.vocabulary.default_of(&fact.name));
+                let old = old
+                    .map_or(Some(0.0), ValueRef::number)
+                    .ok_or_else(|| format!("`{fact}` holds text, so it cannot count"))?;
+                let amount = amount
+                    .evaluate(&now)
+                    .and_then(ValueRef::number)
+                    .ok_or_else(|| format!("`{amount}` is not a number"))?;
                 Some(Value::Number(if matches!(change, Change::Add(_)) { old + amount } else { old - amount }))
             }
         };
@@ -154,7 +174,10 @@ impl<'a> Situation<'a> {
 
     /// Runs an effect's script, which may add to `writes` and draw on `luck`.
     pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut Luck) -> Result<(), String> {
-        self.book.scripts.run(script, &ScriptHost { situation: self, effects: Some(RefCell::new((writes, luck))) }).map(drop)
+        self.book
+            .scripts
+            .run(script, &ScriptHost { situation: self, effects: Some(RefCell::new((writes, luck))) })
+            .map(drop)
     }
 }
 
@@ -211,7 +234,10 @@ impl<'a> ScriptHost<'a> {
     }
 
     fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut Luck)>, String> {
-        self.effects.as_ref().map(RefCell::borrow_mut).ok_or_else(|| format!("a script in a condition or in text cannot {verb}"))
+        self.effects
+            .as_ref()
+            .map(RefCell::borrow_mut)
+            .ok_or_else(|| format!("a script in a condition or in text cannot {verb}"))
     }
 }
 

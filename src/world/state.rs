@@ -1,9 +1,11 @@
 //! What a world remembers, and the one way in which a fact is changed.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
+use super::asked::Asked;
 use super::cast::{Cast, Memory};
 use crate::dialogue::{Book, DeckId, DeckState, Luck};
 use crate::facts::{Name, Nanos, Value, ValueRef};
@@ -45,6 +47,7 @@ pub(super) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
 }
 
 #[derive(Clone)]
+#[repr(C)]
 pub(crate) struct State {
     /// The index's view of the world's facts, which `write` keeps in step.
     pub(super) frame: Frame,
@@ -54,16 +57,34 @@ pub(crate) struct State {
     /// The luck of the next query.
     pub(super) luck: Luck,
     pub(super) now: Nanos,
+    /// An empty list with room for a query's facts, so that resolving one allocates nothing.
+    pub(super) spare_facts: RefCell<Vec<Write>>,
 }
 
 impl State {
     pub(super) fn new(book: &Book, mut luck: Luck) -> Self {
         let (frame, cast) = (Frame::new(&book.lanes), Cast::new(book));
-        let mut state = Self { frame, cast, memory: Memory::default(), decks: HashMap::default(), luck: luck.next(), now: 0 };
+        let mut state = Self {
+            frame,
+            cast,
+            memory: Memory::default(),
+            decks: HashMap::default(),
+            luck: luck.next(),
+            now: 0,
+            spare_facts: RefCell::default(),
+        };
         for index in 0..book.characters.len() {
             state.give_starting_facts(book, index);
         }
         state
+    }
+
+    #[inline(never)]
+    pub(super) fn recycle(&mut self, asked: Option<Asked>) {
+        if let Some(Asked { mut facts, .. }) = asked.filter(|asked| asked.facts.capacity() > 0) {
+            facts.clear();
+            *self.spare_facts.get_mut() = facts;
+        }
     }
 
     pub(super) fn give_starting_facts(&mut self, book: &Book, character: usize) {

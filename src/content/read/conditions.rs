@@ -49,9 +49,15 @@ impl Reader {
 
     /// In `[x in (a, b), y]` YAML splits the first item at its comma.
     pub(super) fn is_unsplit(&mut self, list: Node<'_>) -> bool {
-        let depth = |item: &Node<'_>| item.plain().map_or(0, |text| text.matches('(').count() as isize - text.matches(')').count() as isize);
+        let depth = |item: &Node<'_>| {
+            item.plain().map_or(0, |text| text.matches('(').count() as isize - text.matches(')').count() as isize)
+        };
         let mut items = list.items().skip_while(|item| depth(item) <= 0);
-        let Some((first, last)) = list.is_flow().then(|| items.next().zip(items.find(|item| depth(item) < 0))).flatten() else { return true };
+        let Some((first, last)) =
+            list.is_flow().then(|| items.next().zip(items.find(|item| depth(item) < 0))).flatten()
+        else {
+            return true;
+        };
         let place = list.source().place(first.place().start as usize..last.place().end as usize);
         self.report
             .error("needs-quotes", place, "inside square brackets, YAML splits a value at its comma")
@@ -112,7 +118,8 @@ impl Reader {
         }
         let conditions = &mut self.contents.vocabulary.conditions;
         let expansions = conditions.iter().zip(places).map(|(named, place)| {
-            let mut expansion = Expansion { name: named.name.as_str(), place, size: 0, depth: 0, refers_to: Vec::new() };
+            let mut expansion =
+                Expansion { name: named.name.as_str(), place, size: 0, depth: 0, refers_to: Vec::new() };
             measure(&named.condition, 1, &mut expansion);
             expansion
         });

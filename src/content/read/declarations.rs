@@ -49,8 +49,14 @@ impl Reader {
     }
 
     /// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.
-    fn claim(&mut self, text: &str, key: Node<'_>, what: &'static str, taken: &mut NameMap<(&str, Place)>) -> Option<Name> {
-        let name = self.intern(text);
+    fn claim(
+        &mut self,
+        text: &str,
+        key: Node<'_>,
+        what: &'static str,
+        taken: &mut NameMap<(&str, Place)>,
+    ) -> Option<Name> {
+        let name = Name::from(text);
         if let Some(reason) = reserved_because(&name) {
             self.report.error("reserved-name", key.place(), format!("{what} cannot be called `{text}`: {reason}"));
         } else if what != "a character" && !is_word(text) {
@@ -58,15 +64,23 @@ impl Reader {
                 .error("bad-value", key.place(), format!("no condition could name `{text}`"))
                 .advise("use letters, digits, `_` and `.`; a fact that takes arguments is declared without them");
         } else if let Some((other, first)) = taken.insert(name.clone(), (what, key.place())) {
-            self.report.error("name-clash", key.place(), format!("`{text}` is both {other} and {what}")).first_at(first).advise("rename one of them");
+            self.report
+                .error("name-clash", key.place(), format!("`{text}` is both {other} and {what}"))
+                .first_at(first)
+                .advise("rename one of them");
         } else {
-            return Some(name);
+            return Some(self.intern(text));
         }
         None
     }
 
     fn fact_type(&mut self, node: Node<'_>) -> FactType {
-        let types = [("number", &FactType::Number), ("flag", &FactType::Flag), ("text", &FactType::Text), ("character", &FactType::Text)];
+        let types = [
+            ("number", &FactType::Number),
+            ("flag", &FactType::Flag),
+            ("text", &FactType::Text),
+            ("character", &FactType::Text),
+        ];
         node.expect_one_of("`type`", &types, &mut self.report).cloned().unwrap_or_default()
     }
 
@@ -86,8 +100,10 @@ impl Reader {
     fn declaration_from(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
         let mut holds = fields.get("type").map(|node| self.fact_type(node)).unwrap_or_default();
         if let Some(list) = fields.get("one_of") {
-            let named = |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
-            let options = list.items().filter_map(|option| named(option, self).and_then(|()| self.value(option, name, &holds)));
+            let named =
+                |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
+            let options =
+                list.items().filter_map(|option| named(option, self).and_then(|()| self.value(option, name, &holds)));
             holds = FactType::OneOf(options.collect());
             if list.items().next().is_none() {
                 self.report.error("bad-value", list.place(), "`one_of` needs at least one option");
@@ -110,10 +126,17 @@ impl Reader {
     fn roll(&mut self, node: Node<'_>) -> Option<(i64, i64)> {
         const LARGEST: f64 = 1e15;
         let text = node.expect_text("`roll`", &mut self.report)?;
-        let whole = |end: &str| parse_number(end.trim()).filter(|end| end.fract() == 0.0 && end.abs() <= LARGEST).map(|end| end as i64);
-        let range = text.split_once("..").and_then(|(low, high)| whole(low).zip(whole(high))).filter(|(low, high)| low <= high);
+        let whole = |end: &str| {
+            parse_number(end.trim()).filter(|end| end.fract() == 0.0 && end.abs() <= LARGEST).map(|end| end as i64)
+        };
+        let range =
+            text.split_once("..").and_then(|(low, high)| whole(low).zip(whole(high))).filter(|(low, high)| low <= high);
         if range.is_none() {
-            self.report.error("bad-value", node.place(), format!("`roll` should be a range of whole numbers such as `0..100`, not `{text}`"));
+            self.report.error(
+                "bad-value",
+                node.place(),
+                format!("`roll` should be a range of whole numbers such as `0..100`, not `{text}`"),
+            );
         }
         range
     }
@@ -135,13 +158,20 @@ impl Reader {
 
     fn character(&mut self, body: Node<'_>) -> Character {
         let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
-        let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else { return character };
-        character.shown_as = fields.verbatim("name").and_then(|name| name.expect_text("`name`", &mut self.report)).map(Into::into);
+        let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else {
+            return character;
+        };
+        character.shown_as =
+            fields.verbatim("name").and_then(|name| name.expect_text("`name`", &mut self.report)).map(Into::into);
         character.kind = fields.get("kind").and_then(|kind| self.name(kind, "`kind`"));
         for (fact, key, node) in self.facts_map(fields.get("facts"), Mention::Written) {
             if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
                 self.report
-                    .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
+                    .error(
+                        "bad-value",
+                        key.place(),
+                        format!("`{fact}` is not a fact that this character can start with"),
+                    )
                     .advise("give it a `default` under `facts` instead");
             }
             let holds = self.contents.vocabulary.type_of(&fact.name).clone();
@@ -155,10 +185,19 @@ impl Reader {
     pub(super) fn facts_map<'t>(&mut self, map: Option<Node<'t>>, how: Mention) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
         let mut seen = NameMap::default();
         let mut facts = Vec::new();
-        for (key, value) in map.filter(|map| map.expect_map("`facts`", &mut self.report).is_some()).into_iter().flat_map(Node::pairs) {
-            let Some(fact) = self.parse(key, "the name of a fact", |text, scope| parse_fact(text, how, scope)) else { continue };
+        for (key, value) in
+            map.filter(|map| map.expect_map("`facts`", &mut self.report).is_some()).into_iter().flat_map(Node::pairs)
+        {
+            let Some(fact) = self.parse(key, "the name of a fact", |text, scope| parse_fact(text, how, scope)) else {
+                continue;
+            };
             match seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
-                Some(first) => _ = self.report.error("duplicate-key", key.place(), format!("`{fact}` is given twice")).first_at(first),
+                Some(first) => {
+                    _ = self
+                        .report
+                        .error("duplicate-key", key.place(), format!("`{fact}` is given twice"))
+                        .first_at(first)
+                }
                 None => facts.push((fact, key, value)),
             }
         }

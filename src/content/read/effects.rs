@@ -43,7 +43,9 @@ impl Reader {
             let mut pairs = node.pairs();
             let only = pairs.next().filter(|_| pairs.next().is_none());
             if only.is_none() {
-                self.report.error("wrong-shape", node.place(), "this should be one action").advise("list actions with `- `, each as `name` or `name: {argument: value}`");
+                self.report
+                    .error("wrong-shape", node.place(), "this should be one action")
+                    .advise("list actions with `- `, each as `name` or `name: {argument: value}`");
             }
             only.map(|(name, args)| (name, Some(args)))?
         };
@@ -58,7 +60,9 @@ impl Reader {
                 self.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
             }
             if value.is_missing() {
-                self.report.error("wrong-shape", key.place(), format!("`{text}` has no value")).advise("inside braces, text with a comma takes quotes");
+                self.report
+                    .error("wrong-shape", key.place(), format!("`{text}` has no value"))
+                    .advise("inside braces, text with a comma takes quotes");
                 continue;
             }
             read.extend(self.argument(value, None).map(|argument| (self.intern(text), argument)));
@@ -75,7 +79,10 @@ impl Reader {
         let Template::Plain(plain) = &text else { return Some(Argument::Text(text)) };
         let constant = match fact.filter(|_| node.text() == Some(plain)) {
             Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
-            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| Value::Text(Name::from(&**plain))),
+            None => node
+                .plain()
+                .and_then(|plain| FactType::Any.read_scalar(plain))
+                .unwrap_or_else(|| Value::Text(Name::from(&**plain))),
         };
         Some(Argument::Value(Expr::Constant(constant)))
     }
@@ -83,7 +90,9 @@ impl Reader {
     /// `self`, `from`, a name or a `$fact`.
     pub(super) fn someone(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
         if node.text().is_some_and(|text| text.starts_with('$')) {
-            return self.parse(node, what, |text, scope| parse_fact(text, Mention::Read, scope)).map(|fact| Owner::NamedBy(Box::new(fact)));
+            return self
+                .parse(node, what, |text, scope| parse_fact(text, Mention::Read, scope))
+                .map(|fact| Owner::NamedBy(Box::new(fact)));
         }
         let name = self.name(node, what)?;
         if name.folded() == "self" {
@@ -93,7 +102,9 @@ impl Reader {
             return Some(Owner::NamedBy(Box::new(FactRef::plain(name))));
         }
         if reserved_because(&name).is_some() {
-            self.report.error("reserved-name", node.place(), format!("{what} cannot be `{name}` here")).advise("write `self`, `from`, a name or a `$fact`");
+            self.report
+                .error("reserved-name", node.place(), format!("{what} cannot be `{name}` here"))
+                .advise("write `self`, `from`, a name or a `$fact`");
             return None;
         }
         if node.shape() == Shape::Plain {
@@ -123,13 +134,19 @@ impl Reader {
         let after = self.duration(&fields, "after", "`after`");
         let due = match self.duration(&fields, "at", "`at`") {
             Some(at) => {
-                fields.refuse("after", "does not go with `at`: one counts from the line's end, the other from its start", &mut self.report);
+                fields.refuse(
+                    "after",
+                    "does not go with `at`: one counts from the line's end, the other from its start",
+                    &mut self.report,
+                );
                 Due::FromStart(at)
             }
             None => Due::AfterEnd(after.unwrap_or(0)),
         };
         let passed = self.facts_map(fields.get("facts"), Mention::Passed).into_iter();
-        let facts = passed.filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value))).collect();
+        let facts = passed
+            .filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value)))
+            .collect();
         let on = self.name(fields.get("on")?, "an event")?;
         self.raised.insert(on.clone(), ());
         Some(FollowUp { ask: ask?, on, due, facts })

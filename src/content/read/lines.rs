@@ -11,7 +11,8 @@ use crate::facts::{Name, did_you_mean};
 use crate::lang::{Owner, Template, parse_template};
 
 const LINE_KEYS: &[&str] = &[
-    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance", "position", "lines",
+    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
+    "position", "lines",
 ];
 const STEP_KEYS: &[&str] =
     &["text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "who", "lines"];
@@ -22,7 +23,11 @@ const GROUP_KEYS: &[&str] = &["say", "order", "run_out", "silence", "replace"];
 impl Reader {
     pub(super) fn speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
         if fields.verbatim("say").is_some() {
-            fields.refuse("steps", "does not go with `say`: one is a run of lines, the other a choice of one", &mut self.report);
+            fields.refuse(
+                "steps",
+                "does not go with `say`: one is a run of lines, the other a choice of one",
+                &mut self.report,
+            );
             let deck = self.deck(fields);
             return [Step { who: Owner::Speaker, deck: self.add_deck(deck) }].into();
         }
@@ -40,8 +45,11 @@ impl Reader {
     }
 
     fn can_pass(&self, deck: &Deck) -> bool {
-        // A group's own lines may not have been read yet, so any group is taken to be able to.
-        let is_sure = |line: &Line| line.when.is_none() && line.once.is_none() && line.group.is_none();
+        let is_sure_group =
+            |(_, group): &(Name, DeckId)| self.contents.decks.get(*group as usize).is_some_and(|group| !group.can_pass);
+        // A group that has not been read yet is taken to be able to pass, which only costs a check.
+        let is_sure =
+            |line: &Line| line.when.is_none() && line.once.is_none() && line.group.as_ref().is_none_or(is_sure_group);
         deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
     }
 
@@ -49,7 +57,9 @@ impl Reader {
         if list.shape() == Shape::List {
             warn_of_lost_text(list, &mut self.report);
             if list.items().next().is_none() {
-                self.report.error("bad-value", list.place(), "this list has no lines in it").advise("for a silence, leave the key out");
+                self.report
+                    .error("bad-value", list.place(), "this list has no lines in it")
+                    .advise("for a silence, leave the key out");
             }
         }
     }
@@ -63,10 +73,19 @@ impl Reader {
     fn deck(&mut self, fields: &Fields<'_>) -> Deck {
         let mut deck = fields.verbatim("say").map(|list| self.lines(list, LINE_KEYS)).unwrap_or_default();
         let report = &mut self.report;
-        let orders = [("shuffle", Order::Shuffle), ("in_order", Order::InOrder), ("cycle", Order::Cycle), ("random", Order::Random)];
+        let orders = [
+            ("shuffle", Order::Shuffle),
+            ("in_order", Order::InOrder),
+            ("cycle", Order::Cycle),
+            ("random", Order::Random),
+        ];
         let run_outs = [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
-        deck.order = fields.get("order").and_then(|node| node.expect_one_of("`order`", &orders, report)).unwrap_or_default();
-        deck.run_out = fields.get("run_out").and_then(|node| node.expect_one_of("`run_out`", &run_outs, report)).unwrap_or_default();
+        deck.order =
+            fields.get("order").and_then(|node| node.expect_one_of("`order`", &orders, report)).unwrap_or_default();
+        deck.run_out = fields
+            .get("run_out")
+            .and_then(|node| node.expect_one_of("`run_out`", &run_outs, report))
+            .unwrap_or_default();
         deck.silence = fields.get("silence").and_then(|node| node.expect_chance("`silence`", report)).unwrap_or(0.0);
         if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
             fields.refuse("order", "has to be `shuffle` for a line's `position` to count", report);
@@ -80,13 +99,18 @@ impl Reader {
     fn step(&mut self, node: Node<'_>) -> Step {
         let (who, deck) = if let Some((speaker, lines)) = self.as_screenplay(node) {
             (Some(speaker), self.lines(lines, LINE_KEYS))
-        } else if let Some(fields) = node.peek("say").and_then(|_| Fields::read(node, "a step with `say`", VARIED_STEP_KEYS, &mut self.report)) {
+        } else if let Some(fields) =
+            node.peek("say").and_then(|_| Fields::read(node, "a step with `say`", VARIED_STEP_KEYS, &mut self.report))
+        {
             (fields.get("who"), self.deck(&fields))
         } else {
             let (line, who) = self.line(node, STEP_KEYS);
             (who, Deck { lines: [line].into(), ..Deck::default() })
         };
-        Step { who: who.and_then(|who| self.someone(who, "`who`")).unwrap_or(Owner::Speaker), deck: self.add_deck(deck) }
+        Step {
+            who: who.and_then(|who| self.someone(who, "`who`")).unwrap_or(Owner::Speaker),
+            deck: self.add_deck(deck),
+        }
     }
 
     /// `- mara: Hello`, where the key is a declared character, `self`, `from` or a `$fact`.
@@ -102,7 +126,8 @@ impl Reader {
 
     pub(super) fn choices(&mut self, list: Node<'_>) -> DeckId {
         let deck = self.lines(list, CHOICE_KEYS);
-        let mut defaults = list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
+        let mut defaults =
+            list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
         if let Some((first, second)) = defaults.next().zip(defaults.next()) {
             self.report.error("conflict", second, "only one choice can be the `default`").first_at(first);
         }
@@ -124,7 +149,9 @@ impl Reader {
     fn spoken(&mut self, node: Node<'_>) -> Option<Template> {
         warn_of_lost_text(node, &mut self.report);
         if node.is_missing() {
-            self.report.error("wrong-shape", node.place(), "there is no line here").advise("for a silence, write `\"\"`");
+            self.report
+                .error("wrong-shape", node.place(), "there is no line here")
+                .advise("for a silence, write `\"\"`");
             return None;
         }
         // A block ends in a line break that nobody means to speak.
@@ -152,15 +179,22 @@ impl Reader {
         line.effects = self.effects(&fields);
         let report = &mut self.report;
         let positions = [("first", Position::First), ("last", Position::Last)];
-        line.weight = optional("weight").and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report)).unwrap_or(1.0);
+        line.weight =
+            optional("weight").and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report)).unwrap_or(1.0);
         line.chance = optional("chance").and_then(|node| node.expect_chance("`chance`", report));
-        line.position = optional("position").and_then(|node| node.expect_one_of("`position`", &positions, report)).unwrap_or_default();
+        line.position = optional("position")
+            .and_then(|node| node.expect_one_of("`position`", &positions, report))
+            .unwrap_or_default();
         line.is_default = optional("default").and_then(|node| node.expect_flag("`default`", report)) == Some(true);
         line.duration = optional("duration").and_then(|node| node.expect_duration("`duration`", report));
         line.pause = optional("pause").and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
         if let Some(group) = optional("lines") {
             for key in ["text", "do", "then", "remember", "script", "duration", "pause"] {
-                fields.refuse(key, "does not go with `lines`; put it on the rule, or on the lines of the group", &mut self.report);
+                fields.refuse(
+                    key,
+                    "does not go with `lines`; put it on the rule, or on the lines of the group",
+                    &mut self.report,
+                );
             }
             line.group = self.group(group);
         }
@@ -169,18 +203,30 @@ impl Reader {
 
     /// `- Warning: zombies` and `say: {name}` reach us as maps with none of a line's keys.
     fn report_text_taken_for_map(&mut self, node: Node<'_>, keys: &[&str]) -> bool {
-        let is_key = |key: Node<'_>| key.text().is_some_and(|text| text == "<<" || keys.iter().any(|key| key.eq_ignore_ascii_case(text)));
+        let is_key = |key: Node<'_>| {
+            key.text().is_some_and(|text| text == "<<" || keys.iter().any(|key| key.eq_ignore_ascii_case(text)))
+        };
         let is_placeholder = node.pairs().all(|(_, value)| value.is_missing()) && node.is_flow();
         let mut pairs = node.pairs();
-        let Some((key, _)) = pairs.next().filter(|(key, _)| is_placeholder || (!is_key(*key) && pairs.next().is_none())) else { return false };
+        let Some((key, _)) =
+            pairs.next().filter(|(key, _)| is_placeholder || (!is_key(*key) && pairs.next().is_none()))
+        else {
+            return false;
+        };
         let mut hint = quoted_line(node.source(), node.place());
         let characters = self.contents.vocabulary.characters.iter().map(Name::as_str).filter(|_| keys.contains(&"who"));
-        if let Some(near) = did_you_mean(key.text().unwrap_or_default(), keys.iter().copied().chain(characters)).filter(|_| !is_placeholder) {
+        if let Some(near) = did_you_mean(key.text().unwrap_or_default(), keys.iter().copied().chain(characters))
+            .filter(|_| !is_placeholder)
+        {
             hint = format!("{hint}\nor {near}");
         } else if self.as_screenplay(node).is_some() && !is_placeholder {
             hint += "\nor, for an exchange between characters, use `steps`";
         }
-        let cause = if is_placeholder { "YAML takes a `{` at the start for a map" } else { "YAML takes the `:` in this text for the end of a key" };
+        let cause = if is_placeholder {
+            "YAML takes a `{` at the start for a map"
+        } else {
+            "YAML takes the `:` in this text for the end of a key"
+        };
         self.report.error("needs-quotes", node.place(), cause).hint(hint);
         true
     }
@@ -188,7 +234,10 @@ impl Reader {
     fn line_id(&mut self, node: Node<'_>) -> Option<Box<str>> {
         let id = node.expect_id("`id`", &mut self.report)?;
         if let Some(first) = self.line_ids.insert(Name::from(id), node.place()) {
-            self.report.error("duplicate-id", node.place(), format!("there is already a line called `{id}`")).first_at(first).advise("rename one of them");
+            self.report
+                .error("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
+                .first_at(first)
+                .advise("rename one of them");
         }
         Some(id.into())
     }
@@ -197,10 +246,14 @@ impl Reader {
         let name = self.name(node, "`lines`")?;
         let group = self.groups.get(&name).copied();
         if group.is_none() && !self.is_incomplete {
-            let mut names: Vec<_> = self.groups.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
+            let mut names: Vec<_> =
+                self.groups.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
             names.sort_unstable();
-            let hint = did_you_mean(name.as_str(), names).unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
-            self.report.error("unknown-lines", node.place(), format!("there is no group of lines called `{name}`")).hint(hint);
+            let hint = did_you_mean(name.as_str(), names)
+                .unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
+            self.report
+                .error("unknown-lines", node.place(), format!("there is no group of lines called `{name}`"))
+                .hint(hint);
         }
         Some((name, group?))
     }
@@ -210,11 +263,15 @@ impl Reader {
         self.groups = section.named().zip(0..).map(|((name, ..), id)| (Name::from(name), id)).collect();
         let mut expansions = Vec::new();
         for (name, key, body) in section.named() {
-            let deck = match body.peek("say").and_then(|_| Fields::read(body, "a group of lines", GROUP_KEYS, &mut self.report)) {
+            let deck = match body
+                .peek("say")
+                .and_then(|_| Fields::read(body, "a group of lines", GROUP_KEYS, &mut self.report))
+            {
                 Some(fields) => self.deck(&fields),
                 None => self.lines(body, LINE_KEYS),
             };
-            let refers_to: Vec<_> = deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1 as usize)).collect();
+            let refers_to: Vec<_> =
+                deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1 as usize)).collect();
             expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
             let id = self.add_deck(deck) as usize;
             // A rule may have the same name, and its lines must not be mistaken for these.

@@ -37,7 +37,8 @@ pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Ve
                 if states[next] == State::Unvisited {
                     path.push((next, 0));
                 } else if states[next] == State::Open && report.wants_hints() {
-                    let circle: Vec<_> = path.iter().skip_while(|(at, _)| *at != next).map(|(at, _)| all[*at].name).collect();
+                    let circle: Vec<_> =
+                        path.iter().skip_while(|(at, _)| *at != next).map(|(at, _)| all[*at].name).collect();
                     let message = format!("`{}` refers to itself: {} → {0}", all[next].name, circle.join(" → "));
                     report.error("cycle", all[next].place, message);
                 }
@@ -53,7 +54,11 @@ pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Ve
                 }
                 Some(_) => {
                     let (size, depth) = (limits::EXPANDED_SIZE, limits::EXPANDED_DEPTH);
-                    report.error("limit", *place, format!("written out in full, `{name}` has over {size} parts or {depth} levels"));
+                    report.error(
+                        "limit",
+                        *place,
+                        format!("written out in full, `{name}` has over {size} parts or {depth} levels"),
+                    );
                     State::Faulty
                 }
                 None => State::Faulty,
@@ -73,7 +78,8 @@ impl Reader {
         }
         for event in std::mem::take(&mut self.answered) {
             if !self.raised.contains_key(&event.name) {
-                let mut raised: Vec<_> = self.raised.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
+                let mut raised: Vec<_> =
+                    self.raised.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
                 raised.sort_unstable();
                 let hint = did_you_mean(event.name.as_str(), raised);
                 self.fault("unknown-event", &event, format!("nothing raises `{}`", event.name))

@@ -61,8 +61,12 @@ pub(super) fn read_book(
     mut report: Report,
 ) -> (Contents, Report) {
     let is_yaml = |(_, file): &(&Source, &File)| file.is_readable && !file.is_script;
-    let parsed: Vec<_> =
-        sources.iter().zip(files).filter(is_yaml).map(|(source, file)| (Tree::parse(source, &mut report), file.layer)).collect();
+    let parsed: Vec<_> = sources
+        .iter()
+        .zip(files)
+        .filter(is_yaml)
+        .map(|(source, file)| (Tree::parse(source, &mut report), file.layer))
+        .collect();
     let is_incomplete = files.iter().any(|file| !file.is_readable) || parsed.iter().any(|(tree, _)| tree.is_none());
     let outline = Outline::read(parsed.iter().filter_map(|(tree, layer)| Some((tree.as_ref()?, *layer))), &mut report);
     let mut reader = Reader {

@@ -43,7 +43,11 @@ impl<'t> Outline<'t> {
             for document in tree.documents() {
                 if document.shape() == Shape::List {
                     report
-                        .error("wrong-shape", document.place(), "a rule file should be a map of sections, but this is a list")
+                        .error(
+                            "wrong-shape",
+                            document.place(),
+                            "a rule file should be a map of sections, but this is a list",
+                        )
                         .advise("put `rules:` on a line above it");
                 } else if let Some(fields) = Fields::read(document, "a rule file", SECTIONS, report) {
                     outline.add(&fields, layer, report);
@@ -112,7 +116,11 @@ impl<'t> Section<'t> {
                 let code = if noun == "rule" { "duplicate-id" } else { "duplicate-name" };
                 let finding = report.error(code, name.place(), format!("there is already a {noun} called `{text}`"));
                 finding.first_at(first.map_or(name, |(_, first)| first).place());
-                finding.advise(if layer < item.layer { "to replace it, add `replace: true`" } else { "rename one of them" });
+                finding.advise(if layer < item.layer {
+                    "to replace it, add `replace: true`"
+                } else {
+                    "rename one of them"
+                });
                 // A rule is still worth checking. A second definition would only confuse the rest.
                 if noun != "rule" {
                     return;
@@ -122,7 +130,9 @@ impl<'t> Section<'t> {
             (None, _, Some(replace)) => {
                 let names = self.items.iter().filter_map(|item| Some(item.name?.0));
                 let hint = item.name.and_then(|(text, _)| crate::facts::did_you_mean(text, names));
-                report.error("nothing-to-replace", replace.place(), format!("no earlier layer has this {noun}")).hint(hint);
+                report
+                    .error("nothing-to-replace", replace.place(), format!("no earlier layer has this {noun}"))
+                    .hint(hint);
             }
             _ => {}
         }

@@ -12,9 +12,9 @@ use crate::lang::{Mention, Score, parse_fact, reserved_because};
 use crate::limits;
 
 const RULE_KEYS: &[&str] = &[
-    "id", "on", "who", "when", "say", "do", "remember", "then", "prefer", "bonus", "priority", "once", "cooldown", "chance",
-    "per", "tags", "steps", "order", "run_out", "silence", "script", "commit", "urgency", "duration", "resume", "choices",
-    "timeout", "replace",
+    "id", "on", "who", "when", "say", "do", "remember", "then", "prefer", "bonus", "priority", "once", "cooldown",
+    "chance", "per", "tags", "steps", "order", "run_out", "silence", "script", "commit", "urgency", "duration",
+    "resume", "choices", "timeout", "replace",
 ];
 
 impl Reader {
@@ -46,7 +46,9 @@ impl Reader {
     fn rule(&mut self, item: &Item<'_>) -> Option<Rule> {
         let position = self.report.rule.take();
         if item.body.is_null() {
-            self.report.error("wrong-shape", item.body.place(), "this item has no rule in it").advise("take out the `-`");
+            self.report
+                .error("wrong-shape", item.body.place(), "this item has no rule in it")
+                .advise("take out the `-`");
             return None;
         }
         item.body.expect_map("a rule", &mut self.report)?;
@@ -74,7 +76,10 @@ impl Reader {
             tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
             steps: self.speech(&fields),
             effects: self.effects(&fields),
-            commits_at_end: fields.get("commit").and_then(|node| node.expect_one_of("`commit`", &commits, &mut self.report)) == Some(true),
+            commits_at_end: fields
+                .get("commit")
+                .and_then(|node| node.expect_one_of("`commit`", &commits, &mut self.report))
+                == Some(true),
             urgency: self.level(&fields, "urgency", "`urgency`"),
             duration: self.duration(&fields, "duration", "`duration`"),
             resume: fields.get("resume").and_then(|node| self.resume(node)),
@@ -87,7 +92,9 @@ impl Reader {
 
     fn check_rule(&mut self, rule: &Rule, item: &Item<'_>, fields: &Fields<'_>) {
         for (key, is_used) in [("once", rule.once), ("cooldown", rule.cooldown.is_some())] {
-            if let Some(place) = fields.key_place(key).filter(|_| is_used && item.body.peek("id").is_none_or(Node::is_null)) {
+            if let Some(place) =
+                fields.key_place(key).filter(|_| is_used && item.body.peek("id").is_none_or(Node::is_null))
+            {
                 self.report
                     .error("missing-key", place, format!("a rule with `{key}` needs an `id`"))
                     .advise("a save knows the rule by it, even after its words change");
@@ -97,14 +104,22 @@ impl Reader {
             fields.refuse("timeout", "is how long `choices` stay open, and this rule has none", &mut self.report);
         }
         let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
-        if size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs()) > 2 * Score::from_number(limits::SCORE).0 {
-            self.report.error("limit", item.body.place(), format!("this rule's weights add up to over {}", 2.0 * limits::SCORE));
+        if size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs())
+            > 2 * Score::from_number(limits::SCORE).0
+        {
+            self.report.error(
+                "limit",
+                item.body.place(),
+                format!("this rule's weights add up to over {}", 2.0 * limits::SCORE),
+            );
         }
         let before = self.listed_pairs;
         self.listed_pairs += rule.on.len().max(1) * rule.who.len().max(1) - 1;
         if before <= limits::LISTED_PAIRS && self.listed_pairs > limits::LISTED_PAIRS {
             let message = format!("the lists under `on` and `who` make over {} pairs in all", limits::LISTED_PAIRS);
-            self.report.error("limit", item.body.place(), message).advise("give the characters a `kind`, and name that");
+            self.report
+                .error("limit", item.body.place(), message)
+                .advise("give the characters a `kind`, and name that");
         }
     }
 
@@ -127,7 +142,9 @@ impl Reader {
     /// An empty list would mean "any of none", which nobody intends.
     fn alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
         if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
-            self.report.error("bad-value", empty.place(), format!("this list needs {what} in it")).advise("to match any, leave the key out");
+            self.report
+                .error("bad-value", empty.place(), format!("this list needs {what} in it"))
+                .advise("to match any, leave the key out");
         }
         self.names(list, what)
     }
@@ -135,7 +152,8 @@ impl Reader {
     fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let events = self.alternatives(list, "an event");
         if let Some(list) = list.filter(|list| self.is_strict(list.place()) && list.items().count() == events.len()) {
-            let uses: Vec<_> = events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
+            let uses: Vec<_> =
+                events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
             self.answered.extend(uses);
         }
         events
@@ -157,7 +175,8 @@ impl Reader {
             let fact = self.parse(node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
             return Some(Per::ValueOf(Box::new(fact)));
         }
-        let is_world = node.expect_one_of("`per`", &[("speaker", false), ("world", true), ("$fact", false)], &mut self.report)?;
+        let is_world =
+            node.expect_one_of("`per`", &[("speaker", false), ("world", true), ("$fact", false)], &mut self.report)?;
         Some(if is_world { Per::World } else { Per::Speaker })
     }
 }

@@ -57,14 +57,20 @@ impl Scope for NodeScope<'_, '_> {
         let Vocabulary { facts, conditions, characters, .. } = &reader.contents.vocabulary;
         let declaration = reader.contents.vocabulary.declaration(name);
         if declaration.is_none() && reader.is_strict(place) {
-            let known = facts.iter().map(|(name, _)| name).chain(conditions.iter().map(|named| &named.name)).chain(characters);
-            let near = reader.report.wants_hints().then(|| did_you_mean(name.as_str(), known.map(Name::as_str))).flatten();
+            let known =
+                facts.iter().map(|(name, _)| name).chain(conditions.iter().map(|named| &named.name)).chain(characters);
+            let near =
+                reader.report.wants_hints().then(|| did_you_mean(name.as_str(), known.map(Name::as_str))).flatten();
             reader
                 .report
                 .error("unknown-fact", place, format!("`{name}` is not a declared fact"))
                 .hint(near.unwrap_or_else(|| "declare it under `facts`, as `strict` requires".to_owned()));
         } else if how == Mention::Written && declaration.is_some_and(|declaration| declaration.roll.is_some()) {
-            reader.report.error("conflict", place, format!("`{name}` is rolled for each query, so a rule cannot set it"));
+            reader.report.error(
+                "conflict",
+                place,
+                format!("`{name}` is rolled for each query, so a rule cannot set it"),
+            );
         }
     }
 

@@ -17,7 +17,9 @@ fn own_score(criterion: &Criterion) -> f64 {
 fn bounds(fact: &str, low: Option<(f64, bool)>, high: Option<(f64, bool)>) -> String {
     let holds_zero = low.is_none_or(|(low, is_included)| low < 0.0 || (is_included && low == 0.0))
         && high.is_none_or(|(high, is_included)| high > 0.0 || (is_included && high == 0.0));
-    let side = |bound: Option<(f64, bool)>, signs: [&str; 2]| bound.map(|(value, is_included)| format!("{fact} {} {value}", signs[usize::from(is_included)]));
+    let side = |bound: Option<(f64, bool)>, signs: [&str; 2]| {
+        bound.map(|(value, is_included)| format!("{fact} {} {value}", signs[usize::from(is_included)]))
+    };
     let join = |sides: [Option<String>; 2], word: &str| sides.into_iter().flatten().collect::<Vec<_>>().join(word);
     match (low, high) {
         _ if holds_zero => format!("not ({})", join([side(low, ["<=", "<"]), side(high, [">=", ">"])], " or ")),
@@ -34,7 +36,10 @@ impl Translator<'_> {
             return vec![(index, own_score(criterion))];
         }
         // A member that scores nothing does not satisfy its group.
-        let members = criterion.members.iter().map(|(member, weight)| (*member, weight * own_score(&self.script.criteria[*member])));
+        let members = criterion
+            .members
+            .iter()
+            .map(|(member, weight)| (*member, weight * own_score(&self.script.criteria[*member])));
         members.filter(|(_, score)| *score != 0.0).map(|(member, score)| (member, score * criterion.weight)).collect()
     }
 
@@ -44,9 +49,13 @@ impl Translator<'_> {
         let Some(&(first, score)) = scorers.first() else { return Some(0.0) };
         let key = self.script.criteria[first].test.as_ref().map_or("", |(key, _)| key);
         let mut values = std::collections::HashSet::new();
-        let mut is_distinct = |value: &str| values.insert(if is_numeric(value) { number(value).to_string() } else { fold(value).into_owned() });
-        let mut excludes_others = |member: usize| self.script.criteria[member].demands(key).is_some_and(&mut is_distinct);
-        let is_fixed = scorers.len() == 1 || scorers.iter().all(|(member, other)| *other == score && (score == 0.0 || excludes_others(*member)));
+        let mut is_distinct = |value: &str| {
+            values.insert(if is_numeric(value) { number(value).to_string() } else { fold(value).into_owned() })
+        };
+        let mut excludes_others =
+            |member: usize| self.script.criteria[member].demands(key).is_some_and(&mut is_distinct);
+        let is_fixed = scorers.len() == 1
+            || scorers.iter().all(|(member, other)| *other == score && (score == 0.0 || excludes_others(*member)));
         is_fixed.then_some(score)
     }
 
@@ -63,7 +72,9 @@ impl Translator<'_> {
                 let is_defined = !self.is_key(member) || self.criteria_used.contains(&member);
                 self.naming.criteria[member].clone().filter(|_| is_defined).unwrap_or_else(|| self.condition(member))
             });
-            return Some(members.collect::<Vec<_>>().join(" or ")).filter(|any| !any.is_empty()).unwrap_or_else(|| "false".to_owned());
+            return Some(members.collect::<Vec<_>>().join(" or "))
+                .filter(|any| !any.is_empty())
+                .unwrap_or_else(|| "false".to_owned());
         };
         let fact = fact_name(key);
         let (operand, is_negated) = match matcher {

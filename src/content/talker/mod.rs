@@ -78,12 +78,16 @@ impl Translator<'_> {
         let mut names = naming::Unique::default();
         let files = sources.iter().zip(sections).map(|(source, sections)| {
             let path = Path::new(&source.name);
-            let shown = |part: Option<&std::ffi::OsStr>| part.unwrap_or_default().to_string_lossy().replace(char::is_control, "_");
+            let shown = |part: Option<&std::ffi::OsStr>| {
+                part.unwrap_or_default().to_string_lossy().replace(char::is_control, "_")
+            };
             let mut yaml = format!("# Imported from {}.\n", shown(path.file_name()));
             if source.number == 0 {
                 yaml += &self.declarations();
             }
-            for (key, body) in ["conditions", "lines", "rules"].into_iter().zip(sections).filter(|(_, body)| !body.is_empty()) {
+            for (key, body) in
+                ["conditions", "lines", "rules"].into_iter().zip(sections).filter(|(_, body)| !body.is_empty())
+            {
                 _ = write!(yaml, "\n{key}:\n{}\n", body.trim_end());
             }
             (names.claim(&shown(path.file_stem()).replace('.', "_"), "_") + ".yaml", yaml)
@@ -101,7 +105,8 @@ impl Translator<'_> {
         }
         for (name, is_entity) in &self.naming.characters {
             // Valve gives each entity its own name as a fact, and rules for off-screen voices test that.
-            let facts = (*is_entity && self.naming.is_fact("name")).then(|| format!("facts: {{name: {}}}", scalar(name, true)));
+            let facts =
+                (*is_entity && self.naming.is_fact("name")).then(|| format!("facts: {{name: {}}}", scalar(name, true)));
             _ = writeln!(yaml, "  {}: {{{}}}", scalar(name, true), facts.unwrap_or_default());
         }
         yaml

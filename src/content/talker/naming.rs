@@ -69,14 +69,21 @@ impl Naming {
         let mut facts = HashMap::new();
         let mut note = |key: &str, place: Place, is_read: bool| {
             let name = fact_name(key);
-            let is_renamed = !key.eq_ignore_ascii_case("concept") && !name.replacen("world.", "world", 1).eq_ignore_ascii_case(&key.replacen('$', "world", 1));
+            let is_renamed = !key.eq_ignore_ascii_case("concept")
+                && !name.replacen("world.", "world", 1).eq_ignore_ascii_case(&key.replacen('$', "world", 1));
             if is_renamed && !name.eq_ignore_ascii_case(key) && !facts.contains_key(&*fold(&name)) {
                 report.warning("renamed", place, format!("the fact `{key}` is now `{name}`"));
             }
             *facts.entry(fold(&name).into_owned()).or_default() |= is_read;
         };
-        script.criteria.iter().for_each(|criterion| criterion.test.iter().for_each(|(key, _)| note(key, criterion.place, true)));
-        script.rules.iter().for_each(|rule| rule.contexts.iter().for_each(|context| note(&context.key, rule.place, false)));
+        script
+            .criteria
+            .iter()
+            .for_each(|criterion| criterion.test.iter().for_each(|(key, _)| note(key, criterion.place, true)));
+        script
+            .rules
+            .iter()
+            .for_each(|rule| rule.contexts.iter().for_each(|context| note(&context.key, rule.place, false)));
         if let Some(then) = script.follow_ups().find(|then| then.target.eq_ignore_ascii_case("subject")) {
             note("subject", then.place, true);
         }
@@ -86,7 +93,8 @@ impl Naming {
         let speakers = script.criteria.iter().enumerate().filter(|(index, _)| used.contains(index));
         let speakers = speakers.filter_map(|(_, criterion)| Some((criterion.demands("who")?, false)));
         let is_a_name = |target: &&str| !["any", "all", "subject"].iter().any(|word| target.eq_ignore_ascii_case(word));
-        let targets = script.follow_ups().map(|then| then.target.as_str()).filter(is_a_name).map(|target| (target, true));
+        let targets =
+            script.follow_ups().map(|then| then.target.as_str()).filter(is_a_name).map(|target| (target, true));
         let mut characters = Vec::new();
         for (name, is_entity) in speakers.chain(targets) {
             if is_word(name) && !is_reserved(name) && taken.0.insert(fold(name).into_owned(), 1).is_none() {
@@ -101,18 +109,30 @@ impl Naming {
             }
             let word = taken.claim(&word, "_");
             if word != name {
-                report.warning("renamed", place, format!("the criterion `{name}` is now `{word}`, since its name is taken or is not a word"));
+                report.warning(
+                    "renamed",
+                    place,
+                    format!("the criterion `{name}` is now `{word}`, since its name is taken or is not a word"),
+                );
             }
             word
         };
-        let criteria = script.criteria.iter().map(|criterion| criterion.name.as_ref().map(|name| rename(name, criterion.place))).collect();
+        let criteria = script
+            .criteria
+            .iter()
+            .map(|criterion| criterion.name.as_ref().map(|name| rename(name, criterion.place)))
+            .collect();
 
         let (mut group_names, mut rule_ids) = (Unique::default(), Unique::default());
         let groups = script.groups.iter().map(|group| group_names.claim(or_unnamed(&group.name), "~")).collect();
         let rules = script.rules.iter().map(|rule| {
             let id = rule_ids.claim(or_unnamed(&rule.name), "~");
             if id != rule.name {
-                report.warning("repeated-name", rule.place, format!("another rule is called `{}`, so this one is `{id}`", rule.name));
+                report.warning(
+                    "repeated-name",
+                    rule.place,
+                    format!("another rule is called `{}`, so this one is `{id}`", rule.name),
+                );
             }
             id
         });

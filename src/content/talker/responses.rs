@@ -45,7 +45,12 @@ impl Translator<'_> {
         for rule in &self.script.rules {
             rule.groups.iter().for_each(|group| uses[*group] += rule.groups.len());
         }
-        self.script.groups.iter().flat_map(|group| &group.entries).filter_map(|entry| entry.target).for_each(|target| uses[target] += 2);
+        self.script
+            .groups
+            .iter()
+            .flat_map(|group| &group.entries)
+            .filter_map(|entry| entry.target)
+            .for_each(|target| uses[target] += 2);
         uses.into_iter().map(|uses| uses != 1).collect()
     }
 
@@ -56,7 +61,11 @@ impl Translator<'_> {
             [only] if is_blank(&self.script.groups[only]) => {}
             [only] if !is_shared[only] => yaml = self.deck(only),
             _ => {
-                let lines: Vec<_> = rule.groups.iter().map(|group| format!("{{lines: {}}}", name_scalar(&self.naming.groups[*group]))).collect();
+                let lines: Vec<_> = rule
+                    .groups
+                    .iter()
+                    .map(|group| format!("{{lines: {}}}", name_scalar(&self.naming.groups[*group])))
+                    .collect();
                 yaml += if lines.len() > 1 { "    order: random\n" } else { "" };
                 write_list(&mut yaml, "    ", "say", &lines);
             }
@@ -81,7 +90,12 @@ impl Translator<'_> {
         if group.never_repeats && (group.is_sequential || !group.permits_repeats) {
             yaml += "    run_out: silence\n";
         }
-        let group_odds = group.entries.iter().rev().find_map(|entry| entry.options.odds).filter(|odds| self.is_old_engine && *odds < 100.0);
+        let group_odds = group
+            .entries
+            .iter()
+            .rev()
+            .find_map(|entry| entry.options.odds)
+            .filter(|odds| self.is_old_engine && *odds < 100.0);
         if let Some(silence) = group.entries.is_empty().then_some(100.0).or(group_odds) {
             _ = writeln!(yaml, "    silence: {silence}%");
         }
@@ -106,10 +120,17 @@ impl Translator<'_> {
             None => self.performance(entry, &options, &mut keys),
         }
         let is_shuffled = !group.is_sequential && !group.permits_repeats;
-        keys.extend(options.weight.filter(|weight| *weight != 1.0 && !group.is_sequential).map(|weight| ("weight", weight.to_string())));
+        keys.extend(
+            options
+                .weight
+                .filter(|weight| *weight != 1.0 && !group.is_sequential)
+                .map(|weight| ("weight", weight.to_string())),
+        );
         keys.extend(options.position.filter(|_| is_shuffled).map(|position| ("position", position.to_owned())));
         match options.odds.filter(|odds| *odds < 100.0 && !self.is_old_engine) {
-            Some(_) if !is_shuffled && self.script.is_new_engine => self.dropped(entry.place, "Valve ignores `odds` unless the group is shuffled"),
+            Some(_) if !is_shuffled && self.script.is_new_engine => {
+                self.dropped(entry.place, "Valve ignores `odds` unless the group is shuffled")
+            }
             Some(odds) => {
                 keys.push(("chance", format!("{odds}%")));
                 if !self.script.is_new_engine {
@@ -139,11 +160,18 @@ impl Translator<'_> {
             [only] => keys.push(("do", only.clone())),
             _ => keys.push(("do", format!("[{}]", actions.join(", ")))),
         }
-        keys.extend(length.or((is_voiced && words.is_empty()).then_some(UNKNOWN_DURATION)).map(|length| ("duration", seconds(length))));
+        keys.extend(
+            length
+                .or((is_voiced && words.is_empty()).then_some(UNKNOWN_DURATION))
+                .map(|length| ("duration", seconds(length))),
+        );
         if let Some((low, high)) = options.delay.filter(|(low, high)| low + high > 0.0) {
             keys.push(("pause", seconds((low + high) / 2.0)));
             if low != high {
-                self.changed(entry.place, format!("a delay drawn from {low} to {high} is now always {}", tidy((low + high) / 2.0)));
+                self.changed(
+                    entry.place,
+                    format!("a delay drawn from {low} to {high} is now always {}", tidy((low + high) / 2.0)),
+                );
             }
         }
         keys.extend(options.then.as_ref().and_then(|then| self.follow_up(then, entry)).map(|then| ("then", then)));
@@ -191,7 +219,9 @@ fn action(entry: &Entry, options: &Options) -> Option<String> {
         EntryKind::Sentence => ("sentence", whole("name")),
         EntryKind::Script => ("vscript", whole("code")),
         EntryKind::ScriptFile => ("vscript", whole("file")),
-        EntryKind::EntityIo => ("fire", ["target", "input", "parameter"].into_iter().zip(entry.value.splitn(3, ' ')).collect()),
+        EntryKind::EntityIo => {
+            ("fire", ["target", "input", "parameter"].into_iter().zip(entry.value.splitn(3, ' ')).collect())
+        }
         EntryKind::Print | EntryKind::Response => return None,
     };
     for (key, value) in &options.for_the_game {

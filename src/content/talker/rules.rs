@@ -37,7 +37,9 @@ pub(super) fn write_list(yaml: &mut String, indent: &str, key: &str, items: &[St
         [only] if !only.contains('\n') => _ = writeln!(yaml, "{indent}{key}: {only}"),
         _ => {
             _ = writeln!(yaml, "{indent}{key}:");
-            items.iter().for_each(|item| _ = writeln!(yaml, "{indent}  - {}", item.trim_end().replace('\n', &format!("\n{indent}    "))));
+            items.iter().for_each(|item| {
+                _ = writeln!(yaml, "{indent}  - {}", item.trim_end().replace('\n', &format!("\n{indent}    ")))
+            });
         }
     }
 }
@@ -55,7 +57,12 @@ impl Translator<'_> {
         let Matching { on, who, when, prefer, our_score, their_score, .. } = self.matching(rule);
         let mut yaml = format!("  - id: {}\n", name_scalar(&self.naming.rules[index]));
         for (key, names) in [("on", on), ("who", who)] {
-            write_list(&mut yaml, "    ", key, &names.iter().map(|name| name_scalar(name).into_owned()).collect::<Vec<_>>());
+            write_list(
+                &mut yaml,
+                "    ",
+                key,
+                &names.iter().map(|name| name_scalar(name).into_owned()).collect::<Vec<_>>(),
+            );
         }
         let (plain, weighted): (Vec<_>, Vec<_>) = when.into_iter().partition(|(_, weight)| weight.is_none());
         let joined = plain.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(" and ");
@@ -64,7 +71,11 @@ impl Translator<'_> {
         write_list(&mut yaml, "    ", "prefer", &prefer.iter().map(write_item).collect::<Vec<_>>());
         let bonus = tidy(rule.forced_weight.unwrap_or(their_score) - SCORE_OFFSET - our_score);
         if bonus != 0.0 {
-            _ = writeln!(yaml, "    bonus: {bonus}{}", rule.forced_weight.map_or(String::new(), |weight| format!(" # forceweight {weight}")));
+            _ = writeln!(
+                yaml,
+                "    bonus: {bonus}{}",
+                rule.forced_weight.map_or(String::new(), |weight| format!(" # forceweight {weight}"))
+            );
         }
         yaml += &self.limits(rule);
         yaml += &self.speech(rule, is_shared);
@@ -77,9 +88,14 @@ impl Translator<'_> {
         for index in &rule.criteria {
             self.add_criterion(*index, &mut matching);
         }
-        let has_concept = |index: &usize| self.scorers(*index).iter().any(|(member, _)| self.script.criteria[*member].has_key("concept"));
+        let has_concept = |index: &usize| {
+            self.scorers(*index).iter().any(|(member, _)| self.script.criteria[*member].has_key("concept"))
+        };
         if self.script.is_new_engine && !self.is_old_engine && !rule.criteria.iter().any(has_concept) {
-            self.changed(rule.place, format!("`{}` has no concept, so Valve's engine never finds it; it gets `when: false`", rule.name));
+            self.changed(
+                rule.place,
+                format!("`{}` has no concept, so Valve's engine never finds it; it gets `when: false`", rule.name),
+            );
             matching.when.push(("false".to_owned(), Some(0.0)));
         } else if matching.their_score <= 0.0 {
             // Valve's winner needs a score above zero, which only an optional criterion can give.
@@ -97,9 +113,16 @@ impl Translator<'_> {
         if criterion.is_required {
             matching.their_score += fixed.unwrap_or(0.0);
             for (key, names) in [("concept", &mut matching.on), ("who", &mut matching.who)] {
-                let is_usable = |value: &&str| key == "concept" || (reserved_because(&Name::from(*value)).is_none() && !value.starts_with('$'));
-                let values = scorers.iter().map(|(member, _)| self.script.criteria[*member].demands(key).filter(is_usable).map(str::to_owned));
-                if let Some(values) = values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty() && names.is_empty() && fixed.is_some()) {
+                let is_usable = |value: &&str| {
+                    key == "concept" || (reserved_because(&Name::from(*value)).is_none() && !value.starts_with('$'))
+                };
+                let values = scorers
+                    .iter()
+                    .map(|(member, _)| self.script.criteria[*member].demands(key).filter(is_usable).map(str::to_owned));
+                if let Some(values) = values
+                    .collect::<Option<Vec<_>>>()
+                    .filter(|values| !values.is_empty() && names.is_empty() && fixed.is_some())
+                {
                     *names = values;
                     matching.our_score += 1.0;
                     return;
@@ -128,8 +151,12 @@ impl Translator<'_> {
     }
 
     fn limits(&mut self, rule: &Rule) -> String {
-        let options = || rule.groups.iter().flat_map(|group| &self.script.groups[*group].entries).map(|entry| &entry.options);
-        let rest = options().find_map(|options| options.respeak_delay).map(|(low, high)| (low + high) / 2.0).filter(|rest| *rest > 0.0);
+        let options =
+            || rule.groups.iter().flat_map(|group| &self.script.groups[*group].entries).map(|entry| &entry.options);
+        let rest = options()
+            .find_map(|options| options.respeak_delay)
+            .map(|(low, high)| (low + high) / 2.0)
+            .filter(|rest| *rest > 0.0);
         if rule.matches_once {
             "    once: true\n    per: world\n".to_owned()
         } else if options().any(|options| options.speaks_once) {
@@ -156,19 +183,32 @@ impl Translator<'_> {
                 continue;
             }
             if !key.starts_with('$') && fact.starts_with("world.") {
-                self.changed(rule.place, format!("`{key}` was kept on the speaker but tested as the world's; it is now kept on the world"));
+                self.changed(
+                    rule.place,
+                    format!("`{key}` was kept on the speaker but tested as the world's; it is now kept on the world"),
+                );
             }
-            let amount = |sign: &str| value.strip_prefix(sign).filter(|amount| !amount.is_empty()).map(|amount| number(amount).trunc());
+            let amount = |sign: &str| {
+                value.strip_prefix(sign).filter(|amount| !amount.is_empty()).map(|amount| number(amount).trunc())
+            };
             let old = format!("(get({}) ?? 0.0).int()", quote(&fact));
             let computed = value.starts_with('!').then(|| format!("if {old} == 0 {{ 1 }} else {{ 0 }}"));
-            let computed = computed.or(amount("**").map(|by| format!("{old} * {by}"))).or(amount("/=").map(|by| format!("({old} / {by}).int()")));
+            let computed = computed
+                .or(amount("**").map(|by| format!("{old} * {by}")))
+                .or(amount("/=").map(|by| format!("({old} / {by}).int()")));
             if let Some(computed) = computed {
-                let lasts = if *lasts > 0.0 { format!(", {}", tidy(lasts.min(limits::DURATION_SECONDS))) } else { String::new() };
+                let lasts = if *lasts > 0.0 {
+                    format!(", {}", tidy(lasts.min(limits::DURATION_SECONDS)))
+                } else {
+                    String::new()
+                };
                 script.push(format!("set({}, {computed}{lasts});", quote(&fact)));
                 continue;
             }
             let change = amount("++").map(|by| format!("+= {by}")).or(amount("--").map(|by| format!("-= {by}")));
-            let change = change.unwrap_or_else(|| format!("= {}", parse_number(value).map_or_else(|| self.naming.text(value), |value| value.to_string())));
+            let change = change.unwrap_or_else(|| {
+                format!("= {}", parse_number(value).map_or_else(|| self.naming.text(value), |value| value.to_string()))
+            });
             let lasts = if *lasts > 0.0 { format!(" for {}", seconds(*lasts)) } else { String::new() };
             effects.push(scalar(&format!("{fact} {change}{lasts}"), false).into_owned());
         }
@@ -182,7 +222,8 @@ impl Translator<'_> {
 
     pub(super) fn report_unanswered_follow_ups(&mut self) {
         let scorers = self.script.rules.iter().flat_map(|rule| &rule.criteria).flat_map(|index| self.scorers(*index));
-        let mut known: HashSet<_> = scorers.filter_map(|(index, _)| self.script.criteria[index].demands("concept")).map(fold).collect();
+        let mut known: HashSet<_> =
+            scorers.filter_map(|(index, _)| self.script.criteria[index].demands("concept")).map(fold).collect();
         for then in self.script.follow_ups().filter(|then| known.insert(fold(&then.concept))) {
             self.report.warning("dangling-follow-up", then.place, format!("no rule answers `{}`", then.concept));
         }

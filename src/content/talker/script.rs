@@ -27,7 +27,10 @@ pub(super) struct Criterion {
 pub(super) enum Matcher {
     /// Each bound with whether it is included.
     Between(Option<(f64, bool)>, Option<(f64, bool)>),
-    Equals { operand: String, is_negated: bool },
+    Equals {
+        operand: String,
+        is_negated: bool,
+    },
 }
 
 impl Criterion {
@@ -38,7 +41,9 @@ impl Criterion {
     /// The value, if this is a test that `key` equals one.
     pub(super) fn demands(&self, key: &str) -> Option<&str> {
         match &self.test {
-            Some((_, Matcher::Equals { operand, is_negated: false })) if self.has_key(key) => Some(operand.trim()).filter(|value| !value.is_empty()),
+            Some((_, Matcher::Equals { operand, is_negated: false })) if self.has_key(key) => {
+                Some(operand.trim()).filter(|value| !value.is_empty())
+            }
             _ => None,
         }
     }

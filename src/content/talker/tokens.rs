@@ -68,7 +68,8 @@ impl Iterator for Tokens<'_> {
     fn next(&mut self) -> Option<Token> {
         let mut rest = self.rest().trim_start_matches(|character| character <= ' ');
         while rest.starts_with("//") {
-            rest = rest.trim_start_matches(|character| character != '\n').trim_start_matches(|character| character <= ' ');
+            rest =
+                rest.trim_start_matches(|character| character != '\n').trim_start_matches(|character| character <= ' ');
         }
         let start = self.source.text.len() - rest.len();
         let (text, length) = match rest.bytes().next()? {

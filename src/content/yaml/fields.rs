@@ -77,7 +77,8 @@ impl<'t> Fields<'t> {
         let text = key.text().unwrap_or_default();
         let hint = match text.split_once([':', '：']) {
             Some((key, value)) => format!("write a plain colon and a space after the key: `{key}: {value}`"),
-            None => did_you_mean(text, self.keys.iter().copied()).unwrap_or_else(|| format!("it can have: {}", self.keys.join(", "))),
+            None => did_you_mean(text, self.keys.iter().copied())
+                .unwrap_or_else(|| format!("it can have: {}", self.keys.join(", "))),
         };
         report.error("unknown-key", key.place(), format!("{what} has no key `{text}`")).hint(hint);
     }
@@ -162,9 +163,11 @@ impl<'t> Node<'t> {
             Vec::new()
         };
         if several.len() > 1 && self.shape() == Shape::Plain {
-            report
-                .error("bad-value", self.place(), format!("`{name}` would be read as one name"))
-                .hint(format!("for any of several, write `[{}]`; for one name, write {}", several.join(", "), double_quoted(name)));
+            report.error("bad-value", self.place(), format!("`{name}` would be read as one name")).hint(format!(
+                "for any of several, write `[{}]`; for one name, write {}",
+                several.join(", "),
+                double_quoted(name)
+            ));
             return None;
         }
         Some(name)
@@ -180,7 +183,9 @@ impl<'t> Node<'t> {
         }
         if self.shape() == Shape::Plain && id.starts_with(CURLY) && id.ends_with(CURLY) {
             let hint = format!("write `{}`", id.trim_matches(CURLY));
-            report.error("bad-value", self.place(), "YAML does not know curly quotes, so they would be part of the name").hint(hint);
+            report
+                .error("bad-value", self.place(), "YAML does not know curly quotes, so they would be part of the name")
+                .hint(hint);
             return None;
         }
         Some(id)
@@ -191,7 +196,8 @@ impl<'t> Node<'t> {
         let text = self.expect_text(what, report)?.trim();
         let is_decimal_comma = || text.split_once(',').is_some_and(|(whole, _)| parse_number(whole).is_some());
         let report = |message| {
-            let hint = is_decimal_comma().then(|| "numbers take a decimal point and no separators, as in `0.5` and `1000`".to_owned());
+            let hint = is_decimal_comma()
+                .then(|| "numbers take a decimal point and no separators, as in `0.5` and `1000`".to_owned());
             report.error("bad-value", self.place(), message).hint(hint);
         };
         parse(text).map_err(report).ok()
@@ -205,7 +211,12 @@ impl<'t> Node<'t> {
         })
     }
 
-    pub(crate) fn expect_number(self, what: &str, within: std::ops::RangeInclusive<f64>, report: &mut Report) -> Option<f64> {
+    pub(crate) fn expect_number(
+        self,
+        what: &str,
+        within: std::ops::RangeInclusive<f64>,
+        report: &mut Report,
+    ) -> Option<f64> {
         self.expect(what, report, |text| match parse_number(text) {
             Some(number) if within.contains(&number) => Ok(number + 0.0),
             Some(_) => Err(format!("{what} should be from {} to {}, not `{text}`", within.start(), within.end())),

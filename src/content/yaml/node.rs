@@ -101,7 +101,9 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn text(self) -> Option<&'t str> {
-        let Stored { shape: Shape::Plain | Shape::Quoted | Shape::Block, content, .. } = self.stored() else { return None };
+        let Stored { shape: Shape::Plain | Shape::Quoted | Shape::Block, content, .. } = self.stored() else {
+            return None;
+        };
         let (source, start, end) = (&self.source().text, content.start as usize, content.end as usize);
         source.get(start..end).or_else(|| self.tree.unescaped.get(start - source.len()..end - source.len()))
     }
@@ -125,12 +127,17 @@ impl<'t> Node<'t> {
 
     /// The items of a list. Anything else is a list of itself.
     pub(crate) fn items(self) -> Children<'t> {
-        if self.shape() == Shape::List { self.children() } else { Children { tree: self.tree, left: self.index..self.index + 1 } }
+        if self.shape() == Shape::List {
+            self.children()
+        } else {
+            Children { tree: self.tree, left: self.index..self.index + 1 }
+        }
     }
 
     /// The keys and values of a map, as written. Anything else has none.
     pub(crate) fn pairs(self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> + Clone {
-        let mut children = if self.shape() == Shape::Map { self.children() } else { Children { tree: self.tree, left: 0..0 } };
+        let mut children =
+            if self.shape() == Shape::Map { self.children() } else { Children { tree: self.tree, left: 0..0 } };
         std::iter::from_fn(move || children.next().zip(children.next()))
     }
 

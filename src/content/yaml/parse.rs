@@ -89,7 +89,11 @@ impl<'s, 'a> Builder<'s, 'a> {
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
                     let is_tagged = tag.is_some_and(|tag| !tag.is_yaml_core_schema());
                     self.scalar(&value, style, span, is_tagged);
-                    self.complete(self.tree.nodes.len() - 1, anchor_id, Bulk { bytes: Self::NODE_BYTES + value.len(), depth: 0 });
+                    self.complete(
+                        self.tree.nodes.len() - 1,
+                        anchor_id,
+                        Bulk { bytes: Self::NODE_BYTES + value.len(), depth: 0 },
+                    );
                 }
                 Event::SequenceStart { style, anchor_id, .. } => self.start(Shape::List, style, anchor_id, span)?,
                 Event::MappingStart { style, anchor_id, .. } => self.start(Shape::Map, style, anchor_id, span)?,
@@ -103,7 +107,13 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     fn push(&mut self, shape: Shape, span: Range<usize>, content: Range<usize>) -> &mut Stored {
         let narrow = |range: Range<usize>| range.start as u32..range.end as u32;
-        self.tree.nodes.push_mut(Stored { shape, is_flow: false, has_idle_anchor: false, span: narrow(span), content: narrow(content) })
+        self.tree.nodes.push_mut(Stored {
+            shape,
+            is_flow: false,
+            has_idle_anchor: false,
+            span: narrow(span),
+            content: narrow(content),
+        })
     }
 
     fn scalar(&mut self, value: &str, style: ScalarStyle, span: Span, is_tagged: bool) {
@@ -155,7 +165,11 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     fn alias(&mut self, anchor: usize, bytes: Range<usize>) -> Result<(), Stop> {
         let Some(&Some((target, bulk))) = self.anchors.get(anchor) else {
-            return Err(Stop::Limit(bytes.start, "this alias is inside what it stands for".into(), "it would never end"));
+            return Err(Stop::Limit(
+                bytes.start,
+                "this alias is inside what it stands for".into(),
+                "it would never end",
+            ));
         };
         self.aliased_bytes += bulk.bytes;
         if self.open.len() + bulk.depth > limits::NESTING {
@@ -163,7 +177,11 @@ impl<'s, 'a> Builder<'s, 'a> {
         }
         if self.aliased_bytes > limits::ALIAS_BYTES + limits::ALIAS_GROWTH * self.text.len() {
             let message = format!("aliases make this file grow by over {} MiB", self.aliased_bytes >> 20);
-            return Err(Stop::Limit(bytes.start, message, "share through named conditions and groups of lines instead"));
+            return Err(Stop::Limit(
+                bytes.start,
+                message,
+                "share through named conditions and groups of lines instead",
+            ));
         }
         self.tree.nodes[target].has_idle_anchor = false;
         self.push(Shape::Alias, bytes, target..target);
@@ -184,5 +202,9 @@ impl<'s, 'a> Builder<'s, 'a> {
 }
 
 fn too_deep(at: usize) -> Stop {
-    Stop::Limit(at, format!("this is nested more than {} deep", limits::NESTING), "look for brackets that are never closed")
+    Stop::Limit(
+        at,
+        format!("this is nested more than {} deep", limits::NESTING),
+        "look for brackets that are never closed",
+    )
 }

@@ -9,7 +9,12 @@ use crate::content::report::Report;
 use crate::content::source::{Place, Source};
 
 /// Reports a syntax error. Returns the value at fault, if the rest can be read without it.
-pub(super) fn explain_syntax_error(error: &ScanError, source: &Source, text: &str, report: &mut Report) -> Option<Range<usize>> {
+pub(super) fn explain_syntax_error(
+    error: &ScanError,
+    source: &Source,
+    text: &str,
+    report: &mut Report,
+) -> Option<Range<usize>> {
     let at = error.marker().byte_offset().unwrap_or(0).min(text.trim_end().len());
     let line = source.line_around(at);
     if indentation(&text[line.clone()]).contains('\t') {
@@ -18,8 +23,10 @@ pub(super) fn explain_syntax_error(error: &ScanError, source: &Source, text: &st
     }
     let value = value_in(text, line);
     let is_alias = text[value.clone()].strip_prefix('*').is_some_and(crate::lang::is_word);
-    let is_at_fault = if is_alias { *error.kind() == ErrorKind::UnknownAnchor } else { !parses_alone(&text[value.clone()]) };
-    let Some(value) = Some(value).filter(|_| is_at_fault).or_else(|| earlier_open_quote(source, text, at, error)) else {
+    let is_at_fault =
+        if is_alias { *error.kind() == ErrorKind::UnknownAnchor } else { !parses_alone(&text[value.clone()]) };
+    let Some(value) = Some(value).filter(|_| is_at_fault).or_else(|| earlier_open_quote(source, text, at, error))
+    else {
         report.error("yaml", source.place(at..at + 1), format!("this is not valid YAML: {}", error.info())).advise(
             "keys of one rule line up under each other, each key ends in `: `, and each list item starts with `- `",
         );
@@ -42,7 +49,9 @@ pub(super) fn explain_syntax_error(error: &ScanError, source: &Source, text: &st
         '*' => "YAML takes a `*` at the start for an alias, and there is no such anchor".to_owned(),
         '"' | '\'' => "a value that starts with a quote has to end with it".to_owned(),
         _ if first.is_ascii_punctuation() && !"$(_.".contains(first) => format!("a value cannot start with `{first}`"),
-        _ if written.contains(": ") || written.ends_with(':') => "YAML takes the `:` in this text for the end of a key".to_owned(),
+        _ if written.contains(": ") || written.ends_with(':') => {
+            "YAML takes the `:` in this text for the end of a key".to_owned()
+        }
         _ => format!("this is not valid YAML: {}", error.info()),
     };
     let is_quote_forgotten = first == '"' && written.matches('"').count() == 1;
@@ -148,12 +157,18 @@ pub(crate) fn warn_of_lost_text(node: Node<'_>, report: &mut Report) {
     let comment = after.trim_start_matches([' ', '\t']).strip_prefix('#');
     // A comment has a space after its `#`. `#1` and `# 5` are more likely part of the line.
     let is_speech = |comment: &str| {
-        !comment.starts_with([' ', '\n', '#']) || comment.trim_start_matches(' ').starts_with(|first: char| first.is_ascii_digit())
+        !comment.starts_with([' ', '\n', '#'])
+            || comment.trim_start_matches(' ').starts_with(|first: char| first.is_ascii_digit())
     };
     if let Some(comment) = comment.filter(|comment| !comment.is_empty() && is_speech(comment)) {
         let hash = source.text.len() - comment.len() - 1;
         let whole = if text.is_empty() { hash } else { span.start }..source.line_around(hash).end;
-        warn("cut-line", whole, "YAML took the `#` for a comment, and cut the line there", "\nor, for a comment, put a space and a word after the `#`");
+        warn(
+            "cut-line",
+            whole,
+            "YAML took the `#` for a comment, and cut the line there",
+            "\nor, for a comment, put a space and a word after the `#`",
+        );
     } else if node.stored().has_idle_anchor {
         let start = source.text[..span.start].rfind('&').unwrap_or(span.start);
         warn("cut-line", start..span.end, "YAML took the `&` for an anchor, and dropped the first word", "");

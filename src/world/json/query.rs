@@ -35,7 +35,9 @@ impl OwnedQuery {
     /// Adds a fact typed as `health=20`. The value is a number, `true`, `false` or else text,
     /// unless it is in quotes or the fact's declared type says otherwise. No value unsets it.
     pub(crate) fn add_typed(&mut self, typed: &str, rulebook: &Rulebook) -> Result<(), Error> {
-        let Some((key, value)) = typed.split_once('=').map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.is_empty()) else {
+        let Some((key, value)) =
+            typed.split_once('=').map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.is_empty())
+        else {
             return Err(Error::new(format!("`{typed}` should be written FACT=VALUE")));
         };
         let vocabulary = &rulebook.book.vocabulary;
@@ -92,7 +94,9 @@ impl<'de> Deserialize<'de> for OwnedQuery {
                         "on" => query.on = map.next_value()?,
                         "who" => query.who = map.next_value()?,
                         "from" => query.from = map.next_value()?,
-                        "facts" => query.facts.extend(map.next_value::<Option<Entries<_>>>()?.into_iter().flat_map(|facts| facts.0)),
+                        "facts" => query
+                            .facts
+                            .extend(map.next_value::<Option<Entries<_>>>()?.into_iter().flat_map(|facts| facts.0)),
                         _ => _ = map.next_value::<IgnoredAny>()?,
                     }
                 }

@@ -20,7 +20,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn criterion(&mut self, at: &Token, tokens: &mut Tokens<'_>) -> Criterion {
-        let mut criterion = Criterion { name: None, place: at.place, test: None, members: Vec::new(), is_required: false, weight: 1.0 };
+        let mut criterion =
+            Criterion { name: None, place: at.place, test: None, members: Vec::new(), is_required: false, weight: 1.0 };
         let mut members = None;
         while tokens.has_more_on_line() || (criterion.test.is_none() && members.is_none()) {
             let Some(word) = tokens.next_if(|word| !word.starts_item() && !word.is("}")) else { break };
@@ -32,7 +33,10 @@ impl Parser<'_> {
                 criterion.weight = tokens.next().map_or(1.0, |weight| self.weight(&weight));
             } else if let Some(matcher) = tokens.next() {
                 if let Some((key, _)) = &criterion.test {
-                    self.dropped(&word, format!("Valve takes `{}` for a new key, which replaces the test of `{key}`", word.text));
+                    self.dropped(
+                        &word,
+                        format!("Valve takes `{}` for a new key, which replaces the test of `{key}`", word.text),
+                    );
                 }
                 criterion.test = Some((word.text, self.matcher(&matcher)));
             }
@@ -52,10 +56,19 @@ impl Parser<'_> {
 
     fn members(&mut self, tokens: &mut Tokens<'_>, members: &mut BTreeMap<usize, f64>) {
         while let Some(name) = tokens.next().filter(|name| !name.is("}")) {
-            match self.criteria.get(&name.text.to_ascii_lowercase()).map(|index| (*index, &self.script.criteria[*index])) {
+            match self
+                .criteria
+                .get(&name.text.to_ascii_lowercase())
+                .map(|index| (*index, &self.script.criteria[*index]))
+            {
                 Some((index, plain)) if plain.members.is_empty() => *members.entry(index).or_default() += 1.0,
-                Some((_, group)) => group.members.iter().for_each(|(index, weight)| *members.entry(*index).or_default() += weight * group.weight),
-                None => self.dropped(&name, format!("there is no criterion `{}`, so the group leaves it out", name.text)),
+                Some((_, group)) => group
+                    .members
+                    .iter()
+                    .for_each(|(index, weight)| *members.entry(*index).or_default() += weight * group.weight),
+                None => {
+                    self.dropped(&name, format!("there is no criterion `{}`, so the group leaves it out", name.text))
+                }
             }
         }
     }
@@ -67,7 +80,9 @@ impl Parser<'_> {
             if operand.starts_with('[') {
                 match self.symbols.get(&operand.to_ascii_lowercase()) {
                     Some(value) => operand = format!("{value:.6}"),
-                    None => self.changed(token, format!("no enumeration has `{operand}`, so it is compared as it stands")),
+                    None => {
+                        self.changed(token, format!("no enumeration has `{operand}`, so it is compared as it stands"))
+                    }
                 }
             }
             let bound = Some((number(&operand), part.contains('=')));

@@ -41,7 +41,9 @@ impl Parser<'_> {
         let mut header = Options::default();
         let (mut is_open, mut has_closed) = (false, false);
         // A new rule ends a block whose `}` is missing, so that one slip does not swallow the file.
-        let belongs = |word: &Token, is_open: bool| !word.starts_item() || (is_open && (word.is("response") || word.is("criteria")));
+        let belongs = |word: &Token, is_open: bool| {
+            !word.starts_item() || (is_open && (word.is("response") || word.is("criteria")))
+        };
         while let Some(word) = tokens.next_if(|word| belongs(word, is_open) && !word.text.is_empty()) {
             if let Some(kind) = kind_of(&word) {
                 group.entries.extend(self.entry(kind, &header, tokens)?);
@@ -140,18 +142,41 @@ impl Parser<'_> {
             self.changed(word, format!("this follow-up does not end in a delay, so it has one of {}", number(delay)));
         }
         let contexts = self.contexts(&contexts, word);
-        Some(Then { place: word.place, target: target.trim().to_owned(), concept: concept.trim().to_owned(), contexts, delay: number(delay) })
+        Some(Then {
+            place: word.place,
+            target: target.trim().to_owned(),
+            concept: concept.trim().to_owned(),
+            contexts,
+            delay: number(delay),
+        })
     }
 
     /// A `response` entry may name a group that comes later. One that leads back round is dropped.
     pub(super) fn link_groups(&mut self) {
         for group in 0..self.script.groups.len() {
             for entry in 0..self.script.groups[group].entries.len() {
-                let Entry { kind: EntryKind::Response, value, place, .. } = &self.script.groups[group].entries[entry] else { continue };
+                let Entry { kind: EntryKind::Response, value, place, .. } = &self.script.groups[group].entries[entry]
+                else {
+                    continue;
+                };
                 match self.groups.get(&value.to_ascii_lowercase()).copied() {
-                    Some(target) if !self.leads_to(target, group) => self.script.groups[group].entries[entry].target = Some(target),
-                    Some(_) => _ = self.report.warning("dropped", *place, format!("`{value}` leads back to this response, so this line is silent")),
-                    None => _ = self.report.warning("dropped", *place, format!("there is no response `{value}`, so this line is silent")),
+                    Some(target) if !self.leads_to(target, group) => {
+                        self.script.groups[group].entries[entry].target = Some(target)
+                    }
+                    Some(_) => {
+                        _ = self.report.warning(
+                            "dropped",
+                            *place,
+                            format!("`{value}` leads back to this response, so this line is silent"),
+                        )
+                    }
+                    None => {
+                        _ = self.report.warning(
+                            "dropped",
+                            *place,
+                            format!("there is no response `{value}`, so this line is silent"),
+                        )
+                    }
                 }
             }
         }
@@ -160,7 +185,13 @@ impl Parser<'_> {
     fn leads_to(&self, from: usize, to: usize) -> bool {
         let (mut waiting, mut seen) = (vec![from], std::collections::HashSet::from([from]));
         while let Some(group) = waiting.pop() {
-            waiting.extend(self.script.groups[group].entries.iter().filter_map(|entry| entry.target).filter(|target| seen.insert(*target)));
+            waiting.extend(
+                self.script.groups[group]
+                    .entries
+                    .iter()
+                    .filter_map(|entry| entry.target)
+                    .filter(|target| seen.insert(*target)),
+            );
         }
         seen.contains(&to)
     }

@@ -35,12 +35,19 @@ impl Parser<'_> {
         }
         // These files mix encodings, so each line is judged by itself.
         let lines = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).split_inclusive(|byte| *byte == b'\n');
-        let as_text = |line| std::str::from_utf8(line).map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0, Into::into);
+        let as_text = |line| {
+            std::str::from_utf8(line)
+                .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(line).0, Into::into)
+        };
         let source = Source::new(number, name, lines.clone().map(as_text).collect());
         let good_lines = lines.take_while(|line| std::str::from_utf8(line).is_ok()).count();
         let start: usize = source.text.split_inclusive('\n').take(good_lines).map(str::len).sum();
         let at = start + source.text[start..].find(|character: char| !character.is_ascii()).unwrap_or(0);
-        self.report.warning("encoding", source.place(at..at + 1), "this file is not UTF-8; lines like this one were read as Windows-1252");
+        self.report.warning(
+            "encoding",
+            source.place(at..at + 1),
+            "this file is not UTF-8; lines like this one were read as Windows-1252",
+        );
         source
     }
 
@@ -52,16 +59,22 @@ impl Parser<'_> {
             return;
         }
         let parts: Vec<_> = wanted.text.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".").collect();
-        let folder_of = |file: &Path| file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned();
+        let folder_of =
+            |file: &Path| file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned();
         let is_scripts = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scripts"));
         let home = folder_of(self.root);
-        let bases = home.ancestors().find(is_scripts).map(Path::to_owned).into_iter().chain([home.join(".."), home.clone()]);
+        let bases =
+            home.ancestors().find(is_scripts).map(Path::to_owned).into_iter().chain([home.join(".."), home.clone()]);
         let beside = || find_ignoring_case(folder_of(from), &parts[parts.len().saturating_sub(1)..]);
         match bases.into_iter().find_map(|base| find_ignoring_case(base, &parts)).or_else(beside) {
             Some(path) => self.file(&path, depth + 1),
             None => {
                 self.report
-                    .warning("missing-include", wanted.place, format!("cannot find `{}`, so nothing in it is imported", wanted.text))
+                    .warning(
+                        "missing-include",
+                        wanted.place,
+                        format!("cannot find `{}`, so nothing in it is imported", wanted.text),
+                    )
                     .advise("an include is looked for under the game's `scripts` folder");
             }
         }
@@ -71,7 +84,9 @@ impl Parser<'_> {
 fn find_ignoring_case(mut path: PathBuf, parts: &[&str]) -> Option<PathBuf> {
     for part in parts {
         let names = std::fs::read_dir(&path).ok()?.flatten().map(|entry| entry.file_name());
-        path.push(names.filter(|name| name.eq_ignore_ascii_case(part)).min_by_key(|name| (name != part, name.clone()))?);
+        path.push(
+            names.filter(|name| name.eq_ignore_ascii_case(part)).min_by_key(|name| (name != part, name.clone()))?,
+        );
     }
     path.is_file().then_some(path)
 }

@@ -74,7 +74,11 @@ impl Parser<'_> {
 
     fn unknown_dialect<T>(&mut self, word: &Token) -> Option<T> {
         self.report
-            .error("unknown-dialect", word.place, format!("`{}` does not belong here in any talker dialect that can be imported", word.text))
+            .error(
+                "unknown-dialect",
+                word.place,
+                format!("`{}` does not belong here in any talker dialect that can be imported", word.text),
+            )
             .advise("scripts from Source games and Mapbase mods can be imported; those of Half-Life: Alyx cannot");
         None
     }

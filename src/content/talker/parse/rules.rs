@@ -31,17 +31,25 @@ impl Parser<'_> {
                 "}" => break,
                 "criteria" | "criterion" => is_whole &= self.references(true, &name, &mut rule.criteria, tokens),
                 "response" => is_whole &= self.references(false, &name, &mut rule.groups, tokens),
-                "applycontext" => rule.contexts.extend(tokens.next().map(|text| self.contexts(&text.text, &text)).unwrap_or_default()),
+                "applycontext" => {
+                    rule.contexts.extend(tokens.next().map(|text| self.contexts(&text.text, &text)).unwrap_or_default())
+                }
                 "applycontexttoworld" => writes_to_world = true,
-                "applycontexttosquad" | "applycontexttoenemy" => self.changed(&word, "there are no squads or enemies here, so the speaker remembers these contexts"),
+                "applycontexttosquad" | "applycontexttoenemy" => {
+                    self.changed(&word, "there are no squads or enemies here, so the speaker remembers these contexts")
+                }
                 "matchonce" => rule.matches_once = true,
                 "forceweight" => {
-                    rule.forced_weight = tokens.next().map(|weight| number(&weight.text)).filter(|weight| *weight > 0.0);
+                    rule.forced_weight =
+                        tokens.next().map(|weight| number(&weight.text)).filter(|weight| *weight > 0.0);
                     self.script.is_new_engine = true;
                 }
                 _ => {
                     if self.criteria.contains_key(&word.text.to_ascii_lowercase()) && !is_inline_test(tokens) {
-                        self.changed(&word, "the word `criteria` seems to be missing, so Valve reads this line as a test of a fact");
+                        self.changed(
+                            &word,
+                            "the word `criteria` seems to be missing, so Valve reads this line as a test of a fact",
+                        );
                     }
                     *tokens = before;
                     rule.criteria.push(self.script.criteria.len());
@@ -65,7 +73,10 @@ impl Parser<'_> {
             match known.get(&name.text.to_ascii_lowercase()) {
                 Some(index) => into.push(*index),
                 None => {
-                    let message = format!("there is no {noun} `{}`, so the rule `{}` is left out, as Valve leaves it out", name.text, rule.text);
+                    let message = format!(
+                        "there is no {noun} `{}`, so the rule `{}` is left out, as Valve leaves it out",
+                        name.text, rule.text
+                    );
                     self.report.warning("undefined", name.place, message);
                     is_whole = false;
                 }

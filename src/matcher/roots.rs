@@ -1,0 +1,69 @@
+//! Finds a node by topic and actor, in one read of memory. A general hash table takes two, which
+//! was a tenth of a query.
+
+use super::index::{ANY, Node};
+
+const EMPTY: u64 = u64::MAX - 1;
+
+#[derive(Clone)]
+#[repr(align(32))]
+struct Slot(u64, Node);
+
+/// Open addressing, never more than half full.
+pub(super) struct RootTable {
+    slots: Box<[Slot]>,
+    shift: u32,
+}
+
+pub(super) fn root_key(topic: u32, actor: u32) -> u64 {
+    u64::from(topic) << 32 | u64::from(actor)
+}
+
+impl RootTable {
+    /// No actor is numbered `ANY - 1`, so no key is `EMPTY`.
+    pub(super) fn with_room(roots: usize) -> Self {
+        let count = (2 * roots + 2).next_power_of_two();
+        Self { slots: vec![Slot(EMPTY, Node::default()); count].into(), shift: 64 - count.trailing_zeros() }
+    }
+
+    #[inline(always)]
+    fn home(&self, key: u64) -> usize {
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> self.shift) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, topic: u32, actor: u32) {
+        super::prefetch(self.slots.as_ptr().wrapping_add(self.home(root_key(topic, actor))));
+    }
+
+    /// The slot that has this key, or the empty one where it would go.
+    #[inline(always)]
+    fn position(&self, key: u64) -> usize {
+        let mut position = self.home(key);
+        while self.slots[position].0 != key && self.slots[position].0 != EMPTY {
+            position = (position + 1) & (self.slots.len() - 1);
+        }
+        position
+    }
+
+    pub(super) fn insert(&mut self, key: u64, node: Node) {
+        debug_assert!(key as u32 != ANY - 1);
+        self.slots[self.position(key)] = Slot(key, node);
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, topic: u32, actor: u32) -> Option<&Node> {
+        let Slot(key, node) = &self.slots[self.position(root_key(topic, actor))];
+        (*key != EMPTY).then_some(node)
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.slots)
+    }
+}
+
+impl Default for RootTable {
+    fn default() -> Self {
+        Self::with_room(0)
+    }
+}

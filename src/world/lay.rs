@@ -1,0 +1,148 @@
+//! Lays a query over the frame that the index reads.
+
+use super::Query;
+use super::args::{FactArg, Given, ValueArg, check_character_name};
+use super::asked::Asked;
+use super::query::Brief;
+use super::state::{State, Whose};
+use crate::dialogue::{Book, Luck};
+use crate::facts::{FactType, Name, Value, ValueRef};
+use crate::matcher::{Digest, Frame, LaneId, Roots, Row, prefetch};
+
+/// Where the search starts, and the numbers of the speaker's name and kind.
+pub(super) struct Keys<'b> {
+    pub(super) roots: Roots<'b>,
+    pub(super) name: u32,
+    pub(super) kind: u32,
+}
+
+/// `on`, `who` and `from` as in a [`Brief`], and the speaker's place in the cast, if it has one.
+struct Basics([u32; 3], usize);
+
+impl Basics {
+    /// A name that the rulebook does not know is left as `LOOK_UP`, which is the number of no name.
+    fn of(names: [Option<&Name>; 3], book: &Book, state: &State) -> Self {
+        let number = |name: &Name| book.vocabulary.names.id(name).unwrap_or(Brief::LOOK_UP);
+        Self(
+            names.map(|name| name.map_or(Brief::NOBODY, number)),
+            state.cast.position(book, names[1]).unwrap_or(usize::MAX),
+        )
+    }
+
+    /// From the numbers alone, if they are all there and any speaker is a declared one.
+    #[inline(always)]
+    fn from_brief(brief: &Brief, book: &Book) -> Option<Self> {
+        let [on, who, from] = brief.names;
+        let position = if who == Brief::NOBODY { 0 } else { book.vocabulary.character_numbered(who)? + 1 };
+        (on != Brief::LOOK_UP && from != Brief::LOOK_UP).then_some(Self(brief.names, position))
+    }
+
+    #[inline(never)]
+    fn look_up(query: &Query<'_>, book: &Book, state: &State) -> Option<Self> {
+        let names = query.names.map(|name| name.to_name(book));
+        let basics = Self::of(names.each_ref().map(Option::as_deref), book, state);
+        (basics.1 != usize::MAX || names[1].as_deref().is_none_or(|who| check_character_name(who).is_ok()))
+            .then_some(basics)
+    }
+
+    /// Brings in the speaker, the built-in facts and the rolled ones. `luck` is the world's unless given.
+    #[inline(always)]
+    fn lay<'b>(&self, is_chancy: bool, luck: Option<Luck>, book: &'b Book, state: &mut State) -> Keys<'b> {
+        static NO_FACTS: Row = Row::Sparse(Vec::new());
+        let Self(names, position) = self;
+        // Each read from memory is started a step before it is needed.
+        book.index.expect(names[0], names[1]);
+        let speaker = state.cast.members.get(*position);
+        let (row, kind) = speaker.map_or((&NO_FACTS, Brief::NOBODY), |speaker| (&speaker.row, speaker.kind_id));
+        book.index.expect(names[0], kind);
+        state.frame.begin(row, &book.lanes);
+        let roots = book.index.roots(names[0], names[1], kind);
+        for (name, lane) in
+            [(names[0], book.builtin_lanes[0]), (names[1], book.builtin_lanes[1]), (names[2], book.builtin_lanes[2])]
+        {
+            if let Some(lane) = lane.filter(|_| name != Brief::NOBODY) {
+                lay_text(lane, name, book, &mut state.frame);
+            }
+        }
+        if is_chancy && !book.rolled_lanes.is_empty() {
+            lay_rolls(luck.unwrap_or(state.luck), book, &mut state.frame);
+        }
+        Keys { roots, name: names[1], kind }
+    }
+}
+
+#[inline(never)]
+fn lay_text(lane: LaneId, name_id: u32, book: &Book, frame: &mut Frame) {
+    frame.lay(lane, book.lanes.code_of_text(lane, Some(name_id)));
+}
+
+#[inline(never)]
+fn lay_rolls(luck: Luck, book: &Book, frame: &mut Frame) {
+    for rolled in &book.rolled_lanes {
+        let number = luck.of(rolled.salt).between(rolled.range.0, rolled.range.1) as f64;
+        frame.lay_if_unset(rolled.lane, book.lanes.code_of_number(rolled.lane, number));
+    }
+}
+
+/// The quick path. It gives up on anything unusual, which [`Asked::new`] then works out or refuses.
+#[inline(always)]
+pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut State) -> Option<Keys<'b>> {
+    let brief = &query.brief;
+    prefetch(&brief.digests[brief.digests.len() / 2]);
+    let is_ours = brief.stamp == book.vocabulary.names.stamp();
+    // Two calls, so that the quick one keeps its numbers in registers.
+    let keys = match Basics::from_brief(brief, book) {
+        Some(basics) if is_ours => basics.lay(!brief.is_chanceless, None, book, state),
+        _ => Basics::look_up(query, book, state)?.lay(!brief.is_chanceless, None, book, state),
+    };
+    let count = brief.facts as usize;
+    let digests = &brief.digests[..if is_ours { count.min(brief.digests.len()) } else { 0 }];
+    let laid = if count == 0 { 0 } else { state.frame.lay_ready(digests, &book.lanes) };
+    if laid < count {
+        lay_rest(query, digests, laid, book, &mut state.frame)?;
+    }
+    Some(keys)
+}
+
+#[inline(never)]
+fn lay_rest(query: &Query<'_>, digests: &[Digest], laid: usize, book: &Book, frame: &mut Frame) -> Option<()> {
+    for (position, fact) in query.facts().enumerate().skip(laid) {
+        match digests.get(position).and_then(|digest| book.lanes.ready(*digest)) {
+            Some((lane, code)) => frame.lay(lane, code),
+            None => lay_plain_fact(fact, book, frame)?,
+        }
+    }
+    Some(())
+}
+
+fn lay_plain_fact((key, value): &(FactArg<'_>, ValueArg<'_>), book: &Book, frame: &mut Frame) -> Option<()> {
+    let name = key.plain_name(book)?;
+    let holds = name.map_or(&FactType::Any, |name| book.vocabulary.type_of(name));
+    let lane = name.and_then(|name| book.lane_of(name));
+    let value = match value.0 {
+        Given::Unset => None,
+        Given::Flag(flag) => Some(ValueRef::Flag(flag)),
+        Given::Number(number) => Some(ValueRef::Number(number)),
+        Given::Handle(text) => Some(ValueRef::Text(text)),
+        Given::Text(text) if let Some(known) = book.vocabulary.names.get(text) => Some(ValueRef::Text(known)),
+        Given::Text(_) => {
+            lane.inspect(|lane| frame.lay(*lane, book.lanes.code_of_text(*lane, None)));
+            return matches!(holds, FactType::Any | FactType::Text).then_some(());
+        }
+    };
+    lane.inspect(|lane| frame.lay(*lane, book.lanes.code(*lane, value, &book.vocabulary)));
+    value.is_none_or(|value| holds.admit(value).is_some()).then_some(())
+}
+
+#[inline(never)]
+pub(super) fn lay_asked<'b>(asked: &Asked, book: &'b Book, state: &mut State) -> Keys<'b> {
+    let basics = Basics::of([asked.on.as_ref(), asked.who.as_ref(), asked.from.as_ref()], book, state);
+    let keys = basics.lay(asked.is_chancy, Some(asked.luck), book, state);
+    for passed in &asked.facts {
+        let is_at_hand = !matches!(&passed.whose, Whose::Character(name) if Some(name) != asked.who.as_ref());
+        if let Some(lane) = book.lane_of(&passed.name).filter(|_| is_at_hand && passed.args.is_empty()) {
+            state.frame.lay(lane, book.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &book.vocabulary));
+        }
+    }
+    keys
+}

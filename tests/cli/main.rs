@@ -1,0 +1,8 @@
+//! The `quip` command, as a user runs it.
+#![cfg(feature = "cli")]
+
+mod commands;
+mod docs;
+mod importer;
+mod support;
+mod valve;

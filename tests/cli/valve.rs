@@ -1,0 +1,64 @@
+//! Real games' scripts, with the winners that Valve's own library gives. They are not ours to
+//! ship, so these tests skip unless the scripts are in `../shared/talker`.
+
+use std::io::Write;
+
+use crate::support::*;
+
+/// A desk with the game imported to `out`, the import's warnings, and the game's cases.
+pub fn import(game: &str, root: &str) -> Option<(Desk, Vec<serde_json::Value>, String)> {
+    let data = checkout().join("../shared/talker").join(game);
+    let Ok(cases) = std::fs::read_to_string(data.join("cases.jsonl")) else {
+        // Written directly, since the test runner hides what a passing test prints.
+        writeln!(std::io::stderr(), "skipped: the {game} scripts are not in ../shared/talker").unwrap();
+        return None;
+    };
+    let desk = Desk::new(&[]);
+    let run =
+        desk.quip(&format!("import talker '{}' --out out --json", data.join("scripts/talker").join(root).display()));
+    assert_eq!(run.status, 0, "{}", run.err);
+    Some((desk, json_lines(&run.err), cases))
+}
+
+fn assert_same_winners(desk: &Desk, cases: &str, count: usize) {
+    let run = desk.feed("ask out --batch -", cases);
+    assert_eq!((run.status, run.err.as_str()), (0, ""));
+    let names = |list: &serde_json::Value| {
+        let mut names: Vec<_> = list
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|id| id.as_str().unwrap().split('~').next().unwrap().to_lowercase())
+            .collect();
+        names.sort();
+        names
+    };
+    let (answers, cases) = (json_lines(&run.out), json_lines(cases));
+    assert_eq!((answers.len(), cases.len()), (count, count));
+    for (answer, case) in answers.iter().zip(cases) {
+        assert_eq!(names(&answer["best"]), names(&case["expect"]["best"]), "{case}");
+        assert_eq!(
+            answer["score"].as_f64().map_or(0.0, |score| score + 4.0),
+            case["expect"]["score"].as_f64().unwrap(),
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn left_4_dead_2_has_valves_winners() {
+    let Some((desk, warnings, cases)) = import("l4d2", "terror_player.txt") else { return };
+    assert_same_winners(&desk, &cases, 4_000);
+    let count = |code: &str| warnings.iter().filter(|warning| warning["code"] == code).count();
+    assert_eq!(["repeated-name", "dangling-follow-up", "encoding"].map(count), [9, 9, 4]);
+    assert!(
+        warnings.iter().any(|warning| warning["message"].as_str().unwrap().contains("`criteria` seems to be missing"))
+    );
+    assert!(desk.quip("check out").err.starts_with("9008 rules, 0 errors, 0 warnings"));
+}
+
+#[test]
+fn half_life_2_has_valves_winners() {
+    let Some((desk, _, cases)) = import("hl2", "response_rules.txt") else { return };
+    assert_same_winners(&desk, &cases, 1_000);
+}

@@ -1,0 +1,89 @@
+use quipwright::{Query, Rulebook, Silence, Value, World};
+
+use crate::support::*;
+
+const RULES: &str = "
+facts:
+  health: {type: number, default: 100}
+  weapon: {one_of: [Pistol, Axe]}
+  seen: flag
+  code: text
+characters: {mara: {}}
+rules:
+  - {id: hurt, when: health < 40}
+  - {id: axe, when: weapon == axe and not seen and code != a}
+  - {id: near, when: x <= 0.3, priority: 1}
+  - {id: alarm, when: world.alarm, priority: 2}";
+
+#[test]
+fn query_facts_last_for_one_query() {
+    let mut world = world(RULES);
+    world.set("mara", "health", 10).unwrap();
+    assert_eq!(best(&mut world, Query::new().who("mara").fact("world.alarm", true)), "alarm: 1");
+    assert_eq!(best(&mut world, Query::new().who("mara").fact("health", 20).fact("health", 90)), "");
+    assert_eq!(best(&mut world, Query::new().who("mara").fact("health", None)), "");
+    assert_eq!(best(&mut world, Query::new().who("mara")), "hurt: 1");
+    assert_eq!(best(&mut world, Query::new().who("otis")), "");
+    world.set("mara", "health", None).unwrap();
+    assert_eq!(world.get("mara", "health").unwrap(), Some(Value::Number(100.0)));
+}
+
+#[test]
+fn facts_that_no_rule_reads_are_kept_and_spelled_as_declared() {
+    let mut world = world(RULES);
+    world.set("guard_17", "Motto", "Stay Sharp").unwrap();
+    world.set(None, "mara->weapon", "AXE").unwrap();
+    assert_eq!(world.get("GUARD_17", "motto").unwrap().unwrap().as_str(), Some("Stay Sharp"));
+    assert_eq!(world.get("mara", "weapon").unwrap().unwrap().as_str(), Some("Axe"));
+    assert_eq!(world.get("mara", "motto").unwrap(), None);
+}
+
+#[test]
+fn a_value_of_the_wrong_type_is_refused_by_name_and_by_handle() {
+    let book = book(RULES);
+    let mut world = World::new(&book, 1);
+    let text = |text| Value::Text(book.name(text));
+    let (nan, infinity) = (Value::Number(f64::NAN), Value::Number(f64::INFINITY));
+    let wrong = [
+        ("health", text("axe")),
+        ("health", Value::Flag(true)),
+        ("weapon", text("a")),
+        ("weapon", text("spoon")),
+        ("seen", Value::Number(2.0)),
+    ];
+    for (fact, value) in wrong.into_iter().chain([("code", Value::Number(1.0)), ("x", nan), ("unread", infinity)]) {
+        let handle = book.fact(fact).unwrap();
+        assert!(world.set("mara", fact, &value).unwrap_err().to_string().contains(fact));
+        assert!(matches!(world.peek(Query::new().fact(fact, &value)), Err(Silence::BadQuery(_))), "{fact}={value}");
+        assert!(world.best(Query::new().fact(&handle, &value)).is_err(), "{fact}={value}");
+    }
+    assert_eq!(world.get("mara", "weapon").unwrap(), None);
+    assert!(world.respond(Query::new().fact("weapon", "axxe")).is_none());
+    assert!(world.take_notes()[0].to_string().contains("did you mean `Axe`?"));
+    assert!(world.set("anyone", "x", 1).is_err() && world.set("mara", "from", "otis").is_err());
+}
+
+#[test]
+fn an_f32_means_the_decimal_that_the_game_wrote() {
+    assert_eq!(best(&mut world(RULES), Query::new().fact("x", 0.3f32)), "near: 1");
+}
+
+#[test]
+fn handles_work_with_another_rulebook() {
+    let other = book("rules: [{when: z == 1 and q == pistol and weapon == axe}]");
+    let (weapon, axe, mara) = (other.fact("weapon").unwrap(), other.name("axe"), other.name("mara"));
+    let mut world = world(RULES);
+    let health = world.rulebook().fact("health").unwrap();
+    assert_eq!(best(&mut world, Query::new().who(&mara).fact(&weapon, &axe)), "axe: 3");
+    assert_eq!(best(&mut world, Query::new().fact(&health, 5).fact(&weapon, &axe)), "axe: 3");
+}
+
+#[test]
+fn worlds_on_several_threads_share_a_rulebook() {
+    let book: Rulebook = book(RULES);
+    let worlds = [10, 90].map(|health| {
+        let mut world = World::new(&book, 1);
+        std::thread::spawn(move || best(&mut world, Query::new().fact("health", health)))
+    });
+    assert_eq!(worlds.map(|thread| thread.join().unwrap()), ["hurt: 1", ""]);
+}

@@ -1,0 +1,48 @@
+use quipwright::{Diagnostic, Loader, Query, Rulebook, Value, World};
+
+pub fn book(yaml: &str) -> Rulebook {
+    Rulebook::from_yaml(yaml).unwrap()
+}
+
+pub fn world(yaml: &str) -> World {
+    World::new(&book(yaml), 1)
+}
+
+pub fn diagnostics_of(bytes: impl Into<Vec<u8>>) -> Vec<Diagnostic> {
+    match Loader::new().files([("rules.yaml", bytes)]).load() {
+        Ok(book) => book.warnings().to_vec(),
+        Err(error) => error.diagnostics().to_vec(),
+    }
+}
+
+pub fn codes_of(yaml: &str) -> Vec<String> {
+    diagnostics_of(yaml).iter().map(|diagnostic| diagnostic.code().to_owned()).collect()
+}
+
+/// `a=1 b=true c=word`, where a word in quotes is always text.
+pub fn facts(typed: &str) -> Vec<(String, Value)> {
+    let value = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::Text(text.into()));
+    typed
+        .split_whitespace()
+        .map(|pair| pair.split_once('=').unwrap())
+        .map(|(key, text)| (key.to_owned(), value(text)))
+        .collect()
+}
+
+pub fn with<'a>(query: Query<'a>, facts: &'a [(String, Value)]) -> Query<'a> {
+    facts.iter().fold(query, |query, (key, value)| query.fact(key, value))
+}
+
+/// The best rules with their score, as `a b: 2`. The index and the scan have to agree.
+pub fn best(world: &mut World, query: Query<'_>) -> String {
+    let found: Vec<_> = world.best(&query).unwrap().map(|found| (found.rule().to_owned(), found.score())).collect();
+    let scanned: Vec<_> =
+        world.explain(&query).unwrap().best.into_iter().map(|verdict| (verdict.rule, verdict.score)).collect();
+    assert_eq!(found, scanned);
+    let ids: Vec<_> = found.iter().map(|(id, _)| id.as_str()).collect();
+    found.first().map_or(String::new(), |(_, score)| format!("{}: {score}", ids.join(" ")))
+}
+
+pub fn says(world: &mut World, query: Query<'_>) -> String {
+    world.peek(query).unwrap().text().unwrap_or_default().to_owned()
+}
