@@ -14,6 +14,7 @@ rules:
   - on: see
     when: [from->weapon == axe or health < $distance, world.alarm]
     prefer: weapon == axe
+    bonus: 1
     say: ['{from}, {distance} metres!', 'Hey, {from}!']
     do: {point: {at: $from, with: finger}}",
     );

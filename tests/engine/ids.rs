@@ -12,7 +12,7 @@ fn made_up_ids_are_fixed() {
     let answer = world("rules: [{on: Greet, when: x > 1, say: 'Hello, {from}.'}]")
         .respond(Query::on("greet").fact("x", 2))
         .unwrap();
-    assert_eq!(answer.line(), Some("PINNED"));
+    assert_eq!(answer.line(), Some("greet-8cda6e7b53#3ea92c43"));
 }
 
 #[test]
