@@ -23,6 +23,11 @@ mod world;
 
 mod analysis;
 
+mod protocol;
+
+#[cfg(feature = "cli")]
+mod scene;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -31,4 +36,10 @@ pub use analysis::{Explanation, Outcome, TermReport, Verdict};
 pub use content::{Diagnostic, LoadError, Loader, Rulebook, Severity};
 pub use error::Error;
 pub use facts::{Name, Value};
-pub use world::{Action, Fact, FactArg, Match, NameArg, Note, Query, Response, Silence, ValueArg, World};
+pub use world::{
+    Action, Choice, Fact, FactArg, Happening, Match, NameArg, Note, Query, Response, Silence, ValueArg, World,
+};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

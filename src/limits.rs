@@ -39,3 +39,9 @@ pub(crate) const SCRIPT_CALLS: usize = 16;
 pub(crate) const SCRIPT_NESTING: usize = 32;
 /// Facts that one run of a script may write.
 pub(crate) const SCRIPT_WRITES: usize = 1_000;
+/// Follow-ups that one conversation may serve in a second of game time, and may have waiting.
+pub(crate) const FOLLOW_UPS: usize = 256;
+/// Lines in one tick. Only a huge time step reaches it.
+pub(crate) const LINES_IN_A_TICK: usize = 100_000;
+/// Removed characters whose names are kept, so that rules do not bring them back.
+pub(crate) const REMOVED_NAMES: usize = 4_096;

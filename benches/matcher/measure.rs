@@ -186,8 +186,12 @@ fn time_round(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline:
             );
         }
     }
-    // Answering changes a world, so it has worlds of its own.
+    // Answering changes a world, so it has worlds of its own. Each line is finished at once, or the next would find its speaker busy.
     let mut speaking = worlds.clone();
+    let speaker =
+        |event: &crate::workload::Event| round.states[event.state].character.as_deref().map(|who| &handles.names[who]);
+    let speakers: Vec<_> =
+        round.events.iter().map(|event| speaker(event).map_or_else(NameArg::default, NameArg::from)).collect();
     let mut best = |queries: &[Query<'_>]| {
         world_of
             .iter()
@@ -198,9 +202,9 @@ fn time_round(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline:
         0 => best(&by_handle),
         1 => theirs.iter().for_each(|query| _ = black_box(baseline.best(query).len())),
         2 => best(&by_name),
-        _ => world_of
-            .iter()
-            .zip(&by_handle)
-            .for_each(|(world, query)| _ = black_box(speaking[*world].respond(query).is_some())),
+        _ => world_of.iter().zip(&by_handle).zip(&speakers).for_each(|((world, query), speaker)| {
+            black_box(speaking[*world].respond(query).is_some());
+            _ = speaking[*world].finished(*speaker);
+        }),
     })
 }

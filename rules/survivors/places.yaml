@@ -27,11 +27,12 @@ rules:
     steps:
       - dev: Lead roof, no sprinklers. We'd never have insured it.
       - otis: I believe they had a different provider.
+      # A step with its own `when` is optional, so the exchange can do without these two.
       - who: june
         text: Can I ring the bell?
         when: calm
       - who: mara
-        text: No.
+        text: Nobody rings the bell.
         when: calm
 
   - id: arrive_pier

@@ -27,6 +27,8 @@ pub struct Explanation {
     pub near_misses: Vec<Verdict>,
     /// How many more of those there are.
     pub further_misses: usize,
+    /// What keeps the speaker from answering, whichever rule wins.
+    pub obstacle: Option<String>,
 }
 
 struct Scan<'a> {
@@ -107,6 +109,10 @@ impl<'a> Scan<'a> {
     }
 }
 
+pub(crate) fn verdict_in(situation: Situation<'_>, rule: u32) -> Verdict {
+    Scan::new(situation).verdict(rule as usize)
+}
+
 impl World {
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
@@ -129,6 +135,16 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
+            obstacle: self.obstacle(asked.who.as_ref(), true).map(|silence| silence.to_string()).or_else(|| {
+                let urgency = self
+                    .urgency_to_beat(asked.who.as_ref())
+                    .filter(|current| scan.best.iter().any(|at| book.rules[*at].urgency <= *current))?;
+                Some(if urgency == f64::MAX {
+                    "the speaker is in a forced line".to_owned()
+                } else {
+                    format!("the speaker is busy, and only an urgency over {urgency} cuts in")
+                })
+            }),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         })
     }
@@ -138,7 +154,7 @@ impl World {
         let book = &*self.rulebook.book;
         let at = book.find_rule(rule).map_err(Error::new)?;
         let asked = Asked::new(query.borrow(), book, &self.state)?;
-        Ok(Scan::new(Situation::new(book, &self.state, &asked)).verdict(at as usize))
+        Ok(verdict_in(Situation::new(book, &self.state, &asked), at))
     }
 
     /// The parts of a query that no rule knows, and that are likely to be slips: an event that
@@ -155,7 +171,11 @@ impl World {
         for (key, _) in query.facts() {
             let name = &key.to_ref(book)?.name;
             if !is_read_another_way(book, name) {
-                slips.extend(unknown(name, book.facts_read.iter(), "no rule reads the fact"));
+                slips.extend(unknown(
+                    name,
+                    book.vocabulary.names.all().iter().filter(|name| book.facts_read.contains_key(name)),
+                    "no rule reads the fact",
+                ));
             }
         }
         Ok(slips)
@@ -196,6 +216,7 @@ impl fmt::Display for Explanation {
         if self.further_misses > 0 {
             writeln!(f, "  and {} more, further off", self.further_misses)?;
         }
+        self.obstacle.iter().try_for_each(|obstacle| writeln!(f, "But {obstacle}."))?;
         if self.best.is_empty() && self.near_misses.is_empty() {
             writeln!(f, "No rule is for this event.")?;
         }

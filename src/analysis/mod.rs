@@ -4,4 +4,5 @@ mod explain;
 mod verdict;
 
 pub use explain::Explanation;
+pub(crate) use explain::verdict_in;
 pub use verdict::{Outcome, TermReport, Verdict};

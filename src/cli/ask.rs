@@ -9,7 +9,7 @@ use super::console::{Console, Failure};
 use super::queries::Lines;
 use crate::analysis::{Explanation, Verdict};
 use crate::error::Error;
-use crate::world::json::{self, Answer, OwnedQuery};
+use crate::protocol::{self, Answer, OwnedQuery};
 use crate::world::{Query, Response, Silence, World};
 
 #[derive(clap::Args)]
@@ -127,7 +127,7 @@ impl Ask {
         let mut lines = Lines::open(path)?;
         let mut outcome = Ok(());
         while let Some((number, line)) = lines.next()? {
-            let answered = line.and_then(|line| json::parse::<OwnedQuery>(&line)).and_then(|query| {
+            let answered = line.and_then(|line| protocol::parse::<OwnedQuery>(&line)).and_then(|query| {
                 let reply = self.reply(&query.as_query().without_chance(), world, console);
                 Ok((reply.map_err(|error| error.to_string())?, query))
             });
@@ -135,7 +135,7 @@ impl Ask {
                 Ok((reply, query)) => console.json(&reply.to_json(&query))?,
                 Err(cause) => {
                     console.remark(format_args!("error: {}:{number}: {cause}", path.display()));
-                    console.json(&json::error(format_args!("line {number}: {cause}")))?;
+                    console.json(&protocol::error(format_args!("line {number}: {cause}")))?;
                     outcome = Err(Failure::Reported);
                 }
             }

@@ -10,7 +10,7 @@ use super::queries::Lines;
 use crate::content::Rulebook;
 use crate::error::Error;
 use crate::facts::{Name, Value};
-use crate::world::json::{self, OwnedQuery};
+use crate::protocol::{self, OwnedQuery};
 use crate::world::{Fact, NameArg, Query, Silence, World};
 
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ impl Bench {
             let mut lines = Lines::open(path)?;
             while let Some((number, line)) = lines.next()? {
                 let failed = |cause: String| Failure::Failed(format!("{}:{number}: {cause}", path.display()));
-                let query = line.and_then(|line| json::parse::<OwnedQuery>(&line)).map_err(failed)?;
+                let query = line.and_then(|line| protocol::parse::<OwnedQuery>(&line)).map_err(failed)?;
                 if let Err(Silence::BadQuery(error)) = world.peek(query.as_query()) {
                     return Err(failed(error.to_string()));
                 }

@@ -62,6 +62,11 @@ impl Console {
         writeln!(self.out, "{}", printable(line))
     }
 
+    /// A line that is JSON already.
+    pub(super) fn raw(&mut self, line: &str) -> io::Result<()> {
+        writeln!(self.out, "{line}")
+    }
+
     pub(super) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, value)?;
         writeln!(self.out)

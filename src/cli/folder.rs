@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::console::Failure;
+use crate::content::files;
 
 /// Refuses a place that has anything in it.
 pub(super) fn require_vacant(folder: &Path, otherwise: &str) -> Result<(), Failure> {
@@ -20,7 +21,7 @@ pub(super) fn require_vacant(folder: &Path, otherwise: &str) -> Result<(), Failu
 /// Writes all the files aside, and only then moves them in. Other files in the folder stay.
 pub(super) fn write_all(folder: &Path, files: &[(String, String)]) -> Result<(), Failure> {
     let write = || -> io::Result<()> {
-        let parent = folder.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let parent = files::folder_of(folder);
         let is_new = !folder.exists();
         fs::create_dir_all(parent)?;
         let aside = tempfile::Builder::new().prefix(".quip-").tempdir_in(if is_new { parent } else { folder })?;

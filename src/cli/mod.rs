@@ -6,7 +6,11 @@ mod check;
 mod console;
 mod folder;
 mod import;
+mod new;
+mod play;
 mod queries;
+mod serve;
+mod test;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -36,6 +40,14 @@ struct Call {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a small working project
+    New(new::New),
+    /// Raise events by hand and watch the answers; saving a file reloads it
+    Play(play::Play),
+    /// Run the scenes
+    Test(test::Test),
+    /// Speak the JSON protocol on standard input and output
+    Serve(serve::Serve),
     /// Answer one query, or a file of them
     Ask(ask::Ask),
     /// Report what is wrong with rules
@@ -79,6 +91,10 @@ pub fn main() -> ExitCode {
     let call = Call::parse();
     let mut console = Console::new(call.json);
     let outcome = match call.command {
+        Command::New(new) => new.run(&mut console),
+        Command::Play(play) => play.run(call.seed, &mut console),
+        Command::Test(test) => test.run(call.seed, &mut console),
+        Command::Serve(serve) => serve.run(call.seed, &mut console),
         Command::Ask(ask) => ask.run(call.seed, &mut console),
         Command::Check(check) => check.run(&mut console),
         Command::Bench(bench) => bench.run(call.seed, &mut console),

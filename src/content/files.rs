@@ -28,6 +28,11 @@ impl FileKind {
     }
 }
 
+/// The folder that a path is in, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
 /// Stops just past the size limit, so that the caller can refuse a huge or endless file quickly.
 pub(crate) fn read(path: &Path) -> Raw {
     let read = || -> io::Result<Vec<u8>> {

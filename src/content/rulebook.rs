@@ -110,6 +110,11 @@ impl Loader {
         self
     }
 
+    /// The files as they are now, to notice an edit by.
+    pub(crate) fn contents(&self) -> Vec<Raw> {
+        self.layers.iter().flat_map(Layer::read).collect()
+    }
+
     /// Reads and checks every layer, and builds the index.
     pub fn load(&self) -> Result<Rulebook, LoadError> {
         let mut report = Report::default();

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Deck, Line, LineRef, Rule};
-use crate::facts::{Name, NameMap, Value, did_you_mean, stable_hash};
-use crate::lang::{Builtin, FactRef, Score, Vocabulary};
+use super::{Deck, DeckId, Line, LineRef, Rule};
+use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash};
+use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
 use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey};
 use crate::script::Scripts;
 
@@ -26,7 +26,7 @@ pub(crate) struct Contents {
     pub(crate) decks: Vec<Deck>,
     pub(crate) scripts: Scripts,
     /// The facts that conditions, effects and text read.
-    pub(crate) facts_read: Vec<Name>,
+    pub(crate) facts_read: NameMap<()>,
 }
 
 /// A fact that is drawn for each query, and that the index tests.
@@ -43,6 +43,7 @@ pub(crate) struct Book {
     /// For `on`, `who` and `from`, where conditions test them.
     pub(crate) builtin_lanes: [Option<LaneId>; 3],
     pub(crate) rolled_lanes: Vec<RolledLane>,
+    pub(crate) tags: Vec<Name>,
 }
 
 impl std::ops::Deref for Book {
@@ -78,7 +79,10 @@ impl Book {
                 || rule.once
                 || rule.cooldown.is_some()
                 || rule.chance.is_some()
-                || rule.steps.iter().any(|step| decks[step.deck as usize].can_pass);
+                || rule
+                    .steps
+                    .iter()
+                    .any(|step| decks[step.deck as usize].can_pass || !matches!(step.who, Owner::Speaker));
             let level = priorities.partition_point(|priority| *priority < rule.priority) as Rank;
             let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_preferred();
             builder.finish_pattern(&ids(&rule.on), &ids(&rule.who), bound, needs_confirming);
@@ -93,7 +97,10 @@ impl Book {
             Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
         });
         let rolled_lanes = rolled.collect();
-        Self { contents, lanes, index, builtin_lanes, rolled_lanes }
+        let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).cloned().collect();
+        tags.sort_by(|left, right| left.folded().cmp(right.folded()));
+        tags.dedup();
+        Self { contents, lanes, index, builtin_lanes, rolled_lanes, tags }
     }
 
     pub(crate) fn score_of(rank: Rank) -> Score {
@@ -107,6 +114,37 @@ impl Book {
 
     pub(crate) fn line(&self, at: LineRef) -> &Line {
         &self.decks[at.deck as usize].lines[at.line as usize]
+    }
+
+    pub(crate) fn all_lines(&self) -> impl Iterator<Item = LineRef> {
+        (0..)
+            .zip(&self.decks)
+            .flat_map(|(deck, lines)| (0..lines.lines.len() as u32).map(move |line| LineRef { deck, line }))
+    }
+
+    /// The first rule and step that can deal this line.
+    pub(crate) fn owner_of(&self, line: LineRef) -> Option<(u32, usize)> {
+        (0..).zip(&self.rules).find_map(|(index, rule)| {
+            Some((index, rule.steps.iter().position(|step| self.leads_to(step.deck, line.deck))?))
+        })
+    }
+
+    fn leads_to(&self, deck: DeckId, other: DeckId) -> bool {
+        deck == other
+            || self.decks[deck as usize]
+                .lines
+                .iter()
+                .any(|line| line.group.as_ref().is_some_and(|(_, group)| self.leads_to(*group, other)))
+    }
+
+    pub(crate) fn find_line(&self, id: &str) -> Option<(u32, usize, LineRef)> {
+        let id = fold(id);
+        let line = self.all_lines().find(|at| self.line(*at).group.is_none() && fold(&self.line(*at).id) == id)?;
+        self.owner_of(line).map(|(rule, step)| (rule, step, line))
+    }
+
+    pub(crate) fn knows_fact(&self, name: &Name) -> bool {
+        self.vocabulary.declaration(name).is_some() || self.facts_read.contains_key(name)
     }
 
     pub(crate) fn find_rule(&self, id: &str) -> Result<u32, String> {

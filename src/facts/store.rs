@@ -50,10 +50,10 @@ impl Store {
         Nanos::MAX
     }
 
-    pub(crate) fn remove(&mut self, name: &Name, args: &[ValueRef<'_>]) {
-        if let Ok(entry) = self.0.find_entry(key_hash(name, args.iter().copied()), |stored| stored.is(name, args)) {
-            entry.remove();
-        }
+    /// Returns when the value that was there would have expired.
+    pub(crate) fn remove(&mut self, name: &Name, args: &[ValueRef<'_>]) -> Nanos {
+        let entry = self.0.find_entry(key_hash(name, args.iter().copied()), |stored| stored.is(name, args));
+        entry.map_or(Nanos::MAX, |entry| entry.remove().0.expires)
     }
 
     /// In no set order: sort before it reaches a result.

@@ -34,7 +34,8 @@ pub(crate) trait Facts {
 }
 
 impl Owner {
-    fn holder<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
+    /// The flag says that it is nobody: see [`Location::is_nobodys`].
+    pub(crate) fn holder<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
         Some(match self {
             Self::Speaker => (Holder::Speaker, false),
             Self::World => (Holder::World, false),

@@ -1,7 +1,7 @@
 //! Builds an [`Index`] from patterns.
 
-use std::cmp::Reverse;
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
@@ -50,7 +50,8 @@ impl<'a> Builder<'a> {
             current: Lowered::default(),
             patterns: Vec::new(),
             tests: Vec::new(),
-            filed: Vec::new(), known_tails: RefCell::default(),
+            filed: Vec::new(),
+            known_tails: RefCell::default(),
         }
     }
 
@@ -174,14 +175,7 @@ impl<'a> Builder<'a> {
             (tails.len() - tail.len()) as u32
         });
         let Pattern { bound, needs_confirming, .. } = self.patterns[pattern as usize];
-        Entry {
-            bound,
-            pattern,
-            head,
-            body,
-            tail_at, tail_len,
-            needs_confirming,
-        }
+        Entry { bound, pattern, head, body, tail_at, tail_len, needs_confirming }
     }
 
     /// Moves each pattern that needs one unlikely value into a child for that value.

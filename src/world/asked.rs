@@ -18,7 +18,10 @@ pub(crate) struct Asked {
     pub(crate) from: Option<Name>,
     /// Of two for one fact, the later counts.
     pub(super) facts: Vec<Write>,
+    /// For rolled facts and `chance`, which stay the same for the whole answer.
     pub(super) luck: Luck,
+    /// For dealing lines and for scripts. It moves on with each draw.
+    pub(super) draws: Luck,
     pub(super) is_chancy: bool,
 }
 
@@ -26,7 +29,7 @@ impl Asked {
     /// A speaker and nothing else: enough to read and write facts.
     #[inline]
     pub(super) fn by(who: Option<Name>) -> Self {
-        Self { on: None, who, from: None, facts: Vec::new(), luck: Luck(0), is_chancy: false }
+        Self { on: None, who, from: None, facts: Vec::new(), luck: Luck(0), draws: Luck(0), is_chancy: false }
     }
 
     pub(crate) fn new(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
@@ -35,7 +38,7 @@ impl Asked {
         asked.facts = state.spare_facts.take();
         asked.on = on.to_name(book).map(std::borrow::Cow::into_owned);
         asked.from = from.to_name(book).map(|from| book.vocabulary.as_declared(&from).clone());
-        (asked.luck, asked.is_chancy) = (state.luck, !query.brief.is_chanceless);
+        (asked.luck, asked.draws, asked.is_chancy) = (state.luck, state.luck, !query.brief.is_chanceless);
 
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;

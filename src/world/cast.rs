@@ -1,7 +1,10 @@
 //! The characters that are in the world.
 
+use std::collections::VecDeque;
+
 use crate::dialogue::Book;
 use crate::facts::{Name, NameMap, Store};
+use crate::limits;
 use crate::matcher::{ANY, Row};
 
 /// What is remembered about a character, or about the world.
@@ -13,6 +16,12 @@ pub(super) struct Memory {
     pub(super) lines_played: Store,
 }
 
+impl Memory {
+    pub(super) fn plays(&mut self, of_lines: bool) -> &mut Store {
+        if of_lines { &mut self.lines_played } else { &mut self.rules_played }
+    }
+}
+
 /// What a match reads comes first, in one cache line.
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -20,20 +29,30 @@ pub(super) struct Member {
     pub(super) row: Row,
     /// The number of its kind's name, or `ANY` if no rule can name it.
     pub(super) kind_id: u32,
+    /// A declared character keeps its place when it is removed.
+    pub(super) is_removed: bool,
+    pub(super) is_away: bool,
+    pub(super) is_muted: bool,
+    /// The last that it took part in, which may be over.
+    pub(super) conversation: u64,
     pub(super) kind: Option<Name>,
     /// `None` for the speaker of queries that name none.
     pub(super) name: Option<Name>,
+    /// Who can hear it. `None` is everyone.
+    pub(super) earshot: Option<Box<[Name]>>,
     pub(super) memory: Memory,
 }
 
 impl Member {
-    pub(super) fn new(name: Option<Name>, kind: Option<Name>, book: &Book) -> Self {
-        Self {
-            name,
-            kind_id: kind.as_ref().and_then(|kind| book.vocabulary.names.id(kind)).unwrap_or(ANY),
-            kind,
-            ..Self::default()
-        }
+    fn new(name: Option<Name>, kind: Option<Name>, book: &Book) -> Self {
+        let mut member = Self { name, ..Self::default() };
+        member.set_kind(kind, book);
+        member
+    }
+
+    pub(super) fn set_kind(&mut self, kind: Option<Name>, book: &Book) {
+        self.kind_id = kind.as_ref().and_then(|kind| book.vocabulary.names.id(kind)).unwrap_or(ANY);
+        self.kind = kind;
     }
 }
 
@@ -43,16 +62,16 @@ impl Member {
 pub(super) struct Cast {
     pub(super) members: Vec<Member>,
     newcomers: NameMap<usize>,
+    /// Newcomers who were removed, the oldest first.
+    pub(super) departed: VecDeque<Name>,
 }
 
 impl Cast {
     pub(super) fn new(book: &Book) -> Self {
         let declared = book.vocabulary.characters.iter().zip(&book.characters);
-        let members = declared.map(|(name, character)| Member::new(Some(name.clone()), character.kind.clone(), book));
-        Self {
-            members: std::iter::once(Member::new(None, None, book)).chain(members).collect(),
-            newcomers: NameMap::default(),
-        }
+        let declared = declared.map(|(name, character)| Member::new(Some(name.clone()), character.kind.clone(), book));
+        let members = std::iter::once(Member::new(None, None, book)).chain(declared).collect();
+        Self { members, newcomers: NameMap::default(), departed: VecDeque::new() }
     }
 
     #[inline]
@@ -75,5 +94,46 @@ impl Cast {
             }
             (position, _) => &mut self.members[position.unwrap_or(0)],
         }
+    }
+
+    pub(super) fn is_removed(&self, book: &Book, who: Option<&Name>) -> bool {
+        self.get(book, who)
+            .map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
+    }
+
+    /// Everyone is, until the game says otherwise.
+    pub(super) fn is_present(&self, book: &Book, who: Option<&Name>) -> bool {
+        self.get(book, who).map_or_else(|| !self.is_removed(book, who), |member| !member.is_removed && !member.is_away)
+    }
+
+    pub(super) fn can_hear(&self, book: &Book, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
+        let earshot = self.get(book, speaker).and_then(|speaker| speaker.earshot.as_ref());
+        listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
+    }
+
+    /// Those who are present and can hear the speaker, apart from the speaker.
+    pub(super) fn listeners(&self, book: &Book, speaker: Option<&Name>) -> Vec<Name> {
+        let near = match self.get(book, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
+            Some(earshot) => earshot.to_vec(),
+            None => self.members.iter().filter_map(|member| member.name.clone()).collect(),
+        };
+        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(book, Some(name))).collect()
+    }
+
+    /// Forgets all about the character.
+    pub(super) fn remove(&mut self, book: &Book, name: &Name) {
+        if let Some(index) = book.vocabulary.character_index(name) {
+            let kind = book.characters[index].kind.clone();
+            self.members[index + 1] = Member { is_removed: true, ..Member::new(Some(name.clone()), kind, book) };
+            return;
+        }
+        if let Some(position) = self.newcomers.remove(name) {
+            self.members.swap_remove(position);
+            self.newcomers.extend(self.members.get(position).and_then(|moved| Some((moved.name.clone()?, position))));
+        }
+        if self.departed.len() >= limits::REMOVED_NAMES {
+            self.departed.pop_front();
+        }
+        self.departed.push_back(name.clone());
     }
 }

@@ -3,16 +3,19 @@
 mod args;
 mod asked;
 mod cast;
-pub(crate) mod json;
+mod direct;
+mod fill;
 mod lay;
 mod notes;
 mod perform;
 mod query;
 mod respond;
 mod response;
+mod save;
 mod select;
 pub(crate) mod situation;
 mod state;
+mod talk;
 
 pub use args::{Fact, FactArg, NameArg, ValueArg};
 pub(crate) use asked::Asked;
@@ -21,6 +24,7 @@ pub use query::Query;
 pub use response::{Action, Response, Silence};
 pub use select::Match;
 pub(crate) use select::{Bar, keep_named_over_kinds};
+pub use talk::{Choice, Happening};
 
 use std::fmt;
 
@@ -47,6 +51,8 @@ pub struct World {
     notes: Notes,
     /// The last response. Its memory serves again if the game has dropped its copy.
     spare: Option<Response>,
+    /// When present, gets each question with the state that it met, so that a scene can explain a failure.
+    pub(crate) trace: Option<Vec<(State, Asked)>>,
 }
 
 impl World {
@@ -58,6 +64,7 @@ impl World {
             found: Found::default(),
             notes: Notes::default(),
             spare: None,
+            trace: None,
         }
     }
 
@@ -92,11 +99,19 @@ impl World {
         Ok(())
     }
 
+    /// Sets all of the facts, or none.
+    pub(crate) fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
+        let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
+        writes.collect::<Result<Vec<_>, _>>()?.iter().for_each(|write| self.state.write(&self.rulebook.book, write));
+        Ok(())
+    }
+
     fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<state::Write, Error> {
         let book = &*self.rulebook.book;
         let asked = Asked::by(who.to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
-        situation.plan_write(&*fact.to_ref(book)?, value.to_value(book), None).map_err(Error::new)
+        let write = situation.plan_write(&*fact.to_ref(book)?, value.to_value(book), None).map_err(Error::new)?;
+        self.require_not_removed(write.whose.name()).map(|()| write)
     }
 
     /// Reads a fact, or its default. `who` is as for [`set`](Self::set).
@@ -105,10 +120,6 @@ impl World {
         let asked = Asked::by(who.into().to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
         Ok(fact.into().to_ref(book)?.read(&situation).map(|value| value.to_value()))
-    }
-
-    pub(crate) fn has_character(&self, name: &crate::facts::Name) -> bool {
-        self.state.cast.position(&self.rulebook.book, Some(name)).is_some()
     }
 
     /// Takes what has gone wrong since the last call, such as a script that failed. Show these to

@@ -36,6 +36,10 @@ impl Notes {
         self.add(true, message);
     }
 
+    pub(super) fn remark(&self, message: fmt::Arguments<'_>) {
+        self.add(false, message);
+    }
+
     fn add(&self, is_fault: bool, message: fmt::Arguments<'_>) {
         let (notes, counts) = &mut *self.0.borrow_mut();
         let count = &mut counts[usize::from(is_fault)];

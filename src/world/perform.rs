@@ -1,66 +1,307 @@
-//! Works out what a rule says and does. Nothing changes until the plan is committed.
+//! Works out all that a line says and does. Nothing changes until the plan is committed, so a
+//! failure leaves nothing half written.
 
-use std::fmt::Write as _;
+use smallvec::SmallVec;
 
 use super::notes::Notes;
 use super::response::Said;
-use super::situation::Situation;
-use crate::dialogue::{Argument, Effects, Rule};
-use crate::facts::{Value, ValueRef};
-use crate::lang::{Facts, Piece, Template};
+use super::situation::{Situation, Writes};
+use super::state::Whose;
+use super::talk::{Addressee, Pending};
+use crate::dialogue::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Luck, Picks, Rule, Step};
+use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::lang::{Builtin, Holder, Owner};
+
+/// That a rule or a line has played.
+pub(super) struct Play {
+    pub(super) whose: Whose,
+    pub(super) is_line: bool,
+    pub(super) id: Name,
+    pub(super) per: Option<Value>,
+    pub(super) rests_until: Nanos,
+}
+
+#[derive(Default)]
+pub(super) struct Changes {
+    pub(super) writes: Writes,
+    pub(super) plays: SmallVec<[Play; 1]>,
+}
+
+/// Whose effects are meant: the rule's own, a line's, or both.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    pub(super) is_rule: bool,
+    pub(super) line: Option<LineRef>,
+}
+
+/// One line, planned.
+pub(super) struct Turn {
+    pub(super) speaker: Option<Name>,
+    pub(super) next_step: usize,
+    pub(super) picks: Picks,
+    pub(super) changes: Changes,
+    /// `None` if it has no words and takes no time.
+    pub(super) duration: Option<Nanos>,
+    /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.
+    pub(super) at_times: Vec<Pending>,
+    pub(super) after_line: Vec<Pending>,
+    pub(super) after_speech: Vec<Pending>,
+    /// What is left for later draws.
+    pub(super) luck: Luck,
+}
+
+/// About sixteen letters a second, where a Chinese or Japanese character counts as three.
+fn estimate(text: &str) -> Nanos {
+    const MILLISECOND: Nanos = 1_000_000;
+    let letters: Nanos = if text.is_ascii() {
+        text.len() as Nanos
+    } else {
+        text.chars().map(|letter| if letter < '\u{2e80}' { 1 } else { 3 }).sum()
+    };
+    (400 + 60 * letters).max(1_000) * MILLISECOND
+}
 
 impl Situation<'_> {
-    /// A fact with no value leaves a gap, and a note.
-    pub(super) fn fill(&self, template: &Template, into: &mut String, rule: &Rule, notes: &Notes) {
-        let pieces = match template {
-            Template::Plain(text) => return into.push_str(text),
-            Template::Pieces(pieces) => pieces,
+    /// `None` if a fact that should name them does not.
+    fn someone<'b>(&'b self, owner: &'b Owner) -> Option<Option<&'b Name>> {
+        match owner.holder(self)? {
+            (_, true) => None,
+            (Holder::Character(name), _) => Some(Some(self.book.vocabulary.as_declared(name))),
+            _ => Some(self.speaker),
+        }
+    }
+
+    /// The step's speaker, if that is the asked, or someone else who can take part.
+    pub(super) fn able_speaker<'b>(&'b self, step: &'b Step) -> Option<Option<&'b Name>> {
+        let (book, cast, asked) = (self.book, &self.state.cast, self.asked.who.as_ref());
+        let is_free = |who| {
+            cast.is_present(book, who)
+                && cast.get(book, who).is_none_or(|member| !member.is_muted)
+                && cast.can_hear(book, who, asked)
         };
-        for piece in pieces {
-            match piece {
-                Piece::Text(text) => into.push_str(text),
-                Piece::Script(script) => _ = self.run_script(*script).map(|value| self.show(value.by_ref(), into)),
-                Piece::Value(value) => match value.evaluate(self) {
-                    Some(value) => self.show(value, into),
-                    None => notes.fault(format_args!(
-                        "{} left a gap in its text: `{value}` has no value",
-                        self.book.describe(rule)
-                    )),
-                },
+        self.someone(&step.who).filter(|who| *who == asked || is_free(*who))
+    }
+
+    /// Someone who has a step that cannot be left out, and cannot take part.
+    pub(super) fn missing_speaker(&self, rule: &Rule, first_step: usize) -> Option<String> {
+        let is_needed = |step: &&Step| !self.book.decks[step.deck as usize].can_pass;
+        let step =
+            rule.steps.iter().skip(first_step).filter(is_needed).find(|step| self.able_speaker(step).is_none())?;
+        Some(format!("`{}`", step.who.to_string().trim_end_matches("->")))
+    }
+
+    /// The first step from `first_step` on that has a line to give. An `opening` also has the
+    /// rule's own effects.
+    pub(super) fn plan_turn(
+        &self,
+        rule: &Rule,
+        first_step: usize,
+        forced: Option<LineRef>,
+        is_opening: bool,
+        said: &mut Said,
+        notes: &Notes,
+    ) -> Result<Option<Turn>, String> {
+        let mut luck = self.asked.draws;
+        if rule.steps.is_empty() && is_opening {
+            return self.plan_line(rule, Picks::new(), 0, true, luck, said, notes).map(Some);
+        }
+        for (position, step) in rule.steps.iter().enumerate().skip(first_step) {
+            let Some(speaker) = self.able_speaker(step) else { continue };
+            let theirs = self.spoken_by(speaker);
+            let picks = match forced {
+                Some(line) => Some([(line, false)].into_iter().collect()),
+                None => theirs.checked(
+                    theirs.with_dealer(rule, |dealer| dealer.deal(step.deck, &mut luck, self.asked.is_chancy)),
+                )?,
+            };
+            if let Some(picks) = picks {
+                return theirs.plan_line(rule, picks, position + 1, is_opening, luck, said, notes).map(Some);
             }
         }
+        Ok(None)
     }
 
-    fn show(&self, value: ValueRef<'_>, into: &mut String) {
-        _ = match value {
-            ValueRef::Text(text) => into.write_str(self.book.shown(text)),
-            ValueRef::Flag(flag) => write!(into, "{flag}"),
-            // Nobody says "0.30000000000000004".
-            ValueRef::Number(number) if number.abs() < 1e9 => write!(into, "{}", (number * 1e6).round() / 1e6 + 0.0),
-            ValueRef::Number(number) => write!(into, "{number}"),
+    pub(super) fn plan_lead_in(
+        &self,
+        rule: &Rule,
+        deck: DeckId,
+        next_step: usize,
+        said: &mut Said,
+        notes: &Notes,
+    ) -> Result<Option<Turn>, String> {
+        let theirs =
+            self.spoken_by(rule.steps.get(next_step).and_then(|step| self.able_speaker(step)).unwrap_or(self.speaker));
+        let mut luck = self.asked.draws;
+        let picks = theirs.checked(theirs.with_dealer(rule, |dealer| dealer.deal(deck, &mut luck, true)))?;
+        picks.map(|picks| theirs.plan_line(rule, picks, next_step, false, luck, said, notes)).transpose()
+    }
+
+    /// A choice reads and writes as the one who offered it, but is the words of `from`, who stays
+    /// `from` in its follow-ups.
+    pub(super) fn plan_choice(
+        &self,
+        rule: &Rule,
+        line: LineRef,
+        said: &mut Said,
+        notes: &Notes,
+    ) -> Result<Turn, String> {
+        let mut turn =
+            self.plan_line(rule, [(line, false)].into_iter().collect(), 0, false, self.asked.draws, said, notes)?;
+        if rule.commits_at_end {
+            turn.changes =
+                self.plan_changes(rule, Scope { is_rule: false, line: Some(line) }, self.speaker, &mut turn.luck)?;
+        }
+        let unchanged =
+            turn.at_times.iter_mut().chain(&mut turn.after_line).filter(|pending| pending.from == pending.issuer);
+        unchanged.for_each(|pending| pending.from = self.asked.from.clone());
+        (said.who, said.duration) = (self.asked.from.clone(), 0);
+        Ok(turn)
+    }
+
+    #[expect(clippy::too_many_arguments, reason = "they are the parts of one line, and have no other use together")]
+    fn plan_line(
+        &self,
+        rule: &Rule,
+        picks: Picks,
+        next_step: usize,
+        is_opening: bool,
+        mut luck: Luck,
+        said: &mut Said,
+        notes: &Notes,
+    ) -> Result<Turn, String> {
+        let at = picks.last().map(|(line, _)| *line);
+        let line = at.map(|at| self.book.line(at));
+        (said.who, said.line) = (self.speaker.cloned(), at);
+        line.and_then(|line| line.text.as_ref()).inspect(|text| self.fill(text, &mut said.text, rule, notes));
+        let duration = line
+            .and_then(|line| line.duration)
+            .or(rule.duration)
+            .or_else(|| (!said.text.is_empty()).then(|| estimate(&said.text)));
+        said.duration = duration.unwrap_or(0);
+
+        // Changes that wait for the end are planned now too, so that a rule that must fail never starts.
+        let mut changes = self.plan_changes(rule, Scope { is_rule: is_opening, line: at }, self.speaker, &mut luck)?;
+        if rule.commits_at_end {
+            changes = Changes::default();
+        }
+        // A line that stands for a group is not the one that plays, so its `once` is kept here.
+        let above = picks.iter().rev().skip(1).filter_map(|(at, _)| self.book.line(*at).once.as_ref());
+        changes.plays.extend(above.map(|id| self.play(rule, id, true)));
+
+        let (at_times, after_line, after_speech) = Default::default();
+        let mut turn = Turn {
+            speaker: self.speaker.cloned(),
+            next_step,
+            picks,
+            changes,
+            duration,
+            at_times,
+            after_line,
+            after_speech,
+            luck,
         };
+        if is_opening {
+            let own = self.spoken_by(self.asked.who.as_ref());
+            own.plan_reactions(&rule.effects, rule, said, [&mut turn.at_times, &mut turn.after_speech], notes)?;
+        }
+        if let Some(line) = line {
+            self.plan_reactions(&line.effects, rule, said, [&mut turn.at_times, &mut turn.after_line], notes)?;
+        }
+        self.checked(turn)
     }
 
-    pub(super) fn argument(&self, argument: &Argument, rule: &Rule, notes: &Notes) -> Option<Value> {
-        match argument {
-            Argument::Value(value) => value.evaluate(self).map(ValueRef::to_value),
-            Argument::Text(template) => {
-                let mut text = String::new();
-                self.fill(template, &mut text, rule, notes);
-                Some(Value::Text(self.book.vocabulary.names.resolve(&text)))
+    /// Actions, and follow-ups: those timed from the start, and those from the end.
+    fn plan_reactions(
+        &self,
+        effects: &Effects,
+        rule: &Rule,
+        said: &mut Said,
+        [at_times, afterwards]: [&mut Vec<Pending>; 2],
+        notes: &Notes,
+    ) -> Result<(), String> {
+        self.add_actions(effects, said, rule, notes);
+        for follow_up in &effects.then {
+            if let Some(pending) = self.plan_follow_up(follow_up, rule, notes)? {
+                if pending.may_overlap { &mut *at_times } else { &mut *afterwards }.push(pending);
             }
         }
+        self.checked(())
     }
 
-    pub(super) fn add_actions(&self, effects: &Effects, said: &mut Said, rule: &Rule, notes: &Notes) {
-        for action in &effects.actions {
-            let first = said.args.len();
-            let args = action
-                .args
-                .iter()
-                .filter_map(|(key, argument)| Some((key.clone(), self.argument(argument, rule, notes)?)));
-            said.args.extend(args);
-            said.actions.push((action.name.clone(), first..said.args.len()));
+    fn plan_follow_up(&self, follow_up: &FollowUp, rule: &Rule, notes: &Notes) -> Result<Option<Pending>, String> {
+        let to = match &follow_up.ask {
+            Ask::Anyone => Addressee::Anyone,
+            Ask::Everyone => Addressee::Everyone,
+            Ask::One(owner) if let Some(who) = self.someone(owner) => Addressee::One(who.cloned()),
+            Ask::One(owner) => {
+                let fact = owner.to_string();
+                notes.remark(format_args!(
+                    "the follow-up `{}` was dropped: `{}` names nobody",
+                    follow_up.on,
+                    fact.trim_end_matches("->")
+                ));
+                return Ok(None);
+            }
+        };
+        let (due, may_overlap) = match follow_up.due {
+            Due::AfterEnd(delay) => (delay, false),
+            Due::FromStart(delay) => (delay, true),
+        };
+        let (on, issuer) = (follow_up.on.clone(), self.speaker.cloned());
+        let mut pending =
+            Pending { to, on, from: issuer.clone(), issuer, facts: Vec::new(), due, may_overlap, is_waiting: false };
+        for (fact, argument) in &follow_up.facts {
+            let value = self.argument(argument, rule, notes);
+            if self.book.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
+                pending.from = value.and_then(|value| value.by_ref().text().cloned());
+                continue;
+            }
+            let write = pending.facts.push_mut(self.plan_passing(fact, value)?);
+            // A bare name is a fact of whoever is asked.
+            if matches!(fact.owner, Owner::Speaker) {
+                write.whose = Whose::Speaker;
+            }
         }
+        Ok(Some(pending))
+    }
+
+    /// `remember`, `script`, and being spent. A rule's own effects are the asked one's, and a line's are `speaker`'s.
+    pub(super) fn plan_changes(
+        &self,
+        rule: &Rule,
+        scope: Scope,
+        speaker: Option<&Name>,
+        luck: &mut Luck,
+    ) -> Result<Changes, String> {
+        let mut changes = Changes::default();
+        let line = scope.line.map(|at| self.book.line(at));
+        let parts = [
+            scope.is_rule.then_some((&rule.effects, self.asked.who.as_ref())),
+            line.map(|line| (&line.effects, speaker)),
+        ];
+        for (effects, who) in parts.into_iter().flatten() {
+            let theirs = self.spoken_by(who);
+            for effect in &effects.remember {
+                theirs
+                    .plan_effect(effect, &mut changes.writes)
+                    .map_err(|cause| format!("`{effect}` failed: {cause}"))?;
+            }
+            if let Some(script) = effects.script {
+                theirs
+                    .plan_script(script, &mut changes.writes, luck)
+                    .map_err(|cause| format!("its script failed: {cause}"))?;
+            }
+        }
+        changes.plays.extend((scope.is_rule && rule.counts_plays()).then(|| self.play(rule, &rule.id, false)));
+        changes.plays.extend(line.and_then(|line| line.once.as_ref()).map(|id| self.play(rule, id, true)));
+        Ok(changes)
+    }
+
+    fn play(&self, rule: &Rule, id: &Name, is_line: bool) -> Play {
+        let own = self.spoken_by(self.asked.who.as_ref());
+        let counter = own.counter(rule, own.speaker);
+        let whose = if counter.is_world { Whose::World } else { Whose::of(counter.who) };
+        let rests_until = self.state.now.saturating_add(rule.cooldown.unwrap_or(0));
+        Play { whose, is_line, id: id.clone(), per: counter.value.map(ValueRef::to_value), rests_until }
     }
 }

@@ -1,16 +1,30 @@
-//! Answers a query.
+//! Answers a query: picks the winner, plans its first line, and only then commits.
 
 use std::borrow::Borrow;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use super::asked::Asked;
+use super::perform::Turn;
 use super::select::Question;
 use super::situation::Situation;
+use super::talk::Entrance;
 use super::{Query, Response, Silence, World};
-use crate::dialogue::Book;
+use crate::dialogue::{Book, LineRef};
+use crate::error::Error;
+use crate::facts::Name;
+use crate::lang::Score;
+
+/// A first line that is planned, and everyone who needs the floor for it.
+type Opening = (Response, Option<Turn>, SmallVec<[Option<Name>; 2]>);
 
 impl World {
-    /// What the rule that fits best says and does. [`try_respond`](Self::try_respond) gives the
-    /// reason when there is none. Here, a refused query leaves a [note](Self::take_notes).
+    /// What the rule that fits best says and does. The line starts now, and what follows from it
+    /// comes from [`tick`](Self::tick).
+    ///
+    /// [`try_respond`](Self::try_respond) gives the reason when there is no answer. Here, a
+    /// refused query leaves a [note](Self::take_notes).
     pub fn respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Option<Response> {
         let answer = self.try_respond(query);
         if let Err(Silence::BadQuery(error)) = &answer {
@@ -21,43 +35,137 @@ impl World {
 
     /// As [`respond`](Self::respond), with the reason for a silence.
     pub fn try_respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        let answer = self.peek(query);
+        let answer = self.answer(Question::new(query.borrow()), Entrance::Asked);
         if !matches!(answer, Err(Silence::BadQuery(_))) {
             self.state.luck.next();
         }
         answer
     }
 
-    /// What [`try_respond`](Self::try_respond) would give now. Nothing is said or used up.
+    /// What [`try_respond`](Self::try_respond) would give now. Nothing is said or used up, so this
+    /// asks whether a character has anything to say.
     pub fn peek<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        let mut question = Question::new(query.borrow());
-        self.select(&question, false, &[])?;
+        self.answer(Question::new(query.borrow()), Entrance::Peek)
+    }
+
+    /// Plays a rule or a line by its id, whatever its conditions and limits, and even if the speaker
+    /// is muted or busy. Nothing but another forced line cuts it off.
+    pub fn force<'q>(&mut self, id: &str, query: impl Borrow<Query<'q>>) -> Result<Response, Error> {
         let book = &*self.rulebook.book;
-        let asked = question.asked(book, &self.state)?;
-        let mut luck = asked.luck.of(1);
-        let hits = &self.found.hits;
-        let &(index, rank) = hits.get(luck.below(hits.len())).ok_or(Silence::NoMatch)?;
-        let (rule, situation) = (&book.rules[index as usize], Situation::new(book, &self.state, asked));
-        let response = self.spare.get_or_insert_with(|| Response::blank(&self.rulebook));
-        let said = Arc::make_mut(&mut response.0);
-        (said.rule, said.score, said.who) = (index, Book::score_of(rank), asked.who.clone());
-        said.best.clear();
-        said.best.extend(hits.iter().map(|(rule, _)| *rule));
-        said.text.clear();
-        said.actions.clear();
-        said.args.clear();
-        let picks = rule
-            .steps
-            .first()
-            .and_then(|step| situation.with_dealer(rule, |dealer| dealer.deal(step.deck, &mut luck, asked.is_chancy)));
-        said.line = picks.and_then(|picks| Some(picks.last()?.0));
-        situation.add_actions(&rule.effects, said, rule, &self.notes);
-        if let Some(line) = said.line.map(|line| book.line(line)) {
-            line.text.as_ref().inspect(|text| situation.fill(text, &mut said.text, rule, &self.notes));
-            situation.add_actions(&line.effects, said, rule, &self.notes);
+        let (rule, line) = match book.find_line(id) {
+            Some((rule, step, line)) if !book.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
+            _ => (book.find_rule(id).map_err(Error::new)?, None),
+        };
+        let asked = Asked::new(query.borrow(), book, &self.state)?;
+        self.require_not_removed(asked.who.as_ref())?;
+        let score = book.rules[rule as usize].base_score();
+        let (mut response, turn, speakers) = self.plan_opening(rule, score, &asked, line).map_err(Error::new)?;
+        self.state.luck.next();
+        if let Some(turn) = turn {
+            self.open(asked, turn, &speakers, Entrance::Forced, &mut response);
         }
-        let response = response.clone();
-        question.recycle(&mut self.state);
         Ok(response)
+    }
+
+    pub(super) fn answer(&mut self, mut question: Question<'_>, entrance: Entrance) -> Result<Response, Silence> {
+        self.note_for_trace(&question);
+        let outcome = self.choose_opening(&question, entrance).map(|(mut response, turn, speakers)| {
+            if let Some((turn, asked)) =
+                turn.filter(|_| entrance != Entrance::Peek).and_then(|turn| Some((turn, question.take()?)))
+            {
+                self.open(asked, turn, &speakers, entrance, &mut response);
+            }
+            self.spare = Some(response.clone());
+            response
+        });
+        question.recycle(&mut self.state);
+        outcome
+    }
+
+    /// A rule whose script or effect fails is passed over, and the next best is tried.
+    fn choose_opening(&mut self, question: &Question<'_>, entrance: Entrance) -> Result<Opening, Silence> {
+        let mut excluded = Vec::new();
+        loop {
+            self.select(question, false, &excluded)?;
+            let asked = question.asked(&self.rulebook.book, &self.state)?;
+            self.obstacle(asked.who.as_ref(), false).map_or(Ok(()), Err)?;
+            let hits = &self.found.hits;
+            let &(rule, rank) = hits
+                .get(if hits.len() > 1 { asked.luck.of(1).below(hits.len()) } else { 0 })
+                .ok_or(Silence::NoMatch)?;
+            match self.plan_opening(rule, Book::score_of(rank), asked, None) {
+                Ok((mut response, turn, speakers)) => {
+                    let best = &mut Arc::make_mut(&mut response.0).best;
+                    best.splice(.., self.found.hits.iter().map(|(rule, _)| *rule));
+                    if let Err(silence) =
+                        self.check_floor(&speakers, self.rulebook.book.rules[rule as usize].urgency, entrance)
+                    {
+                        self.spare = Some(response);
+                        return Err(silence);
+                    }
+                    return Ok((response, turn, speakers));
+                }
+                Err(cause) => {
+                    let book = &self.rulebook.book;
+                    self.notes
+                        .fault(format_args!("{} was passed over: {cause}", book.describe(&book.rules[rule as usize])));
+                    excluded.push(rule);
+                }
+            }
+        }
+    }
+
+    /// There is no turn if the deck stayed silent, and then the rule has not played.
+    fn plan_opening(
+        &mut self,
+        index: u32,
+        score: Score,
+        asked: &Asked,
+        line: Option<(usize, LineRef)>,
+    ) -> Result<Opening, String> {
+        let mut response = self.blank_response(index, score);
+        let (book, said) = (&*self.rulebook.book, Arc::make_mut(&mut response.0));
+        let (rule, situation) = (&book.rules[index as usize], Situation::new(book, &self.state, asked));
+        let turn = situation.plan_turn(
+            rule,
+            line.map_or(0, |(step, _)| step),
+            line.map(|(_, line)| line),
+            true,
+            said,
+            &self.notes,
+        )?;
+        let mut speakers = SmallVec::new();
+        match &turn {
+            Some(turn) if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() => {
+                let later = rule.steps[turn.next_step..].iter().filter_map(|step| situation.able_speaker(step));
+                speakers.extend(
+                    [turn.speaker.as_ref()]
+                        .into_iter()
+                        .chain(rule.choices.map(|_| asked.who.as_ref()))
+                        .chain(later)
+                        .map(Option::<&Name>::cloned),
+                );
+            }
+            Some(_) => {}
+            None => said.who = asked.who.clone(),
+        }
+        Ok((response, turn, speakers))
+    }
+
+    /// Reuses the last response's memory, if the game has let go of it.
+    pub(super) fn blank_response(&mut self, rule: u32, score: Score) -> Response {
+        let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
+        let mut response = spare.unwrap_or_else(|| Response::blank(&self.rulebook));
+        Arc::make_mut(&mut response.0).reset(rule, score, self.state.now);
+        response
+    }
+
+    #[inline]
+    pub(super) fn note_for_trace(&mut self, question: &Question<'_>) {
+        if let Some(trace) = &mut self.trace {
+            trace.extend(
+                question.asked(&self.rulebook.book, &self.state).ok().map(|asked| (self.state.clone(), asked.clone())),
+            );
+        }
     }
 }

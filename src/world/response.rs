@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::content::Rulebook;
 use crate::dialogue::LineRef;
 use crate::error::Error;
-use crate::facts::{Name, Value};
+use crate::facts::{Name, Nanos, Value};
 use crate::lang::Score;
 
 /// What a character says and does. It has neither for a chosen silence.
@@ -28,6 +29,21 @@ pub(super) struct Said {
     pub(super) text: String,
     pub(super) actions: Vec<(Name, Range<usize>)>,
     pub(super) args: Vec<(Name, Value)>,
+    pub(super) time: Nanos,
+    pub(super) duration: Nanos,
+    pub(super) cut_off: Vec<Name>,
+}
+
+impl Said {
+    pub(super) fn reset(&mut self, rule: u32, score: Score, time: Nanos) {
+        (self.rule, self.score, self.time, self.duration, self.who, self.line) = (rule, score, time, 0, None, None);
+        self.best.clear();
+        self.best.push(rule);
+        self.text.clear();
+        self.actions.clear();
+        self.args.clear();
+        self.cut_off.clear();
+    }
 }
 
 impl Response {
@@ -42,6 +58,9 @@ impl Response {
             text: String::new(),
             actions: Vec::new(),
             args: Vec::new(),
+            time: 0,
+            duration: 0,
+            cut_off: Vec::new(),
         }))
     }
 
@@ -82,6 +101,21 @@ impl Response {
     /// The id of the line.
     pub fn line(&self) -> Option<&str> {
         self.0.line.map(|line| &*self.0.rulebook.book.line(line).id)
+    }
+
+    /// The game time at which it starts.
+    pub fn time(&self) -> Duration {
+        Duration::from_nanos(self.0.time)
+    }
+
+    /// How long it lasts: its `duration`, or an estimate from its length.
+    pub fn duration(&self) -> Duration {
+        Duration::from_nanos(self.0.duration)
+    }
+
+    /// The characters whose lines it cuts off. Stop their audio before playing this.
+    pub fn cut_off(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.0.cut_off.iter().map(Name::as_str)
     }
 
     /// What to do: the rule's actions, then the line's.
@@ -149,6 +183,18 @@ pub enum Silence {
     /// No rule matches. [`World::explain`](crate::World::explain) says why not.
     #[error("no rule matches")]
     NoMatch,
+    /// The speaker, or someone in its conversation, is saying something at least as urgent.
+    #[error("the speaker is busy")]
+    Busy,
+    /// The game has muted the speaker.
+    #[error("the speaker is muted")]
+    Muted,
+    /// The speaker is not present, or has been removed.
+    #[error("the speaker is absent")]
+    Absent,
+    /// The one asked by a follow-up cannot hear the one who asks.
+    #[error("the speaker is out of earshot")]
+    OutOfEarshot,
     /// The query was refused, and nothing changed.
     #[error(transparent)]
     BadQuery(#[from] Error),
@@ -159,6 +205,10 @@ impl Silence {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::NoMatch => "no_match",
+            Self::Busy => "busy",
+            Self::Muted => "muted",
+            Self::Absent => "absent",
+            Self::OutOfEarshot => "out_of_earshot",
             Self::BadQuery(_) => "bad_query",
         }
     }

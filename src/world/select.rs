@@ -11,7 +11,7 @@ use super::notes::Notes;
 use super::situation::Situation;
 use super::state::State;
 use super::{Query, World};
-use crate::dialogue::{Book, Dealer, LineRef, Rule};
+use crate::dialogue::{Book, Dealer, LineRef, Rule, Step};
 use crate::error::Error;
 use crate::facts::{Name, Nanos, stable_hash};
 use crate::matcher::{Found, Rank};
@@ -41,6 +41,8 @@ pub(crate) enum Bar {
     Resting { left: Nanos },
     Unlucky,
     NoLine,
+    SwitchedOff(Name),
+    Missing(String),
 }
 
 /// A query that is only resolved in full if something beyond the index needs it.
@@ -55,6 +57,14 @@ impl<'a> Question<'a> {
         Self { query: Some(query), asked: OnceCell::new() }
     }
 
+    pub(super) fn resolved(asked: Asked) -> Self {
+        Self { query: None, asked: OnceCell::from(Ok(asked)) }
+    }
+
+    pub(super) fn take(&mut self) -> Option<Asked> {
+        self.asked.take()?.ok()
+    }
+
     pub(super) fn asked(&self, book: &Book, state: &State) -> Result<&Asked, Error> {
         let resolve = || self.query.map_or_else(|| Ok(Asked::by(None)), |query| Asked::new(query, book, state));
         self.asked.get_or_init(resolve).as_ref().map_err(Error::clone)
@@ -63,7 +73,7 @@ impl<'a> Question<'a> {
     #[inline(always)]
     pub(super) fn recycle(&mut self, state: &mut State) {
         if self.asked.get().is_some() {
-            state.recycle(self.asked.take().and_then(Result::ok));
+            state.recycle(self.take().map(|asked| asked.facts).unwrap_or_default());
         }
     }
 }
@@ -105,16 +115,11 @@ impl World {
 
     /// Leaves the matches in `self.found`. The `excluded` rules are passed over.
     #[inline(always)]
-    pub(super) fn select(
-        &mut self,
-        question: &Question<'_>,
-        wants_all: bool,
-        excluded: &[u32],
-    ) -> Result<(), Error> {
+    pub(super) fn select(&mut self, question: &Question<'_>, wants_all: bool, excluded: &[u32]) -> Result<(), Error> {
         let Self { rulebook, state, found, notes, .. } = self;
         let book = &*rulebook.book;
         found.wants_all = wants_all;
-        found.confirms_all = !excluded.is_empty();
+        found.confirms_all = !excluded.is_empty() || !state.tags_off.is_empty();
         // Two calls, so that the quick path keeps its keys in registers.
         match question.query.and_then(|query| lay_plain_query(query, book, state)) {
             Some(keys) => search(keys, question, excluded, book, state, found, notes),
@@ -191,8 +196,11 @@ fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes: &Notes) -
 }
 
 impl Situation<'_> {
-    /// What its own `once`, `cooldown` and `chance` have against a rule.
+    /// What its own tags, `once`, `cooldown` and `chance` have against a rule.
     pub(crate) fn limit_on(&self, rule: &Rule) -> Option<Bar> {
+        if let Some(tag) = self.state.tags_off.iter().find(|tag| rule.tags.contains(tag)) {
+            return Some(Bar::SwitchedOff(tag.clone()));
+        }
         match (rule.once || rule.cooldown.is_some()).then(|| self.last_play(rule, self.speaker)).flatten() {
             Some(_) if rule.once => return Some(Bar::Spent),
             Some(play) if play.expires > self.state.now => {
@@ -207,15 +215,23 @@ impl Situation<'_> {
 
     /// What a rule would need in order to be performed, and lacks.
     pub(crate) fn lack_of(&self, rule: &Rule) -> Option<Bar> {
-        let passes = |deck| self.with_dealer(rule, |dealer| dealer.passes(deck));
-        (!rule.steps.is_empty() && rule.steps.iter().all(|step| passes(step.deck))).then_some(Bar::NoLine)
+        let passes = |step: &Step| {
+            self.able_speaker(step).is_none_or(|speaker| {
+                let theirs = self.spoken_by(speaker);
+                let passes = theirs.with_dealer(rule, |dealer| dealer.passes(step.deck));
+                theirs.checked(passes).unwrap_or_else(|cause| self.fail(cause))
+            })
+        };
+        let has_no_line = || !rule.steps.is_empty() && rule.steps.iter().all(passes);
+        self.missing_speaker(rule, 0).map(Bar::Missing).or_else(|| has_no_line().then_some(Bar::NoLine))
     }
 
     pub(super) fn with_dealer<T>(&self, rule: &Rule, deal: impl FnOnce(&Dealer<'_>) -> T) -> T {
         let allows = |at: LineRef| {
             let line = self.book.line(at);
             let was_played = |id: &Name| {
-                let counter = self.counter(rule, self.asked.who.as_ref());
+                let own = self.spoken_by(self.asked.who.as_ref());
+                let counter = own.counter(rule, own.speaker);
                 self.memory_for(&counter)
                     .is_some_and(|memory| memory.lines_played.get(id, counter.value.as_slice()).is_some())
             };

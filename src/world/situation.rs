@@ -13,7 +13,7 @@ use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, Scr
 use crate::limits;
 use crate::script::Host;
 
-pub(super) type Writes = SmallVec<[Write; 4]>;
+pub(super) type Writes = SmallVec<[Write; 2]>;
 
 pub(crate) struct Situation<'a> {
     pub(crate) book: &'a Book,
@@ -50,6 +50,11 @@ impl<'a> Situation<'a> {
     /// Fails if a script has failed since the last call.
     pub(crate) fn checked<T>(&self, result: T) -> Result<T, String> {
         self.failure.take().map_or(Ok(result), Err)
+    }
+
+    pub(super) fn fail<T: Default>(&self, cause: String) -> T {
+        self.failure.set(Some(cause));
+        T::default()
     }
 
     pub(crate) fn kind(&self) -> Option<&'a Name> {
@@ -213,10 +218,7 @@ impl Facts for Situation<'_> {
 
     fn run_script(&self, script: ScriptId) -> Option<Value> {
         let result = self.book.scripts.run(script, &ScriptHost { situation: self, effects: None });
-        result.unwrap_or_else(|cause| {
-            self.failure.set(Some(cause));
-            None
-        })
+        result.unwrap_or_else(|cause| self.fail(cause))
     }
 }
 

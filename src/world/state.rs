@@ -1,13 +1,14 @@
 //! What a world remembers, and the one way in which a fact is changed.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use smallvec::SmallVec;
 
-use super::asked::Asked;
 use super::cast::{Cast, Memory};
-use crate::dialogue::{Book, DeckId, DeckState, Luck};
+use super::perform::Changes;
+use super::talk::Talk;
+use crate::dialogue::{Book, DeckId, DeckState, LineRef, Luck};
 use crate::facts::{Name, Nanos, Value, ValueRef};
 use crate::matcher::Frame;
 
@@ -57,6 +58,11 @@ pub(crate) struct State {
     /// The luck of the next query.
     pub(super) luck: Luck,
     pub(super) now: Nanos,
+    /// The facts that expire at each time, as the writes that unset them.
+    expiries: BTreeMap<Nanos, SmallVec<[Write; 1]>>,
+    pub(super) talk: Talk,
+    pub(super) tags_off: Vec<Name>,
+    pub(super) waits_for_finished: bool,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
     pub(super) spare_facts: RefCell<Vec<Write>>,
 }
@@ -71,6 +77,10 @@ impl State {
             decks: HashMap::default(),
             luck: luck.next(),
             now: 0,
+            expiries: BTreeMap::new(),
+            talk: Talk::default(),
+            tags_off: Vec::new(),
+            waits_for_finished: false,
             spare_facts: RefCell::default(),
         };
         for index in 0..book.characters.len() {
@@ -80,10 +90,57 @@ impl State {
     }
 
     #[inline(never)]
-    pub(super) fn recycle(&mut self, asked: Option<Asked>) {
-        if let Some(Asked { mut facts, .. }) = asked.filter(|asked| asked.facts.capacity() > 0) {
+    pub(super) fn recycle(&mut self, mut facts: Vec<Write>) {
+        if facts.capacity() > self.spare_facts.get_mut().capacity() {
             facts.clear();
             *self.spare_facts.get_mut() = facts;
+        }
+    }
+
+    /// Commits a line. `picks` are its place in each deck.
+    pub(super) fn apply(&mut self, book: &Book, changes: &Changes, picks: &[(LineRef, bool)]) {
+        changes.writes.iter().for_each(|write| self.write(book, write));
+        for play in changes
+            .plays
+            .iter()
+            .filter(|play| !self.cast.is_removed(book, play.whose.name()))
+            .collect::<SmallVec<[_; 2]>>()
+        {
+            let plays = self.memory_mut(book, &play.whose).plays(play.is_line);
+            plays.set(&play.id, play.per.as_ref().map(Value::by_ref).as_slice(), Value::Flag(true), play.rests_until);
+        }
+        for (at, starts_round) in picks.iter().filter(|(at, _)| book.decks[at.deck as usize].keeps_state()) {
+            self.decks.entry(at.deck).or_default().record(at.line, *starts_round);
+        }
+    }
+
+    /// Facts whose time is up are gone before anything else happens at that moment.
+    pub(super) fn move_on_to(&mut self, book: &Book, time: Nanos) {
+        self.now = time;
+        while let Some(due) = self.expiries.first_entry().filter(|due| *due.key() <= time) {
+            for unset in due.remove() {
+                // A character that was removed and spawned again has other facts by now.
+                let stored = self.memory_of(book, unset.whose == Whose::World, unset.whose.name());
+                if stored
+                    .and_then(|memory| memory.facts.get(&unset.name, &by_ref(&unset.args)))
+                    .is_some_and(|fact| fact.expires <= time)
+                {
+                    self.write(book, &unset);
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn move_expiry(&mut self, write: &Write, from: Nanos, to: Nanos) {
+        if let Some(due) = self.expiries.get_mut(&from) {
+            due.retain(|other| (&other.whose, &other.name, &other.args) != (&write.whose, &write.name, &write.args));
+            if due.is_empty() {
+                self.expiries.remove(&from);
+            }
+        }
+        if to != Nanos::MAX {
+            self.expiries.entry(to).or_default().push(Write { value: None, ..write.clone() });
         }
     }
 
@@ -114,16 +171,21 @@ impl State {
         let facts = if write.whose == Whose::World {
             coded.inspect(|(lane, code)| self.frame.set_for_world(*lane, *code));
             &mut self.memory.facts
-        } else if value.is_none() && self.cast.position(book, write.whose.name()).is_none() {
+        } else if self.cast.is_removed(book, write.whose.name())
+            || (value.is_none() && self.cast.position(book, write.whose.name()).is_none())
+        {
             return;
         } else {
             let member = self.cast.get_or_add(book, write.whose.name());
             coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
             &mut member.memory.facts
         };
-        match value {
-            Some(value) => _ = facts.set(&write.name, &by_ref(&write.args), value.clone(), write.expires),
-            None => facts.remove(&write.name, &by_ref(&write.args)),
+        let (expired, expires) = match value {
+            Some(value) => (facts.set(&write.name, &by_ref(&write.args), value.clone(), write.expires), write.expires),
+            None => (facts.remove(&write.name, &by_ref(&write.args)), Nanos::MAX),
+        };
+        if expired != expires {
+            self.move_expiry(write, expired, expires);
         }
     }
 }

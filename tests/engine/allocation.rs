@@ -32,6 +32,7 @@ rules:
         let query = if round % 4 == 3 { query.fact(&theirs, &axe) } else { query };
         assert_eq!(world.best(&query).unwrap().len(), 1);
         assert_eq!(world.respond(&query).unwrap().actions().len(), usize::from(round % 4 == 3));
+        world.finished(&mara).unwrap();
         world.set(&mara, &distance, round).unwrap();
     };
     // The first few grow the buffers that the rest reuse.

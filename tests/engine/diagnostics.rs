@@ -128,6 +128,7 @@ fn each_slip_in_a_rule_gets_its_place_cause_and_cure() {
 #[test]
 fn each_slip_in_a_declaration_gets_its_place_cause_and_cure() {
     let cases = [
+        ("⟦```yaml\nrules: []\n```", "yaml", "Markdown"),
         ("⟦rule: []", "unknown-key", "did you mean `rules`?"),
         ("⟦- say: hi", "wrong-shape", "`rules:`"),
         ("rules:\n  ⟦say: hi", "wrong-shape", "`- `"),

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-const LAYERS: [&str; 11] =
-    ["error", "limits", "facts", "lang", "matcher", "script", "dialogue", "content", "world", "analysis", "cli"];
+const LAYERS: [&str; 13] = [
+    "error", "limits", "facts", "lang", "matcher", "script", "dialogue", "content", "world", "analysis", "protocol",
+    "scene", "cli",
+];
 
 fn source_of(path: &Path) -> String {
     match path.read_dir() {

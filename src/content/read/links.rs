@@ -4,7 +4,7 @@ use super::{Deferred, Reader};
 use crate::content::report::{Finding, Report};
 use crate::content::source::Place;
 use crate::facts::{Name, did_you_mean};
-use crate::lang::{Builtin, quote};
+use crate::lang::quote;
 use crate::limits;
 
 /// A definition that can refer to others of its kind.
@@ -88,8 +88,7 @@ impl Reader {
         }
         let vocabulary = &self.contents.vocabulary;
         let read = vocabulary.names.all().iter().zip(&self.fact_uses).filter(|(_, [is_read, _])| *is_read);
-        self.contents.facts_read.extend(read.map(|(name, _)| name.clone()));
-        self.contents.facts_read.push(vocabulary.builtin_name(Builtin::From).clone());
+        self.contents.facts_read.extend(read.map(|(name, _)| (name.clone(), ())));
     }
 
     fn fault(&mut self, code: &'static str, at: &Deferred, message: String) -> &mut Finding {

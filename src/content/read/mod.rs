@@ -78,7 +78,7 @@ pub(super) fn read_book(
             rule_by_id: NameMap::default(),
             decks: Vec::with_capacity(outline.rules.len()),
             scripts: Scripts::new(functions),
-            facts_read: Vec::new(),
+            facts_read: NameMap::default(),
         },
         report,
         strict_files: files.iter().map(|file| outline.strict_layers.contains(&file.layer)).collect(),

@@ -52,7 +52,7 @@ impl Scope for NodeScope<'_, '_> {
             Mention::BareWord => return reader.bare_words.push(reader.deferred(name, place)),
             Mention::Played => return reader.played.push(reader.deferred(name, place)),
             Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),
-            Mention::Owner => reader.contents.facts_read.push(name.clone()),
+            Mention::Owner => _ = reader.contents.facts_read.insert(name.clone(), ()),
         }
         let Vocabulary { facts, conditions, characters, .. } = &reader.contents.vocabulary;
         let declaration = reader.contents.vocabulary.declaration(name);

@@ -21,6 +21,10 @@ pub(super) fn explain_syntax_error(
         report_tabs(source, line.start, report);
         return None;
     }
+    if let Some(fence) = text.find("```").filter(|fence| *fence == 0 || text[..*fence].ends_with('\n')) {
+        report.error("yaml", source.place(fence..fence + 3), "this line is a Markdown code fence, not YAML").advise("take it out, and the one that closes it");
+        return None;
+    }
     let value = value_in(text, line);
     let is_alias = text[value.clone()].strip_prefix('*').is_some_and(crate::lang::is_word);
     let is_at_fault =

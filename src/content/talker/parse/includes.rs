@@ -59,8 +59,7 @@ impl Parser<'_> {
             return;
         }
         let parts: Vec<_> = wanted.text.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".").collect();
-        let folder_of =
-            |file: &Path| file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new(".")).to_owned();
+        let folder_of = |file| files::folder_of(file).to_owned();
         let is_scripts = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scripts"));
         let home = folder_of(self.root);
         let bases =

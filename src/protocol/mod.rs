@@ -1,6 +1,7 @@
-//! Queries and answers as JSON, as the command line reads and prints them.
+//! The JSON protocol, and the forms of a query and an answer that the command line shares with it.
 
 mod answer;
+mod dispatch;
 mod query;
 
 pub(crate) use answer::Answer;

@@ -47,6 +47,11 @@ impl Serialize for Response {
         map.serialize_entry("say", &self.text())?;
         map.serialize_entry("do", &self.actions().collect::<Vec<_>>())?;
         map.serialize_entry("line", &self.line())?;
+        map.serialize_entry("time", &Value::Number(self.time().as_secs_f64()))?;
+        map.serialize_entry("duration", &Value::Number(self.duration().as_secs_f64()))?;
+        if self.cut_off().len() > 0 {
+            map.serialize_entry("cut_off", &self.cut_off().collect::<Vec<_>>())?;
+        }
         map.end()
     }
 }

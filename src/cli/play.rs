@@ -1,0 +1,139 @@
+//! `quip play`
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::Rules;
+use super::console::{Console, Failure};
+use super::queries::Lines;
+use crate::content::Loader;
+use crate::error::Error;
+use crate::protocol::OwnedQuery;
+use crate::scene::{Command, HELP, Stage, parse_query};
+use crate::world::World;
+
+const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
+const LONGEST_RUN: Duration = Duration::from_secs(120);
+
+#[derive(clap::Args)]
+pub(super) struct Play {
+    #[command(flatten)]
+    rules: Rules,
+    /// Let time pass only on `wait`, as in a scene
+    #[arg(long)]
+    paused: bool,
+}
+
+struct Session {
+    stage: Stage,
+    /// The last event, with the world as it was before.
+    last: Option<(World, OwnedQuery)>,
+    is_paused: bool,
+}
+
+impl Play {
+    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+        let loader = self.rules.loader()?;
+        let mut files = loader.contents();
+        let mut session =
+            Session { stage: Stage::new(&self.rules.load(console)?, seed), last: None, is_paused: self.paused };
+        console.remark("Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.");
+        let (sender, typed) = mpsc::sync_channel(0);
+        std::thread::spawn(move || {
+            let mut lines = Lines::of_stdin();
+            std::iter::from_fn(|| lines.next().ok().flatten()).try_for_each(|(_, line)| sender.send(line))
+        });
+        loop {
+            let line = typed.recv_timeout(LOOK_FOR_EDITS);
+            let latest = loader.contents();
+            if latest != files {
+                files = latest;
+                session.reload(&loader, console);
+            }
+            let reply = match line {
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Ok(Ok(line)) if line.eq_ignore_ascii_case("quit") => return Ok(()),
+                Ok(line) => line.map_err(Error::new).and_then(|line| session.obey(&line)),
+            };
+            let reply = reply.map_err(|error| console.remark(format_args!("error: {error}"))).unwrap_or_default();
+            for line in session.stage.transcript.drain(..).chain(reply) {
+                console.result(&serde_json::json!({ "text": line.trim() }), &line)?;
+            }
+            console.flush()?;
+        }
+    }
+}
+
+impl Session {
+    fn reload(&mut self, loader: &Loader, console: &Console) {
+        match loader.load() {
+            Ok(rulebook) => {
+                console.warn_of(rulebook.warnings());
+                self.stage
+                    .world
+                    .reload(&rulebook)
+                    .iter()
+                    .for_each(|dropped| console.remark(format_args!("dropped {dropped}")));
+                self.last.iter_mut().for_each(|(before, _)| _ = before.reload(&rulebook));
+                console.remark("Reloaded.");
+            }
+            Err(error) => {
+                console.warn_of(error.diagnostics());
+                console.remark("The old rules stay in force.");
+            }
+        }
+    }
+
+    /// Returns anything to show besides the transcript.
+    fn obey(&mut self, line: &str) -> Result<Option<String>, Error> {
+        let (verb, rest) = line.split_once(' ').map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
+        let world = &self.stage.world;
+        let command = match verb.to_ascii_lowercase().as_str() {
+            "help" => {
+                return Ok(Some(
+                    HELP.map(|(_, usage)| usage).join("\n")
+                        + "\nget NAME->FACT\nwhy, or why RULE (about the last event)\nquit",
+                ));
+            }
+            "get" => return Ok(Some(world.get(None, rest)?.map_or("(not set)".to_owned(), |value| value.to_string()))),
+            "why" => {
+                let (before, query) = self.last.as_ref().ok_or_else(|| Error::new("no event has been raised yet"))?;
+                let answer = if rest.is_empty() {
+                    before.explain(query.as_query())?.to_string()
+                } else {
+                    before.why_not(query.as_query(), rest)?.to_string()
+                };
+                return Ok(Some(answer.trim_end().to_owned()));
+            }
+            _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
+            _ if world.rulebook().book.rules.iter().any(|rule| rule.on.contains(&verb.into()))
+                && !HELP.iter().any(|(name, _)| *name == verb) =>
+            {
+                Command::Raise(parse_query(line, world.rulebook())?)
+            }
+            _ => Command::parse(line, world.rulebook())?,
+        };
+        if let Command::Raise(query) = &command {
+            self.last = Some((world.clone(), query.clone()));
+        }
+        self.stage.perform(&command)?;
+        self.play_out().map(|()| None)
+    }
+
+    /// Lets the conversation run to its end, or until it is the player's turn.
+    fn play_out(&mut self) -> Result<(), Error> {
+        let end = self.stage.world.now() + LONGEST_RUN;
+        while let Some(due) = self
+            .stage
+            .world
+            .next_due()
+            .filter(|due| !self.is_paused && *due <= end && !self.stage.world.awaits_choice())
+        {
+            self.stage.perform(&Command::Wait(due.saturating_sub(self.stage.world.now())))?;
+        }
+        self.stage.lines.clear();
+        self.stage.faults.clear();
+        Ok(())
+    }
+}

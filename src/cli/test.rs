@@ -1,0 +1,130 @@
+//! `quip test`
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::console::{Console, Failure};
+use super::{Rules, folder};
+use crate::content::files::{self, FileKind, Raw};
+use crate::content::source;
+use crate::scene::{Outcome, read_scenes};
+
+#[derive(clap::Args)]
+pub(super) struct Test {
+    #[command(flatten)]
+    rules: Rules,
+    /// Write each scene file's transcript beside it, as NAME.scene.txt. Later runs compare with it
+    #[arg(long)]
+    record: bool,
+    /// List every rule that no scene plays
+    #[arg(long)]
+    coverage: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    rules_played: HashSet<String>,
+}
+
+impl Test {
+    /// Those in a folder, or for `x.yaml`, the `x.scene.yaml` beside it.
+    fn scene_files(&self) -> Vec<Raw> {
+        let beside = |path: &PathBuf| ["scene.yaml", "scene.yml"].map(|extension| path.with_extension(extension));
+        let of_layer = |path: &PathBuf| match path.is_dir() {
+            true => files::read_folder(path, &[FileKind::Scene]),
+            false => beside(path).iter().filter(|scene| scene.exists()).map(|scene| files::read(scene)).collect(),
+        };
+        self.rules.paths().flat_map(of_layer).collect()
+    }
+
+    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+        const MOST_LISTED: usize = 10;
+        let rulebook = self.rules.load(console)?;
+        let mut tally = Tally::default();
+        for file in self.scene_files() {
+            let name = file.0.clone();
+            match read_scenes(file, &rulebook) {
+                Ok(scenes) => {
+                    let outcomes = scenes.iter().map(|scene| (scene.name.as_str(), scene.run(&rulebook, seed)));
+                    self.report_file(&name, outcomes.collect(), &mut tally, console)?;
+                }
+                Err(diagnostics) => {
+                    console.warn_of(&diagnostics);
+                    tally.failed += 1;
+                }
+            }
+        }
+        let Tally { passed, failed, rules_played } = tally;
+        let unplayed: Vec<_> = rulebook.rule_ids().filter(|id| !rules_played.contains(*id)).collect();
+        let listed = &unplayed[..if self.coverage { unplayed.len() } else { unplayed.len().min(MOST_LISTED) }];
+        let mut coverage = format!("{} of {} rules played", rules_played.len(), rulebook.rule_ids().len());
+        if !listed.is_empty() {
+            coverage += &format!(
+                "; never played: {}{}",
+                listed.join(", "),
+                if listed.len() < unplayed.len() { ", … (--coverage lists all)" } else { "" }
+            );
+        }
+        let summary =
+            json!({ "passed": passed, "failed": failed, "rules_played": rules_played.len(), "never_played": unplayed });
+        let shown = console.result(&summary, format_args!("{coverage}\n{passed} passed, {failed} failed"));
+        if failed > 0 { Err(Failure::Reported) } else { Ok(shown?) }
+    }
+
+    fn report_file(
+        &self,
+        file: &str,
+        mut outcomes: Vec<(&str, Outcome)>,
+        tally: &mut Tally,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        let path = Path::new(file).with_extension("txt");
+        let sections: Vec<_> = outcomes
+            .iter()
+            .map(|(name, outcome)| {
+                format!("== {name}\n{}", outcome.transcript.iter().map(|line| format!("{line}\n")).collect::<String>())
+            })
+            .collect();
+        if self.record {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            folder::write_all(files::folder_of(&path), &[(name, sections.concat())])?;
+        } else if let (_, Ok(bytes)) = files::read(&path) {
+            let recorded = format!("\n{}", source::decode(bytes).0.replace("\r\n", "\n"));
+            let mut recorded = recorded.split("\n== ").skip(1).map(|section| format!("== {section}"));
+            for ((_, outcome), section) in outcomes.iter_mut().zip(&sections) {
+                let difference = first_difference(&recorded.next().unwrap_or_default(), section);
+                outcome.failure = outcome
+                    .failure
+                    .take()
+                    .or(difference.map(|cause| (1, format!("{cause}\nif that is meant, run again with --record"))));
+            }
+        }
+        for (name, Outcome { transcript, rules_played, failure }) in outcomes {
+            tally.rules_played.extend(rules_played);
+            let Some((line, cause)) = failure else {
+                tally.passed += 1;
+                console
+                    .result(&json!({ "scene": name, "file": file, "passed": true }), format_args!("ok    {name}"))?;
+                continue;
+            };
+            tally.failed += 1;
+            console.result(
+                &json!({ "scene": name, "file": file, "passed": false, "line": line, "message": cause, "transcript": transcript }),
+                format_args!("FAIL  {name} ({file}:{line})\n{}\n{cause}\n", transcript.join("\n")),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn first_difference(recorded: &str, now: &str) -> Option<String> {
+    fn padded(text: &str) -> impl Iterator<Item = &str> {
+        text.trim_end().lines().map(str::trim).chain(["(the end)"])
+    }
+    let (before, after) = padded(recorded).zip(padded(now)).find(|(before, after)| before != after)?;
+    Some(format!("the transcript has changed\nrecorded: {before}\nnow:      {after}"))
+}

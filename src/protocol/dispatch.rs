@@ -1,0 +1,177 @@
+//! One JSON request in, one reply out. `quip serve` and the bindings all come through here.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+use super::query::Entries;
+use super::{Answer, OwnedQuery};
+use crate::error::Error;
+use crate::facts::{Name, Value};
+use crate::lang::to_nanos;
+use crate::world::{Happening, Silence, World};
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "snake_case", expecting = "a request such as {\"op\": \"tick\", \"seconds\": 1}")]
+enum Request {
+    Set {
+        who: Option<String>,
+        facts: Entries<Option<Value>>,
+    },
+    Get {
+        who: Option<String>,
+        fact: String,
+    },
+    Respond(OwnedQuery),
+    Peek(OwnedQuery),
+    Explain {
+        rule: Option<String>,
+        #[serde(flatten)]
+        query: OwnedQuery,
+    },
+    Force {
+        id: String,
+        #[serde(flatten)]
+        query: OwnedQuery,
+    },
+    Tick {
+        seconds: f64,
+    },
+    Finished {
+        who: Option<String>,
+    },
+    Stop {
+        who: Option<String>,
+    },
+    Choices {
+        who: Option<String>,
+    },
+    Choose {
+        who: Option<String>,
+        id: String,
+    },
+    Spawn {
+        who: String,
+        kind: Option<String>,
+    },
+    Remove {
+        who: String,
+    },
+    Present {
+        who: String,
+        value: bool,
+    },
+    Mute {
+        who: String,
+        value: bool,
+    },
+    Earshot {
+        who: String,
+        listeners: Option<Vec<String>>,
+    },
+    Tag {
+        tag: String,
+        enabled: bool,
+    },
+    WaitForFinished {
+        value: bool,
+    },
+    Save,
+    Load {
+        save: Json,
+    },
+}
+
+fn happening(happening: &Happening) -> Json {
+    match happening {
+        Happening::Line(response) => {
+            let mut line = json!(response);
+            line["kind"] = json!("line");
+            line
+        }
+        Happening::Choices { who, choices } => json!({ "kind": "choices", "who": who, "choices": choices }),
+        Happening::TimedOut { who, chosen } => json!({ "kind": "timed_out", "who": who, "chosen": chosen }),
+    }
+}
+
+impl World {
+    /// Answers one request of the JSON protocol, which `docs/protocol.md` describes. A bad request
+    /// gets `{"error": {"message": "..."}}` and changes nothing.
+    ///
+    /// ```
+    /// # use quipwright::{Rulebook, World};
+    /// let mut world = World::new(&Rulebook::from_yaml("facts: {gold: {default: 5}}")?, 1);
+    /// assert_eq!(world.dispatch(r#"{"op": "get", "who": "mara", "fact": "gold"}"#), r#"{"value":5}"#);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn dispatch(&mut self, request: &str) -> String {
+        let reply = super::parse(request).map_err(Error::new).and_then(|request| self.serve(request));
+        let mut reply = reply.unwrap_or_else(super::error);
+        let (faults, remarks): (Vec<_>, Vec<_>) = self.take_notes().into_iter().partition(|note| note.is_fault());
+        for (key, notes) in [("faults", faults), ("notes", remarks)].into_iter().filter(|(_, notes)| !notes.is_empty())
+        {
+            reply[key] = notes.iter().map(ToString::to_string).collect();
+        }
+        reply.to_string()
+    }
+
+    /// With no `who`, a bare name is a world fact, unless rules only know it as a speaker's.
+    fn key_for(&self, who: Option<&String>, key: &str) -> String {
+        let book = &self.rulebook.book;
+        let is_known = |key: &str| book.knows_fact(&Name::from(key.split('(').next().unwrap_or(key)));
+        let on_world = format!("world.{key}");
+        let says_whose = who.is_some() || key.contains("->") || Name::from(key).is_world_fact();
+        if says_whose || (is_known(key) && !is_known(&on_world)) { key.to_owned() } else { on_world }
+    }
+
+    fn serve(&mut self, request: Request) -> Result<Json, Error> {
+        let answer = |result, query: &OwnedQuery| match result {
+            Err(Silence::BadQuery(error)) => Err(error),
+            result => Ok(json!(Answer::new(&result, query.who.as_deref()))),
+        };
+        match request {
+            Request::Set { who, facts } => {
+                let facts: Vec<_> =
+                    facts.0.into_iter().map(|(key, value)| (self.key_for(who.as_ref(), &key), value)).collect();
+                self.set_all(who.as_deref(), &facts)?;
+            }
+            Request::Get { who, fact } => {
+                return Ok(json!({ "value": self.get(who.as_deref(), &self.key_for(who.as_ref(), &fact))? }));
+            }
+            Request::Respond(query) => return answer(self.try_respond(query.as_query()), &query),
+            Request::Peek(query) => return answer(self.peek(query.as_query()), &query),
+            Request::Explain { rule: None, query } => return Ok(json!(self.explain(query.as_query())?)),
+            Request::Explain { rule: Some(rule), query } => return Ok(json!(self.why_not(query.as_query(), &rule)?)),
+            Request::Force { id, query } => return Ok(json!(self.force(&id, query.as_query())?)),
+            Request::Tick { seconds } => {
+                let nanos = to_nanos(seconds).map_err(|cause| Error::new(format!("`{seconds}` {cause}")))?;
+                return Ok(
+                    json!({ "happenings": self.tick(Duration::from_nanos(nanos)).iter().map(happening).collect::<Vec<_>>() }),
+                );
+            }
+            Request::Finished { who } => self.finished(who.as_deref())?,
+            Request::Stop { who } => self.stop(who.as_deref())?,
+            Request::Choices { who } => return Ok(json!({ "choices": self.choices(who.as_deref())? })),
+            Request::Choose { who, id } => return Ok(json!(self.choose(who.as_deref(), &id)?)),
+            Request::Spawn { who, kind } => self.spawn(&who, kind.as_deref())?,
+            Request::Remove { who } => self.remove(&who)?,
+            Request::Present { who, value } => self.set_present(&who, value)?,
+            Request::Mute { who, value } => self.set_muted(&who, value)?,
+            Request::Earshot { who, listeners } => {
+                let listeners: Option<Vec<_>> =
+                    listeners.as_ref().map(|names| names.iter().map(String::as_str).collect());
+                self.set_earshot(&who, listeners.as_deref())?;
+            }
+            Request::Tag { tag, enabled } => self.set_tag_enabled(&tag, enabled)?,
+            Request::WaitForFinished { value } => self.set_waits_for_finished(value),
+            Request::Save => return Ok(json!({ "save": super::parse::<Json>(&self.save()).map_err(Error::new)? })),
+            Request::Load { save } => {
+                return Ok(
+                    json!({ "dropped": self.load(&save.as_str().map_or_else(|| save.to_string(), str::to_owned))? }),
+                );
+            }
+        }
+        Ok(json!({}))
+    }
+}

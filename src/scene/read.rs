@@ -1,0 +1,131 @@
+//! Reads scene files.
+
+use super::{Command, parse_query};
+use crate::content::files::Raw;
+use crate::content::report::Report;
+use crate::content::source::Source;
+use crate::content::yaml::{Fields, Node, Shape, Tree};
+use crate::content::{Diagnostic, Rulebook};
+use crate::facts::Value;
+
+const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
+const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cuts_off", "reason", "facts", "choices"];
+
+pub(crate) struct Scene {
+    pub(crate) name: String,
+    pub(super) seed: Option<u64>,
+    /// Each with its line in the file.
+    pub(super) steps: Vec<(usize, Step)>,
+}
+
+pub(super) enum Step {
+    Do(Command),
+    ExpectSilence,
+    Expect(Box<Expectation>),
+}
+
+#[derive(Default)]
+pub(super) struct Expectation {
+    pub(super) rule: Option<String>,
+    pub(super) who: Option<String>,
+    /// Any one of these.
+    pub(super) say: Vec<String>,
+    pub(super) actions: Vec<String>,
+    pub(super) cuts_off: Option<String>,
+    pub(super) reason: Option<String>,
+    pub(super) facts: Vec<(String, Option<Value>)>,
+    pub(super) choices: Option<Vec<String>>,
+}
+
+/// The file's scenes, or what is wrong with it.
+pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec<Scene>, Vec<Diagnostic>> {
+    let mut report = Report::default();
+    let (source, is_readable) = Source::decode(0, name, bytes, &mut report);
+    let tree = is_readable.then(|| Tree::parse(&source, &mut report)).flatten();
+    let mut reader = Reader { rulebook, report };
+    let items = tree.iter().flat_map(Tree::documents).filter(|document| !document.is_null()).flat_map(Node::items);
+    let scenes = items.filter_map(|node| reader.scene(node)).collect();
+    drop(tree);
+    if reader.report.errors() > 0 { Err(reader.report.finish(&[source], |_| None)) } else { Ok(scenes) }
+}
+
+struct Reader<'a> {
+    rulebook: &'a Rulebook,
+    report: Report,
+}
+
+impl Reader<'_> {
+    fn scene(&mut self, node: Node<'_>) -> Option<Scene> {
+        let fields = Fields::read(node, "a scene", SCENE_KEYS, &mut self.report)?;
+        let line_of = |node: Node<'_>| node.source().line_number(node.place().start as usize);
+        if fields.get("steps").is_none() {
+            self.report.error("missing-key", node.place(), "a scene needs `steps`");
+        }
+        Some(Scene {
+            name: self.text(fields.get("name")).unwrap_or_else(|| format!("line {}", line_of(node))),
+            seed: fields
+                .get("seed")
+                .and_then(|seed| seed.expect_number("`seed`", 0.0..=1e15, &mut self.report))
+                .map(|seed| seed as u64),
+            steps: fields.get("steps")?.items().filter_map(|step| Some((line_of(step), self.step(step)?))).collect(),
+        })
+    }
+
+    fn text(&mut self, node: Option<Node<'_>>) -> Option<String> {
+        node?.expect_text("this", &mut self.report).map(str::to_owned)
+    }
+
+    fn texts(&mut self, list: Option<Node<'_>>) -> Vec<String> {
+        list.into_iter().flat_map(Node::items).filter_map(|item| self.text(Some(item))).collect()
+    }
+
+    fn checked<T>(&mut self, node: Node<'_>, result: Result<T, impl ToString>) -> Option<T> {
+        result.map_err(|cause| _ = self.report.error("bad-value", node.place(), cause.to_string())).ok()
+    }
+
+    fn step(&mut self, node: Node<'_>) -> Option<Step> {
+        if node.shape() != Shape::Map {
+            let text = node.expect_text("a step", &mut self.report)?;
+            return self.checked(node, Command::parse(text, self.rulebook)).map(Step::Do);
+        }
+        let expect =
+            Fields::read(node, "a step that is not a command", &["expect"], &mut self.report)?.verbatim("expect")?;
+        if expect.text().is_some_and(|text| text.eq_ignore_ascii_case("silence")) {
+            return Some(Step::ExpectSilence);
+        }
+        let fields = Fields::read(expect, "`expect`", EXPECT_KEYS, &mut self.report)?;
+        if expect.pairs().next().is_none() {
+            self.report
+                .error("missing-key", node.place(), "this expects nothing")
+                .advise("write `expect: silence`, or say what to expect");
+        }
+        let rule = self.text(fields.get("rule"));
+        if let Some((node, id)) = fields.get("rule").zip(rule.as_ref()) {
+            self.checked(node, self.rulebook.book.find_rule(id));
+        }
+        let facts = fields.get("facts").and_then(|node| {
+            let query = parse_query(node.expect_text("`facts`", &mut self.report)?, self.rulebook)
+                .map_err(|error| error.to_string());
+            self.checked(
+                node,
+                query.and_then(|query| {
+                    if query.on.is_none() && query.who.is_none() {
+                        Ok(query)
+                    } else {
+                        Err("write each as NAME->FACT=VALUE".to_owned())
+                    }
+                }),
+            )
+        });
+        Some(Step::Expect(Box::new(Expectation {
+            rule,
+            who: self.text(fields.get("who")),
+            say: self.texts(fields.verbatim("say")),
+            actions: self.texts(fields.get("do")),
+            cuts_off: self.text(fields.get("cuts_off")),
+            reason: self.text(fields.get("reason")),
+            facts: facts.map(|query| query.facts).unwrap_or_default(),
+            choices: fields.get("choices").map(|list| self.texts(Some(list))),
+        })))
+    }
+}

@@ -1,0 +1,154 @@
+//! Plays a scene, and says why it failed.
+
+use super::read::{Expectation, Scene, Step};
+use super::{Command, Stage};
+use crate::analysis::verdict_in;
+use crate::content::Rulebook;
+use crate::facts::fold;
+use crate::world::Response;
+use crate::world::situation::Situation;
+
+pub(crate) struct Outcome {
+    pub(crate) transcript: Vec<String>,
+    pub(crate) rules_played: Vec<String>,
+    /// The line of the step, and the cause.
+    pub(crate) failure: Option<(usize, String)>,
+}
+
+impl Scene {
+    pub(crate) fn run(&self, rulebook: &Rulebook, seed: u64) -> Outcome {
+        let mut stage = Stage::new(rulebook, self.seed.unwrap_or(seed));
+        let mut heard = 0;
+        let failure = self.steps.iter().find_map(|(line, step)| {
+            let result = take(step, &mut stage, &mut heard).and_then(|()| stage.faults.pop().map_or(Ok(()), Err));
+            result.err().map(|cause| (*line, cause))
+        });
+        Outcome {
+            transcript: stage.transcript,
+            rules_played: stage.lines.iter().map(|line| line.rule().to_owned()).collect(),
+            failure,
+        }
+    }
+}
+
+/// `heard` counts the lines that are dealt with: expected already, or from before the last event.
+fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String> {
+    match step {
+        Step::Do(command) => {
+            if matches!(command, Command::Raise(_) | Command::Force(..) | Command::Choose(_)) {
+                *heard = stage.lines.len();
+                stage.world.trace = Some(Vec::new());
+            }
+            stage.perform(command).map_err(|error| error.to_string())
+        }
+        Step::ExpectSilence => {
+            match stage.lines[*heard..].iter().find(|line| line.text().is_some() || line.actions().len() > 0) {
+                Some(line) => Err(format!("expected silence, but heard {line:?}")),
+                None => Ok(()),
+            }
+        }
+        Step::Expect(expected) => {
+            if let Some(wanted) = expected.line() {
+                let line = stage.lines.get(*heard);
+                *heard += usize::from(line.is_some());
+                if !line.is_some_and(|line| expected.fits(line)) {
+                    let found = line.map_or("nothing".to_owned(), |line| format!("{line:?}"));
+                    return Err(format!("expected {wanted}, but heard {found}{}", expected.why_it_lost(stage)));
+                }
+            }
+            expected.check_state(stage)
+        }
+    }
+}
+
+impl Expectation {
+    /// What it asks of the next line, if anything.
+    fn line(&self) -> Option<String> {
+        let parts = [
+            ("rule", self.rule.as_slice()),
+            ("who", self.who.as_slice()),
+            ("say", &self.say),
+            ("do", &self.actions),
+            ("cuts_off", self.cuts_off.as_slice()),
+        ];
+        let parts: Vec<_> = parts
+            .iter()
+            .filter(|(_, values)| !values.is_empty())
+            .map(|(key, values)| format!("{key} `{}`", values.join("`, `")))
+            .collect();
+        (!parts.is_empty()).then(|| parts.join(" and "))
+    }
+
+    fn fits(&self, line: &Response) -> bool {
+        let same = |wanted: &str, found: &str| fold(wanted) == fold(found);
+        self.rule.as_ref().is_none_or(|rule| same(rule, line.rule()))
+            && self.who.as_ref().is_none_or(|who| same(who, line.who().unwrap_or_default()))
+            && (self.say.is_empty() || self.say.iter().any(|text| text == line.text().unwrap_or_default()))
+            && self.actions.iter().all(|wanted| {
+                line.actions().any(|action| same(wanted, action.name()) || same(wanted, &action.to_string()))
+            })
+            && self.cuts_off.as_ref().is_none_or(|who| line.cut_off().any(|cut| same(who, cut)))
+    }
+
+    /// How the expected rule fared when its event was last asked.
+    fn why_it_lost(&self, stage: &Stage) -> String {
+        const MOST_SHOWN: usize = 4;
+        let book = &*stage.world.rulebook().book;
+        let has_the_words =
+            |at: &_| book.line(*at).text.as_ref().is_some_and(|text| self.say.contains(&text.to_string()));
+        let by_words = || Some(book.owner_of(book.all_lines().find(has_the_words)?)?.0);
+        let Some(index) = self.rule.as_ref().and_then(|id| book.find_rule(id).ok()).or_else(by_words) else {
+            return String::new();
+        };
+        let rule = &book.rules[index as usize];
+        let mut reports = Vec::new();
+        for (state, asked) in stage.world.trace.iter().flatten().rev() {
+            let who = asked.who.as_ref().map_or("nobody", |who| who.as_str());
+            let is_its_event = rule.on.is_empty() || asked.on.as_ref().is_some_and(|event| rule.on.contains(event));
+            if is_its_event
+                && self.who.as_ref().is_none_or(|wanted| fold(wanted) == fold(who))
+                && reports.len() < MOST_SHOWN
+            {
+                let report = format!("\nasked of {who}: {}", verdict_in(Situation::new(book, state, asked), index));
+                reports.extend((!reports.contains(&report)).then_some(report));
+            }
+        }
+        if reports.is_empty() {
+            format!(
+                "\nthe event of `{}` has not been asked since the last `raise`; a follow-up needs a `wait`",
+                rule.id
+            )
+        } else {
+            reports.concat()
+        }
+    }
+
+    fn check_state(&self, stage: &Stage) -> Result<(), String> {
+        let reason = stage.silence.as_ref().map(|silence| silence.reason());
+        if let Some(wanted) = self.reason.as_ref().filter(|wanted| reason != Some(&fold(wanted))) {
+            return Err(format!("expected no answer because of `{wanted}`, but got {}", reason.unwrap_or("an answer")));
+        }
+        for (fact, wanted) in &self.facts {
+            let found = stage.world.get(None, fact).map_err(|error| error.to_string())?;
+            if found != *wanted {
+                let [wanted, found] = [wanted, &found]
+                    .map(|value| value.as_ref().map_or("unset".to_owned(), |value| format!("`{value}`")));
+                return Err(format!("expected `{fact}` to be {wanted}, but it is {found}"));
+            }
+        }
+        let Some(wanted) = &self.choices else { return Ok(()) };
+        let found = stage.offer().map(|(_, choices)| choices).unwrap_or_default();
+        if wanted.len() == found.len()
+            && wanted
+                .iter()
+                .zip(&found)
+                .all(|(wanted, choice)| *wanted == choice.text || fold(wanted) == fold(&choice.id))
+        {
+            return Ok(());
+        }
+        Err(format!(
+            "expected the choices {wanted:?}, but they are {:?}",
+            found.iter().map(|choice| &choice.text).collect::<Vec<_>>()
+        ))
+    }
+}

@@ -1,0 +1,112 @@
+//! What the game tells the world about its characters, and its control over cut scenes.
+
+use super::cast::Member;
+use super::{NameArg, World};
+use crate::error::Error;
+use crate::facts::{Name, did_you_mean};
+
+impl World {
+    fn character(&self, who: NameArg<'_>) -> Result<Name, Error> {
+        who.to_speaker(&self.rulebook.book)?.ok_or_else(|| Error::new("this needs the name of a character"))
+    }
+
+    pub(super) fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
+        match who.filter(|_| self.state.cast.is_removed(&self.rulebook.book, who)) {
+            Some(name) => Err(Error::new(format!("`{name}` has been removed; spawn it again first"))),
+            None => Ok(()),
+        }
+    }
+
+    /// With `falls_silent`, whatever it is saying stops.
+    fn member(&mut self, who: NameArg<'_>, falls_silent: bool) -> Result<&mut Member, Error> {
+        let name = self.character(who)?;
+        self.require_not_removed(Some(&name))?;
+        if falls_silent {
+            self.silence(&name);
+        }
+        Ok(self.state.cast.get_or_add(&self.rulebook.book, Some(&name)))
+    }
+
+    /// Adds a character, for whom rules with `who: KIND` speak. A declared character that was
+    /// removed comes back with its starting facts, and keeps its own kind if `kind` is `None`.
+    pub fn spawn<'a>(&mut self, who: impl Into<NameArg<'a>>, kind: impl Into<NameArg<'a>>) -> Result<(), Error> {
+        let name = self.character(who.into())?;
+        let (book, cast) = (&*self.rulebook.book, &mut self.state.cast);
+        let declared = book.vocabulary.character_index(&name);
+        if book.vocabulary.declaration(&name).is_some() || book.vocabulary.condition_index(&name).is_some() {
+            return Err(Error::new(format!("no character can be called `{name}`: a fact or a condition is")));
+        }
+        if cast
+            .get(book, Some(&name))
+            .is_some_and(|member| !member.is_removed && (member.kind.is_some() || declared.is_some()))
+        {
+            return Err(Error::new(format!("there is already a character called `{name}`")));
+        }
+        cast.departed.retain(|departed| *departed != name);
+        let member = cast.get_or_add(book, Some(&name));
+        member.is_removed = false;
+        kind.into().to_name(book).inspect(|kind| member.set_kind(Some(Name::clone(kind)), book));
+        declared.inspect(|index| self.state.give_starting_facts(book, *index));
+        Ok(())
+    }
+
+    /// Takes a character out, with all that is remembered on it. Its line stops, and it answers
+    /// nothing until it is spawned again.
+    pub fn remove<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
+        let name = self.character(who.into())?;
+        if !self.has_character(&name) {
+            return Err(Error::new(format!("there is no character called `{name}`")));
+        }
+        self.silence(&name);
+        self.state.cast.remove(&self.rulebook.book, &name);
+        Ok(())
+    }
+
+    /// A character that is not present keeps its facts, but its line stops and it answers nothing.
+    pub fn set_present<'a>(&mut self, who: impl Into<NameArg<'a>>, is_present: bool) -> Result<(), Error> {
+        self.member(who.into(), !is_present)?.is_away = !is_present;
+        Ok(())
+    }
+
+    /// A muted character's line stops. It still acts and remembers, but speaks only when forced.
+    pub fn set_muted<'a>(&mut self, who: impl Into<NameArg<'a>>, is_muted: bool) -> Result<(), Error> {
+        self.member(who.into(), is_muted)?.is_muted = is_muted;
+        Ok(())
+    }
+
+    /// Says who can hear a character, and so who can follow up its lines. `None` is everyone.
+    pub fn set_earshot<'a>(&mut self, who: impl Into<NameArg<'a>>, listeners: Option<&[&str]>) -> Result<(), Error> {
+        let mut names = listeners
+            .unwrap_or_default()
+            .iter()
+            .map(|name| self.character((*name).into()))
+            .collect::<Result<Vec<_>, _>>()?;
+        names.sort_by(|left, right| left.folded().cmp(right.folded()));
+        names.dedup();
+        self.member(who.into(), false)?.earshot = listeners.map(|_| names.into());
+        Ok(())
+    }
+
+    /// Switches every rule with this tag off, or on again.
+    pub fn set_tag_enabled(&mut self, tag: &str, is_enabled: bool) -> Result<(), Error> {
+        let (tag, tags) = (Name::from(tag), &self.rulebook.book.tags);
+        if !tags.contains(&tag) {
+            let hint = did_you_mean(tag.as_str(), tags.iter().map(Name::as_str))
+                .map_or(String::new(), |hint| format!("; {hint}"));
+            return Err(Error::new(format!("no rule has the tag `{tag}`{hint}")));
+        }
+        self.state.tags_off.retain(|off| *off != tag);
+        self.state.tags_off.extend((!is_enabled).then_some(tag));
+        Ok(())
+    }
+
+    /// For a game with audio: each line that starts from now on lasts until
+    /// [`finished`](Self::finished), whatever its `duration`.
+    pub fn set_waits_for_finished(&mut self, waits: bool) {
+        self.state.waits_for_finished = waits;
+    }
+
+    pub(crate) fn has_character(&self, name: &Name) -> bool {
+        self.state.cast.get(&self.rulebook.book, Some(name)).is_some_and(|member| !member.is_removed)
+    }
+}

@@ -1,0 +1,168 @@
+//! A world's state, in its saved form. Whatever comes from a hash table is sorted.
+
+use super::format::{self, Whole};
+use crate::dialogue::{Book, LineRef};
+use crate::facts::{Name, Nanos, Store, Value};
+use crate::world::cast::{Member, Memory};
+use crate::world::state::{State, Write, by_ref};
+use crate::world::talk::{Addressee, Conversation, Pending, Phase, Speech};
+
+fn text(name: Option<&Name>) -> Option<String> {
+    name.map(Name::to_string)
+}
+
+fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<String> {
+    names.into_iter().map(Name::to_string).collect()
+}
+
+fn sorted(mut texts: Vec<String>) -> Vec<String> {
+    texts.sort_unstable();
+    texts
+}
+
+pub(super) fn world(book: &Book, state: &State) -> format::World {
+    let id = |deck, line| book.line(LineRef { deck, line }).id.to_string();
+    let dealt = state.decks.iter().flat_map(|(deck, dealt)| {
+        (0..book.decks[*deck as usize].lines.len() as u32)
+            .filter(|line| dealt.was_dealt(*line))
+            .map(|line| id(*deck, line))
+    });
+    let mut conversations: Vec<_> =
+        state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk)).collect();
+    conversations.sort_by_key(|conversation| conversation.number.0);
+    format::World {
+        time: Whole(state.now),
+        luck: Whole(state.luck.0),
+        waits_for_finished: state.waits_for_finished,
+        tags_off: texts(&state.tags_off),
+        memory: memory(&state.memory),
+        characters: state.cast.members.iter().map(|member| character(book, member)).collect(),
+        departed: texts(&state.cast.departed),
+        dealt: sorted(dealt.collect()),
+        dealt_last: sorted(state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?))).collect()),
+        conversations_started: Whole(state.talk.started),
+        conversations,
+    }
+}
+
+fn fact(name: &Name, args: &[Value], value: Option<&Value>, expires: Nanos) -> format::Fact {
+    let until = (expires != Nanos::MAX).then_some(Whole(expires));
+    format::Fact { name: name.to_string(), args: args.to_vec(), value: value.cloned(), until, of: None }
+}
+
+fn store(store: &Store) -> Vec<format::Fact> {
+    let mut facts: Vec<_> =
+        store.iter().map(|stored| fact(&stored.name, &stored.args, Some(&stored.value), stored.expires)).collect();
+    facts.sort_by_cached_key(|fact| (fact.name.clone(), serde_json::to_string(&fact.args).ok()));
+    facts
+}
+
+fn memory(memory: &Memory) -> format::Memory {
+    format::Memory {
+        facts: store(&memory.facts),
+        rules_played: store(&memory.rules_played),
+        lines_played: store(&memory.lines_played),
+    }
+}
+
+fn character(book: &Book, member: &Member) -> format::Character {
+    let declared = member
+        .name
+        .as_ref()
+        .and_then(|name| book.vocabulary.character_index(name))
+        .map(|index| &book.characters[index]);
+    let mut memory = memory(&member.memory);
+    // Loading starts from the starting facts, so that new ones reach old saves.
+    for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed) {
+        let args: Vec<_> = start.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
+        if member.memory.facts.get(&start.name, &by_ref(&args)).is_none() {
+            memory.facts.push(fact(&start.name, &args, None, Nanos::MAX));
+        }
+    }
+    format::Character {
+        name: text(member.name.as_ref()),
+        is_declared: declared.is_some(),
+        kind: text(member.kind.as_ref().filter(|_| declared.is_none_or(|declared| declared.kind != member.kind))),
+        is_removed: member.is_removed,
+        is_away: member.is_away,
+        is_muted: member.is_muted,
+        earshot: member.earshot.as_ref().map(texts),
+        conversation: Whole(member.conversation),
+        memory,
+    }
+}
+
+fn passed(writes: &[Write]) -> Vec<format::Fact> {
+    writes
+        .iter()
+        .map(|write| format::Fact {
+            of: text(write.whose.name()),
+            ..fact(&write.name, &write.args, write.value.as_ref(), Nanos::MAX)
+        })
+        .collect()
+}
+
+fn conversation(book: &Book, number: u64, talk: &Conversation) -> format::Conversation {
+    format::Conversation {
+        number: Whole(number),
+        urgency: Value::Number(talk.urgency),
+        served_since: Whole(talk.served.0),
+        served: talk.served.1,
+        speeches: talk.speeches.iter().map(|own| speech(book, own)).collect(),
+        follow_ups: follow_ups(&talk.follow_ups),
+    }
+}
+
+fn speech(book: &Book, speech: &Speech) -> format::Speech {
+    let (rule, asked) = (&book.rules[speech.rule as usize], &speech.asked);
+    let (phase, until) = match speech.phase {
+        Phase::Speaking(until) => (format::Phase::Speaking, until),
+        Phase::Pausing(until) => (format::Phase::Pausing, Some(until)),
+        Phase::Choosing(until) => (format::Phase::Choosing, until),
+        Phase::Suspended => (format::Phase::Suspended, None),
+    };
+    format::Speech {
+        rule: rule.id.to_string(),
+        score: Value::Number(speech.score.to_number()),
+        urgency: Value::Number(speech.urgency),
+        on: text(asked.on.as_ref()),
+        who: text(asked.who.as_ref()),
+        from: text(asked.from.as_ref()),
+        facts: passed(&asked.facts),
+        luck: Whole(asked.luck.0),
+        draws: Whole(asked.draws.0),
+        is_chancy: asked.is_chancy,
+        phase,
+        until: until.map(Whole),
+        steps_past: rule
+            .steps
+            .iter()
+            .take(speech.next_step)
+            .map(|step| book.line(LineRef { deck: step.deck, line: 0 }).id.to_string())
+            .collect(),
+        line: speech.line.map(|line| book.line(line).id.to_string()),
+        speaker: text(speech.speaker.as_ref()),
+        is_leading_in: speech.is_leading_in,
+        is_heard_out: speech.is_heard_out,
+        after_line: follow_ups(&speech.after_line),
+        after_speech: follow_ups(&speech.after_speech),
+    }
+}
+
+fn follow_ups(follow_ups: &[Pending]) -> Vec<format::FollowUp> {
+    let saved = |pending: &Pending| format::FollowUp {
+        ask: match &pending.to {
+            Addressee::One(who) => text(who.as_ref()),
+            Addressee::Anyone => Some("anyone".to_owned()),
+            Addressee::Everyone => Some("everyone".to_owned()),
+        },
+        on: pending.on.to_string(),
+        issuer: text(pending.issuer.as_ref()),
+        from: text(pending.from.as_ref()),
+        facts: passed(&pending.facts),
+        due: Whole(pending.due),
+        may_overlap: pending.may_overlap,
+        is_waiting: pending.is_waiting,
+    };
+    follow_ups.iter().map(saved).collect()
+}

@@ -1,0 +1,149 @@
+//! The saved form of a world. Everything in it is a name or an id, never a position.
+//!
+//! Saves outlive the engine that made them. A change here needs a new version, a way to read the
+//! old one, and a fixture in `tests/fixtures`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::facts::Value;
+
+pub(super) const FORMAT: &str = "quipwright-save";
+pub(super) const VERSION: u64 = 1;
+
+/// Written as text, since JavaScript would round it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(super) struct Whole(pub(super) u64);
+
+impl TryFrom<String> for Whole {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self)
+    }
+}
+
+impl From<Whole> for String {
+    fn from(whole: Whole) -> Self {
+        whole.0.to_string()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Envelope {
+    pub(super) format: String,
+    pub(super) version: u64,
+    /// Of the world as it is written here, so that any tool may lay the JSON out anew.
+    pub(super) checksum: Whole,
+    pub(super) world: World,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct World {
+    /// In nanoseconds, as all times are.
+    pub(super) time: Whole,
+    pub(super) luck: Whole,
+    pub(super) waits_for_finished: bool,
+    pub(super) tags_off: Vec<String>,
+    pub(super) memory: Memory,
+    pub(super) characters: Vec<Character>,
+    pub(super) departed: Vec<String>,
+    /// The ids of the lines dealt in each deck's current round, and of the last from each deck.
+    pub(super) dealt: Vec<String>,
+    pub(super) dealt_last: Vec<String>,
+    pub(super) conversations_started: Whole,
+    pub(super) conversations: Vec<Conversation>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Memory {
+    pub(super) facts: Vec<Fact>,
+    pub(super) rules_played: Vec<Fact>,
+    pub(super) lines_played: Vec<Fact>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Fact {
+    pub(super) name: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) args: Vec<Value>,
+    /// Null for a starting fact that has been forgotten, or a fact that a query unsets.
+    pub(super) value: Option<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) until: Option<Whole>,
+    /// In a query, the character whose fact it is, unless that is whoever is asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) of: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Character {
+    /// Null for the speaker of queries that name none.
+    pub(super) name: Option<String>,
+    pub(super) is_declared: bool,
+    /// Only where it is not the declared one.
+    pub(super) kind: Option<String>,
+    pub(super) is_removed: bool,
+    pub(super) is_away: bool,
+    pub(super) is_muted: bool,
+    pub(super) earshot: Option<Vec<String>>,
+    pub(super) conversation: Whole,
+    pub(super) memory: Memory,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Conversation {
+    pub(super) number: Whole,
+    pub(super) urgency: Value,
+    pub(super) served_since: Whole,
+    pub(super) served: usize,
+    pub(super) speeches: Vec<Speech>,
+    pub(super) follow_ups: Vec<FollowUp>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Phase {
+    Speaking,
+    Pausing,
+    Choosing,
+    Suspended,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Speech {
+    pub(super) rule: String,
+    pub(super) score: Value,
+    pub(super) urgency: Value,
+    pub(super) on: Option<String>,
+    pub(super) who: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) facts: Vec<Fact>,
+    pub(super) luck: Whole,
+    pub(super) draws: Whole,
+    pub(super) is_chancy: bool,
+    pub(super) phase: Phase,
+    pub(super) until: Option<Whole>,
+    /// For each step that is past, the id of its first line. The speech goes on after the last of
+    /// these that the rule still has.
+    pub(super) steps_past: Vec<String>,
+    pub(super) line: Option<String>,
+    pub(super) speaker: Option<String>,
+    pub(super) is_leading_in: bool,
+    pub(super) is_heard_out: bool,
+    pub(super) after_line: Vec<FollowUp>,
+    pub(super) after_speech: Vec<FollowUp>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FollowUp {
+    /// A name, `anyone`, `everyone`, or null for the nameless speaker.
+    pub(super) ask: Option<String>,
+    pub(super) on: String,
+    pub(super) issuer: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) facts: Vec<Fact>,
+    pub(super) due: Whole,
+    pub(super) may_overlap: bool,
+    pub(super) is_waiting: bool,
+}

@@ -1,0 +1,131 @@
+//! Who may speak, and who is cut off.
+
+use super::{Conversation, Phase, Speech};
+use crate::error::Error;
+use crate::facts::Name;
+use crate::world::{NameArg, Silence, World};
+
+/// How an answer comes to be given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::world) enum Entrance {
+    /// Only to see what it would be.
+    Peek,
+    Asked,
+    Forced,
+    /// In this conversation, where it may overlap others' lines.
+    FollowUp(u64),
+}
+
+impl Entrance {
+    fn own(self) -> u64 {
+        if let Self::FollowUp(number) = self { number } else { 0 }
+    }
+}
+
+impl World {
+    pub(super) fn conversation_of(&self, who: Option<&Name>) -> Option<(u64, &Conversation)> {
+        let number = self.state.cast.get(&self.rulebook.book, who)?.conversation;
+        Some((number, self.state.talk.conversations.get(&number)?))
+    }
+
+    /// The urgency that it takes more than, to cut in on this character. The nameless speaker is never busy.
+    pub(crate) fn urgency_to_beat(&self, who: Option<&Name>) -> Option<f64> {
+        self.conversation_of(Some(who?))?.1.active().map(|speech| speech.urgency).reduce(f64::max)
+    }
+
+    pub(crate) fn obstacle(&self, who: Option<&Name>, wants_to_speak: bool) -> Option<Silence> {
+        let (book, cast) = (&*self.rulebook.book, &self.state.cast);
+        if !cast.is_present(book, who) {
+            return Some(Silence::Absent);
+        }
+        cast.get(book, who).filter(|member| wants_to_speak && member.is_muted).map(|_| Silence::Muted)
+    }
+
+    /// Whether all of `speakers` can take the floor.
+    pub(in crate::world) fn check_floor(
+        &self,
+        speakers: &[Option<Name>],
+        urgency: f64,
+        entrance: Entrance,
+    ) -> Result<(), Silence> {
+        for who in speakers.iter().map(Option::as_ref).filter(|_| entrance != Entrance::Forced) {
+            self.obstacle(who, true).map_or(Ok(()), Err)?;
+            let is_busy = match self.conversation_of(who) {
+                Some((number, own)) if number == entrance.own() => {
+                    who.is_some() && own.active().any(|speech| speech.speaker.as_ref() == who)
+                }
+                _ => self.urgency_to_beat(who).is_some_and(|current| current >= urgency),
+            };
+            if is_busy {
+                return Err(Silence::Busy);
+            }
+        }
+        Ok(())
+    }
+
+    /// Brings `who` into a conversation, cutting off a less urgent one that it was in, even between
+    /// two of that one's lines. Those who stop in mid-line are added to `cut_off`.
+    pub(super) fn enlist(&mut self, who: Option<&Name>, number: u64, urgency: f64, cut_off: &mut Vec<Name>) {
+        let member = self.state.cast.get_or_add(&self.rulebook.book, who);
+        let previous = std::mem::replace(&mut member.conversation, number);
+        if who.is_none() {
+            // Nobody can say that the earlier of two nameless lines has finished.
+            return if previous != number && self.state.waits_for_finished {
+                self.finish_line(previous, None)
+            };
+        }
+        let yields = |old: &Conversation| urgency > old.urgency || old.active().next().is_some();
+        let is_cut = previous != number && self.state.talk.conversations.get(&previous).is_some_and(yields);
+        let Some(old) = is_cut.then(|| self.state.talk.close(previous)).flatten() else { return };
+        for pending in &old.follow_ups {
+            self.notes.remark(format_args!("the follow-up `{}` was dropped: a more urgent line cut in", pending.on));
+        }
+        for mut speech in old.speeches {
+            let was_speaking = matches!(speech.phase, Phase::Speaking(_));
+            cut_off.extend(speech.speaker.clone().filter(|_| was_speaking));
+            if self.rulebook.book.rules[speech.rule as usize].resume.is_some() {
+                speech.next_step -= usize::from(was_speaking && !speech.is_leading_in).min(speech.next_step);
+                // The line is said again, or is past; either way it is no longer the one in progress.
+                (speech.phase, speech.is_leading_in) = (Phase::Suspended, was_speaking || speech.is_leading_in);
+                speech.after_line.clear();
+                self.state.talk.keep(number, speech);
+            }
+        }
+    }
+
+    /// Drops what this character is saying or offering. The conversation may go on without it.
+    pub(in crate::world) fn silence(&mut self, who: &Name) {
+        let Some((number, _)) = self.conversation_of(Some(who)) else { return };
+        let is_its = |speech: &Speech| speech.speaker.as_ref() == Some(who) || speech.asked.who.as_ref() == Some(who);
+        while self.state.talk.take(number, is_its).is_some() {}
+        self.state.talk.settle(number, self.state.now);
+    }
+
+    /// Ends the conversation that a character is in: its lines, its choices, and all that would
+    /// have followed. Nothing resumes.
+    pub fn stop<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
+        let who = who.into().to_speaker(&self.rulebook.book)?;
+        if let Some((number, _)) = self.conversation_of(who.as_ref()) {
+            self.state.talk.close(number);
+        }
+        Ok(())
+    }
+
+    /// Says that a character's line has been heard to its end. With no line playing, it does nothing.
+    pub fn finished<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
+        let who = who.into().to_speaker(&self.rulebook.book)?;
+        if let Some((number, _)) = self.conversation_of(who.as_ref()) {
+            self.finish_line(number, who.as_ref());
+        }
+        Ok(())
+    }
+
+    fn finish_line(&mut self, number: u64, who: Option<&Name>) {
+        let is_its_line =
+            |speech: &Speech| matches!(speech.phase, Phase::Speaking(_)) && speech.speaker.as_ref() == who;
+        if let Some(speech) = self.state.talk.take(number, is_its_line) {
+            self.end_line(number, speech);
+        }
+        self.state.talk.settle(number, self.state.now);
+    }
+}

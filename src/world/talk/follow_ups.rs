@@ -1,0 +1,133 @@
+//! Asks a follow-up when it falls due, on the facts of that moment.
+
+use std::cmp::Reverse;
+
+use super::{Addressee, Entrance, Happening, Pending};
+use crate::dialogue::Luck;
+use crate::facts::{Name, stable_hash};
+use crate::limits;
+use crate::world::asked::Asked;
+use crate::world::select::Question;
+use crate::world::{Silence, World};
+
+const SECOND: u64 = 1_000_000_000;
+
+impl Pending {
+    fn question(&self, who: Option<Name>, luck: Luck) -> Question<'static> {
+        let luck = luck.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
+        Question::resolved(Asked {
+            on: Some(self.on.clone()),
+            who,
+            from: self.from.clone(),
+            facts: self.facts.clone(),
+            luck, draws: luck, is_chancy: true,
+        })
+    }
+}
+
+impl World {
+    /// Serves the follow-up that is due first. Returns whether there was one.
+    pub(super) fn follow_up(&mut self, number: u64, happenings: &mut Vec<Happening>) -> bool {
+        let now = self.state.now;
+        let Some(conversation) = self.state.talk.conversations.get_mut(&number) else { return false };
+        let due =
+            conversation.follow_ups.iter().enumerate().filter(|(_, pending)| !pending.is_waiting && pending.due <= now);
+        let Some((position, pending)) = due.min_by_key(|(_, pending)| pending.due) else { return false };
+        if !pending.may_overlap && conversation.active().next().is_some() {
+            conversation.follow_ups[position].is_waiting = true;
+            return true;
+        }
+        let pending = conversation.follow_ups.remove(position);
+        if now - conversation.served.0.min(now) >= SECOND || conversation.served.1 == 0 {
+            conversation.served = (now, 0);
+        }
+        conversation.served.1 += 1;
+        if conversation.served.1.max(conversation.follow_ups.len()) > limits::FOLLOW_UPS {
+            conversation.follow_ups.clear();
+            self.notes.fault(format_args!(
+                "a conversation was stopped at `{}`: it had over {} follow-ups at once, so its rules may set each other off for ever",
+                pending.on,
+                limits::FOLLOW_UPS
+            ));
+            return true;
+        }
+        match self.ask(number, &pending, happenings) {
+            Ok(()) => {}
+            Err(None) => self
+                .state
+                .talk
+                .conversations
+                .entry(number)
+                .or_default()
+                .follow_ups
+                .push(Pending { is_waiting: true, ..pending }),
+            Err(Some(silence)) => {
+                let asked = match &pending.to {
+                    Addressee::One(who) => who.as_ref().map_or("self", Name::as_str),
+                    Addressee::Anyone => "anyone",
+                    Addressee::Everyone => "everyone",
+                };
+                self.notes.remark(format_args!("the follow-up `{}` to {asked} got no answer: {silence}", pending.on));
+            }
+        }
+        true
+    }
+
+    /// An error with no reason means that whoever would answer is still speaking in this conversation.
+    fn ask(&mut self, number: u64, pending: &Pending, happenings: &mut Vec<Happening>) -> Result<(), Option<Silence>> {
+        let (book, cast, issuer) = (&*self.rulebook.book, &self.state.cast, pending.issuer.as_ref());
+        let mut candidates = match &pending.to {
+            Addressee::One(who) if !cast.can_hear(book, who.as_ref(), issuer) => {
+                return Err(Some(Silence::OutOfEarshot));
+            }
+            Addressee::One(who) => vec![who.clone()],
+            _ => cast.listeners(book, issuer).into_iter().map(Some).collect(),
+        };
+        let luck = self.state.luck;
+        self.state.luck.next();
+        if pending.to == Addressee::Anyone {
+            candidates = self.best_first(candidates, pending, luck);
+        }
+        let mut outcome = Err(Some(Silence::NoMatch));
+        for who in candidates {
+            match self.answer(pending.question(who.clone(), luck), Entrance::FollowUp(number)) {
+                Ok(response) => {
+                    happenings.push(Happening::Line(response));
+                    outcome = Ok(());
+                }
+                Err(Silence::Busy)
+                    if pending.to != Addressee::Everyone && self.is_speaking_in(number, who.as_ref()) =>
+                {
+                    return Err(None);
+                }
+                Err(silence) => outcome = outcome.or(Err(Some(silence))),
+            }
+            if outcome.is_ok() && pending.to != Addressee::Everyone {
+                break;
+            }
+        }
+        outcome
+    }
+
+    fn is_speaking_in(&self, number: u64, who: Option<&Name>) -> bool {
+        self.state
+            .talk
+            .conversations
+            .get(&number)
+            .is_some_and(|own| own.active().any(|speech| speech.speaker.as_ref() == who))
+    }
+
+    /// Those who have an answer, by its rank, with ties drawn. Nothing is used up by the losers.
+    fn best_first(&mut self, candidates: Vec<Option<Name>>, pending: &Pending, luck: Luck) -> Vec<Option<Name>> {
+        let mut ranked = Vec::new();
+        for (position, who) in (0..).zip(candidates) {
+            let question = pending.question(who.clone(), luck);
+            self.note_for_trace(&question);
+            if let (Ok(()), Some((_, rank))) = (self.select(&question, false, &[]), self.found.hits.first()) {
+                ranked.push((Reverse(*rank), luck.of(position).0, who));
+            }
+        }
+        ranked.sort_by_key(|(rank, draw, _)| (*rank, *draw));
+        ranked.into_iter().map(|(.., who)| who).collect()
+    }
+}

@@ -1,0 +1,178 @@
+//! Carries a speech from its first line to its end.
+
+use std::sync::Arc;
+
+use super::{Entrance, Happening, Pending, Phase, Speech};
+use crate::facts::{Name, Nanos};
+use crate::world::asked::Asked;
+use crate::world::perform::{Scope, Turn};
+use crate::world::situation::Situation;
+use crate::world::{Response, World};
+
+impl World {
+    /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
+    pub(in crate::world) fn open(
+        &mut self,
+        asked: Asked,
+        turn: Turn,
+        speakers: &[Option<Name>],
+        entrance: Entrance,
+        response: &mut Response,
+    ) {
+        let said = Arc::make_mut(&mut response.0);
+        let rule = &self.rulebook.book.rules[said.rule as usize];
+        let urgency = if entrance == Entrance::Forced { f64::MAX } else { rule.urgency };
+        let mut speech = Speech {
+            rule: said.rule,
+            score: said.score,
+            asked,
+            urgency,
+            phase: Phase::Suspended,
+            next_step: 0,
+            line: None,
+            speaker: None,
+            is_leading_in: false,
+            is_heard_out: false,
+            after_line: Vec::new(),
+            after_speech: Vec::new(),
+        };
+        // Most speeches never look at the query again, and its memory can serve the next one.
+        if rule.steps.len() <= 1 && !rule.commits_at_end && rule.choices.is_none() && rule.resume.is_none() {
+            self.state.recycle(std::mem::take(&mut speech.asked.facts));
+        }
+        let number = if let Entrance::FollowUp(number) = entrance { number } else { self.state.talk.started + 1 };
+        self.state.talk.started = self.state.talk.started.max(number);
+        speakers.iter().for_each(|who| self.enlist(who.as_ref(), number, urgency, &mut said.cut_off));
+        self.start_line(number, speech, turn);
+        self.state.talk.settle(number, self.state.now);
+    }
+
+    fn start_line(&mut self, number: u64, mut speech: Speech, turn: Turn) {
+        let Turn { speaker, next_step, picks, changes, duration, at_times, after_line, after_speech, luck } = turn;
+        self.state.apply(&self.rulebook.book, &changes, &picks);
+        self.schedule(number, at_times);
+        speech.after_speech.extend(after_speech);
+        (speech.speaker, speech.next_step, speech.after_line, speech.asked.draws) =
+            (speaker, next_step, after_line, luck);
+        speech.line = picks.last().map(|(line, _)| *line);
+        let Some(duration) = duration else { return self.end_line(number, speech) };
+        speech.phase = Phase::Speaking((!self.state.waits_for_finished).then(|| self.after(duration)));
+        let conversation = self.state.talk.conversations.entry(number).or_default();
+        conversation.urgency = speech.urgency;
+        conversation.speeches.push(speech);
+    }
+
+    pub(super) fn after(&self, delay: Nanos) -> Nanos {
+        self.state.now.saturating_add(delay)
+    }
+
+    /// Each one's `due` is a delay from now.
+    pub(super) fn schedule(&mut self, number: u64, follow_ups: Vec<Pending>) {
+        for pending in follow_ups {
+            let due = self.after(pending.due);
+            self.state.talk.conversations.entry(number).or_default().follow_ups.push(Pending { due, ..pending });
+        }
+    }
+
+    /// Makes the changes that `commit: at_end` put off.
+    fn commit_late(&mut self, speech: &mut Speech, scope: Scope) {
+        let book = &*self.rulebook.book;
+        let rule = &book.rules[speech.rule as usize];
+        if !rule.commits_at_end {
+            return;
+        }
+        let mut luck = speech.asked.draws;
+        match Situation::new(book, &self.state, &speech.asked).plan_changes(
+            rule,
+            scope,
+            speech.speaker.as_ref(),
+            &mut luck,
+        ) {
+            Ok(changes) => self.state.apply(book, &changes, &[]),
+            Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", book.describe(rule))),
+        }
+        speech.asked.draws = luck;
+    }
+
+    pub(super) fn end_line(&mut self, number: u64, mut speech: Speech) {
+        let scope = Scope { is_rule: false, line: speech.line };
+        self.commit_late(&mut speech, scope);
+        self.schedule(number, std::mem::take(&mut speech.after_line));
+        let book = &*self.rulebook.book;
+        let rule = &book.rules[speech.rule as usize];
+        let pause = speech.line.map_or(0, |line| book.line(line).pause);
+        let (is_last, has_choices) = (speech.next_step >= rule.steps.len(), rule.choices.is_some());
+        if is_last {
+            self.hear_out(number, &mut speech);
+        }
+        if !is_last || has_choices || pause > 0 {
+            speech.phase = Phase::Pausing(self.after(pause));
+            self.state.talk.keep(number, speech);
+        }
+    }
+
+    pub(super) fn hear_out(&mut self, number: u64, speech: &mut Speech) {
+        if !std::mem::replace(&mut speech.is_heard_out, true) {
+            self.commit_late(speech, Scope { is_rule: true, line: None });
+            self.schedule(number, std::mem::take(&mut speech.after_speech));
+        }
+    }
+
+    /// Starts the next step that has a line, or else ends the speech. With `leads_in`, the rule's
+    /// `resume` line comes first.
+    pub(super) fn go_on(&mut self, number: u64, mut speech: Speech, leads_in: bool, happenings: &mut Vec<Happening>) {
+        let mut response = self.blank_response(speech.rule, speech.score);
+        let said = Arc::make_mut(&mut response.0);
+        let book = &*self.rulebook.book;
+        let rule = &book.rules[speech.rule as usize];
+        let situation = Situation::new(book, &self.state, &speech.asked);
+        let lead_in = rule.resume.flatten().filter(|_| leads_in);
+        let missing = situation.missing_speaker(rule, speech.next_step);
+        let planned = match (missing, lead_in) {
+            (Some(who), _) => {
+                return self.notes.remark(format_args!("{} broke off: {who} cannot take part", book.describe(rule)));
+            }
+            (None, Some(deck)) if situation.with_dealer(rule, |dealer| dealer.passes(deck)) => {
+                return self
+                    .notes
+                    .remark(format_args!("{} did not resume: no `resume` line can play", book.describe(rule)));
+            }
+            (None, Some(deck)) => situation.plan_lead_in(rule, deck, speech.next_step, said, &self.notes),
+            (None, None) => situation.plan_turn(rule, speech.next_step, None, false, said, &self.notes),
+        };
+        match planned {
+            Ok(Some(turn)) => {
+                // Someone who has since been drawn into another conversation is not fetched back.
+                let speakers = [turn.speaker.clone()];
+                let is_elsewhere =
+                    self.conversation_of(turn.speaker.as_ref()).is_some_and(|(other, _)| other != number);
+                if is_elsewhere && self.check_floor(&speakers, speech.urgency, Entrance::FollowUp(number)).is_err() {
+                    return self
+                        .notes
+                        .remark(format_args!("{} broke off: its next speaker is busy", book.describe(rule)));
+                }
+                self.enlist(turn.speaker.as_ref(), number, speech.urgency, &mut said.cut_off);
+                speech.is_leading_in = lead_in.is_some();
+                self.start_line(number, speech, turn);
+                happenings.push(Happening::Line(response));
+            }
+            Ok(None) if lead_in.is_some() => self.go_on(number, speech, false, happenings),
+            Ok(None) => {
+                self.hear_out(number, &mut speech);
+                self.offer(number, speech, happenings);
+            }
+            Err(cause) => self.notes.fault(format_args!("{} broke off: {cause}", book.describe(rule))),
+        }
+    }
+
+    /// Picks up the speech that was cut off last, or has it wait for whatever its speaker is in now.
+    pub(super) fn resume(&mut self, number: u64, happenings: &mut Vec<Happening>) {
+        let Some(speech) = self.state.talk.take(number, |_| true) else { return };
+        let elsewhere =
+            self.conversation_of(speech.speaker.as_ref()).filter(|(other, talk)| *other != number && !talk.is_over());
+        match elsewhere.map(|(other, _)| other) {
+            Some(other) => self.state.talk.keep(other, speech),
+            None => self.go_on(number, speech, true, happenings),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The passing of game time.
+
+use std::time::Duration;
+
+use super::{Choice, Phase};
+use crate::facts::Nanos;
+use crate::limits;
+use crate::world::{Response, World};
+
+/// Something that fell due during a [`tick`](World::tick).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Happening {
+    /// A follow-up was answered, or a speech went on to its next step.
+    Line(Response),
+    /// A character has finished speaking, and waits for the player to [`choose`](World::choose).
+    #[non_exhaustive]
+    Choices {
+        /// Who offers them.
+        who: Option<String>,
+        /// Those that apply.
+        choices: Vec<Choice>,
+    },
+    /// The player did not choose in time.
+    #[non_exhaustive]
+    TimedOut {
+        /// Who offered the choices.
+        who: Option<String>,
+        /// The `default` choice, if one was taken.
+        chosen: Option<Response>,
+    },
+}
+
+impl World {
+    /// Game time since the world began.
+    pub fn now(&self) -> Duration {
+        Duration::from_nanos(self.state.now)
+    }
+
+    /// Moves game time on, and returns what fell due, in order. Each thing happens at its own
+    /// moment, so the way that time is cut into ticks changes nothing.
+    pub fn tick(&mut self, elapsed: Duration) -> Vec<Happening> {
+        // `Nanos::MAX` means "never", so time stops short of it.
+        let end = self.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
+        let mut happenings = Vec::new();
+        let mut steps = 0;
+        while let Some(&(time, number)) = self.state.talk.agenda.first().filter(|(time, _)| *time <= end) {
+            self.state.move_on_to(&self.rulebook.book, time);
+            steps += 1;
+            if happenings.len().max(steps / 4) >= limits::LINES_IN_A_TICK {
+                self.state.talk.close(number);
+                self.notes.fault(format_args!(
+                    "a conversation was stopped: one tick had over {} lines",
+                    limits::LINES_IN_A_TICK
+                ));
+                continue;
+            }
+            self.attend(number, &mut happenings);
+            self.state.talk.settle(number, time);
+        }
+        self.state.move_on_to(&self.rulebook.book, end);
+        happenings
+    }
+
+    /// When something next falls due.
+    pub(crate) fn next_due(&self) -> Option<Duration> {
+        self.state.talk.agenda.first().map(|(time, _)| Duration::from_nanos(*time))
+    }
+
+    pub(crate) fn awaits_choice(&self) -> bool {
+        self.state
+            .talk
+            .conversations
+            .values()
+            .flat_map(|talk| &talk.speeches)
+            .any(|speech| matches!(speech.phase, Phase::Choosing(_)))
+    }
+
+    /// Does one thing that is due in a conversation. Lines end before others start.
+    fn attend(&mut self, number: u64, happenings: &mut Vec<Happening>) {
+        let (now, talk) = (self.state.now, &mut self.state.talk);
+        let ending = talk.take(number, |speech| matches!(speech.phase, Phase::Speaking(Some(end)) if end <= now));
+        match ending.or_else(|| talk.take(number, |speech| speech.due().is_some_and(|due| due <= now))) {
+            Some(speech) if matches!(speech.phase, Phase::Speaking(_)) => self.end_line(number, speech),
+            Some(speech) if matches!(speech.phase, Phase::Pausing(_)) => self.go_on(number, speech, false, happenings),
+            Some(speech) => self.time_out(number, &speech, happenings),
+            None => {
+                if !self.follow_up(number, happenings) {
+                    self.resume(number, happenings);
+                }
+            }
+        }
+    }
+}
