@@ -27,7 +27,7 @@ pub struct Explanation {
     pub near_misses: Vec<Verdict>,
     /// How many more of those there are.
     pub further_misses: usize,
-    /// What keeps the speaker from answering, whichever rule wins.
+    /// What keeps a winner from playing all the same, such as a busy speaker.
     pub obstacle: Option<String>,
 }
 
@@ -135,16 +135,7 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
-            obstacle: self.obstacle(asked.who.as_ref(), true).map(|silence| silence.to_string()).or_else(|| {
-                let urgency = self
-                    .urgency_to_beat(asked.who.as_ref())
-                    .filter(|current| scan.best.iter().any(|at| book.rules[*at].urgency <= *current))?;
-                Some(if urgency == f64::MAX {
-                    "the speaker is in a forced line".to_owned()
-                } else {
-                    format!("the speaker is busy, and only an urgency over {urgency} cuts in")
-                })
-            }),
+            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&book.rules[*at], &asked)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         })
     }
@@ -154,7 +145,13 @@ impl World {
         let book = &*self.rulebook.book;
         let at = book.find_rule(rule).map_err(Error::new)?;
         let asked = Asked::new(query.borrow(), book, &self.state)?;
-        Ok(verdict_in(Situation::new(book, &self.state, &asked), at))
+        let mut verdict = verdict_in(Situation::new(book, &self.state, &asked), at);
+        if let Some(obstacle) =
+            self.obstacle_to(&book.rules[at as usize], &asked).filter(|_| verdict.outcome == Outcome::Best)
+        {
+            verdict.because += &format!(", but {obstacle}");
+        }
+        Ok(verdict)
     }
 
     /// The parts of a query that no rule knows, and that are likely to be slips: an event that

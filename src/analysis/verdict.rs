@@ -129,6 +129,7 @@ fn describe(bar: &Bar, rule: &Rule) -> String {
         Bar::Spent => "it plays once, and has played".to_owned(),
         Bar::Resting { left } => format!("it is resting for another {}s", *left as f64 / 1e9),
         Bar::Unlucky => format!("its {}% chance did not come up", (rule.chance.unwrap_or(0.0) * 1e8).round() / 1e6),
+        Bar::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
         Bar::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
         Bar::Missing(who) => format!("{who} has a step in it, and is absent, muted or out of earshot"),
         Bar::NoLine => "none of its lines can play: each is used up, or its own `when` fails".to_owned(),

@@ -81,7 +81,11 @@ impl Ask {
         if let Err(Silence::BadQuery(error)) = result {
             return Err(error);
         }
-        world.take_notes().iter().for_each(|note| console.remark(format_args!("warning: {note}")));
+        world
+            .take_notes()
+            .iter()
+            .filter(|note| note.is_fault() || self.batch.is_none())
+            .for_each(|note| console.remark(format_args!("warning: {note}")));
         Ok(Reply {
             result,
             explanation: self.explain.then(|| world.explain(query)).transpose()?,

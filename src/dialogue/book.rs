@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::{Deck, DeckId, Line, LineRef, Rule};
+use super::{Deck, DeckId, Line, LineRef, Per, Rule, Step};
 use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash};
 use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
-use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey};
+use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use crate::script::Scripts;
 
 pub(crate) struct Character {
@@ -83,6 +83,13 @@ impl Book {
                     .steps
                     .iter()
                     .any(|step| decks[step.deck as usize].can_pass || !matches!(step.who, Owner::Speaker));
+            let is_fixed = |step: &Step| {
+                matches!(step.who, Owner::Speaker) && decks[step.deck as usize].lines.iter().all(Line::is_fixed)
+            };
+            rule.reads_query = rule.outlasts_query()
+                || matches!(rule.per, Per::ValueOf(_))
+                || !rule.effects.are_fixed()
+                || !rule.steps.iter().all(is_fixed);
             let level = priorities.partition_point(|priority| *priority < rule.priority) as Rank;
             let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_preferred();
             builder.finish_pattern(&ids(&rule.on), &ids(&rule.who), bound, needs_confirming);
@@ -114,6 +121,13 @@ impl Book {
 
     pub(crate) fn line(&self, at: LineRef) -> &Line {
         &self.decks[at.deck as usize].lines[at.line as usize]
+    }
+
+    /// Starts a winner on its way from memory, while its query is resolved.
+    #[inline]
+    pub(crate) fn prefetch_rule(&self, rule: u32) {
+        let start = self.rules.as_ptr().wrapping_add(rule as usize).cast::<u8>();
+        (0..size_of::<Rule>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
     }
 
     pub(crate) fn all_lines(&self) -> impl Iterator<Item = LineRef> {

@@ -19,7 +19,7 @@ pub(crate) enum Order {
     #[default]
     Shuffle,
     /// Stays on the last line.
-    InOrder,
+    Sequence,
     Cycle,
     Random,
 }
@@ -62,6 +62,26 @@ pub(crate) struct Line {
     pub(crate) effects: Effects,
 }
 
+impl Line {
+    /// Whether dealing and speaking it read no facts.
+    pub(crate) fn is_fixed(&self) -> bool {
+        !matches!(self.text, Some(Template::Pieces(_)))
+            && self.when.is_none()
+            && self.group.is_none()
+            && self.effects.are_fixed()
+    }
+
+    /// Whether it is always on hand, and as likely as any other.
+    pub(crate) fn is_ordinary(&self) -> bool {
+        self.when.is_none()
+            && self.once.is_none()
+            && self.group.is_none()
+            && self.chance.is_none()
+            && self.weight == 1.0
+            && self.position == Position::Anywhere
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Deck {
     pub(crate) lines: Box<[Line]>,
@@ -71,6 +91,8 @@ pub(crate) struct Deck {
     pub(crate) silence: f64,
     /// It can have no line to give, which puts its rule out.
     pub(crate) can_pass: bool,
+    /// Every line is ordinary, so one can be picked without reading any.
+    pub(crate) is_ordinary: bool,
 }
 
 #[derive(Clone, Default)]
@@ -154,20 +176,24 @@ impl Dealer<'_> {
             let chance = deck.lines[line as usize].chance.filter(|_| is_chancy);
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
         };
-        let open = || (0..deck.lines.len() as u32).filter(|line| self.can_give(id, *line) && is_lucky(*line));
+        let open = || {
+            (0..deck.lines.len() as u32)
+                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && is_lucky(*line)))
+        };
         let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
         let last = state.and_then(|state| state.last);
         let is_fresh = |line: &u32| !state.is_some_and(|state| state.was_dealt(*line));
         let repeats = deck.run_out == RunOut::Repeat;
-        let draw = |lines: &dyn Fn(&u32) -> bool| draw(deck, open().filter(lines), key);
         match deck.order {
-            Order::InOrder | Order::Cycle if !repeats => Some((open().find(is_fresh)?, false)),
-            Order::InOrder => Some((open().find(|line| Some(*line) > last).or_else(|| open().next_back())?, false)),
+            Order::Sequence | Order::Cycle if !repeats => Some((open().find(is_fresh)?, false)),
+            Order::Sequence => Some((open().find(|line| Some(*line) > last).or_else(|| open().next_back())?, false)),
             Order::Cycle => Some((open().find(|line| Some(*line) > last).or_else(|| open().next())?, false)),
-            Order::Random if repeats => Some((draw(&|_| true)?, false)),
-            Order::Shuffle | Order::Random => match draw(&is_fresh) {
+            Order::Random if repeats => Some((draw(deck, open(), key)?, false)),
+            Order::Shuffle | Order::Random => match draw(deck, open().filter(is_fresh), key) {
                 Some(line) => Some((line, false)),
-                None if repeats => Some((draw(&|line| Some(*line) != last).or_else(|| open().next())?, true)),
+                None if repeats => {
+                    Some((draw(deck, open().filter(|line| Some(*line) != last), key).or_else(|| open().next())?, true))
+                }
                 None => None,
             },
         }
@@ -177,6 +203,9 @@ impl Dealer<'_> {
 /// Draws by weight among the lines whose position comes soonest.
 fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, luck: Luck) -> Option<u32> {
     let of = |line: u32| &deck.lines[line as usize];
+    if deck.is_ordinary {
+        return lines.clone().nth(luck.below(lines.count()));
+    }
     let soonest = lines.clone().map(|line| of(line).position).min()?;
     let mut lines = lines.filter(|line| of(*line).position == soonest);
     if soonest != Position::Anywhere {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::DeckId;
 use crate::facts::{Name, Nanos};
-use crate::lang::{Condition, Effect, Expr, FactRef, Owner, Score, ScriptId, Template};
+use crate::lang::{Change, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId, Template};
 
 pub(crate) struct Term {
     pub(crate) condition: Condition,
@@ -60,6 +60,24 @@ pub(crate) struct Effects {
     pub(crate) script: Option<ScriptId>,
 }
 
+impl Effects {
+    /// Whether they read no fact but the ones that they count up, and `from`.
+    pub(crate) fn are_fixed(&self) -> bool {
+        let is_constant = |argument: &Argument| matches!(argument, Argument::Value(Expr::Constant(_)));
+        let is_fixed = |effect: &Effect| match &effect.change {
+            Change::Set(value) | Change::Add(value) | Change::Subtract(value) => {
+                effect.fact.is_plain() && value.constant().is_some()
+            }
+            Change::Forget => effect.fact.is_plain(),
+        };
+        let asks_by_fact = |then: &FollowUp| matches!(&then.ask, Ask::One(Owner::NamedBy(fact)) if !fact.is_plain() || fact.name.folded() != "from");
+        self.script.is_none()
+            && self.actions.iter().flat_map(|action| &action.args).all(|(_, argument)| is_constant(argument))
+            && self.remember.iter().all(is_fixed)
+            && self.then.iter().all(|then| then.facts.is_empty() && !asks_by_fact(then))
+    }
+}
+
 /// One turn in a speech. `say` is a speech of one step.
 pub(crate) struct Step {
     pub(crate) who: Owner,
@@ -85,6 +103,8 @@ pub(crate) struct Rule {
     pub(crate) per: Per,
     /// Some condition asks whether it was `played`.
     pub(crate) is_watched: bool,
+    /// Performing it may read a fact that came with the query. If not, those are never copied.
+    pub(crate) reads_query: bool,
     pub(crate) tags: Box<[Name]>,
 
     pub(crate) steps: SmallVec<[Step; 1]>,
@@ -108,6 +128,11 @@ impl Rule {
     /// The most that `prefer` can add.
     pub(crate) fn most_preferred(&self) -> i64 {
         self.prefer.iter().map(|term| term.weight.0.max(0)).sum()
+    }
+
+    /// Whether it goes on using its query after its first line has started.
+    pub(crate) fn outlasts_query(&self) -> bool {
+        self.steps.len() > 1 || self.commits_at_end || self.choices.is_some() || self.resume.is_some()
     }
 
     pub(crate) fn counts_plays(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::facts::{did_you_mean, fold};
 use crate::lang::parse_duration;
 use crate::protocol::OwnedQuery;
-use crate::world::{Happening, Response, Silence, World};
+use crate::world::{Choice, Happening, Response, Silence, World};
 
 pub(crate) const HELP: [(&str, &str); 15] = [
     ("raise", "raise EVENT who=NAME FACT=VALUE ..."),
@@ -117,6 +117,8 @@ pub(crate) struct Stage {
     /// Why the last event got no answer.
     pub(crate) silence: Option<Silence>,
     pub(crate) faults: Vec<String>,
+    /// The choices as they were last numbered. Others may have come to apply since.
+    shown: Vec<Choice>,
     /// The latest to speak or offer last.
     speakers: Vec<Option<String>>,
 }
@@ -129,6 +131,7 @@ impl Stage {
             lines: Vec::new(),
             silence: None,
             faults: Vec::new(),
+            shown: Vec::new(),
             speakers: Vec::new(),
         }
     }
@@ -150,7 +153,7 @@ impl Stage {
     }
 
     /// Whoever most lately offered choices that are still open, and those choices.
-    pub(crate) fn offer(&self) -> Option<(Option<String>, Vec<crate::world::Choice>)> {
+    pub(crate) fn offer(&self) -> Option<(Option<String>, Vec<Choice>)> {
         let offers =
             self.speakers.iter().rev().filter_map(|who| Some((who.clone(), self.world.choices(who.as_deref()).ok()?)));
         offers.into_iter().find(|(_, choices)| !choices.is_empty())
@@ -158,11 +161,15 @@ impl Stage {
 
     fn choose(&mut self, typed: &str) -> Result<(), Error> {
         let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
-        let by_number = typed.parse::<usize>().ok().and_then(|number| choices.get(number.checked_sub(1)?));
+        let numbered = if self.shown.is_empty() { &choices } else { &self.shown };
+        let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
         let id = by_number
             .or_else(|| choices.iter().find(|choice| fold(&choice.text) == fold(typed)))
             .map_or(typed, |choice| &choice.id);
-        self.world.choose(who.as_deref(), id).map(|line| self.hear(line))
+        let line = self.world.choose(who.as_deref(), id)?;
+        self.shown.clear();
+        self.hear(line);
+        Ok(())
     }
 
     /// One moment at a time, so that notes fall where they belong.
@@ -185,8 +192,10 @@ impl Stage {
                         .iter()
                         .zip(1..)
                         .for_each(|(choice, number)| self.record(time, format_args!("  {number}. {}", choice.text)));
+                    self.shown = choices;
                 }
                 Happening::TimedOut { chosen, .. } => {
+                    self.shown.clear();
                     self.record(time, "(time runs out)");
                     chosen.into_iter().for_each(|line| self.hear(line));
                 }
@@ -203,6 +212,15 @@ impl Stage {
     }
 
     pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
+        if let Command::Raise(query) = command {
+            // A near miss of a known name is a slip, and would make `expect: silence` pass.
+            for slip in
+                self.world.unknown_in(query.as_query())?.into_iter().filter(|slip| slip.contains("did you mean"))
+            {
+                self.record(self.world.now(), format_args!("({slip})"));
+                self.faults.extend(slip.starts_with("no rule is").then_some(slip));
+            }
+        }
         let world = &mut self.world;
         match command {
             Command::Raise(query) => match world.try_respond(query.as_query()) {

@@ -52,7 +52,15 @@ fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String>
                 let line = stage.lines.get(*heard);
                 *heard += usize::from(line.is_some());
                 if !line.is_some_and(|line| expected.fits(line)) {
-                    let found = line.map_or("nothing".to_owned(), |line| format!("{line:?}"));
+                    let found = line.map_or(
+                        if stage.world.next_due().is_some() {
+                            "nothing yet; a later line needs a `wait`"
+                        } else {
+                            "nothing"
+                        }
+                        .to_owned(),
+                        |line| format!("{line:?}"),
+                    );
                     return Err(format!("expected {wanted}, but heard {found}{}", expected.why_it_lost(stage)));
                 }
             }
@@ -82,7 +90,10 @@ impl Expectation {
     fn fits(&self, line: &Response) -> bool {
         let same = |wanted: &str, found: &str| fold(wanted) == fold(found);
         self.rule.as_ref().is_none_or(|rule| same(rule, line.rule()))
-            && self.who.as_ref().is_none_or(|who| same(who, line.who().unwrap_or_default()))
+            && self
+                .who
+                .as_ref()
+                .is_none_or(|who| [line.who(), line.speaker_name()].into_iter().flatten().any(|name| same(who, name)))
             && (self.say.is_empty() || self.say.iter().any(|text| text == line.text().unwrap_or_default()))
             && self.actions.iter().all(|wanted| {
                 line.actions().any(|action| same(wanted, action.name()) || same(wanted, &action.to_string()))
@@ -114,10 +125,7 @@ impl Expectation {
             }
         }
         if reports.is_empty() {
-            format!(
-                "\nthe event of `{}` has not been asked since the last `raise`; a follow-up needs a `wait`",
-                rule.id
-            )
+            format!("\nthe event of `{}` has not been asked since the last `raise`", rule.id)
         } else {
             reports.concat()
         }

@@ -49,7 +49,8 @@ impl Scripts {
             if self.shared.contains(&signature) {
                 let message = format!("the function `{}` is defined in another script too", function.name);
                 let at = source.find(&format!("fn {}", function.name)).unwrap_or(0);
-                return Err(Problem::new("duplicate-name", at..at + 1, message));
+                return Err(Problem::new("duplicate-name", at..at + 1, message)
+                    .hint("rename one; a layer can replace the rules that call it, but not the function"));
             }
             self.shared.push(signature);
         }
@@ -80,6 +81,9 @@ fn describe(error: &EvalAltResult) -> String {
         EvalAltResult::ErrorStackOverflow(_) => "its functions call one another too deeply".to_owned(),
         EvalAltResult::ErrorDataTooLarge(..) => "it used too much memory".to_owned(),
         EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+        EvalAltResult::ErrorFunctionNotFound(call, _) if call.contains("(()") || call.contains(", ()") => {
+            format!("`{call}` was given no value; an unset fact reads as `()`, so give it a default")
+        }
         other => return other.to_string(),
     };
     match error.position().line() {

@@ -32,14 +32,18 @@ impl Asked {
         Self { on: None, who, from: None, facts: Vec::new(), luck: Luck(0), draws: Luck(0), is_chancy: false }
     }
 
-    pub(crate) fn new(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
+    pub(super) fn without_facts(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
         let [on, who, from] = query.names;
         let mut asked = Self::by(who.to_speaker(book)?);
-        asked.facts = state.spare_facts.take();
         asked.on = on.to_name(book).map(std::borrow::Cow::into_owned);
         asked.from = from.to_name(book).map(|from| book.vocabulary.as_declared(&from).clone());
         (asked.luck, asked.draws, asked.is_chancy) = (state.luck, state.luck, !query.brief.is_chanceless);
 
+        Ok(asked)
+    }
+
+    pub(crate) fn new(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
+        let mut asked = Self { facts: state.spare_facts.take(), ..Self::without_facts(query, book, state)? };
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;
         for (key, value) in query.facts() {

@@ -58,13 +58,18 @@ impl World {
             return Err(Error::new(format!("there is no character called `{name}`")));
         }
         self.silence(&name);
+        self.withdraw_offers_to(&name);
         self.state.cast.remove(&self.rulebook.book, &name);
         Ok(())
     }
 
     /// A character that is not present keeps its facts, but its line stops and it answers nothing.
     pub fn set_present<'a>(&mut self, who: impl Into<NameArg<'a>>, is_present: bool) -> Result<(), Error> {
-        self.member(who.into(), !is_present)?.is_away = !is_present;
+        let who = who.into();
+        self.member(who, !is_present)?.is_away = !is_present;
+        if !is_present {
+            self.withdraw_offers_to(&self.character(who)?);
+        }
         Ok(())
     }
 

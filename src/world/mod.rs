@@ -110,7 +110,15 @@ impl World {
         let book = &*self.rulebook.book;
         let asked = Asked::by(who.to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
-        let write = situation.plan_write(&*fact.to_ref(book)?, value.to_value(book), None).map_err(Error::new)?;
+        let (fact, value) = (fact.to_ref(book)?, value.to_value(book));
+        // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
+        let write = if asked.who.is_none() {
+            situation.plan_passing(&fact, value)
+        } else {
+            situation.plan_write(&fact, value, None)
+        };
+        let write = write.map_err(Error::new)?;
+        write.whose.name().filter(|name| !self.has_character(name)).map_or(Ok(()), args::check_character_name)?;
         self.require_not_removed(write.whose.name()).map(|()| write)
     }
 

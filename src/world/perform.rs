@@ -2,6 +2,7 @@
 //! failure leaves nothing half written.
 
 use smallvec::SmallVec;
+use unicode_normalization::UnicodeNormalization;
 
 use super::notes::Notes;
 use super::response::Said;
@@ -56,7 +57,7 @@ fn estimate(text: &str) -> Nanos {
     let letters: Nanos = if text.is_ascii() {
         text.len() as Nanos
     } else {
-        text.chars().map(|letter| if letter < '\u{2e80}' { 1 } else { 3 }).sum()
+        text.nfc().map(|letter| if letter < '\u{2e80}' { 1 } else { 3 }).sum()
     };
     (400 + 60 * letters).max(1_000) * MILLISECOND
 }
@@ -88,6 +89,21 @@ impl Situation<'_> {
         let step =
             rule.steps.iter().skip(first_step).filter(is_needed).find(|step| self.able_speaker(step).is_none())?;
         Some(format!("`{}`", step.who.to_string().trim_end_matches("->")))
+    }
+
+    /// Everyone who needs the floor for a speech that opens with this turn. If it takes no time, nobody does.
+    pub(super) fn floor_takers(&self, rule: &Rule, turn: &Turn) -> SmallVec<[Option<Name>; 2]> {
+        let mut speakers = SmallVec::new();
+        if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() {
+            speakers.push(turn.speaker.clone());
+            let later = rule.steps[turn.next_step..].iter().filter_map(|step| self.able_speaker(step));
+            rule.choices
+                .map(|_| self.asked.who.as_ref())
+                .into_iter()
+                .chain(later)
+                .for_each(|who| speakers.push(who.cloned()));
+        }
+        speakers
     }
 
     /// The first step from `first_step` on that has a line to give. An `opening` also has the

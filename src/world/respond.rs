@@ -87,16 +87,20 @@ impl World {
         let mut excluded = Vec::new();
         loop {
             self.select(question, false, &excluded)?;
-            let asked = question.asked(&self.rulebook.book, &self.state)?;
+            let book = &*self.rulebook.book;
+            self.found.hits.first().inspect(|(rule, _)| book.prefetch_rule(*rule));
+            let asked = question.outline(book, &self.state)?;
             self.obstacle(asked.who.as_ref(), false).map_or(Ok(()), Err)?;
             let hits = &self.found.hits;
             let &(rule, rank) = hits
                 .get(if hits.len() > 1 { asked.luck.of(1).below(hits.len()) } else { 0 })
                 .ok_or(Silence::NoMatch)?;
+            let asked = if book.rules[rule as usize].reads_query { question.asked(book, &self.state)? } else { asked };
             match self.plan_opening(rule, Book::score_of(rank), asked, None) {
                 Ok((mut response, turn, speakers)) => {
                     let best = &mut Arc::make_mut(&mut response.0).best;
-                    best.splice(.., self.found.hits.iter().map(|(rule, _)| *rule));
+                    best.clear();
+                    best.extend(self.found.hits.iter().map(|(rule, _)| *rule));
                     if let Err(silence) =
                         self.check_floor(&speakers, self.rulebook.book.rules[rule as usize].urgency, entrance)
                     {
@@ -134,20 +138,9 @@ impl World {
             said,
             &self.notes,
         )?;
-        let mut speakers = SmallVec::new();
-        match &turn {
-            Some(turn) if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() => {
-                let later = rule.steps[turn.next_step..].iter().filter_map(|step| situation.able_speaker(step));
-                speakers.extend(
-                    [turn.speaker.as_ref()]
-                        .into_iter()
-                        .chain(rule.choices.map(|_| asked.who.as_ref()))
-                        .chain(later)
-                        .map(Option::<&Name>::cloned),
-                );
-            }
-            Some(_) => {}
-            None => said.who = asked.who.clone(),
+        let speakers = turn.as_ref().map(|turn| situation.floor_takers(rule, turn)).unwrap_or_default();
+        if turn.is_none() {
+            said.who = asked.who.clone();
         }
         Ok((response, turn, speakers))
     }

@@ -39,6 +39,7 @@ impl<'w> Match<'w> {
 pub(crate) enum Bar {
     Spent,
     Resting { left: Nanos },
+    Playing,
     Unlucky,
     NoLine,
     SwitchedOff(Name),
@@ -49,20 +50,33 @@ pub(crate) enum Bar {
 pub(super) struct Question<'a> {
     query: Option<&'a Query<'a>>,
     asked: OnceCell<Result<Asked, Error>>,
+    /// With its names alone.
+    outline: OnceCell<Result<Asked, Error>>,
 }
 
 impl<'a> Question<'a> {
     #[inline(always)]
     pub(super) fn new(query: &'a Query<'a>) -> Self {
-        Self { query: Some(query), asked: OnceCell::new() }
+        Self { query: Some(query), asked: OnceCell::new(), outline: OnceCell::new() }
     }
 
     pub(super) fn resolved(asked: Asked) -> Self {
-        Self { query: None, asked: OnceCell::from(Ok(asked)) }
+        Self { query: None, asked: OnceCell::from(Ok(asked)), outline: OnceCell::new() }
     }
 
     pub(super) fn take(&mut self) -> Option<Asked> {
-        self.asked.take()?.ok()
+        self.asked.take().or_else(|| self.outline.take())?.ok()
+    }
+
+    /// After a search, which has checked the facts: the query with at least its names.
+    #[inline]
+    pub(super) fn outline(&self, book: &Book, state: &State) -> Result<&Asked, Error> {
+        match self.query.filter(|_| self.asked.get().is_none()) {
+            Some(query) => {
+                self.outline.get_or_init(|| Asked::without_facts(query, book, state)).as_ref().map_err(Error::clone)
+            }
+            None => self.asked(book, state),
+        }
     }
 
     pub(super) fn asked(&self, book: &Book, state: &State) -> Result<&Asked, Error> {
@@ -208,9 +222,25 @@ impl Situation<'_> {
             }
             _ => {}
         }
+        if rule.commits_at_end && (rule.once || rule.cooldown.is_some()) && self.is_playing(rule) {
+            return Some(Bar::Playing);
+        }
         // Turned, so that a rule and a rolled fact of the same name do not share a draw.
         let draw = || self.asked.luck.of(stable_hash(rule.id.folded()).rotate_left(1)).fraction();
         rule.chance.filter(|chance| self.asked.is_chancy && draw() >= *chance).map(|_| Bar::Unlucky)
+    }
+
+    /// Whether a play that would count with this one has started, and is not yet heard out.
+    fn is_playing(&self, rule: &Rule) -> bool {
+        let ours = self.counter(rule, self.speaker);
+        let speeches = self.state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
+        speeches.filter(|speech| !speech.is_heard_out && self.book.rules[speech.rule as usize].id == rule.id).any(
+            |speech| {
+                let situation = Situation::new(self.book, self.state, &speech.asked);
+                let theirs = situation.counter(rule, situation.speaker);
+                (theirs.who, theirs.value) == (ours.who, ours.value)
+            },
+        )
     }
 
     /// What a rule would need in order to be performed, and lacks.

@@ -4,5 +4,6 @@
 mod commands;
 mod docs;
 mod importer;
+mod running;
 mod support;
 mod valve;

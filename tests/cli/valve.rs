@@ -10,7 +10,7 @@ pub fn import(game: &str, root: &str) -> Option<(Desk, Vec<serde_json::Value>, S
     let data = checkout().join("../shared/talker").join(game);
     let Ok(cases) = std::fs::read_to_string(data.join("cases.jsonl")) else {
         // Written directly, since the test runner hides what a passing test prints.
-        writeln!(std::io::stderr(), "skipped: the {game} scripts are not in ../shared/talker").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped: the {game} scripts are not in ../shared/talker");
         return None;
     };
     let desk = Desk::new(&[]);
@@ -61,4 +61,25 @@ fn left_4_dead_2_has_valves_winners() {
 fn half_life_2_has_valves_winners() {
     let Some((desk, _, cases)) = import("hl2", "response_rules.txt") else { return };
     assert_same_winners(&desk, &cases, 1_000);
+}
+
+#[test]
+fn a_left_4_dead_2_conversation_plays_from_start_to_end() {
+    let Some((desk, ..)) = import("l4d2", "terror_player.txt") else { return };
+    let squad = "\"isCoachAlive\": 1, \"isMechanicAlive\": 1, \"isProducerAlive\": 1, \"isGamblerAlive\": 1, \"numberofteamalive\": 4";
+    let mut requests = ["coach", "mechanic", "producer", "gambler"]
+        .map(|who| format!(r#"{{"op": "set", "who": "{who}", "facts": {{{squad}}}}}"#))
+        .to_vec();
+    requests.push(r#"{"op": "respond", "on": "_C1M1_ElevatorHelloStart", "who": "coach"}"#.to_owned());
+    requests.extend([120, 600].map(|seconds| format!(r#"{{"op": "tick", "seconds": {seconds}}}"#)));
+    let replies = json_lines(&desk.feed("serve out", &requests.join("\n")).out);
+    let lines: Vec<_> = std::iter::once(&replies[4]).chain(replies[5]["happenings"].as_array().unwrap()).collect();
+    let speakers: std::collections::BTreeSet<_> = lines.iter().map(|line| line["who"].as_str().unwrap()).collect();
+    assert!(speakers.len() >= 3 && lines.len() >= 4, "{lines:?}");
+    assert!(lines.iter().all(|line| line["do"][0]["action"] == "scene"), "{lines:?}");
+    // The last line asks for nothing more: none was dropped, and none is left to come.
+    assert_eq!(
+        (replies[5].get("notes"), replies[5].get("faults"), &replies[6]),
+        (None, None, &serde_json::json!({"happenings": []}))
+    );
 }

@@ -82,6 +82,8 @@ const SLIPS: &[(&str, &str, &str)] = &[
     ("then: ⟦{ask: anyone}", "missing-key", "needs `on`"),
     ("then: {on: a, ⟦after: 1s, at: 1s}", "conflict", "does not go with `at`"),
     ("then: {ask: ⟦health, on: a}", "bare-word", "`$health`"),
+    ("do: {give: {to: ⟦from}}", "bare-word", "`$from`"),
+    ("then: {ask: ⟦marra, on: a}", "unknown-character", "did you mean `mara`?"),
     ("script: let x = ⟦;", "script", "does not compile"),
     ("script: |\n      let a = 1;\n      a + ⟦health", "script", "`get(\"health\")`"),
     ("say: You owe {= 1 + ⟦)}", "script", "does not compile"),

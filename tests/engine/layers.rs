@@ -10,7 +10,9 @@ const LAYERS: [&str; 13] = [
 fn source_of(path: &Path) -> String {
     match path.read_dir() {
         Ok(entries) => entries.map(|entry| source_of(&entry.unwrap().path())).collect(),
-        Err(_) => std::fs::read_to_string(path.with_extension("rs")).unwrap(),
+        Err(_) => {
+            std::fs::read_to_string(if path.exists() { path.to_owned() } else { path.with_extension("rs") }).unwrap()
+        }
     }
 }
 

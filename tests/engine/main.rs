@@ -3,6 +3,7 @@
 mod allocation;
 mod choosing;
 mod conditions;
+mod conversations;
 mod diagnostics;
 mod explaining;
 mod facts;
@@ -11,4 +12,8 @@ mod ids;
 mod index;
 mod layers;
 mod limits;
+mod replay;
+mod saves;
+mod scripts;
 mod support;
+mod variety;

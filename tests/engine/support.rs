@@ -46,3 +46,12 @@ pub fn best(world: &mut World, query: Query<'_>) -> String {
 pub fn says(world: &mut World, query: Query<'_>) -> String {
     world.peek(query).unwrap().text().unwrap_or_default().to_owned()
 }
+
+/// The lines of a tick, each as `2.5 mara: Hello.`
+pub fn wait(world: &mut World, seconds: f64) -> Vec<String> {
+    let line = |happening| match happening {
+        quipwright::Happening::Line(line) => Some(format!("{} {line}", line.time().as_secs_f64())),
+        _ => None,
+    };
+    world.tick(std::time::Duration::from_secs_f64(seconds)).into_iter().filter_map(line).collect()
+}

@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::{Action, Argument, Ask, Due, Effects, FollowUp};
-use crate::facts::{FactType, Name, Value, fold};
+use crate::facts::{FactType, Name, Value, did_you_mean, fold};
 use crate::lang::{Builtin, Effect, Expr, FactRef, Mention, Owner, Template};
 use crate::lang::{parse_effect, parse_expression, parse_fact, parse_template, reserved_because};
 
@@ -77,12 +77,22 @@ impl Reader {
         }
         let text = self.parse(node, "a value", parse_template)?;
         let Template::Plain(plain) = &text else { return Some(Argument::Text(text)) };
+        let (word, vocabulary) = (Name::from(&**plain), &self.contents.vocabulary);
+        if node.shape() == Shape::Plain
+            && (word.folded() == "self"
+                || vocabulary.builtin(&word).is_some_and(|fact| fact != Builtin::On)
+                || vocabulary.declaration(&word).is_some())
+        {
+            let fact = if word.folded() == "self" { "who" } else { word.as_str() };
+            self.report
+                .warning("bare-word", node.place(), format!("this passes the word `{word}`, and not a fact's value"))
+                .hint(format!("for the fact, write `${fact}`; for the text, write `\"{word}\"`"));
+        }
         let constant = match fact.filter(|_| node.text() == Some(plain)) {
             Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
-            None => node
-                .plain()
-                .and_then(|plain| FactType::Any.read_scalar(plain))
-                .unwrap_or_else(|| Value::Text(Name::from(&**plain))),
+            None => {
+                node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or(Value::Text(word))
+            }
         };
         Some(Argument::Value(Expr::Constant(constant)))
     }
@@ -110,7 +120,24 @@ impl Reader {
         if node.shape() == Shape::Plain {
             self.bare_words.push(self.deferred(&name, node.place()));
         }
+        if self.contents.vocabulary.character_index(&name).is_none() {
+            self.check_stranger(&name, node);
+        }
         Some(Owner::Character(name))
+    }
+
+    /// A character may be spawned in play, so only a kind or a near miss is reported.
+    fn check_stranger(&mut self, name: &Name, node: Node<'_>) {
+        let hint = if self.contents.characters.iter().any(|character| character.kind.as_ref() == Some(name)) {
+            Some("that is a kind; ask `anyone`, and give the answering rule that `who`".to_owned())
+        } else {
+            did_you_mean(name.as_str(), self.contents.vocabulary.characters.iter().map(Name::as_str))
+        };
+        if hint.is_some() {
+            self.report
+                .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
+                .hint(hint);
+        }
     }
 
     fn follow_up(&mut self, node: Node<'_>) -> Option<FollowUp> {

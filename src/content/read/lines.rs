@@ -39,6 +39,7 @@ impl Reader {
     }
 
     fn add_deck(&mut self, mut deck: Deck) -> DeckId {
+        deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
         deck.can_pass = self.can_pass(&deck);
         self.contents.decks.push(deck);
         self.contents.decks.len() as DeckId - 1
@@ -75,7 +76,7 @@ impl Reader {
         let report = &mut self.report;
         let orders = [
             ("shuffle", Order::Shuffle),
-            ("in_order", Order::InOrder),
+            ("in_order", Order::Sequence),
             ("cycle", Order::Cycle),
             ("random", Order::Random),
         ];
@@ -90,7 +91,7 @@ impl Reader {
         if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
             fields.refuse("order", "has to be `shuffle` for a line's `position` to count", report);
         }
-        if matches!(deck.order, Order::InOrder | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
+        if matches!(deck.order, Order::Sequence | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
             fields.refuse("order", "has to be `shuffle` or `random` for a line's `weight` to count", report);
         }
         deck

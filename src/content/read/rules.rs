@@ -73,6 +73,7 @@ impl Reader {
             chance: fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report)),
             per: fields.get("per").and_then(|node| self.per(node)).unwrap_or_default(),
             is_watched: false,
+            reads_query: true,
             tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
             steps: self.speech(&fields),
             effects: self.effects(&fields),

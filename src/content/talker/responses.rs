@@ -20,7 +20,11 @@ fn literal(text: &str) -> String {
 
 /// An argument that is never taken for a `$fact`.
 fn argument(text: &str) -> String {
-    if text.starts_with('$') { double_quoted(&literal(text)) } else { scalar(&literal(text), true).into_owned() }
+    if text.starts_with('$') || reserved_because(&Name::from(text)).is_some() {
+        double_quoted(&literal(text))
+    } else {
+        scalar(&literal(text), true).into_owned()
+    }
 }
 
 /// The words in a comment. Some start with the length of the recording, as in `2.5 Hello`.

@@ -92,7 +92,7 @@ fn quoted(inside: &str) -> (String, usize) {
     if inside[..end].ends_with('\\') {
         let line = inside.lines().next().unwrap_or_default();
         let closing = line.match_indices('"').map(|(at, _)| at).find(|at| !line[..*at].ends_with('\\'));
-        end = closing.filter(|closing| line[..*closing].matches('"').count() % 2 == 0).unwrap_or(end);
+        end = closing.filter(|closing| line[..*closing].matches('"').count().is_multiple_of(2)).unwrap_or(end);
     }
     (inside[..end].replace("\\\"", "\""), (end + 2).min(inside.len() + 1))
 }

@@ -22,7 +22,9 @@ pub(super) fn explain_syntax_error(
         return None;
     }
     if let Some(fence) = text.find("```").filter(|fence| *fence == 0 || text[..*fence].ends_with('\n')) {
-        report.error("yaml", source.place(fence..fence + 3), "this line is a Markdown code fence, not YAML").advise("take it out, and the one that closes it");
+        report
+            .error("yaml", source.place(fence..fence + 3), "this line is a Markdown code fence, not YAML")
+            .advise("take it out, and the one that closes it");
         return None;
     }
     let value = value_in(text, line);

@@ -122,7 +122,7 @@ impl Restorer<'_> {
             let deck = self.state.decks.entry(at.deck).or_default();
             deck.mark_dealt(at.line);
             // If the last line has been reworded, a deck in order still does not start again.
-            if self.book.decks[at.deck as usize].order == Order::InOrder {
+            if self.book.decks[at.deck as usize].order == Order::Sequence {
                 deck.last = deck.last.max(Some(at.line));
             }
         }
@@ -190,7 +190,8 @@ impl Restorer<'_> {
                 from,
                 facts: self.passed(&saved.facts),
                 luck: Luck(saved.luck.0),
-                draws: Luck(saved.draws.0), is_chancy: saved.is_chancy,
+                draws: Luck(saved.draws.0),
+                is_chancy: saved.is_chancy,
             },
             after_line: self.follow_ups(&saved.after_line),
             after_speech: self.follow_ups(&saved.after_speech),

@@ -124,6 +124,11 @@ impl World {
             (speech.phase, speech.next_step) =
                 (Phase::Choosing(rule.timeout.map(|timeout| self.after(timeout))), rule.steps.len());
             self.state.talk.keep(number, speech);
+        } else if rule.choices.is_some() {
+            self.notes.remark(format_args!(
+                "{} offered nothing: none of its choices applies",
+                self.rulebook.book.describe(rule)
+            ));
         }
     }
 

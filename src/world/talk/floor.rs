@@ -1,9 +1,15 @@
 //! Who may speak, and who is cut off.
 
+use std::sync::Arc;
+
 use super::{Conversation, Phase, Speech};
+use crate::dialogue::Rule;
 use crate::error::Error;
 use crate::facts::Name;
-use crate::world::{NameArg, Silence, World};
+use crate::world::asked::Asked;
+use crate::world::notes::Notes;
+use crate::world::situation::Situation;
+use crate::world::{NameArg, Response, Silence, World};
 
 /// How an answer comes to be given.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,11 +35,11 @@ impl World {
     }
 
     /// The urgency that it takes more than, to cut in on this character. The nameless speaker is never busy.
-    pub(crate) fn urgency_to_beat(&self, who: Option<&Name>) -> Option<f64> {
+    fn urgency_to_beat(&self, who: Option<&Name>) -> Option<f64> {
         self.conversation_of(Some(who?))?.1.active().map(|speech| speech.urgency).reduce(f64::max)
     }
 
-    pub(crate) fn obstacle(&self, who: Option<&Name>, wants_to_speak: bool) -> Option<Silence> {
+    pub(in crate::world) fn obstacle(&self, who: Option<&Name>, wants_to_speak: bool) -> Option<Silence> {
         let (book, cast) = (&*self.rulebook.book, &self.state.cast);
         if !cast.is_present(book, who) {
             return Some(Silence::Absent);
@@ -97,8 +103,60 @@ impl World {
     pub(in crate::world) fn silence(&mut self, who: &Name) {
         let Some((number, _)) = self.conversation_of(Some(who)) else { return };
         let is_its = |speech: &Speech| speech.speaker.as_ref() == Some(who) || speech.asked.who.as_ref() == Some(who);
-        while self.state.talk.take(number, is_its).is_some() {}
+        while let Some(speech) = self.state.talk.take(number, is_its) {
+            let book = &self.rulebook.book;
+            self.notes.remark(format_args!(
+                "{} broke off: `{who}` cannot take part",
+                book.describe(&book.rules[speech.rule as usize])
+            ));
+        }
         self.state.talk.settle(number, self.state.now);
+    }
+
+    /// Withdraws the choices that are offered to a character who is gone.
+    pub(in crate::world) fn withdraw_offers_to(&mut self, who: &Name) {
+        let (book, talk) = (&self.rulebook.book, &mut self.state.talk);
+        let is_offer = |speech: &Speech| {
+            book.rules[speech.rule as usize].choices.is_some() && speech.asked.from.as_ref() == Some(who)
+        };
+        let mut numbers: Vec<_> = talk
+            .conversations
+            .iter()
+            .filter(|(_, own)| own.speeches.iter().any(is_offer))
+            .map(|(number, _)| *number)
+            .collect();
+        numbers.sort_unstable();
+        for number in numbers {
+            while let Some(speech) = talk.take(number, is_offer) {
+                self.notes.remark(format_args!(
+                    "{} withdrew its choices: `{who}` is gone",
+                    book.describe(&book.rules[speech.rule as usize])
+                ));
+            }
+            talk.settle(number, self.state.now);
+        }
+    }
+
+    /// What would keep a winning rule from playing just now.
+    pub(crate) fn obstacle_to(&self, rule: &Rule, asked: &Asked) -> Option<String> {
+        let situation = Situation::new(&self.rulebook.book, &self.state, asked);
+        let mut response = Response::blank(&self.rulebook);
+        let turn = match situation.plan_turn(rule, 0, None, true, Arc::make_mut(&mut response.0), &Notes::default()) {
+            Ok(turn) => turn,
+            Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
+        };
+        let speakers = turn.map(|turn| situation.floor_takers(rule, &turn)).unwrap_or_default();
+        let held_back = |who: &Option<Name>| {
+            Some((who.clone(), self.check_floor(std::slice::from_ref(who), rule.urgency, Entrance::Peek).err()?))
+        };
+        let absent = self.obstacle(asked.who.as_ref(), false).map(|silence| (asked.who.clone(), silence));
+        let (who, silence) = absent.or_else(|| speakers.iter().find_map(held_back))?;
+        let name = who.as_ref().map_or("the speaker", Name::as_str);
+        Some(match self.urgency_to_beat(who.as_ref()).filter(|_| silence == Silence::Busy) {
+            Some(f64::MAX) => format!("`{name}` is busy with a forced line"),
+            Some(urgency) => format!("`{name}` is busy, and only an urgency over {urgency} cuts in"),
+            None => format!("`{name}` is {}", silence.reason()),
+        })
     }
 
     /// Ends the conversation that a character is in: its lines, its choices, and all that would

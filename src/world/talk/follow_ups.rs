@@ -20,7 +20,9 @@ impl Pending {
             who,
             from: self.from.clone(),
             facts: self.facts.clone(),
-            luck, draws: luck, is_chancy: true,
+            luck,
+            draws: luck,
+            is_chancy: true,
         })
     }
 }

@@ -37,7 +37,7 @@ impl World {
             after_speech: Vec::new(),
         };
         // Most speeches never look at the query again, and its memory can serve the next one.
-        if rule.steps.len() <= 1 && !rule.commits_at_end && rule.choices.is_none() && rule.resume.is_none() {
+        if !rule.outlasts_query() {
             self.state.recycle(std::mem::take(&mut speech.asked.facts));
         }
         let number = if let Entrance::FollowUp(number) = entrance { number } else { self.state.talk.started + 1 };

@@ -1,0 +1,165 @@
+//! The commands that run a world: `new`, `test`, `play` and `serve`.
+
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+#[test]
+fn the_survivors_pass_their_scenes_and_match_their_transcripts() {
+    let desk = Desk::new(&[]);
+    desk.copy("rules");
+    let run = desk.quip("test rules/survivors");
+    assert!(run.status == 0 && run.out.ends_with("\n29 passed, 0 failed\n"), "{}", run.out);
+}
+
+#[test]
+fn a_new_project_works_and_is_never_overwritten() {
+    let desk = Desk::new(&[]);
+    assert_eq!([desk.quip("new game").status, desk.quip("new game").status], [0, 2]);
+    assert!(desk.quip("test game").out.ends_with("3 of 3 rules played\n1 passed, 0 failed\n"));
+}
+
+#[test]
+fn a_recorded_transcript_catches_a_change() {
+    let desk = Desk::new(&[("r.yaml", "rules: [{on: go, say: Old.}]"), ("r.scene.yaml", "steps: [raise go]")]);
+    assert_eq!([desk.quip("test r.yaml --record").status, desk.quip("test r.yaml").status], [0, 0]);
+    desk.write("r.yaml", "rules: [{on: go, say: New.}]");
+    let run = desk.quip("test r.yaml");
+    assert!(
+        run.status == 1 && run.out.contains("recorded: 0.0s  Old.") && run.out.ends_with("0 passed, 1 failed\n"),
+        "{}",
+        run.out
+    );
+}
+
+#[test]
+fn each_kind_of_expectation_can_fail() {
+    let rules = "characters: {a: {}, b: {}}\nrules: [{id: go, on: go, say: Go., then: {ask: b, on: reply}}, {id: reply, on: reply, when: awake, say: Yes.}, {on: bad, say: '{x}'}]";
+    for (steps, cause) in [
+        ("{expect: silence}", "expected silence"),
+        ("{expect: {who: b}}", "expected who `b`"),
+        ("{expect: {do: wave}}", "expected do `wave`"),
+        ("{expect: {cuts_off: b}}", "cuts_off"),
+        ("{expect: {reason: busy}}", "but got an answer"),
+        ("{expect: {facts: a->x=1}}", "but it is unset"),
+        ("{expect: {choices: [Yes.]}}", "but they are []"),
+        ("{expect: {rule: go}}, {expect: {rule: reply}}", "needs a `wait`"),
+        ("wait 5s, {expect: {rule: go}}, {expect: {say: Yes.}}", "awake is not set"),
+        ("raise replx, {expect: silence}", "did you mean `reply`?"),
+        ("raise bad", "has no value"),
+        ("wiat 5s", "did you mean `wait`?"),
+        ("{expect: {rule: replu}}", "did you mean `reply`?"),
+        ("{expect: {}}", "expects nothing"),
+    ] {
+        let run = Desk::new(&[("r.yaml", rules), ("r.scene.yaml", &format!("steps: [raise go who=a, {steps}]"))])
+            .quip("test r.yaml");
+        assert!(run.status == 1 && (run.out.clone() + &run.err).contains(cause), "{steps}: {}{}", run.out, run.err);
+    }
+}
+
+/// Sends each line once the one before is answered, saving any new rules first.
+fn converse(desk: &Desk, command: &str, turns: &[(Option<&str>, &str)]) -> Vec<Value> {
+    let mut child = desk.command(command).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let replies = turns.iter().map(|(rules, line)| {
+        rules.inspect(|rules| {
+            // As an editor saves, so that the file is never seen half written.
+            desk.write("r.tmp", rules);
+            std::fs::rename(desk.path("r.tmp"), desk.path("r.yaml")).unwrap();
+        });
+        writeln!(input, "{line}").unwrap();
+        json_lines(&output.next().unwrap().unwrap()).remove(0)
+    });
+    let replies = replies.collect();
+    drop(input);
+    assert!(child.wait().unwrap().success());
+    replies
+}
+
+const COUNTING: &str = "rules: [{id: r, on: go, say: 'Old {n}.', remember: n += 1}]\nfacts: {n: {default: 0}}";
+
+#[test]
+fn play_reloads_on_save_and_survives_a_broken_edit() {
+    let edited = COUNTING.replace("Old", "New");
+    let replies = converse(
+        &Desk::new(&[("r.yaml", COUNTING)]),
+        "play r.yaml --json",
+        &[(None, "go"), (Some("rules: ["), "go"), (Some(&edited), "raise go")],
+    );
+    let said: Vec<_> =
+        replies.iter().map(|reply| reply["text"].as_str().unwrap().split("  ").nth(1).unwrap()).collect();
+    assert_eq!(said, ["Old 0.", "Old 1.", "New 2."]);
+}
+
+#[test]
+fn serve_reloads_on_request_and_survives_a_broken_edit() {
+    let (go, reload, edited) =
+        (r#"{"op": "respond", "on": "go"}"#, r#"{"op": "reload"}"#, COUNTING.replace("Old", "New"));
+    let turns = [(None, go), (Some("rules: ["), reload), (None, go), (Some(&*edited), reload), (None, go)];
+    let replies = converse(&Desk::new(&[("r.yaml", COUNTING)]), "serve r.yaml", &turns);
+    assert_eq!(
+        [&replies[1]["error"]["diagnostics"][0]["code"], &replies[2]["say"], &replies[4]["say"]],
+        [&json!("yaml"), &json!("Old 1."), &json!("New 2.")]
+    );
+}
+
+#[test]
+fn imported_contexts_follow_ups_decks_and_odds_run() {
+    let script = r#"
+criterion Go concept go required
+criterion Next concept next required
+criterion Dice concept dice required
+criterion Fresh worldSaid "!=1" required
+response Opening { sequential norepeat
+  scene a.vcd then pip next mood:glad -0.5 // 3.0 First.
+  print Second.
+}
+response Reply { print Glad. }
+response Rare { print Hit. odds 25 }
+rule Opening { criteria Go Fresh
+  response Opening
+  applycontext "Said:1:10,Count:++2,Flip:!"
+  applycontexttoworld }
+rule Reply { criteria Next
+  mood glad required
+  response Reply }
+rule Rare { criteria Dice
+  response Rare }"#;
+    let scene = "steps:
+  - raise go who=ann
+  - wait 0.5s
+  - expect: {say: First., facts: world.count=2 world.flip=1}
+  - expect: {who: pip, say: Glad.}
+  - wait 9s
+  - raise go who=ann
+  - expect: {reason: no_match}
+  - wait 1s
+  - raise go who=ann
+  - expect: {say: Second., facts: world.count=4 world.flip=0}
+  - wait 11s
+  - raise go who=ann
+  - expect: {rule: Opening, say: '', facts: world.count=4}";
+    let desk = Desk::new(&[("a.txt", script)]);
+    let hits = |folder: &str| {
+        desk.feed(&format!("serve {folder}"), &"{\"op\": \"respond\", \"on\": \"dice\"}\n".repeat(1_000))
+            .out
+            .matches("Hit.")
+            .count()
+    };
+    desk.quip("import talker a.txt --out new");
+    desk.quip("import talker a.txt --out old --old-engine");
+    desk.write("new/a.scene.yaml", scene);
+    let run = desk.quip("test new");
+    assert_eq!(run.status, 0, "{}{}", run.out, run.err);
+    assert!((200..300).contains(&hits("new")) && (700..800).contains(&hits("old")));
+}
+
+#[test]
+fn a_number_takes_the_choice_that_was_shown_with_it() {
+    let desk =
+        Desk::new(&[("r.yaml", "rules: [{on: go, say: Well?, choices: [{text: Pay., when: world.rich}, No.]}]")]);
+    let run = desk.feed("play r.yaml", "go who=a from=b\nset world.rich=true\n1\n");
+    assert!(run.out.contains("1. No.") && run.out.contains("b: No."), "{}", run.out);
+}

@@ -1,0 +1,145 @@
+//! Random games of the survivors, played through the protocol.
+
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use quipwright::{Rulebook, World};
+use serde_json::{Value, json};
+
+static BOOK: LazyLock<Rulebook> =
+    LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/survivors")).unwrap());
+
+fn request() -> impl Strategy<Value = Value> {
+    let who = || select(&["mara", "mara", "otis", "otis", "june", "dev", "guard_1"][..]);
+    let events = &[
+        "see_zombie",
+        "idle",
+        "idle",
+        "idle",
+        "talk",
+        "arrive",
+        "see_horde",
+        "kill",
+        "friendly_fire",
+        "take_damage",
+        "go_down",
+        "see_item",
+        "greet",
+        "healed",
+    ][..];
+    let choices = &["ask_about_sewers", "take_sewers", "let_mara_pick"][..];
+    prop_oneof![
+        12 => (select(events), who(), who(), 0..50).prop_map(|(on, who, from, distance)| {
+            json!({"op": "respond", "on": on, "who": who, "from": from, "facts": {"distance": distance, "item": "medkit", "headshot": true}})
+        }),
+        12 => (0..60).prop_map(|tenths| json!({"op": "tick", "seconds": f64::from(tenths) / 10.0})),
+        2 => (who(), 0..100).prop_map(|(who, health)| json!({"op": "set", "who": who, "facts": {"health": health, "world.place": "church", "world.danger": false}})),
+        2 => (select(&["finished", "finished", "stop", "remove"][..]), who()).prop_map(|(op, who)| json!({"op": op, "who": who})),
+        2 => who().prop_map(|who| json!({"op": "spawn", "who": who, "kind": "guard"})),
+        1 => (select(&["mute", "present", "wait_for_finished"][..]), who(), any::<bool>()).prop_map(|(op, who, value)| json!({"op": op, "who": who, "value": value})),
+        1 => (who(), prop::option::of(prop::collection::vec(who(), 0..3))).prop_map(|(who, listeners)| json!({"op": "earshot", "who": who, "listeners": listeners})),
+        1 => select(choices).prop_map(|id| json!({"op": "choose", "who": "mara", "id": id})),
+        1 => who().prop_map(|who| json!({"op": "force", "id": "bee_story", "who": who})),
+        1 => any::<bool>().prop_map(|enabled| json!({"op": "tag", "tag": "banter", "enabled": enabled})),
+    ]
+}
+
+fn send(world: &mut World, request: &Value) -> Value {
+    serde_json::from_str(&world.dispatch(&request.to_string())).unwrap()
+}
+
+/// Every reply and happening, and then the final state.
+fn transcript(seed: u64, requests: &[Value], mut before_each: impl FnMut(&mut World)) -> Vec<Value> {
+    let mut world = World::new(&BOOK, seed);
+    let mut heard = Vec::new();
+    for request in requests {
+        before_each(&mut world);
+        let reply = send(&mut world, request);
+        heard.extend(reply["happenings"].as_array().cloned().unwrap_or_else(|| vec![reply]));
+    }
+    heard.push(json!(world.save()));
+    heard
+}
+
+fn game() -> impl Strategy<Value = Vec<Value>> {
+    prop::collection::vec(request(), 80)
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn one_seed_gives_one_transcript(seed: u64, game in game()) {
+        let first = transcript(seed, &game, |_| {});
+        prop_assert_eq!(&first, &transcript(seed, &game, |_| {}));
+        prop_assert!(first.iter().any(|reply| reply["say"].is_string()));
+    }
+
+    #[test]
+    fn saving_and_loading_at_every_step_changes_nothing(seed: u64, game in game()) {
+        let reloaded = transcript(seed, &game, |world| {
+            let save = send(world, &json!({"op": "save"}))["save"].take();
+            *world = World::new(&BOOK, 0);
+            assert_eq!(send(world, &json!({"op": "load", "save": save})), json!({"dropped": []}));
+        });
+        prop_assert_eq!(reloaded, transcript(seed, &game, |_| {}));
+    }
+
+    #[test]
+    fn cutting_time_into_other_ticks_changes_nothing(seed: u64, game in game(), parts in select(&[2, 5, 20][..])) {
+        let cut = |request: &Value| match request["seconds"].as_f64() {
+            Some(seconds) => vec![json!({"op": "tick", "seconds": seconds / f64::from(parts)}); parts as usize],
+            None => vec![request.clone()],
+        };
+        prop_assert_eq!(transcript(seed, &game.iter().flat_map(cut).collect::<Vec<_>>(), |_| {}), transcript(seed, &game, |_| {}));
+    }
+
+    #[test]
+    fn nobody_starts_a_line_over_their_own(seed: u64, game in game()) {
+        let is_plain = |request: &&Value| matches!(request["op"].as_str(), Some("respond" | "tick" | "set"));
+        let mut speaking_until = std::collections::HashMap::new();
+        for line in transcript(seed, &game.iter().filter(is_plain).cloned().collect::<Vec<_>>(), |_| {}).iter().filter(|line| line["say"].is_string()) {
+            line["cut_off"].as_array().into_iter().flatten().for_each(|who| _ = speaking_until.remove(who));
+            let start = line["time"].as_f64().unwrap();
+            let busy_until = speaking_until.insert(line["who"].clone(), start + line["duration"].as_f64().unwrap());
+            prop_assert!(busy_until.is_none_or(|end| end <= start + 1e-6), "{line}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_request_is_an_error_that_changes_nothing() {
+    let mut world = World::new(&BOOK, 1);
+    let before = world.save();
+    for request in [
+        "",
+        "[1]",
+        r#"{"op": "dance"}"#,
+        r#"{"op": "tick", "seconds": -1}"#,
+        r#"{"op": "tick", "seconds": NaN}"#,
+        r#"{"op": "tick", "seconds": 1e300}"#,
+        r#"{"op": "set", "who": "mara", "facts": {"ammo": 1, "health": "low"}}"#,
+        r#"{"op": "set", "who": "mara", "facts": {"ammo": [1]}}"#,
+        r#"{"op": "respond", "on": "kill", "who": "mara", "facts": {"weapon": "spoon"}}"#,
+        r#"{"op": "spawn", "who": "mara"}"#,
+        r#"{"op": "spawn", "who": "everyone"}"#,
+        r#"{"op": "remove", "who": "nobody"}"#,
+        r#"{"op": "choose", "who": "mara", "id": "take_sewers"}"#,
+        r#"{"op": "load", "save": {}}"#,
+    ] {
+        let reply: Value = serde_json::from_str(&world.dispatch(request)).unwrap();
+        assert!(reply["error"]["message"].is_string(), "{request}");
+        assert_eq!(world.save(), before, "{request}");
+    }
+}
+
+#[test]
+fn with_no_who_a_fact_is_the_worlds() {
+    let mut world = World::new(&BOOK, 1);
+    send(&mut world, &json!({"op": "set", "facts": {"brags": 3, "world.alive": 2}}));
+    let values =
+        ["world.brags", "alive"].map(|fact| send(&mut world, &json!({"op": "get", "fact": fact}))["value"].take());
+    assert_eq!(values, [json!(3), json!(2)]);
+}
