@@ -137,7 +137,9 @@ impl Generator {
     }
 
     fn state(&mut self, number: usize, is_flat: bool) -> State {
-        let facts = (0..FACTS).filter_map(|fact| if self.percent(50) { Some((fact, self.value(fact))) } else { None }).collect();
+        let facts = (0..FACTS)
+            .filter_map(|fact| if self.percent(50) { Some((fact, self.value(fact))) } else { None })
+            .collect();
         let speaker = (!is_flat).then(|| format!("s{}", number % SPEAKERS));
         State { world: 0, character: Some(format!("c{number}")), speaker, facts: named(facts) }
     }

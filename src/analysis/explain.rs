@@ -163,7 +163,9 @@ impl World {
         let events = book.rules.iter().flat_map(|rule| &rule.on);
         slips.extend(asked.on.as_ref().and_then(|event| unknown(event, events, "no rule is `on` the event")));
         let speakers = book.vocabulary.characters.iter().chain(book.rules.iter().flat_map(|rule| &rule.who));
-        let stranger = asked.who.as_ref().filter(|who| !book.characters.is_empty() && !self.has_character(who));
+        let stranger = asked.who.as_ref().filter(|who| {
+            !book.characters.is_empty() && !self.has_character(who) && self.require_not_removed(Some(who)).is_ok()
+        });
         slips.extend(stranger.and_then(|who| unknown(who, speakers, "there is no character called")));
         for (key, _) in query.facts() {
             let name = &key.to_ref(book)?.name;

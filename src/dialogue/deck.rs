@@ -159,8 +159,9 @@ impl Dealer<'_> {
         loop {
             let (line, starts_round) = self.pick(id, luck, is_chancy)?;
             picks.push((LineRef { deck: id, line }, starts_round));
-            match self.decks[id as usize].lines[line as usize].group {
-                Some((_, group)) => id = group,
+            let deck = &self.decks[id as usize];
+            match (!deck.is_ordinary).then(|| deck.lines[line as usize].group.as_ref()).flatten() {
+                Some((_, group)) => id = *group,
                 None => return Some(picks),
             }
         }
@@ -171,7 +172,7 @@ impl Dealer<'_> {
         if is_chancy && deck.silence > 0.0 && luck.next().fraction() < deck.silence {
             return None;
         }
-        let key = if deck.lines.len() > 1 || deck.lines.first()?.chance.is_some() { luck.next() } else { *luck };
+        let key = if deck.lines.len() > 1 || !deck.is_ordinary { luck.next() } else { *luck };
         let is_lucky = |line: u32| {
             let chance = deck.lines[line as usize].chance.filter(|_| is_chancy);
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)

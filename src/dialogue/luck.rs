@@ -5,7 +5,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 /// A key from which any number of separate draws are made. A draw depends on the key and on what
 /// it is for, and on no other draw, so the order in which rules are looked at changes nothing.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Luck(pub(crate) u64);
 
 impl Luck {

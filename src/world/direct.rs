@@ -10,7 +10,7 @@ impl World {
         who.to_speaker(&self.rulebook.book)?.ok_or_else(|| Error::new("this needs the name of a character"))
     }
 
-    pub(super) fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
+    pub(crate) fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
         match who.filter(|_| self.state.cast.is_removed(&self.rulebook.book, who)) {
             Some(name) => Err(Error::new(format!("`{name}` has been removed; spawn it again first"))),
             None => Ok(()),

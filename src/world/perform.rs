@@ -14,6 +14,7 @@ use crate::facts::{Name, Nanos, Value, ValueRef};
 use crate::lang::{Builtin, Holder, Owner};
 
 /// That a rule or a line has played.
+#[derive(Clone)]
 pub(super) struct Play {
     pub(super) whose: Whose,
     pub(super) is_line: bool,
@@ -22,10 +23,17 @@ pub(super) struct Play {
     pub(super) rests_until: Nanos,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Changes {
     pub(super) writes: Writes,
-    pub(super) plays: SmallVec<[Play; 1]>,
+    pub(super) plays: Vec<Play>,
+}
+
+impl Changes {
+    pub(super) fn clear(&mut self) {
+        self.writes.clear();
+        self.plays.clear();
+    }
 }
 
 /// Whose effects are meant: the rule's own, a line's, or both.
@@ -35,8 +43,9 @@ pub(super) struct Scope {
     pub(super) line: Option<LineRef>,
 }
 
-/// One line, planned.
-pub(super) struct Turn {
+/// One line, planned. It is large, so it lives in a box that the world uses again.
+#[derive(Clone, Default)]
+pub(super) struct Plan {
     pub(super) speaker: Option<Name>,
     pub(super) next_step: usize,
     pub(super) picks: Picks,
@@ -50,6 +59,8 @@ pub(super) struct Turn {
     /// What is left for later draws.
     pub(super) luck: Luck,
 }
+
+pub(super) type Turn = Box<Plan>;
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate(text: &str) -> Nanos {
@@ -164,8 +175,13 @@ impl Situation<'_> {
         let mut turn =
             self.plan_line(rule, [(line, false)].into_iter().collect(), 0, false, self.asked.draws, said, notes)?;
         if rule.commits_at_end {
-            turn.changes =
-                self.plan_changes(rule, Scope { is_rule: false, line: Some(line) }, self.speaker, &mut turn.luck)?;
+            self.plan_changes(
+                rule,
+                Scope { is_rule: false, line: Some(line) },
+                self.speaker,
+                &mut turn.luck,
+                &mut turn.changes,
+            )?;
         }
         let unchanged =
             turn.at_times.iter_mut().chain(&mut turn.after_line).filter(|pending| pending.from == pending.issuer);
@@ -195,27 +211,17 @@ impl Situation<'_> {
             .or_else(|| (!said.text.is_empty()).then(|| estimate(&said.text)));
         said.duration = duration.unwrap_or(0);
 
+        let mut turn = self.state.spare_turn.take().unwrap_or_default();
         // Changes that wait for the end are planned now too, so that a rule that must fail never starts.
-        let mut changes = self.plan_changes(rule, Scope { is_rule: is_opening, line: at }, self.speaker, &mut luck)?;
+        self.plan_changes(rule, Scope { is_rule: is_opening, line: at }, self.speaker, &mut luck, &mut turn.changes)?;
         if rule.commits_at_end {
-            changes = Changes::default();
+            turn.changes.clear();
         }
         // A line that stands for a group is not the one that plays, so its `once` is kept here.
         let above = picks.iter().rev().skip(1).filter_map(|(at, _)| self.book.line(*at).once.as_ref());
-        changes.plays.extend(above.map(|id| self.play(rule, id, true)));
-
-        let (at_times, after_line, after_speech) = Default::default();
-        let mut turn = Turn {
-            speaker: self.speaker.cloned(),
-            next_step,
-            picks,
-            changes,
-            duration,
-            at_times,
-            after_line,
-            after_speech,
-            luck,
-        };
+        above.for_each(|id| turn.changes.plays.push(self.play(rule, id, true)));
+        (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.luck) =
+            (self.speaker.cloned(), next_step, picks, duration, luck);
         if is_opening {
             let own = self.spoken_by(self.asked.who.as_ref());
             own.plan_reactions(&rule.effects, rule, said, [&mut turn.at_times, &mut turn.after_speech], notes)?;
@@ -288,8 +294,8 @@ impl Situation<'_> {
         scope: Scope,
         speaker: Option<&Name>,
         luck: &mut Luck,
-    ) -> Result<Changes, String> {
-        let mut changes = Changes::default();
+        changes: &mut Changes,
+    ) -> Result<(), String> {
         let line = scope.line.map(|at| self.book.line(at));
         let parts = [
             scope.is_rule.then_some((&rule.effects, self.asked.who.as_ref())),
@@ -308,9 +314,11 @@ impl Situation<'_> {
                     .map_err(|cause| format!("its script failed: {cause}"))?;
             }
         }
-        changes.plays.extend((scope.is_rule && rule.counts_plays()).then(|| self.play(rule, &rule.id, false)));
-        changes.plays.extend(line.and_then(|line| line.once.as_ref()).map(|id| self.play(rule, id, true)));
-        Ok(changes)
+        if scope.is_rule && rule.counts_plays() {
+            changes.plays.push(self.play(rule, &rule.id, false));
+        }
+        line.and_then(|line| line.once.as_ref()).inspect(|id| changes.plays.push(self.play(rule, id, true)));
+        Ok(())
     }
 
     fn play(&self, rule: &Rule, id: &Name, is_line: bool) -> Play {

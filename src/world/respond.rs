@@ -70,10 +70,15 @@ impl World {
     pub(super) fn answer(&mut self, mut question: Question<'_>, entrance: Entrance) -> Result<Response, Silence> {
         self.note_for_trace(&question);
         let outcome = self.choose_opening(&question, entrance).map(|(mut response, turn, speakers)| {
-            if let Some((turn, asked)) =
-                turn.filter(|_| entrance != Entrance::Peek).and_then(|turn| Some((turn, question.take()?)))
-            {
-                self.open(asked, turn, &speakers, entrance, &mut response);
+            match turn {
+                Some(turn)
+                    if entrance != Entrance::Peek
+                        && let Some(asked) = question.take() =>
+                {
+                    self.open(asked, turn, &speakers, entrance, &mut response)
+                }
+                Some(turn) => self.state.recycle_turn(turn),
+                None => {}
             }
             self.spare = Some(response.clone());
             response
@@ -105,6 +110,7 @@ impl World {
                         self.check_floor(&speakers, self.rulebook.book.rules[rule as usize].urgency, entrance)
                     {
                         self.spare = Some(response);
+                        turn.into_iter().for_each(|turn| self.state.recycle_turn(turn));
                         return Err(silence);
                     }
                     return Ok((response, turn, speakers));

@@ -2,8 +2,6 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 
-use smallvec::SmallVec;
-
 use super::asked::Asked;
 use super::cast::Memory;
 use super::state::{State, Whose, Write};
@@ -13,7 +11,7 @@ use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, Scr
 use crate::limits;
 use crate::script::Host;
 
-pub(super) type Writes = SmallVec<[Write; 2]>;
+pub(super) type Writes = Vec<Write>;
 
 pub(crate) struct Situation<'a> {
     pub(crate) book: &'a Book,

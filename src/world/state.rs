@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use smallvec::SmallVec;
 
 use super::cast::{Cast, Memory};
-use super::perform::Changes;
+use super::perform::{Changes, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LineRef, Luck};
 use crate::facts::{Name, Nanos, Value, ValueRef};
@@ -65,6 +65,7 @@ pub(crate) struct State {
     pub(super) waits_for_finished: bool,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
     pub(super) spare_facts: RefCell<Vec<Write>>,
+    pub(super) spare_turn: RefCell<Option<Turn>>,
 }
 
 impl State {
@@ -82,6 +83,7 @@ impl State {
             tags_off: Vec::new(),
             waits_for_finished: false,
             spare_facts: RefCell::default(),
+            spare_turn: RefCell::default(),
         };
         for index in 0..book.characters.len() {
             state.give_starting_facts(book, index);
@@ -97,15 +99,19 @@ impl State {
         }
     }
 
+    pub(super) fn recycle_turn(&mut self, mut turn: Turn) {
+        turn.changes.clear();
+        [&mut turn.at_times, &mut turn.after_line, &mut turn.after_speech].into_iter().for_each(Vec::clear);
+        *self.spare_turn.get_mut() = Some(turn);
+    }
+
     /// Commits a line. `picks` are its place in each deck.
     pub(super) fn apply(&mut self, book: &Book, changes: &Changes, picks: &[(LineRef, bool)]) {
         changes.writes.iter().for_each(|write| self.write(book, write));
-        for play in changes
-            .plays
-            .iter()
-            .filter(|play| !self.cast.is_removed(book, play.whose.name()))
-            .collect::<SmallVec<[_; 2]>>()
-        {
+        for play in &changes.plays {
+            if self.cast.is_removed(book, play.whose.name()) {
+                continue;
+            }
             let plays = self.memory_mut(book, &play.whose).plays(play.is_line);
             plays.set(&play.id, play.per.as_ref().map(Value::by_ref).as_slice(), Value::Flag(true), play.rests_until);
         }

@@ -90,9 +90,7 @@ impl Reader {
         }
         let constant = match fact.filter(|_| node.text() == Some(plain)) {
             Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
-            None => {
-                node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or(Value::Text(word))
-            }
+            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or(Value::Text(word)),
         };
         Some(Argument::Value(Expr::Constant(constant)))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Entrance, Happening, Pending, Phase, Speech};
 use crate::facts::{Name, Nanos};
 use crate::world::asked::Asked;
-use crate::world::perform::{Scope, Turn};
+use crate::world::perform::{Changes, Scope, Turn};
 use crate::world::situation::Situation;
 use crate::world::{Response, World};
 
@@ -47,14 +47,15 @@ impl World {
         self.state.talk.settle(number, self.state.now);
     }
 
-    fn start_line(&mut self, number: u64, mut speech: Speech, turn: Turn) {
-        let Turn { speaker, next_step, picks, changes, duration, at_times, after_line, after_speech, luck } = turn;
-        self.state.apply(&self.rulebook.book, &changes, &picks);
-        self.schedule(number, at_times);
-        speech.after_speech.extend(after_speech);
-        (speech.speaker, speech.next_step, speech.after_line, speech.asked.draws) =
-            (speaker, next_step, after_line, luck);
-        speech.line = picks.last().map(|(line, _)| *line);
+    fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
+        self.state.apply(&self.rulebook.book, &turn.changes, &turn.picks);
+        self.schedule(number, std::mem::take(&mut turn.at_times));
+        speech.after_speech.append(&mut turn.after_speech);
+        speech.after_line = std::mem::take(&mut turn.after_line);
+        (speech.speaker, speech.next_step, speech.asked.draws) = (turn.speaker.take(), turn.next_step, turn.luck);
+        speech.line = turn.picks.last().map(|(line, _)| *line);
+        let duration = turn.duration;
+        self.state.recycle_turn(turn);
         let Some(duration) = duration else { return self.end_line(number, speech) };
         speech.phase = Phase::Speaking((!self.state.waits_for_finished).then(|| self.after(duration)));
         let conversation = self.state.talk.conversations.entry(number).or_default();
@@ -81,14 +82,15 @@ impl World {
         if !rule.commits_at_end {
             return;
         }
-        let mut luck = speech.asked.draws;
+        let (mut luck, mut changes) = (speech.asked.draws, Changes::default());
         match Situation::new(book, &self.state, &speech.asked).plan_changes(
             rule,
             scope,
             speech.speaker.as_ref(),
             &mut luck,
+            &mut changes,
         ) {
-            Ok(changes) => self.state.apply(book, &changes, &[]),
+            Ok(()) => self.state.apply(book, &changes, &[]),
             Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", book.describe(rule))),
         }
         speech.asked.draws = luck;
