@@ -15,6 +15,8 @@ mod matcher;
 
 mod script;
 
+mod mind;
+
 mod dialogue;
 
 mod content;
@@ -32,12 +34,12 @@ mod scene;
 #[doc(hidden)]
 pub mod cli;
 
-pub use analysis::{Explanation, Outcome, TermReport, Verdict};
+pub use analysis::{Explanation, Outcome, TermReport, Trace, Verdict};
 pub use content::{Diagnostic, LoadError, Loader, Rulebook, Severity};
 pub use error::Error;
 pub use facts::{Name, Value};
 pub use world::{
-    Action, Choice, Fact, FactArg, Happening, Match, NameArg, Note, Query, Response, Silence, ValueArg, World,
+    Action, Choice, Event, Fact, FactArg, Happening, Match, NameArg, Note, Query, Response, Silence, ValueArg, World,
 };
 
 #[cfg(doctest)]

@@ -45,3 +45,28 @@ pub(crate) const FOLLOW_UPS: usize = 256;
 pub(crate) const LINES_IN_A_TICK: usize = 100_000;
 /// Removed characters whose names are kept, so that rules do not bring them back.
 pub(crate) const REMOVED_NAMES: usize = 4_096;
+/// Scripted formulas that one run of a script may read: inside one another, and in all.
+pub(crate) const SCRIPTS_IN_SCRIPTS: usize = 3;
+pub(crate) const INNER_SCRIPT_RUNS: usize = 128;
+/// Variables in one rule.
+pub(crate) const VARIABLES: usize = 4;
+/// Characters that one rule may try for its variables, each time that it is matched.
+pub(crate) const BINDINGS: usize = 100_000;
+/// The size of a feeling's amount, or of a utility.
+pub(crate) const UTILITY: f64 = 1_000_000.0;
+/// Episodes of emotion that one character holds. Past it, the faintest goes.
+pub(crate) const EPISODES: usize = 64;
+/// Entries in one character's journal.
+pub(crate) const JOURNAL: usize = 48;
+/// Inner events, such as a felt emotion, that one character may have from one event: in a chain, and in all.
+pub(crate) const INNER_DEPTH: usize = 16;
+pub(crate) const INNER_EVENTS: usize = 1_024;
+/// Follow-ups that a conversation may have for each character, where that is more than `FOLLOW_UPS`.
+pub(crate) const FOLLOW_UPS_EACH: usize = 4;
+/// Actions of feelings and norms that wait for the next tick.
+pub(crate) const WAITING_ACTIONS: usize = 100_000;
+/// Pairs of traits' rules and states of the world that one load tries: in all, and states for one pair.
+pub(crate) const TRAIT_PAIRS: usize = 1_000_000;
+pub(crate) const TRAIT_STATES: usize = 2_000;
+/// Rounds of a scene's `repeat`.
+pub(crate) const REPEATS: usize = 10_000;

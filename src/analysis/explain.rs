@@ -5,11 +5,13 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::verdict::{Standing, term_reports};
-use super::{Outcome, TermReport, Verdict};
+use super::verdict::{Standing, answers_event, term_reports};
+use super::{Outcome, TermReport, Trace, Verdict};
 use crate::dialogue::{Book, Rule};
 use crate::error::Error;
 use crate::facts::{Name, did_you_mean};
+use crate::lang::parse_key;
+use crate::mind::Topic;
 use crate::world::situation::Situation;
 use crate::world::{Asked, Query, World, keep_named_over_kinds};
 
@@ -29,25 +31,56 @@ pub struct Explanation {
     pub further_misses: usize,
     /// What keeps a winner from playing all the same, such as a busy speaker.
     pub obstacle: Option<String>,
+    /// How the feelings and norms for this event would fare, were the speaker to perceive it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reactions: Vec<Verdict>,
+    /// Where the speaker's inner values that these rules read have come from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
 }
 
 struct Scan<'a> {
     situation: Situation<'a>,
     standings: Vec<(&'a Rule, Standing)>,
+    /// It is about feelings and norms, and not about dialogue.
+    is_of_reactions: bool,
     /// Positions among the rules.
     best: Vec<usize>,
 }
 
 impl<'a> Scan<'a> {
-    fn new(situation: Situation<'a>) -> Self {
-        let standings: Vec<_> =
-            situation.book.rules.iter().map(|rule| (rule, Standing::of(rule, &situation))).collect();
-        let mut scan = Self { situation, standings, best: Vec::new() };
+    fn new(situation: Situation<'a>, is_of_reactions: bool) -> Self {
+        let standing = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions {
+            true => (rule, Standing::of(rule, &situation)),
+            false => (rule, Standing { misses_event: true, ..Standing::default() }),
+        };
+        let standings = situation.book.rules.iter().map(standing).collect();
+        let mut scan = Self { situation, standings, is_of_reactions, best: Vec::new() };
         let able = scan.able();
-        let mut tied = able.iter().copied().take_while(|at| scan.rank(*at) == scan.rank(able[0])).collect();
-        keep_named_over_kinds(&mut tied, |at| scan.standings[*at].0, scan.situation.speaker);
-        scan.best = tied.into_vec();
+        if is_of_reactions {
+            let precision =
+                |at: usize| scan.standings[at].0.precision(scan.situation.asked.on.as_ref(), scan.situation.speaker);
+            let beats = |better: usize, at: usize| {
+                scan.are_rivals(better, at) && (scan.rank(better), precision(better)) > (scan.rank(at), precision(at))
+            };
+            scan.best = able.iter().copied().filter(|at| !able.iter().any(|other| beats(*other, *at))).collect();
+            scan.best.sort_unstable();
+        } else {
+            let mut tied = able.iter().copied().take_while(|at| scan.rank(*at) == scan.rank(able[0])).collect();
+            keep_named_over_kinds(&mut tied, |at| scan.standings[*at].0, scan.situation.speaker);
+            scan.best = tied.into_vec();
+        }
         scan
+    }
+
+    /// Whether only one of the two can apply.
+    fn are_rivals(&self, first: usize, second: usize) -> bool {
+        let group = |at: usize| self.standings[at].0.reaction.as_ref()?.group.as_ref();
+        first == second || !self.is_of_reactions || (group(first).is_some() && group(first) == group(second))
+    }
+
+    fn best_rivals(&self, at: usize) -> impl Iterator<Item = usize> + Clone {
+        self.best.iter().copied().filter(move |best| self.are_rivals(*best, at))
     }
 
     fn rank(&self, at: usize) -> (f64, i64) {
@@ -68,9 +101,11 @@ impl<'a> Scan<'a> {
         let terms = term_reports(rule, &self.situation);
         let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &standing.bar) {
             (0, Some(bar)) => (Outcome::Out, bar.clone()),
-            (0, None) if self.best == [at] => (Outcome::Best, "it wins".to_owned()),
+            (0, None) if self.best_rivals(at).eq([at]) => {
+                (Outcome::Best, if self.is_of_reactions { "it applies" } else { "it wins" }.to_owned())
+            }
             (0, None) if self.best.binary_search(&at).is_ok() => {
-                (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best.len()))
+                (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best_rivals(at).count()))
             }
             (0, None) => (Outcome::Beaten, self.defeat(at)),
             (failed, bar) => {
@@ -92,7 +127,7 @@ impl<'a> Scan<'a> {
     }
 
     fn defeat(&self, at: usize) -> String {
-        let mut winners = self.best.iter().map(|at| &self.standings[*at]);
+        let mut winners = self.best_rivals(at).map(|at| &self.standings[at]);
         let Some((winner, standing)) =
             winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next())
         else {
@@ -103,30 +138,55 @@ impl<'a> Scan<'a> {
             format!("`{}` has a higher priority, {}", winner.id, winner.priority)
         } else if standing.score.0 > score {
             format!("`{}` has a higher score, {}", winner.id, standing.score.to_number())
+        } else if self.is_of_reactions {
+            format!("`{}` scores the same, and is for this very event or character, not its kind", winner.id)
         } else {
             format!("`{}` scores the same, and is for the speaker's name, not its kind", winner.id)
         }
     }
 }
 
-pub(crate) fn verdict_in(situation: Situation<'_>, rule: u32) -> Verdict {
-    Scan::new(situation).verdict(rule as usize)
+fn verdict_in(situation: Situation<'_>, rule: u32) -> Verdict {
+    let is_reaction = situation.book.rules[rule as usize].reaction.is_some();
+    Scan::new(situation, is_reaction).verdict(rule as usize)
 }
 
 impl World {
+    /// How a rule fared the last few times that its event was put to `who`, or to anyone, since `trace` was started.
+    pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
+        const MOST_SHOWN: usize = 4;
+        let (book, mut reports) = (&*self.rulebook.book, Vec::new());
+        for (state, asked) in self.trace.iter().flatten().rev() {
+            let (situation, name) =
+                (Situation::new(book, state, asked), asked.who.as_ref().map_or("nobody", Name::as_str));
+            let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
+            if is_wanted && reports.len() < MOST_SHOWN && answers_event(&book.rules[index as usize], &situation) {
+                let report = format!("asked of {name}: {}", verdict_in(situation, index));
+                reports.extend((!reports.contains(&report)).then_some(report));
+            }
+        }
+        reports
+    }
+
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
     pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
         let book = &*self.rulebook.book;
         let asked = Asked::new(query.borrow(), book, &self.state)?;
-        let scan = Scan::new(Situation::new(book, &self.state, &asked));
+        let scan = Scan::new(Situation::new(book, &self.state, &asked), false);
         let is_miss = |at: &usize| !scan.standings[*at].1.misses_event && !scan.standings[*at].1.can_answer();
         let mut misses: Vec<_> = (0..book.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
             let standing = &scan.standings[*at].1;
             (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
         });
-        Ok(Explanation {
+        let inner = book.minds.as_ref().map(|_| Scan::new(Situation::new(book, &self.state, &asked), true));
+        let reactions = inner.iter().flat_map(|inner| {
+            (0..book.rules.len()).filter(|at| !inner.standings[*at].1.misses_event).map(|at| inner.verdict(at))
+        });
+        let mut explanation = Explanation {
+            reactions: reactions.collect(),
+            traces: Vec::new(),
             best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
             runners_up: scan
                 .able()
@@ -137,7 +197,12 @@ impl World {
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
             obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&book.rules[*at], &asked)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
-        })
+        };
+        let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
+        let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
+        let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &book.vocabulary).ok()).collect();
+        explanation.traces = self.traces_of(&scan.situation, Some(&facts));
+        Ok(explanation)
     }
 
     /// How one rule fares against a query. Nothing changes.
@@ -146,8 +211,9 @@ impl World {
         let at = book.find_rule(rule).map_err(Error::new)?;
         let asked = Asked::new(query.borrow(), book, &self.state)?;
         let mut verdict = verdict_in(Situation::new(book, &self.state, &asked), at);
-        if let Some(obstacle) =
-            self.obstacle_to(&book.rules[at as usize], &asked).filter(|_| verdict.outcome == Outcome::Best)
+        if let Some(obstacle) = self
+            .obstacle_to(&book.rules[at as usize], &asked)
+            .filter(|_| verdict.outcome == Outcome::Best && book.rules[at as usize].reaction.is_none())
         {
             verdict.because += &format!(", but {obstacle}");
         }
@@ -161,7 +227,13 @@ impl World {
         let asked = Asked::new(query, book, &self.state)?;
         let mut slips = Vec::new();
         let events = book.rules.iter().flat_map(|rule| &rule.on);
-        slips.extend(asked.on.as_ref().and_then(|event| unknown(event, events, "no rule is `on` the event")));
+        let is_of_known_kind = |event: &Name| {
+            book.minds
+                .as_ref()
+                .is_some_and(|minds| Topic::new(event.clone(), &book.vocabulary.names).is_in(&minds.reacted_to))
+        };
+        let event = asked.on.as_ref().filter(|event| !is_of_known_kind(event));
+        slips.extend(event.and_then(|event| unknown(event, events, "no rule is `on` the event")));
         let speakers = book.vocabulary.characters.iter().chain(book.rules.iter().flat_map(|rule| &rule.who));
         let stranger = asked.who.as_ref().filter(|who| {
             !book.characters.is_empty() && !self.has_character(who) && self.require_not_removed(Some(who)).is_ok()
@@ -199,24 +271,35 @@ fn unknown<'a>(name: &Name, known: impl Iterator<Item = &'a Name> + Clone, cause
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut section = |title: &str, verdicts: &[Verdict], shows: fn(&TermReport) -> bool| {
-            if !verdicts.is_empty() {
-                writeln!(f, "{title}")?;
-            }
-            verdicts.iter().try_for_each(|verdict| {
-                f.write_str("  ")?;
-                verdict.write(f, shows)?;
-                writeln!(f)
-            })
-        };
-        section("Best", &self.best, |_| true)?;
-        section("Runners-up", &self.runners_up, |term| !term.holds)?;
-        section("Near misses", &self.near_misses, TermReport::is_failure)?;
+        let section =
+            |f: &mut fmt::Formatter<'_>, title: &str, verdicts: &[Verdict], shows: fn(&TermReport) -> bool| {
+                if !verdicts.is_empty() {
+                    writeln!(f, "{title}")?;
+                }
+                verdicts.iter().try_for_each(|verdict| {
+                    f.write_str("  ")?;
+                    verdict.write(f, shows)?;
+                    writeln!(f)
+                })
+            };
+        section(f, "Best", &self.best, |_| true)?;
+        section(f, "Runners-up", &self.runners_up, |term| !term.holds)?;
+        section(f, "Near misses", &self.near_misses, TermReport::is_failure)?;
         if self.further_misses > 0 {
             writeln!(f, "  and {} more, further off", self.further_misses)?;
         }
+        section(
+            f,
+            "Feelings and norms, which an event sets off and a query does not",
+            &self.reactions,
+            TermReport::is_failure,
+        )?;
+        if !self.traces.is_empty() {
+            writeln!(f, "Behind those values")?;
+        }
+        self.traces.iter().try_for_each(|trace| writeln!(f, "  {trace}"))?;
         self.obstacle.iter().try_for_each(|obstacle| writeln!(f, "But {obstacle}."))?;
-        if self.best.is_empty() && self.near_misses.is_empty() {
+        if self.best.is_empty() && self.near_misses.is_empty() && self.reactions.is_empty() {
             writeln!(f, "No rule is for this event.")?;
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! Questions about content, as opposed to answers from it.
 
 mod explain;
+mod trace;
 mod verdict;
 
 pub use explain::Explanation;
-pub(crate) use explain::verdict_in;
+pub use trace::Trace;
 pub use verdict::{Outcome, TermReport, Verdict};

@@ -6,9 +6,10 @@ use serde::{Serialize, Serializer};
 
 use crate::dialogue::Rule;
 use crate::facts::{Name, Value, ValueRef};
-use crate::lang::{Condition, Expr, FactRef, Literal, Owner, Score};
-use crate::world::Bar;
+use crate::lang::{Condition, FactRef, Facts, Literal, Score};
+use crate::mind::Topic;
 use crate::world::situation::Situation;
+use crate::world::{Asked, Bar, World};
 
 /// What became of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -67,7 +68,7 @@ pub struct Verdict {
     pub terms: Vec<TermReport>,
 }
 
-fn as_value<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn as_value<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     Value::Number(*number).serialize(serializer)
 }
 
@@ -76,6 +77,7 @@ fn as_map<S: Serializer>(saw: &[(String, Option<Value>)], serializer: S) -> Resu
 }
 
 /// The reference scan's result for one rule.
+#[derive(Default)]
 pub(super) struct Standing {
     pub(super) misses_event: bool,
     pub(super) misses_speaker: bool,
@@ -85,8 +87,11 @@ pub(super) struct Standing {
     pub(super) score: Score,
 }
 
-fn answers_event(rule: &Rule, situation: &Situation<'_>) -> bool {
-    rule.on.is_empty() || situation.asked.on.as_ref().is_some_and(|event| rule.on.contains(event))
+pub(super) fn answers_event(rule: &Rule, situation: &Situation<'_>) -> bool {
+    let by_kind = |event: &Name| {
+        rule.reaction.is_some() && rule.on.contains(&Topic::new(event.clone(), &situation.book.vocabulary.names).kind)
+    };
+    rule.on.is_empty() || situation.asked.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
 }
 
 fn suits_speaker(rule: &Rule, situation: &Situation<'_>) -> bool {
@@ -106,12 +111,21 @@ impl Standing {
         if standing.misses_event {
             return standing;
         }
-        standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(situation)).count();
-        standing.score.0 +=
-            rule.prefer.iter().filter(|term| term.condition.holds(situation)).map(|term| term.weight.0).sum::<i64>();
-        let bar = situation.checked(situation.limit_on(rule).or_else(|| situation.lack_of(rule)));
-        standing.bar = bar
-            .map_or_else(|cause| Some(format!("a script failed: {cause}")), |bar| bar.map(|bar| describe(&bar, rule)));
+        let binding = situation.checked(situation.nearest_binding(rule));
+        let judged = binding.and_then(|binding| {
+            let Some(binding) = binding else {
+                return Ok(Some("there are too few characters for its variables".to_owned()));
+            };
+            situation.under(&binding, rule, |bound| {
+                standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
+                standing.score.0 += bound.preferred(rule);
+                let switch = rule.reaction.as_ref().and_then(|reaction| bound.switch_against(reaction.is_norm));
+                switch
+                    .map(|switch| format!("`{switch}` is set"))
+                    .or_else(|| bound.bar_on(rule).map(|bar| describe(&bar, rule)))
+            })
+        });
+        standing.bar = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
         standing
     }
 
@@ -136,7 +150,15 @@ fn describe(bar: &Bar, rule: &Rule) -> String {
     }
 }
 
+/// For a rule with variables, under the binding that comes nearest.
 pub(super) fn term_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermReport> {
+    let binding = situation.checked(situation.nearest_binding(rule)).ok().flatten().unwrap_or_default();
+    let mut reports = Vec::new();
+    _ = situation.under(&binding, rule, |bound| reports = bound_reports(rule, bound));
+    reports
+}
+
+fn bound_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermReport> {
     let list = |names: &[Name]| names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
     let seen = |key: &str, name: Option<&Name>| (key.to_owned(), name.cloned().map(Value::Text));
     let mut reports = Vec::new();
@@ -183,6 +205,17 @@ pub(super) fn term_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermRe
     reports
 }
 
+impl World {
+    /// How a condition fares with no query and no speaker.
+    pub(crate) fn report_on(&self, condition: &Condition) -> TermReport {
+        let asked = Asked::by(None);
+        let (situation, mut saw) = (Situation::new(&self.rulebook.book, &self.state, &asked), Vec::new());
+        look_at_condition(condition, &situation, &mut saw);
+        let holds = situation.checked(condition.holds(&situation)).unwrap_or(false);
+        TermReport { key: "that", text: condition.to_string(), holds, weight: 1.0, saw }
+    }
+}
+
 type Seen = Vec<(String, Option<Value>)>;
 
 fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut Seen) {
@@ -193,32 +226,19 @@ fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut
         Condition::Has(fact) => note(fact, fact.given(situation), saw),
         _ => condition.parts().iter().for_each(|part| look_at_condition(part, situation, saw)),
     }
-    if let Some((fact, against)) = condition.test() {
-        look_at_fact(fact, situation, saw);
-        against.iter().for_each(|value| look_at_value(value, situation, saw));
-    }
-}
-
-fn look_at_fact(fact: &FactRef, situation: &Situation<'_>, saw: &mut Seen) {
-    if let Owner::NamedBy(owner) = &fact.owner {
-        look_at_fact(owner, situation, saw);
-    }
-    fact.args.iter().for_each(|arg| look_at_value(arg, situation, saw));
-    note(fact, fact.read(situation), saw);
-}
-
-fn look_at_value(value: &Expr, situation: &Situation<'_>, saw: &mut Seen) {
-    match value {
-        Expr::Constant(_) => {}
-        Expr::Fact(fact) => look_at_fact(fact, situation, saw),
-        Expr::Arithmetic(_, sides) => sides.iter().for_each(|side| look_at_value(side, situation, saw)),
+    if condition.test().is_some() {
+        condition.each_fact(&mut |fact| match fact.read(situation) {
+            // Before a `->`, the name of a character who came in play parses as a fact.
+            None if fact.is_plain() && situation.is_character(&fact.name) => {}
+            value => note(fact, value, saw),
+        });
     }
 }
 
 fn note(fact: &FactRef, value: Option<ValueRef<'_>>, saw: &mut Seen) {
     let fact = fact.to_string();
     if saw.iter().all(|(seen, _)| *seen != fact) {
-        saw.push((fact, value.map(ValueRef::to_value)));
+        saw.push((fact, value.map(|value| value.to_value().rounded())));
     }
 }
 

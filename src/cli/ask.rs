@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use serde_json::json;
 
 use super::Rules;
 use super::console::{Console, Failure};
 use super::queries::Lines;
 use crate::analysis::{Explanation, Verdict};
 use crate::error::Error;
+use crate::facts::Value;
 use crate::protocol::{self, Answer, OwnedQuery};
-use crate::world::{Query, Response, Silence, World};
+use crate::scene::{Command, Stage, to_event};
+use crate::world::{Happening, Query, Response, Silence, World};
 
 #[derive(clap::Args)]
 pub(super) struct Ask {
@@ -28,6 +31,9 @@ pub(super) struct Ask {
     /// Who prompted it
     #[arg(long, value_name = "NAME")]
     from: Option<String>,
+    /// Make it an event that was done to these characters, and show what everyone feels and does
+    #[arg(long, value_name = "NAME,...", conflicts_with_all = ["who", "batch"])]
+    to: Option<String>,
     /// Answer a JSON query on each line of FILE (- for standard input), each from the starting state
     #[arg(long, value_name = "FILE", conflicts_with_all = ["event", "facts", "who", "from"])]
     batch: Option<PathBuf>,
@@ -72,6 +78,7 @@ impl Ask {
         }
         match &self.batch {
             Some(path) => self.batch(path, &mut world, console),
+            None if self.to.is_some() => self.event(Stage::new(world.rulebook(), seed), console),
             None => self.single(&mut world, console),
         }
     }
@@ -93,7 +100,7 @@ impl Ask {
         })
     }
 
-    fn single(&self, world: &mut World, console: &mut Console) -> Result<(), Failure> {
+    fn typed_query(&self, world: &World) -> Result<OwnedQuery, Error> {
         // With no event, the first word is a fact like the rest.
         let (first_fact, event): (Vec<_>, Vec<_>) = self.event.iter().partition(|word| word.contains('='));
         let mut query = OwnedQuery {
@@ -105,6 +112,36 @@ impl Ask {
         for typed in first_fact.into_iter().chain(&self.facts) {
             query.add_typed(typed, world.rulebook())?;
         }
+        Ok(query)
+    }
+
+    fn event(&self, mut stage: Stage, console: &mut Console) -> Result<(), Failure> {
+        let mut query = self.typed_query(&stage.world)?;
+        query.facts.push(("to".to_owned(), self.to.as_deref().map(|names| Value::Text(names.into()))));
+        stage.world.trace = Some(Vec::new());
+        stage.perform(&Command::Event(to_event(query)))?;
+        let rule = self.why_not.as_ref().and_then(|id| stage.world.rulebook.book.find_rule(id).ok());
+        let fared = rule.map(|rule| stage.world.how_it_fared(rule, None)).unwrap_or_default();
+        let thoughts = stage.thoughts.iter().filter(|_| self.explain);
+        if console.is_json {
+            let happenings: Vec<_> =
+                stage.lines.iter().cloned().map(|line| protocol::happening(&Happening::Line(line))).collect();
+            let traces: Vec<_> =
+                stage.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
+            return Ok(console.json(
+                &json!({ "happenings": happenings, "traces": traces, "why_not": fared, "faults": stage.faults }),
+            )?);
+        }
+        let nothing = stage.transcript.is_empty().then(|| "(nobody feels or does anything)".to_owned());
+        let lines =
+            stage.transcript.iter().map(|line| line.trim_start().trim_start_matches("0.0s").trim_start().to_owned());
+        let reasons: Vec<_> = thoughts.map(|(who, trace)| format!("{who}: {trace}")).chain(fared).collect();
+        let gap = (!reasons.is_empty()).then(String::new);
+        Ok(lines.chain(nothing).chain(gap).chain(reasons).try_for_each(|line| console.text(line))?)
+    }
+
+    fn single(&self, world: &mut World, console: &mut Console) -> Result<(), Failure> {
+        let query = self.typed_query(world)?;
         world.unknown_in(query.as_query())?.iter().for_each(|slip| console.remark(format_args!("warning: {slip}")));
         let reply = self.reply(&query.as_query(), world, console)?;
         if console.is_json {

@@ -75,6 +75,7 @@ impl Session {
                     .reload(&rulebook)
                     .iter()
                     .for_each(|dropped| console.remark(format_args!("dropped {dropped}")));
+                self.stage.world.trace = None;
                 self.last.iter_mut().for_each(|(before, _)| _ = before.reload(&rulebook));
                 console.remark("Reloaded.");
             }
@@ -93,21 +94,27 @@ impl Session {
             "help" => {
                 return Ok(Some(
                     HELP.map(|(_, usage)| usage).join("\n")
-                        + "\nget NAME->FACT\nwhy, or why RULE (about the last event)\nquit",
+                        + "\nget NAME->FACT, or get NAME\nwhy, or why RULE (about the last event)\nwhy NAME->FACT, or why NAME (about a mind)\nquit",
                 ));
             }
-            "get" => return Ok(Some(world.get(None, rest)?.map_or("(not set)".to_owned(), |value| value.to_string()))),
-            "why" => {
-                let (before, query) = self.last.as_ref().ok_or_else(|| Error::new("no event has been raised yet"))?;
-                let answer = if rest.is_empty() {
-                    before.explain(query.as_query())?.to_string()
-                } else {
-                    before.why_not(query.as_query(), rest)?.to_string()
-                };
-                return Ok(Some(answer.trim_end().to_owned()));
+            "get" if world.has_character(&rest.into()) => {
+                let facts =
+                    world.facts_of(rest)?.into_iter().map(|(key, value)| format!("{key} = {}", value.rounded()));
+                return Ok(Some(listed(facts, "(nothing is set)")));
             }
+            "get" => {
+                return Ok(Some(
+                    world.get(None, rest)?.map_or("(not set)".to_owned(), |value| value.rounded().to_string()),
+                ));
+            }
+            "why" => return self.why(rest).map(Some),
             _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
-            _ if world.rulebook().book.rules.iter().any(|rule| rule.on.contains(&verb.into()))
+            _ if world
+                .rulebook()
+                .book
+                .rules
+                .iter()
+                .any(|rule| rule.reaction.is_none() && rule.on.contains(&verb.into()))
                 && !HELP.iter().any(|(name, _)| *name == verb) =>
             {
                 Command::Raise(parse_query(line, world.rulebook())?)
@@ -115,10 +122,31 @@ impl Session {
             _ => Command::parse(line, world.rulebook())?,
         };
         if let Command::Raise(query) = &command {
-            self.last = Some((world.clone(), query.clone()));
+            self.stage.world.trace = None;
+            self.last = Some((self.stage.world.clone(), query.clone()));
+        } else if let Command::Event(_) = &command {
+            (self.last, self.stage.world.trace) = (None, Some(Vec::new()));
         }
         self.stage.perform(&command)?;
         self.play_out().map(|()| None)
+    }
+
+    fn why(&self, about: &str) -> Result<String, Error> {
+        const NOTHING: &str = "(nothing on record)";
+        let world = &self.stage.world;
+        let rule = world.rulebook().book.find_rule(about).map_err(Error::new);
+        let answer = match &self.last {
+            _ if rule.is_err() && about.contains("->") => listed(world.explain_fact(None, about)?, NOTHING),
+            _ if rule.is_err() && world.has_character(&about.into()) => listed(world.explain_mind(about)?, NOTHING),
+            Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
+            Some((before, query)) => before.why_not(query.as_query(), about)?.to_string(),
+            None if world.trace.is_none() => return Err(Error::new("no event has been raised yet")),
+            None if about.is_empty() => {
+                listed(self.stage.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")), NOTHING)
+            }
+            None => listed(world.how_it_fared(rule?, None), "(nobody has perceived its event)"),
+        };
+        Ok(answer.trim_end().to_owned())
     }
 
     /// Lets the conversation run to its end, or until it is the player's turn.
@@ -136,4 +164,9 @@ impl Session {
         self.stage.faults.clear();
         Ok(())
     }
+}
+
+fn listed(lines: impl IntoIterator<Item = impl ToString>, if_none: &str) -> String {
+    let lines: Vec<_> = lines.into_iter().map(|line| line.to_string()).collect();
+    if lines.is_empty() { if_none.to_owned() } else { lines.join("\n") }
 }

@@ -59,9 +59,11 @@ impl Test {
             }
         }
         let Tally { passed, failed, rules_played } = tally;
-        let unplayed: Vec<_> = rulebook.rule_ids().filter(|id| !rules_played.contains(*id)).collect();
+        let own =
+            rulebook.book.rules.iter().filter(|rule| rule.file < rulebook.book.first_pack).map(|rule| rule.id.as_str());
+        let (played, unplayed): (Vec<_>, Vec<_>) = own.partition(|id| rules_played.contains(*id));
         let listed = &unplayed[..if self.coverage { unplayed.len() } else { unplayed.len().min(MOST_LISTED) }];
-        let mut coverage = format!("{} of {} rules played", rules_played.len(), rulebook.rule_ids().len());
+        let mut coverage = format!("{} of {} rules played", played.len(), played.len() + unplayed.len());
         if !listed.is_empty() {
             coverage += &format!(
                 "; never played: {}{}",
@@ -70,7 +72,7 @@ impl Test {
             );
         }
         let summary =
-            json!({ "passed": passed, "failed": failed, "rules_played": rules_played.len(), "never_played": unplayed });
+            json!({ "passed": passed, "failed": failed, "rules_played": played.len(), "never_played": unplayed });
         let shown = console.result(&summary, format_args!("{coverage}\n{passed} passed, {failed} failed"));
         if failed > 0 { Err(Failure::Reported) } else { Ok(shown?) }
     }

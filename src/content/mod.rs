@@ -2,6 +2,7 @@
 
 mod diagnostic;
 pub(crate) mod files;
+mod packs;
 mod read;
 pub(crate) mod report;
 mod rulebook;

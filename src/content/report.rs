@@ -68,6 +68,14 @@ impl Report {
         self.findings.push_mut(Finding { is_error, code, message, place, rule: self.rule, ..Finding::default() })
     }
 
+    /// Drops what was found in files from this number on, if an earlier file has an error. A fault
+    /// in a pack only ever follows from one in the project.
+    pub(crate) fn prefer_files_before(&mut self, file: u32) {
+        if self.findings.iter().any(|finding| finding.is_error && finding.place.file < file) {
+            self.findings.retain(|finding| finding.place.file < file);
+        }
+    }
+
     pub(crate) fn errors(&self) -> usize {
         self.errors
     }

@@ -37,14 +37,14 @@ impl Rulebook {
         &self.warnings
     }
 
-    /// The id of every rule, in the order written.
+    /// The id of every rule, feeling and norm, in the order written. Those of any packs come first.
     pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.book.rules.iter().map(|rule| rule.id.as_str())
     }
 
     /// The memory that the index takes, apart from the rules themselves.
     pub fn index_bytes(&self) -> usize {
-        self.book.index.heap_bytes() + self.book.lanes.heap_bytes()
+        self.book.index.heap_bytes() + self.book.reactions.heap_bytes() + self.book.lanes.heap_bytes()
     }
 
     /// A handle for an event, a character or a text value.
@@ -127,6 +127,7 @@ impl Loader {
                 sources.push(source);
             }
         }
+        sources.extend(super::packs::sources(sources.len()));
         let (contents, mut report) = read_book(&sources, &files, self.functions.clone(), report);
         let has_errors = report.errors() > 0;
         report.rule = None;

@@ -6,6 +6,7 @@ use super::{Deck, DeckId, Line, LineRef, Per, Rule, Step};
 use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash};
 use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
 use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
+use crate::mind::Minds;
 use crate::script::Scripts;
 
 pub(crate) struct Character {
@@ -27,6 +28,9 @@ pub(crate) struct Contents {
     pub(crate) scripts: Scripts,
     /// The facts that conditions, effects and text read.
     pub(crate) facts_read: NameMap<()>,
+    pub(crate) minds: Option<Box<Minds>>,
+    /// Files from this number on are the packs that come with the engine.
+    pub(crate) first_pack: u32,
 }
 
 /// A fact that is drawn for each query, and that the index tests.
@@ -40,6 +44,8 @@ pub(crate) struct Book {
     pub(crate) contents: Contents,
     pub(crate) lanes: Lanes,
     pub(crate) index: Index,
+    /// The feelings and the norms, on the same lanes.
+    pub(crate) reactions: Index,
     /// For `on`, `who` and `from`, where conditions test them.
     pub(crate) builtin_lanes: [Option<LaneId>; 3],
     pub(crate) rolled_lanes: Vec<RolledLane>,
@@ -59,7 +65,7 @@ const SCORE_BITS: u32 = 42;
 
 impl Book {
     pub(crate) fn new(mut contents: Contents) -> Self {
-        let Contents { vocabulary, rules, decks, .. } = &mut contents;
+        let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
         let mut survey = Survey::new(vocabulary);
         rules.iter().flat_map(|rule| &rule.when).for_each(|term| survey.add(&term.condition));
         let lanes = survey.finish();
@@ -71,11 +77,16 @@ impl Book {
         let ids = |names: &[Name]| -> smallvec::SmallVec<[u32; 4]> {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
-        let mut builder = Builder::new(&lanes, vocabulary);
+        let mut builders = [(); 2].map(|()| Builder::new(&lanes, vocabulary));
         for rule in rules {
+            if minds.is_some() {
+                builders[usize::from(rule.reaction.is_none())].skip_pattern();
+            }
+            let builder = &mut builders[usize::from(rule.reaction.is_some())];
             rule.when.iter_mut().for_each(|term| term.is_indexed = builder.require(&term.condition));
             let needs_confirming = rule.when.iter().any(|term| !term.is_indexed)
                 || !rule.prefer.is_empty()
+                || rule.variables.is_some()
                 || rule.once
                 || rule.cooldown.is_some()
                 || rule.chance.is_some()
@@ -87,6 +98,8 @@ impl Book {
                 matches!(step.who, Owner::Speaker) && decks[step.deck as usize].lines.iter().all(Line::is_fixed)
             };
             rule.reads_query = rule.outlasts_query()
+                || minds.is_some()
+                || rule.variables.is_some()
                 || matches!(rule.per, Per::ValueOf(_))
                 || !rule.effects.are_fixed()
                 || !rule.steps.iter().all(is_fixed);
@@ -94,7 +107,7 @@ impl Book {
             let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_preferred();
             builder.finish_pattern(&ids(&rule.on), &ids(&rule.who), bound, needs_confirming);
         }
-        let index = builder.build();
+        let [index, reactions] = builders.map(Builder::build);
 
         let lane_of = |name: &Name| lanes.of(vocabulary.names.id(name));
         let builtin_lanes =
@@ -107,7 +120,7 @@ impl Book {
         let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).cloned().collect();
         tags.sort_by(|left, right| left.folded().cmp(right.folded()));
         tags.dedup();
-        Self { contents, lanes, index, builtin_lanes, rolled_lanes, tags }
+        Self { contents, lanes, index, reactions, builtin_lanes, rolled_lanes, tags }
     }
 
     pub(crate) fn score_of(rank: Rank) -> Score {

@@ -8,4 +8,4 @@ mod rule;
 pub(crate) use book::{Book, Character, Contents};
 pub(crate) use deck::{Dealer, Deck, DeckId, DeckState, Line, LineRef, Order, Picks, Position, RunOut};
 pub(crate) use luck::Luck;
-pub(crate) use rule::{Action, Argument, Ask, Due, Effects, FollowUp, Per, Rule, Step, Term};
+pub(crate) use rule::{Action, Ask, Due, Effects, FollowUp, Per, Rule, Step, Term, Variables};

@@ -4,13 +4,23 @@ use smallvec::SmallVec;
 
 use super::DeckId;
 use crate::facts::{Name, Nanos};
-use crate::lang::{Change, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId, Template};
+use crate::lang::{Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
+use crate::mind::{Passing, Reaction, Stirring};
 
 pub(crate) struct Term {
     pub(crate) condition: Condition,
     pub(crate) weight: Score,
     /// The index settles it, so a match need not test it again.
     pub(crate) is_indexed: bool,
+    /// It can be tested once this many of the rule's variables are bound.
+    pub(crate) needs: u8,
+}
+
+/// Variables that range over the cast.
+pub(crate) struct Variables {
+    /// Those under `each` come first, and then those under `any`.
+    pub(crate) names: Box<[Name]>,
+    pub(crate) each: usize,
 }
 
 /// For whom the plays of a rule are counted.
@@ -20,11 +30,6 @@ pub(crate) enum Per {
     Speaker,
     World,
     ValueOf(Box<FactRef>),
-}
-
-pub(crate) enum Argument {
-    Value(Expr),
-    Text(Template),
 }
 
 pub(crate) struct Action {
@@ -48,7 +53,7 @@ pub(crate) struct FollowUp {
     pub(crate) ask: Ask,
     pub(crate) on: Name,
     pub(crate) due: Due,
-    pub(crate) facts: Box<[(FactRef, Argument)]>,
+    pub(crate) facts: Passing,
 }
 
 /// What a rule or a line does besides speaking.
@@ -58,17 +63,15 @@ pub(crate) struct Effects {
     pub(crate) remember: Box<[Effect]>,
     pub(crate) then: Box<[FollowUp]>,
     pub(crate) script: Option<ScriptId>,
+    pub(crate) stirring: Option<Box<Stirring>>,
 }
 
 impl Effects {
     /// Whether they read no fact but the ones that they count up, and `from`.
     pub(crate) fn are_fixed(&self) -> bool {
         let is_constant = |argument: &Argument| matches!(argument, Argument::Value(Expr::Constant(_)));
-        let is_fixed = |effect: &Effect| match &effect.change {
-            Change::Set(value) | Change::Add(value) | Change::Subtract(value) => {
-                effect.fact.is_plain() && value.constant().is_some()
-            }
-            Change::Forget => effect.fact.is_plain(),
+        let is_fixed = |effect: &Effect| {
+            effect.fact.is_plain() && effect.change.value().is_none_or(|value| value.constant().is_some())
         };
         let asks_by_fact = |then: &FollowUp| matches!(&then.ask, Ask::One(Owner::NamedBy(fact)) if !fact.is_plain() || fact.name.folded() != "from");
         self.script.is_none()
@@ -86,6 +89,8 @@ pub(crate) struct Step {
 
 pub(crate) struct Rule {
     pub(crate) id: Name,
+    /// Its position among the rules.
+    pub(crate) number: u32,
     pub(crate) file: u32,
     pub(crate) line: u32,
 
@@ -94,6 +99,9 @@ pub(crate) struct Rule {
     /// Scripted terms come last.
     pub(crate) when: Box<[Term]>,
     pub(crate) prefer: Box<[Term]>,
+    pub(crate) variables: Option<Box<Variables>>,
+    /// Present for a feeling or a norm, which no query is answered with.
+    pub(crate) reaction: Option<Box<Reaction>>,
     pub(crate) bonus: Score,
     pub(crate) priority: f64,
 
@@ -123,6 +131,14 @@ impl Rule {
     pub(crate) fn base_score(&self) -> Score {
         let keys = i64::from(!self.on.is_empty()) + i64::from(!self.who.is_empty());
         Score(keys * Score::ONE.0 + self.bonus.0 + self.when.iter().map(|term| term.weight.0).sum::<i64>())
+    }
+
+    /// Breaks ties in a group: whether it is for this very event, and for more than the character's kind.
+    pub(crate) fn precision(&self, on: Option<&Name>, who: Option<&Name>) -> (bool, bool) {
+        (
+            on.is_some_and(|on| self.on.contains(on)),
+            self.who.is_empty() || who.is_some_and(|who| self.who.contains(who)),
+        )
     }
 
     /// The most that `prefer` can add.

@@ -7,10 +7,10 @@ mod value;
 
 pub use name::Name;
 pub(crate) use name::{NameMap, Names, did_you_mean, fold, stable_hash};
-pub(crate) use schema::{Declaration, FactType};
+pub(crate) use schema::{Declaration, FactType, Purpose, share_left};
 pub(crate) use store::{Store, Stored};
 pub use value::Value;
-pub(crate) use value::{ValueRef, parse_number};
+pub(crate) use value::{ValueRef, parse_number, rounded};
 
 /// Game time, or a stretch of it, in nanoseconds. Whole units add up exactly.
 pub(crate) type Nanos = u64;

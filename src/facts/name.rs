@@ -65,8 +65,13 @@ impl Name {
         (self.0.id != UNKNOWN).then_some((self.0.table, self.0.id))
     }
 
+    /// Whether a fact of this name belongs to no character. A variable does not.
     pub(crate) fn is_world_fact(&self) -> bool {
-        self.folded().starts_with("world.")
+        self.folded().starts_with("world.") || self.is_variable()
+    }
+
+    pub(crate) fn is_variable(&self) -> bool {
+        self.as_str().starts_with('?')
     }
 }
 

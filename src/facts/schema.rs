@@ -1,6 +1,8 @@
 //! What a rulebook declares about a fact.
 
-use super::{Name, Value, ValueRef, did_you_mean, parse_number};
+use std::ops::RangeInclusive;
+
+use super::{Name, Nanos, Value, ValueRef, did_you_mean, parse_number};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum FactType {
@@ -18,6 +20,71 @@ pub(crate) struct Declaration {
     pub(crate) default: Option<Value>,
     /// The whole numbers, both included, that it is drawn from for each query.
     pub(crate) roll: Option<(i64, i64)>,
+    pub(crate) range: Option<(f64, f64)>,
+    /// It fades toward its default.
+    pub(crate) half_life: Option<Nanos>,
+    /// How many arguments it takes, if that is declared.
+    pub(crate) arguments: Option<RangeInclusive<usize>>,
+    /// Writing `a->it(b)` writes `b->it(a)` too.
+    pub(crate) is_mutual: bool,
+    /// The flags that are unset when this one is set.
+    pub(crate) excludes: Vec<Name>,
+    /// It has a formula, or a trait shifts it. Its place among the vocabulary's derivations.
+    pub(crate) derivation: Option<u32>,
+    pub(crate) purpose: Purpose,
+}
+
+/// What a mind keeps in a fact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    #[default]
+    Ordinary,
+    /// The sum of the episodes of this emotion.
+    Emotion(u32),
+    /// An open expectation, which is unmet if it expires.
+    Expectation,
+    Switch,
+}
+
+impl Declaration {
+    /// Whether its value can change with no write to it, so that the index cannot keep track.
+    pub(crate) fn is_computed(&self) -> bool {
+        self.derivation.is_some() || self.half_life.is_some() || matches!(self.purpose, Purpose::Emotion(_))
+    }
+
+    pub(crate) fn clamp<'a>(&self, value: ValueRef<'a>) -> ValueRef<'a> {
+        match (value, self.range) {
+            (ValueRef::Number(number), Some((low, high))) => ValueRef::Number(number.clamp(low, high)),
+            _ => value,
+        }
+    }
+
+    /// Why a value that somebody chose is out of range. One that is worked out is clamped instead.
+    pub(crate) fn check_range(&self, fact: &Name, value: &Value) -> Result<(), String> {
+        match self.range.filter(|_| self.clamp(value.by_ref()) != value.by_ref()) {
+            Some((low, high)) => Err(format!("`{fact}` runs from {low} to {high}, so it cannot be {value}")),
+            None => Ok(()),
+        }
+    }
+
+    fn rest(&self) -> f64 {
+        self.default.as_ref().and_then(Value::as_number).unwrap_or(0.0)
+    }
+
+    /// What a fading fact holds, `age` after it was written.
+    pub(crate) fn faded(&self, written: f64, age: Nanos) -> f64 {
+        self.half_life.map_or(written, |half_life| self.rest() + (written - self.rest()) * share_left(age, half_life))
+    }
+
+    /// How long a fading fact takes to come so near its default that it counts as unset.
+    pub(crate) fn time_to_fade(&self, written: f64) -> Option<Nanos> {
+        const NEAR: f64 = 1e-6;
+        Some((self.half_life? as f64 * libm::log2((written - self.rest()).abs() / NEAR)) as Nanos)
+    }
+}
+
+pub(crate) fn share_left(age: Nanos, half_life: Nanos) -> f64 {
+    if age == 0 { 1.0 } else { libm::exp2(-(age as f64) / half_life as f64) }
 }
 
 /// A value that a fact cannot hold.

@@ -1,5 +1,7 @@
 //! The facts of one character, or of the world. Its size follows the facts that it holds.
 
+use std::num::NonZeroU64;
+
 use hashbrown::HashTable;
 
 use super::{Name, Nanos, Value, ValueRef};
@@ -14,9 +16,29 @@ pub(crate) struct Stored {
     pub(crate) value: Value,
     /// `Nanos::MAX` for a fact that lasts.
     pub(crate) expires: Nanos,
+    /// When it was written, if it fades.
+    pub(crate) since: Option<Since>,
+}
+
+/// A time that takes no more room when it is optional.
+#[derive(Clone, Copy)]
+pub(crate) struct Since(NonZeroU64);
+
+impl Since {
+    pub(crate) fn new(time: Nanos) -> Self {
+        Self(NonZeroU64::MIN.saturating_add(time))
+    }
+
+    pub(crate) fn time(self) -> Nanos {
+        self.0.get() - 1
+    }
 }
 
 impl Stored {
+    pub(crate) fn has_faded(&self, now: Nanos) -> bool {
+        self.since.is_some() && self.expires <= now
+    }
+
     fn is(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {
         self.name == *name && self.args.iter().map(Value::by_ref).eq(args.iter().copied())
     }
@@ -46,8 +68,20 @@ impl Store {
             return std::mem::replace(&mut stored.expires, expires);
         }
         let args = args.iter().map(|arg| arg.to_value()).collect();
-        self.0.insert_unique(hash, Stored { name: name.clone(), args, value, expires }, Stored::hash);
+        self.0.insert_unique(hash, Stored { name: name.clone(), args, value, expires, since: None }, Stored::hash);
         Nanos::MAX
+    }
+
+    /// Marks a fact as fading from `since`. Nothing keeps time for such facts, so those that have
+    /// faded by `now` are cleared out here, whenever the store is about to grow.
+    pub(crate) fn start_fading(&mut self, name: &Name, args: &[ValueRef<'_>], since: Nanos, now: Nanos) {
+        if let Some(stored) = self.0.find_mut(key_hash(name, args.iter().copied()), |stored| stored.is(name, args)) {
+            stored.since = Some(Since::new(since));
+        }
+        if self.0.len() == self.0.capacity() {
+            self.0.retain(|stored| !stored.has_faded(now));
+            self.0.reserve(self.0.len() / 2 + 1, Stored::hash);
+        }
     }
 
     /// Returns when the value that was there would have expired.

@@ -27,6 +27,15 @@ impl Value {
         self.by_ref().text().map(Name::as_str)
     }
 
+    /// As it is shown to a person.
+    pub(crate) fn rounded(&self) -> Self {
+        if let Self::Number(number) = self { Self::Number(rounded(*number)) } else { self.clone() }
+    }
+
+    pub(crate) fn as_name(&self) -> Option<&Name> {
+        self.by_ref().text()
+    }
+
     #[inline]
     pub(crate) fn by_ref(&self) -> ValueRef<'_> {
         match self {
@@ -139,4 +148,9 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
         None => text.parse().ok()?,
     };
     number.is_finite().then_some(number)
+}
+
+/// To six decimals, since nobody says "0.30000000000000004".
+pub(crate) fn rounded(number: f64) -> f64 {
+    if number.abs() < 1e9 { (number * 1e6).round() / 1e6 + 0.0 } else { number }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{Token, quote, unquote};
-use super::parser::{Parsed, Parser};
-use super::{Comparison, Condition, Expr, FactRef, Mention, Owner, Problem, Scope};
+use super::parser::{Parsed, Parser, parse_in_play};
+use super::{Comparison, Condition, Expr, FactRef, Mention, Owner, Problem, Scope, Vocabulary};
 use crate::facts::Value;
 
 /// The outermost `and` terms of a condition. An `or`, or anything in brackets, is one term.
@@ -13,6 +13,11 @@ pub(crate) fn parse_terms(source: &str, scope: &mut dyn Scope) -> Parsed<Vec<Con
     let terms = parser.terms()?;
     parser.finish("`and`, `or` or the end of the condition")?;
     Ok(terms)
+}
+
+/// A condition that a scene asks about.
+pub(crate) fn parse_condition(source: &str, vocabulary: &Vocabulary) -> Result<Vec<Condition>, String> {
+    parse_in_play(vocabulary, |scope| parse_terms(source, scope))
 }
 
 impl Parser<'_> {
@@ -58,6 +63,9 @@ impl Parser<'_> {
             return Ok(Condition::Has(fact));
         }
         match self.token {
+            Token::Word if self.function().is_some() => {
+                Err(self.unexpected("a fact").hint("arithmetic goes on the right, as in `gold >= abs($debt)`"))
+            }
             Token::Word | Token::Dollar => self.test(),
             Token::Number | Token::Minus => {
                 Err(self.unexpected("a fact").hint("the fact goes first, as in `health > 5` or `health in 5..10`"))

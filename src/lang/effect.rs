@@ -2,7 +2,7 @@
 
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use super::{Change, Effect, Mention, Problem, Scope, parse_duration};
+use super::{Change, Effect, Mention, Operator, Problem, Scope, parse_duration};
 use crate::facts::FactType;
 
 pub(crate) fn parse_effect(source: &str, scope: &mut dyn Scope) -> Parsed<Effect> {
@@ -24,18 +24,22 @@ pub(crate) fn parse_effect(source: &str, scope: &mut dyn Scope) -> Parsed<Effect
             parser.check_fits(&fact, &value, parser.since(start));
             Change::Set(value)
         }
-        token @ (Token::PlusEquals | Token::MinusEquals) => {
+        token @ (Token::PlusEquals | Token::MinusEquals | Token::StarEquals) => {
             let holds = parser.scope.vocabulary().type_of(&fact.name);
             if holds.is_only_text() || *holds == FactType::Flag {
                 let message = format!("`{}` does not hold a number, so it cannot count", fact.name);
                 return Err(Problem::new("wrong-type", fact_span, message));
             }
             parser.advance();
-            let amount = parser.number()?;
-            if token == Token::PlusEquals { Change::Add(amount) } else { Change::Subtract(amount) }
+            let operator = match token {
+                Token::PlusEquals => Operator::Add,
+                Token::MinusEquals => Operator::Subtract,
+                _ => Operator::Multiply,
+            };
+            Change::Count(operator, parser.number()?)
         }
         _ => {
-            let mut problem = parser.unexpected("`=`, `+=` or `-=`");
+            let mut problem = parser.unexpected("`=`, `+=`, `-=` or `*=`");
             problem.hint.get_or_insert_with(|| format!("write `{fact} = true`, `{fact} += 1` or `forget {fact}`"));
             return Err(problem);
         }

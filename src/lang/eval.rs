@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::syntax::Operator;
+use super::syntax::{Function, Operator};
 use super::{Comparison, Condition, Expr, FactRef, Owner, ScriptId, Vocabulary};
 use crate::facts::{Name, Value, ValueRef};
 
@@ -23,11 +23,21 @@ pub(crate) struct Location<'a> {
     pub(crate) is_nobodys: bool,
 }
 
+impl<'a> Location<'a> {
+    /// The speaker's fact of this name, or the world's.
+    pub(crate) fn of(name: &'a Name, args: &[ValueRef<'a>]) -> Self {
+        let holder = if name.is_world_fact() { Holder::World } else { Holder::Speaker };
+        Self { holder, name, args: args.iter().copied().collect(), is_nobodys: false }
+    }
+}
+
 /// The state of things, as a condition sees it. Reading changes nothing.
 pub(crate) trait Facts {
     fn vocabulary(&self) -> &Vocabulary;
     /// The value that was set, never the default.
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>>;
+    /// The value that was set, or else what the declaration says.
+    fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>>;
     fn is_character(&self, name: &Name) -> bool;
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool;
     fn run_script(&self, script: ScriptId) -> Option<Value>;
@@ -43,7 +53,9 @@ impl Owner {
             Self::NamedBy(fact) => match fact.read(facts) {
                 Some(value) => (Holder::Character(value.text()?), false),
                 // A character spawned in play is unknown at load, so its name parses as a fact.
-                None if fact.is_plain() => (Holder::Character(&fact.name), !facts.is_character(&fact.name)),
+                None if fact.is_plain() && !fact.name.is_variable() => {
+                    (Holder::Character(&fact.name), !facts.is_character(&fact.name))
+                }
                 None => return None,
             },
         })
@@ -67,19 +79,24 @@ impl FactRef {
 
     /// The value, or else the default.
     pub(crate) fn read<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
-        let location = self.locate(facts)?;
-        facts.given(&location).or_else(|| facts.vocabulary().default_of(&self.name).filter(|_| !location.is_nobodys))
+        facts.value(&self.locate(facts)?)
     }
 }
 
 impl Operator {
-    pub(super) fn apply(self, left: f64, right: f64) -> Option<f64> {
+    pub(crate) fn apply(self, left: f64, right: f64) -> Option<f64> {
         let result = match self {
             Self::Add => left + right,
             Self::Subtract => left - right,
             Self::Multiply => left * right,
             Self::Divide => left / right,
             Self::Remainder => left % right,
+            Self::Function(Function::Min) => left.min(right),
+            Self::Function(Function::Max) => left.max(right),
+            Self::Function(Function::Pow) => libm::pow(left, right),
+            Self::Function(Function::Bearing) => libm::atan2(right, left).to_degrees(),
+            Self::Function(Function::Abs) => left.abs(),
+            Self::Function(Function::Sqrt) => left.sqrt(),
         };
         result.is_finite().then_some(result)
     }
@@ -100,7 +117,7 @@ impl Expr {
 }
 
 impl Comparison {
-    fn holds(self, left: Option<ValueRef<'_>>, right: Option<ValueRef<'_>>) -> bool {
+    pub(crate) fn holds(self, left: Option<ValueRef<'_>>, right: Option<ValueRef<'_>>) -> bool {
         let numbers = || left?.number().zip(right?.number());
         match self {
             Self::Equal => left.is_some() && left == right,

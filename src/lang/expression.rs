@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{Token, quote, unquote};
-use super::parser::{Parsed, Parser};
-use super::syntax::Operator;
+use super::parser::{Parsed, Parser, parse_in_play};
+use super::syntax::{Function, Operator};
 use super::{Builtin, Expr, FactRef, Mention, Owner, Problem, Scope, Vocabulary, is_word, reserved_because};
 use crate::facts::{FactType, Name, Value, parse_number};
 use crate::limits;
@@ -14,6 +14,14 @@ pub(crate) fn parse_expression(source: &str, scope: &mut dyn Scope) -> Parsed<Ex
     let mut parser = Parser::new(source, 0..source.len(), scope);
     let expression = parser.expression()?;
     parser.finish("the end of the value")?;
+    Ok(expression)
+}
+
+/// As [`parse_expression`], for a value that has to be a number.
+pub(crate) fn parse_number_expression(source: &str, scope: &mut dyn Scope) -> Parsed<Expr> {
+    let mut parser = Parser::new(source, 0..source.len(), scope);
+    let expression = parser.number()?;
+    parser.finish("the end of the number")?;
     Ok(expression)
 }
 
@@ -27,24 +35,13 @@ pub(crate) fn parse_fact(source: &str, how: Mention, scope: &mut dyn Scope) -> P
 
 /// A fact as a game names it. Any text is a name, unless it has `->` or arguments.
 pub(crate) fn parse_key(key: &str, vocabulary: &Vocabulary) -> Result<FactRef, String> {
-    struct Running<'a>(&'a Vocabulary, Option<Problem>);
-    impl Scope for Running<'_> {
-        fn vocabulary(&self) -> &Vocabulary {
-            self.0
-        }
-        fn name(&mut self, text: &str) -> Name {
-            self.0.names.resolve(text)
-        }
-        fn report(&mut self, problem: Problem) {
-            self.1.get_or_insert(problem);
-        }
-    }
-    if !key.contains('(') && !key.contains("->") {
-        return Ok(FactRef::plain(vocabulary.names.resolve(key)));
-    }
-    let mut scope = Running(vocabulary, None);
-    let fact = parse_fact(key, Mention::Read, &mut scope);
-    scope.1.map_or(fact, Err).map_err(|problem| format!("`{key}` is not a fact's name: {}", problem.into_line()))
+    let fact = if key.contains('(') || key.contains("->") {
+        parse_in_play(vocabulary, |scope| parse_fact(key, Mention::Read, scope))
+    } else {
+        let fact = FactRef::plain(vocabulary.names.resolve(key));
+        vocabulary.check_arguments(&fact).map(|()| fact)
+    };
+    fact.map_err(|cause| format!("`{key}` is not a fact's name: {cause}"))
 }
 
 impl Parser<'_> {
@@ -90,7 +87,7 @@ impl Parser<'_> {
             }
             (_, owner) => fact.owner = owner,
         }
-        self.check_fact_name(&fact.name, how, span);
+        self.check_fact_name(&fact.name, how, span.clone());
         self.advance();
         if self.token == Token::Open {
             let start = self.span.start;
@@ -99,6 +96,9 @@ impl Parser<'_> {
                 let message = format!("a fact takes at most {} arguments", limits::FACT_ARGUMENTS);
                 return Err(Problem::new("limit", self.since(start), message));
             }
+        }
+        if let Err(message) = self.scope.vocabulary().check_arguments(&fact) {
+            self.scope.report(Problem::new("wrong-arguments", self.since(span.start), message));
         }
         Ok(fact)
     }
@@ -230,7 +230,7 @@ impl Parser<'_> {
         };
         match operator.apply(first, second) {
             Some(number) => Ok(Expr::Constant(Value::Number(number))),
-            None => Err(Problem::new("bad-value", self.since(start), "this divides by zero, or is too large")),
+            None => Err(Problem::new("bad-value", self.since(start), "this divides by zero, or is no finite number")),
         }
     }
 
@@ -246,7 +246,8 @@ impl Parser<'_> {
             Token::Word if self.at_keyword() => {
                 return Err(self.unexpected("a value").hint(format!("for the text, write `{}`", quote(text))));
             }
-            Token::Word if matches!(self.next_token(), Some(Token::Arrow | Token::Open)) => {
+            Token::Word if let Some(function) = self.function() => return self.call(function),
+            Token::Word if text.starts_with('?') || matches!(self.next_token(), Some(Token::Arrow | Token::Open)) => {
                 return Ok(Expr::Fact(Box::new(self.fact(Mention::Read)?)));
             }
             Token::Word if self.at_word("self") => {
@@ -260,6 +261,35 @@ impl Parser<'_> {
         };
         self.advance();
         Ok(Expr::Constant(value))
+    }
+
+    /// A declared fact of the same name comes first.
+    pub(super) fn function(&self) -> Option<Function> {
+        let function = Function::ALL.into_iter().find(|function| self.at_word(function.name()))?;
+        let is_fact = self.scope.vocabulary().declaration(&Name::from(self.text())).is_some();
+        (self.next_token() == Some(Token::Open) && !is_fact).then_some(function)
+    }
+
+    fn call(&mut self, function: Function) -> Parsed<Expr> {
+        let start = self.span.start;
+        self.advance();
+        let mut values = Vec::from(self.list(|parser, value, span| {
+            _ = parser.require_number(value, span).map_err(|problem| parser.scope.report(problem));
+        })?);
+        let (counts, wanted) = match function {
+            Function::Min | Function::Max => (2..=limits::FACT_ARGUMENTS, "two to eight numbers"),
+            _ if function.takes_one() => (1..=1, "one number"),
+            _ => (2..=2, "two numbers"),
+        };
+        if !counts.contains(&values.len()) {
+            let message = format!("`{}` takes {wanted}", function.name());
+            return Err(Problem::new("wrong-arguments", self.since(start), message));
+        }
+        values.extend(function.takes_one().then_some(Expr::Constant(Value::Number(0.0))));
+        let first = values.remove(0);
+        values
+            .into_iter()
+            .try_fold(first, |left, right| self.arithmetic(Operator::Function(function), left, right, start))
     }
 
     fn signed_or_bracketed(&mut self) -> Parsed<Expr> {

@@ -8,7 +8,8 @@ use logos::Logos;
 pub(super) enum Token {
     #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?", priority = 5)]
     Number,
-    #[regex(r"\p{XID_Continue}+(\.\p{XID_Continue}+)*", priority = 1)]
+    /// With a `?` before it, a variable.
+    #[regex(r"\??\p{XID_Continue}+(\.\p{XID_Continue}+)*", priority = 1)]
     Word,
     #[regex(r#""([^"\\]|\\[^\n])*""#)]
     #[regex(r"'([^'\\]|\\[^\n])*'")]
@@ -53,6 +54,8 @@ pub(super) enum Token {
     PlusEquals,
     #[token("-=")]
     MinusEquals,
+    #[token("*=")]
+    StarEquals,
     #[token("+")]
     Plus,
     #[token("-")]
@@ -74,7 +77,7 @@ pub(super) enum Token {
 /// Whether `text` can stand in a condition with no quotes.
 pub(crate) fn is_word(text: &str) -> bool {
     let mut lexer = Token::lexer(text);
-    lexer.next() == Some(Ok(Token::Word)) && lexer.span() == (0..text.len())
+    !text.starts_with('?') && lexer.next() == Some(Ok(Token::Word)) && lexer.span() == (0..text.len())
 }
 
 pub(crate) fn quote(text: &str) -> String {
@@ -92,4 +95,9 @@ pub(super) fn unquote(quoted: &str) -> String {
         text.extend(if escapes { inside.next() } else { Some(character) });
     }
     text
+}
+
+/// Whether a value that could be text starts with a `$fact` or a `?variable`.
+pub(crate) fn starts_with_fact(text: &str) -> bool {
+    text.starts_with('$') || (text.starts_with('?') && Token::lexer(text).next() == Some(Ok(Token::Word)))
 }

@@ -210,3 +210,25 @@ impl<'a> Parser<'a> {
         Some(hint.to_owned())
     }
 }
+
+/// Runs a parser on text that comes once the rules are loaded.
+pub(super) fn parse_in_play<T>(
+    vocabulary: &Vocabulary,
+    parse: impl FnOnce(&mut dyn Scope) -> Parsed<T>,
+) -> Result<T, String> {
+    struct Running<'a>(&'a Vocabulary, Option<Problem>);
+    impl Scope for Running<'_> {
+        fn vocabulary(&self) -> &Vocabulary {
+            self.0
+        }
+        fn name(&mut self, text: &str) -> Name {
+            self.0.names.resolve(text)
+        }
+        fn report(&mut self, problem: Problem) {
+            self.1.get_or_insert(problem);
+        }
+    }
+    let mut scope = Running(vocabulary, None);
+    let parsed = parse(&mut scope);
+    scope.1.map_or(parsed, Err).map_err(Problem::into_line)
+}

@@ -6,7 +6,7 @@ use super::syntax::Operator;
 use super::{
     Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Template, is_word, quote, reserved_because,
 };
-use crate::facts::Value;
+use crate::facts::{Name, Value};
 
 /// A value as a condition would spell it.
 pub(crate) struct Literal<'a>(pub(crate) &'a Value);
@@ -20,6 +20,11 @@ impl Display for Literal<'_> {
             value => value.fmt(f),
         }
     }
+}
+
+/// A fact with these arguments, as a game would name it.
+pub(crate) fn key_of(name: &Name, args: &[Value]) -> String {
+    FactRef { args: args.iter().cloned().map(Expr::Constant).collect(), ..FactRef::plain(name.clone()) }.to_string()
 }
 
 fn join<T>(
@@ -62,21 +67,30 @@ impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Constant(value) => Literal(value).fmt(f),
+            Self::Fact(fact) if fact.to_string().starts_with('?') => fact.fmt(f),
             Self::Fact(fact) => write!(f, "${fact}"),
-            Self::Arithmetic(operator, sides) => {
-                let sign = match operator {
-                    Operator::Add => " + ",
-                    Operator::Subtract => " - ",
-                    Operator::Multiply => " * ",
-                    Operator::Divide => " / ",
-                    Operator::Remainder => " % ",
-                };
-                join(f, &sides[..], sign, |side, f| match side {
-                    Self::Arithmetic(..) => write!(f, "({side})"),
-                    _ => side.fmt(f),
-                })
+            Self::Arithmetic(Operator::Function(function), sides) => {
+                f.write_str(function.name())?;
+                list(f, &sides[..if function.takes_one() { 1 } else { 2 }])
             }
+            Self::Arithmetic(operator, sides) => join(f, &sides[..], &format!(" {operator} "), |side, f| match side {
+                Self::Arithmetic(operator, _) if !matches!(operator, Operator::Function(_)) => write!(f, "({side})"),
+                _ => side.fmt(f),
+            }),
         }
+    }
+}
+
+impl Display for Operator {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Remainder => "%",
+            Self::Function(function) => function.name(),
+        })
     }
 }
 
@@ -121,8 +135,7 @@ impl Display for Effect {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.change {
             Change::Set(value) => write!(f, "{} = {value}", self.fact),
-            Change::Add(amount) => write!(f, "{} += {amount}", self.fact),
-            Change::Subtract(amount) => write!(f, "{} -= {amount}", self.fact),
+            Change::Count(operator, amount) => write!(f, "{} {operator}= {amount}", self.fact),
             Change::Forget => write!(f, "forget {}", self.fact),
         }
     }

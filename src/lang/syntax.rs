@@ -44,6 +44,15 @@ impl FactRef {
         Self { owner, name, args: Box::default() }
     }
 
+    /// Visits this fact, and each that it takes to say which fact this is.
+    pub(crate) fn each_fact(&self, visit: &mut dyn FnMut(&Self)) {
+        if let Owner::NamedBy(owner) = &self.owner {
+            owner.each_fact(visit);
+        }
+        self.args.iter().for_each(|arg| arg.each_fact(visit));
+        visit(self);
+    }
+
     /// Whether the name alone says which fact this is.
     pub(crate) fn is_plain(&self) -> bool {
         matches!(self.owner, Owner::Speaker | Owner::World) && self.args.is_empty()
@@ -57,6 +66,30 @@ pub(crate) enum Operator {
     Multiply,
     Divide,
     Remainder,
+    Function(Function),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    Min,
+    Max,
+    Pow,
+    Bearing,
+    // These two take one value, and their second is a dummy.
+    Abs,
+    Sqrt,
+}
+
+impl Function {
+    pub(super) const ALL: [Self; 6] = [Self::Min, Self::Max, Self::Pow, Self::Bearing, Self::Abs, Self::Sqrt];
+
+    pub(super) fn name(self) -> &'static str {
+        ["min", "max", "pow", "bearing", "abs", "sqrt"][self as usize]
+    }
+
+    pub(super) fn takes_one(self) -> bool {
+        matches!(self, Self::Abs | Self::Sqrt)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +100,14 @@ pub(crate) enum Expr {
 }
 
 impl Expr {
+    pub(crate) fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
+        match self {
+            Self::Constant(_) => {}
+            Self::Fact(fact) => fact.each_fact(visit),
+            Self::Arithmetic(_, sides) => sides.iter().for_each(|side| side.each_fact(visit)),
+        }
+    }
+
     pub(crate) fn constant(&self) -> Option<&Value> {
         match self {
             Self::Constant(value) => Some(value),
@@ -122,6 +163,17 @@ impl Condition {
         }
     }
 
+    /// Visits each fact that it reads. A named condition is not opened.
+    pub(crate) fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
+        self.parts().iter().for_each(|part| part.each_fact(visit));
+        if let Some((fact, against)) = self.test() {
+            fact.each_fact(visit);
+            against.iter().for_each(|value| value.each_fact(visit));
+        } else if let Self::Played(Owner::NamedBy(owner), _) = self {
+            owner.each_fact(visit);
+        }
+    }
+
     /// The fact that this tests, and what it is tested against.
     pub(crate) fn test(&self) -> Option<(&FactRef, &[Expr])> {
         match self {
@@ -137,9 +189,18 @@ impl Condition {
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
     Set(Expr),
-    Add(Expr),
-    Subtract(Expr),
+    /// `+=`, `-=` or `*=`.
+    Count(Operator, Expr),
     Forget,
+}
+
+impl Change {
+    pub(crate) fn value(&self) -> Option<&Expr> {
+        match self {
+            Self::Set(value) | Self::Count(_, value) => Some(value),
+            Self::Forget => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -161,4 +222,31 @@ pub(crate) enum Piece {
 pub(crate) enum Template {
     Plain(Box<str>),
     Pieces(Box<[Piece]>),
+}
+
+/// A value for an action or for another event.
+pub(crate) enum Argument {
+    Value(Expr),
+    Text(Template),
+}
+
+pub(crate) enum Formula {
+    Value(Expr),
+    Script(ScriptId),
+}
+
+/// A change to a fact as it is read, for as long as a condition holds.
+pub(crate) struct Shift {
+    pub(crate) during: Condition,
+    pub(crate) effect: Effect,
+}
+
+/// How a fact's value is worked out.
+#[derive(Default)]
+pub(crate) struct Derivation {
+    /// The variables that stand for its arguments.
+    pub(crate) parameters: Box<[Name]>,
+    /// While it is unset, the first whose condition holds gives its value.
+    pub(crate) cases: Vec<(Condition, Formula)>,
+    pub(crate) shifts: Vec<Shift>,
 }

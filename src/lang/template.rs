@@ -66,7 +66,9 @@ fn filling(source: &str, inside: Range<usize>, scope: &mut dyn Scope) -> Parsed<
     }
     let mut parser = Parser::new(source, inside, scope);
     let value = match parser.token {
-        Token::Word if !parser.at_word("self") => Expr::Fact(Box::new(parser.fact(Mention::Read)?)),
+        Token::Word if !parser.at_word("self") && parser.function().is_none() && !parser.text().starts_with('?') => {
+            Expr::Fact(Box::new(parser.fact(Mention::Read)?))
+        }
         Token::Word | Token::Dollar | Token::Open | Token::Minus => parser.expression()?,
         Token::Number if parser.next_token().is_some() => parser.expression()?,
         _ => return Err(parser.unexpected("the name of a fact").hint("for braces in the text, write `{{` and `}}`")),

@@ -1,6 +1,6 @@
 //! What the names in one rulebook stand for.
 
-use super::{Condition, Score};
+use super::{Condition, Derivation, FactRef, Score};
 use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
 
 /// The facts that every query has. They are numbered first, in this order.
@@ -42,6 +42,7 @@ pub(crate) struct Vocabulary {
     /// By the number of the name. Later names mean nothing.
     meanings: Vec<Meaning>,
     pub(crate) facts: Vec<(Name, Declaration)>,
+    pub(crate) derivations: Vec<Derivation>,
     pub(crate) conditions: Vec<NamedCondition>,
     pub(crate) characters: Vec<Name>,
 }
@@ -52,7 +53,14 @@ impl Vocabulary {
         for (_, name) in BUILTINS {
             names.intern(name);
         }
-        Self { names, meanings: Vec::new(), facts: Vec::new(), conditions: Vec::new(), characters: Vec::new() }
+        Self {
+            names,
+            meanings: Vec::new(),
+            facts: Vec::new(),
+            derivations: Vec::new(),
+            conditions: Vec::new(),
+            characters: Vec::new(),
+        }
     }
 
     fn define(&mut self, name: &Name, meaning: Meaning) {
@@ -91,11 +99,56 @@ impl Vocabulary {
         &self.names.all()[builtin as usize]
     }
 
-    pub(crate) fn declaration(&self, name: &Name) -> Option<&Declaration> {
+    #[inline]
+    pub(crate) fn fact_index(&self, name: &Name) -> Option<usize> {
         match self.meaning(name) {
-            Meaning::Fact(index) => Some(&self.facts[index as usize].1),
+            Meaning::Fact(index) => Some(index as usize),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub(crate) fn declaration(&self, name: &Name) -> Option<&Declaration> {
+        self.fact_index(name).map(|index| &self.facts[index].1)
+    }
+
+    /// Declares the fact, if it is not declared yet.
+    pub(crate) fn declaration_mut(&mut self, name: &Name) -> &mut Declaration {
+        let index = self.fact_index(name).unwrap_or_else(|| {
+            self.declare_fact(name.clone(), Declaration::default());
+            self.facts.len() - 1
+        });
+        &mut self.facts[index].1
+    }
+
+    pub(crate) fn derivation_mut(&mut self, name: &Name) -> &mut Derivation {
+        let next = self.derivations.len();
+        let index = *self.declaration_mut(name).derivation.get_or_insert(next as u32) as usize;
+        self.derivations.resize_with(next.max(index + 1), Derivation::default);
+        &mut self.derivations[index]
+    }
+
+    /// Whether its value at rest is all that the index would need to know.
+    pub(crate) fn can_be_indexed(&self, name: &Name) -> bool {
+        !name.is_variable() && !self.declaration(name).is_some_and(Declaration::is_computed)
+    }
+
+    pub(crate) fn needs_arguments(&self, name: &Name) -> bool {
+        self.declaration(name)
+            .and_then(|declaration| declaration.arguments.as_ref())
+            .is_some_and(|wanted| *wanted.start() > 0)
+    }
+
+    pub(crate) fn check_arguments(&self, fact: &FactRef) -> Result<(), String> {
+        let declared = self.declaration(&fact.name).and_then(|declaration| declaration.arguments.as_ref());
+        let Some(wanted) = declared.filter(|wanted| !wanted.contains(&fact.args.len())) else { return Ok(()) };
+        let wanted = match (*wanted.start(), *wanted.end()) {
+            (0, 0) => "no arguments".to_owned(),
+            (0, _) => "one argument at most".to_owned(),
+            (1, _) => format!("one argument, as in `{}($from)`", fact.name),
+            (count, _) => format!("{count} arguments"),
+        };
+        Err(format!("`{}` takes {wanted}", fact.name))
     }
 
     pub(crate) fn type_of(&self, name: &Name) -> &FactType {
@@ -137,6 +190,12 @@ impl Vocabulary {
             Some(value) => Ok(value),
             None => Err(holds.misfit(fact, value).into_line()),
         }
+    }
+
+    /// As [`Self::admit`], and kept within the fact's range.
+    pub(crate) fn fit(&self, fact: &Name, value: ValueRef<'_>) -> Result<Value, String> {
+        let value = self.admit(fact, value)?;
+        Ok(self.declaration(fact).map_or(value, |declaration| declaration.clamp(value)).to_value())
     }
 
     /// Whether a script runs when `condition` is tested.

@@ -62,6 +62,11 @@ impl<'a> Builder<'a> {
         !self.current.is_loose
     }
 
+    /// Uses up a pattern's number, for a pattern that is in another index.
+    pub(crate) fn skip_pattern(&mut self) {
+        self.patterns.push(Pattern { tests: 0..0, bound: 0, needs_confirming: false });
+    }
+
     /// Files the pattern under each pair of a topic and an actor. An empty list means any.
     pub(crate) fn finish_pattern(&mut self, topics: &[u32], actors: &[u32], bound: Rank, needs_confirming: bool) {
         if !std::mem::take(&mut self.current.is_impossible) {
@@ -81,7 +86,7 @@ impl<'a> Builder<'a> {
         let mut filed = std::mem::take(&mut self.filed);
         filed.sort_unstable();
         let roots = RootTable::with_room(filed.chunk_by(|left, right| left.0 == right.0).count());
-        let mut index = Index { roots, lanes: self.lanes.resting.len(), ..Index::default() };
+        let mut index = Index { roots, ..Index::default() };
         for topic in filed.chunk_by(|left, right| left.0 >> 32 == right.0 >> 32) {
             self.add_roots(topic, &mut index);
         }

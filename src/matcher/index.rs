@@ -80,8 +80,6 @@ pub(crate) struct Index {
     pub(super) bits: Vec<u64>,
     /// Words of padding before the first bitset, to start it on a cache line.
     pub(super) bits_offset: usize,
-    /// How many lanes there are. No test or column names one beyond.
-    pub(super) lanes: usize,
     pub(super) forks: Vec<Fork>,
     pub(super) children: Vec<Node>,
 }

@@ -253,7 +253,7 @@ impl<'a> Survey<'a> {
             scale.texts.dedup();
             scale.texts.shrink_to_fit();
             // A fact that does not fit in 16 bits gets no lane, and the caller tests it.
-            if scale.classes() <= MOST_CLASSES {
+            if scale.classes() <= MOST_CLASSES && self.vocabulary.can_be_indexed(name) {
                 tested.push((name, uses, scale));
             }
         }

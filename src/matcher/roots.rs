@@ -1,5 +1,4 @@
-//! Finds a node by topic and actor, in one read of memory. A general hash table takes two, which
-//! was a tenth of a query.
+//! Finds a node by topic and actor, in one read of memory. A general hash table takes two.
 
 use super::index::{ANY, Node};
 

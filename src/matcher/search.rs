@@ -62,7 +62,7 @@ impl Index {
         confirm: &mut dyn FnMut(u32, Rank) -> Option<Rank>,
     ) {
         found.hits.clear();
-        let mut search = Search { index: self, codes: Codes::new(frame, self), floor: Rank::MIN, found, confirm };
+        let mut search = Search { index: self, codes: Codes(frame.codes()), floor: Rank::MIN, found, confirm };
         let Roots([by_name, by_kind, for_anyone], [name, kind]) = roots;
         by_name.inspect(|node| search.node(node));
         by_kind.inspect(|node| search.node(node));
@@ -78,23 +78,13 @@ impl Index {
     }
 }
 
-/// A frame's codes, checked once to cover every lane of the index.
 #[derive(Clone, Copy)]
 struct Codes<'a>(&'a [Code]);
 
-impl<'a> Codes<'a> {
+impl Codes<'_> {
     #[inline(always)]
-    fn new(frame: &'a Frame, index: &Index) -> Self {
-        Self(&frame.codes()[..index.lanes.max(1)])
-    }
-
-    #[inline(always)]
-    #[expect(unsafe_code, reason = "a check for each lane read is measured to slow a query by a tenth")]
     fn of(self, lane: LaneId) -> Code {
-        debug_assert!(usize::from(lane) < self.0.len());
-        // SAFETY: `lane` comes from the index. The builder takes each from `Lanes`, of which there
-        // are `index.lanes`, apart from lane 0 of `Test::ALWAYS`; `new` checked for that many codes.
-        *unsafe { self.0.get_unchecked(usize::from(lane)) }
+        self.0[usize::from(lane)]
     }
 
     /// In arithmetic, since one branch for them all is cheaper than a wrong guess for each.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::query::Entries;
-use super::{Answer, OwnedQuery};
+use super::{Answer, OwnedEvent, OwnedQuery};
 use crate::error::Error;
 use crate::facts::{Name, Value};
 use crate::lang::to_nanos;
@@ -25,6 +25,14 @@ enum Request {
     },
     Respond(OwnedQuery),
     Peek(OwnedQuery),
+    Event(OwnedEvent),
+    Facts {
+        who: String,
+    },
+    ExplainMind {
+        who: String,
+        fact: Option<String>,
+    },
     Explain {
         rule: Option<String>,
         #[serde(flatten)]
@@ -83,7 +91,7 @@ enum Request {
     },
 }
 
-fn happening(happening: &Happening) -> Json {
+pub(crate) fn happening(happening: &Happening) -> Json {
     match happening {
         Happening::Line(response) => {
             let mut line = json!(response);
@@ -141,6 +149,15 @@ impl World {
             }
             Request::Respond(query) => return answer(self.try_respond(query.as_query()), &query),
             Request::Peek(query) => return answer(self.peek(query.as_query()), &query),
+            Request::Event(event) => self.event(event.as_event())?,
+            Request::Facts { who } => {
+                let facts = self.facts_of(&who)?.into_iter().map(|(key, value)| (key, json!(value)));
+                return Ok(json!({ "facts": facts.collect::<serde_json::Map<_, _>>() }));
+            }
+            Request::ExplainMind { who, fact } => {
+                let traces = fact.map_or_else(|| self.explain_mind(&who), |fact| self.explain_fact(&who, &fact));
+                return Ok(json!({ "traces": traces? }));
+            }
             Request::Explain { rule: None, query } => return Ok(json!(self.explain(query.as_query())?)),
             Request::Explain { rule: Some(rule), query } => return Ok(json!(self.why_not(query.as_query(), &rule)?)),
             Request::Force { id, query } => return Ok(json!(self.force(&id, query.as_query())?)),

@@ -5,7 +5,8 @@ mod dispatch;
 mod query;
 
 pub(crate) use answer::Answer;
-pub(crate) use query::OwnedQuery;
+pub(crate) use dispatch::happening;
+pub(crate) use query::{OwnedEvent, OwnedQuery};
 
 /// Reads one line of JSON. The error gives the column, since the caller knows the line.
 pub(crate) fn parse<T: serde::de::DeserializeOwned>(line: &str) -> Result<T, String> {

@@ -8,7 +8,7 @@ use crate::content::Rulebook;
 use crate::error::Error;
 use crate::facts::{Name, Value};
 use crate::lang::parse_key;
-use crate::world::Query;
+use crate::world::{Event, Query};
 
 /// A query as data: `{"on": "see_zombie", "who": "mara", "facts": {"health": 20}}`.
 ///
@@ -50,6 +50,37 @@ impl OwnedQuery {
         };
         self.facts.push((key.to_owned(), value));
         Ok(())
+    }
+}
+
+/// An event as data: a query with `to` and `witnesses`, each a name or a list of them.
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+pub(crate) struct OwnedEvent {
+    #[serde(default, deserialize_with = "names")]
+    pub(crate) to: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "names")]
+    pub(crate) witnesses: Option<Vec<String>>,
+    #[serde(flatten)]
+    pub(crate) query: OwnedQuery,
+}
+
+fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(serde::Deserialize)]
+    #[serde(untagged, expecting = "`to` and `witnesses` take a name or a list of names")]
+    enum Names {
+        One(String),
+        Several(Option<Vec<String>>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => Some(vec![name]),
+        Names::Several(names) => names,
+    })
+}
+
+impl OwnedEvent {
+    pub(crate) fn as_event(&self) -> Event<'_> {
+        let event = self.to.iter().flatten().fold(Event::of(self.query.as_query()), Event::to);
+        self.witnesses.iter().fold(event, Event::witnesses)
     }
 }
 

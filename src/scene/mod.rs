@@ -3,7 +3,9 @@
 mod command;
 mod read;
 mod run;
+mod stage;
 
-pub(crate) use command::{Command, HELP, Stage, parse_query};
+pub(crate) use command::{Command, HELP, parse_query, to_event};
 pub(crate) use read::read_scenes;
 pub(crate) use run::Outcome;
+pub(crate) use stage::Stage;

@@ -7,9 +7,10 @@ use crate::content::source::Source;
 use crate::content::yaml::{Fields, Node, Shape, Tree};
 use crate::content::{Diagnostic, Rulebook};
 use crate::facts::Value;
+use crate::lang::{Condition, parse_condition};
 
 const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
-const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cuts_off", "reason", "facts", "choices"];
+const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cuts_off", "reason", "facts", "that", "choices"];
 
 pub(crate) struct Scene {
     pub(crate) name: String,
@@ -34,6 +35,8 @@ pub(super) struct Expectation {
     pub(super) cuts_off: Option<String>,
     pub(super) reason: Option<String>,
     pub(super) facts: Vec<(String, Option<Value>)>,
+    /// The terms of conditions that have to hold.
+    pub(super) that: Vec<Condition>,
     pub(super) choices: Option<Vec<String>>,
 }
 
@@ -117,7 +120,12 @@ impl Reader<'_> {
                 }),
             )
         });
+        let that = fields.get("that").into_iter().flat_map(Node::items).filter_map(|node| {
+            let terms = parse_condition(node.expect_text("`that`", &mut self.report)?, &self.rulebook.book.vocabulary);
+            self.checked(node, terms)
+        });
         Some(Step::Expect(Box::new(Expectation {
+            that: that.flatten().collect(),
             rule,
             who: self.text(fields.get("who")),
             say: self.texts(fields.verbatim("say")),

@@ -2,11 +2,9 @@
 
 use super::read::{Expectation, Scene, Step};
 use super::{Command, Stage};
-use crate::analysis::verdict_in;
 use crate::content::Rulebook;
-use crate::facts::fold;
+use crate::facts::{Value, fold};
 use crate::world::Response;
-use crate::world::situation::Situation;
 
 pub(crate) struct Outcome {
     pub(crate) transcript: Vec<String>,
@@ -25,7 +23,7 @@ impl Scene {
         });
         Outcome {
             transcript: stage.transcript,
-            rules_played: stage.lines.iter().map(|line| line.rule().to_owned()).collect(),
+            rules_played: stage.lines.iter().map(|line| line.rule().to_owned()).chain(stage.applied).collect(),
             failure,
         }
     }
@@ -35,7 +33,7 @@ impl Scene {
 fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String> {
     match step {
         Step::Do(command) => {
-            if matches!(command, Command::Raise(_) | Command::Force(..) | Command::Choose(_)) {
+            if matches!(command, Command::Raise(_) | Command::Event(_) | Command::Force(..) | Command::Choose(_)) {
                 *heard = stage.lines.len();
                 stage.world.trace = Some(Vec::new());
             }
@@ -103,7 +101,6 @@ impl Expectation {
 
     /// How the expected rule fared when its event was last asked.
     fn why_it_lost(&self, stage: &Stage) -> String {
-        const MOST_SHOWN: usize = 4;
         let book = &*stage.world.rulebook().book;
         let has_the_words =
             |at: &_| book.line(*at).text.as_ref().is_some_and(|text| self.say.contains(&text.to_string()));
@@ -112,22 +109,9 @@ impl Expectation {
             return String::new();
         };
         let rule = &book.rules[index as usize];
-        let mut reports = Vec::new();
-        for (state, asked) in stage.world.trace.iter().flatten().rev() {
-            let who = asked.who.as_ref().map_or("nobody", |who| who.as_str());
-            let is_its_event = rule.on.is_empty() || asked.on.as_ref().is_some_and(|event| rule.on.contains(event));
-            if is_its_event
-                && self.who.as_ref().is_none_or(|wanted| fold(wanted) == fold(who))
-                && reports.len() < MOST_SHOWN
-            {
-                let report = format!("\nasked of {who}: {}", verdict_in(Situation::new(book, state, asked), index));
-                reports.extend((!reports.contains(&report)).then_some(report));
-            }
-        }
-        if reports.is_empty() {
-            format!("\nthe event of `{}` has not been asked since the last `raise`", rule.id)
-        } else {
-            reports.concat()
+        match &stage.world.how_it_fared(index, self.who.as_deref())[..] {
+            [] => format!("\nthe event of `{}` has not been asked since the last `raise` or `event`", rule.id),
+            reports => format!("\n{}", reports.join("\n")),
         }
     }
 
@@ -138,11 +122,17 @@ impl Expectation {
         }
         for (fact, wanted) in &self.facts {
             let found = stage.world.get(None, fact).map_err(|error| error.to_string())?;
-            if found != *wanted {
+            if !is_near(found.as_ref(), wanted.as_ref()) {
                 let [wanted, found] = [wanted, &found]
                     .map(|value| value.as_ref().map_or("unset".to_owned(), |value| format!("`{value}`")));
-                return Err(format!("expected `{fact}` to be {wanted}, but it is {found}"));
+                return Err(format!(
+                    "expected `{fact}` to be {wanted}, but it is {found}{}",
+                    stage.traces_behind([fact])
+                ));
             }
+        }
+        if let Some(term) = self.that.iter().map(|term| stage.world.report_on(term)).find(|term| !term.holds) {
+            return Err(format!("{term}{}", stage.traces_behind(term.saw.iter().map(|(fact, _)| fact))));
         }
         let Some(wanted) = &self.choices else { return Ok(()) };
         let found = stage.offer().map(|(_, choices)| choices).unwrap_or_default();
@@ -158,5 +148,20 @@ impl Expectation {
             "expected the choices {wanted:?}, but they are {:?}",
             found.iter().map(|choice| &choice.text).collect::<Vec<_>>()
         ))
+    }
+}
+
+/// Numbers count as equal to four decimals, since a writer cannot type a faded feeling exactly.
+fn is_near(found: Option<&Value>, wanted: Option<&Value>) -> bool {
+    match (found, wanted) {
+        (Some(Value::Number(found)), Some(Value::Number(wanted))) => (found - wanted).abs() <= 5e-5,
+        _ => found == wanted,
+    }
+}
+
+impl Stage {
+    fn traces_behind<'k>(&self, facts: impl IntoIterator<Item = &'k String>) -> String {
+        let traces = facts.into_iter().flat_map(|fact| self.world.explain_fact(None, fact).unwrap_or_default());
+        traces.map(|trace| format!("\n  {trace}")).collect()
     }
 }

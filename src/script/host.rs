@@ -26,6 +26,8 @@ pub(crate) trait Host {
 struct Run<'a> {
     host: &'a dyn Host,
     data_left: &'a Cell<usize>,
+    /// How many runs this one is inside: a script can read a fact whose formula is a script.
+    depth: usize,
 }
 
 // rhai's functions cannot borrow, so the host is lent to them for the length of one run.
@@ -33,8 +35,16 @@ scoped_tls_hkt::scoped_thread_local!(static RUN: for<'a> &'a Run<'a>);
 
 pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
-pub(super) fn within<T>(host: &dyn Host, run: impl FnOnce() -> T) -> T {
-    RUN.set(&Run { host, data_left: &Cell::new(limits::SCRIPT_DATA_BYTES) }, run)
+pub(super) fn within<T>(host: &dyn Host, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    if !RUN.is_set() {
+        return RUN.set(&Run { host, data_left: &Cell::new(limits::SCRIPT_DATA_BYTES), depth: 0 }, run);
+    }
+    RUN.with(|outer| {
+        if outer.depth >= limits::SCRIPTS_IN_SCRIPTS || !spend(limits::SCRIPT_DATA_BYTES / limits::INNER_SCRIPT_RUNS) {
+            return Err("it reads too many facts whose formulas are scripts, and may be reading its own".into());
+        }
+        RUN.set(&Run { host, data_left: outer.data_left, depth: outer.depth + 1 }, run)
+    })
 }
 
 /// Takes `bytes` from what this run may handle, and says whether there was that much.

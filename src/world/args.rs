@@ -81,7 +81,8 @@ impl<'a> FactArg<'a> {
             Key::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return None,
             Key::Text(key) => book.vocabulary.names.get(key),
         };
-        name.is_none_or(|name| book.vocabulary.builtin(name).is_none()).then_some(name)
+        name.is_none_or(|name| book.vocabulary.builtin(name).is_none() && !book.vocabulary.needs_arguments(name))
+            .then_some(name)
     }
 
     pub(crate) fn to_ref(self, book: &Book) -> Result<Cow<'a, FactRef>, Error> {
@@ -129,7 +130,7 @@ impl<'a> NameArg<'a> {
     }
 
     /// In its declared spelling. A word that rules give a meaning of their own is refused.
-    pub(super) fn to_speaker(self, book: &Book) -> Result<Option<Name>, Error> {
+    pub(crate) fn to_speaker(self, book: &Book) -> Result<Option<Name>, Error> {
         let Some(name) = self.to_name(book) else { return Ok(None) };
         match book.vocabulary.character_index(&name) {
             Some(index) => Ok(Some(book.vocabulary.characters[index].clone())),

@@ -1,14 +1,12 @@
 //! A query with its names resolved and its values checked, which can outlive the call.
 
-use smallvec::SmallVec;
-
 use super::Query;
 use super::args::check_character_name;
 use super::situation::Situation;
-use super::state::{State, Whose, Write};
+use super::state::{State, Write};
 use crate::dialogue::{Book, Luck};
 use crate::error::Error;
-use crate::facts::{Name, Nanos, Value};
+use crate::facts::{Name, Value};
 use crate::lang::Builtin;
 
 #[derive(Clone)]
@@ -28,7 +26,7 @@ pub(crate) struct Asked {
 impl Asked {
     /// A speaker and nothing else: enough to read and write facts.
     #[inline]
-    pub(super) fn by(who: Option<Name>) -> Self {
+    pub(crate) fn by(who: Option<Name>) -> Self {
         Self { on: None, who, from: None, facts: Vec::new(), luck: Luck(0), draws: Luck(0), is_chancy: false }
     }
 
@@ -70,9 +68,7 @@ impl Asked {
                 .map(|value| book.vocabulary.admit(name, value.by_ref()))
                 .transpose()
                 .map_err(Error::new)?;
-            let value = admitted.map(|value| value.to_value());
-            let whose = if name.is_world_fact() { Whose::World } else { Whose::Speaker };
-            self.facts.push(Write { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX });
+            self.facts.push(Write::passed(name, admitted.map(|value| value.to_value())));
             return Ok(());
         };
         let field = match builtin {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::mind::Mind;
 use crate::dialogue::Book;
 use crate::facts::{Name, NameMap, Store};
 use crate::limits;
@@ -41,6 +42,8 @@ pub(super) struct Member {
     /// Who can hear it. `None` is everyone.
     pub(super) earshot: Option<Box<[Name]>>,
     pub(super) memory: Memory,
+    /// Absent until it first feels, expects or chooses something.
+    pub(super) mind: Option<Box<Mind>>,
 }
 
 impl Member {
@@ -111,11 +114,16 @@ impl Cast {
         listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
     }
 
+    /// Everyone who has not been removed.
+    pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
+        self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
+    }
+
     /// Those who are present and can hear the speaker, apart from the speaker.
     pub(super) fn listeners(&self, book: &Book, speaker: Option<&Name>) -> Vec<Name> {
         let near = match self.get(book, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
             Some(earshot) => earshot.to_vec(),
-            None => self.members.iter().filter_map(|member| member.name.clone()).collect(),
+            None => self.names().cloned().collect(),
         };
         near.into_iter().filter(|name| Some(name) != speaker && self.is_present(book, Some(name))).collect()
     }

@@ -3,11 +3,13 @@
 use std::fmt::Write as _;
 
 use super::notes::Notes;
-use super::response::Said;
+use super::response::Doings;
 use super::situation::Situation;
-use crate::dialogue::{Argument, Effects, Rule};
-use crate::facts::{Value, ValueRef};
-use crate::lang::{Facts, Piece, Template};
+use super::state::{Whose, Write};
+use crate::dialogue::{Effects, Rule};
+use crate::facts::{Name, Value, ValueRef, rounded};
+use crate::lang::Builtin;
+use crate::lang::{Argument, FactRef, Facts, Owner, Piece, Template};
 
 impl Situation<'_> {
     /// A fact with no value leaves a gap, and a note.
@@ -35,9 +37,7 @@ impl Situation<'_> {
         _ = match value {
             ValueRef::Text(text) => into.write_str(self.book.shown(text)),
             ValueRef::Flag(flag) => write!(into, "{flag}"),
-            // Nobody says "0.30000000000000004".
-            ValueRef::Number(number) if number.abs() < 1e9 => write!(into, "{}", (number * 1e6).round() / 1e6 + 0.0),
-            ValueRef::Number(number) => write!(into, "{number}"),
+            ValueRef::Number(number) => write!(into, "{}", rounded(number)),
         };
     }
 
@@ -52,15 +52,34 @@ impl Situation<'_> {
         }
     }
 
-    pub(super) fn add_actions(&self, effects: &Effects, said: &mut Said, rule: &Rule, notes: &Notes) {
+    pub(super) fn add_actions(&self, effects: &Effects, doings: &mut Doings, rule: &Rule, notes: &Notes) {
         for action in &effects.actions {
-            let first = said.args.len();
-            let args = action
-                .args
-                .iter()
-                .filter_map(|(key, argument)| Some((key.clone(), self.argument(argument, rule, notes)?)));
-            said.args.extend(args);
-            said.actions.push((action.name.clone(), first..said.args.len()));
+            let arg = |(key, argument): &(Name, Argument)| Some((key.clone(), self.argument(argument, rule, notes)?));
+            doings.add(&action.name, action.args.iter().filter_map(arg));
         }
+    }
+
+    /// Works out facts for another event. Among them, `from` replaces the one given.
+    pub(super) fn pass(
+        &self,
+        facts: &[(FactRef, Argument)],
+        from: &mut Option<Name>,
+        rule: &Rule,
+        notes: &Notes,
+    ) -> Result<Vec<Write>, String> {
+        let mut writes = Vec::new();
+        for (fact, argument) in facts {
+            let value = self.argument(argument, rule, notes);
+            if self.book.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
+                *from = value.and_then(|value| value.as_name().cloned());
+                continue;
+            }
+            let write = writes.push_mut(self.plan_passing(fact, value)?);
+            // A bare name is a fact of whoever is asked.
+            if matches!(fact.owner, Owner::Speaker) {
+                write.whose = Whose::Speaker;
+            }
+        }
+        Ok(writes)
     }
 }

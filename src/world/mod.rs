@@ -2,16 +2,21 @@
 
 mod args;
 mod asked;
+mod bind;
 mod cast;
+mod derive;
 mod direct;
+mod expiries;
 mod fill;
 mod lay;
+pub(crate) mod mind;
 mod notes;
 mod perform;
 mod query;
 mod respond;
 mod response;
 mod save;
+mod scripting;
 mod select;
 pub(crate) mod situation;
 mod state;
@@ -19,6 +24,7 @@ mod talk;
 
 pub use args::{Fact, FactArg, NameArg, ValueArg};
 pub(crate) use asked::Asked;
+pub use mind::Event;
 pub use notes::Note;
 pub use query::Query;
 pub use response::{Action, Response, Silence};
@@ -31,7 +37,8 @@ use std::fmt;
 use crate::content::Rulebook;
 use crate::dialogue::Luck;
 use crate::error::Error;
-use crate::facts::Value;
+use crate::facts::{Name, Value};
+use crate::lang::{Facts, Location, key_of};
 use crate::matcher::Found;
 use notes::Notes;
 use situation::Situation;
@@ -53,6 +60,8 @@ pub struct World {
     spare: Option<Response>,
     /// When present, gets each question with the state that it met, so that a scene can explain a failure.
     pub(crate) trace: Option<Vec<(State, Asked)>>,
+    /// When present, gets what goes on in minds, for a scene's transcript and coverage.
+    pub(crate) watch: Option<Box<mind::Watch>>,
 }
 
 impl World {
@@ -65,6 +74,7 @@ impl World {
             notes: Notes::default(),
             spare: None,
             trace: None,
+            watch: None,
         }
     }
 
@@ -111,6 +121,9 @@ impl World {
         let asked = Asked::by(who.to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
         let (fact, value) = (fact.to_ref(book)?, value.to_value(book));
+        if let Some((declaration, value)) = book.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
+            declaration.check_range(&fact.name, value).map_err(Error::new)?;
+        }
         // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
         let write = if asked.who.is_none() {
             situation.plan_passing(&fact, value)
@@ -127,7 +140,28 @@ impl World {
         let book = &*self.rulebook.book;
         let asked = Asked::by(who.into().to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
-        Ok(fact.into().to_ref(book)?.read(&situation).map(|value| value.to_value()))
+        let value = fact.into().to_ref(book)?.read(&situation).map(|value| value.to_value());
+        situation.checked(value).map_err(Error::new)
+    }
+
+    /// Every fact that is set for a character, and each emotion that it feels, sorted by key.
+    pub(crate) fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(NameArg::from(who).to_speaker(book)?);
+        let situation = Situation::new(book, &self.state, &asked);
+        let stored =
+            self.state.memory_of(book, false, asked.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+        let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
+        for (emotion, toward) in situation.emotions_felt() {
+            keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
+        }
+        let fact = |(name, args): &(&Name, Vec<Value>)| {
+            let location = Location::of(name, &state::by_ref(args));
+            situation.given(&location)?;
+            Some((key_of(name, args), situation.value(&location)?.to_value()))
+        };
+        let facts: std::collections::BTreeMap<_, _> = keys.iter().filter_map(fact).collect();
+        Ok(facts.into_iter().collect())
     }
 
     /// Takes what has gone wrong since the last call, such as a script that failed. Show these to

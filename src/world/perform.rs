@@ -4,14 +4,15 @@
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
+use super::mind::{Act, Impact};
 use super::notes::Notes;
-use super::response::Said;
+use super::response::{Doings, Said};
 use super::situation::{Situation, Writes};
 use super::state::Whose;
-use super::talk::{Addressee, Pending};
+use super::talk::{Addressee, Origin, Pending};
 use crate::dialogue::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Luck, Picks, Rule, Step};
 use crate::facts::{Name, Nanos, Value, ValueRef};
-use crate::lang::{Builtin, Holder, Owner};
+use crate::lang::{Holder, Owner};
 
 /// That a rule or a line has played.
 #[derive(Clone)]
@@ -27,12 +28,17 @@ pub(super) struct Play {
 pub(super) struct Changes {
     pub(super) writes: Writes,
     pub(super) plays: Vec<Play>,
+    pub(super) impacts: Vec<Impact>,
+    /// The events that saying it amounts to.
+    pub(super) acts: Vec<Act>,
 }
 
 impl Changes {
     pub(super) fn clear(&mut self) {
         self.writes.clear();
         self.plays.clear();
+        self.impacts.clear();
+        self.acts.clear();
     }
 }
 
@@ -75,7 +81,7 @@ fn estimate(text: &str) -> Nanos {
 
 impl Situation<'_> {
     /// `None` if a fact that should name them does not.
-    fn someone<'b>(&'b self, owner: &'b Owner) -> Option<Option<&'b Name>> {
+    pub(crate) fn someone<'b>(&'b self, owner: &'b Owner) -> Option<Option<&'b Name>> {
         match owner.holder(self)? {
             (_, true) => None,
             (Holder::Character(name), _) => Some(Some(self.book.vocabulary.as_declared(name))),
@@ -181,7 +187,11 @@ impl Situation<'_> {
                 self.speaker,
                 &mut turn.luck,
                 &mut turn.changes,
+                notes,
             )?;
+        }
+        for act in &mut turn.changes.acts {
+            act.swap_parts();
         }
         let unchanged =
             turn.at_times.iter_mut().chain(&mut turn.after_line).filter(|pending| pending.from == pending.issuer);
@@ -213,7 +223,14 @@ impl Situation<'_> {
 
         let mut turn = self.state.spare_turn.take().unwrap_or_default();
         // Changes that wait for the end are planned now too, so that a rule that must fail never starts.
-        self.plan_changes(rule, Scope { is_rule: is_opening, line: at }, self.speaker, &mut luck, &mut turn.changes)?;
+        self.plan_changes(
+            rule,
+            Scope { is_rule: is_opening, line: at },
+            self.speaker,
+            &mut luck,
+            &mut turn.changes,
+            notes,
+        )?;
         if rule.commits_at_end {
             turn.changes.clear();
         }
@@ -224,24 +241,36 @@ impl Situation<'_> {
             (self.speaker.cloned(), next_step, picks, duration, luck);
         if is_opening {
             let own = self.spoken_by(self.asked.who.as_ref());
-            own.plan_reactions(&rule.effects, rule, said, [&mut turn.at_times, &mut turn.after_speech], notes)?;
+            own.plan_sequels(
+                &rule.effects,
+                rule,
+                &mut said.doings,
+                [&mut turn.at_times, &mut turn.after_speech],
+                notes,
+            )?;
         }
         if let Some(line) = line {
-            self.plan_reactions(&line.effects, rule, said, [&mut turn.at_times, &mut turn.after_line], notes)?;
+            self.plan_sequels(
+                &line.effects,
+                rule,
+                &mut said.doings,
+                [&mut turn.at_times, &mut turn.after_line],
+                notes,
+            )?;
         }
         self.checked(turn)
     }
 
     /// Actions, and follow-ups: those timed from the start, and those from the end.
-    fn plan_reactions(
+    pub(super) fn plan_sequels(
         &self,
         effects: &Effects,
         rule: &Rule,
-        said: &mut Said,
+        doings: &mut Doings,
         [at_times, afterwards]: [&mut Vec<Pending>; 2],
         notes: &Notes,
     ) -> Result<(), String> {
-        self.add_actions(effects, said, rule, notes);
+        self.add_actions(effects, doings, rule, notes);
         for follow_up in &effects.then {
             if let Some(pending) = self.plan_follow_up(follow_up, rule, notes)? {
                 if pending.may_overlap { &mut *at_times } else { &mut *afterwards }.push(pending);
@@ -270,21 +299,9 @@ impl Situation<'_> {
             Due::FromStart(delay) => (delay, true),
         };
         let (on, issuer) = (follow_up.on.clone(), self.speaker.cloned());
-        let mut pending =
-            Pending { to, on, from: issuer.clone(), issuer, facts: Vec::new(), due, may_overlap, is_waiting: false };
-        for (fact, argument) in &follow_up.facts {
-            let value = self.argument(argument, rule, notes);
-            if self.book.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
-                pending.from = value.and_then(|value| value.by_ref().text().cloned());
-                continue;
-            }
-            let write = pending.facts.push_mut(self.plan_passing(fact, value)?);
-            // A bare name is a fact of whoever is asked.
-            if matches!(fact.owner, Owner::Speaker) {
-                write.whose = Whose::Speaker;
-            }
-        }
-        Ok(Some(pending))
+        let mut from = issuer.clone();
+        let facts = self.pass(&follow_up.facts, &mut from, rule, notes)?;
+        Ok(Some(Pending { to, on, from, issuer, facts, due, may_overlap, is_waiting: false, origin: Origin::Then }))
     }
 
     /// `remember`, `script`, and being spent. A rule's own effects are the asked one's, and a line's are `speaker`'s.
@@ -295,6 +312,7 @@ impl Situation<'_> {
         speaker: Option<&Name>,
         luck: &mut Luck,
         changes: &mut Changes,
+        notes: &Notes,
     ) -> Result<(), String> {
         let line = scope.line.map(|at| self.book.line(at));
         let parts = [
@@ -303,6 +321,9 @@ impl Situation<'_> {
         ];
         for (effects, who) in parts.into_iter().flatten() {
             let theirs = self.spoken_by(who);
+            if let Some(stirring) = &effects.stirring {
+                theirs.plan_stirring(stirring, rule, changes, notes)?;
+            }
             for effect in &effects.remember {
                 theirs
                     .plan_effect(effect, &mut changes.writes)
@@ -313,6 +334,11 @@ impl Situation<'_> {
                     .plan_script(script, &mut changes.writes, luck)
                     .map_err(|cause| format!("its script failed: {cause}"))?;
             }
+        }
+        if let Some(minds) = self.book.minds.as_ref().filter(|minds| minds.hears_speech)
+            && line.is_some_and(|line| line.text.is_some())
+        {
+            changes.acts.push(self.spoken_by(speaker).plan_act(&minds.terms.speak, &[], rule, notes)?);
         }
         if scope.is_rule && rule.counts_plays() {
             changes.plays.push(self.play(rule, &rule.id, false));

@@ -56,7 +56,12 @@ impl World {
             Some((rule, step, line)) if !book.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
             _ => (book.find_rule(id).map_err(Error::new)?, None),
         };
+        if book.rules[rule as usize].reaction.is_some() {
+            return Err(Error::new(format!("`{id}` is a feeling or a norm, which only an event sets off")));
+        }
         let asked = Asked::new(query.borrow(), book, &self.state)?;
+        let bound = Situation::new(book, &self.state, &asked).bound_query(&book.rules[rule as usize]);
+        let asked = bound.unwrap_or(asked);
         self.require_not_removed(asked.who.as_ref())?;
         let score = book.rules[rule as usize].base_score();
         let (mut response, turn, speakers) = self.plan_opening(rule, score, &asked, line).map_err(Error::new)?;
@@ -69,7 +74,7 @@ impl World {
 
     pub(super) fn answer(&mut self, mut question: Question<'_>, entrance: Entrance) -> Result<Response, Silence> {
         self.note_for_trace(&question);
-        let outcome = self.choose_opening(&question, entrance).map(|(mut response, turn, speakers)| {
+        let outcome = self.choose_opening(&mut question, entrance).map(|(mut response, turn, speakers)| {
             match turn {
                 Some(turn)
                     if entrance != Entrance::Peek
@@ -88,7 +93,7 @@ impl World {
     }
 
     /// A rule whose script or effect fails is passed over, and the next best is tried.
-    fn choose_opening(&mut self, question: &Question<'_>, entrance: Entrance) -> Result<Opening, Silence> {
+    fn choose_opening(&mut self, question: &mut Question<'_>, entrance: Entrance) -> Result<Opening, Silence> {
         let mut excluded = Vec::new();
         loop {
             self.select(question, false, &excluded)?;
@@ -100,7 +105,16 @@ impl World {
             let &(rule, rank) = hits
                 .get(if hits.len() > 1 { asked.luck.of(1).below(hits.len()) } else { 0 })
                 .ok_or(Silence::NoMatch)?;
-            let asked = if book.rules[rule as usize].reads_query { question.asked(book, &self.state)? } else { asked };
+            let winner = &book.rules[rule as usize];
+            if winner.variables.is_some() {
+                let bound = Situation::new(book, &self.state, question.asked(book, &self.state)?).bound_query(winner);
+                bound.into_iter().for_each(|bound| *question = Question::resolved(bound));
+            }
+            let asked = if winner.reads_query {
+                question.asked(book, &self.state)?
+            } else {
+                question.outline(book, &self.state)?
+            };
             match self.plan_opening(rule, Book::score_of(rank), asked, None) {
                 Ok((mut response, turn, speakers)) => {
                     let best = &mut Arc::make_mut(&mut response.0).best;

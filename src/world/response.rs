@@ -27,11 +27,33 @@ pub(super) struct Said {
     pub(super) who: Option<Name>,
     pub(super) line: Option<LineRef>,
     pub(super) text: String,
-    pub(super) actions: Vec<(Name, Range<usize>)>,
-    pub(super) args: Vec<(Name, Value)>,
+    pub(super) doings: Doings,
     pub(super) time: Nanos,
     pub(super) duration: Nanos,
     pub(super) cut_off: Vec<Name>,
+}
+
+/// Actions, with their arguments worked out.
+#[derive(Clone, Default)]
+pub(super) struct Doings {
+    actions: Vec<(Name, Range<usize>)>,
+    args: Vec<(Name, Value)>,
+}
+
+impl Doings {
+    pub(super) fn add(&mut self, name: &Name, args: impl IntoIterator<Item = (Name, Value)>) {
+        let first = self.args.len();
+        self.args.extend(args);
+        self.actions.push((name.clone(), first..self.args.len()));
+    }
+
+    pub(super) fn put_last_first(&mut self) {
+        self.actions.rotate_right(1);
+    }
+
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = Action<'_>> {
+        self.actions.iter().map(|(name, args)| Action { name, args: &self.args[args.clone()] })
+    }
 }
 
 impl Said {
@@ -40,8 +62,8 @@ impl Said {
         self.best.clear();
         self.best.push(rule);
         self.text.clear();
-        self.actions.clear();
-        self.args.clear();
+        self.doings.actions.clear();
+        self.doings.args.clear();
         self.cut_off.clear();
     }
 }
@@ -56,8 +78,7 @@ impl Response {
             who: None,
             line: None,
             text: String::new(),
-            actions: Vec::new(),
-            args: Vec::new(),
+            doings: Doings::default(),
             time: 0,
             duration: 0,
             cut_off: Vec::new(),
@@ -120,7 +141,7 @@ impl Response {
 
     /// What to do: the rule's actions, then the line's.
     pub fn actions(&self) -> impl ExactSizeIterator<Item = Action<'_>> {
-        self.0.actions.iter().map(|(name, args)| Action { name, args: &self.0.args[args.clone()] })
+        self.0.doings.iter()
     }
 }
 
@@ -130,7 +151,7 @@ impl fmt::Display for Response {
         if let Some(speaker) = self.speaker_name() {
             write!(f, "{speaker}: ")?;
         }
-        f.write_str(self.text().unwrap_or(if self.0.actions.is_empty() { "(says nothing)" } else { "" }))?;
+        f.write_str(self.text().unwrap_or(if self.actions().len() == 0 { "(says nothing)" } else { "" }))?;
         for (position, action) in self.actions().enumerate() {
             write!(f, "{}[{action}]", if position > 0 || self.text().is_some() { " " } else { "" })?;
         }
@@ -172,7 +193,7 @@ impl<'a> Action<'a> {
 impl fmt::Display for Action<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
-        self.args().try_for_each(|(key, value)| write!(f, " {key}={value}"))
+        self.args().try_for_each(|(key, value)| write!(f, " {key}={}", value.rounded()))
     }
 }
 

@@ -193,25 +193,28 @@ pub(crate) fn keep_named_over_kinds<'r, T>(
 }
 
 /// The rule's true rank, if what the index left open holds. A rule whose script fails is passed over.
-fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
-    let holds = situation.limit_on(rule).is_none()
-        && rule.when.iter().all(|term| term.is_indexed || term.condition.holds(situation))
-        && situation.lack_of(rule).is_none();
-    let preferred =
-        || rule.prefer.iter().filter(|term| term.condition.holds(situation)).map(|term| term.weight.0).sum::<i64>();
-    let rank = holds.then(|| bound - rule.most_preferred() + preferred());
+pub(super) fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
+    let preferred = match &rule.variables {
+        Some(variables) => situation.bindings(rule, variables).iter().map(|binding| binding.preferred).max(),
+        None => (situation.limit_on(rule).is_none()
+            && rule.when.iter().all(|term| term.is_indexed || term.condition.holds(situation))
+            && situation.lack_of(rule).is_none())
+        .then(|| situation.preferred(rule)),
+    };
+    let rank = preferred.map(|preferred| bound - rule.most_preferred() + preferred);
     situation.checked(rank).unwrap_or_else(|cause| {
-        notes.fault(format_args!(
-            "{} was passed over: a script in its conditions failed: {cause}",
-            situation.book.describe(rule)
-        ));
+        notes.fault(format_args!("{} was passed over: its conditions failed: {cause}", situation.book.describe(rule)));
         None
     })
 }
 
 impl Situation<'_> {
+    pub(crate) fn bar_on(&self, rule: &Rule) -> Option<Bar> {
+        self.limit_on(rule).or_else(|| self.lack_of(rule))
+    }
+
     /// What its own tags, `once`, `cooldown` and `chance` have against a rule.
-    pub(crate) fn limit_on(&self, rule: &Rule) -> Option<Bar> {
+    fn limit_on(&self, rule: &Rule) -> Option<Bar> {
         if let Some(tag) = self.state.tags_off.iter().find(|tag| rule.tags.contains(tag)) {
             return Some(Bar::SwitchedOff(tag.clone()));
         }
@@ -244,12 +247,11 @@ impl Situation<'_> {
     }
 
     /// What a rule would need in order to be performed, and lacks.
-    pub(crate) fn lack_of(&self, rule: &Rule) -> Option<Bar> {
+    fn lack_of(&self, rule: &Rule) -> Option<Bar> {
         let passes = |step: &Step| {
             self.able_speaker(step).is_none_or(|speaker| {
-                let theirs = self.spoken_by(speaker);
-                let passes = theirs.with_dealer(rule, |dealer| dealer.passes(step.deck));
-                theirs.checked(passes).unwrap_or_else(|cause| self.fail(cause))
+                self.spoken_by(speaker)
+                    .forwarding(self, |theirs| theirs.with_dealer(rule, |dealer| dealer.passes(step.deck)))
             })
         };
         let has_no_line = || !rule.steps.is_empty() && rule.steps.iter().all(passes);

@@ -1,15 +1,18 @@
 //! The world as one query sees it: stored facts, with the query's own laid over them.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell};
+
+use typed_arena::Arena;
 
 use super::asked::Asked;
 use super::cast::Memory;
 use super::state::{State, Whose, Write};
-use crate::dialogue::{Book, Luck, Per, Rule};
-use crate::facts::{Name, Nanos, Stored, Value, ValueRef, stable_hash};
-use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary, parse_key};
-use crate::limits;
-use crate::script::Host;
+use crate::dialogue::{Book, Per, Rule};
+use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, stable_hash};
+use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
+
+/// Variables, and what each stands for.
+pub(crate) type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
 
 pub(super) type Writes = Vec<Write>;
 
@@ -20,9 +23,12 @@ pub(crate) struct Situation<'a> {
     /// Whose facts the bare names are: the asked, or whoever speaks this step of a speech.
     pub(crate) speaker: Option<&'a Name>,
     /// Changes that are planned but not yet made, which later effects see.
-    staged: &'a [Write],
+    pub(super) staged: &'a [Write],
+    bound: Bound<'a>,
     /// Why a script failed.
     failure: Cell<Option<String>>,
+    /// Text that formulas have worked out, so that it can be lent like any other.
+    texts: OnceCell<Box<Arena<Name>>>,
 }
 
 /// Where the plays of a rule are kept, and the value that they are counted for.
@@ -34,20 +40,38 @@ pub(super) struct Counter<'a> {
 
 impl<'a> Situation<'a> {
     pub(crate) fn new(book: &'a Book, state: &'a State, asked: &'a Asked) -> Self {
-        Self { book, state, asked, speaker: asked.who.as_ref(), staged: &[], failure: Cell::new(None) }
+        let (failure, texts) = Default::default();
+        Self { book, state, asked, speaker: asked.who.as_ref(), staged: &[], bound: &[], failure, texts }
     }
 
     pub(super) fn spoken_by<'b>(&'b self, speaker: Option<&'b Name>) -> Situation<'b> {
-        Situation { speaker, failure: Cell::new(None), ..*self }
+        Situation { speaker, failure: Cell::new(None), texts: OnceCell::new(), ..*self }
     }
 
-    fn after<'b>(&'b self, staged: &'b [Write]) -> Situation<'b> {
-        Situation { staged, failure: Cell::new(None), ..*self }
+    pub(super) fn after<'b>(&'b self, staged: &'b [Write]) -> Situation<'b> {
+        Situation { staged, ..self.spoken_by(self.speaker) }
+    }
+
+    pub(crate) fn with_bound<'b>(&'b self, bound: Bound<'b>) -> Situation<'b> {
+        Situation { bound, ..self.spoken_by(self.speaker) }
+    }
+
+    pub(super) fn keep(&self, value: Value) -> ValueRef<'_> {
+        match value {
+            Value::Flag(flag) => ValueRef::Flag(flag),
+            Value::Number(number) => ValueRef::Number(number),
+            Value::Text(text) => ValueRef::Text(self.texts.get_or_init(Box::default).alloc(text)),
+        }
     }
 
     /// Fails if a script has failed since the last call.
     pub(crate) fn checked<T>(&self, result: T) -> Result<T, String> {
         self.failure.take().map_or(Ok(result), Err)
+    }
+
+    /// Runs `read` here, and hands any failure on to the situation that this one was made from.
+    pub(super) fn forwarding<T: Default>(&self, outer: &Situation<'_>, read: impl FnOnce(&Self) -> T) -> T {
+        self.checked(read(self)).unwrap_or_else(|cause| outer.fail(cause))
     }
 
     pub(super) fn fail<T: Default>(&self, cause: String) -> T {
@@ -60,7 +84,7 @@ impl<'a> Situation<'a> {
     }
 
     /// Whether it is the world's, and if not, whose.
-    fn owner<'b>(&'b self, holder: Holder<'b>) -> (bool, Option<&'b Name>) {
+    pub(super) fn owner<'b>(&'b self, holder: Holder<'b>) -> (bool, Option<&'b Name>) {
         match holder {
             Holder::World => (true, None),
             Holder::Speaker => (false, self.speaker),
@@ -69,7 +93,12 @@ impl<'a> Situation<'a> {
     }
 
     /// The last of `writes` that is to this fact. `speaker` is who [`Whose::Speaker`] means in them.
-    fn latest<'b>(&self, writes: &'b [Write], speaker: Option<&Name>, location: &Location<'_>) -> Option<&'b Write> {
+    pub(super) fn latest<'b>(
+        &self,
+        writes: &'b [Write],
+        speaker: Option<&Name>,
+        location: &Location<'_>,
+    ) -> Option<&'b Write> {
         let (is_world, who) = self.owner(location.holder);
         writes.iter().rev().find(|write| {
             write.name == *location.name
@@ -84,7 +113,26 @@ impl<'a> Situation<'a> {
             return write.value.as_ref().map(Value::by_ref);
         }
         let (is_world, who) = self.owner(location.holder);
-        Some(self.state.memory_of(self.book, is_world, who)?.facts.get(location.name, &location.args)?.value.by_ref())
+        let declaration = self.book.vocabulary.declaration(location.name);
+        if let Some(Purpose::Emotion(emotion)) = declaration.map(|declaration| declaration.purpose) {
+            return self
+                .spoken_by(who)
+                .forwarding(self, |theirs| theirs.emotion(emotion, location.args.first().copied()))
+                .map(ValueRef::Number);
+        }
+        let stored = self.state.memory_of(self.book, is_world, who)?.facts.get(location.name, &location.args)?;
+        match (stored.since.zip(declaration), &stored.value) {
+            _ if stored.has_faded(self.state.now) => None,
+            (Some((since, declaration)), Value::Number(written)) => {
+                Some(ValueRef::Number(declaration.faded(*written, self.state.now.saturating_sub(since.time()))))
+            }
+            (_, value) => Some(value.by_ref()),
+        }
+    }
+
+    /// What counting starts from: neither the query nor a trait has a part in it.
+    pub(super) fn base(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        self.stored(location).or_else(|| self.unset_value(location))
     }
 
     fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
@@ -130,7 +178,12 @@ impl<'a> Situation<'a> {
         )
     }
 
-    fn plan_at(&self, location: &Location<'_>, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
+    pub(super) fn plan_at(
+        &self,
+        location: &Location<'_>,
+        value: Option<Value>,
+        lasts: Option<Nanos>,
+    ) -> Result<Write, String> {
         let (vocabulary, name) = (&self.book.vocabulary, location.name);
         if vocabulary.builtin(name).is_some() {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
@@ -140,7 +193,7 @@ impl<'a> Situation<'a> {
             whose: if is_world { Whose::World } else { Whose::of(who) },
             name: name.clone(),
             args: location.args.iter().map(|arg| arg.to_value()).collect(),
-            value: value.map(|value| vocabulary.admit(name, value.by_ref()).map(ValueRef::to_value)).transpose()?,
+            value: value.map(|value| vocabulary.fit(name, value.by_ref())).transpose()?,
             expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)),
         })
     }
@@ -154,11 +207,8 @@ impl<'a> Situation<'a> {
             Change::Set(value) => {
                 Some(value.evaluate(&now).ok_or_else(|| format!("`{value}` has no value"))?.to_value())
             }
-            Change::Add(amount) | Change::Subtract(amount) => {
-                let old = fact
-                    .locate(&now)
-                    .and_then(|location| now.stored(&location))
-                    .or_else(|| self.book.vocabulary.default_of(&fact.name));
+            Change::Count(operator, amount) => {
+                let old = fact.locate(&now).and_then(|location| now.base(&location));
                 let old = old
                     .map_or(Some(0.0), ValueRef::number)
                     .ok_or_else(|| format!("`{fact}` holds text, so it cannot count"))?;
@@ -166,21 +216,13 @@ impl<'a> Situation<'a> {
                     .evaluate(&now)
                     .and_then(ValueRef::number)
                     .ok_or_else(|| format!("`{amount}` is not a number"))?;
-                Some(Value::Number(if matches!(change, Change::Add(_)) { old + amount } else { old - amount }))
+                Some(Value::Number(operator.apply(old, amount).ok_or_else(|| format!("`{fact}` would be too large"))?))
             }
         };
-        let write = now.plan_write(fact, value, *lasts)?;
+        let write = now.checked(now.plan_write(fact, value, *lasts))??;
         drop(now);
         writes.push(write);
         Ok(())
-    }
-
-    /// Runs an effect's script, which may add to `writes` and draw on `luck`.
-    pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut Luck) -> Result<(), String> {
-        self.book
-            .scripts
-            .run(script, &ScriptHost { situation: self, effects: Some(RefCell::new((writes, luck))) })
-            .map(drop)
     }
 }
 
@@ -190,6 +232,9 @@ impl Facts for Situation<'_> {
     }
 
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) {
+            return Some(*value);
+        }
         if let Some(builtin) = self.book.vocabulary.builtin(location.name) {
             let name = match (builtin, location.holder) {
                 (Builtin::On, _) => self.asked.on.as_ref(),
@@ -205,6 +250,11 @@ impl Facts for Situation<'_> {
         }
     }
 
+    fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        let value = self.given(location).or_else(|| self.unset_value(location));
+        self.shifted(location, value)
+    }
+
     fn is_character(&self, name: &Name) -> bool {
         self.state.cast.position(self.book, Some(name)).is_some() || self.asked.who.as_ref() == Some(name)
     }
@@ -215,53 +265,6 @@ impl Facts for Situation<'_> {
     }
 
     fn run_script(&self, script: ScriptId) -> Option<Value> {
-        let result = self.book.scripts.run(script, &ScriptHost { situation: self, effects: None });
-        result.unwrap_or_else(|cause| self.fail(cause))
-    }
-}
-
-struct ScriptHost<'a> {
-    situation: &'a Situation<'a>,
-    /// Absent in a condition or in text, which may only read.
-    effects: Option<RefCell<(&'a mut Writes, &'a mut Luck)>>,
-}
-
-impl<'a> ScriptHost<'a> {
-    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &Situation<'_>) -> T) -> Result<T, String> {
-        let fact = parse_key(key, self.situation.vocabulary())?;
-        let effects = self.effects.as_ref().map(RefCell::borrow);
-        Ok(act(&fact, &self.situation.after(effects.as_ref().map_or(self.situation.staged, |effects| effects.0))))
-    }
-
-    fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut Luck)>, String> {
-        self.effects
-            .as_ref()
-            .map(RefCell::borrow_mut)
-            .ok_or_else(|| format!("a script in a condition or in text cannot {verb}"))
-    }
-}
-
-impl Host for ScriptHost<'_> {
-    fn get(&self, key: &str) -> Result<Option<Value>, String> {
-        self.with_fact(key, |fact, now| fact.read(now).map(ValueRef::to_value))
-    }
-
-    fn has(&self, key: &str) -> Result<bool, String> {
-        self.with_fact(key, |fact, now| fact.given(now).is_some())
-    }
-
-    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
-        let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
-        let (writes, _) = &mut *self.effects("change a fact")?;
-        if writes.len() >= limits::SCRIPT_WRITES {
-            return Err(format!("it wrote over {} facts", limits::SCRIPT_WRITES));
-        }
-        writes.push(write);
-        Ok(())
-    }
-
-    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String> {
-        let luck = self.effects("call `random`; use `chance` or a rolled fact")?.1.next();
-        Ok(range.map_or(luck.fraction(), |(low, high)| luck.between(low, high) as f64))
+        self.ask_script(script).unwrap_or_else(|cause| self.fail(cause))
     }
 }

@@ -1,15 +1,17 @@
 //! What a world remembers, and the one way in which a fact is changed.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
 use super::cast::{Cast, Memory};
+use super::expiries::Expiries;
+use super::mind::Deed;
 use super::perform::{Changes, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LineRef, Luck};
-use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::facts::{Declaration, Name, Nanos, Purpose, Value, ValueRef};
 use crate::matcher::Frame;
 
 #[derive(Clone, PartialEq)]
@@ -43,6 +45,23 @@ pub(super) struct Write {
     pub(super) expires: Nanos,
 }
 
+impl Write {
+    /// A fact for one query.
+    pub(super) fn passed(name: &Name, value: Option<Value>) -> Self {
+        let whose = if name.is_world_fact() { Whose::World } else { Whose::Speaker };
+        Self { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX }
+    }
+
+    pub(super) fn lasting(who: Option<&Name>, name: &Name, args: &[ValueRef<'_>], value: Option<Value>) -> Self {
+        let args = args.iter().map(|arg| arg.to_value()).collect();
+        Self { whose: Whose::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
+    }
+
+    pub(super) fn is_to_same_fact(&self, other: &Self) -> bool {
+        (&self.whose, &self.name, &self.args) == (&other.whose, &other.name, &other.args)
+    }
+}
+
 pub(super) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
     values.iter().map(Value::by_ref).collect()
 }
@@ -58,8 +77,13 @@ pub(crate) struct State {
     /// The luck of the next query.
     pub(super) luck: Luck,
     pub(super) now: Nanos,
-    /// The facts that expire at each time, as the writes that unset them.
-    expiries: BTreeMap<Nanos, SmallVec<[Write; 1]>>,
+    expiries: Expiries,
+    /// Of expectations, which are kept apart since their end is an event.
+    pub(super) deadlines: Expiries,
+    /// What feelings and norms have done since the last tick.
+    pub(super) deeds: Vec<Deed>,
+    /// Some part of some mind has been switched, so the switches have to be read.
+    pub(super) has_switches: bool,
     pub(super) talk: Talk,
     pub(super) tags_off: Vec<Name>,
     pub(super) waits_for_finished: bool,
@@ -78,7 +102,10 @@ impl State {
             decks: HashMap::default(),
             luck: luck.next(),
             now: 0,
-            expiries: BTreeMap::new(),
+            expiries: Expiries::default(),
+            deadlines: Expiries::default(),
+            deeds: Vec::new(),
+            has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
             tags_off: Vec::new(),
             waits_for_finished: false,
@@ -123,31 +150,21 @@ impl State {
     /// Facts whose time is up are gone before anything else happens at that moment.
     pub(super) fn move_on_to(&mut self, book: &Book, time: Nanos) {
         self.now = time;
-        while let Some(due) = self.expiries.first_entry().filter(|due| *due.key() <= time) {
-            for unset in due.remove() {
-                // A character that was removed and spawned again has other facts by now.
-                let stored = self.memory_of(book, unset.whose == Whose::World, unset.whose.name());
-                if stored
-                    .and_then(|memory| memory.facts.get(&unset.name, &by_ref(&unset.args)))
-                    .is_some_and(|fact| fact.expires <= time)
-                {
-                    self.write(book, &unset);
-                }
+        while let Some(unset) = self.expiries.take_due(time) {
+            if self.has_expired(book, &unset) {
+                self.write(book, &unset);
             }
         }
     }
 
-    #[cold]
-    fn move_expiry(&mut self, write: &Write, from: Nanos, to: Nanos) {
-        if let Some(due) = self.expiries.get_mut(&from) {
-            due.retain(|other| (&other.whose, &other.name, &other.args) != (&write.whose, &write.name, &write.args));
-            if due.is_empty() {
-                self.expiries.remove(&from);
-            }
-        }
-        if to != Nanos::MAX {
-            self.expiries.entry(to).or_default().push(Write { value: None, ..write.clone() });
-        }
+    /// A character that was removed and spawned again has other facts by now.
+    pub(super) fn has_expired(&self, book: &Book, unset: &Write) -> bool {
+        self.expiry_of(book, unset).is_some_and(|expires| expires <= self.now)
+    }
+
+    pub(super) fn expiry_of(&self, book: &Book, fact: &Write) -> Option<Nanos> {
+        let memory = self.memory_of(book, fact.whose == Whose::World, fact.whose.name())?;
+        Some(memory.facts.get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
     pub(super) fn give_starting_facts(&mut self, book: &Book, character: usize) {
@@ -171,7 +188,35 @@ impl State {
     }
 
     pub(super) fn write(&mut self, book: &Book, write: &Write) {
-        let value = write.value.as_ref().filter(|_| write.expires > self.now);
+        let since = self.now;
+        let Some(declaration) = book.vocabulary.declaration(&write.name) else {
+            return self.store(book, write, None, since);
+        };
+        let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
+        match declaration.purpose {
+            Purpose::Emotion(emotion) => return self.set_emotion(book, emotion, write),
+            Purpose::Expectation if !is_set => _ = self.take_expected(book, write),
+            _ => {}
+        }
+        self.store(book, write, Some(declaration), since);
+        if let (true, Whose::Character(own), [Value::Text(other)]) =
+            (declaration.is_mutual, &write.whose, &write.args[..])
+        {
+            let (whose, args) = (Whose::Character(other.clone()), [Value::Text(own.clone())].into());
+            self.store(book, &Write { whose, args, ..write.clone() }, Some(declaration), since);
+        }
+        for name in declaration.excludes.iter().filter(|_| is_set) {
+            self.store(book, &Write { name: name.clone(), value: None, ..write.clone() }, None, since);
+        }
+    }
+
+    /// Changes this fact and no other. If it fades, it has been fading from `since`.
+    pub(super) fn store(&mut self, book: &Book, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
+        self.has_switches |= declaration.is_some_and(|declaration| declaration.purpose == Purpose::Switch);
+        let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
+        let fades_out = fades_in().map(|time| since.saturating_add(time));
+        let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
+        let value = write.value.as_ref().filter(|_| expires > self.now);
         let lane = book.lane_of(&write.name).filter(|_| write.args.is_empty());
         let coded = lane.map(|lane| (lane, book.lanes.code(lane, value.map(Value::by_ref), &book.vocabulary)));
         let facts = if write.whose == Whose::World {
@@ -186,12 +231,16 @@ impl State {
             coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
             &mut member.memory.facts
         };
+        let args = by_ref(&write.args);
         let (expired, expires) = match value {
-            Some(value) => (facts.set(&write.name, &by_ref(&write.args), value.clone(), write.expires), write.expires),
-            None => (facts.remove(&write.name, &by_ref(&write.args)), Nanos::MAX),
+            Some(value) => (facts.set(&write.name, &args, value.clone(), expires), expires),
+            None => (facts.remove(&write.name, &args), Nanos::MAX),
         };
-        if expired != expires {
-            self.move_expiry(write, expired, expires);
+        if fades_out.is_some() {
+            facts.start_fading(&write.name, &args, since, self.now);
+        } else if expired != expires {
+            let is_deadline = declaration.is_some_and(|declaration| declaration.purpose == Purpose::Expectation);
+            if is_deadline { &mut self.deadlines } else { &mut self.expiries }.shift(write, expired, expires);
         }
     }
 }

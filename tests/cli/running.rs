@@ -7,11 +7,40 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 #[test]
-fn the_survivors_pass_their_scenes_and_match_their_transcripts() {
+fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
     let desk = Desk::new(&[]);
     desk.copy("rules");
-    let run = desk.quip("test rules/survivors");
-    assert!(run.status == 0 && run.out.ends_with("\n29 passed, 0 failed\n"), "{}", run.out);
+    for (world, scenes) in [("survivors", 29), ("bar", 9)] {
+        let run = desk.quip(&format!("test rules/{world}"));
+        assert!(run.status == 0 && run.out.ends_with(&format!("\n{scenes} passed, 0 failed\n")), "{}", run.out);
+    }
+}
+
+#[test]
+fn the_packs_pass_their_scenes_alone_and_together_and_every_rule_plays() {
+    let desk = Desk::new(&[]);
+    desk.copy("rules");
+    let run = desk.quip("test rules/std");
+    assert!(run.out.ends_with("37 of 37 rules played\n49 passed, 0 failed\n"), "{}", run.out);
+    for pack in ["occ", "ekman", "mood", "big-five", "manners", "perception"] {
+        let run = desk.quip(&format!("test rules/std/{pack}.yaml"));
+        assert!(run.status == 0 && !run.out.contains("\n0 passed"), "{}", run.out);
+    }
+}
+
+#[test]
+fn a_failed_expectation_about_a_feeling_shows_where_it_came_from() {
+    let scene = "- steps: [event gift from=bob to=ann, {expect: {that: ann->joy > 5}}]\n- steps: [event gift to=ann, {expect: {facts: ann->joy=2.001}}]";
+    let desk =
+        Desk::new(&[("a.yaml", "use: occ\nfeelings: [{id: glad, on: gift, feel: {joy: 2}}]"), ("a.scene.yaml", scene)]);
+    let run = desk.quip("test a.yaml");
+    assert!(
+        run.out
+            .contains("no  that: ann->joy > 5  <- ann->joy is 2\n  0.0s  gift from bob > glad: felt joy 2 (amount 2,"),
+        "{}",
+        run.out
+    );
+    assert!(run.out.ends_with("0 passed, 2 failed\n"));
 }
 
 #[test]

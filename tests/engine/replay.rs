@@ -1,4 +1,4 @@
-//! Random games of the survivors, played through the protocol.
+//! Random games of the survivors and of the bar, played through the protocol.
 
 use std::sync::LazyLock;
 
@@ -10,6 +10,35 @@ use serde_json::{Value, json};
 
 static BOOK: LazyLock<Rulebook> =
     LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/survivors")).unwrap());
+
+static BAR: LazyLock<Rulebook> =
+    LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/bar")).unwrap());
+
+fn bar_request() -> impl Strategy<Value = Value> {
+    let who = || select(&["player", "player", "bob", "bob", "greta", "mort", "ida", "stranger"][..]);
+    let events =
+        &["encounter", "encounter", "greet.wave", "greet.bow", "bump", "bite", "bark", "order", "leave", "joke"][..];
+    let facts = &[
+        "attitude(bob)",
+        "attitude(player)",
+        "mood",
+        "anger",
+        "joy(bob)",
+        "position.x",
+        "position.y",
+        "off.norms",
+        "humourless",
+    ][..];
+    prop_oneof![
+        12 => (select(events), who(), prop::collection::vec(who(), 0..3)).prop_map(|(on, from, to)| json!({"op": "event", "on": on, "from": from, "to": to})),
+        2 => (who(), who()).prop_map(|(who, from)| json!({"op": "respond", "on": "tell_joke", "who": who, "from": from})),
+        10 => (0..60).prop_map(|tenths| json!({"op": "tick", "seconds": f64::from(tenths) / 10.0})),
+        1 => Just(json!({"op": "tick", "seconds": 2000})),
+        3 => (who(), select(facts), -8..8).prop_map(|(who, fact, value)| json!({"op": "set", "who": who, "facts": {fact: value}})),
+        3 => (select(&["facts", "explain_mind", "finished", "stop", "remove", "spawn"][..]), who()).prop_map(|(op, who)| json!({"op": op, "who": who})),
+        1 => (select(&["mute", "present", "wait_for_finished"][..]), who(), any::<bool>()).prop_map(|(op, who, value)| json!({"op": op, "who": who, "value": value})),
+    ]
+}
 
 fn request() -> impl Strategy<Value = Value> {
     let who = || select(&["mara", "mara", "otis", "otis", "june", "dev", "guard_1"][..]);
@@ -51,8 +80,8 @@ fn send(world: &mut World, request: &Value) -> Value {
 }
 
 /// Every reply and happening, and then the final state.
-fn transcript(seed: u64, requests: &[Value], mut before_each: impl FnMut(&mut World)) -> Vec<Value> {
-    let mut world = World::new(&BOOK, seed);
+fn transcript(book: &Rulebook, seed: u64, requests: &[Value], mut before_each: impl FnMut(&mut World)) -> Vec<Value> {
+    let mut world = World::new(book, seed);
     let mut heard = Vec::new();
     for request in requests {
         before_each(&mut world);
@@ -63,44 +92,47 @@ fn transcript(seed: u64, requests: &[Value], mut before_each: impl FnMut(&mut Wo
     heard
 }
 
-fn game() -> impl Strategy<Value = Vec<Value>> {
-    prop::collection::vec(request(), 80)
+fn game() -> impl Strategy<Value = (&'static Rulebook, Vec<Value>)> {
+    prop_oneof![
+        prop::collection::vec(request(), 80).prop_map(|game| (&*BOOK, game)),
+        prop::collection::vec(bar_request(), 60).prop_map(|game| (&*BAR, game)),
+    ]
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 100, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 160, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn one_seed_gives_one_transcript(seed: u64, game in game()) {
-        let first = transcript(seed, &game, |_| {});
-        prop_assert_eq!(&first, &transcript(seed, &game, |_| {}));
+    fn one_seed_gives_one_transcript(seed: u64, (book, game) in game()) {
+        let first = transcript(book, seed, &game, |_| {});
+        prop_assert_eq!(&first, &transcript(book, seed, &game, |_| {}));
         prop_assert!(first.iter().any(|reply| reply["say"].is_string()));
     }
 
     #[test]
-    fn saving_and_loading_at_every_step_changes_nothing(seed: u64, game in game()) {
-        let reloaded = transcript(seed, &game, |world| {
+    fn saving_and_loading_at_every_step_changes_nothing(seed: u64, (book, game) in game()) {
+        let reloaded = transcript(book, seed, &game, |world| {
             let save = send(world, &json!({"op": "save"}))["save"].take();
-            *world = World::new(&BOOK, 0);
+            *world = World::new(book, 0);
             assert_eq!(send(world, &json!({"op": "load", "save": save})), json!({"dropped": []}));
         });
-        prop_assert_eq!(reloaded, transcript(seed, &game, |_| {}));
+        prop_assert_eq!(reloaded, transcript(book, seed, &game, |_| {}));
     }
 
     #[test]
-    fn cutting_time_into_other_ticks_changes_nothing(seed: u64, game in game(), parts in select(&[2, 5, 20][..])) {
+    fn cutting_time_into_other_ticks_changes_nothing(seed: u64, (book, game) in game(), parts in select(&[2, 5, 20][..])) {
         let cut = |request: &Value| match request["seconds"].as_f64() {
             Some(seconds) => vec![json!({"op": "tick", "seconds": seconds / f64::from(parts)}); parts as usize],
             None => vec![request.clone()],
         };
-        prop_assert_eq!(transcript(seed, &game.iter().flat_map(cut).collect::<Vec<_>>(), |_| {}), transcript(seed, &game, |_| {}));
+        prop_assert_eq!(transcript(book, seed, &game.iter().flat_map(cut).collect::<Vec<_>>(), |_| {}), transcript(book, seed, &game, |_| {}));
     }
 
     #[test]
-    fn nobody_starts_a_line_over_their_own(seed: u64, game in game()) {
-        let is_plain = |request: &&Value| matches!(request["op"].as_str(), Some("respond" | "tick" | "set"));
+    fn nobody_starts_a_line_over_their_own(seed: u64, (book, game) in game()) {
+        let is_plain = |request: &&Value| matches!(request["op"].as_str(), Some("respond" | "event" | "tick" | "set"));
         let mut speaking_until = std::collections::HashMap::new();
-        for line in transcript(seed, &game.iter().filter(is_plain).cloned().collect::<Vec<_>>(), |_| {}).iter().filter(|line| line["say"].is_string()) {
+        for line in transcript(book, seed, &game.iter().filter(is_plain).cloned().collect::<Vec<_>>(), |_| {}).iter().filter(|line| line["say"].is_string()) {
             line["cut_off"].as_array().into_iter().flatten().for_each(|who| _ = speaking_until.remove(who));
             let start = line["time"].as_f64().unwrap();
             let busy_until = speaking_until.insert(line["who"].clone(), start + line["duration"].as_f64().unwrap());

@@ -86,3 +86,45 @@ fn a_damaged_or_newer_save_is_refused_and_changes_nothing() {
         assert_eq!(world.save(), save);
     }
 }
+
+const MINDFUL: &str = "
+use: occ
+characters: {ann: {}, bob: {}}
+emotions: {awe: {pleasant: true}}
+feelings: [{id: scarred, on: bite, as: target, feel: {fear: 8, awe: 2}, trauma: 50%, do: yelp}]
+norms:
+- {id: wants_sorry, on: bite, as: target, suggest: {complain: {after: 1s}}}
+- {id: awaits, on: bite, expect: {forgive: {within: 5s, feel: {joy: 2}}}}
+";
+
+fn bitten() -> World {
+    let mut world = world(MINDFUL);
+    befall(&mut world, "bite", "bob", "ann");
+    world
+}
+
+#[test]
+fn a_save_of_version_1_with_minds_opens() {
+    let mut loaded = world(MINDFUL);
+    assert_eq!(loaded.load(include_str!("../fixtures/save-1-minds.json")).unwrap(), [""; 0]);
+    assert_eq!(wait(&mut loaded, 5.0), ["0 ann: [yelp]", "1 ann: [complain to=bob]"]);
+    assert_facts(&loaded, "bob", "distress=1");
+    wait(&mut loaded, 55.0);
+    assert_facts(&loaded, "ann", "fear=4 awe=1 mood=0.3");
+    assert_eq!(loaded.explain_fact("ann", "fear").unwrap()[0].rules, ["scarred"]);
+}
+
+#[test]
+fn a_mind_outlives_edits_to_its_emotions_and_norms() {
+    let mut edited = bitten();
+    let dropped = edited.reload(&book("use: occ\ncharacters: {ann: {}, bob: {}}"));
+    assert_eq!(dropped.len(), 3, "{dropped:?}");
+    assert_eq!(wait(&mut edited, 5.0), [""; 0]);
+    assert_facts(&edited, "bob", "distress=1");
+    assert!(edited.get("ann", "fear").unwrap().unwrap().as_number() > Some(4.0));
+
+    let mut mindless = bitten();
+    mindless.reload(&book("characters: {ann: {}, bob: {}}"));
+    assert_eq!(wait(&mut mindless, 1e6), [""; 0]);
+    assert_eq!(mindless.explain_mind("ann").unwrap(), []);
+}

@@ -1,4 +1,4 @@
-use quipwright::{Diagnostic, Loader, Query, Rulebook, Value, World};
+use quipwright::{Diagnostic, Event, Loader, Query, Rulebook, Value, World};
 
 pub fn book(yaml: &str) -> Rulebook {
     Rulebook::from_yaml(yaml).unwrap()
@@ -50,8 +50,31 @@ pub fn says(world: &mut World, query: Query<'_>) -> String {
 /// The lines of a tick, each as `2.5 mara: Hello.`
 pub fn wait(world: &mut World, seconds: f64) -> Vec<String> {
     let line = |happening| match happening {
-        quipwright::Happening::Line(line) => Some(format!("{} {line}", line.time().as_secs_f64())),
+        quipwright::Happening::Line(line) => Some(format!("{} {line}", line.time().as_nanos() as f64 / 1e9)),
         _ => None,
     };
     world.tick(std::time::Duration::from_secs_f64(seconds)).into_iter().filter_map(line).collect()
+}
+
+/// An event with no witnesses.
+pub fn befall(world: &mut World, on: &str, from: &str, to: &str) {
+    world.event(Event::on(on).from(from).to(to).witnesses([""; 0])).unwrap();
+}
+
+/// Checks facts, written as for [`facts`], with numbers to four decimals.
+#[track_caller]
+pub fn assert_facts(world: &World, who: &str, typed: &str) {
+    for (key, wanted) in facts(typed) {
+        let found = world.get(who, &key).unwrap();
+        let is_near = found
+            .as_ref()
+            .and_then(Value::as_number)
+            .zip(wanted.as_number())
+            .is_some_and(|(a, b)| (a - b).abs() < 5e-5);
+        assert!(is_near || found.as_ref() == Some(&wanted), "{who}->{key} is {found:?}, not {wanted}");
+    }
+}
+
+pub fn faults(world: &mut World) -> Vec<String> {
+    world.take_notes().iter().filter(|note| note.is_fault()).map(ToString::to_string).collect()
 }

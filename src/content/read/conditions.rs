@@ -76,12 +76,12 @@ impl Reader {
         self.parse(node, "a condition", parse_terms).unwrap_or_default()
     }
 
-    fn term(&self, condition: Condition, weight: Option<Score>) -> Term {
+    pub(super) fn term(&self, condition: Condition, weight: Option<Score>) -> Term {
         let own = match condition {
             Condition::Named(_, index) => self.contents.vocabulary.conditions[index as usize].weight,
             _ => Score::ONE,
         };
-        Term { condition, weight: weight.unwrap_or(own), is_indexed: false }
+        Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
     }
 
     pub(super) fn score(&mut self, node: Option<Node<'_>>, what: &str) -> Option<Score> {
@@ -131,7 +131,7 @@ impl Reader {
     }
 }
 
-fn measure(condition: &Condition, depth: usize, expansion: &mut Expansion<'_>) {
+pub(super) fn measure(condition: &Condition, depth: usize, expansion: &mut Expansion<'_>) {
     expansion.size += 1 + condition.test().map_or(0, |(_, against)| against.len() / 8);
     expansion.depth = expansion.depth.max(depth);
     if let Condition::Named(_, index) = condition {

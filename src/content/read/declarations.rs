@@ -2,33 +2,40 @@
 
 use super::Reader;
 use super::outline::Outline;
-use crate::content::source::Place;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::Character;
-use crate::facts::{Declaration, FactType, Name, NameMap, Value, parse_number};
+use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, Value, parse_number};
 use crate::lang::{FactRef, Mention, Owner, is_word, parse_fact, reserved_because};
 
-const FACT_KEYS: &[&str] = &["type", "one_of", "default", "roll", "set_by", "replace"];
-const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "replace"];
+const FACT_KEYS: &[&str] =
+    &["type", "one_of", "default", "roll", "set_by", "range", "half_life", "args", "mutual", "formula", "replace"];
+const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "replace"];
+
+fn parse_range(text: &str) -> Option<(f64, f64)> {
+    let (low, high) = text.split_once("..")?;
+    parse_number(low.trim()).zip(parse_number(high.trim())).filter(|(low, high)| low <= high)
+}
 
 impl Reader {
     pub(super) fn declarations(&mut self, outline: &Outline<'_>) {
-        let mut taken = NameMap::default();
         let mut characters = Vec::new();
         for (text, key, body) in outline.characters.named() {
-            if let Some(name) = self.claim(text, key, "a character", &mut taken) {
+            if let Some(name) = self.claim(text, key, "a character") {
                 self.contents.vocabulary.declare_character(name);
                 characters.push(body);
             }
         }
         for (text, key, body) in outline.facts.named() {
-            let (name, declaration) = (self.claim(text, key, "a fact", &mut taken), self.declaration(text, body));
+            let (name, declaration) = (self.claim(text, key, "a fact"), self.declaration(text, body));
             if let Some(name) = name {
                 self.contents.vocabulary.declare_fact(name, declaration);
             }
         }
+        if outline.has_minds {
+            self.declare_minds(outline);
+        }
         for (text, key, _) in outline.conditions.named() {
-            if let Some(name) = self.claim(text, key, "a named condition", &mut taken) {
+            if let Some(name) = self.claim(text, key, "a named condition") {
                 self.contents.vocabulary.declare_condition(name);
             }
         }
@@ -38,6 +45,7 @@ impl Reader {
         }
         for event in &outline.events {
             if let Some(event) = self.name(*event, "an event") {
+                self.listed.insert(event.clone(), ());
                 self.raised.insert(event, ());
             }
         }
@@ -49,13 +57,7 @@ impl Reader {
     }
 
     /// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.
-    fn claim(
-        &mut self,
-        text: &str,
-        key: Node<'_>,
-        what: &'static str,
-        taken: &mut NameMap<(&str, Place)>,
-    ) -> Option<Name> {
+    pub(super) fn claim(&mut self, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
         let name = Name::from(text);
         if let Some(reason) = reserved_because(&name) {
             self.report.error("reserved-name", key.place(), format!("{what} cannot be called `{text}`: {reason}"));
@@ -63,10 +65,13 @@ impl Reader {
             self.report
                 .error("bad-value", key.place(), format!("no condition could name `{text}`"))
                 .advise("use letters, digits, `_` and `.`; a fact that takes arguments is declared without them");
-        } else if let Some((other, first)) = taken.insert(name.clone(), (what, key.place())) {
+        } else if let Some((other, first)) = self.declared.insert(name.clone(), (what, key.place())) {
+            // A pack cannot be edited, so the fault is shown in the writer's own file.
+            let [later, earlier] =
+                if self.is_in_pack(key.place()) { [first, key.place()] } else { [key.place(), first] };
             self.report
-                .error("name-clash", key.place(), format!("`{text}` is both {other} and {what}"))
-                .first_at(first)
+                .error("name-clash", later, format!("`{text}` is both {other} and {what}"))
+                .first_at(earlier)
                 .advise("rename one of them");
         } else {
             return Some(self.intern(text));
@@ -120,17 +125,77 @@ impl Reader {
             }
         }
         let default = fields.get("default").and_then(|node| self.value(node, name, &holds));
-        Declaration { holds, default, roll }
+        let range = fields.get("range").and_then(|node| self.range(node));
+        let half_life = self.half_life(fields);
+        for key in ["range", "half_life"].into_iter().filter(|key| fields.get(key).is_some()) {
+            match holds {
+                FactType::Any | FactType::Number => holds = FactType::Number,
+                _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut self.report),
+            }
+        }
+        let is_mutual = self.flag(fields, "mutual", "`mutual`");
+        let arguments = fields.get("args").map(|list| list.items().count()).or(is_mutual.then_some(1));
+        if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
+            fields.refuse(
+                "mutual",
+                "is for a character's fact about one other, as in `dating($from)`",
+                &mut self.report,
+            );
+        }
+        if roll.is_some() {
+            fields.refuse("formula", "does not go with `roll`", &mut self.report);
+        }
+        let default = default.or(half_life.map(|_| Value::Number(0.0)));
+        let arguments = arguments.map(|count| count..=count);
+        let declaration =
+            Declaration { holds, default, roll, range, half_life, arguments, is_mutual, ..Declaration::default() };
+        self.check_range(
+            &declaration,
+            name,
+            declaration.default.as_ref(),
+            fields.get("default").or(fields.get("range")),
+        );
+        declaration
+    }
+
+    pub(super) fn check_range(
+        &mut self,
+        declaration: &Declaration,
+        fact: &Name,
+        value: Option<&Value>,
+        node: Option<Node<'_>>,
+    ) {
+        if let Some((Err(message), node)) = value.map(|value| declaration.check_range(fact, value)).zip(node) {
+            self.report.error("bad-value", node.place(), message);
+        }
+    }
+
+    pub(super) fn half_life(&mut self, fields: &Fields<'_>) -> Option<Nanos> {
+        let half_life = self.duration(fields, "half_life", "`half_life`")?;
+        if let Some(node) = fields.get("half_life").filter(|_| half_life == 0) {
+            self.report.error("bad-value", node.place(), "`half_life` has to be above zero");
+        }
+        Some(half_life.max(1))
+    }
+
+    pub(super) fn range(&mut self, node: Node<'_>) -> Option<(f64, f64)> {
+        let text = node.expect_text("`range`", &mut self.report)?;
+        let range = parse_range(text);
+        if range.is_none() {
+            self.report.error(
+                "bad-value",
+                node.place(),
+                format!("`range` should be two numbers such as `-10..10`, the lower first, not `{text}`"),
+            );
+        }
+        range
     }
 
     fn roll(&mut self, node: Node<'_>) -> Option<(i64, i64)> {
         const LARGEST: f64 = 1e15;
         let text = node.expect_text("`roll`", &mut self.report)?;
-        let whole = |end: &str| {
-            parse_number(end.trim()).filter(|end| end.fract() == 0.0 && end.abs() <= LARGEST).map(|end| end as i64)
-        };
-        let range =
-            text.split_once("..").and_then(|(low, high)| whole(low).zip(whole(high))).filter(|(low, high)| low <= high);
+        let whole = |end: f64| (end.fract() == 0.0 && end.abs() <= LARGEST).then_some(end as i64);
+        let range = parse_range(text).and_then(|(low, high)| whole(low).zip(whole(high)));
         if range.is_none() {
             self.report.error(
                 "bad-value",
@@ -174,10 +239,14 @@ impl Reader {
                     )
                     .advise("give it a `default` under `facts` instead");
             }
-            let holds = self.contents.vocabulary.type_of(&fact.name).clone();
-            let value = if node.is_null() { None } else { self.value(node, &fact.name, &holds) };
+            let declaration = self.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
+            let value = if node.is_null() { None } else { self.value(node, &fact.name, &declaration.holds) };
+            self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
             character.facts.extend(value.map(|value| (fact, value)));
         }
+        character
+            .facts
+            .extend(self.starting_traits(fields.get("traits")).into_iter().map(|fact| (fact, Value::Flag(true))));
         character
     }
 

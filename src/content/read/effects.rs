@@ -2,10 +2,14 @@
 
 use super::Reader;
 use crate::content::yaml::{Fields, Node, Shape};
-use crate::dialogue::{Action, Argument, Ask, Due, Effects, FollowUp};
-use crate::facts::{FactType, Name, Value, did_you_mean, fold};
-use crate::lang::{Builtin, Effect, Expr, FactRef, Mention, Owner, Template};
-use crate::lang::{parse_effect, parse_expression, parse_fact, parse_template, reserved_because};
+use crate::dialogue::{Action, Ask, Due, Effects, FollowUp};
+use crate::facts::{FactType, Name, Purpose, Value, did_you_mean, fold};
+use crate::lang::{Argument, Builtin, Effect, Expr, FactRef, Mention, Owner, Template};
+use crate::lang::{
+    parse_effect, parse_expression, parse_fact, parse_number_expression, parse_template, reserved_because,
+    starts_with_fact,
+};
+use crate::mind::Passing;
 
 const FOLLOW_UP_KEYS: &[&str] = &["ask", "on", "after", "at", "facts"];
 const ACTION_KEYS: &[&str] = &["action", "args"];
@@ -19,17 +23,29 @@ impl Reader {
             remember: remember.into_iter().flat_map(Node::items).filter_map(|node| self.effect(node)).collect(),
             then: items("then").filter_map(|node| self.follow_up(node)).collect(),
             script: fields.get("script").and_then(|node| self.script(node)),
+            stirring: self.stirring(fields),
         }
     }
 
-    fn effect(&mut self, node: Node<'_>) -> Option<Effect> {
+    pub(super) fn effect(&mut self, node: Node<'_>) -> Option<Effect> {
         if let Some((key, value)) = node.pairs().next() {
             self.report
                 .error("wrong-shape", node.place(), "an effect should be text, but this is a map")
                 .hint(format!("write `{} = {}`", key.written(), value.written()));
             return None;
         }
-        self.parse(node, "an effect", parse_effect)
+        let effect = self.parse(node, "an effect", parse_effect)?;
+        let purpose = self.contents.vocabulary.declaration(&effect.fact.name).map(|fact| fact.purpose);
+        if effect.lasts.is_some() && matches!(purpose, Some(Purpose::Emotion(_))) {
+            let message = format!("`{}` is an emotion, which fades by itself and takes no `for`", effect.fact.name);
+            self.report.error("conflict", node.place(), message);
+        }
+        if let (Some(Purpose::Expectation), Some(Expr::Constant(Value::Text(kind)))) =
+            (purpose, effect.fact.args.first())
+        {
+            self.raise_outcomes(kind);
+        }
+        Some(effect)
     }
 
     /// `wave`, `{wave: {at: $from}}`, or `{action: wave, args: {at: $from}}` as an answer has it.
@@ -72,7 +88,10 @@ impl Reader {
 
     /// A number, true or false, a `$fact` or a sum of them, or else text to fill in.
     fn argument(&mut self, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
-        if node.plain().is_some_and(|text| text.starts_with('$')) {
+        let is_number = fact.is_some_and(|fact| *self.contents.vocabulary.type_of(fact) == FactType::Number);
+        if is_number && node.plain().is_some_and(|text| text.contains(['$', '?', '('])) {
+            return self.parse(node, "a number", parse_number_expression).map(Argument::Value);
+        } else if node.plain().is_some_and(starts_with_fact) {
             return self.parse(node, "a value", parse_expression).map(Argument::Value);
         }
         let text = self.parse(node, "a value", parse_template)?;
@@ -97,7 +116,7 @@ impl Reader {
 
     /// `self`, `from`, a name or a `$fact`.
     pub(super) fn someone(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
-        if node.text().is_some_and(|text| text.starts_with('$')) {
+        if node.text().is_some_and(starts_with_fact) {
             return self
                 .parse(node, what, |text, scope| parse_fact(text, Mention::Read, scope))
                 .map(|fact| Owner::NamedBy(Box::new(fact)));
@@ -106,7 +125,8 @@ impl Reader {
         if name.folded() == "self" {
             return Some(Owner::Speaker);
         }
-        if self.contents.vocabulary.builtin(&name) == Some(Builtin::From) {
+        let is_target = self.contents.minds.as_ref().is_some_and(|minds| name == minds.terms.to);
+        if is_target || self.contents.vocabulary.builtin(&name) == Some(Builtin::From) {
             return Some(Owner::NamedBy(Box::new(FactRef::plain(name))));
         }
         if reserved_because(&name).is_some() {
@@ -136,6 +156,14 @@ impl Reader {
                 .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
                 .hint(hint);
         }
+    }
+
+    /// Facts for another event.
+    pub(super) fn passing(&mut self, map: Option<Node<'_>>) -> Passing {
+        let passed = self.facts_map(map, Mention::Passed).into_iter();
+        passed
+            .filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value)))
+            .collect()
     }
 
     fn follow_up(&mut self, node: Node<'_>) -> Option<FollowUp> {
@@ -168,10 +196,7 @@ impl Reader {
             }
             None => Due::AfterEnd(after.unwrap_or(0)),
         };
-        let passed = self.facts_map(fields.get("facts"), Mention::Passed).into_iter();
-        let facts = passed
-            .filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value)))
-            .collect();
+        let facts = self.passing(fields.get("facts"));
         let on = self.name(fields.get("on")?, "an event")?;
         self.raised.insert(on.clone(), ());
         Some(FollowUp { ask: ask?, on, due, facts })

@@ -8,9 +8,9 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::Reader;
-use crate::dialogue::{Argument, Contents, Effects, Line, Rule};
+use crate::dialogue::{Contents, Effects, Line, Rule};
 use crate::facts::{Name, fold, stable_hash};
-use crate::lang::{Piece, Template};
+use crate::lang::{Argument, Piece, Template};
 
 /// The first event, and a hash of the rule's events, speakers, conditions, lines and effects.
 pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usize) -> String {
@@ -24,6 +24,15 @@ pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usiz
         content.push('\n');
     }
     describe_effects(&rule.effects, &mut content);
+    let prospects = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
+    let emotions = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+    let emotions = emotions.filter_map(|(emotion, _)| Some(&contents.minds.as_ref()?.emotion(*emotion).name));
+    let appraised = rule.effects.stirring.iter().flat_map(|stirring| &stirring.appraise).map(|(fact, _)| &fact.name);
+    // Amounts are left out, so that tuning them keeps the id.
+    let mut stirred: Vec<_> =
+        prospects.map(|prospect| &prospect.event.name).chain(emotions).chain(appraised).map(Name::folded).collect();
+    stirred.sort_unstable();
+    stirred.iter().for_each(|name| _ = writeln!(content, "{name}"));
     for line in contents.decks[first_deck..].iter().flat_map(|deck| &deck.lines) {
         _ = writeln!(content, "{:x}", line_hash(line));
     }

@@ -8,16 +8,20 @@ use super::outline::Section;
 use crate::content::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
 use crate::dialogue::{Deck, DeckId, Line, Order, Position, RunOut, Step};
 use crate::facts::{Name, did_you_mean};
-use crate::lang::{Owner, Template, parse_template};
+use crate::lang::{Owner, Template, parse_template, starts_with_fact};
 
 const LINE_KEYS: &[&str] = &[
     "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
-    "position", "lines",
+    "position", "lines", "means", "feel", "toward", "attitude",
 ];
-const STEP_KEYS: &[&str] =
-    &["text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "who", "lines"];
+const STEP_KEYS: &[&str] = &[
+    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "who", "lines", "means",
+    "feel", "toward", "attitude",
+];
 const VARIED_STEP_KEYS: &[&str] = &["who", "say", "order", "run_out", "silence"];
-const CHOICE_KEYS: &[&str] = &["text", "do", "then", "id", "when", "remember", "script", "once", "default"];
+const CHOICE_KEYS: &[&str] = &[
+    "text", "do", "then", "id", "when", "remember", "script", "once", "default", "means", "feel", "toward", "attitude",
+];
 const GROUP_KEYS: &[&str] = &["say", "order", "run_out", "silence", "replace"];
 
 impl Reader {
@@ -120,7 +124,7 @@ impl Reader {
         let (key, value) = pairs.next().filter(|_| pairs.next().is_none())?;
         let name = Name::from(key.text()?);
         let is_speaker = matches!(name.folded(), "self" | "from")
-            || name.as_str().starts_with('$')
+            || starts_with_fact(name.as_str())
             || self.contents.vocabulary.character_index(&name).is_some();
         is_speaker.then_some((key, value))
     }
@@ -190,7 +194,7 @@ impl Reader {
         line.duration = optional("duration").and_then(|node| node.expect_duration("`duration`", report));
         line.pause = optional("pause").and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
         if let Some(group) = optional("lines") {
-            for key in ["text", "do", "then", "remember", "script", "duration", "pause"] {
+            for key in ["text", "do", "then", "remember", "script", "duration", "pause", "means", "feel", "attitude"] {
                 fields.refuse(
                     key,
                     "does not go with `lines`; put it on the rule, or on the lines of the group",

@@ -77,7 +77,7 @@ impl Reader {
             self.check_played(&id);
         }
         for event in std::mem::take(&mut self.answered) {
-            if !self.raised.contains_key(&event.name) {
+            if !self.is_raised(&event.name) {
                 let mut raised: Vec<_> =
                     self.raised.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
                 raised.sort_unstable();
@@ -89,6 +89,12 @@ impl Reader {
         let vocabulary = &self.contents.vocabulary;
         let read = vocabulary.names.all().iter().zip(&self.fact_uses).filter(|(_, [is_read, _])| *is_read);
         self.contents.facts_read.extend(read.map(|(name, _)| (name.clone(), ())));
+    }
+
+    /// With minds, the game may raise any event of a kind that it lists.
+    fn is_raised(&self, event: &Name) -> bool {
+        let by_kind = || crate::mind::Topic::new(event.clone(), &self.contents.vocabulary.names).is_in(&self.listed);
+        self.raised.contains_key(event) || (self.contents.minds.is_some() && by_kind())
     }
 
     fn fault(&mut self, code: &'static str, at: &Deferred, message: String) -> &mut Finding {
@@ -103,7 +109,7 @@ impl Reader {
             || vocabulary.declaration(name).is_some()
             || vocabulary.builtin(name).is_some()
             || name.is_world_fact();
-        if is_fact {
+        if is_fact && !self.is_in_pack(word.place) {
             self.fault("bare-word", word, format!("`{name}` is the name of a fact, but here it would be read as text"))
                 .hint(format!("for the fact, write `${name}`; for the text, write `{}`", quote(name.as_str())));
         }

@@ -1,22 +1,29 @@
 //! Reads the rule format. Declarations from all files come first, so their order never matters,
 //! and reading goes on after an error, so that one run reports them all.
 
+mod clashes;
 mod conditions;
 mod declarations;
 mod effects;
+mod emotions;
+mod formulas;
 mod ids;
 mod lines;
 mod links;
 mod outline;
+mod reactions;
 mod rules;
 mod scope;
+mod traits;
+mod variables;
 
+use super::packs;
 use super::report::Report;
 use super::source::{Place, Source};
 use super::yaml::Tree;
 use crate::dialogue::{Contents, DeckId};
 use crate::facts::{Name, NameMap};
-use crate::lang::{Mention, Vocabulary};
+use crate::lang::{Condition, Mention, Vocabulary};
 use crate::script::{GameFunction, Scripts};
 use outline::Outline;
 
@@ -46,14 +53,24 @@ struct Reader {
     played: Vec<Deferred>,
     /// Events that `strict` rules answer.
     answered: Vec<Deferred>,
+    /// Those under `events`, and those that rules or the engine raise.
+    listed: NameMap<()>,
     raised: NameMap<()>,
     groups: NameMap<DeckId>,
     /// Where each id that a writer gave to a line stands.
     line_ids: NameMap<Place>,
     listed_pairs: usize,
+    /// Where each fact, character and named condition is declared, and what it is.
+    declared: NameMap<(&'static str, Place)>,
+    /// The variables that the text in hand may use. `None` allows any.
+    variables: Option<Vec<Name>>,
+    /// What has to hold for a character to have each trait.
+    traits: NameMap<Condition>,
+    /// The feelings and norms of traits, each with its trait and its place.
+    trait_rules: Vec<(u32, Name, Place)>,
 }
 
-/// The contents are fit for use only if the report has no errors.
+/// `sources` has the packs after the `files`. The contents are fit for use only if the report has no errors.
 pub(super) fn read_book(
     sources: &[Source],
     files: &[File],
@@ -68,7 +85,15 @@ pub(super) fn read_book(
         .map(|(source, file)| (Tree::parse(source, &mut report), file.layer))
         .collect();
     let is_incomplete = files.iter().any(|file| !file.is_readable) || parsed.iter().any(|(tree, _)| tree.is_none());
-    let outline = Outline::read(parsed.iter().filter_map(|(tree, layer)| Some((tree.as_ref()?, *layer))), &mut report);
+    let own = || parsed.iter().filter_map(|(tree, layer)| Some((tree.as_ref()?, *layer)));
+    let used =
+        packs::parse_used(&own().map(|(tree, _)| tree).collect::<Vec<_>>(), &sources[files.len()..], &mut report);
+    // Packs are layer 0, so that any file can replace what is in them.
+    let layered = used.iter().map(|tree| (tree, 0)).chain(own().map(|(tree, layer)| (tree, layer + 1)));
+    let outline = Outline::read(layered, &mut report);
+    let is_strict = |(number, file): (u32, &File)| {
+        outline.strict_layers.contains(&(file.layer + 1)) || outline.strict_packs.contains(&number)
+    };
     let mut reader = Reader {
         contents: Contents {
             vocabulary: Vocabulary::new(),
@@ -79,18 +104,25 @@ pub(super) fn read_book(
             decks: Vec::with_capacity(outline.rules.len()),
             scripts: Scripts::new(functions),
             facts_read: NameMap::default(),
+            minds: None,
+            first_pack: files.len() as u32,
         },
         report,
-        strict_files: files.iter().map(|file| outline.strict_layers.contains(&file.layer)).collect(),
+        strict_files: (0..).zip(files).map(is_strict).collect(),
         is_incomplete,
         fact_uses: Vec::new(),
         bare_words: Vec::new(),
         played: Vec::new(),
         answered: Vec::new(),
+        listed: NameMap::default(),
         raised: NameMap::default(),
         groups: NameMap::default(),
         line_ids: NameMap::default(),
         listed_pairs: 0,
+        declared: NameMap::default(),
+        variables: Some(Vec::new()),
+        traits: NameMap::default(),
+        trait_rules: Vec::new(),
     };
     for (source, _) in sources.iter().zip(files).filter(|(_, file)| file.is_readable && file.is_script) {
         if let Err(problem) = reader.contents.scripts.share(&source.text) {
@@ -99,9 +131,16 @@ pub(super) fn read_book(
     }
     reader.declarations(&outline);
     reader.named_conditions(&outline.conditions);
+    reader.formulas(&outline.facts);
+    reader.emotions_and_moods(&outline);
+    reader.trait_bodies(&outline.traits);
     reader.groups_of_lines(&outline.groups);
     reader.rules(&outline.rules);
+    reader.finish_minds();
     reader.check_links();
+    reader.check_formulas();
+    reader.check_traits();
+    reader.report.prefer_files_before(reader.contents.first_pack);
     (reader.contents, reader.report)
 }
 
@@ -111,7 +150,11 @@ impl Reader {
     }
 
     fn is_strict(&self, place: Place) -> bool {
-        self.strict_files[place.file as usize] && !self.is_incomplete
+        self.strict_files.get(place.file as usize) == Some(&true) && !self.is_incomplete
+    }
+
+    fn is_in_pack(&self, place: Place) -> bool {
+        place.file >= self.contents.first_pack
     }
 
     fn deferred(&self, name: &Name, place: Place) -> Deferred {

@@ -3,12 +3,40 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use crate::content::packs;
 use crate::content::report::Report;
 use crate::content::yaml::{Fields, Node, Shape, Tree};
 use crate::facts::fold;
 use crate::limits;
 
-const SECTIONS: &[&str] = &["strict", "events", "facts", "characters", "conditions", "lines", "script", "rules"];
+const SECTIONS: &[&str] = &[
+    "strict",
+    "events",
+    "facts",
+    "characters",
+    "conditions",
+    "lines",
+    "script",
+    "rules",
+    "use",
+    "pack",
+    "emotions",
+    "moods",
+    "traits",
+    "feelings",
+    "norms",
+];
+
+/// The three lists that a rule can stand in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum List {
+    #[default]
+    Rules,
+    Feelings,
+    Norms,
+}
+
+const LISTS: [(&str, List); 3] = [("rules", List::Rules), ("feelings", List::Feelings), ("norms", List::Norms)];
 
 #[derive(Clone, Copy)]
 pub(super) struct Item<'t> {
@@ -16,6 +44,15 @@ pub(super) struct Item<'t> {
     pub(super) name: Option<(&'t str, Node<'t>)>,
     pub(super) body: Node<'t>,
     layer: usize,
+    /// For a rule: its list, and the trait that the list belongs to.
+    pub(super) list: List,
+    pub(super) of_trait: Option<&'t str>,
+}
+
+impl<'t> Item<'t> {
+    fn new(name: Option<(&'t str, Node<'t>)>, body: Node<'t>, layer: usize) -> Self {
+        Self { name, body, layer, list: List::Rules, of_trait: None }
+    }
 }
 
 #[derive(Default)]
@@ -27,39 +64,69 @@ pub(super) struct Section<'t> {
 #[derive(Default)]
 pub(super) struct Outline<'t> {
     pub(super) strict_layers: Vec<usize>,
+    /// A file that is a pack is in no layer of the project's, and is strict for itself alone.
+    pub(super) strict_packs: Vec<u32>,
     pub(super) events: Vec<Node<'t>>,
     pub(super) scripts: Vec<Node<'t>>,
     pub(super) facts: Section<'t>,
     pub(super) characters: Section<'t>,
     pub(super) conditions: Section<'t>,
     pub(super) groups: Section<'t>,
+    pub(super) emotions: Section<'t>,
+    pub(super) moods: Section<'t>,
+    pub(super) traits: Section<'t>,
     pub(super) rules: Section<'t>,
+    pub(super) has_minds: bool,
 }
 
 impl<'t> Outline<'t> {
     pub(super) fn read(trees: impl Iterator<Item = (&'t Tree<'t>, usize)>, report: &mut Report) -> Self {
-        let mut outline = Self::default();
-        for (tree, layer) in trees {
-            for document in tree.documents() {
-                if document.shape() == Shape::List {
-                    report
-                        .error(
-                            "wrong-shape",
-                            document.place(),
-                            "a rule file should be a map of sections, but this is a list",
-                        )
-                        .advise("put `rules:` on a line above it");
-                } else if let Some(fields) = Fields::read(document, "a rule file", SECTIONS, report) {
-                    outline.add(&fields, layer, report);
-                }
+        let (mut outline, mut lists) = (Self::default(), Vec::new());
+        let is_pack = |document| packs::pack_name(document).is_some();
+        let documents = trees.flat_map(|(tree, layer)| {
+            tree.documents().map(move |document| (document, if is_pack(document) { 0 } else { layer }))
+        });
+        let mut documents: Vec<_> = documents.collect();
+        documents.sort_by_key(|(_, layer)| *layer);
+        for (document, layer) in documents {
+            outline.has_minds |= packs::has_minds(document) || is_pack(document);
+            if document.shape() == Shape::List {
+                report
+                    .error(
+                        "wrong-shape",
+                        document.place(),
+                        "a rule file should be a map of sections, but this is a list",
+                    )
+                    .advise("put `rules:` on a line above it");
+            } else if let Some(fields) = Fields::read(document, "a rule file", SECTIONS, report) {
+                outline.add(&fields, layer, report);
+                lists.extend(
+                    LISTS.iter().filter_map(|(key, list)| {
+                        Some(Item { list: *list, ..Item::new(None, fields.get(key)?, layer) })
+                    }),
+                );
             }
         }
+        for owner in &outline.traits.items {
+            let list = |(key, list): &(&str, List)| {
+                let body = owner.body.peek(key).filter(|body| !body.is_null())?;
+                Some(Item {
+                    list: *list,
+                    of_trait: owner.name.map(|(name, _)| name),
+                    ..Item::new(None, body, owner.layer)
+                })
+            };
+            lists.extend(LISTS.iter().filter_map(list));
+        }
+        lists.sort_by_key(|list| list.layer);
+        lists.into_iter().for_each(|list| outline.add_rules(list, report));
         outline
     }
 
     fn add(&mut self, fields: &Fields<'t>, layer: usize, report: &mut Report) {
-        if fields.get("strict").and_then(|strict| strict.expect_flag("`strict`", report)) == Some(true) {
-            self.strict_layers.push(layer);
+        if let Some(strict) = fields.get("strict").filter(|strict| strict.expect_flag("`strict`", report) == Some(true))
+        {
+            if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
         }
         self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
         self.scripts.extend(fields.get("script"));
@@ -68,17 +135,28 @@ impl<'t> Outline<'t> {
             ("characters", "character", &mut self.characters),
             ("conditions", "condition", &mut self.conditions),
             ("lines", "group of lines", &mut self.groups),
+            ("emotions", "named emotion", &mut self.emotions),
+            ("moods", "mood", &mut self.moods),
+            ("traits", "trait", &mut self.traits),
         ] {
             let map = fields.get(key).filter(|map| map.expect_map(&format!("`{key}`"), report).is_some());
             for (name, body) in map.into_iter().flat_map(Node::pairs) {
                 if let Some(text) = name.expect_name(&format!("the name of a {noun}"), report) {
-                    section.add(Item { name: Some((text, name)), body, layer }, noun, report);
+                    section.add(Item::new(Some((text, name)), body, layer), noun, report);
                 }
             }
         }
-        let Some(rules) = fields.get("rules") else { return };
+    }
+
+    /// The body of `list` is a list of rules.
+    fn add_rules(&mut self, list: Item<'t>, report: &mut Report) {
+        let rules = list.body;
         if rules.shape() != Shape::List {
-            return rules.report_shape("`rules`", "a list, with `- ` before each rule", report);
+            return rules.report_shape(
+                &format!("`{}`", LISTS[list.list as usize].0),
+                "a list, with `- ` before each rule",
+                report,
+            );
         }
         if self.rules.len() + rules.items().count() > limits::RULES {
             report.error("limit", rules.place(), format!("a rulebook holds at most {} rules", limits::RULES));
@@ -87,7 +165,7 @@ impl<'t> Outline<'t> {
         for body in rules.items() {
             let id = body.peek("id").filter(|id| !id.is_null());
             let name = id.and_then(|id| Some((id.expect_id("`id`", report)?, id)));
-            self.rules.add(Item { name, body, layer }, "rule", report);
+            self.rules.add(Item { name, body, ..list }, "rule", report);
         }
     }
 }

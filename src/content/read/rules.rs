@@ -8,13 +8,52 @@ use super::outline::{Item, Section};
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::{Per, Rule, Term};
 use crate::facts::{Name, Nanos};
-use crate::lang::{Mention, Score, parse_fact, reserved_because};
+use crate::lang::{Mention, Score, parse_fact, reserved_because, starts_with_fact};
 use crate::limits;
 
 const RULE_KEYS: &[&str] = &[
-    "id", "on", "who", "when", "say", "do", "remember", "then", "prefer", "bonus", "priority", "once", "cooldown",
-    "chance", "per", "tags", "steps", "order", "run_out", "silence", "script", "commit", "urgency", "duration",
-    "resume", "choices", "timeout", "replace",
+    "id",
+    "on",
+    "who",
+    "when",
+    "say",
+    "do",
+    "remember",
+    "then",
+    "prefer",
+    "bonus",
+    "priority",
+    "once",
+    "cooldown",
+    "chance",
+    "per",
+    "tags",
+    "steps",
+    "order",
+    "run_out",
+    "silence",
+    "script",
+    "commit",
+    "urgency",
+    "duration",
+    "resume",
+    "choices",
+    "timeout",
+    "any",
+    "each",
+    "means",
+    "feel",
+    "toward",
+    "trauma",
+    "attitude",
+    "appraise",
+    "recall",
+    "habituates",
+    "as",
+    "group",
+    "expect",
+    "suggest",
+    "replace",
 ];
 
 impl Reader {
@@ -55,17 +94,23 @@ impl Reader {
         self.report.rule = position;
         let fields = Fields::read(item.body, "a rule", RULE_KEYS, &mut self.report)?;
         let place = item.body.place();
-        let mut when = self.terms(fields.get("when"), true);
+        let (errors, variables) = (self.report.errors(), self.variables(&fields));
+        let mut when = self.trait_term(item).into_iter().chain(self.part_term(item, &fields)).collect::<Vec<_>>();
+        when.append(&mut self.terms(fields.get("when"), true));
+        self.place_terms(&mut when, variables.as_deref(), &fields, errors);
         when.sort_by_key(|term| self.contents.vocabulary.is_scripted(&term.condition));
         let commits = [("at_start", false), ("at_end", true)];
         let rule = Rule {
             id: Name::from(item.name.map_or("", |(id, _)| id)),
+            number: self.contents.rules.len() as u32,
             file: place.file,
             line: item.body.source().line_number(place.start as usize) as u32,
             on: self.events(fields.get("on")),
             who: self.speakers(fields.get("who")),
             when: when.into(),
             prefer: self.terms(fields.get("prefer"), false).into(),
+            variables,
+            reaction: self.reaction(item, &fields),
             bonus: self.score(fields.get("bonus"), "`bonus`").unwrap_or_default(),
             priority: self.level(&fields, "priority", "`priority`"),
             once: self.flag(&fields, "once", "`once`"),
@@ -87,6 +132,7 @@ impl Reader {
             choices: fields.get("choices").map(|node| self.choices(node)),
             timeout: self.duration(&fields, "timeout", "`timeout`"),
         };
+        self.variables = Some(Vec::new());
         self.check_rule(&rule, item, &fields);
         Some(rule)
     }
@@ -152,6 +198,7 @@ impl Reader {
 
     fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let events = self.alternatives(list, "an event");
+        list.into_iter().flat_map(Node::items).for_each(|item| self.check_felt(item));
         if let Some(list) = list.filter(|list| self.is_strict(list.place()) && list.items().count() == events.len()) {
             let uses: Vec<_> =
                 events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
@@ -162,7 +209,7 @@ impl Reader {
 
     fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let speakers = self.alternatives(list, "a character or a kind");
-        let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || who.as_str().starts_with('$'));
+        let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
         if let Some((list, who)) = list.zip(unusable) {
             self.report
                 .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
@@ -172,7 +219,7 @@ impl Reader {
     }
 
     fn per(&mut self, node: Node<'_>) -> Option<Per> {
-        if node.text().is_some_and(|text| text.starts_with('$')) {
+        if node.text().is_some_and(starts_with_fact) {
             let fact = self.parse(node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
             return Some(Per::ValueOf(Box::new(fact)));
         }

@@ -49,6 +49,9 @@ impl Scope for NodeScope<'_, '_> {
         let place = self.node.place_of(span);
         let reader = &mut *self.reader;
         match how {
+            Mention::Read | Mention::Written | Mention::Passed | Mention::Owner if name.is_variable() => {
+                return reader.check_variable(name, how, place);
+            }
             Mention::BareWord => return reader.bare_words.push(reader.deferred(name, place)),
             Mention::Played => return reader.played.push(reader.deferred(name, place)),
             Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),

@@ -98,6 +98,11 @@ impl<'t> Fields<'t> {
         self.verbatim(key).filter(|value| !value.is_null())
     }
 
+    /// The first key of the map that is among these.
+    pub(crate) fn first_of(&self, keys: &[&str]) -> Option<&'static str> {
+        self.entries.iter().map(|entry| entry.0).find(|key| keys.contains(key))
+    }
+
     pub(crate) fn allows(&self, key: &str) -> bool {
         self.keys.contains(&key)
     }

@@ -1,13 +1,14 @@
 //! A world's state, in its saved form. Whatever comes from a hash table is sorted.
 
 use super::format::{self, Whole};
+use super::minds;
 use crate::dialogue::{Book, LineRef};
-use crate::facts::{Name, Nanos, Store, Value};
+use crate::facts::{Name, Nanos, Store, Stored, Value};
 use crate::world::cast::{Member, Memory};
 use crate::world::state::{State, Write, by_ref};
-use crate::world::talk::{Addressee, Conversation, Pending, Phase, Speech};
+use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
 
-fn text(name: Option<&Name>) -> Option<String> {
+pub(super) fn text(name: Option<&Name>) -> Option<String> {
     name.map(Name::to_string)
 }
 
@@ -35,47 +36,51 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
         luck: Whole(state.luck.0),
         waits_for_finished: state.waits_for_finished,
         tags_off: texts(&state.tags_off),
-        memory: memory(&state.memory),
-        characters: state.cast.members.iter().map(|member| character(book, member)).collect(),
+        memory: memory(&state.memory, state.now),
+        characters: state.cast.members.iter().map(|member| character(book, member, state.now)).collect(),
         departed: texts(&state.cast.departed),
         dealt: sorted(dealt.collect()),
         dealt_last: sorted(state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?))).collect()),
         conversations_started: Whole(state.talk.started),
         conversations,
+        deeds: state.deeds.iter().map(|deed| minds::deed(book, deed)).collect(),
     }
 }
 
 fn fact(name: &Name, args: &[Value], value: Option<&Value>, expires: Nanos) -> format::Fact {
     let until = (expires != Nanos::MAX).then_some(Whole(expires));
-    format::Fact { name: name.to_string(), args: args.to_vec(), value: value.cloned(), until, of: None }
+    format::Fact { name: name.to_string(), args: args.to_vec(), value: value.cloned(), until, since: None, of: None }
 }
 
-fn store(store: &Store) -> Vec<format::Fact> {
-    let mut facts: Vec<_> =
-        store.iter().map(|stored| fact(&stored.name, &stored.args, Some(&stored.value), stored.expires)).collect();
+fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
+    let saved = |stored: &Stored| format::Fact {
+        since: stored.since.map(|since| Whole(since.time())),
+        ..fact(&stored.name, &stored.args, Some(&stored.value), stored.expires)
+    };
+    let mut facts: Vec<_> = store.iter().filter(|stored| !stored.has_faded(now)).map(saved).collect();
     facts.sort_by_cached_key(|fact| (fact.name.clone(), serde_json::to_string(&fact.args).ok()));
     facts
 }
 
-fn memory(memory: &Memory) -> format::Memory {
+fn memory(memory: &Memory, now: Nanos) -> format::Memory {
     format::Memory {
-        facts: store(&memory.facts),
-        rules_played: store(&memory.rules_played),
-        lines_played: store(&memory.lines_played),
+        facts: store(&memory.facts, now),
+        rules_played: store(&memory.rules_played, now),
+        lines_played: store(&memory.lines_played, now),
     }
 }
 
-fn character(book: &Book, member: &Member) -> format::Character {
+fn character(book: &Book, member: &Member, now: Nanos) -> format::Character {
     let declared = member
         .name
         .as_ref()
         .and_then(|name| book.vocabulary.character_index(name))
         .map(|index| &book.characters[index]);
-    let mut memory = memory(&member.memory);
+    let mut memory = memory(&member.memory, now);
     // Loading starts from the starting facts, so that new ones reach old saves.
     for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed) {
         let args: Vec<_> = start.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
-        if member.memory.facts.get(&start.name, &by_ref(&args)).is_none() {
+        if member.memory.facts.get(&start.name, &by_ref(&args)).is_none_or(|stored| stored.has_faded(now)) {
             memory.facts.push(fact(&start.name, &args, None, Nanos::MAX));
         }
     }
@@ -89,6 +94,7 @@ fn character(book: &Book, member: &Member) -> format::Character {
         earshot: member.earshot.as_ref().map(texts),
         conversation: Whole(member.conversation),
         memory,
+        mind: member.mind.as_ref().map(|mind| minds::mind(book, mind)),
     }
 }
 
@@ -109,7 +115,7 @@ fn conversation(book: &Book, number: u64, talk: &Conversation) -> format::Conver
         served_since: Whole(talk.served.0),
         served: talk.served.1,
         speeches: talk.speeches.iter().map(|own| speech(book, own)).collect(),
-        follow_ups: follow_ups(&talk.follow_ups),
+        follow_ups: follow_ups(book, &talk.follow_ups),
     }
 }
 
@@ -144,12 +150,12 @@ fn speech(book: &Book, speech: &Speech) -> format::Speech {
         speaker: text(speech.speaker.as_ref()),
         is_leading_in: speech.is_leading_in,
         is_heard_out: speech.is_heard_out,
-        after_line: follow_ups(&speech.after_line),
-        after_speech: follow_ups(&speech.after_speech),
+        after_line: follow_ups(book, &speech.after_line),
+        after_speech: follow_ups(book, &speech.after_speech),
     }
 }
 
-fn follow_ups(follow_ups: &[Pending]) -> Vec<format::FollowUp> {
+fn follow_ups(book: &Book, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
     let saved = |pending: &Pending| format::FollowUp {
         ask: match &pending.to {
             Addressee::One(who) => text(who.as_ref()),
@@ -163,6 +169,11 @@ fn follow_ups(follow_ups: &[Pending]) -> Vec<format::FollowUp> {
         due: Whole(pending.due),
         may_overlap: pending.may_overlap,
         is_waiting: pending.is_waiting,
+        is_inner: pending.origin == Origin::Inner,
+        suggested_by: match pending.origin {
+            Origin::Suggestion(rule) => minds::id(book, Some(rule)),
+            _ => None,
+        },
     };
     follow_ups.iter().map(saved).collect()
 }

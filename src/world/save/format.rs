@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Value;
+use crate::world::mind::Verb;
 
 pub(super) const FORMAT: &str = "quipwright-save";
 pub(super) const VERSION: u64 = 1;
@@ -53,6 +54,8 @@ pub(super) struct World {
     pub(super) dealt_last: Vec<String>,
     pub(super) conversations_started: Whole,
     pub(super) conversations: Vec<Conversation>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) deeds: Vec<Deed>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +74,9 @@ pub(super) struct Fact {
     pub(super) value: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) until: Option<Whole>,
+    /// For a fact that fades, when it had this value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) since: Option<Whole>,
     /// In a query, the character whose fact it is, unless that is whoever is asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) of: Option<String>,
@@ -89,6 +95,8 @@ pub(super) struct Character {
     pub(super) earshot: Option<Vec<String>>,
     pub(super) conversation: Whole,
     pub(super) memory: Memory,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) mind: Option<Mind>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,4 +154,58 @@ pub(super) struct FollowUp {
     pub(super) due: Whole,
     pub(super) may_overlap: bool,
     pub(super) is_waiting: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_inner: bool,
+    /// The rule whose suggestion it carries out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) suggested_by: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Mind {
+    pub(super) episodes: Vec<Episode>,
+    pub(super) expected: Vec<Expected>,
+    pub(super) journal: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Episode {
+    pub(super) peak: Value,
+    pub(super) since: Whole,
+    pub(super) floor: Value,
+    /// Its subject is the emotion.
+    pub(super) entry: Entry,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Expected {
+    pub(super) event: String,
+    pub(super) of: String,
+    pub(super) until: Whole,
+    pub(super) feel: Vec<(String, Value)>,
+    pub(super) social: Value,
+    pub(super) rule: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Entry {
+    pub(super) time: Whole,
+    pub(super) event: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) rule: Option<String>,
+    pub(super) via: Option<String>,
+    pub(super) verb: Verb,
+    pub(super) subject: String,
+    pub(super) args: Vec<Value>,
+    pub(super) value: Option<Value>,
+    pub(super) numbers: Vec<Value>,
+}
+
+/// Actions that the game has yet to be given.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Deed {
+    pub(super) rule: String,
+    pub(super) score: Value,
+    pub(super) who: Option<String>,
+    pub(super) actions: Vec<(String, Vec<(String, Value)>)>,
 }

@@ -2,6 +2,7 @@
 
 mod capture;
 mod format;
+mod minds;
 mod restore;
 
 use format::{Envelope, FORMAT, VERSION, Whole};

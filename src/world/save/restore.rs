@@ -4,17 +4,17 @@ use std::collections::HashMap;
 
 use super::format;
 use crate::dialogue::{Book, LineRef, Luck, Order};
-use crate::facts::{Name, Nanos, Value};
+use crate::facts::{Name, Nanos, Purpose, Value};
 use crate::lang::Score;
 use crate::world::asked::Asked;
 use crate::world::state::{State, Whose, Write, by_ref};
-use crate::world::talk::{Addressee, Conversation, Pending, Phase, Speech};
+use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
 
-struct Restorer<'a> {
-    book: &'a Book,
-    state: State,
+pub(super) struct Restorer<'a> {
+    pub(super) book: &'a Book,
+    pub(super) state: State,
     lines: HashMap<&'a str, LineRef, ahash::RandomState>,
-    dropped: Vec<String>,
+    pub(super) dropped: Vec<String>,
 }
 
 pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) {
@@ -37,19 +37,20 @@ pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) 
     departed.iter().for_each(|name| restorer.state.cast.remove(book, name));
     restorer.decks(saved);
     saved.conversations.iter().for_each(|conversation| restorer.conversation(conversation));
+    saved.deeds.iter().for_each(|deed| restorer.deed(deed));
     (restorer.state, restorer.dropped)
 }
 
 impl Restorer<'_> {
-    fn name(&self, text: &str) -> Name {
+    pub(super) fn name(&self, text: &str) -> Name {
         self.book.vocabulary.as_declared(&self.book.vocabulary.names.resolve(text)).clone()
     }
 
-    fn optional(&self, text: Option<&String>) -> Option<Name> {
+    pub(super) fn optional(&self, text: Option<&String>) -> Option<Name> {
         text.map(|text| self.name(text))
     }
 
-    fn value(&self, value: &Value) -> Value {
+    pub(super) fn value(&self, value: &Value) -> Value {
         value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.name(text)))
     }
 
@@ -70,7 +71,20 @@ impl Restorer<'_> {
 
     fn memory(&mut self, saved: &format::Memory, whose: &Whose) {
         for fact in &saved.facts {
-            self.write(fact, whose).inspect(|write| self.state.write(self.book, write));
+            let Some(mut write) = self.write(fact, whose) else { continue };
+            let declaration = self.book.vocabulary.declaration(&write.name);
+            let (Some(declared), Some(value)) = (declaration, &write.value) else {
+                self.state.write(self.book, &write);
+                continue;
+            };
+            write.value = Some(declared.clamp(value.by_ref()).to_value());
+            match declared.purpose {
+                Purpose::Emotion(_) => self.state.write(self.book, &write),
+                // What writing it led to at the time is in the save as well.
+                _ => {
+                    self.state.store(self.book, &write, declaration, fact.since.map_or(self.state.now, |since| since.0))
+                }
+            }
         }
         for (is_line, plays) in [(false, &saved.rules_played), (true, &saved.lines_played)] {
             for play in plays {
@@ -111,6 +125,7 @@ impl Restorer<'_> {
             member.set_kind(kind, book);
         }
         self.memory(&saved.memory, &Whose::of(name.as_ref()));
+        saved.mind.iter().for_each(|mind| self.mind(mind, name.as_ref()));
     }
 
     fn decks(&mut self, saved: &format::World) {
@@ -199,20 +214,27 @@ impl Restorer<'_> {
     }
 
     fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<Pending> {
-        let pending = |saved: &format::FollowUp| Pending {
-            to: match saved.ask.as_deref() {
-                Some("anyone") => Addressee::Anyone,
-                Some("everyone") => Addressee::Everyone,
-                _ => Addressee::One(self.optional(saved.ask.as_ref())),
-            },
-            on: self.name(&saved.on),
-            issuer: self.optional(saved.issuer.as_ref()),
-            from: self.optional(saved.from.as_ref()),
-            facts: self.passed(&saved.facts),
-            due: saved.due.0,
-            may_overlap: saved.may_overlap,
-            is_waiting: saved.is_waiting,
+        let pending = |saved: &format::FollowUp| {
+            Some(Pending {
+                to: match saved.ask.as_deref() {
+                    Some("anyone") => Addressee::Anyone,
+                    Some("everyone") => Addressee::Everyone,
+                    _ => Addressee::One(self.optional(saved.ask.as_ref())),
+                },
+                on: self.name(&saved.on),
+                issuer: self.optional(saved.issuer.as_ref()),
+                from: self.optional(saved.from.as_ref()),
+                facts: self.passed(&saved.facts),
+                due: saved.due.0,
+                may_overlap: saved.may_overlap,
+                is_waiting: saved.is_waiting,
+                origin: match &saved.suggested_by {
+                    Some(id) => Origin::Suggestion(self.rule_or_drop(id, &saved.on)?),
+                    None if saved.is_inner => Origin::Inner,
+                    None => Origin::Then,
+                },
+            })
         };
-        saved.iter().map(pending).collect()
+        saved.iter().filter_map(pending).collect()
     }
 }

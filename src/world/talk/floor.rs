@@ -34,6 +34,12 @@ impl World {
         Some((number, self.state.talk.conversations.get(&number)?))
     }
 
+    /// The conversation in which this character's line is playing, or else a new one.
+    pub(in crate::world) fn conversation_for(&self, who: Option<&Name>) -> u64 {
+        let current = self.conversation_of(who).filter(|(_, own)| who.is_some() && own.active().next().is_some());
+        current.map_or_else(|| self.state.talk.next_number(), |(number, _)| number)
+    }
+
     /// The urgency that it takes more than, to cut in on this character. The nameless speaker is never busy.
     fn urgency_to_beat(&self, who: Option<&Name>) -> Option<f64> {
         self.conversation_of(Some(who?))?.1.active().map(|speech| speech.urgency).reduce(f64::max)
@@ -139,7 +145,8 @@ impl World {
 
     /// What would keep a winning rule from playing just now.
     pub(crate) fn obstacle_to(&self, rule: &Rule, asked: &Asked) -> Option<String> {
-        let situation = Situation::new(&self.rulebook.book, &self.state, asked);
+        let bound = Situation::new(&self.rulebook.book, &self.state, asked).bound_query(rule);
+        let situation = Situation::new(&self.rulebook.book, &self.state, bound.as_ref().unwrap_or(asked));
         let mut response = Response::blank(&self.rulebook);
         let turn = match situation.plan_turn(rule, 0, None, true, Arc::make_mut(&mut response.0), &Notes::default()) {
             Ok(turn) => turn,

@@ -2,15 +2,19 @@
 
 use std::cmp::Reverse;
 
-use super::{Addressee, Entrance, Happening, Pending};
+use super::{Addressee, Entrance, Happening, Origin, Pending};
 use crate::dialogue::Luck;
 use crate::facts::{Name, stable_hash};
 use crate::limits;
+use crate::mind::Topic;
 use crate::world::asked::Asked;
+use crate::world::mind::name_cycle;
 use crate::world::select::Question;
-use crate::world::{Silence, World};
+use crate::world::{Response, Silence, World};
 
 const SECOND: u64 = 1_000_000_000;
+/// How many follow-ups before the limit are kept, to name a cycle by.
+const TRAIL: usize = 64;
 
 impl Pending {
     fn question(&self, who: Option<Name>, luck: Luck) -> Question<'static> {
@@ -31,6 +35,7 @@ impl World {
     /// Serves the follow-up that is due first. Returns whether there was one.
     pub(super) fn follow_up(&mut self, number: u64, happenings: &mut Vec<Happening>) -> bool {
         let now = self.state.now;
+        let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * self.state.cast.members.len());
         let Some(conversation) = self.state.talk.conversations.get_mut(&number) else { return false };
         let due =
             conversation.follow_ups.iter().enumerate().filter(|(_, pending)| !pending.is_waiting && pending.due <= now);
@@ -44,12 +49,21 @@ impl World {
             conversation.served = (now, 0);
         }
         conversation.served.1 += 1;
-        if conversation.served.1.max(conversation.follow_ups.len()) > limits::FOLLOW_UPS {
+        let count = conversation.served.1.max(conversation.follow_ups.len());
+        if count + TRAIL > most {
+            conversation.trail.push(match pending.origin {
+                Origin::Suggestion(rule) => self.rulebook.book.rules[rule as usize].id.to_string(),
+                _ => pending.on.to_string(),
+            });
+        } else {
+            conversation.trail.clear();
+        }
+        if count > most {
             conversation.follow_ups.clear();
             self.notes.fault(format_args!(
-                "a conversation was stopped at `{}`: it had over {} follow-ups at once, so its rules may set each other off for ever",
+                "a conversation was stopped at `{}`: it had over {most} follow-ups at once, so these may set each other off for ever: {}",
                 pending.on,
-                limits::FOLLOW_UPS
+                name_cycle(&std::mem::take(&mut conversation.trail))
             ));
             return true;
         }
@@ -77,6 +91,9 @@ impl World {
 
     /// An error with no reason means that whoever would answer is still speaking in this conversation.
     fn ask(&mut self, number: u64, pending: &Pending, happenings: &mut Vec<Happening>) -> Result<(), Option<Silence>> {
+        if let Origin::Suggestion(rule) = pending.origin {
+            return self.carry_out(number, pending, rule, happenings);
+        }
         let (book, cast, issuer) = (&*self.rulebook.book, &self.state.cast, pending.issuer.as_ref());
         let mut candidates = match &pending.to {
             Addressee::One(who) if !cast.can_hear(book, who.as_ref(), issuer) => {
@@ -92,7 +109,7 @@ impl World {
         }
         let mut outcome = Err(Some(Silence::NoMatch));
         for who in candidates {
-            match self.answer(pending.question(who.clone(), luck), Entrance::FollowUp(number)) {
+            match self.answer_pending(number, pending, who.as_ref(), luck) {
                 Ok(response) => {
                     happenings.push(Happening::Line(response));
                     outcome = Ok(());
@@ -109,6 +126,26 @@ impl World {
             }
         }
         outcome
+    }
+
+    /// An event from a mind that has no line of its own takes a line for its kind.
+    pub(in crate::world) fn answer_pending(
+        &mut self,
+        number: u64,
+        pending: &Pending,
+        who: Option<&Name>,
+        luck: Luck,
+    ) -> Result<Response, Silence> {
+        let answer = self.answer(pending.question(who.cloned(), luck), Entrance::FollowUp(number));
+        if pending.origin == Origin::Then || !matches!(answer, Err(Silence::NoMatch)) {
+            return answer;
+        }
+        match Topic::new(pending.on.clone(), &self.rulebook.book.vocabulary.names).kind {
+            kind if kind == pending.on => answer,
+            on => {
+                self.answer(Pending { on, ..pending.clone() }.question(who.cloned(), luck), Entrance::FollowUp(number))
+            }
+        }
     }
 
     fn is_speaking_in(&self, number: u64, who: Option<&Name>) -> bool {

@@ -74,6 +74,16 @@ pub(super) struct Pending {
     pub(super) may_overlap: bool,
     /// It is due, and waits for a line to end.
     pub(super) is_waiting: bool,
+    pub(super) origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Then,
+    /// An inner event, such as a felt emotion, that a line may be `on` by its name or its kind.
+    Inner,
+    /// This rule's suggestion, which is carried out whether or not there is a line for it.
+    Suggestion(u32),
 }
 
 #[derive(Clone, Default)]
@@ -84,6 +94,8 @@ pub(super) struct Conversation {
     pub(super) urgency: f64,
     /// When the current second of counting began, and the follow-ups served in it.
     pub(super) served: (Nanos, usize),
+    /// The last of those, once they near the limit, to name a cycle by.
+    trail: Vec<String>,
     /// Its entry in the agenda.
     wake: Option<Nanos>,
 }
@@ -123,6 +135,16 @@ pub(super) struct Talk {
 }
 
 impl Talk {
+    /// The number for a conversation that may not come to anything.
+    pub(super) fn next_number(&self) -> u64 {
+        self.started + 1
+    }
+
+    pub(super) fn add_follow_up(&mut self, number: u64, pending: Pending) {
+        self.started = self.started.max(number);
+        self.conversations.entry(number).or_default().follow_ups.push(pending);
+    }
+
     /// Call after any change to a conversation: it updates the agenda, and closes one that is over.
     pub(super) fn settle(&mut self, number: u64, now: Nanos) {
         let Some(conversation) = self.conversations.get_mut(&number) else { return };

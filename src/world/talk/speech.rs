@@ -37,10 +37,10 @@ impl World {
             after_speech: Vec::new(),
         };
         // Most speeches never look at the query again, and its memory can serve the next one.
-        if !rule.outlasts_query() {
+        if !rule.outlasts_query() && self.rulebook.book.minds.is_none() {
             self.state.recycle(std::mem::take(&mut speech.asked.facts));
         }
-        let number = if let Entrance::FollowUp(number) = entrance { number } else { self.state.talk.started + 1 };
+        let number = if let Entrance::FollowUp(number) = entrance { number } else { self.state.talk.next_number() };
         self.state.talk.started = self.state.talk.started.max(number);
         speakers.iter().for_each(|who| self.enlist(who.as_ref(), number, urgency, &mut said.cut_off));
         self.start_line(number, speech, turn);
@@ -49,6 +49,7 @@ impl World {
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
         self.state.apply(&self.rulebook.book, &turn.changes, &turn.picks);
+        self.take_to_heart(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
         speech.after_speech.append(&mut turn.after_speech);
         speech.after_line = std::mem::take(&mut turn.after_line);
@@ -63,34 +64,40 @@ impl World {
         conversation.speeches.push(speech);
     }
 
-    pub(super) fn after(&self, delay: Nanos) -> Nanos {
+    pub(in crate::world) fn after(&self, delay: Nanos) -> Nanos {
         self.state.now.saturating_add(delay)
     }
 
     /// Each one's `due` is a delay from now.
-    pub(super) fn schedule(&mut self, number: u64, follow_ups: Vec<Pending>) {
+    pub(in crate::world) fn schedule(&mut self, number: u64, follow_ups: impl IntoIterator<Item = Pending>) {
         for pending in follow_ups {
             let due = self.after(pending.due);
-            self.state.talk.conversations.entry(number).or_default().follow_ups.push(Pending { due, ..pending });
+            self.state.talk.add_follow_up(number, Pending { due, ..pending });
         }
     }
 
     /// Makes the changes that `commit: at_end` put off.
-    fn commit_late(&mut self, speech: &mut Speech, scope: Scope) {
+    fn commit_late(&mut self, number: u64, speech: &mut Speech, scope: Scope) {
         let book = &*self.rulebook.book;
         let rule = &book.rules[speech.rule as usize];
         if !rule.commits_at_end {
             return;
         }
         let (mut luck, mut changes) = (speech.asked.draws, Changes::default());
-        match Situation::new(book, &self.state, &speech.asked).plan_changes(
+        let speaker = speech.speaker.as_ref();
+        let planned = Situation::new(book, &self.state, &speech.asked).plan_changes(
             rule,
             scope,
-            speech.speaker.as_ref(),
+            speaker,
             &mut luck,
             &mut changes,
-        ) {
-            Ok(()) => self.state.apply(book, &changes, &[]),
+            &self.notes,
+        );
+        match planned {
+            Ok(()) => {
+                self.state.apply(book, &changes, &[]);
+                self.take_to_heart(number, speech, &mut changes, 0);
+            }
             Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", book.describe(rule))),
         }
         speech.asked.draws = luck;
@@ -98,7 +105,7 @@ impl World {
 
     pub(super) fn end_line(&mut self, number: u64, mut speech: Speech) {
         let scope = Scope { is_rule: false, line: speech.line };
-        self.commit_late(&mut speech, scope);
+        self.commit_late(number, &mut speech, scope);
         self.schedule(number, std::mem::take(&mut speech.after_line));
         let book = &*self.rulebook.book;
         let rule = &book.rules[speech.rule as usize];
@@ -115,7 +122,7 @@ impl World {
 
     pub(super) fn hear_out(&mut self, number: u64, speech: &mut Speech) {
         if !std::mem::replace(&mut speech.is_heard_out, true) {
-            self.commit_late(speech, Scope { is_rule: true, line: None });
+            self.commit_late(number, speech, Scope { is_rule: true, line: None });
             self.schedule(number, std::mem::take(&mut speech.after_speech));
         }
     }
@@ -142,6 +149,7 @@ impl World {
             (None, Some(deck)) => situation.plan_lead_in(rule, deck, speech.next_step, said, &self.notes),
             (None, None) => situation.plan_turn(rule, speech.next_step, None, false, said, &self.notes),
         };
+        drop(situation);
         match planned {
             Ok(Some(turn)) => {
                 // Someone who has since been drawn into another conversation is not fetched back.

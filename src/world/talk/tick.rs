@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Choice, Phase};
 use crate::facts::Nanos;
+use crate::lang::key_of;
 use crate::limits;
 use crate::world::{Response, World};
 
@@ -11,7 +12,8 @@ use crate::world::{Response, World};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Happening {
-    /// A follow-up was answered, or a speech went on to its next step.
+    /// A follow-up was answered, a speech went on to its next step, or a feeling or a norm led a
+    /// character to say or do something.
     Line(Response),
     /// A character has finished speaking, and waits for the player to [`choose`](World::choose).
     #[non_exhaustive]
@@ -43,28 +45,60 @@ impl World {
         // `Nanos::MAX` means "never", so time stops short of it.
         let end = self.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
         let mut happenings = Vec::new();
-        let mut steps = 0;
-        while let Some(&(time, number)) = self.state.talk.agenda.first().filter(|(time, _)| *time <= end) {
-            self.state.move_on_to(&self.rulebook.book, time);
+        let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.deeds.len());
+        loop {
             steps += 1;
-            if happenings.len().max(steps / 4) >= limits::LINES_IN_A_TICK {
-                self.state.talk.close(number);
-                self.notes.fault(format_args!(
-                    "a conversation was stopped: one tick had over {} lines",
-                    limits::LINES_IN_A_TICK
-                ));
-                continue;
+            let is_too_long = happenings.len().max(steps / 4) >= most;
+            if !self.step(end, is_too_long, &mut happenings) {
+                return happenings;
             }
-            self.attend(number, &mut happenings);
+        }
+    }
+
+    /// Does the next thing that is due by `end`, or else moves time on to it and returns false.
+    /// With `stops`, that thing is ended instead.
+    #[inline]
+    pub(crate) fn step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
+        if self.has_deeds() {
+            self.hand_over_deeds(happenings);
+            return true;
+        }
+        let Some(time) = self.next_time().filter(|time| *time <= end) else {
+            self.state.move_on_to(&self.rulebook.book, end);
+            return false;
+        };
+        self.state.move_on_to(&self.rulebook.book, time);
+        let stopped = |what| format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK);
+        if let Some(unset) = self.state.deadlines.take_due(time) {
+            if stops {
+                self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
+                self.state.write(&self.rulebook.book, &unset);
+            }
+            self.lapse(&unset);
+        } else if let Some(&(_, number)) = self.state.talk.agenda.first() {
+            if stops {
+                self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
+                self.state.talk.close(number);
+            }
+            self.attend(number, happenings);
             self.state.talk.settle(number, time);
         }
-        self.state.move_on_to(&self.rulebook.book, end);
-        happenings
+        true
+    }
+
+    #[inline]
+    fn next_time(&self) -> Option<Nanos> {
+        self.state.talk.agenda.first().map(|(time, _)| *time).into_iter().chain(self.state.deadlines.next()).min()
+    }
+
+    /// Whether actions are waiting for the next tick.
+    pub(crate) fn has_deeds(&self) -> bool {
+        !self.state.deeds.is_empty()
     }
 
     /// When something next falls due.
     pub(crate) fn next_due(&self) -> Option<Duration> {
-        self.state.talk.agenda.first().map(|(time, _)| Duration::from_nanos(*time))
+        if self.has_deeds() { Some(self.now()) } else { self.next_time().map(Duration::from_nanos) }
     }
 
     pub(crate) fn awaits_choice(&self) -> bool {

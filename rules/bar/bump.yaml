@@ -1,0 +1,22 @@
+# One norm, two reactions: a temper counts for as much as `emotional`, and good manners as `social`.
+norms:
+  - id: bumped
+    on: bump
+    as: target
+    suggest:
+      react.swear: {feel: {relief: 3}, social: -1}
+      react.apologise: {feel: {shame: 1}, social: 3}
+
+  - id: no_harm_done
+    on: react.apologise
+    as: target
+    feel: {gratitude: 1}
+
+rules:
+  - id: swear
+    on: react.swear
+    say: Blast it, {to}, that was a full pint!
+
+  - id: apologise
+    on: react.apologise
+    say: Sorry, {to}. I was standing where you were going.

@@ -1,0 +1,70 @@
+# What every mind has. It comes with any other pack, and with any emotion, trait, feeling or norm.
+# To change a default or a formula, declare the fact again with `replace: true`.
+pack: mind
+
+facts:
+  # Personality: how much the two sides of a utility count.
+  emotional: {range: 0..1, default: 0.5}
+  social: {range: 0..1, default: 0.5}
+  # How hard pleasant and unpleasant things hit.
+  uptake.good: {type: number, default: 1}
+  uptake.bad: {type: number, default: 1}
+
+  attitude: {args: other, range: -10..10, default: 0}
+  friend: {type: flag, args: other, formula: attitude(?other) >= 5}
+  enemy: {type: flag, args: other, formula: attitude(?other) <= -5}
+  # Set it for a character or an event, and those are shut out.
+  ignores: {type: flag, args: whom_or_what}
+
+  # The engine keeps these up to date.
+  repeats: {args: [event, doer], half_life: 10m}
+  expecting: {type: flag, args: [kind, whom]}
+  chose: {type: text, args: kind}
+
+  # The engine works things out by these.
+  mind.novelty:
+    type: number
+    args: repeats
+    formula: pow(0.5, ?repeats)
+  mind.intensity:
+    type: number
+    args: [amount, uptake, bias, novelty, threshold]
+    formula: (?amount * ?uptake + ?bias) * ?novelty - ?threshold
+  mind.worth:
+    type: number
+    args: [emotional, social]
+    formula: $emotional * ?emotional + $social * ?social
+
+  # These come with an event.
+  as: {one_of: [doer, target, witness], default: target}
+  to: character
+  targeted: {type: flag, args: whom}
+  spoken: flag
+  # And these with an inner one.
+  cause: text
+  toward: text
+  intensity: number
+
+  # Switches.
+  off.mind: flag
+  off.feelings: flag
+  off.norms: flag
+  off.emotions: flag
+  off.mood: flag
+  off.attitudes: flag
+  off.habituation: flag
+  off.expectations: flag
+  off.suggestions: flag
+  off.tendencies: flag
+  off.perception: flag
+  world.off.mind: flag
+  world.off.feelings: flag
+  world.off.norms: flag
+  world.off.emotions: flag
+  world.off.mood: flag
+  world.off.attitudes: flag
+  world.off.habituation: flag
+  world.off.expectations: flag
+  world.off.suggestions: flag
+  world.off.tendencies: flag
+  world.off.perception: flag

@@ -1,0 +1,66 @@
+//! The packs that come with the engine, and which of them a project brings in.
+
+use super::report::Report;
+use super::source::Source;
+use super::yaml::{Node, Tree};
+use crate::facts::{did_you_mean, fold};
+
+macro_rules! packs {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../rules/std/", $name, ".yaml")))),*] };
+}
+
+const PACKS: [(&str, &str); 7] = packs!["mind", "occ", "ekman", "mood", "big-five", "manners", "perception"];
+
+/// A file with any of these brings in `mind`, the first pack.
+const MIND_SECTIONS: [&str; 6] = ["use", "emotions", "moods", "traits", "feelings", "norms"];
+
+/// Every pack, numbered on from `first`. One that is not used is never parsed.
+pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
+    (first..).zip(PACKS).map(|(number, (name, text))| Source::new(number, format!("std/{name}.yaml"), text.to_owned()))
+}
+
+pub(super) fn pack_name<'t>(document: Node<'t>) -> Option<&'t str> {
+    document.peek("pack")?.text()
+}
+
+/// The packs that these files use, and that those use in turn. A file that says `pack: NAME` takes that one's place.
+pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &mut Report) -> Vec<Tree<'s>> {
+    let documents = || files.iter().flat_map(|tree| tree.documents());
+    let own: Vec<_> = documents().filter_map(pack_name).map(fold).collect();
+    let mut wanted = Vec::new();
+    documents().for_each(|document| add_uses(document, &own, &mut wanted, report));
+    let mut parsed = Vec::new();
+    let mut next = 0;
+    while let Some(&pack) = wanted.get(next) {
+        let tree = Tree::parse(&packs[pack], report);
+        tree.iter().flat_map(Tree::documents).for_each(|document| add_uses(document, &own, &mut wanted, report));
+        parsed.extend(tree.map(|tree| (pack, tree)));
+        next += 1;
+    }
+    parsed.sort_by_key(|(pack, _)| *pack);
+    parsed.into_iter().map(|(_, tree)| tree).collect()
+}
+
+pub(super) fn has_minds(document: Node<'_>) -> bool {
+    MIND_SECTIONS.iter().any(|section| document.peek(section).is_some_and(|body| !body.is_null()))
+}
+
+fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut Vec<usize>, report: &mut Report) {
+    let mut want = |name: &str| {
+        let pack = PACKS.iter().position(|(known, _)| *known == name);
+        let is_own = own.iter().any(|own| own == name);
+        wanted.extend(pack.filter(|pack| !is_own && !wanted.contains(pack)));
+        is_own || pack.is_some()
+    };
+    if has_minds(document) || pack_name(document).is_some() {
+        want(PACKS[0].0);
+    }
+    for item in document.peek("use").filter(|list| !list.is_null()).into_iter().flat_map(Node::items) {
+        let Some(name) = item.expect_name("a pack", report) else { continue };
+        if !want(fold(name).trim_start_matches("std/")) {
+            let names = PACKS.map(|(name, _)| name);
+            let hint = did_you_mean(name, names).unwrap_or_else(|| format!("the packs are: {}", names.join(", ")));
+            report.error("unknown-pack", item.place(), format!("there is no pack called `{name}`")).hint(hint);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Reads the `formula` of a fact, and checks that no fact is worked out from itself.
+
+use super::Reader;
+use super::conditions::measure;
+use super::links::{Expansion, check_expansions};
+use super::outline::Section;
+use crate::content::yaml::{Fields, Node, Shape};
+use crate::facts::{FactType, Name, Purpose, Value};
+use crate::lang::{Condition, Derivation, Expr, FactRef, Formula, parse_expression, parse_number_expression};
+
+const CASE_KEYS: &[&str] = &["if", "is", "script"];
+
+impl Reader {
+    pub(super) fn formulas(&mut self, facts: &Section<'_>) {
+        for (text, _, body) in facts.named() {
+            let parameters = self.bind_variables(body.peek("args").filter(|list| !list.is_null()));
+            let name = self.intern(text);
+            if let Some(formula) = body.peek("formula").filter(|formula| self.is_unsplit(*formula)) {
+                let cases = formula.items().flat_map(|case| self.cases(case, &name)).collect();
+                *self.contents.vocabulary.derivation_mut(&name) =
+                    Derivation { parameters: parameters.into(), cases, shifts: Vec::new() };
+            }
+            self.variables = Some(Vec::new());
+        }
+    }
+
+    /// The formula of a flag is a condition.
+    fn cases(&mut self, node: Node<'_>, fact: &Name) -> Option<(Condition, Formula)> {
+        if node.shape() != Shape::Map {
+            return Some(match self.contents.vocabulary.type_of(fact) {
+                FactType::Flag => (self.condition(node), Formula::Value(Expr::Constant(Value::Flag(true)))),
+                _ => (Condition::Always(true), self.case_value(node, fact)?),
+            });
+        }
+        let errors = self.report.errors();
+        let fields = Fields::read(node, "a case of a formula", CASE_KEYS, &mut self.report)?;
+        let when = fields.get("if").map_or(Condition::Always(true), |when| self.condition(when));
+        if let Some(script) = fields.get("script") {
+            fields.refuse("is", "does not go with `script`", &mut self.report);
+            return Some((when, Formula::Script(self.script(script)?)));
+        }
+        if fields.get("is").is_none() && self.report.errors() == errors {
+            self.report.error("missing-key", node.place(), "this needs an `is` or a `script`, to give its value");
+        }
+        Some((when, self.case_value(fields.get("is")?, fact)?))
+    }
+
+    fn case_value(&mut self, node: Node<'_>, fact: &Name) -> Option<Formula> {
+        let holds = self.contents.vocabulary.type_of(fact).clone();
+        let is_constant = node.shape() == Shape::Quoted || matches!(holds, FactType::OneOf(_) | FactType::Flag);
+        Some(Formula::Value(match holds {
+            FactType::Number => self.parse(node, "a formula", parse_number_expression)?,
+            _ if is_constant && !node.text()?.contains(['$', '?', '(']) => {
+                Expr::Constant(self.value(node, fact, &holds)?)
+            }
+            _ => self.parse(node, "a formula", parse_expression)?,
+        }))
+    }
+
+    /// Formulas, shifts and named conditions can all read one another.
+    pub(super) fn check_formulas(&mut self) {
+        const DEPTH_OF_A_FACT: usize = 8;
+        let vocabulary = &self.contents.vocabulary;
+        if vocabulary.derivations.is_empty() {
+            return;
+        }
+        let place = |name: &Name| self.declared.get(name).map(|(_, place)| *place).unwrap_or_default();
+        let expansion = |name, depth| Expansion {
+            name: Name::as_str(name),
+            place: place(name),
+            size: 1,
+            depth,
+            refers_to: Vec::new(),
+        };
+        let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_index(name)?);
+        let add_fact = |fact: &FactRef, into: &mut Expansion<'_>| into.refers_to.extend(position(&fact.name));
+        let add_condition = |condition: &Condition, into: &mut Expansion<'_>| {
+            measure(condition, 1, into);
+            condition.each_fact(&mut |fact| add_fact(fact, into));
+        };
+        let mut all = Vec::new();
+        for named in &vocabulary.conditions {
+            add_condition(&named.condition, all.push_mut(expansion(&named.name, 0)));
+        }
+        for (name, declaration) in &vocabulary.facts {
+            let own = all.push_mut(expansion(name, if declaration.is_computed() { DEPTH_OF_A_FACT } else { 0 }));
+            if let (Purpose::Emotion(emotion), Some(minds)) = (declaration.purpose, &self.contents.minds) {
+                own.refers_to.extend(minds.emotion(emotion).fade.as_ref().and_then(position));
+            }
+            let Some(derivation) = declaration.derivation.map(|index| &vocabulary.derivations[index as usize]) else {
+                continue;
+            };
+            for (when, formula) in &derivation.cases {
+                add_condition(when, own);
+                if let Formula::Value(value) = formula {
+                    value.each_fact(&mut |fact| add_fact(fact, own));
+                }
+            }
+            for shift in &derivation.shifts {
+                add_condition(&shift.during, own);
+                let values = shift.effect.change.value().into_iter().chain(&shift.effect.fact.args);
+                values.for_each(|value| value.each_fact(&mut |fact| add_fact(fact, own)));
+            }
+        }
+        check_expansions(&all, &mut self.report);
+    }
+}

@@ -1,0 +1,101 @@
+//! Reads `any` and `each`, and checks that every variable is bound.
+
+use super::Reader;
+use crate::content::source::Place;
+use crate::content::yaml::{Fields, Node};
+use crate::dialogue::{Term, Variables};
+use crate::facts::{Name, did_you_mean, fold};
+use crate::lang::{Condition, Mention, is_word};
+use crate::limits;
+
+impl Reader {
+    /// Brings a list of variables into scope. The `?` may be left off here.
+    pub(super) fn bind_variables(&mut self, list: Option<Node<'_>>) -> Vec<Name> {
+        let mut names = Vec::new();
+        for item in list.into_iter().flat_map(Node::items) {
+            let Some(text) = item.expect_name("a variable", &mut self.report) else { continue };
+            let word = text.strip_prefix('?').unwrap_or(text);
+            let (name, bound) = (self.intern(&format!("?{word}")), self.variables.get_or_insert_default());
+            if !is_word(word) {
+                self.report.error("bad-value", item.place(), format!("`{text}` is not a variable such as `?friend`"));
+            } else if bound.contains(&name) {
+                self.report.error("duplicate-name", item.place(), format!("`{name}` is given twice"));
+            } else {
+                bound.push(name.clone());
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    pub(super) fn variables(&mut self, fields: &Fields<'_>) -> Option<Box<Variables>> {
+        let mut names = self.bind_variables(fields.get("each"));
+        let each = names.len();
+        names.append(&mut self.bind_variables(fields.get("any")));
+        if let Some(place) =
+            fields.key_place("any").or(fields.key_place("each")).filter(|_| names.len() > limits::VARIABLES)
+        {
+            self.report.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
+        }
+        (!names.is_empty()).then(|| Box::new(Variables { names: names.into(), each }))
+    }
+
+    pub(super) fn check_variable(&mut self, name: &Name, how: Mention, place: Place) {
+        if matches!(how, Mention::Written | Mention::Passed) {
+            self.report.error("reserved-name", place, format!("`{name}` is a variable, and cannot be set"));
+        } else if let Some(bound) = self.variables.as_ref().filter(|bound| !bound.contains(name)) {
+            let hint =
+                did_you_mean(name.as_str(), bound.iter().map(Name::as_str)).unwrap_or_else(|| match self.report.rule {
+                    Some(_) => {
+                        format!("add `any: {name}` to apply the rule once, or `each: {name}` for everyone who fits")
+                    }
+                    None => {
+                        "outside a rule, a variable has to be among the `args` of a fact with a `formula`".to_owned()
+                    }
+                });
+            self.report.error("unbound-variable", place, format!("nothing binds `{name}`")).hint(hint);
+        }
+    }
+
+    fn mentions(&self, condition: &Condition, variable: &Name) -> bool {
+        let mut is_read = false;
+        condition.each_fact(&mut |fact| is_read |= fact.name == *variable);
+        is_read || self.script_mentions(condition, variable)
+    }
+
+    fn script_mentions(&self, condition: &Condition, variable: &Name) -> bool {
+        match condition {
+            Condition::Script(script) => fold(self.contents.scripts.source(*script)).contains(variable.folded()),
+            _ => condition.parts().iter().any(|part| self.script_mentions(part, variable)),
+        }
+    }
+
+    /// Works out how soon each term can be tested. A variable that no term tests is an error,
+    /// unless there have been more than `errors`, and the term may be among them.
+    pub(super) fn place_terms(
+        &mut self,
+        terms: &mut [Term],
+        variables: Option<&Variables>,
+        fields: &Fields<'_>,
+        errors: usize,
+    ) {
+        let Some(variables) = variables else { return };
+        let was_read_whole = self.report.errors() == errors;
+        for (position, variable) in variables.names.iter().enumerate() {
+            let mut is_tested = false;
+            for term in terms.iter_mut().filter(|term| self.mentions(&term.condition, variable)) {
+                (term.needs, is_tested) = (position as u8 + 1, true);
+            }
+            let key = if position < variables.each { "each" } else { "any" };
+            if let Some(list) = fields.get(key).filter(|_| !is_tested && was_read_whole) {
+                self.report
+                    .error(
+                        "unbound-variable",
+                        list.place(),
+                        format!("no condition under `when` says who `{variable}` is"),
+                    )
+                    .hint(format!("test it, as in `friend({variable})`; for anybody at all, write `has {variable}`"));
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! What a rulebook says about minds, once loaded. It holds mechanism alone: every emotion, trait,
+//! norm and formula comes from YAML. A running mind is in `world::mind`.
+
+mod emotion;
+mod rule;
+mod terms;
+
+pub(crate) use emotion::{Emotion, EmotionId, Mood};
+pub(crate) use rule::{Feel, Passing, Prospect, Reaction, Stirring, Topic};
+pub(crate) use terms::{Part, Terms};
+
+use crate::facts::{Name, NameMap};
+
+/// Present in a rulebook that has minds.
+pub(crate) struct Minds {
+    pub(crate) terms: Terms,
+    pub(crate) emotions: Vec<Emotion>,
+    pub(crate) moods: Vec<Mood>,
+    /// The events that some feeling or norm is `on`, and those that some dialogue rule is.
+    pub(crate) reacted_to: NameMap<()>,
+    pub(crate) spoken_about: NameMap<()>,
+    /// Something could react to a spoken line, or be waiting for one.
+    pub(crate) hears_speech: bool,
+    /// A switch can be on without having been set.
+    pub(crate) has_computed_switches: bool,
+}
+
+impl Minds {
+    pub(crate) fn emotion(&self, id: EmotionId) -> &Emotion {
+        &self.emotions[id as usize]
+    }
+
+    pub(crate) fn mood_named(&self, name: &Name) -> Option<usize> {
+        self.moods.iter().position(|mood| mood.name == *name)
+    }
+}

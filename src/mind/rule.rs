@@ -1,0 +1,80 @@
+//! The parts of a rule that act on a mind.
+
+use super::EmotionId;
+use crate::facts::{Name, NameMap, Names, Nanos};
+use crate::lang::{Argument, Condition, Expr, FactRef, Owner};
+
+/// An event's name, and its kind: the part before any dot. `greet.wave` is a `greet`.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Topic {
+    pub(crate) name: Name,
+    pub(crate) kind: Name,
+}
+
+impl Topic {
+    pub(crate) fn new(name: Name, names: &Names) -> Self {
+        let kind = name.as_str().split_once('.').map_or_else(|| name.clone(), |(kind, _)| names.resolve(kind));
+        Self { name, kind }
+    }
+
+    /// The name, and then the kind if that differs.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
+        std::iter::once(&self.name).chain((self.kind != self.name).then_some(&self.kind))
+    }
+
+    pub(crate) fn is_in(&self, events: &NameMap<()>) -> bool {
+        self.names().any(|name| events.contains_key(name))
+    }
+
+    /// The part after the dot, or else the whole.
+    pub(crate) fn way(&self) -> &str {
+        self.name.as_str().split_once('.').map_or(self.name.as_str(), |(_, way)| way)
+    }
+
+    /// Whether it is a kind's do-nothing option.
+    pub(crate) fn is_nothing(&self) -> bool {
+        self.way().eq_ignore_ascii_case("nothing")
+    }
+}
+
+pub(crate) type Feel = Box<[(EmotionId, Expr)]>;
+
+/// Facts for another event.
+pub(crate) type Passing = Box<[(FactRef, Argument)]>;
+
+/// What any rule or line can do to a mind.
+#[derive(Default)]
+pub(crate) struct Stirring {
+    pub(crate) feel: Feel,
+    pub(crate) toward: Option<Owner>,
+    /// The share of what is felt that never fades.
+    pub(crate) trauma: f64,
+    pub(crate) attitude: Option<Expr>,
+    pub(crate) appraise: Passing,
+    /// Events whose episodes come back, each with a share of what was first felt.
+    pub(crate) recall: Box<[(Name, f64)]>,
+    pub(crate) ignores_habit: bool,
+    /// The event that saying it is.
+    pub(crate) means: Option<(Name, Passing)>,
+}
+
+/// Something that another is expected to do, or that the character might do.
+pub(crate) struct Prospect {
+    pub(crate) event: Topic,
+    pub(crate) when: Option<Condition>,
+    pub(crate) feel: Feel,
+    pub(crate) social: Option<Expr>,
+    /// Who is to do it, or to whom it is done.
+    pub(crate) other: Option<Owner>,
+    /// The deadline, or the delay.
+    pub(crate) time: Nanos,
+    pub(crate) facts: Passing,
+}
+
+/// What makes a rule a feeling or a norm.
+pub(crate) struct Reaction {
+    pub(crate) is_norm: bool,
+    pub(crate) group: Option<Name>,
+    pub(crate) expect: Box<[Prospect]>,
+    pub(crate) suggest: Box<[Prospect]>,
+}

@@ -1,0 +1,87 @@
+//! The names by which the engine and the pack `mind` know the same things. `rules/std/mind.yaml`
+//! says what each is for.
+
+use crate::facts::{Name, Names};
+
+/// What can be switched off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Part {
+    Mind,
+    Feelings,
+    Norms,
+    Emotions,
+    Mood,
+    Attitudes,
+    Habituation,
+    Expectations,
+    Suggestions,
+    Tendencies,
+    Perception,
+}
+
+const PARTS: [&str; 11] = [
+    "mind",
+    "feelings",
+    "norms",
+    "emotions",
+    "mood",
+    "attitudes",
+    "habituation",
+    "expectations",
+    "suggestions",
+    "tendencies",
+    "perception",
+];
+
+macro_rules! terms {
+    ($($field:ident = $text:literal,)*) => {
+        pub(crate) struct Terms {
+            $(pub(crate) $field: Name,)*
+            /// For each [`Part`]: the character's switch, and the world's.
+            pub(crate) switches: [[Name; 2]; PARTS.len()],
+        }
+
+        impl Terms {
+            pub(crate) fn new(names: &mut Names) -> Self {
+                Self {
+                    $($field: names.intern($text),)*
+                    switches: PARTS.map(|part| ["", "world."].map(|of| names.intern(&format!("{of}off.{part}")))),
+                }
+            }
+        }
+    };
+}
+
+terms! {
+    // Facts that come with an event.
+    to = "to",
+    part = "as",
+    targeted = "targeted",
+    spoken = "spoken",
+    cause = "cause",
+    toward = "toward",
+    intensity = "intensity",
+    // Values of those.
+    doer = "doer",
+    target = "target",
+    witness = "witness",
+    anyone = "anyone",
+    // Events.
+    speak = "speak",
+    appraised = "appraised",
+    // Facts of a character.
+    attitude = "attitude",
+    emotional = "emotional",
+    social = "social",
+    good_uptake = "uptake.good",
+    bad_uptake = "uptake.bad",
+    repeats = "repeats",
+    expecting = "expecting",
+    chose = "chose",
+    ignores = "ignores",
+    // Formulas.
+    perceives = "mind.perceives",
+    novelty = "mind.novelty",
+    felt_intensity = "mind.intensity",
+    worth = "mind.worth",
+}

@@ -1,0 +1,202 @@
+//! Carries out commands, and keeps the transcript.
+
+use std::time::Duration;
+
+use super::Command;
+use crate::analysis::Trace;
+use crate::content::Rulebook;
+use crate::error::Error;
+use crate::facts::{Name, Nanos, fold};
+use crate::limits;
+use crate::world::mind::Verb;
+use crate::world::{Choice, Happening, Response, Silence, World};
+
+/// A world, with a record of what happens in it.
+pub(crate) struct Stage {
+    pub(crate) world: World,
+    pub(crate) transcript: Vec<String>,
+    pub(crate) lines: Vec<Response>,
+    /// Why the last event got no answer.
+    pub(crate) silence: Option<Silence>,
+    pub(crate) faults: Vec<String>,
+    /// The feelings and norms that have applied.
+    pub(crate) applied: Vec<String>,
+    /// All that has gone on in minds since the last `event`, each with whose it was.
+    pub(crate) thoughts: Vec<(String, Trace)>,
+    /// The choices as they were last numbered. Others may have come to apply since.
+    shown: Vec<Choice>,
+    /// The latest to speak or offer last.
+    speakers: Vec<Option<String>>,
+}
+
+impl Stage {
+    pub(crate) fn new(rulebook: &Rulebook, seed: u64) -> Self {
+        let mut world = World::new(rulebook, seed);
+        world.watch = Some(Box::default());
+        Self {
+            world,
+            applied: Vec::new(),
+            thoughts: Vec::new(),
+            transcript: Vec::new(),
+            lines: Vec::new(),
+            silence: None,
+            faults: Vec::new(),
+            shown: Vec::new(),
+            speakers: Vec::new(),
+        }
+    }
+
+    fn record(&mut self, time: Duration, entry: impl std::fmt::Display) {
+        self.transcript.push(format!("{:>6.1}s  {entry}", time.as_secs_f64()));
+    }
+
+    fn hear(&mut self, line: Response) {
+        line.cut_off().for_each(|who| self.record(line.time(), format_args!("({who} is cut off)")));
+        self.record(line.time(), format_args!("{line}  # {}", line.rule()));
+        self.note_speaker(line.who());
+        self.lines.push(line);
+    }
+
+    fn note_speaker(&mut self, who: Option<&str>) {
+        self.speakers.retain(|earlier| earlier.as_deref() != who);
+        self.speakers.push(who.map(str::to_owned));
+    }
+
+    /// Whoever most lately offered choices that are still open, and those choices.
+    pub(crate) fn offer(&self) -> Option<(Option<String>, Vec<Choice>)> {
+        let offers =
+            self.speakers.iter().rev().filter_map(|who| Some((who.clone(), self.world.choices(who.as_deref()).ok()?)));
+        offers.into_iter().find(|(_, choices)| !choices.is_empty())
+    }
+
+    fn choose(&mut self, typed: &str) -> Result<(), Error> {
+        let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
+        let numbered = if self.shown.is_empty() { &choices } else { &self.shown };
+        let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
+        let id = by_number
+            .or_else(|| choices.iter().find(|choice| fold(&choice.text) == fold(typed)))
+            .map_or(typed, |choice| &choice.id);
+        let line = self.world.choose(who.as_deref(), id)?;
+        self.shown.clear();
+        self.hear(line);
+        Ok(())
+    }
+
+    /// One thing at a time, so that notes and thoughts fall where they belong.
+    fn wait(&mut self, time: Duration) {
+        let end = (self.world.now() + time).as_nanos().min(u128::from(Nanos::MAX - 1)) as Nanos;
+        for steps in 0.. {
+            if !self.step(end, steps >= limits::LINES_IN_A_TICK) {
+                break;
+            }
+        }
+    }
+
+    fn step(&mut self, end: Nanos, stops: bool) -> bool {
+        let mut happenings = Vec::new();
+        let goes_on = self.world.step(end, stops, &mut happenings);
+        let time = self.world.now();
+        for happening in happenings {
+            match happening {
+                Happening::Line(line) => self.hear(line),
+                Happening::Choices { who, choices } => {
+                    self.note_speaker(who.as_deref());
+                    choices
+                        .iter()
+                        .zip(1..)
+                        .for_each(|(choice, number)| self.record(time, format_args!("  {number}. {}", choice.text)));
+                    self.shown = choices;
+                }
+                Happening::TimedOut { chosen, .. } => {
+                    self.shown.clear();
+                    self.record(time, "(time runs out)");
+                    chosen.into_iter().for_each(|line| self.hear(line));
+                }
+            }
+        }
+        self.take_notes();
+        goes_on
+    }
+
+    fn take_notes(&mut self) {
+        let watch = self.world.watch.as_mut().map(std::mem::take).unwrap_or_default();
+        let book = self.world.rulebook().book.clone();
+        self.applied.extend(watch.applied.iter().map(|rule| book.rules[*rule as usize].id.to_string()));
+        for (who, entry) in watch.entries {
+            let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &book));
+            let is_felt = entry.value.as_ref().is_some_and(|value| value.by_ref().is_true());
+            if matches!(
+                (entry.verb, is_felt),
+                (Verb::Felt | Verb::Recalled, true) | (Verb::Chose | Verb::Met | Verb::Unmet | Verb::Ignored, _)
+            ) {
+                self.record(self.world.now(), format_args!("({name}: {})", trace.summary()));
+            }
+            self.thoughts.push((name.to_owned(), trace));
+        }
+        for note in self.world.take_notes() {
+            self.record(self.world.now(), format_args!("({note})"));
+            self.faults.extend(note.is_fault().then(|| note.to_string()));
+        }
+    }
+
+    pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
+        if let Command::Raise(query) | Command::Event(crate::protocol::OwnedEvent { query, .. }) = command {
+            // A near miss of a known name is a slip, and would make `expect: silence` pass.
+            for slip in
+                self.world.unknown_in(query.as_query())?.into_iter().filter(|slip| slip.contains("did you mean"))
+            {
+                self.record(self.world.now(), format_args!("({slip})"));
+                self.faults.extend(slip.starts_with("no rule is").then_some(slip));
+            }
+        }
+        let world = &mut self.world;
+        match command {
+            Command::Raise(query) => match world.try_respond(query.as_query()) {
+                Err(Silence::BadQuery(error)) => return Err(error),
+                Ok(line) => {
+                    self.silence = None;
+                    self.hear(line);
+                }
+                Err(silence) => {
+                    self.record(
+                        self.world.now(),
+                        format_args!("(no answer to `{}`: {silence})", query.on.as_deref().unwrap_or_default()),
+                    );
+                    self.silence = Some(silence);
+                }
+            },
+            Command::Event(event) => {
+                self.thoughts.clear();
+                world.event(event.as_event())?;
+                self.take_notes();
+                self.wait(Duration::ZERO);
+            }
+            Command::Set(query) => world.set_all(query.who.as_deref(), &query.facts)?,
+            Command::Wait(time) => self.wait(*time),
+            Command::Choose(typed) => self.choose(typed)?,
+            Command::Force(id, query) => world.force(id, query.as_query()).map(|line| self.hear(line))?,
+            Command::Finished(who) => world.finished(who.as_deref())?,
+            Command::Stop(who) => world.stop(who.as_deref())?,
+            Command::Spawn(who, kind) => world.spawn(who, kind.as_deref())?,
+            Command::Remove(who) => world.remove(who)?,
+            Command::Present(who, state) => world.set_present(who, *state)?,
+            Command::Mute(who, state) => world.set_muted(who, *state)?,
+            Command::Earshot(who, listeners) => {
+                let listeners: Option<Vec<_>> =
+                    listeners.as_ref().map(|names| names.iter().map(String::as_str).collect());
+                world.set_earshot(who, listeners.as_deref())?;
+            }
+            Command::Tag(tag, state) => world.set_tag_enabled(tag, *state)?,
+            Command::Audio(state) => world.set_waits_for_finished(*state),
+            Command::Repeat(count, commands) => {
+                (0..*count).flat_map(|_| commands).try_for_each(|command| self.perform(command))?
+            }
+            Command::Save => _ = world.load(&world.save())?,
+        }
+        self.take_notes();
+        if self.world.has_deeds() {
+            self.step(0, false);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,216 @@
+//! Events, and who perceives them.
+
+use std::borrow::Borrow;
+
+use super::thinker::{Inherited, Occasion};
+use super::{Act, Entry, Verb};
+use crate::error::Error;
+use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::mind::{Part, Topic};
+use crate::world::asked::Asked;
+use crate::world::perform::Changes;
+use crate::world::state::Write;
+use crate::world::talk::Speech;
+use crate::world::{FactArg, NameArg, Query, ValueArg, World};
+
+/// Something that happened, for characters to have feelings about.
+///
+/// ```
+/// # use quipwright::{Event, Rulebook, Value, World};
+/// let book = Rulebook::from_yaml("
+/// emotions: {anger: {pleasant: false, toward: from}}
+/// feelings: [{on: shove, as: target, feel: {anger: $force}}]")?;
+/// let mut world = World::new(&book, 1);
+/// world.event(Event::on("shove").from("bob").to("ann").fact("force", 4))?;
+/// assert_eq!(world.get("ann", "anger(bob)")?, Some(Value::Number(4.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Event<'a> {
+    query: Query<'a>,
+    targets: Vec<NameArg<'a>>,
+    witnesses: Option<Vec<NameArg<'a>>>,
+}
+
+impl<'a> Event<'a> {
+    /// An event with no doer and no target.
+    pub fn on(event: impl Into<NameArg<'a>>) -> Self {
+        Self::of(Query::on(event))
+    }
+
+    pub(crate) fn of(query: Query<'a>) -> Self {
+        Self { query, targets: Vec::new(), witnesses: None }
+    }
+
+    /// Who did it.
+    pub fn from(self, doer: impl Into<NameArg<'a>>) -> Self {
+        Self { query: self.query.from(doer), ..self }
+    }
+
+    /// Adds someone that it was done to.
+    pub fn to(mut self, target: impl Into<NameArg<'a>>) -> Self {
+        self.targets.push(target.into());
+        self
+    }
+
+    /// Who else perceived it, which may be nobody. Without this, it is everyone in earshot of the
+    /// doer, and with the `perception` pack only those of them who see or sense it.
+    pub fn witnesses(self, witnesses: impl IntoIterator<Item = impl Into<NameArg<'a>>>) -> Self {
+        Self { witnesses: Some(witnesses.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// A fact that lies over the stored ones of each who perceives it.
+    pub fn fact(self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) -> Self {
+        Self { query: self.query.fact(fact, value), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Doer,
+    Target,
+    Witness,
+    /// A witness, if it perceives the event at all.
+    Bystander,
+}
+
+impl World {
+    /// Has everyone who perceives an event take it in. Their feelings change at once, and what
+    /// they say and do about it comes from the next [`tick`](Self::tick).
+    pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {
+        let (book, event) = (&*self.rulebook.book, event.borrow());
+        let asked = Asked::new(&event.query, book, &self.state)?;
+        if asked.on.is_none() || asked.who.is_some() {
+            return Err(Error::new("an event needs `on`; its doer is `from`, and it has no `who`"));
+        }
+        asked.from.iter().try_for_each(crate::world::args::check_character_name)?;
+        let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(book).transpose()).collect();
+        let targets: Result<Vec<_>, Error> = names(&event.targets);
+        let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
+        if let Some(minds) = book.minds.as_ref().filter(|_| targets.is_empty()) {
+            let among_facts = asked.facts.iter().rfind(|fact| fact.name == minds.terms.to);
+            targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
+        }
+        let conversation = self.conversation_for(asked.from.as_ref());
+        self.broadcast(asked, &targets, witnesses, conversation, 0);
+        self.state.talk.settle(conversation, self.state.now);
+        Ok(())
+    }
+
+    /// A character's own act is an event like any other.
+    pub(super) fn perform(&mut self, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
+        let asked = Asked { on: Some(on), from, facts, ..Asked::by(None) };
+        self.broadcast(asked, to.as_slice(), None, conversation, lasts);
+    }
+
+    /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
+    /// also a target does so twice.
+    fn broadcast(
+        &mut self,
+        mut asked: Asked,
+        targets: &[Name],
+        witnesses: Option<Vec<Name>>,
+        conversation: u64,
+        lasts: Nanos,
+    ) {
+        let book = &*self.rulebook.book;
+        let (Some(minds), Some(on)) = (&book.minds, asked.on.clone()) else { return };
+        let topic = Topic::new(on, &book.vocabulary.names);
+        let (terms, doer) = (&minds.terms, asked.from.as_ref());
+        let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
+        let witnesses = witnesses.unwrap_or_else(|| self.state.cast.listeners(book, doer));
+        // What is said to someone who cannot hear it does not reach them.
+        let is_spoken = asked.facts.iter().any(|fact| fact.name == terms.spoken);
+        let reached = targets.iter().filter(|target| !is_spoken || self.state.cast.can_hear(book, Some(target), doer));
+        let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
+        audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
+        keep_first_of_each(&mut audience);
+        let doer = doer.map(|doer| (doer.clone(), Role::Doer));
+        let targeted =
+            |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
+        asked.facts.extend(targets.iter().map(targeted));
+        let own = asked.facts.len();
+        asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
+
+        let occasion = self.occasion(conversation, lasts);
+        for (who, role) in doer.into_iter().chain(audience) {
+            asked.facts[own].value =
+                if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
+            asked.who = Some(who);
+            self.perceive(&topic, &mut asked, role, targets.is_empty(), occasion);
+        }
+    }
+
+    /// The last of the event's facts is `as`, which is filled in here.
+    fn perceive(&mut self, topic: &Topic, asked: &mut Asked, role: Role, is_for_all: bool, occasion: Occasion) {
+        let Some(mut thinker) = self.thinker(asked, occasion) else { return };
+        let terms = &thinker.minds.terms;
+        let may_meet = role == Role::Target || (is_for_all && role != Role::Doer);
+        if !may_meet && !topic.is_in(&thinker.minds.reacted_to) {
+            return;
+        }
+        let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
+        asked.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
+        (asked.luck, asked.draws, asked.is_chancy) = (thinker.occasion.luck, thinker.occasion.luck, true);
+        let has_senses =
+            !thinker.is_off(Part::Perception) && thinker.book.vocabulary.declaration(&terms.perceives).is_some();
+        if role == Role::Bystander && has_senses && !thinker.consider(asked, |now| now.flag(&terms.perceives, &[])) {
+            return;
+        }
+        let is_ignored = |name: &&Name| {
+            role != Role::Doer && thinker.consider(asked, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
+        };
+        if let Some(ignored) = asked.from.iter().chain(topic.names()).find(is_ignored) {
+            thinker.record(None, Entry::new(Verb::Ignored, &terms.ignores, [Value::Text(ignored.clone())]));
+            return;
+        }
+        if !(may_meet && thinker.meet(topic, asked)) {
+            thinker.react(topic, asked, Inherited::default());
+        }
+        thinker.choose();
+    }
+
+    /// Follows up the changes that a line has just made: what its speaker feels, and the events that saying it is.
+    #[inline]
+    pub(in crate::world) fn take_to_heart(
+        &mut self,
+        conversation: u64,
+        speech: &Speech,
+        changes: &mut Changes,
+        lasts: Nanos,
+    ) {
+        if self.rulebook.book.minds.is_some() {
+            self.stir_minds(conversation, speech, changes, lasts);
+        }
+    }
+
+    fn stir_minds(&mut self, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
+        let unused = Occasion { conversation, lasts, luck: speech.asked.luck };
+        if let Some(mut thinker) = self.thinker(&speech.asked, unused) {
+            thinker.record_writes(speech.rule, &changes.writes);
+        }
+        for impacts in changes.impacts.chunk_by(|left, right| left.who == right.who) {
+            let asked = Asked { who: impacts[0].who.clone(), ..speech.asked.clone() };
+            let occasion = self.occasion(conversation, lasts);
+            if let Some(mut thinker) = self.thinker(&asked, occasion) {
+                thinker.absorb(impacts, &asked, Inherited::default());
+                thinker.choose();
+            }
+        }
+        changes.acts.drain(..).for_each(|act| self.perform(act, conversation, lasts));
+    }
+}
+
+fn keep_first_of_each(audience: &mut Vec<(Name, Role)>) {
+    const FEW: usize = 8;
+    if audience.len() > FEW {
+        let mut seen = crate::facts::NameMap::default();
+        return audience.retain(|(name, _)| seen.insert(name.clone(), ()).is_none());
+    }
+    for at in (1..audience.len()).rev() {
+        if audience[..at].iter().any(|(name, _)| *name == audience[at].0) {
+            audience.remove(at);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Expectations. A group is the fact `expecting(kind, whom)`, which expires at its last deadline.
+
+use super::thinker::{Inherited, Thinker};
+use super::{Entry, Utility, Verb};
+use crate::dialogue::{Book, Rule};
+use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::lang::key_of;
+use crate::mind::{Part, Prospect, Topic};
+use crate::world::World;
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+use crate::world::state::{State, Write};
+
+/// One way in which a group can be met.
+#[derive(Clone)]
+pub(in crate::world) struct Expected {
+    pub(in crate::world) event: Topic,
+    /// Who is to do it, which may be `anyone`.
+    pub(in crate::world) of: Name,
+    pub(in crate::world) until: Nanos,
+    pub(in crate::world) utility: Utility,
+    pub(in crate::world) rule: Option<u32>,
+}
+
+impl Expected {
+    fn is_in(&self, group: &Write) -> bool {
+        group.args.iter().map(Value::as_name).eq([Some(&self.event.kind), Some(&self.of)])
+    }
+}
+
+impl State {
+    pub(in crate::world) fn take_expected(&mut self, book: &Book, group: &Write) -> Vec<Expected> {
+        match self.mind_of(book, group.whose.name()) {
+            Some(_) => {
+                self.mind_mut(book, group.whose.name()).expected.extract_if(.., |member| member.is_in(group)).collect()
+            }
+            None => Vec::new(),
+        }
+    }
+}
+
+impl Thinker<'_> {
+    /// The write that closes a group.
+    fn group(&self, kind: &Name, of: &Name) -> Write {
+        Write::lasting(self.who.as_ref(), &self.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
+    }
+
+    /// With no `of`, it is expected of each target, or if the event has none, of anyone.
+    pub(super) fn plan_expectation(
+        &self,
+        situation: &Situation<'_>,
+        prospect: &Prospect,
+        rule: &Rule,
+        planned: &mut Vec<Expected>,
+    ) -> Result<(), String> {
+        let Some(utility) = situation.utility(prospect)? else { return Ok(()) };
+        let terms = &self.minds.terms;
+        let targets = situation.asked.facts.iter().filter(|fact| fact.name == terms.targeted);
+        let mut others: Vec<_> = match &prospect.other {
+            Some(other) => vec![
+                situation
+                    .named(Some(other))
+                    .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
+            ],
+            None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
+        };
+        others.extend(others.is_empty().then(|| terms.anyone.clone()));
+        let until =
+            self.state.now.saturating_add(self.occasion.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+        let member = |of| Expected {
+            event: prospect.event.clone(),
+            of,
+            until,
+            utility: utility.clone(),
+            rule: Some(rule.number),
+        };
+        planned.extend(others.into_iter().map(member));
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, member: Expected) {
+        let group = self.group(&member.event.kind, &member.of);
+        let expires = self.state.expiry_of(self.book, &group).unwrap_or(0).max(member.until);
+        self.state.write(self.book, &Write { value: Some(Value::Flag(true)), expires, ..group });
+        let (worth, [emotional, social]) = self.weigh(&member.utility);
+        let seconds = (member.until - self.state.now) as f64 / 1e9;
+        let entry = Entry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
+        self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
+        let expected = &mut self.state.mind_mut(self.book, self.who.as_ref()).expected;
+        expected.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
+        expected.push(member);
+    }
+
+    /// Closes the groups that the event meets, and says whether there were any.
+    pub(super) fn meet(&mut self, topic: &Topic, asked: &Asked) -> bool {
+        let mut is_met = false;
+        for of in asked.from.iter().chain([&self.minds.terms.anyone]) {
+            let is_open =
+                |now: &Situation<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
+            if self.is_off(Part::Expectations) || !self.consider(asked, is_open) {
+                continue;
+            }
+            let group = self.group(&topic.kind, of);
+            let mind = self.state.mind_of(self.book, self.who.as_ref());
+            let members = || mind.iter().flat_map(|mind| &mind.expected).filter(|member| member.is_in(&group));
+            let in_time =
+                |name: &Name| members().find(|member| member.event.name == *name && member.until >= self.state.now);
+            let member = topic.names().find_map(in_time).cloned();
+            // A group that was set as a fact has no members, and anything of its kind meets it.
+            if member.is_some() || members().next().is_none() {
+                self.state.write(self.book, &group);
+                self.conclude(Verb::Met, &topic.kind, member, asked);
+                is_met = true;
+            }
+        }
+        is_met
+    }
+
+    /// Feels the utility of the member that was met, or the loss of the least, and raises `met.KIND` or `unmet.KIND`.
+    fn conclude(&mut self, verb: Verb, kind: &Name, member: Option<Expected>, asked: &Asked) {
+        let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
+        let (event, utility, rule) = member.map_or((kind.clone(), Utility::default(), None), |member| {
+            (member.event.name, member.utility, member.rule)
+        });
+        let (worth, parts) = self.weigh(&utility);
+        let entry = Entry::new(verb, &event, asked.from.clone().map(Value::Text));
+        self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
+        self.enjoy(&utility, sign, asked.from.as_ref(), rule);
+        let names = &self.book.vocabulary.names;
+        let topic = Topic::new(names.resolve(&format!("{word}.{kind}")), names);
+        let facts = asked.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
+        let outcome = self.own_event(Some(&topic.name), asked.from.as_ref(), facts);
+        self.raise(&topic, outcome, rule, Inherited::default());
+    }
+}
+
+impl World {
+    /// The last deadline of a group has come.
+    pub(in crate::world) fn lapse(&mut self, group: &Write) {
+        let book = &*self.rulebook.book;
+        if !self.state.has_expired(book, group) {
+            return;
+        }
+        let members = self.state.take_expected(book, group);
+        self.state.write(book, group);
+        let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&book.minds, &group.args[..]) else { return };
+        if self.state.cast.is_removed(book, Some(of)) {
+            return self
+                .notes
+                .remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
+        }
+        let mut asked = Asked::by(group.whose.name().cloned());
+        asked.on = Some(book.vocabulary.names.resolve(&format!("unmet.{kind}")));
+        asked.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
+        let occasion = self.occasion(self.state.talk.next_number(), 0);
+        if let Some(mut thinker) = self.thinker(&asked, occasion).filter(|thinker| !thinker.is_off(Part::Expectations))
+        {
+            let weighed = members.into_iter().map(|member| (thinker.weigh(&member.utility).0, member));
+            let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
+            thinker.conclude(Verb::Unmet, kind, least, &asked);
+            thinker.choose();
+        }
+        self.state.talk.settle(occasion.conversation, self.state.now);
+    }
+}

@@ -1,0 +1,264 @@
+//! Turns an amount of emotion into an episode, and carries that on to moods and attitudes.
+
+use smallvec::SmallVec;
+
+use super::episodes::FAINTEST;
+use super::thinker::{Inherited, Thinker};
+use super::{Entry, Episode, Impact, Utility, Verb};
+use crate::facts::{Name, Purpose, Value, ValueRef};
+use crate::mind::{EmotionId, Part, Topic};
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+
+/// An episode that is about to begin, unless it is too faint.
+struct Stir {
+    rule: Option<u32>,
+    emotion: EmotionId,
+    intensity: f64,
+    trauma: f64,
+    entry: Entry,
+}
+
+/// An emotion that was felt, how strongly, toward whom, and by which rule.
+type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<u32>); 2]>;
+
+impl Thinker<'_> {
+    /// Every intensity is worked out before any mood moves, so the order of rules does not matter.
+    pub(super) fn absorb(&mut self, impacts: &[Impact], asked: &Asked, inherited: Inherited) {
+        let mut stirs = SmallVec::<[Stir; 2]>::new();
+        let mut felt = Felt::new();
+        for impact in impacts {
+            let counts = !impact.feel.is_empty() || !impact.recall.is_empty() || impact.attitude != 0.0;
+            let novelty =
+                if counts && !impact.ignores_habit && !inherited.ignores_habit { self.novelty(asked) } else { 1.0 };
+            if !self.is_off(Part::Emotions) {
+                for (emotion, amount) in &impact.feel {
+                    let stir = self.stir(impact, *emotion, *amount, novelty, asked);
+                    stirs.extend(stir.map(|stir| Stir { trauma: stir.trauma.max(inherited.trauma), ..stir }));
+                }
+                impact
+                    .recall
+                    .iter()
+                    .for_each(|(event, share)| self.recall(impact.rule, event, *share, novelty, &mut felt));
+            }
+            if let Some(from) = &impact.from
+                && self.move_attitude(from, impact.attitude * novelty)
+            {
+                let entry = Entry::new(Verb::Moved, &self.minds.terms.attitude, [Value::Text(from.clone())]);
+                self.record(impact.rule, entry.with(impact.attitude * novelty, &[impact.attitude, novelty]));
+            }
+        }
+        stirs.into_iter().for_each(|stir| self.begin_episode(stir, &mut felt));
+        for (emotion, intensity, toward, rule) in felt {
+            self.announce(emotion, intensity, toward, rule, asked);
+        }
+        self.appraise(impacts, asked, inherited);
+    }
+
+    /// A negative amount feeds the opposite. With none, it soothes the emotion, and nothing begins.
+    fn stir(&mut self, impact: &Impact, id: EmotionId, amount: f64, novelty: f64, asked: &Asked) -> Option<Stir> {
+        let (minds, terms) = (self.minds, &self.minds.terms);
+        let id = match minds.emotion(id).opposite {
+            _ if amount > 0.0 => id,
+            _ if amount == 0.0 => return None,
+            Some(opposite) => opposite,
+            None => {
+                let (name, toward) = (&minds.emotion(id).name, impact.toward.as_ref().map(ValueRef::Text));
+                self.add(name, toward.as_slice(), amount * novelty);
+                let entry = Entry::new(Verb::Moved, name, toward.map(ValueRef::to_value));
+                self.record(impact.rule, entry.with(amount * novelty, &[amount, novelty]));
+                return None;
+            }
+        };
+        self.consider(asked, |now| {
+            let id = felt_as(now, &minds.emotion(id).felt_as).unwrap_or(id);
+            let emotion = minds.emotion(id);
+            let uptake = now.number(if emotion.is_pleasant { &terms.good_uptake } else { &terms.bad_uptake }, &[]);
+            let moods =
+                minds.moods.iter().zip(&emotion.biases).filter(|(_, bias)| **bias != 0.0 && !self.is_off(Part::Mood));
+            let bias = moods.map(|(mood, bias)| bias * now.number(&mood.name, &[]).unwrap_or(0.0)).sum::<f64>();
+            let threshold = now.number(&emotion.threshold, &[]).unwrap_or(0.0);
+            let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
+            let Some(intensity) = now.number(&terms.felt_intensity, &numbers.map(ValueRef::Number)) else {
+                return now.fail(format!("`{}` has no value", terms.felt_intensity));
+            };
+            let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
+            let toward = impact.toward.clone().or_else(|| now.named(emotion.toward.as_ref()));
+            let entry = Entry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
+            Some(Stir { rule: impact.rule, emotion: id, intensity, trauma: impact.trauma, entry })
+        })
+    }
+
+    fn begin_episode(&mut self, Stir { rule, emotion, intensity, trauma, entry }: Stir, felt: &mut Felt) {
+        let entry = self.record(rule, entry);
+        if intensity == 0.0 {
+            return;
+        }
+        let (book, who) = (self.book, self.who.as_ref());
+        let mut episode = Episode { emotion, peak: intensity, since: self.state.now, floor: intensity * trauma, entry };
+        // The same blow again deepens a trauma, and does not add a second.
+        let is_same = |old: &Episode| {
+            (old.emotion, old.toward(), &old.entry.cause.event)
+                == (emotion, episode.toward(), &episode.entry.cause.event)
+        };
+        let episodes = &mut self.state.mind_mut(book, who).episodes;
+        if let Some(old) = episodes.iter_mut().find(|old| trauma > 0.0 && old.floor > 0.0 && is_same(old)) {
+            old.floor = old.floor.max(std::mem::take(&mut episode.floor));
+        }
+        let toward = episode.toward().cloned();
+        self.state.add_episode(book, who, episode);
+        self.feed_moods(emotion, intensity);
+        if let Some(Value::Text(other)) = &toward {
+            self.move_attitude(other, self.minds.emotion(emotion).attitude * intensity);
+        }
+        felt.push((emotion, intensity, toward, rule));
+    }
+
+    fn feed_moods(&mut self, emotion: EmotionId, intensity: f64) {
+        let minds = self.minds;
+        for (mood, share) in minds.moods.iter().zip(&minds.emotion(emotion).feeds) {
+            if *share != 0.0 && !self.is_off(Part::Mood) {
+                self.add(&mood.name, &[], share * intensity);
+            }
+        }
+    }
+
+    /// Returns whether it moves. Nobody has one toward themselves.
+    fn move_attitude(&mut self, other: &Name, amount: f64) -> bool {
+        let moves = amount != 0.0 && Some(other) != self.who.as_ref() && !self.is_off(Part::Attitudes);
+        if moves {
+            self.add(&self.minds.terms.attitude, &[ValueRef::Text(other)], amount);
+        }
+        moves
+    }
+
+    /// Renews each episode that an event of this name or kind caused, and that has not faded away.
+    fn recall(&mut self, rule: Option<u32>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
+        let names = &self.book.vocabulary.names;
+        let is_its = |cause: &Name| Topic::new(cause.clone(), names).names().any(|name| name == event);
+        let renewed: Vec<_> = self.consider(&Asked::by(self.who.clone()), |now| {
+            let caused =
+                now.episodes().iter().enumerate().filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
+            let renew = |(at, old): (usize, &Episode)| {
+                let (first, strength) = (old.entry.value.as_ref()?.as_number()?, now.strength(old));
+                (strength > 0.0 && first * share * novelty > strength).then_some((at, first, strength))
+            };
+            caused.filter_map(renew).collect()
+        });
+        for (at, first, strength) in renewed {
+            let (now, peak) = (self.state.now, first * share * novelty);
+            let episode = &mut self.state.mind_mut(self.book, self.who.as_ref()).episodes[at];
+            (episode.peak, episode.since) = (peak, now);
+            let (emotion, toward) = (episode.emotion, episode.toward().cloned());
+            let entry = Entry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
+            self.record(rule, entry.with(peak, &[first, share, novelty]));
+            self.feed_moods(emotion, peak - strength);
+            felt.push((emotion, peak, toward, rule));
+        }
+    }
+
+    fn announce(
+        &mut self,
+        emotion: EmotionId,
+        intensity: f64,
+        toward: Option<Value>,
+        rule: Option<u32>,
+        asked: &Asked,
+    ) {
+        let (topic, terms) = (&self.minds.emotion(emotion).felt, &self.minds.terms);
+        if self.is_answered(topic) && !self.is_off(Part::Tendencies) {
+            let facts = vec![
+                Write::passed(&terms.intensity, Some(Value::Number(intensity))),
+                Write::passed(&terms.toward, toward),
+            ];
+            let felt = self.own_event(Some(&topic.name), asked.from.as_ref(), facts);
+            // Habit has had its say in the intensity.
+            self.raise(topic, felt, rule, Inherited { trauma: 0.0, ignores_habit: true });
+        }
+    }
+
+    /// Appraisals add up, unless they name different people or things. Each sum is an inner event.
+    fn appraise(&mut self, impacts: &[Impact], asked: &Asked, inherited: Inherited) {
+        let mut sums: Vec<Impact> = Vec::new();
+        for impact in impacts.iter().filter(|impact| !impact.appraisal.is_empty()) {
+            for Write { name, args, value, .. } in &impact.appraisal {
+                self.record(
+                    impact.rule,
+                    Entry { value: value.clone(), ..Entry::new(Verb::Appraised, name, args.clone()) },
+                );
+            }
+            match sums.iter_mut().find(|sum| sum.agrees_with(impact)) {
+                Some(sum) => sum.add_appraisal(impact),
+                None => sums.push(impact.clone()),
+            }
+        }
+        let terms = &self.minds.terms;
+        for Impact { appraisal, from, rule, trauma, ignores_habit, .. } in sums {
+            let topic = Topic { name: terms.appraised.clone(), kind: terms.appraised.clone() };
+            let facts = asked.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(appraisal).collect();
+            let appraised = self.own_event(Some(&topic.name), from.as_ref(), facts);
+            let ignores_habit = ignores_habit || inherited.ignores_habit;
+            self.raise(&topic, appraised, rule, Inherited { trauma: trauma.max(inherited.trauma), ignores_habit });
+        }
+    }
+
+    /// The emotional utility, the social one, and what the two are worth to this character.
+    pub(super) fn weigh(&self, utility: &Utility) -> (f64, [f64; 2]) {
+        let signed = |(emotion, amount): &(EmotionId, f64)| {
+            if self.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
+        };
+        let parts = [utility.feel.iter().map(signed).sum::<f64>() + 0.0, utility.social];
+        let worth = &self.minds.terms.worth;
+        let weighed = self.consider(&Asked::by(self.who.clone()), |now| {
+            now.number(worth, &parts.map(ValueRef::Number))
+                .unwrap_or_else(|| now.fail(format!("`{worth}` has no value")))
+        });
+        (weighed, parts)
+    }
+
+    /// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
+    pub(super) fn enjoy(&mut self, utility: &Utility, sign: f64, other: Option<&Name>, rule: Option<u32>) {
+        let (terms, event) = (&self.minds.terms, self.cause.event.clone());
+        let asked = self.own_event(event.as_ref(), other, Vec::new());
+        let [emotional, social] = self.consider(&asked, |now| {
+            [&terms.emotional, &terms.social].map(|side| sign * now.number(side, &[]).unwrap_or(1.0))
+        });
+        let feel = utility.feel.iter().map(|(emotion, amount)| (*emotion, amount * emotional)).collect();
+        let impact =
+            Impact { rule, feel, attitude: utility.social * social, from: other.cloned(), ..Impact::default() };
+        self.absorb(&[impact], &asked, Inherited::default());
+    }
+}
+
+fn felt_as(situation: &Situation<'_>, fact: &Name) -> Option<EmotionId> {
+    match situation.book.vocabulary.declaration(situation.read(fact, &[])?.text()?)?.purpose {
+        Purpose::Emotion(other) => Some(other),
+        _ => None,
+    }
+}
+
+impl Impact {
+    fn agrees_with(&self, other: &Self) -> bool {
+        let clashes = |new: &Write| {
+            let is_text = new.value.as_ref().is_some_and(|value| value.as_name().is_some());
+            is_text && self.appraisal.iter().any(|old| old.is_to_same_fact(new) && old.value != new.value)
+        };
+        self.from == other.from && !other.appraisal.iter().any(clashes)
+    }
+
+    fn add_appraisal(&mut self, other: &Self) {
+        (self.trauma, self.ignores_habit) = (self.trauma.max(other.trauma), self.ignores_habit || other.ignores_habit);
+        for new in &other.appraisal {
+            match (self.appraisal.iter_mut().find(|old| old.is_to_same_fact(new)).map(|old| &mut old.value), &new.value)
+            {
+                (Some(Some(Value::Number(sum))), Some(Value::Number(more))) => {
+                    *sum = (*sum + more).clamp(f64::MIN, f64::MAX)
+                }
+                (Some(_), None) => {}
+                (Some(old), value) => old.clone_from(value),
+                (None, _) => self.appraisal.push(new.clone()),
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A character's record of what lately went on in its mind, and why.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Mind;
+use crate::facts::{Name, Nanos, Value};
+use crate::limits;
+use crate::world::World;
+
+/// The event from outside that something goes back to.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Cause {
+    pub(crate) time: Nanos,
+    pub(crate) event: Option<Name>,
+    pub(crate) from: Option<Name>,
+}
+
+/// Saves hold these by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Verb {
+    Felt,
+    Recalled,
+    Appraised,
+    Set,
+    Moved,
+    Expected,
+    Met,
+    Unmet,
+    Chose,
+    PassedOver,
+    Ignored,
+}
+
+impl Verb {
+    /// What an entry's numbers are.
+    pub(crate) fn labels(self) -> &'static [&'static str] {
+        match self {
+            Self::Felt => &["amount", "uptake", "bias", "novelty", "threshold"],
+            Self::Recalled => &["first", "share", "novelty"],
+            Self::Moved => &["amount", "novelty"],
+            Self::Expected => &["emotional", "social", "seconds"],
+            Self::Met | Self::Unmet | Self::Chose | Self::PassedOver => &["emotional", "social"],
+            Self::Appraised | Self::Set | Self::Ignored => &[],
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Entry {
+    pub(crate) cause: Cause,
+    /// The rule that did it, and the one before that in the chain from the event.
+    pub(crate) rule: Option<u32>,
+    pub(crate) via: Option<u32>,
+    pub(crate) verb: Verb,
+    /// A fact or an event, with its arguments or whom it is about.
+    pub(crate) subject: Name,
+    pub(crate) args: SmallVec<[Value; 1]>,
+    /// The intensity, the worth, or the fact's new value.
+    pub(crate) value: Option<Value>,
+    pub(crate) numbers: [f64; 5],
+}
+
+impl Entry {
+    pub(crate) fn new(verb: Verb, subject: &Name, args: impl IntoIterator<Item = Value>) -> Self {
+        let (cause, subject, args) = (Cause::default(), subject.clone(), args.into_iter().collect());
+        Self { cause, rule: None, via: None, verb, subject, args, value: None, numbers: [0.0; 5] }
+    }
+
+    pub(crate) fn with(mut self, value: f64, numbers: &[f64]) -> Self {
+        self.value = Some(Value::Number(value));
+        self.numbers.iter_mut().zip(numbers).for_each(|(room, number)| *room = *number);
+        self
+    }
+}
+
+/// What has gone on in every mind since it was last emptied.
+#[derive(Clone, Default)]
+pub(crate) struct Watch {
+    pub(crate) applied: Vec<u32>,
+    pub(crate) entries: Vec<(Option<Name>, Entry)>,
+}
+
+impl Mind {
+    pub(in crate::world) fn record(&mut self, entry: Entry) {
+        if self.journal.len() >= limits::JOURNAL {
+            self.journal.pop_front();
+        } else if self.journal.len() == self.journal.capacity() {
+            self.journal.reserve_exact(self.journal.len().clamp(4, limits::JOURNAL / 3));
+        }
+        self.journal.push_back(entry);
+    }
+}
+
+impl World {
+    /// A character's journal, after the causes of any episodes that have outlived it.
+    pub(crate) fn journal_of(&self, who: Option<&Name>) -> Vec<&Entry> {
+        let Some(mind) = self.state.mind_of(&self.rulebook.book, who) else { return Vec::new() };
+        let older = mind.episodes.iter().map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
+        let mut entries: Vec<_> = older.chain(&mind.journal).collect();
+        entries.sort_by_key(|entry| entry.cause.time);
+        entries
+    }
+}

@@ -1,0 +1,171 @@
+//! Chooses among suggestions, and carries out the ones that are accepted.
+
+use std::sync::Arc;
+
+use super::thinker::Thinker;
+use super::{Act, Entry, Utility, Verb};
+use crate::dialogue::{Effects, Rule};
+use crate::facts::{Name, Nanos, Value, ValueRef, stable_hash};
+use crate::mind::{Prospect, Topic};
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+use crate::world::talk::{Origin, Pending};
+use crate::world::{Happening, Response, Silence, World};
+
+pub(super) struct Suggestion {
+    event: Topic,
+    to: Option<Name>,
+    utility: Utility,
+    delay: Nanos,
+    facts: Vec<Write>,
+    rule: u32,
+    /// Another rule that suggested the same thing.
+    seconded_by: Option<u32>,
+}
+
+impl Thinker<'_> {
+    /// With no `to`, it is done to the doer; by the doer, to the target.
+    pub(super) fn plan_suggestion(
+        &self,
+        situation: &Situation<'_>,
+        prospect: &Prospect,
+        rule: &Rule,
+    ) -> Result<Option<Suggestion>, String> {
+        let Some(utility) = situation.utility(prospect)? else { return Ok(None) };
+        let target = || situation.read(&self.minds.terms.to, &[]).and_then(ValueRef::text);
+        let to = match &prospect.other {
+            Some(other) => situation.named(Some(other)),
+            None => {
+                situation.asked.from.iter().chain(target()).find(|other| Some(*other) != self.who.as_ref()).cloned()
+            }
+        };
+        let facts = situation.pass(&prospect.facts, &mut None, rule, self.notes)?;
+        let (event, delay) = (prospect.event.clone(), prospect.time);
+        Ok(Some(Suggestion { event, to, utility, delay, facts, rule: rule.number, seconded_by: None }))
+    }
+
+    /// Takes the best of each group. What that stirs may suggest more.
+    pub(super) fn choose(&mut self) {
+        while let Some(first) = self.suggestions.first().filter(|_| !self.is_stopped()) {
+            let (kind, to) = (first.event.kind.clone(), first.to.clone());
+            let mut options: Vec<Suggestion> = Vec::new();
+            for mut new in self.suggestions.extract_if(.., |option| option.event.kind == kind && option.to == to) {
+                let Some(old) = options.iter_mut().find(|old| old.event == new.event) else {
+                    options.push(new);
+                    continue;
+                };
+                old.utility.feel.append(&mut new.utility.feel);
+                old.facts.append(&mut new.facts);
+                (old.utility.social, old.delay) = (old.utility.social + new.utility.social, old.delay.max(new.delay));
+                old.seconded_by =
+                    Some(std::mem::replace(&mut old.rule, new.rule)).filter(|earlier| *earlier != new.rule);
+            }
+            if options.iter().any(|option| !option.event.is_nothing()) {
+                self.choose_among(options, kind, to);
+            }
+        }
+    }
+
+    /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
+    fn choose_among(&mut self, mut options: Vec<Suggestion>, kind: Name, to: Option<Name>) {
+        let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
+        if !options.iter().any(|option| option.event.is_nothing()) {
+            let event = Topic { name: names.resolve(&format!("{kind}.nothing")), kind: kind.clone() };
+            let (utility, rule) = (Utility::default(), options[0].rule);
+            options.push(Suggestion {
+                event,
+                to: to.clone(),
+                utility,
+                delay: 0,
+                facts: Vec::new(),
+                rule,
+                seconded_by: None,
+            });
+        }
+        let luck = self.occasion.luck.next();
+        let mut weighed: Vec<_> = options.into_iter().map(|option| (self.weigh(&option.utility), option)).collect();
+        // Rounded, so that 0.1 + 0.2 ties with 0.3.
+        weighed.sort_by_cached_key(|((worth, _), option)| {
+            (
+                (-worth * 1e9).round() as i128,
+                option.event.is_nothing(),
+                luck.of(stable_hash(option.event.name.folded())).0,
+            )
+        });
+        for (place, ((worth, parts), option)) in weighed.iter().enumerate() {
+            let entry = Entry::new(
+                if place == 0 { Verb::Chose } else { Verb::PassedOver },
+                &option.event.name,
+                to.clone().map(Value::Text),
+            );
+            self.chain.push(option.seconded_by);
+            self.record(Some(option.rule), entry.with(*worth, parts));
+            self.chain.pop();
+        }
+        let Suggestion { event, utility, delay, mut facts, rule, .. } = weighed.swap_remove(0).1;
+        self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&names.resolve(event.way())));
+        if !event.is_nothing() {
+            facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
+            self.prompt(&event.name, to.clone(), facts, delay, Origin::Suggestion(rule));
+        }
+        self.enjoy(&utility, 1.0, to.as_ref(), Some(rule));
+    }
+}
+
+impl World {
+    /// Does what a character chose to: an action, with a line if there is one and it is free to speak. Others see it.
+    pub(in crate::world) fn carry_out(
+        &mut self,
+        number: u64,
+        pending: &Pending,
+        rule: u32,
+        happenings: &mut Vec<Happening>,
+    ) -> Result<(), Option<Silence>> {
+        let (book, who) = (&*self.rulebook.book, pending.issuer.as_ref());
+        if !self.state.cast.is_present(book, who) || !self.state.cast.is_present(book, pending.from.as_ref()) {
+            return Err(Some(Silence::Absent));
+        }
+        let (topic, score) =
+            (Topic::new(pending.on.clone(), &book.vocabulary.names), book.rules[rule as usize].base_score());
+        let has_lines = book.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
+        let luck = self.state.luck.next();
+        let line =
+            has_lines.then(|| self.answer_pending(number, pending, who, luck)).transpose().unwrap_or_else(|silence| {
+                self.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
+                None
+            });
+        let is_told = line.as_ref().is_some_and(|line| line.means(&topic.kind));
+        let mut response = line.unwrap_or_else(|| self.blank_response(rule, score));
+        let said = Arc::make_mut(&mut response.0);
+        let args = pending.facts.iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?)));
+        said.doings.add(&pending.on, args);
+        said.doings.put_last_first();
+        said.who = said.who.take().or_else(|| who.cloned());
+        let lasts = said.duration;
+        happenings.push(Happening::Line(response));
+        if !is_told {
+            let act = Act {
+                on: pending.on.clone(),
+                from: who.cloned(),
+                to: pending.from.clone(),
+                facts: pending.facts.clone(),
+            };
+            self.perform(act, number, lasts);
+        }
+        Ok(())
+    }
+}
+
+impl Response {
+    /// Whether the line, or its rule, is itself an event of this kind.
+    fn means(&self, kind: &Name) -> bool {
+        let book = &*self.0.rulebook.book;
+        let is_meant = |effects: &Effects| {
+            let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
+            meant.is_some_and(|(event, _)| Topic::new(event.clone(), &book.vocabulary.names).kind == *kind)
+        };
+        self.0.line.is_some_and(|line| {
+            is_meant(&book.line(line).effects) || is_meant(&book.rules[self.0.rule as usize].effects)
+        })
+    }
+}
