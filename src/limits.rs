@@ -70,3 +70,7 @@ pub(crate) const TRAIT_PAIRS: usize = 1_000_000;
 pub(crate) const TRAIT_STATES: usize = 2_000;
 /// Rounds of a scene's `repeat`.
 pub(crate) const REPEATS: usize = 10_000;
+/// Writes, feelings, expectations, suggestions and follow-ups that one event may plan in one character.
+pub(crate) const EFFECTS: usize = 5_000;
+/// Copies of characters that a scene keeps since its last event, to explain a failure by.
+pub(crate) const TRACED_CHARACTERS: usize = 20_000;

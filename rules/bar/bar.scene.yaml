@@ -42,7 +42,7 @@
     - expect: {rule: lighthouse_joke}
     - expect: {who: player, do: laugh}
     - expect: {who: greta, do: laugh}
-    - expect: {who: ida, do: fake_laugh}
+    - expect: {who: ida, do: fake_laugh, applies: [amused, bored, humours_a_friend]}
     - expect: {facts: player->amusement=4 mort->boredom=4 mort->amusement=0 ida->boredom=2 ida->amusement=0}
     - wait 5s
     - expect: {who: mort, rule: unimpressed}

@@ -4,7 +4,6 @@ feelings:
     on: bite
     as: target
     feel: {fear: 8}
-    toward: from
     trauma: 25%
     remember: wary_of($from) = true
 
@@ -35,7 +34,6 @@ traits:
         on: encounter
         as: target
         feel: {fear: 2}
-        toward: from
     norms:
       # This adds to the options that `manners` offers.
       - id: keeps_quiet

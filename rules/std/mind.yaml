@@ -17,7 +17,7 @@ facts:
   ignores: {type: flag, args: whom_or_what}
 
   # The engine keeps these up to date.
-  repeats: {args: [event, doer], half_life: 10m}
+  repeats: {args: [event, doer], range: 0..1000000, half_life: 10m}
   expecting: {type: flag, args: [kind, whom]}
   chose: {type: text, args: kind}
 

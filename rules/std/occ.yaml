@@ -14,8 +14,10 @@ facts:
   object: {type: text, formula: $from}
   # How likely `goal` has become, from 0 to 1, and how much it matters.
   goal: text
-  likelihood: number
+  likelihood: {range: 0..1}
   significance: {type: number, formula: $significance_of($goal)}
+  # What hope and fear are about.
+  prospect: {type: text, formula: [{if: has goal, is: $goal}, $from]}
   # What a character remembers about each goal.
   likelihood_of: {args: goal, range: 0..1, default: 0.5}
   significance_of: {type: number, args: goal, default: 5}
@@ -37,8 +39,8 @@ emotions:
   pity: {pleasant: false, toward: $other}
   love: {pleasant: true, opposite: hate, toward: $object, attitude: 0.2}
   hate: {pleasant: false, toward: $object, attitude: -0.2}
-  hope: {pleasant: true, opposite: fear, toward: $goal}
-  fear: {pleasant: false, toward: $goal}
+  hope: {pleasant: true, opposite: fear, toward: $prospect}
+  fear: {pleasant: false, toward: $prospect}
   satisfaction: {pleasant: true, opposite: fears_confirmed, toward: $goal}
   fears_confirmed: {pleasant: false, toward: $goal}
   relief: {pleasant: true, opposite: disappointment, toward: $goal}

@@ -7,9 +7,9 @@ use std::fmt;
 
 use super::verdict::{Standing, answers_event, term_reports};
 use super::{Outcome, TermReport, Trace, Verdict};
-use crate::dialogue::{Book, Rule};
+use crate::dialogue::Rule;
 use crate::error::Error;
-use crate::facts::{Name, did_you_mean};
+use crate::facts::Name;
 use crate::lang::parse_key;
 use crate::mind::Topic;
 use crate::world::situation::Situation;
@@ -58,8 +58,9 @@ impl<'a> Scan<'a> {
         let mut scan = Self { situation, standings, is_of_reactions, best: Vec::new() };
         let able = scan.able();
         if is_of_reactions {
+            let topic = scan.situation.asked.on.clone().map(|on| Topic::new(on, &scan.situation.book.vocabulary.names));
             let precision =
-                |at: usize| scan.standings[at].0.precision(scan.situation.asked.on.as_ref(), scan.situation.speaker);
+                |at: usize| topic.as_ref().map(|topic| scan.standings[at].0.precision(topic, scan.situation.speaker));
             let beats = |better: usize, at: usize| {
                 scan.are_rivals(better, at) && (scan.rank(better), precision(better)) > (scan.rank(at), precision(at))
             };
@@ -219,54 +220,6 @@ impl World {
         }
         Ok(verdict)
     }
-
-    /// The parts of a query that no rule knows, and that are likely to be slips: an event that
-    /// nothing answers, an unknown speaker, or a fact that nothing reads.
-    pub(crate) fn unknown_in<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Vec<String>, Error> {
-        let (book, query) = (&*self.rulebook.book, query.borrow());
-        let asked = Asked::new(query, book, &self.state)?;
-        let mut slips = Vec::new();
-        let events = book.rules.iter().flat_map(|rule| &rule.on);
-        let is_of_known_kind = |event: &Name| {
-            book.minds
-                .as_ref()
-                .is_some_and(|minds| Topic::new(event.clone(), &book.vocabulary.names).is_in(&minds.reacted_to))
-        };
-        let event = asked.on.as_ref().filter(|event| !is_of_known_kind(event));
-        slips.extend(event.and_then(|event| unknown(event, events, "no rule is `on` the event")));
-        let speakers = book.vocabulary.characters.iter().chain(book.rules.iter().flat_map(|rule| &rule.who));
-        let stranger = asked.who.as_ref().filter(|who| {
-            !book.characters.is_empty() && !self.has_character(who) && self.require_not_removed(Some(who)).is_ok()
-        });
-        slips.extend(stranger.and_then(|who| unknown(who, speakers, "there is no character called")));
-        for (key, _) in query.facts() {
-            let name = &key.to_ref(book)?.name;
-            if !is_read_another_way(book, name) {
-                slips.extend(unknown(
-                    name,
-                    book.vocabulary.names.all().iter().filter(|name| book.facts_read.contains_key(name)),
-                    "no rule reads the fact",
-                ));
-            }
-        }
-        Ok(slips)
-    }
-}
-
-fn is_read_another_way(book: &Book, fact: &Name) -> bool {
-    book.vocabulary.builtin(fact).is_some()
-        || book.scripts.sources().any(|script| crate::facts::fold(script).contains(fact.folded()))
-}
-
-fn unknown<'a>(name: &Name, known: impl Iterator<Item = &'a Name> + Clone, cause: &str) -> Option<String> {
-    if known.clone().any(|known| known == name) {
-        return None;
-    }
-    // `alarm` for `world.alarm` is a likelier slip than its spelling suggests.
-    let on_world = Name::from(format!("world.{name}").as_str());
-    let word = if known.clone().any(|known| *known == on_world) { &on_world } else { name };
-    let hint = did_you_mean(word.as_str(), known.map(Name::as_str));
-    Some(format!("{cause} `{name}`{}", hint.map_or(String::new(), |hint| format!("; {hint}"))))
 }
 
 impl fmt::Display for Explanation {

@@ -2,8 +2,10 @@
 
 mod explain;
 mod trace;
+mod unknown;
 mod verdict;
 
 pub use explain::Explanation;
 pub use trace::Trace;
+pub(crate) use unknown::unknown_fact;
 pub use verdict::{Outcome, TermReport, Verdict};

@@ -140,8 +140,13 @@ fn side_effects(entry: &Entry, book: &Book) -> Vec<Entry> {
         return Vec::new();
     };
     let emotion = minds.emotion(id);
-    let moods = minds.moods.iter().zip(&emotion.feeds).map(|(mood, share)| (&mood.name, &[][..], *share));
-    let attitude = (!entry.args.is_empty()).then_some((&minds.terms.attitude, &entry.args[..], emotion.attitude));
+    let moods = minds
+        .moods
+        .iter()
+        .zip(&emotion.feeds)
+        .filter(|_| entry.moved[0])
+        .map(|(mood, share)| (&mood.name, &[][..], *share));
+    let attitude = entry.moved[1].then_some((&minds.terms.attitude, &entry.args[..], emotion.attitude));
     let moved = |(name, args, share): (&Name, &[Value], f64)| Entry {
         cause: entry.cause.clone(),
         rule: entry.rule,
@@ -175,7 +180,7 @@ impl World {
     }
 
     pub(super) fn traces_of(&self, situation: &Situation<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
-        let (book, journal) = (situation.book, self.journal_of(situation.speaker));
+        let (book, journal) = (situation.book, situation.journal());
         let (Some(facts), Some(minds)) = (facts, &book.minds) else {
             return journal.into_iter().map(|entry| Trace::of(entry, book)).collect();
         };

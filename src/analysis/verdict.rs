@@ -89,7 +89,8 @@ pub(super) struct Standing {
 
 pub(super) fn answers_event(rule: &Rule, situation: &Situation<'_>) -> bool {
     let by_kind = |event: &Name| {
-        rule.reaction.is_some() && rule.on.contains(&Topic::new(event.clone(), &situation.book.vocabulary.names).kind)
+        rule.reaction.is_some()
+            && Topic::new(event.clone(), &situation.book.vocabulary.names).names().any(|name| rule.on.contains(name))
     };
     rule.on.is_empty() || situation.asked.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
 }

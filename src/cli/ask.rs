@@ -121,8 +121,7 @@ impl Ask {
         stage.world.trace = Some(Vec::new());
         stage.perform(&Command::Event(to_event(query)))?;
         let rule = self.why_not.as_ref().and_then(|id| stage.world.rulebook.book.find_rule(id).ok());
-        let fared = rule.map(|rule| stage.world.how_it_fared(rule, None)).unwrap_or_default();
-        let thoughts = stage.thoughts.iter().filter(|_| self.explain);
+        let fared = rule.map(|rule| stage.how_it_fared(rule, None)).unwrap_or_default();
         if console.is_json {
             let happenings: Vec<_> =
                 stage.lines.iter().cloned().map(|line| protocol::happening(&Happening::Line(line))).collect();
@@ -135,7 +134,7 @@ impl Ask {
         let nothing = stage.transcript.is_empty().then(|| "(nobody feels or does anything)".to_owned());
         let lines =
             stage.transcript.iter().map(|line| line.trim_start().trim_start_matches("0.0s").trim_start().to_owned());
-        let reasons: Vec<_> = thoughts.map(|(who, trace)| format!("{who}: {trace}")).chain(fared).collect();
+        let reasons: Vec<_> = stage.aftermath().filter(|_| self.explain).chain(fared).collect();
         let gap = (!reasons.is_empty()).then(String::new);
         Ok(lines.chain(nothing).chain(gap).chain(reasons).try_for_each(|line| console.text(line))?)
     }

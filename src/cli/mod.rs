@@ -7,6 +7,7 @@ mod console;
 mod folder;
 mod import;
 mod new;
+mod pack;
 mod play;
 mod queries;
 mod serve;
@@ -52,6 +53,8 @@ enum Command {
     Ask(ask::Ask),
     /// Report what is wrong with rules
     Check(check::Check),
+    /// Print one of the packs that `use` brings in
+    Pack(pack::Pack),
     /// Measure how fast rules load and answer
     Bench(bench::Bench),
     /// Convert rules from another system
@@ -97,6 +100,7 @@ pub fn main() -> ExitCode {
         Command::Serve(serve) => serve.run(call.seed, &mut console),
         Command::Ask(ask) => ask.run(call.seed, &mut console),
         Command::Check(check) => check.run(&mut console),
+        Command::Pack(pack) => pack.run(&mut console),
         Command::Bench(bench) => bench.run(call.seed, &mut console),
         Command::Import(import) => import.run(&mut console),
     };

@@ -141,24 +141,29 @@ impl Session {
             Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
             Some((before, query)) => before.why_not(query.as_query(), about)?.to_string(),
             None if world.trace.is_none() => return Err(Error::new("no event has been raised yet")),
-            None if about.is_empty() => {
-                listed(self.stage.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")), NOTHING)
-            }
-            None => listed(world.how_it_fared(rule?, None), "(nobody has perceived its event)"),
+            None if about.is_empty() => listed(self.stage.aftermath(), NOTHING),
+            None => listed(self.stage.how_it_fared(rule?, None), NOTHING),
         };
         Ok(answer.trim_end().to_owned())
     }
 
-    /// Lets the conversation run to its end, or until it is the player's turn.
+    /// Lets the conversation run to its end, or until it is the player's turn. It does not wait
+    /// out an expectation, so that the player can meet it.
     fn play_out(&mut self) -> Result<(), Error> {
         let end = self.stage.world.now() + LONGEST_RUN;
         while let Some(due) = self
             .stage
             .world
-            .next_due()
+            .next_line_due()
             .filter(|due| !self.is_paused && *due <= end && !self.stage.world.awaits_choice())
         {
             self.stage.perform(&Command::Wait(due.saturating_sub(self.stage.world.now())))?;
+        }
+        if !self.is_paused
+            && self.stage.world.now() + LONGEST_RUN / 10 > end
+            && self.stage.world.next_line_due().is_some()
+        {
+            self.stage.transcript.push("(still going; `wait` for more)".to_owned());
         }
         self.stage.lines.clear();
         self.stage.faults.clear();

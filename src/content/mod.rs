@@ -2,7 +2,7 @@
 
 mod diagnostic;
 pub(crate) mod files;
-mod packs;
+pub(crate) mod packs;
 mod read;
 pub(crate) mod report;
 mod rulebook;

@@ -9,7 +9,7 @@ macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../rules/std/", $name, ".yaml")))),*] };
 }
 
-const PACKS: [(&str, &str); 7] = packs!["mind", "occ", "ekman", "mood", "big-five", "manners", "perception"];
+pub(crate) const PACKS: [(&str, &str); 7] = packs!["mind", "occ", "ekman", "mood", "big-five", "manners", "perception"];
 
 /// A file with any of these brings in `mind`, the first pack.
 const MIND_SECTIONS: [&str; 6] = ["use", "emotions", "moods", "traits", "feelings", "norms"];

@@ -76,6 +76,10 @@ impl Report {
         }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.errors + self.warnings
+    }
+
     pub(crate) fn errors(&self) -> usize {
         self.errors
     }
@@ -83,6 +87,11 @@ impl Report {
     /// Whether a hint that takes a search would still be shown.
     pub(crate) fn wants_hints(&self) -> bool {
         self.errors < limits::DIAGNOSTICS
+    }
+
+    /// Whether a warning that takes a search would still be shown.
+    pub(crate) fn wants_warnings(&self) -> bool {
+        self.warnings < limits::DIAGNOSTICS
     }
 
     pub(crate) fn finish(mut self, sources: &[Source], rule_id: impl Fn(u32) -> Option<String>) -> Vec<Diagnostic> {

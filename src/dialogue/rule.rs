@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::DeckId;
 use crate::facts::{Name, Nanos};
 use crate::lang::{Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
-use crate::mind::{Passing, Reaction, Stirring};
+use crate::mind::{Passing, Reaction, Stirring, Topic};
 
 pub(crate) struct Term {
     pub(crate) condition: Condition,
@@ -133,10 +133,11 @@ impl Rule {
         Score(keys * Score::ONE.0 + self.bonus.0 + self.when.iter().map(|term| term.weight.0).sum::<i64>())
     }
 
-    /// Breaks ties in a group: whether it is for this very event, and for more than the character's kind.
-    pub(crate) fn precision(&self, on: Option<&Name>, who: Option<&Name>) -> (bool, bool) {
+    /// Breaks ties in a group: how exactly it names the event, and whether it is for more than the character's kind.
+    pub(crate) fn precision(&self, topic: &Topic, who: Option<&Name>) -> (usize, bool) {
+        let named = topic.names().find(|name| self.on.contains(name));
         (
-            on.is_some_and(|on| self.on.contains(on)),
+            named.map_or(0, |name| name.folded().len()),
             self.who.is_empty() || who.is_some_and(|who| self.who.contains(who)),
         )
     }

@@ -73,7 +73,10 @@ impl Declaration {
 
     /// What a fading fact holds, `age` after it was written.
     pub(crate) fn faded(&self, written: f64, age: Nanos) -> f64 {
-        self.half_life.map_or(written, |half_life| self.rest() + (written - self.rest()) * share_left(age, half_life))
+        self.half_life.map_or(written, |half_life| {
+            let share = share_left(age, half_life);
+            written * share + self.rest() * (1.0 - share)
+        })
     }
 
     /// How long a fading fact takes to come so near its default that it counts as unset.

@@ -4,22 +4,29 @@ use super::EmotionId;
 use crate::facts::{Name, NameMap, Names, Nanos};
 use crate::lang::{Argument, Condition, Expr, FactRef, Owner};
 
-/// An event's name, and its kind: the part before any dot. `greet.wave` is a `greet`.
+/// An event's name, and its kind: the part before the first dot. `greet.wave` is a `greet`.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Topic {
     pub(crate) name: Name,
+    /// For `met.greet.wave`, `met.greet`. Only those that the rulebook knows.
+    between: Vec<Name>,
     pub(crate) kind: Name,
 }
 
 impl Topic {
     pub(crate) fn new(name: Name, names: &Names) -> Self {
-        let kind = name.as_str().split_once('.').map_or_else(|| name.clone(), |(kind, _)| names.resolve(kind));
-        Self { name, kind }
+        const MOST_PARTS: usize = 8;
+        let mut prefixes = name.as_str().match_indices('.').map(|(at, _)| &name.as_str()[..at]).take(MOST_PARTS);
+        let kind = prefixes.next().map_or_else(|| name.clone(), |kind| names.resolve(kind));
+        let between = prefixes.filter_map(|prefix| names.get(prefix)).cloned().collect();
+        Self { name, between, kind }
     }
 
-    /// The name, and then the kind if that differs.
+    /// All that a rule for it can be `on`, the most exact first.
     pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
-        std::iter::once(&self.name).chain((self.kind != self.name).then_some(&self.kind))
+        std::iter::once(&self.name)
+            .chain(self.between.iter().rev())
+            .chain((self.kind != self.name).then_some(&self.kind))
     }
 
     pub(crate) fn is_in(&self, events: &NameMap<()>) -> bool {

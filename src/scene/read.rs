@@ -1,16 +1,18 @@
 //! Reads scene files.
 
 use super::{Command, parse_query};
+use crate::analysis::unknown_fact;
 use crate::content::files::Raw;
 use crate::content::report::Report;
 use crate::content::source::Source;
 use crate::content::yaml::{Fields, Node, Shape, Tree};
 use crate::content::{Diagnostic, Rulebook};
+use crate::dialogue::Book;
 use crate::facts::Value;
-use crate::lang::{Condition, parse_condition};
+use crate::lang::{Condition, Owner, parse_condition};
 
 const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
-const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cuts_off", "reason", "facts", "that", "choices"];
+const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cuts_off", "reason", "facts", "that", "applies", "choices"];
 
 pub(crate) struct Scene {
     pub(crate) name: String,
@@ -37,6 +39,8 @@ pub(super) struct Expectation {
     pub(super) facts: Vec<(String, Option<Value>)>,
     /// The terms of conditions that have to hold.
     pub(super) that: Vec<Condition>,
+    /// Feelings and norms.
+    pub(super) applies: Vec<u32>,
     pub(super) choices: Option<Vec<String>>,
 }
 
@@ -50,6 +54,21 @@ pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec
     let scenes = items.filter_map(|node| reader.scene(node)).collect();
     drop(tree);
     if reader.report.errors() > 0 { Err(reader.report.finish(&[source], |_| None)) } else { Ok(scenes) }
+}
+
+/// A fact that is nobody's, or is misspelt, would let a scene pass without testing anything.
+fn check_that(terms: Vec<Condition>, book: &Book) -> Result<Vec<Condition>, String> {
+    let mut slip = None;
+    for term in &terms {
+        term.each_fact(&mut |fact| match fact.owner {
+            Owner::Speaker if book.knows_fact(&fact.name) => {
+                slip = Some(format!("say whose `{fact}` it is, as in `NAME->{fact}`"))
+            }
+            Owner::Speaker => {}
+            _ => slip = slip.take().or(unknown_fact(&fact.name, book).filter(|slip| slip.contains("did you mean"))),
+        });
+    }
+    slip.map_or(Ok(terms), Err)
 }
 
 struct Reader<'a> {
@@ -104,7 +123,16 @@ impl Reader<'_> {
         }
         let rule = self.text(fields.get("rule"));
         if let Some((node, id)) = fields.get("rule").zip(rule.as_ref()) {
-            self.checked(node, self.rulebook.book.find_rule(id));
+            let found = self
+                .checked(node, self.rulebook.book.find_rule(id))
+                .map(|rule| &self.rulebook.book.rules[rule as usize]);
+            if found.is_some_and(|rule| {
+                rule.effects.actions.is_empty() && rule.reaction.as_ref().is_some_and(|own| own.suggest.is_empty())
+            }) {
+                self.report
+                    .error("bad-value", node.place(), format!("`{id}` gives no line or action"))
+                    .hint(format!("write `applies: {id}`"));
+            }
         }
         let facts = fields.get("facts").and_then(|node| {
             let query = parse_query(node.expect_text("`facts`", &mut self.report)?, self.rulebook)
@@ -122,10 +150,16 @@ impl Reader<'_> {
         });
         let that = fields.get("that").into_iter().flat_map(Node::items).filter_map(|node| {
             let terms = parse_condition(node.expect_text("`that`", &mut self.report)?, &self.rulebook.book.vocabulary);
-            self.checked(node, terms)
+            self.checked(node, terms.and_then(|terms| check_that(terms, &self.rulebook.book)))
+        });
+        let that = that.flatten().collect();
+        let applies = fields.get("applies").into_iter().flat_map(Node::items).filter_map(|node| {
+            let rule = self.rulebook.book.find_rule(node.expect_text("`applies`", &mut self.report)?);
+            self.checked(node, rule)
         });
         Some(Step::Expect(Box::new(Expectation {
-            that: that.flatten().collect(),
+            that,
+            applies: applies.collect(),
             rule,
             who: self.text(fields.get("who")),
             say: self.texts(fields.verbatim("say")),

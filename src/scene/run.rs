@@ -34,7 +34,7 @@ fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String>
     match step {
         Step::Do(command) => {
             if matches!(command, Command::Raise(_) | Command::Event(_) | Command::Force(..) | Command::Choose(_)) {
-                *heard = stage.lines.len();
+                (*heard, stage.applied_before) = (stage.lines.len(), stage.applied.len());
                 stage.world.trace = Some(Vec::new());
             }
             stage.perform(command).map_err(|error| error.to_string())
@@ -51,7 +51,7 @@ fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String>
                 *heard += usize::from(line.is_some());
                 if !line.is_some_and(|line| expected.fits(line)) {
                     let found = line.map_or(
-                        if stage.world.next_due().is_some() {
+                        if stage.world.next_line_due().is_some() {
                             "nothing yet; a later line needs a `wait`"
                         } else {
                             "nothing"
@@ -108,17 +108,19 @@ impl Expectation {
         let Some(index) = self.rule.as_ref().and_then(|id| book.find_rule(id).ok()).or_else(by_words) else {
             return String::new();
         };
-        let rule = &book.rules[index as usize];
-        match &stage.world.how_it_fared(index, self.who.as_deref())[..] {
-            [] => format!("\nthe event of `{}` has not been asked since the last `raise` or `event`", rule.id),
-            reports => format!("\n{}", reports.join("\n")),
-        }
+        stage.how_it_fared(index, self.who.as_deref()).iter().map(|report| format!("\n{report}")).collect()
     }
 
     fn check_state(&self, stage: &Stage) -> Result<(), String> {
         let reason = stage.silence.as_ref().map(|silence| silence.reason());
         if let Some(wanted) = self.reason.as_ref().filter(|wanted| reason != Some(&fold(wanted))) {
             return Err(format!("expected no answer because of `{wanted}`, but got {}", reason.unwrap_or("an answer")));
+        }
+        for rule in &self.applies {
+            let id = stage.world.rulebook().book.rules[*rule as usize].id.to_string();
+            if !stage.applied[stage.applied_before..].contains(&id) {
+                return Err(format!("expected `{id}` to apply\n{}", stage.how_it_fared(*rule, None).join("\n")));
+            }
         }
         for (fact, wanted) in &self.facts {
             let found = stage.world.get(None, fact).map_err(|error| error.to_string())?;

@@ -23,6 +23,10 @@ pub(crate) struct Stage {
     pub(crate) applied: Vec<String>,
     /// All that has gone on in minds since the last `event`, each with whose it was.
     pub(crate) thoughts: Vec<(String, Trace)>,
+    /// Who has not taken in an event since then, and why.
+    pub(crate) missed: Vec<String>,
+    /// How many of `applied` came before the last event or query.
+    pub(crate) applied_before: usize,
     /// The choices as they were last numbered. Others may have come to apply since.
     shown: Vec<Choice>,
     /// The latest to speak or offer last.
@@ -37,6 +41,8 @@ impl Stage {
             world,
             applied: Vec::new(),
             thoughts: Vec::new(),
+            missed: Vec::new(),
+            applied_before: 0,
             transcript: Vec::new(),
             lines: Vec::new(),
             silence: None,
@@ -118,10 +124,27 @@ impl Stage {
         goes_on
     }
 
+    /// How a rule has fared since the world's `trace` was started.
+    pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
+        let (rule, mut reports) =
+            (&self.world.rulebook().book.rules[index as usize], self.world.how_it_fared(index, who));
+        if reports.is_empty() {
+            reports.push(format!("the event of `{}` has not been asked since the last `raise` or `event`", rule.id));
+        }
+        reports.extend(self.missed.iter().filter(|_| rule.reaction.is_some()).cloned());
+        reports
+    }
+
+    /// All that the last `event` did in minds, and whom it missed.
+    pub(crate) fn aftermath(&self) -> impl Iterator<Item = String> {
+        self.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")).chain(self.missed.iter().cloned())
+    }
+
     fn take_notes(&mut self) {
         let watch = self.world.watch.as_mut().map(std::mem::take).unwrap_or_default();
         let book = self.world.rulebook().book.clone();
         self.applied.extend(watch.applied.iter().map(|rule| book.rules[*rule as usize].id.to_string()));
+        self.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
             let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &book));
             let is_felt = entry.value.as_ref().is_some_and(|value| value.by_ref().is_true());
@@ -139,16 +162,32 @@ impl Stage {
         }
     }
 
-    pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
-        if let Command::Raise(query) | Command::Event(crate::protocol::OwnedEvent { query, .. }) = command {
-            // A near miss of a known name is a slip, and would make `expect: silence` pass.
-            for slip in
-                self.world.unknown_in(query.as_query())?.into_iter().filter(|slip| slip.contains("did you mean"))
-            {
-                self.record(self.world.now(), format_args!("({slip})"));
-                self.faults.extend(slip.starts_with("no rule is").then_some(slip));
+    /// A near miss of a known name is a slip, and would make `expect: silence` pass.
+    fn note_slips(&mut self, command: &Command) -> Result<(), Error> {
+        let mut slips = match command {
+            Command::Raise(query) => self.world.unknown_in(query.as_query())?,
+            Command::Event(event) => {
+                let names = [&event.to, &event.witnesses].into_iter().flatten().flatten();
+                let strangers = names.filter_map(|name| self.world.stranger(&name.as_str().into()));
+                self.world
+                    .unknown_in(event.query.as_query())?
+                    .into_iter()
+                    .filter(|slip| !slip.starts_with("only"))
+                    .chain(strangers)
+                    .collect()
             }
+            _ => return Ok(()),
+        };
+        slips.retain(|slip| slip.contains("did you mean") || slip.starts_with("only"));
+        for slip in slips {
+            self.record(self.world.now(), format_args!("({slip})"));
+            self.faults.extend((!slip.starts_with("no rule reads")).then_some(slip));
         }
+        Ok(())
+    }
+
+    pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
+        self.note_slips(command)?;
         let world = &mut self.world;
         match command {
             Command::Raise(query) => match world.try_respond(query.as_query()) {
@@ -167,6 +206,7 @@ impl Stage {
             },
             Command::Event(event) => {
                 self.thoughts.clear();
+                self.missed.clear();
                 world.event(event.as_event())?;
                 self.take_notes();
                 self.wait(Duration::ZERO);

@@ -59,7 +59,7 @@ impl Situation<'_> {
     fn shift(&self, shift: &Shift, location: &Location<'_>, value: Option<ValueRef<'_>>) -> Option<Value> {
         let Shift { during, effect } = shift;
         let mut bound = Pairs::new();
-        if effect.fact.args.len() != location.args.len() || !during.holds(self) {
+        if effect.fact.args.len() != location.args.len() {
             return None;
         }
         for (pattern, arg) in effect.fact.args.iter().zip(&location.args) {
@@ -70,7 +70,7 @@ impl Situation<'_> {
             }
         }
         self.with_bound(&bound).forwarding(self, |inner| {
-            let operand = effect.change.value()?.evaluate(inner)?;
+            let operand = effect.change.value().filter(|_| during.holds(inner))?.evaluate(inner)?;
             match effect.change {
                 Change::Count(operator, _) => {
                     operator.apply(value.map_or(Some(0.0), ValueRef::number)?, operand.number()?).map(Value::Number)
@@ -87,6 +87,15 @@ impl Situation<'_> {
 
     pub(super) fn number(&self, name: &Name, args: &[ValueRef<'_>]) -> Option<f64> {
         self.value(&Location::of(name, args))?.number()
+    }
+
+    /// One of the engine's own formulas, for which having no value is a failure.
+    pub(super) fn formula_number(&self, name: &Name, args: &[f64]) -> Option<f64> {
+        let args: SmallVec<[_; 5]> = args.iter().copied().map(ValueRef::Number).collect();
+        let number = self
+            .checked(self.number(name, &args))
+            .and_then(|number| number.ok_or_else(|| format!("`{name}` has no value")));
+        number.map_or_else(|cause| self.fail(cause), Some)
     }
 
     pub(super) fn flag(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {

@@ -176,9 +176,7 @@ impl World {
     #[inline]
     pub(super) fn note_for_trace(&mut self, question: &Question<'_>) {
         if let Some(trace) = &mut self.trace {
-            trace.extend(
-                question.asked(&self.rulebook.book, &self.state).ok().map(|asked| (self.state.clone(), asked.clone())),
-            );
+            _ = question.asked(&self.rulebook.book, &self.state).inspect(|asked| self.state.add_to_trace(asked, trace));
         }
     }
 }

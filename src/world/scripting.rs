@@ -12,17 +12,19 @@ use crate::script::Host;
 impl Situation<'_> {
     /// Runs an effect's script, which may add to `writes` and draw on `luck`.
     pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut Luck) -> Result<(), String> {
-        let host = ScriptHost { situation: self, effects: Some(RefCell::new((writes, luck))) };
+        let host = ScriptHost { situation: self, earlier: writes.len(), effects: Some(RefCell::new((writes, luck))) };
         self.book.scripts.run(script, &host).map(drop)
     }
 
     pub(super) fn ask_script(&self, script: ScriptId) -> Result<Option<Value>, String> {
-        self.book.scripts.run(script, &ScriptHost { situation: self, effects: None })
+        self.book.scripts.run(script, &ScriptHost { situation: self, earlier: 0, effects: None })
     }
 }
 
 struct ScriptHost<'a> {
     situation: &'a Situation<'a>,
+    /// How many writes were planned before it ran.
+    earlier: usize,
     /// Absent in a condition or in text, which may only read.
     effects: Option<RefCell<(&'a mut Writes, &'a mut Luck)>>,
 }
@@ -55,7 +57,7 @@ impl Host for ScriptHost<'_> {
     fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
         let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
         let (writes, _) = &mut *self.effects("change a fact")?;
-        if writes.len() >= limits::SCRIPT_WRITES {
+        if writes.len() - self.earlier >= limits::SCRIPT_WRITES {
             return Err(format!("it wrote over {} facts", limits::SCRIPT_WRITES));
         }
         writes.push(write);

@@ -192,3 +192,26 @@ fn a_number_takes_the_choice_that_was_shown_with_it() {
     let run = desk.feed("play r.yaml", "go who=a from=b\nset world.rich=true\n1\n");
     assert!(run.out.contains("1. No.") && run.out.contains("b: No."), "{}", run.out);
 }
+
+#[test]
+fn a_scene_about_minds_cannot_pass_by_a_slip() {
+    let rules = "use: [occ, perception]\ncharacters: {ann: {facts: {position.x: 5, position.y: 0}}, bosun: {facts: {position.x: 0, position.y: 0}}}\nfeelings: [{id: cowed, on: flog, feel: {fear: 8}}]";
+    for (steps, cause) in [
+        ("{expect: {that: fear < 1}}", "say whose `fear` it is"),
+        ("{expect: {that: not ann->feer}}", "did you mean `fear`?"),
+        ("event flog to=anne", "did you mean `ann`?"),
+        ("raise flog who=ann", "use `event`"),
+        ("{expect: {rule: cowed}}", "write `applies: cowed`"),
+        ("event flog from=bosun, {expect: {applies: cowed}}", "ann neither saw nor sensed `flog`"),
+    ] {
+        let run = Desk::new(&[("a.yaml", rules), ("a.scene.yaml", &format!("- steps: [{steps}]"))]).quip("test a.yaml");
+        assert!(run.status == 1 && (run.out.clone() + &run.err).contains(cause), "{steps}: {}{}", run.out, run.err);
+    }
+}
+
+#[test]
+fn a_printed_pack_can_stand_in_for_the_real_one() {
+    let desk = Desk::new(&[("game/a.yaml", "use: manners\nfeelings: [{on: gift, appraise: {good_for_me: 4}}]")]);
+    desk.write("game/occ.yaml", desk.quip("pack occ").out.replace("{joy: $good_for_me}", "{joy: 2 * $good_for_me}"));
+    assert_eq!(desk.quip("ask game gift --to ann").out, "(ann: felt joy 8)\n");
+}

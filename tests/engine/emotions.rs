@@ -217,3 +217,40 @@ norms:
         assert_eq!(missing(Some(format!("cy->off.{part}"))), "", "{part}");
     }
 }
+
+#[test]
+fn counting_up_never_lowers_an_emotion_that_is_at_the_top_of_its_range() {
+    let mut world =
+        with_feelings("- {on: shove, feel: {rage: 10}, habituates: false}\n- {on: stoke, remember: rage += 1}");
+    ["shove", "shove", "stoke"].iter().for_each(|event| befall(&mut world, event, "bob", "ann"));
+    wait(&mut world, 10.0);
+    assert_facts(&world, "ann", "rage=10");
+}
+
+#[test]
+fn no_formula_can_put_infinity_into_a_mind() {
+    let mut world = world(&format!(
+        "{MODEL}facts:
+  mind.novelty: {{replace: true, args: n, formula: 1e308}}
+  emotional: {{replace: true, default: 1e308}}
+  mind.worth: {{replace: true, args: [a, b], formula: 1}}
+feelings:
+- {{on: bite, feel: {{gloom: 1}}, habituates: false, trauma: 50%}}
+- {{on: bark, recall: bite, attitude: 1000000, suggest: {{flee: {{feel: {{glee: 1000000}}}}}}}}"
+    ));
+    ["bite", "bark"].iter().for_each(|event| befall(&mut world, event, "bob", "ann"));
+    world.load(&world.save()).unwrap();
+    assert_facts(&world, "ann", "gloom=10 attitude(bob)=10");
+}
+
+#[test]
+fn a_switch_can_come_with_an_event_and_traces_show_only_what_moved() {
+    let mut world = with_feelings("- {on: shove, as: target, feel: {rage: 4}}");
+    world.event(Event::on("shove").from("bob").to("ann").fact("off.attitudes", true)).unwrap();
+    assert_facts(&world, "ann", "rage=4 attitude(bob)=0");
+    assert_eq!(world.explain_fact("ann", "attitude(bob)").unwrap(), []);
+    assert_eq!(
+        world.explain_fact("ann", "spirits").unwrap()[1].to_string().split(": ").nth(1),
+        Some("moved spirits by -4 (intensity 4, share -1)")
+    );
+}

@@ -53,6 +53,17 @@ fn each_fault_is_reported_once_at_its_place() {
         "unbound-variable|conditions: {close: friend(?x)}|?x",
         "unbound-variable|traits: {odd: {shifts: social += ?x}}|social",
         "reserved-name|feelings: [{on: a, any: x, when: has ?x, remember: ?x = ann}]|?x =",
+        "unknown-event|rules: [{on: unmet.a.b}]|unmet",
+        "conflict|feelings: [{on: a, recall: fear}]|fear",
+        "conflict|feelings: [{on: a, appraise: {anger: 1}}]|anger",
+        "bad-value|feelings: [{on: a, appraise: {likelihood: 80}}]|80",
+        "bare-word|feelings: [{on: a, appraise: {praise: worth}}]|worth",
+        "bare-word|feelings: [{on: a, any: '?v', when: has ?v and friend(v)}]|v)",
+        "bare-word|facts: {mind.novelty: {replace: true, args: n, formula: repeets}}|repeets",
+        "wrong-arguments|facts: {mind.worth: {replace: true, args: n, formula: 1}}|mind",
+        "wrong-shape|feelings: [{on: a, attitude: {from: 2}}]|{from",
+        "name-clash|traits: {odd: {rules: [{who: odd}]}}|odd}]",
+        "conflict|traits: {brave: {}, cowed: {toward: from, excludes:  brave}}|brave}}",
         "limit|feelings: [{on: a, any: [a, b, c, d, e], when: has ?a and has ?b and has ?c and has ?d and has ?e}]|any",
         "cycle|facts: {a: {formula: $b + 1}, b: {formula: $a}}|a: {",
         "cycle|traits: {odd: {when: pace > 1, shifts: pace += 1}}|odd",
@@ -64,6 +75,12 @@ fn each_fault_is_reported_once_at_its_place() {
             .collect();
         assert_eq!(found, [(code.to_owned(), "rules.yaml".to_owned(), 2, yaml.find(place).unwrap() + 1)], "{yaml}");
     }
+    assert_eq!(
+        codes_of(
+            "facts: {slow: {args: t, formula: $awe2}}\nemotions: {awe: {pleasant: true, fade: slow}, awe2: {pleasant: true}}"
+        ),
+        ["conflict"]
+    );
     assert_eq!(diagnostics_of("use: maners")[0].hint(), Some("did you mean `manners`?"));
     assert_eq!(codes_of("rules: [{on: a, attitude: 1}]"), ["conflict"]);
 }
@@ -164,4 +181,51 @@ fn a_formula_with_no_value_is_reported_and_nothing_is_felt() {
     befall(&mut world, "gift", "bob", "ann");
     assert_facts(&world, "ann", "joy=0 mood=0");
     assert_eq!(faults(&mut world), ["a formula failed for `ann`: `mind.intensity` has no value"]);
+}
+
+#[test]
+fn rules_that_would_silently_do_nothing_get_a_warning() {
+    for (yaml, code, hint) in [
+        ("feelings: [{on: a, appraise: {good_for_em: 1}}]", "unknown-fact", "did you mean `good_for_me`?"),
+        ("feelings: [{on: a, remember: off.norm = true}]", "unknown-fact", "did you mean `off.norms`?"),
+        ("traits: {odd: {shifts: anger.treshold -= 1}}", "unknown-fact", "did you mean `anger.threshold`?"),
+        ("feelings: [{on: feel.anger, do: x}]", "unknown-event", "did you mean `felt.anger`?"),
+        (
+            "norms: [{on: a, expect: {sorry: {within: 1s}}}, {on: unmet.sory, do: x}]",
+            "unknown-event",
+            "did you mean `unmet.sorry`?",
+        ),
+        ("feelings: [{on: insult, do: x}]\nrules: [{means: insullt}]", "unknown-event", "did you mean `insult`?"),
+        ("feelings: [{on: bite, do: x}, {on: bark, recall: bit}]", "unknown-event", "did you mean `bite`?"),
+        ("feelings: [{on: a, feel: {anger: 1}, toward: form}]", "unknown-character", "did you mean `from`?"),
+    ] {
+        let found = book(&format!("use: occ\n{yaml}")).warnings().to_vec();
+        assert_eq!(
+            found.iter().map(|found| (found.code(), found.hint())).collect::<Vec<_>>(),
+            [(code, Some(hint))],
+            "{yaml}"
+        );
+    }
+    assert_eq!(codes_of("use: perception\nrules: [{when: position.z > 0 and world.offer and food}]"), [""; 0]);
+}
+
+#[test]
+fn an_appraisal_with_a_gap_is_a_fault_and_not_another_emotion() {
+    let mut world = world("use: occ\nfeelings: [{on: hit, appraise: {good_for_me: -$harm, praise: -4}}]");
+    befall(&mut world, "hit", "bob", "ann");
+    assert_facts(&world, "ann", "reproach=0 anger=0");
+    assert_eq!(faults(&mut world).len(), 1);
+    befall(&mut world, "hti", "bob", "ann");
+    assert!(world.take_notes()[0].to_string().starts_with("the event `hti` did nothing"));
+}
+
+#[test]
+fn a_rule_with_too_many_effects_is_passed_over() {
+    let mut world = world(
+        "feelings: [{on: party, each: [a, b], when: has ?a and has ?b, remember: 'met(?a, ?b) += 1'}, {on: party, remember: went = true}]",
+    );
+    (0..100).for_each(|number| world.spawn(&format!("guest_{number}"), "guest").unwrap());
+    befall(&mut world, "party", "bob", "ann");
+    assert_facts(&world, "ann", "went=true");
+    assert!(faults(&mut world)[0].contains("over 5000 effects"));
 }

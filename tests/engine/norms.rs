@@ -24,7 +24,7 @@ fn an_expected_event_is_not_appraised_and_an_unexpected_one_is() {
     world.event(Event::on("join.drink").from("bob").to("cy").witnesses(["ann"])).unwrap();
     assert_eq!(wait(&mut world, 1.0), ["0 ann: [surprised]", "0 cy: [surprised]", "0 ann: [surprised]"]);
     befall(&mut world, "join.drink", "bob", "ann");
-    assert_eq!(wait(&mut world, 60.0), ["1 ann: [note what=met.join of=bob]"]);
+    assert_eq!(wait(&mut world, 60.0), ["1 ann: [note what=met.join.drink of=bob]"]);
     assert_facts(&world, "ann", "attitude(bob)=1 woe=0");
 }
 
@@ -42,7 +42,7 @@ fn with_no_target_anyone_can_meet_it() {
     world.event(Event::on("toast").from("ann")).unwrap();
     assert_facts(&world, "ann", "expecting(join,anyone)=true");
     world.event(Event::on("join.smile").from("cy").witnesses(["ann"])).unwrap();
-    assert_eq!(wait(&mut world, 60.0), ["0 ann: [note what=met.join of=cy]"]);
+    assert_eq!(wait(&mut world, 60.0), ["0 ann: [note what=met.join.smile of=cy]"]);
 }
 
 #[test]
@@ -121,7 +121,7 @@ rules: [{{on: propose, means: toast, say: To us!, duration: 10s}}, {{on: join, s
     world.respond(Query::on("propose").who("ann").from("bob")).unwrap();
     assert_eq!(
         wait(&mut world, 60.0)[..2],
-        ["11 bob: Hear hear. [join.smile to=ann]", "11 ann: [note what=met.join of=bob]"]
+        ["11 bob: Hear hear. [join.smile to=ann]", "11 ann: [note what=met.join.smile of=bob]"]
     );
 }
 
@@ -140,4 +140,34 @@ fn a_whole_crowd_can_answer_one_event() {
     (0..1_000).for_each(|number| world.spawn(&format!("fan_{number}"), "fan").unwrap());
     world.event(Event::on("speech").from("ann")).unwrap();
     assert_eq!((wait(&mut world, 0.0).len(), faults(&mut world)), (1_002, vec![]));
+}
+
+#[test]
+fn rules_and_lines_can_tell_how_an_expectation_was_met() {
+    let mut world = with_norms(
+        "- {on: ask, expect: {reply: {within: 5s}}}
+- {on: met.reply, group: g, do: nod}
+- {on: met.reply.rude, group: g, do: flinch}
+rules: [{on: met.reply, say: I see.}]",
+    );
+    befall(&mut world, "ask", "ann", "bob");
+    befall(&mut world, "reply.rude", "bob", "ann");
+    assert_eq!(wait(&mut world, 0.0), ["0 ann: [flinch]", "0 ann: I see."]);
+}
+
+#[test]
+fn with_audio_deadlines_and_delays_count_from_when_the_line_is_finished() {
+    let rules = format!(
+        "{TOAST}- {{on: toast, as: target, when: not rude, suggest: {{join.smile: {{after: 1s}}}}}}\nrules: [{{on: propose, means: toast, say: To us!}}]"
+    );
+    for (is_rude, heard) in [(false, "21 bob: [join.smile to=ann]"), (true, "26 ann: [note what=unmet.join of=bob]")] {
+        let mut world = with_norms(&rules);
+        world.set_waits_for_finished(true);
+        world.set("bob", "rude", is_rude).unwrap();
+        world.respond(Query::on("propose").who("ann").from("bob")).unwrap();
+        assert_eq!(wait(&mut world, 20.0), [""; 0]);
+        world.load(&world.save()).unwrap();
+        world.finished("ann").unwrap();
+        assert_eq!(wait(&mut world, 60.0)[0], heard);
+    }
 }

@@ -76,3 +76,17 @@ fn the_packs_declare_every_fact_that_they_read() {
     let misspelt = files.map(|(name, text)| (name, text.replace("$gloating", "$gloting")));
     assert_eq!(Loader::new().files(misspelt).load().unwrap_err().diagnostics()[0].code(), "unknown-fact");
 }
+
+#[test]
+fn likelihoods_do_not_add_up_and_a_default_object_is_not_a_named_one() {
+    let mut world = world(
+        "use: occ\nfeelings:
+- {on: news, appraise: {goal: win, likelihood: 0.6}}
+- {on: news, bonus: 1, appraise: {goal: win, likelihood: 0.8}}
+- {on: show, appraise: {liking: 5}}
+- {on: show, appraise: {liking: -8, object: hat}}",
+    );
+    world.set("ann", "off.mood", true).unwrap();
+    ["news", "show"].iter().for_each(|event| befall(&mut world, event, "bob", "ann"));
+    assert_facts(&world, "ann", "hope(win)=4 relief=0 love(bob)=3.5 hate(hat)=5.6");
+}

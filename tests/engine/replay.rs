@@ -100,7 +100,7 @@ fn game() -> impl Strategy<Value = (&'static Rulebook, Vec<Value>)> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 160, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 160, max_shrink_iters: 200, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn one_seed_gives_one_transcript(seed: u64, (book, game) in game()) {

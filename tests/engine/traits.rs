@@ -94,3 +94,39 @@ fn traits_are_incompatible_only_if_one_state_raises_opposite_emotions() {
         assert_eq!(warnings(first, second, more), [""; 0], "{second}");
     }
 }
+
+#[test]
+fn a_trait_about_one_character_shifts_what_is_about_that_one() {
+    for shift in ["attitude($from) -= 9", "attitude(?x) -= 9"] {
+        let mut world = world(&format!(
+            "traits: {{grudge: {{toward: from, shifts: {shift}}}}}\nrules: [{{on: talk, say: '{{attitude(bob)}} {{attitude(cy)}}'}}]"
+        ));
+        world.set("ann", "grudge(bob)", true).unwrap();
+        assert_facts(&world, "ann", "enemy(bob)=true attitude(cy)=0");
+        ["bob", "cy"]
+            .iter()
+            .for_each(|from| assert_eq!(says(&mut world, Query::on("talk").who("ann").from(*from)), "-9 0"));
+    }
+}
+
+#[test]
+fn a_trait_about_one_character_counts_when_options_toward_them_are_weighed() {
+    let mut world = world(
+        "use: occ\ntraits: {cowed_by: {toward: from, shifts: [social = 1, emotional = 0]}}
+norms: [{on: shove, suggest: {reply.swear: {feel: {joy: 4}}, reply.sorry: {social: 1}}}]",
+    );
+    world.set("ann", "cowed_by(bob)", true).unwrap();
+    ["bob", "cy"].iter().for_each(|from| befall(&mut world, "shove", from, "ann"));
+    assert_eq!(wait(&mut world, 0.0), ["0 ann: [reply.sorry to=bob]", "0 ann: [reply.swear to=cy]"]);
+}
+
+#[test]
+fn a_trait_that_comes_of_a_condition_holds_off_those_that_it_excludes() {
+    let mut world = world(
+        "use: occ\ncharacters: {ann: {traits: calm}}\ntraits: {calm: {excludes: furious}, furious: {when: anger > 5}}",
+    );
+    world.set("ann", "anger", 9).unwrap();
+    assert_facts(&world, "ann", "calm=false furious=true");
+    wait(&mut world, 15.0);
+    assert_facts(&world, "ann", "calm=true furious=false");
+}

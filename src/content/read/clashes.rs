@@ -1,5 +1,7 @@
 //! Finds traits that are at odds: in one state of the world, they raise opposite emotions.
 
+use std::collections::HashSet;
+
 use super::Reader;
 use crate::dialogue::{Contents, Rule};
 use crate::facts::{Name, NameMap, Value};
@@ -75,7 +77,7 @@ impl Reader {
         // Conditions may be broken, or go round in a circle.
         let Some(minds) = contents.minds.as_ref().filter(|_| self.report.errors() == 0) else { return };
         let mut by_kind = NameMap::<Vec<usize>>::default();
-        let (mut reported, mut pairs_left) = (Vec::new(), limits::TRAIT_PAIRS);
+        let (mut reported, mut pairs_left) = (HashSet::<_, ahash::RandomState>::default(), limits::TRAIT_PAIRS);
         for (position, (rule, own, place)) in self.trait_rules.iter().enumerate() {
             let second = &contents.rules[*rule as usize];
             let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
@@ -119,7 +121,10 @@ impl Reader {
                         .warning("incompatible-traits", *place, format!("`{other}` and `{own}` are incompatible: on `{event}`{state}, {how}"))
                         .first_at(*first_place)
                         .hint(format!("if nobody should have both, give `{own}` the key `excludes: {other}`; if one should win, put the two rules in one `group`"));
-                    reported.push((own, other));
+                    reported.insert((own, other));
+                    if !self.report.wants_warnings() {
+                        return;
+                    }
                 }
                 earlier.push(position);
             }

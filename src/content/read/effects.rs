@@ -89,8 +89,11 @@ impl Reader {
     /// A number, true or false, a `$fact` or a sum of them, or else text to fill in.
     fn argument(&mut self, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
         let is_number = fact.is_some_and(|fact| *self.contents.vocabulary.type_of(fact) == FactType::Number);
-        if is_number && node.plain().is_some_and(|text| text.contains(['$', '?', '('])) {
-            return self.parse(node, "a number", parse_number_expression).map(Argument::Value);
+        if let Some(fact) = fact.filter(|_| is_number && node.plain().is_some()) {
+            let value = self.parse(node, "a number", parse_number_expression)?;
+            let declaration = self.contents.vocabulary.declaration(fact).cloned().unwrap_or_default();
+            self.check_range(&declaration, fact, value.constant(), Some(node));
+            return Some(Argument::Value(value));
         } else if node.plain().is_some_and(starts_with_fact) {
             return self.parse(node, "a value", parse_expression).map(Argument::Value);
         }
@@ -136,7 +139,7 @@ impl Reader {
             return None;
         }
         if node.shape() == Shape::Plain {
-            self.bare_words.push(self.deferred(&name, node.place()));
+            self.note_bare_word(&name, node.place());
         }
         if self.contents.vocabulary.character_index(&name).is_none() {
             self.check_stranger(&name, node);

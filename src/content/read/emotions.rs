@@ -3,10 +3,10 @@
 use super::Reader;
 use super::outline::Outline;
 use crate::content::yaml::{Fields, Node};
-use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, Purpose, Value, did_you_mean};
+use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, Purpose, Value, did_you_mean, fold};
 use crate::lang::Mention;
 use crate::limits;
-use crate::mind::{Emotion, EmotionId, Minds, Mood, Terms, Topic};
+use crate::mind::{Emotion, EmotionId, Minds, Mood, Terms};
 
 const EMOTION_KEYS: &[&str] =
     &["pleasant", "opposite", "range", "threshold", "half_life", "fade", "toward", "attitude", "feeds", "replace"];
@@ -24,6 +24,18 @@ impl Reader {
         let vocabulary = &mut self.contents.vocabulary;
         vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
         terms.switches.iter().flatten().for_each(|switch| vocabulary.declaration_mut(switch).purpose = Purpose::Switch);
+        for (formula, count) in
+            [(&terms.felt_intensity, 5), (&terms.novelty, 1), (&terms.worth, 2), (&terms.perceives, 0)]
+        {
+            let Some((_, place)) = self.declared.get(formula) else { continue };
+            let declaration = vocabulary.declaration_mut(formula);
+            declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
+            if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
+                self.report
+                    .error("wrong-arguments", *place, format!("the engine gives `{formula}` {count} `args`"))
+                    .advise("`quip pack mind` shows them");
+            }
+        }
         self.raised.extend([&terms.speak, &terms.appraised].map(|event| (event.clone(), ())));
         let mut emotions = Vec::new();
         for (text, key, body) in outline.emotions.named() {
@@ -76,7 +88,7 @@ impl Reader {
         }
         let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
         let declared = self.utility(fields.get("threshold"), "`threshold`").unwrap_or(0.0);
-        let felt = Topic { name: self.intern(&format!("felt.{text}")), kind: self.intern("felt") };
+        let felt = self.topic_called(&format!("felt.{text}"));
         self.raised.extend(felt.names().map(|event| (event.clone(), ())));
         let vocabulary = &mut self.contents.vocabulary;
         let own = Declaration {
@@ -117,7 +129,7 @@ impl Reader {
         Some(Mood { name })
     }
 
-    fn emotion_id(&self, name: &str) -> Option<EmotionId> {
+    pub(super) fn emotion_id(&self, name: &str) -> Option<EmotionId> {
         match self.contents.vocabulary.declaration(&Name::from(name))?.purpose {
             Purpose::Emotion(id) => Some(id),
             _ => None,
@@ -127,10 +139,22 @@ impl Reader {
     fn emotion_called(&mut self, name: &str, node: Node<'_>) -> Option<EmotionId> {
         let id = self.emotion_id(name);
         if id.is_none() && !self.is_incomplete {
-            let known =
-                self.contents.minds.iter().flat_map(|minds| &minds.emotions).map(|emotion| emotion.name.as_str());
-            let hint = did_you_mean(name, known)
-                .unwrap_or_else(|| "declare it under `emotions`, or bring some in with `use: occ`".to_owned());
+            let known: Vec<_> = self
+                .contents
+                .minds
+                .iter()
+                .flat_map(|minds| &minds.emotions)
+                .map(|emotion| emotion.name.as_str())
+                .collect();
+            let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
+                match self.declared.get(&Name::from(name)) {
+                    Some((what, _)) => format!("that is {what}; change it with `remember`"),
+                    None if known.is_empty() => {
+                        "declare it under `emotions`, or bring some in with `use: occ`".to_owned()
+                    }
+                    None => format!("declare it under `emotions`, or use one of: {}", known.join(", ")),
+                }
+            });
             self.report
                 .error("unknown-emotion", node.place(), format!("there is no emotion called `{name}`"))
                 .hint(hint);
@@ -143,11 +167,23 @@ impl Reader {
         self.emotion_called(name, node)
     }
 
-    /// An event such as `felt.anger` has to name an emotion.
-    pub(super) fn check_felt(&mut self, event: Node<'_>) {
-        let parts = event.text().and_then(|text| text.split_once('.')).filter(|_| self.contents.minds.is_some());
-        if let Some((_, emotion)) = parts.filter(|(kind, _)| kind.eq_ignore_ascii_case("felt")) {
-            self.emotion_called(emotion, event);
+    /// `felt.anger` has to name an emotion, and `unmet.greet` a kind.
+    pub(super) fn check_inner_event(&mut self, event: Node<'_>) {
+        let Some((kind, rest)) =
+            event.text().and_then(|text| text.split_once('.')).filter(|_| self.contents.minds.is_some())
+        else {
+            return;
+        };
+        if kind.eq_ignore_ascii_case("felt") {
+            self.emotion_called(rest, event);
+        } else if let Some((group, _)) = rest.split_once('.').filter(|_| kind.eq_ignore_ascii_case("unmet")) {
+            self.report
+                .error(
+                    "unknown-event",
+                    event.place(),
+                    "an expectation goes unmet as a whole kind, and not one option at a time",
+                )
+                .hint(format!("write `unmet.{group}`"));
         }
     }
 
@@ -204,7 +240,10 @@ impl Reader {
                 emotion.biases.push(bias);
             }
         }
-        for (text, _, body) in outline.emotions.named() {
+        // By name: where two have one opposite that names neither, the order of files must not pick.
+        let mut emotions: Vec<_> = outline.emotions.named().collect();
+        emotions.sort_by_key(|(text, ..)| fold(text));
+        for (text, _, body) in emotions {
             if let Some(id) = self.emotion_id(text) {
                 self.link_emotion(id, body);
             }
@@ -214,7 +253,7 @@ impl Reader {
     fn link_emotion(&mut self, id: EmotionId, body: Node<'_>) {
         let get = |key| body.peek(key).filter(|node: &Node<'_>| !node.is_null());
         let opposite = get("opposite").and_then(|node| self.emotion(node));
-        let toward = get("toward").and_then(|node| self.someone(node, "`toward`"));
+        let toward = get("toward").and_then(|node| self.subject(node, "`toward`"));
         let fade = get("fade").and_then(|node| self.fade(node));
         let feeds = self.pairs_of(get("feeds"), "`feeds`").into_iter();
         let feeds: Vec<_> =

@@ -102,6 +102,31 @@ impl Reader {
                 values.for_each(|value| value.each_fact(&mut |fact| add_fact(fact, own)));
             }
         }
-        check_expansions(&all, &mut self.report);
+        let is_sound = check_expansions(&all, &mut self.report);
+        // A fade is worked out for each episode, so one that read emotions would multiply the work at each level.
+        let is_emotion = |at: usize| {
+            at.checked_sub(vocabulary.conditions.len())
+                .is_some_and(|fact| matches!(vocabulary.facts[fact].1.purpose, Purpose::Emotion(_)))
+        };
+        let fades = self
+            .contents
+            .minds
+            .iter()
+            .flat_map(|minds| &minds.emotions)
+            .filter_map(|emotion| position(emotion.fade.as_ref()?));
+        for fade in fades.filter(|fade| is_sound[*fade]) {
+            let mut open = vec![fade];
+            while let Some(at) = open.pop() {
+                if is_emotion(at) {
+                    let message = format!(
+                        "`{}` is how an emotion fades, so it cannot read the emotion `{}`",
+                        all[fade].name, all[at].name
+                    );
+                    self.report.error("conflict", all[fade].place, message);
+                    break;
+                }
+                open.extend(&all[at].refers_to);
+            }
+        }
     }
 }

@@ -77,7 +77,9 @@ impl Reader {
             self.check_played(&id);
         }
         for event in std::mem::take(&mut self.answered) {
-            if !self.is_raised(&event.name) {
+            if !self.is_strict(event.place) {
+                self.check_inner_slip(&event);
+            } else if !self.is_raised(&event.name) {
                 let mut raised: Vec<_> =
                     self.raised.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
                 raised.sort_unstable();
@@ -91,8 +93,12 @@ impl Reader {
         self.contents.facts_read.extend(read.map(|(name, _)| (name.clone(), ())));
     }
 
-    /// With minds, the game may raise any event of a kind that it lists.
-    fn is_raised(&self, event: &Name) -> bool {
+    /// With minds, the game may raise any event of a kind that it lists, and any may meet an expectation of its kind.
+    pub(super) fn is_raised(&self, event: &Name) -> bool {
+        let met = event.folded().strip_prefix("met.").and_then(|rest| rest.split('.').next());
+        if met.is_some_and(|kind| self.raised.contains_key(&Name::from(format!("met.{kind}").as_str()))) {
+            return true;
+        }
         let by_kind = || crate::mind::Topic::new(event.clone(), &self.contents.vocabulary.names).is_in(&self.listed);
         self.raised.contains_key(event) || (self.contents.minds.is_some() && by_kind())
     }

@@ -14,6 +14,7 @@ mod outline;
 mod reactions;
 mod rules;
 mod scope;
+mod slips;
 mod traits;
 mod variables;
 
@@ -51,8 +52,11 @@ struct Reader {
     fact_uses: Vec<[bool; 2]>,
     bare_words: Vec<Deferred>,
     played: Vec<Deferred>,
-    /// Events that `strict` rules answer.
+    /// Events that rules answer, where they are `strict` or there are minds.
     answered: Vec<Deferred>,
+    /// Events that only count if a mind answers them, and facts that only count if a rule reads them.
+    sent: Vec<Deferred>,
+    appraised: Vec<Deferred>,
     /// Those under `events`, and those that rules or the engine raise.
     listed: NameMap<()>,
     raised: NameMap<()>,
@@ -114,6 +118,8 @@ pub(super) fn read_book(
         bare_words: Vec::new(),
         played: Vec::new(),
         answered: Vec::new(),
+        sent: Vec::new(),
+        appraised: Vec::new(),
         listed: NameMap::default(),
         raised: NameMap::default(),
         groups: NameMap::default(),
@@ -138,6 +144,7 @@ pub(super) fn read_book(
     reader.rules(&outline.rules);
     reader.finish_minds();
     reader.check_links();
+    reader.check_mind_slips();
     reader.check_formulas();
     reader.check_traits();
     reader.report.prefer_files_before(reader.contents.first_pack);

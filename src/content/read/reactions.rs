@@ -4,8 +4,8 @@ use super::Reader;
 use super::outline::{Item, List};
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::Term;
-use crate::facts::{Name, Value};
-use crate::lang::{Comparison, Condition, Expr, FactRef, Score, parse_number_expression};
+use crate::facts::{Name, Value, did_you_mean};
+use crate::lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word, parse_number_expression};
 use crate::limits;
 use crate::mind::{Feel, Passing, Prospect, Reaction, Stirring, Topic};
 
@@ -18,6 +18,10 @@ const INNER_KINDS: [&str; 4] = ["appraised", "felt", "met", "unmet"];
 
 impl Reader {
     fn amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
+        if node.text().is_none() {
+            node.report_shape(what, "a number", &mut self.report);
+            return None;
+        }
         let is_yaml_number =
             |text: &str| [".inf", ".nan", "inf", "nan", "infinity"].contains(&text.trim_start_matches(['-', '+']));
         let amount = match node.plain().filter(|text| is_yaml_number(&text.to_ascii_lowercase())) {
@@ -63,17 +67,17 @@ impl Reader {
                 &mut self.report,
             );
         }
-        for (key, needed) in [("toward", &["feel"][..]), ("trauma", &["feel", "appraise"])] {
+        for (key, needed) in [("toward", &["feel", "attitude"][..]), ("trauma", &["feel", "appraise"])] {
             if get(key).is_some() && needed.iter().all(|needed| get(needed).is_none()) {
                 fields.refuse(key, "is about what is felt, and there is no `feel` here", &mut self.report);
             }
         }
         Some(Box::new(Stirring {
             feel: self.feel(get("feel")),
-            toward: get("toward").and_then(|node| self.someone(node, "`toward`")),
+            toward: get("toward").and_then(|node| self.subject(node, "`toward`")),
             trauma: get("trauma").and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
             attitude: get("attitude").and_then(|node| self.amount(node, "`attitude`")),
-            appraise: self.passing(get("appraise")),
+            appraise: self.appraisal(get("appraise")),
             recall: get("recall").map(|node| self.recall(node)).unwrap_or_default(),
             ignores_habit: get("habituates").and_then(|node| node.expect_flag("`habituates`", &mut self.report))
                 == Some(false),
@@ -81,16 +85,60 @@ impl Reader {
         }))
     }
 
+    fn appraisal(&mut self, map: Option<Node<'_>>) -> Passing {
+        for (key, _) in map.into_iter().flat_map(Node::pairs) {
+            let Some(name) = key.text().filter(|text| is_word(text)).map(|text| self.intern(text)) else { continue };
+            if self.emotion_id(name.as_str()).is_some() {
+                self.report
+                    .error("conflict", key.place(), format!("`{name}` is an emotion, and not what an event means"))
+                    .advise("put it under `feel`");
+            }
+            self.appraised.push(self.deferred(&name, key.place()));
+        }
+        self.passing(map)
+    }
+
+    /// As [`Self::someone`], but a word that names no declared character is more likely a slip than a thing.
+    pub(super) fn subject(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
+        let findings = self.report.count();
+        let owner = self.someone(node, what)?;
+        if let (Owner::Character(name), Shape::Plain) = (&owner, node.shape())
+            && self.contents.vocabulary.character_index(name).is_none()
+            && self.report.count() == findings
+        {
+            let hint = did_you_mean(name.as_str(), ["from", "self", "to"]).unwrap_or_else(|| {
+                format!("for a fact, write `${name}`; for a thing of that name, write `\"{name}\"`")
+            });
+            self.report
+                .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
+                .hint(hint);
+        }
+        Some(owner)
+    }
+
+    fn recalled(&mut self, node: Node<'_>) -> Option<Name> {
+        let event = self.name(node, "an event")?;
+        if self.emotion_id(event.as_str()).is_some() {
+            self.report.error(
+                "conflict",
+                node.place(),
+                format!("`{event}` is an emotion, and `recall` takes the event that caused it"),
+            );
+        } else {
+            self.answered.push(self.deferred(&event, node.place()));
+            self.sent.push(self.deferred(&event, node.place()));
+        }
+        Some(event)
+    }
+
     /// `bite`, a list of such, or `{bite: 60%}`.
     fn recall(&mut self, node: Node<'_>) -> Box<[(Name, f64)]> {
         if node.shape() != Shape::Map {
-            return node.items().filter_map(|event| Some((self.name(event, "an event")?, 1.0))).collect();
+            return node.items().filter_map(|event| Some((self.recalled(event)?, 1.0))).collect();
         }
         let pairs = self.pairs_of(Some(node), "`recall`").into_iter();
         pairs
-            .filter_map(|(event, share)| {
-                self.name(event, "an event").zip(share.expect_chance("a share", &mut self.report))
-            })
+            .filter_map(|(event, share)| self.recalled(event).zip(share.expect_chance("a share", &mut self.report)))
             .collect()
     }
 
@@ -99,13 +147,18 @@ impl Reader {
         let mut pairs = node.pairs();
         let (event, facts) =
             pairs.next().filter(|_| pairs.next().is_none()).map_or((node, None), |(event, facts)| (event, Some(facts)));
-        Some((self.raised_topic(event)?.name, self.passing(facts)))
+        let name = self.raised_topic(event)?.name;
+        self.sent.push(self.deferred(&name, event.place()));
+        Some((name, self.passing(facts)))
     }
 
     fn topic(&mut self, node: Node<'_>) -> Option<Topic> {
-        let name = self.name(node, "an event")?;
-        let kind = self.intern(name.as_str().split('.').next().unwrap_or_default());
-        Some(Topic { name, kind })
+        node.expect_name("an event", &mut self.report).map(|text| self.topic_called(text))
+    }
+
+    pub(super) fn topic_called(&mut self, text: &str) -> Topic {
+        text.match_indices('.').take(2).for_each(|(at, _)| _ = self.intern(&text[..at]));
+        Topic::new(self.intern(text), &self.contents.vocabulary.names)
     }
 
     fn raised_topic(&mut self, node: Node<'_>) -> Option<Topic> {
@@ -219,7 +272,7 @@ impl Reader {
         prospect.when = fields.get("when").map(|when| self.condition(when));
         prospect.feel = self.feel(fields.get("feel"));
         prospect.social = fields.get("social").and_then(|node| self.amount(node, "`social`"));
-        prospect.other = fields.get(other).and_then(|node| self.someone(node, &format!("`{other}`")));
+        prospect.other = fields.get(other).and_then(|node| self.subject(node, &format!("`{other}`")));
         prospect.time = self.duration(&fields, time, &format!("`{time}`")).unwrap_or(0);
         if !is_expected {
             prospect.facts = self.passing(fields.get("facts"));

@@ -198,8 +198,10 @@ impl Reader {
 
     fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let events = self.alternatives(list, "an event");
-        list.into_iter().flat_map(Node::items).for_each(|item| self.check_felt(item));
-        if let Some(list) = list.filter(|list| self.is_strict(list.place()) && list.items().count() == events.len()) {
+        list.into_iter().flat_map(Node::items).for_each(|item| self.check_inner_event(item));
+        if let Some(list) = list.filter(|list| {
+            (self.is_strict(list.place()) || self.contents.minds.is_some()) && list.items().count() == events.len()
+        }) {
             let uses: Vec<_> =
                 events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
             self.answered.extend(uses);
@@ -214,6 +216,11 @@ impl Reader {
             self.report
                 .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
                 .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
+        }
+        if let Some((list, who)) = list.zip(speakers.iter().find(|who| self.traits.contains_key(who))) {
+            self.report
+                .error("name-clash", list.place(), format!("`{who}` is a trait, and not a character or a kind"))
+                .hint(format!("write `when: {who}`"));
         }
         speakers
     }

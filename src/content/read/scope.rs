@@ -52,7 +52,7 @@ impl Scope for NodeScope<'_, '_> {
             Mention::Read | Mention::Written | Mention::Passed | Mention::Owner if name.is_variable() => {
                 return reader.check_variable(name, how, place);
             }
-            Mention::BareWord => return reader.bare_words.push(reader.deferred(name, place)),
+            Mention::BareWord => return reader.note_bare_word(name, place),
             Mention::Played => return reader.played.push(reader.deferred(name, place)),
             Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),
             Mention::Owner => _ = reader.contents.facts_read.insert(name.clone(), ()),
@@ -68,6 +68,8 @@ impl Scope for NodeScope<'_, '_> {
                 .report
                 .error("unknown-fact", place, format!("`{name}` is not a declared fact"))
                 .hint(near.unwrap_or_else(|| "declare it under `facts`, as `strict` requires".to_owned()));
+        } else if declaration.is_none() {
+            reader.check_fact_slip(name, place);
         } else if how == Mention::Written && declaration.is_some_and(|declaration| declaration.roll.is_some()) {
             reader.report.error(
                 "conflict",

@@ -29,6 +29,10 @@ impl Reader {
                 if let Some(other) =
                     self.name(node, "a trait").filter(|other| self.require_trait(other, node) && *other != own)
                 {
+                    let vocabulary = &self.contents.vocabulary;
+                    if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
+                        self.report.error("conflict", node.place(), format!("of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"));
+                    }
                     self.contents.vocabulary.declaration_mut(&own).excludes.push(other.clone());
                     self.contents.vocabulary.declaration_mut(&other).excludes.push(own.clone());
                 }
@@ -91,7 +95,7 @@ impl Reader {
                 continue;
             };
             let toward =
-                fields.get("toward").and_then(|node| self.someone(node, "`toward`")).map(|owner| match owner {
+                fields.get("toward").and_then(|node| self.subject(node, "`toward`")).map(|owner| match owner {
                     Owner::NamedBy(fact) => Expr::Fact(fact),
                     Owner::Character(name) => Expr::Constant(Value::Text(name)),
                     _ => Expr::Fact(Box::new(FactRef::plain(self.intern("who")))),
@@ -108,6 +112,19 @@ impl Reader {
             }
             let shifts = fields.get("shifts").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
             let mut effects: Vec<_> = shifts.filter_map(|node| self.shift(node)).collect();
+            // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
+            let excluded = self
+                .contents
+                .vocabulary
+                .declaration(&name)
+                .filter(|_| fields.get("when").is_some())
+                .map_or(&[][..], |own| &own.excludes);
+            let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
+            effects.extend(excluded.iter().map(|other| Effect {
+                fact: FactRef { args: args.clone(), ..FactRef::plain(other.clone()) },
+                change: Change::Set(Expr::Constant(Value::Flag(false))),
+                lasts: None,
+            }));
             for (from, to) in self.pairs_of(fields.get("turns"), "`turns`") {
                 let (Some(from), Some(to), Some(minds)) = (self.emotion(from), self.emotion(to), &self.contents.minds)
                 else {
@@ -116,13 +133,10 @@ impl Reader {
                 let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
                 effects.push(Effect { fact: FactRef::plain(minds.emotion(from).felt_as.clone()), change, lasts: None });
             }
-            for effect in effects {
+            for mut effect in effects {
+                let during = self.shift_condition(&during, &mut effect);
                 self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
-                self.contents
-                    .vocabulary
-                    .derivation_mut(&effect.fact.name)
-                    .shifts
-                    .push(Shift { during: during.clone(), effect });
+                self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
             }
             self.traits.insert(name, during);
         }
@@ -135,6 +149,16 @@ impl Reader {
         for derivation in &mut self.contents.vocabulary.derivations {
             derivation.shifts.sort_by_cached_key(|shift| (stage(shift), shift.during.to_string().to_lowercase()));
         }
+    }
+
+    /// A trait that is about one character shifts a fact about that character, whoever is at hand.
+    fn shift_condition(&mut self, held: &Condition, effect: &mut Effect) -> Condition {
+        let Condition::IsTrue(flag) = held else { return held.clone() };
+        let (Some(toward), Some(arg)) = (flag.args.first(), effect.fact.args.first_mut()) else { return held.clone() };
+        if arg.to_string() == toward.to_string() {
+            *arg = Expr::Fact(Box::new(FactRef::plain(self.intern("?toward"))));
+        }
+        Condition::IsTrue(FactRef { args: [arg.clone()].into(), ..flag.clone() })
     }
 
     fn shift(&mut self, node: Node<'_>) -> Option<Effect> {

@@ -57,6 +57,17 @@ impl Reader {
         }
     }
 
+    /// Text with no quotes, which must not be the name of a variable, or of a fact.
+    pub(super) fn note_bare_word(&mut self, word: &Name, place: Place) {
+        match self.variables.iter().flatten().find(|variable| variable.folded()[1..] == *word.folded()) {
+            Some(variable) => {
+                let hint = format!("for the variable, write `{variable}`; for the text, write `\"{word}\"`");
+                self.report.error("bare-word", place, format!("`{word}` would be read as text")).hint(hint);
+            }
+            None => self.bare_words.push(self.deferred(word, place)),
+        }
+    }
+
     fn mentions(&self, condition: &Condition, variable: &Name) -> bool {
         let mut is_read = false;
         condition.each_fact(&mut |fact| is_read |= fact.name == *variable);

@@ -101,6 +101,9 @@ impl State {
         let (who, toward) = (write.whose.name(), write.args.first().map(Value::by_ref));
         let wanted = write.value.as_ref().and_then(Value::as_number).unwrap_or(0.0);
         let total = Situation::new(book, self, &Asked::by(who.cloned())).total(emotion, toward);
+        // The sum can be over the top of the range, and counting up must not then bring it down.
+        let is_at_most = book.minds.as_ref().is_some_and(|minds| wanted >= minds.emotion(emotion).most);
+        let wanted = if is_at_most { wanted.max(total) } else { wanted };
         if wanted - total >= FAINTEST && !self.cast.is_removed(book, who) {
             let cause = Cause { time: self.now, ..Cause::default() };
             let entry = Entry { cause, ..Entry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };

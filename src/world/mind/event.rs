@@ -75,14 +75,35 @@ enum Role {
     Bystander,
 }
 
+/// Why an event set off no feelings or norms in a character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Missed {
+    Absent,
+    Unseen,
+    Ignored,
+    Expected,
+}
+
+impl Missed {
+    fn describe(self, event: &Name) -> String {
+        match self {
+            Self::Absent => format!("missed `{event}`: it is absent, or its mind is off"),
+            Self::Unseen => format!("neither saw nor sensed `{event}`"),
+            Self::Ignored => format!("ignored `{event}`"),
+            Self::Expected => format!("expected `{event}`, so only rules on `met.{event}` were asked"),
+        }
+    }
+}
+
 impl World {
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what
     /// they say and do about it comes from the next [`tick`](Self::tick).
     pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {
         let (book, event) = (&*self.rulebook.book, event.borrow());
         let asked = Asked::new(&event.query, book, &self.state)?;
-        if asked.on.is_none() || asked.who.is_some() {
-            return Err(Error::new("an event needs `on`; its doer is `from`, and it has no `who`"));
+        let on = asked.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
+        if asked.who.is_some() {
+            return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
         }
         asked.from.iter().try_for_each(crate::world::args::check_character_name)?;
         let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(book).transpose()).collect();
@@ -93,7 +114,11 @@ impl World {
             targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
         }
         let conversation = self.conversation_for(asked.from.as_ref());
-        self.broadcast(asked, &targets, witnesses, conversation, 0);
+        if !self.broadcast(asked, &targets, witnesses, conversation, 0) {
+            self.notes.remark(format_args!(
+                "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
+            ));
+        }
         self.state.talk.settle(conversation, self.state.now);
         Ok(())
     }
@@ -105,7 +130,7 @@ impl World {
     }
 
     /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
-    /// also a target does so twice.
+    /// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
     fn broadcast(
         &mut self,
         mut asked: Asked,
@@ -113,15 +138,16 @@ impl World {
         witnesses: Option<Vec<Name>>,
         conversation: u64,
         lasts: Nanos,
-    ) {
+    ) -> bool {
         let book = &*self.rulebook.book;
-        let (Some(minds), Some(on)) = (&book.minds, asked.on.clone()) else { return };
+        let (Some(minds), Some(on)) = (&book.minds, asked.on.clone()) else { return false };
         let topic = Topic::new(on, &book.vocabulary.names);
         let (terms, doer) = (&minds.terms, asked.from.as_ref());
         let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
         let witnesses = witnesses.unwrap_or_else(|| self.state.cast.listeners(book, doer));
         // What is said to someone who cannot hear it does not reach them.
-        let is_spoken = asked.facts.iter().any(|fact| fact.name == terms.spoken);
+        let is_spoken =
+            asked.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
         let reached = targets.iter().filter(|target| !is_spoken || self.state.cast.can_hear(book, Some(target), doer));
         let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
         audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
@@ -133,22 +159,35 @@ impl World {
         let own = asked.facts.len();
         asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
 
+        let mut matters = topic.is_in(&minds.reacted_to);
         let occasion = self.occasion(conversation, lasts);
         for (who, role) in doer.into_iter().chain(audience) {
             asked.facts[own].value =
                 if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
             asked.who = Some(who);
-            self.perceive(&topic, &mut asked, role, targets.is_empty(), occasion);
+            if let Err(missed) = self.perceive(&topic, &mut asked, role, targets.is_empty(), occasion) {
+                matters |= missed == Missed::Expected;
+                let watches = self.watch.iter_mut().zip(&asked.who);
+                watches.for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&topic.name))));
+            }
         }
+        matters
     }
 
     /// The last of the event's facts is `as`, which is filled in here.
-    fn perceive(&mut self, topic: &Topic, asked: &mut Asked, role: Role, is_for_all: bool, occasion: Occasion) {
-        let Some(mut thinker) = self.thinker(asked, occasion) else { return };
+    fn perceive(
+        &mut self,
+        topic: &Topic,
+        asked: &mut Asked,
+        role: Role,
+        is_for_all: bool,
+        occasion: Occasion,
+    ) -> Result<(), Missed> {
+        let mut thinker = self.thinker(asked, occasion).ok_or(Missed::Absent)?;
         let terms = &thinker.minds.terms;
         let may_meet = role == Role::Target || (is_for_all && role != Role::Doer);
         if !may_meet && !topic.is_in(&thinker.minds.reacted_to) {
-            return;
+            return Ok(());
         }
         let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
         asked.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
@@ -156,19 +195,21 @@ impl World {
         let has_senses =
             !thinker.is_off(Part::Perception) && thinker.book.vocabulary.declaration(&terms.perceives).is_some();
         if role == Role::Bystander && has_senses && !thinker.consider(asked, |now| now.flag(&terms.perceives, &[])) {
-            return;
+            return Err(Missed::Unseen);
         }
         let is_ignored = |name: &&Name| {
             role != Role::Doer && thinker.consider(asked, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
         };
         if let Some(ignored) = asked.from.iter().chain(topic.names()).find(is_ignored) {
-            thinker.record(None, Entry::new(Verb::Ignored, &terms.ignores, [Value::Text(ignored.clone())]));
-            return;
+            thinker.record(None, Entry::new(Verb::Ignored, ignored, []));
+            return Err(Missed::Ignored);
         }
-        if !(may_meet && thinker.meet(topic, asked)) {
+        let was_expected = may_meet && thinker.meet(topic, asked);
+        if !was_expected {
             thinker.react(topic, asked, Inherited::default());
         }
         thinker.choose();
+        if was_expected { Err(Missed::Expected) } else { Ok(()) }
     }
 
     /// Follows up the changes that a line has just made: what its speaker feels, and the events that saying it is.

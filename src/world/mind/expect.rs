@@ -18,6 +18,8 @@ pub(in crate::world) struct Expected {
     /// Who is to do it, which may be `anyone`.
     pub(in crate::world) of: Name,
     pub(in crate::world) until: Nanos,
+    /// While the character is saying a line that only the game can end, how long it will wait after that.
+    pub(in crate::world) after_line: Option<Nanos>,
     pub(in crate::world) utility: Utility,
     pub(in crate::world) rule: Option<u32>,
 }
@@ -67,7 +69,9 @@ impl Thinker<'_> {
         others.extend(others.is_empty().then(|| terms.anyone.clone()));
         let until =
             self.state.now.saturating_add(self.occasion.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+        let after_line = (self.state.waits_for_finished && self.occasion.lasts > 0).then_some(prospect.time);
         let member = |of| Expected {
+            after_line,
             event: prospect.event.clone(),
             of,
             until,
@@ -82,7 +86,7 @@ impl Thinker<'_> {
         let group = self.group(&member.event.kind, &member.of);
         let expires = self.state.expiry_of(self.book, &group).unwrap_or(0).max(member.until);
         self.state.write(self.book, &Write { value: Some(Value::Flag(true)), expires, ..group });
-        let (worth, [emotional, social]) = self.weigh(&member.utility);
+        let (worth, [emotional, social]) = self.weigh(&member.utility, Some(&member.of));
         let seconds = (member.until - self.state.now) as f64 / 1e9;
         let entry = Entry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
         self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
@@ -103,31 +107,34 @@ impl Thinker<'_> {
             let group = self.group(&topic.kind, of);
             let mind = self.state.mind_of(self.book, self.who.as_ref());
             let members = || mind.iter().flat_map(|mind| &mind.expected).filter(|member| member.is_in(&group));
-            let in_time =
-                |name: &Name| members().find(|member| member.event.name == *name && member.until >= self.state.now);
+            let in_time = |name: &Name| {
+                members().find(|member| {
+                    member.event.name == *name && (member.until >= self.state.now || member.after_line.is_some())
+                })
+            };
             let member = topic.names().find_map(in_time).cloned();
             // A group that was set as a fact has no members, and anything of its kind meets it.
             if member.is_some() || members().next().is_none() {
                 self.state.write(self.book, &group);
-                self.conclude(Verb::Met, &topic.kind, member, asked);
+                self.conclude(Verb::Met, &topic.name, member, asked);
                 is_met = true;
             }
         }
         is_met
     }
 
-    /// Feels the utility of the member that was met, or the loss of the least, and raises `met.KIND` or `unmet.KIND`.
-    fn conclude(&mut self, verb: Verb, kind: &Name, member: Option<Expected>, asked: &Asked) {
+    /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
+    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expected>, asked: &Asked) {
         let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
-        let (event, utility, rule) = member.map_or((kind.clone(), Utility::default(), None), |member| {
+        let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
             (member.event.name, member.utility, member.rule)
         });
-        let (worth, parts) = self.weigh(&utility);
+        let (worth, parts) = self.weigh(&utility, asked.from.as_ref());
         let entry = Entry::new(verb, &event, asked.from.clone().map(Value::Text));
         self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
         self.enjoy(&utility, sign, asked.from.as_ref(), rule);
         let names = &self.book.vocabulary.names;
-        let topic = Topic::new(names.resolve(&format!("{word}.{kind}")), names);
+        let topic = Topic::new(names.resolve(&format!("{word}.{name}")), names);
         let facts = asked.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
         let outcome = self.own_event(Some(&topic.name), asked.from.as_ref(), facts);
         self.raise(&topic, outcome, rule, Inherited::default());
@@ -135,8 +142,34 @@ impl Thinker<'_> {
 }
 
 impl World {
+    /// Starts again each deadline that counts from the end of the character's line.
+    pub(in crate::world) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
+        let (book, now) = (&*self.rulebook.book, self.state.now);
+        let Some(minds) = book.minds.as_ref().filter(|_| self.state.mind_of(book, who).is_some()) else { return };
+        let (expected, mut groups) = (&mut self.state.mind_mut(book, who).expected, Vec::new());
+        for member in expected.iter_mut() {
+            let Some(wait) = member.after_line else { continue };
+            // While the line goes on, a second at least, so that tiny deadlines cannot flood the agenda.
+            let wait = if has_line_ended { wait } else { wait.max(1_000_000_000) };
+            (member.until, member.after_line) =
+                (now.saturating_add(wait).min(Nanos::MAX - 1), member.after_line.filter(|_| !has_line_ended));
+            let args = [&member.event.kind, &member.of].map(ValueRef::Text);
+            groups.push(Write::lasting(who, &minds.terms.expecting, &args, Some(Value::Flag(true))));
+        }
+        for group in &mut groups {
+            group.expires =
+                expected.iter().filter(|member| member.is_in(group)).map(|member| member.until).max().unwrap_or(now);
+        }
+        groups.iter().for_each(|group| self.state.write(book, group));
+    }
+
     /// The last deadline of a group has come.
     pub(in crate::world) fn lapse(&mut self, group: &Write) {
+        let member = self.state.cast.get(&self.rulebook.book, group.whose.name());
+        let who = member.and_then(|member| member.name.clone());
+        if self.is_awaiting_finished(who.as_ref()) {
+            self.restart_deadlines(who.as_ref(), false);
+        }
         let book = &*self.rulebook.book;
         if !self.state.has_expired(book, group) {
             return;
@@ -149,13 +182,14 @@ impl World {
                 .notes
                 .remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
         }
-        let mut asked = Asked::by(group.whose.name().cloned());
+        let mut asked = Asked::by(who);
         asked.on = Some(book.vocabulary.names.resolve(&format!("unmet.{kind}")));
         asked.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
         let occasion = self.occasion(self.state.talk.next_number(), 0);
         if let Some(mut thinker) = self.thinker(&asked, occasion).filter(|thinker| !thinker.is_off(Part::Expectations))
         {
-            let weighed = members.into_iter().map(|member| (thinker.weigh(&member.utility).0, member));
+            let weighed =
+                members.into_iter().map(|member| (thinker.weigh(&member.utility, asked.from.as_ref()).0, member));
             let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
             thinker.conclude(Verb::Unmet, kind, least, &asked);
             thinker.choose();

@@ -6,6 +6,7 @@ use super::episodes::FAINTEST;
 use super::thinker::{Inherited, Thinker};
 use super::{Entry, Episode, Impact, Utility, Verb};
 use crate::facts::{Name, Purpose, Value, ValueRef};
+use crate::lang::Vocabulary;
 use crate::mind::{EmotionId, Part, Topic};
 use crate::world::asked::Asked;
 use crate::world::situation::Situation;
@@ -42,7 +43,7 @@ impl Thinker<'_> {
                     .iter()
                     .for_each(|(event, share)| self.recall(impact.rule, event, *share, novelty, &mut felt));
             }
-            if let Some(from) = &impact.from
+            if let Some(from) = impact.toward.as_ref().or(impact.from.as_ref())
                 && self.move_attitude(from, impact.attitude * novelty)
             {
                 let entry = Entry::new(Verb::Moved, &self.minds.terms.attitude, [Value::Text(from.clone())]);
@@ -80,9 +81,7 @@ impl Thinker<'_> {
             let bias = moods.map(|(mood, bias)| bias * now.number(&mood.name, &[]).unwrap_or(0.0)).sum::<f64>();
             let threshold = now.number(&emotion.threshold, &[]).unwrap_or(0.0);
             let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
-            let Some(intensity) = now.number(&terms.felt_intensity, &numbers.map(ValueRef::Number)) else {
-                return now.fail(format!("`{}` has no value", terms.felt_intensity));
-            };
+            let intensity = now.formula_number(&terms.felt_intensity, &numbers)?;
             let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
             let toward = impact.toward.clone().or_else(|| now.named(emotion.toward.as_ref()));
             let entry = Entry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
@@ -91,7 +90,9 @@ impl Thinker<'_> {
     }
 
     fn begin_episode(&mut self, Stir { rule, emotion, intensity, trauma, entry }: Stir, felt: &mut Felt) {
-        let entry = self.record(rule, entry);
+        let other = entry.args.first().and_then(Value::as_name);
+        let moved = [!self.is_off(Part::Mood), other.is_some_and(|other| self.can_warm_to(other))];
+        let entry = self.record(rule, Entry { moved, ..entry });
         if intensity == 0.0 {
             return;
         }
@@ -99,8 +100,8 @@ impl Thinker<'_> {
         let mut episode = Episode { emotion, peak: intensity, since: self.state.now, floor: intensity * trauma, entry };
         // The same blow again deepens a trauma, and does not add a second.
         let is_same = |old: &Episode| {
-            (old.emotion, old.toward(), &old.entry.cause.event)
-                == (emotion, episode.toward(), &episode.entry.cause.event)
+            let [ours, theirs] = [&old.entry.cause, &episode.entry.cause].map(|cause| (&cause.event, &cause.from));
+            (old.emotion, old.toward(), ours) == (emotion, episode.toward(), theirs)
         };
         let episodes = &mut self.state.mind_mut(book, who).episodes;
         if let Some(old) = episodes.iter_mut().find(|old| trauma > 0.0 && old.floor > 0.0 && is_same(old)) {
@@ -124,9 +125,14 @@ impl Thinker<'_> {
         }
     }
 
-    /// Returns whether it moves. Nobody has one toward themselves.
+    /// Nobody has an attitude toward themselves.
+    fn can_warm_to(&self, other: &Name) -> bool {
+        Some(other) != self.who.as_ref() && !self.is_off(Part::Attitudes)
+    }
+
+    /// Returns whether it moves.
     fn move_attitude(&mut self, other: &Name, amount: f64) -> bool {
-        let moves = amount != 0.0 && Some(other) != self.who.as_ref() && !self.is_off(Part::Attitudes);
+        let moves = amount != 0.0 && self.can_warm_to(other);
         if moves {
             self.add(&self.minds.terms.attitude, &[ValueRef::Text(other)], amount);
         }
@@ -142,12 +148,13 @@ impl Thinker<'_> {
                 now.episodes().iter().enumerate().filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
             let renew = |(at, old): (usize, &Episode)| {
                 let (first, strength) = (old.entry.value.as_ref()?.as_number()?, now.strength(old));
-                (strength > 0.0 && first * share * novelty > strength).then_some((at, first, strength))
+                let peak = (first * share * novelty).min(self.minds.emotion(old.emotion).most);
+                (strength > 0.0 && peak > strength).then_some((at, first, strength, peak))
             };
             caused.filter_map(renew).collect()
         });
-        for (at, first, strength) in renewed {
-            let (now, peak) = (self.state.now, first * share * novelty);
+        for (at, first, strength, peak) in renewed {
+            let now = self.state.now;
             let episode = &mut self.state.mind_mut(self.book, self.who.as_ref()).episodes[at];
             (episode.peak, episode.since) = (peak, now);
             let (emotion, toward) = (episode.emotion, episode.toward().cloned());
@@ -189,13 +196,13 @@ impl Thinker<'_> {
                 );
             }
             match sums.iter_mut().find(|sum| sum.agrees_with(impact)) {
-                Some(sum) => sum.add_appraisal(impact),
+                Some(sum) => sum.add_appraisal(impact, &self.book.vocabulary),
                 None => sums.push(impact.clone()),
             }
         }
         let terms = &self.minds.terms;
         for Impact { appraisal, from, rule, trauma, ignores_habit, .. } in sums {
-            let topic = Topic { name: terms.appraised.clone(), kind: terms.appraised.clone() };
+            let topic = Topic::new(terms.appraised.clone(), &self.book.vocabulary.names);
             let facts = asked.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(appraisal).collect();
             let appraised = self.own_event(Some(&topic.name), from.as_ref(), facts);
             let ignores_habit = ignores_habit || inherited.ignores_habit;
@@ -204,17 +211,14 @@ impl Thinker<'_> {
     }
 
     /// The emotional utility, the social one, and what the two are worth to this character.
-    pub(super) fn weigh(&self, utility: &Utility) -> (f64, [f64; 2]) {
+    pub(super) fn weigh(&self, utility: &Utility, other: Option<&Name>) -> (f64, [f64; 2]) {
         let signed = |(emotion, amount): &(EmotionId, f64)| {
             if self.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
         };
         let parts = [utility.feel.iter().map(signed).sum::<f64>() + 0.0, utility.social];
-        let worth = &self.minds.terms.worth;
-        let weighed = self.consider(&Asked::by(self.who.clone()), |now| {
-            now.number(worth, &parts.map(ValueRef::Number))
-                .unwrap_or_else(|| now.fail(format!("`{worth}` has no value")))
-        });
-        (weighed, parts)
+        let asked = Asked { from: other.cloned(), ..Asked::by(self.who.clone()) };
+        let worth = self.consider(&asked, |now| now.formula_number(&self.minds.terms.worth, &parts));
+        (worth.unwrap_or(0.0), parts)
     }
 
     /// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
@@ -239,20 +243,30 @@ fn felt_as(situation: &Situation<'_>, fact: &Name) -> Option<EmotionId> {
 }
 
 impl Impact {
+    /// If both give one quantity, they also have to name all the same things.
     fn agrees_with(&self, other: &Self) -> bool {
-        let clashes = |new: &Write| {
-            let is_text = new.value.as_ref().is_some_and(|value| value.as_name().is_some());
-            is_text && self.appraisal.iter().any(|old| old.is_to_same_fact(new) && old.value != new.value)
+        let is_text = |fact: &Write| fact.value.as_ref().is_some_and(|value| value.as_name().is_some());
+        let twin = |fact: &Write, of: &Self| {
+            of.appraisal.iter().find(|twin| twin.is_to_same_fact(fact)).map(|twin| twin.value == fact.value)
         };
-        self.from == other.from && !other.appraisal.iter().any(clashes)
+        let share_a_quantity = other.appraisal.iter().any(|fact| !is_text(fact) && twin(fact, self).is_some());
+        let names_fit = |one: &Self, another: &Self| {
+            one.appraisal
+                .iter()
+                .filter(|fact| is_text(fact))
+                .all(|fact| twin(fact, another).unwrap_or(!share_a_quantity))
+        };
+        self.from == other.from && names_fit(self, other) && names_fit(other, self)
     }
 
-    fn add_appraisal(&mut self, other: &Self) {
+    /// A quantity whose default is not 0, such as a likelihood, is no sum: the later rule, which is the better, has its way.
+    fn add_appraisal(&mut self, other: &Self, vocabulary: &Vocabulary) {
+        let adds_up = |name| vocabulary.declaration(name).is_none_or(|fact| fact.default == Some(Value::Number(0.0)));
         (self.trauma, self.ignores_habit) = (self.trauma.max(other.trauma), self.ignores_habit || other.ignores_habit);
         for new in &other.appraisal {
             match (self.appraisal.iter_mut().find(|old| old.is_to_same_fact(new)).map(|old| &mut old.value), &new.value)
             {
-                (Some(Some(Value::Number(sum))), Some(Value::Number(more))) => {
+                (Some(Some(Value::Number(sum))), Some(Value::Number(more))) if adds_up(&new.name) => {
                     *sum = (*sum + more).clamp(f64::MIN, f64::MAX)
                 }
                 (Some(_), None) => {}

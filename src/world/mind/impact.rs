@@ -23,7 +23,7 @@ pub(in crate::world) struct Impact {
     pub(super) trauma: f64,
     pub(super) ignores_habit: bool,
     pub(super) attitude: f64,
-    /// Whose doing it is. The attitude moves toward them, and the appraisal is `from` them.
+    /// Whose doing it is. The appraisal is `from` them, and with no `toward`, the attitude moves toward them.
     pub(super) from: Option<Name>,
     pub(super) appraisal: Vec<Write>,
     pub(super) recall: Vec<(Name, f64)>,
@@ -76,6 +76,13 @@ impl Situation<'_> {
         notes: &Notes,
     ) -> Result<(), String> {
         let mut from = self.asked.from.clone();
+        for (_, argument) in &stirring.appraise {
+            if let Argument::Value(value) = argument
+                && self.checked(value.evaluate(self))?.is_none()
+            {
+                return Err(format!("`{value}` has no value"));
+            }
+        }
         changes.impacts.push(Impact {
             who: self.speaker.cloned(),
             rule: Some(rule.number),

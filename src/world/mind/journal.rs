@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Mind;
 use crate::facts::{Name, Nanos, Value};
 use crate::limits;
-use crate::world::World;
+use crate::world::situation::Situation;
 
 /// The event from outside that something goes back to.
 #[derive(Clone, Default, PartialEq)]
@@ -60,17 +60,21 @@ pub(crate) struct Entry {
     /// The intensity, the worth, or the fact's new value.
     pub(crate) value: Option<Value>,
     pub(crate) numbers: [f64; 5],
+    /// Whether a felt emotion went on to move the moods, and the attitude.
+    pub(crate) moved: [bool; 2],
 }
 
 impl Entry {
     pub(crate) fn new(verb: Verb, subject: &Name, args: impl IntoIterator<Item = Value>) -> Self {
         let (cause, subject, args) = (Cause::default(), subject.clone(), args.into_iter().collect());
-        Self { cause, rule: None, via: None, verb, subject, args, value: None, numbers: [0.0; 5] }
+        Self { cause, rule: None, via: None, verb, subject, args, value: None, numbers: [0.0; 5], moved: [false; 2] }
     }
 
     pub(crate) fn with(mut self, value: f64, numbers: &[f64]) -> Self {
-        self.value = Some(Value::Number(value));
-        self.numbers.iter_mut().zip(numbers).for_each(|(room, number)| *room = *number);
+        // A save cannot hold anything else.
+        let finite = |number: f64| if number.is_nan() { 0.0 } else { number.clamp(f64::MIN, f64::MAX) };
+        self.value = Some(Value::Number(finite(value)));
+        self.numbers.iter_mut().zip(numbers).for_each(|(room, number)| *room = finite(*number));
         self
     }
 }
@@ -79,6 +83,8 @@ impl Entry {
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
     pub(crate) applied: Vec<u32>,
+    /// Who did not take in an event, and why.
+    pub(crate) missed: Vec<String>,
     pub(crate) entries: Vec<(Option<Name>, Entry)>,
 }
 
@@ -93,11 +99,12 @@ impl Mind {
     }
 }
 
-impl World {
-    /// A character's journal, after the causes of any episodes that have outlived it.
-    pub(crate) fn journal_of(&self, who: Option<&Name>) -> Vec<&Entry> {
-        let Some(mind) = self.state.mind_of(&self.rulebook.book, who) else { return Vec::new() };
-        let older = mind.episodes.iter().map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
+impl<'a> Situation<'a> {
+    /// The speaker's journal, after the causes of any episodes that have outlived it.
+    pub(crate) fn journal(&self) -> Vec<&'a Entry> {
+        let Some(mind) = self.state.mind_of(self.book, self.speaker) else { return Vec::new() };
+        let felt = mind.episodes.iter().filter(|episode| self.strength(episode) > 0.0);
+        let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
         let mut entries: Vec<_> = older.chain(&mind.journal).collect();
         entries.sort_by_key(|entry| entry.cause.time);
         entries

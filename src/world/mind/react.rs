@@ -55,9 +55,7 @@ impl<'a> Thinker<'a> {
         if !topic.is_in(&self.minds.reacted_to) {
             return;
         }
-        if let Some(trace) = &mut self.trace {
-            trace.push((self.state.clone(), asked.clone()));
-        }
+        self.trace.iter_mut().for_each(|trace| self.state.add_to_trace(asked, trace));
         let mut hits = self.matches(topic, asked);
         while !hits.is_empty() {
             match self.plan(&hits, asked) {
@@ -84,14 +82,14 @@ impl<'a> Thinker<'a> {
                 confirm(&situation, &book.rules[rule as usize], bound, self.notes)
             });
             let rules = found.hits.iter().map(|(rule, rank)| (&book.rules[*rule as usize], *rank));
-            hits.extend(rules.filter(|(rule, _)| *name == topic.name || !rule.on.contains(&topic.name)));
+            hits.extend(rules.filter(|(rule, _)| topic.names().find(|name| rule.on.contains(name)) == Some(name)));
         }
         let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
         hits.retain(|(rule, _)| !self.is_off(if is_norm(rule) { Part::Norms } else { Part::Feelings }));
         if hits.len() > 1 {
             hits.sort_by_cached_key(|(rule, rank)| {
                 let draw = group(rule).map(|_| asked.luck.of(stable_hash(rule.id.folded())).0);
-                (Reverse((*rank, rule.precision(asked.on.as_ref(), asked.who.as_ref()))), draw, rule.id.folded())
+                (Reverse((*rank, rule.precision(topic, asked.who.as_ref()))), draw, rule.id.folded())
             });
         }
         hits
@@ -113,6 +111,12 @@ impl<'a> Thinker<'a> {
                     self.plan_rest(bound, rule, *rank, &mut plan)
                 });
                 planned.flatten().map_err(|cause| (position, cause))?;
+                let Plan { changes, expected, suggestions, follow_ups, .. } = &plan;
+                if changes.writes.len() + changes.impacts.len() + expected.len() + suggestions.len() + follow_ups.len()
+                    > limits::EFFECTS
+                {
+                    return Err((position, format!("one event had over {} effects in one character", limits::EFFECTS)));
+                }
             }
             plan.applied.push((rule.number, plan.changes.writes.len()));
         }

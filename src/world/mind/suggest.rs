@@ -34,7 +34,11 @@ impl Thinker<'_> {
         let Some(utility) = situation.utility(prospect)? else { return Ok(None) };
         let target = || situation.read(&self.minds.terms.to, &[]).and_then(ValueRef::text);
         let to = match &prospect.other {
-            Some(other) => situation.named(Some(other)),
+            Some(other) => Some(
+                situation
+                    .named(Some(other))
+                    .ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event.name))?,
+            ),
             None => {
                 situation.asked.from.iter().chain(target()).find(|other| Some(*other) != self.who.as_ref()).cloned()
             }
@@ -70,7 +74,7 @@ impl Thinker<'_> {
     fn choose_among(&mut self, mut options: Vec<Suggestion>, kind: Name, to: Option<Name>) {
         let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
         if !options.iter().any(|option| option.event.is_nothing()) {
-            let event = Topic { name: names.resolve(&format!("{kind}.nothing")), kind: kind.clone() };
+            let event = Topic::new(names.resolve(&format!("{kind}.nothing")), names);
             let (utility, rule) = (Utility::default(), options[0].rule);
             options.push(Suggestion {
                 event,
@@ -83,7 +87,8 @@ impl Thinker<'_> {
             });
         }
         let luck = self.occasion.luck.next();
-        let mut weighed: Vec<_> = options.into_iter().map(|option| (self.weigh(&option.utility), option)).collect();
+        let mut weighed: Vec<_> =
+            options.into_iter().map(|option| (self.weigh(&option.utility, to.as_ref()), option)).collect();
         // Rounded, so that 0.1 + 0.2 ties with 0.3.
         weighed.sort_by_cached_key(|((worth, _), option)| {
             (
@@ -150,7 +155,9 @@ impl World {
                 to: pending.from.clone(),
                 facts: pending.facts.clone(),
             };
+            let earlier = self.follow_ups_in(number);
             self.perform(act, number, lasts);
+            self.hold_for_finished(number, earlier);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::suggest::Suggestion;
 use super::{Cause, Entry, Verb, Watch};
 use crate::dialogue::{Book, Luck};
-use crate::facts::{Name, Nanos, Value, ValueRef, stable_hash};
+use crate::facts::{Name, Nanos, Purpose, Value, ValueRef, stable_hash};
 use crate::limits;
 use crate::mind::{Minds, Part, Topic};
 use crate::world::World;
@@ -95,7 +95,11 @@ impl World {
 
 impl Situation<'_> {
     fn parts_off(&self) -> u16 {
-        let Some(minds) = self.book.minds.as_ref().filter(|_| self.state.has_switches) else { return 0 };
+        let is_switch = |fact: &Write| {
+            self.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
+        };
+        let may_be_off = self.state.has_switches || self.asked.facts.iter().any(is_switch);
+        let Some(minds) = self.book.minds.as_ref().filter(|_| may_be_off) else { return 0 };
         let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| self.flag(switch, &[]));
         minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
     }
@@ -161,8 +165,9 @@ impl Thinker<'_> {
             let terms = &self.minds.terms;
             let from = self.cause.from.as_ref().unwrap_or(&terms.anyone).clone();
             let repeats = self.add(&terms.repeats, &[ValueRef::Text(&event), ValueRef::Text(&from)], 1.0) - 1.0;
-            self.novelty =
-                self.consider(asked, |now| now.number(&terms.novelty, &[ValueRef::Number(repeats)])).or(Some(1.0));
+            self.novelty = self
+                .consider(asked, |now| now.formula_number(&terms.novelty, &[repeats]))
+                .map_or(Some(1.0), |novelty| Some(novelty.clamp(0.0, limits::UTILITY)));
         }
         self.novelty.unwrap_or(1.0)
     }

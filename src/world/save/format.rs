@@ -182,6 +182,7 @@ pub(super) struct Expected {
     pub(super) event: String,
     pub(super) of: String,
     pub(super) until: Whole,
+    pub(super) after_line: Option<Whole>,
     pub(super) feel: Vec<(String, Value)>,
     pub(super) social: Value,
     pub(super) rule: Option<String>,
@@ -199,6 +200,7 @@ pub(super) struct Entry {
     pub(super) args: Vec<Value>,
     pub(super) value: Option<Value>,
     pub(super) numbers: Vec<Value>,
+    pub(super) moved: [bool; 2],
 }
 
 /// Actions that the game has yet to be given.

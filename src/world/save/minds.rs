@@ -27,6 +27,7 @@ fn entry(book: &Book, entry: &Entry) -> format::Entry {
         args: entry.args.to_vec(),
         value: entry.value.clone(),
         numbers: entry.numbers[..entry.verb.labels().len()].iter().copied().map(Value::Number).collect(),
+        moved: entry.moved,
     }
 }
 
@@ -44,6 +45,7 @@ pub(super) fn mind(book: &Book, mind: &Mind) -> format::Mind {
         event: member.event.name.to_string(),
         of: member.of.to_string(),
         until: Whole(member.until),
+        after_line: member.after_line.map(Whole),
         feel: member.utility.feel.iter().filter_map(amount).collect(),
         social: Value::Number(member.utility.social),
         rule: id(book, member.rule),
@@ -107,6 +109,7 @@ impl Restorer<'_> {
             via: self.rule(saved.via.as_ref()),
             value: saved.value.as_ref().map(|value| self.value(value)),
             numbers: std::array::from_fn(|at| saved.numbers.get(at).map_or(0.0, number)),
+            moved: saved.moved,
             ..Entry::new(saved.verb, &self.name(&saved.subject), saved.args.iter().map(|arg| self.value(arg)))
         }
     }
@@ -134,6 +137,7 @@ impl Restorer<'_> {
                 event: Topic::new(self.name(&member.event), &self.book.vocabulary.names),
                 of: self.name(&member.of),
                 until: member.until.0,
+                after_line: member.after_line.map(|time| time.0),
                 utility: Utility { feel, social: number(&member.social) },
                 rule: self.rule(member.rule.as_ref()),
             });

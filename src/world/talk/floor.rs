@@ -40,6 +40,11 @@ impl World {
         current.map_or_else(|| self.state.talk.next_number(), |(number, _)| number)
     }
 
+    pub(in crate::world) fn is_awaiting_finished(&self, who: Option<&Name>) -> bool {
+        let speeches = self.conversation_of(who).into_iter().flat_map(|(_, own)| &own.speeches);
+        speeches.into_iter().any(|speech| speech.phase == Phase::Speaking(None) && speech.speaker.as_ref() == who)
+    }
+
     /// The urgency that it takes more than, to cut in on this character. The nameless speaker is never busy.
     fn urgency_to_beat(&self, who: Option<&Name>) -> Option<f64> {
         self.conversation_of(Some(who?))?.1.active().map(|speech| speech.urgency).reduce(f64::max)

@@ -136,16 +136,16 @@ impl World {
         who: Option<&Name>,
         luck: Luck,
     ) -> Result<Response, Silence> {
-        let answer = self.answer(pending.question(who.cloned(), luck), Entrance::FollowUp(number));
-        if pending.origin == Origin::Then || !matches!(answer, Err(Silence::NoMatch)) {
-            return answer;
-        }
-        match Topic::new(pending.on.clone(), &self.rulebook.book.vocabulary.names).kind {
-            kind if kind == pending.on => answer,
-            on => {
-                self.answer(Pending { on, ..pending.clone() }.question(who.cloned(), luck), Entrance::FollowUp(number))
+        let mut answer = self.answer(pending.question(who.cloned(), luck), Entrance::FollowUp(number));
+        let topic = (pending.origin != Origin::Then)
+            .then(|| Topic::new(pending.on.clone(), &self.rulebook.book.vocabulary.names));
+        for on in topic.iter().flat_map(|topic| topic.names().skip(1)) {
+            if matches!(answer, Err(Silence::NoMatch)) {
+                let question = Pending { on: on.clone(), ..pending.clone() }.question(who.cloned(), luck);
+                answer = self.answer(question, Entrance::FollowUp(number));
             }
         }
+        answer
     }
 
     fn is_speaking_in(&self, number: u64, who: Option<&Name>) -> bool {

@@ -49,6 +49,7 @@ impl World {
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
         self.state.apply(&self.rulebook.book, &turn.changes, &turn.picks);
+        let earlier = self.follow_ups_in(number);
         self.take_to_heart(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
         speech.after_speech.append(&mut turn.after_speech);
@@ -62,6 +63,27 @@ impl World {
         let conversation = self.state.talk.conversations.entry(number).or_default();
         conversation.urgency = speech.urgency;
         conversation.speeches.push(speech);
+        self.hold_for_finished(number, earlier);
+    }
+
+    /// How many are waiting, where [`Self::hold_for_finished`] would need to know.
+    pub(in crate::world) fn follow_ups_in(&self, number: u64) -> Option<usize> {
+        let count = || self.state.talk.conversations.get(&number).map_or(0, |own| own.follow_ups.len());
+        self.state.waits_for_finished.then(count)
+    }
+
+    /// Where only the game can end the latest line, what minds have made of it is timed from that end.
+    pub(in crate::world) fn hold_for_finished(&mut self, number: u64, earlier: Option<usize>) {
+        let now = self.state.now;
+        let Some((first, own)) =
+            earlier.and_then(|first| Some((first, self.state.talk.conversations.get_mut(&number)?)))
+        else {
+            return;
+        };
+        if let Some(speech) = own.speeches.last_mut().filter(|speech| speech.phase == Phase::Speaking(None)) {
+            let replies = own.follow_ups.extract_if(first.., |pending| !pending.may_overlap);
+            speech.after_line.extend(replies.map(|pending| Pending { due: pending.due - now, ..pending }));
+        }
     }
 
     pub(in crate::world) fn after(&self, delay: Nanos) -> Nanos {
@@ -104,6 +126,9 @@ impl World {
     }
 
     pub(super) fn end_line(&mut self, number: u64, mut speech: Speech) {
+        if speech.phase == Phase::Speaking(None) {
+            self.restart_deadlines(speech.speaker.as_ref(), true);
+        }
         let scope = Scope { is_rule: false, line: speech.line };
         self.commit_late(number, &mut speech, scope);
         self.schedule(number, std::mem::take(&mut speech.after_line));

@@ -96,9 +96,9 @@ impl World {
         !self.state.deeds.is_empty()
     }
 
-    /// When something next falls due.
-    pub(crate) fn next_due(&self) -> Option<Duration> {
-        if self.has_deeds() { Some(self.now()) } else { self.next_time().map(Duration::from_nanos) }
+    /// When a conversation next goes on.
+    pub(crate) fn next_line_due(&self) -> Option<Duration> {
+        self.state.talk.agenda.first().map(|(time, _)| Duration::from_nanos(*time))
     }
 
     pub(crate) fn awaits_choice(&self) -> bool {
