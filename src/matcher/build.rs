@@ -187,7 +187,9 @@ impl<'a> Builder<'a> {
     fn forks(&self, patterns: &mut Vec<u32>, forked: &[LaneId], index: &mut Index) -> Vec<Fork> {
         let narrow = |pattern: u32| {
             let unlikely = self.tests_of(pattern).iter().take_while(|rated| rated.chance <= LIKELIEST_FORK_TEST);
-            unlikely.map(|rated| rated.test).filter(|test| test.span == 0 && !forked.contains(&test.lane))
+            unlikely.map(|rated| rated.test).filter(|test| {
+                test.span == 0 && self.lanes.scale(test.lane).shift() == 0 && !forked.contains(&test.lane)
+            })
         };
         let mut uses = vec![0; self.lanes.resting.len()];
         patterns.iter().flat_map(|pattern| narrow(*pattern)).for_each(|test| uses[usize::from(test.lane)] += 1);
