@@ -74,3 +74,26 @@ pub(crate) const REPEATS: usize = 10_000;
 pub(crate) const EFFECTS: usize = 5_000;
 /// Copies of characters that a scene keeps since its last event, to explain a failure by.
 pub(crate) const TRACED_CHARACTERS: usize = 20_000;
+/// Beliefs about beliefs: how many deep, and among how many witnesses of one event they are kept.
+pub(crate) const BELIEF_DEPTH: usize = 3;
+pub(crate) const MUTUAL_WITNESSES: usize = 16;
+/// Events that one character remembers, and facts of each.
+pub(crate) const MEMORIES: usize = 256;
+pub(crate) const DETAILS: usize = 16;
+/// Actions, goals and roles in one rulebook, together.
+pub(crate) const TASKS: usize = 2_000;
+/// Actions with their arguments and outcomes that one search considers.
+pub(crate) const MOVES: usize = 5_000;
+/// The most work that a character can be allowed for one plan.
+pub(crate) const PLANNING_WORK: usize = 1_000_000;
+/// Steps of one plan, levels of goals inside goals, and options for one decision.
+pub(crate) const PLAN_STEPS: usize = 64;
+pub(crate) const GOAL_DEPTH: usize = 12;
+pub(crate) const OPTIONS: usize = 16;
+/// Nodes of one decision's tree, with those of the decisions that it imagines.
+pub(crate) const TREE_NODES: usize = 2_000;
+/// Plans that a character makes for one goal before it gives up.
+pub(crate) const ATTEMPTS: u32 = 16;
+/// Goals that one character has at once, and times that it thinks them over in a second of game time.
+pub(crate) const INTENTIONS: usize = 32;
+pub(crate) const REVIEWS: usize = 256;

@@ -1,28 +1,83 @@
-- name: Bob calls out, the player waves back, and both warm a little
+- name: Starting a conversation
   steps:
-    - event encounter from=player to=bob
-    - expect: {who: bob, rule: bob_hails, do: greet.wave to=player}
-    - wait 5s
-    - expect: {who: player, rule: hail, do: greet.wave to=bob}
-    - wait 10s
+    - set player->wants.talk_to(bob)=true
+    - wait 40s
+    - expect: {who: player, do: greet.wave to=bob}
+    - expect: {who: bob, do: greet.wave to=player}
+    - expect: {who: player, do: await_greeting}
+    - expect: {who: player, do: walk_to to=bob}
+    - expect: {who: player, do: greet.handshake to=bob}
+    - expect: {who: bob, do: greet.handshake to=player}
     - expect: silence
-    - expect: {that: bob->attitude(player) > 1 and player->attitude(bob) > 0 and bob->joy > 0}
+
+- name: Bob calls out while the player goes for a drink, and both warm a little
+  steps:
+    - set player->wants.get_drink(greta)=true
+    - wait 1s
+    - expect: {who: player, do: walk_to to=greta}
+    - event encounter from=player to=bob
+    - expect: {who: bob, rule: bob_hails}
+    - wait 60s
+    - expect: {who: player, do: cancel action=walk_to}
+    - expect: {who: player, do: greet.wave to=bob}
+    - expect: {who: player, do: walk_to to=greta}
+    - expect: {who: player, do: greet.wave to=greta}
+    - expect: {who: greta, do: greet.wave to=player}
+    - expect: {who: player, do: await_greeting}
+    - expect: {who: player, do: order to=greta}
+    - expect: {who: greta, do: make_drink}
+    - expect: {who: player, do: await_drink}
+    - expect: {who: greta, do: give.drink to=player}
+    - expect: {who: player, do: smile}
+    - expect: {who: player, say: "Cheers, Greta.", facts: player->status.get_drink(greta)=done}
+    - expect: {that: bob->attitude(player) > 1 and player->attitude(bob) > 0}
 
 - name: The player cuts Bob dead, and Bob shakes his fist; the drink is still served
   steps:
     - set player->attitude(bob)=-7
+    - set player->wants.get_drink(greta)=true
+    - wait 1s
+    - expect: {who: player, do: walk_to to=greta}
     - event encounter from=player to=bob
-    - expect: {rule: bob_hails, facts: player->chose(greet)=nothing}
-    - wait 8s
-    - expect: silence
-    - wait 2s
+    - expect: {who: bob, rule: bob_hails}
+    - wait 60s
     - expect: {who: bob, do: shake_fist at=player}
     - expect: {rule: what_did_i_do}
-    - expect: {that: bob->attitude(player) < 0 and bob->anger(player) > 3}
-    - event order from=player to=greta
-    - wait 10s
+    - expect: {who: player, do: greet.wave to=greta}
+    - expect: {who: greta, do: greet.wave to=player}
+    - expect: {who: player, do: await_greeting}
+    - expect: {who: player, do: order to=greta}
+    - expect: {who: greta, do: make_drink}
+    - expect: {who: player, do: await_drink}
     - expect: {who: greta, do: give.drink to=player}
-    - expect: {who: player, say: "Cheers, Greta."}
+    - expect: {who: player, do: smile}
+    - expect: {who: player, say: "Cheers, Greta.", facts: player->status.get_drink(greta)=done}
+    - expect: {that: bob->attitude(player) < 0}
+
+- name: The player stops to chat, takes leave, and goes on to the bar
+  steps:
+    - set player->chatty=true
+    - set player->wants.get_drink(greta)=true
+    - wait 1s
+    - expect: {who: player, do: walk_to to=greta}
+    - event encounter from=player to=bob
+    - expect: {who: bob, rule: bob_hails}
+    - wait 60s
+    - expect: {who: player, do: cancel action=walk_to}
+    - expect: {who: player, do: greet.wave to=bob}
+    - expect: {who: player, do: small_talk to=bob}
+    - expect: {who: player, do: farewell to=bob}
+    - expect: {who: bob, do: farewell to=player}
+    - expect: {who: player, do: walk_to to=greta}
+    - expect: {who: player, do: greet.wave to=greta}
+    - expect: {who: greta, do: greet.wave to=player}
+    - expect: {who: player, do: await_greeting}
+    - expect: {who: player, do: order to=greta}
+    - expect: {who: greta, do: make_drink}
+    - expect: {who: player, do: await_drink}
+    - expect: {who: greta, do: give.drink to=player}
+    - expect: {who: player, do: smile}
+    - expect: {who: player, say: "Cheers, Greta.", facts: player->status.get_drink(greta)=done}
 
 - name: A hot-headed player swears at a bump
   steps:
@@ -76,6 +131,19 @@
     - wait 8h
     - event greet.wave from=player to=mort
     - expect: {facts: mort->gratitude(player)=2}
+
+- name: An old friend crosses the room to shake hands
+  steps:
+    - event encounter from=bob to=ida
+    - wait 13s
+    - expect: {who: ida, do: walk_to to=bob}
+    - expect: {who: ida, do: greet.handshake to=bob}
+
+- name: Through glass, the handshake becomes a wave
+  steps:
+    - set bob->behind_glass=true
+    - event encounter from=bob to=ida
+    - expect: {who: ida, do: greet.wave to=bob}
 
 - name: Old friends shake hands, the unloved get a nod, and everyone says good night
   steps:

@@ -1,3 +1,26 @@
+facts:
+  has_drink: flag
+  poured: flag
+
+actions:
+  order: {args: {to: bartender}, needs: beside == ?to, takes: 0s}
+  await_drink: {until: has_drink, takes: 30s}
+  make_drink: {who: bartender, remember: poured = true, uses: hands, takes: 5s}
+  give.drink:
+    args: to
+    who: bartender
+    needs: poured
+    remember: [poured = false, '?to->has_drink = true']
+    takes: 0s
+
+goals:
+  # A drink matters less than manners, whose weight is 1.
+  get_drink:
+    args: {to: bartender}
+    weight: 0.5
+    plans:
+      - [walk_to(?to), greet.wave(?to), await_greeting(?to), order(?to), await_drink]
+
 norms:
   - id: awaits_drink
     on: order
@@ -10,9 +33,18 @@ norms:
     who: bartender
     as: target
     suggest:
-      give.drink: {social: 2, after: 5s}
+      give.drink: {social: 2}
+
+feelings:
+  - id: smiles
+    on: met.give
+    do: smile
 
 rules:
+  - id: the_usual
+    on: order
+    say: The usual, {to}.
+
   - id: here_you_go
     on: give.drink
     say: One Old Barnacle. Don't let it touch the varnish.

@@ -22,8 +22,8 @@ norms:
     when: has from and not greeted($from) and not about_to_greet($from)
     remember: about_to_greet($from) = true for 2s
     suggest:
-      greet.handshake: {when: within_reach($from), social: 1, feel: {joy: 0.3 * $attitude($from)}}
-      greet.wave: {when: not within_reach($from), social: 1, feel: {joy: 0.3 * $attitude($from)}}
+      greet.handshake: {when: within_reach($from), social: 1.2, feel: {joy: 0.3 * $attitude($from)}}
+      greet.wave: {social: 1, feel: {joy: 0.3 * $attitude($from)}}
       greet.nod: {social: 0.5, feel: {joy: 0.1 * $attitude($from)}}
 
   - id: manners.await_greeting

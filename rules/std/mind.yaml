@@ -35,6 +35,24 @@ facts:
     args: [emotional, social]
     formula: $emotional * ?emotional + $social * ?social
 
+  # How far it reasons about what others know: 0 to 3.
+  mind.depth: {range: 0..3, default: 1}
+  mind.trusts: {type: flag, args: speaker, formula: not enemy(?speaker)}
+
+  # How many events it remembers, and which it forgets first.
+  memory.size: {range: 0..256, default: 32}
+  mind.importance:
+    type: number
+    args: [intensity, was_news, upset_a_plan]
+    formula: ?intensity + 2 * ?was_news + 3 * ?upset_a_plan
+  # Questions about the remembered events that involve all of the arguments.
+  remembers: {type: number, default: 0}
+  memory.feeling: {type: number, default: 0}
+  memory.emotion: text
+  memory.age: number
+  memory.doer: character
+  memory.detail: {}
+
   # These come with an event.
   as: {one_of: [doer, target, witness], default: target}
   to: character
@@ -44,6 +62,10 @@ facts:
   cause: text
   toward: text
   intensity: number
+  reward: {type: number, default: 0}
+  pursuit: text
+  odds: number
+  stakes: number
 
   # Switches.
   off.mind: flag
@@ -57,6 +79,9 @@ facts:
   off.suggestions: flag
   off.tendencies: flag
   off.perception: flag
+  off.beliefs: flag
+  off.memory: flag
+  off.goals: flag
   world.off.mind: flag
   world.off.feelings: flag
   world.off.norms: flag
@@ -68,3 +93,6 @@ facts:
   world.off.suggestions: flag
   world.off.tendencies: flag
   world.off.perception: flag
+  world.off.beliefs: flag
+  world.off.memory: flag
+  world.off.goals: flag

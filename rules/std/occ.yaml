@@ -3,7 +3,8 @@
 pack: occ
 
 facts:
-  good_for_me: {type: number, default: 0}
+  # Where no rule says, it is what the event's facts are worth to the character's roles and interests.
+  good_for_me: {type: number, default: 0, formula: $reward}
   # How good it is for `other`.
   good_for_other: {type: number, default: 0}
   other: {type: character, formula: $to}
@@ -160,3 +161,11 @@ feelings:
     <<: *prospect
     when: has goal and (likelihood <= 0 or likelihood >= 1)
     remember: [forget hope($goal), forget fear($goal)]
+
+  # A goal of the character's own is a prospect like any other.
+  - id: occ.fresh_start
+    on: progress.begun
+    remember: forget likelihood_of($pursuit)
+  - id: occ.progress
+    on: [progress.made, progress.done, progress.failed]
+    appraise: {goal: $pursuit, likelihood: $odds, significance: $stakes * $significance_of($pursuit) / 2}

@@ -50,7 +50,7 @@ struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     fn new(situation: Situation<'a>, is_of_reactions: bool) -> Self {
-        let standing = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions {
+        let standing = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions && !rule.is_task() {
             true => (rule, Standing::of(rule, &situation)),
             false => (rule, Standing { misses_event: true, ..Standing::default() }),
         };

@@ -57,6 +57,14 @@ impl Trace {
             Verb::Chose => "chose",
             Verb::PassedOver => "passed_over",
             Verb::Ignored => "ignored",
+            Verb::OutOfReach => "could_not_reach",
+            Verb::Adopted => "took_up",
+            Verb::Planned => "planned",
+            Verb::Suspended => "suspended",
+            Verb::Resumed => "resumed",
+            Verb::Achieved => "achieved",
+            Verb::Failed => "failed",
+            Verb::Dropped => "dropped",
         };
         Self {
             time: entry.cause.time as f64 / 1e9,
@@ -79,6 +87,7 @@ impl Trace {
         let link = match self.what {
             "felt" | "recalled" => "",
             "moved" => " by",
+            "planned" => ", at a cost of",
             "set" | "appraised" => " =",
             _ => ", worth",
         };

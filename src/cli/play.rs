@@ -136,8 +136,18 @@ impl Session {
         let world = &self.stage.world;
         let rule = world.rulebook().book.find_rule(about).map_err(Error::new);
         let answer = match &self.last {
-            _ if rule.is_err() && about.contains("->") => listed(world.explain_fact(None, about)?, NOTHING),
-            _ if rule.is_err() && world.has_character(&about.into()) => listed(world.explain_mind(about)?, NOTHING),
+            _ if let Some((who, goal)) = about.split_once("->").filter(|_| rule.is_err()) => listed(
+                world
+                    .explain_fact(None, about)?
+                    .iter()
+                    .map(ToString::to_string)
+                    .chain(self.stage.decisions(who, Some(goal))),
+                NOTHING,
+            ),
+            _ if rule.is_err() && world.has_character(&about.into()) => listed(
+                world.explain_mind(about)?.iter().map(ToString::to_string).chain(self.stage.decisions(about, None)),
+                NOTHING,
+            ),
             Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
             Some((before, query)) => before.why_not(query.as_query(), about)?.to_string(),
             None if world.trace.is_none() => return Err(Error::new("no event has been raised yet")),
@@ -150,6 +160,9 @@ impl Session {
     /// Lets the conversation run to its end, or until it is the player's turn. It does not wait
     /// out an expectation, so that the player can meet it.
     fn play_out(&mut self) -> Result<(), Error> {
+        if !self.is_paused {
+            self.stage.perform(&Command::Wait(Duration::ZERO))?;
+        }
         let end = self.stage.world.now() + LONGEST_RUN;
         while let Some(due) = self
             .stage

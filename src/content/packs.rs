@@ -9,10 +9,13 @@ macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../rules/std/", $name, ".yaml")))),*] };
 }
 
-pub(crate) const PACKS: [(&str, &str); 7] = packs!["mind", "occ", "ekman", "mood", "big-five", "manners", "perception"];
+pub(crate) const PACKS: [(&str, &str); 9] =
+    packs!["mind", "plans", "reiss", "occ", "ekman", "mood", "big-five", "manners", "perception"];
 
 /// A file with any of these brings in `mind`, the first pack.
 const MIND_SECTIONS: [&str; 6] = ["use", "emotions", "moods", "traits", "feelings", "norms"];
+/// And with any of these, `plans` too.
+const PLAN_SECTIONS: [&str; 3] = ["actions", "goals", "roles"];
 
 /// Every pack, numbered on from `first`. One that is not used is never parsed.
 pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
@@ -42,7 +45,14 @@ pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &
 }
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {
-    MIND_SECTIONS.iter().any(|section| document.peek(section).is_some_and(|body| !body.is_null()))
+    let is_hidden = |(_, fact): (Node<'_>, Node<'_>)| fact.peek("hidden").is_some();
+    has_any(document, &MIND_SECTIONS)
+        || has_any(document, &PLAN_SECTIONS)
+        || document.peek("facts").is_some_and(|facts| facts.pairs().any(is_hidden))
+}
+
+fn has_any(document: Node<'_>, sections: &[&str]) -> bool {
+    sections.iter().any(|section| document.peek(section).is_some_and(|body| !body.is_null()))
 }
 
 fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut Vec<usize>, report: &mut Report) {
@@ -54,6 +64,9 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     };
     if has_minds(document) || pack_name(document).is_some() {
         want(PACKS[0].0);
+    }
+    if has_any(document, &PLAN_SECTIONS) {
+        want(PACKS[1].0);
     }
     for item in document.peek("use").filter(|list| !list.is_null()).into_iter().flat_map(Node::items) {
         let Some(name) = item.expect_name("a pack", report) else { continue };

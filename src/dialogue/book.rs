@@ -67,7 +67,11 @@ impl Book {
     pub(crate) fn new(mut contents: Contents) -> Self {
         let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
         let mut survey = Survey::new(vocabulary);
-        rules.iter().flat_map(|rule| &rule.when).for_each(|term| survey.add(&term.condition));
+        rules
+            .iter()
+            .filter(|rule| !rule.is_task())
+            .flat_map(|rule| &rule.when)
+            .for_each(|term| survey.add(&term.condition));
         let lanes = survey.finish();
 
         let mut priorities: Vec<f64> = rules.iter().map(|rule| rule.priority).collect();
@@ -79,7 +83,10 @@ impl Book {
         };
         let mut builders = [(); 2].map(|()| Builder::new(&lanes, vocabulary));
         for rule in rules {
-            if minds.is_some() {
+            if rule.is_task() {
+                builders.iter_mut().for_each(Builder::skip_pattern);
+                continue;
+            } else if minds.is_some() {
                 builders[usize::from(rule.reaction.is_none())].skip_pattern();
             }
             let builder = &mut builders[usize::from(rule.reaction.is_some())];

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::DeckId;
 use crate::facts::{Name, Nanos};
-use crate::lang::{Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
+use crate::lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
 use crate::mind::{Passing, Reaction, Stirring, Topic};
 
 pub(crate) struct Term {
@@ -17,9 +17,11 @@ pub(crate) struct Term {
 }
 
 /// Variables that range over the cast.
+#[derive(Clone)]
 pub(crate) struct Variables {
     /// Those under `each` come first, and then those under `any`.
     pub(crate) names: Box<[Name]>,
+    pub(crate) among: Box<[Among]>,
     pub(crate) each: usize,
 }
 
@@ -127,6 +129,47 @@ pub(crate) struct Rule {
 }
 
 impl Rule {
+    /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
+    pub(crate) fn for_task(id: Name, number: u32, file: u32, line: u32) -> Self {
+        Self {
+            id,
+            number,
+            file,
+            line,
+            on: SmallVec::new(),
+            who: SmallVec::new(),
+            when: Box::default(),
+            prefer: Box::default(),
+            variables: None,
+            reaction: Some(Box::new(Reaction { is_task: true, ..Reaction::default() })),
+            bonus: Score::default(),
+            priority: 0.0,
+            once: false,
+            cooldown: None,
+            chance: None,
+            per: Per::Speaker,
+            is_watched: false,
+            reads_query: true,
+            tags: Box::default(),
+            steps: SmallVec::new(),
+            effects: Effects::default(),
+            commits_at_end: false,
+            urgency: 0.0,
+            duration: None,
+            resume: None,
+            choices: None,
+            timeout: None,
+        }
+    }
+
+    pub(crate) fn is_task(&self) -> bool {
+        self.reaction.as_ref().is_some_and(|reaction| reaction.is_task)
+    }
+
+    pub(crate) fn parameters(&self) -> &[Name] {
+        self.variables.as_ref().map_or(&[], |variables| &variables.names)
+    }
+
     /// The score when it matches and no `prefer` holds.
     pub(crate) fn base_score(&self) -> Score {
         let keys = i64::from(!self.on.is_empty()) + i64::from(!self.who.is_empty());

@@ -23,6 +23,12 @@ pub(crate) struct Declaration {
     pub(crate) range: Option<(f64, f64)>,
     /// It fades toward its default.
     pub(crate) half_life: Option<Nanos>,
+    /// It runs down steadily, by this fact's value in an hour.
+    pub(crate) drain: Option<Name>,
+    /// Characters know it only by seeing it or being told.
+    pub(crate) is_hidden: bool,
+    /// The fact in which a character keeps what it believes of this one.
+    pub(crate) believed: Option<Name>,
     /// How many arguments it takes, if that is declared.
     pub(crate) arguments: Option<RangeInclusive<usize>>,
     /// Writing `a->it(b)` writes `b->it(a)` too.
@@ -44,12 +50,31 @@ pub(crate) enum Purpose {
     /// An open expectation, which is unmet if it expires.
     Expectation,
     Switch,
+    /// That a goal is wanted, or commanded.
+    Want(u32),
+    /// That a role is held.
+    Role(u32),
+    /// A question put to a character's memories.
+    Memory(Recall),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Recall {
+    Count,
+    Feeling,
+    Emotion,
+    Age,
+    Doer,
+    Detail,
 }
 
 impl Declaration {
     /// Whether its value can change with no write to it, so that the index cannot keep track.
     pub(crate) fn is_computed(&self) -> bool {
-        self.derivation.is_some() || self.half_life.is_some() || matches!(self.purpose, Purpose::Emotion(_))
+        self.derivation.is_some()
+            || self.half_life.is_some()
+            || self.drain.is_some()
+            || matches!(self.purpose, Purpose::Emotion(_) | Purpose::Memory(_))
     }
 
     pub(crate) fn clamp<'a>(&self, value: ValueRef<'a>) -> ValueRef<'a> {
@@ -82,6 +107,9 @@ impl Declaration {
     /// How long a fading fact takes to come so near its default that it counts as unset.
     pub(crate) fn time_to_fade(&self, written: f64) -> Option<Nanos> {
         const NEAR: f64 = 1e-6;
+        if self.drain.is_some() {
+            return Some(Nanos::MAX);
+        }
         Some((self.half_life? as f64 * libm::log2((written - self.rest()).abs() / NEAR)) as Nanos)
     }
 }

@@ -48,7 +48,7 @@ impl Stored {
     }
 }
 
-fn key_hash<'a>(name: &Name, args: impl Iterator<Item = ValueRef<'a>>) -> u64 {
+pub(crate) fn key_hash<'a>(name: &Name, args: impl Iterator<Item = ValueRef<'a>>) -> u64 {
     args.fold(name.table_hash(), |hash, arg| {
         let bits = arg.text().map_or_else(|| (arg.number().unwrap_or(0.0) + 0.0).to_bits(), Name::table_hash);
         (hash ^ bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)

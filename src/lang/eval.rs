@@ -118,15 +118,22 @@ impl Expr {
 
 impl Comparison {
     pub(crate) fn holds(self, left: Option<ValueRef<'_>>, right: Option<ValueRef<'_>>) -> bool {
-        let numbers = || left?.number().zip(right?.number());
         match self {
             Self::Equal => left.is_some() && left == right,
             Self::NotEqual => left.is_none() || left != right,
-            Self::Less => numbers().is_some_and(|(left, right)| left < right),
-            Self::AtMost => numbers().is_some_and(|(left, right)| left <= right),
-            Self::Greater => numbers().is_some_and(|(left, right)| left > right),
-            Self::AtLeast => numbers().is_some_and(|(left, right)| left >= right),
+            _ => self.orders(left.and_then(ValueRef::number).zip(right.and_then(ValueRef::number))),
         }
+    }
+
+    pub(crate) fn orders(self, numbers: Option<(f64, f64)>) -> bool {
+        numbers.is_some_and(|(left, right)| match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+            Self::Greater => left > right,
+            Self::AtLeast => left >= right,
+        })
     }
 }
 

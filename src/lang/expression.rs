@@ -25,6 +25,27 @@ pub(crate) fn parse_number_expression(source: &str, scope: &mut dyn Scope) -> Pa
     Ok(expression)
 }
 
+/// The name of an action or a goal, and any arguments: `walk_to($bar)`.
+pub(crate) fn parse_call(source: &str, scope: &mut dyn Scope) -> Parsed<(Name, Box<[Expr]>)> {
+    let mut parser = Parser::new(source, 0..source.len(), scope);
+    let name = Name::from(parser.text());
+    if !parser.eat(Token::Word) {
+        return Err(parser.unexpected("the name of an action or a goal"));
+    }
+    let args = if parser.token == Token::Open { parser.list(|_, _, _| {})? } else { Box::default() };
+    parser.finish("the end of the step").map(|()| (name, args))
+}
+
+/// An action or a goal as a game names it, with names for its arguments.
+pub(crate) fn parse_task(text: &str, vocabulary: &Vocabulary) -> Result<(Name, Vec<Name>), String> {
+    if !text.contains('(') {
+        return Ok((vocabulary.names.resolve(text.trim()), Vec::new()));
+    }
+    let (name, args) = parse_in_play(vocabulary, |scope| parse_call(text, scope))?;
+    let args = args.iter().map(|arg| arg.constant()?.as_name().map(|name| vocabulary.as_declared(name).clone()));
+    Ok((name, args.collect::<Option<_>>().ok_or_else(|| format!("the arguments of `{text}` should be names"))?))
+}
+
 /// A fact standing alone, with or without its `$`.
 pub(crate) fn parse_fact(source: &str, how: Mention, scope: &mut dyn Scope) -> Parsed<FactRef> {
     let mut parser = Parser::new(source, 0..source.len(), scope);
@@ -97,7 +118,9 @@ impl Parser<'_> {
                 return Err(Problem::new("limit", self.since(start), message));
             }
         }
-        if let Err(message) = self.scope.vocabulary().check_arguments(&fact) {
+        if let Err(message) = self.scope.vocabulary().check_arguments(&fact)
+            && (how != Mention::Valued || !fact.args.is_empty())
+        {
             self.scope.report(Problem::new("wrong-arguments", self.since(span.start), message));
         }
         Ok(fact)

@@ -18,14 +18,14 @@ pub(crate) use condition::{parse_condition, parse_terms};
 pub(crate) use duration::{parse_duration, to_nanos};
 pub(crate) use effect::parse_effect;
 pub(crate) use eval::{Facts, Holder, Location};
-pub(crate) use expression::{parse_expression, parse_fact, parse_key, parse_number_expression};
+pub(crate) use expression::{parse_call, parse_expression, parse_fact, parse_key, parse_number_expression, parse_task};
 pub(crate) use lexer::{is_word, quote, starts_with_fact};
 pub(crate) use parser::{Mention, Problem, Scope};
 pub(crate) use print::{Literal, key_of};
 pub(crate) use satisfy::find_setting;
 pub(crate) use syntax::{
-    Argument, Change, Comparison, Condition, Derivation, Effect, Expr, FactRef, Formula, Operator, Owner, Piece, Score,
-    ScriptId, Shift, Template,
+    Among, Argument, Change, Comparison, Condition, Derivation, Effect, Expr, FactRef, Formula, Function, Operator,
+    Owner, Piece, Score, ScriptId, Shift, Template,
 };
 pub(crate) use template::parse_template;
 pub(crate) use vocabulary::{Builtin, Vocabulary, reserved_because};

@@ -48,6 +48,8 @@ pub(crate) enum Mention {
     /// Text with no quotes, which must not be a fact's name.
     BareWord,
     Played,
+    /// In a table of rewards, where a bare name stands for the fact with any arguments.
+    Valued,
 }
 
 /// What a parser needs from its caller.

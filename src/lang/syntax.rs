@@ -241,11 +241,22 @@ pub(crate) struct Shift {
     pub(crate) effect: Effect,
 }
 
+/// What a variable ranges over.
+#[derive(Clone, Default)]
+pub(crate) enum Among {
+    #[default]
+    Cast,
+    Kind(Name),
+    Words(Box<[Name]>),
+}
+
 /// How a fact's value is worked out.
 #[derive(Default)]
 pub(crate) struct Derivation {
     /// The variables that stand for its arguments.
     pub(crate) parameters: Box<[Name]>,
+    /// One more variable, which is tried until some case holds.
+    pub(crate) any: Option<(Name, Among)>,
     /// While it is unset, the first whose condition holds gives its value.
     pub(crate) cases: Vec<(Condition, Formula)>,
     pub(crate) shifts: Vec<Shift>,

@@ -145,7 +145,8 @@ impl Vocabulary {
         let wanted = match (*wanted.start(), *wanted.end()) {
             (0, 0) => "no arguments".to_owned(),
             (0, _) => "one argument at most".to_owned(),
-            (1, _) => format!("one argument, as in `{}($from)`", fact.name),
+            (1, 1) => format!("one argument, as in `{}($from)`", fact.name),
+            (least, most) if least < most => format!("{least} to {most} arguments"),
             (count, _) => format!("{count} arguments"),
         };
         Err(format!("`{}` takes {wanted}", fact.name))

@@ -1,7 +1,9 @@
 //! What a rulebook says about minds, once loaded. It holds mechanism alone: every emotion, trait,
 //! norm and formula comes from YAML. A running mind is in `world::mind`.
 
+pub(crate) mod agency;
 mod emotion;
+pub(crate) mod planner;
 mod rule;
 mod terms;
 
@@ -16,6 +18,7 @@ pub(crate) struct Minds {
     pub(crate) terms: Terms,
     pub(crate) emotions: Vec<Emotion>,
     pub(crate) moods: Vec<Mood>,
+    pub(crate) agency: agency::Agency,
     /// The events that some feeling or norm is `on`, and those that some dialogue rule is.
     pub(crate) reacted_to: NameMap<()>,
     pub(crate) spoken_about: NameMap<()>,

@@ -79,7 +79,10 @@ pub(crate) struct Prospect {
 }
 
 /// What makes a rule a feeling or a norm.
+#[derive(Default)]
 pub(crate) struct Reaction {
+    /// It is neither, but stands for an action, an outcome or a goal, and is in no index.
+    pub(crate) is_task: bool,
     pub(crate) is_norm: bool,
     pub(crate) group: Option<Name>,
     pub(crate) expect: Box<[Prospect]>,

@@ -17,9 +17,12 @@ pub(crate) enum Part {
     Suggestions,
     Tendencies,
     Perception,
+    Beliefs,
+    Memory,
+    Goals,
 }
 
-const PARTS: [&str; 11] = [
+const PARTS: [&str; 14] = [
     "mind",
     "feelings",
     "norms",
@@ -31,6 +34,9 @@ const PARTS: [&str; 11] = [
     "suggestions",
     "tendencies",
     "perception",
+    "beliefs",
+    "memory",
+    "goals",
 ];
 
 macro_rules! terms {
@@ -84,4 +90,40 @@ terms! {
     novelty = "mind.novelty",
     felt_intensity = "mind.intensity",
     worth = "mind.worth",
+    // Beliefs and memories.
+    depth = "mind.depth",
+    trusts = "mind.trusts",
+    importance = "mind.importance",
+    memory_size = "memory.size",
+    // The rest are in the pack `plans`. Facts that come with an event, and values.
+    reward = "reward",
+    pursuit = "pursuit",
+    odds = "odds",
+    stakes = "stakes",
+    role_target = "?target",
+    stranger = "stranger",
+    unknown = "unknown",
+    cancel = "cancel",
+    action = "action",
+    // Facts of a character.
+    failures = "failures",
+    seen = "seen",
+    predicted = "predicted",
+    scored = "scored",
+    budget = "planning.budget",
+    pace = "planning.pace",
+    most_steps = "planning.steps",
+    branching = "planning.options",
+    // Formulas.
+    urgency = "mind.urgency",
+    affinity = "mind.affinity",
+    leaf = "mind.leaf",
+    gamble = "mind.gamble",
+    score = "mind.score",
+    gap = "mind.gap",
+    fit = "mind.fit",
+    learn = "mind.learn",
+    step_worth = "mind.step",
+    reliability = "mind.reliability",
+    likelihood = "mind.likelihood",
 }

@@ -49,6 +49,9 @@ impl Serialize for Response {
         map.serialize_entry("line", &self.line())?;
         map.serialize_entry("time", &Value::Number(self.time().as_secs_f64()))?;
         map.serialize_entry("duration", &Value::Number(self.duration().as_secs_f64()))?;
+        if self.awaits_report() {
+            map.serialize_entry("awaits_report", &true)?;
+        }
         if self.cut_off().len() > 0 {
             map.serialize_entry("cut_off", &self.cut_off().collect::<Vec<_>>())?;
         }

@@ -26,6 +26,15 @@ enum Request {
     Respond(OwnedQuery),
     Peek(OwnedQuery),
     Event(OwnedEvent),
+    Plan {
+        who: String,
+        goal: String,
+    },
+    Report {
+        who: String,
+        action: String,
+        outcome: Option<String>,
+    },
     Facts {
         who: String,
     },
@@ -150,13 +159,20 @@ impl World {
             Request::Respond(query) => return answer(self.try_respond(query.as_query()), &query),
             Request::Peek(query) => return answer(self.peek(query.as_query()), &query),
             Request::Event(event) => self.event(event.as_event())?,
+            Request::Plan { who, goal } => return Ok(json!(self.plan(&who, &goal)?)),
+            Request::Report { who, action, outcome } => {
+                self.report(&who, &action, outcome.as_deref().unwrap_or("done"))?
+            }
             Request::Facts { who } => {
                 let facts = self.facts_of(&who)?.into_iter().map(|(key, value)| (key, json!(value)));
                 return Ok(json!({ "facts": facts.collect::<serde_json::Map<_, _>>() }));
             }
             Request::ExplainMind { who, fact } => {
+                let decisions = fact.is_none().then(|| self.explain_decisions(&who)).transpose()?;
                 let traces = fact.map_or_else(|| self.explain_mind(&who), |fact| self.explain_fact(&who, &fact));
-                return Ok(json!({ "traces": traces? }));
+                let mut reply = json!({ "traces": traces? });
+                decisions.into_iter().for_each(|decisions| reply["decisions"] = json!(decisions));
+                return Ok(reply);
             }
             Request::Explain { rule: None, query } => return Ok(json!(self.explain(query.as_query())?)),
             Request::Explain { rule: Some(rule), query } => return Ok(json!(self.why_not(query.as_query(), &rule)?)),

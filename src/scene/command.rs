@@ -9,7 +9,7 @@ use crate::lang::parse_duration;
 use crate::limits;
 use crate::protocol::{OwnedEvent, OwnedQuery};
 
-pub(crate) const HELP: [(&str, &str); 17] = [
+pub(crate) const HELP: [(&str, &str); 18] = [
     ("raise", "raise EVENT who=NAME FACT=VALUE ..."),
     ("event", "event EVENT from=NAME to=NAME,NAME witnesses=NAME,NAME FACT=VALUE ..."),
     ("set", "set NAME->FACT=VALUE world.FACT=VALUE ..."),
@@ -18,6 +18,7 @@ pub(crate) const HELP: [(&str, &str); 17] = [
     ("force", "force RULE who=NAME FACT=VALUE ..."),
     ("finished", "finished NAME"),
     ("stop", "stop NAME"),
+    ("report", "report NAME ACTION done|failed|OUTCOME"),
     ("spawn", "spawn NAME KIND"),
     ("remove", "remove NAME"),
     ("present", "present NAME on|off"),
@@ -39,6 +40,7 @@ pub(crate) enum Command {
     Force(String, OwnedQuery),
     Finished(Option<String>),
     Stop(Option<String>),
+    Report([String; 3]),
     Spawn(String, Option<String>),
     Remove(String),
     Present(String, bool),
@@ -101,6 +103,7 @@ impl Command {
             ("force", [id, facts @ ..]) => Self::Force(owned(id), parse_query(&facts.join(" "), rulebook)?),
             ("finished", [] | [_]) => Self::Finished(args.first().map(owned)),
             ("stop", [] | [_]) => Self::Stop(args.first().map(owned)),
+            ("report", [who, action, outcome]) => Self::Report([who, action, outcome].map(owned)),
             ("spawn", [who] | [who, _]) => Self::Spawn(owned(who), args.get(1).map(owned)),
             ("remove", [who]) => Self::Remove(owned(who)),
             ("present", [who, state]) if let Some(state) = is_on(state) => Self::Present(owned(who), state),

@@ -163,7 +163,14 @@ fn is_near(found: Option<&Value>, wanted: Option<&Value>) -> bool {
 
 impl Stage {
     fn traces_behind<'k>(&self, facts: impl IntoIterator<Item = &'k String>) -> String {
-        let traces = facts.into_iter().flat_map(|fact| self.world.explain_fact(None, fact).unwrap_or_default());
-        traces.map(|trace| format!("\n  {trace}")).collect()
+        let behind = |fact: &'k String| {
+            let traces =
+                self.world.explain_fact(None, fact).unwrap_or_default().into_iter().map(|trace| trace.to_string());
+            let planner = fact
+                .split_once("->")
+                .filter(|(_, name)| ["status.", "scored(", "predicted("].iter().any(|start| name.starts_with(start)));
+            traces.chain(planner.into_iter().flat_map(|(who, _)| self.decisions(who, None)))
+        };
+        facts.into_iter().flat_map(behind).map(|line| format!("\n  {line}")).collect()
     }
 }

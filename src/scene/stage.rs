@@ -135,6 +135,17 @@ impl Stage {
         reports
     }
 
+    /// The tree behind a character's plan for one goal, or behind each of its latest.
+    pub(crate) fn decisions(&self, who: &str, goal: Option<&str>) -> impl Iterator<Item = String> {
+        let is_wanted = move |decided: &str| {
+            goal.is_none_or(|goal| {
+                [decided, decided.split('(').next().unwrap_or(decided)].iter().any(|name| fold(name) == fold(goal))
+            })
+        };
+        let decisions = self.world.explain_decisions(who).unwrap_or_default().into_iter();
+        decisions.filter(move |decision| is_wanted(&decision.goal)).map(|decision| decision.to_string())
+    }
+
     /// All that the last `event` did in minds, and whom it missed.
     pub(crate) fn aftermath(&self) -> impl Iterator<Item = String> {
         self.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")).chain(self.missed.iter().cloned())
@@ -150,7 +161,19 @@ impl Stage {
             let is_felt = entry.value.as_ref().is_some_and(|value| value.by_ref().is_true());
             if matches!(
                 (entry.verb, is_felt),
-                (Verb::Felt | Verb::Recalled, true) | (Verb::Chose | Verb::Met | Verb::Unmet | Verb::Ignored, _)
+                (Verb::Felt | Verb::Recalled, true)
+                    | (
+                        Verb::Chose
+                            | Verb::Met
+                            | Verb::Unmet
+                            | Verb::Ignored
+                            | Verb::OutOfReach
+                            | Verb::Suspended
+                            | Verb::Resumed
+                            | Verb::Achieved
+                            | Verb::Failed,
+                        _
+                    )
             ) {
                 self.record(self.world.now(), format_args!("({name}: {})", trace.summary()));
             }
@@ -217,6 +240,11 @@ impl Stage {
             Command::Force(id, query) => world.force(id, query.as_query()).map(|line| self.hear(line))?,
             Command::Finished(who) => world.finished(who.as_deref())?,
             Command::Stop(who) => world.stop(who.as_deref())?,
+            Command::Report([who, action, outcome]) => {
+                world.report(who, action, outcome)?;
+                self.take_notes();
+                self.wait(Duration::ZERO);
+            }
             Command::Spawn(who, kind) => world.spawn(who, kind.as_deref())?,
             Command::Remove(who) => world.remove(who)?,
             Command::Present(who, state) => world.set_present(who, *state)?,

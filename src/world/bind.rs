@@ -9,19 +9,20 @@ use super::situation::Situation;
 use super::state::Write;
 use crate::dialogue::{Rule, Variables};
 use crate::facts::{Name, ValueRef, stable_hash};
+use crate::lang::Among;
 use crate::limits;
 
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Binding {
     pub(crate) characters: SmallVec<[Name; 2]>,
     pub(crate) preferred: i64,
 }
 
-type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); limits::VARIABLES]>;
+pub(super) type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); limits::VARIABLES]>;
 
 impl Binding {
-    fn pairs<'a>(&'a self, rule: &'a Rule) -> Pairs<'a> {
+    pub(super) fn pairs<'a>(&'a self, rule: &'a Rule) -> Pairs<'a> {
         let variables = rule.variables.iter().flat_map(|variables| &variables.names);
         variables.zip(self.characters.iter().map(ValueRef::Text)).collect()
     }
@@ -49,12 +50,13 @@ impl<'a> Walk<'a> {
         let situation = self.situation;
         let goes_on = situation.with_bound(bound).forwarding(situation, |inner| visit(inner, bound));
         let Some(variable) = self.variables.names.get(bound.len()).filter(|_| goes_on) else { return };
-        for name in situation.state.cast.names().filter(|name| Some(*name) != situation.speaker) {
+        let among = &self.variables.among[bound.len()];
+        for name in situation.candidates(among) {
             let Some(left) = self.tries_left.get().checked_sub(1) else {
                 return situation.fail(format!("its variables range over more than {} choices", limits::BINDINGS));
             };
             self.tries_left.set(left);
-            if bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
+            if matches!(among, Among::Words(_)) || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
                 bound.push((variable, ValueRef::Text(name)));
                 self.from(bound, visit);
                 bound.pop();
@@ -68,6 +70,18 @@ fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
 }
 
 impl Situation<'_> {
+    /// What a variable can stand for.
+    pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
+        let (members, words) = match among {
+            Among::Words(words) => (&[][..], &words[..]),
+            _ => (&self.state.cast.members[..], &[][..]),
+        };
+        let fitting = members.iter().filter(move |member| {
+            !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
+        });
+        fitting.filter_map(|member| member.name.as_ref()).filter(|name| Some(*name) != self.speaker).chain(words)
+    }
+
     fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&Situation<'_>, &Pairs<'_>) -> bool) {
         Walk { situation: self, variables, tries_left: Cell::new(limits::BINDINGS) }.from(&mut Pairs::new(), visit);
     }

@@ -3,34 +3,55 @@
 use smallvec::SmallVec;
 
 use super::situation::Situation;
-use crate::facts::{Name, Value, ValueRef};
+use crate::facts::{Name, Purpose, Value, ValueRef};
 use crate::lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location, Shift};
 
 type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
 
 impl Situation<'_> {
-    fn derivation(&self, fact: &Name) -> Option<&Derivation> {
+    pub(super) fn derivation(&self, fact: &Name) -> Option<&Derivation> {
         let vocabulary = &self.book.vocabulary;
         Some(&vocabulary.derivations[vocabulary.declaration(fact)?.derivation? as usize])
     }
 
     /// In a formula or a shift, bare names are the facts of whoever has the fact.
-    fn of_holder<'b>(&'b self, holder: Holder<'b>) -> Situation<'b> {
+    pub(super) fn of_holder<'b>(&'b self, holder: Holder<'b>) -> Situation<'b> {
         self.spoken_by(if let Holder::Character(name) = holder { Some(name) } else { self.speaker })
     }
 
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(super) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let declaration = self.book.vocabulary.declaration(location.name).filter(|_| !location.is_nobodys)?;
+        if self.belief_in(declaration, location).is_some() {
+            return None;
+        }
+        if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
+            && let Some(kind) = self.state.cast.get(self.book, Some(target)).and_then(|member| member.kind.as_ref())
+            && self
+                .given(&Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
+                .is_some_and(ValueRef::is_true)
+        {
+            // A role toward a kind is held toward each of that kind.
+            return Some(ValueRef::Flag(true));
+        }
         let worked_out = declaration.derivation.and_then(|_| self.formula(location));
         worked_out.map(|value| self.keep(value)).or_else(|| declaration.default.as_ref().map(Value::by_ref))
     }
 
     #[inline(never)]
     fn formula(&self, location: &Location<'_>) -> Option<Value> {
-        let Derivation { parameters, cases, .. } = self.derivation(location.name)?;
-        let bound: Pairs<'_> = parameters.iter().zip(location.args.iter().copied()).collect();
-        self.of_holder(location.holder).with_bound(&bound).forwarding(self, |theirs| {
+        let Derivation { parameters, cases, any, .. } = self.derivation(location.name)?;
+        let holder = self.of_holder(location.holder);
+        let mut bound: Pairs<'_> = parameters.iter().zip(location.args.iter().copied()).collect();
+        if let Some((variable, among)) = any {
+            let fits = |candidate: &&Name| {
+                let tried: Pairs<'_> = bound.iter().copied().chain([(variable, ValueRef::Text(candidate))]).collect();
+                holder.with_bound(&tried).forwarding(self, |theirs| cases.iter().any(|(when, _)| when.holds(theirs)))
+            };
+            let found = holder.candidates(among).find(fits)?;
+            bound.push((variable, ValueRef::Text(found)));
+        }
+        holder.with_bound(&bound).forwarding(self, |theirs| {
             let value = match &cases.iter().find(|(when, _)| when.holds(theirs))?.1 {
                 Formula::Value(value) => value.evaluate(theirs)?.to_value(),
                 Formula::Script(script) => theirs.run_script(*script)?,

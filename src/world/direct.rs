@@ -47,6 +47,7 @@ impl World {
         member.is_removed = false;
         kind.into().to_name(book).inspect(|kind| member.set_kind(Some(Name::clone(kind)), book));
         declared.inspect(|index| self.state.give_starting_facts(book, *index));
+        self.state.wake_all(book);
         Ok(())
     }
 
@@ -60,6 +61,7 @@ impl World {
         self.silence(&name);
         self.withdraw_offers_to(&name);
         self.state.cast.remove(&self.rulebook.book, &name);
+        self.state.wake_all(&self.rulebook.book);
         Ok(())
     }
 
@@ -70,6 +72,7 @@ impl World {
         if !is_present {
             self.withdraw_offers_to(&self.character(who)?);
         }
+        self.state.wake(&self.rulebook.book, &self.character(who)?);
         Ok(())
     }
 

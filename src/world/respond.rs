@@ -57,7 +57,7 @@ impl World {
             _ => (book.find_rule(id).map_err(Error::new)?, None),
         };
         if book.rules[rule as usize].reaction.is_some() {
-            return Err(Error::new(format!("`{id}` is a feeling or a norm, which only an event sets off")));
+            return Err(Error::new(format!("`{id}` is not dialogue, so it cannot be forced")));
         }
         let asked = Asked::new(query.borrow(), book, &self.state)?;
         let bound = Situation::new(book, &self.state, &asked).bound_query(&book.rules[rule as usize]);

@@ -31,6 +31,7 @@ pub(super) struct Said {
     pub(super) time: Nanos,
     pub(super) duration: Nanos,
     pub(super) cut_off: Vec<Name>,
+    pub(super) awaits_report: bool,
 }
 
 /// Actions, with their arguments worked out.
@@ -65,6 +66,7 @@ impl Said {
         self.doings.actions.clear();
         self.doings.args.clear();
         self.cut_off.clear();
+        self.awaits_report = false;
     }
 }
 
@@ -82,6 +84,7 @@ impl Response {
             time: 0,
             duration: 0,
             cut_off: Vec::new(),
+            awaits_report: false,
         }))
     }
 
@@ -137,6 +140,11 @@ impl Response {
     /// The characters whose lines it cuts off. Stop their audio before playing this.
     pub fn cut_off(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.cut_off.iter().map(Name::as_str)
+    }
+
+    /// Whether its first action is a step of a plan, which goes no further until the game calls [`report`](crate::World::report).
+    pub fn awaits_report(&self) -> bool {
+        self.0.awaits_report
     }
 
     /// What to do: the rule's actions, then the line's.

@@ -25,6 +25,8 @@ pub(crate) struct Situation<'a> {
     /// Changes that are planned but not yet made, which later effects see.
     pub(super) staged: &'a [Write],
     bound: Bound<'a>,
+    /// Whose beliefs stand in for hidden facts: one character's, or with two, what the first thinks the second's are.
+    pub(super) viewpoint: &'a [&'a Name],
     /// Why a script failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
@@ -41,7 +43,17 @@ pub(super) struct Counter<'a> {
 impl<'a> Situation<'a> {
     pub(crate) fn new(book: &'a Book, state: &'a State, asked: &'a Asked) -> Self {
         let (failure, texts) = Default::default();
-        Self { book, state, asked, speaker: asked.who.as_ref(), staged: &[], bound: &[], failure, texts }
+        Self {
+            book,
+            state,
+            asked,
+            speaker: asked.who.as_ref(),
+            staged: &[],
+            bound: &[],
+            viewpoint: &[],
+            failure,
+            texts,
+        }
     }
 
     pub(super) fn spoken_by<'b>(&'b self, speaker: Option<&'b Name>) -> Situation<'b> {
@@ -54,6 +66,19 @@ impl<'a> Situation<'a> {
 
     pub(crate) fn with_bound<'b>(&'b self, bound: Bound<'b>) -> Situation<'b> {
         Situation { bound, ..self.spoken_by(self.speaker) }
+    }
+
+    pub(super) fn recast<'b>(
+        &'b self,
+        speaker: Option<&'b Name>,
+        staged: &'b [Write],
+        bound: Bound<'b>,
+    ) -> Situation<'b> {
+        Situation { staged, bound, ..self.spoken_by(speaker) }
+    }
+
+    pub(super) fn seen_by<'b>(&'b self, viewpoint: &'b [&'b Name]) -> Situation<'b> {
+        Situation { viewpoint, ..self.spoken_by(self.speaker) }
     }
 
     pub(super) fn keep(&self, value: Value) -> ValueRef<'_> {
@@ -113,21 +138,37 @@ impl<'a> Situation<'a> {
             return write.value.as_ref().map(Value::by_ref);
         }
         let (is_world, who) = self.owner(location.holder);
-        let declaration = self.book.vocabulary.declaration(location.name);
-        if let Some(Purpose::Emotion(emotion)) = declaration.map(|declaration| declaration.purpose) {
-            return self
-                .spoken_by(who)
-                .forwarding(self, |theirs| theirs.emotion(emotion, location.args.first().copied()))
-                .map(ValueRef::Number);
+        let find = || self.state.memory_of(self.book, is_world, who)?.facts.get(location.name, &location.args);
+        let Some(declaration) = self.book.vocabulary.declaration(location.name) else {
+            return Some(find()?.value.by_ref());
+        };
+        if let Some(belief) = self.belief_in(declaration, location) {
+            return belief;
         }
-        let stored = self.state.memory_of(self.book, is_world, who)?.facts.get(location.name, &location.args)?;
-        match (stored.since.zip(declaration), &stored.value) {
-            _ if stored.has_faded(self.state.now) => None,
-            (Some((since, declaration)), Value::Number(written)) => {
-                Some(ValueRef::Number(declaration.faded(*written, self.state.now.saturating_sub(since.time()))))
+        match declaration.purpose {
+            Purpose::Emotion(emotion) => {
+                let toward = location.args.first().copied();
+                return self
+                    .spoken_by(who)
+                    .forwarding(self, |theirs| theirs.emotion(emotion, toward))
+                    .map(ValueRef::Number);
             }
-            (_, value) => Some(value.by_ref()),
+            Purpose::Memory(question) => {
+                return self.state.mind_of(self.book, who)?.recollect(question, &location.args, self.state.now);
+            }
+            _ => {}
         }
+        let stored = find().filter(|stored| !stored.has_faded(self.state.now))?;
+        let (Some(since), Value::Number(written)) = (stored.since, &stored.value) else {
+            return Some(stored.value.by_ref());
+        };
+        let age = self.state.now.saturating_sub(since.time());
+        let rate = declaration
+            .drain
+            .as_ref()
+            .and_then(|drain| self.spoken_by(who).forwarding(self, |theirs| theirs.number(drain, &[])));
+        let drained = rate.map(|rate| (written - rate * age as f64 / 3.6e12).clamp(f64::MIN, f64::MAX));
+        Some(declaration.clamp(ValueRef::Number(drained.unwrap_or_else(|| declaration.faded(*written, age)))))
     }
 
     /// What counting starts from: neither the query nor a trait has a part in it.
@@ -187,6 +228,9 @@ impl<'a> Situation<'a> {
         let (vocabulary, name) = (&self.book.vocabulary, location.name);
         if vocabulary.builtin(name).is_some() {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
+        }
+        if vocabulary.declaration(name).is_some_and(|fact| matches!(fact.purpose, Purpose::Memory(_))) {
+            return Err(format!("`{name}` comes of the events that a character perceives, and cannot be set"));
         }
         let (is_world, who) = self.owner(location.holder);
         Ok(Write {

@@ -9,6 +9,7 @@ use super::asked::Asked;
 use super::cast::{Cast, Memory};
 use super::expiries::Expiries;
 use super::mind::Deed;
+use super::mind::will::Reviews;
 use super::perform::{Changes, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LineRef, Luck};
@@ -79,9 +80,10 @@ pub(crate) struct State {
     /// The luck of the next query.
     pub(super) luck: Luck,
     pub(super) now: Nanos,
-    expiries: Expiries,
+    pub(super) expiries: Expiries,
     /// Of expectations, which are kept apart since their end is an event.
     pub(super) deadlines: Expiries,
+    pub(super) reviews: Reviews,
     /// What feelings and norms have done since the last tick.
     pub(super) deeds: Vec<Deed>,
     /// Some part of some mind has been switched, so the switches have to be read.
@@ -106,6 +108,7 @@ impl State {
             now: 0,
             expiries: Expiries::default(),
             deadlines: Expiries::default(),
+            reviews: Reviews::default(),
             deeds: Vec::new(),
             has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
@@ -117,6 +120,7 @@ impl State {
         for index in 0..book.characters.len() {
             state.give_starting_facts(book, index);
         }
+        state.wake_all(book);
         state
     }
 
@@ -198,6 +202,11 @@ impl State {
     }
 
     pub(super) fn write(&mut self, book: &Book, write: &Write) {
+        self.change(book, write);
+        self.note_change(book, write);
+    }
+
+    fn change(&mut self, book: &Book, write: &Write) {
         let since = self.now;
         let Some(declaration) = book.vocabulary.declaration(&write.name) else {
             return self.store(book, write, None, since);

@@ -1,6 +1,7 @@
 //! The library, through its public interface.
 
 mod allocation;
+mod beliefs;
 mod choosing;
 mod conditions;
 mod conversations;
@@ -11,6 +12,7 @@ mod explaining;
 mod facts;
 mod files;
 mod formulas;
+mod goals;
 mod ids;
 mod index;
 mod layers;
@@ -18,6 +20,7 @@ mod limits;
 mod mind_faults;
 mod norms;
 mod packs;
+mod planner;
 mod replay;
 mod saves;
 mod scripts;

@@ -4,7 +4,7 @@ use quipwright::{Event, Loader, World};
 
 use crate::support::*;
 
-const PACKS: [&str; 7] = ["mind", "occ", "ekman", "mood", "big-five", "manners", "perception"];
+const PACKS: [&str; 9] = ["mind", "plans", "reiss", "occ", "ekman", "mood", "big-five", "manners", "perception"];
 const PROJECT: &str = "use: manners\nfeelings: [{on: steal, as: target, appraise: {good_for_me: -4, praise: -6}}]";
 
 #[test]

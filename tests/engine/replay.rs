@@ -29,8 +29,12 @@ fn bar_request() -> impl Strategy<Value = Value> {
         "off.norms",
         "humourless",
     ][..];
+    let goals =
+        &["wants.get_drink(greta)", "wants.talk_to(bob)", "commanded.chat_with(ida)", "chatty", "behind_glass"][..];
     prop_oneof![
         12 => (select(events), who(), prop::collection::vec(who(), 0..3)).prop_map(|(on, from, to)| json!({"op": "event", "on": on, "from": from, "to": to})),
+        5 => (who(), select(goals), prop::bool::weighted(0.8)).prop_map(|(who, goal, value)| json!({"op": "set", "who": who, "facts": {goal: value}})),
+        1 => (who(), select(&["walk_to", "make_drink"][..]), select(&["done", "failed"][..])).prop_map(|(who, action, outcome)| json!({"op": "report", "who": who, "action": action, "outcome": outcome})),
         2 => (who(), who()).prop_map(|(who, from)| json!({"op": "respond", "on": "tell_joke", "who": who, "from": from})),
         10 => (0..60).prop_map(|tenths| json!({"op": "tick", "seconds": f64::from(tenths) / 10.0})),
         1 => Just(json!({"op": "tick", "seconds": 2000})),

@@ -7,9 +7,23 @@ use crate::dialogue::Character;
 use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, Value, parse_number};
 use crate::lang::{FactRef, Mention, Owner, is_word, parse_fact, reserved_because};
 
-const FACT_KEYS: &[&str] =
-    &["type", "one_of", "default", "roll", "set_by", "range", "half_life", "args", "mutual", "formula", "replace"];
-const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "replace"];
+const FACT_KEYS: &[&str] = &[
+    "type",
+    "one_of",
+    "default",
+    "roll",
+    "set_by",
+    "range",
+    "half_life",
+    "args",
+    "mutual",
+    "formula",
+    "any",
+    "drains",
+    "hidden",
+    "replace",
+];
+const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "replace"];
 
 fn parse_range(text: &str) -> Option<(f64, f64)> {
     let (low, high) = text.split_once("..")?;
@@ -127,14 +141,21 @@ impl Reader {
         let default = fields.get("default").and_then(|node| self.value(node, name, &holds));
         let range = fields.get("range").and_then(|node| self.range(node));
         let half_life = self.half_life(fields);
-        for key in ["range", "half_life"].into_iter().filter(|key| fields.get(key).is_some()) {
+        for key in ["range", "half_life", "drains"].into_iter().filter(|key| fields.get(key).is_some()) {
             match holds {
                 FactType::Any | FactType::Number => holds = FactType::Number,
                 _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut self.report),
             }
         }
         let is_mutual = self.flag(fields, "mutual", "`mutual`");
-        let arguments = fields.get("args").map(|list| list.items().count()).or(is_mutual.then_some(1));
+        let is_hidden = self.flag(fields, "hidden", "`hidden`");
+        let drain = fields.get("drains").map(|_| Name::from(format!("{name}.drain").as_str()));
+        for (key, other) in [("drains", "half_life"), ("hidden", "formula"), ("hidden", "roll"), ("drains", "args")] {
+            if fields.get(other).is_some() {
+                fields.refuse(key, &format!("does not go with `{other}`"), &mut self.report);
+            }
+        }
+        let arguments = fields.get("args").map(super::variables::count_variables).or(is_mutual.then_some(1));
         if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
             fields.refuse(
                 "mutual",
@@ -145,10 +166,21 @@ impl Reader {
         if roll.is_some() {
             fields.refuse("formula", "does not go with `roll`", &mut self.report);
         }
-        let default = default.or(half_life.map(|_| Value::Number(0.0)));
+        let full = range.filter(|_| drain.is_some()).map(|(_, top)| Value::Number(top));
+        let default = default.or(half_life.map(|_| Value::Number(0.0))).or(full);
         let arguments = arguments.map(|count| count..=count);
-        let declaration =
-            Declaration { holds, default, roll, range, half_life, arguments, is_mutual, ..Declaration::default() };
+        let declaration = Declaration {
+            holds,
+            default,
+            roll,
+            range,
+            half_life,
+            drain,
+            is_hidden,
+            arguments,
+            is_mutual,
+            ..Declaration::default()
+        };
         self.check_range(
             &declaration,
             name,
@@ -244,9 +276,13 @@ impl Reader {
             self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
             character.facts.extend(value.map(|value| (fact, value)));
         }
-        character
-            .facts
-            .extend(self.starting_traits(fields.get("traits")).into_iter().map(|fact| (fact, Value::Flag(true))));
+        character.facts.extend(
+            ["traits", "roles"]
+                .map(|key| self.starting_traits(fields.get(key)))
+                .into_iter()
+                .flatten()
+                .map(|fact| (fact, Value::Flag(true))),
+        );
         character
     }
 

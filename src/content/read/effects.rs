@@ -16,7 +16,7 @@ const ACTION_KEYS: &[&str] = &["action", "args"];
 
 impl Reader {
     pub(super) fn effects(&mut self, fields: &Fields<'_>) -> Effects {
-        let items = |key| fields.get(key).into_iter().flat_map(Node::items);
+        let items = |key| fields.allows(key).then(|| fields.get(key)).flatten().into_iter().flat_map(Node::items);
         let remember = fields.get("remember").filter(|list| self.is_unsplit(*list));
         Effects {
             actions: items("do").filter_map(|node| self.action(node)).collect(),

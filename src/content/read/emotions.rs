@@ -24,16 +24,31 @@ impl Reader {
         let vocabulary = &mut self.contents.vocabulary;
         vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
         terms.switches.iter().flatten().for_each(|switch| vocabulary.declaration_mut(switch).purpose = Purpose::Switch);
-        for (formula, count) in
-            [(&terms.felt_intensity, 5), (&terms.novelty, 1), (&terms.worth, 2), (&terms.perceives, 0)]
-        {
+        for (formula, count) in [
+            (&terms.felt_intensity, 5),
+            (&terms.novelty, 1),
+            (&terms.worth, 2),
+            (&terms.perceives, 0),
+            (&terms.importance, 3),
+            (&terms.urgency, 3),
+            (&terms.affinity, 1),
+            (&terms.leaf, 2),
+            (&terms.gamble, 2),
+            (&terms.score, 2),
+            (&terms.step_worth, 3),
+            (&terms.gap, 2),
+            (&terms.fit, 2),
+            (&terms.learn, 2),
+            (&terms.reliability, 1),
+            (&terms.likelihood, 3),
+        ] {
             let Some((_, place)) = self.declared.get(formula) else { continue };
             let declaration = vocabulary.declaration_mut(formula);
             declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
             if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
                 self.report
                     .error("wrong-arguments", *place, format!("the engine gives `{formula}` {count} `args`"))
-                    .advise("`quip pack mind` shows them");
+                    .advise("`quip pack mind` and `quip pack plans` show them");
             }
         }
         self.raised.extend([&terms.speak, &terms.appraised].map(|event| (event.clone(), ())));
@@ -51,6 +66,7 @@ impl Reader {
             terms,
             emotions,
             moods,
+            agency: Default::default(),
             reacted_to,
             spoken_about,
             hears_speech: false,
@@ -58,6 +74,7 @@ impl Reader {
         };
         self.contents.minds = Some(Box::new(minds));
         self.declare_traits(&outline.traits);
+        self.declare_agency(outline);
     }
 
     pub(super) fn utility(&mut self, node: Option<Node<'_>>, what: &str) -> Option<f64> {
@@ -291,7 +308,7 @@ impl Reader {
     pub(super) fn finish_minds(&mut self) {
         let contents = &mut self.contents;
         let Some(minds) = &mut contents.minds else { return };
-        for rule in &contents.rules {
+        for rule in contents.rules.iter().filter(|rule| !rule.is_task()) {
             let events = if rule.reaction.is_some() { &mut minds.reacted_to } else { &mut minds.spoken_about };
             events.extend(rule.on.iter().map(|event| (event.clone(), ())));
         }

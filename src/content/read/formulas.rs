@@ -13,12 +13,27 @@ const CASE_KEYS: &[&str] = &["if", "is", "script"];
 impl Reader {
     pub(super) fn formulas(&mut self, facts: &Section<'_>) {
         for (text, _, body) in facts.named() {
-            let parameters = self.bind_variables(body.peek("args").filter(|list| !list.is_null()));
-            let name = self.intern(text);
+            let get = |key| body.peek(key).filter(|node: &Node<'_>| !node.is_null());
+            let parameters: Vec<_> = self.bind_variables(get("args")).into_iter().map(|(name, _)| name).collect();
+            let (name, mut any) = (self.intern(text), self.bind_variables(get("any")));
+            if let Some(node) = get("any").filter(|_| any.len() > 1 || get("formula").is_none()) {
+                self.report.error(
+                    "bad-value",
+                    node.place(),
+                    "a fact can have one variable under `any`, for its `formula`",
+                );
+            }
+            if let Some(rate) = get("drains") {
+                let drain = self.intern(&format!("{text}.drain"));
+                self.declared.insert(drain.clone(), ("a fact", rate.place()));
+                self.contents.vocabulary.declaration_mut(&drain).holds = FactType::Number;
+                self.contents.vocabulary.derivation_mut(&drain).cases = self.cases(rate, &drain).into_iter().collect();
+                self.contents.vocabulary.declaration_mut(&name).drain = Some(drain);
+            }
             if let Some(formula) = body.peek("formula").filter(|formula| self.is_unsplit(*formula)) {
                 let cases = formula.items().flat_map(|case| self.cases(case, &name)).collect();
                 *self.contents.vocabulary.derivation_mut(&name) =
-                    Derivation { parameters: parameters.into(), cases, shifts: Vec::new() };
+                    Derivation { parameters: parameters.into(), any: any.pop(), cases, shifts: Vec::new() };
             }
             self.variables = Some(Vec::new());
         }
@@ -60,6 +75,7 @@ impl Reader {
     /// Formulas, shifts and named conditions can all read one another.
     pub(super) fn check_formulas(&mut self) {
         const DEPTH_OF_A_FACT: usize = 8;
+        const TRIES_OF_A_VARIABLE: usize = 50;
         let vocabulary = &self.contents.vocabulary;
         if vocabulary.derivations.is_empty() {
             return;
@@ -87,6 +103,7 @@ impl Reader {
             if let (Purpose::Emotion(emotion), Some(minds)) = (declaration.purpose, &self.contents.minds) {
                 own.refers_to.extend(minds.emotion(emotion).fade.as_ref().and_then(position));
             }
+            own.refers_to.extend(declaration.drain.as_ref().and_then(position));
             let Some(derivation) = declaration.derivation.map(|index| &vocabulary.derivations[index as usize]) else {
                 continue;
             };
@@ -95,6 +112,9 @@ impl Reader {
                 if let Formula::Value(value) = formula {
                     value.each_fact(&mut |fact| add_fact(fact, own));
                 }
+            }
+            if derivation.any.is_some() {
+                own.refers_to = own.refers_to.repeat(TRIES_OF_A_VARIABLE);
             }
             for shift in &derivation.shifts {
                 add_condition(&shift.during, own);

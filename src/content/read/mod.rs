@@ -1,20 +1,25 @@
 //! Reads the rule format. Declarations from all files come first, so their order never matters,
 //! and reading goes on after an error, so that one run reports them all.
 
+mod actions;
+mod agency;
 mod clashes;
 mod conditions;
 mod declarations;
 mod effects;
 mod emotions;
 mod formulas;
+mod goals;
 mod ids;
 mod lines;
 mod links;
 mod outline;
 mod reactions;
+mod roles;
 mod rules;
 mod scope;
 mod slips;
+mod survey;
 mod traits;
 mod variables;
 
@@ -72,6 +77,10 @@ struct Reader {
     traits: NameMap<Condition>,
     /// The feelings and norms of traits, each with its trait and its place.
     trait_rules: Vec<(u32, Name, Place)>,
+    /// The names of actions' arguments, which come as facts with the event that doing one is.
+    step_facts: NameMap<()>,
+    /// Each step of an authored plan, with how many arguments it is given.
+    calls: Vec<(u32, usize, Place)>,
 }
 
 /// `sources` has the packs after the `files`. The contents are fit for use only if the report has no errors.
@@ -129,6 +138,8 @@ pub(super) fn read_book(
         variables: Some(Vec::new()),
         traits: NameMap::default(),
         trait_rules: Vec::new(),
+        calls: Vec::new(),
+        step_facts: NameMap::default(),
     };
     for (source, _) in sources.iter().zip(files).filter(|(_, file)| file.is_readable && file.is_script) {
         if let Err(problem) = reader.contents.scripts.share(&source.text) {
@@ -140,13 +151,17 @@ pub(super) fn read_book(
     reader.formulas(&outline.facts);
     reader.emotions_and_moods(&outline);
     reader.trait_bodies(&outline.traits);
+    reader.role_flags(&outline.roles);
+    reader.order_shifts();
     reader.groups_of_lines(&outline.groups);
     reader.rules(&outline.rules);
+    reader.agency(&outline);
     reader.finish_minds();
     reader.check_links();
     reader.check_mind_slips();
     reader.check_formulas();
     reader.check_traits();
+    reader.survey_agency();
     reader.report.prefer_files_before(reader.contents.first_pack);
     (reader.contents, reader.report)
 }

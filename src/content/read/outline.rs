@@ -25,6 +25,9 @@ const SECTIONS: &[&str] = &[
     "traits",
     "feelings",
     "norms",
+    "actions",
+    "goals",
+    "roles",
 ];
 
 /// The three lists that a rule can stand in.
@@ -75,6 +78,9 @@ pub(super) struct Outline<'t> {
     pub(super) emotions: Section<'t>,
     pub(super) moods: Section<'t>,
     pub(super) traits: Section<'t>,
+    pub(super) actions: Section<'t>,
+    pub(super) goals: Section<'t>,
+    pub(super) roles: Section<'t>,
     pub(super) rules: Section<'t>,
     pub(super) has_minds: bool,
 }
@@ -107,7 +113,7 @@ impl<'t> Outline<'t> {
                 );
             }
         }
-        for owner in &outline.traits.items {
+        for owner in outline.traits.items.iter().chain(&outline.roles.items) {
             let list = |(key, list): &(&str, List)| {
                 let body = owner.body.peek(key).filter(|body| !body.is_null())?;
                 Some(Item {
@@ -138,6 +144,9 @@ impl<'t> Outline<'t> {
             ("emotions", "named emotion", &mut self.emotions),
             ("moods", "mood", &mut self.moods),
             ("traits", "trait", &mut self.traits),
+            ("actions", "named action", &mut self.actions),
+            ("goals", "goal", &mut self.goals),
+            ("roles", "role", &mut self.roles),
         ] {
             let map = fields.get(key).filter(|map| map.expect_map(&format!("`{key}`"), report).is_some());
             for (name, body) in map.into_iter().flat_map(Node::pairs) {

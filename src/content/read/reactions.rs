@@ -14,10 +14,10 @@ const REACTION_KEYS: [&str; 5] = ["as", "group", "each", "expect", "suggest"];
 const SPEECH_KEYS: [&str; 8] = ["say", "steps", "choices", "resume", "commit", "urgency", "duration", "means"];
 const EXPECTED_KEYS: &[&str] = &["within", "feel", "social", "when", "of"];
 const SUGGESTED_KEYS: &[&str] = &["feel", "social", "when", "to", "after", "facts"];
-const INNER_KINDS: [&str; 4] = ["appraised", "felt", "met", "unmet"];
+const INNER_KINDS: [&str; 5] = ["appraised", "felt", "met", "unmet", "progress"];
 
 impl Reader {
-    fn amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
+    pub(super) fn amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
         if node.text().is_none() {
             node.report_shape(what, "a number", &mut self.report);
             return None;
@@ -233,6 +233,7 @@ impl Reader {
             self.trait_rules.push((self.contents.rules.len() as u32, Name::from(owner), item.body.place()));
         }
         Some(Box::new(Reaction {
+            is_task: false,
             is_norm: item.list == List::Norms,
             group: fields.get("group").and_then(|node| self.name(node, "`group`")),
             expect: self.prospects(fields.get("expect"), true),

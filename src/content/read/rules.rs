@@ -182,7 +182,7 @@ impl Reader {
         fields.get(key).and_then(|node| node.expect_number(what, -1e15..=1e15, &mut self.report)).unwrap_or(0.0)
     }
 
-    fn names(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+    pub(super) fn names(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
         list.into_iter().flat_map(Node::items).filter_map(|item| self.name(item, what)).collect()
     }
 
@@ -209,7 +209,7 @@ impl Reader {
         events
     }
 
-    fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+    pub(super) fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let speakers = self.alternatives(list, "a character or a kind");
         let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
         if let Some((list, who)) = list.zip(unusable) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Reader;
 use crate::content::yaml::Node;
-use crate::facts::{Name, did_you_mean};
+use crate::facts::{Name, Purpose, did_you_mean};
 use crate::lang::{Mention, Problem, Scope, ScriptId, Vocabulary};
 
 struct NodeScope<'a, 't> {
@@ -55,11 +55,12 @@ impl Scope for NodeScope<'_, '_> {
             Mention::BareWord => return reader.note_bare_word(name, place),
             Mention::Played => return reader.played.push(reader.deferred(name, place)),
             Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),
+            Mention::Valued => reader.note_use(name, Mention::Read),
             Mention::Owner => _ = reader.contents.facts_read.insert(name.clone(), ()),
         }
         let Vocabulary { facts, conditions, characters, .. } = &reader.contents.vocabulary;
         let declaration = reader.contents.vocabulary.declaration(name);
-        if declaration.is_none() && reader.is_strict(place) {
+        if declaration.is_none() && reader.is_strict(place) && !reader.step_facts.contains_key(name) {
             let known =
                 facts.iter().map(|(name, _)| name).chain(conditions.iter().map(|named| &named.name)).chain(characters);
             let near =
@@ -70,6 +71,13 @@ impl Scope for NodeScope<'_, '_> {
                 .hint(near.unwrap_or_else(|| "declare it under `facts`, as `strict` requires".to_owned()));
         } else if declaration.is_none() {
             reader.check_fact_slip(name, place);
+        } else if how == Mention::Written && declaration.is_some_and(|fact| matches!(fact.purpose, Purpose::Memory(_)))
+        {
+            reader.report.error(
+                "conflict",
+                place,
+                format!("`{name}` comes of the events that a character perceives, so a rule cannot set it"),
+            );
         } else if how == Mention::Written && declaration.is_some_and(|declaration| declaration.roll.is_some()) {
             reader.report.error(
                 "conflict",

@@ -40,7 +40,7 @@ impl Reader {
         }
     }
 
-    fn require_trait(&mut self, name: &Name, node: Node<'_>) -> bool {
+    pub(super) fn require_trait(&mut self, name: &Name, node: Node<'_>) -> bool {
         let is_known = self.traits.contains_key(name);
         if !is_known && !self.is_incomplete {
             let hint = did_you_mean(name.as_str(), self.traits.keys().map(Name::as_str));
@@ -110,8 +110,7 @@ impl Reader {
                     .cases
                     .push((when, Formula::Value(Expr::Constant(Value::Flag(true)))));
             }
-            let shifts = fields.get("shifts").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
-            let mut effects: Vec<_> = shifts.filter_map(|node| self.shift(node)).collect();
+            let mut effects = Vec::new();
             // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
             let excluded = self
                 .contents
@@ -125,22 +124,39 @@ impl Reader {
                 change: Change::Set(Expr::Constant(Value::Flag(false))),
                 lasts: None,
             }));
-            for (from, to) in self.pairs_of(fields.get("turns"), "`turns`") {
-                let (Some(from), Some(to), Some(minds)) = (self.emotion(from), self.emotion(to), &self.contents.minds)
-                else {
-                    continue;
-                };
-                let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
-                effects.push(Effect { fact: FactRef::plain(minds.emotion(from).felt_as.clone()), change, lasts: None });
-            }
-            for mut effect in effects {
-                let during = self.shift_condition(&during, &mut effect);
-                self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
-                self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
-            }
-            self.traits.insert(name, during);
+            self.add_shifts(name, during, effects, &fields, body);
         }
-        // The order of files must not matter: `=` comes first, then sums, then products.
+    }
+
+    /// Reads the `shifts` and `turns` of a trait or a role, which are in force along with `more` while `during` holds.
+    pub(super) fn add_shifts(
+        &mut self,
+        name: Name,
+        during: Condition,
+        more: Vec<Effect>,
+        fields: &Fields<'_>,
+        body: Node<'_>,
+    ) {
+        let shifts = fields.get("shifts").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        let mut effects: Vec<_> = shifts.filter_map(|node| self.shift(node)).chain(more).collect();
+        for (from, to) in self.pairs_of(fields.get("turns"), "`turns`") {
+            let (Some(from), Some(to), Some(minds)) = (self.emotion(from), self.emotion(to), &self.contents.minds)
+            else {
+                continue;
+            };
+            let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
+            effects.push(Effect { fact: FactRef::plain(minds.emotion(from).felt_as.clone()), change, lasts: None });
+        }
+        for mut effect in effects {
+            let during = self.shift_condition(&during, &mut effect);
+            self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
+            self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
+        }
+        self.traits.insert(name, during);
+    }
+
+    /// The order of files must not matter: `=` comes first, then sums, then products.
+    pub(super) fn order_shifts(&mut self) {
         let stage = |shift: &Shift| match shift.effect.change {
             Change::Count(Operator::Multiply, _) => 2,
             Change::Count(..) => 1,

@@ -2,17 +2,32 @@
 
 use super::Reader;
 use crate::content::source::Place;
-use crate::content::yaml::{Fields, Node};
+use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::{Term, Variables};
 use crate::facts::{Name, did_you_mean, fold};
-use crate::lang::{Condition, Mention, is_word};
+use crate::lang::{Among, Condition, Mention, is_word};
 use crate::limits;
 
 impl Reader {
-    /// Brings a list of variables into scope. The `?` may be left off here.
-    pub(super) fn bind_variables(&mut self, list: Option<Node<'_>>) -> Vec<Name> {
+    /// Brings a list of variables into scope. The `?` may be left off here. In a map, each has a kind or a list of words.
+    pub(super) fn bind_variables(&mut self, list: Option<Node<'_>>) -> Vec<(Name, Among)> {
         let mut names = Vec::new();
-        for item in list.into_iter().flat_map(Node::items) {
+        let plain =
+            list.into_iter().flat_map(Node::items).filter(|item| item.shape() != Shape::Map).map(|item| (item, None));
+        let ranged =
+            list.into_iter().flat_map(Node::items).flat_map(Node::pairs).map(|(item, among)| (item, Some(among)));
+        let mut items: Vec<_> = plain.chain(ranged).collect();
+        items.sort_by_key(|(item, _)| item.place());
+        for (item, among) in items {
+            let among = match among.filter(|among| !among.is_null()) {
+                Some(words) if words.shape() == Shape::List => {
+                    Among::Words(words.items().filter_map(|word| self.name(word, "a word")).collect())
+                }
+                Some(kind) => {
+                    self.name(kind, "a kind").filter(|kind| kind.folded() != "anyone").map_or(Among::Cast, Among::Kind)
+                }
+                None => Among::Cast,
+            };
             let Some(text) = item.expect_name("a variable", &mut self.report) else { continue };
             let word = text.strip_prefix('?').unwrap_or(text);
             let (name, bound) = (self.intern(&format!("?{word}")), self.variables.get_or_insert_default());
@@ -22,10 +37,19 @@ impl Reader {
                 self.report.error("duplicate-name", item.place(), format!("`{name}` is given twice"));
             } else {
                 bound.push(name.clone());
-                names.push(name);
+                names.push((name, among));
             }
         }
         names
+    }
+
+    /// The `args` of an action or a goal.
+    pub(super) fn parameters(&mut self, list: Option<Node<'_>>) -> Option<Box<Variables>> {
+        let (names, among): (Vec<_>, Vec<_>) = self.bind_variables(list).into_iter().unzip();
+        if let Some(list) = list.filter(|_| names.len() > limits::VARIABLES) {
+            self.report.error("limit", list.place(), format!("there can be at most {} `args`", limits::VARIABLES));
+        }
+        (!names.is_empty()).then(|| Box::new(Variables { each: names.len(), names: names.into(), among: among.into() }))
     }
 
     pub(super) fn variables(&mut self, fields: &Fields<'_>) -> Option<Box<Variables>> {
@@ -37,7 +61,8 @@ impl Reader {
         {
             self.report.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
         }
-        (!names.is_empty()).then(|| Box::new(Variables { names: names.into(), each }))
+        let (names, among): (Vec<_>, Vec<_>) = names.into_iter().unzip();
+        (!names.is_empty()).then(|| Box::new(Variables { names: names.into(), among: among.into(), each }))
     }
 
     pub(super) fn check_variable(&mut self, name: &Name, how: Mention, place: Place) {
@@ -98,7 +123,9 @@ impl Reader {
                 (term.needs, is_tested) = (position as u8 + 1, true);
             }
             let key = if position < variables.each { "each" } else { "any" };
-            if let Some(list) = fields.get(key).filter(|_| !is_tested && was_read_whole) {
+            let is_loose =
+                !is_tested && was_read_whole && matches!(variables.among[position], Among::Cast) && fields.allows(key);
+            if let Some(list) = is_loose.then(|| fields.get(key)).flatten() {
                 self.report
                     .error(
                         "unbound-variable",
@@ -109,4 +136,8 @@ impl Reader {
             }
         }
     }
+}
+
+pub(super) fn count_variables(list: Node<'_>) -> usize {
+    list.items().filter(|item| !item.is_null()).map(|item| item.pairs().count().max(1)).sum()
 }

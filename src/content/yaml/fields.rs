@@ -23,6 +23,11 @@ impl<'t> Fields<'t> {
         Some(fields)
     }
 
+    /// Stands in for a map that could not be read.
+    pub(crate) fn none(keys: &'static [&'static str]) -> Self {
+        Self { keys, entries: SmallVec::new() }
+    }
+
     fn add(&mut self, map: Node<'t>, what: &str, report: &mut Report) {
         let overriding = self.entries.len();
         let mut earlier_value = None;

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use super::beliefs::disclosures;
 use super::thinker::{Inherited, Occasion};
 use super::{Act, Entry, Verb};
 use crate::error::Error;
@@ -9,6 +10,7 @@ use crate::facts::{Name, Nanos, Value, ValueRef};
 use crate::mind::{Part, Topic};
 use crate::world::asked::Asked;
 use crate::world::perform::Changes;
+use crate::world::situation::Situation;
 use crate::world::state::Write;
 use crate::world::talk::Speech;
 use crate::world::{FactArg, NameArg, Query, ValueArg, World};
@@ -75,6 +77,20 @@ enum Role {
     Bystander,
 }
 
+/// What is the same about an event for all who perceive it.
+struct News {
+    topic: Topic,
+    disclosed: Vec<Write>,
+    /// The action that it is a doing of.
+    action: Option<u32>,
+    is_valued: bool,
+    is_spoken: bool,
+    /// It has no targets.
+    is_for_all: bool,
+    /// It could do something even to a character who does not expect it.
+    matters: bool,
+}
+
 /// Why an event set off no feelings or norms in a character.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Missed {
@@ -131,7 +147,7 @@ impl World {
 
     /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
     /// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
-    fn broadcast(
+    pub(super) fn broadcast(
         &mut self,
         mut asked: Asked,
         targets: &[Name],
@@ -159,34 +175,39 @@ impl World {
         let own = asked.facts.len();
         asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
 
-        let mut matters = topic.is_in(&minds.reacted_to);
+        let disclosed = disclosures(&asked, &Situation::new(book, &self.state, &asked));
+        let is_valued = asked.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
+        let action = minds.agency.action_for(&topic);
+        let mut matters = topic.is_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
+        let news = News { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
+        let mut present = Vec::new();
         let occasion = self.occasion(conversation, lasts);
         for (who, role) in doer.into_iter().chain(audience) {
             asked.facts[own].value =
                 if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
             asked.who = Some(who);
-            if let Err(missed) = self.perceive(&topic, &mut asked, role, targets.is_empty(), occasion) {
+            let perceived = self.perceive(&news, &mut asked, role, occasion);
+            if matches!(perceived, Ok(()) | Err(Missed::Expected)) && !news.disclosed.is_empty() {
+                present.extend(asked.who.clone().filter(|who| !present.contains(who)));
+            }
+            if let Err(missed) = perceived {
                 matters |= missed == Missed::Expected;
                 let watches = self.watch.iter_mut().zip(&asked.who);
-                watches.for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&topic.name))));
+                watches
+                    .for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&news.topic.name))));
             }
         }
+        self.share_knowledge(&news.disclosed, &present);
         matters
     }
 
     /// The last of the event's facts is `as`, which is filled in here.
-    fn perceive(
-        &mut self,
-        topic: &Topic,
-        asked: &mut Asked,
-        role: Role,
-        is_for_all: bool,
-        occasion: Occasion,
-    ) -> Result<(), Missed> {
+    fn perceive(&mut self, news: &News, asked: &mut Asked, role: Role, occasion: Occasion) -> Result<(), Missed> {
+        let topic = &news.topic;
         let mut thinker = self.thinker(asked, occasion).ok_or(Missed::Absent)?;
         let terms = &thinker.minds.terms;
-        let may_meet = role == Role::Target || (is_for_all && role != Role::Doer);
-        if !may_meet && !topic.is_in(&thinker.minds.reacted_to) {
+        let may_meet = role == Role::Target || (news.is_for_all && role != Role::Doer);
+        if !may_meet && !news.matters {
             return Ok(());
         }
         let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
@@ -206,9 +227,14 @@ impl World {
         }
         let was_expected = may_meet && thinker.meet(topic, asked);
         if !was_expected {
-            thinker.react(topic, asked, Inherited::default());
+            let reward = news.is_valued.then(|| thinker.reward_from(asked)).flatten();
+            thinker.react_with(topic, asked, Inherited::default(), reward);
         }
+        thinker.take_in(&news.disclosed, asked, news.is_spoken);
+        news.action.into_iter().for_each(|action| thinker.size_up(action, asked));
+        thinker.commit_to_memory(asked);
         thinker.choose();
+        thinker.attend_to_occasion();
         if was_expected { Err(Missed::Expected) } else { Ok(()) }
     }
 
@@ -229,13 +255,14 @@ impl World {
     fn stir_minds(&mut self, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
         let unused = Occasion { conversation, lasts, luck: speech.asked.luck };
         if let Some(mut thinker) = self.thinker(&speech.asked, unused) {
-            thinker.record_writes(speech.rule, &changes.writes);
+            thinker.record_writes(Some(speech.rule), &changes.writes);
         }
         for impacts in changes.impacts.chunk_by(|left, right| left.who == right.who) {
             let asked = Asked { who: impacts[0].who.clone(), ..speech.asked.clone() };
             let occasion = self.occasion(conversation, lasts);
             if let Some(mut thinker) = self.thinker(&asked, occasion) {
                 thinker.absorb(impacts, &asked, Inherited::default());
+                thinker.commit_to_memory(&asked);
                 thinker.choose();
             }
         }

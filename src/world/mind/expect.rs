@@ -192,6 +192,7 @@ impl World {
                 members.into_iter().map(|member| (thinker.weigh(&member.utility, asked.from.as_ref()).0, member));
             let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
             thinker.conclude(Verb::Unmet, kind, least, &asked);
+            thinker.commit_to_memory(&asked);
             thinker.choose();
         }
         self.state.talk.settle(occasion.conversation, self.state.now);

@@ -110,6 +110,8 @@ impl Thinker<'_> {
         let toward = episode.toward().cloned();
         self.state.add_episode(book, who, episode);
         self.feed_moods(emotion, intensity);
+        let declared = self.minds.emotion(emotion);
+        self.impression.add(&declared.name, declared.is_pleasant, intensity);
         if let Some(Value::Text(other)) = &toward {
             self.move_attitude(other, self.minds.emotion(emotion).attitude * intensity);
         }
@@ -187,35 +189,60 @@ impl Thinker<'_> {
 
     /// Appraisals add up, unless they name different people or things. Each sum is an inner event.
     fn appraise(&mut self, impacts: &[Impact], asked: &Asked, inherited: Inherited) {
-        let mut sums: Vec<Impact> = Vec::new();
-        for impact in impacts.iter().filter(|impact| !impact.appraisal.is_empty()) {
+        for impact in impacts {
             for Write { name, args, value, .. } in &impact.appraisal {
                 self.record(
                     impact.rule,
                     Entry { value: value.clone(), ..Entry::new(Verb::Appraised, name, args.clone()) },
                 );
             }
+        }
+        for (sum, topic, appraised) in self.appraisals(impacts, asked) {
+            let ignores_habit = sum.ignores_habit || inherited.ignores_habit;
+            self.raise(
+                &topic,
+                appraised,
+                sum.rule,
+                Inherited { trauma: sum.trauma.max(inherited.trauma), ignores_habit },
+            );
+        }
+    }
+
+    pub(super) fn appraisals(&mut self, impacts: &[Impact], asked: &Asked) -> Vec<(Impact, Topic, Asked)> {
+        let mut sums: Vec<Impact> = Vec::new();
+        for impact in impacts.iter().filter(|impact| !impact.appraisal.is_empty()) {
             match sums.iter_mut().find(|sum| sum.agrees_with(impact)) {
                 Some(sum) => sum.add_appraisal(impact, &self.book.vocabulary),
                 None => sums.push(impact.clone()),
             }
         }
         let terms = &self.minds.terms;
-        for Impact { appraisal, from, rule, trauma, ignores_habit, .. } in sums {
+        let event = |mut sum: Impact| {
             let topic = Topic::new(terms.appraised.clone(), &self.book.vocabulary.names);
-            let facts = asked.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(appraisal).collect();
-            let appraised = self.own_event(Some(&topic.name), from.as_ref(), facts);
-            let ignores_habit = ignores_habit || inherited.ignores_habit;
-            self.raise(&topic, appraised, rule, Inherited { trauma: trauma.max(inherited.trauma), ignores_habit });
-        }
+            let facts = asked
+                .facts
+                .iter()
+                .filter(|fact| fact.name != terms.part)
+                .cloned()
+                .chain(sum.appraisal.drain(..))
+                .collect();
+            let appraised = self.own_event(Some(&topic.name), sum.from.as_ref(), facts);
+            (sum, topic, appraised)
+        };
+        sums.into_iter().map(event).collect()
+    }
+
+    /// Above zero if the emotions are pleasant on the whole.
+    pub(super) fn balance(&self, feel: &[(EmotionId, f64)]) -> f64 {
+        let signed = |(emotion, amount): &(EmotionId, f64)| {
+            if self.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
+        };
+        feel.iter().map(signed).sum::<f64>() + 0.0
     }
 
     /// The emotional utility, the social one, and what the two are worth to this character.
     pub(super) fn weigh(&self, utility: &Utility, other: Option<&Name>) -> (f64, [f64; 2]) {
-        let signed = |(emotion, amount): &(EmotionId, f64)| {
-            if self.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
-        };
-        let parts = [utility.feel.iter().map(signed).sum::<f64>() + 0.0, utility.social];
+        let parts = [self.balance(&utility.feel), utility.social];
         let asked = Asked { from: other.cloned(), ..Asked::by(self.who.clone()) };
         let worth = self.consider(&asked, |now| now.formula_number(&self.minds.terms.worth, &parts));
         (worth.unwrap_or(0.0), parts)

@@ -31,6 +31,14 @@ pub(crate) enum Verb {
     Chose,
     PassedOver,
     Ignored,
+    OutOfReach,
+    Adopted,
+    Planned,
+    Suspended,
+    Resumed,
+    Achieved,
+    Failed,
+    Dropped,
 }
 
 impl Verb {
@@ -42,7 +50,8 @@ impl Verb {
             Self::Moved => &["amount", "novelty"],
             Self::Expected => &["emotional", "social", "seconds"],
             Self::Met | Self::Unmet | Self::Chose | Self::PassedOver => &["emotional", "social"],
-            Self::Appraised | Self::Set | Self::Ignored => &[],
+            Self::Planned => &["steps", "odds"],
+            _ => &[],
         }
     }
 }

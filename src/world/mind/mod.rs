@@ -5,15 +5,18 @@
 //! comes of that (an appraisal, a felt emotion, a met expectation) is an *inner* event, which the
 //! same character's rules answer in turn. Last, one suggestion of each kind is chosen.
 
+mod beliefs;
 mod episodes;
 mod event;
 mod expect;
 mod feel;
 mod impact;
 mod journal;
+mod memories;
 mod react;
 mod suggest;
 mod thinker;
+pub(in crate::world) mod will;
 
 use std::collections::VecDeque;
 
@@ -22,8 +25,10 @@ pub use event::Event;
 pub(super) use expect::Expected;
 pub(super) use impact::{Act, Impact, Utility};
 pub(crate) use journal::{Cause, Entry, Verb, Watch};
+pub(super) use memories::Recollection;
 pub(super) use react::Deed;
 pub(super) use thinker::name_cycle;
+pub use will::{Branch, Decision, Plan};
 
 /// What a character holds besides facts.
 #[derive(Clone, Default)]
@@ -33,4 +38,6 @@ pub(super) struct Mind {
     pub(super) expected: Vec<Expected>,
     /// The oldest first.
     pub(super) journal: VecDeque<Entry>,
+    pub(super) memories: Vec<Recollection>,
+    pub(super) will: will::Will,
 }

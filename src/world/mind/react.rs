@@ -52,20 +52,45 @@ fn group(rule: &Rule) -> Option<&Name> {
 
 impl<'a> Thinker<'a> {
     pub(super) fn react(&mut self, topic: &Topic, asked: &Asked, inherited: Inherited) {
+        self.react_with(topic, asked, inherited, None);
+    }
+
+    /// The feeling that an event would bring, by the character's own rules. Nothing changes.
+    pub(super) fn foresee(&mut self, topic: &Topic, asked: &Asked) -> f64 {
+        let hits = if topic.is_in(&self.minds.reacted_to) { self.matches(topic, asked) } else { Hits::new() };
+        let impacts = self.plan(&hits, asked).map(|plan| plan.changes.impacts).unwrap_or_default();
+        let direct: f64 = impacts.iter().map(|impact| self.balance(&impact.feel)).sum();
+        let appraisals =
+            if topic.name == self.minds.terms.appraised { Vec::new() } else { self.appraisals(&impacts, asked) };
+        direct + appraisals.iter().map(|(_, topic, appraised)| self.foresee(topic, appraised)).sum::<f64>()
+    }
+
+    /// `reward` is an appraisal that no rule has given. It joins the first that any does.
+    pub(super) fn react_with(
+        &mut self,
+        topic: &Topic,
+        asked: &Asked,
+        inherited: Inherited,
+        reward: Option<super::Impact>,
+    ) {
         if !topic.is_in(&self.minds.reacted_to) {
-            return;
+            return self.absorb(reward.as_slice(), asked, inherited);
         }
         self.trace.iter_mut().for_each(|trace| self.state.add_to_trace(asked, trace));
         let mut hits = self.matches(topic, asked);
         while !hits.is_empty() {
             match self.plan(&hits, asked) {
-                Ok(plan) => return self.commit(plan, asked, inherited),
+                Ok(mut plan) => {
+                    plan.changes.impacts.extend(reward);
+                    return self.commit(plan, asked, inherited);
+                }
                 Err((position, cause)) => {
                     let rule = self.book.describe(hits.remove(position).0);
                     self.notes.fault(format_args!("{rule} was passed over: {cause}"));
                 }
             }
         }
+        self.absorb(reward.as_slice(), asked, inherited);
     }
 
     /// Best first. On equal ranks a rule for the event's name beats one for its kind, and then one
@@ -144,7 +169,7 @@ impl<'a> Thinker<'a> {
         self.state.apply(self.book, &plan.changes, &[]);
         let mut start = 0;
         for (rule, end) in plan.applied {
-            self.record_writes(rule, &plan.changes.writes[std::mem::replace(&mut start, end)..end]);
+            self.record_writes(Some(rule), &plan.changes.writes[std::mem::replace(&mut start, end)..end]);
             self.watch.iter_mut().for_each(|watch| watch.applied.push(rule));
         }
         if self.state.deeds.len() < limits::WAITING_ACTIONS {

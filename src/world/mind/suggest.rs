@@ -1,5 +1,6 @@
 //! Chooses among suggestions, and carries out the ones that are accepted.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::thinker::Thinker;
@@ -97,19 +98,28 @@ impl Thinker<'_> {
                 luck.of(stable_hash(option.event.name.folded())).0,
             )
         });
+        // The best that can be done. One that is an action or a goal goes to the planner.
+        let mut is_planned = false;
+        let is_in_reach = |(_, option): &(_, Suggestion)| {
+            let taken = self.take_on(&option.event.name, to.as_ref());
+            is_planned = taken.is_some();
+            taken != Some(false)
+        };
+        let best = weighed.iter().position(is_in_reach).unwrap_or(0);
         for (place, ((worth, parts), option)) in weighed.iter().enumerate() {
-            let entry = Entry::new(
-                if place == 0 { Verb::Chose } else { Verb::PassedOver },
-                &option.event.name,
-                to.clone().map(Value::Text),
-            );
+            let verb = match place.cmp(&best) {
+                Ordering::Less => Verb::OutOfReach,
+                Ordering::Equal => Verb::Chose,
+                Ordering::Greater => Verb::PassedOver,
+            };
+            let entry = Entry::new(verb, &option.event.name, to.clone().map(Value::Text));
             self.chain.push(option.seconded_by);
             self.record(Some(option.rule), entry.with(*worth, parts));
             self.chain.pop();
         }
-        let Suggestion { event, utility, delay, mut facts, rule, .. } = weighed.swap_remove(0).1;
+        let Suggestion { event, utility, delay, mut facts, rule, .. } = weighed.swap_remove(best).1;
         self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&names.resolve(event.way())));
-        if !event.is_nothing() {
+        if !event.is_nothing() && !is_planned {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
             self.prompt(&event.name, to.clone(), facts, delay, Origin::Suggestion(rule));
         }
@@ -118,7 +128,7 @@ impl Thinker<'_> {
 }
 
 impl World {
-    /// Does what a character chose to: an action, with a line if there is one and it is free to speak. Others see it.
+    /// Does what a character chose to, for others to see.
     pub(in crate::world) fn carry_out(
         &mut self,
         number: u64,
@@ -130,23 +140,9 @@ impl World {
         if !self.state.cast.is_present(book, who) || !self.state.cast.is_present(book, pending.from.as_ref()) {
             return Err(Some(Silence::Absent));
         }
-        let (topic, score) =
-            (Topic::new(pending.on.clone(), &book.vocabulary.names), book.rules[rule as usize].base_score());
-        let has_lines = book.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
-        let luck = self.state.luck.next();
-        let line =
-            has_lines.then(|| self.answer_pending(number, pending, who, luck)).transpose().unwrap_or_else(|silence| {
-                self.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
-                None
-            });
-        let is_told = line.as_ref().is_some_and(|line| line.means(&topic.kind));
-        let mut response = line.unwrap_or_else(|| self.blank_response(rule, score));
-        let said = Arc::make_mut(&mut response.0);
-        let args = pending.facts.iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?)));
-        said.doings.add(&pending.on, args);
-        said.doings.put_last_first();
-        said.who = said.who.take().or_else(|| who.cloned());
-        let lasts = said.duration;
+        let kind = Topic::new(pending.on.clone(), &book.vocabulary.names).kind;
+        let response = self.act_out(number, pending, rule, pending.facts.len());
+        let (is_told, lasts) = (response.means(&kind), response.0.duration);
         happenings.push(Happening::Line(response));
         if !is_told {
             let act = Act {
@@ -160,6 +156,29 @@ impl World {
             self.hold_for_finished(number, earlier);
         }
         Ok(())
+    }
+
+    /// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
+    pub(super) fn act_out(&mut self, number: u64, pending: &Pending, rule: u32, args: usize) -> Response {
+        let (book, who) = (&*self.rulebook.book, pending.issuer.as_ref());
+        let (topic, score) =
+            (Topic::new(pending.on.clone(), &book.vocabulary.names), book.rules[rule as usize].base_score());
+        let has_lines = book.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
+        let luck = self.state.luck.next();
+        let line =
+            has_lines.then(|| self.answer_pending(number, pending, who, luck)).transpose().unwrap_or_else(|silence| {
+                self.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
+                None
+            });
+        let mut response = line.unwrap_or_else(|| self.blank_response(rule, score));
+        let said = Arc::make_mut(&mut response.0);
+        said.doings.add(
+            &pending.on,
+            pending.facts[..args].iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))),
+        );
+        said.doings.put_last_first();
+        said.who = said.who.take().or_else(|| who.cloned());
+        response
     }
 }
 

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::memories::Impression;
 use super::suggest::Suggestion;
-use super::{Cause, Entry, Verb, Watch};
+use super::{Cause, Entry, Mind, Verb, Watch};
 use crate::dialogue::{Book, Luck};
 use crate::facts::{Name, Nanos, Purpose, Value, ValueRef, stable_hash};
 use crate::limits;
@@ -50,6 +51,7 @@ pub(super) struct Thinker<'a> {
     pub(super) chain: SmallVec<[Option<u32>; 4]>,
     inner_events: usize,
     pub(super) suggestions: Vec<Suggestion>,
+    pub(super) impression: Impression,
 }
 
 /// The distinct names, in the order met, and round to the first again.
@@ -89,12 +91,13 @@ impl World {
             chain: SmallVec::new(),
             inner_events: 0,
             suggestions: Vec::new(),
+            impression: Impression::default(),
         })
     }
 }
 
 impl Situation<'_> {
-    fn parts_off(&self) -> u16 {
+    pub(super) fn parts_off(&self) -> u16 {
         let is_switch = |fact: &Write| {
             self.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
         };
@@ -127,7 +130,11 @@ impl Thinker<'_> {
         result
     }
 
-    fn name(&self) -> &str {
+    pub(super) fn mind(&mut self) -> &mut Mind {
+        self.state.mind_mut(self.book, self.who.as_ref())
+    }
+
+    pub(super) fn name(&self) -> &str {
         self.who.as_ref().map_or("self", Name::as_str)
     }
 
@@ -181,10 +188,10 @@ impl Thinker<'_> {
     }
 
     /// Notes each write in the journal of the character whose fact it is.
-    pub(super) fn record_writes(&mut self, rule: u32, writes: &[Write]) {
+    pub(super) fn record_writes(&mut self, rule: Option<u32>, writes: &[Write]) {
         for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
             let entry = Entry::new(Verb::Set, &write.name, write.args.clone());
-            let entry = Entry { cause: self.cause.clone(), rule: Some(rule), value: write.value.clone(), ..entry };
+            let entry = Entry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
             self.state.record(self.book, write.whose.name(), entry, self.watch.as_deref_mut());
         }
     }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Value;
-use crate::world::mind::Verb;
+use crate::world::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";
 pub(super) const VERSION: u64 = 1;
@@ -166,6 +166,47 @@ pub(super) struct Mind {
     pub(super) episodes: Vec<Episode>,
     pub(super) expected: Vec<Expected>,
     pub(super) journal: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) memories: Vec<Recollection>,
+    /// Present where there are goals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) will: Option<Will>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Recollection {
+    pub(super) time: Whole,
+    pub(super) event: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) details: Vec<(String, Value)>,
+    pub(super) emotion: Option<String>,
+    pub(super) feeling: Value,
+    pub(super) importance: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Will {
+    pub(super) intentions: Vec<Intention>,
+    pub(super) review_at: Option<Whole>,
+    pub(super) quiet: u8,
+    pub(super) reviews: (Whole, usize),
+    pub(super) conversation: Whole,
+    pub(super) latest: Option<Recollection>,
+    pub(super) decisions: Vec<Decision>,
+}
+
+/// A goal and each step are a name and its arguments.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Intention {
+    pub(super) goal: Vec<String>,
+    pub(super) is_suspended: bool,
+    pub(super) steps: Vec<Vec<String>>,
+    pub(super) running: Option<Whole>,
+    pub(super) steps_done: u32,
+    pub(super) odds: Value,
+    pub(super) plans_made: u32,
+    pub(super) granted: usize,
+    pub(super) next_grant: Whole,
 }
 
 #[derive(Serialize, Deserialize)]

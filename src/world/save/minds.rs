@@ -3,6 +3,7 @@
 use super::capture::text;
 use super::format::{self, Whole};
 use super::restore::Restorer;
+use super::wills;
 use crate::dialogue::Book;
 use crate::facts::{Name, Purpose, Value};
 use crate::lang::Score;
@@ -54,6 +55,8 @@ pub(super) fn mind(book: &Book, mind: &Mind) -> format::Mind {
         episodes: mind.episodes.iter().map(episode).collect(),
         expected: mind.expected.iter().map(expected).collect(),
         journal: mind.journal.iter().map(|own| entry(book, own)).collect(),
+        memories: mind.memories.iter().map(wills::memory).collect(),
+        will: book.has_goals().then(|| wills::will(book, &mind.will)),
     }
 }
 
@@ -68,7 +71,7 @@ pub(super) fn deed(book: &Book, deed: &Deed) -> format::Deed {
     }
 }
 
-fn number(value: &Value) -> f64 {
+pub(super) fn number(value: &Value) -> f64 {
     value.as_number().unwrap_or(0.0)
 }
 
@@ -143,10 +146,12 @@ impl Restorer<'_> {
             });
         }
         saved.journal.iter().for_each(|entry| mind.record(self.entry(entry)));
+        mind.memories = saved.memories.iter().take(limits::MEMORIES).map(|memory| self.recollection(memory)).collect();
         if self.book.minds.is_some() {
             // Any episodes that it has by now are from starting facts that are newer than the save.
             let own = self.state.mind_mut(self.book, who);
             mind.episodes.append(&mut own.episodes);
+            mind.will.review_at = own.will.review_at;
             *own = mind;
         }
     }

@@ -4,6 +4,7 @@ mod capture;
 mod format;
 mod minds;
 mod restore;
+mod wills;
 
 use format::{Envelope, FORMAT, VERSION, Whole};
 
@@ -60,7 +61,9 @@ impl World {
     pub fn reload(&mut self, rulebook: &Rulebook) -> Vec<String> {
         let saved = capture::world(&self.rulebook.book, &self.state);
         (self.rulebook, self.spare) = (rulebook.clone(), None);
-        self.restore(&saved)
+        let dropped = self.restore(&saved);
+        self.state.wake_all(&self.rulebook.book);
+        dropped
     }
 
     fn restore(&mut self, saved: &format::World) -> Vec<String> {

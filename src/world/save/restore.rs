@@ -35,6 +35,8 @@ pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) 
     saved.characters.iter().for_each(|character| restorer.character(character));
     let departed: Vec<_> = saved.departed.iter().map(|name| restorer.name(name)).collect();
     departed.iter().for_each(|name| restorer.state.cast.remove(book, name));
+    // Last, since writing the facts has woken everyone.
+    saved.characters.iter().for_each(|character| restorer.will(character));
     restorer.decks(saved);
     saved.conversations.iter().for_each(|conversation| restorer.conversation(conversation));
     saved.deeds.iter().for_each(|deed| restorer.deed(deed));

@@ -40,6 +40,17 @@ impl World {
         current.map_or_else(|| self.state.talk.next_number(), |(number, _)| number)
     }
 
+    /// When to look again, if a line is playing in this conversation.
+    pub(in crate::world) fn next_lull(&self, number: u64) -> Option<crate::facts::Nanos> {
+        const WHILE_AWAITING_FINISHED: u64 = 250_000_000;
+        let end = |speech: &Speech| match speech.phase {
+            Phase::Speaking(Some(end)) | Phase::Pausing(end) => Some(end.max(self.after(1))),
+            Phase::Speaking(None) => Some(self.after(WHILE_AWAITING_FINISHED)),
+            _ => None,
+        };
+        self.state.talk.conversations.get(&number)?.speeches.iter().filter_map(end).max()
+    }
+
     pub(in crate::world) fn is_awaiting_finished(&self, who: Option<&Name>) -> bool {
         let speeches = self.conversation_of(who).into_iter().flat_map(|(_, own)| &own.speeches);
         speeches.into_iter().any(|speech| speech.phase == Phase::Speaking(None) && speech.speaker.as_ref() == who)

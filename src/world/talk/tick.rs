@@ -75,20 +75,27 @@ impl World {
                 self.state.write(&self.rulebook.book, &unset);
             }
             self.lapse(&unset);
-        } else if let Some(&(_, number)) = self.state.talk.agenda.first() {
+        } else if let Some(&(_, number)) = self.state.talk.agenda.first().filter(|(due, _)| *due <= time) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
                 self.state.talk.close(number);
             }
             self.attend(number, happenings);
             self.state.talk.settle(number, time);
+        } else if self.state.reviews.next().is_some_and(|due| due <= time) {
+            self.review_next(stops, happenings);
         }
         true
     }
 
     #[inline]
     fn next_time(&self) -> Option<Nanos> {
-        self.state.talk.agenda.first().map(|(time, _)| *time).into_iter().chain(self.state.deadlines.next()).min()
+        let state = &self.state;
+        // A fact that expires can give a character cause to think again, at that very moment.
+        let expiry = self.rulebook.book.has_goals().then(|| state.expiries.next()).flatten();
+        let times =
+            [state.talk.agenda.first().map(|(time, _)| *time), state.deadlines.next(), state.reviews.next(), expiry];
+        times.into_iter().flatten().min().map(|time| time.max(state.now))
     }
 
     /// Whether actions are waiting for the next tick.

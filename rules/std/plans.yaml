@@ -1,0 +1,80 @@
+# The settings and formulas of planning. It comes with any action, goal or role.
+pack: plans
+
+facts:
+  # How much others' outcomes count, how much utility counts beside being true to oneself, and how much risk puts it off.
+  care: {range: 0..1, default: 0}
+  pragmatism: {range: 0..1, default: 0.5}
+  risk_aversion: {type: number, default: 0}
+  stranger_affinity: {range: -1..1, default: 1}
+  # How far one action moves a profile.
+  learning_rate: {range: 0..1, default: 0.25}
+
+  # Work for one plan, and for each fiftieth of a second; steps in a plan; and plans that a search offers to choose from.
+  planning.budget: {range: 1..1000000, default: 20000}
+  planning.pace: {range: 1..1000000, default: 2000}
+  planning.steps: {range: 1..64, default: 32}
+  planning.options: {range: 1..16, default: 4}
+
+  # The engine keeps these up to date.
+  failures: {args: [action, first_argument], range: 0..1000000, half_life: 5m}
+  seen: {type: number, args: [other, category]}
+  scored: {type: number, args: action}
+  predicted: {type: text, args: other}
+
+  mind.urgency:
+    type: number
+    args: [goal_weight, role_weight, shortfall]
+    formula: ?goal_weight * ?role_weight * ?shortfall
+  mind.affinity:
+    type: number
+    args: other
+    formula:
+      - {if: has attitude(?other), is: $attitude(?other) / 10}
+      - $stranger_affinity
+
+  # The three kinds of node in a tree.
+  mind.leaf:
+    type: number
+    args: [own, others]
+    formula: (1 - $care) * ?own + $care * ?others
+  mind.gamble:
+    type: number
+    args: [mean, deviation]
+    formula: ?mean - $risk_aversion * ?deviation
+  mind.score:
+    type: number
+    args: [utility, misfit]
+    formula: $pragmatism * ?utility + (1 - $pragmatism) * (1 - ?misfit)
+  # What each step on the way adds to a leaf.
+  mind.step:
+    type: number
+    args: [cost, foreseen, remembered]
+    formula: $emotional * (?foreseen + ?remembered) - ?cost
+
+  # How far a tag is from my trait, how well it fits my profile of another, and that profile after seeing it.
+  mind.gap:
+    type: number
+    args: [trait, tag]
+    formula: abs(?trait - ?tag)
+  mind.fit:
+    type: number
+    args: [profile, tag]
+    formula: 1 - abs(?profile - ?tag)
+  mind.learn:
+    type: number
+    args: [profile, tag]
+    formula: ?profile + $learning_rate * (?tag - ?profile)
+
+  # How likely a step is to work. At 0 it is not tried.
+  mind.reliability:
+    type: number
+    args: failures
+    formula:
+      - {if: '?failures < 2.5', is: 'pow(0.5, ?failures)'}
+      - 0
+  # How likely a goal seems, from the odds of its plan and the steps done and left.
+  mind.likelihood:
+    type: number
+    args: [odds, done, left]
+    formula: ?odds * (1 - 0.5 * ?left / (?done + ?left))

@@ -1,0 +1,186 @@
+//! Works out which actions could serve each aim, and which facts goals depend on.
+
+use super::Reader;
+use crate::dialogue::{Contents, Rule};
+use crate::facts::{Name, NameMap, Purpose};
+use crate::lang::{Condition, Expr, FactRef, Formula, Owner, Vocabulary};
+use crate::mind::agency::{Agency, GoalKind};
+
+impl Reader {
+    pub(super) fn survey_agency(&mut self) {
+        let Contents { minds: Some(minds), rules, vocabulary, .. } = &mut self.contents else { return };
+        if self.report.errors() > 0 {
+            return;
+        }
+        let (agency, vocabulary) = (&mut minds.agency, &*vocabulary);
+        let (mut writers, mut reads) = (NameMap::<Vec<u32>>::default(), Vec::new());
+        for (number, action) in (0..).zip(&agency.actions) {
+            let answers = action
+                .answer
+                .iter()
+                .flat_map(|(_, options)| options)
+                .map(|option| agency.actions[*option as usize].rule);
+            let mut read = Reads::new(vocabulary);
+            action.needs.terms.iter().for_each(|term| read.condition(term));
+            for rule in [action.rule]
+                .into_iter()
+                .chain(action.outcomes.iter().map(|outcome| outcome.rule))
+                .chain(answers)
+                .map(|rule| &rules[rule as usize])
+            {
+                rule.when
+                    .iter()
+                    .filter(|_| rule.number != action.rule)
+                    .for_each(|term| read.condition(&term.condition));
+                for effect in &rule.effects.remember {
+                    writers.entry(effect.fact.name.clone()).or_default().push(number);
+                    effect.change.value().into_iter().for_each(|value| read.value(value));
+                }
+            }
+            reads.push(read.facts);
+        }
+        agency.fluents = writers.keys().map(|name| (name.clone(), ())).collect();
+        for (name, fact) in
+            vocabulary.facts.iter().filter(|(name, _)| !writers.contains_key(name) && !writers.is_empty())
+        {
+            let derivation = fact.derivation.map(|index| &vocabulary.derivations[index as usize]);
+            let can_be_written_out = derivation.is_some_and(|own| {
+                own.any.is_none()
+                    && own.shifts.is_empty()
+                    && own.cases.iter().all(|(_, formula)| matches!(formula, Formula::Value(_)))
+            });
+            let mut read = Reads::new(vocabulary);
+            read.named(name, false);
+            if can_be_written_out && read.facts.keys().any(|read| writers.contains_key(read)) {
+                agency.derived_fluents.insert(name.clone(), ());
+            }
+        }
+        let names: Vec<_> = agency.actions.iter().map(|action| action.event.name.clone()).collect();
+        let aims = agency
+            .actions
+            .iter_mut()
+            .map(|action| &mut action.needs)
+            .chain(agency.goals.iter_mut().map(|goal| &mut goal.aim));
+        for aim in aims {
+            let (mut read, allowed) = (Reads::new(vocabulary), std::mem::take(&mut aim.means));
+            aim.terms.iter().for_each(|term| read.condition(term));
+            let (mut open, mut is_taken): (Vec<_>, _) =
+                (read.facts.keys().cloned().collect(), vec![false; reads.len()]);
+            while let Some(fact) = open.pop() {
+                for action in writers
+                    .get(&fact)
+                    .into_iter()
+                    .flatten()
+                    .filter(|action| allowed.is_empty() || allowed.contains(action))
+                {
+                    if !std::mem::replace(&mut is_taken[*action as usize], true) {
+                        open.extend(
+                            reads[*action as usize]
+                                .keys()
+                                .filter(|name| read.facts.insert((*name).clone(), false).is_none())
+                                .cloned(),
+                        );
+                        aim.means.push(*action);
+                    }
+                }
+            }
+            // By name, so that the order of files cannot pick between plans of one cost.
+            aim.means.sort_by_key(|action| names[*action as usize].folded());
+        }
+        survey_values(agency, rules, vocabulary);
+        agency.is_plain = agency.valued.is_empty()
+            && agency.actions.iter().all(|action| {
+                let is_felt =
+                    action.event.is_in(&minds.reacted_to) || rules[action.rule as usize].effects.stirring.is_some();
+                action.tags.is_empty() && action.outcomes.is_empty() && action.answer.is_none() && !is_felt
+            });
+    }
+}
+
+fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
+    let (mut valued, mut watched) = (Reads::new(vocabulary), Reads::new(vocabulary));
+    for role in &agency.roles {
+        role.rewards.iter().for_each(|(fact, _)| valued.named(&fact.name, false));
+        watched.named(&role.name, false);
+    }
+    for goal in &agency.goals {
+        let reads = if goal.kind == GoalKind::Interest { &mut valued } else { &mut watched };
+        goal.aim.terms.iter().for_each(|term| reads.condition(term));
+        rules[goal.rule as usize]
+            .when
+            .iter()
+            .filter(|_| goal.starts_itself)
+            .for_each(|term| watched.condition(&term.condition));
+        [&goal.wanted, &goal.commanded, &goal.status]
+            .into_iter()
+            .chain(goal.need.as_ref().map(|(level, _)| level))
+            .for_each(|fact| watched.named(fact, false));
+    }
+    agency.actions.iter().filter_map(|action| action.until.as_ref()).for_each(|until| watched.condition(until));
+    for (switch, _) in
+        vocabulary.facts.iter().filter(|(_, fact)| fact.purpose == Purpose::Switch && !agency.goals.is_empty())
+    {
+        watched.named(switch, switch.is_world_fact());
+    }
+    let fades = |name: &Name| {
+        vocabulary
+            .declaration(name)
+            .is_some_and(|fact| fact.half_life.is_some() || matches!(fact.purpose, Purpose::Emotion(_)))
+    };
+    agency.is_timed = watched.facts.keys().any(fades);
+    (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
+}
+
+/// The facts that something reads, through formulas and named conditions too, and whether any use is of another's or the world's.
+struct Reads<'a> {
+    vocabulary: &'a Vocabulary,
+    facts: NameMap<bool>,
+}
+
+impl<'a> Reads<'a> {
+    fn new(vocabulary: &'a Vocabulary) -> Self {
+        Self { vocabulary, facts: NameMap::default() }
+    }
+
+    fn condition(&mut self, condition: &Condition) {
+        self.condition_of(condition, false);
+    }
+
+    fn condition_of(&mut self, condition: &Condition, is_others: bool) {
+        match condition {
+            Condition::Named(_, index) => {
+                self.condition_of(&self.vocabulary.conditions[*index as usize].condition, is_others)
+            }
+            _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact, is_others)),
+            _ => condition.parts().iter().for_each(|part| self.condition_of(part, is_others)),
+        }
+    }
+
+    fn value(&mut self, value: &Expr) {
+        value.each_fact(&mut |fact| self.fact(fact, false));
+    }
+
+    fn fact(&mut self, fact: &FactRef, is_others: bool) {
+        self.named(&fact.name, is_others || !matches!(fact.owner, Owner::Speaker));
+    }
+
+    fn named(&mut self, name: &Name, is_others: bool) {
+        if name.is_variable() || self.facts.get(name).is_some_and(|was_others| *was_others || !is_others) {
+            return;
+        }
+        self.facts.insert(name.clone(), is_others);
+        let Some(declaration) = self.vocabulary.declaration(name) else { return };
+        declaration.drain.iter().for_each(|drain| self.named(drain, is_others));
+        declaration.believed.iter().for_each(|belief| self.named(belief, false));
+        let Some(derivation) = declaration.derivation.map(|index| &self.vocabulary.derivations[index as usize]) else {
+            return;
+        };
+        for (when, formula) in &derivation.cases {
+            self.condition_of(when, is_others);
+            if let Formula::Value(value) = formula {
+                value.each_fact(&mut |fact| self.fact(fact, is_others));
+            }
+        }
+        derivation.shifts.iter().for_each(|shift| self.condition_of(&shift.during, is_others));
+    }
+}

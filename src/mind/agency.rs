@@ -1,0 +1,139 @@
+//! Actions, goals and roles, as they are declared. An action, an outcome and a goal are each a
+//! rule too, which holds their variables, their `when` and their effects.
+
+use super::Topic;
+use crate::facts::{Name, NameMap, Nanos};
+use crate::lang::{Condition, Expr, FactRef, Owner};
+
+/// A place on one of the scales that characters' traits are on.
+pub(crate) struct Tag {
+    pub(crate) name: Name,
+    /// The facts that hold how much that trait counts, and what it is thought to be in another.
+    pub(crate) weight: Name,
+    pub(crate) profile: Name,
+    /// The first that holds counts.
+    pub(crate) cases: Vec<(Condition, f64)>,
+}
+
+pub(crate) struct Outcome {
+    pub(crate) event: Topic,
+    pub(crate) rule: u32,
+    pub(crate) chance: f64,
+}
+
+pub(crate) struct Action {
+    pub(crate) event: Topic,
+    /// Its `when` is the gate, which no plan tries to bring about.
+    pub(crate) rule: u32,
+    pub(crate) needs: Aim,
+    pub(crate) cost: Expr,
+    pub(crate) tags: Vec<Tag>,
+    pub(crate) outcomes: Vec<Outcome>,
+    /// Who moves next, and the actions that they might take.
+    pub(crate) answer: Option<(Owner, Vec<u32>)>,
+    pub(crate) uses: Vec<Name>,
+    pub(crate) takes: Option<Nanos>,
+    pub(crate) until: Option<Condition>,
+    pub(crate) is_secret: bool,
+}
+
+/// A state to reach, and the actions that could have a part in reaching it.
+#[derive(Default)]
+pub(crate) struct Aim {
+    pub(crate) terms: Vec<Condition>,
+    pub(crate) means: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum GoalKind {
+    #[default]
+    Story,
+    Command,
+    Need,
+    Interest,
+}
+
+/// A step of an authored plan. With no arguments, the planner picks them.
+pub(crate) struct Call {
+    pub(crate) goal: u32,
+    pub(crate) args: Box<[Expr]>,
+}
+
+pub(crate) struct Method {
+    pub(crate) when: Option<Condition>,
+    pub(crate) steps: Vec<Call>,
+    pub(crate) tags: Vec<Tag>,
+}
+
+/// The first goals are the actions, in order: each action is also the goal of doing it.
+pub(crate) struct Goal {
+    pub(crate) name: Name,
+    pub(crate) rule: u32,
+    pub(crate) kind: GoalKind,
+    /// The facts `wants.NAME`, `commanded.NAME` and `status.NAME`.
+    pub(crate) wanted: Name,
+    pub(crate) commanded: Name,
+    pub(crate) status: Name,
+    /// A character takes it up by itself, when its `when` holds.
+    pub(crate) starts_itself: bool,
+    /// The roles that have it. With none, it is everyone's.
+    pub(crate) roles: Vec<u32>,
+    pub(crate) weight: Expr,
+    pub(crate) worth: Expr,
+    pub(crate) aim: Aim,
+    pub(crate) is_maintained: bool,
+    /// For a need: its level, and the threshold below which it is pursued.
+    pub(crate) need: Option<(Name, Expr)>,
+    pub(crate) methods: Vec<Method>,
+    pub(crate) uses: Vec<Name>,
+    pub(crate) inhibits: Vec<u32>,
+    pub(crate) is_unique: bool,
+    pub(crate) settles: bool,
+    /// How long after it ends it can start itself again.
+    pub(crate) again: Option<Nanos>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Role {
+    /// Also the flag that says it is held.
+    pub(crate) name: Name,
+    pub(crate) is_targeted: bool,
+    pub(crate) is_default: bool,
+    pub(crate) weight: Expr,
+    /// Each with its value and its weight.
+    pub(crate) traits: Vec<(Name, Expr, f64)>,
+    pub(crate) goals: Vec<u32>,
+    pub(crate) rewards: Vec<(FactRef, Expr)>,
+    pub(crate) categories: Vec<(Name, Vec<u32>)>,
+    /// All that it extends, whose tables are merged into its own.
+    pub(crate) ancestors: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Agency {
+    pub(crate) actions: Vec<Action>,
+    pub(crate) goals: Vec<Goal>,
+    pub(crate) roles: Vec<Role>,
+    pub(crate) goal_by_name: NameMap<u32>,
+    /// Facts that actions write, and those whose formulas read such facts.
+    pub(crate) fluents: NameMap<()>,
+    pub(crate) derived_fluents: NameMap<()>,
+    /// Facts that are worth something to some role or interest.
+    pub(crate) valued: NameMap<()>,
+    /// Facts that goals depend on, and whether any character's depends on another's or on the world's.
+    pub(crate) watched: NameMap<bool>,
+    /// Some of those fade, and so change with no write.
+    pub(crate) is_timed: bool,
+    /// Plans differ in nothing but cost, so the cheapest is the best.
+    pub(crate) is_plain: bool,
+}
+
+impl Agency {
+    pub(crate) fn action_for(&self, event: &Topic) -> Option<u32> {
+        event.names().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
+    }
+
+    pub(crate) fn is_action(&self, goal: u32) -> bool {
+        (goal as usize) < self.actions.len()
+    }
+}

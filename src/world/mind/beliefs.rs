@@ -1,0 +1,118 @@
+//! Beliefs. What Ann believes of `bob->rich` is her fact `believed.rich(bob)`, and what she thinks
+//! Cy believes of it is `believed.believed.rich(cy, bob)`. Unset, it is unknown.
+
+use smallvec::SmallVec;
+
+use super::thinker::Thinker;
+use crate::facts::{Declaration, Name, Value, ValueRef};
+use crate::lang::Location;
+use crate::limits;
+use crate::mind::Part;
+use crate::world::World;
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+use crate::world::state::{Whose, Write, by_ref};
+
+impl<'a> Situation<'a> {
+    /// What a hidden fact is from the viewpoint. `None` if the truth holds: it is no hidden fact, or is the believer's own.
+    #[inline]
+    pub(in crate::world) fn belief_in(
+        &self,
+        declaration: &Declaration,
+        location: &Location<'_>,
+    ) -> Option<Option<ValueRef<'a>>> {
+        if self.viewpoint.is_empty() || declaration.believed.is_none() {
+            return None;
+        }
+        let (is_world, owner) = self.owner(location.holder);
+        let beliefs = self.state.memory_of(self.book, false, Some(self.viewpoint[0]));
+        let mut path = self.viewpoint;
+        while let [outer @ .., last] = path {
+            let name = path
+                .iter()
+                .try_fold(location.name, |name, _| self.book.vocabulary.declaration(name)?.believed.as_ref());
+            let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
+            let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
+            let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts.get(name, &args));
+            if held.is_some() || is_world || owner != Some(*last) {
+                return Some(held.map(|held| held.value.by_ref()));
+            }
+            path = outer;
+        }
+        None
+    }
+}
+
+/// The hidden facts that come with an event. A bare one is the doer's.
+pub(super) fn disclosures(asked: &Asked, situation: &Situation<'_>) -> Vec<Write> {
+    let is_hidden =
+        |fact: &&Write| situation.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.is_hidden);
+    let owned = |fact: &Write| match &fact.whose {
+        Whose::Speaker => Some(Write { whose: Whose::Character(asked.from.clone()?), ..fact.clone() }),
+        _ => Some(fact.clone()),
+    };
+    asked.facts.iter().filter(is_hidden).filter_map(owned).collect()
+}
+
+/// The write by which `believer` comes to believe a fact.
+fn belief_of(fact: &Write, believer: &Name, situation: &Situation<'_>) -> Option<Write> {
+    let name = situation.book.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
+    let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
+    Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
+}
+
+impl Thinker<'_> {
+    /// Seeing is believing. What is said is believed if the speaker is trusted, and the speaker is not moved by it.
+    pub(super) fn take_in(&mut self, facts: &[Write], asked: &Asked, is_spoken: bool) {
+        let Some(me) = self.who.clone().filter(|_| !facts.is_empty() && !self.is_off(Part::Beliefs)) else { return };
+        let news = self.consider(&Asked::by(Some(me.clone())), |now| {
+            let is_trusted = |from: &Name| *from != me && now.flag(&self.minds.terms.trusts, &[ValueRef::Text(from)]);
+            let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
+            let beliefs = others
+                .filter(|_| !is_spoken || asked.from.as_ref().is_none_or(is_trusted))
+                .filter_map(|fact| belief_of(fact, &me, now));
+            beliefs
+                .filter(|belief| {
+                    now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref)
+                })
+                .collect::<Vec<_>>()
+        });
+        news.iter().for_each(|belief| self.state.write(self.book, belief));
+        self.record_writes(None, &news);
+        self.impression.is_informative |= !news.is_empty();
+    }
+}
+
+impl World {
+    /// Each who took in an event knows that the others did too, as far as its depth goes.
+    pub(super) fn share_knowledge(&mut self, facts: &[Write], present: &[Name]) {
+        let book = &*self.rulebook.book;
+        let Some(minds) = book.minds.as_ref().filter(|_| present.len() <= limits::MUTUAL_WITNESSES) else { return };
+        for me in present {
+            let asked = Asked::by(Some(me.clone()));
+            let situation = Situation::new(book, &self.state, &asked);
+            let depth = situation.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
+            let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
+            for _ in
+                (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| situation.parts_off() >> Part::Beliefs as u16 & 1 == 0)
+            {
+                let theirs = |fact: &Write| {
+                    present
+                        .iter()
+                        .filter(|other| Some(*other) != fact.whose.name())
+                        .filter_map(|other| belief_of(fact, other, &situation))
+                        .collect::<Vec<_>>()
+                };
+                layer = layer.iter().flat_map(theirs).collect();
+                beliefs.extend(
+                    layer
+                        .iter()
+                        .filter(|fact| fact.whose.name() != Some(me))
+                        .filter_map(|fact| belief_of(fact, me, &situation)),
+                );
+            }
+            drop(situation);
+            beliefs.iter().for_each(|belief| self.state.write(book, belief));
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Finds courses of action that reach a goal: its authored plans, and else forward search.
+
+use super::Task;
+use super::ground::{Attempt, ground};
+use super::values::Leaning;
+use crate::facts::{Name, Value, ValueRef};
+use crate::lang::Condition;
+use crate::limits;
+use crate::mind::Minds;
+use crate::mind::agency::{Aim, Call};
+use crate::mind::planner::{Problem, Progress, Search, Test};
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+
+#[derive(Clone, Default)]
+pub(super) struct Course<'a> {
+    pub(super) steps: Vec<Task>,
+    /// The tags of authored plans, each with the step that it starts at.
+    pub(super) tags: Vec<(usize, Leaning<'a>)>,
+    /// What the steps before `unimagined` do, if they go as hoped.
+    writes: Vec<Write>,
+    unimagined: Vec<Attempt>,
+}
+
+impl Course<'_> {
+    pub(super) fn of(step: Task) -> Self {
+        Self { steps: vec![step], ..Self::default() }
+    }
+}
+
+pub(super) struct Planning<'a, 's> {
+    pub(super) minds: &'a Minds,
+    pub(super) me: &'s Name,
+    /// The present, as the character believes it to be.
+    pub(super) now: &'s Situation<'s>,
+    /// In the order in which they are called for. Any from an earlier try go on where they stopped.
+    pub(super) searches: &'s mut Vec<Search>,
+    pub(super) searches_used: usize,
+    pub(super) allowance: usize,
+    pub(super) is_cut_short: bool,
+    pub(super) options: usize,
+    pub(super) most_steps: u32,
+    pub(super) expansions: usize,
+    pub(super) out_of_reach: Vec<String>,
+    /// The way to the best state that can be reached, where a search for the goal itself falls short.
+    pub(super) second_best: Option<Course<'a>>,
+}
+
+impl Situation<'_> {
+    /// Adds what a rule would write. What cannot be worked out yet, such as a secret to be learned, gets a stand-in.
+    pub(super) fn suppose(&self, actor: &Name, rule: u32, args: &[Name], writes: &mut Vec<Write>, minds: &Minds) {
+        let rule = &self.book.rules[rule as usize];
+        self.imagining(actor, rule, args, &[], |theirs| {
+            for effect in &rule.effects.remember {
+                if theirs.plan_effect(effect, writes).is_err() {
+                    let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
+                    writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
+                }
+            }
+        });
+    }
+
+    pub(super) fn all_hold(&self, terms: &[Condition]) -> bool {
+        terms.iter().all(|term| term.holds(self))
+    }
+
+    /// The gate that keeps the speaker from a step, if one does.
+    pub(super) fn gate_against(&self, step: &Task, me: &Name, minds: &Minds) -> Option<String> {
+        let rule = self.rule_of(step, minds);
+        if let Some(gone) = step.args.iter().find(|arg| self.state.cast.is_removed(self.book, Some(arg))) {
+            return Some(format!("`{gone}` is gone"));
+        }
+        self.imagining(me, rule, &step.args, &[], |bound| {
+            match rule.when.iter().find(|term| !term.condition.holds(bound)) {
+                _ if !bound.suits(rule) => Some("it is for someone else".to_owned()),
+                Some(term) => Some(format!("`{}` does not hold", term.condition)),
+                None => (bound.reliability(step, minds) == 0.0).then(|| "it keeps failing".to_owned()),
+            }
+        })
+    }
+}
+
+impl<'a> Planning<'a, '_> {
+    fn give_up(&mut self, task: &Task, because: &str) -> Vec<Course<'a>> {
+        let reason = format!("{}: {because}", task.label(self.minds));
+        if !self.out_of_reach.contains(&reason) && self.out_of_reach.len() < limits::OPTIONS {
+            self.out_of_reach.push(reason);
+        }
+        Vec::new()
+    }
+
+    /// Works out the state at the end of a course, which only a later step needs.
+    fn catch_up(&self, course: &mut Course<'_>) {
+        for Attempt { step, outcome, answer } in course.unimagined.drain(..) {
+            let action = &self.minds.agency.actions[step.goal as usize];
+            for rule in [Some(action.rule), outcome.map(|at| action.outcomes[at].rule)].into_iter().flatten() {
+                self.now.suppose(self.me, rule, &step.args, &mut course.writes, self.minds);
+            }
+            if let Some((who, answer)) = answer.as_deref() {
+                self.now.suppose(
+                    who,
+                    self.now.rule_of(answer, self.minds).number,
+                    &answer.args,
+                    &mut course.writes,
+                    self.minds,
+                );
+            }
+        }
+    }
+
+    /// The ways of going on from `course` that get a task done.
+    pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, depth: usize) -> Vec<Course<'a>> {
+        self.expansions += 1;
+        if depth > limits::GOAL_DEPTH
+            || self.expansions > limits::TREE_NODES
+            || course.steps.len() >= self.most_steps as usize
+        {
+            return self.give_up(task, "its plans run too deep or too long");
+        }
+        self.catch_up(&mut course);
+        let (now, me, minds) = (self.now, self.me, self.minds);
+        if minds.agency.is_action(task.goal) {
+            return self.expand_action(task, course);
+        }
+        let (goal, rule) = (&minds.agency.goals[task.goal as usize], now.rule_of(task, minds));
+        if !goal.methods.is_empty()
+            && !goal.aim.terms.is_empty()
+            && now.imagining(me, rule, &task.args, &course.writes, |then| then.all_hold(&goal.aim.terms))
+        {
+            return vec![course];
+        }
+        let mut found = Vec::new();
+        for method in &goal.methods {
+            let tags = now.imagining(me, rule, &task.args, &course.writes, |then| {
+                method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.leanings(&method.tags))
+            });
+            let Some(tags) = tags else { continue };
+            let mut courses = vec![course.clone()];
+            courses[0].tags.extend(tags.into_iter().map(|tag| (course.steps.len(), tag)));
+            for call in &method.steps {
+                courses = courses
+                    .into_iter()
+                    .flat_map(|course| self.follow(call, task, course, depth + 1))
+                    .take(limits::OPTIONS)
+                    .collect();
+            }
+            found.append(&mut courses);
+        }
+        found.truncate(limits::OPTIONS);
+        match (found.is_empty(), goal.aim.terms.is_empty()) {
+            (true, false) => self.reach(&goal.aim, task, course, self.options, depth == 0),
+            (true, true) if self.out_of_reach.is_empty() => self.give_up(task, "none of its plans applies"),
+            _ => found,
+        }
+    }
+
+    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, depth: usize) -> Vec<Course<'a>> {
+        self.catch_up(&mut course);
+        let (now, mut task) = (self.now, Task { goal: call.goal, args: Default::default() });
+        let rule = now.rule_of(&task, self.minds);
+        if call.args.len() < rule.parameters().len() {
+            let choices =
+                now.fitting(rule).into_iter().map(|binding| Task { goal: call.goal, args: binding.characters });
+            let found: Vec<_> =
+                choices.flat_map(|task| self.expand(&task, course.clone(), depth)).take(limits::OPTIONS).collect();
+            return if found.is_empty() { self.give_up(&task, "nothing fits its `args`") } else { found };
+        }
+        let name = |arg: ValueRef<'_>| arg.text().cloned();
+        let args = now.imagining(self.me, now.rule_of(caller, self.minds), &caller.args, &course.writes, |then| {
+            call.args.iter().map(|arg| name(arg.evaluate(then)?)).collect::<Option<_>>()
+        });
+        let Some(args) = args else { return self.give_up(&task, "an argument is not a name") };
+        task.args = args;
+        self.expand(&task, course, depth)
+    }
+
+    /// What the action needs is searched for first, if it does not hold.
+    fn expand_action(&mut self, step: &Task, course: Course<'a>) -> Vec<Course<'a>> {
+        let (now, me, minds) = (self.now, self.me, self.minds);
+        if let Some(gate) = now.gate_against(step, me, minds) {
+            return self.give_up(step, &gate);
+        }
+        let (action, rule) = (&minds.agency.actions[step.goal as usize], now.rule_of(step, minds));
+        let is_ready = now.imagining(me, rule, &step.args, &course.writes, |then| then.all_hold(&action.needs.terms));
+        let mut courses = if is_ready { vec![course] } else { self.reach(&action.needs, step, course, 1, false) };
+        for course in &mut courses {
+            self.catch_up(course);
+            let attempt = now.imagining(me, rule, &step.args, &course.writes, |then| {
+                let likeliest =
+                    then.likely_answers(action, minds).into_iter().max_by(|left, right| left.2.total_cmp(&right.2));
+                (
+                    then.outcomes(action).first().map(|(at, _)| *at),
+                    likeliest.map(|(who, answer, _)| Box::new((who, answer))),
+                )
+            });
+            course.steps.push(step.clone());
+            course.unimagined.push(Attempt { step: step.clone(), outcome: attempt.0, answer: attempt.1 });
+        }
+        courses
+    }
+
+    fn search(&mut self, problem: Problem, wants_second_best: bool) -> (Progress, &Search) {
+        let at = self.searches_used;
+        if !self.searches.get(at).is_some_and(|search| search.problem == problem && search.is_within(self.allowance)) {
+            self.searches.truncate(at);
+            self.searches.push(Search::new(problem));
+        }
+        let search = &mut self.searches[at];
+        let progress =
+            if search.is_hopeless() && !wants_second_best { Progress::Exhausted } else { search.run(self.allowance) };
+        (self.searches_used, self.allowance) = (at + 1, self.allowance.saturating_sub(search.work));
+        self.is_cut_short |= progress == Progress::Unfinished;
+        (progress, search)
+    }
+
+    /// The cheapest way to an aim, and then others, each found by doing without a step of one before.
+    fn reach(&mut self, aim: &Aim, task: &Task, course: Course<'a>, wanted: usize, is_top: bool) -> Vec<Course<'a>> {
+        let (now, me, minds) = (self.now, self.me, self.minds);
+        let (mut problem, attempts) = now.imagining(me, now.rule_of(task, minds), &task.args, &course.writes, |then| {
+            ground(aim, me, then, now, minds)
+        });
+        problem.most_steps = self.most_steps - course.steps.len() as u32;
+        let extended = |moves: &[usize]| {
+            let mut longer = course.clone();
+            longer.steps.extend(moves.iter().map(|at| attempts[*at].step.clone()));
+            longer.unimagined.extend(moves.iter().filter(|_| !is_top).map(|at| attempts[*at].clone()));
+            longer
+        };
+        let spare = (wanted > 1).then(|| problem.clone());
+        let (progress, search) = self.search(problem, is_top);
+        let best = search.plan();
+        if progress != Progress::Found {
+            let unmet = search.unmet();
+            let how = if progress == Progress::Unfinished && !search.is_hopeless() {
+                "was not reached within the budget"
+            } else {
+                "cannot be brought about"
+            };
+            self.second_best = self.second_best.take().or_else(|| is_top.then(|| extended(&best)));
+            unmet.iter().for_each(|at| _ = self.give_up(task, &format!("`{}` {how}", aim.terms[*at])));
+            return Vec::new();
+        }
+        let mut found = vec![extended(&best)];
+        let mut bans: Vec<Vec<usize>> = best.iter().filter(|_| wanted > 1).map(|at| vec![*at]).collect();
+        let mut tried = 0;
+        while let Some((whole, banned)) =
+            spare.as_ref().zip(bans.get(tried).cloned()).filter(|_| found.len() < wanted && tried < 4 * wanted)
+        {
+            let mut problem = whole.clone();
+            let never = problem.add_test(Test::Always(false));
+            let is_banned = |attempt: &Attempt| banned.iter().any(|at| attempts[*at].step == attempt.step);
+            problem
+                .moves
+                .iter_mut()
+                .zip(&attempts)
+                .filter(|(_, attempt)| is_banned(attempt))
+                .for_each(|(way, _)| way.needs.push(never));
+            if let (Progress::Found, search) = self.search(problem, false) {
+                let (moves, other) = (search.plan(), extended(&search.plan()));
+                bans.extend(moves.iter().map(|at| [&banned[..], &[*at]].concat()));
+                found.extend(found.iter().all(|known| known.steps != other.steps).then_some(other));
+            }
+            tried += 1;
+        }
+        found
+    }
+}

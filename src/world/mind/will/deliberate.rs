@@ -1,0 +1,268 @@
+//! Makes a plan for one goal: finds its courses, foresees what they would feel like, and chooses.
+
+use std::cell::{Cell, RefCell};
+
+use super::courses::{Course, Planning};
+use super::tree::Judge;
+use super::{Branch, Decision, Plan, Task};
+use crate::error::Error;
+use crate::facts::{Name, Value, ValueRef, did_you_mean};
+use crate::lang::parse_task;
+use crate::limits;
+use crate::mind::Minds;
+use crate::mind::planner::Search;
+use crate::world::asked::Asked;
+use crate::world::mind::thinker::{Occasion, Thinker};
+use crate::world::state::Write;
+use crate::world::{NameArg, World};
+
+#[derive(Default)]
+pub(super) struct Deliberated {
+    /// `None` if there is no way. Then `second_best` leads to the best state that there is a way to.
+    pub(super) steps: Option<Vec<Task>>,
+    pub(super) second_best: Vec<Task>,
+    /// A search ran out of work, and could go on.
+    pub(super) is_cut_short: bool,
+    pub(super) odds: f64,
+    pub(super) tree: Vec<Branch>,
+    /// Each first step's score, if there were several, and the likeliest move of each other character.
+    pub(super) scores: Vec<(Name, f64)>,
+    pub(super) predictions: Vec<(Name, String)>,
+    pub(super) out_of_reach: Vec<String>,
+}
+
+impl<'a> Thinker<'a> {
+    /// Reads as the character believes things to be.
+    pub(super) fn believing<T: Default>(
+        &self,
+        read: impl FnOnce(&crate::world::situation::Situation<'_>, &Name) -> T,
+    ) -> T {
+        let Some(me) = &self.who else { return T::default() };
+        self.consider(&Asked::by(Some(me.clone())), |truth| truth.seen_by(&[me]).forwarding(truth, |now| read(now, me)))
+    }
+
+    /// One of its settings for planning, as a count.
+    pub(super) fn setting(&self, name: &Name, most: usize) -> usize {
+        self.believing(|now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
+    }
+
+    /// With `wants_tree`, even a lone course is weighed.
+    pub(super) fn deliberate(
+        &mut self,
+        task: &Task,
+        allowance: usize,
+        searches: &mut Vec<Search>,
+        wants_tree: bool,
+    ) -> Deliberated {
+        let (minds, terms) = (self.minds, &self.minds.terms);
+        let has_memories =
+            self.state.mind_of(self.book, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
+        let options =
+            if minds.agency.is_plain && !has_memories { 1 } else { self.setting(&terms.branching, limits::OPTIONS) };
+        let most_steps = self.setting(&terms.most_steps, limits::PLAN_STEPS) as u32;
+        let (mut courses, mut result) = self.believing(|now, me| {
+            let (out_of_reach, second_best) = Default::default();
+            let mut planning = Planning {
+                minds,
+                me,
+                now,
+                searches,
+                searches_used: 0,
+                allowance,
+                is_cut_short: false,
+                options,
+                most_steps,
+                expansions: 0,
+                out_of_reach,
+                second_best,
+            };
+            let courses = planning.expand(task, Course::default(), 0);
+            let Planning { is_cut_short, out_of_reach, second_best, .. } = planning;
+            let second_best = second_best.map(|course| course.steps).unwrap_or_default();
+            (courses, Deliberated { is_cut_short, out_of_reach, second_best, odds: 1.0, ..Deliberated::default() })
+        });
+        let mut chosen = 0;
+        if courses.len() > usize::from(!wants_tree) {
+            let (foreseen, luck) = (self.foresee_all(&courses), self.occasion.luck.next());
+            let (nodes_left, predictions) = (Cell::new(limits::TREE_NODES), RefCell::default());
+            let verdict = self.believing(|now, me| {
+                let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
+                Judge {
+                    minds,
+                    me,
+                    now,
+                    goal: Some(task),
+                    depth,
+                    foreseen: &foreseen,
+                    nodes_left: &nodes_left,
+                    predictions: &predictions,
+                    luck,
+                }
+                .decide(&courses)
+            });
+            let first_step = |(course, score): &(usize, f64)| {
+                Some((minds.agency.goals[courses[*course].steps.first()?.goal as usize].name.clone(), *score))
+            };
+            result.scores = verdict.scores.iter().filter(|_| verdict.scores.len() > 1).filter_map(first_step).collect();
+            (chosen, result.odds, result.tree, result.predictions) =
+                (verdict.course.unwrap_or(0), verdict.odds, verdict.branches, predictions.take());
+        }
+        result.steps = (chosen < courses.len()).then(|| courses.swap_remove(chosen).steps);
+        result
+    }
+
+    /// The event that doing a step is. Its arguments are facts, and the first that is a character is its target.
+    pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
+        let rule = &self.book.rules[self.minds.agency.goals[step.goal as usize].rule as usize];
+        let named = |(parameter, arg): (&Name, &Name)| {
+            Write::passed(&self.book.vocabulary.names.resolve(&parameter.as_str()[1..]), Some(Value::Text(arg.clone())))
+        };
+        let target = step.args.iter().find(|arg| self.state.cast.position(self.book, Some(arg)).is_some());
+        (rule.parameters().iter().zip(&step.args).map(named).collect(), target.cloned())
+    }
+
+    fn foresee_all(&mut self, courses: &[Course<'a>]) -> Vec<(Task, Option<usize>, f64)> {
+        let (minds, mut foreseen) = (self.minds, Vec::<(Task, Option<usize>, f64)>::new());
+        for step in courses.iter().flat_map(|course| &course.steps) {
+            let action = &minds.agency.actions[step.goal as usize];
+            let ways =
+                action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
+            let is_new = foreseen.iter().all(|(known, ..)| known != step);
+            for (outcome, event, rule) in ways.chain([(None, &action.event, None)]).filter(|_| is_new) {
+                let (mut facts, target) = self.facts_of_step(step);
+                facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
+                facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
+                let asked = self.own_event(Some(&event.name), self.who.clone().as_ref(), facts);
+                let own: f64 =
+                    [Some(action.rule), rule].into_iter().flatten().map(|rule| self.feeling_in(rule, step)).sum();
+                foreseen.push((step.clone(), outcome, own + self.foresee(event, &asked)));
+            }
+        }
+        foreseen
+    }
+
+    /// What an action or an outcome says outright that it feels like.
+    fn feeling_in(&self, rule: u32, step: &Task) -> f64 {
+        let rule = &self.book.rules[rule as usize];
+        let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+        let amounts = self.believing(|now, me| {
+            now.imagining(me, rule, &step.args, &[], |now| {
+                feel.map(|(emotion, amount)| (*emotion, now.quantity(amount))).collect::<Vec<_>>()
+            })
+        });
+        self.balance(&amounts)
+    }
+
+    pub(super) fn cost_of(&self, steps: &[Task]) -> f64 {
+        let minds = self.minds;
+        let cost = |step: &Task| &minds.agency.actions[step.goal as usize].cost;
+        self.believing(|now, me| {
+            steps
+                .iter()
+                .map(|step| {
+                    now.imagining(me, now.rule_of(step, minds), &step.args, &[], |now| now.quantity(cost(step)))
+                })
+                .sum()
+        })
+    }
+
+    /// Keeps what `explain` and conditions can ask about a decision.
+    pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberated) {
+        const KEPT: usize = 4;
+        let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
+        made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
+        made.scores
+            .iter()
+            .for_each(|(action, score)| self.set(&terms.scored, &[ValueRef::Text(action)], ValueRef::Number(*score)));
+        for (other, label) in made.predictions.iter().rev() {
+            self.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
+        }
+        let (goal, time) = (task.label(self.minds), self.state.now as f64 / 1e9);
+        let decisions = &mut self.mind().will.decisions;
+        decisions.retain(|old| old.goal != goal);
+        decisions.drain(..(decisions.len() + 1).saturating_sub(KEPT));
+        decisions.push(Decision {
+            goal,
+            time,
+            tree: std::mem::take(&mut made.tree),
+            out_of_reach: made.out_of_reach.clone(),
+        });
+    }
+
+    /// The task that a suggestion names, if it names one, and whether there is a way to do it.
+    pub(in crate::world::mind) fn take_on(&mut self, name: &Name, to: Option<&Name>) -> Option<bool> {
+        let goal = *self.minds.agency.goal_by_name.get(name)?;
+        let declared = &self.minds.agency.goals[goal as usize];
+        let rule = &self.book.rules[declared.rule as usize];
+        let args = match rule.parameters().len() {
+            0 => Some(Default::default()),
+            1 => to.map(|to| [to.clone()].into_iter().collect()),
+            _ => self.believing(|now, _| {
+                now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| args.first() == to)
+            }),
+        };
+        let Some(task) = args.map(|args| Task { goal, args }) else { return Some(false) };
+        let budget = self.setting(&self.minds.terms.budget, limits::PLANNING_WORK);
+        let mut made = self.deliberate(&task, budget, &mut Vec::new(), false);
+        match made.steps {
+            Some(_) => self.set(&declared.wanted, &task.refs(), ValueRef::Flag(true)),
+            None => self.note_decision(&task, &mut made),
+        }
+        self.attend_to_occasion();
+        Some(made.steps.is_some())
+    }
+}
+
+impl World {
+    /// Reads `walk_to(bar)`.
+    pub(super) fn task_called(&self, text: &str) -> Result<(Task, &Minds), Error> {
+        let book = &*self.rulebook.book;
+        let (name, args) = parse_task(text, &book.vocabulary).map_err(Error::new)?;
+        let found = book.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
+        let (goal, minds) = found.ok_or_else(|| {
+            let hint = did_you_mean(
+                name.as_str(),
+                book.minds.iter().flat_map(|minds| &minds.agency.goals).map(|goal| goal.name.as_str()),
+            );
+            Error::new(format!(
+                "there is no action or goal called `{name}`{}",
+                hint.map_or(String::new(), |hint| format!("; {hint}"))
+            ))
+        })?;
+        Ok((Task { goal, args: args.into() }, minds))
+    }
+
+    /// The plan that a character would make now for a goal such as `get_drink(greta)`, with its
+    /// whole budget at once. Nothing changes. To have it carried out, set `commanded.get_drink(greta)`.
+    pub fn plan<'a>(&mut self, who: impl Into<NameArg<'a>>, goal: &str) -> Result<Plan, Error> {
+        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(goal)?);
+        let wanted = book.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
+        if task.args.len() != wanted {
+            return Err(Error::new(format!("`{goal}` should have {wanted} arguments")));
+        }
+        let asked = Asked::by(who.into().to_speaker(book)?);
+        let occasion = Occasion { conversation: 0, lasts: 0, luck: self.state.luck };
+        let thinker = self.thinker(&asked, occasion).filter(|_| asked.who.is_some());
+        let mut thinker =
+            thinker.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
+        let budget = thinker.setting(&thinker.minds.terms.budget, limits::PLANNING_WORK);
+        let made = thinker.deliberate(&task, budget, &mut Vec::new(), false);
+        let (steps, out_of_reach) =
+            made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
+        Ok(Plan {
+            cost: thinker.cost_of(&steps),
+            steps: steps.iter().map(|step| step.label(thinker.minds)).collect(),
+            out_of_reach,
+        })
+    }
+
+    /// How a character chose its plans for its latest four goals, the oldest first.
+    pub fn explain_decisions<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Decision>, Error> {
+        let book = &*self.rulebook.book;
+        Ok(self
+            .state
+            .mind_of(book, who.into().to_speaker(book)?.as_ref())
+            .map(|mind| mind.will.decisions.clone())
+            .unwrap_or_default())
+    }
+}

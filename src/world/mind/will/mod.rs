@@ -1,0 +1,149 @@
+//! What a character is trying to do.
+//!
+//! `review` keeps its goals, and says which go ahead. `courses` finds ways to reach one, from
+//! authored plans and by search. `tree` chooses among those, by what `values` says things are
+//! worth and `profiles` says others will do. `steps` hands the chosen steps to the game.
+
+mod courses;
+mod decision;
+mod deliberate;
+mod ground;
+mod profiles;
+mod review;
+mod schedule;
+mod steps;
+mod tree;
+mod values;
+
+use smallvec::SmallVec;
+
+pub use decision::{Branch, Decision, Plan};
+pub(in crate::world) use schedule::Reviews;
+
+use super::Recollection;
+use crate::dialogue::Rule;
+use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::lang::{Expr, key_of};
+use crate::mind::Minds;
+use crate::mind::planner::Search;
+use crate::world::bind::Binding;
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+
+/// A goal or an action, with its arguments.
+#[derive(Clone, PartialEq)]
+pub(in crate::world) struct Task {
+    pub(in crate::world) goal: u32,
+    pub(in crate::world) args: SmallVec<[Name; 2]>,
+}
+
+impl Task {
+    fn values(&self) -> SmallVec<[Value; 1]> {
+        self.args.iter().cloned().map(Value::Text).collect()
+    }
+
+    fn refs(&self) -> SmallVec<[ValueRef<'_>; 2]> {
+        self.args.iter().map(ValueRef::Text).collect()
+    }
+
+    fn label(&self, minds: &Minds) -> String {
+        let name = &minds.agency.goals[self.goal as usize].name;
+        if self.args.is_empty() { name.as_str().to_owned() } else { key_of(name, &self.values()) }
+    }
+}
+
+#[derive(Clone)]
+pub(in crate::world) struct Intention {
+    pub(in crate::world) task: Task,
+    pub(in crate::world) is_suspended: bool,
+    pub(in crate::world) steps: Vec<Task>,
+    /// The first step is with the game: until this time, or with `Nanos::MAX` until the game reports.
+    pub(in crate::world) running: Option<Nanos>,
+    pub(in crate::world) steps_done: u32,
+    pub(in crate::world) odds: f64,
+    pub(in crate::world) plans_made: u32,
+    /// The work that the plan in the making has been allowed so far, and when it gets more.
+    pub(in crate::world) granted: usize,
+    pub(in crate::world) next_grant: Nanos,
+    /// Only saves doing that work again, so it is not saved.
+    searches: Vec<Search>,
+}
+
+impl Intention {
+    pub(in crate::world) fn new(task: Task) -> Self {
+        let (steps, searches) = Default::default();
+        Self {
+            task,
+            is_suspended: false,
+            steps,
+            running: None,
+            steps_done: 0,
+            odds: 1.0,
+            plans_made: 0,
+            granted: 0,
+            next_grant: 0,
+            searches,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(in crate::world) struct Will {
+    /// The oldest first.
+    pub(in crate::world) intentions: Vec<Intention>,
+    pub(in crate::world) review_at: Option<Nanos>,
+    /// Reviews since anything changed.
+    pub(in crate::world) quiet: u8,
+    /// When the current second of counting began, and the reviews in it.
+    pub(in crate::world) reviews: (Nanos, usize),
+    /// That of the last event that it perceived. Its next step waits for a line there to end.
+    pub(in crate::world) conversation: u64,
+    /// That event, if it has not been remembered.
+    pub(in crate::world) latest: Option<Recollection>,
+    /// The latest for each of a few goals.
+    pub(in crate::world) decisions: Vec<Decision>,
+}
+
+impl<'a> Situation<'a> {
+    fn rule_of(&self, task: &Task, minds: &Minds) -> &'a Rule {
+        &self.book.rules[minds.agency.goals[task.goal as usize].rule as usize]
+    }
+
+    /// Reads with the task's arguments bound, for `actor`, as things would be after `writes`.
+    fn imagining<T: Default>(
+        &self,
+        actor: &Name,
+        rule: &Rule,
+        args: &[Name],
+        writes: &[Write],
+        read: impl FnOnce(&Situation<'_>) -> T,
+    ) -> T {
+        let pairs: crate::world::bind::Pairs<'_> =
+            rule.parameters().iter().zip(args.iter().map(ValueRef::Text)).collect();
+        self.recast(Some(actor), writes, &pairs).forwarding(self, read)
+    }
+
+    fn suits(&self, rule: &Rule) -> bool {
+        rule.who.is_empty() || [self.speaker, self.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
+    }
+
+    /// Each set of arguments for which the speaker passes the `who` and the `when` of an action or a goal.
+    fn fitting(&self, rule: &Rule) -> SmallVec<[Binding; 1]> {
+        match &rule.variables {
+            _ if !self.suits(rule) => SmallVec::new(),
+            Some(variables) => self.bindings(rule, variables).into(),
+            None => {
+                rule.when.iter().all(|term| term.condition.holds(self)).then(Binding::default).into_iter().collect()
+            }
+        }
+    }
+
+    /// An amount that has no value counts as 0.
+    fn quantity(&self, amount: &Expr) -> f64 {
+        amount
+            .evaluate(self)
+            .and_then(ValueRef::number)
+            .unwrap_or(0.0)
+            .clamp(-crate::limits::UTILITY, crate::limits::UTILITY)
+    }
+}

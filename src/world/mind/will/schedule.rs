@@ -1,0 +1,101 @@
+//! When each character next thinks its goals over. One whose facts do not change is left alone.
+
+use std::cmp::Ordering;
+use std::collections::BTreeSet;
+
+use crate::dialogue::Book;
+use crate::facts::{Name, Nanos};
+use crate::world::mind::thinker::Thinker;
+use crate::world::state::{State, Write};
+
+#[derive(Clone, PartialEq, Eq)]
+struct Due(Nanos, Name);
+
+impl Ord for Due {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.0, self.1.folded()).cmp(&(other.0, other.1.folded()))
+    }
+}
+
+impl PartialOrd for Due {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(in crate::world) struct Reviews(BTreeSet<Due>);
+
+impl Reviews {
+    pub(in crate::world) fn next(&self) -> Option<Nanos> {
+        self.0.first().map(|due| due.0)
+    }
+}
+
+impl Book {
+    #[inline]
+    pub(in crate::world) fn has_goals(&self) -> bool {
+        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
+    }
+}
+
+impl State {
+    pub(in crate::world) fn set_review(&mut self, book: &Book, who: &Name, time: Option<Nanos>) {
+        let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
+        old.inspect(|old| _ = self.reviews.0.remove(&Due(*old, who.clone())));
+        self.reviews.0.extend(time.map(|time| Due(time, who.clone())));
+    }
+
+    pub(super) fn review_by(&mut self, book: &Book, who: &Name, time: Nanos) {
+        if time != Nanos::MAX && self.mind_mut(book, Some(who)).will.review_at.is_none_or(|planned| time < planned) {
+            self.set_review(book, who, Some(time));
+        }
+    }
+
+    /// Something has changed for this character.
+    pub(in crate::world) fn wake(&mut self, book: &Book, who: &Name) {
+        if book.has_goals() && self.cast.get(book, Some(who)).is_some_and(|member| !member.is_removed) {
+            self.mind_mut(book, Some(who)).will.quiet = 0;
+            self.review_by(book, who, self.now);
+        }
+    }
+
+    pub(in crate::world) fn wake_all(&mut self, book: &Book) {
+        let everyone: Vec<_> = self.cast.names().take_while(|_| book.has_goals()).cloned().collect();
+        everyone.iter().for_each(|who| self.wake(book, who));
+    }
+
+    #[inline]
+    pub(in crate::world) fn note_change(&mut self, book: &Book, write: &Write) {
+        match book.minds.as_ref().and_then(|minds| minds.agency.watched.get(&write.name)) {
+            Some(true) => self.wake_all(book),
+            Some(false) => write.whose.name().into_iter().for_each(|who| self.wake(book, who)),
+            None => {}
+        }
+    }
+
+    /// In the cast's own spelling. A character that has been removed leaves its place to nobody.
+    pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
+        let Due(time, who) = self.reviews.0.pop_first()?;
+        self.mind_of(book, Some(&who)).filter(|mind| mind.will.review_at == Some(time))?;
+        self.mind_mut(book, Some(&who)).will.review_at = None;
+        self.cast.get(book, Some(&who))?.name.clone()
+    }
+}
+
+impl Thinker<'_> {
+    /// After an event, the character thinks again, and what it does next belongs to that conversation.
+    pub(in crate::world::mind) fn attend_to_occasion(&mut self) {
+        let Some(me) = self
+            .who
+            .clone()
+            .filter(|_| self.book.has_goals() && self.state.cast.position(self.book, self.who.as_ref()).is_some())
+        else {
+            return;
+        };
+        self.state.wake(self.book, &me);
+        if self.occasion.lasts > 0 {
+            self.mind().will.conversation = self.occasion.conversation;
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! Hands steps to the game one at a time, and takes in how each went.
+
+use std::sync::Arc;
+
+use super::Task;
+use super::review::Next;
+use crate::error::Error;
+use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::lang::Facts;
+use crate::limits;
+use crate::world::asked::Asked;
+use crate::world::bind::Binding;
+use crate::world::mind::thinker::{Inherited, Thinker};
+use crate::world::mind::{Cause, Deed, Recollection, Verb, name_cycle};
+use crate::world::perform::{Changes, Scope};
+use crate::world::response::Doings;
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+use crate::world::talk::{Addressee, Origin, Pending};
+use crate::world::{Happening, NameArg, World};
+
+const SECOND: Nanos = 1_000_000_000;
+
+impl Thinker<'_> {
+    /// Tells the game to stop the step that it has, if it has one.
+    pub(super) fn cancel(&mut self, at: usize) {
+        let intention = self.intention(at);
+        let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
+        let (goal, terms, mut doings) = (self.goal(&step), &self.minds.terms, Doings::default());
+        doings.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
+        self.state.deeds.push(Deed { rule: goal.rule, score: Default::default(), who: self.who.clone(), doings });
+    }
+
+    /// Whether the step that is with the game has come to an end by itself.
+    pub(super) fn check_running(&mut self, at: usize) -> Option<Next> {
+        let intention = self.intention(at);
+        let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
+        let is_gone = |task: &Task| task.args.iter().any(|arg| self.state.cast.is_removed(self.book, Some(arg)));
+        if is_gone(&task) {
+            return Some(Next::Conclude(at, false));
+        }
+        let (ends, step) = running?;
+        if is_gone(&step) {
+            self.cancel(at);
+            return None;
+        }
+        let (minds, now) = (self.minds, self.state.now);
+        let until = minds.agency.actions[step.goal as usize].until.as_ref();
+        let has_come = until.map(|until| {
+            self.believing(|now, me| {
+                now.imagining(me, now.rule_of(&step, minds), &step.args, &[], |now| until.holds(now))
+            })
+        });
+        if has_come == Some(true) || ends <= now {
+            return Some(Next::Finish(at, has_come != Some(false)));
+        }
+        self.review_in(if ends == Nanos::MAX { ends } else { ends - now });
+        None
+    }
+
+    /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
+    pub(super) fn check_next_step(&mut self, at: usize) -> bool {
+        let Some(step) = self.intention(at).steps.first().cloned() else { return false };
+        let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
+        let holds = |now: &Situation<'_>, me: &Name| {
+            now.imagining(me, now.rule_of(&step, minds), &step.args, &[], |now| now.all_hold(needs))
+        };
+        if self.believing(|now, me| now.gate_against(&step, me, minds).is_none() && holds(now, me)) {
+            // Trying it shows what the hidden facts that it needs really are.
+            let mut found = Vec::new();
+            self.believing(|now, me| {
+                now.seen_by(&[]).imagining(me, now.rule_of(&step, minds), &step.args, &[], |truth| {
+                    let mut look = |fact: &crate::lang::FactRef| {
+                        let is_hidden = truth.vocabulary().declaration(&fact.name).is_some_and(|fact| fact.is_hidden);
+                        found.extend(
+                            is_hidden
+                                .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
+                                .flatten(),
+                        );
+                    };
+                    needs.iter().for_each(|term| term.each_fact(&mut look));
+                });
+            });
+            self.take_in(&found, &Asked::by(None), false);
+            if found.is_empty() || self.believing(holds) {
+                return true;
+            }
+        }
+        self.intention(at).steps.clear();
+        let now = self.state.now;
+        if let Some(upsetting) =
+            self.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
+        {
+            self.keep(upsetting, [0.0, 0.0, 1.0]);
+        }
+        false
+    }
+
+    /// Counts a step that did not work, and drops the plan.
+    fn note_failure(&mut self, at: usize, step: &Task) {
+        let (terms, name) = (&self.minds.terms, &self.goal(step).name);
+        for args in [[name, step.args.first().unwrap_or(&terms.anyone)], [&terms.anyone; 2]] {
+            self.add(&terms.failures, &args.map(ValueRef::Text), 1.0);
+        }
+        self.intention(at).steps.clear();
+        self.note(Verb::Failed, step);
+        let event = Some(self.book.vocabulary.names.resolve(&format!("{name}.failed")));
+        let details =
+            self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
+        let cause = Cause { time: self.state.now, event, from: self.who.clone() };
+        self.keep(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 }, [0.0, 0.0, 1.0]);
+    }
+
+    /// The effects of an action, an outcome or a goal. If any fails, there are none.
+    fn plan_effects(&mut self, rules: &[u32], task: &Task, asked: &Asked) -> (Changes, Vec<Pending>) {
+        let (mut changes, mut luck, mut sequels) = (Changes::default(), asked.draws, [Vec::new(), Vec::new()]);
+        for rule in rules.iter().map(|rule| &self.book.rules[*rule as usize]) {
+            let binding = Binding { characters: task.args.clone(), preferred: 0 };
+            let planned = Situation::new(self.book, self.state, asked).under(&binding, rule, |bound| {
+                bound.plan_changes(
+                    rule,
+                    Scope { is_rule: true, line: None },
+                    bound.speaker,
+                    &mut luck,
+                    &mut changes,
+                    self.notes,
+                )?;
+                bound.plan_sequels(&rule.effects, rule, &mut Doings::default(), sequels.each_mut(), self.notes)
+            });
+            self.watch.iter_mut().for_each(|watch| watch.applied.push(rule.number));
+            if let Err(cause) = planned.flatten() {
+                self.notes.fault(format_args!("{} had no effects: {cause}", self.book.describe(rule)));
+                return Default::default();
+            }
+        }
+        (changes, sequels.concat())
+    }
+
+    fn commit_effects(&mut self, rule: u32, (changes, sequels): (Changes, Vec<Pending>), asked: &Asked) {
+        self.state.apply(self.book, &changes, &[]);
+        self.record_writes(Some(rule), &changes.writes);
+        sequels.into_iter().for_each(|pending| self.schedule(pending));
+        self.absorb(&changes.impacts, asked, Inherited::default());
+        self.choose();
+    }
+
+    fn conclude_goal(&mut self, at: usize, is_achieved: bool) {
+        let task = self.end(at, Some(is_achieved));
+        let goal = self.goal(&task);
+        self.note(if is_achieved { Verb::Achieved } else { Verb::Failed }, &task);
+        if is_achieved && !self.minds.agency.is_action(task.goal) {
+            let asked = self.own_event(Some(&goal.name), task.args.first(), Vec::new());
+            let effects = self.plan_effects(&[goal.rule], &task, &asked);
+            self.commit_effects(goal.rule, effects, &asked);
+        }
+        self.report_progress(if is_achieved { "done" } else { "failed" }, &task, f64::from(is_achieved));
+    }
+}
+
+impl World {
+    /// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
+    fn think<T>(&mut self, who: &Name, cause: Option<&Name>, think: impl FnOnce(&mut Thinker<'_>) -> T) -> Option<T> {
+        let conversation = self.conversation_for(Some(who));
+        let (asked, occasion) =
+            (Asked { on: cause.cloned(), ..Asked::by(Some(who.clone())) }, self.occasion(conversation, 0));
+        let result = self.thinker(&asked, occasion).as_mut().map(think);
+        self.state.talk.settle(conversation, self.state.now);
+        result
+    }
+
+    /// With `stops`, the character is left alone until something changes for it.
+    pub(in crate::world) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
+        let (book, now) = (&*self.rulebook.book, self.state.now);
+        let Some((who, minds)) = self.state.take_review(book).zip(book.minds.as_ref()) else { return };
+        let will = &mut self.state.mind_mut(book, Some(&who)).will;
+        will.reviews =
+            if now - will.reviews.0.min(now) >= SECOND { (now, 1) } else { (will.reviews.0, will.reviews.1 + 1) };
+        if stops || will.reviews.1 > limits::REVIEWS {
+            let goals: Vec<_> = will.decisions.iter().map(|decision| decision.goal.clone()).collect();
+            if stops || will.reviews.1 == limits::REVIEWS + 1 {
+                self.notes.fault(format_args!(
+                    "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
+                    name_cycle(&goals)
+                ));
+            }
+            let later = (!stops).then_some(will.reviews.0 + SECOND);
+            return self.state.set_review(book, &who, later);
+        }
+        // What fades changes with no write, so it is looked at again, ever more seldom.
+        will.quiet = will.quiet.saturating_add(1);
+        if let Some(pause) =
+            SECOND.checked_shl((will.quiet - 1).into()).filter(|_| minds.agency.is_timed && will.quiet <= 8)
+        {
+            self.state.review_by(book, &who, now.saturating_add(pause));
+        }
+        match self.think(&who, None, |thinker| thinker.review()).flatten() {
+            Some(Next::Start(at)) => self.start_step(&who, at, happenings),
+            Some(Next::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
+            Some(Next::Conclude(at, is_achieved)) => {
+                self.think(&who, None, |thinker| thinker.conclude_goal(at, is_achieved));
+                self.state.wake(&self.rulebook.book, &who);
+            }
+            None => {}
+        }
+    }
+
+    fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
+        let (rulebook, now) = (self.rulebook.clone(), self.state.now);
+        let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
+        let heard = self.state.mind_mut(book, Some(who)).will.conversation;
+        if let Some(quiet) =
+            [heard, self.conversation_for(Some(who))].into_iter().filter_map(|number| self.next_lull(number)).max()
+        {
+            return self.state.review_by(book, who, quiet);
+        }
+        // Any step that this one displaces is cancelled first.
+        self.hand_over_deeds(happenings);
+        let Some((step, (mut facts, target))) = self.think(who, None, |thinker| {
+            let step = thinker.intention(at).steps[0].clone();
+            (step.clone(), thinker.facts_of_step(&step))
+        }) else {
+            return;
+        };
+        let (action, number, args) =
+            (&minds.agency.actions[step.goal as usize], self.state.talk.next_number(), facts.len());
+        facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
+        let (to, issuer, origin) =
+            (Addressee::One(Some(who.clone())), Some(who.clone()), Origin::Suggestion(action.rule));
+        let pending = Pending {
+            to,
+            on: action.event.name.clone(),
+            issuer,
+            from: target,
+            facts,
+            due: now,
+            may_overlap: false,
+            is_waiting: false,
+            origin,
+        };
+        let mut response = self.act_out(number, &pending, action.rule, args);
+        let said = Arc::make_mut(&mut response.0);
+        said.awaits_report = action.takes.is_none() && action.until.is_none();
+        let lasts = said.duration;
+        happenings.push(Happening::Line(response));
+        self.state.mind_mut(book, Some(who)).will.intentions[at].running =
+            Some(action.takes.map_or(Nanos::MAX, |takes| now.saturating_add(takes)));
+        self.state.wake(book, who);
+        if action.takes == Some(0) && action.until.is_none() {
+            self.finish_step(who, at, Some(None), lasts);
+        }
+    }
+
+    /// `how` is `None` if it failed, and else the outcome, or `None` again for one to be drawn.
+    fn finish_step(&mut self, who: &Name, at: usize, how: Option<Option<usize>>, lasts: Nanos) {
+        let rulebook = self.rulebook.clone();
+        let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
+        let intention = &mut self.state.mind_mut(book, Some(who)).will.intentions[at];
+        let (step, is_last) = (intention.steps.remove(0), intention.steps.is_empty());
+        (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(how.is_some()));
+        let (action, goal) =
+            (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
+        self.state.wake(book, who);
+        let Some(outcome) = how else {
+            self.think(who, Some(&action.event.name), |thinker| thinker.note_failure(at, &step));
+            return;
+        };
+        let Some((event, asked, target, effects)) = self.think(who, Some(&action.event.name), |thinker| {
+            let (facts, target) = thinker.facts_of_step(&step);
+            let asked = thinker.own_event(Some(&action.event.name), target.as_ref(), facts);
+            let open = thinker.consider(&asked, |truth| {
+                truth.imagining(who, truth.rule_of(&step, minds), &step.args, &[], |truth| truth.outcomes(action))
+            });
+            let mut left = asked.luck.fraction();
+            let drawn = open.iter().find(|(_, chance)| {
+                left -= chance;
+                left < 0.0
+            });
+            let drawn = drawn.or(open.last());
+            let outcome = outcome.or(drawn.map(|(at, _)| *at)).map(|at| &action.outcomes[at]);
+            let rules: Vec<_> =
+                [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
+            let effects = thinker.plan_effects(&rules, &step, &asked);
+            (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), asked, target, effects)
+        }) else {
+            return;
+        };
+        // Witnesses take it in before the facts change, so that they can tell what is new.
+        let is_news = |write: &&Write| {
+            minds.agency.valued.contains_key(&write.name)
+                || book.vocabulary.declaration(&write.name).is_some_and(|fact| fact.is_hidden)
+        };
+        let facts = asked.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
+        let (conversation, seen) = (
+            self.conversation_for(Some(who)),
+            Asked { on: Some(event.clone()), from: Some(who.clone()), facts, ..Asked::by(None) },
+        );
+        let earlier = self.follow_ups_in(conversation);
+        let targets = target.as_slice().iter().filter(|_| !action.is_secret).cloned().collect::<Vec<_>>();
+        self.broadcast(seen, &targets, action.is_secret.then(Vec::new), conversation, lasts);
+        self.hold_for_finished(conversation, earlier);
+        self.state.talk.settle(conversation, self.state.now);
+        self.think(who, Some(&event), |thinker| {
+            thinker.commit_effects(action.rule, effects, &asked);
+            if is_last && goal.aim.terms.is_empty() {
+                thinker.conclude_goal(at, true);
+            } else if !is_last {
+                thinker.report_likelihood(at);
+            }
+        });
+    }
+
+    /// Says how a step went that the game was given: `done`, `failed`, or the name of one of the
+    /// action's outcomes. With `done`, any outcome is drawn from the seed.
+    pub fn report<'a>(&mut self, who: impl Into<NameArg<'a>>, action: &str, outcome: &str) -> Result<(), Error> {
+        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(action)?);
+        let who = who.into().to_speaker(book)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+        let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
+        let mind = self.state.mind_of(book, Some(&who)).filter(|_| self.state.cast.is_present(book, Some(&who)));
+        let at = mind.and_then(|mind| {
+            mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
+        });
+        let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
+        let declared = &minds.agency.actions[task.goal as usize];
+        let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
+        let how = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
+            Some(position) => Some(Some(position)),
+            None if outcome.eq_ignore_ascii_case("done") => Some(None),
+            None if outcome.eq_ignore_ascii_case("failed") => None,
+            None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
+        };
+        self.finish_step(&who, at, how, 0);
+        Ok(())
+    }
+}
