@@ -90,10 +90,18 @@ pub(crate) const PLANNING_WORK: usize = 1_000_000;
 pub(crate) const PLAN_STEPS: usize = 64;
 pub(crate) const GOAL_DEPTH: usize = 12;
 pub(crate) const OPTIONS: usize = 16;
+/// Goals and steps that are looked at for one plan.
+pub(crate) const EXPANSIONS: usize = 2_000;
+/// Parts of the conditions and effects of one search, and links from an effect to a condition.
+pub(crate) const PROBLEM_PARTS: usize = 200_000;
+/// Futures that one decision tells apart, before it follows only the likeliest.
+pub(crate) const FUTURES: usize = 128;
 /// Nodes of one decision's tree, with those of the decisions that it imagines.
-pub(crate) const TREE_NODES: usize = 2_000;
+pub(crate) const TREE_NODES: usize = 10_000;
 /// Plans that a character makes for one goal before it gives up.
 pub(crate) const ATTEMPTS: u32 = 16;
 /// Goals that one character has at once, and times that it thinks them over in a second of game time.
-pub(crate) const INTENTIONS: usize = 32;
+pub(crate) const INTENTIONS: usize = 64;
 pub(crate) const REVIEWS: usize = 256;
+/// Places among a character's goals that only a command can take.
+pub(crate) const KEPT_FOR_COMMANDS: usize = 8;

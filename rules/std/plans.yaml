@@ -77,4 +77,4 @@ facts:
   mind.likelihood:
     type: number
     args: [odds, done, left]
-    formula: ?odds * (1 - 0.5 * ?left / (?done + ?left))
+    formula: ?odds * (1 - 0.4 * ?left / (?done + ?left))

@@ -143,7 +143,10 @@ impl Stage {
             })
         };
         let decisions = self.world.explain_decisions(who).unwrap_or_default().into_iter();
-        decisions.filter(move |decision| is_wanted(&decision.goal)).map(|decision| decision.to_string())
+        let trees: Vec<_> =
+            decisions.filter(|decision| is_wanted(&decision.goal)).map(|decision| decision.to_string()).collect();
+        let idleness = goal.filter(|_| trees.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
+        trees.into_iter().chain(idleness)
     }
 
     /// All that the last `event` did in minds, and whom it missed.

@@ -202,3 +202,56 @@ fn a_save_of_version_1_in_mid_plan_opens() {
     assert_facts(&world, "ann", "status.settle_up(bob)=done believed.poor(bob)=true remembers(beg,bob)=1");
     assert_eq!(world.explain_decisions("ann").unwrap()[0].goal, "settle_up(bob)");
 }
+
+#[test]
+fn inhibition_never_deadlocks_or_holds_up_a_command() {
+    let yaml = "actions: {sit: {takes: 1s}, stand: {takes: 1s}, sip: {remember: water += 9, takes: 1s}}
+goals:
+  rest: {perform: sit, inhibits: work}
+  work: {perform: stand, inhibits: rest, weight: 5}
+  drink: {level: water, threshold: 5, inhibits: work}";
+    let mut world = cast(yaml);
+    assert_eq!(play(&mut world, "wants.rest=true wants.work=true", 9.0), "stand sit");
+    assert_eq!(play(&mut world, "commanded.rest=true wants.work=true", 9.0), "sit stand");
+    assert_eq!(play(&mut world, "water=0 wants.work=true", 9.0), "sip stand");
+}
+
+#[test]
+fn a_goal_that_cannot_go_on_ends_once() {
+    let yaml = "actions: {tidy: {remember: neat = true, takes: 1s}, wait_about: {takes: 1s}}
+goals:
+  guard: {args: whom, maintain: '?whom->safe'}
+  be_neat: {achieve: neat}
+  prepare: {plans: [[be_neat]]}
+  get_rich: {achieve: rich, plans: [[wait_about]]}";
+    let mut world = cast(yaml);
+    play(&mut world, "bob->safe=true neat=true wants.guard(bob)=true wants.prepare=true", 1.0);
+    world.remove("bob").unwrap();
+    play(&mut world, "wants.get_rich=true", 20.0);
+    assert_facts(&world, "ann", "wants.guard(bob)=false status.prepare=done status.get_rich=failed");
+    assert!(world.explain_decisions("ann").unwrap().last().unwrap().to_string().contains("16 plans were tried"));
+    world.set("ann", "wants.guard(3)", true).unwrap();
+    assert_eq!((wait(&mut world, 60.0).len(), faults(&mut world).len()), (0, 1));
+}
+
+#[test]
+fn too_many_goals_are_reported_and_leave_room_for_a_command() {
+    let mut world =
+        cast("actions: {nod: {takes: 1s}}\ngoals: {peace: {args: whom, when: wary, maintain: 'not ?whom->cross'}}");
+    (0..70).for_each(|at| world.spawn(format!("c{at}").as_str(), None::<&str>).unwrap());
+    world.set("ann", "wary", true).unwrap();
+    wait(&mut world, 1.0);
+    assert!(faults(&mut world)[0].contains("too many goals"));
+    world.set("ann", "commanded.nod", true).unwrap();
+    assert_eq!(wait(&mut world, 1.0), ["1 ann: [nod]"]);
+}
+
+#[test]
+fn a_character_can_plan_to_be_believed() {
+    let yaml = "facts: {stole: {type: flag, hidden: true}}
+actions: {frame: {args: to, remember: '?to->believed.stole(cy) = true', secret: true, takes: 1s}}
+goals: {shift_blame: {args: to, achieve: '?to->believed.stole(cy)'}}";
+    let mut world = cast(yaml);
+    assert_eq!(play(&mut world, "wants.shift_blame(bob)=true", 30.0), "frame");
+    assert_facts(&world, "ann", "status.shift_blame(bob)=done");
+}

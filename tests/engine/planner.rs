@@ -87,7 +87,10 @@ fn a_gate_is_never_brought_about_but_a_need_is() {
   draw: {remember: armed = true}
   attack: {args: to, when: angry, needs: armed, remember: '?to->hurt = true'}
 goals: {revenge: {args: to, achieve: '?to->hurt'}}";
-    assert_eq!(steps(yaml, "", "revenge(bob)"), "revenge(bob): `?to->hurt` cannot be brought about");
+    assert_eq!(
+        steps(yaml, "", "revenge(bob)"),
+        "revenge(bob): `?to->hurt` cannot be brought about (`attack` is ruled out by its `who`, `args` or `when`)"
+    );
     assert_eq!(steps(yaml, "angry=true", "revenge(bob)"), "draw attack(bob)");
 }
 
@@ -162,4 +165,54 @@ fn bad_declarations_are_load_errors_with_their_place() {
         let error = quipwright::Rulebook::from_yaml(yaml).unwrap_err().to_string();
         assert!(error.contains(wanted) && (error.contains(":2:") || error.contains(":3:")), "{error}");
     }
+}
+
+#[test]
+fn a_failure_to_plan_gives_its_cause() {
+    let yaml = "facts: {world.ajar: {type: flag, hidden: true}}
+actions: {push: {needs: world.ajar, remember: inside = true}, earn: {remember: coins += 1}, buy: {needs: coins >= 3}}
+goals: {enter: {achieve: inside}, rule: {who: bob, perform: earn}}";
+    assert!(steps(yaml, "", "enter").ends_with("(nothing is known of `world.ajar`)"));
+    assert!(steps(yaml, "planning.steps=3", "buy").ends_with("within `planning.steps`"));
+    assert_eq!(steps(yaml, "planning.steps=4", "buy"), "earn earn earn buy");
+    assert_eq!(steps(yaml, "", "rule"), "rule: it is for someone else");
+}
+
+#[test]
+fn search_finishes_an_authored_plan_that_falls_short() {
+    let yaml = "actions: {wash: {remember: clean = true}, dress: {remember: smart = true}}
+goals: {ready: {achieve: clean and smart, plans: [[wash]]}}";
+    assert_eq!(steps(yaml, "", "ready"), "wash dress");
+}
+
+#[test]
+fn a_long_gamble_does_not_crowd_out_the_plan_after_it() {
+    let yaml = "actions: {toss: {outcomes: {heads: {chance: 50%}, tails: {chance: 50%}}}, stroll: {cost: 0}}
+goals: {pass_time: {worth: 100, plans: [[toss, toss, toss, toss, toss, toss, toss, toss, toss, toss, toss, toss, toss, toss], [stroll, stroll]]}}";
+    assert_eq!(steps(yaml, "", "pass_time"), "stroll stroll");
+}
+
+#[test]
+fn a_crowd_neither_hides_the_best_option_nor_makes_a_search_endless() {
+    let doubling: String =
+        (1..=10).map(|at| format!("  f{at}: {{type: number, formula: $f{0} + $f{0}}}\n", at - 1)).collect();
+    let mut world = world(&format!(
+        "facts:
+  price: {{type: number, default: 9}}
+  n: {{type: number, default: 0}}
+  f0: {{type: number, formula: $n + 1}}
+{doubling}actions:
+  hire: {{args: to, cost: '?to->price'}}
+  rest: {{cost: 5}}
+  swell: {{args: [x, y], remember: n += $f10}}
+  pair: {{args: [x, y], needs: ok}}
+  allow: {{args: [x, y], needs: key, remember: ok = true}}
+goals: {{help: {{perform: [hire, rest]}}, grow: {{achieve: n > 5}}, wed: {{perform: pair}}}}"
+    ));
+    (0..70).for_each(|at| world.spawn(format!("c{at}").as_str(), None::<&str>).unwrap());
+    assert_eq!(world.plan("c0", "help").unwrap().steps, ["rest"]);
+    world.set("c69", "price", 0).unwrap();
+    assert_eq!(world.plan("c0", "help").unwrap().steps, ["hire(c69)"]);
+    assert!(world.plan("c0", "grow").unwrap().out_of_reach[0].contains("too intricate"));
+    assert!(world.plan("c0", "wed").unwrap().out_of_reach.iter().any(|part| part.contains("`ok` cannot")));
 }

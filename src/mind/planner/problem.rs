@@ -138,6 +138,8 @@ pub(crate) struct Problem {
     pub(crate) moves: Vec<Move>,
     pub(crate) goal: SmallVec<[u32; 4]>,
     pub(crate) most_steps: u32,
+    /// Its parts and links, which setting it up is charged for.
+    pub(crate) size: usize,
 }
 
 impl Problem {
@@ -163,6 +165,11 @@ impl Problem {
         slots.iter().for_each(|slot| self.readers[*slot as usize].push((self.tests.len() as u32, slots.len() == 1)));
         self.tests.push(test);
         self.tests.len() as u32 - 1
+    }
+
+    /// How many times an effect bears on a test.
+    pub(crate) fn links(&self) -> usize {
+        self.moves.iter().flat_map(|way| &way.effects).map(|effect| self.readers[effect.slot as usize].len()).sum()
     }
 
     /// The tests that a move might make true. `scratch` is any state.

@@ -60,11 +60,11 @@ impl Search {
             states: Vec::with_capacity(ROOM * problem.start.len()),
             known: HashTable::with_capacity(ROOM),
             open: BinaryHeap::with_capacity(ROOM),
+            work: (problem.size + problem.moves.len()) / 16,
             problem,
             landmarks,
             best: (0, 0),
             progress: Progress::Unfinished,
-            work: 0,
             work_before: 0,
         };
         search.states.extend_from_slice(&search.problem.start);
@@ -75,6 +75,11 @@ impl Search {
     /// Whether a search with this allowance would have come as far.
     pub(crate) fn is_within(&self, allowance: usize) -> bool {
         self.work_before < allowance
+    }
+
+    /// Whether some path was as long as a plan may be.
+    pub(crate) fn ran_out_of_steps(&self) -> bool {
+        self.nodes.iter().any(|node| node.steps >= self.problem.most_steps)
     }
 
     /// Whether some of the goal is known to be out of reach with no search at all.

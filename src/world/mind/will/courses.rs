@@ -112,7 +112,7 @@ impl<'a> Planning<'a, '_> {
     pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, depth: usize) -> Vec<Course<'a>> {
         self.expansions += 1;
         if depth > limits::GOAL_DEPTH
-            || self.expansions > limits::TREE_NODES
+            || self.expansions > limits::EXPANSIONS
             || course.steps.len() >= self.most_steps as usize
         {
             return self.give_up(task, "its plans run too deep or too long");
@@ -123,6 +123,9 @@ impl<'a> Planning<'a, '_> {
             return self.expand_action(task, course);
         }
         let (goal, rule) = (&minds.agency.goals[task.goal as usize], now.rule_of(task, minds));
+        if !now.suits(rule) {
+            return self.give_up(task, "it is for someone else");
+        }
         if !goal.methods.is_empty()
             && !goal.aim.terms.is_empty()
             && now.imagining(me, rule, &task.args, &course.writes, |then| then.all_hold(&goal.aim.terms))
@@ -130,7 +133,7 @@ impl<'a> Planning<'a, '_> {
             return vec![course];
         }
         let mut found = Vec::new();
-        for method in &goal.methods {
+        for (position, method) in goal.methods.iter().enumerate() {
             let tags = now.imagining(me, rule, &task.args, &course.writes, |then| {
                 method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.leanings(&method.tags))
             });
@@ -144,9 +147,13 @@ impl<'a> Planning<'a, '_> {
                     .take(limits::OPTIONS)
                     .collect();
             }
-            found.append(&mut courses);
+            found.extend((0..).zip(courses).map(|(turn, course)| (turn, position, course)));
         }
+        // Where there are too many, each plan keeps a share.
+        found.sort_by_key(|(turn, ..)| *turn);
         found.truncate(limits::OPTIONS);
+        found.sort_by_key(|(_, position, _)| *position);
+        let found: Vec<_> = found.into_iter().map(|(.., course)| self.complete(&goal.aim, task, course)).collect();
         match (found.is_empty(), goal.aim.terms.is_empty()) {
             (true, false) => self.reach(&goal.aim, task, course, self.options, depth == 0),
             (true, true) if self.out_of_reach.is_empty() => self.give_up(task, "none of its plans applies"),
@@ -154,15 +161,45 @@ impl<'a> Planning<'a, '_> {
         }
     }
 
+    /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.
+    fn complete(&mut self, aim: &Aim, task: &Task, mut course: Course<'a>) -> Course<'a> {
+        self.catch_up(&mut course);
+        let rule = self.now.rule_of(task, self.minds);
+        if self.now.imagining(self.me, rule, &task.args, &course.writes, |then| then.all_hold(&aim.terms)) {
+            return course;
+        }
+        self.reach(aim, task, course.clone(), 1, false).pop().unwrap_or(course)
+    }
+
+    /// Those that can be done at once come first, and then the cheapest, since only so many are weighed.
+    fn rank(&self, steps: &mut [Task], course: &Course<'_>) {
+        let (now, minds) = (self.now, self.minds);
+        steps.sort_by_cached_key(|step| {
+            let action = minds.agency.actions.get(step.goal as usize)?;
+            now.imagining(self.me, now.rule_of(step, minds), &step.args, &course.writes, |then| {
+                Some((!then.all_hold(&action.needs.terms), (then.quantity(&action.cost) * 1e6) as i64))
+            })
+        });
+    }
+
     fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, depth: usize) -> Vec<Course<'a>> {
         self.catch_up(&mut course);
         let (now, mut task) = (self.now, Task { goal: call.goal, args: Default::default() });
         let rule = now.rule_of(&task, self.minds);
         if call.args.len() < rule.parameters().len() {
-            let choices =
-                now.fitting(rule).into_iter().map(|binding| Task { goal: call.goal, args: binding.characters });
-            let found: Vec<_> =
-                choices.flat_map(|task| self.expand(&task, course.clone(), depth)).take(limits::OPTIONS).collect();
+            let mut choices: Vec<_> = now
+                .fitting(rule)
+                .into_iter()
+                .map(|binding| Task { goal: call.goal, args: binding.characters })
+                .collect();
+            if choices.len() > limits::OPTIONS {
+                self.rank(&mut choices, &course);
+            }
+            let found: Vec<_> = choices
+                .iter()
+                .flat_map(|task| self.expand(task, course.clone(), depth))
+                .take(limits::OPTIONS)
+                .collect();
             return if found.is_empty() { self.give_up(&task, "nothing fits its `args`") } else { found };
         }
         let name = |arg: ValueRef<'_>| arg.text().cloned();
@@ -216,10 +253,22 @@ impl<'a> Planning<'a, '_> {
     /// The cheapest way to an aim, and then others, each found by doing without a step of one before.
     fn reach(&mut self, aim: &Aim, task: &Task, course: Course<'a>, wanted: usize, is_top: bool) -> Vec<Course<'a>> {
         let (now, me, minds) = (self.now, self.me, self.minds);
-        let (mut problem, attempts) = now.imagining(me, now.rule_of(task, minds), &task.args, &course.writes, |then| {
-            ground(aim, me, then, now, minds)
-        });
-        problem.most_steps = self.most_steps - course.steps.len() as u32;
+        if self.allowance == 0 {
+            self.is_cut_short = true;
+            return self.give_up(task, "it was not reached within the budget");
+        }
+        let rule = now.rule_of(task, minds);
+        let Some((mut problem, attempts)) =
+            now.imagining(me, rule, &task.args, &course.writes, |then| ground(aim, me, then, now, minds))
+        else {
+            self.allowance = 0;
+            return self.give_up(
+                task,
+                "its actions are too many or too intricate to search; narrow them with `using` or `args`",
+            );
+        };
+        let own_step = usize::from(minds.agency.is_action(task.goal));
+        problem.most_steps = self.most_steps.saturating_sub((course.steps.len() + own_step) as u32);
         let extended = |moves: &[usize]| {
             let mut longer = course.clone();
             longer.steps.extend(moves.iter().map(|at| attempts[*at].step.clone()));
@@ -233,11 +282,18 @@ impl<'a> Planning<'a, '_> {
             let unmet = search.unmet();
             let how = if progress == Progress::Unfinished && !search.is_hopeless() {
                 "was not reached within the budget"
+            } else if !search.is_hopeless() && search.ran_out_of_steps() {
+                "was not reached within `planning.steps`"
             } else {
                 "cannot be brought about"
             };
+            let obstacles = if self.out_of_reach.len() < limits::OPTIONS {
+                now.imagining(me, rule, &task.args, &course.writes, |then| then.obstacles(aim, now, minds))
+            } else {
+                String::new()
+            };
             self.second_best = self.second_best.take().or_else(|| is_top.then(|| extended(&best)));
-            unmet.iter().for_each(|at| _ = self.give_up(task, &format!("`{}` {how}", aim.terms[*at])));
+            unmet.iter().for_each(|at| _ = self.give_up(task, &format!("`{}` {how}{obstacles}", aim.terms[*at])));
             return Vec::new();
         }
         let mut found = vec![extended(&best)];

@@ -28,6 +28,7 @@ struct Grounder<'a> {
     slots: HashTable<(u64, Slot, Write)>,
     /// Text that the rulebook has no number for.
     texts: Vec<Name>,
+    parts: usize,
 }
 
 impl Grounder<'_> {
@@ -91,7 +92,9 @@ impl Grounder<'_> {
     }
 
     fn term(&mut self, value: &Expr, now: &Situation<'_>) -> Term {
+        self.parts += 1;
         match value {
+            _ if self.parts > limits::PROBLEM_PARTS => Term::Known(Val::UNSET),
             Expr::Constant(value) => Term::Known(self.val(Some(value.by_ref()), now)),
             Expr::Fact(fact) => self.fact(fact, now),
             Expr::Arithmetic(operator, sides) => {
@@ -101,6 +104,10 @@ impl Grounder<'_> {
     }
 
     fn test(&mut self, condition: &Condition, now: &Situation<'_>) -> Test {
+        self.parts += 1;
+        if self.parts > limits::PROBLEM_PARTS {
+            return Test::Always(false);
+        }
         let mut compare =
             |fact, comparison, value| Test::Compare(self.fact(fact, now), comparison, self.term(value, now));
         match condition {
@@ -216,19 +223,21 @@ impl Grounder<'_> {
 }
 
 /// `now` has the goal's arguments bound, and the effects of any earlier steps. Gates are tested in `present`, which has neither.
+/// There is no problem if it would be too large.
 pub(super) fn ground(
     aim: &Aim,
     me: &Name,
     now: &Situation<'_>,
     present: &Situation<'_>,
     minds: &Minds,
-) -> (Problem, Vec<Attempt>) {
+) -> Option<(Problem, Vec<Attempt>)> {
     let room = aim.means.len();
     let mut grounder = Grounder {
         minds,
         problem: Problem::with_room(room),
         slots: HashTable::with_capacity(room + 4),
         texts: Vec::new(),
+        parts: 0,
     };
     let mut attempts = Vec::with_capacity(room);
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
@@ -238,9 +247,8 @@ pub(super) fn ground(
         for binding in present.fitting(rule) {
             let step = Task { goal: *action, args: binding.characters };
             let reliability = if has_failed { present.reliability(&step, minds) } else { 1.0 };
-            if attempts.len() >= limits::MOVES {
-                present.fail::<()>(format!("its actions have over {} ways of being done", limits::MOVES));
-                return (grounder.problem, attempts);
+            if attempts.len() >= limits::MOVES || grounder.parts > limits::PROBLEM_PARTS {
+                return None;
             } else if reliability > 0.0 {
                 now.imagining(me, rule, &step.args.clone(), now.staged, |bound| {
                     grounder.add_moves(step, reliability, &mut attempts, bound)
@@ -248,5 +256,6 @@ pub(super) fn ground(
             }
         }
     }
-    (grounder.problem, attempts)
+    grounder.problem.size = grounder.parts + grounder.problem.links();
+    (grounder.problem.size <= limits::PROBLEM_PARTS).then_some((grounder.problem, attempts))
 }

@@ -1,6 +1,6 @@
 //! What a character is trying to do.
 //!
-//! `review` keeps its goals, and says which go ahead. `courses` finds ways to reach one, from
+//! `intentions` keeps its goals, and `review` says which go ahead. `courses` finds ways to reach one, from
 //! authored plans and by search. `tree` chooses among those, by what `values` says things are
 //! worth and `profiles` says others will do. `steps` hands the chosen steps to the game.
 
@@ -8,6 +8,8 @@ mod courses;
 mod decision;
 mod deliberate;
 mod ground;
+mod intentions;
+mod obstacles;
 mod profiles;
 mod review;
 mod schedule;
@@ -29,6 +31,8 @@ use crate::mind::planner::Search;
 use crate::world::bind::Binding;
 use crate::world::situation::Situation;
 use crate::world::state::Write;
+
+const SECOND: Nanos = 1_000_000_000;
 
 /// A goal or an action, with its arguments.
 #[derive(Clone, PartialEq)]

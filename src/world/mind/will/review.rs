@@ -1,22 +1,17 @@
-//! A character thinks its goals over: takes up new ones, ends those that are over, and settles which go ahead.
+//! A character thinks its goals over, and settles which go ahead.
 
+use super::Intention;
+use super::intentions::PLANNING_SLICE;
 use super::values::Held;
-use super::{Intention, Task};
-use crate::facts::{Name, Nanos, Purpose, Value, ValueRef};
-use crate::lang::{Comparison, Condition, Facts, Location};
+use crate::facts::{Name, Value};
+use crate::lang::{Comparison, Condition};
 use crate::limits;
-use crate::mind::agency::{Goal, GoalKind};
-use crate::mind::{Minds, Part, Topic};
-use crate::world::mind::thinker::{Inherited, Thinker};
+use crate::mind::agency::GoalKind;
+use crate::mind::{Minds, Part};
+use crate::world::mind::thinker::Thinker;
 use crate::world::mind::{Entry, Verb};
 use crate::world::situation::Situation;
 use crate::world::state::Write;
-
-const SECOND: Nanos = 1_000_000_000;
-/// How often a plan in the making gets more work.
-const PLANNING_SLICE: Nanos = SECOND / 50;
-/// How long a need, or a state to maintain, is left alone after it could not be met.
-const REST_AFTER_FAILURE: Nanos = 30 * SECOND;
 
 /// What the world has to do for the character next.
 pub(super) enum Next {
@@ -50,18 +45,6 @@ impl Situation<'_> {
         Some(Write { value: Some(value), ..self.plan_write(fact, None, None).ok()? })
     }
 
-    /// How far a need is below its threshold.
-    fn shortfall(&self, goal: &Goal) -> Option<f64> {
-        let (level, threshold) = goal.need.as_ref()?;
-        Some(self.quantity(threshold) - self.number(level, &[])?)
-    }
-
-    fn has_status(&self, goal: &Goal, task: &Task, wanted: &[&str]) -> bool {
-        self.value(&Location::of(&goal.status, &task.refs()))
-            .and_then(ValueRef::text)
-            .is_some_and(|status| wanted.contains(&status.folded()))
-    }
-
     fn standing(
         &self,
         at: usize,
@@ -87,239 +70,7 @@ impl Situation<'_> {
     }
 }
 
-impl<'a> Thinker<'a> {
-    pub(super) fn goal(&self, task: &Task) -> &'a Goal {
-        &self.minds.agency.goals[task.goal as usize]
-    }
-
-    pub(super) fn intention(&mut self, at: usize) -> &mut Intention {
-        &mut self.mind().will.intentions[at]
-    }
-
-    fn intentions(&self) -> &[Intention] {
-        self.state.mind_of(self.book, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
-    }
-
-    pub(super) fn note(&mut self, verb: Verb, task: &Task) {
-        let goal = self.goal(task);
-        // An action that is a goal by itself has a step to show for it.
-        if !self.minds.agency.is_action(task.goal) || matches!(verb, Verb::Failed | Verb::Suspended) {
-            self.record(Some(goal.rule), Entry::new(verb, &goal.name, task.values()));
-        }
-    }
-
-    /// `None` for no status. With `lasts`, it is forgotten after that time.
-    fn set_status(&mut self, task: &Task, status: Option<&str>, lasts: Option<Nanos>) {
-        let value = status.map(|status| Value::Text(self.book.vocabulary.names.resolve(status)));
-        let write = Write::lasting(self.who.as_ref(), &self.goal(task).status, &task.refs(), value);
-        if lasts.is_some()
-            || self.believing(|now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value)) != write.value
-        {
-            self.state.write(
-                self.book,
-                &Write { expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)), ..write },
-            );
-        }
-    }
-
-    pub(super) fn review_in(&mut self, wait: Nanos) {
-        if let Some(me) = &self.who {
-            self.state.review_by(self.book, me, self.state.now.saturating_add(wait));
-        }
-    }
-
-    /// Raises `progress.WORD`, from which hope and fear can be had.
-    pub(super) fn report_progress(&mut self, word: &str, task: &Task, likelihood: f64) {
-        let (goal, terms, names) = (self.goal(task), &self.minds.terms, &self.book.vocabulary.names);
-        let topic = Topic::new(names.resolve(&format!("progress.{word}")), names);
-        if self.is_answered(&topic) && !self.minds.agency.is_action(task.goal) {
-            let stakes = self.believing(|now, me| {
-                now.imagining(me, now.rule_of(task, self.minds), &task.args, &[], |now| now.quantity(&goal.weight))
-            });
-            let facts = [
-                (&terms.pursuit, Value::Text(goal.name.clone())),
-                (&terms.odds, Value::Number(likelihood)),
-                (&terms.stakes, Value::Number(stakes)),
-            ];
-            self.cause.event = Some(topic.name.clone());
-            let asked = self.own_event(
-                Some(&topic.name),
-                task.args.first(),
-                facts.map(|(name, value)| Write::passed(name, Some(value))).into(),
-            );
-            self.raise(&topic, asked, Some(goal.rule), Inherited { trauma: 0.0, ignores_habit: true });
-            self.choose();
-        }
-    }
-
-    pub(super) fn report_likelihood(&mut self, at: usize) {
-        let Intention { task, odds, steps_done, steps, .. } = self.intention(at);
-        let (task, numbers) = (task.clone(), [*odds, f64::from(*steps_done), steps.len() as f64]);
-        if let Some(likelihood) = self.believing(|now, _| now.formula_number(&self.minds.terms.likelihood, &numbers)) {
-            self.report_progress("made", &task, likelihood.clamp(0.0, 1.0));
-        }
-    }
-
-    /// Has the character want each goal that starts itself, and whose time has come.
-    fn take_up_goals(&mut self) {
-        let minds = self.minds;
-        let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
-        self.believing(|now, me| {
-            let held = now.roles(minds);
-            for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
-                let rule = &self.book.rules[goal.rule as usize];
-                for task in now.fitting(rule).into_iter().map(|binding| Task { goal: number, args: binding.characters })
-                {
-                    if now.role_for(&task, &held, minds).is_none()
-                        || now.flag(&goal.wanted, &task.refs())
-                        || now.has_status(goal, &task, &["done", "failed"])
-                    {
-                        continue;
-                    }
-                    let shortfall = now.imagining(me, rule, &task.args, &[], |now| now.shortfall(goal));
-                    let Some(((level, _), ahead)) =
-                        goal.need.as_ref().zip(shortfall.map(|shortfall| -shortfall).filter(|ahead| *ahead >= 0.0))
-                    else {
-                        wanted.extend((goal.need.is_none() || shortfall.is_some()).then_some(task));
-                        continue;
-                    };
-                    let drain = self
-                        .book
-                        .vocabulary
-                        .declaration(level)
-                        .and_then(|level| now.number(level.drain.as_ref()?, &[]));
-                    if let Some(rate) = drain.filter(|rate| *rate > 0.0) {
-                        wait = wait.min(((ahead / rate * 3.6e12) as Nanos).saturating_add(PLANNING_SLICE));
-                        unwatched.extend(now.given(&Location::of(level, &[])).is_none().then_some(level));
-                    }
-                }
-            }
-        });
-        // A level drains from when it was last written.
-        unwatched.into_iter().for_each(|level| _ = self.add(level, &[], 0.0));
-        wanted.iter().for_each(|task| self.set(&self.goal(task).wanted, &task.refs(), ValueRef::Flag(true)));
-        self.review_in(wait);
-    }
-
-    /// Makes the intentions agree with the `wants` and `commanded` facts.
-    fn follow_wants(&mut self) {
-        let (book, minds) = (self.book, self.minds);
-        let facts =
-            self.state.memory_of(book, false, self.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
-        let task = |fact: &crate::facts::Stored| match book.vocabulary.declaration(&fact.name)?.purpose {
-            Purpose::Want(goal) if fact.value.by_ref().is_true() => {
-                let args = fact.args.iter().map(|arg| {
-                    arg.as_name().map_or_else(
-                        || Name::from(arg.to_string().as_str()),
-                        |name| book.vocabulary.as_declared(name).clone(),
-                    )
-                });
-                Some(Task { goal, args: args.collect() })
-            }
-            _ => None,
-        };
-        let mut wanted: Vec<_> = facts.filter_map(task).collect();
-        wanted.sort_by_cached_key(|task| task.label(minds).to_lowercase());
-        let held = self.believing(|now, _| now.roles(minds));
-        while let Some(at) = self.intentions().iter().position(|own| {
-            let lacks_role = || {
-                self.believing(|now, _| {
-                    now.role_for(&own.task, &held, minds).is_none()
-                        && !now.flag(&self.goal(&own.task).commanded, &own.task.refs())
-                })
-            };
-            !wanted.contains(&own.task) || lacks_role()
-        }) {
-            let task = self.end(at, None);
-            self.note(Verb::Dropped, &task);
-            wanted.retain(|other| *other != task);
-        }
-        for task in wanted {
-            let is_twin =
-                |own: &Intention| own.task == task || (own.task.goal == task.goal && self.goal(&task).is_unique);
-            if self.intentions().len() < limits::INTENTIONS && !self.intentions().iter().any(is_twin) {
-                self.mind().will.intentions.push(Intention::new(task.clone()));
-                self.set_status(&task, Some("pursuing"), None);
-                self.note(Verb::Adopted, &task);
-                self.report_progress("begun", &task, 0.5);
-            }
-        }
-    }
-
-    /// Ends an intention, with whether it was achieved if it came to that. A state to maintain only rests.
-    pub(super) fn end(&mut self, at: usize, is_achieved: Option<bool>) -> Task {
-        self.cancel(at);
-        let task = self.intention(at).task.clone();
-        let goal = self.goal(&task);
-        let status = is_achieved.map(|is_achieved| if is_achieved { "done" } else { "failed" });
-        let recurs = goal.is_maintained || goal.need.is_some();
-        let rest = goal.again.or(recurs.then_some(if is_achieved == Some(true) { 0 } else { REST_AFTER_FAILURE }));
-        self.set_status(&task, status, rest);
-        if goal.is_maintained && is_achieved.is_some() {
-            *self.intention(at) = Intention::new(task.clone());
-        } else {
-            self.mind().will.intentions.remove(at);
-            for fact in [&goal.wanted, &goal.commanded] {
-                self.state.write(self.book, &Write::lasting(self.who.as_ref(), fact, &task.refs(), None));
-            }
-        }
-        task
-    }
-
-    fn suspend(&mut self, at: usize, is_suspended: bool) {
-        if std::mem::replace(&mut self.intention(at).is_suspended, is_suspended) != is_suspended {
-            let task = self.intention(at).task.clone();
-            self.set_status(&task, Some(if is_suspended { "suspended" } else { "pursuing" }), None);
-            self.note(if is_suspended { Verb::Suspended } else { Verb::Resumed }, &task);
-        }
-        if is_suspended {
-            self.cancel(at);
-        }
-    }
-
-    /// Sees that an intention has a next step that can be taken. `Ok(false)` if it is still planning, and `Err` if there is no way.
-    fn make_ready(&mut self, at: usize) -> Result<bool, ()> {
-        let (terms, now) = (&self.minds.terms, self.state.now);
-        if self.intention(at).running.is_some() || self.check_next_step(at) {
-            return Ok(true);
-        }
-        let [budget, pace] = [&terms.budget, &terms.pace].map(|setting| self.setting(setting, limits::PLANNING_WORK));
-        let intention = self.intention(at);
-        if intention.granted > 0 && now < intention.next_grant {
-            let wait = intention.next_grant - now;
-            self.review_in(wait);
-            return Ok(false);
-        } else if intention.plans_made >= limits::ATTEMPTS {
-            return Err(());
-        }
-        (intention.granted, intention.next_grant) =
-            ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
-        let (task, granted, mut searches) =
-            (intention.task.clone(), intention.granted, std::mem::take(&mut intention.searches));
-        let mut made = self.deliberate(&task, granted, &mut searches, true);
-        if made.is_cut_short && granted < budget {
-            self.intention(at).searches = searches;
-            self.review_in(PLANNING_SLICE);
-            return Ok(false);
-        }
-        self.note_decision(&task, &mut made);
-        let goal = self.goal(&task);
-        let settled = Some(std::mem::take(&mut made.second_best)).filter(|_| goal.settles);
-        let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
-            self.notes.remark(format_args!("`{}` found no plan for {}", self.name(), made.out_of_reach.join("; ")));
-            return Err(());
-        };
-        let entry = Entry::new(Verb::Planned, &goal.name, task.values())
-            .with(self.cost_of(&steps), &[steps.len() as f64, made.odds]);
-        self.record(Some(goal.rule), entry);
-        let intention = self.intention(at);
-        (intention.steps, intention.odds, intention.granted, intention.plans_made) =
-            (steps, made.odds, 0, intention.plans_made + 1);
-        self.report_likelihood(at);
-        self.review_in(0);
-        Ok(false)
-    }
-
+impl Thinker<'_> {
     pub(super) fn review(&mut self) -> Option<Next> {
         if self.is_off(Part::Goals) {
             return None;
@@ -359,20 +110,35 @@ impl<'a> Thinker<'a> {
         self.allot(&standings, &dormant)
     }
 
+    /// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
+    fn uninhibited<'s>(&self, mut open: Vec<&'s Standing>) -> Vec<&'s Standing> {
+        let task = |own: &Standing| &self.intentions()[own.at].task;
+        let inhibits = |one: &Standing, other: &Standing| {
+            self.goal(task(one)).inhibits.contains(&task(other).goal)
+                && (one.kind == GoalKind::Command || other.kind != GoalKind::Command)
+        };
+        let mut free = Vec::new();
+        while !open.is_empty() {
+            let next =
+                open.remove(open.iter().position(|own| !open.iter().any(|other| inhibits(other, own))).unwrap_or(0));
+            open.retain(|own| !inhibits(next, own));
+            free.push(next);
+        }
+        free
+    }
+
     /// Lets each intention go ahead, the most urgent first, unless it needs something that one before it has.
     fn allot(&mut self, standings: &[Standing], dormant: &[usize]) -> Option<Next> {
         let agency = &self.minds.agency;
-        let live: Vec<_> = standings
-            .iter()
-            .filter(|own| !dormant.contains(&own.at))
-            .map(|own| (self.intentions()[own.at].task.goal, own.kind))
-            .collect();
-        let mut are_needs_barred = live.iter().any(|(goal, kind)| *kind != GoalKind::Need && !agency.is_action(*goal));
+        let live: Vec<_> = standings.iter().filter(|own| !dormant.contains(&own.at)).collect();
+        let free = self.uninhibited(live);
+        let mut are_needs_barred =
+            free.iter().any(|own| own.kind != GoalKind::Need && !agency.is_action(self.intentions()[own.at].task.goal));
         let (mut taken, mut wished, mut next) = (Vec::<&Name>::new(), Vec::<&Write>::new(), None);
         for Standing { at, kind, wishes, .. } in standings {
             let task = self.intention(*at).task.clone();
             let goal = self.goal(&task);
-            let is_barred = live.iter().any(|(other, _)| agency.goals[*other as usize].inhibits.contains(&task.goal))
+            let is_barred = !(dormant.contains(at) || free.iter().any(|own| own.at == *at))
                 || (*kind == GoalKind::Need && are_needs_barred)
                 || goal.uses.iter().any(|thing| taken.contains(&thing))
                 || wishes
@@ -382,8 +148,9 @@ impl<'a> Thinker<'a> {
                 wished.extend(wishes.iter().filter(|_| !is_barred));
                 continue;
             }
-            let Ok(is_ready) = (if is_barred { Ok(false) } else { self.make_ready(*at) }) else {
-                return Some(Next::Conclude(*at, false));
+            let is_ready = match if is_barred { Ok(false) } else { self.make_ready(*at) } {
+                Ok(is_ready) => is_ready,
+                Err(is_achieved) => return Some(Next::Conclude(*at, is_achieved)),
             };
             let step = self.intention(*at).steps.first().map(|step| &agency.actions[step.goal as usize]);
             let uses = step.into_iter().flat_map(|action| &action.uses);
@@ -397,5 +164,68 @@ impl<'a> Thinker<'a> {
             }
         }
         next
+    }
+
+    fn suspend(&mut self, at: usize, is_suspended: bool) {
+        if std::mem::replace(&mut self.intention(at).is_suspended, is_suspended) != is_suspended {
+            let task = self.intention(at).task.clone();
+            self.set_status(&task, Some(if is_suspended { "suspended" } else { "pursuing" }), None);
+            self.note(if is_suspended { Verb::Suspended } else { Verb::Resumed }, &task);
+        }
+        if is_suspended {
+            self.cancel(at);
+        }
+    }
+
+    /// Sees that an intention has a next step that can be taken. `Ok(false)` if it is still planning, and `Err` if it is over,
+    /// with whether there was nothing left to do.
+    fn make_ready(&mut self, at: usize) -> Result<bool, bool> {
+        let (terms, now) = (&self.minds.terms, self.state.now);
+        if self.intention(at).running.is_some() || self.check_next_step(at) {
+            return Ok(true);
+        }
+        let [budget, pace] = [&terms.budget, &terms.pace].map(|setting| self.setting(setting, limits::PLANNING_WORK));
+        let intention = self.intention(at);
+        if intention.granted > 0 && now < intention.next_grant {
+            let wait = intention.next_grant - now;
+            self.review_in(wait);
+            return Ok(false);
+        } else if intention.plans_made >= limits::ATTEMPTS {
+            let goal = self.intention(at).task.clone().label(self.minds);
+            let reason = format!("{goal}: {} plans were tried, and none brought it about", limits::ATTEMPTS);
+            self.notes.remark(format_args!("`{}` gave up {reason}", self.name()));
+            let decision = self.mind().will.decisions.iter_mut().find(|decision| decision.goal == goal);
+            decision.into_iter().for_each(|decision| decision.out_of_reach.push(reason.clone()));
+            return Err(false);
+        }
+        (intention.granted, intention.next_grant) =
+            ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
+        let (task, granted, mut searches) =
+            (intention.task.clone(), intention.granted, std::mem::take(&mut intention.searches));
+        let mut made = self.deliberate(&task, granted, &mut searches, true);
+        if made.is_cut_short && granted < budget {
+            self.intention(at).searches = searches;
+            self.review_in(PLANNING_SLICE);
+            return Ok(false);
+        }
+        self.note_decision(&task, &mut made);
+        let goal = self.goal(&task);
+        if goal.aim.terms.is_empty() && made.steps.as_ref().is_some_and(Vec::is_empty) {
+            return Err(true);
+        }
+        let settled = Some(std::mem::take(&mut made.second_best)).filter(|_| goal.settles);
+        let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
+            self.notes.remark(format_args!("`{}` found no plan for {}", self.name(), made.out_of_reach.join("; ")));
+            return Err(false);
+        };
+        let entry = Entry::new(Verb::Planned, &goal.name, task.values())
+            .with(self.cost_of(&steps), &[steps.len() as f64, made.odds]);
+        self.record(Some(goal.rule), entry);
+        let intention = self.intention(at);
+        (intention.steps, intention.odds, intention.granted, intention.plans_made) =
+            (steps, made.odds, 0, intention.plans_made + 1);
+        self.report_likelihood(at);
+        self.review_in(0);
+        Ok(false)
     }
 }

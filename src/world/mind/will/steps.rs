@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Task;
 use super::review::Next;
+use super::{SECOND, Task};
 use crate::error::Error;
 use crate::facts::{Name, Nanos, Value, ValueRef};
 use crate::lang::Facts;
@@ -19,8 +19,6 @@ use crate::world::state::Write;
 use crate::world::talk::{Addressee, Origin, Pending};
 use crate::world::{Happening, NameArg, World};
 
-const SECOND: Nanos = 1_000_000_000;
-
 impl Thinker<'_> {
     /// Tells the game to stop the step that it has, if it has one.
     pub(super) fn cancel(&mut self, at: usize) {
@@ -35,12 +33,11 @@ impl Thinker<'_> {
     pub(super) fn check_running(&mut self, at: usize) -> Option<Next> {
         let intention = self.intention(at);
         let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
-        let is_gone = |task: &Task| task.args.iter().any(|arg| self.state.cast.is_removed(self.book, Some(arg)));
-        if is_gone(&task) {
+        if self.is_about_the_removed(&task) {
             return Some(Next::Conclude(at, false));
         }
         let (ends, step) = running?;
-        if is_gone(&step) {
+        if self.is_about_the_removed(&step) {
             self.cancel(at);
             return None;
         }
@@ -300,6 +297,8 @@ impl World {
         self.hold_for_finished(conversation, earlier);
         self.state.talk.settle(conversation, self.state.now);
         self.think(who, Some(&event), |thinker| {
+            // The doer knows what it has brought about, even in secret or in another's mind.
+            thinker.take_in(&effects.0.writes, &asked, false);
             thinker.commit_effects(action.rule, effects, &asked);
             if is_last && goal.aim.terms.is_empty() {
                 thinker.conclude_goal(at, true);

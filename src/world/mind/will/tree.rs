@@ -7,6 +7,7 @@ use super::values::{Held, Leaning, add_involved};
 use super::{Branch, Task};
 use crate::dialogue::Luck;
 use crate::facts::{Name, Recall, ValueRef, stable_hash};
+use crate::limits;
 use crate::mind::Minds;
 use crate::mind::agency::Action;
 use crate::world::situation::Situation;
@@ -20,6 +21,19 @@ struct Trail {
     public: Vec<Write>,
     /// The steps' own worth: their costs, and the feelings foreseen and remembered.
     worth: f64,
+    /// The futures that may still be told apart from here. With none, only the likeliest is followed.
+    room: usize,
+}
+
+impl Trail {
+    fn share_among<T>(&mut self, ways: &mut Vec<(T, f64)>) {
+        if self.room == 0 {
+            ways.sort_by(|left, right| right.1.total_cmp(&left.1));
+            ways.truncate(1);
+            ways.iter_mut().for_each(|(_, chance)| *chance = 1.0);
+        }
+        self.room /= ways.len().max(1);
+    }
 }
 
 enum Node<'a> {
@@ -90,7 +104,8 @@ fn finite(number: Option<f64>) -> f64 {
 impl<'a> Judge<'a, '_> {
     pub(super) fn decide(&self, courses: &[Course<'a>]) -> Verdict {
         let (now, minds) = (self.now, self.minds);
-        let start = Trail { writes: now.staged.to_vec(), public: now.staged.to_vec(), worth: 0.0 };
+        let start =
+            Trail { writes: now.staged.to_vec(), public: now.staged.to_vec(), worth: 0.0, room: limits::FUTURES };
         let root = self.grow(&courses.iter().enumerate().collect::<Vec<_>>(), 0, start);
         let (mut leaves, mut involved) = (Vec::new(), vec![self.me.clone()]);
         root.each_leaf(&mut |trail, is_reached| leaves.push((trail, is_reached)));
@@ -164,7 +179,12 @@ impl<'a> Judge<'a, '_> {
                     label: step.label(self.minds),
                     tags,
                     course: *index,
-                    node: self.act(step, &group, at, &trail),
+                    node: self.act(
+                        step,
+                        &group,
+                        at,
+                        Trail { room: trail.room * group.len() / courses.len(), ..trail.clone() },
+                    ),
                 });
             }
         }
@@ -203,14 +223,16 @@ impl<'a> Judge<'a, '_> {
         })
     }
 
-    fn act(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, before: &Trail) -> Node<'a> {
+    fn act(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut before: Trail) -> Node<'a> {
         let (action, reliability) = (self.action(step), self.now.reliability(step, self.minds));
         let mut outcomes: Vec<_> = self
-            .reading(step, before, |then| then.outcomes(action))
+            .reading(step, &before, |then| then.outcomes(action))
             .into_iter()
             .map(|(at, chance)| (Some(at), chance))
             .collect();
         outcomes.extend(outcomes.is_empty().then_some((None, 1.0)));
+        before.share_among(&mut outcomes);
+        let before = &before;
         let mut ways = Vec::new();
         for (outcome, chance) in outcomes {
             let mut trail = Trail { worth: before.worth + self.step_worth(step, outcome, before), ..before.clone() };
@@ -228,7 +250,7 @@ impl<'a> Judge<'a, '_> {
         if ways.len() == 1 && action.outcomes.is_empty() { ways.remove(0).2 } else { Node::Chance(ways) }
     }
 
-    fn await_answer(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, trail: Trail) -> Node<'a> {
+    fn await_answer(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut trail: Trail) -> Node<'a> {
         let answers = self.reading(step, &trail, |then| then.answers(self.action(step), self.minds));
         let Some((other, options)) = answers.filter(|(_, options)| !options.is_empty() && self.nodes_left.get() > 0)
         else {
@@ -243,6 +265,8 @@ impl<'a> Judge<'a, '_> {
         self.predictions
             .borrow_mut()
             .extend(likeliest.filter(|_| self.goal.is_some()).map(|label| (other.clone(), label)));
+        let mut moves: Vec<_> = options.iter().zip(odds).collect();
+        trail.share_among(&mut moves);
         let way = |(option, chance): (&Task, f64)| {
             let mut trail = trail.clone();
             let action = self.action(option);
@@ -260,7 +284,7 @@ impl<'a> Judge<'a, '_> {
                 .for_each(|rule| self.suppose(&other, option, rule, &mut trail));
             (format!("{other}: {}", option.label(self.minds)), chance, self.grow(courses, at + 1, trail))
         };
-        Node::Chance(options.iter().zip(odds).map(way).collect())
+        Node::Chance(moves.into_iter().map(way).collect())
     }
 
     /// From depth 2, the other decides as this one would, on what this one believes that they believe.

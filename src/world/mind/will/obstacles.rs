@@ -1,0 +1,75 @@
+//! Tells a writer what keeps a character from a goal.
+
+use super::Task;
+use crate::facts::Name;
+use crate::lang::{FactRef, Facts};
+use crate::mind::agency::Aim;
+use crate::mind::{Minds, Part};
+use crate::world::World;
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+
+impl Situation<'_> {
+    /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
+    pub(super) fn obstacles(&self, aim: &Aim, present: &Situation<'_>, minds: &Minds) -> String {
+        const SHOWN: usize = 4;
+        let mut found = Vec::new();
+        for number in &aim.means {
+            let action = &minds.agency.actions[*number as usize];
+            let bindings = present.fitting(&self.book.rules[action.rule as usize]);
+            if bindings.is_empty() {
+                found.push(format!("`{}` is ruled out by its `who`, `args` or `when`", action.event.name));
+            } else if bindings
+                .into_iter()
+                .any(|binding| present.reliability(&Task { goal: *number, args: binding.characters }, minds) == 0.0)
+            {
+                found.push(format!("`{}` keeps failing", action.event.name));
+            }
+        }
+        let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number as usize].needs.terms);
+        let mut look = |fact: &FactRef| {
+            let belief = self.vocabulary().declaration(&fact.name).filter(|fact| fact.is_hidden).zip(fact.locate(self));
+            let unknown = belief.filter(|(declaration, location)| self.belief_in(declaration, location) == Some(None));
+            found.extend(unknown.map(|_| format!("nothing is known of `{fact}`")).filter(|text| !found.contains(text)));
+        };
+        aim.terms.iter().chain(needs).for_each(|term| term.each_fact(&mut look));
+        found.truncate(SHOWN);
+        if found.is_empty() { String::new() } else { format!(" ({})", found.join("; ")) }
+    }
+}
+
+impl World {
+    /// Why a character has not taken up a goal, if that is the name of one.
+    pub(crate) fn why_idle(&self, who: &str, goal: &str) -> Option<String> {
+        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(goal).ok()?);
+        let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal as usize]);
+        let asked = Asked::by(Some(book.vocabulary.as_declared(&me).clone()));
+        let truth = Situation::new(book, &self.state, &asked);
+        let viewpoint = [truth.speaker?];
+        let now = truth.seen_by(&viewpoint);
+        let rule = now.rule_of(&task, minds);
+        let roles: Vec<_> =
+            goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role as usize].name)).collect();
+        let reason = if !self.state.cast.is_present(book, Some(&me)) {
+            format!("`{who}` is not present")
+        } else if [Part::Mind, Part::Goals].into_iter().any(|part| now.parts_off() >> part as u16 & 1 == 1) {
+            "goals are switched off".to_owned()
+        } else if !now.suits(rule) {
+            "it is for someone else".to_owned()
+        } else if now.role_for(&task, &now.roles(minds), minds).is_none() {
+            format!("it takes the role {}, which is not held or whose `when` fails", roles.join(" or "))
+        } else if now.flag(&goal.wanted, &task.refs()) || now.flag(&goal.commanded, &task.refs()) {
+            "it is wanted, but holds already or waits for its turn".to_owned()
+        } else if !goal.starts_itself {
+            format!("it has no `when` and no role, and nothing has set `{}`", goal.wanted)
+        } else if now.fitting(rule).is_empty() {
+            let terms: Vec<_> = rule.when.iter().map(|term| term.condition.to_string()).collect();
+            format!("`{}` does not hold, as far as `{who}` knows", terms.join(" and "))
+        } else if goal.need.is_some() {
+            "its level is not below its threshold".to_owned()
+        } else {
+            return None;
+        };
+        Some(format!("no plan has been made for {}: {reason}", task.label(minds)))
+    }
+}
