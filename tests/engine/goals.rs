@@ -255,3 +255,27 @@ goals: {shift_blame: {args: to, achieve: '?to->believed.stole(cy)'}}";
     assert_eq!(play(&mut world, "wants.shift_blame(bob)=true", 30.0), "frame");
     assert_facts(&world, "ann", "status.shift_blame(bob)=done");
 }
+
+#[test]
+fn the_suggestions_of_one_event_get_one_plan() {
+    let yaml = "actions:
+  buy_cake: {needs: coins >= 1, remember: [coins -= 1, cake = true], takes: 1s}
+  bake: {when: has_oven, remember: cake = true, cost: 5, takes: 1s}
+  gift.flowers: {needs: coins >= 1, remember: coins -= 1, takes: 2s}
+  gift.song: {takes: 1s}
+goals: {treat: {achieve: cake}}
+norms: [{on: birthday, as: target, suggest: {treat: {social: 1}, gift.flowers: {social: 2}, gift.song: {social: 1}}}]";
+    for (means, wanted) in [
+        ("coins=2", "buy_cake gift.flowers"),
+        ("coins=1 has_oven=true", "bake gift.flowers"),
+        ("coins=1", "gift.song buy_cake"),
+    ] {
+        let mut world = cast(yaml);
+        play(&mut world, means, 1.0);
+        befall(&mut world, "birthday", "bob", "ann");
+        let mut done: Vec<_> = play(&mut world, "", 10.0).split(' ').map(str::to_owned).collect();
+        done.sort_by_key(|action| wanted.find(action.as_str()));
+        assert_eq!(done.join(" "), wanted);
+        assert_facts(&world, "ann", "status.treat=done");
+    }
+}

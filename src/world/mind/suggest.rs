@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::thinker::Thinker;
+use super::will::Task;
 use super::{Act, Entry, Utility, Verb};
 use crate::dialogue::{Effects, Rule};
 use crate::facts::{Name, Nanos, Value, ValueRef, stable_hash};
@@ -51,6 +52,7 @@ impl Thinker<'_> {
 
     /// Takes the best of each group. What that stirs may suggest more.
     pub(super) fn choose(&mut self) {
+        let mut taken = Vec::new();
         while let Some(first) = self.suggestions.first().filter(|_| !self.is_stopped()) {
             let (kind, to) = (first.event.kind.clone(), first.to.clone());
             let mut options: Vec<Suggestion> = Vec::new();
@@ -66,13 +68,13 @@ impl Thinker<'_> {
                     Some(std::mem::replace(&mut old.rule, new.rule)).filter(|earlier| *earlier != new.rule);
             }
             if options.iter().any(|option| !option.event.is_nothing()) {
-                self.choose_among(options, kind, to);
+                self.choose_among(options, kind, to, &mut taken);
             }
         }
     }
 
     /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
-    fn choose_among(&mut self, mut options: Vec<Suggestion>, kind: Name, to: Option<Name>) {
+    fn choose_among(&mut self, mut options: Vec<Suggestion>, kind: Name, to: Option<Name>, taken: &mut Vec<Task>) {
         let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
         if !options.iter().any(|option| option.event.is_nothing()) {
             let event = Topic::new(names.resolve(&format!("{kind}.nothing")), names);
@@ -101,9 +103,9 @@ impl Thinker<'_> {
         // The best that can be done. One that is an action or a goal goes to the planner.
         let mut is_planned = false;
         let is_in_reach = |(_, option): &(_, Suggestion)| {
-            let taken = self.take_on(&option.event.name, to.as_ref());
-            is_planned = taken.is_some();
-            taken != Some(false)
+            let has_plan = self.take_on(&option.event.name, to.as_ref(), taken);
+            is_planned = has_plan.is_some();
+            has_plan != Some(false)
         };
         let best = weighed.iter().position(is_in_reach).unwrap_or(0);
         for (place, ((worth, parts), option)) in weighed.iter().enumerate() {

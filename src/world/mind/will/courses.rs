@@ -126,10 +126,7 @@ impl<'a> Planning<'a, '_> {
         if !now.suits(rule) {
             return self.give_up(task, "it is for someone else");
         }
-        if !goal.methods.is_empty()
-            && !goal.aim.terms.is_empty()
-            && now.imagining(me, rule, &task.args, &course.writes, |then| then.all_hold(&goal.aim.terms))
-        {
+        if !goal.methods.is_empty() && !goal.aim.terms.is_empty() && self.is_met_after(task, &mut course) {
             return vec![course];
         }
         let mut found = Vec::new();
@@ -161,11 +158,15 @@ impl<'a> Planning<'a, '_> {
         }
     }
 
+    pub(super) fn is_met_after(&self, task: &Task, course: &mut Course<'_>) -> bool {
+        self.catch_up(course);
+        let (rule, aim) = (self.now.rule_of(task, self.minds), &self.minds.agency.goals[task.goal as usize].aim);
+        self.now.imagining(self.me, rule, &task.args, &course.writes, |then| then.all_hold(&aim.terms))
+    }
+
     /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.
     fn complete(&mut self, aim: &Aim, task: &Task, mut course: Course<'a>) -> Course<'a> {
-        self.catch_up(&mut course);
-        let rule = self.now.rule_of(task, self.minds);
-        if self.now.imagining(self.me, rule, &task.args, &course.writes, |then| then.all_hold(&aim.terms)) {
+        if self.is_met_after(task, &mut course) {
             return course;
         }
         self.reach(aim, task, course.clone(), 1, false).pop().unwrap_or(course)

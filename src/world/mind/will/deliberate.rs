@@ -46,6 +46,33 @@ impl<'a> Thinker<'a> {
         self.believing(|now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
     }
 
+    pub(super) fn planning<T: Default>(
+        &self,
+        allowance: usize,
+        options: usize,
+        searches: &mut Vec<Search>,
+        plan: impl FnOnce(Planning<'a, '_>) -> T,
+    ) -> T {
+        let (minds, most_steps) = (self.minds, self.setting(&self.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
+        self.believing(|now, me| {
+            let (out_of_reach, second_best) = Default::default();
+            plan(Planning {
+                minds,
+                me,
+                now,
+                searches,
+                searches_used: 0,
+                allowance,
+                is_cut_short: false,
+                options,
+                most_steps,
+                expansions: 0,
+                out_of_reach,
+                second_best,
+            })
+        })
+    }
+
     /// With `wants_tree`, even a lone course is weighed.
     pub(super) fn deliberate(
         &mut self,
@@ -59,23 +86,7 @@ impl<'a> Thinker<'a> {
             self.state.mind_of(self.book, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
         let options =
             if minds.agency.is_plain && !has_memories { 1 } else { self.setting(&terms.branching, limits::OPTIONS) };
-        let most_steps = self.setting(&terms.most_steps, limits::PLAN_STEPS) as u32;
-        let (mut courses, mut result) = self.believing(|now, me| {
-            let (out_of_reach, second_best) = Default::default();
-            let mut planning = Planning {
-                minds,
-                me,
-                now,
-                searches,
-                searches_used: 0,
-                allowance,
-                is_cut_short: false,
-                options,
-                most_steps,
-                expansions: 0,
-                out_of_reach,
-                second_best,
-            };
+        let (mut courses, mut result) = self.planning(allowance, options, searches, |mut planning| {
             let courses = planning.expand(task, Course::default(), 0);
             let Planning { is_cut_short, out_of_reach, second_best, .. } = planning;
             let second_best = second_best.map(|course| course.steps).unwrap_or_default();
@@ -187,29 +198,6 @@ impl<'a> Thinker<'a> {
             tree: std::mem::take(&mut made.tree),
             out_of_reach: made.out_of_reach.clone(),
         });
-    }
-
-    /// The task that a suggestion names, if it names one, and whether there is a way to do it.
-    pub(in crate::world::mind) fn take_on(&mut self, name: &Name, to: Option<&Name>) -> Option<bool> {
-        let goal = *self.minds.agency.goal_by_name.get(name)?;
-        let declared = &self.minds.agency.goals[goal as usize];
-        let rule = &self.book.rules[declared.rule as usize];
-        let args = match rule.parameters().len() {
-            0 => Some(Default::default()),
-            1 => to.map(|to| [to.clone()].into_iter().collect()),
-            _ => self.believing(|now, _| {
-                now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| args.first() == to)
-            }),
-        };
-        let Some(task) = args.map(|args| Task { goal, args }) else { return Some(false) };
-        let budget = self.setting(&self.minds.terms.budget, limits::PLANNING_WORK);
-        let mut made = self.deliberate(&task, budget, &mut Vec::new(), false);
-        match made.steps {
-            Some(_) => self.set(&declared.wanted, &task.refs(), ValueRef::Flag(true)),
-            None => self.note_decision(&task, &mut made),
-        }
-        self.attend_to_occasion();
-        Some(made.steps.is_some())
     }
 }
 

@@ -15,6 +15,7 @@ mod review;
 mod schedule;
 mod steps;
 mod tree;
+mod undertake;
 mod values;
 
 use smallvec::SmallVec;

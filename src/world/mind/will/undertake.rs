@@ -1,0 +1,100 @@
+//! Takes on accepted suggestions: those of one event only if a single plan reaches them all.
+
+use super::Task;
+use super::courses::{Course, Planning};
+use crate::facts::{Name, ValueRef};
+use crate::limits;
+use crate::world::mind::thinker::Thinker;
+
+impl Planning<'_, '_> {
+    /// The steps for each task in turn, if there is a course that leaves every aim met.
+    fn join(&mut self, tasks: &[Task]) -> Option<Vec<Vec<Task>>> {
+        let mut ways = vec![(Course::default(), Vec::new())];
+        for task in tasks {
+            let mut longer = Vec::new();
+            for (course, parts) in ways {
+                let start = course.steps.len();
+                for course in self.expand(task, course, 1) {
+                    let parts = [&parts[..], &[course.steps[start..].to_vec()]].concat();
+                    longer.push((course, parts));
+                }
+            }
+            longer.truncate(limits::OPTIONS);
+            ways = longer;
+        }
+        // An aim that an authored plan leaves to the game is not held against it.
+        let is_searched = |task: &&Task| self.minds.agency.goals[task.goal as usize].methods.is_empty();
+        ways.into_iter().find_map(|(mut course, parts)| {
+            tasks.iter().filter(is_searched).all(|task| self.is_met_after(task, &mut course)).then_some(parts)
+        })
+    }
+}
+
+impl Thinker<'_> {
+    /// Whether there is a way to do what a suggestion names, along with those in `taken`. `None` if it is no action or goal.
+    pub(in crate::world::mind) fn take_on(
+        &mut self,
+        name: &Name,
+        to: Option<&Name>,
+        taken: &mut Vec<Task>,
+    ) -> Option<bool> {
+        let goal = *self.minds.agency.goal_by_name.get(name)?;
+        let rule = &self.book.rules[self.minds.agency.goals[goal as usize].rule as usize];
+        let args = match rule.parameters().len() {
+            0 => Some(Default::default()),
+            1 => to.map(|to| [to.clone()].into_iter().collect()),
+            _ => self.believing(|now, _| {
+                now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| args.first() == to)
+            }),
+        };
+        let Some(task) = args.map(|args| Task { goal, args }) else { return Some(false) };
+        let budget = self.setting(&self.minds.terms.budget, limits::PLANNING_WORK);
+        let mut made = self.deliberate(&task, budget, &mut Vec::new(), false);
+        let parts = made.steps.is_some().then(|| self.fit_in(&task, taken, budget)).flatten();
+        match &parts {
+            Some(parts) => {
+                self.set(&self.goal(&task).wanted, &task.refs(), ValueRef::Flag(true));
+                self.share_out(taken, parts);
+            }
+            None => {
+                let others: Vec<_> = taken.iter().map(|other| other.label(self.minds)).collect();
+                let clash = format!("{}: no one plan also reaches {}", task.label(self.minds), others.join(" and "));
+                made.out_of_reach.extend(made.steps.is_some().then_some(clash));
+                self.note_decision(&task, &mut made);
+            }
+        }
+        self.attend_to_occasion();
+        Some(parts.is_some())
+    }
+
+    /// Adds a task to `taken`, last or else first, and gives the steps of each. A lone task is left to choose its own.
+    fn fit_in(&self, task: &Task, taken: &mut Vec<Task>, budget: usize) -> Option<Vec<Vec<Task>>> {
+        if taken.is_empty() {
+            taken.push(task.clone());
+            return Some(Vec::new());
+        }
+        let (options, own) = (self.setting(&self.minds.terms.branching, limits::OPTIONS), std::slice::from_ref(task));
+        let join = |order: Vec<Task>| {
+            let parts = self.planning(budget, options, &mut Vec::new(), |mut planning| planning.join(&order))?;
+            Some((order, parts))
+        };
+        let (order, parts) = join([taken, own].concat()).or_else(|| join([own, taken].concat()))?;
+        *taken = order;
+        Some(parts)
+    }
+
+    /// Gives each task its part of a joint plan. They go last among the intentions, in the plan's order.
+    fn share_out(&mut self, tasks: &[Task], parts: &[Vec<Task>]) {
+        if parts.is_empty() || self.is_off(crate::mind::Part::Goals) {
+            return;
+        }
+        self.follow_wants();
+        for (task, steps) in tasks.iter().zip(parts) {
+            let intentions = &mut self.mind().will.intentions;
+            if let Some(at) = intentions.iter().position(|own| own.task == *task && own.running.is_none()) {
+                intentions[at].steps.clone_from(steps);
+                intentions[at..].rotate_left(1);
+            }
+        }
+    }
+}
