@@ -10,6 +10,7 @@ use super::lay::{Keys, lay_asked, lay_plain_query};
 use super::notes::Notes;
 use super::situation::Situation;
 use super::state::State;
+use super::talk::{Phase, Speech};
 use super::{Query, World};
 use crate::dialogue::{Book, Dealer, LineRef, Rule, Step};
 use crate::error::Error;
@@ -225,7 +226,8 @@ impl Situation<'_> {
             }
             _ => {}
         }
-        if rule.commits_at_end && (rule.once || rule.cooldown.is_some()) && self.is_playing(rule) {
+        let is_it = |speech: &Speech| !speech.is_heard_out && speech.rule == rule.number;
+        if rule.commits_at_end && (rule.once || rule.cooldown.is_some()) && self.is_playing(rule, is_it) {
             return Some(Bar::Playing);
         }
         // Turned, so that a rule and a rolled fact of the same name do not share a draw.
@@ -233,17 +235,15 @@ impl Situation<'_> {
         rule.chance.filter(|chance| self.asked.is_chancy && draw() >= *chance).map(|_| Bar::Unlucky)
     }
 
-    /// Whether a play that would count with this one has started, and is not yet heard out.
-    fn is_playing(&self, rule: &Rule) -> bool {
+    /// Whether such a speech is under way, and would count with a play of this rule.
+    fn is_playing(&self, rule: &Rule, is_it: impl Fn(&Speech) -> bool) -> bool {
         let ours = self.counter(rule, self.speaker);
         let speeches = self.state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
-        speeches.filter(|speech| !speech.is_heard_out && self.book.rules[speech.rule as usize].id == rule.id).any(
-            |speech| {
-                let situation = Situation::new(self.book, self.state, &speech.asked);
-                let theirs = situation.counter(rule, situation.speaker);
-                (theirs.who, theirs.value) == (ours.who, ours.value)
-            },
-        )
+        speeches.filter(|speech| is_it(speech)).any(|speech| {
+            let situation = Situation::new(self.book, self.state, &speech.asked);
+            let theirs = situation.counter(&self.book.rules[speech.rule as usize], situation.speaker);
+            (theirs.is_world, theirs.who, theirs.value) == (ours.is_world, ours.who, ours.value)
+        })
     }
 
     /// What a rule would need in order to be performed, and lacks.
@@ -264,8 +264,10 @@ impl Situation<'_> {
             let was_played = |id: &Name| {
                 let own = self.spoken_by(self.asked.who.as_ref());
                 let counter = own.counter(rule, own.speaker);
+                let is_it = |speech: &Speech| speech.line == Some(at) && matches!(speech.phase, Phase::Speaking(_));
                 self.memory_for(&counter)
                     .is_some_and(|memory| memory.lines_played.get(id, counter.value.as_slice()).is_some())
+                    || own.is_playing(rule, is_it)
             };
             !line.once.as_ref().is_some_and(was_played) && line.when.as_ref().is_none_or(|when| when.holds(self))
         };

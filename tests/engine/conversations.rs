@@ -224,3 +224,14 @@ fn an_explanation_says_what_stops_a_winner() {
     assert_eq!(because[0], "it wins, but `b` is busy, and only an urgency over 0 cuts in");
     assert_eq!(because[1], "it wins, but `bad` is passed over, since `x = $y` failed: `$y` has no value");
 }
+
+#[test]
+fn a_line_that_plays_once_and_commits_at_its_end_is_spent_while_it_plays() {
+    let mut world = world("rules: [{per: world, commit: at_end, say: [{text: Take it., once: true}]}]");
+    let ask = |world: &mut quipwright::World, who| world.respond(Query::on("greet").who(who)).is_some();
+    assert!(ask(&mut world, "a") && !ask(&mut world, "b"));
+    world.stop("a").unwrap();
+    assert!(ask(&mut world, "b"));
+    wait(&mut world, 5.0);
+    assert!(!ask(&mut world, "a"));
+}
