@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use super::verdict::as_value;
 use crate::dialogue::Book;
 use crate::error::Error;
-use crate::facts::{Name, Purpose, Value, rounded};
+use crate::facts::{Name, Purpose, Value, rounded, to_thousandths};
 use crate::lang::{FactRef, Formula, Literal, key_of};
 use crate::mind::Topic;
 use crate::world::mind::{Entry, Verb};
@@ -83,7 +83,7 @@ impl Trace {
         let (what, subject) = (self.what.replace('_', " "), &self.subject);
         let Some(value) = &self.value else { return format!("{what} {subject}") };
         let value =
-            if let Value::Number(number) = value { Value::Number((number * 1e3).round() / 1e3) } else { value.clone() };
+            if let Value::Number(number) = value { Value::Number(to_thousandths(*number)) } else { value.clone() };
         let link = match self.what {
             "felt" | "recalled" => "",
             "moved" => " by",
@@ -102,7 +102,7 @@ impl fmt::Display for Trace {
         self.rules.iter().try_for_each(|rule| write!(f, " > {rule}"))?;
         write!(f, ": {}", self.summary())?;
         for (position, (label, number)) in self.numbers.iter().enumerate() {
-            write!(f, "{}{label} {}", if position == 0 { " (" } else { ", " }, (number * 1e3).round() / 1e3 + 0.0)?;
+            write!(f, "{}{label} {}", if position == 0 { " (" } else { ", " }, to_thousandths(*number))?;
         }
         f.write_str(if self.numbers.is_empty() { "" } else { ")" })
     }
@@ -122,11 +122,7 @@ impl Wanted {
         if all.contains(&self) {
             return;
         }
-        let vocabulary = &book.vocabulary;
-        let derivation = vocabulary
-            .declaration(&self.0)
-            .and_then(|fact| fact.derivation)
-            .map(|index| &vocabulary.derivations[index as usize]);
+        let derivation = book.vocabulary.derivation(&self.0);
         all.push(self);
         let mut add = |fact: &FactRef| Self(fact.name.clone(), Vec::new()).add_to(all, book);
         for (when, formula) in derivation.iter().flat_map(|derivation| &derivation.cases) {

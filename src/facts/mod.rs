@@ -10,7 +10,9 @@ pub(crate) use name::{NameMap, Names, did_you_mean, fold, stable_hash};
 pub(crate) use schema::{Declaration, FactType, Purpose, Recall, share_left};
 pub(crate) use store::{Store, Stored, key_hash};
 pub use value::Value;
-pub(crate) use value::{ValueRef, parse_number, rounded};
+pub(crate) use value::{ValueRef, parse_number, rounded, to_thousandths};
 
 /// Game time, or a stretch of it, in nanoseconds. Whole units add up exactly.
 pub(crate) type Nanos = u64;
+
+pub(crate) const SECOND: Nanos = 1_000_000_000;

@@ -150,6 +150,11 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
     number.is_finite().then_some(number)
 }
 
+/// As traces and trees show their numbers.
+pub(crate) fn to_thousandths(number: f64) -> f64 {
+    (number * 1e3).round() / 1e3 + 0.0
+}
+
 /// To six decimals, since nobody says "0.30000000000000004".
 pub(crate) fn rounded(number: f64) -> f64 {
     if number.abs() < 1e9 { (number * 1e6).round() / 1e6 + 0.0 } else { number }

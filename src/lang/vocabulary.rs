@@ -161,6 +161,15 @@ impl Vocabulary {
         self.declaration(name)?.default.as_ref().map(Value::by_ref)
     }
 
+    #[inline]
+    pub(crate) fn derivation(&self, name: &Name) -> Option<&Derivation> {
+        Some(&self.derivations[self.declaration(name)?.derivation? as usize])
+    }
+
+    pub(crate) fn is_hidden(&self, name: &Name) -> bool {
+        self.declaration(name).is_some_and(|fact| fact.is_hidden)
+    }
+
     pub(crate) fn condition_index(&self, name: &Name) -> Option<u32> {
         match self.meaning(name) {
             Meaning::Condition(index) => Some(index),

@@ -9,11 +9,6 @@ use crate::lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location, Sh
 type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
 
 impl Situation<'_> {
-    pub(super) fn derivation(&self, fact: &Name) -> Option<&Derivation> {
-        let vocabulary = &self.book.vocabulary;
-        Some(&vocabulary.derivations[vocabulary.declaration(fact)?.derivation? as usize])
-    }
-
     /// In a formula or a shift, bare names are the facts of whoever has the fact.
     pub(super) fn of_holder<'b>(&'b self, holder: Holder<'b>) -> Situation<'b> {
         self.spoken_by(if let Holder::Character(name) = holder { Some(name) } else { self.speaker })
@@ -40,7 +35,7 @@ impl Situation<'_> {
 
     #[inline(never)]
     fn formula(&self, location: &Location<'_>) -> Option<Value> {
-        let Derivation { parameters, cases, any, .. } = self.derivation(location.name)?;
+        let Derivation { parameters, cases, any, .. } = self.book.vocabulary.derivation(location.name)?;
         let holder = self.of_holder(location.holder);
         let mut bound: Pairs<'_> = parameters.iter().zip(location.args.iter().copied()).collect();
         if let Some((variable, among)) = any {
@@ -64,7 +59,7 @@ impl Situation<'_> {
     /// The value with each shift that is in force. A fact passed with the query is taken as it is.
     #[inline]
     pub(super) fn shifted<'b>(&'b self, location: &Location<'_>, value: Option<ValueRef<'b>>) -> Option<ValueRef<'b>> {
-        let shifts = self.derivation(location.name).map_or(&[][..], |derivation| &derivation.shifts);
+        let shifts = self.book.vocabulary.derivation(location.name).map_or(&[][..], |derivation| &derivation.shifts);
         if shifts.is_empty() || self.latest(&self.asked.facts, self.asked.who.as_ref(), location).is_some() {
             return value;
         }

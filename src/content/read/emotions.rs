@@ -3,7 +3,7 @@
 use super::Reader;
 use super::outline::Outline;
 use crate::content::yaml::{Fields, Node};
-use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, Purpose, Value, did_you_mean, fold};
+use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, SECOND, Value, did_you_mean, fold};
 use crate::lang::Mention;
 use crate::limits;
 use crate::mind::{Emotion, EmotionId, Minds, Mood, Terms};
@@ -11,7 +11,6 @@ use crate::mind::{Emotion, EmotionId, Minds, Mood, Terms};
 const EMOTION_KEYS: &[&str] =
     &["pleasant", "opposite", "range", "threshold", "half_life", "fade", "toward", "attitude", "feeds", "replace"];
 const MOOD_KEYS: &[&str] = &["range", "default", "half_life", "fed_by", "biases", "replace"];
-const SECOND: Nanos = 1_000_000_000;
 
 fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
     Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }

@@ -104,7 +104,7 @@ impl Reader {
                 own.refers_to.extend(minds.emotion(emotion).fade.as_ref().and_then(position));
             }
             own.refers_to.extend(declaration.drain.as_ref().and_then(position));
-            let Some(derivation) = declaration.derivation.map(|index| &vocabulary.derivations[index as usize]) else {
+            let Some(derivation) = vocabulary.derivation(name) else {
                 continue;
             };
             for (when, formula) in &derivation.cases {

@@ -40,11 +40,9 @@ impl Reader {
             reads.push(read.facts);
         }
         agency.fluents = writers.keys().map(|name| (name.clone(), ())).collect();
-        for (name, fact) in
-            vocabulary.facts.iter().filter(|(name, _)| !writers.contains_key(name) && !writers.is_empty())
+        for (name, _) in vocabulary.facts.iter().filter(|(name, _)| !writers.contains_key(name) && !writers.is_empty())
         {
-            let derivation = fact.derivation.map(|index| &vocabulary.derivations[index as usize]);
-            let can_be_written_out = derivation.is_some_and(|own| {
+            let can_be_written_out = vocabulary.derivation(name).is_some_and(|own| {
                 own.any.is_none()
                     && own.shifts.is_empty()
                     && own.cases.iter().all(|(_, formula)| matches!(formula, Formula::Value(_)))
@@ -172,7 +170,7 @@ impl<'a> Reads<'a> {
         let Some(declaration) = self.vocabulary.declaration(name) else { return };
         declaration.drain.iter().for_each(|drain| self.named(drain, is_others));
         declaration.believed.iter().for_each(|belief| self.named(belief, false));
-        let Some(derivation) = declaration.derivation.map(|index| &self.vocabulary.derivations[index as usize]) else {
+        let Some(derivation) = self.vocabulary.derivation(name) else {
             return;
         };
         for (when, formula) in &derivation.cases {

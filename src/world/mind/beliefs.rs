@@ -45,8 +45,7 @@ impl<'a> Situation<'a> {
 
 /// The hidden facts that come with an event. A bare one is the doer's.
 pub(super) fn disclosures(asked: &Asked, situation: &Situation<'_>) -> Vec<Write> {
-    let is_hidden =
-        |fact: &&Write| situation.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.is_hidden);
+    let is_hidden = |fact: &&Write| situation.book.vocabulary.is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
         Whose::Speaker => Some(Write { whose: Whose::Character(asked.from.clone()?), ..fact.clone() }),
         _ => Some(fact.clone()),
@@ -93,9 +92,7 @@ impl World {
             let situation = Situation::new(book, &self.state, &asked);
             let depth = situation.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
             let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
-            for _ in
-                (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| situation.parts_off() >> Part::Beliefs as u16 & 1 == 0)
-            {
+            for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !situation.is_off(Part::Beliefs)) {
                 let theirs = |fact: &Write| {
                     present
                         .iter()

@@ -3,7 +3,7 @@
 use super::thinker::{Inherited, Thinker};
 use super::{Entry, Utility, Verb};
 use crate::dialogue::{Book, Rule};
-use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use crate::lang::key_of;
 use crate::mind::{Part, Prospect, Topic};
 use crate::world::World;
@@ -150,7 +150,7 @@ impl World {
         for member in expected.iter_mut() {
             let Some(wait) = member.after_line else { continue };
             // While the line goes on, a second at least, so that tiny deadlines cannot flood the agenda.
-            let wait = if has_line_ended { wait } else { wait.max(1_000_000_000) };
+            let wait = if has_line_ended { wait } else { wait.max(SECOND) };
             (member.until, member.after_line) =
                 (now.saturating_add(wait).min(Nanos::MAX - 1), member.after_line.filter(|_| !has_line_ended));
             let args = [&member.event.kind, &member.of].map(ValueRef::Text);

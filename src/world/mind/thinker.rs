@@ -54,6 +54,10 @@ pub(super) struct Thinker<'a> {
     pub(super) impression: Impression,
 }
 
+fn is_among(part: Part, parts: u16) -> bool {
+    parts >> part as u16 & 1 == 1
+}
+
 /// The distinct names, in the order met, and round to the first again.
 pub(in crate::world) fn name_cycle(trail: &[String]) -> String {
     let mut names: Vec<&String> = Vec::new();
@@ -76,7 +80,7 @@ impl World {
         let minds = book.minds.as_deref().filter(|_| state.cast.is_present(book, who.as_ref()))?;
         let off = Situation::new(book, state, asked).parts_off();
         occasion.luck = occasion.luck.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
-        (off >> Part::Mind as u16 & 1 == 0).then(|| Thinker {
+        (!is_among(Part::Mind, off)).then(|| Thinker {
             cause: Cause { time: state.now, event: asked.on.clone(), from: asked.from.clone() },
             book,
             minds,
@@ -97,7 +101,11 @@ impl World {
 }
 
 impl Situation<'_> {
-    pub(super) fn parts_off(&self) -> u16 {
+    pub(super) fn is_off(&self, part: Part) -> bool {
+        is_among(part, self.parts_off())
+    }
+
+    fn parts_off(&self) -> u16 {
         let is_switch = |fact: &Write| {
             self.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
         };
@@ -117,7 +125,7 @@ impl Situation<'_> {
 
 impl Thinker<'_> {
     pub(super) fn is_off(&self, part: Part) -> bool {
-        self.off >> part as u16 & 1 == 1
+        is_among(part, self.off)
     }
 
     /// Reads the character's facts. A formula that fails on the way is reported.

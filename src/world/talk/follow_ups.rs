@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Addressee, Entrance, Happening, Origin, Pending};
 use crate::dialogue::Luck;
-use crate::facts::{Name, stable_hash};
+use crate::facts::{Name, SECOND, stable_hash};
 use crate::limits;
 use crate::mind::Topic;
 use crate::world::asked::Asked;
@@ -12,7 +12,6 @@ use crate::world::mind::name_cycle;
 use crate::world::select::Question;
 use crate::world::{Response, Silence, World};
 
-const SECOND: u64 = 1_000_000_000;
 /// How many follow-ups before the limit are kept, to name a cycle by.
 const TRAIL: usize = 64;
 

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::facts::to_thousandths;
+
 /// What a character would do about a goal, from [`World::plan`](crate::World::plan).
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -72,7 +74,7 @@ impl fmt::Display for Decision {
             for (position, (label, number)) in
                 numbers.iter().filter_map(|(label, number)| Some((label, (*number)?))).enumerate()
             {
-                write!(f, "{}{label} {}", if position == 0 { "  " } else { ", " }, (number * 1e3).round() / 1e3 + 0.0)?;
+                write!(f, "{}{label} {}", if position == 0 { "  " } else { ", " }, to_thousandths(number))?;
             }
         }
         self.out_of_reach.iter().try_for_each(|part| write!(f, "\n  out of reach: {part}"))

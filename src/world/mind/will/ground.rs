@@ -75,6 +75,8 @@ impl Grounder<'_> {
             return Term::Slot(self.slot(&location, now));
         }
         let derivation = now
+            .book
+            .vocabulary
             .derivation(&fact.name)
             .filter(|_| agency.derived_fluents.contains_key(&fact.name) && now.given(&location).is_none());
         let Some(derivation) = derivation else { return Term::Known(self.val(now.value(&location), now)) };

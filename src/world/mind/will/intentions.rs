@@ -1,7 +1,7 @@
 //! Keeps a character's goals: takes up new ones, and ends those that are over.
 
-use super::{Intention, SECOND, Task};
-use crate::facts::{Nanos, Purpose, Value, ValueRef};
+use super::{Intention, Task};
+use crate::facts::{Nanos, Purpose, SECOND, Value, ValueRef};
 use crate::lang::{Facts, Location, key_of};
 use crate::limits;
 use crate::mind::Topic;

@@ -33,8 +33,6 @@ use crate::world::bind::Binding;
 use crate::world::situation::Situation;
 use crate::world::state::Write;
 
-const SECOND: Nanos = 1_000_000_000;
-
 /// A goal or an action, with its arguments.
 #[derive(Clone, PartialEq)]
 pub(in crate::world) struct Task {

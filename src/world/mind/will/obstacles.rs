@@ -52,7 +52,7 @@ impl World {
             goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role as usize].name)).collect();
         let reason = if !self.state.cast.is_present(book, Some(&me)) {
             format!("`{who}` is not present")
-        } else if [Part::Mind, Part::Goals].into_iter().any(|part| now.parts_off() >> part as u16 & 1 == 1) {
+        } else if now.is_off(Part::Mind) || now.is_off(Part::Goals) {
             "goals are switched off".to_owned()
         } else if !now.suits(rule) {
             "it is for someone else".to_owned()

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::Task;
 use super::review::Next;
-use super::{SECOND, Task};
 use crate::error::Error;
-use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use crate::lang::Facts;
 use crate::limits;
 use crate::world::asked::Asked;
@@ -68,7 +68,7 @@ impl Thinker<'_> {
             self.believing(|now, me| {
                 now.seen_by(&[]).imagining(me, now.rule_of(&step, minds), &step.args, &[], |truth| {
                     let mut look = |fact: &crate::lang::FactRef| {
-                        let is_hidden = truth.vocabulary().declaration(&fact.name).is_some_and(|fact| fact.is_hidden);
+                        let is_hidden = truth.vocabulary().is_hidden(&fact.name);
                         found.extend(
                             is_hidden
                                 .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
@@ -282,10 +282,8 @@ impl World {
             return;
         };
         // Witnesses take it in before the facts change, so that they can tell what is new.
-        let is_news = |write: &&Write| {
-            minds.agency.valued.contains_key(&write.name)
-                || book.vocabulary.declaration(&write.name).is_some_and(|fact| fact.is_hidden)
-        };
+        let is_news =
+            |write: &&Write| minds.agency.valued.contains_key(&write.name) || book.vocabulary.is_hidden(&write.name);
         let facts = asked.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
         let (conversation, seen) = (
             self.conversation_for(Some(who)),

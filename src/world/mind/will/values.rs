@@ -147,7 +147,7 @@ impl Situation<'_> {
                 let is_general = fact.is_plain() && !fact.name.is_world_fact();
                 let written = writes.iter().filter(|write| is_general && write.name == fact.name).cloned();
                 let is_worked_out = is_general
-                    && self.derivation(&fact.name).is_some()
+                    && self.book.vocabulary.derivation(&fact.name).is_some()
                     && !self.book.vocabulary.needs_arguments(&fact.name);
                 let worked_out = involved
                     .iter()
@@ -259,7 +259,7 @@ impl Thinker<'_> {
             .rfind(|fact| fact.name == minds.terms.to)
             .and_then(|to| to.value.as_ref()?.as_name())
             .unwrap_or(me);
-        let is_hidden = |fact: &Write| self.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.is_hidden);
+        let is_hidden = |fact: &Write| self.book.vocabulary.is_hidden(&fact.name);
         let owned = |fact: &Write| match &fact.whose {
             Whose::Speaker => Write {
                 whose: Whose::of(asked.from.as_ref().filter(|_| is_hidden(fact)).or(Some(about))),
