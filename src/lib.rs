@@ -39,8 +39,8 @@ pub use content::{Diagnostic, LoadError, Loader, Rulebook, Severity};
 pub use error::Error;
 pub use facts::{Name, Value};
 pub use world::{
-    Action, Branch, Choice, Decision, Event, Fact, FactArg, Happening, Match, NameArg, Note, Plan, Query, Response,
-    Silence, ValueArg, World,
+    Action, Branch, Choice, Decision, Event, Fact, FactArg, Happening, Intent, Match, NameArg, Note, Plan, Query,
+    Response, Silence, ValueArg, World,
 };
 
 #[cfg(doctest)]

@@ -105,3 +105,18 @@ pub(crate) const INTENTIONS: usize = 64;
 pub(crate) const REVIEWS: usize = 256;
 /// Places among a character's goals that only a command can take.
 pub(crate) const KEPT_FOR_COMMANDS: usize = 8;
+/// Options that one choice weighs, where it is not made on a tree.
+pub(crate) const CANDIDATES: usize = 10_000;
+/// Choices that one goal keeps, to learn from.
+pub(crate) const PICKS: usize = 256;
+/// Actions that the world's history holds.
+pub(crate) const HISTORY: usize = 4_096;
+/// Resources in one rulebook.
+pub(crate) const RESOURCES: usize = 256;
+/// Entries of the tables that exact inference goes through: for one question, and for one appraisal or choice.
+pub(crate) const NETWORK_CELLS: usize = 65_536;
+pub(crate) const INFERENCE_WORK: usize = 4_000_000;
+/// Threats that a character reckons with at once.
+pub(crate) const THREATS: usize = 6;
+/// Plans for getting resources that a character looks ahead by.
+pub(crate) const LOOKAHEAD: usize = 4;

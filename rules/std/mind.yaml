@@ -82,6 +82,8 @@ facts:
   off.beliefs: flag
   off.memory: flag
   off.goals: flag
+  off.learning: flag
+  off.quality: flag
   world.off.mind: flag
   world.off.feelings: flag
   world.off.norms: flag
@@ -96,3 +98,5 @@ facts:
   world.off.beliefs: flag
   world.off.memory: flag
   world.off.goals: flag
+  world.off.learning: flag
+  world.off.quality: flag

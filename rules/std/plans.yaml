@@ -16,6 +16,15 @@ facts:
   planning.steps: {range: 1..64, default: 32}
   planning.options: {range: 1..16, default: 4}
 
+  # Needs wait until no story is open. If not, the two are weighed by urgency.
+  planning.needs_wait: {type: flag, default: true}
+
+  # How many actions the world remembers, and questions about them: each takes an action, a doer, a target and an outcome.
+  world.history.size: {range: 0..4096, default: 256}
+  history.count: {type: number, default: 0}
+  history.turns: number
+  history.age: number
+
   # The engine keeps these up to date.
   failures: {args: [action, first_argument], range: 0..1000000, half_life: 5m}
   seen: {type: number, args: [other, category]}

@@ -34,6 +34,9 @@ pub struct Explanation {
     /// How the feelings and norms for this event would fare, were the speaker to perceive it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub reactions: Vec<Verdict>,
+    /// How the influences on the goal or the action of this name would fare. The `score` of each is its weight.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub influences: Vec<Verdict>,
     /// Where the speaker's inner values that these rules read have come from.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<Trace>,
@@ -102,6 +105,10 @@ impl<'a> Scan<'a> {
         let terms = term_reports(rule, &self.situation);
         let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &standing.bar) {
             (0, Some(bar)) => (Outcome::Out, bar.clone()),
+            (0, None) if let Some(influence) = rule.influence() => {
+                let parts: Vec<_> = influence.parts.iter().map(Name::as_str).collect();
+                (Outcome::Best, format!("it counts for the {}", parts.join(" or ")))
+            }
             (0, None) if self.best_rivals(at).eq([at]) => {
                 (Outcome::Best, if self.is_of_reactions { "it applies" } else { "it wins" }.to_owned())
             }
@@ -182,11 +189,20 @@ impl World {
             (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
         });
         let inner = book.minds.as_ref().map(|_| Scan::new(Situation::new(book, &self.state, &asked), true));
-        let reactions = inner.iter().flat_map(|inner| {
-            (0..book.rules.len()).filter(|at| !inner.standings[*at].1.misses_event).map(|at| inner.verdict(at))
-        });
+        let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
+            let is_meant = |(_, (rule, standing)): &(usize, &(&Rule, Standing))| {
+                !standing.misses_event && rule.influence().is_some() == are_influences
+            };
+            inner
+                .iter()
+                .flat_map(|inner| inner.standings.iter().enumerate().filter(is_meant).map(|(at, _)| inner.verdict(at)))
+                .collect()
+        };
+        let mut influences = inner_verdicts(true);
+        influences.sort_by_key(|verdict| verdict.outcome != Outcome::Best);
         let mut explanation = Explanation {
-            reactions: reactions.collect(),
+            reactions: inner_verdicts(false),
+            influences,
             traces: Vec::new(),
             best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
             runners_up: scan
@@ -247,12 +263,17 @@ impl fmt::Display for Explanation {
             &self.reactions,
             TermReport::is_failure,
         )?;
+        section(f, "Influences, whose scores add up", &self.influences, TermReport::is_failure)?;
         if !self.traces.is_empty() {
             writeln!(f, "Behind those values")?;
         }
         self.traces.iter().try_for_each(|trace| writeln!(f, "  {trace}"))?;
         self.obstacle.iter().try_for_each(|obstacle| writeln!(f, "But {obstacle}."))?;
-        if self.best.is_empty() && self.near_misses.is_empty() && self.reactions.is_empty() {
+        if self.best.is_empty()
+            && self.near_misses.is_empty()
+            && self.reactions.is_empty()
+            && self.influences.is_empty()
+        {
             writeln!(f, "No rule is for this event.")?;
         }
         Ok(())

@@ -65,6 +65,10 @@ impl Trace {
             Verb::Achieved => "achieved",
             Verb::Failed => "failed",
             Verb::Dropped => "dropped",
+            Verb::Accepted => "accepted",
+            Verb::Refused => "refused",
+            Verb::Learned => "learned",
+            Verb::Assessed => "assessed",
         };
         Self {
             time: entry.cause.time as f64 / 1e9,
@@ -88,7 +92,7 @@ impl Trace {
             "felt" | "recalled" => "",
             "moved" => " by",
             "planned" => ", at a cost of",
-            "set" | "appraised" => " =",
+            "set" | "appraised" | "learned" | "assessed" => " =",
             _ => ", worth",
         };
         format!("{what} {subject}{link} {}", Literal(&value))
@@ -208,10 +212,11 @@ impl World {
         let bears = |entry: &Entry| is_wanted(entry) || side_effects(entry, book).iter().any(is_wanted);
         let mut traces = Vec::new();
         for (position, entry) in journal.iter().enumerate() {
-            let leads_on = matches!(entry.verb, Verb::Appraised | Verb::Met | Verb::Unmet | Verb::Chose)
-                && journal[position..]
-                    .iter()
-                    .any(|later| later.cause == entry.cause && later.verb != Verb::Set && bears(later));
+            let leads_on =
+                matches!(entry.verb, Verb::Appraised | Verb::Assessed | Verb::Met | Verb::Unmet | Verb::Chose)
+                    && journal[position..]
+                        .iter()
+                        .any(|later| later.cause == entry.cause && later.verb != Verb::Set && bears(later));
             traces.extend((bears(entry) || leads_on).then(|| Trace::of(entry, book)));
             for moved in side_effects(entry, book).iter().filter(|moved| is_wanted(moved)) {
                 let numbers = ["intensity", "share"].into_iter().zip(moved.numbers.map(rounded)).collect();

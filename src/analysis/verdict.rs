@@ -120,7 +120,14 @@ impl Standing {
             situation.under(&binding, rule, |bound| {
                 standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
                 standing.score.0 += bound.preferred(rule);
-                let switch = rule.reaction.as_ref().and_then(|reaction| bound.switch_against(reaction.is_norm));
+                if let Some(influence) = rule.influence() {
+                    standing.score = Score::from_number(bound.quantity(&influence.weight));
+                }
+                let switch = rule
+                    .reaction
+                    .as_ref()
+                    .filter(|own| own.influence.is_none())
+                    .and_then(|reaction| bound.switch_against(reaction.is_norm));
                 switch
                     .map(|switch| format!("`{switch}` is set"))
                     .or_else(|| bound.bar_on(rule).map(|bar| describe(&bar, rule)))

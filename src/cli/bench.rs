@@ -11,6 +11,7 @@ use crate::content::Rulebook;
 use crate::error::Error;
 use crate::facts::{Name, Value};
 use crate::protocol::{self, OwnedQuery};
+use crate::scene::{Command, Stage};
 use crate::world::{Fact, NameArg, Query, Silence, World};
 
 #[derive(clap::Args)]
@@ -20,6 +21,12 @@ pub(super) struct Bench {
     /// A JSON query on each line. Without it, each rule's event and speaker is asked, with no facts
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
+    /// Measure the forming of every character's intents instead, beside testing each influence for each binding
+    #[arg(long, conflicts_with = "queries")]
+    intents: bool,
+    /// Commands to run first, as in a scene, with `;` between
+    #[arg(long, value_name = "COMMANDS")]
+    start: Vec<String>,
 }
 
 /// A query's names, resolved once.
@@ -51,7 +58,13 @@ impl Bench {
         let started = Instant::now();
         let rulebook = self.rules.load(console)?;
         let load_ms = started.elapsed().as_secs_f64() * 1e3;
-        let mut world = World::new(&rulebook, seed);
+        let mut stage = Stage::new(&rulebook, seed);
+        Command::parse_all(&self.start, &rulebook)?.iter().try_for_each(|command| stage.perform(command))?;
+        let mut world = stage.world;
+        world.watch = None;
+        if self.intents {
+            return time_intents(&world, console);
+        }
         let owned = self.read_queries(&mut world)?;
         let handles = owned.iter().map(|query| Handles::new(query, &rulebook)).collect::<Result<Vec<_>, _>>()?;
         let by_name: Vec<_> = owned.iter().map(OwnedQuery::as_query).collect();
@@ -123,4 +136,39 @@ fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 
         quickest = quickest.min(round.elapsed());
     }
     (quickest.as_secs_f64() * 1e10 / count as f64).round() / 10.0
+}
+
+/// The quickest of several rounds, in which the ways take turns.
+fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
+    let (intents, cast) = (world.form_intents(None, false), &world.rulebook.book.vocabulary.characters);
+    if intents != world.form_intents(None, true) {
+        return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
+    }
+    let ways: [&dyn Fn() -> usize; 3] = [
+        &|| world.form_intents(None, false).len(),
+        &|| cast.iter().map(|who| world.form_intents(Some(who), false).len()).sum(),
+        &|| world.form_intents(None, true).len(),
+    ];
+    let (started, mut quickest) = (Instant::now(), [f64::MAX; 3]);
+    for _ in (0..20).take_while(|round| *round < 2 || started.elapsed() < Duration::from_secs(10)) {
+        for (way, quickest) in ways.iter().zip(&mut quickest) {
+            let round = Instant::now();
+            black_box(way());
+            *quickest = quickest.min(round.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    let ([ms, one_by_one_ms, scan_ms], count) = (quickest, intents.len());
+    let matches: usize = intents.iter().map(|intent| intent.influences.len()).sum();
+    Ok(console.result(
+        &serde_json::json!({ "intents": count, "matches": matches, "ms": ms, "one_by_one_ms": one_by_one_ms, "scan_ms": scan_ms }),
+        format_args!(
+            "{}, from {matches} matches of influences; the plain scan agrees\n  \
+             everyone at once        {ms:>9.2} ms, {:.1} times as fast as the scan\n  \
+             one character at a time {one_by_one_ms:>9.2} ms, {:.1} times\n  \
+             the plain scan          {scan_ms:>9.2} ms",
+            counted(count, "intent"),
+            scan_ms / ms,
+            scan_ms / one_by_one_ms,
+        ),
+    )?)
 }

@@ -11,6 +11,7 @@ mod pack;
 mod play;
 mod queries;
 mod serve;
+mod simulate;
 mod test;
 
 use std::path::PathBuf;
@@ -47,6 +48,8 @@ enum Command {
     Play(play::Play),
     /// Run the scenes
     Test(test::Test),
+    /// Run a world by itself over many seeds, and report what happened
+    Simulate(simulate::Simulate),
     /// Speak the JSON protocol on standard input and output
     Serve(serve::Serve),
     /// Answer one query, or a file of them
@@ -97,6 +100,7 @@ pub fn main() -> ExitCode {
         Command::New(new) => new.run(&mut console),
         Command::Play(play) => play.run(call.seed, &mut console),
         Command::Test(test) => test.run(call.seed, &mut console),
+        Command::Simulate(simulate) => simulate.run(call.seed, &mut console),
         Command::Serve(serve) => serve.run(call.seed, &mut console),
         Command::Ask(ask) => ask.run(call.seed, &mut console),
         Command::Check(check) => check.run(&mut console),

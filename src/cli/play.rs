@@ -94,7 +94,7 @@ impl Session {
             "help" => {
                 return Ok(Some(
                     HELP.map(|(_, usage)| usage).join("\n")
-                        + "\nget NAME->FACT, or get NAME\nwhy, or why RULE (about the last event)\nwhy NAME->FACT, or why NAME (about a mind)\nquit",
+                        + "\nget NAME->FACT, or get NAME\nwhy, or why RULE (about the last event)\nwhy NAME->FACT, or why NAME (about a mind)\nintents NAME\nquit",
                 ));
             }
             "get" if world.has_character(&rest.into()) => {
@@ -108,6 +108,9 @@ impl Session {
                 ));
             }
             "why" => return self.why(rest).map(Some),
+            "intents" if world.has_character(&rest.into()) => {
+                return Ok(Some(listed(world.intents(rest)?, "(no influence counts)")));
+            }
             _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
             _ if world
                 .rulebook()

@@ -9,13 +9,25 @@ macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../rules/std/", $name, ".yaml")))),*] };
 }
 
-pub(crate) const PACKS: [(&str, &str); 9] =
-    packs!["mind", "plans", "reiss", "occ", "ekman", "mood", "big-five", "manners", "perception"];
+pub(crate) const PACKS: [(&str, &str); 12] = packs![
+    "mind",
+    "plans",
+    "learning",
+    "quality",
+    "reiss",
+    "occ",
+    "ekman",
+    "mood",
+    "big-five",
+    "manners",
+    "perception",
+    "transactions"
+];
 
 /// A file with any of these brings in `mind`, the first pack.
-const MIND_SECTIONS: [&str; 6] = ["use", "emotions", "moods", "traits", "feelings", "norms"];
+const MIND_SECTIONS: [&str; 7] = ["triggers", "use", "emotions", "moods", "traits", "feelings", "norms"];
 /// And with any of these, `plans` too.
-const PLAN_SECTIONS: [&str; 3] = ["actions", "goals", "roles"];
+const PLAN_SECTIONS: [&str; 6] = ["actions", "goals", "roles", "influences", "things", "resources"];
 
 /// Every pack, numbered on from `first`. One that is not used is never parsed.
 pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
@@ -67,6 +79,12 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     }
     if has_any(document, &PLAN_SECTIONS) {
         want(PACKS[1].0);
+    }
+    // A way of choosing brings in the pack of its name.
+    let goals = document.peek("goals").into_iter().flat_map(Node::pairs);
+    goals.filter_map(|(_, goal)| goal.peek("choose")?.text()).for_each(|way| _ = want(&fold(way)));
+    if has_any(document, &["resources"]) {
+        want("quality");
     }
     for item in document.peek("use").filter(|list| !list.is_null()).into_iter().flat_map(Node::items) {
         let Some(name) = item.expect_name("a pack", report) else { continue };

@@ -11,6 +11,7 @@ use super::source::Source;
 use super::{Diagnostic, LoadError};
 use crate::dialogue::Book;
 use crate::facts::{Name, Value};
+use crate::matcher::Index;
 use crate::script::GameFunction;
 
 /// Rules, checked and indexed. It never changes, is cheap to clone, and can be shared by any
@@ -44,7 +45,9 @@ impl Rulebook {
 
     /// The memory that the index takes, apart from the rules themselves.
     pub fn index_bytes(&self) -> usize {
-        self.book.index.heap_bytes() + self.book.reactions.heap_bytes() + self.book.lanes.heap_bytes()
+        let book = &*self.book;
+        [&book.index, &book.reactions, &book.influences].map(Index::heap_bytes).iter().sum::<usize>()
+            + book.lanes.heap_bytes()
     }
 
     /// A handle for an event, a character or a text value.

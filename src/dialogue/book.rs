@@ -46,6 +46,8 @@ pub(crate) struct Book {
     pub(crate) index: Index,
     /// The feelings and the norms, on the same lanes.
     pub(crate) reactions: Index,
+    /// The influences, by the terms that are about the speaker alone.
+    pub(crate) influences: Index,
     /// For `on`, `who` and `from`, where conditions test them.
     pub(crate) builtin_lanes: [Option<LaneId>; 3],
     pub(crate) rolled_lanes: Vec<RolledLane>,
@@ -81,16 +83,23 @@ impl Book {
         let ids = |names: &[Name]| -> smallvec::SmallVec<[u32; 4]> {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
-        let mut builders = [(); 2].map(|()| Builder::new(&lanes, vocabulary));
+        let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
         for rule in rules {
-            if rule.is_task() {
-                builders.iter_mut().for_each(Builder::skip_pattern);
-                continue;
-            } else if minds.is_some() {
-                builders[usize::from(rule.reaction.is_none())].skip_pattern();
+            let own = usize::from(rule.reaction.is_some()) + usize::from(rule.influence().is_some());
+            for (at, builder) in builders.iter_mut().enumerate().filter(|_| minds.is_some()) {
+                if at != own || rule.is_task() {
+                    builder.skip_pattern();
+                }
             }
-            let builder = &mut builders[usize::from(rule.reaction.is_some())];
-            rule.when.iter_mut().for_each(|term| term.is_indexed = builder.require(&term.condition));
+            if rule.is_task() {
+                continue;
+            }
+            let (builder, influence) =
+                (&mut builders[own], rule.reaction.as_ref().and_then(|own| own.influence.as_ref()));
+            for (at, term) in rule.when.iter_mut().enumerate() {
+                let is_for_index = influence.is_none_or(|influence| influence.dependences[at].is_on_speaker_alone());
+                term.is_indexed = is_for_index && builder.require(&term.condition);
+            }
             let needs_confirming = rule.when.iter().any(|term| !term.is_indexed)
                 || !rule.prefer.is_empty()
                 || rule.variables.is_some()
@@ -114,7 +123,7 @@ impl Book {
             let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_preferred();
             builder.finish_pattern(&ids(&rule.on), &ids(&rule.who), bound, needs_confirming);
         }
-        let [index, reactions] = builders.map(Builder::build);
+        let [index, reactions, influences] = builders.map(Builder::build);
 
         let lane_of = |name: &Name| lanes.of(vocabulary.names.id(name));
         let builtin_lanes =
@@ -127,7 +136,7 @@ impl Book {
         let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).cloned().collect();
         tags.sort_by(|left, right| left.folded().cmp(right.folded()));
         tags.dedup();
-        Self { contents, lanes, index, reactions, builtin_lanes, rolled_lanes, tags }
+        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags }
     }
 
     pub(crate) fn score_of(rank: Rank) -> Score {
@@ -193,13 +202,16 @@ impl Book {
         fmt::from_fn(move |f| write!(f, "rule `{}` ({}:{})", rule.id, self.files[rule.file as usize], rule.line))
     }
 
-    /// What a line shows for this text: a character's `name`, or else the text.
+    /// What a line shows for this text: the `name` of a character or a thing, or else the text.
     pub(crate) fn shown<'a>(&'a self, text: &'a Name) -> &'a str {
         match self.vocabulary.character_index(text) {
             Some(index) => {
                 self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
             }
-            None => text.as_str(),
+            None => {
+                let thing = self.minds.as_ref().and_then(|minds| minds.agency.things.get(text));
+                thing.and_then(|thing| thing.shown_as.as_deref()).unwrap_or(text.as_str())
+            }
         }
     }
 }

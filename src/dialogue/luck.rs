@@ -29,6 +29,18 @@ impl Luck {
         ((u128::from(self.0) * count as u128) >> 64) as usize
     }
 
+    /// A position, drawn by chances that add up to 1. One with no chance is never drawn.
+    pub(crate) fn among(self, chances: impl Iterator<Item = f64>) -> Option<usize> {
+        let (mut left, mut drawn) = (self.fraction(), None);
+        for (at, chance) in chances.enumerate().filter(|(_, chance)| *chance > 0.0) {
+            (left, drawn) = (left - chance, Some(at));
+            if left < 0.0 {
+                break;
+            }
+        }
+        drawn
+    }
+
     /// Both ends included.
     pub(crate) fn between(self, low: i64, high: i64) -> i64 {
         low.wrapping_add(((u128::from(self.0) * (u128::from(high.abs_diff(low)) + 1)) >> 64) as i64)

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::DeckId;
 use crate::facts::{Name, Nanos};
 use crate::lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
-use crate::mind::{Passing, Reaction, Stirring, Topic};
+use crate::mind::{Influence, Passing, Reaction, Stirring, Topic};
 
 pub(crate) struct Term {
     pub(crate) condition: Condition,
@@ -164,6 +164,10 @@ impl Rule {
 
     pub(crate) fn is_task(&self) -> bool {
         self.reaction.as_ref().is_some_and(|reaction| reaction.is_task)
+    }
+
+    pub(crate) fn influence(&self) -> Option<&Influence> {
+        self.reaction.as_ref()?.influence.as_ref()
     }
 
     pub(crate) fn parameters(&self) -> &[Name] {

@@ -56,6 +56,28 @@ pub(crate) enum Purpose {
     Role(u32),
     /// A question put to a character's memories.
     Memory(Recall),
+    /// One put to the world's history.
+    History(Recall),
+    /// An expected sum over a character's resources.
+    Stock(Stock),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stock {
+    Quality,
+    Might,
+}
+
+impl Purpose {
+    /// What it comes of, if nothing can set it.
+    pub(crate) fn source(self) -> Option<&'static str> {
+        match self {
+            Self::Memory(_) => Some("the events that a character perceives"),
+            Self::History(_) => Some("the actions that have been done"),
+            Self::Stock(_) => Some("a character's resources"),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +88,8 @@ pub(crate) enum Recall {
     Age,
     Doer,
     Detail,
+    /// How many actions back it was.
+    Turns,
 }
 
 impl Declaration {
@@ -74,7 +98,8 @@ impl Declaration {
         self.derivation.is_some()
             || self.half_life.is_some()
             || self.drain.is_some()
-            || matches!(self.purpose, Purpose::Emotion(_) | Purpose::Memory(_))
+            || matches!(self.purpose, Purpose::Emotion(_))
+            || self.purpose.source().is_some()
     }
 
     pub(crate) fn clamp<'a>(&self, value: ValueRef<'a>) -> ValueRef<'a> {

@@ -14,7 +14,9 @@ pub(crate) struct Literal<'a>(pub(crate) &'a Value);
 impl Display for Literal<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Value::Text(text) if !is_word(text.as_str()) || reserved_because(text).is_some() => {
+            Value::Text(text)
+                if !is_word(text.as_str()) || (reserved_because(text).is_some() && text.folded() != "anyone") =>
+            {
                 f.write_str(&quote(text.as_str()))
             }
             value => value.fmt(f),

@@ -2,6 +2,7 @@
 //! rule too, which holds their variables, their `when` and their effects.
 
 use super::Topic;
+use super::resources::{Multiplier, Resources};
 use crate::facts::{Name, NameMap, Nanos};
 use crate::lang::{Condition, Expr, FactRef, Owner};
 
@@ -13,12 +14,29 @@ pub(crate) struct Tag {
     pub(crate) profile: Name,
     /// The first that holds counts.
     pub(crate) cases: Vec<(Condition, f64)>,
+    /// The ends of its scale.
+    pub(crate) range: (f64, f64),
+}
+
+impl Tag {
+    /// A place on its scale, from 0 to 1.
+    pub(crate) fn share(&self, value: f64) -> f64 {
+        (value - self.range.0) / (self.range.1 - self.range.0)
+    }
+}
+
+/// An object or a place that can be an action's argument.
+pub(crate) struct Thing {
+    pub(crate) shown_as: Option<Box<str>>,
+    pub(crate) tags: Vec<Tag>,
 }
 
 pub(crate) struct Outcome {
     pub(crate) event: Topic,
     pub(crate) rule: u32,
     pub(crate) chance: f64,
+    /// What its chance is multiplied by.
+    pub(crate) odds: Vec<Multiplier>,
 }
 
 pub(crate) struct Action {
@@ -35,6 +53,14 @@ pub(crate) struct Action {
     pub(crate) takes: Option<Nanos>,
     pub(crate) until: Option<Condition>,
     pub(crate) is_secret: bool,
+    /// Its target accepts or refuses it. Those are its two outcomes, in that order.
+    pub(crate) is_offer: bool,
+    /// It is an offer, or some influence is on it. Nobody is in two at once.
+    pub(crate) is_game: bool,
+    /// For an activity: its worth, the motivation for it and what it needs, as one product.
+    pub(crate) worth: Vec<Multiplier>,
+    /// The resources that its cost and the chances of its outcomes depend on.
+    pub(crate) resources: Vec<u32>,
 }
 
 /// A state to reach, and the actions that could have a part in reaching it.
@@ -51,6 +77,36 @@ pub(crate) enum GoalKind {
     Command,
     Need,
     Interest,
+    Soft,
+}
+
+impl GoalKind {
+    pub(crate) fn is_pursued(self) -> bool {
+        !matches!(self, Self::Interest | Self::Soft)
+    }
+}
+
+/// How a goal's plans are chosen among.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Way {
+    #[default]
+    Tree,
+    Influence,
+    Fit,
+    Learning,
+    Quality,
+}
+
+/// What a learner measures a soft goal by.
+pub(crate) struct Measure {
+    pub(crate) level: Name,
+    pub(crate) range: (f64, f64),
+    pub(crate) ideal: Expr,
+    pub(crate) is_less_better: bool,
+    /// Below the first the level is low, and above the second high.
+    pub(crate) middle: (f64, f64),
+    /// Its level depends on the reward, and so is measured after the others.
+    pub(crate) reads_reward: bool,
 }
 
 /// A step of an authored plan. With no arguments, the planner picks them.
@@ -60,6 +116,10 @@ pub(crate) struct Call {
 }
 
 pub(crate) struct Method {
+    /// What is learned about it is kept under this.
+    pub(crate) label: Name,
+    /// The ways of carrying it out.
+    pub(crate) paths: f64,
     pub(crate) when: Option<Condition>,
     pub(crate) steps: Vec<Call>,
     pub(crate) tags: Vec<Tag>,
@@ -85,6 +145,11 @@ pub(crate) struct Goal {
     /// For a need: its level, and the threshold below which it is pursued.
     pub(crate) need: Option<(Name, Expr)>,
     pub(crate) methods: Vec<Method>,
+    /// With none, it is chosen as the goal above it is.
+    pub(crate) way: Option<Way>,
+    /// What else a learner tells contexts apart by.
+    pub(crate) context: Vec<Expr>,
+    pub(crate) measure: Option<Measure>,
     pub(crate) uses: Vec<Name>,
     pub(crate) inhibits: Vec<u32>,
     pub(crate) is_unique: bool,
@@ -115,6 +180,13 @@ pub(crate) struct Agency {
     pub(crate) goals: Vec<Goal>,
     pub(crate) roles: Vec<Role>,
     pub(crate) goal_by_name: NameMap<u32>,
+    pub(crate) things: NameMap<Thing>,
+    pub(crate) resources: Resources,
+    /// In the order of their names.
+    pub(crate) soft_goals: Vec<u32>,
+    /// The goals that some influence is `on`.
+    pub(crate) wishes: Vec<u32>,
+    pub(crate) has_games: bool,
     /// Facts that actions write, and those whose formulas read such facts.
     pub(crate) fluents: NameMap<()>,
     pub(crate) derived_fluents: NameMap<()>,

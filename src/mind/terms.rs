@@ -20,9 +20,11 @@ pub(crate) enum Part {
     Beliefs,
     Memory,
     Goals,
+    Learning,
+    Quality,
 }
 
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 16] = [
     "mind",
     "feelings",
     "norms",
@@ -37,6 +39,8 @@ const PARTS: [&str; 14] = [
     "beliefs",
     "memory",
     "goals",
+    "learning",
+    "quality",
 ];
 
 macro_rules! terms {
@@ -75,6 +79,7 @@ terms! {
     // Events.
     speak = "speak",
     appraised = "appraised",
+    aftermath = "after_any_event",
     // Facts of a character.
     attitude = "attitude",
     emotional = "emotional",
@@ -126,4 +131,32 @@ terms! {
     step_worth = "mind.step",
     reliability = "mind.reliability",
     likelihood = "mind.likelihood",
+    needs_wait = "planning.needs_wait",
+    history_size = "world.history.size",
+    // In the pack `learning`.
+    marker = "marker",
+    baseline = "learning.baseline",
+    explores = "learning.explores",
+    defies = "learning.defies",
+    rewarded = "rewarded",
+    marking = "mind.marking",
+    contentment = "mind.contentment",
+    mean_reward = "mind.reward",
+    reinforce = "mind.reinforce",
+    next_baseline = "mind.baseline",
+    // In the pack `quality`.
+    quality = "quality",
+    might = "might",
+    threat = "threat",
+    preference = "preference",
+    appeal = "appeal",
+    lookahead = "quality.lookahead",
+    reassessed = "reassessed",
+    change = "quality.change",
+    difficulty = "quality.difficulty",
+    is_threat = "quality.is_threat",
+    whole_quality = "mind.quality",
+    prospect = "mind.prospect",
+    hardship = "mind.difficulty",
+    pull = "mind.pull",
 }

@@ -38,6 +38,9 @@ enum Request {
     Facts {
         who: String,
     },
+    Intents {
+        who: Option<String>,
+    },
     ExplainMind {
         who: String,
         fact: Option<String>,
@@ -160,6 +163,7 @@ impl World {
             Request::Peek(query) => return answer(self.peek(query.as_query()), &query),
             Request::Event(event) => self.event(event.as_event())?,
             Request::Plan { who, goal } => return Ok(json!(self.plan(&who, &goal)?)),
+            Request::Intents { who } => return Ok(json!({ "intents": self.intents(who.as_deref())? })),
             Request::Report { who, action, outcome } => {
                 self.report(&who, &action, outcome.as_deref().unwrap_or("done"))?
             }

@@ -87,6 +87,20 @@ pub(crate) fn to_event(mut query: OwnedQuery) -> OwnedEvent {
 }
 
 impl Command {
+    /// Each text is commands with `;` between. A `repeat` takes all that follow it there.
+    pub(crate) fn parse_all(texts: &[String], rulebook: &Rulebook) -> Result<Vec<Self>, Error> {
+        let mut commands = Vec::new();
+        for mut text in texts.iter().map(|text| text.trim()) {
+            while !text.is_empty() {
+                let is_repeat = words(text).first().is_some_and(|verb| verb.eq_ignore_ascii_case("repeat"));
+                let (first, rest) = text.split_once(';').filter(|_| !is_repeat).unwrap_or((text, ""));
+                commands.push(Self::parse(first, rulebook)?);
+                text = rest.trim();
+            }
+        }
+        Ok(commands)
+    }
+
     pub(crate) fn parse(text: &str, rulebook: &Rulebook) -> Result<Self, Error> {
         let (verb, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
         let (verb, args) = (verb.to_ascii_lowercase(), words(rest));

@@ -21,6 +21,8 @@ pub(crate) struct Stage {
     pub(crate) faults: Vec<String>,
     /// The feelings and norms that have applied.
     pub(crate) applied: Vec<String>,
+    /// The influences that have settled a choice.
+    pub(crate) decisive: Vec<u32>,
     /// All that has gone on in minds since the last `event`, each with whose it was.
     pub(crate) thoughts: Vec<(String, Trace)>,
     /// Who has not taken in an event since then, and why.
@@ -40,6 +42,7 @@ impl Stage {
         Self {
             world,
             applied: Vec::new(),
+            decisive: Vec::new(),
             thoughts: Vec::new(),
             missed: Vec::new(),
             applied_before: 0,
@@ -135,7 +138,7 @@ impl Stage {
         reports
     }
 
-    /// The tree behind a character's plan for one goal, or behind each of its latest.
+    /// The tree behind a character's plan for one goal, after the influences on it; or that behind each of its latest.
     pub(crate) fn decisions(&self, who: &str, goal: Option<&str>) -> impl Iterator<Item = String> {
         let is_wanted = move |decided: &str| {
             goal.is_none_or(|goal| {
@@ -145,8 +148,14 @@ impl Stage {
         let decisions = self.world.explain_decisions(who).unwrap_or_default().into_iter();
         let trees: Vec<_> =
             decisions.filter(|decision| is_wanted(&decision.goal)).map(|decision| decision.to_string()).collect();
-        let idleness = goal.filter(|_| trees.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
-        trees.into_iter().chain(idleness)
+        let intents = self.world.intents(who).unwrap_or_default().into_iter();
+        let intents: Vec<_> = intents
+            .filter(|intent| goal.is_some() && is_wanted(&intent.wish))
+            .map(|intent| intent.to_string())
+            .collect();
+        let idleness =
+            goal.filter(|_| trees.is_empty() && intents.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
+        intents.into_iter().chain(trees).chain(idleness)
     }
 
     /// All that the last `event` did in minds, and whom it missed.
@@ -157,6 +166,7 @@ impl Stage {
     fn take_notes(&mut self) {
         let watch = self.world.watch.as_mut().map(std::mem::take).unwrap_or_default();
         let book = self.world.rulebook().book.clone();
+        self.decisive.extend(watch.decisive);
         self.applied.extend(watch.applied.iter().map(|rule| book.rules[*rule as usize].id.to_string()));
         self.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
@@ -173,6 +183,8 @@ impl Stage {
                             | Verb::OutOfReach
                             | Verb::Suspended
                             | Verb::Resumed
+                            | Verb::Accepted
+                            | Verb::Refused
                             | Verb::Achieved
                             | Verb::Failed,
                         _

@@ -72,14 +72,7 @@ fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
 impl Situation<'_> {
     /// What a variable can stand for.
     pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
-        let (members, words) = match among {
-            Among::Words(words) => (&[][..], &words[..]),
-            _ => (&self.state.cast.members[..], &[][..]),
-        };
-        let fitting = members.iter().filter(move |member| {
-            !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
-        });
-        fitting.filter_map(|member| member.name.as_ref()).filter(|name| Some(*name) != self.speaker).chain(words)
+        self.state.cast.candidates(among).filter(|name| matches!(among, Among::Words(_)) || Some(*name) != self.speaker)
     }
 
     fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&Situation<'_>, &Pairs<'_>) -> bool) {
@@ -125,20 +118,30 @@ impl Situation<'_> {
         found.into_iter().map(|(binding, _)| binding).collect()
     }
 
+    /// Visits every way of binding all of a rule's variables, with no regard to its terms.
+    pub(super) fn each_whole_binding(&self, rule: &Rule, visit: &mut dyn FnMut(&Situation<'_>, &dyn Fn() -> Binding)) {
+        let Some(variables) = &rule.variables else { return visit(self, &Binding::default) };
+        self.walk(variables, &mut |inner, bound| {
+            if bound.len() == variables.names.len() {
+                visit(inner, &|| Binding { characters: characters(bound), preferred: 0 });
+            }
+            true
+        });
+    }
+
     /// The binding under which a rule comes nearest to answering, found by testing every term on
     /// every one. `None` if the cast is too small.
     pub(crate) fn nearest_binding(&self, rule: &Rule) -> Option<Binding> {
-        let Some(variables) = &rule.variables else { return Some(Binding::default()) };
+        if rule.variables.is_none() {
+            return Some(Binding::default());
+        }
         let mut nearest = None;
-        self.walk(variables, &mut |inner, bound| {
-            if bound.len() == variables.names.len() {
-                let failed = rule.when.iter().filter(|term| !term.condition.holds(inner)).count();
-                let distance = (failed, inner.bar_on(rule).is_some(), -inner.preferred(rule));
-                if nearest.as_ref().is_none_or(|(least, _)| distance < *least) {
-                    nearest = Some((distance, Binding { characters: characters(bound), preferred: -distance.2 }));
-                }
+        self.each_whole_binding(rule, &mut |inner, binding| {
+            let failed = rule.when.iter().filter(|term| !term.condition.holds(inner)).count();
+            let distance = (failed, inner.bar_on(rule).is_some(), -inner.preferred(rule));
+            if nearest.as_ref().is_none_or(|(least, _)| distance < *least) {
+                nearest = Some((distance, Binding { preferred: -distance.2, ..binding() }));
             }
-            true
         });
         nearest.map(|(_, binding)| binding)
     }

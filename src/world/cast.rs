@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use super::mind::Mind;
 use crate::dialogue::Book;
 use crate::facts::{Name, NameMap, Store};
+use crate::lang::Among;
 use crate::limits;
 use crate::matcher::{ANY, Row};
 
@@ -117,6 +118,18 @@ impl Cast {
     /// Everyone who has not been removed.
     pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
         self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
+    }
+
+    /// The characters, or the words, that a variable ranges over.
+    pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
+        let (members, words) = match among {
+            Among::Words(words) => (&[][..], &words[..]),
+            _ => (&self.members[..], &[][..]),
+        };
+        let fitting = members.iter().filter(move |member| {
+            !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
+        });
+        fitting.filter_map(|member| member.name.as_ref()).chain(words)
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker.

@@ -9,6 +9,8 @@ use crate::dialogue::{Book, Luck};
 use crate::facts::{FactType, Name, Value, ValueRef};
 use crate::matcher::{Digest, Frame, LaneId, Roots, Row, prefetch};
 
+static NO_FACTS: Row = Row::Sparse(Vec::new());
+
 /// Where the search starts, and the numbers of the speaker's name and kind.
 pub(super) struct Keys<'b> {
     pub(super) roots: Roots<'b>,
@@ -48,7 +50,6 @@ impl Basics {
     /// Brings in the speaker, the built-in facts and the rolled ones. `luck` is the world's unless given.
     #[inline(always)]
     fn lay<'b>(&self, is_chancy: bool, luck: Option<Luck>, book: &'b Book, state: &mut State) -> Keys<'b> {
-        static NO_FACTS: Row = Row::Sparse(Vec::new());
         let Self(names, position) = self;
         // Each read from memory is started a step before it is needed.
         book.index.expect(names[0], names[1]);
@@ -145,4 +146,13 @@ pub(super) fn lay_asked<'b>(asked: &Asked, book: &'b Book, state: &mut State) ->
         }
     }
     keys
+}
+
+/// A frame of its own for the speaker, with no query, for a search that may not change the world.
+pub(super) fn lay_speaker(who: &Name, book: &Book, state: &State) -> (Frame, [u32; 2]) {
+    let (mut frame, name) = (state.frame.clone(), book.vocabulary.names.id(who).unwrap_or(Brief::LOOK_UP));
+    let speaker = state.cast.get(book, Some(who));
+    frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &book.lanes);
+    book.builtin_lanes[1].inspect(|lane| lay_text(*lane, name, book, &mut frame));
+    (frame, [name, speaker.map_or(Brief::NOBODY, |speaker| speaker.kind_id)])
 }

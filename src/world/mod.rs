@@ -24,7 +24,7 @@ mod talk;
 
 pub use args::{Fact, FactArg, NameArg, ValueArg};
 pub(crate) use asked::Asked;
-pub use mind::{Branch, Decision, Event, Plan};
+pub use mind::{Branch, Decision, Event, Intent, Plan};
 pub use notes::Note;
 pub use query::Query;
 pub use response::{Action, Response, Silence};

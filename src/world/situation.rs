@@ -6,6 +6,7 @@ use typed_arena::Arena;
 
 use super::asked::Asked;
 use super::cast::Memory;
+use super::mind::will::Stocktaking;
 use super::state::{State, Whose, Write};
 use crate::dialogue::{Book, Per, Rule};
 use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, stable_hash};
@@ -27,6 +28,8 @@ pub(crate) struct Situation<'a> {
     bound: Bound<'a>,
     /// Whose beliefs stand in for hidden facts: one character's, or with two, what the first thinks the second's are.
     pub(super) viewpoint: &'a [&'a Name],
+    /// Present while a sum over resources is being worked out.
+    pub(super) stocktaking: Option<&'a Stocktaking<'a>>,
     /// Why a script failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
@@ -51,6 +54,7 @@ impl<'a> Situation<'a> {
             staged: &[],
             bound: &[],
             viewpoint: &[],
+            stocktaking: None,
             failure,
             texts,
         }
@@ -79,6 +83,10 @@ impl<'a> Situation<'a> {
 
     pub(super) fn seen_by<'b>(&'b self, viewpoint: &'b [&'b Name]) -> Situation<'b> {
         Situation { viewpoint, ..self.spoken_by(self.speaker) }
+    }
+
+    pub(super) fn taking_stock<'b>(&'b self, stocktaking: &'b Stocktaking<'b>) -> Situation<'b> {
+        Situation { stocktaking: Some(stocktaking), ..self.spoken_by(self.speaker) }
     }
 
     pub(super) fn keep(&self, value: Value) -> ValueRef<'_> {
@@ -156,6 +164,10 @@ impl<'a> Situation<'a> {
             Purpose::Memory(question) => {
                 return self.state.mind_of(self.book, who)?.recollect(question, &location.args, self.state.now);
             }
+            Purpose::History(question) => return self.state.look_back(question, &location.args).map(ValueRef::Number),
+            Purpose::Stock(stock) => {
+                return self.spoken_by(who).forwarding(self, |theirs| theirs.stock(stock)).map(ValueRef::Number);
+            }
             _ => {}
         }
         let stored = find().filter(|stored| !stored.has_faded(self.state.now))?;
@@ -229,8 +241,8 @@ impl<'a> Situation<'a> {
         if vocabulary.builtin(name).is_some() {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
         }
-        if vocabulary.declaration(name).is_some_and(|fact| matches!(fact.purpose, Purpose::Memory(_))) {
-            return Err(format!("`{name}` comes of the events that a character perceives, and cannot be set"));
+        if let Some(source) = vocabulary.declaration(name).and_then(|fact| fact.purpose.source()) {
+            return Err(format!("`{name}` comes of {source}, and cannot be set"));
         }
         let (is_world, who) = self.owner(location.holder);
         Ok(Write {

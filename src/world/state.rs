@@ -1,15 +1,15 @@
 //! What a world remembers, and the one way in which a fact is changed.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use smallvec::SmallVec;
 
 use super::asked::Asked;
 use super::cast::{Cast, Memory};
 use super::expiries::Expiries;
-use super::mind::Deed;
 use super::mind::will::Reviews;
+use super::mind::{Deed, Recollection};
 use super::perform::{Changes, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LineRef, Luck};
@@ -86,6 +86,10 @@ pub(crate) struct State {
     pub(super) reviews: Reviews,
     /// What feelings and norms have done since the last tick.
     pub(super) deeds: Vec<Deed>,
+    /// The latest actions that anyone has done, the oldest first.
+    pub(super) history: VecDeque<Recollection>,
+    /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
+    pub(super) shaken: Vec<Write>,
     /// Some part of some mind has been switched, so the switches have to be read.
     pub(super) has_switches: bool,
     pub(super) talk: Talk,
@@ -110,6 +114,8 @@ impl State {
             deadlines: Expiries::default(),
             reviews: Reviews::default(),
             deeds: Vec::new(),
+            history: VecDeque::new(),
+            shaken: Vec::new(),
             has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
             tags_off: Vec::new(),
@@ -148,6 +154,9 @@ impl State {
 
     /// Commits a line. `picks` are its place in each deck.
     pub(super) fn apply(&mut self, book: &Book, changes: &Changes, picks: &[(LineRef, bool)]) {
+        if book.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
+            self.note_shaken(book, &changes.writes);
+        }
         changes.writes.iter().for_each(|write| self.write(book, write));
         for play in &changes.plays {
             if self.cast.is_removed(book, play.whose.name()) {

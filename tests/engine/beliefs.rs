@@ -90,7 +90,11 @@ fn the_tree_shows_what_the_profile_predicts() {
         let mut world = alex_with(&book, &format!("care=0 commanded.answer_police=true {set}"));
         wait(&mut world, 1.0);
         let decision = &world.explain_decisions("alex").unwrap()[0];
-        let found = [decision.tree[1].probability.unwrap(), decision.tree[0].utility, decision.tree[3].utility];
+        let found = [
+            decision.tree[1].probability.unwrap(),
+            decision.tree[0].utility.unwrap(),
+            decision.tree[3].utility.unwrap(),
+        ];
         assert!(found.iter().zip([p, utilities[0], utilities[1]]).all(|(a, b)| (a - b).abs() < 1e-9), "{decision}");
     }
 }

@@ -4,7 +4,20 @@ use quipwright::{Event, Loader, World};
 
 use crate::support::*;
 
-const PACKS: [&str; 9] = ["mind", "plans", "reiss", "occ", "ekman", "mood", "big-five", "manners", "perception"];
+const PACKS: [&str; 12] = [
+    "mind",
+    "plans",
+    "learning",
+    "quality",
+    "transactions",
+    "reiss",
+    "occ",
+    "ekman",
+    "mood",
+    "big-five",
+    "manners",
+    "perception",
+];
 const PROJECT: &str = "use: manners\nfeelings: [{on: steal, as: target, appraise: {good_for_me: -4, praise: -6}}]";
 
 #[test]

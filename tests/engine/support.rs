@@ -78,3 +78,12 @@ pub fn assert_facts(world: &World, who: &str, typed: &str) {
 pub fn faults(world: &mut World) -> Vec<String> {
     world.take_notes().iter().filter(|note| note.is_fault()).map(ToString::to_string).collect()
 }
+
+pub fn number_of(world: &World, who: &str, fact: &str) -> f64 {
+    world.get(who, fact).unwrap().unwrap().as_number().unwrap()
+}
+
+/// Sets facts, written as for [`facts`].
+pub fn set_facts(world: &mut World, who: &str, typed: &str) {
+    facts(typed).iter().for_each(|(key, value)| world.set(who, key, value).unwrap());
+}

@@ -1,20 +1,42 @@
 //! Reads `actions`.
 
 use super::Reader;
-use crate::content::yaml::{Fields, Node, Shape};
+use crate::content::yaml::{Fields, Node};
 use crate::dialogue::Variables;
 use crate::facts::{Name, Value};
-use crate::lang::{Condition, Expr, Mention, Owner};
-use crate::mind::agency::{Action, Aim, Outcome, Tag};
+use crate::lang::{Expr, Owner};
+use crate::mind::agency::{Action, Aim, Outcome};
 
 const ACTION_KEYS: &[&str] = &[
-    "args", "who", "when", "needs", "remember", "outcomes", "cost", "tags", "uses", "takes", "until", "answer",
-    "secret", "feel", "toward", "attitude", "appraise", "script", "then", "replace",
+    "args",
+    "who",
+    "when",
+    "needs",
+    "remember",
+    "outcomes",
+    "cost",
+    "tags",
+    "uses",
+    "takes",
+    "until",
+    "answer",
+    "secret",
+    "feel",
+    "toward",
+    "attitude",
+    "appraise",
+    "script",
+    "then",
+    "offer",
+    "worth",
+    "motivation",
+    "appeal",
+    "replace",
 ];
 const OUTCOME_KEYS: &[&str] =
-    &["chance", "when", "remember", "feel", "toward", "attitude", "appraise", "script", "then"];
+    &["chance", "odds", "when", "remember", "feel", "toward", "attitude", "appraise", "script", "then"];
 const ANSWER_KEYS: &[&str] = &["by", "with"];
-const CASE_KEYS: &[&str] = &["if", "is"];
+const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 
 impl Reader {
     pub(super) fn amount_or(&mut self, node: Option<Node<'_>>, what: &str, default: f64) -> Expr {
@@ -23,34 +45,6 @@ impl Reader {
 
     pub(super) fn aim(&mut self, node: Option<Node<'_>>) -> Aim {
         Aim { terms: self.terms(node, true).into_iter().map(|term| term.condition).collect(), means: Vec::new() }
-    }
-
-    /// `{honesty: 1}`, or for a tag that depends on something, `{honesty: {if: guilty, is: 1}}` or a list of such.
-    pub(super) fn tags(&mut self, map: Option<Node<'_>>) -> Vec<Tag> {
-        let mut tags = Vec::new();
-        for (key, value) in self.pairs_of(map, "`tags`") {
-            let Some(name) = self.name(key, "a tag") else { continue };
-            self.note_use(&name, Mention::Read);
-            let [weight, profile] =
-                [format!("{name}.weight"), format!("profile.{name}")].map(|text| self.intern(&text));
-            let cases = value.items().filter_map(|case| self.tag_case(case)).collect();
-            tags.push(Tag { name, weight, profile, cases });
-        }
-        tags
-    }
-
-    fn tag_case(&mut self, node: Node<'_>) -> Option<(Condition, f64)> {
-        if node.shape() != Shape::Map {
-            return Some((Condition::Always(true), self.utility(Some(node), "a tag's value")?));
-        }
-        let fields = Fields::read(node, "a case of a tag", CASE_KEYS, &mut self.report)?;
-        if fields.get("is").is_none() {
-            self.report.error("missing-key", node.place(), "this needs `is`, the tag's value");
-        }
-        Some((
-            fields.get("if").map_or(Condition::Always(true), |when| self.condition(when)),
-            self.utility(fields.get("is"), "`is`")?,
-        ))
     }
 
     pub(super) fn action_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
@@ -68,23 +62,75 @@ impl Reader {
                 .error("bad-value", node.place(), "`cost` cannot be below zero")
                 .advise("give a role a reward for what it brings about");
         }
+        let (needs, is_offer) = (self.aim(fields.get("needs")), self.flag(&fields, "offer", "`offer`"));
+        let mut outcomes = self.outcomes(fields.get("outcomes"), text, variables.clone(), is_offer);
+        if is_offer {
+            self.complete_offer(&mut outcomes, text, body, &fields, variables);
+        }
         let action = Action {
             rule,
             cost,
-            needs: self.aim(fields.get("needs")),
+            is_offer,
+            is_game: is_offer,
+            outcomes,
+            worth: self.activity(&fields, &event.name, &needs),
+            resources: Vec::new(),
+            needs,
             tags: self.tags(fields.get("tags")),
             answer: fields.get("answer").and_then(|node| self.answer(node, actions)),
             uses: self.names(fields.get("uses"), "something that it uses").into_vec(),
             takes: self.duration(&fields, "takes", "`takes`"),
             until: fields.get("until").map(|until| self.condition(until)),
             is_secret: self.flag(&fields, "secret", "`secret`"),
-            outcomes: self.outcomes(fields.get("outcomes"), text, variables),
             event,
         };
         let goal = self.blank_goal(text, rule);
         if let Some(agency) = self.agency_mut() {
             agency.goals.push(goal);
             agency.actions.push(action);
+        }
+    }
+
+    fn outcome(
+        &mut self,
+        text: &str,
+        body: Node<'_>,
+        fields: &Fields<'_>,
+        variables: Option<Box<Variables>>,
+    ) -> Outcome {
+        let event = self.topic_called(text);
+        self.raised.insert(event.name.clone(), ());
+        let chance = fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report));
+        let odds = self.multipliers(fields.get("odds"), "`odds`");
+        Outcome {
+            rule: self.task_rule(&format!("action.{text}"), body, fields, variables),
+            event,
+            chance: chance.unwrap_or(1.0),
+            odds,
+        }
+    }
+
+    /// An offer has both outcomes, whether or not they have effects.
+    fn complete_offer(
+        &mut self,
+        outcomes: &mut Vec<Outcome>,
+        action: &str,
+        body: Node<'_>,
+        fields: &Fields<'_>,
+        variables: Option<Box<Variables>>,
+    ) {
+        if variables.is_none() {
+            fields.refuse("offer", "needs someone to make it to; add `args: to`", &mut self.report);
+        }
+        let mut given = std::mem::take(outcomes);
+        for text in OFFER_OUTCOMES.map(|word| format!("{action}.{word}")) {
+            let written = given
+                .iter()
+                .position(|outcome| outcome.event.name == Name::from(text.as_str()))
+                .map(|at| given.remove(at));
+            outcomes.push(
+                written.unwrap_or_else(|| self.outcome(&text, body, &Fields::none(OUTCOME_KEYS), variables.clone())),
+            );
         }
     }
 
@@ -100,7 +146,13 @@ impl Reader {
         Some((self.subject(fields.get("by")?, "`by`")?, self.tasks(fields.get("with"), true, actions)))
     }
 
-    fn outcomes(&mut self, map: Option<Node<'_>>, action: &str, variables: Option<Box<Variables>>) -> Vec<Outcome> {
+    fn outcomes(
+        &mut self,
+        map: Option<Node<'_>>,
+        action: &str,
+        variables: Option<Box<Variables>>,
+        is_offer: bool,
+    ) -> Vec<Outcome> {
         let (errors, mut outcomes, mut is_conditional) = (self.report.errors(), Vec::new(), false);
         for (key, body) in self.pairs_of(map, "`outcomes`") {
             let (Some(name), Some(fields)) = (
@@ -116,16 +168,12 @@ impl Reader {
                     format!("an outcome cannot be called `{name}`: that is how the game reports any step"),
                 );
             }
-            is_conditional |= fields.get("when").is_some();
-            let event = self.topic_called(&format!("{action}.{name}"));
-            self.raised.insert(event.name.clone(), ());
-            let chance =
-                fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report)).unwrap_or(1.0);
-            outcomes.push(Outcome {
-                rule: self.task_rule(&format!("action.{}", event.name), body, &fields, variables.clone()),
-                event,
-                chance,
-            });
+            if is_offer {
+                key.expect_one_of("an offer's outcome", &OFFER_OUTCOMES.map(|word| (word, ())), &mut self.report);
+                fields.refuse("when", "is not for an offer, which influences decide", &mut self.report);
+            }
+            is_conditional |= is_offer || fields.get("when").is_some();
+            outcomes.push(self.outcome(&format!("{action}.{name}"), body, &fields, variables.clone()));
         }
         let total: f64 = outcomes.iter().map(|outcome| outcome.chance).sum();
         if let Some(map) =

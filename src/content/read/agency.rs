@@ -5,7 +5,7 @@ use super::outline::Outline;
 use super::variables::count_variables;
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::{Rule, Variables};
-use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, Recall, Value, did_you_mean};
+use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, Recall, Stock, Value, did_you_mean};
 use crate::lang::is_word;
 use crate::limits;
 use crate::mind::agency::Agency;
@@ -19,6 +19,9 @@ const QUESTIONS: [(&str, Recall); 6] = [
     ("memory.doer", Recall::Doer),
     ("memory.detail", Recall::Detail),
 ];
+
+const HISTORY: [(&str, Recall); 3] =
+    [("history.count", Recall::Count), ("history.turns", Recall::Turns), ("history.age", Recall::Age)];
 
 impl Reader {
     pub(super) fn agency_mut(&mut self) -> Option<&mut Agency> {
@@ -48,8 +51,25 @@ impl Reader {
         }
     }
 
+    /// The facts that the engine works out, where a pack declares them.
+    fn declare_questions(&mut self) {
+        let history = HISTORY.map(|(text, question)| (text, Purpose::History(question), 1..=4));
+        let stocks = [("quality", Stock::Quality), ("might", Stock::Might)]
+            .map(|(text, stock)| (text, Purpose::Stock(stock), 0..=0));
+        let has_stocks = self.has_quality();
+        for (text, purpose, arguments) in history.into_iter().chain(stocks.into_iter().filter(|_| has_stocks)) {
+            let name = self.intern(text);
+            if self.declared.contains_key(&name) {
+                let declaration = self.contents.vocabulary.declaration_mut(&name);
+                (declaration.purpose, declaration.arguments) = (purpose, Some(arguments));
+            }
+        }
+    }
+
     pub(super) fn declare_agency(&mut self, outline: &Outline<'_>) {
         self.declare_beliefs();
+        self.declare_questions();
+        self.declare_things(&outline.things);
         let mut places = NameMap::default();
         let statuses: Vec<_> = STATUSES.iter().map(|status| Value::Text(self.intern(status))).collect();
         for (text, key, body) in outline.actions.named().chain(outline.goals.named()) {
@@ -95,9 +115,7 @@ impl Reader {
             self.step_facts
                 .extend(args.filter_map(Node::text).map(|text| (Name::from(text.trim_start_matches('?')), ())));
             let plans = body.peek("plans").into_iter().flat_map(Node::items);
-            for (tag, _) in plans.chain([body]).filter_map(|tagged| tagged.peek("tags")).flat_map(Node::pairs) {
-                tag.text().filter(|tag| is_word(tag)).into_iter().for_each(|tag| self.declare_scale(tag));
-            }
+            plans.chain([body]).for_each(|tagged| self.declare_scales(tagged));
         }
         for word in ["progress", "progress.begun", "progress.made", "progress.done", "progress.failed"]
             .iter()
@@ -107,20 +125,6 @@ impl Reader {
             self.raised.insert(event, ());
         }
         self.declare_roles(&outline.roles);
-    }
-
-    /// The facts behind a tag: the trait, its weight, and the profiles of others.
-    fn declare_scale(&mut self, tag: &str) {
-        for (text, count) in [(tag.to_owned(), 0), (format!("{tag}.weight"), 0), (format!("profile.{tag}"), 1)] {
-            let name = self.intern(&text);
-            let vocabulary = &mut self.contents.vocabulary;
-            if vocabulary.declaration(&name).is_none() && vocabulary.character_index(&name).is_none() {
-                vocabulary.declare_fact(
-                    name,
-                    Declaration { holds: FactType::Number, arguments: Some(count..=count), ..Declaration::default() },
-                );
-            }
-        }
     }
 
     /// An action or a goal by its name. With `is_action`, only an action will do.
@@ -165,6 +169,7 @@ impl Reader {
             self.report.error("duplicate-id", place, format!("there is already a rule called `{id}`"));
         }
         self.contents.rules.push(rule);
+        self.places.insert(number, place);
         number
     }
 
@@ -183,6 +188,7 @@ impl Reader {
             (self.variables, self.report.rule) = (Some(Vec::new()), None);
         }
         self.role_bodies(&outline.roles, count);
+        self.thing_bodies(&outline.things);
         self.check_calls();
     }
 }

@@ -22,7 +22,13 @@ const FACT_KEYS: &[&str] = &[
     "drains",
     "hidden",
     "replace",
+    "worth",
+    "might",
+    "chance",
+    "odds",
 ];
+/// The last of those are for resources alone.
+const PLAIN_KEYS: usize = FACT_KEYS.len() - 4;
 const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "replace"];
 
 fn parse_range(text: &str) -> Option<(f64, f64)> {
@@ -39,10 +45,14 @@ impl Reader {
                 characters.push(body);
             }
         }
-        for (text, key, body) in outline.facts.named() {
-            let (name, declaration) = (self.claim(text, key, "a fact"), self.declaration(text, body));
-            if let Some(name) = name {
-                self.contents.vocabulary.declare_fact(name, declaration);
+        for (section, is_resource) in [(&outline.facts, false), (&outline.resources, true)] {
+            for (text, key, body) in section.named() {
+                let name = self.claim(text, key, if is_resource { "a resource" } else { "a fact" });
+                let declaration =
+                    if is_resource { self.resource_declaration(text, body) } else { self.declaration(text, body) };
+                if let Some(name) = name {
+                    self.contents.vocabulary.declare_fact(name, declaration);
+                }
             }
         }
         if outline.has_minds {
@@ -107,13 +117,41 @@ impl Reader {
         let mut declaration = Declaration::default();
         if body.text().is_some() && !body.is_null() {
             declaration.holds = self.fact_type(body);
-        } else if let Some(fields) = Fields::read(body, "a fact", FACT_KEYS, &mut self.report) {
+        } else if let Some(fields) = Fields::read(body, "a fact", &FACT_KEYS[..PLAIN_KEYS], &mut self.report) {
             declaration = self.declaration_from(&Name::from(name), &fields);
         }
         if declaration.holds == FactType::Flag {
             declaration.default.get_or_insert(Value::Flag(false));
         }
         declaration
+    }
+
+    /// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
+    fn resource_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
+        let fields =
+            Fields::read(body, "a resource", FACT_KEYS, &mut self.report).unwrap_or_else(|| Fields::none(FACT_KEYS));
+        let mut declaration = self.declaration_from(&Name::from(name), &fields);
+        if declaration.holds == FactType::Any {
+            let is_number = matches!(declaration.default, Some(Value::Number(_)));
+            declaration.holds = if is_number { FactType::Number } else { FactType::Flag };
+            declaration.default = fields
+                .get("default")
+                .filter(|_| declaration.default.is_some())
+                .and_then(|node| self.value(node, &Name::from(name), &declaration.holds));
+        }
+        ["args", "mutual", "roll"].iter().for_each(|key| fields.refuse(key, "is not for a resource", &mut self.report));
+        if fields.first_of(&["chance", "odds"]).is_some() {
+            ["default", "formula"].iter().for_each(|key| {
+                fields.refuse(
+                    key,
+                    "would make it known, and `chance` and `odds` are for while it is not",
+                    &mut self.report,
+                )
+            });
+        } else if declaration.holds == FactType::Flag {
+            declaration.default.get_or_insert(Value::Flag(false));
+        }
+        Declaration { arguments: Some(0..=0), ..declaration }
     }
 
     fn declaration_from(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
@@ -261,21 +299,9 @@ impl Reader {
         character.shown_as =
             fields.verbatim("name").and_then(|name| name.expect_text("`name`", &mut self.report)).map(Into::into);
         character.kind = fields.get("kind").and_then(|kind| self.name(kind, "`kind`"));
-        for (fact, key, node) in self.facts_map(fields.get("facts"), Mention::Written) {
-            if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
-                self.report
-                    .error(
-                        "bad-value",
-                        key.place(),
-                        format!("`{fact}` is not a fact that this character can start with"),
-                    )
-                    .advise("give it a `default` under `facts` instead");
-            }
-            let declaration = self.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
-            let value = if node.is_null() { None } else { self.value(node, &fact.name, &declaration.holds) };
-            self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
-            character.facts.extend(value.map(|value| (fact, value)));
-        }
+        character
+            .facts
+            .extend(self.starting_facts(fields.get("facts")).into_iter().map(|(fact, value, _)| (fact, value)));
         character.facts.extend(
             ["traits", "roles"]
                 .map(|key| self.starting_traits(fields.get(key)))
@@ -284,6 +310,29 @@ impl Reader {
                 .map(|fact| (fact, Value::Flag(true))),
         );
         character
+    }
+
+    /// Each with its value and its key.
+    pub(super) fn starting_facts<'t>(&mut self, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
+        // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
+        let (words, facts) = (self.bare_words.len(), self.facts_map(map, Mention::Written));
+        self.bare_words.truncate(words);
+        facts
+            .into_iter()
+            .filter_map(|(fact, key, node)| self.starting_value(&fact, key, node).map(|value| (fact, value, key)))
+            .collect()
+    }
+
+    fn starting_value(&mut self, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
+        if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
+            self.report
+                .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
+                .advise("give it a `default` under `facts` instead");
+        }
+        let declaration = self.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
+        let value = if node.is_null() { None } else { self.value(node, &fact.name, &declaration.holds) };
+        self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
+        value
     }
 
     /// The facts that are the keys of a map, each with its key and its value.

@@ -40,6 +40,15 @@ impl Reader {
             (&terms.learn, 2),
             (&terms.reliability, 1),
             (&terms.likelihood, 3),
+            (&terms.marking, 3),
+            (&terms.contentment, 2),
+            (&terms.mean_reward, 2),
+            (&terms.reinforce, 4),
+            (&terms.next_baseline, 2),
+            (&terms.whole_quality, 2),
+            (&terms.prospect, 2),
+            (&terms.hardship, 2),
+            (&terms.pull, 2),
         ] {
             let Some((_, place)) = self.declared.get(formula) else { continue };
             let declaration = vocabulary.declaration_mut(formula);
@@ -47,10 +56,12 @@ impl Reader {
             if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
                 self.report
                     .error("wrong-arguments", *place, format!("the engine gives `{formula}` {count} `args`"))
-                    .advise("`quip pack mind` and `quip pack plans` show them");
+                    .advise("`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`");
             }
         }
-        self.raised.extend([&terms.speak, &terms.appraised].map(|event| (event.clone(), ())));
+        self.raised.extend(
+            [&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed].map(|event| (event.clone(), ())),
+        );
         let mut emotions = Vec::new();
         for (text, key, body) in outline.emotions.named() {
             emotions.extend(self.declare_emotion(text, key, body, emotions.len() as EmotionId));
@@ -307,7 +318,7 @@ impl Reader {
     pub(super) fn finish_minds(&mut self) {
         let contents = &mut self.contents;
         let Some(minds) = &mut contents.minds else { return };
-        for rule in contents.rules.iter().filter(|rule| !rule.is_task()) {
+        for rule in contents.rules.iter().filter(|rule| !rule.is_task() && rule.influence().is_none()) {
             let events = if rule.reaction.is_some() { &mut minds.reacted_to } else { &mut minds.spoken_about };
             events.extend(rule.on.iter().map(|event| (event.clone(), ())));
         }

@@ -33,14 +33,21 @@ const GOAL_KEYS: &[&str] = &[
     "appraise",
     "script",
     "then",
+    "choose",
+    "context",
+    "range",
+    "ideal",
+    "better",
+    "middle",
     "replace",
 ];
-const METHOD_KEYS: &[&str] = &["when", "steps", "tags"];
-const KINDS: [(&str, GoalKind); 4] = [
+const METHOD_KEYS: &[&str] = &["id", "when", "steps", "tags"];
+const KINDS: [(&str, GoalKind); 5] = [
     ("story", GoalKind::Story),
     ("command", GoalKind::Command),
     ("need", GoalKind::Need),
     ("interest", GoalKind::Interest),
+    ("soft", GoalKind::Soft),
 ];
 
 impl Reader {
@@ -63,6 +70,9 @@ impl Reader {
             is_maintained: false,
             need: None,
             methods: Vec::new(),
+            way: None,
+            context: Vec::new(),
+            measure: None,
             uses: Vec::new(),
             inhibits: Vec::new(),
             is_unique: false,
@@ -94,12 +104,21 @@ impl Reader {
         goal.aim = self.aim(fields.get("achieve").or(fields.get("maintain")));
         goal.aim.terms.extend(fields.get("find_out").and_then(|node| self.known(node)));
         let performed = fields.get("perform").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
-        let one_step = |node| Some(Method { when: None, steps: vec![self.call(node, actions)?], tags: Vec::new() });
+        let one_step = |node| {
+            Some(Method {
+                when: None,
+                steps: vec![self.call(node, actions)?],
+                tags: Vec::new(),
+                label: self.label_of(node),
+                paths: 1.0,
+            })
+        };
         goal.methods = performed.filter_map(one_step).collect();
         goal.methods.extend(
             fields.get("plans").into_iter().flat_map(Node::items).filter_map(|node| self.method(node, actions)),
         );
         goal.need = self.need(&fields, goal.kind, body);
+        self.way(&mut goal, &fields, body);
         if let Some((level, threshold)) =
             goal.need.as_ref().filter(|_| goal.aim.terms.is_empty() && goal.methods.is_empty())
         {
@@ -115,10 +134,9 @@ impl Reader {
         (goal.is_unique, goal.settles) =
             (self.flag(&fields, "unique", "`unique`"), self.flag(&fields, "settles", "`settles`"));
         goal.again = self.duration(&fields, "again", "`again`");
-        goal.starts_itself =
-            goal.kind == GoalKind::Need || (goal.kind != GoalKind::Interest && fields.get("when").is_some());
+        goal.starts_itself = goal.kind == GoalKind::Need || (goal.kind.is_pursued() && fields.get("when").is_some());
         let is_aimless = goal.aim.terms.is_empty() && (goal.methods.is_empty() || goal.kind == GoalKind::Interest);
-        if is_aimless && self.report.errors() == errors {
+        if is_aimless && goal.kind != GoalKind::Soft && self.report.errors() == errors {
             let keys = if goal.kind == GoalKind::Interest {
                 "`maintain`, the state that it cares about"
             } else {
@@ -133,7 +151,9 @@ impl Reader {
 
     fn need(&mut self, fields: &Fields<'_>, kind: GoalKind, body: Node<'_>) -> Option<(Name, Expr)> {
         if kind != GoalKind::Need {
-            ["level", "threshold"].iter().for_each(|key| fields.refuse(key, "is for a need", &mut self.report));
+            ["threshold", "level"][..if kind == GoalKind::Soft { 1 } else { 2 }]
+                .iter()
+                .for_each(|key| fields.refuse(key, "is for a need", &mut self.report));
             return None;
         }
         let Some((level, threshold)) = fields.get("level").zip(fields.get("threshold")) else {
@@ -144,15 +164,26 @@ impl Reader {
             );
             return None;
         };
+        Some((self.level_fact(level)?, self.amount(threshold, "`threshold`")?))
+    }
+
+    pub(super) fn level_fact(&mut self, level: Node<'_>) -> Option<Name> {
         let fact = self.parse(level, "`level`", |text, scope| parse_fact(text, Mention::Read, scope))?;
         if !fact.is_plain() || fact.name.is_world_fact() {
             self.report.error(
                 "bad-value",
                 level.place(),
-                "a need's `level` is one of the character's own facts, with no arguments",
+                "a `level` is one of the character's own facts, with no arguments",
             );
         }
-        Some((fact.name, self.amount(threshold, "`threshold`")?))
+        Some(fact.name)
+    }
+
+    /// Its steps as they are written, without spaces.
+    fn label_of(&mut self, steps: Node<'_>) -> Name {
+        let steps: Vec<_> =
+            steps.items().filter_map(Node::text).map(|step| step.replace(char::is_whitespace, "")).collect();
+        self.intern(&steps.join(", "))
     }
 
     /// That the character has some belief about a hidden fact.
@@ -183,7 +214,10 @@ impl Reader {
         if list.is_none() {
             self.report.error("missing-key", node.place(), "a plan needs `steps`");
         }
+        let id = fields.as_ref().and_then(|fields| self.name(fields.get("id")?, "`id`"));
         Some(Method {
+            label: id.unwrap_or_else(|| self.label_of(list.unwrap_or(node))),
+            paths: 1.0,
             when: fields.as_ref().and_then(|fields| fields.get("when")).map(|when| self.condition(when)),
             steps: list
                 .filter(|list| self.is_unsplit(*list))?

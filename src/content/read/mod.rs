@@ -11,17 +11,23 @@ mod emotions;
 mod formulas;
 mod goals;
 mod ids;
+mod influences;
 mod lines;
 mod links;
+mod network;
 mod outline;
 mod reactions;
+mod reads;
+mod resources;
 mod roles;
 mod rules;
 mod scope;
 mod slips;
 mod survey;
+mod things;
 mod traits;
 mod variables;
+mod ways;
 
 use super::packs;
 use super::report::Report;
@@ -81,6 +87,10 @@ struct Reader {
     step_facts: NameMap<()>,
     /// Each step of an authored plan, with how many arguments it is given.
     calls: Vec<(u32, usize, Place)>,
+    /// The things of each kind.
+    things: NameMap<Vec<Name>>,
+    /// Where each influence, action, outcome and goal stands, by its rule's number.
+    places: std::collections::BTreeMap<u32, Place>,
 }
 
 /// `sources` has the packs after the `files`. The contents are fit for use only if the report has no errors.
@@ -139,6 +149,8 @@ pub(super) fn read_book(
         traits: NameMap::default(),
         trait_rules: Vec::new(),
         calls: Vec::new(),
+        things: NameMap::default(),
+        places: Default::default(),
         step_facts: NameMap::default(),
     };
     for (source, _) in sources.iter().zip(files).filter(|(_, file)| file.is_readable && file.is_script) {
@@ -149,6 +161,7 @@ pub(super) fn read_book(
     reader.declarations(&outline);
     reader.named_conditions(&outline.conditions);
     reader.formulas(&outline.facts);
+    reader.formulas(&outline.resources);
     reader.emotions_and_moods(&outline);
     reader.trait_bodies(&outline.traits);
     reader.role_flags(&outline.roles);
@@ -156,12 +169,16 @@ pub(super) fn read_book(
     reader.groups_of_lines(&outline.groups);
     reader.rules(&outline.rules);
     reader.agency(&outline);
+    reader.resource_bodies(&outline.resources);
     reader.finish_minds();
     reader.check_links();
     reader.check_mind_slips();
     reader.check_formulas();
     reader.check_traits();
     reader.survey_agency();
+    reader.survey_ways();
+    reader.survey_influences();
+    reader.survey_network();
     reader.report.prefer_files_before(reader.contents.first_pack);
     (reader.contents, reader.report)
 }

@@ -28,18 +28,30 @@ const SECTIONS: &[&str] = &[
     "actions",
     "goals",
     "roles",
+    "influences",
+    "triggers",
+    "things",
+    "resources",
 ];
 
-/// The three lists that a rule can stand in.
+/// The lists that a rule can stand in.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum List {
     #[default]
     Rules,
     Feelings,
     Norms,
+    Triggers,
+    Influences,
 }
 
-const LISTS: [(&str, List); 3] = [("rules", List::Rules), ("feelings", List::Feelings), ("norms", List::Norms)];
+const LISTS: [(&str, List); 5] = [
+    ("rules", List::Rules),
+    ("feelings", List::Feelings),
+    ("norms", List::Norms),
+    ("triggers", List::Triggers),
+    ("influences", List::Influences),
+];
 
 #[derive(Clone, Copy)]
 pub(super) struct Item<'t> {
@@ -81,6 +93,8 @@ pub(super) struct Outline<'t> {
     pub(super) actions: Section<'t>,
     pub(super) goals: Section<'t>,
     pub(super) roles: Section<'t>,
+    pub(super) things: Section<'t>,
+    pub(super) resources: Section<'t>,
     pub(super) rules: Section<'t>,
     pub(super) has_minds: bool,
 }
@@ -147,6 +161,8 @@ impl<'t> Outline<'t> {
             ("actions", "named action", &mut self.actions),
             ("goals", "goal", &mut self.goals),
             ("roles", "role", &mut self.roles),
+            ("things", "thing", &mut self.things),
+            ("resources", "resource", &mut self.resources),
         ] {
             let map = fields.get(key).filter(|map| map.expect_map(&format!("`{key}`"), report).is_some());
             for (name, body) in map.into_iter().flat_map(Node::pairs) {

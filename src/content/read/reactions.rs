@@ -14,7 +14,7 @@ const REACTION_KEYS: [&str; 5] = ["as", "group", "each", "expect", "suggest"];
 const SPEECH_KEYS: [&str; 8] = ["say", "steps", "choices", "resume", "commit", "urgency", "duration", "means"];
 const EXPECTED_KEYS: &[&str] = &["within", "feel", "social", "when", "of"];
 const SUGGESTED_KEYS: &[&str] = &["feel", "social", "when", "to", "after", "facts"];
-const INNER_KINDS: [&str; 5] = ["appraised", "felt", "met", "unmet", "progress"];
+const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "met", "unmet", "progress"];
 
 impl Reader {
     pub(super) fn amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
@@ -175,7 +175,7 @@ impl Reader {
 
     /// Who a feeling or a norm is for. With no `as` it is all but the doer, or with `expect` the doer alone.
     pub(super) fn part_term(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Term> {
-        let terms = &self.contents.minds.as_ref().filter(|_| item.list != List::Rules)?.terms;
+        let terms = &self.contents.minds.as_ref().filter(|_| matches!(item.list, List::Feelings | List::Norms))?.terms;
         let text = |name: &Name| Expr::Constant(Value::Text(name.clone()));
         let (fact, [doer, target, witness]) =
             (FactRef::plain(terms.part.clone()), [&terms.doer, &terms.target, &terms.witness].map(text));
@@ -222,7 +222,7 @@ impl Reader {
         }
         let because = "is for a rule under `rules`; from a feeling or a norm, reach that with `suggest` or `then`";
         fields.first_of(&SPEECH_KEYS).inspect(|key| fields.refuse(key, because, &mut self.report));
-        if fields.get("on").is_none() {
+        if fields.get("on").is_none() && item.list != List::Triggers {
             self.report.error(
                 "missing-key",
                 item.body.place(),
@@ -234,6 +234,7 @@ impl Reader {
         }
         Some(Box::new(Reaction {
             is_task: false,
+            influence: None,
             is_norm: item.list == List::Norms,
             group: fields.get("group").and_then(|node| self.name(node, "`group`")),
             expect: self.prospects(fields.get("expect"), true),

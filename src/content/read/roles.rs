@@ -6,7 +6,7 @@ use super::outline::Section;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{Declaration, FactType, Name, Purpose, Value, did_you_mean};
 use crate::lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Shift};
-use crate::mind::agency::{GoalKind, Role};
+use crate::mind::agency::Role;
 
 const ROLE_KEYS: &[&str] = &[
     "extends",
@@ -20,6 +20,9 @@ const ROLE_KEYS: &[&str] = &[
     "rules",
     "feelings",
     "norms",
+    "influences",
+    "triggers",
+    "facts",
     "shifts",
     "turns",
     "replace",
@@ -148,7 +151,7 @@ impl Reader {
         for (number, role) in (0..).zip(&roles) {
             for goal in &role.goals {
                 let goal = &mut agency.goals[*goal as usize];
-                goal.starts_itself = goal.kind != GoalKind::Interest;
+                goal.starts_itself = goal.kind.is_pursued();
                 goal.roles.push(number);
             }
         }

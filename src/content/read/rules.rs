@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::ids::made_up_rule_id;
-use super::outline::{Item, Section};
+use super::influences::INFLUENCE_KEYS;
+use super::outline::{Item, List, Section};
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::{Per, Rule, Term};
 use crate::facts::{Name, Nanos};
@@ -92,6 +93,10 @@ impl Reader {
         }
         item.body.expect_map("a rule", &mut self.report)?;
         self.report.rule = position;
+        if item.list == List::Influences {
+            let fields = Fields::read(item.body, "an influence", INFLUENCE_KEYS, &mut self.report)?;
+            return Some(self.influence(item, &fields));
+        }
         let fields = Fields::read(item.body, "a rule", RULE_KEYS, &mut self.report)?;
         let place = item.body.place();
         let (errors, variables) = (self.report.errors(), self.variables(&fields));
@@ -105,7 +110,7 @@ impl Reader {
             number: self.contents.rules.len() as u32,
             file: place.file,
             line: item.body.source().line_number(place.start as usize) as u32,
-            on: self.events(fields.get("on")),
+            on: if item.list == List::Triggers { self.trigger_event(&fields) } else { self.events(fields.get("on")) },
             who: self.speakers(fields.get("who")),
             when: when.into(),
             prefer: self.terms(fields.get("prefer"), false).into(),
@@ -187,13 +192,20 @@ impl Reader {
     }
 
     /// An empty list would mean "any of none", which nobody intends.
-    fn alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+    pub(super) fn alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
         if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
             self.report
                 .error("bad-value", empty.place(), format!("this list needs {what} in it"))
                 .advise("to match any, leave the key out");
         }
         self.names(list, what)
+    }
+
+    fn trigger_event(&mut self, fields: &Fields<'_>) -> SmallVec<[Name; 1]> {
+        for key in ["on", "as", "expect"] {
+            fields.refuse(key, "is not for a trigger, which is tested after any event", &mut self.report);
+        }
+        self.contents.minds.iter().map(|minds| minds.terms.aftermath.clone()).collect()
     }
 
     fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {

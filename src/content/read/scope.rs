@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Reader;
 use crate::content::yaml::Node;
-use crate::facts::{Name, Purpose, did_you_mean};
+use crate::facts::{Name, did_you_mean};
 use crate::lang::{Mention, Problem, Scope, ScriptId, Vocabulary};
 
 struct NodeScope<'a, 't> {
@@ -71,13 +71,10 @@ impl Scope for NodeScope<'_, '_> {
                 .hint(near.unwrap_or_else(|| "declare it under `facts`, as `strict` requires".to_owned()));
         } else if declaration.is_none() {
             reader.check_fact_slip(name, place);
-        } else if how == Mention::Written && declaration.is_some_and(|fact| matches!(fact.purpose, Purpose::Memory(_)))
+        } else if let Some(source) =
+            declaration.and_then(|fact| fact.purpose.source()).filter(|_| how == Mention::Written)
         {
-            reader.report.error(
-                "conflict",
-                place,
-                format!("`{name}` comes of the events that a character perceives, so a rule cannot set it"),
-            );
+            reader.report.error("conflict", place, format!("`{name}` comes of {source}, so a rule cannot set it"));
         } else if how == Mention::Written && declaration.is_some_and(|declaration| declaration.roll.is_some()) {
             reader.report.error(
                 "conflict",

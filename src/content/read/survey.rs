@@ -1,9 +1,10 @@
 //! Works out which actions could serve each aim, and which facts goals depend on.
 
 use super::Reader;
+use super::reads::Reads;
 use crate::dialogue::{Contents, Rule};
 use crate::facts::{Name, NameMap, Purpose};
-use crate::lang::{Condition, Expr, FactRef, Formula, Owner, Vocabulary};
+use crate::lang::{Formula, Vocabulary};
 use crate::mind::agency::{Agency, GoalKind};
 
 impl Reader {
@@ -87,6 +88,7 @@ impl Reader {
         }
         survey_values(agency, rules, vocabulary);
         agency.is_plain = agency.valued.is_empty()
+            && agency.things.values().all(|thing| thing.tags.is_empty())
             && agency.actions.iter().all(|action| {
                 let is_felt =
                     action.event.is_in(&minds.reacted_to) || rules[action.rule as usize].effects.stirring.is_some();
@@ -101,7 +103,7 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
         role.rewards.iter().for_each(|(fact, _)| valued.named(&fact.name, false));
         watched.named(&role.name, false);
     }
-    for goal in &agency.goals {
+    for goal in agency.goals.iter().filter(|goal| goal.kind != GoalKind::Soft) {
         let reads = if goal.kind == GoalKind::Interest { &mut valued } else { &mut watched };
         goal.aim.terms.iter().for_each(|term| reads.condition(term));
         rules[goal.rule as usize]
@@ -127,58 +129,4 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
     };
     agency.is_timed = watched.facts.keys().any(fades);
     (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
-}
-
-/// The facts that something reads, through formulas and named conditions too, and whether any use is of another's or the world's.
-struct Reads<'a> {
-    vocabulary: &'a Vocabulary,
-    facts: NameMap<bool>,
-}
-
-impl<'a> Reads<'a> {
-    fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, facts: NameMap::default() }
-    }
-
-    fn condition(&mut self, condition: &Condition) {
-        self.condition_of(condition, false);
-    }
-
-    fn condition_of(&mut self, condition: &Condition, is_others: bool) {
-        match condition {
-            Condition::Named(_, index) => {
-                self.condition_of(&self.vocabulary.conditions[*index as usize].condition, is_others)
-            }
-            _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact, is_others)),
-            _ => condition.parts().iter().for_each(|part| self.condition_of(part, is_others)),
-        }
-    }
-
-    fn value(&mut self, value: &Expr) {
-        value.each_fact(&mut |fact| self.fact(fact, false));
-    }
-
-    fn fact(&mut self, fact: &FactRef, is_others: bool) {
-        self.named(&fact.name, is_others || !matches!(fact.owner, Owner::Speaker));
-    }
-
-    fn named(&mut self, name: &Name, is_others: bool) {
-        if name.is_variable() || self.facts.get(name).is_some_and(|was_others| *was_others || !is_others) {
-            return;
-        }
-        self.facts.insert(name.clone(), is_others);
-        let Some(declaration) = self.vocabulary.declaration(name) else { return };
-        declaration.drain.iter().for_each(|drain| self.named(drain, is_others));
-        declaration.believed.iter().for_each(|belief| self.named(belief, false));
-        let Some(derivation) = self.vocabulary.derivation(name) else {
-            return;
-        };
-        for (when, formula) in &derivation.cases {
-            self.condition_of(when, is_others);
-            if let Formula::Value(value) = formula {
-                value.each_fact(&mut |fact| self.fact(fact, is_others));
-            }
-        }
-        derivation.shifts.iter().for_each(|shift| self.condition_of(&shift.during, is_others));
-    }
 }

@@ -5,9 +5,24 @@ use super::outline::{Item, Section};
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::Term;
 use crate::facts::{Declaration, FactType, Name, Value, did_you_mean};
-use crate::lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Operator, Owner, Shift, parse_fact};
+use crate::lang::{
+    Change, Comparison, Condition, Effect, Expr, FactRef, Formula, Mention, Operator, Owner, Shift, parse_fact,
+};
 
-const TRAIT_KEYS: &[&str] = &["rules", "feelings", "norms", "shifts", "turns", "toward", "when", "excludes", "replace"];
+const TRAIT_KEYS: &[&str] = &[
+    "rules",
+    "feelings",
+    "norms",
+    "influences",
+    "triggers",
+    "facts",
+    "shifts",
+    "turns",
+    "toward",
+    "when",
+    "excludes",
+    "replace",
+];
 
 impl Reader {
     pub(super) fn declare_traits(&mut self, traits: &Section<'_>) {
@@ -87,7 +102,10 @@ impl Reader {
     }
 
     pub(super) fn trait_bodies(&mut self, traits: &Section<'_>) {
-        for (text, _, body) in traits.named() {
+        // Of two defaults for one fact, that of the trait whose name comes first has its way, whatever the order of files.
+        let mut traits: Vec<_> = traits.named().collect();
+        traits.sort_by_key(|(text, ..)| std::cmp::Reverse(crate::facts::fold(text)));
+        for (text, _, body) in traits {
             let name = self.intern(text);
             let Some(fields) =
                 Fields::read(body, "a trait", TRAIT_KEYS, &mut self.report).filter(|_| self.traits.contains_key(&name))
@@ -128,7 +146,7 @@ impl Reader {
         }
     }
 
-    /// Reads the `shifts` and `turns` of a trait or a role, which are in force along with `more` while `during` holds.
+    /// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while `during` holds.
     pub(super) fn add_shifts(
         &mut self,
         name: Name,
@@ -152,7 +170,25 @@ impl Reader {
             self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
             self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
         }
+        for (fact, value, key) in self.starting_facts(fields.get("facts")) {
+            self.add_default(&fact, during.clone(), Expr::Constant(value), key);
+        }
         self.traits.insert(name, during);
+    }
+
+    /// What a fact reads as while it is unset and `during` holds. It comes before the fact's own formula, and before
+    /// the defaults that were added earlier.
+    pub(super) fn add_default(&mut self, fact: &FactRef, during: Condition, value: Expr, key: Node<'_>) {
+        let spare: Vec<_> = (0..fact.args.len()).map(|at| self.intern(&format!("?{at}"))).collect();
+        self.declared.entry(fact.name.clone()).or_insert(("a fact", key.place()));
+        let derivation = self.contents.vocabulary.derivation_mut(&fact.name);
+        let unnamed = spare.into_iter().skip(derivation.parameters.len());
+        derivation.parameters = derivation.parameters.iter().cloned().chain(unnamed).collect();
+        let is = |(parameter, arg): (&Name, &Expr)| {
+            Condition::Compare(FactRef::plain(parameter.clone()), Comparison::Equal, arg.clone())
+        };
+        let when = derivation.parameters.iter().zip(&fact.args).map(is).chain([during]).collect();
+        derivation.cases.insert(0, (Condition::all_of(when), Formula::Value(value)));
     }
 
     /// The order of files must not matter: `=` comes first, then sums, then products.

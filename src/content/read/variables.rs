@@ -23,9 +23,10 @@ impl Reader {
                 Some(words) if words.shape() == Shape::List => {
                     Among::Words(words.items().filter_map(|word| self.name(word, "a word")).collect())
                 }
-                Some(kind) => {
-                    self.name(kind, "a kind").filter(|kind| kind.folded() != "anyone").map_or(Among::Cast, Among::Kind)
-                }
+                Some(kind) => match self.name(kind, "a kind").filter(|kind| kind.folded() != "anyone") {
+                    Some(kind) if let Some(things) = self.things.get(&kind) => Among::Words(things[..].into()),
+                    kind => kind.map_or(Among::Cast, Among::Kind),
+                },
                 None => Among::Cast,
             };
             let Some(text) = item.expect_name("a variable", &mut self.report) else { continue };
@@ -106,6 +107,30 @@ impl Reader {
         }
     }
 
+    /// By the declared characters. More may come in play, where the limit still holds.
+    fn check_combinations(&mut self, variables: &Variables, fields: &Fields<'_>) {
+        let characters = &self.contents.characters;
+        let count = |among: &Among| match among {
+            Among::Cast => characters.len().saturating_sub(1),
+            Among::Kind(kind) => characters.iter().filter(|character| character.kind.as_ref() == Some(kind)).count(),
+            Among::Words(words) => words.len(),
+        };
+        let combinations = variables.among.iter().map(count).fold(1, usize::saturating_mul);
+        if let Some(place) = fields
+            .first_of(&["each", "any", "args"])
+            .and_then(|key| fields.key_place(key))
+            .filter(|_| combinations > limits::BINDINGS)
+        {
+            let message = format!(
+                "these variables range over {combinations} combinations, and only {} are tried",
+                limits::BINDINGS
+            );
+            self.report
+                .warning("too-many-combinations", place, message)
+                .advise("use fewer, or narrow one to a kind, as in `{?x: guard}`");
+        }
+    }
+
     /// Works out how soon each term can be tested. A variable that no term tests is an error,
     /// unless there have been more than `errors`, and the term may be among them.
     pub(super) fn place_terms(
@@ -117,6 +142,7 @@ impl Reader {
     ) {
         let Some(variables) = variables else { return };
         let was_read_whole = self.report.errors() == errors;
+        self.check_combinations(variables, fields);
         for (position, variable) in variables.names.iter().enumerate() {
             let mut is_tested = false;
             for term in terms.iter_mut().filter(|term| self.mentions(&term.condition, variable)) {

@@ -141,10 +141,14 @@ impl<'t> Node<'t> {
         std::iter::from_fn(move || children.next().zip(children.next()))
     }
 
-    /// Looks for a key without checking the others.
+    /// Looks for a key, in what `<<` merges too, without checking the others.
     pub(crate) fn peek(self, key: &str) -> Option<Node<'t>> {
         let is_key = |node: Node<'_>| node.text().is_some_and(|text| text.eq_ignore_ascii_case(key));
-        self.pairs().find(|(candidate, _)| is_key(*candidate)).map(|(_, value)| value)
+        let merged = || self.pairs().filter(|(key, _)| key.plain() == Some("<<")).flat_map(|(_, maps)| maps.items());
+        self.pairs()
+            .find(|(candidate, _)| is_key(*candidate))
+            .map(|(_, value)| value)
+            .or_else(|| merged().find_map(|map| map.peek(key)))
     }
 
     /// The place of part of the text, allowing for quotes, escapes and folded lines.

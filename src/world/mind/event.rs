@@ -129,20 +129,22 @@ impl World {
             let among_facts = asked.facts.iter().rfind(|fact| fact.name == minds.terms.to);
             targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
         }
-        let conversation = self.conversation_for(asked.from.as_ref());
+        let (conversation, from) = (self.conversation_for(asked.from.as_ref()), asked.from.clone());
         if !self.broadcast(asked, &targets, witnesses, conversation, 0) {
             self.notes.remark(format_args!(
                 "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
             ));
         }
+        self.aftermath(Some(&on), from.as_ref(), conversation, 0);
         self.state.talk.settle(conversation, self.state.now);
         Ok(())
     }
 
     /// A character's own act is an event like any other.
     pub(super) fn perform(&mut self, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
-        let asked = Asked { on: Some(on), from, facts, ..Asked::by(None) };
+        let asked = Asked { on: Some(on.clone()), from: from.clone(), facts, ..Asked::by(None) };
         self.broadcast(asked, to.as_slice(), None, conversation, lasts);
+        self.aftermath(Some(&on), from.as_ref(), conversation, lasts);
     }
 
     /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
@@ -198,6 +200,10 @@ impl World {
             }
         }
         self.share_knowledge(&news.disclosed, &present);
+        let book = &*self.rulebook.book;
+        if let Some(minds) = book.minds.as_ref().filter(|_| news.action.is_some()) {
+            self.state.add_to_history(book, &minds.terms, &asked, targets.first());
+        }
         matters
     }
 
@@ -265,6 +271,9 @@ impl World {
                 thinker.commit_to_memory(&asked);
                 thinker.choose();
             }
+        }
+        if !changes.writes.is_empty() || !self.state.shaken.is_empty() {
+            self.aftermath(speech.asked.on.as_ref(), speech.asked.who.as_ref(), conversation, lasts);
         }
         changes.acts.drain(..).for_each(|act| self.perform(act, conversation, lasts));
     }

@@ -39,6 +39,10 @@ pub(crate) enum Verb {
     Achieved,
     Failed,
     Dropped,
+    Accepted,
+    Refused,
+    Learned,
+    Assessed,
 }
 
 impl Verb {
@@ -51,6 +55,8 @@ impl Verb {
             Self::Expected => &["emotional", "social", "seconds"],
             Self::Met | Self::Unmet | Self::Chose | Self::PassedOver => &["emotional", "social"],
             Self::Planned => &["steps", "odds"],
+            Self::Learned => &["reward", "baseline", "share"],
+            Self::Assessed => &["before", "difficulty"],
             _ => &[],
         }
     }
@@ -92,6 +98,8 @@ impl Entry {
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
     pub(crate) applied: Vec<u32>,
+    /// Influences without which some choice would have gone another way.
+    pub(crate) decisive: Vec<u32>,
     /// Who did not take in an event, and why.
     pub(crate) missed: Vec<String>,
     pub(crate) entries: Vec<(Option<Name>, Entry)>,

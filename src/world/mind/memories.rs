@@ -37,13 +37,15 @@ impl Impression {
 }
 
 impl Recollection {
+    /// Whether this is its event, or a kind that its event is of.
+    pub(super) fn is_of(&self, name: &Name) -> bool {
+        let rest = self.cause.event.as_ref().and_then(|event| event.folded().strip_prefix(name.folded()));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+
     /// Whether this is its event or that event's kind, its doer, or one of its details.
     fn involves(&self, thing: ValueRef<'_>) -> bool {
-        let is_event = |name: &Name| {
-            let rest = self.cause.event.as_ref().and_then(|event| event.folded().strip_prefix(name.folded()));
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-        };
-        thing.text().is_some_and(|name| is_event(name) || self.cause.from.as_ref() == Some(name))
+        thing.text().is_some_and(|name| self.is_of(name) || self.cause.from.as_ref() == Some(name))
             || self.details.iter().any(|(_, value)| value.by_ref() == thing)
     }
 }
@@ -65,6 +67,7 @@ impl Mind {
             Recall::Feeling => ValueRef::Number(fitting().map(|memory| memory.feeling).sum()),
             Recall::Emotion => ValueRef::Text(latest.emotion.as_ref()?),
             Recall::Age => ValueRef::Number(now.saturating_sub(latest.cause.time) as f64 / 1e9),
+            Recall::Turns => return None,
             Recall::Doer => ValueRef::Text(latest.cause.from.as_ref()?),
             Recall::Detail => latest.details.iter().rfind(|(name, _)| Some(name) == detail)?.1.by_ref(),
         })

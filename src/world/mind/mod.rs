@@ -5,11 +5,13 @@
 //! comes of that (an appraisal, a felt emotion, a met expectation) is an *inner* event, which the
 //! same character's rules answer in turn. Last, one suggestion of each kind is chosen.
 
+mod aftermath;
 mod beliefs;
 mod episodes;
 mod event;
 mod expect;
 mod feel;
+mod history;
 mod impact;
 mod journal;
 mod memories;
@@ -28,7 +30,7 @@ pub(crate) use journal::{Cause, Entry, Verb, Watch};
 pub(super) use memories::Recollection;
 pub(super) use react::Deed;
 pub(super) use thinker::name_cycle;
-pub use will::{Branch, Decision, Plan};
+pub use will::{Branch, Decision, Intent, Plan};
 
 /// What a character holds besides facts.
 #[derive(Clone, Default)]

@@ -77,7 +77,24 @@ impl<'a> Thinker<'a> {
             return self.absorb(reward.as_slice(), asked, inherited);
         }
         self.trace.iter_mut().for_each(|trace| self.state.add_to_trace(asked, trace));
+        let hits = self.matches(topic, asked);
+        self.apply(hits, asked, inherited, reward);
+    }
+
+    /// Leaves out the rules in `applied`, and adds the others that match to it.
+    pub(super) fn react_once(&mut self, topic: &Topic, asked: &Asked, inherited: Inherited, applied: &mut Vec<u32>) {
         let mut hits = self.matches(topic, asked);
+        let is_spent = |rule: &Rule| {
+            applied.iter().any(|old| {
+                *old == rule.number || (group(rule).is_some() && group(rule) == group(&self.book.rules[*old as usize]))
+            })
+        };
+        hits.retain(|(rule, _)| !is_spent(rule));
+        applied.extend(hits.iter().map(|(rule, _)| rule.number));
+        self.apply(hits, asked, inherited, None);
+    }
+
+    fn apply(&mut self, mut hits: Hits<'_>, asked: &Asked, inherited: Inherited, reward: Option<super::Impact>) {
         while !hits.is_empty() {
             match self.plan(&hits, asked) {
                 Ok(mut plan) => {

@@ -44,6 +44,7 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
         conversations_started: Whole(state.talk.started),
         conversations,
         deeds: state.deeds.iter().map(|deed| minds::deed(book, deed)).collect(),
+        history: state.history.iter().map(super::wills::memory).collect(),
     }
 }
 

@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::facts::Value;
+use crate::world::mind::will::Progress;
 use crate::world::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";
@@ -56,6 +57,8 @@ pub(super) struct World {
     pub(super) conversations: Vec<Conversation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) deeds: Vec<Deed>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) history: Vec<Recollection>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -207,6 +210,20 @@ pub(super) struct Intention {
     pub(super) plans_made: u32,
     pub(super) granted: usize,
     pub(super) next_grant: Whole,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) picks: Vec<Pick>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Pick {
+    pub(super) goal: String,
+    pub(super) option: String,
+    pub(super) context: Option<String>,
+    pub(super) offered: Vec<String>,
+    pub(super) paths: Value,
+    /// The steps that are left of the plan when it has ended, and when it begins.
+    pub(super) steps_left: (usize, usize),
+    pub(super) progress: Progress,
 }
 
 #[derive(Serialize, Deserialize)]

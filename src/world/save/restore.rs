@@ -40,6 +40,8 @@ pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) 
     restorer.decks(saved);
     saved.conversations.iter().for_each(|conversation| restorer.conversation(conversation));
     saved.deeds.iter().for_each(|deed| restorer.deed(deed));
+    let kept = &saved.history[saved.history.len().saturating_sub(crate::limits::HISTORY)..];
+    restorer.state.history = kept.iter().map(|entry| restorer.recollection(entry)).collect();
     (restorer.state, restorer.dropped)
 }
 

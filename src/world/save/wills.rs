@@ -7,7 +7,7 @@ use super::restore::Restorer;
 use crate::dialogue::Book;
 use crate::facts::{Name, Value};
 use crate::limits;
-use crate::world::mind::will::{Intention, Task, Will};
+use crate::world::mind::will::{Intention, Pick, Task, Will};
 use crate::world::mind::{Cause, Recollection};
 
 pub(super) fn memory(memory: &Recollection) -> format::Recollection {
@@ -19,6 +19,18 @@ pub(super) fn memory(memory: &Recollection) -> format::Recollection {
         emotion: text(memory.emotion.as_ref()),
         feeling: Value::Number(memory.feeling),
         importance: Value::Number(memory.importance),
+    }
+}
+
+fn pick(pick: &Pick) -> format::Pick {
+    format::Pick {
+        goal: pick.task.clone(),
+        option: pick.option.clone(),
+        context: text(pick.context.as_ref()),
+        offered: pick.offered.clone(),
+        paths: Value::Number(pick.paths),
+        steps_left: (pick.steps.start, pick.steps.end),
+        progress: pick.progress,
     }
 }
 
@@ -41,6 +53,7 @@ pub(super) fn will(book: &Book, will: &Will) -> format::Will {
         plans_made: own.plans_made,
         granted: own.granted,
         next_grant: Whole(own.next_grant),
+        picks: own.picks.iter().map(pick).collect(),
     };
     format::Will {
         intentions: will.intentions.iter().map(intention).collect(),
@@ -65,6 +78,18 @@ impl Restorer<'_> {
             emotion: self.optional(saved.emotion.as_ref()),
             feeling: number(&saved.feeling),
             importance: number(&saved.importance),
+        }
+    }
+
+    fn pick(&self, saved: &format::Pick) -> Pick {
+        Pick {
+            task: saved.goal.clone(),
+            option: saved.option.clone(),
+            context: self.optional(saved.context.as_ref()),
+            offered: saved.offered.clone(),
+            paths: number(&saved.paths).max(1.0),
+            steps: saved.steps_left.0..saved.steps_left.1,
+            progress: saved.progress,
         }
     }
 
@@ -104,6 +129,7 @@ impl Restorer<'_> {
                     "the plan of `{who}` for `{name}`: one of its actions is gone, so it will plan again"
                 )),
             }
+            intention.picks = own.picks.iter().take(limits::PICKS).map(|pick| self.pick(pick)).collect();
             intentions.push(intention);
         }
         if !self.book.has_goals() || self.state.cast.get(self.book, Some(&who)).is_none_or(|member| member.is_removed) {

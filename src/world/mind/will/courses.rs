@@ -1,13 +1,15 @@
 //! Finds courses of action that reach a goal: its authored plans, and else forward search.
 
+use super::Branch;
 use super::Task;
 use super::ground::{Attempt, ground};
 use super::values::Leaning;
+use super::ways::{Choosing, Pick};
 use crate::facts::{Name, Value, ValueRef};
-use crate::lang::Condition;
+use crate::lang::{Condition, Score};
 use crate::limits;
 use crate::mind::Minds;
-use crate::mind::agency::{Aim, Call};
+use crate::mind::agency::{Aim, Call, Method, Way};
 use crate::mind::planner::{Problem, Progress, Search, Test};
 use crate::world::situation::Situation;
 use crate::world::state::Write;
@@ -17,8 +19,11 @@ pub(super) struct Course<'a> {
     pub(super) steps: Vec<Task>,
     /// The tags of authored plans, each with the step that it starts at.
     pub(super) tags: Vec<(usize, Leaning<'a>)>,
+    /// The choices that were made on the way, and how each was weighed.
+    pub(super) picks: Vec<Pick>,
+    pub(super) branches: Vec<Branch>,
     /// What the steps before `unimagined` do, if they go as hoped.
-    writes: Vec<Write>,
+    pub(super) writes: Vec<Write>,
     unimagined: Vec<Attempt>,
 }
 
@@ -26,6 +31,17 @@ impl Course<'_> {
     pub(super) fn of(step: Task) -> Self {
         Self { steps: vec![step], ..Self::default() }
     }
+}
+
+/// What a goal or a step takes over from the goal that calls for it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Above {
+    pub(super) depth: usize,
+    pub(super) way: Way,
+    /// The choices that it lies under.
+    pub(super) forks: usize,
+    /// The sum of the influences on the wish that it serves.
+    pub(super) wish: Score,
 }
 
 pub(super) struct Planning<'a, 's> {
@@ -44,6 +60,7 @@ pub(super) struct Planning<'a, 's> {
     pub(super) out_of_reach: Vec<String>,
     /// The way to the best state that can be reached, where a search for the goal itself falls short.
     pub(super) second_best: Option<Course<'a>>,
+    pub(super) choosing: Choosing<'s>,
 }
 
 impl Situation<'_> {
@@ -81,7 +98,7 @@ impl Situation<'_> {
 }
 
 impl<'a> Planning<'a, '_> {
-    fn give_up(&mut self, task: &Task, because: &str) -> Vec<Course<'a>> {
+    pub(super) fn give_up(&mut self, task: &Task, because: &str) -> Vec<Course<'a>> {
         let reason = format!("{}: {because}", task.label(self.minds));
         if !self.out_of_reach.contains(&reason) && self.out_of_reach.len() < limits::OPTIONS {
             self.out_of_reach.push(reason);
@@ -90,7 +107,7 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// Works out the state at the end of a course, which only a later step needs.
-    fn catch_up(&self, course: &mut Course<'_>) {
+    pub(super) fn catch_up(&self, course: &mut Course<'_>) {
         for Attempt { step, outcome, answer } in course.unimagined.drain(..) {
             let action = &self.minds.agency.actions[step.goal as usize];
             for rule in [Some(action.rule), outcome.map(|at| action.outcomes[at].rule)].into_iter().flatten() {
@@ -109,18 +126,24 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// The ways of going on from `course` that get a task done.
-    pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, depth: usize) -> Vec<Course<'a>> {
+    pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, above: Above) -> Vec<Course<'a>> {
         self.expansions += 1;
-        if depth > limits::GOAL_DEPTH
+        if above.depth > limits::GOAL_DEPTH
             || self.expansions > limits::EXPANSIONS
             || course.steps.len() >= self.most_steps as usize
         {
             return self.give_up(task, "its plans run too deep or too long");
         }
         self.catch_up(&mut course);
-        let (now, me, minds) = (self.now, self.me, self.minds);
+        let (now, minds) = (self.now, self.minds);
         if minds.agency.is_action(task.goal) {
-            return self.expand_action(task, course);
+            return match task.args.contains(&minds.terms.anyone) {
+                true => self
+                    .negotiate(task, &mut course, above)
+                    .map(|step| self.expand_action(&step, course))
+                    .unwrap_or_default(),
+                false => self.expand_action(task, course),
+            };
         }
         let (goal, rule) = (&minds.agency.goals[task.goal as usize], now.rule_of(task, minds));
         if !now.suits(rule) {
@@ -129,33 +152,56 @@ impl<'a> Planning<'a, '_> {
         if !goal.methods.is_empty() && !goal.aim.terms.is_empty() && self.is_met_after(task, &mut course) {
             return vec![course];
         }
+        let below = Above { depth: above.depth + 1, way: goal.way.unwrap_or(above.way), ..above };
+        let found = match below.way {
+            Way::Tree => self.every_plan(task, &course, below),
+            _ => self.choose_plan(task, &course, below),
+        };
+        let found: Vec<_> = found.into_iter().map(|course| self.complete(&goal.aim, task, course)).collect();
+        match (found.is_empty(), goal.aim.terms.is_empty()) {
+            (true, false) => self.reach(&goal.aim, task, course, self.options, above.depth == 0),
+            (true, true) if self.out_of_reach.is_empty() => self.give_up(task, "none of its plans applies"),
+            _ => found,
+        }
+    }
+
+    /// The tags of an authored plan, if it applies.
+    pub(super) fn applies(&self, method: &'a Method, task: &Task, course: &Course<'_>) -> Option<Vec<Leaning<'a>>> {
+        self.now.imagining(self.me, self.now.rule_of(task, self.minds), &task.args, &course.writes, |then| {
+            method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.leanings(&method.tags))
+        })
+    }
+
+    fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: Above) -> Vec<Course<'a>> {
         let mut found = Vec::new();
-        for (position, method) in goal.methods.iter().enumerate() {
-            let tags = now.imagining(me, rule, &task.args, &course.writes, |then| {
-                method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.leanings(&method.tags))
-            });
-            let Some(tags) = tags else { continue };
-            let mut courses = vec![course.clone()];
-            courses[0].tags.extend(tags.into_iter().map(|tag| (course.steps.len(), tag)));
-            for call in &method.steps {
-                courses = courses
-                    .into_iter()
-                    .flat_map(|course| self.follow(call, task, course, depth + 1))
-                    .take(limits::OPTIONS)
-                    .collect();
-            }
+        for (position, method) in self.minds.agency.goals[task.goal as usize].methods.iter().enumerate() {
+            let Some(tags) = self.applies(method, task, course) else { continue };
+            let mut start = course.clone();
+            start.tags.extend(tags.into_iter().map(|tag| (course.steps.len(), tag)));
+            let courses = self.follow_all(&method.steps, task, vec![start], below);
             found.extend((0..).zip(courses).map(|(turn, course)| (turn, position, course)));
         }
         // Where there are too many, each plan keeps a share.
         found.sort_by_key(|(turn, ..)| *turn);
         found.truncate(limits::OPTIONS);
         found.sort_by_key(|(_, position, _)| *position);
-        let found: Vec<_> = found.into_iter().map(|(.., course)| self.complete(&goal.aim, task, course)).collect();
-        match (found.is_empty(), goal.aim.terms.is_empty()) {
-            (true, false) => self.reach(&goal.aim, task, course, self.options, depth == 0),
-            (true, true) if self.out_of_reach.is_empty() => self.give_up(task, "none of its plans applies"),
-            _ => found,
-        }
+        found.into_iter().map(|(.., course)| course).collect()
+    }
+
+    pub(super) fn follow_all(
+        &mut self,
+        calls: &'a [Call],
+        caller: &Task,
+        courses: Vec<Course<'a>>,
+        above: Above,
+    ) -> Vec<Course<'a>> {
+        calls.iter().fold(courses, |courses, call| {
+            courses
+                .into_iter()
+                .flat_map(|course| self.follow(call, caller, course, above))
+                .take(limits::OPTIONS)
+                .collect()
+        })
     }
 
     pub(super) fn is_met_after(&self, task: &Task, course: &mut Course<'_>) -> bool {
@@ -183,33 +229,34 @@ impl<'a> Planning<'a, '_> {
         });
     }
 
-    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, depth: usize) -> Vec<Course<'a>> {
-        self.catch_up(&mut course);
-        let (now, mut task) = (self.now, Task { goal: call.goal, args: Default::default() });
-        let rule = now.rule_of(&task, self.minds);
+    /// What a step of an authored plan can stand for: itself, or with no arguments given, each set that fits.
+    pub(super) fn tasks_for(&self, call: &Call, caller: &Task, course: &Course<'_>) -> Result<Vec<Task>, &'static str> {
+        let (now, task) = (self.now, |args| Task { goal: call.goal, args });
+        let rule = now.rule_of(&task(Default::default()), self.minds);
         if call.args.len() < rule.parameters().len() {
-            let mut choices: Vec<_> = now
-                .fitting(rule)
-                .into_iter()
-                .map(|binding| Task { goal: call.goal, args: binding.characters })
-                .collect();
-            if choices.len() > limits::OPTIONS {
-                self.rank(&mut choices, &course);
-            }
-            let found: Vec<_> = choices
-                .iter()
-                .flat_map(|task| self.expand(task, course.clone(), depth))
-                .take(limits::OPTIONS)
-                .collect();
-            return if found.is_empty() { self.give_up(&task, "nothing fits its `args`") } else { found };
+            let tasks: Vec<_> = now.fitting(rule).into_iter().map(|binding| task(binding.characters)).collect();
+            return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }
         let name = |arg: ValueRef<'_>| arg.text().cloned();
         let args = now.imagining(self.me, now.rule_of(caller, self.minds), &caller.args, &course.writes, |then| {
             call.args.iter().map(|arg| name(arg.evaluate(then)?)).collect::<Option<_>>()
         });
-        let Some(args) = args else { return self.give_up(&task, "an argument is not a name") };
-        task.args = args;
-        self.expand(&task, course, depth)
+        args.map(|args| vec![task(args)]).ok_or("an argument is not a name")
+    }
+
+    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, above: Above) -> Vec<Course<'a>> {
+        self.catch_up(&mut course);
+        match self.tasks_for(call, caller, &course) {
+            Err(because) => self.give_up(&Task { goal: call.goal, args: Default::default() }, because),
+            Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
+            Ok(tasks) if above.way != Way::Tree => self.choose_arguments(tasks, caller, &course, above),
+            Ok(mut tasks) => {
+                if tasks.len() > limits::OPTIONS {
+                    self.rank(&mut tasks, &course);
+                }
+                tasks.iter().flat_map(|task| self.expand(task, course.clone(), above)).take(limits::OPTIONS).collect()
+            }
+        }
     }
 
     /// What the action needs is searched for first, if it does not hold.

@@ -41,16 +41,28 @@ pub struct Branch {
     pub depth: usize,
     /// An action, an outcome, or `mark: betray`.
     pub label: String,
-    /// How likely it is, unless it is the character's own choice.
+    /// How likely it is to come about, or to be drawn.
     pub probability: Option<f64>,
-    /// What it is expected to be worth.
-    pub utility: f64,
+    /// What it is expected to be worth, where it is weighed on a tree.
+    pub utility: Option<f64>,
     /// For one of several options: how far it is from the character's traits, from 0 to 1.
     pub misfit: Option<f64>,
     /// For one of several options: what they are ranked by.
     pub score: Option<f64>,
     /// It is the option that the character takes, should it get here.
     pub is_chosen: bool,
+    /// What its score comes of, such as each influence with its weight.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<(String, f64)>,
+    /// What else there is to say of it, such as the context in which it was learned.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+pub(super) fn write_parts<'a>(f: &mut fmt::Formatter<'_>, parts: impl Iterator<Item = (&'a str, f64)>) -> fmt::Result {
+    parts.enumerate().try_for_each(|(at, (part, number))| {
+        write!(f, "{}{part} {}", if at == 0 { "  <- " } else { ", " }, to_thousandths(number))
+    })
 }
 
 impl fmt::Display for Decision {
@@ -67,7 +79,7 @@ impl fmt::Display for Decision {
             )?;
             let numbers = [
                 ("p", branch.probability),
-                ("utility", Some(branch.utility)),
+                ("utility", branch.utility),
                 ("misfit", branch.misfit),
                 ("score", branch.score),
             ];
@@ -76,6 +88,8 @@ impl fmt::Display for Decision {
             {
                 write!(f, "{}{label} {}", if position == 0 { "  " } else { ", " }, to_thousandths(number))?;
             }
+            write_parts(f, branch.parts.iter().map(|(part, number)| (part.as_str(), *number)))?;
+            branch.note.iter().try_for_each(|note| write!(f, "  ({note})"))?;
         }
         self.out_of_reach.iter().try_for_each(|part| write!(f, "\n  out of reach: {part}"))
     }

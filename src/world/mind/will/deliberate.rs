@@ -2,11 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
-use super::courses::{Course, Planning};
+use super::courses::{Above, Course, Planning};
 use super::tree::Judge;
+use super::ways::{Choosing, Pick};
 use super::{Branch, Decision, Plan, Task};
 use crate::error::Error;
-use crate::facts::{Name, Value, ValueRef, did_you_mean};
+use crate::facts::{Name, Value, ValueRef, did_you_mean, stable_hash};
 use crate::lang::parse_task;
 use crate::limits;
 use crate::mind::Minds;
@@ -21,6 +22,9 @@ pub(super) struct Deliberated {
     /// `None` if there is no way. Then `second_best` leads to the best state that there is a way to.
     pub(super) steps: Option<Vec<Task>>,
     pub(super) second_best: Vec<Task>,
+    pub(super) picks: Vec<Pick>,
+    /// For a scene or a simulation: the influences that counted, and those that settled something.
+    pub(super) influences: [Vec<u32>; 2],
     /// A search ran out of work, and could go on.
     pub(super) is_cut_short: bool,
     pub(super) odds: f64,
@@ -51,6 +55,7 @@ impl<'a> Thinker<'a> {
         allowance: usize,
         options: usize,
         searches: &mut Vec<Search>,
+        earlier: &[Pick],
         plan: impl FnOnce(Planning<'a, '_>) -> T,
     ) -> T {
         let (minds, most_steps) = (self.minds, self.setting(&self.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
@@ -69,6 +74,7 @@ impl<'a> Thinker<'a> {
                 expansions: 0,
                 out_of_reach,
                 second_best,
+                choosing: Choosing::new(now, minds, earlier, self.occasion.luck, self.watch.is_some()),
             })
         })
     }
@@ -79,6 +85,7 @@ impl<'a> Thinker<'a> {
         task: &Task,
         allowance: usize,
         searches: &mut Vec<Search>,
+        earlier: &[Pick],
         wants_tree: bool,
     ) -> Deliberated {
         let (minds, terms) = (self.minds, &self.minds.terms);
@@ -86,14 +93,33 @@ impl<'a> Thinker<'a> {
             self.state.mind_of(self.book, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
         let options =
             if minds.agency.is_plain && !has_memories { 1 } else { self.setting(&terms.branching, limits::OPTIONS) };
-        let (mut courses, mut result) = self.planning(allowance, options, searches, |mut planning| {
-            let courses = planning.expand(task, Course::default(), 0);
-            let Planning { is_cut_short, out_of_reach, second_best, .. } = planning;
+        let (mut courses, mut result) = self.planning(allowance, options, searches, earlier, |mut planning| {
+            planning.choosing.luck = planning.choosing.luck.of(stable_hash(&task.label(minds)));
+            let courses = planning.expand(task, Course::default(), Above::default());
+            let Planning { is_cut_short, out_of_reach, second_best, choosing, .. } = planning;
             let second_best = second_best.map(|course| course.steps).unwrap_or_default();
-            (courses, Deliberated { is_cut_short, out_of_reach, second_best, odds: 1.0, ..Deliberated::default() })
+            let Choosing { in_vain: tree, scores, influences, .. } = choosing;
+            (
+                courses,
+                Deliberated {
+                    is_cut_short,
+                    out_of_reach,
+                    second_best,
+                    tree,
+                    scores,
+                    influences,
+                    odds: 1.0,
+                    ..Deliberated::default()
+                },
+            )
         });
         let mut chosen = 0;
-        if courses.len() > usize::from(!wants_tree) {
+        // Of a lone course that was chosen some other way, a tree could only tell what others would do.
+        let has_answer = |step: &Task| minds.agency.actions[step.goal as usize].answer.is_some();
+        let is_settled =
+            courses.len() == 1 && !courses[0].branches.is_empty() && !courses[0].steps.iter().any(has_answer);
+        result.tree.retain(|_| courses.is_empty());
+        if courses.len() > usize::from(!wants_tree) && !is_settled {
             let (foreseen, luck) = (self.foresee_all(&courses), self.occasion.luck.next());
             let (nodes_left, predictions) = (Cell::new(limits::TREE_NODES), RefCell::default());
             let verdict = self.believing(|now, me| {
@@ -114,22 +140,20 @@ impl<'a> Thinker<'a> {
             let first_step = |(course, score): &(usize, f64)| {
                 Some((minds.agency.goals[courses[*course].steps.first()?.goal as usize].name.clone(), *score))
             };
-            result.scores = verdict.scores.iter().filter(|_| verdict.scores.len() > 1).filter_map(first_step).collect();
+            result.scores.extend(verdict.scores.iter().filter(|_| verdict.scores.len() > 1).filter_map(first_step));
             (chosen, result.odds, result.tree, result.predictions) =
                 (verdict.course.unwrap_or(0), verdict.odds, verdict.branches, predictions.take());
         }
-        result.steps = (chosen < courses.len()).then(|| courses.swap_remove(chosen).steps);
+        if let Some(mut course) = (chosen < courses.len()).then(|| courses.swap_remove(chosen)) {
+            result.picks = course.take_picks();
+            result.tree.splice(..0, course.branches);
+            result.steps = Some(course.steps);
+        }
         result
     }
 
-    /// The event that doing a step is. Its arguments are facts, and the first that is a character is its target.
     pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
-        let rule = &self.book.rules[self.minds.agency.goals[step.goal as usize].rule as usize];
-        let named = |(parameter, arg): (&Name, &Name)| {
-            Write::passed(&self.book.vocabulary.names.resolve(&parameter.as_str()[1..]), Some(Value::Text(arg.clone())))
-        };
-        let target = step.args.iter().find(|arg| self.state.cast.position(self.book, Some(arg)).is_some());
-        (rule.parameters().iter().zip(&step.args).map(named).collect(), target.cloned())
+        self.consider(&Asked::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
     }
 
     fn foresee_all(&mut self, courses: &[Course<'a>]) -> Vec<(Task, Option<usize>, f64)> {
@@ -179,7 +203,6 @@ impl<'a> Thinker<'a> {
 
     /// Keeps what `explain` and conditions can ask about a decision.
     pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberated) {
-        const KEPT: usize = 4;
         let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
         made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
         made.scores
@@ -188,16 +211,24 @@ impl<'a> Thinker<'a> {
         for (other, label) in made.predictions.iter().rev() {
             self.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
         }
-        let (goal, time) = (task.label(self.minds), self.state.now as f64 / 1e9);
+        self.note_influences(std::mem::take(&mut made.influences));
+        self.keep_decision(task.label(self.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
+    }
+
+    pub(super) fn note_influences(&mut self, [mut counted, mut decisive]: [Vec<u32>; 2]) {
+        if let Some(watch) = &mut self.watch {
+            watch.applied.append(&mut counted);
+            watch.decisive.append(&mut decisive);
+        }
+    }
+
+    pub(super) fn keep_decision(&mut self, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
+        const KEPT: usize = 4;
+        let time = self.state.now as f64 / 1e9;
         let decisions = &mut self.mind().will.decisions;
         decisions.retain(|old| old.goal != goal);
         decisions.drain(..(decisions.len() + 1).saturating_sub(KEPT));
-        decisions.push(Decision {
-            goal,
-            time,
-            tree: std::mem::take(&mut made.tree),
-            out_of_reach: made.out_of_reach.clone(),
-        });
+        decisions.push(Decision { goal, time, tree, out_of_reach });
     }
 }
 
@@ -234,7 +265,7 @@ impl World {
         let mut thinker =
             thinker.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
         let budget = thinker.setting(&thinker.minds.terms.budget, limits::PLANNING_WORK);
-        let made = thinker.deliberate(&task, budget, &mut Vec::new(), false);
+        let made = thinker.deliberate(&task, budget, &mut Vec::new(), &[], false);
         let (steps, out_of_reach) =
             made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
         Ok(Plan {

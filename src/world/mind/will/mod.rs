@@ -2,7 +2,7 @@
 //!
 //! `intentions` keeps its goals, and `review` says which go ahead. `courses` finds ways to reach one, from
 //! authored plans and by search. `tree` chooses among those, by what `values` says things are
-//! worth and `profiles` says others will do. `steps` hands the chosen steps to the game.
+//! worth and `profiles` says others will do; `ways` has the other ways of choosing. `steps` hands the chosen steps to the game.
 
 mod courses;
 mod decision;
@@ -17,11 +17,14 @@ mod steps;
 mod tree;
 mod undertake;
 mod values;
+mod ways;
 
 use smallvec::SmallVec;
 
 pub use decision::{Branch, Decision, Plan};
 pub(in crate::world) use schedule::Reviews;
+pub use ways::Intent;
+pub(in crate::world) use ways::{Pick, Progress, Stocktaking};
 
 use super::Recollection;
 use crate::dialogue::Rule;
@@ -60,6 +63,8 @@ pub(in crate::world) struct Intention {
     pub(in crate::world) task: Task,
     pub(in crate::world) is_suspended: bool,
     pub(in crate::world) steps: Vec<Task>,
+    /// The choices that led to these steps, after those of earlier plans for it.
+    pub(in crate::world) picks: Vec<Pick>,
     /// The first step is with the game: until this time, or with `Nanos::MAX` until the game reports.
     pub(in crate::world) running: Option<Nanos>,
     pub(in crate::world) steps_done: u32,
@@ -74,11 +79,12 @@ pub(in crate::world) struct Intention {
 
 impl Intention {
     pub(in crate::world) fn new(task: Task) -> Self {
-        let (steps, searches) = Default::default();
+        let (steps, picks, searches) = Default::default();
         Self {
             task,
             is_suspended: false,
             steps,
+            picks,
             running: None,
             steps_done: 0,
             odds: 1.0,
@@ -126,6 +132,26 @@ impl<'a> Situation<'a> {
         self.recast(Some(actor), writes, &pairs).forwarding(self, read)
     }
 
+    /// The facts that come with doing a task, which are its arguments, and its target: the one called `to`, or else
+    /// the first that is another character. A part that is still open is left out.
+    fn facts_of_task(&self, task: &Task, doer: Option<&Name>, minds: &Minds) -> (Vec<Write>, Option<Name>) {
+        let named = |(parameter, arg): (&Name, &Name)| {
+            Write::passed(&self.book.vocabulary.names.resolve(&parameter.as_str()[1..]), Some(Value::Text(arg.clone())))
+        };
+        let given = self
+            .rule_of(task, minds)
+            .parameters()
+            .iter()
+            .zip(&task.args)
+            .filter(|(_, arg)| **arg != minds.terms.anyone);
+        let is_other =
+            |(_, arg): &(&Name, &Name)| Some(*arg) != doer && self.state.cast.position(self.book, Some(arg)).is_some();
+        let others = given.clone().filter(is_other);
+        let target =
+            others.clone().find(|(parameter, _)| parameter.folded() == "?to").or_else(|| others.clone().next());
+        (given.map(named).collect(), target.map(|(_, arg)| arg.clone()))
+    }
+
     fn suits(&self, rule: &Rule) -> bool {
         rule.who.is_empty() || [self.speaker, self.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
     }
@@ -142,7 +168,7 @@ impl<'a> Situation<'a> {
     }
 
     /// An amount that has no value counts as 0.
-    fn quantity(&self, amount: &Expr) -> f64 {
+    pub(crate) fn quantity(&self, amount: &Expr) -> f64 {
         amount
             .evaluate(self)
             .and_then(ValueRef::number)

@@ -3,7 +3,7 @@
 use super::Task;
 use crate::facts::{Name, ValueRef};
 use crate::mind::Minds;
-use crate::mind::agency::{Action, Tag};
+use crate::mind::agency::{Action, Outcome, Tag};
 use crate::world::asked::Asked;
 use crate::world::mind::thinker::Thinker;
 use crate::world::situation::Situation;
@@ -51,12 +51,14 @@ impl Situation<'_> {
     /// By the speaker's profile of the other. With no trait that tells, by the categories of what it has seen them do.
     pub(super) fn odds_by_profile(&self, other: &Name, options: &[Task], minds: &Minds) -> Vec<f64> {
         let fit = |option: &Task| {
-            let tags = &minds.agency.actions[option.goal as usize].tags;
             let leanings = self.imagining(other, self.rule_of(option, minds), &option.args, self.staged, |theirs| {
-                theirs.leanings(tags)
+                theirs.leanings_of(option, minds)
             });
             let fits = leanings.iter().filter_map(|(tag, value)| {
-                self.formula_number(&minds.terms.fit, &[self.profile(tag, other, minds)?, *value])
+                self.formula_number(
+                    &minds.terms.fit,
+                    &[self.profile(tag, other, minds)?, *value].map(|value| tag.share(value)),
+                )
             });
             fits.reduce(|sum, fit| sum + fit)
         };
@@ -85,14 +87,11 @@ impl Situation<'_> {
     /// The outcomes whose `when` holds, with chances that add up to 1.
     pub(super) fn outcomes(&self, action: &Action) -> Vec<(usize, f64)> {
         let holds = |rule: u32| self.book.rules[rule as usize].when.iter().all(|term| term.condition.holds(self));
-        let open: Vec<_> = action
-            .outcomes
-            .iter()
-            .enumerate()
-            .filter(|(_, outcome)| outcome.chance > 0.0 && holds(outcome.rule))
-            .collect();
-        let total: f64 = open.iter().map(|(_, outcome)| outcome.chance).sum();
-        open.into_iter().map(|(at, outcome)| (at, outcome.chance / total)).collect()
+        let weight =
+            |outcome: &Outcome| if holds(outcome.rule) { outcome.chance * self.product(&outcome.odds) } else { 0.0 };
+        let open: Vec<_> = action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
+        let total: f64 = open.iter().map(|(_, weight)| weight).sum();
+        open.into_iter().map(|(at, weight)| (at, weight / total)).collect()
     }
 
     pub(super) fn has_failures(&self, minds: &Minds) -> bool {
@@ -126,12 +125,15 @@ impl Thinker<'_> {
                         .text()
                         .cloned()
                 };
-                let args: Vec<_> = rule.parameters().iter().map_while(given).collect();
-                let leanings = now.imagining(doer, rule, &args, &[], |theirs| theirs.leanings(&done.tags));
+                let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
+                let leanings = now.imagining(doer, rule, &step.args, &[], |theirs| theirs.leanings_of(&step, minds));
                 let learned = |(tag, value): (&Tag, f64)| {
                     Some((
                         tag.profile.clone(),
-                        now.formula_number(&terms.learn, &[now.profile(tag, doer, minds).unwrap_or(0.5), value])?,
+                        now.formula_number(
+                            &terms.learn,
+                            &[now.profile(tag, doer, minds).unwrap_or(tag.range.0.midpoint(tag.range.1)), value],
+                        )?,
                     ))
                 };
                 (leanings.into_iter().filter_map(learned).collect::<Vec<_>>(), now.categories(action, minds))

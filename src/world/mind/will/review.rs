@@ -98,8 +98,13 @@ impl Thinker<'_> {
             return Some(Next::Conclude(met.at, true));
         }
         // A need that is being met keeps its place among needs, so that nobody dithers between two.
+        let needs_wait = standings.len() > 1 && self.believing(|now, _| now.flag(&minds.terms.needs_wait, &[]));
         let class = |own: &Standing| {
-            (own.kind == GoalKind::Command, own.kind != GoalKind::Need, own.kind == GoalKind::Need && own.is_engaged)
+            (
+                own.kind == GoalKind::Command,
+                needs_wait && own.kind != GoalKind::Need,
+                own.kind == GoalKind::Need && own.is_engaged,
+            )
         };
         standings.sort_by(|left, right| {
             class(right)
@@ -107,7 +112,7 @@ impl Thinker<'_> {
                 .then(right.urgency.total_cmp(&left.urgency))
                 .then(right.is_engaged.cmp(&left.is_engaged))
         });
-        self.allot(&standings, &dormant)
+        self.allot(&standings, &dormant, needs_wait)
     }
 
     /// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
@@ -128,12 +133,14 @@ impl Thinker<'_> {
     }
 
     /// Lets each intention go ahead, the most urgent first, unless it needs something that one before it has.
-    fn allot(&mut self, standings: &[Standing], dormant: &[usize]) -> Option<Next> {
+    fn allot(&mut self, standings: &[Standing], dormant: &[usize], needs_wait: bool) -> Option<Next> {
         let agency = &self.minds.agency;
         let live: Vec<_> = standings.iter().filter(|own| !dormant.contains(&own.at)).collect();
         let free = self.uninhibited(live);
-        let mut are_needs_barred =
-            free.iter().any(|own| own.kind != GoalKind::Need && !agency.is_action(self.intentions()[own.at].task.goal));
+        let mut are_needs_barred = free.iter().any(|own| {
+            (own.kind == GoalKind::Command || (needs_wait && own.kind != GoalKind::Need))
+                && !agency.is_action(self.intentions()[own.at].task.goal)
+        });
         let (mut taken, mut wished, mut next) = (Vec::<&Name>::new(), Vec::<&Write>::new(), None);
         for Standing { at, kind, wishes, .. } in standings {
             let task = self.intention(*at).task.clone();
@@ -202,7 +209,8 @@ impl Thinker<'_> {
             ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
         let (task, granted, mut searches) =
             (intention.task.clone(), intention.granted, std::mem::take(&mut intention.searches));
-        let mut made = self.deliberate(&task, granted, &mut searches, true);
+        let earlier = intention.picks.clone();
+        let mut made = self.deliberate(&task, granted, &mut searches, &earlier, true);
         if made.is_cut_short && granted < budget {
             self.intention(at).searches = searches;
             self.review_in(PLANNING_SLICE);
@@ -222,8 +230,8 @@ impl Thinker<'_> {
             .with(self.cost_of(&steps), &[steps.len() as f64, made.odds]);
         self.record(Some(goal.rule), entry);
         let intention = self.intention(at);
-        (intention.steps, intention.odds, intention.granted, intention.plans_made) =
-            (steps, made.odds, 0, intention.plans_made + 1);
+        intention.adopt(steps, made.picks);
+        (intention.odds, intention.granted, intention.plans_made) = (made.odds, 0, intention.plans_made + 1);
         self.report_likelihood(at);
         self.review_in(0);
         Ok(false)

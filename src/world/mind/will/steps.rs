@@ -83,7 +83,7 @@ impl Thinker<'_> {
                 return true;
             }
         }
-        self.intention(at).steps.clear();
+        self.intention(at).drop_plan();
         let now = self.state.now;
         if let Some(upsetting) =
             self.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
@@ -99,7 +99,7 @@ impl Thinker<'_> {
         for args in [[name, step.args.first().unwrap_or(&terms.anyone)], [&terms.anyone; 2]] {
             self.add(&terms.failures, &args.map(ValueRef::Text), 1.0);
         }
-        self.intention(at).steps.clear();
+        self.intention(at).drop_plan();
         self.note(Verb::Failed, step);
         let event = Some(self.book.vocabulary.names.resolve(&format!("{name}.failed")));
         let details =
@@ -141,7 +141,17 @@ impl Thinker<'_> {
         self.choose();
     }
 
+    fn draw_outcome(&self, step: &Task, asked: &Asked) -> Option<usize> {
+        let (minds, who) = (self.minds, self.who.as_ref()?);
+        let action = &minds.agency.actions[step.goal as usize];
+        let open = self.consider(asked, |truth| {
+            truth.imagining(who, truth.rule_of(step, minds), &step.args, &[], |truth| truth.outcomes(action))
+        });
+        asked.luck.among(open.iter().map(|(_, chance)| *chance)).map(|at| open[at].0)
+    }
+
     fn conclude_goal(&mut self, at: usize, is_achieved: bool) {
+        let picks = self.intention(at).take_lessons(is_achieved);
         let task = self.end(at, Some(is_achieved));
         let goal = self.goal(&task);
         self.note(if is_achieved { Verb::Achieved } else { Verb::Failed }, &task);
@@ -150,13 +160,19 @@ impl Thinker<'_> {
             let effects = self.plan_effects(&[goal.rule], &task, &asked);
             self.commit_effects(goal.rule, effects, &asked);
         }
+        picks.into_iter().for_each(|picks| self.learn(&task, &picks));
         self.report_progress(if is_achieved { "done" } else { "failed" }, &task, f64::from(is_achieved));
     }
 }
 
 impl World {
     /// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
-    fn think<T>(&mut self, who: &Name, cause: Option<&Name>, think: impl FnOnce(&mut Thinker<'_>) -> T) -> Option<T> {
+    pub(super) fn think<T>(
+        &mut self,
+        who: &Name,
+        cause: Option<&Name>,
+        think: impl FnOnce(&mut Thinker<'_>) -> T,
+    ) -> Option<T> {
         let conversation = self.conversation_for(Some(who));
         let (asked, occasion) =
             (Asked { on: cause.cloned(), ..Asked::by(Some(who.clone())) }, self.occasion(conversation, 0));
@@ -205,8 +221,11 @@ impl World {
         let (rulebook, now) = (self.rulebook.clone(), self.state.now);
         let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
         let heard = self.state.mind_mut(book, Some(who)).will.conversation;
-        if let Some(quiet) =
-            [heard, self.conversation_for(Some(who))].into_iter().filter_map(|number| self.next_lull(number)).max()
+        if let Some(quiet) = [heard, self.conversation_for(Some(who))]
+            .into_iter()
+            .filter_map(|number| self.next_lull(number))
+            .chain(self.wait_for_players(who, at))
+            .max()
         {
             return self.state.review_by(book, who, quiet);
         }
@@ -252,7 +271,8 @@ impl World {
         let rulebook = self.rulebook.clone();
         let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
         let intention = &mut self.state.mind_mut(book, Some(who)).will.intentions[at];
-        let (step, is_last) = (intention.steps.remove(0), intention.steps.is_empty());
+        let step = if how.is_some() { intention.take_step() } else { intention.steps[0].clone() };
+        let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
         (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(how.is_some()));
         let (action, goal) =
             (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
@@ -261,19 +281,12 @@ impl World {
             self.think(who, Some(&action.event.name), |thinker| thinker.note_failure(at, &step));
             return;
         };
+        let answer = (action.is_offer && outcome.is_none()).then(|| self.answer_offer(who, &step));
         let Some((event, asked, target, effects)) = self.think(who, Some(&action.event.name), |thinker| {
             let (facts, target) = thinker.facts_of_step(&step);
             let asked = thinker.own_event(Some(&action.event.name), target.as_ref(), facts);
-            let open = thinker.consider(&asked, |truth| {
-                truth.imagining(who, truth.rule_of(&step, minds), &step.args, &[], |truth| truth.outcomes(action))
-            });
-            let mut left = asked.luck.fraction();
-            let drawn = open.iter().find(|(_, chance)| {
-                left -= chance;
-                left < 0.0
-            });
-            let drawn = drawn.or(open.last());
-            let outcome = outcome.or(drawn.map(|(at, _)| *at)).map(|at| &action.outcomes[at]);
+            let outcome =
+                outcome.or(answer).or_else(|| thinker.draw_outcome(&step, &asked)).map(|at| &action.outcomes[at]);
             let rules: Vec<_> =
                 [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
             let effects = thinker.plan_effects(&rules, &step, &asked);
@@ -298,12 +311,34 @@ impl World {
             // The doer knows what it has brought about, even in secret or in another's mind.
             thinker.take_in(&effects.0.writes, &asked, false);
             thinker.commit_effects(action.rule, effects, &asked);
+        });
+        // How it went is said by whoever settled that.
+        if event != action.event.name && minds.spoken_about.contains_key(&event) {
+            let (speaker, hearer) = match &target {
+                Some(target) if action.is_offer => (target, Some(who)),
+                _ => (who, target.as_ref()),
+            };
+            let occasion = self.occasion(conversation, lasts);
+            let thinker = self.thinker(&Asked::by(Some(speaker.clone())), occasion);
+            thinker
+                .into_iter()
+                .for_each(|mut thinker| thinker.prompt(&event, hearer.cloned(), asked.facts.clone(), 0, Origin::Then));
+        }
+        self.aftermath(Some(&event), Some(who), conversation, lasts);
+        self.state.talk.settle(conversation, self.state.now);
+        self.think(who, Some(&event), |thinker| {
+            // What came of the step may have ended the goal, or moved it.
+            let Some(at) = thinker.intentions().iter().position(|own| own.task == task) else { return };
             if is_last && goal.aim.terms.is_empty() {
                 thinker.conclude_goal(at, true);
             } else if !is_last {
                 thinker.report_likelihood(at);
             }
         });
+        if !self.state.shaken.is_empty() {
+            self.aftermath(Some(&goal.name), Some(who), conversation, lasts);
+            self.state.talk.settle(conversation, self.state.now);
+        }
     }
 
     /// Says how a step went that the game was given: `done`, `failed`, or the name of one of the

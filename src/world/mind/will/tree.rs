@@ -166,7 +166,7 @@ impl<'a> Judge<'a, '_> {
                 let mut tags = Vec::new();
                 for later in shared {
                     let step = &course.steps[later];
-                    tags.append(&mut self.reading(step, &trail, |then| then.leanings(&self.action(step).tags)));
+                    tags.append(&mut self.reading(step, &trail, |then| then.leanings_of(step, self.minds)));
                     tags.extend(
                         course
                             .tags
@@ -341,7 +341,7 @@ impl<'a> Judge<'a, '_> {
                         depth,
                         label: label.clone(),
                         probability: Some(*chance),
-                        utility: way.utility,
+                        utility: Some(way.utility),
                         ..Branch::default()
                     });
                     verdict.branches.extend(way.branches);
@@ -371,11 +371,11 @@ impl<'a> Judge<'a, '_> {
                     verdict.branches.push(Branch {
                         depth,
                         label,
-                        utility: below.utility,
+                        utility: Some(below.utility),
                         misfit,
                         score: is_fork.then_some(score),
                         is_chosen,
-                        probability: None,
+                        ..Branch::default()
                     });
                     verdict.branches.extend(below.branches);
                     verdict.scores.push((choice.course, score));

@@ -1,21 +1,26 @@
 //! Takes on accepted suggestions: those of one event only if a single plan reaches them all.
 
 use super::Task;
-use super::courses::{Course, Planning};
+use super::courses::{Above, Course, Planning};
+use super::ways::Pick;
 use crate::facts::{Name, ValueRef};
 use crate::limits;
 use crate::world::mind::thinker::Thinker;
 
+/// One task's steps in a joint plan, and the choices that led to them.
+type Part = (Vec<Task>, Vec<Pick>);
+
 impl Planning<'_, '_> {
     /// The steps for each task in turn, if there is a course that leaves every aim met.
-    fn join(&mut self, tasks: &[Task]) -> Option<Vec<Vec<Task>>> {
+    fn join(&mut self, tasks: &[Task]) -> Option<Vec<Part>> {
         let mut ways = vec![(Course::default(), Vec::new())];
         for task in tasks {
             let mut longer = Vec::new();
             for (course, parts) in ways {
                 let start = course.steps.len();
-                for course in self.expand(task, course, 1) {
-                    let parts = [&parts[..], &[course.steps[start..].to_vec()]].concat();
+                for mut course in self.expand(task, course, Above { depth: 1, ..Above::default() }) {
+                    let part = (course.steps[start..].to_vec(), course.take_picks());
+                    let parts = [&parts[..], &[part]].concat();
                     longer.push((course, parts));
                 }
             }
@@ -49,7 +54,7 @@ impl Thinker<'_> {
         };
         let Some(task) = args.map(|args| Task { goal, args }) else { return Some(false) };
         let budget = self.setting(&self.minds.terms.budget, limits::PLANNING_WORK);
-        let mut made = self.deliberate(&task, budget, &mut Vec::new(), false);
+        let mut made = self.deliberate(&task, budget, &mut Vec::new(), &[], false);
         let parts = made.steps.is_some().then(|| self.fit_in(&task, taken, budget)).flatten();
         match &parts {
             Some(parts) => {
@@ -68,14 +73,14 @@ impl Thinker<'_> {
     }
 
     /// Adds a task to `taken`, last or else first, and gives the steps of each. A lone task is left to choose its own.
-    fn fit_in(&self, task: &Task, taken: &mut Vec<Task>, budget: usize) -> Option<Vec<Vec<Task>>> {
+    fn fit_in(&self, task: &Task, taken: &mut Vec<Task>, budget: usize) -> Option<Vec<Part>> {
         if taken.is_empty() {
             taken.push(task.clone());
             return Some(Vec::new());
         }
         let (options, own) = (self.setting(&self.minds.terms.branching, limits::OPTIONS), std::slice::from_ref(task));
         let join = |order: Vec<Task>| {
-            let parts = self.planning(budget, options, &mut Vec::new(), |mut planning| planning.join(&order))?;
+            let parts = self.planning(budget, options, &mut Vec::new(), &[], |mut planning| planning.join(&order))?;
             Some((order, parts))
         };
         let (order, parts) = join([taken, own].concat()).or_else(|| join([own, taken].concat()))?;
@@ -84,15 +89,15 @@ impl Thinker<'_> {
     }
 
     /// Gives each task its part of a joint plan. They go last among the intentions, in the plan's order.
-    fn share_out(&mut self, tasks: &[Task], parts: &[Vec<Task>]) {
+    fn share_out(&mut self, tasks: &[Task], parts: &[Part]) {
         if parts.is_empty() || self.is_off(crate::mind::Part::Goals) {
             return;
         }
         self.follow_wants();
-        for (task, steps) in tasks.iter().zip(parts) {
+        for (task, (steps, picks)) in tasks.iter().zip(parts) {
             let intentions = &mut self.mind().will.intentions;
             if let Some(at) = intentions.iter().position(|own| own.task == *task && own.running.is_none()) {
-                intentions[at].steps.clone_from(steps);
+                intentions[at].adopt(steps.clone(), picks.clone());
                 intentions[at..].rotate_left(1);
             }
         }

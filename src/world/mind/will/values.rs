@@ -36,6 +36,13 @@ impl Situation<'_> {
         tags.iter().filter_map(|tag| Some((tag, tag.cases.iter().find(|(when, _)| when.holds(self))?.1))).collect()
     }
 
+    /// The tags of an action, and of each thing among its arguments.
+    pub(super) fn leanings_of<'t>(&self, step: &Task, minds: &'t Minds) -> Vec<Leaning<'t>> {
+        let things = step.args.iter().filter_map(|arg| minds.agency.things.get(arg)).map(|thing| &thing.tags);
+        let action = minds.agency.actions.get(step.goal as usize).map(|action| &action.tags);
+        action.into_iter().chain(things).flat_map(|tags| self.leanings(tags)).collect()
+    }
+
     pub(super) fn as_holder<T: Default>(
         &self,
         target: Option<&Name>,
@@ -230,7 +237,10 @@ impl Situation<'_> {
     ) -> f64 {
         let gap = |(tag, value): &Leaning<'_>| {
             let (own, weight) = self.stance(tag, goals_role, on, minds)?;
-            Some((self.formula_number(&minds.terms.gap, &[own, *value])? * weight, weight))
+            Some((
+                self.formula_number(&minds.terms.gap, &[own, *value].map(|value| tag.share(value)))? * weight,
+                weight,
+            ))
         };
         let (gaps, weights) =
             tags.iter().filter_map(gap).fold((0.0, 0.0), |sums, (gap, weight)| (sums.0 + gap, sums.1 + weight));

@@ -1,0 +1,64 @@
+# Learning by somatic markers. It comes with any goal that has `choose: learning`.
+pack: learning
+
+facts:
+  # How far one reward moves a marker, and how far it moves the baseline that the next is compared with.
+  learning.step: {range: 0..100, default: 0.5}
+  learning.adapts: {range: 0..1, default: 0.1}
+  # How many standard deviations from the mean make a plan desirable, and undesirable.
+  learning.above: {range: 0..100, default: 0.5}
+  learning.below: {range: 0..100, default: 0.5}
+  # The chance of not trying the desirable plans first, and within that, of trying the undesirable ones first.
+  learning.explores: {range: 0..1, default: 0.2}
+  learning.defies: {range: 0..1, formula: $learning.explores / 4}
+  # The rewards of a soft goal that is a whole range from its ideal, and of one that is met.
+  learning.worst: {type: number, default: -1}
+  learning.best: {type: number, default: 1}
+
+  # The engine keeps these up to date.
+  marker: {type: number, args: [goal, plan, context], default: 0}
+  learning.baseline: {type: number, default: 0}
+
+  # Above 0 a plan is desirable, and below 0 undesirable.
+  mind.marking:
+    type: number
+    args: [marker, mean, deviation]
+    formula:
+      - {if: '?marker > ?mean + ?deviation * $learning.above + 0.000000001', is: 1}
+      - {if: '?marker < ?mean - ?deviation * $learning.below - 0.000000001', is: -1}
+      - 0
+  mind.contentment:
+    type: number
+    args: [distance, range]
+    formula: $learning.best - ($learning.best - $learning.worst) * ?distance / ?range
+  mind.reward:
+    type: number
+    args: [weighted_sum, weights]
+    formula: ?weighted_sum / ?weights
+  mind.reinforce:
+    type: number
+    args: [marker, share, reward, baseline]
+    formula: ?marker + $learning.step * ?share * (?reward - ?baseline)
+  mind.baseline:
+    type: number
+    args: [baseline, reward]
+    formula: ?baseline + $learning.adapts * (?reward - ?baseline)
+
+  # Happiness falls by this share of itself each second.
+  happiness.decay: {range: 0..100, default: 0.1}
+  happiness.left: {type: number, args: seconds, formula: 'pow(2.718281828459045, -$happiness.decay * ?seconds)'}
+  # The level for a soft goal of being happy. It counts in the reward that is about to be felt.
+  happiness.foreseen:
+    range: -10..10
+    formula:
+      - {if: reward > 0, is: $happiness - $unhappiness + $reward * $uptake.good}
+      - $happiness - $unhappiness + $reward * $uptake.bad
+
+emotions:
+  happiness: {pleasant: true, opposite: unhappiness, fade: happiness.left}
+  unhappiness: {pleasant: false, fade: happiness.left}
+
+feelings:
+  - id: learning.happiness
+    on: rewarded
+    feel: {happiness: $reward}

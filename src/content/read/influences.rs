@@ -1,0 +1,173 @@
+//! Reads `influences`, and works out which of their terms can share a result.
+
+use std::collections::HashMap;
+
+use super::Reader;
+use super::outline::Item;
+use super::reads::Reads;
+use crate::content::yaml::Fields;
+use crate::dialogue::{Contents, Rule};
+use crate::facts::{Name, NameMap, Purpose, did_you_mean, fold};
+use crate::lang::{Builtin, Condition, FactRef, Owner, Vocabulary};
+use crate::mind::{Dependence, Influence, Minds, Reaction, Topic};
+
+pub(super) const INFLUENCE_KEYS: &[&str] =
+    &["id", "on", "as", "who", "when", "any", "each", "weight", "tags", "replace"];
+
+/// Sorts the facts that a term reads.
+struct Sorter<'a> {
+    vocabulary: &'a Vocabulary,
+    target: &'a Name,
+    /// All that come with an action or a goal that is being weighed.
+    event_facts: &'a NameMap<()>,
+    variables: &'a [Name],
+    found: Dependence,
+}
+
+impl Sorter<'_> {
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::Named(_, index) => self.condition(&self.vocabulary.conditions[*index as usize].condition),
+            Condition::Script(_) | Condition::Played(..) => self.found.on_more = true,
+            _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact)),
+            _ => condition.parts().iter().for_each(|part| self.condition(part)),
+        }
+    }
+
+    fn fact(&mut self, fact: &FactRef) {
+        if let Some(at) = self.variables.iter().position(|variable| *variable == fact.name) {
+            self.found.on_more |=
+                self.found.on_variable.replace(at as u8).is_some_and(|other| usize::from(other) != at);
+        } else if fact.name == *self.target && fact.is_plain() {
+            self.found.on_target = true;
+        } else {
+            let mut reads = Reads::new(self.vocabulary);
+            reads.named(&fact.name, false);
+            let purpose = |name: &Name| self.vocabulary.declaration(name).map(|fact| fact.purpose);
+            let is_of_event =
+                |name: &Name| self.event_facts.contains_key(name) || matches!(purpose(name), Some(Purpose::Stock(_)));
+            self.found.on_more |= reads.is_scripted || reads.facts.keys().any(is_of_event);
+            let is_anyones = matches!(purpose(&fact.name), Some(Purpose::History(_)));
+            // In a formula of the world's, bare names are the speaker's.
+            let is_worked_out = matches!(fact.owner, Owner::World) && reads.facts.len() > 1;
+            self.found.on_speaker |= (matches!(fact.owner, Owner::Speaker) && !is_anyones) || is_worked_out;
+        }
+    }
+}
+
+/// Whether anything that the rule is `on` has that part.
+fn has_part(rule: &Rule, part: &Name, minds: &Minds, contents: &Contents) -> bool {
+    (0..).zip(&minds.agency.goals).any(|(number, goal)| {
+        let is_offer = minds.agency.actions.get(number).is_some_and(|action| action.is_offer);
+        let is_argument =
+            contents.rules[goal.rule as usize].parameters().iter().any(|own| own.folded()[1..] == *part.folded());
+        let is_named =
+            || Topic::new(goal.name.clone(), &contents.vocabulary.names).names().any(|name| rule.on.contains(name));
+        (*part == minds.terms.doer || is_argument || (is_offer && *part == minds.terms.target)) && is_named()
+    })
+}
+
+impl Reader {
+    pub(super) fn influence(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Rule {
+        let (number, place) = (self.contents.rules.len() as u32, item.body.place());
+        let (errors, variables) = (self.report.errors(), self.variables(fields));
+        let mut when: Vec<_> = self.trait_term(item).into_iter().chain(self.terms(fields.get("when"), true)).collect();
+        self.place_terms(&mut when, variables.as_deref(), fields, errors);
+        when.sort_by_key(|term| (term.needs, self.contents.vocabulary.is_scripted(&term.condition)));
+        // The weight counts once whoever stands for an `any` variable, so it cannot read one.
+        self.variables = Some(variables.iter().flat_map(|own| &own.names[..own.each]).cloned().collect());
+        let weight = self.amount_or(fields.get("weight"), "`weight`", 0.0);
+        self.variables = Some(Vec::new());
+        for (key, what) in [("on", "the goal or the action that it is about"), ("weight", "what it adds")] {
+            if fields.get(key).is_none() && self.report.errors() == errors {
+                self.report.error("missing-key", place, format!("an influence needs `{key}`, {what}"));
+            }
+        }
+        let mut parts = self.alternatives(fields.get("as"), "a part");
+        parts.extend(self.contents.minds.as_ref().filter(|_| parts.is_empty()).map(|minds| minds.terms.doer.clone()));
+        let influence = Influence { weight, parts: parts.into_boxed_slice(), dependences: Box::default() };
+        self.places.insert(number, fields.get("on").map_or(place, |on| on.place()));
+        let line = item.body.source().line_number(place.start as usize) as u32;
+        Rule {
+            on: self.alternatives(fields.get("on"), "a goal or an action"),
+            who: self.speakers(fields.get("who")),
+            when: when.into(),
+            variables,
+            tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
+            reaction: Some(Box::new(Reaction { influence: Some(influence), ..Reaction::default() })),
+            ..Rule::for_task(Name::from(item.name.map_or("", |(id, _)| id)), number, place.file, line)
+        }
+    }
+
+    pub(super) fn survey_influences(&mut self) {
+        self.check_influences();
+        let Contents { minds: Some(minds), rules, vocabulary, .. } = &mut self.contents else { return };
+        if self.report.errors() > 0 {
+            return;
+        }
+        let mut event_facts = self.step_facts.clone();
+        let always = [vocabulary.builtin_name(Builtin::On), vocabulary.builtin_name(Builtin::From), &minds.terms.to];
+        event_facts.extend(always.map(|name| (name.clone(), ())));
+        let (mut numbers, mut topics) = (HashMap::<_, u32, ahash::RandomState>::default(), NameMap::default());
+        for rule in rules.iter_mut() {
+            let variables = rule.variables.as_ref().map_or(&[][..], |variables| &variables.names);
+            let Some(influence) = rule.reaction.as_mut().and_then(|reaction| reaction.influence.as_mut()) else {
+                continue;
+            };
+            topics.extend(rule.on.iter().map(|name| (name.clone(), ())));
+            let dependence = |condition: &Condition| {
+                let next = numbers.len() as u32;
+                let term = *numbers.entry(fold(&condition.to_string()).into_owned()).or_insert(next);
+                let found = Dependence { term, ..Dependence::default() };
+                let mut sorter =
+                    Sorter { vocabulary, target: &minds.terms.to, event_facts: &event_facts, variables, found };
+                sorter.condition(condition);
+                sorter.found
+            };
+            influence.dependences = rule.when.iter().map(|term| &term.condition).map(dependence).collect();
+        }
+        let agency = &mut minds.agency;
+        let is_wish =
+            |goal: &u32| Topic::new(agency.goals[*goal as usize].name.clone(), &vocabulary.names).is_in(&topics);
+        let mut wishes: Vec<_> = (agency.actions.len() as u32..agency.goals.len() as u32).filter(is_wish).collect();
+        wishes.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
+        agency.wishes = wishes;
+        agency.actions.iter_mut().for_each(|action| action.is_game |= action.event.is_in(&topics));
+        agency.has_games = agency.actions.iter().any(|action| action.is_game);
+    }
+
+    /// An influence that nothing could ever weigh is an error.
+    fn check_influences(&mut self) {
+        let contents = &self.contents;
+        let Some(minds) = contents.minds.as_ref().filter(|_| self.report.errors() == 0) else { return };
+        let topics: Vec<_> =
+            minds.agency.goals.iter().map(|goal| Topic::new(goal.name.clone(), &contents.vocabulary.names)).collect();
+        let known: NameMap<()> = topics.iter().flat_map(Topic::names).map(|name| (name.clone(), ())).collect();
+        let mut checked = std::collections::HashSet::<_, ahash::RandomState>::default();
+        for (rule, influence) in contents.rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
+            let place = self.places.get(&rule.number).copied().unwrap_or_default();
+            self.report.rule = Some(rule.number);
+            if let Some(name) = rule.on.iter().find(|name| !known.contains_key(name)) {
+                let answer =
+                    name.folded().rsplit_once('.').filter(|(action, _)| known.contains_key(&Name::from(*action)));
+                let hint =
+                    did_you_mean(name.as_str(), known.keys().map(Name::as_str).filter(|_| self.report.wants_hints()));
+                let hint = hint.or(answer
+                    .map(|(action, _)| format!("for the answer to an offer, write `on: {action}` and `as: target`")));
+                self.report
+                    .error("unknown-action", place, format!("there is no action or goal called `{name}`"))
+                    .hint(hint);
+            } else if !checked.contains(&(&rule.on, &influence.parts)) {
+                match influence.parts.iter().find(|part| !has_part(rule, part, minds, contents)) {
+                    Some(part) => {
+                        let message = format!("nothing that this influence is `on` has the part `{part}`");
+                        let hint = "`as` is `doer`, the `target` of an action with `offer: true`, or one of its `args`";
+                        self.report.error("bad-value", place, message).advise(hint);
+                    }
+                    None => _ = checked.insert((&rule.on, &influence.parts)),
+                }
+            }
+        }
+        self.report.rule = None;
+    }
+}

@@ -1,0 +1,43 @@
+//! The world's history: who did which action to whom, and how it ended.
+
+use super::{Cause, Recollection};
+use crate::dialogue::Book;
+use crate::facts::{Name, Recall, Value, ValueRef};
+use crate::limits;
+use crate::mind::Terms;
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+use crate::world::state::State;
+
+impl State {
+    pub(super) fn add_to_history(&mut self, book: &Book, terms: &Terms, done: &Asked, target: Option<&Name>) {
+        let size =
+            Situation::new(book, self, &Asked::by(None)).number(&terms.history_size, &[]).unwrap_or(0.0) as usize;
+        let cause = Cause { time: self.now, event: done.on.clone(), from: done.from.clone() };
+        let details = Vec::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
+        self.history.push_back(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
+        self.history.drain(..self.history.len().saturating_sub(size.min(limits::HISTORY)));
+    }
+
+    /// `about` is the action or its kind, the doer, the target and the outcome. Any may be `anyone`, or be left off the end.
+    pub(in crate::world) fn look_back(&self, question: Recall, about: &[ValueRef<'_>]) -> Option<f64> {
+        let mut wanted = [None; 4];
+        for (room, given) in wanted.iter_mut().zip(about) {
+            *room = Some(given.text()?).filter(|name| name.folded() != "anyone");
+        }
+        let [action, doer, target, outcome] = wanted;
+        let fits = |entry: &&Recollection| {
+            let ending = || entry.cause.event.as_ref().and_then(|event| event.folded().rsplit('.').next());
+            doer.is_none_or(|doer| entry.cause.from.as_ref() == Some(doer))
+                && target.is_none_or(|target| entry.details.iter().any(|(_, whom)| whom.as_name() == Some(target)))
+                && action.is_none_or(|action| entry.is_of(action))
+                && outcome.is_none_or(|outcome| ending() == Some(outcome.folded()))
+        };
+        let mut latest_first = self.history.iter().rev();
+        match question {
+            Recall::Turns => latest_first.position(|entry| fits(&entry)).map(|turns| turns as f64 + 1.0),
+            Recall::Age => latest_first.find(fits).map(|entry| self.now.saturating_sub(entry.cause.time) as f64 / 1e9),
+            _ => Some(latest_first.filter(fits).count() as f64),
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! The ways of choosing among a goal's plans other than the tree. Each gives every option a merit, and turns merits
+//! into chances. One option is drawn and followed, and if it leads nowhere the draw is made again without it.
+
+mod influence;
+mod intents;
+mod learning;
+mod network;
+mod offers;
+mod picks;
+mod quality;
+
+use influence::{Tally, Weigher};
+pub use intents::Intent;
+pub(in crate::world) use network::Stocktaking;
+pub(in crate::world) use picks::{Pick, Progress};
+
+use super::courses::{Above, Course, Planning};
+use super::values::Leaning;
+use super::{Branch, Task};
+use crate::dialogue::Luck;
+use crate::facts::Name;
+use crate::lang::Score;
+use crate::limits;
+use crate::mind::Minds;
+use crate::mind::agency::{Method, Way};
+use crate::world::situation::Situation;
+
+/// Options that a decision keeps of one choice.
+const SHOWN: usize = 8;
+
+/// What lasts from one choice to the next while a plan is made.
+pub(super) struct Choosing<'s> {
+    pub(super) luck: Luck,
+    /// The choices of earlier plans for the same goal.
+    earlier: &'s [Pick],
+    weigher: Weigher<'s>,
+    is_watched: bool,
+    /// The options of the last choice that came to nothing.
+    pub(super) in_vain: Vec<Branch>,
+    pub(super) scores: Vec<(Name, f64)>,
+    pub(super) influences: [Vec<u32>; 2],
+}
+
+impl<'s> Choosing<'s> {
+    pub(super) fn new(
+        now: &'s Situation<'s>,
+        minds: &'s Minds,
+        earlier: &'s [Pick],
+        luck: Luck,
+        is_watched: bool,
+    ) -> Self {
+        let (in_vain, scores, influences) = Default::default();
+        Self {
+            luck,
+            earlier,
+            weigher: Weigher::new(now.book, now.state, minds),
+            is_watched,
+            in_vain,
+            scores,
+            influences,
+        }
+    }
+}
+
+/// A plan, its first step with that step's arguments, or both.
+struct Candidate<'a> {
+    plan: Option<&'a Method>,
+    step: Option<Task>,
+    tags: Vec<Leaning<'a>>,
+    /// Its label, and then what the way of choosing finds.
+    branch: Branch,
+    tally: Tally,
+}
+
+impl Candidate<'_> {
+    fn merit(&self) -> f64 {
+        self.branch.score.unwrap_or(0.0)
+    }
+}
+
+/// The best share the chance equally, if they are above `floor`.
+fn best_of(merits: &[f64], floor: f64) -> Vec<f64> {
+    let best = merits.iter().copied().fold(floor, f64::max);
+    in_proportion(merits.iter().map(|merit| f64::from(*merit > floor && best - merit < 1e-9)).collect())
+}
+
+fn in_proportion(mut weights: Vec<f64>) -> Vec<f64> {
+    let total: f64 = weights.iter().sum();
+    weights.iter_mut().filter(|_| total > 0.0).for_each(|weight| *weight /= total);
+    weights
+}
+
+impl<'a> Planning<'a, '_> {
+    /// A learner picks a plan, and then its arguments. The other ways weigh a plan by its first step, with each set of
+    /// arguments that fits.
+    pub(super) fn choose_plan(&mut self, task: &Task, course: &Course<'a>, above: Above) -> Vec<Course<'a>> {
+        let mut candidates = Vec::new();
+        for plan in &self.minds.agency.goals[task.goal as usize].methods {
+            let Some((tags, first)) = self.applies(plan, task, course).zip(plan.steps.first()) else { continue };
+            let mut steps = self.tasks_for(first, task, course).unwrap_or_else(|because| {
+                self.give_up(&Task { goal: first.goal, args: Default::default() }, because);
+                Vec::new()
+            });
+            if above.way != Way::Learning {
+                steps.retain(|step| self.passes_gate(step));
+                candidates.extend(steps.into_iter().map(|step| self.candidate(Some(plan), Some(step), tags.clone())));
+            } else if steps.iter().any(|step| self.may_start(step, course, above.depth)) {
+                candidates.push(self.candidate(Some(plan), None, tags));
+            }
+            if candidates.len() > limits::CANDIDATES {
+                break;
+            }
+        }
+        self.choose(task, candidates, course, above)
+    }
+
+    pub(super) fn choose_arguments(
+        &mut self,
+        steps: Vec<Task>,
+        caller: &Task,
+        course: &Course<'a>,
+        above: Above,
+    ) -> Vec<Course<'a>> {
+        let candidates = steps.into_iter().map(|step| self.candidate(None, Some(step), Vec::new())).collect();
+        self.choose(caller, candidates, course, above)
+    }
+
+    /// Whether some way of doing it has a first step that can be taken. A plan that cannot start must not shift a learner's mean.
+    fn may_start(&mut self, task: &Task, course: &Course<'_>, depth: usize) -> bool {
+        let goal = &self.minds.agency.goals[task.goal as usize];
+        if goal.methods.is_empty()
+            || !goal.aim.terms.is_empty()
+            || depth > limits::GOAL_DEPTH
+            || self.expansions > limits::EXPANSIONS / 2
+        {
+            return self.passes_gate(task);
+        }
+        self.expansions += 1;
+        goal.methods.iter().any(|plan| {
+            let first =
+                self.applies(plan, task, course).and_then(|_| self.tasks_for(plan.steps.first()?, task, course).ok());
+            first.is_some_and(|steps| steps.iter().any(|step| self.may_start(step, course, depth + 1)))
+        })
+    }
+
+    /// The gate of an action with open parts is tested as they are filled.
+    fn passes_gate(&mut self, step: &Task) -> bool {
+        let is_whole = self.minds.agency.is_action(step.goal) && !step.args.contains(&self.minds.terms.anyone);
+        let gate = is_whole.then(|| self.now.gate_against(step, self.me, self.minds)).flatten();
+        gate.inspect(|gate| _ = self.give_up(step, gate)).is_none()
+    }
+
+    fn candidate(&self, plan: Option<&'a Method>, step: Option<Task>, tags: Vec<Leaning<'a>>) -> Candidate<'a> {
+        let label = match (plan, &step) {
+            (Some(plan), Some(step)) if plan.steps.len() > 1 && !step.args.is_empty() => {
+                format!("{}: {}", plan.label, step.label(self.minds))
+            }
+            (Some(plan), Some(step)) if step.args.is_empty() => plan.label.to_string(),
+            (_, Some(step)) => step.label(self.minds),
+            (plan, None) => plan.map(|plan| plan.label.to_string()).unwrap_or_default(),
+        };
+        Candidate { plan, step, tags, branch: Branch { label, ..Branch::default() }, tally: Tally::default() }
+    }
+
+    fn choose(
+        &mut self,
+        task: &Task,
+        mut candidates: Vec<Candidate<'a>>,
+        course: &Course<'a>,
+        above: Above,
+    ) -> Vec<Course<'a>> {
+        if candidates.len() > limits::CANDIDATES {
+            return self.give_up(task, &format!("it has over {} options; narrow their `args`", limits::CANDIDATES));
+        }
+        let (label, earlier) = (task.label(self.minds), self.choosing.earlier);
+        let earlier = |candidate: &Candidate<'_>, progress| {
+            earlier
+                .iter()
+                .find(|pick| pick.progress == progress && pick.task == label && pick.option == candidate.branch.label)
+        };
+        let context = (above.way == Way::Learning).then(|| self.context(task, course));
+        match above.way {
+            Way::Influence => self.weigh_influences(&mut candidates, above.wish),
+            Way::Learning => self.recall_markers(&mut candidates, task, context.as_ref()),
+            Way::Quality => self.weigh_qualities(&mut candidates, course),
+            Way::Fit | Way::Tree => self.weigh_fits(&mut candidates, task, course),
+        }
+        let mut open: Vec<_> = (0..candidates.len()).collect();
+        for at in open.extract_if(.., |at| earlier(&candidates[*at], Progress::Failed).is_some()).collect::<Vec<_>>() {
+            candidates[at].branch.note = Some("it was tried, and failed".to_owned());
+        }
+        while self.expansions <= limits::EXPANSIONS {
+            let chances = self.chances(above.way, &mut candidates, &open, context.as_ref());
+            // A choice stands while only a later one under it has failed.
+            let kept = open
+                .iter()
+                .enumerate()
+                .find_map(|(place, at)| Some((place, earlier(&candidates[*at], Progress::Open)?)));
+            let Some(place) =
+                kept.map(|(place, _)| place).or_else(|| self.choosing.luck.next().among(chances.into_iter()))
+            else {
+                break;
+            };
+            let (at, weighed) = (open[place], &candidates[open[place]]);
+            let below = Above {
+                forks: above.forks + 1,
+                wish: Score(above.wish.0.saturating_add(weighed.tally.sum().0)),
+                ..above
+            };
+            let mut courses = self.pursue(weighed, task, course, below);
+            if courses.is_empty() {
+                open.remove(place);
+                (candidates[at].branch.note, candidates[at].branch.probability) =
+                    (Some("it is out of reach".to_owned()), None);
+                continue;
+            }
+            let pick = kept.map_or_else(|| self.pick(task, &candidates, &open, at, context), |(_, pick)| pick.clone());
+            self.note_choice(&mut candidates, &open, above);
+            let (branches, after_chosen) = self.branches(candidates, Some(at), above.forks);
+            for longer in &mut courses {
+                longer
+                    .picks
+                    .insert(course.picks.len(), Pick { steps: course.steps.len()..longer.steps.len(), ..pick.clone() });
+                longer.branches.extend_from_slice(&branches[after_chosen..]);
+                longer
+                    .branches
+                    .splice(course.branches.len()..course.branches.len(), branches[..after_chosen].iter().cloned());
+            }
+            return courses;
+        }
+        self.note_choice(&mut candidates, &open, above);
+        self.choosing.in_vain = self.branches(candidates, None, 0).0;
+        if open.is_empty() { Vec::new() } else { self.give_up(task, "no option that is left has a score above 0") }
+    }
+
+    fn chances(&self, way: Way, candidates: &mut [Candidate<'_>], open: &[usize], context: Option<&Name>) -> Vec<f64> {
+        let merits: Vec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
+        let chances = match way {
+            Way::Influence => return best_of(&merits, 0.0),
+            Way::Fit | Way::Tree => return best_of(&merits, f64::MIN),
+            Way::Quality => in_proportion(merits),
+            Way::Learning => {
+                let (chances, groups) = self.chances_by_markers(&merits);
+                let note = |group| context.map(|context| format!("{group} in {context}"));
+                open.iter().zip(groups).for_each(|(at, group)| candidates[*at].branch.note = note(group));
+                chances
+            }
+        };
+        open.iter().zip(&chances).for_each(|(at, chance)| candidates[*at].branch.probability = Some(*chance));
+        chances
+    }
+
+    fn pursue(&mut self, candidate: &Candidate<'a>, task: &Task, course: &Course<'a>, below: Above) -> Vec<Course<'a>> {
+        let mut start = course.clone();
+        start.tags.extend(candidate.tags.iter().map(|tag| (course.steps.len(), *tag)));
+        let calls = candidate.plan.map_or(&[][..], |plan| &plan.steps[usize::from(candidate.step.is_some())..]);
+        let courses = match &candidate.step {
+            Some(step) => self.expand(step, start, below),
+            None => vec![start],
+        };
+        self.follow_all(calls, task, courses, below)
+    }
+
+    fn weigh_fits(&self, candidates: &mut [Candidate<'a>], task: &Task, course: &Course<'_>) {
+        let (now, minds) = (self.now, self.minds);
+        let held = now.roles(minds);
+        for candidate in candidates {
+            let Some(step) = &candidate.step else { continue };
+            let mut on = held.clone();
+            on.retain(|held| now.is_on(held, &[&step.args[..], &task.args].concat(), &[], minds));
+            let mut tags = now.imagining(self.me, now.rule_of(step, minds), &step.args, &course.writes, |then| {
+                then.leanings_of(step, minds)
+            });
+            tags.extend_from_slice(&candidate.tags);
+            let role = now.role_for(task, &on, minds).flatten();
+            let misfit = now.misfit(&tags, role, &on, minds);
+            (candidate.branch.misfit, candidate.branch.score) = (Some(misfit), Some(1.0 - misfit));
+        }
+    }
+
+    /// For `scored`, and for a simulation's count of the influences that matter.
+    fn note_choice(&mut self, candidates: &mut [Candidate<'_>], open: &[usize], above: Above) {
+        for candidate in &*candidates {
+            let first = candidate.step.as_ref().map(|step| step.goal).or(candidate.plan.map(|plan| plan.steps[0].goal));
+            let Some(name) =
+                first.map(|goal| &self.minds.agency.goals[goal as usize].name).filter(|_| above.way != Way::Learning)
+            else {
+                continue;
+            };
+            match self.choosing.scores.iter_mut().find(|(known, _)| known == name) {
+                Some((_, score)) => *score = score.max(candidate.merit()),
+                None => self.choosing.scores.push((name.clone(), candidate.merit())),
+            }
+        }
+        if self.choosing.is_watched {
+            let tallies: Vec<_> = open.iter().map(|at| &candidates[*at].tally).collect();
+            Tally::audit(&tallies, above.wish, &mut self.choosing.influences);
+        }
+    }
+
+    /// The best few and the one that was chosen, and how many of them come up to and with that one.
+    fn branches(&self, candidates: Vec<Candidate<'_>>, chosen: Option<usize>, depth: usize) -> (Vec<Branch>, usize) {
+        let mut ranked: Vec<_> = candidates.into_iter().enumerate().collect();
+        ranked.sort_by(|(_, left), (_, right)| right.merit().total_cmp(&left.merit()));
+        let kept = ranked.into_iter().enumerate().filter(|(place, (at, _))| *place < SHOWN || Some(*at) == chosen);
+        let branch = |(_, (at, mut candidate)): (usize, (usize, Candidate<'_>))| {
+            candidate.branch.parts.extend(candidate.tally.parts(self.now.book));
+            Branch { depth, is_chosen: Some(at) == chosen, ..candidate.branch }
+        };
+        let branches: Vec<_> = kept.map(branch).collect();
+        let after_chosen = branches.iter().position(|branch| branch.is_chosen).map_or(0, |place| place + 1);
+        (branches, after_chosen)
+    }
+}

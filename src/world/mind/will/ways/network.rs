@@ -1,0 +1,252 @@
+//! Builds a Bayesian network from the designer's lists, for one character at one moment.
+//!
+//! Its variables are the resources that are unknown, each threat, and each resource as a threat would leave it. A table
+//! is filled in by the ordinary evaluator, with each set of states imagined in turn.
+
+use std::cell::Cell;
+
+use crate::facts::{Name, Stock, Value, ValueRef};
+use crate::limits;
+use crate::mind::Minds;
+use crate::mind::inference::{Table, Variables, cells, total};
+use crate::mind::resources::Multiplier;
+use crate::world::mind::will::Task;
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+
+/// Which sum is being worked out, and the work that is left for it and for any sums inside it.
+pub(in crate::world) struct Stocktaking<'a> {
+    pub(super) stock: Stock,
+    pub(super) work_left: &'a Cell<usize>,
+}
+
+/// An action that may be done to the character, and how likely that is.
+pub(super) struct Threat {
+    step: Task,
+    doer: Name,
+    chance: f64,
+}
+
+pub(super) struct Network<'s> {
+    pub(super) now: &'s Situation<'s>,
+    pub(super) minds: &'s Minds,
+    /// What each variable's states stand for, and how many it has.
+    states: Vec<Vec<Option<Value>>>,
+    sizes: Vec<usize>,
+    /// For each variable, its chances given those that it depends on.
+    priors: Vec<Option<Table>>,
+    /// What known resources say about unknown ones.
+    evidence: Vec<Table>,
+    /// For each resource, the variable that holds it.
+    variables: Vec<Option<usize>>,
+}
+
+impl Situation<'_> {
+    pub(in crate::world::mind::will) fn product(&self, multipliers: &[Multiplier]) -> f64 {
+        let times = |own: &Multiplier| if own.when.holds(self) { self.quantity(&own.times) } else { 1.0 };
+        multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-1e100, 1e100))
+    }
+
+    /// The likeliest few.
+    fn threats(&self, minds: &Minds) -> Vec<Threat> {
+        let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
+        let stored =
+            self.state.memory_of(self.book, false, self.speaker).into_iter().flat_map(|memory| memory.facts.iter());
+        let passed = self.staged.iter().chain(&self.asked.facts).map(|write| (&write.name, &write.args[..]));
+        for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
+            let [Value::Text(action), Value::Text(doer)] = args else { continue };
+            let chance = self.number(name, &[action, doer].map(ValueRef::Text)).unwrap_or(0.0).min(1.0);
+            let Some(&goal) = minds.agency.goal_by_name.get(action).filter(|goal| minds.agency.is_action(**goal))
+            else {
+                self.fail::<()>(format!(
+                    "`{name}({action}, {doer})` counts for nothing, since `{action}` is no action"
+                ));
+                continue;
+            };
+            if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
+                threats.push(Threat {
+                    step: Task { goal, args: self.speaker.cloned().into_iter().collect() },
+                    doer: doer.clone(),
+                    chance,
+                });
+            }
+        }
+        let names = |threat: &Threat| {
+            (minds.agency.goals[threat.step.goal as usize].name.folded(), threat.doer.folded().to_owned())
+        };
+        threats
+            .sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
+        threats.truncate(limits::THREATS);
+        threats
+    }
+}
+
+impl<'s> Network<'s> {
+    pub(super) fn new(now: &'s Situation<'s>, minds: &'s Minds) -> Self {
+        let resources = &minds.agency.resources.all;
+        let (states, sizes, priors, evidence) = Default::default();
+        let mut network = Self { now, minds, states, sizes, priors, evidence, variables: vec![None; resources.len()] };
+        let uncertain = resources.iter().enumerate().filter(|(_, resource)| !resource.states.is_empty());
+        let (unknown, known): (Vec<_>, Vec<_>) =
+            uncertain.partition(|(_, resource)| now.read(&resource.name, &[]).is_none());
+        for (at, resource) in &unknown {
+            network.variables[*at] =
+                Some(network.add_variable(resource.states.iter().map(|(state, _)| Some(state.clone())).collect()));
+        }
+        for (at, resource) in known {
+            let state =
+                resource.states.iter().position(|(state, _)| Some(state.by_ref()) == now.read(&resource.name, &[]));
+            let table =
+                network.table(&resource.parents, |then| state.map_or(1.0, |state| network.chance(then, at, state)));
+            network.evidence.extend((!table.variables.is_empty()).then(|| table.scaled_to_one()));
+        }
+        network.add_priors(unknown.iter().map(|(at, _)| *at));
+        // What was thought impossible says nothing about its causes.
+        if !network.evidence.is_empty() && network.sum(&[]) <= 0.0 {
+            network.evidence.clear();
+        }
+        now.threats(minds).iter().for_each(|threat| network.add_threat(threat));
+        network
+    }
+
+    fn add_variable(&mut self, states: Vec<Option<Value>>) -> usize {
+        self.sizes.push(states.len());
+        self.states.push(states);
+        self.priors.push(None);
+        self.sizes.len() - 1
+    }
+
+    fn chance(&self, then: &Situation<'_>, resource: usize, state: usize) -> f64 {
+        let states = &self.minds.agency.resources.all[resource].states;
+        let weights: Vec<_> = states.iter().map(|(_, product)| then.product(product).max(0.0)).collect();
+        let total: f64 = weights.iter().sum();
+        if total > 0.0 { weights[state] / total } else { 1.0 / states.len() as f64 }
+    }
+
+    fn add_priors(&mut self, unknown: impl Iterator<Item = usize>) {
+        for at in unknown {
+            let resource = &self.minds.agency.resources.all[at];
+            let state_in = |then: &Situation<'_>| {
+                resource.states.iter().position(|(state, _)| Some(state.by_ref()) == then.read(&resource.name, &[]))
+            };
+            let own_too = [&resource.parents[..], &[at as u32]].concat();
+            let table = self.table(&own_too, |then| state_in(then).map_or(0.0, |state| self.chance(then, at, state)));
+            self.variables[at].inspect(|variable| self.priors[*variable] = Some(table));
+        }
+    }
+
+    /// A threat is carried out or not. Each resource that it would change gets a new variable, which follows from that.
+    fn add_threat(&mut self, threat: &Threat) {
+        let (now, resources) = (self.now, &self.minds.agency.resources);
+        let action = &self.minds.agency.actions[threat.step.goal as usize];
+        let mut writes = now.staged.to_vec();
+        for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
+            now.suppose(&threat.doer, rule, &threat.step.args, &mut writes, self.minds);
+        }
+        let carried_out = self.add_variable(vec![None; 2]);
+        let chances = [1.0 - threat.chance, threat.chance];
+        self.priors[carried_out] =
+            Some(Table::new([carried_out][..].into(), &self.sizes, |states| chances[states[carried_out]]));
+        for write in writes[now.staged.len()..]
+            .iter()
+            .filter(|write| write.name.is_world_fact() || write.whose.name() == now.speaker)
+        {
+            let Some(at) = resources.by_name.get(&write.name).map(|at| *at as usize) else { continue };
+            let before = self.variables[at];
+            let present = || vec![now.read(&write.name, &[]).map(ValueRef::to_value)];
+            let mut states = before.map_or_else(present, |before| self.states[before].clone());
+            let changed = states.iter().position(|state| *state == write.value).unwrap_or(states.len());
+            states.extend((changed == states.len()).then(|| write.value.clone()));
+            let after = self.add_variable(states);
+            let variables = [after, carried_out].into_iter().chain(before).collect();
+            self.priors[after] = Some(Table::new(variables, &self.sizes, |states| {
+                let follows =
+                    if states[carried_out] == 1 { changed } else { before.map_or(0, |before| states[before]) };
+                f64::from(states[after] == follows)
+            }));
+            self.variables[at] = Some(after);
+        }
+    }
+
+    /// Takes work, and fails if there is not that much left.
+    fn spend(&self, work: impl FnOnce(&mut usize) -> bool) -> bool {
+        let Some(Stocktaking { work_left, .. }) = self.now.stocktaking else { return false };
+        let mut left = work_left.get();
+        let is_done = work(&mut left);
+        work_left.set(if is_done { left } else { 0 });
+        is_done || self.now.fail(format!("weighing resources took over {} steps", limits::INFERENCE_WORK))
+    }
+
+    /// What `value` comes to, for each way in which these resources may stand.
+    pub(super) fn table(&self, resources: &[u32], value: impl Fn(&Situation<'_>) -> f64) -> Table {
+        const WORK_OF_A_READING: usize = 8;
+        let open: Vec<_> =
+            resources.iter().filter_map(|at| Some((*at as usize, self.variables[*at as usize]?))).collect();
+        let variables: Variables = open.iter().map(|(_, variable)| *variable).collect();
+        let work = cells(&variables, &self.sizes).saturating_mul(WORK_OF_A_READING);
+        let has_room = self.spend(|left| left.checked_sub(work).inspect(|less| *left = *less).is_some());
+        if open.is_empty() || !has_room {
+            return Table::new(Variables::new(), &[], |_| if has_room { value(self.now) } else { 0.0 });
+        }
+        let mut writes = self.now.staged.to_vec();
+        Table::new(variables, &self.sizes, |states| {
+            writes.truncate(self.now.staged.len());
+            for (at, variable) in &open {
+                let (name, state) =
+                    (&self.minds.agency.resources.all[*at].name, &self.states[*variable][states[*variable]]);
+                writes.push(Write::lasting(
+                    self.now.speaker.filter(|_| !name.is_world_fact()),
+                    name,
+                    &[],
+                    state.clone(),
+                ));
+            }
+            self.now.after(&writes).forwarding(self.now, &value)
+        })
+    }
+
+    /// A variable that nothing asked about or observed depends on sums to 1, and is left out.
+    fn sum(&self, question: &[Table]) -> f64 {
+        let mut tables: Vec<&Table> = question.iter().chain(&self.evidence).collect();
+        let (mut is_taken, mut next) = (vec![false; self.sizes.len()], 0);
+        while let Some(&table) = tables.get(next) {
+            let new = table.variables.iter().filter(|variable| !std::mem::replace(&mut is_taken[**variable], true));
+            tables.extend(new.filter_map(|variable| self.priors[*variable].as_ref()));
+            next += 1;
+        }
+        let mut sum = None;
+        self.spend(|left| {
+            sum = total(&tables, &self.sizes, left);
+            sum.is_some()
+        });
+        sum.filter(|sum| !sum.is_nan()).unwrap_or(0.0).clamp(-1e100, 1e100)
+    }
+
+    /// The expected product of these tables.
+    pub(super) fn expect(&self, question: &[Table]) -> f64 {
+        if question.iter().all(|table| table.variables.is_empty()) {
+            return question.iter().fold(1.0, |product, table| (product * table.at(&[], &[])).clamp(-1e100, 1e100));
+        }
+        self.sum(question) / if self.evidence.is_empty() { 1.0 } else { self.sum(&[]).max(f64::MIN_POSITIVE) }
+    }
+
+    /// The expected product of a designer's list, whose variables are those of `step`.
+    pub(super) fn expect_list(&self, multipliers: &[Multiplier], step: Option<&Task>) -> f64 {
+        let table = |own: &Multiplier| {
+            self.table(&own.resources, |then| self.within(then, step, |then| then.product(std::slice::from_ref(own))))
+        };
+        self.expect(&multipliers.iter().map(table).collect::<Vec<_>>())
+    }
+
+    pub(super) fn within<T: Default>(
+        &self,
+        then: &Situation<'_>,
+        step: Option<&Task>,
+        read: impl FnOnce(&Situation<'_>) -> T,
+    ) -> T {
+        match step.zip(then.speaker) {
+            Some((step, me)) => then.imagining(me, then.rule_of(step, self.minds), &step.args, then.staged, read),
+            None => read(then),
+        }
+    }
+}
