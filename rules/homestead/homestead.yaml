@@ -74,6 +74,8 @@ goals:
     who: settler
     when: not idle
     again: 0s
+    # Nothing is at stake in it, so `occ` stirs no hope or relief.
+    weight: 0
     choose: quality
     perform:
       - farm.with_horse

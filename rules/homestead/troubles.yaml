@@ -25,7 +25,7 @@ facts:
       - morning
 
 goals:
-  keep_time: {who: weasel, when: not idle, perform: time.passes, again: 0s}
+  keep_time: {who: weasel, when: not idle, perform: time.passes, again: 0s, weight: 0}
 
 feelings:
   - {id: gets_a_horse, on: give_horse, as: target, remember: horse = true}

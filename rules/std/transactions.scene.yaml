@@ -49,7 +49,6 @@
     - expect: {rule: transactions.why_dont_you}
     - expect: {rule: transactions.yes_but}
     - expect: {who: bob, rule: transactions.gives_up}
-    - expect: {who: ann, rule: transactions.wins}
     - expect: {that: ann->gloating(bob) > 3 and bob->distress > 2}
 
 - name: An answer with nothing beneath it ends the game

@@ -12,7 +12,7 @@ facts:
   friends: {range: 0..5, half_life: 10m}
   fullness: {range: 0..10, half_life: 30m}
   hunger: {range: 0..10, formula: 10 - $fullness}
-  stock: {args: good, range: 0..4, default: 0}
+  stock: {args: good, range: 0..9, default: 0}
   wanted_by: {type: text, args: other}
   offered_by: {type: flag, args: other}
   paying: {type: flag, formula: on == buy}
@@ -69,7 +69,7 @@ actions:
   make:
     args: {good: ware}
     when: stock(?good) < 3
-    remember: stock(?good) += 2
+    remember: stock(?good) += 6
     takes: 1m
   use:
     args: {good: ware}
@@ -88,15 +88,15 @@ actions:
     takes: 1m
   ask:
     args: {to: anyone, good: ware}
-    when: stock(?good) < 1
+    when: stock(?good) < 3
     takes: 1m
   buy:
     args: {to: anyone, good: ware}
-    when: stock(?good) < 1 and money >= 10
+    when: stock(?good) < 3 and money >= 10
     takes: 1m
   chat:
     args: to
-    remember: friends += 0.2
+    remember: friends += 0.1
     takes: 1m
 
   spare:

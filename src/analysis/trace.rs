@@ -1,5 +1,6 @@
 //! Traces a feeling or a choice back to the event, the rules and the numbers.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -8,7 +9,7 @@ use super::verdict::as_value;
 use crate::dialogue::Book;
 use crate::error::Error;
 use crate::facts::{Name, Purpose, Value, rounded, to_thousandths};
-use crate::lang::{FactRef, Formula, Literal, key_of};
+use crate::lang::{FactRef, Formula, Literal, key_of, parse_family};
 use crate::mind::Topic;
 use crate::world::mind::{Entry, Verb};
 use crate::world::situation::Situation;
@@ -182,7 +183,8 @@ impl World {
         fact: impl Into<FactArg<'a>>,
     ) -> Result<Vec<Trace>, Error> {
         let book = &*self.rulebook.book;
-        let (fact, asked) = (fact.into().to_ref(book)?.into_owned(), Asked::by(who.into().to_speaker(book)?));
+        let (key, asked) = (fact.into(), Asked::by(who.into().to_speaker(book)?));
+ let fact = key.to_ref(book).map(Cow::into_owned).or_else(|error| parse_family(key.as_str(), &book.vocabulary).ok_or(error))?;
         let owner = Situation::new(book, &self.state, &asked).someone(&fact.owner).flatten().cloned();
         let (fact, asked) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, Asked::by(owner));
         Ok(self.traces_of(&Situation::new(book, &self.state, &asked), Some(&[fact])))

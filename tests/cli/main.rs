@@ -5,5 +5,6 @@ mod commands;
 mod docs;
 mod importer;
 mod running;
+mod simulate;
 mod support;
 mod valve;

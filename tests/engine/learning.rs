@@ -172,3 +172,12 @@ fn slips_in_learning_are_reported() {
         assert_eq!(codes_of(&format!("actions: {{a: {{}}}}\ngoals: {{{goals}}}")), [code], "{goals}");
     }
 }
+
+#[test]
+fn a_save_of_version_1_in_the_middle_of_a_lesson_opens() {
+    let mut world = world(include_str!("../fixtures/habit.yaml"));
+    assert_eq!(world.load(include_str!("../fixtures/save-1-learning.json")).unwrap(), [""; 0]);
+    assert_facts(&world, "ann", "marker(trade,sell,H)=1.25 history.count(sell,ann)=1");
+    wait(&mut world, 10.0);
+    assert_facts(&world, "ann", "marker(trade,sell,H)=1.475 history.count(sell,ann)=2");
+}

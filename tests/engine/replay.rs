@@ -1,4 +1,4 @@
-//! Random games of the survivors and of the bar, played through the protocol.
+//! Random games of the example worlds, played through the protocol.
 
 use std::sync::LazyLock;
 
@@ -13,6 +13,21 @@ static BOOK: LazyLock<Rulebook> =
 
 static BAR: LazyLock<Rulebook> =
     LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/bar")).unwrap());
+
+static SOCIETIES: LazyLock<[Rulebook; 3]> = LazyLock::new(|| {
+ ["school", "village", "homestead"].map(|name| Rulebook::load(format!("{}/rules/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()) });
+
+/// A world that runs by itself, for minutes at a time.
+fn society(at: usize, cast: &'static [&str], events: &'static [&str], goal: &'static str) -> impl Strategy<Value = (&'static Rulebook, Vec<Value>)> {
+ let request = prop_oneof![
+        6 => (0..400).prop_map(|seconds| json!({"op": "tick", "seconds": seconds})),
+        3 => (0..6).prop_map(|seconds| json!({"op": "tick", "seconds": seconds})),
+        4 => (select(events), select(cast), select(cast)).prop_map(|(on, from, to)| json!({"op": "event", "on": on, "from": from, "to": to, "facts": {"good": "bread"}})),
+        2 => (select(cast), select(cast)).prop_map(move |(who, whom)| json!({"op": "set", "who": who, "facts": {format!("commanded.{goal}({whom})"): true}})),
+        3 => (select(&["intents", "explain_mind", "stop", "remove", "spawn"][..]), select(cast)).prop_map(|(op, who)| json!({"op": op, "who": who})),
+        1 => (select(&["mute", "present"][..]), select(cast), any::<bool>()).prop_map(|(op, who, value)| json!({"op": op, "who": who, "value": value})),
+    ];
+ prop::collection::vec(request, 16).prop_map(move |game| (&SOCIETIES[at], [vec![json!({"op": "tick", "seconds": 300})], game].concat())) }
 
 fn bar_request() -> impl Strategy<Value = Value> {
     let who = || select(&["player", "player", "bob", "bob", "greta", "mort", "ida", "stranger"][..]);
@@ -98,13 +113,16 @@ fn transcript(book: &Rulebook, seed: u64, requests: &[Value], mut before_each: i
 
 fn game() -> impl Strategy<Value = (&'static Rulebook, Vec<Value>)> {
     prop_oneof![
-        prop::collection::vec(request(), 80).prop_map(|game| (&*BOOK, game)),
-        prop::collection::vec(bar_request(), 60).prop_map(|game| (&*BAR, game)),
+        5 => prop::collection::vec(request(), 80).prop_map(|game| (&*BOOK, game)),
+        5 => prop::collection::vec(bar_request(), 60).prop_map(|game| (&*BAR, game)),
+        1 => society(0, &["nadia", "marcus", "wren", "bea", "theo"], &["rude.insult", "kindly.study.accepted"], "romantic.ask_out"),
+        1 => society(1, &["hanne", "silas", "bram"], &["ask", "buy"], "answer"),
+        1 => society(2, &["tam", "grub", "weasel", "ironhand"], &["menace", "flood", "give_horse"], "steal_horse"),
     ]
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 160, max_shrink_iters: 200, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 200, max_shrink_iters: 200, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn one_seed_gives_one_transcript(seed: u64, (book, game) in game()) {

@@ -119,7 +119,8 @@ impl<'a> Thinker<'a> {
                 {
                     if now.role_for(&task, &held, minds).is_none()
                         || now.flag(&goal.wanted, &task.refs())
-                        || now.has_status(goal, &task, &["done", "failed"])
+ // One that is no longer wanted is dropped first, and may then start afresh.
+ || self.intentions().iter().any(|own| own.task == task) || now.has_status(goal, &task, &["done", "failed"])
                     {
                         continue;
                     }

@@ -1,0 +1,85 @@
+//! `quip simulate`, and `quip bench --intents`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn the_results_do_not_depend_on_the_number_of_threads() {
+    let desk = Desk::new(&[]);
+    desk.copy("rules");
+    for (world, fact) in [("school", "nadia->standing"), ("village", "ede->money"), ("homestead", "tam->quality")] {
+        let run = |flags: &str| {
+            let run = desk.quip(&format!("simulate rules/{world} --for 2h --seeds 5 --track '{fact}' --csv a.csv --svg a.svg {flags}"));
+            assert_eq!((run.status, &*run.err), (0, ""), "{}", run.out);
+            [run.out, desk.read("a.csv"), desk.read("a.svg")]
+        };
+        let alone = run("--threads 1");
+        assert_eq!(alone, run("--threads 4"));
+        assert_eq!(alone[1].lines().count(), 1 + 5 * 101);
+        assert_ne!(alone[0], run("--seed 5")[0]);
+    }
+}
+
+const SHOP: &str = "
+characters: {ann: {}, bob: {}}
+actions: {sweep: {remember: swept += $pace}}
+goals: {tidy: {who: ann, when: true, again: 9s, perform: sweep}}
+norms:
+  - {id: eager, on: sweep, suggest: {cheer: {social: 1}}}
+  - {id: idle_thought, on: sweep, suggest: {jeer: {social: -1}}}
+rules:
+  - {id: offer, on: talk, say: Well?, choices: [{text: Yes., remember: world.sales += 1}]}
+  - {id: unheard, on: fire, say: Fire!}";
+
+#[test]
+fn it_stands_in_for_the_game_and_reports_what_happened_for_each_swept_value() {
+    let desk = Desk::new(&[("shop.yaml", SHOP)]);
+    let call = "simulate shop.yaml --for 1m --every 20s --seeds 2 --each 'raise talk who=cy from=di' --sweep 'ann->pace=1..3' --points 2";
+    let report = json_lines(&desk.quip(&format!("{call} --track 'ann->swept' --track world.sales --json --csv out/a.csv")).out).remove(0);
+    assert_eq!(report["groups"][1]["actions"], json!({"ann": {"sweep": 7.0}, "bob": {"cheer": 6.0}, "cy": {"cheer": 6.0}}));
+    assert_eq!(report["groups"][1]["at_the_end"], json!({"ann->swept": {"mean": 18.0, "deviation": 0.0}, "world.sales": {"mean": 3.0, "deviation": 0.0}}));
+    assert_eq!([&report["never_fired"], &report["never_changed_a_choice"]], [&json!(["unheard"]), &json!(["idle_thought"])]);
+    assert_eq!((&report["runs"], &report["repeated_lines"][0]["times"]), (&json!(4), &json!(3.0)));
+    assert!(desk.read("out/a.csv").starts_with("ann->pace at the start,seed,seconds,ann->swept,world.sales\n1,0,0,,\n1,0,20,2,1\n"));
+}
+
+#[test]
+fn text_stays_text_in_the_sheet_and_the_plot() {
+    let desk = Desk::new(&[("a.yaml", "characters: {ann: {facts: {motto: '=1+1', debt: -2, 'likes(\"<b>&\")': 1}}}")]);
+    desk.quip("simulate a.yaml --seeds 1 --every 1h --track 'ann->motto' --track 'ann->debt' --track 'ann->likes(\"<b>&\")' --csv a.csv --svg a.svg");
+    assert!(desk.read("a.csv").ends_with("0,3600,'=1+1,-2,1\n"));
+    let plot = desk.read("a.svg");
+    assert!(plot.contains("likes(\"&lt;b&gt;&amp;\")") && !plot.contains("<b>") && !plot.contains("NaN"), "{plot}");
+}
+
+#[test]
+fn a_wrong_call_writes_nothing_and_a_fault_is_reported() {
+    let desk = Desk::new(&[("a.yaml", "characters: {ann: {}}\nfacts: {care: {range: 0..1}}\nrules: [{on: go, say: '{gap}'}]"), ("a.csv", "old")]);
+    for (flags, cause) in [
+        ("--for 0s", "above zero"),
+        ("--seeds 0", "0"),
+        ("--sweep care", "a fact and a range"),
+        ("--sweep 'ann->care=0..2'", "runs from 0 to 1"),
+        ("--track care", "say whose"),
+        ("--start dance", "not a command"),
+        ("--for 100d --every 1s", "moments"),
+        ("--svg .", "is a folder"),
+    ] {
+        let run = desk.quip(&format!("simulate a.yaml --track 'ann->care' --csv a.csv {flags}"));
+        assert!(run.status == 2 && run.err.contains(cause), "{flags}: {}", run.err);
+    }
+    assert_eq!(desk.read("a.csv"), "old");
+    let run = desk.quip("simulate a.yaml --each 'raise go'");
+    assert!(run.status == 1 && run.out.contains("Faults\n  rule `go-"), "{}", run.out);
+}
+
+#[test]
+fn the_schools_intents_are_those_of_the_plain_scan_and_reach_the_protocol() {
+    let desk = Desk::new(&[]);
+    desk.copy("rules");
+    let run = desk.quip("bench rules/school --intents --start 'wait 3h' --json");
+    assert!(json_lines(&run.out)[0]["intents"].as_u64() > Some(100), "{}", run.err);
+    let reply = json_lines(&desk.feed("serve rules/school", r#"{"op": "intents", "who": "theo"}"#).out).remove(0);
+    assert_eq!(reply["intents"][0], json!({"who": "theo", "wish": "woo(priya)", "weight": 6.0, "influences": [["has_a_crush", 6.0]]}));
+}
