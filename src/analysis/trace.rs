@@ -184,7 +184,10 @@ impl World {
     ) -> Result<Vec<Trace>, Error> {
         let book = &*self.rulebook.book;
         let (key, asked) = (fact.into(), Asked::by(who.into().to_speaker(book)?));
- let fact = key.to_ref(book).map(Cow::into_owned).or_else(|error| parse_family(key.as_str(), &book.vocabulary).ok_or(error))?;
+        let fact = key
+            .to_ref(book)
+            .map(Cow::into_owned)
+            .or_else(|error| parse_family(key.as_str(), &book.vocabulary).ok_or(error))?;
         let owner = Situation::new(book, &self.state, &asked).someone(&fact.owner).flatten().cloned();
         let (fact, asked) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, Asked::by(owner));
         Ok(self.traces_of(&Situation::new(book, &self.state, &asked), Some(&[fact])))

@@ -158,7 +158,7 @@ fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
         }
     }
     let ([ms, one_by_one_ms, scan_ms], count) = (quickest, intents.len());
-    let matches: usize = intents.iter().map(|intent| intent.influences.len()).sum();
+    let matches: usize = intents.iter().map(|intent| intent.influences().len()).sum();
     Ok(console.result(
         &serde_json::json!({ "intents": count, "matches": matches, "ms": ms, "one_by_one_ms": one_by_one_ms, "scan_ms": scan_ms }),
         format_args!(

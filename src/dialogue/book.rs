@@ -94,11 +94,18 @@ impl Book {
             if rule.is_task() {
                 continue;
             }
-            let (builder, influence) =
-                (&mut builders[own], rule.reaction.as_ref().and_then(|own| own.influence.as_ref()));
-            for (at, term) in rule.when.iter_mut().enumerate() {
-                let is_for_index = influence.is_none_or(|influence| influence.dependences[at].is_on_speaker_alone());
-                term.is_indexed = is_for_index && builder.require(&term.condition);
+            let builder = &mut builders[own];
+            if let Some(table) =
+                minds.as_mut().filter(|_| rule.influence().is_some()).map(|minds| &mut minds.agency.influences)
+            {
+                let uses = &mut table.uses[table.rules[rule.number as usize].uses.start as usize..];
+                for (term, own) in rule.when.iter().zip(uses) {
+                    own.due.take_if(|_| {
+                        table.tests[own.test as usize].is_on_speaker_alone() && builder.require(&term.condition)
+                    });
+                }
+            } else {
+                rule.when.iter_mut().for_each(|term| term.is_indexed = builder.require(&term.condition));
             }
             let needs_confirming = rule.when.iter().any(|term| !term.is_indexed)
                 || !rule.prefer.is_empty()

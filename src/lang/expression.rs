@@ -67,7 +67,8 @@ pub(crate) fn parse_key(key: &str, vocabulary: &Vocabulary) -> Result<FactRef, S
 
 /// A fact with its arguments left off, which stands for it with any.
 pub(crate) fn parse_family(key: &str, vocabulary: &Vocabulary) -> Option<FactRef> {
- parse_in_play(vocabulary, |scope| parse_fact(key, Mention::Valued, scope)).ok() }
+    parse_in_play(vocabulary, |scope| parse_fact(key, Mention::Valued, scope)).ok()
+}
 
 impl Parser<'_> {
     pub(super) fn fact(&mut self, how: Mention) -> Parsed<FactRef> {

@@ -18,7 +18,9 @@ pub(crate) use condition::{parse_condition, parse_terms};
 pub(crate) use duration::{parse_duration, to_nanos};
 pub(crate) use effect::parse_effect;
 pub(crate) use eval::{Facts, Holder, Location};
-pub(crate) use expression::{parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task};
+pub(crate) use expression::{
+    parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task,
+};
 pub(crate) use lexer::{is_word, quote, starts_with_fact};
 pub(crate) use parser::{Mention, Problem, Scope};
 pub(crate) use print::{Literal, key_of};

@@ -2,6 +2,7 @@
 //! rule too, which holds their variables, their `when` and their effects.
 
 use super::Topic;
+use super::influences::Influences;
 use super::resources::{Multiplier, Resources};
 use crate::facts::{Name, NameMap, Nanos};
 use crate::lang::{Condition, Expr, FactRef, Owner};
@@ -187,6 +188,7 @@ pub(crate) struct Agency {
     /// The goals that some influence is `on`.
     pub(crate) wishes: Vec<u32>,
     pub(crate) has_games: bool,
+    pub(crate) influences: Influences,
     /// Facts that actions write, and those whose formulas read such facts.
     pub(crate) fluents: NameMap<()>,
     pub(crate) derived_fluents: NameMap<()>,

@@ -4,13 +4,14 @@
 pub(crate) mod agency;
 mod emotion;
 pub(crate) mod inference;
+pub(crate) mod influences;
 pub(crate) mod planner;
 pub(crate) mod resources;
 mod rule;
 mod terms;
 
 pub(crate) use emotion::{Emotion, EmotionId, Mood};
-pub(crate) use rule::{Dependence, Feel, Influence, Passing, Prospect, Reaction, Stirring, Topic};
+pub(crate) use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring, Topic};
 pub(crate) use terms::{Part, Terms};
 
 use crate::facts::{Name, NameMap};

@@ -78,32 +78,11 @@ pub(crate) struct Prospect {
     pub(crate) facts: Passing,
 }
 
-/// What an influence's term has to be tested anew for. Terms that read alike share one result.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Dependence {
-    /// The same for all terms with the same text.
-    pub(crate) term: u32,
-    pub(crate) on_speaker: bool,
-    pub(crate) on_target: bool,
-    /// The place of its one variable.
-    pub(crate) on_variable: Option<u8>,
-    /// It reads more of the event or more variables, or runs a script, so no result is kept.
-    pub(crate) on_more: bool,
-}
-
-impl Dependence {
-    pub(crate) fn is_on_speaker_alone(self) -> bool {
-        !self.on_target && !self.on_more && self.on_variable.is_none()
-    }
-}
-
 /// What makes a rule add to a character's wish to do something, or to take part in it.
 pub(crate) struct Influence {
     pub(crate) weight: Expr,
     /// `doer`, `target`, or names of an action's arguments.
     pub(crate) parts: Box<[Name]>,
-    /// For each of the rule's terms.
-    pub(crate) dependences: Box<[Dependence]>,
 }
 
 /// What makes a rule a feeling, a norm, a trigger or an influence.

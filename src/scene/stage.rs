@@ -150,7 +150,7 @@ impl Stage {
             decisions.filter(|decision| is_wanted(&decision.goal)).map(|decision| decision.to_string()).collect();
         let intents = self.world.intents(who).unwrap_or_default().into_iter();
         let intents: Vec<_> = intents
-            .filter(|intent| goal.is_some() && is_wanted(&intent.wish))
+            .filter(|intent| goal.is_some() && is_wanted(&intent.wish()))
             .map(|intent| intent.to_string())
             .collect();
         let idleness =

@@ -72,7 +72,11 @@ fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
 impl Situation<'_> {
     /// What a variable can stand for.
     pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
-        self.state.cast.candidates(among).filter(|name| matches!(among, Among::Words(_)) || Some(*name) != self.speaker)
+        self.state
+            .cast
+            .candidates(among)
+            .filter(|(place, name)| place.is_none() || Some(*name) != self.speaker)
+            .map(|(_, name)| name)
     }
 
     fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&Situation<'_>, &Pairs<'_>) -> bool) {

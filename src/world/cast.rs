@@ -120,16 +120,18 @@ impl Cast {
         self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
     }
 
-    /// The characters, or the words, that a variable ranges over.
-    pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
+    /// The characters that a variable ranges over, each with its place in the cast; or else the words.
+    pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
         let (members, words) = match among {
             Among::Words(words) => (&[][..], &words[..]),
             _ => (&self.members[..], &[][..]),
         };
-        let fitting = members.iter().filter(move |member| {
+        let fitting = members.iter().enumerate().filter(move |(_, member)| {
             !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
         });
-        fitting.filter_map(|member| member.name.as_ref()).chain(words)
+        fitting
+            .filter_map(|(place, member)| Some((Some(place), member.name.as_ref()?)))
+            .chain(words.iter().map(|word| (None, word)))
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker.

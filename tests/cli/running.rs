@@ -10,7 +10,15 @@ use crate::support::*;
 fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
     let desk = Desk::new(&[]);
     desk.copy("rules");
-    for (world, scenes) in [("survivors", 29), ("bar", 13), ("prisoners", 6), ("tales", 4), ("school", 7), ("village", 2), ("homestead", 7)] {
+    for (world, scenes) in [
+        ("survivors", 29),
+        ("bar", 13),
+        ("prisoners", 6),
+        ("tales", 4),
+        ("school", 7),
+        ("village", 2),
+        ("homestead", 7),
+    ] {
         let run = desk.quip(&format!("test rules/{world}"));
         assert!(run.status == 0 && run.out.ends_with(&format!("\n{scenes} passed, 0 failed\n")), "{}", run.out);
     }
@@ -22,7 +30,9 @@ fn the_packs_pass_their_scenes_alone_and_together_and_every_rule_plays() {
     desk.copy("rules");
     let run = desk.quip("test rules/std");
     assert!(run.out.ends_with("86 of 86 rules played\n62 passed, 0 failed\n"), "{}", run.out);
-    for pack in ["occ", "ekman", "mood", "big-five", "manners", "perception", "reiss", "learning", "quality", "transactions"] {
+    for pack in
+        ["occ", "ekman", "mood", "big-five", "manners", "perception", "reiss", "learning", "quality", "transactions"]
+    {
         let run = desk.quip(&format!("test rules/std/{pack}.yaml"));
         assert!(run.status == 0 && !run.out.contains("\n0 passed"), "{}", run.out);
     }

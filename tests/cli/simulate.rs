@@ -10,7 +10,9 @@ fn the_results_do_not_depend_on_the_number_of_threads() {
     desk.copy("rules");
     for (world, fact) in [("school", "nadia->standing"), ("village", "ede->money"), ("homestead", "tam->quality")] {
         let run = |flags: &str| {
-            let run = desk.quip(&format!("simulate rules/{world} --for 2h --seeds 5 --track '{fact}' --csv a.csv --svg a.svg {flags}"));
+            let run = desk.quip(&format!(
+                "simulate rules/{world} --for 2h --seeds 5 --track '{fact}' --csv a.csv --svg a.svg {flags}"
+            ));
             assert_eq!((run.status, &*run.err), (0, ""), "{}", run.out);
             [run.out, desk.read("a.csv"), desk.read("a.svg")]
         };
@@ -36,12 +38,26 @@ rules:
 fn it_stands_in_for_the_game_and_reports_what_happened_for_each_swept_value() {
     let desk = Desk::new(&[("shop.yaml", SHOP)]);
     let call = "simulate shop.yaml --for 1m --every 20s --seeds 2 --each 'raise talk who=cy from=di' --sweep 'ann->pace=1..3' --points 2";
-    let report = json_lines(&desk.quip(&format!("{call} --track 'ann->swept' --track world.sales --json --csv out/a.csv")).out).remove(0);
-    assert_eq!(report["groups"][1]["actions"], json!({"ann": {"sweep": 7.0}, "bob": {"cheer": 6.0}, "cy": {"cheer": 6.0}}));
-    assert_eq!(report["groups"][1]["at_the_end"], json!({"ann->swept": {"mean": 18.0, "deviation": 0.0}, "world.sales": {"mean": 3.0, "deviation": 0.0}}));
-    assert_eq!([&report["never_fired"], &report["never_changed_a_choice"]], [&json!(["unheard"]), &json!(["idle_thought"])]);
+    let report =
+        json_lines(&desk.quip(&format!("{call} --track 'ann->swept' --track world.sales --json --csv out/a.csv")).out)
+            .remove(0);
+    assert_eq!(
+        report["groups"][1]["actions"],
+        json!({"ann": {"sweep": 7.0}, "bob": {"cheer": 6.0}, "cy": {"cheer": 6.0}})
+    );
+    assert_eq!(
+        report["groups"][1]["at_the_end"],
+        json!({"ann->swept": {"mean": 18.0, "deviation": 0.0}, "world.sales": {"mean": 3.0, "deviation": 0.0}})
+    );
+    assert_eq!(
+        [&report["never_fired"], &report["never_changed_a_choice"]],
+        [&json!(["unheard"]), &json!(["idle_thought"])]
+    );
     assert_eq!((&report["runs"], &report["repeated_lines"][0]["times"]), (&json!(4), &json!(3.0)));
-    assert!(desk.read("out/a.csv").starts_with("ann->pace at the start,seed,seconds,ann->swept,world.sales\n1,0,0,,\n1,0,20,2,1\n"));
+    assert!(
+        desk.read("out/a.csv")
+            .starts_with("ann->pace at the start,seed,seconds,ann->swept,world.sales\n1,0,0,,\n1,0,20,2,1\n")
+    );
 }
 
 #[test]
@@ -55,7 +71,10 @@ fn text_stays_text_in_the_sheet_and_the_plot() {
 
 #[test]
 fn a_wrong_call_writes_nothing_and_a_fault_is_reported() {
-    let desk = Desk::new(&[("a.yaml", "characters: {ann: {}}\nfacts: {care: {range: 0..1}}\nrules: [{on: go, say: '{gap}'}]"), ("a.csv", "old")]);
+    let desk = Desk::new(&[
+        ("a.yaml", "characters: {ann: {}}\nfacts: {care: {range: 0..1}}\nrules: [{on: go, say: '{gap}'}]"),
+        ("a.csv", "old"),
+    ]);
     for (flags, cause) in [
         ("--for 0s", "above zero"),
         ("--seeds 0", "0"),
@@ -81,5 +100,8 @@ fn the_schools_intents_are_those_of_the_plain_scan_and_reach_the_protocol() {
     let run = desk.quip("bench rules/school --intents --start 'wait 3h' --json");
     assert!(json_lines(&run.out)[0]["intents"].as_u64() > Some(100), "{}", run.err);
     let reply = json_lines(&desk.feed("serve rules/school", r#"{"op": "intents", "who": "theo"}"#).out).remove(0);
-    assert_eq!(reply["intents"][0], json!({"who": "theo", "wish": "woo(priya)", "weight": 6.0, "influences": [["has_a_crush", 6.0]]}));
+    assert_eq!(
+        reply["intents"][0],
+        json!({"who": "theo", "wish": "woo(priya)", "weight": 6.0, "influences": [["has_a_crush", 6.0]]})
+    );
 }

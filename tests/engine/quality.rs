@@ -124,7 +124,7 @@ fn the_bully_and_the_pacifist_answer_the_same_theft_differently() {
     };
     let count = |answers: &[String], action: &str| answers.iter().filter(|answer| answer.starts_with(action)).count();
     let (bully, pacifist) = (answers("grub"), answers("linnet"));
-    
+
     assert!(count(&bully, "brawl") > 50 && count(&bully, "walk_alone") == 0, "{bully:?}");
     assert!(count(&pacifist, "walk_alone") > 50 && count(&pacifist, "brawl") == 0, "{pacifist:?}");
 }

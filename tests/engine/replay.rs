@@ -15,11 +15,18 @@ static BAR: LazyLock<Rulebook> =
     LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/bar")).unwrap());
 
 static SOCIETIES: LazyLock<[Rulebook; 3]> = LazyLock::new(|| {
- ["school", "village", "homestead"].map(|name| Rulebook::load(format!("{}/rules/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()) });
+    ["school", "village", "homestead"]
+        .map(|name| Rulebook::load(format!("{}/rules/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap())
+});
 
 /// A world that runs by itself, for minutes at a time.
-fn society(at: usize, cast: &'static [&str], events: &'static [&str], goal: &'static str) -> impl Strategy<Value = (&'static Rulebook, Vec<Value>)> {
- let request = prop_oneof![
+fn society(
+    at: usize,
+    cast: &'static [&str],
+    events: &'static [&str],
+    goal: &'static str,
+) -> impl Strategy<Value = (&'static Rulebook, Vec<Value>)> {
+    let request = prop_oneof![
         6 => (0..400).prop_map(|seconds| json!({"op": "tick", "seconds": seconds})),
         3 => (0..6).prop_map(|seconds| json!({"op": "tick", "seconds": seconds})),
         4 => (select(events), select(cast), select(cast)).prop_map(|(on, from, to)| json!({"op": "event", "on": on, "from": from, "to": to, "facts": {"good": "bread"}})),
@@ -27,7 +34,9 @@ fn society(at: usize, cast: &'static [&str], events: &'static [&str], goal: &'st
         3 => (select(&["intents", "explain_mind", "stop", "remove", "spawn"][..]), select(cast)).prop_map(|(op, who)| json!({"op": op, "who": who})),
         1 => (select(&["mute", "present"][..]), select(cast), any::<bool>()).prop_map(|(op, who, value)| json!({"op": op, "who": who, "value": value})),
     ];
- prop::collection::vec(request, 16).prop_map(move |game| (&SOCIETIES[at], [vec![json!({"op": "tick", "seconds": 300})], game].concat())) }
+    prop::collection::vec(request, 16)
+        .prop_map(move |game| (&SOCIETIES[at], [vec![json!({"op": "tick", "seconds": 300})], game].concat()))
+}
 
 fn bar_request() -> impl Strategy<Value = Value> {
     let who = || select(&["player", "player", "bob", "bob", "greta", "mort", "ida", "stranger"][..]);

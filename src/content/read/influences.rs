@@ -7,9 +7,10 @@ use super::outline::Item;
 use super::reads::Reads;
 use crate::content::yaml::Fields;
 use crate::dialogue::{Contents, Rule};
-use crate::facts::{Name, NameMap, Purpose, did_you_mean, fold};
-use crate::lang::{Builtin, Condition, FactRef, Owner, Vocabulary};
-use crate::mind::{Dependence, Influence, Minds, Reaction, Topic};
+use crate::facts::{Name, NameMap, Purpose, Value, did_you_mean, fold};
+use crate::lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
+use crate::mind::influences::{Packed, Test, Use};
+use crate::mind::{Influence, Minds, Reaction, Topic};
 
 pub(super) const INFLUENCE_KEYS: &[&str] =
     &["id", "on", "as", "who", "when", "any", "each", "weight", "tags", "replace"];
@@ -20,8 +21,8 @@ struct Sorter<'a> {
     target: &'a Name,
     /// All that come with an action or a goal that is being weighed.
     event_facts: &'a NameMap<()>,
-    variables: &'a [Name],
-    found: Dependence,
+    variable: Option<Name>,
+    found: Test,
 }
 
 impl Sorter<'_> {
@@ -35,9 +36,9 @@ impl Sorter<'_> {
     }
 
     fn fact(&mut self, fact: &FactRef) {
-        if let Some(at) = self.variables.iter().position(|variable| *variable == fact.name) {
-            self.found.on_more |=
-                self.found.on_variable.replace(at as u8).is_some_and(|other| usize::from(other) != at);
+        if fact.name.is_variable() {
+            self.found.on_variable = true;
+            self.found.on_more |= self.variable.replace(fact.name.clone()).is_some_and(|other| other != fact.name);
         } else if fact.name == *self.target && fact.is_plain() {
             self.found.on_target = true;
         } else {
@@ -85,7 +86,7 @@ impl Reader {
         }
         let mut parts = self.alternatives(fields.get("as"), "a part");
         parts.extend(self.contents.minds.as_ref().filter(|_| parts.is_empty()).map(|minds| minds.terms.doer.clone()));
-        let influence = Influence { weight, parts: parts.into_boxed_slice(), dependences: Box::default() };
+        let influence = Influence { weight, parts: parts.into_boxed_slice() };
         self.places.insert(number, fields.get("on").map_or(place, |on| on.place()));
         let line = item.body.source().line_number(place.start as usize) as u32;
         Rule {
@@ -109,22 +110,53 @@ impl Reader {
         let always = [vocabulary.builtin_name(Builtin::On), vocabulary.builtin_name(Builtin::From), &minds.terms.to];
         event_facts.extend(always.map(|name| (name.clone(), ())));
         let (mut numbers, mut topics) = (HashMap::<_, u32, ahash::RandomState>::default(), NameMap::default());
-        for rule in rules.iter_mut() {
-            let variables = rule.variables.as_ref().map_or(&[][..], |variables| &variables.names);
-            let Some(influence) = rule.reaction.as_mut().and_then(|reaction| reaction.influence.as_mut()) else {
-                continue;
-            };
+        let (table, mut part_lists) = (&mut minds.agency.influences, HashMap::<_, u32, ahash::RandomState>::default());
+        for (rule, influence) in rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
             topics.extend(rule.on.iter().map(|name| (name.clone(), ())));
-            let dependence = |condition: &Condition| {
-                let next = numbers.len() as u32;
-                let term = *numbers.entry(fold(&condition.to_string()).into_owned()).or_insert(next);
-                let found = Dependence { term, ..Dependence::default() };
-                let mut sorter =
-                    Sorter { vocabulary, target: &minds.terms.to, event_facts: &event_facts, variables, found };
-                sorter.condition(condition);
-                sorter.found
-            };
-            influence.dependences = rule.when.iter().map(|term| &term.condition).map(dependence).collect();
+            let first = table.uses.len() as u32;
+            for term in &rule.when {
+                let (condition, is_negated) = match &term.condition {
+                    Condition::Not(inner) => (&**inner, true),
+                    plain => (plain, false),
+                };
+                // Scripts all print alike.
+                let text = (
+                    fold(&condition.to_string()).into_owned(),
+                    vocabulary.is_scripted(condition).then_some(table.uses.len()),
+                );
+                let test = *numbers.entry(text).or_insert_with(|| {
+                    let found = Test {
+                        condition: condition.clone(),
+                        on_speaker: false,
+                        on_target: false,
+                        on_variable: false,
+                        on_more: false,
+                    };
+                    let mut sorter = Sorter {
+                        vocabulary,
+                        target: &minds.terms.to,
+                        event_facts: &event_facts,
+                        variable: None,
+                        found,
+                    };
+                    sorter.condition(condition);
+                    table.tests.push(sorter.found);
+                    table.tests.len() as u32 - 1
+                });
+                table.uses.push(Use { test, is_negated, due: Some(term.needs) });
+            }
+            let parts = *part_lists.entry(&influence.parts).or_insert_with(|| {
+                table.parts.push(influence.parts.clone());
+                table.parts.len() as u32 - 1
+            });
+            let weight = influence.weight.constant().and_then(Value::as_number).map(Score::from_number);
+            table.rules.resize(rule.number as usize, Packed::default());
+            table.rules.push(Packed {
+                uses: first..table.uses.len() as u32,
+                parts,
+                has_variables: rule.variables.is_some(),
+                weight,
+            });
         }
         let agency = &mut minds.agency;
         let is_wish =

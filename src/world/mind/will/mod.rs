@@ -37,7 +37,7 @@ use crate::world::situation::Situation;
 use crate::world::state::Write;
 
 /// A goal or an action, with its arguments.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(in crate::world) struct Task {
     pub(in crate::world) goal: u32,
     pub(in crate::world) args: SmallVec<[Name; 2]>,

@@ -4,15 +4,18 @@
 //! once, as the bits of a word, and thousands of rules have only hundreds of different terms, so each result is kept.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
-use super::Candidate;
-use crate::dialogue::{Book, Rule};
+use smallvec::SmallVec;
+
+use super::readings::{Readings, Rereading};
+use super::{Candidate, Tally};
+use crate::dialogue::Book;
 use crate::facts::{Name, Value, ValueRef};
 use crate::lang::{Among, Score};
 use crate::limits;
 use crate::matcher::{ANY, Found};
-use crate::mind::{Dependence, Influence, Minds, Topic};
+use crate::mind::influences::{Packed, Test, Use};
+use crate::mind::{Minds, Topic};
 use crate::world::asked::Asked;
 use crate::world::bind::Pairs;
 use crate::world::lay::lay_speaker;
@@ -22,53 +25,6 @@ use crate::world::situation::Situation;
 use crate::world::state::{State, Write};
 
 const BITS: usize = u64::BITS as usize;
-
-/// The rules that count for one option, each with what it adds, in the order written.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Tally(pub(super) Vec<(u32, Score)>);
-
-impl Tally {
-    pub(super) fn add(&mut self, rule: u32, weight: f64) {
-        match self.0.last_mut() {
-            _ if weight == 0.0 => {}
-            Some((last, sum)) if *last == rule => sum.0 += Score::from_number(weight).0,
-            _ => self.0.push((rule, Score::from_number(weight))),
-        }
-    }
-
-    pub(super) fn sum(&self) -> Score {
-        Score(self.0.iter().fold(0, |sum, (_, weight)| sum.saturating_add(weight.0)))
-    }
-
-    /// The weightiest first, with the rest of a long list as one.
-    pub(super) fn parts(&self, book: &Book) -> Vec<(String, f64)> {
-        const MOST: usize = 16;
-        let mut rules = self.0.clone();
-        rules.sort_by_key(|(_, weight)| std::cmp::Reverse(weight.0.abs()));
-        let rest = Self(rules.split_off(MOST.min(rules.len())));
-        let named = rules.iter().map(|(rule, weight)| (book.rules[*rule as usize].id.to_string(), weight.to_number()));
-        named.chain(rest.0.first().map(|_| (format!("{} more", rest.0.len()), rest.sum().to_number()))).collect()
-    }
-
-    /// Adds the rules that counted in a choice, and those without which other options would have been the best.
-    pub(super) fn audit(options: &[&Self], start: Score, [counted, decisive]: &mut [Vec<u32>; 2]) {
-        let mut rules: Vec<u32> = options.iter().flat_map(|tally| &tally.0).map(|(rule, _)| *rule).collect();
-        rules.sort_unstable();
-        rules.dedup();
-        let sums: Vec<_> = options.iter().map(|tally| tally.sum().0.saturating_add(start.0)).collect();
-        let winners = |without: u32| {
-            let own = |tally: &Self| {
-                tally.0.binary_search_by_key(&without, |(rule, _)| *rule).map_or(0, |at| tally.0[at].1.0)
-            };
-            let sums: Vec<_> = options.iter().zip(&sums).map(|(tally, sum)| sum.saturating_sub(own(tally))).collect();
-            let best = sums.iter().copied().fold(1, i64::max);
-            sums.into_iter().map(|sum| sum == best).collect::<Vec<_>>()
-        };
-        let with_all = winners(u32::MAX);
-        decisive.extend(rules.iter().filter(|rule| winners(**rule) != with_all));
-        counted.append(&mut rules);
-    }
-}
 
 /// A character thinking of a task that `doer` would do.
 #[derive(Clone, Copy)]
@@ -92,10 +48,6 @@ impl Question<'_> {
     }
 }
 
-/// A term, and as far as they matter to it: the speaker's place in the cast, the word that targets are bits of, and
-/// what its variable stands for.
-type Key<'s> = (u32, u32, u32, Option<&'s Name>);
-
 /// The targets for which a term has been tested, and those for which it holds.
 #[derive(Clone, Copy, Default)]
 struct Known {
@@ -103,12 +55,21 @@ struct Known {
     holds: u64,
 }
 
+/// What is known of one test, for the latest speaker and word of targets as far as those matter to it.
+#[derive(Clone, Default)]
+struct Results {
+    places: (u32, u32),
+    /// By the place in the cast of whoever its variable stands for.
+    known: SmallVec<[Known; 1]>,
+}
+
 /// What it keeps is good while the world does not change, which its borrow of the world sees to.
 pub(super) struct Weigher<'s> {
     book: &'s Book,
     state: &'s State,
     minds: &'s Minds,
-    known: HashMap<Key<'s>, Known, ahash::RandomState>,
+    results: Vec<Results>,
+    readings: Readings,
     /// Why a rule was passed over.
     pub(super) fault: Option<String>,
 }
@@ -118,8 +79,9 @@ struct Batch<'q> {
     /// The speaker's place in the cast, and the word that the targets' places are in. `None` for a stranger.
     places: Option<(u32, u32)>,
     parts: Vec<Name>,
-    /// By the target's bit: the question's position, and the event.
-    questions: Vec<Option<(usize, &'q Asked)>>,
+    /// By the target's bit: the question's position, the event, and the target.
+    questions: Vec<Option<(usize, &'q Asked, Option<&'q Name>)>>,
+    speaker: &'q Name,
     all: u64,
 }
 
@@ -129,7 +91,7 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 
 impl<'s> Weigher<'s> {
     pub(super) fn new(book: &'s Book, state: &'s State, minds: &'s Minds) -> Self {
-        Self { book, state, minds, known: HashMap::default(), fault: None }
+        Self { book, state, minds, results: Vec::new(), readings: Readings::default(), fault: None }
     }
 
     pub(super) fn tally(&mut self, questions: &[Question<'_>]) -> Vec<Tally> {
@@ -158,20 +120,30 @@ impl<'s> Weigher<'s> {
                 Some((_, batch)) => batch,
                 None => {
                     &mut batches
-                        .push_mut((*question, Batch { places, parts: parts.clone(), questions: Vec::new(), all: 0 }))
+                        .push_mut((
+                            *question,
+                            Batch {
+                                places,
+                                parts: parts.clone(),
+                                questions: Vec::new(),
+                                speaker: question.who,
+                                all: 0,
+                            },
+                        ))
                         .1
                 }
             };
             batch.questions.resize(batch.questions.len().max(bit + 1), None);
-            (batch.questions[bit], batch.all) = (Some((at, asked)), batch.all | 1 << bit);
+            (batch.questions[bit], batch.all) = (Some((at, asked, to.flatten())), batch.all | 1 << bit);
         }
         let mut tallies = vec![Tally::default(); questions.len()];
+        self.results.resize(self.minds.agency.influences.tests.len(), Results::default());
         for alike in
             batches.chunk_by(|(left, _), (right, _)| (left.who, left.task.goal) == (right.who, right.task.goal))
         {
             let rules = self.rules_for(alike[0].0);
             for (_, batch) in alike {
-                rules.iter().for_each(|rule| self.add_rule(&self.book.rules[*rule as usize], batch, &mut tallies));
+                rules.iter().for_each(|rule| self.add_rule(*rule, batch, &mut tallies));
             }
         }
         tallies
@@ -193,26 +165,27 @@ impl<'s> Weigher<'s> {
         rules
     }
 
-    fn add_rule(&mut self, rule: &'s Rule, batch: &Batch<'_>, tallies: &mut [Tally]) {
-        let Some(influence) = rule.influence().filter(|own| own.parts.iter().any(|part| batch.parts.contains(part)))
-        else {
+    fn add_rule(&mut self, rule: u32, batch: &Batch<'_>, tallies: &mut [Tally]) {
+        let table = &self.minds.agency.influences;
+        let packed = &table.rules[rule as usize];
+        if !table.parts[packed.parts as usize].iter().any(|part| batch.parts.contains(part)) {
             return;
-        };
+        }
         let mut walk = Walk {
             weigher: self,
             rule,
-            influence,
+            packed,
             batch,
             tallies,
             tries_left: limits::BINDINGS,
             failure: OnceCell::new(),
         };
-        walk.from(&mut Pairs::new(), batch.all);
+        walk.from(&mut Pairs::new(), Some(0), batch.all);
         if let Some(cause) = walk.failure.take() {
-            for (at, _) in batch.questions.iter().flatten() {
-                tallies[*at].0.pop_if(|(last, _)| *last == rule.number);
-            }
-            self.fault.get_or_insert_with(|| format!("{} was passed over: {cause}", self.book.describe(rule)));
+            batch.questions.iter().flatten().for_each(|(at, ..)| _ = tallies[*at].0.pop_if(|(last, _)| *last == rule));
+            self.fault.get_or_insert_with(|| {
+                format!("{} was passed over: {cause}", self.book.describe(&self.book.rules[rule as usize]))
+            });
         }
     }
 }
@@ -220,8 +193,8 @@ impl<'s> Weigher<'s> {
 /// Goes through the choices for one rule's variables, with the targets that are still in question.
 struct Walk<'w, 's> {
     weigher: &'w mut Weigher<'s>,
-    rule: &'s Rule,
-    influence: &'s Influence,
+    rule: u32,
+    packed: &'s Packed,
     batch: &'w Batch<'w>,
     tallies: &'w mut [Tally],
     tries_left: usize,
@@ -230,16 +203,23 @@ struct Walk<'w, 's> {
 
 impl<'s> Walk<'_, 's> {
     /// Returns the targets for which the rule holds. Its weight is added once the `each` variables are bound.
-    fn from(&mut self, bound: &mut Pairs<'s>, mut alive: u64) -> u64 {
-        for (term, dependence) in self.rule.when.iter().zip(&self.influence.dependences) {
-            if usize::from(term.needs) == bound.len() && !term.is_indexed {
-                alive &= self.test(&term.condition, *dependence, bound, alive);
-                if alive == 0 {
-                    return 0;
-                }
+    /// `place` is that of the last to be bound, and `None` for a word.
+    fn from(&mut self, bound: &mut Pairs<'s>, place: Option<usize>, mut alive: u64) -> u64 {
+        let uses =
+            &self.weigher.minds.agency.influences.uses[self.packed.uses.start as usize..self.packed.uses.end as usize];
+        let depth = bound.len();
+        for term in uses.iter().filter(|term| term.due.map(usize::from) == Some(depth)) {
+            let holds = self.test(*term, bound, place, alive);
+            alive &= if term.is_negated { !holds } else { holds };
+            if alive == 0 {
+                return 0;
             }
         }
-        let variables = self.rule.variables.as_deref();
+        let variables = self
+            .packed
+            .has_variables
+            .then(|| self.weigher.book.rules[self.rule as usize].variables.as_deref())
+            .flatten();
         let each = variables.map_or(0, |variables| variables.each);
         if let Some((variable, among)) =
             variables.and_then(|own| own.names.get(bound.len()).zip(own.among.get(bound.len())))
@@ -247,7 +227,7 @@ impl<'s> Walk<'_, 's> {
             alive = self.try_all(variable, among, bound, alive, bound.len() >= each);
         }
         if bound.len() == each {
-            each_bit(alive).for_each(|bit| self.add_weight(bit, bound));
+            self.add_weight(alive, bound);
         }
         alive
     }
@@ -260,23 +240,18 @@ impl<'s> Walk<'_, 's> {
         alive: u64,
         is_one_enough: bool,
     ) -> u64 {
-        let speaker = self.batch.questions.iter().flatten().next().and_then(|(_, asked)| asked.who.as_ref());
-        let mut found = 0;
-        for name in self
-            .weigher
-            .state
-            .cast
-            .candidates(among)
-            .filter(|name| matches!(among, Among::Words(_)) || Some(*name) != speaker)
+        let (speaker, mut found) = (self.batch.speaker, 0);
+        for (place, name) in
+            self.weigher.state.cast.candidates(among).filter(|(place, name)| place.is_none() || *name != speaker)
         {
             let Some(left) = self.tries_left.checked_sub(1) else {
                 self.failure.get_or_init(|| format!("its variables range over more than {} choices", limits::BINDINGS));
                 break;
             };
             self.tries_left = left;
-            if matches!(among, Among::Words(_)) || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
+            if place.is_none() || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
                 bound.push((variable, ValueRef::Text(name)));
-                found |= self.from(bound, if is_one_enough { alive & !found } else { alive });
+                found |= self.from(bound, place, if is_one_enough { alive & !found } else { alive });
                 bound.pop();
             }
             if is_one_enough && found == alive {
@@ -287,7 +262,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&Situation<'_>) -> T) -> T {
-        let Some((_, asked)) = self.batch.questions[bit] else { return T::default() };
+        let Some((_, asked, _)) = self.batch.questions[bit] else { return T::default() };
         let now = Situation::new(self.weigher.book, self.weigher.state, asked);
         let now = now.with_bound(bound);
         now.checked(read(&now)).unwrap_or_else(|cause| {
@@ -297,34 +272,59 @@ impl<'s> Walk<'_, 's> {
     }
 
     /// The result is right for the bits of `alive`.
-    fn test(&mut self, condition: &crate::lang::Condition, on: Dependence, bound: &Pairs<'s>, alive: u64) -> u64 {
-        let key = self.batch.places.filter(|_| !on.on_more).map(|(speaker, word)| {
-            let variable = on.on_variable.and_then(|at| bound[usize::from(at)].1.text());
-            (on.term, if on.on_speaker { speaker } else { 0 }, if on.on_target { word } else { 0 }, variable)
-        });
-        let mut known = key.and_then(|key| self.weigher.known.get(&key)).copied().unwrap_or_default();
+    #[inline]
+    fn test(&mut self, term: Use, bound: &Pairs<'s>, place: Option<usize>, alive: u64) -> u64 {
+        let test = &self.weigher.minds.agency.influences.tests[term.test as usize];
+        let Some(((speaker, word), place)) = self.batch.places.zip(place).filter(|_| !test.on_more) else {
+            return self.find_out(test, bound, Known::default(), alive).holds;
+        };
+        let places = (if test.on_speaker { speaker } else { 0 }, if test.on_target { word } else { 0 });
+        let results = &mut self.weigher.results[term.test as usize];
+        if std::mem::replace(&mut results.places, places) != places {
+            results.known.clear();
+        }
+        let known = results.known.get(place).copied().unwrap_or_default();
         if alive & !known.tested == 0 {
             return known.holds;
         }
-        let holds = |bit| self.reading(bit, bound, |now| condition.holds(now));
-        if on.on_target || on.on_more {
-            known.holds |= each_bit(alive & !known.tested).fold(0, |bits, bit| bits | u64::from(holds(bit)) << bit);
-            known.tested |= alive;
-        } else {
-            known =
-                Known { tested: u64::MAX, holds: if holds(alive.trailing_zeros() as usize) { u64::MAX } else { 0 } };
+        let known = self.find_out(test, bound, known, alive);
+        if self.failure.get().is_none() {
+            let all = &mut self.weigher.results[term.test as usize].known;
+            all.resize(all.len().max(place + 1), Known::default());
+            all[place] = known;
         }
-        self.weigher.known.extend(key.filter(|_| self.failure.get().is_none()).map(|key| (key, known)));
         known.holds
     }
 
-    fn add_weight(&mut self, bit: usize, bound: &Pairs<'s>) {
-        let weight = &self.influence.weight;
-        let weight = weight
-            .constant()
-            .and_then(Value::as_number)
-            .unwrap_or_else(|| self.reading(bit, bound, |now| now.quantity(weight)));
-        self.batch.questions[bit].inspect(|(at, _)| self.tallies[*at].add(self.rule.number, weight));
+    #[inline(never)]
+    fn find_out(&self, test: &Test, bound: &Pairs<'s>, known: Known, alive: u64) -> Known {
+        let (condition, readings) = (&test.condition, &self.weigher.readings);
+        let holds = |bit: usize| {
+            let target = (&self.weigher.minds.terms.to, self.batch.questions[bit].and_then(|(.., target)| target));
+            self.reading(bit, bound, |now| {
+                if test.on_more {
+                    condition.holds(now)
+                } else {
+                    condition.holds(&Rereading { now, readings, bound, target })
+                }
+            })
+        };
+        if test.on_target || test.on_more {
+            let found = each_bit(alive & !known.tested).fold(0, |bits, bit| bits | u64::from(holds(bit)) << bit);
+            Known { tested: known.tested | alive, holds: known.holds | found }
+        } else {
+            Known { tested: u64::MAX, holds: if holds(alive.trailing_zeros() as usize) { u64::MAX } else { 0 } }
+        }
+    }
+
+    fn add_weight(&mut self, targets: u64, bound: &Pairs<'s>) {
+        for bit in each_bit(targets) {
+            let formula = |now: &Situation<'_>| {
+                now.book.rules[self.rule as usize].influence().map_or(0.0, |own| now.quantity(&own.weight))
+            };
+            let weight = self.packed.weight.unwrap_or_else(|| Score::from_number(self.reading(bit, bound, formula)));
+            self.batch.questions[bit].inspect(|(at, ..)| self.tallies[*at].add(self.rule, weight));
+        }
     }
 }
 

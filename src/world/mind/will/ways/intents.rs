@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::influence::{Question, Tally, Weigher};
+use super::Tally;
+use super::influence::{Question, Weigher};
+use crate::content::Rulebook;
 use crate::error::Error;
 use crate::facts::{Name, to_thousandths};
 use crate::lang::Score;
@@ -17,23 +19,60 @@ use crate::world::situation::Situation;
 use crate::world::{NameArg, World};
 
 /// How much a character wishes for a goal, from [`World::intents`]. It displays as a line for a writer.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Clone, Debug)]
 pub struct Intent {
+    rulebook: Rulebook,
+    who: Name,
+    task: Task,
+    tally: Tally,
+}
+
+impl Intent {
     /// Whose wish it is.
-    pub who: Name,
+    pub fn who(&self) -> &str {
+        self.who.as_str()
+    }
+
     /// The goal with its arguments, such as `get_closer(bob)`.
-    pub wish: String,
+    pub fn wish(&self) -> String {
+        self.rulebook.book.minds.as_ref().map(|minds| self.task.label(minds)).unwrap_or_default()
+    }
+
     /// The sum of the influences.
-    pub weight: f64,
+    pub fn weight(&self) -> f64 {
+        self.tally.sum().to_number()
+    }
+
     /// The id of each influence that counts, with what it adds, in the order written.
-    pub influences: Vec<(Name, f64)>,
+    pub fn influences(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        self.tally
+            .0
+            .iter()
+            .map(|(rule, weight)| (self.rulebook.book.rules[*rule as usize].id.as_str(), weight.to_number()))
+    }
+}
+
+impl PartialEq for Intent {
+    fn eq(&self, other: &Self) -> bool {
+        (self.who(), self.wish()) == (other.who(), other.wish()) && self.influences().eq(other.influences())
+    }
+}
+
+impl Serialize for Intent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("who", self.who())?;
+        map.serialize_entry("wish", &self.wish())?;
+        map.serialize_entry("weight", &self.weight())?;
+        map.serialize_entry("influences", &self.influences().collect::<Vec<_>>())?;
+        map.end()
+    }
 }
 
 impl fmt::Display for Intent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}  weight {}", self.wish, to_thousandths(self.weight))?;
-        write_parts(f, self.influences.iter().map(|(rule, weight)| (rule.as_str(), *weight)))
+        write!(f, "{}  weight {}", self.wish(), to_thousandths(self.weight()))?;
+        write_parts(f, self.influences())
     }
 }
 
@@ -56,7 +95,7 @@ fn scan(questions: &[Question<'_>], now: &Situation<'_>, minds: &Minds) -> Vec<T
                     let is_new =
                         || last.as_ref().is_none_or(|last| last.characters[..each] != binding().characters[..each]);
                     if rule.when.iter().all(|term| term.condition.holds(bound)) && is_new() {
-                        tally.add(rule.number, bound.quantity(&influence.weight));
+                        tally.add(rule.number, Score::from_number(bound.quantity(&influence.weight)));
                         last = Some(binding());
                     }
                 });
@@ -89,17 +128,15 @@ impl World {
             let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(wishes).collect();
             let questions: Vec<_> = tasks.iter().map(|task| Question { who, doer: who, task }).collect();
             let tallies = if is_by_scan { scan(&questions, &now, minds) } else { weigher.tally(&questions) };
-            let named = |(rule, weight): &(u32, Score)| (book.rules[*rule as usize].id.clone(), weight.to_number());
-            let first = intents.len();
-            intents.extend(tasks.iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()).map(|(task, tally)| {
-                Intent {
-                    who: who.clone(),
-                    wish: task.label(minds),
-                    weight: tally.sum().to_number(),
-                    influences: tally.0.iter().map(named).collect(),
-                }
+            let (first, counted) =
+                (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));
+            intents.extend(counted.map(|(task, tally)| Intent {
+                rulebook: self.rulebook.clone(),
+                who: who.clone(),
+                task,
+                tally,
             }));
-            intents[first..].sort_by(|left, right| right.weight.total_cmp(&left.weight));
+            intents[first..].sort_by_cached_key(|intent| std::cmp::Reverse(intent.tally.sum()));
         }
         weigher.fault.inspect(|cause| self.notes.fault(format_args!("{cause}")));
         intents

@@ -8,11 +8,14 @@ mod network;
 mod offers;
 mod picks;
 mod quality;
+mod readings;
+mod tally;
 
-use influence::{Tally, Weigher};
+use influence::Weigher;
 pub use intents::Intent;
 pub(in crate::world) use network::Stocktaking;
 pub(in crate::world) use picks::{Pick, Progress};
+use tally::Tally;
 
 use super::courses::{Above, Course, Planning};
 use super::values::Leaning;

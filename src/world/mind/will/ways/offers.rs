@@ -1,7 +1,7 @@
 //! Who takes part in a social game: its open parts go to the most willing, and its target accepts or refuses.
 
-use super::influence::{Question, Tally, Weigher};
-use super::{Branch, SHOWN, best_of};
+use super::influence::{Question, Weigher};
+use super::{Branch, SHOWN, Tally, best_of};
 use crate::facts::{Name, Nanos, SECOND, Value};
 use crate::lang::{Condition, Score};
 use crate::mind::Part;
