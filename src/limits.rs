@@ -107,12 +107,17 @@ pub(crate) const REVIEWS: usize = 256;
 pub(crate) const KEPT_FOR_COMMANDS: usize = 8;
 /// Options that one choice weighs, where it is not made on a tree.
 pub(crate) const CANDIDATES: usize = 10_000;
+/// Choices for variables, and tests, that influences may take for one plan.
+pub(crate) const WEIGHING_WORK: usize = 4_000_000;
+/// Sets of arguments that count as one goal or step looked at.
+pub(crate) const BINDINGS_IN_AN_EXPANSION: usize = 250;
 /// Choices that one goal keeps, to learn from.
 pub(crate) const PICKS: usize = 256;
 /// Actions that the world's history holds.
 pub(crate) const HISTORY: usize = 4_096;
-/// Resources in one rulebook.
+/// Resources in one rulebook, and states of one that is uncertain.
 pub(crate) const RESOURCES: usize = 256;
+pub(crate) const STATES: usize = 32;
 /// Entries of the tables that exact inference goes through: for one question, and for one appraisal or choice.
 pub(crate) const NETWORK_CELLS: usize = 65_536;
 pub(crate) const INFERENCE_WORK: usize = 4_000_000;

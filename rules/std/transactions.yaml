@@ -15,7 +15,7 @@ facts:
   # A line that opens a run gives its topic and its form. A ritual and a game also have a length, in lines.
   topic: text
   form: {one_of: [ritual, pastime, game], default: pastime}
-  length: {type: number, default: 0}
+  length: {type: number, default: 4}
   # These come with the events that ask for the next line.
   turn: number
   mended: flag

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::dialogue::Rule;
 use crate::facts::{Name, Value, ValueRef};
 use crate::lang::{Condition, FactRef, Facts, Literal, Score};
-use crate::mind::Topic;
+use crate::mind::{Influence, Topic};
 use crate::world::situation::Situation;
 use crate::world::{Asked, Bar, World};
 
@@ -120,8 +120,11 @@ impl Standing {
             situation.under(&binding, rule, |bound| {
                 standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
                 standing.score.0 += bound.preferred(rule);
-                if let Some(influence) = rule.influence() {
-                    standing.score = Score::from_number(bound.quantity(&influence.weight));
+                if let Some(Influence { weight, .. }) = rule.influence() {
+                    standing.score = Score::from_number(bound.quantity(weight));
+                    if weight.evaluate(bound).and_then(ValueRef::number).is_none() {
+                        return Some(format!("its weight `{weight}` has no value"));
+                    }
                 }
                 let switch = rule
                     .reaction

@@ -3,7 +3,7 @@
 use super::report::Report;
 use super::source::Source;
 use super::yaml::{Node, Tree};
-use crate::facts::{did_you_mean, fold};
+use crate::facts::{Name, did_you_mean, fold};
 
 macro_rules! packs {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../rules/std/", $name, ".yaml")))),*] };
@@ -54,6 +54,15 @@ pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &
     }
     parsed.sort_by_key(|(pack, _)| *pack);
     parsed.into_iter().map(|(_, tree)| tree).collect()
+}
+
+/// The pack that has this among its `events`.
+pub(super) fn listing(event: &Name) -> Option<&'static str> {
+    let lists = |line: &str| line.split(['[', ']', ',', ' ']).any(|word| word == event.folded());
+    PACKS
+        .iter()
+        .find(|(_, text)| text.lines().filter_map(|line| line.strip_prefix("events:")).any(lists))
+        .map(|(name, _)| *name)
 }
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {

@@ -122,6 +122,8 @@ impl Parser<'_> {
                 let message = format!("a fact takes at most {} arguments", limits::FACT_ARGUMENTS);
                 return Err(Problem::new("limit", self.since(start), message));
             }
+            let span = self.since(start);
+            self.scope.mention_call(&fact, span);
         }
         if let Err(message) = self.scope.vocabulary().check_arguments(&fact)
             && (how != Mention::Valued || !fact.args.is_empty())
@@ -231,6 +233,10 @@ impl Parser<'_> {
                 parser.deepen()?;
                 parser.require_number(&left, parser.since(start)).map_err(|problem| parser.offer_quotes(problem))?;
                 parser.advance();
+                if operator == Operator::Remainder && (matches!(parser.token, Token::End) || parser.at_word("for")) {
+                    return Err(Problem::new("syntax", parser.since(start), "a value cannot be a percentage")
+                        .hint("write `30%` as `0.3`"));
+                }
                 let right_start = parser.span.start;
                 let right = side(parser)?;
                 parser.require_number(&right, parser.since(right_start))?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 
 use super::lexer::Token;
-use super::{ScriptId, Vocabulary};
+use super::{FactRef, ScriptId, Vocabulary};
 use crate::facts::Name;
 use crate::limits;
 
@@ -57,6 +57,9 @@ pub(crate) trait Scope {
     fn vocabulary(&self) -> &Vocabulary;
     fn name(&mut self, text: &str) -> Name;
     fn mention(&mut self, _how: Mention, _name: &Name, _span: Range<usize>) {}
+    /// A fact with its arguments, for checks of what those name.
+    fn mention_call(&mut self, _fact: &FactRef, _span: Range<usize>) {}
+
     /// A fault that does not stop the parse.
     fn report(&mut self, problem: Problem);
     /// Compiles the script at `span`, where scripts are allowed.

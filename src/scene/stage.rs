@@ -21,7 +21,7 @@ pub(crate) struct Stage {
     pub(crate) faults: Vec<String>,
     /// The feelings and norms that have applied.
     pub(crate) applied: Vec<String>,
-    /// The influences that have settled a choice.
+    /// The influences and norms that have settled a choice.
     pub(crate) decisive: Vec<u32>,
     /// All that has gone on in minds since the last `event`, each with whose it was.
     pub(crate) thoughts: Vec<(String, Trace)>,

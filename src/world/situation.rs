@@ -244,6 +244,7 @@ impl<'a> Situation<'a> {
         if let Some(source) = vocabulary.declaration(name).and_then(|fact| fact.purpose.source()) {
             return Err(format!("`{name}` comes of {source}, and cannot be set"));
         }
+        self.check_threat(location)?;
         let (is_world, who) = self.owner(location.holder);
         Ok(Write {
             whose: if is_world { Whose::World } else { Whose::of(who) },

@@ -47,7 +47,7 @@ fn it_stands_in_for_the_game_and_reports_what_happened_for_each_swept_value() {
     );
     assert_eq!(
         report["groups"][1]["at_the_end"],
-        json!({"ann->swept": {"mean": 18.0, "deviation": 0.0}, "world.sales": {"mean": 3.0, "deviation": 0.0}})
+        json!({"ann->swept": {"mean": 18.0, "deviation": 0.0, "unset": 0}, "world.sales": {"mean": 3.0, "deviation": 0.0, "unset": 0}})
     );
     assert_eq!(
         [&report["never_fired"], &report["never_changed_a_choice"]],
@@ -104,4 +104,14 @@ fn the_schools_intents_are_those_of_the_plain_scan_and_reach_the_protocol() {
         reply["intents"][0],
         json!({"who": "theo", "wish": "woo(priya)", "weight": 6.0, "influences": [["has_a_crush", 6.0]]})
     );
+}
+
+#[test]
+fn a_counter_that_never_started_counts_as_0() {
+    let rules = "characters: {jim: {}}\nactions: {bet: {takes: 0s, outcomes: {won: {chance: 50%, remember: wins += 1}, lost: {chance: 50%}}}}";
+    let run = Desk::new(&[("a.yaml", rules)])
+        .quip("simulate a.yaml --seeds 20 --start 'set jim->wants.bet=true' --track 'jim->wins' --json");
+    let wins = &json_lines(&run.out)[0]["groups"][0]["at_the_end"]["jim->wins"];
+    let (mean, unset) = (wins["mean"].as_f64().unwrap(), wins["unset"].as_f64().unwrap());
+    assert!(unset > 0.0 && (mean - (20.0 - unset) / 20.0).abs() < 1e-9, "{wins}");
 }

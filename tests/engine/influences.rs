@@ -224,7 +224,7 @@ rules: [{on: pore_over, say: 'Off to {where}.'}]";
 fn too_many_combinations_are_reported_and_bounded() {
     let cast: String = (0..60).map(|at| format!("c{at}: {{}}, ")).collect();
     let rules = format!(
-        "characters: {{{cast}}}\nactions: {{wave: {{}}}}\ngoals: {{act: {{perform: wave}}}}
+        "characters: {{{cast}}}\nactions: {{wave: {{}}}}\ngoals: {{act: {{perform: wave}}, top: {{choose: influence, perform: act}}}}
 influences: [{{id: vast, on: act, each: [x, y, z], when: has ?x and has ?y and has ?z, weight: 1}}, {{id: small, on: act, weight: 2}}]"
     );
     assert_eq!(codes_of(&rules), ["too-many-combinations"]);
@@ -234,6 +234,51 @@ influences: [{{id: vast, on: act, each: [x, y, z], when: has ?x and has ?y and h
         faults(&mut world)[0]
             .contains("rule `vast` (rules.yaml:4) was passed over: its variables range over more than 100000")
     );
+    world.set("c1", "wants.top", true).unwrap();
+    assert_eq!((wait(&mut world, 1.0), faults(&mut world).len()), (vec!["0 c1: [wave]".to_owned()], 1));
+}
+
+#[test]
+fn many_options_under_a_wide_rule_share_one_budget() {
+    let (cast, toys): (String, String) = (
+        (0..40).map(|at| format!("c{at}: {{}}, ")).collect(),
+        (0..90).map(|at| format!("t{at}: {{kind: toy}}, ")).collect(),
+    );
+    let mut world = world(&format!(
+        "characters: {{{cast}}}\nthings: {{{toys}}}\nactions: {{play: {{args: {{a: toy, b: toy}}}}}}\ngoals: {{act: {{choose: influence, perform: play}}}}
+influences: [{{on: play, any: [x, y, z], when: has ?x and has ?y and ?z->tall, weight: 1}}, {{on: play, weight: 2}}]"
+    ));
+    world.set("c1", "wants.act", true).unwrap();
+    assert_eq!(wait(&mut world, 1.0).len(), 1);
+    assert!(faults(&mut world)[0].contains("weighing influences took over 4000000 steps"));
+}
+
+#[test]
+fn a_tireless_suitor_keeps_nobody_from_their_own_business_and_asks_nobody_who_is_away() {
+    let rules = DATING.replace("actions: {", "goals: {pester: {who: ann, when: true, again: 0s, choose: influence, perform: ask_out(di)}}\nactions: {flee: {takes: 1s}, ");
+    for (want, line) in
+        [("commanded.flee", "[flee]"), ("wants.flee", "[flee]"), ("wants.ask_out(cy)", "[ask_out to=cy]")]
+    {
+        let mut world = world(&format!("{CAST}{rules}"));
+        wait(&mut world, 1.0);
+        world.set("di", want, true).unwrap();
+        assert!(wait(&mut world, 8.0).concat().contains(line), "{want}");
+    }
+    let mut world = world(&format!("{CAST}{}", rules.replace("again: 0s, ", "")));
+    world.set_present("di", false).unwrap();
+    assert_eq!(wait(&mut world, 5.0), [""; 0]);
+}
+
+#[test]
+fn a_trigger_follows_what_reaching_a_goal_brings() {
+    for aim in ["perform: walk", "achieve: near"] {
+        let goals = format!(
+            "goals: {{act: {{{aim}, remember: there = true}}}}\ntriggers: [{{when: there, remember: seen_there = true}}]"
+        );
+        let mut world = world(&format!("{CAST}\nactions: {{walk: {{takes: 1s, remember: near = true}}}}\n{goals}"));
+        act(&mut world);
+        assert_facts(&world, "ann", "seen_there=true");
+    }
 }
 
 #[test]
@@ -250,15 +295,20 @@ fn slips_in_games_are_reported() {
         ("triggers: [{when: a, remember: 'b(?x) = 1'}]", "unbound-variable"),
         ("  beg: {offer: true}", "conflict"),
         ("  beg: {args: to, offer: true, outcomes: {maybe: {}}}", "bad-value"),
+        ("  beg: {args: to, offer: true}", "missing-key"),
+        ("goals: {g: {perform: wave}}\ninfluences: [{on: wave, weight: 1}]", "missing-key"),
+        ("triggers: [{when: history.count(wav) > 1}]", "unknown-action"),
+        ("triggers: [{when: 'history.turns(ask_out, self, anyone, refusd) > 1'}]", "unknown-action"),
+        ("rules: [{on: ask_out.acepted}]", "unknown-event"),
+        ("rules: [{on: go, means: transaction}]", "unknown-event"),
+        ("use: transactions\nrules: [{on: go, means: {transaction: {adressing: child}}}]", "unknown-fact"),
+        ("facts: {gold: number}\ngoals: {g: {kind: soft, level: glod, range: 0..9}}", "unknown-fact"),
         ("use: big-five\nthings: {inn: {tags: {extraversion: 3}}}", "bad-value"),
         ("use: big-five\nthings: {inn: {tags: {extroversion: 1}}}", "unknown-fact"),
         ("use: big-five\nthings: {inn: {tags: {gregariousness: 1}}}", "unknown-fact"),
     ] {
-        assert_eq!(
-            codes_of(&format!("actions:\n  ask_out: {{args: to, offer: true}}\n  wave: {{}}\n{rules}")),
-            [code],
-            "{rules}"
-        );
+        let start = "traits: {easy: {influences: [{on: ask_out, as: target, weight: 1}]}}\nactions:\n  ask_out: {args: to, offer: true}\n  wave: {}";
+        assert_eq!(codes_of(&format!("{start}\n{rules}")), [code], "{rules}");
     }
 }
 

@@ -130,11 +130,28 @@ fn a_soft_goal_of_happiness_sees_what_the_others_are_about_to_bring() {
 
 #[test]
 fn a_plan_that_cannot_start_is_not_among_the_options() {
-    let mut world = world(&DAY.replace("{takes: 1s}, ", "{takes: 1s, when: awake}, "));
-    set_facts(&mut world, "ann", "marker(day,mingle,HL)=5 wants.day=true");
-    assert_eq!(wait(&mut world, 1.0), ["0 ann: [work]"]);
-    assert_eq!(latest(&world).tree.len(), 1);
-    assert_facts(&world, "ann", "marker(day,work,HL)=0 learning.baseline=0.04");
+    for (key, seed) in ["when", "needs"].into_iter().cycle().zip(0..12) {
+        let mut world =
+            World::new(&book(&DAY.replace("{takes: 1s}, ", &format!("{{takes: 1s, {key}: awake}}, "))), seed);
+        set_facts(&mut world, "ann", "wants.day=true");
+        assert_eq!(wait(&mut world, 1.0), ["0 ann: [work]"]);
+        assert_eq!(latest(&world).tree.len(), 1);
+        assert_facts(&world, "ann", "marker(day,work,HL)=0 learning.baseline=0.04");
+    }
+}
+
+#[test]
+fn plans_with_a_great_many_arguments_that_lead_nowhere_are_given_up() {
+    let things: String = (0..45).map(|at| format!("t{at}: {{kind: toy}}, ")).collect();
+    let mut world = world(&format!(
+        "things: {{{things}}}\n{}
+  play: {{choose: learning, perform: [pair, work]}}
+  pair: {{args: {{a: toy, b: toy}}, perform: stack}}",
+        DAY.replace("actions: {", "actions: {stack: {args: {a: toy, b: toy, c: toy}, when: has likes(?c)}, ")
+    ));
+    set_facts(&mut world, "ann", "wants.play=true");
+    assert!(!wait(&mut world, 1.0).concat().contains("stack"));
+    assert_ne!(world.get("ann", "status.play").unwrap().unwrap().as_str(), Some("pursuing"));
 }
 
 #[test]

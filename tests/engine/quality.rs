@@ -46,6 +46,27 @@ fn two_threats_to_one_thing_are_apart_and_one_threat_to_two_is_not() {
 }
 
 #[test]
+fn threats_that_take_a_part_add_up_and_find_their_victim_among_the_arguments() {
+    let mut world = world(
+        "characters: {ann: {}}\nresources: {money: {default: 100, worth: 1}}\nactions: {mug: {args: [helper, to], remember: '?to->money -= 10'}}",
+    );
+    set_facts(&mut world, "ann", "threat(mug,bob)=1 threat(mug,cy)=0.5");
+    assert_facts(&world, "ann", "quality=85");
+}
+
+#[test]
+fn nobody_plans_to_make_it_rain_by_buying_a_harvest() {
+    let mut world = world(
+        "characters: {ann: {facts: {wants.live: true}}}
+resources: {world.rain: {chance: 25%, worth: 100}, harvest: {worth: 1, odds: {if: world.rain, times: 99}}}
+actions: {buy: {remember: harvest = true, cost: 0}}
+goals: {live: {choose: quality, perform: buy}}",
+    );
+    wait(&mut world, 1.0);
+    assert_eq!(world.explain_decisions("ann").unwrap()[0].tree[0].score, Some(26.0));
+}
+
+#[test]
 fn each_change_gives_its_emotion() {
     let fetch = format!(
         "{FARM}\n  fetch: {{cost: 1, outcomes: {{found: {{chance: 80%, remember: horse = true}}, lost: {{chance: 20%}}}}}}"
@@ -184,8 +205,7 @@ fn rules_that_read_or_shake_quality_for_ever_are_stopped() {
     assert_facts(&world, "ann", "quality=13");
     befall(&mut world, "theft", "bob", "ann");
     assert!(faults(&mut world)[0].contains("may change resources for ever"));
-    world.set("ann", "threat(sneeze, bob)", 0.5).unwrap();
-    assert!(world.get("ann", "quality").unwrap_err().to_string().contains("`sneeze` is no action"));
+    assert!(world.set("ann", "threat(sneeze, bob)", 0.5).unwrap_err().to_string().contains("`sneeze` is no action"));
 }
 
 #[test]
@@ -200,6 +220,16 @@ fn slips_in_resources_are_reported() {
         ("actions: {a: {worth: 1}}", "conflict"),
         ("use: quality\nactions: {a: {worth: 1, appeal: {angre: 1}}}", "unknown-emotion"),
         ("actions: {a: {}}\ngoals: {g: {perform: a}, h: {choose: quality, perform: g}}", "conflict"),
+        ("actions: {a: {}}\ngoals: {g: {choose: quality, perform: a}}", "conflict"),
+        (
+            "use: quality\nactions: {cut: {}}\nfeelings: [{on: go, remember: 'threat(cutt, $from) = 1'}]",
+            "unknown-action",
+        ),
+        (&format!("resources: {{a: {{one_of: {:?}, odds: {{0: 2}}}}}}", Vec::from_iter(0..33)), "limit"),
+        (
+            "use: quality\nactions: {cut: {}}\nfeelings: [{on: go, remember: 'threat(cut, $from) = 30% for 1h'}]",
+            "syntax",
+        ),
     ] {
         assert_eq!(codes_of(rules), [code], "{rules}");
     }

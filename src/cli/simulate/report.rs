@@ -131,8 +131,13 @@ impl fmt::Display for Report<'_> {
             };
             section(f, &format!("Who did what, in a mean run{with}"), actions.iter().map(row))?;
             let row = |(fact, spread): (&&str, &Option<Spread>)| match spread {
-                Some(Spread { mean, deviation }) => {
-                    format!("{fact}: {} ± {}", to_thousandths(*mean), to_thousandths(*deviation))
+                Some(Spread { mean, deviation, unset }) => {
+                    let unset = if *unset > 0 {
+                        format!(" (unset, and so 0, in {})", counted(*unset, "run"))
+                    } else {
+                        String::new()
+                    };
+                    format!("{fact}: {} ± {}{unset}", to_thousandths(*mean), to_thousandths(*deviation))
                 }
                 None => format!("{fact}: not a number in any run"),
             };

@@ -8,7 +8,6 @@ use crate::error::Error;
 use crate::facts::{Nanos, SECOND, Value};
 use crate::limits;
 use crate::scene::{Command, Stage};
-use crate::world::mind::Verb;
 use crate::world::{Happening, Response};
 
 /// What all runs have in common.
@@ -100,12 +99,11 @@ impl Player {
             }
             let (stage, run) = (&mut self.stage, &mut self.run);
             let book = &stage.world.rulebook.book;
-            let taken =
-                stage.thoughts.drain(..).filter(|(_, trace)| trace.what == "chose").flat_map(|(_, trace)| trace.rules);
-            run.decisive.extend(taken.filter_map(|id| book.find_rule(&id).ok()).chain(stage.decisive.drain(..)));
+            run.decisive.extend(stage.decisive.drain(..));
             run.fired.extend(stage.applied.drain(..).filter_map(|id| book.find_rule(&id).ok()));
             stage.faults.drain(..).for_each(|fault| run.note_fault(fault));
             stage.transcript.clear();
+            stage.thoughts.clear();
             stage.missed.clear();
         }
         Ok(())
@@ -168,10 +166,9 @@ impl Player {
     fn take_notes(&mut self) {
         let (world, run) = (&mut self.stage.world, &mut self.run);
         if let Some(watch) = &mut world.watch {
-            let taken = watch.entries.drain(..).filter(|(_, entry)| entry.verb == Verb::Chose);
-            run.decisive
-                .extend(taken.flat_map(|(_, entry)| [entry.rule, entry.via]).flatten().chain(watch.decisive.drain(..)));
+            run.decisive.extend(watch.decisive.drain(..));
             run.fired.extend(watch.applied.drain(..));
+            watch.entries.clear();
             watch.missed.clear();
         }
         world.take_notes().iter().filter(|note| note.is_fault()).for_each(|note| run.note_fault(note.to_string()));

@@ -11,20 +11,26 @@ pub(super) struct Series<'a> {
     pub(super) seeds: usize,
 }
 
-/// Over the runs in which a fact is a number.
+/// A fact that is unset counts as 0, as a counter does. Runs in which it is text are left out.
 #[derive(Clone, Copy, serde::Serialize)]
 pub(super) struct Spread {
     pub(super) mean: f64,
     pub(super) deviation: f64,
+    /// In how many runs it was unset.
+    pub(super) unset: usize,
 }
 
 impl Spread {
     pub(super) fn of(runs: &[Run], moment: usize, fact: usize) -> Option<Self> {
-        let numbers: Vec<_> = runs.iter().filter_map(|run| run.values[moment][fact].as_ref()?.as_number()).collect();
+        let numbers: Vec<_> = runs
+            .iter()
+            .filter_map(|run| run.values[moment][fact].as_ref().map_or(Some(0.0), Value::as_number))
+            .collect();
         let count = numbers.len() as f64;
         let mean = numbers.iter().map(|number| number / count).sum::<f64>();
         let deviation = (numbers.iter().map(|number| (number - mean) * (number - mean)).sum::<f64>() / count).sqrt();
-        deviation.is_finite().then_some(Self { mean, deviation })
+        let unset = runs.iter().filter(|run| run.values[moment][fact].is_none()).count();
+        deviation.is_finite().then_some(Self { mean, deviation, unset })
     }
 }
 

@@ -183,7 +183,10 @@ impl Reader {
                 "the chances of the outcomes of `{action}` add up to {}%, and not 100%",
                 (total * 1e4).round() / 1e2
             );
-            self.report.error("bad-value", map.place(), message);
+            let has_none = map.pairs().all(|(_, outcome)| outcome.peek("chance").is_none());
+            let hint = has_none
+                .then(|| "give each a `chance`; or, for its target to accept or refuse, add `offer: true`".to_owned());
+            self.report.error("bad-value", map.place(), message).hint(hint);
         }
         outcomes
     }

@@ -9,6 +9,7 @@ use crate::content::yaml::Fields;
 use crate::dialogue::{Contents, Rule};
 use crate::facts::{Name, NameMap, Purpose, Value, did_you_mean, fold};
 use crate::lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
+use crate::mind::agency::Way;
 use crate::mind::influences::{Packed, Test, Use};
 use crate::mind::{Influence, Minds, Reaction, Topic};
 
@@ -102,6 +103,7 @@ impl Reader {
 
     pub(super) fn survey_influences(&mut self) {
         self.check_influences();
+        self.check_weighing();
         let Contents { minds: Some(minds), rules, vocabulary, .. } = &mut self.contents else { return };
         if self.report.errors() > 0 {
             return;
@@ -161,11 +163,64 @@ impl Reader {
         let agency = &mut minds.agency;
         let is_wish =
             |goal: &u32| Topic::new(agency.goals[*goal as usize].name.clone(), &vocabulary.names).is_in(&topics);
-        let mut wishes: Vec<_> = (agency.actions.len() as u32..agency.goals.len() as u32).filter(is_wish).collect();
+        // An action counts too, where a goal picks it with no wish between.
+        let plans = agency.goals.iter().filter(|goal| goal.way == Some(Way::Influence)).flat_map(|goal| &goal.methods);
+        let direct =
+            plans.filter_map(|plan| plan.steps.first()).filter(|step| step.args.is_empty()).map(|step| step.goal);
+        let mut wishes: Vec<_> =
+            (agency.actions.len() as u32..agency.goals.len() as u32).chain(direct).filter(is_wish).collect();
         wishes.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
+        wishes.dedup();
         agency.wishes = wishes;
         agency.actions.iter_mut().for_each(|action| action.is_game |= action.event.is_in(&topics));
         agency.has_games = agency.actions.iter().any(|action| action.is_game);
+    }
+
+    /// Warns of an offer that is always refused, and of a wish whose influences no choice takes notice of.
+    fn check_weighing(&mut self) {
+        let contents = &self.contents;
+        let Some(Minds { agency, terms, .. }) = contents.minds.as_deref().filter(|_| self.report.errors() == 0) else {
+            return;
+        };
+        let [for_doers, for_targets] = [&[&terms.doer][..], &[&terms.target, &terms.to]].map(|parts| {
+            let rules = contents
+                .rules
+                .iter()
+                .filter(|rule| rule.influence().is_some_and(|own| own.parts.iter().any(|part| parts.contains(&part))));
+            rules.flat_map(|rule| &rule.on).map(|name| (name.clone(), ())).collect::<NameMap<()>>()
+        });
+        let calls =
+            |goal: usize| agency.goals[goal].methods.iter().flat_map(|plan| &plan.steps).map(|call| call.goal as usize);
+        let mut open: Vec<_> =
+            (0..agency.goals.len()).filter(|goal| agency.goals[*goal].way == Some(Way::Influence)).collect();
+        let (mut is_called, mut is_weighed) = (vec![false; agency.goals.len()], vec![false; agency.goals.len()]);
+        (0..agency.goals.len()).flat_map(calls).for_each(|called| is_called[called] = true);
+        while let Some(goal) = open.pop() {
+            open.extend(calls(goal).filter(|called| {
+                !std::mem::replace(&mut is_weighed[*called], true) && agency.goals[*called].way.is_none()
+            }));
+        }
+        for (number, goal) in agency.goals.iter().enumerate() {
+            let (topic, name) = (Topic::new(goal.name.clone(), &contents.vocabulary.names), &goal.name);
+            let place = self.places.get(&goal.rule).copied().unwrap_or_default();
+            if agency.actions.get(number).is_some_and(|action| action.is_offer) && !topic.is_in(&for_targets) {
+                self.report
+                    .warning(
+                        "missing-key",
+                        place,
+                        format!("`{name}` is always refused, unless the game reports otherwise"),
+                    )
+                    .hint(format!("add an influence with `on: {name}` and `as: target`"));
+            } else if is_called[number] && !is_weighed[number] && topic.is_in(&for_doers) {
+                self.report
+                    .warning(
+                        "missing-key",
+                        place,
+                        format!("the influences on `{name}` have no say in whether it is chosen"),
+                    )
+                    .advise("give the goal that calls for it `choose: influence`");
+            }
+        }
     }
 
     /// An influence that nothing could ever weigh is an error.

@@ -68,6 +68,10 @@ struct Reader {
     /// Events that only count if a mind answers them, and facts that only count if a rule reads them.
     sent: Vec<Deferred>,
     appraised: Vec<Deferred>,
+    /// Facts that a line `means`.
+    meant: Vec<Deferred>,
+    /// Arguments of facts that have to name an action or its kind, and those that have to name an outcome.
+    named_actions: [Vec<Deferred>; 2],
     /// Those under `events`, and those that rules or the engine raise.
     listed: NameMap<()>,
     raised: NameMap<()>,
@@ -139,6 +143,8 @@ pub(super) fn read_book(
         answered: Vec::new(),
         sent: Vec::new(),
         appraised: Vec::new(),
+        meant: Vec::new(),
+        named_actions: Default::default(),
         listed: NameMap::default(),
         raised: NameMap::default(),
         groups: NameMap::default(),
@@ -173,6 +179,7 @@ pub(super) fn read_book(
     reader.finish_minds();
     reader.check_links();
     reader.check_mind_slips();
+    reader.check_named_actions();
     reader.check_formulas();
     reader.check_traits();
     reader.survey_agency();

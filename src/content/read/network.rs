@@ -7,6 +7,7 @@ use crate::dialogue::Contents;
 use crate::facts::Name;
 use crate::lang::{Owner, Vocabulary};
 use crate::limits;
+use crate::mind::agency::Way;
 use crate::mind::inference::{Variables, elimination_order};
 use crate::mind::resources::Multiplier;
 
@@ -96,6 +97,19 @@ impl Reader {
             let of_action = || self.places.get(&agency.goals[*agency.goal_by_name.get(name)? as usize].rule).copied();
             of_action().or(self.declared.get(name).map(|(_, place)| *place)).unwrap_or_default()
         };
+        for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Quality)) {
+            let is_weighable =
+                |action: &u32| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
+            for step in
+                goal.methods.iter().filter_map(|plan| plan.steps.first()).filter(|step| !is_weighable(&step.goal))
+            {
+                let name = &agency.goals[step.goal as usize].name;
+                let message = format!(
+                    "`choose: quality` cannot weigh `{name}`: it is neither an activity nor an action that changes a resource of its doer's"
+                );
+                self.report.error("conflict", place(&goal.name), message).advise("make it an action with a `worth`");
+            }
+        }
         if let Some((owner, stock)) = circular {
             self.report.error(
                 "cycle",

@@ -149,6 +149,11 @@ impl Reader {
             pairs.next().filter(|_| pairs.next().is_none()).map_or((node, None), |(event, facts)| (event, Some(facts)));
         let name = self.raised_topic(event)?.name;
         self.sent.push(self.deferred(&name, event.place()));
+        for (key, _) in facts.into_iter().flat_map(Node::pairs) {
+            self.meant.extend(
+                key.text().filter(|text| is_word(text)).map(|text| self.deferred(&Name::from(text), key.place())),
+            );
+        }
         Some((name, self.passing(facts)))
     }
 

@@ -147,6 +147,14 @@ impl Reader {
             FactType::OneOf(options) => options.clone(),
             _ => vec![Value::Flag(false), Value::Flag(true)],
         };
+        if states.len() > limits::STATES {
+            self.report.error(
+                "limit",
+                first.place(),
+                format!("`{name}` is uncertain, so it can have at most {} states", limits::STATES),
+            );
+            return Vec::new();
+        }
         let (left, others) =
             (1.0 - chances.iter().map(|(_, chance)| chance).sum::<f64>(), states.len().saturating_sub(chances.len()));
         if left < -1e-3 || (others == 0 && left > 1e-3) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Reader;
 use crate::content::yaml::Node;
 use crate::facts::{Name, did_you_mean};
-use crate::lang::{Mention, Problem, Scope, ScriptId, Vocabulary};
+use crate::lang::{FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
 
 struct NodeScope<'a, 't> {
     reader: &'a mut Reader,
@@ -82,6 +82,10 @@ impl Scope for NodeScope<'_, '_> {
                 format!("`{name}` is rolled for each query, so a rule cannot set it"),
             );
         }
+    }
+
+    fn mention_call(&mut self, fact: &FactRef, span: Range<usize>) {
+        self.reader.note_call(fact, self.node.place_of(span));
     }
 
     fn report(&mut self, problem: Problem) {

@@ -4,6 +4,7 @@ use super::Reader;
 use super::reads::Reads;
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::Contents;
+use crate::facts::did_you_mean;
 use crate::lang::parse_expression;
 use crate::limits;
 use crate::mind::agency::{Goal, GoalKind, Measure, Way};
@@ -51,6 +52,17 @@ impl Reader {
             .and_then(|node| self.range(node))
             .or(declared)
             .filter(|(low, high)| low < high && (high - low).is_finite());
+        let facts =
+            self.declared.iter().filter(|(_, (_, place))| !self.is_in_pack(*place)).map(|(name, _)| name.as_str());
+        let near = level
+            .as_ref()
+            .filter(|level| self.contents.vocabulary.declaration(level).is_none())
+            .and_then(|level| did_you_mean(level.as_str(), facts));
+        if let Some((node, hint)) = fields.get("level").zip(near).filter(|_| self.report.errors() == errors) {
+            self.report
+                .warning("unknown-fact", node.place(), format!("`{}` is not a declared fact", node.written()))
+                .hint(hint);
+        }
         if (level.is_none() || range.is_none()) && self.report.errors() == errors {
             self.report.error(
                 "missing-key",
@@ -96,23 +108,12 @@ impl Reader {
                     method.steps.iter().map(|call| below[call.goal as usize].max(1.0)).product::<f64>().min(1e9);
             }
         }
-        for goal in &agency.goals {
-            let place = self.places.get(&goal.rule).copied().unwrap_or_default();
-            let first_steps = || goal.methods.iter().filter_map(|method| method.steps.first());
+        for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Learning) && agency.soft_goals.is_empty()) {
             self.report.rule = Some(goal.rule);
-            if let Some(call) =
-                first_steps().find(|call| goal.way == Some(Way::Quality) && !agency.is_action(call.goal))
-            {
-                let name = &agency.goals[call.goal as usize].name;
-                self.report.error(
-                    "conflict",
-                    place,
-                    format!("`choose: quality` weighs actions, and `{name}` is a goal"),
-                );
-            } else if goal.way == Some(Way::Learning) && agency.soft_goals.is_empty() {
-                let message = "`choose: learning` has nothing to learn from";
-                self.report.warning("missing-key", place, message).advise("add a goal with `kind: soft`");
-            }
+            let place = self.places.get(&goal.rule).copied().unwrap_or_default();
+            self.report
+                .warning("missing-key", place, "`choose: learning` has nothing to learn from")
+                .advise("add a goal with `kind: soft`");
         }
         self.report.rule = None;
     }

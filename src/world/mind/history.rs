@@ -27,7 +27,9 @@ impl State {
         }
         let [action, doer, target, outcome] = wanted;
         let fits = |entry: &&Recollection| {
-            let ending = || entry.cause.event.as_ref().and_then(|event| event.folded().rsplit('.').next());
+            let ending = || {
+                entry.cause.event.as_ref().and_then(|event| event.folded().rsplit_once('.')).map(|(_, outcome)| outcome)
+            };
             doer.is_none_or(|doer| entry.cause.from.as_ref() == Some(doer))
                 && target.is_none_or(|target| entry.details.iter().any(|(_, whom)| whom.as_name() == Some(target)))
                 && action.is_none_or(|action| entry.is_of(action))

@@ -98,7 +98,7 @@ impl Entry {
 #[derive(Clone, Default)]
 pub(crate) struct Watch {
     pub(crate) applied: Vec<u32>,
-    /// Influences without which some choice would have gone another way.
+    /// Influences without which some choice would have gone another way, and rules whose suggestion was taken.
     pub(crate) decisive: Vec<u32>,
     /// Who did not take in an event, and why.
     pub(crate) missed: Vec<String>,

@@ -119,7 +119,11 @@ impl Thinker<'_> {
             self.record(Some(option.rule), entry.with(*worth, parts));
             self.chain.pop();
         }
-        let Suggestion { event, utility, delay, mut facts, rule, .. } = weighed.swap_remove(best).1;
+        let Suggestion { event, utility, delay, mut facts, rule, seconded_by, .. } = weighed.swap_remove(best).1;
+        self.watch
+            .iter_mut()
+            .filter(|_| !event.is_nothing())
+            .for_each(|watch| watch.decisive.extend(seconded_by.into_iter().chain([rule])));
         self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&names.resolve(event.way())));
         if !event.is_nothing() && !is_planned {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));

@@ -123,37 +123,31 @@ impl World {
 
     /// Drops what this character is saying or offering. The conversation may go on without it.
     pub(in crate::world) fn silence(&mut self, who: &Name) {
-        let Some((number, _)) = self.conversation_of(Some(who)) else { return };
-        let is_its = |speech: &Speech| speech.speaker.as_ref() == Some(who) || speech.asked.who.as_ref() == Some(who);
-        while let Some(speech) = self.state.talk.take(number, is_its) {
-            let book = &self.rulebook.book;
-            self.notes.remark(format_args!(
-                "{} broke off: `{who}` cannot take part",
-                book.describe(&book.rules[speech.rule as usize])
-            ));
-        }
-        self.state.talk.settle(number, self.state.now);
+        let is_its =
+            |speech: &Speech, _: &Rule| speech.speaker.as_ref() == Some(who) || speech.asked.who.as_ref() == Some(who);
+        self.drop_speeches(is_its, format_args!("broke off: `{who}` cannot take part"));
     }
 
     /// Withdraws the choices that are offered to a character who is gone.
     pub(in crate::world) fn withdraw_offers_to(&mut self, who: &Name) {
+        let is_offer = |speech: &Speech, rule: &Rule| rule.choices.is_some() && speech.asked.from.as_ref() == Some(who);
+        self.drop_speeches(is_offer, format_args!("withdrew its choices: `{who}` is gone"));
+    }
+
+    /// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
+    fn drop_speeches(&mut self, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
         let (book, talk) = (&self.rulebook.book, &mut self.state.talk);
-        let is_offer = |speech: &Speech| {
-            book.rules[speech.rule as usize].choices.is_some() && speech.asked.from.as_ref() == Some(who)
-        };
+        let is_meant = |speech: &Speech| is_meant(speech, &book.rules[speech.rule as usize]);
         let mut numbers: Vec<_> = talk
             .conversations
             .iter()
-            .filter(|(_, own)| own.speeches.iter().any(is_offer))
+            .filter(|(_, own)| own.speeches.iter().any(is_meant))
             .map(|(number, _)| *number)
             .collect();
         numbers.sort_unstable();
         for number in numbers {
-            while let Some(speech) = talk.take(number, is_offer) {
-                self.notes.remark(format_args!(
-                    "{} withdrew its choices: `{who}` is gone",
-                    book.describe(&book.rules[speech.rule as usize])
-                ));
+            while let Some(speech) = talk.take(number, is_meant) {
+                self.notes.remark(format_args!("{} {because}", book.describe(&book.rules[speech.rule as usize])));
             }
             talk.settle(number, self.state.now);
         }

@@ -87,6 +87,12 @@ impl Situation<'_> {
         if let Some(gone) = step.args.iter().find(|arg| self.state.cast.is_removed(self.book, Some(arg))) {
             return Some(format!("`{gone}` is gone"));
         }
+        let is_away = |arg: &&Name| {
+            minds.agency.actions[step.goal as usize].is_game && !self.state.cast.is_present(self.book, Some(arg))
+        };
+        if let Some(away) = step.args.iter().find(is_away) {
+            return Some(format!("`{away}` is not present"));
+        }
         self.imagining(me, rule, &step.args, &[], |bound| {
             match rule.when.iter().find(|term| !term.condition.holds(bound)) {
                 _ if !bound.suits(rule) => Some("it is for someone else".to_owned()),
@@ -230,10 +236,21 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// What a step of an authored plan can stand for: itself, or with no arguments given, each set that fits.
-    pub(super) fn tasks_for(&self, call: &Call, caller: &Task, course: &Course<'_>) -> Result<Vec<Task>, &'static str> {
+    pub(super) fn tasks_for(
+        &mut self,
+        call: &Call,
+        caller: &Task,
+        course: &Course<'_>,
+    ) -> Result<Vec<Task>, &'static str> {
         let (now, task) = (self.now, |args| Task { goal: call.goal, args });
         let rule = now.rule_of(&task(Default::default()), self.minds);
-        if call.args.len() < rule.parameters().len() {
+        if let Some(variables) = rule.variables.as_ref().filter(|variables| call.args.len() < variables.names.len()) {
+            if self.expansions > limits::EXPANSIONS {
+                return Err("its plans run too deep or too long");
+            }
+            let tries =
+                variables.among.iter().map(|among| now.candidates(among).count()).fold(1, usize::saturating_mul);
+            self.expansions += tries.min(limits::BINDINGS) / limits::BINDINGS_IN_AN_EXPANSION;
             let tasks: Vec<_> = now.fitting(rule).into_iter().map(|binding| task(binding.characters)).collect();
             return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }

@@ -97,6 +97,7 @@ impl<'a> Thinker<'a> {
             planning.choosing.luck = planning.choosing.luck.of(stable_hash(&task.label(minds)));
             let courses = planning.expand(task, Course::default(), Above::default());
             let Planning { is_cut_short, out_of_reach, second_best, choosing, .. } = planning;
+            choosing.fault().inspect(|cause| self.notes.fault(format_args!("{cause}")));
             let second_best = second_best.map(|course| course.steps).unwrap_or_default();
             let Choosing { in_vain: tree, scores, influences, .. } = choosing;
             (

@@ -223,7 +223,9 @@ impl Thinker<'_> {
         }
         let settled = Some(std::mem::take(&mut made.second_best)).filter(|_| goal.settles);
         let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
-            self.notes.remark(format_args!("`{}` found no plan for {}", self.name(), made.out_of_reach.join("; ")));
+            let reasons =
+                if made.out_of_reach.is_empty() { task.label(self.minds) } else { made.out_of_reach.join("; ") };
+            self.notes.remark(format_args!("`{}` found no plan for {reasons}", self.name()));
             return Err(false);
         };
         let entry = Entry::new(Verb::Planned, &goal.name, task.values())

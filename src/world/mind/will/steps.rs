@@ -210,7 +210,7 @@ impl World {
             Some(Next::Start(at)) => self.start_step(&who, at, happenings),
             Some(Next::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
             Some(Next::Conclude(at, is_achieved)) => {
-                self.think(&who, None, |thinker| thinker.conclude_goal(at, is_achieved));
+                self.conclude(&who, None, at, is_achieved);
                 self.state.wake(&self.rulebook.book, &who);
             }
             None => {}
@@ -326,17 +326,34 @@ impl World {
         }
         self.aftermath(Some(&event), Some(who), conversation, lasts);
         self.state.talk.settle(conversation, self.state.now);
-        self.think(who, Some(&event), |thinker| {
-            // What came of the step may have ended the goal, or moved it.
-            let Some(at) = thinker.intentions().iter().position(|own| own.task == task) else { return };
-            if is_last && goal.aim.terms.is_empty() {
-                thinker.conclude_goal(at, true);
-            } else if !is_last {
-                thinker.report_likelihood(at);
-            }
-        });
+        // What came of the step may have ended the goal, or moved it.
+        match self
+            .state
+            .mind_of(book, Some(who))
+            .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
+        {
+            Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, true),
+            Some(at) if !is_last => _ = self.think(who, Some(&event), |thinker| thinker.report_likelihood(at)),
+            _ => {}
+        }
         if !self.state.shaken.is_empty() {
-            self.aftermath(Some(&goal.name), Some(who), conversation, lasts);
+            self.aftermath(Some(&event), Some(who), conversation, lasts);
+            self.state.talk.settle(conversation, self.state.now);
+        }
+    }
+
+    fn conclude(&mut self, who: &Name, cause: Option<&Name>, at: usize, is_achieved: bool) {
+        let ended = self.think(who, cause, |thinker| {
+            let task = thinker.intention(at).task.clone();
+            thinker.conclude_goal(at, is_achieved);
+            let (goal, is_action) = (thinker.goal(&task), thinker.minds.agency.is_action(task.goal));
+            let effects = &thinker.book.rules[goal.rule as usize].effects;
+            let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
+            (has_written || !thinker.state.shaken.is_empty()).then(|| goal.name.clone())
+        });
+        if let Some(goal) = ended.flatten() {
+            let conversation = self.conversation_for(Some(who));
+            self.aftermath(Some(&goal), Some(who), conversation, 0);
             self.state.talk.settle(conversation, self.state.now);
         }
     }

@@ -3,7 +3,7 @@
 //! The index finds the rules whose terms about the speaker hold. The other terms are tested for up to 64 targets at
 //! once, as the bits of a word, and thousands of rules have only hundreds of different terms, so each result is kept.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use smallvec::SmallVec;
 
@@ -70,6 +70,8 @@ pub(super) struct Weigher<'s> {
     minds: &'s Minds,
     results: Vec<Results>,
     readings: Readings,
+    /// Choices for variables, and tests, that it may still go through.
+    pub(super) work_left: Cell<usize>,
     /// Why a rule was passed over.
     pub(super) fault: Option<String>,
 }
@@ -91,7 +93,15 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 
 impl<'s> Weigher<'s> {
     pub(super) fn new(book: &'s Book, state: &'s State, minds: &'s Minds) -> Self {
-        Self { book, state, minds, results: Vec::new(), readings: Readings::default(), fault: None }
+        Self {
+            book,
+            state,
+            minds,
+            results: Vec::new(),
+            readings: Readings::default(),
+            work_left: Cell::new(limits::WEIGHING_WORK),
+            fault: None,
+        }
     }
 
     pub(super) fn tally(&mut self, questions: &[Question<'_>]) -> Vec<Tally> {
@@ -249,6 +259,9 @@ impl<'s> Walk<'_, 's> {
                 break;
             };
             self.tries_left = left;
+            if !self.spend() {
+                break;
+            }
             if place.is_none() || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
                 bound.push((variable, ValueRef::Text(name)));
                 found |= self.from(bound, place, if is_one_enough { alive & !found } else { alive });
@@ -261,8 +274,16 @@ impl<'s> Walk<'_, 's> {
         found
     }
 
+    fn spend(&self) -> bool {
+        let left = self.weigher.work_left.get().checked_sub(1).inspect(|left| self.weigher.work_left.set(*left));
+        if left.is_none() {
+            self.failure.get_or_init(|| format!("weighing influences took over {} steps", limits::WEIGHING_WORK));
+        }
+        left.is_some()
+    }
+
     fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&Situation<'_>) -> T) -> T {
-        let Some((_, asked, _)) = self.batch.questions[bit] else { return T::default() };
+        let Some((_, asked, _)) = self.batch.questions[bit].filter(|_| self.spend()) else { return T::default() };
         let now = Situation::new(self.weigher.book, self.weigher.state, asked);
         let now = now.with_bound(bound);
         now.checked(read(&now)).unwrap_or_else(|cause| {
@@ -329,18 +350,12 @@ impl<'s> Walk<'_, 's> {
 }
 
 impl Planning<'_, '_> {
-    pub(super) fn tally(&mut self, questions: &[Question<'_>]) -> Vec<Tally> {
-        let tallies = self.choosing.weigher.tally(questions);
-        self.choosing.weigher.fault.take().into_iter().for_each(|cause| self.now.fail(cause));
-        tallies
-    }
-
     /// An option starts with the sum of the wish that it serves.
     pub(super) fn weigh_influences(&mut self, candidates: &mut [Candidate<'_>], wish: Score) {
         let (who, doer) = (self.me, self.me);
         let questions: Vec<_> =
             candidates.iter().filter_map(|own| own.step.as_ref()).map(|task| Question { who, doer, task }).collect();
-        for (tally, candidate) in self.tally(&questions).into_iter().zip(candidates) {
+        for (tally, candidate) in self.choosing.weigher.tally(&questions).into_iter().zip(candidates) {
             candidate.branch.score = Some(Score(wish.0.saturating_add(tally.sum().0)).to_number());
             candidate.tally = tally;
         }

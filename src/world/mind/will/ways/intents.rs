@@ -119,6 +119,7 @@ impl World {
         let Some(minds) = book.minds.as_deref() else { return intents };
         let mut weigher = Weigher::new(book, &self.state, minds);
         for who in who.into_iter().chain(self.state.cast.names().filter(|_| who.is_none())) {
+            weigher.work_left.set(crate::limits::WEIGHING_WORK);
             let asked = Asked::by(Some(who.clone()));
             let now = Situation::new(book, &self.state, &asked);
             let wishes = |goal: &u32| {

@@ -10,6 +10,7 @@ mod picks;
 mod quality;
 mod readings;
 mod tally;
+mod turns;
 
 use influence::Weigher;
 pub use intents::Intent;
@@ -62,6 +63,11 @@ impl<'s> Choosing<'s> {
             scores,
             influences,
         }
+    }
+
+    /// Why an influence was passed over, if one was.
+    pub(super) fn fault(&self) -> Option<&str> {
+        self.weigher.fault.as_deref()
     }
 }
 
@@ -129,14 +135,25 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// Whether some way of doing it has a first step that can be taken. A plan that cannot start must not shift a learner's mean.
-    fn may_start(&mut self, task: &Task, course: &Course<'_>, depth: usize) -> bool {
-        let goal = &self.minds.agency.goals[task.goal as usize];
-        if goal.methods.is_empty()
-            || !goal.aim.terms.is_empty()
-            || depth > limits::GOAL_DEPTH
-            || self.expansions > limits::EXPANSIONS / 2
-        {
+    fn may_start(&mut self, task: &Task, course: &Course<'a>, depth: usize) -> bool {
+        let (now, minds) = (self.now, self.minds);
+        let goal = &minds.agency.goals[task.goal as usize];
+        if depth > limits::GOAL_DEPTH || self.expansions > limits::EXPANSIONS / 2 {
             return self.passes_gate(task);
+        }
+        if let Some(action) = minds.agency.actions.get(task.goal as usize) {
+            let is_ready = || {
+                now.imagining(self.me, now.rule_of(task, minds), &task.args, &course.writes, |then| {
+                    then.all_hold(&action.needs.terms)
+                })
+            };
+            if task.args.contains(&minds.terms.anyone) || is_ready() {
+                return self.passes_gate(task);
+            }
+        }
+        if goal.methods.is_empty() || !goal.aim.terms.is_empty() {
+            // Only a search can tell.
+            return !self.expand(task, course.clone(), Above { depth, ..Above::default() }).is_empty();
         }
         self.expansions += 1;
         goal.methods.iter().any(|plan| {

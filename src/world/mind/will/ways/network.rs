@@ -6,6 +6,7 @@
 use std::cell::Cell;
 
 use crate::facts::{Name, Stock, Value, ValueRef};
+use crate::lang::Location;
 use crate::limits;
 use crate::mind::Minds;
 use crate::mind::inference::{Table, Variables, cells, total};
@@ -29,6 +30,8 @@ pub(super) struct Threat {
 
 pub(super) struct Network<'s> {
     pub(super) now: &'s Situation<'s>,
+    /// How things stand before any plan that is being imagined.
+    observed: &'s Situation<'s>,
     pub(super) minds: &'s Minds,
     /// What each variable's states stand for, and how many it has.
     states: Vec<Vec<Option<Value>>>,
@@ -47,6 +50,23 @@ impl Situation<'_> {
         multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-1e100, 1e100))
     }
 
+    /// A threat has to be of an action.
+    pub(in crate::world) fn check_threat(&self, location: &Location<'_>) -> Result<(), String> {
+        let minds = self
+            .book
+            .minds
+            .as_deref()
+            .filter(|minds| *location.name == minds.terms.threat && !minds.agency.resources.is_empty());
+        match minds.zip(location.args.first().and_then(|action| action.text())) {
+            Some((Minds { agency, .. }, action))
+                if !agency.goal_by_name.get(action).is_some_and(|goal| agency.is_action(*goal)) =>
+            {
+                Err(format!("`{action}` is no action, so it cannot be a threat"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The likeliest few.
     fn threats(&self, minds: &Minds) -> Vec<Threat> {
         let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
@@ -58,17 +78,15 @@ impl Situation<'_> {
             let chance = self.number(name, &[action, doer].map(ValueRef::Text)).unwrap_or(0.0).min(1.0);
             let Some(&goal) = minds.agency.goal_by_name.get(action).filter(|goal| minds.agency.is_action(**goal))
             else {
-                self.fail::<()>(format!(
-                    "`{name}({action}, {doer})` counts for nothing, since `{action}` is no action"
-                ));
                 continue;
             };
             if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
-                threats.push(Threat {
-                    step: Task { goal, args: self.speaker.cloned().into_iter().collect() },
-                    doer: doer.clone(),
-                    chance,
-                });
+                let parameters = self.book.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
+                let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
+                let args = (0..parameters.len())
+                    .map(|at| self.speaker.filter(|_| at == target).unwrap_or(&minds.terms.anyone).clone())
+                    .collect();
+                threats.push(Threat { step: Task { goal, args }, doer: doer.clone(), chance });
             }
         }
         let names = |threat: &Threat| {
@@ -83,9 +101,19 @@ impl Situation<'_> {
 
 impl<'s> Network<'s> {
     pub(super) fn new(now: &'s Situation<'s>, minds: &'s Minds) -> Self {
+        Self::build(now, now, minds)
+    }
+
+    /// What a plan brings about says nothing of what would have caused it otherwise.
+    pub(super) fn after<'t>(&'t self, then: &'t Situation<'t>) -> Network<'t> {
+        Network::build(then, self.observed, self.minds)
+    }
+
+    fn build(now: &'s Situation<'s>, observed: &'s Situation<'s>, minds: &'s Minds) -> Self {
         let resources = &minds.agency.resources.all;
         let (states, sizes, priors, evidence) = Default::default();
-        let mut network = Self { now, minds, states, sizes, priors, evidence, variables: vec![None; resources.len()] };
+        let mut network =
+            Self { now, observed, minds, states, sizes, priors, evidence, variables: vec![None; resources.len()] };
         let uncertain = resources.iter().enumerate().filter(|(_, resource)| !resource.states.is_empty());
         let (unknown, known): (Vec<_>, Vec<_>) =
             uncertain.partition(|(_, resource)| now.read(&resource.name, &[]).is_none());
@@ -94,8 +122,10 @@ impl<'s> Network<'s> {
                 Some(network.add_variable(resource.states.iter().map(|(state, _)| Some(state.clone())).collect()));
         }
         for (at, resource) in known {
-            let state =
-                resource.states.iter().position(|(state, _)| Some(state.by_ref()) == now.read(&resource.name, &[]));
+            let state = resource
+                .states
+                .iter()
+                .position(|(state, _)| Some(state.by_ref()) == observed.read(&resource.name, &[]));
             let table =
                 network.table(&resource.parents, |then| state.map_or(1.0, |state| network.chance(then, at, state)));
             network.evidence.extend((!table.variables.is_empty()).then(|| table.scaled_to_one()));
@@ -137,35 +167,63 @@ impl<'s> Network<'s> {
 
     /// A threat is carried out or not. Each resource that it would change gets a new variable, which follows from that.
     fn add_threat(&mut self, threat: &Threat) {
-        let (now, resources) = (self.now, &self.minds.agency.resources);
-        let action = &self.minds.agency.actions[threat.step.goal as usize];
-        let mut writes = now.staged.to_vec();
-        for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
-            now.suppose(&threat.doer, rule, &threat.step.args, &mut writes, self.minds);
-        }
-        let carried_out = self.add_variable(vec![None; 2]);
-        let chances = [1.0 - threat.chance, threat.chance];
+        let (now, minds) = (self.now, self.minds);
+        let action = &minds.agency.actions[threat.step.goal as usize];
+        let carry_out = |first: Option<Write>| {
+            let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
+            for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
+                now.suppose(&threat.doer, rule, &threat.step.args, &mut writes, minds);
+            }
+            writes.drain(..now.staged.len());
+            writes.retain(|write| write.name.is_world_fact() || write.whose.name() == now.speaker);
+            writes
+        };
+        let (carried_out, chances) = (self.add_variable(vec![None; 2]), [1.0 - threat.chance, threat.chance]);
         self.priors[carried_out] =
             Some(Table::new([carried_out][..].into(), &self.sizes, |states| chances[states[carried_out]]));
-        for write in writes[now.staged.len()..]
+        let mut changed: Vec<_> = carry_out(None)
             .iter()
-            .filter(|write| write.name.is_world_fact() || write.whose.name() == now.speaker)
-        {
-            let Some(at) = resources.by_name.get(&write.name).map(|at| *at as usize) else { continue };
-            let before = self.variables[at];
-            let present = || vec![now.read(&write.name, &[]).map(ValueRef::to_value)];
-            let mut states = before.map_or_else(present, |before| self.states[before].clone());
-            let changed = states.iter().position(|state| *state == write.value).unwrap_or(states.len());
-            states.extend((changed == states.len()).then(|| write.value.clone()));
+            .filter_map(|write| minds.agency.resources.by_name.get(&write.name))
+            .map(|at| *at as usize)
+            .collect();
+        changed.sort_unstable();
+        changed.dedup();
+        for at in changed {
+            let (name, before) = (&minds.agency.resources.all[at].name, self.variables[at]);
+            let mut states = before.map_or_else(
+                || vec![now.read(name, &[]).map(ValueRef::to_value)],
+                |before| self.states[before].clone(),
+            );
+            if !self.take(4 * states.len() * states.len()) {
+                return;
+            }
+            // What it would do can depend on the state that it finds, as taking ten coins does.
+            let mut follows = Vec::new();
+            for state in 0..states.len() {
+                let left = carry_out(Some(self.setting(at, &states[state])))
+                    .into_iter()
+                    .rfind(|write| write.name == *name)
+                    .and_then(|write| write.value);
+                follows.push(states.iter().position(|known| *known == left).unwrap_or(states.len()));
+                states.extend((follows[state] == states.len()).then_some(left));
+            }
             let after = self.add_variable(states);
-            let variables = [after, carried_out].into_iter().chain(before).collect();
-            self.priors[after] = Some(Table::new(variables, &self.sizes, |states| {
-                let follows =
-                    if states[carried_out] == 1 { changed } else { before.map_or(0, |before| states[before]) };
-                f64::from(states[after] == follows)
-            }));
+            self.priors[after] =
+                Some(Table::new([after, carried_out].into_iter().chain(before).collect(), &self.sizes, |states| {
+                    let was = before.map_or(0, |before| states[before]);
+                    f64::from(states[after] == if states[carried_out] == 1 { follows[was] } else { was })
+                }));
             self.variables[at] = Some(after);
         }
+    }
+
+    fn setting(&self, resource: usize, state: &Option<Value>) -> Write {
+        let name = &self.minds.agency.resources.all[resource].name;
+        Write::lasting(self.now.speaker.filter(|_| !name.is_world_fact()), name, &[], state.clone())
+    }
+
+    fn take(&self, work: usize) -> bool {
+        self.spend(|left| left.checked_sub(work).inspect(|less| *left = *less).is_some())
     }
 
     /// Takes work, and fails if there is not that much left.
@@ -183,24 +241,16 @@ impl<'s> Network<'s> {
         let open: Vec<_> =
             resources.iter().filter_map(|at| Some((*at as usize, self.variables[*at as usize]?))).collect();
         let variables: Variables = open.iter().map(|(_, variable)| *variable).collect();
-        let work = cells(&variables, &self.sizes).saturating_mul(WORK_OF_A_READING);
-        let has_room = self.spend(|left| left.checked_sub(work).inspect(|less| *left = *less).is_some());
+        let has_room = self.take(cells(&variables, &self.sizes).saturating_mul(WORK_OF_A_READING));
         if open.is_empty() || !has_room {
             return Table::new(Variables::new(), &[], |_| if has_room { value(self.now) } else { 0.0 });
         }
         let mut writes = self.now.staged.to_vec();
         Table::new(variables, &self.sizes, |states| {
             writes.truncate(self.now.staged.len());
-            for (at, variable) in &open {
-                let (name, state) =
-                    (&self.minds.agency.resources.all[*at].name, &self.states[*variable][states[*variable]]);
-                writes.push(Write::lasting(
-                    self.now.speaker.filter(|_| !name.is_world_fact()),
-                    name,
-                    &[],
-                    state.clone(),
-                ));
-            }
+            writes.extend(
+                open.iter().map(|(at, variable)| self.setting(*at, &self.states[*variable][states[*variable]])),
+            );
             self.now.after(&writes).forwarding(self.now, &value)
         })
     }

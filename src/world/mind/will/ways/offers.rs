@@ -2,7 +2,7 @@
 
 use super::influence::{Question, Weigher};
 use super::{Branch, SHOWN, Tally, best_of};
-use crate::facts::{Name, Nanos, SECOND, Value};
+use crate::facts::{Name, Value};
 use crate::lang::{Condition, Score};
 use crate::mind::Part;
 use crate::world::World;
@@ -10,7 +10,6 @@ use crate::world::asked::Asked;
 use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Above, Course, Planning};
 use crate::world::mind::{Entry, Verb};
-use crate::world::talk::{Addressee, Pending};
 
 /// One character in one open part, and the step as it would then be.
 struct Bid<'s> {
@@ -33,7 +32,7 @@ impl<'s> Planning<'_, 's> {
             let mut bids = self.bids(&step);
             let questions: Vec<_> =
                 bids.iter().map(|bid| Question { who: bid.who, doer: self.me, task: &bid.step }).collect();
-            let tallies = self.tally(&questions);
+            let tallies = self.choosing.weigher.tally(&questions);
             if self.choosing.is_watched {
                 Tally::audit(&tallies.iter().collect::<Vec<_>>(), Score(0), &mut self.choosing.influences);
             }
@@ -92,41 +91,6 @@ impl<'s> Planning<'_, 's> {
 }
 
 impl World {
-    /// When to look again, if the doer of a step is in someone else's game, or the step is a game and one of its players is taken up.
-    pub(in crate::world::mind::will) fn wait_for_players(&self, who: &Name, at: usize) -> Option<Nanos> {
-        let (book, state) = (&*self.rulebook.book, &self.state);
-        let agency = &book.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
-        let step = state.mind_of(book, Some(who))?.will.intentions.get(at)?.steps.first()?;
-        let is_game = |step: &Task| agency.actions[step.goal as usize].is_game;
-        let is_player =
-            |name: &Name| name == who || (is_game(step) && step.args.contains(name) && self.has_character(name));
-        let others = state
-            .cast
-            .members
-            .iter()
-            .filter(|member| !member.is_away)
-            .filter_map(|member| member.name.as_ref().zip(member.mind.as_ref()));
-        let games = others
-            .filter(|(doer, _)| *doer != who)
-            .flat_map(|(doer, mind)| mind.will.intentions.iter().map(move |own| (doer, own)))
-            .filter_map(|(doer, own)| {
-                let (ends, theirs) = own.running.zip(own.steps.first().filter(|theirs| is_game(theirs)))?;
-                (is_player(doer) || theirs.args.iter().any(is_player))
-                    .then_some(ends.min(state.now.saturating_add(SECOND)).max(state.now + 1))
-            });
-        let is_owed = |pending: &Pending| {
-            pending.due <= state.now && matches!(&pending.to, Addressee::One(Some(asked)) if is_player(asked))
-        };
-        let answers = state
-            .talk
-            .conversations
-            .iter()
-            .filter(|(_, talk)| talk.follow_ups.iter().any(is_owed))
-            .map(|(number, _)| *number);
-        let lines = step.args.iter().filter(|arg| is_player(arg)).map(|player| self.conversation_for(Some(player)));
-        games.chain(answers.chain(lines).filter_map(|number| self.next_lull(number))).max()
-    }
-
     /// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
     pub(in crate::world::mind::will) fn answer_offer(&mut self, doer: &Name, step: &Task) -> usize {
         let target = self.think(doer, None, |thinker| thinker.facts_of_step(step).1).flatten();

@@ -120,7 +120,7 @@ impl Network<'_> {
                 .into_iter()
                 .chain(outcome)
                 .for_each(|rule| now.suppose(me, rule, &plan.args, &mut writes, minds));
-            now.after(&writes).forwarding(now, |then| Network::new(then, minds).best_from_here(steps - 1))
+            now.after(&writes).forwarding(now, |then| self.after(then).best_from_here(steps - 1))
         };
         let quality = ways
             .into_iter()
