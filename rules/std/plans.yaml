@@ -61,6 +61,12 @@ facts:
     args: [cost, foreseen, remembered]
     formula: $emotional * (?foreseen + ?remembered) - ?cost
 
+  # How much a character wants something, from the sum of the influences. It has to be above 0.
+  mind.volition:
+    type: number
+    args: sum
+    formula: '?sum'
+
   # How far a tag is from my trait, how well it fits my profile of another, and that profile after seeing it.
   mind.gap:
     type: number

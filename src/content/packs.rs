@@ -58,11 +58,20 @@ pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &
 
 /// The pack that has this among its `events`.
 pub(super) fn listing(event: &Name) -> Option<&'static str> {
-    let lists = |line: &str| line.split(['[', ']', ',', ' ']).any(|word| word == event.folded());
-    PACKS
-        .iter()
-        .find(|(_, text)| text.lines().filter_map(|line| line.strip_prefix("events:")).any(lists))
-        .map(|(name, _)| *name)
+    with_line(|line| {
+        line.strip_prefix("events:")
+            .is_some_and(|list| list.split(['[', ']', ',', ' ']).any(|word| word == event.folded()))
+    })
+}
+
+/// The pack that declares a fact of this name with a range.
+pub(super) fn declaring_scale(fact: &Name) -> Option<&'static str> {
+    let stem = fact.folded().split('.').next()?;
+    with_line(|line| line.trim_start().strip_prefix(stem).is_some_and(|rest| rest.starts_with(": {range")))
+}
+
+fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
+    PACKS.iter().find(|(_, text)| text.lines().any(&is_it)).map(|(name, _)| *name)
 }
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {

@@ -131,6 +131,7 @@ terms! {
     step_worth = "mind.step",
     reliability = "mind.reliability",
     likelihood = "mind.likelihood",
+    volition = "mind.volition",
     needs_wait = "planning.needs_wait",
     history_size = "world.history.size",
     // In the pack `learning`.

@@ -37,6 +37,8 @@ fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String>
                 (*heard, stage.applied_before) = (stage.lines.len(), stage.applied.len());
                 stage.world.trace = Some(Vec::new());
             }
+            // Characters with goals need no event to act.
+            stage.world.trace.get_or_insert_default();
             stage.perform(command).map_err(|error| error.to_string())
         }
         Step::ExpectSilence => {

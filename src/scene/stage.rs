@@ -131,6 +131,12 @@ impl Stage {
     pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
         let (rule, mut reports) =
             (&self.world.rulebook().book.rules[index as usize], self.world.how_it_fared(index, who));
+        if let Some(on) = rule.on.first().filter(|_| rule.influence().is_some()) {
+            return vec![format!(
+                "to see its terms: quip ask RULES {on} --who NAME --from DOER to=TARGET --why-not {}",
+                rule.id
+            )];
+        }
         if reports.is_empty() {
             reports.push(format!("the event of `{}` has not been asked since the last `raise` or `event`", rule.id));
         }

@@ -225,3 +225,13 @@ fn a_printed_pack_can_stand_in_for_the_real_one() {
     desk.write("game/occ.yaml", desk.quip("pack occ").out.replace("{joy: $good_for_me}", "{joy: 2 * $good_for_me}"));
     assert_eq!(desk.quip("ask game gift --to ann").out, "(ann: felt joy 8)\n");
 }
+
+#[test]
+fn a_line_that_a_goal_led_to_is_explained_though_the_scene_raised_nothing() {
+    let rules = "characters: {ann: {}}\nactions: {sing: {}}\nrules: [{on: sing, say: La.}, {id: aria, on: sing, when: trained, say: Laaa.}]";
+    let desk = Desk::new(&[
+        ("a.yaml", rules),
+        ("a.scene.yaml", "steps: [set ann->wants.sing=true, wait 1s, {expect: {rule: aria}}]"),
+    ]);
+    assert!(desk.quip("test a.yaml").out.contains("no  when: trained  <- trained is not set"));
+}

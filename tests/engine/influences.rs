@@ -129,6 +129,16 @@ fn an_offer_is_answered_by_its_targets_own_rules_and_triggers_follow_from_the_ne
 }
 
 #[test]
+fn a_script_can_replace_what_a_sum_comes_to() {
+    let formula = "facts: {mind.volition: {replace: true, args: sum, formula: {script: 'get(\"?sum\") + (get(\"tipsy\") ?? 0.0)'}}}";
+    let mut world = world(&format!("{CAST}{HEIST}\n{formula}"));
+    set_facts(&mut world, "ann", "drives=-5 tipsy=-1");
+    assert_eq!(act(&mut world), [""; 0]);
+    set_facts(&mut world, "ann", "tipsy=1 bob->tipsy=1 bob->drives=1 di->tipsy=1");
+    assert_eq!(act(&mut world), ["10 ann: [heist driver=bob lookout=di]"]);
+}
+
+#[test]
 fn nobody_is_in_two_games_at_once_so_no_line_is_lost() {
     let mut world = world(&format!("{CAST}{DATING}"));
     set_facts(&mut world, "ann", "wants.ask_out(di)=true bob->wants.ask_out(di)=true di->wants.ask_out(cy)=true");
@@ -304,6 +314,7 @@ fn slips_in_games_are_reported() {
         ("use: transactions\nrules: [{on: go, means: {transaction: {adressing: child}}}]", "unknown-fact"),
         ("facts: {gold: number}\ngoals: {g: {kind: soft, level: glod, range: 0..9}}", "unknown-fact"),
         ("use: big-five\nthings: {inn: {tags: {extraversion: 3}}}", "bad-value"),
+        ("things: {inn: {tags: {extraversion.warmth: 1}}}", "unknown-fact"),
         ("use: big-five\nthings: {inn: {tags: {extroversion: 1}}}", "unknown-fact"),
         ("use: big-five\nthings: {inn: {tags: {gregariousness: 1}}}", "unknown-fact"),
     ] {

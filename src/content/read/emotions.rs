@@ -40,6 +40,7 @@ impl Reader {
             (&terms.learn, 2),
             (&terms.reliability, 1),
             (&terms.likelihood, 3),
+            (&terms.volition, 1),
             (&terms.marking, 3),
             (&terms.contentment, 2),
             (&terms.mean_reward, 2),

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::outline::Section;
+use crate::content::packs;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{Declaration, FactType, Name, did_you_mean};
 use crate::lang::{Condition, Mention, is_word};
@@ -64,7 +65,7 @@ impl Reader {
         }
     }
 
-    /// Any word makes a new scale, so only a near miss of a declared one is reported.
+    /// Any word makes a new scale, so only a near miss of a declared one is reported, or one of a pack that is not in use.
     fn check_scale(&mut self, tag: &str, key: Node<'_>) {
         let vocabulary = &self.contents.vocabulary;
         if vocabulary.declaration(&Name::from(tag)).is_some() || !self.report.wants_warnings() {
@@ -73,9 +74,12 @@ impl Reader {
         let scales = || vocabulary.facts.iter().filter(|(_, fact)| fact.range.is_some()).map(|(name, _)| name.as_str());
         let facet =
             || scales().find(|scale| scale.split_once('.').is_some_and(|(_, facet)| facet.eq_ignore_ascii_case(tag)));
-        if let Some(hint) =
-            did_you_mean(tag, scales()).or_else(|| facet().map(|scale| format!("did you mean `{scale}`?")))
-        {
+        let near = did_you_mean(tag, scales()).or_else(|| facet().map(|scale| format!("did you mean `{scale}`?")));
+        let pack = || {
+            packs::declaring_scale(&Name::from(tag))
+                .map(|pack| format!("for the scale of that name, add `use: {pack}`"))
+        };
+        if let Some(hint) = near.or_else(pack) {
             self.report.warning("unknown-fact", key.place(), format!("`{tag}` is not a declared scale")).hint(hint);
         }
     }

@@ -29,6 +29,21 @@ impl World {
         self.notes.fault(format_args!("rules on `reassessed` were stopped: they may change resources for ever"));
     }
 
+    /// For changes that no line came with.
+    pub(in crate::world) fn settle_aftermath(&mut self, on: Option<&Name>, from: Option<&Name>) {
+        let conversation = self.conversation_for(from);
+        self.aftermath(on, from, conversation, 0);
+        self.state.talk.settle(conversation, self.state.now);
+    }
+
+    /// The same, only if a resource has changed that nobody has yet taken stock of.
+    #[inline]
+    pub(in crate::world) fn settle_shaken(&mut self, on: Option<&Name>, from: Option<&Name>) {
+        if !self.state.shaken.is_empty() {
+            self.settle_aftermath(on, from);
+        }
+    }
+
     /// Round after round, since one can set off another. Each applies at most once to a character.
     fn pull_triggers(&mut self, event: &Asked, conversation: u64, lasts: Nanos) {
         let book = &*self.rulebook.book;

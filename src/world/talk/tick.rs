@@ -85,11 +85,7 @@ impl World {
         } else if self.state.reviews.next().is_some_and(|due| due <= time) {
             self.review_next(stops, happenings);
         }
-        if !self.state.shaken.is_empty() {
-            let conversation = self.state.talk.next_number();
-            self.aftermath(None, None, conversation, 0);
-            self.state.talk.settle(conversation, time);
-        }
+        self.settle_shaken(None, None);
         true
     }
 

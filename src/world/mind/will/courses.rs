@@ -251,7 +251,7 @@ impl<'a> Planning<'a, '_> {
             let tries =
                 variables.among.iter().map(|among| now.candidates(among).count()).fold(1, usize::saturating_mul);
             self.expansions += tries.min(limits::BINDINGS) / limits::BINDINGS_IN_AN_EXPANSION;
-            let tasks: Vec<_> = now.fitting(rule).into_iter().map(|binding| task(binding.characters)).collect();
+            let tasks: Vec<_> = now.tasks_of(call.goal, self.minds).collect();
             return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }
         let name = |arg: ValueRef<'_>| arg.text().cloned();
@@ -283,7 +283,7 @@ impl<'a> Planning<'a, '_> {
             return self.give_up(step, &gate);
         }
         let (action, rule) = (&minds.agency.actions[step.goal as usize], now.rule_of(step, minds));
-        let is_ready = now.imagining(me, rule, &step.args, &course.writes, |then| then.all_hold(&action.needs.terms));
+        let is_ready = now.after(&course.writes).forwarding(now, |then| then.is_ready_for(step, minds));
         let mut courses = if is_ready { vec![course] } else { self.reach(&action.needs, step, course, 1, false) };
         for course in &mut courses {
             self.catch_up(course);

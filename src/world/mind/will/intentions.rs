@@ -115,8 +115,7 @@ impl<'a> Thinker<'a> {
             let held = now.roles(minds);
             for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
                 let rule = &self.book.rules[goal.rule as usize];
-                for task in now.fitting(rule).into_iter().map(|binding| Task { goal: number, args: binding.characters })
-                {
+                for task in now.tasks_of(number, minds) {
                     if now.role_for(&task, &held, minds).is_none()
                         || now.flag(&goal.wanted, &task.refs())
  // One that is no longer wanted is dropped first, and may then start afresh.

@@ -7,6 +7,7 @@
 mod courses;
 mod decision;
 mod deliberate;
+mod effects;
 mod ground;
 mod intentions;
 mod obstacles;
@@ -165,6 +166,20 @@ impl<'a> Situation<'a> {
                 rule.when.iter().all(|term| term.condition.holds(self)).then(Binding::default).into_iter().collect()
             }
         }
+    }
+
+    /// An action or a goal, with each set of arguments that fits.
+    fn tasks_of(&self, goal: u32, minds: &Minds) -> impl Iterator<Item = Task> + use<> {
+        let bindings = self.fitting(&self.book.rules[minds.agency.goals[goal as usize].rule as usize]);
+        bindings.into_iter().map(move |binding| Task { goal, args: binding.characters })
+    }
+
+    /// Whether what an action needs holds for the speaker.
+    fn is_ready_for(&self, step: &Task, minds: &Minds) -> bool {
+        let needs = &minds.agency.actions[step.goal as usize].needs.terms;
+        self.speaker.is_some_and(|me| {
+            self.imagining(me, self.rule_of(step, minds), &step.args, self.staged, |then| then.all_hold(needs))
+        })
     }
 
     /// An amount that has no value counts as 0.

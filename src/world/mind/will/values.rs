@@ -193,7 +193,7 @@ impl Situation<'_> {
         let mut sum = 0.0;
         for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
             let rule = &self.book.rules[goal.rule as usize];
-            for task in self.fitting(rule).into_iter().map(|binding| Task { goal: number, args: binding.characters }) {
+            for task in self.tasks_of(number, minds) {
                 let worth = |writes| {
                     self.imagining(me, rule, &task.args, writes, |then| {
                         if then.all_hold(&goal.aim.terms) { then.quantity(&goal.worth) } else { 0.0 }

@@ -349,6 +349,12 @@ impl<'s> Walk<'_, 's> {
     }
 }
 
+impl Situation<'_> {
+    pub(super) fn volition(&self, sum: Score, minds: &Minds) -> f64 {
+        self.formula_number(&minds.terms.volition, &[sum.to_number()]).unwrap_or(0.0)
+    }
+}
+
 impl Planning<'_, '_> {
     /// An option starts with the sum of the wish that it serves.
     pub(super) fn weigh_influences(&mut self, candidates: &mut [Candidate<'_>], wish: Score) {
@@ -356,7 +362,7 @@ impl Planning<'_, '_> {
         let questions: Vec<_> =
             candidates.iter().filter_map(|own| own.step.as_ref()).map(|task| Question { who, doer, task }).collect();
         for (tally, candidate) in self.choosing.weigher.tally(&questions).into_iter().zip(candidates) {
-            candidate.branch.score = Some(Score(wish.0.saturating_add(tally.sum().0)).to_number());
+            candidate.branch.score = Some(self.now.volition(Score(wish.0.saturating_add(tally.sum().0)), self.minds));
             candidate.tally = tally;
         }
     }

@@ -122,11 +122,7 @@ impl World {
             weigher.work_left.set(crate::limits::WEIGHING_WORK);
             let asked = Asked::by(Some(who.clone()));
             let now = Situation::new(book, &self.state, &asked);
-            let wishes = |goal: &u32| {
-                let (goal, rule) = (*goal, &book.rules[minds.agency.goals[*goal as usize].rule as usize]);
-                now.fitting(rule).into_iter().map(move |binding| Task { goal, args: binding.characters })
-            };
-            let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(wishes).collect();
+            let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| now.tasks_of(*goal, minds)).collect();
             let questions: Vec<_> = tasks.iter().map(|task| Question { who, doer: who, task }).collect();
             let tallies = if is_by_scan { scan(&questions, &now, minds) } else { weigher.tally(&questions) };
             let (first, counted) =

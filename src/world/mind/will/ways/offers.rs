@@ -36,7 +36,10 @@ impl<'s> Planning<'_, 's> {
             if self.choosing.is_watched {
                 Tally::audit(&tallies.iter().collect::<Vec<_>>(), Score(0), &mut self.choosing.influences);
             }
-            let sums: Vec<_> = tallies.iter().map(|tally| tally.sum().to_number()).collect();
+            let volition = |(bid, tally): (&Bid<'_>, &Tally)| {
+                self.now.spoken_by(Some(bid.who)).forwarding(self.now, |theirs| theirs.volition(tally.sum(), minds))
+            };
+            let sums: Vec<_> = bids.iter().zip(&tallies).map(volition).collect();
             let Some(best) = self.choosing.luck.next().among(best_of(&sums, 0.0).into_iter()) else {
                 self.give_up(
                     open,
@@ -104,7 +107,8 @@ impl World {
         let mut weigher = Weigher::new(thinker.book, thinker.state, thinker.minds);
         let tally = weigher.tally(&[Question { who: &who, doer, task: step }]).pop().unwrap_or_default();
         weigher.fault.inspect(|cause| thinker.notes.fault(format_args!("{cause}")));
-        let (score, mut influences) = (tally.sum().to_number(), Default::default());
+        let (score, mut influences) =
+            (thinker.consider(&asked, |now| now.volition(tally.sum(), thinker.minds)), Default::default());
         Tally::audit(&[&tally], Score(0), &mut influences);
         thinker.note_influences(influences);
         let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };

@@ -50,23 +50,8 @@ impl Situation<'_> {
 
     /// The plans for getting resources that could be tried now.
     fn ready_plans(&self, minds: &Minds) -> Vec<Task> {
-        let steps = self.steps_of(&minds.agency.resources.plans, minds);
-        steps.into_iter().filter(|step| self.is_ready_for(step, minds)).take(limits::CANDIDATES).collect()
-    }
-
-    fn steps_of(&self, actions: &[u32], minds: &Minds) -> Vec<Task> {
-        let steps = |goal: &u32| {
-            let (goal, rule) = (*goal, &self.book.rules[minds.agency.actions[*goal as usize].rule as usize]);
-            self.fitting(rule).into_iter().map(move |binding| Task { goal, args: binding.characters })
-        };
-        actions.iter().flat_map(steps).collect()
-    }
-
-    fn is_ready_for(&self, step: &Task, minds: &Minds) -> bool {
-        let needs = &minds.agency.actions[step.goal as usize].needs.terms;
-        self.speaker.is_some_and(|me| {
-            self.imagining(me, self.rule_of(step, minds), &step.args, self.staged, |then| then.all_hold(needs))
-        })
+        let steps = minds.agency.resources.plans.iter().flat_map(|plan| self.tasks_of(*plan, minds));
+        steps.filter(|step| self.is_ready_for(step, minds)).take(limits::CANDIDATES).collect()
     }
 
     fn lookahead(&self, minds: &Minds) -> usize {
@@ -95,8 +80,9 @@ impl Network<'_> {
     }
 
     fn quality(&self) -> f64 {
-        let activities = self.now.steps_of(&self.minds.agency.resources.activities, self.minds);
-        let best = activities.iter().map(|activity| self.worth(activity)).fold(0.0, f64::max);
+        let activities =
+            self.minds.agency.resources.activities.iter().flat_map(|activity| self.now.tasks_of(*activity, self.minds));
+        let best = activities.map(|activity| self.worth(&activity)).fold(0.0, f64::max);
         self.now.formula_number(&self.minds.terms.whole_quality, &[best, self.owned(Stock::Quality)]).unwrap_or(0.0)
     }
 
