@@ -161,7 +161,8 @@ impl Stage {
             .collect();
         let idleness =
             goal.filter(|_| trees.is_empty() && intents.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
-        intents.into_iter().chain(trees).chain(idleness)
+        let waits = self.world.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));
+        intents.into_iter().chain(trees).chain(idleness).chain(waits.map(|(_, wait)| wait))
     }
 
     /// All that the last `event` did in minds, and whom it missed.

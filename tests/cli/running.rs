@@ -235,3 +235,22 @@ fn a_line_that_a_goal_led_to_is_explained_though_the_scene_raised_nothing() {
     ]);
     assert!(desk.quip("test a.yaml").out.contains("no  when: trained  <- trained is not set"));
 }
+
+#[test]
+fn why_says_what_a_step_waits_for_and_that_no_offer_was_answered() {
+    let rules = "
+characters: {ann: {}, bob: {}, cy: {}}
+actions: {invite: {args: to, offer: true, takes: 1m}, wave: {takes: 1s}}
+rules: [{on: hum, say: La la la.}]";
+    let desk = Desk::new(&[("r.yaml", rules)]);
+    let after = |commands: &str| desk.feed("play r.yaml", commands).out;
+    let rivals = "set ann->wants.invite(cy)=true\nwait 5s\nset bob->wants.invite(cy)=true\n";
+    let held_up = after(&format!("{rivals}why bob->invite\n"));
+    assert!(held_up.contains("invite(cy) waits for a step of `ann` that has one of the same players"), "{held_up}");
+    assert!(!after(&format!("{rivals}why ann\nwait 1m\nwhy bob\n")).contains("waits for"));
+    let interrupted =
+        desk.feed("play r.yaml --paused", "hum who=ann\nset ann->wants.wave=true\nwait 0.1s\nwhy ann\n").out;
+    assert!(interrupted.contains("wave waits for a line to end"), "{interrupted}");
+    assert!(after("why cy->invite\n").contains("`cy` has answered no such offer lately"));
+    assert!(!after("why cy->wave\n").contains("offer"));
+}

@@ -1,6 +1,6 @@
 //! Tells a writer what keeps a character from a goal.
 
-use super::Task;
+use super::{Intention, Task};
 use crate::facts::Name;
 use crate::lang::{FactRef, Facts};
 use crate::mind::agency::Aim;
@@ -39,6 +39,23 @@ impl Situation<'_> {
 }
 
 impl World {
+    /// Each goal of a character whose next step is held up, with what for.
+    pub(crate) fn why_waiting(&self, who: &str) -> Vec<(String, String)> {
+        let (book, me) = (&*self.rulebook.book, Name::from(who));
+        let Some((minds, mind)) = book.minds.as_deref().zip(self.state.mind_of(book, Some(&me))) else {
+            return Vec::new();
+        };
+        let explain = |(at, own): (usize, &Intention)| {
+            let step = own.steps.first().filter(|_| own.running.is_none() && !own.is_suspended)?;
+            let cause = match self.wait_to_start(&me, at)? {
+                (_, Some(other)) => format!("a step of `{other}` that has one of the same players"),
+                (_, None) => "a line to end".to_owned(),
+            };
+            Some((own.task.label(minds), format!("{} waits for {cause}", step.label(minds))))
+        };
+        mind.will.intentions.iter().enumerate().filter_map(explain).collect()
+    }
+
     /// Why a character has not taken up a goal, if that is the name of one.
     pub(crate) fn why_idle(&self, who: &str, goal: &str) -> Option<String> {
         let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(goal).ok()?);
@@ -70,6 +87,8 @@ impl World {
         } else {
             return None;
         };
-        Some(format!("no plan has been made for {}: {reason}", task.label(minds)))
+        let is_offer = minds.agency.actions.get(task.goal as usize).is_some_and(|action| action.is_offer);
+        let unasked = if is_offer { format!("`{who}` has answered no such offer lately, and ") } else { String::new() };
+        Some(format!("{unasked}no plan has been made for {}: {reason}", task.label(minds)))
     }
 }

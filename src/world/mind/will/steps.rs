@@ -159,16 +159,18 @@ impl World {
         }
     }
 
+    /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
+    pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
+        let heard = self.state.mind_of(&self.rulebook.book, Some(who))?.will.conversation;
+        let lulls = [heard, self.conversation_for(Some(who))].into_iter().filter_map(|number| self.next_lull(number));
+        let (time, first) = self.wait_for_players(who, at).unzip();
+        Some((lulls.chain(time).max()?, first.flatten()))
+    }
+
     fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
         let (rulebook, now) = (self.rulebook.clone(), self.state.now);
         let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
-        let heard = self.state.mind_mut(book, Some(who)).will.conversation;
-        if let Some(quiet) = [heard, self.conversation_for(Some(who))]
-            .into_iter()
-            .filter_map(|number| self.next_lull(number))
-            .chain(self.wait_for_players(who, at))
-            .max()
-        {
+        if let Some((quiet, _)) = self.wait_to_start(who, at) {
             return self.state.review_by(book, who, quiet);
         }
         // Any step that this one displaces is cancelled first.

@@ -9,8 +9,12 @@ use crate::world::talk::{Addressee, Pending};
 
 impl World {
     /// When to look again, if the doer of a step is in someone else's game, or the step is a game and one of its players
-    /// is taken up. A command waits only for lines to end.
-    pub(in crate::world::mind::will) fn wait_for_players(&self, who: &Name, at: usize) -> Option<Nanos> {
+    /// is taken up; and whose step comes first, unless it is a line that does. A command waits only for lines to end.
+    pub(in crate::world::mind::will) fn wait_for_players(
+        &self,
+        who: &Name,
+        at: usize,
+    ) -> Option<(Nanos, Option<&Name>)> {
         let (book, state) = (&*self.rulebook.book, &self.state);
         let agency = &book.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
         let own = state.mind_of(book, Some(who))?.will.intentions.get(at)?;
@@ -40,9 +44,9 @@ impl World {
                 continue;
             };
             let ends = mind.will.intentions.iter().filter_map(|theirs| holds_it_up(other, theirs, mind.will.review_at));
-            times.extend(
-                ends.map(|ends| ends.min(state.now.saturating_add(SECOND)).max(state.now.saturating_add(SECOND / 50))),
-            );
+            let soon =
+                |ends: Nanos| ends.clamp(state.now.saturating_add(SECOND / 50), state.now.saturating_add(SECOND));
+            times.extend(ends.map(|ends| (soon(ends), other)));
         }
         let is_owed = |pending: &Pending| {
             pending.due <= state.now && matches!(&pending.to, Addressee::One(Some(asked)) if is_player(asked))
@@ -54,6 +58,8 @@ impl World {
             .filter(|(_, talk)| talk.follow_ups.iter().any(is_owed))
             .map(|(number, _)| *number);
         let lines = step.args.iter().filter(|arg| is_player(arg)).map(|player| self.conversation_for(Some(player)));
-        times.into_iter().chain(answers.chain(lines).filter_map(|number| self.next_lull(number))).max()
+        let lulls = answers.chain(lines).filter_map(|number| self.next_lull(number));
+        let first = times.iter().max_by_key(|(time, _)| *time).map(|(_, other)| *other);
+        times.into_iter().map(|(time, _)| time).chain(lulls).max().map(|time| (time, first))
     }
 }
