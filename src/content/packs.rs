@@ -82,7 +82,7 @@ pub(super) fn has_minds(document: Node<'_>) -> bool {
 }
 
 fn has_any(document: Node<'_>, sections: &[&str]) -> bool {
-    sections.iter().any(|section| document.peek(section).is_some_and(|body| !body.is_null()))
+    sections.iter().any(|section| document.given(section).is_some())
 }
 
 fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut Vec<usize>, report: &mut Report) {
@@ -104,7 +104,7 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     if has_any(document, &["resources"]) {
         want("quality");
     }
-    for item in document.peek("use").filter(|list| !list.is_null()).into_iter().flat_map(Node::items) {
+    for item in document.given("use").into_iter().flat_map(Node::items) {
         let Some(name) = item.expect_name("a pack", report) else { continue };
         if !want(fold(name).trim_start_matches("std/")) {
             let names = PACKS.map(|(name, _)| name);

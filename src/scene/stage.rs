@@ -154,11 +154,9 @@ impl Stage {
         let decisions = self.world.explain_decisions(who).unwrap_or_default().into_iter();
         let trees: Vec<_> =
             decisions.filter(|decision| is_wanted(&decision.goal)).map(|decision| decision.to_string()).collect();
-        let intents = self.world.intents(who).unwrap_or_default().into_iter();
-        let intents: Vec<_> = intents
-            .filter(|intent| goal.is_some() && is_wanted(&intent.wish()))
-            .map(|intent| intent.to_string())
-            .collect();
+        let intents = goal.and_then(|_| self.world.intents(who).ok()).into_iter().flatten();
+        let intents: Vec<_> =
+            intents.filter(|intent| is_wanted(&intent.wish())).map(|intent| intent.to_string()).collect();
         let idleness =
             goal.filter(|_| trees.is_empty() && intents.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
         let waits = self.world.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));

@@ -90,12 +90,16 @@ impl Player {
         self.stage.world.now().as_nanos() as Nanos
     }
 
+    fn put_off(&mut self, chore: Chore) {
+        self.chores.push_back((self.now().saturating_add(SECOND), chore));
+    }
+
     fn perform(&mut self, commands: &[Command]) -> Result<(), Error> {
         for command in commands {
             self.stage.perform(command)?;
             std::mem::take(&mut self.stage.lines).iter().for_each(|line| self.hear(line));
             if let Some((who, _)) = self.stage.offer() {
-                self.chores.push_back((self.now().saturating_add(SECOND), Chore::Choose(who)));
+                self.put_off(Chore::Choose(who));
             }
             let (stage, run) = (&mut self.stage, &mut self.run);
             let book = &stage.world.rulebook.book;
@@ -119,9 +123,7 @@ impl Player {
             for happening in happenings.drain(..) {
                 match happening {
                     Happening::Line(line) | Happening::TimedOut { chosen: Some(line), .. } => self.hear(&line),
-                    Happening::Choices { who, .. } => {
-                        self.chores.push_back((self.now().saturating_add(SECOND), Chore::Choose(who)))
-                    }
+                    Happening::Choices { who, .. } => self.put_off(Chore::Choose(who)),
                     Happening::TimedOut { .. } => {}
                 }
             }
@@ -159,7 +161,7 @@ impl Player {
         }
         if let Some(step) = line.actions().next().filter(|_| line.awaits_report()) {
             let chore = Chore::Report(line.who().map(str::to_owned), step.name().to_owned());
-            self.chores.push_back((self.now().saturating_add(SECOND), chore));
+            self.put_off(chore);
         }
     }
 

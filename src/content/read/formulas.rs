@@ -13,17 +13,17 @@ const CASE_KEYS: &[&str] = &["if", "is", "script"];
 impl Reader {
     pub(super) fn formulas(&mut self, facts: &Section<'_>) {
         for (text, _, body) in facts.named() {
-            let get = |key| body.peek(key).filter(|node: &Node<'_>| !node.is_null());
-            let parameters: Vec<_> = self.bind_variables(get("args")).into_iter().map(|(name, _)| name).collect();
-            let (name, mut any) = (self.intern(text), self.bind_variables(get("any")));
-            if let Some(node) = get("any").filter(|_| any.len() > 1 || get("formula").is_none()) {
+            let parameters: Vec<_> =
+                self.bind_variables(body.given("args")).into_iter().map(|(name, _)| name).collect();
+            let (name, mut any) = (self.intern(text), self.bind_variables(body.given("any")));
+            if let Some(node) = body.given("any").filter(|_| any.len() > 1 || body.given("formula").is_none()) {
                 self.report.error(
                     "bad-value",
                     node.place(),
                     "a fact can have one variable under `any`, for its `formula`",
                 );
             }
-            if let Some(rate) = get("drains") {
+            if let Some(rate) = body.given("drains") {
                 let drain = self.intern(&format!("{text}.drain"));
                 self.declared.insert(drain.clone(), ("a fact", rate.place()));
                 self.contents.vocabulary.declaration_mut(&drain).holds = FactType::Number;

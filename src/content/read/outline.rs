@@ -129,7 +129,7 @@ impl<'t> Outline<'t> {
         }
         for owner in outline.traits.items.iter().chain(&outline.roles.items) {
             let list = |(key, list): &(&str, List)| {
-                let body = owner.body.peek(key).filter(|body| !body.is_null())?;
+                let body = owner.body.given(key)?;
                 Some(Item {
                     list: *list,
                     of_trait: owner.name.map(|(name, _)| name),
@@ -188,7 +188,7 @@ impl<'t> Outline<'t> {
             return;
         }
         for body in rules.items() {
-            let id = body.peek("id").filter(|id| !id.is_null());
+            let id = body.given("id");
             let name = id.and_then(|id| Some((id.expect_id("`id`", report)?, id)));
             self.rules.add(Item { name, body, ..list }, "rule", report);
         }

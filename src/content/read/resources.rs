@@ -82,10 +82,9 @@ impl Reader {
                 return;
             }
             let name = self.intern(text);
-            let get = |key| body.peek(key).filter(|node: &Node<'_>| !node.is_null());
             let adds = ["worth", "might"]
-                .map(|key| get(key).map(|node| self.sum(node, &name, &format!("`{key}`"))).unwrap_or_default());
-            let states = self.states(get("chance"), get("odds"), &name);
+                .map(|key| body.given(key).map(|node| self.sum(node, &name, &format!("`{key}`"))).unwrap_or_default());
+            let states = self.states(body.given("chance"), body.given("odds"), &name);
             if let Some(agency) = self.agency_mut() {
                 agency.resources.by_name.insert(name.clone(), number);
                 agency.resources.all.push(Resource { name, states, parents: Vec::new(), adds });

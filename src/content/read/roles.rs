@@ -29,10 +29,6 @@ const ROLE_KEYS: &[&str] = &[
 ];
 const TRAIT_KEYS: &[&str] = &["is", "weight"];
 
-fn get<'t>(body: Node<'t>, key: &str) -> Option<Node<'t>> {
-    body.peek(key).filter(|node| !node.is_null())
-}
-
 impl Reader {
     fn role_number(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
         let name = Name::from(node.expect_name("a role", &mut self.report)?);
@@ -47,7 +43,8 @@ impl Reader {
     pub(super) fn declare_roles(&mut self, roles: &Section<'_>) {
         let mut graph = Vec::new();
         for (name, key, body) in roles.named() {
-            let parents = get(body, "extends")
+            let parents = body
+                .given("extends")
                 .into_iter()
                 .flat_map(Node::items)
                 .filter_map(|parent| self.role_number(parent, roles));
@@ -57,7 +54,7 @@ impl Reader {
         let targets: Vec<_> = roles
             .named()
             .map(|(.., body)| {
-                get(body, "target").and_then(|node| node.expect_flag("`target`", &mut self.report)) == Some(true)
+                body.given("target").and_then(|node| node.expect_flag("`target`", &mut self.report)) == Some(true)
             })
             .collect();
         for (number, (text, key, _)) in roles.named().enumerate() {
@@ -119,7 +116,7 @@ impl Reader {
             }
             self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
             let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
-            if let Some(when) = bodies.filter_map(|body| get(body, "when")).next().map(|when| self.condition(when)) {
+            if let Some(when) = bodies.filter_map(|body| body.given("when")).next().map(|when| self.condition(when)) {
                 let effect = Effect {
                     fact: flag(role, &target),
                     change: Change::Set(Expr::Constant(Value::Flag(false))),
@@ -143,7 +140,7 @@ impl Reader {
             self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
             let bodies: Vec<_> =
                 [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
-            role.weight = self.amount_or(bodies.iter().find_map(|body| get(*body, "weight")), "`weight`", 1.0);
+            role.weight = self.amount_or(bodies.iter().find_map(|body| body.given("weight")), "`weight`", 1.0);
             bodies.into_iter().for_each(|body| self.add_tables(role, body, actions));
         }
         self.variables = Some(Vec::new());
@@ -160,7 +157,7 @@ impl Reader {
 
     /// What the role has already, it keeps.
     fn add_tables(&mut self, role: &mut Role, body: Node<'_>, actions: usize) {
-        for (key, value) in self.pairs_of(get(body, "traits"), "`traits`") {
+        for (key, value) in self.pairs_of(body.given("traits"), "`traits`") {
             let Some(name) = self.name(key, "a trait") else { continue };
             if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
                 && !self.is_incomplete
@@ -184,18 +181,18 @@ impl Reader {
             let is_new = role.traits.iter().all(|(known, ..)| *known != name);
             role.traits.extend(amount.filter(|_| is_new).map(|amount| (name, amount, weight)));
         }
-        for (fact, _, value) in self.facts_map(get(body, "rewards"), Mention::Valued) {
+        for (fact, _, value) in self.facts_map(body.given("rewards"), Mention::Valued) {
             let is_new = role
                 .rewards
                 .iter()
                 .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
             role.rewards.extend(self.amount(value, "a reward").filter(|_| is_new).map(|worth| (fact, worth)));
         }
-        for (key, list) in self.pairs_of(get(body, "categories"), "`categories`") {
+        for (key, list) in self.pairs_of(body.given("categories"), "`categories`") {
             let category =
                 self.name(key, "a category").filter(|name| role.categories.iter().all(|(known, _)| known != name));
             role.categories.extend(category.zip(Some(self.tasks(Some(list), true, actions))));
         }
-        role.goals.append(&mut self.tasks(get(body, "goals"), false, actions));
+        role.goals.append(&mut self.tasks(body.given("goals"), false, actions));
     }
 }

@@ -16,7 +16,7 @@ impl Reader {
     pub(super) fn declare_things(&mut self, things: &Section<'_>) {
         for (text, key, body) in things.named() {
             let Some(name) = self.claim(text, key, "a thing") else { continue };
-            for kind in self.names(body.peek("kind").filter(|kind| !kind.is_null()), "`kind`") {
+            for kind in self.names(body.given("kind"), "`kind`") {
                 self.things.entry(kind).or_default().push(name.clone());
             }
             self.declare_scales(body);

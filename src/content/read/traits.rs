@@ -40,7 +40,7 @@ impl Reader {
         }
         for (text, _, body) in traits.named() {
             let own = self.intern(text);
-            for node in body.peek("excludes").filter(|list| !list.is_null()).into_iter().flat_map(Node::items) {
+            for node in body.given("excludes").into_iter().flat_map(Node::items) {
                 if let Some(other) =
                     self.name(node, "a trait").filter(|other| self.require_trait(other, node) && *other != own)
                 {

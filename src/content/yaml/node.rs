@@ -141,6 +141,11 @@ impl<'t> Node<'t> {
         std::iter::from_fn(move || children.next().zip(children.next()))
     }
 
+    /// As [`peek`](Self::peek), where a key with no value counts as absent.
+    pub(crate) fn given(self, key: &str) -> Option<Node<'t>> {
+        self.peek(key).filter(|value| !value.is_null())
+    }
+
     /// Looks for a key, in what `<<` merges too, without checking the others.
     pub(crate) fn peek(self, key: &str) -> Option<Node<'t>> {
         let is_key = |node: Node<'_>| node.text().is_some_and(|text| text.eq_ignore_ascii_case(key));

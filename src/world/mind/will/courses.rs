@@ -377,7 +377,8 @@ impl<'a> Planning<'a, '_> {
                 .filter(|(_, attempt)| is_banned(attempt))
                 .for_each(|(way, _)| way.needs.push(never));
             if let (Progress::Found, search) = self.search(problem, false) {
-                let (moves, other) = (search.plan(), extended(&search.plan()));
+                let moves = search.plan();
+                let other = extended(&moves);
                 bans.extend(moves.iter().map(|at| [&banned[..], &[*at]].concat()));
                 found.extend(found.iter().all(|known| known.steps != other.steps).then_some(other));
             }

@@ -116,10 +116,11 @@ impl<'a> Thinker<'a> {
             for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
                 let rule = &self.book.rules[goal.rule as usize];
                 for task in now.tasks_of(number, minds) {
+                    // One that is no longer wanted is dropped first, and may then start afresh.
                     if now.role_for(&task, &held, minds).is_none()
                         || now.flag(&goal.wanted, &task.refs())
- // One that is no longer wanted is dropped first, and may then start afresh.
- || self.intentions().iter().any(|own| own.task == task) || now.has_status(goal, &task, &["done", "failed"])
+                        || self.intentions().iter().any(|own| own.task == task)
+                        || now.has_status(goal, &task, &["done", "failed"])
                     {
                         continue;
                     }

@@ -12,7 +12,6 @@ use crate::world::asked::Asked;
 use crate::world::mind::thinker::Thinker;
 use crate::world::mind::{Cause, Deed, Recollection, Verb, name_cycle};
 use crate::world::response::Doings;
-use crate::world::situation::Situation;
 use crate::world::state::Write;
 use crate::world::talk::{Addressee, Origin, Pending};
 use crate::world::{Happening, NameArg, World};
@@ -57,10 +56,7 @@ impl Thinker<'_> {
     pub(super) fn check_next_step(&mut self, at: usize) -> bool {
         let Some(step) = self.intention(at).steps.first().cloned() else { return false };
         let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
-        let holds = |now: &Situation<'_>, me: &Name| {
-            now.imagining(me, now.rule_of(&step, minds), &step.args, &[], |now| now.all_hold(needs))
-        };
-        if self.believing(|now, me| now.gate_against(&step, me, minds).is_none() && holds(now, me)) {
+        if self.believing(|now, me| now.gate_against(&step, me, minds).is_none() && now.is_ready_for(&step, minds)) {
             // Trying it shows what the hidden facts that it needs really are.
             let mut found = Vec::new();
             self.believing(|now, me| {
@@ -77,7 +73,7 @@ impl Thinker<'_> {
                 });
             });
             self.take_in(&found, &Asked::by(None), false);
-            if found.is_empty() || self.believing(holds) {
+            if found.is_empty() || self.believing(|now, _| now.is_ready_for(&step, minds)) {
                 return true;
             }
         }
