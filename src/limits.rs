@@ -65,9 +65,9 @@ pub(crate) const INNER_EVENTS: usize = 1_024;
 pub(crate) const FOLLOW_UPS_EACH: usize = 4;
 /// Actions of feelings and norms that wait for the next tick.
 pub(crate) const WAITING_ACTIONS: usize = 100_000;
-/// Pairs of traits' rules and states of the world that one load tries: in all, and states for one pair.
+/// Pairs of traits' rules that one load tries, and tests of a fact for one pair.
 pub(crate) const TRAIT_PAIRS: usize = 1_000_000;
-pub(crate) const TRAIT_STATES: usize = 2_000;
+pub(crate) const TRAIT_TESTS: usize = 20_000;
 /// Rounds of a scene's `repeat`.
 pub(crate) const REPEATS: usize = 10_000;
 /// Writes, feelings, expectations, suggestions and follow-ups that one event may plan in one character.
@@ -125,3 +125,11 @@ pub(crate) const INFERENCE_WORK: usize = 4_000_000;
 pub(crate) const THREATS: usize = 6;
 /// Plans for getting resources that a character looks ahead by.
 pub(crate) const LOOKAHEAD: usize = 4;
+
+/// Translations in one rulebook.
+pub(crate) const LANGUAGES: usize = 1_000;
+
+/// Tests of a fact that `check` and `reach` make: what each rule is sure of, the most for one, and a reserve for all.
+pub(crate) const REASONING_EACH: usize = 20_000;
+pub(crate) const REASONING_MOST: usize = 2_000_000;
+pub(crate) const REASONING_RESERVE: usize = 50_000_000;

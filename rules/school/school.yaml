@@ -5,7 +5,7 @@ use: [occ, reiss, big-five]
 facts:
   # A need that is far enough gone comes before a story.
   planning.needs_wait: {replace: true, type: flag, default: false}
-  world.dance_announced: flag
+  world.dance_announced: {type: flag, set_by: game}
 
   # Between two people, beside `attitude`.
   spark: {args: other, range: 0..10, default: 0}

@@ -12,12 +12,15 @@ rules:
     when: calm
     tags: banter
     say:
-      - text: Quiet, isn't it?
+      - id: idle#10848c00
+        text: Quiet, isn't it?
         position: first
-      - My feet have stopped reporting in.
-      - text: I miss traffic.
+      - {text: My feet have stopped reporting in., id: idle#a0f74574}
+      - id: idle#1c020332
+        text: I miss traffic.
         weight: 2
-      - text: I've run out of things to say.
+      - id: idle#bf06cf22
+        text: I've run out of things to say.
         position: last
 
   - id: idle_on_edge
@@ -30,7 +33,7 @@ rules:
     tags: banter
     cooldown: 5m
     per: world
-    say: Lovely. The end of the world, and it's damp.
+    say: {text: "Lovely. The end of the world, and it's damp.", id: idle_rain#c832a865}
 
   - id: idle_hum
     on: idle
@@ -45,7 +48,7 @@ rules:
     when: calm and not alone and played(first_meal)
     tags: banter
     once: true
-    say: At this rate we have food for {= days_of_food(get("world.alive"))} days. I rounded down.
+    say: {text: "At this rate we have food for {= days_of_food(get(\"world.alive\"))} days. I rounded down.", id: idle_rations#bc068e5b}
 
   - id: first_meal
     on: idle
@@ -54,33 +57,33 @@ rules:
     tags: banter
     once: true
     per: world
-    say: First thing you'll eat when we're out of this. Go.
+    say: {text: First thing you'll eat when we're out of this. Go., id: first_meal#153882a6}
     then: {ask: anyone, on: name_a_meal, after: 0.5s}
 
   - id: meal_mara
     on: name_a_meal
     who: mara
     when: calm
-    say: Anything that didn't come out of a tin.
+    say: {text: Anything that didn't come out of a tin., id: meal_mara#e1844b84}
     then: {ask: from, on: judge_the_meal}
 
   - id: meal_otis
     on: name_a_meal
     who: otis
     when: calm
-    say: Toast. With my own honey, on my own step.
+    say: {text: "Toast. With my own honey, on my own step.", id: meal_otis#c6d53d23}
     then: {ask: from, on: judge_the_meal}
 
   - id: meal_anyone
     on: name_a_meal
     when: calm
-    say: Chips. A bathtub of chips.
+    say: {text: Chips. A bathtub of chips., id: meal_anyone#46445679}
     then: {ask: from, on: judge_the_meal}
 
   - id: judge_the_meal
     on: judge_the_meal
     when: calm
-    say: Dream big, {from}.
+    say: {text: "Dream big, {from}.", id: judge_the_meal#f14c35f2}
 
   - id: bee_story
     on: idle
@@ -90,14 +93,16 @@ rules:
     once: true
     commit: at_end # It only counts as told if he gets to the end.
     resume:
+      id: bee_story#5c898124
       text: Now, where was I? The bees.
       when: not dying
     steps:
-      - Did you know that a hive can tell when one of its own is sick?
-      - The sick one leaves. Nobody makes her. She just walks out, so the rest will be safe.
-      - text: I used to think that was the saddest thing in nature.
+      - {text: Did you know that a hive can tell when one of its own is sick?, id: bee_story#b671bb80}
+      - {text: "The sick one leaves. Nobody makes her. She just walks out, so the rest will be safe.", id: bee_story#752e27ae}
+      - id: bee_story#677ae620
+        text: I used to think that was the saddest thing in nature.
         pause: 1s
-      - Now I think it's rather good manners.
+      - {text: Now I think it's rather good manners., id: bee_story#90dcada4}
 
   # --- The player talks to Mara.
 
@@ -105,7 +110,7 @@ rules:
     on: talk
     who: mara
     when: world.route == undecided
-    say: Two ways to the pier. Streets or sewers?
+    say: {text: Two ways to the pier. Streets or sewers?, id: pick_a_route#ec25596a}
     timeout: 8s
     choices:
       - id: ask_about_sewers
@@ -131,12 +136,12 @@ rules:
 
   - id: describe_sewers
     on: describe_sewers
-    say: Fewer zombies. More of everything else.
+    say: {text: Fewer zombies. More of everything else., id: describe_sewers#17b2b147}
     then: {on: talk, facts: {from: $from}}
 
   - id: route_chosen
     on: route_chosen
-    say: The {world.route} it is.
+    say: {text: "The {world.route} it is.", id: route_chosen#f43dad12}
 
   - id: talk_mara_trusts
     on: talk
@@ -144,8 +149,8 @@ rules:
     when:
       - world.route != undecided
       - script: get("trust($from)") > get("grudge($from)")
-    say: There's a job on my boat for you, after. The pay is terrible.
+    say: {text: "There's a job on my boat for you, after. The pay is terrible.", id: talk_mara_trusts#aea2c2bc}
 
   - id: talk
     on: talk
-    say: Walk and talk, {from}.
+    say: {text: "Walk and talk, {from}.", id: talk#373c854f}

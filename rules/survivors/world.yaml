@@ -51,15 +51,18 @@ facts:
 
   mood: {roll: 1..100}
 
+  # The Polish lines need this. They are model-translated, and no native speaker has read them.
+  gender: {one_of: [female, male], set_by: game}
+
 characters:
   # Ran the harbour ferry for nineteen years, and still gives orders like it.
-  mara: {name: Mara, kind: survivor, facts: {weapon: shotgun}}
+  mara: {name: Mara, kind: survivor, facts: {weapon: shotgun, gender: female}}
   # A retired chemistry teacher who keeps bees, and is worried about them.
-  otis: {name: Otis, kind: survivor, facts: {has_medkit: true}}
+  otis: {name: Otis, kind: survivor, facts: {has_medkit: true, gender: male}}
   # A bicycle courier, nineteen, who knows every short cut and fears none of them.
-  june: {name: June, kind: survivor, facts: {weapon: axe}}
+  june: {name: June, kind: survivor, facts: {weapon: axe, gender: female}}
   # An insurance adjuster. He has seen a lot of total losses.
-  dev: {name: Devraj, kind: survivor, facts: {weapon: rifle}}
+  dev: {name: Devraj, kind: survivor, facts: {weapon: rifle, gender: male}}
 
 conditions:
   hurt: health < 40

@@ -1,6 +1,6 @@
 # The harvest pie. Whoever bakes it has to borrow an oven, and asks the neighbour who seems likeliest to lend one.
 facts:
-  owns_oven: flag
+  owns_oven: {type: flag, set_by: game}
   has_oven: flag
   has_pie: flag
   generosity: {range: 0..1}

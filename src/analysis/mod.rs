@@ -1,6 +1,10 @@
 //! Questions about content, as opposed to answers from it.
 
+#[cfg(feature = "cli")]
+pub(crate) mod check;
 mod explain;
+#[cfg(feature = "cli")]
+pub(crate) mod reach;
 mod trace;
 mod unknown;
 mod verdict;

@@ -157,7 +157,9 @@ fn describe(bar: &Bar, rule: &Rule) -> String {
         Bar::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
         Bar::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
         Bar::Missing(who) => format!("{who} has a step in it, and is absent, muted or out of earshot"),
-        Bar::NoLine => "none of its lines can play: each is used up, or its own `when` fails".to_owned(),
+        Bar::NoLine => {
+            "none of its lines can play: each is used up or switched off, or its own `when` fails".to_owned()
+        }
     }
 }
 

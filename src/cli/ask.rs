@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::json;
 
-use super::Rules;
 use super::console::{Console, Failure};
 use super::queries::Lines;
+use super::{Outset, Rules};
 use crate::analysis::{Explanation, Verdict};
 use crate::error::Error;
 use crate::facts::Value;
@@ -71,14 +71,14 @@ impl Reply {
 }
 
 impl Ask {
-    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
-        let mut world = World::new(&self.rules.load(console)?, seed);
+    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
+        let mut world = outset.world(&self.rules.load(console)?, console)?;
         if let Some(rule) = &self.why_not {
             world.rulebook.book.find_rule(rule).map_err(Failure::WrongCall)?;
         }
         match &self.batch {
             Some(path) => self.batch(path, &mut world, console),
-            None if self.to.is_some() => self.event(Stage::new(world.rulebook(), seed), console),
+            None if self.to.is_some() => self.event(Stage::of(world), console),
             None => self.single(&mut world, console),
         }
     }

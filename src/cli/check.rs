@@ -2,29 +2,37 @@
 
 use super::Rules;
 use super::console::{Console, Failure, counted};
-use crate::content::{Rulebook, Severity};
+use crate::analysis::check::check;
+use crate::content::Severity;
 
 #[derive(clap::Args)]
 pub(super) struct Check {
     #[command(flatten)]
     rules: Rules,
+    /// Exit with status 1 if there is a warning, as for an error
+    #[arg(long)]
+    deny_warnings: bool,
 }
 
 impl Check {
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
-        let loaded = self.rules.loader()?.load();
-        let diagnostics = loaded.as_ref().map_or_else(|error| error.diagnostics(), Rulebook::warnings);
+        let mut inspection = self.rules.loader()?.inspect();
+        let diagnostics = check(&mut inspection, &|| false).unwrap_or_default();
         let shown =
             diagnostics.iter().try_for_each(|diagnostic| console.result(diagnostic, format_args!("{diagnostic}\n")));
         let shown = shown.and_then(|()| console.flush());
-        let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).count();
-        let tally = format!("{}, {}", counted(errors, "error"), counted(diagnostics.len() - errors, "warning"));
+        let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
+            .map(|severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count());
+        let rules =
+            inspection.rulebook.filter(|_| errors == 0).map(|rulebook| counted(rulebook.rule_ids().len(), "rule"));
+        let tally = [
+            rules,
+            Some(counted(errors, "error")),
+            Some(counted(warnings, "warning")),
+            (notes > 0).then(|| counted(notes, "note")),
+        ];
+        console.remark(tally.into_iter().flatten().collect::<Vec<_>>().join(", "));
         // The status tells of the rules, even if nobody read to the end.
-        let Ok(rulebook) = &loaded else {
-            console.remark(tally);
-            return Err(Failure::Reported);
-        };
-        console.remark(format_args!("{}, {tally}", counted(rulebook.rule_ids().len(), "rule")));
-        Ok(shown?)
+        if errors > 0 || (self.deny_warnings && warnings > 0) { Err(Failure::Reported) } else { Ok(shown?) }
     }
 }

@@ -18,25 +18,46 @@ pub(super) fn require_vacant(folder: &Path, otherwise: &str) -> Result<(), Failu
     Ok(())
 }
 
-/// Writes all the files aside, and only then moves them in. Other files in the folder stay.
+/// A new folder appears whole or not at all. In one that exists, other files stay.
 pub(super) fn write_all(folder: &Path, files: &[(String, String)]) -> Result<(), Failure> {
-    let write = || -> io::Result<()> {
-        let parent = files::folder_of(folder);
-        let is_new = !folder.exists();
-        fs::create_dir_all(parent)?;
-        let aside = tempfile::Builder::new().prefix(".quip-").tempdir_in(if is_new { parent } else { folder })?;
-        let staged = aside.path().join("files");
-        fs::create_dir(&staged)?;
-        for (name, text) in files {
-            let mut file = fs::File::create(staged.join(name))?;
-            file.write_all(text.as_bytes())?;
-            file.sync_all()?;
+    let write_in =
+        |folder: &Path| replace_all(&files.iter().map(|(name, text)| (folder.join(name), text)).collect::<Vec<_>>());
+    if folder.exists() {
+        return write_in(folder);
+    }
+    let failed = |error: io::Error| Failure::Failed(format!("cannot write to `{}`: {error}", folder.display()));
+    fs::create_dir_all(files::folder_of(folder)).map_err(failed)?;
+    let aside = tempfile::Builder::new().prefix(".quip-").tempdir_in(files::folder_of(folder)).map_err(failed)?;
+    let staged = aside.path().join("files");
+    fs::create_dir(&staged).map_err(failed)?;
+    write_in(&staged)?;
+    fs::rename(&staged, folder).map_err(failed)
+}
+
+/// Writes every file aside, and only then moves them over the old ones, whose links and permissions stay.
+pub(super) fn replace_all(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<(), Failure> {
+    let failed = |path: &Path, error: io::Error| Failure::Failed(format!("cannot write `{}`: {error}", path.display()));
+    let stage = |path: &Path, bytes: &[u8]| -> io::Result<_> {
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let permissions = fs::metadata(&path).ok().map(|old| old.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) || (path.exists() && !path.is_file()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only, or not a plain file"));
         }
-        if is_new {
-            fs::rename(&staged, folder)
-        } else {
-            files.iter().try_for_each(|(name, _)| fs::rename(staged.join(name), folder.join(name)))
-        }
+        fs::create_dir_all(files::folder_of(&path))?;
+        // The usual way of making a temporary file would keep it from other users.
+        let mut aside = tempfile::Builder::new()
+            .prefix(".quip-")
+            .make_in(files::folder_of(&path), |path| fs::File::create_new(path))?;
+        aside.write_all(bytes)?;
+        permissions.map_or(Ok(()), |permissions| aside.as_file().set_permissions(permissions))?;
+        aside.as_file().sync_all()?;
+        Ok((aside.into_temp_path(), path))
     };
-    write().map_err(|error| Failure::Failed(format!("cannot write to `{}`: {error}", folder.display())))
+    let staged = files
+        .iter()
+        .map(|(path, bytes)| stage(path.as_ref(), bytes.as_ref()).map_err(|error| failed(path.as_ref(), error)));
+    staged
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .try_for_each(|(aside, path)| aside.persist(&path).map_err(|error| failed(&path, error.error)))
 }

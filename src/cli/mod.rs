@@ -6,10 +6,14 @@ mod check;
 mod console;
 mod folder;
 mod import;
+mod lines;
+mod lsp;
 mod new;
 mod pack;
 mod play;
 mod queries;
+mod reach;
+mod schema;
 mod serve;
 mod simulate;
 mod test;
@@ -20,6 +24,8 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use crate::content::{Loader, Rulebook};
+use crate::lang::Locale;
+use crate::world::World;
 use console::{Console, Failure};
 
 /// Decides what game characters say and do.
@@ -38,6 +44,9 @@ struct Call {
     /// Where chance starts from
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// The language of lines, such as de or pt-BR
+    #[arg(long, global = true, value_parser = |text: &str| Locale::parse(text).map(|locale| locale.tag))]
+    locale: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -56,6 +65,15 @@ enum Command {
     Ask(ask::Ask),
     /// Report what is wrong with rules
     Check(check::Check),
+    /// For each rule, find a query that it wins, or say why there is none
+    Reach(reach::Reach),
+    /// Give lines ids, send them to translators and actors, and take translations in
+    #[command(subcommand)]
+    Lines(lines::Lines),
+    /// Be a language server for an editor, on standard input and output
+    Lsp(lsp::Lsp),
+    /// Print a JSON Schema for rule files
+    Schema,
     /// Print one of the packs that `use` brings in
     Pack(pack::Pack),
     /// Measure how fast rules load and answer
@@ -92,18 +110,39 @@ impl Rules {
     }
 }
 
+/// How a world starts.
+struct Outset {
+    seed: u64,
+    locale: Option<String>,
+}
+
+impl Outset {
+    fn world(&self, rulebook: &Rulebook, console: &Console) -> Result<World, Failure> {
+        let mut world = World::new(rulebook, self.seed);
+        self.locale.iter().try_for_each(|locale| world.set_locale(locale))?;
+        world.take_notes().iter().for_each(|note| console.remark(format_args!("warning: {note}")));
+        Ok(world)
+    }
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let call = Call::parse();
     let mut console = Console::new(call.json);
+    let locale = call.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
+    let outset = Outset { seed: call.seed, locale: call.locale };
     let outcome = match call.command {
         Command::New(new) => new.run(&mut console),
-        Command::Play(play) => play.run(call.seed, &mut console),
+        Command::Play(play) => play.run(&outset, &mut console),
         Command::Test(test) => test.run(call.seed, &mut console),
         Command::Simulate(simulate) => simulate.run(call.seed, &mut console),
-        Command::Serve(serve) => serve.run(call.seed, &mut console),
-        Command::Ask(ask) => ask.run(call.seed, &mut console),
+        Command::Serve(serve) => serve.run(&outset, &mut console),
+        Command::Ask(ask) => ask.run(&outset, &mut console),
         Command::Check(check) => check.run(&mut console),
+        Command::Reach(reach) => reach.run(&mut console),
+        Command::Lines(lines) => lines.run(locale, &mut console),
+        Command::Lsp(lsp) => lsp.run(),
+        Command::Schema => schema::run(&mut console),
         Command::Pack(pack) => pack.run(&mut console),
         Command::Bench(bench) => bench.run(call.seed, &mut console),
         Command::Import(import) => import.run(&mut console),

@@ -3,9 +3,9 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use super::Rules;
 use super::console::{Console, Failure};
 use super::queries::Lines;
+use super::{Outset, Rules};
 use crate::content::Loader;
 use crate::error::Error;
 use crate::protocol::OwnedQuery;
@@ -32,11 +32,14 @@ struct Session {
 }
 
 impl Play {
-    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
         let loader = self.rules.loader()?;
         let mut files = loader.contents();
-        let mut session =
-            Session { stage: Stage::new(&self.rules.load(console)?, seed), last: None, is_paused: self.paused };
+        let mut session = Session {
+            stage: Stage::of(outset.world(&self.rules.load(console)?, console)?),
+            last: None,
+            is_paused: self.paused,
+        };
         console.remark("Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.");
         let (sender, typed) = mpsc::sync_channel(0);
         std::thread::spawn(move || {

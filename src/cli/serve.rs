@@ -2,11 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::Rules;
 use super::console::{Console, Failure};
 use super::queries::Lines;
+use super::{Outset, Rules};
 use crate::protocol;
-use crate::world::World;
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
@@ -15,8 +14,8 @@ pub(super) struct Serve {
 }
 
 impl Serve {
-    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
-        let (mut world, loader) = (World::new(&self.rules.load(console)?, seed), self.rules.loader()?);
+    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
+        let (mut world, loader) = (outset.world(&self.rules.load(console)?, console)?, self.rules.loader()?);
         let mut lines = Lines::of_stdin();
         while let Some((_, line)) = lines.next()? {
             // A world reads no files, so this one request is answered here.

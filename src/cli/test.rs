@@ -1,13 +1,13 @@
 //! `quip test`
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::json;
 
 use super::console::{Console, Failure};
 use super::{Rules, folder};
-use crate::content::files::{self, FileKind, Raw};
+use crate::content::files;
 use crate::content::source;
 use crate::scene::{Outcome, read_scenes};
 
@@ -31,21 +31,11 @@ struct Tally {
 }
 
 impl Test {
-    /// Those in a folder, or for `x.yaml`, the `x.scene.yaml` beside it.
-    fn scene_files(&self) -> Vec<Raw> {
-        let beside = |path: &PathBuf| ["scene.yaml", "scene.yml"].map(|extension| path.with_extension(extension));
-        let of_layer = |path: &PathBuf| match path.is_dir() {
-            true => files::read_folder(path, &[FileKind::Scene]),
-            false => beside(path).iter().filter(|scene| scene.exists()).map(|scene| files::read(scene)).collect(),
-        };
-        self.rules.paths().flat_map(of_layer).collect()
-    }
-
     pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
         const MOST_LISTED: usize = 10;
         let rulebook = self.rules.load(console)?;
         let mut tally = Tally::default();
-        for file in self.scene_files() {
+        for file in self.rules.paths().flat_map(|path| files::scenes_of(path)) {
             let name = file.0.clone();
             match read_scenes(file, &rulebook) {
                 Ok(scenes) => {

@@ -14,6 +14,8 @@ pub enum Severity {
     Error,
     /// The content loads, but may not mean what its writer meant.
     Warning,
+    /// Something that `quip check` found out or could not, and that may well be meant.
+    Note,
 }
 
 /// A place in a file, with enough of its line to show.
@@ -41,12 +43,23 @@ pub struct Diagnostic {
     pub(crate) at: Excerpt,
     pub(crate) rule: Option<String>,
     pub(crate) hint: Option<String>,
-    /// The earlier of two things that clash.
+    /// The other of two things that clash.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) first: Option<Excerpt>,
+    /// A query that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) query: Option<serde_json::Value>,
 }
 
 impl Diagnostic {
+    pub(crate) fn label_of_first(&self) -> &'static str {
+        match self.code {
+            "shadowed" => "this one is better",
+            "unknown-fact" | "unknown-event" | "unknown-character" | "dangling-follow-up" => "the nearest name is here",
+            _ => "the first is here",
+        }
+    }
+
     /// Whether it stops the load.
     pub fn severity(&self) -> Severity {
         self.severity
@@ -100,11 +113,15 @@ impl Excerpt {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
         let mut group = Group::with_title(level.primary_title(&self.message).id(self.code));
         group = self.at.show(group, AnnotationKind::Primary, None);
         if let Some(first) = &self.first {
-            group = first.show(group, AnnotationKind::Context, Some("the first is here"));
+            group = first.show(group, AnnotationKind::Context, Some(self.label_of_first()));
         }
         // A hint quotes the writer's text, which must not reach a terminal as control codes.
         let hint = self

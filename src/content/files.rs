@@ -44,15 +44,35 @@ pub(crate) fn read(path: &Path) -> Raw {
     (path.display().to_string(), read().map_err(|error| format!("cannot read this file: {error}")))
 }
 
-/// The files of these kinds in a folder and those below it, in the same order on every platform.
-/// Hidden files are editors' and systems' own, and are passed over.
+/// The files of these kinds in a folder and those below it.
 pub(crate) fn read_folder(folder: &Path, kinds: &[FileKind]) -> Vec<Raw> {
+    let is_wanted = |path: &Path| FileKind::of(&path.to_string_lossy()).is_some_and(|kind| kinds.contains(&kind));
+    let read_listed = |(path, listed): (PathBuf, Result<(), String>)| match listed {
+        Err(cause) => Some((path.display().to_string(), Err(cause))),
+        // A broken link is reported. A pipe would block, and is left alone.
+        Ok(()) => (is_wanted(&path) && (path.is_file() || !path.exists())).then(|| read(&path)),
+    };
+    list_folder(folder).into_iter().filter_map(read_listed).collect()
+}
+
+/// Those in a folder, or for `x.yaml`, the `x.scene.yaml` beside it.
+pub(crate) fn scenes_of(rules: &Path) -> Vec<Raw> {
+    if rules.is_dir() {
+        return read_folder(rules, &[FileKind::Scene]);
+    }
+    let beside = ["scene.yaml", "scene.yml"].map(|extension| rules.with_extension(extension));
+    beside.iter().filter(|scene| scene.exists()).map(|scene| read(scene)).collect()
+}
+
+/// Every file in a folder and those below it, in the same order on every platform, and each folder that cannot be read.
+/// Hidden files are editors' and systems' own, and are passed over.
+pub(crate) fn list_folder(folder: &Path) -> Vec<(PathBuf, Result<(), String>)> {
     let mut found = Vec::new();
-    visit(folder, kinds, &mut HashSet::new(), &mut found);
+    visit(folder, &mut HashSet::new(), &mut found);
     found
 }
 
-fn visit(folder: &Path, kinds: &[FileKind], seen: &mut HashSet<PathBuf>, found: &mut Vec<Raw>) {
+fn visit(folder: &Path, seen: &mut HashSet<PathBuf>, found: &mut Vec<(PathBuf, Result<(), String>)>) {
     // A link can lead back to a folder above.
     if !seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
         return;
@@ -60,21 +80,12 @@ fn visit(folder: &Path, kinds: &[FileKind], seen: &mut HashSet<PathBuf>, found: 
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
         Ok(paths) => paths,
-        Err(error) => {
-            return found.push((folder.display().to_string(), Err(format!("cannot read this folder: {error}"))));
-        }
+        Err(error) => return found.push((folder.to_owned(), Err(format!("cannot read this folder: {error}")))),
     };
     paths.sort();
-    for path in paths {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with('.') {
-            continue;
-        }
-        if path.is_dir() {
-            visit(&path, kinds, seen, found);
-        } else if FileKind::of(&name).is_some_and(|kind| kinds.contains(&kind)) && (path.is_file() || !path.exists()) {
-            // A broken link is reported. A pipe would block, and is left alone.
-            found.push(read(&path));
-        }
+    for path in
+        paths.into_iter().filter(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'))
+    {
+        if path.is_dir() { visit(&path, seen, found) } else { found.push((path, Ok(()))) }
     }
 }

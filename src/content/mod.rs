@@ -2,6 +2,9 @@
 
 mod diagnostic;
 pub(crate) mod files;
+#[cfg(feature = "cli")]
+pub(crate) mod lines;
+pub(crate) mod map;
 pub(crate) mod packs;
 mod read;
 pub(crate) mod report;
@@ -11,5 +14,10 @@ pub(crate) mod source;
 pub(crate) mod talker;
 pub(crate) mod yaml;
 
+pub(crate) use diagnostic::Excerpt;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub(crate) use read::Reads;
+#[cfg(feature = "cli")]
+pub(crate) use read::forms;
+pub(crate) use rulebook::Inspection;
 pub use rulebook::{Loader, Rulebook};

@@ -1,22 +1,36 @@
 //! Gathers the diagnostics of one load.
 
+use std::collections::BTreeMap;
+
 use super::diagnostic::{Diagnostic, Excerpt, Severity};
 use super::source::{Place, Source};
 use crate::limits;
 
 /// A diagnostic whose place is not yet turned into a line and a column.
-#[derive(Default)]
 pub(crate) struct Finding {
-    is_error: bool,
+    severity: Severity,
     code: &'static str,
     message: String,
     place: Place,
     hint: Option<String>,
     first: Option<Place>,
     rule: Option<u32>,
+    query: Option<serde_json::Value>,
+}
+
+impl Default for Finding {
+    fn default() -> Self {
+        let (code, message, place, hint, first, rule, query) = Default::default();
+        Self { severity: Severity::Note, code, message, place, hint, first, rule, query }
+    }
 }
 
 impl Finding {
+    pub(crate) fn shown_by(&mut self, query: serde_json::Value) -> &mut Self {
+        self.query = Some(query);
+        self
+    }
+
     pub(crate) fn hint(&mut self, hint: impl Into<Option<String>>) -> &mut Self {
         self.hint = hint.into();
         self
@@ -26,8 +40,8 @@ impl Finding {
         self.hint(hint.to_owned())
     }
 
-    pub(crate) fn first_at(&mut self, place: Place) -> &mut Self {
-        self.first = Some(place);
+    pub(crate) fn first_at(&mut self, place: impl Into<Option<Place>>) -> &mut Self {
+        self.first = place.into();
         self
     }
 }
@@ -38,7 +52,11 @@ pub(crate) struct Report {
     /// Takes the hints of findings that are past the limit.
     overflow: Finding,
     errors: usize,
+    /// Those among the errors that leave the contents whole.
+    objections: usize,
     warnings: usize,
+    /// For each code, where it is allowed: the start of each stretch of a file, and its end.
+    allowed: BTreeMap<(&'static str, u32, u32), u32>,
     keeps_all_warnings: bool,
     /// The position of the rule that is being read.
     pub(crate) rule: Option<u32>,
@@ -50,28 +68,66 @@ impl Report {
         Self { keeps_all_warnings: true, ..Self::default() }
     }
 
+    /// From now on. Any that were past the limit are still counted at the end.
+    pub(crate) fn keep_all_warnings(&mut self) {
+        self.keeps_all_warnings = true;
+    }
+
     pub(crate) fn error(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
         self.errors += 1;
-        self.add(true, code, place, message.into())
+        self.add(Severity::Error, code, place, message.into())
+    }
+
+    /// An error that leaves the contents whole, so that it can be allowed, and all other checks can still run.
+    pub(crate) fn objection(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        if self.allows(code, place) {
+            return &mut self.overflow;
+        }
+        self.objections += 1;
+        self.error(code, place, message)
     }
 
     pub(crate) fn warning(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        self.remark(Severity::Warning, code, place, message.into())
+    }
+
+    pub(crate) fn note(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        self.remark(Severity::Note, code, place, message.into())
+    }
+
+    fn remark(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
+        if self.allows(code, place) {
+            return &mut self.overflow;
+        }
         self.warnings += usize::from(!self.keeps_all_warnings);
-        self.add(false, code, place, message.into())
+        self.add(severity, code, place, message)
     }
 
     /// Errors and warnings are limited apart, so that warnings cannot crowd out an error.
-    fn add(&mut self, is_error: bool, code: &'static str, place: Place, message: String) -> &mut Finding {
-        if if is_error { self.errors } else { self.warnings } > limits::DIAGNOSTICS {
+    fn add(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
+        let warnings = if self.keeps_all_warnings { 0 } else { self.warnings };
+        if if severity == Severity::Error { self.errors } else { warnings } > limits::DIAGNOSTICS {
             return &mut self.overflow;
         }
-        self.findings.push_mut(Finding { is_error, code, message, place, rule: self.rule, ..Finding::default() })
+        self.findings.push_mut(Finding { severity, code, message, place, rule: self.rule, ..Finding::default() })
+    }
+
+    /// A stretch has to be given before any that is inside it.
+    pub(crate) fn allow(&mut self, code: &'static str, within: Place) {
+        if !self.allows(code, within) {
+            self.allowed.insert((code, within.file, within.start), within.end);
+        }
+    }
+
+    pub(crate) fn allows(&self, code: &'static str, place: Place) -> bool {
+        let nearest = self.allowed.range((code, place.file, 0)..=(code, place.file, place.start)).next_back();
+        nearest.is_some_and(|(_, end)| place.start < *end)
     }
 
     /// Drops what was found in files from this number on, if an earlier file has an error. A fault
     /// in a pack only ever follows from one in the project.
     pub(crate) fn prefer_files_before(&mut self, file: u32) {
-        if self.findings.iter().any(|finding| finding.is_error && finding.place.file < file) {
+        if self.findings.iter().any(|finding| finding.severity == Severity::Error && finding.place.file < file) {
             self.findings.retain(|finding| finding.place.file < file);
         }
     }
@@ -80,8 +136,13 @@ impl Report {
         self.errors + self.warnings
     }
 
+    /// Those that leave a gap in the contents.
     pub(crate) fn errors(&self) -> usize {
-        self.errors
+        self.errors - self.objections
+    }
+
+    pub(crate) fn stops_the_load(&self) -> bool {
+        self.errors > 0
     }
 
     /// Whether a hint that takes a search would still be shown.
@@ -101,25 +162,28 @@ impl Report {
         let excerpt = |place: Place| {
             sources.get(place.file as usize).map_or_else(Excerpt::default, |source| source.excerpt(place))
         };
-        let severity = |is_error| if is_error { Severity::Error } else { Severity::Warning };
+
         let mut diagnostics: Vec<_> = self
             .findings
             .into_iter()
             .map(|finding| Diagnostic {
-                severity: severity(finding.is_error),
+                severity: finding.severity,
                 code: finding.code,
                 message: shorten(finding.message),
                 at: excerpt(finding.place),
                 rule: finding.rule.and_then(&rule_id),
                 hint: finding.hint.map(shorten),
                 first: finding.first.map(excerpt),
+                query: finding.query,
             })
             .collect();
-        for (is_error, count, noun) in [(true, self.errors, "errors"), (false, self.warnings, "warnings")] {
+        for (severity, count, noun) in
+            [(Severity::Error, self.errors, "errors"), (Severity::Warning, self.warnings, "warnings")]
+        {
             if count > limits::DIAGNOSTICS {
                 let message = format!("{} more {noun} are not shown", count - limits::DIAGNOSTICS);
                 let at = excerpt(Place::whole_file(0));
-                let severity = severity(is_error);
+
                 diagnostics.push(Diagnostic {
                     severity,
                     code: "limit",
@@ -128,6 +192,7 @@ impl Report {
                     rule: None,
                     hint: None,
                     first: None,
+                    query: None,
                 });
             }
         }

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{self, FileKind, Raw};
-use super::read::{File, read_book};
+use super::map::SourceMap;
+
+use super::read::{File, Read, read_book};
 use super::report::Report;
-use super::source::Source;
+use super::source::{Place, Source};
 use super::{Diagnostic, LoadError};
-use crate::dialogue::Book;
+use crate::dialogue::{Book, Contents};
 use crate::facts::{Name, Value};
 use crate::matcher::Index;
 use crate::script::GameFunction;
@@ -23,6 +25,10 @@ pub struct Rulebook {
 }
 
 impl Rulebook {
+    fn new(contents: Contents, warnings: Vec<Diagnostic>) -> Self {
+        Self { book: Arc::new(Book::new(contents)), warnings: warnings.into() }
+    }
+
     /// Loads a rule file, or every rule file in a folder and the folders below it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         Loader::new().path(path).load()
@@ -41,6 +47,17 @@ impl Rulebook {
     /// The id of every rule, feeling and norm, in the order written. Those of any packs come first.
     pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
         self.book.rules.iter().map(|rule| rule.id.as_str())
+    }
+
+    /// The locale that the rules are written in, and then each that they are translated into.
+    pub fn locales(&self) -> impl Iterator<Item = &str> {
+        let languages = &self.book.languages;
+        let others = languages
+            .translations
+            .iter()
+            .map(|other| &other.locale)
+            .filter(|other| other.key() != languages.source.key());
+        std::iter::once(&languages.source).chain(others).map(|locale| locale.tag.as_str())
     }
 
     /// The memory that the index takes, apart from the rules themselves.
@@ -120,6 +137,31 @@ impl Loader {
 
     /// Reads and checks every layer, and builds the index.
     pub fn load(&self) -> Result<Rulebook, LoadError> {
+        let (sources, _, (contents, report, _)) = self.read(None);
+        let is_refused = report.stops_the_load();
+        let diagnostics = report.finish(&sources, |rule| contents.id_of(rule));
+        if is_refused {
+            return Err(LoadError(diagnostics));
+        }
+        drop(sources);
+        Ok(Rulebook::new(contents, diagnostics))
+    }
+
+    pub(crate) fn inspect(&self) -> Inspection {
+        let (sources, files, (contents, report, map)) = self.read(Some(SourceMap::default()));
+        let ids = contents.rules.iter().map(|rule| rule.id.clone()).collect();
+        let rulebook = (report.errors() == 0).then(|| Rulebook::new(contents, Vec::new()));
+        Inspection {
+            sources,
+            layers: files.iter().map(|file| file.layer).collect(),
+            map: map.unwrap_or_default(),
+            rulebook,
+            report,
+            ids,
+        }
+    }
+
+    fn read(&self, map: Option<SourceMap>) -> (Vec<Source>, Vec<File>, Read) {
         let mut report = Report::default();
         let (mut sources, mut files) = (Vec::new(), Vec::new());
         for (layer, content) in self.layers.iter().enumerate() {
@@ -131,15 +173,45 @@ impl Loader {
             }
         }
         sources.extend(super::packs::sources(sources.len()));
-        let (contents, mut report) = read_book(&sources, &files, self.functions.clone(), report);
-        let has_errors = report.errors() > 0;
-        report.rule = None;
-        let diagnostics = report.finish(&sources, |rule| Some(contents.rules.get(rule as usize)?.id.to_string()));
-        if has_errors {
-            return Err(LoadError(diagnostics));
+        let read = read_book(&sources, &files, self.functions.clone(), report, map);
+        (sources, files, read)
+    }
+
+    /// With these files in place of those of the same names. Any other joins the last layer.
+    pub(crate) fn edited(&self, edits: &[(String, Vec<u8>)]) -> Self {
+        let mut layers: Vec<_> = self.layers.iter().map(Layer::read).collect();
+        // An empty folder is only a fault until it is given a file.
+        layers.iter_mut().for_each(|files| files.retain(|(name, _)| edits.is_empty() || !Path::new(name).is_dir()));
+        for (name, bytes) in edits {
+            match layers.iter_mut().flatten().find(|(known, _)| Path::new(known) == Path::new(name)) {
+                Some((_, old)) => *old = Ok(bytes.clone()),
+                None => layers.last_mut().into_iter().for_each(|files| files.push((name.clone(), Ok(bytes.clone())))),
+            }
         }
-        drop(sources);
-        Ok(Rulebook { book: Arc::new(Book::new(contents)), warnings: diagnostics.into() })
+        Self { layers: layers.into_iter().map(Layer::Files).collect(), functions: self.functions.clone() }
+    }
+}
+
+/// A load that keeps what writers' tools need, and that gets as far as it can.
+pub(crate) struct Inspection {
+    /// The packs come last.
+    pub(crate) sources: Vec<Source>,
+    /// The layer of each of the others.
+    pub(crate) layers: Vec<usize>,
+    pub(crate) map: SourceMap,
+    /// Present unless an error left a gap in it.
+    pub(crate) rulebook: Option<Rulebook>,
+    pub(crate) report: Report,
+    ids: Vec<Name>,
+}
+
+impl Inspection {
+    pub(crate) fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.report).finish(&self.sources, |rule| Some(self.ids.get(rule as usize)?.to_string()))
+    }
+
+    pub(crate) fn is_in_pack(&self, place: Place) -> bool {
+        place.file as usize >= self.layers.len()
     }
 }
 

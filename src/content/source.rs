@@ -45,6 +45,17 @@ impl Source {
         bytes: Result<Vec<u8>, String>,
         report: &mut Report,
     ) -> (Self, bool) {
+        Self::decode_with(plain_indentation, number, name, bytes, report)
+    }
+
+    /// As [`Self::decode`], for text that is not YAML and has its own way to be tidied.
+    pub(crate) fn decode_with(
+        tidy: fn(String) -> String,
+        number: usize,
+        name: String,
+        bytes: Result<Vec<u8>, String>,
+        report: &mut Report,
+    ) -> (Self, bool) {
         let whole_file = Place::whole_file(number as u32);
         let text = match bytes {
             Err(cause) => {
@@ -59,7 +70,7 @@ impl Source {
             Ok(bytes) => Some(decode(bytes)),
         };
         let Some((text, is_exact)) = text else { return (Self::new(number, name, String::new()), false) };
-        let source = Self::new(number, name, plain_indentation(text));
+        let source = Self::new(number, name, tidy(text));
         let bad = if is_exact { source.text.find('\0') } else { source.text.find('\u{fffd}') };
         if let Some(at) = bad {
             let message = match is_exact {
@@ -113,15 +124,18 @@ impl Source {
     }
 }
 
-/// The text, and whether every byte made sense. An older encoding is never guessed at, since a
-/// wrong guess would garble spoken lines in silence.
-pub(crate) fn decode(bytes: Vec<u8>) -> (String, bool) {
-    let utf16 = match bytes[..] {
+pub(crate) fn utf16_of(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(encoding_rs::UTF_16LE),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(encoding_rs::UTF_16BE),
         _ => None,
-    };
-    let (mut text, is_exact) = match utf16 {
+    }
+}
+
+/// The text, and whether every byte made sense. An older encoding is never guessed at, since a
+/// wrong guess would garble spoken lines in silence.
+pub(crate) fn decode(bytes: Vec<u8>) -> (String, bool) {
+    let (mut text, is_exact) = match utf16_of(&bytes) {
         Some(encoding) => {
             let (text, had_errors) = encoding.decode_without_bom_handling(&bytes);
             (text.into_owned(), !had_errors)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Deck, DeckId, Line, LineRef, Per, Rule, Step};
+use super::{Deck, DeckId, Languages, Line, LineRef, Per, Rule, Step};
 use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash};
 use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
 use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
@@ -26,11 +26,28 @@ pub(crate) struct Contents {
     pub(crate) rule_by_id: NameMap<u32>,
     pub(crate) decks: Vec<Deck>,
     pub(crate) scripts: Scripts,
+    pub(crate) languages: Languages,
     /// The facts that conditions, effects and text read.
     pub(crate) facts_read: NameMap<()>,
     pub(crate) minds: Option<Box<Minds>>,
     /// Files from this number on are the packs that come with the engine.
     pub(crate) first_pack: u32,
+}
+
+impl Contents {
+    pub(crate) fn line(&self, at: LineRef) -> &Line {
+        &self.decks[at.deck as usize].lines[at.line as usize]
+    }
+
+    pub(crate) fn all_lines(&self) -> impl Iterator<Item = LineRef> {
+        (0..)
+            .zip(&self.decks)
+            .flat_map(|(deck, lines)| (0..lines.lines.len() as u32).map(move |line| LineRef { deck, line }))
+    }
+
+    pub(crate) fn id_of(&self, rule: u32) -> Option<String> {
+        Some(self.rules.get(rule as usize)?.id.to_string())
+    }
 }
 
 /// A fact that is drawn for each query, and that the index tests.
@@ -140,7 +157,8 @@ impl Book {
             Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
         });
         let rolled_lanes = rolled.collect();
-        let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).cloned().collect();
+        let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(Line::tags);
+        let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).chain(of_lines).cloned().collect();
         tags.sort_by(|left, right| left.folded().cmp(right.folded()));
         tags.dedup();
         Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags }
@@ -155,21 +173,11 @@ impl Book {
         self.lanes.of(self.vocabulary.names.id(fact))
     }
 
-    pub(crate) fn line(&self, at: LineRef) -> &Line {
-        &self.decks[at.deck as usize].lines[at.line as usize]
-    }
-
     /// Starts a winner on its way from memory, while its query is resolved.
     #[inline]
     pub(crate) fn prefetch_rule(&self, rule: u32) {
         let start = self.rules.as_ptr().wrapping_add(rule as usize).cast::<u8>();
         (0..size_of::<Rule>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
-    }
-
-    pub(crate) fn all_lines(&self) -> impl Iterator<Item = LineRef> {
-        (0..)
-            .zip(&self.decks)
-            .flat_map(|(deck, lines)| (0..lines.lines.len() as u32).map(move |line| LineRef { deck, line }))
     }
 
     /// The first rule and step that can deal this line.
@@ -207,18 +215,5 @@ impl Book {
     /// The rule and its place, to start a message with.
     pub(crate) fn describe(&self, rule: &Rule) -> impl fmt::Display {
         fmt::from_fn(move |f| write!(f, "rule `{}` ({}:{})", rule.id, self.files[rule.file as usize], rule.line))
-    }
-
-    /// What a line shows for this text: the `name` of a character or a thing, or else the text.
-    pub(crate) fn shown<'a>(&'a self, text: &'a Name) -> &'a str {
-        match self.vocabulary.character_index(text) {
-            Some(index) => {
-                self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
-            }
-            None => {
-                let thing = self.minds.as_ref().and_then(|minds| minds.agency.things.get(text));
-                thing.and_then(|thing| thing.shown_as.as_deref()).unwrap_or(text.as_str())
-            }
-        }
     }
 }

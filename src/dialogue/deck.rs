@@ -46,6 +46,11 @@ pub(crate) enum Position {
 #[derive(Default)]
 pub(crate) struct Line {
     pub(crate) id: Box<str>,
+    /// A writer gave it that id.
+    pub(crate) is_named: bool,
+    /// In some language, it has facts to fill in.
+    pub(crate) varies: bool,
+    pub(crate) labels: Option<Box<Labels>>,
     pub(crate) text: Option<Template>,
     /// It stands for a line from this shared group.
     pub(crate) group: Option<(Name, DeckId)>,
@@ -62,19 +67,40 @@ pub(crate) struct Line {
     pub(crate) effects: Effects,
 }
 
+/// What few lines have.
+pub(crate) struct Labels {
+    pub(crate) audio: Option<Box<str>>,
+    pub(crate) tags: Box<[Name]>,
+}
+
 impl Line {
+    pub(crate) fn tags(&self) -> &[Name] {
+        self.labels.as_ref().map_or(&[], |labels| &labels.tags)
+    }
+
+    pub(crate) fn own_audio(&self) -> Option<&str> {
+        self.labels.as_ref()?.audio.as_deref()
+    }
+
+    /// Its `audio`. Or else, if it has words, its id in a form that is safe as a file's name and in an address.
+    pub(crate) fn audio(&self) -> Option<String> {
+        let is_unsafe = |letter: char| !letter.is_alphanumeric() && !"._-~".contains(letter);
+        self.own_audio().map(str::to_owned).or_else(|| self.text.as_ref().map(|_| self.id.replace(is_unsafe, "_")))
+    }
+
+    /// Whether nothing of its own can put it out.
+    pub(crate) fn is_always_on_hand(&self) -> bool {
+        self.when.is_none() && self.once.is_none() && self.tags().is_empty()
+    }
+
     /// Whether dealing and speaking it read no facts.
     pub(crate) fn is_fixed(&self) -> bool {
-        !matches!(self.text, Some(Template::Pieces(_)))
-            && self.when.is_none()
-            && self.group.is_none()
-            && self.effects.are_fixed()
+        !self.varies && self.when.is_none() && self.group.is_none() && self.effects.are_fixed()
     }
 
     /// Whether it is always on hand, and as likely as any other.
     pub(crate) fn is_ordinary(&self) -> bool {
-        self.when.is_none()
-            && self.once.is_none()
+        self.is_always_on_hand()
             && self.group.is_none()
             && self.chance.is_none()
             && self.weight == 1.0

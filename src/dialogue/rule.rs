@@ -170,6 +170,11 @@ impl Rule {
         self.reaction.as_ref()?.influence.as_ref()
     }
 
+    /// The decks that are written in it.
+    pub(crate) fn decks(&self) -> impl Iterator<Item = DeckId> {
+        self.steps.iter().map(|step| step.deck).chain(self.choices).chain(self.resume.flatten())
+    }
+
     pub(crate) fn parameters(&self) -> &[Name] {
         self.variables.as_ref().map_or(&[], |variables| &variables.names)
     }

@@ -137,8 +137,16 @@ pub(crate) fn stable_hash(text: &str) -> u64 {
     hasher.finish()
 }
 
-/// Offers the candidate that `word` is most likely a slip for.
 pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    nearest(word, candidates).map(offer)
+}
+
+pub(crate) fn offer(meant: &str) -> String {
+    format!("did you mean `{meant}`?")
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Bounds the cost of a hint in a huge rulebook.
     const MOST_CANDIDATES: usize = 20_000;
     const LONGEST_WORD: usize = 100;
@@ -152,7 +160,7 @@ pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = 
         .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
         .filter(|(distance, _)| *distance <= allowed)
         .min()
-        .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
+        .map(|(_, nearest)| nearest)
 }
 
 /// The names that one rulebook knows, numbered in the order met.

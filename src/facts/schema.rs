@@ -38,6 +38,18 @@ pub(crate) struct Declaration {
     /// It has a formula, or a trait shifts it. Its place among the vocabulary's derivations.
     pub(crate) derivation: Option<u32>,
     pub(crate) purpose: Purpose,
+    pub(crate) set_by: SetBy,
+    /// Its type is `character`, which is text to all but the tools.
+    pub(crate) names_character: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SetBy {
+    /// It is a pack's or the engine's, which promise nothing.
+    #[default]
+    Anyone,
+    Game,
+    Rules,
 }
 
 /// What a mind keeps in a fact.
@@ -107,6 +119,12 @@ impl Declaration {
             (ValueRef::Number(number), Some((low, high))) => ValueRef::Number(number.clamp(low, high)),
             _ => value,
         }
+    }
+
+    /// The value as the fact holds it, if it is of the right type and in range.
+    #[inline]
+    pub(crate) fn accept<'a>(&'a self, value: ValueRef<'a>) -> Option<ValueRef<'a>> {
+        self.holds.admit(value).filter(|value| self.clamp(*value) == *value)
     }
 
     /// Why a value that somebody chose is out of range. One that is worked out is clamped instead.

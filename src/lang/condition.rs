@@ -77,6 +77,9 @@ impl Parser<'_> {
 
     fn test(&mut self) -> Parsed<Condition> {
         if let Some(whole) = self.whole_condition() {
+            if let Condition::Named(name, _) = &whole {
+                self.scope.mention(Mention::Named, name, self.span.clone());
+            }
             self.advance();
             return Ok(whole);
         }

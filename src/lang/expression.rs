@@ -88,6 +88,7 @@ impl Parser<'_> {
                 if is_first && name.folded() == "self" {
                     parser.advance();
                 } else if is_first && parser.scope.vocabulary().character_index(&name).is_some() {
+                    parser.scope.mention(Mention::Named, &name, parser.span.clone());
                     owner = Owner::Character(name);
                     parser.advance();
                 } else {
@@ -117,7 +118,7 @@ impl Parser<'_> {
         self.advance();
         if self.token == Token::Open {
             let start = self.span.start;
-            fact.args = self.list(|_, _, _| {})?;
+            fact.args = self.list(|parser, arg, span| parser.scope.mention_value(&fact.name, true, arg, span))?;
             if fact.args.len() > limits::FACT_ARGUMENTS {
                 let message = format!("a fact takes at most {} arguments", limits::FACT_ARGUMENTS);
                 return Err(Problem::new("limit", self.since(start), message));
@@ -344,6 +345,7 @@ impl Parser<'_> {
 
     /// Reports a value that the declared type of `fact` rules out.
     pub(super) fn check_fits(&mut self, fact: &FactRef, value: &Expr, span: Range<usize>) {
+        self.scope.mention_value(&fact.name, false, value, span.clone());
         let vocabulary = self.scope.vocabulary();
         let holds = vocabulary.type_of(&fact.name);
         let is_only_numbers = |holds: &FactType| matches!(holds, FactType::Number | FactType::Flag);

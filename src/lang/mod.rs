@@ -7,9 +7,10 @@ mod effect;
 mod eval;
 mod expression;
 mod lexer;
+mod locale;
 mod parser;
 mod print;
-mod satisfy;
+pub(crate) mod solve;
 mod syntax;
 mod template;
 mod vocabulary;
@@ -22,12 +23,13 @@ pub(crate) use expression::{
     parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task,
 };
 pub(crate) use lexer::{is_word, quote, starts_with_fact};
+pub(crate) use locale::Locale;
 pub(crate) use parser::{Mention, Problem, Scope};
 pub(crate) use print::{Literal, key_of};
-pub(crate) use satisfy::find_setting;
+
 pub(crate) use syntax::{
     Among, Argument, Change, Comparison, Condition, Derivation, Effect, Expr, FactRef, Formula, Function, Operator,
-    Owner, Piece, Score, ScriptId, Shift, Template,
+    Owner, Piece, Score, ScriptId, Selector, Shift, Template, Variants,
 };
-pub(crate) use template::parse_template;
+pub(crate) use template::{parse_template, parse_words};
 pub(crate) use vocabulary::{Builtin, Vocabulary, reserved_because};

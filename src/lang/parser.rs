@@ -5,7 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 
 use super::lexer::Token;
-use super::{FactRef, ScriptId, Vocabulary};
+use super::{Expr, FactRef, ScriptId, Vocabulary};
 use crate::facts::Name;
 use crate::limits;
 
@@ -48,6 +48,8 @@ pub(crate) enum Mention {
     /// Text with no quotes, which must not be a fact's name.
     BareWord,
     Played,
+    /// A named condition, or a declared character before `->`.
+    Named,
     /// In a table of rewards, where a bare name stands for the fact with any arguments.
     Valued,
 }
@@ -60,6 +62,8 @@ pub(crate) trait Scope {
     /// A fact with its arguments, for checks of what those name.
     fn mention_call(&mut self, _fact: &FactRef, _span: Range<usize>) {}
 
+    /// What a fact is compared with or set to, or one of its arguments.
+    fn mention_value(&mut self, _fact: &Name, _is_argument: bool, _value: &Expr, _span: Range<usize>) {}
     /// A fault that does not stop the parse.
     fn report(&mut self, problem: Problem);
     /// Compiles the script at `span`, where scripts are allowed.

@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::syntax::Operator;
 use super::{
-    Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Template, is_word, quote, reserved_because,
+    Change, Comparison, Condition, Effect, Expr, FactRef, Owner, Piece, Selector, Template, is_word, quote,
+    reserved_because,
 };
 use crate::facts::{Name, Value};
 
@@ -69,8 +70,10 @@ impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Constant(value) => Literal(value).fmt(f),
-            Self::Fact(fact) if fact.to_string().starts_with('?') => fact.fmt(f),
-            Self::Fact(fact) => write!(f, "${fact}"),
+            Self::Fact(fact) => {
+                let text = fact.to_string();
+                write!(f, "{}{text}", if text.starts_with('?') { "" } else { "$" })
+            }
             Self::Arithmetic(Operator::Function(function), sides) => {
                 f.write_str(function.name())?;
                 list(f, &sides[..if function.takes_one() { 1 } else { 2 }])
@@ -152,6 +155,11 @@ impl Display for Template {
                 Piece::Value(Expr::Fact(fact)) => write!(f, "{{{fact}}}"),
                 Piece::Value(value) => write!(f, "{{{value}}}"),
                 Piece::Script(_) => f.write_str("{= script}"),
+                Piece::Variants(variants) => {
+                    write!(f, "{{{}, {},", variants.value, Selector::WORDS[variants.selector as usize].0)?;
+                    variants.cases.iter().try_for_each(|(key, words)| write!(f, " {key} {{{words}}}"))?;
+                    write!(f, " other {{{}}}}}", variants.other)
+                }
             }),
         }
     }

@@ -1,6 +1,7 @@
 //! The parsed forms.
 
-use crate::facts::{Name, Nanos, Value};
+use super::Locale;
+use crate::facts::{Name, Nanos, Value, ValueRef};
 
 /// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -215,6 +216,47 @@ pub(crate) enum Piece {
     Text(Box<str>),
     Value(Expr),
     Script(ScriptId),
+    Variants(Box<Variants>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selector {
+    Plural,
+    Ordinal,
+    Value,
+}
+
+impl Selector {
+    /// As ICU's messages spell them, which translators know.
+    pub(super) const WORDS: [(&str, Self); 3] =
+        [("plural", Self::Plural), ("selectordinal", Self::Ordinal), ("select", Self::Value)];
+}
+
+/// Wordings, of which a value picks one.
+#[derive(Clone, Debug)]
+pub(crate) struct Variants {
+    pub(crate) value: Expr,
+    pub(crate) selector: Selector,
+    /// Each under a value, or under the name of a plural form.
+    pub(crate) cases: Vec<(Value, Template)>,
+    pub(crate) other: Template,
+}
+
+impl Variants {
+    pub(crate) fn case(&self, key: ValueRef<'_>) -> Option<&Template> {
+        self.cases.iter().find(|(known, _)| known.by_ref() == key).map(|(_, words)| words)
+    }
+
+    pub(crate) fn pick(&self, value: Option<ValueRef<'_>>, locale: &Locale) -> &Template {
+        let by_form = || {
+            let form = locale.plural_form(value?.number().filter(|_| self.selector != Selector::Value)?, self.selector);
+            self.cases
+                .iter()
+                .find(|(known, _)| known.as_name().is_some_and(|known| known.folded() == form))
+                .map(|(_, words)| words)
+        };
+        value.and_then(|value| self.case(value)).or_else(by_form).unwrap_or(&self.other)
+    }
 }
 
 /// Text with places to fill in.
@@ -222,6 +264,33 @@ pub(crate) enum Piece {
 pub(crate) enum Template {
     Plain(Box<str>),
     Pieces(Box<[Piece]>),
+}
+
+impl Template {
+    /// Visits each piece, and those in each of its wordings.
+    pub(crate) fn each_piece<'a>(&'a self, visit: &mut dyn FnMut(&'a Piece)) {
+        let Self::Pieces(pieces) = self else { return };
+        for piece in pieces {
+            visit(piece);
+            if let Piece::Variants(variants) = piece {
+                variants
+                    .cases
+                    .iter()
+                    .map(|(_, words)| words)
+                    .chain([&variants.other])
+                    .for_each(|words| words.each_piece(visit));
+            }
+        }
+    }
+
+    /// Visits each fact that it shows, or that picks a wording.
+    pub(crate) fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
+        self.each_piece(&mut |piece| match piece {
+            Piece::Value(value) => value.each_fact(visit),
+            Piece::Variants(variants) => variants.value.each_fact(visit),
+            Piece::Text(_) | Piece::Script(_) => {}
+        });
+    }
 }
 
 /// A value for an action or for another event.

@@ -1,46 +1,187 @@
-//! The parser of spoken text: `{fact}`, `{$gold * 2}`, `{= script}`, and `{{` for a brace.
+//! The parser of spoken text: `{fact}`, `{$gold * 2}`, `{= script}`, `{kills, plural, one {…} other {…}}`, and `{{` for a brace.
 
 use std::ops::Range;
 
 use super::lexer::Token;
-use super::parser::{Parsed, Parser};
-use super::{Expr, Mention, Piece, Problem, Scope, Template};
+use super::locale::PLURAL_FORMS;
+use super::parser::{Parsed, Parser, parse_in_play};
+use super::{Expr, Mention, Piece, Problem, Scope, Selector, Template, Variants, Vocabulary};
+use crate::facts::{FactType, Value, did_you_mean, parse_number};
+use crate::limits;
 
 pub(crate) fn parse_template(source: &str, scope: &mut dyn Scope) -> Parsed<Template> {
     if !source.bytes().any(|byte| byte == b'{' || byte == b'}') {
         return Ok(Template::Plain(source.into()));
     }
-    let mut pieces = Vec::new();
-    let mut text = String::new();
-    let mut at = 0;
-    while let Some(distance) = source[at..].find(['{', '}']) {
-        let brace = at + distance;
-        text.push_str(&source[at..brace]);
-        if source[brace..].starts_with("{{") || source[brace..].starts_with("}}") {
-            text.push_str(&source[brace..=brace]);
-            at = brace + 2;
-            continue;
+    Cursor { source, at: 0, depth: 0, scope }.words(None)
+}
+
+/// Text that comes once the rules are loaded. Its scripts are left out.
+pub(crate) fn parse_words(text: &str, vocabulary: &Vocabulary) -> Result<Template, String> {
+    parse_in_play(vocabulary, |scope| parse_template(text, scope))
+}
+
+struct Cursor<'a> {
+    source: &'a str,
+    at: usize,
+    /// How many wordings it is inside.
+    depth: usize,
+    scope: &'a mut dyn Scope,
+}
+
+fn lone_brace(source: &str, at: usize) -> Problem {
+    let lone = &source[at..=at];
+    Problem::new("syntax", at..at + 1, format!("this `{lone}` has no partner"))
+        .hint(format!("write `{{name}}` to fill in a fact, or `{lone}{lone}` for the brace itself"))
+}
+
+impl Cursor<'_> {
+    /// Reads to the end of the text, or up to the `}` that ends a wording. A `#` shows `count`.
+    fn words(&mut self, count: Option<&Expr>) -> Parsed<Template> {
+        let (source, mut pieces, mut text) = (self.source, Vec::new(), String::new());
+        loop {
+            let rest = &source[self.at..];
+            let plain =
+                rest.find(|mark| mark == '{' || mark == '}' || (mark == '#' && count.is_some())).unwrap_or(rest.len());
+            text.push_str(&rest[..plain]);
+            self.at += plain;
+            let piece = match &rest.as_bytes()[plain..] {
+                [] => break,
+                [b'}', ..] if self.depth > 0 => break,
+                [b'{', b'{', ..] | [b'}', b'}', ..] => {
+                    text.push_str(&source[self.at..=self.at]);
+                    self.at += 2;
+                    continue;
+                }
+                [b'#', ..] => {
+                    self.at += 1;
+                    count.cloned().map(Piece::Value)
+                }
+                _ => self.braced(count)?,
+            };
+            pieces.extend((!text.is_empty()).then(|| Piece::Text(std::mem::take(&mut text).into())));
+            pieces.extend(piece);
         }
-        let Some(end) = closing_brace(source, brace) else {
-            let lone = &source[brace..=brace];
-            return Err(Problem::new("syntax", brace..brace + 1, format!("this `{lone}` has no partner"))
-                .hint(format!("write `{{name}}` to fill in a fact, or `{lone}{lone}` for the brace itself")));
+        if pieces.is_empty() {
+            return Ok(Template::Plain(text.into()));
+        }
+        pieces.extend((!text.is_empty()).then(|| Piece::Text(text.into())));
+        Ok(Template::Pieces(pieces.into()))
+    }
+
+    fn braced(&mut self, count: Option<&Expr>) -> Parsed<Option<Piece>> {
+        let (source, brace) = (self.source, self.at);
+        let head = source[brace + 1..]
+            .split_once('{')
+            .map(|(head, _)| head)
+            .filter(|head| !head.starts_with('=') && !head.contains('}'));
+        if let Some((value, word)) =
+            head.and_then(|head| head.rsplit_once(',')?.0.rsplit_once(',')).filter(|_| source[brace..].starts_with('{'))
+        {
+            let value = brace + 1..brace + 1 + value.len();
+            let word = value.end + 1..value.end + 1 + word.len();
+            return self.variants(value, word, count).map(|variants| Some(Piece::Variants(Box::new(variants))));
+        }
+        let end = closing_brace(source, brace).ok_or_else(|| lone_brace(source, brace))?;
+        self.at = end + 1;
+        if source[brace + 1..].starts_with('=') {
+            return Ok(self.scope.script(brace + 2..end).map(Piece::Script));
+        }
+        let value = filling(source, brace + 1..end, self.scope);
+        Ok(value.map_err(|problem| self.scope.report(problem)).ok().map(Piece::Value))
+    }
+
+    fn variants(&mut self, value: Range<usize>, word: Range<usize>, count: Option<&Expr>) -> Parsed<Variants> {
+        let (source, brace, words) = (self.source, self.at, Selector::WORDS.map(|(word, _)| word));
+        let written = source[word.clone()].trim();
+        let Some((_, selector)) = Selector::WORDS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(written))
+        else {
+            let problem = Problem::new("syntax", word, format!("expected `{}`, found `{written}`", words.join("`, `")));
+            return Err(Problem { hint: did_you_mean(written, words), ..problem });
         };
-        if !text.is_empty() {
-            pieces.push(Piece::Text(std::mem::take(&mut text).into()));
+        if self.depth == limits::NESTING {
+            return Err(Problem::new(
+                "limit",
+                brace..brace + 1,
+                format!("this is nested more than {} deep", limits::NESTING),
+            ));
         }
-        match filling(source, brace + 1..end, scope) {
-            Ok(piece) => pieces.extend(piece),
-            Err(problem) => scope.report(problem),
+        let (span, value) = (value.clone(), filling(source, value, self.scope)?);
+        if let Expr::Fact(fact) = &value
+            && selector != Selector::Value
+            && self.scope.vocabulary().type_of(&fact.name).is_only_text()
+        {
+            return Err(Problem::new("wrong-type", span, format!("`{}` holds text, which has no plural", fact.name))
+                .hint("use `select`"));
         }
-        at = end + 1;
+        let (mut cases, mut other) = (Vec::<(Value, _)>::new(), None);
+        self.at = word.end + 1;
+        loop {
+            let rest = source[self.at..].trim_start();
+            let (start, length) =
+                (source.len() - rest.len(), rest.find(['{', '}']).ok_or_else(|| lone_brace(source, brace))?);
+            self.at = start + length + 1;
+            let span = start..start + rest[..length].trim_end().len();
+            if rest[length..].starts_with('}') && span.is_empty() {
+                break;
+            } else if rest[length..].starts_with('}') || span.is_empty() {
+                return Err(Problem::new(
+                    "syntax",
+                    start..self.at,
+                    "each wording is a key and then words in braces, as in `one {a coin}`",
+                ));
+            }
+            let key = (!source[span.clone()].eq_ignore_ascii_case("other"))
+                .then(|| self.key(span.clone(), &value, selector))
+                .transpose()?;
+            if key.as_ref().map_or(other.is_some(), |key| cases.iter().any(|(known, _)| known == key)) {
+                return Err(Problem::new("duplicate-key", span.clone(), format!("`{}` is given twice", &source[span])));
+            }
+            self.depth += 1;
+            let words = self.words(if selector == Selector::Value { count } else { Some(&value) })?;
+            if self.at == source.len() {
+                return Err(lone_brace(source, start + length));
+            }
+            (self.depth, self.at) = (self.depth - 1, self.at + 1);
+            match key {
+                Some(key) => cases.push((key, words)),
+                None => other = Some(words),
+            }
+        }
+        let other = other.ok_or_else(|| {
+            Problem::new("missing-key", brace..self.at, "this needs `other {…}`, for when nothing else fits")
+        })?;
+        Ok(Variants { value, selector, cases, other })
     }
-    text.push_str(&source[at..]);
-    if pieces.is_empty() {
-        return Ok(Template::Plain(text.into()));
+
+    fn key(&mut self, span: Range<usize>, value: &Expr, selector: Selector) -> Parsed<Value> {
+        let written = &self.source[span.clone()];
+        if selector != Selector::Value {
+            let form = PLURAL_FORMS.into_iter().find(|form| form.eq_ignore_ascii_case(written));
+            let key = written
+                .strip_prefix('=')
+                .and_then(parse_number)
+                .map(Value::Number)
+                .or(form.map(|form| Value::Text(form.into())));
+            return key.ok_or_else(|| {
+                Problem::new("bad-value", span, format!("`{written}` is not a plural form")).hint(format!(
+                    "use {}, or a number as in `=0`; these words are not translated",
+                    PLURAL_FORMS.join(", ")
+                ))
+            });
+        }
+        let Expr::Fact(fact) = value else {
+            return Ok(FactType::Any.read_unquoted(written, |text| self.scope.name(text)));
+        };
+        let holds = self.scope.vocabulary().type_of(&fact.name).clone();
+        let key = holds.read_unquoted(written, |text| self.scope.name(text));
+        if holds.admit(key.by_ref()).is_none() {
+            let misfit = holds.misfit(&fact.name, key.by_ref());
+            return Err(Problem { hint: misfit.hint, ..Problem::new("wrong-type", span, misfit.message) });
+        }
+        self.scope.mention_value(&fact.name, false, &Expr::Constant(key.clone()), span);
+        Ok(key)
     }
-    pieces.extend((!text.is_empty()).then(|| Piece::Text(text.into())));
-    Ok(Template::Pieces(pieces.into()))
 }
 
 /// Braces nest and quotes hide them, since a script may have both.
@@ -60,10 +201,7 @@ fn closing_brace(source: &str, opening: usize) -> Option<usize> {
     None
 }
 
-fn filling(source: &str, inside: Range<usize>, scope: &mut dyn Scope) -> Parsed<Option<Piece>> {
-    if source[inside.clone()].starts_with('=') {
-        return Ok(scope.script(inside.start + 1..inside.end).map(Piece::Script));
-    }
+fn filling(source: &str, inside: Range<usize>, scope: &mut dyn Scope) -> Parsed<Expr> {
     let mut parser = Parser::new(source, inside, scope);
     let value = match parser.token {
         Token::Word if !parser.at_word("self") && parser.function().is_none() && !parser.text().starts_with('?') => {
@@ -76,5 +214,5 @@ fn filling(source: &str, inside: Range<usize>, scope: &mut dyn Scope) -> Parsed<
     parser.finish("`}`").map_err(|problem| {
         problem.hint("arithmetic is written `{$gold * 2}`; for braces in the text, write `{{` and `}}`")
     })?;
-    Ok(Some(Piece::Value(value)))
+    Ok(value)
 }

@@ -1,5 +1,7 @@
 //! What the names in one rulebook stand for.
 
+use std::sync::LazyLock;
+
 use super::{Condition, Derivation, FactRef, Score};
 use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
 
@@ -152,9 +154,15 @@ impl Vocabulary {
         Err(format!("`{}` takes {wanted}", fact.name))
     }
 
+    /// One that allows anything, for a fact that is not declared.
+    #[inline]
+    pub(crate) fn declaration_or_any(&self, name: Option<&Name>) -> &Declaration {
+        static ANY: LazyLock<Declaration> = LazyLock::new(Declaration::default);
+        name.and_then(|name| self.declaration(name)).unwrap_or_else(|| &ANY)
+    }
+
     pub(crate) fn type_of(&self, name: &Name) -> &FactType {
-        static ANY: FactType = FactType::Any;
-        self.declaration(name).map_or(&ANY, |declaration| &declaration.holds)
+        &self.declaration_or_any(Some(name)).holds
     }
 
     pub(crate) fn default_of(&self, name: &Name) -> Option<ValueRef<'_>> {

@@ -6,7 +6,7 @@
 //! that a code's high byte is its row in a column.
 
 use super::{Code, Test};
-use crate::facts::{FactType, Name, Value, ValueRef};
+use crate::facts::{Declaration, FactType, Name, Value, ValueRef};
 use crate::lang::{Condition, Expr, Vocabulary};
 
 pub(crate) type LaneId = u16;
@@ -165,10 +165,10 @@ impl Lanes {
         }
     }
 
-    fn add_shortcuts<'a>(&mut self, lane: LaneId, scale: &Scale, holds: &'a FactType, names: &'a [Name]) {
+    fn add_shortcuts<'a>(&mut self, lane: LaneId, scale: &Scale, fact: &'a Declaration, names: &'a [Name]) {
         const SPARE: u32 = 128;
         let mut add = |first: u32, count: u32, value: &dyn Fn(u32) -> ValueRef<'a>| {
-            let code = |key| match holds.admit(value(key)).map(ValueRef::number) {
+            let code = |key| match fact.accept(value(key)).map(ValueRef::number) {
                 Some(Some(number)) => scale.of_number(number),
                 Some(None) => scale.of_text(key),
                 None => MISFIT,
@@ -273,7 +273,7 @@ impl<'a> Survey<'a> {
             if let Some(id) = self.vocabulary.names.id(name) {
                 lanes.by_name[id as usize] = lane;
             }
-            lanes.add_shortcuts(lane, &scale, self.vocabulary.type_of(name), names);
+            lanes.add_shortcuts(lane, &scale, self.vocabulary.declaration_or_any(Some(name)), names);
             lanes.scales.push(scale);
             let default = self.vocabulary.default_of(name);
             lanes.resting.push(default.map_or(UNSET, |value| lanes.code(lane, Some(value), self.vocabulary)));

@@ -52,6 +52,10 @@ macro_rules! terms {
         }
 
         impl Terms {
+            pub(crate) fn includes(&self, name: &Name) -> bool {
+                [$(&self.$field,)*].contains(&name) || self.switches.as_flattened().contains(name)
+            }
+
             pub(crate) fn new(names: &mut Names) -> Self {
                 Self {
                     $($field: names.intern($text),)*

@@ -47,6 +47,8 @@ impl Serialize for Response {
         map.serialize_entry("say", &self.text())?;
         map.serialize_entry("do", &self.actions().collect::<Vec<_>>())?;
         map.serialize_entry("line", &self.line())?;
+        map.serialize_entry("audio", &self.audio())?;
+        map.serialize_entry("tags", &self.tags().collect::<Vec<_>>())?;
         map.serialize_entry("time", &Value::Number(self.time().as_secs_f64()))?;
         map.serialize_entry("duration", &Value::Number(self.duration().as_secs_f64()))?;
         if self.awaits_report() {

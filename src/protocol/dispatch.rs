@@ -97,6 +97,9 @@ enum Request {
     WaitForFinished {
         value: bool,
     },
+    Locale {
+        locale: String,
+    },
     Save,
     Load {
         save: Json,
@@ -202,6 +205,7 @@ impl World {
             }
             Request::Tag { tag, enabled } => self.set_tag_enabled(&tag, enabled)?,
             Request::WaitForFinished { value } => self.set_waits_for_finished(value),
+            Request::Locale { locale } => self.set_locale(&locale)?,
             Request::Save => return Ok(json!({ "save": super::parse::<Json>(&self.save()).map_err(Error::new)? })),
             Request::Load { save } => {
                 return Ok(

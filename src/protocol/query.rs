@@ -25,6 +25,17 @@ pub(crate) struct OwnedQuery {
     pub(crate) facts: Vec<(String, Option<Value>)>,
 }
 
+/// At the first `=` that is not among a fact's arguments.
+fn split_at_equals(typed: &str) -> Option<(&str, &str)> {
+    let is_outside = |at: &usize| typed[..*at].matches('(').count() <= typed[..*at].matches(')').count();
+    typed
+        .match_indices('=')
+        .map(|(at, _)| at)
+        .find(is_outside)
+        .map(|at| (&typed[..at], &typed[at + 1..]))
+        .or(typed.split_once('='))
+}
+
 impl OwnedQuery {
     /// The query to give to a [`World`](crate::World).
     pub(crate) fn as_query(&self) -> Query<'_> {
@@ -36,7 +47,7 @@ impl OwnedQuery {
     /// unless it is in quotes or the fact's declared type says otherwise. No value unsets it.
     pub(crate) fn add_typed(&mut self, typed: &str, rulebook: &Rulebook) -> Result<(), Error> {
         let Some((key, value)) =
-            typed.split_once('=').map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.is_empty())
+            split_at_equals(typed).map(|(key, value)| (key.trim(), value.trim())).filter(|(key, _)| !key.is_empty())
         else {
             return Err(Error::new(format!("`{typed}` should be written FACT=VALUE")));
         };

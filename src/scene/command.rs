@@ -9,7 +9,7 @@ use crate::lang::parse_duration;
 use crate::limits;
 use crate::protocol::{OwnedEvent, OwnedQuery};
 
-pub(crate) const HELP: [(&str, &str); 18] = [
+pub(crate) const HELP: [(&str, &str); 19] = [
     ("raise", "raise EVENT who=NAME FACT=VALUE ..."),
     ("event", "event EVENT from=NAME to=NAME,NAME witnesses=NAME,NAME FACT=VALUE ..."),
     ("set", "set NAME->FACT=VALUE world.FACT=VALUE ..."),
@@ -26,6 +26,7 @@ pub(crate) const HELP: [(&str, &str); 18] = [
     ("earshot", "earshot NAME LISTENER ... (or: everyone)"),
     ("tag", "tag TAG on|off"),
     ("audio", "audio on|off (lines wait for `finished`)"),
+    ("locale", "locale LOCALE (such as de or pt-BR)"),
     ("repeat", "repeat COUNT COMMAND; COMMAND ... (up to 10000 times)"),
     ("save", "save (and load again at once)"),
 ];
@@ -48,6 +49,7 @@ pub(crate) enum Command {
     Earshot(String, Option<Vec<String>>),
     Tag(String, bool),
     Audio(bool),
+    Locale(String),
     Save,
     Repeat(usize, Vec<Command>),
 }
@@ -128,6 +130,7 @@ impl Command {
             }
             ("tag", [tag, state]) if let Some(state) = is_on(state) => Self::Tag(owned(tag), state),
             ("audio", [state]) if let Some(state) = is_on(state) => Self::Audio(state),
+            ("locale", [locale]) => Self::Locale(owned(locale)),
             ("save", []) => Self::Save,
             ("repeat", [count, _, ..]) if let Ok(count @ 0..=limits::REPEATS) = count.parse() => {
                 let commands =

@@ -37,7 +37,10 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(rulebook: &Rulebook, seed: u64) -> Self {
-        let mut world = World::new(rulebook, seed);
+        Self::of(World::new(rulebook, seed))
+    }
+
+    pub(crate) fn of(mut world: World) -> Self {
         world.watch = Some(Box::default());
         Self {
             world,
@@ -279,6 +282,7 @@ impl Stage {
             Command::Repeat(count, commands) => {
                 (0..*count).flat_map(|_| commands).try_for_each(|command| self.perform(command))?
             }
+            Command::Locale(locale) => world.set_locale(locale)?,
             Command::Save => _ = world.load(&world.save())?,
         }
         self.take_notes();

@@ -1,12 +1,14 @@
 //! The rhai sandbox. A script reaches the world through a [`Host`] and in no other way.
 
 mod host;
+mod keys;
 mod maths;
 mod sandbox;
 
 use rhai::{AST, Engine, EvalAltResult, ParseError, ParseErrorType};
 
 pub(crate) use host::{GameFunction, Host};
+pub(crate) use keys::keys_in;
 
 use crate::facts::Value;
 use crate::lang::{Problem, ScriptId};
@@ -64,7 +66,11 @@ impl Scripts {
     }
 
     pub(crate) fn sources(&self) -> impl Iterator<Item = &str> {
-        self.compiled.iter().map(|(_, source)| source).chain(&self.shared_sources).map(|source| &**source)
+        self.compiled.iter().map(|(_, source)| &**source).chain(self.shared_sources())
+    }
+
+    pub(crate) fn shared_sources(&self) -> impl Iterator<Item = &str> {
+        self.shared_sources.iter().map(|source| &**source)
     }
 
     /// The script's value, which is `None` for `()`, or why it failed.

@@ -1,7 +1,7 @@
 //! A query with its names resolved and its values checked, which can outlive the call.
 
 use super::Query;
-use super::args::check_character_name;
+use super::args::{Given, check_character_name};
 use super::situation::Situation;
 use super::state::{State, Write};
 use crate::dialogue::{Book, Luck};
@@ -47,6 +47,9 @@ impl Asked {
         for (key, value) in query.facts() {
             let fact = key.to_ref(book)?;
             has_dependent |= !fact.is_plain();
+            if let (Some(declaration), Given::Number(number)) = (book.vocabulary.declaration(&fact.name), value.0) {
+                declaration.check_range(&fact.name, &Value::Number(number)).map_err(Error::new)?;
+            }
             if fact.is_plain() {
                 asked.add_plain(&fact.name, value.to_value(book), book)?;
             }

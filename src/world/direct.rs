@@ -4,6 +4,7 @@ use super::cast::Member;
 use super::{NameArg, World};
 use crate::error::Error;
 use crate::facts::{Name, did_you_mean};
+use crate::lang::Locale;
 
 impl World {
     fn character(&self, who: NameArg<'_>) -> Result<Name, Error> {
@@ -95,7 +96,7 @@ impl World {
         Ok(())
     }
 
-    /// Switches every rule with this tag off, or on again.
+    /// Switches every rule and line with this tag off, or on again.
     pub fn set_tag_enabled(&mut self, tag: &str, is_enabled: bool) -> Result<(), Error> {
         let (tag, tags) = (Name::from(tag), &self.rulebook.book.tags);
         if !tags.contains(&tag) {
@@ -112,6 +113,23 @@ impl World {
     /// [`finished`](Self::finished), whatever its `duration`.
     pub fn set_waits_for_finished(&mut self, waits: bool) {
         self.state.waits_for_finished = waits;
+    }
+
+    /// Gives lines and names in this language, such as `de` or `pt-BR`, from now on. What it lacks comes from
+    /// the locale above it, as `en` is above `en-AU`, and last from the rules as they are written.
+    ///
+    /// It is the player's setting, so a save does not hold it, and loading one does not change it.
+    pub fn set_locale(&mut self, locale: &str) -> Result<(), Error> {
+        let (locale, languages) = (Locale::parse(locale).map_err(Error::new)?, &self.rulebook.book.languages);
+        let language = languages.first_of(&locale.lineage);
+        if language.is_none() {
+            self.notes.remark(format_args!(
+                "nothing is translated for `{}`, so lines stay in `{}`",
+                locale.tag, languages.source.tag
+            ));
+        }
+        (self.state.language, self.locales) = (language.flatten(), locale.lineage);
+        Ok(())
     }
 
     pub(crate) fn has_character(&self, name: &Name) -> bool {

@@ -6,14 +6,23 @@ use super::notes::Notes;
 use super::response::Doings;
 use super::situation::Situation;
 use super::state::{Whose, Write};
-use crate::dialogue::{Effects, Rule};
+use crate::dialogue::{Effects, LanguageId, LineRef, Rule};
 use crate::facts::{Name, Value, ValueRef, rounded};
 use crate::lang::Builtin;
-use crate::lang::{Argument, FactRef, Facts, Owner, Piece, Template};
+use crate::lang::{Argument, FactRef, Facts, Locale, Owner, Piece, Template};
 
 impl Situation<'_> {
-    /// A fact with no value leaves a gap, and a note.
-    pub(super) fn fill(&self, template: &Template, into: &mut String, rule: &Rule, notes: &Notes) {
+    /// Adds the words of a line, in the world's language.
+    #[inline]
+    pub(super) fn say(&self, line: LineRef, into: &mut String, rule: &Rule, notes: &Notes) {
+        let language = self.state.language;
+        if let Some((words, locale)) = self.book.words_of(line, language) {
+            self.fill(words, (locale, language), into, rule, notes);
+        }
+    }
+
+    /// A fact with no value leaves a gap, and a note. `tongue` gives the plurals, and the names.
+    fn fill(&self, template: &Template, tongue: (&Locale, LanguageId), into: &mut String, rule: &Rule, notes: &Notes) {
         let pieces = match template {
             Template::Plain(text) => return into.push_str(text),
             Template::Pieces(pieces) => pieces,
@@ -21,9 +30,14 @@ impl Situation<'_> {
         for piece in pieces {
             match piece {
                 Piece::Text(text) => into.push_str(text),
-                Piece::Script(script) => _ = self.run_script(*script).map(|value| self.show(value.by_ref(), into)),
+                Piece::Script(script) => {
+                    _ = self.run_script(*script).map(|value| self.show(value.by_ref(), tongue.1, into))
+                }
+                Piece::Variants(variants) => {
+                    self.fill(variants.pick(variants.value.evaluate(self), tongue.0), tongue, into, rule, notes)
+                }
                 Piece::Value(value) => match value.evaluate(self) {
-                    Some(value) => self.show(value, into),
+                    Some(value) => self.show(value, tongue.1, into),
                     None => notes.fault(format_args!(
                         "{} left a gap in its text: `{value}` has no value",
                         self.book.describe(rule)
@@ -33,9 +47,9 @@ impl Situation<'_> {
         }
     }
 
-    fn show(&self, value: ValueRef<'_>, into: &mut String) {
+    fn show(&self, value: ValueRef<'_>, language: LanguageId, into: &mut String) {
         _ = match value {
-            ValueRef::Text(text) => into.write_str(self.book.shown(text)),
+            ValueRef::Text(text) => into.write_str(self.book.shown(text, language)),
             ValueRef::Flag(flag) => write!(into, "{flag}"),
             ValueRef::Number(number) => write!(into, "{}", rounded(number)),
         };
@@ -46,7 +60,8 @@ impl Situation<'_> {
             Argument::Value(value) => value.evaluate(self).map(ValueRef::to_value),
             Argument::Text(template) => {
                 let mut text = String::new();
-                self.fill(template, &mut text, rule, notes);
+                // It may become a fact, and facts are the same in every language.
+                self.fill(template, (&self.book.languages.source, None), &mut text, rule, notes);
                 Some(Value::Text(self.book.vocabulary.names.resolve(&text)))
             }
         }

@@ -118,7 +118,7 @@ fn lay_rest(query: &Query<'_>, digests: &[Digest], laid: usize, book: &Book, fra
 
 fn lay_plain_fact((key, value): &(FactArg<'_>, ValueArg<'_>), book: &Book, frame: &mut Frame) -> Option<()> {
     let name = key.plain_name(book)?;
-    let holds = name.map_or(&FactType::Any, |name| book.vocabulary.type_of(name));
+    let fact = book.vocabulary.declaration_or_any(name);
     let lane = name.and_then(|name| book.lane_of(name));
     let value = match value.0 {
         Given::Unset => None,
@@ -128,11 +128,11 @@ fn lay_plain_fact((key, value): &(FactArg<'_>, ValueArg<'_>), book: &Book, frame
         Given::Text(text) if let Some(known) = book.vocabulary.names.get(text) => Some(ValueRef::Text(known)),
         Given::Text(_) => {
             lane.inspect(|lane| frame.lay(*lane, book.lanes.code_of_text(*lane, None)));
-            return matches!(holds, FactType::Any | FactType::Text).then_some(());
+            return matches!(fact.holds, FactType::Any | FactType::Text).then_some(());
         }
     };
     lane.inspect(|lane| frame.lay(*lane, book.lanes.code(*lane, value, &book.vocabulary)));
-    value.is_none_or(|value| holds.admit(value).is_some()).then_some(())
+    value.is_none_or(|value| fact.accept(value).is_some()).then_some(())
 }
 
 #[inline(never)]

@@ -20,6 +20,7 @@ mod scripting;
 mod select;
 pub(crate) mod situation;
 mod state;
+mod suppose;
 mod talk;
 
 pub use args::{Fact, FactArg, NameArg, ValueArg};
@@ -30,6 +31,7 @@ pub use query::Query;
 pub use response::{Action, Response, Silence};
 pub use select::Match;
 pub(crate) use select::{Bar, keep_named_over_kinds};
+pub(crate) use suppose::Rival;
 pub use talk::{Choice, Happening};
 
 use std::fmt;
@@ -56,6 +58,8 @@ pub struct World {
     found: Found,
     pub(crate) state: State,
     notes: Notes,
+    /// The locale that the game asked for, and those that stand in for it.
+    locales: Vec<String>,
     /// The last response. Its memory serves again if the game has dropped its copy.
     spare: Option<Response>,
     /// When present, gets each question with the state that it met, so that a scene can explain a failure.
@@ -72,6 +76,7 @@ impl World {
             rulebook: rulebook.clone(),
             found: Found::default(),
             notes: Notes::default(),
+            locales: Vec::new(),
             spare: None,
             trace: None,
             watch: None,

@@ -214,7 +214,7 @@ impl Situation<'_> {
         let at = picks.last().map(|(line, _)| *line);
         let line = at.map(|at| self.book.line(at));
         (said.who, said.line) = (self.speaker.cloned(), at);
-        line.and_then(|line| line.text.as_ref()).inspect(|text| self.fill(text, &mut said.text, rule, notes));
+        at.inspect(|at| self.say(*at, &mut said.text, rule, notes));
         let duration = line
             .and_then(|line| line.duration)
             .or(rule.duration)
@@ -347,7 +347,7 @@ impl Situation<'_> {
         Ok(())
     }
 
-    fn play(&self, rule: &Rule, id: &Name, is_line: bool) -> Play {
+    pub(super) fn play(&self, rule: &Rule, id: &Name, is_line: bool) -> Play {
         let own = self.spoken_by(self.asked.who.as_ref());
         let counter = own.counter(rule, own.speaker);
         let whose = if counter.is_world { Whose::World } else { Whose::of(counter.who) };

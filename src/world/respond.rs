@@ -169,7 +169,7 @@ impl World {
     pub(super) fn blank_response(&mut self, rule: u32, score: Score) -> Response {
         let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
         let mut response = spare.unwrap_or_else(|| Response::blank(&self.rulebook));
-        Arc::make_mut(&mut response.0).reset(rule, score, self.state.now);
+        Arc::make_mut(&mut response.0).reset(rule, score, self.state.now, self.state.language);
         response
     }
 

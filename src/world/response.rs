@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::content::Rulebook;
-use crate::dialogue::LineRef;
+use crate::dialogue::{LanguageId, Line, LineRef};
 use crate::error::Error;
 use crate::facts::{Name, Nanos, Value};
 use crate::lang::Score;
@@ -27,6 +27,7 @@ pub(super) struct Said {
     pub(super) who: Option<Name>,
     pub(super) line: Option<LineRef>,
     pub(super) text: String,
+    pub(super) language: LanguageId,
     pub(super) doings: Doings,
     pub(super) time: Nanos,
     pub(super) duration: Nanos,
@@ -58,7 +59,8 @@ impl Doings {
 }
 
 impl Said {
-    pub(super) fn reset(&mut self, rule: u32, score: Score, time: Nanos) {
+    pub(super) fn reset(&mut self, rule: u32, score: Score, time: Nanos, language: LanguageId) {
+        self.language = language;
         (self.rule, self.score, self.time, self.duration, self.who, self.line) = (rule, score, time, 0, None, None);
         self.best.clear();
         self.best.push(rule);
@@ -80,6 +82,7 @@ impl Response {
             who: None,
             line: None,
             text: String::new(),
+            language: None,
             doings: Doings::default(),
             time: 0,
             duration: 0,
@@ -114,7 +117,7 @@ impl Response {
 
     /// The speaker's `name`, for a subtitle.
     pub fn speaker_name(&self) -> Option<&str> {
-        self.0.who.as_ref().map(|who| self.0.rulebook.book.shown(who))
+        self.0.who.as_ref().map(|who| self.0.rulebook.book.shown(who, self.0.language))
     }
 
     /// The words, with their facts filled in.
@@ -124,7 +127,24 @@ impl Response {
 
     /// The id of the line.
     pub fn line(&self) -> Option<&str> {
-        self.0.line.map(|line| &*self.0.rulebook.book.line(line).id)
+        self.spoken().map(|line| &*line.id)
+    }
+
+    fn spoken(&self) -> Option<&Line> {
+        self.0.line.map(|line| self.0.rulebook.book.line(line))
+    }
+
+    /// The key of its recording, which is the same in every language: the line's `audio`, or else its id in a
+    /// form that is safe as a file's name.
+    pub fn audio(&self) -> Option<String> {
+        self.spoken()?.audio()
+    }
+
+    /// The rule's tags, then the line's.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        let of_rule = &self.0.rulebook.book.rules[self.0.rule as usize].tags;
+        let of_line = self.spoken().into_iter().flat_map(Line::tags).filter(|tag| !of_rule.contains(tag));
+        of_rule.iter().chain(of_line).map(Name::as_str)
     }
 
     /// The game time at which it starts.

@@ -269,7 +269,9 @@ impl Situation<'_> {
                     .is_some_and(|memory| memory.lines_played.get(id, counter.value.as_slice()).is_some())
                     || own.is_playing(rule, is_it)
             };
-            !line.once.as_ref().is_some_and(was_played) && line.when.as_ref().is_none_or(|when| when.holds(self))
+            !line.once.as_ref().is_some_and(was_played)
+                && !line.tags().iter().any(|tag| self.state.tags_off.contains(tag))
+                && line.when.as_ref().is_none_or(|when| when.holds(self))
         };
         deal(&Dealer { decks: &self.book.decks, state_of: &|deck| self.state.decks.get(&deck), allows: &allows })
     }

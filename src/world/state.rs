@@ -12,7 +12,7 @@ use super::mind::will::Reviews;
 use super::mind::{Deed, Recollection};
 use super::perform::{Changes, Turn};
 use super::talk::Talk;
-use crate::dialogue::{Book, DeckId, DeckState, LineRef, Luck};
+use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
 use crate::facts::{Declaration, Name, Nanos, Purpose, Value, ValueRef};
 use crate::limits;
 use crate::matcher::Frame;
@@ -95,6 +95,7 @@ pub(crate) struct State {
     pub(super) talk: Talk,
     pub(super) tags_off: Vec<Name>,
     pub(super) waits_for_finished: bool,
+    pub(super) language: LanguageId,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
     pub(super) spare_facts: RefCell<Vec<Write>>,
     pub(super) spare_turn: RefCell<Option<Turn>>,
@@ -120,6 +121,7 @@ impl State {
             talk: Talk::default(),
             tags_off: Vec::new(),
             waits_for_finished: false,
+            language: None,
             spare_facts: RefCell::default(),
             spare_turn: RefCell::default(),
         };

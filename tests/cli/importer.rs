@@ -125,7 +125,7 @@ fn a_folder_is_never_overwritten_unasked() {
 fn a_damaged_script_never_gives_rules_that_fail_to_load() {
     let fixture =
         |name| std::fs::read_to_string(checkout().join("tests/fixtures/talker/scripts/talker").join(name)).unwrap();
-    let script = fixture("lines.txt") + &fixture("root.txt");
+    let script = fixture("lines.txt") + fixture("root.txt").as_str();
     let words: Vec<_> = script.split(' ').collect();
     for gone in 0..words.len() {
         let desk = Desk::new(&[("a.txt", &[&words[..gone], &words[gone + 1..]].concat().join(" "))]);

@@ -94,7 +94,12 @@ fn each_kind_of_expectation_can_fail() {
     ] {
         let run = Desk::new(&[("r.yaml", rules), ("r.scene.yaml", &format!("steps: [raise go who=a, {steps}]"))])
             .quip("test r.yaml");
-        assert!(run.status == 1 && (run.out.clone() + &run.err).contains(cause), "{steps}: {}{}", run.out, run.err);
+        assert!(
+            run.status == 1 && (run.out.clone() + run.err.as_str()).contains(cause),
+            "{steps}: {}{}",
+            run.out,
+            run.err
+        );
     }
 }
 
@@ -215,7 +220,12 @@ fn a_scene_about_minds_cannot_pass_by_a_slip() {
         ("event flog from=bosun, {expect: {applies: cowed}}", "ann neither saw nor sensed `flog`"),
     ] {
         let run = Desk::new(&[("a.yaml", rules), ("a.scene.yaml", &format!("- steps: [{steps}]"))]).quip("test a.yaml");
-        assert!(run.status == 1 && (run.out.clone() + &run.err).contains(cause), "{steps}: {}{}", run.out, run.err);
+        assert!(
+            run.status == 1 && (run.out.clone() + run.err.as_str()).contains(cause),
+            "{steps}: {}{}",
+            run.out,
+            run.err
+        );
     }
 }
 

@@ -72,3 +72,12 @@ impl Desk {
         Run { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
     }
 }
+
+/// What `quip check` finds in these rules, each as `code rule`.
+pub fn findings(yaml: &str) -> Vec<String> {
+    let found = json_lines(&Desk::new(&[("rules.yaml", yaml)]).quip("check rules.yaml --json").out);
+    found
+        .iter()
+        .map(|one| format!("{} {}", one["code"].as_str().unwrap(), one["rule"].as_str().unwrap_or("-")))
+        .collect()
+}

@@ -54,7 +54,25 @@ fn left_4_dead_2_has_valves_winners() {
     assert!(
         warnings.iter().any(|warning| warning["message"].as_str().unwrap().contains("`criteria` seems to be missing"))
     );
-    assert!(desk.quip("check out").err.starts_with("9008 rules, 0 errors, 0 warnings"));
+    let findings = json_lines(&desk.quip("check out --json").out);
+    let count = |code: &str| findings.iter().filter(|found| found["code"] == code).count();
+    assert_eq!(["dangling-follow-up", "shadowed", "never-matches"].map(count), [9, 4, 0]);
+
+    let reaches = json_lines(&desk.quip("reach out --json").out);
+    assert!(reaches.len() == 9_008 && reaches.iter().filter(|reach| reach["status"] == "cannot_tell").count() <= 90);
+    let reached: Vec<_> = reaches.iter().filter(|reach| !reach["query"].is_null()).collect();
+    let answers = json_lines(
+        &desk
+            .feed("ask out --batch -", &reached.iter().map(|reach| format!("{}\n", reach["query"])).collect::<String>())
+            .out,
+    );
+    assert!(
+        answers.len() == reached.len()
+            && answers
+                .iter()
+                .zip(reached)
+                .all(|(answer, reach)| answer["best"].as_array().unwrap().contains(&reach["rule"]))
+    );
 }
 
 #[test]

@@ -87,3 +87,17 @@ fn worlds_on_several_threads_share_a_rulebook() {
     });
     assert_eq!(worlds.map(|thread| thread.join().unwrap()), ["hurt: 1", ""]);
 }
+
+#[test]
+fn a_value_out_of_range_is_refused_in_a_query_too() {
+    let rulebook = book("facts: {n: {range: 0..10}}\nrules: [{when: n > 5}]");
+    let (mut world, n) = (World::new(&rulebook, 1), rulebook.fact("n").unwrap());
+    for value in [11.0, 10.5, -1.0, 500.0] {
+        for query in
+            [Query::new().fact("n", value), Query::new().fact(&n, value), Query::new().from("a").fact("from->n", value)]
+        {
+            assert!(world.peek(query).unwrap_err().to_string().contains("runs from 0 to 10"));
+        }
+    }
+    assert!(world.peek(Query::new().fact(&n, 10)).is_ok());
+}

@@ -77,3 +77,9 @@ fn a_million_rules_load() {
     let mut world = world(&format!("rules:\n{rules}"));
     assert_eq!(world.respond(Query::on("e987").fact("x", 654)).unwrap().rule(), "r987654");
 }
+
+#[test]
+fn facts_inside_facts_are_written_out_once_each() {
+    let nested = format!("rules: [{{when: 'x > {}1{}'}}]", "f(".repeat(50), ")".repeat(50));
+    assert_eq!(book(&nested).rule_ids().len(), 1);
+}

@@ -16,6 +16,7 @@ mod goals;
 mod ids;
 mod index;
 mod influences;
+mod languages;
 mod layers;
 mod learning;
 mod limits;

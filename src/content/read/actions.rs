@@ -7,7 +7,7 @@ use crate::facts::{Name, Value};
 use crate::lang::{Expr, Owner};
 use crate::mind::agency::{Action, Aim, Outcome};
 
-const ACTION_KEYS: &[&str] = &[
+pub(super) const ACTION_KEYS: &[&str] = &[
     "args",
     "who",
     "when",
@@ -32,10 +32,11 @@ const ACTION_KEYS: &[&str] = &[
     "motivation",
     "appeal",
     "replace",
+    "allow",
 ];
-const OUTCOME_KEYS: &[&str] =
+pub(super) const OUTCOME_KEYS: &[&str] =
     &["chance", "odds", "when", "remember", "feel", "toward", "attitude", "appraise", "script", "then"];
-const ANSWER_KEYS: &[&str] = &["by", "with"];
+pub(super) const ANSWER_KEYS: &[&str] = &["by", "with"];
 const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 
 impl Reader {

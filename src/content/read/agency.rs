@@ -3,6 +3,7 @@
 use super::Reader;
 use super::outline::Outline;
 use super::variables::count_variables;
+use crate::content::map::{Role, Space};
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::{Rule, Variables};
 use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, Recall, Stock, Value, did_you_mean};
@@ -74,6 +75,8 @@ impl Reader {
         let statuses: Vec<_> = STATUSES.iter().map(|status| Value::Text(self.intern(status))).collect();
         for (text, key, body) in outline.actions.named().chain(outline.goals.named()) {
             let (name, number) = (self.intern(text), places.len() as u32);
+            let what = if (number as usize) < outline.actions.len() { "an action" } else { "a goal" };
+            self.mark_node(Role::Declared(Space::Events, what), key);
             if let Some(first) = places.insert(name.clone(), key.place()) {
                 self.report
                     .error("name-clash", key.place(), format!("`{text}` is both an action and a goal"))
@@ -129,6 +132,9 @@ impl Reader {
 
     /// An action or a goal by its name. With `is_action`, only an action will do.
     pub(super) fn task(&mut self, name: &Name, node: Node<'_>, is_action: bool, actions: usize) -> Option<u32> {
+        if let Some(start) = node.text().and_then(|text| text.find(name.as_str())) {
+            self.mark(Role::Named(Space::Events), name, node.place_of(start..start + name.as_str().len()));
+        }
         let known = &self.contents.minds.as_ref()?.agency.goal_by_name;
         let fits = |number: &u32| !is_action || (*number as usize) < actions;
         let found = known.get(name).copied().filter(fits);
@@ -168,7 +174,7 @@ impl Reader {
         if self.contents.rule_by_id.insert(rule.id.clone(), number).is_some() {
             self.report.error("duplicate-id", place, format!("there is already a rule called `{id}`"));
         }
-        self.contents.rules.push(rule);
+        self.add_rule(rule, body);
         self.places.insert(number, place);
         number
     }

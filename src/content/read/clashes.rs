@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::Reader;
 use crate::dialogue::{Contents, Rule};
 use crate::facts::{Name, NameMap, Value};
-use crate::lang::{Argument, Expr, Literal, Operator, find_setting};
+use crate::lang::solve::{Claim, Solution, solve};
+use crate::lang::{Argument, Expr, Literal, Operator};
 use crate::limits;
 use crate::mind::{Minds, Topic};
 
@@ -73,6 +74,7 @@ fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> O
 
 impl Reader {
     pub(super) fn check_traits(&mut self) {
+        const TESTS_IN_A_PAIR: usize = 10;
         let contents = &self.contents;
         // Conditions may be broken, or go round in a circle.
         let Some(minds) = contents.minds.as_ref().filter(|_| self.report.errors() == 0) else { return };
@@ -104,18 +106,17 @@ impl Reader {
                     else {
                         continue;
                     };
-                    let conditions: Vec<_> =
-                        first.when.iter().chain(&second.when).map(|term| &term.condition).collect();
-                    let mut states_left = limits::TRAIT_STATES;
-                    let setting = find_setting(&conditions, &contents.vocabulary, &mut states_left);
-                    pairs_left = pairs_left.saturating_sub(limits::TRAIT_STATES - states_left);
-                    let Some(setting) = setting else { continue };
+                    let claims: Vec<_> =
+                        first.when.iter().chain(&second.when).map(|term| Claim::from(&term.condition)).collect();
+                    let mut tests_left = limits::TRAIT_TESTS;
+                    let solution = solve(&Vec::from_iter(&claims), &contents.vocabulary, &mut tests_left);
+                    pairs_left = pairs_left.saturating_sub((limits::TRAIT_TESTS - tests_left) / TESTS_IN_A_PAIR);
+                    let Solution::Found(setting) = solution else { continue };
                     let is_trait =
                         |key: &str| [own, other].contains(&&Name::from(key.split('(').next().unwrap_or(key)));
-                    let shown = setting.iter().filter(|(key, _)| !is_trait(key) && key != "as");
-                    let state: String = shown
-                        .filter_map(|(key, value)| Some(format!(", with `{key}` as `{}`", Literal(value.as_ref()?))))
-                        .collect();
+                    let shown = setting.values().filter(|(key, _)| !is_trait(key) && key != "as");
+                    let state: String =
+                        shown.map(|(key, value)| format!(", with `{key}` as `{}`", Literal(value))).collect();
                     self.report.rule = Some(second.number);
                     self.report
                         .warning("incompatible-traits", *place, format!("`{other}` and `{own}` are incompatible: on `{event}`{state}, {how}"))

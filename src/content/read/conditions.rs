@@ -9,8 +9,8 @@ use crate::facts::Name;
 use crate::lang::{Condition, Score, parse_terms};
 use crate::limits;
 
-const ITEM_KEYS: &[&str] = &["if", "script", "weight"];
-const NAMED_KEYS: &[&str] = &["if", "script", "weight", "replace"];
+pub(super) const ITEM_KEYS: &[&str] = &["if", "script", "weight"];
+pub(super) const NAMED_KEYS: &[&str] = &["if", "script", "weight", "replace", "allow"];
 
 impl Reader {
     /// With `splits`, as in `when`, each outermost `and` term of an item is a term of its own.

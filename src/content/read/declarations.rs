@@ -2,12 +2,13 @@
 
 use super::Reader;
 use super::outline::Outline;
+use crate::content::map::{Role, Space};
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::Character;
-use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, Value, parse_number};
+use crate::facts::{Declaration, FactType, Name, NameMap, Nanos, SetBy, Value, parse_number};
 use crate::lang::{FactRef, Mention, Owner, is_word, parse_fact, reserved_because};
 
-const FACT_KEYS: &[&str] = &[
+pub(super) const FACT_KEYS: &[&str] = &[
     "type",
     "one_of",
     "default",
@@ -22,14 +23,15 @@ const FACT_KEYS: &[&str] = &[
     "drains",
     "hidden",
     "replace",
+    "allow",
     "worth",
     "might",
     "chance",
     "odds",
 ];
 /// The last of those are for resources alone.
-const PLAIN_KEYS: usize = FACT_KEYS.len() - 4;
-const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "replace"];
+pub(super) const PLAIN_KEYS: usize = FACT_KEYS.len() - 4;
+pub(super) const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "replace", "allow"];
 
 fn parse_range(text: &str) -> Option<(f64, f64)> {
     let (low, high) = text.split_once("..")?;
@@ -41,15 +43,20 @@ impl Reader {
         let mut characters = Vec::new();
         for (text, key, body) in outline.characters.named() {
             if let Some(name) = self.claim(text, key, "a character") {
-                self.contents.vocabulary.declare_character(name);
-                characters.push(body);
+                self.contents.vocabulary.declare_character(name.clone());
+                characters.push((name, body));
             }
         }
         for (section, is_resource) in [(&outline.facts, false), (&outline.resources, true)] {
             for (text, key, body) in section.named() {
                 let name = self.claim(text, key, if is_resource { "a resource" } else { "a fact" });
-                let declaration =
+                let mut declaration =
                     if is_resource { self.resource_declaration(text, body) } else { self.declaration(text, body) };
+                declaration.names_character =
+                    body.peek("type").unwrap_or(body).text().is_some_and(|text| text.eq_ignore_ascii_case("character"));
+                if declaration.set_by == SetBy::Anyone && !outline.pack_files.contains(&key.place().file) {
+                    declaration.set_by = SetBy::Rules;
+                }
                 if let Some(name) = name {
                     self.contents.vocabulary.declare_fact(name, declaration);
                 }
@@ -63,12 +70,12 @@ impl Reader {
                 self.contents.vocabulary.declare_condition(name);
             }
         }
-        for body in characters {
-            let character = self.character(body);
+        for (name, body) in characters {
+            let character = self.character(&name, body);
             self.contents.characters.push(character);
         }
         for event in &outline.events {
-            if let Some(event) = self.name(*event, "an event") {
+            if let Some(event) = self.name_as(Role::Declared(Space::Events, "an event"), *event, "an event") {
                 self.listed.insert(event.clone(), ());
                 self.raised.insert(event, ());
             }
@@ -98,7 +105,9 @@ impl Reader {
                 .first_at(earlier)
                 .advise("rename one of them");
         } else {
-            return Some(self.intern(text));
+            let name = self.intern(text);
+            self.mark_node(Role::Declared(Space::Words, what), key);
+            return Some(name);
         }
         None
     }
@@ -166,9 +175,8 @@ impl Reader {
                 self.report.error("bad-value", list.place(), "`one_of` needs at least one option");
             }
         }
-        if let Some(setter) = fields.get("set_by") {
-            setter.expect_one_of("`set_by`", &[("game", ()), ("rules", ())], &mut self.report);
-        }
+        let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
+        let set_by = fields.get("set_by").and_then(|node| node.expect_one_of("`set_by`", &setters, &mut self.report));
         let roll = fields.get("roll").and_then(|node| self.roll(node));
         if roll.is_some() {
             fields.refuse("default", "does not go with `roll`", &mut self.report);
@@ -217,6 +225,7 @@ impl Reader {
             is_hidden,
             arguments,
             is_mutual,
+            set_by: set_by.unwrap_or_default(),
             ..Declaration::default()
         };
         self.check_range(
@@ -283,6 +292,9 @@ impl Reader {
             Shape::Plain => holds.read_unquoted(text, |text| self.intern(text)),
             _ => Value::Text(self.intern(text)),
         };
+        if value.as_name().is_some() {
+            self.mark_node(Role::Text, node);
+        }
         let admitted = holds.admit(value.by_ref()).map(|value| value.to_value());
         if admitted.is_none() {
             let misfit = holds.misfit(fact, value.by_ref());
@@ -291,14 +303,21 @@ impl Reader {
         admitted
     }
 
-    fn character(&mut self, body: Node<'_>) -> Character {
+    pub(super) fn shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
+        let node = fields.verbatim("name")?;
+        let name = node.expect_text("`name`", &mut self.report)?;
+        self.map.iter_mut().for_each(|map| map.names.push((owner.clone(), name.into(), node.place())));
+        Some(name.into())
+    }
+
+    fn character(&mut self, owner: &Name, body: Node<'_>) -> Character {
         let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
         let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else {
             return character;
         };
-        character.shown_as =
-            fields.verbatim("name").and_then(|name| name.expect_text("`name`", &mut self.report)).map(Into::into);
-        character.kind = fields.get("kind").and_then(|kind| self.name(kind, "`kind`"));
+        character.shown_as = self.shown_name(owner, &fields);
+        character.kind =
+            fields.get("kind").and_then(|kind| self.name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
         character
             .facts
             .extend(self.starting_facts(fields.get("facts")).into_iter().map(|(fact, value, _)| (fact, value)));

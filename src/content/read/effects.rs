@@ -1,18 +1,19 @@
 //! Reads `do`, `remember`, `then` and `script`.
 
 use super::Reader;
+use crate::content::map::Role;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::{Action, Ask, Due, Effects, FollowUp};
 use crate::facts::{FactType, Name, Purpose, Value, did_you_mean, fold};
-use crate::lang::{Argument, Builtin, Effect, Expr, FactRef, Mention, Owner, Template};
+use crate::lang::{Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Owner, Template};
 use crate::lang::{
     parse_effect, parse_expression, parse_fact, parse_number_expression, parse_template, reserved_because,
     starts_with_fact,
 };
 use crate::mind::Passing;
 
-const FOLLOW_UP_KEYS: &[&str] = &["ask", "on", "after", "at", "facts"];
-const ACTION_KEYS: &[&str] = &["action", "args"];
+pub(super) const FOLLOW_UP_KEYS: &[&str] = &["ask", "on", "after", "at", "facts"];
+pub(super) const ACTION_KEYS: &[&str] = &["action", "args"];
 
 impl Reader {
     pub(super) fn effects(&mut self, fields: &Fields<'_>) -> Effects {
@@ -44,6 +45,13 @@ impl Reader {
             (purpose, effect.fact.args.first())
         {
             self.raise_outcomes(kind);
+        }
+        if let (Change::Set(Expr::Constant(value)), Some(fact)) =
+            (&effect.change, self.contents.vocabulary.declaration(&effect.fact.name))
+            && let Err(message) = fact.check_range(&effect.fact.name, value)
+        {
+            let nearest = fact.clamp(value.by_ref()).to_value();
+            self.report.warning("out-of-range", node.place(), message).hint(format!("it will be set to {nearest}"));
         }
         Some(effect)
     }
@@ -112,7 +120,10 @@ impl Reader {
         }
         let constant = match fact.filter(|_| node.text() == Some(plain)) {
             Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
-            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or(Value::Text(word)),
+            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| {
+                self.mark_node(Role::Text, node);
+                Value::Text(word)
+            }),
         };
         Some(Argument::Value(Expr::Constant(constant)))
     }
@@ -138,6 +149,7 @@ impl Reader {
                 .advise("write `self`, `from`, a name or a `$fact`");
             return None;
         }
+        self.mark_node(Role::Speaker, node);
         if node.shape() == Shape::Plain {
             self.note_bare_word(&name, node.place());
         }
@@ -200,7 +212,7 @@ impl Reader {
             None => Due::AfterEnd(after.unwrap_or(0)),
         };
         let facts = self.passing(fields.get("facts"));
-        let on = self.name(fields.get("on")?, "an event")?;
+        let on = self.name_as(Role::FollowedUp, fields.get("on")?, "an event")?;
         self.raised.insert(on.clone(), ());
         Some(FollowUp { ask: ask?, on, due, facts })
     }

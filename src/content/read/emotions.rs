@@ -2,15 +2,27 @@
 
 use super::Reader;
 use super::outline::Outline;
+use crate::content::map::{Role, Space};
 use crate::content::yaml::{Fields, Node};
 use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, SECOND, Value, did_you_mean, fold};
 use crate::lang::Mention;
 use crate::limits;
 use crate::mind::{Emotion, EmotionId, Minds, Mood, Terms};
 
-const EMOTION_KEYS: &[&str] =
-    &["pleasant", "opposite", "range", "threshold", "half_life", "fade", "toward", "attitude", "feeds", "replace"];
-const MOOD_KEYS: &[&str] = &["range", "default", "half_life", "fed_by", "biases", "replace"];
+pub(super) const EMOTION_KEYS: &[&str] = &[
+    "pleasant",
+    "opposite",
+    "range",
+    "threshold",
+    "half_life",
+    "fade",
+    "toward",
+    "attitude",
+    "feeds",
+    "replace",
+    "allow",
+];
+pub(super) const MOOD_KEYS: &[&str] = &["range", "default", "half_life", "fed_by", "biases", "replace", "allow"];
 
 fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
     Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }
@@ -192,6 +204,7 @@ impl Reader {
 
     pub(super) fn emotion(&mut self, node: Node<'_>) -> Option<EmotionId> {
         let name = node.expect_name("an emotion", &mut self.report)?;
+        self.mark_node(Role::Named(Space::Words), node);
         self.emotion_called(name, node)
     }
 
@@ -294,7 +307,7 @@ impl Reader {
     }
 
     fn fade(&mut self, node: Node<'_>) -> Option<Name> {
-        let name = self.name(node, "`fade`")?;
+        let name = self.name_as(Role::Read, node, "`fade`")?;
         self.note_use(&name, Mention::Read);
         if self.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
             self.report.error("unknown-fact", node.place(), format!("`{name}` is not a fact with one argument")).hint(
@@ -305,7 +318,7 @@ impl Reader {
     }
 
     fn mood(&mut self, node: Node<'_>) -> Option<usize> {
-        let name = self.name(node, "a mood")?;
+        let name = self.name_as(Role::Named(Space::Words), node, "a mood")?;
         let minds = self.contents.minds.as_ref()?;
         let mood = minds.mood_named(&name);
         if mood.is_none() && !self.is_incomplete {

@@ -8,7 +8,7 @@ use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{FactType, Name, Purpose, Value};
 use crate::lang::{Condition, Derivation, Expr, FactRef, Formula, parse_expression, parse_number_expression};
 
-const CASE_KEYS: &[&str] = &["if", "is", "script"];
+pub(super) const CASE_KEYS: &[&str] = &["if", "is", "script"];
 
 impl Reader {
     pub(super) fn formulas(&mut self, facts: &Section<'_>) {

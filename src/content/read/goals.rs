@@ -6,7 +6,7 @@ use crate::facts::{Name, Value};
 use crate::lang::{Comparison, Condition, Expr, FactRef, Mention, Owner, parse_call, parse_fact};
 use crate::mind::agency::{Aim, Call, Goal, GoalKind, Method};
 
-const GOAL_KEYS: &[&str] = &[
+pub(super) const GOAL_KEYS: &[&str] = &[
     "kind",
     "args",
     "who",
@@ -40,8 +40,9 @@ const GOAL_KEYS: &[&str] = &[
     "better",
     "middle",
     "replace",
+    "allow",
 ];
-const METHOD_KEYS: &[&str] = &["id", "when", "steps", "tags"];
+pub(super) const METHOD_KEYS: &[&str] = &["id", "when", "steps", "tags"];
 const KINDS: [(&str, GoalKind); 5] = [
     ("story", GoalKind::Story),
     ("command", GoalKind::Command),

@@ -81,6 +81,20 @@ fn spread(hash: u64) -> u64 {
 }
 
 impl Reader {
+    /// A line that was tagged keeps its id when its words change, and a new line may then have those words.
+    pub(super) fn part_line_ids(&mut self) {
+        if !self.line_ids.keys().any(|id| id.as_str().contains('#')) {
+            return;
+        }
+        for line in self.contents.decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
+            // No made-up id has a letter after its `~`.
+            while self.line_ids.contains_key(&Name::from(&*line.id)) {
+                line.id = format!("{}~b", line.id).into();
+                line.once = line.once.take().map(|_| Name::from(&*line.id));
+            }
+        }
+    }
+
     /// Gives each line that has no id one made from its owner's id and its words.
     pub(super) fn name_lines(&mut self, owner: &str, decks: Range<usize>) {
         let decks = &mut self.contents.decks[decks];

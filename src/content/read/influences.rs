@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::Reader;
 use super::outline::Item;
 use super::reads::Reads;
+use crate::content::map::{Role, Space};
 use crate::content::yaml::Fields;
 use crate::dialogue::{Contents, Rule};
 use crate::facts::{Name, NameMap, Purpose, Value, did_you_mean, fold};
@@ -14,7 +15,7 @@ use crate::mind::influences::{Packed, Test, Use};
 use crate::mind::{Influence, Minds, Reaction, Topic};
 
 pub(super) const INFLUENCE_KEYS: &[&str] =
-    &["id", "on", "as", "who", "when", "any", "each", "weight", "tags", "replace"];
+    &["id", "on", "as", "who", "when", "any", "each", "weight", "tags", "replace", "allow"];
 
 /// Sorts the facts that a term reads.
 struct Sorter<'a> {
@@ -88,6 +89,7 @@ impl Reader {
         let mut parts = self.alternatives(fields.get("as"), "a part");
         parts.extend(self.contents.minds.as_ref().filter(|_| parts.is_empty()).map(|minds| minds.terms.doer.clone()));
         let influence = Influence { weight, parts: parts.into_boxed_slice() };
+        self.mark_items(Role::Named(Space::Events), fields.get("on"));
         self.places.insert(number, fields.get("on").map_or(place, |on| on.place()));
         let line = item.body.source().line_number(place.start as usize) as u32;
         Rule {

@@ -5,24 +5,26 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::links::{Expansion, check_expansions};
 use super::outline::Section;
+use crate::content::map::{LineSite, Role, Space};
 use crate::content::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
-use crate::dialogue::{Deck, DeckId, Line, Order, Position, RunOut, Step};
+use crate::dialogue::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
 use crate::facts::{Name, did_you_mean};
 use crate::lang::{Owner, Template, parse_template, starts_with_fact};
 
-const LINE_KEYS: &[&str] = &[
+pub(super) const LINE_KEYS: &[&str] = &[
     "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
-    "position", "lines", "means", "feel", "toward", "attitude",
+    "position", "lines", "means", "feel", "toward", "attitude", "audio", "tags", "note",
 ];
-const STEP_KEYS: &[&str] = &[
+pub(super) const STEP_KEYS: &[&str] = &[
     "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "who", "lines", "means",
-    "feel", "toward", "attitude",
+    "feel", "toward", "attitude", "audio", "tags", "note",
 ];
-const VARIED_STEP_KEYS: &[&str] = &["who", "say", "order", "run_out", "silence"];
-const CHOICE_KEYS: &[&str] = &[
+pub(super) const VARIED_STEP_KEYS: &[&str] = &["who", "say", "order", "run_out", "silence"];
+pub(super) const CHOICE_KEYS: &[&str] = &[
     "text", "do", "then", "id", "when", "remember", "script", "once", "default", "means", "feel", "toward", "attitude",
+    "audio", "tags", "note",
 ];
-const GROUP_KEYS: &[&str] = &["say", "order", "run_out", "silence", "replace"];
+pub(super) const GROUP_KEYS: &[&str] = &["say", "order", "run_out", "silence", "replace", "allow"];
 
 impl Reader {
     pub(super) fn speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
@@ -53,8 +55,7 @@ impl Reader {
         let is_sure_group =
             |(_, group): &(Name, DeckId)| self.contents.decks.get(*group as usize).is_some_and(|group| !group.can_pass);
         // A group that has not been read yet is taken to be able to pass, which only costs a check.
-        let is_sure =
-            |line: &Line| line.when.is_none() && line.once.is_none() && line.group.as_ref().is_none_or(is_sure_group);
+        let is_sure = |line: &Line| line.is_always_on_hand() && line.group.as_ref().is_none_or(is_sure_group);
         deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
     }
 
@@ -151,7 +152,7 @@ impl Reader {
         }
     }
 
-    fn spoken(&mut self, node: Node<'_>) -> Option<Template> {
+    pub(super) fn spoken(&mut self, node: Node<'_>) -> Option<Template> {
         warn_of_lost_text(node, &mut self.report);
         if node.is_missing() {
             self.report
@@ -159,17 +160,28 @@ impl Reader {
                 .advise("for a silence, write `\"\"`");
             return None;
         }
-        // A block ends in a line break that nobody means to speak.
-        let is_block = node.shape() == Shape::Block;
-        self.parse(node, "a line", |text, scope| parse_template(if is_block { text.trim_end() } else { text }, scope))
+        self.parse(node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))
             .filter(|template| !matches!(template, Template::Plain(text) if text.is_empty()))
+    }
+
+    fn give_words(&mut self, line: &mut Line, node: Node<'_>) {
+        line.text = self.spoken(node);
+        line.varies = matches!(line.text, Some(Template::Pieces(_)));
+    }
+
+    fn labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
+        fields.get("note").and_then(|note| note.expect_text("`note`", &mut self.report));
+        let audio = fields.get("audio").and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
+        let tags = self.names(fields.get("tags"), "a tag").into_boxed_slice();
+        (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
     }
 
     /// The line, and its `who` if it may have one.
     fn line<'t>(&mut self, node: Node<'t>, keys: &'static [&'static str]) -> (Line, Option<Node<'t>>) {
+        self.map.iter_mut().for_each(|map| map.lines.push(LineSite::of(node)));
         let mut line = Line { weight: 1.0, ..Line::default() };
         if node.shape() != Shape::Map {
-            line.text = self.spoken(node);
+            self.give_words(&mut line, node);
             return (line, None);
         }
         if self.report_text_taken_for_map(node, keys) {
@@ -177,8 +189,9 @@ impl Reader {
         }
         let Some(fields) = Fields::read(node, "a line", keys, &mut self.report) else { return (line, None) };
         let optional = |key| fields.allows(key).then(|| fields.get(key)).flatten();
-        line.text = fields.verbatim("text").and_then(|text| self.spoken(text));
+        fields.verbatim("text").inspect(|text| self.give_words(&mut line, *text));
         line.id = fields.get("id").and_then(|id| self.line_id(id)).unwrap_or_default();
+        (line.is_named, line.labels) = (!line.id.is_empty(), self.labels(&fields));
         line.when = fields.get("when").map(|when| Box::new(self.condition(when)));
         line.once = self.flag(&fields, "once", "`once`").then(|| Name::from(""));
         line.effects = self.effects(&fields);
@@ -194,7 +207,9 @@ impl Reader {
         line.duration = optional("duration").and_then(|node| node.expect_duration("`duration`", report));
         line.pause = optional("pause").and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
         if let Some(group) = optional("lines") {
-            for key in ["text", "do", "then", "remember", "script", "duration", "pause", "means", "feel", "attitude"] {
+            for key in
+                ["text", "do", "then", "remember", "script", "duration", "pause", "means", "feel", "attitude", "audio"]
+            {
                 fields.refuse(
                     key,
                     "does not go with `lines`; put it on the rule, or on the lines of the group",
@@ -207,7 +222,7 @@ impl Reader {
     }
 
     /// `- Warning: zombies` and `say: {name}` reach us as maps with none of a line's keys.
-    fn report_text_taken_for_map(&mut self, node: Node<'_>, keys: &[&str]) -> bool {
+    pub(super) fn report_text_taken_for_map(&mut self, node: Node<'_>, keys: &[&str]) -> bool {
         let is_key = |key: Node<'_>| {
             key.text().is_some_and(|text| text == "<<" || keys.iter().any(|key| key.eq_ignore_ascii_case(text)))
         };
@@ -238,17 +253,19 @@ impl Reader {
 
     fn line_id(&mut self, node: Node<'_>) -> Option<Box<str>> {
         let id = node.expect_id("`id`", &mut self.report)?;
-        if let Some(first) = self.line_ids.insert(Name::from(id), node.place()) {
-            self.report
-                .error("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
-                .first_at(first)
-                .advise("rename one of them");
-        }
-        Some(id.into())
+        let Some(first) = self.line_ids.get(&Name::from(id)).copied() else {
+            self.line_ids.insert(Name::from(id), node.place());
+            return Some(id.into());
+        };
+        self.report
+            .objection("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
+            .first_at(first)
+            .advise("rename one of them, or let `quip lines tag` give the copy an id of its own");
+        None
     }
 
     fn group(&mut self, node: Node<'_>) -> Option<(Name, DeckId)> {
-        let name = self.name(node, "`lines`")?;
+        let name = self.name_as(Role::Named(Space::Groups), node, "`lines`")?;
         let group = self.groups.get(&name).copied();
         if group.is_none() && !self.is_incomplete {
             let mut names: Vec<_> =
@@ -268,6 +285,7 @@ impl Reader {
         self.groups = section.named().zip(0..).map(|((name, ..), id)| (Name::from(name), id)).collect();
         let mut expansions = Vec::new();
         for (name, key, body) in section.named() {
+            self.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
             let deck = match body
                 .peek("say")
                 .and_then(|_| Fields::read(body, "a group of lines", GROUP_KEYS, &mut self.report))

@@ -3,9 +3,11 @@
 use super::{Deferred, Reader};
 use crate::content::report::{Finding, Report};
 use crate::content::source::Place;
-use crate::facts::{Name, did_you_mean};
+use crate::dialogue::Contents;
+use crate::facts::{Name, SetBy, did_you_mean, fold};
 use crate::lang::quote;
 use crate::limits;
+use crate::script::keys_in;
 
 /// A definition that can refer to others of its kind.
 pub(super) struct Expansion<'a> {
@@ -84,13 +86,39 @@ impl Reader {
                     self.raised.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
                 raised.sort_unstable();
                 let hint = did_you_mean(event.name.as_str(), raised);
-                self.fault("unknown-event", &event, format!("nothing raises `{}`", event.name))
+                self.objection("unknown-event", &event, format!("nothing raises `{}`", event.name))
                     .hint(hint.unwrap_or_else(|| "if the game raises it, list it under `events`".to_owned()));
             }
         }
+        self.note_loaded_dice();
         let vocabulary = &self.contents.vocabulary;
         let read = vocabulary.names.all().iter().zip(&self.fact_uses).filter(|(_, [is_read, _])| *is_read);
         self.contents.facts_read.extend(read.map(|(name, _)| (name.clone(), ())));
+    }
+
+    /// A follow-up or a script can give a rolled fact any value, as the game can.
+    fn note_loaded_dice(&mut self) {
+        let Contents { vocabulary, scripts, .. } = &mut self.contents;
+        let has_written = |name: &Name| {
+            let is_it = |script: &str| {
+                keys_in(script).any(|key| {
+                    key.is_written && key.literal.is_none_or(|span| fold(&script[span]).contains(name.folded()))
+                })
+            };
+            vocabulary
+                .names
+                .id(name)
+                .and_then(|id| self.fact_uses.get(id as usize))
+                .is_some_and(|[_, is_written]| *is_written)
+                || scripts.sources().any(is_it)
+        };
+        let loaded: Vec<_> = vocabulary
+            .facts
+            .iter()
+            .filter(|(name, fact)| fact.roll.is_some() && has_written(name))
+            .map(|(name, _)| name.clone())
+            .collect();
+        loaded.iter().for_each(|name| vocabulary.declaration_mut(name).set_by = SetBy::Game);
     }
 
     /// With minds, the game may raise any event of a kind that it lists, and any may meet an expectation of its kind.
@@ -103,9 +131,9 @@ impl Reader {
         self.raised.contains_key(event) || (self.contents.minds.is_some() && by_kind())
     }
 
-    fn fault(&mut self, code: &'static str, at: &Deferred, message: String) -> &mut Finding {
+    fn objection(&mut self, code: &'static str, at: &Deferred, message: String) -> &mut Finding {
         self.report.rule = at.rule;
-        self.report.error(code, at.place, message)
+        self.report.objection(code, at.place, message)
     }
 
     fn check_bare_word(&mut self, word: &Deferred) {
@@ -116,7 +144,13 @@ impl Reader {
             || vocabulary.builtin(name).is_some()
             || name.is_world_fact();
         if is_fact && !self.is_in_pack(word.place) {
-            self.fault("bare-word", word, format!("`{name}` is the name of a fact, but here it would be read as text"))
+            self.report.rule = word.rule;
+            self.report
+                .error(
+                    "bare-word",
+                    word.place,
+                    format!("`{name}` is the name of a fact, but here it would be read as text"),
+                )
                 .hint(format!("for the fact, write `${name}`; for the text, write `{}`", quote(name.as_str())));
         }
     }
@@ -129,7 +163,7 @@ impl Reader {
             None => {
                 let ids = rules.iter().map(|rule| rule.id.as_str());
                 let near = self.report.wants_hints().then(|| did_you_mean(id.name.as_str(), ids)).flatten();
-                self.fault("unknown-rule", id, format!("no rule has the id `{}`", id.name)).hint(near);
+                self.objection("unknown-rule", id, format!("no rule has the id `{}`", id.name)).hint(near);
             }
         }
     }

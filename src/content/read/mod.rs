@@ -3,17 +3,22 @@
 
 mod actions;
 mod agency;
+mod allow;
 mod clashes;
 mod conditions;
 mod declarations;
 mod effects;
 mod emotions;
+#[cfg(feature = "cli")]
+pub(crate) mod forms;
 mod formulas;
 mod goals;
 mod ids;
 mod influences;
 mod lines;
 mod links;
+mod lints;
+mod marks;
 mod network;
 mod outline;
 mod reactions;
@@ -26,18 +31,21 @@ mod slips;
 mod survey;
 mod things;
 mod traits;
+mod translations;
 mod variables;
 mod ways;
 
+use super::map::SourceMap;
 use super::packs;
 use super::report::Report;
 use super::source::{Place, Source};
 use super::yaml::Tree;
-use crate::dialogue::{Contents, DeckId};
+use crate::dialogue::{Contents, DeckId, Languages};
 use crate::facts::{Name, NameMap};
-use crate::lang::{Condition, Mention, Vocabulary};
+use crate::lang::{Condition, Locale, Mention, Vocabulary};
 use crate::script::{GameFunction, Scripts};
 use outline::Outline;
+pub(crate) use reads::Reads;
 
 pub(super) struct File {
     pub(super) layer: usize,
@@ -55,6 +63,8 @@ struct Deferred {
 struct Reader {
     contents: Contents,
     report: Report,
+    /// Present for writers' tools.
+    map: Option<SourceMap>,
     /// Whether each file's layer is `strict`.
     strict_files: Vec<bool>,
     /// A file could not be read, so a name that seems unknown may well be declared in it.
@@ -97,13 +107,16 @@ struct Reader {
     places: std::collections::BTreeMap<u32, Place>,
 }
 
+pub(super) type Read = (Contents, Report, Option<SourceMap>);
+
 /// `sources` has the packs after the `files`. The contents are fit for use only if the report has no errors.
 pub(super) fn read_book(
     sources: &[Source],
     files: &[File],
     functions: Vec<(String, GameFunction)>,
     mut report: Report,
-) -> (Contents, Report) {
+    map: Option<SourceMap>,
+) -> Read {
     let is_yaml = |(_, file): &(&Source, &File)| file.is_readable && !file.is_script;
     let parsed: Vec<_> = sources
         .iter()
@@ -130,11 +143,13 @@ pub(super) fn read_book(
             rule_by_id: NameMap::default(),
             decks: Vec::with_capacity(outline.rules.len()),
             scripts: Scripts::new(functions),
+            languages: Languages { source: Locale::english(), translations: Vec::new() },
             facts_read: NameMap::default(),
             minds: None,
             first_pack: files.len() as u32,
         },
         report,
+        map,
         strict_files: (0..).zip(files).map(is_strict).collect(),
         is_incomplete,
         fact_uses: Vec::new(),
@@ -163,6 +178,7 @@ pub(super) fn read_book(
         if let Err(problem) = reader.contents.scripts.share(&source.text) {
             reader.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
         }
+        reader.mark_script(&source.text, &|span| source.place(span));
     }
     reader.declarations(&outline);
     reader.named_conditions(&outline.conditions);
@@ -176,6 +192,8 @@ pub(super) fn read_book(
     reader.rules(&outline.rules);
     reader.agency(&outline);
     reader.resource_bodies(&outline.resources);
+    reader.part_line_ids();
+    reader.languages(&outline);
     reader.finish_minds();
     reader.check_links();
     reader.check_mind_slips();
@@ -186,8 +204,13 @@ pub(super) fn read_book(
     reader.survey_ways();
     reader.survey_influences();
     reader.survey_network();
+    if let Some(map) = &mut reader.map {
+        map.types =
+            reader.contents.vocabulary.facts.iter().map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
+    }
+    reader.lint(&outline);
     reader.report.prefer_files_before(reader.contents.first_pack);
-    (reader.contents, reader.report)
+    (reader.contents, reader.report, reader.map)
 }
 
 impl Reader {

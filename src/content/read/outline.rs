@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use super::allow::read_allowances;
 use crate::content::packs;
 use crate::content::report::Report;
+use crate::content::source::Place;
 use crate::content::yaml::{Fields, Node, Shape, Tree};
 use crate::facts::fold;
 use crate::limits;
 
-const SECTIONS: &[&str] = &[
+pub(super) const SECTIONS: &[&str] = &[
     "strict",
     "events",
     "facts",
@@ -32,6 +34,9 @@ const SECTIONS: &[&str] = &[
     "triggers",
     "things",
     "resources",
+    "locale",
+    "translations",
+    "allow",
 ];
 
 /// The lists that a rule can stand in.
@@ -81,6 +86,10 @@ pub(super) struct Outline<'t> {
     pub(super) strict_layers: Vec<usize>,
     /// A file that is a pack is in no layer of the project's, and is strict for itself alone.
     pub(super) strict_packs: Vec<u32>,
+    pub(super) pack_files: Vec<u32>,
+    pub(super) locales: Vec<Node<'t>>,
+    /// Each with its layer.
+    pub(super) translations: Vec<(Node<'t>, usize)>,
     pub(super) events: Vec<Node<'t>>,
     pub(super) scripts: Vec<Node<'t>>,
     pub(super) facts: Section<'t>,
@@ -110,6 +119,8 @@ impl<'t> Outline<'t> {
         documents.sort_by_key(|(_, layer)| *layer);
         for (document, layer) in documents {
             outline.has_minds |= packs::has_minds(document) || is_pack(document);
+            outline.pack_files.extend((layer == 0).then_some(document.place().file));
+            read_allowances(document, document.place(), report);
             if document.shape() == Shape::List {
                 report
                     .error(
@@ -150,6 +161,8 @@ impl<'t> Outline<'t> {
         }
         self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
         self.scripts.extend(fields.get("script"));
+        self.locales.extend(fields.get("locale"));
+        self.translations.extend(fields.get("translations").map(|map| (map, layer)));
         for (key, noun, section) in [
             ("facts", "fact", &mut self.facts),
             ("characters", "character", &mut self.characters),
@@ -210,14 +223,21 @@ impl<'t> Section<'t> {
     }
 
     fn add(&mut self, mut item: Item<'t>, noun: &str, report: &mut Report) {
+        // The name of a definition stands before its body.
+        let whole = item.body.place();
+        let start = item.name.map_or(whole.start, |(_, name)| name.place().start.min(whole.start));
+        read_allowances(item.body, Place { start, ..whole }, report);
         let replace = item.body.peek("replace").filter(|flag| flag.expect_flag("`replace`", report) == Some(true));
         let earlier = item.name.and_then(|(text, _)| self.by_name.get(&fold(text)).copied());
         match (earlier, item.name, replace) {
             (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer => return self.items[earlier] = item,
             (Some(earlier), Some((text, name)), _) => {
                 let Item { name: first, layer, .. } = self.items[earlier];
-                let code = if noun == "rule" { "duplicate-id" } else { "duplicate-name" };
-                let finding = report.error(code, name.place(), format!("there is already a {noun} called `{text}`"));
+                let message = format!("there is already a {noun} called `{text}`");
+                let finding = match noun {
+                    "rule" => report.objection("duplicate-id", name.place(), message),
+                    _ => report.error("duplicate-name", name.place(), message),
+                };
                 finding.first_at(first.map_or(name, |(_, first)| first).place());
                 finding.advise(if layer < item.layer {
                     "to replace it, add `replace: true`"

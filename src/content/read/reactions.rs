@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::outline::{Item, List};
+use crate::content::map::{Role, Space};
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::Term;
 use crate::facts::{Name, Value, did_you_mean};
@@ -10,10 +11,11 @@ use crate::limits;
 use crate::mind::{Feel, Passing, Prospect, Reaction, Stirring, Topic};
 
 const STIRRING_KEYS: [&str; 8] = ["feel", "toward", "trauma", "attitude", "appraise", "recall", "habituates", "means"];
-const REACTION_KEYS: [&str; 5] = ["as", "group", "each", "expect", "suggest"];
-const SPEECH_KEYS: [&str; 8] = ["say", "steps", "choices", "resume", "commit", "urgency", "duration", "means"];
-const EXPECTED_KEYS: &[&str] = &["within", "feel", "social", "when", "of"];
-const SUGGESTED_KEYS: &[&str] = &["feel", "social", "when", "to", "after", "facts"];
+pub(super) const REACTION_KEYS: [&str; 5] = ["as", "group", "each", "expect", "suggest"];
+pub(super) const SPEECH_KEYS: [&str; 8] =
+    ["say", "steps", "choices", "resume", "commit", "urgency", "duration", "means"];
+pub(super) const EXPECTED_KEYS: &[&str] = &["within", "feel", "social", "when", "of"];
+pub(super) const SUGGESTED_KEYS: &[&str] = &["feel", "social", "when", "to", "after", "facts"];
 const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "met", "unmet", "progress"];
 
 impl Reader {
@@ -117,7 +119,7 @@ impl Reader {
     }
 
     fn recalled(&mut self, node: Node<'_>) -> Option<Name> {
-        let event = self.name(node, "an event")?;
+        let event = self.name_as(Role::Named(Space::Events), node, "an event")?;
         if self.emotion_id(event.as_str()).is_some() {
             self.report.error(
                 "conflict",
@@ -158,6 +160,7 @@ impl Reader {
     }
 
     fn topic(&mut self, node: Node<'_>) -> Option<Topic> {
+        self.mark_node(Role::Named(Space::Events), node);
         node.expect_name("an event", &mut self.report).map(|text| self.topic_called(text))
     }
 

@@ -5,25 +5,25 @@ use crate::lang::{Condition, Expr, FactRef, Formula, Owner, Vocabulary};
 use crate::script::Scripts;
 
 /// The facts that something reads, through formulas and named conditions too, and whether any use is of another's or the world's.
-pub(super) struct Reads<'a> {
+pub(crate) struct Reads<'a> {
     vocabulary: &'a Vocabulary,
-    pub(super) facts: NameMap<bool>,
+    pub(crate) facts: NameMap<bool>,
     /// A script on the way may read anything.
-    pub(super) is_scripted: bool,
+    pub(crate) is_scripted: bool,
 }
 
 impl<'a> Reads<'a> {
-    pub(super) fn new(vocabulary: &'a Vocabulary) -> Self {
+    pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
         Self { vocabulary, facts: NameMap::default(), is_scripted: false }
     }
 
     /// A script is taken to read any fact that some script names.
-    pub(super) fn may_read(&self, name: &Name, scripts: &Scripts) -> bool {
+    pub(crate) fn may_read(&self, name: &Name, scripts: &Scripts) -> bool {
         self.facts.contains_key(name)
             || (self.is_scripted && scripts.sources().any(|script| fold(script).contains(name.folded())))
     }
 
-    pub(super) fn condition(&mut self, condition: &Condition) {
+    pub(crate) fn condition(&mut self, condition: &Condition) {
         self.condition_of(condition, false);
     }
 
@@ -38,7 +38,7 @@ impl<'a> Reads<'a> {
         }
     }
 
-    pub(super) fn value(&mut self, value: &Expr) {
+    pub(crate) fn value(&mut self, value: &Expr) {
         value.each_fact(&mut |fact| self.fact(fact, false));
     }
 
@@ -46,7 +46,7 @@ impl<'a> Reads<'a> {
         self.named(&fact.name, is_others || !matches!(fact.owner, Owner::Speaker));
     }
 
-    pub(super) fn named(&mut self, name: &Name, is_others: bool) {
+    pub(crate) fn named(&mut self, name: &Name, is_others: bool) {
         if name.is_variable() || self.facts.get(name).is_some_and(|was_others| *was_others || !is_others) {
             return;
         }

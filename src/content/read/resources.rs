@@ -9,7 +9,7 @@ use crate::limits;
 use crate::mind::agency::Aim;
 use crate::mind::resources::{Multiplier, Resource};
 
-const MULTIPLIER_KEYS: &[&str] = &["if", "times"];
+pub(super) const MULTIPLIER_KEYS: &[&str] = &["if", "times"];
 
 fn constant(number: f64) -> Multiplier {
     Multiplier::always(Expr::Constant(Value::Number(number)))

@@ -3,12 +3,13 @@
 use super::Reader;
 use super::links::{Expansion, check_expansions};
 use super::outline::Section;
+use crate::content::map::{self, Space};
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{Declaration, FactType, Name, Purpose, Value, did_you_mean};
 use crate::lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Shift};
 use crate::mind::agency::Role;
 
-const ROLE_KEYS: &[&str] = &[
+pub(super) const ROLE_KEYS: &[&str] = &[
     "extends",
     "target",
     "when",
@@ -26,12 +27,14 @@ const ROLE_KEYS: &[&str] = &[
     "shifts",
     "turns",
     "replace",
+    "allow",
 ];
-const TRAIT_KEYS: &[&str] = &["is", "weight"];
+pub(super) const TRAIT_KEYS: &[&str] = &["is", "weight"];
 
 impl Reader {
     fn role_number(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
         let name = Name::from(node.expect_name("a role", &mut self.report)?);
+        self.mark_node(map::Role::Named(Space::Words), node);
         let found = roles.named().position(|(text, ..)| Name::from(text) == name);
         if found.is_none() && !self.is_incomplete {
             let hint = did_you_mean(name.as_str(), roles.named().map(|(text, ..)| text));
@@ -158,7 +161,7 @@ impl Reader {
     /// What the role has already, it keeps.
     fn add_tables(&mut self, role: &mut Role, body: Node<'_>, actions: usize) {
         for (key, value) in self.pairs_of(body.given("traits"), "`traits`") {
-            let Some(name) = self.name(key, "a trait") else { continue };
+            let Some(name) = self.name_as(map::Role::Read, key, "a trait") else { continue };
             if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
                 && !self.is_incomplete
             {

@@ -6,13 +6,14 @@ use super::Reader;
 use super::ids::made_up_rule_id;
 use super::influences::INFLUENCE_KEYS;
 use super::outline::{Item, List, Section};
+use crate::content::map::{Role, RuleSite, Space};
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::{Per, Rule, Term};
 use crate::facts::{Name, Nanos};
 use crate::lang::{Mention, Score, parse_fact, reserved_because, starts_with_fact};
 use crate::limits;
 
-const RULE_KEYS: &[&str] = &[
+pub(super) const RULE_KEYS: &[&str] = &[
     "id",
     "on",
     "who",
@@ -55,6 +56,7 @@ const RULE_KEYS: &[&str] = &[
     "expect",
     "suggest",
     "replace",
+    "allow",
 ];
 
 impl Reader {
@@ -77,10 +79,16 @@ impl Reader {
                 }
             }
             self.name_lines(rule.id.as_str(), first_deck..self.contents.decks.len());
+            self.mark_items(Role::Declared(Space::Rules, "a rule"), item.name.map(|(_, id)| id));
             self.contents.rule_by_id.insert(rule.id.clone(), position);
-            self.contents.rules.push(rule);
+            self.add_rule(rule, item.body);
         }
         self.report.rule = None;
+    }
+
+    pub(super) fn add_rule(&mut self, rule: Rule, body: Node<'_>) {
+        self.contents.rules.push(rule);
+        self.map.iter_mut().for_each(|map| map.rules.push(RuleSite::of(body)));
     }
 
     fn rule(&mut self, item: &Item<'_>) -> Option<Rule> {
@@ -210,6 +218,7 @@ impl Reader {
 
     fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let events = self.alternatives(list, "an event");
+        self.mark_items(Role::Answered, list);
         list.into_iter().flat_map(Node::items).for_each(|item| self.check_inner_event(item));
         if let Some(list) = list.filter(|list| {
             (self.is_strict(list.place()) || self.contents.minds.is_some()) && list.items().count() == events.len()
@@ -223,6 +232,7 @@ impl Reader {
 
     pub(super) fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let speakers = self.alternatives(list, "a character or a kind");
+        self.mark_items(Role::Speaker, list);
         let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
         if let Some((list, who)) = list.zip(unusable) {
             self.report

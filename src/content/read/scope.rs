@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Reader;
 use crate::content::yaml::Node;
-use crate::facts::{Name, did_you_mean};
-use crate::lang::{FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
+use crate::facts::{Name, nearest, offer};
+use crate::lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
 
 struct NodeScope<'a, 't> {
     reader: &'a mut Reader,
@@ -30,6 +30,7 @@ impl Reader {
 
     pub(super) fn share_script(&mut self, node: Node<'_>) {
         let shared = node.expect_text("`script`", &mut self.report).map(|text| self.contents.scripts.share(text));
+        self.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
         if let Some(Err(problem)) = shared {
             NodeScope { reader: self, node }.report(problem);
         }
@@ -48,7 +49,9 @@ impl Scope for NodeScope<'_, '_> {
     fn mention(&mut self, how: Mention, name: &Name, span: Range<usize>) {
         let place = self.node.place_of(span);
         let reader = &mut *self.reader;
+        reader.mark_mention(how, name, place);
         match how {
+            Mention::Named => return,
             Mention::Read | Mention::Written | Mention::Passed | Mention::Owner if name.is_variable() => {
                 return reader.check_variable(name, how, place);
             }
@@ -63,12 +66,11 @@ impl Scope for NodeScope<'_, '_> {
         if declaration.is_none() && reader.is_strict(place) && !reader.step_facts.contains_key(name) {
             let known =
                 facts.iter().map(|(name, _)| name).chain(conditions.iter().map(|named| &named.name)).chain(characters);
-            let near =
-                reader.report.wants_hints().then(|| did_you_mean(name.as_str(), known.map(Name::as_str))).flatten();
-            reader
-                .report
-                .error("unknown-fact", place, format!("`{name}` is not a declared fact"))
-                .hint(near.unwrap_or_else(|| "declare it under `facts`, as `strict` requires".to_owned()));
+            let near = reader.report.wants_hints().then(|| nearest(name.as_str(), known.map(Name::as_str))).flatten();
+            let meant = near.as_ref().and_then(|near| reader.declared.get(&Name::from(*near))).map(|(_, place)| *place);
+            let hint = near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer);
+            let finding = reader.report.objection("unknown-fact", place, format!("`{name}` is not a declared fact"));
+            finding.hint(hint).first_at(meant);
         } else if declaration.is_none() {
             reader.check_fact_slip(name, place);
         } else if let Some(source) =
@@ -88,6 +90,10 @@ impl Scope for NodeScope<'_, '_> {
         self.reader.note_call(fact, self.node.place_of(span));
     }
 
+    fn mention_value(&mut self, fact: &Name, is_argument: bool, value: &Expr, span: Range<usize>) {
+        self.reader.mark_value(fact, is_argument, value, self.node, span);
+    }
+
     fn report(&mut self, problem: Problem) {
         self.reader.report.error(problem.code, self.node.place_of(problem.span), problem.message).hint(problem.hint);
     }
@@ -95,6 +101,8 @@ impl Scope for NodeScope<'_, '_> {
     fn script(&mut self, span: Range<usize>) -> Option<ScriptId> {
         let compiled = self.reader.contents.scripts.compile(self.node.text()?.get(span.clone())?);
         let shift = |inner: Range<usize>| span.start + inner.start..span.start + inner.end;
+        let node = self.node;
+        self.reader.mark_script(node.text()?.get(span.clone())?, &|inner| node.place_of(shift(inner)));
         compiled.map_err(|problem| self.report(Problem { span: shift(problem.span.clone()), ..problem })).ok()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::outline::Section;
+use crate::content::map::{Role, Space};
 use crate::content::packs;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{Declaration, FactType, Name, did_you_mean};
@@ -9,13 +10,14 @@ use crate::lang::{Condition, Mention, is_word};
 use crate::limits;
 use crate::mind::agency::{Tag, Thing};
 
-const THING_KEYS: &[&str] = &["name", "kind", "tags", "replace"];
-const CASE_KEYS: &[&str] = &["if", "is"];
+pub(super) const THING_KEYS: &[&str] = &["name", "kind", "tags", "replace", "allow"];
+pub(super) const CASE_KEYS: &[&str] = &["if", "is"];
 
 impl Reader {
     pub(super) fn declare_things(&mut self, things: &Section<'_>) {
         for (text, key, body) in things.named() {
             let Some(name) = self.claim(text, key, "a thing") else { continue };
+            self.mark_items(Role::Declared(Space::Words, "a kind"), body.given("kind"));
             for kind in self.names(body.given("kind"), "`kind`") {
                 self.things.entry(kind).or_default().push(name.clone());
             }
@@ -38,9 +40,8 @@ impl Reader {
                     &mut self.report,
                 );
             }
-            let shown_as = fields.verbatim("name").and_then(|name| name.expect_text("`name`", &mut self.report));
-            let (name, thing) =
-                (self.intern(text), Thing { shown_as: shown_as.map(Into::into), tags: self.tags(fields.get("tags")) });
+            let name = self.intern(text);
+            let thing = Thing { shown_as: self.shown_name(&name, &fields), tags: self.tags(fields.get("tags")) };
             self.agency_mut().map(|agency| agency.things.insert(name, thing));
         }
     }
@@ -88,7 +89,7 @@ impl Reader {
     pub(super) fn tags(&mut self, map: Option<Node<'_>>) -> Vec<Tag> {
         let mut tags = Vec::new();
         for (key, value) in self.pairs_of(map, "`tags`") {
-            let Some(name) = self.name(key, "a tag") else { continue };
+            let Some(name) = self.name_as(Role::Named(Space::Words), key, "a tag") else { continue };
             self.note_use(&name, Mention::Read);
             let [weight, profile] =
                 [format!("{name}.weight"), format!("profile.{name}")].map(|text| self.intern(&text));

@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::outline::{Item, Section};
+use crate::content::map::{Role, Space};
 use crate::content::yaml::{Fields, Node};
 use crate::dialogue::Term;
 use crate::facts::{Declaration, FactType, Name, Value, did_you_mean};
@@ -9,7 +10,7 @@ use crate::lang::{
     Change, Comparison, Condition, Effect, Expr, FactRef, Formula, Mention, Operator, Owner, Shift, parse_fact,
 };
 
-const TRAIT_KEYS: &[&str] = &[
+pub(super) const TRAIT_KEYS: &[&str] = &[
     "rules",
     "feelings",
     "norms",
@@ -22,6 +23,7 @@ const TRAIT_KEYS: &[&str] = &[
     "when",
     "excludes",
     "replace",
+    "allow",
 ];
 
 impl Reader {
@@ -41,8 +43,9 @@ impl Reader {
         for (text, _, body) in traits.named() {
             let own = self.intern(text);
             for node in body.given("excludes").into_iter().flat_map(Node::items) {
-                if let Some(other) =
-                    self.name(node, "a trait").filter(|other| self.require_trait(other, node) && *other != own)
+                if let Some(other) = self
+                    .name_as(Role::Named(Space::Words), node, "a trait")
+                    .filter(|other| self.require_trait(other, node) && *other != own)
                 {
                     let vocabulary = &self.contents.vocabulary;
                     if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {

@@ -1,6 +1,7 @@
 //! Reads `any` and `each`, and checks that every variable is bound.
 
 use super::Reader;
+use crate::content::map::Role;
 use crate::content::source::Place;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::{Term, Variables};
@@ -21,12 +22,14 @@ impl Reader {
         for (item, among) in items {
             let among = match among.filter(|among| !among.is_null()) {
                 Some(words) if words.shape() == Shape::List => {
-                    Among::Words(words.items().filter_map(|word| self.name(word, "a word")).collect())
+                    Among::Words(words.items().filter_map(|word| self.name_as(Role::Text, word, "a word")).collect())
                 }
-                Some(kind) => match self.name(kind, "a kind").filter(|kind| kind.folded() != "anyone") {
-                    Some(kind) if let Some(things) = self.things.get(&kind) => Among::Words(things[..].into()),
-                    kind => kind.map_or(Among::Cast, Among::Kind),
-                },
+                Some(kind) => {
+                    match self.name_as(Role::Speaker, kind, "a kind").filter(|kind| kind.folded() != "anyone") {
+                        Some(kind) if let Some(things) = self.things.get(&kind) => Among::Words(things[..].into()),
+                        kind => kind.map_or(Among::Cast, Among::Kind),
+                    }
+                }
                 None => Among::Cast,
             };
             let Some(text) = item.expect_name("a variable", &mut self.report) else { continue };

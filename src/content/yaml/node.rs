@@ -108,6 +108,11 @@ impl<'t> Node<'t> {
         source.get(start..end).or_else(|| self.tree.unescaped.get(start - source.len()..end - source.len()))
     }
 
+    /// The text as it is said. A block ends in a line break that nobody means to speak.
+    pub(crate) fn spoken(self) -> Option<&'t str> {
+        self.text().map(|text| if self.shape() == Shape::Block { text.trim_end() } else { text })
+    }
+
     pub(crate) fn plain(self) -> Option<&'t str> {
         self.text().filter(|_| self.shape() == Shape::Plain)
     }

@@ -45,10 +45,9 @@ impl World {
         let option = |at: LineRef| {
             let (line, mut text) = (book.line(at), String::new());
             let applies = situation.with_dealer(rule, |dealer| (dealer.allows)(at));
-            line.text
-                .as_ref()
-                .filter(|_| applies)
-                .inspect(|template| situation.fill(template, &mut text, rule, &self.notes));
+            if applies {
+                situation.say(at, &mut text, rule, &self.notes);
+            }
             let failed =
                 |cause| self.notes.fault(format_args!("a choice of {} was left out: {cause}", book.describe(rule)));
             situation

@@ -1,0 +1,27 @@
+//! What `quip check` says of names and copies, beyond what a load does. These take a search, or
+//! need the source map, so a game does not pay for them.
+
+mod copies;
+mod names;
+mod neighbours;
+mod translations;
+mod unread;
+
+use super::Reader;
+use super::outline::Outline;
+
+impl Reader {
+    pub(super) fn lint(&mut self, outline: &Outline<'_>) {
+        // With a gap, a name may well be declared or read in the part that is missing.
+        let Some(map) = self.map.take_if(|_| self.report.errors() == 0) else { return };
+        self.report.keep_all_warnings();
+        let tallies = names::tally(&map.uses);
+        let mistyped = self.lint_facts(&map.uses, &tallies);
+        self.lint_events(&map.uses, &tallies);
+        self.lint_speakers(&map.uses, &tallies);
+        self.lint_unread(&map.uses, &tallies, &mistyped);
+        self.lint_copies(&outline.rules, &map);
+        self.lint_translations(&map);
+        self.map = Some(map);
+    }
+}

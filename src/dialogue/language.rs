@@ -1,0 +1,66 @@
+//! Lines and names in other languages.
+
+use std::collections::HashMap;
+
+use super::{Book, LineRef};
+use crate::facts::{Name, NameMap};
+use crate::lang::{Locale, Template};
+
+/// A position among the translations. `None` is the language that the rules are written in.
+pub(crate) type LanguageId = Option<u16>;
+
+pub(crate) struct Language {
+    pub(crate) locale: Locale,
+    /// Where to look for what it lacks.
+    pub(crate) parent: LanguageId,
+    pub(crate) lines: HashMap<LineRef, Template, ahash::RandomState>,
+    pub(crate) names: NameMap<Box<str>>,
+}
+
+pub(crate) struct Languages {
+    pub(crate) source: Locale,
+    pub(crate) translations: Vec<Language>,
+}
+
+impl Languages {
+    /// The first of these locales that there are words in.
+    pub(crate) fn first_of(&self, lineage: &[String]) -> Option<LanguageId> {
+        lineage.iter().find_map(|key| {
+            let translation = self.translations.iter().position(|language| language.locale.key() == key);
+            let is_source = self.source.key() == key;
+            translation.map(|at| Some(at as u16)).or(is_source.then_some(None))
+        })
+    }
+
+    fn lineage(&self, first: LanguageId) -> impl Iterator<Item = &Language> {
+        let language = |id: LanguageId| Some(&self.translations[usize::from(id?)]);
+        std::iter::successors(language(first), move |last| language(last.parent))
+    }
+}
+
+impl Book {
+    /// The words of a line, and the locale that they are in.
+    #[inline]
+    pub(crate) fn words_of(&self, line: LineRef, language: LanguageId) -> Option<(&Template, &Locale)> {
+        let own = self.line(line).text.as_ref()?;
+        let translated =
+            self.languages.lineage(language).find_map(|other| Some((other.lines.get(&line)?, &other.locale)));
+        translated.or(Some((own, &self.languages.source)))
+    }
+
+    /// What a line shows for this text: the `name` of a character or a thing, or else the text.
+    pub(crate) fn shown<'a>(&'a self, text: &'a Name, language: LanguageId) -> &'a str {
+        if let Some(translated) = self.languages.lineage(language).find_map(|other| other.names.get(text)) {
+            return translated;
+        }
+        match self.vocabulary.character_index(text) {
+            Some(index) => {
+                self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
+            }
+            None => {
+                let thing = self.minds.as_ref().and_then(|minds| minds.agency.things.get(text));
+                thing.and_then(|thing| thing.shown_as.as_deref()).unwrap_or(text.as_str())
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What can be asked of a state of things.
+
+use std::borrow::Cow;
+
+use crate::facts::Name;
+use crate::lang::{Condition, Owner};
+
+#[derive(Clone)]
+pub(crate) enum Claim<'a> {
+    Holds(Cow<'a, Condition>),
+    /// The speaker has one of these names or kinds. With none, anybody will do, but it is settled who.
+    Speaker(&'a [Name]),
+    Not(Box<Self>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+    /// The weights of those that hold add up to more than this.
+    Outweighs(Vec<(i64, Self)>, i64),
+    /// There is such a character, and it holds with that one as the speaker.
+    SpokenBy(Cow<'a, Owner>, Box<Self>),
+    /// It holds with these variables standing for these names.
+    Bound(Vec<(Name, Name)>, Box<Self>),
+}
+
+impl<'a> Claim<'a> {
+    pub(crate) const TRUE: Self = Self::All(Vec::new());
+
+    pub(crate) fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    pub(super) fn each_part<'c>(&'c self, visit: &mut dyn FnMut(&'c Claim<'a>)) {
+        visit(self);
+        match self {
+            Self::Holds(_) | Self::Speaker(_) => {}
+            Self::Not(inner) | Self::SpokenBy(_, inner) | Self::Bound(_, inner) => inner.each_part(visit),
+            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_part(visit)),
+            Self::Outweighs(parts, _) => parts.iter().for_each(|(_, part)| part.each_part(visit)),
+        }
+    }
+}
+
+impl<'a> From<&'a Condition> for Claim<'a> {
+    fn from(condition: &'a Condition) -> Self {
+        Self::Holds(Cow::Borrowed(condition))
+    }
+}
+
+impl From<Condition> for Claim<'_> {
+    fn from(condition: Condition) -> Self {
+        Self::Holds(Cow::Owned(condition))
+    }
+}

@@ -1,0 +1,240 @@
+//! The language server, as an editor meets it.
+
+use serde_json::{Value as Json, json};
+
+use crate::editor::{Editor, uri};
+use crate::support::*;
+
+const WORLD: &str = "\
+events: [увидел, greet]
+facts:
+  здоровье: {type: number, default: 100, set_by: game}
+  weapon: {one_of: [axe, pistol], set_by: game}
+characters:
+  zoë: {name: Zoë, kind: survivor}
+conditions:
+  hurt: здоровье < 40
+";
+
+const RULES: &str = "\
+rules:\r
+  - id: ouch\r
+    on: увидел\r
+    when: \"mood == \\\"🙂🙂\\\" and zoë->здоровье > 1 and not hurt\"\r
+    say: 🧟 {здоровье}!\r
+    script: set(\"seen\", get(\"здоровье\"))\r
+    then: {ask: zoë, on: reply}\r
+  - {id: reply, on: reply, when: from == zoë or seen, say: здоровье}\r
+  - {on: [увидел, greet]}\r
+";
+
+const SCENE: &str =
+    "- steps:\n    - set zoë->здоровье=50\n    - raise увидел who=zoë mood=🙂🙂\n    - expect: {rule: ouch}\n";
+
+fn start() -> (Desk, Editor) {
+    let desk = Desk::new(&[("мир x/world.yaml", WORLD), ("мир x/rules.yaml", RULES), ("мир x/a.scene.yaml", SCENE)]);
+    let mut editor = Editor::start(&desk.path("мир x"));
+    assert_eq!(editor.open(&desk.path("мир x/rules.yaml"), RULES), [Json::Null; 0]);
+    (desk, editor)
+}
+
+fn position(text: &str, offset: usize) -> Json {
+    let line = text[..offset].rsplit('\n').next().unwrap();
+    json!({ "line": text[..offset].matches('\n').count(), "character": line.encode_utf16().count() })
+}
+
+fn offset(text: &str, wanted: &Json) -> usize {
+    (0..=text.len()).find(|at| text.is_char_boundary(*at) && position(text, *at) == *wanted).unwrap()
+}
+
+fn range(text: &str, part: &str) -> Json {
+    let start = text.find(part).unwrap();
+    json!({ "start": position(text, start), "end": position(text, start + part.len()) })
+}
+
+/// With the cursor at the start of `part`.
+fn ask(editor: &mut Editor, desk: &Desk, method: &str, part: &str, new_name: &str) -> Json {
+    let document = json!({ "uri": uri(&desk.path("мир x/rules.yaml")) });
+    let params = json!({ "textDocument": document, "position": range(RULES, part)["start"], "newName": new_name, "context": { "includeDeclaration": true } });
+    editor.request(&format!("textDocument/{method}"), params)
+}
+
+#[test]
+fn diagnostics_follow_the_typing_and_count_in_utf_16() {
+    let (desk, mut editor) = start();
+    let path = desk.path("мир x/rules.yaml");
+    let found = editor.change(&path, json!({ "range": range(RULES, "hurt"), "text": "здаровье" }));
+    assert_eq!(
+        (&found[0]["code"], &found[0]["range"]),
+        (&json!("unknown-fact"), &range(&RULES.replace("hurt", "здаровье"), "здаровье"))
+    );
+    assert_eq!(
+        found[0]["relatedInformation"][0]["location"],
+        json!({ "uri": uri(&desk.path("мир x/world.yaml")), "range": range(WORLD, "здоровье") })
+    );
+    let found = editor.change(&path, json!({ "text": RULES.replace("not hurt", "hurt and здоровье > 50") }));
+    assert_eq!((&found[0]["code"], &found[0]["severity"]), (&json!("never-matches"), &json!(2)));
+    assert_eq!(editor.change(&path, json!({ "text": "rules: [" }))[0]["severity"], 1);
+    assert_eq!(editor.change(&path, json!({ "text": RULES })), [Json::Null; 0]);
+    // An edit in one file is a fault in another, which is not open.
+    editor.open(&desk.path("мир x/world.yaml"), WORLD);
+    editor.notify("textDocument/didChange", json!({ "textDocument": { "uri": uri(&desk.path("мир x/world.yaml")) }, "contentChanges": [{ "text": WORLD.replace("увидел, ", "") }] }));
+    assert_eq!(editor.diagnostics(&path)[0]["code"], "unknown-event");
+    assert_eq!(editor.open(&desk.path("мир x/a.scene.yaml"), &SCENE.replace("ouch", "ouhc"))[0]["code"], "bad-value");
+    editor.stop();
+}
+
+#[test]
+fn a_name_in_a_condition_leads_to_its_declaration_and_its_uses() {
+    let (desk, mut editor) = start();
+    let world = uri(&desk.path("мир x/world.yaml"));
+    assert_eq!(
+        ask(&mut editor, &desk, "definition", "здоровье > 1", "")["result"],
+        json!([{ "uri": world, "range": range(WORLD, "здоровье") }])
+    );
+    assert_eq!(
+        ask(&mut editor, &desk, "definition", "hurt", "")["result"],
+        json!([{ "uri": world, "range": range(WORLD, "hurt") }])
+    );
+    assert_eq!(ask(&mut editor, &desk, "definition", "zoë or", "")["result"][0]["range"], range(WORLD, "zoë"));
+    assert_eq!(
+        ask(&mut editor, &desk, "definition", "reply}", "")["result"][0]["range"]["start"],
+        range(RULES, "reply, when")["start"]
+    );
+    assert_eq!(ask(&mut editor, &desk, "references", "здоровье > 1", "")["result"].as_array().unwrap().len(), 6);
+    let mut hover =
+        |part| ask(&mut editor, &desk, "hover", part, "")["result"]["contents"]["value"].as_str().unwrap().to_owned();
+    assert!(hover("здоровье > 1").contains("default: 100") && hover("hurt").contains("здоровье < 40"));
+    assert!(hover("ouch").contains("увидел --who zoë") && hover("then").contains("follow-up"));
+    editor.stop();
+}
+
+#[test]
+fn a_rename_reaches_conditions_text_scripts_and_scenes() {
+    for (part, old, new, left) in [
+        ("здоровье > 1", "здоровье", "hp", 1),
+        ("zoë->", "zoë", "zed", 0),
+        ("увидел", "увидел", "saw", 0),
+        ("ouch", "ouch", "ow", 0),
+    ] {
+        let (desk, mut editor) = start();
+        let changes = ask(&mut editor, &desk, "rename", part, new)["result"]["changes"].clone();
+        let mut all = String::new();
+        for name in ["world.yaml", "rules.yaml", "a.scene.yaml"].map(|name| format!("мир x/{name}")) {
+            let mut text = desk.read(&name);
+            for edit in changes[uri(&desk.path(&name))].as_array().into_iter().flatten().rev() {
+                text.replace_range(
+                    offset(&text, &edit["range"]["start"])..offset(&text, &edit["range"]["end"]),
+                    edit["newText"].as_str().unwrap(),
+                );
+            }
+            desk.write(&name, &text);
+            all += &text;
+        }
+        // Spoken words stay as they are.
+        assert_eq!(all.matches(old).count(), left, "{all}");
+        assert!(
+            desk.quip("check 'мир x'").out.is_empty()
+                && desk.quip("test 'мир x'").out.ends_with("1 passed, 0 failed\n"),
+            "{all}"
+        );
+        editor.stop();
+    }
+    let (desk, mut editor) = start();
+    for (new, cause) in
+        [("weapon", "in use"), ("two words", "not a name"), ("world.hp", "of the world"), ("not", "would not load")]
+    {
+        assert!(
+            ask(&mut editor, &desk, "rename", "здоровье > 1", new)["error"]["message"]
+                .as_str()
+                .unwrap()
+                .contains(cause),
+            "{new}"
+        );
+    }
+    editor.stop();
+}
+
+#[test]
+fn completion_knows_what_can_stand_at_the_cursor() {
+    let (desk, mut editor) = start();
+    let path = desk.path("мир x/rules.yaml");
+    for (typed, wanted, unwanted) in [
+        ("ru", "rules", "when"),
+        ("rules:\n  - id: a\n    coo", "cooldown", "expect"),
+        ("rules:\n- then: {ask: zoë, ", "after", "say"),
+        ("rules:\n  - then:\n      - on: ув", "увидел", "здоровье"),
+        ("rules:\n  - who: [zoë, ", "survivor", "hurt"),
+        ("rules:\n  - when: x == \"🙂\" and зд", "здоровье", "greet"),
+        ("rules:\n  - when:\n      - 'not hu", "hurt", "axe"),
+        ("rules:\n  - when: weapon in (axe, ", "pistol", "hurt"),
+        ("rules:\n  - when: from == ", "zoë", "weapon"),
+        ("rules:\n  - remember: zoë->we", "weapon", "zoë"),
+        ("rules:\n  - say:\n      - Only {зд", "здоровье", "hurt"),
+        ("rules:\n  - order: ", "cycle", "order"),
+        ("rules:\n  - allow: never-", "never-matches", "syntax"),
+        ("goals:\n  eat:\n    plans:\n      - ", "steps", "say"),
+    ] {
+        editor.change(&path, json!({ "text": typed }));
+        let reply = editor.request(
+            "textDocument/completion",
+            json!({ "textDocument": { "uri": uri(&path) }, "position": position(typed, typed.len()) }),
+        );
+        let item =
+            |label: &str| reply["result"]["items"].as_array().unwrap().iter().find(|item| item["label"] == label);
+        assert!(item(wanted).is_some() && item(unwanted).is_none(), "{typed}: {reply}");
+        assert!(
+            wanted.starts_with(&typed[offset(typed, &item(wanted).unwrap()["textEdit"]["range"]["start"])..]),
+            "{typed}"
+        );
+    }
+    editor.stop();
+}
+
+#[test]
+fn a_bad_message_gets_an_error_and_the_server_goes_on() {
+    let (desk, mut editor) = start();
+    editor.send("{not json");
+    assert_eq!(editor.wait_for(|message| message["error"].is_object())["error"]["code"], -32700);
+    assert_eq!(editor.request("textDocument/formatting", json!({}))["error"]["code"], -32601);
+    assert!(editor.request("textDocument/hover", json!({}))["error"].is_object());
+    for (line, character) in (0..12).flat_map(|line| (0..70).map(move |character| (line, character))) {
+        let params = json!({ "textDocument": { "uri": uri(&desk.path("мир x/rules.yaml")) }, "position": { "line": line, "character": character } });
+        assert!(
+            ["completion", "hover"]
+                .iter()
+                .all(|method| editor.request(&format!("textDocument/{method}"), params.clone())["error"].is_null())
+        );
+    }
+    editor.stop();
+}
+
+#[test]
+fn a_large_project_gets_a_first_answer_and_then_a_full_one() {
+    let rules: String = (0..4_000)
+        .map(|at| format!("  - id: r{at}\n    on: e{at}\n    say: Something to say, number {at}.\n\n"))
+        .collect();
+    let text = format!("rules:\n{rules}  - {{id: last, on: end, then: {{on: nowhere}}}}\n");
+    let desk = Desk::new(&[("rules.yaml", &text)]);
+    let (mut editor, path) = (Editor::start(&desk.path("")), desk.path("rules.yaml"));
+    let summary = |found: Vec<Json>| {
+        let mut found: Vec<_> = found
+            .iter()
+            .map(|one| format!("{} {}", one["range"]["start"]["line"], one["code"].as_str().unwrap()))
+            .collect();
+        found.sort();
+        found
+    };
+    assert_eq!(summary(editor.open(&path, &text)), ["16001 dangling-follow-up"]);
+    let end = json!({ "line": 404, "character": 0 });
+    let first = editor.change(
+        &path,
+        json!({ "range": { "start": end, "end": end }, "text": "    when: x and not x\n    then: {on: lost}\n" }),
+    );
+    assert_eq!(summary(first), ["16003 dangling-follow-up", "404 never-matches"]);
+    assert_eq!(
+        summary(editor.diagnostics(&path)),
+        ["16003 dangling-follow-up", "402 no-fallback", "404 never-matches", "405 dangling-follow-up"]
+    );
+    editor.stop();
+}
