@@ -11,7 +11,7 @@ use crate::lang::solve::{Setting, Unknown};
 use crate::lang::{Builtin, Facts, Location};
 
 /// A rule that matches, with what its variables stand for.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Rival {
     pub(crate) rule: u32,
     pub(crate) bound: Vec<Name>,

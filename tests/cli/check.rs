@@ -271,3 +271,42 @@ fn a_query_with_odd_names_can_be_typed() {
     let reach = desk.quip("reach rules.yaml").out;
     assert_eq!(desk.quip(&format!("ask rules.yaml {}", reach.strip_prefix("a: ").unwrap())).out, "Hi.\n", "{reach}");
 }
+
+#[test]
+fn a_cover_by_hundreds_of_rules_is_found_and_so_is_one_gap_in_it() {
+    let flags = |case: u32| {
+        (0..8).map(|bit| format!("{}f{bit}", if case >> bit & 1 == 1 { "" } else { "not " })).collect::<Vec<_>>()
+    };
+    let by_flags: Vec<_> = (0..256).map(|case| format!("{:?}", flags(case))).collect();
+    let by_ranges: Vec<_> = (0..256)
+        .map(|low| format!("not (x < {low} or x >= {})", low + 1))
+        .chain(["x < 0 or x >= 256".to_owned()])
+        .collect();
+    for (cover, gap) in [(&by_flags, None), (&by_flags, Some(200)), (&by_ranges, None), (&by_ranges, Some(200))] {
+        let rules: String = cover
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| Some(*at) != gap)
+            .map(|(_, when)| format!("\n  - on: e\n    when: {when}"))
+            .collect();
+        let reach = Desk::new(&[("rules.yaml", &format!("rules:\n  - {{id: last, on: e}}{rules}"))])
+            .quip("reach rules.yaml last --json");
+        assert_eq!(
+            json_lines(&reach.out)[0]["status"],
+            if gap.is_some() { "wins" } else { "shadowed" },
+            "{}",
+            cover[0]
+        );
+    }
+}
+
+#[test]
+fn terms_that_two_rules_share_do_not_multiply_the_work() {
+    let shared: Vec<_> = (0..30)
+        .flat_map(|at| [format!("a{at} != 1"), format!("(b{at} < 2 or b{at} > 5)"), format!("c{at} != $d{at}")])
+        .collect();
+    let yaml = format!(
+        "conditions: {{usual: {shared:?}}}\nrules: [{{id: a, when: usual and far < 400, bonus: 1}}, {{id: b, when: usual and far < 200}}]"
+    );
+    assert_eq!(findings(&yaml), ["shadowed b"]);
+}

@@ -140,6 +140,7 @@ fn awkward_text_stays_text_and_comes_back_however_the_sheet_is_saved() {
         sheet(filled.clone(), b','),
         format!("\u{feff}sep=;\r\nNorwegian, final;;\r\n\r\n{};;;\r\n", sheet(filled.clone(), b';')),
         sheet(moved, b','),
+        sheet(filled.iter().map(|row| row.iter().map(|cell| format!(" {cell}")).collect()), b','),
     ];
     for bytes in saved.map(String::into_bytes).into_iter().chain([utf16]) {
         let desk = awkward_desk();

@@ -6,15 +6,16 @@ use crate::analysis::reach::claims::{demands, is_among};
 use crate::analysis::reach::claims_in;
 use crate::analysis::reach::ground::{RuleGround, Scope};
 use crate::content::map::{Role, Space, Use};
-use crate::dialogue::{Ask, Rule};
+use crate::dialogue::Ask;
 use crate::facts::{Name, NameMap, nearest, offer};
 use crate::lang::solve::{Claim, solve};
 use crate::lang::{Builtin, Owner};
 use crate::mind::Topic;
 
 impl Checker<'_> {
-    /// Whether one of these rules could answer it, for this speaker if there is one.
-    fn is_caught<'r>(&mut self, event: &Name, speaker: &[Name], mut rules: impl Iterator<Item = &'r Rule>) -> bool {
+    /// Whether any rule could answer it, for this speaker if there is one.
+    fn is_caught(&mut self, event: &Name, speaker: &[Name]) -> bool {
+        let rules: Vec<_> = self.prover.answering(std::slice::from_ref(event)).collect();
         let (start, book) = (self.prover.start, self.prover.start.book());
         let asked = is_among(book.vocabulary.builtin_name(Builtin::On), std::slice::from_ref(event));
         let who = if speaker.is_empty() {
@@ -23,7 +24,7 @@ impl Checker<'_> {
             is_among(book.vocabulary.builtin_name(Builtin::Who), speaker)
         };
         self.prover.budget.spend(|left| {
-            rules.any(|rule| {
+            rules.into_iter().any(|rule| {
                 let (demands, ground) =
                     (demands(rule, book), RuleGround { start, rule: Some(rule), scope: Scope::Any });
                 !solve(&[vec![&asked, &who], claims_in(&demands)].concat(), &ground, left).is_impossible()
@@ -32,22 +33,20 @@ impl Checker<'_> {
     }
 
     /// Follow-ups to a declared character, of an event that only others answer.
-    fn check_addressees(&mut self, followed_up: &NameMap<Vec<&Use>>, for_any_event: &[&Rule]) {
-        let (book, mut answering) = (self.prover.start.book(), NameMap::<Vec<&Rule>>::default());
-        for rule in book.rules.iter().filter(|rule| rule.reaction.is_none()) {
-            rule.on.iter().for_each(|event| answering.entry(event.clone()).or_default().push(rule));
-        }
+    fn check_addressees(&mut self, followed_up: &NameMap<Vec<&Use>>, answered: &NameMap<&Use>) {
+        let book = self.prover.start.book();
         for rule in own_rules(book) {
             let mut asked = Vec::new();
             for then in effects_of(rule, book).flat_map(|effects| &effects.then) {
-                let (Ask::One(Owner::Character(who)), Some(rules)) = (&then.ask, answering.get(&then.on)) else {
-                    continue;
-                };
-                if book.vocabulary.character_index(who).is_none() || asked.contains(&(who, &then.on)) {
+                let Ask::One(Owner::Character(who)) = &then.ask else { continue };
+                if book.vocabulary.character_index(who).is_none()
+                    || !answered.contains_key(&then.on)
+                    || asked.contains(&(who, &then.on))
+                {
                     continue;
                 }
                 asked.push((who, &then.on));
-                if !self.is_caught(&then.on, std::slice::from_ref(who), rules.iter().chain(for_any_event).copied()) {
+                if !self.is_caught(&then.on, std::slice::from_ref(who)) {
                     let own = followed_up[&then.on].iter().find(|used| used.rule == Some(rule.number));
                     self.report.rule = Some(rule.number);
                     self.report
@@ -82,16 +81,13 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        let for_any_event: Vec<_> =
-            book.rules.iter().filter(|rule| rule.on.is_empty() && rule.reaction.is_none()).collect();
-        self.check_addressees(&followed_up, &for_any_event);
+        self.check_addressees(&followed_up, &answered);
         for (count, event) in in_order.into_iter().filter(|event| !answered.contains_key(event)).enumerate() {
             let is_open = |used: &&&Use| {
                 used.place.file < book.first_pack && !self.report.allows("dangling-follow-up", used.place)
             };
             let sites: Vec<_> = followed_up[event].iter().filter(is_open).collect();
-            let Some(first) = sites.first().filter(|_| !self.is_caught(event, &[], for_any_event.iter().copied()))
-            else {
+            let Some(first) = sites.first().filter(|_| !self.is_caught(event, &[])) else {
                 continue;
             };
             let meant =

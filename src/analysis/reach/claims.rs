@@ -155,6 +155,15 @@ pub(crate) fn lapse_of(rule: &Rule, own: &Rule, book: &Book) -> Option<&'static 
     lapses.into_iter().find_map(|(can, lapse)| can.then_some(lapse))
 }
 
+/// By their scores alone.
+pub(super) fn could_beat(rival: &Rule, own: &Rule) -> bool {
+    let least = own.base_score().0 + own.prefer.iter().map(|term| term.weight.0.min(0)).sum::<i64>();
+    let could_be_by_name = !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none();
+    rival.number != own.number
+        && (rival.priority, rival.base_score().0 + rival.most_preferred() + i64::from(could_be_by_name))
+            > (own.priority, least)
+}
+
 /// That `rival` matches with its variables standing for `bound`, and is better than `own`, if there is one.
 pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, book: &'b Book) -> Claim<'b> {
     let pairs: Vec<_> = rival.parameters().iter().cloned().zip(bound.iter().cloned()).collect();

@@ -1,5 +1,6 @@
 //! What the solver is told about a rulebook: its cast, its starting state and its scripts.
 
+use crate::content::Rulebook;
 use crate::dialogue::{Book, Rule};
 use crate::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
 use crate::lang::solve::{Ground, Setting, State, Trial, Unknown};
@@ -14,12 +15,12 @@ pub(crate) struct Start {
 }
 
 impl Start {
-    pub(crate) fn new(world: World) -> Self {
-        let (book, mut kinds) = (&*world.rulebook.book, NameMap::<Vec<_>>::default());
+    pub(crate) fn of(rulebook: &Rulebook) -> Self {
+        let (book, mut kinds) = (&*rulebook.book, NameMap::<Vec<_>>::default());
         for (name, character) in book.vocabulary.characters.iter().zip(&book.characters) {
             character.kind.iter().for_each(|kind| kinds.entry(kind.clone()).or_default().push(name.clone()));
         }
-        Self { world, kinds }
+        Self { world: World::new(rulebook, 0), kinds }
     }
 
     pub(crate) fn book(&self) -> &Book {

@@ -5,6 +5,7 @@
 //! cannot all be avoided.
 
 pub(crate) mod claims;
+mod contest;
 pub(crate) mod ground;
 mod witness;
 
@@ -12,15 +13,15 @@ pub(crate) use witness::Witness;
 
 use std::collections::HashMap;
 
-use crate::content::Rulebook;
 use crate::dialogue::{Book, Rule};
 use crate::facts::{Name, NameMap};
-use crate::lang::solve::{Claim, Doubt, Ground, Solution, solve};
+use crate::lang::solve::{Claim, Ground, solve};
 use crate::lang::{Builtin, Condition};
 use crate::limits;
-use crate::mind::Topic;
-use crate::world::{Rival, World};
-use claims::{Cause, Demand, beats, demands, is_among, is_set, lapse_of, rolls_read_by, term, wishes};
+
+use crate::world::World;
+use claims::{Cause, Demand, demands, is_among, is_set, rolls_read_by, term};
+use contest::Contest;
 use ground::{RuleGround, Scope, Start};
 
 const MOST_LISTED: usize = 6;
@@ -85,21 +86,11 @@ pub(crate) fn contradiction<'b>(demands: Vec<Demand<'b>>, ground: &dyn Ground, b
     fewest(demands, |demand| &demand.claim, &[], ground, budget).iter().map(|demand| demand.cause).collect()
 }
 
-fn doubted(doubt: Doubt) -> String {
-    match doubt {
-        Doubt::Script => "a script decides, and no values were found that let it through",
-        Doubt::Arithmetic => "arithmetic decides, and no values were found that let it through",
-        Doubt::Budget => "the search ran out of its budget",
-    }
-    .to_owned()
-}
-
-/// How a search against the matcher ended.
-enum Contest<'b> {
-    Won(Witness),
-    /// With the rivals that it could not avoid, each with the claim that it does not beat the rule.
-    Lost(Vec<(Rival, Claim<'b>)>),
-    Undecided(String),
+#[derive(Default)]
+struct Answering<'b> {
+    rules: Vec<&'b Rule>,
+    /// The rolled facts that they read.
+    rolls: Vec<Name>,
 }
 
 pub(crate) struct Prover<'b> {
@@ -109,14 +100,8 @@ pub(crate) struct Prover<'b> {
     world: World,
     /// The feelings and norms of each group.
     groups: NameMap<Vec<&'b Rule>>,
-    /// The rolled facts that the rules for each event read, and under `None`, those for any event.
-    rolls: HashMap<Option<Name>, Vec<Name>, ahash::RandomState>,
-}
-
-impl Start {
-    pub(crate) fn of(rulebook: &Rulebook) -> Self {
-        Self::new(World::new(rulebook, 0))
-    }
+    /// The dialogue for each event, and under `None`, that for any.
+    by_event: HashMap<Option<Name>, Answering<'b>, ahash::RandomState>,
 }
 
 impl<'b> Prover<'b> {
@@ -128,17 +113,26 @@ impl<'b> Prover<'b> {
                 .filter_map(|own| own.group.clone())
                 .for_each(|group| groups.entry(group).or_default().push(rule));
         }
-        let (book, mut rolls) = (start.book(), HashMap::<_, Vec<_>, _>::default());
+        let (book, mut by_event) = (start.book(), HashMap::<_, Answering<'_>, _>::default());
         let has_rolls = book.vocabulary.facts.iter().any(|(_, fact)| fact.roll.is_some());
-        for rule in book.rules.iter().filter(|rule| has_rolls && rule.reaction.is_none()) {
-            for roll in rolls_read_by(rule, book) {
-                for event in rule.on.iter().cloned().map(Some).chain(rule.on.is_empty().then_some(None)) {
-                    let known = rolls.entry(event).or_default();
-                    known.extend((!known.contains(&roll)).then(|| roll.clone()));
-                }
+        for rule in book.rules.iter().filter(|rule| rule.reaction.is_none()) {
+            let read = if has_rolls { rolls_read_by(rule, book) } else { Vec::new() };
+            for event in rule.on.iter().cloned().map(Some).chain(rule.on.is_empty().then_some(None)) {
+                let Answering { rules, rolls } = by_event.entry(event).or_default();
+                rules.push(rule);
+                read.iter().for_each(|roll| rolls.extend((!rolls.contains(roll)).then(|| roll.clone())));
             }
         }
-        Self { start, budget: Budget::new(), world: start.world.clone(), groups, rolls }
+        Self { start, budget: Budget::new(), world: start.world.clone(), groups, by_event }
+    }
+
+    fn at_events(&self, events: &[Name]) -> impl Iterator<Item = &Answering<'b>> {
+        events.iter().map(Some).chain([None]).filter_map(|event| self.by_event.get(&event.cloned()))
+    }
+
+    /// The dialogue for these events, and then that for any.
+    pub(crate) fn answering(&self, events: &[Name]) -> impl Iterator<Item = &'b Rule> {
+        self.at_events(events).flat_map(|answering| &answering.rules).copied()
     }
 
     fn book(&self) -> &'b Book {
@@ -190,35 +184,9 @@ impl<'b> Prover<'b> {
         })
     }
 
-    /// The handiest answer is looked for first. Only the last search, which rules nothing out, can prove a loss.
-    fn contest_as_dialogue(&mut self, rule: &'b Rule, claims: &[&Claim<'b>], budget: &mut usize) -> Contest<'b> {
-        let (rolls, wishes) =
-            (self.rolls_at(&rule.on).iter().map(is_set).collect::<Vec<_>>(), wishes(rule, self.book()));
-        let all: Vec<_> = claims.iter().copied().chain(&rolls).chain(&wishes).collect();
-        let mut attempts = vec![
-            (all.len(), Scope::Query),
-            (claims.len() + rolls.len(), Scope::Query),
-            (claims.len(), Scope::Query),
-            (all.len(), Scope::Any),
-        ];
-        attempts.dedup();
-        attempts.retain(|attempt| *attempt != (claims.len(), Scope::Any));
-        for (count, scope) in attempts {
-            let mut share = *budget / 4;
-            *budget -= share;
-            let contest = self.contest(Some(rule), &all[..count], scope, &mut share);
-            *budget += share;
-            if matches!(contest, Contest::Won(_)) {
-                return contest;
-            }
-        }
-        self.contest(Some(rule), claims, Scope::Any, budget)
-    }
-
     /// The rolled facts that have a say in these events. A query has to fix them, or it would win only by luck.
     fn rolls_at(&self, events: &[Name]) -> Vec<Name> {
-        let lists = events.iter().map(Some).chain([None]).filter_map(|event| self.rolls.get(&event.cloned()));
-        let mut rolls: Vec<_> = lists.flatten().cloned().collect();
+        let mut rolls: Vec<_> = self.at_events(events).flat_map(|answering| &answering.rolls).cloned().collect();
         rolls.sort_by(|left, right| left.folded().cmp(right.folded()));
         rolls.dedup();
         rolls
@@ -229,54 +197,6 @@ impl<'b> Prover<'b> {
         let Reach::Now(witness) = reach else { return None };
         let unrolled = self.rolls_at(&rule.on).into_iter().find(|roll| !witness.gives(roll))?;
         Some(format!("it was found to win only where `{unrolled}` is not rolled, as in a batch"))
-    }
-
-    fn contest(
-        &mut self,
-        own: Option<&'b Rule>,
-        claims: &[&Claim<'b>],
-        scope: Scope,
-        budget: &mut usize,
-    ) -> Contest<'b> {
-        const RIVALS_IN_A_ROUND: usize = 16;
-        let (book, ground, mut rivals) = (self.book(), self.ground(own, scope), Vec::<(Rival, Claim<'b>)>::new());
-        let lapse =
-            |rival: &Rival| lapse_of(&book.rules[rival.rule as usize], own.filter(|_| scope == Scope::Any)?, book);
-        loop {
-            let all: Vec<_> = claims.iter().copied().chain(rivals.iter().map(|(_, claim)| claim)).collect();
-            let setting = match solve(&all, &ground, budget) {
-                Solution::Found(setting) => setting,
-                Solution::Impossible => return Contest::Lost(rivals),
-                Solution::Undecided(doubt) => return Contest::Undecided(doubted(doubt)),
-            };
-            let mut witness = Witness::of(&setting, &ground);
-            let mut later = (!witness.needs.is_empty()).then(|| self.world.supposing(&setting, &witness.newcomers));
-            let Some(found) = later.as_mut().unwrap_or(&mut self.world).rivals(&setting, own.map(|own| own.number))
-            else {
-                return Contest::Undecided(disagreement());
-            };
-            *budget = budget.saturating_sub(found.len());
-            let (lapsing, sure): (Vec<_>, Vec<_>) = found.into_iter().partition(|rival| lapse(rival).is_some());
-            if sure.is_empty() {
-                let need =
-                    |rival: &Rival| Some(format!("`{}` is {}", book.rules[rival.rule as usize].id, lapse(rival)?));
-                witness.needs.extend(lapsing.iter().take(MOST_LISTED - 1).filter_map(need));
-                witness.needs.extend((lapsing.len() >= MOST_LISTED).then(|| "other rules are out".to_owned()));
-                return Contest::Won(witness);
-            }
-            let new: Vec<_> = sure
-                .into_iter()
-                .take(RIVALS_IN_A_ROUND)
-                .filter(|rival| rivals.iter().all(|(known, _)| known != rival))
-                .collect();
-            if new.is_empty() {
-                return Contest::Undecided(disagreement());
-            }
-            for rival in new {
-                let claim = beats(&book.rules[rival.rule as usize], &rival.bound, own, book).negated();
-                rivals.push((rival, claim));
-            }
-        }
     }
 
     /// Asks as a game would, which also tries the rule's effects.
@@ -291,58 +211,13 @@ impl<'b> Prover<'b> {
         Reach::Undecided(format!("it is the best for `{witness}`, but {cause}"))
     }
 
-    /// Feelings and norms compete only within a group, and there it is known beforehand with whom.
-    fn contest_in_group(&self, own: &'b Rule, claims: &[&Claim<'b>], budget: &mut usize) -> Contest<'b> {
-        const MOST_RIVALS: usize = 64;
-        let (book, ground) = (self.book(), self.ground(Some(own), Scope::Any));
-        let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
-        let is_sure = |rule: &&&Rule| {
-            rule.number != own.number
-                && rule.variables.is_none()
-                && is_norm(rule) == is_norm(own)
-                && lapse_of(rule, own, book).is_none()
-        };
-        let group = own
-            .reaction
-            .as_ref()
-            .and_then(|reaction| self.groups.get(reaction.group.as_ref()?))
-            .map_or(&[][..], |group| group);
-        let setting = match solve(claims, &ground, budget) {
-            Solution::Found(setting) => setting,
-            Solution::Impossible => return Contest::Lost(Vec::new()),
-            Solution::Undecided(doubt) => return Contest::Undecided(doubted(doubt)),
-        };
-        let could_be_better = |rule: &&&Rule| {
-            (rule.priority, rule.base_score().0 + rule.most_preferred()) > (own.priority, own.base_score().0)
-                || (rule.priority == own.priority && !own.prefer.is_empty())
-        };
-        let is_for_all_its_events = |rule: &&&Rule| {
-            own.on.iter().all(|event| {
-                Topic::new(event.clone(), &book.vocabulary.names).names().any(|name| rule.on.contains(name))
-            })
-        };
-        let sure = group.iter().filter(is_sure).filter(could_be_better).filter(is_for_all_its_events).take(MOST_RIVALS);
-        let rivals: Vec<_> = sure
-            .map(|rule| (Rival { rule: rule.number, bound: Vec::new() }, beats(rule, &[], Some(own), book).negated()))
-            .collect();
-        match solve(
-            &claims.iter().copied().chain(rivals.iter().map(|(_, claim)| claim)).collect::<Vec<_>>(),
-            &ground,
-            budget,
-        ) {
-            Solution::Found(setting) => Contest::Won(Witness::of(&setting, &ground)),
-            Solution::Impossible => Contest::Lost(rivals),
-            Solution::Undecided(_) => Contest::Won(Witness::of(&setting, &ground)),
-        }
-    }
-
     /// A query about this event that no rule answers, from the starting state.
     pub(crate) fn silence(&mut self, event: &Name) -> Option<Witness> {
         let events = std::slice::from_ref(event);
         let mut claims = vec![Claim::Speaker(&[]), is_among(self.book().vocabulary.builtin_name(Builtin::On), events)];
         claims.extend(self.rolls_at(events).iter().map(is_set));
         match self.within_budget(|prover, budget| {
-            prover.contest(None, &Vec::from_iter(&claims), Scope::QueryOfTheCast, budget)
+            prover.contest(None, events, &Vec::from_iter(&claims), Scope::QueryOfTheCast, budget)
         }) {
             Contest::Won(witness) => Some(witness),
             _ => None,
@@ -376,6 +251,10 @@ pub(crate) fn describe_contradiction(causes: &[Cause<'_>]) -> String {
 }
 
 impl Reach<'_> {
+    pub(crate) fn witness(&self) -> Option<&Witness> {
+        if let Self::Now(witness) | Self::Later(witness) | Self::Applies(witness) = self { Some(witness) } else { None }
+    }
+
     /// Why there is no query that it wins from the starting state.
     pub(crate) fn reason(&self) -> Option<String> {
         Some(match self {
@@ -389,12 +268,6 @@ impl Reach<'_> {
             ),
             Self::Undecided(why) => format!("cannot tell: {why}"),
         })
-    }
-}
-
-impl<'b> Reach<'b> {
-    pub(crate) fn witness(&self) -> Option<&Witness> {
-        if let Self::Now(witness) | Self::Later(witness) | Self::Applies(witness) = self { Some(witness) } else { None }
     }
 }
 

@@ -120,12 +120,15 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -
             report.error("bad-sheet", header_place, format!("there are two columns called `{}`", COLUMNS[column]));
         }
     }
+    // Where a space follows every separator, it is not the translator's.
+    let padding = if header.iter().skip(1).all(|cell| cell.starts_with(' ')) { " " } else { "" };
     let mut rows = Vec::new();
     for (record, place) in
         records(source, delimiter).filter(|(record, place)| place.start > header_place.start && !is_header(record))
     {
-        let [id, .., source_words, text, stale, locale] =
-            positions.map(|position| position.map(|at| unguarded(record.get(at).unwrap_or_default())));
+        let [id, .., source_words, text, stale, locale] = positions.map(|position| {
+            position.map(|at| unguarded(record.get(at).map_or("", |cell| cell.strip_prefix(padding).unwrap_or(cell))))
+        });
         let written = &source.text[place.range()];
         let has_swallowed_a_row = |cell: &str| {
             cell.lines().skip(1).any(|line| {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::facts::Name;
-use crate::lang::{Condition, Owner};
+use crate::lang::{Condition, Owner, Vocabulary};
 
 #[derive(Clone)]
 pub(crate) enum Claim<'a> {
@@ -26,6 +26,20 @@ impl<'a> Claim<'a> {
 
     pub(crate) fn negated(self) -> Self {
         Self::Not(Box::new(self))
+    }
+
+    /// The claims that all have to hold for this one to.
+    pub(crate) fn into_terms(self, vocabulary: &'a Vocabulary) -> Vec<Self> {
+        match self {
+            Self::Holds(Cow::Borrowed(Condition::Named(_, index))) => {
+                Self::from(&vocabulary.conditions[*index as usize].condition).into_terms(vocabulary)
+            }
+            Self::Holds(Cow::Borrowed(Condition::All(parts))) => {
+                parts.iter().flat_map(|part| Self::from(part).into_terms(vocabulary)).collect()
+            }
+            Self::All(parts) => parts.into_iter().flat_map(|part| part.into_terms(vocabulary)).collect(),
+            term => vec![term],
+        }
     }
 
     pub(super) fn each_part<'c>(&'c self, visit: &mut dyn FnMut(&'c Claim<'a>)) {

@@ -95,13 +95,14 @@ pub(crate) enum Doubt {
 
 pub(crate) enum Solution {
     Found(Setting),
-    Impossible,
+    /// With the positions of the claims that the proof used.
+    Impossible(Vec<usize>),
     Undecided(Doubt),
 }
 
 impl Solution {
     pub(crate) fn is_impossible(&self) -> bool {
-        matches!(self, Self::Impossible)
+        matches!(self, Self::Impossible(_))
     }
 }
 
@@ -176,6 +177,7 @@ struct Choice {
 fn search(claims: &[&Claim<'_>], ground: &dyn Ground, is_concrete: bool, budget: &mut usize) -> Solution {
     let classes = Classes::of(claims, ground, is_concrete, budget);
     let (mut setting, mut choices, log, mut next) = (Setting::default(), Vec::<Choice>::new(), Log::default(), 0);
+    let mut has_failed = vec![false; claims.len()];
     while let Some(claim) = claims.get(next) {
         if *budget == 0 {
             return Solution::Undecided(Doubt::Budget);
@@ -187,18 +189,25 @@ fn search(claims: &[&Claim<'_>], ground: &dyn Ground, is_concrete: bool, budget:
                 next += 1;
                 continue;
             }
-            (Truth::Known(false), read) => read,
+            (Truth::Known(false), read) => {
+                has_failed[next] = true;
+                read
+            }
             (Truth::Wants(unknown), _) => {
                 let mut states = classes.states(&unknown, &setting, &log.sums.take());
                 ground.arrange(&unknown, &setting, &mut states);
                 *budget = budget.saturating_sub(states.len());
+                classes.thin_out(&unknown, &mut states);
+                has_failed[next] |= states.is_empty();
                 choices.push(Choice { claim: next, untried: states.into_iter(), blamed: Vec::new() });
                 setting.0.push((unknown, State { value: None, is_set: false }));
                 vec![choices.len() - 1]
             }
         };
         loop {
-            let Some(latest) = blamed.iter().copied().max() else { return Solution::Impossible };
+            let Some(latest) = blamed.iter().copied().max() else {
+                return Solution::Impossible((0..claims.len()).filter(|claim| has_failed[*claim]).collect());
+            };
             choices.truncate(latest + 1);
             setting.0.truncate(latest + 1);
             let choice = &mut choices[latest];

@@ -3,7 +3,7 @@
 use super::trial::has_arithmetic;
 use super::{Claim, Ground, Setting, State, Unknown};
 use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, SetBy, Value};
-use crate::lang::{Builtin, Condition, Expr, FactRef, Owner, reserved_because};
+use crate::lang::{Builtin, Comparison, Condition, Expr, FactRef, Owner, reserved_because};
 
 #[derive(Default)]
 struct Tested {
@@ -12,6 +12,34 @@ struct Tested {
     /// It is compared with another fact, or says whose or which fact is meant.
     is_linked: bool,
     is_asked_if_set: bool,
+    is_asked_if_true: bool,
+    /// Its comparisons with constants, each once, and no more than one past `MOST_COMPARISONS`.
+    comparisons: Vec<(Comparison, Value)>,
+}
+
+/// With two more tests, their results fill a word.
+const MOST_COMPARISONS: usize = 62;
+
+impl Tested {
+    fn compare(&mut self, comparison: Comparison, against: &Expr) {
+        let Some(constant) = against.constant() else { return };
+        self.constants.push(constant.clone());
+        if self.comparisons.len() <= MOST_COMPARISONS
+            && !self.comparisons.iter().any(|(own, value)| (*own, value) == (comparison, constant))
+        {
+            self.comparisons.push((comparison, constant.clone()));
+        }
+    }
+
+    /// How each test comes out, as a bit.
+    fn results(&self, state: &State) -> u64 {
+        let value = state.value.as_ref().map(Value::by_ref);
+        let compared =
+            self.comparisons.iter().map(|(comparison, constant)| comparison.holds(value, Some(constant.by_ref())));
+        compared
+            .chain([self.is_asked_if_set && state.is_set, self.is_asked_if_true && state.is_true()])
+            .fold(0, |bits, holds| bits << 1 | u64::from(holds))
+    }
 }
 
 /// What some claims can tell apart.
@@ -112,11 +140,19 @@ impl<'a> Classes<'a> {
         self.add_fact(fact);
         against.iter().filter(|value| value.constant().is_none()).for_each(|value| self.link(value));
         let tested = self.tested(&fact.name);
-        tested.constants.extend(against.iter().filter_map(Expr::constant).cloned());
         tested.is_linked |= against.iter().any(|value| value.constant().is_none());
+        // An owner who is nobody has no defaults.
+        tested.is_asked_if_set |= matches!(condition, Condition::Has(_)) || matches!(fact.owner, Owner::NamedBy(_));
         match condition {
-            Condition::Has(_) => tested.is_asked_if_set = true,
-            Condition::IsTrue(_) => tested.constants.extend([true, false].map(Value::Flag)),
+            Condition::Compare(_, comparison, value) => tested.compare(*comparison, value),
+            Condition::Within(_, ends) => [Comparison::AtLeast, Comparison::AtMost]
+                .into_iter()
+                .zip(&**ends)
+                .for_each(|(comparison, end)| tested.compare(comparison, end)),
+            Condition::OneOf(_, options) => options.iter().for_each(|option| tested.compare(Comparison::Equal, option)),
+            Condition::IsTrue(_) if !std::mem::replace(&mut tested.is_asked_if_true, true) => {
+                tested.constants.extend([true, false].map(Value::Flag))
+            }
             _ => {}
         }
     }
@@ -201,6 +237,25 @@ impl<'a> Classes<'a> {
         let worked_out = values.iter().filter(|_| is_asked_if_set).map(Some);
         set.chain(worked_out.chain((is_unbounded || declaration.default.is_none()).then_some(None)).map(unset))
             .collect()
+    }
+
+    /// Keeps the first of any states that no test tells apart.
+    pub(super) fn thin_out(&self, unknown: &Unknown, states: &mut Vec<State>) {
+        let Unknown::Fact { name, .. } = unknown else { return };
+        let is_only_tested =
+            |tested: &&Tested| !tested.is_linked && !self.links_all && self.ground.vocabulary().builtin(name).is_none();
+        let Some(tested) =
+            self.facts.get(name).filter(is_only_tested).filter(|tested| tested.comparisons.len() <= MOST_COMPARISONS)
+        else {
+            return;
+        };
+        let mut seen = Vec::new();
+        states.retain(|state| {
+            let results = tested.results(state);
+            let is_new = !seen.contains(&results);
+            seen.extend(is_new.then_some(results));
+            is_new
+        });
     }
 
     fn values(&self, name: &Name, setting: &Setting, sums: &[Value]) -> Vec<Value> {
