@@ -131,7 +131,7 @@ const CASES: &[(&str, &[&str])] = &[
     // An error that leaves nothing unread does not stop the rest.
     (
         "strict: true\nrules: [{id: a, when: x > 2 and x < 1}, {id: a}]",
-        &["unknown-fact a", "never-matches a", "unknown-fact a", "duplicate-id -"],
+        &["unknown-fact a", "never-matches a", "unknown-fact a", "duplicate-id a"],
     ),
     // Allowing.
     ("rules: [{id: a, on: e, bonus: 1}, {id: b, on: e, allow: shadowed}, {id: c, on: e, say: Hi.}]", &["shadowed c"]),

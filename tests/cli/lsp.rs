@@ -238,3 +238,13 @@ fn a_large_project_gets_a_first_answer_and_then_a_full_one() {
     );
     editor.stop();
 }
+
+#[test]
+fn a_file_outside_the_workspace_stands_alone_though_it_is_not_saved() {
+    let (desk, mut editor) = start();
+    assert_eq!(
+        editor.open(&desk.path("new.yaml"), "rules: [{id: ouch, when: x and not x}]")[0]["code"],
+        "never-matches"
+    );
+    editor.stop();
+}

@@ -65,28 +65,24 @@ impl Checker<'_> {
         const MOST_HINTS: usize = 200;
         let book = self.prover.start.book();
         let (mut answered, mut followed_up) = (NameMap::<&Use>::default(), NameMap::<Vec<&Use>>::default());
-        let mut in_order = Vec::new();
+
         for used in uses {
             match used.role {
                 Role::Answered if used.rule.is_some_and(|rule| book.rules[rule as usize].reaction.is_none()) => {
                     _ = answered.entry(used.name.clone()).or_insert(used)
                 }
-                Role::FollowedUp => followed_up
-                    .entry(used.name.clone())
-                    .or_insert_with(|| {
-                        in_order.push(&used.name);
-                        Vec::new()
-                    })
-                    .push(used),
+                Role::FollowedUp => followed_up.entry(used.name.clone()).or_default().push(used),
                 _ => {}
             }
         }
         self.check_addressees(&followed_up, &answered);
-        for (count, event) in in_order.into_iter().filter(|event| !answered.contains_key(event)).enumerate() {
+        let mut unanswered: Vec<_> = followed_up.iter().filter(|(event, _)| !answered.contains_key(event)).collect();
+        unanswered.sort_by_key(|(_, sites)| sites[0].place);
+        for (count, (event, sites)) in unanswered.into_iter().enumerate() {
             let is_open = |used: &&&Use| {
                 used.place.file < book.first_pack && !self.report.allows("dangling-follow-up", used.place)
             };
-            let sites: Vec<_> = followed_up[event].iter().filter(is_open).collect();
+            let sites: Vec<_> = sites.iter().filter(is_open).collect();
             let Some(first) = sites.first().filter(|_| !self.is_caught(event, &[])) else {
                 continue;
             };
@@ -149,7 +145,7 @@ impl Checker<'_> {
                 .note(
                     "no-fallback",
                     first.place,
-                    format!("`{}` has no fallback, so `{silence}` gets silence", event.name),
+                    format!("`{}` has no fallback: the query `{silence}` gets silence", event.name),
                 )
                 .advise("add a rule with nothing but `on`, and a line if silence is not meant")
                 .shown_by(silence.to_json());

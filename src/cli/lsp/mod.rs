@@ -194,10 +194,11 @@ impl Server {
                     .for_each(|uri| self.touch(&path_of(uri)));
             }
             "textDocument/didOpen" => {
+                let is_outside = !self.projects.iter().any(|project| project.surrounds(&path));
                 let is_alone = !self.is_told
-                    && self.project_of(&path).is_none()
+                    && is_outside
                     && !matches!(FileKind::of(uri), Some(FileKind::Scene | FileKind::Script));
-                self.projects.extend((is_alone && !uri.contains("/.")).then(|| Project::new(vec![path.clone()])));
+                self.projects.extend(is_alone.then(|| Project::new(vec![path.clone()])));
                 let text = plain(&document["text"]);
                 if !self.project_of(&path).is_some_and(|project| self.projects[project].has_seen(&path, &text)) {
                     self.touch(&path);

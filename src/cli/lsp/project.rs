@@ -49,6 +49,10 @@ impl Project {
         Self { layers, edition: Arc::default(), latest: None, whole: None, surveyed: None }
     }
 
+    pub(super) fn surrounds(&self, path: &Path) -> bool {
+        self.layers.iter().any(|layer| path.starts_with(layer))
+    }
+
     /// As a load does, it leaves out what is hidden.
     pub(super) fn holds(&self, path: &Path) -> bool {
         let is_shown = |inner: &Path| {

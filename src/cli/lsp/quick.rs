@@ -36,9 +36,9 @@ fn loose_rules(base: &Inspection, source: &Source) -> Vec<Range<usize>> {
 
 /// A file's new text with the rules that the edit left alone blanked, and the old lines that are looked at anew.
 fn excerpt(base: &Inspection, old: &Source, new: &str) -> (String, Range<usize>) {
-    let rules = loose_rules(base, old);
-    let mut fresh = if old.text == new { 0..0 } else { changed(old, new) };
-    if old.text != new {
+    let (rules, is_edited) = (loose_rules(base, old), old.text != new);
+    let mut fresh = if is_edited { changed(old, new) } else { 0..0 };
+    if is_edited {
         // The rule before may have gained a line, and the one after lost its start.
         let (before, after) =
             (rules.iter().rfind(|rule| rule.start < fresh.start), rules.iter().find(|rule| rule.end > fresh.end));
@@ -48,7 +48,7 @@ fn excerpt(base: &Inspection, old: &Source, new: &str) -> (String, Range<usize>)
     for rule in rules.iter().filter(|rule| rule.end <= fresh.start || rule.start >= fresh.end) {
         let moved = |at: usize| if rule.start >= fresh.end { at + new.len() - old.text.len() } else { at };
         text += new.get(next..moved(rule.start)).unwrap_or_default();
-        if old.text != new {
+        if is_edited {
             text.extend(old.text[rule.clone()].matches('\n'));
         }
         next = moved(rule.end);

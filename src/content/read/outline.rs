@@ -234,6 +234,7 @@ impl<'t> Section<'t> {
             (Some(earlier), Some((text, name)), _) => {
                 let Item { name: first, layer, .. } = self.items[earlier];
                 let message = format!("there is already a {noun} called `{text}`");
+                report.rule = (noun == "rule").then_some(earlier as u32);
                 let finding = match noun {
                     "rule" => report.objection("duplicate-id", name.place(), message),
                     _ => report.error("duplicate-name", name.place(), message),
@@ -244,6 +245,7 @@ impl<'t> Section<'t> {
                 } else {
                     "rename one of them"
                 });
+                report.rule = None;
                 // A rule is still worth checking. A second definition would only confuse the rest.
                 if noun != "rule" {
                     return;
