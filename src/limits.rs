@@ -133,3 +133,5 @@ pub(crate) const LANGUAGES: usize = 1_000;
 pub(crate) const REASONING_EACH: usize = 20_000;
 pub(crate) const REASONING_MOST: usize = 2_000_000;
 pub(crate) const REASONING_RESERVE: usize = 50_000_000;
+/// Names that one program keeps until it ends, from all the rulebooks that it loads.
+pub(crate) const LASTING_NAMES: usize = 65_536;

@@ -6,7 +6,7 @@ use std::iter::Peekable;
 
 use quipwright::Value;
 
-use crate::workload::Term;
+use crate::workloads::Term;
 
 /// A value as the baseline holds it: unset, then numbers in order, then symbols.
 pub type Key = u32;

@@ -1,15 +1,56 @@
 //! Times the index beside the partitioned baseline, on the same queries in one run.
 //!
-//! `cargo bench --bench matcher -- [--json] [--quick] [game] [flat] [l4d2]`
+//! `cargo bench --bench matcher -- [--json] [--quick] [game] [flat] [mixed] [l4d2] [RULES ...]`
 
 mod conditions;
-mod l4d2;
-mod measure;
 mod partitioned;
-mod synthetic;
-mod workload;
+mod rounds;
+#[path = "../workloads/mod.rs"]
+mod workloads;
 
-use measure::Row;
+use quipwright::Loader;
+
+use partitioned::Partitioned;
+use workloads::synthetic::{self, Shape};
+use workloads::{Workload, l4d2};
+
+/// What is timed, as `--json` names it. Each is in nanoseconds for one query, but the last two are for one fact.
+const JOBS: [&str; 9] = [
+    "ns",
+    "partitioned_ns",
+    "portable_ns",
+    "by_name_ns",
+    "built_ns",
+    "built_by_name_ns",
+    "respond_ns",
+    "set_ns",
+    "set_by_name_ns",
+];
+
+fn run(name: &str, workload: &Workload, is_json: bool) {
+    let rulebook = Loader::new().files(workload.files.clone()).load().expect("the workload loads");
+    let (mut baseline, mut totals) = (Partitioned::new(workload), [0.0; JOBS.len()]);
+    for round in &workload.rounds {
+        let times = rounds::time(round, workload, &rulebook, &mut baseline);
+        totals = std::array::from_fn(|job| totals[job] + times[job] * round.events.len() as f64);
+    }
+    let queries: usize = workload.rounds.iter().map(|round| round.events.len()).sum();
+    let times = totals.map(|seconds| (seconds * 1e10 / queries as f64).round() / 10.0);
+    let (rules, bytes) = (workload.rules.len(), rulebook.index_bytes() / workload.rules.len());
+    if is_json {
+        let mut row = serde_json::json!({ "workload": name, "rules": rules, "index_bytes_per_rule": bytes });
+        JOBS.iter().zip(times).for_each(|(job, ns)| row[job] = ns.into());
+        return println!("{row}");
+    }
+    let [ns, theirs, portable, by_name, built, built_by_name, respond, set, set_by_name] = times;
+    println!(
+        "{name:<8} {rules:>8} {ns:>7.0} {theirs:>9.0} {:>6.1}x {:>8.2}x {:>7.2}x {built:>7.0} {:>7.2}x {respond:>8.0} {set:>5.0} {set_by_name:>7.0} {bytes:>11}",
+        theirs / ns,
+        portable / ns,
+        by_name / ns,
+        built_by_name / built,
+    );
+}
 
 fn main() {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -18,18 +59,23 @@ fn main() {
     if !has("--bench") {
         return;
     }
-    let wants = |workload: &str| has(workload) || args.iter().all(|arg| arg.starts_with("--"));
-    let sizes: &[usize] = if has("--quick") { &[1_000, 10_000] } else { &[1_000, 10_000, 100_000, 1_000_000] };
-    let print = |row: Row| if has("--json") { println!("{}", row.to_json()) } else { println!("{row}") };
-    if !has("--json") {
-        println!("{}", Row::HEADER);
+    let wants = |workload: &str| has(workload) || !args.iter().any(|arg| arg.starts_with(char::is_alphabetic));
+    let mut sizes: Vec<usize> = args.iter().filter_map(|arg| arg.parse().ok()).collect();
+    if sizes.is_empty() {
+        sizes.extend(&[1_000, 10_000, 100_000, 1_000_000][..if has("--quick") { 2 } else { 4 }]);
     }
-    for (name, is_flat) in [("game", false), ("flat", true)].into_iter().filter(|(name, _)| wants(name)) {
-        sizes.iter().for_each(|size| print(measure::run(name, &synthetic::generate(*size, is_flat))));
+    if !has("--json") {
+        println!(
+            "workload    rules      ns  baseline   ratio  portable  by name   built  by name  respond   set by name  bytes/rule"
+        );
+    }
+    for (name, shape) in Shape::ALL.into_iter().filter(|(name, _)| wants(name)) {
+        let sizes = sizes.iter().filter(|size| shape != Shape::Mixed || **size <= 100_000);
+        sizes.for_each(|size| run(name, &synthetic::generate(*size, shape), has("--json")));
     }
     if wants("l4d2") {
         match l4d2::import() {
-            Some(workload) => print(measure::run("l4d2", &workload)),
+            Some(workload) => run("l4d2", &workload, has("--json")),
             None => eprintln!("skipped l4d2: its scripts are not beside this checkout"),
         }
     }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::conditions::{Condition, Interval, Key, UNSET, Vocabulary};
-use crate::workload::{self, Facts, Workload};
+use crate::workloads::{self, Facts, Workload};
 
 const ANY: u32 = u32::MAX;
 
@@ -80,7 +80,7 @@ impl Partitioned {
         name.map_or(ANY, |name| self.vocabulary.symbols.id(name))
     }
 
-    fn compile(&mut self, rule: &workload::Rule, id: u32) -> Option<(u64, Rule, Vec<Interval>)> {
+    fn compile(&mut self, rule: &workloads::Rule, id: u32) -> Option<(u64, Rule, Vec<Interval>)> {
         let mut score = rule.bonus + f64::from(rule.on.is_some()) + f64::from(rule.who.is_some());
         let (mut terms, mut extras) = (Vec::new(), Extras::default());
         for term in &rule.when {
@@ -112,7 +112,7 @@ impl Partitioned {
     }
 
     /// Loads the round's states, and resolves its events.
-    pub fn load(&mut self, round: &workload::Round) -> Vec<Query> {
+    pub fn load(&mut self, round: &workloads::Round) -> Vec<Query> {
         self.states = vec![UNSET; round.states.len() * self.slots];
         for (number, state) in round.states.iter().enumerate() {
             let mut facts = state.facts.clone();
@@ -121,7 +121,7 @@ impl Partitioned {
                 self.states[number * self.slots + slot as usize] = key;
             }
         }
-        let query = |event: &workload::Event| {
+        let query = |event: &workloads::Event| {
             let mut facts = event.facts.clone();
             facts.extend(event.from.as_deref().map(|from| ("from".to_owned(), quipwright::Value::Text(from.into()))));
             let speaker = self.symbol(round.states[event.state].speaker.as_ref());

@@ -47,7 +47,7 @@ fn unknown_event(event: &Name, book: &Book) -> Option<String> {
 pub(crate) fn unknown_fact(name: &Name, book: &Book) -> Option<String> {
     let is_in_script = || book.scripts.sources().any(|script| crate::facts::fold(script).contains(name.folded()));
     let is_known = |name: &&Name| {
-        book.facts_read.contains_key(name)
+        book.facts_read.contains_key(*name)
             || book.vocabulary.builtin(name).is_some()
             || (book.minds.is_some() && book.knows_fact(name))
     };

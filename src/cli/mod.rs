@@ -125,6 +125,11 @@ impl Outset {
     }
 }
 
+/// Has a world match as it would on a processor with no wide vectors, so that tests and benchmarks reach both paths.
+pub fn use_portable_search(world: &mut World) {
+    world.state.frame.forgo_wide_vectors();
+}
+
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     let call = Call::parse();

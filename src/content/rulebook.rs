@@ -12,7 +12,7 @@ use super::report::Report;
 use super::source::{Place, Source};
 use super::{Diagnostic, LoadError};
 use crate::dialogue::{Book, Contents};
-use crate::facts::{Name, Value};
+use crate::facts::{Name, Names, Value};
 use crate::matcher::Index;
 use crate::script::GameFunction;
 
@@ -27,6 +27,15 @@ pub struct Rulebook {
 impl Rulebook {
     fn new(contents: Contents, warnings: Vec<Diagnostic>) -> Self {
         Self { book: Arc::new(Book::new(contents)), warnings: warnings.into() }
+    }
+
+    fn for_play(self) -> Self {
+        let book = &*self.book;
+        if std::env::var("NOLAST").is_ok() {
+            return self;
+        }
+        Names::make_lasting(book.vocabulary.names.all().iter().filter(|name| !book.rule_by_id.contains_key(*name)));
+        self
     }
 
     /// Loads a rule file, or every rule file in a folder and the folders below it.
@@ -144,7 +153,7 @@ impl Loader {
             return Err(LoadError(diagnostics));
         }
         drop(sources);
-        Ok(Rulebook::new(contents, diagnostics))
+        Ok(Rulebook::new(contents, diagnostics).for_play())
     }
 
     pub(crate) fn inspect(&self) -> Inspection {

@@ -89,7 +89,7 @@ impl Book {
         rules
             .iter()
             .filter(|rule| !rule.is_task())
-            .flat_map(|rule| &rule.when)
+            .flat_map(|rule| rule.when.iter().chain(&rule.prefer))
             .for_each(|term| survey.add(&term.condition));
         let lanes = survey.finish();
 
@@ -101,31 +101,26 @@ impl Book {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
         let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
-        for rule in rules {
+        for rule in rules.iter_mut().filter(|rule| !rule.is_task()) {
             let own = usize::from(rule.reaction.is_some()) + usize::from(rule.influence().is_some());
-            for (at, builder) in builders.iter_mut().enumerate().filter(|_| minds.is_some()) {
-                if at != own || rule.is_task() {
-                    builder.skip_pattern();
-                }
-            }
-            if rule.is_task() {
-                continue;
-            }
-            let builder = &mut builders[own];
+            let mut draft = builders[own].draft(&ids(&rule.on), &ids(&rule.who));
             if let Some(table) =
                 minds.as_mut().filter(|_| rule.influence().is_some()).map(|minds| &mut minds.agency.influences)
             {
                 let uses = &mut table.uses[table.rules[rule.number as usize].uses.start as usize..];
                 for (term, own) in rule.when.iter().zip(uses) {
                     own.due.take_if(|_| {
-                        table.tests[own.test as usize].is_on_speaker_alone() && builder.require(&term.condition)
+                        table.tests[own.test as usize].is_on_speaker_alone() && draft.require(&term.condition)
                     });
                 }
             } else {
-                rule.when.iter_mut().for_each(|term| term.is_indexed = builder.require(&term.condition));
+                rule.when.iter_mut().for_each(|term| term.is_indexed = draft.require(&term.condition));
+                // With variables, `prefer` also picks the binding.
+                for term in rule.prefer.iter_mut().filter(|_| rule.variables.is_none()) {
+                    term.is_indexed = draft.prefer(&term.condition, term.weight.0);
+                }
             }
-            let needs_confirming = rule.when.iter().any(|term| !term.is_indexed)
-                || !rule.prefer.is_empty()
+            let needs_confirming = rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed)
                 || rule.variables.is_some()
                 || rule.once
                 || rule.cooldown.is_some()
@@ -144,8 +139,8 @@ impl Book {
                 || !rule.effects.are_fixed()
                 || !rule.steps.iter().all(is_fixed);
             let level = priorities.partition_point(|priority| *priority < rule.priority) as Rank;
-            let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_preferred();
-            builder.finish_pattern(&ids(&rule.on), &ids(&rule.who), bound, needs_confirming);
+            let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_left_to_prefer();
+            draft.finish(rule.number, bound, needs_confirming);
         }
         let [index, reactions, influences] = builders.map(Builder::build);
 

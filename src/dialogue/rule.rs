@@ -199,6 +199,11 @@ impl Rule {
         self.prefer.iter().map(|term| term.weight.0.max(0)).sum()
     }
 
+    /// The same, for the terms that the index has not added.
+    pub(crate) fn most_left_to_prefer(&self) -> i64 {
+        self.prefer.iter().filter(|term| !term.is_indexed).map(|term| term.weight.0.max(0)).sum()
+    }
+
     /// Whether it goes on using its query after its first line has started.
     pub(crate) fn outlasts_query(&self) -> bool {
         self.steps.len() > 1 || self.commits_at_end || self.choices.is_some() || self.resume.is_some()

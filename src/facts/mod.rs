@@ -2,12 +2,15 @@
 
 mod name;
 mod schema;
+mod shared;
+mod spelling;
 mod store;
 mod value;
 
 pub use name::Name;
-pub(crate) use name::{NameMap, Names, did_you_mean, fold, nearest, offer, stable_hash};
+pub(crate) use name::{Folded, NameMap, Names, did_you_mean, nearest, offer};
 pub(crate) use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, share_left};
+pub(crate) use spelling::{fold, stable_hash};
 pub(crate) use store::{Store, Stored, key_hash};
 pub use value::Value;
 pub(crate) use value::{ValueRef, parse_number, rounded, to_thousandths};

@@ -1,21 +1,37 @@
 //! Text that compares without letter case, and the table that numbers it.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt;
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use caseless::Caseless;
-use hashbrown::HashTable;
-use unicode_normalization::UnicodeNormalization;
+use hashbrown::{Equivalent, HashMap, HashTable};
 
-/// One hasher for all rulebooks, so a name from one finds its twin in another.
-const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+use super::shared::Shared;
+use super::spelling::{Key, fold};
+
 const UNKNOWN: u32 = u32::MAX;
 
-pub(crate) type NameMap<V> = HashMap<Name, V, ahash::RandomState>;
+pub(crate) type NameMap<V> = HashMap<Name, V, BuildHasherDefault<OwnHash>>;
+
+/// A name carries its hash, which is the same in every rulebook.
+#[derive(Default)]
+pub(crate) struct OwnHash(u64);
+
+impl Hasher for OwnHash {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, byte| hash.rotate_left(8) ^ u64::from(*byte));
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 ^= hash;
+    }
+}
 
 /// An event, a character or a piece of text. It keeps its spelling, and compares without letter
 /// case.
@@ -23,7 +39,7 @@ pub(crate) type NameMap<V> = HashMap<Name, V, ahash::RandomState>;
 /// One from [`Rulebook::name`](crate::Rulebook::name) is a handle: a query that uses it looks
 /// nothing up. With any other rulebook it still works, at the speed of a plain string.
 #[derive(Clone)]
-pub struct Name(Arc<Spelled>);
+pub struct Name(Shared<Spelled>);
 
 struct Spelled {
     hash: u64,
@@ -37,8 +53,8 @@ struct Spelled {
 
 impl Name {
     fn build(spelling: &str, folded: &str, table: u32, id: u32) -> Self {
-        Self(Arc::new(Spelled {
-            hash: HASHER.hash_one(folded),
+        Self(Shared::new(Spelled {
+            hash: Key::of_folded(folded).hash(),
             table,
             id,
             spelling: spelling.into(),
@@ -84,7 +100,7 @@ impl From<&str> for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.folded() == other.folded())
+        std::ptr::eq(&*self.0, &*other.0) || (self.0.hash == other.0.hash && self.folded() == other.folded())
     }
 }
 
@@ -93,6 +109,27 @@ impl Eq for Name {}
 impl Hash for Name {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(self.0.hash);
+    }
+}
+
+/// Finds a name in a [`NameMap`] by its text, with no `Name` made for that.
+pub(crate) struct Folded<'a>(Cow<'a, str>);
+
+impl<'a> Folded<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self(fold(text))
+    }
+}
+
+impl Hash for Folded<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(Key::of_folded(&self.0).hash());
+    }
+}
+
+impl Equivalent<Name> for Folded<'_> {
+    fn equivalent(&self, name: &Name) -> bool {
+        self.0 == name.folded()
     }
 }
 
@@ -112,29 +149,6 @@ impl serde::Serialize for Name {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.as_str())
     }
-}
-
-/// The form in which text is compared: case folded, accents composed.
-pub(crate) fn fold(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
-        Cow::Borrowed(text)
-    } else if text.is_ascii() {
-        Cow::Owned(text.to_ascii_lowercase())
-    } else {
-        Cow::Owned(text.nfd().default_case_fold().nfc().collect())
-    }
-}
-
-/// FNV-1a of the composed text. Unlike a table's hash it is the same everywhere and for ever, so
-/// it may reach ids and results.
-pub(crate) fn stable_hash(text: &str) -> u64 {
-    let mut hasher = fnv::FnvHasher::default();
-    if text.is_ascii() {
-        hasher.write(text.as_bytes());
-    } else {
-        hasher.write(text.nfc().collect::<String>().as_bytes());
-    }
-    hasher.finish()
 }
 
 pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
@@ -166,7 +180,7 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
 /// The names that one rulebook knows, numbered in the order met.
 pub(crate) struct Names {
     stamp: u32,
-    table: HashTable<Name>,
+    table: HashTable<(Key, u32)>,
     in_order: Vec<Name>,
 }
 
@@ -177,6 +191,18 @@ impl Names {
         Self { stamp: NEXT_STAMP.fetch_add(1, Ordering::Relaxed), table: HashTable::new(), in_order: Vec::new() }
     }
 
+    /// Keeps these names for as long as the program runs, so that worlds on several threads do not fight over their
+    /// counts. A program that loads rules again and again runs out of room for that, and is only slower for it.
+    pub(crate) fn make_lasting<'a>(names: impl Iterator<Item = &'a Name>) {
+        // Held here, so that a leak checker can see where they are.
+        static LASTING: Mutex<Vec<Name>> = Mutex::new(Vec::new());
+        const LONGEST: usize = 64;
+        let Ok(mut lasting) = LASTING.lock() else { return };
+        let room = crate::limits::LASTING_NAMES - lasting.len();
+        let new = names.filter(|name| name.as_str().len() <= LONGEST && !name.0.is_lasting()).take(room);
+        lasting.extend(new.inspect(|name| name.0.make_lasting()).cloned());
+    }
+
     pub(crate) fn stamp(&self) -> u32 {
         self.stamp
     }
@@ -185,23 +211,40 @@ impl Names {
         &self.in_order
     }
 
-    fn find(&self, hash: u64, folded: &str) -> Option<&Name> {
-        self.table.find(hash, |name| name.folded() == folded)
+    fn find(&self, folded: &str) -> Option<u32> {
+        let key = Key::of_folded(folded);
+        let is_it = |(known, id): &(Key, u32)| {
+            *known == key && (key.is_whole() || self.in_order[*id as usize].folded() == folded)
+        };
+        self.table.find(key.hash(), is_it).map(|(_, id)| *id)
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&self, text: &str) -> Option<u32> {
+        match Key::of_plain(text) {
+            Some(key) => self.table.find(key.hash(), |(known, _)| *known == key).map(|(_, id)| *id),
+            None => self.number_of_unusual(text),
+        }
+    }
+
+    #[inline(never)]
+    fn number_of_unusual(&self, text: &str) -> Option<u32> {
+        // Most text is folded already, and finding that out takes longer than looking.
+        self.find(text).or_else(|| self.find(&fold(text)))
     }
 
     pub(crate) fn get(&self, text: &str) -> Option<&Name> {
-        let folded = fold(text);
-        self.find(HASHER.hash_one(&*folded), &folded)
+        Some(&self.in_order[self.number(text)? as usize])
     }
 
     /// Numbers `text` if it is new. The result is spelled as `text` is.
     pub(crate) fn intern(&mut self, text: &str) -> Name {
-        let folded = fold(text);
-        if let Some(known) = self.find(HASHER.hash_one(&*folded), &folded) {
+        if let Some(known) = self.get(text) {
             return self.respell(known, text);
         }
-        let name = Name::build(text, &folded, self.stamp, self.in_order.len() as u32);
-        self.table.insert_unique(name.0.hash, name.clone(), Name::table_hash);
+        let (folded, id) = (fold(text), self.in_order.len() as u32);
+        let name = Name::build(text, &folded, self.stamp, id);
+        self.table.insert_unique(name.0.hash, (Key::of_folded(&folded), id), |(key, _)| key.hash());
         self.in_order.push(name.clone());
         name
     }
@@ -226,6 +269,6 @@ impl Names {
 
     #[inline(never)]
     fn foreign_id(&self, name: &Name) -> u32 {
-        self.find(name.0.hash, name.folded()).map_or(UNKNOWN, |known| known.0.id)
+        self.find(name.folded()).unwrap_or(UNKNOWN)
     }
 }

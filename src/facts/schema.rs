@@ -114,6 +114,16 @@ impl Declaration {
             || self.purpose.source().is_some()
     }
 
+    /// Whether a write to it touches no other fact and no timer.
+    #[inline]
+    pub(crate) fn stands_alone(&self) -> bool {
+        self.purpose == Purpose::Ordinary
+            && self.half_life.is_none()
+            && self.drain.is_none()
+            && self.excludes.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn clamp<'a>(&self, value: ValueRef<'a>) -> ValueRef<'a> {
         match (value, self.range) {
             (ValueRef::Number(number), Some((low, high))) => ValueRef::Number(number.clamp(low, high)),

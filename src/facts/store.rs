@@ -60,6 +60,12 @@ impl Store {
         self.0.find(key_hash(name, args.iter().copied()), |stored| stored.is(name, args))
     }
 
+    /// One with no arguments.
+    #[inline]
+    pub(crate) fn plain_mut(&mut self, name: &Name) -> Option<&mut Stored> {
+        self.0.find_mut(name.table_hash(), |stored| stored.name == *name && stored.args.is_empty())
+    }
+
     /// Returns when the value that was there would have expired.
     pub(crate) fn set(&mut self, name: &Name, args: &[ValueRef<'_>], value: Value, expires: Nanos) -> Nanos {
         let hash = key_hash(name, args.iter().copied());

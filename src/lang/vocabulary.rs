@@ -15,6 +15,13 @@ pub(crate) enum Builtin {
 
 const BUILTINS: [(Builtin, &str); 3] = [(Builtin::On, "on"), (Builtin::Who, "who"), (Builtin::From, "from")];
 
+impl Builtin {
+    #[inline]
+    pub(crate) fn is_numbered(name_id: u32) -> bool {
+        (name_id as usize) < BUILTINS.len()
+    }
+}
+
 /// Why no fact, condition or character may be called this.
 pub(crate) fn reserved_because(name: &Name) -> Option<&'static str> {
     match name.folded() {

@@ -6,9 +6,9 @@ use super::{Code, LaneId, Lanes, RatedTest, Test};
 const FEWEST_ENTRIES: usize = 8;
 const MOST_COLUMNS: usize = 96;
 const BYTES_FOR_AN_ENTRY: usize = 160;
-/// What reading a column costs, in tests of one entry's head: once, and for each word.
-const COLUMN_COST: f32 = 0.4;
-const WORD_COST: f32 = 0.04;
+/// What reading a column costs, in tests of one entry: once, and for each word.
+const COLUMN_COST: f32 = 0.2;
+const WORD_COST: f32 = 0.02;
 
 /// For one lane, a bitset for each row of codes: the entries which that row does not rule out.
 #[derive(Clone, Copy)]

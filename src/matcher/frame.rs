@@ -1,7 +1,7 @@
 //! The codes that a search reads, and the codes that each character keeps.
 
 use super::lanes::UNSET;
-use super::{Code, Digest, LaneId, Lanes};
+use super::{Code, LaneId, Lanes, Test};
 
 /// One character's codes. It is a list until the character has enough facts to pay for a full
 /// row, so its size follows the facts that it has.
@@ -50,13 +50,23 @@ pub(crate) struct Frame {
     covered: Vec<(LaneId, Code)>,
     /// Lanes below this hold a dense row, which the next row replaces whole.
     overwritten: usize,
+    /// The processor has the wider vectors that a search can use.
+    is_wide: bool,
 }
 
 impl Frame {
     pub(crate) fn new(lanes: &Lanes) -> Self {
         let mut codes = lanes.resting.clone();
         codes.resize(codes.len().max(1), UNSET);
-        Self { codes: codes.into(), covered: Vec::new(), overwritten: 0 }
+        Self { codes: codes.into(), covered: Vec::new(), overwritten: 0, is_wide: has_wide_vectors() }
+    }
+
+    pub(crate) fn forgo_wide_vectors(&mut self) {
+        self.is_wide = false;
+    }
+
+    pub(super) fn is_wide(&self) -> bool {
+        self.is_wide
     }
 
     pub(crate) fn set_for_world(&mut self, lane: LaneId, code: Code) {
@@ -99,25 +109,6 @@ impl Frame {
         }
     }
 
-    /// Lays digests up to the first whose code is not ready, and returns how many that is.
-    #[inline(never)]
-    pub(crate) fn lay_ready(&mut self, digests: &[Digest], lanes: &Lanes) -> usize {
-        // Most are the speaker's, and those need no undoing while a dense row is in.
-        let row = &mut self.codes[..self.overwritten];
-        let lay_in_row = |digest: &&Digest| {
-            lanes
-                .ready(**digest)
-                .and_then(|(lane, code)| row.get_mut(usize::from(lane)).map(|room| *room = code))
-                .is_some()
-        };
-        let laid = digests.iter().take_while(lay_in_row).count();
-        laid + digests[laid..]
-            .iter()
-            .map_while(|digest| lanes.ready(*digest))
-            .map(|(lane, code)| self.lay(lane, code))
-            .count()
-    }
-
     #[inline]
     pub(crate) fn lay_if_unset(&mut self, lane: LaneId, code: Code) {
         if self.codes[usize::from(lane)] == UNSET {
@@ -125,7 +116,38 @@ impl Frame {
         }
     }
 
-    pub(super) fn codes(&self) -> &[Code] {
-        &self.codes
+    /// For an index that reads this many lanes.
+    #[inline(always)]
+    pub(super) fn codes(&self, lanes: usize) -> Codes<'_> {
+        Codes(&self.codes[..lanes])
     }
+}
+
+/// A code for every lane that one index reads.
+#[derive(Clone, Copy)]
+pub(super) struct Codes<'a>(&'a [Code]);
+
+impl Codes<'_> {
+    /// `lane` has to come from that index.
+    #[inline(always)]
+    pub(super) fn of(self, lane: LaneId) -> Code {
+        debug_assert!(usize::from(lane) < self.0.len());
+        #[expect(unsafe_code, reason = "a check on each read keeps an entry's tests out of vector registers")]
+        // SAFETY: `Index::finish` counts the lanes that the index reads, and `Frame::codes` has checked that count.
+        unsafe {
+            *self.0.get_unchecked(usize::from(lane))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pass(self, test: &Test) -> bool {
+        test.accepts(self.of(test.lane))
+    }
+}
+
+fn has_wide_vectors() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
 }

@@ -1,53 +1,37 @@
 //! The built index.
 //!
-//! A topic and an actor lead straight to a node, whose entries are sorted best first. A node of
-//! any size first ANDs one bitset for each of its most telling lanes (its columns). A very large
-//! one also files most of its entries in child nodes, each under one value of one lane.
+//! A topic and an actor lead straight to a node, whose entries are sorted best first. Few of them
+//! are tested. A node of middling size first ANDs one bitset for each of its most telling lanes
+//! (its columns), and a large one walks a tree for each band of ranks.
 
 use std::ops::Range;
 
 use smallvec::SmallVec;
 
 use super::columns::Column;
+use super::entry::{Entry, Tests};
 use super::roots::RootTable;
-use super::{Code, LaneId, Test};
+use super::tree::Forest;
 
 /// Higher is better.
 pub(crate) type Rank = i64;
 
 /// The topic or actor of a pattern that names none.
 pub(crate) const ANY: u32 = u32::MAX;
-pub(super) const HEAD_TESTS: usize = 3;
-pub(super) const BODY_TESTS: usize = 4;
-
-/// One pattern, in one cache line. Most are settled by the head, with one branch.
-#[repr(align(64))]
-pub(super) struct Entry {
-    /// The best rank that it can have.
-    pub(super) bound: Rank,
-    pub(super) pattern: u32,
-    pub(super) head: [Test; HEAD_TESTS],
-    pub(super) body: [Test; BODY_TESTS],
-    /// Where any further tests are.
-    pub(super) tail_at: u32,
-    pub(super) tail_len: u8,
-    pub(super) needs_confirming: bool,
-}
 
 #[derive(Clone, Default)]
 pub(super) struct Node {
     pub(super) entries: Range<u32>,
-    /// After its columns comes one more, whose first row is the count of their rows.
-    pub(super) columns_at: u32,
+    /// Where its columns start, or else its bands. After its columns comes one more, whose first row is the count of their rows.
+    pub(super) parts_at: u32,
+    /// Where its bitsets start, in words.
+    pub(super) bits_at: u32,
     pub(super) columns: u8,
     /// How many words of a bitset are ANDed at a time.
     pub(super) words: u8,
-    pub(super) forks: u8,
+    pub(super) bands: u8,
     /// An actor's root that has a copy of the entries for anyone, which saves searching those.
     pub(super) has_anyones_too: bool,
-    pub(super) forks_at: u32,
-    /// Where its bitsets start, in words.
-    pub(super) bits_at: u32,
 }
 
 impl Node {
@@ -58,15 +42,6 @@ impl Node {
     }
 }
 
-/// The children for a run of one lane's rows.
-pub(super) struct Fork {
-    pub(super) lane: LaneId,
-    pub(super) first: Code,
-    pub(super) children: Range<u32>,
-    /// The best bound below it.
-    pub(super) bound: Rank,
-}
-
 #[derive(Default)]
 pub(crate) struct Index {
     pub(super) roots: RootTable,
@@ -75,13 +50,14 @@ pub(crate) struct Index {
     /// A bit for each actor that some pattern names.
     pub(super) actors: Vec<u64>,
     pub(super) entries: Vec<Entry>,
-    pub(super) tails: Vec<Test>,
+    pub(super) tails: Vec<Tests>,
     pub(super) columns: Vec<Column>,
     pub(super) bits: Vec<u64>,
     /// Words of padding before the first bitset, to start it on a cache line.
     pub(super) bits_offset: usize,
-    pub(super) forks: Vec<Fork>,
-    pub(super) children: Vec<Node>,
+    pub(super) forest: Forest,
+    /// No test or column is on a lane from this one on.
+    pub(super) lanes_read: usize,
 }
 
 /// What a search found, and the memory that it reuses.
@@ -93,10 +69,28 @@ pub(crate) struct Found {
     pub(crate) wants_all: bool,
     /// Have the caller confirm every match, whether or not its pattern asked for that.
     pub(crate) confirms_all: bool,
+    /// For walking trees.
+    pub(super) walk: (Vec<[Range<u32>; 2]>, Vec<u32>),
+}
+
+impl Found {
+    pub(crate) fn all() -> Self {
+        Self { wants_all: true, ..Self::default() }
+    }
 }
 
 impl Index {
-    pub(super) fn align_bits(&mut self) {
+    /// Call before any search, however it was made.
+    pub(super) fn finish(&mut self) {
+        let of_entries = self.entries.iter().map(|entry| &entry.tests).chain(&self.tails).flat_map(|tests| tests.lanes);
+        let of_leaves = self.forest.leaves.iter().flat_map(|leaf| leaf.tests);
+        let of_trees = of_leaves.chain(self.forest.branches.iter().map(|branch| branch.test)).map(|test| test.lane);
+        let lanes = of_entries.chain(of_trees).chain(self.columns.iter().map(|column| column.lane));
+        self.lanes_read = lanes.max().map_or(0, |last| usize::from(last) + 1);
+        self.align_bits();
+    }
+
+    fn align_bits(&mut self) {
         const WORDS_IN_A_LINE: usize = 8;
         let mut aligned = Vec::<u64>::with_capacity(self.bits.len() + WORDS_IN_A_LINE);
         self.bits_offset = aligned.as_ptr().align_offset(64).min(WORDS_IN_A_LINE);
@@ -117,7 +111,6 @@ impl Index {
             + size_of_val(&self.tails[..])
             + size_of_val(&self.columns[..])
             + size_of_val(&self.bits[..])
-            + size_of_val(&self.forks[..])
-            + size_of_val(&self.children[..])
+            + self.forest.heap_bytes()
     }
 }

@@ -5,23 +5,23 @@
 //! between its numbers are classes too. Codes keep the order of the classes, and are spread out so
 //! that a code's high byte is its row in a column.
 
-use super::{Code, Test};
-use crate::facts::{Declaration, FactType, Name, Value, ValueRef};
+use super::{Code, RatedTest, Ready, Scalar, Test};
+use crate::facts::{FactType, Name, Value, ValueRef};
 use crate::lang::{Condition, Expr, Vocabulary};
 
 pub(crate) type LaneId = u16;
 
-const NO_LANE: LaneId = LaneId::MAX;
+pub(crate) const NO_LANE: LaneId = LaneId::MAX;
 pub(super) const UNSET: Code = 0;
 const USUAL_ROWS: usize = 32;
 const MOST_CLASSES: usize = 250 << 8;
 
 #[derive(Default)]
 pub(super) struct Scale {
-    numbers: Vec<f64>,
+    pub(super) numbers: Vec<f64>,
     /// The numbers of the names.
-    texts: Vec<u32>,
-    is_ordered: bool,
+    pub(super) texts: Vec<u32>,
+    pub(super) is_ordered: bool,
 }
 
 impl Scale {
@@ -49,6 +49,13 @@ impl Scale {
         (((set >> shift) + 1) << 8 | set & ((1 << shift) - 1)) as Code
     }
 
+    /// The classes at the two ends of a test that does not wrap round.
+    pub(super) fn ends_of(&self, test: Test) -> [u16; 2] {
+        let shift = self.shift();
+        [test.low, test.low + test.span]
+            .map(|code| if code == UNSET { 0 } else { (((code >> 8) - 1) << shift | code & 0xff) + 1 })
+    }
+
     pub(super) fn class_of_number(&self, number: f64) -> usize {
         let below = self.numbers.partition_point(|cut| *cut < number);
         let is_cut = self.numbers.get(below) == Some(&number);
@@ -63,61 +70,19 @@ impl Scale {
         self.other() + self.texts.binary_search(&id).map_or(0, |position| position + 1)
     }
 
-    fn of_number(&self, number: f64) -> Code {
+    pub(super) fn of_number(&self, number: f64) -> Code {
         self.code(self.class_of_number(number))
     }
 
-    fn of_text(&self, id: u32) -> Code {
+    pub(super) fn of_text(&self, id: u32) -> Code {
         self.code(self.class_of_text(id))
     }
 }
 
-/// A lane and a value in eight bytes, so that a code is found with no branch on the value's type.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Digest {
-    shortcut: u32,
-    key: u32,
-}
-
-impl Digest {
-    /// For a fact or a value that has to go the long way.
-    pub(crate) const NONE: Self = Self { shortcut: u32::MAX, key: 0 };
-
-    #[inline]
-    pub(crate) fn of_flag(lane: LaneId, flag: bool) -> Self {
-        Self { shortcut: u32::from(lane) * 3, key: flag.into() }
-    }
-
-    #[inline]
-    pub(crate) fn of_number(lane: LaneId, number: f64) -> Self {
-        let whole = number as u32;
-        Self { shortcut: u32::from(lane) * 3 + 1, key: if f64::from(whole) == number { whole } else { u32::MAX } }
-    }
-
-    #[inline]
-    pub(crate) fn of_text(lane: LaneId, name_id: u32) -> Self {
-        Self { shortcut: u32::from(lane) * 3 + 2, key: name_id }
-    }
-}
-
-/// Where the ready codes are for a run of flags, of whole numbers or of names.
-#[derive(Clone, Copy)]
-struct Shortcut {
-    first: u32,
-    at: u32,
-    count: u16,
-    lane: LaneId,
-}
-
-/// In place of the ready code for a value that the fact cannot hold.
-const MISFIT: Code = Code::MAX;
-
 pub(crate) struct Lanes {
     by_name: Vec<LaneId>,
     scales: Vec<Scale>,
-    /// Three for each lane.
-    shortcuts: Vec<Shortcut>,
-    ready: Vec<Code>,
+    ready: Vec<Ready>,
     /// Each lane's code while nothing is set: that of its default.
     pub(super) resting: Vec<Code>,
     /// Lanes below this are the speaker's, and the rest are the world's.
@@ -125,6 +90,24 @@ pub(crate) struct Lanes {
 }
 
 impl Lanes {
+    /// The speaker's facts come first.
+    pub(super) fn new(facts: impl Iterator<Item = (Name, Scale)>, vocabulary: &Vocabulary) -> Self {
+        let names = vocabulary.names.all();
+        let (scales, ready, resting) = Default::default();
+        let mut lanes = Self { by_name: vec![NO_LANE; names.len()], scales, ready, resting, speaker_lanes: 0 };
+        for (lane, (name, scale)) in (0..NO_LANE).zip(facts) {
+            if let Some(id) = vocabulary.names.id(&name) {
+                lanes.by_name[id as usize] = lane;
+            }
+            lanes.speaker_lanes = if name.is_world_fact() { lanes.speaker_lanes } else { usize::from(lane) + 1 };
+            lanes.ready.push(Ready::new(&scale, vocabulary.declaration_or_any(Some(&name)), names));
+            lanes.scales.push(scale);
+            let default = vocabulary.default_of(&name);
+            lanes.resting.push(default.map_or(UNSET, |value| lanes.code(lane, Some(value), vocabulary)));
+        }
+        lanes
+    }
+
     #[inline]
     pub(crate) fn of(&self, name_id: Option<u32>) -> Option<LaneId> {
         self.by_name.get(name_id? as usize).copied().filter(|lane| *lane != NO_LANE)
@@ -134,24 +117,20 @@ impl Lanes {
         &self.scales[usize::from(lane)]
     }
 
-    /// The lane and the code, if the code is ready. Then the value also fits the fact's type.
     #[inline(always)]
-    pub(crate) fn ready(&self, digest: Digest) -> Option<(LaneId, Code)> {
-        let shortcut = self.shortcuts.get(digest.shortcut as usize)?;
-        let offset = digest.key.wrapping_sub(shortcut.first);
-        let code = (offset < u32::from(shortcut.count)).then(|| self.ready[(shortcut.at + offset) as usize])?;
-        (code != MISFIT).then_some((shortcut.lane, code))
+    pub(crate) fn ready(&self, lane: LaneId) -> &Ready {
+        &self.ready[usize::from(lane)]
     }
 
     #[inline]
     pub(crate) fn code_of_number(&self, lane: LaneId, number: f64) -> Code {
-        self.ready(Digest::of_number(lane, number)).map_or_else(|| self.scale(lane).of_number(number), |(_, code)| code)
+        self.ready(lane).of_scalar(Scalar::of_number(number)).unwrap_or_else(|| self.scale(lane).of_number(number))
     }
 
     #[inline]
     pub(crate) fn code_of_text(&self, lane: LaneId, name_id: Option<u32>) -> Code {
         let id = name_id.unwrap_or(u32::MAX);
-        self.ready(Digest::of_text(lane, id)).map_or_else(|| self.scale(lane).of_text(id), |(_, code)| code)
+        self.ready(lane).of_name(id).unwrap_or_else(|| self.scale(lane).of_text(id))
     }
 
     /// `None` is the unset fact, which reads as its default.
@@ -159,38 +138,23 @@ impl Lanes {
     pub(crate) fn code(&self, lane: LaneId, value: Option<ValueRef<'_>>, vocabulary: &Vocabulary) -> Code {
         match value {
             None => self.resting[usize::from(lane)],
-            Some(ValueRef::Flag(flag)) => self.code_of_number(lane, f64::from(flag)),
+            Some(ValueRef::Flag(flag)) => self
+                .ready(lane)
+                .of_scalar(Scalar::of_flag(flag))
+                .unwrap_or_else(|| self.scale(lane).of_number(flag.into())),
             Some(ValueRef::Number(number)) => self.code_of_number(lane, number),
             Some(ValueRef::Text(text)) => self.code_of_text(lane, vocabulary.names.id(text)),
         }
     }
 
-    fn add_shortcuts<'a>(&mut self, lane: LaneId, scale: &Scale, fact: &'a Declaration, names: &'a [Name]) {
-        const SPARE: u32 = 128;
-        let mut add = |first: u32, count: u32, value: &dyn Fn(u32) -> ValueRef<'a>| {
-            let code = |key| match fact.accept(value(key)).map(ValueRef::number) {
-                Some(Some(number)) => scale.of_number(number),
-                Some(None) => scale.of_text(key),
-                None => MISFIT,
-            };
-            let count = count.min(u16::MAX.into());
-            self.shortcuts.push(Shortcut { first, at: self.ready.len() as u32, count: count as u16, lane });
-            self.ready.extend((first..first + count).map(code));
-        };
-        add(0, 2, &|flag| ValueRef::Flag(flag == 1));
-        let highest = scale.numbers.last().map_or(0, |number| *number as u32);
-        add(0, if scale.is_ordered { SPARE } else { highest.min(SPARE) + 2 }, &|whole| ValueRef::Number(whole.into()));
-        let first = scale.texts.first().copied().unwrap_or(0);
-        let width = scale.texts.last().map_or(0, |last| last - first + 1);
-        add(first, width.min(4 * scale.texts.len() as u32 + SPARE), &|id| ValueRef::Text(&names[id as usize]));
-    }
-
-    /// A guess, with no data to go on: a fact is at rest half the time, and else anywhere.
-    pub(super) fn chance(&self, test: Test, accepted_classes: usize) -> f32 {
-        let at_rest = f32::from(test.accepts(self.resting[usize::from(test.lane)]));
-        let set_classes = self.scale(test.lane).classes() - 1;
-        let accepted = accepted_classes - usize::from(test.accepts(UNSET));
-        0.5 * at_rest + 0.5 * accepted as f32 / set_classes as f32
+    /// Passes for the classes from `first` to `last`, and goes round the back if `last` is the lower. Its chance is a
+    /// guess, with no data to go on: a fact is at rest half the time, and else anywhere.
+    pub(super) fn test(&self, lane: LaneId, first: usize, last: usize) -> RatedTest {
+        let (scale, classes) = (self.scale(lane), self.scale(lane).classes());
+        let test = Test { lane, low: scale.code(first), span: scale.code(last).wrapping_sub(scale.code(first)) };
+        let at_rest = f32::from(test.accepts(self.resting[usize::from(lane)]));
+        let accepted = (last + classes - first) % classes + 1 - usize::from(test.accepts(UNSET));
+        RatedTest { test, chance: 0.5 * at_rest + 0.5 * accepted as f32 / (classes - 1) as f32 }
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
@@ -198,8 +162,7 @@ impl Lanes {
         scales.sum::<usize>()
             + size_of_val(&self.by_name[..])
             + size_of_val(&self.scales[..])
-            + size_of_val(&self.shortcuts[..])
-            + size_of_val(&self.ready[..])
+            + self.ready.iter().map(Ready::bytes).sum::<usize>()
             + size_of_val(&self.resting[..])
     }
 }
@@ -261,23 +224,6 @@ impl<'a> Survey<'a> {
         tested.truncate(usize::from(NO_LANE));
         tested.sort_by_key(|(name, ..)| name.is_world_fact());
 
-        let mut lanes = Lanes {
-            by_name: vec![NO_LANE; names.len()],
-            speaker_lanes: tested.partition_point(|(name, ..)| !name.is_world_fact()),
-            scales: Vec::new(),
-            shortcuts: Vec::new(),
-            ready: Vec::new(),
-            resting: Vec::new(),
-        };
-        for (lane, (name, _, scale)) in (0..NO_LANE).zip(tested) {
-            if let Some(id) = self.vocabulary.names.id(name) {
-                lanes.by_name[id as usize] = lane;
-            }
-            lanes.add_shortcuts(lane, &scale, self.vocabulary.declaration_or_any(Some(name)), names);
-            lanes.scales.push(scale);
-            let default = self.vocabulary.default_of(name);
-            lanes.resting.push(default.map_or(UNSET, |value| lanes.code(lane, Some(value), self.vocabulary)));
-        }
-        lanes
+        Lanes::new(tested.into_iter().map(|(name, _, scale)| (name.clone(), scale)), self.vocabulary)
     }
 }

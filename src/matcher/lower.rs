@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{LaneId, Lanes, RatedTest, Test};
+use super::{LaneId, Lanes, Rank, RatedTest};
 use crate::facts::Value;
 use crate::lang::{Comparison, Condition, Expr, Vocabulary};
 
@@ -54,13 +54,65 @@ impl ClassSet {
     }
 }
 
+/// Beyond these, a condition is better left to the caller than copied for each use.
+const MOST_TESTS: usize = 64;
+pub(super) const MOST_WAYS: usize = 32;
+
+/// Tests that all have to pass, and what that adds to a rank.
 #[derive(Clone, Default)]
-pub(super) struct Lowered {
-    /// All of these pass whenever the condition holds.
+pub(super) struct Way {
     pub(super) tests: SmallVec<[RatedTest; 2]>,
-    /// The tests can pass though the condition does not hold.
+    pub(super) gain: Rank,
+}
+
+#[derive(Clone)]
+pub(super) struct Lowered {
+    /// One of these passes whenever the condition holds.
+    pub(super) ways: SmallVec<[Way; 1]>,
+    /// One can pass though the condition does not hold.
     pub(super) is_loose: bool,
-    pub(super) is_impossible: bool,
+}
+
+impl Lowered {
+    pub(super) fn always(holds: bool) -> Self {
+        Self { ways: holds.then(Way::default).into_iter().collect(), is_loose: false }
+    }
+
+    fn unknown() -> Self {
+        Self { is_loose: true, ..Self::always(true) }
+    }
+
+    /// Requires `other` too. Returns false, and changes nothing, if that would take too many ways or tests.
+    pub(super) fn and(&mut self, other: &Self, most_ways: usize) -> bool {
+        let longest = |of: &Self| of.ways.iter().map(|way| way.tests.len()).max().unwrap_or(0);
+        if self.ways.len() * other.ways.len() > most_ways || longest(self) + longest(other) > MOST_TESTS {
+            return false;
+        }
+        let join = |own: &mut Way, more: &Way| {
+            own.tests.extend_from_slice(&more.tests);
+            own.gain += more.gain;
+        };
+        if let [more] = &other.ways[..] {
+            self.ways.iter_mut().for_each(|own| join(own, more));
+        } else {
+            for own in std::mem::take(&mut self.ways) {
+                self.ways.extend(other.ways.iter().map(|more| {
+                    let mut own = own.clone();
+                    join(&mut own, more);
+                    own
+                }));
+            }
+        }
+        self.is_loose |= other.is_loose;
+        true
+    }
+
+    pub(super) fn or(mut self, other: Self) -> Self {
+        self.ways.extend(other.ways);
+        self.is_loose |= other.is_loose;
+        let is_useless = self.is_loose && self.ways.iter().any(|way| way.tests.is_empty());
+        if is_useless || self.ways.len() > MOST_WAYS { Self::unknown() } else { self }
+    }
 }
 
 pub(super) struct Lowering<'a> {
@@ -75,36 +127,30 @@ impl<'a> Lowering<'a> {
         Self { lanes, vocabulary, named: vec![[None, None]; vocabulary.conditions.len()] }
     }
 
-    pub(super) fn lower(&mut self, condition: &Condition, is_negated: bool, into: &mut Lowered) {
-        // Beyond this many a pattern is better left to the caller than copied for each use.
-        const MOST_TESTS: usize = 64;
+    pub(super) fn lower(&mut self, condition: &Condition, is_negated: bool) -> Lowered {
         match (condition, is_negated) {
-            (Condition::Always(holds), _) => into.is_impossible |= *holds == is_negated,
-            (Condition::Not(inner), _) => self.lower(inner, !is_negated, into),
+            (Condition::Always(holds), _) => Lowered::always(*holds != is_negated),
+            (Condition::Not(inner), _) => self.lower(inner, !is_negated),
             (Condition::Named(_, index), _) => {
-                let (index, way) = (*index as usize, usize::from(is_negated));
-                let named = self.named[index][way].take().unwrap_or_else(|| {
-                    let mut named = Lowered::default();
-                    self.lower(&self.vocabulary.conditions[index].condition, is_negated, &mut named);
-                    named
-                });
-                into.tests.extend_from_slice(&named.tests);
-                into.is_loose |= named.is_loose;
-                into.is_impossible |= named.is_impossible;
-                self.named[index][way] = Some(named);
+                let (index, sense) = (*index as usize, usize::from(is_negated));
+                let named = self.named[index][sense].take();
+                let named =
+                    named.unwrap_or_else(|| self.lower(&self.vocabulary.conditions[index].condition, is_negated));
+                self.named[index][sense].insert(named).clone()
             }
             _ if let Some(set) = self.class_set(condition) => {
                 let classes = self.classes(set.lane);
-                self.exclude(&if is_negated { set } else { set.complement(classes) }, into);
+                self.exclude(&if is_negated { set } else { set.complement(classes) })
             }
             (Condition::All(parts), false) | (Condition::Any(parts), true) => {
-                parts.iter().for_each(|part| self.lower(part, is_negated, into));
+                let mut all = Lowered::always(true);
+                parts.iter().for_each(|part| all.is_loose |= !all.and(&self.lower(part, is_negated), MOST_WAYS));
+                all
             }
-            _ => into.is_loose = true,
-        }
-        if into.tests.len() > MOST_TESTS {
-            into.tests.truncate(MOST_TESTS);
-            into.is_loose = true;
+            (Condition::Any(parts), false) | (Condition::All(parts), true) => {
+                parts.iter().fold(Lowered::always(false), |any, part| any.or(self.lower(part, is_negated)))
+            }
+            _ => Lowered::unknown(),
         }
     }
 
@@ -113,30 +159,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// One "anything but" test for each gap. Gaps at both ends are one gap, round the back.
-    fn exclude(&self, gaps: &ClassSet, into: &mut Lowered) {
-        let classes = self.classes(gaps.lane) as u32;
-        let mut add = |from: u32, until: u32, excluded: u32| {
-            let scale = self.lanes.scale(gaps.lane);
-            let low = scale.code(until as usize);
-            let last = scale.code((from + classes - 1) as usize % classes as usize);
-            let test = Test { lane: gaps.lane, low, span: last.wrapping_sub(low) };
-            into.tests.push(RatedTest { test, chance: self.lanes.chance(test, (classes - excluded) as usize) });
+    fn exclude(&self, gaps: &ClassSet) -> Lowered {
+        let classes = self.classes(gaps.lane);
+        let all_but = |from: u32, until: u32| {
+            self.lanes.test(gaps.lane, until as usize % classes, (from as usize + classes - 1) % classes)
         };
-        let inner = match gaps.flips[..] {
-            [0, until] if until == classes => return into.is_impossible = true,
-            [0, until, ref inner @ .., from, last] if last == classes => {
-                add(from, until, until + classes - from);
-                inner
-            }
-            [0, until] => {
-                add(classes, until, until);
-                &[]
-            }
-            ref all => all,
+        let (outer, inner) = match gaps.flips[..] {
+            [0, until] if until as usize == classes => return Lowered::always(false),
+            [0, until, ref inner @ .., from, last] if last as usize == classes => (Some(all_but(from, until)), inner),
+            ref all => (None, all),
         };
-        for [from, until] in inner.as_chunks().0 {
-            add(*from, *until, until - from);
-        }
+        let tests = outer.into_iter().chain(inner.as_chunks().0.iter().map(|[from, until]| all_but(*from, *until)));
+        let way = Way { tests: tests.take(MOST_TESTS / 2).collect(), gain: 0 };
+        Lowered { is_loose: way.tests.len() == MOST_TESTS / 2, ways: smallvec![way] }
     }
 
     /// The classes for which the condition holds, if it is about one lane and constants alone.

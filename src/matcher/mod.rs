@@ -8,17 +8,21 @@
 
 mod build;
 mod columns;
+mod entry;
 mod frame;
 mod index;
 mod lanes;
 mod lower;
+mod ready;
 mod roots;
 mod search;
+mod tree;
 
 pub(crate) use build::Builder;
 pub(crate) use frame::{Frame, Row};
 pub(crate) use index::{ANY, Found, Index, Rank};
-pub(crate) use lanes::{Digest, LaneId, Lanes, Survey};
+pub(crate) use lanes::{LaneId, Lanes, NO_LANE, Survey};
+pub(crate) use ready::{Ready, Scalar};
 pub(crate) use search::{Roots, prefetch};
 
 pub(crate) type Code = u16;

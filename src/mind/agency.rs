@@ -196,6 +196,8 @@ pub(crate) struct Agency {
     pub(crate) valued: NameMap<()>,
     /// Facts that goals depend on, and whether any character's depends on another's or on the world's.
     pub(crate) watched: NameMap<bool>,
+    /// They could change when any character comes or goes.
+    pub(crate) watches_cast: bool,
     /// Some of those fade, and so change with no write.
     pub(crate) is_timed: bool,
     /// Plans differ in nothing but cost, so the cheapest is the best.

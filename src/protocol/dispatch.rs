@@ -57,6 +57,7 @@ enum Request {
     },
     Tick {
         seconds: f64,
+        most_steps: Option<usize>,
     },
     Finished {
         who: Option<String>,
@@ -184,11 +185,14 @@ impl World {
             Request::Explain { rule: None, query } => return Ok(json!(self.explain(query.as_query())?)),
             Request::Explain { rule: Some(rule), query } => return Ok(json!(self.why_not(query.as_query(), &rule)?)),
             Request::Force { id, query } => return Ok(json!(self.force(&id, query.as_query())?)),
-            Request::Tick { seconds } => {
+            Request::Tick { seconds, most_steps } => {
                 let nanos = to_nanos(seconds).map_err(|cause| Error::new(format!("`{seconds}` {cause}")))?;
-                return Ok(
-                    json!({ "happenings": self.tick(Duration::from_nanos(nanos)).iter().map(happening).collect::<Vec<_>>() }),
-                );
+                let happenings = self.tick_at_most(Duration::from_nanos(nanos), most_steps.unwrap_or(usize::MAX));
+                let mut reply = json!({ "happenings": happenings.iter().map(happening).collect::<Vec<_>>() });
+                if most_steps.is_some() {
+                    reply["behind"] = self.behind().as_secs_f64().into();
+                }
+                return Ok(reply);
             }
             Request::Finished { who } => self.finished(who.as_deref())?,
             Request::Stop { who } => self.stop(who.as_deref())?,

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::cast::Cast;
+use super::query::Brief;
 use crate::content::Rulebook;
 use crate::dialogue::Book;
 use crate::error::Error;
-use crate::facts::{Name, Value};
-use crate::lang::{FactRef, parse_key, reserved_because};
-use crate::matcher::{Digest, LaneId};
+use crate::facts::{Folded, Name, Value};
+use crate::lang::{Builtin, FactRef, parse_key, reserved_because};
+use crate::matcher::{Code, LaneId, Ready, Scalar};
 
 /// A handle for a fact, from [`Rulebook::fact`]. A query that uses it looks nothing up. With any
 /// other rulebook it still works, at the speed of a plain string.
@@ -17,7 +19,7 @@ pub struct Fact {
     /// The rulebook that the rest is for.
     stamp: u32,
     /// Present for a plain fact that the index tests.
-    lane: Option<LaneId>,
+    lane: Option<(LaneId, Ready)>,
     parsed: Box<(FactRef, Box<str>)>,
 }
 
@@ -28,6 +30,7 @@ impl Rulebook {
         let fact = parse_key(key, &book.vocabulary).map_err(Error::new)?;
         let lane =
             book.lane_of(&fact.name).filter(|_| fact.is_plain() && book.vocabulary.builtin(&fact.name).is_none());
+        let lane = lane.map(|lane| (lane, book.lanes.ready(lane).clone()));
         Ok(Fact { stamp: book.vocabulary.names.stamp(), lane, parsed: Box::new((fact, key.into())) })
     }
 }
@@ -56,17 +59,24 @@ impl<'a> FactArg<'a> {
         }
     }
 
-    /// The stamp of a handle's rulebook, and the digest that holds there.
+    /// The stamp of a handle's rulebook, and the lane and the code there, if that is ready.
     #[inline(always)]
-    pub(super) fn digest(self, value: ValueArg<'_>) -> Option<(u32, Digest)> {
-        let Key::Handle(Fact { stamp, lane: Some(lane), .. }) = self.0 else { return None };
-        let digest = match value.0 {
-            Given::Flag(flag) => Digest::of_flag(*lane, flag),
-            Given::Number(number) => Digest::of_number(*lane, number),
-            Given::Handle(text) => Digest::of_text(*lane, text.numbering().filter(|(own, _)| own == stamp)?.1),
-            Given::Text(_) | Given::Unset => return None,
+    pub(super) fn coded(self, value: ValueArg<'_>) -> Option<(u32, (LaneId, Code))> {
+        let Key::Handle(Fact { stamp, lane: Some((lane, ready)), .. }) = self.0 else { return None };
+        let code = match value.0 {
+            Given::Handle(text) => ready.of_name(text.numbering().filter(|(own, _)| own == stamp)?.1),
+            _ => ready.of_scalar(value.scalar()),
         };
-        Some((*stamp, digest))
+        Some((*stamp, (*lane, code?)))
+    }
+
+    /// The lane that a string names, unless that is a built-in fact.
+    #[inline(always)]
+    pub(super) fn lane(self, book: &Book) -> Option<LaneId> {
+        match self.0 {
+            Key::Text(key) => book.lanes.of(book.vocabulary.names.number(key).filter(|id| !Builtin::is_numbered(*id))),
+            Key::Handle(_) => None,
+        }
     }
 
     /// The name of a plain fact, which is `None` if the rulebook does not know it. The outer `None`
@@ -113,6 +123,30 @@ impl<'a> NameArg<'a> {
             Named::Nobody => None,
             Named::Text(_) => Some(None),
             Named::Handle(name) => Some(name.numbering()),
+        }
+    }
+
+    /// As in a query's brief.
+    #[inline(always)]
+    pub(super) fn number(self, book: &Book) -> u32 {
+        match self.0 {
+            Named::Nobody => Some(Brief::NOBODY),
+            Named::Text(text) => book.vocabulary.names.number(text),
+            Named::Handle(name) => book.vocabulary.names.id(name),
+        }
+        .unwrap_or(Brief::LOOK_UP)
+    }
+
+    /// Its place in the cast, if it has one.
+    #[inline]
+    pub(super) fn position(self, book: &Book, cast: &Cast) -> Option<usize> {
+        match self.0 {
+            Named::Nobody => Some(0),
+            Named::Handle(name) => cast.position(book, Some(name)),
+            Named::Text(text) => {
+                let declared = book.vocabulary.names.number(text).and_then(|id| book.vocabulary.character_numbered(id));
+                declared.map(|index| index + 1).or_else(|| cast.newcomers.get(&Folded::new(text)).copied())
+            }
         }
     }
 
@@ -169,6 +203,15 @@ pub(super) enum Given<'a> {
 }
 
 impl ValueArg<'_> {
+    #[inline(always)]
+    pub(super) fn scalar(self) -> Scalar {
+        match self.0 {
+            Given::Flag(flag) => Scalar::of_flag(flag),
+            Given::Number(number) => Scalar::of_number(number),
+            _ => Scalar::NONE,
+        }
+    }
+
     pub(super) fn to_value(self, book: &Book) -> Option<Value> {
         Some(match self.0 {
             Given::Unset => return None,

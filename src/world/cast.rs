@@ -65,7 +65,7 @@ impl Member {
 #[repr(C)]
 pub(super) struct Cast {
     pub(super) members: Vec<Member>,
-    newcomers: NameMap<usize>,
+    pub(super) newcomers: NameMap<usize>,
     /// Newcomers who were removed, the oldest first.
     pub(super) departed: VecDeque<Name>,
 }

@@ -48,7 +48,7 @@ impl World {
         member.is_removed = false;
         kind.into().to_name(book).inspect(|kind| member.set_kind(Some(Name::clone(kind)), book));
         declared.inspect(|index| self.state.give_starting_facts(book, *index));
-        self.state.wake_all(book);
+        self.state.note_passage(book, &name);
         Ok(())
     }
 
@@ -62,7 +62,7 @@ impl World {
         self.silence(&name);
         self.withdraw_offers_to(&name);
         self.state.cast.remove(&self.rulebook.book, &name);
-        self.state.wake_all(&self.rulebook.book);
+        self.state.note_passage(&self.rulebook.book, &name);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::query::Brief;
 use super::state::{State, Whose};
 use crate::dialogue::{Book, Luck};
 use crate::facts::{FactType, Name, Value, ValueRef};
-use crate::matcher::{Digest, Frame, LaneId, Roots, Row, prefetch};
+use crate::matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
 
 static NO_FACTS: Row = Row::Sparse(Vec::new());
 
@@ -41,10 +41,20 @@ impl Basics {
 
     #[inline(never)]
     fn look_up(query: &Query<'_>, book: &Book, state: &State) -> Option<Self> {
-        let names = query.names.map(|name| name.to_name(book));
-        let basics = Self::of(names.each_ref().map(Option::as_deref), book, state);
-        (basics.1 != usize::MAX || names[1].as_deref().is_none_or(|who| check_character_name(who).is_ok()))
-            .then_some(basics)
+        let [on, who, from] = query.names;
+        let numbers = [on.number(book), who.number(book), from.number(book)];
+        match book
+            .vocabulary
+            .character_numbered(numbers[1])
+            .map(|index| index + 1)
+            .or_else(|| who.position(book, &state.cast))
+        {
+            Some(position) => Some(Self(numbers, position)),
+            None => who
+                .to_name(book)
+                .is_none_or(|who| check_character_name(&who).is_ok())
+                .then_some(Self(numbers, usize::MAX)),
+        }
     }
 
     /// Brings in the speaker, the built-in facts and the rolled ones. `luck` is the world's unless given.
@@ -89,7 +99,6 @@ fn lay_rolls(luck: Luck, book: &Book, frame: &mut Frame) {
 #[inline(always)]
 pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut State) -> Option<Keys<'b>> {
     let brief = &query.brief;
-    prefetch(&brief.digests[brief.digests.len() / 2]);
     let is_ours = brief.stamp == book.vocabulary.names.stamp();
     // Two calls, so that the quick one keeps its numbers in registers.
     let keys = match Basics::from_brief(brief, book) {
@@ -97,25 +106,42 @@ pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut
         _ => Basics::look_up(query, book, state)?.lay(!brief.is_chanceless, None, book, state),
     };
     let count = brief.facts as usize;
-    let digests = &brief.digests[..if is_ours { count.min(brief.digests.len()) } else { 0 }];
-    let laid = if count == 0 { 0 } else { state.frame.lay_ready(digests, &book.lanes) };
+    let mut laid = 0;
+    for (lane, code) in &brief.coded[..if is_ours { count.min(brief.coded.len()) } else { 0 }] {
+        if *lane == NO_LANE {
+            break;
+        }
+        state.frame.lay(*lane, *code);
+        laid += 1;
+    }
     if laid < count {
-        lay_rest(query, digests, laid, book, &mut state.frame)?;
+        lay_rest(query, laid, book, &mut state.frame)?;
     }
     Some(keys)
 }
 
 #[inline(never)]
-fn lay_rest(query: &Query<'_>, digests: &[Digest], laid: usize, book: &Book, frame: &mut Frame) -> Option<()> {
-    for (position, fact) in query.facts().enumerate().skip(laid) {
-        match digests.get(position).and_then(|digest| book.lanes.ready(*digest)) {
+fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame) -> Option<()> {
+    let (names, mut position) = (&book.vocabulary.names, laid);
+    while let Some(fact) = query.fact_at(position) {
+        let (own_lane, code) = query.brief.coded.get(position).copied().unwrap_or((NO_LANE, Scalar::NONE.0));
+        let ready = match (fact.0.lane(book), fact.1.0) {
+            (None, _) => (own_lane != NO_LANE && query.brief.stamp == names.stamp()).then_some((own_lane, code)),
+            (Some(lane), Given::Text(text)) => {
+                Some(lane).zip(book.lanes.ready(lane).of_name(names.number(text).unwrap_or(u32::MAX)))
+            }
+            (Some(lane), _) => Some(lane).zip(book.lanes.ready(lane).of_scalar(Scalar(code))),
+        };
+        match ready {
             Some((lane, code)) => frame.lay(lane, code),
             None => lay_plain_fact(fact, book, frame)?,
         }
+        position += 1;
     }
     Some(())
 }
 
+#[inline(never)]
 fn lay_plain_fact((key, value): &(FactArg<'_>, ValueArg<'_>), book: &Book, frame: &mut Frame) -> Option<()> {
     let name = key.plain_name(book)?;
     let fact = book.vocabulary.declaration_or_any(name);

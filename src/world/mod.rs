@@ -11,6 +11,7 @@ mod fill;
 mod lay;
 pub(crate) mod mind;
 mod notes;
+mod overwrite;
 mod perform;
 mod query;
 mod respond;
@@ -109,8 +110,14 @@ impl World {
         fact: impl Into<FactArg<'a>>,
         value: impl Into<ValueArg<'a>>,
     ) -> Result<(), Error> {
-        let write = self.plan_write(who.into(), fact.into(), value.into())?;
-        self.state.write(&self.rulebook.book, &write);
+        self.set_fact(who.into(), fact.into(), value.into())
+    }
+
+    fn set_fact(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
+        if self.state.overwrite(&self.rulebook.book, who, fact, value).is_none() {
+            let write = self.plan_write(who, fact, value)?;
+            self.state.write(&self.rulebook.book, &write);
+        }
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use super::{FactArg, NameArg, ValueArg};
 use crate::lang::Builtin;
-use crate::matcher::Digest;
+use crate::matcher::{Code, LaneId, NO_LANE};
 
 const INLINE_FACTS: usize = 16;
 
@@ -32,7 +32,7 @@ pub struct Query<'a> {
     more_facts: Vec<(FactArg<'a>, ValueArg<'a>)>,
 }
 
-/// The numbers from a query's handles, packed so that matching reads two cache lines and not ten.
+/// The numbers from a query's handles, packed so that matching reads a cache line or two, and not ten.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(super) struct Brief {
@@ -41,7 +41,8 @@ pub(super) struct Brief {
     pub(super) names: [u32; 3],
     pub(super) facts: u32,
     pub(super) is_chanceless: bool,
-    pub(super) digests: [Digest; INLINE_FACTS],
+    /// A fact with no lane here has to be looked up, and has its value as a `Scalar` in place of a code.
+    pub(super) coded: [(LaneId, Code); INLINE_FACTS],
 }
 
 impl Brief {
@@ -61,13 +62,7 @@ impl Brief {
 impl Default for Brief {
     #[inline]
     fn default() -> Self {
-        Self {
-            stamp: 0,
-            names: [Self::NOBODY; 3],
-            facts: 0,
-            is_chanceless: false,
-            digests: [Digest::NONE; INLINE_FACTS],
-        }
+        Self { stamp: 0, names: [Self::NOBODY; 3], facts: 0, is_chanceless: false, coded: [(NO_LANE, 0); INLINE_FACTS] }
     }
 }
 
@@ -109,17 +104,23 @@ impl<'a> Query<'a> {
     /// A fact that lies over the stored ones. Of two with one name, the later counts.
     #[inline]
     pub fn fact(mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) -> Self {
+        self.add(fact, value);
+        self
+    }
+
+    /// As [`fact`](Self::fact), in place. In a loop, this saves copying the query each time round.
+    #[inline]
+    pub fn add(&mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) {
         let (fact, value) = (fact.into(), value.into());
-        let digest = fact.digest(value).and_then(|digest| self.brief.accept(digest));
+        let coded = fact.coded(value).and_then(|coded| self.brief.accept(coded));
         match self.brief.facts as usize {
             position @ ..INLINE_FACTS => {
-                self.brief.digests[position] = digest.unwrap_or(Digest::NONE);
+                self.brief.coded[position] = coded.unwrap_or((NO_LANE, value.scalar().0));
                 self.first_facts[position] = Some((fact, value));
             }
             _ => self.more_facts.push((fact, value)),
         }
         self.brief.facts += 1;
-        self
     }
 
     /// Rolls nothing: a rolled fact is unset unless it is given, and every `chance` passes.
@@ -127,6 +128,14 @@ impl<'a> Query<'a> {
     pub fn without_chance(mut self) -> Self {
         self.brief.is_chanceless = true;
         self
+    }
+
+    #[inline(always)]
+    pub(super) fn fact_at(&self, position: usize) -> Option<&(FactArg<'a>, ValueArg<'a>)> {
+        match self.first_facts.get(position) {
+            Some(fact) => fact.as_ref(),
+            None => self.more_facts.get(position - INLINE_FACTS),
+        }
     }
 
     pub(crate) fn facts(&self) -> impl Iterator<Item = &(FactArg<'a>, ValueArg<'a>)> {

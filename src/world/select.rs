@@ -200,9 +200,12 @@ pub(super) fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes
         None => (situation.limit_on(rule).is_none()
             && rule.when.iter().all(|term| term.is_indexed || term.condition.holds(situation))
             && situation.lack_of(rule).is_none())
-        .then(|| situation.preferred(rule)),
+        .then(|| {
+            let left = rule.prefer.iter().filter(|term| !term.is_indexed && term.condition.holds(situation));
+            left.map(|term| term.weight.0).sum()
+        }),
     };
-    let rank = preferred.map(|preferred| bound - rule.most_preferred() + preferred);
+    let rank = preferred.map(|preferred| bound - rule.most_left_to_prefer() + preferred);
     situation.checked(rank).unwrap_or_else(|cause| {
         notes.fault(format_args!("{} was passed over: its conditions failed: {cause}", situation.book.describe(rule)));
         None

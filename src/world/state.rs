@@ -73,7 +73,7 @@ pub(super) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
 #[repr(C)]
 pub(crate) struct State {
     /// The index's view of the world's facts, which `write` keeps in step.
-    pub(super) frame: Frame,
+    pub(crate) frame: Frame,
     pub(super) cast: Cast,
     pub(super) memory: Memory,
     pub(super) decks: HashMap<DeckId, DeckState, ahash::RandomState>,
@@ -214,7 +214,7 @@ impl State {
 
     pub(super) fn write(&mut self, book: &Book, write: &Write) {
         self.change(book, write);
-        self.note_change(book, write);
+        self.note_change(book, &write.name, write.whose.name());
     }
 
     fn change(&mut self, book: &Book, write: &Write) {

@@ -76,7 +76,7 @@ impl Checker<'_> {
             }
         }
         self.check_addressees(&followed_up, &answered);
-        let mut unanswered: Vec<_> = followed_up.iter().filter(|(event, _)| !answered.contains_key(event)).collect();
+        let mut unanswered: Vec<_> = followed_up.iter().filter(|(event, _)| !answered.contains_key(*event)).collect();
         unanswered.sort_by_key(|(_, sites)| sites[0].place);
         for (count, (event, sites)) in unanswered.into_iter().enumerate() {
             let is_open = |used: &&&Use| {

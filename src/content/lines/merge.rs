@@ -74,7 +74,7 @@ fn check_words(row: &Row, words: &str, known: &NameMap<()>, book: &Book, report:
     };
     let is_known = |fact: &&Name| {
         wanted.contains(fact)
-            || known.contains_key(fact)
+            || known.contains_key(*fact)
             || book.knows_fact(fact)
             || book.vocabulary.builtin(fact).is_some()
     };

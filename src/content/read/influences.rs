@@ -236,7 +236,7 @@ impl Reader {
         for (rule, influence) in contents.rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
             let place = self.places.get(&rule.number).copied().unwrap_or_default();
             self.report.rule = Some(rule.number);
-            if let Some(name) = rule.on.iter().find(|name| !known.contains_key(name)) {
+            if let Some(name) = rule.on.iter().find(|name| !known.contains_key(*name)) {
                 let answer =
                     name.folded().rsplit_once('.').filter(|(action, _)| known.contains_key(&Name::from(*action)));
                 let hint =

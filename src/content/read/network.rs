@@ -43,7 +43,7 @@ impl Reader {
             (0..).zip(&names).filter(|(_, name)| reads.may_read(name, scripts)).map(|(number, _)| number).collect()
         };
         let mut among = |reads: &Reads<'_>, owner: &Name, part_of: &[&Name]| {
-            let stock = part_of.iter().find(|name| reads.facts.contains_key(name));
+            let stock = part_of.iter().find(|name| reads.facts.contains_key(**name));
             circular = circular.take().or(stock.map(|stock| (owner.clone(), (*stock).clone())));
             numbers(reads)
         };

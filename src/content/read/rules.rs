@@ -239,7 +239,7 @@ impl Reader {
                 .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
                 .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
         }
-        if let Some((list, who)) = list.zip(speakers.iter().find(|who| self.traits.contains_key(who))) {
+        if let Some((list, who)) = list.zip(speakers.iter().find(|who| self.traits.contains_key(*who))) {
             self.report
                 .error("name-clash", list.place(), format!("`{who}` is a trait, and not a character or a kind"))
                 .hint(format!("write `when: {who}`"));

@@ -46,7 +46,7 @@ impl Reader {
         let stem = |name: &Name| name.folded().split('.').next().map(str::to_owned);
         let known =
             self.contents.vocabulary.facts.iter().map(|(known, _)| known).filter(|known| stem(known) == stem(name));
-        let of_minds = known.filter(|known| self.declared.get(known).is_none_or(|(_, place)| self.is_in_pack(*place)));
+        let of_minds = known.filter(|known| self.declared.get(*known).is_none_or(|(_, place)| self.is_in_pack(*place)));
         let of_minds = of_minds.filter(|known| {
             strsim::osa_distance(known.folded(), name.folded()) <= 2
                 && known.folded().len() > name.folded().rfind('.').unwrap_or(0) + 2

@@ -4,8 +4,8 @@ use super::Reader;
 use super::reads::Reads;
 use crate::dialogue::{Contents, Rule};
 use crate::facts::{Name, NameMap, Purpose};
-use crate::lang::{Formula, Vocabulary};
-use crate::mind::agency::{Agency, GoalKind};
+use crate::lang::{Among, Formula, Vocabulary};
+use crate::mind::agency::{Agency, Goal, GoalKind};
 
 impl Reader {
     pub(super) fn survey_agency(&mut self) {
@@ -127,6 +127,15 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
             .declaration(name)
             .is_some_and(|fact| fact.half_life.is_some() || matches!(fact.purpose, Purpose::Emotion(_)))
     };
+    let is_cast = |among: &Among| !matches!(among, Among::Words(_));
+    let ranges_over_cast = |goal: &Goal| {
+        goal.starts_itself && rules[goal.rule as usize].variables.iter().flat_map(|own| &own.among).any(is_cast)
+    };
+    let is_anothers = |(name, is_shared): (&Name, &bool)| {
+        (*is_shared && !name.is_world_fact())
+            || vocabulary.derivation(name).and_then(|own| own.any.as_ref()).is_some_and(|(_, among)| is_cast(among))
+    };
+    agency.watches_cast = agency.goals.iter().any(ranges_over_cast) || watched.facts.iter().any(is_anothers);
     agency.is_timed = watched.facts.keys().any(fades);
     (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
 }

@@ -116,7 +116,8 @@ impl<'a> Thinker<'a> {
         let book = self.book;
         let keys = lay_asked(asked, book, self.state);
         let situation = Situation::new(book, self.state, asked);
-        let mut found = Found { wants_all: true, confirms_all: !self.state.tags_off.is_empty(), ..Found::default() };
+        let mut found = Found::all();
+        found.confirms_all = !self.state.tags_off.is_empty();
         let mut hits = Hits::new();
         for name in topic.names() {
             let roots = book.reactions.roots(book.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);

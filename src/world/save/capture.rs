@@ -29,7 +29,7 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
             .map(|line| id(*deck, line))
     });
     let mut conversations: Vec<_> =
-        state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk)).collect();
+        state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk, state.now)).collect();
     conversations.sort_by_key(|conversation| conversation.number.0);
     format::World {
         time: Whole(state.now),
@@ -109,12 +109,13 @@ fn passed(writes: &[Write]) -> Vec<format::Fact> {
         .collect()
 }
 
-fn conversation(book: &Book, number: u64, talk: &Conversation) -> format::Conversation {
+fn conversation(book: &Book, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
     format::Conversation {
         number: Whole(number),
         urgency: Value::Number(talk.urgency),
         served_since: Whole(talk.served.0),
         served: talk.served.1,
+        put_off_since: talk.wake.filter(|wake| *wake < now).map(Whole),
         speeches: talk.speeches.iter().map(|own| speech(book, own)).collect(),
         follow_ups: follow_ups(book, &talk.follow_ups),
     }

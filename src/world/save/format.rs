@@ -108,6 +108,9 @@ pub(super) struct Conversation {
     pub(super) urgency: Value,
     pub(super) served_since: Whole,
     pub(super) served: usize,
+    /// Its place in the queue, if a cap on a tick has put it off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) put_off_since: Option<Whole>,
     pub(super) speeches: Vec<Speech>,
     pub(super) follow_ups: Vec<FollowUp>,
 }

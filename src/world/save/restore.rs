@@ -164,7 +164,9 @@ impl Restorer<'_> {
             conversation.follow_ups.iter_mut().for_each(|pending| pending.is_waiting = false);
         }
         self.state.talk.conversations.entry(saved.number.0).or_insert(conversation);
-        self.state.talk.settle(saved.number.0, self.state.now);
+        self.state
+            .talk
+            .settle(saved.number.0, saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now)));
     }
 
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {

@@ -97,7 +97,7 @@ pub(super) struct Conversation {
     /// The last of those, once they near the limit, to name a cycle by.
     trail: Vec<String>,
     /// Its entry in the agenda.
-    wake: Option<Nanos>,
+    pub(super) wake: Option<Nanos>,
 }
 
 impl Speech {
@@ -158,7 +158,8 @@ impl Talk {
             .chain(follow_ups)
             .chain(resume)
             .min()
-            .map(|due| due.max(now));
+            // One that has been put off keeps its place.
+            .map(|due| due.max(conversation.wake.map_or(now, |earlier| earlier.min(now))));
         if wake != conversation.wake {
             conversation.wake.inspect(|old| _ = self.agenda.remove(&(*old, number)));
             self.agenda.extend(wake.map(|wake| (wake, number)));

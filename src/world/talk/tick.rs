@@ -42,17 +42,51 @@ impl World {
     /// Moves game time on, and returns what fell due, in order. Each thing happens at its own
     /// moment, so the way that time is cut into ticks changes nothing.
     pub fn tick(&mut self, elapsed: Duration) -> Vec<Happening> {
+        self.tick_at_most(elapsed, usize::MAX)
+    }
+
+    /// As [`tick`](Self::tick), with a cap on its work. A step is a line that starts or ends, a deadline that passes, or
+    /// one character thinking its goals over.
+    ///
+    /// Time moves on in full. What is left over happens late, in the next ticks, and what has waited longest goes first.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use quipwright::{Rulebook, World};
+    /// let book = Rulebook::from_yaml("
+    /// characters: {ann: {}, bob: {}, cy: {}}
+    /// actions: {wake: {remember: awake = true, takes: 1s}}
+    /// goals: {rise: {when: not awake, achieve: awake}}")?;
+    /// let (mut world, frame) = (World::new(&book, 1), Duration::from_millis(16));
+    /// assert!(world.tick_at_most(frame, 2).is_empty());
+    /// assert_eq!(world.behind(), frame);
+    /// assert_eq!(world.tick_at_most(frame, 100).len(), 3);
+    /// assert_eq!(world.behind(), Duration::ZERO);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn tick_at_most(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
         // `Nanos::MAX` means "never", so time stops short of it.
         let end = self.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
         let mut happenings = Vec::new();
         let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.deeds.len());
         loop {
-            steps += 1;
+            if steps >= most_steps {
+                self.hand_over_deeds(&mut happenings);
+                self.state.move_on_to(&self.rulebook.book, end);
+                return happenings;
+            }
+            steps += usize::from(!self.has_deeds());
             let is_too_long = happenings.len().max(steps / 4) >= most;
             if !self.step(end, is_too_long, &mut happenings) {
                 return happenings;
             }
         }
+    }
+
+    /// How long the oldest thing that [`tick_at_most`](Self::tick_at_most) has put off has been waiting. If this keeps
+    /// growing, the cap is too low.
+    pub fn behind(&self) -> Duration {
+        Duration::from_nanos(self.next_due().map_or(0, |due| self.state.now.saturating_sub(due)))
     }
 
     /// Does the next thing that is due by `end`, or else moves time on to it and returns false.
@@ -63,26 +97,27 @@ impl World {
             self.hand_over_deeds(happenings);
             return true;
         }
-        let Some(time) = self.next_time().filter(|time| *time <= end) else {
+        let Some(due) = self.next_due().filter(|due| *due <= end) else {
             self.state.move_on_to(&self.rulebook.book, end);
             return false;
         };
+        let time = due.max(self.state.now);
         self.state.move_on_to(&self.rulebook.book, time);
         let stopped = |what| format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK);
-        if let Some(unset) = self.state.deadlines.take_due(time) {
+        if let Some(unset) = self.state.deadlines.take_due(due) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
                 self.state.write(&self.rulebook.book, &unset);
             }
             self.lapse(&unset);
-        } else if let Some(&(_, number)) = self.state.talk.agenda.first().filter(|(due, _)| *due <= time) {
+        } else if let Some(&(_, number)) = self.state.talk.agenda.first().filter(|(wake, _)| *wake <= due) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
                 self.state.talk.close(number);
             }
             self.attend(number, happenings);
             self.state.talk.settle(number, time);
-        } else if self.state.reviews.next().is_some_and(|due| due <= time) {
+        } else if self.state.reviews.next().is_some_and(|review| review <= due) {
             self.review_next(stops, happenings);
         }
         self.settle_shaken(None, None);
@@ -90,13 +125,13 @@ impl World {
     }
 
     #[inline]
-    fn next_time(&self) -> Option<Nanos> {
+    fn next_due(&self) -> Option<Nanos> {
         let state = &self.state;
         // A fact that expires can give a character cause to think again, at that very moment.
         let expiry = self.rulebook.book.has_goals().then(|| state.expiries.next()).flatten();
         let times =
             [state.talk.agenda.first().map(|(time, _)| *time), state.deadlines.next(), state.reviews.next(), expiry];
-        times.into_iter().flatten().min().map(|time| time.max(state.now))
+        times.into_iter().flatten().min()
     }
 
     /// Whether actions are waiting for the next tick.

@@ -75,7 +75,7 @@ impl Reader {
             vocabulary.facts.iter().map(|(name, _)| name).chain(vocabulary.conditions.iter().map(|named| &named.name));
         let declared: NameMap<()> = declared.map(|name| (name.clone(), ())).collect();
         let used = tallies.iter().filter(|((space, name), tally)| {
-            *space == Space::Words && tally.reads + tally.writes > 0 && !declared.contains_key(name)
+            *space == Space::Words && tally.reads + tally.writes > 0 && !declared.contains_key(*name)
         });
         let neighbours = Neighbours::new(declared.keys().chain(used.map(|((_, name), _)| *name)));
         let is_open = |used: &&Use| {

@@ -3,10 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use super::Intention;
 use crate::dialogue::Book;
 use crate::facts::{Name, Nanos};
 use crate::world::mind::thinker::Thinker;
-use crate::world::state::{State, Write};
+use crate::world::state::State;
 
 #[derive(Clone, PartialEq, Eq)]
 struct Due(Nanos, Name);
@@ -24,11 +25,15 @@ impl PartialOrd for Due {
 }
 
 #[derive(Clone, Default)]
-pub(in crate::world) struct Reviews(BTreeSet<Due>);
+pub(in crate::world) struct Reviews {
+    due: BTreeSet<Due>,
+    /// This many of the cast, from the first, are known to be due already.
+    awake: usize,
+}
 
 impl Reviews {
     pub(in crate::world) fn next(&self) -> Option<Nanos> {
-        self.0.first().map(|due| due.0)
+        self.due.first().map(|due| due.0)
     }
 }
 
@@ -42,8 +47,8 @@ impl Book {
 impl State {
     pub(in crate::world) fn set_review(&mut self, book: &Book, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
-        old.inspect(|old| _ = self.reviews.0.remove(&Due(*old, who.clone())));
-        self.reviews.0.extend(time.map(|time| Due(time, who.clone())));
+        old.inspect(|old| _ = self.reviews.due.remove(&Due(*old, who.clone())));
+        self.reviews.due.extend(time.map(|time| Due(time, who.clone())));
     }
 
     pub(super) fn review_by(&mut self, book: &Book, who: &Name, time: Nanos) {
@@ -61,22 +66,44 @@ impl State {
     }
 
     pub(in crate::world) fn wake_all(&mut self, book: &Book) {
-        let everyone: Vec<_> = self.cast.names().take_while(|_| book.has_goals()).cloned().collect();
-        everyone.iter().for_each(|who| self.wake(book, who));
+        let members = if book.has_goals() { &self.cast.members[self.reviews.awake..] } else { return };
+        let asleep: Vec<_> = members.iter().filter_map(|member| member.name.clone()).collect();
+        asleep.iter().for_each(|who| self.wake(book, who));
+        self.reviews.awake = self.cast.members.len();
+    }
+
+    /// Wakes a character that has come or gone, and all whom that could concern.
+    pub(in crate::world) fn note_passage(&mut self, book: &Book, who: &Name) {
+        let Some(minds) = book.minds.as_ref().filter(|_| book.has_goals()) else { return };
+        if self.cast.is_removed(book, Some(who)) {
+            self.reviews.awake = 0;
+            let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
+            let involved =
+                self.cast.members.iter().filter(|member| {
+                    member.mind.as_ref().is_some_and(|mind| mind.will.intentions.iter().any(involves))
+                });
+            let involved: Vec<_> = involved.filter_map(|member| member.name.clone()).collect();
+            involved.iter().for_each(|other| self.wake(book, other));
+        }
+        self.wake(book, who);
+        if minds.agency.watches_cast {
+            self.wake_all(book);
+        }
     }
 
     #[inline]
-    pub(in crate::world) fn note_change(&mut self, book: &Book, write: &Write) {
-        match book.minds.as_ref().and_then(|minds| minds.agency.watched.get(&write.name)) {
+    pub(in crate::world) fn note_change(&mut self, book: &Book, fact: &Name, whose: Option<&Name>) {
+        match book.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)) {
             Some(true) => self.wake_all(book),
-            Some(false) => write.whose.name().into_iter().for_each(|who| self.wake(book, who)),
+            Some(false) => whose.into_iter().for_each(|who| self.wake(book, who)),
             None => {}
         }
     }
 
     /// In the cast's own spelling. A character that has been removed leaves its place to nobody.
     pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
-        let Due(time, who) = self.reviews.0.pop_first()?;
+        let Due(time, who) = self.reviews.due.pop_first()?;
+        self.reviews.awake = 0;
         self.mind_of(book, Some(&who)).filter(|mind| mind.will.review_at == Some(time))?;
         self.mind_mut(book, Some(&who)).will.review_at = None;
         self.cast.get(book, Some(&who))?.name.clone()

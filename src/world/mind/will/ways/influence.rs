@@ -163,7 +163,7 @@ impl<'s> Weigher<'s> {
     fn rules_for(&self, question: Question<'_>) -> Vec<u32> {
         let (book, names) = (self.book, &self.book.vocabulary.names);
         let (frame, [name, kind]) = lay_speaker(question.who, book, self.state);
-        let (mut found, mut rules) = (Found { wants_all: true, ..Found::default() }, Vec::new());
+        let (mut found, mut rules) = (Found::all(), Vec::new());
         for topic in Topic::new(self.minds.agency.goals[question.task.goal as usize].name.clone(), names).names() {
             let roots = book.influences.roots(names.id(topic).unwrap_or(ANY), name, kind);
             book.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));

@@ -1,4 +1,4 @@
-//! The seeded workloads: `game`, and `flat`, which has no event or speaker to partition on.
+//! The seeded workloads.
 
 use std::fmt::Write;
 
@@ -6,7 +6,7 @@ use quipwright::Value;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use crate::workload::{Event, Facts, Round, Rule, State, Workload};
+use super::{Event, Facts, Round, Rule, State, Workload};
 
 const EVENTS: usize = 300;
 const SPEAKERS: usize = 8;
@@ -16,6 +16,19 @@ const EVENTS_FOR_A_STATE: usize = 16;
 const FACTS_IN_AN_EVENT: usize = 10;
 /// Numbers run from 0 to this.
 const HIGHEST: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    Game,
+    /// No event or speaker to partition on.
+    Flat,
+    /// Flat, with an `or` in a third of the rules and a `prefer` in a third.
+    Mixed,
+}
+
+impl Shape {
+    pub const ALL: [(&str, Self); 3] = [("game", Self::Game), ("flat", Self::Flat), ("mixed", Self::Mixed)];
+}
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -107,7 +120,8 @@ impl Generator {
     }
 
     /// A rule, and facts that satisfy it.
-    fn rule(&mut self, number: usize, is_flat: bool) -> (Rule, Vec<(usize, Value)>) {
+    fn rule(&mut self, number: usize, shape: Shape) -> (Rule, Vec<(usize, Value)>) {
+        let is_flat = shape != Shape::Game;
         let on = (!is_flat).then(|| format!("e{}", Self::draw(&mut self.random, &self.event_odds)));
         let who = (!is_flat && self.percent(90)).then(|| format!("s{}", self.below(SPEAKERS)));
         let (mut when, mut witness) = (Vec::new(), Vec::new());
@@ -117,7 +131,17 @@ impl Generator {
             when.push((text, None));
             witness.push((fact, value));
         }
-        (Rule { id: format!("r{number}"), on, who, when, ..Rule::default() }, witness)
+        let mut prefer = Vec::new();
+        if shape == Shape::Mixed && !number.is_multiple_of(3) {
+            let fact = self.fact_apart_from(&witness);
+            let (other, _) = self.term(fact);
+            if number % 3 == 1 {
+                when[0].0 = format!("({} or {other})", when[0].0);
+            } else {
+                prefer.push((other, None));
+            }
+        }
+        (Rule { id: format!("r{number}"), on, who, when, prefer, bonus: 0.0 }, witness)
     }
 
     /// Nine in ten are built to satisfy some rule.
@@ -149,7 +173,7 @@ fn named(facts: Vec<(usize, Value)>) -> Facts {
     facts.into_iter().map(|(fact, value)| (format!("f{fact}"), value)).collect()
 }
 
-pub fn generate(size: usize, is_flat: bool) -> Workload {
+pub fn generate(size: usize, shape: Shape) -> Workload {
     let mut generator = Generator {
         random: Pcg32::seed_from_u64(2012),
         kinds: Vec::new(),
@@ -164,8 +188,8 @@ pub fn generate(size: usize, is_flat: bool) -> Workload {
         };
         generator.kinds.push(kind);
     }
-    let rules: Vec<_> = (0..size).map(|number| generator.rule(number, is_flat)).collect();
-    let states: Vec<_> = (0..STATES).map(|number| generator.state(number, is_flat)).collect();
+    let rules: Vec<_> = (0..size).map(|number| generator.rule(number, shape)).collect();
+    let states: Vec<_> = (0..STATES).map(|number| generator.state(number, shape != Shape::Game)).collect();
     // Neighbouring events have different states, so that no matcher gains by staying on one.
     let events = (0..STATES * EVENTS_FOR_A_STATE)
         .map(|number| generator.event(number % STATES, &states[number % STATES].speaker, &rules))
@@ -203,10 +227,11 @@ fn declarations(kinds: &[Kind], states: &[State]) -> String {
 
 fn rule_file(rules: &[Rule]) -> String {
     let mut yaml = "rules:\n".to_owned();
-    for Rule { id, on, who, when, .. } in rules {
+    for Rule { id, on, who, when, prefer, .. } in rules {
         _ = writeln!(yaml, "  - id: {id}");
         on.iter().for_each(|on| _ = writeln!(yaml, "    on: {on}"));
         who.iter().for_each(|who| _ = writeln!(yaml, "    who: {who}"));
+        prefer.iter().for_each(|(term, _)| _ = writeln!(yaml, "    prefer: {term}"));
         let terms: Vec<_> = when.iter().map(|(text, _)| text.as_str()).collect();
         _ = writeln!(
             yaml,

@@ -1,5 +1,8 @@
 //! Rules, states and queries, in a form that favours neither matcher.
 
+pub mod l4d2;
+pub mod synthetic;
+
 use std::collections::HashMap;
 
 use quipwright::Value;

@@ -5,11 +5,11 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value as Json;
 
-use crate::workload::{Event, Round, Rule, State, Term, Workload};
+use super::{Event, Round, Rule, State, Term, Workload};
 
 const STATES_IN_A_ROUND: usize = 256;
 
-pub fn parse_yaml(text: &str) -> Json {
+fn parse_yaml(text: &str) -> Json {
     let options = serde_saphyr::options! {
         strict_booleans: true,
         budget: serde_saphyr::budget! { max_nodes: 10_000_000, max_events: 20_000_000 },
