@@ -7,10 +7,11 @@ mod town;
 
 use std::time::{Duration, Instant};
 
-use quipwright::{Happening, Rulebook};
+use quipwright::{Happening, Loader, Rulebook};
 
 use town::{TICKS_IN_A_SECOND, Town};
 
+const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/rules/town");
 /// By then everyone has met every neighbour, and journals and memories are full.
 const SETTLING_SECONDS: usize = 40;
 
@@ -59,7 +60,7 @@ fn growth(rulebook: &Rulebook) {
 /// Every five seconds the game writes a need of everyone's at once, so all 10,000 think again.
 fn cap(rulebook: &Rulebook) {
     const SIZE: usize = 10_000;
-    const CAP: usize = 1_400;
+    const CAP: usize = 900;
     let start = settled(rulebook, SIZE, SETTLING_SECONDS);
     for most_steps in [usize::MAX, CAP] {
         let (mut town, mut times, mut lines, mut longest_wait) = (start.clone(), Vec::new(), 0, Duration::ZERO);
@@ -86,9 +87,20 @@ fn cap(rulebook: &Rulebook) {
 
 fn memory(rulebook: &Rulebook) {
     const SIZE: usize = 400;
-    let mut town = None;
-    let bytes = allocation_counter::measure(|| town = Some(settled(rulebook, SIZE, 600))).bytes_current;
-    println!("memory for one character after ten minutes: {:.1} KB", bytes as f64 / 1024.0 / SIZE as f64);
+    let usual = "
+facts:
+  memory.size: {replace: true, default: 32}
+  mind.episodes: {replace: true, default: 64}
+  world.journal.size: {replace: true, default: 48}";
+    let usual = Loader::new().path(RULES).files([("usual.yaml", usual)]).load().expect("the town loads");
+    for (rulebook, label) in [(rulebook, "the town's"), (&usual, "the usual")] {
+        let mut town = None;
+        let bytes = allocation_counter::measure(|| town = Some(settled(rulebook, SIZE, 600))).bytes_current;
+        println!(
+            "one character after ten minutes, with {label} limits on its past: {:.1} KB",
+            bytes as f64 / 1024.0 / SIZE as f64
+        );
+    }
 }
 
 fn threads(rulebook: &Rulebook) {
@@ -117,9 +129,8 @@ fn main() {
     if !args.iter().any(|arg| arg == "--bench") {
         return;
     }
-    let rulebook = Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/town")).expect("the town loads");
-    let parts: [(&str, fn(&Rulebook)); 4] =
-        [("growth", growth), ("cap", cap), ("memory", memory), ("threads", threads)];
+    let rulebook = Rulebook::load(RULES).expect("the town loads");
+    let parts = [("growth", growth as fn(&Rulebook)), ("cap", cap), ("memory", memory), ("threads", threads)];
     for (name, part) in parts {
         if args.len() == 1 || args.iter().any(|arg| arg == name) {
             part(&rulebook);

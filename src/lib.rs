@@ -46,3 +46,7 @@ pub use world::{
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/shipping.md")]
+struct ShippingPage;

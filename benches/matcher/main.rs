@@ -1,9 +1,12 @@
 //! Times the index beside the partitioned baseline, on the same queries in one run.
 //!
-//! `cargo bench --bench matcher -- [--json] [--quick] [game] [flat] [mixed] [l4d2] [RULES ...]`
+//! `cargo bench --bench matcher -- [--json] [--quick] [--plot] [game] [flat] [mixed] [l4d2] [RULES ...]`
 
 mod conditions;
+#[path = "../workloads/l4d2.rs"]
+mod l4d2;
 mod partitioned;
+mod plot;
 mod rounds;
 #[path = "../workloads/mod.rs"]
 mod workloads;
@@ -11,8 +14,8 @@ mod workloads;
 use quipwright::Loader;
 
 use partitioned::Partitioned;
+use workloads::Workload;
 use workloads::synthetic::{self, Shape};
-use workloads::{Workload, l4d2};
 
 /// What is timed, as `--json` names it. Each is in nanoseconds for one query, but the last two are for one fact.
 const JOBS: [&str; 9] = [
@@ -27,7 +30,7 @@ const JOBS: [&str; 9] = [
     "set_by_name_ns",
 ];
 
-fn run(name: &str, workload: &Workload, is_json: bool) {
+fn run(name: &'static str, workload: &Workload, is_json: bool) -> plot::Point {
     let rulebook = Loader::new().files(workload.files.clone()).load().expect("the workload loads");
     let (mut baseline, mut totals) = (Partitioned::new(workload), [0.0; JOBS.len()]);
     for round in &workload.rounds {
@@ -40,7 +43,8 @@ fn run(name: &str, workload: &Workload, is_json: bool) {
     if is_json {
         let mut row = serde_json::json!({ "workload": name, "rules": rules, "index_bytes_per_rule": bytes });
         JOBS.iter().zip(times).for_each(|(job, ns)| row[job] = ns.into());
-        return println!("{row}");
+        println!("{row}");
+        return (name, rules, [times[0], times[1]]);
     }
     let [ns, theirs, portable, by_name, built, built_by_name, respond, set, set_by_name] = times;
     println!(
@@ -50,6 +54,7 @@ fn run(name: &str, workload: &Workload, is_json: bool) {
         by_name / ns,
         built_by_name / built,
     );
+    (name, rules, [ns, theirs])
 }
 
 fn main() {
@@ -69,13 +74,18 @@ fn main() {
             "workload    rules      ns  baseline   ratio  portable  by name   built  by name  respond   set by name  bytes/rule"
         );
     }
+    let mut points = Vec::new();
     for (name, shape) in Shape::ALL.into_iter().filter(|(name, _)| wants(name)) {
         let sizes = sizes.iter().filter(|size| shape != Shape::Mixed || **size <= 100_000);
-        sizes.for_each(|size| run(name, &synthetic::generate(*size, shape), has("--json")));
+        points.extend(sizes.map(|size| run(name, &synthetic::generate(*size, shape), has("--json"))));
+    }
+    if has("--plot") {
+        std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/matching.svg"), plot::draw(&points))
+            .expect("the plot is written");
     }
     if wants("l4d2") {
         match l4d2::import() {
-            Some(workload) => run("l4d2", &workload, has("--json")),
+            Some(workload) => _ = run("l4d2", &workload, has("--json")),
             None => eprintln!("skipped l4d2: its scripts are not beside this checkout"),
         }
     }

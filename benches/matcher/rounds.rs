@@ -121,8 +121,8 @@ pub fn time(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &
     let (mut portable, mut speaking) = (worlds.clone(), worlds.clone());
     portable.iter_mut().for_each(quipwright::cli::use_portable_search);
     let world_of: Vec<_> = round.events.iter().map(|event| round.states[event.state].world).collect();
-    let skip = std::env::var("SKIP").is_ok();
-    for (number, query) in theirs.iter().enumerate().take(if skip { 50 } else { 100000 }) {
+
+    for (number, query) in theirs.iter().enumerate() {
         let mut expected = baseline.best(query).to_vec();
         expected.sort_unstable();
         let expected: Vec<_> = expected.iter().map(|rule| &workload.rules[*rule as usize].id).collect();
@@ -136,9 +136,8 @@ pub fn time(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &
     let ask = |worlds: &mut [World], queries: &[Query<'_>]| {
         world_of.iter().zip(queries).for_each(|(world, query)| best(&mut worlds[*world], query));
     };
-    let only: Option<usize> = std::env::var("ONLY").ok().map(|x| x.parse().unwrap());
+
     let seconds: [f64; JOBS.len()] = race(TIME_FOR_A_WORKLOAD / workload.rounds.len() as u32, |job| match job {
-        _ if only.is_some_and(|only| only != job) || (skip && job == 1) => {}
         0 => ask(&mut worlds, &by_handle),
         1 => theirs.iter().for_each(|query| _ = black_box(baseline.best(query).len())),
         2 => ask(&mut portable, &by_handle),

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value as Json;
 
-use super::{Event, Round, Rule, State, Term, Workload};
+use crate::workloads::{Event, Round, Rule, State, Term, Workload};
 
 const STATES_IN_A_ROUND: usize = 256;
 

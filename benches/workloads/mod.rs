@@ -1,6 +1,5 @@
 //! Rules, states and queries, in a form that favours neither matcher.
 
-pub mod l4d2;
 pub mod synthetic;
 
 use std::collections::HashMap;

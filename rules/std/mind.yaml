@@ -39,6 +39,11 @@ facts:
   mind.depth: {range: 0..3, default: 1}
   mind.trusts: {type: flag, args: speaker, formula: not enemy(?speaker)}
 
+  # How many episodes of emotion it holds at once. Past that, the faintest goes.
+  mind.episodes: {range: 1..64, default: 64}
+  # How many of its latest thoughts each character keeps, for `why` to show. Nothing else reads them.
+  world.journal.size: {range: 0..48, default: 48}
+
   # How many events it remembers, and which it forgets first.
   memory.size: {range: 0..256, default: 32}
   mind.importance:

@@ -10,6 +10,11 @@ characters:
   tobias: {name: Tobias, kind: townsfolk}
 
 facts:
+  # Most of a mind is its past, and a face in the crowd needs little of that.
+  memory.size: {replace: true, range: 0..256, default: 12}
+  mind.episodes: {replace: true, range: 1..64, default: 16}
+  world.journal.size: {replace: true, range: 0..48, default: 8}
+
   # The day goes quickly here: a full stomach lasts five minutes.
   fullness: {range: 0..100, drains: 1200, set_by: game}
   vigour: {range: 0..100, drains: 600, set_by: game}
@@ -47,9 +52,10 @@ norms:
     feel: {anger: -1}
     toward: from
 
+# A street has time for about one line a second, so most deeds are done in silence.
 rules:
   - {id: hello, on: greet, say: [Morning!, 'Well met, {from}.', Fine day for it.]}
-  - {id: thanks, on: thank, say: [Much obliged., 'For me? You shouldn''t have.']}
-  - {id: sorry, on: apologise, say: ['Sorry, didn''t see you.', My fault entirely.]}
+  - {id: thanks, on: thank, cooldown: 20s, say: [Much obliged., 'For me? You shouldn''t have.']}
+  - {id: sorry, on: apologise, cooldown: 20s, say: ['Sorry, didn''t see you.', My fault entirely.]}
   - {id: watch_it, on: felt.anger, cooldown: 20s, say: [Watch it!, Mind your elbows!]}
   - {id: at_the_stall, on: buy_bread, say: ['One loaf, please.', Is that today's?]}

@@ -2,6 +2,7 @@
 
 mod ask;
 mod bench;
+mod build;
 mod check;
 mod console;
 mod folder;
@@ -76,6 +77,8 @@ enum Command {
     Schema,
     /// Print one of the packs that `use` brings in
     Pack(pack::Pack),
+    /// Compile rules into one file that a game loads quickly, with no YAML parser
+    Build(build::Build),
     /// Measure how fast rules load and answer
     Bench(bench::Bench),
     /// Convert rules from another system
@@ -149,6 +152,7 @@ pub fn main() -> ExitCode {
         Command::Lsp(lsp) => lsp.run(),
         Command::Schema => schema::run(&mut console),
         Command::Pack(pack) => pack.run(&mut console),
+        Command::Build(build) => build.run(&mut console),
         Command::Bench(bench) => bench.run(call.seed, &mut console),
         Command::Import(import) => import.run(&mut console),
     };

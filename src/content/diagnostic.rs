@@ -138,6 +138,12 @@ impl fmt::Display for Diagnostic {
 pub struct LoadError(pub(crate) Vec<Diagnostic>);
 
 impl LoadError {
+    pub(super) fn of_file(file: &str, code: &'static str, message: String) -> Self {
+        let (at, (rule, hint, first, query)) =
+            (Excerpt { file: file.to_owned(), ..Excerpt::default() }, Default::default());
+        Self(vec![Diagnostic { severity: Severity::Error, code, message, at, rule, hint, first, query }])
+    }
+
     /// In the order of files and lines.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.0

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
-use super::{Deck, DeckId, Languages, Line, LineRef, Per, Rule, Step};
+use serde::{Deserialize, Serialize};
+
+use super::{Deck, DeckId, Languages, Lazy, Line, LineRef, Per, Rule, Shelf, Step, lazy};
 use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash};
 use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
 use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use crate::mind::Minds;
 use crate::script::Scripts;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Character {
     /// What a line shows for it.
     pub(crate) shown_as: Option<Box<str>>,
@@ -17,14 +20,20 @@ pub(crate) struct Character {
 }
 
 /// What loading produces.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Contents {
     pub(crate) vocabulary: Vocabulary,
     pub(crate) files: Vec<Box<str>>,
     /// In the order of the vocabulary's characters.
     pub(crate) characters: Vec<Character>,
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) rule_by_id: NameMap<u32>,
-    pub(crate) decks: Vec<Deck>,
+    // A compiled pack has these four apart from the rest.
+    #[serde(skip)]
+    pub(crate) rules: Shelf<Rule>,
+    #[serde(skip, default = "Contents::no_ids")]
+    pub(crate) rule_by_id: Lazy<NameMap<u32>>,
+    #[serde(skip)]
+    pub(crate) decks: Shelf<Deck>,
+    #[serde(skip)]
     pub(crate) scripts: Scripts,
     pub(crate) languages: Languages,
     /// The facts that conditions, effects and text read.
@@ -35,13 +44,17 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
+    pub(crate) fn no_ids() -> Lazy<NameMap<u32>> {
+        lazy(NameMap::default)
+    }
+
     pub(crate) fn line(&self, at: LineRef) -> &Line {
         &self.decks[at.deck as usize].lines[at.line as usize]
     }
 
     pub(crate) fn all_lines(&self) -> impl Iterator<Item = LineRef> {
         (0..)
-            .zip(&self.decks)
+            .zip(self.decks.iter())
             .flat_map(|(deck, lines)| (0..lines.lines.len() as u32).map(move |line| LineRef { deck, line }))
     }
 
@@ -101,9 +114,8 @@ impl Book {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
         let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
-        for rule in rules.iter_mut().filter(|rule| !rule.is_task()) {
-            let own = usize::from(rule.reaction.is_some()) + usize::from(rule.influence().is_some());
-            let mut draft = builders[own].draft(&ids(&rule.on), &ids(&rule.who));
+        for rule in rules.read.iter_mut().filter(|rule| !rule.is_task()) {
+            let mut draft = builders[rule.which_index()].draft(&ids(&rule.on), &ids(&rule.who));
             if let Some(table) =
                 minds.as_mut().filter(|_| rule.influence().is_some()).map(|minds| &mut minds.agency.influences)
             {
@@ -142,7 +154,22 @@ impl Book {
             let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_left_to_prefer();
             draft.finish(rule.number, bound, needs_confirming);
         }
-        let [index, reactions, influences] = builders.map(Builder::build);
+        let indexes = builders.map(Builder::build);
+        let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(Line::tags);
+        let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).chain(of_lines).cloned().collect();
+        tags.sort_by(|left, right| left.folded().cmp(right.folded()));
+        tags.dedup();
+        Self::indexed(contents, lanes, indexes, tags)
+    }
+
+    /// The indexes are of dialogue, of feelings and norms, and of influences.
+    pub(crate) fn indexed(
+        contents: Contents,
+        lanes: Lanes,
+        [index, reactions, influences]: [Index; 3],
+        tags: Vec<Name>,
+    ) -> Self {
+        let vocabulary = &contents.vocabulary;
 
         let lane_of = |name: &Name| lanes.of(vocabulary.names.id(name));
         let builtin_lanes =
@@ -152,10 +179,6 @@ impl Book {
             Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
         });
         let rolled_lanes = rolled.collect();
-        let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(Line::tags);
-        let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).chain(of_lines).cloned().collect();
-        tags.sort_by(|left, right| left.folded().cmp(right.folded()));
-        tags.dedup();
         Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags }
     }
 
@@ -171,13 +194,13 @@ impl Book {
     /// Starts a winner on its way from memory, while its query is resolved.
     #[inline]
     pub(crate) fn prefetch_rule(&self, rule: u32) {
-        let start = self.rules.as_ptr().wrapping_add(rule as usize).cast::<u8>();
+        let start = std::ptr::from_ref(&self.rules[rule as usize]).cast::<u8>();
         (0..size_of::<Rule>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
     }
 
     /// The first rule and step that can deal this line.
     pub(crate) fn owner_of(&self, line: LineRef) -> Option<(u32, usize)> {
-        (0..).zip(&self.rules).find_map(|(index, rule)| {
+        (0..).zip(self.rules.iter()).find_map(|(index, rule)| {
             Some((index, rule.steps.iter().position(|step| self.leads_to(step.deck, line.deck))?))
         })
     }

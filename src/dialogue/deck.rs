@@ -1,20 +1,21 @@
 //! Lines, and the ways of dealing them.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Effects, Luck};
+use super::{Effects, Luck, Shelf};
 use crate::facts::{Name, Nanos};
 use crate::lang::{Condition, Template};
 
 pub(crate) type DeckId = u32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct LineRef {
     pub(crate) deck: DeckId,
     pub(crate) line: u32,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Order {
     #[default]
     Shuffle,
@@ -25,7 +26,7 @@ pub(crate) enum Order {
 }
 
 /// What a deck does when each of its lines has been dealt.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum RunOut {
     #[default]
     Repeat,
@@ -35,7 +36,7 @@ pub(crate) enum RunOut {
 }
 
 /// Where in each round of a shuffled deck a line comes.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Position {
     First,
     #[default]
@@ -43,7 +44,7 @@ pub(crate) enum Position {
     Last,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Line {
     pub(crate) id: Box<str>,
     /// A writer gave it that id.
@@ -68,6 +69,7 @@ pub(crate) struct Line {
 }
 
 /// What few lines have.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Labels {
     pub(crate) audio: Option<Box<str>>,
     pub(crate) tags: Box<[Name]>,
@@ -108,7 +110,7 @@ impl Line {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Deck {
     pub(crate) lines: Box<[Line]>,
     pub(crate) order: Order,
@@ -148,6 +150,11 @@ impl DeckState {
 }
 
 impl Deck {
+    /// The shared groups that its lines stand for.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = DeckId> {
+        self.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1))
+    }
+
     pub(crate) fn keeps_state(&self) -> bool {
         self.run_out != RunOut::Repeat || (self.lines.len() > 1 && self.order != Order::Random)
     }
@@ -155,7 +162,7 @@ impl Deck {
 
 /// Picks lines without using them up. The caller records the picks if the line does play.
 pub(crate) struct Dealer<'a> {
-    pub(crate) decks: &'a [Deck],
+    pub(crate) decks: &'a Shelf<Deck>,
     pub(crate) state_of: &'a dyn Fn(DeckId) -> Option<&'a DeckState>,
     /// Whether a line's `when` holds and its `once` is unspent.
     pub(crate) allows: &'a dyn Fn(LineRef) -> bool,

@@ -1,6 +1,9 @@
 //! Lines and names in other languages.
 
 use std::collections::HashMap;
+use std::hash::BuildHasherDefault;
+
+use serde::{Deserialize, Serialize};
 
 use super::{Book, LineRef};
 use crate::facts::{Name, NameMap};
@@ -9,14 +12,16 @@ use crate::lang::{Locale, Template};
 /// A position among the translations. `None` is the language that the rules are written in.
 pub(crate) type LanguageId = Option<u16>;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Language {
     pub(crate) locale: Locale,
     /// Where to look for what it lacks.
     pub(crate) parent: LanguageId,
-    pub(crate) lines: HashMap<LineRef, Template, ahash::RandomState>,
+    pub(crate) lines: HashMap<LineRef, Template, BuildHasherDefault<ahash::AHasher>>,
     pub(crate) names: NameMap<Box<str>>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Languages {
     pub(crate) source: Locale,
     pub(crate) translations: Vec<Language>,

@@ -5,9 +5,11 @@ mod deck;
 mod language;
 mod luck;
 mod rule;
+mod shelf;
 
 pub(crate) use book::{Book, Character, Contents};
 pub(crate) use deck::{Dealer, Deck, DeckId, DeckState, Labels, Line, LineRef, Order, Picks, Position, RunOut};
 pub(crate) use language::{Language, LanguageId, Languages};
 pub(crate) use luck::Luck;
 pub(crate) use rule::{Action, Ask, Due, Effects, FollowUp, Per, Rule, Step, Term, Variables};
+pub(crate) use shelf::{Lazy, Shelf, lazy};

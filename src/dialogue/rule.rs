@@ -1,5 +1,6 @@
 //! A rule: when it applies, and what it says and does.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::DeckId;
@@ -7,6 +8,7 @@ use crate::facts::{Name, Nanos};
 use crate::lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
 use crate::mind::{Influence, Passing, Reaction, Stirring, Topic};
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Term {
     pub(crate) condition: Condition,
     pub(crate) weight: Score,
@@ -17,7 +19,7 @@ pub(crate) struct Term {
 }
 
 /// Variables that range over the cast.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Variables {
     /// Those under `each` come first, and then those under `any`.
     pub(crate) names: Box<[Name]>,
@@ -26,7 +28,7 @@ pub(crate) struct Variables {
 }
 
 /// For whom the plays of a rule are counted.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) enum Per {
     #[default]
     Speaker,
@@ -34,23 +36,26 @@ pub(crate) enum Per {
     ValueOf(Box<FactRef>),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Action {
     pub(crate) name: Name,
     pub(crate) args: Box<[(Name, Argument)]>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Ask {
     One(Owner),
     Anyone,
     Everyone,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Due {
     AfterEnd(Nanos),
     FromStart(Nanos),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct FollowUp {
     pub(crate) ask: Ask,
     pub(crate) on: Name,
@@ -59,7 +64,7 @@ pub(crate) struct FollowUp {
 }
 
 /// What a rule or a line does besides speaking.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Effects {
     pub(crate) actions: Box<[Action]>,
     pub(crate) remember: Box<[Effect]>,
@@ -84,11 +89,13 @@ impl Effects {
 }
 
 /// One turn in a speech. `say` is a speech of one step.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Step {
     pub(crate) who: Owner,
     pub(crate) deck: DeckId,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Rule {
     pub(crate) id: Name,
     /// Its position among the rules.
@@ -168,6 +175,11 @@ impl Rule {
 
     pub(crate) fn influence(&self) -> Option<&Influence> {
         self.reaction.as_ref()?.influence.as_ref()
+    }
+
+    /// Its place among a book's three.
+    pub(crate) fn which_index(&self) -> usize {
+        usize::from(self.reaction.is_some()) + usize::from(self.influence().is_some())
     }
 
     /// The decks that are written in it.

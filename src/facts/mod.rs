@@ -1,6 +1,7 @@
 //! Names, values, declarations and stores. Knows nothing of rules.
 
 mod name;
+pub(crate) mod packing;
 mod schema;
 mod shared;
 mod spelling;

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use hashbrown::{Equivalent, HashMap, HashTable};
 
+use super::packing;
 use super::shared::Shared;
 use super::spelling::{Key, fold};
 
@@ -60,6 +61,10 @@ impl Name {
             spelling: spelling.into(),
             folded: (folded != spelling).then(|| folded.into()),
         }))
+    }
+
+    pub(super) fn respelled(&self, text: &str) -> Self {
+        if self.as_str() == text { self.clone() } else { Self::build(text, self.folded(), self.0.table, self.0.id) }
     }
 
     /// The text as it was written.
@@ -147,7 +152,22 @@ impl fmt::Debug for Name {
 
 impl serde::Serialize for Name {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.as_str())
+        if packing::is_under_way() {
+            packing::spelling_of(self).serialize(serializer)
+        } else {
+            serializer.serialize_str(self.as_str())
+        }
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Name {
+    #[inline]
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !packing::is_under_way() {
+            return Ok(String::deserialize(deserializer)?.as_str().into());
+        }
+        packing::name_for(packing::Spelling::deserialize(deserializer)?)
+            .ok_or_else(|| serde::de::Error::custom("no such name"))
     }
 }
 
@@ -191,15 +211,23 @@ impl Names {
         Self { stamp: NEXT_STAMP.fetch_add(1, Ordering::Relaxed), table: HashTable::new(), in_order: Vec::new() }
     }
 
+    /// Numbered in order.
+    pub(crate) fn of(spellings: &[&str]) -> Self {
+        let (table, in_order) = (HashTable::with_capacity(spellings.len()), Vec::with_capacity(spellings.len()));
+        let mut names = Self { table, in_order, ..Self::new() };
+        spellings.iter().for_each(|text| _ = names.intern(text));
+        names
+    }
+
     /// Keeps these names for as long as the program runs, so that worlds on several threads do not fight over their
     /// counts. A program that loads rules again and again runs out of room for that, and is only slower for it.
-    pub(crate) fn make_lasting<'a>(names: impl Iterator<Item = &'a Name>) {
+    pub(crate) fn make_lasting(&self) {
         // Held here, so that a leak checker can see where they are.
         static LASTING: Mutex<Vec<Name>> = Mutex::new(Vec::new());
         const LONGEST: usize = 64;
         let Ok(mut lasting) = LASTING.lock() else { return };
         let room = crate::limits::LASTING_NAMES - lasting.len();
-        let new = names.filter(|name| name.as_str().len() <= LONGEST && !name.0.is_lasting()).take(room);
+        let new = self.in_order.iter().filter(|name| name.as_str().len() <= LONGEST && !name.0.is_lasting()).take(room);
         lasting.extend(new.inspect(|name| name.0.make_lasting()).cloned());
     }
 
@@ -240,7 +268,7 @@ impl Names {
     /// Numbers `text` if it is new. The result is spelled as `text` is.
     pub(crate) fn intern(&mut self, text: &str) -> Name {
         if let Some(known) = self.get(text) {
-            return self.respell(known, text);
+            return known.respelled(text);
         }
         let (folded, id) = (fold(text), self.in_order.len() as u32);
         let name = Name::build(text, &folded, self.stamp, id);
@@ -252,13 +280,9 @@ impl Names {
     /// As [`Self::intern`], but text that is new gets no number.
     pub(crate) fn resolve(&self, text: &str) -> Name {
         match self.get(text) {
-            Some(known) => self.respell(known, text),
+            Some(known) => known.respelled(text),
             None => Name::build(text, &fold(text), self.stamp, UNKNOWN),
         }
-    }
-
-    fn respell(&self, known: &Name, text: &str) -> Name {
-        if known.as_str() == text { known.clone() } else { Name::build(text, known.folded(), self.stamp, known.0.id) }
     }
 
     #[inline]

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Name, Nanos, Value, ValueRef, did_you_mean, parse_number};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum FactType {
     #[default]
     Any,
@@ -14,7 +16,7 @@ pub(crate) enum FactType {
     OneOf(Vec<Value>),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Declaration {
     pub(crate) holds: FactType,
     pub(crate) default: Option<Value>,
@@ -43,7 +45,7 @@ pub(crate) struct Declaration {
     pub(crate) names_character: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum SetBy {
     /// It is a pack's or the engine's, which promise nothing.
     #[default]
@@ -53,7 +55,7 @@ pub(crate) enum SetBy {
 }
 
 /// What a mind keeps in a fact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Purpose {
     #[default]
     Ordinary,
@@ -74,7 +76,7 @@ pub(crate) enum Purpose {
     Stock(Stock),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stock {
     Quality,
     Might,
@@ -92,7 +94,7 @@ impl Purpose {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Recall {
     Count,
     Feeling,

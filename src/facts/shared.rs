@@ -1,30 +1,29 @@
 //! An `Arc` that can be told to stop counting.
 //!
-//! Minds copy a rulebook's names hundreds of times for each event. With a plain `Arc`, worlds on two threads write to
-//! the same counts, and together run no faster than one.
+//! Minds copy a rulebook's names hundreds of times for each event. With a plain `Arc`, worlds on different threads
+//! write to the same counts, and slow each other down.
 #![expect(unsafe_code, reason = "an enum of `Arc` and `&'static` would double the size of every name")]
 
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(super) struct Shared<T>(ManuallyDrop<Arc<(AtomicBool, T)>>);
+/// The flag for that is the weak count, which nothing else uses.
+pub(super) struct Shared<T>(ManuallyDrop<Arc<T>>);
 
 impl<T> Shared<T> {
     pub(super) fn new(value: T) -> Self {
-        Self(ManuallyDrop::new(Arc::new((AtomicBool::new(false), value))))
+        Self(ManuallyDrop::new(Arc::new(value)))
     }
 
     /// It is never freed after this.
     pub(super) fn make_lasting(&self) {
-        std::mem::forget(Arc::clone(&self.0));
-        self.0.0.store(true, Ordering::Relaxed);
+        std::mem::forget((Arc::clone(&self.0), Arc::downgrade(&self.0)));
     }
 
     #[inline]
     pub(super) fn is_lasting(&self) -> bool {
-        self.0.0.load(Ordering::Relaxed)
+        Arc::weak_count(&self.0) > 0
     }
 }
 
@@ -56,7 +55,7 @@ impl<T> Deref for Shared<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        &self.0.1
+        &self.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Name;
+use super::{Name, packing};
 
 /// What a fact holds. `true` equals 1 and `false` equals 0; text equals no number.
 #[derive(Clone, Debug)]
@@ -110,10 +110,20 @@ impl fmt::Display for Value {
     }
 }
 
+/// A compiled pack cannot tell a value's type by looking at it.
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(remote = "Value")]
+enum Tagged {
+    Flag(bool),
+    Number(f64),
+    Text(Name),
+}
+
 impl serde::Serialize for Value {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
         match self {
+            _ if packing::is_under_way() => Tagged::serialize(self, serializer),
             Self::Flag(flag) => serializer.serialize_bool(*flag),
             Self::Number(number) if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS => {
                 serializer.serialize_i64(*number as i64)
@@ -132,6 +142,12 @@ impl<'de> serde::Deserialize<'de> for Value {
             Flag(bool),
             Number(f64),
             Text(String),
+        }
+        if packing::is_under_way() {
+            let is_finite = |value: &Self| value.as_number().is_none_or(f64::is_finite);
+            return Some(Tagged::deserialize(deserializer)?)
+                .filter(is_finite)
+                .ok_or_else(|| serde::de::Error::custom("not finite"));
         }
         Ok(match Written::deserialize(deserializer)? {
             Written::Flag(flag) => Self::Flag(flag),

@@ -1,10 +1,12 @@
 //! The parsed forms.
 
+use serde::{Deserialize, Serialize};
+
 use super::Locale;
-use crate::facts::{Name, Nanos, Value, ValueRef};
+use crate::facts::{Name, Nanos, Value, ValueRef, packing};
 
 /// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Score(pub(crate) i64);
 
 impl Score {
@@ -20,19 +22,19 @@ impl Score {
 }
 
 /// A script, which this layer can only ask its host to run.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ScriptId(pub(crate) u32);
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct ScriptId(#[serde(deserialize_with = "packing::script")] pub(crate) u32);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Owner {
     Speaker,
     World,
     Character(Name),
     /// The character that this fact names.
-    NamedBy(Box<FactRef>),
+    NamedBy(#[serde(deserialize_with = "packing::nested")] Box<FactRef>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct FactRef {
     pub(crate) owner: Owner,
     pub(crate) name: Name,
@@ -60,7 +62,7 @@ impl FactRef {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Operator {
     Add,
     Subtract,
@@ -70,7 +72,7 @@ pub(crate) enum Operator {
     Function(Function),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Function {
     Min,
     Max,
@@ -93,11 +95,11 @@ impl Function {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Expr {
     Constant(Value),
-    Fact(Box<FactRef>),
-    Arithmetic(Operator, Box<[Expr; 2]>),
+    Fact(#[serde(deserialize_with = "packing::nested")] Box<FactRef>),
+    Arithmetic(Operator, #[serde(deserialize_with = "packing::nested")] Box<[Expr; 2]>),
 }
 
 impl Expr {
@@ -117,7 +119,7 @@ impl Expr {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Comparison {
     Equal,
     NotEqual,
@@ -133,7 +135,7 @@ impl Comparison {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Condition {
     Always(bool),
     Compare(FactRef, Comparison, Expr),
@@ -142,12 +144,12 @@ pub(crate) enum Condition {
     Has(FactRef),
     IsTrue(FactRef),
     /// With its position among the vocabulary's conditions.
-    Named(Name, u32),
+    Named(Name, #[serde(deserialize_with = "packing::condition")] u32),
     Played(Owner, Name),
     Script(ScriptId),
-    Not(Box<Condition>),
-    All(Box<[Condition]>),
-    Any(Box<[Condition]>),
+    Not(#[serde(deserialize_with = "packing::nested")] Box<Condition>),
+    All(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
+    Any(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
 }
 
 impl Condition {
@@ -187,7 +189,7 @@ impl Condition {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Change {
     Set(Expr),
     /// `+=`, `-=` or `*=`.
@@ -204,22 +206,22 @@ impl Change {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Effect {
     pub(crate) fact: FactRef,
     pub(crate) change: Change,
     pub(crate) lasts: Option<Nanos>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Piece {
     Text(Box<str>),
     Value(Expr),
     Script(ScriptId),
-    Variants(Box<Variants>),
+    Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Selector {
     Plural,
     Ordinal,
@@ -233,7 +235,7 @@ impl Selector {
 }
 
 /// Wordings, of which a value picks one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Variants {
     pub(crate) value: Expr,
     pub(crate) selector: Selector,
@@ -260,7 +262,7 @@ impl Variants {
 }
 
 /// Text with places to fill in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Template {
     Plain(Box<str>),
     Pieces(Box<[Piece]>),
@@ -294,24 +296,27 @@ impl Template {
 }
 
 /// A value for an action or for another event.
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Argument {
     Value(Expr),
     Text(Template),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) enum Formula {
     Value(Expr),
     Script(ScriptId),
 }
 
 /// A change to a fact as it is read, for as long as a condition holds.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Shift {
     pub(crate) during: Condition,
     pub(crate) effect: Effect,
 }
 
 /// What a variable ranges over.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) enum Among {
     #[default]
     Cast,
@@ -320,7 +325,7 @@ pub(crate) enum Among {
 }
 
 /// How a fact's value is worked out.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Derivation {
     /// The variables that stand for its arguments.
     pub(crate) parameters: Box<[Name]>,

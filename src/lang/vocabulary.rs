@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Condition, Derivation, FactRef, Score};
 use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
 
@@ -32,13 +34,14 @@ pub(crate) fn reserved_because(name: &Name) -> Option<&'static str> {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct NamedCondition {
     pub(crate) name: Name,
     pub(crate) condition: Condition,
     pub(crate) weight: Score,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 enum Meaning {
     #[default]
     Nothing,
@@ -46,7 +49,10 @@ enum Meaning {
     Condition(u32),
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Vocabulary {
+    /// A compiled pack has these before all else.
+    #[serde(skip, default = "Names::new")]
     pub(crate) names: Names,
     /// By the number of the name. Later names mean nothing.
     meanings: Vec<Meaning>,
@@ -70,6 +76,17 @@ impl Vocabulary {
             conditions: Vec::new(),
             characters: Vec::new(),
         }
+    }
+
+    /// Whether each number in it is of something that is there.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_there = |meaning: &Meaning| match meaning {
+            Meaning::Nothing => true,
+            Meaning::Fact(index) => (*index as usize) < self.facts.len(),
+            Meaning::Condition(index) => (*index as usize) < self.conditions.len(),
+        };
+        let first = BUILTINS.map(|(_, name)| name).into_iter().chain(self.characters.iter().map(Name::as_str));
+        self.meanings.iter().all(is_there) && (0..).zip(first).all(|(id, name)| self.names.number(name) == Some(id))
     }
 
     fn define(&mut self, name: &Name, meaning: Meaning) {

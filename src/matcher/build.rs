@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::bits::Bits;
 use super::columns::{Column, Sieve};
 use super::entry::{Entry, Tests, WIDTH};
 use super::index::{ANY, Node};
@@ -82,6 +83,7 @@ impl Draft<'_, '_> {
 /// An index in the making.
 struct Layout {
     index: Index,
+    bits: Vec<u64>,
     outgrows_caches: bool,
     /// Tails are the likeliest tests, which many rules share. One copy stays in the cache.
     tails: HashMap<Vec<Tests>, u32, ahash::RandomState>,
@@ -108,13 +110,14 @@ impl<'a> Builder<'a> {
         let roots = RootTable::with_room(filed.chunk_by(|left, right| left.0 == right.0).count());
         let mut layout = Layout {
             index: Index { roots, ..Index::default() },
+            bits: Vec::new(),
             outgrows_caches: filed.len() > MOST_IN_CACHES,
             tails: HashMap::default(),
         };
         for topic in filed.chunk_by(|left, right| left.0 >> 32 == right.0 >> 32) {
             self.add_roots(topic, &mut layout);
         }
-        let mut index = layout.index;
+        let mut index = Index { bits: Bits::new(layout.bits.into_iter()), ..layout.index };
         index.entries.shrink_to_fit();
         index.tails.shrink_to_fit();
         index.columns.shrink_to_fit();
@@ -157,7 +160,7 @@ impl<'a> Builder<'a> {
         if ways.len() > MOST_FOR_COLUMNS && layout.outgrows_caches {
             self.add_bands(ways, &tests, &mut node, &mut layout.index);
         } else {
-            sifted = self.add_columns(&tests, &mut node, &mut layout.index);
+            sifted = self.add_columns(&tests, &mut node, layout);
         }
         ways.iter().zip(tests).for_each(|(way, tests)| layout.add_entry(way, tests, &sifted));
         node
@@ -177,18 +180,18 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns the lanes that have columns, in order, each with whether its column settles a test.
-    fn add_columns(&self, tests: &[&[RatedTest]], node: &mut Node, index: &mut Index) -> Vec<(LaneId, bool)> {
+    fn add_columns(&self, tests: &[&[RatedTest]], node: &mut Node, layout: &mut Layout) -> Vec<(LaneId, bool)> {
         let (Sieve { columns, rows, bits }, words) = (columns::choose(tests, self.lanes), Node::words(tests.len()));
         let mut sifted: Vec<_> =
             columns.iter().map(|column| (column.lane, self.lanes.scale(column.lane).shift() == 0)).collect();
         sifted.sort_unstable();
         if rows > 0 {
             // So that no row straddles two cache lines.
-            index.bits.resize(index.bits.len().next_multiple_of(words), 0);
-            (node.parts_at, node.columns) = (index.columns.len() as u32, columns.len() as u8);
-            (node.bits_at, node.words) = (index.bits.len() as u32, words as u8);
-            index.columns.extend(columns.into_iter().chain([Column { lane: 0, first_row: rows as u16 }]));
-            index.bits.extend(bits);
+            layout.bits.resize(layout.bits.len().next_multiple_of(words), 0);
+            (node.parts_at, node.columns) = (layout.index.columns.len() as u32, columns.len() as u8);
+            (node.bits_at, node.words) = (layout.bits.len() as u32, words as u8);
+            layout.index.columns.extend(columns.into_iter().chain([Column { lane: 0, first_row: rows as u16 }]));
+            layout.bits.extend(bits);
         }
         sifted
     }

@@ -1,9 +1,11 @@
 //! Chooses a node's columns, and fills in their bitsets.
 
+use serde::{Deserialize, Serialize};
+
 use super::index::Node;
 use super::{Code, LaneId, Lanes, RatedTest, Test};
 
-const FEWEST_ENTRIES: usize = 8;
+const FEWEST_ENTRIES: usize = 4;
 const MOST_COLUMNS: usize = 96;
 const BYTES_FOR_AN_ENTRY: usize = 160;
 /// What reading a column costs, in tests of one entry: once, and for each word.
@@ -11,7 +13,7 @@ const COLUMN_COST: f32 = 0.2;
 const WORD_COST: f32 = 0.02;
 
 /// For one lane, a bitset for each row of codes: the entries which that row does not rule out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Column {
     pub(super) lane: LaneId,
     pub(super) first_row: u16,

@@ -1,12 +1,14 @@
 //! One way for a pattern to match, in one cache line.
 
+use serde::{Deserialize, Serialize};
+
 use super::frame::Codes;
 use super::{Code, LaneId, Rank, Test};
 
 pub(super) const WIDTH: usize = 8;
 
 /// Tests side by side, so that they are all made with one comparison and one branch.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(C)]
 pub(super) struct Tests {
     pub(super) lanes: [LaneId; WIDTH],
@@ -27,14 +29,15 @@ impl Tests {
 
     #[inline(always)]
     pub(super) fn accept(&self, codes: Codes<'_>) -> bool {
-        let mut excess = [0; WIDTH];
-        for (at, excess) in excess.iter_mut().enumerate() {
-            *excess = codes.of(self.lanes[at]).wrapping_sub(self.lows[at]).saturating_sub(self.spans[at]);
+        let mut excess = 0;
+        for ((lane, low), span) in self.lanes.iter().zip(&self.lows).zip(&self.spans) {
+            excess |= codes.of(*lane).wrapping_sub(*low).saturating_sub(*span);
         }
-        excess == [0; WIDTH]
+        excess == 0
     }
 }
 
+#[derive(Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(super) struct Entry {
     /// The least likely ones.

@@ -8,7 +8,8 @@ use super::{Code, LaneId, Lanes, Test};
 #[derive(Clone)]
 pub(crate) enum Row {
     Sparse(Vec<(LaneId, Code)>),
-    Dense(Box<[Code]>),
+    /// With a stamp that no other row of its world has, and that changes when it does.
+    Dense(Box<[Code]>, u64),
 }
 
 impl Default for Row {
@@ -22,9 +23,10 @@ impl Row {
     /// A row this short costs about what a few facts do.
     const FREE_LANES: usize = 192;
 
-    pub(crate) fn set(&mut self, lane: LaneId, code: Code, lanes: &Lanes) {
+    pub(crate) fn set(&mut self, lane: LaneId, code: Code, lanes: &Lanes, frame: &mut Frame) {
+        frame.stamps += 1;
         match self {
-            Self::Dense(codes) => codes[usize::from(lane)] = code,
+            Self::Dense(codes, stamp) => (codes[usize::from(lane)], *stamp) = (code, frame.stamps),
             Self::Sparse(known) => {
                 match known.binary_search_by_key(&lane, |(lane, _)| *lane) {
                     Ok(position) => known[position].1 = code,
@@ -33,7 +35,7 @@ impl Row {
                 if Self::FREE_LANES + known.len() * Self::LANES_PAID_BY_A_FACT >= lanes.speaker_lanes {
                     let mut codes: Box<[Code]> = lanes.resting[..lanes.speaker_lanes].into();
                     known.iter().for_each(|(lane, code)| codes[usize::from(*lane)] = *code);
-                    *self = Self::Dense(codes);
+                    *self = Self::Dense(codes, frame.stamps);
                 }
             }
         }
@@ -48,8 +50,9 @@ pub(crate) struct Frame {
     codes: Box<[Code]>,
     /// The codes that `lay` covered.
     covered: Vec<(LaneId, Code)>,
-    /// Lanes below this hold a dense row, which the next row replaces whole.
-    overwritten: usize,
+    /// The stamp of the dense row that it holds, or 0.
+    row: u64,
+    stamps: u64,
     /// The processor has the wider vectors that a search can use.
     is_wide: bool,
 }
@@ -58,7 +61,7 @@ impl Frame {
     pub(crate) fn new(lanes: &Lanes) -> Self {
         let mut codes = lanes.resting.clone();
         codes.resize(codes.len().max(1), UNSET);
-        Self { codes: codes.into(), covered: Vec::new(), overwritten: 0, is_wide: has_wide_vectors() }
+        Self { codes: codes.into(), covered: Vec::new(), row: 0, stamps: 0, is_wide: has_wide_vectors() }
     }
 
     pub(crate) fn forgo_wide_vectors(&mut self) {
@@ -74,11 +77,12 @@ impl Frame {
         self.codes[usize::from(lane)] = code;
     }
 
-    #[inline]
+    #[inline(always)]
     fn uncover(&mut self) {
-        while let Some((lane, code)) = self.covered.pop() {
-            self.codes[usize::from(lane)] = code;
+        for (lane, code) in self.covered.iter().rev() {
+            self.codes[usize::from(*lane)] = *code;
         }
+        self.covered.clear();
     }
 
     /// Starts a search: clears the last query away, and brings in the speaker.
@@ -86,16 +90,16 @@ impl Frame {
     pub(crate) fn begin(&mut self, speaker: &Row, lanes: &Lanes) {
         self.uncover();
         match speaker {
-            Row::Dense(codes) => {
+            Row::Dense(_, stamp) if *stamp == self.row => {}
+            Row::Dense(codes, stamp) => {
                 self.codes[..codes.len()].copy_from_slice(codes);
-                self.overwritten = codes.len();
+                self.row = *stamp;
             }
             Row::Sparse(known) => {
-                if self.overwritten > 0 {
-                    self.codes[..self.overwritten].copy_from_slice(&lanes.resting[..self.overwritten]);
-                    self.overwritten = 0;
+                if std::mem::take(&mut self.row) != 0 {
+                    self.codes[..lanes.speaker_lanes].copy_from_slice(&lanes.resting[..lanes.speaker_lanes]);
                 }
-                known.iter().for_each(|(lane, code)| self.lay(*lane, *code));
+                self.lay_all(known);
             }
         }
     }
@@ -103,10 +107,14 @@ impl Frame {
     /// Sets a lane for this search alone.
     #[inline(always)]
     pub(crate) fn lay(&mut self, lane: LaneId, code: Code) {
-        let covered = std::mem::replace(&mut self.codes[usize::from(lane)], code);
-        if usize::from(lane) >= self.overwritten {
-            self.covered.push((lane, covered));
-        }
+        self.covered.push((lane, std::mem::replace(&mut self.codes[usize::from(lane)], code)));
+    }
+
+    #[inline(always)]
+    pub(crate) fn lay_all(&mut self, coded: &[(LaneId, Code)]) {
+        let codes = &mut *self.codes;
+        self.covered
+            .extend(coded.iter().map(|(lane, code)| (*lane, std::mem::replace(&mut codes[usize::from(*lane)], *code))));
     }
 
     #[inline]

@@ -6,8 +6,10 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::bits::Bits;
 use super::columns::Column;
 use super::entry::{Entry, Tests};
 use super::roots::RootTable;
@@ -19,7 +21,7 @@ pub(crate) type Rank = i64;
 /// The topic or actor of a pattern that names none.
 pub(crate) const ANY: u32 = u32::MAX;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Node {
     pub(super) entries: Range<u32>,
     /// Where its columns start, or else its bands. After its columns comes one more, whose first row is the count of their rows.
@@ -42,7 +44,7 @@ impl Node {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Index {
     pub(super) roots: RootTable,
     /// Whether any root has [any topic][any actor].
@@ -52,11 +54,10 @@ pub(crate) struct Index {
     pub(super) entries: Vec<Entry>,
     pub(super) tails: Vec<Tests>,
     pub(super) columns: Vec<Column>,
-    pub(super) bits: Vec<u64>,
-    /// Words of padding before the first bitset, to start it on a cache line.
-    pub(super) bits_offset: usize,
+    pub(super) bits: Bits,
     pub(super) forest: Forest,
     /// No test or column is on a lane from this one on.
+    #[serde(skip)]
     pub(super) lanes_read: usize,
 }
 
@@ -81,22 +82,12 @@ impl Found {
 
 impl Index {
     /// Call before any search, however it was made.
-    pub(super) fn finish(&mut self) {
+    pub(crate) fn finish(&mut self) {
         let of_entries = self.entries.iter().map(|entry| &entry.tests).chain(&self.tails).flat_map(|tests| tests.lanes);
         let of_leaves = self.forest.leaves.iter().flat_map(|leaf| leaf.tests);
         let of_trees = of_leaves.chain(self.forest.branches.iter().map(|branch| branch.test)).map(|test| test.lane);
         let lanes = of_entries.chain(of_trees).chain(self.columns.iter().map(|column| column.lane));
         self.lanes_read = lanes.max().map_or(0, |last| usize::from(last) + 1);
-        self.align_bits();
-    }
-
-    fn align_bits(&mut self) {
-        const WORDS_IN_A_LINE: usize = 8;
-        let mut aligned = Vec::<u64>::with_capacity(self.bits.len() + WORDS_IN_A_LINE);
-        self.bits_offset = aligned.as_ptr().align_offset(64).min(WORDS_IN_A_LINE);
-        aligned.resize(self.bits_offset, 0);
-        aligned.append(&mut self.bits);
-        self.bits = aligned;
     }
 
     #[inline]
@@ -110,7 +101,7 @@ impl Index {
             + size_of_val(&self.entries[..])
             + size_of_val(&self.tails[..])
             + size_of_val(&self.columns[..])
-            + size_of_val(&self.bits[..])
+            + size_of_val(self.bits.words())
             + self.forest.heap_bytes()
     }
 }

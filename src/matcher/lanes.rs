@@ -5,6 +5,8 @@
 //! between its numbers are classes too. Codes keep the order of the classes, and are spread out so
 //! that a code's high byte is its row in a column.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Code, RatedTest, Ready, Scalar, Test};
 use crate::facts::{FactType, Name, Value, ValueRef};
 use crate::lang::{Condition, Expr, Vocabulary};
@@ -16,8 +18,8 @@ pub(super) const UNSET: Code = 0;
 const USUAL_ROWS: usize = 32;
 const MOST_CLASSES: usize = 250 << 8;
 
-#[derive(Default)]
-pub(super) struct Scale {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Scale {
     pub(super) numbers: Vec<f64>,
     /// The numbers of the names.
     pub(super) texts: Vec<u32>,
@@ -28,6 +30,15 @@ impl Scale {
     fn add(&mut self, constant: &Value, vocabulary: &Vocabulary) {
         self.numbers.extend(constant.as_number().map(|number| number + 0.0));
         self.texts.extend(constant.by_ref().text().and_then(|text| vocabulary.names.id(text)));
+    }
+
+    pub(crate) fn is_sound(&self, names: usize) -> bool {
+        self.classes() <= MOST_CLASSES && self.texts.is_sorted() && self.texts.iter().all(|id| (*id as usize) < names)
+    }
+
+    /// In a column.
+    pub(super) fn rows(&self) -> usize {
+        usize::from(self.code(self.classes() - 1) >> 8) + 1
     }
 
     pub(super) fn other(&self) -> usize {
@@ -91,7 +102,7 @@ pub(crate) struct Lanes {
 
 impl Lanes {
     /// The speaker's facts come first.
-    pub(super) fn new(facts: impl Iterator<Item = (Name, Scale)>, vocabulary: &Vocabulary) -> Self {
+    pub(crate) fn new(facts: impl Iterator<Item = (Name, Scale)>, vocabulary: &Vocabulary) -> Self {
         let names = vocabulary.names.all();
         let (scales, ready, resting) = Default::default();
         let mut lanes = Self { by_name: vec![NO_LANE; names.len()], scales, ready, resting, speaker_lanes: 0 };
@@ -111,6 +122,14 @@ impl Lanes {
     #[inline]
     pub(crate) fn of(&self, name_id: Option<u32>) -> Option<LaneId> {
         self.by_name.get(name_id? as usize).copied().filter(|lane| *lane != NO_LANE)
+    }
+
+    /// As [`Self::new`] took them.
+    pub(crate) fn facts<'a>(&'a self, vocabulary: &'a Vocabulary) -> Vec<(&'a Name, &'a Scale)> {
+        let mut named: Vec<_> =
+            self.by_name.iter().zip(vocabulary.names.all()).filter(|(lane, _)| **lane != NO_LANE).collect();
+        named.sort_by_key(|(lane, _)| **lane);
+        named.into_iter().map(|(_, name)| name).zip(&self.scales).collect()
     }
 
     pub(super) fn scale(&self, lane: LaneId) -> &Scale {

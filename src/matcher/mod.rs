@@ -6,6 +6,8 @@
 //!
 //! Knows nothing of dialogue, YAML or scripts.
 
+mod audit;
+mod bits;
 mod build;
 mod columns;
 mod entry;
@@ -21,7 +23,7 @@ mod tree;
 pub(crate) use build::Builder;
 pub(crate) use frame::{Frame, Row};
 pub(crate) use index::{ANY, Found, Index, Rank};
-pub(crate) use lanes::{LaneId, Lanes, NO_LANE, Survey};
+pub(crate) use lanes::{LaneId, Lanes, NO_LANE, Scale, Survey};
 pub(crate) use ready::{Ready, Scalar};
 pub(crate) use search::{Roots, prefetch};
 
@@ -29,7 +31,7 @@ pub(crate) type Code = u16;
 
 /// Passes when a lane's code is in `low..=low + span`. The range may wrap round, which is how it
 /// says "anything but".
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 struct Test {
     lane: LaneId,
     low: Code,

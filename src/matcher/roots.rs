@@ -1,6 +1,8 @@
 //! Finds a node by topic and actor, in one read of memory. A general hash table takes two.
 
-use super::index::{ANY, Node};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::index::Node;
 
 const EMPTY: u64 = u64::MAX - 1;
 
@@ -46,7 +48,6 @@ impl RootTable {
     }
 
     pub(super) fn insert(&mut self, key: u64, node: Node) {
-        debug_assert!(key as u32 != ANY - 1);
         self.slots[self.position(key)] = Slot(key, node);
     }
 
@@ -54,6 +55,10 @@ impl RootTable {
     pub(super) fn get(&self, topic: u32, actor: u32) -> Option<&Node> {
         let Slot(key, node) = &self.slots[self.position(root_key(topic, actor))];
         (*key != EMPTY).then_some(node)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (u64, &Node)> {
+        self.slots.iter().filter(|slot| slot.0 != EMPTY).map(|Slot(key, node)| (*key, node))
     }
 
     pub(super) fn heap_bytes(&self) -> usize {
@@ -64,5 +69,20 @@ impl RootTable {
 impl Default for RootTable {
     fn default() -> Self {
         Self::with_room(0)
+    }
+}
+
+impl Serialize for RootTable {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.all().collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for RootTable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let roots = Vec::<(u64, Node)>::deserialize(deserializer)?;
+        let mut table = Self::with_room(roots.len());
+        roots.into_iter().for_each(|(key, node)| table.insert(key, node));
+        Ok(table)
     }
 }

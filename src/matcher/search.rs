@@ -53,7 +53,7 @@ impl Index {
         prefetch(columns.wrapping_add(16));
         // With no columns every entry is tested, so more of them are fetched.
         let last = if node.words == 0 { node.entries.len() - 1 } else { 0 };
-        for ahead in 0..6 {
+        for ahead in 0..3 {
             prefetch(entries.wrapping_add(last.min(ahead)));
         }
         Some(node)
@@ -159,7 +159,7 @@ impl Search<'_> {
     fn sift<const WORDS: usize>(&mut self, node: &Node, mut entries: &[Entry]) {
         let (index, codes) = (self.index, self.codes);
         let columns = &index.columns[node.parts_at as usize..][..usize::from(node.columns)];
-        let mut rows = index.bits[index.bits_offset + node.bits_at as usize..].as_chunks::<WORDS>().0;
+        let mut rows = index.bits.words()[node.bits_at as usize..].as_chunks::<WORDS>().0;
         loop {
             let mut alive = [u64::MAX; WORDS];
             for column in columns {
@@ -215,8 +215,8 @@ impl Search<'_> {
                     |branch| codes.pass(&branch.test),
                     |branch| {
                         let mut below = branch.below.clone();
-                        let row =
-                            below[0].start + u32::from((codes.of(branch.test.lane) >> 8) - (branch.test.low >> 8));
+                        let row = below[0].start
+                            + u32::from((codes.of(branch.test.lane) >> 8).wrapping_sub(branch.test.low >> 8));
                         below[0] = std::hint::select_unpredictable(branch.is_table, row..row + 1, below[0].clone());
                         let leaves = forest.leaves.as_ptr().wrapping_add(below[1].start as usize);
                         prefetch(forest.branches.as_ptr().wrapping_add(below[0].start as usize));

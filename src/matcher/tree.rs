@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{LaneId, Lanes, Rank, RatedTest, Test};
 
 const DEEPEST: usize = 12;
@@ -14,12 +16,14 @@ const BRANCH_WORK: f32 = 16.0;
 const TABLE_WORK: f32 = 10.0;
 
 /// The tree for a run of ranks. The best band is searched first, and often no other has to be.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Band {
     pub(super) bound: Rank,
     pub(super) trunk: u32,
 }
 
 /// Its test passes whenever the tests of any entry below it do.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Branch {
     pub(super) test: Test,
     /// It has a branch for each row that its test spans, so only one of them need be tried.
@@ -29,13 +33,14 @@ pub(super) struct Branch {
 }
 
 /// An entry, and the two of its tests that are least likely to pass once it is reached.
+#[derive(Serialize, Deserialize)]
 #[repr(align(16))]
 pub(super) struct Leaf {
     pub(super) tests: [Test; 2],
     pub(super) entry: u32,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Forest {
     pub(super) bands: Vec<Band>,
     pub(super) branches: Vec<Branch>,

@@ -1,6 +1,8 @@
 //! Actions, goals and roles, as they are declared. An action, an outcome and a goal are each a
 //! rule too, which holds their variables, their `when` and their effects.
 
+use serde::{Deserialize, Serialize};
+
 use super::Topic;
 use super::influences::Influences;
 use super::resources::{Multiplier, Resources};
@@ -8,6 +10,7 @@ use crate::facts::{Name, NameMap, Nanos};
 use crate::lang::{Condition, Expr, FactRef, Owner};
 
 /// A place on one of the scales that characters' traits are on.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Tag {
     pub(crate) name: Name,
     /// The facts that hold how much that trait counts, and what it is thought to be in another.
@@ -27,11 +30,13 @@ impl Tag {
 }
 
 /// An object or a place that can be an action's argument.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Thing {
     pub(crate) shown_as: Option<Box<str>>,
     pub(crate) tags: Vec<Tag>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Outcome {
     pub(crate) event: Topic,
     pub(crate) rule: u32,
@@ -40,6 +45,7 @@ pub(crate) struct Outcome {
     pub(crate) odds: Vec<Multiplier>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Action {
     pub(crate) event: Topic,
     /// Its `when` is the gate, which no plan tries to bring about.
@@ -65,13 +71,13 @@ pub(crate) struct Action {
 }
 
 /// A state to reach, and the actions that could have a part in reaching it.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Aim {
     pub(crate) terms: Vec<Condition>,
     pub(crate) means: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum GoalKind {
     #[default]
     Story,
@@ -88,7 +94,7 @@ impl GoalKind {
 }
 
 /// How a goal's plans are chosen among.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Way {
     #[default]
     Tree,
@@ -99,6 +105,7 @@ pub(crate) enum Way {
 }
 
 /// What a learner measures a soft goal by.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Measure {
     pub(crate) level: Name,
     pub(crate) range: (f64, f64),
@@ -111,11 +118,13 @@ pub(crate) struct Measure {
 }
 
 /// A step of an authored plan. With no arguments, the planner picks them.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Call {
     pub(crate) goal: u32,
     pub(crate) args: Box<[Expr]>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Method {
     /// What is learned about it is kept under this.
     pub(crate) label: Name,
@@ -127,6 +136,7 @@ pub(crate) struct Method {
 }
 
 /// The first goals are the actions, in order: each action is also the goal of doing it.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Goal {
     pub(crate) name: Name,
     pub(crate) rule: u32,
@@ -159,7 +169,7 @@ pub(crate) struct Goal {
     pub(crate) again: Option<Nanos>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Role {
     /// Also the flag that says it is held.
     pub(crate) name: Name,
@@ -175,7 +185,7 @@ pub(crate) struct Role {
     pub(crate) ancestors: Vec<u32>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Agency {
     pub(crate) actions: Vec<Action>,
     pub(crate) goals: Vec<Goal>,
@@ -200,6 +210,8 @@ pub(crate) struct Agency {
     pub(crate) watches_cast: bool,
     /// Some of those fade, and so change with no write.
     pub(crate) is_timed: bool,
+    /// A goal can start with no write to a watched fact, so even an idle character thinks again after any event.
+    pub(crate) heeds_events: bool,
     /// Plans differ in nothing but cost, so the cheapest is the best.
     pub(crate) is_plain: bool,
 }

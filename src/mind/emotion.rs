@@ -1,11 +1,14 @@
 //! Emotions and moods, as they are declared.
 
+use serde::{Deserialize, Serialize};
+
 use super::Topic;
 use crate::facts::{Name, Nanos};
 use crate::lang::Owner;
 
 pub(crate) type EmotionId = u32;
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Emotion {
     /// Also the name of the fact that holds it.
     pub(crate) name: Name,
@@ -31,6 +34,7 @@ pub(crate) struct Emotion {
 }
 
 /// A fact that fades, and that emotions move.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Mood {
     pub(crate) name: Name,
 }

@@ -3,10 +3,13 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::facts::Name;
 use crate::lang::{Condition, Score};
 
 /// A condition that any number of influences test, and what it has to be tested anew for.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Test {
     pub(crate) condition: Condition,
     pub(crate) on_speaker: bool,
@@ -23,7 +26,7 @@ impl Test {
 }
 
 /// One term of one influence.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Use {
     pub(crate) test: u32,
     pub(crate) is_negated: bool,
@@ -31,7 +34,7 @@ pub(crate) struct Use {
     pub(crate) due: Option<u8>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Packed {
     /// In the order of the rule's terms.
     pub(crate) uses: Range<u32>,
@@ -42,7 +45,7 @@ pub(crate) struct Packed {
     pub(crate) weight: Option<Score>,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Influences {
     /// By the rule's number.
     pub(crate) rules: Vec<Packed>,

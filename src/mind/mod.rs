@@ -14,9 +14,12 @@ pub(crate) use emotion::{Emotion, EmotionId, Mood};
 pub(crate) use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring, Topic};
 pub(crate) use terms::{Part, Terms};
 
+use serde::{Deserialize, Serialize};
+
 use crate::facts::{Name, NameMap};
 
 /// Present in a rulebook that has minds.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Minds {
     pub(crate) terms: Terms,
     pub(crate) emotions: Vec<Emotion>,

@@ -1,10 +1,12 @@
 //! Resources, as they are declared: the lists that a Bayesian network is built from.
 
+use serde::{Deserialize, Serialize};
+
 use crate::facts::{Name, NameMap, Value};
 use crate::lang::{Condition, Expr};
 
 /// One item of a designer's list. It counts as 1 while its condition fails.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Multiplier {
     pub(crate) when: Condition,
     pub(crate) times: Expr,
@@ -23,6 +25,7 @@ impl Multiplier {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Resource {
     /// Also the fact that holds it.
     pub(crate) name: Name,
@@ -34,7 +37,7 @@ pub(crate) struct Resource {
     pub(crate) adds: [Vec<Vec<Multiplier>>; 2],
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Resources {
     pub(crate) all: Vec<Resource>,
     pub(crate) by_name: NameMap<u32>,

@@ -1,11 +1,13 @@
 //! The parts of a rule that act on a mind.
 
+use serde::{Deserialize, Serialize};
+
 use super::EmotionId;
 use crate::facts::{Name, NameMap, Names, Nanos};
 use crate::lang::{Argument, Condition, Expr, FactRef, Owner};
 
 /// An event's name, and its kind: the part before the first dot. `greet.wave` is a `greet`.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Topic {
     pub(crate) name: Name,
     /// For `met.greet.wave`, `met.greet`. Only those that the rulebook knows.
@@ -50,7 +52,7 @@ pub(crate) type Feel = Box<[(EmotionId, Expr)]>;
 pub(crate) type Passing = Box<[(FactRef, Argument)]>;
 
 /// What any rule or line can do to a mind.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Stirring {
     pub(crate) feel: Feel,
     pub(crate) toward: Option<Owner>,
@@ -66,6 +68,7 @@ pub(crate) struct Stirring {
 }
 
 /// Something that another is expected to do, or that the character might do.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Prospect {
     pub(crate) event: Topic,
     pub(crate) when: Option<Condition>,
@@ -79,6 +82,7 @@ pub(crate) struct Prospect {
 }
 
 /// What makes a rule add to a character's wish to do something, or to take part in it.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Influence {
     pub(crate) weight: Expr,
     /// `doer`, `target`, or names of an action's arguments.
@@ -86,7 +90,7 @@ pub(crate) struct Influence {
 }
 
 /// What makes a rule a feeling, a norm, a trigger or an influence.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Reaction {
     /// It is neither, but stands for an action, an outcome or a goal, and is in no index.
     pub(crate) is_task: bool,

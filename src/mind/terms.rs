@@ -45,6 +45,7 @@ const PARTS: [&str; 16] = [
 
 macro_rules! terms {
     ($($field:ident = $text:literal,)*) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub(crate) struct Terms {
             $(pub(crate) $field: Name,)*
             /// For each [`Part`]: the character's switch, and the world's.
@@ -104,6 +105,8 @@ terms! {
     trusts = "mind.trusts",
     importance = "mind.importance",
     memory_size = "memory.size",
+    most_episodes = "mind.episodes",
+    journal_size = "world.journal.size",
     // The rest are in the pack `plans`. Facts that come with an event, and values.
     reward = "reward",
     pursuit = "pursuit",

@@ -66,7 +66,12 @@ impl Scripts {
     }
 
     pub(crate) fn sources(&self) -> impl Iterator<Item = &str> {
-        self.compiled.iter().map(|(_, source)| &**source).chain(self.shared_sources())
+        self.own_sources().chain(self.shared_sources())
+    }
+
+    /// In the order of their ids.
+    pub(crate) fn own_sources(&self) -> impl Iterator<Item = &str> {
+        self.compiled.iter().map(|(_, source)| &**source)
     }
 
     pub(crate) fn shared_sources(&self) -> impl Iterator<Item = &str> {

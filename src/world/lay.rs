@@ -106,14 +106,8 @@ pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut
         _ => Basics::look_up(query, book, state)?.lay(!brief.is_chanceless, None, book, state),
     };
     let count = brief.facts as usize;
-    let mut laid = 0;
-    for (lane, code) in &brief.coded[..if is_ours { count.min(brief.coded.len()) } else { 0 }] {
-        if *lane == NO_LANE {
-            break;
-        }
-        state.frame.lay(*lane, *code);
-        laid += 1;
-    }
+    let laid = if is_ours { usize::from(brief.ready) } else { 0 };
+    state.frame.lay_all(&brief.coded[..laid]);
     if laid < count {
         lay_rest(query, laid, book, &mut state.frame)?;
     }
@@ -123,6 +117,7 @@ pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut
 #[inline(never)]
 fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame) -> Option<()> {
     let (names, mut position) = (&book.vocabulary.names, laid);
+    query.prefetch_facts();
     while let Some(fact) = query.fact_at(position) {
         let (own_lane, code) = query.brief.coded.get(position).copied().unwrap_or((NO_LANE, Scalar::NONE.0));
         let ready = match (fact.0.lane(book), fact.1.0) {

@@ -2,7 +2,7 @@
 
 use super::{FactArg, NameArg, ValueArg};
 use crate::lang::Builtin;
-use crate::matcher::{Code, LaneId, NO_LANE};
+use crate::matcher::{Code, LaneId, NO_LANE, prefetch};
 
 const INLINE_FACTS: usize = 16;
 
@@ -41,6 +41,8 @@ pub(super) struct Brief {
     pub(super) names: [u32; 3],
     pub(super) facts: u32,
     pub(super) is_chanceless: bool,
+    /// This many facts, from the first, have a lane and a code.
+    pub(super) ready: u8,
     /// A fact with no lane here has to be looked up, and has its value as a `Scalar` in place of a code.
     pub(super) coded: [(LaneId, Code); INLINE_FACTS],
 }
@@ -62,7 +64,14 @@ impl Brief {
 impl Default for Brief {
     #[inline]
     fn default() -> Self {
-        Self { stamp: 0, names: [Self::NOBODY; 3], facts: 0, is_chanceless: false, coded: [(NO_LANE, 0); INLINE_FACTS] }
+        Self {
+            stamp: 0,
+            names: [Self::NOBODY; 3],
+            facts: 0,
+            is_chanceless: false,
+            ready: 0,
+            coded: [(NO_LANE, 0); INLINE_FACTS],
+        }
     }
 }
 
@@ -116,6 +125,7 @@ impl<'a> Query<'a> {
         match self.brief.facts as usize {
             position @ ..INLINE_FACTS => {
                 self.brief.coded[position] = coded.unwrap_or((NO_LANE, value.scalar().0));
+                self.brief.ready += u8::from(coded.is_some() && usize::from(self.brief.ready) == position);
                 self.first_facts[position] = Some((fact, value));
             }
             _ => self.more_facts.push((fact, value)),
@@ -128,6 +138,12 @@ impl<'a> Query<'a> {
     pub fn without_chance(mut self) -> Self {
         self.brief.is_chanceless = true;
         self
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_facts(&self) {
+        let start = self.first_facts.as_ptr().cast::<u8>();
+        (0..size_of_val(&self.first_facts)).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
     }
 
     #[inline(always)]

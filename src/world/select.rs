@@ -136,7 +136,8 @@ impl World {
         found.wants_all = wants_all;
         found.confirms_all = !excluded.is_empty() || !state.tags_off.is_empty();
         // Two calls, so that the quick path keeps its keys in registers.
-        match question.query.and_then(|query| lay_plain_query(query, book, state)) {
+        let laid = if let Some(query) = question.query { lay_plain_query(query, book, state) } else { None };
+        match laid {
             Some(keys) => search(keys, question, excluded, book, state, found, notes),
             None => search(
                 lay_asked(question.asked(book, state)?, book, state),

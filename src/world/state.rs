@@ -74,6 +74,7 @@ pub(super) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
 pub(crate) struct State {
     /// The index's view of the world's facts, which `write` keeps in step.
     pub(crate) frame: Frame,
+    pub(super) tags_off: Vec<Name>,
     pub(super) cast: Cast,
     pub(super) memory: Memory,
     pub(super) decks: HashMap<DeckId, DeckState, ahash::RandomState>,
@@ -93,7 +94,6 @@ pub(crate) struct State {
     /// Some part of some mind has been switched, so the switches have to be read.
     pub(super) has_switches: bool,
     pub(super) talk: Talk,
-    pub(super) tags_off: Vec<Name>,
     pub(super) waits_for_finished: bool,
     pub(super) language: LanguageId,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
@@ -258,7 +258,7 @@ impl State {
             return;
         } else {
             let member = self.cast.get_or_add(book, write.whose.name());
-            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
+            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes, &mut self.frame));
             &mut member.memory.facts
         };
         let args = by_ref(&write.args);

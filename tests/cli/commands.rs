@@ -137,3 +137,19 @@ fn the_survivors_load_with_no_warning() {
     assert_eq!((run.status, run.out.as_str()), (0, ""));
     assert!(run.err.split(' ').next().unwrap().parse::<u32>().unwrap() >= 60);
 }
+
+#[test]
+fn a_built_pack_is_played_like_rules_and_a_failed_build_leaves_the_old_one() {
+    let desk =
+        Desk::new(&[("rules.yaml", "rules: [{on: greet, say: Hello.}]"), ("broken.yaml", "rules: [{when: a >}]")]);
+    let built = json_lines(&desk.quip("build rules.yaml --out out/game.quip --json").out);
+    assert_eq!(built[0]["bytes"], std::fs::metadata(desk.path("out/game.quip")).unwrap().len());
+    assert_eq!(desk.quip("build broken.yaml --out out/game.quip").status, 1);
+    assert_eq!(desk.quip("ask out/game.quip greet").out, "Hello.\n");
+    assert_eq!(desk.quip("build rules.yaml --out rules.yaml").status, 2);
+    let check = desk.quip("check out/game.quip");
+    assert!(check.status == 1 && check.out.contains("give the rule files"), "{}", check.out);
+    desk.write("out/game.quip", &std::fs::read(desk.path("out/game.quip")).unwrap()[..40]);
+    let ask = desk.quip("ask out/game.quip greet");
+    assert!(ask.status == 1 && ask.err.contains("damaged"), "{}", ask.err);
+}

@@ -16,6 +16,7 @@ fn the_example_worlds_pass_their_scenes_and_match_their_transcripts() {
         ("prisoners", 6),
         ("tales", 4),
         ("school", 7),
+        ("town", 2),
         ("village", 2),
         ("homestead", 7),
     ] {

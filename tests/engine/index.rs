@@ -115,6 +115,9 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
     )
 }
 
+/// This many rules are given a large index to be in, which is where trees grow.
+const FOR_TREES: usize = 5_000;
+
 /// With `padding`, there are so many facts that characters keep sparse rows.
 fn check(named: [String; 2], rules: &[String], padding: usize, steps: &[Step]) {
     let mut yaml = format!(
@@ -123,10 +126,19 @@ fn check(named: [String; 2], rules: &[String], padding: usize, steps: &[Step]) {
     );
     yaml.extend(rules.iter().enumerate().map(|(number, rule)| format!("  - id: r{number}\n{rule}")));
     yaml.extend((0..padding).map(|number| format!("  - {{on: pad, when: pad{number}}}\n")));
+    if rules.len() >= FOR_TREES {
+        let names: Vec<_> = (0..200).map(|number| format!("n{number}")).collect();
+        yaml += &format!("  - {{on: [{0}], who: [{0}]}}\n", names.join(", "));
+    }
     let book = book(&yaml);
     let mut world = World::new(&book, 7);
+    // Going through a compiled pack changes nothing, and nor do the processor's vectors.
+    let mut other = World::new(&unpacked(book.compile().unwrap()).unwrap(), 7);
+    quipwright::cli::use_portable_search(&mut other);
     for (on, who, from, stored, passed) in steps {
-        stored.iter().take(4).for_each(|(fact, value)| world.set(*who, *fact, value.as_ref()).unwrap());
+        for world in [&mut world, &mut other] {
+            stored.iter().take(4).for_each(|(fact, value)| world.set(*who, *fact, value.as_ref()).unwrap());
+        }
         let by_name = passed
             .iter()
             .fold(Query::on(*on).who(*who).from(*from), |query, (fact, value)| query.fact(*fact, value.as_ref()));
@@ -145,14 +157,15 @@ fn check(named: [String; 2], rules: &[String], padding: usize, steps: &[Step]) {
         };
         let mut all = [ids(&scan.best), ids(&scan.runners_up)].concat();
         all.sort_by(|left, right| left.0.cmp(&right.0));
-        for query in [&by_name, &by_handle] {
+        for (query, is_other) in [(&by_name, false), (&by_handle, false), (&by_name, true), (&by_handle, true)] {
+            let world = if is_other { &mut other } else { &mut world };
             let pair = |found: quipwright::Match<'_>| (found.rule().to_owned(), found.score());
             assert_eq!(world.best(query).unwrap().map(pair).collect::<Vec<_>>(), ids(&scan.best), "{query:?}");
             let mut found: Vec<_> = world.matches(query).unwrap().map(pair).collect();
             found.sort_by(|left, right| left.0.cmp(&right.0));
             assert_eq!(found, all, "{query:?}");
         }
-        world.respond(&by_handle);
+        assert_eq!(format!("{:?}", world.respond(&by_handle)), format!("{:?}", other.respond(&by_handle)));
     }
 }
 
@@ -187,9 +200,9 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(1))]
+    #![proptest_config(config(2))]
     #[test]
-    fn the_index_equals_the_scan_with_forks(named in named(), rules in prop::collection::vec(rule(false), 5_000), steps in steps()) {
+    fn the_index_equals_the_scan_with_trees(named in named(), rules in prop::collection::vec(rule(false), FOR_TREES), steps in steps()) {
         check(named, &rules, 0, &steps);
     }
 }
@@ -204,5 +217,29 @@ fn facts_and_lists_too_large_for_the_index_are_still_tested() {
     ));
     for (big, x, expected) in [(4, 398, "r: 3"), (5, 398, ""), (4, 397, ""), (4, 0, "")] {
         assert_eq!(best(&mut world, Query::new().fact("big", big).fact("x", x)), expected);
+    }
+}
+
+/// A rule that the index leaves open is confirmed, and confirming resolves the query, which allocates the first time.
+#[test]
+fn or_prefer_and_lists_of_events_are_settled_by_the_index() {
+    let allocations = |rule: &str| {
+        let mut world = world(&format!("rules: [{{id: r, {rule}}}, {{on: other, when: a or b or c}}]"));
+        let ask =
+            |world: &mut World, on| world.best(Query::on(on).fact("a", 1).fact("b", 1).fact("c", 1)).unwrap().len();
+        assert_eq!(ask(&mut world, "neither"), 0);
+        allocation_counter::measure(|| assert_eq!(ask(&mut world, "go"), 1)).count_total
+    };
+    assert_eq!(allocations("on: [go, stop], when: a == 2 or (b and not c == 2), prefer: [a, b or c == 5]"), 0);
+    assert!(allocations("on: go, when: a == $b") > 0);
+}
+
+#[test]
+fn an_or_or_a_prefer_too_large_for_the_index_still_counts() {
+    let facts: Vec<_> = (0..40).map(|number| format!("f{number}")).collect();
+    let mut world =
+        world(&format!("rules: [{{id: r, when: {}, prefer: [{}]}}]", facts.join(" or "), facts[..10].join(", ")));
+    for (given, expected) in [("", ""), ("f39=1", "r: 1"), ("f0=1 f9=1", "r: 3"), ("f4=1 f5=1 f6=1", "r: 4")] {
+        assert_eq!(best(&mut world, with(Query::new(), &crate::support::facts(given))), expected);
     }
 }

@@ -3,8 +3,10 @@
 mod allocation;
 mod beliefs;
 mod choosing;
+mod compiled;
 mod conditions;
 mod conversations;
+mod crowds;
 mod diagnostics;
 mod emotions;
 mod events;

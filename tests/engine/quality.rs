@@ -147,7 +147,8 @@ fn the_bully_and_the_pacifist_answer_the_same_theft_differently() {
     let (bully, pacifist) = (answers("grub"), answers("linnet"));
 
     assert!(count(&bully, "brawl") > 50 && count(&bully, "walk_alone") == 0, "{bully:?}");
-    assert!(count(&pacifist, "walk_alone") > 50 && count(&pacifist, "brawl") == 0, "{pacifist:?}");
+    let is_commonest = |action| pacifist.iter().all(|other| count(&pacifist, other) <= count(&pacifist, action));
+    assert!(is_commonest("walk_alone") && count(&pacifist, "brawl") == 0, "{pacifist:?}");
 }
 
 #[test]

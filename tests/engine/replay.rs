@@ -151,6 +151,19 @@ proptest! {
     }
 
     #[test]
+    fn a_compiled_pack_plays_as_its_rules_do(seed: u64, (book, game) in game()) {
+        let packed = crate::support::unpacked(book.compile().unwrap()).unwrap();
+        prop_assert_eq!(transcript(&packed, seed, &game, |_| {}), transcript(book, seed, &game, |_| {}));
+    }
+
+    #[test]
+    fn what_a_cap_puts_off_keeps_its_place_through_a_save(seed: u64, (book, mut game) in game(), most in 0..4u32) {
+        game.iter_mut().filter(|request| request["op"] == "tick").for_each(|tick| tick["most_steps"] = most.into());
+        let reloaded = transcript(book, seed, &game[..game.len().min(30)], |world| _ = world.load(&world.save()).unwrap());
+        prop_assert_eq!(reloaded, transcript(book, seed, &game[..game.len().min(30)], |_| {}));
+    }
+
+    #[test]
     fn cutting_time_into_other_ticks_changes_nothing(seed: u64, (book, game) in game(), parts in select(&[2, 5, 20][..])) {
         let cut = |request: &Value| match request["seconds"].as_f64() {
             Some(seconds) => vec![json!({"op": "tick", "seconds": seconds / f64::from(parts)}); parts as usize],

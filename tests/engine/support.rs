@@ -4,6 +4,10 @@ pub fn book(yaml: &str) -> Rulebook {
     Rulebook::from_yaml(yaml).unwrap()
 }
 
+pub fn unpacked(pack: Vec<u8>) -> Result<Rulebook, quipwright::LoadError> {
+    Loader::new().files([("game.quip", pack)]).load()
+}
+
 pub fn world(yaml: &str) -> World {
     World::new(&book(yaml), 1)
 }

@@ -107,7 +107,7 @@ pub(crate) struct Prover<'b> {
 impl<'b> Prover<'b> {
     pub(crate) fn new(start: &'b Start) -> Self {
         let mut groups = NameMap::<Vec<_>>::default();
-        for rule in &start.book().rules {
+        for rule in start.book().rules.iter() {
             rule.reaction
                 .iter()
                 .filter_map(|own| own.group.clone())

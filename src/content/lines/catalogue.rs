@@ -65,7 +65,7 @@ fn occasion(rule: &Rule) -> String {
 /// For each deck, who can say its lines, and when the first rule to use it does.
 fn occasions(book: &Book) -> Vec<(BTreeSet<String>, String)> {
     let mut all = vec![(BTreeSet::new(), String::new()); book.decks.len()];
-    for rule in &book.rules {
+    for rule in book.rules.iter() {
         let steps = rule.steps.iter().enumerate().map(|(at, step)| {
             let speakers = match &step.who {
                 Owner::Speaker => cast(&rule.who, book),

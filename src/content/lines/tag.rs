@@ -89,7 +89,7 @@ fn block_additions(span: std::ops::Range<usize>, id: &str, source: &Source) -> O
 /// For each line, the id of the rule that it is written in.
 fn owners(book: &Book) -> Vec<&str> {
     let mut of_deck = vec!["lines"; book.decks.len()];
-    for rule in &book.rules {
+    for rule in book.rules.iter() {
         rule.decks().for_each(|deck| of_deck[deck as usize] = rule.id.as_str());
     }
     book.all_lines().map(|at| of_deck[at.deck as usize]).collect()

@@ -1,8 +1,8 @@
 //! Reads `when`, `prefer` and named conditions.
 
 use super::Reader;
-use super::links::{Expansion, check_expansions};
 use super::outline::Section;
+use crate::content::expansion::{Expansion, check_expansions, measure};
 use crate::content::yaml::{Fields, Node, Shape, quoted_line};
 use crate::dialogue::Term;
 use crate::facts::Name;
@@ -129,13 +129,4 @@ impl Reader {
             named.condition = Condition::Always(true);
         }
     }
-}
-
-pub(super) fn measure(condition: &Condition, depth: usize, expansion: &mut Expansion<'_>) {
-    expansion.size += 1 + condition.test().map_or(0, |(_, against)| against.len() / 8);
-    expansion.depth = expansion.depth.max(depth);
-    if let Condition::Named(_, index) = condition {
-        expansion.refers_to.push(*index as usize);
-    }
-    condition.parts().iter().for_each(|part| measure(part, depth + 1, expansion));
 }

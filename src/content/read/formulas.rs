@@ -1,12 +1,11 @@
 //! Reads the `formula` of a fact, and checks that no fact is worked out from itself.
 
 use super::Reader;
-use super::conditions::measure;
-use super::links::{Expansion, check_expansions};
 use super::outline::Section;
+use crate::content::expansion::{check_expansions, of_vocabulary};
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{FactType, Name, Purpose, Value};
-use crate::lang::{Condition, Derivation, Expr, FactRef, Formula, parse_expression, parse_number_expression};
+use crate::lang::{Condition, Derivation, Expr, Formula, parse_expression, parse_number_expression};
 
 pub(super) const CASE_KEYS: &[&str] = &["if", "is", "script"];
 
@@ -74,54 +73,13 @@ impl Reader {
 
     /// Formulas, shifts and named conditions can all read one another.
     pub(super) fn check_formulas(&mut self) {
-        const DEPTH_OF_A_FACT: usize = 8;
-        const TRIES_OF_A_VARIABLE: usize = 50;
         let vocabulary = &self.contents.vocabulary;
         if vocabulary.derivations.is_empty() {
             return;
         }
         let place = |name: &Name| self.declared.get(name).map(|(_, place)| *place).unwrap_or_default();
-        let expansion = |name, depth| Expansion {
-            name: Name::as_str(name),
-            place: place(name),
-            size: 1,
-            depth,
-            refers_to: Vec::new(),
-        };
+        let all = of_vocabulary(&self.contents, place);
         let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_index(name)?);
-        let add_fact = |fact: &FactRef, into: &mut Expansion<'_>| into.refers_to.extend(position(&fact.name));
-        let add_condition = |condition: &Condition, into: &mut Expansion<'_>| {
-            measure(condition, 1, into);
-            condition.each_fact(&mut |fact| add_fact(fact, into));
-        };
-        let mut all = Vec::new();
-        for named in &vocabulary.conditions {
-            add_condition(&named.condition, all.push_mut(expansion(&named.name, 0)));
-        }
-        for (name, declaration) in &vocabulary.facts {
-            let own = all.push_mut(expansion(name, if declaration.is_computed() { DEPTH_OF_A_FACT } else { 0 }));
-            if let (Purpose::Emotion(emotion), Some(minds)) = (declaration.purpose, &self.contents.minds) {
-                own.refers_to.extend(minds.emotion(emotion).fade.as_ref().and_then(position));
-            }
-            own.refers_to.extend(declaration.drain.as_ref().and_then(position));
-            let Some(derivation) = vocabulary.derivation(name) else {
-                continue;
-            };
-            for (when, formula) in &derivation.cases {
-                add_condition(when, own);
-                if let Formula::Value(value) = formula {
-                    value.each_fact(&mut |fact| add_fact(fact, own));
-                }
-            }
-            if derivation.any.is_some() {
-                own.refers_to = own.refers_to.repeat(TRIES_OF_A_VARIABLE);
-            }
-            for shift in &derivation.shifts {
-                add_condition(&shift.during, own);
-                let values = shift.effect.change.value().into_iter().chain(&shift.effect.fact.args);
-                values.for_each(|value| value.each_fact(&mut |fact| add_fact(fact, own)));
-            }
-        }
         let is_sound = check_expansions(&all, &mut self.report);
         // A fade is worked out for each episode, so one that read emotions would multiply the work at each level.
         let is_emotion = |at: usize| {

@@ -33,7 +33,7 @@ pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usiz
         prospects.map(|prospect| &prospect.event.name).chain(emotions).chain(appraised).map(Name::folded).collect();
     stirred.sort_unstable();
     stirred.iter().for_each(|name| _ = writeln!(content, "{name}"));
-    for line in contents.decks[first_deck..].iter().flat_map(|deck| &deck.lines) {
+    for line in contents.decks.read[first_deck..].iter().flat_map(|deck| &deck.lines) {
         _ = writeln!(content, "{:x}", line_hash(line));
     }
     let event = rule.on.first().map_or("rule", Name::folded);
@@ -86,7 +86,7 @@ impl Reader {
         if !self.line_ids.keys().any(|id| id.as_str().contains('#')) {
             return;
         }
-        for line in self.contents.decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
+        for line in self.contents.decks.read.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
             // No made-up id has a letter after its `~`.
             while self.line_ids.contains_key(&Name::from(&*line.id)) {
                 line.id = format!("{}~b", line.id).into();
@@ -97,7 +97,7 @@ impl Reader {
 
     /// Gives each line that has no id one made from its owner's id and its words.
     pub(super) fn name_lines(&mut self, owner: &str, decks: Range<usize>) {
-        let decks = &mut self.contents.decks[decks];
+        let decks = &mut self.contents.decks.read[decks];
         let is_alone = decks.iter().map(|deck| deck.lines.len()).sum::<usize>() == 1;
         let mut copies = HashMap::<u64, usize, ahash::RandomState>::default();
         for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.id.is_empty()) {

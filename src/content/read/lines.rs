@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Reader;
-use super::links::{Expansion, check_expansions};
 use super::outline::Section;
+use crate::content::expansion::{Expansion, check_expansions};
 use crate::content::map::{LineSite, Role, Space};
 use crate::content::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
 use crate::dialogue::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
@@ -47,7 +47,7 @@ impl Reader {
     fn add_deck(&mut self, mut deck: Deck) -> DeckId {
         deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
         deck.can_pass = self.can_pass(&deck);
-        self.contents.decks.push(deck);
+        self.contents.decks.read.push(deck);
         self.contents.decks.len() as DeckId - 1
     }
 

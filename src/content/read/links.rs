@@ -1,74 +1,11 @@
 //! Checks that need the whole rulebook.
 
 use super::{Deferred, Reader};
-use crate::content::report::{Finding, Report};
-use crate::content::source::Place;
+use crate::content::report::Finding;
 use crate::dialogue::Contents;
 use crate::facts::{Name, SetBy, did_you_mean, fold};
 use crate::lang::quote;
-use crate::limits;
 use crate::script::keys_in;
-
-/// A definition that can refer to others of its kind.
-pub(super) struct Expansion<'a> {
-    pub(super) name: &'a str,
-    pub(super) place: Place,
-    pub(super) size: usize,
-    pub(super) depth: usize,
-    pub(super) refers_to: Vec<usize>,
-}
-
-/// Whether each is safe to write out: it has no cycle, and is neither too big nor too deep.
-pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Vec<bool> {
-    #[derive(Clone, Copy, PartialEq)]
-    enum State {
-        Unvisited,
-        Open,
-        Sound { size: usize, depth: usize },
-        Faulty,
-    }
-    let mut states = vec![State::Unvisited; all.len()];
-    for root in 0..all.len() {
-        // The walk keeps its own stack, since a chain may be longer than the thread's allows.
-        let mut path = Vec::from_iter((states[root] == State::Unvisited).then_some((root, 0)));
-        while let Some((current, visited)) = path.pop() {
-            let Expansion { name, place, size, depth, refers_to } = &all[current];
-            states[current] = State::Open;
-            if let Some(&next) = refers_to.get(visited) {
-                path.push((current, visited + 1));
-                if states[next] == State::Unvisited {
-                    path.push((next, 0));
-                } else if states[next] == State::Open && report.wants_hints() {
-                    let circle: Vec<_> =
-                        path.iter().skip_while(|(at, _)| *at != next).map(|(at, _)| all[*at].name).collect();
-                    let message = format!("`{}` refers to itself: {} → {0}", all[next].name, circle.join(" → "));
-                    report.error("cycle", all[next].place, message);
-                }
-                continue;
-            }
-            let total = refers_to.iter().try_fold((*size, 0), |(size, depth), other| match states[*other] {
-                State::Sound { size: more, depth: below } => Some((size + more, below.max(depth))),
-                _ => None,
-            });
-            states[current] = match total {
-                Some((size, below)) if size <= limits::EXPANDED_SIZE && depth + below <= limits::EXPANDED_DEPTH => {
-                    State::Sound { size, depth: depth + below }
-                }
-                Some(_) => {
-                    let (size, depth) = (limits::EXPANDED_SIZE, limits::EXPANDED_DEPTH);
-                    report.error(
-                        "limit",
-                        *place,
-                        format!("written out in full, `{name}` has over {size} parts or {depth} levels"),
-                    );
-                    State::Faulty
-                }
-                None => State::Faulty,
-            };
-        }
-    }
-    states.iter().map(|state| *state != State::Faulty).collect()
-}
 
 impl Reader {
     pub(super) fn check_links(&mut self) {

@@ -40,7 +40,7 @@ use super::packs;
 use super::report::Report;
 use super::source::{Place, Source};
 use super::yaml::Tree;
-use crate::dialogue::{Contents, DeckId, Languages};
+use crate::dialogue::{Contents, DeckId, Languages, Shelf};
 use crate::facts::{Name, NameMap};
 use crate::lang::{Condition, Locale, Mention, Vocabulary};
 use crate::script::{GameFunction, Scripts};
@@ -139,9 +139,9 @@ pub(super) fn read_book(
             vocabulary: Vocabulary::new(),
             files: sources.iter().map(|source| source.name.as_str().into()).collect(),
             characters: Vec::new(),
-            rules: Vec::with_capacity(outline.rules.len()),
-            rule_by_id: NameMap::default(),
-            decks: Vec::with_capacity(outline.rules.len()),
+            rules: Shelf::with_capacity(outline.rules.len()),
+            rule_by_id: Contents::no_ids(),
+            decks: Shelf::with_capacity(outline.rules.len()),
             scripts: Scripts::new(functions),
             languages: Languages { source: Locale::english(), translations: Vec::new() },
             facts_read: NameMap::default(),

@@ -1,8 +1,8 @@
 //! Links resources to what depends on them, and checks that exact inference on them is possible.
 
 use super::Reader;
-use super::links::{Expansion, check_expansions};
 use super::reads::Reads;
+use crate::content::expansion::{Expansion, check_expansions};
 use crate::dialogue::Contents;
 use crate::facts::Name;
 use crate::lang::{Owner, Vocabulary};

@@ -10,11 +10,12 @@ pub(crate) struct Reads<'a> {
     pub(crate) facts: NameMap<bool>,
     /// A script on the way may read anything.
     pub(crate) is_scripted: bool,
+    pub(crate) asks_what_played: bool,
 }
 
 impl<'a> Reads<'a> {
     pub(crate) fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, facts: NameMap::default(), is_scripted: false }
+        Self { vocabulary, facts: NameMap::default(), is_scripted: false, asks_what_played: false }
     }
 
     /// A script is taken to read any fact that some script names.
@@ -28,6 +29,7 @@ impl<'a> Reads<'a> {
     }
 
     fn condition_of(&mut self, condition: &Condition, is_others: bool) {
+        self.asks_what_played |= matches!(condition, Condition::Played(..));
         match condition {
             Condition::Named(_, index) => {
                 self.condition_of(&self.vocabulary.conditions[*index as usize].condition, is_others)

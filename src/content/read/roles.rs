@@ -1,8 +1,8 @@
 //! Reads `roles`. A role is a flag with rules and shifts, as a trait is, and has tables besides.
 
 use super::Reader;
-use super::links::{Expansion, check_expansions};
 use super::outline::Section;
+use crate::content::expansion::{Expansion, check_expansions};
 use crate::content::map::{self, Space};
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::facts::{Declaration, FactType, Name, Purpose, Value, did_you_mean};

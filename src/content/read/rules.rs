@@ -87,7 +87,7 @@ impl Reader {
     }
 
     pub(super) fn add_rule(&mut self, rule: Rule, body: Node<'_>) {
-        self.contents.rules.push(rule);
+        self.contents.rules.read.push(rule);
         self.map.iter_mut().for_each(|map| map.rules.push(RuleSite::of(body)));
     }
 

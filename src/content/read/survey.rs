@@ -86,7 +86,7 @@ impl Reader {
             // By name, so that the order of files cannot pick between plans of one cost.
             aim.means.sort_by_key(|action| names[*action as usize].folded());
         }
-        survey_values(agency, rules, vocabulary);
+        survey_values(agency, &rules.read, vocabulary);
         agency.is_plain = agency.valued.is_empty()
             && agency.things.values().all(|thing| thing.tags.is_empty())
             && agency.actions.iter().all(|action| {
@@ -137,5 +137,17 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
     };
     agency.watches_cast = agency.goals.iter().any(ranges_over_cast) || watched.facts.iter().any(is_anothers);
     agency.is_timed = watched.facts.keys().any(fades);
+    let mut starting = Reads::new(vocabulary);
+    for goal in agency.goals.iter().filter(|goal| goal.starts_itself) {
+        rules[goal.rule as usize].when.iter().for_each(|term| starting.condition(&term.condition));
+        goal.need.iter().for_each(|(_, threshold)| starting.value(threshold));
+    }
+    let has_source = |name: &Name| vocabulary.declaration_or_any(Some(name)).purpose.source().is_some();
+    let goes_unnoticed =
+        |name: &Name| !watched.facts.contains_key(name) || vocabulary.declaration_or_any(Some(name)).drain.is_some();
+    agency.heeds_events = agency.is_timed
+        || [&watched, &starting].iter().any(|reads| reads.is_scripted || reads.asks_what_played)
+        || watched.facts.keys().any(has_source)
+        || starting.facts.keys().any(goes_unnoticed);
     (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
 }

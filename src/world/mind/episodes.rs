@@ -1,7 +1,7 @@
 //! An emotion is the sum of its episodes. They are never touched as time passes: each is worked
 //! out from its age when somebody asks.
 
-use super::{Cause, Entry, Mind, Verb};
+use super::{Cause, Entry, Mind, Verb, make_room};
 use crate::dialogue::Book;
 use crate::facts::{Name, Nanos, Value, ValueRef, share_left};
 use crate::limits;
@@ -86,13 +86,16 @@ impl State {
         let strengths = situation.episodes().iter().map(|old| (old.floor > 0.0, situation.strength(old)));
         let faintest =
             strengths.enumerate().min_by(|(_, left), (_, right)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
+        let setting = book.minds.as_ref().and_then(|minds| situation.number(&minds.terms.most_episodes, &[]));
+        let most = setting.map_or(limits::EPISODES, |most| limits::EPISODES.min(most as usize));
         drop(situation);
         let episodes = &mut self.mind_mut(book, who).episodes;
         match faintest {
-            Some((at, (_, strength))) if strength == 0.0 || episodes.len() >= limits::EPISODES => {
-                episodes[at] = episode
+            Some((at, (_, strength))) if strength == 0.0 || episodes.len() >= most => episodes[at] = episode,
+            _ => {
+                make_room(episodes);
+                episodes.push(episode)
             }
-            _ => episodes.push(episode),
         }
     }
 

@@ -14,7 +14,7 @@ impl State {
         let size =
             Situation::new(book, self, &Asked::by(None)).number(&terms.history_size, &[]).unwrap_or(0.0) as usize;
         let cause = Cause { time: self.now, event: done.on.clone(), from: done.from.clone() };
-        let details = Vec::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
+        let details = Box::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
         self.history.push_back(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
         self.history.drain(..self.history.len().saturating_sub(size.min(limits::HISTORY)));
     }

@@ -106,13 +106,15 @@ pub(crate) struct Watch {
 }
 
 impl Mind {
-    pub(in crate::world) fn record(&mut self, entry: Entry) {
-        if self.journal.len() >= limits::JOURNAL {
-            self.journal.pop_front();
-        } else if self.journal.len() == self.journal.capacity() {
-            self.journal.reserve_exact(self.journal.len().clamp(4, limits::JOURNAL / 3));
+    pub(in crate::world) fn record(&mut self, entry: Entry, size: usize) {
+        let (journal, size) = (&mut self.journal, size.min(limits::JOURNAL));
+        journal.drain(..(journal.len() + 1).saturating_sub(size).min(journal.len()));
+        if journal.len() < size {
+            if journal.len() == journal.capacity() {
+                journal.reserve_exact(journal.len().max(4).min(size - journal.len()));
+            }
+            journal.push_back(entry);
         }
-        self.journal.push_back(entry);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Episodic memory: the events that mattered to a character, and what it felt.
 
 use super::thinker::Thinker;
-use super::{Cause, Mind};
+use super::{Cause, Mind, make_room};
 use crate::facts::{Name, Nanos, Recall, Value, ValueRef};
 use crate::limits;
 use crate::mind::Part;
@@ -12,7 +12,7 @@ use crate::world::state::Whose;
 pub(in crate::world) struct Recollection {
     pub(in crate::world) cause: Cause,
     /// The event's own facts, `to` among them.
-    pub(in crate::world) details: Vec<(Name, Value)>,
+    pub(in crate::world) details: Box<[(Name, Value)]>,
     pub(in crate::world) emotion: Option<Name>,
     /// All that was felt: above zero if pleasant.
     pub(in crate::world) feeling: f64,
@@ -109,6 +109,7 @@ impl Thinker<'_> {
             )
         });
         let memories = &mut self.mind().memories;
+        make_room(memories);
         memories.push(Recollection { importance, ..memory });
         while memories.len() > size.min(limits::MEMORIES) {
             let least = (0..memories.len())

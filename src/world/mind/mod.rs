@@ -43,3 +43,10 @@ pub(super) struct Mind {
     pub(super) memories: Vec<Recollection>,
     pub(super) will: will::Will,
 }
+
+/// For one more. Thousands of characters have these lists, so they grow by a little and not by double.
+fn make_room<T>(list: &mut Vec<T>) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(1 + list.len() / 8);
+    }
+}

@@ -145,7 +145,7 @@ impl Restorer<'_> {
                 rule: self.rule(member.rule.as_ref()),
             });
         }
-        saved.journal.iter().for_each(|entry| mind.record(self.entry(entry)));
+        saved.journal.iter().for_each(|entry| mind.record(self.entry(entry), usize::MAX));
         mind.memories = saved.memories.iter().take(limits::MEMORIES).map(|memory| self.recollection(memory)).collect();
         if self.book.minds.is_some() {
             // Any episodes that it has by now are from starting facts that are newer than the save.

@@ -84,6 +84,12 @@ impl Restorer<'_> {
             write.value = Some(declared.clamp(value.by_ref()).to_value());
             match declared.purpose {
                 Purpose::Emotion(_) => self.state.write(self.book, &write),
+                // A cap on ticks can leave one open past its deadline, and it still has to lapse.
+                Purpose::Expectation => {
+                    let now = std::mem::take(&mut self.state.now);
+                    self.state.store(self.book, &write, declaration, now);
+                    self.state.now = now;
+                }
                 // What writing it led to at the time is in the save as well.
                 _ => {
                     self.state.store(self.book, &write, declaration, fact.since.map_or(self.state.now, |since| since.0))

@@ -58,7 +58,7 @@ impl World {
     /// actions: {wake: {remember: awake = true, takes: 1s}}
     /// goals: {rise: {when: not awake, achieve: awake}}")?;
     /// let (mut world, frame) = (World::new(&book, 1), Duration::from_millis(16));
-    /// assert!(world.tick_at_most(frame, 2).is_empty());
+    /// assert!(world.tick_at_most(frame, 1).is_empty());
     /// assert_eq!(world.behind(), frame);
     /// assert_eq!(world.tick_at_most(frame, 100).len(), 3);
     /// assert_eq!(world.behind(), Duration::ZERO);

@@ -120,7 +120,9 @@ impl Thinker<'_> {
         else {
             return;
         };
-        self.state.wake(self.book, &me);
+        if self.minds.agency.heeds_events || !self.intentions().is_empty() {
+            self.state.wake(self.book, &me);
+        }
         if self.occasion.lasts > 0 {
             self.mind().will.conversation = self.occasion.conversation;
         }

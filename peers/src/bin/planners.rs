@@ -1,6 +1,6 @@
 //! Plans the same problems with Quipwright, `dogoap` and `goap`.
 //!
-//! `cargo run --release --manifest-path peers/Cargo.toml`
+//! `cargo run --release --manifest-path peers/Cargo.toml --bin planners`
 
 use std::fmt::Write;
 use std::hint::black_box;
