@@ -27,26 +27,21 @@ pub fn draw(points: &[Point]) -> String {
     for (power, label) in (3..).zip(SIZES) {
         _ = writeln!(svg, "<text x='{:.0}' y='344' text-anchor='middle'>{label}</text>", x(10f64.powi(power)));
     }
-    for (workload, colour) in [("game", "#0072b2"), ("flat", "#d55e00")] {
+    for (workload, colour, top) in [("game", "#0072b2", 200), ("flat", "#d55e00", 140)] {
         for (side, (label, dashes)) in [("Quipwright", "none"), ("baseline", "5 4")].into_iter().enumerate() {
             let own: Vec<_> = points
                 .iter()
                 .filter(|point| point.0 == workload)
                 .map(|(_, rules, ns)| (x(*rules as f64), y(ns[side])))
                 .collect();
-            let Some((end_x, end_y)) = own.last() else { continue };
+
             let path: String = own.iter().map(|(x, y)| format!("{x:.0},{y:.0} ")).collect();
-            // The two sides' labels are set apart, since one workload's baseline can end where the other's index does.
-            let label_y = end_y + [12.0, -2.0][side];
-            _ = writeln!(
-                svg,
-                "<polyline points='{path}' fill='none' stroke='{colour}' stroke-width='2' stroke-dasharray='{dashes}'/>"
+            let (key, style) = (
+                top - 20 * side,
+                format!("fill='none' stroke='{colour}' stroke-width='2' stroke-dasharray='{dashes}'"),
             );
-            _ = writeln!(
-                svg,
-                "<text x='{:.0}' y='{label_y:.0}' fill='{colour}'>{workload}, {label}</text>",
-                end_x + 8.0
-            );
+            _ = writeln!(svg, "<polyline points='{path}' {style}/><path d='M512 {key}h22' {style}/>");
+            _ = writeln!(svg, "<text x='540' y='{}'>{workload}, {label}</text>", key + 4);
         }
     }
     svg + "</svg>\n"

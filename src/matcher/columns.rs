@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::index::Node;
 use super::{Code, LaneId, Lanes, RatedTest, Test};
 
-const FEWEST_ENTRIES: usize = 4;
+const FEWEST_ENTRIES: usize = 8;
 const MOST_COLUMNS: usize = 96;
 const BYTES_FOR_AN_ENTRY: usize = 160;
 /// What reading a column costs, in tests of one entry: once, and for each word.

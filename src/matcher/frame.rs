@@ -8,8 +8,7 @@ use super::{Code, LaneId, Lanes, Test};
 #[derive(Clone)]
 pub(crate) enum Row {
     Sparse(Vec<(LaneId, Code)>),
-    /// With a stamp that no other row of its world has, and that changes when it does.
-    Dense(Box<[Code]>, u64),
+    Dense(Box<[Code]>),
 }
 
 impl Default for Row {
@@ -23,10 +22,9 @@ impl Row {
     /// A row this short costs about what a few facts do.
     const FREE_LANES: usize = 192;
 
-    pub(crate) fn set(&mut self, lane: LaneId, code: Code, lanes: &Lanes, frame: &mut Frame) {
-        frame.stamps += 1;
+    pub(crate) fn set(&mut self, lane: LaneId, code: Code, lanes: &Lanes) {
         match self {
-            Self::Dense(codes, stamp) => (codes[usize::from(lane)], *stamp) = (code, frame.stamps),
+            Self::Dense(codes) => codes[usize::from(lane)] = code,
             Self::Sparse(known) => {
                 match known.binary_search_by_key(&lane, |(lane, _)| *lane) {
                     Ok(position) => known[position].1 = code,
@@ -35,7 +33,7 @@ impl Row {
                 if Self::FREE_LANES + known.len() * Self::LANES_PAID_BY_A_FACT >= lanes.speaker_lanes {
                     let mut codes: Box<[Code]> = lanes.resting[..lanes.speaker_lanes].into();
                     known.iter().for_each(|(lane, code)| codes[usize::from(*lane)] = *code);
-                    *self = Self::Dense(codes, frame.stamps);
+                    *self = Self::Dense(codes);
                 }
             }
         }
@@ -50,9 +48,8 @@ pub(crate) struct Frame {
     codes: Box<[Code]>,
     /// The codes that `lay` covered.
     covered: Vec<(LaneId, Code)>,
-    /// The stamp of the dense row that it holds, or 0.
-    row: u64,
-    stamps: u64,
+    /// Lanes below this hold a dense row, which the next row replaces whole.
+    overwritten: usize,
     /// The processor has the wider vectors that a search can use.
     is_wide: bool,
 }
@@ -61,7 +58,7 @@ impl Frame {
     pub(crate) fn new(lanes: &Lanes) -> Self {
         let mut codes = lanes.resting.clone();
         codes.resize(codes.len().max(1), UNSET);
-        Self { codes: codes.into(), covered: Vec::new(), row: 0, stamps: 0, is_wide: has_wide_vectors() }
+        Self { codes: codes.into(), covered: Vec::new(), overwritten: 0, is_wide: has_wide_vectors() }
     }
 
     pub(crate) fn forgo_wide_vectors(&mut self) {
@@ -90,14 +87,14 @@ impl Frame {
     pub(crate) fn begin(&mut self, speaker: &Row, lanes: &Lanes) {
         self.uncover();
         match speaker {
-            Row::Dense(_, stamp) if *stamp == self.row => {}
-            Row::Dense(codes, stamp) => {
+            Row::Dense(codes) => {
                 self.codes[..codes.len()].copy_from_slice(codes);
-                self.row = *stamp;
+                self.overwritten = codes.len();
             }
             Row::Sparse(known) => {
-                if std::mem::take(&mut self.row) != 0 {
-                    self.codes[..lanes.speaker_lanes].copy_from_slice(&lanes.resting[..lanes.speaker_lanes]);
+                if self.overwritten > 0 {
+                    self.codes[..self.overwritten].copy_from_slice(&lanes.resting[..self.overwritten]);
+                    self.overwritten = 0;
                 }
                 self.lay_all(known);
             }
@@ -107,14 +104,19 @@ impl Frame {
     /// Sets a lane for this search alone.
     #[inline(always)]
     pub(crate) fn lay(&mut self, lane: LaneId, code: Code) {
-        self.covered.push((lane, std::mem::replace(&mut self.codes[usize::from(lane)], code)));
+        self.lay_all(&[(lane, code)]);
     }
 
     #[inline(always)]
     pub(crate) fn lay_all(&mut self, coded: &[(LaneId, Code)]) {
-        let codes = &mut *self.codes;
-        self.covered
-            .extend(coded.iter().map(|(lane, code)| (*lane, std::mem::replace(&mut codes[usize::from(*lane)], *code))));
+        let (row, rest) = self.codes.split_at_mut(self.overwritten);
+        for (lane, code) in coded.iter().copied() {
+            // Most are the speaker's, and those need no undoing while a dense row is in.
+            match row.get_mut(usize::from(lane)) {
+                Some(room) => *room = code,
+                None => self.covered.push((lane, std::mem::replace(&mut rest[usize::from(lane) - row.len()], code))),
+            }
+        }
     }
 
     #[inline]

@@ -53,7 +53,7 @@ impl Index {
         prefetch(columns.wrapping_add(16));
         // With no columns every entry is tested, so more of them are fetched.
         let last = if node.words == 0 { node.entries.len() - 1 } else { 0 };
-        for ahead in 0..3 {
+        for ahead in 0..6 {
             prefetch(entries.wrapping_add(last.min(ahead)));
         }
         Some(node)

@@ -41,11 +41,7 @@ impl State {
         }
         if let Some(lane) = book.lane_of(name) {
             let code = book.lanes.code(lane, Some(value), vocabulary);
-            if is_worlds {
-                self.frame.set_for_world(lane, code)
-            } else {
-                member.row.set(lane, code, &book.lanes, &mut self.frame)
-            }
+            if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &book.lanes) }
         }
         if book.has_goals() {
             let whose = member.name.clone().filter(|_| !is_worlds);

@@ -182,6 +182,19 @@ impl State {
         }
     }
 
+    /// For a character that is leaving. Its timers would do nothing, but each would use up a step of a capped tick.
+    pub(super) fn forget_timers(&mut self, book: &Book, who: &Name) {
+        let Some(member) = self.cast.get(book, Some(who)) else { return };
+        for stored in member.memory.facts.iter().filter(|stored| stored.expires != Nanos::MAX) {
+            let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);
+            self.expiries.shift(&unset, stored.expires, Nanos::MAX);
+            self.deadlines.shift(&unset, stored.expires, Nanos::MAX);
+        }
+        if member.mind.is_some() {
+            self.set_review(book, who, None);
+        }
+    }
+
     /// A character that was removed and spawned again has other facts by now.
     pub(super) fn has_expired(&self, book: &Book, unset: &Write) -> bool {
         self.expiry_of(book, unset).is_some_and(|expires| expires <= self.now)
@@ -258,7 +271,7 @@ impl State {
             return;
         } else {
             let member = self.cast.get_or_add(book, write.whose.name());
-            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes, &mut self.frame));
+            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
             &mut member.memory.facts
         };
         let args = by_ref(&write.args);
