@@ -100,6 +100,15 @@ impl State {
         }
     }
 
+    /// A loaded world starts as a new one, in which even those who have since left are due.
+    pub(in crate::world) fn drop_stale_reviews(&mut self, book: &Book) {
+        let mut due = std::mem::take(&mut self.reviews.due);
+        due.retain(|Due(time, who)| {
+            self.mind_of(book, Some(who)).is_some_and(|mind| mind.will.review_at == Some(*time))
+        });
+        self.reviews = Reviews { due, awake: 0 };
+    }
+
     /// In the cast's own spelling. A character that has been removed leaves its place to nobody.
     pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
         let Due(time, who) = self.reviews.due.pop_first()?;
