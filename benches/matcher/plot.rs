@@ -5,18 +5,18 @@ use std::fmt::Write;
 /// A workload, its count of rules, and nanoseconds for the index and for the baseline.
 pub type Point = (&'static str, usize, [f64; 2]);
 
-const TIMES: [&str; 6] = ["100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms"];
+const TIMES: [&str; 7] = ["10 ns", "100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "10 ms"];
 const SIZES: [&str; 4] = ["1,000", "10,000", "100,000", "1,000,000"];
 
 pub fn draw(points: &[Point]) -> String {
     let x = |rules: f64| 80.0 + 140.0 * (rules.log10() - 3.0);
-    let y = |ns: f64| 320.0 - 60.0 * (ns.log10() - 2.0);
+    let y = |ns: f64| 320.0 - 50.0 * (ns.log10() - 1.0);
     let mut svg = String::from(
         "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 660 380' font-family='sans-serif' font-size='13'>\n\
          <title>Time for one query against the count of rules</title>\n<rect width='660' height='380' fill='white'/>\n\
          <text x='290' y='368' text-anchor='middle'>rules</text>\n",
     );
-    for (power, label) in (2..).zip(TIMES) {
+    for (power, label) in (1..).zip(TIMES) {
         let y = y(10f64.powi(power));
         _ = writeln!(
             svg,

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::console::{Console, Failure, counted};
 use super::{Rules, folder};
-use crate::content::Loader;
 
 #[derive(clap::Args)]
 pub(super) struct Build {
@@ -24,8 +23,6 @@ impl Build {
         }
         let rulebook = self.rules.load(console)?;
         let pack = rulebook.compile()?;
-        let unread = |error| Failure::Failed(format!("the pack was not written, since it would not load:\n{error}"));
-        Loader::new().files([(&file, &pack[..])]).load().map_err(unread)?;
         folder::replace_all(&[(&self.out, &pack)])?;
         let (rules, bytes) = (rulebook.rule_ids().len(), pack.len());
         let summary = format_args!("wrote {file}, with {}", counted(rules, "rule"));

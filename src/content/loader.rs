@@ -63,7 +63,7 @@ impl Loader {
 
     /// The files as they are now, to notice an edit by.
     pub(crate) fn contents(&self) -> Vec<Raw> {
-        self.layers.iter().flat_map(Layer::read).collect()
+        self.read_layers().concat()
     }
 
     /// Reads and checks every layer, and builds the index.

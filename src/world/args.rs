@@ -144,8 +144,8 @@ impl<'a> NameArg<'a> {
             Named::Nobody => Some(0),
             Named::Handle(name) => cast.position(book, Some(name)),
             Named::Text(text) => {
-                let declared = book.vocabulary.names.number(text).and_then(|id| book.vocabulary.character_numbered(id));
-                declared.map(|index| index + 1).or_else(|| cast.newcomers.get(&Folded::new(text)).copied())
+                let declared = book.vocabulary.names.number(text).and_then(|id| Cast::declared_position(book, id));
+                declared.or_else(|| cast.newcomers.get(&Folded::new(text)).copied())
             }
         }
     }

@@ -78,6 +78,12 @@ impl Cast {
         Self { members, newcomers: NameMap::default(), departed: VecDeque::new() }
     }
 
+    /// By the number of its name.
+    #[inline(always)]
+    pub(super) fn declared_position(book: &Book, name_id: u32) -> Option<usize> {
+        book.vocabulary.character_numbered(name_id).map(|index| index + 1)
+    }
+
     #[inline]
     pub(super) fn position(&self, book: &Book, who: Option<&Name>) -> Option<usize> {
         let Some(name) = who else { return Some(0) };

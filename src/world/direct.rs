@@ -61,8 +61,7 @@ impl World {
         }
         self.silence(&name);
         self.withdraw_offers_to(&name);
-        self.state.forget_timers(&self.rulebook.book, &name);
-        self.state.cast.remove(&self.rulebook.book, &name);
+        self.state.remove(&self.rulebook.book, &name);
         self.state.note_passage(&self.rulebook.book, &name);
         Ok(())
     }

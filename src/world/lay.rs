@@ -3,6 +3,7 @@
 use super::Query;
 use super::args::{FactArg, Given, ValueArg, check_character_name};
 use super::asked::Asked;
+use super::cast::Cast;
 use super::query::Brief;
 use super::state::{State, Whose};
 use crate::dialogue::{Book, Luck};
@@ -35,7 +36,7 @@ impl Basics {
     #[inline(always)]
     fn from_brief(brief: &Brief, book: &Book) -> Option<Self> {
         let [on, who, from] = brief.names;
-        let position = if who == Brief::NOBODY { 0 } else { book.vocabulary.character_numbered(who)? + 1 };
+        let position = if who == Brief::NOBODY { 0 } else { Cast::declared_position(book, who)? };
         (on != Brief::LOOK_UP && from != Brief::LOOK_UP).then_some(Self(brief.names, position))
     }
 
@@ -43,12 +44,7 @@ impl Basics {
     fn look_up(query: &Query<'_>, book: &Book, state: &State) -> Option<Self> {
         let [on, who, from] = query.names;
         let numbers = [on.number(book), who.number(book), from.number(book)];
-        match book
-            .vocabulary
-            .character_numbered(numbers[1])
-            .map(|index| index + 1)
-            .or_else(|| who.position(book, &state.cast))
-        {
+        match Cast::declared_position(book, numbers[1]).or_else(|| who.position(book, &state.cast)) {
             Some(position) => Some(Self(numbers, position)),
             None => who
                 .to_name(book)

@@ -182,8 +182,15 @@ impl State {
         }
     }
 
-    /// For a character that is leaving. Its timers would do nothing, but each would use up a step of a capped tick.
-    pub(super) fn forget_timers(&mut self, book: &Book, who: &Name) {
+    /// Forgets all about the character.
+    pub(super) fn remove(&mut self, book: &Book, who: &Name) {
+        self.forget_timers(book, who);
+        self.cast.remove(book, who);
+        self.reviews.recount();
+    }
+
+    /// They would do nothing, but each would use up a step of a capped tick.
+    fn forget_timers(&mut self, book: &Book, who: &Name) {
         let Some(member) = self.cast.get(book, Some(who)) else { return };
         for stored in member.memory.facts.iter().filter(|stored| stored.expires != Nanos::MAX) {
             let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);

@@ -139,3 +139,18 @@ fn a_journal_keeps_as_many_entries_as_the_world_allows() {
         assert_eq!(world.explain_mind("ann").unwrap().len(), size);
     }
 }
+
+#[test]
+fn the_size_of_journals_can_be_a_formula() {
+    let mut world = world(
+        "
+use: mind
+facts: {world.detail: {default: 1}, world.journal.size: {replace: true, formula: 2 * $world.detail}}
+feelings: [{on: ring, as: target, remember: rings += 1}]",
+    );
+    for detail in [1, 4] {
+        world.set(None, "world.detail", detail).unwrap();
+        (0..20).for_each(|_| world.event(Event::on("ring").to("ann")).unwrap());
+        assert_eq!(world.explain_mind("ann").unwrap().len(), 2 * detail);
+    }
+}

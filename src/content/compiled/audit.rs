@@ -65,7 +65,8 @@ impl Bounds {
 /// Checks all that is unpacked at once, and gives the bounds for the rest.
 pub(super) fn contents(
     contents: &Contents,
-    [rules, decks]: [usize; 2],
+    rules: usize,
+    decks: usize,
     reactions: &[Rule],
     groups: &[(DeckId, Deck)],
 ) -> Result<Bounds, &'static str> {

@@ -5,15 +5,18 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::audit::Bounds;
+use super::audit::{Bounds, require};
 use crate::dialogue::{Book, Contents, Deck, Rule, Shelf, lazy};
 use crate::facts::{Name, NameMap, packing};
 
 const OFFSET: usize = size_of::<u32>();
 
-/// Adds where each item starts, and then the items.
+/// Adds where each item starts, and then the items. A rule of a mind is in the core, and takes no room here.
 pub(super) fn append(book: &Book, mut content: Vec<u8>) -> postcard::Result<Vec<u8>> {
-    let rules = book.rules.iter().map(postcard::to_allocvec);
+    let rules = book
+        .rules
+        .iter()
+        .map(|rule| if rule.reaction.is_some() { Ok(Vec::new()) } else { postcard::to_allocvec(rule) });
     let mut items = Vec::new();
     for item in
         rules.chain(book.decks.iter().map(postcard::to_allocvec)).chain([postcard::to_allocvec(&*book.rule_by_id)])
@@ -53,25 +56,38 @@ impl Bulk {
         packing::during(&self.names, self.counts, || postcard::from_bytes(item).ok())
     }
 
-    /// Only a forgery can pass the checksum and fail here. Such an item is replaced by one that does nothing.
+    fn rule(&self, at: usize) -> Option<Rule> {
+        let is_sound =
+            |rule: &Rule| rule.number as usize == at && rule.reaction.is_none() && self.bounds.admit_rule(rule);
+        self.item(at).filter(is_sound)
+    }
+
+    fn deck(&self, at: usize) -> Option<Deck> {
+        self.item(self.bounds.rules + at).filter(|deck| self.bounds.admit_deck(deck))
+    }
+
+    fn ids(&self) -> Option<NameMap<u32>> {
+        let Bounds { rules, decks, .. } = self.bounds;
+        self.item(rules + decks).filter(|ids: &NameMap<u32>| ids.values().all(|rule| (*rule as usize) < rules))
+    }
+
+    /// `reactions` are in order.
+    pub(super) fn audit(&self, reactions: &[Rule]) -> Result<(), &'static str> {
+        let is_in_core = |at: usize| reactions.binary_search_by_key(&at, |rule| rule.number as usize).is_ok();
+        require((0..self.bounds.rules).all(|at| is_in_core(at) || self.rule(at).is_some()), "rules")?;
+        require((0..self.bounds.decks).all(|at| self.deck(at).is_some()), "lines")?;
+        require(self.ids().is_some(), "ids")
+    }
+
+    /// A pack is audited as it is built, so only a forgery can fail here. Such an item is replaced by one that does nothing.
     pub(super) fn shelve(self, contents: &mut Contents, reactions: Vec<Rule>, groups: Vec<(u32, Deck)>) -> Option<()> {
         let Bounds { rules, decks, .. } = self.bounds;
         let shared = Arc::new(self);
-        let bulk = Arc::clone(&shared);
-        contents.rules = Shelf::packed(rules, move |at| {
-            let is_sound =
-                |rule: &Rule| rule.number as usize == at && rule.reaction.is_none() && bulk.bounds.admit_rule(rule);
-            let stand_in = || Rule { reaction: None, ..Rule::for_task("(damaged)".into(), at as u32, 0, 0) };
-            bulk.item(at).filter(is_sound).unwrap_or_else(stand_in)
-        });
-        let bulk = Arc::clone(&shared);
-        contents.decks = Shelf::packed(decks, move |at| {
-            bulk.item(rules + at).filter(|deck| bulk.bounds.admit_deck(deck)).unwrap_or_default()
-        });
-        contents.rule_by_id = lazy(move || {
-            let are_rules = |ids: &NameMap<u32>| ids.values().all(|rule| (*rule as usize) < rules);
-            shared.item(rules + decks).filter(are_rules).unwrap_or_default()
-        });
+        let (of_rules, of_decks) = (Arc::clone(&shared), Arc::clone(&shared));
+        let stand_in = |at| Rule { reaction: None, ..Rule::for_task("(damaged)".into(), at as u32, 0, 0) };
+        contents.rules = Shelf::packed(rules, move |at| of_rules.rule(at).unwrap_or_else(|| stand_in(at)));
+        contents.decks = Shelf::packed(decks, move |at| of_decks.deck(at).unwrap_or_default());
+        contents.rule_by_id = lazy(move || shared.ids().unwrap_or_default());
         reactions.into_iter().try_for_each(|rule| contents.rules.fill(rule.number as usize, rule))?;
         groups.into_iter().try_for_each(|(at, deck)| contents.decks.fill(at as usize, deck))
     }

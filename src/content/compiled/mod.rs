@@ -31,9 +31,26 @@ struct Texts<'a> {
     conditions: usize,
 }
 
-/// What is unpacked at once: the contents, the lanes, the indexes and the tags; and the rules and the decks that others
-/// depend on, which are those of minds and the shared groups. Last come the counts of rules and of decks.
-type Core = (Contents, Vec<(Name, Scale)>, [Index; 3], Vec<Name>, Vec<Rule>, Vec<(u32, Deck)>, [usize; 2]);
+/// What is unpacked at once. `pack` writes the same parts in the same order, borrowed.
+#[derive(Deserialize)]
+struct Core {
+    contents: Contents,
+    scales: Vec<(Name, Scale)>,
+    indexes: [Index; 3],
+    tags: Vec<Name>,
+    /// The rules of minds and the shared groups, which others depend on.
+    reactions: Vec<Rule>,
+    groups: Vec<(u32, Deck)>,
+    rule_count: usize,
+    deck_count: usize,
+}
+
+/// When the items of the bulk are checked.
+#[derive(Clone, Copy, PartialEq)]
+enum Audit {
+    AtOnce,
+    AtFirstUse,
+}
 
 pub(super) fn is_pack(name: &str, bytes: &[u8]) -> bool {
     bytes.starts_with(MARK) || name.to_ascii_lowercase().ends_with(".quip")
@@ -58,7 +75,8 @@ pub(super) fn pack(book: &Book) -> Result<Vec<u8>, String> {
         &book.tags,
         book.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
         groups.into_iter().map(|group| (group, &book.decks[group as usize])).collect::<Vec<_>>(),
-        [book.rules.len(), book.decks.len()],
+        book.rules.len(),
+        book.decks.len(),
     );
     let write = || bulk::append(book, postcard::to_allocvec(&(VERSION, texts, core))?);
     let content = packing::during(vocabulary.names.all(), [0; 2], write).map_err(failed)?;
@@ -66,6 +84,10 @@ pub(super) fn pack(book: &Book) -> Result<Vec<u8>, String> {
     if pack.len() > limits::FILE_BYTES {
         return Err(format!("the pack would be over {} MB, which is too large to load", limits::FILE_BYTES >> 20));
     }
+    // So that no line ships as a silence.
+    let start = pack.len() - content.len() + postcard::to_allocvec(VERSION).map_err(failed)?.len();
+    read(Arc::new(pack.clone()), start, Vec::new(), Audit::AtOnce)
+        .map_err(|part| format!("the rules cannot be packed: their {part} would not load again"))?;
     Ok(pack)
 }
 
@@ -86,16 +108,22 @@ pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> 
         ));
     }
     let start = bytes.len() - content.len();
-    read(Arc::new(bytes), start, functions).map_err(|part| damaged(&format!("its {part} are not as they should be")))
+    read(Arc::new(bytes), start, functions, Audit::AtFirstUse)
+        .map_err(|part| damaged(&format!("its {part} are not as they should be")))
 }
 
 /// An error names the part that is at fault.
-fn read(bytes: Arc<Vec<u8>>, start: usize, functions: Vec<(String, GameFunction)>) -> Result<Book, &'static str> {
+fn read(
+    bytes: Arc<Vec<u8>>,
+    start: usize,
+    functions: Vec<(String, GameFunction)>,
+    audit: Audit,
+) -> Result<Book, &'static str> {
     let (texts, rest) = postcard::take_from_bytes::<Texts<'_>>(&bytes[start..]).map_err(|_| "names")?;
     let (names, counts) = (Names::of(&texts.names), [texts.conditions, texts.scripts.len()]);
     let (core, rest) =
         packing::during(names.all(), counts, || postcard::take_from_bytes::<Core>(rest)).map_err(|_| "rules")?;
-    let (mut contents, scales, mut indexes, tags, reactions, groups, sizes) = core;
+    let Core { mut contents, scales, mut indexes, tags, reactions, groups, rule_count, deck_count } = core;
     contents.vocabulary.names = names;
     audit::require(contents.vocabulary.conditions.len() == texts.conditions, "conditions")?;
 
@@ -104,10 +132,13 @@ fn read(bytes: Arc<Vec<u8>>, start: usize, functions: Vec<(String, GameFunction)
         && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());
     audit::require(compiles, "scripts")?;
 
-    let bounds = audit::contents(&contents, sizes, &reactions, &groups)?;
+    let bounds = audit::contents(&contents, rule_count, deck_count, &reactions, &groups)?;
     let bulk = Bulk::new(Arc::clone(&bytes), bytes.len() - rest.len(), &contents, counts, bounds).ok_or("rules")?;
+    if audit == Audit::AtOnce {
+        bulk.audit(&reactions)?;
+    }
     // The place of each rule's index, or none for an action or a goal.
-    let mut homes = vec![Some(0); sizes[0]];
+    let mut homes = vec![Some(0); rule_count];
     reactions.iter().for_each(|rule| homes[rule.number as usize] = (!rule.is_task()).then(|| rule.which_index()));
     bulk.shelve(&mut contents, reactions, groups).ok_or("rules")?;
 
@@ -121,4 +152,17 @@ fn read(bytes: Arc<Vec<u8>>, start: usize, functions: Vec<(String, GameFunction)
         audit::require(index.is_sound(&lanes, |rule| homes.get(rule as usize) == Some(&Some(which))), "indexes")?;
     }
     Ok(Book::indexed(contents, lanes, indexes, tags))
+}
+
+#[cfg(all(test, feature = "yaml"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_that_would_ship_as_a_silence_fails_the_build() {
+        let mut rulebook = crate::content::Rulebook::from_yaml("rules: [{say: Hi.}]").unwrap();
+        assert!(pack(&rulebook.book).is_ok());
+        Arc::get_mut(&mut rulebook.book).unwrap().contents.rules[0].file = u32::MAX;
+        assert_eq!(pack(&rulebook.book).unwrap_err(), "the rules cannot be packed: their rules would not load again");
+    }
 }

@@ -137,6 +137,12 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
     };
     agency.watches_cast = agency.goals.iter().any(ranges_over_cast) || watched.facts.iter().any(is_anothers);
     agency.is_timed = watched.facts.keys().any(fades);
+    agency.heeds_events = agency.is_timed || may_change_unnoticed(agency, &watched, rules, vocabulary);
+    (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
+}
+
+/// Whether an event could bear on a goal without writing one of the `watched` facts.
+fn may_change_unnoticed(agency: &Agency, watched: &Reads<'_>, rules: &[Rule], vocabulary: &Vocabulary) -> bool {
     let mut starting = Reads::new(vocabulary);
     for goal in agency.goals.iter().filter(|goal| goal.starts_itself) {
         rules[goal.rule as usize].when.iter().for_each(|term| starting.condition(&term.condition));
@@ -145,9 +151,7 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
     let has_source = |name: &Name| vocabulary.declaration_or_any(Some(name)).purpose.source().is_some();
     let goes_unnoticed =
         |name: &Name| !watched.facts.contains_key(name) || vocabulary.declaration_or_any(Some(name)).drain.is_some();
-    agency.heeds_events = agency.is_timed
-        || [&watched, &starting].iter().any(|reads| reads.is_scripted || reads.asks_what_played)
+    [watched, &starting].iter().any(|reads| reads.is_scripted || reads.asks_what_played)
         || watched.facts.keys().any(has_source)
-        || starting.facts.keys().any(goes_unnoticed);
-    (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
+        || starting.facts.keys().any(goes_unnoticed)
 }

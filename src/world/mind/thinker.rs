@@ -268,10 +268,9 @@ impl State {
     fn record(&mut self, book: &Book, who: Option<&Name>, entry: Entry, watch: Option<&mut Watch>) {
         if !self.cast.is_removed(book, who) {
             watch.into_iter().for_each(|watch| watch.entries.push((who.cloned(), entry.clone())));
-            let size = book.minds.as_ref().and_then(|minds| {
-                let (name, set) = (&minds.terms.journal_size, &self.memory.facts);
-                set.get(name, &[]).map(|own| own.value.by_ref()).or_else(|| book.vocabulary.default_of(name))?.number()
-            });
+            let setting =
+                |minds: &Minds| Situation::new(book, self, &Asked::by(None)).number(&minds.terms.journal_size, &[]);
+            let size = book.minds.as_deref().and_then(setting);
             self.mind_mut(book, who).record(entry, size.map_or(limits::JOURNAL, |size| size as usize));
         }
     }

@@ -69,7 +69,7 @@ impl World {
     fn restore(&mut self, saved: &format::World) -> Vec<String> {
         let dropped;
         (self.state, dropped) = restore::world(&self.rulebook.book, saved);
-        self.state.drop_stale_reviews(&self.rulebook.book);
+
         self.state.language = self.rulebook.book.languages.first_of(&self.locales).flatten();
         dropped
     }

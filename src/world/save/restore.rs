@@ -34,7 +34,7 @@ pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) 
     restorer.memory(&saved.memory, &Whose::World);
     saved.characters.iter().for_each(|character| restorer.character(character));
     let departed: Vec<_> = saved.departed.iter().map(|name| restorer.name(name)).collect();
-    departed.iter().for_each(|name| restorer.state.cast.remove(book, name));
+    departed.iter().for_each(|name| restorer.state.remove(book, name));
     // Last, since writing the facts has woken everyone.
     saved.characters.iter().for_each(|character| restorer.will(character));
     restorer.decks(saved);
@@ -121,7 +121,7 @@ impl Restorer<'_> {
                 self.dropped.push(format!("the character `{name}`, who is no longer declared"));
             }
             if is_gone || saved.is_removed {
-                return self.state.cast.remove(book, name);
+                return self.state.remove(book, name);
             }
         }
         let (kind, earshot) = (

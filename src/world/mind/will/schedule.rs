@@ -35,6 +35,11 @@ impl Reviews {
     pub(in crate::world) fn next(&self) -> Option<Nanos> {
         self.due.first().map(|due| due.0)
     }
+
+    /// Somebody may no longer be due, or may have another place in the cast.
+    pub(in crate::world) fn recount(&mut self) {
+        self.awake = 0;
+    }
 }
 
 impl Book {
@@ -49,6 +54,9 @@ impl State {
         let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
         old.inspect(|old| _ = self.reviews.due.remove(&Due(*old, who.clone())));
         self.reviews.due.extend(time.map(|time| Due(time, who.clone())));
+        if time.is_none_or(|time| time > self.now) {
+            self.reviews.recount();
+        }
     }
 
     pub(super) fn review_by(&mut self, book: &Book, who: &Name, time: Nanos) {
@@ -75,8 +83,11 @@ impl State {
     /// Wakes a character that has come or gone, and all whom that could concern.
     pub(in crate::world) fn note_passage(&mut self, book: &Book, who: &Name) {
         let Some(minds) = book.minds.as_ref().filter(|_| book.has_goals()) else { return };
+        self.wake(book, who);
+        if minds.agency.watches_cast {
+            return self.wake_all(book);
+        }
         if self.cast.is_removed(book, Some(who)) {
-            self.reviews.awake = 0;
             let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
             let involved =
                 self.cast.members.iter().filter(|member| {
@@ -84,10 +95,6 @@ impl State {
                 });
             let involved: Vec<_> = involved.filter_map(|member| member.name.clone()).collect();
             involved.iter().for_each(|other| self.wake(book, other));
-        }
-        self.wake(book, who);
-        if minds.agency.watches_cast {
-            self.wake_all(book);
         }
     }
 
@@ -100,21 +107,10 @@ impl State {
         }
     }
 
-    /// A loaded world starts as a new one, in which even those who have since left are due.
-    pub(in crate::world) fn drop_stale_reviews(&mut self, book: &Book) {
-        let mut due = std::mem::take(&mut self.reviews.due);
-        due.retain(|Due(time, who)| {
-            self.mind_of(book, Some(who)).is_some_and(|mind| mind.will.review_at == Some(*time))
-        });
-        self.reviews = Reviews { due, awake: 0 };
-    }
-
-    /// In the cast's own spelling. A character that has been removed leaves its place to nobody.
+    /// In the cast's own spelling.
     pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
-        let Due(time, who) = self.reviews.due.pop_first()?;
-        self.reviews.awake = 0;
-        self.mind_of(book, Some(&who)).filter(|mind| mind.will.review_at == Some(time))?;
-        self.mind_mut(book, Some(&who)).will.review_at = None;
+        let Due(_, who) = self.reviews.due.pop_first()?;
+        self.set_review(book, &who, None);
         self.cast.get(book, Some(&who))?.name.clone()
     }
 }
