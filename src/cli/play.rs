@@ -100,7 +100,7 @@ impl Session {
                         + "\nget NAME->FACT, or get NAME\nwhy, or why RULE (about the last event)\nwhy NAME->FACT, or why NAME (about a mind)\nintents NAME\nquit",
                 ));
             }
-            "get" if world.has_character(&rest.into()) => {
+            "get" if world.has_character(rest) => {
                 let facts =
                     world.facts_of(rest)?.into_iter().map(|(key, value)| format!("{key} = {}", value.rounded()));
                 return Ok(Some(listed(facts, "(nothing is set)")));
@@ -111,7 +111,7 @@ impl Session {
                 ));
             }
             "why" => return self.why(rest).map(Some),
-            "intents" if world.has_character(&rest.into()) => {
+            "intents" if world.has_character(rest) => {
                 return Ok(Some(listed(world.intents(rest)?, "(no influence counts)")));
             }
             _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
@@ -150,7 +150,7 @@ impl Session {
                     .chain(self.stage.decisions(who, Some(goal))),
                 NOTHING,
             ),
-            _ if rule.is_err() && world.has_character(&about.into()) => listed(
+            _ if rule.is_err() && world.has_character(about) => listed(
                 world.explain_mind(about)?.iter().map(ToString::to_string).chain(self.stage.decisions(about, None)),
                 NOTHING,
             ),

@@ -46,6 +46,7 @@ impl Serialize for Response {
         map.serialize_entry("who", &self.who())?;
         map.serialize_entry("say", &self.text())?;
         map.serialize_entry("do", &self.actions().collect::<Vec<_>>())?;
+        map.serialize_entry("speaker", &self.speaker_name())?;
         map.serialize_entry("line", &self.line())?;
         map.serialize_entry("audio", &self.audio())?;
         map.serialize_entry("tags", &self.tags().collect::<Vec<_>>())?;

@@ -132,7 +132,10 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn has_character(&self, name: &Name) -> bool {
-        self.state.cast.get(&self.rulebook.book, Some(name)).is_some_and(|member| !member.is_removed)
+    /// Whether it is declared, spawned or has joined by speaking or being given a fact, and has not been removed.
+    pub fn has_character<'a>(&self, who: impl Into<NameArg<'a>>) -> bool {
+        let cast = &self.state.cast;
+        // The first member is nobody.
+        who.into().position(&self.rulebook.book, cast).is_some_and(|at| at > 0 && !cast.members[at].is_removed)
     }
 }

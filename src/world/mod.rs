@@ -143,7 +143,7 @@ impl World {
             situation.plan_write(&fact, value, None)
         };
         let write = write.map_err(Error::new)?;
-        write.whose.name().filter(|name| !self.has_character(name)).map_or(Ok(()), args::check_character_name)?;
+        write.whose.name().filter(|name| !self.has_character(*name)).map_or(Ok(()), args::check_character_name)?;
         self.require_not_removed(write.whose.name()).map(|()| write)
     }
 

@@ -133,7 +133,9 @@ fn a_removed_character_is_forgotten_and_can_come_back() {
         world.remove(who).unwrap();
         assert_eq!(world.try_respond(Query::new().who(who)).unwrap_err(), Silence::Absent);
         assert!(world.set(who, "x", 1).is_err() && world.remove(who).is_err());
+        assert!(!world.has_character(who) && !world.has_character(None));
         world.spawn(who, "kind").unwrap();
+        assert!(world.has_character(&who.to_uppercase()));
         assert!(world.spawn(who, "kind").is_err() && world.peek(Query::new().who(who)).is_ok());
     }
     wait(&mut world, 2.0);
