@@ -1,0 +1,251 @@
+// Quipwright's C interface. It is generated from the Rust beside it, so change that and not this.
+//
+// Ownership: what a call makes is yours, and you free it once, with the `_free` of its type, in any order.
+//   Freeing NULL does nothing. All that you pass in is copied or read before the call returns.
+// Text is UTF-8 and ends in a NUL. Text that a call gives you is lent: never free it.
+// Errors: a call that does not return QUIP_OK leaves its message in `quip_last_error`, and has changed nothing.
+//   NULL is an error, unless the call says that it may be NULL.
+// Threads: a rulebook, a name and a fact can be shared. All else takes one thread at a time.
+
+#ifndef QUIPWRIGHT_H
+#define QUIPWRIGHT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// No value. Setting a fact to this unsets it.
+#define QUIP_UNSET 0
+
+// `number` is 0 for false, and 1 for true.
+#define QUIP_FLAG 1
+
+// `number` has it.
+#define QUIP_NUMBER 2
+
+// `number` came from a `float`, and counts as the short decimal that it stands for, so that 0.3f passes `x <= 0.3`.
+#define QUIP_FLOAT 3
+
+// `name` has it. This is text, with nothing to look up.
+#define QUIP_NAME 4
+
+// `text` has it.
+#define QUIP_TEXT 5
+
+// How a call ended. A later version may add more kinds of error.
+typedef enum QuipStatus {
+  // It worked.
+  QUIP_OK = 0,
+  // An argument is NULL, or is a value of no known kind.
+  QUIP_BAD_ARGUMENT = 1,
+  // Text is not UTF-8.
+  QUIP_BAD_TEXT = 2,
+  // The rules did not load.
+  QUIP_BAD_RULES = 3,
+  // The engine refused, as it does a value of the wrong type or a damaged save.
+  QUIP_REFUSED = 4,
+  // A fault in the engine itself. A world that this happens to can only be freed.
+  QUIP_PANICKED = 5,
+} QuipStatus;
+
+// Room for an answer, to fill again and again. Its text lasts until it is next filled, or is freed.
+//
+// A part that it does not have is NULL, 0 or unset. So is each part of a NULL answer, which also sets the last error.
+typedef struct QuipAnswer QuipAnswer;
+
+// A handle for a fact. After a reload it still works, but more slowly.
+typedef struct QuipFact QuipFact;
+
+// Gathers layers of rules. A later layer, such as a mod, adds to the earlier ones.
+typedef struct QuipLoader QuipLoader;
+
+// A handle for an event, a character or a text value. After a reload it still works, but more slowly.
+typedef struct QuipName QuipName;
+
+// Rules, checked and indexed. It never changes. A world keeps its own hold on it.
+typedef struct QuipRulebook QuipRulebook;
+
+// One running game. Text that it gives you lasts until it next gives you any, or is freed.
+typedef struct QuipWorld QuipWorld;
+
+// Make one with `quip_flag`, `quip_number`, `quip_float`, `quip_name`, `quip_text` or `quip_unset`.
+// One that you are given is never a QUIP_FLOAT or a QUIP_NAME.
+typedef struct QuipValue {
+  // Which of the fields counts.
+  uint32_t kind;
+  // For a flag or a number.
+  double number;
+  // For QUIP_NAME.
+  const struct QuipName *name;
+  // For QUIP_TEXT.
+  const char *text;
+} QuipValue;
+
+// A fact that holds for one query.
+typedef struct QuipEntry {
+  // Which fact.
+  const struct QuipFact *fact;
+  // Its value.
+  struct QuipValue value;
+} QuipEntry;
+
+// The question that a game asks. Any part may be NULL or 0.
+typedef struct QuipQuery {
+  // The event.
+  const struct QuipName *on;
+  // Who would speak.
+  const struct QuipName *who;
+  // Who prompted it.
+  const struct QuipName *from;
+  // Facts that lie over the stored ones.
+  const struct QuipEntry *facts;
+  // How many.
+  size_t fact_count;
+} QuipQuery;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Makes an empty answer.
+enum QuipStatus quip_answer_new(struct QuipAnswer **answer);
+
+// Frees an answer.
+void quip_answer_free(struct QuipAnswer *answer);
+
+// Why there was a silence: `no_match`, `busy`, `muted` or `absent`.
+const char *quip_answer_reason(struct QuipAnswer *answer);
+
+// The id of the rule that won. It is NULL only for a silence.
+const char *quip_answer_rule(struct QuipAnswer *answer);
+
+// The character who speaks.
+const char *quip_answer_who(struct QuipAnswer *answer);
+
+// That character's name, for a subtitle.
+const char *quip_answer_speaker(struct QuipAnswer *answer);
+
+// The words.
+const char *quip_answer_text(struct QuipAnswer *answer);
+
+// The key of the line's recording.
+const char *quip_answer_audio(struct QuipAnswer *answer);
+
+// One of its tags, counted from 0.
+const char *quip_answer_tag(struct QuipAnswer *answer, size_t index);
+
+// One of the characters whose lines it cuts off, counted from 0.
+const char *quip_answer_cut_off(struct QuipAnswer *answer, size_t index);
+
+// The name of one of its actions, counted from 0.
+const char *quip_answer_action(struct QuipAnswer *answer, size_t index);
+
+// All of it, as the protocol gives it. It is NULL for a silence.
+const char *quip_answer_json(struct QuipAnswer *answer);
+
+// One argument of the action at `index`.
+struct QuipValue quip_answer_argument(struct QuipAnswer *answer, size_t index, const char *name);
+
+// How long it lasts, in seconds.
+double quip_answer_duration(struct QuipAnswer *answer);
+
+// Sets a fact until it is set again. `who` may be NULL for one such as `world.alarm`.
+enum QuipStatus quip_world_set(struct QuipWorld *world,
+                               const struct QuipName *who,
+                               const struct QuipFact *fact,
+                               struct QuipValue value);
+
+// Reads a fact, or its default. `who` is as for `quip_world_set`.
+enum QuipStatus quip_world_get(struct QuipWorld *world,
+                               const struct QuipName *who,
+                               const struct QuipFact *fact,
+                               struct QuipValue *value);
+
+// Fills `answer` with what the rule that fits best says and does. A silence is no error: the answer then has a reason.
+// What follows from the line comes from the protocol's `tick`, as do any faults that were met on the way.
+enum QuipStatus quip_world_respond(struct QuipWorld *world, const struct QuipQuery *query, struct QuipAnswer *answer);
+
+// Says that a character's line has ended, as when its audio has. `who` may be NULL, as in its query.
+enum QuipStatus quip_world_finished(struct QuipWorld *world, const struct QuipName *who);
+
+// Makes a handle for an event, a character or a text value. The rules need not know it.
+enum QuipStatus quip_name_new(const struct QuipRulebook *rulebook, const char *text, struct QuipName **name);
+
+// Frees a name.
+void quip_name_free(struct QuipName *name);
+
+// Makes a handle for a fact, such as `health`, `world.alarm`, `from->weapon` or `anger(otis)`.
+enum QuipStatus quip_fact_new(const struct QuipRulebook *rulebook, const char *key, struct QuipFact **fact);
+
+// Frees a fact.
+void quip_fact_free(struct QuipFact *fact);
+
+// Loads a rule file, a folder of them, or a compiled pack. For rules in memory, for layers and for warnings, use a loader.
+enum QuipStatus quip_rulebook_load(const char *path,
+                                   struct QuipRulebook **rulebook);
+
+// Frees a rulebook.
+void quip_rulebook_free(struct QuipRulebook *rulebook);
+
+// Makes a loader with no layers.
+enum QuipStatus quip_loader_new(struct QuipLoader **loader);
+
+// Adds a file or a folder as a layer of its own. It is read at each load.
+enum QuipStatus quip_loader_add_path(struct QuipLoader *loader, const char *path);
+
+// Adds a file in memory to the current layer: rules, a script whose name ends in `.rhai`, or a compiled pack by itself.
+enum QuipStatus quip_loader_add_file(struct QuipLoader *loader, const char *name, const void *bytes, size_t length);
+
+// Ends the current layer of files in memory, so that the next file starts another.
+enum QuipStatus quip_loader_end_layer(struct QuipLoader *loader);
+
+// Ends the current layer, and makes a rulebook of them all. The loader can be used again.
+enum QuipStatus quip_loader_load(struct QuipLoader *loader, struct QuipRulebook **rulebook);
+
+// The errors and warnings of the latest load, as a JSON array. Each is as `quip check --json` prints it, and has a
+// `text` to show a writer. It lasts until the next load, and is "" before the first.
+enum QuipStatus quip_loader_diagnostics(const struct QuipLoader *loader, const char **json);
+
+// Frees a loader.
+void quip_loader_free(struct QuipLoader *loader);
+
+// The message of this thread's latest error, or "" if it has had none. It lasts until the next.
+const char *quip_last_error(void);
+
+// The library's version, such as "0.1.0". It lasts for good.
+const char *quip_version(void);
+
+// Makes a world with the declared characters. The same calls with the same seed give the same results everywhere.
+enum QuipStatus quip_world_new(const struct QuipRulebook *rulebook, uint64_t seed, struct QuipWorld **world);
+
+// Frees a world.
+void quip_world_free(struct QuipWorld *world);
+
+// Answers one request of the JSON protocol, which reaches all of the engine. For a bad request this returns
+// QUIP_REFUSED, and `reply` is the protocol's error.
+enum QuipStatus quip_world_dispatch(struct QuipWorld *world, const char *request, const char **reply);
+
+// Gives all that has changed since the world began, as text for `quip_world_load` in any language.
+enum QuipStatus quip_world_save(struct QuipWorld *world, const char **save);
+
+// Replaces the world's state with a save. `dropped` is a JSON array of what no longer fits the rules.
+enum QuipStatus quip_world_load(struct QuipWorld *world, const char *save, const char **dropped);
+
+// Goes on with other rules, as if saved and loaded. `dropped` is as for `quip_world_load`.
+enum QuipStatus quip_world_reload(struct QuipWorld *world, const struct QuipRulebook *rulebook, const char **dropped);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* QUIPWRIGHT_H */
+
+#ifndef QUIPWRIGHT_VALUES_H
+#define QUIPWRIGHT_VALUES_H
+static inline QuipValue quip_unset(void) { QuipValue value = {QUIP_UNSET, 0, NULL, NULL}; return value; }
+static inline QuipValue quip_flag(bool flag) { QuipValue value = {QUIP_FLAG, flag ? 1.0 : 0.0, NULL, NULL}; return value; }
+static inline QuipValue quip_number(double number) { QuipValue value = {QUIP_NUMBER, number, NULL, NULL}; return value; }
+static inline QuipValue quip_float(float number) { QuipValue value = {QUIP_FLOAT, number, NULL, NULL}; return value; }
+static inline QuipValue quip_name(const QuipName *name) { QuipValue value = {QUIP_NAME, 0, name, NULL}; return value; }
+static inline QuipValue quip_text(const char *text) { QuipValue value = {QUIP_TEXT, 0, NULL, text}; return value; }
+#endif  // QUIPWRIGHT_VALUES_H

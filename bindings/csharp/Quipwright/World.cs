@@ -1,0 +1,115 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+
+namespace Quipwright
+{
+    /// <summary>
+    /// One running game. A call that is refused throws a <see cref="QuipException"/>, and changes nothing.
+    /// Calls from several threads take turns.
+    /// </summary>
+    public sealed partial class World
+    {
+        /// <summary>Something is wrong that a writer should know of, such as a failed script. Log these.</summary>
+        public event Action<string>? Faulted;
+
+        /// <summary>Why a follow-up was not answered, which is how most conversations end.</summary>
+        public event Action<string>? Noted;
+
+        /// <summary>Sets a fact until it is set again. With no <paramref name="who"/>, it is the world's.</summary>
+        public void Set(string? who, string fact, Value value) => Set(who, new[] { new KeyValuePair<string, Value>(fact, value) });
+
+        /// <summary>Sets all of these facts, or none of them.</summary>
+        public void Set(string? who, IEnumerable<KeyValuePair<string, Value>> facts) => Send(About("set", who).WithFacts(facts));
+
+        /// <summary>A fact's value, or its default.</summary>
+        public Value Get(string? who, string fact) => Send(About("get", who).With("fact", fact))["value"].Value;
+
+        /// <summary>All that is set for a character, and each emotion that it feels.</summary>
+        public IReadOnlyDictionary<string, Value> Facts(string who) => Send(About("facts", who))["facts"].Values;
+
+        /// <summary>What the rule that fits best says and does. What follows from it comes from <see cref="Tick"/>.</summary>
+        public Answer Respond(Query query) => new Answer(Send(new Request("respond").With(query)));
+
+        /// <summary>What <see cref="Respond"/> would give. Nothing is used up.</summary>
+        public Answer Peek(Query query) => new Answer(Send(new Request("peek").With(query)));
+
+        /// <summary>Plays a rule or a line by its id, whatever its conditions.</summary>
+        public Answer Force(string id, Query query) => new Answer(Send(new Request("force").With("id", id).With(query)));
+
+        /// <summary>Tells minds what has happened. What they do about it comes from <see cref="Tick"/>.</summary>
+        public void Raise(GameEvent happened) =>
+            Send(new Request("event").With("on", happened.On).With("from", happened.From).WithFacts(happened.Facts)
+                .WithNames("to", happened.To).WithNames("witnesses", happened.Witnesses));
+
+        /// <summary>Moves time on, and gives what fell due, in order. <paramref name="mostSteps"/> caps the work, and the rest happens late.</summary>
+        public IReadOnlyList<Happening> Tick(double seconds, int? mostSteps = null) =>
+            Send(new Request("tick").With("seconds", seconds).With("most_steps", mostSteps is int most ? most : Value.Unset))["happenings"].List(Happening.Read);
+
+        /// <summary>Has each line last until <see cref="Finished"/>, as for a game with audio.</summary>
+        public void SetWaitsForFinished(bool waits) => Send(new Request("wait_for_finished").With("value", waits));
+
+        /// <summary>Says that a character's line has ended.</summary>
+        public void Finished(string? who) => Send(About("finished", who));
+
+        /// <summary>Ends a character's conversation.</summary>
+        public void Stop(string? who) => Send(About("stop", who));
+
+        /// <summary>The options that a character is offering now.</summary>
+        public IReadOnlyList<Choice> Choices(string? who) => Send(About("choices", who))["choices"].List(choice => new Choice(choice));
+
+        /// <summary>Takes one of the options that <paramref name="who"/> offers, and gives the player's own line.</summary>
+        public Answer Choose(string? who, string id) => new Answer(Send(About("choose", who).With("id", id)));
+
+        /// <summary>Ends a step that awaits a report, as <c>done</c>, as <c>failed</c> or with one of its outcomes.</summary>
+        public void Report(string who, string action, string outcome = "done") => Send(About("report", who).With("action", action).With("outcome", outcome));
+
+        /// <summary>What a character would do about a goal. Nothing changes.</summary>
+        public Plan Plan(string who, string goal) => new Plan(Send(About("plan", who).With("goal", goal)));
+
+        /// <summary>What a character wishes for, or what everyone does.</summary>
+        public IReadOnlyList<Intent> Intents(string? who = null) => Send(About("intents", who))["intents"].List(intent => new Intent(intent));
+
+        /// <summary>Adds a character, for whom rules with <c>who: KIND</c> speak.</summary>
+        public void Spawn(string who, string? kind = null) => Send(About("spawn", who).With("kind", kind));
+
+        /// <summary>Takes a character out, with all that is remembered on it.</summary>
+        public void Remove(string who) => Send(About("remove", who));
+
+        /// <summary>A character that is not present keeps its facts, but answers nothing.</summary>
+        public void SetPresent(string who, bool isPresent) => Send(About("present", who).With("value", isPresent));
+
+        /// <summary>A muted character acts and remembers, but speaks only when forced.</summary>
+        public void SetMuted(string who, bool isMuted) => Send(About("mute", who).With("value", isMuted));
+
+        /// <summary>Says who can hear a character. Null is everyone.</summary>
+        public void SetEarshot(string who, IEnumerable<string>? listeners) => Send(About("earshot", who).WithNames("listeners", listeners));
+
+        /// <summary>Turns the rules and lines with a tag off, or on again.</summary>
+        public void SetTagEnabled(string tag, bool isEnabled) => Send(new Request("tag").With("tag", tag).With("enabled", isEnabled));
+
+        /// <summary>Has lines spoken in another language, such as <c>pt-BR</c>.</summary>
+        public void SetLocale(string locale) => Send(new Request("locale").With("locale", locale));
+
+        /// <summary>The rules that compete for a query, and how each fares.</summary>
+        public Explanation Explain(Query query) => new Explanation(Send(new Request("explain").With(query)));
+
+        /// <summary>Why one rule does not answer a query.</summary>
+        public Verdict WhyNot(Query query, string rule) =>
+            new Verdict(Send(new Request("explain").With("rule", rule ?? throw new ArgumentNullException(nameof(rule))).With(query)));
+
+        /// <summary>What has gone on in a mind, or just what bears on one fact.</summary>
+        public IReadOnlyList<Trace> ExplainMind(string who, string? fact = null) =>
+            Send(About("explain_mind", who).With("fact", fact))["traces"].List(trace => new Trace(trace));
+
+        private static Request About(string op, string? who) => new Request(op).With("who", who);
+
+        private Json Send(Request request)
+        {
+            var reply = Json.Parse(Dispatch(request.ToString()));
+            foreach (var fault in reply["faults"].Texts) Faulted?.Invoke(fault);
+            foreach (var note in reply["notes"].Texts) Noted?.Invoke(note);
+            return reply["error"].IsNull ? reply : throw new QuipException(reply["error"]["message"].TextOrEmpty);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.CompilerServices;
+using System.Threading.Tasks;
+using Quipwright;
+
+/// <summary>These run beside the folder <c>bakery</c>.</summary>
+internal static class Checks
+{
+    private static readonly Query Greeting = new Query("talk", who: "zoe", from: "ivan");
+
+    public static void ALineAChoiceAndItsFollowUp()
+    {
+        using var world = Bakery();
+        var (peeked, line) = (world.Peek(Greeting), world.Respond(Greeting));
+        Equal((peeked.Text, "counter", "zoe", "Zoë", "trade"), (line.Text, line.Rule, line.Who, line.Speaker, line.Tags.Single()));
+        Equal(("point", (Value)"shelf", (Value)1.5), (line.Actions.Single().Name, line.Actions[0].Arguments["at"], line.Actions[0].Arguments["HEIGHT"]));
+        Equal(true, line.Text!.Contains("Иван") && line.Duration > 1 && line.Line != null && line.Audio != null && !line.IsSilence);
+        Equal((true, "busy"), (world.Respond(Greeting).IsSilence, world.Respond(Greeting).Reason));
+
+        var offer = (Happening.Offer)world.Tick(4).Single();
+        Equal(("zoe", "buy", "Just looking."), (offer.Who, offer.Choices[0].Id, world.Choices("zoe")[1].Text));
+        Equal("One \"large\", please.", world.Choose("zoe", "buy").Text);
+        var thanks = ((Happening.Line)world.Tick(9).Single()).Answer;
+        Equal(("Mind the step.", true, (Value)34), (thanks.Text, thanks.Time >= 4, world.Get("zoe", "money")));
+        world.Respond(Greeting);
+        Equal("Just looking.", ((Happening.TimedOut)world.Tick(20, mostSteps: 100)[1]).Chosen?.Text);
+    }
+
+    public static void AFeelingItsReasonAPlanAndASaveThatKeepsThem()
+    {
+        using var world = Bakery();
+        world.Respond(new Query("knead", who: "zoe"));
+        world.Raise(new GameEvent("steal", from: "ivan", to: "zoe") { Witnesses = Array.Empty<string>(), Facts = { ["worth"] = 4.5 } });
+        var trace = world.ExplainMind("zoe", "anger").Last();
+        Equal(("steal", "ivan", "felt", "anger(ivan)", "robbed", 0.0), (trace.Event, trace.From, trace.What, trace.Subject, trace.Rules[0], trace.Time));
+        Equal(true, trace.Value.Number > 2);
+        var (explanation, verdict) = (world.Explain(Greeting), world.WhyNot(Greeting, "counter"));
+        Equal(("cold", "counter", "beaten", true), (explanation.Best[0].Rule, explanation.RunnersUp[0].Rule, verdict.Outcome, verdict.Because.Contains("cold")));
+        Equal("zoe", world.Respond(Greeting).CutOff.Single());
+        var plan = world.Plan("zoe", "stock_up");
+        Equal((3, "bake", true, 0), (plan.Steps.Count, plan.Steps[2], plan.Cost > 0, plan.OutOfReach.Count));
+
+        using var later = Bakery();
+        Equal(0, later.Load(world.Save()).Count);
+        Equal(world.Get("zoe", "anger(ivan)"), later.Facts("zoe")["anger(ivan)"]);
+        Equal(true, later.Reload(Rulebook.FromYaml("characters: {ivan: {}}")).Any(dropped => dropped.Contains("zoe")));
+    }
+
+    public static void EachCallOfTheDirectorReachesTheEngine()
+    {
+        using var world = new World(Rulebook.FromYaml(@"
+            rules:
+              - {id: hail, on: hail, who: guard, say: Halt!, tags: loud, then: {ask: anyone, on: hear}}
+              - {on: hear, say: Sorry.}
+            actions: {rest: {remember: rested = true}}
+            goals: {nap: {achieve: rested}, idle: {choose: influence, perform: nap}}
+            influences: [{on: nap, who: guard, weight: 2.5}]"), ulong.MaxValue);
+        var (hail, notes) = (new Query("hail", who: "gus"), new List<string>());
+        void Changes(string reason, Action change, Action undo)
+        {
+            change();
+            Equal(reason, world.Peek(hail).Reason);
+            undo();
+            Equal(null, world.Peek(hail).Reason);
+        }
+        world.Spawn("gus", "guard");
+        world.Spawn("ann");
+        Changes("muted", () => world.SetMuted("gus", true), () => world.SetMuted("gus", false));
+        Changes("absent", () => world.SetPresent("gus", false), () => world.SetPresent("gus", true));
+        Changes("no_match", () => world.SetTagEnabled("loud", false), () => world.SetTagEnabled("loud", true));
+        Changes("busy", () => world.Force("hail", hail), () => world.Stop("gus"));
+        Changes("absent", () => world.Remove("gus"), () => world.Spawn("gus", "guard"));
+        Equal(("gus", "nap", 2.5), world.Intents().Select(intent => (intent.Who, intent.Wish, intent.Weight)).Single());
+
+        world.Noted += notes.Add;
+        world.SetWaitsForFinished(true);
+        world.SetEarshot("gus", Array.Empty<string>());
+        world.Respond(hail);
+        world.Tick(9);
+        Equal("busy", world.Peek(hail).Reason);
+        world.Finished("gus");
+        Equal((false, 1), (world.Tick(1).Any(happening => happening.Who == "ann"), notes.Count));
+        world.Set("ann", "wants.nap", true);
+        Equal(true, ((Happening.Line)world.Tick(1).Single(happening => happening.Who == "ann")).Answer.AwaitsReport);
+        world.Report("ann", "rest");
+        Equal(true, world.Get("ann", "rested").Flag);
+        Throws<QuipException>("not a locale", () => world.SetLocale("not a locale"));
+    }
+
+    public static void AnyValueComesBackAsItWentInByNameAndByHandle()
+    {
+        using var rulebook = Rulebook.FromYaml("");
+        using var world = new World(rulebook, 1);
+        var (ann, held, sign) = (rulebook.Name("ann"), rulebook.Fact("held"), rulebook.Fact("world.sign"));
+        var random = new Random(7);
+        var numbers = Enumerable.Range(0, 2000).Select(_ => (Value)((random.NextDouble() - 0.5) * Math.Pow(10, random.Next(-20, 20))));
+        var edges = new Value[] { true, false, -1234.5, 1e21, 1e-7, double.MaxValue, 3, 1L << 40, "🥖 \"\\/\n\t\u0001 İı{[", "", Value.Unset };
+        foreach (var value in edges.Concat(numbers))
+        {
+            world.Set("ann", "held", value);
+            world.Set(null, sign, value);
+            Equal((value, value), (world.Get(ann, held), world.Get(null, "sign")));
+        }
+    }
+
+    public static void AFloatIsTheShortDecimalThatItStandsFor()
+    {
+        using var world = Bakery();
+        Equal("peckish", world.Peek(new Query("sniff", who: "ivan") { Facts = { ["hunger"] = 0.3f } }).Rule);
+        Equal(("-0.3", (double)1.2345678e-5f), (((Value)(-0.3f)).ToString(), ((Value)1.2345678e-5f).Number));
+    }
+
+    public static void SettingANumberByHandleMakesNoGarbage()
+    {
+        using var rulebook = Rulebook.Load("bakery");
+        using var world = new World(rulebook, 1);
+        var (zoe, money) = (rulebook.Name("zoe"), rulebook.Fact("money"));
+        world.Set(zoe, money, 0.5f);
+        var before = GC.GetAllocatedBytesForCurrentThread();
+        for (var frame = 0; frame < 1000; frame++) world.Set(zoe, money, frame * 0.5f);
+        Equal(0, GC.GetAllocatedBytesForCurrentThread() - before);
+        Equal(499.5, world.Get(zoe, money).Number);
+    }
+
+    public static void BadInputThrowsAndChangesNothingAndAFaultIsHeard()
+    {
+        using var world = Bakery();
+        var (before, faults) = (world.Save(), new List<string>());
+        Throws<ArgumentOutOfRangeException>("finite", () => world.Set("zoe", "money", float.NaN));
+        Throws<ArgumentOutOfRangeException>("finite", () => world.Tick(double.PositiveInfinity));
+        Throws<ArgumentException>("surrogate", () => world.Set("zoe", "sign", "\ud83e"));
+        Throws<ArgumentException>("NUL", () => world.Load(before + "\0"));
+        Throws<ArgumentNullException>("save", () => world.Load(null!));
+        Throws<QuipException>("hunger", () => world.Set("zoe", new Dictionary<string, Value> { ["money"] = 1, ["hunger"] = "very" }));
+        Throws<QuipException>("below zero", () => world.Tick(-0.5));
+        Throws<QuipException>("save", () => world.Load(before.Substring(1)));
+        Equal((true, before), (world.Dispatch("nonsense").StartsWith("{\"error\"", StringComparison.Ordinal), world.Save()));
+        world.Faulted += faults.Add;
+        Equal((true, true), (world.Respond(new Query("mumble", who: "ivan")).IsSilence, faults.Single().Contains("mumbles")));
+    }
+
+    public static void RulesLoadInLayersFromMemoryWithTheirErrorsAndWarnings()
+    {
+        var loader = new Loader().AddPath("bakery").AddFile("a.yaml", "rules: [{id: hi, on: hi, say: Hi}]").AddFile("empty.yaml", Array.Empty<byte>());
+        loader.EndLayer().AddFile("a.yaml", "rules: [{id: hi, replace: true, on: hi, say: '{= word()}'}]").AddFile("b.rhai", "fn word() { \"Hé\" }");
+        Equal("Hé", new World(loader.Load(), 1).Respond(new Query("hi")).Text);
+        Equal((false, 2), Rulebook.FromYaml("rules:\n- say: We are #1").Warnings.Select(warning => (warning.IsError, warning.Line)).Single());
+        var error = Throws<QuipException>("sya", () => Rulebook.FromYaml("rules:\n- sya: Hi"));
+        var found = error.Diagnostics.Single();
+        Equal((true, "unknown-key", "rules.yaml", 2, 3, error.Message), (found.IsError, found.Code, found.File, found.Line, found.Column, found.ToString()));
+        Throws<QuipException>("нет.yaml", () => Rulebook.Load("нет.yaml"));
+    }
+
+    public static void AWorldOutlivesItsRulebookAndWhatIsDisposedSaysSo()
+    {
+        var rulebook = Rulebook.FromYaml("rules: [{say: Hi.}]");
+        var (world, fact) = (new World(rulebook, 1), rulebook.Fact("x"));
+        rulebook.Dispose();
+        fact.Dispose();
+        for (var forgotten = 0; forgotten < 20; forgotten++) Bakery();
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+        Equal("Hi.", world.Respond(new Query()).Text);
+        Throws<ObjectDisposedException>("", () => world.Reload(rulebook));
+        Throws<ObjectDisposedException>("", () => world.Get(null, fact));
+        world.Dispose();
+        world.Dispose();
+        Throws<ObjectDisposedException>("", () => world.Tick(1));
+    }
+
+    public static void ThreadsTakeTurnsAtOneWorld()
+    {
+        using var world = new World(Rulebook.FromYaml("rules: [{remember: world.count += 1}]"), 1);
+        Parallel.For(0, 2000, number => Equal($"c{number}", world.Respond(new Query(who: $"c{number}")).Who));
+        Equal(2000, world.Get(null, "count").Number);
+    }
+
+    private static World Bakery()
+    {
+        using var rulebook = Rulebook.Load("bakery");
+        return new World(rulebook, 2012);
+    }
+
+    private static void Equal<T>(T expected, T found, [CallerLineNumber] int line = 0)
+    {
+        if (!EqualityComparer<T>.Default.Equals(expected, found)) throw new InvalidOperationException($"line {line}: {found}, and not {expected}");
+    }
+
+    private static T Throws<T>(string words, Action call, [CallerLineNumber] int line = 0) where T : Exception
+    {
+        try
+        {
+            call();
+        }
+        catch (T error) when (error.Message.Contains(words))
+        {
+            return error;
+        }
+        throw new InvalidOperationException($"line {line}: nothing was thrown");
+    }
+}
