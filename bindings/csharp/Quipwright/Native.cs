@@ -44,6 +44,9 @@ namespace Quipwright
             }
         }
 
+        // When Mono's marshaller refuses a closed handle, it never lets go of the others in that call.
+        internal static T Live<T>(T handle, string name) where T : Handle => handle.IsClosed ? throw new ObjectDisposedException(name) : handle;
+
         internal static string Read(IntPtr text) => Marshal.PtrToStringUTF8(text) ?? "";
 
         internal static string LastError() => Read(quip_last_error());

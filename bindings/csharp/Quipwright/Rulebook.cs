@@ -7,12 +7,14 @@ namespace Quipwright
     /// <summary>Rules, checked and indexed. It never changes, and worlds on any threads can share it.</summary>
     public sealed class Rulebook : IDisposable
     {
-        internal Rulebook(Native.RulebookHandle handle, IReadOnlyList<Diagnostic> warnings) => (Handle, Warnings) = (handle, warnings);
+        private readonly Native.RulebookHandle handle;
+
+        internal Rulebook(Native.RulebookHandle handle, IReadOnlyList<Diagnostic> warnings) => (this.handle, Warnings) = (handle, warnings);
 
         /// <summary>What loads, but may not mean what its writer meant.</summary>
         public IReadOnlyList<Diagnostic> Warnings { get; }
 
-        internal Native.RulebookHandle Handle { get; }
+        internal Native.RulebookHandle Handle => Native.Live(handle, nameof(Rulebook));
 
         /// <summary>Loads a rule file, a folder of them or a compiled pack. <see cref="Loader"/> does more.</summary>
         public static Rulebook Load(string path) => new Loader().AddPath(path).Load();
@@ -35,28 +37,32 @@ namespace Quipwright
         }
 
         /// <summary>Worlds that use it go on working.</summary>
-        public void Dispose() => Handle.Dispose();
+        public void Dispose() => handle.Dispose();
     }
 
     /// <summary>A handle for a character. After a reload it still works, but more slowly.</summary>
     public sealed class Name : IDisposable
     {
-        internal Name(Native.NameHandle handle) => Handle = handle;
+        private readonly Native.NameHandle handle;
 
-        internal Native.NameHandle Handle { get; }
+        internal Name(Native.NameHandle handle) => this.handle = handle;
+
+        internal Native.NameHandle Handle => Native.Live(handle, nameof(Name));
 
         /// <inheritdoc/>
-        public void Dispose() => Handle.Dispose();
+        public void Dispose() => handle.Dispose();
     }
 
     /// <summary>A handle for a fact. After a reload it still works, but more slowly.</summary>
     public sealed class Fact : IDisposable
     {
-        internal Fact(Native.FactHandle handle) => Handle = handle;
+        private readonly Native.FactHandle handle;
 
-        internal Native.FactHandle Handle { get; }
+        internal Fact(Native.FactHandle handle) => this.handle = handle;
+
+        internal Native.FactHandle Handle => Native.Live(handle, nameof(Fact));
 
         /// <inheritdoc/>
-        public void Dispose() => Handle.Dispose();
+        public void Dispose() => handle.Dispose();
     }
 }

@@ -33,7 +33,7 @@ internal static class Checks
         using var world = Bakery();
         world.Respond(new Query("knead", who: "zoe"));
         world.Raise(new GameEvent("steal", from: "ivan", to: "zoe") { Witnesses = Array.Empty<string>(), Facts = { ["worth"] = 4.5 } });
-        var trace = world.ExplainMind("zoe", "anger").Last();
+        var trace = world.ExplainMind("zoe", "anger")[^1];
         Equal(("steal", "ivan", "felt", "anger(ivan)", "robbed", 0.0), (trace.Event, trace.From, trace.What, trace.Subject, trace.Rules[0], trace.Time));
         Equal(true, trace.Value.Number > 2);
         var (explanation, verdict) = (world.Explain(Greeting), world.WhyNot(Greeting, "counter"));
