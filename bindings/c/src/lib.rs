@@ -16,7 +16,7 @@ mod loader;
 mod pointers;
 mod status;
 mod value;
-#[cfg(target_family = "wasm")]
+#[cfg(any(target_family = "wasm", clippy))]
 mod wasm;
 mod world;
 
