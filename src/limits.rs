@@ -135,3 +135,9 @@ pub(crate) const REASONING_MOST: usize = 2_000_000;
 pub(crate) const REASONING_RESERVE: usize = 50_000_000;
 /// Names that one program keeps until it ends, from all the rulebooks that it loads.
 pub(crate) const LASTING_NAMES: usize = 65_536;
+
+/// Bytes in one request to the studio.
+pub(crate) const STUDIO_REQUEST_BYTES: usize = 64 << 10;
+/// Entries in the transcript of one run in the studio, and its length in days of game time.
+pub(crate) const STUDIO_ENTRIES: usize = 50_000;
+pub(crate) const STUDIO_DAYS: u64 = 30;

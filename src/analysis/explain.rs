@@ -179,16 +179,19 @@ impl World {
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
     pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
+        Ok(self.explain_asked(&Asked::new(query.borrow(), &self.rulebook.book, &self.state)?))
+    }
+
+    pub(crate) fn explain_asked(&self, asked: &Asked) -> Explanation {
         let book = &*self.rulebook.book;
-        let asked = Asked::new(query.borrow(), book, &self.state)?;
-        let scan = Scan::new(Situation::new(book, &self.state, &asked), false);
+        let scan = Scan::new(Situation::new(book, &self.state, asked), false);
         let is_miss = |at: &usize| !scan.standings[*at].1.misses_event && !scan.standings[*at].1.can_answer();
         let mut misses: Vec<_> = (0..book.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
             let standing = &scan.standings[*at].1;
             (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
         });
-        let inner = book.minds.as_ref().map(|_| Scan::new(Situation::new(book, &self.state, &asked), true));
+        let inner = book.minds.as_ref().map(|_| Scan::new(Situation::new(book, &self.state, asked), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
             let is_meant = |(_, (rule, standing)): &(usize, &(&Rule, Standing))| {
                 !standing.misses_event && rule.influence().is_some() == are_influences
@@ -212,14 +215,18 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
-            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&book.rules[*at], &asked)),
+            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&book.rules[*at], asked)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
         let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
         let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
         let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &book.vocabulary).ok()).collect();
         explanation.traces = self.traces_of(&scan.situation, Some(&facts));
-        Ok(explanation)
+        explanation
+    }
+
+    pub(crate) fn verdict_on(&self, rule: u32, asked: &Asked) -> Verdict {
+        verdict_in(Situation::new(&self.rulebook.book, &self.state, asked), rule)
     }
 
     /// How one rule fares against a query. Nothing changes.
@@ -227,7 +234,7 @@ impl World {
         let book = &*self.rulebook.book;
         let at = book.find_rule(rule).map_err(Error::new)?;
         let asked = Asked::new(query.borrow(), book, &self.state)?;
-        let mut verdict = verdict_in(Situation::new(book, &self.state, &asked), at);
+        let mut verdict = self.verdict_on(at, &asked);
         if let Some(obstacle) = self
             .obstacle_to(&book.rules[at as usize], &asked)
             .filter(|_| verdict.outcome == Outcome::Best && book.rules[at as usize].reaction.is_none())

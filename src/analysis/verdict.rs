@@ -219,13 +219,12 @@ fn bound_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermReport> {
 }
 
 impl World {
-    /// How a condition fares with no query and no speaker.
-    pub(crate) fn report_on(&self, condition: &Condition) -> TermReport {
-        let asked = Asked::by(None);
-        let (situation, mut saw) = (Situation::new(&self.rulebook.book, &self.state, &asked), Vec::new());
+    /// How a condition that is no term of a rule fares.
+    pub(crate) fn report_on(&self, key: &'static str, condition: &Condition, asked: &Asked) -> TermReport {
+        let (situation, mut saw) = (Situation::new(&self.rulebook.book, &self.state, asked), Vec::new());
         look_at_condition(condition, &situation, &mut saw);
         let holds = situation.checked(condition.holds(&situation)).unwrap_or(false);
-        TermReport { key: "that", text: condition.to_string(), holds, weight: 1.0, saw }
+        TermReport { key, text: condition.to_string(), holds, weight: 1.0, saw }
     }
 }
 

@@ -132,8 +132,7 @@ impl Ask {
             )?);
         }
         let nothing = stage.transcript.is_empty().then(|| "(nobody feels or does anything)".to_owned());
-        let lines =
-            stage.transcript.iter().map(|line| line.trim_start().trim_start_matches("0.0s").trim_start().to_owned());
+        let lines = stage.transcript.iter().map(|beat| beat.what.to_string().trim_start().to_owned());
         let reasons: Vec<_> = stage.aftermath().filter(|_| self.explain).chain(fared).collect();
         let gap = (!reasons.is_empty()).then(String::new);
         Ok(lines.chain(nothing).chain(gap).chain(reasons).try_for_each(|line| console.text(line))?)

@@ -36,6 +36,15 @@ pub(super) fn write_all(folder: &Path, files: &[(String, String)]) -> Result<(),
 
 /// Writes every file aside, and only then moves them over the old ones, whose links and permissions stay.
 pub(super) fn replace_all(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<(), Failure> {
+    put_all(files, true)
+}
+
+/// Fails if the file is there, even if it has only just appeared.
+pub(super) fn create(path: &Path, text: &str) -> Result<(), Failure> {
+    put_all(&[(path, text)], false)
+}
+
+fn put_all(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)], may_replace: bool) -> Result<(), Failure> {
     let failed = |path: &Path, error: io::Error| Failure::Failed(format!("cannot write `{}`: {error}", path.display()));
     let stage = |path: &Path, bytes: &[u8]| -> io::Result<_> {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
@@ -56,8 +65,8 @@ pub(super) fn replace_all(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Res
     let staged = files
         .iter()
         .map(|(path, bytes)| stage(path.as_ref(), bytes.as_ref()).map_err(|error| failed(path.as_ref(), error)));
-    staged
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .try_for_each(|(aside, path)| aside.persist(&path).map_err(|error| failed(&path, error.error)))
+    staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|(aside, path)| {
+        let moved = if may_replace { aside.persist(&path) } else { aside.persist_noclobber(&path) };
+        moved.map_err(|error| failed(&path, error.error))
+    })
 }

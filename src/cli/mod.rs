@@ -17,6 +17,7 @@ mod reach;
 mod schema;
 mod serve;
 mod simulate;
+mod studio;
 mod test;
 
 use std::path::PathBuf;
@@ -56,6 +57,8 @@ enum Command {
     New(new::New),
     /// Raise events by hand and watch the answers; saving a file reloads it
     Play(play::Play),
+    /// Play the rules and watch characters think, in a browser
+    Studio(studio::Studio),
     /// Run the scenes
     Test(test::Test),
     /// Run a world by itself over many seeds, and report what happened
@@ -142,6 +145,7 @@ pub fn main() -> ExitCode {
     let outcome = match call.command {
         Command::New(new) => new.run(&mut console),
         Command::Play(play) => play.run(&outset, &mut console),
+        Command::Studio(studio) => studio.run(outset, &mut console),
         Command::Test(test) => test.run(call.seed, &mut console),
         Command::Simulate(simulate) => simulate.run(call.seed, &mut console),
         Command::Serve(serve) => serve.run(&outset, &mut console),

@@ -60,7 +60,7 @@ impl Play {
                 Ok(line) => line.map_err(Error::new).and_then(|line| session.obey(&line)),
             };
             let reply = reply.map_err(|error| console.remark(format_args!("error: {error}"))).unwrap_or_default();
-            for line in session.stage.transcript.drain(..).chain(reply) {
+            for line in session.stage.transcript.drain(..).map(|beat| beat.to_string()).chain(reply) {
                 console.result(&serde_json::json!({ "text": line.trim() }), &line)?;
             }
             console.flush()?;
@@ -134,7 +134,7 @@ impl Session {
             (self.last, self.stage.world.trace) = (None, Some(Vec::new()));
         }
         self.stage.perform(&command)?;
-        self.play_out().map(|()| None)
+        self.play_out()
     }
 
     fn why(&self, about: &str) -> Result<String, Error> {
@@ -165,7 +165,7 @@ impl Session {
 
     /// Lets the conversation run to its end, or until it is the player's turn. It does not wait
     /// out an expectation, so that the player can meet it.
-    fn play_out(&mut self) -> Result<(), Error> {
+    fn play_out(&mut self) -> Result<Option<String>, Error> {
         if !self.is_paused {
             self.stage.perform(&Command::Wait(Duration::ZERO))?;
         }
@@ -178,15 +178,12 @@ impl Session {
         {
             self.stage.perform(&Command::Wait(due.saturating_sub(self.stage.world.now())))?;
         }
-        if !self.is_paused
+        let goes_on = !self.is_paused
             && self.stage.world.now() + LONGEST_RUN / 10 > end
-            && self.stage.world.next_line_due().is_some()
-        {
-            self.stage.transcript.push("(still going; `wait` for more)".to_owned());
-        }
+            && self.stage.world.next_line_due().is_some();
         self.stage.lines.clear();
         self.stage.faults.clear();
-        Ok(())
+        Ok(goes_on.then(|| "(still going; `wait` for more)".to_owned()))
     }
 }
 

@@ -75,12 +75,7 @@ impl Test {
         console: &mut Console,
     ) -> Result<(), Failure> {
         let path = Path::new(file).with_extension("txt");
-        let sections: Vec<_> = outcomes
-            .iter()
-            .map(|(name, outcome)| {
-                format!("== {name}\n{}", outcome.transcript.iter().map(|line| format!("{line}\n")).collect::<String>())
-            })
-            .collect();
+        let sections: Vec<_> = outcomes.iter().map(|(name, outcome)| outcome.recording(name)).collect();
         if self.record {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             folder::write_all(files::folder_of(&path), &[(name, sections.concat())])?;

@@ -9,6 +9,8 @@ use crate::limits;
 
 /// A file's name, and its bytes or why there are none.
 pub(crate) type Raw = (String, Result<Vec<u8>, String>);
+/// Files, and folders that could not be read, each with the cause.
+pub(crate) type Listing = Vec<(PathBuf, Result<(), String>)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -46,13 +48,17 @@ pub(crate) fn read(path: &Path) -> Raw {
 
 /// The files of these kinds in a folder and those below it.
 pub(crate) fn read_folder(folder: &Path, kinds: &[FileKind]) -> Vec<Raw> {
+    read_listed(list_folder(folder, &mut |_| true), kinds)
+}
+
+pub(crate) fn read_listed(listing: Listing, kinds: &[FileKind]) -> Vec<Raw> {
     let is_wanted = |path: &Path| FileKind::of(&path.to_string_lossy()).is_some_and(|kind| kinds.contains(&kind));
-    let read_listed = |(path, listed): (PathBuf, Result<(), String>)| match listed {
+    let read_one = |(path, listed): (PathBuf, Result<(), String>)| match listed {
         Err(cause) => Some((path.display().to_string(), Err(cause))),
         // A broken link is reported. A pipe would block, and is left alone.
         Ok(()) => (is_wanted(&path) && (path.is_file() || !path.exists())).then(|| read(&path)),
     };
-    list_folder(folder).into_iter().filter_map(read_listed).collect()
+    listing.into_iter().filter_map(read_one).collect()
 }
 
 /// Those in a folder, or for `x.yaml`, the `x.scene.yaml` beside it.
@@ -60,19 +66,23 @@ pub(crate) fn scenes_of(rules: &Path) -> Vec<Raw> {
     if rules.is_dir() {
         return read_folder(rules, &[FileKind::Scene]);
     }
-    let beside = ["scene.yaml", "scene.yml"].map(|extension| rules.with_extension(extension));
-    beside.iter().filter(|scene| scene.exists()).map(|scene| read(scene)).collect()
+    scenes_beside(rules).iter().filter(|scene| scene.exists()).map(|scene| read(scene)).collect()
+}
+
+/// Where the scenes of a lone rule file can be.
+pub(crate) fn scenes_beside(rules: &Path) -> [PathBuf; 2] {
+    ["scene.yaml", "scene.yml"].map(|extension| rules.with_extension(extension))
 }
 
 /// Every file in a folder and those below it, in the same order on every platform, and each folder that cannot be read.
-/// Hidden files are editors' and systems' own, and are passed over.
-pub(crate) fn list_folder(folder: &Path) -> Vec<(PathBuf, Result<(), String>)> {
+/// Hidden files are editors' and systems' own, and are passed over, as is a file or a folder that `admits` refuses.
+pub(crate) fn list_folder(folder: &Path, admits: &mut dyn FnMut(&Path) -> bool) -> Listing {
     let mut found = Vec::new();
-    visit(folder, &mut HashSet::new(), &mut found);
+    visit(folder, admits, &mut HashSet::new(), &mut found);
     found
 }
 
-fn visit(folder: &Path, seen: &mut HashSet<PathBuf>, found: &mut Vec<(PathBuf, Result<(), String>)>) {
+fn visit(folder: &Path, admits: &mut dyn FnMut(&Path) -> bool, seen: &mut HashSet<PathBuf>, found: &mut Listing) {
     // A link can lead back to a folder above.
     if !seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
         return;
@@ -83,9 +93,8 @@ fn visit(folder: &Path, seen: &mut HashSet<PathBuf>, found: &mut Vec<(PathBuf, R
         Err(error) => return found.push((folder.to_owned(), Err(format!("cannot read this folder: {error}")))),
     };
     paths.sort();
-    for path in
-        paths.into_iter().filter(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'))
-    {
-        if path.is_dir() { visit(&path, seen, found) } else { found.push((path, Ok(()))) }
+    paths.retain(|path| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.') && admits(path));
+    for path in paths {
+        if path.is_dir() { visit(&path, admits, seen, found) } else { found.push((path, Ok(()))) }
     }
 }

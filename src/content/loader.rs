@@ -61,6 +61,11 @@ impl Loader {
         self
     }
 
+    /// A layer for each list.
+    pub(crate) fn of_layers(layers: Vec<Vec<Raw>>) -> Self {
+        Self { layers: layers.into_iter().map(Layer::Files).collect(), functions: Vec::new() }
+    }
+
     /// The files as they are now, to notice an edit by.
     pub(crate) fn contents(&self) -> Vec<Raw> {
         self.read_layers().concat()
@@ -104,7 +109,7 @@ impl Loader {
                 None => layers.last_mut().into_iter().for_each(|files| files.push((name.clone(), Ok(bytes.clone())))),
             }
         }
-        Self { layers: layers.into_iter().map(Layer::Files).collect(), functions: self.functions.clone() }
+        Self { functions: self.functions.clone(), ..Self::of_layers(layers) }
     }
 }
 

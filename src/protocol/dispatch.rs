@@ -14,7 +14,7 @@ use crate::world::{Happening, Silence, World};
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", expecting = "a request such as {\"op\": \"tick\", \"seconds\": 1}")]
-enum Request {
+pub(crate) enum Request {
     Set {
         who: Option<String>,
         facts: Entries<Option<Value>>,
@@ -141,7 +141,7 @@ impl World {
     }
 
     /// With no `who`, a bare name is a world fact, unless rules only know it as a speaker's.
-    fn key_for(&self, who: Option<&String>, key: &str) -> String {
+    pub(crate) fn key_for(&self, who: Option<&String>, key: &str) -> String {
         let book = &self.rulebook.book;
         let is_known = |key: &str| book.knows_fact(&Name::from(key.split('(').next().unwrap_or(key)));
         let on_world = format!("world.{key}");

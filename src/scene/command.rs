@@ -5,9 +5,10 @@ use std::time::Duration;
 use crate::content::Rulebook;
 use crate::error::Error;
 use crate::facts::did_you_mean;
-use crate::lang::parse_duration;
+use crate::lang::{parse_duration, to_nanos};
 use crate::limits;
-use crate::protocol::{OwnedEvent, OwnedQuery};
+use crate::protocol::{OwnedEvent, OwnedQuery, Request};
+use crate::world::World;
 
 pub(crate) const HELP: [(&str, &str); 19] = [
     ("raise", "raise EVENT who=NAME FACT=VALUE ..."),
@@ -89,6 +90,55 @@ pub(crate) fn to_event(mut query: OwnedQuery) -> OwnedEvent {
 }
 
 impl Command {
+    /// The command that does what a request of the protocol does. A request that only asks has none.
+    pub(crate) fn of(request: Request, world: &World) -> Result<Option<Self>, Error> {
+        Ok(Some(match request {
+            Request::Set { who, facts } => {
+                let facts = facts.0.into_iter().map(|(key, value)| (world.key_for(who.as_ref(), &key), value));
+                Self::Set(OwnedQuery { facts: facts.collect(), who, ..OwnedQuery::default() })
+            }
+            Request::Respond(query) => Self::Raise(query),
+            Request::Event(event) => Self::Event(event),
+            Request::Report { who, action, outcome } => {
+                Self::Report([who, action, outcome.unwrap_or_else(|| "done".to_owned())])
+            }
+            Request::Force { id, query } => Self::Force(id, query),
+            Request::Tick { seconds, .. } => Self::Wait(Duration::from_nanos(
+                to_nanos(seconds).map_err(|cause| Error::new(format!("`{seconds}` {cause}")))?,
+            )),
+            Request::Finished { who } => Self::Finished(who),
+            Request::Stop { who } => Self::Stop(who),
+            Request::Choose { id, .. } => Self::Choose(id),
+            Request::Spawn { who, kind } => Self::Spawn(who, kind),
+            Request::Remove { who } => Self::Remove(who),
+            Request::Present { who, value } => Self::Present(who, value),
+            Request::Mute { who, value } => Self::Mute(who, value),
+            Request::Earshot { who, listeners } => Self::Earshot(who, listeners),
+            Request::Tag { tag, enabled } => Self::Tag(tag, enabled),
+            Request::WaitForFinished { value } => Self::Audio(value),
+            Request::Locale { locale } => Self::Locale(locale),
+            Request::Load { .. } => return Err(Error::new("a scene starts from the rules, so it cannot load a save")),
+            Request::Get { .. }
+            | Request::Peek(_)
+            | Request::Plan { .. }
+            | Request::Facts { .. }
+            | Request::Intents { .. }
+            | Request::ExplainMind { .. }
+            | Request::Explain { .. }
+            | Request::Choices { .. }
+            | Request::Save => return Ok(None),
+        }))
+    }
+
+    /// With a `repeat` written out.
+    pub(crate) fn unrolled(&self) -> impl Iterator<Item = &Self> {
+        let (count, commands) = match self {
+            Self::Repeat(count, commands) => (*count, &commands[..]),
+            _ => (1, std::slice::from_ref(self)),
+        };
+        (0..count).flat_map(move |_| commands)
+    }
+
     /// Each text is commands with `;` between. A `repeat` takes all that follow it there.
     pub(crate) fn parse_all(texts: &[String], rulebook: &Rulebook) -> Result<Vec<Self>, Error> {
         let mut commands = Vec::new();

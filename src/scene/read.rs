@@ -16,7 +16,7 @@ const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cuts_off", "reason",
 
 pub(crate) struct Scene {
     pub(crate) name: String,
-    pub(super) seed: Option<u64>,
+    pub(crate) seed: Option<u64>,
     /// Each with its line in the file.
     pub(super) steps: Vec<(usize, Step)>,
 }

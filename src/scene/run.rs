@@ -4,7 +4,7 @@ use super::read::{Expectation, Scene, Step};
 use super::{Command, Stage};
 use crate::content::Rulebook;
 use crate::facts::{Value, fold};
-use crate::world::Response;
+use crate::world::{Asked, Response};
 
 pub(crate) struct Outcome {
     pub(crate) transcript: Vec<String>,
@@ -13,7 +13,18 @@ pub(crate) struct Outcome {
     pub(crate) failure: Option<(usize, String)>,
 }
 
+impl Outcome {
+    /// As a file of recorded transcripts has it.
+    pub(crate) fn recording(&self, scene: &str) -> String {
+        format!("== {scene}\n{}", self.transcript.iter().map(|line| format!("{line}\n")).collect::<String>())
+    }
+}
+
 impl Scene {
+    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.steps.iter().filter_map(|(_, step)| if let Step::Do(command) = step { Some(command) } else { None })
+    }
+
     pub(crate) fn run(&self, rulebook: &Rulebook, seed: u64) -> Outcome {
         let mut stage = Stage::new(rulebook, self.seed.unwrap_or(seed));
         let mut heard = 0;
@@ -22,7 +33,7 @@ impl Scene {
             result.err().map(|cause| (*line, cause))
         });
         Outcome {
-            transcript: stage.transcript,
+            transcript: stage.transcript.iter().map(ToString::to_string).collect(),
             rules_played: stage.lines.iter().map(|line| line.rule().to_owned()).chain(stage.applied).collect(),
             failure,
         }
@@ -135,7 +146,9 @@ impl Expectation {
                 ));
             }
         }
-        if let Some(term) = self.that.iter().map(|term| stage.world.report_on(term)).find(|term| !term.holds) {
+        if let Some(term) =
+            self.that.iter().map(|term| stage.world.report_on("that", term, &Asked::by(None))).find(|term| !term.holds)
+        {
             return Err(format!("{term}{}", stage.traces_behind(term.saw.iter().map(|(fact, _)| fact))));
         }
         let Some(wanted) = &self.choices else { return Ok(()) };

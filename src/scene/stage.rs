@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Command;
+use super::{Beat, Command, What};
 use crate::analysis::Trace;
 use crate::content::Rulebook;
 use crate::error::Error;
@@ -14,7 +14,7 @@ use crate::world::{Choice, Happening, Response, Silence, World};
 /// A world, with a record of what happens in it.
 pub(crate) struct Stage {
     pub(crate) world: World,
-    pub(crate) transcript: Vec<String>,
+    pub(crate) transcript: Vec<Beat>,
     pub(crate) lines: Vec<Response>,
     /// Why the last event got no answer.
     pub(crate) silence: Option<Silence>,
@@ -58,13 +58,13 @@ impl Stage {
         }
     }
 
-    fn record(&mut self, time: Duration, entry: impl std::fmt::Display) {
-        self.transcript.push(format!("{:>6.1}s  {entry}", time.as_secs_f64()));
+    fn record(&mut self, time: Duration, what: What) {
+        self.transcript.push(Beat { time, what, questions: self.world.trace.as_ref().map_or(0, Vec::len) });
     }
 
     fn hear(&mut self, line: Response) {
-        line.cut_off().for_each(|who| self.record(line.time(), format_args!("({who} is cut off)")));
-        self.record(line.time(), format_args!("{line}  # {}", line.rule()));
+        line.cut_off().for_each(|who| self.record(line.time(), What::CutOff(who.to_owned())));
+        self.record(line.time(), What::Line(line.clone()));
         self.note_speaker(line.who());
         self.lines.push(line);
     }
@@ -81,14 +81,25 @@ impl Stage {
         offers.into_iter().find(|(_, choices)| !choices.is_empty())
     }
 
+    /// What `choose` takes for the choice with this id, even once it has been reworded.
+    pub(crate) fn number_of(&self, id: &str) -> Option<usize> {
+        let (_, choices) = self.offer()?;
+        self.numbered(&choices).iter().position(|choice| choice.id == id).map(|position| position + 1)
+    }
+
+    fn numbered<'c>(&'c self, offered: &'c [Choice]) -> &'c [Choice] {
+        if self.shown.is_empty() { offered } else { &self.shown }
+    }
+
     fn choose(&mut self, typed: &str) -> Result<(), Error> {
         let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
-        let numbered = if self.shown.is_empty() { &choices } else { &self.shown };
+        let numbered = self.numbered(&choices);
         let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
         let id = by_number
             .or_else(|| choices.iter().find(|choice| fold(&choice.text) == fold(typed)))
             .map_or(typed, |choice| &choice.id);
-        let line = self.world.choose(who.as_deref(), id)?;
+        let id = id.to_owned();
+        let line = self.world.choose(who.as_deref(), &id)?;
         self.shown.clear();
         self.hear(line);
         Ok(())
@@ -116,12 +127,12 @@ impl Stage {
                     choices
                         .iter()
                         .zip(1..)
-                        .for_each(|(choice, number)| self.record(time, format_args!("  {number}. {}", choice.text)));
+                        .for_each(|(choice, number)| self.record(time, What::Choice(number, choice.text.clone())));
                     self.shown = choices;
                 }
                 Happening::TimedOut { chosen, .. } => {
                     self.shown.clear();
-                    self.record(time, "(time runs out)");
+                    self.record(time, What::TimedOut);
                     chosen.into_iter().for_each(|line| self.hear(line));
                 }
             }
@@ -198,12 +209,12 @@ impl Stage {
                         _
                     )
             ) {
-                self.record(self.world.now(), format_args!("({name}: {})", trace.summary()));
+                self.record(self.world.now(), What::Thought(name.to_owned(), Box::new(trace.clone())));
             }
             self.thoughts.push((name.to_owned(), trace));
         }
         for note in self.world.take_notes() {
-            self.record(self.world.now(), format_args!("({note})"));
+            self.record(self.world.now(), What::Note { text: note.to_string(), is_fault: note.is_fault() });
             self.faults.extend(note.is_fault().then(|| note.to_string()));
         }
     }
@@ -226,8 +237,9 @@ impl Stage {
         };
         slips.retain(|slip| slip.contains("did you mean") || slip.starts_with("only"));
         for slip in slips {
-            self.record(self.world.now(), format_args!("({slip})"));
-            self.faults.extend((!slip.starts_with("no rule reads")).then_some(slip));
+            let is_fault = !slip.starts_with("no rule reads");
+            self.faults.extend(is_fault.then(|| slip.clone()));
+            self.record(self.world.now(), What::Note { text: slip, is_fault });
         }
         Ok(())
     }
@@ -243,10 +255,7 @@ impl Stage {
                     self.hear(line);
                 }
                 Err(silence) => {
-                    self.record(
-                        self.world.now(),
-                        format_args!("(no answer to `{}`: {silence})", query.on.as_deref().unwrap_or_default()),
-                    );
+                    self.record(self.world.now(), What::Silence(query.on.clone().unwrap_or_default(), silence.clone()));
                     self.silence = Some(silence);
                 }
             },
@@ -279,9 +288,7 @@ impl Stage {
             }
             Command::Tag(tag, state) => world.set_tag_enabled(tag, *state)?,
             Command::Audio(state) => world.set_waits_for_finished(*state),
-            Command::Repeat(count, commands) => {
-                (0..*count).flat_map(|_| commands).try_for_each(|command| self.perform(command))?
-            }
+            Command::Repeat(..) => command.unrolled().try_for_each(|command| self.perform(command))?,
             Command::Locale(locale) => world.set_locale(locale)?,
             Command::Save => _ = world.load(&world.save())?,
         }

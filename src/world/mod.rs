@@ -8,6 +8,8 @@ mod derive;
 mod direct;
 mod expiries;
 mod fill;
+#[cfg(feature = "cli")]
+pub(crate) mod inspect;
 mod lay;
 pub(crate) mod mind;
 mod notes;

@@ -5,6 +5,7 @@ mod starved;
 mod supply;
 
 pub(crate) use starved::Starvation;
+pub(crate) use supply::effects_of;
 
 use crate::analysis::reach::claims::{Cause, Demand, demands, demands_but_lines, term};
 use crate::analysis::reach::ground::{Scope, Start};

@@ -43,7 +43,7 @@ pub(crate) struct Supply<'b> {
 }
 
 /// The effects of a rule and of its lines.
-pub(super) fn effects_of<'b>(rule: &'b Rule, book: &'b Book) -> impl Iterator<Item = &'b Effects> {
+pub(crate) fn effects_of<'b>(rule: &'b Rule, book: &'b Book) -> impl Iterator<Item = &'b Effects> {
     [&rule.effects].into_iter().chain(lines_of(rule, book).into_iter().map(|line| &line.effects))
 }
 

@@ -16,11 +16,16 @@ pub(crate) struct Start {
 
 impl Start {
     pub(crate) fn of(rulebook: &Rulebook) -> Self {
-        let (book, mut kinds) = (&*rulebook.book, NameMap::<Vec<_>>::default());
+        Self::at(World::new(rulebook, 0))
+    }
+
+    /// With the facts of a world in play as those that need no change.
+    pub(crate) fn at(world: World) -> Self {
+        let (book, mut kinds) = (&*world.rulebook.book, NameMap::<Vec<_>>::default());
         for (name, character) in book.vocabulary.characters.iter().zip(&book.characters) {
             character.kind.iter().for_each(|kind| kinds.entry(kind.clone()).or_default().push(name.clone()));
         }
-        Self { world: World::new(rulebook, 0), kinds }
+        Self { world, kinds }
     }
 
     pub(crate) fn book(&self) -> &Book {

@@ -16,7 +16,7 @@ pub(crate) struct Witness {
     facts: Vec<(String, Option<Value>)>,
     /// What no query can bring about, each as a clause.
     pub(crate) needs: Vec<String>,
-    pub(super) newcomers: Vec<(Name, Option<Name>)>,
+    pub(crate) newcomers: Vec<(Name, Option<Name>)>,
 }
 
 /// What to put before `->`: `from` if that will do, or else the name, unless that is no word and some fact holds it.

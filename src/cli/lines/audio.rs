@@ -38,7 +38,7 @@ impl Audio {
         let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
         // For each, whether some line has it.
         let mut recordings = BTreeMap::new();
-        for (path, listed) in files::list_folder(existing(&self.folder)?) {
+        for (path, listed) in files::list_folder(existing(&self.folder)?, &mut |_| true) {
             listed.map_err(|cause| Failure::WrongCall(format!("{}: {cause}", path.display())))?;
             let is_recording = is_sound(&path) && path.metadata().is_ok_and(|file| file.len() > 0);
             recordings.extend(

@@ -125,7 +125,7 @@ impl World {
     }
 
     #[inline]
-    fn next_due(&self) -> Option<Nanos> {
+    pub(crate) fn next_due(&self) -> Option<Nanos> {
         let state = &self.state;
         // A fact that expires can give a character cause to think again, at that very moment.
         let expiry = self.rulebook.book.has_goals().then(|| state.expiries.next()).flatten();

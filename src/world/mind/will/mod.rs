@@ -11,6 +11,8 @@ mod effects;
 mod ground;
 mod intentions;
 mod obstacles;
+#[cfg(feature = "cli")]
+mod outlook;
 mod profiles;
 mod review;
 mod schedule;

@@ -1,0 +1,254 @@
+//! What a writer has done so far, as the steps of a scene, and what came of it.
+//!
+//! The same steps always give the same transcript. So rewinding, reloading and explaining are each a replay, and no past state is kept.
+
+use std::collections::{HashSet, VecDeque};
+use std::time::Duration;
+
+use super::series::Series;
+use crate::content::Rulebook;
+use crate::error::Error;
+use crate::facts::{Nanos, SECOND};
+use crate::limits;
+use crate::scene::{Beat, Command, Stage};
+use crate::world::World;
+use crate::world::inspect::Moment;
+
+const LONGEST: Nanos = limits::STUDIO_DAYS * 86_400 * SECOND;
+
+#[derive(Clone)]
+pub(super) enum Step {
+    /// Any command but `wait`. It is kept as text, since other rules may read it another way.
+    Cue(String),
+    Wait(Nanos),
+}
+
+pub(super) struct Entry {
+    /// The step that it came of.
+    pub(super) step: usize,
+    pub(super) time: Nanos,
+    pub(super) shown: Shown,
+}
+
+pub(super) enum Shown {
+    /// With why it was refused, if it has stopped working since it was first done.
+    Cue(String, Option<Error>),
+    Beat(Beat),
+}
+
+/// A place in a run: after so many steps, or at a time, whichever is earlier.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub(super) steps: usize,
+    pub(super) time: Nanos,
+}
+
+impl Mark {
+    pub(super) const START: Self = Self { steps: 0, time: 0 };
+    pub(super) const END: Self = Self { steps: usize::MAX, time: Nanos::MAX };
+}
+
+pub(super) struct Run {
+    pub(super) stage: Stage,
+    pub(super) seed: u64,
+    pub(super) done: Vec<Step>,
+    /// What was rewound over, or is left of a scene.
+    pub(super) ahead: VecDeque<Step>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) series: Option<Series>,
+    /// The ids of the rules that have played or applied.
+    pub(super) played: HashSet<String>,
+}
+
+impl Step {
+    pub(super) fn of(command: &Command) -> Self {
+        if let Command::Wait(time) = command {
+            Self::Wait(time.as_nanos() as Nanos)
+        } else {
+            Self::Cue(command.to_string())
+        }
+    }
+}
+
+impl Entry {
+    pub(super) fn beat(&self) -> Option<&Beat> {
+        if let Shown::Beat(beat) = &self.shown { Some(beat) } else { None }
+    }
+}
+
+impl Run {
+    /// With all of the steps still ahead.
+    pub(super) fn new(rulebook: &Rulebook, seed: u64, steps: impl IntoIterator<Item = Step>) -> Self {
+        let (stage, ahead) = (Stage::new(rulebook, seed), steps.into_iter().take(limits::STUDIO_ENTRIES).collect());
+        let (series, (done, entries, played)) = (Some(Series::new(&stage.world)), Default::default());
+        Self { stage, seed, done, ahead, entries, series, played }
+    }
+
+    /// The same steps, from the start up to a mark.
+    pub(super) fn replayed(&self, rulebook: &Rulebook, mark: Mark) -> Self {
+        let mut run = Self::new(rulebook, self.seed, self.done.iter().chain(&self.ahead).cloned());
+        run.advance(mark);
+        run
+    }
+
+    pub(super) fn world(&self) -> &World {
+        &self.stage.world
+    }
+
+    pub(super) fn now(&self) -> Nanos {
+        self.world().now().as_nanos() as Nanos
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark { steps: self.done.len(), time: self.now() }
+    }
+
+    /// When the last step ahead ends.
+    pub(super) fn end(&self) -> Nanos {
+        let waits = self.ahead.iter().map(|step| if let Step::Wait(time) = step { *time } else { 0 });
+        waits.fold(self.now(), Nanos::saturating_add).min(LONGEST)
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.entries.len() >= limits::STUDIO_ENTRIES || self.now() >= LONGEST
+    }
+
+    /// Does a new thing. Setting a fact keeps what is ahead, so that a writer can see how it goes now. Any other cue drops it.
+    pub(super) fn take(&mut self, command: &Command) -> Result<(), Error> {
+        if self.is_full() {
+            let (entries, days) = (limits::STUDIO_ENTRIES, limits::STUDIO_DAYS);
+            return Err(Error::new(format!("a run holds {entries} entries or {days} days; rewind, or start again")));
+        }
+        let command = match command {
+            Command::Wait(time) => {
+                self.tick(time.as_nanos() as Nanos);
+                return Ok(());
+            }
+            Command::Choose(id) if let Some(number) = self.stage.number_of(id) => &Command::Choose(number.to_string()),
+            command => command,
+        };
+        let text = command.to_string();
+        if Command::parse(&text, self.world().rulebook())?.to_string() != text {
+            return Err(Error::new(format!("`{text}` would be read another way in a scene; leave out its quotes")));
+        }
+        self.try_cue(&text)?;
+        self.record_cue(text, None);
+        if !matches!(command, Command::Set(_)) {
+            self.ahead.clear();
+        }
+        Ok(())
+    }
+
+    /// Lets time pass, through any steps that are ahead.
+    fn tick(&mut self, length: Nanos) {
+        let end = self.now().saturating_add(length);
+        self.advance(Mark { time: end, ..Mark::END });
+        if self.ahead.is_empty() {
+            self.wait_until(end);
+        }
+    }
+
+    /// Goes on to the next thing that the transcript shows, if anything is due.
+    pub(super) fn step(&mut self) {
+        const MOST_UNSEEN: usize = 1_000;
+        let before = self.entries.len();
+        for _ in 0..MOST_UNSEEN {
+            let due = self.world().next_due().map(|due| due.saturating_sub(self.now()));
+            match (self.ahead.front(), due) {
+                _ if self.entries.len() > before || self.is_full() => return,
+                (None, None) => return,
+                (Some(Step::Cue(_)), _) => self.advance(Mark { steps: self.done.len() + 1, ..Mark::END }),
+                (Some(Step::Wait(left)), due) => {
+                    let time = self.now().saturating_add(due.unwrap_or(*left).min(*left));
+                    self.advance(Mark { steps: self.number_of_wait() + 1, time });
+                }
+                (None, Some(due)) => self.tick(due),
+            }
+        }
+    }
+
+    /// A wait that follows a wait is part of it.
+    fn number_of_wait(&self) -> usize {
+        self.done.len() - usize::from(matches!(self.done.last(), Some(Step::Wait(_))))
+    }
+
+    pub(super) fn advance(&mut self, mark: Mark) {
+        while let Some(step) = self.ahead.front().filter(|_| !self.is_full()).cloned() {
+            match step {
+                Step::Cue(text) if self.done.len() < mark.steps => {
+                    let refusal = self.try_cue(&text).err();
+                    self.record_cue(text, refusal);
+                }
+                Step::Wait(length) if self.number_of_wait() < mark.steps => {
+                    let end = self.now().saturating_add(length);
+                    self.wait_until(end.min(mark.time));
+                    if self.now() < end {
+                        self.ahead[0] = Step::Wait(end - self.now());
+                        return;
+                    }
+                }
+                _ => return,
+            }
+            self.ahead.pop_front();
+        }
+    }
+
+    fn try_cue(&mut self, text: &str) -> Result<(), Error> {
+        let outcome = Command::parse(text, self.world().rulebook()).and_then(|command| self.stage.perform(&command));
+        outcome.inspect_err(|_| self.stage.transcript.clear())
+    }
+
+    fn record_cue(&mut self, text: String, refusal: Option<Error>) {
+        self.entries.push(Entry { step: self.done.len(), time: self.now(), shown: Shown::Cue(text.clone(), refusal) });
+        self.done.push(Step::Cue(text));
+        self.gather();
+        self.series.iter_mut().for_each(|series| series.sample(&self.stage.world));
+    }
+
+    /// It stops early if the run is full.
+    fn wait_until(&mut self, end: Nanos) {
+        let end = end.clamp(self.now(), LONGEST);
+        loop {
+            let next_sample = Series::next_after(self.now());
+            let length = end.min(next_sample) - self.now();
+            // Waiting is never refused.
+            _ = self.stage.perform(&Command::Wait(Duration::from_nanos(length)));
+            match self.done.last_mut() {
+                Some(Step::Wait(so_far)) => *so_far += length,
+                _ => self.done.push(Step::Wait(length)),
+            }
+            self.gather();
+            if self.now() == next_sample {
+                self.series.iter_mut().for_each(|series| series.sample(&self.stage.world));
+            }
+            if self.now() >= end || self.is_full() {
+                return;
+            }
+        }
+    }
+
+    fn gather(&mut self) {
+        let (stage, step) = (&mut self.stage, self.done.len() - 1);
+        let entry = |beat: Beat| Entry { step, time: beat.time.as_nanos() as Nanos, shown: Shown::Beat(beat) };
+        self.entries.extend(stage.transcript.drain(..).map(entry));
+        self.played.extend(stage.lines.drain(..).map(|line| line.rule().to_owned()).chain(stage.applied.drain(..)));
+        stage.thoughts.clear();
+        stage.decisive.clear();
+        stage.missed.clear();
+        stage.faults.clear();
+    }
+
+    /// The questions that were asked at the moment of an entry and before it, and the world just after that moment.
+    pub(super) fn revisit(&self, number: usize) -> (Vec<Moment>, World) {
+        let Entry { step, time, .. } = self.entries[number];
+        let mut run = Self { series: None, ..Self::new(self.world().rulebook(), self.seed, self.done.clone()) };
+        run.advance(Mark { steps: step, ..Mark::END });
+        if time > run.now() {
+            run.advance(Mark { steps: step + 1, time: time - 1 });
+        }
+        run.stage.world.trace = Some(Vec::new());
+        run.advance(Mark { steps: step + 1, time });
+        let asked = run.entries.get(number).and_then(Entry::beat).map_or(0, |beat| beat.questions);
+        (run.stage.world.take_moments(asked), run.stage.world)
+    }
+}

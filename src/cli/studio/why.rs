@@ -1,0 +1,204 @@
+//! Why an entry of the transcript came about, and why a rule did not play.
+
+use serde_json::{Value as Json, json};
+
+use super::project::Edition;
+use super::run::{Entry, Run, Shown};
+use super::screenplay::seconds;
+use crate::analysis::{Explanation, Outcome, Verdict};
+use crate::dialogue::Rule;
+use crate::error::Error;
+use crate::facts::Name;
+use crate::mind::Topic;
+use crate::scene::What;
+use crate::world::inspect::Moment;
+use crate::world::{Asked, Query};
+
+const MOST_RIVALS: usize = 40;
+/// Replays for one answer, in looking for the moment when a rule was matched.
+const MOST_REVISITS: usize = 8;
+
+fn what(entry: &Entry) -> Option<&What> {
+    entry.beat().map(|beat| &beat.what)
+}
+
+/// Whose it is, and the rule that did it.
+fn author<'r>(entry: &Entry, edition: &'r Edition) -> (Option<Name>, Option<&'r Rule>) {
+    let (who, id) = match what(entry) {
+        Some(What::Line(line)) => (line.who(), Some(line.rule())),
+        Some(What::Thought(who, trace)) => (Some(who.as_str()), trace.rules.last().map(String::as_str)),
+        _ => (None, None),
+    };
+    (who.map(Name::from), id.and_then(|id| edition.rule(id).ok()))
+}
+
+fn is_forced(run: &Run, number: usize) -> bool {
+    let earlier = run.entries[..number].iter().rfind(|entry| !matches!(what(entry), Some(What::CutOff(_))));
+    let is_force = |entry: &Entry| matches!(&entry.shown, Shown::Cue(text, None) if text.starts_with("force "));
+    earlier.is_some_and(|cue| is_force(cue) && cue.step == run.entries[number].step)
+}
+
+fn answers(rule: &Rule, event: Option<&Name>, edition: &Edition) -> bool {
+    let topic = event.map(|event| Topic::new(event.clone(), &edition.book().vocabulary.names));
+    let kinds = topic.iter().flat_map(|topic| topic.names().take(if rule.reaction.is_some() { usize::MAX } else { 1 }));
+    rule.on.is_empty() || kinds.into_iter().any(|name| rule.on.contains(name))
+}
+
+/// Among the questions at its moment, the one that led to an entry.
+fn cause_among(moments: &[Moment], entry: &Entry, edition: &Edition) -> Option<usize> {
+    let (who, rule) = author(entry, edition);
+    let is_won = |moment: &Moment| {
+        let rule = rule.filter(|rule| answers(rule, moment.asked.on.as_ref(), edition));
+        rule.is_some_and(|rule| moment.world.verdict_on(rule.number, &moment.asked).outcome == Outcome::Best)
+    };
+    let own = || moments.iter().rposition(|moment| moment.asked.who == who && is_won(moment));
+    match what(entry)? {
+        // The first step of a speech may be another's.
+        What::Line(_) => own()
+            .or_else(|| moments.iter().rposition(is_won).filter(|_| rule.is_some_and(|rule| rule.reaction.is_none()))),
+        What::Thought(..) => own(),
+        What::Silence(..) => moments.len().checked_sub(1),
+        What::Note { text, .. } => moments
+            .iter()
+            .rposition(|moment| moment.asked.on.as_ref().is_some_and(|on| text.contains(&format!("`{on}`")))),
+        _ => None,
+    }
+}
+
+/// Those to whom the same question was put, as with `anyone`, each with the latest time that it was.
+fn alike(moments: &[Moment], cause: usize) -> Vec<usize> {
+    let shape = |asked: &Asked| {
+        (asked.on.clone(), asked.from.clone(), asked.given().into_iter().map(|(key, _)| key).collect::<Vec<_>>())
+    };
+    let (mut found, wanted) = (vec![cause], shape(&moments[cause].asked));
+    for (at, moment) in moments.iter().enumerate().rev() {
+        let is_new = found.iter().all(|known| moments[*known].asked.who != moment.asked.who);
+        found.extend((is_new && found.len() < MOST_RIVALS && shape(&moment.asked) == wanted).then_some(at));
+    }
+    found
+}
+
+fn question_json(Moment { world, asked }: &Moment) -> Json {
+    let facts: Vec<_> = asked.given().into_iter().filter_map(|(key, value)| Some((key, value?.rounded()))).collect();
+    json!({ "on": asked.on, "who": asked.who, "from": asked.from, "facts": facts, "time": world.now().as_secs_f64() })
+}
+
+fn verdict_json(verdict: &Verdict, edition: &Edition) -> Json {
+    let mut shown = json!(verdict);
+    shown["words"] = json!(edition.rule(&verdict.rule).ok().and_then(|rule| edition.words_of(rule)));
+    shown
+}
+
+/// The rules that competed, after the one that played.
+fn contest(moment: &Moment, winner: Option<&Rule>, edition: &Edition) -> Json {
+    let Explanation { best, runners_up, near_misses, further_misses, obstacle, mut reactions, traces, .. } =
+        moment.world.explain_asked(&moment.asked);
+    reactions.sort_by_key(|verdict| verdict.outcome != Outcome::Best);
+    let (mut rivals, further) = match winner.and_then(|rule| rule.reaction.as_ref()) {
+        Some(_) => (reactions, 0),
+        None => ([best, runners_up, near_misses].concat(), further_misses),
+    };
+    rivals.sort_by_key(|verdict| winner.is_none_or(|rule| rule.id.as_str() != verdict.rule));
+    json!({
+        "question": question_json(moment),
+        "rules": rivals.iter().take(MOST_RIVALS).map(|verdict| verdict_json(verdict, edition)).collect::<Vec<_>>(),
+        "more": further + rivals.len().saturating_sub(MOST_RIVALS),
+        "obstacle": obstacle.filter(|_| winner.is_none()),
+        "traces": traces,
+    })
+}
+
+/// With `asked`, it is about the same question as that other character met it.
+pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&str>) -> Result<Json, Error> {
+    let entry = run.entries.get(number).ok_or_else(|| Error::new("that line is no longer in the transcript"))?;
+    let ((who, rule), (mut moments, after)) = (author(entry, edition), run.revisit(number));
+    let (mut cause, mut forced) = (cause_among(&moments, entry, edition), is_forced(run, number));
+    // A later step of a speech, a choice, and a deed that was put off each go back to an earlier entry.
+    let lasts = rule.filter(|rule| !rule.is_task() && matches!(what(entry), Some(What::Line(_))));
+    let is_same_rule = |earlier: &usize| {
+        let (other, theirs) = author(&run.entries[*earlier], edition);
+        lasts
+            .zip(theirs)
+            .is_some_and(|(own, theirs)| own.number == theirs.number && (own.reaction.is_none() || other == who))
+    };
+    let steps = lasts.map_or(0, |rule| rule.steps.len());
+    for earlier in (0..if lasts.is_some() { number } else { 0 }).rev().filter(is_same_rule).take(steps + MOST_REVISITS)
+    {
+        if cause.is_some() || forced {
+            break;
+        }
+        moments = run.revisit(earlier).0;
+        (cause, forced) = (cause_among(&moments, &run.entries[earlier], edition), is_forced(run, earlier));
+    }
+    let others = cause.filter(|_| !forced).map(|cause| alike(&moments, cause)).unwrap_or_default();
+    let wanted = others.iter().find(|at| asked.is_some() && moments[**at].asked.who == asked.map(Name::from));
+    let mut thoughts = who.iter().flat_map(|who| after.explain_mind(who).unwrap_or_default()).collect::<Vec<_>>();
+    let latest = thoughts.last().map(|trace| trace.time);
+    thoughts.retain(|trace| Some(trace.time) == latest);
+    let is_planned = rule.is_some_and(Rule::is_task);
+    Ok(json!({
+        "time": seconds(entry.time),
+        "rule": rule.map(|rule| edition.whole_card(rule)),
+        "is_forced": forced,
+        "contest": wanted.or(others.first()).map(|at| contest(&moments[*at], rule, edition)),
+        "asked": others.iter().map(|at| &moments[*at].asked.who).collect::<Vec<_>>(),
+        "thoughts": thoughts,
+        "decisions": who.iter().filter(|_| is_planned).flat_map(|who| after.explain_decisions(who).unwrap_or_default()).collect::<Vec<_>>(),
+    }))
+}
+
+/// The last time that the rule's event was asked, at or before an entry. One of its own speakers comes before any other.
+fn last_asked(rule: &Rule, edition: &Edition, run: &Run, until: usize) -> Option<Moment> {
+    let may_be_it = |number: &usize| match (what(&run.entries[*number]), author(&run.entries[*number], edition).1) {
+        _ if *number == until => true,
+        (Some(What::Silence(event, _)), _) => answers(rule, Some(&event.as_str().into()), edition),
+        (Some(What::Note { text, .. }), _) => rule.on.iter().any(|on| text.contains(&format!("`{on}`"))),
+        (_, Some(other)) => other.on.iter().any(|on| answers(rule, Some(on), edition)),
+        _ => false,
+    };
+    let earlier = (0..run.entries.len().min(until.saturating_add(1))).rev().filter(may_be_it).take(MOST_REVISITS);
+    earlier.into_iter().find_map(|number| {
+        let moments =
+            run.revisit(number).0.into_iter().filter(|moment| answers(rule, moment.asked.on.as_ref(), edition));
+        moments.max_by_key(|moment| {
+            let terms = moment.world.verdict_on(rule.number, &moment.asked).terms;
+            (terms.iter().all(|term| term.holds || term.key != "who"), terms.iter().filter(|term| term.holds).count())
+        })
+    })
+}
+
+/// If its event has not been asked, it is as if that were asked now, of `speaker` or else of someone whom the rule is for.
+pub(super) fn why_not(
+    edition: &Edition,
+    run: &Run,
+    (rule, line): (&Rule, Option<&str>),
+    entry: Option<usize>,
+    speaker: Option<&str>,
+) -> Result<Json, Error> {
+    let supposed = || -> Result<_, Error> {
+        let (world, speaker) = (run.world(), speaker.map(Name::from));
+        let suits = |(name, kind): &(&Name, Option<&Name>)| {
+            rule.who.is_empty() || rule.who.iter().any(|who| who == *name || Some(who) == *kind)
+        };
+        let chosen = world.cast().filter(suits).min_by_key(|(name, _)| Some(*name) != speaker.as_ref());
+        let who = chosen.map(|(name, _)| name).or(rule.who.first()).or(speaker.as_ref());
+        let query = Query::on(rule.on.first().map(Name::as_str)).who(who.map(Name::as_str));
+        Ok(Moment { asked: Asked::new(&query, edition.book(), &world.state)?, world: world.clone() })
+    };
+    let past = last_asked(rule, edition, run, entry.unwrap_or(usize::MAX));
+    let (was_asked, moment) = (past.is_some(), past.map_or_else(supposed, Ok)?);
+    let (world, asked) = (&moment.world, &moment.asked);
+    let (verdict, explanation) = (world.verdict_on(rule.number, asked), world.explain_asked(asked));
+    let winner = explanation.best.first().filter(|_| rule.reaction.is_none() && verdict.outcome != Outcome::Best);
+    let line = edition.line_of(rule, line);
+    Ok(json!({
+        "rule": edition.whole_card(rule),
+        "words": line.and_then(|line| line.text.as_ref()).map(ToString::to_string),
+        "line_term": line.and_then(|line| line.when.as_deref()).map(|when| world.report_on("when", when, asked)),
+        "question": question_json(&moment),
+        "was_asked": was_asked,
+        "verdict": verdict_json(&verdict, edition),
+        "winner": winner.map(|winner| verdict_json(winner, edition)),
+        "obstacle": explanation.obstacle.filter(|_| rule.reaction.is_none() && verdict.outcome == Outcome::Best),
+    }))
+}

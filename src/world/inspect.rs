@@ -1,0 +1,50 @@
+//! What writers' tools can see of a running world.
+
+use super::World;
+use super::asked::Asked;
+use super::state::Whose;
+use crate::facts::{Name, Nanos, Stored, Value};
+use crate::lang::key_of;
+
+/// A question, and the world as it met it.
+pub(crate) struct Moment {
+    pub(crate) world: World,
+    pub(crate) asked: Asked,
+}
+
+impl Asked {
+    /// The facts that came with it, by key.
+    pub(crate) fn given(&self) -> Vec<(String, Option<Value>)> {
+        let facts = self.facts.iter().map(|fact| match &fact.whose {
+            Whose::Character(owner) => (format!("{owner}->{}", key_of(&fact.name, &fact.args)), fact.value.clone()),
+            _ => (key_of(&fact.name, &fact.args), fact.value.clone()),
+        });
+        facts.collect()
+    }
+}
+
+impl World {
+    /// Ends the `trace`, and gives its first questions.
+    pub(crate) fn take_moments(&mut self, count: usize) -> Vec<Moment> {
+        let traced = self.trace.take().into_iter().flatten().take(count);
+        traced.map(|(state, asked)| Moment { world: Self { state, ..Self::new(&self.rulebook, 0) }, asked }).collect()
+    }
+
+    /// Everyone who has not been removed, each with its kind.
+    pub(crate) fn cast(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
+        let members = self.state.cast.members.iter().filter(|member| !member.is_removed);
+        members.filter_map(|member| Some((member.name.as_ref()?, member.kind.as_ref())))
+    }
+
+    /// What is set for the world, or else for a character. They come in no order, and as they were written, before any fading.
+    pub(crate) fn stored(&self, is_world: bool, who: Option<&Name>) -> impl Iterator<Item = &Stored> {
+        let memory = self.state.memory_of(&self.rulebook.book, is_world, who);
+        memory.into_iter().flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(self.state.now))
+    }
+
+    /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
+    pub(crate) fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
+        let members = self.state.mind_of(&self.rulebook.book, Some(who)).into_iter().flat_map(|mind| &mind.expected);
+        members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
+    }
+}

@@ -1,0 +1,110 @@
+// What the writer can do.
+import { ask, explain, fetchProject, fetchView, forgetWorld, perform, show, state, tell } from "./state.js";
+
+const FRAME_SECONDS = 0.1;
+/** At a brisk pace, the pause after a line. */
+const BREATH_SECONDS = 0.5;
+/** A line that lasts longer than this is an action under way, and is not waited out. */
+const LONGEST_LINE_SECONDS = 6;
+
+function playOut() {
+  state.until = null;
+  if (state.playsOut && state.clock === "paused") state.clock = "until_quiet";
+}
+
+/** Sends a request that changes the world, and lets what follows from it play. @param {object} request */
+export const cue = (request) => perform(() => ask(request).then(playOut));
+
+export function raise() {
+  const { is_event, on, who, from, to } = state.cue;
+  const facts = Object.fromEntries(state.details);
+  return cue(is_event ? { op: "event", on, from: from || null, to: to || null, facts } : { op: "respond", on: on || null, who: who || null, from: from || null, facts });
+}
+
+/** @param {string} key @param {Value | null} value */
+export const setFact = (key, value) => perform(() => ask({ op: "set", who: state.cue.who || null, facts: { [key]: value } }));
+
+async function frame() {
+  const { view, clock, pace } = state;
+  if (!view || clock === "paused") return false;
+  if (view.is_full || (clock === "until_quiet" && view.is_quiet)) return show({ clock: "paused" });
+  const spoken = view.entries.filter((entry) => entry.kind === "line").slice(-4);
+  const isHushed = spoken.every((line) => view.time >= line.time + Math.min(line.duration ?? 0, LONGEST_LINE_SECONDS) + BREATH_SECONDS);
+  if (pace === "brisk" && isHushed && !view.is_quiet) return ask({ studio: "step" });
+  return ask({ op: "tick", seconds: FRAME_SECONDS * (Number(pace) || 1) });
+}
+
+/** Runs time whenever the clock is not paused, and looks for edits to the files. */
+export async function keepGoing() {
+  const FRAMES_BETWEEN_LOOKS = 5;
+  for (let count = 0; ; count++) {
+    const pause = new Promise((resolve) => setTimeout(resolve, FRAME_SECONDS * 1000));
+    if (count % FRAMES_BETWEEN_LOOKS === 0 && !document.hidden) await perform(fetchProject);
+    await perform(frame);
+    await pause;
+  }
+}
+
+export const toggleClock = () => show({ clock: state.clock === "paused" ? "running" : "paused", until: null });
+
+/** Pauses, and sends a request that moves the run to another moment. @param {object} request */
+export function moveTo(request) {
+  show({ clock: "paused", until: null });
+  return perform(() => ask(request).then(fetchView).then(explain));
+}
+
+/** @param {number} scene */
+export const playScene = (scene) => moveTo({ studio: "restart", scene }).then(() => show({ clock: "until_quiet" }));
+
+/** With none, it goes back to the gallery. @param {Example} [example] */
+export async function open(example) {
+  await perform(() => ask({ studio: "open", example: example?.name }).then(forgetWorld).then(fetchProject));
+  if (example) await playScene(example.scene);
+}
+
+/** @param {import("./state.js").Subject | null} subject */
+export const examine = (subject) => perform(() => {
+  Object.assign(state, { subject, summons: null });
+  return explain();
+});
+
+/** @param {string} rule @param {string} [line] */
+export const askWhyNot = (rule, line) => examine({ rule, line, entry: state.subject?.entry });
+
+/** @param {string} text */
+export function search(text) {
+  show({ search: text });
+  return perform(async () => {
+    // What was typed since has its own turn.
+    if (text === state.search) show({ found: text.trim() ? await ask({ studio: "search", text }) : null });
+    return false;
+  });
+}
+
+/** @param {string} rule @param {string | undefined} line @param {boolean} restarts */
+export const summon = (rule, line, restarts) => perform(async () => {
+  /** @type {Summons} */
+  const summons = await ask({ studio: "summon", rule, line, restarts });
+  state.summons = summons;
+  if (!summons.commands) return;
+  state.tab = "play";
+  playOut();
+  await fetchView();
+  const lastStep = state.view?.entries.at(-1)?.step;
+  const entry = state.view?.entries.findLast((one) => one.rule === rule && one.step === lastStep);
+  state.subject = entry ? { entry } : { rule, line };
+  await explain();
+});
+
+/** @param {string} name @param {boolean} mayAdd */
+export const keep = (name, mayAdd) => perform(async () => {
+  try {
+    /** @type {{file: string, exists?: true, text?: string}} */
+    const { file, exists, text } = await ask({ studio: "keep", name, may_add: mayAdd });
+    state.saving = exists ? { name, exists: file } : null;
+    if (text) Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob([text])), download: file }).click();
+    if (!exists) tell(text ? `Downloaded \`${file}\`.` : `Saved in \`${file}\`. \`quip test\` now runs it.`);
+  } catch (error) {
+    state.saving = { name, error: /** @type {Error} */ (error).message };
+  }
+});

@@ -1,0 +1,78 @@
+// Edits facts, each with a control that fits its type.
+import { setFact } from "./actions.js";
+import { field, h } from "./dom.js";
+import { counted, iconButton, menu, segments, shown } from "./parts.js";
+import { look, show, speakers, state, tell } from "./state.js";
+
+/** What has been typed between the brackets of each fact that takes arguments. @type {Map<string, string>} */
+const typedArguments = new Map();
+
+/** As `quip ask` reads a value that has no declared type. @param {string} text @returns {Value} */
+const guess = (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text);
+
+/** @param {Control} fact @param {Value | null} value @param {(value: Value | null) => unknown} set */
+function control({ key, control, options, range }, value, set) {
+  const named = { "aria-label": key };
+  const onText = (/** @type {(text: string) => Value} */ read) => (/** @type {Event} */ event) => set(field(event).value === "" ? null : read(field(event).value));
+  if (control === "flag") return h("input.switch", { type: "checkbox", role: "switch", checked: Boolean(value), onchange: (/** @type {Event} */ event) => set(field(event).checked), ...named });
+  if (control === "choice" || control === "character") {
+    const values = control === "choice" ? options : [...new Set([...speakers().map(({ name }) => name), ...(value === null ? [] : [value])])];
+    const listed = values.map((option, place) => /** @type {[string, string]} */ ([String(place), shown(option)]));
+    return menu([["", "unset"], ...listed], value === null ? "" : String(values.indexOf(value)), (place) => set(place === "" ? null : values[Number(place)]), named);
+  }
+  if (control === "number") {
+    const [min, max] = range ?? [];
+    const span = range ? range[1] - range[0] : Infinity;
+    return [
+      span <= 1000 && h("input", { type: "range", min, max, step: span > 20 ? 1 : span > 2 ? 0.5 : 0.05, value: value ?? min, onchange: onText(Number), tabindex: -1, "aria-hidden": true }),
+      h("input", { type: "number", step: "any", min, max, value: typeof value === "number" ? Math.round(value * 100) / 100 : "", placeholder: "unset", onchange: onText(Number), ...named }),
+    ];
+  }
+  return [
+    h("input", { type: "text", list: `values ${key}`, value: value ?? "", placeholder: "unset", spellcheck: "false", onchange: onText(control === "any" ? guess : String), ...named }),
+    h("datalist", { id: `values ${key}` }, options.map((option) => h("option", { value: option }))),
+  ];
+}
+
+/** @param {Control} fact */
+function row(fact) {
+  const { details, editsDetails } = state;
+  const set = (/** @type {Value | null} */ value) => {
+    const args = typedArguments.get(fact.key)?.trim();
+    if (fact.arguments > 0 && !args) return tell(`first say whom or what \`${fact.key}\` is about, between its brackets`, true);
+    const key = fact.arguments > 0 ? `${fact.key}(${args})` : fact.key;
+    typedArguments.delete(fact.key);
+    if (document.activeElement instanceof HTMLInputElement && fact.arguments > 0 && document.activeElement.type !== "checkbox") document.activeElement.value = "";
+    if (!editsDetails) return setFact(key, value);
+    if (value === null) details.delete(key);
+    else details.set(key, value);
+    return show({});
+  };
+  const type = (/** @type {Event} */ event) => typedArguments.set(fact.key, field(event).value);
+  const args = h("input.arguments", { type: "text", list: "characters", value: typedArguments.get(fact.key) ?? "", placeholder: "whom", "aria-label": `Arguments of ${fact.key}`, oninput: type });
+  const [isSet, isFixed] = editsDetails ? [details.has(fact.key), false] : [fact.is_set, fact.is_worked_out];
+  const value = editsDetails ? details.get(fact.key) ?? fact.value : fact.value;
+  return h("div.fact", { key: fact.key, class: isSet && "set" },
+    h("code.key", { title: fact.key }, h("span", null, fact.key), fact.arguments > 0 && !isFixed && ["(", args, ")"]),
+    h("span.control", null, isFixed ? h("span.muted", { title: "It is worked out or rolled" }, fact.arguments > 0 ? "worked out" : shown(value)) : control(fact, value, set)),
+    isSet && iconButton("close", `Unset ${fact.key}`, () => set(null)));
+}
+
+/** @param {[string, string][]} people @param {(who: string) => unknown} pick */
+export function factsPanel(people, pick) {
+  const { facts, more } = state.controls ?? { facts: [], more: 0 };
+  const group = (/** @type {string} */ title, /** @type {boolean} */ isRead) => {
+    const own = facts.filter((fact) => fact.is_read === isRead);
+    return h("div", null, own.length > 0 && h("h4", null, title), own.map(row));
+  };
+  return h("section.facts", { "aria-label": "Facts" },
+    h("header", null, h("h2", null, "Facts of"), menu(people, state.cue.who ?? "", pick, { "aria-label": "Whose facts" })),
+    segments("How long a fact lasts", [[false, "From now on"], [true, "With the event"]], state.editsDetails, (editsDetails) => show({ editsDetails })),
+    h("input", { type: "search", placeholder: "Find a fact", "aria-label": "Find a fact", value: state.filter, oninput: (/** @type {Event} */ event) => look({ filter: field(event).value }) }),
+    h("datalist", { id: "characters" }, speakers().map(({ name }) => h("option", { value: name }))),
+    h("div.rows", null,
+      group(`Read for ${state.cue.on}`, true),
+      group(facts.some((fact) => fact.is_read) ? "Others" : "All", false),
+      facts.length === 0 && h("p.muted", null, state.filter ? "No fact has that in its name." : "These rules read no facts yet."),
+      more > 0 && h("p.muted", null, `${counted(more, "more fact")}. Type above to find one.`)));
+}

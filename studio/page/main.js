@@ -1,0 +1,50 @@
+// Puts the views together, and starts the page.
+import { cue, examine, keepGoing, moveTo, toggleClock } from "./actions.js";
+import { cuePanel } from "./cue.js";
+import { find, h, render } from "./dom.js";
+import { gallery } from "./gallery.js";
+import { map } from "./map.js";
+import { minds } from "./minds.js";
+import { screenplay } from "./screenplay.js";
+import { masthead, notices, saveDialog, toast, transport } from "./shell.js";
+import { drawWith, show, state } from "./state.js";
+import { reasons } from "./why.js";
+
+/** @param {Project} project @param {View} view */
+function tab(project, view) {
+  if (state.tab === "minds") return minds(project, view);
+  return state.tab === "map" ? map(project) : [cuePanel(project), screenplay(project, view), reasons()];
+}
+
+function draw() {
+  const { project, view, status } = state;
+  const script = find(".play .stage .scroll");
+  const follows = !script || script.scrollHeight - script.scrollTop - script.clientHeight < 40;
+  const body = project && view ? h(`div.body.${state.tab}`, { key: state.tab }, tab(project, view)) : h("div.body", null, status?.is_open === false && gallery());
+  const page = h("div", null, masthead(), notices(), body, project && view && transport(project, view), toast(), saveDialog());
+  render(find("#studio") ?? document.body, page.children);
+  if (follows && state.until === null) find(".play .stage .scroll")?.scrollTo(0, 1e9);
+  const dialog = /** @type {HTMLDialogElement} */ (find("dialog"));
+  if (Boolean(state.saving) !== dialog.open) dialog[state.saving ? "showModal" : "close"]();
+  document.title = project ? `${project.name} · Quipwright Studio` : "Quipwright Studio";
+}
+
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof Element && event.target.matches("select, input:not([type=checkbox], [type=range]), dialog *");
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !state.view) return;
+  const choice = state.view.choices[Number(event.key) - 1];
+  /** @type {Record<string, () => unknown>} */
+  const keys = { "/": () => find(".search input")?.focus(), p: toggleClock, ".": () => moveTo({ studio: "step" }), escape: () => examine(null) };
+  const act = choice ? () => cue({ op: "choose", id: choice.id }) : keys[event.key.toLowerCase()];
+  if (!act) return;
+  event.preventDefault();
+  act();
+});
+
+document.addEventListener("pointerdown", ({ target }) => {
+  if (state.found && target instanceof Element && !target.closest(".search")) show({ found: null });
+});
+
+document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+drawWith(draw);
+keepGoing();

@@ -1,0 +1,109 @@
+// The Map tab: what leads to an event, the rules that answer it, and what those raise in turn.
+import { askWhyNot } from "./actions.js";
+import { arrowsAmong, field, h } from "./dom.js";
+import { counted, empty, pager, source, where } from "./parts.js";
+import { look, show, state } from "./state.js";
+import { reasons, sidePanel } from "./why.js";
+
+const MOST_LISTED = 100;
+const [ROW, GAP, RULE_WIDTH, EVENT_WIDTH] = [84, 40, 224, 140];
+
+/** @param {string} event */
+const visit = (event) => look({ mapped: { ...state.mapped, event, page: 0 } });
+
+/** @param {Project} project */
+function eventList({ events }) {
+  const { filter, event: current } = state.mapped;
+  const found = events.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()));
+  const narrow = (/** @type {Event} */ event) => show({ mapped: { ...state.mapped, filter: field(event).value } });
+  return h("nav.left.list", { "aria-label": "Events", onkeydown: arrowsAmong(".list input, .list button") },
+    h("h2", null, "Events"),
+    h("input", { type: "search", placeholder: "Find an event", "aria-label": "Find an event", value: filter, oninput: narrow }),
+    h("div.scroll", null,
+      found.slice(0, MOST_LISTED).map(({ name, rules }) =>
+        h("button", { key: name, "aria-pressed": name === current, tabindex: name === current ? 0 : -1, onclick: () => visit(name) }, h("code", null, name), h("span.muted", { title: counted(rules, "rule") }, rules))),
+      found.length > MOST_LISTED && h("p.muted", null, `${counted(found.length - MOST_LISTED, "more event")}. Type above to find one.`)));
+}
+
+/** @typedef {{x: number, y: number, width: number}} Spot */
+
+/** @param {Spot} spot */
+const placed = ({ x, y, width }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px` });
+
+/** @param {Card} card @param {Spot} spot @param {string} key */
+function ruleNode(card, spot, key) {
+  const { id, is_dead, has_played, words, kind, who, findings } = card;
+  const isChosen = Boolean(state.subject && "rule" in state.subject && state.subject.rule === id);
+  return h("button.node.rule", { key, class: is_dead ? "dead" : !has_played && "unplayed", style: placed(spot), "aria-pressed": isChosen, title: id, onclick: () => askWhyNot(id) },
+    h("code.id", null, id),
+    h("span.quote", null, words ?? (kind === "dialogue" ? "says nothing" : kind === "task" ? "an action or a goal" : `a ${kind}`)),
+    h("span.line", null,
+      h("span.muted", null, who.join(", ") || "anyone"),
+      is_dead ? h("span.badge.bad", null, "dead") : !has_played && h("span.badge.warn", null, "never played"),
+      !is_dead && (findings?.length ?? 0) > 0 && h("span.badge", null, counted(findings?.length ?? 0, "finding"))));
+}
+
+/** @param {string} event @param {Spot} spot @param {string} key @param {string} note @param {string | false} look */
+const eventNode = (event, spot, key, note, look) =>
+  h("button.node.event", { key, class: look, style: placed(spot), title: event, onclick: () => visit(event) }, h("code", null, event), h("span.muted", null, note));
+
+/** @param {Spot} from @param {Spot} to */
+function edge(from, to) {
+  const [start, middle] = [from.x + from.width, (from.x + from.width + to.x) / 2];
+  return h("path", { d: `M${start} ${from.y}C${middle} ${from.y} ${middle} ${to.y} ${to.x - 2} ${to.y}m-5-4l5 4-5 4` });
+}
+
+/** @param {EventMap} map */
+function graph({ event, before, after, counts }) {
+  const earlier = [...new Set(before.flatMap(({ rule }) => rule.on.slice(0, 1)))];
+  const later = [...new Map(after.flatMap(({ leads }) => leads).map((lead) => [lead.event, lead])).values()];
+  let right = 0;
+  /** Each stands level with the first that it is joined to, or below the one before it. @param {number[]} rows @param {number} width */
+  const column = (rows, width) => {
+    let row = -1;
+    const spots = rows.map((wanted) => ({ x: right, y: ((row = Math.max(wanted, row + 1)) + 0.5) * ROW, width }));
+    right += spots.length > 0 ? width + GAP : 0;
+    return spots;
+  };
+  const earlierSpots = column(earlier.map((name) => before.findIndex(({ rule }) => rule.on[0] === name)), EVENT_WIDTH);
+  const beforeSpots = column(before.map(() => 0), RULE_WIDTH);
+  const [centre] = column([Math.min(Math.max(before.length, after.length, 1) - 1, 4) / 2], EVENT_WIDTH);
+  const afterSpots = column(after.map(() => 0), RULE_WIDTH);
+  const laterSpots = column(later.map((lead) => after.findIndex(({ leads }) => leads.some((own) => own.event === lead.event))), EVENT_WIDTH);
+  const height = Math.max(...[centre, ...earlierSpots, ...beforeSpots, ...afterSpots, ...laterSpots].map(({ y }) => y)) + ROW / 2;
+  return h("div.graph", { style: { width: `${right - GAP}px`, height: `${height}px` } },
+    h("svg", { width: right - GAP, height, "aria-hidden": true },
+      before.map(({ rule }, place) => [rule.on.length > 0 && edge(earlierSpots[earlier.indexOf(rule.on[0])], beforeSpots[place]), edge(beforeSpots[place], centre)]),
+      after.map(({ leads }, place) => [edge(centre, afterSpots[place]), leads.map((lead) => edge(afterSpots[place], laterSpots[later.findIndex((own) => own.event === lead.event)]))])),
+    earlier.map((name, place) => eventNode(name, earlierSpots[place], `earlier ${name}`, "", false)),
+    before.map(({ rule }, place) => ruleNode(rule, beforeSpots[place], `before ${rule.id}`)),
+    eventNode(event, centre, "centre", counted(counts[1], "rule"), "centre"),
+    after.map(({ rule }, place) => ruleNode(rule, afterSpots[place], `after ${rule.id}`)),
+    later.map((lead, place) => eventNode(lead.event, laterSpots[place], `later ${lead.event}`, `${lead.key} · ${lead.rules > 0 ? counted(lead.rules, "rule") : "no rule"}`, lead.rules === 0 && lead.key === "then" && "dead")));
+}
+
+function findingsPanel() {
+  const { findings, pages } = state.findings ?? { findings: [], pages: 0 };
+  const finding = (/** @type {Finding} */ one) => h("section.finding", null,
+    h("p.beside", null, where(one), one.rule !== null && h("button.link", { onclick: () => askWhyNot(one.rule ?? "") }, one.rule)),
+    source(one.source, [one]));
+  return sidePanel("Findings",
+    findings.length === 0 && empty("Nothing found", h("code", null, "quip check"), " has no complaint about these rules. Click a rule to see its source."),
+    findings.map(finding),
+    pager(state.findingsPage, pages, (findingsPage) => look({ findingsPage })));
+}
+
+/** @param {Project} project */
+export function map(project) {
+  const { map, mapped } = state;
+  return [
+    eventList(project),
+    h("main.stage", { "aria-label": "Map" },
+      h("header", null,
+        h("h2", null, map?.event ? `${counted(map.counts[0], "rule")} before ${map.event}, and ${map.counts[1].toLocaleString("en")} on it` : "Map"),
+        pager(mapped.page, map?.pages ?? 0, (page) => look({ mapped: { ...mapped, page } }))),
+      h("div.scroll.board", { key: map?.event }, project.events.length === 0 ? empty("No events yet", "Give a rule an ", h("code", null, "on"), ", and its event shows up here.") : map && graph(map)),
+      h("footer.muted", null, h("span.badge.bad", null, "dead"), " can never play ", h("span.badge.warn", null, "never played"), " by this run or by any scene")),
+    reasons(findingsPanel),
+  ];
+}

@@ -1,0 +1,69 @@
+// The Minds tab: one character, at the present moment of the run.
+import { likingGraph, plot } from "./charts.js";
+import { changeCue } from "./cue.js";
+import { arrowsAmong, h } from "./dom.js";
+import { clockTime, empty, shown } from "./parts.js";
+import { shownName, state } from "./state.js";
+import { decisionTree, thoughts } from "./thoughts.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+const LATEST_THOUGHTS = 12;
+
+/** @param {string} title @param {Child} content @param {string} ifNone */
+const card = (title, content, ifNone) => h("section.card", { key: title, "aria-label": title }, h("h3", null, title), content || h("p.muted", null, ifNone));
+
+/** @param {Mind["expectations"]} open @param {number} now */
+const expectations = (open, now) => open.length > 0 && h("ul.items", null, open.map(({ kind, of, until, ways }) => h("li", null,
+  h("div.claim", null, h("span", null, h("code", null, kind), ` from ${shownName(of)}`), h("b", null, until === null ? "no deadline" : `by ${clockTime(until)}, in ${(until - now).toFixed(1)} s`)),
+  h("div.muted", null, ways.map((way) => (way.until === until ? way.event : `${way.event} by ${clockTime(way.until)}`)).join(" · ")))));
+
+/** @param {Mind} mind */
+const pursuits = ({ roles, goals }) => roles.length + goals.length > 0 && [
+  h("div.chips", null, roles.map(([role, weight]) => h("span.chip", null, h("code", null, role), h("span.muted", null, `weight ${shown(weight)}`)))),
+  h("ul.items", null, goals.map(({ goal, is_suspended, is_running, steps }) => h("li", null,
+    h("div.claim", null, h("code", null, goal), h("span.badge", null, is_suspended ? "suspended" : is_running ? "under way" : steps.length > 0 ? "waiting" : "planning")),
+    h("ol.steps", null, steps.map((step, place) => h("li", { class: place === 0 && is_running && "now" }, step)))))),
+];
+
+/** @param {Mind["beliefs"]} held */
+function beliefs(held) {
+  const row = (/** @type {Mind["beliefs"][0]} */ { through, about, fact, value, truth }) => {
+    const isWrong = typeof value === "number" ? false : value !== truth;
+    return h("tr", null,
+      h("th", { scope: "row" }, through.map((other) => h("span.muted", null, `that ${shownName(other)} believes `)), about !== null && `${shownName(about)}: `, h("code", null, fact)),
+      h("td.amount", { class: isWrong && "wrong" }, shown(value), isWrong && " (wrong)"),
+      h("td.amount", null, shown(truth)));
+  };
+  return held.length > 0 && h("table", null, h("thead", null, h("tr", null, h("th", null, "about"), h("th.amount", null, "believed"), h("th.amount", null, "true"))), h("tbody", null, held.map(row)));
+}
+
+/** @param {Project} project @param {View} view */
+export function minds(project, view) {
+  const { mind } = state;
+  if (!project.has_minds) return h("main.wide", null, empty("These rules have no minds", "Add ", h("code", null, "use: occ"), " to a rule file, and some ", h("code", null, "feelings"), ". Emotions, expectations and plans then show up here."));
+  if (view.cast.length === 0) return h("main.wide", null, empty("Nobody is here yet", "Declare some ", h("code", null, "characters"), ", or spawn one from the Play tab."));
+  if (!mind) return h("main.wide", null);
+  const pick = (/** @type {string} */ who) => changeCue({ who });
+  const name = shownName(mind.who);
+  const chart = (/** @type {string} */ title, /** @type {string} */ which) => {
+    const lines = mind.series.lines.filter((line) => line.plot === which);
+    return (lines.length > 0 || which === "emotions") && card(title, lines.length > 0 && plot(title, mind.series.times, lines), `${name} has felt nothing yet. Raise an event, or play a scene.`);
+  };
+  return [
+    h("nav.left.list", { "aria-label": "Characters", onkeydown: arrowsAmong(".list button") }, h("h2", null, "Characters"),
+      h("div.scroll", null, view.cast.map((one) => h("button", { key: one.name, "aria-pressed": one.name === mind.who, onclick: () => pick(one.name) }, h("span", null, one.shown), h("span.muted", null, one.kind))))),
+    h("main.wide.scroll", { "aria-label": `The mind of ${name}` },
+      h("h1", null, name, h("span.muted", null, ` at ${clockTime(view.time)}`)),
+      h("div.cards", null,
+        h("div", null,
+          chart("Emotions", "emotions"), chart("Mood", "moods"), chart("Needs", "needs"),
+          card("Expectations", expectations(mind.expectations, view.time), `${name} is not waiting for anyone to do anything.`),
+          card("Roles and goals", pursuits(mind), `${name} holds no role, and is after nothing just now.`),
+          card("Decisions", mind.decisions.length > 0 && mind.decisions.map(decisionTree), `${name} has made no plan yet.`)),
+        h("div", null,
+          card("Who likes whom", mind.liking.ties.length > 0 && likingGraph(mind.liking, mind.who, pick), "Nobody likes or dislikes anybody yet."),
+          card("Beliefs", beliefs(mind.beliefs), `${name} holds no beliefs about hidden facts or about others' traits.`),
+          card("Latest thoughts", mind.traces.length > 0 && thoughts(mind.traces.slice(-LATEST_THOUGHTS).reverse()), "None yet.")))),
+  ];
+}
