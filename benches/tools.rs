@@ -1,7 +1,9 @@
-//! `check`, `reach` and the language server on Left 4 Dead 2's rules, each against a load of them.
+//! `check`, `reach`, the language server and the studio on Left 4 Dead 2's rules, each against a load of them.
 //!
 //! `cargo bench --bench tools`
 
+#[path = "../tests/cli/browser.rs"]
+mod browser;
 #[path = "../tests/cli/editor.rs"]
 mod editor;
 
@@ -20,6 +22,36 @@ fn quip(words: &[&str], paths: &[&Path]) {
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
     let (started, result) = (Instant::now(), work());
     (started.elapsed(), result)
+}
+
+/// The slowest of each request, over lines from all through the rules, in one run that grows.
+fn time_the_studio(rules: &Path) -> Vec<(&'static str, Duration)> {
+    let studio = browser::Studio::start(Command::new(env!("CARGO_BIN_EXE_quip")).arg("studio").arg(rules));
+    let (rulebook, mut slowest) = (Rulebook::load(rules).expect("the rules load"), Vec::<(_, Duration)>::new());
+    let mut ask = |name: &'static str, mut request: serde_json::Value| {
+        request["studio"] = name.into();
+        let (time, reply) = timed(|| studio.ask(request));
+        assert!(reply["error"].is_null(), "{reply}");
+        match slowest.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, worst)) => *worst = time.max(*worst),
+            None => slowest.push((name, time)),
+        }
+        reply
+    };
+    let (mut asked, mut played) = (0, 0);
+    for rule in rulebook.rule_ids().step_by(90) {
+        ask("search", json!({ "text": rule }));
+        let event = ask("why_not", json!({ "rule": rule }))["question"]["on"].as_str().unwrap_or_default().to_owned();
+        asked += 1;
+        played += usize::from(ask("summon", json!({ "rule": rule, "restarts": false }))["commands"].is_array());
+        let last = ask("view", json!({}))["total"].as_u64().unwrap_or_default().saturating_sub(1);
+        ask("why", json!({ "entry": last }));
+        ask("controls", json!({ "on": event, "filter": "" }));
+        ask("map", json!({ "event": event, "page": 0 }));
+        ask("poll", json!({}));
+    }
+    println!("the studio made {played} of {asked} rules play");
+    slowest
 }
 
 fn main() {
@@ -53,7 +85,8 @@ fn main() {
             .for_each(|(quickest, time)| *quickest = time.min(*quickest));
     }
     editor.stop();
-    for (what, time) in ["a load", "check", "reach", "an edit"].iter().zip(quickest) {
+    for (what, time) in ["a load", "check", "reach", "an edit"].into_iter().zip(quickest).chain(time_the_studio(&rules))
+    {
         println!("{what:8} {:7.1} ms, {:.2}x a load", time.as_secs_f64() * 1e3, time.div_duration_f64(quickest[0]));
     }
 }

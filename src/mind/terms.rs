@@ -67,6 +67,13 @@ macro_rules! terms {
     };
 }
 
+impl Terms {
+    /// Whether it is a fact that the engine gives with an event, and so is nobody's to keep.
+    pub(crate) fn comes_with_event(&self, fact: &Name) -> bool {
+        [&self.to, &self.part, &self.targeted, &self.spoken, &self.cause, &self.toward, &self.intensity].contains(&fact)
+    }
+}
+
 terms! {
     // Facts that come with an event.
     to = "to",

@@ -2,7 +2,7 @@
 
 use super::World;
 use super::asked::Asked;
-use super::state::Whose;
+use super::state::{Whose, Write};
 use crate::facts::{Name, Nanos, Stored, Value};
 use crate::lang::key_of;
 
@@ -15,7 +15,9 @@ pub(crate) struct Moment {
 impl Asked {
     /// The facts that came with it, by key.
     pub(crate) fn given(&self) -> Vec<(String, Option<Value>)> {
-        let facts = self.facts.iter().map(|fact| match &fact.whose {
+        let counts =
+            |(at, fact): &(usize, &Write)| !self.facts[at + 1..].iter().any(|later| later.is_to_same_fact(fact));
+        let facts = self.facts.iter().enumerate().filter(counts).map(|(_, fact)| match &fact.whose {
             Whose::Character(owner) => (format!("{owner}->{}", key_of(&fact.name, &fact.args)), fact.value.clone()),
             _ => (key_of(&fact.name, &fact.args), fact.value.clone()),
         });

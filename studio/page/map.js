@@ -6,7 +6,7 @@ import { look, show, state } from "./state.js";
 import { reasons, sidePanel } from "./why.js";
 
 const MOST_LISTED = 100;
-const [ROW, GAP, RULE_WIDTH, EVENT_WIDTH] = [84, 40, 224, 140];
+const [ROW, GAP, RULE_WIDTH, EVENT_WIDTH] = [84, 26, 204, 120];
 
 /** @param {string} event */
 const visit = (event) => look({ mapped: { ...state.mapped, event, page: 0 } });
@@ -30,15 +30,15 @@ function eventList({ events }) {
 /** @param {Spot} spot */
 const placed = ({ x, y, width }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px` });
 
-/** @param {Card} card @param {Spot} spot @param {string} key */
-function ruleNode(card, spot, key) {
-  const { id, is_dead, has_played, words, kind, who, findings } = card;
+/** @param {Card} card @param {Spot} spot @param {string} key @param {string} note */
+function ruleNode(card, spot, key, note) {
+  const { id, is_dead, has_played, words, kind, findings } = card;
   const isChosen = Boolean(state.subject && "rule" in state.subject && state.subject.rule === id);
   return h("button.node.rule", { key, class: is_dead ? "dead" : !has_played && "unplayed", style: placed(spot), "aria-pressed": isChosen, title: id, onclick: () => askWhyNot(id) },
     h("code.id", null, id),
     h("span.quote", null, words ?? (kind === "dialogue" ? "says nothing" : kind === "task" ? "an action or a goal" : `a ${kind}`)),
     h("span.line", null,
-      h("span.muted", null, who.join(", ") || "anyone"),
+      h("span.muted", null, note),
       is_dead ? h("span.badge.bad", null, "dead") : !has_played && h("span.badge.warn", null, "never played"),
       !is_dead && (findings?.length ?? 0) > 0 && h("span.badge", null, counted(findings?.length ?? 0, "finding"))));
 }
@@ -46,6 +46,10 @@ function ruleNode(card, spot, key) {
 /** @param {string} event @param {Spot} spot @param {string} key @param {string} note @param {string | false} look */
 const eventNode = (event, spot, key, note, look) =>
   h("button.node.event", { key, class: look, style: placed(spot), title: event, onclick: () => visit(event) }, h("code", null, event), h("span.muted", null, note));
+
+/** It lies over the foot of a rule that leads here. @param {Card} card @param {Spot} spot */
+const wayBack = ({ id, on: [event], has_played, is_dead }, { x, y, width }) =>
+  h("button.link.back", { key: `back ${id}`, title: event, style: { left: `${x + 11}px`, top: `${y + 10}px`, "max-width": `${has_played && !is_dead ? width - 22 : width / 2 - 16}px` }, onclick: () => visit(event) }, `on ${event}`);
 
 /** @param {Spot} from @param {Spot} to */
 function edge(from, to) {
@@ -55,7 +59,6 @@ function edge(from, to) {
 
 /** @param {EventMap} map */
 function graph({ event, before, after, counts }) {
-  const earlier = [...new Set(before.flatMap(({ rule }) => rule.on.slice(0, 1)))];
   const later = [...new Map(after.flatMap(({ leads }) => leads).map((lead) => [lead.event, lead])).values()];
   let right = 0;
   /** Each stands level with the first that it is joined to, or below the one before it. @param {number[]} rows @param {number} width */
@@ -65,20 +68,18 @@ function graph({ event, before, after, counts }) {
     right += spots.length > 0 ? width + GAP : 0;
     return spots;
   };
-  const earlierSpots = column(earlier.map((name) => before.findIndex(({ rule }) => rule.on[0] === name)), EVENT_WIDTH);
   const beforeSpots = column(before.map(() => 0), RULE_WIDTH);
   const [centre] = column([Math.min(Math.max(before.length, after.length, 1) - 1, 4) / 2], EVENT_WIDTH);
   const afterSpots = column(after.map(() => 0), RULE_WIDTH);
   const laterSpots = column(later.map((lead) => after.findIndex(({ leads }) => leads.some((own) => own.event === lead.event))), EVENT_WIDTH);
-  const height = Math.max(...[centre, ...earlierSpots, ...beforeSpots, ...afterSpots, ...laterSpots].map(({ y }) => y)) + ROW / 2;
+  const height = Math.max(...[centre, ...beforeSpots, ...afterSpots, ...laterSpots].map(({ y }) => y)) + ROW / 2;
   return h("div.graph", { style: { width: `${right - GAP}px`, height: `${height}px` } },
     h("svg", { width: right - GAP, height, "aria-hidden": true },
-      before.map(({ rule }, place) => [rule.on.length > 0 && edge(earlierSpots[earlier.indexOf(rule.on[0])], beforeSpots[place]), edge(beforeSpots[place], centre)]),
+      beforeSpots.map((spot) => edge(spot, centre)),
       after.map(({ leads }, place) => [edge(centre, afterSpots[place]), leads.map((lead) => edge(afterSpots[place], laterSpots[later.findIndex((own) => own.event === lead.event)]))])),
-    earlier.map((name, place) => eventNode(name, earlierSpots[place], `earlier ${name}`, "", false)),
-    before.map(({ rule }, place) => ruleNode(rule, beforeSpots[place], `before ${rule.id}`)),
+    before.map(({ rule }, place) => [ruleNode(rule, beforeSpots[place], `before ${rule.id}`, ""), rule.on.length > 0 && wayBack(rule, beforeSpots[place])]),
     eventNode(event, centre, "centre", counted(counts[1], "rule"), "centre"),
-    after.map(({ rule }, place) => ruleNode(rule, afterSpots[place], `after ${rule.id}`)),
+    after.map(({ rule }, place) => ruleNode(rule, afterSpots[place], `after ${rule.id}`, rule.who.join(", ") || "anyone")),
     later.map((lead, place) => eventNode(lead.event, laterSpots[place], `later ${lead.event}`, `${lead.key} · ${lead.rules > 0 ? counted(lead.rules, "rule") : "no rule"}`, lead.rules === 0 && lead.key === "then" && "dead")));
 }
 

@@ -9,6 +9,8 @@ import { decisionTree, thoughts } from "./thoughts.js";
 /** @typedef {import("./dom.js").Child} Child */
 
 const LATEST_THOUGHTS = 12;
+/** In a plot of more lines than this, the flat ones are only listed. */
+const MOST_AT_REST = 6;
 
 /** @param {string} title @param {Child} content @param {string} ifNone */
 const card = (title, content, ifNone) => h("section.card", { key: title, "aria-label": title }, h("h3", null, title), content || h("p.muted", null, ifNone));
@@ -47,8 +49,12 @@ export function minds(project, view) {
   const pick = (/** @type {string} */ who) => changeCue({ who });
   const name = shownName(mind.who);
   const chart = (/** @type {string} */ title, /** @type {string} */ which) => {
-    const lines = mind.series.lines.filter((line) => line.plot === which);
-    return (lines.length > 0 || which === "emotions") && card(title, lines.length > 0 && plot(title, mind.series.times, lines), `${name} has felt nothing yet. Raise an event, or play a scene.`);
+    const all = mind.series.lines.filter((line) => line.plot === which);
+    const moving = all.filter(({ values }) => values.some((value) => value !== values[0]));
+    const lines = all.length > MOST_AT_REST && moving.length > 0 ? moving : all;
+    const resting = all.filter((line) => !lines.includes(line)).map(({ name, values }) => `${name} ${shown(values[0])}`);
+    const content = all.length > 0 && [plot(title, mind.series.times, lines), resting.length > 0 && h("p.muted.resting", null, `Unchanged: ${resting.join(", ")}`)];
+    return (all.length > 0 || which === "emotions") && card(title, content, `${name} has felt nothing yet. Raise an event, or play a scene.`);
   };
   return [
     h("nav.left.list", { "aria-label": "Characters", onkeydown: arrowsAmong(".list button") }, h("h2", null, "Characters"),

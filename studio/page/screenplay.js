@@ -6,7 +6,7 @@ import { ask, look, perform, show, shownName, state } from "./state.js";
 
 /** @param {Entry} entry */
 function body({ kind, speaker, text, actions, refusal }) {
-  if (kind === "cue") return [h("code", null, text), refusal && h("span.refusal", null, "No longer works: ", prose(refusal))];
+  if (kind === "cue") return [h("code", null, text?.split(" ").map((word) => [h("span", null, word), " "])), refusal && h("span.refusal", null, "No longer works: ", prose(refusal))];
   if (kind === "thought") return [h("b", null, speaker), ` ${text}`];
   if (kind !== "line") return prose(text ?? "");
   const deeds = actions?.join("; ").replaceAll("=", " ");

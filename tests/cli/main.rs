@@ -1,6 +1,7 @@
 //! The `quip` command, as a user runs it.
 #![cfg(feature = "cli")]
 
+mod browser;
 mod check;
 mod commands;
 mod docs;
@@ -12,5 +13,6 @@ mod proofs;
 mod running;
 mod schema;
 mod simulate;
+mod studio;
 mod support;
 mod valve;

@@ -68,6 +68,7 @@ impl Catalogue {
         });
         let mut own: NameMap<()> = named.map(|used| (used.name.clone(), ())).collect();
         if let Some(minds) = &book.minds {
+            own.retain(|name, ()| !minds.terms.comes_with_event(name));
             let goals = minds.agency.goals.iter().skip(minds.agency.actions.len());
             let wanted = goals.filter(|goal| !goal.starts_itself && goal.kind.is_pursued()).map(|goal| &goal.wanted);
             let roles = minds.agency.roles.iter().map(|role| &role.name);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::facts::{Name, Nanos, SECOND, to_thousandths};
+use crate::facts::{Name, Nanos, SECOND, rounded};
 use crate::world::World;
 
 /// The first of the cast are sampled, up to this many.
@@ -50,7 +50,7 @@ impl Series {
 
     fn read(&self, world: &World, who: &Name) -> Vec<f64> {
         let value = |fact| world.reading(Some(who), fact, &[]).1?.as_number();
-        self.tracked.iter().map(|(fact, _)| to_thousandths(value(fact).unwrap_or(0.0))).collect()
+        self.tracked.iter().map(|(fact, _)| rounded(value(fact).unwrap_or(0.0))).collect()
     }
 
     pub(super) fn sample(&mut self, world: &World) {

@@ -74,11 +74,7 @@ impl Wanted<'_> {
         let book = self.edition.book();
         parse_key(key, &book.vocabulary).is_ok_and(|fact| {
             let declaration = book.vocabulary.declaration_or_any(Some(&fact.name));
-            let is_of_event = book.minds.as_ref().is_some_and(|minds| {
-                let terms = &minds.terms;
-                [&terms.to, &terms.part, &terms.targeted, &terms.spoken, &terms.cause, &terms.toward, &terms.intensity]
-                    .contains(&&fact.name)
-            });
+            let is_of_event = book.minds.as_ref().is_some_and(|minds| minds.terms.comes_with_event(&fact.name));
             !key.contains("->") && !is_of_event && declaration.roll.is_none() && declaration.derivation.is_none()
         })
     }

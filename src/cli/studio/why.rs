@@ -12,7 +12,7 @@ use crate::facts::Name;
 use crate::mind::Topic;
 use crate::scene::What;
 use crate::world::inspect::Moment;
-use crate::world::{Asked, Query};
+use crate::world::{Asked, Decision, Query};
 
 const MOST_RIVALS: usize = 40;
 /// Replays for one answer, in looking for the moment when a rule was matched.
@@ -108,6 +108,14 @@ fn contest(moment: &Moment, winner: Option<&Rule>, edition: &Edition) -> Json {
     })
 }
 
+/// Whether the entry's first action is one that the decision chose.
+fn leads_to(decision: &Decision, entry: &Entry) -> bool {
+    let Some(What::Line(line)) = what(entry) else { return false };
+    let chosen = decision.tree.iter().filter(|branch| branch.is_chosen);
+    let mut words = chosen.flat_map(|branch| branch.label.split([' ', '(', ',']));
+    line.actions().next().is_some_and(|action| words.any(|word| word == action.name()))
+}
+
 /// With `asked`, it is about the same question as that other character met it.
 pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&str>) -> Result<Json, Error> {
     let entry = run.entries.get(number).ok_or_else(|| Error::new("that line is no longer in the transcript"))?;
@@ -135,7 +143,8 @@ pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&st
     let mut thoughts = who.iter().flat_map(|who| after.explain_mind(who).unwrap_or_default()).collect::<Vec<_>>();
     let latest = thoughts.last().map(|trace| trace.time);
     thoughts.retain(|trace| Some(trace.time) == latest);
-    let is_planned = rule.is_some_and(Rule::is_task);
+    let mut decisions: Vec<_> = who.iter().flat_map(|who| after.explain_decisions(who).unwrap_or_default()).collect();
+    decisions.retain(|decision| leads_to(decision, entry));
     Ok(json!({
         "time": seconds(entry.time),
         "rule": rule.map(|rule| edition.whole_card(rule)),
@@ -143,7 +152,7 @@ pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&st
         "contest": wanted.or(others.first()).map(|at| contest(&moments[*at], rule, edition)),
         "asked": others.iter().map(|at| &moments[*at].asked.who).collect::<Vec<_>>(),
         "thoughts": thoughts,
-        "decisions": who.iter().filter(|_| is_planned).flat_map(|who| after.explain_decisions(who).unwrap_or_default()).collect::<Vec<_>>(),
+        "decisions": decisions,
     }))
 }
 

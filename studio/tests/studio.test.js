@@ -1,0 +1,196 @@
+import assert from "node:assert/strict";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { checkout, Desk, launch, playTheSnub } from "./harness.js";
+
+const browser = await launch();
+after(() => browser.close());
+
+function atDesk(name, use, options = {}) {
+  test(name, options, async () => {
+    const desk = new Desk();
+    try {
+      await use(desk);
+      assert.deepEqual(desk.faults, []);
+    } finally {
+      await desk.close();
+    }
+  });
+}
+
+const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+const goTo = (page, tab) => page.locator(".masthead").getByRole("button", { name: tab }).click();
+
+async function save(page, name) {
+  await button(page, "Save as scene").click();
+  await page.getByLabel("Name").fill(name);
+  await page.keyboard.press("Enter");
+}
+
+atDesk("the snub in the bar: play it, ask why, edit a rule, and save a scene that passes", async (desk) => {
+  desk.copy("bar");
+  // The edit below would fail the recorded transcripts.
+  rmSync(join(desk.folder, "bar/bar.scene.txt"));
+  const page = await desk.open(browser, ["bar"]);
+  await (await playTheSnub(page)).click();
+  await sees(page, ".verdict.best", "what_did_i_do");
+  assert.match(await page.locator(".term.holds", { hasText: "anger($from) >= 3" }).innerText(), /anger\(\$from\) is 4\.0/);
+  await sees(page, ".thoughts", "cut_dead");
+
+  desk.edit("bar/greetings.yaml", "Fine. Be like that, {from}.", "Suit yourself, {from}.");
+  await sees(page, ".script .new", "Suit yourself, Sam.");
+  await sees(page, ".script .removed", "Fine. Be like that, Sam.");
+  await sees(page, ".changes", "1 new, 1 gone");
+  await sees(page, ".right blockquote", "Suit yourself, Sam.");
+
+  await save(page, "The snub");
+  await sees(page, ".toast", "the-snub.scene.yaml");
+  const tested = desk.quip("test", "bar");
+  assert.equal(tested.status, 0, tested.stdout);
+  assert.match(tested.stdout, /^ok +The snub$/m);
+
+  const saved = desk.read("bar/the-snub.scene.yaml");
+  await save(page, "The snub");
+  await sees(page, "dialog", "is there already");
+  await button(page, "Cancel").click();
+  assert.equal(desk.read("bar/the-snub.scene.yaml"), saved);
+
+  desk.edit("bar/greetings.yaml", "anger($from) >= 3", "anger($from) >= 9");
+  await sees(page, ".script .removed", "Suit yourself, Sam.");
+  assert.match(desk.quip("test", "bar").stdout, /^FAIL +The snub/m);
+  await page.getByLabel("Search for a line").fill("suit yourself");
+  await page.locator(".results button").click();
+  assert.match(await page.locator(".term.fails").innerText(), />= 9[^]*is 4\.0/);
+});
+
+atDesk("what a writer types stays text everywhere", async (desk) => {
+  const html = "<img src=x onerror=document.title=1><script>document.title=1</script><b id=bold>&amp;";
+  const rule = { id: html, on: "greet", when: `motto != "${html}"`, say: html, choices: [html], then: { on: "lost" } };
+  const rules = { use: "occ", characters: { ann: { name: html, facts: { "attitude(bo)": 3, note: html } }, bo: {} }, rules: [rule] };
+  desk.write("page/rules.yaml", JSON.stringify(rules, null, 1));
+  const page = await desk.open(browser, ["page"]);
+  const isText = async (selector) => {
+    await sees(page, selector, html);
+    assert.equal(await page.locator("#studio :is(img[src=x], script, #bold)").count(), 0);
+  };
+  await button(page, "Raise event").click();
+  await isText(".words");
+  assert.equal(await page.locator(".words").textContent(), html);
+  await page.locator(".line .beat").click();
+  for (const selector of [".speaker", ".option", ".verdict .id", ".term", ".source"]) await isText(selector);
+  await page.getByLabel("Search for a line").fill("<img");
+  await isText(".results");
+  await goTo(page, "Minds");
+  await isText("h1");
+  await goTo(page, "Map");
+  await isText(".node");
+  desk.write("page/more.yaml", `${JSON.stringify(html)}: 1`);
+  await isText(".banner");
+  assert.equal(await page.title(), "page · Quipwright Studio");
+});
+
+atDesk("a broken file shows its error, and the last good rules stay", async (desk) => {
+  desk.write("inn/inn.yaml", "rules: [{on: greet, sya: Hello.}]");
+  const page = await desk.open(browser, ["inn"]);
+  await sees(page, ".banner", "sya");
+  desk.write("inn/inn.yaml", "rules: [{on: greet, say: Hello.}]");
+  await page.locator(".banner").waitFor({ state: "detached" });
+  desk.write("inn/inn.yaml", "rules: [{on: greet, when: gold >, say: Bye.}]");
+  await sees(page, ".banner", "The last good rules stay");
+  await sees(page, ".banner .marked", "gold >");
+  await button(page, "Raise event").click();
+  await sees(page, ".words", "Hello.");
+});
+
+atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and rewinds", async (desk) => {
+  desk.copy("survivors");
+  const page = await desk.open(browser, ["survivors"]);
+  const press = (key) => page.keyboard.press(key);
+  await sees(page, ".empty", "The stage is empty");
+  await press("/");
+  await page.keyboard.type("two ways to the pier");
+  await sees(page, ".results p", /^1 result/);
+  await press("ArrowDown");
+  await press("Enter");
+  await sees(page, ".primary:focus", "Make it play");
+  await press("Enter");
+  await sees(page, ".notice.good", "raise talk");
+  await press(await page.locator(".option", { hasText: "The streets." }).locator("kbd").innerText());
+  await sees(page, ".words", "The streets.");
+  for (let tabs = 0; tabs < 200 && (await page.locator(".beat:focus").count()) === 0; tabs++) await press("Tab");
+  await sees(page, ".beat:focus", "Two ways");
+  await press("Backspace");
+  await page.locator(".words", { hasText: "The streets." }).waitFor({ state: "detached" });
+  await page.locator(".script > li:last-child", { hasText: "Two ways" }).waitFor();
+  await press("p");
+  await sees(page, ".words", "The streets.");
+});
+
+atDesk("each control sets its fact, for good or for one event", async (desk) => {
+  desk.write("inn.yaml", `
+    characters: {ann: {}, bo: {name: Bo}}
+    facts: {gold: number, drink: {one_of: [ale, tea]}, guest: character, motto: text, tired: flag}
+    rules: [{on: greet, when: tired, say: "{gold} {drink} {guest} {motto}"}]`);
+  const page = await desk.open(browser, ["inn.yaml"]);
+  const fact = (key) => page.getByLabel(key, { exact: true });
+  await fact("gold").fill("2.5");
+  await fact("motto").fill("007 of old");
+  await fact("tired").click();
+  await fact("drink").selectOption({ label: "tea" });
+  await fact("guest").selectOption({ label: "bo" });
+  await sees(page, ".script", "guest=bo");
+  await button(page, "With the event").click();
+  await fact("drink").selectOption({ label: "ale" });
+  await button(page, "Raise event").click();
+  await sees(page, ".words", "2.5 ale Bo 007 of old");
+  await button(page, "From now on").click();
+  assert.equal(await fact("drink").locator(":checked").textContent(), "tea");
+});
+
+atDesk("the gallery plays a scene, and shows the minds and the map behind it", async (desk) => {
+  const page = await desk.open(browser, [], { colorScheme: "dark" });
+  await page.getByText("The prisoner's dilemma").click();
+  await page.locator(".line .beat").first().click();
+  await sees(page, ".right .tree .chosen", "betray");
+  await goTo(page, "Minds");
+  await sees(page, ".card .tree", "stay_silent");
+
+  await button(page, "Examples").click();
+  await page.getByText("The Leaky Anchor").click();
+  await sees(page, ".words", "kept a stool warm");
+  await goTo(page, "Minds");
+  await sees(page, ".legend", "hope");
+  await sees(page, ".tie.likes", "Ida toward Bob: 7");
+  await goTo(page, "Map");
+  await page.locator(".list").getByText("order", { exact: true }).click();
+  await page.locator(".node.event", { hasText: /^give\.drink/ }).click();
+  await page.locator(".node.rule", { hasText: "here_you_go" }).click();
+  await sees(page, ".source", "One Old Barnacle");
+
+  const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const dark = await ground();
+  await button(page, "Switch between light and dark").click();
+  assert.notEqual(await ground(), dark);
+});
+
+const talker = join(checkout, "../shared/talker/l4d2/scripts/talker/terror_player.txt");
+
+atDesk("a whole game's rules are never drawn at once", async (desk) => {
+  assert.equal(desk.quip("import", "talker", talker, "--out", "l4d2").status, 0);
+  const page = await desk.open(browser, ["l4d2"]);
+  const isSmall = async () => assert.ok((await page.locator("#studio *:not(option)").count()) < 6000);
+  await page.getByLabel("Search for a line").fill("e");
+  await sees(page, ".results p", /The first 40 of \d+,\d{3}/);
+  await isSmall();
+  await page.getByLabel("Search for a line").fill("playerreloading coach");
+  await sees(page, ".results button:first-child", /PlayerReloading/i);
+  await page.keyboard.press("Enter");
+  await button(page, "Make it play").click();
+  await sees(page, ".notice.good", /reloading/i);
+  await isSmall();
+  await goTo(page, "Map");
+  await sees(page, ".finding", "never");
+  await isSmall();
+}, { skip: !existsSync(talker) && "the l4d2 scripts are not in ../shared/talker" });
