@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::verdict::{Standing, answers_event, term_reports};
+use super::verdict::{Standing, term_reports};
 use super::{Outcome, TermReport, Trace, Verdict};
 use crate::dialogue::Rule;
 use crate::error::Error;
@@ -13,7 +13,7 @@ use crate::facts::Name;
 use crate::lang::parse_key;
 use crate::mind::Topic;
 use crate::world::situation::Situation;
-use crate::world::{Asked, Query, World, keep_named_over_kinds};
+use crate::world::{Asked, Query, Traced, World, keep_named_over_kinds, was_put_to};
 
 const NEAR_MISSES: usize = 20;
 
@@ -164,11 +164,14 @@ impl World {
     pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
         let (book, mut reports) = (&*self.rulebook.book, Vec::new());
-        for (state, asked) in self.trace.iter().flatten().rev() {
+        for Traced { state, asked, is_reaction } in self.trace.iter().flat_map(|trace| &trace.questions).rev() {
             let (situation, name) =
                 (Situation::new(book, state, asked), asked.who.as_ref().map_or("nobody", Name::as_str));
             let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
-            if is_wanted && reports.len() < MOST_SHOWN && answers_event(&book.rules[index as usize], &situation) {
+            if is_wanted
+                && reports.len() < MOST_SHOWN
+                && was_put_to(&book.rules[index as usize], &situation, *is_reaction)
+            {
                 let report = format!("asked of {name}: {}", verdict_in(situation, index));
                 reports.extend((!reports.contains(&report)).then_some(report));
             }

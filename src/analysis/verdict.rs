@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use crate::dialogue::Rule;
 use crate::facts::{Name, Value, ValueRef};
 use crate::lang::{Condition, FactRef, Facts, Literal, Score};
-use crate::mind::{Influence, Topic};
+use crate::mind::Influence;
 use crate::world::situation::Situation;
 use crate::world::{Asked, Bar, World};
 
@@ -87,24 +87,11 @@ pub(super) struct Standing {
     pub(super) score: Score,
 }
 
-pub(super) fn answers_event(rule: &Rule, situation: &Situation<'_>) -> bool {
-    let by_kind = |event: &Name| {
-        rule.reaction.is_some()
-            && Topic::new(event.clone(), &situation.book.vocabulary.names).names().any(|name| rule.on.contains(name))
-    };
-    rule.on.is_empty() || situation.asked.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
-}
-
-fn suits_speaker(rule: &Rule, situation: &Situation<'_>) -> bool {
-    rule.who.is_empty()
-        || [situation.speaker, situation.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
-}
-
 impl Standing {
     pub(super) fn of(rule: &Rule, situation: &Situation<'_>) -> Self {
         let mut standing = Self {
-            misses_event: !answers_event(rule, situation),
-            misses_speaker: !suits_speaker(rule, situation),
+            misses_event: !situation.has_event_of(rule),
+            misses_speaker: !situation.suits(rule),
             failed_terms: 0,
             bar: None,
             score: rule.base_score(),
@@ -180,7 +167,7 @@ fn bound_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermReport> {
         reports.push(TermReport {
             key: "on",
             text: list(&rule.on),
-            holds: answers_event(rule, situation),
+            holds: situation.has_event_of(rule),
             weight: 1.0,
             saw,
         });
@@ -188,13 +175,7 @@ fn bound_reports(rule: &Rule, situation: &Situation<'_>) -> Vec<TermReport> {
     if !rule.who.is_empty() {
         let saw = [Some(seen("who", situation.speaker)), situation.kind().map(|kind| seen("kind", Some(kind)))];
         let saw = saw.into_iter().flatten().collect();
-        reports.push(TermReport {
-            key: "who",
-            text: list(&rule.who),
-            holds: suits_speaker(rule, situation),
-            weight: 1.0,
-            saw,
-        });
+        reports.push(TermReport { key: "who", text: list(&rule.who), holds: situation.suits(rule), weight: 1.0, saw });
     }
     for (key, terms) in [("when", &rule.when), ("prefer", &rule.prefer)] {
         for term in terms {

@@ -13,7 +13,7 @@ use crate::error::Error;
 use crate::facts::Value;
 use crate::protocol::{self, Answer, OwnedQuery};
 use crate::scene::{Command, Stage, to_event};
-use crate::world::{Happening, Query, Response, Silence, World};
+use crate::world::{Happening, Query, Response, Silence, Tracer, World};
 
 #[derive(clap::Args)]
 pub(super) struct Ask {
@@ -118,7 +118,7 @@ impl Ask {
     fn event(&self, mut stage: Stage, console: &mut Console) -> Result<(), Failure> {
         let mut query = self.typed_query(&stage.world)?;
         query.facts.push(("to".to_owned(), self.to.as_deref().map(|names| Value::Text(names.into()))));
-        stage.world.trace = Some(Vec::new());
+        stage.world.trace = Some(Tracer::default());
         stage.perform(&Command::Event(to_event(query)))?;
         let rule = self.why_not.as_ref().and_then(|id| stage.world.rulebook.book.find_rule(id).ok());
         let fared = rule.map(|rule| stage.how_it_fared(rule, None)).unwrap_or_default();

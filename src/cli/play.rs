@@ -10,7 +10,7 @@ use crate::content::Loader;
 use crate::error::Error;
 use crate::protocol::OwnedQuery;
 use crate::scene::{Command, HELP, Stage, parse_query};
-use crate::world::World;
+use crate::world::{Tracer, World};
 
 const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
 const LONGEST_RUN: Duration = Duration::from_secs(120);
@@ -131,7 +131,7 @@ impl Session {
             self.stage.world.trace = None;
             self.last = Some((self.stage.world.clone(), query.clone()));
         } else if let Command::Event(_) = &command {
-            (self.last, self.stage.world.trace) = (None, Some(Vec::new()));
+            (self.last, self.stage.world.trace) = (None, Some(Tracer::default()));
         }
         self.stage.perform(&command)?;
         self.play_out()

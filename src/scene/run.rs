@@ -4,7 +4,7 @@ use super::read::{Expectation, Scene, Step};
 use super::{Command, Stage};
 use crate::content::Rulebook;
 use crate::facts::{Value, fold};
-use crate::world::{Asked, Response};
+use crate::world::{Asked, Response, Tracer};
 
 pub(crate) struct Outcome {
     pub(crate) transcript: Vec<String>,
@@ -46,7 +46,7 @@ fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String>
         Step::Do(command) => {
             if matches!(command, Command::Raise(_) | Command::Event(_) | Command::Force(..) | Command::Choose(_)) {
                 (*heard, stage.applied_before) = (stage.lines.len(), stage.applied.len());
-                stage.world.trace = Some(Vec::new());
+                stage.world.trace = Some(Tracer::default());
             }
             // Characters with goals need no event to act.
             stage.world.trace.get_or_insert_default();

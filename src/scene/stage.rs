@@ -59,7 +59,11 @@ impl Stage {
     }
 
     fn record(&mut self, time: Duration, what: What) {
-        self.transcript.push(Beat { time, what, questions: self.world.trace.as_ref().map_or(0, Vec::len) });
+        self.transcript.push(Beat {
+            time,
+            what,
+            questions: self.world.trace.as_ref().map_or(0, |trace| trace.questions.len()),
+        });
     }
 
     fn hear(&mut self, line: Response) {

@@ -1,8 +1,10 @@
 //! What writers' tools can see of a running world.
 
-use super::World;
 use super::asked::Asked;
+use super::situation::Situation;
 use super::state::{Whose, Write};
+use super::{Traced, World, was_put_to};
+use crate::dialogue::Rule;
 use crate::facts::{Name, Nanos, Stored, Value};
 use crate::lang::key_of;
 
@@ -10,6 +12,13 @@ use crate::lang::key_of;
 pub(crate) struct Moment {
     pub(crate) world: World,
     pub(crate) asked: Asked,
+    pub(crate) is_reaction: bool,
+}
+
+impl Moment {
+    pub(crate) fn was_put_to(&self, rule: &Rule) -> bool {
+        was_put_to(rule, &Situation::new(&self.world.rulebook.book, &self.world.state, &self.asked), self.is_reaction)
+    }
 }
 
 impl Asked {
@@ -28,8 +37,14 @@ impl Asked {
 impl World {
     /// Ends the `trace`, and gives its first questions.
     pub(crate) fn take_moments(&mut self, count: usize) -> Vec<Moment> {
-        let traced = self.trace.take().into_iter().flatten().take(count);
-        traced.map(|(state, asked)| Moment { world: Self { state, ..Self::new(&self.rulebook, 0) }, asked }).collect()
+        let traced = self.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
+        traced
+            .map(|Traced { state, asked, is_reaction }| Moment {
+                world: Self { state, ..Self::new(&self.rulebook, 0) },
+                asked,
+                is_reaction,
+            })
+            .collect()
     }
 
     /// Everyone who has not been removed, each with its kind.

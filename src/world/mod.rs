@@ -25,6 +25,7 @@ pub(crate) mod situation;
 mod state;
 mod suppose;
 mod talk;
+mod tracer;
 
 pub use args::{Fact, FactArg, NameArg, ValueArg};
 pub(crate) use asked::Asked;
@@ -36,6 +37,7 @@ pub use select::Match;
 pub(crate) use select::{Bar, keep_named_over_kinds};
 pub(crate) use suppose::Rival;
 pub use talk::{Choice, Happening};
+pub(crate) use tracer::{Traced, Tracer, was_put_to};
 
 use std::fmt;
 
@@ -65,8 +67,7 @@ pub struct World {
     locales: Vec<String>,
     /// The last response. Its memory serves again if the game has dropped its copy.
     spare: Option<Response>,
-    /// When present, gets each question with the state that it met, so that a scene can explain a failure.
-    pub(crate) trace: Option<Vec<(State, Asked)>>,
+    pub(crate) trace: Option<Tracer>,
     /// When present, gets what goes on in minds, for a scene's transcript and coverage.
     pub(crate) watch: Option<Box<mind::Watch>>,
 }

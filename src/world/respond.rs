@@ -176,7 +176,9 @@ impl World {
     #[inline]
     pub(super) fn note_for_trace(&mut self, question: &Question<'_>) {
         if let Some(trace) = &mut self.trace {
-            _ = question.asked(&self.rulebook.book, &self.state).inspect(|asked| self.state.add_to_trace(asked, trace));
+            _ = question
+                .asked(&self.rulebook.book, &self.state)
+                .inspect(|asked| trace.add(&self.rulebook.book, &self.state, asked, false));
         }
     }
 }

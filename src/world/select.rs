@@ -16,6 +16,7 @@ use crate::dialogue::{Book, Dealer, LineRef, Rule, Step};
 use crate::error::Error;
 use crate::facts::{Name, Nanos, stable_hash};
 use crate::matcher::{Found, Rank};
+use crate::mind::Topic;
 
 /// A rule that matches a query.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,6 +91,22 @@ impl<'a> Question<'a> {
         if self.asked.get().is_some() {
             state.recycle(self.take().map(|asked| asked.facts).unwrap_or_default());
         }
+    }
+}
+
+impl Situation<'_> {
+    /// Whether the rule's `on` holds. A feeling or a norm also takes an event of that kind.
+    pub(crate) fn has_event_of(&self, rule: &Rule) -> bool {
+        let by_kind = |event: &Name| {
+            rule.reaction.is_some()
+                && Topic::new(event.clone(), &self.book.vocabulary.names).names().any(|name| rule.on.contains(name))
+        };
+        rule.on.is_empty() || self.asked.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
+    }
+
+    /// Whether the rule's `who` holds.
+    pub(crate) fn suits(&self, rule: &Rule) -> bool {
+        rule.who.is_empty() || [self.speaker, self.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
     }
 }
 

@@ -5,7 +5,6 @@ use std::collections::{HashMap, VecDeque};
 
 use smallvec::SmallVec;
 
-use super::asked::Asked;
 use super::cast::{Cast, Memory};
 use super::expiries::Expiries;
 use super::mind::will::Reviews;
@@ -14,7 +13,6 @@ use super::perform::{Changes, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
 use crate::facts::{Declaration, Name, Nanos, Purpose, Value, ValueRef};
-use crate::limits;
 use crate::matcher::Frame;
 
 #[derive(Clone, PartialEq)]
@@ -144,14 +142,6 @@ impl State {
         turn.changes.clear();
         [&mut turn.at_times, &mut turn.after_line, &mut turn.after_speech].into_iter().for_each(Vec::clear);
         *self.spare_turn.get_mut() = Some(turn);
-    }
-
-    /// Each entry is a copy of the whole world, so a crowd gets few.
-    #[cold]
-    pub(super) fn add_to_trace(&self, asked: &Asked, trace: &mut Vec<(Self, Asked)>) {
-        if trace.len() * self.cast.members.len() <= limits::TRACED_CHARACTERS {
-            trace.push((self.clone(), asked.clone()));
-        }
     }
 
     /// Commits a line. `picks` are its place in each deck.

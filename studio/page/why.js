@@ -84,11 +84,11 @@ function whyNotPanel({ rule, words, line_term, question, was_asked, verdict, win
   return [
     h("blockquote", null, h("b", null, rule.id), words ?? rule.words),
     rule.kind !== "task" && [
-      h("p", null, was_asked ? `At ${clockTime(question.time)}, ` : "Its event has not come up. If it did now: ", asked(question), "."),
+      h("p", null, was_asked ? `At ${clockTime(question.time)}, ` : "Its event has not come up for anyone that it is for. If it did now: ", asked(question), "."),
       verdictCard({ ...verdict, words: null }, true),
     ],
     line_term && part("The line's own condition", h("ul.terms", null, term(line_term))),
-    isDealt && h("p", null, "Nothing bars this line. If another was heard, the rule dealt that one from its deck."),
+    isDealt && h("p", null, "Nothing bars this line. If another was heard instead, it was drawn by luck, or another character had the better answer."),
     obstacle && h("p.notice", null, "But ", prose(obstacle), "."),
     remedies(rule, line, question),
     winner && part(was_asked ? "What won" : "What would win", verdictCard(winner, true)),

@@ -264,6 +264,22 @@ fn a_line_is_explained_by_the_facts_of_its_moment() {
 }
 
 #[test]
+fn a_line_that_a_feeling_leads_to_is_judged_after_that_feeling() {
+    let rules = "
+use: occ
+feelings: [{on: shove, as: target, feel: {anger: 4}}]
+rules: [{id: roar, on: felt.anger, when: anger > 5, say: Argh!}]
+norms: [{on: felt.anger, remember: noticed = true}]";
+    let scene = "- steps: [event shove from=bo to=ann, wait 1s, {expect: {rule: roar}}]";
+    let desk = Desk::new(&[("row.yaml", rules), ("row.scene.yaml", scene)]);
+    assert_eq!(desk.quip("test row.yaml").out.matches("asked of ann: roar").count(), 1);
+    let studio = open(&desk, "row.yaml");
+    studio.play(&["event shove from=bo to=ann", "wait 1m"]);
+    let why_not = studio.own("why_not", json!({"rule": "roar"}));
+    assert_eq!((&why_not["was_asked"], &why_not["verdict"]["terms"][1]["saw"]), (&json!(true), &json!({"anger": 4})));
+}
+
+#[test]
 fn a_line_is_made_to_play_or_the_reason_is_given() {
     let (_desk, studio) = inn();
     let summon = |words: &str, restarts: bool| {

@@ -11,8 +11,8 @@ use crate::error::Error;
 use crate::facts::{Nanos, SECOND};
 use crate::limits;
 use crate::scene::{Beat, Command, Stage};
-use crate::world::World;
 use crate::world::inspect::Moment;
+use crate::world::{Tracer, World};
 
 const LONGEST: Nanos = limits::STUDIO_DAYS * 86_400 * SECOND;
 
@@ -238,15 +238,27 @@ impl Run {
         stage.faults.clear();
     }
 
+    fn to_go_over(&self) -> Self {
+        Self { series: None, ..Self::new(self.world().rulebook(), self.seed, self.done.clone()) }
+    }
+
+    /// The last time that a rule's event was put to someone whom it is for, whether or not anything came of that.
+    pub(super) fn last_chance_of(&self, rule: u32) -> Option<Moment> {
+        let mut run = self.to_go_over();
+        run.stage.world.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
+        run.advance(Mark::END);
+        run.stage.world.take_moments(1).pop()
+    }
+
     /// The questions that were asked at the moment of an entry and before it, and the world just after that moment.
     pub(super) fn revisit(&self, number: usize) -> (Vec<Moment>, World) {
         let Entry { step, time, .. } = self.entries[number];
-        let mut run = Self { series: None, ..Self::new(self.world().rulebook(), self.seed, self.done.clone()) };
+        let mut run = self.to_go_over();
         run.advance(Mark { steps: step, ..Mark::END });
         if time > run.now() {
             run.advance(Mark { steps: step + 1, time: time - 1 });
         }
-        run.stage.world.trace = Some(Vec::new());
+        run.stage.world.trace = Some(Tracer::default());
         run.advance(Mark { steps: step + 1, time });
         let asked = run.entries.get(number).and_then(Entry::beat).map_or(0, |beat| beat.questions);
         (run.stage.world.take_moments(asked), run.stage.world)

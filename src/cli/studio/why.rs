@@ -9,7 +9,6 @@ use crate::analysis::{Explanation, Outcome, Verdict};
 use crate::dialogue::Rule;
 use crate::error::Error;
 use crate::facts::Name;
-use crate::mind::Topic;
 use crate::scene::What;
 use crate::world::inspect::Moment;
 use crate::world::{Asked, Decision, Query};
@@ -38,17 +37,11 @@ fn is_forced(run: &Run, number: usize) -> bool {
     earlier.is_some_and(|cue| is_force(cue) && cue.step == run.entries[number].step)
 }
 
-fn answers(rule: &Rule, event: Option<&Name>, edition: &Edition) -> bool {
-    let topic = event.map(|event| Topic::new(event.clone(), &edition.book().vocabulary.names));
-    let kinds = topic.iter().flat_map(|topic| topic.names().take(if rule.reaction.is_some() { usize::MAX } else { 1 }));
-    rule.on.is_empty() || kinds.into_iter().any(|name| rule.on.contains(name))
-}
-
 /// Among the questions at its moment, the one that led to an entry.
 fn cause_among(moments: &[Moment], entry: &Entry, edition: &Edition) -> Option<usize> {
     let (who, rule) = author(entry, edition);
     let is_won = |moment: &Moment| {
-        let rule = rule.filter(|rule| answers(rule, moment.asked.on.as_ref(), edition));
+        let rule = rule.filter(|rule| moment.was_put_to(rule));
         rule.is_some_and(|rule| moment.world.verdict_on(rule.number, &moment.asked).outcome == Outcome::Best)
     };
     let own = || moments.iter().rposition(|moment| moment.asked.who == who && is_won(moment));
@@ -58,27 +51,25 @@ fn cause_among(moments: &[Moment], entry: &Entry, edition: &Edition) -> Option<u
             .or_else(|| moments.iter().rposition(is_won).filter(|_| rule.is_some_and(|rule| rule.reaction.is_none()))),
         What::Thought(..) => own(),
         What::Silence(..) => moments.len().checked_sub(1),
-        What::Note { text, .. } => moments
-            .iter()
-            .rposition(|moment| moment.asked.on.as_ref().is_some_and(|on| text.contains(&format!("`{on}`")))),
+        What::Note { text, .. } => moments.iter().rposition(|moment| {
+            !moment.is_reaction && moment.asked.on.as_ref().is_some_and(|on| text.contains(&format!("`{on}`")))
+        }),
         _ => None,
     }
 }
 
 /// Those to whom the same question was put, as with `anyone`, each with the latest time that it was.
 fn alike(moments: &[Moment], cause: usize) -> Vec<usize> {
-    let shape = |asked: &Asked| {
-        (asked.on.clone(), asked.from.clone(), asked.given().into_iter().map(|(key, _)| key).collect::<Vec<_>>())
-    };
-    let (mut found, wanted) = (vec![cause], shape(&moments[cause].asked));
+    let shape = |Moment { asked, is_reaction, .. }: &Moment| (asked.on.clone(), asked.from.clone(), *is_reaction);
+    let (mut found, wanted) = (vec![cause], shape(&moments[cause]));
     for (at, moment) in moments.iter().enumerate().rev() {
         let is_new = found.iter().all(|known| moments[*known].asked.who != moment.asked.who);
-        found.extend((is_new && found.len() < MOST_RIVALS && shape(&moment.asked) == wanted).then_some(at));
+        found.extend((is_new && found.len() < MOST_RIVALS && shape(moment) == wanted).then_some(at));
     }
     found
 }
 
-fn question_json(Moment { world, asked }: &Moment) -> Json {
+fn question_json(Moment { world, asked, .. }: &Moment) -> Json {
     let facts: Vec<_> = asked.given().into_iter().filter_map(|(key, value)| Some((key, value?.rounded()))).collect();
     json!({ "on": asked.on, "who": asked.who, "from": asked.from, "facts": facts, "time": world.now().as_secs_f64() })
 }
@@ -156,24 +147,16 @@ pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&st
     }))
 }
 
-/// The last time that the rule's event was asked, at or before an entry. One of its own speakers comes before any other.
-fn last_asked(rule: &Rule, edition: &Edition, run: &Run, until: usize) -> Option<Moment> {
-    let may_be_it = |number: &usize| match (what(&run.entries[*number]), author(&run.entries[*number], edition).1) {
-        _ if *number == until => true,
-        (Some(What::Silence(event, _)), _) => answers(rule, Some(&event.as_str().into()), edition),
-        (Some(What::Note { text, .. }), _) => rule.on.iter().any(|on| text.contains(&format!("`{on}`"))),
-        (_, Some(other)) => other.on.iter().any(|on| answers(rule, Some(on), edition)),
-        _ => false,
-    };
-    let earlier = (0..run.entries.len().min(until.saturating_add(1))).rev().filter(may_be_it).take(MOST_REVISITS);
-    earlier.into_iter().find_map(|number| {
-        let moments =
-            run.revisit(number).0.into_iter().filter(|moment| answers(rule, moment.asked.on.as_ref(), edition));
-        moments.max_by_key(|moment| {
-            let terms = moment.world.verdict_on(rule.number, &moment.asked).terms;
-            (terms.iter().all(|term| term.holds || term.key != "who"), terms.iter().filter(|term| term.holds).count())
-        })
-    })
+/// The question behind an entry, if the rule was in the running. It is as the character who came nearest to the rule met it.
+fn chance_at(number: usize, rule: &Rule, edition: &Edition, run: &Run) -> Option<Moment> {
+    let (entry, mut moments) = (run.entries.get(number)?, run.revisit(number).0);
+    let cause = cause_among(&moments, entry, edition).filter(|cause| moments[*cause].was_put_to(rule))?;
+    let nearest = alike(&moments, cause).into_iter().min_by_key(|at| {
+        let terms = moments[*at].world.verdict_on(rule.number, &moments[*at].asked).terms;
+        let fails = |key| terms.iter().filter(|term| !term.holds && term.key == key).count();
+        (fails("who"), fails("when"))
+    });
+    Some(moments.swap_remove(nearest?))
 }
 
 /// If its event has not been asked, it is as if that were asked now, of `speaker` or else of someone whom the rule is for.
@@ -192,9 +175,14 @@ pub(super) fn why_not(
         let chosen = world.cast().filter(suits).min_by_key(|(name, _)| Some(*name) != speaker.as_ref());
         let who = chosen.map(|(name, _)| name).or(rule.who.first()).or(speaker.as_ref());
         let query = Query::on(rule.on.first().map(Name::as_str)).who(who.map(Name::as_str));
-        Ok(Moment { asked: Asked::new(&query, edition.book(), &world.state)?, world: world.clone() })
+        Ok(Moment {
+            asked: Asked::new(&query, edition.book(), &world.state)?,
+            world: world.clone(),
+            is_reaction: rule.reaction.is_some(),
+        })
     };
-    let past = last_asked(rule, edition, run, entry.unwrap_or(usize::MAX));
+    let past =
+        entry.and_then(|number| chance_at(number, rule, edition, run)).or_else(|| run.last_chance_of(rule.number));
     let (was_asked, moment) = (past.is_some(), past.map_or_else(supposed, Ok)?);
     let (world, asked) = (&moment.world, &moment.asked);
     let (verdict, explanation) = (world.verdict_on(rule.number, asked), world.explain_asked(asked));

@@ -76,7 +76,7 @@ impl<'a> Thinker<'a> {
         if !topic.is_in(&self.minds.reacted_to) {
             return self.absorb(reward.as_slice(), asked, inherited);
         }
-        self.trace.iter_mut().for_each(|trace| self.state.add_to_trace(asked, trace));
+        self.trace.iter_mut().for_each(|trace| trace.add(self.book, self.state, asked, true));
         let hits = self.matches(topic, asked);
         self.apply(hits, asked, inherited, reward);
     }

@@ -9,12 +9,12 @@ use crate::dialogue::{Book, Luck};
 use crate::facts::{Name, Nanos, Purpose, Value, ValueRef, stable_hash};
 use crate::limits;
 use crate::mind::{Minds, Part, Topic};
-use crate::world::World;
 use crate::world::asked::Asked;
 use crate::world::notes::Notes;
 use crate::world::situation::Situation;
 use crate::world::state::{State, Write};
 use crate::world::talk::{Addressee, Origin, Pending};
+use crate::world::{Tracer, World};
 
 /// Where an event takes place.
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub(super) struct Thinker<'a> {
     pub(super) state: &'a mut State,
     pub(super) notes: &'a Notes,
     pub(super) watch: Option<&'a mut Watch>,
-    pub(super) trace: Option<&'a mut Vec<(State, Asked)>>,
+    pub(super) trace: Option<&'a mut Tracer>,
     pub(super) who: Option<Name>,
     pub(super) cause: Cause,
     pub(super) occasion: Occasion,

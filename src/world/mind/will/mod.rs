@@ -155,10 +155,6 @@ impl<'a> Situation<'a> {
         (given.map(named).collect(), target.map(|(_, arg)| arg.clone()))
     }
 
-    fn suits(&self, rule: &Rule) -> bool {
-        rule.who.is_empty() || [self.speaker, self.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
-    }
-
     /// Each set of arguments for which the speaker passes the `who` and the `when` of an action or a goal.
     fn fitting(&self, rule: &Rule) -> SmallVec<[Binding; 1]> {
         match &rule.variables {
