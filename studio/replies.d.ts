@@ -2,7 +2,7 @@
 
 type Value = number | string | boolean;
 
-interface Status { version: string; is_open: boolean; has_gallery: boolean }
+interface Status { version: string; run: string | null; has_gallery: boolean }
 
 interface Example {
   name: string;
@@ -57,6 +57,7 @@ interface PresentEntry extends Entry { number: number; is_new: boolean; replaces
 interface Character { name: string; shown: string; kind: string | null }
 
 interface View {
+  stamp: string;
   time: number;
   end: number;
   has_ahead: boolean;
@@ -156,6 +157,7 @@ interface WhyNot {
   line_term: Term | null;
   question: Question;
   was_asked: boolean;
+  has_played: boolean;
   verdict: Verdict;
   winner: Verdict | null;
   obstacle: string | null;
@@ -165,7 +167,7 @@ interface Summons { reason?: string; can_restart?: boolean; commands?: string[];
 
 interface Found { found: { rule: Card; line: { id: string; words: string } | null }[]; total: number }
 
-interface Series { times: number[]; lines: { name: string; plot: string; values: number[] }[] }
+interface Series { times: number[]; stretch: number; lines: { name: string; plot: string; values: number[] }[] }
 
 interface Liking { cast: string[]; ties: { from: string; to: string; value: number }[] }
 

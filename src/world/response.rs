@@ -33,6 +33,8 @@ pub(super) struct Said {
     pub(super) duration: Nanos,
     pub(super) cut_off: Vec<Name>,
     pub(super) awaits_report: bool,
+    /// For a later step or a choice: who was asked when its rule won.
+    pub(super) continues: Option<Option<Name>>,
 }
 
 /// Actions, with their arguments worked out.
@@ -68,7 +70,7 @@ impl Said {
         self.doings.actions.clear();
         self.doings.args.clear();
         self.cut_off.clear();
-        self.awaits_report = false;
+        (self.awaits_report, self.continues) = (false, None);
     }
 }
 
@@ -88,6 +90,7 @@ impl Response {
             duration: 0,
             cut_off: Vec::new(),
             awaits_report: false,
+            continues: None,
         }))
     }
 
@@ -165,6 +168,10 @@ impl Response {
     /// Whether its first action is a step of a plan, which goes no further until the game calls [`report`](crate::World::report).
     pub fn awaits_report(&self) -> bool {
         self.0.awaits_report
+    }
+
+    pub(crate) fn continues(&self) -> Option<&Option<Name>> {
+        self.0.continues.as_ref()
     }
 
     /// What to do: the rule's actions, then the line's.

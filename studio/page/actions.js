@@ -1,4 +1,5 @@
 // What the writer can do.
+import { find } from "./dom.js";
 import { ask, explain, fetchProject, fetchView, forgetWorld, perform, show, state, tell } from "./state.js";
 
 const FRAME_SECONDS = 0.1;
@@ -12,8 +13,22 @@ function playOut() {
   if (state.playsOut && state.clock === "paused") state.clock = "until_quiet";
 }
 
+/** Why a line played stays true, but why a rule does not may have just changed. */
+function explainAgain() {
+  if (!state.subject || !("rule" in state.subject)) return;
+  state.summons = null;
+  return explain();
+}
+
+/** @param {object} request */
+async function change(request) {
+  await ask(request);
+  state.message = null;
+  await explainAgain();
+}
+
 /** Sends a request that changes the world, and lets what follows from it play. @param {object} request */
-export const cue = (request) => perform(() => ask(request).then(playOut));
+export const cue = (request) => perform(() => change(request).then(playOut));
 
 export function raise() {
   const { is_event, on, who, from, to } = state.cue;
@@ -22,12 +37,18 @@ export function raise() {
 }
 
 /** @param {string} key @param {Value | null} value */
-export const setFact = (key, value) => perform(() => ask({ op: "set", who: state.cue.who || null, facts: { [key]: value } }));
+export function setFact(key, value) {
+  const request = { op: "set", who: state.cue.who || null, facts: { [key]: value } };
+  return perform(() => change(request));
+}
 
 async function frame() {
   const { view, clock, pace } = state;
   if (!view || clock === "paused") return false;
-  if (view.is_full || (clock === "until_quiet" && view.is_quiet)) return show({ clock: "paused" });
+  if (view.is_full || (clock === "until_quiet" && view.is_quiet)) {
+    state.clock = "paused";
+    return explainAgain();
+  }
   const spoken = view.entries.filter((entry) => entry.kind === "line").slice(-4);
   const isHushed = spoken.every((line) => view.time >= line.time + Math.min(line.duration ?? 0, LONGEST_LINE_SECONDS) + BREATH_SECONDS);
   if (pace === "brisk" && isHushed && !view.is_quiet) return ask({ studio: "step" });
@@ -53,20 +74,30 @@ export function moveTo(request) {
   return perform(() => ask(request).then(fetchView).then(explain));
 }
 
-/** @param {number} scene */
-export const playScene = (scene) => moveTo({ studio: "restart", scene }).then(() => show({ clock: "until_quiet" }));
+/** @param {View | null} earlier */
+function offerUndo(earlier) {
+  if (earlier?.total || earlier?.time) tell("the earlier run was put aside", false, () => moveTo({ studio: "undo" }).then(() => show({ message: null })));
+}
+
+/** With no scene, the stage is left empty. @param {number} [scene] */
+export async function restart(scene) {
+  const earlier = state.view;
+  await moveTo({ studio: "restart", scene });
+  show({ clock: scene === undefined ? "paused" : "until_quiet" });
+  offerUndo(earlier);
+}
 
 /** With none, it goes back to the gallery. @param {Example} [example] */
 export async function open(example) {
   await perform(() => ask({ studio: "open", example: example?.name }).then(forgetWorld).then(fetchProject));
-  if (example) await playScene(example.scene);
+  if (example) await restart(example.scene);
 }
 
 /** @param {import("./state.js").Subject | null} subject */
 export const examine = (subject) => perform(() => {
   Object.assign(state, { subject, summons: null });
   return explain();
-});
+}).then(() => subject && find(".right > header")?.scrollIntoView({ block: matchMedia("(width < 980px)").matches ? "center" : "nearest" }));
 
 /** @param {string} rule @param {string} [line] */
 export const askWhyNot = (rule, line) => examine({ rule, line, entry: state.subject?.entry });
@@ -83,10 +114,12 @@ export function search(text) {
 
 /** @param {string} rule @param {string | undefined} line @param {boolean} restarts */
 export const summon = (rule, line, restarts) => perform(async () => {
+  const { who, from } = state.whyNot?.question ?? {};
   /** @type {Summons} */
-  const summons = await ask({ studio: "summon", rule, line, restarts });
+  const summons = await ask({ studio: "summon", rule, line, who, from, restarts });
   state.summons = summons;
   if (!summons.commands) return;
+  if (restarts) offerUndo(state.view);
   state.tab = "play";
   playOut();
   await fetchView();
@@ -99,11 +132,11 @@ export const summon = (rule, line, restarts) => perform(async () => {
 /** @param {string} name @param {boolean} mayAdd */
 export const keep = (name, mayAdd) => perform(async () => {
   try {
-    /** @type {{file: string, exists?: true, text?: string}} */
-    const { file, exists, text } = await ask({ studio: "keep", name, may_add: mayAdd });
+    /** @type {{file: string, exists?: true, text?: string, has_layers?: boolean}} */
+    const { file, exists, text, has_layers } = await ask({ studio: "keep", name, may_add: mayAdd });
     state.saving = exists ? { name, exists: file } : null;
     if (text) Object.assign(document.createElement("a"), { href: URL.createObjectURL(new Blob([text])), download: file }).click();
-    if (!exists) tell(text ? `Downloaded \`${file}\`.` : `Saved in \`${file}\`. \`quip test\` now runs it.`);
+    if (!exists) tell(text ? `Downloaded \`${file}\`.` : `Saved in \`${file}\`. \`quip test\` now runs it${has_layers ? ", given the same `--layer`" : ""}.`);
   } catch (error) {
     state.saving = { name, error: /** @type {Error} */ (error).message };
   }

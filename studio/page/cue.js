@@ -8,12 +8,12 @@ import { cueEvents, look, show, speakers, state } from "./state.js";
 /** @param {Partial<typeof state.cue>} changes */
 export const changeCue = (changes) => look({ cue: { ...state.cue, ...changes } });
 
-/** @param {string} nobody @returns {[string, string][]} */
-const people = (nobody) => [["", nobody], ...speakers().map(({ name, shown }) => /** @type {[string, string]} */ ([name, shown]))];
+/** @returns {[string, string][]} */
+const people = () => [["", "nobody"], ...speakers().map(({ name, shown }) => /** @type {[string, string]} */ ([name, shown]))];
 
-/** @param {string} label @param {"who" | "from" | "to"} part @param {string} nobody */
-const person = (label, part, nobody) =>
-  h("label.field", { key: part }, h("span", null, label), menu(people(nobody), state.cue[part] ?? "", (name) => changeCue({ [part]: name }), { "aria-label": label }));
+/** @param {string} label @param {"who" | "from" | "to"} part */
+const person = (label, part) =>
+  h("label.field", { key: part }, h("span", null, label), menu(people(), state.cue[part] ?? "", (name) => changeCue({ [part]: name }), { "aria-label": label }));
 
 /** @param {() => unknown} act */
 const onSubmit = (act) => (/** @type {Event} */ event) => {
@@ -45,12 +45,12 @@ export function cuePanel(project) {
   };
   return h("aside.left", { "aria-label": "Cues and facts" },
     h("form.cue", { onsubmit: onSubmit(raise) },
-      project.has_minds && segments("Kind of cue", [[false, "Ask someone"], [true, "Something happens"]], is_event, (is_event) => changeCue({ is_event })),
+      project.has_minds && segments("Kind of cue", [[false, "Ask someone"], [true, "Something happens"]], is_event, (wanted) => wanted !== is_event && changeCue({ is_event: wanted, on: state.cue.otherOn, otherOn: on })),
       h("label.field", null, h("span", null, "Event"), menu(events.length > 0 ? events : [["", "any"]], on, pickEvent, { "aria-label": "Event" })),
-      h("div.pair", null, is_event ? [person("From", "from", "nobody"), person("To", "to", "everyone")] : [person("Speaker", "who", "nobody"), person("From", "from", "nobody")]),
+      h("div.pair", null, is_event ? [person("From", "from"), person("To", "to")] : [person("Speaker", "who"), person("From", "from")]),
       details(),
       h("button.primary", { type: "submit" }, "Raise event"),
       checkbox("Let what follows play out", state.playsOut, (playsOut) => show({ playsOut }))),
-    factsPanel(people("nobody"), (who) => changeCue({ who })),
+    factsPanel(people(), (who) => changeCue({ who })),
     commandLine());
 }

@@ -24,13 +24,24 @@ export function h(selector, props, ...children) {
   return { tag, props: { ...props, class: [...classes, props?.class].filter(Boolean).join(" ") || null }, children: kept };
 }
 
+/** @typedef {(event: Event) => unknown} Handler */
+
+/** A handler that happened to return `false` would cancel its event. @param {Handler} handle @returns {Handler} */
+const handler = (handle) => (event) => void handle(event);
+
+/** Puts the value that its view has in a control, whatever has been typed there. @param {Element} element */
+export function resetValue(element) {
+  const text = String(described.get(element)?.props.value ?? "");
+  if (Reflect.get(element, "value") !== text) Reflect.set(element, "value", text);
+}
+
 /** @param {HTMLElement} element @param {Description} next */
 function update(element, next) {
   const old = described.get(element)?.props ?? {};
   described.set(element, next);
   for (const name of new Set([...Object.keys(old), ...Object.keys(next.props)])) {
     const value = next.props[name];
-    if (name.startsWith("on")) Reflect.set(element, name, value ?? null);
+    if (name.startsWith("on")) Reflect.set(element, name, value ? handler(/** @type {Handler} */ (value)) : null);
     else if (name === "style") for (const [key, part] of Object.entries(value ?? {})) element.style.setProperty(key, part);
     else if (name === "key" || name === "value" || name === "checked" || value === old[name]) continue;
     else if (value === null || value === undefined || (value === false && !name.startsWith("aria-"))) element.removeAttribute(name);
@@ -38,10 +49,9 @@ function update(element, next) {
   }
   render(element, next.children);
   if ("checked" in next.props) Reflect.set(element, "checked", next.props.checked);
-  // What is being typed or dragged is left alone, unless its view has a new value for it.
-  const isInUse = element === document.activeElement && element.tagName === "INPUT" && old.value === next.props.value;
-  const text = String(next.props.value ?? "");
-  if ("value" in next.props && !isInUse && Reflect.get(element, "value") !== text) Reflect.set(element, "value", text);
+  // What is being typed is left alone, and so is what is being dragged, until its view has a new value for it.
+  const isInUse = element.matches("input:focus") && (next.props.type !== "range" || old.value === next.props.value);
+  if ("value" in next.props && !isInUse) resetValue(element);
 }
 
 /** @param {Element} parent @param {(Description | string)[]} children */

@@ -1,6 +1,6 @@
 // Edits facts, each with a control that fits its type.
 import { setFact } from "./actions.js";
-import { field, h } from "./dom.js";
+import { field, h, resetValue } from "./dom.js";
 import { counted, iconButton, menu, segments, shown } from "./parts.js";
 import { look, show, speakers, state, tell } from "./state.js";
 
@@ -13,7 +13,11 @@ const guess = (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === "
 /** @param {Control} fact @param {Value | null} value @param {(value: Value | null) => unknown} set */
 function control({ key, control, options, range }, value, set) {
   const named = { "aria-label": key };
-  const onText = (/** @type {(text: string) => Value} */ read) => (/** @type {Event} */ event) => set(field(event).value === "" ? null : read(field(event).value));
+  const onText = (/** @type {(text: string) => Value} */ read) => async (/** @type {Event} */ event) => {
+    const input = field(event);
+    await set(input.value === "" ? null : read(input.value));
+    resetValue(input);
+  };
   if (control === "flag") return h("input.switch", { type: "checkbox", role: "switch", checked: Boolean(value), onchange: (/** @type {Event} */ event) => set(field(event).checked), ...named });
   if (control === "choice" || control === "character") {
     const values = control === "choice" ? options : [...new Set([...speakers().map(({ name }) => name), ...(value === null ? [] : [value])])];
@@ -42,7 +46,6 @@ function row(fact) {
     if (fact.arguments > 0 && !args) return tell(`first say whom or what \`${fact.key}\` is about, between its brackets`, true);
     const key = fact.arguments > 0 ? `${fact.key}(${args})` : fact.key;
     typedArguments.delete(fact.key);
-    if (document.activeElement instanceof HTMLInputElement && fact.arguments > 0 && document.activeElement.type !== "checkbox") document.activeElement.value = "";
     if (!editsDetails) return setFact(key, value);
     if (value === null) details.delete(key);
     else details.set(key, value);

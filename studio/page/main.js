@@ -20,13 +20,22 @@ function draw() {
   const { project, view, status } = state;
   const script = find(".play .stage .scroll");
   const follows = !script || script.scrollHeight - script.scrollTop - script.clientHeight < 40;
-  const body = project && view ? h(`div.body.${state.tab}`, { key: state.tab }, tab(project, view)) : h("div.body", null, status?.is_open === false && gallery());
+  const body = project && view ? h(`div.body.${state.tab}`, { key: state.tab }, tab(project, view)) : h("div.body", null, status?.run === null && gallery());
   const page = h("div", null, masthead(), notices(), body, project && view && transport(project, view), toast(), saveDialog());
+  const focused = document.activeElement;
   render(find("#studio") ?? document.body, page.children);
   if (follows && state.until === null) find(".play .stage .scroll")?.scrollTo(0, 1e9);
+  // The keyboard must not lose its place when a button goes.
+  if (focused && (!focused.isConnected || focused.matches(":disabled"))) (find('.beat[tabindex="0"]') ?? find(".node.centre") ?? find(".run"))?.focus({ preventScroll: true });
   const dialog = /** @type {HTMLDialogElement} */ (find("dialog"));
   if (Boolean(state.saving) !== dialog.open) dialog[state.saving ? "showModal" : "close"]();
   document.title = project ? `${project.name} · Quipwright Studio` : "Quipwright Studio";
+}
+
+function startSearch() {
+  const input = /** @type {HTMLInputElement} */ (find(".search input"));
+  input.focus();
+  input.select();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -34,7 +43,7 @@ document.addEventListener("keydown", (event) => {
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !state.view) return;
   const choice = state.view.choices[Number(event.key) - 1];
   /** @type {Record<string, () => unknown>} */
-  const keys = { "/": () => find(".search input")?.focus(), p: toggleClock, ".": () => moveTo({ studio: "step" }), escape: () => examine(null) };
+  const keys = { "/": startSearch, p: toggleClock, ".": () => moveTo({ studio: "step" }), escape: () => examine(null) };
   const act = choice ? () => cue({ op: "choose", id: choice.id }) : keys[event.key.toLowerCase()];
   if (!act) return;
   event.preventDefault();

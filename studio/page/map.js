@@ -14,7 +14,7 @@ const visit = (event) => look({ mapped: { ...state.mapped, event, page: 0 } });
 /** @param {Project} project */
 function eventList({ events }) {
   const { filter, event: current } = state.mapped;
-  const found = events.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase()));
+  const found = events.filter(({ name }) => name.toLowerCase().includes(filter.trim().toLowerCase())).sort((left, right) => left.name.localeCompare(right.name));
   const narrow = (/** @type {Event} */ event) => show({ mapped: { ...state.mapped, filter: field(event).value } });
   return h("nav.left.list", { "aria-label": "Events", onkeydown: arrowsAmong(".list input, .list button") },
     h("h2", null, "Events"),

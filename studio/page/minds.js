@@ -49,11 +49,18 @@ export function minds(project, view) {
   const pick = (/** @type {string} */ who) => changeCue({ who });
   const name = shownName(mind.who);
   const chart = (/** @type {string} */ title, /** @type {string} */ which) => {
-    const all = mind.series.lines.filter((line) => line.plot === which);
+    const { times, stretch } = mind.series;
+    // In the order in which they first stirred, so that each keeps its colour.
+    const stirred = (/** @type {Series["lines"][0]} */ { values }) => values.findIndex((value) => value !== 0);
+    const all = mind.series.lines.filter((line) => line.plot === which).sort((left, right) => stirred(left) - stirred(right));
     const moving = all.filter(({ values }) => values.some((value) => value !== values[0]));
     const lines = all.length > MOST_AT_REST && moving.length > 0 ? moving : all;
     const resting = all.filter((line) => !lines.includes(line)).map(({ name, values }) => `${name} ${shown(values[0])}`);
-    const content = all.length > 0 && [plot(title, mind.series.times, lines), resting.length > 0 && h("p.muted.resting", null, `Unchanged: ${resting.join(", ")}`)];
+    const content = all.length > 0 && [
+      plot(title, times, lines),
+      resting.length > 0 && h("p.muted.caption", null, `Unchanged: ${resting.join(", ")}`),
+      stretch > 1 && h("p.muted.caption", null, `Each point is the ${which === "needs" ? "lowest" : "peak"} over ${shown(stretch)} s.`),
+    ];
     return (all.length > 0 || which === "emotions") && card(title, content, `${name} has felt nothing yet. Raise an event, or play a scene.`);
   };
   return [

@@ -1,5 +1,5 @@
 // The transcript, and what the player or the game is being asked for.
-import { cue, examine, moveTo, playScene } from "./actions.js";
+import { cue, examine, moveTo, restart } from "./actions.js";
 import { arrowsAmong, h } from "./dom.js";
 import { checkbox, clockTime, counted, empty, iconButton, prose } from "./parts.js";
 import { ask, look, perform, show, shownName, state } from "./state.js";
@@ -57,7 +57,7 @@ function blank({ rules, scenes }, { has_ahead }) {
   if (rules === 0) return empty("No rules yet", "Write a rule file in your editor and save it. It shows up here at once. ", h("code", null, "quip new"), " makes a small project to start from.");
   return [
     empty("The stage is empty", "Pick an event on the left, and raise it.", scenes.length > 0 && " Or play one of your scenes:"),
-    h("div.starters", null, scenes.slice(0, 5).map((name, scene) => h("button", { onclick: () => playScene(scene) }, name))),
+    h("div.starters", null, scenes.slice(0, 5).map((name, scene) => h("button", { onclick: () => restart(scene) }, name))),
   ];
 }
 
@@ -69,7 +69,7 @@ export function screenplay(project, view) {
   const turnTo = (/** @type {number} */ until) => look({ until: until >= view.total ? null : until, clock: "paused" });
   return h("main.stage", { "aria-label": "Transcript" },
     h("header", null, h("h2", null, "Transcript"), project.has_minds && checkbox("Show thoughts", state.showsThoughts, (showsThoughts) => show({ showsThoughts }))),
-    changesBanner(view),
+    project.errors.length === 0 && changesBanner(view),
     h("div.scroll", null, h("div.paper", null,
       first > 0 && h("button.link.more", { onclick: () => turnTo(first) }, `${counted(first, "line")} before these`),
       h("ol.script", { onkeydown: arrowsAmong("button.beat") },

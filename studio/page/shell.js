@@ -1,5 +1,5 @@
 // What stands round every tab: the search, the clock, the notices and the dialog for saving.
-import { askWhyNot, keep, moveTo, open, playScene, search, toggleClock } from "./actions.js";
+import { askWhyNot, keep, moveTo, open, restart, search, toggleClock } from "./actions.js";
 import { arrowsAmong, field, find, h } from "./dom.js";
 import { clockTime, counted, icon, iconButton, menu, segments, sentence, source, where } from "./parts.js";
 import { look, show, state } from "./state.js";
@@ -29,7 +29,7 @@ function searchBox() {
     h("span.line", null, h("code", null, one.rule.id), h("span.muted", null, one.rule.on.join(", ")), one.rule.is_dead && h("span.badge.bad", null, "dead")));
   const type = (/** @type {Event} */ event) => search(field(event).value);
   return h("div.search", { role: "search", onkeydown },
-    h("input", { type: "search", placeholder: "Search for a line, and ask why not", "aria-label": "Search for a line", value: state.search, oninput: type, onclick: type }),
+    h("input", { type: "search", placeholder: "Search for a line", "aria-label": "Search for a line", value: state.search, oninput: type, onclick: type }),
     h("kbd", null, "/"),
     found && h("div.results", null, found.found.map(result),
       h("p.muted", { role: "status" }, found.total === 0 ? "No line, rule or event has those words." : found.total > found.found.length ? `The first ${found.found.length} of ${found.total.toLocaleString("en")}. Add a word to narrow it.` : counted(found.total, "result"))));
@@ -63,8 +63,8 @@ export function transport({ scenes }, view) {
     h("input", { type: "range", "aria-label": "Moment", min: 0, max: view.end, step: "any", value: view.time, disabled: view.end === 0, onpointerdown: () => show({ clock: "paused" }), onchange: seek }),
     h("span.clock.muted", null, clockTime(view.end)),
     menu(PACES, state.pace, (pace) => show({ pace }), { "aria-label": "Pace" }),
-    scenes.length > 0 && menu([["", "Play a scene…"], ...listed], "", (scene) => playScene(Number(scene)), { "aria-label": "Play a scene", class: "scenes" }),
-    h("button", { disabled: !hasSteps && !view.has_ahead, onclick: () => moveTo({ studio: "restart" }) }, "Clear"),
+    scenes.length > 0 && menu([["", "Play a scene…"], ...listed], "", (scene) => restart(Number(scene)), { "aria-label": "Play a scene", class: "scenes" }),
+    h("button", { disabled: !hasSteps && !view.has_ahead, onclick: () => restart() }, "Clear"),
     h("button", { disabled: !hasSteps, onclick: () => show({ saving: { name: "" }, clock: "paused" }) }, "Save as scene"));
 }
 
@@ -75,10 +75,12 @@ export function notices() {
     project && project.errors.length > 0 && h("div.banner.broken", { role: "alert" },
       h("p", null, h("b", null, "The rule files have errors. "), project.rules > 0 ? "The last good rules stay in force until you mend them." : "Mend them and save, and the rules load."),
       project.errors.map((error) => h("div", null, where(error), source(error.source, [error])))),
+    project?.rules === 0 && project.errors.length === 0 && Boolean(state.view?.total) && h("div.banner", { role: "status" }, "These files hold no rules now."),
     project?.unread.map((name) => h("div.banner", { role: "status" }, h("code", null, name), " is a link that leads out of the rule folder, so it is not read. Give its target with ", h("code", null, "--layer"), ".")));
 }
 
-export const toast = () => h("div.toasts", { role: "status" }, state.message && h("div.toast", { class: state.message.isError && "bad" }, sentence(state.message.text)));
+export const toast = () => h("div.toasts", { role: "status" }, state.message && h("div.toast", { class: state.message.isError && "bad" }, sentence(state.message.text),
+  state.message.undo && h("button.link", { onclick: state.message.undo }, "Bring it back")));
 
 export function saveDialog() {
   const { saving } = state;

@@ -10,7 +10,9 @@ const forOneWorld = () => ({
   /** Where the page of the transcript ends, unless it follows the latest. */
   until: /** @type {number | null} */ (null),
   clock: /** @type {"paused" | "running" | "until_quiet"} */ ("paused"),
-  cue: { is_event: false, on: "", who: /** @type {string | null} */ (null), from: "", to: "" },
+  pace: "brisk",
+  /** `otherOn` is the event for the kind of cue that is not in use. */
+  cue: { is_event: false, on: "", otherOn: "", who: /** @type {string | null} */ (null), from: "", to: "" },
   /** The facts that go with the next cue alone. */
   details: /** @type {Map<string, Value>} */ (new Map()),
   editsDetails: false,
@@ -36,10 +38,9 @@ export const state = {
   status: /** @type {Status | null} */ (null),
   examples: /** @type {Example[]} */ ([]),
   isCutOff: false,
-  pace: "brisk",
   showsThoughts: true,
   playsOut: true,
-  message: /** @type {{text: string, isError: boolean} | null} */ (null),
+  message: /** @type {{text: string, isError: boolean, undo?: () => unknown} | null} */ (null),
 };
 
 export const forgetWorld = () => Object.assign(state, forOneWorld());
@@ -55,11 +56,11 @@ export function show(changes) {
 }
 
 let messageTimer = 0;
-/** @param {string} text */
-export function tell(text, isError = false) {
+/** @param {string} text @param {boolean} [isError] @param {() => unknown} [undo] */
+export function tell(text, isError = false, undo) {
   clearTimeout(messageTimer);
-  messageTimer = setTimeout(() => show({ message: null }), isError ? 12000 : 6000);
-  show({ message: { text, isError } });
+  messageTimer = setTimeout(() => show({ message: null }), 10000);
+  show({ message: { text, isError, undo } });
 }
 
 /** @template [Reply = Record<string, never>] @param {object} request @returns {Promise<Reply>} */
@@ -84,7 +85,9 @@ export function speakers() {
 /** @param {Value | null} name */
 export const shownName = (name) => state.view?.cast.find((one) => one.name === name)?.shown ?? String(name ?? "nobody");
 
-export const cueEvents = () => (state.project?.events ?? []).filter((event) => event.is_listed || (state.cue.is_event ? event.is_felt : event.is_spoken));
+/** @param {GameEvent} event */
+const suitsCue = ({ is_felt, is_spoken, is_listed }) => (state.cue.is_event ? is_felt : is_spoken) || (is_listed && !is_felt && !is_spoken);
+export const cueEvents = () => (state.project?.events ?? []).filter(suitsCue);
 
 /** After a reload or a rewind, the side panel follows its entry to wherever that now stands. */
 export async function explain() {
@@ -108,6 +111,8 @@ export async function explain() {
 async function fetchTab() {
   const { cue, mapped, project, view } = state;
   if (!project || !view) return;
+  if (!cue.on && !cue.otherOn && project.has_minds && project.events[0]?.is_felt) cue.is_event = !project.events[0].is_spoken;
+  for (const part of /** @type {const} */ (["from", "to"])) if (!speakers().some((one) => one.name === cue[part])) cue[part] = "";
   if (!cueEvents().some((event) => event.name === cue.on)) cue.on = cueEvents()[0]?.name ?? "";
   if (cue.who !== "" && !speakers().some((one) => one.name === cue.who)) cue.who = speakers()[0]?.name ?? null;
   if (state.tab === "play") {
@@ -126,16 +131,16 @@ export async function fetchView() {
   state.view = await ask({ studio: "view", until: state.until });
 }
 
-/** Says whether a file has changed, or another world has been opened. */
+/** Says whether a file has changed, another world has been opened, or another tab has moved the run on. */
 export async function fetchProject() {
   /** @type {Status} */
   const status = await ask({ studio: "poll" });
-  if (status.version === state.status?.version) return false;
-  if (status.is_open) state.project = await ask({ studio: "project" });
+  if (status.version === state.status?.version) return status.run !== (state.view?.stamp ?? null) && fetchView().then(explain);
+  if (status.run) state.project = await ask({ studio: "project" });
   else forgetWorld();
-  if (!status.is_open) state.examples = /** @type {{examples: Example[]}} */ (await ask({ studio: "gallery" })).examples;
-  Object.assign(state, { status, until: null, findingsPage: 0, summons: null });
-  if (status.is_open) await fetchView().then(explain);
+  if (!status.run) state.examples = /** @type {{examples: Example[]}} */ (await ask({ studio: "gallery" })).examples;
+  Object.assign(state, { status, until: null, findingsPage: 0, summons: null, mapped: { ...state.mapped, page: 0 } });
+  if (status.run) await fetchView().then(explain);
   return true;
 }
 

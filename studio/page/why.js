@@ -56,6 +56,8 @@ function whyPanel(entry, { contest, rule, is_forced, asked: others, decisions, t
     is_forced && h("p", null, "This line was forced, so no rule competed with it."),
     contest && h("p", null, `At ${clockTime(contest.question.time)}, `, asked(contest.question), "."),
     others.length > 1 && segments("Who was asked", others.map((who) => [who, shownName(who)]), contest?.question.who ?? null, (asked) => examine({ entry, asked })),
+    contest && contest.question.who !== others[0] && h("p.notice", null, `This is the best that ${shownName(contest.question.who)} had. Where only one may answer, the best of all speaks, and a tie is drawn.`),
+    !contest && !is_forced && rule?.kind === "dialogue" && h("p.muted", null, "Too many were asked at that moment for the studio to keep this question."),
     contest?.obstacle && h("p.notice", null, "But ", prose(contest.obstacle), "."),
     behind.length > 0 && entry.kind === "thought" && part("In that mind", thoughts(behind)),
     contest && part("The rules that competed", contest.rules.map(rival),
@@ -73,16 +75,17 @@ function remedies({ id, kind }, line, { who, from }) {
   const { reason, can_restart } = state.summons ?? {};
   if (!reason) return kind !== "influence" && kind !== "task" && h("button.primary", { onclick: () => summon(id, line, false) }, "Make it play");
   return h("div.notice", { role: "status" },
-    h("p", null, "No facts make it play now. ", sentence(reason)),
+    h("p", null, "No facts would make it play now. ", sentence(reason)),
     can_restart && h("button", { onclick: () => summon(id, line, true) }, "Start again and make it play"),
     kind === "dialogue" && h("button", { onclick: () => cue({ op: "force", id: line ?? id, who, from }).then(() => look({ tab: "play" })) }, "Force it anyway"));
 }
 
 /** @param {WhyNot} whyNot @param {string | undefined} line */
-function whyNotPanel({ rule, words, line_term, question, was_asked, verdict, winner, obstacle }, line) {
+function whyNotPanel({ rule, words, line_term, question, was_asked, has_played, verdict, winner, obstacle }, line) {
   const isDealt = verdict.outcome === "best" && line && line_term?.holds !== false;
   return [
     h("blockquote", null, h("b", null, rule.id), words ?? rule.words),
+    has_played && h("p.notice.good", null, "This rule has played in this run."),
     rule.kind !== "task" && [
       h("p", null, was_asked ? `At ${clockTime(question.time)}, ` : "Its event has not come up for anyone that it is for. If it did now: ", asked(question), "."),
       verdictCard({ ...verdict, words: null }, true),
@@ -91,7 +94,7 @@ function whyNotPanel({ rule, words, line_term, question, was_asked, verdict, win
     isDealt && h("p", null, "Nothing bars this line. If another was heard instead, it was drawn by luck, or another character had the better answer."),
     obstacle && h("p.notice", null, "But ", prose(obstacle), "."),
     remedies(rule, line, question),
-    winner && part(was_asked ? "What won" : "What would win", verdictCard(winner, true)),
+    winner && part("The best rule", verdictCard(winner, true)),
     ruleSource(rule),
   ];
 }

@@ -121,6 +121,10 @@ atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and re
   await sees(page, ".words", "The streets.");
   for (let tabs = 0; tabs < 200 && (await page.locator(".beat:focus").count()) === 0; tabs++) await press("Tab");
   await sees(page, ".beat:focus", "Two ways");
+  await press("Escape");
+  await sees(page, ".right", "Ask why");
+  await press("Enter");
+  await sees(page, ".verdict.best", "pick_a_route");
   await press("Backspace");
   await page.locator(".words", { hasText: "The streets." }).waitFor({ state: "detached" });
   await page.locator(".script > li:last-child", { hasText: "Two ways" }).waitFor();
@@ -147,6 +151,26 @@ atDesk("each control sets its fact, for good or for one event", async (desk) => 
   await sees(page, ".words", "2.5 ale Bo 007 of old");
   await button(page, "From now on").click();
   assert.equal(await fact("drink").locator(":checked").textContent(), "tea");
+});
+
+atDesk("what is being typed outlasts a value that is fading, and a refused value does not stay", async (desk) => {
+  desk.write("inn.yaml", "characters: {ann: {facts: {heat: 9}}}\nfacts: {heat: {range: 0..9, default: 0, half_life: 2s}}\nrules: [{on: ask, when: heat > 5}]");
+  const page = await desk.open(browser, ["inn.yaml"]);
+  const heat = page.getByLabel("heat", { exact: true });
+  await button(page, "Run").click();
+  await heat.selectText();
+  await heat.pressSequentially("7.25", { delay: 200 });
+  await heat.press("Enter");
+  await sees(page, ".cue .beat", "heat=7.25");
+  await heat.fill("500");
+  await heat.press("Enter");
+  await sees(page, ".toast", "runs from 0 to 9");
+  await page.waitForFunction((input) => input.value < 9, await heat.elementHandle());
+
+  await button(page, "Clear").click();
+  await sees(page, ".empty", "The stage is empty");
+  await button(page, "Bring it back").click();
+  await sees(page, ".cue .beat", "heat=7.25");
 });
 
 atDesk("the gallery plays a scene, and shows the minds and the map behind it", async (desk) => {

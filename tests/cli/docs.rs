@@ -25,7 +25,7 @@ fn run_session(desk: &Desk, session: &str) {
 fn the_examples_in_the_manual_work() {
     let pages = checkout().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let (mut examples, mut faults) = (0, String::new());
-    for path in pages.chain([checkout().join("README.md")]) {
+    for path in pages.filter(|path| path.extension().unwrap() == "md").chain([checkout().join("README.md")]) {
         let desk = Desk::new(&[]);
         desk.copy("rules");
         for (language, body) in blocks(&std::fs::read_to_string(&path).unwrap()) {

@@ -168,7 +168,11 @@ fn a_scene_file_is_only_added_to_and_only_when_asked() {
     ]);
     assert_eq!(studio.keep("Twice: a test", false), json!({"file": "inn.scene.yaml", "exists": true}));
     assert_eq!(desk.read("inn.scene.yaml"), old);
-    assert_eq!(studio.keep("Twice: a test", true), json!({"file": "inn.scene.yaml"}));
+    let recording = desk.read("inn.scene.txt");
+    desk.write("inn.scene.txt", format!("{recording}== Since deleted\n"));
+    assert!(refusal(&studio.keep("Twice: a test", true)).contains("out of date"));
+    desk.write("inn.scene.txt", recording);
+    assert_eq!(studio.keep("Twice: a test", true), json!({"file": "inn.scene.yaml", "has_layers": false}));
     let text = desk.read("inn.scene.yaml");
     assert!(text.starts_with(old) && text.contains("seed: 7") && text.contains("reason: busy"), "{text}");
     assert!(desk.quip("test inn.yaml").out.ends_with("2 passed, 0 failed\n"));
@@ -207,7 +211,9 @@ fn rewinding_keeps_what_is_ahead_until_a_new_cue() {
 fn a_run_has_an_end() {
     let desk = Desk::new(&[("loop.yaml", "rules: [{on: tick, say: Tick., then: {on: tick}}]")]);
     let studio = open(&desk, "loop.yaml");
-    studio.play(&["raise tick", "wait 3000d"]);
+    studio.play(&["raise tick"]);
+    // In short waits, since the studio gives up on a command that takes long.
+    (0..100).take_while(|_| studio.view()["is_full"] == false).for_each(|_| studio.play(&["wait 1h"]));
     let view = studio.view();
     assert!(view["is_full"] == true && (50_000..51_000).contains(&view["total"].as_u64().unwrap()));
     assert_eq!(list(&view["entries"]).len(), 200);
@@ -236,6 +242,91 @@ fn an_edit_is_replayed_and_a_broken_one_changes_nothing() {
     desk.write("inn/inn.yaml", INN.replace(", choices: [Yes., No.]", ""));
     assert_eq!(column(&studio.view()["entries"], "/refusal"), ["nobody is offering choices"]);
     assert_eq!(studio.own("project", json!({}))["errors"], json!([]));
+}
+
+#[test]
+fn a_cue_that_waited_for_a_line_to_end_waits_for_a_longer_one() {
+    let rules = "rules: [{on: thank, say: Ta., duration: 1s}, {on: wave, say: Bye.}]";
+    let desk = Desk::new(&[("inn.yaml", rules)]);
+    let studio = open(&desk, "inn.yaml");
+    studio.play(&["raise thank who=ann", "wait 0.5s", "raise wave who=ann", "wait 0.5s", "raise wave who=ann"]);
+    desk.write("inn.yaml", rules.replace("1s", "4s"));
+    let view = studio.view();
+    assert_eq!(
+        (studio.said(), &view["time"], &view["changes"]["added"]),
+        (vec!["Ta.".into(), "Bye.".into()], &json!(4.0), &json!(0))
+    );
+    studio.own("restart", json!({}));
+    studio.own("undo", json!({}));
+    assert_eq!(studio.view()["entries"], view["entries"]);
+}
+
+#[test]
+fn a_run_of_many_steps_is_replayed_whole() {
+    let (desk, studio) = inn();
+    studio.play(&["repeat 1000 stop ann; wait 1s"; 26]);
+    studio.play(&["raise wake who=ann"]);
+    desk.write("inn/inn.yaml", INN.replace("Morning.", "Evening."));
+    assert_eq!(studio.why("Evening.")["contest"]["rules"][0]["rule"], "first");
+}
+
+#[test]
+fn a_line_is_never_explained_by_another_playing_of_its_rule() {
+    let rules = "
+rules:
+  - {id: tale, on: tell, steps: [One., 'Two, says {who}.']}
+  - {id: call, on: call, say: Anyone?, then: {ask: anyone, on: hear}}
+  - {id: keen, on: hear, when: keen, say: Me.}
+  - {id: heads, on: toss, say: Heads.}
+  - {id: tails, on: toss, say: Tails.}
+  - {id: edge, on: toss, when: lucky, say: Edge.}";
+    let desk = Desk::new(&[("inn.yaml", rules)]);
+    let studio = open(&desk, "inn.yaml");
+    studio.play(&["raise tell who=ann", "wait 0.1s", "force tale who=cy", "raise tell who=bo", "wait 20s"]);
+    assert_eq!(
+        ["ann", "bo"].map(|who| studio.why(&format!("says {who}"))["contest"]["question"]["who"].clone()),
+        ["ann", "bo"]
+    );
+    assert_eq!(studio.why("says cy")["is_forced"], true);
+
+    studio.play(&["repeat 8 raise toss; wait 5s"]);
+    let view = studio.view();
+    let tosses: Vec<_> =
+        list(&view["entries"]).iter().filter(|line| ["heads", "tails"].iter().any(|id| line["rule"] == *id)).collect();
+    assert!(tosses.iter().any(|line| line["rule"] == "tails"));
+    for line in tosses {
+        assert_eq!(
+            studio.own("why_not", json!({"rule": "edge", "entry": line["number"]}))["winner"]["rule"],
+            line["rule"]
+        );
+    }
+
+    (0..200).for_each(|number| studio.play(&[&format!("spawn p{number}")]));
+    studio.play(&[
+        "set p0->keen=true",
+        "raise call who=ann",
+        "wait 20s",
+        "set p0->keen=false p190->keen=true",
+        "raise call who=ann",
+        "wait 20s",
+    ]);
+    assert!(studio.why("Me.")["contest"].is_null());
+}
+
+#[test]
+fn a_long_plot_keeps_what_flared_up_briefly() {
+    let rules = "
+characters: {ann: {}}
+emotions: {start: {pleasant: false, half_life: 1s}}
+rules: [{on: fuse, duration: 1s, say: Hiss., then: {on: bang, after: 1234s}}, {on: bang, say: Oh!, feel: {start: 5}}]";
+    let desk = Desk::new(&[("inn.yaml", rules)]);
+    let studio = open(&desk, "inn.yaml");
+    studio.play(&["raise fuse who=ann", "wait 2d"]);
+    let series = &studio.own("mind", json!({"who": "ann"}))["series"];
+    assert!(
+        list(&series["lines"][0]["values"]).contains(&json!(5.0)) && list(&series["times"]).len() < 400,
+        "{series}"
+    );
 }
 
 #[test]
@@ -294,6 +385,8 @@ fn a_line_is_made_to_play_or_the_reason_is_given() {
     assert_eq!(studio.ask(json!({"op": "get", "who": "ann", "fact": "drink"}))["value"], "tea");
     assert!(summon("never", false)["reason"].as_str().unwrap().contains("cannot both hold"));
     assert_eq!(summon("morning", false)["can_restart"], true);
+    let reply = studio.own("summon", json!({"rule": "regular", "who": "cy", "from": "bo", "restarts": false}));
+    assert_eq!(reply["commands"], json!(["set who=cy visits=2", "raise greet who=cy from=bo luck=1"]));
     summon("morning", true);
     assert_eq!(studio.said(), ["Morning."]);
 }

@@ -3,17 +3,18 @@
 use serde_json::{Value as Json, json};
 
 use super::project::Edition;
+use crate::analysis::check::effects_of;
 use crate::analysis::reach::claims::lines_of;
 use crate::content::map::{Role, Space};
 use crate::dialogue::{Book, Rule};
 use crate::facts::{FactType, Name, NameMap, Purpose, Value, fold};
-use crate::lang::{Condition, key_of};
+use crate::lang::{Condition, Expr, FactRef, key_of};
 use crate::world::World;
 
 const MOST_ROWS: usize = 40;
 const MOST_SUGGESTIONS: usize = 30;
 
-/// How conditions test a fact, which is all that there is to go by for one that is not declared.
+/// How rules use a fact, which is all that there is to go by for one that is not declared.
 #[derive(Default)]
 struct Tested {
     constants: Vec<Value>,
@@ -27,13 +28,18 @@ fn note_tests(condition: &Condition, book: &Book, tested: &mut NameMap<Tested>) 
     }
     condition.parts().iter().for_each(|part| note_tests(part, book, tested));
     let Some((fact, against)) = condition.test() else { return };
-    condition.each_fact(&mut |read| tested.entry(read.name.clone()).or_default().arguments = read.args.len());
+    condition.each_fact(&mut |read| _ = note_use(read, &[], tested));
+    note_use(fact, against, tested).is_bare |= matches!(condition, Condition::IsTrue(_));
+}
+
+fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<Tested>) -> &'t mut Tested {
     let own = tested.entry(fact.name.clone()).or_default();
-    own.is_bare |= matches!(condition, Condition::IsTrue(_));
-    for constant in against.iter().filter_map(|value| value.constant()) {
+    own.arguments = own.arguments.max(fact.args.len());
+    for constant in values.iter().filter_map(Expr::constant) {
         let is_new = own.constants.len() < MOST_SUGGESTIONS && !own.constants.contains(constant);
         own.constants.extend(is_new.then(|| constant.clone()));
     }
+    own
 }
 
 /// The facts that these rules test or speak.
@@ -46,7 +52,7 @@ fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, book: &'b Book) -> NameM
             .chain(lines.iter().filter_map(|line| line.when.as_deref()))
             .for_each(|term| note_tests(term, book, &mut tested));
         for text in lines.iter().filter_map(|line| line.text.as_ref()) {
-            text.each_fact(&mut |fact| tested.entry(fact.name.clone()).or_default().arguments = fact.args.len());
+            text.each_fact(&mut |fact| _ = note_use(fact, &[], &mut tested));
         }
     }
     tested
@@ -74,11 +80,15 @@ impl Catalogue {
             let roles = minds.agency.roles.iter().map(|role| &role.name);
             own.extend(wanted.chain(roles).chain([&minds.terms.attitude]).map(|name| (name.clone(), ())));
         }
-        Self { tested: tested_by(book.rules.iter(), book), own }
+        let mut tested = tested_by(book.rules.iter(), book);
+        for effect in book.rules.iter().flat_map(|rule| effects_of(rule, book)).flat_map(|effects| &effects.remember) {
+            note_use(&effect.fact, effect.change.value().map_or(&[], std::slice::from_ref), &mut tested);
+        }
+        Self { tested, own }
     }
 
     /// With no `args`, a fact that needs some stands for them all, and has no value.
-    fn control(&self, name: &Name, args: &[Value], world: &World, who: Option<&Name>) -> Json {
+    fn control(&self, name: &Name, args: &[Value], read: Option<&Tested>, world: &World, who: Option<&Name>) -> Json {
         let (declaration, unseen) = (world.rulebook.book.vocabulary.declaration_or_any(Some(name)), Tested::default());
         let tested = self.tested.get(name).unwrap_or(&unseen);
         let all_tested = |is_so: fn(&Value) -> bool| !tested.constants.is_empty() && tested.constants.iter().all(is_so);
@@ -94,6 +104,7 @@ impl Catalogue {
             FactType::Any => ("any", &tested.constants[..]),
         };
         let needed = declaration.arguments.as_ref().map_or(tested.arguments, |count| *count.start());
+        let needed = read.map_or(needed, |read| read.arguments.max(needed));
         let missing = if args.is_empty() { needed } else { 0 };
         let (is_set, value) = if missing > 0 { (false, None) } else { world.reading(who, name, args) };
         let has_formula = world.rulebook.book.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
@@ -134,7 +145,7 @@ impl Catalogue {
         rows.dedup_by(|later, earlier| later.1 == earlier.1);
         rows.sort_by_key(|(rank, ..)| *rank);
         let shown = rows.iter().take(MOST_ROWS).map(|(rank, _, name, args)| {
-            let mut control = self.control(name, args, world, who.as_ref());
+            let mut control = self.control(name, args, read.get(*name), world, who.as_ref());
             control["is_read"] = (*rank == 0).into();
             control
         });

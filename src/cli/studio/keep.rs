@@ -74,14 +74,14 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
         return Err(Error::new("give the scene a name, on one line"));
     }
     let text = scene_text(name, edition, run);
-    let last_of = |file: &str, text: &str| {
-        let scenes = read_scenes((file.to_owned(), Ok(text.into())), &edition.rulebook).map_err(|faults| {
+    let read = |file: &str, text: &str| {
+        read_scenes((file.to_owned(), Ok(text.into())), &edition.rulebook).map_err(|faults| {
             let first = faults.first().map(|fault| format!("line {}: {}", fault.line(), fault.message()));
             Error::new(format!("`{file}` would not load, at {}", first.unwrap_or_default()))
-        })?;
-        scenes.into_iter().next_back().ok_or_else(|| Error::new(format!("`{file}` would hold no scene")))
+        })
     };
-    let outcome = last_of(&file_name(name), &text)?.run(&edition.rulebook, run.seed);
+    let scene = read(&file_name(name), &text)?.pop().ok_or_else(|| Error::new("there is nothing to save"))?;
+    let outcome = scene.run(&edition.rulebook, run.seed);
     if let Some((_, cause)) = &outcome.failure {
         return Err(Error::new(format!("this scene would fail, so it is not saved: {cause}")));
     }
@@ -101,13 +101,23 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
             let line_break = if old.contains("\r\n") { "\r\n" } else { "\n" };
             // A document of its own fits after a list in any style.
             let whole = [old, format!("---\n{text}").replace('\n', line_break)].concat();
-            last_of(&file, &whole)?;
+            let sections = recorded
+                .as_ref()
+                .map(|old| old.lines().filter(|line| line.trim_start_matches('\u{feff}').starts_with("== ")).count());
+            // Recordings are paired with scenes by their order.
+            let scenes = read(&file, &whole)?.len();
+            if sections.is_some_and(|sections| sections + 1 != scenes) {
+                return Err(Error::new(format!(
+                    "`{}` is out of date; run `quip test` with `--record` first",
+                    recording.display()
+                )));
+            }
             let recorded = recorded.map(|old| (&recording, [old, outcome.recording(name)].concat()));
             folder::replace_all(&[(&path, whole)].into_iter().chain(recorded).collect::<Vec<_>>())
         }
     };
     match written {
         Err(Failure::Failed(cause)) => Err(Error::new(cause)),
-        _ => Ok(json!({ "file": file })),
+        _ => Ok(json!({ "file": file, "has_layers": project.files.layers.len() > 1 })),
     }
 }

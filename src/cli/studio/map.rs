@@ -83,10 +83,13 @@ impl Events {
         Self(nodes)
     }
 
-    /// Those that the game is said to raise come first.
+    /// Those that the game is likeliest to raise come first.
     pub(super) fn list(&self, book: &Book) -> Vec<Json> {
         let mut events: Vec<_> = self.0.iter().collect();
-        events.sort_by_key(|(name, node)| (!node.is_listed, name.folded()));
+        let is_own = |node: &Node| node.rules.iter().any(|rule| book.rules[*rule as usize].file < book.first_pack);
+        events.sort_by_cached_key(|(name, node)| {
+            (!node.is_listed, !is_own(node), !node.sources.is_empty(), name.folded())
+        });
         let event = |(name, node): (&Name, &Node)| {
             let answering = self.answering(name, book);
             let spoken = node.rules.iter().filter(|rule| book.rules[**rule as usize].reaction.is_none()).count();

@@ -1,7 +1,8 @@
-//! `quip studio`. The page is in `studio/page`, and `requests` lists all that it can ask.
+//! `quip studio`. The page is in `studio/page`, and `requests` lists what it can ask.
 
 mod changes;
 mod controls;
+mod desk;
 mod gallery;
 mod keep;
 mod map;
@@ -13,6 +14,7 @@ mod run;
 mod screenplay;
 mod series;
 mod server;
+mod session;
 mod shelf;
 mod summon;
 mod why;
@@ -24,7 +26,7 @@ use serde_json::json;
 
 use super::Outset;
 use super::console::{Console, Failure, existing};
-use requests::Desk;
+use desk::Desk;
 use shelf::Shelf;
 
 const USUAL_PORT: u16 = 4700;

@@ -3,7 +3,7 @@
 //! The same steps always give the same transcript. So rewinding, reloading and explaining are each a replay, and no past state is kept.
 
 use std::collections::{HashSet, VecDeque};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::series::Series;
 use crate::content::Rulebook;
@@ -15,6 +15,8 @@ use crate::world::inspect::Moment;
 use crate::world::{Tracer, World};
 
 const LONGEST: Nanos = limits::STUDIO_DAYS * 86_400 * SECOND;
+/// How long the page is kept waiting for one command.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub(super) enum Step {
@@ -58,6 +60,10 @@ pub(super) struct Run {
     pub(super) series: Option<Series>,
     /// The ids of the rules that have played or applied.
     pub(super) played: HashSet<String>,
+    /// The cues that came when all had been said, by their steps.
+    after_hush: HashSet<usize>,
+    /// When to give up on the command in hand. A replay has none.
+    deadline: Option<Instant>,
 }
 
 impl Step {
@@ -79,16 +85,49 @@ impl Entry {
 impl Run {
     /// With all of the steps still ahead.
     pub(super) fn new(rulebook: &Rulebook, seed: u64, steps: impl IntoIterator<Item = Step>) -> Self {
-        let (stage, ahead) = (Stage::new(rulebook, seed), steps.into_iter().take(limits::STUDIO_ENTRIES).collect());
-        let (series, (done, entries, played)) = (Some(Series::new(&stage.world)), Default::default());
-        Self { stage, seed, done, ahead, entries, series, played }
+        let (stage, ahead) = (Stage::new(rulebook, seed), steps.into_iter().collect());
+        let (series, (done, entries, played, after_hush)) = (Some(Series::new(&stage.world)), Default::default());
+        Self { stage, seed, done, ahead, entries, series, played, after_hush, deadline: None }
     }
 
     /// The same steps, from the start up to a mark.
-    pub(super) fn replayed(&self, rulebook: &Rulebook, mark: Mark) -> Self {
-        let mut run = Self::new(rulebook, self.seed, self.done.iter().chain(&self.ahead).cloned());
+    pub(super) fn rewound(&self, mark: Mark) -> Self {
+        let mut run = Self::new(self.world().rulebook(), self.seed, self.done.iter().chain(&self.ahead).cloned());
         run.advance(mark);
         run
+    }
+
+    /// The same steps under other rules. A cue that waited for all to be said still does, though the lines be longer now.
+    pub(super) fn redone(&self, rulebook: &Rulebook) -> Self {
+        let mut run = Self::new(rulebook, self.seed, []);
+        for (number, step) in self.done.iter().enumerate() {
+            if matches!(step, Step::Cue(_)) && self.after_hush.contains(&number) {
+                run.wait_for_hush();
+            }
+            run.ahead.push_back(step.clone());
+            run.advance(Mark::END);
+        }
+        if self.is_hushed() && !self.done.is_empty() {
+            run.wait_for_hush();
+        }
+        run.ahead.extend(self.ahead.iter().cloned());
+        run
+    }
+
+    /// No line is playing or to come, or it is the player's turn.
+    fn is_hushed(&self) -> bool {
+        self.world().next_line_due().is_none() || self.world().awaits_choice()
+    }
+
+    fn wait_for_hush(&mut self) {
+        let end = self.now() + 60 * SECOND;
+        while let Some(due) = self.world().next_line_due().map(|due| due.as_nanos() as Nanos)
+            && due <= end
+            && !self.is_hushed()
+            && !self.is_full()
+        {
+            self.wait_until(due);
+        }
     }
 
     pub(super) fn world(&self) -> &World {
@@ -99,8 +138,9 @@ impl Run {
         self.world().now().as_nanos() as Nanos
     }
 
-    pub(super) fn mark(&self) -> Mark {
-        Mark { steps: self.done.len(), time: self.now() }
+    /// It differs after any change that a page could show.
+    pub(super) fn stamp(&self) -> String {
+        format!("{}.{}.{}.{}", self.now(), self.entries.len(), self.done.len(), self.ahead.len())
     }
 
     /// When the last step ahead ends.
@@ -115,6 +155,24 @@ impl Run {
 
     /// Does a new thing. Setting a fact keeps what is ahead, so that a writer can see how it goes now. Any other cue drops it.
     pub(super) fn take(&mut self, command: &Command) -> Result<(), Error> {
+        self.deadline = Some(Instant::now() + PATIENCE);
+        let outcome = command.unrolled().try_for_each(|command| {
+            self.take_one(command)?;
+            if self.is_late() {
+                Err(Error::new("that was taking long, so it has been stopped at this point"))
+            } else {
+                Ok(())
+            }
+        });
+        self.deadline = None;
+        outcome
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    fn take_one(&mut self, command: &Command) -> Result<(), Error> {
         if self.is_full() {
             let (entries, days) = (limits::STUDIO_ENTRIES, limits::STUDIO_DAYS);
             return Err(Error::new(format!("a run holds {entries} entries or {days} days; rewind, or start again")));
@@ -194,6 +252,11 @@ impl Run {
     }
 
     fn try_cue(&mut self, text: &str) -> Result<(), Error> {
+        if self.is_hushed() {
+            self.after_hush.insert(self.done.len());
+        } else {
+            self.after_hush.remove(&self.done.len());
+        }
         let outcome = Command::parse(text, self.world().rulebook()).and_then(|command| self.stage.perform(&command));
         outcome.inspect_err(|_| self.stage.transcript.clear())
     }
@@ -201,37 +264,38 @@ impl Run {
     fn record_cue(&mut self, text: String, refusal: Option<Error>) {
         self.entries.push(Entry { step: self.done.len(), time: self.now(), shown: Shown::Cue(text.clone(), refusal) });
         self.done.push(Step::Cue(text));
-        self.gather();
-        self.series.iter_mut().for_each(|series| series.sample(&self.stage.world));
+        self.gather(true);
     }
 
-    /// It stops early if the run is full.
+    /// It stops early if the run is full, or the deadline has passed.
     fn wait_until(&mut self, end: Nanos) {
         let end = end.clamp(self.now(), LONGEST);
         loop {
             let next_sample = Series::next_after(self.now());
-            let length = end.min(next_sample) - self.now();
+            // A plot must not miss what flares up and fades between two samples.
+            let due = self.world().next_due().filter(|_| self.series.is_some()).unwrap_or(end);
+            let length = end.min(next_sample).min(due).saturating_sub(self.now());
             // Waiting is never refused.
             _ = self.stage.perform(&Command::Wait(Duration::from_nanos(length)));
             match self.done.last_mut() {
                 Some(Step::Wait(so_far)) => *so_far += length,
                 _ => self.done.push(Step::Wait(length)),
             }
-            self.gather();
-            if self.now() == next_sample {
-                self.series.iter_mut().for_each(|series| series.sample(&self.stage.world));
-            }
-            if self.now() >= end || self.is_full() {
+            self.gather(self.now() == next_sample);
+            if self.now() >= end || self.is_full() || self.is_late() {
                 return;
             }
         }
     }
 
-    fn gather(&mut self) {
+    /// Those who have had a thought are sampled in any case.
+    fn gather(&mut self, samples_all: bool) {
         let (stage, step) = (&mut self.stage, self.done.len() - 1);
         let entry = |beat: Beat| Entry { step, time: beat.time.as_nanos() as Nanos, shown: Shown::Beat(beat) };
         self.entries.extend(stage.transcript.drain(..).map(entry));
         self.played.extend(stage.lines.drain(..).map(|line| line.rule().to_owned()).chain(stage.applied.drain(..)));
+        let is_due = |who: &str| samples_all || stage.thoughts.iter().any(|(thinker, _)| thinker == who);
+        self.series.iter_mut().for_each(|series| series.sample(&stage.world, is_due));
         stage.thoughts.clear();
         stage.decisive.clear();
         stage.missed.clear();

@@ -72,6 +72,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
     });
     let character = |(who, kind)| json!({ "name": who, "shown": world.rulebook.book.shown(who, None), "kind": kind as Option<&Name> });
     json!({
+        "stamp": run.stamp(),
         "time": seconds(run.now()),
         "end": seconds(run.end()),
         "has_ahead": !run.ahead.is_empty(),

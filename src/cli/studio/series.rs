@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::facts::{Name, Nanos, SECOND, rounded};
+use crate::facts::{Name, NameMap, Nanos, SECOND, rounded};
 use crate::world::World;
 
 /// The first of the cast are sampled, up to this many.
@@ -10,16 +10,13 @@ const CHARACTERS: usize = 32;
 /// A run is sampled at least this often, however long it is.
 const POINTS: u64 = 160;
 
-struct Sample {
-    time: Nanos,
-    /// For each character, each tracked fact.
-    values: Vec<(Name, Vec<f64>)>,
-}
+/// A stretch of time from its start, with the peak of each tracked fact in it.
+type Sample = (Nanos, Vec<f64>);
 
 pub(super) struct Series {
     /// Each with the plot that it goes in.
     tracked: Vec<(Name, &'static str)>,
-    samples: Vec<Sample>,
+    samples: NameMap<Vec<Sample>>,
 }
 
 fn interval_at(time: Nanos) -> Nanos {
@@ -39,8 +36,8 @@ impl Series {
                 tracked.extend(level.map(|level| (level.clone(), "needs")));
             }
         }
-        let mut series = Self { tracked, samples: Vec::new() };
-        series.sample(world);
+        let mut series = Self { tracked, samples: NameMap::default() };
+        series.sample(world, |_| true);
         series
     }
 
@@ -53,27 +50,40 @@ impl Series {
         self.tracked.iter().map(|(fact, _)| rounded(value(fact).unwrap_or(0.0))).collect()
     }
 
-    pub(super) fn sample(&mut self, world: &World) {
+    /// A need peaks at its lowest, and the rest at their furthest from 0.
+    pub(super) fn sample(&mut self, world: &World, is_due: impl Fn(&str) -> bool) {
         let time = world.now().as_nanos() as Nanos;
         let cast = world.cast().take(if self.tracked.is_empty() { 0 } else { CHARACTERS });
-        self.samples.push(Sample { time, values: cast.map(|(who, _)| (who.clone(), self.read(world, who))).collect() });
-        if self.samples.len() > 4 * POINTS as usize {
-            self.samples.dedup_by_key(|sample| sample.time / interval_at(time));
+        for (who, _) in cast.filter(|(who, _)| is_due(who.as_str())) {
+            let values = self.read(world, who);
+            let (samples, interval) = (self.samples.entry(who.clone()).or_default(), interval_at(time));
+            samples.push((time, values));
+            if samples.len() <= 4 * POINTS as usize && interval <= SECOND / 10 {
+                continue;
+            }
+            samples.dedup_by(|(later, values), (earlier, peaks)| {
+                let is_same_stretch = *later / interval == *earlier / interval;
+                for ((peak, value), (_, plot)) in
+                    peaks.iter_mut().zip(&*values).zip(&self.tracked).filter(|_| is_same_stretch)
+                {
+                    let is_further = if *plot == "needs" { *value < *peak } else { value.abs() > peak.abs() };
+                    *peak = if is_further { *value } else { *peak };
+                }
+                is_same_stretch
+            });
         }
     }
 
     /// Up to the present. An emotion or a mood that has never left 0 is left out.
     pub(super) fn of(&self, world: &World, who: &Name) -> Json {
         let present = (world.now().as_secs_f64(), &self.read(world, who));
-        let past = self.samples.iter().filter_map(|sample| {
-            Some((sample.time as f64 / 1e9, &sample.values.iter().find(|(name, _)| name == who)?.1))
-        });
+        let past = self.samples.get(who).into_iter().flatten().map(|(time, peaks)| (*time as f64 / 1e9, peaks));
         let (times, rows): (Vec<_>, Vec<_>) = past.chain([present]).unzip();
         let lines = self.tracked.iter().enumerate().filter_map(|(at, (name, plot))| {
             let values: Vec<_> = rows.iter().map(|row| row[at]).collect();
             let is_shown = *plot == "needs" || values.iter().any(|value| *value != 0.0);
             is_shown.then(|| json!({ "name": name, "plot": plot, "values": values }))
         });
-        json!({ "times": times, "lines": lines.collect::<Vec<_>>() })
+        json!({ "times": times, "stretch": interval_at(world.now().as_nanos() as Nanos) as f64 / 1e9, "lines": lines.collect::<Vec<_>>() })
     }
 }

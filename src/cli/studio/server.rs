@@ -12,7 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use include_dir::{Dir, include_dir};
 
-use super::requests::Desk;
+use super::desk::Desk;
 use crate::limits;
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/studio/page");

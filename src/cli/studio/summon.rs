@@ -5,8 +5,8 @@ use crate::analysis::check::opening;
 use crate::analysis::reach::Prover;
 use crate::analysis::reach::ground::Start;
 use crate::dialogue::{Line, Rule};
-use crate::facts::Name;
-use crate::lang::parse_key;
+use crate::facts::{Name, Value};
+use crate::lang::{Builtin, Comparison, Condition, Expr, FactRef, parse_key};
 use crate::protocol::{OwnedEvent, OwnedQuery};
 use crate::scene::{Command, Stage};
 use crate::world::World;
@@ -24,26 +24,41 @@ struct Wanted<'e> {
     world: &'e World,
 }
 
-/// The error says why it cannot play in this world.
-pub(super) fn summon(edition: &Edition, world: &World, rule: &Rule, line: Option<&str>) -> Result<Summons, String> {
+/// It keeps to `who` and `from` as far as it can. The error says why it cannot play in this world.
+pub(super) fn summon(
+    edition: &Edition,
+    world: &World,
+    (rule, line): (&Rule, Option<&str>),
+    [who, from]: [Option<&str>; 2],
+) -> Result<Summons, String> {
     if rule.is_task() || rule.influence().is_some() {
         return Err("it has its say when a character plans, so no event plays it".to_owned());
     }
     let wanted = Wanted { edition, rule, line: edition.line_of(rule, line), world };
     let mut hushed = world.clone();
     world.cast().map(|(who, _)| Some(who.as_str())).chain([None]).for_each(|who| _ = hushed.stop(who));
+    let vocabulary = &edition.book().vocabulary;
+    let wish = |(builtin, name): (Builtin, Option<&str>)| {
+        let (fact, name) = (FactRef::plain(vocabulary.builtin_name(builtin).clone()), edition.rulebook.name(name?));
+        Some(Condition::Compare(fact, Comparison::Equal, Expr::Constant(Value::Text(name))))
+    };
+    let (wishes, now): (Vec<_>, _) =
+        ([(Builtin::Who, who), (Builtin::From, from)].into_iter().filter_map(wish).collect(), Start::at(hushed));
+    let found = (0..=wishes.len()).rev().find_map(|count| wanted.from(&now, &wishes[..count]).ok());
     // The prover takes no rule to have played yet, so it can be misled in a world where some have.
-    wanted.from(&Start::at(hushed)).or_else(|_| wanted.from(&Start::of(&edition.rulebook)))
+    found.map_or_else(|| wanted.from(&Start::of(&edition.rulebook), &[]), Ok)
 }
 
 impl Wanted<'_> {
-    fn from(&self, start: &Start) -> Result<Summons, String> {
+    fn from(&self, start: &Start, wishes: &[Condition]) -> Result<Summons, String> {
         let opens = |line: &&Line| {
             let lines = opening(self.rule).map(|deck| &self.edition.book().decks[deck as usize].lines);
             lines.is_some_and(|lines| lines.iter().any(|own| own.id == line.id))
         };
-        let reach =
-            Prover::new(start).reach_while(self.rule, self.line.filter(opens).and_then(|line| line.when.as_deref()));
+        let own = self.line.filter(opens).and_then(|line| line.when.as_deref());
+        let terms: Vec<_> = own.into_iter().chain(wishes).cloned().collect();
+        let extra = (!terms.is_empty()).then(|| Condition::all_of(terms));
+        let reach = Prover::new(start).reach_while(self.rule, extra.as_ref());
         let witness = reach.witness().ok_or_else(|| reach.reason().unwrap_or_default())?;
         let query: OwnedQuery = serde_json::from_value(witness.to_json()).map_err(|error| error.to_string())?;
         let newcomers = witness.newcomers.iter().filter(|(who, _)| !self.world.has_character(who));

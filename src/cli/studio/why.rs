@@ -58,6 +58,48 @@ fn cause_among(moments: &[Moment], entry: &Entry, edition: &Edition) -> Option<u
     }
 }
 
+/// The questions at the moment when an entry's rule was matched, and the one that it won.
+#[derive(Default)]
+struct Origin {
+    moments: Vec<Moment>,
+    cause: Option<usize>,
+    is_forced: bool,
+}
+
+/// `moments` are the entry's own. A later step of a speech, a choice, and a deed that was put off each go back to an earlier entry.
+fn origin(number: usize, moments: Vec<Moment>, edition: &Edition, run: &Run) -> Origin {
+    let at = |number: usize, moments: Vec<Moment>| {
+        let is_forced = is_forced(run, number);
+        Origin {
+            cause: cause_among(&moments, &run.entries[number], edition).filter(|_| !is_forced),
+            moments,
+            is_forced,
+        }
+    };
+    let (Some(What::Line(line)), (who, Some(rule))) =
+        (what(&run.entries[number]), author(&run.entries[number], edition))
+    else {
+        return at(number, moments);
+    };
+    let entries = run.entries[..number].iter().enumerate().rev();
+    if let Some(asked) = line.continues() {
+        let opens = |entry: &Entry| matches!(what(entry), Some(What::Line(first)) if first.rule() == line.rule() && first.continues().is_none());
+        let mut openings = entries.filter(|(_, entry)| opens(entry)).take(MOST_REVISITS);
+        let own = openings.find_map(|(earlier, entry)| {
+            let origin = at(earlier, run.revisit(earlier).0);
+            let theirs =
+                origin.cause.map_or_else(|| author(entry, edition).0, |cause| origin.moments[cause].asked.who.clone());
+            (theirs == *asked).then_some(origin)
+        });
+        return own.unwrap_or_default();
+    }
+    let chose = |entry: &Entry| matches!(what(entry), Some(What::Thought(_, trace)) if trace.what == "chose" && trace.rules.last().is_some_and(|id| id == line.rule()));
+    let own = at(number, moments);
+    let was_put_off = own.cause.is_none() && rule.reaction.is_some() && !rule.is_task();
+    let choice = entries.take_while(|_| was_put_off).find(|(_, entry)| chose(entry) && author(entry, edition).0 == who);
+    choice.map_or(own, |(earlier, _)| at(earlier, run.revisit(earlier).0))
+}
+
 /// Those to whom the same question was put, as with `anyone`, each with the latest time that it was.
 fn alike(moments: &[Moment], cause: usize) -> Vec<usize> {
     let shape = |Moment { asked, is_reaction, .. }: &Moment| (asked.on.clone(), asked.from.clone(), *is_reaction);
@@ -110,26 +152,9 @@ fn leads_to(decision: &Decision, entry: &Entry) -> bool {
 /// With `asked`, it is about the same question as that other character met it.
 pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&str>) -> Result<Json, Error> {
     let entry = run.entries.get(number).ok_or_else(|| Error::new("that line is no longer in the transcript"))?;
-    let ((who, rule), (mut moments, after)) = (author(entry, edition), run.revisit(number));
-    let (mut cause, mut forced) = (cause_among(&moments, entry, edition), is_forced(run, number));
-    // A later step of a speech, a choice, and a deed that was put off each go back to an earlier entry.
-    let lasts = rule.filter(|rule| !rule.is_task() && matches!(what(entry), Some(What::Line(_))));
-    let is_same_rule = |earlier: &usize| {
-        let (other, theirs) = author(&run.entries[*earlier], edition);
-        lasts
-            .zip(theirs)
-            .is_some_and(|(own, theirs)| own.number == theirs.number && (own.reaction.is_none() || other == who))
-    };
-    let steps = lasts.map_or(0, |rule| rule.steps.len());
-    for earlier in (0..if lasts.is_some() { number } else { 0 }).rev().filter(is_same_rule).take(steps + MOST_REVISITS)
-    {
-        if cause.is_some() || forced {
-            break;
-        }
-        moments = run.revisit(earlier).0;
-        (cause, forced) = (cause_among(&moments, &run.entries[earlier], edition), is_forced(run, earlier));
-    }
-    let others = cause.filter(|_| !forced).map(|cause| alike(&moments, cause)).unwrap_or_default();
+    let ((who, rule), (moments, after)) = (author(entry, edition), run.revisit(number));
+    let Origin { moments, cause, is_forced } = origin(number, moments, edition, run);
+    let others = cause.map(|cause| alike(&moments, cause)).unwrap_or_default();
     let wanted = others.iter().find(|at| asked.is_some() && moments[**at].asked.who == asked.map(Name::from));
     let mut thoughts = who.iter().flat_map(|who| after.explain_mind(who).unwrap_or_default()).collect::<Vec<_>>();
     let latest = thoughts.last().map(|trace| trace.time);
@@ -139,7 +164,7 @@ pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&st
     Ok(json!({
         "time": seconds(entry.time),
         "rule": rule.map(|rule| edition.whole_card(rule)),
-        "is_forced": forced,
+        "is_forced": is_forced,
         "contest": wanted.or(others.first()).map(|at| contest(&moments[*at], rule, edition)),
         "asked": others.iter().map(|at| &moments[*at].asked.who).collect::<Vec<_>>(),
         "thoughts": thoughts,
@@ -149,8 +174,9 @@ pub(super) fn why(edition: &Edition, run: &Run, number: usize, asked: Option<&st
 
 /// The question behind an entry, if the rule was in the running. It is as the character who came nearest to the rule met it.
 fn chance_at(number: usize, rule: &Rule, edition: &Edition, run: &Run) -> Option<Moment> {
-    let (entry, mut moments) = (run.entries.get(number)?, run.revisit(number).0);
-    let cause = cause_among(&moments, entry, edition).filter(|cause| moments[*cause].was_put_to(rule))?;
+    let Origin { mut moments, cause, .. } =
+        run.entries.get(number).map(|_| origin(number, run.revisit(number).0, edition, run))?;
+    let cause = cause.filter(|cause| moments[*cause].was_put_to(rule))?;
     let nearest = alike(&moments, cause).into_iter().min_by_key(|at| {
         let terms = moments[*at].world.verdict_on(rule.number, &moments[*at].asked).terms;
         let fails = |key| terms.iter().filter(|term| !term.holds && term.key == key).count();
@@ -186,7 +212,9 @@ pub(super) fn why_not(
     let (was_asked, moment) = (past.is_some(), past.map_or_else(supposed, Ok)?);
     let (world, asked) = (&moment.world, &moment.asked);
     let (verdict, explanation) = (world.verdict_on(rule.number, asked), world.explain_asked(asked));
-    let winner = explanation.best.first().filter(|_| rule.reaction.is_none() && verdict.outcome != Outcome::Best);
+    let heard = entry.and_then(|number| author(run.entries.get(number)?, edition).1);
+    let winner = explanation.best.iter().min_by_key(|best| heard.is_none_or(|heard| heard.id.as_str() != best.rule));
+    let winner = winner.filter(|_| rule.reaction.is_none() && verdict.outcome != Outcome::Best);
     let line = edition.line_of(rule, line);
     Ok(json!({
         "rule": edition.whole_card(rule),
@@ -194,6 +222,7 @@ pub(super) fn why_not(
         "line_term": line.and_then(|line| line.when.as_deref()).map(|when| world.report_on("when", when, asked)),
         "question": question_json(&moment),
         "was_asked": was_asked,
+        "has_played": run.played.contains(rule.id.as_str()),
         "verdict": verdict_json(&verdict, edition),
         "winner": winner.map(|winner| verdict_json(winner, edition)),
         "obstacle": explanation.obstacle.filter(|_| rule.reaction.is_none() && verdict.outcome == Outcome::Best),

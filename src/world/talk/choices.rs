@@ -95,6 +95,7 @@ impl World {
 
     fn plan_choice(&mut self, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
         let mut response = self.blank_response(speech.rule, speech.score);
+        Arc::make_mut(&mut response.0).continues = Some(speech.asked.who.clone());
         let book = &*self.rulebook.book;
         let situation = Situation::new(book, &self.state, &speech.asked);
         let turn = situation.plan_choice(

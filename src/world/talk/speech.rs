@@ -157,6 +157,7 @@ impl World {
     pub(super) fn go_on(&mut self, number: u64, mut speech: Speech, leads_in: bool, happenings: &mut Vec<Happening>) {
         let mut response = self.blank_response(speech.rule, speech.score);
         let said = Arc::make_mut(&mut response.0);
+        said.continues = Some(speech.asked.who.clone());
         let book = &*self.rulebook.book;
         let rule = &book.rules[speech.rule as usize];
         let situation = Situation::new(book, &self.state, &speech.asked);
