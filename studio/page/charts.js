@@ -15,8 +15,8 @@ function ticks(low, high) {
   return Array.from({ length: Math.max(Math.ceil(high / step) - first, 1) + 1 }, (_, place) => (first + place) * step);
 }
 
-/** @param {string} title @param {number[]} times @param {Series["lines"]} lines */
-export function plot(title, times, lines) {
+/** @param {string} title @param {number[]} times @param {Series["lines"]} lines @param {number} until Where the drawn points end. */
+export function plot(title, times, lines, until) {
   const end = Math.max(times.at(-1) ?? 0, 1);
   const values = lines.flatMap((line) => line.values);
   const levels = ticks(values.reduce((low, value) => Math.min(low, value), 0), values.reduce((high, value) => Math.max(high, value), 0));
@@ -32,7 +32,7 @@ export function plot(title, times, lines) {
       ]),
       [0, 0.5, 1].map((share, place) => h("text", { x: x(end * share), y: HEIGHT - 4, "text-anchor": ["start", "middle", "end"][place] }, clockTime(end * share))),
       lines.map(({ name, values }, place) =>
-        h("path", { key: name, class: look(place), d: `M${values.map((value, at) => `${x(times[at])} ${y(value)}`).join("L")}h0` }, h("title", null, name)))),
+        h("path", { key: name, class: look(place), d: `M${values.slice(0, until).map((value, at) => `${x(times[at])} ${y(value)}`).join("L")}h0` }, h("title", null, name)))),
     h("ul.legend", null, lines.map(({ name, values }, place) => h("li", { key: name, class: look(place) }, name, " ", h("b", null, shown(Math.round((values.at(-1) ?? 0) * 100) / 100))))),
   ];
 }

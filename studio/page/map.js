@@ -6,7 +6,7 @@ import { look, show, state } from "./state.js";
 import { reasons, sidePanel } from "./why.js";
 
 const MOST_LISTED = 100;
-const [ROW, GAP, RULE_WIDTH, EVENT_WIDTH] = [84, 26, 204, 120];
+const [ROW, GAP] = [84, 26];
 
 /** @param {string} event */
 const visit = (event) => look({ mapped: { ...state.mapped, event, page: 0 } });
@@ -60,6 +60,7 @@ function edge(from, to) {
 /** @param {EventMap} map */
 function graph({ event, before, after, counts }) {
   const later = [...new Map(after.flatMap(({ leads }) => leads).map((lead) => [lead.event, lead])).values()];
+  const [ruleWidth, eventWidth] = before.length > 0 && later.length > 0 ? [204, 120] : [250, 160];
   let right = 0;
   /** Each stands level with the first that it is joined to, or below the one before it. @param {number[]} rows @param {number} width */
   const column = (rows, width) => {
@@ -68,10 +69,10 @@ function graph({ event, before, after, counts }) {
     right += spots.length > 0 ? width + GAP : 0;
     return spots;
   };
-  const beforeSpots = column(before.map(() => 0), RULE_WIDTH);
-  const [centre] = column([Math.min(Math.max(before.length, after.length, 1) - 1, 4) / 2], EVENT_WIDTH);
-  const afterSpots = column(after.map(() => 0), RULE_WIDTH);
-  const laterSpots = column(later.map((lead) => after.findIndex(({ leads }) => leads.some((own) => own.event === lead.event))), EVENT_WIDTH);
+  const beforeSpots = column(before.map(() => 0), ruleWidth);
+  const [centre] = column([Math.min(Math.max(before.length, after.length, 1) - 1, 4) / 2], eventWidth);
+  const afterSpots = column(after.map(() => 0), ruleWidth);
+  const laterSpots = column(later.map((lead) => after.findIndex(({ leads }) => leads.some((own) => own.event === lead.event))), eventWidth);
   const height = Math.max(...[centre, ...beforeSpots, ...afterSpots, ...laterSpots].map(({ y }) => y)) + ROW / 2;
   return h("div.graph", { style: { width: `${right - GAP}px`, height: `${height}px` } },
     h("svg", { width: right - GAP, height, "aria-hidden": true },
@@ -80,7 +81,7 @@ function graph({ event, before, after, counts }) {
     before.map(({ rule }, place) => [ruleNode(rule, beforeSpots[place], `before ${rule.id}`, ""), rule.on.length > 0 && wayBack(rule, beforeSpots[place])]),
     eventNode(event, centre, "centre", counted(counts[1], "rule"), "centre"),
     after.map(({ rule }, place) => ruleNode(rule, afterSpots[place], `after ${rule.id}`, rule.who.join(", ") || "anyone")),
-    later.map((lead, place) => eventNode(lead.event, laterSpots[place], `later ${lead.event}`, `${lead.key} · ${lead.rules > 0 ? counted(lead.rules, "rule") : "no rule"}`, lead.rules === 0 && lead.key === "then" && "dead")));
+    later.map((lead, place) => eventNode(lead.event, laterSpots[place], `later ${lead.event}`, lead.rules === 0 && lead.key === "then" ? "no rule answers" : `by ${lead.key}`, lead.rules === 0 && lead.key === "then" && "dead")));
 }
 
 function findingsPanel() {

@@ -37,7 +37,7 @@ function beliefs(held) {
       h("td.amount", { class: isWrong && "wrong" }, shown(value), isWrong && " (wrong)"),
       h("td.amount", null, shown(truth)));
   };
-  return held.length > 0 && h("table", null, h("thead", null, h("tr", null, h("th", null, "about"), h("th.amount", null, "believed"), h("th.amount", null, "true"))), h("tbody", null, held.map(row)));
+  return held.length > 0 && h("table", null, h("thead", null, h("tr", null, h("th", null, "about"), h("th.amount", null, "believed"), h("th.amount", null, "in truth"))), h("tbody", null, held.map(row)));
 }
 
 /** @param {Project} project @param {View} view */
@@ -57,7 +57,8 @@ export function minds(project, view) {
     const lines = all.length > MOST_AT_REST && moving.length > 0 ? moving : all;
     const resting = all.filter((line) => !lines.includes(line)).map(({ name, values }) => `${name} ${shown(values[0])}`);
     const content = all.length > 0 && [
-      plot(title, times, lines),
+      // Beside peaks, the present value would look like a sudden fall.
+      plot(title, times, lines, stretch > 1 && times.length > 1 ? -1 : times.length),
       resting.length > 0 && h("p.muted.caption", null, `Unchanged: ${resting.join(", ")}`),
       stretch > 1 && h("p.muted.caption", null, `Each point is the ${which === "needs" ? "lowest" : "peak"} over ${shown(stretch)} s.`),
     ];

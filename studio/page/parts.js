@@ -69,7 +69,7 @@ export const pager = (page, pages, turn) => pages > 1 && h("nav.pager", { "aria-
 
 /** @param {Finding} finding */
 const remark = ({ severity, message, hint, code }) =>
-  h(`div.remark.${severity}`, null, h("b", { title: code }, `${severity}: `), prose(message), hint && h("div.hint", null, sentence(hint)));
+  h(`div.remark.${severity}`, null, h("b", { title: code }, `${severity}: `), prose(message), hint && h("div.hint", null, prose(hint)));
 
 /** Lines of a file, each followed by what was found in it. @param {Excerpt | undefined} excerpt @param {Finding[]} findings */
 export function source(excerpt, findings) {
