@@ -1,5 +1,5 @@
 //! The `quip` command.
 
 fn main() -> std::process::ExitCode {
-    quipwright::cli::main()
+    quipwright::cli::run(std::env::args_os())
 }

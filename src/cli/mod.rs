@@ -136,9 +136,9 @@ pub fn use_portable_search(world: &mut World) {
     world.state.frame.forgo_wide_vectors();
 }
 
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let call = Call::parse();
+/// Runs a command. The first word is the program's name.
+pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
+    let call = Call::parse_from(words);
     let mut console = Console::new(call.json);
     let locale = call.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
     let outset = Outset { seed: call.seed, locale: call.locale };

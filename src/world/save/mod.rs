@@ -49,7 +49,8 @@ impl World {
             }
         }
         let envelope: Envelope = serde_json::from_str(save).map_err(|error| damaged(&error))?;
-        if checksum(&envelope.world) != envelope.checksum.0 {
+        // A fuzzer stands for someone who forges the checksum.
+        if !cfg!(fuzzing) && checksum(&envelope.world) != envelope.checksum.0 {
             return Err(damaged(&"its content does not match its checksum"));
         }
         Ok(self.restore(&envelope.world))

@@ -1,0 +1,4 @@
+//! A whole rule file.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|yaml: &[u8]| quipwright_fuzz::try_rules(yaml));
