@@ -1,6 +1,9 @@
 // What the server answers. `src/cli/studio/requests.rs` lists the requests.
 
-type Value = number | string | boolean;
+// The protocol's own shapes are those of the JavaScript package.
+type Value = import("../bindings/js/src/types.js").Value;
+type Trace = import("../bindings/js/src/types.js").Trace;
+type BareVerdict = import("../bindings/js/src/types.js").Verdict;
 
 interface Status { version: string; run: string | null; has_gallery: boolean }
 
@@ -80,7 +83,6 @@ interface Control {
   range: [number, number] | null;
   value: Value | null;
   is_set: boolean;
-  is_world: boolean;
   is_worked_out: boolean;
   is_read: boolean;
 }
@@ -101,30 +103,9 @@ interface Card {
   findings?: Finding[];
 }
 
-interface Term { key: string; text: string; holds: boolean; weight: number; saw: Record<string, Value | null> }
+type Term = BareVerdict["terms"][0];
 
-interface Verdict {
-  rule: string;
-  file: string;
-  line: number;
-  outcome: "best" | "beaten" | "out" | "failed";
-  because: string;
-  priority: number;
-  score: number;
-  terms: Term[];
-  words: string | null;
-}
-
-interface Trace {
-  time: number;
-  event: string | null;
-  from: string | null;
-  rules: string[];
-  what: string;
-  subject: string;
-  value: Value | null;
-  numbers: Record<string, number>;
-}
+interface Verdict extends BareVerdict { words: string | null }
 
 interface Branch {
   depth: number;
@@ -185,7 +166,7 @@ interface Mind {
 
 interface EventMap {
   event: string;
-  before: { rule: Card; key: string }[];
+  before: { rule: Card }[];
   after: { rule: Card; leads: { event: string; key: string; rules: number }[] }[];
   counts: [number, number];
   pages: number;

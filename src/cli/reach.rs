@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::Rules;
 use super::console::{Console, Failure, counted};
-use crate::analysis::check::{Starvation, is_switched_off, opening};
+use crate::analysis::check::{Starvation, is_switched_off, opening_condition};
 use crate::analysis::reach::claims::{demands, lines_of};
 use crate::analysis::reach::ground::Start;
 use crate::analysis::reach::{self, Prover};
@@ -35,9 +35,7 @@ impl Reach {
             let (rule, line) = book.rules.iter().find_map(|rule| {
                 Some((rule, lines_of(rule, book).into_iter().find(|line| fold(&line.id) == fold(id))?))
             })?;
-            let is_opening =
-                opening(rule).is_some_and(|deck| book.decks[deck as usize].lines.iter().any(|own| own.id == line.id));
-            Some((rule, line.when.as_deref().filter(|_| is_opening)))
+            Some((rule, opening_condition(rule, line, book)))
         };
         let found =
             book.find_rule(id).map(|rule| (&book.rules[rule as usize], None)).or_else(|error| by_line().ok_or(error));

@@ -68,7 +68,7 @@ impl Loader {
 
     /// The files as they are now, to notice an edit by.
     pub(crate) fn contents(&self) -> Vec<Raw> {
-        self.read_layers().concat()
+        self.read_layers().into_iter().flatten().collect()
     }
 
     /// Reads and checks every layer, and builds the index.

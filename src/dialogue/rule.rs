@@ -169,6 +169,11 @@ impl Rule {
         }
     }
 
+    /// Whether its `who` takes in a character of this name and kind.
+    pub(crate) fn is_for(&self, who: Option<&Name>, kind: Option<&Name>) -> bool {
+        self.who.is_empty() || [who, kind].into_iter().flatten().any(|name| self.who.contains(name))
+    }
+
     pub(crate) fn is_task(&self) -> bool {
         self.reaction.as_ref().is_some_and(|reaction| reaction.is_task)
     }

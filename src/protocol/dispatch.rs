@@ -107,6 +107,11 @@ pub(crate) enum Request {
     },
 }
 
+/// The `seconds` of a `tick`.
+pub(crate) fn elapsed(seconds: f64) -> Result<Duration, Error> {
+    to_nanos(seconds).map(Duration::from_nanos).map_err(|cause| Error::new(format!("`{seconds}` {cause}")))
+}
+
 pub(crate) fn happening(happening: &Happening) -> Json {
     match happening {
         Happening::Line(response) => {
@@ -186,8 +191,7 @@ impl World {
             Request::Explain { rule: Some(rule), query } => return Ok(json!(self.why_not(query.as_query(), &rule)?)),
             Request::Force { id, query } => return Ok(json!(self.force(&id, query.as_query())?)),
             Request::Tick { seconds, most_steps } => {
-                let nanos = to_nanos(seconds).map_err(|cause| Error::new(format!("`{seconds}` {cause}")))?;
-                let happenings = self.tick_at_most(Duration::from_nanos(nanos), most_steps.unwrap_or(usize::MAX));
+                let happenings = self.tick_at_most(elapsed(seconds)?, most_steps.unwrap_or(usize::MAX));
                 let mut reply = json!({ "happenings": happenings.iter().map(happening).collect::<Vec<_>>() });
                 if most_steps.is_some() {
                     reply["behind"] = self.behind().as_secs_f64().into();

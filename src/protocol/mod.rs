@@ -5,7 +5,7 @@ mod dispatch;
 mod query;
 
 pub(crate) use answer::Answer;
-pub(crate) use dispatch::{Request, happening};
+pub(crate) use dispatch::{Request, elapsed, happening};
 pub(crate) use query::{OwnedEvent, OwnedQuery};
 
 /// Reads one line of JSON. The error gives the column, since the caller knows the line.

@@ -43,6 +43,12 @@ impl OwnedQuery {
         self.facts.iter().fold(query, |query, (key, value)| query.fact(key, value.as_ref()))
     }
 
+    /// Takes a fact out, if it was given, with or without a value.
+    pub(crate) fn take_fact(&mut self, key: &str) -> Option<Option<Value>> {
+        let position = self.facts.iter().position(|(given, _)| given.eq_ignore_ascii_case(key))?;
+        Some(self.facts.remove(position).1)
+    }
+
     /// Adds a fact typed as `health=20`. The value is a number, `true`, `false` or else text,
     /// unless it is in quotes or the fact's declared type says otherwise. No value unsets it.
     pub(crate) fn add_typed(&mut self, typed: &str, rulebook: &Rulebook) -> Result<(), Error> {

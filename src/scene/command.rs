@@ -5,9 +5,9 @@ use std::time::Duration;
 use crate::content::Rulebook;
 use crate::error::Error;
 use crate::facts::did_you_mean;
-use crate::lang::{parse_duration, to_nanos};
+use crate::lang::parse_duration;
 use crate::limits;
-use crate::protocol::{OwnedEvent, OwnedQuery, Request};
+use crate::protocol::{OwnedEvent, OwnedQuery, Request, elapsed};
 use crate::world::World;
 
 pub(crate) const HELP: [(&str, &str); 19] = [
@@ -74,16 +74,14 @@ pub(crate) fn parse_query(text: &str, rulebook: &Rulebook) -> Result<OwnedQuery,
         ..OwnedQuery::default()
     };
     words.try_for_each(|typed| query.add_typed(typed, rulebook))?;
-    let who = query.facts.iter().position(|(key, _)| key.eq_ignore_ascii_case("who"));
-    query.who = who.and_then(|position| query.facts.remove(position).1).map(|who| who.to_string());
+    query.who = query.take_fact("who").flatten().map(|who| who.to_string());
     Ok(query)
 }
 
 /// `to` and `witnesses` are lists of names, with commas between.
 pub(crate) fn to_event(mut query: OwnedQuery) -> OwnedEvent {
     let [to, witnesses] = ["to", "witnesses"].map(|wanted| {
-        let position = query.facts.iter().position(|(key, _)| key.eq_ignore_ascii_case(wanted))?;
-        let list = query.facts.remove(position).1.map(|list| list.to_string()).unwrap_or_default();
+        let list = query.take_fact(wanted)?.map(|list| list.to_string()).unwrap_or_default();
         Some(list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
     });
     OwnedEvent { to, witnesses, query }
@@ -103,9 +101,7 @@ impl Command {
                 Self::Report([who, action, outcome.unwrap_or_else(|| "done".to_owned())])
             }
             Request::Force { id, query } => Self::Force(id, query),
-            Request::Tick { seconds, .. } => Self::Wait(Duration::from_nanos(
-                to_nanos(seconds).map_err(|cause| Error::new(format!("`{seconds}` {cause}")))?,
-            )),
+            Request::Tick { seconds, .. } => Self::Wait(elapsed(seconds)?),
             Request::Finished { who } => Self::Finished(who),
             Request::Stop { who } => Self::Stop(who),
             Request::Choose { id, .. } => Self::Choose(id),

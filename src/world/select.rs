@@ -106,7 +106,7 @@ impl Situation<'_> {
 
     /// Whether the rule's `who` holds.
     pub(crate) fn suits(&self, rule: &Rule) -> bool {
-        rule.who.is_empty() || [self.speaker, self.kind()].into_iter().flatten().any(|name| rule.who.contains(name))
+        rule.is_for(self.speaker, self.kind())
     }
 }
 

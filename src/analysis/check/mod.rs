@@ -14,7 +14,7 @@ use crate::content::map::{LineSite, SourceMap};
 use crate::content::report::Report;
 use crate::content::source::Place;
 use crate::content::{Diagnostic, Inspection};
-use crate::dialogue::{Book, DeckId, Rule};
+use crate::dialogue::{Book, DeckId, Line, Rule};
 use crate::facts::FactType;
 use crate::lang::solve::solve;
 use crate::lang::{Condition, Owner};
@@ -33,6 +33,12 @@ pub(crate) fn is_switched_off(rule: &Rule) -> bool {
 /// The deck that is only ever dealt from on the facts that the rule matched on.
 pub(crate) fn opening(rule: &Rule) -> Option<DeckId> {
     rule.steps.first().filter(|step| matches!(step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
+}
+
+/// A line's own condition, where the query that its rule wins also settles that.
+pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, book: &Book) -> Option<&'b Condition> {
+    let lines = &book.decks[opening(rule)? as usize].lines;
+    line.when.as_deref().filter(|_| lines.iter().any(|own| own.id == line.id))
 }
 
 /// All that `quip check` reports. It gives up early, with `None`, if it `is_outdated`.

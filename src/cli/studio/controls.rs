@@ -116,7 +116,6 @@ impl Catalogue {
             "range": declaration.range.or(declaration.roll.map(|(low, high)| (low as f64, high as f64))),
             "value": value.map(|value| value.rounded()),
             "is_set": is_set && !has_formula,
-            "is_world": name.is_world_fact(),
             "is_worked_out": has_formula || declaration.purpose.source().is_some() || declaration.roll.is_some(),
         })
     }

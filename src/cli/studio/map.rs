@@ -15,8 +15,8 @@ const RULES_ON_A_PAGE: usize = 20;
 struct Node {
     /// The rules that are `on` it.
     rules: Vec<u32>,
-    /// The rules that raise it, each with the key that does.
-    sources: Vec<(u32, &'static str)>,
+    /// The rules that raise it.
+    sources: Vec<u32>,
     is_listed: bool,
 }
 
@@ -71,12 +71,12 @@ impl Events {
             rule.on.iter().for_each(|event| nodes.entry(event.clone()).or_default().rules.push(rule.number));
         }
         for rule in book.rules.iter() {
-            for (event, key) in leads(rule, book) {
+            for (event, _) in leads(rule, book) {
                 nodes.entry(event.clone()).or_default();
                 for name in with_kinds(&event, book) {
                     let sources = nodes.get_mut(&name).map(|node| &mut node.sources);
-                    let sources = sources.filter(|sources| sources.last().is_none_or(|(last, _)| *last != rule.number));
-                    sources.into_iter().for_each(|sources| sources.push((rule.number, key)));
+                    let sources = sources.filter(|sources| sources.last() != Some(&rule.number));
+                    sources.into_iter().for_each(|sources| sources.push(rule.number));
                 }
             }
         }
@@ -131,11 +131,7 @@ impl Events {
             json!({ "rule": card(*number), "leads": leads })
         });
         let sources = self.0.get(&event).map_or(&[][..], |node| &node.sources);
-        let before = sources
-            .iter()
-            .skip(first)
-            .take(RULES_ON_A_PAGE)
-            .map(|(number, key)| json!({ "rule": card(*number), "key": key }));
+        let before = sources.iter().skip(first).take(RULES_ON_A_PAGE).map(|number| json!({ "rule": card(*number) }));
         json!({
             "event": event,
             "before": before.collect::<Vec<_>>(),

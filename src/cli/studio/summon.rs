@@ -1,7 +1,7 @@
 //! Finds the commands that make a rule or a line play. The prover proposes, and each proposal is tried on a copy of the world.
 
 use super::project::Edition;
-use crate::analysis::check::opening;
+use crate::analysis::check::opening_condition;
 use crate::analysis::reach::Prover;
 use crate::analysis::reach::ground::Start;
 use crate::dialogue::{Line, Rule};
@@ -51,11 +51,7 @@ pub(super) fn summon(
 
 impl Wanted<'_> {
     fn from(&self, start: &Start, wishes: &[Condition]) -> Result<Summons, String> {
-        let opens = |line: &&Line| {
-            let lines = opening(self.rule).map(|deck| &self.edition.book().decks[deck as usize].lines);
-            lines.is_some_and(|lines| lines.iter().any(|own| own.id == line.id))
-        };
-        let own = self.line.filter(opens).and_then(|line| line.when.as_deref());
+        let own = self.line.and_then(|line| opening_condition(self.rule, line, self.edition.book()));
         let terms: Vec<_> = own.into_iter().chain(wishes).cloned().collect();
         let extra = (!terms.is_empty()).then(|| Condition::all_of(terms));
         let reach = Prover::new(start).reach_while(self.rule, extra.as_ref());
@@ -124,10 +120,7 @@ impl Wanted<'_> {
 
 /// The event in which the query's `who` has the part that its `as` says.
 fn as_event(mut query: OwnedQuery) -> OwnedEvent {
-    let mut take = |wanted: &str| {
-        let position = query.facts.iter().position(|(key, _)| key == wanted)?;
-        query.facts.remove(position).1.map(|value| value.to_string())
-    };
+    let mut take = |key| query.take_fact(key).flatten().map(|value| value.to_string());
     let (part, to, who) = (take("as"), take("to"), query.who.take());
     let list = |name: Option<String>| name.map(|name| vec![name]);
     match part.as_deref() {

@@ -195,9 +195,7 @@ pub(super) fn why_not(
 ) -> Result<Json, Error> {
     let supposed = || -> Result<_, Error> {
         let (world, speaker) = (run.world(), speaker.map(Name::from));
-        let suits = |(name, kind): &(&Name, Option<&Name>)| {
-            rule.who.is_empty() || rule.who.iter().any(|who| who == *name || Some(who) == *kind)
-        };
+        let suits = |(name, kind): &(&Name, Option<&Name>)| rule.is_for(Some(name), *kind);
         let chosen = world.cast().filter(suits).min_by_key(|(name, _)| Some(*name) != speaker.as_ref());
         let who = chosen.map(|(name, _)| name).or(rule.who.first()).or(speaker.as_ref());
         let query = Query::on(rule.on.first().map(Name::as_str)).who(who.map(Name::as_str));
