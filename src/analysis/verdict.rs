@@ -232,7 +232,7 @@ fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut
 fn note(fact: &FactRef, value: Option<ValueRef<'_>>, saw: &mut Seen) {
     let fact = fact.to_string();
     if saw.iter().all(|(seen, _)| *seen != fact) {
-        saw.push((fact, value.map(|value| value.to_value().rounded())));
+        saw.push((fact, value.map(|value| value.to_value().rounded_unless_misleading())));
     }
 }
 

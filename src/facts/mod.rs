@@ -1,5 +1,6 @@
 //! Names, values, declarations and stores. Knows nothing of rules.
 
+mod decimal;
 mod hints;
 mod name;
 pub(crate) mod packing;
@@ -9,6 +10,7 @@ mod spelling;
 mod store;
 mod value;
 
+pub(crate) use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub(crate) use hints::{did_you_mean, nearest, offer, with_hint};
 pub use name::Name;
 pub(crate) use name::{Folded, NameMap, Names};

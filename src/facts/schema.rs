@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Nanos, Value, ValueRef, did_you_mean, parse_number};
+use super::{Name, Nanos, Value, ValueRef, decimal_sum, did_you_mean, parse_number};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum FactType {
@@ -155,7 +155,7 @@ impl Declaration {
     pub(crate) fn faded(&self, written: f64, age: Nanos) -> f64 {
         self.half_life.map_or(written, |half_life| {
             let share = share_left(age, half_life);
-            written * share + self.rest() * (1.0 - share)
+            decimal_sum(written * share, self.rest() * (1.0 - share))
         })
     }
 

@@ -39,6 +39,15 @@ impl Value {
         if let Self::Number(number) = self { Self::Number(rounded(*number)) } else { self.clone() }
     }
 
+    /// As an explanation shows it. A number that would round to a shorter one is shown whole, since a test of
+    /// `x >= 1` must not be seen to fail on a 1.
+    pub(crate) fn rounded_unless_misleading(&self) -> Self {
+        match self {
+            Self::Number(number) if rounded(*number) == (number * 1e5).round() / 1e5 => self.clone(),
+            _ => self.rounded(),
+        }
+    }
+
     pub(crate) fn as_name(&self) -> Option<&Name> {
         self.by_ref().text()
     }

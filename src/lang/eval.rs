@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::syntax::{Function, Operator};
 use super::{Comparison, Condition, Expr, FactRef, Owner, ScriptId, Vocabulary};
-use crate::facts::{Name, Value, ValueRef};
+use crate::facts::{Name, Value, ValueRef, decimal_remainder, decimal_result, decimal_sum};
 
 /// Whose fact it is, once any `->` has been followed.
 #[derive(Clone, Copy)]
@@ -86,17 +86,17 @@ impl FactRef {
 impl Operator {
     pub(crate) fn apply(self, left: f64, right: f64) -> Option<f64> {
         let result = match self {
-            Self::Add => left + right,
-            Self::Subtract => left - right,
-            Self::Multiply => left * right,
-            Self::Divide => left / right,
-            Self::Remainder => left % right,
+            Self::Add => decimal_sum(left, right),
+            Self::Subtract => decimal_sum(left, -right),
+            Self::Multiply => decimal_result(left * right),
+            Self::Divide => decimal_result(left / right),
+            Self::Remainder => decimal_remainder(left, right),
             Self::Function(Function::Min) => left.min(right),
             Self::Function(Function::Max) => left.max(right),
-            Self::Function(Function::Pow) => libm::pow(left, right),
-            Self::Function(Function::Bearing) => libm::atan2(right, left).to_degrees(),
+            Self::Function(Function::Pow) => decimal_result(libm::pow(left, right)),
+            Self::Function(Function::Bearing) => decimal_result(libm::atan2(right, left).to_degrees()),
             Self::Function(Function::Abs) => left.abs(),
-            Self::Function(Function::Sqrt) => left.sqrt(),
+            Self::Function(Function::Sqrt) => decimal_result(left.sqrt()),
             // Adding zero turns -0 into 0.
             Self::Function(Function::Round) => left.round() + 0.0,
             Self::Function(Function::Floor) => left.floor(),

@@ -1,9 +1,9 @@
-//! Replaces rhai's maths, which comes from the platform, with maths that is the same everywhere.
+//! Replaces rhai's maths, which comes from the platform, with maths that is the same everywhere and exact for decimals.
 
 use rhai::{Dynamic, Engine};
 
 use super::host::{Outcome, to_number};
-use crate::facts::Value;
+use crate::facts::{Value, decimal_remainder, decimal_result, decimal_sum};
 
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
@@ -34,7 +34,29 @@ const BINARY: [(&str, Binary); 4] = [
     ("log", |number, base| libm::log(number) / libm::log(base)),
 ];
 
+/// These give what they do in a condition.
+const OPERATORS: [(&str, Binary); 5] = [
+    ("+", decimal_sum),
+    ("-", |left, right| decimal_sum(left, -right)),
+    ("*", |left, right| decimal_result(left * right)),
+    ("/", |left, right| decimal_result(left / right)),
+    ("%", decimal_remainder),
+];
+
+fn register_operators(engine: &mut Engine) {
+    // Otherwise rhai does not look for a replacement.
+    engine.set_fast_operators(false);
+    for (sign, apply) in OPERATORS {
+        engine.register_fn(sign, apply);
+        engine.register_fn(sign, move |left: f64, right: i64| apply(left, right as f64));
+        engine.register_fn(sign, move |left: i64, right: f64| apply(left as f64, right));
+        engine.register_fn(format!("{sign}="), move |left: &mut f64, right: f64| *left = apply(*left, right));
+        engine.register_fn(format!("{sign}="), move |left: &mut f64, right: i64| *left = apply(*left, right as f64));
+    }
+}
+
 pub(super) fn register(engine: &mut Engine) {
+    register_operators(engine);
     // Each is registered for floats too, since rhai prefers an exact type to `Dynamic`.
     for (name, function) in UNARY {
         engine.register_fn(name, function);

@@ -9,7 +9,7 @@ use super::cast::Memory;
 use super::mind::will::Stocktaking;
 use super::state::{State, Whose, Write};
 use crate::dialogue::{Book, Per, Rule};
-use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, stable_hash};
+use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, decimal_sum, stable_hash};
 use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
 
 /// Variables, and what each stands for.
@@ -186,7 +186,7 @@ impl<'a> Situation<'a> {
             .drain
             .as_ref()
             .and_then(|drain| self.spoken_by(who).forwarding(self, |theirs| theirs.number(drain, &[])));
-        let drained = rate.map(|rate| (written - rate * age as f64 / 3.6e12).clamp(f64::MIN, f64::MAX));
+        let drained = rate.map(|rate| decimal_sum(*written, -rate * age as f64 / 3.6e12).clamp(f64::MIN, f64::MAX));
         Some(declaration.clamp(ValueRef::Number(drained.unwrap_or_else(|| declaration.faded(*written, age)))))
     }
 

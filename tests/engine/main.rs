@@ -35,6 +35,7 @@ mod soak;
 mod spellings;
 mod support;
 mod traits;
+mod values;
 mod variables;
 mod variety;
 mod village;

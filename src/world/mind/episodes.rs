@@ -3,7 +3,7 @@
 
 use super::{Cause, Entry, Mind, Verb, make_room};
 use crate::dialogue::Book;
-use crate::facts::{Name, Nanos, Value, ValueRef, share_left, to_seconds};
+use crate::facts::{Name, Nanos, Value, ValueRef, decimal_result, decimal_sum, share_left, to_seconds};
 use crate::limits;
 use crate::mind::EmotionId;
 use crate::world::asked::Asked;
@@ -55,7 +55,7 @@ impl<'a> Situation<'a> {
             .iter()
             .filter(|episode| episode.is_of(emotion, toward))
             .map(|episode| self.strength(episode))
-            .sum()
+            .fold(0.0, decimal_sum)
     }
 
     /// `None` while none of it is felt.
@@ -109,12 +109,17 @@ impl State {
         if wanted - total >= FAINTEST && !self.cast.is_removed(book, who) {
             let cause = Cause { time: self.now, ..Cause::default() };
             let entry = Entry { cause, ..Entry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };
-            self.add_episode(book, who, Episode { emotion, peak: wanted - total, since: self.now, floor: 0.0, entry });
+            self.add_episode(
+                book,
+                who,
+                Episode { emotion, peak: decimal_sum(wanted, -total), since: self.now, floor: 0.0, entry },
+            );
         } else if (wanted < total || wanted == 0.0) && self.mind_of(book, who).is_some() {
             let share = if wanted == 0.0 { 0.0 } else { wanted / total };
             self.mind_mut(book, who).episodes.retain_mut(|episode| {
                 if episode.is_of(emotion, toward) {
-                    (episode.peak, episode.floor) = (episode.peak * share, episode.floor * share);
+                    episode.peak = decimal_result(episode.peak * share);
+                    episode.floor = decimal_result(episode.floor * share);
                 }
                 episode.peak >= FAINTEST
             });

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::episodes::FAINTEST;
 use super::thinker::{Inherited, Thinker};
 use super::{Entry, Episode, Impact, Utility, Verb};
-use crate::facts::{Name, Purpose, Value, ValueRef};
+use crate::facts::{Name, Purpose, Value, ValueRef, decimal_sum};
 use crate::lang::Vocabulary;
 use crate::mind::{EmotionId, Part, Topic};
 use crate::world::asked::Asked;
@@ -293,7 +293,7 @@ impl Impact {
             match (self.appraisal.iter_mut().find(|old| old.is_to_same_fact(new)).map(|old| &mut old.value), &new.value)
             {
                 (Some(Some(Value::Number(sum))), Some(Value::Number(more))) if adds_up(&new.name) => {
-                    *sum = (*sum + more).clamp(f64::MIN, f64::MAX)
+                    *sum = decimal_sum(*sum, *more).clamp(f64::MIN, f64::MAX)
                 }
                 (Some(_), None) => {}
                 (Some(old), value) => old.clone_from(value),

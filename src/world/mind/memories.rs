@@ -2,7 +2,7 @@
 
 use super::thinker::Thinker;
 use super::{Cause, Mind, make_room};
-use crate::facts::{Name, Nanos, Recall, Value, ValueRef, to_seconds};
+use crate::facts::{Name, Nanos, Recall, Value, ValueRef, decimal_sum, to_seconds};
 use crate::limits;
 use crate::mind::Part;
 use crate::world::asked::Asked;
@@ -29,7 +29,7 @@ pub(super) struct Impression {
 
 impl Impression {
     pub(super) fn add(&mut self, emotion: &Name, is_pleasant: bool, intensity: f64) {
-        self.feeling += if is_pleasant { intensity } else { -intensity };
+        self.feeling = decimal_sum(self.feeling, if is_pleasant { intensity } else { -intensity });
         if self.strongest.as_ref().is_none_or(|(most, _)| intensity > *most) {
             self.strongest = Some((intensity, emotion.clone()));
         }
@@ -64,7 +64,7 @@ impl Mind {
         let latest = fitting().next_back()?;
         Some(match question {
             Recall::Count => ValueRef::Number(fitting().count() as f64),
-            Recall::Feeling => ValueRef::Number(fitting().map(|memory| memory.feeling).sum()),
+            Recall::Feeling => ValueRef::Number(fitting().map(|memory| memory.feeling).fold(0.0, decimal_sum)),
             Recall::Emotion => ValueRef::Text(latest.emotion.as_ref()?),
             Recall::Age => ValueRef::Number(to_seconds(now.saturating_sub(latest.cause.time))),
             Recall::Turns => return None,

@@ -6,7 +6,7 @@ use super::memories::Impression;
 use super::suggest::Suggestion;
 use super::{Cause, Entry, Mind, Verb, Watch};
 use crate::dialogue::{Book, Luck};
-use crate::facts::{Name, Nanos, Purpose, Value, ValueRef, stable_hash};
+use crate::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum, stable_hash};
 use crate::limits;
 use crate::mind::{Minds, Part, Topic};
 use crate::world::asked::Asked;
@@ -167,7 +167,7 @@ impl Thinker<'_> {
         let asked = Asked::by(self.who.clone());
         let old =
             self.consider(&asked, |now| now.base(&crate::lang::Location::of(name, args)).and_then(ValueRef::number));
-        let sum = ValueRef::Number(old.unwrap_or(0.0) + amount);
+        let sum = ValueRef::Number(decimal_sum(old.unwrap_or(0.0), amount));
         let sum = self.book.vocabulary.declaration(name).map_or(sum, |declaration| declaration.clamp(sum));
         self.set(name, args, sum);
         sum.number().unwrap_or(0.0)
