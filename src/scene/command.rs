@@ -66,6 +66,15 @@ fn words(text: &str) -> Vec<&str> {
     text.split(is_gap).filter(|word| !word.is_empty()).collect()
 }
 
+/// The first command, and those after it. A `;` inside double quotes is part of the text.
+fn split_first_command(text: &str) -> (&str, &str) {
+    let is_outside_quotes = |at: &usize| text[..*at].matches('"').count().is_multiple_of(2);
+    match text.match_indices(';').map(|(at, _)| at).find(is_outside_quotes) {
+        Some(at) => (&text[..at], &text[at + 1..]),
+        None => (text, ""),
+    }
+}
+
 /// An optional event, and then `FACT=VALUE` words.
 pub(crate) fn parse_query(text: &str, rulebook: &Rulebook) -> Result<OwnedQuery, Error> {
     let mut words = words(text).into_iter().peekable();
@@ -141,10 +150,23 @@ impl Command {
         for mut text in texts.iter().map(|text| text.trim()) {
             while !text.is_empty() {
                 let is_repeat = words(text).first().is_some_and(|verb| verb.eq_ignore_ascii_case("repeat"));
-                let (first, rest) = text.split_once(';').filter(|_| !is_repeat).unwrap_or((text, ""));
+                let (first, rest) = if is_repeat { (text, "") } else { split_first_command(text) };
                 commands.push(Self::parse(first, rulebook)?);
                 text = rest.trim();
             }
+        }
+        Ok(commands)
+    }
+
+    fn parse_repeated(mut text: &str, rulebook: &Rulebook) -> Result<Vec<Self>, Error> {
+        let mut commands = Vec::new();
+        while !text.trim().is_empty() {
+            let (first, rest) = split_first_command(text);
+            if words(first).first().is_some_and(|verb| verb.eq_ignore_ascii_case("repeat")) {
+                return Err(Error::new("a `repeat` cannot hold another"));
+            }
+            commands.push(Self::parse(first, rulebook)?);
+            text = rest;
         }
         Ok(commands)
     }
@@ -185,14 +207,8 @@ impl Command {
             ("locale", [locale]) => Self::Locale(owned(locale)),
             ("save", []) => Self::Save,
             ("repeat", [count, _, ..]) if let Ok(count @ 0..=limits::REPEATS) = count.parse() => {
-                let commands =
-                    rest.trim_start()[args[0].len()..].split(';').map(|command| match words(command).first() {
-                        Some(verb) if verb.eq_ignore_ascii_case("repeat") => {
-                            Err(Error::new("a `repeat` cannot hold another"))
-                        }
-                        _ => Self::parse(command, rulebook),
-                    });
-                Self::Repeat(count, commands.collect::<Result<_, _>>()?)
+                let commands = Self::parse_repeated(&rest.trim_start()[args[0].len()..], rulebook)?;
+                Self::Repeat(count, commands)
             }
             _ if let Some((_, usage)) = HELP.iter().find(|(name, _)| *name == verb) => {
                 return Err(Error::new(format!("write it as `{usage}`")));

@@ -106,9 +106,11 @@ impl Stage {
         let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
         let numbered = self.numbered(&choices);
         let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
-        let id = by_number
-            .or_else(|| choices.iter().find(|choice| fold(&choice.text) == fold(typed)))
-            .map_or(typed, |choice| &choice.id);
+        // The words of a choice may have quotes of their own, so the text is tried as it stands first.
+        let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(typed);
+        let by_text = |text: &str| choices.iter().find(|choice| fold(&choice.text) == fold(text));
+        let id =
+            by_number.or_else(|| by_text(typed)).or_else(|| by_text(unquoted)).map_or(unquoted, |choice| &choice.id);
         let id = id.to_owned();
         let line = self.world.choose(who.as_deref(), &id)?;
         self.shown.clear();
