@@ -8,7 +8,7 @@ use super::mind::{Act, Impact};
 use super::notes::Notes;
 use super::response::{Doings, Said};
 use super::situation::{Situation, Writes};
-use super::state::Whose;
+use super::state::{Whose, Write};
 use super::talk::{Addressee, Origin, Pending};
 use crate::dialogue::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Luck, Picks, Rule, Step};
 use crate::facts::{Name, Nanos, Value, ValueRef};
@@ -194,9 +194,12 @@ impl Situation<'_> {
         for act in &mut turn.changes.acts {
             act.swap_parts();
         }
-        let unchanged =
-            turn.at_times.iter_mut().chain(&mut turn.after_line).filter(|pending| pending.from == pending.issuer);
-        unchanged.for_each(|pending| pending.from = self.asked.from.clone());
+        let chooser = &self.asked.from;
+        for pending in turn.at_times.iter_mut().chain(&mut turn.after_line) {
+            if pending.from == pending.issuer && pending.to != Addressee::One(chooser.clone()) {
+                pending.from = chooser.clone();
+            }
+        }
         (said.who, said.duration) = (self.asked.from.clone(), 0);
         Ok(turn)
     }
@@ -280,6 +283,19 @@ impl Situation<'_> {
         self.checked(())
     }
 
+    /// Whom the speaker is talking to. In a step that is spoken by `from`, that is the one who was asked.
+    fn partner(&self) -> Option<Name> {
+        let is_from_speaking = self.asked.from.as_ref() == self.speaker && self.asked.who.is_some();
+        if is_from_speaking { self.asked.who.clone() } else { self.asked.from.clone() }
+    }
+
+    /// The `to` that came with the query, if it names someone else.
+    fn target_fact(&self) -> Option<&Write> {
+        let to = &self.book.minds.as_ref()?.terms.to;
+        let fact = self.asked.facts.iter().rfind(|fact| fact.name == *to)?;
+        (Some(fact.value.as_ref()?.as_name()?) != self.speaker).then_some(fact)
+    }
+
     fn plan_follow_up(&self, follow_up: &FollowUp, rule: &Rule, notes: &Notes) -> Result<Option<Pending>, String> {
         let to = match &follow_up.ask {
             Ask::Anyone => Addressee::Anyone,
@@ -300,8 +316,13 @@ impl Situation<'_> {
             Due::FromStart(delay) => (delay, true),
         };
         let (on, issuer) = (follow_up.on.clone(), self.speaker.cloned());
-        let mut from = issuer.clone();
-        let facts = self.pass(&follow_up.facts, &mut from, rule, notes)?;
+        // Someone who goes on by himself is still talking to the same person.
+        let is_to_self = to == Addressee::One(issuer.clone());
+        let mut from = if is_to_self && self.asked.from.is_some() { self.partner() } else { issuer.clone() };
+        let mut facts = self.pass(&follow_up.facts, &mut from, rule, notes)?;
+        if is_to_self && let Some(target) = self.target_fact() {
+            facts.insert(0, target.clone());
+        }
         Ok(Some(Pending { to, on, from, issuer, facts, due, may_overlap, is_waiting: false, origin: Origin::Then }))
     }
 
