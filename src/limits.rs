@@ -150,3 +150,5 @@ pub(crate) const STUDIO_REQUEST_BYTES: usize = 64 << 10;
 /// Entries in the transcript of one run in the studio, and its length in days of game time.
 pub(crate) const STUDIO_ENTRIES: usize = 50_000;
 pub(crate) const STUDIO_DAYS: u64 = 30;
+/// Memory that one wildcard or regular expression takes once it is compiled.
+pub(crate) const PATTERN_BYTES: usize = 32 << 10;

@@ -65,7 +65,7 @@ facts:
   spoken: flag
   # And these with an inner one.
   cause: text
-  toward: text
+  toward: character
   intensity: number
   reward: {type: number, default: 0}
   pursuit: text

@@ -12,13 +12,13 @@ facts:
   praise: {type: number, default: 0}
   # How likeable `object` is.
   liking: {type: number, default: 0}
-  object: {type: text, formula: $from}
+  object: {type: character, formula: $from}
   # How likely `goal` has become, from 0 to 1, and how much it matters.
   goal: text
   likelihood: {range: 0..1}
   significance: {type: number, formula: $significance_of($goal)}
   # What hope and fear are about.
-  prospect: {type: text, formula: [{if: has goal, is: $goal}, $from]}
+  prospect: {type: character, formula: [{if: has goal, is: $goal}, $from]}
   # What a character remembers about each goal.
   likelihood_of: {args: goal, range: 0..1, default: 0.5}
   significance_of: {type: number, args: goal, default: 5}

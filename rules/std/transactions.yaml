@@ -13,7 +13,7 @@ facts:
   covert.voice: &covert {one_of: [parent, adult, child]}
   covert.addressing: *covert
   # A line that opens a run gives its topic and its form. A ritual and a game also have a length, in lines.
-  topic: text
+  topic: character
   form: {one_of: [ritual, pastime, game], default: pastime}
   length: {type: number, default: 4}
   # These come with the events that ask for the next line.
@@ -27,7 +27,7 @@ facts:
   talk.covert_voice: *said
   talk.covert_addressing: *said
   # The run that the two are in. It is forgotten after a minute of silence.
-  talk.topic: {type: text, mutual: true}
+  talk.topic: {type: character, mutual: true}
   talk.form: {one_of: [ritual, pastime, game], mutual: true}
   talk.length: {type: number, mutual: true}
   talk.opener: {type: character, mutual: true}

@@ -13,7 +13,7 @@ facts:
   fullness: {range: 0..10, half_life: 30m}
   hunger: {range: 0..10, formula: 10 - $fullness}
   stock: {args: good, range: 0..9, default: 0}
-  wanted_by: {type: text, args: other}
+  wanted_by: {type: character, args: other}
   offered_by: {type: flag, args: other}
   paying: {type: flag, formula: on == buy}
   nourishment: {type: number, args: good, formula: [{if: "?good == meat", is: 4}, {if: "?good == bread", is: 3}, 0]}

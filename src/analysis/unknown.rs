@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use crate::dialogue::Book;
 use crate::error::Error;
-use crate::facts::{Name, did_you_mean, with_hint};
+use crate::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
 use crate::lang::Owner;
 use crate::mind::Topic;
 use crate::world::{Asked, Query, World};
@@ -38,8 +38,15 @@ impl World {
 
     pub(crate) fn unknown_among_facts(&self, query: &Query<'_>) -> Result<Vec<Slip>, Error> {
         let (book, mut slips) = (&*self.rulebook.book, Vec::new());
-        for (key, _) in query.facts() {
+        for (key, value) in query.facts() {
             let fact = key.to_ref(book)?;
+            if let Some(Value::Text(text)) = value.to_value(book)
+                && *book.vocabulary.type_of(&fact.name) == FactType::Any
+                && decimal_comma_hint(text.as_str()).is_some()
+            {
+                let text = format!("`{fact}` is given the text `{text}`; a number takes a decimal point, as in `0.5`");
+                slips.push(Slip { text, of: Unknown::Fact, is_near_miss: true });
+            }
             slips.extend(unknown_fact(&fact.name, book));
             // Before a `->`, any name but a declared character's parses as a fact.
             if let Owner::NamedBy(owner) = &fact.owner

@@ -55,6 +55,13 @@ impl Book {
         translated.or(Some((own, &self.languages.source)))
     }
 
+    /// Whether a character or a thing has exactly this name, letter case and all.
+    pub(crate) fn is_spelled_as_declared(&self, text: &Name) -> bool {
+        let character = self.vocabulary.character_index(text).map(|index| &self.vocabulary.characters[index]);
+        let thing = || Some(self.minds.as_ref()?.agency.things.get_key_value(text)?.0);
+        character.or_else(thing).is_some_and(|declared| declared.as_str() == text.as_str())
+    }
+
     /// What a line shows for this text: the `name` of a character or a thing, or else the text.
     pub(crate) fn shown<'a>(&'a self, text: &'a Name, language: LanguageId) -> &'a str {
         if let Some(translated) = self.languages.lineage(language).find_map(|other| other.names.get(text)) {

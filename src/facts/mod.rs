@@ -14,11 +14,11 @@ pub(crate) use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub(crate) use hints::{did_you_mean, nearest, offer, with_hint};
 pub use name::Name;
 pub(crate) use name::{Folded, NameMap, Names};
-pub(crate) use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, share_left};
+pub(crate) use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, flag_word, share_left};
 pub(crate) use spelling::{fold, stable_hash};
 pub(crate) use store::{Store, Stored, key_hash};
 pub use value::Value;
-pub(crate) use value::{ValueRef, as_value, parse_number, rounded, to_thousandths};
+pub(crate) use value::{ValueRef, as_value, decimal_comma_hint, parse_number, rounded, same_keys, to_thousandths};
 
 /// Game time, or a stretch of it, in nanoseconds. Whole units add up exactly.
 pub(crate) type Nanos = u64;

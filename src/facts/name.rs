@@ -91,6 +91,18 @@ impl Name {
         self.folded().starts_with("world.") || self.is_variable()
     }
 
+    /// The number that is written so, for a name such as `17`. `007` is only a name.
+    #[inline]
+    pub(crate) fn as_whole_number(&self) -> Option<f64> {
+        const EXACT_DIGITS: usize = 15;
+        match self.as_str().as_bytes() {
+            [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] if self.as_str().len() <= EXACT_DIGITS => {
+                self.as_str().parse::<i64>().ok().map(|whole| whole as f64)
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_variable(&self) -> bool {
         self.as_str().starts_with('?')
     }

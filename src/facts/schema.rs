@@ -41,7 +41,7 @@ pub(crate) struct Declaration {
     pub(crate) derivation: Option<u32>,
     pub(crate) purpose: Purpose,
     pub(crate) set_by: SetBy,
-    /// Its type is `character`, which is text to all but the tools.
+    /// Its type is `character`: text that a line shows as the `name` of whoever it names.
     pub(crate) names_character: bool,
 }
 
@@ -230,23 +230,44 @@ impl FactType {
 
     /// Reads a value that was typed with no quotes. The type settles what `007` and `no` mean.
     pub(crate) fn read_unquoted(&self, typed: &str, name: impl FnOnce(&str) -> Name) -> Value {
+        match self.flag_meant_by(typed) {
+            Some(flag) => Value::Flag(flag),
+            None => self.read_label(typed, name),
+        }
+    }
+
+    /// As [`Self::read_unquoted`], where `no` is a word unless the type is a flag: in `one_of`, or as a wording's key.
+    pub(crate) fn read_label(&self, typed: &str, name: impl FnOnce(&str) -> Name) -> Value {
         self.read_scalar(typed).unwrap_or_else(|| Value::Text(name(typed)))
     }
 
-    /// As [`Self::read_unquoted`], with `None` for text.
+    /// What `yes`, `no`, `on` or `off` stands for, in a fact that can hold true and false.
+    pub(crate) fn flag_meant_by(&self, word: &str) -> Option<bool> {
+        if matches!(self, Self::Any | Self::Flag) { flag_word(word) } else { None }
+    }
+
+    /// As [`Self::read_label`], with `None` for text.
     pub(crate) fn read_scalar(&self, typed: &str) -> Option<Value> {
-        let is = |word: &str| typed.eq_ignore_ascii_case(word);
-        let is_flag = *self == Self::Flag;
         if self.is_only_text() {
             None
-        } else if is("true") || (is_flag && (is("yes") || is("on"))) {
+        } else if typed.eq_ignore_ascii_case("true") {
             Some(Value::Flag(true))
-        } else if is("false") || (is_flag && (is("no") || is("off"))) {
+        } else if typed.eq_ignore_ascii_case("false") {
             Some(Value::Flag(false))
+        } else if *self == Self::Flag
+            && let Some(flag) = flag_word(typed)
+        {
+            Some(Value::Flag(flag))
         } else {
             parse_number(typed).map(Value::Number)
         }
     }
+}
+
+/// The other ways in which people write true and false.
+pub(crate) fn flag_word(word: &str) -> Option<bool> {
+    let words = [("yes", true), ("on", true), ("no", false), ("off", false)];
+    words.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, flag)| flag)
 }
 
 impl Misfit {

@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use hashbrown::HashTable;
 
-use super::{Name, Nanos, Value, ValueRef};
+use super::{Name, Nanos, Value, ValueRef, same_keys};
 
 #[derive(Clone, Default)]
 pub(crate) struct Store(HashTable<Stored>);
@@ -40,7 +40,7 @@ impl Stored {
     }
 
     fn is(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {
-        self.name == *name && self.args.iter().map(Value::by_ref).eq(args.iter().copied())
+        self.name == *name && same_keys(&self.args, args)
     }
 
     fn hash(&self) -> u64 {
@@ -49,7 +49,7 @@ impl Stored {
 }
 
 pub(crate) fn key_hash<'a>(name: &Name, args: impl Iterator<Item = ValueRef<'a>>) -> u64 {
-    args.fold(name.table_hash(), |hash, arg| {
+    args.map(ValueRef::as_key).fold(name.table_hash(), |hash, arg| {
         let bits = arg.text().map_or_else(|| (arg.number().unwrap_or(0.0) + 0.0).to_bits(), Name::table_hash);
         (hash ^ bits ^ (bits >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
     })

@@ -87,6 +87,17 @@ impl<'a> ValueRef<'a> {
         }
     }
 
+    /// As an argument of a fact, where the number 17 and the name `17` are one thing.
+    #[inline]
+    pub(crate) fn as_key(self) -> Self {
+        self.text().and_then(Name::as_whole_number).map_or(self, Self::Number)
+    }
+
+    #[inline]
+    pub(crate) fn is_same_key(self, other: Self) -> bool {
+        self == other || self.as_key() == other.as_key()
+    }
+
     pub(crate) fn is_true(self) -> bool {
         self.number() != Some(0.0)
     }
@@ -98,6 +109,12 @@ impl<'a> ValueRef<'a> {
             Self::Text(text) => Value::Text(text.clone()),
         }
     }
+}
+
+/// Whether two lists of arguments are of the same fact.
+#[inline]
+pub(crate) fn same_keys(stored: &[Value], asked: &[ValueRef<'_>]) -> bool {
+    stored.len() == asked.len() && stored.iter().zip(asked).all(|(own, other)| own.by_ref().is_same_key(*other))
 }
 
 impl PartialEq for ValueRef<'_> {
@@ -185,6 +202,14 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
         None => text.parse().ok()?,
     };
     number.is_finite().then_some(number)
+}
+
+/// What to write instead, if `text` is a number with a comma in it, such as `0,5` or `1,000`.
+pub(crate) fn decimal_comma_hint(text: &str) -> Option<String> {
+    let is_number = parse_number(&text.replace(',', "")).is_some() && !text.ends_with(',');
+    (text.contains(',') && is_number).then(|| {
+        format!("numbers take a decimal point and no separators, as in `0.5` and `1000`; for text, write `\"{text}\"`")
+    })
 }
 
 /// As traces and trees show their numbers.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::lexer::{Token, quote, unquote};
 use super::parser::{Parsed, Parser, parse_in_play};
-use super::{Comparison, Condition, Expr, FactRef, Mention, Owner, Problem, Scope, Vocabulary};
-use crate::facts::Value;
+use super::{Comparison, Condition, Expr, FactRef, Mention, Owner, Pattern, Problem, Scope, Vocabulary};
+use crate::facts::{FactType, Value, flag_word};
 
 /// The outermost `and` terms of a condition. An `or`, or anything in brackets, is one term.
 pub(crate) fn parse_terms(source: &str, scope: &mut dyn Scope) -> Parsed<Vec<Condition>> {
@@ -67,6 +67,7 @@ impl Parser<'_> {
                 Err(self.unexpected("a fact").hint("arithmetic goes on the right, as in `gold >= abs($debt)`"))
             }
             Token::Word | Token::Dollar => self.test(),
+            Token::Number if self.next_token() == Some(Token::Arrow) => self.test(),
             Token::Number | Token::Minus => {
                 Err(self.unexpected("a fact").hint("the fact goes first, as in `health > 5` or `health in 5..10`"))
             }
@@ -95,6 +96,9 @@ impl Parser<'_> {
             self.advance();
             return self.compare(fact, fact_span, comparison);
         }
+        if let Some(pattern) = self.pattern()? {
+            return Ok(Condition::Matches(fact, Box::new(pattern)));
+        }
         if self.eat_word("in") {
             return self.membership(fact, fact_span);
         }
@@ -111,8 +115,58 @@ impl Parser<'_> {
             Token::Plus | Token::Minus | Token::Star | Token::Slash | Token::Percent => {
                 Err(self.unexpected("a comparison").hint("arithmetic goes on the right, as in `gold >= $price + 5`"))
             }
-            _ => Ok(Condition::IsTrue(fact)),
+            _ => Ok(self.bare_test(fact)),
         }
+    }
+
+    /// Where `no` or `off` is among a fact's options, that option is false.
+    fn bare_test(&self, fact: FactRef) -> Condition {
+        let FactType::OneOf(options) = self.scope.vocabulary().type_of(&fact.name) else {
+            return Condition::IsTrue(fact);
+        };
+        let is_denial = |option: &&Value| option.as_str().and_then(flag_word) == Some(false);
+        let denials: Box<[_]> = options.iter().filter(is_denial).cloned().map(Expr::Constant).collect();
+        if denials.is_empty() {
+            return Condition::IsTrue(fact);
+        }
+        let is_denied = Box::new(Condition::OneOf(fact.clone(), denials));
+        let meant = Condition::All([Condition::IsTrue(fact.clone()), Condition::Not(is_denied)].into());
+        Condition::AsWritten(fact.to_string().into(), Box::new(meant))
+    }
+
+    /// `like "horse*"`, `matches "horse_[0-9]+"` or `& 4`, if one of those comes next.
+    fn pattern(&mut self) -> Parsed<Option<Pattern>> {
+        let make = match self.token {
+            Token::Word if self.at_word("like") => Pattern::wildcard,
+            Token::Word if self.at_word("matches") => Pattern::regex,
+            Token::Ampersand if self.next_token() == Some(Token::Number) => Pattern::bits,
+            _ => return Ok(None),
+        };
+        let wanted = if self.token == Token::Ampersand { Token::Number } else { Token::Quoted };
+        self.advance();
+        if self.token != wanted {
+            return Err(self.unexpected("a pattern in quotes").hint("write it as in `mount like \"horse*\"`"));
+        }
+        let text = if wanted == Token::Quoted { unquote(self.text()) } else { self.text().to_owned() };
+        let pattern = make(&text).map_err(|cause| Problem::new("bad-value", self.span.clone(), cause))?;
+        self.advance();
+        Ok(Some(pattern))
+    }
+
+    /// Checks a value that `fact` is to equal, and gives the values that count as equal to it.
+    fn spellings_of(&mut self, fact: &FactRef, value: &Expr, span: Range<usize>) -> Vec<Expr> {
+        let vocabulary = self.scope.vocabulary();
+        let (is_a_name, holds) = (vocabulary.builtin(&fact.name).is_some(), vocabulary.type_of(&fact.name));
+        let other = match (self.flag_meant(fact, span.clone()), value.constant()) {
+            (Some(flag), _) if *holds == FactType::Flag => return vec![Expr::Constant(Value::Flag(flag))],
+            (Some(flag), _) => Some(Value::Flag(flag)),
+            (_, Some(number @ Value::Number(_))) if is_a_name => {
+                Some(Value::Text(self.scope.name(&number.to_string())))
+            }
+            _ => None,
+        };
+        self.check_fits(fact, value, span);
+        other.map(Expr::Constant).into_iter().chain([value.clone()]).collect()
     }
 
     /// A word that is a condition by itself.
@@ -151,11 +205,12 @@ impl Parser<'_> {
     fn compare(&mut self, fact: FactRef, fact_span: Range<usize>, comparison: Comparison) -> Parsed<Condition> {
         let start = self.span.start;
         let right = if comparison.needs_order() { self.number()? } else { self.expression()? };
-        if comparison.needs_order() {
+        let spellings = if comparison.needs_order() {
             self.require_order(&fact, fact_span)?;
+            vec![right.clone()]
         } else {
-            self.check_fits(&fact, &right, self.since(start));
-        }
+            self.spellings_of(&fact, &right, self.since(start))
+        };
         if comparison_of(self.token).is_some() {
             return Err(self.unexpected("`and` or `or`").hint("compare one pair at a time, or write `x in 1..5`"));
         }
@@ -168,7 +223,13 @@ impl Parser<'_> {
                 .unexpected("`and` or `or`")
                 .hint(format!("text with spaces takes quotes, as in `{offer}`")));
         }
-        Ok(Condition::Compare(fact, comparison, right))
+        if let [only] = &spellings[..] {
+            return Ok(Condition::Compare(fact, comparison, only.clone()));
+        }
+        let written = Condition::Compare(fact.clone(), comparison, right).to_string();
+        let is_equal = Condition::OneOf(fact, spellings.into());
+        let meant = if comparison == Comparison::Equal { is_equal } else { Condition::Not(Box::new(is_equal)) };
+        Ok(Condition::AsWritten(written.into(), Box::new(meant)))
     }
 
     fn require_order(&self, fact: &FactRef, span: Range<usize>) -> Parsed<()> {
@@ -182,8 +243,14 @@ impl Parser<'_> {
     fn membership(&mut self, fact: FactRef, fact_span: Range<usize>) -> Parsed<Condition> {
         let start = self.span.start;
         if self.token == Token::Open && !self.bracket_starts_range() {
-            let options = self.list(|parser, option, span| parser.check_fits(&fact, option, span))?;
-            return Ok(Condition::OneOf(fact, options));
+            let mut spellings = Vec::new();
+            let options =
+                self.list(|parser, option, span| spellings.extend(parser.spellings_of(&fact, option, span)))?;
+            if spellings.len() == options.len() {
+                return Ok(Condition::OneOf(fact, spellings.into()));
+            }
+            let written = Condition::OneOf(fact.clone(), options).to_string();
+            return Ok(Condition::AsWritten(written.into(), Box::new(Condition::OneOf(fact, spellings.into()))));
         }
         let low = self.expression()?;
         let low_span = self.since(start);

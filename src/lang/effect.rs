@@ -2,8 +2,8 @@
 
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use super::{Change, Effect, Mention, Operator, Problem, Scope, parse_duration};
-use crate::facts::FactType;
+use super::{Change, Effect, Expr, Mention, Operator, Problem, Scope, is_word, parse_duration};
+use crate::facts::{FactType, Value};
 
 pub(crate) fn parse_effect(source: &str, scope: &mut dyn Scope) -> Parsed<Effect> {
     let mut parser = Parser::new(source, 0..source.len(), scope);
@@ -11,17 +11,27 @@ pub(crate) fn parse_effect(source: &str, scope: &mut dyn Scope) -> Parsed<Effect
         parser.advance();
         let fact = parser.fact(Mention::Written)?;
         parser.finish("the end of the effect")?;
-        return Ok(Effect { fact, change: Change::Forget, lasts: None });
+        return Ok(Effect::new(fact, Change::Forget));
     }
     let start = parser.span.start;
     let fact = parser.fact(Mention::Written)?;
     let fact_span = parser.since(start);
+    let mut flag_word = None;
     let change = match parser.token {
         Token::Equals => {
             parser.advance();
             let start = parser.span.start;
-            let value = parser.expression()?;
-            parser.check_fits(&fact, &value, parser.since(start));
+            let mut value = parser.expression()?;
+            let span = parser.since(start);
+            if let Some(flag) = parser.flag_meant(&fact, span.clone()) {
+                flag_word = value.constant().and_then(Value::as_name).cloned();
+                value = Expr::Constant(Value::Flag(flag));
+            } else if let Expr::Constant(Value::Text(word)) = &mut value
+                && is_word(&source[span.clone()])
+            {
+                *word = parser.scope.vocabulary().as_declared(word).clone();
+            }
+            parser.check_fits(&fact, &value, span);
             Change::Set(value)
         }
         token @ (Token::PlusEquals | Token::MinusEquals | Token::StarEquals) => {
@@ -49,9 +59,9 @@ pub(crate) fn parse_effect(source: &str, scope: &mut dyn Scope) -> Parsed<Effect
     }
     if !parser.eat_word("for") {
         parser.finish("`for` or the end of the effect")?;
-        return Ok(Effect { fact, change, lasts: None });
+        return Ok(Effect { fact, change, lasts: None, flag_word });
     }
     let span = parser.span.start..source.len();
     let lasts = parse_duration(&source[span.clone()]).map_err(|cause| Problem::new("bad-value", span, cause))?;
-    Ok(Effect { fact, change, lasts: Some(lasts) })
+    Ok(Effect { fact, change, lasts: Some(lasts), flag_word })
 }

@@ -39,6 +39,11 @@ pub(crate) trait Facts {
     /// The value that was set, or else what the declaration says.
     fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>>;
     fn is_character(&self, name: &Name) -> bool;
+
+    /// The character whose name is this number, as it is where a game names them by their ids.
+    fn character_numbered(&self, _number: f64) -> Option<&Name> {
+        None
+    }
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool;
     fn run_script(&self, script: ScriptId) -> Option<Value>;
 }
@@ -51,6 +56,7 @@ impl Owner {
             Self::World => (Holder::World, false),
             Self::Character(name) => (Holder::Character(name), false),
             Self::NamedBy(fact) => match fact.read(facts) {
+                Some(ValueRef::Number(number)) => (Holder::Character(facts.character_numbered(number)?), false),
                 Some(value) => (Holder::Character(value.text()?), false),
                 // A character spawned in play is unknown at load, so its name parses as a fact.
                 None if fact.is_plain() && !fact.name.is_variable() => {
@@ -145,7 +151,13 @@ impl Condition {
     pub(crate) fn holds(&self, facts: &impl Facts) -> bool {
         match self {
             Self::Always(holds) => *holds,
+            // One fact may have a character's id as a number, and the other as a name.
+            Self::Compare(fact, comparison, Expr::Fact(other)) if !comparison.needs_order() => {
+                comparison.holds(fact.read(facts).map(ValueRef::as_key), other.read(facts).map(ValueRef::as_key))
+            }
             Self::Compare(fact, comparison, right) => comparison.holds(fact.read(facts), right.evaluate(facts)),
+            Self::Matches(fact, pattern) => fact.read(facts).is_some_and(|value| pattern.matches(value)),
+            Self::AsWritten(_, meant) => meant.holds(facts),
             Self::Within(fact, ends) => {
                 let value = fact.read(facts);
                 Comparison::AtLeast.holds(value, ends[0].evaluate(facts))

@@ -81,11 +81,14 @@ impl Parser<'_> {
     pub(super) fn owner(&mut self) -> Parsed<Owner> {
         self.nested(|parser| {
             let mut owner = Owner::Speaker;
-            while parser.token == Token::Word && parser.next_token() == Some(Token::Arrow) {
+            while matches!(parser.token, Token::Word | Token::Number) && parser.next_token() == Some(Token::Arrow) {
                 parser.deepen()?;
                 let name = parser.scope.name(parser.text());
                 let is_first = matches!(owner, Owner::Speaker);
                 if is_first && name.folded() == "self" {
+                    parser.advance();
+                } else if is_first && parser.token == Token::Number {
+                    owner = Owner::Character(name);
                     parser.advance();
                 } else if is_first && parser.scope.vocabulary().character_index(&name).is_some() {
                     parser.scope.mention(Mention::Named, &name, parser.span.clone());
@@ -272,6 +275,9 @@ impl Parser<'_> {
     fn operand(&mut self) -> Parsed<Expr> {
         let (span, text) = (self.span.clone(), self.text());
         let value = match self.token {
+            Token::Number if self.next_token() == Some(Token::Arrow) => {
+                return Ok(Expr::Fact(Box::new(self.fact(Mention::Read)?)));
+            }
             Token::Number => Value::Number(
                 parse_number(text).ok_or_else(|| Problem::new("bad-value", span, "this number is too large"))?,
             ),
@@ -341,6 +347,13 @@ impl Parser<'_> {
         self.require_number(&operand, self.since(start))?;
         let operator = if token == Token::Minus { Operator::Subtract } else { Operator::Add };
         self.arithmetic(operator, Expr::Constant(Value::Number(0.0)), operand, first.start)
+    }
+
+    /// The flag that the text at `span` stands for, if that is a bare `yes` or the like and `fact` can hold one.
+    pub(super) fn flag_meant(&self, fact: &FactRef, span: Range<usize>) -> Option<bool> {
+        let vocabulary = self.scope.vocabulary();
+        let is_a_name = vocabulary.builtin(&fact.name).is_some();
+        if is_a_name { None } else { vocabulary.type_of(&fact.name).flag_meant_by(&self.source[span]) }
     }
 
     /// Reports a value that the declared type of `fact` rules out.

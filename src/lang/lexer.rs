@@ -4,7 +4,7 @@
 use logos::Logos;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[\s\u{200B}\u{FEFF}]+")]
+#[logos(skip r"[\s\u{61C}\u{200B}\u{200E}\u{200F}\u{202A}-\u{202E}\u{2060}\u{2066}-\u{2069}\u{FEFF}]+")]
 pub(super) enum Token {
     #[regex(r"([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][+-]?[0-9]+)?", priority = 5)]
     Number,
@@ -68,10 +68,17 @@ pub(super) enum Token {
     Slash,
     #[token("%")]
     Percent,
+    #[token("&")]
+    Ampersand,
     /// Anything else. The longer ones are other languages' operators, caught whole for a hint.
     #[regex(r"=>|=<|<>|===|!==|=!|&&|\|\||\+\+|\.\.\.|\.\.=")]
     Stray,
     End,
+}
+
+/// Space, or a mark that cannot be seen, such as those that editors put in right-to-left text. The lexer skips these.
+pub(super) fn is_blank(character: char) -> bool {
+    Token::lexer(character.encode_utf8(&mut [0; 4])).next().is_none()
 }
 
 /// Whether `text` can stand in a condition with no quotes.

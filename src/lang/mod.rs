@@ -9,7 +9,9 @@ mod expression;
 mod lexer;
 mod locale;
 mod parser;
+mod pattern;
 mod print;
+mod quoting;
 pub(crate) mod solve;
 mod syntax;
 mod template;
@@ -25,6 +27,7 @@ pub(crate) use expression::{
 pub(crate) use lexer::{is_word, quote, starts_with_fact};
 pub(crate) use locale::Locale;
 pub(crate) use parser::{Mention, Problem, Scope};
+pub(crate) use pattern::Pattern;
 pub(crate) use print::{Literal, key_of};
 
 pub(crate) use syntax::{

@@ -185,6 +185,9 @@ impl<'a> Parser<'a> {
     pub(super) fn unexpected(&self, expected: &str) -> Problem {
         let message = match self.token {
             Token::End => format!("expected {expected}, but the text ends here"),
+            Token::Stray if let Some(unseen) = self.text().chars().find(|mark| cannot_be_seen(*mark)) => {
+                format!("expected {expected}, found the invisible character U+{:04X}", u32::from(unseen))
+            }
             _ => format!("expected {expected}, found `{}`", self.text()),
         };
         Problem { hint: self.likely_slip(), ..Problem::new("syntax", self.span.clone(), message) }
@@ -215,6 +218,11 @@ impl<'a> Parser<'a> {
         };
         Some(hint.to_owned())
     }
+}
+
+/// Rust escapes whatever has no printed form.
+fn cannot_be_seen(character: char) -> bool {
+    character.is_control() || (!character.is_ascii() && character.escape_debug().len() > 1)
 }
 
 /// Runs a parser on text that comes once the rules are loaded.

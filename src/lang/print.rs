@@ -112,6 +112,15 @@ impl Display for Comparison {
     }
 }
 
+impl Condition {
+    fn is_written_as_comparison(&self) -> bool {
+        match self {
+            Self::AsWritten(text, _) => text.contains(" == ") || text.contains(" != "),
+            _ => matches!(self, Self::Compare(..) | Self::Matches(..)),
+        }
+    }
+}
+
 impl Display for Condition {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let part = |part: &Self, f: &mut Formatter<'_>| match part {
@@ -128,7 +137,9 @@ impl Display for Condition {
             Self::Named(name, _) => name.fmt(f),
             Self::Played(owner, rule) => write!(f, "{owner}played({rule})"),
             Self::Script(_) => f.write_str("script"),
-            Self::Not(inner) if matches!(**inner, Self::Compare(..)) => write!(f, "not ({inner})"),
+            Self::Matches(fact, pattern) => write!(f, "{fact} {pattern}"),
+            Self::AsWritten(text, _) => f.write_str(text),
+            Self::Not(inner) if inner.is_written_as_comparison() => write!(f, "not ({inner})"),
             Self::Not(inner) => f.write_str("not ").and_then(|()| part(inner, f)),
             Self::All(parts) => join(f, parts, " and ", part),
             Self::Any(parts) => join(f, parts, " or ", part),
@@ -139,6 +150,7 @@ impl Display for Condition {
 impl Display for Effect {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.change {
+            Change::Set(_) if let Some(word) = &self.flag_word => write!(f, "{} = {word}", self.fact),
             Change::Set(value) => write!(f, "{} = {value}", self.fact),
             Change::Count(operator, amount) => write!(f, "{} {operator}= {amount}", self.fact),
             Change::Forget => write!(f, "forget {}", self.fact),
@@ -151,7 +163,7 @@ impl Display for Template {
         match self {
             Self::Plain(text) => f.write_str(text),
             Self::Pieces(pieces) => join(f, pieces, "", |piece, f| match piece {
-                Piece::Text(text) => f.write_str(text),
+                Piece::Text(text) | Piece::Quoted { for_id: text, .. } => f.write_str(text),
                 Piece::Value(Expr::Fact(fact)) => write!(f, "{{{fact}}}"),
                 Piece::Value(value) => write!(f, "{{{value}}}"),
                 Piece::Script(_) => f.write_str("{= script}"),

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Locale;
-use crate::facts::{Name, Nanos, Value, ValueRef, packing};
+use super::{Locale, Pattern};
+use crate::facts::{Name, Nanos, Value, ValueRef, flag_word, packing};
 
 /// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -154,6 +154,9 @@ pub(crate) enum Condition {
     Not(#[serde(deserialize_with = "packing::nested")] Box<Condition>),
     All(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
     Any(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
+    Matches(FactRef, Box<Pattern>),
+    /// A test as it is shown, and what it means. `armed == yes` is met by `true` as well as by the word.
+    AsWritten(Box<str>, #[serde(deserialize_with = "packing::nested")] Box<Condition>),
 }
 
 impl Condition {
@@ -164,7 +167,7 @@ impl Condition {
     /// The conditions directly inside this one. A named condition is not opened.
     pub(crate) fn parts(&self) -> &[Self] {
         match self {
-            Self::Not(inner) => std::slice::from_ref(inner),
+            Self::Not(inner) | Self::AsWritten(_, inner) => std::slice::from_ref(inner),
             Self::All(parts) | Self::Any(parts) => parts,
             _ => &[],
         }
@@ -187,7 +190,7 @@ impl Condition {
             Self::Compare(fact, _, right) => Some((fact, std::slice::from_ref(right))),
             Self::Within(fact, ends) => Some((fact, &ends[..])),
             Self::OneOf(fact, options) => Some((fact, options)),
-            Self::Has(fact) | Self::IsTrue(fact) => Some((fact, &[])),
+            Self::Has(fact) | Self::IsTrue(fact) | Self::Matches(fact, _) => Some((fact, &[])),
             _ => None,
         }
     }
@@ -215,11 +218,25 @@ pub(crate) struct Effect {
     pub(crate) fact: FactRef,
     pub(crate) change: Change,
     pub(crate) lasts: Option<Nanos>,
+    /// The word that stood for true or false, such as `no`.
+    pub(crate) flag_word: Option<Name>,
+}
+
+impl Effect {
+    /// One that lasts.
+    pub(crate) fn new(fact: FactRef, change: Change) -> Self {
+        Self { fact, change, lasts: None, flag_word: None }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Piece {
     Text(Box<str>),
+    /// Marks that stand for themselves here, such as `'#'`. A line's id is made as if they had their usual meaning.
+    Quoted {
+        shown: Box<str>,
+        for_id: Box<str>,
+    },
     Value(Expr),
     Script(ScriptId),
     Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
@@ -250,7 +267,11 @@ pub(crate) struct Variants {
 
 impl Variants {
     pub(crate) fn case(&self, key: ValueRef<'_>) -> Option<&Template> {
-        self.cases.iter().find(|(known, _)| known.by_ref() == key).map(|(_, words)| words)
+        let fits = |known: &Value| match (known, key) {
+            (Value::Text(word), ValueRef::Flag(flag)) => flag_word(word.as_str()) == Some(flag),
+            _ => known.by_ref().is_same_key(key),
+        };
+        self.cases.iter().find(|(known, _)| fits(known)).map(|(_, words)| words)
     }
 
     pub(crate) fn pick(&self, value: Option<ValueRef<'_>>, locale: &Locale) -> &Template {
@@ -294,7 +315,7 @@ impl Template {
         self.each_piece(&mut |piece| match piece {
             Piece::Value(value) => value.each_fact(visit),
             Piece::Variants(variants) => variants.value.each_fact(visit),
-            Piece::Text(_) | Piece::Script(_) => {}
+            Piece::Text(_) | Piece::Quoted { .. } | Piece::Script(_) => {}
         });
     }
 }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::lexer::Token;
+use super::lexer::{Token, is_blank};
 use super::locale::PLURAL_FORMS;
 use super::parser::{Parsed, Parser, parse_in_play};
+use super::quoting::{self, Context};
 use super::{Expr, Mention, Piece, Problem, Scope, Selector, Template, Variants, Vocabulary};
 use crate::facts::{FactType, Value, did_you_mean, parse_number};
 use crate::limits;
@@ -13,7 +14,9 @@ pub(crate) fn parse_template(source: &str, scope: &mut dyn Scope) -> Parsed<Temp
     if !source.bytes().any(|byte| byte == b'{' || byte == b'}') {
         return Ok(Template::Plain(source.into()));
     }
-    Cursor { source, at: 0, depth: 0, scope }.words(None)
+    let is_selector = |part: &str| Selector::WORDS.iter().any(|(word, _)| word.eq_ignore_ascii_case(part.trim()));
+    let has_wordings = source.split(',').any(is_selector);
+    Cursor { source, at: 0, depth: 0, has_wordings, scope }.words(None)
 }
 
 /// Text that comes once the rules are loaded. Its scripts are left out.
@@ -26,6 +29,7 @@ struct Cursor<'a> {
     at: usize,
     /// How many wordings it is inside.
     depth: usize,
+    has_wordings: bool,
     scope: &'a mut dyn Scope,
 }
 
@@ -41,8 +45,8 @@ impl Cursor<'_> {
         let (source, mut pieces, mut text) = (self.source, Vec::new(), String::new());
         loop {
             let rest = &source[self.at..];
-            let plain =
-                rest.find(|mark| mark == '{' || mark == '}' || (mark == '#' && count.is_some())).unwrap_or(rest.len());
+            let is_mark = |mark: char| "{}'".contains(mark) || (mark == '#' && count.is_some());
+            let plain = rest.find(is_mark).unwrap_or(rest.len());
             text.push_str(&rest[..plain]);
             self.at += plain;
             let piece = match &rest.as_bytes()[plain..] {
@@ -51,6 +55,12 @@ impl Cursor<'_> {
                 [b'{', b'{', ..] | [b'}', b'}', ..] => {
                     text.push_str(&source[self.at..=self.at]);
                     self.at += 2;
+                    continue;
+                }
+                [b'\'' | b'#', ..] if let Some(quoted) = self.quoted(count) => Some(quoted),
+                [b'\'', ..] => {
+                    text.push('\'');
+                    self.at += 1;
                     continue;
                 }
                 [b'#', ..] => {
@@ -67,6 +77,19 @@ impl Cursor<'_> {
         }
         pieces.extend((!text.is_empty()).then(|| Piece::Text(text.into())));
         Ok(Template::Pieces(pieces.into()))
+    }
+
+    fn quoted(&mut self, count: Option<&Expr>) -> Option<Piece> {
+        let context =
+            Context { has_wordings: self.has_wordings, is_in_wording: self.depth > 0, has_count: count.is_some() };
+        let (before, rest) = self.source.split_at(self.at);
+        let (written, shown) = quoting::literal_at(before, rest, context)?;
+        self.at += written.len();
+        let for_id = match count {
+            Some(count) => written.replace('#', &Template::Pieces([Piece::Value(count.clone())].into()).to_string()),
+            None => written.to_owned(),
+        };
+        Some(Piece::Quoted { shown: shown.into(), for_id: for_id.into() })
     }
 
     fn braced(&mut self, count: Option<&Expr>) -> Parsed<Option<Piece>> {
@@ -93,7 +116,7 @@ impl Cursor<'_> {
 
     fn variants(&mut self, value: Range<usize>, word: Range<usize>, count: Option<&Expr>) -> Parsed<Variants> {
         let (source, brace, words) = (self.source, self.at, Selector::WORDS.map(|(word, _)| word));
-        let written = source[word.clone()].trim();
+        let written = source[word.clone()].trim_matches(is_blank);
         let Some((_, selector)) = Selector::WORDS.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(written))
         else {
             let problem = Problem::new("syntax", word, format!("expected `{}`, found `{written}`", words.join("`, `")));
@@ -117,11 +140,11 @@ impl Cursor<'_> {
         let (mut cases, mut other) = (Vec::<(Value, _)>::new(), None);
         self.at = word.end + 1;
         loop {
-            let rest = source[self.at..].trim_start();
+            let rest = source[self.at..].trim_start_matches(is_blank);
             let (start, length) =
                 (source.len() - rest.len(), rest.find(['{', '}']).ok_or_else(|| lone_brace(source, brace))?);
             self.at = start + length + 1;
-            let span = start..start + rest[..length].trim_end().len();
+            let span = start..start + rest[..length].trim_end_matches(is_blank).len();
             if rest[length..].starts_with('}') && span.is_empty() {
                 break;
             } else if rest[length..].starts_with('}') || span.is_empty() {
@@ -171,10 +194,10 @@ impl Cursor<'_> {
             });
         }
         let Expr::Fact(fact) = value else {
-            return Ok(FactType::Any.read_unquoted(written, |text| self.scope.name(text)));
+            return Ok(FactType::Any.read_label(written, |text| self.scope.name(text)));
         };
         let holds = self.scope.vocabulary().type_of(&fact.name).clone();
-        let key = holds.read_unquoted(written, |text| self.scope.name(text));
+        let key = holds.read_label(written, |text| self.scope.name(text));
         if holds.admit(key.by_ref()).is_none() {
             let misfit = holds.misfit(&fact.name, key.by_ref());
             return Err(Problem { hint: misfit.hint, ..Problem::new("wrong-type", span, misfit.message) });

@@ -226,9 +226,9 @@ impl Vocabulary {
 
     /// The value as `fact` holds it, or why it cannot.
     pub(crate) fn admit<'a>(&'a self, fact: &Name, value: ValueRef<'a>) -> Result<ValueRef<'a>, String> {
-        let holds = self.type_of(fact);
+        let Declaration { holds, names_character, .. } = self.declaration_or_any(Some(fact));
         match holds.admit(value) {
-            Some(ValueRef::Text(text)) => Ok(ValueRef::Text(self.as_declared(text))),
+            Some(ValueRef::Text(text)) if *names_character => Ok(ValueRef::Text(self.as_declared(text))),
             Some(value) => Ok(value),
             None => Err(holds.misfit(fact, value).into_line()),
         }

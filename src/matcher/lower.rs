@@ -131,6 +131,7 @@ impl<'a> Lowering<'a> {
         match (condition, is_negated) {
             (Condition::Always(holds), _) => Lowered::always(*holds != is_negated),
             (Condition::Not(inner), _) => self.lower(inner, !is_negated),
+            (Condition::AsWritten(_, meant), _) => self.lower(meant, is_negated),
             (Condition::Named(_, index), _) => {
                 let (index, sense) = (*index as usize, usize::from(is_negated));
                 let named = self.named[index][sense].take();
@@ -184,6 +185,7 @@ impl<'a> Lowering<'a> {
                 .class_set(inner)
                 .map(|set| (self.classes(set.lane), set))
                 .map(|(classes, set)| set.complement(classes)),
+            Condition::AsWritten(_, meant) => self.class_set(meant),
             Condition::All(parts) => ClassSet::shared(&sets(parts)?, parts.len()),
             Condition::Any(parts) => ClassSet::shared(&sets(parts)?, 1),
             _ => self.test_set(condition),

@@ -212,7 +212,7 @@ impl ValueArg<'_> {
         }
     }
 
-    pub(super) fn to_value(self, book: &Book) -> Option<Value> {
+    pub(crate) fn to_value(self, book: &Book) -> Option<Value> {
         Some(match self.0 {
             Given::Unset => return None,
             Given::Flag(flag) => Value::Flag(flag),

@@ -81,7 +81,7 @@ impl Situation<'_> {
         for (pattern, arg) in effect.fact.args.iter().zip(&location.args) {
             match pattern {
                 Expr::Fact(fact) if fact.name.is_variable() => bound.push((&fact.name, *arg)),
-                _ if pattern.evaluate(self) == Some(*arg) => {}
+                _ if pattern.evaluate(self).is_some_and(|own| own.is_same_key(*arg)) => {}
                 _ => return None,
             }
         }

@@ -7,9 +7,8 @@ use super::response::Doings;
 use super::situation::Situation;
 use super::state::{Whose, Write};
 use crate::dialogue::{Effects, LanguageId, LineRef, Rule};
-use crate::facts::{Name, Value, ValueRef, rounded};
-use crate::lang::Builtin;
-use crate::lang::{Argument, FactRef, Facts, Locale, Owner, Piece, Template};
+use crate::facts::{FactType, Name, Value, ValueRef, rounded};
+use crate::lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template};
 
 impl Situation<'_> {
     /// Adds the words of a line, in the world's language.
@@ -29,15 +28,17 @@ impl Situation<'_> {
         };
         for piece in pieces {
             match piece {
-                Piece::Text(text) => into.push_str(text),
+                Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.push_str(text),
                 Piece::Script(script) => {
-                    _ = self.run_script(*script).map(|value| self.show(value.by_ref(), tongue.1, into))
+                    if let Some(value) = self.run_script(*script) {
+                        self.show(value.by_ref(), None, tongue.1, into);
+                    }
                 }
                 Piece::Variants(variants) => {
                     self.fill(variants.pick(variants.value.evaluate(self), tongue.0), tongue, into, rule, notes)
                 }
                 Piece::Value(value) => match value.evaluate(self) {
-                    Some(value) => self.show(value, tongue.1, into),
+                    Some(shown) => self.show(shown, Some(value), tongue.1, into),
                     // The line will not play, and that failure is what the writer is told.
                     None if self.has_failed() => {}
                     None => notes.fault(format_args!(
@@ -49,9 +50,23 @@ impl Situation<'_> {
         }
     }
 
-    fn show(&self, value: ValueRef<'_>, language: LanguageId, into: &mut String) {
+    /// Whether text stands for a character or a thing. What a player has typed must not turn into somebody's name.
+    fn is_a_name(&self, text: &Name, source: Option<&Expr>) -> bool {
+        let vocabulary = &self.book.vocabulary;
+        let Some(Expr::Fact(fact)) = source else { return self.book.is_spelled_as_declared(text) };
+        let declaration = vocabulary.declaration_or_any(Some(&fact.name));
+        match declaration.holds {
+            FactType::Text => declaration.names_character,
+            FactType::OneOf(_) => true,
+            _ if fact.name.is_variable() || vocabulary.builtin(&fact.name).is_some() => true,
+            _ => self.book.is_spelled_as_declared(text),
+        }
+    }
+
+    fn show(&self, value: ValueRef<'_>, source: Option<&Expr>, language: LanguageId, into: &mut String) {
         _ = match value {
-            ValueRef::Text(text) => into.write_str(self.book.shown(text, language)),
+            ValueRef::Text(text) if self.is_a_name(text, source) => into.write_str(self.book.shown(text, language)),
+            ValueRef::Text(text) => into.write_str(text.as_str()),
             ValueRef::Flag(flag) => write!(into, "{flag}"),
             ValueRef::Number(number) => write!(into, "{}", rounded(number)),
         };

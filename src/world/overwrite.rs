@@ -29,7 +29,10 @@ impl State {
             }
             Given::Unset => return None,
         })?;
-        let value = value.text().map_or(value, |text| ValueRef::Text(vocabulary.as_declared(text)));
+        let value = match value {
+            ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
+            _ => value,
+        };
         let (position, is_worlds) = (who.position(book, &self.cast)?, name.is_world_fact());
         let member = &mut self.cast.members[position];
         let facts = if is_worlds { &mut self.memory.facts } else { &mut member.memory.facts };

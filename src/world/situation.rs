@@ -9,7 +9,7 @@ use super::cast::Memory;
 use super::mind::will::Stocktaking;
 use super::state::{State, Whose, Write};
 use crate::dialogue::{Book, Per, Rule};
-use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, decimal_sum, stable_hash};
+use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
 use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
 
 /// Variables, and what each stands for.
@@ -143,7 +143,7 @@ impl<'a> Situation<'a> {
         writes.iter().rev().find(|write| {
             write.name == *location.name
                 && (is_world || write.whose.name().or(speaker) == who)
-                && write.args.iter().map(Value::by_ref).eq(location.args.iter().copied())
+                && same_keys(&write.args, &location.args)
         })
     }
 
@@ -256,16 +256,24 @@ impl<'a> Situation<'a> {
         Ok(Write {
             whose: if is_world { Whose::World } else { Whose::of(who) },
             name: name.clone(),
-            args: location.args.iter().map(|arg| arg.to_value()).collect(),
+            args: location.args.iter().map(|arg| self.as_argument(*arg)).collect(),
             value: value.map(|value| vocabulary.fit(name, value.by_ref())).transpose()?,
             expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)),
         })
     }
 
+    /// A number that is a character's name is kept as that name, since minds look for names among arguments.
+    fn as_argument(&self, arg: ValueRef<'_>) -> Value {
+        match arg {
+            ValueRef::Number(number) if let Some(name) = self.character_numbered(number) => Value::Text(name.clone()),
+            _ => arg.to_value(),
+        }
+    }
+
     /// Adds the effect to `writes`, and sees those that are there already.
     pub(super) fn plan_effect(&self, effect: &Effect, writes: &mut Writes) -> Result<(), String> {
         let now = self.after(writes);
-        let Effect { fact, change, lasts } = effect;
+        let Effect { fact, change, lasts, .. } = effect;
         let value = match change {
             Change::Forget => None,
             Change::Set(value) => {
@@ -321,6 +329,11 @@ impl Facts for Situation<'_> {
 
     fn is_character(&self, name: &Name) -> bool {
         self.state.cast.position(self.book, Some(name)).is_some() || self.asked.who.as_ref() == Some(name)
+    }
+
+    fn character_numbered(&self, number: f64) -> Option<&Name> {
+        let name = Name::from(Value::Number(number).to_string().as_str());
+        self.state.cast.get(self.book, Some(&name))?.name.as_ref()
     }
 
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {

@@ -12,7 +12,7 @@ use super::mind::{Deed, Recollection};
 use super::perform::{Changes, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
-use crate::facts::{Declaration, Name, Nanos, Purpose, Value, ValueRef};
+use crate::facts::{Declaration, Name, Nanos, Purpose, Value, ValueRef, same_keys};
 use crate::matcher::Frame;
 
 #[derive(Clone, PartialEq)]
@@ -59,7 +59,7 @@ impl Write {
     }
 
     pub(super) fn is_to_same_fact(&self, other: &Self) -> bool {
-        (&self.whose, &self.name, &self.args) == (&other.whose, &other.name, &other.args)
+        self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
     }
 }
 

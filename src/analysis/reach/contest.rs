@@ -28,7 +28,7 @@ pub(super) enum Contest<'b> {
 fn doubted(doubt: Doubt) -> String {
     match doubt {
         Doubt::Script => "a script decides, and no values were found that let it through",
-        Doubt::Arithmetic => "arithmetic decides, and no values were found that let it through",
+        Doubt::Arithmetic => "arithmetic or a pattern decides, and no values were found that let it through",
         Doubt::Budget => "the search ran out of its budget",
     }
     .to_owned()

@@ -112,7 +112,7 @@ impl std::fmt::Display for Witness {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [on, who, from] = &self.names;
         let typed = |value: &Value| match value.as_str() {
-            Some(text) if !is_word(text) || crate::facts::FactType::Any.read_scalar(text).is_some() => {
+            Some(text) if !is_word(text) || crate::facts::FactType::Flag.read_scalar(text).is_some() => {
                 format!("\"{text}\"")
             }
             _ => value.to_string(),

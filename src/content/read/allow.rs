@@ -6,7 +6,7 @@ use crate::content::yaml::Node;
 use crate::facts::did_you_mean;
 
 /// Every warning and note, and the errors that leave nothing unread.
-pub(crate) const ALLOWABLE: [&str; 25] = [
+pub(crate) const ALLOWABLE: [&str; 26] = [
     "never-matches",
     "shadowed",
     "dangling-follow-up",
@@ -32,6 +32,7 @@ pub(crate) const ALLOWABLE: [&str; 25] = [
     "too-many-combinations",
     "missing-key",
     "incompatible-traits",
+    "decimal-comma",
 ];
 
 pub(super) fn read_allowances(body: Node<'_>, within: Place, report: &mut Report) {

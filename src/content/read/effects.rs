@@ -4,7 +4,7 @@ use super::Reader;
 use crate::content::map::Role;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::{Action, Ask, Due, Effects, FollowUp};
-use crate::facts::{FactType, Name, Purpose, Value, did_you_mean, fold};
+use crate::facts::{FactType, Name, Purpose, Value, did_you_mean, flag_word, fold};
 use crate::lang::{Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Owner, Template};
 use crate::lang::{
     parse_effect, parse_expression, parse_fact, parse_number_expression, parse_template, reserved_because,
@@ -141,6 +141,16 @@ impl Reader {
             Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
             None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| {
                 self.mark_node(Role::Text, node);
+                self.check_decimal_comma(node);
+                if let Some(flag) = node.plain().and_then(flag_word) {
+                    self.report
+                        .warning(
+                            "bare-word",
+                            node.place(),
+                            format!("the game gets the text `{word}`, and not `{flag}`"),
+                        )
+                        .hint(format!("write `{flag}`; for the text, write `\"{word}\"`"));
+                }
                 Value::Text(word)
             }),
         };

@@ -91,7 +91,7 @@ impl Reader {
             let named =
                 |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
             let options =
-                list.items().filter_map(|option| named(option, self).and_then(|()| self.value(option, name, &holds)));
+                list.items().filter_map(|option| named(option, self).and_then(|()| self.label(option, name, &holds)));
             holds = FactType::OneOf(options.collect());
             if list.items().next().is_none() {
                 self.report.error("bad-value", list.place(), "`one_of` needs at least one option");

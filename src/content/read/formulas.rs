@@ -61,7 +61,9 @@ impl Reader {
 
     fn case_value(&mut self, node: Node<'_>, fact: &Name) -> Option<Formula> {
         let holds = self.contents.vocabulary.type_of(fact).clone();
-        let is_constant = node.shape() == Shape::Quoted || matches!(holds, FactType::OneOf(_) | FactType::Flag);
+        let is_flag_word = node.plain().is_some_and(|word| holds.flag_meant_by(word).is_some());
+        let is_constant =
+            is_flag_word || node.shape() == Shape::Quoted || matches!(holds, FactType::OneOf(_) | FactType::Flag);
         Some(Formula::Value(match holds {
             FactType::Number => self.parse(node, "a formula", parse_number_expression)?,
             _ if is_constant && !node.text()?.contains(['$', '?', '(']) => {

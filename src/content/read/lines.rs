@@ -9,7 +9,7 @@ use crate::content::map::{LineSite, Role, Space};
 use crate::content::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
 use crate::dialogue::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
 use crate::facts::{Name, did_you_mean};
-use crate::lang::{Owner, Template, parse_template, starts_with_fact};
+use crate::lang::{Owner, Piece, Template, parse_template, starts_with_fact};
 
 pub(super) const LINE_KEYS: &[&str] = &[
     "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
@@ -161,8 +161,24 @@ impl Reader {
                 .advise("for a silence, write `\"\"`");
             return None;
         }
-        self.parse(node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))
-            .filter(|template| !matches!(template, Template::Plain(text) if text.is_empty()))
+        let template =
+            self.parse(node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))?;
+        template.each_piece(&mut |piece| {
+            if let Piece::Quoted { shown, .. } = piece
+                && shown.starts_with('{')
+                && shown.ends_with('}')
+            {
+                self.report
+                    .warning(
+                        "bare-word",
+                        node.place(),
+                        format!("in apostrophes `{shown}` is text, and no fact is read"),
+                    )
+                    .hint(format!("to show the fact in apostrophes, write `''{shown}''`"));
+            }
+        });
+        let is_empty = matches!(&template, Template::Plain(text) if text.is_empty());
+        (!is_empty).then_some(template)
     }
 
     fn give_words(&mut self, line: &mut Line, node: Node<'_>) {

@@ -117,11 +117,7 @@ impl Reader {
             let held = self.held_flag(&role.name, nearest("toward"));
             self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
             if let Some(when) = nearest("when").map(|when| self.condition(when)) {
-                let effect = Effect {
-                    fact: flag(role, &target),
-                    change: Change::Set(Expr::Constant(Value::Flag(false))),
-                    lasts: None,
-                };
+                let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
                 self.contents
                     .vocabulary
                     .derivation_mut(&role.name)

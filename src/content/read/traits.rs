@@ -133,10 +133,9 @@ impl Reader {
                 .filter(|_| fields.get("when").is_some())
                 .map_or(&[][..], |own| &own.excludes);
             let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
-            effects.extend(excluded.iter().map(|other| Effect {
-                fact: FactRef { args: args.clone(), ..FactRef::plain(other.clone()) },
-                change: Change::Set(Expr::Constant(Value::Flag(false))),
-                lasts: None,
+            effects.extend(excluded.iter().map(|other| {
+                let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
+                Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false))))
             }));
             self.add_shifts(name, during, effects, &fields, body);
         }
@@ -169,7 +168,7 @@ impl Reader {
                 continue;
             };
             let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
-            effects.push(Effect { fact: FactRef::plain(minds.emotion(from).felt_as.clone()), change, lasts: None });
+            effects.push(Effect::new(FactRef::plain(minds.emotion(from).felt_as.clone()), change));
         }
         for mut effect in effects {
             let during = self.shift_condition(&during, &mut effect);

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Reader;
 use crate::content::map::Role;
 use crate::content::yaml::{Fields, Node, Shape};
-use crate::facts::{FactType, Name, NameMap, Nanos, Value};
+use crate::facts::{FactType, Name, NameMap, Nanos, Value, decimal_comma_hint};
 use crate::lang::{Expr, FactRef, Mention, parse_fact, parse_number_expression};
 use crate::limits;
 
@@ -68,13 +68,39 @@ impl Reader {
 
     /// A value as written for a fact of this type.
     pub(super) fn value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
+        match node.plain().and_then(|word| holds.flag_meant_by(word)) {
+            Some(flag) => Some(Value::Flag(flag)),
+            None => self.label(node, fact, holds),
+        }
+    }
+
+    /// Warns of a number that a comma has turned into text.
+    pub(super) fn check_decimal_comma(&mut self, node: Node<'_>) {
+        if let Some(text) = node.plain()
+            && let Some(hint) = decimal_comma_hint(text)
+        {
+            self.report
+                .warning("decimal-comma", node.place(), format!("`{text}` is text, and not a number"))
+                .hint(hint);
+        }
+    }
+
+    /// As [`Self::value`], where `yes` and `no` are words, as they are under `one_of`.
+    pub(super) fn label(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
         let text = node.expect_text("a fact's value", &mut self.report)?;
         let value = match node.shape() {
-            Shape::Plain => holds.read_unquoted(text, |text| self.intern(text)),
+            Shape::Plain if *holds == FactType::Any => holds.read_label(text, |text| {
+                let word = self.intern(text);
+                self.contents.vocabulary.as_declared(&word).clone()
+            }),
+            Shape::Plain => holds.read_label(text, |text| self.intern(text)),
             _ => Value::Text(self.intern(text)),
         };
         if value.as_name().is_some() {
             self.mark_node(Role::Text, node);
+        }
+        if *holds == FactType::Any {
+            self.check_decimal_comma(node);
         }
         let admitted = holds.admit(value.by_ref()).map(|value| value.to_value());
         if admitted.is_none() {

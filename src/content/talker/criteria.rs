@@ -4,7 +4,8 @@ use super::naming::fact_name;
 use super::script::{Criterion, Matcher, number};
 use super::{Translator, tidy};
 use crate::content::yaml::scalar;
-use crate::facts::{fold, parse_number};
+use crate::facts::{Name, ValueRef, fold, parse_number};
+use crate::lang::Pattern;
 
 /// Valve multiplies the weight of a test of the concept by this.
 pub(super) const CONCEPT_WEIGHT: f64 = 5.0;
@@ -26,6 +27,16 @@ fn bounds(fact: &str, low: Option<(f64, bool)>, high: Option<(f64, bool)>) -> St
         (Some((low, true)), Some((high, true))) if low <= high => format!("{fact} in {low}..{high}"),
         _ => join([side(low, [">", ">="]), side(high, ["<", "<="])], " and "),
     }
+}
+
+/// Mapbase reads a missing fact as empty text, which `*` matches.
+fn pattern_test(fact: &str, pattern: &Pattern, is_negated: bool) -> String {
+    let test = if pattern.matches(ValueRef::Text(&Name::from(""))) {
+        format!("not has {fact} or {fact} {pattern}")
+    } else {
+        format!("{fact} {pattern}")
+    };
+    if is_negated { format!("not ({test})") } else { test }
 }
 
 impl Translator<'_> {
@@ -79,6 +90,7 @@ impl Translator<'_> {
         let fact = fact_name(key);
         let (operand, is_negated) = match matcher {
             Matcher::Between(low, high) => return bounds(&fact, *low, *high),
+            Matcher::Pattern { pattern, is_negated } => return pattern_test(&fact, pattern, *is_negated),
             Matcher::Equals { operand, is_negated } => (operand, *is_negated),
         };
         let (sign, not) = if is_negated { ("!=", "not ") } else { ("==", "") };

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::script::Script;
 use crate::content::report::Report;
 use crate::content::source::Place;
-use crate::facts::{Name, fold};
+use crate::facts::{Name, flag_word, fold};
 use crate::lang::{is_word, quote, reserved_because};
 
 /// Hands out names that differ in more than letter case.
@@ -33,6 +33,8 @@ pub(super) struct Naming {
     pub(super) criteria: Vec<Option<String>>,
     pub(super) groups: Vec<String>,
     pub(super) rules: Vec<String>,
+    /// Some rule depends on who `from` is.
+    pub(super) tests_from: bool,
 }
 
 fn as_word(text: &str) -> String {
@@ -136,7 +138,9 @@ impl Naming {
             }
             id
         });
-        Self { facts, characters, criteria, groups, rules: rules.collect() }
+        let tests_from = facts.get("from") == Some(&true)
+            || script.follow_ups().any(|then| then.target.eq_ignore_ascii_case("from"));
+        Self { facts, characters, criteria, groups, rules: rules.collect(), tests_from }
     }
 
     pub(super) fn is_fact(&self, name: &str) -> bool {
@@ -149,7 +153,11 @@ impl Naming {
 
     /// Text as it stands in a condition or an effect.
     pub(super) fn text(&self, text: &str) -> String {
-        let is_safe = is_word(text) && !is_reserved(text) && !self.is_fact(text) && !Name::from(text).is_world_fact();
+        let is_safe = is_word(text)
+            && flag_word(text).is_none()
+            && !is_reserved(text)
+            && !self.is_fact(text)
+            && !Name::from(text).is_world_fact();
         if is_safe { text.to_owned() } else { quote(text) }
     }
 }

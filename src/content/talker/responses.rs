@@ -7,7 +7,7 @@ use super::rules::{seconds, write_list};
 use super::script::{Entry, EntryKind, Group, Options, Rule, Then};
 use super::{Translator, tidy};
 use crate::content::yaml::{double_quoted, name_scalar, scalar};
-use crate::facts::{Name, fold, parse_number};
+use crate::facts::{Name, decimal_comma_hint, flag_word, fold, parse_number};
 use crate::lang::reserved_because;
 
 /// For a recording with no words to estimate from.
@@ -20,7 +20,8 @@ fn literal(text: &str) -> String {
 
 /// An argument that is never taken for a `$fact`.
 fn argument(text: &str) -> String {
-    if text.contains(['$', '?']) || reserved_because(&Name::from(text)).is_some() {
+    let would_be_misread = flag_word(text).is_some() || decimal_comma_hint(text).is_some();
+    if would_be_misread || text.contains(['$', '?']) || reserved_because(&Name::from(text)).is_some() {
         double_quoted(&literal(text))
     } else {
         scalar(&literal(text), true).into_owned()
@@ -207,6 +208,11 @@ impl Translator<'_> {
             if self.naming.is_read(&fact) && fact != "on" && fact != "who" && seen.claim(&fact, "~") == fact {
                 facts.insert(0, format!("{fact}: {}", argument(&context.value)));
             }
+        }
+        // In Valve's engine the one who asks is always `from`, even of itself.
+        let may_ask_itself = !["anyone", "everyone"].contains(&ask.as_str());
+        if may_ask_itself && self.naming.tests_from && seen.claim("from", "~") == "from" {
+            facts.push("from: $who".to_owned());
         }
         if !facts.is_empty() {
             _ = write!(yaml, ", facts: {{{}}}", facts.join(", "));

@@ -1,6 +1,7 @@
 //! A talker script as it was read.
 
 use crate::content::source::Place;
+use crate::lang::Pattern;
 
 #[derive(Default)]
 pub(super) struct Script {
@@ -29,6 +30,11 @@ pub(super) enum Matcher {
     Between(Option<(f64, bool)>, Option<(f64, bool)>),
     Equals {
         operand: String,
+        is_negated: bool,
+    },
+    /// One of Mapbase's wildcards, regular expressions or bit tests.
+    Pattern {
+        pattern: Pattern,
         is_negated: bool,
     },
 }

@@ -150,6 +150,7 @@ impl<'a> Classes<'a> {
                 .zip(&**ends)
                 .for_each(|(comparison, end)| tested.compare(comparison, end)),
             Condition::OneOf(_, options) => options.iter().for_each(|option| tested.compare(Comparison::Equal, option)),
+            Condition::Matches(_, pattern) => tested.constants.push(pattern.example()),
             Condition::IsTrue(_) if !std::mem::replace(&mut tested.is_asked_if_true, true) => {
                 tested.constants.extend([true, false].map(Value::Flag))
             }

@@ -34,9 +34,11 @@ pub(crate) struct Trial<'a> {
     bound: &'a [(Name, Name)],
 }
 
+/// Or a pattern. Neither can be told from a few classes of values.
 pub(super) fn has_arithmetic(test: &Condition) -> bool {
     let is_sum = |value: &Expr| matches!(value, Expr::Arithmetic(..));
-    let mut found = test.test().is_some_and(|(_, against)| against.iter().any(is_sum));
+    let mut found = matches!(test, Condition::Matches(..));
+    found |= test.test().is_some_and(|(_, against)| against.iter().any(is_sum));
     test.each_fact(&mut |fact| found |= fact.args.iter().any(is_sum));
     found
 }
@@ -68,6 +70,7 @@ impl<'a> Trial<'a> {
         match condition {
             Condition::Named(_, index) => self.condition(&self.vocabulary().conditions[*index as usize].condition),
             Condition::Not(inner) => self.condition(inner).negated(),
+            Condition::AsWritten(_, meant) => self.condition(meant),
             Condition::All(parts) => self.until(false, parts, |part| self.condition(part)),
             Condition::Any(parts) => self.until(true, parts, |part| self.condition(part)),
             Condition::Script(script) if !self.is_concrete => self.guess(Doubt::Script, script.0.to_string()),

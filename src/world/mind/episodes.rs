@@ -32,7 +32,8 @@ impl Episode {
 
     /// With no `toward`, every episode of the emotion is meant.
     fn is_of(&self, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> bool {
-        self.emotion == emotion && (toward.is_none() || toward == self.toward().map(Value::by_ref))
+        let is_toward = |other: ValueRef<'_>| self.toward().is_some_and(|own| own.by_ref().is_same_key(other));
+        self.emotion == emotion && toward.is_none_or(is_toward)
     }
 }
 

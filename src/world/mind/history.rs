@@ -23,17 +23,18 @@ impl State {
     pub(in crate::world) fn look_back(&self, question: Recall, about: &[ValueRef<'_>]) -> Option<f64> {
         let mut wanted = [None; 4];
         for (room, given) in wanted.iter_mut().zip(about) {
-            *room = Some(given.text()?).filter(|name| name.folded() != "anyone");
+            let is_anyone = given.text().is_some_and(|name| name.folded() == "anyone");
+            *room = (!is_anyone).then_some(*given);
         }
         let [action, doer, target, outcome] = wanted;
         let fits = |entry: &&Recollection| {
             let ending = || {
                 entry.cause.event.as_ref().and_then(|event| event.folded().rsplit_once('.')).map(|(_, outcome)| outcome)
             };
-            doer.is_none_or(|doer| entry.cause.from.as_ref() == Some(doer))
-                && target.is_none_or(|target| entry.details.iter().any(|(_, whom)| whom.as_name() == Some(target)))
-                && action.is_none_or(|action| entry.is_of(action))
-                && outcome.is_none_or(|outcome| ending() == Some(outcome.folded()))
+            doer.is_none_or(|doer| entry.is_from(doer))
+                && target.is_none_or(|target| entry.details.iter().any(|(_, whom)| whom.by_ref().is_same_key(target)))
+                && action.is_none_or(|action| action.text().is_some_and(|action| entry.is_of(action)))
+                && outcome.is_none_or(|outcome| outcome.text().is_some_and(|name| ending() == Some(name.folded())))
         };
         let mut latest_first = self.history.iter().rev();
         match question {

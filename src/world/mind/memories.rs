@@ -45,8 +45,13 @@ impl Recollection {
 
     /// Whether this is its event or that event's kind, its doer, or one of its details.
     fn involves(&self, thing: ValueRef<'_>) -> bool {
-        thing.text().is_some_and(|name| self.is_of(name) || self.cause.from.as_ref() == Some(name))
-            || self.details.iter().any(|(_, value)| value.by_ref() == thing)
+        thing.text().is_some_and(|name| self.is_of(name))
+            || self.is_from(thing)
+            || self.details.iter().any(|(_, value)| value.by_ref().is_same_key(thing))
+    }
+
+    pub(super) fn is_from(&self, doer: ValueRef<'_>) -> bool {
+        self.cause.from.as_ref().is_some_and(|from| ValueRef::Text(from).is_same_key(doer))
     }
 }
 

@@ -56,7 +56,7 @@ impl Restorer<'_> {
     }
 
     pub(super) fn value(&self, value: &Value) -> Value {
-        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.name(text)))
+        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.book.vocabulary.names.resolve(text)))
     }
 
     /// `None` if the fact can no longer hold the value.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Parser;
 use crate::content::talker::script::{Criterion, Matcher, number};
 use crate::content::talker::tokens::{Token, Tokens};
+use crate::lang::Pattern;
 
 /// The largest of Valve's 16-bit weights.
 const HEAVIEST: f64 = 65_504.0;
@@ -74,6 +75,11 @@ impl Parser<'_> {
     }
 
     fn matcher(&mut self, token: &Token) -> Matcher {
+        // A regular expression may have commas and signs of its own.
+        let unsigned = token.text.trim_start_matches(['!', '=']);
+        if let Some(expression) = unsigned.strip_prefix("@/") {
+            return self.pattern(token, Pattern::regex(expression), token.text.starts_with('!'));
+        }
         let (mut low, mut high, mut equality) = (None, None, None);
         for part in token.text.split(',') {
             let mut operand = part.replace(['<', '>', '=', '!'], "");
@@ -97,12 +103,25 @@ impl Parser<'_> {
         }
         match equality {
             Some((operand, is_negated)) if low.is_none() && high.is_none() => {
-                if operand.starts_with(['&', '~', '@']) || operand.contains(['*', '?']) {
-                    self.changed(token, "Mapbase's bit tests, wildcards and patterns are not translated; this is compared as plain text");
+                if let Some(bits) = operand.strip_prefix(['&', '~']) {
+                    self.pattern(token, Pattern::bits(bits.trim()), is_negated || operand.starts_with('~'))
+                } else if operand.contains(['*', '?']) {
+                    self.pattern(token, Pattern::wildcard(&operand), is_negated)
+                } else {
+                    Matcher::Equals { operand, is_negated }
                 }
-                Matcher::Equals { operand, is_negated }
             }
             _ => Matcher::Between(low, high),
+        }
+    }
+
+    fn pattern(&mut self, token: &Token, pattern: Result<Pattern, String>, is_negated: bool) -> Matcher {
+        match pattern {
+            Ok(pattern) => Matcher::Pattern { pattern, is_negated },
+            Err(cause) => {
+                self.changed(token, format!("{cause}, so it is compared as plain text"));
+                Matcher::Equals { operand: token.text.trim_start_matches(['!', '=']).to_owned(), is_negated }
+            }
         }
     }
 }

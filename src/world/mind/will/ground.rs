@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use super::Task;
-use crate::facts::{Name, ValueRef, key_hash};
+use crate::facts::{Name, ValueRef, key_hash, same_keys};
 use crate::lang::{Change, Comparison, Condition, Effect, Expr, FactRef, Facts, Formula, Function, Location, Operator};
 use crate::limits;
 use crate::mind::Minds;
@@ -49,10 +49,7 @@ impl Grounder<'_> {
         let hash =
             key_hash(location.name, location.args.iter().copied()) ^ owner.map_or(0, Name::table_hash).rotate_left(7);
         let is_it = |(_, _, fact): &(u64, Slot, Write)| {
-            fact.name == *location.name
-                && fact.whose.name() == owner
-                && fact.args.len() == location.args.len()
-                && fact.args.iter().zip(&location.args).all(|(own, arg)| own.by_ref() == *arg)
+            fact.name == *location.name && fact.whose.name() == owner && same_keys(&fact.args, &location.args)
         };
         if let Some((_, slot, _)) = self.slots.find(hash, is_it) {
             return *slot;
@@ -126,15 +123,18 @@ impl Grounder<'_> {
                 Test::Compare(value.clone(), Comparison::Equal, value)
             }
             Condition::Named(_, index) => self.test(&now.book.vocabulary.conditions[*index as usize].condition, now),
+            Condition::AsWritten(_, meant) => self.test(meant, now),
             Condition::Not(inner) => match self.test(inner, now) {
                 Test::Is(term, wanted) => Test::Is(term, !wanted),
                 other => Test::Not(Box::new(other)),
             },
             Condition::All(parts) => Test::All(parts.iter().map(|part| self.test(part, now)).collect()),
             Condition::Any(parts) => Test::Any(parts.iter().map(|part| self.test(part, now)).collect()),
-            Condition::Always(_) | Condition::Has(_) | Condition::Played(..) | Condition::Script(_) => {
-                Test::Always(condition.holds(now))
-            }
+            Condition::Always(_)
+            | Condition::Has(_)
+            | Condition::Matches(..)
+            | Condition::Played(..)
+            | Condition::Script(_) => Test::Always(condition.holds(now)),
         }
     }
 

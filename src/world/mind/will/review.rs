@@ -4,7 +4,7 @@ use super::Intention;
 use super::intentions::PLANNING_SLICE;
 use super::values::Held;
 use crate::facts::{Name, Value};
-use crate::lang::{Comparison, Condition};
+use crate::lang::{Comparison, Condition, Expr};
 use crate::limits;
 use crate::mind::agency::GoalKind;
 use crate::mind::{Minds, Part};
@@ -38,6 +38,10 @@ impl Situation<'_> {
     fn wish(&self, term: &Condition) -> Option<Write> {
         let (fact, value) = match term {
             Condition::IsTrue(fact) => (fact, Value::Flag(true)),
+            Condition::AsWritten(_, meant) => return self.wish(meant),
+            Condition::OneOf(fact, spellings) if let [Expr::Constant(Value::Flag(flag)), _] = spellings[..] => {
+                (fact, Value::Flag(flag))
+            }
             Condition::Not(inner) if let Condition::IsTrue(fact) = &**inner => (fact, Value::Flag(false)),
             Condition::Compare(fact, Comparison::Equal, value) => (fact, value.evaluate(self)?.to_value()),
             _ => return None,
