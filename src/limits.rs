@@ -24,7 +24,7 @@ pub(crate) const DURATION_SECONDS: f64 = 10.0 * 365.0 * 86_400.0;
 /// Diagnostics kept from one load. The rest are counted.
 pub(crate) const DIAGNOSTICS: usize = 1_000;
 /// Notes of each kind that a world keeps until the game takes them.
-pub(crate) const NOTES: usize = 100;
+pub(crate) const NOTES: usize = 1_000;
 /// Operations in one run of a script.
 pub(crate) const SCRIPT_OPERATIONS: u64 = 100_000;
 /// Bytes of lists, maps and text that one run of a script may handle in all.
@@ -45,9 +45,7 @@ pub(crate) const SCRIPT_WRITES: usize = 1_000;
 pub(crate) const FOLLOW_UPS: usize = 256;
 /// Lines in one tick. Only a huge time step reaches it.
 pub(crate) const LINES_IN_A_TICK: usize = 100_000;
-/// Removed characters who are still remembered, and how many are forgotten together, since that looks at every fact.
-pub(crate) const REMOVED_NAMES: usize = 1_024;
-pub(crate) const FORGOTTEN_AT_ONCE: usize = 256;
+
 /// Speeches that wait to resume after one conversation.
 pub(crate) const SUSPENDED_SPEECHES: usize = 16;
 /// Scripted formulas that one run of a script may read: inside one another, and in all.
@@ -57,12 +55,10 @@ pub(crate) const INNER_SCRIPT_RUNS: usize = 128;
 pub(crate) const VARIABLES: usize = 4;
 /// Characters that one rule may try for its variables, each time that it is matched.
 pub(crate) const BINDINGS: usize = 100_000;
-/// The size of a feeling's amount, or of a utility.
+/// The size of a feeling's amount, or of a utility, as it is written.
 pub(crate) const UTILITY: f64 = 1_000_000.0;
-/// Episodes of emotion that one character holds. Past it, the faintest goes.
-pub(crate) const EPISODES: usize = 64;
-/// Entries in one character's journal.
-pub(crate) const JOURNAL: usize = 48;
+/// The size of one that is worked out in play. In millionths, it still fits a score.
+pub(crate) const WORKED_OUT_UTILITY: f64 = 1e12;
 /// Inner events, such as a felt emotion, that one character may have from one event: in a chain, and in all.
 pub(crate) const INNER_DEPTH: usize = 16;
 pub(crate) const INNER_EVENTS: usize = 1_024;
@@ -79,55 +75,50 @@ pub(crate) const REPEATS: usize = 10_000;
 pub(crate) const EFFECTS: usize = 5_000;
 /// Copies of characters that a scene keeps since its last event, to explain a failure by.
 pub(crate) const TRACED_CHARACTERS: usize = 20_000;
-/// Beliefs about beliefs: how many deep, and among how many witnesses of one event they are kept.
+/// Levels of beliefs about beliefs.
 pub(crate) const BELIEF_DEPTH: usize = 3;
-pub(crate) const MUTUAL_WITNESSES: usize = 16;
-/// Events that one character remembers, and facts of each.
-pub(crate) const MEMORIES: usize = 256;
-pub(crate) const DETAILS: usize = 16;
 /// Actions, goals and roles in one rulebook, together.
 pub(crate) const TASKS: usize = 2_000;
 /// Actions with their arguments and outcomes that one search considers.
 pub(crate) const MOVES: usize = 5_000;
 /// The most work that a character can be allowed for one plan.
 pub(crate) const PLANNING_WORK: usize = 1_000_000;
-/// Steps of one plan, levels of goals inside goals, and options for one decision.
+/// Steps of one plan, and levels of goals inside goals.
 pub(crate) const PLAN_STEPS: usize = 64;
 pub(crate) const GOAL_DEPTH: usize = 12;
-pub(crate) const OPTIONS: usize = 16;
+/// The most that `planning.options` can be.
+pub(crate) const SEARCHED_PLANS: usize = 16;
 /// Goals and steps that are looked at for one plan.
-pub(crate) const EXPANSIONS: usize = 2_000;
+pub(crate) const EXPANSIONS: usize = 100_000;
 /// Parts of the conditions and effects of one search, and links from an effect to a condition.
 pub(crate) const PROBLEM_PARTS: usize = 200_000;
-/// Futures that one decision tells apart, before it follows only the likeliest.
-pub(crate) const FUTURES: usize = 128;
+/// Futures of one option that a decision tells apart, before it follows only the likeliest.
+pub(crate) const FUTURES: usize = 1_024;
 /// Nodes of one decision's tree, with those of the decisions that it imagines.
-pub(crate) const TREE_NODES: usize = 10_000;
+pub(crate) const TREE_NODES: usize = 50_000;
 /// Plans that a character makes for one goal before it gives up.
 pub(crate) const ATTEMPTS: u32 = 16;
-/// Goals that one character has at once, and times that it thinks them over in a second of game time.
-pub(crate) const INTENTIONS: usize = 64;
+/// Goals that one character has at once.
+pub(crate) const INTENTIONS: usize = 508;
+/// Times that a character acts on its goals in a second of game time, or for each character or goal if that is more.
 pub(crate) const REVIEWS: usize = 256;
+pub(crate) const REVIEWS_EACH: usize = 8;
 /// Places among a character's goals that only a command can take.
 pub(crate) const KEPT_FOR_COMMANDS: usize = 8;
-/// Options that one choice weighs, where it is not made on a tree.
+/// Options that one choice weighs.
 pub(crate) const CANDIDATES: usize = 10_000;
 /// Choices for variables, and tests, that influences may take for one plan.
 pub(crate) const WEIGHING_WORK: usize = 4_000_000;
 /// Sets of arguments that count as one goal or step looked at.
 pub(crate) const BINDINGS_IN_AN_EXPANSION: usize = 250;
-/// Choices that one goal keeps, to learn from.
-pub(crate) const PICKS: usize = 256;
-/// Actions that the world's history holds.
-pub(crate) const HISTORY: usize = 4_096;
+
 /// Resources in one rulebook, and states of one that is uncertain.
 pub(crate) const RESOURCES: usize = 256;
 pub(crate) const STATES: usize = 32;
 /// Entries of the tables that exact inference goes through: for one question, and for one appraisal or choice.
 pub(crate) const NETWORK_CELLS: usize = 65_536;
 pub(crate) const INFERENCE_WORK: usize = 4_000_000;
-/// Threats that a character reckons with at once.
-pub(crate) const THREATS: usize = 6;
+
 /// Plans for getting resources that a character looks ahead by.
 pub(crate) const LOOKAHEAD: usize = 4;
 

@@ -40,12 +40,12 @@ facts:
   mind.trusts: {type: flag, args: speaker, formula: not enemy(?speaker)}
 
   # How many episodes of emotion it holds at once. Past that, the faintest goes.
-  mind.episodes: {range: 1..64, default: 64}
+  mind.episodes: {range: 1..100000, default: 64}
   # How many of its latest thoughts each character keeps, for `why` to show. Nothing else reads them.
-  world.journal.size: {range: 0..48, default: 48}
+  world.journal.size: {range: 0..100000, default: 48}
 
   # How many events it remembers, and which it forgets first.
-  memory.size: {range: 0..256, default: 32}
+  memory.size: {range: 0..100000, default: 32}
   mind.importance:
     type: number
     args: [intensity, was_news, upset_a_plan]

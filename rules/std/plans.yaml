@@ -20,7 +20,7 @@ facts:
   planning.needs_wait: {type: flag, default: true}
 
   # How many actions the world remembers, and questions about them: each takes an action, a doer, a target and an outcome.
-  world.history.size: {range: 0..4096, default: 256}
+  world.history.size: {range: 0..1000000, default: 256}
   history.count: {type: number, default: 0}
   history.turns: number
   history.age: number

@@ -188,6 +188,11 @@ impl World {
                 reports.extend((!reports.contains(&report)).then_some(report));
             }
         }
+        if let Some(trace) = &self.trace
+            && trace.left_out > 0
+        {
+            reports.push(format!("the last {} questions were not kept, so they are not explained", trace.left_out));
+        }
         reports
     }
 

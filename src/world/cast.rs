@@ -1,7 +1,6 @@
 //! The characters that are in the world.
 
-use std::collections::VecDeque;
-
+use super::departures::Departed;
 use super::mind::Mind;
 use super::perform::Play;
 use crate::dialogue::Book;
@@ -30,6 +29,15 @@ impl Memory {
     }
 }
 
+/// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
+/// Unlike a place in the cast, it does not change when somebody is removed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Seniority(u64);
+
+impl Seniority {
+    pub(super) const STRANGER: Self = Self(u64::MAX);
+}
+
 /// What a match reads comes first, in one cache line.
 #[derive(Clone, Default)]
 #[repr(C)]
@@ -51,11 +59,12 @@ pub(super) struct Member {
     pub(super) memory: Memory,
     /// Absent until it first feels, expects or chooses something.
     pub(super) mind: Option<Box<Mind>>,
+    pub(super) seniority: Seniority,
 }
 
 impl Member {
-    fn new(name: Option<Name>, kind: Option<Name>, book: &Book) -> Self {
-        let mut member = Self { name, ..Self::default() };
+    fn new(name: Option<Name>, kind: Option<Name>, seniority: Seniority, book: &Book) -> Self {
+        let mut member = Self { name, seniority, ..Self::default() };
         member.set_kind(kind, book);
         member
     }
@@ -72,16 +81,30 @@ impl Member {
 pub(super) struct Cast {
     pub(super) members: Vec<Member>,
     pub(super) newcomers: NameMap<usize>,
-    /// Newcomers who were removed, the oldest first.
-    pub(super) departed: VecDeque<Name>,
+    pub(super) departed: Departed,
+    /// How many members there have ever been.
+    arrivals: u64,
 }
 
 impl Cast {
     pub(super) fn new(book: &Book) -> Self {
         let declared = book.vocabulary.characters.iter().zip(&book.characters);
-        let declared = declared.map(|(name, character)| Member::new(Some(name.clone()), character.kind.clone(), book));
-        let members = std::iter::once(Member::new(None, None, book)).chain(declared).collect();
-        Self { members, newcomers: NameMap::default(), departed: VecDeque::new() }
+        let mut cast =
+            Self { members: Vec::new(), newcomers: NameMap::default(), departed: Departed::default(), arrivals: 0 };
+        cast.add(None, None, book);
+        for (name, character) in declared {
+            cast.add(Some(name.clone()), character.kind.clone(), book);
+        }
+        cast
+    }
+
+    fn add(&mut self, name: Option<Name>, kind: Option<Name>, book: &Book) -> &mut Member {
+        self.arrivals += 1;
+        self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), book))
+    }
+
+    pub(super) fn seniority(&self, book: &Book, who: Option<&Name>) -> Seniority {
+        self.get(book, who).map_or(Seniority::STRANGER, |member| member.seniority)
     }
 
     /// By the number of its name.
@@ -106,7 +129,7 @@ impl Cast {
         match (self.position(book, who), who) {
             (None, Some(name)) => {
                 self.newcomers.insert(name.clone(), self.members.len());
-                self.members.push_mut(Member::new(Some(name.clone()), None, book))
+                self.add(Some(name.clone()), None, book)
             }
             (position, _) => &mut self.members[position.unwrap_or(0)],
         }
@@ -146,10 +169,14 @@ impl Cast {
             .chain(words.iter().map(|word| (None, word)))
     }
 
-    /// Those who are present and can hear the speaker, apart from the speaker.
+    /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
     pub(super) fn listeners(&self, book: &Book, speaker: Option<&Name>) -> Vec<Name> {
         let near = match self.get(book, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
-            Some(earshot) => earshot.to_vec(),
+            Some(earshot) => {
+                let mut near = earshot.to_vec();
+                near.sort_by_key(|name| self.seniority(book, Some(name)));
+                near
+            }
             None => self.names().cloned().collect(),
         };
         near.into_iter().filter(|name| Some(name) != speaker && self.is_present(book, Some(name))).collect()
@@ -159,13 +186,13 @@ impl Cast {
     pub(super) fn remove(&mut self, book: &Book, name: &Name) {
         if let Some(index) = book.vocabulary.character_index(name) {
             let kind = book.characters[index].kind.clone();
-            self.members[index + 1] = Member { is_removed: true, ..Member::new(Some(name.clone()), kind, book) };
-            return;
+            let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, book);
+            self.members[index + 1] = Member { is_removed: true, ..blank };
+        } else if let Some(position) = self.newcomers.remove(name) {
+            self.members.remove(position);
+            for later in self.newcomers.values_mut().filter(|other| **other > position) {
+                *later -= 1;
+            }
         }
-        if let Some(position) = self.newcomers.remove(name) {
-            self.members.swap_remove(position);
-            self.newcomers.extend(self.members.get(position).and_then(|moved| Some((moved.name.clone()?, position))));
-        }
-        self.departed.push_back(name.clone());
     }
 }

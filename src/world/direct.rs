@@ -3,7 +3,7 @@
 use super::cast::Member;
 use super::{NameArg, World};
 use crate::error::Error;
-use crate::facts::{Name, did_you_mean, with_hint};
+use crate::facts::{Name, NameMap, did_you_mean, with_hint};
 use crate::lang::Locale;
 
 impl World {
@@ -54,7 +54,7 @@ impl World {
         {
             return Err(Error::new(format!("there is already a character called `{name}`")));
         }
-        cast.departed.retain(|departed| *departed != name);
+        cast.departed.take_back(&name);
         let member = cast.get_or_add(book, Some(&name));
         member.is_removed = false;
         kind.into().to_name(book).inspect(|kind| member.set_kind(Some(Name::clone(kind)), book));
@@ -65,15 +65,27 @@ impl World {
 
     /// Takes a character out, with all that is remembered on it. Its line stops, and it answers
     /// nothing until it is spawned again.
+    ///
+    /// For a name that never joined the cast, such as the doer of an event, it clears the facts about that name.
     pub fn remove<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
         let name = self.character(who.into())?;
         if !self.has_character(&name) {
+            let is_stranger = self.require_not_removed(Some(&name)).is_ok();
+            let stranger = NameMap::from_iter([(name.clone(), ())]);
+            if is_stranger && self.state.forget_facts_about(&self.rulebook.book, &stranger) {
+                return Ok(());
+            }
             return Err(Error::new(format!("there is no character called `{name}`")));
         }
         self.silence(&name);
         self.withdraw_offers_to(&name);
-        self.state.remove(&self.rulebook.book, &name);
-        self.state.note_passage(&self.rulebook.book, &name);
+        let book = &*self.rulebook.book;
+        let kind = self.state.cast.get(book, Some(&name)).and_then(|member| member.kind.clone());
+        self.state.remove(book, &name);
+        if book.vocabulary.character_index(&name).is_none() {
+            self.state.note_departure(book, &name, kind.as_ref(), &self.notes);
+        }
+        self.state.note_passage(book, &name);
         Ok(())
     }
 
@@ -115,8 +127,8 @@ impl World {
             .iter()
             .map(|name| self.character((*name).into()))
             .collect::<Result<Vec<_>, _>>()?;
-        names.sort_by(|left, right| left.folded().cmp(right.folded()));
-        names.dedup();
+        let mut seen = NameMap::default();
+        names.retain(|name| seen.insert(name.clone(), ()).is_none());
         self.member(who.into(), false)?.earshot = listeners.map(|_| names.into());
         Ok(())
     }

@@ -1,16 +1,19 @@
 //! When facts expire.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use super::cast::Seniority;
 use super::state::Write;
-use crate::facts::{Name, Nanos, Value};
+use crate::facts::{Nanos, Value};
 
-/// The facts that expire at each time, as the writes that unset them.
+/// The seniority of a fact's owner, and of the character that it is about. It orders facts that expire together.
+pub(super) type Precedence = [Seniority; 2];
+
+/// The facts that expire at each time, as the writes that unset them. The next to go is last.
 #[derive(Clone, Default)]
-pub(super) struct Expiries(BTreeMap<Nanos, SmallVec<[Write; 1]>>);
+pub(super) struct Expiries(BTreeMap<Nanos, SmallVec<[(Precedence, Write); 1]>>);
 
 impl Expiries {
     pub(super) fn next(&self) -> Option<Nanos> {
@@ -25,30 +28,27 @@ impl Expiries {
         if due.get().is_empty() {
             due.remove();
         }
-        unset
+        unset.map(|(_, unset)| unset)
     }
 
     #[cold]
-    pub(super) fn shift(&mut self, write: &Write, from: Nanos, to: Nanos) {
-        if let Some(due) = self.0.get_mut(&from) {
-            due.retain(|other| !other.is_to_same_fact(write));
+    pub(super) fn cancel(&mut self, write: &Write, time: Nanos) {
+        if let Some(due) = self.0.get_mut(&time) {
+            due.retain(|(_, other)| !other.is_to_same_fact(write));
             if due.is_empty() {
-                self.0.remove(&from);
+                self.0.remove(&time);
             }
         }
-        if to != Nanos::MAX {
-            let due = self.0.entry(to).or_default();
-            due.insert(
-                due.partition_point(|other| order(other, write).is_gt()),
-                Write { value: None, ..write.clone() },
-            );
-        }
     }
-}
 
-/// By name, so that those due together go in the same order after a save is loaded.
-fn order(left: &Write, right: &Write) -> Ordering {
-    let args = |write: &Write| write.args.iter().map(Value::to_string).collect::<Vec<_>>();
-    let by_owner = left.whose.name().map(Name::folded).cmp(&right.whose.name().map(Name::folded));
-    by_owner.then_with(|| args(left).cmp(&args(right)))
+    /// The order does not depend on when each was added, so it is the same after a save is loaded.
+    #[cold]
+    pub(super) fn add(&mut self, write: &Write, time: Nanos, precedence: Precedence) {
+        let args = |write: &Write| write.args.iter().map(Value::to_string).collect::<Vec<_>>();
+        let goes_later = |(theirs, other): &(Precedence, Write)| {
+            theirs.cmp(&precedence).then_with(|| args(other).cmp(&args(write))).is_gt()
+        };
+        let due = self.0.entry(time).or_default();
+        due.insert(due.partition_point(goes_later), (precedence, Write { value: None, ..write.clone() }));
+    }
 }

@@ -181,7 +181,7 @@ impl World {
     }
 
     /// Takes what has gone wrong since the last call, such as a script that failed. Show these to
-    /// writers. The world keeps the first hundred of each kind.
+    /// writers. The world keeps the first thousand of each kind, and counts the rest.
     pub fn take_notes(&mut self) -> Vec<Note> {
         self.notes.take()
     }

@@ -53,13 +53,21 @@ impl Notes {
     fn add(&self, is_fault: bool, message: fmt::Arguments<'_>) {
         let (notes, counts) = &mut *self.0.borrow_mut();
         let count = &mut counts[usize::from(is_fault)];
-        if *count < limits::NOTES {
-            *count += 1;
+        *count += 1;
+        if *count <= limits::NOTES {
             notes.push(Note { is_fault, message: message.to_string() });
         }
     }
 
     pub(super) fn take(&mut self) -> Vec<Note> {
-        self.0.take().0
+        let (mut notes, counts) = self.0.take();
+        for (count, is_fault) in counts.into_iter().zip([false, true]) {
+            if count > limits::NOTES {
+                let noun = if is_fault { "faults" } else { "notes" };
+                let message = format!("{} more {noun} were not kept; take them more often", count - limits::NOTES);
+                notes.push(Note { is_fault, message });
+            }
+        }
+        notes
     }
 }

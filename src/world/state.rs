@@ -265,7 +265,12 @@ impl State {
             facts.start_fading(&write.name, &args, since, self.now);
         } else if expired != expires {
             let is_deadline = declaration.is_some_and(|declaration| declaration.purpose == Purpose::Expectation);
-            if is_deadline { &mut self.deadlines } else { &mut self.expiries }.shift(write, expired, expires);
+            let timers = if is_deadline { &mut self.deadlines } else { &mut self.expiries };
+            timers.cancel(write, expired);
+            if expires != Nanos::MAX {
+                let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
+                timers.add(write, expires, concerned.map(|who| self.cast.seniority(book, who)));
+            }
         }
     }
 }

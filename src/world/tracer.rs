@@ -19,6 +19,8 @@ pub(crate) struct Tracer {
     pub(crate) questions: Vec<Traced>,
     /// Keeps only the latest that this rule could have answered.
     pub(crate) latest_for: Option<u32>,
+    /// The questions that there was no room for.
+    pub(crate) left_out: usize,
 }
 
 /// Whether the rule was in the running, whoever it is for.
@@ -39,6 +41,8 @@ impl Tracer {
         // Each is a copy of the whole world, so a crowd gets few.
         if self.questions.len() * state.cast.members.len() <= limits::TRACED_CHARACTERS {
             self.questions.push(Traced { state: state.clone(), asked: asked.clone(), is_reaction });
+        } else {
+            self.left_out += 1;
         }
     }
 }

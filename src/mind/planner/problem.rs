@@ -167,6 +167,19 @@ impl Problem {
         self.tests.len() as u32 - 1
     }
 
+    /// Whether these moves can be made in turn, and leave the goal met.
+    pub(crate) fn is_solved_by(&self, moves: &[usize]) -> bool {
+        let all_hold = |tests: &[u32], state: &[Val]| tests.iter().all(|test| self.tests[*test as usize].holds(state));
+        let mut state = self.start.clone();
+        for way in moves.iter().map(|at| &self.moves[*at]) {
+            if !all_hold(&way.needs, &state) {
+                return false;
+            }
+            way.apply(&mut state);
+        }
+        all_hold(&self.goal, &state)
+    }
+
     /// How many times an effect bears on a test.
     pub(crate) fn links(&self) -> usize {
         self.moves.iter().flat_map(|way| &way.effects).map(|effect| self.readers[effect.slot as usize].len()).sum()

@@ -44,7 +44,7 @@ impl World {
         }
     }
 
-    /// Round after round, since one can set off another. Each applies at most once to a character.
+    /// Round after round, since one can set off another. Each applies at most once to a character, so it ends.
     fn pull_triggers(&mut self, event: &Asked, conversation: u64, lasts: Nanos) {
         let book = &*self.rulebook.book;
         let Some(minds) = book.minds.as_ref().filter(|minds| minds.reacted_to.contains_key(&minds.terms.aftermath))
@@ -54,7 +54,7 @@ impl World {
         let topic = Topic::new(minds.terms.aftermath.clone(), &book.vocabulary.names);
         let mut everyone: Vec<_> = self.state.cast.names().map(|who| (who.clone(), Vec::new())).collect();
         let occasion = self.occasion(conversation, lasts);
-        for _ in 0..limits::INNER_DEPTH {
+        loop {
             let mut has_applied = false;
             for (who, applied) in &mut everyone {
                 let Some(mut thinker) = self.thinker(&Asked { who: Some(who.clone()), ..event.clone() }, occasion)

@@ -95,7 +95,7 @@ impl World {
     /// Each who took in an event knows that the others did too, as far as its depth goes.
     pub(super) fn share_knowledge(&mut self, facts: &[Write], present: &[Name]) {
         let book = &*self.rulebook.book;
-        let Some(minds) = book.minds.as_ref().filter(|_| present.len() <= limits::MUTUAL_WITNESSES) else { return };
+        let Some(minds) = &book.minds else { return };
         for me in present {
             let asked = Asked::by(Some(me.clone()));
             let situation = Situation::new(book, &self.state, &asked);

@@ -4,7 +4,7 @@
 use super::{Cause, Entry, Mind, Verb, make_room};
 use crate::dialogue::Book;
 use crate::facts::{Name, Nanos, Value, ValueRef, decimal_result, decimal_sum, share_left, to_seconds};
-use crate::limits;
+
 use crate::mind::EmotionId;
 use crate::world::asked::Asked;
 use crate::world::situation::Situation;
@@ -51,6 +51,10 @@ impl<'a> Situation<'a> {
         Some(episode.floor.max(episode.peak * share)).filter(|strength| *strength >= FAINTEST).unwrap_or(0.0)
     }
 
+    pub(super) fn has_fading_emotion(&self) -> bool {
+        self.episodes().iter().any(|episode| self.strength(episode) > episode.floor)
+    }
+
     fn total(&self, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> f64 {
         self.episodes()
             .iter()
@@ -87,7 +91,7 @@ impl State {
         let faintest =
             strengths.enumerate().min_by(|(_, left), (_, right)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
         let setting = book.minds.as_ref().and_then(|minds| situation.number(&minds.terms.most_episodes, &[]));
-        let most = setting.map_or(limits::EPISODES, |most| limits::EPISODES.min(most as usize));
+        let most = setting.map_or(usize::MAX, |most| most as usize);
         drop(situation);
         let episodes = &mut self.mind_mut(book, who).episodes;
         match faintest {

@@ -199,7 +199,8 @@ impl World {
             asked.who = Some(who);
             let perceived = self.perceive(&news, &mut asked, role, occasion);
             if matches!(perceived, Ok(()) | Err(Missed::Expected)) && !news.disclosed.is_empty() {
-                present.extend(asked.who.clone().filter(|who| !present.contains(who)));
+                // Only a doer who is also a target comes twice.
+                present.extend(asked.who.clone().filter(|who| present.first() != Some(who)));
             }
             if let Err(missed) = perceived {
                 matters |= missed == Missed::Expected;

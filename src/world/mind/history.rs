@@ -3,7 +3,7 @@
 use super::{Cause, Recollection};
 use crate::dialogue::Book;
 use crate::facts::{Name, Recall, Value, ValueRef, to_seconds};
-use crate::limits;
+
 use crate::mind::Terms;
 use crate::world::asked::Asked;
 use crate::world::situation::Situation;
@@ -16,7 +16,7 @@ impl State {
         let cause = Cause { time: self.now, event: done.on.clone(), from: done.from.clone() };
         let details = Box::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
         self.history.push_back(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
-        self.history.drain(..self.history.len().saturating_sub(size.min(limits::HISTORY)));
+        self.history.drain(..self.history.len().saturating_sub(size));
     }
 
     /// `about` is the action or its kind, the doer, the target and the outcome. Any may be `anyone`, or be left off the end.

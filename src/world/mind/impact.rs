@@ -52,10 +52,19 @@ pub(in crate::world) struct Utility {
     pub(in crate::world) social: f64,
 }
 
+/// `number` is what `amount` has come to.
+pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
+    if number.abs() <= limits::WORKED_OUT_UTILITY {
+        Ok(number)
+    } else {
+        Err(format!("`{amount}` comes to {number:e}, and an amount can be at most {}", limits::WORKED_OUT_UTILITY))
+    }
+}
+
 impl Situation<'_> {
     fn amount(&self, amount: &Expr) -> Result<f64, String> {
         match self.checked(amount.evaluate(self).and_then(ValueRef::number))? {
-            Some(number) => Ok(number.clamp(-limits::UTILITY, limits::UTILITY)),
+            Some(number) => within_bounds(number, amount),
             None => Err(format!("`{amount}` is not a number")),
         }
     }

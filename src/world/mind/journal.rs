@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Mind;
 use crate::facts::{Name, Nanos, Value};
-use crate::limits;
+
 use crate::world::situation::Situation;
 
 /// The event from outside that something goes back to.
@@ -108,7 +108,7 @@ pub(crate) struct Watch {
 
 impl Mind {
     pub(in crate::world) fn record(&mut self, entry: Entry, size: usize) {
-        let (journal, size) = (&mut self.journal, size.min(limits::JOURNAL));
+        let journal = &mut self.journal;
         journal.drain(..(journal.len() + 1).saturating_sub(size).min(journal.len()));
         if journal.len() < size {
             if journal.len() == journal.capacity() {

@@ -3,7 +3,7 @@
 use super::thinker::Thinker;
 use super::{Cause, Mind, make_room};
 use crate::facts::{Name, Nanos, Recall, Value, ValueRef, decimal_sum, to_seconds};
-use crate::limits;
+
 use crate::mind::Part;
 use crate::world::asked::Asked;
 use crate::world::state::Whose;
@@ -93,8 +93,7 @@ impl Thinker<'_> {
         let own = asked.facts.iter().filter(|fact| {
             fact.args.is_empty() && !matches!(fact.whose, Whose::Character(_)) && fact.name != terms.part
         });
-        let details =
-            own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).take(limits::DETAILS).collect();
+        let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
         let (intensity, emotion) = strongest.unzip();
         let memory = Recollection { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
         if matters {
@@ -116,7 +115,7 @@ impl Thinker<'_> {
         let memories = &mut self.mind().memories;
         make_room(memories);
         memories.push(Recollection { importance, ..memory });
-        while memories.len() > size.min(limits::MEMORIES) {
+        while memories.len() > size {
             let least = (0..memories.len())
                 .min_by(|left, right| memories[*left].importance.total_cmp(&memories[*right].importance));
             memories.remove(least.unwrap_or(0));

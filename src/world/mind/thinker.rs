@@ -266,7 +266,7 @@ impl State {
             let setting =
                 |minds: &Minds| Situation::new(book, self, &Asked::by(None)).number(&minds.terms.journal_size, &[]);
             let size = book.minds.as_deref().and_then(setting);
-            self.mind_mut(book, who).record(entry, size.map_or(limits::JOURNAL, |size| size as usize));
+            self.mind_mut(book, who).record(entry, size.unwrap_or(0.0) as usize);
         }
     }
 }

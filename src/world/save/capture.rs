@@ -31,6 +31,16 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
     let mut conversations: Vec<_> =
         state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk, state.now)).collect();
     conversations.sort_by_key(|conversation| conversation.number.0);
+    let queues = state.cast.departed.queues();
+    let mut departed_by_kind = Vec::new();
+    for (kind, names) in queues {
+        if let Some(kind) = kind
+            && !names.is_empty()
+        {
+            departed_by_kind.push((kind.to_string(), texts(names)));
+        }
+    }
+    departed_by_kind.sort();
     format::World {
         time: Whole(state.now),
         luck: Whole(state.luck.0),
@@ -38,7 +48,10 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
         tags_off: texts(&state.tags_off),
         memory: memory(&state.memory, state.now),
         characters: state.cast.members.iter().map(|member| character(book, member, state.now)).collect(),
-        departed: texts(&state.cast.departed),
+        departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
+        departed_by_kind,
+        unforgettable: texts(state.cast.departed.unforgettable()),
+        last_review: state.last_review().map(|(time, who)| (Whole(time), who.to_string())),
         dealt: sorted(dealt.collect()),
         dealt_last: sorted(state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?))).collect()),
         conversations_started: Whole(state.talk.started),

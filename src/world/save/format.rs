@@ -1,7 +1,8 @@
 //! The saved form of a world. Everything in it is a name or an id, never a position.
 //!
 //! Saves outlive the engine that made them. A change here needs a new version, a way to read the
-//! old one, and a fixture in `tests/fixtures`.
+//! old one, and a fixture in `tests/fixtures`. A field that an earlier version lacks is left out while it is empty, so
+//! that such a save still matches its checksum.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +11,7 @@ use crate::world::mind::will::Progress;
 use crate::world::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 
 /// Written as text, since JavaScript would round it.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -49,7 +50,16 @@ pub(super) struct World {
     pub(super) tags_off: Vec<String>,
     pub(super) memory: Memory,
     pub(super) characters: Vec<Character>,
+    /// Removed characters who had no kind, the oldest first.
     pub(super) departed: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) departed_by_kind: Vec<(String, Vec<String>)>,
+    /// Removed characters who are never forgotten.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) unforgettable: Vec<String>,
+    /// The moment of the latest review of goals, and whose it was. The next at that moment go on from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) last_review: Option<(Whole, String)>,
     /// The ids of the lines dealt in each deck's current round, and of the last from each deck.
     pub(super) dealt: Vec<String>,
     pub(super) dealt_last: Vec<String>,

@@ -7,7 +7,7 @@ use super::wills;
 use crate::dialogue::Book;
 use crate::facts::{Name, Purpose, Value};
 use crate::lang::Score;
-use crate::limits;
+
 use crate::mind::{EmotionId, Topic};
 use crate::world::mind::{Cause, Deed, Entry, Episode, Expected, Mind, Utility};
 use crate::world::response::Doings;
@@ -119,7 +119,7 @@ impl Restorer<'_> {
 
     pub(super) fn mind(&mut self, saved: &format::Mind, who: Option<&Name>) {
         let mut mind = Mind::default();
-        for episode in saved.episodes.iter().take(limits::EPISODES) {
+        for episode in &saved.episodes {
             let (peak, since, floor) = (number(&episode.peak), episode.since.0, number(&episode.floor));
             let emotion = self.emotion(&episode.entry.subject, who);
             mind.episodes.extend(emotion.map(|emotion| Episode {
@@ -146,7 +146,7 @@ impl Restorer<'_> {
             });
         }
         saved.journal.iter().for_each(|entry| mind.record(self.entry(entry), usize::MAX));
-        mind.memories = saved.memories.iter().take(limits::MEMORIES).map(|memory| self.recollection(memory)).collect();
+        mind.memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
         if self.book.minds.is_some() {
             // Any episodes that it has by now are from starting facts that are newer than the save.
             let own = self.state.mind_mut(self.book, who);

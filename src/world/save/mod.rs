@@ -52,7 +52,7 @@ impl World {
         let save = save.trim_start_matches('\u{feff}');
         match serde_json::from_str(save).map_err(|error| damaged(&error))? {
             Header { format, .. } if format != FORMAT => return Err(Error::new("this is not a Quipwright save")),
-            Header { version: VERSION, .. } => {}
+            Header { version: 1..=VERSION, .. } => {}
             Header { version: 0, .. } => return Err(damaged(&"there is no version 0")),
             Header { version, .. } => {
                 return Err(Error::new(format!(

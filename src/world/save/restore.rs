@@ -32,17 +32,20 @@ pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) 
             restorer.dropped.push(format!("the switch for the tag `{tag}`, which no rule has"))
         }
     }
+    restorer.gather_cast(saved);
     restorer.memory(&saved.memory, &Whose::World);
     saved.characters.iter().for_each(|character| restorer.character(character));
-    let departed: Vec<_> = saved.departed.iter().map(|name| restorer.name(name)).collect();
-    departed.iter().for_each(|name| restorer.state.remove(book, name));
+    restorer.departed(saved);
     // Last, since writing the facts has woken everyone.
     saved.characters.iter().for_each(|character| restorer.will(character));
+    if let Some((time, who)) = &saved.last_review {
+        let who = restorer.name(who);
+        restorer.state.resume_reviews(book, time.0, &who);
+    }
     restorer.decks(saved);
     saved.conversations.iter().for_each(|conversation| restorer.conversation(conversation));
     saved.deeds.iter().for_each(|deed| restorer.deed(deed));
-    let kept = &saved.history[saved.history.len().saturating_sub(crate::limits::HISTORY)..];
-    restorer.state.history = kept.iter().map(|entry| restorer.recollection(entry)).collect();
+    restorer.state.history = saved.history.iter().map(|entry| restorer.recollection(entry)).collect();
     (restorer.state, restorer.dropped)
 }
 
@@ -122,12 +125,47 @@ impl Restorer<'_> {
         }
     }
 
+    /// Everyone joins before any fact is written, since timers are ordered by seniority.
+    fn gather_cast(&mut self, saved: &format::World) {
+        for character in saved.characters.iter().filter(|character| !character.is_declared) {
+            let name = self.optional(character.name.as_ref());
+            self.state.cast.get_or_add(self.book, name.as_ref());
+        }
+    }
+
+    fn departed(&mut self, saved: &format::World) {
+        let by_kind = saved.departed_by_kind.iter().map(|(kind, names)| (Some(kind), names));
+        for (kind, names) in [(None, &saved.departed)].into_iter().chain(by_kind) {
+            let kind = self.optional(kind);
+            for name in names {
+                if let Some(name) = self.keep_removed(name) {
+                    self.state.cast.departed.add(&name, kind.as_ref());
+                }
+            }
+        }
+        for name in &saved.unforgettable {
+            if let Some(name) = self.keep_removed(name) {
+                self.state.cast.departed.add_unforgettable(&name);
+            }
+        }
+    }
+
+    /// A character who was removed stays so, even if it has been declared since. Gives back a name that has not been.
+    fn keep_removed(&mut self, name: &str) -> Option<Name> {
+        let name = self.name(name);
+        self.state.remove(self.book, &name);
+        self.book.vocabulary.character_index(&name).is_none().then_some(name)
+    }
+
     fn character(&mut self, saved: &format::Character) {
         let (book, name) = (self.book, self.optional(saved.name.as_ref()));
         if let Some(name) = &name {
             let is_gone = saved.is_declared && book.vocabulary.character_index(name).is_none();
             if is_gone {
                 self.dropped.push(format!("the character `{name}`, who is no longer declared"));
+            }
+            if is_gone {
+                self.state.cast.departed.add(name, None);
             }
             if is_gone || saved.is_removed {
                 return self.state.remove(book, name);

@@ -129,7 +129,7 @@ impl Restorer<'_> {
                     "the plan of `{who}` for `{name}`: one of its actions is gone, so it will plan again"
                 )),
             }
-            intention.picks = own.picks.iter().take(limits::PICKS).map(|pick| self.pick(pick)).collect();
+            intention.picks = own.picks.iter().map(|pick| self.pick(pick)).collect();
             intentions.push(intention);
         }
         if !self.book.has_goals() || self.state.cast.get(self.book, Some(&who)).is_none_or(|member| member.is_removed) {

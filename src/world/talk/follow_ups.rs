@@ -172,11 +172,13 @@ impl World {
     /// Those who have an answer, by its rank, with ties drawn. Nothing is used up by the losers.
     fn best_first(&mut self, candidates: Vec<Option<Name>>, pending: &Pending, luck: Luck) -> Vec<Option<Name>> {
         let mut ranked = Vec::new();
-        for (position, who) in (0..).zip(candidates) {
+        for who in candidates {
             let question = pending.question(who.clone(), luck);
             self.note_for_trace(&question);
             if let (Ok(()), Some((_, rank))) = (self.select(&question, false, &[]), self.found.hits.first()) {
-                ranked.push((Reverse(*rank), luck.of(position).0, who));
+                // By name, so that a bystander with nothing to say changes nothing.
+                let draw = luck.of(who.as_ref().map_or(0, |who| stable_hash(who.folded()).rotate_left(1)));
+                ranked.push((Reverse(*rank), draw.0, who));
             }
         }
         ranked.sort_by_key(|(rank, draw, _)| (*rank, *draw));

@@ -3,6 +3,7 @@
 use super::Branch;
 use super::Task;
 use super::ground::{Attempt, ground};
+use super::stand_ins::with_stand_ins;
 use super::values::Leaning;
 use super::ways::{Choosing, Pick};
 use crate::facts::{Name, Value, ValueRef};
@@ -13,6 +14,11 @@ use crate::mind::agency::{Aim, Call, Method, Way};
 use crate::mind::planner::{Problem, Progress, Search, Test};
 use crate::world::situation::Situation;
 use crate::world::state::Write;
+
+/// Reasons that a decision gives for what was out of reach.
+const MOST_REASONS: usize = 16;
+/// Searches that are kept to go on with. Any after these start again at the next try.
+const KEPT_SEARCHES: usize = 64;
 
 #[derive(Clone, Default)]
 pub(super) struct Course<'a> {
@@ -58,6 +64,8 @@ pub(super) struct Planning<'a, 's> {
     pub(super) most_steps: u32,
     pub(super) expansions: usize,
     pub(super) out_of_reach: Vec<String>,
+    /// Why some options were left unweighed, if a limit was passed.
+    pub(super) overflow: Option<String>,
     /// The way to the best state that can be reached, where a search for the goal itself falls short.
     pub(super) second_best: Option<Course<'a>>,
     pub(super) choosing: Choosing<'s>,
@@ -106,10 +114,39 @@ impl Situation<'_> {
 impl<'a> Planning<'a, '_> {
     pub(super) fn give_up(&mut self, task: &Task, because: &str) -> Vec<Course<'a>> {
         let reason = format!("{}: {because}", task.label(self.minds));
-        if !self.out_of_reach.contains(&reason) && self.out_of_reach.len() < limits::OPTIONS {
+        if !self.out_of_reach.contains(&reason) && self.out_of_reach.len() < MOST_REASONS {
             self.out_of_reach.push(reason);
         }
         Vec::new()
+    }
+
+    pub(super) fn keep_within_limit<T>(&mut self, task: &Task, options: &mut Vec<T>) {
+        if options.len() > limits::CANDIDATES {
+            options.truncate(limits::CANDIDATES);
+            let label = task.label(self.minds);
+            self.overflow = Some(format!("{label} has over {} options; narrow their `args`", limits::CANDIDATES));
+        }
+    }
+
+    /// Gathers the courses from each of several starts. Each may search as far as the first, so its place does not matter.
+    fn gather<T>(
+        &mut self,
+        task: &Task,
+        starts: impl IntoIterator<Item = T>,
+        mut go_on: impl FnMut(&mut Self, T) -> Vec<Course<'a>>,
+    ) -> Vec<Course<'a>> {
+        let (mut found, allowance, mut least_left) = (Vec::new(), self.allowance, self.allowance);
+        for start in starts {
+            self.allowance = allowance;
+            found.append(&mut go_on(self, start));
+            least_left = least_left.min(self.allowance);
+            if found.len() > limits::CANDIDATES {
+                break;
+            }
+        }
+        self.allowance = least_left;
+        self.keep_within_limit(task, &mut found);
+        found
     }
 
     /// Works out the state at the end of a course, which only a later step needs.
@@ -134,6 +171,9 @@ impl<'a> Planning<'a, '_> {
     /// The ways of going on from `course` that get a task done.
     pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, above: Above) -> Vec<Course<'a>> {
         self.expansions += 1;
+        if self.expansions > limits::EXPANSIONS {
+            self.overflow.get_or_insert_with(|| format!("it looked at over {} goals and steps", limits::EXPANSIONS));
+        }
         if above.depth > limits::GOAL_DEPTH
             || self.expansions > limits::EXPANSIONS
             || course.steps.len() >= self.most_steps as usize
@@ -179,19 +219,12 @@ impl<'a> Planning<'a, '_> {
     }
 
     fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: Above) -> Vec<Course<'a>> {
-        let mut found = Vec::new();
-        for (position, method) in self.minds.agency.goals[task.goal as usize].methods.iter().enumerate() {
-            let Some(ratings) = self.applies(method, task, course) else { continue };
+        self.gather(task, &self.minds.agency.goals[task.goal as usize].methods, |planning, method| {
+            let Some(ratings) = planning.applies(method, task, course) else { return Vec::new() };
             let mut start = course.clone();
             start.ratings.extend(ratings.into_iter().map(|rating| (course.steps.len(), rating)));
-            let courses = self.follow_all(&method.steps, task, vec![start], below);
-            found.extend((0..).zip(courses).map(|(turn, course)| (turn, position, course)));
-        }
-        // Where there are too many, each plan keeps a share.
-        found.sort_by_key(|(turn, ..)| *turn);
-        found.truncate(limits::OPTIONS);
-        found.sort_by_key(|(_, position, _)| *position);
-        found.into_iter().map(|(.., course)| course).collect()
+            planning.follow_all(&method.steps, task, vec![start], below)
+        })
     }
 
     pub(super) fn follow_all(
@@ -202,11 +235,7 @@ impl<'a> Planning<'a, '_> {
         above: Above,
     ) -> Vec<Course<'a>> {
         calls.iter().fold(courses, |courses, call| {
-            courses
-                .into_iter()
-                .flat_map(|course| self.follow(call, caller, course, above))
-                .take(limits::OPTIONS)
-                .collect()
+            self.gather(caller, courses, |planning, course| planning.follow(call, caller, course, above))
         })
     }
 
@@ -222,17 +251,6 @@ impl<'a> Planning<'a, '_> {
             return course;
         }
         self.reach(aim, task, course.clone(), 1, false).pop().unwrap_or(course)
-    }
-
-    /// Those that can be done at once come first, and then the cheapest, since only so many are weighed.
-    fn rank(&self, steps: &mut [Task], course: &Course<'_>) {
-        let (now, minds) = (self.now, self.minds);
-        steps.sort_by_cached_key(|step| {
-            let action = minds.agency.actions.get(step.goal as usize)?;
-            now.imagining(self.me, now.rule_of(step, minds), &step.args, &course.writes, |then| {
-                Some((!then.all_hold(&action.needs.terms), (then.quantity(&action.cost) * 1e6) as i64))
-            })
-        });
     }
 
     /// What a step of an authored plan can stand for: itself, or with no arguments given, each set that fits.
@@ -267,12 +285,7 @@ impl<'a> Planning<'a, '_> {
             Err(because) => self.give_up(&Task { goal: call.goal, args: Default::default() }, because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
             Ok(tasks) if above.way != Way::Tree => self.choose_arguments(tasks, caller, &course, above),
-            Ok(mut tasks) => {
-                if tasks.len() > limits::OPTIONS {
-                    self.rank(&mut tasks, &course);
-                }
-                tasks.iter().flat_map(|task| self.expand(task, course.clone(), above)).take(limits::OPTIONS).collect()
-            }
+            Ok(tasks) => self.gather(caller, &tasks, |planning, task| planning.expand(task, course.clone(), above)),
         }
     }
 
@@ -302,7 +315,7 @@ impl<'a> Planning<'a, '_> {
     }
 
     fn search(&mut self, problem: Problem, wants_second_best: bool) -> (Progress, &Search) {
-        let at = self.searches_used;
+        let at = self.searches_used.min(KEPT_SEARCHES);
         if !self.searches.get(at).is_some_and(|search| search.problem == problem && search.is_within(self.allowance)) {
             self.searches.truncate(at);
             self.searches.push(Search::new(problem));
@@ -316,6 +329,7 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// The cheapest way to an aim, and then others, each found by doing without a step of one before.
+    /// The same way with another character in it does not count among the `wanted`.
     fn reach(&mut self, aim: &Aim, task: &Task, course: Course<'a>, wanted: usize, is_top: bool) -> Vec<Course<'a>> {
         let (now, me, minds) = (self.now, self.me, self.minds);
         if self.allowance == 0 {
@@ -352,7 +366,7 @@ impl<'a> Planning<'a, '_> {
             } else {
                 "cannot be brought about"
             };
-            let obstacles = if self.out_of_reach.len() < limits::OPTIONS {
+            let obstacles = if self.out_of_reach.len() < MOST_REASONS {
                 now.imagining(me, rule, &task.args, &course.writes, |then| then.obstacles(aim, now, minds))
             } else {
                 String::new()
@@ -361,15 +375,26 @@ impl<'a> Planning<'a, '_> {
             unmet.iter().for_each(|at| _ = self.give_up(task, &format!("`{}` {how}{obstacles}", aim.terms[*at])));
             return Vec::new();
         }
-        let mut found = vec![extended(&best)];
-        let mut bans: Vec<Vec<usize>> = best.iter().filter(|_| wanted > 1).map(|at| vec![*at]).collect();
-        let mut tried = 0;
-        while let Some((whole, banned)) =
-            spare.as_ref().zip(bans.get(tried).cloned()).filter(|_| found.len() < wanted && tried < 4 * wanted)
+        let Some(whole) = spare else { return vec![extended(&best)] };
+        let is_stand_in = |name: &Name| {
+            name != me && !task.args.contains(name) && now.state.cast.position(now.book, Some(name)).is_some()
+        };
+        let with_others = |moves: &[usize]| with_stand_ins(moves, &attempts, &whole, &is_stand_in);
+        let mut found: Vec<_> = with_others(&best).iter().map(|moves| extended(moves)).collect();
+        let mut bans: Vec<Vec<usize>> = best.iter().map(|at| vec![*at]).collect();
+        let (mut tried, mut ways) = (0, 1);
+        while ways < wanted
+            && tried < 4 * wanted
+            && let Some(banned) = bans.get(tried).cloned()
         {
             let mut problem = whole.clone();
             let never = problem.add_test(Test::Always(false));
-            let is_banned = |attempt: &Attempt| banned.iter().any(|at| attempts[*at].step == attempt.step);
+            let is_like = |one: &Task, other: &Task| {
+                let is_alike =
+                    |(own, theirs): (&Name, &Name)| own == theirs || (is_stand_in(own) && is_stand_in(theirs));
+                one.goal == other.goal && one.args.iter().zip(&other.args).all(is_alike)
+            };
+            let is_banned = |attempt: &Attempt| banned.iter().any(|at| is_like(&attempts[*at].step, &attempt.step));
             problem
                 .moves
                 .iter_mut()
@@ -380,10 +405,14 @@ impl<'a> Planning<'a, '_> {
                 let moves = search.plan();
                 let other = extended(&moves);
                 bans.extend(moves.iter().map(|at| [&banned[..], &[*at]].concat()));
-                found.extend(found.iter().all(|known| known.steps != other.steps).then_some(other));
+                if found.iter().all(|known| known.steps != other.steps) {
+                    found.extend(with_others(&moves).iter().map(|moves| extended(moves)));
+                    ways += 1;
+                }
             }
             tried += 1;
         }
+        self.keep_within_limit(task, &mut found);
         found
     }
 }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::courses::{Above, Course, Planning};
-use super::tree::Judge;
+use super::tree::{Foreseen, Judge};
 use super::ways::{Choosing, Pick};
 use super::{Branch, Decision, Plan, Task};
 use crate::error::Error;
@@ -73,6 +73,7 @@ impl<'a> Thinker<'a> {
                 most_steps,
                 expansions: 0,
                 out_of_reach,
+                overflow: None,
                 second_best,
                 choosing: Choosing::new(now, minds, earlier, self.occasion.luck, self.watch.is_some()),
             })
@@ -91,12 +92,18 @@ impl<'a> Thinker<'a> {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let has_memories =
             self.state.mind_of(self.book, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
-        let options =
-            if minds.agency.is_plain && !has_memories { 1 } else { self.setting(&terms.branching, limits::OPTIONS) };
+        let options = if minds.agency.is_plain && !has_memories {
+            1
+        } else {
+            self.setting(&terms.branching, limits::SEARCHED_PLANS)
+        };
         let (mut courses, mut result) = self.planning(allowance, options, searches, earlier, |mut planning| {
             planning.choosing.luck = planning.choosing.luck.of(stable_hash(&task.label(minds)));
             let courses = planning.expand(task, Course::default(), Above::default());
-            let Planning { is_cut_short, out_of_reach, second_best, choosing, .. } = planning;
+            let Planning { is_cut_short, out_of_reach, overflow, second_best, choosing, .. } = planning;
+            if let Some(cause) = overflow {
+                self.report_overflow(task, &cause);
+            }
             choosing.fault().inspect(|cause| self.notes.fault(format_args!("{cause}")));
             let second_best = second_best.map(|course| course.steps).unwrap_or_default();
             let Choosing { in_vain: tree, scores, influences, .. } = choosing;
@@ -122,7 +129,8 @@ impl<'a> Thinker<'a> {
         result.tree.retain(|_| courses.is_empty());
         if courses.len() > usize::from(!wants_tree) && !is_settled {
             let (foreseen, luck) = (self.foresee_all(&courses), self.occasion.luck.next());
-            let (nodes_left, predictions) = (Cell::new(limits::TREE_NODES), RefCell::default());
+            let (nodes_left, has_merged_futures, predictions) =
+                (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
             let verdict = self.believing(|now, me| {
                 let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
                 Judge {
@@ -133,11 +141,23 @@ impl<'a> Thinker<'a> {
                     depth,
                     foreseen: &foreseen,
                     nodes_left: &nodes_left,
+                    has_merged_futures: &has_merged_futures,
                     predictions: &predictions,
                     luck,
                 }
                 .decide(&courses)
             });
+            // With one course there is nothing to get wrong but the odds.
+            if courses.len() > 1 && nodes_left.get() == 0 {
+                self.report_overflow(task, &format!("its tree has over {} nodes", limits::TREE_NODES));
+            } else if has_merged_futures.get() || nodes_left.get() == 0 {
+                self.notes.remark(format_args!(
+                    "`{}` followed only the likeliest outcomes for {}: it can turn out in over {} ways",
+                    self.name(),
+                    task.label(minds),
+                    limits::FUTURES
+                ));
+            }
             let first_step = |(course, score): &(usize, f64)| {
                 Some((minds.agency.goals[courses[*course].steps.first()?.goal as usize].name.clone(), *score))
             };
@@ -153,25 +173,33 @@ impl<'a> Thinker<'a> {
         result
     }
 
+    fn report_overflow(&self, task: &Task, cause: &str) {
+        let goal = task.label(self.minds);
+        self.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", self.name()));
+    }
+
     pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
         self.consider(&Asked::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
     }
 
-    fn foresee_all(&mut self, courses: &[Course<'a>]) -> Vec<(Task, Option<usize>, f64)> {
-        let (minds, mut foreseen) = (self.minds, Vec::<(Task, Option<usize>, f64)>::new());
+    fn foresee_all(&mut self, courses: &[Course<'a>]) -> Foreseen {
+        let (minds, mut foreseen) = (self.minds, Foreseen::default());
         for step in courses.iter().flat_map(|course| &course.steps) {
+            if foreseen.contains_key(&(step.clone(), None)) {
+                continue;
+            }
             let action = &minds.agency.actions[step.goal as usize];
             let ways =
                 action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
-            let is_new = foreseen.iter().all(|(known, ..)| known != step);
-            for (outcome, event, rule) in ways.chain([(None, &action.event, None)]).filter(|_| is_new) {
+
+            for (outcome, event, rule) in ways.chain([(None, &action.event, None)]) {
                 let (mut facts, target) = self.facts_of_step(step);
                 facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
                 facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
                 let asked = self.own_event(Some(&event.name), self.who.clone().as_ref(), facts);
                 let own: f64 =
                     [Some(action.rule), rule].into_iter().flatten().map(|rule| self.feeling_in(rule, step)).sum();
-                foreseen.push((step.clone(), outcome, own + self.foresee(event, &asked)));
+                foreseen.insert((step.clone(), outcome), own + self.foresee(event, &asked));
             }
         }
         foreseen

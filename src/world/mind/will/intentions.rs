@@ -1,7 +1,7 @@
 //! Keeps a character's goals: takes up new ones, and ends those that are over.
 
 use super::{Intention, Task};
-use crate::facts::{Nanos, Purpose, SECOND, Value, ValueRef};
+use crate::facts::{Name, Nanos, Purpose, SECOND, Value, ValueRef};
 use crate::lang::{Facts, Location, key_of};
 use crate::limits;
 use crate::mind::Topic;
@@ -165,7 +165,10 @@ impl<'a> Thinker<'a> {
                 .fault(format_args!("`{}` was unset: a goal's arguments are names", key_of(&want.name, &want.args)));
             self.state.write(book, &want);
         }
-        wanted.sort_by_cached_key(|task| task.label(minds).to_lowercase());
+        wanted.sort_by_cached_key(|task| {
+            let order_of = |arg: &Name| (self.state.cast.seniority(book, Some(arg)), arg.folded().to_owned());
+            (self.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
+        });
         let held = self.believing(|now, _| now.roles(minds));
         while let Some(at) = self.intentions().iter().position(|own| {
             let lacks_role = || {

@@ -16,6 +16,7 @@ mod outlook;
 mod profiles;
 mod review;
 mod schedule;
+mod stand_ins;
 mod steps;
 mod tree;
 mod undertake;
@@ -30,6 +31,7 @@ pub use ways::Intent;
 pub(in crate::world) use ways::{Pick, Progress, Stocktaking};
 
 use super::Recollection;
+use super::impact::within_bounds;
 use crate::dialogue::Rule;
 use crate::facts::{Name, Nanos, Value, ValueRef};
 use crate::lang::{Expr, key_of};
@@ -40,7 +42,7 @@ use crate::world::situation::Situation;
 use crate::world::state::Write;
 
 /// A goal or an action, with its arguments.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(in crate::world) struct Task {
     pub(in crate::world) goal: u32,
     pub(in crate::world) args: SmallVec<[Name; 2]>,
@@ -182,10 +184,7 @@ impl<'a> Situation<'a> {
 
     /// An amount that has no value counts as 0.
     pub(crate) fn quantity(&self, amount: &Expr) -> f64 {
-        amount
-            .evaluate(self)
-            .and_then(ValueRef::number)
-            .unwrap_or(0.0)
-            .clamp(-crate::limits::UTILITY, crate::limits::UTILITY)
+        let number = amount.evaluate(self).and_then(ValueRef::number).unwrap_or(0.0);
+        within_bounds(number, amount).unwrap_or_else(|cause| self.fail(cause))
     }
 }

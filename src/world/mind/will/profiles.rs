@@ -46,7 +46,7 @@ impl Situation<'_> {
                 bindings.into_iter().map(|binding| Task { goal: *option, args: binding.characters }).filter(is_ready),
             );
         }
-        tasks.truncate(crate::limits::OPTIONS);
+
         Some((other, tasks))
     }
 

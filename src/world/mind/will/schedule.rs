@@ -1,39 +1,39 @@
 //! When each character next thinks its goals over. One whose facts do not change is left alone.
 
-use std::cmp::Ordering;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::Intention;
 use crate::dialogue::Book;
-use crate::facts::{Name, Nanos};
+use crate::facts::{Name, Nanos, Stored};
+use crate::world::asked::Asked;
+use crate::world::cast::{Member, Seniority};
 use crate::world::mind::thinker::Thinker;
+use crate::world::situation::Situation;
 use crate::world::state::State;
 
-#[derive(Clone, PartialEq, Eq)]
-struct Due(Nanos, Name);
-
-impl Ord for Due {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (self.0, self.1.folded()).cmp(&(other.0, other.1.folded()))
-    }
-}
-
-impl PartialOrd for Due {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
+/// When a review is due, and where its character comes among those who are due together.
+type Due = (Nanos, Seniority);
 
 #[derive(Clone, Default)]
 pub(in crate::world) struct Reviews {
-    due: BTreeSet<Due>,
+    due: BTreeMap<Due, Name>,
+    /// The latest. Those after it go before those who are woken again, or a crowd would start over after each one.
+    last: Option<Due>,
     /// This many of the cast, from the first, are known to be due already.
     awake: usize,
 }
 
 impl Reviews {
     pub(in crate::world) fn next(&self) -> Option<Nanos> {
-        self.due.first().map(|due| due.0)
+        self.due.first_key_value().map(|((time, _), _)| *time)
+    }
+
+    fn take_next(&mut self) -> Option<Name> {
+        let (first, _) = self.due.first_key_value()?;
+        let in_this_round = self.last.and_then(|last| self.due.range(last..).next());
+        let next = *in_this_round.map(|(due, _)| due).filter(|(time, _)| *time == first.0).unwrap_or(first);
+        self.last = Some(next);
+        self.due.remove(&next)
     }
 
     /// Somebody may no longer be due, or may have another place in the cast.
@@ -52,8 +52,11 @@ impl Book {
 impl State {
     pub(in crate::world) fn set_review(&mut self, book: &Book, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
-        old.inspect(|old| _ = self.reviews.due.remove(&Due(*old, who.clone())));
-        self.reviews.due.extend(time.map(|time| Due(time, who.clone())));
+        let seniority = self.cast.seniority(book, Some(who));
+        if let Some(old) = old {
+            self.reviews.due.remove(&(old, seniority));
+        }
+        self.reviews.due.extend(time.map(|time| ((time, seniority), who.clone())));
         if time.is_none_or(|time| time > self.now) {
             self.reviews.recount();
         }
@@ -107,9 +110,37 @@ impl State {
         }
     }
 
+    /// Where the round of reviews has got to, if it may yet go on.
+    pub(in crate::world) fn last_review(&self) -> Option<(Nanos, &Name)> {
+        let (time, seniority) = self.reviews.last?;
+        let may_go_on = time == self.now || self.reviews.next() == Some(time);
+        let member = self.cast.members.iter().find(|member| member.seniority >= seniority)?;
+        may_go_on.then_some((time, member.name.as_ref()?))
+    }
+
+    pub(in crate::world) fn resume_reviews(&mut self, book: &Book, time: Nanos, who: &Name) {
+        self.reviews.last = Some((time, self.cast.seniority(book, Some(who))));
+    }
+
+    /// Whether a fact that goals may depend on is changing for this character with no write to it.
+    pub(super) fn has_something_fading(&self, book: &Book, who: &Name) -> bool {
+        let Some(agency) = book.minds.as_ref().map(|minds| &minds.agency) else { return false };
+        let fades = |fact: &Stored| {
+            let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(self.now);
+            is_fading && agency.watched.contains_key(&fact.name)
+        };
+        let is_changing = |member: &Member| {
+            let asked = Asked::by(member.name.clone());
+            member.memory.facts.iter().any(fades) || Situation::new(book, self, &asked).has_fading_emotion()
+        };
+        self.memory.facts.iter().any(fades)
+            || self.cast.get(book, Some(who)).is_some_and(is_changing)
+            || (agency.watches_cast && self.cast.members.iter().any(is_changing))
+    }
+
     /// In the cast's own spelling.
     pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
-        let Due(_, who) = self.reviews.due.pop_first()?;
+        let who = self.reviews.take_next()?;
         self.set_review(book, &who, None);
         self.cast.get(book, Some(&who))?.name.clone()
     }

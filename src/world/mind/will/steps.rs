@@ -16,6 +16,9 @@ use crate::world::state::Write;
 use crate::world::talk::{Origin, Pending};
 use crate::world::{Happening, NameArg, World};
 
+/// The pause between looks at fading facts doubles from a second up to about two minutes.
+const MOST_DOUBLINGS: u8 = 7;
+
 impl Thinker<'_> {
     /// Tells the game to stop the step that it has, if it has one.
     pub(super) fn cancel(&mut self, at: usize) {
@@ -123,12 +126,17 @@ impl World {
     pub(in crate::world) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
         let (book, now) = (&*self.rulebook.book, self.state.now);
         let Some((who, minds)) = self.state.take_review(book).zip(book.minds.as_ref()) else { return };
+        let cast = self.state.cast.members.len();
         let will = &mut self.state.mind_mut(book, Some(&who)).will;
-        will.reviews =
-            if now - will.reviews.0.min(now) >= SECOND { (now, 1) } else { (will.reviews.0, will.reviews.1 + 1) };
-        if stops || will.reviews.1 > limits::REVIEWS {
+        if now - will.reviews.0.min(now) >= SECOND {
+            will.reviews = (now, 0);
+        }
+        // It may have something to do about everyone.
+        let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
+        if stops || will.reviews.1 >= most {
+            will.reviews.1 += 1;
             let goals: Vec<_> = will.decisions.iter().map(|decision| decision.goal.clone()).collect();
-            if stops || will.reviews.1 == limits::REVIEWS + 1 {
+            if stops || will.reviews.1 == most + 1 {
                 self.notes.fault(format_args!(
                     "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
                     name_cycle(&goals)
@@ -139,12 +147,15 @@ impl World {
         }
         // What fades changes with no write, so it is looked at again, ever more seldom.
         will.quiet = will.quiet.saturating_add(1);
-        if let Some(pause) =
-            SECOND.checked_shl((will.quiet - 1).into()).filter(|_| minds.agency.is_timed && will.quiet <= 8)
-        {
-            self.state.review_by(book, &who, now.saturating_add(pause));
+        let doublings = will.quiet - 1;
+        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || self.state.has_something_fading(book, &who)) {
+            self.state.review_by(book, &who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
         }
-        match self.think(&who, None, |thinker| thinker.review()).flatten() {
+        let next = self.think(&who, None, |thinker| thinker.review()).flatten();
+        // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
+        let will = &mut self.state.mind_mut(&self.rulebook.book, Some(&who)).will;
+        will.reviews.1 += usize::from(next.is_some() || will.review_at == Some(now));
+        match next {
             Some(Next::Start(at)) => self.start_step(&who, at, happenings),
             Some(Next::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
             Some(Next::Conclude(at, is_achieved)) => {

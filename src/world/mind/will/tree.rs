@@ -1,6 +1,7 @@
 //! Chooses among courses of action, on a tree of decisions, chances and leaves.
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 
 use super::courses::Course;
 use super::values::{Held, Leaning, add_involved};
@@ -12,6 +13,29 @@ use crate::mind::agency::Action;
 use crate::mind::{Minds, VAST};
 use crate::world::situation::Situation;
 use crate::world::state::Write;
+
+/// Options that a decision shows of one choice, besides the one that is taken.
+const SHOWN: usize = 16;
+
+/// The feeling that each step would bring, by its outcome.
+pub(super) type Foreseen = HashMap<(Task, Option<usize>), f64, ahash::RandomState>;
+
+/// Some of the courses, each with its place among them all.
+type Courses<'c, 'a> = Vec<(usize, &'c Course<'a>)>;
+
+/// The courses that take each step at `at`, in the order in which the steps first come.
+fn group_by_step<'c, 'a>(courses: &[(usize, &'c Course<'a>)], at: usize) -> Vec<(&'c Task, Courses<'c, 'a>)> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::<_, _, ahash::RandomState>::default());
+    for (index, course) in courses {
+        let Some(step) = course.steps.get(at) else { continue };
+        let place = *places.entry(step).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((step, Vec::new()));
+        }
+        groups[place].1.push((*index, *course));
+    }
+    groups
+}
 
 /// What has happened on the way to a node.
 #[derive(Clone, Default)]
@@ -26,8 +50,9 @@ struct Trail {
 }
 
 impl Trail {
-    fn share_among<T>(&mut self, ways: &mut Vec<(T, f64)>) {
-        if self.room == 0 {
+    fn share_among<T>(&mut self, ways: &mut Vec<(T, f64)>, has_merged_futures: &Cell<bool>) {
+        if self.room == 0 && ways.len() > 1 {
+            has_merged_futures.set(true);
             ways.sort_by(|left, right| right.1.total_cmp(&left.1));
             ways.truncate(1);
             ways.iter_mut().for_each(|(_, chance)| *chance = 1.0);
@@ -70,9 +95,10 @@ pub(super) struct Judge<'a, 's> {
     pub(super) goal: Option<&'s Task>,
     /// From 2 up, others deliberate in turn.
     pub(super) depth: usize,
-    /// The feeling that each step would bring, by its outcome.
-    pub(super) foreseen: &'s [(Task, Option<usize>, f64)],
+    pub(super) foreseen: &'s Foreseen,
     pub(super) nodes_left: &'s Cell<usize>,
+    /// Set once only the likeliest of some outcomes has been followed.
+    pub(super) has_merged_futures: &'s Cell<bool>,
     /// Gets the likeliest move of each other character.
     pub(super) predictions: &'s RefCell<Vec<(Name, String)>>,
     pub(super) luck: Luck,
@@ -151,15 +177,10 @@ impl<'a> Judge<'a, '_> {
         let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
         let has_room = self.nodes_left.replace(self.nodes_left.get().saturating_sub(1)) > 0 || at == 0;
         let mut choices = Vec::new();
-        for (position, (index, course)) in courses.iter().enumerate().filter(|_| holds != Some(true) && has_room) {
-            let goes_alike = |(_, other): &&(usize, &Course<'a>)| other.steps.get(at) == course.steps.get(at);
-            let Some(step) =
-                course.steps.get(at).filter(|_| !courses[..position].iter().any(|other| goes_alike(&other)))
-            else {
-                continue;
-            };
+        let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };
+        for (step, group) in groups {
+            let (index, course) = group[0];
             if self.reading(step, &trail, |then| then.all_hold(&self.action(step).needs.terms)) {
-                let group: Vec<_> = courses.iter().filter(goes_alike).copied().collect();
                 let shared = (at..course.steps.len()).take_while(|later| {
                     group.iter().all(|(_, other)| other.steps.get(*later) == course.steps.get(*later))
                 });
@@ -178,13 +199,8 @@ impl<'a> Judge<'a, '_> {
                 choices.push(Choice {
                     label: step.label(self.minds),
                     ratings,
-                    course: *index,
-                    node: self.act(
-                        step,
-                        &group,
-                        at,
-                        Trail { room: trail.room * group.len() / courses.len(), ..trail.clone() },
-                    ),
+                    course: index,
+                    node: self.act(step, &group, at, trail.clone()),
                 });
             }
         }
@@ -207,11 +223,7 @@ impl<'a> Judge<'a, '_> {
     }
 
     fn step_worth(&self, step: &Task, outcome: Option<usize>, trail: &Trail) -> f64 {
-        let felt = self
-            .foreseen
-            .iter()
-            .find(|(known, way, _)| known == step && *way == outcome)
-            .map_or(0.0, |(.., felt)| *felt);
+        let felt = self.foreseen.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
         let mind = self.now.state.mind_of(self.now.book, Some(self.me)).filter(|_| self.goal.is_some());
         let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
         let remembered = things
@@ -233,7 +245,7 @@ impl<'a> Judge<'a, '_> {
             .map(|(at, chance)| (Some(at), chance))
             .collect();
         outcomes.extend(outcomes.is_empty().then_some((None, 1.0)));
-        before.share_among(&mut outcomes);
+        before.share_among(&mut outcomes, self.has_merged_futures);
         let before = &before;
         let mut ways = Vec::new();
         for (outcome, chance) in outcomes {
@@ -268,7 +280,7 @@ impl<'a> Judge<'a, '_> {
             .borrow_mut()
             .extend(likeliest.filter(|_| self.goal.is_some()).map(|label| (other.clone(), label)));
         let mut moves: Vec<_> = options.iter().zip(odds).collect();
-        trail.share_among(&mut moves);
+        trail.share_among(&mut moves, self.has_merged_futures);
         let way = |(option, chance): (&Task, f64)| {
             let mut trail = trail.clone();
             let action = self.action(option);
@@ -301,9 +313,16 @@ impl<'a> Judge<'a, '_> {
         let courses: Vec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
         let scores =
             self.now.recast(Some(other), &trail.public, &[]).seen_by(&viewpoint).forwarding(self.now, |theirs| {
-                Judge { me: other, now: theirs, goal: None, depth: self.depth - 1, foreseen: &[], ..*self }
-                    .decide(&courses)
-                    .scores
+                Judge {
+                    me: other,
+                    now: theirs,
+                    goal: None,
+                    depth: self.depth - 1,
+                    foreseen: &Foreseen::default(),
+                    ..*self
+                }
+                .decide(&courses)
+                .scores
             });
         let best = scores.iter().map(|(_, score)| *score).fold(f64::MIN, f64::max);
         let taken: Vec<_> = scores.iter().filter(|(_, score)| best - score < 1e-9).map(|(course, _)| *course).collect();
@@ -362,11 +381,17 @@ impl<'a> Judge<'a, '_> {
                 let rank = |at: &usize| {
                     ((judged[*at].0 * 1e9).round() as i128, self.luck.of(stable_hash(&choices[*at].label)).0)
                 };
-                let best = (0..choices.len()).max_by_key(rank);
+                let mut ranked: Vec<_> = (0..choices.len()).collect();
+                ranked.sort_by_cached_key(rank);
+                let (best, shown) = (ranked.last().copied(), &ranked[ranked.len().saturating_sub(SHOWN + 1)..]);
                 for (at, (choice, (score, misfit, below))) in choices.iter().zip(judged).enumerate() {
                     if Some(at) == best {
                         (verdict.utility, verdict.odds, verdict.course) =
                             (below.utility, below.odds, below.course.or(Some(choice.course)));
+                    }
+                    verdict.scores.push((choice.course, score));
+                    if !shown.contains(&at) {
+                        continue;
                     }
                     let (label, misfit, is_chosen) =
                         (choice.label.clone(), is_fork.then_some(misfit), Some(at) == best);
@@ -380,7 +405,10 @@ impl<'a> Judge<'a, '_> {
                         ..Branch::default()
                     });
                     verdict.branches.extend(below.branches);
-                    verdict.scores.push((choice.course, score));
+                }
+                if choices.len() > shown.len() {
+                    let label = format!("({} more, with lower scores)", choices.len() - shown.len());
+                    verdict.branches.push(Branch { depth, label, ..Branch::default() });
                 }
             }
         }

@@ -23,8 +23,11 @@ impl Planning<'_, '_> {
                     let parts = [&parts[..], &[part]].concat();
                     longer.push((course, parts));
                 }
+                if longer.len() > limits::CANDIDATES {
+                    break;
+                }
             }
-            longer.truncate(limits::OPTIONS);
+            self.keep_within_limit(task, &mut longer);
             ways = longer;
         }
         // An aim that an authored plan leaves to the game is not held against it.
@@ -78,7 +81,8 @@ impl Thinker<'_> {
             taken.push(task.clone());
             return Some(Vec::new());
         }
-        let (options, own) = (self.setting(&self.minds.terms.branching, limits::OPTIONS), std::slice::from_ref(task));
+        let (options, own) =
+            (self.setting(&self.minds.terms.branching, limits::SEARCHED_PLANS), std::slice::from_ref(task));
         let join = |order: Vec<Task>| {
             let parts = self.planning(budget, options, &mut Vec::new(), &[], |mut planning| planning.join(&order))?;
             Some((order, parts))

@@ -79,7 +79,9 @@ impl Situation<'_> {
                 let is_here =
                     |name: &&Name| Some(*name) != self.speaker && !self.state.cast.is_removed(self.book, Some(name));
                 targets = things.chain(self.state.cast.names()).filter(is_here).map(Some).collect();
-                targets.sort_by_key(|target| target.map(Name::folded));
+                targets.sort_by_cached_key(|target| {
+                    (self.state.cast.seniority(self.book, *target), target.map(Name::folded))
+                });
                 targets.dedup();
             }
             for target in

@@ -67,7 +67,7 @@ impl Situation<'_> {
         }
     }
 
-    /// The likeliest few.
+    /// The likeliest first.
     fn threats(&self, minds: &Minds) -> Vec<Threat> {
         let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
         let stored =
@@ -90,11 +90,12 @@ impl Situation<'_> {
             }
         }
         let names = |threat: &Threat| {
-            (minds.agency.goals[threat.step.goal as usize].name.folded(), threat.doer.folded().to_owned())
+            let seniority = self.state.cast.seniority(self.book, Some(&threat.doer));
+            (minds.agency.goals[threat.step.goal as usize].name.folded(), seniority, threat.doer.folded().to_owned())
         };
         threats
             .sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
-        threats.truncate(limits::THREATS);
+
         threats
     }
 }

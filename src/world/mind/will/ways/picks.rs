@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Candidate;
 use crate::facts::Name;
-use crate::limits;
+
 use crate::world::mind::will::courses::{Course, Planning};
 use crate::world::mind::will::{Intention, Task};
 
@@ -78,7 +78,6 @@ impl Intention {
         self.steps = steps;
         self.picks.retain(|pick| pick.progress != Progress::Open);
         self.picks.append(&mut picks);
-        self.picks.drain(..self.picks.len().saturating_sub(limits::PICKS));
     }
 
     /// The first step has worked.

@@ -51,7 +51,7 @@ impl Situation<'_> {
     /// The plans for getting resources that could be tried now.
     fn ready_plans(&self, minds: &Minds) -> Vec<Task> {
         let steps = minds.agency.resources.plans.iter().flat_map(|plan| self.tasks_of(*plan, minds));
-        steps.filter(|step| self.is_ready_for(step, minds)).take(limits::CANDIDATES).collect()
+        steps.filter(|step| self.is_ready_for(step, minds)).collect()
     }
 
     fn lookahead(&self, minds: &Minds) -> usize {

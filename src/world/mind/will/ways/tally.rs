@@ -12,7 +12,7 @@ impl Tally {
     pub(super) fn add(&mut self, rule: u32, weight: Score) {
         match self.0.last_mut() {
             _ if weight.0 == 0 => {}
-            Some((last, sum)) if *last == rule => sum.0 += weight.0,
+            Some((last, sum)) if *last == rule => sum.0 = sum.0.saturating_add(weight.0),
             _ => self.0.push((rule, weight)),
         }
     }

@@ -32,7 +32,8 @@ impl World {
                 (is_player(other) || game.args.iter().any(is_player)).then_some(ends)
             }
             None if is_player(other) && !theirs.is_suspended && !theirs.steps.is_empty() => {
-                let is_older = (theirs.next_grant, other.folded()) < (own.next_grant, who.folded());
+                let seniority = |name| state.cast.seniority(book, Some(name));
+                let is_older = (theirs.next_grant, seniority(other)) < (own.next_grant, seniority(who));
                 looks_again.filter(|_| is_older)
             }
             _ => None,
