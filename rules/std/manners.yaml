@@ -31,11 +31,11 @@ norms:
     as: doer
     when: has to and not greeted_by($to)
     expect:
-      greet.wave: {timeout: 3s, feel: {joy: 2}}
-      greet.nod: {timeout: 3s, feel: {joy: 1}}
-      greet.handshake: {timeout: 6s, feel: {joy: 4}}
+      greet.wave: {of: to, timeout: 3s, feel: {joy: 2}}
+      greet.nod: {of: to, timeout: 3s, feel: {joy: 1}}
+      greet.handshake: {of: to, timeout: 6s, feel: {joy: 4}}
       # Any other way of greeting is as good as a nod.
-      greet: {timeout: 3s, feel: {joy: 1}}
+      greet: {of: to, timeout: 3s, feel: {joy: 1}}
 
   # Nobody greets the same person twice in five minutes.
   - id: manners.have_greeted
@@ -89,3 +89,37 @@ norms:
     as: doer
     when: has to
     remember: took_leave($to) = true for 1m
+
+  # The rules above are about `to`, who is the first target. These do the same for the rest of a group.
+  - id: manners.await_greetings_from_the_rest
+    on: greet
+    as: doer
+    each: other
+    when: targeted.several and targeted(?other) and ?other != $to and not greeted_by(?other)
+    expect:
+      greet.wave: {of: '?other', timeout: 3s, feel: {joy: 2}}
+      greet.nod: {of: '?other', timeout: 3s, feel: {joy: 1}}
+      greet.handshake: {of: '?other', timeout: 6s, feel: {joy: 4}}
+      greet: {of: '?other', timeout: 3s, feel: {joy: 1}}
+
+  - id: manners.have_greeted_the_rest
+    on: greet
+    as: doer
+    each: other
+    when: targeted.several and targeted(?other) and ?other != $to
+    remember: greeted(?other) = true for 5m
+
+  - id: manners.take_leave_of_the_rest
+    on: leave
+    as: doer
+    each: other
+    when: targeted.several and targeted(?other) and ?other != $to and not took_leave(?other)
+    suggest:
+      farewell: {to: '?other', attitude: 1, feel: {joy: 0.25 * $attitude(?other)}}
+
+  - id: manners.have_taken_leave_of_the_rest
+    on: farewell
+    as: doer
+    each: other
+    when: targeted.several and targeted(?other) and ?other != $to
+    remember: took_leave(?other) = true for 1m

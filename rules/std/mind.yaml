@@ -39,6 +39,9 @@ facts:
   mind.depth: {range: 0..3, default: 1}
   mind.trusts: {type: flag, args: speaker, formula: not enemy(?speaker)}
 
+  # For how many seconds it holds a reply while others take their turns. After that, the reply is dropped.
+  mind.patience: {range: 0..1000000, default: 10}
+
   # How many episodes of emotion it holds at once. Past that, the faintest goes.
   mind.episodes: {range: 1..100000, default: 64}
   # How many of its latest thoughts each character keeps, for `why` to show. Nothing else reads them.
@@ -62,6 +65,7 @@ facts:
   as: {one_of: [doer, target, witness], default: target}
   to: character
   targeted: {type: flag, args: whom}
+  targeted.several: flag
   spoken: flag
   # And these with an inner one.
   cause: text

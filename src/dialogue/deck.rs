@@ -1,5 +1,7 @@
 //! Lines, and the ways of dealing them.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -155,6 +157,10 @@ impl Deck {
         self.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1))
     }
 
+    pub(crate) fn comes_to_an_end(&self) -> bool {
+        self.run_out != RunOut::Repeat || self.order == Order::Sequence
+    }
+
     pub(crate) fn keeps_state(&self) -> bool {
         self.run_out != RunOut::Repeat || (self.lines.len() > 1 && self.order != Order::Random)
     }
@@ -163,7 +169,7 @@ impl Deck {
 /// Picks lines without using them up. The caller records the picks if the line does play.
 pub(crate) struct Dealer<'a> {
     pub(crate) decks: &'a Shelf<Deck>,
-    pub(crate) state_of: &'a dyn Fn(DeckId) -> Option<&'a DeckState>,
+    pub(crate) state_of: &'a dyn Fn(DeckId) -> Option<Cow<'a, DeckState>>,
     /// Whether a line's `when` holds and its `once` is unspent.
     pub(crate) allows: &'a dyn Fn(LineRef) -> bool,
 }
@@ -181,8 +187,8 @@ impl Dealer<'_> {
     /// Whether the deck has no line to give, and leaves the answer to another rule.
     pub(crate) fn passes(&self, id: DeckId) -> bool {
         let deck = &self.decks[id as usize];
-        let gone = (self.state_of)(id).filter(|_| deck.run_out == RunOut::Pass);
-        let is_left = |line| !gone.is_some_and(|state| state.was_dealt(line)) && self.can_give(id, line);
+        let gone = if deck.run_out == RunOut::Pass { (self.state_of)(id) } else { None };
+        let is_left = |line| !gone.as_ref().is_some_and(|state| state.was_dealt(line)) && self.can_give(id, line);
         deck.can_pass && !(0..deck.lines.len() as u32).any(is_left)
     }
 
@@ -215,6 +221,7 @@ impl Dealer<'_> {
                 .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && is_lucky(*line)))
         };
         let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
+        let state = state.as_deref();
         let last = state.and_then(|state| state.last);
         let is_fresh = |line: &u32| !state.is_some_and(|state| state.was_dealt(*line));
         let repeats = deck.run_out == RunOut::Repeat;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::DeckId;
+use super::{Deck, DeckId};
 use crate::facts::{Name, Nanos};
 use crate::lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
 use crate::mind::{Influence, Passing, Reaction, Stirring, Topic};
@@ -118,6 +118,8 @@ pub(crate) struct Rule {
     pub(crate) cooldown: Option<Nanos>,
     pub(crate) chance: Option<f64>,
     pub(crate) per: Per,
+    /// It has a `per` written out, other than `world`. So each speaker or value uses up its lines separately.
+    pub(crate) deals_apart: bool,
     /// Some condition asks whether it was `played`.
     pub(crate) is_watched: bool,
     /// Performing it may read a fact that came with the query. If not, those are never copied.
@@ -155,6 +157,7 @@ impl Rule {
             cooldown: None,
             chance: None,
             per: Per::Speaker,
+            deals_apart: false,
             is_watched: false,
             reads_query: true,
             tags: Box::default(),
@@ -228,6 +231,11 @@ impl Rule {
 
     pub(crate) fn counts_plays(&self) -> bool {
         self.cooldown.is_some() || self.remembers_playing()
+    }
+
+    /// Whether its lines in this deck are counted as its plays are, and not for all speakers together.
+    pub(crate) fn has_own_place_in(&self, deck: &Deck) -> bool {
+        self.deals_apart && deck.comes_to_an_end()
     }
 
     /// Whether a play matters once the rule's rest is over.

@@ -70,7 +70,17 @@ macro_rules! terms {
 impl Terms {
     /// Whether it is a fact that the engine gives with an event, and so is nobody's to keep.
     pub(crate) fn comes_with_event(&self, fact: &Name) -> bool {
-        [&self.to, &self.part, &self.targeted, &self.spoken, &self.cause, &self.toward, &self.intensity].contains(&fact)
+        [
+            &self.to,
+            &self.part,
+            &self.targeted,
+            &self.has_more_targets,
+            &self.spoken,
+            &self.cause,
+            &self.toward,
+            &self.intensity,
+        ]
+        .contains(&fact)
     }
 }
 
@@ -79,6 +89,7 @@ terms! {
     to = "to",
     part = "as",
     targeted = "targeted",
+    has_more_targets = "targeted.several",
     spoken = "spoken",
     cause = "cause",
     toward = "toward",
@@ -102,6 +113,7 @@ terms! {
     expecting = "expecting",
     chose = "chose",
     ignores = "ignores",
+    patience = "mind.patience",
     // Formulas.
     perceives = "mind.perceives",
     novelty = "mind.novelty",

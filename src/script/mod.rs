@@ -21,8 +21,8 @@ pub(crate) struct Scripts {
     game_functions: Vec<(String, GameFunction)>,
     engine: Option<Box<Engine>>,
     compiled: Vec<(AST, Box<str>)>,
-    /// The shared functions, with how many parameters each takes.
-    shared: Vec<(String, usize)>,
+    /// The shared functions, with how many parameters each takes and the layer that it is from.
+    shared: Vec<(String, usize, usize)>,
     shared_sources: Vec<Box<str>>,
 }
 
@@ -41,8 +41,8 @@ impl Scripts {
         Ok(ScriptId(self.compiled.len() as u32 - 1))
     }
 
-    /// Adds functions that every script can call.
-    pub(crate) fn share(&mut self, source: &str) -> Result<(), Problem> {
+    /// Adds functions that every script can call. They replace any of the same name from a layer that was shared earlier.
+    pub(crate) fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem> {
         let ast = self.engine().compile(source).map_err(|error| syntax_problem(&error, source))?;
         if let Some(statement) = ast.statements().iter().find(|statement| !statement.is_noop()) {
             return Err(Problem::new("script", span_at(statement.position(), source), "this would never run")
@@ -52,12 +52,12 @@ impl Scripts {
         let mut functions: Vec<_> = ast.iter_fn_def().collect();
         functions.sort_by_key(|function| &function.name);
         for function in functions {
-            let signature = (function.name.to_string(), function.params.len());
+            let signature = (function.name.to_string(), function.params.len(), layer);
             if self.shared.contains(&signature) {
                 let message = format!("the function `{}` is defined in another script too", function.name);
                 let at = source.find(&format!("fn {}", function.name)).unwrap_or(0);
                 return Err(Problem::new("duplicate-name", at..at + 1, message)
-                    .hint("rename one; a layer can replace the rules that call it, but not the function"));
+                    .hint("rename one; only a later layer can replace a function"));
             }
             self.shared.push(signature);
         }

@@ -241,6 +241,9 @@ impl Situation<'_> {
         // A line that stands for a group is not the one that plays, so its `once` is kept here.
         let above = picks.iter().rev().skip(1).filter_map(|(at, _)| self.book.line(*at).once.as_ref());
         above.for_each(|id| turn.changes.plays.push(self.play(rule, id, true)));
+        for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.book.decks[at.deck as usize])) {
+            turn.changes.plays.push(self.play(rule, &Name::from(&*self.book.line(*at).id), true));
+        }
         (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.luck) =
             (self.speaker.cloned(), next_step, picks, duration, luck);
         if is_opening {

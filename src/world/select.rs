@@ -1,6 +1,6 @@
 //! Finds the rules that match a query: the index first, then whatever it leaves open.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 use std::cell::OnceCell;
 
 use smallvec::SmallVec;
@@ -12,7 +12,7 @@ use super::situation::Situation;
 use super::state::State;
 use super::talk::{Phase, Speech};
 use super::{Query, World};
-use crate::dialogue::{Book, Dealer, LineRef, Rule, Step};
+use crate::dialogue::{Book, Dealer, DeckId, DeckState, LineRef, Rule, Step};
 use crate::error::Error;
 use crate::facts::{Name, Nanos, stable_hash};
 use crate::matcher::{Found, Rank};
@@ -304,6 +304,26 @@ impl Situation<'_> {
                 && self.state.switched_off(line.tags()).is_none()
                 && line.when.as_ref().is_none_or(|when| when.holds(self))
         };
-        deal(&Dealer { decks: &self.book.decks, state_of: &|deck| self.state.decks.get(&deck), allows: &allows })
+        deal(&Dealer { decks: &self.book.decks, state_of: &|deck| self.deck_state(rule, deck), allows: &allows })
+    }
+
+    /// What has been dealt from a deck: to anyone, and to this speaker or value if the rule counts `per` that.
+    fn deck_state(&self, rule: &Rule, id: DeckId) -> Option<Cow<'_, DeckState>> {
+        let (deck, shared) = (&self.book.decks[id as usize], self.state.decks.get(&id));
+        if !rule.has_own_place_in(deck) {
+            return shared.map(Cow::Borrowed);
+        }
+        let own = self.spoken_by(self.asked.who.as_ref());
+        let counter = own.counter(rule, own.speaker);
+        let mut state = shared.cloned().unwrap_or_default();
+        if let Some(memory) = self.memory_for(&counter) {
+            for (place, line) in (0..).zip(&deck.lines) {
+                if memory.lines_played.get(&Name::from(&*line.id), counter.value.as_slice()).is_some() {
+                    state.mark_dealt(place);
+                    state.last = state.last.max(Some(place));
+                }
+            }
+        }
+        Some(Cow::Owned(state))
     }
 }

@@ -171,6 +171,9 @@ impl<'a> Situation<'a> {
             Purpose::Memory(question) => {
                 return self.state.mind_of(self.book, who)?.recollect(question, &location.args, self.state.now);
             }
+            Purpose::Expectation if self.state.expects_option(self.book, who, &location.args) => {
+                return Some(ValueRef::Flag(true));
+            }
             Purpose::History(question) => return self.state.look_back(question, &location.args).map(ValueRef::Number),
             Purpose::Stock(stock) => {
                 return self.spoken_by(who).forwarding(self, |theirs| theirs.stock(stock)).map(ValueRef::Number);
@@ -338,7 +341,12 @@ impl Facts for Situation<'_> {
 
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {
         let rule = self.book.rule_by_id.get(rule).map(|index| &self.book.rules[*index as usize]);
-        rule.is_some_and(|rule| self.last_play(rule, self.owner(holder).1).is_some())
+        let Some(rule) = rule else { return false };
+        let is_for_others = matches!((holder, &rule.per), (Holder::Speaker, Per::Speaker)) && !self.suits(rule);
+        if is_for_others {
+            return self.state.played_by_someone.contains_key(&rule.id);
+        }
+        self.last_play(rule, self.owner(holder).1).is_some()
     }
 
     fn run_script(&self, script: ScriptId) -> Option<Value> {

@@ -9,10 +9,11 @@ use super::cast::{Cast, Memory};
 use super::expiries::Expiries;
 use super::mind::will::Reviews;
 use super::mind::{Deed, Recollection};
-use super::perform::{Changes, Turn};
+use super::perform::{Changes, Play, Turn};
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
-use crate::facts::{Declaration, Name, Nanos, Purpose, Value, ValueRef, same_keys};
+use crate::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
+use crate::lang::{Holder, Location};
 use crate::matcher::Frame;
 
 #[derive(Clone, PartialEq)]
@@ -58,6 +59,31 @@ impl Write {
         Self { whose: Whose::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
     }
 
+    pub(super) fn location(&self) -> Location<'_> {
+        let holder = match &self.whose {
+            Whose::World => Holder::World,
+            Whose::Speaker => Holder::Speaker,
+            Whose::Character(name) => Holder::Character(name),
+        };
+        Location { holder, name: &self.name, args: by_ref(&self.args), is_nobodys: false }
+    }
+
+    /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
+    pub(super) fn ties(&self, declaration: &Declaration) -> Vec<Self> {
+        let mut ties = Vec::new();
+        if declaration.is_mutual
+            && let (Whose::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
+        {
+            let (whose, args) = (Whose::Character(other.clone()), [Value::Text(own.clone())].into());
+            ties.push(Self { whose, args, ..self.clone() });
+        }
+        if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
+            let unset = |name: &Name| Self { name: name.clone(), value: None, ..self.clone() };
+            ties.extend(declaration.excludes.iter().map(unset));
+        }
+        ties
+    }
+
     pub(super) fn is_to_same_fact(&self, other: &Self) -> bool {
         self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
     }
@@ -76,6 +102,8 @@ pub(crate) struct State {
     pub(super) cast: Cast,
     pub(super) memory: Memory,
     pub(super) decks: HashMap<DeckId, DeckState, ahash::RandomState>,
+    /// The ids of rules, which outlast the removal of whoever played them.
+    pub(super) played_by_someone: NameMap<()>,
     /// The luck of the next query.
     pub(super) luck: Luck,
     pub(super) now: Nanos,
@@ -107,6 +135,7 @@ impl State {
             cast,
             memory: Memory::default(),
             decks: HashMap::default(),
+            played_by_someone: NameMap::default(),
             luck: luck.next(),
             now: 0,
             expiries: Expiries::default(),
@@ -149,8 +178,7 @@ impl State {
         *self.spare_turn.get_mut() = Some(turn);
     }
 
-    /// Commits a line. `picks` are its place in each deck.
-    pub(super) fn apply(&mut self, book: &Book, changes: &Changes, picks: &[(LineRef, bool)]) {
+    pub(super) fn apply(&mut self, book: &Book, changes: &Changes) {
         if book.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
             self.note_shaken(book, &changes.writes);
         }
@@ -159,11 +187,24 @@ impl State {
             if self.cast.is_removed(book, play.whose.name()) {
                 continue;
             }
-            let now = self.now;
-            self.memory_mut(book, &play.whose).record(play, now);
+            self.record_play(book, play, self.now);
         }
-        for (at, starts_round) in picks.iter().filter(|(at, _)| book.decks[at.deck as usize].keeps_state()) {
-            self.decks.entry(at.deck).or_default().record(at.line, *starts_round);
+    }
+
+    pub(super) fn record_play(&mut self, book: &Book, play: &Play, time: Nanos) {
+        self.memory_mut(book, &play.whose).record(play, time);
+        if !play.is_line && play.matters_after_rest {
+            self.played_by_someone.insert(play.id.clone(), ());
+        }
+    }
+
+    /// Uses up a line of a rule. `picks` are its place in each deck.
+    pub(super) fn record_picks(&mut self, book: &Book, rule: u32, picks: &[(LineRef, bool)]) {
+        for (at, starts_round) in picks {
+            let deck = &book.decks[at.deck as usize];
+            if deck.keeps_state() && !book.rules[rule as usize].has_own_place_in(deck) {
+                self.decks.entry(at.deck).or_default().record(at.line, *starts_round);
+            }
         }
     }
 
@@ -220,18 +261,13 @@ impl State {
         let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
         match declaration.purpose {
             Purpose::Emotion(emotion) => return self.set_emotion(book, emotion, write),
-            Purpose::Expectation if !is_set => _ = self.take_expected(book, write),
+            Purpose::Expectation if !is_set => self.give_up_expecting(book, write),
             _ => {}
         }
         self.store(book, write, Some(declaration), since);
-        if let (true, Whose::Character(own), [Value::Text(other)]) =
-            (declaration.is_mutual, &write.whose, &write.args[..])
-        {
-            let (whose, args) = (Whose::Character(other.clone()), [Value::Text(own.clone())].into());
-            self.store(book, &Write { whose, args, ..write.clone() }, Some(declaration), since);
-        }
-        for name in declaration.excludes.iter().filter(|_| is_set) {
-            self.store(book, &Write { name: name.clone(), value: None, ..write.clone() }, None, since);
+        for tied in write.ties(declaration) {
+            self.store(book, &tied, book.vocabulary.declaration(&tied.name), since);
+            self.note_change(book, &tied.name, tied.whose.name());
         }
     }
 

@@ -53,7 +53,7 @@ impl World {
             Some(Situation::new(book, &world.state, &asked).play(rule, &rule.id, false))
         });
         let changes = Changes { plays: plays.collect(), ..Changes::default() };
-        world.state.apply(book, &changes, &[]);
+        world.state.apply(book, &changes);
         world
     }
 

@@ -128,8 +128,9 @@ fn read(
     audit::require(contents.vocabulary.conditions.len() == texts.conditions, "conditions")?;
 
     contents.scripts = Scripts::new(functions);
-    let compiles = texts.shared_scripts.iter().all(|source| contents.scripts.share(source).is_ok())
-        && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());
+    let compiles =
+        texts.shared_scripts.iter().zip(0..).all(|(source, layer)| contents.scripts.share(source, layer).is_ok())
+            && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());
     audit::require(compiles, "scripts")?;
 
     let bounds = audit::contents(&contents, rule_count, deck_count, &reactions, &groups)?;

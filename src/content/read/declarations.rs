@@ -49,7 +49,6 @@ impl Reader {
                 self.raised.insert(event, ());
             }
         }
-        outline.scripts.iter().for_each(|script| self.share_script(*script));
     }
 
     /// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.

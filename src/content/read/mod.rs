@@ -180,13 +180,8 @@ pub(super) fn read_book(
         places: Default::default(),
         step_facts: NameMap::default(),
     };
-    for (source, _) in sources.iter().zip(files).filter(|(_, file)| file.is_readable && file.is_script) {
-        if let Err(problem) = reader.contents.scripts.share(&source.text) {
-            reader.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
-        }
-        reader.mark_script(&source.text, &|span| source.place(span));
-    }
     reader.declarations(&outline);
+    reader.share_scripts(&outline, sources, files);
     reader.named_conditions(&outline.conditions);
     reader.formulas(&outline.facts);
     reader.formulas(&outline.resources);

@@ -91,7 +91,8 @@ pub(super) struct Outline<'t> {
     /// Each with its layer.
     pub(super) translations: Vec<(Node<'t>, usize)>,
     pub(super) events: Vec<Node<'t>>,
-    pub(super) scripts: Vec<Node<'t>>,
+    /// Each with its layer.
+    pub(super) scripts: Vec<(Node<'t>, usize)>,
     pub(super) facts: Section<'t>,
     pub(super) characters: Section<'t>,
     pub(super) conditions: Section<'t>,
@@ -160,7 +161,7 @@ impl<'t> Outline<'t> {
             if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
         }
         self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
-        self.scripts.extend(fields.get("script"));
+        self.scripts.extend(fields.get("script").map(|script| (script, layer)));
         self.locales.extend(fields.get("locale"));
         self.translations.extend(fields.get("translations").map(|map| (map, layer)));
         for (key, noun, section) in [

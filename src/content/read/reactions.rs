@@ -162,9 +162,12 @@ impl Reader {
 
     /// Notes the events that an expectation of this kind ends in.
     pub(super) fn raise_outcomes(&mut self, kind: &Name) {
-        for outcome in ["met", "unmet", &format!("met.{kind}"), &format!("unmet.{kind}")] {
-            let outcome = self.intern(outcome);
-            self.raised.insert(outcome, ());
+        for verb in ["met", "unmet"] {
+            let whole = format!("{verb}.{kind}.");
+            for (end, _) in whole.match_indices('.') {
+                let outcome = self.intern(&whole[..end]);
+                self.raised.insert(outcome, ());
+            }
         }
     }
 

@@ -112,6 +112,7 @@ impl Reader {
         when.append(&mut self.terms(fields.get("when"), true));
         self.place_terms(&mut when, variables.as_deref(), &fields, errors);
         when.sort_by_key(|term| self.contents.vocabulary.is_scripted(&term.condition));
+        let per = fields.get("per").and_then(|node| self.per(node));
         let commits = [("at_start", false), ("at_end", true)];
         let rule = Rule {
             id: Name::from(item.name.map_or("", |(id, _)| id)),
@@ -129,7 +130,8 @@ impl Reader {
             once: self.flag(&fields, "once", "`once`"),
             cooldown: self.duration(&fields, "cooldown", "`cooldown`"),
             chance: fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report)),
-            per: fields.get("per").and_then(|node| self.per(node)).unwrap_or_default(),
+            deals_apart: !matches!(per, None | Some(Per::World)),
+            per: per.unwrap_or_default(),
             is_watched: false,
             reads_query: true,
             tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),

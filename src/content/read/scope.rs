@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::Reader;
+use super::outline::Outline;
+use super::{File, Reader};
+use crate::content::source::Source;
 use crate::content::yaml::Node;
 use crate::facts::{Name, nearest, offer};
 use crate::lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
@@ -28,8 +30,31 @@ impl Reader {
         self.parse(node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
     }
 
-    pub(super) fn share_script(&mut self, node: Node<'_>) {
-        let shared = node.expect_text("`script`", &mut self.report).map(|text| self.contents.scripts.share(text));
+    /// Layer by layer, so that a later one can replace a function.
+    pub(super) fn share_scripts(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
+        let last_layer = files.iter().map(|file| file.layer + 1).max().unwrap_or(0);
+        for layer in 0..=last_layer {
+            for (source, file) in sources.iter().zip(files) {
+                if file.is_readable && file.is_script && file.layer + 1 == layer {
+                    self.share_file(source, layer);
+                }
+            }
+            for (node, _) in outline.scripts.iter().filter(|(_, own)| *own == layer) {
+                self.share_section(*node, layer);
+            }
+        }
+    }
+
+    fn share_file(&mut self, source: &Source, layer: usize) {
+        if let Err(problem) = self.contents.scripts.share(&source.text, layer) {
+            self.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
+        }
+        self.mark_script(&source.text, &|span| source.place(span));
+    }
+
+    fn share_section(&mut self, node: Node<'_>, layer: usize) {
+        let shared =
+            node.expect_text("`script`", &mut self.report).map(|text| self.contents.scripts.share(text, layer));
         self.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
         if let Some(Err(problem)) = shared {
             NodeScope { reader: self, node }.report(problem);

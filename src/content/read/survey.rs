@@ -34,7 +34,10 @@ impl Reader {
                     .filter(|_| rule.number != action.rule)
                     .for_each(|term| read.condition(&term.condition));
                 for effect in &rule.effects.remember {
-                    writers.entry(effect.fact.name.clone()).or_default().push(number);
+                    let excluded = &vocabulary.declaration_or_any(Some(&effect.fact.name)).excludes;
+                    for written in excluded.iter().chain([&effect.fact.name]) {
+                        writers.entry(written.clone()).or_default().push(number);
+                    }
                     effect.change.value().into_iter().for_each(|value| read.value(value));
                 }
             }

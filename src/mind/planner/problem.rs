@@ -23,6 +23,10 @@ impl Val {
         Self(f64::NAN.to_bits() | u64::from(id))
     }
 
+    pub(crate) fn is_true(self) -> bool {
+        !matches!(self, Self::UNSET | Self(0))
+    }
+
     fn number(self) -> Option<f64> {
         Some(f64::from_bits(self.0)).filter(|number| !number.is_nan())
     }
@@ -81,7 +85,7 @@ impl Test {
     pub(super) fn holds(&self, state: &[Val]) -> bool {
         match self {
             Self::Always(holds) => *holds,
-            Self::Is(term, wanted) => !matches!(term.value(state), Val::UNSET | Val(0)) == *wanted,
+            Self::Is(term, wanted) => term.value(state).is_true() == *wanted,
             Self::Compare(left, comparison, right) => {
                 let (left, right) = (left.value(state), right.value(state));
                 match comparison {

@@ -183,6 +183,9 @@ impl World {
         let targeted =
             |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
         asked.facts.extend(targets.iter().map(targeted));
+        if targets.len() > 1 {
+            asked.facts.push(Write::passed(&terms.has_more_targets, Some(Value::Flag(true))));
+        }
         let own = asked.facts.len();
         asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
 

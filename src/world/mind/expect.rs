@@ -1,7 +1,7 @@
 //! Expectations. A group is the fact `expecting(kind, whom)`, which expires at its last deadline.
 
 use super::thinker::{Inherited, Thinker};
-use super::{Entry, Utility, Verb};
+use super::{Entry, Mind, Utility, Verb};
 use crate::dialogue::{Book, Rule};
 use crate::facts::{Name, Nanos, SECOND, Value, ValueRef, to_seconds};
 use crate::lang::key_of;
@@ -9,7 +9,7 @@ use crate::mind::{Part, Prospect, Topic};
 use crate::world::World;
 use crate::world::asked::Asked;
 use crate::world::situation::Situation;
-use crate::world::state::{State, Write};
+use crate::world::state::{State, Write, by_ref};
 
 /// One way in which a group can be met.
 #[derive(Clone)]
@@ -28,10 +28,37 @@ impl Expected {
     fn is_in(&self, group: &Write) -> bool {
         group.args.iter().map(Value::as_name).eq([Some(&self.event.kind), Some(&self.of)])
     }
+
+    /// Whether these arguments of `expecting` name this very option, as `greet.wave` does and `greet` does not.
+    fn is_named_by(&self, args: &[ValueRef<'_>]) -> bool {
+        let own = [&self.event.name, &self.of].map(ValueRef::Text);
+        self.event.name != self.event.kind && matches!(args, [event, of] if own[0] == *event && own[1].is_same_key(*of))
+    }
 }
 
 impl State {
-    pub(in crate::world) fn take_expected(&mut self, book: &Book, group: &Write) -> Vec<Expected> {
+    pub(in crate::world) fn expects_option(&self, book: &Book, who: Option<&Name>, args: &[ValueRef<'_>]) -> bool {
+        let is_open = |member: &Expected| member.until >= self.now || member.after_line.is_some();
+        let mut members = self.mind_of(book, who).into_iter().flat_map(|mind| &mind.expected);
+        members.any(|member| member.is_named_by(args) && is_open(member))
+    }
+
+    /// Drops a whole group, or one option of it. The group closes with its last option.
+    pub(in crate::world) fn give_up_expecting(&mut self, book: &Book, unset: &Write) {
+        self.take_expected(book, unset);
+        let (who, args) = (unset.whose.name(), by_ref(&unset.args));
+        let place = |mind: &Mind| mind.expected.iter().position(|member| member.is_named_by(&args));
+        let Some(place) = self.mind_of(book, who).and_then(place) else { return };
+        let expected = &mut self.mind_mut(book, who).expected;
+        let option = expected.remove(place);
+        let group =
+            Write { args: [option.event.kind, option.of].map(Value::Text).into_iter().collect(), ..unset.clone() };
+        if !expected.iter().any(|member| member.is_in(&group)) {
+            self.write(book, &group);
+        }
+    }
+
+    fn take_expected(&mut self, book: &Book, group: &Write) -> Vec<Expected> {
         match self.mind_of(book, group.whose.name()) {
             Some(_) => {
                 self.mind_mut(book, group.whose.name()).expected.extract_if(.., |member| member.is_in(group)).collect()
@@ -99,9 +126,21 @@ impl Thinker<'_> {
     pub(super) fn meet(&mut self, topic: &Topic, asked: &Asked) -> bool {
         let mut is_met = false;
         for of in asked.from.iter().chain([&self.minds.terms.anyone]) {
+            if self.is_off(Part::Expectations) {
+                break;
+            }
+            // An option such as `round.buy` can be expected by itself, by setting it as a fact.
+            for option in topic.names().filter(|name| **name != topic.kind) {
+                let fact = self.group(option, of);
+                if self.state.expiry_of(self.book, &fact).is_some() {
+                    self.state.write(self.book, &fact);
+                    self.conclude(Verb::Met, &topic.name, None, asked);
+                    is_met = true;
+                }
+            }
             let is_open =
                 |now: &Situation<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
-            if self.is_off(Part::Expectations) || !self.consider(asked, is_open) {
+            if !self.consider(asked, is_open) {
                 continue;
             }
             let group = self.group(&topic.kind, of);

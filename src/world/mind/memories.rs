@@ -91,7 +91,9 @@ impl Thinker<'_> {
         }
         let terms = &self.minds.terms;
         let own = asked.facts.iter().filter(|fact| {
-            fact.args.is_empty() && !matches!(fact.whose, Whose::Character(_)) && fact.name != terms.part
+            fact.args.is_empty()
+                && !matches!(fact.whose, Whose::Character(_))
+                && ![&terms.part, &terms.has_more_targets].contains(&&fact.name)
         });
         let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
         let (intensity, emotion) = strongest.unzip();

@@ -184,7 +184,7 @@ impl<'a> Thinker<'a> {
     }
 
     fn commit(&mut self, mut plan: Plan, asked: &Asked, inherited: Inherited) {
-        self.state.apply(self.book, &plan.changes, &[]);
+        self.state.apply(self.book, &plan.changes);
         let mut start = 0;
         for (rule, end) in plan.applied {
             self.record_writes(Some(rule), &plan.changes.writes[std::mem::replace(&mut start, end)..end]);

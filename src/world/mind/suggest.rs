@@ -15,11 +15,11 @@ use crate::world::talk::{Origin, Pending};
 use crate::world::{Happening, Response, Silence, World};
 
 pub(super) struct Suggestion {
-    event: Topic,
-    to: Option<Name>,
+    pub(super) event: Topic,
+    pub(super) to: Option<Name>,
     utility: Utility,
-    delay: Nanos,
-    facts: Vec<Write>,
+    pub(super) delay: Nanos,
+    pub(super) facts: Vec<Write>,
     rule: u32,
     /// Another rule that suggested the same thing.
     seconded_by: Option<u32>,
@@ -103,7 +103,7 @@ impl Thinker<'_> {
         // The best that can be done. One that is an action or a goal goes to the planner.
         let mut is_planned = false;
         let is_in_reach = |(_, option): &(_, Suggestion)| {
-            let has_plan = self.take_on(&option.event.name, to.as_ref(), taken);
+            let has_plan = self.take_on(option, taken);
             is_planned = has_plan.is_some();
             has_plan != Some(false)
         };

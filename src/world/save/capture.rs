@@ -54,6 +54,7 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
         last_review: state.last_review().map(|(time, who)| (Whole(time), who.to_string())),
         dealt: sorted(dealt.collect()),
         dealt_last: sorted(state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?))).collect()),
+        played_by_someone: sorted(texts(state.played_by_someone.keys())),
         conversations_started: Whole(state.talk.started),
         conversations,
         deeds: state.deeds.iter().map(|deed| minds::deed(book, deed)).collect(),
@@ -110,7 +111,7 @@ fn character(book: &Book, member: &Member, now: Nanos) -> format::Character {
     }
 }
 
-fn passed(writes: &[Write]) -> Vec<format::Fact> {
+pub(super) fn passed(writes: &[Write]) -> Vec<format::Fact> {
     writes
         .iter()
         .map(|write| format::Fact {

@@ -63,6 +63,9 @@ pub(super) struct World {
     /// The ids of the lines dealt in each deck's current round, and of the last from each deck.
     pub(super) dealt: Vec<String>,
     pub(super) dealt_last: Vec<String>,
+    /// The ids of rules. Version 1 has only each character's own plays.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) played_by_someone: Vec<String>,
     pub(super) conversations_started: Whole,
     pub(super) conversations: Vec<Conversation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -225,6 +228,11 @@ pub(super) struct Intention {
     pub(super) next_grant: Whole,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) picks: Vec<Pick>,
+    /// The `after` and the `facts` of the suggestion that it comes of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) not_before: Option<Whole>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) facts: Vec<Fact>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -42,6 +42,7 @@ pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) 
         let who = restorer.name(who);
         restorer.state.resume_reviews(book, time.0, &who);
     }
+    restorer.state.played_by_someone.extend(saved.played_by_someone.iter().map(|id| (Name::from(id.as_str()), ())));
     restorer.decks(saved);
     saved.conversations.iter().for_each(|conversation| restorer.conversation(conversation));
     saved.deeds.iter().for_each(|deed| restorer.deed(deed));
@@ -120,7 +121,7 @@ impl Restorer<'_> {
                     rests_until: play.until.map_or(Nanos::MAX, |until| until.0),
                     matters_after_rest: is_line || rule.is_some_and(Rule::remembers_playing),
                 };
-                self.state.memory_mut(self.book, whose).record(&play, since);
+                self.state.record_play(self.book, &play, since);
             }
         }
     }
@@ -203,7 +204,7 @@ impl Restorer<'_> {
         }
     }
 
-    fn passed(&mut self, facts: &[format::Fact]) -> Vec<Write> {
+    pub(super) fn passed(&mut self, facts: &[format::Fact]) -> Vec<Write> {
         facts.iter().filter_map(|fact| self.write(fact, &Whose::of(self.optional(fact.of.as_ref()).as_ref()))).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Memories, goals and plans, into their saved form and back.
 
-use super::capture::text;
+use super::capture::{passed, text};
 use super::format::{self, Whole};
 use super::minds::number;
 use super::restore::Restorer;
@@ -54,6 +54,8 @@ pub(super) fn will(book: &Book, will: &Will) -> format::Will {
         granted: own.granted,
         next_grant: Whole(own.next_grant),
         picks: own.picks.iter().map(pick).collect(),
+        not_before: (own.not_before > 0).then_some(Whole(own.not_before)),
+        facts: passed(&own.facts),
     };
     format::Will {
         intentions: will.intentions.iter().map(intention).collect(),
@@ -130,6 +132,8 @@ impl Restorer<'_> {
                 )),
             }
             intention.picks = own.picks.iter().map(|pick| self.pick(pick)).collect();
+            (intention.not_before, intention.facts) =
+                (own.not_before.map_or(0, |time| time.0), self.passed(&own.facts));
             intentions.push(intention);
         }
         if !self.book.has_goals() || self.state.cast.get(self.book, Some(&who)).is_none_or(|member| member.is_removed) {

@@ -122,7 +122,7 @@ impl World {
 
     fn pick(&mut self, number: u64, speech: &Speech, line: LineRef) -> Result<Response, String> {
         let (response, mut turn) = self.plan_choice(speech, line)?;
-        self.state.apply(&self.rulebook.book, &turn.changes, &[]);
+        self.state.apply(&self.rulebook.book, &turn.changes);
         self.take_to_heart(number, speech, &mut turn.changes, 0);
         self.schedule(number, turn.at_times);
         self.schedule(number, turn.after_line);

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 
 use super::{Addressee, Entrance, Happening, Origin, Pending};
 use crate::dialogue::Luck;
-use crate::facts::{Name, Nanos, SECOND, stable_hash};
+use crate::facts::{Name, Nanos, SECOND, stable_hash, to_seconds};
 use crate::limits;
 use crate::mind::Topic;
 use crate::world::asked::Asked;
 use crate::world::mind::name_cycle;
 use crate::world::select::Question;
+use crate::world::situation::Situation;
 use crate::world::state::Write;
 use crate::world::{Response, Silence, World};
 
@@ -58,6 +59,16 @@ impl World {
             return true;
         }
         let pending = conversation.follow_ups.remove(position);
+        // A cap on ticks makes everything late, and must not lose lines.
+        let is_put_off = conversation.wake.is_some_and(|wake| wake < now);
+        let (queued_for, backlog) = (conversation.served.0.saturating_sub(pending.due), conversation.follow_ups.len());
+        if !is_put_off && self.is_stale(&pending, queued_for, backlog) {
+            let late = to_seconds(now - pending.due);
+            self.notes
+                .remark(format_args!("the reply `{}` was dropped: it had waited {late}s behind others", pending.on));
+            return true;
+        }
+        let Some(conversation) = self.state.talk.conversations.get_mut(&number) else { return false };
         if now - conversation.served.0.min(now) >= SECOND || conversation.served.1 == 0 {
             conversation.served = (now, 0);
         }
@@ -100,6 +111,22 @@ impl World {
             }
         }
         true
+    }
+
+    /// Whether a reply has stood in line for so long that it would no longer make sense. Waiting for one long line
+    /// does not count. What a writer has asked for with `then` is only dropped from a queue that has got out of hand.
+    fn is_stale(&self, pending: &Pending, queued_for: Nanos, backlog: usize) -> bool {
+        const PATIENCE_OF_THEN: Nanos = 30 * SECOND;
+        const ORDINARY_BACKLOG: usize = 8;
+        match &self.rulebook.book.minds {
+            Some(minds) if pending.origin != Origin::Then && queued_for > 0 => {
+                let asked = Asked::by(pending.issuer.clone());
+                let patience =
+                    Situation::new(&self.rulebook.book, &self.state, &asked).number(&minds.terms.patience, &[]);
+                patience.is_some_and(|seconds| to_seconds(queued_for) > seconds)
+            }
+            _ => queued_for > PATIENCE_OF_THEN && backlog > ORDINARY_BACKLOG,
+        }
     }
 
     /// An error with no reason means that whoever would answer is still speaking in this conversation.

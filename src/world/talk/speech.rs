@@ -48,7 +48,8 @@ impl World {
     }
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
-        self.state.apply(&self.rulebook.book, &turn.changes, &turn.picks);
+        self.state.apply(&self.rulebook.book, &turn.changes);
+        self.state.record_picks(&self.rulebook.book, speech.rule, &turn.picks);
         let earlier = self.follow_ups_in(number);
         self.take_to_heart(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
@@ -117,7 +118,7 @@ impl World {
         );
         match planned {
             Ok(()) => {
-                self.state.apply(book, &changes, &[]);
+                self.state.apply(book, &changes);
                 self.take_to_heart(number, speech, &mut changes, 0);
             }
             Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", book.describe(rule))),

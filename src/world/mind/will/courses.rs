@@ -77,10 +77,14 @@ impl Situation<'_> {
         let rule = &self.book.rules[rule as usize];
         self.imagining(actor, rule, args, &[], |theirs| {
             for effect in &rule.effects.remember {
+                let before = writes.len();
                 if theirs.plan_effect(effect, writes).is_err() {
                     let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
                     writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
                 }
+                let declaration = self.book.vocabulary.declaration_or_any(Some(&effect.fact.name));
+                let ties = writes.get(before).map(|write| write.ties(declaration));
+                writes.extend(ties.into_iter().flatten());
             }
         });
     }

@@ -39,7 +39,7 @@ impl Thinker<'_> {
     }
 
     pub(super) fn commit_effects(&mut self, rule: u32, (changes, sequels): (Changes, Vec<Pending>), asked: &Asked) {
-        self.state.apply(self.book, &changes, &[]);
+        self.state.apply(self.book, &changes);
         self.record_writes(Some(rule), &changes.writes);
         sequels.into_iter().for_each(|pending| self.schedule(pending));
         self.absorb(&changes.impacts, asked, Inherited::default());

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use super::Task;
-use crate::facts::{Name, ValueRef, key_hash, same_keys};
+use crate::facts::{Name, Value, ValueRef, key_hash, same_keys};
 use crate::lang::{Change, Comparison, Condition, Effect, Expr, FactRef, Facts, Formula, Function, Location, Operator};
 use crate::limits;
 use crate::mind::Minds;
@@ -152,7 +152,10 @@ impl Grounder<'_> {
             // Whatever is found out, it will be something.
             Change::Set(value) => match self.term(value, now) {
                 Term::Known(Val::UNSET) => Term::Known(self.val(Some(ValueRef::Text(&self.minds.terms.unknown)), now)),
-                known @ Term::Known(_) => return Some(Assignment { slot, value: known }),
+                known @ Term::Known(_) => {
+                    let fitted = value.evaluate(now).and_then(|value| now.book.vocabulary.fit(&fact.name, value).ok());
+                    fitted.map_or(known, |value| Term::Known(self.val(Some(value.by_ref()), now)))
+                }
                 term => or(term, self.val(Some(ValueRef::Text(&self.minds.terms.unknown)), now)),
             },
             Change::Count(operator, amount) => Term::Arithmetic(
@@ -176,9 +179,37 @@ impl Grounder<'_> {
     }
 
     fn add_effects(&mut self, rule: u32, to: &mut Move, now: &Situation<'_>) {
-        to.effects.extend(
-            now.book.rules[rule as usize].effects.remember.iter().filter_map(|effect| self.assignment(effect, now)),
-        );
+        for effect in &now.book.rules[rule as usize].effects.remember {
+            if let Some(assignment) = self.assignment(effect, now) {
+                to.effects.push(assignment.clone());
+                self.add_ties(&effect.fact, &assignment, to, now);
+            }
+        }
+    }
+
+    /// What `mutual` and `excludes` add to an assignment.
+    fn add_ties(&mut self, fact: &FactRef, assignment: &Assignment, to: &mut Move, now: &Situation<'_>) {
+        let vocabulary = &now.book.vocabulary;
+        let declaration = vocabulary.declaration_or_any(Some(&fact.name));
+        if !declaration.is_mutual && declaration.excludes.is_empty() {
+            return;
+        }
+        let Ok(write) = now.plan_write(fact, None, None) else { return };
+        let set = Write { value: Some(Value::Flag(true)), ..write };
+        for tied in set.ties(declaration) {
+            let slot = self.slot(&tied.location(), now);
+            let unset = Term::Known(self.val(vocabulary.default_of(&tied.name), now));
+            let value = match (&tied.value, &assignment.value) {
+                (Some(_), known @ Term::Known(_)) => known.clone(),
+                (Some(_), _) => Term::Slot(assignment.slot),
+                (None, Term::Known(known)) if known.is_true() => unset,
+                (None, _) => {
+                    let is_set = Test::Is(Term::Slot(assignment.slot), true);
+                    Term::Cases([(is_set, unset), (Test::Always(true), Term::Slot(slot))].into())
+                }
+            };
+            to.effects.push(Assignment { slot, value });
+        }
     }
 
     /// A move for each way that a step can go. An unlikely way costs what it would to try until it came.

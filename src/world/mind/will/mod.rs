@@ -78,6 +78,9 @@ pub(in crate::world) struct Intention {
     /// The work that the plan in the making has been allowed so far, and when it gets more.
     pub(in crate::world) granted: usize,
     pub(in crate::world) next_grant: Nanos,
+    /// From the suggestion that it comes of: when its first step may start, and facts that go with its steps.
+    pub(in crate::world) not_before: Nanos,
+    pub(in crate::world) facts: Vec<Write>,
     /// Only saves doing that work again, so it is not saved.
     searches: Vec<Search>,
 }
@@ -96,8 +99,16 @@ impl Intention {
             plans_made: 0,
             granted: 0,
             next_grant: 0,
+            not_before: 0,
+            facts: Vec::new(),
             searches,
         }
+    }
+
+    /// The suggestion's facts go with the action that was suggested, or with each step of a goal.
+    fn facts_for(&self, step: &Task, minds: &Minds) -> Vec<Write> {
+        let is_on_the_way = minds.agency.is_action(self.task.goal) && step.goal != self.task.goal;
+        if is_on_the_way { Vec::new() } else { self.facts.clone() }
     }
 }
 

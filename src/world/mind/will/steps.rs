@@ -90,6 +90,15 @@ impl Thinker<'_> {
         false
     }
 
+    /// A step's arguments, then any other facts that it was suggested with; and its target.
+    fn facts_of_intended_step(&self, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
+        let (mut facts, target) = self.facts_of_step(step);
+        let mut suggested = self.intentions().get(at).map(|own| own.facts_for(step, self.minds)).unwrap_or_default();
+        suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
+        facts.append(&mut suggested);
+        (facts, target)
+    }
+
     /// Counts a step that did not work, and drops the plan.
     fn note_failure(&mut self, at: usize, step: &Task) {
         let (terms, name) = (&self.minds.terms, &self.goal(step).name);
@@ -168,10 +177,13 @@ impl World {
 
     /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
     pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
-        let heard = self.state.mind_of(&self.rulebook.book, Some(who))?.will.conversation;
-        let lulls = [heard, self.conversation_for(Some(who))].into_iter().filter_map(|number| self.next_lull(number));
+        let will = &self.state.mind_of(&self.rulebook.book, Some(who))?.will;
+        let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > self.state.now);
+        let lulls = [will.conversation, self.conversation_for(Some(who))]
+            .into_iter()
+            .filter_map(|number| self.next_lull(number));
         let (time, first) = self.wait_for_players(who, at).unzip();
-        Some((lulls.chain(time).max()?, first.flatten()))
+        Some((lulls.chain(time).chain(delay).max()?, first.flatten()))
     }
 
     fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
@@ -184,7 +196,7 @@ impl World {
         self.hand_over_deeds(happenings);
         let Some((step, (mut facts, target))) = self.think(who, None, |thinker| {
             let step = thinker.intention(at).steps[0].clone();
-            (step.clone(), thinker.facts_of_step(&step))
+            (step.clone(), thinker.facts_of_intended_step(at, &step))
         }) else {
             return;
         };
@@ -223,7 +235,7 @@ impl World {
         };
         let answer = (action.is_offer && outcome.is_none()).then(|| self.answer_offer(who, &step));
         let Some((event, asked, target, effects)) = self.think(who, Some(&action.event.name), |thinker| {
-            let (facts, target) = thinker.facts_of_step(&step);
+            let (facts, target) = thinker.facts_of_intended_step(at, &step);
             let asked = thinker.own_event(Some(&action.event.name), target.as_ref(), facts);
             let outcome =
                 outcome.or(answer).or_else(|| thinker.draw_outcome(&step, &asked)).map(|at| &action.outcomes[at]);

@@ -3,8 +3,9 @@
 use super::Task;
 use super::courses::{Above, Course, Planning};
 use super::ways::Pick;
-use crate::facts::{Name, ValueRef};
+use crate::facts::{Name, Value, ValueRef};
 use crate::limits;
+use crate::world::mind::suggest::Suggestion;
 use crate::world::mind::thinker::Thinker;
 
 /// One task's steps in a joint plan, and the choices that led to them.
@@ -40,19 +41,20 @@ impl Planning<'_, '_> {
 
 impl Thinker<'_> {
     /// Whether there is a way to do what a suggestion names, along with those in `taken`. `None` if it is no action or goal.
-    pub(in crate::world::mind) fn take_on(
-        &mut self,
-        name: &Name,
-        to: Option<&Name>,
-        taken: &mut Vec<Task>,
-    ) -> Option<bool> {
-        let goal = *self.minds.agency.goal_by_name.get(name)?;
+    pub(in crate::world::mind) fn take_on(&mut self, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Option<bool> {
+        let (goal, to) = (*self.minds.agency.goal_by_name.get(&suggestion.event.name)?, suggestion.to.as_ref());
         let rule = &self.book.rules[self.minds.agency.goals[goal as usize].rule as usize];
+        // A fact of the suggestion that has an argument's name says what that argument is.
+        let agrees = |(parameter, arg): (&Name, &Name)| {
+            let given = suggestion.facts.iter().rfind(|fact| fact.name.folded() == &parameter.folded()[1..]);
+            given.is_none_or(|fact| fact.value.as_ref().and_then(Value::as_name) == Some(arg))
+        };
+        let fits = |args: &[Name]| args.first() == to && rule.parameters().iter().zip(args).all(agrees);
         let args = match rule.parameters().len() {
             0 => Some(Default::default()),
             1 => to.map(|to| [to.clone()].into_iter().collect()),
             _ => self.believing(|now, _| {
-                now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| args.first() == to)
+                now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
             }),
         };
         let Some(task) = args.map(|args| Task { goal, args }) else { return Some(false) };
@@ -63,6 +65,7 @@ impl Thinker<'_> {
             Some(parts) => {
                 self.set(&self.goal(&task).wanted, &task.refs(), ValueRef::Flag(true));
                 self.share_out(taken, parts);
+                self.pass_on(suggestion, &task);
             }
             None => {
                 let others: Vec<_> = taken.iter().map(|other| other.label(self.minds)).collect();
@@ -73,6 +76,18 @@ impl Thinker<'_> {
         }
         self.attend_to_occasion();
         Some(parts.is_some())
+    }
+
+    /// Gives the intention that a suggestion has led to its `after` and its `facts`.
+    fn pass_on(&mut self, suggestion: &Suggestion, task: &Task) {
+        if (suggestion.delay == 0 && suggestion.facts.is_empty()) || self.is_off(crate::mind::Part::Goals) {
+            return;
+        }
+        self.follow_wants();
+        let not_before = self.state.now.saturating_add(self.occasion.lasts).saturating_add(suggestion.delay);
+        if let Some(intention) = self.mind().will.intentions.iter_mut().find(|own| own.task == *task) {
+            (intention.not_before, intention.facts) = (not_before, suggestion.facts.clone());
+        }
     }
 
     /// Adds a task to `taken`, last or else first, and gives the steps of each. A lone task is left to choose its own.

@@ -2,14 +2,14 @@
 
 use super::Task;
 use crate::facts::{Name, Purpose, Value, ValueRef};
-use crate::lang::{Expr, FactRef, Facts, Holder, Location};
+use crate::lang::{Expr, FactRef, Facts, Location};
 use crate::mind::agency::{GoalKind, Rating, Role};
 use crate::mind::{Minds, VAST};
 use crate::world::asked::Asked;
 use crate::world::mind::Impact;
 use crate::world::mind::thinker::Thinker;
 use crate::world::situation::Situation;
-use crate::world::state::{Whose, Write, by_ref};
+use crate::world::state::{Whose, Write};
 
 /// A rating, with the value that it has here.
 pub(super) type Leaning<'a> = (&'a Rating, f64);
@@ -20,15 +20,6 @@ pub(super) struct Held<'a> {
     pub(super) role: &'a Role,
     pub(super) target: Option<Name>,
     pub(super) weight: f64,
-}
-
-fn location(fact: &Write) -> Location<'_> {
-    let holder = match &fact.whose {
-        Whose::World => Holder::World,
-        Whose::Speaker => Holder::Speaker,
-        Whose::Character(name) => Holder::Character(name),
-    };
-    Location { holder, name: &fact.name, args: by_ref(&fact.args), is_nobodys: false }
 }
 
 impl Situation<'_> {
@@ -128,7 +119,7 @@ impl Situation<'_> {
 
     /// How much a fact has risen. One that is unknown counts for nothing, and any text as 1.
     fn rise(&self, after: &Situation<'_>, fact: &Write) -> f64 {
-        let level = |now: &Situation<'_>| now.value(&location(fact)).map(|value| value.number().unwrap_or(1.0));
+        let level = |now: &Situation<'_>| now.value(&fact.location()).map(|value| value.number().unwrap_or(1.0));
         let before = level(self).unwrap_or(0.0);
         let is_written = after.staged.iter().any(|write| write.is_to_same_fact(fact));
         level(after).or(is_written.then_some(0.0)).map_or(0.0, |level| (level - before).clamp(-VAST, VAST))
