@@ -25,6 +25,22 @@ pub(crate) const DURATION_SECONDS: f64 = 10.0 * 365.0 * 86_400.0;
 pub(crate) const DIAGNOSTICS: usize = 1_000;
 /// Notes of each kind that a world keeps until the game takes them.
 pub(crate) const NOTES: usize = 1_000;
+/// Work of one call or one step of a tick, in units of about one fact read, and what each character and rule adds.
+pub(crate) const CALL_WORK: usize = 4_000_000;
+pub(crate) const CALL_WORK_FOR_A_CHARACTER: usize = 2_000;
+pub(crate) const CALL_WORK_FOR_A_RULE: usize = 50;
+/// What each character adds to the work of all the steps in one second of a tick. It is enough to make a plan.
+pub(crate) const TICK_WORK_FOR_A_CHARACTER: usize = 50_000;
+/// Text and new facts of one call or one second of a tick, and what each character adds.
+pub(crate) const CALL_BYTES: usize = 32 << 20;
+pub(crate) const CALL_BYTES_FOR_A_CHARACTER: usize = 4 << 10;
+/// How many seconds' worth of each a long tick gets.
+pub(crate) const TICK_SECONDS_OF_WORK: usize = 64;
+pub(crate) const TICK_SECONDS_OF_MEMORY: usize = 8;
+/// Bytes of a line or an argument, once facts are filled in.
+pub(crate) const FILLED_TEXT_BYTES: usize = 64 << 10;
+/// Stack that scripts inside one another may take. It leaves room for the engine on a stack of 1 MiB.
+pub(crate) const SCRIPT_STACK_BYTES: usize = 512 << 10;
 /// Operations in one run of a script.
 pub(crate) const SCRIPT_OPERATIONS: u64 = 100_000;
 /// Bytes of lists, maps and text that one run of a script may handle in all.
@@ -107,17 +123,15 @@ pub(crate) const REVIEWS_EACH: usize = 8;
 pub(crate) const KEPT_FOR_COMMANDS: usize = 8;
 /// Options that one choice weighs.
 pub(crate) const CANDIDATES: usize = 10_000;
-/// Choices for variables, and tests, that influences may take for one plan.
-pub(crate) const WEIGHING_WORK: usize = 4_000_000;
+
 /// Sets of arguments that count as one goal or step looked at.
 pub(crate) const BINDINGS_IN_AN_EXPANSION: usize = 250;
 
 /// Resources in one rulebook, and states of one that is uncertain.
 pub(crate) const RESOURCES: usize = 256;
 pub(crate) const STATES: usize = 32;
-/// Entries of the tables that exact inference goes through: for one question, and for one appraisal or choice.
+/// Entries of the tables that exact inference goes through for one question.
 pub(crate) const NETWORK_CELLS: usize = 65_536;
-pub(crate) const INFERENCE_WORK: usize = 4_000_000;
 
 /// Plans for getting resources that a character looks ahead by.
 pub(crate) const LOOKAHEAD: usize = 4;

@@ -15,7 +15,7 @@ pub(crate) use hints::{did_you_mean, nearest, offer, with_hint};
 pub use name::Name;
 pub(crate) use name::{Folded, NameMap, Names};
 pub(crate) use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, flag_word, share_left};
-pub(crate) use spelling::{fold, stable_hash};
+pub(crate) use spelling::{fold, stable_hash, work_to_name};
 pub(crate) use store::{Store, Stored, key_hash};
 pub use value::Value;
 pub(crate) use value::{ValueRef, as_value, decimal_comma_hint, parse_number, rounded, same_keys, to_thousandths};

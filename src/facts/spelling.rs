@@ -17,6 +17,11 @@ pub(crate) fn fold(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// About how many fact reads it takes as long as, to make a name of this text. Folding is slow outside ASCII.
+pub(crate) fn work_to_name(text: &str) -> usize {
+    4 + if text.is_ascii() { text.len() / 16 } else { 2 * text.len() }
+}
+
 /// FNV-1a of the composed text. Unlike a table's hash it is the same everywhere and for ever, so
 /// it may reach ids and results.
 pub(crate) fn stable_hash(text: &str) -> u64 {

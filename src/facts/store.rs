@@ -60,6 +60,10 @@ impl Store {
         self.0.find(key_hash(name, args.iter().copied()), |stored| stored.is(name, args))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// One with no arguments.
     #[inline]
     pub(crate) fn plain_mut(&mut self, name: &Name) -> Option<&mut Stored> {

@@ -121,11 +121,13 @@ impl Stage {
     /// One thing at a time, so that notes and thoughts fall where they belong.
     fn wait(&mut self, time: Duration) {
         let end = (self.world.now() + time).as_nanos().min(u128::from(Nanos::MAX - 1)) as Nanos;
+        let is_outermost = self.world.begin_call();
         for steps in 0.. {
             if !self.step(end, steps >= limits::LINES_IN_A_TICK) {
                 break;
             }
         }
+        self.world.end_call(is_outermost);
     }
 
     fn step(&mut self, end: Nanos, stops: bool) -> bool {

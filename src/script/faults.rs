@@ -7,7 +7,7 @@ const WHOLE_HINT: &str = "; `.to_int()` gives a whole number";
 
 pub(super) fn describe(error: &EvalAltResult) -> String {
     let cause = match error.unwrap_inner() {
-        EvalAltResult::ErrorTerminated(..) => "it ran too long, and may loop for ever".to_owned(),
+        EvalAltResult::ErrorTerminated(cause, _) => cause.to_string(),
         EvalAltResult::ErrorStackOverflow(_) => "its functions call one another too deeply".to_owned(),
         EvalAltResult::ErrorDataTooLarge(..) => "it used too much memory".to_owned(),
         EvalAltResult::ErrorRuntime(thrown, _) if thrown.is_unit() => "it reached a `throw`".to_owned(),

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::faults::UNSET_HINT;
-use crate::facts::{Nanos, Value};
+use super::sandbox::charge;
+use crate::facts::{Nanos, Value, work_to_name};
 use crate::lang::to_nanos;
 use crate::limits;
 
@@ -16,6 +17,8 @@ pub(crate) type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + S
 
 /// The world, as one run of a script sees it. Keys are written as in a query.
 pub(crate) trait Host {
+    /// Takes work, in units of about one fact read, from what the whole call may do.
+    fn spend(&self, work: usize) -> Result<(), String>;
     fn get(&self, key: &str) -> Result<Option<Value>, String>;
     fn has(&self, key: &str) -> Result<bool, String>;
     /// No value forgets the fact.
@@ -31,6 +34,19 @@ struct Run<'a> {
     operations: Cell<u64>,
     /// How many runs this one is inside: a script can read a fact whose formula is a script.
     depth: usize,
+    /// Where the stack stood when the outermost run began.
+    stack_start: usize,
+}
+
+/// What things take from a call's budget of work.
+const WORK_OF_A_RUN: usize = 20;
+const WORK_OF_AN_OPERATION: usize = 3;
+const BYTES_IN_A_UNIT_OF_WORK: usize = 32;
+
+#[inline(always)]
+fn stack_position() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
 // rhai's functions cannot borrow, so the host is lent to them for the length of one run.
@@ -39,26 +55,63 @@ scoped_tls_hkt::scoped_thread_local!(static RUN: for<'a> &'a Run<'a>);
 pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
 pub(super) fn within<T>(host: &dyn Host, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    host.spend(WORK_OF_A_RUN)?;
     if !RUN.is_set() {
         let data_left = &Cell::new(limits::SCRIPT_DATA_BYTES);
-        return RUN.set(&Run { host, data_left, operations: Cell::new(0), depth: 0 }, run);
+        return RUN
+            .set(&Run { host, data_left, operations: Cell::new(0), depth: 0, stack_start: stack_position() }, run);
     }
     RUN.with(|outer| {
-        if outer.depth >= limits::SCRIPTS_IN_SCRIPTS || !spend(limits::SCRIPT_DATA_BYTES / limits::INNER_SCRIPT_RUNS) {
+        if outer.depth >= limits::SCRIPTS_IN_SCRIPTS
+            || !outer.take_data(limits::SCRIPT_DATA_BYTES / limits::INNER_SCRIPT_RUNS)
+        {
             return Err("it reads too many facts whose formulas are scripts, and may be reading its own".into());
         }
-        RUN.set(&Run { host, data_left: outer.data_left, operations: Cell::new(0), depth: outer.depth + 1 }, run)
+        RUN.set(&Run { host, operations: Cell::new(0), depth: outer.depth + 1, ..*outer }, run)
     })
+}
+
+impl Run<'_> {
+    fn take_data(&self, bytes: usize) -> bool {
+        self.data_left.replace(self.data_left.get().saturating_sub(bytes)) >= bytes
+    }
 }
 
 /// Takes `bytes` from what this run may handle, and says whether there was that much.
 pub(super) fn spend(bytes: usize) -> bool {
-    RUN.with(|run| run.data_left.replace(run.data_left.get().saturating_sub(bytes)) >= bytes)
+    RUN.with(|run| {
+        // If this passes the call's budget, the next operation says so.
+        _ = run.host.spend(bytes / BYTES_IN_A_UNIT_OF_WORK);
+        run.take_data(bytes)
+    })
 }
 
-/// Counts one operation, and says whether this run may make it.
-pub(super) fn step() -> bool {
-    RUN.with(|run| run.operations.replace(run.operations.get() + 1) < limits::SCRIPT_OPERATIONS)
+/// Counts one operation. The error says why this run may not make it.
+pub(super) fn step() -> Result<(), String> {
+    RUN.with(|run| {
+        if run.operations.replace(run.operations.get() + 1) >= limits::SCRIPT_OPERATIONS {
+            return Err("it ran too long, and may loop for ever".to_owned());
+        }
+        if run.stack_start.abs_diff(stack_position()) > limits::SCRIPT_STACK_BYTES {
+            return Err("its functions and the formulas that it reads call one another too deeply".to_owned());
+        }
+        run.host.spend(WORK_OF_AN_OPERATION)
+    })
+}
+
+/// As [`with_host`], for a call that has to parse a key and make a name of any text in `value`.
+fn with_key<T>(key: &str, value: &Dynamic, call: impl FnOnce(&dyn Host) -> Result<T, String>) -> Outcome<T> {
+    with_host(|host| {
+        let of_value = value.as_immutable_string_ref().map_or(0, |text| work_to_name(&text));
+        host.spend(2 * work_to_name(key) + of_value)?;
+        call(host)
+    })
+}
+
+fn get(key: &str) -> Outcome<Dynamic> {
+    let value = with_key(key, &Dynamic::UNIT, |host| host.get(key).map(to_dynamic))?;
+    charge(&value)?;
+    Ok(value)
 }
 
 fn with_host<T>(call: impl FnOnce(&dyn Host) -> Result<T, String>) -> Outcome<T> {
@@ -95,12 +148,14 @@ pub(super) fn to_value(value: &Dynamic) -> Result<Option<Value>, String> {
 
 pub(super) fn register(engine: &mut Engine, game_functions: &[(String, GameFunction)]) {
     const MOST_ARGUMENTS: usize = 8;
-    engine.register_fn("get", |key: &str| with_host(|host| host.get(key).map(to_dynamic)));
-    engine.register_fn("has", |key: &str| with_host(|host| host.has(key)));
-    engine.register_fn("forget", |key: &str| with_host(|host| host.set(key, None, None)));
-    engine.register_fn("set", |key: &str, value: Dynamic| with_host(|host| host.set(key, to_value(&value)?, None)));
+    engine.register_fn("get", get);
+    engine.register_fn("has", |key: &str| with_key(key, &Dynamic::UNIT, |host| host.has(key)));
+    engine.register_fn("forget", |key: &str| with_key(key, &Dynamic::UNIT, |host| host.set(key, None, None)));
+    engine.register_fn("set", |key: &str, value: Dynamic| {
+        with_key(key, &value, |host| host.set(key, to_value(&value)?, None))
+    });
     engine.register_fn("set", |key: &str, value: Dynamic, seconds: Dynamic| {
-        with_host(|host| {
+        with_key(key, &value, |host| {
             let lasts = to_nanos(to_number(&seconds)?).map_err(|cause| format!("`{seconds}` {cause}"))?;
             host.set(key, to_value(&value)?, Some(lasts))
         })

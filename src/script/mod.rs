@@ -12,7 +12,7 @@ use rhai::{AST, Engine, ParseError, ParseErrorType};
 pub(crate) use host::{GameFunction, Host};
 pub(crate) use keys::keys_in;
 
-use crate::facts::Value;
+use crate::facts::{Value, work_to_name};
 use crate::lang::{Problem, ScriptId};
 
 /// The compiled scripts of one rulebook. With none, no engine is built.
@@ -87,7 +87,11 @@ impl Scripts {
     pub(crate) fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
         let engine = self.engine.as_ref().ok_or("there is no such script")?;
         let result = host::within(host, || engine.eval_ast(&self.compiled[script.0 as usize].0));
-        host::to_value(&result.map_err(|error| faults::describe(&error))?)
+        let value: rhai::Dynamic = result.map_err(|error| faults::describe(&error))?;
+        if let Ok(text) = value.as_immutable_string_ref() {
+            host.spend(work_to_name(&text))?;
+        }
+        host::to_value(&value)
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {
     // rhai's hashing seed is left alone: to set it would break any engine that the game has already made.
     let mut engine = Engine::new();
     engine
-        .on_progress(|_| (!host::step()).then_some(Dynamic::UNIT))
+        .on_progress(|_| host::step().err().map(Dynamic::from))
         .set_max_call_levels(limits::SCRIPT_CALLS)
         .set_max_expr_depths(limits::SCRIPT_NESTING, limits::SCRIPT_NESTING)
         .set_max_string_size(limits::SCRIPT_TEXT_BYTES)

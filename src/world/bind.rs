@@ -56,6 +56,9 @@ impl<'a> Walk<'a> {
                 return situation.fail(format!("its variables range over more than {} choices", limits::BINDINGS));
             };
             self.tries_left.set(left);
+            if !situation.can_afford(1) {
+                return;
+            }
             if matches!(among, Among::Words(_)) || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
                 bound.push((variable, ValueRef::Text(name)));
                 self.from(bound, visit);

@@ -43,7 +43,7 @@ impl Situation<'_> {
                 let tried: Pairs<'_> = bound.iter().copied().chain([(variable, ValueRef::Text(candidate))]).collect();
                 holder.with_bound(&tried).forwarding(self, |theirs| cases.iter().any(|(when, _)| when.holds(theirs)))
             };
-            let found = holder.candidates(among).find(fits)?;
+            let found = holder.candidates(among).take_while(|_| self.can_afford(1)).find(fits)?;
             bound.push((variable, ValueRef::Text(found)));
         }
         holder.with_bound(&bound).forwarding(self, |theirs| {

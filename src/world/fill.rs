@@ -7,8 +7,9 @@ use super::response::Doings;
 use super::situation::Situation;
 use super::state::{Whose, Write};
 use crate::dialogue::{Effects, LanguageId, LineRef, Rule};
-use crate::facts::{FactType, Name, Value, ValueRef, rounded};
+use crate::facts::{FactType, Name, Value, ValueRef, rounded, work_to_name};
 use crate::lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template};
+use crate::limits;
 
 impl Situation<'_> {
     /// Adds the words of a line, in the world's language.
@@ -17,6 +18,7 @@ impl Situation<'_> {
         let language = self.state.language;
         if let Some((words, locale)) = self.book.words_of(line, language) {
             self.fill(words, (locale, language), into, rule, notes);
+            self.state.budget.count_bytes(into.len());
         }
     }
 
@@ -27,6 +29,9 @@ impl Situation<'_> {
             Template::Pieces(pieces) => pieces,
         };
         for piece in pieces {
+            if !self.has_room_after(into) {
+                return;
+            }
             match piece {
                 Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.push_str(text),
                 Piece::Script(script) => {
@@ -48,6 +53,13 @@ impl Situation<'_> {
                 },
             }
         }
+        self.has_room_after(into);
+    }
+
+    /// Fails if the text has grown too long, as it does where a rule feeds its own text back to itself.
+    fn has_room_after(&self, text: &str) -> bool {
+        text.len() <= limits::FILLED_TEXT_BYTES
+            || self.fail(format!("its text is over {} KiB once facts are filled in", limits::FILLED_TEXT_BYTES >> 10))
     }
 
     /// Whether text stands for a character or a thing. What a player has typed must not turn into somebody's name.
@@ -79,7 +91,9 @@ impl Situation<'_> {
                 let mut text = String::new();
                 // It may become a fact, and facts are the same in every language.
                 self.fill(template, (&self.book.languages.source, None), &mut text, rule, notes);
-                Some(Value::Text(self.book.vocabulary.names.resolve(&text)))
+                self.state.budget.count_bytes(text.len());
+                let is_usable = !self.has_failed() && self.can_afford(work_to_name(&text));
+                is_usable.then(|| Value::Text(self.book.vocabulary.names.resolve(&text)))
             }
         }
     }

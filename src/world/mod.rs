@@ -3,6 +3,7 @@
 mod args;
 mod asked;
 mod bind;
+mod budget;
 mod cast;
 mod departures;
 mod derive;

@@ -35,7 +35,7 @@ impl World {
 
     /// As [`respond`](Self::respond), with the reason for a silence.
     pub fn try_respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        let answer = self.answer(Question::new(query.borrow()), Entrance::Asked);
+        let answer = self.as_one_call(|world| world.answer(Question::new(query.borrow()), Entrance::Asked));
         if !matches!(answer, Err(Silence::BadQuery(_))) {
             self.state.luck.next();
         }
@@ -55,7 +55,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn peek<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        self.answer(Question::new(query.borrow()), Entrance::Peek)
+        self.as_one_call(|world| world.answer(Question::new(query.borrow()), Entrance::Peek))
     }
 
     /// Plays a rule or a line by its id, whatever its conditions and limits, and even if the speaker
@@ -69,6 +69,10 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn force<'q>(&mut self, id: &str, query: impl Borrow<Query<'q>>) -> Result<Response, Error> {
+        self.as_one_call(|world| world.play_by_id(id, query.borrow()))
+    }
+
+    fn play_by_id(&mut self, id: &str, query: &Query<'_>) -> Result<Response, Error> {
         let book = &*self.rulebook.book;
         let (rule, line) = match book.find_line(id) {
             Some((rule, step, line)) if !book.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
@@ -77,7 +81,7 @@ impl World {
         if book.rules[rule as usize].reaction.is_some() {
             return Err(Error::new(format!("`{id}` is not dialogue, so it cannot be forced")));
         }
-        let asked = Asked::new(query.borrow(), book, &self.state)?;
+        let asked = Asked::new(query, book, &self.state)?;
         let bound = Situation::new(book, &self.state, &asked).bound_query(&book.rules[rule as usize]);
         let asked = bound.unwrap_or(asked);
         self.require_not_removed(asked.who.as_ref())?;
@@ -152,6 +156,7 @@ impl World {
                     self.notes
                         .fault(format_args!("{} was passed over: {cause}", book.describe(&book.rules[rule as usize])));
                     excluded.push(rule);
+                    self.state.budget.count(excluded.len());
                 }
             }
         }

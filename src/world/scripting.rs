@@ -46,6 +46,9 @@ impl<'a> ScriptHost<'a> {
 }
 
 impl Host for ScriptHost<'_> {
+    fn spend(&self, work: usize) -> Result<(), String> {
+        self.situation.state.budget.spend(work)
+    }
     fn get(&self, key: &str) -> Result<Option<Value>, String> {
         self.with_fact(key, |fact, now| fact.read(now).map(ValueRef::to_value))
     }
@@ -55,6 +58,8 @@ impl Host for ScriptHost<'_> {
     }
 
     fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
+        let text = value.as_ref().and_then(Value::as_str).unwrap_or_default();
+        self.situation.state.budget.count_bytes(key.len() + text.len());
         let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
         let (writes, _) = &mut *self.effects("change a fact")?;
         if writes.len() - self.earlier >= limits::SCRIPT_WRITES {

@@ -142,7 +142,10 @@ impl World {
 
     fn find(&mut self, query: &Query<'_>, wants_all: bool) -> Result<(), Error> {
         let mut question = Question::new(query);
-        self.select(&question, wants_all, &[])?;
+        let is_outermost = self.begin_call();
+        let selected = self.select(&question, wants_all, &[]);
+        self.end_call(is_outermost);
+        selected?;
         question.recycle(&mut self.state);
         Ok(())
     }
@@ -223,6 +226,9 @@ pub(crate) fn keep_named_over_kinds<'r, T>(
 
 /// The rule's true rank, if what the index left open holds. A rule whose script fails is passed over.
 pub(super) fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
+    if situation.state.budget.is_overdrawn() {
+        return None;
+    }
     let preferred = match &rule.variables {
         Some(variables) => situation.bindings(rule, variables).iter().map(|binding| binding.preferred).max(),
         None => (situation.limit_on(rule).is_none()

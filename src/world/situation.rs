@@ -6,10 +6,10 @@ use typed_arena::Arena;
 
 use super::asked::Asked;
 use super::cast::Memory;
-use super::mind::will::Stocktaking;
+
 use super::state::{State, Whose, Write};
 use crate::dialogue::{Book, Per, Rule};
-use crate::facts::{Name, Nanos, Purpose, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
+use crate::facts::{Name, Nanos, Purpose, Stock, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
 use crate::lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
 
 /// Variables, and what each stands for.
@@ -28,8 +28,8 @@ pub(crate) struct Situation<'a> {
     bound: Bound<'a>,
     /// Whose beliefs stand in for hidden facts: one character's, or with two, what the first thinks the second's are.
     pub(super) viewpoint: &'a [&'a Name],
-    /// Present while a sum over resources is being worked out.
-    pub(super) stocktaking: Option<&'a Stocktaking<'a>>,
+    /// The sum over resources that is being worked out, if one is.
+    pub(super) stocktaking: Option<Stock>,
     /// Why a script failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
@@ -45,6 +45,7 @@ pub(super) struct Counter<'a> {
 
 impl<'a> Situation<'a> {
     pub(crate) fn new(book: &'a Book, state: &'a State, asked: &'a Asked) -> Self {
+        state.renew_budget(book);
         let (failure, texts) = Default::default();
         Self {
             book,
@@ -85,8 +86,8 @@ impl<'a> Situation<'a> {
         Situation { viewpoint, ..self.spoken_by(self.speaker) }
     }
 
-    pub(super) fn taking_stock<'b>(&'b self, stocktaking: &'b Stocktaking<'b>) -> Situation<'b> {
-        Situation { stocktaking: Some(stocktaking), ..self.spoken_by(self.speaker) }
+    pub(super) fn taking_stock(&self, stock: Stock) -> Situation<'_> {
+        Situation { stocktaking: Some(stock), ..self.spoken_by(self.speaker) }
     }
 
     pub(super) fn keep(&self, value: Value) -> ValueRef<'_> {
@@ -117,6 +118,12 @@ impl<'a> Situation<'a> {
     pub(super) fn fail<T: Default>(&self, cause: String) -> T {
         self.failure.set(Some(cause));
         T::default()
+    }
+
+    /// Takes work from the call's budget, or fails and returns false.
+    #[inline]
+    pub(super) fn can_afford(&self, work: usize) -> bool {
+        self.state.budget.spend(work).map_or_else(|cause| self.fail(cause), |()| true)
     }
 
     pub(crate) fn kind(&self) -> Option<&'a Name> {
@@ -307,6 +314,7 @@ impl Facts for Situation<'_> {
     }
 
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        self.state.budget.count(1 + (self.staged.len() + self.asked.facts.len()) / 16);
         if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) {
             return Some(*value);
         }

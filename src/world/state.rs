@@ -5,6 +5,7 @@ use std::collections::{HashMap, VecDeque};
 
 use smallvec::SmallVec;
 
+use super::budget::Budget;
 use super::cast::{Cast, Memory};
 use super::expiries::Expiries;
 use super::mind::will::Reviews;
@@ -15,6 +16,10 @@ use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
 use crate::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
 use crate::lang::{Holder, Location};
 use crate::matcher::Frame;
+
+/// What a write takes from a call's budget. Its text is counted when that is made.
+const WORK_OF_A_WRITE: usize = 4;
+const BYTES_OF_A_FACT: usize = 128;
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Whose {
@@ -99,6 +104,7 @@ pub(crate) struct State {
     /// The index's view of the world's facts, which `write` keeps in step.
     pub(crate) frame: Frame,
     pub(super) tags_off: Vec<Name>,
+    pub(super) budget: Budget,
     pub(super) cast: Cast,
     pub(super) memory: Memory,
     pub(super) decks: HashMap<DeckId, DeckState, ahash::RandomState>,
@@ -147,6 +153,7 @@ impl State {
             has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
             tags_off: Vec::new(),
+            budget: Budget::default(),
             waits_for_finished: false,
             language: None,
             spare_facts: RefCell::default(),
@@ -292,11 +299,13 @@ impl State {
             coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
             &mut member.memory.facts
         };
-        let args = by_ref(&write.args);
+        let (args, count_before) = (by_ref(&write.args), facts.len());
         let (expired, expires) = match value {
             Some(value) => (facts.set(&write.name, &args, value.clone(), expires), expires),
             None => (facts.remove(&write.name, &args), Nanos::MAX),
         };
+        self.budget.count_bytes(facts.len().saturating_sub(count_before) * BYTES_OF_A_FACT);
+        self.budget.count(WORK_OF_A_WRITE);
         if fades_out.is_some() {
             facts.start_fading(&write.name, &args, since, self.now);
         } else if expired != expires {

@@ -59,6 +59,10 @@ impl World {
 
     /// The rules that keep `own` from winning, or with no `own`, all that match. `None` if `own` does not match.
     pub(crate) fn rivals(&mut self, setting: &Setting, own: Option<u32>) -> Option<Vec<Rival>> {
+        self.as_one_call(|world| world.find_rivals(setting, own))
+    }
+
+    fn find_rivals(&mut self, setting: &Setting, own: Option<u32>) -> Option<Vec<Rival>> {
         let question = Question::resolved(self.supposed_query(setting));
         self.select(&question, false, &[]).ok()?;
         if self.found.hits.iter().any(|(rule, _)| Some(*rule) == own) {

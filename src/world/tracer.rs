@@ -40,7 +40,7 @@ impl Tracer {
         }
         // Each is a copy of the whole world, so a crowd gets few.
         if self.questions.len() * state.cast.members.len() <= limits::TRACED_CHARACTERS {
-            self.questions.push(Traced { state: state.clone(), asked: asked.clone(), is_reaction });
+            self.questions.push(Traced { state: state.snapshot(), asked: asked.clone(), is_reaction });
         } else {
             self.left_out += 1;
         }

@@ -1,10 +1,13 @@
 //! What the solver is told about a rulebook: its cast, its starting state and its scripts.
 
+use std::cell::Cell;
+
 use crate::content::Rulebook;
 use crate::dialogue::{Book, Rule};
 use crate::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
 use crate::lang::solve::{Ground, Setting, State, Trial, Unknown};
 use crate::lang::{Among, Builtin, ScriptId, Vocabulary, parse_key};
+use crate::limits;
 use crate::script::Host;
 use crate::world::World;
 
@@ -173,14 +176,22 @@ impl Ground for RuleGround<'_> {
     }
 
     fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {
-        self.start.book().scripts.run(script, &Reading(facts, self.vocabulary())).ok()?
+        self.start
+            .book()
+            .scripts
+            .run(script, &Reading(facts, self.vocabulary(), Cell::new(limits::CALL_WORK / 16)))
+            .ok()?
     }
 }
 
-/// The world as a script in a condition sees it.
-struct Reading<'a>(&'a Trial<'a>, &'a Vocabulary);
+/// The world as a script in a condition sees it, and the work that the script may still do.
+struct Reading<'a>(&'a Trial<'a>, &'a Vocabulary, Cell<usize>);
 
 impl Host for Reading<'_> {
+    fn spend(&self, work: usize) -> Result<(), String> {
+        self.2.set(self.2.get().checked_sub(work).ok_or("it ran too long")?);
+        Ok(())
+    }
     fn get(&self, key: &str) -> Result<Option<Value>, String> {
         Ok(parse_key(key, self.1)?.read(self.0).map(ValueRef::to_value))
     }

@@ -57,6 +57,7 @@ impl World {
         loop {
             let mut has_applied = false;
             for (who, applied) in &mut everyone {
+                self.state.budget.count(1 + applied.len());
                 let Some(mut thinker) = self.thinker(&Asked { who: Some(who.clone()), ..event.clone() }, occasion)
                 else {
                     continue;
@@ -67,7 +68,7 @@ impl World {
                 thinker.choose();
                 has_applied |= applied.len() > earlier;
             }
-            if !has_applied {
+            if !has_applied || self.state.budget.is_overdrawn() {
                 return;
             }
         }

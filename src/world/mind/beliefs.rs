@@ -102,6 +102,13 @@ impl World {
             let depth = situation.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
             let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
             for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !situation.is_off(Part::Beliefs)) {
+                const WORK_OF_A_BELIEF: usize = 8;
+                if let Err(cause) = self.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
+                    let count = present.len();
+                    return self.notes.fault(format_args!(
+                        "of {count} witnesses, those from `{me}` on do not know what the others saw: {cause}"
+                    ));
+                }
                 let theirs = |fact: &Write| {
                     present
                         .iter()

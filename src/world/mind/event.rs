@@ -124,7 +124,11 @@ impl World {
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what
     /// they say and do about it comes from the next [`tick`](Self::tick).
     pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {
-        let (book, event) = (&*self.rulebook.book, event.borrow());
+        self.as_one_call(|world| world.spread(event.borrow()))
+    }
+
+    fn spread(&mut self, event: &Event<'_>) -> Result<(), Error> {
+        let book = &*self.rulebook.book;
         let asked = Asked::new(&event.query, book, &self.state)?;
         let on = asked.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
         if asked.who.is_some() {
@@ -197,6 +201,10 @@ impl World {
         let mut present = Vec::new();
         let occasion = self.occasion(conversation, lasts);
         for (who, role) in doer.into_iter().chain(audience) {
+            self.state.budget.count(1);
+            if self.state.budget.is_overdrawn() {
+                break;
+            }
             asked.facts[own].value =
                 if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
             asked.who = Some(who);

@@ -87,6 +87,10 @@ impl World {
     /// own line and actions, and takes no time. A line still playing counts as heard out.
     pub fn choose<'a>(&mut self, who: impl Into<NameArg<'a>>, id: &str) -> Result<Response, Error> {
         let who = who.into().to_speaker(&self.rulebook.book)?;
+        self.as_one_call(|world| world.take_choice(who, id))
+    }
+
+    fn take_choice(&mut self, who: Option<Name>, id: &str) -> Result<Response, Error> {
         let (number, speech) =
             self.offer_by(who.as_ref()).ok_or_else(|| Error::new("this character is offering no choices"))?;
         let option = self.options(speech).into_iter().find(|(_, choice)| fold(&choice.id) == fold(id));

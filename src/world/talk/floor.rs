@@ -238,7 +238,7 @@ impl World {
     pub fn finished<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
         let who = who.into().to_speaker(&self.rulebook.book)?;
         if let Some((number, _)) = self.conversation_of(who.as_ref()) {
-            self.finish_line(number, who.as_ref());
+            self.as_one_call(|world| world.finish_line(number, who.as_ref()));
         }
         Ok(())
     }

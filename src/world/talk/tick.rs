@@ -65,6 +65,10 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tick_at_most(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
+        self.as_one_call(|world| world.pass_time(elapsed, most_steps))
+    }
+
+    fn pass_time(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
         // `Nanos::MAX` means "never", so time stops short of it.
         let end = self.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
         let mut happenings = Vec::new();
@@ -77,7 +81,7 @@ impl World {
             }
             steps += usize::from(!self.has_deeds());
             let is_too_long = happenings.len().max(steps / 4) >= most;
-            if !self.step(end, is_too_long, &mut happenings) {
+            if !self.take_step(end, is_too_long, &mut happenings) {
                 return happenings;
             }
         }
@@ -93,6 +97,11 @@ impl World {
     /// With `stops`, that thing is ended instead.
     #[inline]
     pub(crate) fn step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
+        self.as_one_call(|world| world.take_step(end, stops, happenings))
+    }
+
+    #[inline]
+    fn take_step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
         if self.has_deeds() {
             self.hand_over_deeds(happenings);
             return true;
@@ -102,6 +111,11 @@ impl World {
             return false;
         };
         let time = due.max(self.state.now);
+        if let Err(cause) = self.state.budget_for_step(&self.rulebook.book, time) {
+            self.notes.fault(format_args!("the rest of this tick was put off until the next: {cause}"));
+            self.state.move_on_to(&self.rulebook.book, end);
+            return false;
+        }
         self.state.move_on_to(&self.rulebook.book, time);
         let stopped = |what| format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK);
         if let Some(unset) = self.state.deadlines.take_due(due) {

@@ -19,6 +19,8 @@ use crate::world::state::Write;
 const MOST_REASONS: usize = 16;
 /// Searches that are kept to go on with. Any after these start again at the next try.
 const KEPT_SEARCHES: usize = 64;
+/// What looking at a goal or a step takes from the call's budget.
+const WORK_OF_AN_EXPANSION: usize = 10;
 
 #[derive(Clone, Default)]
 pub(super) struct Course<'a> {
@@ -178,6 +180,11 @@ impl<'a> Planning<'a, '_> {
         if self.expansions > limits::EXPANSIONS {
             self.overflow.get_or_insert_with(|| format!("it looked at over {} goals and steps", limits::EXPANSIONS));
         }
+        if let Err(cause) = self.now.state.budget.spend(WORK_OF_AN_EXPANSION + course.steps.len() + course.writes.len())
+        {
+            self.overflow.get_or_insert_with(|| cause.clone());
+            return self.give_up(task, &cause);
+        }
         if above.depth > limits::GOAL_DEPTH
             || self.expansions > limits::EXPANSIONS
             || course.steps.len() >= self.most_steps as usize
@@ -325,8 +332,10 @@ impl<'a> Planning<'a, '_> {
             self.searches.push(Search::new(problem));
         }
         let search = &mut self.searches[at];
+        let work_before = search.work;
         let progress =
             if search.is_hopeless() && !wants_second_best { Progress::Exhausted } else { search.run(self.allowance) };
+        self.now.state.budget.count(search.work - work_before + search.problem.size);
         (self.searches_used, self.allowance) = (at + 1, self.allowance.saturating_sub(search.work));
         self.is_cut_short |= progress == Progress::Unfinished;
         (progress, search)

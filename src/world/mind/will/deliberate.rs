@@ -148,7 +148,9 @@ impl<'a> Thinker<'a> {
                 .decide(&courses)
             });
             // With one course there is nothing to get wrong but the odds.
-            if courses.len() > 1 && nodes_left.get() == 0 {
+            if let Err(cause) = self.state.budget.spend(0) {
+                self.report_overflow(task, &cause);
+            } else if courses.len() > 1 && nodes_left.get() == 0 {
                 self.report_overflow(task, &format!("its tree has over {} nodes", limits::TREE_NODES));
             } else if has_merged_futures.get() || nodes_left.get() == 0 {
                 self.notes.remark(format_args!(
@@ -280,6 +282,10 @@ impl World {
     /// The plan that a character would make now for a goal such as `get_drink(greta)`, with its
     /// whole budget at once. Nothing changes. To have it carried out, set `commanded.get_drink(greta)`.
     pub fn plan<'a>(&mut self, who: impl Into<NameArg<'a>>, goal: &str) -> Result<Plan, Error> {
+        self.as_one_call(|world| world.make_plan(who.into(), goal))
+    }
+
+    fn make_plan(&mut self, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
         let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(goal)?);
         let wanted = book.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
         if task.args.len() != wanted {
@@ -288,7 +294,7 @@ impl World {
                 if wanted == 1 { "" } else { "s" }
             )));
         }
-        let asked = Asked::by(who.into().to_speaker(book)?);
+        let asked = Asked::by(who.to_speaker(book)?);
         let occasion = Occasion { conversation: 0, lasts: 0, luck: self.state.luck };
         let thinker = self.thinker(&asked, occasion).filter(|_| asked.who.is_some());
         let mut thinker =

@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 pub use decision::{Branch, Decision, Plan};
 pub(in crate::world) use schedule::Reviews;
 pub use ways::Intent;
-pub(in crate::world) use ways::{Pick, Progress, Stocktaking};
+pub(in crate::world) use ways::{Pick, Progress};
 
 use super::Recollection;
 use super::impact::within_bounds;

@@ -310,7 +310,7 @@ impl World {
             None if outcome.eq_ignore_ascii_case("failed") => None,
             None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
         };
-        self.finish_step(&who, at, how, 0);
+        self.as_one_call(|world| world.finish_step(&who, at, how, 0));
         Ok(())
     }
 }

@@ -175,6 +175,10 @@ impl<'a> Judge<'a, '_> {
             .filter(|(_, terms)| !terms.is_empty());
         let holds = aim.map(|(goal, terms)| self.reading(goal, &trail, |then| then.all_hold(terms)));
         let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
+        const WORK_OF_A_NODE: usize = 10;
+        if self.now.state.budget.spend(WORK_OF_A_NODE + 4 * trail.writes.len()).is_err() {
+            self.nodes_left.set(0);
+        }
         let has_room = self.nodes_left.replace(self.nodes_left.get().saturating_sub(1)) > 0 || at == 0;
         let mut choices = Vec::new();
         let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };

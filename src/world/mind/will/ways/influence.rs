@@ -3,7 +3,7 @@
 //! The index finds the rules whose terms about the speaker hold. The other terms are tested for up to 64 targets at
 //! once, as the bits of a word, and thousands of rules have only hundreds of different terms, so each result is kept.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
@@ -70,8 +70,7 @@ pub(super) struct Weigher<'s> {
     minds: &'s Minds,
     results: Vec<Results>,
     readings: Readings,
-    /// Choices for variables, and tests, that it may still go through.
-    pub(super) work_left: Cell<usize>,
+
     /// Why a rule was passed over.
     pub(super) fault: Option<String>,
 }
@@ -93,15 +92,7 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 
 impl<'s> Weigher<'s> {
     pub(super) fn new(book: &'s Book, state: &'s State, minds: &'s Minds) -> Self {
-        Self {
-            book,
-            state,
-            minds,
-            results: Vec::new(),
-            readings: Readings::default(),
-            work_left: Cell::new(limits::WEIGHING_WORK),
-            fault: None,
-        }
+        Self { book, state, minds, results: Vec::new(), readings: Readings::default(), fault: None }
     }
 
     pub(super) fn tally(&mut self, questions: &[Question<'_>]) -> Vec<Tally> {
@@ -275,11 +266,8 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn spend(&self) -> bool {
-        let left = self.weigher.work_left.get().checked_sub(1).inspect(|left| self.weigher.work_left.set(*left));
-        if left.is_none() {
-            self.failure.get_or_init(|| format!("weighing influences took over {} steps", limits::WEIGHING_WORK));
-        }
-        left.is_some()
+        let spent = self.weigher.state.budget.spend(1);
+        spent.map_err(|cause| self.failure.get_or_init(|| cause)).is_ok()
     }
 
     fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&Situation<'_>) -> T) -> T {

@@ -132,7 +132,8 @@ impl World {
         let Some(minds) = book.minds.as_deref() else { return intents };
         let mut weigher = Weigher::new(book, &self.state, minds);
         for who in who.into_iter().chain(self.state.cast.names().filter(|_| who.is_none())) {
-            weigher.work_left.set(crate::limits::WEIGHING_WORK);
+            // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
+            let is_outermost = self.begin_call();
             let asked = Asked::by(Some(who.clone()));
             let now = Situation::new(book, &self.state, &asked);
             let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| now.tasks_of(*goal, minds)).collect();
@@ -147,6 +148,12 @@ impl World {
                 tally,
             }));
             intents[first..].sort_by_cached_key(|intent| std::cmp::Reverse(intent.tally.sum()));
+            let is_spent = self.state.budget.work_left() == 0 && !is_by_scan;
+            self.end_call(is_outermost);
+            if is_spent {
+                self.notes.fault(format_args!("nobody's wishes were weighed after those of `{who}`"));
+                break;
+            }
         }
         weigher.fault.inspect(|cause| self.notes.fault(format_args!("{cause}")));
         intents

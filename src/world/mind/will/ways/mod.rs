@@ -16,7 +16,7 @@ mod turns;
 
 use influence::Weigher;
 pub use intents::Intent;
-pub(in crate::world) use network::Stocktaking;
+
 pub(in crate::world) use picks::{Pick, Progress};
 use tally::Tally;
 

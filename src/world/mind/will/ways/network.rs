@@ -3,23 +3,15 @@
 //! Its variables are the resources that are unknown, each threat, and each resource as a threat would leave it. A table
 //! is filled in by the ordinary evaluator, with each set of states imagined in turn.
 
-use std::cell::Cell;
-
-use crate::facts::{Name, Stock, Value, ValueRef};
+use crate::facts::{Name, Value, ValueRef};
 use crate::lang::Location;
-use crate::limits;
+
 use crate::mind::inference::{Table, Variables, cells, total};
 use crate::mind::resources::Multiplier;
 use crate::mind::{Minds, VAST};
 use crate::world::mind::will::Task;
 use crate::world::situation::Situation;
 use crate::world::state::Write;
-
-/// Which sum is being worked out, and the work that is left for it and for any sums inside it.
-pub(in crate::world) struct Stocktaking<'a> {
-    pub(super) stock: Stock,
-    pub(super) work_left: &'a Cell<usize>,
-}
 
 /// An action that may be done to the character, and how likely that is.
 pub(super) struct Threat {
@@ -169,6 +161,10 @@ impl<'s> Network<'s> {
     /// A threat is carried out or not. Each resource that it would change gets a new variable, which follows from that.
     fn add_threat(&mut self, threat: &Threat) {
         let (now, minds) = (self.now, self.minds);
+        // Every table has a place for each variable, and ordering them looks at every pair.
+        if !self.take(4 * self.sizes.len()) {
+            return;
+        }
         let action = &minds.agency.actions[threat.step.goal as usize];
         let carry_out = |first: Option<Write>| {
             let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
@@ -224,16 +220,7 @@ impl<'s> Network<'s> {
     }
 
     fn take(&self, work: usize) -> bool {
-        self.spend(|left| left.checked_sub(work).inspect(|less| *left = *less).is_some())
-    }
-
-    /// Takes work, and fails if there is not that much left.
-    fn spend(&self, work: impl FnOnce(&mut usize) -> bool) -> bool {
-        let Some(Stocktaking { work_left, .. }) = self.now.stocktaking else { return false };
-        let mut left = work_left.get();
-        let is_done = work(&mut left);
-        work_left.set(if is_done { left } else { 0 });
-        is_done || self.now.fail(format!("weighing resources took over {} steps", limits::INFERENCE_WORK))
+        self.now.can_afford(work)
     }
 
     /// What `value` comes to, for each way in which these resources may stand.
@@ -265,11 +252,10 @@ impl<'s> Network<'s> {
             tables.extend(new.filter_map(|variable| self.priors[*variable].as_ref()));
             next += 1;
         }
-        let mut sum = None;
-        self.spend(|left| {
-            sum = total(&tables, &self.sizes, left);
-            sum.is_some()
-        });
+        let available = self.now.state.budget.work_left();
+        let mut left = available;
+        let sum = total(&tables, &self.sizes, &mut left);
+        self.take(if sum.is_some() { available - left } else { available + 1 });
         sum.filter(|sum| !sum.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
     }
 

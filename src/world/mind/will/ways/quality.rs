@@ -1,9 +1,7 @@
 //! Expected quality of life: what it is, what a change in it means, and the choices that follow from it.
 
-use std::cell::Cell;
-
 use super::Candidate;
-use super::network::{Network, Stocktaking};
+use super::network::Network;
 use crate::dialogue::Book;
 use crate::facts::{Name, Nanos, Stock, Value, ValueRef};
 use crate::lang::{Facts, Location};
@@ -19,20 +17,13 @@ use crate::world::situation::Situation;
 use crate::world::state::{State, Write, by_ref};
 
 impl Situation<'_> {
-    /// Runs `weigh` on what the speaker believes, with a budget of work. Quality may read might, and no other sum may
-    /// read a sum.
+    /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
     fn weighing<T: Default>(&self, stock: Stock, weigh: impl FnOnce(&Situation<'_>) -> T) -> T {
-        let (fresh, own) = (Cell::new(limits::INFERENCE_WORK), self.speaker.as_slice());
-        let work_left = match self.stocktaking {
-            None => &fresh,
-            Some(outer) if (outer.stock, stock) == (Stock::Quality, Stock::Might) => outer.work_left,
-            Some(_) => return T::default(),
-        };
-        let (stocktaking, believed) = (
-            Stocktaking { stock, work_left },
-            self.seen_by(if self.viewpoint.is_empty() { own } else { self.viewpoint }),
-        );
-        believed.taking_stock(&stocktaking).forwarding(self, weigh)
+        if self.stocktaking.is_some_and(|outer| (outer, stock) != (Stock::Quality, Stock::Might)) {
+            return T::default();
+        }
+        let believed = self.seen_by(if self.viewpoint.is_empty() { self.speaker.as_slice() } else { self.viewpoint });
+        believed.taking_stock(stock).forwarding(self, weigh)
     }
 
     pub(in crate::world) fn stock(&self, stock: Stock) -> Option<f64> {
@@ -118,7 +109,7 @@ impl Network<'_> {
     }
 
     fn best_from_here(&self, steps: usize) -> f64 {
-        let has_work = self.now.stocktaking.is_some_and(|own| own.work_left.get() > 0);
+        let has_work = self.now.state.budget.work_left() > 0;
         let plans = if steps > 0 && has_work { self.now.ready_plans(self.minds) } else { Vec::new() };
         let next =
             plans.iter().map(|plan| (self.prospect(plan, 1), plan)).max_by(|left, right| left.0.total_cmp(&right.0));
