@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, DeckId, Languages, Lazy, Line, LineRef, Per, Rule, Shelf, Step, lazy};
+use super::{Deck, DeckId, Languages, Lazy, Lexicon, Line, LineRef, Per, Rule, Shelf, Step, lazy};
 use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash, with_hint};
 use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
 use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
@@ -38,6 +38,7 @@ pub(crate) struct Contents {
     pub(crate) languages: Languages,
     /// The facts that conditions, effects and text read.
     pub(crate) facts_read: NameMap<()>,
+    pub(crate) lexicon: Lexicon,
     pub(crate) minds: Option<Box<Minds>>,
     /// Files from this number on are the packs that come with the engine.
     pub(crate) first_pack: u32,
@@ -53,9 +54,11 @@ impl Contents {
     }
 
     pub(crate) fn all_lines(&self) -> impl Iterator<Item = LineRef> {
-        (0..)
-            .zip(self.decks.iter())
-            .flat_map(|(deck, lines)| (0..lines.lines.len() as u32).map(move |line| LineRef { deck, line }))
+        (0..self.decks.len() as DeckId).flat_map(|deck| self.lines_in(deck))
+    }
+
+    pub(crate) fn lines_in(&self, deck: DeckId) -> impl Iterator<Item = LineRef> {
+        (0..self.decks[deck as usize].lines.len() as u32).map(move |line| LineRef { deck, line })
     }
 
     pub(crate) fn id_of(&self, rule: u32) -> Option<String> {
@@ -225,6 +228,11 @@ impl Book {
 
     pub(crate) fn knows_fact(&self, name: &Name) -> bool {
         self.vocabulary.declaration(name).is_some() || self.facts_read.contains_key(name)
+    }
+
+    /// As [`Self::knows_fact`], or some script has its name in it.
+    pub(crate) fn may_use_fact(&self, name: &Name) -> bool {
+        self.knows_fact(name) || self.scripts.sources().any(|script| fold(script).contains(name.folded()))
     }
 
     pub(crate) fn find_rule(&self, id: &str) -> Result<u32, String> {

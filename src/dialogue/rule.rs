@@ -1,5 +1,7 @@
 //! A rule: when it applies, and what it says and does.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -34,6 +36,16 @@ pub(crate) enum Per {
     Speaker,
     World,
     ValueOf(Box<FactRef>),
+}
+
+impl fmt::Display for Per {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Speaker => f.write_str("speaker"),
+            Self::World => f.write_str("world"),
+            Self::ValueOf(fact) => write!(f, "${fact}"),
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -18,7 +18,9 @@ pub(crate) use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, fl
 pub(crate) use spelling::{fold, stable_hash, work_to_name};
 pub(crate) use store::{Store, Stored, key_hash};
 pub use value::Value;
-pub(crate) use value::{ValueRef, as_value, decimal_comma_hint, parse_number, rounded, same_keys, to_thousandths};
+pub(crate) use value::{
+    Count, ValueRef, as_value, decimal_comma_hint, parse_number, rounded, same_keys, to_thousandths, whole_number,
+};
 
 /// Game time, or a stretch of it, in nanoseconds. Whole units add up exactly.
 pub(crate) type Nanos = u64;

@@ -195,6 +195,17 @@ impl<'de> serde::Deserialize<'de> for Value {
     }
 }
 
+/// Reads `400` or `400.0`, since some JSON libraries write every number with a point.
+pub(crate) fn whole_number<'de, D: serde::Deserializer<'de>, T: TryFrom<u64>>(deserializer: D) -> Result<T, D::Error> {
+    let number = <f64 as serde::Deserialize>::deserialize(deserializer)?;
+    let whole = if number >= 0.0 && number.fract() == 0.0 { T::try_from(number as u64).ok() } else { None };
+    whole.ok_or_else(|| serde::de::Error::custom(format_args!("`{number}` is not a whole number that fits here")))
+}
+
+/// A [`whole_number`], where an attribute cannot reach: in a tuple or an option.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Count(#[serde(deserialize_with = "whole_number")] pub(crate) usize);
+
 /// A finite decimal number. Rust's own parser also takes `inf` and `nan`, which are words here.
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let number: f64 = match text.strip_prefix('−') {

@@ -9,7 +9,7 @@ use super::answer::seconds;
 use super::query::{Entries, names};
 use super::{Answer, OwnedEvent, OwnedQuery};
 use crate::error::Error;
-use crate::facts::{Name, Value};
+use crate::facts::{Count, Name, Value};
 use crate::lang::to_nanos;
 use crate::world::{Happening, Silence, World};
 
@@ -58,7 +58,7 @@ pub(crate) enum Request {
     },
     Tick {
         seconds: f64,
-        most_steps: Option<usize>,
+        most_steps: Option<Count>,
     },
     Finished {
         who: Option<String>,
@@ -193,7 +193,7 @@ impl World {
             Request::Explain { rule: Some(rule), query } => return Ok(json!(self.why_not(query.as_query(), &rule)?)),
             Request::Force { id, query } => return Ok(json!(self.force(&id, query.as_query())?)),
             Request::Tick { seconds: given, most_steps } => {
-                let happenings = self.tick_at_most(elapsed(given)?, most_steps.unwrap_or(usize::MAX));
+                let happenings = self.tick_at_most(elapsed(given)?, most_steps.map_or(usize::MAX, |most| most.0));
                 let mut reply = json!({ "happenings": happenings.iter().map(happening).collect::<Vec<_>>() });
                 if most_steps.is_some() {
                     reply["behind"] = json!(seconds(self.behind()));
@@ -216,12 +216,10 @@ impl World {
             Request::Tag { tag, value } => self.set_tag_enabled(&tag, value)?,
             Request::WaitForFinished { value } => self.set_waits_for_finished(value),
             Request::Locale { locale } => self.set_locale(&locale)?,
-            Request::Save => return Ok(json!({ "save": super::parse::<Json>(&self.save()).map_err(Error::new)? })),
-            Request::Load { save } => {
-                return Ok(
-                    json!({ "dropped": self.load(&save.as_str().map_or_else(|| save.to_string(), str::to_owned))? }),
-                );
-            }
+            // As text, so that no JSON library on the way can round its numbers.
+            Request::Save => return Ok(Json::from_iter([("save", self.save())])),
+            Request::Load { save: Json::String(save) } => return Ok(json!({ "dropped": self.load(&save)? })),
+            Request::Load { save } => return Ok(json!({ "dropped": self.load(&save.to_string())? })),
         }
         Ok(json!({}))
     }

@@ -79,6 +79,7 @@ impl State {
     pub(super) fn remove(&mut self, book: &Book, who: &Name) {
         self.forget_timers(book, who);
         self.cast.remove(book, who);
+        self.set_aside.forget(who);
         self.reviews.recount();
     }
 

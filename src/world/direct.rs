@@ -1,7 +1,7 @@
 //! What the game tells the world about its characters, and its control over cut scenes.
 
 use super::cast::Member;
-use super::{NameArg, World};
+use super::{NameArg, World, save};
 use crate::error::Error;
 use crate::facts::{Name, NameMap, did_you_mean, with_hint};
 use crate::lang::Locale;
@@ -30,6 +30,7 @@ impl World {
 
     /// Adds a character, for whom rules with `who: KIND` speak. A declared character that was
     /// removed comes back with its starting facts, and keeps its own kind if `kind` is `None`.
+    /// One that a [`load`](Self::load) set aside, since it is no longer declared, comes back as it was saved.
     ///
     /// ```
     /// # use quipwright::*;
@@ -55,7 +56,10 @@ impl World {
             return Err(Error::new(format!("there is already a character called `{name}`")));
         }
         cast.departed.take_back(&name);
-        let member = cast.get_or_add(book, Some(&name));
+        for loss in save::bring_back(book, &mut self.state, &name) {
+            self.notes.remark(format_args!("`{name}` is back from a save, without {loss}"));
+        }
+        let member = self.state.cast.get_or_add(book, Some(&name));
         member.is_removed = false;
         kind.into().to_name(book).inspect(|kind| member.set_kind(Some(Name::clone(kind)), book));
         declared.inspect(|index| self.state.give_starting_facts(book, *index));

@@ -11,6 +11,7 @@ use super::expiries::Expiries;
 use super::mind::will::Reviews;
 use super::mind::{Deed, Recollection};
 use super::perform::{Changes, Play, Turn};
+use super::save::SetAside;
 use super::talk::Talk;
 use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
 use crate::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
@@ -126,6 +127,7 @@ pub(crate) struct State {
     /// Some part of some mind has been switched, so the switches have to be read.
     pub(super) has_switches: bool,
     pub(super) talk: Talk,
+    pub(super) set_aside: Box<SetAside>,
     pub(super) waits_for_finished: bool,
     pub(super) language: LanguageId,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
@@ -152,6 +154,7 @@ impl State {
             shaken: Vec::new(),
             has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
+            set_aside: Box::default(),
             tags_off: Vec::new(),
             budget: Budget::default(),
             waits_for_finished: false,

@@ -7,7 +7,7 @@ use crate::dialogue::Character;
 use crate::facts::{Name, Value};
 use crate::lang::{FactRef, Mention, Owner};
 
-pub(super) const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "replace", "allow"];
+pub(super) const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "was", "replace", "allow"];
 
 impl Reader {
     pub(super) fn shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {

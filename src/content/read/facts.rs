@@ -18,6 +18,7 @@ pub(super) const FACT_KEYS: &[&str] = &[
     "any",
     "drains",
     "hidden",
+    "was",
     "replace",
     "allow",
     "worth",

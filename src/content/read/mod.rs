@@ -17,6 +17,7 @@ mod formulas;
 mod goals;
 mod ids;
 mod influences;
+mod lexicon;
 mod lines;
 mod links;
 mod lints;
@@ -43,7 +44,7 @@ use super::packs;
 use super::report::Report;
 use super::source::{Place, Source};
 use super::yaml::Tree;
-use crate::dialogue::{Contents, DeckId, Languages, Shelf};
+use crate::dialogue::{Contents, DeckId, Languages, Lexicon, Shelf};
 use crate::facts::{Name, NameMap};
 use crate::lang::{Condition, Locale, Mention, Vocabulary};
 use crate::script::{GameFunction, Scripts};
@@ -150,6 +151,7 @@ pub(super) fn read_book(
             scripts: Scripts::new(functions),
             languages: Languages { source: Locale::english(), translations: Vec::new() },
             facts_read: NameMap::default(),
+            lexicon: Lexicon::default(),
             minds: None,
             first_pack: files.len() as u32,
         },
@@ -196,6 +198,7 @@ pub(super) fn read_book(
     reader.part_line_ids();
     reader.languages(&outline);
     reader.finish_minds();
+    reader.gather_lexicon(&outline);
     reader.check_links();
     reader.check_mind_slips();
     reader.check_named_actions();

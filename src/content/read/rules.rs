@@ -55,6 +55,7 @@ pub(super) const RULE_KEYS: &[&str] = &[
     "group",
     "expect",
     "suggest",
+    "was",
     "replace",
     "allow",
 ];
@@ -78,7 +79,9 @@ impl Reader {
                     rule.id = Name::from(format!("{id}~{copy}").as_str());
                 }
             }
-            self.name_lines(rule.id.as_str(), first_deck..self.contents.decks.len());
+            // Its lines keep the ids that they had, which saves, translations and recordings know them by.
+            let first_name = item.body.given("was").and_then(|names| names.items().next()?.text());
+            self.name_lines(first_name.map_or(rule.id.as_str(), str::trim), first_deck..self.contents.decks.len());
             self.mark_items(Role::Declared(Space::Rules, "a rule"), item.name.map(|(_, id)| id));
             self.contents.rule_by_id.insert(rule.id.clone(), position);
             self.add_rule(rule, item.body);

@@ -1,11 +1,13 @@
 //! A world's state, in its saved form. Whatever comes from a hash table is sorted.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::format::{self, Whole};
-use super::minds;
-use crate::dialogue::{Book, LineRef};
-use crate::facts::{Name, Nanos, Store, Stored, Value};
+use super::{minds, rewording};
+use crate::dialogue::{Book, LineRef, Step};
+use crate::facts::{Name, NameMap, Nanos, Store, Stored, Value};
 use crate::world::cast::{Member, Memory};
-use crate::world::state::{State, Write, by_ref};
+use crate::world::state::{State, Whose, Write, by_ref};
 use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
@@ -21,13 +23,61 @@ fn sorted(mut texts: Vec<String>) -> Vec<String> {
     texts
 }
 
-pub(super) fn world(book: &Book, state: &State) -> format::World {
+/// Serializes as the list of characters. Each is made and written in turn, so a crowd is never in memory twice.
+pub(super) struct Characters<'a>(pub(super) &'a Book, pub(super) &'a State);
+
+impl Characters<'_> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = format::Character> {
+        let Self(book, state) = *self;
+        let members = state.cast.members.iter().map(move |member| character(book, state, member));
+        members.chain(state.set_aside.characters.iter().cloned())
+    }
+}
+
+impl serde::Serialize for Characters<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+fn memories(state: &State) -> impl Iterator<Item = &Memory> {
+    state.cast.members.iter().map(|member| &member.memory).chain([&state.memory])
+}
+
+fn known_facts(book: &Book, state: &State) -> Vec<String> {
+    let facts = memories(state).flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(state.now));
+    let names: NameMap<()> = facts.map(|fact| (fact.name.clone(), ())).collect();
+    sorted(names.keys().filter(|name| book.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
+}
+
+fn counted_per(book: &Book, state: &State) -> Vec<(String, String)> {
+    let plays = state.memory.rules_played.iter().filter(|play| !play.has_faded(state.now));
+    let rules: BTreeSet<_> = plays.filter_map(|play| book.rule_by_id.get(&play.name)).collect();
+    let rules = rules.into_iter().map(|rule| &book.rules[*rule as usize]);
+    let mut all: BTreeMap<_, _> = state.set_aside.counted_per.iter().cloned().collect();
+    all.extend(rules.map(|rule| (rule.id.to_string(), rule.per.to_string())));
+    all.into_iter().collect()
+}
+
+fn outlines(book: &Book, state: &State) -> Vec<format::Outline> {
+    let played = memories(state).flat_map(|memory| memory.lines_played.iter()).map(|play| play.name.as_str());
+    let speeches = state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
+    let playing = speeches.map(|speech| &book.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
+    let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
+    let mut outlines = rewording::outlines(book, owners.collect());
+    outlines.extend_from_slice(&state.set_aside.outlines);
+    outlines
+}
+
+pub(super) fn world<Characters>(book: &Book, state: &State, characters: Characters) -> format::World<Characters> {
+    let aside = &state.set_aside;
     let id = |deck, line| book.line(LineRef { deck, line }).id.to_string();
     let dealt = state.decks.iter().flat_map(|(deck, dealt)| {
         (0..book.decks[*deck as usize].lines.len() as u32)
             .filter(|line| dealt.was_dealt(*line))
             .map(|line| id(*deck, line))
     });
+    let dealt_last = state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?)));
     let mut conversations: Vec<_> =
         state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk, state.now)).collect();
     conversations.sort_by_key(|conversation| conversation.number.0);
@@ -45,20 +95,23 @@ pub(super) fn world(book: &Book, state: &State) -> format::World {
         time: Whole(state.now),
         luck: Whole(state.luck.0),
         waits_for_finished: state.waits_for_finished,
-        tags_off: texts(&state.tags_off),
-        memory: memory(&state.memory, state.now),
-        characters: state.cast.members.iter().map(|member| character(book, member, state.now)).collect(),
+        tags_off: [&texts(&state.tags_off)[..], &aside.tags_off].concat(),
+        memory: memory(&state.memory, state, &Whose::World),
+        characters,
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
-        unforgettable: texts(state.cast.departed.unforgettable()),
+        unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
         last_review: state.last_review().map(|(time, who)| (Whole(time), who.to_string())),
-        dealt: sorted(dealt.collect()),
-        dealt_last: sorted(state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?))).collect()),
+        dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
+        dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
         conversations_started: Whole(state.talk.started),
         conversations,
         deeds: state.deeds.iter().map(|deed| minds::deed(book, deed)).collect(),
         history: state.history.iter().map(super::wills::memory).collect(),
+        known_facts: known_facts(book, state),
+        counted_per: counted_per(book, state),
+        outlines: outlines(book, state),
     }
 }
 
@@ -75,21 +128,29 @@ fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
     store.in_order(now, |_| true).into_iter().map(saved).collect()
 }
 
-fn memory(memory: &Memory, now: Nanos) -> format::Memory {
-    format::Memory {
-        facts: store(&memory.facts, now),
-        rules_played: store(&memory.rules_played, now),
-        lines_played: store(&memory.lines_played, now),
-    }
+/// What was set aside comes first, so that anything newer is written over it.
+fn memory(memory: &Memory, state: &State, whose: &Whose) -> format::Memory {
+    let mut saved = state.set_aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
+    saved.facts.extend(store(&memory.facts, state.now));
+    saved.rules_played.extend(store(&memory.rules_played, state.now));
+    saved.lines_played.extend(store(&memory.lines_played, state.now));
+    saved
 }
 
-fn character(book: &Book, member: &Member, now: Nanos) -> format::Character {
+fn character(book: &Book, state: &State, member: &Member) -> format::Character {
+    let (whose, now) = (Whose::of(member.name.as_ref()), state.now);
+    let mut mind = member.mind.as_ref().map(|mind| minds::mind(book, mind));
+    if let Some(aside) = state.set_aside.of(&whose)
+        && !aside.episodes.is_empty()
+    {
+        mind.get_or_insert_default().episodes.extend_from_slice(&aside.episodes);
+    }
     let declared = member
         .name
         .as_ref()
         .and_then(|name| book.vocabulary.character_index(name))
         .map(|index| &book.characters[index]);
-    let mut memory = memory(&member.memory, now);
+    let mut memory = memory(&member.memory, state, &whose);
     // Loading starts from the starting facts, so that new ones reach old saves.
     for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed) {
         let args: Vec<_> = start.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
@@ -107,7 +168,7 @@ fn character(book: &Book, member: &Member, now: Nanos) -> format::Character {
         earshot: member.earshot.as_ref().map(texts),
         conversation: Whole(member.conversation),
         memory,
-        mind: member.mind.as_ref().map(|mind| minds::mind(book, mind)),
+        mind,
     }
 }
 
@@ -141,6 +202,7 @@ fn speech(book: &Book, speech: &Speech) -> format::Speech {
         Phase::Choosing(until) => (format::Phase::Choosing, until),
         Phase::Suspended => (format::Phase::Suspended, None),
     };
+    let first_line = |step: &Step| book.line(LineRef { deck: step.deck, line: 0 }).id.to_string();
     format::Speech {
         rule: rule.id.to_string(),
         score: Value::Number(speech.score.to_number()),
@@ -154,12 +216,8 @@ fn speech(book: &Book, speech: &Speech) -> format::Speech {
         is_chancy: asked.is_chancy,
         phase,
         until: until.map(Whole),
-        steps_past: rule
-            .steps
-            .iter()
-            .take(speech.next_step)
-            .map(|step| book.line(LineRef { deck: step.deck, line: 0 }).id.to_string())
-            .collect(),
+        steps_past: rule.steps.iter().take(speech.next_step).map(first_line).collect(),
+        steps_ahead: rule.steps.iter().skip(speech.next_step).map(first_line).collect(),
         line: speech.line.map(|line| book.line(line).id.to_string()),
         speaker: text(speech.speaker.as_ref()),
         is_leading_in: speech.is_leading_in,
@@ -184,6 +242,7 @@ fn follow_ups(book: &Book, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
         may_overlap: pending.may_overlap,
         is_waiting: pending.is_waiting,
         is_inner: pending.origin == Origin::Inner,
+        is_answered: book.lexicon.is_answered(&pending.on),
         suggested_by: match pending.origin {
             Origin::Suggestion(rule) => minds::id(book, Some(rule)),
             _ => None,

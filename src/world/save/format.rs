@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::Value;
+use crate::facts::{Count, Value, whole_number};
 use crate::world::mind::will::Progress;
 use crate::world::mind::{Decision, Verb};
 
@@ -33,23 +33,25 @@ impl From<Whole> for String {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Envelope {
+pub(super) struct Envelope<Characters = Vec<Character>> {
     pub(super) format: String,
+    #[serde(deserialize_with = "whole_number")]
     pub(super) version: u64,
     /// Of the world as it is written here, so that any tool may lay the JSON out anew.
     pub(super) checksum: Whole,
-    pub(super) world: World,
+    pub(super) world: World<Characters>,
 }
 
+/// While it is being written, its characters are made one at a time.
 #[derive(Serialize, Deserialize)]
-pub(super) struct World {
+pub(super) struct World<Characters = Vec<Character>> {
     /// In nanoseconds, as all times are.
     pub(super) time: Whole,
     pub(super) luck: Whole,
     pub(super) waits_for_finished: bool,
     pub(super) tags_off: Vec<String>,
     pub(super) memory: Memory,
-    pub(super) characters: Vec<Character>,
+    pub(super) characters: Characters,
     /// Removed characters who had no kind, the oldest first.
     pub(super) departed: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -72,16 +74,32 @@ pub(super) struct World {
     pub(super) deeds: Vec<Deed>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) history: Vec<Recollection>,
+    /// The rest is about the rules that it was saved under, so that a load can tell what has changed.
+    /// These are the names of its facts that those rules declared or read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) known_facts: Vec<String>,
+    /// The `per` of each rule whose plays the world counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) counted_per: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) outlines: Vec<Outline>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// The id and the words of each line of a rule or a group, one of which has played or is playing.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Outline {
+    pub(super) owner: String,
+    pub(super) lines: Vec<(String, String)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Memory {
     pub(super) facts: Vec<Fact>,
     pub(super) rules_played: Vec<Fact>,
     pub(super) lines_played: Vec<Fact>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fact {
     pub(super) name: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -98,7 +116,7 @@ pub(super) struct Fact {
     pub(super) of: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Character {
     /// Null for the speaker of queries that name none.
     pub(super) name: Option<String>,
@@ -115,11 +133,12 @@ pub(super) struct Character {
     pub(super) mind: Option<Mind>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Conversation {
     pub(super) number: Whole,
     pub(super) urgency: Value,
     pub(super) served_since: Whole,
+    #[serde(deserialize_with = "whole_number")]
     pub(super) served: usize,
     /// Its place in the queue, if a cap on a tick has put it off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -137,7 +156,7 @@ pub(super) enum Phase {
     Suspended,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Speech {
     pub(super) rule: String,
     pub(super) score: Value,
@@ -154,6 +173,9 @@ pub(super) struct Speech {
     /// For each step that is past, the id of its first line. The speech goes on after the last of
     /// these that the rule still has.
     pub(super) steps_past: Vec<String>,
+    /// The same for those that are yet to come, none of which is skipped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) steps_ahead: Vec<String>,
     pub(super) line: Option<String>,
     pub(super) speaker: Option<String>,
     pub(super) is_leading_in: bool,
@@ -162,7 +184,7 @@ pub(super) struct Speech {
     pub(super) after_speech: Vec<FollowUp>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FollowUp {
     /// A name, `anyone`, `everyone`, or null for the nameless speaker.
     pub(super) ask: Option<String>,
@@ -175,12 +197,15 @@ pub(super) struct FollowUp {
     pub(super) is_waiting: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) is_inner: bool,
+    /// Some rule was `on` it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_answered: bool,
     /// The rule whose suggestion it carries out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) suggested_by: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Mind {
     pub(super) episodes: Vec<Episode>,
     pub(super) expected: Vec<Expected>,
@@ -192,7 +217,7 @@ pub(super) struct Mind {
     pub(super) will: Option<Will>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Recollection {
     pub(super) time: Whole,
     pub(super) event: Option<String>,
@@ -203,27 +228,31 @@ pub(super) struct Recollection {
     pub(super) importance: Value,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Will {
     pub(super) intentions: Vec<Intention>,
     pub(super) review_at: Option<Whole>,
+    #[serde(deserialize_with = "whole_number")]
     pub(super) quiet: u8,
-    pub(super) reviews: (Whole, usize),
+    pub(super) reviews: (Whole, Count),
     pub(super) conversation: Whole,
     pub(super) latest: Option<Recollection>,
     pub(super) decisions: Vec<Decision>,
 }
 
 /// A goal and each step are a name and its arguments.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Intention {
     pub(super) goal: Vec<String>,
     pub(super) is_suspended: bool,
     pub(super) steps: Vec<Vec<String>>,
     pub(super) running: Option<Whole>,
+    #[serde(deserialize_with = "whole_number")]
     pub(super) steps_done: u32,
     pub(super) odds: Value,
+    #[serde(deserialize_with = "whole_number")]
     pub(super) plans_made: u32,
+    #[serde(deserialize_with = "whole_number")]
     pub(super) granted: usize,
     pub(super) next_grant: Whole,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -235,7 +264,7 @@ pub(super) struct Intention {
     pub(super) facts: Vec<Fact>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Pick {
     pub(super) goal: String,
     pub(super) option: String,
@@ -243,11 +272,11 @@ pub(super) struct Pick {
     pub(super) offered: Vec<String>,
     pub(super) paths: Value,
     /// The steps that are left of the plan when it has ended, and when it begins.
-    pub(super) steps_left: (usize, usize),
+    pub(super) steps_left: (Count, Count),
     pub(super) progress: Progress,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Episode {
     pub(super) peak: Value,
     pub(super) since: Whole,
@@ -256,7 +285,7 @@ pub(super) struct Episode {
     pub(super) entry: Entry,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Expected {
     pub(super) event: String,
     pub(super) of: String,
@@ -267,7 +296,7 @@ pub(super) struct Expected {
     pub(super) rule: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub(super) time: Whole,
     pub(super) event: Option<String>,
@@ -283,7 +312,7 @@ pub(super) struct Entry {
 }
 
 /// Actions that the game has yet to be given.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Deed {
     pub(super) rule: String,
     pub(super) score: Value,

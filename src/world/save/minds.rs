@@ -11,6 +11,7 @@ use crate::lang::Score;
 use crate::mind::{EmotionId, Topic};
 use crate::world::mind::{Cause, Deed, Entry, Episode, Expected, Mind, Utility};
 use crate::world::response::Doings;
+use crate::world::state::Whose;
 
 pub(super) fn id(book: &Book, rule: Option<u32>) -> Option<String> {
     rule.map(|rule| book.rules[rule as usize].id.to_string())
@@ -77,7 +78,7 @@ pub(super) fn number(value: &Value) -> f64 {
 
 impl Restorer<'_> {
     fn rule(&self, id: Option<&String>) -> Option<u32> {
-        self.book.rule_by_id.get(&Name::from(id?.as_str())).copied()
+        self.identities.rule(id?)
     }
 
     pub(super) fn rule_or_drop(&mut self, id: &String, action: &str) -> Option<u32> {
@@ -95,8 +96,10 @@ impl Restorer<'_> {
         {
             return Some(emotion);
         }
-        let loss = format!("the emotion `{name}` of `{}`: it is no longer declared", who.map_or("self", Name::as_str));
-        self.dropped.extend((!self.dropped.contains(&loss)).then_some(loss));
+        self.report(format!(
+            "the emotion `{name}` of `{}`: it is no longer declared",
+            who.map_or("self", Name::as_str)
+        ));
         None
     }
 
@@ -121,14 +124,12 @@ impl Restorer<'_> {
         let mut mind = Mind::default();
         for episode in &saved.episodes {
             let (peak, since, floor) = (number(&episode.peak), episode.since.0, number(&episode.floor));
-            let emotion = self.emotion(&episode.entry.subject, who);
-            mind.episodes.extend(emotion.map(|emotion| Episode {
-                emotion,
-                peak,
-                since,
-                floor,
-                entry: self.entry(&episode.entry),
-            }));
+            match self.emotion(&episode.entry.subject, who) {
+                Some(emotion) => {
+                    mind.episodes.push(Episode { emotion, peak, since, floor, entry: self.entry(&episode.entry) })
+                }
+                None => self.state.set_aside.of_mut(&Whose::of(who)).episodes.push(episode.clone()),
+            }
         }
         for member in &saved.expected {
             let feel = member

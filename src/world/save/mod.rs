@@ -2,16 +2,23 @@
 
 mod capture;
 mod format;
+mod memory;
 mod minds;
+mod renames;
 mod restore;
+mod rewording;
+mod set_aside;
 mod wills;
 
+use capture::Characters;
 use format::{Envelope, FORMAT, VERSION, Whole};
+pub(super) use restore::bring_back;
+pub(super) use set_aside::SetAside;
 
 use super::World;
 use crate::content::Rulebook;
 use crate::error::Error;
-use crate::facts::stable_hash;
+use crate::facts::{stable_hash, whole_number};
 
 /// Writes a fraction as its bits, since the digits that `serde_json` picks can differ between its versions.
 struct FractionsAsBits;
@@ -23,7 +30,7 @@ impl serde_json::ser::Formatter for FractionsAsBits {
     }
 }
 
-fn checksum(world: &format::World) -> u64 {
+fn checksum(world: &format::World<impl serde::Serialize>) -> u64 {
     let mut text = Vec::new();
     _ = serde::Serialize::serialize(world, &mut serde_json::Serializer::with_formatter(&mut text, FractionsAsBits));
     stable_hash(&String::from_utf8_lossy(&text))
@@ -33,7 +40,8 @@ impl World {
     /// All that has changed since the world began, as JSON. It can be taken at any moment, in
     /// mid-line too.
     pub fn save(&self) -> String {
-        let world = capture::world(&self.rulebook.book, &self.state);
+        let (book, state) = (&*self.rulebook.book, &self.state);
+        let world = capture::world(book, state, Characters(book, state));
         let envelope =
             Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
         // Strings and finite numbers cannot fail to serialize.
@@ -41,11 +49,13 @@ impl World {
     }
 
     /// Replaces this world's state with a [`save`](Self::save), which may come from other rules.
-    /// Returns what no longer fits and was dropped. A damaged or newer save changes nothing.
+    /// Returns what no longer fits. Characters, facts and plays among that are set aside and saved again, so they
+    /// come back when their rules do. A damaged or newer save changes nothing.
     pub fn load(&mut self, save: &str) -> Result<Vec<String>, Error> {
         #[derive(serde::Deserialize)]
         struct Header {
             format: String,
+            #[serde(deserialize_with = "whole_number")]
             version: u64,
         }
         let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("this save is damaged: {cause}"));
@@ -65,10 +75,10 @@ impl World {
         if !cfg!(fuzzing) && checksum(&envelope.world) != envelope.checksum.0 {
             return Err(damaged(&"its content does not match its checksum"));
         }
-        Ok(self.restore(&envelope.world))
+        Ok(self.restore(envelope.world, envelope.version))
     }
 
-    /// Goes on with other rules, as if saved and loaded. Returns what no longer fits and was dropped.
+    /// Goes on with other rules, as if saved and loaded. Returns what no longer fits.
     ///
     /// A broken edit never gets this far: its load fails, and the old rules stay in force.
     ///
@@ -82,16 +92,18 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reload(&mut self, rulebook: &Rulebook) -> Vec<String> {
-        let saved = capture::world(&self.rulebook.book, &self.state);
+        let (book, state) = (&*self.rulebook.book, &self.state);
+        let saved = capture::world(book, state, Characters(book, state).iter().collect());
         (self.rulebook, self.spare) = (rulebook.clone(), None);
-        let dropped = self.restore(&saved);
+        let dropped = self.restore(saved, VERSION);
         self.state.wake_all(&self.rulebook.book);
         dropped
     }
 
-    fn restore(&mut self, saved: &format::World) -> Vec<String> {
+    fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
+        renames::apply(&self.rulebook.book, &mut saved);
         let dropped;
-        (self.state, dropped) = restore::world(&self.rulebook.book, saved);
+        (self.state, dropped) = restore::world(&self.rulebook.book, &saved, version);
         self.state.language = self.rulebook.book.languages.first_of(&self.locales).flatten();
         dropped
     }

@@ -1,56 +1,126 @@
-//! A saved world, fitted to today's rules. What no longer fits is dropped and listed.
+//! A saved world, fitted to today's rules. What no longer fits is listed, and set aside if it could fit again.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use super::format;
-use crate::dialogue::{Book, LineRef, Luck, Order, Rule};
-use crate::facts::{Name, Nanos, Purpose, Value};
+use super::rewording::{Identities, owner_of};
+use crate::dialogue::{Book, DeckId, Luck, Order, Rule};
+use crate::facts::{Name, Nanos, Value};
 use crate::lang::Score;
 use crate::world::asked::Asked;
-use crate::world::perform::Play;
-use crate::world::state::{State, Whose, Write};
+use crate::world::state::{State, Whose};
 use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
 
 pub(super) struct Restorer<'a> {
     pub(super) book: &'a Book,
-    pub(super) state: State,
-    lines: HashMap<&'a str, LineRef, ahash::RandomState>,
+    pub(super) state: &'a mut State,
+    pub(super) identities: Identities<'a>,
+    pub(super) is_version_1: bool,
+    pub(super) counted_per: HashMap<&'a str, &'a str>,
+    rules_by_deck: OnceCell<HashMap<DeckId, u32, ahash::RandomState>>,
     pub(super) dropped: Vec<String>,
+    reported: HashSet<String>,
 }
 
-pub(super) fn world(book: &Book, saved: &format::World) -> (State, Vec<String>) {
-    let lines = book.all_lines().map(|at| (&*book.line(at).id, at)).collect();
-    let mut restorer = Restorer { book, state: State::new(book, Luck(0)), lines, dropped: Vec::new() };
-    let state = &mut restorer.state;
-    (state.now, state.luck, state.waits_for_finished) =
-        (saved.time.0.min(Nanos::MAX - 1), Luck(saved.luck.0), saved.waits_for_finished);
+pub(super) fn world(book: &Book, saved: &format::World, version: u64) -> (State, Vec<String>) {
+    let mut state = State::new(book, Luck(0));
+    (state.now, state.luck) = (saved.time.0.min(Nanos::MAX - 1), Luck(saved.luck.0));
+    state.waits_for_finished = saved.waits_for_finished;
     state.talk.started = saved.conversations_started.0.min(u64::MAX >> 1);
-    for tag in saved.tags_off.iter().map(|tag| Name::from(tag.as_str())) {
-        if book.tags.contains(&tag) {
-            state.tags_off.push(tag)
-        } else {
-            restorer.dropped.push(format!("the switch for the tag `{tag}`, which no rule has"))
+    let mut restorer = Restorer::new(book, &mut state, &saved.outlines);
+    restorer.is_version_1 = version == 1;
+    restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
+    restorer.world(saved);
+    let dropped = restorer.dropped;
+    (state, dropped)
+}
+
+/// Puts a character that was set aside back in the cast, if there is one of this name. Returns what no longer fits.
+pub(in crate::world) fn bring_back(book: &Book, state: &mut State, who: &Name) -> Vec<String> {
+    let Some(saved) = state.set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
+    let mut restorer = Restorer::new(book, state, &[]);
+    restorer.character(&format::Character { is_declared: false, conversation: format::Whole(0), ..saved });
+    restorer.dropped
+}
+
+impl<'a> Restorer<'a> {
+    fn new(book: &'a Book, state: &'a mut State, outlines: &[format::Outline]) -> Self {
+        let (counted_per, rules_by_deck, dropped, reported) = Default::default();
+        let identities = Identities::new(book, outlines);
+        Self { book, state, identities, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+    }
+
+    /// Lists something that no longer fits, once.
+    pub(super) fn report(&mut self, loss: String) {
+        if self.reported.insert(loss.clone()) {
+            self.dropped.push(loss);
         }
     }
-    restorer.gather_cast(saved);
-    restorer.memory(&saved.memory, &Whose::World);
-    saved.characters.iter().for_each(|character| restorer.character(character));
-    restorer.departed(saved);
-    // Last, since writing the facts has woken everyone.
-    saved.characters.iter().for_each(|character| restorer.will(character));
-    if let Some((time, who)) = &saved.last_review {
-        let who = restorer.name(who);
-        restorer.state.resume_reviews(book, time.0, &who);
-    }
-    restorer.state.played_by_someone.extend(saved.played_by_someone.iter().map(|id| (Name::from(id.as_str()), ())));
-    restorer.decks(saved);
-    saved.conversations.iter().for_each(|conversation| restorer.conversation(conversation));
-    saved.deeds.iter().for_each(|deed| restorer.deed(deed));
-    restorer.state.history = saved.history.iter().map(|entry| restorer.recollection(entry)).collect();
-    (restorer.state, restorer.dropped)
-}
 
-impl Restorer<'_> {
+    /// `None` for a shared group.
+    pub(super) fn rule_with_deck(&self, deck: DeckId) -> Option<&'a Rule> {
+        let rules = &self.book.rules;
+        let all = || rules.iter().flat_map(|rule| rule.decks().map(|deck| (deck, rule.number))).collect();
+        Some(&rules[*self.rules_by_deck.get_or_init(all).get(&deck)? as usize])
+    }
+
+    fn world(&mut self, saved: &format::World) {
+        let book = self.book;
+        self.tags(&saved.tags_off);
+        self.gather_cast(saved);
+        self.memory(&saved.memory, &Whose::World);
+        for character in &saved.characters {
+            self.character(character);
+        }
+        self.departed(saved);
+        // Last, since writing the facts has woken everyone.
+        for character in &saved.characters {
+            self.will(character);
+        }
+        if let Some((time, who)) = &saved.last_review {
+            let who = self.name(who);
+            self.state.resume_reviews(book, time.0, &who);
+        }
+        for id in &saved.played_by_someone {
+            let today = self.identities.rule(id).map(|rule| book.rules[rule as usize].id.clone());
+            self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
+        }
+        self.decks(saved);
+        for conversation in &saved.conversations {
+            self.conversation(conversation);
+        }
+        for deed in &saved.deeds {
+            self.deed(deed);
+        }
+        self.state.history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
+        self.report_unknown_facts(saved);
+        self.keep_what_describes_the_missing(saved);
+    }
+
+    fn tags(&mut self, tags_off: &[String]) {
+        for saved in tags_off {
+            let tag = Name::from(saved.as_str());
+            if self.book.tags.contains(&tag) {
+                self.state.tags_off.push(tag);
+            } else {
+                self.report(format!("the switch for the tag `{tag}`, which no rule has"));
+                self.state.set_aside.tags_off.push(saved.clone());
+            }
+        }
+    }
+
+    /// When a rule that is gone comes back, its lines may have been mended, or its `per` changed.
+    fn keep_what_describes_the_missing(&mut self, saved: &format::World) {
+        let is_gone = |outline: &&format::Outline| {
+            self.identities.rule(&outline.owner).is_none()
+                && outline.lines.iter().all(|(id, _)| self.identities.line(id).is_none())
+        };
+        self.state.set_aside.outlines = saved.outlines.iter().filter(is_gone).cloned().collect();
+        let of_gone_rules = saved.counted_per.iter().filter(|(rule, _)| self.identities.rule(rule).is_none());
+        self.state.set_aside.counted_per = of_gone_rules.cloned().collect();
+    }
+
     pub(super) fn name(&self, text: &str) -> Name {
         self.book.vocabulary.as_declared(&self.book.vocabulary.names.resolve(text)).clone()
     }
@@ -61,69 +131,6 @@ impl Restorer<'_> {
 
     pub(super) fn value(&self, value: &Value) -> Value {
         value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.book.vocabulary.names.resolve(text)))
-    }
-
-    /// `None` if the fact can no longer hold the value.
-    fn write(&mut self, fact: &format::Fact, owner: &Whose) -> Option<Write> {
-        let name = self.book.vocabulary.names.resolve(&fact.name);
-        let value = fact
-            .value
-            .as_ref()
-            .map(|value| self.book.vocabulary.admit(&name, self.value(value).by_ref()).map(|value| value.to_value()));
-        let of = owner.name().map_or(String::new(), |who| format!(" of `{who}`"));
-        let value =
-            value.transpose().map_err(|cause| self.dropped.push(format!("the fact `{name}`{of}: {cause}"))).ok()?;
-        let whose = if name.is_world_fact() { Whose::World } else { Whose::of(owner.name()) };
-        let args = fact.args.iter().map(|arg| self.value(arg)).collect();
-        Some(Write { whose, name, args, value, expires: fact.until.map_or(Nanos::MAX, |until| until.0) })
-    }
-
-    fn memory(&mut self, saved: &format::Memory, whose: &Whose) {
-        for fact in &saved.facts {
-            let Some(mut write) = self.write(fact, whose) else { continue };
-            let declaration = self.book.vocabulary.declaration(&write.name);
-            let (Some(declared), Some(value)) = (declaration, &write.value) else {
-                self.state.write(self.book, &write);
-                continue;
-            };
-            write.value = Some(declared.clamp(value.by_ref()).to_value());
-            match declared.purpose {
-                Purpose::Emotion(_) => self.state.write(self.book, &write),
-                // A cap on ticks can leave one open past its deadline, and it still has to lapse.
-                Purpose::Expectation => {
-                    let now = std::mem::take(&mut self.state.now);
-                    self.state.store(self.book, &write, declaration, now);
-                    self.state.now = now;
-                }
-                // What writing it led to at the time is in the save as well.
-                _ => {
-                    self.state.store(self.book, &write, declaration, fact.since.map_or(self.state.now, |since| since.0))
-                }
-            }
-        }
-        for (is_line, plays) in [(false, &saved.rules_played), (true, &saved.lines_played)] {
-            for play in plays {
-                let id = Name::from(play.name.as_str());
-                let rule = self.book.rule_by_id.get(&id).map(|index| &self.book.rules[*index as usize]);
-                if if is_line { !self.lines.contains_key(id.as_str()) } else { rule.is_none() } {
-                    self.dropped.push(format!(
-                        "that the {} `{id}` has played: it is gone",
-                        if is_line { "line" } else { "rule" }
-                    ));
-                    continue;
-                }
-                let since = play.since.map_or(self.state.now, |since| since.0);
-                let play = Play {
-                    whose: whose.clone(),
-                    is_line,
-                    id,
-                    per: play.args.first().cloned(),
-                    rests_until: play.until.map_or(Nanos::MAX, |until| until.0),
-                    matters_after_rest: is_line || rule.is_some_and(Rule::remembers_playing),
-                };
-                self.state.record_play(self.book, &play, since);
-            }
-        }
     }
 
     /// Everyone joins before any fact is written, since timers are ordered by seniority.
@@ -155,20 +162,22 @@ impl Restorer<'_> {
     fn keep_removed(&mut self, name: &str) -> Option<Name> {
         let name = self.name(name);
         self.state.remove(self.book, &name);
-        self.book.vocabulary.character_index(&name).is_none().then_some(name)
+        if self.book.vocabulary.character_index(&name).is_none() {
+            return Some(name);
+        }
+        self.report(format!("the character `{name}`, who was removed in this save, and stays so until spawned"));
+        None
     }
 
     fn character(&mut self, saved: &format::Character) {
         let (book, name) = (self.book, self.optional(saved.name.as_ref()));
         if let Some(name) = &name {
-            let is_gone = saved.is_declared && book.vocabulary.character_index(name).is_none();
-            if is_gone {
-                self.dropped.push(format!("the character `{name}`, who is no longer declared"));
+            if saved.is_declared && book.vocabulary.character_index(name).is_none() {
+                self.report(format!("the character `{name}`, who is no longer declared"));
+                self.state.cast.departed.add_unforgettable(name);
+                return self.state.set_aside.characters.push(saved.clone());
             }
-            if is_gone {
-                self.state.cast.departed.add(name, None);
-            }
-            if is_gone || saved.is_removed {
+            if saved.is_removed {
                 return self.state.remove(book, name);
             }
         }
@@ -188,8 +197,9 @@ impl Restorer<'_> {
 
     fn decks(&mut self, saved: &format::World) {
         for id in &saved.dealt {
-            let Some(at) = self.lines.get(id.as_str()) else {
-                self.dropped.push(format!("that the line `{id}` was dealt: it is gone or reworded"));
+            let Some(at) = self.identities.line(id) else {
+                self.report(format!("that the line `{id}` was dealt: it is gone or reworded"));
+                self.state.set_aside.dealt.push(id.clone());
                 continue;
             };
             let deck = self.state.decks.entry(at.deck).or_default();
@@ -199,13 +209,12 @@ impl Restorer<'_> {
                 deck.last = deck.last.max(Some(at.line));
             }
         }
-        for at in saved.dealt_last.iter().filter_map(|id| self.lines.get(id.as_str())) {
-            self.state.decks.entry(at.deck).or_default().last = Some(at.line);
+        for id in &saved.dealt_last {
+            match self.identities.line(id) {
+                Some(at) => self.state.decks.entry(at.deck).or_default().last = Some(at.line),
+                None => self.state.set_aside.dealt_last.push(id.clone()),
+            }
         }
-    }
-
-    pub(super) fn passed(&mut self, facts: &[format::Fact]) -> Vec<Write> {
-        facts.iter().filter_map(|fact| self.write(fact, &Whose::of(self.optional(fact.of.as_ref()).as_ref()))).collect()
     }
 
     fn conversation(&mut self, saved: &format::Conversation) {
@@ -223,20 +232,39 @@ impl Restorer<'_> {
             .settle(saved.number.0, saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now)));
     }
 
+    /// The step after the last that is known to be past. Steps that have taken the place of later past ones are their
+    /// rewordings, and are not said again.
+    fn next_step(&mut self, saved: &format::Speech, rule: &Rule) -> usize {
+        let step_of = |id: &String| {
+            let line = self.identities.line(id)?;
+            rule.steps.iter().position(|step| step.deck == line.deck)
+        };
+        let unknown: Vec<_> = saved.steps_past.iter().rev().take_while(|id| step_of(id).is_none()).collect();
+        let after_known = saved.steps_past.iter().rev().find_map(step_of).map_or(0, |step| step + 1);
+        let first_ahead = saved.steps_ahead.iter().filter_map(step_of).find(|step| *step >= after_known);
+        // A line with an id of its own keeps it when reworded, so it was deleted.
+        let reworded = unknown.iter().filter(|id| owner_of(id).is_some()).count();
+        let next = (after_known + reworded).min(first_ahead.unwrap_or(rule.steps.len()));
+        for step in after_known..next {
+            self.report(format!(
+                "step {} of the rule `{}`, which is taken to have been said in other words",
+                step + 1,
+                rule.id
+            ));
+        }
+        next
+    }
+
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
         let speaker = self.optional(saved.speaker.as_ref());
-        let index = self.book.rule_by_id.get(&Name::from(saved.rule.as_str())).copied();
+        let index = self.identities.rule(&saved.rule);
         let Some(index) = index.filter(|_| !self.state.cast.is_removed(self.book, speaker.as_ref())) else {
             self.dropped
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
             return None;
         };
         let rule = &self.book.rules[index as usize];
-        let step_of = |id: &String| {
-            self.lines.get(id.as_str()).and_then(|at| rule.steps.iter().position(|step| step.deck == at.deck))
-        };
-        // Past steps that are no longer found were most likely reworded, and are not said again.
-        let known = saved.steps_past.iter().rev().enumerate().find_map(|(since, id)| Some(step_of(id)? + 1 + since));
+        let next_step = if saved.is_heard_out { rule.steps.len() } else { self.next_step(saved, rule) };
         let until = saved.until.map(|until| until.0);
         let [on, who, from] = [&saved.on, &saved.who, &saved.from].map(|name| self.optional(name.as_ref()));
         Some(Speech {
@@ -250,12 +278,8 @@ impl Restorer<'_> {
                 format::Phase::Choosing => Phase::Pausing(0),
                 format::Phase::Suspended => Phase::Suspended,
             },
-            next_step: if saved.is_heard_out {
-                rule.steps.len()
-            } else {
-                known.unwrap_or(saved.steps_past.len()).min(rule.steps.len())
-            },
-            line: saved.line.as_ref().and_then(|id| self.lines.get(id.as_str())).copied(),
+            next_step,
+            line: saved.line.as_ref().and_then(|id| self.identities.line(id)),
             speaker,
             is_leading_in: saved.is_leading_in,
             is_heard_out: saved.is_heard_out,
@@ -275,6 +299,12 @@ impl Restorer<'_> {
 
     fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<Pending> {
         let pending = |saved: &format::FollowUp| {
+            if saved.is_answered && !self.book.lexicon.is_answered(&Name::from(saved.on.as_str())) {
+                self.report(format!(
+                    "the answer to the follow-up `{}`, which is waiting: no rule is `on` it",
+                    saved.on
+                ));
+            }
             Some(Pending {
                 to: match saved.ask.as_deref() {
                     Some("anyone") => Addressee::Anyone,

@@ -5,7 +5,7 @@ use super::format::{self, Whole};
 use super::minds::number;
 use super::restore::Restorer;
 use crate::dialogue::Book;
-use crate::facts::{Name, Value};
+use crate::facts::{Count, Name, Value};
 use crate::limits;
 use crate::world::mind::will::{Intention, Pick, Task, Will};
 use crate::world::mind::{Cause, Recollection};
@@ -29,7 +29,7 @@ fn pick(pick: &Pick) -> format::Pick {
         context: text(pick.context.as_ref()),
         offered: pick.offered.clone(),
         paths: Value::Number(pick.paths),
-        steps_left: (pick.steps.start, pick.steps.end),
+        steps_left: (Count(pick.steps.start), Count(pick.steps.end)),
         progress: pick.progress,
     }
 }
@@ -61,7 +61,7 @@ pub(super) fn will(book: &Book, will: &Will) -> format::Will {
         intentions: will.intentions.iter().map(intention).collect(),
         review_at: will.review_at.map(Whole),
         quiet: will.quiet,
-        reviews: (Whole(will.reviews.0), will.reviews.1),
+        reviews: (Whole(will.reviews.0), Count(will.reviews.1)),
         conversation: Whole(will.conversation),
         latest: will.latest.as_ref().map(memory),
         decisions: will.decisions.clone(),
@@ -90,7 +90,7 @@ impl Restorer<'_> {
             context: self.optional(saved.context.as_ref()),
             offered: saved.offered.clone(),
             paths: number(&saved.paths).max(1.0),
-            steps: saved.steps_left.0..saved.steps_left.1,
+            steps: saved.steps_left.0.0..saved.steps_left.1.0,
             progress: saved.progress,
         }
     }
@@ -110,6 +110,9 @@ impl Restorer<'_> {
         else {
             return;
         };
+        if self.state.set_aside.has_character(&who) {
+            return;
+        }
         let (mut intentions, lost) = (Vec::new(), self.dropped.len());
         for own in saved.intentions.iter().take(limits::INTENTIONS) {
             let name = own.goal.first().map_or("", String::as_str);
@@ -142,7 +145,7 @@ impl Restorer<'_> {
         let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
         let will = &mut self.state.mind_mut(self.book, Some(&who)).will;
         let (reviews, decisions) =
-            ((saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.min(usize::MAX >> 1)), saved.decisions.clone());
+            ((saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1)), saved.decisions.clone());
         *will = Will {
             intentions,
             review_at: will.review_at,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::facts::{as_value, to_thousandths};
+use crate::facts::{as_value, to_thousandths, whole_number};
 
 /// What a character would do about a goal, from [`World::plan`](crate::World::plan).
 ///
@@ -59,6 +59,7 @@ pub struct Decision {
 #[non_exhaustive]
 pub struct Branch {
     /// How many forks lie above it.
+    #[serde(deserialize_with = "whole_number")]
     pub depth: usize,
     /// An action, an outcome, or `mark: betray`.
     pub label: String,
