@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::Rules;
 use super::console::{Console, Failure, counted};
-use super::{Rules, folder};
+use super::output::Writer;
+use crate::content::{files, is_compiled};
 
 #[derive(clap::Args)]
 pub(super) struct Build {
@@ -12,18 +14,20 @@ pub(super) struct Build {
     /// The pack to write, which has to end in .quip
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Write FILE though it exists and is not an earlier pack
+    #[arg(long)]
+    force: bool,
 }
 
 impl Build {
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
         let file = self.out.display().to_string();
-        // So that a slip cannot write over a rule file.
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("quip")) {
-            return Err(Failure::WrongCall(format!("`{file}` should end in `.quip`")));
-        }
+        // A pack is made from the rules, so nothing is lost with an earlier one.
+        let is_earlier_pack = self.out.is_file() && files::read(&self.out).1.is_ok_and(|bytes| is_compiled(&bytes));
+        let output = Writer::beside(&self.rules, self.force || is_earlier_pack)?.file(&self.out, &["quip"])?;
         let rulebook = self.rules.load(console)?;
         let pack = rulebook.compile()?;
-        folder::replace_all(&[(&self.out, &pack)])?;
+        output.write(&pack)?;
         let (rules, bytes) = (rulebook.rule_ids().len(), pack.len());
         let summary = format_args!("wrote {file}, with {}", counted(rules, "rule"));
         Ok(console.result(&serde_json::json!({ "file": file, "rules": rules, "bytes": bytes }), summary)?)

@@ -44,8 +44,8 @@ pub(super) fn replace_all(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Res
 }
 
 /// Fails if the file is there, even if it has only just appeared.
-pub(super) fn create(path: &Path, text: &str) -> Result<(), Failure> {
-    put_all(&[(path, text)], false)
+pub(super) fn create(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    put_all(&[(path, bytes)], false)
 }
 
 fn put_all(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)], may_replace: bool) -> Result<(), Failure> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::console::{Console, Failure, counted, existing};
 use super::folder;
+use super::output::Writer;
 use crate::content::talker;
 
 #[derive(clap::Subcommand)]
@@ -34,7 +35,7 @@ impl Import {
             console.warn_of(error.diagnostics());
             Failure::Reported
         })?;
-        folder::write_all(&out, &import.files)?;
+        Writer::new(&import.sources, force).write_folder(&out, &import.files)?;
         console.warn_of(&import.warnings);
         let (rules, files, warnings) = (import.rules, import.files.len(), import.warnings.len());
         Ok(console.result(

@@ -10,6 +10,7 @@ mod import;
 mod lines;
 mod lsp;
 mod new;
+mod output;
 mod pack;
 mod play;
 mod queries;

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use serde_json::json;
 
+use super::Rules;
 use super::console::{Console, Failure};
-use super::{Rules, folder};
+use super::output::Writer;
 use crate::content::files;
 use crate::content::source;
 use crate::scene::{Outcome, read_scenes};
@@ -15,7 +16,7 @@ use crate::scene::{Outcome, read_scenes};
 pub(super) struct Test {
     #[command(flatten)]
     rules: Rules,
-    /// Write each scene file's transcript beside it, as NAME.scene.txt. Later runs compare with it
+    /// Write each scene file's transcript beside it, as NAME.scene.txt, if its scenes pass. Later runs compare with it
     #[arg(long)]
     record: bool,
     /// List every rule that no scene plays
@@ -79,9 +80,10 @@ impl Test {
     ) -> Result<(), Failure> {
         let path = Path::new(file).with_extension("txt");
         let sections: Vec<_> = outcomes.iter().map(|(name, outcome)| outcome.recording(name)).collect();
-        if self.record {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            folder::write_all(files::folder_of(&path), &[(name, sections.concat())])?;
+        if self.record && outcomes.iter().any(|(_, outcome)| outcome.failure.is_some()) {
+            console.remark(format_args!("warning: `{}` was not written, since a scene fails", path.display()));
+        } else if self.record {
+            Writer::beside(&self.rules, true)?.file(&path, &["txt"])?.write(sections.concat())?;
         } else if let (_, Ok(bytes)) = files::read(&path) {
             let recorded = format!("\n{}", source::decode(bytes).0.replace("\r\n", "\n"));
             let mut recorded = recorded.split("\n== ").skip(1).map(|section| format!("== {section}"));

@@ -23,6 +23,7 @@ pub(crate) mod talker;
 #[cfg(feature = "yaml")]
 pub(crate) mod yaml;
 
+pub(crate) use compiled::is_compiled;
 pub(crate) use diagnostic::Excerpt;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
 pub use loader::Loader;

@@ -1,6 +1,7 @@
 //! All that a rulebook holds, with its index.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,7 @@ pub(crate) struct Character {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Contents {
     pub(crate) vocabulary: Vocabulary,
+    #[serde(serialize_with = "without_private_paths")]
     pub(crate) files: Vec<Box<str>>,
     /// In the order of the vocabulary's characters.
     pub(crate) characters: Vec<Character>,
@@ -42,6 +44,26 @@ pub(crate) struct Contents {
     pub(crate) minds: Option<Box<Minds>>,
     /// Files from this number on are the packs that come with the engine.
     pub(crate) first_pack: u32,
+}
+
+/// A compiled pack is shipped, so of an absolute path it holds only the part below the folder that all such paths share.
+fn without_private_paths<S: serde::Serializer>(files: &[Box<str>], serializer: S) -> Result<S::Ok, S::Error> {
+    let absolute: Vec<_> = files.iter().map(|file| Path::new(&**file)).filter(|path| path.has_root()).collect();
+    let is_shared = |folder: &&Path| absolute.iter().all(|path| path.starts_with(folder));
+    let shared = absolute.first().and_then(|first| first.ancestors().skip(1).find(is_shared));
+    let shorten = |file: &str| {
+        let path = Path::new(file);
+        match shared.and_then(|shared| path.strip_prefix(shared).ok()) {
+            _ if !path.has_root() => file.to_owned(),
+            // Layers in far-apart folders share little, and the rest would still show the way to them.
+            Some(below) if below.components().count() <= 2 => below.to_string_lossy().replace('\\', "/"),
+            _ => {
+                let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                format!("{}/{}", path.parent().map(name_of).unwrap_or_default(), name_of(path))
+            }
+        }
+    };
+    serializer.collect_seq(files.iter().map(|file| shorten(file)))
 }
 
 impl Contents {

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::faultless;
+use crate::cli::Rules;
 use crate::cli::console::{Console, Failure, counted};
-use crate::cli::{Rules, folder};
+use crate::cli::output::Writer;
 use crate::content::lines::{Entry, catalogue, file_name};
 use crate::facts::{did_you_mean, fold, with_hint};
 use crate::lang::Locale;
@@ -22,6 +23,9 @@ pub(in crate::cli) struct Script {
     /// Write a file for each speaker into this folder, and not to standard output
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Replace the files in DIR that differ
+    #[arg(long)]
+    force: bool,
 }
 
 /// What an actor should know before recording it.
@@ -78,7 +82,7 @@ impl Script {
             .map(|(speaker, entries)| (format!("{}.txt", file_name(speaker)), page(speaker, entries, is_translated)));
         match &self.out {
             Some(out) => {
-                folder::write_all(out, &pages.collect::<Vec<_>>())?;
+                Writer::beside(&self.rules, self.force)?.write_folder(out, &pages.collect::<Vec<_>>())?;
                 console.result(
                     &json!({ "scripts": parts.len(), "out": out.display().to_string() }),
                     format_args!("wrote {} to {}", counted(parts.len(), "script"), out.display()),

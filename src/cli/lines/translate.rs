@@ -6,8 +6,9 @@ use serde_json::json;
 
 use super::faultless;
 use crate::cli::console::{Console, Failure, counted, existing};
+use crate::cli::output::Writer;
 use crate::cli::{Rules, folder};
-use crate::content::files::{self, FileKind};
+use crate::content::files;
 use crate::content::lines::{catalogue, merge, to_csv, to_xliff};
 use crate::lang::Locale;
 
@@ -15,6 +16,16 @@ use crate::lang::Locale;
 enum Format {
     Csv,
     Xliff,
+}
+
+impl Format {
+    /// XLIFF is XML, and some translators' tools want it called so.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Csv => &["csv"],
+            Self::Xliff => &["xlf", "xliff", "xml"],
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -42,27 +53,15 @@ pub(in crate::cli) struct Import {
 
 impl Export {
     pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
-        if let Some(out) = self
-            .out
-            .as_ref()
-            .filter(|out| (out.exists() && !self.force) || FileKind::of(&out.to_string_lossy()).is_some())
-        {
-            let cause = if out.exists() && !self.force {
-                "exists, and may hold a translator's work; choose another, or add --force"
-            } else {
-                "would be taken for rules"
-            };
-            return Err(Failure::WrongCall(format!("`{}` {cause}", out.display())));
-        }
+        let extension = self.out.as_ref().and_then(|out| Some(out.extension()?.to_str()?.to_ascii_lowercase()));
+        let is_xliff = matches!(extension.as_deref(), Some("xlf" | "xliff"));
+        let format = self.format.unwrap_or(if is_xliff { Format::Xliff } else { Format::Csv });
+        let extensions = if self.format.is_some() { format.extensions() } else { &["csv", "xlf", "xliff"] };
+        let writer = Writer::beside(&self.rules, self.force)?;
+        let output = self.out.as_deref().map(|out| writer.file(out, extensions)).transpose()?;
         let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
         let mut entries = catalogue(&inspection, &rulebook.book, locale);
         entries.retain(|entry| entry.words.is_some());
-        let extension = self.out.as_ref().and_then(|out| Some(out.extension()?.to_str()?.to_ascii_lowercase()));
-        let format = self.format.unwrap_or(if matches!(extension.as_deref(), Some("xlf" | "xliff")) {
-            Format::Xliff
-        } else {
-            Format::Csv
-        });
         let sheet = match format {
             Format::Csv => to_csv(&entries, locale).map_err(|error| Failure::Failed(error.to_string()))?,
             Format::Xliff => to_xliff(&entries, &rulebook.book.languages.source, locale).into_bytes(),
@@ -82,11 +81,11 @@ impl Export {
                 counted(untagged, "line")
             ));
         }
-        match &self.out {
-            Some(out) => {
+        match self.out.as_ref().zip(output) {
+            Some((out, output)) => {
                 // Without the mark, Excel reads UTF-8 as an older encoding.
                 let mark = if format == Format::Csv { "\u{feff}" } else { "" };
-                folder::replace_all(&[(out, [mark.as_bytes(), &sheet].concat())])?;
+                output.write([mark.as_bytes(), &sheet].concat())?;
                 console.result(&json!({ "lines": entries.len(), "missing": missing, "stale": stale, "out": out.display().to_string() }), format_args!("wrote {}: {summary}", out.display()))?;
             }
             None if console.is_json => entries.iter().try_for_each(|entry| {

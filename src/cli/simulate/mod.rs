@@ -5,14 +5,15 @@ mod report;
 mod run;
 mod series;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::Rules;
 use super::console::{Console, Failure};
-use super::{Rules, folder};
-use crate::content::{Rulebook, files};
+use super::output::Writer;
+use crate::content::Rulebook;
 use crate::facts::{Nanos, SECOND, parse_number, rounded};
 use crate::lang::{parse_duration, parse_key};
 use crate::limits::{SIMULATED_MOMENTS, SIMULATED_VALUES};
@@ -55,6 +56,9 @@ pub(super) struct Simulate {
     /// Plot their means over time to this file
     #[arg(long, value_name = "FILE", requires = "track")]
     svg: Option<PathBuf>,
+    /// Write those files though they exist
+    #[arg(long)]
+    force: bool,
     /// How many runs go at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -78,15 +82,11 @@ fn unit_of(time: Nanos) -> (Nanos, &'static str) {
     units.into_iter().find(|(unit, _)| time >= 2 * unit).unwrap_or((SECOND, "seconds"))
 }
 
-fn write(path: &Path, text: String) -> Result<(), Failure> {
-    folder::write_all(
-        files::folder_of(path),
-        &[(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), text)],
-    )
-}
-
 impl Simulate {
     pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+        let writer = Writer::beside(&self.rules, self.force)?;
+        let csv = self.csv.as_deref().map(|path| writer.file(path, &["csv"])).transpose()?;
+        let svg = self.svg.as_deref().map(|path| writer.file(path, &["svg"])).transpose()?;
         let rulebook = self.rules.load(console)?;
         let (setting, values) = (self.setting(&rulebook, console)?, self.values());
         let runs: Vec<_> =
@@ -106,8 +106,12 @@ impl Simulate {
         progress.finish_and_clear();
         let runs = played.into_iter().collect::<Result<Vec<Run>, _>>()?;
         let series = Series { setting: &setting, runs: &runs, seeds: self.seeds as usize };
-        self.csv.iter().try_for_each(|path| write(path, series.to_csv()?))?;
-        self.svg.iter().try_for_each(|path| write(path, plot::draw(&series)))?;
+        if let Some(csv) = csv {
+            csv.write(series.to_csv()?)?;
+        }
+        if let Some(svg) = svg {
+            svg.write(plot::draw(&series))?;
+        }
         let report = Report::new(&series);
         console.result(&report, &report)?;
         if report.has_faults() { Err(Failure::Reported) } else { Ok(()) }
@@ -138,9 +142,6 @@ impl Simulate {
             for slip in slips.into_iter().flatten().filter(|slip| slip.is_near_miss) {
                 console.remark(format_args!("warning: {}", slip.text));
             }
-        }
-        if let Some(path) = [&self.csv, &self.svg].into_iter().flatten().find(|path| path.is_dir()) {
-            return Err(Failure::WrongCall(format!("`{}` is a folder, and not a file to write", path.display())));
         }
         let [start, each] = [&self.start, &self.each].map(|texts| Command::parse_all(texts, rulebook));
         Ok(Setting { rulebook, length: self.length, every, start: start?, each: each?, tracked: &self.track, swept })

@@ -52,8 +52,12 @@ enum Audit {
     AtFirstUse,
 }
 
+pub(crate) fn is_compiled(bytes: &[u8]) -> bool {
+    bytes.starts_with(MARK)
+}
+
 pub(super) fn is_pack(name: &str, bytes: &[u8]) -> bool {
-    bytes.starts_with(MARK) || name.to_ascii_lowercase().ends_with(".quip")
+    is_compiled(bytes) || name.to_ascii_lowercase().ends_with(".quip")
 }
 
 pub(super) fn pack(book: &Book) -> Result<Vec<u8>, String> {

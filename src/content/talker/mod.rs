@@ -25,6 +25,8 @@ pub(crate) struct Import {
     /// All that was dropped or changed.
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) rules: usize,
+    /// The files that were read.
+    pub(crate) sources: Vec<String>,
 }
 
 /// With `is_old_engine`, a line's options apply to its whole group and `odds` is turned round.
@@ -39,7 +41,8 @@ pub(crate) fn import(root: &Path, is_old_engine: bool) -> Result<Import, LoadErr
     let files = translator.files(&sources);
     // What is written has to load, whatever was read.
     let rules = Loader::new().files(files.clone()).load()?.rule_ids().len();
-    Ok(Import { files, warnings: translator.report.finish(&sources, |_| None), rules })
+    let warnings = translator.report.finish(&sources, |_| None);
+    Ok(Import { files, warnings, rules, sources: sources.into_iter().map(|source| source.name).collect() })
 }
 
 struct Translator<'a> {

@@ -56,6 +56,9 @@ impl Translator<'_> {
         let rule = &self.script.rules[index];
         let Matching { on, who, when, prefer, our_score, their_score, .. } = self.matching(rule);
         let mut yaml = format!("  - id: {}\n", name_scalar(&self.naming.rules[index]));
+        if on.is_empty() {
+            yaml += "    allow: missing-on\n";
+        }
         for (key, names) in [("on", on), ("who", who)] {
             write_list(
                 &mut yaml,
