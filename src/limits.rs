@@ -25,6 +25,8 @@ pub(crate) const DURATION_SECONDS: f64 = 10.0 * 365.0 * 86_400.0;
 pub(crate) const DIAGNOSTICS: usize = 1_000;
 /// Notes of each kind that a world keeps until the game takes them.
 pub(crate) const NOTES: usize = 1_000;
+/// Names from the game that no rule knows, which one world checks for typos.
+pub(crate) const UNKNOWN_NAMES: usize = 10_000;
 /// Work of one call or one step of a tick, in units of about one fact read, and what each character and rule adds.
 pub(crate) const CALL_WORK: usize = 4_000_000;
 pub(crate) const CALL_WORK_FOR_A_CHARACTER: usize = 2_000;

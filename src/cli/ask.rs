@@ -91,7 +91,7 @@ impl Ask {
         world
             .take_notes()
             .iter()
-            .filter(|note| note.is_fault() || self.batch.is_none())
+            .filter(|note| note.is_fault() || (self.batch.is_none() && !note.is_typo()))
             .for_each(|note| console.remark(format_args!("warning: {note}")));
         Ok(Reply {
             result,

@@ -59,6 +59,15 @@ pub(crate) struct Use {
     pub(crate) rule: Option<u32>,
 }
 
+/// A fact with arguments.
+pub(crate) struct Call {
+    pub(crate) name: Name,
+    /// It has several, and each is a number, as in `between(1, 6)`.
+    pub(crate) has_only_numbers: bool,
+    pub(crate) place: Place,
+    pub(crate) rule: Option<u32>,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct RuleSite {
     pub(crate) whole: Place,
@@ -129,6 +138,9 @@ pub(crate) const NAME_PREFIX: &str = "name:";
 #[derive(Default)]
 pub(crate) struct SourceMap {
     pub(crate) uses: Vec<Use>,
+    pub(crate) calls: Vec<Call>,
+    /// Each word that is an argument of a fact. They are among the `uses` as well.
+    pub(crate) arguments: Vec<Use>,
     /// What each declared fact holds, which is known even if the rules do not load.
     pub(crate) types: NameMap<FactType>,
     /// By the number of the rule.

@@ -35,3 +35,20 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
         .min()
         .map(|(_, nearest)| nearest)
 }
+
+/// Whether two folded names are so near that one is likely to be the other, mistyped.
+///
+/// Short names, and those such as `door1` and `door2` or `line_a` and `line_b`, are alike on purpose.
+pub(crate) fn is_slip(first: &str, second: &str) -> bool {
+    let length = first.chars().count().max(second.chars().count());
+    let shared = first.chars().zip(second.chars()).take_while(|(one, other)| one == other).count();
+    let digits = |text: &'_ str| text.matches(char::is_numeric).collect::<String>();
+    let is_in_a_series = |text: &str| {
+        let last = text.rsplit(|letter: char| !letter.is_alphabetic()).next().unwrap_or(text);
+        shared + last.chars().count() >= text.chars().count() && last.chars().count() <= 2
+    };
+    let allowed = if length < 4 { 0 } else { 1 + usize::from(length >= 10) };
+    digits(first) == digits(second)
+        && !(is_in_a_series(first) && is_in_a_series(second))
+        && (1..=allowed).contains(&strsim::osa_distance(first, second))
+}

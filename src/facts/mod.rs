@@ -11,7 +11,7 @@ mod store;
 mod value;
 
 pub(crate) use decimal::{decimal_remainder, decimal_result, decimal_sum};
-pub(crate) use hints::{did_you_mean, nearest, offer, with_hint};
+pub(crate) use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
 pub use name::Name;
 pub(crate) use name::{Folded, NameMap, Names};
 pub(crate) use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, flag_word, share_left};

@@ -94,6 +94,10 @@ impl Function {
         ["min", "max", "pow", "bearing", "abs", "sqrt", "round", "floor", "ceil"][self as usize]
     }
 
+    pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.into_iter().map(Self::name)
+    }
+
     pub(super) fn takes_one(self) -> bool {
         self as usize >= Self::Abs as usize
     }

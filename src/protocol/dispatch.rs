@@ -6,12 +6,13 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::answer::seconds;
+use super::keys::KeyedRequest;
 use super::query::{Entries, names};
 use super::{Answer, OwnedEvent, OwnedQuery};
 use crate::error::Error;
 use crate::facts::{Count, Name, Value};
 use crate::lang::to_nanos;
-use crate::world::{Happening, Silence, World};
+use crate::world::{Happening, Silence, Sort, World};
 
 #[derive(Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", expecting = "a request such as {\"op\": \"tick\", \"seconds\": 1}")]
@@ -137,7 +138,12 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn dispatch(&mut self, request: &str) -> String {
-        let reply = super::parse(request).map_err(Error::new).and_then(|request| self.serve(request));
+        let reply = super::parse(request).map_err(Error::new).and_then(|keyed: KeyedRequest<'_>| {
+            for key in keyed.unknown_keys() {
+                self.suspect(Sort::Key(keyed.request.keys()), key);
+            }
+            self.serve(keyed.request)
+        });
         let mut reply = reply.unwrap_or_else(super::error);
         let (faults, remarks): (Vec<_>, Vec<_>) = self.take_notes().into_iter().partition(|note| note.is_fault());
         for (key, notes) in [("faults", faults), ("notes", remarks)].into_iter().filter(|(_, notes)| !notes.is_empty())

@@ -2,6 +2,7 @@
 
 mod answer;
 mod dispatch;
+mod keys;
 mod query;
 
 pub(crate) use answer::{Answer, seconds};
@@ -9,7 +10,7 @@ pub(crate) use dispatch::{Request, elapsed, happening};
 pub(crate) use query::{OwnedEvent, OwnedQuery};
 
 /// Reads one line of JSON. The error gives the column, since the caller knows the line.
-pub(crate) fn parse<T: serde::de::DeserializeOwned>(line: &str) -> Result<T, String> {
+pub(crate) fn parse<'a, T: serde::Deserialize<'a>>(line: &'a str) -> Result<T, String> {
     serde_json::from_str(line).map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))
 }
 

@@ -235,7 +235,8 @@ impl Stage {
             }
             self.thoughts.push((name.to_owned(), trace));
         }
-        for note in self.world.take_notes() {
+        // `note_slips` has reported the typos, at the command that has them.
+        for note in self.world.take_notes().into_iter().filter(|note| !note.is_typo()) {
             self.record(self.world.now(), What::Note { text: note.to_string(), is_fault: note.is_fault() });
             self.faults.extend(note.is_fault().then(|| note.to_string()));
         }

@@ -66,6 +66,11 @@ impl Scripts {
         Ok(())
     }
 
+    /// Whether scripts can call it, though rhai does not have it.
+    pub(crate) fn has_function(&self, name: &str) -> bool {
+        self.shared.iter().any(|(own, ..)| own == name) || self.game_functions.iter().any(|(own, _)| own == name)
+    }
+
     pub(crate) fn source(&self, script: ScriptId) -> &str {
         &self.compiled[script.0 as usize].1
     }

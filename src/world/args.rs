@@ -126,6 +126,15 @@ impl<'a> NameArg<'a> {
         }
     }
 
+    /// Empty for nobody.
+    pub(super) fn as_str(self) -> &'a str {
+        match self.0 {
+            Named::Nobody => "",
+            Named::Text(text) => text,
+            Named::Handle(name) => name.as_str(),
+        }
+    }
+
     /// As in a query's brief.
     #[inline(always)]
     pub(super) fn number(self, book: &Book) -> u32 {

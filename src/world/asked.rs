@@ -1,9 +1,9 @@
 //! A query with its names resolved and its values checked, which can outlive the call.
 
-use super::Query;
 use super::args::{Given, check_character_name};
 use super::situation::Situation;
 use super::state::{State, Write};
+use super::{Query, Sort};
 use crate::dialogue::{Book, Luck};
 use crate::error::Error;
 use crate::facts::{Name, Value};
@@ -35,6 +35,11 @@ impl Asked {
         let mut asked = Self::by(who.to_speaker(book)?);
         asked.on = on.to_name(book).map(std::borrow::Cow::into_owned);
         asked.from = from.to_name(book).map(|from| book.vocabulary.as_declared(&from).clone());
+        if let Some(on) = &asked.on
+            && book.vocabulary.names.id(on).is_none()
+        {
+            state.typos.suspect(Sort::Event, on.as_str());
+        }
         (asked.luck, asked.draws, asked.is_chancy) = (state.luck, state.luck, !query.brief.is_chanceless);
 
         Ok(asked)
@@ -47,6 +52,9 @@ impl Asked {
         for (key, value) in query.facts() {
             let fact = key.to_ref(book)?;
             has_dependent |= !fact.is_plain();
+            if book.vocabulary.names.id(&fact.name).is_none() {
+                state.typos.suspect(Sort::Fact, fact.name.as_str());
+            }
             if let (Some(declaration), Given::Number(number)) = (book.vocabulary.declaration(&fact.name), value.0) {
                 declaration.check_range(&fact.name, &Value::Number(number)).map_err(Error::new)?;
             }

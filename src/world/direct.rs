@@ -1,7 +1,7 @@
 //! What the game tells the world about its characters, and its control over cut scenes.
 
 use super::cast::Member;
-use super::{NameArg, World, save};
+use super::{NameArg, Sort, World, save};
 use crate::error::Error;
 use crate::facts::{Name, NameMap, did_you_mean, with_hint};
 use crate::lang::Locale;
@@ -61,7 +61,12 @@ impl World {
         }
         let member = self.state.cast.get_or_add(book, Some(&name));
         member.is_removed = false;
-        kind.into().to_name(book).inspect(|kind| member.set_kind(Some(Name::clone(kind)), book));
+        if let Some(kind) = kind.into().to_name(book) {
+            member.set_kind(Some(Name::clone(&kind)), book);
+            if book.vocabulary.names.id(&kind).is_none() {
+                self.state.typos.suspect(Sort::Kind, kind.as_str());
+            }
+        }
         declared.inspect(|index| self.state.give_starting_facts(book, *index));
         self.state.note_passage(book, &name);
         Ok(())

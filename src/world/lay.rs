@@ -1,11 +1,12 @@
 //! Lays a query over the frame that the index reads.
 
-use super::Query;
 use super::args::{FactArg, Given, ValueArg, check_character_name};
 use super::asked::Asked;
 use super::cast::Cast;
 use super::query::Brief;
 use super::state::{State, Whose};
+use super::typos::Typos;
+use super::{Query, Sort};
 use crate::dialogue::{Book, Luck};
 use crate::facts::{FactType, Name, Value, ValueRef};
 use crate::matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
@@ -44,13 +45,16 @@ impl Basics {
     fn look_up(query: &Query<'_>, book: &Book, state: &State) -> Option<Self> {
         let [on, who, from] = query.names;
         let numbers = [on.number(book), who.number(book), from.number(book)];
-        match Cast::declared_position(book, numbers[1]).or_else(|| who.position(book, &state.cast)) {
-            Some(position) => Some(Self(numbers, position)),
-            None => who
-                .to_name(book)
-                .is_none_or(|who| check_character_name(&who).is_ok())
-                .then_some(Self(numbers, usize::MAX)),
+        if numbers[0] == Brief::LOOK_UP {
+            state.typos.suspect(Sort::Event, on.as_str());
         }
+        if let Some(position) = Cast::declared_position(book, numbers[1]).or_else(|| who.position(book, &state.cast)) {
+            return Some(Self(numbers, position));
+        }
+        if numbers[1] == Brief::LOOK_UP {
+            state.typos.suspect(Sort::Character, who.as_str());
+        }
+        who.to_name(book).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, usize::MAX))
     }
 
     /// Brings in the speaker, the built-in facts and the rolled ones. `luck` is the world's unless given.
@@ -105,13 +109,13 @@ pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut
     let laid = if is_ours { usize::from(brief.ready) } else { 0 };
     state.frame.lay_all(&brief.coded[..laid]);
     if laid < count {
-        lay_rest(query, laid, book, &mut state.frame)?;
+        lay_rest(query, laid, book, &mut state.frame, &state.typos)?;
     }
     Some(keys)
 }
 
 #[inline(never)]
-fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame) -> Option<()> {
+fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame, typos: &Typos) -> Option<()> {
     let (names, mut position) = (&book.vocabulary.names, laid);
     query.prefetch_facts();
     while let Some(fact) = query.fact_at(position) {
@@ -125,7 +129,7 @@ fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame) -> O
         };
         match ready {
             Some((lane, code)) => frame.lay(lane, code),
-            None => lay_plain_fact(fact, book, frame)?,
+            None => lay_plain_fact(fact, book, frame, typos)?,
         }
         position += 1;
     }
@@ -133,8 +137,16 @@ fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame) -> O
 }
 
 #[inline(never)]
-fn lay_plain_fact((key, value): &(FactArg<'_>, ValueArg<'_>), book: &Book, frame: &mut Frame) -> Option<()> {
+fn lay_plain_fact(
+    (key, value): &(FactArg<'_>, ValueArg<'_>),
+    book: &Book,
+    frame: &mut Frame,
+    typos: &Typos,
+) -> Option<()> {
     let name = key.plain_name(book)?;
+    if name.and_then(Name::numbering).is_none() {
+        typos.suspect(Sort::Fact, key.as_str());
+    }
     let fact = book.vocabulary.declaration_or_any(name);
     let lane = name.and_then(|name| book.lane_of(name));
     let value = match value.0 {

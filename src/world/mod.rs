@@ -28,6 +28,7 @@ mod state;
 mod suppose;
 mod talk;
 mod tracer;
+mod typos;
 
 pub use args::{Fact, FactArg, NameArg, ValueArg};
 pub(crate) use asked::Asked;
@@ -40,6 +41,8 @@ pub(crate) use select::{Bar, keep_named_over_kinds};
 pub(crate) use suppose::Rival;
 pub use talk::{Choice, Happening};
 pub(crate) use tracer::{Traced, Tracer, was_put_to};
+
+pub(crate) use typos::Sort;
 
 use std::fmt;
 
@@ -138,6 +141,9 @@ impl World {
         let asked = Asked::by(who.to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
         let (fact, value) = (fact.to_ref(book)?, value.to_value(book));
+        if !book.knows_fact(&fact.name) {
+            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+        }
         if let Some((declaration, value)) = book.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
             declaration.check_range(&fact.name, value).map_err(Error::new)?;
         }
@@ -148,7 +154,10 @@ impl World {
             situation.plan_write(&fact, value, None)
         };
         let write = write.map_err(Error::new)?;
-        write.whose.name().filter(|name| !self.has_character(*name)).map_or(Ok(()), args::check_character_name)?;
+        if let Some(newcomer) = write.whose.name().filter(|name| !self.has_character(*name)) {
+            args::check_character_name(newcomer)?;
+            self.state.typos.suspect(Sort::Character, newcomer.as_str());
+        }
         self.require_not_removed(write.whose.name()).map(|()| write)
     }
 
@@ -157,7 +166,11 @@ impl World {
         let book = &*self.rulebook.book;
         let asked = Asked::by(who.into().to_speaker(book)?);
         let situation = Situation::new(book, &self.state, &asked);
-        let value = fact.into().to_ref(book)?.read(&situation).map(|value| value.to_value());
+        let fact = fact.into().to_ref(book)?;
+        let value = fact.read(&situation).map(|value| value.to_value());
+        if value.is_none() && book.vocabulary.names.id(&fact.name).is_none() {
+            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+        }
         situation.checked(value).map_err(Error::new)
     }
 
@@ -184,7 +197,14 @@ impl World {
     /// Takes what has gone wrong since the last call, such as a script that failed. Show these to
     /// writers. The world keeps the first thousand of each kind, and counts the rest.
     pub fn take_notes(&mut self) -> Vec<Note> {
-        self.notes.take()
+        let mut notes = self.notes.take();
+        notes.extend(self.state.typos.take(&self.rulebook.book).into_iter().map(Note::typo));
+        notes
+    }
+
+    /// Has a name that nothing takes reported among the notes, if it is new.
+    pub(crate) fn suspect(&self, sort: Sort, name: &str) {
+        self.state.typos.suspect(sort, name);
     }
 }
 

@@ -19,6 +19,7 @@ use crate::limits;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Note {
     is_fault: bool,
+    is_typo: bool,
     message: String,
 }
 
@@ -27,6 +28,25 @@ impl Note {
     /// said: a follow-up that nobody answers is how most conversations end.
     pub fn is_fault(&self) -> bool {
         self.is_fault
+    }
+
+    /// Whether the game has used a name that looks mistyped: a fact, an event, a kind, a character, or a key of a
+    /// request. Each such name gets one note.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let mut world = World::new(&Rulebook::from_yaml("facts: {health: number}")?, 1);
+    /// world.set("ann", "helth", 5)?;
+    /// let notes = world.take_notes();
+    /// assert!(notes[0].is_typo() && notes[0].to_string().ends_with("did you mean `health`?"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn is_typo(&self) -> bool {
+        self.is_typo
+    }
+
+    pub(super) fn typo(message: String) -> Self {
+        Self { is_fault: false, is_typo: true, message }
     }
 }
 
@@ -55,7 +75,7 @@ impl Notes {
         let count = &mut counts[usize::from(is_fault)];
         *count += 1;
         if *count <= limits::NOTES {
-            notes.push(Note { is_fault, message: message.to_string() });
+            notes.push(Note { is_fault, is_typo: false, message: message.to_string() });
         }
     }
 
@@ -65,7 +85,7 @@ impl Notes {
             if count > limits::NOTES {
                 let noun = if is_fault { "faults" } else { "notes" };
                 let message = format!("{} more {noun} were not kept; take them more often", count - limits::NOTES);
-                notes.push(Note { is_fault, message });
+                notes.push(Note { is_fault, is_typo: false, message });
             }
         }
         notes

@@ -13,6 +13,7 @@ use super::mind::{Deed, Recollection};
 use super::perform::{Changes, Play, Turn};
 use super::save::SetAside;
 use super::talk::Talk;
+use super::typos::Typos;
 use crate::dialogue::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
 use crate::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
 use crate::lang::{Holder, Location};
@@ -127,6 +128,8 @@ pub(crate) struct State {
     /// Some part of some mind has been switched, so the switches have to be read.
     pub(super) has_switches: bool,
     pub(super) talk: Talk,
+    /// About the game and not the world, so a save does not hold it.
+    pub(super) typos: Typos,
     pub(super) set_aside: Box<SetAside>,
     pub(super) waits_for_finished: bool,
     pub(super) language: LanguageId,
@@ -154,6 +157,7 @@ impl State {
             shaken: Vec::new(),
             has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
+            typos: Typos::default(),
             set_aside: Box::default(),
             tags_off: Vec::new(),
             budget: Budget::default(),

@@ -59,7 +59,7 @@ fn attitudes_and_emotions_add_up_as_on_paper() {
 
 #[test]
 fn an_explanation_never_shows_the_number_that_a_value_fell_short_of() {
-    let mut world = world("rules: [{id: open, when: trust >= 1}]");
+    let world = world("rules: [{id: open, when: trust >= 1}]");
     let verdict = world.why_not(Query::new().fact("trust", 0.999_999_9), "open").unwrap();
     assert!(verdict.to_string().ends_with("trust is 0.9999999"), "{verdict}");
 }

@@ -116,7 +116,7 @@ pub(crate) fn ask(
 pub(crate) fn end(mut stage: ResMut<Stage>) {
     stage.forget_departed();
     for note in stage.world().take_notes() {
-        if note.is_fault() { warn!("{note}") } else { debug!("{note}") }
+        if note.is_fault() || note.is_typo() { warn!("{note}") } else { debug!("{note}") }
     }
 }
 

@@ -1,11 +1,14 @@
 //! Reasons about which rules and lines can ever play. It errs on the side of silence: what it calls dead is dead.
 
 mod events;
+mod owners;
 mod starved;
 mod supply;
 
 pub(crate) use starved::Starvation;
 pub(crate) use supply::effects_of;
+
+use std::cell::OnceCell;
 
 use crate::analysis::reach::claims::{Cause, Demand, demands, demands_but_lines, term};
 use crate::analysis::reach::ground::{Scope, Start};
@@ -15,9 +18,10 @@ use crate::content::report::Report;
 use crate::content::source::Place;
 use crate::content::{Diagnostic, Inspection};
 use crate::dialogue::{Book, DeckId, Line, Rule};
-use crate::facts::FactType;
+use crate::facts::{FactType, Name};
 use crate::lang::solve::solve;
-use crate::lang::{Condition, Owner};
+use crate::lang::{Builtin, Condition, Owner};
+use owners::Owners;
 
 struct Checker<'b> {
     prover: Prover<'b>,
@@ -53,6 +57,7 @@ pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool)
             .map(|rule| (!is_outdated()).then(|| checker.prover.reach(rule)))
             .collect::<Option<Vec<_>>>()?;
         checker.check_rules(&reaches);
+        checker.check_owners();
         checker.check_events(&map.uses);
     }
     Some(inspection.take_diagnostics())
@@ -60,7 +65,8 @@ pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool)
 
 /// What can be told from some of the rules alone, and holds whatever the rest are.
 pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
-    const NEED_THE_REST: [&str; 4] = ["unknown-rule", "unknown-event", "unread-fact", "unused-translation"];
+    const NEED_THE_REST: [&str; 5] =
+        ["unknown-function", "unknown-rule", "unknown-event", "unread-fact", "unused-translation"];
     if let Some(rulebook) = &inspection.rulebook {
         let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
         let mut checker = Checker { prover: Prover::new(&start), map, report };
@@ -76,15 +82,59 @@ fn own_rules(book: &Book) -> impl Iterator<Item = &Rule> {
     book.rules.iter().filter(|rule| rule.file < book.first_pack && !is_switched_off(rule))
 }
 
+/// For each deck, the place of its first line among all the lines.
+fn first_lines(book: &Book) -> Vec<usize> {
+    book.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
+}
+
+/// A declared character that a verdict takes to keep its kind. The game can remove it, and spawn it again as another.
+fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'_>, start: &'b Start) -> Option<&'b Name> {
+    let vocabulary = &start.book().vocabulary;
+    let mut named: Vec<&Name> = rule.who.iter().collect();
+    for (fact, values) in rule.when.iter().filter_map(|term| term.condition.test()) {
+        if vocabulary.builtin(&fact.name) == Some(Builtin::Who) {
+            named.extend(values.iter().filter_map(|value| value.constant()?.as_name()));
+        }
+    }
+    named.retain(|name| vocabulary.character_index(name).is_some());
+    let has_kind = |who: &[Name]| who.iter().any(|name| vocabulary.character_index(name).is_none());
+    named.into_iter().find(|name| match reach {
+        Reach::Shadowed(by) => by.iter().any(|better| has_kind(&better.who) && !better.who.contains(name)),
+        Reach::Contradiction(causes) => {
+            causes.iter().any(|cause| matches!(cause, Cause::Speaker(who) if has_kind(who) && !who.contains(name)))
+        }
+        _ => false,
+    })
+}
+
 impl<'b> Checker<'b> {
+    fn check_owners(&mut self) {
+        let book = self.prover.start.book();
+        let (owners, first_lines) = (OnceCell::new(), first_lines(book));
+        for rule in own_rules(book) {
+            for step in rule.steps.iter().filter(|step| !matches!(step.who, Owner::Speaker)) {
+                let sites = &self.map.lines[first_lines[step.deck as usize]..];
+                for (line, site) in book.decks[step.deck as usize].lines.iter().zip(sites) {
+                    let mix_up = |when| owners.get_or_init(|| Owners::of(book)).mix_up(when, step, rule, book);
+                    let Some((fact, owner)) = line.when.as_deref().and_then(mix_up) else { continue };
+                    let speaker = step.who.to_string();
+                    let message =
+                        format!("this reads the `{fact}` of `{}`, who never has one", speaker.trim_end_matches("->"));
+                    self.report.rule = Some(rule.number);
+                    self.report.warning("wrong-owner", site.when.unwrap_or(site.whole), message).hint(format!(
+                        "in a step, a bare name is its own speaker's fact; did you mean `{owner}->{fact}`?"
+                    ));
+                }
+            }
+        }
+    }
     fn check_rules(&mut self, reaches: &[Reach<'b>]) {
         let (book, map) = (self.prover.start.book(), self.map);
         let is_forced = |rule: &Rule| {
             is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number as usize].head)
         };
         let starvation = Starvation::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
-        let first_lines: Vec<_> =
-            book.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect();
+        let first_lines = first_lines(book);
         for rule in own_rules(book) {
             let (reach, subject, place) = (
                 &reaches[rule.number as usize],
@@ -120,6 +170,14 @@ impl<'b> Checker<'b> {
         let site = self.map.rules[rule.number as usize];
         self.report.rule = Some(rule.number);
         match reach {
+            _ if let Some(who) = rests_on_kind_of(rule, reach, self.prover.start) => {
+                let reason = reach.reason().unwrap_or_default();
+                let message = format!(
+                    "`{}` plays only if `{who}` is spawned again as another kind; until then, {reason}",
+                    rule.id
+                );
+                self.report.note("cannot-tell", site.head, message);
+            }
             Reach::Contradiction(causes) => {
                 self.report_contradiction(&format!("`{}`", rule.id), causes, site.conditions())
             }

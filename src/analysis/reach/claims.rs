@@ -6,7 +6,7 @@ use crate::content::Reads;
 use crate::dialogue::{Book, DeckId, Effects, Line, Rule, RunOut, Term};
 use crate::facts::{Name, Value};
 use crate::lang::solve::Claim;
-use crate::lang::{Among, Builtin, Change, Comparison, Condition, Expr, FactRef, Owner, parse_key};
+use crate::lang::{Among, Builtin, Change, Comparison, Condition, Effect, Expr, FactRef, Owner, parse_key};
 use crate::script::keys_in;
 
 /// One thing that a rule needs, with the part of the rule that asks for it.
@@ -151,8 +151,24 @@ pub(crate) fn lapse_of(rule: &Rule, own: &Rule, book: &Book) -> Option<&'static 
         (rule.steps.iter().any(|step| can_run_out(step.deck, own, book)), "out of lines"),
         (rule.tags.iter().any(|tag| !own.tags.contains(tag)), "switched off"),
         (needs_others, "short of a character that it needs"),
+        (can_fail(rule, book), "passed over for an effect that fails"),
     ];
     lapses.into_iter().find_map(|(can, lapse)| can.then_some(lapse))
+}
+
+/// Whether one of its effects needs a value that may be missing, or runs a script.
+fn can_fail(rule: &Rule, book: &Book) -> bool {
+    let is_sure_value = |value: &Expr| match value {
+        Expr::Constant(_) => true,
+        Expr::Fact(fact) => fact.is_plain() && book.vocabulary.default_of(&fact.name).is_some(),
+        Expr::Arithmetic(..) => false,
+    };
+    let is_sure = |effect: &Effect| {
+        !matches!(effect.fact.owner, Owner::NamedBy(_))
+            && effect.fact.args.iter().chain(effect.change.value()).all(is_sure_value)
+    };
+    let mut all = [&rule.effects].into_iter().chain(lines_of(rule, book).into_iter().map(|line| &line.effects));
+    all.any(|effects| effects.script.is_some() || !effects.remember.iter().all(is_sure))
 }
 
 /// By their scores alone.

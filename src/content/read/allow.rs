@@ -6,7 +6,7 @@ use crate::content::yaml::Node;
 use crate::facts::did_you_mean;
 
 /// Every warning and note, and the errors that leave nothing unread.
-pub(crate) const ALLOWABLE: [&str; 26] = [
+pub(crate) const ALLOWABLE: [&str; 30] = [
     "never-matches",
     "shadowed",
     "dangling-follow-up",
@@ -33,6 +33,10 @@ pub(crate) const ALLOWABLE: [&str; 26] = [
     "missing-key",
     "incompatible-traits",
     "decimal-comma",
+    "unknown-function",
+    "missing-on",
+    "wrong-owner",
+    "speaker-in-text",
 ];
 
 pub(super) fn read_allowances(body: Node<'_>, within: Place, report: &mut Report) {

@@ -17,6 +17,14 @@ impl Reader {
         Some(name.into())
     }
 
+    /// The character whose `name` this is, with `_` for its spaces or not.
+    pub(super) fn character_shown_as(&self, text: &str) -> Option<&Name> {
+        let wanted = Name::from(text.replace('_', " ").as_str());
+        let is_it =
+            |character: &Character| character.shown_as.as_deref().is_some_and(|name| Name::from(name) == wanted);
+        self.contents.vocabulary.characters.get(self.contents.characters.iter().position(is_it)?)
+    }
+
     pub(super) fn character(&mut self, owner: &Name, body: Node<'_>) -> Character {
         let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
         let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else {

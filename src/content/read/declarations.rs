@@ -43,6 +43,10 @@ impl Reader {
             let character = self.character(&name, body);
             self.contents.characters.push(character);
         }
+        for kind in &outline.kinds {
+            let kind = self.name_as(Role::Declared(Space::Words, "a kind"), *kind, "a kind");
+            self.contents.lexicon.kinds.extend(kind.map(|kind| (kind, ())));
+        }
         for event in &outline.events {
             if let Some(event) = self.name_as(Role::Declared(Space::Events, "an event"), *event, "an event") {
                 self.listed.insert(event.clone(), ());

@@ -5,7 +5,7 @@ use crate::content::map::Role;
 use crate::content::yaml::{Fields, Node, Shape};
 use crate::dialogue::{Action, Ask, Due, Effects, FollowUp};
 use crate::facts::{FactType, Name, Purpose, Value, did_you_mean, flag_word, fold};
-use crate::lang::{Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Owner, Template};
+use crate::lang::{Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Operator, Owner, Template};
 use crate::lang::{
     parse_effect, parse_expression, parse_fact, parse_number_expression, parse_template, reserved_because,
     starts_with_fact,
@@ -63,7 +63,26 @@ impl Reader {
             let nearest = fact.clamp(value.by_ref()).to_value();
             self.report.warning("out-of-range", node.place(), message).hint(format!("it will be set to {nearest}"));
         }
+        if let Change::Count(Operator::Add | Operator::Subtract, amount) = &effect.change {
+            self.check_step(&effect.fact.name, amount, node);
+        }
         Some(effect)
+    }
+
+    /// Warns of an amount to add to a fact that is more than the whole of its range.
+    pub(super) fn check_step(&mut self, fact: &Name, amount: &Expr, node: Node<'_>) {
+        let range = self.contents.vocabulary.declaration(fact).and_then(|declaration| declaration.range);
+        if let Some(((low, high), amount)) = range.zip(amount.constant().and_then(Value::as_number))
+            && amount.abs() > high - low
+        {
+            self.report
+                .warning(
+                    "out-of-range",
+                    node.place(),
+                    format!("`{fact}` runs from {low} to {high}, so it cannot move by {amount}"),
+                )
+                .advise("it will stop at the end of its range");
+        }
     }
 
     /// `wave`, `{wave: {at: $from}}`, or `{action: wave, args: {at: $from}}` as an answer has it.

@@ -8,8 +8,8 @@ use crate::content::expansion::{Expansion, check_expansions};
 use crate::content::map::{LineSite, Role, Space};
 use crate::content::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
 use crate::dialogue::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
-use crate::facts::{Name, did_you_mean};
-use crate::lang::{Owner, Piece, Template, parse_template, starts_with_fact};
+use crate::facts::{Name, did_you_mean, fold, is_slip, nearest, offer};
+use crate::lang::{Owner, Piece, Template, is_word, parse_template, starts_with_fact};
 
 pub(super) const LINE_KEYS: &[&str] = &[
     "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
@@ -109,13 +109,54 @@ impl Reader {
             node.peek("say").and_then(|_| Fields::read(node, "a step with `say`", VARIED_STEP_KEYS, &mut self.report))
         {
             (fields.get("who"), self.deck(&fields))
+        } else if self.report_mistyped_speaker(node) {
+            (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
         } else {
+            self.check_for_speaker_in_text(node);
             let (line, who) = self.line(node, STEP_KEYS);
             (who, Deck { lines: [line].into(), ..Deck::default() })
         };
         Step {
             who: who.and_then(|who| self.someone(who, "`who`")).unwrap_or(Owner::Speaker),
             deck: self.add_deck(deck),
+        }
+    }
+
+    /// The speaker that a word before a colon is, or is a slip for.
+    fn speaker_meant_by(&self, word: &str) -> Option<String> {
+        let speakers = self.contents.vocabulary.characters.iter().map(Name::as_str).chain(["from"]);
+        let by_shown_name = self.character_shown_as(word).map(Name::as_str);
+        by_shown_name.or_else(|| nearest(word, speakers)).map(str::to_owned)
+    }
+
+    /// `- wrne: Hello`. Quotes round it would only have the wrong character read the name out.
+    fn report_mistyped_speaker(&mut self, step: Node<'_>) -> bool {
+        let pairs: Vec<_> = step.pairs().take(2).collect();
+        let [(key, words)] = pairs[..] else { return false };
+        let word = key.text().unwrap_or_default();
+        let is_a_key = STEP_KEYS.iter().any(|known| known.eq_ignore_ascii_case(word));
+        let Some(meant) = self.speaker_meant_by(word).filter(|_| !is_a_key && !words.is_missing()) else {
+            return false;
+        };
+        self.report
+            .error("unknown-character", key.place(), format!("no declared character is called `{word}`"))
+            .hint(offer(&meant));
+        true
+    }
+
+    /// `- "wren: Hello"` and `- wren:Hello` are words for the rule's own speaker to say.
+    fn check_for_speaker_in_text(&mut self, step: Node<'_>) {
+        let Some((word, words)) = step.text().and_then(|text| text.split_once([':', '：'])) else { return };
+        let speaker = self.speaker_meant_by(word.trim());
+        let is_surely_a_name = |meant: &String| {
+            self.character_shown_as(word.trim()).is_some()
+                || fold(word.trim()) == fold(meant)
+                || is_slip(&fold(word), &fold(meant))
+        };
+        if let Some(meant) = speaker.filter(is_surely_a_name) {
+            self.report
+                .warning("speaker-in-text", step.place(), format!("`{word}:` would be said aloud, as part of the line"))
+                .hint(format!("for `{meant}` to speak, write: - {meant}: {}", words.trim()));
         }
     }
 
@@ -251,11 +292,11 @@ impl Reader {
             return false;
         };
         let mut hint = quoted_line(node.source(), node.place());
-        let characters = self.contents.vocabulary.characters.iter().map(Name::as_str).filter(|_| keys.contains(&"who"));
-        if let Some(near) = did_you_mean(key.text().unwrap_or_default(), keys.iter().copied().chain(characters))
-            .filter(|_| !is_placeholder)
-        {
+        let word = key.text().unwrap_or_default();
+        if let Some(near) = did_you_mean(word, keys.iter().copied()).filter(|_| !is_placeholder) {
             hint = format!("{hint}\nor {near}");
+        } else if keys.contains(&"who") && !is_placeholder && is_word(word) {
+            hint = format!("if `{word}` says it, declare that character; if it is all words to say, {hint}");
         } else if self.as_screenplay(node).is_some() && !is_placeholder {
             hint += "\nor, for an exchange between characters, use `steps`";
         }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::Reader;
-use crate::content::map::{Role, Space, Use};
+use crate::content::map::{Call, Role, Space, Use};
 use crate::content::source::Place;
 use crate::content::yaml::Node;
-use crate::facts::{Name, SetBy};
-use crate::lang::{Builtin, Expr, Mention, Problem, Scope, Vocabulary, parse_fact};
+use crate::facts::{Name, SetBy, Value};
+use crate::lang::{Builtin, Expr, FactRef, Mention, Problem, Scope, Vocabulary, parse_fact};
 use crate::script::keys_in;
 
 type PlaceOf<'a> = &'a dyn Fn(Range<usize>) -> Place;
@@ -94,6 +94,17 @@ impl Reader {
                 || vocabulary.declaration(fact).is_some_and(|fact| fact.names_character));
         let role = if is_a_character { Role::Character } else { Role::Text };
         self.mark(if is_event { Role::Named(Space::Events) } else { role }, name, place);
+        if is_argument && let Some(map) = &mut self.map {
+            map.arguments.push(Use { name: name.clone(), role, place, rule: self.report.rule });
+        }
+    }
+
+    pub(super) fn mark_call(&mut self, fact: &FactRef, place: Place) {
+        if let Some(map) = &mut self.map {
+            let is_number = |arg: &Expr| matches!(arg, Expr::Constant(Value::Number(_)));
+            let has_only_numbers = fact.args.len() > 1 && fact.args.iter().all(is_number);
+            map.calls.push(Call { name: fact.name.clone(), has_only_numbers, place, rule: self.report.rule });
+        }
     }
 
     pub(super) fn mark_with<T>(&mut self, place_of: PlaceOf<'_>, parse: impl FnOnce(&mut dyn Scope) -> T) {

@@ -14,6 +14,7 @@ use crate::limits;
 pub(super) const SECTIONS: &[&str] = &[
     "strict",
     "events",
+    "kinds",
     "facts",
     "characters",
     "conditions",
@@ -91,6 +92,7 @@ pub(super) struct Outline<'t> {
     /// Each with its layer.
     pub(super) translations: Vec<(Node<'t>, usize)>,
     pub(super) events: Vec<Node<'t>>,
+    pub(super) kinds: Vec<Node<'t>>,
     /// Each with its layer.
     pub(super) scripts: Vec<(Node<'t>, usize)>,
     pub(super) facts: Section<'t>,
@@ -161,6 +163,7 @@ impl<'t> Outline<'t> {
             if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
         }
         self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
+        self.kinds.extend(fields.get("kinds").into_iter().flat_map(Node::items));
         self.scripts.extend(fields.get("script").map(|script| (script, layer)));
         self.locales.extend(fields.get("locale"));
         self.translations.extend(fields.get("translations").map(|map| (map, layer)));

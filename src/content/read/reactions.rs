@@ -29,9 +29,20 @@ impl Reader {
             return Feel::default();
         }
         let pairs = self.pairs_of(map, "`feel`").into_iter();
-        pairs
-            .filter_map(|(emotion, amount)| self.emotion(emotion).zip(self.amount(amount, "an amount of emotion")))
-            .collect()
+        let mut feel = Vec::new();
+        for (key, node) in pairs {
+            if let Some((emotion, amount)) = self.emotion(key).zip(self.amount(node, "an amount of emotion")) {
+                self.check_step(&Name::from(key.text().unwrap_or_default()), &amount, node);
+                feel.push((emotion, amount));
+            }
+        }
+        feel.into()
+    }
+
+    fn attitude(&mut self, node: Node<'_>) -> Option<Expr> {
+        let amount = self.amount(node, "`attitude`")?;
+        self.check_step(&Name::from("attitude"), &amount, node);
+        Some(amount)
     }
 
     pub(super) fn stirring(&mut self, fields: &Fields<'_>) -> Option<Box<Stirring>> {
@@ -53,7 +64,7 @@ impl Reader {
             feel: self.feel(get("feel")),
             toward: get("toward").and_then(|node| self.subject(node, "`toward`")),
             trauma: get("trauma").and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
-            attitude: get("attitude").and_then(|node| self.amount(node, "`attitude`")),
+            attitude: get("attitude").and_then(|node| self.attitude(node)),
             appraise: self.appraisal(get("appraise")),
             recall: get("recall").map(|node| self.recall(node)).unwrap_or_default(),
             ignores_habit: get("habituates").and_then(|node| node.expect_flag("`habituates`", &mut self.report))

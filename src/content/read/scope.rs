@@ -102,6 +102,7 @@ impl Scope for NodeScope<'_, '_> {
                 .filter(|fact| reader.declared.contains_key(&Name::from(*fact)))
             {
                 Some(fact) => format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`"),
+                None if let Some(hint) = reader.with_arrow(name) => hint,
                 None => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
             };
             let finding = reader.report.objection("unknown-fact", place, format!("`{name}` is not a declared fact"));
@@ -122,7 +123,10 @@ impl Scope for NodeScope<'_, '_> {
     }
 
     fn mention_call(&mut self, fact: &FactRef, span: Range<usize>) {
-        self.reader.note_call(fact, self.node.place_of(span));
+        self.reader.note_call(fact, self.node.place_of(span.clone()));
+        let before = self.node.text().and_then(|text| text.get(..span.start)).unwrap_or_default();
+        let start = before.rfind(fact.name.as_str()).unwrap_or(span.start);
+        self.reader.mark_call(fact, self.node.place_of(start..span.end));
     }
 
     fn mention_value(&mut self, fact: &Name, is_argument: bool, value: &Expr, span: Range<usize>) {

@@ -102,8 +102,9 @@ impl World {
 
     fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
         renames::apply(&self.rulebook.book, &mut saved);
-        let dropped;
-        (self.state, dropped) = restore::world(&self.rulebook.book, &saved, version);
+        let (mut state, dropped) = restore::world(&self.rulebook.book, &saved, version);
+        state.typos = std::mem::take(&mut self.state.typos);
+        self.state = state;
         self.state.language = self.rulebook.book.languages.first_of(&self.locales).flatten();
         dropped
     }

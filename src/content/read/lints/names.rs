@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::neighbours::Neighbours;
-use crate::content::map::{Role, Space, Use};
+use crate::content::map::{Role, SourceMap, Space, Use};
 use crate::content::read::Reader;
 use crate::content::source::Place;
 use crate::facts::{Name, NameMap, nearest, offer};
+use crate::lang::Condition;
 
 /// How one name is used.
 #[derive(Default)]
@@ -68,8 +69,32 @@ impl Reader {
         involved
     }
 
+    /// The facts that no named condition could stand for: they are compared or set, or a named condition reads them.
+    fn surely_facts(&self, tallies: &Tallies<'_>) -> NameMap<()> {
+        fn add_compared(condition: &Condition, facts: &mut NameMap<()>) {
+            if condition.test().is_some() && !matches!(condition, Condition::IsTrue(fact) if fact.is_plain()) {
+                condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
+            }
+            for part in condition.parts() {
+                add_compared(part, facts);
+            }
+        }
+        let written = tallies.iter().filter(|((space, _), tally)| *space == Space::Words && tally.writes > 0);
+        let mut facts: NameMap<()> = written.map(|((_, name), _)| ((*name).clone(), ())).collect();
+        for named in &self.contents.vocabulary.conditions {
+            named.condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
+        }
+        let terms = self.contents.rules.iter().flat_map(|rule| rule.when.iter().chain(&rule.prefer));
+        let of_lines = self.contents.decks.iter().flat_map(|deck| &deck.lines).filter_map(|line| line.when.as_deref());
+        for condition in terms.map(|term| &term.condition).chain(of_lines) {
+            add_compared(condition, &mut facts);
+        }
+        facts
+    }
+
     /// A fact that is both written and read is taken to be meant.
-    pub(super) fn lint_facts(&mut self, uses: &[Use], tallies: &Tallies<'_>) -> NameMap<()> {
+    pub(super) fn lint_facts(&mut self, uses: &[Use], tallies: &Tallies<'_>, reported: &NameMap<()>) -> NameMap<()> {
+        let surely_facts = self.surely_facts(tallies);
         let vocabulary = &self.contents.vocabulary;
         let declared =
             vocabulary.facts.iter().map(|(name, _)| name).chain(vocabulary.conditions.iter().map(|named| &named.name));
@@ -81,6 +106,7 @@ impl Reader {
         let is_open = |used: &&Use| {
             matches!(used.role, Role::Read | Role::Written)
                 && !declared.contains_key(&used.name)
+                && !reported.contains_key(&used.name)
                 && !self.is_strict(used.place)
         };
         let open: Vec<_> = uses.iter().filter(is_open).collect();
@@ -93,6 +119,9 @@ impl Reader {
                     .get(&(Space::Words, name))
                     .filter(|own| own.reads.min(own.writes) == 0 && !reader.is_the_engines(name))?;
                 let is_likelier = |other: &Name| {
+                    if reader.contents.vocabulary.condition_index(other).is_some() {
+                        return !surely_facts.contains_key(name);
+                    }
                     declared.contains_key(other)
                         || tallies.get(&(Space::Words, other)).is_some_and(|other| own.yields_to(other))
                 };
@@ -151,26 +180,41 @@ impl Reader {
         );
     }
 
-    /// The game may spawn anyone, so only a near miss is reported.
-    pub(super) fn lint_speakers(&mut self, uses: &[Use], tallies: &Tallies<'_>) {
+    /// The game may spawn anyone, so only a near miss is reported, unless `strict` rules name a speaker.
+    pub(super) fn lint_speakers(&mut self, map: &SourceMap, tallies: &Tallies<'_>) {
         let is_known = |used: &&Use| matches!(used.role, Role::Declared(_, "a character" | "a kind"));
-        let known: NameMap<()> = uses.iter().filter(is_known).map(|used| (used.name.clone(), ())).collect();
+        let known: NameMap<()> = map.uses.iter().filter(is_known).map(|used| (used.name.clone(), ())).collect();
         let neighbours = Neighbours::new(known.keys());
+        let is_character = |name: &Name| self.contents.vocabulary.character_index(name).is_some();
         let is_open = |used: &&Use| match used.role {
             Role::Speaker => !known.contains_key(&used.name),
-            role => role == Role::Character && self.contents.vocabulary.character_index(&used.name).is_none(),
+            role => role == Role::Character && !is_character(&used.name),
         };
-        let open: Vec<_> = uses.iter().filter(is_open).collect();
-        self.warn_at(
-            ("unknown-character", |name| format!("no declared character is called `{name}`")),
-            open.into_iter(),
-            tallies,
-            |_, name| {
-                let is_a_kind = known.contains_key(name).then_some(Err(
+        let (strict, open): (Vec<_>, Vec<_>) =
+            map.uses.iter().filter(is_open).partition(|used| used.role == Role::Speaker && self.is_strict(used.place));
+        // An argument or an owner can be any word, so it has to be one that means nothing else.
+        let means_nothing = |used: &&Use| {
+            let has_a_meaning = |space| {
+                tallies.get(&(space, &used.name)).is_some_and(|own| own.is_declared || own.reads + own.writes > 0)
+            };
+            ![Space::Words, Space::Events].into_iter().any(has_a_meaning) && !self.raised.contains_key(&used.name)
+        };
+        let owners =
+            map.uses.iter().filter(|used| used.role == Role::Named(Space::Words) && !self.is_strict(used.place));
+        let words: Vec<_> = map.arguments.iter().chain(owners).filter(means_nothing).collect();
+        let problem: (_, fn(&Name) -> String) =
+            ("unknown-character", |name| format!("no declared character is called `{name}`"));
+        let meant = |reader: &Self, name: &Name| {
+            if known.contains_key(name) {
+                return Some(Err(
                     "that is a kind, which a condition cannot read; give those characters a fact, and test that",
                 ));
-                is_a_kind.or_else(|| neighbours.meant_by(name, |_| true).cloned().map(Ok))
-            },
-        );
+            }
+            reader.character_shown_as(name.as_str()).or_else(|| neighbours.meant_by(name, |_| true)).cloned().map(Ok)
+        };
+        self.warn_at(problem, open.into_iter().chain(words), tallies, meant);
+        self.warn_at(problem, strict.into_iter(), tallies, |reader, name| {
+            meant(reader, name).or(Some(Err("declare it under `characters`, or list it under `kinds`")))
+        });
     }
 }
