@@ -125,7 +125,9 @@ impl World {
                     Situation::new(&self.rulebook.book, &self.state, &asked).number(&minds.terms.patience, &[]);
                 patience.is_some_and(|seconds| to_seconds(queued_for) > seconds)
             }
-            _ => queued_for > PATIENCE_OF_THEN && backlog > ORDINARY_BACKLOG,
+            Some(_) => queued_for > PATIENCE_OF_THEN && backlog > ORDINARY_BACKLOG,
+            // With no minds, only a cycle can keep a queue growing, and that is stopped as a fault.
+            None => false,
         }
     }
 
@@ -203,12 +205,17 @@ impl World {
             let question = pending.question(who.clone(), luck);
             self.note_for_trace(&question);
             if let (Ok(()), Some((_, rank))) = (self.select(&question, false, &[]), self.found.hits.first()) {
-                // By name, so that a bystander with nothing to say changes nothing.
-                let draw = luck.of(who.as_ref().map_or(0, |who| stable_hash(who.folded()).rotate_left(1)));
-                ranked.push((Reverse(*rank), draw.0, who));
+                ranked.push((Reverse(*rank), who));
             }
         }
-        ranked.sort_by_key(|(rank, draw, _)| (*rank, *draw));
-        ranked.into_iter().map(|(.., who)| who).collect()
+        // Only those who tie take part in a draw, so that a bystander changes nothing.
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let mut order = Vec::new();
+        for tied in ranked.chunk_by(|(one, _), (other, _)| one == other) {
+            let mut drawn: Vec<_> = (0..).zip(tied).collect();
+            drawn.sort_by_key(|(position, _)| luck.of(*position).0);
+            order.extend(drawn.into_iter().map(|(_, (_, who))| who.clone()));
+        }
+        order
     }
 }
