@@ -39,6 +39,9 @@ pub(crate) const CALL_BYTES_FOR_A_CHARACTER: usize = 4 << 10;
 /// How many seconds' worth of each a long tick gets.
 pub(crate) const TICK_SECONDS_OF_WORK: usize = 64;
 pub(crate) const TICK_SECONDS_OF_MEMORY: usize = 8;
+/// Steps in one second of a tick, and for each character, beyond which a tick that is out of budget is in a cycle.
+pub(crate) const STEPS: usize = 1_000;
+pub(crate) const STEPS_EACH: usize = 64;
 /// Bytes of a line or an argument, once facts are filled in.
 pub(crate) const FILLED_TEXT_BYTES: usize = 64 << 10;
 /// Stack that scripts inside one another may take. It leaves room for the engine on a stack of 1 MiB.

@@ -23,6 +23,7 @@ pub(crate) struct Budget {
     most_bytes: Cell<usize>,
     /// In a tick: when the current second of game time began, and the work that had been done by then.
     second: Cell<(Nanos, usize)>,
+    steps_in_second: Cell<usize>,
 }
 
 impl Budget {
@@ -42,6 +43,16 @@ impl Budget {
     pub(super) fn spend(&self, work: usize) -> Result<(), String> {
         self.count(work);
         if self.work.get() <= self.most_work.get() && self.has_memory() { Ok(()) } else { Err(self.excess()) }
+    }
+
+    /// As `spend`, but leaves enough to act on whatever has been worked out so far.
+    pub(super) fn spend_sparingly(&self, work: usize) -> Result<(), String> {
+        self.spend(work)?;
+        if self.is_nearly_spent() { Err(self.excess()) } else { Ok(()) }
+    }
+
+    pub(super) fn is_nearly_spent(&self) -> bool {
+        self.work_left() < limits::CALL_WORK / 16
     }
 
     pub(super) fn work_left(&self) -> usize {
@@ -96,15 +107,22 @@ impl State {
         let (work, memory) = (budget.work.get(), self.memory_allowance());
         if time.saturating_sub(budget.second.get().0) >= SECOND {
             budget.second.set((time, work));
+            budget.steps_in_second.set(0);
             let in_all = memory.saturating_mul(limits::TICK_SECONDS_OF_MEMORY);
             budget.most_bytes.set(budget.bytes.get().saturating_add(memory).min(in_all));
         }
+        budget.steps_in_second.update(|steps| steps + 1);
         budget.most_work.set(work.saturating_add(allowance));
         let in_a_second =
             limits::TICK_WORK_FOR_A_CHARACTER.saturating_mul(self.cast.members.len()).saturating_add(allowance);
         let has_work =
             work - budget.second.get().1 <= in_a_second && work / limits::TICK_SECONDS_OF_WORK <= in_a_second;
         if has_work && budget.has_memory() { Ok(()) } else { Err(budget.excess()) }
+    }
+
+    /// Whether this second of the tick has had more steps than a cast of this size could have cause for.
+    pub(super) fn is_spinning(&self) -> bool {
+        self.budget.steps_in_second.get() > limits::STEPS + limits::STEPS_EACH * self.cast.members.len()
     }
 
     /// A copy to look at later, when the call that it was taken in is over.
@@ -121,6 +139,7 @@ impl World {
         let is_outermost = !self.state.budget.is_open.replace(true);
         if is_outermost {
             self.state.budget.second.set((self.state.now, 0));
+            self.state.budget.steps_in_second.set(0);
         }
         is_outermost
     }

@@ -73,8 +73,13 @@ fn worlds_that_share_a_rulebook_play_on_threads_as_they_do_alone() {
 #[test]
 fn a_character_in_the_town_takes_under_sixteen_kilobytes() {
     let mut town = town(40);
-    let bytes = allocation_counter::measure(|| (0..300 * TICKS_IN_A_SECOND).for_each(|_| _ = town.tick(usize::MAX)))
-        .bytes_current;
+    let run = || {
+        for _ in 0..300 * TICKS_IN_A_SECOND {
+            town.tick(usize::MAX).unwrap();
+            town.world.take_notes();
+        }
+    };
+    let bytes = allocation_counter::measure(run).bytes_current;
     assert!(bytes / 40 < 16 << 10, "{} bytes", bytes / 40);
 }
 

@@ -240,7 +240,7 @@ goals:
 fn too_many_goals_are_reported_and_leave_room_for_a_command() {
     let mut world =
         cast("actions: {nod: {duration: 1s}}\ngoals: {peace: {args: whom, when: wary, maintain: 'not ?whom->cross'}}");
-    (0..70).for_each(|at| world.spawn(format!("c{at}").as_str(), None::<&str>).unwrap());
+    (0..510).for_each(|at| world.spawn(format!("c{at}").as_str(), None::<&str>).unwrap());
     world.set("ann", "wary", true).unwrap();
     wait(&mut world, 1.0);
     assert!(faults(&mut world)[0].contains("too many goals"));

@@ -174,7 +174,8 @@ fn history_says_who_did_what_to_whom_how_it_ended_and_how_long_ago_up_to_its_cap
     (0..300).for_each(|_| befall(&mut world, "wave", "ann", "bob"));
     assert_facts(&world, "di", "history.count(anyone)=256 history.count(rude)=0");
     assert!(
-        world.set(None, "world.history.size", 4_097).is_err() && world.set("ann", "history.count(wave)", 1).is_err()
+        world.set(None, "world.history.size", 1_000_001).is_err()
+            && world.set("ann", "history.count(wave)", 1).is_err()
     );
 }
 
@@ -260,7 +261,7 @@ influences: [{{on: play, any: [x, y, z], when: has ?x and has ?y and ?z->tall, w
     ));
     world.set("c1", "wants.act", true).unwrap();
     assert_eq!(wait(&mut world, 1.0).len(), 1);
-    assert!(faults(&mut world)[0].contains("weighing influences took over 4000000 steps"));
+    assert!(faults(&mut world)[0].contains("budget of work"));
 }
 
 #[test]

@@ -152,7 +152,7 @@ fn a_cycle_through_tiny_deadlines_is_stopped_too() {
     );
     befall(&mut world, "knock", "bob", "ann");
     wait(&mut world, 1.0);
-    assert_eq!(faults(&mut world).len(), 1);
+    assert!(faults(&mut world)[0].contains("was stopped"));
     assert_eq!(wait(&mut world, 10.0), [""; 0]);
 }
 

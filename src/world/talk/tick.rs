@@ -111,13 +111,28 @@ impl World {
             return false;
         };
         let time = due.max(self.state.now);
-        if let Err(cause) = self.state.budget_for_step(&self.rulebook.book, time) {
+        let excess = self.state.budget_for_step(&self.rulebook.book, time).err();
+        // A cycle that was only put off would use up every later tick too, so it is ended first.
+        let stops = stops || (excess.is_some() && self.state.is_spinning());
+        if excess.is_none() || stops {
+            self.state.move_on_to(&self.rulebook.book, time);
+            self.do_what_is_due(due, stops, excess.as_deref(), happenings);
+        }
+        if let Some(cause) = excess {
             self.notes.fault(format_args!("the rest of this tick was put off until the next: {cause}"));
             self.state.move_on_to(&self.rulebook.book, end);
             return false;
         }
-        self.state.move_on_to(&self.rulebook.book, time);
-        let stopped = |what| format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK);
+        true
+    }
+
+    #[inline]
+    fn do_what_is_due(&mut self, due: Nanos, stops: bool, excess: Option<&str>, happenings: &mut Vec<Happening>) {
+        let time = self.state.now;
+        let stopped = |what| match excess {
+            Some(cause) => format!("{what} was stopped: it is part of a cycle, and {cause}"),
+            None => format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK),
+        };
         if let Some(unset) = self.state.deadlines.take_due(due) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
@@ -135,7 +150,6 @@ impl World {
             self.review_next(stops, happenings);
         }
         self.settle_shaken(None, None);
-        true
     }
 
     #[inline]

@@ -266,7 +266,7 @@ impl<'s> Walk<'_, 's> {
     }
 
     fn spend(&self) -> bool {
-        let spent = self.weigher.state.budget.spend(1);
+        let spent = self.weigher.state.budget.spend_sparingly(1);
         spent.map_err(|cause| self.failure.get_or_init(|| cause)).is_ok()
     }
 

@@ -148,7 +148,7 @@ impl World {
                 tally,
             }));
             intents[first..].sort_by_cached_key(|intent| std::cmp::Reverse(intent.tally.sum()));
-            let is_spent = self.state.budget.work_left() == 0 && !is_by_scan;
+            let is_spent = self.state.budget.is_nearly_spent() && !is_by_scan;
             self.end_call(is_outermost);
             if is_spent {
                 self.notes.fault(format_args!("nobody's wishes were weighed after those of `{who}`"));
