@@ -54,6 +54,9 @@ facts:
   # The Polish lines need this. They are model-translated, and no native speaker has read them.
   gender: {one_of: [female, male], set_by: game}
 
+# The game spawns these.
+kinds: [guard]
+
 characters:
   # Ran the harbour ferry for nineteen years, and still gives orders like it.
   mara: {name: Mara, kind: survivor, facts: {weapon: shotgun, gender: female}}

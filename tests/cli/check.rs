@@ -89,7 +89,10 @@ const CASES: &[(&str, &[&str])] = &[
     ("rules: [{id: a, on: e, when: x > $y * 2 + 1 and y > 10}]", &[]),
     ("rules: [{id: a, on: e, when: x > $y + 1 and x < $y}]", &["cannot-tell a"]),
     ("rules: [{id: a, on: e, when: x > $y and y > $z and z > $x}]", &["never-matches a"]),
-    ("rules: [{id: a, on: e, when: from == otis and grudge($from) > 2 and grudge(otis) < 1}]", &["never-matches a"]),
+    (
+        "rules: [{id: a, on: e, when: from == otis and grudge($from) > 2 and grudge(otis) < 1}]",
+        &["never-matches a", "unknown-function a"],
+    ),
     // Lines.
     ("rules: [{id: a, when: x > 5, say: [Hi., {text: Ho., when: x < 2}]}]", &["never-matches a"]),
     ("rules: [{id: a, when: x > 5, remember: x = 0, steps: [Hi., {text: Ho., when: x < 2}]}]", &[]),
@@ -143,6 +146,34 @@ const CASES: &[(&str, &[&str])] = &[
         &[],
     ),
     ("rules: [{id: a, allow: shadowd}]", &["bad-value -"]),
+    ("rules: [{id: a, on: e, when: 'length(name) > 3'}]", &["unknown-function a"]),
+    ("rules: [{id: a, on: e, when: from.hungry}]", &["unknown-fact a"]),
+    ("characters: {willem: {}}\nrules: [{id: a, on: e, when: wilem->hungry}]", &["unknown-character a"]),
+    (
+        "use: mind\ncharacters: {willem: {}}\nrules: [{id: a, on: e, when: attitude(wilem) > 1}]",
+        &["unknown-character a"],
+    ),
+    ("strict: true\nevents: [e]\nrules: [{id: a, on: e, who: cook}]", &["unknown-character a"]),
+    ("strict: true\nevents: [e]\nkinds: [cook]\nrules: [{id: a, on: e, who: cook}]", &[]),
+    ("characters: {willem: {}}\nrules: [{id: a, on: e, steps: [wilem: Hi.]}]", &["unknown-character a"]),
+    ("characters: {willem: {}}\nrules: [{id: a, on: e, steps: ['wilem: Hi.']}]", &["speaker-in-text a"]),
+    ("characters: {willem: {}}\nrules: [{id: a, on: e, steps: ['Listen: run.']}]", &[]),
+    (
+        "facts: {pride: number}\ncharacters: {ida: {facts: {pride: 3}}, wim: {}}
+rules: [{id: a, on: e, who: ida, steps: [Hi., wim: {text: Ho., when: pride > 1}]}]",
+        &["wrong-owner a"],
+    ),
+    ("rules: [{id: a, on: e}, {id: b, on: f}, {id: c, when: sad}]", &["missing-on c"]),
+    (
+        "facts: {x: {range: 0..9}}\nrules: [{id: a, on: e, when: x < 9 or not has x, remember: x += 30}]",
+        &["out-of-range a"],
+    ),
+    // Neither of these is dead: the better rule's effect can fail, and a character can return as another kind.
+    ("rules: [{id: a, on: e, bonus: 1, remember: 'x = $y'}, {id: b, on: e, when: x or y, bonus: -1}]", &[]),
+    (
+        "characters: {ida: {kind: cook}}\nrules: [{id: a, on: e, who: cook, bonus: 1}, {id: b, on: e, who: ida}]",
+        &["cannot-tell b"],
+    ),
 ];
 
 #[test]

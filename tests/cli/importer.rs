@@ -138,3 +138,24 @@ fn a_damaged_script_never_gives_rules_that_fail_to_load() {
         );
     }
 }
+
+#[test]
+fn mapbases_wildcards_patterns_and_bit_tests_become_conditions() {
+    for (matcher, fits, misses) in [
+        ("npc_*", "npc_crow", "crow"),
+        ("!=npc_*", "crow", "npc_crow"),
+        ("d?_canals", "d1_canals", "d1_canals_2"),
+        ("@/crow[0-9]+", "crow12", "crow"),
+        ("&4", "6", "3"),
+        ("~4", "3", "6"),
+    ] {
+        let script = format!(
+            "criterion c concept look required\ncriterion k x \"{matcher}\" required
+response r {{ print Caw. }}\nrule seen {{ criteria c k\nresponse r }}"
+        );
+        let desk = Desk::new(&[("root.txt", &script)]);
+        assert_eq!(desk.quip("import talker root.txt --out out").status, 0);
+        assert_eq!(ask(&desk, &format!("look x={fits}"))["rule"], "seen", "{matcher}");
+        assert_eq!(ask(&desk, &format!("look x={misses}"))["rule"], Value::Null, "{matcher}");
+    }
+}

@@ -137,9 +137,14 @@ fn every_state(facts: &[&'static str]) -> Vec<Facts> {
 }
 
 /// The rules that match some query, those that win one once all that can be out is out, and those that win one from the start.
-fn brute_force(rules: &[Rule], facts: &[&'static str]) -> [BTreeSet<usize>; 3] {
+/// With `new_kind`, the declared characters have been removed and spawned again as that.
+fn brute_force(rules: &[Rule], facts: &[&'static str], new_kind: Option<&str>) -> [BTreeSet<usize>; 3] {
     let mut world = World::new(&Rulebook::from_yaml(&to_yaml(rules)).unwrap(), 0);
     world.spawn("bob", "survivor").unwrap();
+    for who in ["mara", "otis"].into_iter().filter(|_| new_kind.is_some()) {
+        world.remove(who).unwrap();
+        world.spawn(who, new_kind).unwrap();
+    }
     let [mut matching, mut live, mut winning] = [(); 3].map(|()| BTreeSet::new());
     let number = |id: &str| id[1..].parse::<usize>().unwrap();
     for state in every_state(facts) {
@@ -228,10 +233,17 @@ proptest! {
     #[test]
     fn dead_rules_are_exactly_those_that_brute_force_finds((facts, rules) in rulebook()) {
         let desk = Desk::new(&[("rules.yaml", &to_yaml(&rules))]);
-        let [matching, live, winning] = brute_force(&rules, &facts);
-        let findings = json_lines(&desk.quip("check rules.yaml --json").out);
-        prop_assert_eq!(reported(&findings, "never-matches"), &(0..rules.len()).collect() - &matching, "{}", to_yaml(&rules));
-        prop_assert_eq!(reported(&findings, "shadowed"), &matching - &live, "{}", to_yaml(&rules));
+        let [matching, live, winning] = brute_force(&rules, &facts, None);
+        let (of_kinds, findings): (Vec<_>, Vec<_>) = json_lines(&desk.quip("check rules.yaml --json").out)
+            .into_iter()
+            .partition(|found| found["message"].as_str().unwrap().contains("spawned again"));
+        let dead_for_now = reported(&of_kinds, "cannot-tell");
+        let [unmatched, shadowed] = ["never-matches", "shadowed"].map(|code| reported(&findings, code));
+        prop_assert!(dead_for_now.is_disjoint(&live), "{}", to_yaml(&rules));
+        prop_assert_eq!(&unmatched, &(&(&(0..rules.len()).collect() - &matching) - &dead_for_now), "{}", to_yaml(&rules));
+        prop_assert_eq!(&shadowed, &(&(&matching - &live) - &dead_for_now), "{}", to_yaml(&rules));
+        let [_, live_as_strangers, _] = brute_force(&rules, &facts, Some("stranger"));
+        prop_assert!(live_as_strangers.is_disjoint(&(&unmatched | &shadowed)), "{}", to_yaml(&rules));
         let is_doubt = |found: &&Json| found["code"] == "cannot-tell" && !found["message"].as_str().unwrap().contains("not rolled");
         prop_assert_eq!(findings.iter().find(is_doubt), None, "{}", to_yaml(&rules));
 

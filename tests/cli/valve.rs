@@ -56,7 +56,7 @@ fn left_4_dead_2_has_valves_winners() {
     );
     let findings = json_lines(&desk.quip("check out --json").out);
     let count = |code: &str| findings.iter().filter(|found| found["code"] == code).count();
-    assert_eq!(["dangling-follow-up", "shadowed", "never-matches"].map(count), [9, 5, 0]);
+    assert_eq!(["dangling-follow-up", "shadowed", "never-matches", "unknown-event"].map(count), [9, 5, 0, 0]);
 
     let reaches = json_lines(&desk.quip("reach out --json").out);
     assert!(reaches.len() == 9_008 && reaches.iter().filter(|reach| reach["status"] == "cannot_tell").count() <= 90);
@@ -79,6 +79,7 @@ fn left_4_dead_2_has_valves_winners() {
 fn half_life_2_has_valves_winners() {
     let Some((desk, _, cases)) = import("hl2", "response_rules.txt") else { return };
     assert_same_winners(&desk, &cases, 1_000);
+    assert_eq!(desk.quip("check out --deny-warnings").status, 0);
 }
 
 #[test]

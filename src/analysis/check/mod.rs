@@ -99,7 +99,10 @@ fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'_>, start: &'b Start) -> 
     named.retain(|name| vocabulary.character_index(name).is_some());
     let has_kind = |who: &[Name]| who.iter().any(|name| vocabulary.character_index(name).is_none());
     named.into_iter().find(|name| match reach {
-        Reach::Shadowed(by) => by.iter().any(|better| has_kind(&better.who) && !better.who.contains(name)),
+        Reach::Shadowed(by) => by.iter().any(|better| {
+            let is_for_more = rule.who.is_empty() || rule.who.iter().any(|who| !better.who.contains(who));
+            has_kind(&better.who) && !better.who.contains(name) && is_for_more
+        }),
         Reach::Contradiction(causes) => {
             causes.iter().any(|cause| matches!(cause, Cause::Speaker(who) if has_kind(who) && !who.contains(name)))
         }

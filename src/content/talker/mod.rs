@@ -16,6 +16,7 @@ use super::report::Report;
 use super::source::{Place, Source};
 use super::yaml::scalar;
 use super::{Diagnostic, LoadError, Loader};
+use crate::facts::fold;
 use naming::Naming;
 use script::Script;
 
@@ -98,10 +99,23 @@ impl Translator<'_> {
         files.collect()
     }
 
+    /// The concepts that no follow-up raises. Listing them tells `check` that two which look alike are both meant.
+    fn game_events(&self) -> Vec<&str> {
+        let mut seen: HashSet<_> = self.script.follow_ups().map(|then| fold(&then.concept)).collect();
+        self.answered_concepts().filter(|concept| seen.insert(fold(concept))).collect()
+    }
+
     fn declarations(&self) -> String {
         let mut yaml = String::new();
         if self.naming.is_fact("randomnum") {
             yaml += "\nfacts:\n  randomnum: {roll: 0..100}\n";
+        }
+        let events = self.game_events();
+        if !events.is_empty() {
+            yaml += "\nevents:\n";
+        }
+        for event in events {
+            _ = writeln!(yaml, "  - {}", scalar(event, true));
         }
         if !self.naming.characters.is_empty() {
             yaml += "\ncharacters:\n";

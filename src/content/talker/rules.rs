@@ -223,11 +223,14 @@ impl Translator<'_> {
         yaml
     }
 
-    pub(super) fn report_unanswered_follow_ups(&mut self) {
+    pub(super) fn answered_concepts(&self) -> impl Iterator<Item = &str> {
         let scorers = self.script.rules.iter().flat_map(|rule| &rule.criteria).flat_map(|index| self.scorers(*index));
-        let mut known: HashSet<_> =
-            scorers.filter_map(|(index, _)| self.script.criteria[index].demands("concept")).map(fold).collect();
-        for then in self.script.follow_ups().filter(|then| known.insert(fold(&then.concept))) {
+        scorers.filter_map(|(index, _)| self.script.criteria[index].demands("concept"))
+    }
+
+    pub(super) fn report_unanswered_follow_ups(&mut self) {
+        let mut known: HashSet<_> = self.answered_concepts().map(|concept| fold(concept).into_owned()).collect();
+        for then in self.script.follow_ups().filter(|then| known.insert(fold(&then.concept).into_owned())) {
             self.report.warning("dangling-follow-up", then.place, format!("no rule answers `{}`", then.concept));
         }
     }

@@ -7,7 +7,7 @@ use crate::content::map::{Role, SourceMap, Space, Use};
 use crate::content::read::Reader;
 use crate::content::source::Place;
 use crate::facts::{Name, NameMap, nearest, offer};
-use crate::lang::Condition;
+use crate::lang::{Condition, reserved_because};
 
 /// How one name is used.
 #[derive(Default)]
@@ -187,7 +187,7 @@ impl Reader {
         let neighbours = Neighbours::new(known.keys());
         let is_character = |name: &Name| self.contents.vocabulary.character_index(name).is_some();
         let is_open = |used: &&Use| match used.role {
-            Role::Speaker => !known.contains_key(&used.name),
+            Role::Speaker => !known.contains_key(&used.name) && reserved_because(&used.name).is_none(),
             role => role == Role::Character && !is_character(&used.name),
         };
         let (strict, open): (Vec<_>, Vec<_>) =
@@ -197,7 +197,8 @@ impl Reader {
             let has_a_meaning = |space| {
                 tallies.get(&(space, &used.name)).is_some_and(|own| own.is_declared || own.reads + own.writes > 0)
             };
-            ![Space::Words, Space::Events].into_iter().any(has_a_meaning) && !self.raised.contains_key(&used.name)
+            let is_taken = self.raised.contains_key(&used.name) || reserved_because(&used.name).is_some();
+            !is_taken && ![Space::Words, Space::Events].into_iter().any(has_a_meaning)
         };
         let owners =
             map.uses.iter().filter(|used| used.role == Role::Named(Space::Words) && !self.is_strict(used.place));
