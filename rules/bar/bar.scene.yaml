@@ -3,8 +3,8 @@
     - set player->wants.talk_to(bob)=true
     - wait 40s
     - expect: {who: player, do: greet.wave to=bob}
-    - expect: {who: bob, do: greet.wave to=player}
     - expect: {who: player, do: await_greeting}
+    - expect: {who: bob, do: greet.wave to=player}
     - expect: {who: player, do: walk_to to=bob}
     - expect: {who: player, do: greet.handshake to=bob}
     - expect: {who: bob, do: greet.handshake to=player}
@@ -22,11 +22,11 @@
     - expect: {who: player, do: greet.wave to=bob}
     - expect: {who: player, do: walk_to to=greta}
     - expect: {who: player, do: greet.wave to=greta}
-    - expect: {who: greta, do: greet.wave to=player}
     - expect: {who: player, do: await_greeting}
+    - expect: {who: greta, do: greet.wave to=player}
     - expect: {who: player, do: order to=greta}
-    - expect: {who: greta, do: make_drink}
     - expect: {who: player, do: await_drink}
+    - expect: {who: greta, do: make_drink}
     - expect: {who: greta, do: give.drink to=player}
     - expect: {who: player, do: smile}
     - expect: {who: player, say: "Cheers, Greta.", facts: player->status.get_drink(greta)=done}
@@ -44,11 +44,11 @@
     - expect: {who: bob, do: shake_fist at=player}
     - expect: {rule: what_did_i_do}
     - expect: {who: player, do: greet.wave to=greta}
-    - expect: {who: greta, do: greet.wave to=player}
     - expect: {who: player, do: await_greeting}
+    - expect: {who: greta, do: greet.wave to=player}
     - expect: {who: player, do: order to=greta}
-    - expect: {who: greta, do: make_drink}
     - expect: {who: player, do: await_drink}
+    - expect: {who: greta, do: make_drink}
     - expect: {who: greta, do: give.drink to=player}
     - expect: {who: player, do: smile}
     - expect: {who: player, say: "Cheers, Greta.", facts: player->status.get_drink(greta)=done}
@@ -67,14 +67,14 @@
     - expect: {who: player, do: greet.wave to=bob}
     - expect: {who: player, do: small_talk to=bob}
     - expect: {who: player, do: farewell to=bob}
-    - expect: {who: bob, do: farewell to=player}
     - expect: {who: player, do: walk_to to=greta}
+    - expect: {who: bob, do: farewell to=player}
     - expect: {who: player, do: greet.wave to=greta}
-    - expect: {who: greta, do: greet.wave to=player}
     - expect: {who: player, do: await_greeting}
+    - expect: {who: greta, do: greet.wave to=player}
     - expect: {who: player, do: order to=greta}
-    - expect: {who: greta, do: make_drink}
     - expect: {who: player, do: await_drink}
+    - expect: {who: greta, do: make_drink}
     - expect: {who: greta, do: give.drink to=player}
     - expect: {who: player, do: smile}
     - expect: {who: player, say: "Cheers, Greta.", facts: player->status.get_drink(greta)=done}

@@ -67,3 +67,21 @@
     - expect: {who: ann, do: farewell}
     - expect: {who: bob, do: farewell}
     - expect: silence
+
+- name: Each of a group is expected to greet back, and only the one who does not is resented
+  steps:
+    - set bob->off.norms=true cy->off.norms=true
+    - event greet.wave from=ann to=bob,cy
+    - expect: {facts: "ann->greeted(cy)=true ann->expecting(greet, bob)=true ann->expecting(greet, cy)=true"}
+    - event greet.wave from=bob to=ann
+    - wait 10s
+    - expect: {facts: "ann->attitude(bob)=0.5 ann->attitude(cy)=-1"}
+
+- name: Leave is taken of each of a group
+  steps:
+    - set bob->off.norms=true cy->off.norms=true
+    - event leave from=ann to=bob,cy
+    - wait 10s
+    - expect: {facts: "ann->took_leave(bob)=true ann->took_leave(cy)=true"}
+    - event farewell from=dee to=bob,cy
+    - expect: {facts: "dee->took_leave(bob)=true dee->took_leave(cy)=true"}
