@@ -1,6 +1,6 @@
 //! What users stored with a release opens whole.
 
-use quipwright::{Rulebook, World};
+use quipwright::{Loader, Query, Rulebook, World};
 use serde_json::Value;
 
 use crate::support::*;
@@ -56,4 +56,24 @@ fn a_save_of_the_first_release_from_each_example_world_loads_whole() {
         world.tick(std::time::Duration::from_secs(60));
         assert!(world.take_notes().iter().all(|note| !note.is_fault()), "{path:?}");
     }
+}
+
+#[test]
+fn a_save_of_version_2_loads_whole_with_what_it_had_set_aside() {
+    let folder = checkout().join("tests/fixtures/format-2");
+    let book = Loader::new().path(folder.join("market.yaml")).path(folder.join("island.yaml")).load().unwrap();
+    let mut world = World::new(&book, 0);
+    assert_eq!(world.load(&std::fs::read_to_string(folder.join("market.json")).unwrap()).unwrap(), [""; 0]);
+
+    assert_eq!(world.get("hermit", "trust").unwrap().unwrap().as_number(), Some(7.0));
+    assert!(world.respond(Query::on("visit").who("hermit")).is_none());
+    assert!(world.respond(Query::on("poke").who("nibbles")).is_none());
+    let cries = ["zed", "abe"].map(|who| {
+        let query = Query::on("cry").who(who).fact("wares", "fish").fact("stalls", 2);
+        world.peek(query).unwrap().to_string()
+    });
+    assert_eq!(cries, ["Zed: Fresh fish!", "Abe: Fish!"]);
+    world.respond(Query::on("talk").who("zed").from("abe")).unwrap();
+    world.tick(std::time::Duration::from_secs(5));
+    assert_eq!(world.choices("zed").unwrap().len(), 1);
 }

@@ -8,16 +8,12 @@ use proptest::test_runner::{Config, RngSeed};
 use quipwright::{Rulebook, World};
 use serde_json::{Value, json};
 
-static BOOK: LazyLock<Rulebook> =
-    LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/survivors")).unwrap());
+static BOOK: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::load("rules/survivors").unwrap());
 
-static BAR: LazyLock<Rulebook> =
-    LazyLock::new(|| Rulebook::load(concat!(env!("CARGO_MANIFEST_DIR"), "/rules/bar")).unwrap());
+static BAR: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::load("rules/bar").unwrap());
 
-static SOCIETIES: LazyLock<[Rulebook; 3]> = LazyLock::new(|| {
-    ["school", "village", "homestead"]
-        .map(|name| Rulebook::load(format!("{}/rules/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap())
-});
+static SOCIETIES: LazyLock<[Rulebook; 3]> =
+    LazyLock::new(|| ["school", "village", "homestead"].map(|name| Rulebook::load(format!("rules/{name}")).unwrap()));
 
 /// A world that runs by itself, for minutes at a time.
 fn society(
@@ -64,7 +60,7 @@ fn bar_request() -> impl Strategy<Value = Value> {
         1 => Just(json!({"op": "tick", "seconds": 2000})),
         3 => (who(), select(facts), -8..8).prop_map(|(who, fact, value)| json!({"op": "set", "who": who, "facts": {fact: value}})),
         3 => (select(&["facts", "explain_mind", "finished", "stop", "remove", "spawn"][..]), who()).prop_map(|(op, who)| json!({"op": op, "who": who})),
-        1 => (select(&["mute", "present", "wait_for_finished"][..]), who(), any::<bool>()).prop_map(|(op, who, value)| json!({"op": op, "who": who, "value": value})),
+        1 => switch(who()),
     ]
 }
 
@@ -95,7 +91,7 @@ fn request() -> impl Strategy<Value = Value> {
         2 => (who(), 0..100).prop_map(|(who, health)| json!({"op": "set", "who": who, "facts": {"health": health, "world.place": "church", "world.danger": false}})),
         2 => (select(&["finished", "finished", "stop", "remove"][..]), who()).prop_map(|(op, who)| json!({"op": op, "who": who})),
         2 => who().prop_map(|who| json!({"op": "spawn", "who": who, "kind": "guard"})),
-        1 => (select(&["mute", "present", "wait_for_finished"][..]), who(), any::<bool>()).prop_map(|(op, who, value)| json!({"op": op, "who": who, "value": value})),
+        1 => switch(who()),
         1 => (who(), prop::option::of(prop::collection::vec(who(), 0..3))).prop_map(|(who, listeners)| json!({"op": "earshot", "who": who, "listeners": listeners})),
         1 => select(choices).prop_map(|id| json!({"op": "choose", "who": "mara", "id": id})),
         1 => who().prop_map(|who| json!({"op": "force", "id": "bee_story", "who": who})),
@@ -107,13 +103,31 @@ fn send(world: &mut World, request: &Value) -> Value {
     serde_json::from_str(&world.dispatch(&request.to_string())).unwrap()
 }
 
+fn switch(who: impl Strategy<Value = &'static str>) -> impl Strategy<Value = Value> {
+    (select(&["mute", "present", "wait_for_finished"][..]), who, any::<bool>()).prop_map(|(op, who, value)| match op {
+        "wait_for_finished" => json!({"op": op, "value": value}),
+        _ => json!({"op": op, "who": who, "value": value}),
+    })
+}
+
+/// A save does not hold which names have been noted, so a new world notes them again.
+fn forget_typos(reply: &mut Value) {
+    let reply = reply.as_object_mut().unwrap();
+    let Some(Value::Array(mut notes)) = reply.shift_remove("notes") else { return };
+    notes.retain(|note| !note.as_str().unwrap().starts_with("no rule knows"));
+    if !notes.is_empty() {
+        reply.insert("notes".to_owned(), notes.into());
+    }
+}
+
 /// Every reply and happening, and then the final state.
 fn transcript(book: &Rulebook, seed: u64, requests: &[Value], mut before_each: impl FnMut(&mut World)) -> Vec<Value> {
     let mut world = World::new(book, seed);
     let mut heard = Vec::new();
     for request in requests {
         before_each(&mut world);
-        let reply = send(&mut world, request);
+        let mut reply = send(&mut world, request);
+        forget_typos(&mut reply);
         heard.extend(reply["happenings"].as_array().cloned().unwrap_or_else(|| vec![reply]));
     }
     heard.push(json!(world.save()));

@@ -67,7 +67,9 @@ fn a_save_of_version_1_opens() {
         std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1/talk.json")).unwrap();
     assert_eq!(world(BEFORE).load(&save).unwrap(), [""; 0]);
     let mut loaded = world(AFTER);
-    let dropped = loaded.load(&save).unwrap();
+    let mut dropped = loaded.load(&save).unwrap();
+    // Version 1 does not hold the words of a step, so the load says what it had to guess.
+    assert!(dropped.pop().unwrap().contains("said in other words"));
     assert_carries_on(&mut loaded, &dropped);
 }
 
@@ -78,7 +80,7 @@ fn a_damaged_or_newer_save_is_refused_and_changes_nothing() {
     for (bad, cause) in [
         (save[..save.len() / 2].to_owned(), "damaged"),
         (save.replace("\"value\":5", "\"value\":6"), "checksum"),
-        (save.replace("\"version\":1", "\"version\":2"), "newer engine"),
+        (save.replace("\"version\":2", "\"version\":3"), "newer engine"),
         (save.replace("quipwright-save", "other"), "not a Quipwright save"),
         ("[]".to_owned(), "damaged"),
         ("[".repeat(100_000), "damaged"),

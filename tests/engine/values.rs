@@ -76,3 +76,89 @@ proptest! {
         prop_assert_eq!(world.get(None, "sum").unwrap(), Some(Value::Number(amounts.iter().sum::<i64>() as f64 / 1e3)));
     }
 }
+
+#[test]
+fn yes_and_no_are_flags_unless_the_fact_holds_text() {
+    let mut world = world(
+        "facts: {answer: text, vote: {one_of: [yes, no, abstain]}}
+characters: {ann: {facts: {hostile: no, armed: Yes, lamp: off, answer: no, vote: no, said: 'no'}}}
+rules:
+- {on: calm, remember: angry = no}
+- {on: arm, when: armed == yes and hostile == no and not lamp and vote == no and said == no, say: Ready.}",
+    );
+    world.respond(Query::on("calm").who("ann")).unwrap();
+    assert_facts(&world, "ann", r#"hostile=false armed=true lamp=false angry=false answer="no" vote="no" said="no""#);
+    assert_eq!(says(&mut world, Query::on("arm").who("ann")), "Ready.");
+}
+
+#[test]
+fn a_decimal_comma_is_reported_wherever_it_would_become_text() {
+    for yaml in [
+        "characters:\n  al:\n    facts:\n      pace: 1,25",
+        "rules:\n- do:\n    rest:\n      seconds: 2,5",
+        "rules:\n- on: a\n  then:\n    on: a\n    facts:\n      pace: 0,5",
+    ] {
+        assert_eq!(codes_of(yaml), ["decimal-comma"], "{yaml}");
+    }
+    assert_eq!(codes_of("characters: {al: {facts: {cell: '0,5'}}}"), [""; 0]);
+}
+
+#[test]
+fn a_character_can_have_a_number_for_a_name() {
+    let mut world = world(
+        "rules:
+- {on: greet, when: owes($from) > 0 and from == 404 and 404->gold == 2, say: Pay up.}
+- {on: lend, remember: owes($from) = 3}",
+    );
+    world.set("404", "gold", 2).unwrap();
+    world.respond(Query::on("lend").who("ann").from("404")).unwrap();
+    assert_eq!(number_of(&world, "ann", "owes(404)"), 3.0);
+    assert_eq!(says(&mut world, Query::on("greet").who("ann").from("404")), "Pay up.");
+}
+
+#[test]
+fn text_is_shown_as_it_was_typed_and_a_character_by_its_name() {
+    let mut world = world(
+        "facts: {alias: text, foe: character}
+characters: {fox: {name: The Red Fox}}
+rules: [{say: '{alias}, {foe}, {other}'}]",
+    );
+    let query = |typed| Query::new().fact("alias", typed).fact("foe", typed).fact("other", typed);
+    assert_eq!(says(&mut world, query("Fox")), "Fox, The Red Fox, Fox");
+    assert_eq!(says(&mut world, query("fox")), "fox, The Red Fox, The Red Fox");
+}
+
+#[test]
+fn a_wording_keeps_colours_and_takes_icu_quoting() {
+    for (wording, wanted) in [
+        ("<color=#00ff7f># gems</color>", "<color=#00ff7f>4 gems</color>"),
+        ("[color=#fc0]#[/color]", "[color=#fc0]4[/color]"),
+        ("'#'1 of #", "#1 of 4"),
+        ("'{'#'}'", "{4}"),
+        ("it's #, it''s #", "it's 4, it's 4"),
+    ] {
+        let mut world = world(&format!("rules:\n- say: \"{{n, plural, other {{{wording}}}}}\""));
+        assert_eq!(says(&mut world, Query::new().fact("n", 4)), wanted);
+    }
+}
+
+#[test]
+fn a_direction_mark_inside_braces_is_ignored() {
+    let mut world = world("rules:\n- say: \"{\u{200e}n\u{200f}} {\u{2066}n, plural,\u{200f} other {#}\u{2069}}\"");
+    assert_eq!(says(&mut world, Query::new().fact("n", 4)), "4 4");
+}
+
+#[test]
+fn wildcards_patterns_and_bits_can_be_tested() {
+    for (condition, fits, misses) in [
+        ("x like \"npc_*\"", "x=NPC_Metro", "x=my_npc_1"),
+        ("x like \"d?_town\"", "x=d1_town", "x=d12_town"),
+        ("x matches \"(ant|bee)[0-9]+\"", "x=Bee42", "x=bee42x"),
+        ("x & 6", "x=4", "x=9"),
+    ] {
+        let mut world = world(&format!("rules:\n- id: r\n  when: {condition}"));
+        assert_eq!(best(&mut world, with(Query::new(), &facts(fits))), "r: 1", "{condition}");
+        assert_eq!(best(&mut world, with(Query::new(), &facts(misses))), "", "{condition}");
+        assert_eq!(best(&mut world, Query::new()), "", "{condition}");
+    }
+}
