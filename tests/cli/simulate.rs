@@ -11,7 +11,7 @@ fn the_results_do_not_depend_on_the_number_of_threads() {
     for (world, fact) in [("school", "nadia->standing"), ("village", "ede->money"), ("homestead", "tam->quality")] {
         let run = |flags: &str| {
             let run = desk.quip(&format!(
-                "simulate rules/{world} --for 2h --seeds 5 --track '{fact}' --csv a.csv --svg a.svg {flags}"
+                "simulate rules/{world} --for 2h --seeds 5 --track '{fact}' --csv a.csv --svg a.svg --force {flags}"
             ));
             assert_eq!((run.status, &*run.err), (0, ""), "{}", run.out);
             [run.out, desk.read("a.csv"), desk.read("a.svg")]
@@ -85,7 +85,7 @@ fn a_wrong_call_writes_nothing_and_a_fault_is_reported() {
         ("--for 100d --every 1s", "moments"),
         ("--svg .", "is a folder"),
     ] {
-        let run = desk.quip(&format!("simulate a.yaml --track 'ann->care' --csv a.csv {flags}"));
+        let run = desk.quip(&format!("simulate a.yaml --track 'ann->care' --csv a.csv --force {flags}"));
         assert!(run.status == 2 && run.err.contains(cause), "{flags}: {}", run.err);
     }
     assert_eq!(desk.read("a.csv"), "old");

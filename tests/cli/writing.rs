@@ -15,17 +15,17 @@ const KILLED: &str = "ulimit -c 0; ulimit -f 0";
 
 const WRITERS: [&str; 12] = [
     "new fresh",
-    "build r --out old.quip",
+    "build r --out old.quip --force",
     "import talker root.txt --out fresh",
     "import talker root.txt --out old --force",
     "lines tag r",
     "lines export r --out old.csv --force",
     "lines export r --out old.xlf --force",
     "lines import r de.csv",
-    "lines script r --out old",
+    "lines script r --out old --force",
     "test r --record",
-    "simulate r --seeds 1 --track world.n --csv old.csv",
-    "simulate r --seeds 1 --track world.n --svg old.svg",
+    "simulate r --seeds 1 --track world.n --csv old.csv --force",
+    "simulate r --seeds 1 --track world.n --svg old.svg --force",
 ];
 
 fn desk() -> Desk {
@@ -94,4 +94,50 @@ fn a_closed_pipe_ends_any_command_quietly_and_its_files_are_still_written() {
         assert!(run.status == 0 && !run.err.contains("error:") && !run.err.contains("panic"), "{words}: {}", run.err);
         assert_eq!(contents(&desk.path(""), true) != before, WRITERS.contains(words), "{words}");
     }
+}
+
+#[test]
+fn a_file_that_exists_is_kept_unless_forced() {
+    for words in WRITERS.iter().filter_map(|words| words.strip_suffix(" --force")) {
+        let desk = desk();
+        let before = contents(&desk.path(""), true);
+        let run = desk.quip(words);
+        assert!(run.status == 2 && run.err.contains("--force"), "{words}: {}", run.err);
+        assert_eq!(contents(&desk.path(""), true), before, "{words}");
+    }
+}
+
+#[test]
+fn no_input_is_replaced_and_no_file_gets_another_format_than_its_name_says() {
+    for words in [
+        "simulate r --track world.n --csv r/a.yaml --force",
+        "simulate r --track world.n --svg r/../r/b.yaml --force",
+        "simulate r --track world.n --csv plot.svg",
+        "build r --out r/a.yaml --force",
+        "lines export r --out r/a.yaml --force",
+        "lines export r --out pl.po",
+    ] {
+        let desk = desk();
+        let before = contents(&desk.path(""), true);
+        assert_eq!(desk.quip(words).status, 2, "{words}");
+        assert_eq!(contents(&desk.path(""), true), before, "{words}");
+    }
+}
+
+#[test]
+fn a_failed_run_is_not_recorded_over_a_good_one() {
+    let desk = desk();
+    assert_eq!(desk.quip("test r --record").status, 0);
+    let good = desk.read("r/a.scene.txt");
+    desk.write("r/a.scene.yaml", "- steps: [raise bye who=ann, expect: {say: Never.}]\n");
+    assert_eq!(desk.quip("test r --record").status, 1);
+    assert_eq!(desk.read("r/a.scene.txt"), good);
+}
+
+#[test]
+fn a_compiled_pack_does_not_say_where_it_was_built() {
+    let desk = desk();
+    assert_eq!(desk.quip(&format!("build '{}' --out a.quip", desk.path("r").display())).status, 0);
+    let pack = String::from_utf8_lossy(&std::fs::read(desk.path("a.quip")).unwrap()).into_owned();
+    assert!(pack.contains("a.yaml") && !pack.contains(desk.path("").to_str().unwrap()));
 }
