@@ -68,7 +68,7 @@ fn every_row_has_a_probe() {
 }
 
 fn capped(desk: &Desk, words: &str) -> Command {
-    desk.command_under("ulimit -v 4194304; ulimit -t 60", words)
+    desk.command_under("ulimit -v 4194304; ulimit -s 1024; ulimit -t 60", words)
 }
 
 /// All that it prints. It may refuse, but not be killed or panic.

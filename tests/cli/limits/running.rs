@@ -58,18 +58,63 @@ pub const PROBES: &[Probe] = &[
         let any = format!("{{a: {}, b: {}}}", words(count / 300), words(300));
         has_fault("range over", &format!("rules: [{{any: {any}, when: 'knows(?a, ?b)'}}]"), ASK)
     }),
-    ("removed characters who are remembered", Exact, |count| {
+    ("`world.departed.size`", Exact, |count| {
         let visits = each(count, "{'op': 'spawn', 'who': 'v#'}\n{'op': 'remove', 'who': 'v#'}\n");
         let requests = format!("{{'op': 'set', 'who': 'ann', 'facts': {{'likes(v0)': 1}}}}\n{visits}");
         last_reply("", &(requests + "{'op': 'get', 'who': 'ann', 'fact': 'likes(v0)'}"))["value"].is_null()
     }),
     ("faults that wait for `take_notes`", Exact, |count| {
         let reply = last_reply(&format!("rules:\n{}", each(count, "- remember: x = $y#\n")), ASK);
-        reply["faults"].as_array().unwrap().len() < count
+        reply["faults"].to_string().contains("were not kept")
+    }),
+    ("names from the game that are checked for typos", Exact, |count| {
+        let request = format!("{{'op': 'set', 'facts': {{{}'last': 1}}}}", each(count - 1, "'f#': 1, "));
+        last_reply("", &request).get("notes").is_some()
+    }),
+    ("work of a call", Near, |count| {
+        let any = format!("{{a: {0}, b: {0}}}", words(100));
+        let influences =
+            each(count / 50_000, &format!("- {{on: play, any: {any}, when: 'knows(?a, ?b)', weight: #}}\n"));
+        let yaml = format!(
+            "characters: {{ann: {{facts: {{wants.win: true}}}}}}\nactions: {{play: {{}}}}
+goals: {{win: {{choose: influence, perform: play}}}}\ninfluences:\n{influences}"
+        );
+        has_fault("budget of work", &yaml, "{'op': 'tick', 'seconds': 1}")
+    }),
+    ("bytes of text and facts that a call makes", Near, |bytes| {
+        let script = "let s = \"\"; s.pad(8000, 'x'); for i in 0..100 { set(`t${get(\"n\")}_${i}`, s + i) }";
+        let yaml = format!(
+            "facts: {{n: {{default: 0}}}}
+rules:\n- on: go\n  when: n < {}\n  remember: n += 1\n  then: {{on: go}}\n  script: |\n    {script}",
+            bytes / 800_000
+        );
+        has_fault("budget of memory", &yaml, &format!("{ASK}{{'op': 'tick', 'seconds': 1}}"))
+    }),
+    ("bytes of a line or an argument, once facts are filled in", Exact, |bytes| {
+        let request = format!("{{'op': 'respond', 'facts': {{'t': '{}'}}}}", "x".repeat(bytes));
+        has_fault("KiB", "rules: [{say: '{t}'}]", &request)
     }),
 ];
 
 #[test]
 fn each_is_where_the_manual_says() {
     probe(PROBES);
+}
+
+#[test]
+fn limits_that_multiply_end_in_a_fault() {
+    let cast = format!("characters: {{{}}}", each(50, "c#: {}, "));
+    let counts = "{script: 'let n = 0; for i in 0..9000 { n += i } get(\"?c->x\") == n'}";
+    let deep = nested(8, "if true { ", "f#(n - 1)", " }");
+    let functions = each(4, &format!("  fn f#(n) {{ if n == 0 {{ return get(\"x@\"); }} {deep} }}\n"));
+    let formulas = each(4, "  x#: {formula: {script: f#(15)}}\n");
+    for (cause, yaml) in [
+        ("KiB", "rules: [{on: go, then: {on: go, facts: {t: '{t}-{t}'}}, say: '', duration: 0s}]".to_owned()),
+        ("budget", format!("{cast}\nrules: [{{any: [a, b, c], when: [has ?a, has ?b, has ?c, {counts}]}}]")),
+        ("budget", "rules:\n- script: let s = \"\"; s.pad(3000, \"Ж\"); loop { has(s) }".to_owned()),
+        ("too deeply", format!("script: |\n{functions}facts:\n{formulas}rules: [{{when: x0 > 0}}]")),
+    ] {
+        let requests = "{'op': 'respond', 'on': 'go', 'who': 'c0', 'facts': {'t': 'a'}}\n{'op': 'tick', 'seconds': 1}";
+        assert!(has_fault(cause, &yaml, requests), "{yaml}");
+    }
 }

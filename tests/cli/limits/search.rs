@@ -15,10 +15,6 @@ fn gives_up(words: &str, yaml: &str) -> bool {
     decision(yaml)["out_of_reach"].to_string().contains(words)
 }
 
-fn branches(yaml: &str) -> Vec<Value> {
-    decision(yaml)["tree"].as_array().unwrap().clone()
-}
-
 fn refuses(setting: &str, value: usize) -> bool {
     let request = format!(r#"{{"op": "set", "who": "ann", "facts": {{"{setting}": {value}}}}}"#);
     run("resources: {gold: {}}\nactions: {wait: {}}", "serve r.yaml", &request).contains("error")
@@ -47,8 +43,8 @@ pub const PROBES: &[Probe] = &[
         last_reply(&yaml, &want(60))["notes"].to_string().contains("plans were tried")
     }),
     ("times that a character thinks its goals over in a second", Near, |count| {
-        // Each round takes three looks: to start, to step, and to end.
-        let goal = format!("{{when: not n >= {}, perform: twitch, again: 1ms}}", count / 3);
+        // Each round takes two looks: to start, and to end.
+        let goal = format!("{{when: not n >= {}, perform: twitch, again: 1ms}}", count / 2);
         let yaml = format!("{ANN}actions: {{twitch: {{remember: n += 1, duration: 0s}}}}\ngoals: {{win: {goal}}}");
         has_fault("stopped for a while", &yaml, "{'op': 'tick', 'seconds': 1}")
     }),
@@ -67,54 +63,29 @@ pub const PROBES: &[Probe] = &[
     }),
     ("goals and steps looked at for a plan", Near, |count| {
         let plans = each(count / 10, &format!("[{}never], ", each(9, "walk, ")));
-        gives_up(
-            "too deep",
-            &format!("actions: {{walk: {{}}, never: {{when: false}}}}\ngoals: {{win: {{plans: [{plans}]}}}}"),
-        )
+        let actions = "actions: {walk: {}, never: {when: false}}";
+        let cast = format!("characters: {{ann: {{}}, {}}}", each(5_000, "c#: {}, "));
+        has_fault("looked at over", &format!("{cast}\n{actions}\ngoals: {{win: {{plans: [{plans}]}}}}"), &want(1))
     }),
-    ("options on a tree", Exact, |count| {
-        branches(&format!("actions: {{{}}}\ngoals: {{win: {{perform: {}}}}}", each(count, "w#: {}, "), words(count)))
-            .len()
-            < count
-    }),
-    ("futures that a tree tells apart", Near, |count| {
-        let yaml = format!(
-            "actions: {{spin: {}, toss: {}}}\ngoals: {{win: {{plans: [[spin, toss]]}}}}",
-            gamble(count),
-            gamble(2)
-        );
-        !branches(&yaml).iter().any(|branch| branch["probability"] == 0.5)
+    ("futures of an option that a tree tells apart", Near, |count| {
+        let (spin, toss) = (gamble(count), gamble(2));
+        let yaml = format!("{ANN}actions: {{spin: {spin}, toss: {toss}}}\ngoals: {{win: {{plans: [[spin, toss]]}}}}");
+        last_reply(&yaml, &want(1))["notes"].to_string().contains("only the likeliest")
     }),
     ("nodes of a tree", Near, |count| {
-        // Each way that an option turns out has ten nodes, and then a toss.
-        let options = each(10, &format!("w#: {}, ", gamble(count / 110)));
-        let plans = each(10, &format!("[w#, {}toss], ", each(9, "walk, ")));
-        let yaml =
-            format!("actions: {{{options}walk: {{}}, toss: {}}}\ngoals: {{win: {{plans: [{plans}]}}}}", gamble(2));
-        branches(&yaml).iter().filter(|branch| branch["label"] == "toss").count() < count / 110 * 10
+        // Each way that an option turns out has ten nodes.
+        let options = each(10, &format!("w#: {}, ", gamble(count / 100)));
+        let plans = each(10, &format!("[w#, {}], ", each(9, "walk, ")));
+        let yaml = format!("{ANN}actions: {{{options}walk: {{}}}}\ngoals: {{win: {{plans: [{plans}]}}}}");
+        has_fault("nodes", &yaml, &want(1))
     }),
-    ("options of any other way of choosing", Exact, |count| {
-        let yaml = format!(
-            "actions: {{pick: {{args: {{w: {}}}}}}}\ngoals: {{win: {{choose: fit, perform: pick}}}}",
-            words(count)
-        );
-        gives_up("options", &yaml)
+    ("options of a choice", Exact, |count| {
+        let pick = format!("pick: {{args: {{w: {}}}}}", words(count));
+        gives_up("options", &format!("actions: {{{pick}}}\ngoals: {{win: {{choose: fit, perform: pick}}}}"))
     }),
-    ("tests that influences make for a plan", Near, |count| {
-        let any = format!("{{a: {0}, b: {0}}}", words(100));
-        let influences =
-            each(count / 20_000, &format!("- {{on: play, any: {any}, when: 'knows(?a, ?b)', weight: #}}\n"));
-        let yaml = format!(
-            "{ANN}actions: {{play: {{}}}}\ngoals: {{win: {{choose: influence, perform: play}}}}\ninfluences:\n{influences}"
-        );
-        has_fault("weighing influences", &yaml, &want(1))
-    }),
-    ("choices of a goal that are learned from", Near, |count| {
-        let goals = each(10, "  g#: {perform: [g@, never]}\n");
-        let win = format!("  win: {{choose: learning, plans: [[{}]]}}\n", each(count / 10, "g0, "));
-        let yaml = format!("{ANN}actions: {{g10: {{}}, never: {{when: false}}}}\ngoals:\n{win}{goals}");
-        let save = last_reply(&yaml, &(want(1) + "{'op': 'save'}"));
-        save.to_string().matches("steps_left").count() < count / 10 * 10
+    ("an amount that is worked out in play", Exact, |size| {
+        let event = format!("{{'op': 'event', 'on': 'gift', 'to': 'ann', 'facts': {{'worth': {size}}}}}");
+        has_fault("at most", "use: occ\nfeelings: [{on: gift, feel: {joy: $worth}}]", &event)
     }),
 ];
 
