@@ -160,9 +160,7 @@ impl Parser<'_> {
         let other = match (self.flag_meant(fact, span.clone()), value.constant()) {
             (Some(flag), _) if *holds == FactType::Flag => return vec![Expr::Constant(Value::Flag(flag))],
             (Some(flag), _) => Some(Value::Flag(flag)),
-            (_, Some(number @ Value::Number(_))) if is_a_name => {
-                Some(Value::Text(self.scope.name(&number.to_string())))
-            }
+            (_, Some(Value::Number(_))) if is_a_name => Some(Value::Text(self.scope.name(&self.source[span.clone()]))),
             _ => None,
         };
         self.check_fits(fact, value, span);

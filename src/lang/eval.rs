@@ -44,6 +44,8 @@ pub(crate) trait Facts {
     fn character_numbered(&self, _number: f64) -> Option<&Name> {
         None
     }
+    /// Counts work that is about to be done, and says whether it may be.
+    fn afford(&self, work: usize) -> bool;
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool;
     fn run_script(&self, script: ScriptId) -> Option<Value>;
 }
@@ -156,7 +158,9 @@ impl Condition {
                 comparison.holds(fact.read(facts).map(ValueRef::as_key), other.read(facts).map(ValueRef::as_key))
             }
             Self::Compare(fact, comparison, right) => comparison.holds(fact.read(facts), right.evaluate(facts)),
-            Self::Matches(fact, pattern) => fact.read(facts).is_some_and(|value| pattern.matches(value)),
+            Self::Matches(fact, pattern) => {
+                fact.read(facts).is_some_and(|value| facts.afford(pattern.work_for(value)) && pattern.matches(value))
+            }
             Self::AsWritten(_, meant) => meant.holds(facts),
             Self::Within(fact, ends) => {
                 let value = fact.read(facts);

@@ -22,9 +22,16 @@ enum Source {
 #[serde(try_from = "Source", into = "Source")]
 pub(crate) struct Pattern {
     source: Source,
-    /// Absent for bits.
+    /// The least of `SIZES` that it compiles within, or 0 for bits.
+    size: usize,
+    /// Only a small one is kept, so that a rulebook's memory follows the size of its files.
     regex: Option<Regex>,
 }
+
+const KEPT_BYTES: usize = 2 << 10;
+const SIZES: [usize; 4] = [512, KEPT_BYTES, 8 << 10, limits::PATTERN_BYTES];
+/// Matching takes memory for each group in each state.
+const KEPT_GROUPS: usize = 4;
 
 impl Pattern {
     /// `*` stands for any text, and `?` for one letter.
@@ -44,11 +51,26 @@ impl Pattern {
 
     /// Text has to match as a whole, in any letter case. A number is matched as it is written.
     pub(crate) fn matches(&self, value: ValueRef<'_>) -> bool {
-        match (&self.source, &self.regex, value) {
-            (Source::Bits(bits), ..) => value.number().is_some_and(|number| number as i64 & i64::from(*bits) != 0),
-            (_, Some(regex), ValueRef::Text(text)) => regex.is_match(text.folded()) || regex.is_match(text.as_str()),
-            (_, regex, _) => regex.as_ref().is_some_and(|regex| regex.is_match(&value.to_value().to_string())),
+        if let Source::Bits(bits) = self.source {
+            return value.number().is_some_and(|number| number as i64 & i64::from(bits) != 0);
         }
+        let fits = |regex: &Regex| match value {
+            ValueRef::Text(text) => regex.is_match(text.folded()) || regex.is_match(text.as_str()),
+            _ => regex.is_match(&value.to_value().to_string()),
+        };
+        match &self.regex {
+            Some(regex) => fits(regex),
+            None => compile(&anchored(&self.source.expression()), self.size).is_ok_and(|regex| fits(&regex)),
+        }
+    }
+
+    /// The most work that `matches` can take, in the units of a call's budget.
+    pub(crate) fn work_for(&self, value: ValueRef<'_>) -> usize {
+        const LETTERS_OF_A_NUMBER: usize = 16;
+        const BYTES_OF_A_STATE: usize = 32;
+        let letters = value.text().map_or(LETTERS_OF_A_NUMBER, |text| text.as_str().len());
+        let compiling = if self.regex.is_none() { self.size } else { 0 };
+        letters.saturating_mul(self.size / BYTES_OF_A_STATE).saturating_add(compiling)
     }
 
     /// A value that is likely to match, for `check` and `reach` to try.
@@ -64,23 +86,40 @@ impl Pattern {
     }
 }
 
-fn compile(expression: &str) -> Result<Regex, regex_lite::Error> {
-    RegexBuilder::new(expression).case_insensitive(true).size_limit(limits::PATTERN_BYTES).build()
+fn compile(expression: &str, size: usize) -> Result<Regex, regex_lite::Error> {
+    RegexBuilder::new(expression).case_insensitive(true).size_limit(size).build()
+}
+
+fn anchored(expression: &str) -> String {
+    format!("^(?s:{expression})$")
+}
+
+impl Source {
+    fn expression(&self) -> String {
+        match self {
+            Self::Wildcard(text) => regex_lite::escape(&fold(text)).replace(r"\*", ".*").replace(r"\?", "."),
+            Self::Regex(text) => text.clone(),
+            Self::Bits(_) => String::new(),
+        }
+    }
 }
 
 impl TryFrom<Source> for Pattern {
     type Error = String;
 
     fn try_from(source: Source) -> Result<Self, String> {
-        let (text, expression) = match &source {
-            Source::Bits(_) => return Ok(Self { source, regex: None }),
-            Source::Regex(text) => (text, text.clone()),
-            Source::Wildcard(text) => (text, regex_lite::escape(&fold(text)).replace(r"\*", ".*").replace(r"\?", ".")),
+        let (Source::Regex(text) | Source::Wildcard(text)) = &source else {
+            return Ok(Self { source, size: 0, regex: None });
         };
+        let refusal = |cause| format!("`{text}` is not a pattern that can be used: {cause}");
+        let expression = source.expression();
         // It is tried alone first, so that a stray bracket cannot pair up with the ones put round it.
-        let whole = compile(&expression).and_then(|_| compile(&format!("^(?s:{expression})$")));
-        let regex = whole.map_err(|cause| format!("`{text}` is not a pattern that can be used: {cause}"))?;
-        Ok(Self { source, regex: Some(regex) })
+        compile(&expression, limits::PATTERN_BYTES).map_err(refusal)?;
+        let whole = anchored(&expression);
+        let size = SIZES.into_iter().find(|size| compile(&whole, *size).is_ok()).unwrap_or(limits::PATTERN_BYTES);
+        let regex = compile(&whole, size).map_err(refusal)?;
+        let is_small = size <= KEPT_BYTES && regex.captures_len() <= KEPT_GROUPS;
+        Ok(Self { source, size, regex: is_small.then_some(regex) })
     }
 }
 

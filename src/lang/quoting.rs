@@ -14,8 +14,8 @@ pub(super) struct Context {
 
 /// If `rest` starts with marks that stand for themselves: those marks as they are written, and as they are shown.
 pub(super) fn literal_at<'t>(before: &str, rest: &'t str, context: Context) -> Option<(&'t str, &'t str)> {
-    if rest.starts_with('#') {
-        return is_colour(before, &rest[1..]).then_some(("#", "#"));
+    if let Some(after) = rest.strip_prefix('#') {
+        return is_colour(before, after).then_some(("#", "#"));
     }
     let (inside, _) = rest[1..].split_once('\'')?;
     let is_quoted = match inside.chars().next() {

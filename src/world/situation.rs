@@ -342,6 +342,10 @@ impl Facts for Situation<'_> {
         self.state.cast.position(self.book, Some(name)).is_some() || self.asked.who.as_ref() == Some(name)
     }
 
+    fn afford(&self, work: usize) -> bool {
+        self.can_afford(work)
+    }
+
     fn character_numbered(&self, number: f64) -> Option<&Name> {
         let name = Name::from(Value::Number(number).to_string().as_str());
         self.state.cast.get(self.book, Some(&name))?.name.as_ref()

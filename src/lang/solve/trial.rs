@@ -241,6 +241,11 @@ impl Facts for Trial<'_> {
         self.look_up(unknown).is_some_and(State::is_true)
     }
 
+    fn afford(&self, work: usize) -> bool {
+        self.spend(work);
+        work <= crate::limits::REASONING_MOST
+    }
+
     fn run_script(&self, script: ScriptId) -> Option<Value> {
         const TESTS_IN_A_RUN: usize = 2_000;
         self.spend(TESTS_IN_A_RUN);

@@ -102,6 +102,12 @@ fn each_is_where_the_manual_says() {
 }
 
 #[test]
+fn many_large_patterns_do_not_fill_the_memory() {
+    let desk = Desk::new(&[("r.yaml", &format!("rules:\n{}", each(10_000, "- when: x matches \"(.*o){90}#\"\n")))]);
+    assert_eq!(Run::of(desk.command_under("ulimit -v 150000", "serve r.yaml"), "").status, 0);
+}
+
+#[test]
 fn limits_that_multiply_end_in_a_fault() {
     let cast = format!("characters: {{{}}}", each(50, "c#: {}, "));
     let counts = "{script: 'let n = 0; for i in 0..9000 { n += i } get(\"?c->x\") == n'}";
@@ -112,6 +118,7 @@ fn limits_that_multiply_end_in_a_fault() {
         ("KiB", "rules: [{on: go, then: {on: go, facts: {t: '{t}-{t}'}}, say: '', duration: 0s}]".to_owned()),
         ("budget", format!("{cast}\nrules: [{{any: [a, b, c], when: [has ?a, has ?b, has ?c, {counts}]}}]")),
         ("budget", "rules:\n- script: let s = \"\"; s.pad(3000, \"Ж\"); loop { has(s) }".to_owned()),
+        ("budget", format!("{cast}\nrules:\n- any: [a, b]\n  when: ?a->x or ?b->x or on matches \"(.*o){{90}}x\"")),
         ("too deeply", format!("script: |\n{functions}facts:\n{formulas}rules: [{{when: x0 > 0}}]")),
     ] {
         let requests = "{'op': 'respond', 'on': 'go', 'who': 'c0', 'facts': {'t': 'a'}}\n{'op': 'tick', 'seconds': 1}";

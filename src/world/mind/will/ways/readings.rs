@@ -74,6 +74,10 @@ impl Facts for Rereading<'_> {
         self.now.vocabulary()
     }
 
+    fn afford(&self, work: usize) -> bool {
+        self.now.afford(work)
+    }
+
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         self.now.given(location)
     }
