@@ -213,7 +213,7 @@ impl FactType {
         };
         let hint = match (self, value.as_str()) {
             (Self::OneOf(options), Some(text)) => did_you_mean(text, options.iter().filter_map(Value::as_str)),
-            (Self::Text, None) => Some(format!("for text, write `\"{value}\"`")),
+            (Self::Text, None) => Some("for text, put it in double quotes".to_owned()),
             _ => None,
         };
         let given = if value.as_str().is_some() { format!("the text `{value}`") } else { format!("`{value}`") };

@@ -278,6 +278,7 @@ impl Parser<'_> {
             Token::Number if self.next_token() == Some(Token::Arrow) => {
                 return Ok(Expr::Fact(Box::new(self.fact(Mention::Read)?)));
             }
+            Token::Number if self.scope.vocabulary().is_numeric_name(text) => Value::Text(self.scope.name(text)),
             Token::Number => Value::Number(
                 parse_number(text).ok_or_else(|| Problem::new("bad-value", span, "this number is too large"))?,
             ),

@@ -214,6 +214,12 @@ impl Vocabulary {
         self.character_numbered(self.names.id(name)?)
     }
 
+    /// Whether this is a declared character such as `007`, whose name the number 7 would not give back.
+    pub(crate) fn is_numeric_name(&self, text: &str) -> bool {
+        let name = self.names.get(text).filter(|_| crate::facts::parse_number(text).is_some());
+        name.is_some_and(|name| name.as_whole_number().is_none() && self.character_index(name).is_some())
+    }
+
     #[inline]
     pub(crate) fn character_numbered(&self, name_id: u32) -> Option<usize> {
         Some((name_id as usize).wrapping_sub(BUILTINS.len())).filter(|index| *index < self.characters.len())

@@ -60,7 +60,8 @@ impl OwnedQuery {
         let vocabulary = &rulebook.book.vocabulary;
         let name = parse_key(key, vocabulary).map_err(Error::new)?.name;
         let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        let value = match quoted.or(vocabulary.builtin(&name).map(|_| value)) {
+        let is_a_name = vocabulary.builtin(&name).is_some() || vocabulary.is_numeric_name(value);
+        let value = match quoted.or(is_a_name.then_some(value)) {
             _ if value.is_empty() => None,
             Some(text) => Some(Value::Text(text.into())),
             None => Some(vocabulary.type_of(&name).read_unquoted(value, |text| Name::from(text))),

@@ -96,6 +96,10 @@ fn a_decimal_comma_is_reported_wherever_it_would_become_text() {
     for yaml in [
         "characters:\n  al:\n    facts:\n      pace: 1,25",
         "rules:\n- do:\n    rest:\n      seconds: 2,5",
+        "rules: [{do: {rest: {seconds: 2,5}}}]",
+        "rules: [{bonus: 0,5}]",
+        "use: occ\nrules: [{feel: {joy: 0,5}}]",
+        "characters: {al: {facts: {pace: -1,25}}}",
         "rules:\n- on: a\n  then:\n    on: a\n    facts:\n      pace: 0,5",
     ] {
         assert_eq!(codes_of(yaml), ["decimal-comma"], "{yaml}");
@@ -114,6 +118,16 @@ fn a_character_can_have_a_number_for_a_name() {
     world.respond(Query::on("lend").who("ann").from("404")).unwrap();
     assert_eq!(number_of(&world, "ann", "owes(404)"), 3.0);
     assert_eq!(says(&mut world, Query::on("greet").who("ann").from("404")), "Pay up.");
+}
+
+#[test]
+fn a_name_with_leading_zeros_is_not_the_number() {
+    let mut world = world(
+        "characters: {'007': {}, '7': {}, ann: {facts: {owes(007): 1}}}
+rules: [{say: Who?}, {when: from == 007 and owes($from), say: You.}, {when: from == 008, say: New.}]",
+    );
+    let said = ["007", "7", "008", "8"].map(|from| says(&mut world, Query::new().who("ann").from(from)));
+    assert_eq!(said, ["You.", "Who?", "New.", "Who?"]);
 }
 
 #[test]
@@ -154,6 +168,7 @@ fn wildcards_patterns_and_bits_can_be_tested() {
         ("x like \"npc_*\"", "x=NPC_Metro", "x=my_npc_1"),
         ("x like \"d?_town\"", "x=d1_town", "x=d12_town"),
         ("x matches \"(ant|bee)[0-9]+\"", "x=Bee42", "x=bee42x"),
+        ("x matches \"(a)(b)(c)(d)(e){1,90}\"", "x=abcdee", "x=abcd"),
         ("x & 6", "x=4", "x=9"),
     ] {
         let mut world = world(&format!("rules:\n- id: r\n  when: {condition}"));

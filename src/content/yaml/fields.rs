@@ -167,7 +167,24 @@ impl<'t> Node<'t> {
         if !is_map {
             self.report_shape(what, "a map of keys and values", report);
         }
+        if let Some(place) = self.split_number() {
+            report
+                .error("decimal-comma", place, "inside braces, YAML splits this number at its comma")
+                .advise("numbers take a decimal point and no separators, as in `0.5` and `1000`");
+            return None;
+        }
         is_map.then_some(())
+    }
+
+    /// `{speed: 0,5}` reaches us as the value `0` and the key `5`.
+    fn split_number(self) -> Option<Place> {
+        let is_digits = |node: Self| node.plain().is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+        let mut neighbours = self.pairs().zip(self.pairs().skip(1));
+        let ((_, whole), (fraction, _)) = neighbours.find(|((_, whole), (fraction, value))| {
+            let is_adjacent = whole.place().end + 1 == fraction.place().start;
+            value.is_missing() && is_adjacent && is_digits(*fraction) && whole.plain().and_then(parse_number).is_some()
+        })?;
+        Some(Place { end: fraction.place().end, ..whole.place() })
     }
 
     pub(crate) fn expect_text(self, what: &str, report: &mut Report) -> Option<&'t str> {
