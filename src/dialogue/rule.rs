@@ -86,17 +86,18 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
-    /// Whether they read no fact but the ones that they count up, and `from`.
+    /// Whether they read no fact but the ones that they count up.
     pub(crate) fn are_fixed(&self) -> bool {
         let is_constant = |argument: &Argument| matches!(argument, Argument::Value(Expr::Constant(_)));
         let is_fixed = |effect: &Effect| {
             effect.fact.is_plain() && effect.change.value().is_none_or(|value| value.constant().is_some())
         };
-        let asks_by_fact = |then: &FollowUp| matches!(&then.ask, Ask::One(Owner::NamedBy(fact)) if !fact.is_plain() || fact.name.folded() != "from");
+        // One that is for one character may name them by a fact, or be for oneself and keep `to`.
+        let is_for_anyone = |then: &FollowUp| !matches!(then.ask, Ask::One(_));
         self.script.is_none()
             && self.actions.iter().flat_map(|action| &action.args).all(|(_, argument)| is_constant(argument))
             && self.remember.iter().all(is_fixed)
-            && self.then.iter().all(|then| then.facts.is_empty() && !asks_by_fact(then))
+            && self.then.iter().all(|then| then.facts.is_empty() && is_for_anyone(then))
     }
 }
 

@@ -294,8 +294,7 @@ impl Situation<'_> {
 
     /// The `to` that came with the query, if it names someone else.
     fn target_fact(&self) -> Option<&Write> {
-        let to = &self.book.minds.as_ref()?.terms.to;
-        let fact = self.asked.facts.iter().rfind(|fact| fact.name == *to)?;
+        let fact = self.asked.facts.iter().rfind(|fact| fact.name.folded() == "to")?;
         (Some(fact.value.as_ref()?.as_name()?) != self.speaker).then_some(fact)
     }
 

@@ -16,6 +16,33 @@ fn a_follow_up_to_oneself_keeps_the_partner_unless_it_names_another() {
 }
 
 #[test]
+fn a_follow_up_to_oneself_keeps_the_target_with_or_without_minds() {
+    for minds in ["", "use: mind"] {
+        let mut world = world(&format!("{minds}\nrules: [{{on: a, then: {{on: b}}}}, {{on: b, steps: [to: Me?]}}]"));
+        world.respond(Query::on("a").who("ida").from("wim").fact("to", "zoe"));
+        assert_eq!(wait(&mut world, 1.0), ["0 zoe: Me?"]);
+    }
+}
+
+#[test]
+fn nobody_is_resented_for_waiting_their_turn_to_greet_back() {
+    for (count, waits_for_finished) in [(3, false), (12, false), (4, true)] {
+        let group: Vec<_> = (0..count).map(|at| format!("c{at}")).collect();
+        let mut world = world("use: manners\nrules: [{on: greet, say: Good day., duration: 2s}]");
+        world.set_waits_for_finished(waits_for_finished);
+        world.event(group.iter().fold(Event::on("greet.wave").from("ida"), Event::to).witnesses([""; 0])).unwrap();
+        for who in &group {
+            wait(&mut world, 2.0);
+            world.finished(who).unwrap();
+        }
+        wait(&mut world, 60.0);
+        let attitudes: Vec<_> = group.iter().map(|who| number_of(&world, "ida", &format!("attitude({who})"))).collect();
+        assert!(attitudes[..count.min(5)].iter().all(|attitude| *attitude > 0.0), "{attitudes:?}");
+        assert!(attitudes.iter().all(|attitude| *attitude >= 0.0), "{attitudes:?}");
+    }
+}
+
+#[test]
 fn played_of_a_rule_that_the_speaker_cannot_play_asks_whether_anyone_has() {
     let mut world = world(
         "characters: {ida: {}, wim: {kind: miller}, zoe: {kind: miller}}
@@ -80,6 +107,19 @@ rules: [{on: pour, say: 'One {drink}.'}]",
     );
     befall(&mut world, "order", "wim", "ida");
     assert_eq!(wait(&mut world, 10.0), ["3 ida: One cider. [pour to=wim drink=cider]"]);
+}
+
+#[test]
+fn a_second_suggestion_of_one_task_does_not_erase_the_first() {
+    let mut world = world(
+        "actions: {pour: {duration: 1s}}
+norms: [{on: order, as: target, suggest: {pour: {after: 3s, facts: {drink: $drink}}}}]",
+    );
+    for drink in ["cider", "tea"] {
+        world.event(Event::on("order").from("wim").to("ida").fact("drink", drink)).unwrap();
+    }
+    assert_eq!(wait(&mut world, 10.0), ["3 ida: [pour drink=cider]"]);
+    assert!(world.take_notes().iter().any(|note| note.to_string().contains("already set on pour")));
 }
 
 #[test]

@@ -176,6 +176,12 @@ impl Reader {
         Some(Argument::Value(Expr::Constant(constant)))
     }
 
+    /// Whether this is the word `to`. With no minds, a character may have that name.
+    pub(super) fn is_target(&self, name: &Name) -> bool {
+        name.folded() == "to"
+            && (self.contents.minds.is_some() || self.contents.vocabulary.character_index(name).is_none())
+    }
+
     /// `self`, `from`, a name or a `$fact`.
     pub(super) fn someone(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
         if node.text().is_some_and(starts_with_fact) {
@@ -187,7 +193,7 @@ impl Reader {
         if name.folded() == "self" {
             return Some(Owner::Speaker);
         }
-        let is_target = self.contents.minds.as_ref().is_some_and(|minds| name == minds.terms.to);
+        let is_target = self.is_target(&name);
         if let Some(variable) = self.variable_called(&name).filter(|_| is_target) {
             return Some(Owner::NamedBy(Box::new(FactRef::plain(variable.clone()))));
         }

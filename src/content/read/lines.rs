@@ -166,7 +166,7 @@ impl Reader {
         let (key, value) = pairs.next().filter(|_| pairs.next().is_none())?;
         let name = Name::from(key.text()?);
         let is_speaker = matches!(name.folded(), "self" | "from")
-            || self.contents.minds.as_ref().is_some_and(|minds| name == minds.terms.to)
+            || self.is_target(&name)
             || starts_with_fact(name.as_str())
             || self.contents.vocabulary.character_index(&name).is_some();
         is_speaker.then_some((key, value))

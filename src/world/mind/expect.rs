@@ -10,6 +10,7 @@ use crate::world::World;
 use crate::world::asked::Asked;
 use crate::world::situation::Situation;
 use crate::world::state::{State, Write, by_ref};
+use crate::world::talk::{Origin, Pending};
 
 /// One way in which a group can be met.
 #[derive(Clone)]
@@ -200,6 +201,35 @@ impl World {
                 expected.iter().filter(|member| member.is_in(group)).map(|member| member.until).max().unwrap_or(now);
         }
         groups.iter().for_each(|group| self.state.write(book, group));
+    }
+
+    /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
+    fn group_awaiting(&self, reply: &Pending) -> Option<Write> {
+        let book = &*self.rulebook.book;
+        let (minds, kind) = (book.minds.as_ref()?, Topic::new(reply.on.clone(), &book.vocabulary.names).kind);
+        let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
+        let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
+        (matches!(reply.origin, Origin::Suggestion(_)) && self.state.expiry_of(book, &group).is_some()).then_some(group)
+    }
+
+    /// A reply that only waits for its turn to speak is not late.
+    pub(in crate::world) fn extend_deadlines_for(&mut self, reply: &Pending, until: Nanos) {
+        let Some(group) = self.group_awaiting(reply) else { return };
+        let (book, now) = (&*self.rulebook.book, self.state.now);
+        let mut expires = self.state.expiry_of(book, &group).unwrap_or(0);
+        let members = &mut self.state.mind_mut(book, reply.from.as_ref()).expected;
+        for member in members.iter_mut().filter(|member| member.is_in(&group) && member.until >= now) {
+            member.until = member.until.max(until);
+        }
+        expires = expires.max(until);
+        self.state.write(book, &Write { value: Some(Value::Flag(true)), expires, ..group });
+    }
+
+    /// Nobody is blamed for a reply that never got its turn.
+    pub(in crate::world) fn stop_expecting(&mut self, reply: &Pending) {
+        if let Some(group) = self.group_awaiting(reply) {
+            self.state.write(&self.rulebook.book, &group);
+        }
     }
 
     /// The last deadline of a group has come.

@@ -55,7 +55,15 @@ impl World {
             conversation.follow_ups.iter().enumerate().filter(|(_, pending)| !pending.is_waiting && pending.due <= now);
         let Some((position, pending)) = due.min_by_key(|(_, pending)| pending.due) else { return false };
         if !pending.may_overlap && conversation.active().next().is_some() {
-            conversation.follow_ups[position].is_waiting = true;
+            let pending = &mut conversation.follow_ups[position];
+            pending.is_waiting = true;
+            if let Origin::Suggestion(_) = pending.origin {
+                let reply = pending.clone();
+                // Deadlines are attended to before conversations, so this one has to outlast the line.
+                let turn = self.next_lull(number).filter(|_| !self.state.waits_for_finished);
+                let longest = self.after(self.patience_of(&reply).unwrap_or(0));
+                self.extend_deadlines_for(&reply, turn.unwrap_or(longest).saturating_add(1).min(Nanos::MAX - 1));
+            }
             return true;
         }
         let pending = conversation.follow_ups.remove(position);
@@ -63,6 +71,7 @@ impl World {
         let is_put_off = conversation.wake.is_some_and(|wake| wake < now);
         let (queued_for, backlog) = (conversation.served.0.saturating_sub(pending.due), conversation.follow_ups.len());
         if !is_put_off && self.is_stale(&pending, queued_for, backlog) {
+            self.stop_expecting(&pending);
             let late = to_seconds(now - pending.due);
             self.notes
                 .remark(format_args!("the reply `{}` was dropped: it had waited {late}s behind others", pending.on));
@@ -118,17 +127,20 @@ impl World {
     fn is_stale(&self, pending: &Pending, queued_for: Nanos, backlog: usize) -> bool {
         const PATIENCE_OF_THEN: Nanos = 30 * SECOND;
         const ORDINARY_BACKLOG: usize = 8;
-        match &self.rulebook.book.minds {
-            Some(minds) if pending.origin != Origin::Then && queued_for > 0 => {
-                let asked = Asked::by(pending.issuer.clone());
-                let patience =
-                    Situation::new(&self.rulebook.book, &self.state, &asked).number(&minds.terms.patience, &[]);
-                patience.is_some_and(|seconds| to_seconds(queued_for) > seconds)
-            }
-            Some(_) => queued_for > PATIENCE_OF_THEN && backlog > ORDINARY_BACKLOG,
-            // With no minds, only a cycle can keep a queue growing, and that is stopped as a fault.
-            None => false,
+        // With no minds, only a cycle can keep a queue growing, and that is stopped as a fault.
+        if queued_for == 0 || self.rulebook.book.minds.is_none() {
+            return false;
         }
+        match pending.origin {
+            Origin::Then => queued_for > PATIENCE_OF_THEN && backlog > ORDINARY_BACKLOG,
+            _ => self.patience_of(pending).is_some_and(|patience| queued_for > patience),
+        }
+    }
+
+    fn patience_of(&self, reply: &Pending) -> Option<Nanos> {
+        let (book, asked) = (&*self.rulebook.book, Asked::by(reply.issuer.clone()));
+        let seconds = Situation::new(book, &self.state, &asked).number(&book.minds.as_ref()?.terms.patience, &[])?;
+        Some((seconds * SECOND as f64) as Nanos)
     }
 
     /// An error with no reason means that whoever would answer is still speaking in this conversation.

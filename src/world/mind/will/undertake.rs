@@ -7,6 +7,7 @@ use crate::facts::{Name, Value, ValueRef};
 use crate::limits;
 use crate::world::mind::suggest::Suggestion;
 use crate::world::mind::thinker::Thinker;
+use crate::world::state::Write;
 
 /// One task's steps in a joint plan, and the choices that led to them.
 type Part = (Vec<Task>, Vec<Pick>);
@@ -85,8 +86,16 @@ impl Thinker<'_> {
         }
         self.follow_wants();
         let not_before = self.state.now.saturating_add(self.occasion.lasts).saturating_add(suggestion.delay);
-        if let Some(intention) = self.mind().will.intentions.iter_mut().find(|own| own.task == *task) {
+        let Some(intention) = self.mind().will.intentions.iter_mut().find(|own| own.task == *task) else { return };
+        let values = |facts: &[Write]| facts.iter().map(|fact| fact.value.clone()).collect::<Vec<_>>();
+        if intention.not_before == 0 && intention.facts.is_empty() {
             (intention.not_before, intention.facts) = (not_before, suggestion.facts.clone());
+        } else if values(&intention.facts) != values(&suggestion.facts) {
+            self.notes.remark(format_args!(
+                "`{}` is already set on {}, so it is not done again with other facts; give it `args` that tell the two apart",
+                self.name(),
+                task.label(self.minds)
+            ));
         }
     }
 
