@@ -45,6 +45,18 @@ rules: [{id: chart, on: ask, once: true, say: Take it.}]";
     assert!(again.respond(Query::on("ask").who("hermit")).is_none());
 }
 
+#[test]
+fn a_fact_goes_on_fading_while_its_rules_are_away() {
+    const RULES: &str = "facts: {hex: {type: number, half_life: 1h}, bread: {range: 0..100, drains: 10}}";
+    let mut world = world(RULES);
+    set_facts(&mut world, "ida", "hex=16 bread=90");
+    wait(&mut world, 3_600.0);
+    let (mut without, dropped) = patched(&world, "");
+    assert!(dropped.iter().filter(|entry| entry.contains("was fading")).count() == 2, "{dropped:?}");
+    wait(&mut without, 3_600.0);
+    assert_facts(&patched(&without, RULES).0, "ida", "hex=4 bread=70");
+}
+
 const BEFORE: &str = "characters: {ida: {}, wim: {}}
 facts: {coin: {range: 0..500}, rival: character}
 rules: [{id: gift, on: ask, once: true, say: Here., remember: [coin = 400, rival = wim, 'owes(wim) = 2']}]";

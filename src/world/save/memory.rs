@@ -63,6 +63,10 @@ impl Restorer<'_> {
     fn fact(&mut self, fact: &format::Fact, whose: &Whose) -> Result<(), String> {
         let (book, mut write) = (self.book, self.write(fact, whose)?);
         let declaration = book.vocabulary.declaration(&write.name);
+        // What is saved is the value that it was fading from, which would be wrong to show now.
+        if fact.since.is_some() && !declaration.is_some_and(|own| own.half_life.is_some() || own.drain.is_some()) {
+            return Err("it was fading, and now has neither `half_life` nor `drains`".to_owned());
+        }
         let (Some(declared), Some(value)) = (declaration, &write.value) else {
             self.state.write(book, &write);
             return Ok(());
