@@ -141,3 +141,20 @@ fn a_compiled_pack_does_not_say_where_it_was_built() {
     let pack = String::from_utf8_lossy(&std::fs::read(desk.path("a.quip")).unwrap()).into_owned();
     assert!(pack.contains("a.yaml") && !pack.contains(desk.path("").to_str().unwrap()));
 }
+
+#[test]
+fn speakers_whose_names_make_one_file_name_get_a_script_each() {
+    let desk = Desk::new(&[("r.yaml", "characters: {'guard 1': {}, guard_1: {}}\nrules: [{say: Halt!}]")]);
+    assert_eq!(desk.quip("lines script r.yaml --out scripts").status, 0);
+    assert_eq!(desk.path("scripts").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn an_import_keeps_comments_that_were_written_by_hand_unless_forced() {
+    let (desk, by_hand) = (desk(), "translations:\n  de:\n    ho: Servus. # as agreed\n");
+    desk.write("r/translations/de.yaml", by_hand);
+    assert_eq!(desk.quip("lines import r de.csv").status, 2);
+    assert_eq!(desk.read("r/translations/de.yaml"), by_hand);
+    assert_eq!(desk.quip("lines import r de.csv --force").status, 0);
+    assert!(desk.read("r/translations/de.yaml").contains("Hallo."));
+}

@@ -1,6 +1,6 @@
 //! `quip lines script`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -77,9 +77,15 @@ impl Script {
             }
         }
         let is_translated = locale.is_some_and(|locale| locale.key() != rulebook.book.languages.source.key());
-        let pages = parts
-            .iter()
-            .map(|(speaker, entries)| (format!("{}.txt", file_name(speaker)), page(speaker, entries, is_translated)));
+        let mut taken = HashSet::new();
+        let pages = parts.iter().map(|(speaker, entries)| {
+            // `guard 1` and `guard_1` would otherwise share a file.
+            let mut stem = file_name(speaker);
+            while !taken.insert(fold(&stem).into_owned()) {
+                stem.push('_');
+            }
+            (format!("{stem}.txt"), page(speaker, entries, is_translated))
+        });
         match &self.out {
             Some(out) => {
                 Writer::beside(&self.rules, self.force)?.write_folder(out, &pages.collect::<Vec<_>>())?;

@@ -9,7 +9,7 @@ use crate::cli::console::{Console, Failure, counted, existing};
 use crate::cli::output::Writer;
 use crate::cli::{Rules, folder};
 use crate::content::files;
-use crate::content::lines::{catalogue, merge, to_csv, to_xliff};
+use crate::content::lines::{catalogue, has_lasting_comments, merge, to_csv, to_xliff};
 use crate::lang::Locale;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -49,6 +49,9 @@ pub(in crate::cli) struct Import {
     rules: Rules,
     /// A CSV or XLIFF file
     sheet: PathBuf,
+    /// Write the file of translations anew though it has comments, which are lost
+    #[arg(long)]
+    force: bool,
 }
 
 impl Export {
@@ -126,6 +129,13 @@ impl Import {
             {
                 return Err(Failure::Failed(format!(
                     "`{}` exists, and holds something else; nothing was changed",
+                    file[0].0
+                )));
+            }
+            let old = inspection.sources.iter().find(|source| source.name == file[0].0);
+            if !self.force && old.is_some_and(|source| has_lasting_comments(&source.text)) {
+                return Err(Failure::WrongCall(format!(
+                    "`{}` has comments, which writing it anew would lose; move them elsewhere, or add --force",
                     file[0].0
                 )));
             }

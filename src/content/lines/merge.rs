@@ -147,11 +147,15 @@ fn is_ours(source: &Source) -> bool {
     })
 }
 
+const HEADER: &str = "# `quip lines import` writes this file anew, so comments in it do not last.";
+
+/// Whether a file of translations has comments, and does not warn that they will go.
+pub(crate) fn has_lasting_comments(text: &str) -> bool {
+    !text.contains(HEADER) && text.lines().any(|line| line.starts_with('#') || line.contains(" # "))
+}
+
 fn write(locale: &Locale, entries: &[(&str, Option<&str>, &str)]) -> String {
-    let mut text = format!(
-        "# `quip lines import` writes this file anew, so comments in it do not last.\ntranslations:\n  {}:\n",
-        locale.tag
-    );
+    let mut text = format!("{HEADER}\ntranslations:\n  {}:\n", locale.tag);
     let quoted =
         |words: &str| if words.contains('#') { double_quoted(words) } else { scalar(words, false).into_owned() };
     for (id, source, words) in entries {

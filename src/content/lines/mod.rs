@@ -8,7 +8,7 @@ mod tag;
 mod xliff;
 
 pub(crate) use catalogue::{Entry, catalogue, file_name};
-pub(crate) use merge::merge;
+pub(crate) use merge::{has_lasting_comments, merge};
 pub(crate) use sheet::{guarded, to_csv};
 pub(crate) use tag::{Refusal, tag};
 pub(crate) use xliff::to_xliff;
