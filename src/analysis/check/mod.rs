@@ -1,6 +1,7 @@
 //! Reasons about which rules and lines can ever play. It errs on the side of silence: what it calls dead is dead.
 
 mod events;
+mod kinds;
 mod owners;
 mod starved;
 mod supply;
@@ -18,9 +19,9 @@ use crate::content::report::Report;
 use crate::content::source::Place;
 use crate::content::{Diagnostic, Inspection};
 use crate::dialogue::{Book, DeckId, Line, Rule};
-use crate::facts::{FactType, Name};
+use crate::facts::FactType;
 use crate::lang::solve::solve;
-use crate::lang::{Builtin, Condition, Owner};
+use crate::lang::{Condition, Owner};
 use owners::Owners;
 
 struct Checker<'b> {
@@ -87,29 +88,6 @@ fn first_lines(book: &Book) -> Vec<usize> {
     book.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
 }
 
-/// A declared character that a verdict takes to keep its kind. The game can remove it, and spawn it again as another.
-fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'_>, start: &'b Start) -> Option<&'b Name> {
-    let vocabulary = &start.book().vocabulary;
-    let mut named: Vec<&Name> = rule.who.iter().collect();
-    for (fact, values) in rule.when.iter().filter_map(|term| term.condition.test()) {
-        if vocabulary.builtin(&fact.name) == Some(Builtin::Who) {
-            named.extend(values.iter().filter_map(|value| value.constant()?.as_name()));
-        }
-    }
-    named.retain(|name| vocabulary.character_index(name).is_some());
-    let has_kind = |who: &[Name]| who.iter().any(|name| vocabulary.character_index(name).is_none());
-    named.into_iter().find(|name| match reach {
-        Reach::Shadowed(by) => by.iter().any(|better| {
-            let is_for_more = rule.who.is_empty() || rule.who.iter().any(|who| !better.who.contains(who));
-            has_kind(&better.who) && !better.who.contains(name) && is_for_more
-        }),
-        Reach::Contradiction(causes) => {
-            causes.iter().any(|cause| matches!(cause, Cause::Speaker(who) if has_kind(who) && !who.contains(name)))
-        }
-        _ => false,
-    })
-}
-
 impl<'b> Checker<'b> {
     fn check_owners(&mut self) {
         let book = self.prover.start.book();
@@ -173,7 +151,7 @@ impl<'b> Checker<'b> {
         let site = self.map.rules[rule.number as usize];
         self.report.rule = Some(rule.number);
         match reach {
-            _ if let Some(who) = rests_on_kind_of(rule, reach, self.prover.start) => {
+            _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.prover.start.book()) => {
                 let reason = reach.reason().unwrap_or_default();
                 let message = format!(
                     "`{}` plays only if `{who}` is spawned again as another kind; until then, {reason}",
