@@ -35,12 +35,12 @@ mod scene;
 pub mod cli;
 
 pub use analysis::{Explanation, Outcome, TermReport, Trace, Verdict};
-pub use content::{Diagnostic, LoadError, Loader, Rulebook, Severity};
+pub use content::{Diagnostic, Fact, LoadError, Loader, Rulebook, Severity};
 pub use error::Error;
 pub use facts::{Name, Value};
 pub use world::{
-    Action, Branch, Choice, Decision, Event, Fact, FactArg, Happening, Intent, Match, NameArg, Note, Plan, Query,
-    Response, Silence, ValueArg, World,
+    Action, Branch, Choice, Decision, Event, FactArg, Happening, Intent, Match, NameArg, Note, Plan, Query, Response,
+    Silence, ValueArg, World,
 };
 
 #[cfg(doctest)]

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use super::Rules;
 use super::console::{Console, Failure, counted};
 use super::queries::Lines;
-use crate::content::Rulebook;
+use crate::content::{Fact, Rulebook};
 use crate::error::Error;
 use crate::facts::{Name, Value};
 use crate::protocol::{self, OwnedQuery};
 use crate::scene::{Command, Stage};
-use crate::world::{Fact, NameArg, Query, Silence, World};
+use crate::world::{NameArg, Query, Silence, World};
 
 #[derive(clap::Args)]
 pub(super) struct Bench {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::files::{self, FileKind, Raw};
 use super::{LoadError, Rulebook, compiled};
 use crate::facts::Value;
-use crate::script::GameFunction;
+use crate::lang::GameFunction;
 
 #[derive(Clone)]
 enum Layer {

@@ -3,6 +3,7 @@
 mod compiled;
 mod diagnostic;
 mod expansion;
+mod fact_handle;
 pub(crate) mod files;
 #[cfg(feature = "cli")]
 pub(crate) mod lines;
@@ -26,6 +27,7 @@ pub(crate) mod yaml;
 pub(crate) use compiled::is_compiled;
 pub(crate) use diagnostic::Excerpt;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub use fact_handle::Fact;
 pub use loader::Loader;
 #[cfg(feature = "cli")]
 pub(crate) use read::{Reads, forms};

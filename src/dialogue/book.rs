@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Deck, DeckId, Languages, Lazy, Lexicon, Line, LineRef, Per, Rule, Shelf, Step, lazy};
 use crate::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash, with_hint};
+use crate::lang::Scripts;
 use crate::lang::{Builtin, FactRef, Owner, Score, Vocabulary};
 use crate::matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use crate::mind::Minds;
-use crate::script::Scripts;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Character {
@@ -205,6 +205,11 @@ impl Book {
         });
         let rolled_lanes = rolled.collect();
         Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags }
+    }
+
+    #[inline]
+    pub(crate) fn has_goals(&self) -> bool {
+        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
     }
 
     pub(crate) fn score_of(rank: Rank) -> Score {

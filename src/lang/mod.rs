@@ -12,6 +12,8 @@ mod parser;
 mod pattern;
 mod print;
 mod quoting;
+mod script_keys;
+mod scripts;
 pub(crate) mod solve;
 mod syntax;
 mod template;
@@ -29,7 +31,8 @@ pub(crate) use locale::Locale;
 pub(crate) use parser::{Mention, Problem, Scope};
 pub(crate) use pattern::Pattern;
 pub(crate) use print::{Literal, key_of};
-
+pub(crate) use script_keys::keys_in;
+pub(crate) use scripts::{GameFunction, Host, ScriptEngine, Scripts};
 pub(crate) use syntax::{
     Among, Argument, Change, Comparison, Condition, Derivation, Effect, Expr, FactRef, Formula, Function, Operator,
     Owner, Piece, Score, ScriptId, Selector, Shift, Template, Variants,

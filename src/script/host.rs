@@ -8,25 +8,11 @@ use rhai::{Dynamic, Engine, EvalAltResult};
 
 use super::faults::UNSET_HINT;
 use super::sandbox::charge;
-use crate::facts::{Nanos, Value, work_to_name};
-use crate::lang::to_nanos;
+use crate::facts::{Value, work_to_name};
+use crate::lang::{GameFunction, Host, to_nanos};
 use crate::limits;
 
-/// A function that the game gives to scripts.
-pub(crate) type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
-
-/// The world, as one run of a script sees it. Keys are written as in a query.
-pub(crate) trait Host {
-    /// Takes work, in units of about one fact read, from what the whole call may do.
-    fn spend(&self, work: usize) -> Result<(), String>;
-    fn get(&self, key: &str) -> Result<Option<Value>, String>;
-    fn has(&self, key: &str) -> Result<bool, String>;
-    /// No value forgets the fact.
-    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String>;
-    /// A fraction, or with `range` a whole number, both ends included.
-    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String>;
-}
-
+/// One run of a script, and what it has used so far.
 struct Run<'a> {
     host: &'a dyn Host,
     data_left: &'a Cell<usize>,

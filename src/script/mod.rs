@@ -3,46 +3,42 @@
 mod builtins;
 mod faults;
 mod host;
-mod keys;
 mod maths;
 mod sandbox;
 
 use rhai::{AST, Engine, ParseError, ParseErrorType};
 
-pub(crate) use host::{GameFunction, Host};
-pub(crate) use keys::keys_in;
-
 use crate::facts::{Value, work_to_name};
-use crate::lang::{Problem, ScriptId};
+use crate::lang::{GameFunction, Host, Problem, ScriptEngine, ScriptId};
 
-/// The compiled scripts of one rulebook. With none, no engine is built.
+/// The compiled scripts of one rulebook. rhai's engine is built at the first script, so a rulebook with none pays nothing.
 #[derive(Default)]
-pub(crate) struct Scripts {
+pub(crate) struct Rhai {
     game_functions: Vec<(String, GameFunction)>,
-    engine: Option<Box<Engine>>,
-    compiled: Vec<(AST, Box<str>)>,
+    engine: Option<Engine>,
+    compiled: Vec<AST>,
     /// The shared functions, with how many parameters each takes and the layer that it is from.
     shared: Vec<(String, usize, usize)>,
-    shared_sources: Vec<Box<str>>,
 }
 
-impl Scripts {
+impl Rhai {
     pub(crate) fn new(game_functions: Vec<(String, GameFunction)>) -> Self {
         Self { game_functions, ..Self::default() }
     }
 
     fn engine(&mut self) -> &mut Engine {
-        self.engine.get_or_insert_with(|| Box::new(sandbox::engine(&self.game_functions)))
+        self.engine.get_or_insert_with(|| sandbox::engine(&self.game_functions))
     }
+}
 
-    pub(crate) fn compile(&mut self, source: &str) -> Result<ScriptId, Problem> {
+impl ScriptEngine for Rhai {
+    fn compile(&mut self, source: &str) -> Result<ScriptId, Problem> {
         let ast = self.engine().compile(source).map_err(|error| syntax_problem(&error, source))?;
-        self.compiled.push((ast, source.into()));
+        self.compiled.push(ast);
         Ok(ScriptId(self.compiled.len() as u32 - 1))
     }
 
-    /// Adds functions that every script can call. They replace any of the same name from a layer that was shared earlier.
-    pub(crate) fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem> {
+    fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem> {
         let ast = self.engine().compile(source).map_err(|error| syntax_problem(&error, source))?;
         if let Some(statement) = ast.statements().iter().find(|statement| !statement.is_noop()) {
             return Err(Problem::new("script", span_at(statement.position(), source), "this would never run")
@@ -62,36 +58,16 @@ impl Scripts {
             self.shared.push(signature);
         }
         self.engine().register_global_module(ast.shared_lib().clone());
-        self.shared_sources.push(source.into());
         Ok(())
     }
 
-    /// Whether scripts can call it, though rhai does not have it.
-    pub(crate) fn has_function(&self, name: &str) -> bool {
+    fn has_function(&self, name: &str) -> bool {
         self.shared.iter().any(|(own, ..)| own == name) || self.game_functions.iter().any(|(own, _)| own == name)
     }
 
-    pub(crate) fn source(&self, script: ScriptId) -> &str {
-        &self.compiled[script.0 as usize].1
-    }
-
-    pub(crate) fn sources(&self) -> impl Iterator<Item = &str> {
-        self.own_sources().chain(self.shared_sources())
-    }
-
-    /// In the order of their ids.
-    pub(crate) fn own_sources(&self) -> impl Iterator<Item = &str> {
-        self.compiled.iter().map(|(_, source)| &**source)
-    }
-
-    pub(crate) fn shared_sources(&self) -> impl Iterator<Item = &str> {
-        self.shared_sources.iter().map(|source| &**source)
-    }
-
-    /// The script's value, which is `None` for `()`, or why it failed.
-    pub(crate) fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
+    fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
         let engine = self.engine.as_ref().ok_or("there is no such script")?;
-        let result = host::within(host, || engine.eval_ast(&self.compiled[script.0 as usize].0));
+        let result = host::within(host, || engine.eval_ast(&self.compiled[script.0 as usize]));
         let value: rhai::Dynamic = result.map_err(|error| faults::describe(&error))?;
         if let Ok(text) = value.as_immutable_string_ref() {
             host.spend(work_to_name(&text))?;

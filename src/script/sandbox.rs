@@ -3,8 +3,9 @@
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, OptimizationLevel, Position};
 
-use super::host::{self, GameFunction, Outcome};
+use super::host::{self, Outcome};
 use super::{builtins, maths};
+use crate::lang::GameFunction;
 use crate::limits;
 
 pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {

@@ -1,45 +1,15 @@
 //! Names, facts and values as a game passes them: as plain Rust values, or as handles.
 
 use std::borrow::Cow;
-use std::fmt;
 
 use super::cast::Cast;
 use super::query::Brief;
-use crate::content::Rulebook;
+use crate::content::Fact;
 use crate::dialogue::Book;
 use crate::error::Error;
 use crate::facts::{Folded, Name, Value};
 use crate::lang::{Builtin, FactRef, parse_key, reserved_because};
-use crate::matcher::{Code, LaneId, Ready, Scalar};
-
-/// A handle for a fact, from [`Rulebook::fact`]. A query that uses it looks nothing up. With any
-/// other rulebook it still works, at the speed of a plain string.
-#[derive(Clone)]
-pub struct Fact {
-    /// The rulebook that the rest is for.
-    stamp: u32,
-    /// Present for a plain fact that the index tests.
-    lane: Option<(LaneId, Ready)>,
-    parsed: Box<(FactRef, Box<str>)>,
-}
-
-impl Rulebook {
-    /// A handle for a fact, such as `health`, `world.alarm`, `from->weapon` or `attitude(otis)`.
-    pub fn fact(&self, key: &str) -> Result<Fact, Error> {
-        let book = &*self.book;
-        let fact = parse_key(key, &book.vocabulary).map_err(Error::new)?;
-        let lane =
-            book.lane_of(&fact.name).filter(|_| fact.is_plain() && book.vocabulary.builtin(&fact.name).is_none());
-        let lane = lane.map(|lane| (lane, book.lanes.ready(lane).clone()));
-        Ok(Fact { stamp: book.vocabulary.names.stamp(), lane, parsed: Box::new((fact, key.into())) })
-    }
-}
-
-impl fmt::Debug for Fact {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.parsed.1.fmt(f)
-    }
-}
+use crate::matcher::{Code, LaneId, Scalar};
 
 /// A fact's name as an argument: a string, or a [`Fact`].
 #[derive(Clone, Copy, Debug)]
@@ -55,19 +25,20 @@ impl<'a> FactArg<'a> {
     pub(crate) fn as_str(self) -> &'a str {
         match self.0 {
             Key::Text(text) => text,
-            Key::Handle(fact) => &fact.parsed.1,
+            Key::Handle(fact) => fact.key(),
         }
     }
 
     /// The stamp of a handle's rulebook, and the lane and the code there, if that is ready.
     #[inline(always)]
     pub(super) fn coded(self, value: ValueArg<'_>) -> Option<(u32, (LaneId, Code))> {
-        let Key::Handle(Fact { stamp, lane: Some((lane, ready)), .. }) = self.0 else { return None };
+        let Key::Handle(fact) = self.0 else { return None };
+        let (stamp, (lane, ready)) = (fact.stamp(), fact.lane()?);
         let code = match value.0 {
-            Given::Handle(text) => ready.of_name(text.numbering().filter(|(own, _)| own == stamp)?.1),
+            Given::Handle(text) => ready.of_name(text.numbering().filter(|(own, _)| *own == stamp)?.1),
             _ => ready.of_scalar(value.scalar()),
         };
-        Some((*stamp, (*lane, code?)))
+        Some((stamp, (*lane, code?)))
     }
 
     /// The lane that a string names, unless that is a built-in fact.
@@ -87,7 +58,7 @@ impl<'a> FactArg<'a> {
         'a: 'b,
     {
         let name = match self.0 {
-            Key::Handle(fact) => Some(fact.parsed.0.is_plain().then_some(&fact.parsed.0.name)?),
+            Key::Handle(fact) => Some(fact.parsed().is_plain().then_some(&fact.parsed().name)?),
             Key::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return None,
             Key::Text(key) => book.vocabulary.names.get(key),
         };
@@ -97,7 +68,7 @@ impl<'a> FactArg<'a> {
 
     pub(crate) fn to_ref(self, book: &Book) -> Result<Cow<'a, FactRef>, Error> {
         match self.0 {
-            Key::Handle(fact) if fact.stamp == book.vocabulary.names.stamp() => Ok(Cow::Borrowed(&fact.parsed.0)),
+            Key::Handle(fact) if fact.stamp() == book.vocabulary.names.stamp() => Ok(Cow::Borrowed(fact.parsed())),
             _ => parse_key(self.as_str(), &book.vocabulary).map(Cow::Owned).map_err(Error::new),
         }
     }

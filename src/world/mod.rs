@@ -30,7 +30,7 @@ mod talk;
 mod tracer;
 mod typos;
 
-pub use args::{Fact, FactArg, NameArg, ValueArg};
+pub use args::{FactArg, NameArg, ValueArg};
 pub(crate) use asked::Asked;
 pub use mind::{Branch, Decision, Event, Intent, Plan};
 pub use notes::Note;

@@ -5,9 +5,9 @@ use std::cell::{RefCell, RefMut};
 use super::situation::{Situation, Writes};
 use crate::dialogue::Luck;
 use crate::facts::{Nanos, Value, ValueRef};
+use crate::lang::Host;
 use crate::lang::{FactRef, Facts, ScriptId, parse_key};
 use crate::limits;
-use crate::script::Host;
 
 impl Situation<'_> {
     /// Runs an effect's script, which may add to `writes` and draw on `luck`.

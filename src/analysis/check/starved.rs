@@ -7,7 +7,7 @@ use crate::analysis::reach::{Budget, Reach, listed};
 use crate::dialogue::Rule;
 use crate::facts::{Name, NameMap};
 use crate::lang::Change;
-use crate::script::keys_in;
+use crate::lang::keys_in;
 
 pub(crate) enum Certainty {
     Proven,

@@ -10,9 +10,9 @@ use crate::analysis::reach::ground::{RuleGround, Scope, Start};
 use crate::analysis::reach::{Budget, claims_in, listed};
 use crate::dialogue::{Book, Effects, Rule};
 use crate::facts::{Name, NameMap, Purpose, SetBy, Value};
+use crate::lang::keys_in;
 use crate::lang::solve::{Ground, Setting, State, Trial, Unknown, solve};
 use crate::lang::{Argument, Change, Effect, Expr, Operator, ScriptId, Vocabulary, parse_key};
-use crate::script::keys_in;
 
 /// A fact that can have more values than this is taken to have any.
 const MOST_VALUES: usize = 1_000;

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use crate::content::Reads;
 use crate::dialogue::{Book, DeckId, Effects, Line, Rule, RunOut, Term};
 use crate::facts::{Name, Value};
+use crate::lang::keys_in;
 use crate::lang::solve::Claim;
 use crate::lang::{Among, Builtin, Change, Comparison, Condition, Effect, Expr, FactRef, Owner, parse_key};
-use crate::script::keys_in;
 
 /// One thing that a rule needs, with the part of the rule that asks for it.
 #[derive(Clone)]

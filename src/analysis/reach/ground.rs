@@ -5,10 +5,10 @@ use std::cell::Cell;
 use crate::content::Rulebook;
 use crate::dialogue::{Book, Rule};
 use crate::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
+use crate::lang::Host;
 use crate::lang::solve::{Ground, Setting, State, Trial, Unknown};
 use crate::lang::{Among, Builtin, ScriptId, Vocabulary, parse_key};
 use crate::limits;
-use crate::script::Host;
 use crate::world::World;
 
 /// The starting state, and the declared characters by kind.

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::dialogue::{Book, Contents, Deck, Rule};
 use crate::facts::{Name, Names, packing};
+use crate::lang::{GameFunction, Scripts};
 use crate::limits;
 use crate::matcher::{Index, Lanes, Scale};
-use crate::script::{GameFunction, Scripts};
+use crate::script::Rhai;
 use bulk::Bulk;
 
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
@@ -131,7 +132,7 @@ fn read(
     contents.vocabulary.names = names;
     audit::require(contents.vocabulary.conditions.len() == texts.conditions, "conditions")?;
 
-    contents.scripts = Scripts::new(functions);
+    contents.scripts = Scripts::new(Rhai::new(functions));
     let compiles =
         texts.shared_scripts.iter().zip(0..).all(|(source, layer)| contents.scripts.share(source, layer).is_ok())
             && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());

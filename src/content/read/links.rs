@@ -4,8 +4,8 @@ use super::{Deferred, Reader};
 use crate::content::report::Finding;
 use crate::dialogue::Contents;
 use crate::facts::{Name, SetBy, did_you_mean, fold};
+use crate::lang::keys_in;
 use crate::lang::quote;
-use crate::script::keys_in;
 
 impl Reader {
     pub(super) fn check_links(&mut self) {

@@ -7,8 +7,8 @@ use crate::content::map::{Call, Role, Space, Use};
 use crate::content::source::Place;
 use crate::content::yaml::Node;
 use crate::facts::{Name, SetBy, Value};
+use crate::lang::keys_in;
 use crate::lang::{Builtin, Expr, FactRef, Mention, Problem, Scope, Vocabulary, parse_fact};
-use crate::script::keys_in;
 
 type PlaceOf<'a> = &'a dyn Fn(Range<usize>) -> Place;
 

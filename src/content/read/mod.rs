@@ -47,7 +47,8 @@ use super::yaml::Tree;
 use crate::dialogue::{Contents, DeckId, Languages, Lexicon, Shelf};
 use crate::facts::{Name, NameMap};
 use crate::lang::{Condition, Locale, Mention, Vocabulary};
-use crate::script::{GameFunction, Scripts};
+use crate::lang::{GameFunction, Scripts};
+use crate::script::Rhai;
 use outline::Outline;
 pub(crate) use reads::Reads;
 
@@ -148,7 +149,7 @@ pub(super) fn read_book(
             rules: Shelf::with_capacity(outline.rules.len()),
             rule_by_id: Contents::no_ids(),
             decks: Shelf::with_capacity(outline.rules.len()),
-            scripts: Scripts::new(functions),
+            scripts: Scripts::new(Rhai::new(functions)),
             languages: Languages { source: Locale::english(), translations: Vec::new() },
             facts_read: NameMap::default(),
             lexicon: Lexicon::default(),

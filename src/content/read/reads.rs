@@ -1,8 +1,8 @@
 //! Finds the facts that a condition or a value depends on.
 
 use crate::facts::{Name, NameMap, fold};
+use crate::lang::Scripts;
 use crate::lang::{Condition, Expr, FactRef, Formula, Owner, Vocabulary};
-use crate::script::Scripts;
 
 /// The facts that something reads, through formulas and named conditions too, and whether any use is of another's or the world's.
 pub(crate) struct Reads<'a> {

@@ -4,7 +4,7 @@ use super::names::Tallies;
 use crate::content::map::{FACT_SUFFIXES, Role, Space, Use};
 use crate::content::read::Reader;
 use crate::facts::{Name, NameMap, SetBy};
-use crate::script::keys_in;
+use crate::lang::keys_in;
 
 impl Reader {
     fn is_read_unseen(&self, fact: &Name) -> bool {

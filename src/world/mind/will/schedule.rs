@@ -42,13 +42,6 @@ impl Reviews {
     }
 }
 
-impl Book {
-    #[inline]
-    pub(in crate::world) fn has_goals(&self) -> bool {
-        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
-    }
-}
-
 impl State {
     pub(in crate::world) fn set_review(&mut self, book: &Book, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
