@@ -8,7 +8,6 @@ mod town;
 use std::time::{Duration, Instant};
 
 use quipwright::{Happening, Loader, Rulebook};
-
 use town::{TICKS_IN_A_SECOND, Town};
 
 const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/rules/town");

@@ -13,7 +13,6 @@ use std::process::Command;
 use std::time::Instant;
 
 use quipwright::Rulebook;
-
 use workloads::Workload;
 use workloads::synthetic::{self, Shape};
 

@@ -1,4 +1,4 @@
-// What the server answers. `src/cli/studio/requests.rs` lists the requests.
+// What the server answers. `crates/tools/src/cli/studio/requests.rs` lists the requests.
 
 // The protocol's own shapes are those of the JavaScript package.
 type Value = import("../bindings/js/src/types.js").Value;

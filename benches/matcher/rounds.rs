@@ -119,7 +119,7 @@ pub fn time(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &
     });
     let mut worlds = worlds(round, rulebook);
     let (mut portable, mut speaking) = (worlds.clone(), worlds.clone());
-    portable.iter_mut().for_each(quipwright::cli::use_portable_search);
+    portable.iter_mut().for_each(quipwright_tools::use_portable_search);
     let world_of: Vec<_> = round.events.iter().map(|event| round.states[event.state].world).collect();
 
     for (number, query) in theirs.iter().enumerate() {

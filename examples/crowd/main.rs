@@ -3,7 +3,6 @@
 mod town;
 
 use quipwright::{Error, Happening, Rulebook};
-
 use town::{TICKS_IN_A_SECOND, Town};
 
 fn live(rulebook: &Rulebook, seed: u64) -> Result<String, Error> {

@@ -66,5 +66,5 @@ pub fn quip(files: &[(&str, &[u8])], words: &[&str]) {
     files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).expect("a scratch file"));
     let placed =
         |word: &&str| word.strip_prefix('/').map_or(word.into(), |name| folder.path().join(name).into_os_string());
-    quipwright::cli::run(["quip"].iter().chain(words).map(placed));
+    quipwright_tools::run(["quip"].iter().chain(words).map(placed), &quipwright_tools::Assets::NONE);
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::layers::source_of;
+use crate::sources::{engine_source, source_of};
 
 #[test]
 fn every_public_function_is_called_in_an_example() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let source = source_of(&root.join("src"));
+    let source = engine_source();
     let comments: String = source.lines().filter_map(|line| line.trim_start().strip_prefix("///")).collect();
     let docs = comments + source_of(&root.join("docs/library.md")).as_str();
     let examples: String = docs.split("```").skip(1).step_by(2).collect();

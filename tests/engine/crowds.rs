@@ -4,9 +4,9 @@ mod town;
 use std::time::Duration;
 
 use quipwright::{Event, Happening, Query, Rulebook, Value, World};
+use town::{TICKS_IN_A_SECOND, Town};
 
 use crate::support::*;
-use town::{TICKS_IN_A_SECOND, Town};
 
 const FRAME: Duration = Duration::from_millis(10);
 

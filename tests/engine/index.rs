@@ -134,7 +134,7 @@ fn check(named: [String; 2], rules: &[String], padding: usize, steps: &[Step]) {
     let mut world = World::new(&book, 7);
     // Going through a compiled pack changes nothing, and nor do the processor's vectors.
     let mut other = World::new(&unpacked(book.compile().unwrap()).unwrap(), 7);
-    quipwright::cli::use_portable_search(&mut other);
+    quipwright_tools::use_portable_search(&mut other);
     for (on, who, from, stored, passed) in steps {
         for world in [&mut world, &mut other] {
             stored.iter().take(4).for_each(|(fact, value)| world.set(*who, *fact, value.as_ref()).unwrap());

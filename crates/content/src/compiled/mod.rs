@@ -1,0 +1,172 @@
+//! A compiled pack: a rulebook and its index, in postcard.
+//!
+//! After the mark comes a checksum of all the rest, and then the version, the [`Texts`], the [`Core`], and the bulk.
+
+mod audit;
+mod bulk;
+
+use std::sync::Arc;
+
+use bulk::Bulk;
+use quipwright_lang::facts::{Name, Names, packing};
+use quipwright_lang::{GameFunction, Scripts, limits};
+use quipwright_matcher::{Index, Lanes, Scale};
+use quipwright_program::{Book, Contents, Deck, Rule};
+use quipwright_script::Rhai;
+use serde::{Deserialize, Serialize};
+
+/// No rule file starts so, and a tool that changes line ends or high bits spoils it.
+const MARK: &[u8] = b"\x89QUIP\r\n\0";
+/// Raise the last part with any change to what is packed or to what it means. A test has a pack to notice that by.
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 2)");
+
+/// What has to be known before anything else can be read.
+#[derive(Serialize, Deserialize)]
+struct Texts<'a> {
+    #[serde(borrow)]
+    names: Vec<&'a str>,
+    shared_scripts: Vec<&'a str>,
+    scripts: Vec<&'a str>,
+    conditions: usize,
+}
+
+/// What is unpacked at once. `pack` writes the same parts in the same order, borrowed.
+#[derive(Deserialize)]
+struct Core {
+    contents: Contents,
+    scales: Vec<(Name, Scale)>,
+    indexes: [Index; 3],
+    tags: Vec<Name>,
+    /// The rules of minds and the shared groups, which others depend on.
+    reactions: Vec<Rule>,
+    groups: Vec<(u32, Deck)>,
+    rule_count: usize,
+    deck_count: usize,
+}
+
+/// When the items of the bulk are checked.
+#[derive(Clone, Copy, PartialEq)]
+enum Audit {
+    AtOnce,
+    AtFirstUse,
+}
+
+pub fn is_compiled(bytes: &[u8]) -> bool {
+    bytes.starts_with(MARK)
+}
+
+pub(super) fn is_pack(name: &str, bytes: &[u8]) -> bool {
+    is_compiled(bytes) || name.to_ascii_lowercase().ends_with(".quip")
+}
+
+pub(super) fn pack(book: &Book) -> Result<Vec<u8>, String> {
+    let failed = |error: postcard::Error| format!("the rules cannot be packed: {error}");
+    let (vocabulary, scripts) = (&book.vocabulary, &book.scripts);
+    let texts = Texts {
+        names: vocabulary.names.all().iter().map(Name::as_str).collect(),
+        shared_scripts: scripts.shared_sources().collect(),
+        scripts: scripts.own_sources().collect(),
+        conditions: vocabulary.conditions.len(),
+    };
+    let mut groups: Vec<_> = book.decks.iter().flat_map(Deck::groups).collect();
+    groups.sort_unstable();
+    groups.dedup();
+    let core = (
+        &book.contents,
+        book.lanes.facts(vocabulary),
+        [&book.index, &book.reactions, &book.influences],
+        &book.tags,
+        book.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
+        groups.into_iter().map(|group| (group, &book.decks[group as usize])).collect::<Vec<_>>(),
+        book.rules.len(),
+        book.decks.len(),
+    );
+    let write = || bulk::append(book, postcard::to_allocvec(&(VERSION, texts, core))?);
+    let content = packing::during(vocabulary.names.all(), [0; 2], write).map_err(failed)?;
+    let pack = [MARK, &crc32fast::hash(&content).to_le_bytes(), &content].concat();
+    if pack.len() > limits::FILE_BYTES {
+        return Err(format!("the pack would be over {} MB, which is too large to load", limits::FILE_BYTES >> 20));
+    }
+    // So that no line ships as a silence.
+    let start = pack.len() - content.len() + postcard::to_allocvec(VERSION).map_err(failed)?.len();
+    read(Arc::new(pack.clone()), start, Vec::new(), Audit::AtOnce)
+        .map_err(|part| format!("the rules cannot be packed: their {part} would not load again"))?;
+    Ok(pack)
+}
+
+pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> Result<Book, String> {
+    let damaged = |cause: &str| format!("this compiled pack is damaged: {cause}; build it again with `quip build`");
+    let sealed = bytes
+        .strip_prefix(MARK)
+        .ok_or("this is not a compiled pack, or its start is damaged; make one with `quip build`")?;
+    let is_whole = |(checksum, content): &(&[u8; 4], &[u8])| crc32fast::hash(content).to_le_bytes() == **checksum;
+    let (_, content) = sealed
+        .split_first_chunk()
+        .filter(is_whole)
+        .ok_or_else(|| damaged("its content does not match its checksum"))?;
+    let (version, content) = postcard::take_from_bytes::<&str>(content).map_err(|_| damaged("it has no version"))?;
+    if version != VERSION {
+        return Err(format!(
+            "this pack was built by Quipwright {version:.40}, and this is {VERSION}; build it again with `quip build`"
+        ));
+    }
+    let start = bytes.len() - content.len();
+    read(Arc::new(bytes), start, functions, Audit::AtFirstUse)
+        .map_err(|part| damaged(&format!("its {part} are not as they should be")))
+}
+
+/// An error names the part that is at fault.
+fn read(
+    bytes: Arc<Vec<u8>>,
+    start: usize,
+    functions: Vec<(String, GameFunction)>,
+    audit: Audit,
+) -> Result<Book, &'static str> {
+    let (texts, rest) = postcard::take_from_bytes::<Texts<'_>>(&bytes[start..]).map_err(|_| "names")?;
+    let (names, counts) = (Names::of(&texts.names), [texts.conditions, texts.scripts.len()]);
+    let (core, rest) =
+        packing::during(names.all(), counts, || postcard::take_from_bytes::<Core>(rest)).map_err(|_| "rules")?;
+    let Core { mut contents, scales, mut indexes, tags, reactions, groups, rule_count, deck_count } = core;
+    contents.vocabulary.names = names;
+    audit::require(contents.vocabulary.conditions.len() == texts.conditions, "conditions")?;
+
+    contents.scripts = Scripts::new(Rhai::new(functions));
+    let compiles =
+        texts.shared_scripts.iter().zip(0..).all(|(source, layer)| contents.scripts.share(source, layer).is_ok())
+            && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());
+    audit::require(compiles, "scripts")?;
+
+    let bounds = audit::contents(&contents, rule_count, deck_count, &reactions, &groups)?;
+    let bulk = Bulk::new(Arc::clone(&bytes), bytes.len() - rest.len(), &contents, counts, bounds).ok_or("rules")?;
+    if audit == Audit::AtOnce {
+        bulk.audit(&reactions)?;
+    }
+    // The place of each rule's index, or none for an action or a goal.
+    let mut homes = vec![Some(0); rule_count];
+    reactions.iter().for_each(|rule| homes[rule.number as usize] = (!rule.is_task()).then(|| rule.which_index()));
+    bulk.shelve(&mut contents, reactions, groups).ok_or("rules")?;
+
+    let vocabulary = &contents.vocabulary;
+    let is_lane =
+        |(name, scale): &(Name, Scale)| scale.is_sound(vocabulary.names.all().len()) && vocabulary.can_be_indexed(name);
+    audit::require(scales.iter().all(is_lane), "facts")?;
+    let lanes = Lanes::new(scales.into_iter(), vocabulary);
+    for (which, index) in indexes.iter_mut().enumerate() {
+        index.finish();
+        audit::require(index.is_sound(&lanes, |rule| homes.get(rule as usize) == Some(&Some(which))), "indexes")?;
+    }
+    Ok(Book::indexed(contents, lanes, indexes, tags))
+}
+
+#[cfg(all(test, feature = "yaml"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_that_would_ship_as_a_silence_fails_the_build() {
+        let mut rulebook = crate::Rulebook::from_yaml("rules: [{say: Hi.}]").unwrap();
+        assert!(pack(&rulebook.book).is_ok());
+        Arc::get_mut(&mut rulebook.book).unwrap().contents.rules[0].file = u32::MAX;
+        assert_eq!(pack(&rulebook.book).unwrap_err(), "the rules cannot be packed: their rules would not load again");
+    }
+}

@@ -1,0 +1,31 @@
+//! Files in, a [`Rulebook`] or diagnostics out. The crates that this one depends on know nothing of YAML.
+
+mod compiled;
+mod diagnostic;
+mod expansion;
+mod fact_handle;
+pub mod files;
+mod loader;
+#[cfg(feature = "yaml")]
+pub mod map;
+#[cfg(feature = "yaml")]
+pub mod packs;
+#[cfg(feature = "yaml")]
+mod read;
+pub mod report;
+#[cfg(feature = "yaml")]
+mod rule_files;
+mod rulebook;
+pub mod source;
+#[cfg(feature = "yaml")]
+pub mod yaml;
+
+pub use compiled::is_compiled;
+pub use diagnostic::{Diagnostic, Excerpt, LoadError, Severity};
+pub use fact_handle::Fact;
+pub use loader::Loader;
+#[cfg(feature = "yaml")]
+pub use read::{Reads, forms};
+#[cfg(feature = "yaml")]
+pub use rule_files::Inspection;
+pub use rulebook::Rulebook;

@@ -1,0 +1,154 @@
+//! Gathers layers of files, and makes a rulebook of them.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use quipwright_lang::GameFunction;
+use quipwright_lang::facts::Value;
+
+use super::files::{self, FileKind, Raw};
+use super::{LoadError, Rulebook, compiled};
+
+#[derive(Clone)]
+enum Layer {
+    Path(PathBuf),
+    Files(Vec<Raw>),
+}
+
+/// Loads a rulebook from several layers, from memory, or with functions for its scripts.
+///
+/// Each call of [`path`](Self::path) or [`files`](Self::files) adds a layer. A later layer, such
+/// as a mod, adds to the earlier ones, and replaces what it marks `replace: true`.
+///
+/// ```
+/// # use quipwright::*;
+/// let game = "rules: [{id: sky, on: look_up, say: Clouds.}]";
+/// let a_mod = "rules: [{id: stars, on: look_up, when: {script: is_night()}, say: Stars.}]";
+/// let book = Loader::new()
+///     .files([("game.yaml", game)])
+///     .files([("mod.yaml", a_mod)])
+///     .function("is_night", |_| Ok(Value::Flag(true)))
+///     .load()?;
+/// assert_eq!(World::new(&book, 1).respond(Query::on("look_up")).unwrap().text(), Some("Stars."));
+///
+/// assert!(Loader::new().path("../../rules/survivors").load()?.warnings().is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Loader {
+    layers: Vec<Layer>,
+    pub(super) functions: Vec<(String, GameFunction)>,
+}
+
+impl Loader {
+    /// A loader with no layers.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file or a folder as a layer. It is read at each [`load`](Self::load).
+    #[must_use]
+    pub fn path(mut self, path: impl AsRef<Path>) -> Self {
+        self.layers.push(Layer::Path(path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds files in memory as a layer, each a name and its bytes. A name that ends in `.rhai` is
+    /// a script, one that ends in `.scene.yaml` is passed over, and any other holds rules. A compiled
+    /// pack has to be the only file, in the only layer.
+    #[must_use]
+    pub fn files(mut self, files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
+        let files = files.into_iter().map(|(name, bytes)| (name.into(), Ok(bytes.into())));
+        self.layers.push(Layer::Files(files.filter(|(name, _)| FileKind::of(name) != Some(FileKind::Scene)).collect()));
+        self
+    }
+
+    /// Lets scripts call `name(...)`, with up to eight arguments. An `Err` fails the script.
+    ///
+    /// Conditions may call it any number of times, so it should change nothing.
+    #[must_use]
+    pub fn function(
+        mut self,
+        name: &str,
+        function: impl Fn(&[Value]) -> Result<Value, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.functions.push((name.to_owned(), Arc::new(function)));
+        self
+    }
+
+    /// A layer for each list.
+    #[doc(hidden)]
+    pub fn of_layers(layers: Vec<Vec<Raw>>) -> Self {
+        Self { layers: layers.into_iter().map(Layer::Files).collect(), functions: Vec::new() }
+    }
+
+    /// The files as they are now, to notice an edit by.
+    #[doc(hidden)]
+    pub fn contents(&self) -> Vec<Raw> {
+        self.read_layers().into_iter().flatten().collect()
+    }
+
+    /// Reads and checks every layer, and builds the index.
+    pub fn load(&self) -> Result<Rulebook, LoadError> {
+        let mut layers = self.read_layers();
+        if let [files] = &mut layers[..]
+            && let [(name, Ok(bytes))] = &mut files[..]
+            && compiled::is_pack(name, bytes)
+        {
+            let book = compiled::unpack(std::mem::take(bytes), self.functions.clone());
+            return Ok(Rulebook::new(book.map_err(|cause| LoadError::of_file(name, "bad-pack", cause))?, Vec::new())
+                .for_play());
+        }
+        self.load_rule_files(layers).map(Rulebook::for_play)
+    }
+
+    pub(super) fn read_layers(&self) -> Vec<Vec<Raw>> {
+        self.layers.iter().map(Layer::read).collect()
+    }
+
+    #[cfg(not(feature = "yaml"))]
+    fn load_rule_files(&self, layers: Vec<Vec<Raw>>) -> Result<Rulebook, LoadError> {
+        let (name, bytes) = layers.into_iter().flatten().next().unwrap_or((String::new(), Ok(Vec::new())));
+        let cause = bytes.err().unwrap_or_else(|| {
+            "without the feature `yaml`, only one compiled pack can be loaded; make it with `quip build`".to_owned()
+        });
+        Err(LoadError::of_file(&name, "bad-pack", cause))
+    }
+
+    /// With these files in place of those of the same names. Any other joins the last layer.
+    #[doc(hidden)]
+    pub fn edited(&self, edits: &[(String, Vec<u8>)]) -> Self {
+        let mut layers = self.read_layers();
+        // An empty folder is only a fault until it is given a file.
+        layers.iter_mut().for_each(|files| files.retain(|(name, _)| edits.is_empty() || !Path::new(name).is_dir()));
+        for (name, bytes) in edits {
+            match layers.iter_mut().flatten().find(|(known, _)| Path::new(known) == Path::new(name)) {
+                Some((_, old)) => *old = Ok(bytes.clone()),
+                None => layers.last_mut().into_iter().for_each(|files| files.push((name.clone(), Ok(bytes.clone())))),
+            }
+        }
+        Self { functions: self.functions.clone(), ..Self::of_layers(layers) }
+    }
+}
+
+impl Layer {
+    fn read(&self) -> Vec<Raw> {
+        match self {
+            Self::Files(files) => files.clone(),
+            Self::Path(path) if path.is_dir() => {
+                let files = files::read_folder(path, &[FileKind::Rules, FileKind::Script]);
+                let none =
+                    || (path.display().to_string(), Err("this folder has no `.yaml` or `.yml` rule files".to_owned()));
+                if files.is_empty() { vec![none()] } else { files }
+            }
+            Self::Path(path) => vec![files::read(path)],
+        }
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("layers", &self.layers.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,154 @@
+//! Where everything stands in the files, for writers' tools. A game's load makes none of this.
+
+use std::collections::BTreeMap;
+
+use quipwright_lang::facts::{FactType, Name, NameMap};
+use unicode_normalization::UnicodeNormalization;
+
+use super::source::Place;
+use super::yaml::{Node, Shape};
+
+/// Names in different spaces have nothing to do with one another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// Facts, named conditions, characters, kinds and things, which all stand bare in conditions.
+    Words,
+    /// Events, actions and goals.
+    Events,
+    Rules,
+    Groups,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// With what it is declared as, such as "a fact".
+    Declared(Space, &'static str),
+    Read,
+    Written,
+    /// A character or a kind.
+    Speaker,
+    /// Text that has to be a character's name.
+    Character,
+    /// Text, which may or may not be somebody's name.
+    Text,
+    /// Under the `on` of a rule.
+    Answered,
+    FollowedUp,
+    Named(Space),
+}
+
+impl Role {
+    pub fn space(self) -> Space {
+        match self {
+            Self::Declared(space, _) | Self::Named(space) => space,
+            Self::Answered | Self::FollowedUp => Space::Events,
+            Self::Read | Self::Written | Self::Speaker | Self::Character | Self::Text => Space::Words,
+        }
+    }
+
+    pub fn is_declaration(self) -> bool {
+        matches!(self, Self::Declared(..))
+    }
+}
+
+/// One use of a name. Its place is the name's alone, with no quotes.
+pub struct Use {
+    pub name: Name,
+    pub role: Role,
+    pub place: Place,
+    pub rule: Option<u32>,
+}
+
+/// A fact with arguments.
+pub(crate) struct Call {
+    pub(crate) name: Name,
+    /// It has several, and each is a number, as in `between(1, 6)`.
+    pub(crate) has_only_numbers: bool,
+    pub(crate) place: Place,
+    pub(crate) rule: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RuleSite {
+    pub whole: Place,
+    /// Its id, or else its start.
+    pub head: Place,
+    when: Option<Place>,
+}
+
+impl RuleSite {
+    pub fn conditions(self) -> Place {
+        self.when.unwrap_or(self.head)
+    }
+
+    pub(super) fn of(body: Node<'_>) -> Self {
+        let whole = body.place();
+        Self { whole, head: body.given("id").map_or(whole, Node::place), when: body.given("when").map(Node::place) }
+    }
+}
+
+pub struct LineSite {
+    /// The line as it is written: text, or a map.
+    pub whole: Place,
+    pub shape: Shape,
+    pub is_flow: bool,
+    /// Its words, with their `{…}` as written.
+    pub text: Option<(Box<str>, Place)>,
+    pub id: Option<(Box<str>, Place)>,
+    pub when: Option<Place>,
+    pub note: Option<Box<str>>,
+}
+
+impl LineSite {
+    pub(super) fn of(node: Node<'_>) -> Self {
+        let owned = |node: Node<'_>| Some((node.spoken()?.into(), node.place()));
+        let words = if node.shape() == Shape::Map { node.peek("text") } else { Some(node) };
+        Self {
+            whole: node.place(),
+            shape: node.shape(),
+            is_flow: node.is_flow(),
+            text: words.and_then(owned).filter(|(text, _): &(Box<str>, _)| !text.is_empty()),
+            id: node.given("id").and_then(owned),
+            when: node.given("when").map(Node::place),
+            note: node.given("note").and_then(Node::spoken).map(Into::into),
+        }
+    }
+}
+
+pub struct TranslationSite {
+    pub id: Box<str>,
+    pub place: Place,
+    /// What it was translated from.
+    pub source: Option<Box<str>>,
+    pub text: Box<str>,
+}
+
+impl TranslationSite {
+    pub fn is_stale(&self, words: &str) -> bool {
+        self.source.as_ref().is_some_and(|source| !source.nfc().eq(words.nfc()))
+    }
+}
+
+/// What the engine adds to a name, to make the name of a fact about it.
+pub const FACT_SUFFIXES: [&str; 4] = [".drain", ".weight", ".threshold", ".felt_as"];
+
+/// Starts the id under which a `name` is translated.
+pub const NAME_PREFIX: &str = "name:";
+
+#[derive(Default)]
+pub struct SourceMap {
+    pub uses: Vec<Use>,
+    pub(crate) calls: Vec<Call>,
+    /// Each word that is an argument of a fact. They are among the `uses` as well.
+    pub(crate) arguments: Vec<Use>,
+    /// What each declared fact holds, which is known even if the rules do not load.
+    pub types: NameMap<FactType>,
+    /// By the number of the rule.
+    pub rules: Vec<RuleSite>,
+    /// In the order of all the decks' lines.
+    pub lines: Vec<LineSite>,
+    /// Each character and thing that has a `name`, with that.
+    pub names: Vec<(Name, Box<str>, Place)>,
+    /// By the key of the locale, in the order of layers.
+    pub translations: BTreeMap<String, Vec<TranslationSite>>,
+}

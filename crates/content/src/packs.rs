@@ -1,0 +1,98 @@
+//! The packs that come with the engine, and which of them a project brings in.
+
+use quipwright_lang::facts::{Name, did_you_mean, fold};
+pub use quipwright_packs::PACKS;
+
+use super::report::Report;
+use super::source::Source;
+use super::yaml::{Node, Tree};
+
+/// A file with any of these brings in `mind`, the first pack.
+const MIND_SECTIONS: [&str; 7] = ["triggers", "use", "emotions", "moods", "traits", "feelings", "norms"];
+/// And with any of these, `plans` too.
+const PLAN_SECTIONS: [&str; 6] = ["actions", "goals", "roles", "influences", "things", "resources"];
+
+/// Every pack, numbered on from `first`. One that is not used is never parsed.
+pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
+    (first..).zip(PACKS).map(|(number, (name, text))| Source::new(number, format!("std/{name}.yaml"), text.to_owned()))
+}
+
+pub(super) fn pack_name<'t>(document: Node<'t>) -> Option<&'t str> {
+    document.peek("pack")?.text()
+}
+
+/// The packs that these files use, and that those use in turn. A file that says `pack: NAME` takes that one's place.
+pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &mut Report) -> Vec<Tree<'s>> {
+    let documents = || files.iter().flat_map(|tree| tree.documents());
+    let own: Vec<_> = documents().filter_map(pack_name).map(fold).collect();
+    let mut wanted = Vec::new();
+    documents().for_each(|document| add_uses(document, &own, &mut wanted, report));
+    let mut parsed = Vec::new();
+    let mut next = 0;
+    while let Some(&pack) = wanted.get(next) {
+        let tree = Tree::parse(&packs[pack], report);
+        tree.iter().flat_map(Tree::documents).for_each(|document| add_uses(document, &own, &mut wanted, report));
+        parsed.extend(tree.map(|tree| (pack, tree)));
+        next += 1;
+    }
+    parsed.sort_by_key(|(pack, _)| *pack);
+    parsed.into_iter().map(|(_, tree)| tree).collect()
+}
+
+/// The pack that has this among its `events`.
+pub(super) fn listing(event: &Name) -> Option<&'static str> {
+    with_line(|line| {
+        line.strip_prefix("events:")
+            .is_some_and(|list| list.split(['[', ']', ',', ' ']).any(|word| word == event.folded()))
+    })
+}
+
+/// The pack that declares a fact of this name with a range.
+pub(super) fn declaring_scale(fact: &Name) -> Option<&'static str> {
+    let stem = fact.folded().split('.').next()?;
+    with_line(|line| line.trim_start().strip_prefix(stem).is_some_and(|rest| rest.starts_with(": {range")))
+}
+
+fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
+    PACKS.iter().find(|(_, text)| text.lines().any(&is_it)).map(|(name, _)| *name)
+}
+
+pub(super) fn has_minds(document: Node<'_>) -> bool {
+    let is_hidden = |(_, fact): (Node<'_>, Node<'_>)| fact.peek("hidden").is_some();
+    has_any(document, &MIND_SECTIONS)
+        || has_any(document, &PLAN_SECTIONS)
+        || document.peek("facts").is_some_and(|facts| facts.pairs().any(is_hidden))
+}
+
+fn has_any(document: Node<'_>, sections: &[&str]) -> bool {
+    sections.iter().any(|section| document.given(section).is_some())
+}
+
+fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut Vec<usize>, report: &mut Report) {
+    let mut want = |name: &str| {
+        let pack = PACKS.iter().position(|(known, _)| *known == name);
+        let is_own = own.iter().any(|own| own == name);
+        wanted.extend(pack.filter(|pack| !is_own && !wanted.contains(pack)));
+        is_own || pack.is_some()
+    };
+    if has_minds(document) || pack_name(document).is_some() {
+        want(PACKS[0].0);
+    }
+    if has_any(document, &PLAN_SECTIONS) {
+        want(PACKS[1].0);
+    }
+    // A way of choosing brings in the pack of its name.
+    let goals = document.peek("goals").into_iter().flat_map(Node::pairs);
+    goals.filter_map(|(_, goal)| goal.peek("choose")?.text()).for_each(|way| _ = want(&fold(way)));
+    if has_any(document, &["resources"]) {
+        want("quality");
+    }
+    for item in document.given("use").into_iter().flat_map(Node::items) {
+        let Some(name) = item.expect_name("a pack", report) else { continue };
+        if !want(fold(name).trim_start_matches("std/")) {
+            let names = PACKS.map(|(name, _)| name);
+            let hint = did_you_mean(name, names).unwrap_or_else(|| format!("the packs are: {}", names.join(", ")));
+            report.error("unknown-pack", item.place(), format!("there is no pack called `{name}`")).hint(hint);
+        }
+    }
+}

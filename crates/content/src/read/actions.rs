@@ -1,0 +1,191 @@
+//! Reads `actions`.
+
+use quipwright_lang::Owner;
+use quipwright_lang::facts::{Name, Value};
+use quipwright_program::Variables;
+use quipwright_program::mind::agency::{Action, Aim, Outcome};
+
+use super::Reader;
+use crate::yaml::{Fields, Node};
+
+pub(super) const ACTION_KEYS: &[&str] = &[
+    "args",
+    "who",
+    "when",
+    "needs",
+    "remember",
+    "outcomes",
+    "cost",
+    "scales",
+    "uses",
+    "duration",
+    "until",
+    "answer",
+    "secret",
+    "feel",
+    "toward",
+    "attitude",
+    "appraise",
+    "script",
+    "then",
+    "offer",
+    "worth",
+    "motivation",
+    "appeal",
+    "replace",
+    "allow",
+];
+pub(super) const OUTCOME_KEYS: &[&str] =
+    &["chance", "odds", "when", "remember", "feel", "toward", "attitude", "appraise", "script", "then"];
+pub(super) const ANSWER_KEYS: &[&str] = &["by", "with"];
+const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
+
+impl Reader {
+    pub(super) fn aim(&mut self, node: Option<Node<'_>>) -> Aim {
+        Aim { terms: self.terms(node, true).into_iter().map(|term| term.condition).collect(), means: Vec::new() }
+    }
+
+    pub(super) fn action_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
+        let fields =
+            Fields::read(body, "an action", ACTION_KEYS, &mut self.report).unwrap_or_else(|| Fields::none(ACTION_KEYS));
+        let (event, variables) = (self.topic_called(text), self.parameters(fields.get("args")));
+        self.raised.extend(event.names().map(|name| (name.clone(), ())));
+        let rule = self.task_rule(&format!("action.{text}"), body, &fields, variables.clone());
+        let cost = self.amount_or(fields.get("cost"), "`cost`", 1.0);
+        if let Some(node) = fields
+            .get("cost")
+            .filter(|_| cost.constant().and_then(Value::as_number) < Some(0.0) && cost.constant().is_some())
+        {
+            self.report
+                .error("bad-value", node.place(), "`cost` cannot be below zero")
+                .advise("give a role a reward for what it brings about");
+        }
+        let (needs, is_offer) = (self.aim(fields.get("needs")), self.flag(&fields, "offer", "`offer`"));
+        let mut outcomes = self.outcomes(fields.get("outcomes"), text, variables.clone(), is_offer);
+        if is_offer {
+            self.complete_offer(&mut outcomes, text, body, &fields, variables);
+        }
+        let action = Action {
+            rule,
+            cost,
+            is_offer,
+            is_game: is_offer,
+            outcomes,
+            worth: self.activity(&fields, &event.name, &needs),
+            resources: Vec::new(),
+            needs,
+            ratings: self.ratings(fields.get("scales")),
+            answer: fields.get("answer").and_then(|node| self.answer(node, actions)),
+            uses: self.names(fields.get("uses"), "something that it uses").into_vec(),
+            duration: self.duration(&fields, "duration", "`duration`"),
+            until: fields.get("until").map(|until| self.condition(until)),
+            is_secret: self.flag(&fields, "secret", "`secret`"),
+            event,
+        };
+        let goal = self.blank_goal(text, rule);
+        if let Some(agency) = self.agency_mut() {
+            agency.goals.push(goal);
+            agency.actions.push(action);
+        }
+    }
+
+    fn outcome(
+        &mut self,
+        text: &str,
+        body: Node<'_>,
+        fields: &Fields<'_>,
+        variables: Option<Box<Variables>>,
+    ) -> Outcome {
+        let event = self.topic_called(text);
+        self.raised.insert(event.name.clone(), ());
+        let chance = fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report));
+        let odds = self.multipliers(fields.get("odds"), "`odds`");
+        Outcome {
+            rule: self.task_rule(&format!("action.{text}"), body, fields, variables),
+            event,
+            chance: chance.unwrap_or(1.0),
+            odds,
+        }
+    }
+
+    /// An offer has both outcomes, whether or not they have effects.
+    fn complete_offer(
+        &mut self,
+        outcomes: &mut Vec<Outcome>,
+        action: &str,
+        body: Node<'_>,
+        fields: &Fields<'_>,
+        variables: Option<Box<Variables>>,
+    ) {
+        if variables.is_none() {
+            fields.refuse("offer", "needs someone to make it to; add `args: to`", &mut self.report);
+        }
+        let mut given = std::mem::take(outcomes);
+        for text in OFFER_OUTCOMES.map(|word| format!("{action}.{word}")) {
+            let written = given
+                .iter()
+                .position(|outcome| outcome.event.name == Name::from(text.as_str()))
+                .map(|at| given.remove(at));
+            outcomes.push(
+                written.unwrap_or_else(|| self.outcome(&text, body, &Fields::none(OUTCOME_KEYS), variables.clone())),
+            );
+        }
+    }
+
+    fn answer(&mut self, node: Node<'_>, actions: usize) -> Option<(Owner, Vec<u32>)> {
+        let fields = Fields::read(node, "`answer`", ANSWER_KEYS, &mut self.report)?;
+        if fields.get("by").is_none() || fields.get("with").is_none() {
+            self.report.error(
+                "missing-key",
+                node.place(),
+                "an answer needs `by`, who moves next, and `with`, the actions that they might take",
+            );
+        }
+        Some((self.subject(fields.get("by")?, "`by`")?, self.tasks(fields.get("with"), true, actions)))
+    }
+
+    fn outcomes(
+        &mut self,
+        map: Option<Node<'_>>,
+        action: &str,
+        variables: Option<Box<Variables>>,
+        is_offer: bool,
+    ) -> Vec<Outcome> {
+        let (errors, mut outcomes, mut is_conditional) = (self.report.errors(), Vec::new(), false);
+        for (key, body) in self.pairs_of(map, "`outcomes`") {
+            let (Some(name), Some(fields)) = (
+                key.expect_name("an outcome", &mut self.report),
+                Fields::read(body, "an outcome", OUTCOME_KEYS, &mut self.report),
+            ) else {
+                continue;
+            };
+            if ["done", "failed"].contains(&Name::from(name).folded()) {
+                self.report.error(
+                    "reserved-name",
+                    key.place(),
+                    format!("an outcome cannot be called `{name}`: that is how the game reports any step"),
+                );
+            }
+            if is_offer {
+                key.expect_one_of("an offer's outcome", &OFFER_OUTCOMES.map(|word| (word, ())), &mut self.report);
+                fields.refuse("when", "is not for an offer, which influences decide", &mut self.report);
+            }
+            is_conditional |= is_offer || fields.get("when").is_some();
+            outcomes.push(self.outcome(&format!("{action}.{name}"), body, &fields, variables.clone()));
+        }
+        let total: f64 = outcomes.iter().map(|outcome| outcome.chance).sum();
+        if let Some(map) =
+            map.filter(|_| !is_conditional && (total - 1.0).abs() > 1e-3 && self.report.errors() == errors)
+        {
+            let message = format!(
+                "the chances of the outcomes of `{action}` add up to {}%, and not 100%",
+                (total * 1e4).round() / 1e2
+            );
+            let has_none = map.pairs().all(|(_, outcome)| outcome.peek("chance").is_none());
+            let hint = has_none
+                .then(|| "give each a `chance`; or, for its target to accept or refuse, add `offer: true`".to_owned());
+            self.report.error("bad-value", map.place(), message).hint(hint);
+        }
+        outcomes
+    }
+}

@@ -1,0 +1,72 @@
+//! Reads `characters`.
+
+use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::{FactRef, Mention, Owner};
+use quipwright_program::Character;
+
+use super::Reader;
+use crate::map::{Role, Space};
+use crate::yaml::{Fields, Node};
+
+pub(super) const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "was", "replace", "allow"];
+
+impl Reader {
+    pub(super) fn shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
+        let node = fields.verbatim("name")?;
+        let name = node.expect_text("`name`", &mut self.report)?;
+        self.map.iter_mut().for_each(|map| map.names.push((owner.clone(), name.into(), node.place())));
+        Some(name.into())
+    }
+
+    /// The character whose `name` this is, with `_` for its spaces or not.
+    pub(super) fn character_shown_as(&self, text: &str) -> Option<&Name> {
+        let wanted = Name::from(text.replace('_', " ").as_str());
+        let is_it =
+            |character: &Character| character.shown_as.as_deref().is_some_and(|name| Name::from(name) == wanted);
+        self.contents.vocabulary.characters.get(self.contents.characters.iter().position(is_it)?)
+    }
+
+    pub(super) fn character(&mut self, owner: &Name, body: Node<'_>) -> Character {
+        let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
+        let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else {
+            return character;
+        };
+        character.shown_as = self.shown_name(owner, &fields);
+        character.kind =
+            fields.get("kind").and_then(|kind| self.name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
+        character
+            .facts
+            .extend(self.starting_facts(fields.get("facts")).into_iter().map(|(fact, value, _)| (fact, value)));
+        character.facts.extend(
+            ["traits", "roles"]
+                .map(|key| self.starting_traits(fields.get(key)))
+                .into_iter()
+                .flatten()
+                .map(|fact| (fact, Value::Flag(true))),
+        );
+        character
+    }
+
+    /// Each with its value and its key.
+    pub(super) fn starting_facts<'t>(&mut self, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
+        // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
+        let (words, facts) = (self.bare_words.len(), self.facts_map(map, Mention::Written));
+        self.bare_words.truncate(words);
+        facts
+            .into_iter()
+            .filter_map(|(fact, key, node)| self.starting_value(&fact, key, node).map(|value| (fact, value, key)))
+            .collect()
+    }
+
+    fn starting_value(&mut self, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
+        if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
+            self.report
+                .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
+                .advise("give it a `default` under `facts` instead");
+        }
+        let declaration = self.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
+        let value = if node.is_null() { None } else { self.value(node, &fact.name, &declaration.holds) };
+        self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
+        value
+    }
+}

@@ -1,0 +1,134 @@
+//! Finds traits that are at odds: in one state of the world, they raise opposite emotions.
+
+use std::collections::HashSet;
+
+use quipwright_lang::facts::{Name, NameMap, Value};
+use quipwright_lang::solve::{Claim, Solution, solve};
+use quipwright_lang::{Argument, Expr, Literal, Operator, limits};
+use quipwright_program::mind::{Minds, Topic};
+use quipwright_program::{Contents, Rule};
+
+use super::Reader;
+
+/// Whether an amount is above zero, where that can be told by taking facts to be.
+fn is_positive(amount: &Expr) -> Option<bool> {
+    match amount {
+        Expr::Constant(value) => value.as_number().filter(|number| *number != 0.0).map(|number| number > 0.0),
+        Expr::Fact(_) => Some(true),
+        Expr::Arithmetic(Operator::Multiply | Operator::Divide, sides) => {
+            Some(is_positive(&sides[0])? == is_positive(&sides[1])?)
+        }
+        Expr::Arithmetic(Operator::Subtract, sides) if sides[0].constant() == Some(&Value::Number(0.0)) => {
+            is_positive(&sides[1]).map(|positive| !positive)
+        }
+        Expr::Arithmetic(..) => None,
+    }
+}
+
+/// How two rules pull against each other, if they do.
+fn opposition(first: &Rule, second: &Rule, minds: &Minds) -> Option<String> {
+    let felt = |rule: &Rule| -> Vec<_> {
+        let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+        feel.filter_map(|(id, amount)| if is_positive(amount)? { Some(*id) } else { minds.emotion(*id).opposite })
+            .collect()
+    };
+    let appraised = |rule: &Rule| -> Vec<_> {
+        let appraise = rule.effects.stirring.iter().flat_map(|stirring| &stirring.appraise);
+        let signed = |(fact, amount): &(quipwright_lang::FactRef, Argument)| match amount {
+            Argument::Value(amount) => Some((fact.name.clone(), is_positive(amount)?)),
+            Argument::Text(_) => None,
+        };
+        appraise.filter_map(signed).collect()
+    };
+    let (ours, theirs) = (felt(first), felt(second));
+    let pairs = ours.iter().flat_map(|own| theirs.iter().map(|other| (*own, *other)));
+    let mut opposites = pairs.filter(|(own, other)| {
+        minds.emotion(*own).opposite == Some(*other) || minds.emotion(*other).opposite == Some(*own)
+    });
+    let by_emotion = opposites.next().map(|(own, other)| {
+        format!("one raises `{}` and the other `{}`", minds.emotion(own).name, minds.emotion(other).name)
+    });
+    let theirs = appraised(second);
+    let contrary =
+        appraised(first).into_iter().find(|(fact, is_positive)| theirs.contains(&(fact.clone(), !is_positive)));
+    by_emotion.or_else(|| contrary.map(|(fact, _)| format!("one puts `{fact}` above zero and the other below")))
+}
+
+/// An event that both rules could apply to, for one character.
+fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> Option<&'r Name> {
+    let group = |rule: &'r Rule| rule.reaction.as_ref()?.group.as_ref();
+    let suits = |rule: &Rule, index: usize| {
+        rule.who.contains(&contents.vocabulary.characters[index])
+            || contents.characters[index].kind.as_ref().is_some_and(|kind| rule.who.contains(kind))
+    };
+    let share_someone = first.who.is_empty()
+        || second.who.is_empty()
+        || first.who.iter().any(|who| second.who.contains(who))
+        || (0..contents.characters.len()).any(|index| suits(first, index) && suits(second, index));
+    let answers = |rule: &Rule, event: &Name| {
+        Topic::new(event.clone(), &contents.vocabulary.names).names().any(|name| rule.on.contains(name))
+    };
+    let event = first.on.iter().chain(&second.on).find(|event| answers(first, event) && answers(second, event));
+    event.filter(|_| share_someone && (group(first).is_none() || group(first) != group(second)))
+}
+
+impl Reader {
+    pub(super) fn check_traits(&mut self) {
+        const TESTS_IN_A_PAIR: usize = 10;
+        let contents = &self.contents;
+        // Conditions may be broken, or go round in a circle.
+        let Some(minds) = contents.minds.as_ref().filter(|_| self.report.errors() == 0) else { return };
+        let mut by_kind = NameMap::<Vec<usize>>::default();
+        let (mut reported, mut pairs_left) = (HashSet::<_, ahash::RandomState>::default(), limits::TRAIT_PAIRS);
+        for (position, (rule, own, place)) in self.trait_rules.iter().enumerate() {
+            let second = &contents.rules[*rule as usize];
+            let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
+            for kind in second.on.iter().map(|event| Topic::new(event.clone(), &contents.vocabulary.names).kind) {
+                let earlier = by_kind.entry(kind).or_default();
+                for (rule, other, first_place) in earlier.iter().map(|at| &self.trait_rules[*at]) {
+                    let Some(left) = pairs_left.checked_sub(1) else {
+                        self.report.warning(
+                            "limit",
+                            *place,
+                            "from here on, traits were not checked against one another: there are too many pairs",
+                        );
+                        return;
+                    };
+                    pairs_left = left;
+                    let first = &contents.rules[*rule as usize];
+                    let is_open = own != other
+                        && !excluded.contains(other)
+                        && !reported.contains(&(own, other))
+                        && !reported.contains(&(other, own));
+                    let Some((how, event)) = is_open
+                        .then(|| opposition(first, second, minds).zip(shared_event(first, second, contents)))
+                        .flatten()
+                    else {
+                        continue;
+                    };
+                    let claims: Vec<_> =
+                        first.when.iter().chain(&second.when).map(|term| Claim::from(&term.condition)).collect();
+                    let mut tests_left = limits::TRAIT_TESTS;
+                    let solution = solve(&Vec::from_iter(&claims), &contents.vocabulary, &mut tests_left);
+                    pairs_left = pairs_left.saturating_sub((limits::TRAIT_TESTS - tests_left) / TESTS_IN_A_PAIR);
+                    let Solution::Found(setting) = solution else { continue };
+                    let is_trait =
+                        |key: &str| [own, other].contains(&&Name::from(key.split('(').next().unwrap_or(key)));
+                    let shown = setting.values().filter(|(key, _)| !is_trait(key) && key != "as");
+                    let state: String =
+                        shown.map(|(key, value)| format!(", with `{key}` as `{}`", Literal(value))).collect();
+                    self.report.rule = Some(second.number);
+                    self.report
+                        .warning("incompatible-traits", *place, format!("`{other}` and `{own}` are incompatible: on `{event}`{state}, {how}"))
+                        .first_at(*first_place)
+                        .hint(format!("if nobody should have both, give `{own}` the key `excludes: {other}`; if one should win, put the two rules in one `group`"));
+                    reported.insert((own, other));
+                    if !self.report.wants_warnings() {
+                        return;
+                    }
+                }
+                earlier.push(position);
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Reads `when`, `prefer` and named conditions.
+
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Condition, Score, limits, parse_terms};
+use quipwright_program::Term;
+
+use super::Reader;
+use super::outline::Section;
+use crate::expansion::{Expansion, check_expansions, measure};
+use crate::yaml::{Fields, Node, Shape, quoted_line};
+
+pub(super) const ITEM_KEYS: &[&str] = &["if", "script", "weight"];
+pub(super) const NAMED_KEYS: &[&str] = &["if", "script", "weight", "replace", "allow"];
+
+impl Reader {
+    /// With `splits`, as in `when`, each outermost `and` term of an item is a term of its own.
+    pub(super) fn terms(&mut self, node: Option<Node<'_>>, splits: bool) -> Vec<Term> {
+        let mut terms = Vec::new();
+        for item in self.condition_items(node) {
+            if item.shape() == Shape::Map {
+                let (condition, weight) = self.weighted(item, ITEM_KEYS);
+                terms.push(self.term(condition, weight));
+            } else if splits {
+                let conditions = self.conjuncts(item);
+                terms.extend(conditions.into_iter().map(|condition| self.term(condition, None)));
+            } else {
+                let condition = Condition::all_of(self.conjuncts(item));
+                terms.push(self.term(condition, None));
+            }
+        }
+        terms
+    }
+
+    /// One condition from text, a list or a map, where nothing is scored.
+    pub(super) fn condition(&mut self, node: Node<'_>) -> Condition {
+        let mut parts = Vec::new();
+        for item in self.condition_items(Some(node)) {
+            match item.shape() {
+                Shape::Map => parts.push(self.weighted(item, &ITEM_KEYS[..2]).0),
+                _ => parts.extend(self.conjuncts(item)),
+            }
+        }
+        Condition::all_of(parts)
+    }
+
+    fn condition_items<'t>(&mut self, node: Option<Node<'t>>) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        node.filter(|node| self.is_unsplit(*node)).into_iter().flat_map(Node::items)
+    }
+
+    /// In `[x in (a, b), y]` YAML splits the first item at its comma.
+    pub(super) fn is_unsplit(&mut self, list: Node<'_>) -> bool {
+        let depth = |item: &Node<'_>| {
+            item.plain().map_or(0, |text| text.matches('(').count() as isize - text.matches(')').count() as isize)
+        };
+        let mut items = list.items().skip_while(|item| depth(item) <= 0);
+        let Some((first, last)) =
+            list.is_flow().then(|| items.next().zip(items.find(|item| depth(item) < 0))).flatten()
+        else {
+            return true;
+        };
+        let place = list.source().place(first.place().start as usize..last.place().end as usize);
+        self.report
+            .error("needs-quotes", place, "inside square brackets, YAML splits a value at its comma")
+            .hint(quoted_line(list.source(), place) + "\nor leave out the brackets, and write one `- ` item to a line");
+        false
+    }
+
+    fn conjuncts(&mut self, node: Node<'_>) -> Vec<Condition> {
+        if node.shape() == Shape::Tagged {
+            let meant = node.written().trim_start_matches('!').trim_start();
+            self.report
+                .error("syntax", node.place(), "YAML takes a `!` at the start for a tag, and conditions do not use it")
+                .hint(format!("write `not {meant}`"));
+            return Vec::new();
+        }
+        self.parse(node, "a condition", parse_terms).unwrap_or_default()
+    }
+
+    pub(super) fn term(&self, condition: Condition, weight: Option<Score>) -> Term {
+        let own = match condition {
+            Condition::Named(_, index) => self.contents.vocabulary.conditions[index as usize].weight,
+            _ => Score::ONE,
+        };
+        Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
+    }
+
+    pub(super) fn score(&mut self, node: Option<Node<'_>>, what: &str) -> Option<Score> {
+        node?.expect_number(what, -limits::SCORE..=limits::SCORE, &mut self.report).map(Score::from_number)
+    }
+
+    fn weighted(&mut self, map: Node<'_>, keys: &'static [&'static str]) -> (Condition, Option<Score>) {
+        let errors = self.report.errors();
+        let Some(fields) = Fields::read(map, "a condition in map form", keys, &mut self.report) else {
+            return (Condition::Always(true), None);
+        };
+        let mut parts: Vec<_> = fields.get("if").map(|node| self.condition(node)).into_iter().collect();
+        parts.extend(fields.get("script").and_then(|node| self.script(node)).map(Condition::Script));
+        if parts.is_empty() && self.report.errors() == errors {
+            self.report.error("missing-key", map.place(), "this needs an `if` or a `script`");
+        }
+        let weight = fields.allows("weight").then(|| self.score(fields.get("weight"), "`weight`")).flatten();
+        (Condition::all_of(parts), weight)
+    }
+
+    pub(super) fn named_conditions(&mut self, section: &Section<'_>) {
+        let mut places = Vec::new();
+        for (text, key, body) in section.named() {
+            let (condition, weight) = match body.shape() {
+                Shape::Map => self.weighted(body, NAMED_KEYS),
+                _ => (self.condition(body), None),
+            };
+            let vocabulary = &mut self.contents.vocabulary;
+            if let Some(index) = vocabulary.condition_index(&Name::from(text)) {
+                let named = &mut vocabulary.conditions[index as usize];
+                (named.condition, named.weight) = (condition, weight.unwrap_or(Score::ONE));
+                places.push(key.place());
+            }
+        }
+        let conditions = &mut self.contents.vocabulary.conditions;
+        let expansions = conditions.iter().zip(places).map(|(named, place)| {
+            let mut expansion =
+                Expansion { name: named.name.as_str(), place, size: 0, depth: 0, refers_to: Vec::new() };
+            measure(&named.condition, 1, &mut expansion);
+            expansion
+        });
+        let is_sound = check_expansions(&expansions.collect::<Vec<_>>(), &mut self.report);
+        // Later checks look inside named conditions, and must come to an end.
+        for (named, _) in conditions.iter_mut().zip(is_sound).filter(|(_, is_sound)| !is_sound) {
+            named.condition = Condition::Always(true);
+        }
+    }
+}

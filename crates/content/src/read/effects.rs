@@ -1,0 +1,276 @@
+//! Reads `do`, `remember`, `then` and `script`.
+
+use quipwright_lang::facts::{FactType, Name, Purpose, Value, did_you_mean, flag_word, fold};
+use quipwright_lang::{
+    Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Operator, Owner, Template, parse_effect,
+    parse_expression, parse_fact, parse_number_expression, parse_template, reserved_because, starts_with_fact,
+};
+use quipwright_program::mind::Passing;
+use quipwright_program::{Action, Ask, Due, Effects, FollowUp};
+
+use super::Reader;
+use crate::map::Role;
+use crate::yaml::{Fields, Node, Shape};
+
+pub(super) const FOLLOW_UP_KEYS: &[&str] = &["ask", "on", "after", "at", "facts"];
+pub(super) const ACTION_KEYS: &[&str] = &["action", "args"];
+
+/// Whether it has a `$fact` or a `?variable`, and is not text to fill in.
+fn names_a_fact(text: &str) -> bool {
+    // In `scenes/$gender`, it is part of a word.
+    let is_start = |at: usize| {
+        let before = text[..at].rsplit([' ', '(', ',']).next().unwrap_or_default();
+        !before.contains(char::is_alphabetic) && text[at + 1..].starts_with(char::is_alphabetic)
+    };
+    !text.contains('{') && text.match_indices(['$', '?']).any(|(at, _)| is_start(at))
+}
+
+impl Reader {
+    pub(super) fn effects(&mut self, fields: &Fields<'_>) -> Effects {
+        let items = |key| fields.allows(key).then(|| fields.get(key)).flatten().into_iter().flat_map(Node::items);
+        let remember = fields.get("remember").filter(|list| self.is_unsplit(*list));
+        Effects {
+            actions: items("do").filter_map(|node| self.action(node)).collect(),
+            remember: remember.into_iter().flat_map(Node::items).filter_map(|node| self.effect(node)).collect(),
+            then: items("then").filter_map(|node| self.follow_up(node)).collect(),
+            script: fields.get("script").and_then(|node| self.script(node)),
+            stirring: self.stirring(fields),
+        }
+    }
+
+    pub(super) fn effect(&mut self, node: Node<'_>) -> Option<Effect> {
+        if let Some((key, value)) = node.pairs().next() {
+            self.report
+                .error("wrong-shape", node.place(), "an effect should be text, but this is a map")
+                .hint(format!("write `{} = {}`", key.written(), value.written()));
+            return None;
+        }
+        let effect = self.parse(node, "an effect", parse_effect)?;
+        let purpose = self.contents.vocabulary.declaration(&effect.fact.name).map(|fact| fact.purpose);
+        if effect.lasts.is_some() && matches!(purpose, Some(Purpose::Emotion(_))) {
+            let message = format!("`{}` is an emotion, which fades by itself and takes no `for`", effect.fact.name);
+            self.report.error("conflict", node.place(), message);
+        }
+        if let (Some(Purpose::Expectation), Some(Expr::Constant(Value::Text(kind)))) =
+            (purpose, effect.fact.args.first())
+        {
+            self.raise_outcomes(kind);
+        }
+        if let (Change::Set(Expr::Constant(value)), Some(fact)) =
+            (&effect.change, self.contents.vocabulary.declaration(&effect.fact.name))
+            && let Err(message) = fact.check_range(&effect.fact.name, value)
+        {
+            let nearest = fact.clamp(value.by_ref()).to_value();
+            self.report.warning("out-of-range", node.place(), message).hint(format!("it will be set to {nearest}"));
+        }
+        if let Change::Count(Operator::Add | Operator::Subtract, amount) = &effect.change {
+            self.check_step(&effect.fact.name, amount, node);
+        }
+        Some(effect)
+    }
+
+    /// Warns of an amount to add to a fact that is more than the whole of its range.
+    pub(super) fn check_step(&mut self, fact: &Name, amount: &Expr, node: Node<'_>) {
+        let range = self.contents.vocabulary.declaration(fact).and_then(|declaration| declaration.range);
+        if let Some(((low, high), amount)) = range.zip(amount.constant().and_then(Value::as_number))
+            && amount.abs() > high - low
+        {
+            self.report
+                .warning(
+                    "out-of-range",
+                    node.place(),
+                    format!("`{fact}` runs from {low} to {high}, so it cannot move by {amount}"),
+                )
+                .advise("it will stop at the end of its range");
+        }
+    }
+
+    /// `wave`, `{wave: {at: $from}}`, or `{action: wave, args: {at: $from}}` as an answer has it.
+    fn action(&mut self, node: Node<'_>) -> Option<Action> {
+        let (name, args) = if node.shape() != Shape::Map {
+            (node, None)
+        } else if node.peek("action").is_some() {
+            let fields = Fields::read(node, "an action", ACTION_KEYS, &mut self.report)?;
+            (fields.verbatim("action")?, fields.get("args"))
+        } else {
+            let mut pairs = node.pairs();
+            let only = pairs.next().filter(|_| pairs.next().is_none());
+            if only.is_none() {
+                self.report
+                    .error("wrong-shape", node.place(), "this should be one action")
+                    .advise("list actions with `- `, each as `name` or `name: {argument: value}`");
+            }
+            only.map(|(name, args)| (name, Some(args)))?
+        };
+        if let Some((bare, _)) = name.plain().filter(|text| text.ends_with(')')).and_then(|text| text.split_once('(')) {
+            self.report
+                .error("wrong-shape", name.place(), "the brackets would be part of the action's name")
+                .hint(format!("name each argument, as in `{bare}: {{at: $from}}`"));
+        }
+        let name = self.name(name, "an action")?;
+        args.map_or(Some(()), |args| args.expect_map("an action's arguments", &mut self.report))?;
+        let mut read = Vec::new();
+        let mut seen = std::collections::BTreeMap::new();
+        let has_several = args.is_some_and(|args| args.pairs().nth(1).is_some());
+        for (key, value) in args.into_iter().flat_map(Node::pairs) {
+            let text = key.expect_text("the name of an argument", &mut self.report)?;
+            if let Some(first) = has_several.then(|| seen.insert(fold(text), key.place())).flatten() {
+                self.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
+            }
+            if value.is_missing() {
+                self.report
+                    .error("wrong-shape", key.place(), format!("`{text}` has no value"))
+                    .advise("inside braces, text with a comma takes quotes");
+                continue;
+            }
+            read.extend(self.argument(value, None).map(|argument| (self.intern(text), argument)));
+        }
+        Some(Action { name, args: read.into() })
+    }
+
+    /// A number, true or false, a `$fact` or a sum of them, or else text to fill in.
+    fn argument(&mut self, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
+        let is_number = fact.is_some_and(|fact| *self.contents.vocabulary.type_of(fact) == FactType::Number);
+        if let Some(fact) = fact.filter(|_| is_number && node.text().is_some_and(|text| !text.contains('{'))) {
+            let value = self.parse(node, "a number", parse_number_expression)?;
+            let declaration = self.contents.vocabulary.declaration(fact).cloned().unwrap_or_default();
+            self.check_range(&declaration, fact, value.constant(), Some(node));
+            return Some(Argument::Value(value));
+        } else if node.plain().is_some_and(|text| starts_with_fact(text) || names_a_fact(text)) {
+            return self.parse(node, "a value", parse_expression).map(Argument::Value);
+        } else if node.text().is_some_and(names_a_fact) {
+            self.report
+                .warning("bare-word", node.place(), "in quotes this is text, and no fact is read")
+                .advise("for a value, write it on a line of its own with no quotes; in text, write `{fact}`");
+        }
+        let text = self.parse(node, "a value", parse_template)?;
+        let Template::Plain(plain) = &text else { return Some(Argument::Text(text)) };
+        let (word, vocabulary) = (Name::from(&**plain), &self.contents.vocabulary);
+        if node.shape() == Shape::Plain
+            && (word.folded() == "self"
+                || vocabulary.builtin(&word).is_some_and(|fact| fact != Builtin::On)
+                || vocabulary.declaration(&word).is_some())
+        {
+            let fact = if word.folded() == "self" { "who" } else { word.as_str() };
+            self.report
+                .warning("bare-word", node.place(), format!("this passes the word `{word}`, and not a fact's value"))
+                .hint(format!("for the fact, write `${fact}`; for the text, write `\"{word}\"`"));
+        }
+        let constant = match fact.filter(|_| node.text() == Some(plain)) {
+            Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
+            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| {
+                self.mark_node(Role::Text, node);
+                self.check_decimal_comma(node);
+                if let Some(flag) = node.plain().and_then(flag_word) {
+                    self.report
+                        .warning(
+                            "bare-word",
+                            node.place(),
+                            format!("the game gets the text `{word}`, and not `{flag}`"),
+                        )
+                        .hint(format!("write `{flag}`; for the text, write `\"{word}\"`"));
+                }
+                Value::Text(word)
+            }),
+        };
+        Some(Argument::Value(Expr::Constant(constant)))
+    }
+
+    /// Whether this is the word `to`. With no minds, a character may have that name.
+    pub(super) fn is_target(&self, name: &Name) -> bool {
+        name.folded() == "to"
+            && (self.contents.minds.is_some() || self.contents.vocabulary.character_index(name).is_none())
+    }
+
+    /// `self`, `from`, a name or a `$fact`.
+    pub(super) fn someone(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
+        if node.text().is_some_and(starts_with_fact) {
+            return self
+                .parse(node, what, |text, scope| parse_fact(text, Mention::Read, scope))
+                .map(|fact| Owner::NamedBy(Box::new(fact)));
+        }
+        let name = self.name(node, what)?;
+        if name.folded() == "self" {
+            return Some(Owner::Speaker);
+        }
+        let is_target = self.is_target(&name);
+        if let Some(variable) = self.variable_called(&name).filter(|_| is_target) {
+            return Some(Owner::NamedBy(Box::new(FactRef::plain(variable.clone()))));
+        }
+        if is_target || self.contents.vocabulary.builtin(&name) == Some(Builtin::From) {
+            return Some(Owner::NamedBy(Box::new(FactRef::plain(name))));
+        }
+        if reserved_because(&name).is_some() {
+            self.report
+                .error("reserved-name", node.place(), format!("{what} cannot be `{name}` here"))
+                .advise("write `self`, `from`, a name or a `$fact`");
+            return None;
+        }
+        self.mark_node(Role::Speaker, node);
+        if node.shape() == Shape::Plain {
+            self.note_bare_word(&name, node.place());
+        }
+        if self.contents.vocabulary.character_index(&name).is_none() {
+            self.check_stranger(&name, node);
+        }
+        Some(Owner::Character(name))
+    }
+
+    /// A character may be spawned in play, so only a kind or a near miss is reported.
+    fn check_stranger(&mut self, name: &Name, node: Node<'_>) {
+        let hint = if self.is_kind(name) {
+            Some("that is a kind; ask `anyone`, and give the answering rule that `who`".to_owned())
+        } else {
+            did_you_mean(name.as_str(), self.contents.vocabulary.characters.iter().map(Name::as_str))
+        };
+        if hint.is_some() {
+            self.report
+                .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
+                .hint(hint);
+        }
+    }
+
+    /// Facts for another event.
+    pub(super) fn passing(&mut self, map: Option<Node<'_>>) -> Passing {
+        let passed = self.facts_map(map, Mention::Passed).into_iter();
+        passed
+            .filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value)))
+            .collect()
+    }
+
+    fn follow_up(&mut self, node: Node<'_>) -> Option<FollowUp> {
+        if let Some(event) = node.text() {
+            self.report
+                .error("wrong-shape", node.place(), "a follow-up should be a map of keys and values, but this is text")
+                .hint(format!("write `{{ask: self, on: {event}}}`"));
+            return None;
+        }
+        let errors = self.report.errors();
+        let fields = Fields::read(node, "a follow-up", FOLLOW_UP_KEYS, &mut self.report)?;
+        if fields.get("on").is_none() && self.report.errors() == errors {
+            self.report.error("missing-key", node.place(), "a follow-up needs `on`, the event to raise");
+        }
+        let ask = match fields.get("ask") {
+            None => Some(Ask::One(Owner::Speaker)),
+            Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("anyone")) => Some(Ask::Anyone),
+            Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("everyone")) => Some(Ask::Everyone),
+            Some(ask) => self.someone(ask, "`ask`").map(Ask::One),
+        };
+        let after = self.duration(&fields, "after", "`after`");
+        let due = match self.duration(&fields, "at", "`at`") {
+            Some(at) => {
+                fields.refuse(
+                    "after",
+                    "does not go with `at`: one counts from the line's end, the other from its start",
+                    &mut self.report,
+                );
+                Due::FromStart(at)
+            }
+            None => Due::AfterEnd(after.unwrap_or(0)),
+        };
+        let facts = self.passing(fields.get("facts"));
+        let on = self.name_as(Role::FollowedUp, fields.get("on")?, "an event")?;
+        self.raised.insert(on.clone(), ());
+        Some(FollowUp { ask: ask?, on, due, facts })
+    }
+}

@@ -1,0 +1,332 @@
+//! Reads `emotions` and `moods`.
+
+use quipwright_lang::facts::{Declaration, FactType, Name, Purpose, SECOND, Value, did_you_mean, fold};
+use quipwright_lang::{Mention, limits};
+use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Terms};
+
+use super::Reader;
+use super::outline::Outline;
+use crate::map::{Role, Space};
+use crate::yaml::{Fields, Node};
+
+pub(super) const EMOTION_KEYS: &[&str] = &[
+    "pleasant",
+    "opposite",
+    "range",
+    "threshold",
+    "half_life",
+    "fade",
+    "toward",
+    "attitude",
+    "feeds",
+    "replace",
+    "allow",
+];
+pub(super) const MOOD_KEYS: &[&str] = &["range", "default", "half_life", "fed_by", "biases", "replace", "allow"];
+
+fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
+    Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }
+}
+
+impl Reader {
+    /// Declares the facts that emotions, moods and traits are, before any condition is read.
+    pub(super) fn declare_minds(&mut self, outline: &Outline<'_>) {
+        let terms = Terms::new(&mut self.contents.vocabulary.names);
+        let vocabulary = &mut self.contents.vocabulary;
+        vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
+        terms.switches.iter().flatten().for_each(|switch| vocabulary.declaration_mut(switch).purpose = Purpose::Switch);
+        for (formula, count) in [
+            (&terms.felt_intensity, 5),
+            (&terms.novelty, 1),
+            (&terms.worth, 2),
+            (&terms.perceives, 0),
+            (&terms.importance, 3),
+            (&terms.urgency, 3),
+            (&terms.affinity, 1),
+            (&terms.leaf, 2),
+            (&terms.gamble, 2),
+            (&terms.score, 2),
+            (&terms.step_worth, 3),
+            (&terms.gap, 2),
+            (&terms.fit, 2),
+            (&terms.learn, 2),
+            (&terms.reliability, 1),
+            (&terms.likelihood, 3),
+            (&terms.volition, 1),
+            (&terms.marking, 3),
+            (&terms.contentment, 2),
+            (&terms.mean_reward, 2),
+            (&terms.reinforce, 4),
+            (&terms.next_baseline, 2),
+            (&terms.whole_quality, 2),
+            (&terms.prospect, 2),
+            (&terms.hardship, 2),
+            (&terms.pull, 2),
+        ] {
+            let Some((_, place)) = self.declared.get(formula) else { continue };
+            let declaration = vocabulary.declaration_mut(formula);
+            declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
+            if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
+                self.report
+                    .error("wrong-arguments", *place, format!("the engine gives `{formula}` {count} `args`"))
+                    .advise("`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`");
+            }
+        }
+        self.raised.extend(
+            [&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed].map(|event| (event.clone(), ())),
+        );
+        let mut emotions = Vec::new();
+        for (text, key, body) in outline.emotions.named() {
+            emotions.extend(self.declare_emotion(text, key, body, emotions.len() as EmotionId));
+        }
+        let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
+        for emotion in &emotions {
+            self.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
+        }
+        let moods = outline.moods.named().filter_map(|(text, key, body)| self.declare_mood(text, key, body)).collect();
+        let (reacted_to, spoken_about) = Default::default();
+        let minds = Minds {
+            terms,
+            emotions,
+            moods,
+            agency: Default::default(),
+            reacted_to,
+            spoken_about,
+            hears_speech: false,
+            has_computed_switches: false,
+        };
+        self.contents.minds = Some(Box::new(minds));
+        self.declare_traits(&outline.traits);
+        self.declare_agency(outline);
+    }
+
+    pub(super) fn utility(&mut self, node: Option<Node<'_>>, what: &str) -> Option<f64> {
+        node?.expect_number(what, -limits::UTILITY..=limits::UTILITY, &mut self.report)
+    }
+
+    fn declare_emotion(&mut self, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
+        let fields = Fields::read(body, "an emotion", EMOTION_KEYS, &mut self.report)?;
+        let name = self.claim(text, key, "an emotion")?;
+        if fields.get("pleasant").is_none() {
+            self.report
+                .error(
+                    "missing-key",
+                    key.place(),
+                    format!("the emotion `{name}` needs `pleasant: true` or `pleasant: false`"),
+                )
+                .advise("it says whether a character seeks it or shuns it");
+        }
+        let (least, most) = fields.get("range").and_then(|node| self.range(node)).unwrap_or((0.0, 10.0));
+        if let Some(node) = fields.get("range").filter(|_| least != 0.0 || most > limits::UTILITY) {
+            self.report
+                .error(
+                    "bad-value",
+                    node.place(),
+                    format!("an emotion's range runs from 0 to at most {}", limits::UTILITY),
+                )
+                .advise("for the other side, give it an `opposite`");
+        }
+        let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
+        let declared = self.utility(fields.get("threshold"), "`threshold`").unwrap_or(0.0);
+        let felt = self.topic_called(&format!("felt.{text}"));
+        self.raised.extend(felt.names().map(|event| (event.clone(), ())));
+        let vocabulary = &mut self.contents.vocabulary;
+        let own = Declaration {
+            purpose: Purpose::Emotion(id),
+            arguments: Some(0..=1),
+            ..number(0.0, Some((0.0, most.max(0.0))))
+        };
+        vocabulary.declare_fact(name.clone(), own);
+        // A project may declare the threshold itself, to give it a formula.
+        let fact = vocabulary.declaration_mut(&threshold);
+        (fact.holds, fact.default) = (FactType::Number, fact.default.take().or(Some(Value::Number(declared))));
+        Some(Emotion {
+            name,
+            is_pleasant: self.flag(&fields, "pleasant", "`pleasant`"),
+            opposite: None,
+            most,
+            half_life: self.half_life(&fields).unwrap_or(15 * SECOND),
+            fade: None,
+            toward: None,
+            attitude: self.utility(fields.get("attitude"), "`attitude`").unwrap_or(0.0),
+            feeds: Vec::new(),
+            biases: Vec::new(),
+            threshold,
+            felt_as,
+            felt,
+        })
+    }
+
+    fn declare_mood(&mut self, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
+        let fields = Fields::read(body, "a mood", MOOD_KEYS, &mut self.report)?;
+        let name = self.claim(text, key, "a mood")?;
+        let range = fields.get("range").and_then(|node| self.range(node)).unwrap_or((-10.0, 10.0));
+        let rest = self.utility(fields.get("default"), "`default`").unwrap_or(0.0_f64.clamp(range.0, range.1));
+        let half_life = self.half_life(&fields).or(Some(60 * SECOND));
+        let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
+        self.check_range(&declaration, &name, declaration.default.as_ref(), fields.get("default"));
+        self.contents.vocabulary.declare_fact(name.clone(), declaration);
+        Some(Mood { name })
+    }
+
+    pub(super) fn emotion_id(&self, name: &str) -> Option<EmotionId> {
+        match self.contents.vocabulary.declaration(&Name::from(name))?.purpose {
+            Purpose::Emotion(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    fn emotion_called(&mut self, name: &str, node: Node<'_>) -> Option<EmotionId> {
+        let id = self.emotion_id(name);
+        if id.is_none() && !self.is_incomplete {
+            let known: Vec<_> = self
+                .contents
+                .minds
+                .iter()
+                .flat_map(|minds| &minds.emotions)
+                .map(|emotion| emotion.name.as_str())
+                .collect();
+            let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
+                match self.declared.get(&Name::from(name)) {
+                    Some((what, _)) => format!("that is {what}; change it with `remember`"),
+                    None if known.is_empty() => {
+                        "declare it under `emotions`, or bring some in with `use: occ`".to_owned()
+                    }
+                    None => format!("declare it under `emotions`, or use one of: {}", known.join(", ")),
+                }
+            });
+            self.report
+                .error("unknown-emotion", node.place(), format!("there is no emotion called `{name}`"))
+                .hint(hint);
+        }
+        id
+    }
+
+    pub(super) fn emotion(&mut self, node: Node<'_>) -> Option<EmotionId> {
+        let name = node.expect_name("an emotion", &mut self.report)?;
+        self.mark_node(Role::Named(Space::Words), node);
+        self.emotion_called(name, node)
+    }
+
+    /// `felt.anger` has to name an emotion, and `unmet.greet` a kind.
+    pub(super) fn check_inner_event(&mut self, event: Node<'_>) {
+        let Some((kind, rest)) =
+            event.text().and_then(|text| text.split_once('.')).filter(|_| self.contents.minds.is_some())
+        else {
+            return;
+        };
+        if kind.eq_ignore_ascii_case("felt") {
+            self.emotion_called(rest, event);
+        } else if let Some((group, _)) = rest.split_once('.').filter(|_| kind.eq_ignore_ascii_case("unmet")) {
+            self.report
+                .error(
+                    "unknown-event",
+                    event.place(),
+                    "an expectation goes unmet as a whole kind, and not one option at a time",
+                )
+                .hint(format!("write `unmet.{group}`"));
+        }
+    }
+
+    /// A number for each emotion. `pleasant` and `unpleasant` stand for all of those that are not named.
+    fn shares(&mut self, map: Option<Node<'_>>, what: &str, is_pleasant: &[bool]) -> Vec<f64> {
+        let (mut named, mut sides) = (vec![None; is_pleasant.len()], [0.0; 2]);
+        for (key, value) in self.pairs_of(map, what) {
+            let share = self.utility(Some(value), "a share").unwrap_or(0.0);
+            match ["unpleasant", "pleasant"]
+                .iter()
+                .position(|side| key.text().is_some_and(|text| text.eq_ignore_ascii_case(side)))
+            {
+                Some(side) => sides[side] = share,
+                None => self.emotion(key).into_iter().for_each(|id| named[id as usize] = Some(share)),
+            }
+        }
+        named
+            .iter()
+            .zip(is_pleasant)
+            .map(|(named, is_pleasant)| named.unwrap_or(sides[usize::from(*is_pleasant)]))
+            .collect()
+    }
+
+    /// The parts that name other things, once everything is declared.
+    pub(super) fn emotions_and_moods(&mut self, outline: &Outline<'_>) {
+        let Some(minds) = &self.contents.minds else { return };
+        let is_pleasant: Vec<_> = minds.emotions.iter().map(|emotion| emotion.is_pleasant).collect();
+        for (text, _, body) in outline.moods.named() {
+            let feeds = self.shares(body.peek("fed_by"), "`fed_by`", &is_pleasant);
+            let biases = self.shares(body.peek("biases"), "`biases`", &is_pleasant);
+            let minds = self.contents.minds.iter_mut().filter(|minds| minds.mood_named(&Name::from(text)).is_some());
+            for (emotion, (feeds, bias)) in
+                minds.flat_map(|minds| &mut minds.emotions).zip(feeds.into_iter().zip(biases))
+            {
+                emotion.feeds.push(feeds);
+                emotion.biases.push(bias);
+            }
+        }
+        // By name: where two have one opposite that names neither, the order of files must not pick.
+        let mut emotions: Vec<_> = outline.emotions.named().collect();
+        emotions.sort_by_key(|(text, ..)| fold(text));
+        for (text, _, body) in emotions {
+            if let Some(id) = self.emotion_id(text) {
+                self.link_emotion(id, body);
+            }
+        }
+    }
+
+    fn link_emotion(&mut self, id: EmotionId, body: Node<'_>) {
+        let get = |key| body.peek(key).filter(|node: &Node<'_>| !node.is_null());
+        let opposite = get("opposite").and_then(|node| self.emotion(node));
+        let toward = get("toward").and_then(|node| self.subject(node, "`toward`"));
+        let fade = get("fade").and_then(|node| self.fade(node));
+        let feeds = self.pairs_of(get("feeds"), "`feeds`").into_iter();
+        let feeds: Vec<_> =
+            feeds.filter_map(|(mood, share)| self.mood(mood).zip(self.utility(Some(share), "a share"))).collect();
+        let Some(minds) = &mut self.contents.minds else { return };
+        let emotion = &mut minds.emotions[id as usize];
+        (emotion.opposite, emotion.toward, emotion.fade) = (opposite.or(emotion.opposite), toward, fade);
+        feeds.into_iter().for_each(|(mood, share)| emotion.feeds[mood] = share);
+        opposite.inspect(|other| _ = minds.emotions[*other as usize].opposite.get_or_insert(id));
+    }
+
+    fn fade(&mut self, node: Node<'_>) -> Option<Name> {
+        let name = self.name_as(Role::Read, node, "`fade`")?;
+        self.note_use(&name, Mention::Read);
+        if self.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
+            self.report.error("unknown-fact", node.place(), format!("`{name}` is not a fact with one argument")).hint(
+                format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`"),
+            );
+        }
+        Some(name)
+    }
+
+    fn mood(&mut self, node: Node<'_>) -> Option<usize> {
+        let name = self.name_as(Role::Named(Space::Words), node, "a mood")?;
+        let minds = self.contents.minds.as_ref()?;
+        let mood = minds.mood_named(&name);
+        if mood.is_none() && !self.is_incomplete {
+            let hint = did_you_mean(name.as_str(), minds.moods.iter().map(|mood| mood.name.as_str()));
+            self.report.error("unknown-mood", node.place(), format!("there is no mood called `{name}`")).hint(hint);
+        }
+        mood
+    }
+
+    /// Notes what the rules listen for, so that nothing else costs any time.
+    pub(super) fn finish_minds(&mut self) {
+        let contents = &mut self.contents;
+        let Some(minds) = &mut contents.minds else { return };
+        for rule in contents.rules.iter().filter(|rule| !rule.is_task() && rule.influence().is_none()) {
+            let events = if rule.reaction.is_some() { &mut minds.reacted_to } else { &mut minds.spoken_about };
+            events.extend(rule.on.iter().map(|event| (event.clone(), ())));
+        }
+        let speak = &minds.terms.speak;
+        let mut expected =
+            contents.rules.iter().filter_map(|rule| rule.reaction.as_ref()).flat_map(|reaction| &reaction.expect);
+        minds.hears_speech = minds.reacted_to.contains_key(speak)
+            || expected.any(|prospect| prospect.event.kind == *speak)
+            || self.bare_words.iter().any(|word| word.name == *speak);
+        minds.has_computed_switches = minds.terms.switches.iter().flatten().any(|switch| {
+            !contents.vocabulary.can_be_indexed(switch)
+                || contents.vocabulary.default_of(switch).is_some_and(|value| value.is_true())
+        });
+    }
+}

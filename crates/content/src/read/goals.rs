@@ -1,0 +1,259 @@
+//! Reads `goals`.
+
+use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::{Comparison, Condition, Expr, FactRef, Mention, Owner, parse_call, parse_fact};
+use quipwright_program::mind::agency::{Aim, Call, Goal, GoalKind, Method};
+
+use super::Reader;
+use crate::yaml::{Fields, Node, Shape};
+
+pub(super) const GOAL_KEYS: &[&str] = &[
+    "kind",
+    "args",
+    "who",
+    "when",
+    "achieve",
+    "maintain",
+    "find_out",
+    "perform",
+    "plans",
+    "using",
+    "level",
+    "threshold",
+    "weight",
+    "worth",
+    "uses",
+    "inhibits",
+    "unique",
+    "again",
+    "settles",
+    "remember",
+    "feel",
+    "toward",
+    "attitude",
+    "appraise",
+    "script",
+    "then",
+    "choose",
+    "context",
+    "range",
+    "ideal",
+    "better",
+    "middle",
+    "replace",
+    "allow",
+];
+pub(super) const METHOD_KEYS: &[&str] = &["id", "when", "steps", "scales"];
+const KINDS: [(&str, GoalKind); 5] = [
+    ("story", GoalKind::Story),
+    ("command", GoalKind::Command),
+    ("need", GoalKind::Need),
+    ("interest", GoalKind::Interest),
+    ("soft", GoalKind::Soft),
+];
+
+impl Reader {
+    pub(super) fn blank_goal(&mut self, text: &str, rule: u32) -> Goal {
+        let [wanted, commanded, status] =
+            ["wants", "commanded", "status"].map(|word| self.intern(&format!("{word}.{text}")));
+        let number = |number| Expr::Constant(Value::Number(number));
+        Goal {
+            name: self.intern(text),
+            rule,
+            kind: GoalKind::Story,
+            wanted,
+            commanded,
+            status,
+            starts_itself: false,
+            roles: Vec::new(),
+            weight: number(1.0),
+            worth: number(10.0),
+            aim: Aim::default(),
+            is_maintained: false,
+            need: None,
+            methods: Vec::new(),
+            way: None,
+            context: Vec::new(),
+            measure: None,
+            uses: Vec::new(),
+            inhibits: Vec::new(),
+            is_unique: false,
+            settles: false,
+            again: None,
+        }
+    }
+
+    pub(super) fn goal_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
+        let errors = self.report.errors();
+        let fields =
+            Fields::read(body, "a goal", GOAL_KEYS, &mut self.report).unwrap_or_else(|| Fields::none(GOAL_KEYS));
+        let variables = self.parameters(fields.get("args"));
+        let rule = self.task_rule(&format!("goal.{text}"), body, &fields, variables);
+        let mut goal = self.blank_goal(text, rule);
+        let implied = if fields.get("level").is_some() { GoalKind::Need } else { GoalKind::Story };
+        goal.kind = fields
+            .get("kind")
+            .and_then(|node| node.expect_one_of("`kind`", &KINDS, &mut self.report))
+            .unwrap_or(implied);
+        (goal.weight, goal.worth) = (
+            self.amount_or(fields.get("weight"), "`weight`", 1.0),
+            self.amount_or(fields.get("worth"), "`worth`", 10.0),
+        );
+        goal.is_maintained = fields.get("maintain").is_some();
+        if goal.is_maintained {
+            fields.refuse("achieve", "does not go with `maintain`", &mut self.report);
+        }
+        goal.aim = self.aim(fields.get("achieve").or(fields.get("maintain")));
+        goal.aim.terms.extend(fields.get("find_out").and_then(|node| self.known(node)));
+        let performed = fields.get("perform").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        let one_step = |node| {
+            Some(Method {
+                when: None,
+                steps: vec![self.call(node, actions)?],
+                ratings: Vec::new(),
+                label: self.label_of(node),
+                paths: 1.0,
+            })
+        };
+        goal.methods = performed.filter_map(one_step).collect();
+        let mut lone_steps = fields.get("plans").into_iter().flat_map(Node::items).filter(|plan| plan.text().is_some());
+        if let Some(second) = lone_steps.nth(1) {
+            self.report
+                .error("wrong-shape", second.place(), "this would be a plan of its own, and not the next step")
+                .advise("for steps in a row, write `plans: [[first, second]]`; for one of several, write `perform`");
+        }
+        goal.methods.extend(
+            fields.get("plans").into_iter().flat_map(Node::items).filter_map(|node| self.method(node, actions)),
+        );
+        goal.need = self.need(&fields, goal.kind, body);
+        self.way(&mut goal, &fields, body);
+        if let Some((level, threshold)) =
+            goal.need.as_ref().filter(|_| goal.aim.terms.is_empty() && goal.methods.is_empty())
+        {
+            goal.aim.terms.push(Condition::Compare(
+                FactRef::plain(level.clone()),
+                Comparison::Greater,
+                threshold.clone(),
+            ));
+        }
+        goal.aim.means = self.tasks(fields.get("using"), true, actions);
+        goal.inhibits = self.tasks(fields.get("inhibits"), false, actions);
+        goal.uses = self.names(fields.get("uses"), "something that it uses").into_vec();
+        (goal.is_unique, goal.settles) =
+            (self.flag(&fields, "unique", "`unique`"), self.flag(&fields, "settles", "`settles`"));
+        goal.again = self.duration(&fields, "again", "`again`");
+        goal.starts_itself = goal.kind == GoalKind::Need || (goal.kind.is_pursued() && fields.get("when").is_some());
+        let is_aimless = goal.aim.terms.is_empty() && (goal.methods.is_empty() || goal.kind == GoalKind::Interest);
+        if is_aimless && goal.kind != GoalKind::Soft && self.report.errors() == errors {
+            let keys = if goal.kind == GoalKind::Interest {
+                "`maintain`, the state that it cares about"
+            } else {
+                "`achieve`, `maintain`, `find_out`, `perform` or `plans`"
+            };
+            self.report.error("missing-key", body.place(), format!("`{text}` needs {keys}"));
+        }
+        if let Some(agency) = self.agency_mut() {
+            agency.goals.push(goal);
+        }
+    }
+
+    fn need(&mut self, fields: &Fields<'_>, kind: GoalKind, body: Node<'_>) -> Option<(Name, Expr)> {
+        if kind != GoalKind::Need {
+            ["threshold", "level"][..if kind == GoalKind::Soft { 1 } else { 2 }]
+                .iter()
+                .for_each(|key| fields.refuse(key, "is for a need", &mut self.report));
+            return None;
+        }
+        let Some((level, threshold)) = fields.get("level").zip(fields.get("threshold")) else {
+            self.report.error(
+                "missing-key",
+                body.place(),
+                "a need has a `level`, which is a fact, and a `threshold` below which it is pursued",
+            );
+            return None;
+        };
+        Some((self.level_fact(level)?, self.amount(threshold, "`threshold`")?))
+    }
+
+    pub(super) fn level_fact(&mut self, level: Node<'_>) -> Option<Name> {
+        let fact = self.parse(level, "`level`", |text, scope| parse_fact(text, Mention::Read, scope))?;
+        if !fact.is_plain() || fact.name.is_world_fact() {
+            self.report.error(
+                "bad-value",
+                level.place(),
+                "a `level` is one of the character's own facts, with no arguments",
+            );
+        }
+        Some(fact.name)
+    }
+
+    /// Its steps as they are written, without spaces.
+    fn label_of(&mut self, steps: Node<'_>) -> Name {
+        let steps: Vec<_> =
+            steps.items().filter_map(Node::text).map(|step| step.replace(char::is_whitespace, "")).collect();
+        self.intern(&steps.join(", "))
+    }
+
+    /// That the character has some belief about a hidden fact.
+    fn known(&mut self, node: Node<'_>) -> Option<Condition> {
+        let fact = self.parse(node, "`find_out`", |text, scope| parse_fact(text, Mention::Read, scope))?;
+        let Some(name) = self.contents.vocabulary.declaration(&fact.name).and_then(|fact| fact.believed.clone()) else {
+            self.report
+                .error("bad-value", node.place(), format!("everyone knows `{}` already", fact.name))
+                .advise("declare it with `hidden: true`");
+            return None;
+        };
+        let owner = match fact.owner {
+            Owner::World => None,
+            Owner::Speaker => Some(Expr::Fact(Box::new(FactRef::plain(self.intern("who"))))),
+            Owner::Character(name) => Some(Expr::Constant(Value::Text(name))),
+            Owner::NamedBy(fact) => Some(Expr::Fact(fact)),
+        };
+        Some(Condition::Has(FactRef { args: owner.into_iter().chain(fact.args).collect(), ..FactRef::plain(name) }))
+    }
+
+    fn method(&mut self, node: Node<'_>, actions: usize) -> Option<Method> {
+        let fields =
+            (node.shape() == Shape::Map).then(|| Fields::read(node, "a plan", METHOD_KEYS, &mut self.report)).flatten();
+        let list = fields
+            .as_ref()
+            .map_or(Some(node), |fields| fields.get("steps"))
+            .filter(|list| list.items().next().is_some());
+        if list.is_none() {
+            self.report.error("missing-key", node.place(), "a plan needs `steps`");
+        }
+        let id = fields.as_ref().and_then(|fields| self.name(fields.get("id")?, "`id`"));
+        Some(Method {
+            label: id.unwrap_or_else(|| self.label_of(list.unwrap_or(node))),
+            paths: 1.0,
+            when: fields.as_ref().and_then(|fields| fields.get("when")).map(|when| self.condition(when)),
+            steps: list
+                .filter(|list| self.is_unsplit(*list))?
+                .items()
+                .filter_map(|step| self.call(step, actions))
+                .collect(),
+            ratings: self.ratings(fields.and_then(|fields| fields.get("scales"))),
+        })
+    }
+
+    fn call(&mut self, node: Node<'_>, actions: usize) -> Option<Call> {
+        let (name, args) = self.parse(node, "a step", parse_call)?;
+        let goal = self.task(&name, node, false, actions)?;
+        self.calls.push((goal, args.len(), node.place()));
+        Some(Call { goal, args })
+    }
+
+    /// A step gives all the arguments of its action or goal, or none.
+    pub(super) fn check_calls(&mut self) {
+        let Some(minds) = &self.contents.minds else { return };
+        for (goal, given, place) in &self.calls {
+            let goal = &minds.agency.goals[*goal as usize];
+            let wanted = self.contents.rules[goal.rule as usize].parameters().len();
+            if ![0, wanted].contains(given) {
+                self.report
+                    .error("wrong-arguments", *place, format!("`{}` has {wanted} `args`", goal.name))
+                    .advise("give them all, or none for the planner to pick them");
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Ids for rules and lines that were given none. Saves hold them, so the method must not change.
+//!
+//! An id is made from what was parsed, never from its place or its bytes. It survives a move to
+//! another file, and changes of layout, key order, encoding and the letter case of names.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::ops::Range;
+
+use quipwright_lang::facts::{Name, fold, stable_hash};
+use quipwright_lang::{Argument, Piece, Template};
+use quipwright_program::{Contents, Effects, Line, Rule};
+
+use super::Reader;
+
+/// The first event, and a hash of the rule's events, speakers, conditions, lines and effects.
+pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usize) -> String {
+    let mut content = String::new();
+    for names in [&rule.on, &rule.who] {
+        names.iter().for_each(|name| _ = write!(content, "{name},"));
+        content.push('\n');
+    }
+    for terms in [&rule.when, &rule.prefer] {
+        terms.iter().for_each(|term| _ = write!(content, "{},", term.condition));
+        content.push('\n');
+    }
+    describe_effects(&rule.effects, &mut content);
+    let prospects = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
+    let emotions = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+    let emotions = emotions.filter_map(|(emotion, _)| Some(&contents.minds.as_ref()?.emotion(*emotion).name));
+    let appraised = rule.effects.stirring.iter().flat_map(|stirring| &stirring.appraise).map(|(fact, _)| &fact.name);
+    // Amounts are left out, so that tuning them keeps the id.
+    let mut stirred: Vec<_> =
+        prospects.map(|prospect| &prospect.event.name).chain(emotions).chain(appraised).map(Name::folded).collect();
+    stirred.sort_unstable();
+    stirred.iter().for_each(|name| _ = writeln!(content, "{name}"));
+    for line in contents.decks.read[first_deck..].iter().flat_map(|deck| &deck.lines) {
+        _ = writeln!(content, "{:x}", line_hash(line));
+    }
+    let event = rule.on.first().map_or("rule", Name::folded);
+    format!("{event}-{:010x}", spread(stable_hash(&fold(&content))) >> 24)
+}
+
+fn describe_effects(effects: &Effects, into: &mut String) {
+    for action in &effects.actions {
+        into.push_str(action.name.as_str());
+        let mut args: Vec<_> = action.args.iter().collect();
+        args.sort_by_key(|(key, _)| key.folded());
+        for (key, argument) in args {
+            _ = match argument {
+                Argument::Value(value) => write!(into, " {key}={value}"),
+                Argument::Text(text) => write!(into, " {key}={text}"),
+            };
+        }
+        into.push('\n');
+    }
+    effects.remember.iter().for_each(|effect| _ = writeln!(into, "{effect}"));
+    effects.then.iter().for_each(|follow_up| _ = writeln!(into, "{}", follow_up.on));
+}
+
+/// A hash of the words. A line with none is known by what it does.
+fn line_hash(line: &Line) -> u64 {
+    let mut content = String::new();
+    match &line.text {
+        Some(Template::Plain(text)) => return stable_hash(text),
+        Some(Template::Pieces(pieces)) => pieces.iter().for_each(|piece| match piece {
+            Piece::Text(text) => content.push_str(text),
+            _ => content.push_str(&fold(&Template::Pieces([piece.clone()].into()).to_string())),
+        }),
+        None => {
+            content.push_str(line.group.as_ref().map_or("", |(name, _)| name.as_str()));
+            describe_effects(&line.effects, &mut content);
+            content = fold(&content).into_owned();
+        }
+    }
+    stable_hash(&content)
+}
+
+/// FNV's last bytes barely reach its top bits, which are the ones kept.
+fn spread(hash: u64) -> u64 {
+    hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+}
+
+impl Reader {
+    /// A line that was tagged keeps its id when its words change, and a new line may then have those words.
+    pub(super) fn part_line_ids(&mut self) {
+        if !self.line_ids.keys().any(|id| id.as_str().contains('#')) {
+            return;
+        }
+        for line in self.contents.decks.read.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
+            // No made-up id has a letter after its `~`.
+            while self.line_ids.contains_key(&Name::from(&*line.id)) {
+                line.id = format!("{}~b", line.id).into();
+                line.once = line.once.take().map(|_| Name::from(&*line.id));
+            }
+        }
+    }
+
+    /// Gives each line that has no id one made from its owner's id and its words.
+    pub(super) fn name_lines(&mut self, owner: &str, decks: Range<usize>) {
+        let decks = &mut self.contents.decks.read[decks];
+        let is_alone = decks.iter().map(|deck| deck.lines.len()).sum::<usize>() == 1;
+        let mut copies = HashMap::<u64, usize, ahash::RandomState>::default();
+        for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.id.is_empty()) {
+            let hash = spread(line_hash(line)) >> 32;
+            let copy = if is_alone { 1 } else { *copies.entry(hash).and_modify(|copy| *copy += 1).or_insert(1) };
+            let mut id = String::with_capacity(owner.len() + 9);
+            _ = if copy == 1 { write!(id, "{owner}#{hash:08x}") } else { write!(id, "{owner}#{hash:08x}~{copy}") };
+            line.id = id.into();
+        }
+        for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.once.is_some()) {
+            line.once = Some(Name::from(&*line.id));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads `was`, and gathers the events and kinds that the rules know.
+
+use quipwright_lang::facts::{Name, NameMap};
+use quipwright_program::{Contents, FormerNames};
+
+use super::Reader;
+use super::outline::{Outline, Section};
+use crate::report::Report;
+use crate::yaml::Node;
+
+/// `sections` share one set of names.
+fn former_names(sections: &[&Section<'_>], noun: &str, report: &mut Report) -> NameMap<Name> {
+    let mut former = NameMap::default();
+    for item in sections.iter().flat_map(|section| &section.items) {
+        for node in item.body.given("was").into_iter().flat_map(Node::items) {
+            let Some(old) = node.expect_name("a former name", report) else { continue };
+            let Some((name, _)) = item.name else {
+                report.error("missing-key", node.place(), "a rule with `was` needs an `id`");
+                continue;
+            };
+            if sections.iter().any(|section| section.has(old)) {
+                report
+                    .error("name-clash", node.place(), format!("there is still a {noun} called `{old}`"))
+                    .advise("a save could not tell the two apart, so a former name cannot be used again");
+            } else if let Some(other) = former.insert(Name::from(old), Name::from(name)) {
+                report.error("duplicate-name", node.place(), format!("`{old}` is already a former name of `{other}`"));
+            }
+        }
+    }
+    former
+}
+
+impl Reader {
+    pub(super) fn gather_lexicon(&mut self, outline: &Outline<'_>) {
+        self.report.rule = None;
+        let Contents { lexicon, rules, characters, vocabulary, .. } = &mut self.contents;
+        lexicon.former = FormerNames {
+            facts: former_names(&[&outline.facts, &outline.resources], "fact", &mut self.report),
+            rules: former_names(&[&outline.rules], "rule", &mut self.report),
+            characters: former_names(&[&outline.characters], "character", &mut self.report),
+        };
+        lexicon.is_strict = !outline.strict_layers.is_empty();
+        lexicon.events.extend(self.raised.keys().map(|event| (event.clone(), false)));
+        let kinds = characters.iter().filter_map(|character| character.kind.clone());
+        lexicon.kinds.extend(kinds.map(|kind| (kind, ())));
+        for rule in rules.iter() {
+            lexicon.events.extend(rule.on.iter().map(|event| (event.clone(), true)));
+            let undeclared = rule.who.iter().filter(|who| vocabulary.character_index(who).is_none());
+            lexicon.kinds.extend(undeclared.map(|kind| (kind.clone(), ())));
+        }
+    }
+}

@@ -1,0 +1,363 @@
+//! Reads `say`, `steps`, `choices` and shared groups of lines.
+
+use quipwright_lang::facts::{Name, did_you_mean, fold, is_slip, nearest, offer};
+use quipwright_lang::{Owner, Piece, Template, is_word, parse_template, starts_with_fact};
+use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::outline::Section;
+use crate::expansion::{Expansion, check_expansions};
+use crate::map::{LineSite, Role, Space};
+use crate::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
+
+pub(super) const LINE_KEYS: &[&str] = &[
+    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
+    "position", "lines", "means", "feel", "toward", "attitude", "audio", "tags", "note",
+];
+pub(super) const STEP_KEYS: &[&str] = &[
+    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "who", "lines", "means",
+    "feel", "toward", "attitude", "audio", "tags", "note",
+];
+pub(super) const VARIED_STEP_KEYS: &[&str] = &["who", "say", "order", "run_out", "silence"];
+pub(super) const CHOICE_KEYS: &[&str] = &[
+    "text", "do", "then", "id", "when", "remember", "script", "once", "default", "means", "feel", "toward", "attitude",
+    "audio", "tags", "note",
+];
+pub(super) const GROUP_KEYS: &[&str] = &["say", "order", "run_out", "silence", "replace", "allow"];
+
+impl Reader {
+    pub(super) fn speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
+        if fields.verbatim("say").is_some() {
+            fields.refuse(
+                "steps",
+                "does not go with `say`: one is a run of lines, the other a choice of one",
+                &mut self.report,
+            );
+            let deck = self.deck(fields);
+            return [Step { who: Owner::Speaker, deck: self.add_deck(deck) }].into();
+        }
+        for key in ["order", "run_out", "silence"] {
+            fields.refuse(key, "is about the lines under `say`, and this rule has none", &mut self.report);
+        }
+        let steps = fields.get("steps").inspect(|steps| self.check_list(*steps));
+        steps.into_iter().flat_map(Node::items).map(|step| self.step(step)).collect()
+    }
+
+    fn add_deck(&mut self, mut deck: Deck) -> DeckId {
+        deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
+        deck.can_pass = self.can_pass(&deck);
+        self.contents.decks.read.push(deck);
+        self.contents.decks.len() as DeckId - 1
+    }
+
+    fn can_pass(&self, deck: &Deck) -> bool {
+        let is_sure_group =
+            |(_, group): &(Name, DeckId)| self.contents.decks.get(*group as usize).is_some_and(|group| !group.can_pass);
+        // A group that has not been read yet is taken to be able to pass, which only costs a check.
+        let is_sure = |line: &Line| line.is_always_on_hand() && line.group.as_ref().is_none_or(is_sure_group);
+        deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
+    }
+
+    fn check_list(&mut self, list: Node<'_>) {
+        if list.shape() == Shape::List {
+            warn_of_lost_text(list, &mut self.report);
+            if list.items().next().is_none() {
+                self.report
+                    .error("bad-value", list.place(), "this list has no lines in it")
+                    .advise("for a silence, leave the key out");
+            }
+        }
+    }
+
+    fn lines(&mut self, list: Node<'_>, keys: &'static [&'static str]) -> Deck {
+        self.check_list(list);
+        Deck { lines: list.items().map(|item| self.line(item, keys).0).collect(), ..Deck::default() }
+    }
+
+    /// The lines under `say`, with the keys beside it that say how they are dealt.
+    fn deck(&mut self, fields: &Fields<'_>) -> Deck {
+        let mut deck = fields.verbatim("say").map(|list| self.lines(list, LINE_KEYS)).unwrap_or_default();
+        let report = &mut self.report;
+        let orders = [
+            ("shuffle", Order::Shuffle),
+            ("in_order", Order::Sequence),
+            ("cycle", Order::Cycle),
+            ("random", Order::Random),
+        ];
+        let run_outs = [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
+        deck.order =
+            fields.get("order").and_then(|node| node.expect_one_of("`order`", &orders, report)).unwrap_or_default();
+        deck.run_out = fields
+            .get("run_out")
+            .and_then(|node| node.expect_one_of("`run_out`", &run_outs, report))
+            .unwrap_or_default();
+        deck.silence = fields.get("silence").and_then(|node| node.expect_chance("`silence`", report)).unwrap_or(0.0);
+        if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
+            fields.refuse("order", "has to be `shuffle` for a line's `position` to count", report);
+        }
+        if matches!(deck.order, Order::Sequence | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
+            fields.refuse("order", "has to be `shuffle` or `random` for a line's `weight` to count", report);
+        }
+        deck
+    }
+
+    fn step(&mut self, node: Node<'_>) -> Step {
+        let (who, deck) = if let Some((speaker, lines)) = self.as_screenplay(node) {
+            (Some(speaker), self.lines(lines, LINE_KEYS))
+        } else if let Some(fields) =
+            node.peek("say").and_then(|_| Fields::read(node, "a step with `say`", VARIED_STEP_KEYS, &mut self.report))
+        {
+            (fields.get("who"), self.deck(&fields))
+        } else if self.report_mistyped_speaker(node) {
+            (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
+        } else {
+            self.check_for_speaker_in_text(node);
+            let (line, who) = self.line(node, STEP_KEYS);
+            (who, Deck { lines: [line].into(), ..Deck::default() })
+        };
+        Step {
+            who: who.and_then(|who| self.someone(who, "`who`")).unwrap_or(Owner::Speaker),
+            deck: self.add_deck(deck),
+        }
+    }
+
+    /// The speaker that a word before a colon is, or is a slip for.
+    fn speaker_meant_by(&self, word: &str) -> Option<String> {
+        let speakers = self.contents.vocabulary.characters.iter().map(Name::as_str).chain(["from"]);
+        let by_shown_name = self.character_shown_as(word).map(Name::as_str);
+        by_shown_name.or_else(|| nearest(word, speakers)).map(str::to_owned)
+    }
+
+    /// `- wrne: Hello`. Quotes round it would only have the wrong character read the name out.
+    fn report_mistyped_speaker(&mut self, step: Node<'_>) -> bool {
+        let pairs: Vec<_> = step.pairs().take(2).collect();
+        let [(key, words)] = pairs[..] else { return false };
+        let word = key.text().unwrap_or_default();
+        let is_a_key = STEP_KEYS.iter().any(|known| known.eq_ignore_ascii_case(word));
+        let Some(meant) = self.speaker_meant_by(word).filter(|_| !is_a_key && !words.is_missing()) else {
+            return false;
+        };
+        self.report
+            .error("unknown-character", key.place(), format!("no declared character is called `{word}`"))
+            .hint(offer(&meant));
+        true
+    }
+
+    /// `- "wren: Hello"` and `- wren:Hello` are words for the rule's own speaker to say.
+    fn check_for_speaker_in_text(&mut self, step: Node<'_>) {
+        let Some((word, words)) = step.text().and_then(|text| text.split_once([':', '：'])) else { return };
+        let speaker = self.speaker_meant_by(word.trim());
+        let is_surely_a_name = |meant: &String| {
+            self.character_shown_as(word.trim()).is_some()
+                || fold(word.trim()) == fold(meant)
+                || is_slip(&fold(word), &fold(meant))
+        };
+        if let Some(meant) = speaker.filter(is_surely_a_name) {
+            self.report
+                .warning("speaker-in-text", step.place(), format!("`{word}:` would be said aloud, as part of the line"))
+                .hint(format!("for `{meant}` to speak, write: - {meant}: {}", words.trim()));
+        }
+    }
+
+    /// `- mara: Hello`, where the key is a declared character, `self`, `from` or a `$fact`.
+    fn as_screenplay<'t>(&self, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
+        let mut pairs = node.pairs();
+        let (key, value) = pairs.next().filter(|_| pairs.next().is_none())?;
+        let name = Name::from(key.text()?);
+        let is_speaker = matches!(name.folded(), "self" | "from")
+            || self.is_target(&name)
+            || starts_with_fact(name.as_str())
+            || self.contents.vocabulary.character_index(&name).is_some();
+        is_speaker.then_some((key, value))
+    }
+
+    pub(super) fn choices(&mut self, list: Node<'_>) -> DeckId {
+        let deck = self.lines(list, CHOICE_KEYS);
+        let mut defaults =
+            list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
+        if let Some((first, second)) = defaults.next().zip(defaults.next()) {
+            self.report.error("conflict", second, "only one choice can be the `default`").first_at(first);
+        }
+        self.add_deck(deck)
+    }
+
+    /// `true`, or the words that lead back into the speech.
+    pub(super) fn resume(&mut self, node: Node<'_>) -> Option<Option<DeckId>> {
+        match node.plain().map(str::to_ascii_lowercase).as_deref() {
+            Some("true" | "yes") => Some(None),
+            Some("false" | "no") => None,
+            _ => {
+                let deck = self.lines(node, LINE_KEYS);
+                Some(Some(self.add_deck(deck)))
+            }
+        }
+    }
+
+    pub(super) fn spoken(&mut self, node: Node<'_>) -> Option<Template> {
+        warn_of_lost_text(node, &mut self.report);
+        if node.is_missing() {
+            self.report
+                .error("wrong-shape", node.place(), "there is no line here")
+                .advise("for a silence, write `\"\"`");
+            return None;
+        }
+        let template =
+            self.parse(node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))?;
+        template.each_piece(&mut |piece| {
+            if let Piece::Quoted { shown, .. } = piece
+                && shown.starts_with('{')
+                && shown.ends_with('}')
+            {
+                self.report
+                    .warning(
+                        "bare-word",
+                        node.place(),
+                        format!("in apostrophes `{shown}` is text, and no fact is read"),
+                    )
+                    .hint(format!("to show the fact in apostrophes, write `''{shown}''`"));
+            }
+        });
+        let is_empty = matches!(&template, Template::Plain(text) if text.is_empty());
+        (!is_empty).then_some(template)
+    }
+
+    fn give_words(&mut self, line: &mut Line, node: Node<'_>) {
+        line.text = self.spoken(node);
+        line.varies = matches!(line.text, Some(Template::Pieces(_)));
+    }
+
+    fn labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
+        fields.get("note").and_then(|note| note.expect_text("`note`", &mut self.report));
+        let audio = fields.get("audio").and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
+        let tags = self.names(fields.get("tags"), "a tag").into_boxed_slice();
+        (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
+    }
+
+    /// The line, and its `who` if it may have one.
+    fn line<'t>(&mut self, node: Node<'t>, keys: &'static [&'static str]) -> (Line, Option<Node<'t>>) {
+        self.map.iter_mut().for_each(|map| map.lines.push(LineSite::of(node)));
+        let mut line = Line { weight: 1.0, ..Line::default() };
+        if node.shape() != Shape::Map {
+            self.give_words(&mut line, node);
+            return (line, None);
+        }
+        if self.report_text_taken_for_map(node, keys) {
+            return (line, None);
+        }
+        let Some(fields) = Fields::read(node, "a line", keys, &mut self.report) else { return (line, None) };
+        let optional = |key| fields.allows(key).then(|| fields.get(key)).flatten();
+        fields.verbatim("text").inspect(|text| self.give_words(&mut line, *text));
+        line.id = fields.get("id").and_then(|id| self.line_id(id)).unwrap_or_default();
+        (line.is_named, line.labels) = (!line.id.is_empty(), self.labels(&fields));
+        line.when = fields.get("when").map(|when| Box::new(self.condition(when)));
+        line.once = self.flag(&fields, "once", "`once`").then(|| Name::from(""));
+        line.effects = self.effects(&fields);
+        let report = &mut self.report;
+        let positions = [("first", Position::First), ("last", Position::Last)];
+        line.weight =
+            optional("weight").and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report)).unwrap_or(1.0);
+        line.chance = optional("chance").and_then(|node| node.expect_chance("`chance`", report));
+        line.position = optional("position")
+            .and_then(|node| node.expect_one_of("`position`", &positions, report))
+            .unwrap_or_default();
+        line.is_default = optional("default").and_then(|node| node.expect_flag("`default`", report)) == Some(true);
+        line.duration = optional("duration").and_then(|node| node.expect_duration("`duration`", report));
+        line.pause = optional("pause").and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
+        if let Some(group) = optional("lines") {
+            for key in
+                ["text", "do", "then", "remember", "script", "duration", "pause", "means", "feel", "attitude", "audio"]
+            {
+                fields.refuse(
+                    key,
+                    "does not go with `lines`; put it on the rule, or on the lines of the group",
+                    &mut self.report,
+                );
+            }
+            line.group = self.group(group);
+        }
+        (line, optional("who"))
+    }
+
+    /// `- Warning: zombies` and `say: {name}` reach us as maps with none of a line's keys.
+    pub(super) fn report_text_taken_for_map(&mut self, node: Node<'_>, keys: &[&str]) -> bool {
+        let is_key = |key: Node<'_>| {
+            key.text().is_some_and(|text| text == "<<" || keys.iter().any(|key| key.eq_ignore_ascii_case(text)))
+        };
+        let is_placeholder = node.pairs().all(|(_, value)| value.is_missing()) && node.is_flow();
+        let mut pairs = node.pairs();
+        let Some((key, _)) =
+            pairs.next().filter(|(key, _)| is_placeholder || (!is_key(*key) && pairs.next().is_none()))
+        else {
+            return false;
+        };
+        let mut hint = quoted_line(node.source(), node.place());
+        let word = key.text().unwrap_or_default();
+        if let Some(near) = did_you_mean(word, keys.iter().copied()).filter(|_| !is_placeholder) {
+            hint = format!("{hint}\nor {near}");
+        } else if keys.contains(&"who") && !is_placeholder && is_word(word) {
+            hint = format!("if `{word}` says it, declare that character; if it is all words to say, {hint}");
+        } else if self.as_screenplay(node).is_some() && !is_placeholder {
+            hint += "\nor, for an exchange between characters, use `steps`";
+        }
+        let cause = if is_placeholder {
+            "YAML takes a `{` at the start for a map"
+        } else {
+            "YAML takes the `:` in this text for the end of a key"
+        };
+        self.report.error("needs-quotes", node.place(), cause).hint(hint);
+        true
+    }
+
+    fn line_id(&mut self, node: Node<'_>) -> Option<Box<str>> {
+        let id = node.expect_id("`id`", &mut self.report)?;
+        let Some(first) = self.line_ids.get(&Name::from(id)).copied() else {
+            self.line_ids.insert(Name::from(id), node.place());
+            return Some(id.into());
+        };
+        self.report
+            .objection("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
+            .first_at(first)
+            .advise("rename one of them, or let `quip lines tag` give the copy an id of its own");
+        None
+    }
+
+    fn group(&mut self, node: Node<'_>) -> Option<(Name, DeckId)> {
+        let name = self.name_as(Role::Named(Space::Groups), node, "`lines`")?;
+        let group = self.groups.get(&name).copied();
+        if group.is_none() && !self.is_incomplete {
+            let mut names: Vec<_> =
+                self.groups.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
+            names.sort_unstable();
+            let hint = did_you_mean(name.as_str(), names)
+                .unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
+            self.report
+                .error("unknown-lines", node.place(), format!("there is no group of lines called `{name}`"))
+                .hint(hint);
+        }
+        Some((name, group?))
+    }
+
+    /// These are the first decks, in the order of the section.
+    pub(super) fn groups_of_lines(&mut self, section: &Section<'_>) {
+        self.groups = section.named().zip(0..).map(|((name, ..), id)| (Name::from(name), id)).collect();
+        let mut expansions = Vec::new();
+        for (name, key, body) in section.named() {
+            self.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
+            let deck = match body
+                .peek("say")
+                .and_then(|_| Fields::read(body, "a group of lines", GROUP_KEYS, &mut self.report))
+            {
+                Some(fields) => self.deck(&fields),
+                None => self.lines(body, LINE_KEYS),
+            };
+            let refers_to: Vec<_> =
+                deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1 as usize)).collect();
+            expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
+            let id = self.add_deck(deck) as usize;
+            // A rule may have the same name, and its lines must not be mistaken for these.
+            self.name_lines(&format!("lines:{name}"), id..id + 1);
+        }
+        check_expansions(&expansions, &mut self.report);
+    }
+}

@@ -1,0 +1,60 @@
+//! Rules that are copies of one another.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use quipwright_lang::facts::fold;
+
+use crate::map::SourceMap;
+use crate::read::Reader;
+use crate::read::outline::Section;
+use crate::yaml::{Node, Shape};
+
+const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(9, 10, 11, 12);
+
+/// The same for the same content, whatever its ids, layout, letter case and order of keys and terms.
+fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
+    if let Some(text) = node.text() {
+        let (text, mut hasher) = (fold(text), HASHER.build_hasher());
+        if is_condition && !text.contains(['(', '"', '\'']) && !text.contains(" or ") {
+            return text
+                .split(" and ")
+                .map(|term| HASHER.hash_one(term.replace("==", "=").replace(' ', "")))
+                .fold(0, u64::wrapping_add);
+        }
+        text.split_whitespace().for_each(|word| word.hash(&mut hasher));
+        return hasher.finish();
+    }
+    if node.shape() == Shape::List {
+        let items = node.items().map(|item| fingerprint(item, is_condition));
+        return items
+            .reduce(|all, item| if is_condition { all.wrapping_add(item) } else { HASHER.hash_one((all, item)) })
+            .unwrap_or(0);
+    }
+    let pairs = node.pairs().map(|(key, value)| (fold(key.text().unwrap_or_default()), value));
+    let pairs = pairs.filter(|(key, _)| !["id", "allow", "replace", "note"].contains(&&**key));
+    // A line with an id is the same as its text alone.
+    let of_pair = |(key, value): (std::borrow::Cow<'_, str>, Node<'_>)| match &*key {
+        "text" => fingerprint(value, false),
+        key => HASHER.hash_one((key, fingerprint(value, key == "when"))),
+    };
+    pairs.map(of_pair).fold(0, u64::wrapping_add)
+}
+
+impl Reader {
+    pub(super) fn lint_copies(&mut self, section: &Section<'_>, map: &SourceMap) {
+        let mut firsts = HashMap::<_, usize, ahash::RandomState>::default();
+        for (number, item) in section.items.iter().enumerate() {
+            let first =
+                *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);
+            if first != number && !self.is_in_pack(item.body.place()) {
+                let [original, copy] = [first, number].map(|at| &self.contents.rules[at].id);
+                self.report.rule = Some(number as u32);
+                self.report
+                    .warning("duplicate-rule", map.rules[number].head, format!("`{copy}` is a copy of `{original}`"))
+                    .first_at(map.rules[first].head)
+                    .advise("take one out, or change what was meant to differ");
+            }
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! The top level of all files, merged: each section's items, with replacements made.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use quipwright_lang::facts::fold;
+use quipwright_lang::limits;
+
+use super::allow::read_allowances;
+use crate::packs;
+use crate::report::Report;
+use crate::source::Place;
+use crate::yaml::{Fields, Node, Shape, Tree};
+
+pub(super) const SECTIONS: &[&str] = &[
+    "strict",
+    "events",
+    "kinds",
+    "facts",
+    "characters",
+    "conditions",
+    "lines",
+    "script",
+    "rules",
+    "use",
+    "pack",
+    "emotions",
+    "moods",
+    "traits",
+    "feelings",
+    "norms",
+    "actions",
+    "goals",
+    "roles",
+    "influences",
+    "triggers",
+    "things",
+    "resources",
+    "locale",
+    "translations",
+    "allow",
+];
+
+/// The lists that a rule can stand in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum List {
+    #[default]
+    Rules,
+    Feelings,
+    Norms,
+    Triggers,
+    Influences,
+}
+
+const LISTS: [(&str, List); 5] = [
+    ("rules", List::Rules),
+    ("feelings", List::Feelings),
+    ("norms", List::Norms),
+    ("triggers", List::Triggers),
+    ("influences", List::Influences),
+];
+
+#[derive(Clone, Copy)]
+pub(super) struct Item<'t> {
+    /// Absent for a rule with no id.
+    pub(super) name: Option<(&'t str, Node<'t>)>,
+    pub(super) body: Node<'t>,
+    layer: usize,
+    /// For a rule: its list, and the trait that the list belongs to.
+    pub(super) list: List,
+    pub(super) of_trait: Option<&'t str>,
+}
+
+impl<'t> Item<'t> {
+    fn new(name: Option<(&'t str, Node<'t>)>, body: Node<'t>, layer: usize) -> Self {
+        Self { name, body, layer, list: List::Rules, of_trait: None }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Section<'t> {
+    pub(super) items: Vec<Item<'t>>,
+    by_name: HashMap<Cow<'t, str>, usize, ahash::RandomState>,
+}
+
+#[derive(Default)]
+pub(super) struct Outline<'t> {
+    pub(super) strict_layers: Vec<usize>,
+    /// A file that is a pack is in no layer of the project's, and is strict for itself alone.
+    pub(super) strict_packs: Vec<u32>,
+    pub(super) pack_files: Vec<u32>,
+    pub(super) locales: Vec<Node<'t>>,
+    /// Each with its layer.
+    pub(super) translations: Vec<(Node<'t>, usize)>,
+    pub(super) events: Vec<Node<'t>>,
+    pub(super) kinds: Vec<Node<'t>>,
+    /// Each with its layer.
+    pub(super) scripts: Vec<(Node<'t>, usize)>,
+    pub(super) facts: Section<'t>,
+    pub(super) characters: Section<'t>,
+    pub(super) conditions: Section<'t>,
+    pub(super) groups: Section<'t>,
+    pub(super) emotions: Section<'t>,
+    pub(super) moods: Section<'t>,
+    pub(super) traits: Section<'t>,
+    pub(super) actions: Section<'t>,
+    pub(super) goals: Section<'t>,
+    pub(super) roles: Section<'t>,
+    pub(super) things: Section<'t>,
+    pub(super) resources: Section<'t>,
+    pub(super) rules: Section<'t>,
+    pub(super) has_minds: bool,
+}
+
+impl<'t> Outline<'t> {
+    pub(super) fn read(trees: impl Iterator<Item = (&'t Tree<'t>, usize)>, report: &mut Report) -> Self {
+        let (mut outline, mut lists) = (Self::default(), Vec::new());
+        let is_pack = |document| packs::pack_name(document).is_some();
+        let documents = trees.flat_map(|(tree, layer)| {
+            tree.documents().map(move |document| (document, if is_pack(document) { 0 } else { layer }))
+        });
+        let mut documents: Vec<_> = documents.collect();
+        documents.sort_by_key(|(_, layer)| *layer);
+        for (document, layer) in documents {
+            outline.has_minds |= packs::has_minds(document) || is_pack(document);
+            outline.pack_files.extend((layer == 0).then_some(document.place().file));
+            read_allowances(document, document.place(), report);
+            if document.shape() == Shape::List {
+                report
+                    .error(
+                        "wrong-shape",
+                        document.place(),
+                        "a rule file should be a map of sections, but this is a list",
+                    )
+                    .advise("put `rules:` on a line above it");
+            } else if let Some(fields) = Fields::read(document, "a rule file", SECTIONS, report) {
+                outline.add(&fields, layer, report);
+                lists.extend(
+                    LISTS.iter().filter_map(|(key, list)| {
+                        Some(Item { list: *list, ..Item::new(None, fields.get(key)?, layer) })
+                    }),
+                );
+            }
+        }
+        for owner in outline.traits.items.iter().chain(&outline.roles.items) {
+            let list = |(key, list): &(&str, List)| {
+                let body = owner.body.given(key)?;
+                Some(Item {
+                    list: *list,
+                    of_trait: owner.name.map(|(name, _)| name),
+                    ..Item::new(None, body, owner.layer)
+                })
+            };
+            lists.extend(LISTS.iter().filter_map(list));
+        }
+        lists.sort_by_key(|list| list.layer);
+        lists.into_iter().for_each(|list| outline.add_rules(list, report));
+        outline
+    }
+
+    fn add(&mut self, fields: &Fields<'t>, layer: usize, report: &mut Report) {
+        if let Some(strict) = fields.get("strict").filter(|strict| strict.expect_flag("`strict`", report) == Some(true))
+        {
+            if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
+        }
+        self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
+        self.kinds.extend(fields.get("kinds").into_iter().flat_map(Node::items));
+        self.scripts.extend(fields.get("script").map(|script| (script, layer)));
+        self.locales.extend(fields.get("locale"));
+        self.translations.extend(fields.get("translations").map(|map| (map, layer)));
+        for (key, noun, section) in [
+            ("facts", "fact", &mut self.facts),
+            ("characters", "character", &mut self.characters),
+            ("conditions", "condition", &mut self.conditions),
+            ("lines", "group of lines", &mut self.groups),
+            ("emotions", "named emotion", &mut self.emotions),
+            ("moods", "mood", &mut self.moods),
+            ("traits", "trait", &mut self.traits),
+            ("actions", "named action", &mut self.actions),
+            ("goals", "goal", &mut self.goals),
+            ("roles", "role", &mut self.roles),
+            ("things", "thing", &mut self.things),
+            ("resources", "resource", &mut self.resources),
+        ] {
+            let map = fields.get(key).filter(|map| map.expect_map(&format!("`{key}`"), report).is_some());
+            for (name, body) in map.into_iter().flat_map(Node::pairs) {
+                if let Some(text) = name.expect_name(&format!("the name of a {noun}"), report) {
+                    section.add(Item::new(Some((text, name)), body, layer), noun, report);
+                }
+            }
+        }
+    }
+
+    /// The body of `list` is a list of rules.
+    fn add_rules(&mut self, list: Item<'t>, report: &mut Report) {
+        let rules = list.body;
+        if rules.shape() != Shape::List {
+            return rules.report_shape(
+                &format!("`{}`", LISTS[list.list as usize].0),
+                "a list, with `- ` before each rule",
+                report,
+            );
+        }
+        if self.rules.len() + rules.items().count() > limits::RULES {
+            report.error("limit", rules.place(), format!("a rulebook holds at most {} rules", limits::RULES));
+            return;
+        }
+        for body in rules.items() {
+            let id = body.given("id");
+            let name = id.and_then(|id| Some((id.expect_id("`id`", report)?, id)));
+            self.rules.add(Item { name, body, ..list }, "rule", report);
+        }
+    }
+}
+
+impl<'t> Section<'t> {
+    pub(super) fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.by_name.contains_key(&fold(name))
+    }
+
+    /// Those with a name, which is all of them in a section that is a map.
+    pub(super) fn named(&self) -> impl Iterator<Item = (&'t str, Node<'t>, Node<'t>)> {
+        self.items.iter().filter_map(|item| item.name.map(|(text, name)| (text, name, item.body)))
+    }
+
+    fn add(&mut self, mut item: Item<'t>, noun: &str, report: &mut Report) {
+        // The name of a definition stands before its body.
+        let whole = item.body.place();
+        let start = item.name.map_or(whole.start, |(_, name)| name.place().start.min(whole.start));
+        read_allowances(item.body, Place { start, ..whole }, report);
+        let replace = item.body.peek("replace").filter(|flag| flag.expect_flag("`replace`", report) == Some(true));
+        let earlier = item.name.and_then(|(text, _)| self.by_name.get(&fold(text)).copied());
+        match (earlier, item.name, replace) {
+            (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer => return self.items[earlier] = item,
+            (Some(earlier), Some((text, name)), _) => {
+                let Item { name: first, layer, .. } = self.items[earlier];
+                let message = format!("there is already a {noun} called `{text}`");
+                report.rule = (noun == "rule").then_some(earlier as u32);
+                let finding = match noun {
+                    "rule" => report.objection("duplicate-id", name.place(), message),
+                    _ => report.error("duplicate-name", name.place(), message),
+                };
+                finding.first_at(first.map_or(name, |(_, first)| first).place());
+                finding.advise(if layer < item.layer {
+                    "to replace it, add `replace: true`"
+                } else {
+                    "rename one of them"
+                });
+                report.rule = None;
+                // A rule is still worth checking. A second definition would only confuse the rest.
+                if noun != "rule" {
+                    return;
+                }
+                item.name = None;
+            }
+            (None, _, Some(replace)) => {
+                let names = self.items.iter().filter_map(|item| Some(item.name?.0));
+                let hint = item.name.and_then(|(text, _)| quipwright_lang::facts::did_you_mean(text, names));
+                report
+                    .error("nothing-to-replace", replace.place(), format!("no earlier layer has this {noun}"))
+                    .hint(hint);
+            }
+            _ => {}
+        }
+        if let Some((text, _)) = item.name {
+            self.by_name.insert(fold(text), self.items.len());
+        }
+        self.items.push(item);
+    }
+}

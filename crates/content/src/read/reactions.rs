@@ -1,0 +1,306 @@
+//! Reads the keys of a rule that act on a mind, and those that only a feeling or a norm has.
+
+use quipwright_lang::facts::{Name, Value, did_you_mean};
+use quipwright_lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word};
+use quipwright_program::Term;
+use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring, Topic};
+
+use super::Reader;
+use super::outline::{Item, List};
+use crate::map::{Role, Space};
+use crate::yaml::{Fields, Node, Shape};
+
+const STIRRING_KEYS: [&str; 8] = ["feel", "toward", "trauma", "attitude", "appraise", "recall", "habituates", "means"];
+pub(super) const REACTION_KEYS: [&str; 5] = ["as", "group", "each", "expect", "suggest"];
+pub(super) const SPEECH_KEYS: [&str; 12] = [
+    "say", "steps", "choices", "resume", "commit", "urgency", "duration", "means", "order", "run_out", "silence",
+    "timeout",
+];
+pub(super) const EXPECTED_KEYS: &[&str] = &["timeout", "feel", "attitude", "when", "of"];
+pub(super) const SUGGESTED_KEYS: &[&str] = &["feel", "attitude", "when", "to", "after", "facts"];
+const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "met", "unmet", "progress"];
+
+impl Reader {
+    fn feel(&mut self, map: Option<Node<'_>>) -> Feel {
+        if let Some((node, text)) = map.and_then(|node| Some((node, node.plain()?))) {
+            let (emotion, amount) = text.split_once(' ').unwrap_or((text, "5"));
+            self.report
+                .error("wrong-shape", node.place(), "`feel` should be a map of emotions and amounts, but this is text")
+                .hint(format!("write `{{{emotion}: {amount}}}`"));
+            return Feel::default();
+        }
+        let pairs = self.pairs_of(map, "`feel`").into_iter();
+        let mut feel = Vec::new();
+        for (key, node) in pairs {
+            if let Some((emotion, amount)) = self.emotion(key).zip(self.amount(node, "an amount of emotion")) {
+                self.check_step(&Name::from(key.text().unwrap_or_default()), &amount, node);
+                feel.push((emotion, amount));
+            }
+        }
+        feel.into()
+    }
+
+    fn attitude(&mut self, node: Node<'_>) -> Option<Expr> {
+        let amount = self.amount(node, "`attitude`")?;
+        self.check_step(&Name::from("attitude"), &amount, node);
+        Some(amount)
+    }
+
+    pub(super) fn stirring(&mut self, fields: &Fields<'_>) -> Option<Box<Stirring>> {
+        let first = fields.first_of(&STIRRING_KEYS)?;
+        let get = |key| fields.allows(key).then(|| fields.get(key)).flatten();
+        if self.contents.minds.is_none() && get("feel").is_none() && !self.is_incomplete {
+            fields.refuse(
+                first,
+                "acts on minds, and these rules have none; add `use: occ`, or some `feelings`",
+                &mut self.report,
+            );
+        }
+        for (key, needed) in [("toward", &["feel", "attitude"][..]), ("trauma", &["feel", "appraise"])] {
+            if get(key).is_some() && needed.iter().all(|needed| get(needed).is_none()) {
+                fields.refuse(key, "is about what is felt, and there is no `feel` here", &mut self.report);
+            }
+        }
+        Some(Box::new(Stirring {
+            feel: self.feel(get("feel")),
+            toward: get("toward").and_then(|node| self.subject(node, "`toward`")),
+            trauma: get("trauma").and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
+            attitude: get("attitude").and_then(|node| self.attitude(node)),
+            appraise: self.appraisal(get("appraise")),
+            recall: get("recall").map(|node| self.recall(node)).unwrap_or_default(),
+            ignores_habit: get("habituates").and_then(|node| node.expect_flag("`habituates`", &mut self.report))
+                == Some(false),
+            means: get("means").and_then(|node| self.means(node)),
+        }))
+    }
+
+    fn appraisal(&mut self, map: Option<Node<'_>>) -> Passing {
+        for (key, _) in map.into_iter().flat_map(Node::pairs) {
+            let Some(name) = key.text().filter(|text| is_word(text)).map(|text| self.intern(text)) else { continue };
+            if self.emotion_id(name.as_str()).is_some() {
+                self.report
+                    .error("conflict", key.place(), format!("`{name}` is an emotion, and not what an event means"))
+                    .advise("put it under `feel`");
+            }
+            self.appraised.push(self.deferred(&name, key.place()));
+        }
+        self.passing(map)
+    }
+
+    /// As [`Self::someone`], but a word that names no declared character is more likely a slip than a thing.
+    pub(super) fn subject(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
+        let findings = self.report.count();
+        let owner = self.someone(node, what)?;
+        if let (Owner::Character(name), Shape::Plain) = (&owner, node.shape())
+            && self.contents.vocabulary.character_index(name).is_none()
+            && self.report.count() == findings
+        {
+            let hint = did_you_mean(name.as_str(), ["from", "self", "to"]).unwrap_or_else(|| {
+                format!("for a fact, write `${name}`; for a thing of that name, write `\"{name}\"`")
+            });
+            self.report
+                .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
+                .hint(hint);
+        }
+        Some(owner)
+    }
+
+    fn recalled(&mut self, node: Node<'_>) -> Option<Name> {
+        let event = self.name_as(Role::Named(Space::Events), node, "an event")?;
+        if self.emotion_id(event.as_str()).is_some() {
+            self.report.error(
+                "conflict",
+                node.place(),
+                format!("`{event}` is an emotion, and `recall` takes the event that caused it"),
+            );
+        } else {
+            self.answered.push(self.deferred(&event, node.place()));
+            self.sent.push(self.deferred(&event, node.place()));
+        }
+        Some(event)
+    }
+
+    /// `bite`, a list of such, or `{bite: 60%}`.
+    fn recall(&mut self, node: Node<'_>) -> Box<[(Name, f64)]> {
+        if node.shape() != Shape::Map {
+            return node.items().filter_map(|event| Some((self.recalled(event)?, 1.0))).collect();
+        }
+        let pairs = self.pairs_of(Some(node), "`recall`").into_iter();
+        pairs
+            .filter_map(|(event, share)| self.recalled(event).zip(share.expect_chance("a share", &mut self.report)))
+            .collect()
+    }
+
+    /// `insult`, or `{insult: {harshness: 3}}`.
+    fn means(&mut self, node: Node<'_>) -> Option<(Name, Passing)> {
+        let mut pairs = node.pairs();
+        let (event, facts) =
+            pairs.next().filter(|_| pairs.next().is_none()).map_or((node, None), |(event, facts)| (event, Some(facts)));
+        let name = self.raised_topic(event)?.name;
+        self.sent.push(self.deferred(&name, event.place()));
+        for (key, _) in facts.into_iter().flat_map(Node::pairs) {
+            if let Some(fact) = key.text().and_then(|text| text.strip_prefix("believed.")) {
+                self.report
+                    .error(
+                        "conflict",
+                        key.place(),
+                        "a line passes a fact, and it is for those who hear it to believe it",
+                    )
+                    .hint(format!(
+                        "pass `{}` itself, with whose it is before a `->`",
+                        fact.split('(').next().unwrap_or(fact)
+                    ));
+            }
+            self.meant.extend(
+                key.text().filter(|text| is_word(text)).map(|text| self.deferred(&Name::from(text), key.place())),
+            );
+        }
+        Some((name, self.passing(facts)))
+    }
+
+    fn topic(&mut self, node: Node<'_>) -> Option<Topic> {
+        self.mark_node(Role::Named(Space::Events), node);
+        node.expect_name("an event", &mut self.report).map(|text| self.topic_called(text))
+    }
+
+    pub(super) fn topic_called(&mut self, text: &str) -> Topic {
+        text.match_indices('.').take(2).for_each(|(at, _)| _ = self.intern(&text[..at]));
+        Topic::new(self.intern(text), &self.contents.vocabulary.names)
+    }
+
+    fn raised_topic(&mut self, node: Node<'_>) -> Option<Topic> {
+        self.topic(node).inspect(|topic| self.raised.extend(topic.names().map(|event| (event.clone(), ()))))
+    }
+
+    /// Notes the events that an expectation of this kind ends in.
+    pub(super) fn raise_outcomes(&mut self, kind: &Name) {
+        for verb in ["met", "unmet"] {
+            let whole = format!("{verb}.{kind}.");
+            for (end, _) in whole.match_indices('.') {
+                let outcome = self.intern(&whole[..end]);
+                self.raised.insert(outcome, ());
+            }
+        }
+    }
+
+    /// Who a feeling or a norm is for. With no `as` it is all but the doer, or with `expect` the doer alone.
+    pub(super) fn part_term(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Term> {
+        let terms = &self.contents.minds.as_ref().filter(|_| matches!(item.list, List::Feelings | List::Norms))?.terms;
+        let text = |name: &Name| Expr::Constant(Value::Text(name.clone()));
+        let (fact, [doer, target, witness]) =
+            (FactRef::plain(terms.part.clone()), [&terms.doer, &terms.target, &terms.witness].map(text));
+        let expects = fields.get("expect").is_some();
+        let options = [("doer", &doer), ("target", &target), ("witness", &witness)];
+        let parts = fields.get("as").into_iter().flat_map(Node::items);
+        let parts: Vec<_> = parts.filter_map(|part| part.expect_one_of("`as`", &options, &mut self.report)).collect();
+        let is_doer = |part: &&Expr| part.constant() == doer.constant();
+        if expects && !parts.iter().all(is_doer) {
+            fields.refuse(
+                "expect",
+                "is for the doer of an event alone; make it a rule of its own, with `as: doer`",
+                &mut self.report,
+            );
+        }
+        let is_inner = |event: Node<'_>| {
+            event
+                .text()
+                .and_then(|text| text.split('.').next())
+                .is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
+        };
+        let has_target = parts.iter().any(|part| part.constant() == target.constant());
+        if (expects || !(parts.is_empty() || has_target)) && fields.get("on").is_some_and(|on| on.items().all(is_inner))
+        {
+            let because = "cannot apply: a character is only ever the target of an event that happens inside it";
+            fields.refuse(if expects { "expect" } else { "as" }, because, &mut self.report);
+        }
+        Some(if parts.is_empty() {
+            let comparison = if expects { Comparison::Equal } else { Comparison::NotEqual };
+            self.term(Condition::Compare(fact, comparison, doer.clone()), Some(Score::default()))
+        } else {
+            self.term(Condition::OneOf(fact, parts.into_iter().cloned().collect()), None)
+        })
+    }
+
+    pub(super) fn reaction(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Box<Reaction>> {
+        if item.list == List::Rules {
+            let because = |key| match key {
+                "each" => "is for feelings and norms, since only one line answers; write `any`",
+                _ => "is for a rule under `feelings` or `norms`",
+            };
+            fields.first_of(&REACTION_KEYS).inspect(|key| fields.refuse(key, because(key), &mut self.report));
+            return None;
+        }
+        let because = "is for a rule under `rules`; from a feeling or a norm, reach that with `suggest` or `then`";
+        // The last four are refused anyway, for want of `say` or `choices`.
+        fields
+            .first_of(&SPEECH_KEYS[..SPEECH_KEYS.len() - 4])
+            .inspect(|key| fields.refuse(key, because, &mut self.report));
+        if fields.get("on").is_none() && item.list != List::Triggers {
+            self.report.error(
+                "missing-key",
+                item.body.place(),
+                "a feeling or a norm needs `on`, the event that it is about",
+            );
+        }
+        if let Some(owner) = item.of_trait {
+            self.trait_rules.push((self.contents.rules.len() as u32, Name::from(owner), item.body.place()));
+        }
+        Some(Box::new(Reaction {
+            is_task: false,
+            influence: None,
+            is_norm: item.list == List::Norms,
+            group: fields.get("group").and_then(|node| self.name(node, "`group`")),
+            expect: self.prospects(fields.get("expect"), true),
+            suggest: self.prospects(fields.get("suggest"), false),
+        }))
+    }
+
+    /// A map of events, or for suggestions with nothing more to say, a name or a list of them.
+    fn prospects(&mut self, node: Option<Node<'_>>, are_expected: bool) -> Box<[Prospect]> {
+        let pairs = match node.filter(|node| node.shape() != Shape::Map && !are_expected) {
+            Some(list) => list.items().map(|event| (event, None)).collect(),
+            None => {
+                self.pairs_of(node, "`expect`").into_iter().map(|(event, body)| (event, Some(body))).collect::<Vec<_>>()
+            }
+        };
+        pairs.into_iter().filter_map(|(event, body)| self.prospect(event, body, are_expected)).collect()
+    }
+
+    fn prospect(&mut self, key: Node<'_>, body: Option<Node<'_>>, is_expected: bool) -> Option<Prospect> {
+        let event = if is_expected { self.topic(key)? } else { self.raised_topic(key)? };
+        let mut prospect = Prospect {
+            event,
+            when: None,
+            feel: Feel::default(),
+            social: None,
+            other: None,
+            time: 0,
+            facts: Passing::default(),
+        };
+        let Some(body) = body else { return Some(prospect) };
+        let (what, keys, other, time) = match is_expected {
+            true => ("an expectation", EXPECTED_KEYS, "of", "timeout"),
+            false => ("a suggestion", SUGGESTED_KEYS, "to", "after"),
+        };
+        let errors = self.report.errors();
+        let fields = Fields::read(body, what, keys, &mut self.report)?;
+        prospect.when = fields.get("when").map(|when| self.condition(when));
+        prospect.feel = self.feel(fields.get("feel"));
+        prospect.social = fields.get("attitude").and_then(|node| self.amount(node, "`attitude`"));
+        prospect.other = fields.get(other).and_then(|node| self.subject(node, &format!("`{other}`")));
+        prospect.time = self.duration(&fields, time, &format!("`{time}`")).unwrap_or(0);
+        if !is_expected {
+            prospect.facts = self.passing(fields.get("facts"));
+        } else if prospect.time > 0 {
+            self.raise_outcomes(&prospect.event.kind);
+        } else if self.report.errors() == errors {
+            let place = fields.get("timeout").unwrap_or(key).place();
+            self.report.error(
+                "missing-key",
+                place,
+                "an expectation needs a deadline above zero, such as `timeout: 5s`",
+            );
+        }
+        Some(prospect)
+    }
+}

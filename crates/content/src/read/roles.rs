@@ -1,0 +1,194 @@
+//! Reads `roles`. A role is a flag with rules and shifts, as a trait is, and has tables besides.
+
+use quipwright_lang::facts::{Declaration, FactType, Name, Purpose, Value, did_you_mean};
+use quipwright_lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Shift};
+use quipwright_program::mind::agency::Role;
+
+use super::Reader;
+use super::outline::Section;
+use crate::expansion::{Expansion, check_expansions};
+use crate::map::{self, Space};
+use crate::yaml::{Fields, Node, Shape};
+
+pub(super) const ROLE_KEYS: &[&str] = &[
+    "extends",
+    "toward",
+    "when",
+    "weight",
+    "scales",
+    "goals",
+    "rewards",
+    "categories",
+    "rules",
+    "feelings",
+    "norms",
+    "influences",
+    "triggers",
+    "facts",
+    "shifts",
+    "turns",
+    "replace",
+    "allow",
+];
+pub(super) const RATING_KEYS: &[&str] = &["is", "weight"];
+
+impl Reader {
+    fn role_number(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
+        let name = Name::from(node.expect_name("a role", &mut self.report)?);
+        self.mark_node(map::Role::Named(Space::Words), node);
+        let found = roles.named().position(|(text, ..)| Name::from(text) == name);
+        if found.is_none() && !self.is_incomplete {
+            let hint = did_you_mean(name.as_str(), roles.named().map(|(text, ..)| text));
+            self.report.error("unknown-trait", node.place(), format!("there is no role called `{name}`")).hint(hint);
+        }
+        found
+    }
+
+    pub(super) fn declare_roles(&mut self, roles: &Section<'_>) {
+        let mut graph = Vec::new();
+        for (name, key, body) in roles.named() {
+            let parents = body
+                .given("extends")
+                .into_iter()
+                .flat_map(Node::items)
+                .filter_map(|parent| self.role_number(parent, roles));
+            graph.push(Expansion { name, place: key.place(), size: 1, depth: 8, refers_to: parents.collect() });
+        }
+        let is_sound = check_expansions(&graph, &mut self.report);
+        let targets: Vec<_> = roles.named().map(|(.., body)| body.given("toward").is_some()).collect();
+        for (number, (text, key, _)) in roles.named().enumerate() {
+            // The nearest first, so that its tables win.
+            let (mut ancestors, mut next) = (
+                graph[number].refers_to.iter().filter(|_| is_sound[number]).map(|at| *at as u32).collect::<Vec<_>>(),
+                0,
+            );
+            while let Some(parent) = ancestors.get(next).copied() {
+                graph[parent as usize]
+                    .refers_to
+                    .iter()
+                    .for_each(|at| ancestors.extend((!ancestors.contains(&(*at as u32))).then_some(*at as u32)));
+                next += 1;
+            }
+            let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at as usize]);
+            let name = self.claim(text, key, "a role").unwrap_or_else(|| self.intern(&format!("role {number}")));
+            let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
+            let flag = Declaration {
+                holds: FactType::Flag,
+                default: Some(Value::Flag(is_default)),
+                arguments: Some(count..=count),
+                purpose: Purpose::Role(number as u32),
+                ..Declaration::default()
+            };
+            self.contents.vocabulary.declare_fact(name.clone(), flag);
+            self.traits.insert(name.clone(), Condition::Always(true));
+            let (weight, (traits, goals, rewards, categories)) =
+                (Expr::Constant(Value::Number(1.0)), Default::default());
+            let role = Role { name, is_targeted, is_default, weight, traits, goals, rewards, categories, ancestors };
+            self.agency_mut().into_iter().for_each(|agency| agency.roles.push(role.clone()));
+        }
+    }
+
+    fn declared_roles(&mut self) -> Vec<Role> {
+        self.agency_mut().map(|agency| agency.roles.clone()).unwrap_or_default()
+    }
+
+    /// What makes each role's flag true: a role that extends it, and its own `when`.
+    pub(super) fn role_flags(&mut self, section: &Section<'_>) {
+        let (roles, target) = (self.declared_roles(), self.intern("?toward"));
+        let flag = |role: &Role, arg: &Name| {
+            let args = role.is_targeted.then(|| Expr::Fact(Box::new(FactRef::plain(arg.clone()))));
+            FactRef { args: args.into_iter().collect(), ..FactRef::plain(role.name.clone()) }
+        };
+        for (role, (.., body)) in roles.iter().zip(section.named()) {
+            let Some(fields) = Fields::read(body, "a role", ROLE_KEYS, &mut self.report) else { continue };
+            for parent in role
+                .ancestors
+                .iter()
+                .map(|at| &roles[*at as usize])
+                .filter(|parent| parent.is_targeted == role.is_targeted && !parent.is_default)
+            {
+                let derivation = self.contents.vocabulary.derivation_mut(&parent.name);
+                derivation.parameters = [target.clone()].into();
+                derivation
+                    .cases
+                    .push((Condition::IsTrue(flag(role, &target)), Formula::Value(Expr::Constant(Value::Flag(true)))));
+            }
+            let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
+            let nearest = |key| bodies.clone().find_map(|body| body.given(key));
+            let held = self.held_flag(&role.name, nearest("toward"));
+            self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
+            if let Some(when) = nearest("when").map(|when| self.condition(when)) {
+                let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
+                self.contents
+                    .vocabulary
+                    .derivation_mut(&role.name)
+                    .shifts
+                    .push(Shift { during: Condition::Not(Box::new(when)), effect });
+            }
+            self.note_use(&role.name, Mention::Read);
+            self.add_shifts(role.name.clone(), held, Vec::new(), &fields, body);
+            self.variables = Some(Vec::new());
+        }
+    }
+
+    pub(super) fn role_bodies(&mut self, section: &Section<'_>, actions: usize) {
+        let (mut roles, target) = (self.declared_roles(), self.intern("?toward"));
+        for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
+            self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
+            let bodies: Vec<_> =
+                [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
+            role.weight = self.amount_or(bodies.iter().find_map(|body| body.given("weight")), "`weight`", 1.0);
+            bodies.into_iter().for_each(|body| self.add_tables(role, body, actions));
+        }
+        self.variables = Some(Vec::new());
+        let Some(agency) = self.agency_mut() else { return };
+        for (number, role) in (0..).zip(&roles) {
+            for goal in &role.goals {
+                let goal = &mut agency.goals[*goal as usize];
+                goal.starts_itself = goal.kind.is_pursued();
+                goal.roles.push(number);
+            }
+        }
+        agency.roles = roles;
+    }
+
+    /// What the role has already, it keeps.
+    fn add_tables(&mut self, role: &mut Role, body: Node<'_>, actions: usize) {
+        for (key, value) in self.pairs_of(body.given("scales"), "`scales`") {
+            let Some(name) = self.name_as(map::Role::Read, key, "a scale") else { continue };
+            if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
+                && !self.is_incomplete
+            {
+                self.report
+                    .warning(
+                        "unknown-fact",
+                        key.place(),
+                        format!("no action, plan or thing has the scale `{name}`, so this does nothing"),
+                    )
+                    .hint(format!("to change the fact while the role is held, write `shifts: {name} = ...`"));
+            }
+            let fields = (value.shape() == Shape::Map)
+                .then(|| Fields::read(value, "a rating", RATING_KEYS, &mut self.report))
+                .flatten();
+            let amount = self.amount(fields.as_ref().and_then(|fields| fields.get("is")).unwrap_or(value), "a rating");
+            let weight = fields
+                .and_then(|fields| fields.get("weight")?.expect_number("`weight`", 0.0..=1e6, &mut self.report))
+                .unwrap_or(1.0);
+            let is_new = role.traits.iter().all(|(known, ..)| *known != name);
+            role.traits.extend(amount.filter(|_| is_new).map(|amount| (name, amount, weight)));
+        }
+        for (fact, _, value) in self.facts_map(body.given("rewards"), Mention::Valued) {
+            let is_new = role
+                .rewards
+                .iter()
+                .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
+            role.rewards.extend(self.amount(value, "a reward").filter(|_| is_new).map(|worth| (fact, worth)));
+        }
+        for (key, list) in self.pairs_of(body.given("categories"), "`categories`") {
+            let category =
+                self.name(key, "a category").filter(|name| role.categories.iter().all(|(known, _)| known != name));
+            role.categories.extend(category.zip(Some(self.tasks(Some(list), true, actions))));
+        }
+        role.goals.append(&mut self.tasks(body.given("goals"), false, actions));
+    }
+}

@@ -1,0 +1,241 @@
+//! Reads a rule.
+
+use quipwright_lang::facts::{Name, fold};
+use quipwright_lang::{Mention, Score, limits, parse_fact, reserved_because, starts_with_fact};
+use quipwright_program::{Per, Rule, Term};
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::ids::made_up_rule_id;
+use super::influences::INFLUENCE_KEYS;
+use super::outline::{Item, List, Section};
+use crate::map::{Role, RuleSite, Space};
+use crate::yaml::{Fields, Node};
+
+pub(super) const RULE_KEYS: &[&str] = &[
+    "id",
+    "on",
+    "who",
+    "when",
+    "say",
+    "do",
+    "remember",
+    "then",
+    "prefer",
+    "bonus",
+    "priority",
+    "once",
+    "cooldown",
+    "chance",
+    "per",
+    "tags",
+    "steps",
+    "order",
+    "run_out",
+    "silence",
+    "script",
+    "commit",
+    "urgency",
+    "duration",
+    "resume",
+    "choices",
+    "timeout",
+    "any",
+    "each",
+    "means",
+    "feel",
+    "toward",
+    "trauma",
+    "attitude",
+    "appraise",
+    "recall",
+    "habituates",
+    "as",
+    "group",
+    "expect",
+    "suggest",
+    "was",
+    "replace",
+    "allow",
+];
+
+impl Reader {
+    pub(super) fn rules(&mut self, section: &Section<'_>) {
+        self.contents.rule_by_id.reserve(section.len());
+        let mut copies = quipwright_lang::facts::NameMap::<usize>::default();
+        for item in &section.items {
+            let position = self.contents.rules.len() as u32;
+            self.report.rule = Some(position);
+            let first_deck = self.contents.decks.len();
+            let Some(mut rule) = self.rule(item) else {
+                continue;
+            };
+            if item.name.is_none() {
+                let id = Name::from(made_up_rule_id(&rule, &self.contents, first_deck).as_str());
+                rule.id = id.clone();
+                while section.has(rule.id.as_str()) || self.contents.rule_by_id.contains_key(&rule.id) {
+                    let copy = copies.entry(id.clone()).and_modify(|copy| *copy += 1).or_insert(2);
+                    rule.id = Name::from(format!("{id}~{copy}").as_str());
+                }
+            }
+            // Its lines keep the ids that they had, which saves, translations and recordings know them by.
+            let first_name = item.body.given("was").and_then(|names| names.items().next()?.text());
+            self.name_lines(first_name.map_or(rule.id.as_str(), str::trim), first_deck..self.contents.decks.len());
+            self.mark_items(Role::Declared(Space::Rules, "a rule"), item.name.map(|(_, id)| id));
+            self.contents.rule_by_id.insert(rule.id.clone(), position);
+            self.add_rule(rule, item.body);
+        }
+        self.report.rule = None;
+    }
+
+    pub(super) fn add_rule(&mut self, rule: Rule, body: Node<'_>) {
+        self.contents.rules.read.push(rule);
+        self.map.iter_mut().for_each(|map| map.rules.push(RuleSite::of(body)));
+    }
+
+    fn rule(&mut self, item: &Item<'_>) -> Option<Rule> {
+        let position = self.report.rule.take();
+        if item.body.is_null() {
+            self.report
+                .error("wrong-shape", item.body.place(), "this item has no rule in it")
+                .advise("take out the `-`");
+            return None;
+        }
+        item.body.expect_map("a rule", &mut self.report)?;
+        self.report.rule = position;
+        if item.list == List::Influences {
+            let fields = Fields::read(item.body, "an influence", INFLUENCE_KEYS, &mut self.report)?;
+            return Some(self.influence(item, &fields));
+        }
+        let fields = Fields::read(item.body, "a rule", RULE_KEYS, &mut self.report)?;
+        let place = item.body.place();
+        let (errors, variables) = (self.report.errors(), self.variables(&fields));
+        let mut when = self.trait_term(item).into_iter().chain(self.part_term(item, &fields)).collect::<Vec<_>>();
+        when.append(&mut self.terms(fields.get("when"), true));
+        self.place_terms(&mut when, variables.as_deref(), &fields, errors);
+        when.sort_by_key(|term| self.contents.vocabulary.is_scripted(&term.condition));
+        let per = fields.get("per").and_then(|node| self.per(node));
+        let commits = [("at_start", false), ("at_end", true)];
+        let rule = Rule {
+            id: Name::from(item.name.map_or("", |(id, _)| id)),
+            number: self.contents.rules.len() as u32,
+            file: place.file,
+            line: item.body.source().line_number(place.start as usize) as u32,
+            on: if item.list == List::Triggers { self.trigger_event(&fields) } else { self.events(fields.get("on")) },
+            who: self.speakers(fields.get("who")),
+            when: when.into(),
+            prefer: self.terms(fields.get("prefer"), false).into(),
+            variables,
+            reaction: self.reaction(item, &fields),
+            bonus: self.score(fields.get("bonus"), "`bonus`").unwrap_or_default(),
+            priority: self.level(&fields, "priority", "`priority`"),
+            once: self.flag(&fields, "once", "`once`"),
+            cooldown: self.duration(&fields, "cooldown", "`cooldown`"),
+            chance: fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report)),
+            deals_apart: !matches!(per, None | Some(Per::World)),
+            per: per.unwrap_or_default(),
+            is_watched: false,
+            reads_query: true,
+            tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
+            steps: self.speech(&fields),
+            effects: self.effects(&fields),
+            commits_at_end: fields
+                .get("commit")
+                .and_then(|node| node.expect_one_of("`commit`", &commits, &mut self.report))
+                == Some(true),
+            urgency: self.level(&fields, "urgency", "`urgency`"),
+            duration: self.duration(&fields, "duration", "`duration`"),
+            resume: fields.get("resume").and_then(|node| self.resume(node)),
+            choices: fields.get("choices").map(|node| self.choices(node)),
+            timeout: self.duration(&fields, "timeout", "`timeout`"),
+        };
+        self.variables = Some(Vec::new());
+        self.check_rule(&rule, item, &fields);
+        Some(rule)
+    }
+
+    fn check_rule(&mut self, rule: &Rule, item: &Item<'_>, fields: &Fields<'_>) {
+        for (key, is_used) in [("once", rule.once), ("cooldown", rule.cooldown.is_some())] {
+            if let Some(place) =
+                fields.key_place(key).filter(|_| is_used && item.body.peek("id").is_none_or(Node::is_null))
+            {
+                self.report
+                    .error("missing-key", place, format!("a rule with `{key}` needs an `id`"))
+                    .advise("a save knows the rule by it, even after its words change");
+            }
+        }
+        if rule.choices.is_none() {
+            fields.refuse("timeout", "is how long `choices` stay open, and this rule has none", &mut self.report);
+        }
+        let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
+        if size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs())
+            > 2 * Score::from_number(limits::SCORE).0
+        {
+            self.report.error(
+                "limit",
+                item.body.place(),
+                format!("this rule's weights add up to over {}", 2.0 * limits::SCORE),
+            );
+        }
+        let before = self.listed_pairs;
+        self.listed_pairs += rule.on.len().max(1) * rule.who.len().max(1) - 1;
+        if before <= limits::LISTED_PAIRS && self.listed_pairs > limits::LISTED_PAIRS {
+            let message = format!("the lists under `on` and `who` make over {} pairs in all", limits::LISTED_PAIRS);
+            self.report
+                .error("limit", item.body.place(), message)
+                .advise("give the characters a `kind`, and name that");
+        }
+    }
+
+    fn level(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> f64 {
+        fields.get(key).and_then(|node| node.expect_number(what, -1e15..=1e15, &mut self.report)).unwrap_or(0.0)
+    }
+
+    fn trigger_event(&mut self, fields: &Fields<'_>) -> SmallVec<[Name; 1]> {
+        for key in ["on", "as", "expect"] {
+            fields.refuse(key, "is not for a trigger, which is tested after any event", &mut self.report);
+        }
+        self.contents.minds.iter().map(|minds| minds.terms.aftermath.clone()).collect()
+    }
+
+    fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+        let events = self.alternatives(list, "an event");
+        self.mark_items(Role::Answered, list);
+        list.into_iter().flat_map(Node::items).for_each(|item| self.check_inner_event(item));
+        if let Some(list) = list.filter(|list| {
+            (self.is_strict(list.place()) || self.contents.minds.is_some()) && list.items().count() == events.len()
+        }) {
+            let uses: Vec<_> =
+                events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
+            self.answered.extend(uses);
+        }
+        events
+    }
+
+    pub(super) fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+        let speakers = self.alternatives(list, "a character or a kind");
+        self.mark_items(Role::Speaker, list);
+        let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
+        if let Some((list, who)) = list.zip(unusable) {
+            self.report
+                .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
+                .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
+        }
+        if let Some((list, who)) = list.zip(speakers.iter().find(|who| self.traits.contains_key(*who))) {
+            self.report
+                .error("name-clash", list.place(), format!("`{who}` is a trait, and not a character or a kind"))
+                .hint(format!("write `when: {who}`"));
+        }
+        speakers
+    }
+
+    fn per(&mut self, node: Node<'_>) -> Option<Per> {
+        if node.text().is_some_and(|text| starts_with_fact(text) || ["from", "to"].contains(&&*fold(text))) {
+            let fact = self.parse(node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
+            return Some(Per::ValueOf(Box::new(fact)));
+        }
+        let is_world =
+            node.expect_one_of("`per`", &[("speaker", false), ("world", true), ("$fact", false)], &mut self.report)?;
+        Some(if is_world { Per::World } else { Per::Speaker })
+    }
+}

@@ -1,0 +1,122 @@
+//! Reads `things`, and the `scales` that put things, actions and plans on the same scales as characters.
+
+use quipwright_lang::facts::{Declaration, FactType, Name, did_you_mean};
+use quipwright_lang::{Condition, Mention, is_word};
+use quipwright_program::mind::agency::{Rating, Thing};
+
+use super::Reader;
+use super::outline::Section;
+use crate::map::{Role, Space};
+use crate::packs;
+use crate::yaml::{Fields, Node, Shape};
+
+pub(super) const THING_KEYS: &[&str] = &["name", "kind", "scales", "replace", "allow"];
+pub(super) const CASE_KEYS: &[&str] = &["if", "is"];
+
+impl Reader {
+    pub(super) fn declare_things(&mut self, things: &Section<'_>) {
+        for (text, key, body) in things.named() {
+            let Some(name) = self.claim(text, key, "a thing") else { continue };
+            self.mark_items(Role::Declared(Space::Words, "a kind"), body.given("kind"));
+            for kind in self.names(body.given("kind"), "`kind`") {
+                self.things.entry(kind).or_default().push(name.clone());
+            }
+            self.declare_scales(body);
+        }
+        self.things.values_mut().for_each(|names| names.sort_by(|left, right| left.folded().cmp(right.folded())));
+    }
+
+    pub(super) fn thing_bodies(&mut self, things: &Section<'_>) {
+        for (text, _, body) in things.named() {
+            let Some(fields) = Fields::read(body, "a thing", THING_KEYS, &mut self.report) else { continue };
+            let is_a_characters = |kind: Node<'_>| kind.text().is_some_and(|kind| self.is_kind(&kind.into()));
+            if fields.get("kind").is_some_and(|kinds| kinds.items().any(is_a_characters)) {
+                fields.refuse(
+                    "kind",
+                    "is one that characters have too, so `args` could not tell them apart",
+                    &mut self.report,
+                );
+            }
+            let name = self.intern(text);
+            let thing =
+                Thing { shown_as: self.shown_name(&name, &fields), ratings: self.ratings(fields.get("scales")) };
+            self.agency_mut().map(|agency| agency.things.insert(name, thing));
+        }
+    }
+
+    /// The facts behind each rating: the trait, its weight, and the profiles of others.
+    pub(super) fn declare_scales(&mut self, rated: Node<'_>) {
+        for (key, _) in rated.peek("scales").into_iter().flat_map(Node::pairs) {
+            let Some(rating) = key.text().filter(|rating| is_word(rating)) else { continue };
+            self.check_scale(rating, key);
+            for (text, count) in
+                [(rating.to_owned(), 0), (format!("{rating}.weight"), 0), (format!("profile.{rating}"), 1)]
+            {
+                let name = self.intern(&text);
+                let vocabulary = &mut self.contents.vocabulary;
+                if vocabulary.declaration(&name).is_none() && vocabulary.character_index(&name).is_none() {
+                    let scale = Declaration {
+                        holds: FactType::Number,
+                        arguments: Some(count..=count),
+                        ..Declaration::default()
+                    };
+                    vocabulary.declare_fact(name, scale);
+                }
+            }
+        }
+    }
+
+    /// Any word makes a new scale, so only a near miss of a known one is reported, or one of a pack that is not in use.
+    fn check_scale(&mut self, rating: &str, key: Node<'_>) {
+        let vocabulary = &self.contents.vocabulary;
+        if vocabulary.declaration(&Name::from(rating)).is_some() || !self.report.wants_warnings() {
+            return;
+        }
+        let scales = || {
+            vocabulary.facts.iter().filter_map(|(name, fact)| {
+                fact.range.map(|_| name.as_str()).or_else(|| name.as_str().strip_prefix("profile."))
+            })
+        };
+        let facet = || {
+            scales().find(|scale| scale.split_once('.').is_some_and(|(_, facet)| facet.eq_ignore_ascii_case(rating)))
+        };
+        let near = did_you_mean(rating, scales()).or_else(|| facet().map(|scale| format!("did you mean `{scale}`?")));
+        let pack = || {
+            packs::declaring_scale(&Name::from(rating))
+                .map(|pack| format!("for the scale of that name, add `use: {pack}`"))
+        };
+        if let Some(hint) = near.or_else(pack) {
+            self.report.warning("unknown-fact", key.place(), format!("`{rating}` is not a declared scale")).hint(hint);
+        }
+    }
+
+    /// `{honesty: 1}`, or for a rating that depends on something, `{honesty: {if: guilty, is: 1}}` or a list of such.
+    pub(super) fn ratings(&mut self, map: Option<Node<'_>>) -> Vec<Rating> {
+        let mut ratings = Vec::new();
+        for (key, value) in self.pairs_of(map, "`scales`") {
+            let Some(name) = self.name_as(Role::Read, key, "a scale") else { continue };
+            self.note_use(&name, Mention::Read);
+            let [weight, profile] =
+                [format!("{name}.weight"), format!("profile.{name}")].map(|text| self.intern(&text));
+            let declared = self.contents.vocabulary.declaration(&name).and_then(|scale| scale.range);
+            let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
+            let cases = value.items().filter_map(|case| self.rating_case(case, range)).collect();
+            ratings.push(Rating { name, weight, profile, cases, range });
+        }
+        ratings
+    }
+
+    fn rating_case(&mut self, node: Node<'_>, (low, high): (f64, f64)) -> Option<(Condition, f64)> {
+        if node.shape() != Shape::Map {
+            return Some((Condition::Always(true), node.expect_number("this rating", low..=high, &mut self.report)?));
+        }
+        let fields = Fields::read(node, "a case of a rating", CASE_KEYS, &mut self.report)?;
+        if fields.get("is").is_none() {
+            self.report.error("missing-key", node.place(), "this needs `is`, the rating's value");
+        }
+        Some((
+            fields.get("if").map_or(Condition::Always(true), |when| self.condition(when)),
+            fields.get("is")?.expect_number("this rating", low..=high, &mut self.report)?,
+        ))
+    }
+}

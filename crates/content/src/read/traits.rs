@@ -1,0 +1,247 @@
+//! Reads `traits`. A trait is a flag, and its rules have that flag as one more term.
+
+use quipwright_lang::facts::{Declaration, FactType, Name, Value, did_you_mean};
+use quipwright_lang::{
+    Change, Comparison, Condition, Effect, Expr, FactRef, Formula, Mention, Operator, Owner, Shift, parse_fact,
+};
+use quipwright_program::Term;
+
+use super::Reader;
+use super::outline::{Item, Section};
+use crate::map::{Role, Space};
+use crate::yaml::{Fields, Node};
+
+pub(super) const TRAIT_KEYS: &[&str] = &[
+    "rules",
+    "feelings",
+    "norms",
+    "influences",
+    "triggers",
+    "facts",
+    "shifts",
+    "turns",
+    "toward",
+    "when",
+    "excludes",
+    "replace",
+    "allow",
+];
+
+impl Reader {
+    pub(super) fn declare_traits(&mut self, traits: &Section<'_>) {
+        for (text, key, body) in traits.named() {
+            let Some(name) = self.claim(text, key, "a trait") else { continue };
+            let count = usize::from(body.given("toward").is_some());
+            let flag = Declaration {
+                holds: FactType::Flag,
+                default: Some(Value::Flag(false)),
+                arguments: Some(count..=count),
+                ..Declaration::default()
+            };
+            self.contents.vocabulary.declare_fact(name.clone(), flag);
+            self.traits.insert(name.clone(), Condition::IsTrue(FactRef::plain(name)));
+        }
+        for (text, _, body) in traits.named() {
+            let own = self.intern(text);
+            for node in body.given("excludes").into_iter().flat_map(Node::items) {
+                if let Some(other) = self
+                    .name_as(Role::Named(Space::Words), node, "a trait")
+                    .filter(|other| self.require_trait(other, node) && *other != own)
+                {
+                    let vocabulary = &self.contents.vocabulary;
+                    if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
+                        self.report.error("conflict", node.place(), format!("of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"));
+                    }
+                    self.contents.vocabulary.declaration_mut(&own).excludes.push(other.clone());
+                    self.contents.vocabulary.declaration_mut(&other).excludes.push(own.clone());
+                }
+            }
+        }
+    }
+
+    pub(super) fn require_trait(&mut self, name: &Name, node: Node<'_>) -> bool {
+        let is_known = self.traits.contains_key(name);
+        if !is_known && !self.is_incomplete {
+            let hint = did_you_mean(name.as_str(), self.traits.keys().map(Name::as_str));
+            self.report.error("unknown-trait", node.place(), format!("there is no trait called `{name}`")).hint(hint);
+        }
+        is_known
+    }
+
+    pub(super) fn starting_traits(&mut self, list: Option<Node<'_>>) -> Vec<FactRef> {
+        let mut held: Vec<(FactRef, Node<'_>)> = Vec::new();
+        for node in list.filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items) {
+            let name = Name::from(node.text().and_then(|text| text.split('(').next()).unwrap_or_default().trim());
+            let is_known = node.expect_text("a trait", &mut self.report).is_some() && self.require_trait(&name, node);
+            let Some(fact) = is_known
+                .then(|| self.parse(node, "a trait", |text, scope| parse_fact(text, Mention::Written, scope)))
+                .flatten()
+            else {
+                continue;
+            };
+            let excluded = self.contents.vocabulary.declaration(&name).map_or(&[][..], |own| &own.excludes);
+            let is_rival = |other: &FactRef| {
+                excluded.contains(&other.name)
+                    && other.args.iter().map(Expr::constant).eq(fact.args.iter().map(Expr::constant))
+            };
+            if let Some((other, first)) = held.iter().find(|(other, _)| is_rival(other)) {
+                self.report
+                    .error("incompatible-traits", node.place(), format!("`{fact}` and `{other}` exclude each other"))
+                    .first_at(first.place());
+            }
+            if fact.args.iter().any(|arg| arg.constant().is_none()) {
+                self.report.error(
+                    "bad-value",
+                    node.place(),
+                    format!("`{fact}` is not a trait that a character can start with"),
+                );
+            }
+            held.push((fact, node));
+        }
+        held.into_iter().map(|(fact, _)| fact).collect()
+    }
+
+    pub(super) fn trait_term(&self, item: &Item<'_>) -> Option<Term> {
+        Some(self.term(self.traits.get(&Name::from(item.of_trait?))?.clone(), None))
+    }
+
+    pub(super) fn trait_bodies(&mut self, traits: &Section<'_>) {
+        // Of two defaults for one fact, that of the trait whose name comes first has its way, whatever the order of files.
+        let mut traits: Vec<_> = traits.named().collect();
+        traits.sort_by_key(|(text, ..)| std::cmp::Reverse(quipwright_lang::facts::fold(text)));
+        for (text, _, body) in traits {
+            let name = self.intern(text);
+            let Some(fields) =
+                Fields::read(body, "a trait", TRAIT_KEYS, &mut self.report).filter(|_| self.traits.contains_key(&name))
+            else {
+                continue;
+            };
+            let during = self.held_flag(&name, fields.get("toward"));
+            self.note_use(&name, Mention::Read);
+            if let Some(when) = fields.get("when").map(|when| self.condition(when)) {
+                self.contents
+                    .vocabulary
+                    .derivation_mut(&name)
+                    .cases
+                    .push((when, Formula::Value(Expr::Constant(Value::Flag(true)))));
+            }
+            let mut effects = Vec::new();
+            // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
+            let excluded = self
+                .contents
+                .vocabulary
+                .declaration(&name)
+                .filter(|_| fields.get("when").is_some())
+                .map_or(&[][..], |own| &own.excludes);
+            let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
+            effects.extend(excluded.iter().map(|other| {
+                let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
+                Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false))))
+            }));
+            self.add_shifts(name, during, effects, &fields, body);
+        }
+    }
+
+    /// That the speaker has a trait or a role, toward whomever `toward` names.
+    pub(super) fn held_flag(&mut self, name: &Name, toward: Option<Node<'_>>) -> Condition {
+        let toward = toward.and_then(|node| self.subject(node, "`toward`")).map(|owner| match owner {
+            Owner::NamedBy(fact) => Expr::Fact(fact),
+            Owner::Character(name) => Expr::Constant(Value::Text(name)),
+            _ => Expr::Fact(Box::new(FactRef::plain(self.intern("who")))),
+        });
+        Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
+    }
+
+    /// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while `during` holds.
+    pub(super) fn add_shifts(
+        &mut self,
+        name: Name,
+        during: Condition,
+        more: Vec<Effect>,
+        fields: &Fields<'_>,
+        body: Node<'_>,
+    ) {
+        let shifts = fields.get("shifts").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        let mut effects: Vec<_> = shifts.filter_map(|node| self.shift(node)).chain(more).collect();
+        for (from, to) in self.pairs_of(fields.get("turns"), "`turns`") {
+            let (Some(from), Some(to), Some(minds)) = (self.emotion(from), self.emotion(to), &self.contents.minds)
+            else {
+                continue;
+            };
+            let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
+            effects.push(Effect::new(FactRef::plain(minds.emotion(from).felt_as.clone()), change));
+        }
+        for mut effect in effects {
+            let during = self.shift_condition(&during, &mut effect);
+            self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
+            self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
+        }
+        for (fact, value, key) in self.starting_facts(fields.get("facts")) {
+            self.add_default(&fact, during.clone(), Expr::Constant(value), key);
+        }
+        self.traits.insert(name, during);
+    }
+
+    /// What a fact reads as while it is unset and `during` holds. It comes before the fact's own formula, and before
+    /// the defaults that were added earlier.
+    pub(super) fn add_default(&mut self, fact: &FactRef, during: Condition, value: Expr, key: Node<'_>) {
+        let spare: Vec<_> = (0..fact.args.len()).map(|at| self.intern(&format!("?{at}"))).collect();
+        self.declared.entry(fact.name.clone()).or_insert(("a fact", key.place()));
+        let derivation = self.contents.vocabulary.derivation_mut(&fact.name);
+        let unnamed = spare.into_iter().skip(derivation.parameters.len());
+        derivation.parameters = derivation.parameters.iter().cloned().chain(unnamed).collect();
+        let is = |(parameter, arg): (&Name, &Expr)| {
+            Condition::Compare(FactRef::plain(parameter.clone()), Comparison::Equal, arg.clone())
+        };
+        let when = derivation.parameters.iter().zip(&fact.args).map(is).chain([during]).collect();
+        derivation.cases.insert(0, (Condition::all_of(when), Formula::Value(value)));
+    }
+
+    /// The order of files must not matter: `=` comes first, then sums, then products.
+    pub(super) fn order_shifts(&mut self) {
+        let stage = |shift: &Shift| match shift.effect.change {
+            Change::Count(Operator::Multiply, _) => 2,
+            Change::Count(..) => 1,
+            _ => 0,
+        };
+        for derivation in &mut self.contents.vocabulary.derivations {
+            derivation.shifts.sort_by_cached_key(|shift| (stage(shift), shift.during.to_string().to_lowercase()));
+        }
+    }
+
+    /// A trait that is about one character shifts a fact about that character, whoever is at hand.
+    fn shift_condition(&mut self, held: &Condition, effect: &mut Effect) -> Condition {
+        let Condition::IsTrue(flag) = held else { return held.clone() };
+        let (Some(toward), Some(arg)) = (flag.args.first(), effect.fact.args.first_mut()) else { return held.clone() };
+        if arg.to_string() == toward.to_string() {
+            *arg = Expr::Fact(Box::new(FactRef::plain(self.intern("?toward"))));
+        }
+        Condition::IsTrue(FactRef { args: [arg.clone()].into(), ..flag.clone() })
+    }
+
+    fn shift(&mut self, node: Node<'_>) -> Option<Effect> {
+        self.variables = None;
+        let effect = self.effect(node);
+        let args = effect.iter().flat_map(|effect| &effect.fact.args);
+        self.variables = Some(
+            args.filter_map(|arg| if let Expr::Fact(fact) = arg { Some(fact.name.clone()) } else { None }).collect(),
+        );
+        if let Some(value) = effect.as_ref().and_then(|effect| effect.change.value()) {
+            value.each_fact(&mut |fact| {
+                if fact.name.is_variable() {
+                    self.check_variable(&fact.name, Mention::Read, node.place())
+                }
+            });
+        }
+        self.variables = Some(Vec::new());
+        let is_shift = |effect: &Effect| {
+            matches!(effect.fact.owner, Owner::Speaker) && effect.lasts.is_none() && effect.change.value().is_some()
+        };
+        if effect.as_ref().is_some_and(|effect| !is_shift(effect)) {
+            self.report
+                .error("bad-value", node.place(), "a trait shifts its holder's own facts, for as long as it is held")
+                .advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
+        }
+        effect.filter(is_shift)
+    }
+}

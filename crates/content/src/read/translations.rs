@@ -1,0 +1,147 @@
+//! Reads `locale` and `translations`.
+
+use std::collections::HashMap;
+
+use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::{Locale, Template, limits, parse_template};
+use quipwright_program::{Language, LineRef};
+
+use super::Reader;
+use super::outline::Outline;
+use crate::map::{NAME_PREFIX, Role, Space, TranslationSite};
+use crate::source::Place;
+use crate::yaml::{Fields, Node, Shape};
+
+pub(super) const TRANSLATION_KEYS: &[&str] = &["source", "text"];
+
+impl Reader {
+    fn locale(&mut self, node: Node<'_>) -> Option<Locale> {
+        let locale = Locale::parse(node.expect_text("a locale", &mut self.report)?);
+        locale.map_err(|message| _ = self.report.error("bad-value", node.place(), message)).ok()
+    }
+
+    pub(super) fn languages(&mut self, outline: &Outline<'_>) {
+        let mut first = None;
+        for node in &outline.locales {
+            let Some(locale) = self.locale(*node) else { continue };
+            let source = &mut self.contents.languages.source;
+            if first.is_some() && locale.key() != source.key() {
+                let message =
+                    format!("the rules are in `{}` already, so they cannot be in `{}`", source.tag, locale.tag);
+                self.report
+                    .error("conflict", node.place(), message)
+                    .first_at(first)
+                    .advise("another language goes under `translations`");
+            } else {
+                (*source, first) = (locale, Some(node.place()));
+            }
+        }
+        if outline.translations.is_empty() {
+            return;
+        }
+        let lines: NameMap<LineRef> =
+            self.contents.all_lines().map(|at| (Name::from(&*self.contents.line(at).id), at)).collect();
+        let bound = self.contents.rules.iter().filter(|rule| rule.variables.is_some());
+        let variables: HashMap<_, _, ahash::RandomState> =
+            bound.flat_map(|rule| rule.decks().map(|deck| (deck, rule.parameters().to_vec()))).collect();
+        // A later layer replaces a translation with no more ado, since a sheet cannot say `replace`.
+        let mut seen = HashMap::<_, Place, ahash::RandomState>::default();
+        for (map, layer) in &outline.translations {
+            for (key, entries) in self.pairs_of(Some(*map), "`translations`") {
+                let Some(language) = self.language(key) else { continue };
+                for (id, entry) in self.pairs_of(Some(entries), "the translations of one locale") {
+                    let Some(name) = id.expect_id("the id of a line", &mut self.report).map(Name::from) else {
+                        continue;
+                    };
+                    match seen.insert((language, *layer, name.clone()), id.place()) {
+                        Some(first) => {
+                            _ = self
+                                .report
+                                .error("duplicate-key", id.place(), format!("`{name}` is translated twice"))
+                                .first_at(first)
+                        }
+                        None => {
+                            let line = lines.get(&name).copied();
+                            self.variables =
+                                Some(line.and_then(|at| variables.get(&at.deck).cloned()).unwrap_or_default());
+                            self.translation(language, id, entry, line);
+                        }
+                    }
+                }
+            }
+        }
+        self.variables = Some(Vec::new());
+        let languages = &mut self.contents.languages;
+        for at in 0..languages.translations.len() {
+            let locale = &languages.translations[at].locale;
+            let above = if locale.key() == languages.source.key() { &[] } else { &locale.lineage[1..] };
+            languages.translations[at].parent = languages.first_of(above).flatten();
+        }
+    }
+
+    fn language(&mut self, key: Node<'_>) -> Option<usize> {
+        let (locale, all) = (self.locale(key)?, &mut self.contents.languages.translations);
+        let known = all.iter().position(|language| language.locale.key() == locale.key());
+        if known.is_none() && all.len() == limits::LANGUAGES {
+            self.report.error(
+                "limit",
+                key.place(),
+                format!("a rulebook holds at most {} languages", limits::LANGUAGES),
+            );
+            return None;
+        }
+        all.extend(known.is_none().then(|| Language {
+            locale,
+            parent: None,
+            lines: HashMap::default(),
+            names: NameMap::default(),
+        }));
+        known.or(Some(all.len() - 1))
+    }
+
+    fn translation(&mut self, language: usize, id: Node<'_>, entry: Node<'_>, line: Option<LineRef>) -> Option<()> {
+        let (source, words) = match entry.shape() {
+            Shape::Map if !self.report_text_taken_for_map(entry, TRANSLATION_KEYS) => {
+                let fields = Fields::read(entry, "a translation", TRANSLATION_KEYS, &mut self.report)?;
+                if fields.verbatim("text").is_none() {
+                    self.report.error("missing-key", entry.place(), "a translation needs `text`");
+                }
+                (
+                    fields.verbatim("source").filter(|node| node.expect_text("`source`", &mut self.report).is_some()),
+                    fields.verbatim("text")?,
+                )
+            }
+            Shape::Map => return None,
+            _ => (None, entry),
+        };
+        let id_text = id.text()?.trim();
+        if let Some(owner) = id_text.strip_prefix(NAME_PREFIX).filter(|_| line.is_none()) {
+            let (owner, name) = (self.intern(owner), words.expect_text("a name", &mut self.report)?);
+            let start = id.text()?.find(NAME_PREFIX)? + NAME_PREFIX.len();
+            self.mark(Role::Named(Space::Words), &owner, id.place_of(start..start + owner.as_str().len()));
+            self.contents.languages.translations[language].names.insert(owner, name.into());
+        } else if let Some(at) = line {
+            // One whose line has gone is not parsed, since its facts may have gone too.
+            let template = self.spoken(words)?;
+            self.check_plurals(&template, language, words.place());
+            self.contents.decks[at.deck as usize].lines[at.line as usize].varies |=
+                matches!(template, Template::Pieces(_));
+            self.contents.languages.translations[language].lines.insert(at, template);
+            // So that renaming a fact does not make the translation stale.
+            source.inspect(|node| {
+                self.mark_with(&|span| node.place_of(span), |scope| {
+                    parse_template(node.text().unwrap_or_default(), scope)
+                })
+            });
+        }
+        let sites = self
+            .map
+            .as_mut()?
+            .translations
+            .entry(self.contents.languages.translations[language].locale.key().to_owned())
+            .or_default();
+        let source = source.and_then(Node::spoken).map(Into::into);
+        sites.push(TranslationSite { id: id_text.into(), place: id.place(), source, text: words.spoken()?.into() });
+        Some(())
+    }
+}

@@ -1,0 +1,195 @@
+//! Reads `any` and `each`, and checks that every variable is bound.
+
+use quipwright_lang::facts::{Name, did_you_mean, fold};
+use quipwright_lang::{Among, Condition, Mention, is_word, limits};
+use quipwright_program::{Term, Variables};
+
+use super::Reader;
+use crate::map::Role;
+use crate::source::Place;
+use crate::yaml::{Fields, Node, Shape};
+
+impl Reader {
+    /// Brings a list of variables into scope. The `?` may be left off here. In a map, each has a kind or a list of words.
+    pub(super) fn bind_variables(&mut self, list: Option<Node<'_>>) -> Vec<(Name, Among)> {
+        let mut names = Vec::new();
+        let plain =
+            list.into_iter().flat_map(Node::items).filter(|item| item.shape() != Shape::Map).map(|item| (item, None));
+        let ranged =
+            list.into_iter().flat_map(Node::items).flat_map(Node::pairs).map(|(item, among)| (item, Some(among)));
+        let mut items: Vec<_> = plain.chain(ranged).collect();
+        items.sort_by_key(|(item, _)| item.place());
+        for (item, among) in items {
+            let among = match among.filter(|among| !among.is_null()) {
+                Some(words) if words.shape() == Shape::List => {
+                    Among::Words(words.items().filter_map(|word| self.listed_word(word)).collect())
+                }
+                Some(kind) => {
+                    match self.name_as(Role::Speaker, kind, "a kind").filter(|kind| kind.folded() != "anyone") {
+                        Some(kind) if let Some(things) = self.things.get(&kind) => Among::Words(things[..].into()),
+                        kind => kind.map_or(Among::Cast, Among::Kind),
+                    }
+                }
+                None => Among::Cast,
+            };
+            let Some(text) = item.expect_name("a variable", &mut self.report) else { continue };
+            let word = text.strip_prefix('?').unwrap_or(text);
+            let (name, bound) = (self.intern(&format!("?{word}")), self.variables.get_or_insert_default());
+            if !is_word(word) {
+                self.report.error("bad-value", item.place(), format!("`{text}` is not a variable such as `?friend`"));
+            } else if bound.contains(&name) {
+                self.report.error("duplicate-name", item.place(), format!("`{name}` is given twice"));
+            } else {
+                bound.push(name.clone());
+                names.push((name, among));
+            }
+        }
+        names
+    }
+
+    fn listed_word(&mut self, node: Node<'_>) -> Option<Name> {
+        let word = self.name_as(Role::Text, node, "a word")?;
+        if node.shape() == Shape::Plain && (self.things.contains_key(&word) || self.is_kind(&word)) {
+            self.report
+                .error(
+                    "bare-word",
+                    node.place(),
+                    format!("`{word}` is a kind, but in a list it would be read as a word"),
+                )
+                .hint(format!("give one kind, with no list; for the word, write `\"{word}\"`"));
+        }
+        Some(word)
+    }
+
+    pub(super) fn is_kind(&self, name: &Name) -> bool {
+        self.contents.characters.iter().any(|character| character.kind.as_ref() == Some(name))
+    }
+
+    /// The variable in scope that is this word with a `?`.
+    pub(super) fn variable_called(&self, word: &Name) -> Option<&Name> {
+        self.variables.iter().flatten().find(|variable| variable.folded().strip_prefix('?') == Some(word.folded()))
+    }
+
+    /// The `args` of an action or a goal.
+    pub(super) fn parameters(&mut self, list: Option<Node<'_>>) -> Option<Box<Variables>> {
+        let (names, among): (Vec<_>, Vec<_>) = self.bind_variables(list).into_iter().unzip();
+        if let Some(list) = list.filter(|_| names.len() > limits::VARIABLES) {
+            self.report.error("limit", list.place(), format!("there can be at most {} `args`", limits::VARIABLES));
+        }
+        (!names.is_empty()).then(|| Box::new(Variables { each: names.len(), names: names.into(), among: among.into() }))
+    }
+
+    pub(super) fn variables(&mut self, fields: &Fields<'_>) -> Option<Box<Variables>> {
+        let mut names = self.bind_variables(fields.get("each"));
+        let each = names.len();
+        names.append(&mut self.bind_variables(fields.get("any")));
+        if let Some(place) =
+            fields.key_place("any").or(fields.key_place("each")).filter(|_| names.len() > limits::VARIABLES)
+        {
+            self.report.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
+        }
+        let (names, among): (Vec<_>, Vec<_>) = names.into_iter().unzip();
+        (!names.is_empty()).then(|| Box::new(Variables { names: names.into(), among: among.into(), each }))
+    }
+
+    pub(super) fn check_variable(&mut self, name: &Name, how: Mention, place: Place) {
+        if matches!(how, Mention::Written | Mention::Passed) {
+            self.report.error("reserved-name", place, format!("`{name}` is a variable, and cannot be set"));
+        } else if let Some(bound) = self.variables.as_ref().filter(|bound| !bound.contains(name)) {
+            let hint =
+                did_you_mean(name.as_str(), bound.iter().map(Name::as_str)).unwrap_or_else(|| match self.report.rule {
+                    Some(_) => {
+                        format!("add `any: {name}` to apply the rule once, or `each: {name}` for everyone who fits")
+                    }
+                    None => {
+                        "outside a rule, a variable has to be among the `args` of a fact with a `formula`".to_owned()
+                    }
+                });
+            self.report.error("unbound-variable", place, format!("nothing binds `{name}`")).hint(hint);
+        }
+    }
+
+    /// Text with no quotes, which must not be the name of a variable, or of a fact.
+    pub(super) fn note_bare_word(&mut self, word: &Name, place: Place) {
+        match self.variable_called(word) {
+            Some(variable) => {
+                let hint = format!("for the variable, write `{variable}`; for the text, write `\"{word}\"`");
+                self.report.error("bare-word", place, format!("`{word}` would be read as text")).hint(hint);
+            }
+            None => self.bare_words.push(self.deferred(word, place)),
+        }
+    }
+
+    fn mentions(&self, condition: &Condition, variable: &Name) -> bool {
+        let mut is_read = false;
+        condition.each_fact(&mut |fact| is_read |= fact.name == *variable);
+        is_read || self.script_mentions(condition, variable)
+    }
+
+    fn script_mentions(&self, condition: &Condition, variable: &Name) -> bool {
+        match condition {
+            Condition::Script(script) => fold(self.contents.scripts.source(*script)).contains(variable.folded()),
+            _ => condition.parts().iter().any(|part| self.script_mentions(part, variable)),
+        }
+    }
+
+    /// By the declared characters. More may come in play, where the limit still holds.
+    fn check_combinations(&mut self, variables: &Variables, fields: &Fields<'_>) {
+        let characters = &self.contents.characters;
+        let count = |among: &Among| match among {
+            Among::Cast => characters.len().saturating_sub(1),
+            Among::Kind(kind) => characters.iter().filter(|character| character.kind.as_ref() == Some(kind)).count(),
+            Among::Words(words) => words.len(),
+        };
+        let combinations = variables.among.iter().map(count).fold(1, usize::saturating_mul);
+        if let Some(place) = fields
+            .first_of(&["each", "any", "args"])
+            .and_then(|key| fields.key_place(key))
+            .filter(|_| combinations > limits::BINDINGS)
+        {
+            let message = format!(
+                "these variables range over {combinations} combinations, and only {} are tried",
+                limits::BINDINGS
+            );
+            self.report
+                .warning("too-many-combinations", place, message)
+                .advise("use fewer, or narrow one to a kind, as in `{?x: guard}`");
+        }
+    }
+
+    /// Works out how soon each term can be tested. A variable that no term tests is an error,
+    /// unless there have been more than `errors`, and the term may be among them.
+    pub(super) fn place_terms(
+        &mut self,
+        terms: &mut [Term],
+        variables: Option<&Variables>,
+        fields: &Fields<'_>,
+        errors: usize,
+    ) {
+        let Some(variables) = variables else { return };
+        let was_read_whole = self.report.errors() == errors;
+        self.check_combinations(variables, fields);
+        for (position, variable) in variables.names.iter().enumerate() {
+            let mut is_tested = false;
+            for term in terms.iter_mut().filter(|term| self.mentions(&term.condition, variable)) {
+                (term.needs, is_tested) = (position as u8 + 1, true);
+            }
+            let key = if position < variables.each { "each" } else { "any" };
+            let is_loose =
+                !is_tested && was_read_whole && matches!(variables.among[position], Among::Cast) && fields.allows(key);
+            if let Some(list) = is_loose.then(|| fields.get(key)).flatten() {
+                self.report
+                    .error(
+                        "unbound-variable",
+                        list.place(),
+                        format!("no condition under `when` says who `{variable}` is"),
+                    )
+                    .hint(format!("test it, as in `friend({variable})`; for anybody at all, write `has {variable}`"));
+            }
+        }
+    }
+}
+
+pub(super) fn count_variables(list: Node<'_>) -> usize {
+    list.items().filter(|item| !item.is_null()).map(|item| item.pairs().count().max(1)).sum()
+}

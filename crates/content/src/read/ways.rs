@@ -1,0 +1,120 @@
+//! Reads how a goal's plans are chosen among, and the soft goals that learners judge by.
+
+use quipwright_lang::facts::did_you_mean;
+use quipwright_lang::{limits, parse_expression};
+use quipwright_program::Contents;
+use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
+
+use super::Reader;
+use super::reads::Reads;
+use crate::yaml::{Fields, Node};
+
+const WAYS: [(&str, Way); 5] = [
+    ("tree", Way::Tree),
+    ("influence", Way::Influence),
+    ("fit", Way::Fit),
+    ("learning", Way::Learning),
+    ("quality", Way::Quality),
+];
+const MEASURE_KEYS: [&str; 4] = ["range", "ideal", "better", "middle"];
+const AIM_KEYS: [&str; 7] = ["achieve", "maintain", "find_out", "perform", "plans", "args", "choose"];
+
+impl Reader {
+    pub(super) fn way(&mut self, goal: &mut Goal, fields: &Fields<'_>, body: Node<'_>) {
+        if goal.kind == GoalKind::Soft {
+            AIM_KEYS
+                .iter()
+                .for_each(|key| fields.refuse(key, "is not for a soft goal, which is only measured", &mut self.report));
+            goal.measure = self.measure(fields, body);
+            return;
+        }
+        MEASURE_KEYS.iter().for_each(|key| fields.refuse(key, "is for a goal with `kind: soft`", &mut self.report));
+        goal.way = fields.get("choose").and_then(|node| node.expect_one_of("`choose`", &WAYS, &mut self.report));
+        if fields.first_of(&["perform", "plans"]).is_none() {
+            fields.refuse("choose", "is among a goal's `perform` or `plans`, and this has neither", &mut self.report);
+        }
+        let context = fields.get("context").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        goal.context = context.filter_map(|node| self.parse(node, "`context`", parse_expression)).collect();
+        // Two plans with the same steps are still learned about apart.
+        for at in 1..goal.methods.len() {
+            if goal.methods[..at].iter().any(|earlier| earlier.label == goal.methods[at].label) {
+                goal.methods[at].label = self.intern(&format!("{}~{}", goal.methods[at].label, at + 1));
+            }
+        }
+    }
+
+    fn measure(&mut self, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
+        let errors = self.report.errors();
+        let level = fields.get("level").and_then(|node| self.level_fact(node));
+        let declared = level.as_ref().and_then(|level| self.contents.vocabulary.declaration(level)?.range);
+        let range = fields
+            .get("range")
+            .and_then(|node| self.range(node))
+            .or(declared)
+            .filter(|(low, high)| low < high && (high - low).is_finite());
+        let facts =
+            self.declared.iter().filter(|(_, (_, place))| !self.is_in_pack(*place)).map(|(name, _)| name.as_str());
+        let near = level
+            .as_ref()
+            .filter(|level| self.contents.vocabulary.declaration(level).is_none())
+            .and_then(|level| did_you_mean(level.as_str(), facts));
+        if let Some((node, hint)) = fields.get("level").zip(near).filter(|_| self.report.errors() == errors) {
+            self.report
+                .warning("unknown-fact", node.place(), format!("`{}` is not a declared fact", node.written()))
+                .hint(hint);
+        }
+        if (level.is_none() || range.is_none()) && self.report.errors() == errors {
+            self.report.error(
+                "missing-key",
+                body.place(),
+                "a soft goal has a `level`, which is a fact, and the `range` that it runs over",
+            );
+        }
+        let ((low, high), sides) = (range?, [("more", false), ("less", true)]);
+        let is_less_better =
+            fields.get("better").and_then(|node| node.expect_one_of("`better`", &sides, &mut self.report))
+                == Some(true);
+        let third = (high - low) / 3.0;
+        Some(Measure {
+            level: level?,
+            range: (low, high),
+            ideal: self.amount_or(fields.get("ideal"), "`ideal`", if is_less_better { low } else { high }),
+            is_less_better,
+            middle: fields.get("middle").and_then(|node| self.range(node)).unwrap_or((low + third, high - third)),
+            reads_reward: false,
+        })
+    }
+
+    pub(super) fn survey_ways(&mut self) {
+        let Contents { minds: Some(minds), vocabulary, scripts, .. } = &mut self.contents else { return };
+        if self.report.errors() > 0 {
+            return;
+        }
+        let (agency, reward) = (&mut minds.agency, &minds.terms.reward);
+        for (number, goal) in (0..).zip(&mut agency.goals) {
+            let Some(measure) = &mut goal.measure else { continue };
+            let mut reads = Reads::new(vocabulary);
+            reads.named(&measure.level, false);
+            measure.reads_reward = reads.may_read(reward, scripts);
+            agency.soft_goals.push(number);
+        }
+        agency.soft_goals.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
+        // Level by level, so that a goal that calls itself comes to an end.
+        for _ in 0..limits::GOAL_DEPTH {
+            let below: Vec<f64> =
+                agency.goals.iter().map(|goal| goal.methods.iter().map(|method| method.paths).sum()).collect();
+            for method in agency.goals.iter_mut().flat_map(|goal| &mut goal.methods) {
+                method.paths =
+                    method.steps.iter().map(|call| below[call.goal as usize].max(1.0)).product::<f64>().min(1e9);
+            }
+        }
+        for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Learning) && agency.soft_goals.is_empty()) {
+            self.report.rule = Some(goal.rule);
+            let place = self.places.get(&goal.rule).copied().unwrap_or_default();
+            self.report
+                .warning("missing-key", place, "`choose: learning` has nothing to learn from")
+                .advise("add a goal with `kind: soft`");
+        }
+        self.report.rule = None;
+    }
+}

@@ -1,0 +1,214 @@
+//! Gathers the diagnostics of one load.
+
+use std::collections::BTreeMap;
+
+use quipwright_lang::limits;
+
+use super::diagnostic::{Diagnostic, Excerpt, Severity};
+use super::source::{Place, Source};
+
+/// A diagnostic whose place is not yet turned into a line and a column.
+pub struct Finding {
+    severity: Severity,
+    code: &'static str,
+    message: String,
+    place: Place,
+    hint: Option<String>,
+    first: Option<Place>,
+    rule: Option<u32>,
+    query: Option<serde_json::Value>,
+}
+
+impl Default for Finding {
+    fn default() -> Self {
+        let (code, message, place, hint, first, rule, query) = Default::default();
+        Self { severity: Severity::Note, code, message, place, hint, first, rule, query }
+    }
+}
+
+impl Finding {
+    pub fn shown_by(&mut self, query: serde_json::Value) -> &mut Self {
+        self.query = Some(query);
+        self
+    }
+
+    pub fn hint(&mut self, hint: impl Into<Option<String>>) -> &mut Self {
+        self.hint = hint.into();
+        self
+    }
+
+    pub fn advise(&mut self, hint: &str) -> &mut Self {
+        self.hint(hint.to_owned())
+    }
+
+    pub fn first_at(&mut self, place: impl Into<Option<Place>>) -> &mut Self {
+        self.first = place.into();
+        self
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    findings: Vec<Finding>,
+    /// Takes the hints of findings that are past the limit.
+    overflow: Finding,
+    errors: usize,
+    /// Those among the errors that leave the contents whole.
+    objections: usize,
+    warnings: usize,
+    /// For each code, where it is allowed: the start of each stretch of a file, and its end.
+    allowed: BTreeMap<(&'static str, u32, u32), u32>,
+    keeps_all_warnings: bool,
+    /// The position of the rule that is being read.
+    pub rule: Option<u32>,
+}
+
+impl Report {
+    /// For an import, which has to account for everything that it drops or changes.
+    pub fn unlimited() -> Self {
+        Self { keeps_all_warnings: true, ..Self::default() }
+    }
+
+    /// From now on. Any that were past the limit are still counted at the end.
+    pub(crate) fn keep_all_warnings(&mut self) {
+        self.keeps_all_warnings = true;
+    }
+
+    pub fn error(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        self.errors += 1;
+        self.add(Severity::Error, code, place, message.into())
+    }
+
+    /// An error that leaves the contents whole, so that it can be allowed, and all other checks can still run.
+    pub(crate) fn objection(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        if self.allows(code, place) {
+            return &mut self.overflow;
+        }
+        self.objections += 1;
+        self.error(code, place, message)
+    }
+
+    pub fn warning(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        self.remark(Severity::Warning, code, place, message.into())
+    }
+
+    pub fn note(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+        self.remark(Severity::Note, code, place, message.into())
+    }
+
+    fn remark(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
+        if self.allows(code, place) {
+            return &mut self.overflow;
+        }
+        self.warnings += usize::from(!self.keeps_all_warnings);
+        self.add(severity, code, place, message)
+    }
+
+    /// Errors and warnings are limited apart, so that warnings cannot crowd out an error.
+    fn add(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
+        let warnings = if self.keeps_all_warnings { 0 } else { self.warnings };
+        if if severity == Severity::Error { self.errors } else { warnings } > limits::DIAGNOSTICS {
+            return &mut self.overflow;
+        }
+        self.findings.push_mut(Finding { severity, code, message, place, rule: self.rule, ..Finding::default() })
+    }
+
+    /// A stretch has to be given before any that is inside it.
+    pub(crate) fn allow(&mut self, code: &'static str, within: Place) {
+        if !self.allows(code, within) {
+            self.allowed.insert((code, within.file, within.start), within.end);
+        }
+    }
+
+    pub fn allows(&self, code: &'static str, place: Place) -> bool {
+        let nearest = self.allowed.range((code, place.file, 0)..=(code, place.file, place.start)).next_back();
+        nearest.is_some_and(|(_, end)| place.start < *end)
+    }
+
+    /// Drops what was found in files from this number on, if an earlier file has an error. A fault
+    /// in a pack only ever follows from one in the project.
+    pub(crate) fn prefer_files_before(&mut self, file: u32) {
+        if self.findings.iter().any(|finding| finding.severity == Severity::Error && finding.place.file < file) {
+            self.findings.retain(|finding| finding.place.file < file);
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.errors + self.warnings
+    }
+
+    /// Those that leave a gap in the contents.
+    pub fn errors(&self) -> usize {
+        self.errors - self.objections
+    }
+
+    pub fn stops_the_load(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether a hint that takes a search would still be shown.
+    pub(crate) fn wants_hints(&self) -> bool {
+        self.errors < limits::DIAGNOSTICS
+    }
+
+    /// Whether a warning that takes a search would still be shown.
+    pub(crate) fn wants_warnings(&self) -> bool {
+        self.warnings < limits::DIAGNOSTICS
+    }
+
+    pub fn finish(mut self, sources: &[Source], rule_id: impl Fn(u32) -> Option<String>) -> Vec<Diagnostic> {
+        self.findings.sort_by_key(|finding| finding.place);
+        // An alias brings the same fault to each place where it is used.
+        self.findings.dedup_by(|later, earlier| later.place == earlier.place && later.message == earlier.message);
+        let excerpt = |place: Place| {
+            sources.get(place.file as usize).map_or_else(Excerpt::default, |source| source.excerpt(place))
+        };
+
+        let mut diagnostics: Vec<_> = self
+            .findings
+            .into_iter()
+            .map(|finding| Diagnostic {
+                severity: finding.severity,
+                code: finding.code,
+                message: shorten(finding.message),
+                at: excerpt(finding.place),
+                rule: finding.rule.and_then(&rule_id),
+                hint: finding.hint.map(shorten),
+                first: finding.first.map(excerpt),
+                query: finding.query,
+            })
+            .collect();
+        for (severity, count, noun) in
+            [(Severity::Error, self.errors, "errors"), (Severity::Warning, self.warnings, "warnings")]
+        {
+            if count > limits::DIAGNOSTICS {
+                let message = format!("{} more {noun} are not shown", count - limits::DIAGNOSTICS);
+                let at = excerpt(Place::whole_file(0));
+
+                diagnostics.push(Diagnostic {
+                    severity,
+                    code: "limit",
+                    message,
+                    at,
+                    rule: None,
+                    hint: None,
+                    first: None,
+                    query: None,
+                });
+            }
+        }
+        diagnostics
+    }
+}
+
+/// A message quotes the writer's text, which can be any length.
+fn shorten(mut text: String) -> String {
+    const LONGEST: usize = 1_000;
+    if text.len() > LONGEST {
+        text.replace_range(
+            text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2),
+            "…",
+        );
+    }
+    text
+}

@@ -1,0 +1,96 @@
+//! The loaded rules, and the ways to load them.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use quipwright_lang::Error;
+use quipwright_lang::facts::Name;
+use quipwright_matcher::Index;
+use quipwright_program::Book;
+
+use super::{Diagnostic, LoadError, Loader, compiled};
+
+/// Rules, checked and indexed. It never changes, is cheap to clone, and can be shared by any
+/// number of worlds on any threads.
+#[derive(Clone)]
+pub struct Rulebook {
+    #[doc(hidden)]
+    pub book: Arc<Book>,
+    warnings: Arc<[Diagnostic]>,
+}
+
+impl Rulebook {
+    pub(super) fn new(book: Book, warnings: Vec<Diagnostic>) -> Self {
+        Self { book: Arc::new(book), warnings: warnings.into() }
+    }
+
+    pub(super) fn for_play(self) -> Self {
+        self.book.vocabulary.names.make_lasting();
+        self
+    }
+
+    /// Loads a rule file, every rule file in a folder and the folders below it, or a compiled pack.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Loader::new().path(path).load()
+    }
+
+    /// Loads the text of one rule file.
+    #[cfg(feature = "yaml")]
+    pub fn from_yaml(text: &str) -> Result<Self, LoadError> {
+        Loader::new().files([("rules.yaml", text)]).load()
+    }
+
+    /// A compiled pack, as `quip build` writes it. Only this version of Quipwright loads it.
+    ///
+    /// ```
+    /// # use quipwright::{Loader, Rulebook};
+    /// let pack = Rulebook::from_yaml("rules: [{id: hello, say: Hi.}]")?.compile()?;
+    /// let book = Loader::new().files([("game.quip", pack)]).load()?;
+    /// assert_eq!(book.rule_ids().collect::<Vec<_>>(), ["hello"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn compile(&self) -> Result<Vec<u8>, Error> {
+        compiled::pack(&self.book).map_err(Error::new)
+    }
+
+    /// What loaded, but may not mean what its writer meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// The id of every rule, feeling and norm, in the order written. Those of any packs come first.
+    pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.book.rules.iter().map(|rule| rule.id.as_str())
+    }
+
+    /// The locale that the rules are written in, and then each that they are translated into.
+    pub fn locales(&self) -> impl Iterator<Item = &str> {
+        let languages = &self.book.languages;
+        let others = languages
+            .translations
+            .iter()
+            .map(|other| &other.locale)
+            .filter(|other| other.key() != languages.source.key());
+        std::iter::once(&languages.source).chain(others).map(|locale| locale.tag.as_str())
+    }
+
+    /// The memory that the index takes, apart from the rules themselves.
+    #[doc(hidden)]
+    pub fn index_bytes(&self) -> usize {
+        let book = &*self.book;
+        [&book.index, &book.reactions, &book.influences].map(Index::heap_bytes).iter().sum::<usize>()
+            + book.lanes.heap_bytes()
+    }
+
+    /// A handle for an event, a character or a text value.
+    pub fn name(&self, text: &str) -> Name {
+        self.book.vocabulary.names.resolve(text)
+    }
+}
+
+impl fmt::Debug for Rulebook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rulebook").field("rules", &self.book.rules.len()).finish_non_exhaustive()
+    }
+}

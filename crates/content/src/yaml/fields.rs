@@ -1,0 +1,289 @@
+//! Reads maps with known keys and values of simple types, and says what is wrong with them.
+
+use quipwright_lang::facts::{Nanos, did_you_mean, fold, offer, parse_number};
+use quipwright_lang::parse_duration;
+use smallvec::SmallVec;
+
+use super::{Node, Shape, double_quoted, quoted_line};
+use crate::report::Report;
+use crate::source::Place;
+
+/// Words that a writer may try, each with the key for that idea.
+const MEANT: [(&str, &str); 9] = [
+    ("if", "when"),
+    ("when", "if"),
+    ("takes", "duration"),
+    ("within", "timeout"),
+    ("social", "attitude"),
+    ("tags", "scales"),
+    ("rating", "scales"),
+    ("traits", "scales"),
+    ("target", "toward"),
+];
+
+/// The values of a map whose keys were checked.
+pub struct Fields<'t> {
+    keys: &'static [&'static str],
+    entries: SmallVec<[(&'static str, Node<'t>, Node<'t>); 8]>,
+}
+
+impl<'t> Fields<'t> {
+    /// `what` names the thing that the map is, such as "a rule".
+    pub fn read(map: Node<'t>, what: &str, keys: &'static [&'static str], report: &mut Report) -> Option<Self> {
+        map.expect_map(what, report)?;
+        let mut fields = Self { keys, entries: SmallVec::new() };
+        fields.add(map, what, report);
+        Some(fields)
+    }
+
+    /// Stands in for a map that could not be read.
+    pub(crate) fn none(keys: &'static [&'static str]) -> Self {
+        Self { keys, entries: SmallVec::new() }
+    }
+
+    fn add(&mut self, map: Node<'t>, what: &str, report: &mut Report) {
+        let overriding = self.entries.len();
+        let mut earlier_value = None;
+        for (key, value) in map.pairs().filter(|(key, _)| key.plain() != Some("<<")) {
+            let earlier_value = earlier_value.replace(value);
+            let Some(text) = key.expect_text("a key", report) else { continue };
+            // YAML 1.1 tools read the key `on` as true, and write it back that way.
+            let text = if text.eq_ignore_ascii_case("true") { "on" } else { text.trim() };
+            let Some(known) = self.keys.iter().find(|known| known.eq_ignore_ascii_case(text)) else {
+                match earlier_value.filter(|earlier| map.is_flow() && value.is_missing() && earlier.plain().is_some()) {
+                    Some(earlier) => self.mend_split(map, earlier, key, report),
+                    None => self.report_unknown(key, what, report),
+                }
+                continue;
+            };
+            match self.entries.iter().position(|entry| entry.0 == *known) {
+                None => self.entries.push((known, key, value)),
+                Some(first) if first >= overriding => {
+                    report
+                        .error("duplicate-key", key.place(), format!("`{known}` is given twice"))
+                        .first_at(self.entries[first].1.place())
+                        .advise("keep one, with a list under it; or start the next item with `- `");
+                }
+                Some(_) => {}
+            }
+        }
+        for (_, merged) in map.pairs().filter(|(key, _)| key.plain() == Some("<<")) {
+            merged.items().for_each(|merged| {
+                if merged.expect_map("what `<<` merges", report).is_some() {
+                    self.add(merged, what, report);
+                }
+            });
+        }
+    }
+
+    /// `{if: x in (a, b)}` reaches us as the value `x in (a` and the key `b)`.
+    fn mend_split(&mut self, map: Node<'t>, value: Node<'t>, fragment: Node<'t>, report: &mut Report) {
+        let start = value.place().start;
+        let later = map.pairs().skip_while(|(key, _)| key.place().start < fragment.place().start);
+        let last = later.take_while(|(_, value)| value.is_missing()).last().map_or(fragment, |(key, _)| key);
+        let place = Place { end: last.place().end, ..value.place() };
+        if let Some(position) = self.entries.iter().position(|entry| entry.2.place().start == start) {
+            // Its first half alone would only raise more errors.
+            self.entries.remove(position);
+            report
+                .error("needs-quotes", place, "inside braces, YAML splits a value at its comma")
+                .hint(quoted_line(map.source(), place) + "\nor leave out the braces, and write one key to a line");
+        }
+    }
+
+    fn report_unknown(&self, key: Node<'t>, what: &str, report: &mut Report) {
+        let text = key.text().unwrap_or_default();
+        let hint = match text.split_once([':', '：']) {
+            Some((key, value)) => format!("write a plain colon and a space after the key: `{key}: {value}`"),
+            None => (self.keys.iter().find(|key| MEANT.contains(&(&*fold(text), key))).map(|key| offer(key)))
+                .or_else(|| did_you_mean(text, self.keys.iter().copied()))
+                .unwrap_or_else(|| format!("it can have: {}", self.keys.join(", "))),
+        };
+        report.error("unknown-key", key.place(), format!("{what} has no key `{text}`")).hint(hint);
+    }
+
+    fn entry(&self, key: &str) -> Option<&(&'static str, Node<'t>, Node<'t>)> {
+        debug_assert!(self.keys.contains(&key), "`{key}` is not among the keys");
+        self.entries.iter().find(|entry| entry.0 == key)
+    }
+
+    /// The value, even if it is empty or `null`.
+    pub fn verbatim(&self, key: &str) -> Option<Node<'t>> {
+        self.entry(key).map(|entry| entry.2)
+    }
+
+    /// An empty value is as good as none.
+    pub fn get(&self, key: &str) -> Option<Node<'t>> {
+        self.verbatim(key).filter(|value| !value.is_null())
+    }
+
+    /// The first key of the map that is among these.
+    pub(crate) fn first_of(&self, keys: &[&str]) -> Option<&'static str> {
+        self.entries.iter().map(|entry| entry.0).find(|key| keys.contains(key))
+    }
+
+    pub(crate) fn allows(&self, key: &str) -> bool {
+        self.keys.contains(&key)
+    }
+
+    /// The place of the key itself.
+    pub(crate) fn key_place(&self, key: &str) -> Option<Place> {
+        self.entry(key).map(|entry| entry.1.place())
+    }
+
+    /// Reports `key`, if it is there, as out of place.
+    pub(crate) fn refuse(&self, key: &str, because: &str, report: &mut Report) {
+        if let Some(place) = self.key_place(key) {
+            report.error("conflict", place, format!("`{key}` {because}"));
+        }
+    }
+}
+
+impl<'t> Node<'t> {
+    pub(crate) fn report_shape(self, what: &str, wanted: &str, report: &mut Report) {
+        let found = match self.shape() {
+            Shape::Broken => return,
+            Shape::Tagged => {
+                let hint = quoted_line(self.source(), self.place());
+                report.error("needs-quotes", self.place(), "YAML takes a `!` at the start for a tag").hint(hint);
+                return;
+            }
+            Shape::List => "a list",
+            Shape::Map => "a map",
+            _ if self.is_missing() => "nothing",
+            _ => "text",
+        };
+        let hint = match self.text() {
+            Some(text) if text.contains([':', '：']) => Some("a key ends in a plain colon and a space".to_owned()),
+            Some(text) if text.starts_with('-') => Some("a list item starts with a dash and a space".to_owned()),
+            _ if wanted == "text" && self.shape() == Shape::Map => Some(quoted_line(self.source(), self.place())),
+            _ => None,
+        };
+        report.error("wrong-shape", self.place(), format!("{what} should be {wanted}, but this is {found}")).hint(hint);
+    }
+
+    pub(crate) fn expect_map(self, what: &str, report: &mut Report) -> Option<()> {
+        let is_map = self.shape() == Shape::Map || self.is_null();
+        if !is_map {
+            self.report_shape(what, "a map of keys and values", report);
+        }
+        if let Some(place) = self.split_number() {
+            report
+                .error("decimal-comma", place, "inside braces, YAML splits this number at its comma")
+                .advise("numbers take a decimal point and no separators, as in `0.5` and `1000`");
+            return None;
+        }
+        is_map.then_some(())
+    }
+
+    /// `{speed: 0,5}` reaches us as the value `0` and the key `5`.
+    fn split_number(self) -> Option<Place> {
+        let is_digits = |node: Self| node.plain().is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+        let mut neighbours = self.pairs().zip(self.pairs().skip(1));
+        let ((_, whole), (fraction, _)) = neighbours.find(|((_, whole), (fraction, value))| {
+            let is_adjacent = whole.place().end + 1 == fraction.place().start;
+            value.is_missing() && is_adjacent && is_digits(*fraction) && whole.plain().and_then(parse_number).is_some()
+        })?;
+        Some(Place { end: fraction.place().end, ..whole.place() })
+    }
+
+    pub fn expect_text(self, what: &str, report: &mut Report) -> Option<&'t str> {
+        let text = self.text().filter(|_| !self.is_missing());
+        if text.is_none() {
+            self.report_shape(what, "text", report);
+        }
+        text
+    }
+
+    /// The name of an event, a character, a tag or the like.
+    pub(crate) fn expect_name(self, what: &str, report: &mut Report) -> Option<&'t str> {
+        let name = self.expect_id(what, report)?;
+        let several: Vec<_> = if name.contains([',', '|', ' ']) {
+            name.split([',', '|']).flat_map(|part| part.split(" or ")).map(str::trim).collect()
+        } else {
+            Vec::new()
+        };
+        if several.len() > 1 && self.shape() == Shape::Plain {
+            report.error("bad-value", self.place(), format!("`{name}` would be read as one name")).hint(format!(
+                "for any of several, write `[{}]`; for one name, write {}",
+                several.join(", "),
+                double_quoted(name)
+            ));
+            return None;
+        }
+        Some(name)
+    }
+
+    /// Any text but none. Curly quotes around it would be part of it, and it would match nothing.
+    pub(crate) fn expect_id(self, what: &str, report: &mut Report) -> Option<&'t str> {
+        const CURLY: [char; 5] = ['“', '”', '‘', '’', '„'];
+        let id = self.expect_text(what, report)?.trim();
+        if id.is_empty() {
+            report.error("bad-value", self.place(), format!("{what} cannot be empty"));
+            return None;
+        }
+        if self.shape() == Shape::Plain && id.starts_with(CURLY) && id.ends_with(CURLY) {
+            let hint = format!("write `{}`", id.trim_matches(CURLY));
+            report
+                .error("bad-value", self.place(), "YAML does not know curly quotes, so they would be part of the name")
+                .hint(hint);
+            return None;
+        }
+        Some(id)
+    }
+
+    /// Reads text with `parse`, whose error is the message.
+    fn expect<T>(self, what: &str, report: &mut Report, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+        let text = self.expect_text(what, report)?.trim();
+        let is_decimal_comma = || text.split_once(',').is_some_and(|(whole, _)| parse_number(whole).is_some());
+        let report = |message| {
+            let hint = is_decimal_comma()
+                .then(|| "numbers take a decimal point and no separators, as in `0.5` and `1000`".to_owned());
+            report.error("bad-value", self.place(), message).hint(hint);
+        };
+        parse(text).map_err(report).ok()
+    }
+
+    pub(crate) fn expect_flag(self, what: &str, report: &mut Report) -> Option<bool> {
+        self.expect(what, report, |text| match text.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
+            _ => Err(format!("{what} should be `true` or `false`, not `{text}`")),
+        })
+    }
+
+    pub fn expect_number(self, what: &str, within: std::ops::RangeInclusive<f64>, report: &mut Report) -> Option<f64> {
+        self.expect(what, report, |text| match parse_number(text) {
+            Some(number) if within.contains(&number) => Ok(number + 0.0),
+            Some(_) => Err(format!("{what} should be from {} to {}, not `{text}`", within.start(), within.end())),
+            None => Err(format!("{what} should be a number, not `{text}`")),
+        })
+    }
+
+    pub(crate) fn expect_duration(self, what: &str, report: &mut Report) -> Option<Nanos> {
+        self.expect(what, report, parse_duration)
+    }
+
+    /// `30%` or `0.3`.
+    pub(crate) fn expect_chance(self, what: &str, report: &mut Report) -> Option<f64> {
+        self.expect(what, report, |text| {
+            let chance = match text.strip_suffix('%') {
+                Some(percent) => parse_number(percent.trim_end()).map(|percent| percent / 100.0),
+                None => parse_number(text),
+            };
+            let message = || format!("{what} should be from `0%` to `100%`, or from 0 to 1, not `{text}`");
+            chance.filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(message)
+        })
+    }
+
+    pub(crate) fn expect_one_of<T: Copy>(self, what: &str, options: &[(&str, T)], report: &mut Report) -> Option<T> {
+        let text = self.expect_text(what, report)?.trim();
+        let found = options.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
+        if found.is_none() {
+            let words: Vec<_> = options.iter().map(|(word, _)| *word).collect();
+            let message = format!("{what} should be one of `{}`, not `{text}`", words.join("`, `"));
+            report.error("bad-value", self.place(), message).hint(did_you_mean(text, words));
+        }
+        found.map(|(_, value)| *value)
+    }
+}

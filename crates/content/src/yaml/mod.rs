@@ -1,0 +1,13 @@
+//! YAML, as a tree that keeps every value's text and place. No value is given a type here, so
+//! `No`, `007` and `null` reach the reader as they were typed.
+
+mod fields;
+mod node;
+mod parse;
+mod slips;
+mod write;
+
+pub use fields::Fields;
+pub use node::{Node, Shape, Tree};
+pub(crate) use slips::{quoted_line, warn_of_lost_text};
+pub use write::{double_quoted, name_scalar, scalar};

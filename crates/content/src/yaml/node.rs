@@ -1,0 +1,212 @@
+//! The tree, and a cursor into it.
+
+use std::ops::Range;
+
+use crate::source::{Place, Source};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Text with no quotes.
+    Plain,
+    Quoted,
+    /// Text under `|` or `>`.
+    Block,
+    List,
+    Map,
+    /// A value that starts with `!`, which YAML takes for a tag.
+    Tagged,
+    /// Its fault has been reported.
+    Broken,
+    Alias,
+}
+
+pub(super) struct Stored {
+    pub(super) shape: Shape,
+    /// Written in brackets or braces.
+    pub(super) is_flow: bool,
+    /// It starts with an `&anchor` that nothing uses.
+    pub(super) has_idle_anchor: bool,
+    pub(super) span: Range<u32>,
+    /// For text: where it is, counting through the source and then on through `unescaped`. For a
+    /// list or a map: the nodes inside it. For an alias: its target.
+    pub(super) content: Range<u32>,
+}
+
+/// All the documents of one file. Nodes are stored in the order written.
+pub struct Tree<'s> {
+    pub(super) source: &'s Source,
+    pub(super) nodes: Vec<Stored>,
+    pub(super) unescaped: String,
+}
+
+impl Tree<'_> {
+    pub fn documents(&self) -> impl Iterator<Item = Node<'_>> {
+        Children { tree: self, left: 0..self.nodes.len() as u32 }
+    }
+}
+
+#[derive(Clone)]
+pub struct Children<'t> {
+    tree: &'t Tree<'t>,
+    left: Range<u32>,
+}
+
+impl<'t> Iterator for Children<'t> {
+    type Item = Node<'t>;
+
+    fn next(&mut self) -> Option<Node<'t>> {
+        let mut index = self.left.next()?;
+        let stored = &self.tree.nodes[index as usize];
+        match stored.shape {
+            Shape::List | Shape::Map => self.left.start = stored.content.end,
+            Shape::Alias => index = stored.content.start,
+            _ => {}
+        }
+        Some(Node { tree: self.tree, index })
+    }
+}
+
+/// Aliases are followed, so a node is never one.
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    tree: &'t Tree<'t>,
+    index: u32,
+}
+
+impl<'t> Node<'t> {
+    pub(super) fn stored(self) -> &'t Stored {
+        &self.tree.nodes[self.index as usize]
+    }
+
+    pub fn source(self) -> &'t Source {
+        self.tree.source
+    }
+
+    pub fn shape(self) -> Shape {
+        self.stored().shape
+    }
+
+    pub(crate) fn is_flow(self) -> bool {
+        self.stored().is_flow
+    }
+
+    pub fn place(self) -> Place {
+        let span = &self.stored().span;
+        Place { file: self.source().number, start: span.start, end: span.end }
+    }
+
+    /// The source that it was read from.
+    pub(crate) fn written(self) -> &'t str {
+        self.source().text.get(self.place().range()).unwrap_or_default()
+    }
+
+    pub fn text(self) -> Option<&'t str> {
+        let Stored { shape: Shape::Plain | Shape::Quoted | Shape::Block, content, .. } = self.stored() else {
+            return None;
+        };
+        let (source, start, end) = (&self.source().text, content.start as usize, content.end as usize);
+        source.get(start..end).or_else(|| self.tree.unescaped.get(start - source.len()..end - source.len()))
+    }
+
+    /// The text as it is said. A block ends in a line break that nobody means to speak.
+    pub(crate) fn spoken(self) -> Option<&'t str> {
+        self.text().map(|text| if self.shape() == Shape::Block { text.trim_end() } else { text })
+    }
+
+    pub(crate) fn plain(self) -> Option<&'t str> {
+        self.text().filter(|_| self.shape() == Shape::Plain)
+    }
+
+    /// Nothing at all was written here.
+    pub(crate) fn is_missing(self) -> bool {
+        self.plain() == Some("")
+    }
+
+    pub fn is_null(self) -> bool {
+        matches!(self.plain(), Some("" | "~" | "null" | "Null" | "NULL"))
+    }
+
+    fn children(self) -> Children<'t> {
+        Children { tree: self.tree, left: self.stored().content.clone() }
+    }
+
+    /// The items of a list. Anything else is a list of itself.
+    pub fn items(self) -> Children<'t> {
+        if self.shape() == Shape::List {
+            self.children()
+        } else {
+            Children { tree: self.tree, left: self.index..self.index + 1 }
+        }
+    }
+
+    /// The keys and values of a map, as written. Anything else has none.
+    pub fn pairs(self) -> impl Iterator<Item = (Node<'t>, Node<'t>)> + Clone {
+        let mut children =
+            if self.shape() == Shape::Map { self.children() } else { Children { tree: self.tree, left: 0..0 } };
+        std::iter::from_fn(move || children.next().zip(children.next()))
+    }
+
+    /// As [`peek`](Self::peek), where a key with no value counts as absent.
+    pub fn given(self, key: &str) -> Option<Node<'t>> {
+        self.peek(key).filter(|value| !value.is_null())
+    }
+
+    /// Looks for a key, in what `<<` merges too, without checking the others.
+    pub(crate) fn peek(self, key: &str) -> Option<Node<'t>> {
+        let is_key = |node: Node<'_>| node.text().is_some_and(|text| text.eq_ignore_ascii_case(key));
+        let merged = || self.pairs().filter(|(key, _)| key.plain() == Some("<<")).flat_map(|(_, maps)| maps.items());
+        self.pairs()
+            .find(|(candidate, _)| is_key(*candidate))
+            .map(|(_, value)| value)
+            .or_else(|| merged().find_map(|map| map.peek(key)))
+    }
+
+    /// The place of part of the text, allowing for quotes, escapes and folded lines.
+    pub fn place_of(self, part: Range<usize>) -> Place {
+        let first = self.stored().content.start as usize;
+        if first < self.source().text.len() {
+            return self.source().place(first + part.start..first + part.end);
+        }
+        let start = self.source_offset(part.start, true);
+        self.source().place(start..self.source_offset(part.end, false).max(start))
+    }
+
+    /// Walks the text and its source side by side. Only visible characters can be paired off,
+    /// since folding changes the space between them.
+    fn source_offset(self, offset: usize, is_start: bool) -> usize {
+        let written = self.written();
+        let before = self.text().and_then(|text| text.get(..offset)).unwrap_or_default();
+        let mut rest = if self.shape() == Shape::Quoted { written.get(1..).unwrap_or_default() } else { written };
+        let quote = written.chars().next().filter(|_| self.shape() == Shape::Quoted);
+        let skip_space = |mut rest: &'t str| loop {
+            rest = rest.trim_start();
+            match escape_at(rest) {
+                Some((width, true)) if quote == Some('"') => rest = rest.get(width..).unwrap_or_default(),
+                _ => break rest,
+            }
+        };
+        for character in before.chars().filter(|character| !character.is_whitespace()) {
+            rest = skip_space(rest);
+            let width = match (quote, escape_at(rest)) {
+                (Some('"'), Some((width, _))) => width,
+                (Some('\''), _) if character == '\'' => 2,
+                _ => character.len_utf8(),
+            };
+            rest = rest.get(width..).unwrap_or_default();
+        }
+        self.place().end as usize - if is_start { skip_space(rest) } else { rest }.len()
+    }
+}
+
+/// The width of the escape that `text` starts with, and whether it stands for white space.
+fn escape_at(text: &str) -> Option<(usize, bool)> {
+    let width = match text.strip_prefix('\\')?.chars().next()? {
+        'x' => 4,
+        'u' => 6,
+        'U' => 10,
+        letter => return Some((2, "ntrvfNLP_ \t\n".contains(letter))),
+    };
+    // What is no character is the first half of a surrogate pair.
+    let character = char::from_u32(u32::from_str_radix(text.get(2..width)?, 16).ok()?);
+    Some(character.map_or((2 * width, false), |character| (width, character.is_whitespace())))
+}

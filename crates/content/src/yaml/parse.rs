@@ -1,0 +1,247 @@
+//! Builds the tree from the parser's events, within the limits.
+
+use std::ops::Range;
+
+use quipwright_lang::limits;
+use serde_saphyr::granit_parser::{self, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag};
+
+use super::node::{Shape, Stored, Tree};
+use super::slips;
+use crate::report::Report;
+use crate::source::Source;
+
+enum Stop {
+    Syntax(ScanError),
+    Limit(usize, String, &'static str),
+    /// A tag on a list or a map.
+    Tag(Range<usize>),
+}
+
+impl<'s> Tree<'s> {
+    /// YAML stops at its first error. When that is a line that only lacks quotes, the line is
+    /// blanked and the file read again, so that one run reports them all.
+    pub fn parse(source: &'s Source, report: &mut Report) -> Option<Self> {
+        const MOST_BYTES_READ_AGAIN: usize = 32 << 20;
+        let mut patched = String::new();
+        let mut blanked = Vec::new();
+        loop {
+            let text = if blanked.is_empty() { &source.text } else { &patched };
+            let error = match Builder::new(source, text, &blanked).build() {
+                Ok(tree) => return Some(tree),
+                Err(Stop::Syntax(error)) => error,
+                Err(Stop::Limit(at, message, hint)) => {
+                    report.error("limit", source.place(at..at + 1), message).advise(hint);
+                    return None;
+                }
+                Err(Stop::Tag(tag)) => {
+                    report
+                        .error("yaml", source.place(tag), "YAML takes a `!` at the start for a tag, and would drop it")
+                        .advise("take it out; write `not` in a condition, and put text that starts with `!` in quotes");
+                    return None;
+                }
+            };
+            let value = slips::explain_syntax_error(&error, source, text, report)?;
+            if blanked.len() * source.text.len() > MOST_BYTES_READ_AGAIN || blanked.len() > limits::DIAGNOSTICS {
+                return None;
+            }
+            if blanked.is_empty() {
+                patched = source.text.clone();
+            }
+            blanked.push(value.start);
+            patched.replace_range(value.clone(), &"x".repeat(value.len()));
+        }
+    }
+}
+
+/// How big a node is with its aliases written out.
+#[derive(Clone, Copy, Default)]
+struct Bulk {
+    bytes: usize,
+    depth: usize,
+}
+
+struct Open {
+    index: usize,
+    anchor: usize,
+    bulk: Bulk,
+    /// The column of its keys or dashes, or of those around its brackets.
+    column: Option<usize>,
+}
+
+struct Builder<'s, 'a> {
+    tree: Tree<'s>,
+    text: &'a str,
+    blanked: &'a [usize],
+    open: Vec<Open>,
+    /// By the parser's number for each, once its node is complete.
+    anchors: Vec<Option<(usize, Bulk)>>,
+    aliased_bytes: usize,
+}
+
+impl<'s, 'a> Builder<'s, 'a> {
+    /// What a node counts for, apart from its text.
+    const NODE_BYTES: usize = 8;
+
+    fn new(source: &'s Source, text: &'a str, blanked: &'a [usize]) -> Self {
+        let tree = Tree { source, nodes: Vec::new(), unescaped: String::new() };
+        Self { tree, text, blanked, open: Vec::new(), anchors: Vec::new(), aliased_bytes: 0 }
+    }
+
+    fn build(mut self) -> Result<Tree<'s>, Stop> {
+        let options = granit_parser::options! { emit_comments: false };
+        for next in Parser::new_from_str_with_options(self.text, options) {
+            let (event, span) = next.map_err(|error| match error.kind() {
+                ErrorKind::RecursionLimitExceeded => too_deep(error.marker().byte_offset().unwrap_or(0)),
+                _ => Stop::Syntax(error),
+            })?;
+            let bytes = span.byte_range().unwrap_or_default();
+            match event {
+                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                    if self.is_runaway_quote(style, bytes) {
+                        return Err(Stop::Syntax(ScanError::new(span.start, "this quoted text is never closed")));
+                    }
+                    self.scalar(&value, style, span, is_foreign(tag.as_deref()));
+                    self.complete(
+                        self.tree.nodes.len() - 1,
+                        anchor_id,
+                        Bulk { bytes: Self::NODE_BYTES + value.len(), depth: 0 },
+                    );
+                }
+                Event::SequenceStart { tag, .. } | Event::MappingStart { tag, .. } if is_foreign(tag.as_deref()) => {
+                    return Err(Stop::Tag(span.tag_span().and_then(|tag| tag.byte_range()).unwrap_or(bytes)));
+                }
+                Event::SequenceStart { style, anchor_id, .. } => self.start(Shape::List, style, anchor_id, span)?,
+                Event::MappingStart { style, anchor_id, .. } => self.start(Shape::Map, style, anchor_id, span)?,
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(bytes),
+                Event::Alias { anchor_id, .. } => self.alias(anchor_id, bytes)?,
+                _ => {}
+            }
+        }
+        Ok(self.tree)
+    }
+
+    /// The parser lets quoted text run on at any indentation, so a quote that is left open would
+    /// swallow keys and items as far as the next one.
+    fn is_runaway_quote(&self, style: ScalarStyle, bytes: Range<usize>) -> bool {
+        let Some(column) = self.column() else { return false };
+        let is_swallowed = |line: &str| {
+            let content = line.trim_start();
+            line.len() - content.len() <= column && slips::starts_key_or_item(content)
+        };
+        matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. })
+            && self.text.get(bytes).is_some_and(|written| written.lines().skip(1).any(is_swallowed))
+    }
+
+    fn column(&self) -> Option<usize> {
+        self.open.last()?.column
+    }
+
+    fn push(&mut self, shape: Shape, span: Range<usize>, content: Range<usize>) -> &mut Stored {
+        let narrow = |range: Range<usize>| range.start as u32..range.end as u32;
+        self.tree.nodes.push_mut(Stored {
+            shape,
+            is_flow: false,
+            has_idle_anchor: false,
+            span: narrow(span),
+            content: narrow(content),
+        })
+    }
+
+    fn scalar(&mut self, value: &str, style: ScalarStyle, span: Span, is_tagged: bool) {
+        let mut bytes = span.byte_range().unwrap_or_default();
+        let shape = match style {
+            _ if is_tagged => {
+                let tag = span.tag_span().and_then(|tag| tag.byte_range()).unwrap_or(bytes.clone());
+                bytes = tag.start..if value.is_empty() { tag.end } else { bytes.end };
+                Shape::Tagged
+            }
+            _ if self.blanked.contains(&bytes.start) => Shape::Broken,
+            ScalarStyle::Plain { implicit: true, .. } => {
+                self.push(Shape::Plain, bytes.start..bytes.start, 0..0);
+                return;
+            }
+            ScalarStyle::Plain { .. } => Shape::Plain,
+            ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. } => Shape::Quoted,
+            _ => Shape::Block,
+        };
+        let mut start = bytes.start + usize::from(shape == Shape::Quoted);
+        if !self.tree.source.text.get(start..).is_some_and(|rest| rest.starts_with(value)) {
+            start = self.tree.source.text.len() + self.tree.unescaped.len();
+            self.tree.unescaped.push_str(value);
+        }
+        self.push(shape, bytes, start..start + value.len());
+    }
+
+    fn start(&mut self, shape: Shape, style: StructureStyle, anchor: usize, span: Span) -> Result<(), Stop> {
+        let bytes = span.byte_range().unwrap_or_default();
+        if self.open.len() == limits::NESTING {
+            return Err(too_deep(bytes.start));
+        }
+        let index = self.tree.nodes.len();
+        self.push(shape, bytes, index + 1..index + 1).is_flow = style == StructureStyle::Flow;
+        let column = if style == StructureStyle::Flow { self.column() } else { Some(span.start.col()) };
+        self.open.push(Open { index, anchor, bulk: Bulk { bytes: Self::NODE_BYTES, depth: 1 }, column });
+        Ok(())
+    }
+
+    fn end(&mut self, bytes: Range<usize>) {
+        let Some(Open { index, anchor, bulk, .. }) = self.open.pop() else { return };
+        let count = self.tree.nodes.len();
+        let last_end = self.tree.nodes[count - 1].span.end;
+        let node = &mut self.tree.nodes[index];
+        node.content.end = count as u32;
+        let is_bracketed = node.is_flow && self.text.get(bytes.clone()).is_some_and(|end| end == "]" || end == "}");
+        node.span.end = if is_bracketed { bytes.end as u32 } else { last_end.max(node.span.start) };
+        self.complete(index, anchor, bulk);
+    }
+
+    fn alias(&mut self, anchor: usize, bytes: Range<usize>) -> Result<(), Stop> {
+        let Some(&Some((target, bulk))) = self.anchors.get(anchor) else {
+            return Err(Stop::Limit(
+                bytes.start,
+                "this alias is inside what it stands for".into(),
+                "it would never end",
+            ));
+        };
+        self.aliased_bytes += bulk.bytes;
+        if self.open.len() + bulk.depth > limits::NESTING {
+            return Err(too_deep(bytes.start));
+        }
+        if self.aliased_bytes > limits::ALIAS_BYTES + limits::ALIAS_GROWTH * self.text.len() {
+            let message = format!("aliases make this file grow by over {} MiB", self.aliased_bytes >> 20);
+            return Err(Stop::Limit(
+                bytes.start,
+                message,
+                "share through named conditions and groups of lines instead",
+            ));
+        }
+        self.tree.nodes[target].has_idle_anchor = false;
+        self.push(Shape::Alias, bytes, target..target);
+        self.complete(target, 0, bulk);
+        Ok(())
+    }
+
+    fn complete(&mut self, index: usize, anchor: usize, bulk: Bulk) {
+        if anchor != 0 {
+            self.anchors.resize(self.anchors.len().max(anchor + 1), None);
+            self.anchors[anchor] = Some((index, bulk));
+            self.tree.nodes[index].has_idle_anchor = true;
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.bulk = Bulk { bytes: parent.bulk.bytes + bulk.bytes, depth: parent.bulk.depth.max(bulk.depth + 1) };
+        }
+    }
+}
+
+/// Tags such as `!!str`, which tools write, change nothing here.
+fn is_foreign(tag: Option<&Tag>) -> bool {
+    tag.is_some_and(|tag| !tag.is_yaml_core_schema())
+}
+
+fn too_deep(at: usize) -> Stop {
+    Stop::Limit(
+        at,
+        format!("this is nested more than {} deep", limits::NESTING),
+        "look for brackets that are never closed",
+    )
+}

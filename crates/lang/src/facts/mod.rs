@@ -1,0 +1,31 @@
+//! Names, values, declarations and stores. Knows nothing of rules.
+
+mod decimal;
+mod hints;
+mod name;
+pub mod packing;
+mod schema;
+mod shared;
+mod spelling;
+mod store;
+mod value;
+
+pub use decimal::{decimal_remainder, decimal_result, decimal_sum};
+pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
+pub use name::{Folded, Name, NameMap, Names};
+pub use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, flag_word, share_left};
+pub use spelling::{fold, stable_hash, work_to_name};
+pub use store::{Store, Stored, key_hash};
+pub use value::{
+    Count, Value, ValueRef, as_value, decimal_comma_hint, parse_number, rounded, same_keys, to_thousandths,
+    whole_number,
+};
+
+/// Game time, or a stretch of it, in nanoseconds. Whole units add up exactly.
+pub type Nanos = u64;
+
+pub const SECOND: Nanos = 1_000_000_000;
+
+pub fn to_seconds(time: Nanos) -> f64 {
+    time as f64 / 1e9
+}

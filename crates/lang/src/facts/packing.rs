@@ -1,0 +1,77 @@
+//! What serde has to know while a rulebook is packed or unpacked, and has no way to be told.
+
+use std::cell::Cell;
+
+use serde::de::{Deserializer, Error};
+use serde::{Deserialize, Serialize};
+
+use super::Name;
+use crate::limits;
+
+pub(crate) struct Packing<'a> {
+    /// The rulebook's numbered names.
+    names: &'a [Name],
+    /// How many named conditions there are, and how many scripts.
+    counts: [usize; 2],
+    depth: Cell<usize>,
+}
+
+scoped_tls_hkt::scoped_thread_local!(static PACKING: for<'a> &'a Packing<'a>);
+
+pub fn during<T>(names: &[Name], counts: [usize; 2], work: impl FnOnce() -> T) -> T {
+    PACKING.set(&Packing { names, counts, depth: Cell::new(0) }, work)
+}
+
+#[inline]
+pub(super) fn is_under_way() -> bool {
+    PACKING.is_set()
+}
+
+/// A name as a pack has it.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Spelling<'a> {
+    Numbered(u32),
+    Respelled(u32, &'a str),
+    Unnumbered(&'a str),
+}
+
+pub(super) fn spelling_of(name: &Name) -> Spelling<'_> {
+    PACKING.with(|packing| match name.numbering().and_then(|(_, id)| Some((id, packing.names.get(id as usize)?))) {
+        Some((id, known)) if known.as_str() == name.as_str() => Spelling::Numbered(id),
+        Some((id, _)) => Spelling::Respelled(id, name.as_str()),
+        None => Spelling::Unnumbered(name.as_str()),
+    })
+}
+
+pub(super) fn name_for(spelling: Spelling<'_>) -> Option<Name> {
+    PACKING.with(|packing| match spelling {
+        Spelling::Numbered(id) => packing.names.get(id as usize).cloned(),
+        Spelling::Respelled(id, text) => Some(packing.names.get(id as usize)?.respelled(text)),
+        Spelling::Unnumbered(text) => Some(text.into()),
+    })
+}
+
+/// For a part that can hold its own kind, so that no pack can overflow the stack.
+pub(crate) fn nested<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<T, D::Error> {
+    PACKING.with(|packing| {
+        let depth = &packing.depth;
+        let outer = depth.replace(depth.get() + 1);
+        let part =
+            if outer < 4 * limits::NESTING { T::deserialize(deserializer) } else { Err(Error::custom("too deep")) };
+        depth.set(outer);
+        part
+    })
+}
+
+fn reference<'de, D: Deserializer<'de>>(table: usize, deserializer: D) -> Result<u32, D::Error> {
+    let is_there = |number: &u32| PACKING.with(|packing| (*number as usize) < packing.counts[table]);
+    Some(u32::deserialize(deserializer)?).filter(is_there).ok_or_else(|| Error::custom("no such thing"))
+}
+
+pub(crate) fn condition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    reference(0, deserializer)
+}
+
+pub(crate) fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    reference(1, deserializer)
+}

@@ -1,0 +1,277 @@
+//! What a rulebook declares about a fact.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Nanos, Value, ValueRef, decimal_sum, did_you_mean, parse_number};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum FactType {
+    #[default]
+    Any,
+    Number,
+    Flag,
+    Text,
+    OneOf(Vec<Value>),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Declaration {
+    pub holds: FactType,
+    pub default: Option<Value>,
+    /// The whole numbers, both included, that it is drawn from for each query.
+    pub roll: Option<(i64, i64)>,
+    pub range: Option<(f64, f64)>,
+    /// It fades toward its default.
+    pub half_life: Option<Nanos>,
+    /// It runs down steadily, by this fact's value in an hour.
+    pub drain: Option<Name>,
+    /// Characters know it only by seeing it or being told.
+    pub is_hidden: bool,
+    /// The fact in which a character keeps what it believes of this one.
+    pub believed: Option<Name>,
+    /// How many arguments it takes, if that is declared.
+    pub arguments: Option<RangeInclusive<usize>>,
+    /// Writing `a->it(b)` writes `b->it(a)` too.
+    pub is_mutual: bool,
+    /// The flags that are unset when this one is set.
+    pub excludes: Vec<Name>,
+    /// It has a formula, or a trait shifts it. Its place among the vocabulary's derivations.
+    pub derivation: Option<u32>,
+    pub purpose: Purpose,
+    pub set_by: SetBy,
+    /// Its type is `character`: text that a line shows as the `name` of whoever it names.
+    pub names_character: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SetBy {
+    /// It is a pack's or the engine's, which promise nothing.
+    #[default]
+    Anyone,
+    Game,
+    Rules,
+}
+
+/// What a mind keeps in a fact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    #[default]
+    Ordinary,
+    /// The sum of the episodes of this emotion.
+    Emotion(u32),
+    /// An open expectation, which is unmet if it expires.
+    Expectation,
+    Switch,
+    /// That a goal is wanted, or commanded.
+    Want(u32),
+    /// That a role is held.
+    Role(u32),
+    /// A question put to a character's memories.
+    Memory(Recall),
+    /// One put to the world's history.
+    History(Recall),
+    /// An expected sum over a character's resources.
+    Stock(Stock),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stock {
+    Quality,
+    Might,
+}
+
+impl Purpose {
+    /// What it comes of, if nothing can set it.
+    pub fn source(self) -> Option<&'static str> {
+        match self {
+            Self::Memory(_) => Some("the events that a character perceives"),
+            Self::History(_) => Some("the actions that have been done"),
+            Self::Stock(_) => Some("a character's resources"),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Recall {
+    Count,
+    Feeling,
+    Emotion,
+    Age,
+    Doer,
+    Detail,
+    /// How many actions back it was.
+    Turns,
+}
+
+impl Declaration {
+    /// Whether its value can change with no write to it, so that the index cannot keep track.
+    pub fn is_computed(&self) -> bool {
+        self.derivation.is_some()
+            || self.half_life.is_some()
+            || self.drain.is_some()
+            || matches!(self.purpose, Purpose::Emotion(_))
+            || self.purpose.source().is_some()
+    }
+
+    /// Whether a write to it touches no other fact and no timer.
+    #[inline]
+    pub fn stands_alone(&self) -> bool {
+        self.purpose == Purpose::Ordinary
+            && self.half_life.is_none()
+            && self.drain.is_none()
+            && self.excludes.is_empty()
+    }
+
+    #[inline]
+    pub fn clamp<'a>(&self, value: ValueRef<'a>) -> ValueRef<'a> {
+        match (value, self.range) {
+            (ValueRef::Number(number), Some((low, high))) => ValueRef::Number(number.clamp(low, high)),
+            _ => value,
+        }
+    }
+
+    /// The value as the fact holds it, if it is of the right type and in range.
+    #[inline]
+    pub fn accept<'a>(&'a self, value: ValueRef<'a>) -> Option<ValueRef<'a>> {
+        self.holds.admit(value).filter(|value| self.clamp(*value) == *value)
+    }
+
+    /// Why a value that somebody chose is out of range. One that is worked out is clamped instead.
+    pub fn check_range(&self, fact: &Name, value: &Value) -> Result<(), String> {
+        match self.range.filter(|_| self.clamp(value.by_ref()) != value.by_ref()) {
+            Some((low, high)) => Err(format!("`{fact}` runs from {low} to {high}, so it cannot be {value}")),
+            None => Ok(()),
+        }
+    }
+
+    fn rest(&self) -> f64 {
+        self.default.as_ref().and_then(Value::as_number).unwrap_or(0.0)
+    }
+
+    /// What a fading fact holds, `age` after it was written.
+    pub fn faded(&self, written: f64, age: Nanos) -> f64 {
+        self.half_life.map_or(written, |half_life| {
+            let share = share_left(age, half_life);
+            decimal_sum(written * share, self.rest() * (1.0 - share))
+        })
+    }
+
+    /// How long a fading fact takes to come so near its default that it counts as unset.
+    pub fn time_to_fade(&self, written: f64) -> Option<Nanos> {
+        const NEAR: f64 = 1e-6;
+        if self.drain.is_some() {
+            return Some(Nanos::MAX);
+        }
+        Some((self.half_life? as f64 * libm::log2((written - self.rest()).abs() / NEAR)) as Nanos)
+    }
+}
+
+pub fn share_left(age: Nanos, half_life: Nanos) -> f64 {
+    if age == 0 { 1.0 } else { libm::exp2(-(age as f64) / half_life as f64) }
+}
+
+/// A value that a fact cannot hold.
+pub struct Misfit {
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl FactType {
+    /// The value as the fact holds it, in the declared spelling, if it fits.
+    #[inline]
+    pub fn admit<'a>(&'a self, value: ValueRef<'a>) -> Option<ValueRef<'a>> {
+        match (self, value) {
+            (_, ValueRef::Number(number)) if !number.is_finite() => None,
+            (Self::Any, _)
+            | (Self::Number, ValueRef::Number(_))
+            | (Self::Flag, ValueRef::Flag(_))
+            | (Self::Text, ValueRef::Text(_)) => Some(value),
+            (Self::Flag, ValueRef::Number(number)) if number == 0.0 || number == 1.0 => {
+                Some(ValueRef::Flag(number == 1.0))
+            }
+            (Self::OneOf(options), _) => options.iter().map(Value::by_ref).find(|option| *option == value),
+            _ => None,
+        }
+    }
+
+    /// Says why [`Self::admit`] refused.
+    #[cold]
+    pub fn misfit(&self, fact: &Name, value: ValueRef<'_>) -> Misfit {
+        let value = value.to_value();
+        let holds = match self {
+            Self::Any => "a finite number, true, false or text".to_owned(),
+            Self::Number => "a number".to_owned(),
+            Self::Flag => "true or false".to_owned(),
+            Self::Text => "text".to_owned(),
+            Self::OneOf(options) => {
+                let shown: Vec<_> = options.iter().take(12).map(|option| format!("`{option}`")).collect();
+                format!("one of {}{}", shown.join(", "), if options.len() > shown.len() { ", …" } else { "" })
+            }
+        };
+        let hint = match (self, value.as_str()) {
+            (Self::OneOf(options), Some(text)) => did_you_mean(text, options.iter().filter_map(Value::as_str)),
+            (Self::Text, None) => Some("for text, put it in double quotes".to_owned()),
+            _ => None,
+        };
+        let given = if value.as_str().is_some() { format!("the text `{value}`") } else { format!("`{value}`") };
+        Misfit { message: format!("`{fact}` holds {holds}, not {given}"), hint }
+    }
+
+    pub(crate) fn is_only_text(&self) -> bool {
+        match self {
+            Self::Text => true,
+            Self::OneOf(options) => options.iter().all(|option| option.as_str().is_some()),
+            _ => false,
+        }
+    }
+
+    /// Reads a value that was typed with no quotes. The type settles what `007` and `no` mean.
+    pub fn read_unquoted(&self, typed: &str, name: impl FnOnce(&str) -> Name) -> Value {
+        match self.flag_meant_by(typed) {
+            Some(flag) => Value::Flag(flag),
+            None => self.read_label(typed, name),
+        }
+    }
+
+    /// As [`Self::read_unquoted`], where `no` is a word unless the type is a flag: in `one_of`, or as a wording's key.
+    pub fn read_label(&self, typed: &str, name: impl FnOnce(&str) -> Name) -> Value {
+        self.read_scalar(typed).unwrap_or_else(|| Value::Text(name(typed)))
+    }
+
+    /// What `yes`, `no`, `on` or `off` stands for, in a fact that can hold true and false.
+    pub fn flag_meant_by(&self, word: &str) -> Option<bool> {
+        if matches!(self, Self::Any | Self::Flag) { flag_word(word) } else { None }
+    }
+
+    /// As [`Self::read_label`], with `None` for text.
+    pub fn read_scalar(&self, typed: &str) -> Option<Value> {
+        if self.is_only_text() {
+            None
+        } else if typed.eq_ignore_ascii_case("true") {
+            Some(Value::Flag(true))
+        } else if typed.eq_ignore_ascii_case("false") {
+            Some(Value::Flag(false))
+        } else if *self == Self::Flag
+            && let Some(flag) = flag_word(typed)
+        {
+            Some(Value::Flag(flag))
+        } else {
+            parse_number(typed).map(Value::Number)
+        }
+    }
+}
+
+/// The other ways in which people write true and false.
+pub fn flag_word(word: &str) -> Option<bool> {
+    let words = [("yes", true), ("on", true), ("no", false), ("off", false)];
+    words.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, flag)| flag)
+}
+
+impl Misfit {
+    pub(crate) fn into_line(self) -> String {
+        super::with_hint(self.message, self.hint)
+    }
+}

@@ -1,0 +1,48 @@
+//! The language that rules are written in: facts and their values, and the syntax, parsers and meaning of conditions,
+//! effects and text templates.
+//!
+//! It knows nothing of rules, files or YAML. A problem's span counts bytes of the text that was parsed.
+
+mod condition;
+mod duration;
+mod effect;
+mod error;
+mod eval;
+mod expression;
+pub mod facts;
+mod lexer;
+pub mod limits;
+mod locale;
+mod parser;
+mod pattern;
+mod print;
+mod quoting;
+mod script_keys;
+mod scripts;
+pub mod solve;
+mod syntax;
+mod template;
+mod vocabulary;
+
+pub use condition::{parse_condition, parse_terms};
+pub use duration::{parse_duration, to_nanos};
+pub use effect::parse_effect;
+pub use error::Error;
+pub use eval::{Facts, Holder, Location};
+pub use expression::{
+    parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task,
+};
+pub use lexer::{is_word, quote, starts_with_fact};
+pub use locale::Locale;
+pub use parser::{Mention, Problem, Scope};
+pub use pattern::Pattern;
+pub use print::{Literal, key_of};
+pub use script_keys::keys_in;
+pub use scripts::{GameFunction, Host, ScriptEngine, Scripts};
+pub(crate) use syntax::Variants;
+pub use syntax::{
+    Among, Argument, Change, Comparison, Condition, Derivation, Effect, Expr, FactRef, Formula, Function, Operator,
+    Owner, Piece, Score, ScriptId, Selector, Shift, Template,
+};
+pub use template::{parse_template, parse_words};
+pub use vocabulary::{Builtin, Vocabulary, reserved_because};

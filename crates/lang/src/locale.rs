@@ -1,0 +1,111 @@
+//! Languages as CLDR knows them: which falls back on which, and how each counts.
+
+use fixed_decimal::Decimal;
+use icu_locale_core::{LanguageIdentifier, langid};
+use icu_locale_fallback::{LocaleFallbackConfig, LocaleFallbackPriority, LocaleFallbacker};
+use icu_plurals::{PluralCategory, PluralRules};
+
+use super::Selector;
+use crate::facts::rounded;
+
+pub(crate) const PLURAL_FORMS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
+
+/// Codes that CLDR has replaced, and that Java, Android and translators' tools still give.
+const OLD_CODES: [(LanguageIdentifier, LanguageIdentifier); 8] = [
+    (langid!("iw"), langid!("he")),
+    (langid!("in"), langid!("id")),
+    (langid!("ji"), langid!("yi")),
+    (langid!("jw"), langid!("jv")),
+    (langid!("mo"), langid!("ro")),
+    (langid!("tl"), langid!("fil")),
+    (langid!("sh"), langid!("sr-Latn")),
+    (langid!("cnr"), langid!("sr-ME")),
+];
+
+fn renewed(mut id: LanguageIdentifier) -> LanguageIdentifier {
+    if let Some((_, new)) = OLD_CODES.into_iter().find(|(old, _)| old.language == id.language) {
+        (id.language, id.script, id.region) = (new.language, id.script.or(new.script), id.region.or(new.region));
+    }
+    id
+}
+
+pub struct Locale {
+    /// In its usual spelling.
+    pub tag: String,
+    /// Itself as CLDR would put it, and then what stands in for it, in order: `es-MX`, `es-419`, `es`.
+    pub lineage: Vec<String>,
+    /// For counts, and for places in an order.
+    rules: [Option<PluralRules>; 2],
+}
+
+impl Locale {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let tag = text.trim().replace('_', "-");
+        // What follows `-u-` is a choice of calendar, units and the like.
+        let tag = tag.split_once("-u-").map_or(&*tag, |(tag, _)| tag);
+        let id = LanguageIdentifier::try_from_str(tag).ok().filter(|id| !id.language.is_unknown());
+        id.map(|id| Self::of(&renewed(id)))
+            .ok_or_else(|| format!("`{text}` is not a locale such as `de`, `pt-BR` or `zh-Hant`"))
+    }
+
+    pub fn english() -> Self {
+        Self::of(&langid!("en"))
+    }
+
+    fn of(id: &LanguageIdentifier) -> Self {
+        let mut fallback = LocaleFallbacker::new().for_config(Default::default()).fallback_for(id.into());
+        let mut lineage = vec![fallback.get().to_string()];
+        while !fallback.step().get().is_unknown() {
+            lineage.push(fallback.get().to_string());
+        }
+        // `sr-Latn` never reaches `sr` for words, but counts as it does. Only Portuguese counts by region.
+        let counts_as = &if lineage.iter().any(|key| key == "pt-PT") { langid!("pt-PT") } else { id.language.into() };
+        let rules =
+            [PluralRules::try_new_cardinal(counts_as.into()).ok(), PluralRules::try_new_ordinal(counts_as.into()).ok()];
+        Self { tag: id.to_string(), lineage, rules }
+    }
+
+    /// The same for two spellings of one locale, such as `zh` and `zh-Hans`.
+    pub fn key(&self) -> &str {
+        &self.lineage[0]
+    }
+
+    /// The keys that mean the same as this one unless a rulebook has both: `de-DE` for `de`, and `zh-TW` for `zh-Hant`.
+    pub fn usual_forms(key: &str) -> Vec<String> {
+        if key == "no" {
+            return ["no-NO", "nb", "nb-NO"].map(String::from).into();
+        }
+        let mut config = LocaleFallbackConfig::default();
+        config.priority = LocaleFallbackPriority::Region;
+        let with_region = |id: LanguageIdentifier| {
+            LocaleFallbacker::new().for_config(config).fallback_for(id.into()).get().to_string()
+        };
+        LanguageIdentifier::try_from_str(key).map(with_region).into_iter().collect()
+    }
+
+    /// One of [`PLURAL_FORMS`], for the number as a line shows it.
+    pub fn plural_form(&self, number: f64, selector: Selector) -> &'static str {
+        let rules = &self.rules[usize::from(selector == Selector::Ordinal)];
+        let shown = Decimal::try_from_str(&rounded(number).to_string()).ok();
+        match rules.as_ref().zip(shown).map(|(rules, shown)| rules.category_for(&shown)) {
+            Some(PluralCategory::Zero) => "zero",
+            Some(PluralCategory::One) => "one",
+            Some(PluralCategory::Two) => "two",
+            Some(PluralCategory::Few) => "few",
+            Some(PluralCategory::Many) => "many",
+            _ => "other",
+        }
+    }
+}
+
+impl serde::Serialize for Locale {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.tag)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Locale {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}

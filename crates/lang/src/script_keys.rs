@@ -1,0 +1,38 @@
+//! Finds the facts that a script names, without running it.
+
+use std::ops::Range;
+
+/// A call that reads or writes a fact.
+pub struct Key {
+    pub is_written: bool,
+    /// Where the key stands, inside its quotes. With none it is worked out, and could be any fact.
+    pub literal: Option<Range<usize>>,
+}
+
+pub fn keys_in(script: &str) -> impl Iterator<Item = Key> {
+    let calls = [("get", false), ("has", false), ("set", true), ("forget", true)].into_iter();
+    calls.flat_map(move |(verb, is_written)| {
+        script.match_indices(verb).filter_map(move |(at, _)| {
+            let (before, after) = (&script[..at], script[at + verb.len()..].trim_start());
+            if before.ends_with(|last: char| last.is_alphanumeric() || last == '_') {
+                return None;
+            }
+            if after.starts_with("/*") || after.starts_with("//") {
+                return Some(Key { is_written, literal: None });
+            }
+            let Some(arguments) = after.strip_prefix('(') else {
+                // A function can be reached by its name, as in `Fn("set")`.
+                return before
+                    .ends_with(['"', '`'])
+                    .then_some(Key { is_written, literal: None })
+                    .filter(|_| after.starts_with(['"', '`']));
+            };
+            let quoted = arguments.trim_start().strip_prefix('"').filter(|_| !before.trim_end().ends_with('.'));
+            let literal = quoted.and_then(|quoted| {
+                let ((key, rest), start) = (quoted.split_once('"')?, script.len() - quoted.len());
+                (rest.trim_start().starts_with([',', ')']) && !key.contains('\\')).then_some(start..start + key.len())
+            });
+            Some(Key { is_written, literal })
+        })
+    })
+}

@@ -1,0 +1,94 @@
+//! A rulebook's scripts, and the two traits that keep them apart from the engine that runs them.
+
+use std::sync::Arc;
+
+use super::{Problem, ScriptId};
+use crate::facts::{Nanos, Value};
+
+/// A function that the game gives to scripts.
+pub type GameFunction = Arc<dyn Fn(&[Value]) -> Result<Value, String> + Send + Sync>;
+
+/// The world, as one run of a script sees it. Keys are written as in a query.
+pub trait Host {
+    /// Takes work, in units of about one fact read, from what the whole call may do.
+    fn spend(&self, work: usize) -> Result<(), String>;
+    fn get(&self, key: &str) -> Result<Option<Value>, String>;
+    fn has(&self, key: &str) -> Result<bool, String>;
+    /// No value forgets the fact.
+    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String>;
+    /// A fraction, or with `range` a whole number, both ends included.
+    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String>;
+}
+
+/// Compiles and runs scripts. A script reaches the world through a [`Host`] and in no other way.
+pub trait ScriptEngine: Send + Sync {
+    /// Scripts are numbered from 0, in the order in which they compile.
+    fn compile(&mut self, source: &str) -> Result<ScriptId, Problem>;
+    /// Adds functions that every script can call. They replace any of the same name from an earlier layer.
+    fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem>;
+    /// Whether a shared script or the game defines this function.
+    fn has_function(&self, name: &str) -> bool;
+    /// The script's value, which is `None` for `()`, or why it failed.
+    fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String>;
+}
+
+/// The scripts of one rulebook: their text, and the engine that has compiled them. The default has no engine, and
+/// refuses every script.
+#[derive(Default)]
+pub struct Scripts {
+    engine: Option<Box<dyn ScriptEngine>>,
+    own_sources: Vec<Box<str>>,
+    shared_sources: Vec<Box<str>>,
+}
+
+impl Scripts {
+    pub fn new(engine: impl ScriptEngine + 'static) -> Self {
+        Self { engine: Some(Box::new(engine)), ..Self::default() }
+    }
+
+    fn engine(&mut self) -> Result<&mut Box<dyn ScriptEngine>, Problem> {
+        self.engine.as_mut().ok_or_else(|| Problem::new("script", 0..0, "this build cannot run scripts"))
+    }
+
+    /// See [`ScriptEngine::compile`].
+    pub fn compile(&mut self, source: &str) -> Result<ScriptId, Problem> {
+        let script = self.engine()?.compile(source)?;
+        self.own_sources.push(source.into());
+        Ok(script)
+    }
+
+    /// See [`ScriptEngine::share`].
+    pub fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem> {
+        self.engine()?.share(source, layer)?;
+        self.shared_sources.push(source.into());
+        Ok(())
+    }
+
+    /// See [`ScriptEngine::has_function`].
+    pub fn has_function(&self, name: &str) -> bool {
+        self.engine.as_ref().is_some_and(|engine| engine.has_function(name))
+    }
+
+    /// See [`ScriptEngine::run`].
+    pub fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
+        self.engine.as_ref().ok_or("there is no such script")?.run(script, host)
+    }
+
+    pub fn source(&self, script: ScriptId) -> &str {
+        &self.own_sources[script.0 as usize]
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.own_sources().chain(self.shared_sources())
+    }
+
+    /// The scripts in conditions, effects and text, in the order of their ids.
+    pub fn own_sources(&self) -> impl Iterator<Item = &str> {
+        self.own_sources.iter().map(|source| &**source)
+    }
+
+    /// The files and sections that define functions.
+    pub fn shared_sources(&self) -> impl Iterator<Item = &str> {
+        self.shared_sources.iter().map(|source| &**source)
+    }
+}

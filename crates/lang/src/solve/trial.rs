@@ -1,0 +1,254 @@
+//! Evaluates a claim when only some things are settled. Each test is made by the ordinary evaluator.
+
+use std::cell::{Cell, RefCell};
+
+use super::{Claim, Doubt, Ground, Setting, State, Unknown};
+use crate::facts::{Name, Value, ValueRef};
+use crate::{Builtin, Condition, Expr, Facts, Holder, Location, ScriptId, Vocabulary};
+
+pub(super) enum Truth {
+    Known(bool),
+    /// It depends on this, which is not settled.
+    Wants(Unknown),
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    /// The positions in the setting that the result depends on.
+    pub(super) read: RefCell<Vec<usize>>,
+    wanted: RefCell<Option<Unknown>>,
+    /// What arithmetic has come to, for the fact that it is compared with.
+    pub(super) sums: RefCell<Vec<Value>>,
+    pub(super) work: Cell<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    ground: &'a dyn Ground,
+    setting: &'a Setting,
+    log: &'a Log,
+    /// Arithmetic and scripts are worked out, and not guessed.
+    is_concrete: bool,
+    /// Whose facts the bare names are, if not the asked one's.
+    speaker: Option<&'a Name>,
+    bound: &'a [(Name, Name)],
+}
+
+/// Or a pattern. Neither can be told from a few classes of values.
+pub(super) fn has_arithmetic(test: &Condition) -> bool {
+    let is_sum = |value: &Expr| matches!(value, Expr::Arithmetic(..));
+    let mut found = matches!(test, Condition::Matches(..));
+    found |= test.test().is_some_and(|(_, against)| against.iter().any(is_sum));
+    test.each_fact(&mut |fact| found |= fact.args.iter().any(is_sum));
+    found
+}
+
+impl<'a> Trial<'a> {
+    pub(super) fn new(ground: &'a dyn Ground, setting: &'a Setting, log: &'a Log, is_concrete: bool) -> Self {
+        Self { ground, setting, log, is_concrete, speaker: None, bound: &[] }
+    }
+
+    pub(super) fn claim(&self, claim: &Claim<'_>) -> Truth {
+        match claim {
+            Claim::Holds(condition) => self.condition(condition),
+            Claim::Speaker(names) => self.settled(self.is_speaker_among(names)),
+            Claim::Not(inner) => self.claim(inner).negated(),
+            Claim::All(parts) => self.until(false, parts, |part| self.claim(part)),
+            Claim::Any(parts) => self.until(true, parts, |part| self.claim(part)),
+            Claim::Outweighs(parts, threshold) => self.outweighs(parts, *threshold),
+            Claim::SpokenBy(owner, inner) => match (owner.holder(self), self.settled(false)) {
+                (_, wants @ Truth::Wants(_)) => wants,
+                (Some((Holder::Character(name), false)), _) => Trial { speaker: Some(name), ..*self }.claim(inner),
+                (Some((_, false)), _) => self.claim(inner),
+                _ => Truth::Known(false),
+            },
+            Claim::Bound(bound, inner) => Trial { bound, ..*self }.claim(inner),
+        }
+    }
+
+    fn condition(&self, condition: &Condition) -> Truth {
+        match condition {
+            Condition::Named(_, index) => self.condition(&self.vocabulary().conditions[*index as usize].condition),
+            Condition::Not(inner) => self.condition(inner).negated(),
+            Condition::AsWritten(_, meant) => self.condition(meant),
+            Condition::All(parts) => self.until(false, parts, |part| self.condition(part)),
+            Condition::Any(parts) => self.until(true, parts, |part| self.condition(part)),
+            Condition::Script(script) if !self.is_concrete => self.guess(Doubt::Script, script.0.to_string()),
+            test if has_arithmetic(test) && !self.is_concrete => self.guess(Doubt::Arithmetic, test.to_string()),
+            test => {
+                let against = test.test().map_or(&[][..], |(_, against)| against);
+                self.spend(1 + against.len());
+                // The right side first, so that the left can be given a value on each side of it.
+                for sum in against.iter().filter(|value| matches!(value, Expr::Arithmetic(..))) {
+                    self.log.sums.borrow_mut().extend(sum.evaluate(self).map(ValueRef::to_value));
+                }
+                self.settled(test.holds(self))
+            }
+        }
+    }
+
+    fn spend(&self, work: usize) {
+        self.log.work.set(self.log.work.get() + work);
+    }
+
+    /// A result counts only if nothing that it took was missing.
+    fn settled(&self, result: bool) -> Truth {
+        self.log.wanted.take().map_or(Truth::Known(result), Truth::Wants)
+    }
+
+    /// One part that is `decisive` settles the whole, which then depends on that part alone.
+    fn until<T>(&self, decisive: bool, parts: &[T], truth_of: impl Fn(&T) -> Truth) -> Truth {
+        let (start, mut truth) = (self.log.read.borrow().len(), Truth::Known(!decisive));
+        for part in parts {
+            let own = self.log.read.borrow().len();
+            match truth_of(part) {
+                Truth::Known(result) if result == decisive => {
+                    self.log.read.borrow_mut().drain(start..own);
+                    return Truth::Known(decisive);
+                }
+                wants @ Truth::Wants(_) if matches!(truth, Truth::Known(_)) => truth = wants,
+                _ => {}
+            }
+        }
+        truth
+    }
+
+    fn outweighs(&self, parts: &[(i64, Claim<'_>)], threshold: i64) -> Truth {
+        let (mut least, mut most, mut wants) = (0, 0, None);
+        for (weight, part) in parts {
+            match self.claim(part) {
+                Truth::Known(false) => {}
+                Truth::Known(true) => (least, most) = (least + weight, most + weight),
+                open => (least, most, wants) = (least + weight.min(&0), most + weight.max(&0), wants.or(Some(open))),
+            }
+        }
+        wants.filter(|_| least <= threshold && most > threshold).unwrap_or(Truth::Known(least > threshold))
+    }
+
+    fn guess(&self, doubt: Doubt, term: String) -> Truth {
+        let term = format!("{term} {:?} {:?}", self.speaker, self.bound);
+        self.settled(self.look_up(Unknown::Opaque(doubt, term)).is_some_and(State::is_true))
+    }
+
+    fn look_up(&self, unknown: Unknown) -> Option<&'a State> {
+        self.spend(self.setting.0.len() / 16);
+        let position = self.setting.0.iter().position(|(known, _)| *known == unknown);
+        match position {
+            Some(position) => self.log.read.borrow_mut().push(position),
+            None => _ = self.log.wanted.borrow_mut().get_or_insert(unknown),
+        }
+        Some(&self.setting.0[position?].1)
+    }
+
+    fn builtin(&self, builtin: Builtin) -> Option<&'a Name> {
+        let name = self.ground.vocabulary().builtin_name(builtin).clone();
+        self.look_up(Unknown::Fact { owner: None, name, args: Default::default() })?.value.as_ref()?.as_name()
+    }
+
+    fn is_speaker_among(&self, names: &[Name]) -> bool {
+        let Some(who) = self.builtin(Builtin::Who).filter(|_| !names.is_empty()) else { return names.is_empty() };
+        let kind = || match self.vocabulary().character_index(who) {
+            Some(declared) => self.ground.kind_of(declared),
+            None => self.look_up(Unknown::Kind)?.value.as_ref()?.as_name(),
+        };
+        self.spend(names.len());
+        names.contains(who) || kind().is_some_and(|kind| names.contains(kind))
+    }
+
+    /// `None` for the one who is asked, by whatever name.
+    fn owner(&self, holder: Holder<'_>) -> Option<Name> {
+        let name = match holder {
+            Holder::World => None,
+            Holder::Speaker => self.speaker,
+            Holder::Character(name) => Some(name),
+        };
+        name.filter(|name| self.builtin(Builtin::Who) != Some(name)).cloned()
+    }
+
+    fn state(&self, location: &Location<'_>) -> Option<&'a State> {
+        let args = location.args.iter().map(|arg| arg.to_value()).collect();
+        // In a formula of the world's, bare names are the speaker's.
+        let is_worked_out =
+            matches!(location.holder, Holder::World) && self.vocabulary().derivation(location.name).is_some();
+        let owner = self.owner(if is_worked_out { Holder::Speaker } else { location.holder });
+        self.look_up(Unknown::Fact { owner, name: location.name.clone(), args })
+    }
+
+    fn is_in_cast(&self, name: &Name) -> bool {
+        let vocabulary = self.vocabulary();
+        let could_be = vocabulary.builtin(name).is_none() && vocabulary.declaration(name).is_none();
+        vocabulary.character_index(name).is_some()
+            || (could_be && self.look_up(Unknown::Spawned(name.clone())).is_some_and(State::is_true))
+    }
+
+    /// The value of a variable or of a built-in fact, which has no default.
+    fn special(&self, location: &Location<'_>) -> Option<Option<ValueRef<'_>>> {
+        if let Some((_, name)) = self.bound.iter().find(|(variable, _)| variable == location.name) {
+            return Some(Some(ValueRef::Text(name)));
+        }
+        let name = match (self.vocabulary().builtin(location.name)?, location.holder) {
+            // The name is borrowed from the setting or the cast, so that it lasts.
+            (Builtin::Who, Holder::Character(name)) if self.is_in_cast(name) => self.lasting(name),
+            (Builtin::Who, Holder::Character(_)) => None,
+            (Builtin::Who, _) if self.speaker.is_some() => self.speaker,
+            (builtin, _) => self.builtin(builtin),
+        };
+        Some(name.filter(|_| location.args.is_empty()).map(ValueRef::Text))
+    }
+
+    fn lasting(&self, name: &Name) -> Option<&'a Name> {
+        let spawned = self
+            .setting
+            .0
+            .iter()
+            .filter_map(|(unknown, _)| if let Unknown::Spawned(name) = unknown { Some(name) } else { None });
+        self.ground.vocabulary().characters.iter().chain(spawned).find(|known| *known == name)
+    }
+}
+
+impl Truth {
+    fn negated(self) -> Self {
+        if let Self::Known(result) = self { Self::Known(!result) } else { self }
+    }
+}
+
+impl Facts for Trial<'_> {
+    fn vocabulary(&self) -> &Vocabulary {
+        self.ground.vocabulary()
+    }
+
+    fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        self.special(location).unwrap_or_else(|| Some(self.state(location)?.given()?.by_ref()))
+    }
+
+    fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        let read = || {
+            Some(self.state(location).filter(|state| state.is_set || !location.is_nobodys)?.value.as_ref()?.by_ref())
+        };
+        self.special(location).unwrap_or_else(read)
+    }
+
+    fn is_character(&self, name: &Name) -> bool {
+        self.builtin(Builtin::Who) == Some(name) || self.is_in_cast(name)
+    }
+
+    fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {
+        // Plays may be counted `per` a fact of whoever is speaking.
+        let unknown = match self.speaker {
+            Some(speaker) => Unknown::Opaque(Doubt::Script, format!("{speaker} {:?} {rule}", self.owner(holder))),
+            None => Unknown::Played { owner: self.owner(holder), rule: rule.clone() },
+        };
+        self.look_up(unknown).is_some_and(State::is_true)
+    }
+
+    fn afford(&self, work: usize) -> bool {
+        self.spend(work);
+        work <= crate::limits::REASONING_MOST
+    }
+
+    fn run_script(&self, script: ScriptId) -> Option<Value> {
+        const TESTS_IN_A_RUN: usize = 2_000;
+        self.spend(TESTS_IN_A_RUN);
+        self.ground.run_script(script, self)
+    }
+}

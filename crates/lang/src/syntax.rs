@@ -1,0 +1,366 @@
+//! The parsed forms.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Locale, Pattern};
+use crate::facts::{Name, Nanos, Value, ValueRef, flag_word, packing};
+
+/// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Score(pub i64);
+
+impl Score {
+    pub const ONE: Self = Self(1_000_000);
+
+    pub fn from_number(number: f64) -> Self {
+        Self((number * 1e6).round() as i64)
+    }
+
+    pub fn to_number(self) -> f64 {
+        self.0 as f64 / 1e6
+    }
+}
+
+/// A script, which this layer can only ask its host to run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct ScriptId(#[serde(deserialize_with = "packing::script")] pub u32);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Owner {
+    Speaker,
+    World,
+    Character(Name),
+    /// The character that this fact names.
+    NamedBy(#[serde(deserialize_with = "packing::nested")] Box<FactRef>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FactRef {
+    pub owner: Owner,
+    pub name: Name,
+    pub args: Box<[Expr]>,
+}
+
+impl FactRef {
+    pub fn plain(name: Name) -> Self {
+        let owner = if name.is_world_fact() { Owner::World } else { Owner::Speaker };
+        Self { owner, name, args: Box::default() }
+    }
+
+    /// Visits this fact, and each that it takes to say which fact this is.
+    pub(crate) fn each_fact(&self, visit: &mut dyn FnMut(&Self)) {
+        if let Owner::NamedBy(owner) = &self.owner {
+            owner.each_fact(visit);
+        }
+        self.args.iter().for_each(|arg| arg.each_fact(visit));
+        visit(self);
+    }
+
+    /// Whether the name alone says which fact this is.
+    pub fn is_plain(&self) -> bool {
+        matches!(self.owner, Owner::Speaker | Owner::World) && self.args.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Function(Function),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Function {
+    Min,
+    Max,
+    Pow,
+    Bearing,
+    // These take one value, and their second is a dummy.
+    Abs,
+    Sqrt,
+    Round,
+    Floor,
+    Ceil,
+}
+
+impl Function {
+    pub(super) const ALL: [Self; 9] =
+        [Self::Min, Self::Max, Self::Pow, Self::Bearing, Self::Abs, Self::Sqrt, Self::Round, Self::Floor, Self::Ceil];
+
+    pub(super) fn name(self) -> &'static str {
+        ["min", "max", "pow", "bearing", "abs", "sqrt", "round", "floor", "ceil"][self as usize]
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.into_iter().map(Self::name)
+    }
+
+    pub(super) fn takes_one(self) -> bool {
+        self as usize >= Self::Abs as usize
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Expr {
+    Constant(Value),
+    Fact(#[serde(deserialize_with = "packing::nested")] Box<FactRef>),
+    Arithmetic(Operator, #[serde(deserialize_with = "packing::nested")] Box<[Expr; 2]>),
+}
+
+impl Expr {
+    pub fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
+        match self {
+            Self::Constant(_) => {}
+            Self::Fact(fact) => fact.each_fact(visit),
+            Self::Arithmetic(_, sides) => sides.iter().for_each(|side| side.each_fact(visit)),
+        }
+    }
+
+    pub fn constant(&self) -> Option<&Value> {
+        match self {
+            Self::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+impl Comparison {
+    pub fn needs_order(self) -> bool {
+        !matches!(self, Self::Equal | Self::NotEqual)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Condition {
+    Always(bool),
+    Compare(FactRef, Comparison, Expr),
+    Within(FactRef, Box<[Expr; 2]>),
+    OneOf(FactRef, Box<[Expr]>),
+    Has(FactRef),
+    IsTrue(FactRef),
+    /// With its position among the vocabulary's conditions.
+    Named(Name, #[serde(deserialize_with = "packing::condition")] u32),
+    Played(Owner, Name),
+    Script(ScriptId),
+    Not(#[serde(deserialize_with = "packing::nested")] Box<Condition>),
+    All(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
+    Any(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
+    Matches(FactRef, Box<Pattern>),
+    /// A test as it is shown, and what it means. `armed == yes` is met by `true` as well as by the word.
+    AsWritten(Box<str>, #[serde(deserialize_with = "packing::nested")] Box<Condition>),
+}
+
+impl Condition {
+    pub fn all_of(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 { parts.remove(0) } else { Self::All(parts.into()) }
+    }
+
+    /// The conditions directly inside this one. A named condition is not opened.
+    pub fn parts(&self) -> &[Self] {
+        match self {
+            Self::Not(inner) | Self::AsWritten(_, inner) => std::slice::from_ref(inner),
+            Self::All(parts) | Self::Any(parts) => parts,
+            _ => &[],
+        }
+    }
+
+    /// Visits each fact that it reads. A named condition is not opened.
+    pub fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
+        self.parts().iter().for_each(|part| part.each_fact(visit));
+        if let Some((fact, against)) = self.test() {
+            fact.each_fact(visit);
+            against.iter().for_each(|value| value.each_fact(visit));
+        } else if let Self::Played(Owner::NamedBy(owner), _) = self {
+            owner.each_fact(visit);
+        }
+    }
+
+    /// The fact that this tests, and what it is tested against.
+    pub fn test(&self) -> Option<(&FactRef, &[Expr])> {
+        match self {
+            Self::Compare(fact, _, right) => Some((fact, std::slice::from_ref(right))),
+            Self::Within(fact, ends) => Some((fact, &ends[..])),
+            Self::OneOf(fact, options) => Some((fact, options)),
+            Self::Has(fact) | Self::IsTrue(fact) | Self::Matches(fact, _) => Some((fact, &[])),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Change {
+    Set(Expr),
+    /// `+=`, `-=` or `*=`.
+    Count(Operator, Expr),
+    Forget,
+}
+
+impl Change {
+    pub fn value(&self) -> Option<&Expr> {
+        match self {
+            Self::Set(value) | Self::Count(_, value) => Some(value),
+            Self::Forget => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Effect {
+    pub fact: FactRef,
+    pub change: Change,
+    pub lasts: Option<Nanos>,
+    /// The word that stood for true or false, such as `no`.
+    pub(crate) flag_word: Option<Name>,
+}
+
+impl Effect {
+    /// One that lasts.
+    pub fn new(fact: FactRef, change: Change) -> Self {
+        Self { fact, change, lasts: None, flag_word: None }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Piece {
+    Text(Box<str>),
+    /// Marks that stand for themselves here, such as `'#'`. A line's id is made as if they had their usual meaning.
+    Quoted {
+        shown: Box<str>,
+        for_id: Box<str>,
+    },
+    Value(Expr),
+    Script(ScriptId),
+    Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Selector {
+    Plural,
+    Ordinal,
+    Value,
+}
+
+impl Selector {
+    /// As ICU's messages spell them, which translators know.
+    pub(super) const WORDS: [(&str, Self); 3] =
+        [("plural", Self::Plural), ("selectordinal", Self::Ordinal), ("select", Self::Value)];
+}
+
+/// Wordings, of which a value picks one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Variants {
+    pub value: Expr,
+    pub selector: Selector,
+    /// Each under a value, or under the name of a plural form.
+    pub(crate) cases: Vec<(Value, Template)>,
+    pub(crate) other: Template,
+}
+
+impl Variants {
+    pub fn case(&self, key: ValueRef<'_>) -> Option<&Template> {
+        let fits = |known: &Value| match (known, key) {
+            (Value::Text(word), ValueRef::Flag(flag)) => flag_word(word.as_str()) == Some(flag),
+            _ => known.by_ref().is_same_key(key),
+        };
+        self.cases.iter().find(|(known, _)| fits(known)).map(|(_, words)| words)
+    }
+
+    pub fn pick(&self, value: Option<ValueRef<'_>>, locale: &Locale) -> &Template {
+        let by_form = || {
+            let form = locale.plural_form(value?.number().filter(|_| self.selector != Selector::Value)?, self.selector);
+            self.cases
+                .iter()
+                .find(|(known, _)| known.as_name().is_some_and(|known| known.folded() == form))
+                .map(|(_, words)| words)
+        };
+        value.and_then(|value| self.case(value)).or_else(by_form).unwrap_or(&self.other)
+    }
+}
+
+/// Text with places to fill in.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Template {
+    Plain(Box<str>),
+    Pieces(Box<[Piece]>),
+}
+
+impl Template {
+    /// Visits each piece, and those in each of its wordings.
+    pub fn each_piece<'a>(&'a self, visit: &mut dyn FnMut(&'a Piece)) {
+        let Self::Pieces(pieces) = self else { return };
+        for piece in pieces {
+            visit(piece);
+            if let Piece::Variants(variants) = piece {
+                variants
+                    .cases
+                    .iter()
+                    .map(|(_, words)| words)
+                    .chain([&variants.other])
+                    .for_each(|words| words.each_piece(visit));
+            }
+        }
+    }
+
+    /// Visits each fact that it shows, or that picks a wording.
+    pub fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
+        self.each_piece(&mut |piece| match piece {
+            Piece::Value(value) => value.each_fact(visit),
+            Piece::Variants(variants) => variants.value.each_fact(visit),
+            Piece::Text(_) | Piece::Quoted { .. } | Piece::Script(_) => {}
+        });
+    }
+}
+
+/// A value for an action or for another event.
+#[derive(Serialize, Deserialize)]
+pub enum Argument {
+    Value(Expr),
+    Text(Template),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Formula {
+    Value(Expr),
+    Script(ScriptId),
+}
+
+/// A change to a fact as it is read, for as long as a condition holds.
+#[derive(Serialize, Deserialize)]
+pub struct Shift {
+    pub during: Condition,
+    pub effect: Effect,
+}
+
+/// What a variable ranges over.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub enum Among {
+    #[default]
+    Cast,
+    Kind(Name),
+    Words(Box<[Name]>),
+}
+
+/// How a fact's value is worked out.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Derivation {
+    /// The variables that stand for its arguments.
+    pub parameters: Box<[Name]>,
+    /// One more variable, which is tried until some case holds.
+    pub any: Option<(Name, Among)>,
+    /// While it is unset, the first whose condition holds gives its value.
+    pub cases: Vec<(Condition, Formula)>,
+    pub shifts: Vec<Shift>,
+}

@@ -1,0 +1,257 @@
+//! What the names in one rulebook stand for.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Condition, Derivation, FactRef, Score};
+use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
+
+/// The facts that every query has. They are numbered first, in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Builtin {
+    On,
+    Who,
+    From,
+}
+
+const BUILTINS: [(Builtin, &str); 3] = [(Builtin::On, "on"), (Builtin::Who, "who"), (Builtin::From, "from")];
+
+impl Builtin {
+    #[inline]
+    pub fn is_numbered(name_id: u32) -> bool {
+        (name_id as usize) < BUILTINS.len()
+    }
+}
+
+/// Why no fact, condition or character may be called this.
+pub fn reserved_because(name: &Name) -> Option<&'static str> {
+    match name.folded() {
+        "self" | "anyone" | "everyone" | "world" => Some("it has a meaning of its own in rules"),
+        "and" | "or" | "not" | "in" | "has" | "true" | "false" => Some("it is a word of the condition language"),
+        "on" | "who" | "from" => Some("every query has a fact of that name"),
+        _ => None,
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NamedCondition {
+    pub name: Name,
+    pub condition: Condition,
+    pub weight: Score,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+enum Meaning {
+    #[default]
+    Nothing,
+    Fact(u32),
+    Condition(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Vocabulary {
+    /// A compiled pack has these before all else.
+    #[serde(skip, default = "Names::new")]
+    pub names: Names,
+    /// By the number of the name. Later names mean nothing.
+    meanings: Vec<Meaning>,
+    pub facts: Vec<(Name, Declaration)>,
+    pub derivations: Vec<Derivation>,
+    pub conditions: Vec<NamedCondition>,
+    pub characters: Vec<Name>,
+}
+
+impl Vocabulary {
+    pub fn new() -> Self {
+        let mut names = Names::new();
+        for (_, name) in BUILTINS {
+            names.intern(name);
+        }
+        Self {
+            names,
+            meanings: Vec::new(),
+            facts: Vec::new(),
+            derivations: Vec::new(),
+            conditions: Vec::new(),
+            characters: Vec::new(),
+        }
+    }
+
+    /// Whether each number in it is of something that is there.
+    pub fn is_sound(&self) -> bool {
+        let is_there = |meaning: &Meaning| match meaning {
+            Meaning::Nothing => true,
+            Meaning::Fact(index) => (*index as usize) < self.facts.len(),
+            Meaning::Condition(index) => (*index as usize) < self.conditions.len(),
+        };
+        let first = BUILTINS.map(|(_, name)| name).into_iter().chain(self.characters.iter().map(Name::as_str));
+        self.meanings.iter().all(is_there) && (0..).zip(first).all(|(id, name)| self.names.number(name) == Some(id))
+    }
+
+    fn define(&mut self, name: &Name, meaning: Meaning) {
+        let Some(id) = self.names.id(name) else { return };
+        self.meanings.resize(self.meanings.len().max(id as usize + 1), Meaning::Nothing);
+        self.meanings[id as usize] = meaning;
+    }
+
+    #[inline]
+    fn meaning(&self, name: &Name) -> Meaning {
+        self.names.id(name).and_then(|id| self.meanings.get(id as usize)).copied().unwrap_or_default()
+    }
+
+    pub fn declare_fact(&mut self, name: Name, declaration: Declaration) {
+        self.define(&name, Meaning::Fact(self.facts.len() as u32));
+        self.facts.push((name, declaration));
+    }
+
+    /// The body is filled in later, since conditions may name one another in any order.
+    pub fn declare_condition(&mut self, name: Name) {
+        self.define(&name, Meaning::Condition(self.conditions.len() as u32));
+        self.conditions.push(NamedCondition { name, condition: Condition::Always(true), weight: Score::ONE });
+    }
+
+    /// Characters are declared before any other name is met, so their numbers follow the built-in facts'.
+    pub fn declare_character(&mut self, name: Name) {
+        debug_assert_eq!(self.names.id(&name), Some((BUILTINS.len() + self.characters.len()) as u32));
+        self.characters.push(name);
+    }
+
+    pub fn builtin(&self, name: &Name) -> Option<Builtin> {
+        Some(BUILTINS.get(self.names.id(name)? as usize)?.0)
+    }
+
+    pub fn builtin_name(&self, builtin: Builtin) -> &Name {
+        &self.names.all()[builtin as usize]
+    }
+
+    #[inline]
+    pub fn fact_index(&self, name: &Name) -> Option<usize> {
+        match self.meaning(name) {
+            Meaning::Fact(index) => Some(index as usize),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn declaration(&self, name: &Name) -> Option<&Declaration> {
+        self.fact_index(name).map(|index| &self.facts[index].1)
+    }
+
+    /// Declares the fact, if it is not declared yet.
+    pub fn declaration_mut(&mut self, name: &Name) -> &mut Declaration {
+        let index = self.fact_index(name).unwrap_or_else(|| {
+            self.declare_fact(name.clone(), Declaration::default());
+            self.facts.len() - 1
+        });
+        &mut self.facts[index].1
+    }
+
+    pub fn derivation_mut(&mut self, name: &Name) -> &mut Derivation {
+        let next = self.derivations.len();
+        let index = *self.declaration_mut(name).derivation.get_or_insert(next as u32) as usize;
+        self.derivations.resize_with(next.max(index + 1), Derivation::default);
+        &mut self.derivations[index]
+    }
+
+    /// Whether its value at rest is all that the index would need to know.
+    pub fn can_be_indexed(&self, name: &Name) -> bool {
+        !name.is_variable() && !self.declaration(name).is_some_and(Declaration::is_computed)
+    }
+
+    pub fn needs_arguments(&self, name: &Name) -> bool {
+        self.declaration(name)
+            .and_then(|declaration| declaration.arguments.as_ref())
+            .is_some_and(|wanted| *wanted.start() > 0)
+    }
+
+    pub fn check_arguments(&self, fact: &FactRef) -> Result<(), String> {
+        let declared = self.declaration(&fact.name).and_then(|declaration| declaration.arguments.as_ref());
+        let Some(wanted) = declared.filter(|wanted| !wanted.contains(&fact.args.len())) else { return Ok(()) };
+        let wanted = match (*wanted.start(), *wanted.end()) {
+            (0, 0) => "no arguments".to_owned(),
+            (0, _) => "one argument at most".to_owned(),
+            (1, 1) => format!("one argument, as in `{}($from)`", fact.name),
+            (least, most) if least < most => format!("{least} to {most} arguments"),
+            (count, _) => format!("{count} arguments"),
+        };
+        Err(format!("`{}` takes {wanted}", fact.name))
+    }
+
+    /// One that allows anything, for a fact that is not declared.
+    #[inline]
+    pub fn declaration_or_any(&self, name: Option<&Name>) -> &Declaration {
+        static ANY: LazyLock<Declaration> = LazyLock::new(Declaration::default);
+        name.and_then(|name| self.declaration(name)).unwrap_or_else(|| &ANY)
+    }
+
+    pub fn type_of(&self, name: &Name) -> &FactType {
+        &self.declaration_or_any(Some(name)).holds
+    }
+
+    pub fn default_of(&self, name: &Name) -> Option<ValueRef<'_>> {
+        self.declaration(name)?.default.as_ref().map(Value::by_ref)
+    }
+
+    #[inline]
+    pub fn derivation(&self, name: &Name) -> Option<&Derivation> {
+        Some(&self.derivations[self.declaration(name)?.derivation? as usize])
+    }
+
+    pub fn is_hidden(&self, name: &Name) -> bool {
+        self.declaration(name).is_some_and(|fact| fact.is_hidden)
+    }
+
+    pub fn condition_index(&self, name: &Name) -> Option<u32> {
+        match self.meaning(name) {
+            Meaning::Condition(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn character_index(&self, name: &Name) -> Option<usize> {
+        self.character_numbered(self.names.id(name)?)
+    }
+
+    /// Whether this is a declared character such as `007`, whose name the number 7 would not give back.
+    pub fn is_numeric_name(&self, text: &str) -> bool {
+        let name = self.names.get(text).filter(|_| crate::facts::parse_number(text).is_some());
+        name.is_some_and(|name| name.as_whole_number().is_none() && self.character_index(name).is_some())
+    }
+
+    #[inline]
+    pub fn character_numbered(&self, name_id: u32) -> Option<usize> {
+        Some((name_id as usize).wrapping_sub(BUILTINS.len())).filter(|index| *index < self.characters.len())
+    }
+
+    /// The name in its declared spelling, if it is a character's.
+    pub fn as_declared<'a>(&'a self, name: &'a Name) -> &'a Name {
+        self.character_index(name).map_or(name, |index| &self.characters[index])
+    }
+
+    /// The value as `fact` holds it, or why it cannot.
+    pub fn admit<'a>(&'a self, fact: &Name, value: ValueRef<'a>) -> Result<ValueRef<'a>, String> {
+        let Declaration { holds, names_character, .. } = self.declaration_or_any(Some(fact));
+        match holds.admit(value) {
+            Some(ValueRef::Text(text)) if *names_character => Ok(ValueRef::Text(self.as_declared(text))),
+            Some(value) => Ok(value),
+            None => Err(holds.misfit(fact, value).into_line()),
+        }
+    }
+
+    /// As [`Self::admit`], and kept within the fact's range.
+    pub fn fit(&self, fact: &Name, value: ValueRef<'_>) -> Result<Value, String> {
+        let value = self.admit(fact, value)?;
+        Ok(self.declaration(fact).map_or(value, |declaration| declaration.clamp(value)).to_value())
+    }
+
+    /// Whether a script runs when `condition` is tested.
+    pub fn is_scripted(&self, condition: &Condition) -> bool {
+        match condition {
+            Condition::Script(_) => true,
+            Condition::Named(_, index) => self.is_scripted(&self.conditions[*index as usize].condition),
+            _ => condition.parts().iter().any(|part| self.is_scripted(part)),
+        }
+    }
+}

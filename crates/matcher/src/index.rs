@@ -1,0 +1,107 @@
+//! The built index.
+//!
+//! A topic and an actor lead straight to a node, whose entries are sorted best first. Few of them
+//! are tested. A node of middling size first ANDs one bitset for each of its most telling lanes
+//! (its columns), and a large one walks a tree for each band of ranks.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::bits::Bits;
+use super::columns::Column;
+use super::entry::{Entry, Tests};
+use super::roots::RootTable;
+use super::tree::Forest;
+
+/// Higher is better.
+pub type Rank = i64;
+
+/// The topic or actor of a pattern that names none.
+pub const ANY: u32 = u32::MAX;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Node {
+    pub(super) entries: Range<u32>,
+    /// Where its columns start, or else its bands. After its columns comes one more, whose first row is the count of their rows.
+    pub(super) parts_at: u32,
+    /// Where its bitsets start, in words.
+    pub(super) bits_at: u32,
+    pub(super) columns: u8,
+    /// How many words of a bitset are ANDed at a time.
+    pub(super) words: u8,
+    pub(super) bands: u8,
+    /// An actor's root that has a copy of the entries for anyone, which saves searching those.
+    pub(super) has_anyones_too: bool,
+}
+
+impl Node {
+    pub(super) const MOST_WORDS: usize = 8;
+
+    pub(super) fn words(entries: usize) -> usize {
+        entries.div_ceil(64).next_power_of_two().min(Self::MOST_WORDS)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Index {
+    pub(super) roots: RootTable,
+    /// Whether any root has [any topic][any actor].
+    pub(super) has_roots: [[bool; 2]; 2],
+    /// A bit for each actor that some pattern names.
+    pub(super) actors: Vec<u64>,
+    pub(super) entries: Vec<Entry>,
+    pub(super) tails: Vec<Tests>,
+    pub(super) columns: Vec<Column>,
+    pub(super) bits: Bits,
+    pub(super) forest: Forest,
+    /// No test or column is on a lane from this one on.
+    #[serde(skip)]
+    pub(super) lanes_read: usize,
+}
+
+/// What a search found, and the memory that it reuses.
+#[derive(Clone, Default)]
+pub struct Found {
+    /// Patterns with their ranks, in the order in which the patterns were added.
+    pub hits: SmallVec<[(u32, Rank); 4]>,
+    /// Keep every match, and not the best alone.
+    pub wants_all: bool,
+    /// Have the caller confirm every match, whether or not its pattern asked for that.
+    pub confirms_all: bool,
+    /// For walking trees.
+    pub(super) walk: (Vec<[Range<u32>; 2]>, Vec<u32>),
+}
+
+impl Found {
+    pub fn all() -> Self {
+        Self { wants_all: true, ..Self::default() }
+    }
+}
+
+impl Index {
+    /// Call before any search, however it was made.
+    pub fn finish(&mut self) {
+        let of_entries = self.entries.iter().map(|entry| &entry.tests).chain(&self.tails).flat_map(|tests| tests.lanes);
+        let of_leaves = self.forest.leaves.iter().flat_map(|leaf| leaf.tests);
+        let of_trees = of_leaves.chain(self.forest.branches.iter().map(|branch| branch.test)).map(|test| test.lane);
+        let lanes = of_entries.chain(of_trees).chain(self.columns.iter().map(|column| column.lane));
+        self.lanes_read = lanes.max().map_or(0, |last| usize::from(last) + 1);
+    }
+
+    #[inline]
+    pub fn names_actor(&self, actor: u32) -> bool {
+        self.actors.get(actor as usize / 64).is_some_and(|word| word >> (actor % 64) & 1 == 1)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.roots.heap_bytes()
+            + size_of_val(&self.actors[..])
+            + size_of_val(&self.entries[..])
+            + size_of_val(&self.tails[..])
+            + size_of_val(&self.columns[..])
+            + size_of_val(self.bits.words())
+            + self.forest.heap_bytes()
+    }
+}

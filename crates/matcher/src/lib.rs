@@ -1,0 +1,55 @@
+//! The index. It answers two questions: which patterns match best, and which match at all.
+//!
+//! Each tested fact has a *lane*, which holds a 16-bit *code* for its value. Codes are cut at the
+//! constants that conditions use, so a comparison is exactly a range of codes. What cannot be put
+//! that way is left to the caller, who confirms the few patterns that get that far.
+//!
+//! Knows nothing of dialogue, YAML or scripts.
+
+mod audit;
+mod bits;
+mod build;
+mod columns;
+mod entry;
+mod frame;
+mod index;
+mod lanes;
+mod lower;
+mod ready;
+mod roots;
+mod search;
+mod tree;
+
+pub use build::Builder;
+pub use frame::{Frame, Row};
+pub use index::{ANY, Found, Index, Rank};
+pub use lanes::{LaneId, Lanes, NO_LANE, Scale, Survey};
+pub use ready::{Ready, Scalar};
+pub use search::{Roots, prefetch};
+
+pub type Code = u16;
+
+/// Passes when a lane's code is in `low..=low + span`. The range may wrap round, which is how it
+/// says "anything but".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+struct Test {
+    lane: LaneId,
+    low: Code,
+    span: Code,
+}
+
+impl Test {
+    const ALWAYS: Self = Self { lane: 0, low: 0, span: Code::MAX };
+
+    #[inline(always)]
+    fn accepts(self, code: Code) -> bool {
+        code.wrapping_sub(self.low) <= self.span
+    }
+}
+
+/// A test, with a guess at how often it passes.
+#[derive(Clone, Copy)]
+struct RatedTest {
+    test: Test,
+    chance: f32,
+}

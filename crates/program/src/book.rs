@@ -1,0 +1,285 @@
+//! All that a rulebook holds, with its index.
+
+use std::fmt;
+use std::path::Path;
+
+use quipwright_lang::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash, with_hint};
+use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
+use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
+use serde::{Deserialize, Serialize};
+
+use super::{Deck, DeckId, Languages, Lazy, Lexicon, Line, LineRef, Per, Rule, Shelf, Step, lazy};
+use crate::mind::Minds;
+
+#[derive(Serialize, Deserialize)]
+pub struct Character {
+    /// What a line shows for it.
+    pub shown_as: Option<Box<str>>,
+    pub kind: Option<Name>,
+    pub facts: Vec<(FactRef, Value)>,
+}
+
+/// What loading produces.
+#[derive(Serialize, Deserialize)]
+pub struct Contents {
+    pub vocabulary: Vocabulary,
+    #[serde(serialize_with = "without_private_paths")]
+    pub files: Vec<Box<str>>,
+    /// In the order of the vocabulary's characters.
+    pub characters: Vec<Character>,
+    // A compiled pack has these four apart from the rest.
+    #[serde(skip)]
+    pub rules: Shelf<Rule>,
+    #[serde(skip, default = "Contents::no_ids")]
+    pub rule_by_id: Lazy<NameMap<u32>>,
+    #[serde(skip)]
+    pub decks: Shelf<Deck>,
+    #[serde(skip)]
+    pub scripts: Scripts,
+    pub languages: Languages,
+    /// The facts that conditions, effects and text read.
+    pub facts_read: NameMap<()>,
+    pub lexicon: Lexicon,
+    pub minds: Option<Box<Minds>>,
+    /// Files from this number on are the packs that come with the engine.
+    pub first_pack: u32,
+}
+
+/// A compiled pack is shipped, so of an absolute path it holds only the part below the folder that all such paths share.
+fn without_private_paths<S: serde::Serializer>(files: &[Box<str>], serializer: S) -> Result<S::Ok, S::Error> {
+    let absolute: Vec<_> = files.iter().map(|file| Path::new(&**file)).filter(|path| path.has_root()).collect();
+    let is_shared = |folder: &&Path| absolute.iter().all(|path| path.starts_with(folder));
+    let shared = absolute.first().and_then(|first| first.ancestors().skip(1).find(is_shared));
+    let shorten = |file: &str| {
+        let path = Path::new(file);
+        match shared.and_then(|shared| path.strip_prefix(shared).ok()) {
+            _ if !path.has_root() => file.to_owned(),
+            // Layers in far-apart folders share little, and the rest would still show the way to them.
+            Some(below) if below.components().count() <= 2 => below.to_string_lossy().replace('\\', "/"),
+            _ => {
+                let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                format!("{}/{}", path.parent().map(name_of).unwrap_or_default(), name_of(path))
+            }
+        }
+    };
+    serializer.collect_seq(files.iter().map(|file| shorten(file)))
+}
+
+impl Contents {
+    pub fn no_ids() -> Lazy<NameMap<u32>> {
+        lazy(NameMap::default)
+    }
+
+    pub fn line(&self, at: LineRef) -> &Line {
+        &self.decks[at.deck as usize].lines[at.line as usize]
+    }
+
+    pub fn all_lines(&self) -> impl Iterator<Item = LineRef> {
+        (0..self.decks.len() as DeckId).flat_map(|deck| self.lines_in(deck))
+    }
+
+    pub fn lines_in(&self, deck: DeckId) -> impl Iterator<Item = LineRef> {
+        (0..self.decks[deck as usize].lines.len() as u32).map(move |line| LineRef { deck, line })
+    }
+
+    pub fn id_of(&self, rule: u32) -> Option<String> {
+        Some(self.rules.get(rule as usize)?.id.to_string())
+    }
+}
+
+/// A fact that is drawn for each query, and that the index tests.
+pub struct RolledLane {
+    pub lane: LaneId,
+    pub salt: u64,
+    pub range: (i64, i64),
+}
+
+pub struct Book {
+    pub contents: Contents,
+    pub lanes: Lanes,
+    pub index: Index,
+    /// The feelings and the norms, on the same lanes.
+    pub reactions: Index,
+    /// The influences, by the terms that are about the speaker alone.
+    pub influences: Index,
+    /// For `on`, `who` and `from`, where conditions test them.
+    pub builtin_lanes: [Option<LaneId>; 3],
+    pub rolled_lanes: Vec<RolledLane>,
+    pub tags: Vec<Name>,
+}
+
+impl std::ops::Deref for Book {
+    type Target = Contents;
+
+    fn deref(&self) -> &Contents {
+        &self.contents
+    }
+}
+
+/// A rank holds the place of the rule's priority above this many bits of score.
+const SCORE_BITS: u32 = 42;
+
+impl Book {
+    pub fn new(mut contents: Contents) -> Self {
+        let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
+        let mut survey = Survey::new(vocabulary);
+        rules
+            .iter()
+            .filter(|rule| !rule.is_task())
+            .flat_map(|rule| rule.when.iter().chain(&rule.prefer))
+            .for_each(|term| survey.add(&term.condition));
+        let lanes = survey.finish();
+
+        let mut priorities: Vec<f64> = rules.iter().map(|rule| rule.priority).collect();
+        priorities.sort_unstable_by(f64::total_cmp);
+        priorities.dedup();
+
+        let ids = |names: &[Name]| -> smallvec::SmallVec<[u32; 4]> {
+            names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
+        };
+        let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
+        for rule in rules.read.iter_mut().filter(|rule| !rule.is_task()) {
+            let mut draft = builders[rule.which_index()].draft(&ids(&rule.on), &ids(&rule.who));
+            if let Some(table) =
+                minds.as_mut().filter(|_| rule.influence().is_some()).map(|minds| &mut minds.agency.influences)
+            {
+                let uses = &mut table.uses[table.rules[rule.number as usize].uses.start as usize..];
+                for (term, own) in rule.when.iter().zip(uses) {
+                    own.due.take_if(|_| {
+                        table.tests[own.test as usize].is_on_speaker_alone() && draft.require(&term.condition)
+                    });
+                }
+            } else {
+                rule.when.iter_mut().for_each(|term| term.is_indexed = draft.require(&term.condition));
+                // With variables, `prefer` also picks the binding.
+                for term in rule.prefer.iter_mut().filter(|_| rule.variables.is_none()) {
+                    term.is_indexed = draft.prefer(&term.condition, term.weight.0);
+                }
+            }
+            let needs_confirming = rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed)
+                || rule.variables.is_some()
+                || rule.once
+                || rule.cooldown.is_some()
+                || rule.chance.is_some()
+                || rule
+                    .steps
+                    .iter()
+                    .any(|step| decks[step.deck as usize].can_pass || !matches!(step.who, Owner::Speaker));
+            let is_fixed = |step: &Step| {
+                matches!(step.who, Owner::Speaker) && decks[step.deck as usize].lines.iter().all(Line::is_fixed)
+            };
+            rule.reads_query = rule.outlasts_query()
+                || minds.is_some()
+                || rule.variables.is_some()
+                || matches!(rule.per, Per::ValueOf(_))
+                || !rule.effects.are_fixed()
+                || !rule.steps.iter().all(is_fixed);
+            let level = priorities.partition_point(|priority| *priority < rule.priority) as Rank;
+            let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_left_to_prefer();
+            draft.finish(rule.number, bound, needs_confirming);
+        }
+        let indexes = builders.map(Builder::build);
+        let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(Line::tags);
+        let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).chain(of_lines).cloned().collect();
+        tags.sort_by(|left, right| left.folded().cmp(right.folded()));
+        tags.dedup();
+        Self::indexed(contents, lanes, indexes, tags)
+    }
+
+    /// The indexes are of dialogue, of feelings and norms, and of influences.
+    pub fn indexed(
+        contents: Contents,
+        lanes: Lanes,
+        [index, reactions, influences]: [Index; 3],
+        tags: Vec<Name>,
+    ) -> Self {
+        let vocabulary = &contents.vocabulary;
+
+        let lane_of = |name: &Name| lanes.of(vocabulary.names.id(name));
+        let builtin_lanes =
+            [Builtin::On, Builtin::Who, Builtin::From].map(|builtin| lane_of(vocabulary.builtin_name(builtin)));
+        let rolled = vocabulary.facts.iter().filter_map(|(name, declaration)| {
+            let (range, lane) = (declaration.roll?, lane_of(name)?);
+            Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
+        });
+        let rolled_lanes = rolled.collect();
+        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags }
+    }
+
+    #[inline]
+    pub fn has_goals(&self) -> bool {
+        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
+    }
+
+    pub fn score_of(rank: Rank) -> Score {
+        Score((rank << (64 - SCORE_BITS)) >> (64 - SCORE_BITS))
+    }
+
+    #[inline]
+    pub fn lane_of(&self, fact: &Name) -> Option<LaneId> {
+        self.lanes.of(self.vocabulary.names.id(fact))
+    }
+
+    /// Starts a winner on its way from memory, while its query is resolved.
+    #[inline]
+    pub fn prefetch_rule(&self, rule: u32) {
+        let start = std::ptr::from_ref(&self.rules[rule as usize]).cast::<u8>();
+        (0..size_of::<Rule>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+    }
+
+    /// The first rule and step that can deal this line.
+    pub fn owner_of(&self, line: LineRef) -> Option<(u32, usize)> {
+        (0..).zip(self.rules.iter()).find_map(|(index, rule)| {
+            Some((index, rule.steps.iter().position(|step| self.leads_to(step.deck, line.deck))?))
+        })
+    }
+
+    pub fn leads_to(&self, deck: DeckId, other: DeckId) -> bool {
+        deck == other
+            || self.decks[deck as usize]
+                .lines
+                .iter()
+                .any(|line| line.group.as_ref().is_some_and(|(_, group)| self.leads_to(*group, other)))
+    }
+
+    pub fn line_called(&self, id: &str) -> Option<LineRef> {
+        let id = fold(id);
+        self.all_lines().find(|at| self.line(*at).group.is_none() && fold(&self.line(*at).id) == id)
+    }
+
+    pub fn find_line(&self, id: &str) -> Option<(u32, usize, LineRef)> {
+        let line = self.line_called(id)?;
+        self.owner_of(line).map(|(rule, step)| (rule, step, line))
+    }
+
+    pub fn knows_fact(&self, name: &Name) -> bool {
+        self.vocabulary.declaration(name).is_some() || self.facts_read.contains_key(name)
+    }
+
+    /// As [`Self::knows_fact`], or some script has its name in it.
+    pub fn may_use_fact(&self, name: &Name) -> bool {
+        self.knows_fact(name) || self.scripts.sources().any(|script| fold(script).contains(name.folded()))
+    }
+
+    pub fn find_rule(&self, id: &str) -> Result<u32, String> {
+        self.rule_by_id.get(&Name::from(id)).copied().ok_or_else(|| {
+            let hint = did_you_mean(id, self.rules.iter().map(|rule| rule.id.as_str()));
+            with_hint(format!("no rule has the id `{id}`"), hint)
+        })
+    }
+
+    /// The rule with this id, or else the first that has a line or a choice with it.
+    pub fn find_rule_or_owner(&self, id: &str) -> Result<u32, String> {
+        self.find_rule(id).or_else(|error| {
+            let line = self.line_called(id);
+            let has_it =
+                |rule: &&Rule| rule.decks().any(|deck| line.is_some_and(|line| self.leads_to(deck, line.deck)));
+            line.and_then(|_| self.rules.iter().find(has_it)).map(|rule| rule.number).ok_or(error)
+        })
+    }
+
+    /// The rule and its place, to start a message with.
+    pub fn describe(&self, rule: &Rule) -> impl fmt::Display {
+        fmt::from_fn(move |f| write!(f, "rule `{}` ({}:{})", rule.id, self.files[rule.file as usize], rule.line))
+    }
+}

@@ -1,0 +1,265 @@
+//! Lines, and the ways of dealing them.
+
+use std::borrow::Cow;
+
+use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::{Condition, Template};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Effects, Luck, Shelf};
+
+pub type DeckId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct LineRef {
+    pub deck: DeckId,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    #[default]
+    Shuffle,
+    /// Stays on the last line.
+    Sequence,
+    Cycle,
+    Random,
+}
+
+/// What a deck does when each of its lines has been dealt.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RunOut {
+    #[default]
+    Repeat,
+    /// The rule is out, and the next best speaks.
+    Pass,
+    Silence,
+}
+
+/// Where in each round of a shuffled deck a line comes.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Position {
+    First,
+    #[default]
+    Anywhere,
+    Last,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Line {
+    pub id: Box<str>,
+    /// A writer gave it that id.
+    pub is_named: bool,
+    /// In some language, it has facts to fill in.
+    pub varies: bool,
+    pub labels: Option<Box<Labels>>,
+    pub text: Option<Template>,
+    /// It stands for a line from this shared group.
+    pub group: Option<(Name, DeckId)>,
+    pub when: Option<Box<Condition>>,
+    /// If it plays only once: its id again, as the key that its play is kept under.
+    pub once: Option<Name>,
+    pub weight: f64,
+    pub chance: Option<f64>,
+    pub position: Position,
+    /// The choice that is taken when time runs out.
+    pub is_default: bool,
+    pub duration: Option<Nanos>,
+    pub pause: Nanos,
+    pub effects: Effects,
+}
+
+/// What few lines have.
+#[derive(Serialize, Deserialize)]
+pub struct Labels {
+    pub audio: Option<Box<str>>,
+    pub tags: Box<[Name]>,
+}
+
+impl Line {
+    pub fn tags(&self) -> &[Name] {
+        self.labels.as_ref().map_or(&[], |labels| &labels.tags)
+    }
+
+    pub fn own_audio(&self) -> Option<&str> {
+        self.labels.as_ref()?.audio.as_deref()
+    }
+
+    /// Its `audio`. Or else, if it has words, its id in a form that is safe as a file's name and in an address.
+    pub fn audio(&self) -> Option<String> {
+        let is_unsafe = |letter: char| !letter.is_alphanumeric() && !"._-~".contains(letter);
+        self.own_audio().map(str::to_owned).or_else(|| self.text.as_ref().map(|_| self.id.replace(is_unsafe, "_")))
+    }
+
+    /// Whether nothing of its own can put it out.
+    pub fn is_always_on_hand(&self) -> bool {
+        self.when.is_none() && self.once.is_none() && self.tags().is_empty()
+    }
+
+    /// Whether dealing and speaking it read no facts.
+    pub(crate) fn is_fixed(&self) -> bool {
+        !self.varies && self.when.is_none() && self.group.is_none() && self.effects.are_fixed()
+    }
+
+    /// Whether it is always on hand, and as likely as any other.
+    pub fn is_ordinary(&self) -> bool {
+        self.is_always_on_hand()
+            && self.group.is_none()
+            && self.chance.is_none()
+            && self.weight == 1.0
+            && self.position == Position::Anywhere
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Deck {
+    pub lines: Box<[Line]>,
+    pub order: Order,
+    pub run_out: RunOut,
+    /// The chance of saying nothing.
+    pub silence: f64,
+    /// It can have no line to give, which puts its rule out.
+    pub can_pass: bool,
+    /// Every line is ordinary, so one can be picked without reading any.
+    pub is_ordinary: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct DeckState {
+    /// A bit for each line dealt in this round.
+    dealt: SmallVec<[u64; 2]>,
+    pub last: Option<u32>,
+}
+
+impl DeckState {
+    pub fn was_dealt(&self, line: u32) -> bool {
+        self.dealt.get(line as usize / 64).is_some_and(|word| word >> (line % 64) & 1 == 1)
+    }
+
+    pub fn mark_dealt(&mut self, line: u32) {
+        self.dealt.resize(self.dealt.len().max(line as usize / 64 + 1), 0);
+        self.dealt[line as usize / 64] |= 1 << (line % 64);
+    }
+
+    pub fn record(&mut self, line: u32, starts_round: bool) {
+        if starts_round {
+            self.dealt.fill(0);
+        }
+        self.mark_dealt(line);
+        self.last = Some(line);
+    }
+}
+
+impl Deck {
+    /// The shared groups that its lines stand for.
+    pub fn groups(&self) -> impl Iterator<Item = DeckId> {
+        self.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1))
+    }
+
+    pub(crate) fn comes_to_an_end(&self) -> bool {
+        self.run_out != RunOut::Repeat || self.order == Order::Sequence
+    }
+
+    pub fn keeps_state(&self) -> bool {
+        self.run_out != RunOut::Repeat || (self.lines.len() > 1 && self.order != Order::Random)
+    }
+}
+
+/// Picks lines without using them up. The caller records the picks if the line does play.
+pub struct Dealer<'a> {
+    pub decks: &'a Shelf<Deck>,
+    pub state_of: &'a dyn Fn(DeckId) -> Option<Cow<'a, DeckState>>,
+    /// Whether a line's `when` holds and its `once` is unspent.
+    pub allows: &'a dyn Fn(LineRef) -> bool,
+}
+
+/// The line taken from each deck on the way down through shared groups, and whether it starts a
+/// new round there.
+pub type Picks = SmallVec<[(LineRef, bool); 2]>;
+
+impl Dealer<'_> {
+    fn can_give(&self, deck: DeckId, line: u32) -> bool {
+        let group = self.decks[deck as usize].lines[line as usize].group.as_ref();
+        (self.allows)(LineRef { deck, line }) && group.is_none_or(|(_, group)| !self.passes(*group))
+    }
+
+    /// Whether the deck has no line to give, and leaves the answer to another rule.
+    pub fn passes(&self, id: DeckId) -> bool {
+        let deck = &self.decks[id as usize];
+        let gone = if deck.run_out == RunOut::Pass { (self.state_of)(id) } else { None };
+        let is_left = |line| !gone.as_ref().is_some_and(|state| state.was_dealt(line)) && self.can_give(id, line);
+        deck.can_pass && !(0..deck.lines.len() as u32).any(is_left)
+    }
+
+    /// `None` is silence. Unless `is_chancy`, every `chance` passes and `silence` never comes up.
+    pub fn deal(&self, mut id: DeckId, luck: &mut Luck, is_chancy: bool) -> Option<Picks> {
+        let mut picks = Picks::new();
+        loop {
+            let (line, starts_round) = self.pick(id, luck, is_chancy)?;
+            picks.push((LineRef { deck: id, line }, starts_round));
+            let deck = &self.decks[id as usize];
+            match (!deck.is_ordinary).then(|| deck.lines[line as usize].group.as_ref()).flatten() {
+                Some((_, group)) => id = *group,
+                None => return Some(picks),
+            }
+        }
+    }
+
+    fn pick(&self, id: DeckId, luck: &mut Luck, is_chancy: bool) -> Option<(u32, bool)> {
+        let deck = &self.decks[id as usize];
+        if is_chancy && deck.silence > 0.0 && luck.next().fraction() < deck.silence {
+            return None;
+        }
+        let key = if deck.lines.len() > 1 || !deck.is_ordinary { luck.next() } else { *luck };
+        let is_lucky = |line: u32| {
+            let chance = deck.lines[line as usize].chance.filter(|_| is_chancy);
+            chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
+        };
+        let open = || {
+            (0..deck.lines.len() as u32)
+                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && is_lucky(*line)))
+        };
+        let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
+        let state = state.as_deref();
+        let last = state.and_then(|state| state.last);
+        let is_fresh = |line: &u32| !state.is_some_and(|state| state.was_dealt(*line));
+        let repeats = deck.run_out == RunOut::Repeat;
+        match deck.order {
+            Order::Sequence | Order::Cycle if !repeats => Some((open().find(is_fresh)?, false)),
+            Order::Sequence => Some((open().find(|line| Some(*line) > last).or_else(|| open().next_back())?, false)),
+            Order::Cycle => Some((open().find(|line| Some(*line) > last).or_else(|| open().next())?, false)),
+            Order::Random if repeats => Some((draw(deck, open(), key)?, false)),
+            Order::Shuffle | Order::Random => match draw(deck, open().filter(is_fresh), key) {
+                Some(line) => Some((line, false)),
+                None if repeats => {
+                    Some((draw(deck, open().filter(|line| Some(*line) != last), key).or_else(|| open().next())?, true))
+                }
+                None => None,
+            },
+        }
+    }
+}
+
+/// Draws by weight among the lines whose position comes soonest.
+fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, luck: Luck) -> Option<u32> {
+    let of = |line: u32| &deck.lines[line as usize];
+    if deck.is_ordinary {
+        return lines.clone().nth(luck.below(lines.count()));
+    }
+    let soonest = lines.clone().map(|line| of(line).position).min()?;
+    let mut lines = lines.filter(|line| of(*line).position == soonest);
+    if soonest != Position::Anywhere {
+        return lines.next();
+    }
+    let mut left = luck.fraction() * lines.clone().map(|line| of(line).weight).sum::<f64>();
+    let mut drawn = None;
+    for line in lines {
+        drawn = Some(line);
+        left -= of(line).weight;
+        if left < 0.0 {
+            break;
+        }
+    }
+    drawn
+}

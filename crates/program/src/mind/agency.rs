@@ -1,0 +1,227 @@
+//! Actions, goals and roles, as they are declared. An action, an outcome and a goal are each a
+//! rule too, which holds their variables, their `when` and their effects.
+
+use quipwright_lang::facts::{Name, NameMap, Nanos};
+use quipwright_lang::{Condition, Expr, FactRef, Owner};
+use serde::{Deserialize, Serialize};
+
+use super::Topic;
+use super::influences::Influences;
+use super::resources::{Multiplier, Resources};
+
+/// A place on one of the scales that characters' traits are on.
+#[derive(Serialize, Deserialize)]
+pub struct Rating {
+    pub name: Name,
+    /// The facts that hold how much that trait counts, and what it is thought to be in another.
+    pub weight: Name,
+    pub profile: Name,
+    /// The first that holds counts.
+    pub cases: Vec<(Condition, f64)>,
+    /// The ends of its scale.
+    pub range: (f64, f64),
+}
+
+impl Rating {
+    /// A place on its scale, from 0 to 1.
+    pub fn share(&self, value: f64) -> f64 {
+        (value - self.range.0) / (self.range.1 - self.range.0)
+    }
+}
+
+/// An object or a place that can be an action's argument.
+#[derive(Serialize, Deserialize)]
+pub struct Thing {
+    pub shown_as: Option<Box<str>>,
+    pub ratings: Vec<Rating>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub event: Topic,
+    pub rule: u32,
+    pub chance: f64,
+    /// What its chance is multiplied by.
+    pub odds: Vec<Multiplier>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Action {
+    pub event: Topic,
+    /// Its `when` is the gate, which no plan tries to bring about.
+    pub rule: u32,
+    pub needs: Aim,
+    pub cost: Expr,
+    pub ratings: Vec<Rating>,
+    pub outcomes: Vec<Outcome>,
+    /// Who moves next, and the actions that they might take.
+    pub answer: Option<(Owner, Vec<u32>)>,
+    pub uses: Vec<Name>,
+    pub duration: Option<Nanos>,
+    pub until: Option<Condition>,
+    pub is_secret: bool,
+    /// Its target accepts or refuses it. Those are its two outcomes, in that order.
+    pub is_offer: bool,
+    /// It is an offer, or some influence is on it. Nobody is in two at once.
+    pub is_game: bool,
+    /// For an activity: its worth, the motivation for it and what it needs, as one product.
+    pub worth: Vec<Multiplier>,
+    /// The resources that its cost and the chances of its outcomes depend on.
+    pub resources: Vec<u32>,
+}
+
+/// A state to reach, and the actions that could have a part in reaching it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Aim {
+    pub terms: Vec<Condition>,
+    pub means: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GoalKind {
+    #[default]
+    Story,
+    Command,
+    Need,
+    Interest,
+    Soft,
+}
+
+impl GoalKind {
+    pub fn is_pursued(self) -> bool {
+        !matches!(self, Self::Interest | Self::Soft)
+    }
+}
+
+/// How a goal's plans are chosen among.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Way {
+    #[default]
+    Tree,
+    Influence,
+    Fit,
+    Learning,
+    Quality,
+}
+
+/// What a learner measures a soft goal by.
+#[derive(Serialize, Deserialize)]
+pub struct Measure {
+    pub level: Name,
+    pub range: (f64, f64),
+    pub ideal: Expr,
+    pub is_less_better: bool,
+    /// Below the first the level is low, and above the second high.
+    pub middle: (f64, f64),
+    /// Its level depends on the reward, and so is measured after the others.
+    pub reads_reward: bool,
+}
+
+/// A step of an authored plan. With no arguments, the planner picks them.
+#[derive(Serialize, Deserialize)]
+pub struct Call {
+    pub goal: u32,
+    pub args: Box<[Expr]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Method {
+    /// What is learned about it is kept under this.
+    pub label: Name,
+    /// The ways of carrying it out.
+    pub paths: f64,
+    pub when: Option<Condition>,
+    pub steps: Vec<Call>,
+    pub ratings: Vec<Rating>,
+}
+
+/// The first goals are the actions, in order: each action is also the goal of doing it.
+#[derive(Serialize, Deserialize)]
+pub struct Goal {
+    pub name: Name,
+    pub rule: u32,
+    pub kind: GoalKind,
+    /// The facts `wants.NAME`, `commanded.NAME` and `status.NAME`.
+    pub wanted: Name,
+    pub commanded: Name,
+    pub status: Name,
+    /// A character takes it up by itself, when its `when` holds.
+    pub starts_itself: bool,
+    /// The roles that have it. With none, it is everyone's.
+    pub roles: Vec<u32>,
+    pub weight: Expr,
+    pub worth: Expr,
+    pub aim: Aim,
+    pub is_maintained: bool,
+    /// For a need: its level, and the threshold below which it is pursued.
+    pub need: Option<(Name, Expr)>,
+    pub methods: Vec<Method>,
+    /// With none, it is chosen as the goal above it is.
+    pub way: Option<Way>,
+    /// What else a learner tells contexts apart by.
+    pub context: Vec<Expr>,
+    pub measure: Option<Measure>,
+    pub uses: Vec<Name>,
+    pub inhibits: Vec<u32>,
+    pub is_unique: bool,
+    pub settles: bool,
+    /// How long after it ends it can start itself again.
+    pub again: Option<Nanos>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Role {
+    /// Also the flag that says it is held.
+    pub name: Name,
+    pub is_targeted: bool,
+    pub is_default: bool,
+    pub weight: Expr,
+    /// Each with its value and its weight.
+    pub traits: Vec<(Name, Expr, f64)>,
+    pub goals: Vec<u32>,
+    pub rewards: Vec<(FactRef, Expr)>,
+    pub categories: Vec<(Name, Vec<u32>)>,
+    /// All that it extends, whose tables are merged into its own.
+    pub ancestors: Vec<u32>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Agency {
+    pub actions: Vec<Action>,
+    pub goals: Vec<Goal>,
+    pub roles: Vec<Role>,
+    pub goal_by_name: NameMap<u32>,
+    pub things: NameMap<Thing>,
+    pub resources: Resources,
+    /// In the order of their names.
+    pub soft_goals: Vec<u32>,
+    /// The goals that some influence is `on`.
+    pub wishes: Vec<u32>,
+    pub has_games: bool,
+    pub influences: Influences,
+    /// Facts that actions write, and those whose formulas read such facts.
+    pub fluents: NameMap<()>,
+    pub derived_fluents: NameMap<()>,
+    /// Facts that are worth something to some role or interest.
+    pub valued: NameMap<()>,
+    /// Facts that goals depend on, and whether any character's depends on another's or on the world's.
+    pub watched: NameMap<bool>,
+    /// They could change when any character comes or goes.
+    pub watches_cast: bool,
+    /// Some of those fade, and so change with no write.
+    pub is_timed: bool,
+    /// A goal can start with no write to a watched fact, so even an idle character thinks again after any event.
+    pub heeds_events: bool,
+    /// Plans differ in nothing but cost, so the cheapest is the best.
+    pub is_plain: bool,
+}
+
+impl Agency {
+    pub fn action_for(&self, event: &Topic) -> Option<u32> {
+        event.names().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
+    }
+
+    pub fn is_action(&self, goal: u32) -> bool {
+        (goal as usize) < self.actions.len()
+    }
+}

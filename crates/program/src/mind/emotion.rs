@@ -1,0 +1,40 @@
+//! Emotions and moods, as they are declared.
+
+use quipwright_lang::Owner;
+use quipwright_lang::facts::{Name, Nanos};
+use serde::{Deserialize, Serialize};
+
+use super::Topic;
+
+pub type EmotionId = u32;
+
+#[derive(Serialize, Deserialize)]
+pub struct Emotion {
+    /// Also the name of the fact that holds it.
+    pub name: Name,
+    pub is_pleasant: bool,
+    pub opposite: Option<EmotionId>,
+    /// The top of its range, for one episode and for their sum.
+    pub most: f64,
+    pub half_life: Nanos,
+    /// A fact that takes an age in seconds and gives the share that is left, in place of the half-life.
+    pub fade: Option<Name>,
+    /// Whom or what it is about, unless the rule says.
+    pub toward: Option<Owner>,
+    /// How far each point of it moves the attitude toward that one.
+    pub attitude: f64,
+    /// For each mood: how far each point of this moves it, and how far each point of it moves this.
+    pub feeds: Vec<f64>,
+    pub biases: Vec<f64>,
+    /// The facts that hold its threshold, and the emotion that it is felt as.
+    pub threshold: Name,
+    pub felt_as: Name,
+    /// The event that feeling it raises.
+    pub felt: Topic,
+}
+
+/// A fact that fades, and that emotions move.
+#[derive(Serialize, Deserialize)]
+pub struct Mood {
+    pub name: Name,
+}

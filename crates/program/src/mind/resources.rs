@@ -1,0 +1,52 @@
+//! Resources, as they are declared: the lists that a Bayesian network is built from.
+
+use quipwright_lang::facts::{Name, NameMap, Value};
+use quipwright_lang::{Condition, Expr};
+use serde::{Deserialize, Serialize};
+
+/// One item of a designer's list. It counts as 1 while its condition fails.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Multiplier {
+    pub when: Condition,
+    pub times: Expr,
+    /// The resources that it reads.
+    pub resources: Vec<u32>,
+}
+
+impl Multiplier {
+    pub fn always(times: Expr) -> Self {
+        Self { when: Condition::Always(true), times, resources: Vec::new() }
+    }
+
+    /// Makes a product 0 unless `needed` holds.
+    pub fn requiring(needed: Condition) -> Self {
+        Self { when: Condition::Not(Box::new(needed)), ..Self::always(Expr::Constant(Value::Number(0.0))) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Resource {
+    /// Also the fact that holds it.
+    pub name: Name,
+    /// Each state that it may be in while it is unknown, with the product that says how likely that is.
+    pub states: Vec<(Value, Vec<Multiplier>)>,
+    /// The resources that those products read.
+    pub parents: Vec<u32>,
+    /// By [`Stock`](quipwright_lang::facts::Stock): what owning it adds, as a sum of products.
+    pub adds: [Vec<Vec<Multiplier>>; 2],
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Resources {
+    pub all: Vec<Resource>,
+    pub by_name: NameMap<u32>,
+    /// Actions that are worth something, and those that only get resources.
+    pub activities: Vec<u32>,
+    pub plans: Vec<u32>,
+}
+
+impl Resources {
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty() && self.activities.is_empty()
+    }
+}

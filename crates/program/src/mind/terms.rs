@@ -1,0 +1,189 @@
+//! The names by which the engine and the pack `mind` know the same things. `rules/std/mind.yaml`
+//! says what each is for.
+
+use quipwright_lang::facts::{Name, Names};
+
+/// What can be switched off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Mind,
+    Feelings,
+    Norms,
+    Emotions,
+    Mood,
+    Attitudes,
+    Habituation,
+    Expectations,
+    Suggestions,
+    Tendencies,
+    Perception,
+    Beliefs,
+    Memory,
+    Goals,
+    Learning,
+    Quality,
+}
+
+const PARTS: [&str; 16] = [
+    "mind",
+    "feelings",
+    "norms",
+    "emotions",
+    "mood",
+    "attitudes",
+    "habituation",
+    "expectations",
+    "suggestions",
+    "tendencies",
+    "perception",
+    "beliefs",
+    "memory",
+    "goals",
+    "learning",
+    "quality",
+];
+
+macro_rules! terms {
+    ($($field:ident = $text:literal,)*) => {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        pub struct Terms {
+            $(pub $field: Name,)*
+            /// For each [`Part`]: the character's switch, and the world's.
+            pub switches: [[Name; 2]; PARTS.len()],
+        }
+
+        impl Terms {
+            pub fn includes(&self, name: &Name) -> bool {
+                [$(&self.$field,)*].contains(&name) || self.switches.as_flattened().contains(name)
+            }
+
+            pub fn new(names: &mut Names) -> Self {
+                Self {
+                    $($field: names.intern($text),)*
+                    switches: PARTS.map(|part| ["", "world."].map(|of| names.intern(&format!("{of}off.{part}")))),
+                }
+            }
+        }
+    };
+}
+
+impl Terms {
+    /// Whether it is a fact that the engine gives with an event, and so is nobody's to keep.
+    pub fn comes_with_event(&self, fact: &Name) -> bool {
+        [
+            &self.to,
+            &self.part,
+            &self.targeted,
+            &self.has_more_targets,
+            &self.spoken,
+            &self.cause,
+            &self.toward,
+            &self.intensity,
+        ]
+        .contains(&fact)
+    }
+}
+
+terms! {
+    // Facts that come with an event.
+    to = "to",
+    part = "as",
+    targeted = "targeted",
+    has_more_targets = "targeted.several",
+    spoken = "spoken",
+    cause = "cause",
+    toward = "toward",
+    intensity = "intensity",
+    // Values of those.
+    doer = "doer",
+    target = "target",
+    witness = "witness",
+    anyone = "anyone",
+    // Events.
+    speak = "speak",
+    appraised = "appraised",
+    aftermath = "after_any_event",
+    // Facts of a character.
+    attitude = "attitude",
+    emotional = "emotional",
+    social = "social",
+    good_uptake = "uptake.good",
+    bad_uptake = "uptake.bad",
+    repeats = "repeats",
+    expecting = "expecting",
+    chose = "chose",
+    ignores = "ignores",
+    patience = "mind.patience",
+    // Formulas.
+    perceives = "mind.perceives",
+    novelty = "mind.novelty",
+    felt_intensity = "mind.intensity",
+    worth = "mind.worth",
+    // Beliefs and memories.
+    depth = "mind.depth",
+    trusts = "mind.trusts",
+    importance = "mind.importance",
+    memory_size = "memory.size",
+    most_episodes = "mind.episodes",
+    journal_size = "world.journal.size",
+    // The rest are in the pack `plans`. Facts that come with an event, and values.
+    reward = "reward",
+    pursuit = "pursuit",
+    odds = "odds",
+    stakes = "stakes",
+    role_target = "?toward",
+    stranger = "stranger",
+    unknown = "unknown",
+    cancel = "cancel",
+    action = "action",
+    // Facts of a character.
+    failures = "failures",
+    seen = "seen",
+    predicted = "predicted",
+    scored = "scored",
+    budget = "planning.budget",
+    pace = "planning.pace",
+    most_steps = "planning.steps",
+    branching = "planning.options",
+    // Formulas.
+    urgency = "mind.urgency",
+    affinity = "mind.affinity",
+    leaf = "mind.leaf",
+    gamble = "mind.gamble",
+    score = "mind.score",
+    gap = "mind.gap",
+    fit = "mind.fit",
+    learn = "mind.learn",
+    step_worth = "mind.step",
+    reliability = "mind.reliability",
+    likelihood = "mind.likelihood",
+    volition = "mind.volition",
+    needs_wait = "planning.needs_wait",
+    history_size = "world.history.size",
+    // In the pack `learning`.
+    marker = "marker",
+    baseline = "learning.baseline",
+    explores = "learning.explores",
+    defies = "learning.defies",
+    rewarded = "rewarded",
+    marking = "mind.marking",
+    contentment = "mind.contentment",
+    mean_reward = "mind.reward",
+    reinforce = "mind.reinforce",
+    next_baseline = "mind.baseline",
+    // In the pack `quality`.
+    quality = "quality",
+    might = "might",
+    threat = "threat",
+    preference = "preference",
+    appeal = "appeal",
+    lookahead = "quality.lookahead",
+    reassessed = "reassessed",
+    change = "quality.change",
+    difficulty = "quality.difficulty",
+    is_threat = "quality.is_threat",
+    whole_quality = "mind.quality",
+    prospect = "mind.prospect",
+    hardship = "mind.difficulty",
+    pull = "mind.pull",
+}

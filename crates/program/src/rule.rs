@@ -1,0 +1,258 @@
+//! A rule: when it applies, and what it says and does.
+
+use std::fmt;
+
+use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Deck, DeckId};
+use crate::mind::{Influence, Passing, Reaction, Stirring, Topic};
+
+#[derive(Serialize, Deserialize)]
+pub struct Term {
+    pub condition: Condition,
+    pub weight: Score,
+    /// The index settles it, so a match need not test it again.
+    pub is_indexed: bool,
+    /// It can be tested once this many of the rule's variables are bound.
+    pub needs: u8,
+}
+
+/// Variables that range over the cast.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Variables {
+    /// Those under `each` come first, and then those under `any`.
+    pub names: Box<[Name]>,
+    pub among: Box<[Among]>,
+    pub each: usize,
+}
+
+/// For whom the plays of a rule are counted.
+#[derive(Default, Serialize, Deserialize)]
+pub enum Per {
+    #[default]
+    Speaker,
+    World,
+    ValueOf(Box<FactRef>),
+}
+
+impl fmt::Display for Per {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Speaker => f.write_str("speaker"),
+            Self::World => f.write_str("world"),
+            Self::ValueOf(fact) => write!(f, "${fact}"),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Action {
+    pub name: Name,
+    pub args: Box<[(Name, Argument)]>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Ask {
+    One(Owner),
+    Anyone,
+    Everyone,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Due {
+    AfterEnd(Nanos),
+    FromStart(Nanos),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FollowUp {
+    pub ask: Ask,
+    pub on: Name,
+    pub due: Due,
+    pub facts: Passing,
+}
+
+/// What a rule or a line does besides speaking.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Effects {
+    pub actions: Box<[Action]>,
+    pub remember: Box<[Effect]>,
+    pub then: Box<[FollowUp]>,
+    pub script: Option<ScriptId>,
+    pub stirring: Option<Box<Stirring>>,
+}
+
+impl Effects {
+    /// Whether they read no fact but the ones that they count up.
+    pub(crate) fn are_fixed(&self) -> bool {
+        let is_constant = |argument: &Argument| matches!(argument, Argument::Value(Expr::Constant(_)));
+        let is_fixed = |effect: &Effect| {
+            effect.fact.is_plain() && effect.change.value().is_none_or(|value| value.constant().is_some())
+        };
+        // One that is for one character may name them by a fact, or be for oneself and keep `to`.
+        let is_for_anyone = |then: &FollowUp| !matches!(then.ask, Ask::One(_));
+        self.script.is_none()
+            && self.actions.iter().flat_map(|action| &action.args).all(|(_, argument)| is_constant(argument))
+            && self.remember.iter().all(is_fixed)
+            && self.then.iter().all(|then| then.facts.is_empty() && is_for_anyone(then))
+    }
+}
+
+/// One turn in a speech. `say` is a speech of one step.
+#[derive(Serialize, Deserialize)]
+pub struct Step {
+    pub who: Owner,
+    pub deck: DeckId,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Rule {
+    pub id: Name,
+    /// Its position among the rules.
+    pub number: u32,
+    pub file: u32,
+    pub line: u32,
+
+    pub on: SmallVec<[Name; 1]>,
+    pub who: SmallVec<[Name; 1]>,
+    /// Scripted terms come last.
+    pub when: Box<[Term]>,
+    pub prefer: Box<[Term]>,
+    pub variables: Option<Box<Variables>>,
+    /// Present for a feeling or a norm, which no query is answered with.
+    pub reaction: Option<Box<Reaction>>,
+    pub bonus: Score,
+    pub priority: f64,
+
+    pub once: bool,
+    pub cooldown: Option<Nanos>,
+    pub chance: Option<f64>,
+    pub per: Per,
+    /// It has a `per` written out, other than `world`. So each speaker or value uses up its lines separately.
+    pub deals_apart: bool,
+    /// Some condition asks whether it was `played`.
+    pub is_watched: bool,
+    /// Performing it may read a fact that came with the query. If not, those are never copied.
+    pub reads_query: bool,
+    pub tags: Box<[Name]>,
+
+    pub steps: SmallVec<[Step; 1]>,
+    pub effects: Effects,
+    pub commits_at_end: bool,
+    pub urgency: f64,
+    pub duration: Option<Nanos>,
+    /// Present if the speech picks up again after being cut off; holds the words that lead back in.
+    pub resume: Option<Option<DeckId>>,
+    pub choices: Option<DeckId>,
+    pub timeout: Option<Nanos>,
+}
+
+impl Rule {
+    /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
+    pub fn for_task(id: Name, number: u32, file: u32, line: u32) -> Self {
+        Self {
+            id,
+            number,
+            file,
+            line,
+            on: SmallVec::new(),
+            who: SmallVec::new(),
+            when: Box::default(),
+            prefer: Box::default(),
+            variables: None,
+            reaction: Some(Box::new(Reaction { is_task: true, ..Reaction::default() })),
+            bonus: Score::default(),
+            priority: 0.0,
+            once: false,
+            cooldown: None,
+            chance: None,
+            per: Per::Speaker,
+            deals_apart: false,
+            is_watched: false,
+            reads_query: true,
+            tags: Box::default(),
+            steps: SmallVec::new(),
+            effects: Effects::default(),
+            commits_at_end: false,
+            urgency: 0.0,
+            duration: None,
+            resume: None,
+            choices: None,
+            timeout: None,
+        }
+    }
+
+    /// Whether its `who` takes in a character of this name and kind.
+    pub fn is_for(&self, who: Option<&Name>, kind: Option<&Name>) -> bool {
+        self.who.is_empty() || [who, kind].into_iter().flatten().any(|name| self.who.contains(name))
+    }
+
+    pub fn is_task(&self) -> bool {
+        self.reaction.as_ref().is_some_and(|reaction| reaction.is_task)
+    }
+
+    pub fn influence(&self) -> Option<&Influence> {
+        self.reaction.as_ref()?.influence.as_ref()
+    }
+
+    /// Its place among a book's three.
+    pub fn which_index(&self) -> usize {
+        usize::from(self.reaction.is_some()) + usize::from(self.influence().is_some())
+    }
+
+    /// The decks that are written in it.
+    pub fn decks(&self) -> impl Iterator<Item = DeckId> {
+        self.steps.iter().map(|step| step.deck).chain(self.choices).chain(self.resume.flatten())
+    }
+
+    pub fn parameters(&self) -> &[Name] {
+        self.variables.as_ref().map_or(&[], |variables| &variables.names)
+    }
+
+    /// The score when it matches and no `prefer` holds.
+    pub fn base_score(&self) -> Score {
+        let keys = i64::from(!self.on.is_empty()) + i64::from(!self.who.is_empty());
+        Score(keys * Score::ONE.0 + self.bonus.0 + self.when.iter().map(|term| term.weight.0).sum::<i64>())
+    }
+
+    /// Breaks ties in a group: how exactly it names the event, and whether it is for more than the character's kind.
+    pub fn precision(&self, topic: &Topic, who: Option<&Name>) -> (usize, bool) {
+        let named = topic.names().find(|name| self.on.contains(name));
+        (
+            named.map_or(0, |name| name.folded().len()),
+            self.who.is_empty() || who.is_some_and(|who| self.who.contains(who)),
+        )
+    }
+
+    /// The most that `prefer` can add.
+    pub fn most_preferred(&self) -> i64 {
+        self.prefer.iter().map(|term| term.weight.0.max(0)).sum()
+    }
+
+    /// The same, for the terms that the index has not added.
+    pub fn most_left_to_prefer(&self) -> i64 {
+        self.prefer.iter().filter(|term| !term.is_indexed).map(|term| term.weight.0.max(0)).sum()
+    }
+
+    /// Whether it goes on using its query after its first line has started.
+    pub fn outlasts_query(&self) -> bool {
+        self.steps.len() > 1 || self.commits_at_end || self.choices.is_some() || self.resume.is_some()
+    }
+
+    pub fn counts_plays(&self) -> bool {
+        self.cooldown.is_some() || self.remembers_playing()
+    }
+
+    /// Whether its lines in this deck are counted as its plays are, and not for all speakers together.
+    pub fn has_own_place_in(&self, deck: &Deck) -> bool {
+        self.deals_apart && deck.comes_to_an_end()
+    }
+
+    /// Whether a play matters once the rule's rest is over.
+    pub fn remembers_playing(&self) -> bool {
+        self.once || self.is_watched
+    }
+}

@@ -1,0 +1,323 @@
+//! Why a query gets the answer that it does. This is the plain scan, every rule and every term,
+//! that the index is tested against.
+
+use std::borrow::Borrow;
+use std::cmp::Reverse;
+use std::fmt;
+
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Error, parse_key};
+use quipwright_program::Rule;
+use quipwright_program::mind::Topic;
+
+use super::verdict::{Standing, term_reports};
+use super::{Outcome, TermReport, Trace, Verdict};
+use crate::world::situation::Situation;
+use crate::world::{Asked, Query, Traced, World, keep_named_over_kinds, was_put_to};
+
+const NEAR_MISSES: usize = 20;
+
+/// The rules that competed for a query. It displays as text for a writer.
+///
+/// ```
+/// # use quipwright::*;
+/// let book = Rulebook::from_yaml("rules: [{id: any, on: hit}, {id: hurt, on: hit, when: health < 40}]")?;
+/// let (world, query) = (World::new(&book, 1), Query::on("hit").fact("health", 80));
+/// assert_eq!(world.explain(&query)?.best[0].rule, "any");
+///
+/// let verdict = world.why_not(&query, "hurt")?;
+/// assert_eq!(verdict.outcome, Outcome::Failed);
+/// assert_eq!(verdict.terms[1].to_string(), "no  when: health < 40  <- health is 80");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The rules that tie for the best.
+    pub best: Vec<Verdict>,
+    /// The other rules that could answer, best first.
+    pub runners_up: Vec<Verdict>,
+    /// Up to twenty rules for this event that cannot answer, the nearest first.
+    pub near_misses: Vec<Verdict>,
+    /// How many more of those there are.
+    pub further_misses: usize,
+    /// What keeps a winner from playing all the same, such as a busy speaker.
+    pub obstacle: Option<String>,
+    /// How the feelings and norms for this event would fare, were the speaker to perceive it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reactions: Vec<Verdict>,
+    /// How the influences on the goal or the action of this name would fare. The `score` of each is its weight.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub influences: Vec<Verdict>,
+    /// Where the speaker's inner values that these rules read have come from.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traces: Vec<Trace>,
+}
+
+struct Scan<'a> {
+    situation: Situation<'a>,
+    standings: Vec<(&'a Rule, Standing)>,
+    /// It is about feelings and norms, and not about dialogue.
+    is_of_reactions: bool,
+    /// Positions among the rules.
+    best: Vec<usize>,
+}
+
+impl<'a> Scan<'a> {
+    fn new(situation: Situation<'a>, is_of_reactions: bool) -> Self {
+        let standing = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions && !rule.is_task() {
+            true => (rule, Standing::of(rule, &situation)),
+            false => (rule, Standing { misses_event: true, ..Standing::default() }),
+        };
+        let standings = situation.book.rules.iter().map(standing).collect();
+        let mut scan = Self { situation, standings, is_of_reactions, best: Vec::new() };
+        let able = scan.able();
+        if is_of_reactions {
+            let topic = scan.situation.asked.on.clone().map(|on| Topic::new(on, &scan.situation.book.vocabulary.names));
+            let precision =
+                |at: usize| topic.as_ref().map(|topic| scan.standings[at].0.precision(topic, scan.situation.speaker));
+            let beats = |better: usize, at: usize| {
+                scan.are_rivals(better, at) && (scan.rank(better), precision(better)) > (scan.rank(at), precision(at))
+            };
+            scan.best = able.iter().copied().filter(|at| !able.iter().any(|other| beats(*other, *at))).collect();
+            scan.best.sort_unstable();
+        } else {
+            let mut tied = able.iter().copied().take_while(|at| scan.rank(*at) == scan.rank(able[0])).collect();
+            keep_named_over_kinds(&mut tied, |at| scan.standings[*at].0, scan.situation.speaker);
+            scan.best = tied.into_vec();
+        }
+        scan
+    }
+
+    /// Whether only one of the two can apply.
+    fn are_rivals(&self, first: usize, second: usize) -> bool {
+        let group = |at: usize| self.standings[at].0.reaction.as_ref()?.group.as_ref();
+        first == second || !self.is_of_reactions || (group(first).is_some() && group(first) == group(second))
+    }
+
+    fn best_rivals(&self, at: usize) -> impl Iterator<Item = usize> + Clone {
+        self.best.iter().copied().filter(move |best| self.are_rivals(*best, at))
+    }
+
+    fn rank(&self, at: usize) -> (f64, i64) {
+        (self.standings[at].0.priority, self.standings[at].1.score.0)
+    }
+
+    /// The rules that can answer, best first.
+    fn able(&self) -> Vec<usize> {
+        let mut able: Vec<_> = (0..self.standings.len()).filter(|at| self.standings[*at].1.can_answer()).collect();
+        able.sort_by(|left, right| {
+            self.rank(*right).partial_cmp(&self.rank(*left)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        able
+    }
+
+    fn verdict(&self, at: usize) -> Verdict {
+        let (rule, standing) = &self.standings[at];
+        let terms = term_reports(rule, None, &self.situation);
+        let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &standing.bar) {
+            (0, Some(bar)) => (Outcome::Out, bar.clone()),
+            (0, None) if let Some(influence) = rule.influence() => {
+                let parts: Vec<_> = influence.parts.iter().map(Name::as_str).collect();
+                (Outcome::Best, format!("it counts for the {}", parts.join(" or ")))
+            }
+            (0, None) if self.best_rivals(at).eq([at]) => {
+                (Outcome::Best, if self.is_of_reactions { "it applies" } else { "it wins" }.to_owned())
+            }
+            (0, None) if self.best.binary_search(&at).is_ok() => {
+                (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best_rivals(at).count()))
+            }
+            (0, None) => (Outcome::Beaten, self.defeat(at)),
+            (failed, bar) => {
+                let failed = if failed == 1 { "1 term fails".to_owned() } else { format!("{failed} terms fail") };
+                (Outcome::Failed, bar.iter().fold(failed, |failed, bar| format!("{failed}, and {bar}")))
+            }
+        };
+        let (file, score) = (self.situation.book.files[rule.file as usize].to_string(), standing.score.to_number());
+        Verdict {
+            rule: rule.id.to_string(),
+            file,
+            line: rule.line,
+            outcome,
+            because,
+            priority: rule.priority,
+            score,
+            terms,
+        }
+    }
+
+    fn defeat(&self, at: usize) -> String {
+        let mut winners = self.best_rivals(at).map(|at| &self.standings[at]);
+        let Some((winner, standing)) =
+            winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next())
+        else {
+            return String::new();
+        };
+        let (priority, score) = self.rank(at);
+        if winner.priority > priority {
+            format!("`{}` has a higher priority, {}", winner.id, winner.priority)
+        } else if standing.score.0 > score {
+            format!("`{}` has a higher score, {}", winner.id, standing.score.to_number())
+        } else if self.is_of_reactions {
+            format!("`{}` scores the same, and is for this very event or character, not its kind", winner.id)
+        } else {
+            format!("`{}` scores the same, and is for the speaker's name, not its kind", winner.id)
+        }
+    }
+}
+
+fn verdict_in(situation: Situation<'_>, rule: u32) -> Verdict {
+    let is_reaction = situation.book.rules[rule as usize].reaction.is_some();
+    Scan::new(situation, is_reaction).verdict(rule as usize)
+}
+
+impl World {
+    /// How a rule fared the last few times that its event was put to `who`, or to anyone, since `trace` was started.
+    #[doc(hidden)]
+    pub fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
+        const MOST_SHOWN: usize = 4;
+        let (book, mut reports) = (&*self.rulebook.book, Vec::new());
+        for Traced { state, asked, is_reaction } in self.trace.iter().flat_map(|trace| &trace.questions).rev() {
+            let (situation, name) =
+                (Situation::new(book, state, asked), asked.who.as_ref().map_or("nobody", Name::as_str));
+            let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
+            if is_wanted
+                && reports.len() < MOST_SHOWN
+                && was_put_to(&book.rules[index as usize], &situation, *is_reaction)
+            {
+                let report = format!("asked of {name}: {}", verdict_in(situation, index));
+                reports.extend((!reports.contains(&report)).then_some(report));
+            }
+        }
+        if let Some(trace) = &self.trace
+            && trace.left_out > 0
+        {
+            reports.push(format!("the last {} questions were not kept, so they are not explained", trace.left_out));
+        }
+        reports
+    }
+
+    /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
+    /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
+    pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
+        Ok(self.explain_asked(&Asked::new(query.borrow(), &self.rulebook.book, &self.state)?))
+    }
+
+    #[doc(hidden)]
+    pub fn explain_asked(&self, asked: &Asked) -> Explanation {
+        let book = &*self.rulebook.book;
+        let scan = Scan::new(Situation::new(book, &self.state, asked), false);
+        let is_miss = |at: &usize| !scan.standings[*at].1.misses_event && !scan.standings[*at].1.can_answer();
+        let mut misses: Vec<_> = (0..book.rules.len()).filter(is_miss).collect();
+        misses.sort_by_key(|at| {
+            let standing = &scan.standings[*at].1;
+            (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
+        });
+        let inner = book.minds.as_ref().map(|_| Scan::new(Situation::new(book, &self.state, asked), true));
+        let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
+            let is_meant = |(_, (rule, standing)): &(usize, &(&Rule, Standing))| {
+                !standing.misses_event && rule.influence().is_some() == are_influences
+            };
+            inner
+                .iter()
+                .flat_map(|inner| inner.standings.iter().enumerate().filter(is_meant).map(|(at, _)| inner.verdict(at)))
+                .collect()
+        };
+        let mut influences = inner_verdicts(true);
+        influences.sort_by_key(|verdict| verdict.outcome != Outcome::Best);
+        let mut explanation = Explanation {
+            reactions: inner_verdicts(false),
+            influences,
+            traces: Vec::new(),
+            best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
+            runners_up: scan
+                .able()
+                .into_iter()
+                .filter(|at| scan.best.binary_search(at).is_err())
+                .map(|at| scan.verdict(at))
+                .collect(),
+            near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
+            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&book.rules[*at], asked)),
+            further_misses: misses.len().saturating_sub(NEAR_MISSES),
+        };
+        let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
+        let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
+        let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &book.vocabulary).ok()).collect();
+        explanation.traces = self.traces_of(&scan.situation, Some(&facts));
+        explanation
+    }
+
+    #[doc(hidden)]
+    pub fn verdict_on(&self, rule: u32, asked: &Asked) -> Verdict {
+        verdict_in(Situation::new(&self.rulebook.book, &self.state, asked), rule)
+    }
+
+    /// Of the lines that are held back, it shows only the one with this id, if there is one.
+    #[doc(hidden)]
+    pub fn verdict_on_line(&self, rule: u32, line: Option<&str>, asked: &Asked) -> Verdict {
+        let (book, mut verdict) = (&*self.rulebook.book, self.verdict_on(rule, asked));
+        if let Some(line) = line.and_then(|id| book.line_called(id)) {
+            verdict.terms =
+                term_reports(&book.rules[rule as usize], Some(line), &Situation::new(book, &self.state, asked));
+        }
+        verdict
+    }
+
+    /// How one rule fares against a query. The id of one of its lines or choices will do. Nothing changes.
+    pub fn why_not<'q>(&self, query: impl Borrow<Query<'q>>, rule: &str) -> Result<Verdict, Error> {
+        let book = &*self.rulebook.book;
+        let at = book.find_rule_or_owner(rule).map_err(Error::new)?;
+        let asked = Asked::new(query.borrow(), book, &self.state)?;
+        let line = book.find_rule(rule).is_err().then_some(rule);
+        let mut verdict = self.verdict_on_line(at, line, &asked);
+        if let Some(obstacle) = self
+            .obstacle_to(&book.rules[at as usize], &asked)
+            .filter(|_| verdict.outcome == Outcome::Best && book.rules[at as usize].reaction.is_none())
+        {
+            verdict.because += &format!(", but {obstacle}");
+        }
+        Ok(verdict)
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let section =
+            |f: &mut fmt::Formatter<'_>, title: &str, verdicts: &[Verdict], shows: fn(&TermReport) -> bool| {
+                if !verdicts.is_empty() {
+                    writeln!(f, "{title}")?;
+                }
+                verdicts.iter().try_for_each(|verdict| {
+                    f.write_str("  ")?;
+                    verdict.write(f, shows)?;
+                    writeln!(f)
+                })
+            };
+        section(f, "Best", &self.best, |_| true)?;
+        section(f, "Runners-up", &self.runners_up, |term| !term.holds)?;
+        section(f, "Near misses", &self.near_misses, |term| !term.holds && term.key != "prefer")?;
+        if self.further_misses > 0 {
+            writeln!(f, "  and {} more, further off", self.further_misses)?;
+        }
+        section(
+            f,
+            "Feelings and norms, which an event sets off and a query does not",
+            &self.reactions,
+            TermReport::is_failure,
+        )?;
+        section(f, "Influences, whose scores add up", &self.influences, TermReport::is_failure)?;
+        if !self.traces.is_empty() {
+            writeln!(f, "Behind those values")?;
+        }
+        self.traces.iter().try_for_each(|trace| writeln!(f, "  {trace}"))?;
+        self.obstacle.iter().try_for_each(|obstacle| writeln!(f, "But {obstacle}."))?;
+        if self.best.is_empty()
+            && self.near_misses.is_empty()
+            && self.reactions.is_empty()
+            && self.influences.is_empty()
+        {
+            writeln!(f, "No rule is for this event.")?;
+        }
+        Ok(())
+    }
+}

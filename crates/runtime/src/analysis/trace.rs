@@ -1,0 +1,246 @@
+//! Traces a feeling or a choice back to the event, the rules and the numbers.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use quipwright_lang::facts::{Name, Purpose, Value, as_value, rounded, to_seconds, to_thousandths};
+use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family};
+use quipwright_program::Book;
+use quipwright_program::mind::Topic;
+use serde::{Serialize, Serializer};
+
+use crate::world::mind::{Entry, Verb};
+use crate::world::situation::Situation;
+use crate::world::{Asked, FactArg, NameArg, World};
+
+/// One thing that went on in a mind, and why. It displays as a line for a writer.
+///
+/// ```
+/// # use quipwright::*;
+/// let book = Rulebook::from_yaml("{use: occ, feelings: [{id: bitten, on: bite, feel: {fear: 4}}]}")?;
+/// let mut world = World::new(&book, 1);
+/// world.event(Event::on("bite").from("rex").to("ann"))?;
+///
+/// let trace = &world.explain_fact("ann", "fear")?[0];
+/// assert_eq!((trace.what, &*trace.subject, &*trace.rules[0]), ("felt", "fear(rex)", "bitten"));
+/// assert!(world.explain_mind("ann")?.contains(trace));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Trace {
+    /// In seconds of game time.
+    #[serde(serialize_with = "as_value")]
+    pub time: f64,
+    /// The event that it goes back to. There is none if the game set the value.
+    pub event: Option<String>,
+    /// The doer of that event.
+    pub from: Option<String>,
+    /// The rule that did it, after the one that led to that.
+    pub rules: Vec<String>,
+    /// What happened, such as `felt`, `chose` or `unmet`.
+    pub what: &'static str,
+    /// The fact, the emotion or the option, with whom it is about: `anger(bob)`.
+    pub subject: String,
+    /// The intensity of a feeling, the worth of an option, the new value of a fact, or how far one moved.
+    pub value: Option<Value>,
+    /// What that was worked out from.
+    #[serde(serialize_with = "as_map")]
+    pub numbers: Vec<(&'static str, f64)>,
+}
+
+fn as_map<S: Serializer>(numbers: &[(&'static str, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(numbers.iter().map(|(label, number)| (label, Value::Number(*number))))
+}
+
+impl Trace {
+    #[doc(hidden)]
+    pub fn of(entry: &Entry, book: &Book) -> Self {
+        let what = match entry.verb {
+            Verb::Felt => "felt",
+            Verb::Recalled => "recalled",
+            Verb::Appraised => "appraised",
+            Verb::Set if entry.value.is_none() => "forgot",
+            Verb::Set => "set",
+            Verb::Moved => "moved",
+            Verb::Expected => "expected",
+            Verb::Met => "met",
+            Verb::Unmet => "unmet",
+            Verb::Chose => "chose",
+            Verb::PassedOver => "passed_over",
+            Verb::Ignored => "ignored",
+            Verb::OutOfReach => "could_not_reach",
+            Verb::Adopted => "took_up",
+            Verb::Planned => "planned",
+            Verb::Suspended => "suspended",
+            Verb::Resumed => "resumed",
+            Verb::Achieved => "achieved",
+            Verb::Failed => "failed",
+            Verb::Dropped => "dropped",
+            Verb::Accepted => "accepted",
+            Verb::Refused => "refused",
+            Verb::Learned => "learned",
+            Verb::Assessed => "assessed",
+            Verb::Distrusted => "distrusted",
+        };
+        Self {
+            time: to_seconds(entry.cause.time),
+            event: entry.cause.event.as_ref().map(Name::to_string),
+            from: entry.cause.from.as_ref().map(Name::to_string),
+            rules: entry.via.iter().chain(&entry.rule).map(|rule| book.rules[*rule as usize].id.to_string()).collect(),
+            what,
+            subject: key_of(&entry.subject, &entry.args),
+            value: entry.value.as_ref().map(Value::rounded),
+            numbers: entry.verb.labels().iter().copied().zip(entry.numbers.map(rounded)).collect(),
+        }
+    }
+
+    /// What happened, without why.
+    #[doc(hidden)]
+    pub fn summary(&self) -> String {
+        let (what, subject) = (self.what.replace('_', " "), &self.subject);
+        let Some(value) = &self.value else { return format!("{what} {subject}") };
+        let value =
+            if let Value::Number(number) = value { Value::Number(to_thousandths(*number)) } else { value.clone() };
+        let link = match self.what {
+            "felt" | "recalled" => "",
+            "moved" => " by",
+            "planned" => ", at a cost of",
+            "set" | "appraised" | "learned" | "assessed" => " =",
+            _ => ", worth",
+        };
+        format!("{what} {subject}{link} {}", Literal(&value))
+    }
+}
+
+impl fmt::Display for Trace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.1}s  {}", self.time, self.event.as_deref().unwrap_or("directly"))?;
+        self.from.iter().try_for_each(|from| write!(f, " from {from}"))?;
+        self.rules.iter().try_for_each(|rule| write!(f, " > {rule}"))?;
+        write!(f, ": {}", self.summary())?;
+        for (position, (label, number)) in self.numbers.iter().enumerate() {
+            write!(f, "{}{label} {}", if position == 0 { " (" } else { ", " }, to_thousandths(*number))?;
+        }
+        f.write_str(if self.numbers.is_empty() { "" } else { ")" })
+    }
+}
+
+/// A fact, or a kind of event. With no arguments, any are meant.
+#[derive(PartialEq)]
+struct Wanted(Name, Vec<Value>);
+
+impl Wanted {
+    fn covers(&self, name: &Name, args: &[Value]) -> bool {
+        self.0 == *name && (self.1.is_empty() || self.1 == args)
+    }
+
+    /// It, and the facts that its formula and its shifts read.
+    fn add_to(self, all: &mut Vec<Self>, book: &Book) {
+        if all.contains(&self) {
+            return;
+        }
+        let derivation = book.vocabulary.derivation(&self.0);
+        all.push(self);
+        let mut add = |fact: &FactRef| Self(fact.name.clone(), Vec::new()).add_to(all, book);
+        for (when, formula) in derivation.iter().flat_map(|derivation| &derivation.cases) {
+            when.each_fact(&mut add);
+            if let Formula::Value(value) = formula {
+                value.each_fact(&mut add);
+            }
+        }
+        derivation.iter().flat_map(|derivation| &derivation.shifts).for_each(|shift| shift.during.each_fact(&mut add));
+    }
+}
+
+/// The moods and the attitude that a felt emotion moved. They have no entries of their own.
+fn side_effects(entry: &Entry, book: &Book) -> Vec<Entry> {
+    let purpose = book.vocabulary.declaration(&entry.subject).map(|fact| fact.purpose);
+    let intensity = entry.value.as_ref().and_then(Value::as_number).filter(|intensity| *intensity > 0.0);
+    let (Some(minds), Some(Purpose::Emotion(id)), Verb::Felt, Some(intensity)) =
+        (&book.minds, purpose, entry.verb, intensity)
+    else {
+        return Vec::new();
+    };
+    let emotion = minds.emotion(id);
+    let moods = minds
+        .moods
+        .iter()
+        .zip(&emotion.feeds)
+        .filter(|_| entry.moved[0])
+        .map(|(mood, share)| (&mood.name, &[][..], *share));
+    let attitude = entry.moved[1].then_some((&minds.terms.attitude, &entry.args[..], emotion.attitude));
+    let moved = |(name, args, share): (&Name, &[Value], f64)| Entry {
+        cause: entry.cause.clone(),
+        rule: entry.rule,
+        via: entry.via,
+        ..Entry::new(Verb::Moved, name, args.to_vec()).with(share * intensity, &[intensity, share])
+    };
+    moods.chain(attitude).filter(|(.., share)| *share != 0.0).map(moved).collect()
+}
+
+impl World {
+    /// What lately went on in a character's mind, the oldest first. A character keeps its latest
+    /// entries, and the cause of every emotion that it still feels.
+    pub fn explain_mind<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Trace>, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(who.into().to_speaker(book)?);
+        Ok(self.traces_of(&Situation::new(book, &self.state, &asked), None))
+    }
+
+    /// The part of [`explain_mind`](Self::explain_mind) that bears on one thing: an emotion, a mood,
+    /// `attitude(bob)` or any other fact, or a kind of suggestion or expectation such as `greet`.
+    pub fn explain_fact<'a>(
+        &self,
+        who: impl Into<NameArg<'a>>,
+        fact: impl Into<FactArg<'a>>,
+    ) -> Result<Vec<Trace>, Error> {
+        let book = &*self.rulebook.book;
+        let (key, asked) = (fact.into(), Asked::by(who.into().to_speaker(book)?));
+        let fact = key
+            .to_ref(book)
+            .map(Cow::into_owned)
+            .or_else(|error| parse_family(key.as_str(), &book.vocabulary).ok_or(error))?;
+        let owner = Situation::new(book, &self.state, &asked).someone(&fact.owner).flatten().cloned();
+        let (fact, asked) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, Asked::by(owner));
+        Ok(self.traces_of(&Situation::new(book, &self.state, &asked), Some(&[fact])))
+    }
+
+    pub(super) fn traces_of(&self, situation: &Situation<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
+        let (book, journal) = (situation.book, situation.journal());
+        let (Some(facts), Some(minds)) = (facts, &book.minds) else {
+            return journal.into_iter().map(|entry| Trace::of(entry, book)).collect();
+        };
+        let mut wanted = Vec::new();
+        for fact in facts.iter().filter(|fact| situation.someone(&fact.owner) == Some(situation.speaker)) {
+            let mut args: Vec<_> =
+                fact.args.iter().filter_map(|arg| Some(arg.evaluate(situation)?.to_value())).collect();
+            let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;
+            let kind = args.first().and_then(Value::as_name).filter(|_| is_about_kind).cloned();
+            args.drain(..usize::from(kind.is_some()));
+            Wanted(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, book);
+        }
+        let is_wanted = |entry: &Entry| {
+            let topic = Topic::new(entry.subject.clone(), &book.vocabulary.names);
+            let is_event = !matches!(entry.verb, Verb::Set | Verb::Moved | Verb::Appraised);
+            wanted.iter().any(|wanted| {
+                wanted.covers(&topic.name, &entry.args) || (is_event && wanted.covers(&topic.kind, &entry.args))
+            })
+        };
+        let bears = |entry: &Entry| is_wanted(entry) || side_effects(entry, book).iter().any(is_wanted);
+        let mut traces = Vec::new();
+        for (position, entry) in journal.iter().enumerate() {
+            let leads_on =
+                matches!(entry.verb, Verb::Appraised | Verb::Assessed | Verb::Met | Verb::Unmet | Verb::Chose)
+                    && journal[position..]
+                        .iter()
+                        .any(|later| later.cause == entry.cause && later.verb != Verb::Set && bears(later));
+            traces.extend((bears(entry) || leads_on).then(|| Trace::of(entry, book)));
+            for moved in side_effects(entry, book).iter().filter(|moved| is_wanted(moved)) {
+                let numbers = ["intensity", "share"].into_iter().zip(moved.numbers.map(rounded)).collect();
+                traces.push(Trace { numbers, ..Trace::of(moved, book) });
+            }
+        }
+        traces
+    }
+}

@@ -1,0 +1,279 @@
+//! How one rule fares against one query, term by term, with no help from the index.
+
+use std::fmt;
+
+use quipwright_lang::facts::{Name, Value, ValueRef, as_value, to_seconds};
+use quipwright_lang::{Condition, FactRef, Facts, Literal, Score};
+use quipwright_program::mind::Influence;
+use quipwright_program::{LineRef, Rule};
+use serde::{Serialize, Serializer};
+
+use super::held_back::{self, held_back};
+use crate::world::situation::Situation;
+use crate::world::{Asked, Bar, World};
+
+/// What became of a rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is the best, alone or in a tie.
+    Best,
+    /// It matches, but a better rule does too.
+    Beaten,
+    /// Its conditions hold, but it is spent, resting, unlucky or the like.
+    Out,
+    /// A term that has to hold does not.
+    Failed,
+}
+
+/// One term of a rule, and what it saw.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TermReport {
+    /// The key that it stands under: `on`, `who`, `when`, `prefer` or `bonus`. Or else `line`, `choice` or `option`,
+    /// for one that is held back by something of its own, which need not stop the rule.
+    pub key: &'static str,
+    /// The term as a writer would put it. A named condition is written out after its name.
+    pub text: String,
+    /// Whether it holds.
+    pub holds: bool,
+    /// What it scores when it holds.
+    #[serde(serialize_with = "as_value")]
+    pub weight: f64,
+    /// Each fact that it reads, with the value or default that it had.
+    #[serde(serialize_with = "as_map")]
+    pub saw: Vec<(String, Option<Value>)>,
+}
+
+/// How one rule fared, and why. It displays as text for a writer.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The rule's id.
+    pub rule: String,
+    /// The file that it is in.
+    pub file: String,
+    /// The line that it starts on.
+    pub line: u32,
+    /// What became of it.
+    pub outcome: Outcome,
+    /// The cause, in a few words.
+    pub because: String,
+    /// Its priority.
+    #[serde(serialize_with = "as_value")]
+    pub priority: f64,
+    /// Its score. For a rule that failed, the score that it would have had.
+    #[serde(serialize_with = "as_value")]
+    pub score: f64,
+    /// Its terms.
+    pub terms: Vec<TermReport>,
+}
+
+fn as_map<S: Serializer>(saw: &[(String, Option<Value>)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(saw.iter().map(|(fact, value)| (fact, value)))
+}
+
+/// The reference scan's result for one rule.
+#[derive(Default)]
+pub(super) struct Standing {
+    pub(super) misses_event: bool,
+    pub(super) misses_speaker: bool,
+    pub(super) failed_terms: usize,
+    /// Why it is out, if its conditions hold.
+    pub(super) bar: Option<String>,
+    pub(super) score: Score,
+}
+
+impl Standing {
+    pub(super) fn of(rule: &Rule, situation: &Situation<'_>) -> Self {
+        let mut standing = Self {
+            misses_event: !situation.has_event_of(rule),
+            misses_speaker: !situation.suits(rule),
+            failed_terms: 0,
+            bar: None,
+            score: rule.base_score(),
+        };
+        if standing.misses_event {
+            return standing;
+        }
+        let binding = situation.checked(situation.nearest_binding(rule));
+        let judged = binding.and_then(|binding| {
+            let Some(binding) = binding else {
+                return Ok(Some("there are too few characters for its variables".to_owned()));
+            };
+            situation.under(&binding, rule, |bound| {
+                standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
+                standing.score.0 += bound.preferred(rule);
+                if let Some(Influence { weight, .. }) = rule.influence() {
+                    standing.score = Score::from_number(bound.quantity(weight));
+                    if weight.evaluate(bound).and_then(ValueRef::number).is_none() {
+                        return Some(format!("its weight `{weight}` has no value"));
+                    }
+                }
+                let switch = rule
+                    .reaction
+                    .as_ref()
+                    .filter(|own| own.influence.is_none())
+                    .and_then(|reaction| bound.switch_against(reaction.is_norm));
+                switch
+                    .map(|switch| format!("`{switch}` is set"))
+                    .or_else(|| bound.bar_on(rule).map(|bar| describe(&bar, rule)))
+            })
+        });
+        standing.bar = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
+        standing
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.misses_event || self.misses_speaker || self.failed_terms > 0
+    }
+
+    pub(super) fn can_answer(&self) -> bool {
+        !self.has_failed() && self.bar.is_none()
+    }
+}
+
+fn describe(bar: &Bar, rule: &Rule) -> String {
+    match bar {
+        Bar::Spent => "it plays once, and has played".to_owned(),
+        Bar::Resting { left } => format!("it is resting for another {}s", to_seconds(*left)),
+        Bar::Unlucky => format!("its {}% chance did not come up", (rule.chance.unwrap_or(0.0) * 1e8).round() / 1e6),
+        Bar::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
+        Bar::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
+        Bar::Missing(who) => format!("{who} has a step in it, and is absent, muted or out of earshot"),
+        Bar::NoLine => {
+            "none of its lines can play: each is used up or switched off, or its own `when` fails".to_owned()
+        }
+    }
+}
+
+/// For a rule with variables, under the binding that comes nearest.
+pub(super) fn term_reports(rule: &Rule, line: Option<LineRef>, situation: &Situation<'_>) -> Vec<TermReport> {
+    let binding = situation.checked(situation.nearest_binding(rule)).ok().flatten().unwrap_or_default();
+    let mut reports = Vec::new();
+    _ = situation.under(&binding, rule, |bound| reports = bound_reports(rule, line, bound));
+    reports
+}
+
+fn bound_reports(rule: &Rule, line: Option<LineRef>, situation: &Situation<'_>) -> Vec<TermReport> {
+    let list = |names: &[Name]| names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+    let seen = |key: &str, name: Option<&Name>| (key.to_owned(), name.cloned().map(Value::Text));
+    let mut reports = Vec::new();
+    if !rule.on.is_empty() {
+        let saw = vec![seen("on", situation.asked.on.as_ref())];
+        reports.push(TermReport {
+            key: "on",
+            text: list(&rule.on),
+            holds: situation.has_event_of(rule),
+            weight: 1.0,
+            saw,
+        });
+    }
+    if !rule.who.is_empty() {
+        let saw = [Some(seen("who", situation.speaker)), situation.kind().map(|kind| seen("kind", Some(kind)))];
+        let saw = saw.into_iter().flatten().collect();
+        reports.push(TermReport { key: "who", text: list(&rule.who), holds: situation.suits(rule), weight: 1.0, saw });
+    }
+    for (key, terms) in [("when", &rule.when), ("prefer", &rule.prefer)] {
+        for term in terms {
+            reports.push(TermReport { weight: term.weight.to_number(), ..report(key, &term.condition, situation) });
+        }
+    }
+    if rule.bonus != Score::default() {
+        let weight = rule.bonus.to_number();
+        reports.push(TermReport { key: "bonus", text: weight.to_string(), holds: true, weight, saw: Vec::new() });
+    }
+    if situation.has_event_of(rule) && situation.suits(rule) {
+        reports.extend(held_back(rule, line, situation));
+    }
+    reports
+}
+
+pub(super) fn report(key: &'static str, condition: &Condition, situation: &Situation<'_>) -> TermReport {
+    let text = match condition {
+        Condition::Named(name, index) => {
+            format!("{name} ({})", situation.book.vocabulary.conditions[*index as usize].condition)
+        }
+        Condition::Script(script) => format!("script: {}", situation.book.scripts.source(*script).trim()),
+        condition => condition.to_string(),
+    };
+    let mut saw = Vec::new();
+    look_at_condition(condition, situation, &mut saw);
+    TermReport { key, text, holds: situation.checked(condition.holds(situation)).unwrap_or(false), weight: 1.0, saw }
+}
+
+impl World {
+    /// How a condition that is no term of a rule fares.
+    #[doc(hidden)]
+    pub fn report_on(&self, key: &'static str, condition: &Condition, asked: &Asked) -> TermReport {
+        report(key, condition, &Situation::new(&self.rulebook.book, &self.state, asked))
+    }
+}
+
+type Seen = Vec<(String, Option<Value>)>;
+
+fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut Seen) {
+    match condition {
+        Condition::Named(_, index) => {
+            look_at_condition(&situation.book.vocabulary.conditions[*index as usize].condition, situation, saw)
+        }
+        Condition::Has(fact) => note(fact, fact.given(situation), saw),
+        _ => condition.parts().iter().for_each(|part| look_at_condition(part, situation, saw)),
+    }
+    if condition.test().is_some() {
+        condition.each_fact(&mut |fact| match fact.read(situation) {
+            // Before a `->`, the name of a character who came in play parses as a fact.
+            None if fact.is_plain() && situation.is_character(&fact.name) => {}
+            value => note(fact, value, saw),
+        });
+    }
+}
+
+fn note(fact: &FactRef, value: Option<ValueRef<'_>>, saw: &mut Seen) {
+    let fact = fact.to_string();
+    if saw.iter().all(|(seen, _)| *seen != fact) {
+        saw.push((fact, value.map(|value| value.to_value().rounded_unless_misleading())));
+    }
+}
+
+impl TermReport {
+    pub(super) fn is_failure(&self) -> bool {
+        !self.holds && self.key != "prefer" && !held_back::KEYS.contains(&self.key)
+    }
+}
+
+impl fmt::Display for TermReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}: {}", if self.holds { "yes" } else { "no " }, self.key, self.text)?;
+        if self.weight != 1.0 && self.key != "bonus" {
+            write!(f, " (weight {})", self.weight)?;
+        }
+        let is_obvious = self.holds && matches!(self.key, "on" | "who");
+        for (position, (fact, value)) in self.saw.iter().enumerate().filter(|_| !is_obvious) {
+            f.write_str(if position == 0 { "  <- " } else { ", " })?;
+            match value {
+                Some(value) => write!(f, "{fact} is {}", Literal(value))?,
+                None => write!(f, "{fact} is not set")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Verdict {
+    pub(super) fn write(&self, f: &mut fmt::Formatter<'_>, shows: fn(&TermReport) -> bool) -> fmt::Result {
+        write!(f, "{} ({}:{}), score {}", self.rule, self.file, self.line, self.score)?;
+        if self.priority != 0.0 {
+            write!(f, ", priority {}", self.priority)?;
+        }
+        write!(f, ": {}", self.because)?;
+        self.terms.iter().filter(|term| shows(term)).try_for_each(|term| write!(f, "\n    {term}"))
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |_| true)
+    }
+}

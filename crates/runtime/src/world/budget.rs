@@ -1,0 +1,166 @@
+//! The work and the memory that one call may use.
+//!
+//! The other limits multiply: a script that is within its own can be run for each of a hundred thousand bindings. So
+//! all that content does is counted here, and whatever repeats asks before it goes on. Counts are the same on every
+//! machine, so a game that runs out does so at the same place in a replay.
+
+use std::cell::Cell;
+
+use quipwright_lang::facts::{Nanos, SECOND};
+use quipwright_lang::limits;
+use quipwright_program::Book;
+
+use super::World;
+use super::state::State;
+
+/// One unit of work is about one fact read. Everything here is a count since the call began.
+#[derive(Clone, Default)]
+pub(crate) struct Budget {
+    /// A call is under way. Outside one, as when a tool looks at the world, each reading starts afresh.
+    is_open: Cell<bool>,
+    work: Cell<usize>,
+    most_work: Cell<usize>,
+    bytes: Cell<usize>,
+    most_bytes: Cell<usize>,
+    /// In a tick: when the current second of game time began, and the work that had been done by then.
+    second: Cell<(Nanos, usize)>,
+    steps_in_second: Cell<usize>,
+}
+
+impl Budget {
+    /// Counts work that has to be done in any case.
+    #[inline]
+    pub(super) fn count(&self, work: usize) {
+        self.work.set(self.work.get().saturating_add(work));
+    }
+
+    #[inline]
+    pub(super) fn count_bytes(&self, bytes: usize) {
+        self.bytes.set(self.bytes.get().saturating_add(bytes));
+    }
+
+    /// Counts work that can be left undone. The error says why it has to be.
+    #[inline]
+    pub(super) fn spend(&self, work: usize) -> Result<(), String> {
+        self.count(work);
+        if self.work.get() <= self.most_work.get() && self.has_memory() { Ok(()) } else { Err(self.excess()) }
+    }
+
+    /// As `spend`, but leaves enough to act on whatever has been worked out so far.
+    pub(super) fn spend_sparingly(&self, work: usize) -> Result<(), String> {
+        self.spend(work)?;
+        if self.is_nearly_spent() { Err(self.excess()) } else { Ok(()) }
+    }
+
+    pub(super) fn is_nearly_spent(&self) -> bool {
+        self.work_left() < limits::CALL_WORK / 16
+    }
+
+    pub(super) fn work_left(&self) -> usize {
+        self.most_work.get().saturating_sub(self.work.get())
+    }
+
+    #[inline]
+    fn has_memory(&self) -> bool {
+        self.bytes.get() <= self.most_bytes.get()
+    }
+
+    /// Whatever spent the budget is stopped first, and plain rules go on. This says when even they have to stop.
+    #[inline]
+    pub(super) fn is_overdrawn(&self) -> bool {
+        self.work.get() > self.most_work.get().saturating_add(limits::CALL_WORK / 4)
+    }
+
+    #[cold]
+    pub(super) fn excess(&self) -> String {
+        let what = if self.has_memory() { "work" } else { "memory" };
+        format!("the call has used up its budget of {what}")
+    }
+}
+
+impl State {
+    #[inline]
+    fn work_allowance(&self, book: &Book) -> usize {
+        let for_cast = limits::CALL_WORK_FOR_A_CHARACTER.saturating_mul(self.cast.members.len());
+        (limits::CALL_WORK + limits::CALL_WORK_FOR_A_RULE * book.rules.len()).saturating_add(for_cast)
+    }
+
+    #[inline]
+    fn memory_allowance(&self) -> usize {
+        limits::CALL_BYTES.saturating_add(limits::CALL_BYTES_FOR_A_CHARACTER.saturating_mul(self.cast.members.len()))
+    }
+
+    /// Starts the counts again, unless a call is under way.
+    #[inline]
+    pub(super) fn renew_budget(&self, book: &Book) {
+        let budget = &self.budget;
+        if !budget.is_open.get() {
+            budget.work.set(0);
+            budget.bytes.set(0);
+            budget.most_work.set(self.work_allowance(book));
+            budget.most_bytes.set(self.memory_allowance());
+        }
+    }
+
+    /// Gives one step of a tick the work of a whole call. The error says why the rest of the tick has to wait.
+    pub(super) fn budget_for_step(&self, book: &Book, time: Nanos) -> Result<(), String> {
+        let (budget, allowance) = (&self.budget, self.work_allowance(book));
+        let (work, memory) = (budget.work.get(), self.memory_allowance());
+        if time.saturating_sub(budget.second.get().0) >= SECOND {
+            budget.second.set((time, work));
+            budget.steps_in_second.set(0);
+            let in_all = memory.saturating_mul(limits::TICK_SECONDS_OF_MEMORY);
+            budget.most_bytes.set(budget.bytes.get().saturating_add(memory).min(in_all));
+        }
+        budget.steps_in_second.update(|steps| steps + 1);
+        budget.most_work.set(work.saturating_add(allowance));
+        let in_a_second =
+            limits::TICK_WORK_FOR_A_CHARACTER.saturating_mul(self.cast.members.len()).saturating_add(allowance);
+        let has_work =
+            work - budget.second.get().1 <= in_a_second && work / limits::TICK_SECONDS_OF_WORK <= in_a_second;
+        if has_work && budget.has_memory() { Ok(()) } else { Err(budget.excess()) }
+    }
+
+    /// Whether this second of the tick has had more steps than a cast of this size could have cause for.
+    pub(super) fn is_spinning(&self) -> bool {
+        self.budget.steps_in_second.get() > limits::STEPS + limits::STEPS_EACH * self.cast.members.len()
+    }
+
+    /// A copy to look at later, when the call that it was taken in is over.
+    pub(super) fn snapshot(&self) -> Self {
+        Self { budget: Budget::default(), ..self.clone() }
+    }
+}
+
+impl World {
+    /// Returns whether this began a call, which then has to be ended. A call inside another shares its budget.
+    #[inline]
+    #[doc(hidden)]
+    pub fn begin_call(&self) -> bool {
+        self.state.renew_budget(&self.rulebook.book);
+        let is_outermost = !self.state.budget.is_open.replace(true);
+        if is_outermost {
+            self.state.budget.second.set((self.state.now, 0));
+            self.state.budget.steps_in_second.set(0);
+        }
+        is_outermost
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn end_call(&self, is_outermost: bool) {
+        let budget = &self.state.budget;
+        if is_outermost && budget.is_overdrawn() {
+            self.notes.fault(format_args!("some rules and characters were passed over: {}", budget.excess()));
+        }
+        budget.is_open.set(!is_outermost);
+    }
+
+    #[inline]
+    pub(super) fn as_one_call<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let is_outermost = self.begin_call();
+        let result = act(self);
+        self.end_call(is_outermost);
+        result
+    }
+}

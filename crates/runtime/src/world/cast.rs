@@ -1,0 +1,199 @@
+//! The characters that are in the world.
+
+use quipwright_lang::Among;
+use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Value};
+use quipwright_matcher::{ANY, Row};
+use quipwright_program::Book;
+
+use super::departures::Departed;
+use super::mind::Mind;
+use super::perform::Play;
+
+/// What is remembered about a character, or about the world.
+#[derive(Clone, Default)]
+pub(super) struct Memory {
+    pub(super) facts: Store,
+    /// Under each rule's id, and the value that it counts `per`. It "expires" when its rest ends.
+    pub(super) rules_played: Store,
+    pub(super) lines_played: Store,
+}
+
+impl Memory {
+    pub(super) fn record(&mut self, play: &Play, now: Nanos) {
+        let plays = if play.is_line { &mut self.lines_played } else { &mut self.rules_played };
+        let per = play.per.as_ref().map(Value::by_ref);
+        plays.set(&play.id, per.as_slice(), Value::Flag(true), play.rests_until);
+        // There can be any number of values to count for.
+        if per.is_some() && !play.matters_after_rest {
+            plays.start_fading(&play.id, per.as_slice(), now, now);
+        }
+    }
+}
+
+/// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
+/// Unlike a place in the cast, it does not change when somebody is removed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Seniority(u64);
+
+impl Seniority {
+    pub(super) const STRANGER: Self = Self(u64::MAX);
+}
+
+/// What a match reads comes first, in one cache line.
+#[derive(Clone, Default)]
+#[repr(C)]
+pub(super) struct Member {
+    pub(super) row: Row,
+    /// The number of its kind's name, or `ANY` if no rule can name it.
+    pub(super) kind_id: u32,
+    /// A declared character keeps its place when it is removed.
+    pub(super) is_removed: bool,
+    pub(super) is_away: bool,
+    pub(super) is_muted: bool,
+    /// The last that it took part in, which may be over.
+    pub(super) conversation: u64,
+    pub(super) kind: Option<Name>,
+    /// `None` for the speaker of queries that name none.
+    pub(super) name: Option<Name>,
+    /// Who can hear it. `None` is everyone.
+    pub(super) earshot: Option<Box<[Name]>>,
+    pub(super) memory: Memory,
+    /// Absent until it first feels, expects or chooses something.
+    pub(super) mind: Option<Box<Mind>>,
+    pub(super) seniority: Seniority,
+}
+
+impl Member {
+    fn new(name: Option<Name>, kind: Option<Name>, seniority: Seniority, book: &Book) -> Self {
+        let mut member = Self { name, seniority, ..Self::default() };
+        member.set_kind(kind, book);
+        member
+    }
+
+    pub(super) fn set_kind(&mut self, kind: Option<Name>, book: &Book) {
+        self.kind_id = kind.as_ref().and_then(|kind| book.vocabulary.names.id(kind)).unwrap_or(ANY);
+        self.kind = kind;
+    }
+}
+
+/// First the nameless speaker, then the declared characters, then those who came in play.
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Cast {
+    pub(super) members: Vec<Member>,
+    pub(super) newcomers: NameMap<usize>,
+    pub(super) departed: Departed,
+    /// How many members there have ever been.
+    arrivals: u64,
+}
+
+impl Cast {
+    pub(super) fn new(book: &Book) -> Self {
+        let declared = book.vocabulary.characters.iter().zip(&book.characters);
+        let mut cast =
+            Self { members: Vec::new(), newcomers: NameMap::default(), departed: Departed::default(), arrivals: 0 };
+        cast.add(None, None, book);
+        for (name, character) in declared {
+            cast.add(Some(name.clone()), character.kind.clone(), book);
+        }
+        cast
+    }
+
+    fn add(&mut self, name: Option<Name>, kind: Option<Name>, book: &Book) -> &mut Member {
+        self.arrivals += 1;
+        self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), book))
+    }
+
+    pub(super) fn seniority(&self, book: &Book, who: Option<&Name>) -> Seniority {
+        self.get(book, who).map_or(Seniority::STRANGER, |member| member.seniority)
+    }
+
+    /// By the number of its name.
+    #[inline(always)]
+    pub(super) fn declared_position(book: &Book, name_id: u32) -> Option<usize> {
+        book.vocabulary.character_numbered(name_id).map(|index| index + 1)
+    }
+
+    #[inline]
+    pub(super) fn position(&self, book: &Book, who: Option<&Name>) -> Option<usize> {
+        let Some(name) = who else { return Some(0) };
+        book.vocabulary.character_index(name).map(|index| index + 1).or_else(|| self.newcomers.get(name).copied())
+    }
+
+    #[inline]
+    pub(super) fn get(&self, book: &Book, who: Option<&Name>) -> Option<&Member> {
+        self.position(book, who).map(|position| &self.members[position])
+    }
+
+    /// A name that nobody declared joins the cast when there is first something to keep for it.
+    pub(super) fn get_or_add(&mut self, book: &Book, who: Option<&Name>) -> &mut Member {
+        match (self.position(book, who), who) {
+            (None, Some(name)) => {
+                self.newcomers.insert(name.clone(), self.members.len());
+                self.add(Some(name.clone()), None, book)
+            }
+            (position, _) => &mut self.members[position.unwrap_or(0)],
+        }
+    }
+
+    pub(super) fn is_removed(&self, book: &Book, who: Option<&Name>) -> bool {
+        self.get(book, who)
+            .map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
+    }
+
+    /// Everyone is, until the game says otherwise.
+    pub(super) fn is_present(&self, book: &Book, who: Option<&Name>) -> bool {
+        self.get(book, who).map_or_else(|| !self.is_removed(book, who), |member| !member.is_removed && !member.is_away)
+    }
+
+    pub(super) fn can_hear(&self, book: &Book, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
+        let earshot = self.get(book, speaker).and_then(|speaker| speaker.earshot.as_ref());
+        listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
+    }
+
+    /// Everyone who has not been removed.
+    pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
+        self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
+    }
+
+    /// The characters that a variable ranges over, each with its place in the cast; or else the words.
+    pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
+        let (members, words) = match among {
+            Among::Words(words) => (&[][..], &words[..]),
+            _ => (&self.members[..], &[][..]),
+        };
+        let fitting = members.iter().enumerate().filter(move |(_, member)| {
+            !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
+        });
+        fitting
+            .filter_map(|(place, member)| Some((Some(place), member.name.as_ref()?)))
+            .chain(words.iter().map(|word| (None, word)))
+    }
+
+    /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
+    pub(super) fn listeners(&self, book: &Book, speaker: Option<&Name>) -> Vec<Name> {
+        let near = match self.get(book, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
+            Some(earshot) => {
+                let mut near = earshot.to_vec();
+                near.sort_by_key(|name| self.seniority(book, Some(name)));
+                near
+            }
+            None => self.names().cloned().collect(),
+        };
+        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(book, Some(name))).collect()
+    }
+
+    /// Forgets all about the character.
+    pub(super) fn remove(&mut self, book: &Book, name: &Name) {
+        if let Some(index) = book.vocabulary.character_index(name) {
+            let kind = book.characters[index].kind.clone();
+            let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, book);
+            self.members[index + 1] = Member { is_removed: true, ..blank };
+        } else if let Some(position) = self.newcomers.remove(name) {
+            self.members.remove(position);
+            for later in self.newcomers.values_mut().filter(|other| **other > position) {
+                *later -= 1;
+            }
+        }
+    }
+}

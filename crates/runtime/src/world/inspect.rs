@@ -1,0 +1,72 @@
+//! What writers' tools can see of a running world.
+
+use quipwright_lang::facts::{Name, Nanos, Stored, Value};
+use quipwright_lang::key_of;
+use quipwright_program::Rule;
+
+use super::asked::Asked;
+use super::situation::Situation;
+use super::state::{Whose, Write};
+use super::{Traced, World, was_put_to};
+
+/// A question, and the world as it met it.
+pub struct Moment {
+    pub world: World,
+    pub asked: Asked,
+    pub is_reaction: bool,
+}
+
+impl Moment {
+    pub fn was_put_to(&self, rule: &Rule) -> bool {
+        was_put_to(rule, &Situation::new(&self.world.rulebook.book, &self.world.state, &self.asked), self.is_reaction)
+    }
+}
+
+impl Asked {
+    /// The facts that came with it, by key.
+    pub fn given(&self) -> Vec<(String, Option<Value>)> {
+        let counts =
+            |(at, fact): &(usize, &Write)| !self.facts[at + 1..].iter().any(|later| later.is_to_same_fact(fact));
+        let facts = self.facts.iter().enumerate().filter(counts).map(|(_, fact)| match &fact.whose {
+            Whose::Character(owner) => (format!("{owner}->{}", key_of(&fact.name, &fact.args)), fact.value.clone()),
+            _ => (key_of(&fact.name, &fact.args), fact.value.clone()),
+        });
+        facts.collect()
+    }
+}
+
+impl World {
+    /// Ends the `trace`, and gives its first questions.
+    #[doc(hidden)]
+    pub fn take_moments(&mut self, count: usize) -> Vec<Moment> {
+        let traced = self.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
+        traced
+            .map(|Traced { state, asked, is_reaction }| Moment {
+                world: Self { state, ..Self::new(&self.rulebook, 0) },
+                asked,
+                is_reaction,
+            })
+            .collect()
+    }
+
+    /// Everyone who has not been removed, each with its kind.
+    #[doc(hidden)]
+    pub fn cast(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
+        let members = self.state.cast.members.iter().filter(|member| !member.is_removed);
+        members.filter_map(|member| Some((member.name.as_ref()?, member.kind.as_ref())))
+    }
+
+    /// What is set for the world, or else for a character. They come in no order, and as they were written, before any fading.
+    #[doc(hidden)]
+    pub fn stored(&self, is_world: bool, who: Option<&Name>) -> impl Iterator<Item = &Stored> {
+        let memory = self.state.memory_of(&self.rulebook.book, is_world, who);
+        memory.into_iter().flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(self.state.now))
+    }
+
+    /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
+    #[doc(hidden)]
+    pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
+        let members = self.state.mind_of(&self.rulebook.book, Some(who)).into_iter().flat_map(|mind| &mind.expected);
+        members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
+    }
+}

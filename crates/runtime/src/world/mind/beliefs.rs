@@ -1,0 +1,130 @@
+//! Beliefs. What Ann believes of `bob->rich` is her fact `believed.rich(bob)`, and what she thinks
+//! Cy believes of it is `believed.believed.rich(cy, bob)`. Unset, it is unknown.
+
+use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
+use quipwright_lang::{Location, limits};
+use quipwright_program::mind::Part;
+use smallvec::SmallVec;
+
+use super::journal::{Entry, Verb};
+use super::thinker::Thinker;
+use crate::world::World;
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+use crate::world::state::{Whose, Write, by_ref};
+
+impl<'a> Situation<'a> {
+    /// What a hidden fact is from the viewpoint. `None` if the truth holds: it is no hidden fact, or is the believer's own.
+    #[inline]
+    pub(in crate::world) fn belief_in(
+        &self,
+        declaration: &Declaration,
+        location: &Location<'_>,
+    ) -> Option<Option<ValueRef<'a>>> {
+        if self.viewpoint.is_empty() || declaration.believed.is_none() {
+            return None;
+        }
+        let (is_world, owner) = self.owner(location.holder);
+        let beliefs = self.state.memory_of(self.book, false, Some(self.viewpoint[0]));
+        let mut path = self.viewpoint;
+        while let [outer @ .., last] = path {
+            let name = path
+                .iter()
+                .try_fold(location.name, |name, _| self.book.vocabulary.declaration(name)?.believed.as_ref());
+            let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
+            let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
+            let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts.get(name, &args));
+            if held.is_some() || is_world || owner != Some(*last) {
+                return Some(held.map(|held| held.value.by_ref()));
+            }
+            path = outer;
+        }
+        None
+    }
+}
+
+/// The hidden facts that come with an event. A bare one is the doer's.
+pub(super) fn disclosures(asked: &Asked, situation: &Situation<'_>) -> Vec<Write> {
+    let is_hidden = |fact: &&Write| situation.book.vocabulary.is_hidden(&fact.name);
+    let owned = |fact: &Write| match &fact.whose {
+        Whose::Speaker => Some(Write { whose: Whose::Character(asked.from.clone()?), ..fact.clone() }),
+        _ => Some(fact.clone()),
+    };
+    asked.facts.iter().filter(is_hidden).filter_map(owned).collect()
+}
+
+/// The write by which `believer` comes to believe a fact.
+fn belief_of(fact: &Write, believer: &Name, situation: &Situation<'_>) -> Option<Write> {
+    let name = situation.book.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
+    let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
+    Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
+}
+
+impl Thinker<'_> {
+    /// Seeing is believing. What is said is believed if the speaker is trusted, and the speaker is not moved by it.
+    pub(super) fn take_in(&mut self, facts: &[Write], asked: &Asked, is_spoken: bool) {
+        let Some(me) = self.who.clone().filter(|_| !facts.is_empty() && !self.is_off(Part::Beliefs)) else { return };
+        if is_spoken && asked.from.as_ref() == Some(&me) {
+            return;
+        }
+        let (news, is_trusted) = self.consider(&Asked::by(Some(me.clone())), |now| {
+            let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
+            let news: Vec<_> = others
+                .filter_map(|fact| belief_of(fact, &me, now))
+                .filter(|belief| {
+                    now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref)
+                })
+                .collect();
+            let is_trusted = |from: &Name| now.flag(&self.minds.terms.trusts, &[ValueRef::Text(from)]);
+            (news, !is_spoken || asked.from.as_ref().is_none_or(is_trusted))
+        });
+        if !is_trusted {
+            for told in news {
+                self.record(None, Entry::new(Verb::Distrusted, &told.name, told.args));
+            }
+            return;
+        }
+        news.iter().for_each(|belief| self.state.write(self.book, belief));
+        self.record_writes(None, &news);
+        self.impression.is_informative |= !news.is_empty();
+    }
+}
+
+impl World {
+    /// Each who took in an event knows that the others did too, as far as its depth goes.
+    pub(super) fn share_knowledge(&mut self, facts: &[Write], present: &[Name]) {
+        let book = &*self.rulebook.book;
+        let Some(minds) = &book.minds else { return };
+        for me in present {
+            let asked = Asked::by(Some(me.clone()));
+            let situation = Situation::new(book, &self.state, &asked);
+            let depth = situation.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
+            let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
+            for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !situation.is_off(Part::Beliefs)) {
+                const WORK_OF_A_BELIEF: usize = 8;
+                if let Err(cause) = self.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
+                    let count = present.len();
+                    return self.notes.fault(format_args!(
+                        "of {count} witnesses, those from `{me}` on do not know what the others saw: {cause}"
+                    ));
+                }
+                let theirs = |fact: &Write| {
+                    present
+                        .iter()
+                        .filter(|other| Some(*other) != fact.whose.name())
+                        .filter_map(|other| belief_of(fact, other, &situation))
+                        .collect::<Vec<_>>()
+                };
+                layer = layer.iter().flat_map(theirs).collect();
+                beliefs.extend(
+                    layer
+                        .iter()
+                        .filter(|fact| fact.whose.name() != Some(me))
+                        .filter_map(|fact| belief_of(fact, me, &situation)),
+                );
+            }
+            drop(situation);
+            beliefs.iter().for_each(|belief| self.state.write(book, belief));
+        }
+    }
+}

@@ -1,0 +1,315 @@
+//! Events, and who perceives them.
+
+use std::borrow::Borrow;
+
+use quipwright_lang::Error;
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_program::mind::{Part, Topic};
+
+use super::beliefs::disclosures;
+use super::thinker::{Inherited, Occasion};
+use super::{Act, Entry, Verb};
+use crate::world::asked::Asked;
+use crate::world::perform::Changes;
+use crate::world::situation::Situation;
+use crate::world::state::Write;
+use crate::world::talk::Speech;
+use crate::world::{FactArg, NameArg, Query, ValueArg, World};
+
+/// Something that happened, for characters to have feelings about.
+///
+/// ```
+/// # use quipwright::{Event, Rulebook, Value, World};
+/// let book = Rulebook::from_yaml("
+/// emotions: {anger: {pleasant: false, toward: from}}
+/// feelings: [{on: shove, as: target, feel: {anger: $force}}]")?;
+/// let mut world = World::new(&book, 1);
+/// world.event(Event::on("shove").from("bob").to("ann").fact("force", 4))?;
+/// assert_eq!(world.get("ann", "anger(bob)")?, Some(Value::Number(4.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Event<'a> {
+    query: Query<'a>,
+    targets: Vec<NameArg<'a>>,
+    witnesses: Option<Vec<NameArg<'a>>>,
+}
+
+impl<'a> Event<'a> {
+    /// An event with no doer and no target.
+    pub fn on(event: impl Into<NameArg<'a>>) -> Self {
+        Self::of(Query::on(event))
+    }
+
+    pub(crate) fn of(query: Query<'a>) -> Self {
+        Self { query, targets: Vec::new(), witnesses: None }
+    }
+
+    /// Who did it.
+    pub fn from(self, doer: impl Into<NameArg<'a>>) -> Self {
+        Self { query: self.query.from(doer), ..self }
+    }
+
+    /// Adds someone that it was done to.
+    pub fn to(mut self, target: impl Into<NameArg<'a>>) -> Self {
+        self.targets.push(target.into());
+        self
+    }
+
+    /// Who else perceived it, which may be nobody. Without this, it is everyone in earshot of the
+    /// doer, and with the `perception` pack only those of them who see or sense it.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("{characters: {ann: {}, bob: {}}, feelings: [{on: crash, remember: startled = true}]}")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.event(Event::on("crash").witnesses(["bob"]))?;
+    /// assert_eq!([world.get("ann", "startled")?, world.get("bob", "startled")?], [None, Some(Value::Flag(true))]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn witnesses(self, witnesses: impl IntoIterator<Item = impl Into<NameArg<'a>>>) -> Self {
+        Self { witnesses: Some(witnesses.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// A fact that lies over the stored ones of each who perceives it.
+    pub fn fact(self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) -> Self {
+        Self { query: self.query.fact(fact, value), ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Doer,
+    Target,
+    Witness,
+    /// A witness, if it perceives the event at all.
+    Bystander,
+}
+
+/// What is the same about an event for all who perceive it.
+struct News {
+    topic: Topic,
+    disclosed: Vec<Write>,
+    /// The action that it is a doing of.
+    action: Option<u32>,
+    is_valued: bool,
+    is_spoken: bool,
+    /// It has no targets.
+    is_for_all: bool,
+    /// It could do something even to a character who does not expect it.
+    matters: bool,
+}
+
+/// Why an event set off no feelings or norms in a character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Missed {
+    Absent,
+    Unseen,
+    Ignored,
+    Expected,
+}
+
+impl Missed {
+    fn describe(self, event: &Name) -> String {
+        match self {
+            Self::Absent => format!("missed `{event}`: it is absent, or its mind is off"),
+            Self::Unseen => format!("neither saw nor sensed `{event}`"),
+            Self::Ignored => format!("ignored `{event}`"),
+            Self::Expected => format!("expected `{event}`, so only rules on `met.{event}` were asked"),
+        }
+    }
+}
+
+impl World {
+    /// Has everyone who perceives an event take it in. Their feelings change at once, and what
+    /// they say and do about it comes from the next [`tick`](Self::tick).
+    pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {
+        self.as_one_call(|world| world.spread(event.borrow()))
+    }
+
+    fn spread(&mut self, event: &Event<'_>) -> Result<(), Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::new(&event.query, book, &self.state)?;
+        let on = asked.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
+        if asked.who.is_some() {
+            return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
+        }
+        asked.from.iter().try_for_each(crate::world::args::check_character_name)?;
+        let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(book).transpose()).collect();
+        let targets: Result<Vec<_>, Error> = names(&event.targets);
+        let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
+        if let Some(minds) = book.minds.as_ref().filter(|_| targets.is_empty()) {
+            let among_facts = asked.facts.iter().rfind(|fact| fact.name == minds.terms.to);
+            targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
+        }
+        let (conversation, from) = (self.conversation_for(asked.from.as_ref()), asked.from.clone());
+        if !self.broadcast(asked, &targets, witnesses, conversation, 0) {
+            self.notes.remark(format_args!(
+                "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
+            ));
+        }
+        self.aftermath(Some(&on), from.as_ref(), conversation, 0);
+        self.state.talk.settle(conversation, self.state.now);
+        Ok(())
+    }
+
+    /// A character's own act is an event like any other.
+    pub(super) fn perform(&mut self, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
+        let asked = Asked { on: Some(on.clone()), from: from.clone(), facts, ..Asked::by(None) };
+        self.broadcast(asked, to.as_slice(), None, conversation, lasts);
+        self.aftermath(Some(&on), from.as_ref(), conversation, lasts);
+    }
+
+    /// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
+    /// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
+    pub(super) fn broadcast(
+        &mut self,
+        mut asked: Asked,
+        targets: &[Name],
+        witnesses: Option<Vec<Name>>,
+        conversation: u64,
+        lasts: Nanos,
+    ) -> bool {
+        let book = &*self.rulebook.book;
+        let (Some(minds), Some(on)) = (&book.minds, asked.on.clone()) else { return false };
+        let topic = Topic::new(on, &book.vocabulary.names);
+        let (terms, doer) = (&minds.terms, asked.from.as_ref());
+        let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
+        let witnesses = witnesses.unwrap_or_else(|| self.state.cast.listeners(book, doer));
+        // What is said to someone who cannot hear it does not reach them.
+        let is_spoken =
+            asked.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
+        let reached = targets.iter().filter(|target| !is_spoken || self.state.cast.can_hear(book, Some(target), doer));
+        let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
+        audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
+        keep_first_of_each(&mut audience);
+        let doer = doer.map(|doer| (doer.clone(), Role::Doer));
+        let targeted =
+            |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
+        asked.facts.extend(targets.iter().map(targeted));
+        if targets.len() > 1 {
+            asked.facts.push(Write::passed(&terms.has_more_targets, Some(Value::Flag(true))));
+        }
+        let own = asked.facts.len();
+        asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
+
+        let disclosed = disclosures(&asked, &Situation::new(book, &self.state, &asked));
+        let is_valued = asked.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
+        let action = minds.agency.action_for(&topic);
+        let mut matters = topic.is_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
+        let news = News { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
+        let mut present = Vec::new();
+        let occasion = self.occasion(conversation, lasts);
+        for (who, role) in doer.into_iter().chain(audience) {
+            self.state.budget.count(1);
+            if self.state.budget.is_overdrawn() {
+                break;
+            }
+            asked.facts[own].value =
+                if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
+            asked.who = Some(who);
+            let perceived = self.perceive(&news, &mut asked, role, occasion);
+            if matches!(perceived, Ok(()) | Err(Missed::Expected)) && !news.disclosed.is_empty() {
+                // Only a doer who is also a target comes twice.
+                present.extend(asked.who.clone().filter(|who| present.first() != Some(who)));
+            }
+            if let Err(missed) = perceived {
+                matters |= missed == Missed::Expected;
+                let watches = self.watch.iter_mut().zip(&asked.who);
+                watches
+                    .for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&news.topic.name))));
+            }
+        }
+        self.share_knowledge(&news.disclosed, &present);
+        let book = &*self.rulebook.book;
+        if let Some(minds) = book.minds.as_ref().filter(|_| news.action.is_some()) {
+            self.state.add_to_history(book, &minds.terms, &asked, targets.first());
+        }
+        matters
+    }
+
+    /// The last of the event's facts is `as`, which is filled in here.
+    fn perceive(&mut self, news: &News, asked: &mut Asked, role: Role, occasion: Occasion) -> Result<(), Missed> {
+        let topic = &news.topic;
+        let mut thinker = self.thinker(asked, occasion).ok_or(Missed::Absent)?;
+        let terms = &thinker.minds.terms;
+        let may_meet = role == Role::Target || (news.is_for_all && role != Role::Doer);
+        if !may_meet && !news.matters {
+            return Ok(());
+        }
+        let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
+        asked.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
+        (asked.luck, asked.draws, asked.is_chancy) = (thinker.occasion.luck, thinker.occasion.luck, true);
+        let has_senses =
+            !thinker.is_off(Part::Perception) && thinker.book.vocabulary.declaration(&terms.perceives).is_some();
+        if role == Role::Bystander && has_senses && !thinker.consider(asked, |now| now.flag(&terms.perceives, &[])) {
+            return Err(Missed::Unseen);
+        }
+        let is_ignored = |name: &&Name| {
+            role != Role::Doer && thinker.consider(asked, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
+        };
+        if let Some(ignored) = asked.from.iter().chain(topic.names()).find(is_ignored) {
+            thinker.record(None, Entry::new(Verb::Ignored, ignored, []));
+            return Err(Missed::Ignored);
+        }
+        let was_expected = may_meet && thinker.meet(topic, asked);
+        if !was_expected {
+            let reward = news.is_valued.then(|| thinker.reward_from(asked)).flatten();
+            thinker.react_with(topic, asked, Inherited::default(), reward);
+        }
+        thinker.take_in(&news.disclosed, asked, news.is_spoken);
+        news.action.into_iter().for_each(|action| thinker.size_up(action, asked));
+        thinker.commit_to_memory(asked);
+        thinker.choose();
+        thinker.attend_to_occasion();
+        if was_expected { Err(Missed::Expected) } else { Ok(()) }
+    }
+
+    /// Follows up the changes that a line has just made: what its speaker feels, and the events that saying it is.
+    #[inline]
+    pub(in crate::world) fn take_to_heart(
+        &mut self,
+        conversation: u64,
+        speech: &Speech,
+        changes: &mut Changes,
+        lasts: Nanos,
+    ) {
+        if self.rulebook.book.minds.is_some() {
+            self.stir_minds(conversation, speech, changes, lasts);
+        }
+    }
+
+    fn stir_minds(&mut self, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
+        let unused = Occasion { conversation, lasts, luck: speech.asked.luck };
+        if let Some(mut thinker) = self.thinker(&speech.asked, unused) {
+            thinker.record_writes(Some(speech.rule), &changes.writes);
+        }
+        for impacts in changes.impacts.chunk_by(|left, right| left.who == right.who) {
+            let asked = Asked { who: impacts[0].who.clone(), ..speech.asked.clone() };
+            let occasion = self.occasion(conversation, lasts);
+            if let Some(mut thinker) = self.thinker(&asked, occasion) {
+                thinker.absorb(impacts, &asked, Inherited::default());
+                thinker.commit_to_memory(&asked);
+                thinker.choose();
+            }
+        }
+        if !changes.writes.is_empty() || !self.state.shaken.is_empty() {
+            self.aftermath(speech.asked.on.as_ref(), speech.asked.who.as_ref(), conversation, lasts);
+        }
+        changes.acts.drain(..).for_each(|act| self.perform(act, conversation, lasts));
+    }
+}
+
+fn keep_first_of_each(audience: &mut Vec<(Name, Role)>) {
+    const FEW: usize = 8;
+    if audience.len() > FEW {
+        let mut seen = quipwright_lang::facts::NameMap::default();
+        return audience.retain(|(name, _)| seen.insert(name.clone(), ()).is_none());
+    }
+    for at in (1..audience.len()).rev() {
+        if audience[..at].iter().any(|(name, _)| *name == audience[at].0) {
+            audience.remove(at);
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! Expectations. A group is the fact `expecting(kind, whom)`, which expires at its last deadline.
+
+use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef, to_seconds};
+use quipwright_lang::key_of;
+use quipwright_program::mind::{Part, Prospect, Topic};
+use quipwright_program::{Book, Rule};
+
+use super::thinker::{Inherited, Thinker};
+use super::{Entry, Mind, Utility, Verb};
+use crate::world::World;
+use crate::world::asked::Asked;
+use crate::world::situation::Situation;
+use crate::world::state::{State, Write, by_ref};
+use crate::world::talk::{Origin, Pending};
+
+/// One way in which a group can be met.
+#[derive(Clone)]
+pub(in crate::world) struct Expected {
+    pub(in crate::world) event: Topic,
+    /// Who is to do it, which may be `anyone`.
+    pub(in crate::world) of: Name,
+    pub(in crate::world) until: Nanos,
+    /// While the character is saying a line that only the game can end, how long it will wait after that.
+    pub(in crate::world) after_line: Option<Nanos>,
+    pub(in crate::world) utility: Utility,
+    pub(in crate::world) rule: Option<u32>,
+}
+
+impl Expected {
+    fn is_in(&self, group: &Write) -> bool {
+        group.args.iter().map(Value::as_name).eq([Some(&self.event.kind), Some(&self.of)])
+    }
+
+    /// Whether these arguments of `expecting` name this very option, as `greet.wave` does and `greet` does not.
+    fn is_named_by(&self, args: &[ValueRef<'_>]) -> bool {
+        let own = [&self.event.name, &self.of].map(ValueRef::Text);
+        self.event.name != self.event.kind && matches!(args, [event, of] if own[0] == *event && own[1].is_same_key(*of))
+    }
+}
+
+impl State {
+    pub(in crate::world) fn expects_option(&self, book: &Book, who: Option<&Name>, args: &[ValueRef<'_>]) -> bool {
+        let is_open = |member: &Expected| member.until >= self.now || member.after_line.is_some();
+        let mut members = self.mind_of(book, who).into_iter().flat_map(|mind| &mind.expected);
+        members.any(|member| member.is_named_by(args) && is_open(member))
+    }
+
+    /// Drops a whole group, or one option of it. The group closes with its last option.
+    pub(in crate::world) fn give_up_expecting(&mut self, book: &Book, unset: &Write) {
+        self.take_expected(book, unset);
+        let (who, args) = (unset.whose.name(), by_ref(&unset.args));
+        let place = |mind: &Mind| mind.expected.iter().position(|member| member.is_named_by(&args));
+        let Some(place) = self.mind_of(book, who).and_then(place) else { return };
+        let expected = &mut self.mind_mut(book, who).expected;
+        let option = expected.remove(place);
+        let group =
+            Write { args: [option.event.kind, option.of].map(Value::Text).into_iter().collect(), ..unset.clone() };
+        if !expected.iter().any(|member| member.is_in(&group)) {
+            self.write(book, &group);
+        }
+    }
+
+    fn take_expected(&mut self, book: &Book, group: &Write) -> Vec<Expected> {
+        match self.mind_of(book, group.whose.name()) {
+            Some(_) => {
+                self.mind_mut(book, group.whose.name()).expected.extract_if(.., |member| member.is_in(group)).collect()
+            }
+            None => Vec::new(),
+        }
+    }
+}
+
+impl Thinker<'_> {
+    /// The write that closes a group.
+    fn group(&self, kind: &Name, of: &Name) -> Write {
+        Write::lasting(self.who.as_ref(), &self.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
+    }
+
+    /// With no `of`, it is expected of each target, or if the event has none, of anyone.
+    pub(super) fn plan_expectation(
+        &self,
+        situation: &Situation<'_>,
+        prospect: &Prospect,
+        rule: &Rule,
+        planned: &mut Vec<Expected>,
+    ) -> Result<(), String> {
+        let Some(utility) = situation.utility(prospect)? else { return Ok(()) };
+        let terms = &self.minds.terms;
+        let targets = situation.asked.facts.iter().filter(|fact| fact.name == terms.targeted);
+        let mut others: Vec<_> = match &prospect.other {
+            Some(other) => vec![
+                situation
+                    .named(Some(other))
+                    .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
+            ],
+            None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
+        };
+        others.extend(others.is_empty().then(|| terms.anyone.clone()));
+        let until =
+            self.state.now.saturating_add(self.occasion.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+        let after_line = (self.state.waits_for_finished && self.occasion.lasts > 0).then_some(prospect.time);
+        let member = |of| Expected {
+            after_line,
+            event: prospect.event.clone(),
+            of,
+            until,
+            utility: utility.clone(),
+            rule: Some(rule.number),
+        };
+        planned.extend(others.into_iter().map(member));
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, member: Expected) {
+        let group = self.group(&member.event.kind, &member.of);
+        let expires = self.state.expiry_of(self.book, &group).unwrap_or(0).max(member.until);
+        self.state.write(self.book, &Write { value: Some(Value::Flag(true)), expires, ..group });
+        let (worth, [emotional, social]) = self.weigh(&member.utility, Some(&member.of));
+        let seconds = to_seconds(member.until - self.state.now);
+        let entry = Entry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
+        self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
+        let expected = &mut self.state.mind_mut(self.book, self.who.as_ref()).expected;
+        expected.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
+        expected.push(member);
+    }
+
+    /// Closes the groups that the event meets, and says whether there were any.
+    pub(super) fn meet(&mut self, topic: &Topic, asked: &Asked) -> bool {
+        let mut is_met = false;
+        for of in asked.from.iter().chain([&self.minds.terms.anyone]) {
+            if self.is_off(Part::Expectations) {
+                break;
+            }
+            // An option such as `round.buy` can be expected by itself, by setting it as a fact.
+            for option in topic.names().filter(|name| **name != topic.kind) {
+                let fact = self.group(option, of);
+                if self.state.expiry_of(self.book, &fact).is_some() {
+                    self.state.write(self.book, &fact);
+                    self.conclude(Verb::Met, &topic.name, None, asked);
+                    is_met = true;
+                }
+            }
+            let is_open =
+                |now: &Situation<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
+            if !self.consider(asked, is_open) {
+                continue;
+            }
+            let group = self.group(&topic.kind, of);
+            let mind = self.state.mind_of(self.book, self.who.as_ref());
+            let members = || mind.iter().flat_map(|mind| &mind.expected).filter(|member| member.is_in(&group));
+            let in_time = |name: &Name| {
+                members().find(|member| {
+                    member.event.name == *name && (member.until >= self.state.now || member.after_line.is_some())
+                })
+            };
+            let member = topic.names().find_map(in_time).cloned();
+            // A group that was set as a fact has no members, and anything of its kind meets it.
+            if member.is_some() || members().next().is_none() {
+                self.state.write(self.book, &group);
+                self.conclude(Verb::Met, &topic.name, member, asked);
+                is_met = true;
+            }
+        }
+        is_met
+    }
+
+    /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
+    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expected>, asked: &Asked) {
+        let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
+        let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
+            (member.event.name, member.utility, member.rule)
+        });
+        let (worth, parts) = self.weigh(&utility, asked.from.as_ref());
+        let entry = Entry::new(verb, &event, asked.from.clone().map(Value::Text));
+        self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
+        self.enjoy(&utility, sign, asked.from.as_ref(), rule);
+        let names = &self.book.vocabulary.names;
+        let topic = Topic::new(names.resolve(&format!("{word}.{name}")), names);
+        let facts = asked.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
+        let outcome = self.own_event(Some(&topic.name), asked.from.as_ref(), facts);
+        self.raise(&topic, outcome, rule, Inherited::default());
+    }
+}
+
+impl World {
+    /// Starts again each deadline that counts from the end of the character's line.
+    pub(in crate::world) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
+        let (book, now) = (&*self.rulebook.book, self.state.now);
+        let Some(minds) = book.minds.as_ref().filter(|_| self.state.mind_of(book, who).is_some()) else { return };
+        let (expected, mut groups) = (&mut self.state.mind_mut(book, who).expected, Vec::new());
+        for member in expected.iter_mut() {
+            let Some(wait) = member.after_line else { continue };
+            // While the line goes on, a second at least, so that tiny deadlines cannot flood the agenda.
+            let wait = if has_line_ended { wait } else { wait.max(SECOND) };
+            (member.until, member.after_line) =
+                (now.saturating_add(wait).min(Nanos::MAX - 1), member.after_line.filter(|_| !has_line_ended));
+            let args = [&member.event.kind, &member.of].map(ValueRef::Text);
+            groups.push(Write::lasting(who, &minds.terms.expecting, &args, Some(Value::Flag(true))));
+        }
+        for group in &mut groups {
+            group.expires =
+                expected.iter().filter(|member| member.is_in(group)).map(|member| member.until).max().unwrap_or(now);
+        }
+        groups.iter().for_each(|group| self.state.write(book, group));
+    }
+
+    /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
+    fn group_awaiting(&self, reply: &Pending) -> Option<Write> {
+        let book = &*self.rulebook.book;
+        let (minds, kind) = (book.minds.as_ref()?, Topic::new(reply.on.clone(), &book.vocabulary.names).kind);
+        let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
+        let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
+        (matches!(reply.origin, Origin::Suggestion(_)) && self.state.expiry_of(book, &group).is_some()).then_some(group)
+    }
+
+    /// A reply that only waits for its turn to speak is not late.
+    pub(in crate::world) fn extend_deadlines_for(&mut self, reply: &Pending, until: Nanos) {
+        let Some(group) = self.group_awaiting(reply) else { return };
+        let (book, now) = (&*self.rulebook.book, self.state.now);
+        let mut expires = self.state.expiry_of(book, &group).unwrap_or(0);
+        let members = &mut self.state.mind_mut(book, reply.from.as_ref()).expected;
+        for member in members.iter_mut().filter(|member| member.is_in(&group) && member.until >= now) {
+            member.until = member.until.max(until);
+        }
+        expires = expires.max(until);
+        self.state.write(book, &Write { value: Some(Value::Flag(true)), expires, ..group });
+    }
+
+    /// Nobody is blamed for a reply that never got its turn.
+    pub(in crate::world) fn stop_expecting(&mut self, reply: &Pending) {
+        if let Some(group) = self.group_awaiting(reply) {
+            self.state.write(&self.rulebook.book, &group);
+        }
+    }
+
+    /// The last deadline of a group has come.
+    pub(in crate::world) fn lapse(&mut self, group: &Write) {
+        let member = self.state.cast.get(&self.rulebook.book, group.whose.name());
+        let who = member.and_then(|member| member.name.clone());
+        if self.is_awaiting_finished(who.as_ref()) {
+            self.restart_deadlines(who.as_ref(), false);
+        }
+        let book = &*self.rulebook.book;
+        if !self.state.has_expired(book, group) {
+            return;
+        }
+        let members = self.state.take_expected(book, group);
+        self.state.write(book, group);
+        let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&book.minds, &group.args[..]) else { return };
+        if self.state.cast.is_removed(book, Some(of)) {
+            return self
+                .notes
+                .remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
+        }
+        let mut asked = Asked::by(who);
+        asked.on = Some(book.vocabulary.names.resolve(&format!("unmet.{kind}")));
+        asked.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
+        let occasion = self.occasion(self.state.talk.next_number(), 0);
+        if let Some(mut thinker) = self.thinker(&asked, occasion).filter(|thinker| !thinker.is_off(Part::Expectations))
+        {
+            let weighed =
+                members.into_iter().map(|member| (thinker.weigh(&member.utility, asked.from.as_ref()).0, member));
+            let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
+            thinker.conclude(Verb::Unmet, kind, least, &asked);
+            thinker.commit_to_memory(&asked);
+            thinker.choose();
+        }
+        self.state.talk.settle(occasion.conversation, self.state.now);
+    }
+}

@@ -1,0 +1,131 @@
+//! A character's record of what lately went on in its mind, and why.
+
+use quipwright_lang::facts::{Name, Nanos, Value};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Mind;
+use crate::world::situation::Situation;
+
+/// The event from outside that something goes back to.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Cause {
+    pub(crate) time: Nanos,
+    pub(crate) event: Option<Name>,
+    pub(crate) from: Option<Name>,
+}
+
+/// Saves hold these by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    Felt,
+    Recalled,
+    Appraised,
+    Set,
+    Moved,
+    Expected,
+    Met,
+    Unmet,
+    Chose,
+    PassedOver,
+    Ignored,
+    OutOfReach,
+    Adopted,
+    Planned,
+    Suspended,
+    Resumed,
+    Achieved,
+    Failed,
+    Dropped,
+    Accepted,
+    Refused,
+    Learned,
+    Assessed,
+    Distrusted,
+}
+
+impl Verb {
+    /// What an entry's numbers are.
+    pub(crate) fn labels(self) -> &'static [&'static str] {
+        match self {
+            Self::Felt => &["amount", "uptake", "bias", "novelty", "threshold"],
+            Self::Recalled => &["first", "share", "novelty"],
+            Self::Moved => &["amount", "novelty"],
+            Self::Expected => &["emotional", "social", "seconds"],
+            Self::Met | Self::Unmet | Self::Chose | Self::PassedOver => &["emotional", "social"],
+            Self::Planned => &["steps", "odds"],
+            Self::Learned => &["reward", "baseline", "share"],
+            Self::Assessed => &["before", "difficulty"],
+            _ => &[],
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Entry {
+    pub(crate) cause: Cause,
+    /// The rule that did it, and the one before that in the chain from the event.
+    pub(crate) rule: Option<u32>,
+    pub(crate) via: Option<u32>,
+    pub verb: Verb,
+    /// A fact or an event, with its arguments or whom it is about.
+    pub(crate) subject: Name,
+    pub(crate) args: SmallVec<[Value; 1]>,
+    /// The intensity, the worth, or the fact's new value.
+    pub value: Option<Value>,
+    pub(crate) numbers: [f64; 5],
+    /// Whether a felt emotion went on to move the moods, and the attitude.
+    pub(crate) moved: [bool; 2],
+}
+
+impl Entry {
+    pub(crate) fn new(verb: Verb, subject: &Name, args: impl IntoIterator<Item = Value>) -> Self {
+        let (cause, subject, args) = (Cause::default(), subject.clone(), args.into_iter().collect());
+        Self { cause, rule: None, via: None, verb, subject, args, value: None, numbers: [0.0; 5], moved: [false; 2] }
+    }
+
+    pub(crate) fn with(mut self, value: f64, numbers: &[f64]) -> Self {
+        // A save cannot hold anything else.
+        let finite = |number: f64| if number.is_nan() { 0.0 } else { number.clamp(f64::MIN, f64::MAX) };
+        self.value = Some(Value::Number(finite(value)));
+        self.numbers.iter_mut().zip(numbers).for_each(|(room, number)| *room = finite(*number));
+        self
+    }
+}
+
+/// What has gone on in every mind since it was last emptied.
+#[derive(Clone, Default)]
+pub struct Watch {
+    pub applied: Vec<u32>,
+    /// Influences without which some choice would have gone another way, and rules whose suggestion was taken.
+    pub decisive: Vec<u32>,
+    /// Who did not take in an event, and why.
+    pub missed: Vec<String>,
+    pub entries: Vec<(Option<Name>, Entry)>,
+}
+
+impl Mind {
+    pub(in crate::world) fn record(&mut self, entry: Entry, size: usize) {
+        let journal = &mut self.journal;
+        journal.drain(..(journal.len() + 1).saturating_sub(size).min(journal.len()));
+        if journal.len() < size {
+            if journal.len() == journal.capacity() {
+                journal.reserve_exact(journal.len().max(4).min(size - journal.len()));
+            }
+            journal.push_back(entry);
+        }
+    }
+}
+
+impl<'a> Situation<'a> {
+    /// The speaker's journal, after the causes of any episodes that have outlived it.
+    pub(crate) fn journal(&self) -> Vec<&'a Entry> {
+        let Some(mind) = self.state.mind_of(self.book, self.speaker) else { return Vec::new() };
+        let felt = mind.episodes.iter().filter(|episode| self.strength(episode) > 0.0);
+        let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
+        let mut entries: Vec<_> = older.chain(&mind.journal).collect();
+        entries.sort_by_key(|entry| entry.cause.time);
+        entries
+    }
+}

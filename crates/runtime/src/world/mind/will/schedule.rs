@@ -1,0 +1,160 @@
+//! When each character next thinks its goals over. One whose facts do not change is left alone.
+
+use std::collections::BTreeMap;
+
+use quipwright_lang::facts::{Name, Nanos, Stored};
+use quipwright_program::Book;
+
+use super::Intention;
+use crate::world::asked::Asked;
+use crate::world::cast::{Member, Seniority};
+use crate::world::mind::thinker::Thinker;
+use crate::world::situation::Situation;
+use crate::world::state::State;
+
+/// When a review is due, and where its character comes among those who are due together.
+type Due = (Nanos, Seniority);
+
+#[derive(Clone, Default)]
+pub(in crate::world) struct Reviews {
+    due: BTreeMap<Due, Name>,
+    /// The latest. Those after it go before those who are woken again, or a crowd would start over after each one.
+    last: Option<Due>,
+    /// This many of the cast, from the first, are known to be due already.
+    awake: usize,
+}
+
+impl Reviews {
+    pub(in crate::world) fn next(&self) -> Option<Nanos> {
+        self.due.first_key_value().map(|((time, _), _)| *time)
+    }
+
+    fn take_next(&mut self) -> Option<Name> {
+        let (first, _) = self.due.first_key_value()?;
+        let in_this_round = self.last.and_then(|last| self.due.range(last..).next());
+        let next = *in_this_round.map(|(due, _)| due).filter(|(time, _)| *time == first.0).unwrap_or(first);
+        self.last = Some(next);
+        self.due.remove(&next)
+    }
+
+    /// Somebody may no longer be due, or may have another place in the cast.
+    pub(in crate::world) fn recount(&mut self) {
+        self.awake = 0;
+    }
+}
+
+impl State {
+    pub(in crate::world) fn set_review(&mut self, book: &Book, who: &Name, time: Option<Nanos>) {
+        let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
+        let seniority = self.cast.seniority(book, Some(who));
+        if let Some(old) = old {
+            self.reviews.due.remove(&(old, seniority));
+        }
+        self.reviews.due.extend(time.map(|time| ((time, seniority), who.clone())));
+        if time.is_none_or(|time| time > self.now) {
+            self.reviews.recount();
+        }
+    }
+
+    pub(super) fn review_by(&mut self, book: &Book, who: &Name, time: Nanos) {
+        if time != Nanos::MAX && self.mind_mut(book, Some(who)).will.review_at.is_none_or(|planned| time < planned) {
+            self.set_review(book, who, Some(time));
+        }
+    }
+
+    /// Something has changed for this character.
+    pub(in crate::world) fn wake(&mut self, book: &Book, who: &Name) {
+        if book.has_goals() && self.cast.get(book, Some(who)).is_some_and(|member| !member.is_removed) {
+            self.mind_mut(book, Some(who)).will.quiet = 0;
+            self.review_by(book, who, self.now);
+        }
+    }
+
+    pub(in crate::world) fn wake_all(&mut self, book: &Book) {
+        let members = if book.has_goals() { &self.cast.members[self.reviews.awake..] } else { return };
+        let asleep: Vec<_> = members.iter().filter_map(|member| member.name.clone()).collect();
+        asleep.iter().for_each(|who| self.wake(book, who));
+        self.reviews.awake = self.cast.members.len();
+    }
+
+    /// Wakes a character that has come or gone, and all whom that could concern.
+    pub(in crate::world) fn note_passage(&mut self, book: &Book, who: &Name) {
+        let Some(minds) = book.minds.as_ref().filter(|_| book.has_goals()) else { return };
+        self.wake(book, who);
+        if minds.agency.watches_cast {
+            return self.wake_all(book);
+        }
+        if self.cast.is_removed(book, Some(who)) {
+            let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
+            let involved =
+                self.cast.members.iter().filter(|member| {
+                    member.mind.as_ref().is_some_and(|mind| mind.will.intentions.iter().any(involves))
+                });
+            let involved: Vec<_> = involved.filter_map(|member| member.name.clone()).collect();
+            involved.iter().for_each(|other| self.wake(book, other));
+        }
+    }
+
+    #[inline]
+    pub(in crate::world) fn note_change(&mut self, book: &Book, fact: &Name, whose: Option<&Name>) {
+        match book.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)) {
+            Some(true) => self.wake_all(book),
+            Some(false) => whose.into_iter().for_each(|who| self.wake(book, who)),
+            None => {}
+        }
+    }
+
+    /// Where the round of reviews has got to, if it may yet go on.
+    pub(in crate::world) fn last_review(&self) -> Option<(Nanos, &Name)> {
+        let (time, seniority) = self.reviews.last?;
+        let may_go_on = time == self.now || self.reviews.next() == Some(time);
+        let member = self.cast.members.iter().find(|member| member.seniority >= seniority)?;
+        may_go_on.then_some((time, member.name.as_ref()?))
+    }
+
+    pub(in crate::world) fn resume_reviews(&mut self, book: &Book, time: Nanos, who: &Name) {
+        self.reviews.last = Some((time, self.cast.seniority(book, Some(who))));
+    }
+
+    /// Whether a fact that goals may depend on is changing for this character with no write to it.
+    pub(super) fn has_something_fading(&self, book: &Book, who: &Name) -> bool {
+        let Some(agency) = book.minds.as_ref().map(|minds| &minds.agency) else { return false };
+        let fades = |fact: &Stored| {
+            let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(self.now);
+            is_fading && agency.watched.contains_key(&fact.name)
+        };
+        let is_changing = |member: &Member| {
+            let asked = Asked::by(member.name.clone());
+            member.memory.facts.iter().any(fades) || Situation::new(book, self, &asked).has_fading_emotion()
+        };
+        self.memory.facts.iter().any(fades)
+            || self.cast.get(book, Some(who)).is_some_and(is_changing)
+            || (agency.watches_cast && self.cast.members.iter().any(is_changing))
+    }
+
+    /// In the cast's own spelling.
+    pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
+        let who = self.reviews.take_next()?;
+        self.set_review(book, &who, None);
+        self.cast.get(book, Some(&who))?.name.clone()
+    }
+}
+
+impl Thinker<'_> {
+    /// After an event, the character thinks again, and what it does next belongs to that conversation.
+    pub(in crate::world::mind) fn attend_to_occasion(&mut self) {
+        let Some(me) = self
+            .who
+            .clone()
+            .filter(|_| self.book.has_goals() && self.state.cast.position(self.book, self.who.as_ref()).is_some())
+        else {
+            return;
+        };
+        if self.minds.agency.heeds_events || !self.intentions().is_empty() {
+            self.state.wake(self.book, &me);
+        }
+        if self.occasion.lasts > 0 {
+            self.mind().will.conversation = self.occasion.conversation;
+        }
+    }
+}

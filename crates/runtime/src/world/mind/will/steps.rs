@@ -1,0 +1,315 @@
+//! Hands steps to the game one at a time, and takes in how each went.
+
+use std::sync::Arc;
+
+use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::{Error, Facts, limits};
+
+use super::Task;
+use super::review::Next;
+use crate::world::asked::Asked;
+use crate::world::mind::thinker::Thinker;
+use crate::world::mind::{Cause, Deed, Recollection, Verb, name_cycle};
+use crate::world::response::Doings;
+use crate::world::state::Write;
+use crate::world::talk::{Origin, Pending};
+use crate::world::{Happening, NameArg, World};
+
+/// The pause between looks at fading facts doubles from a second up to about two minutes.
+const MOST_DOUBLINGS: u8 = 7;
+
+impl Thinker<'_> {
+    /// Tells the game to stop the step that it has, if it has one.
+    pub(super) fn cancel(&mut self, at: usize) {
+        let intention = self.intention(at);
+        let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
+        let (goal, terms, mut doings) = (self.goal(&step), &self.minds.terms, Doings::default());
+        doings.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
+        self.state.deeds.push(Deed { rule: goal.rule, score: Default::default(), who: self.who.clone(), doings });
+    }
+
+    /// Whether the step that is with the game has come to an end by itself.
+    pub(super) fn check_running(&mut self, at: usize) -> Option<Next> {
+        let intention = self.intention(at);
+        let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
+        if self.is_about_the_removed(&task) {
+            return Some(Next::Conclude(at, false));
+        }
+        let (ends, step) = running?;
+        if self.is_about_the_removed(&step) {
+            self.cancel(at);
+            return None;
+        }
+        let (minds, now) = (self.minds, self.state.now);
+        let until = minds.agency.actions[step.goal as usize].until.as_ref();
+        let has_come = until.map(|until| {
+            self.believing(|now, me| {
+                now.imagining(me, now.rule_of(&step, minds), &step.args, &[], |now| until.holds(now))
+            })
+        });
+        if has_come == Some(true) || ends <= now {
+            return Some(Next::Finish(at, has_come != Some(false)));
+        }
+        self.review_in(if ends == Nanos::MAX { ends } else { ends - now });
+        None
+    }
+
+    /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
+    pub(super) fn check_next_step(&mut self, at: usize) -> bool {
+        let Some(step) = self.intention(at).steps.first().cloned() else { return false };
+        let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
+        if self.believing(|now, me| now.gate_against(&step, me, minds).is_none() && now.is_ready_for(&step, minds)) {
+            // Trying it shows what the hidden facts that it needs really are.
+            let mut found = Vec::new();
+            self.believing(|now, me| {
+                now.seen_by(&[]).imagining(me, now.rule_of(&step, minds), &step.args, &[], |truth| {
+                    let mut look = |fact: &quipwright_lang::FactRef| {
+                        let is_hidden = truth.vocabulary().is_hidden(&fact.name);
+                        found.extend(
+                            is_hidden
+                                .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
+                                .flatten(),
+                        );
+                    };
+                    needs.iter().for_each(|term| term.each_fact(&mut look));
+                });
+            });
+            self.take_in(&found, &Asked::by(None), false);
+            if found.is_empty() || self.believing(|now, _| now.is_ready_for(&step, minds)) {
+                return true;
+            }
+        }
+        self.intention(at).drop_plan();
+        let now = self.state.now;
+        if let Some(upsetting) =
+            self.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
+        {
+            self.keep(upsetting, [0.0, 0.0, 1.0]);
+        }
+        false
+    }
+
+    /// A step's arguments, then any other facts that it was suggested with; and its target.
+    fn facts_of_intended_step(&self, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
+        let (mut facts, target) = self.facts_of_step(step);
+        let mut suggested = self.intentions().get(at).map(|own| own.facts_for(step, self.minds)).unwrap_or_default();
+        suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
+        facts.append(&mut suggested);
+        (facts, target)
+    }
+
+    /// Counts a step that did not work, and drops the plan.
+    fn note_failure(&mut self, at: usize, step: &Task) {
+        let (terms, name) = (&self.minds.terms, &self.goal(step).name);
+        for args in [[name, step.args.first().unwrap_or(&terms.anyone)], [&terms.anyone; 2]] {
+            self.add(&terms.failures, &args.map(ValueRef::Text), 1.0);
+        }
+        self.intention(at).drop_plan();
+        self.note(Verb::Failed, step);
+        let event = Some(self.book.vocabulary.names.resolve(&format!("{name}.failed")));
+        let details =
+            self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
+        let cause = Cause { time: self.state.now, event, from: self.who.clone() };
+        self.keep(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 }, [0.0, 0.0, 1.0]);
+    }
+}
+
+impl World {
+    /// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
+    pub(super) fn think<T>(
+        &mut self,
+        who: &Name,
+        cause: Option<&Name>,
+        think: impl FnOnce(&mut Thinker<'_>) -> T,
+    ) -> Option<T> {
+        let conversation = self.conversation_for(Some(who));
+        let (asked, occasion) =
+            (Asked { on: cause.cloned(), ..Asked::by(Some(who.clone())) }, self.occasion(conversation, 0));
+        let result = self.thinker(&asked, occasion).as_mut().map(think);
+        self.state.talk.settle(conversation, self.state.now);
+        result
+    }
+
+    /// With `stops`, the character is left alone until something changes for it.
+    pub(in crate::world) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
+        let (book, now) = (&*self.rulebook.book, self.state.now);
+        let Some((who, minds)) = self.state.take_review(book).zip(book.minds.as_ref()) else { return };
+        let cast = self.state.cast.members.len();
+        let will = &mut self.state.mind_mut(book, Some(&who)).will;
+        if now - will.reviews.0.min(now) >= SECOND {
+            will.reviews = (now, 0);
+        }
+        // It may have something to do about everyone.
+        let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
+        if stops || will.reviews.1 >= most {
+            will.reviews.1 += 1;
+            let goals: Vec<_> = will.decisions.iter().map(|decision| decision.goal.clone()).collect();
+            if stops || will.reviews.1 == most + 1 {
+                self.notes.fault(format_args!(
+                    "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
+                    name_cycle(&goals)
+                ));
+            }
+            let later = (!stops).then_some(will.reviews.0 + SECOND);
+            return self.state.set_review(book, &who, later);
+        }
+        // What fades changes with no write, so it is looked at again, ever more seldom.
+        will.quiet = will.quiet.saturating_add(1);
+        let doublings = will.quiet - 1;
+        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || self.state.has_something_fading(book, &who)) {
+            self.state.review_by(book, &who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
+        }
+        let next = self.think(&who, None, |thinker| thinker.review()).flatten();
+        // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
+        let will = &mut self.state.mind_mut(&self.rulebook.book, Some(&who)).will;
+        will.reviews.1 += usize::from(next.is_some() || will.review_at == Some(now));
+        match next {
+            Some(Next::Start(at)) => self.start_step(&who, at, happenings),
+            Some(Next::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
+            Some(Next::Conclude(at, is_achieved)) => {
+                self.conclude(&who, None, at, is_achieved);
+                self.state.wake(&self.rulebook.book, &who);
+            }
+            None => {}
+        }
+    }
+
+    /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
+    pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
+        let will = &self.state.mind_of(&self.rulebook.book, Some(who))?.will;
+        let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > self.state.now);
+        let lulls = [will.conversation, self.conversation_for(Some(who))]
+            .into_iter()
+            .filter_map(|number| self.next_lull(number));
+        let (time, first) = self.wait_for_players(who, at).unzip();
+        Some((lulls.chain(time).chain(delay).max()?, first.flatten()))
+    }
+
+    fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
+        let (rulebook, now) = (self.rulebook.clone(), self.state.now);
+        let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
+        if let Some((quiet, _)) = self.wait_to_start(who, at) {
+            return self.state.review_by(book, who, quiet);
+        }
+        // Any step that this one displaces is cancelled first.
+        self.hand_over_deeds(happenings);
+        let Some((step, (mut facts, target))) = self.think(who, None, |thinker| {
+            let step = thinker.intention(at).steps[0].clone();
+            (step.clone(), thinker.facts_of_intended_step(at, &step))
+        }) else {
+            return;
+        };
+        let (action, number, args) =
+            (&minds.agency.actions[step.goal as usize], self.state.talk.next_number(), facts.len());
+        facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
+        let origin = Origin::Suggestion(action.rule);
+        let pending = Pending::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
+        let mut response = self.act_out(number, &pending, action.rule, args);
+        let said = Arc::make_mut(&mut response.0);
+        said.awaits_report = action.duration.is_none() && action.until.is_none();
+        let lasts = said.duration;
+        happenings.push(Happening::Line(response));
+        self.state.mind_mut(book, Some(who)).will.intentions[at].running =
+            Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
+        self.state.wake(book, who);
+        if action.duration == Some(0) && action.until.is_none() {
+            self.finish_step(who, at, Some(None), lasts);
+        }
+    }
+
+    /// `how` is `None` if it failed, and else the outcome, or `None` again for one to be drawn.
+    fn finish_step(&mut self, who: &Name, at: usize, how: Option<Option<usize>>, lasts: Nanos) {
+        let rulebook = self.rulebook.clone();
+        let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
+        let intention = &mut self.state.mind_mut(book, Some(who)).will.intentions[at];
+        let step = if how.is_some() { intention.take_step() } else { intention.steps[0].clone() };
+        let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
+        (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(how.is_some()));
+        let (action, goal) =
+            (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
+        self.state.wake(book, who);
+        let Some(outcome) = how else {
+            self.think(who, Some(&action.event.name), |thinker| thinker.note_failure(at, &step));
+            return;
+        };
+        let answer = (action.is_offer && outcome.is_none()).then(|| self.answer_offer(who, &step));
+        let Some((event, asked, target, effects)) = self.think(who, Some(&action.event.name), |thinker| {
+            let (facts, target) = thinker.facts_of_intended_step(at, &step);
+            let asked = thinker.own_event(Some(&action.event.name), target.as_ref(), facts);
+            let outcome =
+                outcome.or(answer).or_else(|| thinker.draw_outcome(&step, &asked)).map(|at| &action.outcomes[at]);
+            let rules: Vec<_> =
+                [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
+            let effects = thinker.plan_effects(&rules, &step, &asked);
+            (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), asked, target, effects)
+        }) else {
+            return;
+        };
+        // Witnesses take it in before the facts change, so that they can tell what is new.
+        let is_news =
+            |write: &&Write| minds.agency.valued.contains_key(&write.name) || book.vocabulary.is_hidden(&write.name);
+        let facts = asked.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
+        let (conversation, seen) = (
+            self.conversation_for(Some(who)),
+            Asked { on: Some(event.clone()), from: Some(who.clone()), facts, ..Asked::by(None) },
+        );
+        let earlier = self.follow_ups_in(conversation);
+        let targets = target.as_slice().iter().filter(|_| !action.is_secret).cloned().collect::<Vec<_>>();
+        self.broadcast(seen, &targets, action.is_secret.then(Vec::new), conversation, lasts);
+        self.hold_for_finished(conversation, earlier);
+        self.state.talk.settle(conversation, self.state.now);
+        self.think(who, Some(&event), |thinker| {
+            // The doer knows what it has brought about, even in secret or in another's mind.
+            thinker.take_in(&effects.0.writes, &asked, false);
+            thinker.commit_effects(action.rule, effects, &asked);
+        });
+        // How it went is said by whoever settled that.
+        if event != action.event.name && minds.spoken_about.contains_key(&event) {
+            let (speaker, hearer) = match &target {
+                Some(target) if action.is_offer => (target, Some(who)),
+                _ => (who, target.as_ref()),
+            };
+            let occasion = self.occasion(conversation, lasts);
+            let thinker = self.thinker(&Asked::by(Some(speaker.clone())), occasion);
+            thinker
+                .into_iter()
+                .for_each(|mut thinker| thinker.prompt(&event, hearer.cloned(), asked.facts.clone(), 0, Origin::Then));
+        }
+        self.aftermath(Some(&event), Some(who), conversation, lasts);
+        self.state.talk.settle(conversation, self.state.now);
+        // What came of the step may have ended the goal, or moved it.
+        match self
+            .state
+            .mind_of(book, Some(who))
+            .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
+        {
+            Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, true),
+            Some(at) if !is_last => _ = self.think(who, Some(&event), |thinker| thinker.report_likelihood(at)),
+            _ => {}
+        }
+        self.settle_shaken(Some(&event), Some(who));
+    }
+
+    /// Says how a step went that the game was given: `done`, `failed`, or the name of one of the
+    /// action's outcomes. With `done`, any outcome is drawn from the seed.
+    pub fn report<'a>(&mut self, who: impl Into<NameArg<'a>>, action: &str, outcome: &str) -> Result<(), Error> {
+        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(action)?);
+        let who = who.into().to_speaker(book)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+        let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
+        let mind = self.state.mind_of(book, Some(&who)).filter(|_| self.state.cast.is_present(book, Some(&who)));
+        let at = mind.and_then(|mind| {
+            mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
+        });
+        let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
+        let declared = &minds.agency.actions[task.goal as usize];
+        let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
+        let how = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
+            Some(position) => Some(Some(position)),
+            None if outcome.eq_ignore_ascii_case("done") => Some(None),
+            None if outcome.eq_ignore_ascii_case("failed") => None,
+            None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
+        };
+        self.as_one_call(|world| world.finish_step(&who, at, how, 0));
+        Ok(())
+    }
+}

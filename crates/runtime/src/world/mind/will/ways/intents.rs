@@ -1,0 +1,268 @@
+//! What characters wish for just now, and why.
+
+use std::fmt;
+
+use quipwright_content::Rulebook;
+use quipwright_lang::facts::{Name, to_thousandths};
+use quipwright_lang::{Error, Score};
+use quipwright_program::mind::{Minds, Topic};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::Tally;
+use super::influence::{Question, Weigher};
+use crate::world::asked::Asked;
+use crate::world::bind::Binding;
+use crate::world::mind::will::Task;
+use crate::world::mind::will::decision::write_parts;
+use crate::world::situation::Situation;
+use crate::world::{NameArg, World};
+
+/// How much a character wishes for a goal, from [`World::intents`]. It displays as a line for a writer.
+///
+/// ```
+/// # use quipwright::*;
+/// let book = Rulebook::from_yaml("
+/// characters: {ann: {facts: {attitude(bob): 4}}, bob: {}}
+/// actions: {praise: {args: to}}
+/// goals: {get_closer: {args: to, perform: praise(?to)}}
+/// influences: [{id: likes, on: get_closer, weight: $attitude($to)}]")?;
+/// let intent = &World::new(&book, 1).intents("ann")?[0];
+/// assert_eq!((intent.who(), &*intent.wish(), intent.weight()), ("ann", "get_closer(bob)", 4.0));
+/// assert!(intent.influences().eq([("likes", 4.0)]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Intent {
+    rulebook: Rulebook,
+    who: Name,
+    task: Task,
+    tally: Tally,
+}
+
+impl Intent {
+    /// Whose wish it is.
+    pub fn who(&self) -> &str {
+        self.who.as_str()
+    }
+
+    /// The goal with its arguments, such as `get_closer(bob)`.
+    pub fn wish(&self) -> String {
+        self.rulebook.book.minds.as_ref().map(|minds| self.task.label(minds)).unwrap_or_default()
+    }
+
+    /// The sum of the influences.
+    pub fn weight(&self) -> f64 {
+        self.tally.sum().to_number()
+    }
+
+    /// The id of each influence that counts, with what it adds, in the order written.
+    pub fn influences(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        self.tally
+            .0
+            .iter()
+            .map(|(rule, weight)| (self.rulebook.book.rules[*rule as usize].id.as_str(), weight.to_number()))
+    }
+}
+
+impl PartialEq for Intent {
+    fn eq(&self, other: &Self) -> bool {
+        (self.who(), self.wish()) == (other.who(), other.wish()) && self.influences().eq(other.influences())
+    }
+}
+
+impl Serialize for Intent {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("who", self.who())?;
+        map.serialize_entry("wish", &self.wish())?;
+        map.serialize_entry("weight", &self.weight())?;
+        map.serialize_entry("influences", &self.influences().collect::<Vec<_>>())?;
+        map.end()
+    }
+}
+
+impl fmt::Display for Intent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}  weight {}", self.wish(), to_thousandths(self.weight()))?;
+        write_parts(f, self.influences())
+    }
+}
+
+/// The plain scan that the weigher has to agree with: each rule, for each binding.
+fn scan(questions: &[Question<'_>], now: &Situation<'_>, minds: &Minds) -> Vec<Tally> {
+    let (book, mut tallies) = (now.book, Vec::new());
+    for alike in questions.chunk_by(|left, right| left.task.goal == right.task.goal) {
+        let topic = Topic::new(minds.agency.goals[alike[0].task.goal as usize].name.clone(), &book.vocabulary.names);
+        let rules = book.rules.iter().filter(|rule| topic.names().any(|name| rule.on.contains(name)));
+        let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
+        for (asked, parts) in alike.iter().map(|question| question.ask(now, minds)) {
+            let (now, tally) = (Situation::new(book, now.state, &asked), tallies.push_mut(Tally::default()));
+            for (rule, influence) in &rules {
+                let is_switched_off = now.state.switched_off(&rule.tags).is_some();
+                if is_switched_off || !now.suits(rule) || !influence.parts.iter().any(|part| parts.contains(part)) {
+                    continue;
+                }
+                let (each, mut last) = (rule.variables.as_ref().map_or(0, |variables| variables.each), None::<Binding>);
+                now.each_whole_binding(rule, &mut |bound, binding| {
+                    let is_new =
+                        || last.as_ref().is_none_or(|last| last.characters[..each] != binding().characters[..each]);
+                    if rule.when.iter().all(|term| term.condition.holds(bound)) && is_new() {
+                        tally.add(rule.number, Score::from_number(bound.quantity(&influence.weight)));
+                        last = Some(binding());
+                    }
+                });
+            }
+        }
+    }
+    tallies
+}
+
+impl World {
+    /// What a character wishes for now, the most first: each goal that an influence is `on`, with each set of arguments
+    /// for which any counts. With `None`, it is everyone's in turn. Nothing changes.
+    pub fn intents<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Intent>, Error> {
+        let who = who.into().to_speaker(&self.rulebook.book)?;
+        self.require_not_removed(who.as_ref())?;
+        Ok(self.form_intents(who.as_ref(), false))
+    }
+
+    #[doc(hidden)]
+    pub fn form_intents(&self, who: Option<&Name>, is_by_scan: bool) -> Vec<Intent> {
+        let (book, mut intents) = (&*self.rulebook.book, Vec::new());
+        let Some(minds) = book.minds.as_deref() else { return intents };
+        let mut weigher = Weigher::new(book, &self.state, minds);
+        for who in who.into_iter().chain(self.state.cast.names().filter(|_| who.is_none())) {
+            // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
+            let is_outermost = self.begin_call();
+            let asked = Asked::by(Some(who.clone()));
+            let now = Situation::new(book, &self.state, &asked);
+            let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| now.tasks_of(*goal, minds)).collect();
+            let questions: Vec<_> = tasks.iter().map(|task| Question { who, doer: who, task }).collect();
+            let tallies = if is_by_scan { scan(&questions, &now, minds) } else { weigher.tally(&questions) };
+            let (first, counted) =
+                (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));
+            intents.extend(counted.map(|(task, tally)| Intent {
+                rulebook: self.rulebook.clone(),
+                who: who.clone(),
+                task,
+                tally,
+            }));
+            intents[first..].sort_by_cached_key(|intent| std::cmp::Reverse(intent.tally.sum()));
+            let is_spent = self.state.budget.is_nearly_spent() && !is_by_scan;
+            self.end_call(is_outermost);
+            if is_spent {
+                self.notes.fault(format_args!("nobody's wishes were weighed after those of `{who}`"));
+                break;
+            }
+        }
+        weigher.fault.inspect(|cause| self.notes.fault(format_args!("{cause}")));
+        intents
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::{Config, RngSeed};
+    use quipwright_content::Rulebook;
+
+    use crate::world::{Event, World};
+
+    const START: &str = "
+facts:
+  likes: {type: flag, args: other}
+  keen: {type: flag, formula: likes($to)}
+  world.fair: {type: flag, formula: tall}
+  admired: {type: flag, any: fan, formula: '?fan->likes(self)'}
+conditions: {suited: likes($to) and not tall}
+actions: {wave: {args: to}}
+goals:
+  wish.one: {args: to, perform: wave}
+  wish.two: {args: {to: guard, gift: [ale, pie]}, perform: wave}
+  alone: {perform: wave}
+influences:
+";
+    const TERMS: &[&str] = &[
+        "tall",
+        "not tall",
+        "to->tall",
+        "likes($to)",
+        "to->likes(self)",
+        "keen",
+        "to->keen",
+        "world.fair",
+        "admired",
+        "to->admired",
+        "suited",
+        "to == c1",
+        "who != c2",
+        "from->tall",
+        "gift == ale",
+        "on == alone",
+        "c1->likes(self)",
+        "history.count(wave, $to) > 0",
+        "history.turns(wave, self, $to) < 3",
+        "?x->tall",
+        "likes(?x)",
+        "?x->likes($to)",
+        "?x != $to",
+        "?y->likes(?x)",
+        "not ?y->tall",
+        "?x->keen",
+        "tall or to->likes(?x)",
+    ];
+
+    fn influence() -> impl Strategy<Value = String> {
+        let (on, who) = (
+            select(&["wish", "wish.one", "[wish, wish.two]", "alone"][..]),
+            select(&["", "", "who: guard, ", "who: [c1, guard], "][..]),
+        );
+        let variables = select(&[("any", "any"), ("each", "any"), ("any", "each"), ("each", "each")][..]);
+        (on, who, prop::collection::vec(select(TERMS), 0..4), variables, select(&["1", "-0.3", "$to->tall"][..]))
+            .prop_map(|(on, who, terms, (x, y), weight)| {
+                let when = terms.iter().map(|term| format!("'{term}'")).collect::<Vec<_>>().join(", ");
+                let bound = |key: &str| {
+                    [("?x", x), ("?y", y)]
+                        .iter()
+                        .filter(|(name, own)| *own == key && when.contains(name))
+                        .map(|(name, _)| &name[1..])
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                };
+                format!(
+                    "- {{on: {on}, {who}each: [{}], any: [{}], when: [{when}], weight: {weight}}}\n",
+                    bound("each"),
+                    bound("any")
+                )
+            })
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(2012), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn the_weigher_agrees_with_the_scan(
+            mut rules in prop::collection::vec(influence(), 1..25),
+            count in prop_oneof![30 => 3..7_usize, 1 => Just(70)],
+            links in prop::collection::vec((0..70_usize, 0..70_usize, 0..3), 0..60),
+        ) {
+            // A cast that takes two words of bits is too large for the scan to try third parties in.
+            rules.retain(|rule| count < 64 || !(rule.contains('?') || rule.contains("admired")));
+            let cast: String = (0..count).map(|at| format!("c{at}: {{kind: {}}}, ", ["guard", "cook"][at % 2])).collect();
+            let rules = format!("characters: {{{cast}}}{START}- {{on: wish, weight: 1}}\n{}", rules.concat());
+            let mut world = World::new(&Rulebook::from_yaml(&rules).unwrap(), 1);
+            for (from, to, what) in links {
+                let [from, to] = [from, to].map(|at| format!("c{}", at % count));
+                match what {
+                    0 => world.set(&from, "tall", true),
+                    1 => world.set(&from, &format!("likes({to})"), true),
+                    _ => world.event(Event::on("wave").from(&from).to(&to)),
+                }.unwrap();
+            }
+            let intents = world.form_intents(None, false);
+            prop_assert!(!intents.is_empty());
+            prop_assert_eq!(intents, world.form_intents(None, true), "{}", rules);
+        }
+    }
+}

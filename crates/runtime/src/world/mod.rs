@@ -1,0 +1,218 @@
+//! The public face: all that changes while a game runs, and the calls that change it.
+
+mod args;
+mod asked;
+mod bind;
+mod budget;
+mod cast;
+mod departures;
+mod derive;
+mod direct;
+mod expiries;
+mod fill;
+pub mod inspect;
+mod lay;
+pub mod mind;
+mod notes;
+mod overwrite;
+mod perform;
+mod query;
+mod respond;
+mod response;
+mod save;
+mod scripting;
+mod select;
+pub(crate) mod situation;
+mod state;
+mod suppose;
+mod talk;
+mod tracer;
+mod typos;
+
+use std::fmt;
+
+pub use args::{FactArg, NameArg, ValueArg};
+pub use asked::Asked;
+pub use mind::{Branch, Decision, Event, Intent, Plan};
+pub use notes::Note;
+use notes::Notes;
+pub use query::Query;
+use quipwright_content::Rulebook;
+use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::{Error, Facts, Location, key_of};
+use quipwright_matcher::Found;
+use quipwright_program::Luck;
+pub use response::{Action, Response, Silence};
+pub use select::Match;
+pub(crate) use select::{Bar, keep_named_over_kinds};
+use situation::Situation;
+use state::State;
+pub use suppose::Rival;
+pub use talk::{Choice, Happening};
+pub use tracer::Tracer;
+pub(crate) use tracer::{Traced, was_put_to};
+pub(crate) use typos::Sort;
+
+/// One running game: its facts, its characters, what has been said, and its stream of chance.
+///
+/// It reads no clock and no global random source, so the same calls with the same seed give the
+/// same results on every platform.
+#[derive(Clone)]
+// What a match touches comes first, in neighbouring cache lines.
+#[repr(C, align(64))]
+pub struct World {
+    #[doc(hidden)]
+    pub rulebook: Rulebook,
+    found: Found,
+    #[doc(hidden)]
+    pub state: State,
+    notes: Notes,
+    /// The locale that the game asked for, and those that stand in for it.
+    locales: Vec<String>,
+    /// The last response. Its memory serves again if the game has dropped its copy.
+    spare: Option<Response>,
+    #[doc(hidden)]
+    pub trace: Option<Tracer>,
+    /// When present, gets what goes on in minds, for a scene's transcript and coverage.
+    #[doc(hidden)]
+    pub watch: Option<Box<mind::Watch>>,
+}
+
+impl World {
+    /// A world with the declared characters, each with its starting facts.
+    pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
+        Self {
+            state: State::new(&rulebook.book, Luck(seed)),
+            rulebook: rulebook.clone(),
+            found: Found::default(),
+            notes: Notes::default(),
+            locales: Vec::new(),
+            spare: None,
+            trace: None,
+            watch: None,
+        }
+    }
+
+    /// The rules that it runs on.
+    pub fn rulebook(&self) -> &Rulebook {
+        &self.rulebook
+    }
+
+    /// Sets a fact until it is set again. A value of `None` unsets it.
+    ///
+    /// `who` may be `None` for a fact such as `world.alarm` or `mara->health`, which says whose
+    /// it is. Any other fact with no `who` is read by queries that have no `who`.
+    ///
+    /// ```
+    /// # use quipwright::{Rulebook, Value, World};
+    /// let book = Rulebook::from_yaml("facts: {health: {type: number, default: 100}}")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.set("mara", "health", 35)?;
+    /// world.set(None, "world.alarm", true)?;
+    /// assert_eq!(world.get("mara", "health")?, Some(Value::Number(35.0)));
+    /// assert!(world.set("mara", "health", "low").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set<'a>(
+        &mut self,
+        who: impl Into<NameArg<'a>>,
+        fact: impl Into<FactArg<'a>>,
+        value: impl Into<ValueArg<'a>>,
+    ) -> Result<(), Error> {
+        self.set_fact(who.into(), fact.into(), value.into())
+    }
+
+    fn set_fact(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
+        if self.state.overwrite(&self.rulebook.book, who, fact, value).is_none() {
+            let write = self.plan_write(who, fact, value)?;
+            self.state.write(&self.rulebook.book, &write);
+        }
+        Ok(())
+    }
+
+    /// Sets all of the facts, or none.
+    #[doc(hidden)]
+    pub fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
+        let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
+        writes.collect::<Result<Vec<_>, _>>()?.iter().for_each(|write| self.state.write(&self.rulebook.book, write));
+        Ok(())
+    }
+
+    fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<state::Write, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(who.to_speaker(book)?);
+        let situation = Situation::new(book, &self.state, &asked);
+        let (fact, value) = (fact.to_ref(book)?, value.to_value(book));
+        if !book.knows_fact(&fact.name) {
+            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+        }
+        if let Some((declaration, value)) = book.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
+            declaration.check_range(&fact.name, value).map_err(Error::new)?;
+        }
+        // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
+        let write = if asked.who.is_none() {
+            situation.plan_passing(&fact, value)
+        } else {
+            situation.plan_write(&fact, value, None)
+        };
+        let write = write.map_err(Error::new)?;
+        if let Some(newcomer) = write.whose.name().filter(|name| !self.has_character(*name)) {
+            args::check_character_name(newcomer)?;
+            self.state.typos.suspect(Sort::Character, newcomer.as_str());
+        }
+        self.require_not_removed(write.whose.name()).map(|()| write)
+    }
+
+    /// Reads a fact, or its default. `who` is as for [`set`](Self::set).
+    pub fn get<'a>(&self, who: impl Into<NameArg<'a>>, fact: impl Into<FactArg<'a>>) -> Result<Option<Value>, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(who.into().to_speaker(book)?);
+        let situation = Situation::new(book, &self.state, &asked);
+        let fact = fact.into().to_ref(book)?;
+        let value = fact.read(&situation).map(|value| value.to_value());
+        if value.is_none() && book.vocabulary.names.id(&fact.name).is_none() {
+            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+        }
+        situation.checked(value).map_err(Error::new)
+    }
+
+    /// Every fact that is set for a character, and each emotion that it feels, sorted by key.
+    #[doc(hidden)]
+    pub fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
+        let book = &*self.rulebook.book;
+        let asked = Asked::by(NameArg::from(who).to_speaker(book)?);
+        let situation = Situation::new(book, &self.state, &asked);
+        let stored =
+            self.state.memory_of(book, false, asked.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+        let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
+        for (emotion, toward) in situation.emotions_felt() {
+            keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
+        }
+        let fact = |(name, args): &(&Name, Vec<Value>)| {
+            let location = Location::of(name, &state::by_ref(args));
+            situation.given(&location)?;
+            Some((key_of(name, args), situation.value(&location)?.to_value()))
+        };
+        let facts: std::collections::BTreeMap<_, _> = keys.iter().filter_map(fact).collect();
+        Ok(facts.into_iter().collect())
+    }
+
+    /// Takes what has gone wrong since the last call, such as a script that failed. Show these to
+    /// writers. The world keeps the first thousand of each kind, and counts the rest.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        let mut notes = self.notes.take();
+        notes.extend(self.state.typos.take(&self.rulebook.book).into_iter().map(Note::typo));
+        notes
+    }
+
+    /// Has a name that nothing takes reported among the notes, if it is new.
+    pub(crate) fn suspect(&self, sort: Sort, name: &str) {
+        self.state.typos.suspect(sort, name);
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("rulebook", &self.rulebook).finish_non_exhaustive()
+    }
+}

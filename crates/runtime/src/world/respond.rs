@@ -1,0 +1,206 @@
+//! Answers a query: picks the winner, plans its first line, and only then commits.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Error, Score};
+use quipwright_program::{Book, LineRef};
+use smallvec::SmallVec;
+
+use super::asked::Asked;
+use super::perform::Turn;
+use super::select::Question;
+use super::situation::Situation;
+use super::talk::Entrance;
+use super::{Query, Response, Silence, World};
+
+/// A first line that is planned, and everyone who needs the floor for it.
+type Opening = (Response, Option<Turn>, SmallVec<[Option<Name>; 2]>);
+
+impl World {
+    /// What the rule that fits best says and does. The line starts now, and what follows from it
+    /// comes from [`tick`](Self::tick).
+    ///
+    /// [`try_respond`](Self::try_respond) gives the reason when there is no answer. Here, a
+    /// refused query leaves a [note](Self::take_notes).
+    pub fn respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Option<Response> {
+        let answer = self.try_respond(query);
+        if let Err(Silence::BadQuery(error)) = &answer {
+            self.notes.fault(format_args!("a query was refused: {error}"));
+        }
+        answer.ok()
+    }
+
+    /// As [`respond`](Self::respond), with the reason for a silence.
+    pub fn try_respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
+        let answer = self.as_one_call(|world| world.answer(Question::new(query.borrow()), Entrance::Asked));
+        if !matches!(answer, Err(Silence::BadQuery(_))) {
+            self.state.luck.next();
+        }
+        answer
+    }
+
+    /// What [`try_respond`](Self::try_respond) would give now. Nothing is said or used up, so this
+    /// asks whether a character has anything to say.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{id: first, once: true, say: Morning.}]")?;
+    /// let mut world = World::new(&book, 1);
+    /// assert!(world.peek(Query::new()).is_ok());
+    /// assert!(world.respond(Query::new()).is_some());
+    /// assert!(world.peek(Query::new()).is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn peek<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
+        self.as_one_call(|world| world.answer(Question::new(query.borrow()), Entrance::Peek))
+    }
+
+    /// Plays a rule or a line by its id, whatever its conditions and limits, and even if the speaker
+    /// is muted or busy. Nothing but another forced line cuts it off.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{id: farewell, when: leaving, say: Goodbye.}]")?;
+    /// let line = World::new(&book, 1).force("farewell", Query::new().who("ann"))?;
+    /// assert_eq!(line.text(), Some("Goodbye."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn force<'q>(&mut self, id: &str, query: impl Borrow<Query<'q>>) -> Result<Response, Error> {
+        self.as_one_call(|world| world.play_by_id(id, query.borrow()))
+    }
+
+    fn play_by_id(&mut self, id: &str, query: &Query<'_>) -> Result<Response, Error> {
+        let book = &*self.rulebook.book;
+        let (rule, line) = match book.find_line(id) {
+            Some((rule, step, line)) if !book.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
+            _ => (book.find_rule(id).map_err(Error::new)?, None),
+        };
+        if book.rules[rule as usize].reaction.is_some() {
+            return Err(Error::new(format!("`{id}` is not dialogue, so it cannot be forced")));
+        }
+        let asked = Asked::new(query, book, &self.state)?;
+        let bound = Situation::new(book, &self.state, &asked).bound_query(&book.rules[rule as usize]);
+        let asked = bound.unwrap_or(asked);
+        self.require_not_removed(asked.who.as_ref())?;
+        let score = book.rules[rule as usize].base_score();
+        let (mut response, turn, speakers) = self.plan_opening(rule, score, &asked, line).map_err(Error::new)?;
+        self.state.luck.next();
+        if let Some(turn) = turn {
+            self.open(asked, turn, &speakers, Entrance::Forced, &mut response);
+        }
+        Ok(response)
+    }
+
+    pub(super) fn answer(&mut self, mut question: Question<'_>, entrance: Entrance) -> Result<Response, Silence> {
+        self.note_for_trace(&question);
+        let outcome = self.choose_opening(&mut question, entrance).map(|(mut response, turn, speakers)| {
+            match turn {
+                Some(turn)
+                    if entrance != Entrance::Peek
+                        && let Some(asked) = question.take() =>
+                {
+                    self.open(asked, turn, &speakers, entrance, &mut response)
+                }
+                Some(turn) => self.state.recycle_turn(turn),
+                None => {}
+            }
+            self.spare = Some(response.clone());
+            response
+        });
+        question.recycle(&mut self.state);
+        outcome
+    }
+
+    /// A rule whose script or effect fails is passed over, and the next best is tried.
+    fn choose_opening(&mut self, question: &mut Question<'_>, entrance: Entrance) -> Result<Opening, Silence> {
+        let mut excluded = Vec::new();
+        loop {
+            self.select(question, false, &excluded)?;
+            let book = &*self.rulebook.book;
+            self.found.hits.first().inspect(|(rule, _)| book.prefetch_rule(*rule));
+            let asked = question.outline(book, &self.state)?;
+            self.obstacle(asked.who.as_ref(), false).map_or(Ok(()), Err)?;
+            let hits = &self.found.hits;
+            let &(rule, rank) = hits
+                .get(if hits.len() > 1 { asked.luck.of(1).below(hits.len()) } else { 0 })
+                .ok_or(Silence::NoMatch)?;
+            let winner = &book.rules[rule as usize];
+            if winner.variables.is_some() {
+                let bound = Situation::new(book, &self.state, question.asked(book, &self.state)?).bound_query(winner);
+                bound.into_iter().for_each(|bound| *question = Question::resolved(bound));
+            }
+            let asked = if winner.reads_query {
+                question.asked(book, &self.state)?
+            } else {
+                question.outline(book, &self.state)?
+            };
+            match self.plan_opening(rule, Book::score_of(rank), asked, None) {
+                Ok((mut response, turn, speakers)) => {
+                    let best = &mut Arc::make_mut(&mut response.0).best;
+                    best.clear();
+                    best.extend(self.found.hits.iter().map(|(rule, _)| *rule));
+                    if let Err(silence) =
+                        self.check_floor(&speakers, self.rulebook.book.rules[rule as usize].urgency, entrance)
+                    {
+                        self.spare = Some(response);
+                        turn.into_iter().for_each(|turn| self.state.recycle_turn(turn));
+                        return Err(silence);
+                    }
+                    return Ok((response, turn, speakers));
+                }
+                Err(cause) => {
+                    let book = &self.rulebook.book;
+                    self.notes
+                        .fault(format_args!("{} was passed over: {cause}", book.describe(&book.rules[rule as usize])));
+                    excluded.push(rule);
+                    self.state.budget.count(excluded.len());
+                }
+            }
+        }
+    }
+
+    /// There is no turn if the deck stayed silent, and then the rule has not played.
+    fn plan_opening(
+        &mut self,
+        index: u32,
+        score: Score,
+        asked: &Asked,
+        line: Option<(usize, LineRef)>,
+    ) -> Result<Opening, String> {
+        let mut response = self.blank_response(index, score);
+        let (book, said) = (&*self.rulebook.book, Arc::make_mut(&mut response.0));
+        let (rule, situation) = (&book.rules[index as usize], Situation::new(book, &self.state, asked));
+        let turn = situation.plan_turn(
+            rule,
+            line.map_or(0, |(step, _)| step),
+            line.map(|(_, line)| line),
+            true,
+            said,
+            &self.notes,
+        )?;
+        let speakers = turn.as_ref().map(|turn| situation.floor_takers(rule, turn)).unwrap_or_default();
+        if turn.is_none() {
+            said.who = asked.who.clone();
+        }
+        Ok((response, turn, speakers))
+    }
+
+    /// Reuses the last response's memory, if the game has let go of it.
+    pub(super) fn blank_response(&mut self, rule: u32, score: Score) -> Response {
+        let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
+        let mut response = spare.unwrap_or_else(|| Response::blank(&self.rulebook));
+        Arc::make_mut(&mut response.0).reset(rule, score, self.state.now, self.state.language);
+        response
+    }
+
+    #[inline]
+    pub(super) fn note_for_trace(&mut self, question: &Question<'_>) {
+        if let Some(trace) = &mut self.trace {
+            _ = question
+                .asked(&self.rulebook.book, &self.state)
+                .inspect(|asked| trace.add(&self.rulebook.book, &self.state, asked, false));
+        }
+    }
+}

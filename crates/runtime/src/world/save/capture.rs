@@ -1,0 +1,253 @@
+//! A world's state, in its saved form. Whatever comes from a hash table is sorted.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
+use quipwright_program::{Book, LineRef, Step};
+
+use super::format::{self, Whole};
+use super::{minds, rewording};
+use crate::world::cast::{Member, Memory};
+use crate::world::state::{State, Whose, Write, by_ref};
+use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
+
+pub(super) fn text(name: Option<&Name>) -> Option<String> {
+    name.map(Name::to_string)
+}
+
+fn texts<'a>(names: impl IntoIterator<Item = &'a Name>) -> Vec<String> {
+    names.into_iter().map(Name::to_string).collect()
+}
+
+fn sorted(mut texts: Vec<String>) -> Vec<String> {
+    texts.sort_unstable();
+    texts
+}
+
+/// Serializes as the list of characters. Each is made and written in turn, so a crowd is never in memory twice.
+pub(super) struct Characters<'a>(pub(super) &'a Book, pub(super) &'a State);
+
+impl Characters<'_> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = format::Character> {
+        let Self(book, state) = *self;
+        let members = state.cast.members.iter().map(move |member| character(book, state, member));
+        members.chain(state.set_aside.characters.iter().cloned())
+    }
+}
+
+impl serde::Serialize for Characters<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+fn memories(state: &State) -> impl Iterator<Item = &Memory> {
+    state.cast.members.iter().map(|member| &member.memory).chain([&state.memory])
+}
+
+fn known_facts(book: &Book, state: &State) -> Vec<String> {
+    let facts = memories(state).flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(state.now));
+    let names: NameMap<()> = facts.map(|fact| (fact.name.clone(), ())).collect();
+    sorted(names.keys().filter(|name| book.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
+}
+
+fn counted_per(book: &Book, state: &State) -> Vec<(String, String)> {
+    let plays = state.memory.rules_played.iter().filter(|play| !play.has_faded(state.now));
+    let rules: BTreeSet<_> = plays.filter_map(|play| book.rule_by_id.get(&play.name)).collect();
+    let rules = rules.into_iter().map(|rule| &book.rules[*rule as usize]);
+    let mut all: BTreeMap<_, _> = state.set_aside.counted_per.iter().cloned().collect();
+    all.extend(rules.map(|rule| (rule.id.to_string(), rule.per.to_string())));
+    all.into_iter().collect()
+}
+
+fn outlines(book: &Book, state: &State) -> Vec<format::Outline> {
+    let played = memories(state).flat_map(|memory| memory.lines_played.iter()).map(|play| play.name.as_str());
+    let speeches = state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
+    let playing = speeches.map(|speech| &book.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
+    let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
+    let mut outlines = rewording::outlines(book, owners.collect());
+    outlines.extend_from_slice(&state.set_aside.outlines);
+    outlines
+}
+
+pub(super) fn world<Characters>(book: &Book, state: &State, characters: Characters) -> format::World<Characters> {
+    let aside = &state.set_aside;
+    let id = |deck, line| book.line(LineRef { deck, line }).id.to_string();
+    let dealt = state.decks.iter().flat_map(|(deck, dealt)| {
+        (0..book.decks[*deck as usize].lines.len() as u32)
+            .filter(|line| dealt.was_dealt(*line))
+            .map(|line| id(*deck, line))
+    });
+    let dealt_last = state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?)));
+    let mut conversations: Vec<_> =
+        state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk, state.now)).collect();
+    conversations.sort_by_key(|conversation| conversation.number.0);
+    let queues = state.cast.departed.queues();
+    let mut departed_by_kind = Vec::new();
+    for (kind, names) in queues {
+        if let Some(kind) = kind
+            && !names.is_empty()
+        {
+            departed_by_kind.push((kind.to_string(), texts(names)));
+        }
+    }
+    departed_by_kind.sort();
+    format::World {
+        time: Whole(state.now),
+        luck: Whole(state.luck.0),
+        waits_for_finished: state.waits_for_finished,
+        tags_off: [&texts(&state.tags_off)[..], &aside.tags_off].concat(),
+        memory: memory(&state.memory, state, &Whose::World),
+        characters,
+        departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
+        departed_by_kind,
+        unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
+        last_review: state.last_review().map(|(time, who)| (Whole(time), who.to_string())),
+        dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
+        dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
+        played_by_someone: sorted(texts(state.played_by_someone.keys())),
+        conversations_started: Whole(state.talk.started),
+        conversations,
+        deeds: state.deeds.iter().map(|deed| minds::deed(book, deed)).collect(),
+        history: state.history.iter().map(super::wills::memory).collect(),
+        known_facts: known_facts(book, state),
+        counted_per: counted_per(book, state),
+        outlines: outlines(book, state),
+    }
+}
+
+fn fact(name: &Name, args: &[Value], value: Option<&Value>, expires: Nanos) -> format::Fact {
+    let until = (expires != Nanos::MAX).then_some(Whole(expires));
+    format::Fact { name: name.to_string(), args: args.to_vec(), value: value.cloned(), until, since: None, of: None }
+}
+
+fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
+    let saved = |stored: &Stored| format::Fact {
+        since: stored.since.map(|since| Whole(since.time())),
+        ..fact(&stored.name, &stored.args, Some(&stored.value), stored.expires)
+    };
+    store.in_order(now, |_| true).into_iter().map(saved).collect()
+}
+
+/// What was set aside comes first, so that anything newer is written over it.
+fn memory(memory: &Memory, state: &State, whose: &Whose) -> format::Memory {
+    let mut saved = state.set_aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
+    saved.facts.extend(store(&memory.facts, state.now));
+    saved.rules_played.extend(store(&memory.rules_played, state.now));
+    saved.lines_played.extend(store(&memory.lines_played, state.now));
+    saved
+}
+
+fn character(book: &Book, state: &State, member: &Member) -> format::Character {
+    let (whose, now) = (Whose::of(member.name.as_ref()), state.now);
+    let mut mind = member.mind.as_ref().map(|mind| minds::mind(book, mind));
+    if let Some(aside) = state.set_aside.of(&whose)
+        && !aside.episodes.is_empty()
+    {
+        mind.get_or_insert_default().episodes.extend_from_slice(&aside.episodes);
+    }
+    let declared = member
+        .name
+        .as_ref()
+        .and_then(|name| book.vocabulary.character_index(name))
+        .map(|index| &book.characters[index]);
+    let mut memory = memory(&member.memory, state, &whose);
+    // Loading starts from the starting facts, so that new ones reach old saves.
+    for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed) {
+        let args: Vec<_> = start.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
+        if member.memory.facts.get(&start.name, &by_ref(&args)).is_none_or(|stored| stored.has_faded(now)) {
+            memory.facts.push(fact(&start.name, &args, None, Nanos::MAX));
+        }
+    }
+    format::Character {
+        name: text(member.name.as_ref()),
+        is_declared: declared.is_some(),
+        kind: text(member.kind.as_ref().filter(|_| declared.is_none_or(|declared| declared.kind != member.kind))),
+        is_removed: member.is_removed,
+        is_away: member.is_away,
+        is_muted: member.is_muted,
+        earshot: member.earshot.as_ref().map(texts),
+        conversation: Whole(member.conversation),
+        memory,
+        mind,
+    }
+}
+
+pub(super) fn passed(writes: &[Write]) -> Vec<format::Fact> {
+    writes
+        .iter()
+        .map(|write| format::Fact {
+            of: text(write.whose.name()),
+            ..fact(&write.name, &write.args, write.value.as_ref(), Nanos::MAX)
+        })
+        .collect()
+}
+
+fn conversation(book: &Book, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
+    format::Conversation {
+        number: Whole(number),
+        urgency: Value::Number(talk.urgency),
+        served_since: Whole(talk.served.0),
+        served: talk.served.1,
+        put_off_since: talk.wake.filter(|wake| *wake < now).map(Whole),
+        speeches: talk.speeches.iter().map(|own| speech(book, own)).collect(),
+        follow_ups: follow_ups(book, &talk.follow_ups),
+    }
+}
+
+fn speech(book: &Book, speech: &Speech) -> format::Speech {
+    let (rule, asked) = (&book.rules[speech.rule as usize], &speech.asked);
+    let (phase, until) = match speech.phase {
+        Phase::Speaking(until) => (format::Phase::Speaking, until),
+        Phase::Pausing(until) => (format::Phase::Pausing, Some(until)),
+        Phase::Choosing(until) => (format::Phase::Choosing, until),
+        Phase::Suspended => (format::Phase::Suspended, None),
+    };
+    let first_line = |step: &Step| book.line(LineRef { deck: step.deck, line: 0 }).id.to_string();
+    format::Speech {
+        rule: rule.id.to_string(),
+        score: Value::Number(speech.score.to_number()),
+        urgency: Value::Number(speech.urgency),
+        on: text(asked.on.as_ref()),
+        who: text(asked.who.as_ref()),
+        from: text(asked.from.as_ref()),
+        facts: passed(&asked.facts),
+        luck: Whole(asked.luck.0),
+        draws: Whole(asked.draws.0),
+        is_chancy: asked.is_chancy,
+        phase,
+        until: until.map(Whole),
+        steps_past: rule.steps.iter().take(speech.next_step).map(first_line).collect(),
+        steps_ahead: rule.steps.iter().skip(speech.next_step).map(first_line).collect(),
+        line: speech.line.map(|line| book.line(line).id.to_string()),
+        speaker: text(speech.speaker.as_ref()),
+        is_leading_in: speech.is_leading_in,
+        is_heard_out: speech.is_heard_out,
+        after_line: follow_ups(book, &speech.after_line),
+        after_speech: follow_ups(book, &speech.after_speech),
+    }
+}
+
+fn follow_ups(book: &Book, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
+    let saved = |pending: &Pending| format::FollowUp {
+        ask: match &pending.to {
+            Addressee::One(who) => text(who.as_ref()),
+            Addressee::Anyone => Some("anyone".to_owned()),
+            Addressee::Everyone => Some("everyone".to_owned()),
+        },
+        on: pending.on.to_string(),
+        issuer: text(pending.issuer.as_ref()),
+        from: text(pending.from.as_ref()),
+        facts: passed(&pending.facts),
+        due: Whole(pending.due),
+        may_overlap: pending.may_overlap,
+        is_waiting: pending.is_waiting,
+        is_inner: pending.origin == Origin::Inner,
+        is_answered: book.lexicon.is_answered(&pending.on),
+        suggested_by: match pending.origin {
+            Origin::Suggestion(rule) => minds::id(book, Some(rule)),
+            _ => None,
+        },
+    };
+    follow_ups.iter().map(saved).collect()
+}

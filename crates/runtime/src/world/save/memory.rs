@@ -1,0 +1,174 @@
+//! A saved memory, which is facts and plays, fitted to today's rules.
+
+use quipwright_lang::facts::{Name, Nanos, Purpose, did_you_mean, with_hint};
+use quipwright_lang::{Expr, FactRef};
+use quipwright_program::{Per, Rule};
+
+use super::format;
+use super::restore::Restorer;
+use crate::world::perform::Play;
+use crate::world::state::{Whose, Write};
+
+fn of(whose: &Whose) -> String {
+    whose.name().map_or(String::new(), |who| format!(" of `{who}`"))
+}
+
+impl Restorer<'_> {
+    /// The error says why the fact can no longer be as it is saved.
+    fn write(&self, fact: &format::Fact, owner: &Whose) -> Result<Write, String> {
+        let vocabulary = &self.book.vocabulary;
+        let name = vocabulary.names.resolve(&fact.name);
+        let value = match &fact.value {
+            Some(value) => Some(vocabulary.admit(&name, self.value(value).by_ref())?.to_value()),
+            None => None,
+        };
+        let whose = if name.is_world_fact() { Whose::World } else { Whose::of(owner.name()) };
+        let args = fact.args.iter().map(|arg| self.value(arg)).collect();
+        Ok(Write { whose, name, args, value, expires: fact.until.map_or(Nanos::MAX, |until| until.0) })
+    }
+
+    /// The facts that came with a query.
+    pub(super) fn passed(&mut self, facts: &[format::Fact]) -> Vec<Write> {
+        let mut writes = Vec::new();
+        for fact in facts {
+            let whose = Whose::of(self.optional(fact.of.as_ref()).as_ref());
+            match self.write(fact, &whose) {
+                Ok(write) => writes.push(write),
+                Err(cause) => self.report(format!("the fact `{}`{}: {cause}", fact.name, of(&whose))),
+            }
+        }
+        writes
+    }
+
+    pub(super) fn memory(&mut self, saved: &format::Memory, whose: &Whose) {
+        for fact in &saved.facts {
+            if let Err(cause) = self.fact(fact, whose) {
+                self.report(format!("the fact `{}`{}: {cause}", fact.name, of(whose)));
+                self.state.set_aside.of_mut(whose).memory.facts.push(fact.clone());
+            }
+        }
+        for play in &saved.rules_played {
+            if let Err(cause) = self.rule_play(play, whose) {
+                self.report(format!("that the rule `{}` has played: {cause}", play.name));
+                self.state.set_aside.of_mut(whose).memory.rules_played.push(play.clone());
+            }
+        }
+        for play in &saved.lines_played {
+            if let Err(cause) = self.line_play(play, whose) {
+                self.report(format!("that the line `{}` has played: {cause}", play.name));
+                self.state.set_aside.of_mut(whose).memory.lines_played.push(play.clone());
+            }
+        }
+    }
+
+    fn fact(&mut self, fact: &format::Fact, whose: &Whose) -> Result<(), String> {
+        let (book, mut write) = (self.book, self.write(fact, whose)?);
+        let declaration = book.vocabulary.declaration(&write.name);
+        // What is saved is the value that it was fading from, which would be wrong to show now.
+        if fact.since.is_some() && !declaration.is_some_and(|own| own.half_life.is_some() || own.drain.is_some()) {
+            return Err("it was fading, and now has neither `half_life` nor `drains`".to_owned());
+        }
+        let (Some(declared), Some(value)) = (declaration, &write.value) else {
+            self.state.write(book, &write);
+            return Ok(());
+        };
+        if declared.arguments.as_ref().is_some_and(|wanted| !wanted.contains(&write.args.len())) {
+            let args = write.args.iter().cloned().map(Expr::Constant).collect();
+            book.vocabulary.check_arguments(&FactRef { args, ..FactRef::plain(write.name.clone()) })?;
+        }
+        let within_range = declared.clamp(value.by_ref()).to_value();
+        if let Err(cause) = declared.check_range(&write.name, value) {
+            self.report(format!(
+                "part of the fact `{}`{}, which is now {within_range}: {cause}",
+                write.name,
+                of(whose)
+            ));
+        }
+        write.value = Some(within_range);
+        match declared.purpose {
+            Purpose::Emotion(_) => self.state.write(book, &write),
+            // A cap on ticks can leave one open past its deadline, and it still has to lapse.
+            Purpose::Expectation => {
+                let now = std::mem::take(&mut self.state.now);
+                self.state.store(book, &write, declaration, now);
+                self.state.now = now;
+            }
+            // What writing it led to at the time is in the save as well.
+            _ => self.state.store(book, &write, declaration, fact.since.map_or(self.state.now, |since| since.0)),
+        }
+        Ok(())
+    }
+
+    /// Lists the facts that counted under the save's rules, and that today's do not know. They stay in the world.
+    pub(super) fn report_unknown_facts(&mut self, saved: &format::World) {
+        let (book, vocabulary) = (self.book, &self.book.vocabulary);
+        let mut names: Vec<_> = saved.known_facts.iter().collect();
+        // Version 1 does not say which were known, but `strict` rules know all that matter.
+        if saved.known_facts.is_empty() && book.lexicon.is_strict && self.is_version_1 {
+            let memories = saved.characters.iter().map(|character| &character.memory).chain([&saved.memory]);
+            names.extend(memories.flat_map(|memory| &memory.facts).map(|fact| &fact.name));
+            names.sort_unstable();
+            names.dedup();
+        }
+        for name in names.into_iter().map(|name| Name::from(name.as_str())) {
+            let is_renamed =
+                book.lexicon.former.facts.contains_key(&Name::from(name.folded().trim_start_matches("believed.")));
+            if !is_renamed && !book.may_use_fact(&name) {
+                let near = did_you_mean(name.as_str(), vocabulary.facts.iter().map(|(known, _)| known.as_str()));
+                let loss = format!("the fact `{name}`, which no rule knows; if it was renamed, add `was: {name}`");
+                self.report(with_hint(loss, near));
+            }
+        }
+    }
+
+    fn rule_play(&mut self, saved: &format::Fact, whose: &Whose) -> Result<(), String> {
+        let rule = &self.book.rules[self.identities.rule(&saved.name).ok_or("it is gone")? as usize];
+        let play = self.play(saved, whose, rule.id.clone(), false);
+        let earlier = self.counted_per.get(saved.name.as_str()).copied();
+        let play =
+            self.counted_as_today(Play { matters_after_rest: rule.remembers_playing(), ..play }, rule, earlier)?;
+        self.state.record_play(self.book, &play, saved.since.map_or(self.state.now, |since| since.0));
+        Ok(())
+    }
+
+    fn line_play(&mut self, saved: &format::Fact, whose: &Whose) -> Result<(), String> {
+        let guess = || if self.is_version_1 { self.identities.only_once_line_beside(&saved.name) } else { None };
+        let at = self.identities.line(&saved.name).or_else(guess).ok_or("it is gone")?;
+        let mut play = self.play(saved, whose, Name::from(&*self.book.line(at).id), true);
+        if let Some(rule) = self.rule_with_deck(at.deck) {
+            play = self.counted_as_today(play, rule, None)?;
+        }
+        self.state.record_play(self.book, &play, self.state.now);
+        Ok(())
+    }
+
+    fn play(&self, saved: &format::Fact, whose: &Whose, id: Name, is_line: bool) -> Play {
+        let (per, rests_until) = (saved.args.first().cloned(), saved.until.map_or(Nanos::MAX, |until| until.0));
+        Play { whose: whose.clone(), is_line, id, per, rests_until, matters_after_rest: true }
+    }
+
+    /// `earlier` is the `per` that it was counted by, if the save says. Whoever played it, the world has.
+    fn counted_as_today(&mut self, play: Play, rule: &Rule, earlier: Option<&str>) -> Result<Play, String> {
+        let is_worlds = play.whose == Whose::World;
+        let is_unchanged = match rule.per {
+            Per::Speaker => !is_worlds,
+            Per::World => is_worlds && play.per.is_none(),
+            Per::ValueOf(_) => is_worlds && earlier.is_none_or(|per| self.is_same_per(per, &rule.per)),
+        };
+        if is_unchanged {
+            return Ok(play);
+        }
+        let change = format!("`{}` now has `per: {}`", rule.id, rule.per);
+        if !matches!(rule.per, Per::World) {
+            return Err(change);
+        }
+        self.report(format!("for whom `{}` has played: {change}, so it has played for everyone", play.id));
+        Ok(Play { whose: Whose::World, per: None, ..play })
+    }
+
+    fn is_same_per(&self, earlier: &str, today: &Per) -> bool {
+        let earlier = Name::from(earlier.trim_start_matches('$'));
+        let earlier = self.book.lexicon.former.facts.get(&earlier).unwrap_or(&earlier);
+        *earlier == Name::from(today.to_string().trim_start_matches('$'))
+    }
+}

@@ -1,0 +1,169 @@
+//! Minds, into their saved form and back.
+
+use quipwright_lang::Score;
+use quipwright_lang::facts::{Name, Purpose, Value};
+use quipwright_program::Book;
+use quipwright_program::mind::{EmotionId, Topic};
+
+use super::capture::text;
+use super::format::{self, Whole};
+use super::restore::Restorer;
+use super::wills;
+use crate::world::mind::{Cause, Deed, Entry, Episode, Expected, Mind, Utility};
+use crate::world::response::Doings;
+use crate::world::state::Whose;
+
+pub(super) fn id(book: &Book, rule: Option<u32>) -> Option<String> {
+    rule.map(|rule| book.rules[rule as usize].id.to_string())
+}
+
+fn entry(book: &Book, entry: &Entry) -> format::Entry {
+    format::Entry {
+        time: Whole(entry.cause.time),
+        event: text(entry.cause.event.as_ref()),
+        from: text(entry.cause.from.as_ref()),
+        rule: id(book, entry.rule),
+        via: id(book, entry.via),
+        verb: entry.verb,
+        subject: entry.subject.to_string(),
+        args: entry.args.to_vec(),
+        value: entry.value.clone(),
+        numbers: entry.numbers[..entry.verb.labels().len()].iter().copied().map(Value::Number).collect(),
+        moved: entry.moved,
+    }
+}
+
+pub(super) fn mind(book: &Book, mind: &Mind) -> format::Mind {
+    let episode = |episode: &Episode| format::Episode {
+        peak: Value::Number(episode.peak),
+        since: Whole(episode.since),
+        floor: Value::Number(episode.floor),
+        entry: entry(book, &episode.entry),
+    };
+    let amount = |(emotion, amount): &(EmotionId, f64)| {
+        Some((book.minds.as_ref()?.emotion(*emotion).name.to_string(), Value::Number(*amount)))
+    };
+    let expected = |member: &Expected| format::Expected {
+        event: member.event.name.to_string(),
+        of: member.of.to_string(),
+        until: Whole(member.until),
+        after_line: member.after_line.map(Whole),
+        feel: member.utility.feel.iter().filter_map(amount).collect(),
+        social: Value::Number(member.utility.social),
+        rule: id(book, member.rule),
+    };
+    format::Mind {
+        episodes: mind.episodes.iter().map(episode).collect(),
+        expected: mind.expected.iter().map(expected).collect(),
+        journal: mind.journal.iter().map(|own| entry(book, own)).collect(),
+        memories: mind.memories.iter().map(wills::memory).collect(),
+        will: book.has_goals().then(|| wills::will(book, &mind.will)),
+    }
+}
+
+pub(super) fn deed(book: &Book, deed: &Deed) -> format::Deed {
+    let args =
+        |action: crate::world::Action<'_>| action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect();
+    format::Deed {
+        rule: book.rules[deed.rule as usize].id.to_string(),
+        score: Value::Number(deed.score.to_number()),
+        who: text(deed.who.as_ref()),
+        actions: deed.doings.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
+    }
+}
+
+pub(super) fn number(value: &Value) -> f64 {
+    value.as_number().unwrap_or(0.0)
+}
+
+impl Restorer<'_> {
+    fn rule(&self, id: Option<&String>) -> Option<u32> {
+        self.identities.rule(id?)
+    }
+
+    pub(super) fn rule_or_drop(&mut self, id: &String, action: &str) -> Option<u32> {
+        let rule = self.rule(Some(id));
+        self.dropped.extend(
+            rule.is_none()
+                .then(|| format!("the action `{action}`, which was about to be taken: its rule `{id}` is gone")),
+        );
+        rule
+    }
+
+    fn emotion(&mut self, name: &str, who: Option<&Name>) -> Option<EmotionId> {
+        if let Some(Purpose::Emotion(emotion)) =
+            self.book.vocabulary.declaration(&Name::from(name)).map(|fact| fact.purpose)
+        {
+            return Some(emotion);
+        }
+        self.report(format!(
+            "the emotion `{name}` of `{}`: it is no longer declared",
+            who.map_or("self", Name::as_str)
+        ));
+        None
+    }
+
+    fn entry(&self, saved: &format::Entry) -> Entry {
+        let cause = Cause {
+            time: saved.time.0,
+            event: self.optional(saved.event.as_ref()),
+            from: self.optional(saved.from.as_ref()),
+        };
+        Entry {
+            cause,
+            rule: self.rule(saved.rule.as_ref()),
+            via: self.rule(saved.via.as_ref()),
+            value: saved.value.as_ref().map(|value| self.value(value)),
+            numbers: std::array::from_fn(|at| saved.numbers.get(at).map_or(0.0, number)),
+            moved: saved.moved,
+            ..Entry::new(saved.verb, &self.name(&saved.subject), saved.args.iter().map(|arg| self.value(arg)))
+        }
+    }
+
+    pub(super) fn mind(&mut self, saved: &format::Mind, who: Option<&Name>) {
+        let mut mind = Mind::default();
+        for episode in &saved.episodes {
+            let (peak, since, floor) = (number(&episode.peak), episode.since.0, number(&episode.floor));
+            match self.emotion(&episode.entry.subject, who) {
+                Some(emotion) => {
+                    mind.episodes.push(Episode { emotion, peak, since, floor, entry: self.entry(&episode.entry) })
+                }
+                None => self.state.set_aside.of_mut(&Whose::of(who)).episodes.push(episode.clone()),
+            }
+        }
+        for member in &saved.expected {
+            let feel = member
+                .feel
+                .iter()
+                .filter_map(|(name, amount)| Some((self.emotion(name, who)?, number(amount))))
+                .collect();
+            mind.expected.push(Expected {
+                event: Topic::new(self.name(&member.event), &self.book.vocabulary.names),
+                of: self.name(&member.of),
+                until: member.until.0,
+                after_line: member.after_line.map(|time| time.0),
+                utility: Utility { feel, social: number(&member.social) },
+                rule: self.rule(member.rule.as_ref()),
+            });
+        }
+        saved.journal.iter().for_each(|entry| mind.record(self.entry(entry), usize::MAX));
+        mind.memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
+        if self.book.minds.is_some() {
+            // Any episodes that it has by now are from starting facts that are newer than the save.
+            let own = self.state.mind_mut(self.book, who);
+            mind.episodes.append(&mut own.episodes);
+            mind.will.review_at = own.will.review_at;
+            *own = mind;
+        }
+    }
+
+    pub(super) fn deed(&mut self, saved: &format::Deed) {
+        let mut doings = Doings::default();
+        for (action, args) in &saved.actions {
+            doings.add(&self.name(action), args.iter().map(|(key, value)| (self.name(key), self.value(value))));
+        }
+        let (score, who) = (Score::from_number(number(&saved.score)), self.optional(saved.who.as_ref()));
+        let rule = self.rule_or_drop(&saved.rule, saved.actions.first().map_or("", |(action, _)| action));
+        self.state.deeds.extend(rule.map(|rule| Deed { rule, score, who, doings }));
+    }
+}

@@ -1,0 +1,111 @@
+//! Saving, loading, and reloading rules into a running world.
+
+mod capture;
+mod format;
+mod memory;
+mod minds;
+mod renames;
+mod restore;
+mod rewording;
+mod set_aside;
+mod wills;
+
+use capture::Characters;
+use format::{Envelope, FORMAT, VERSION, Whole};
+use quipwright_content::Rulebook;
+use quipwright_lang::Error;
+use quipwright_lang::facts::{stable_hash, whole_number};
+pub(super) use restore::bring_back;
+pub(super) use set_aside::SetAside;
+
+use super::World;
+
+/// Writes a fraction as its bits, since the digits that `serde_json` picks can differ between its versions.
+struct FractionsAsBits;
+
+impl serde_json::ser::Formatter for FractionsAsBits {
+    fn write_f64<W: ?Sized + std::io::Write>(&mut self, writer: &mut W, value: f64) -> std::io::Result<()> {
+        // JavaScript writes -0 as 0.
+        write!(writer, "#{:x}", (value + 0.0).to_bits())
+    }
+}
+
+fn checksum(world: &format::World<impl serde::Serialize>) -> u64 {
+    let mut text = Vec::new();
+    _ = serde::Serialize::serialize(world, &mut serde_json::Serializer::with_formatter(&mut text, FractionsAsBits));
+    stable_hash(&String::from_utf8_lossy(&text))
+}
+
+impl World {
+    /// All that has changed since the world began, as JSON. It can be taken at any moment, in
+    /// mid-line too.
+    pub fn save(&self) -> String {
+        let (book, state) = (&*self.rulebook.book, &self.state);
+        let world = capture::world(book, state, Characters(book, state));
+        let envelope =
+            Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
+        // Strings and finite numbers cannot fail to serialize.
+        serde_json::to_string(&envelope).unwrap_or_default()
+    }
+
+    /// Replaces this world's state with a [`save`](Self::save), which may come from other rules.
+    /// Returns what no longer fits. Characters, facts and plays among that are set aside and saved again, so they
+    /// come back when their rules do. A damaged or newer save changes nothing.
+    pub fn load(&mut self, save: &str) -> Result<Vec<String>, Error> {
+        #[derive(serde::Deserialize)]
+        struct Header {
+            format: String,
+            #[serde(deserialize_with = "whole_number")]
+            version: u64,
+        }
+        let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("this save is damaged: {cause}"));
+        let save = save.trim_start_matches('\u{feff}');
+        match serde_json::from_str(save).map_err(|error| damaged(&error))? {
+            Header { format, .. } if format != FORMAT => return Err(Error::new("this is not a Quipwright save")),
+            Header { version: 1..=VERSION, .. } => {}
+            Header { version: 0, .. } => return Err(damaged(&"there is no version 0")),
+            Header { version, .. } => {
+                return Err(Error::new(format!(
+                    "this save has version {version}, and needs a newer engine: this one reads up to {VERSION}"
+                )));
+            }
+        }
+        let envelope: Envelope = serde_json::from_str(save).map_err(|error| damaged(&error))?;
+        // A fuzzer stands for someone who forges the checksum.
+        if !cfg!(fuzzing) && checksum(&envelope.world) != envelope.checksum.0 {
+            return Err(damaged(&"its content does not match its checksum"));
+        }
+        Ok(self.restore(envelope.world, envelope.version))
+    }
+
+    /// Goes on with other rules, as if saved and loaded. Returns what no longer fits.
+    ///
+    /// A broken edit never gets this far: its load fails, and the old rules stay in force.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let mut world = World::new(&Rulebook::from_yaml("facts: {mood: number}")?, 1);
+    /// world.set("ann", "mood", 3)?;
+    /// let dropped = world.reload(&Rulebook::from_yaml("facts: {mood: {one_of: [glad, sad]}}")?);
+    /// assert_eq!((dropped.len(), world.get("ann", "mood")?), (1, None));
+    /// assert_eq!(world.rulebook().rule_ids().len(), 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn reload(&mut self, rulebook: &Rulebook) -> Vec<String> {
+        let (book, state) = (&*self.rulebook.book, &self.state);
+        let saved = capture::world(book, state, Characters(book, state).iter().collect());
+        (self.rulebook, self.spare) = (rulebook.clone(), None);
+        let dropped = self.restore(saved, VERSION);
+        self.state.wake_all(&self.rulebook.book);
+        dropped
+    }
+
+    fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
+        renames::apply(&self.rulebook.book, &mut saved);
+        let (mut state, dropped) = restore::world(&self.rulebook.book, &saved, version);
+        state.typos = std::mem::take(&mut self.state.typos);
+        self.state = state;
+        self.state.language = self.rulebook.book.languages.first_of(&self.locales).flatten();
+        dropped
+    }
+}

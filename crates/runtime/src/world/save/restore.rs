@@ -1,0 +1,331 @@
+//! A saved world, fitted to today's rules. What no longer fits is listed, and set aside if it could fit again.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use quipwright_lang::Score;
+use quipwright_lang::facts::{Name, Nanos, Value};
+use quipwright_program::{Book, DeckId, Luck, Order, Rule};
+
+use super::format;
+use super::rewording::{Identities, owner_of};
+use crate::world::asked::Asked;
+use crate::world::state::{State, Whose};
+use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
+
+pub(super) struct Restorer<'a> {
+    pub(super) book: &'a Book,
+    pub(super) state: &'a mut State,
+    pub(super) identities: Identities<'a>,
+    pub(super) is_version_1: bool,
+    pub(super) counted_per: HashMap<&'a str, &'a str>,
+    rules_by_deck: OnceCell<HashMap<DeckId, u32, ahash::RandomState>>,
+    pub(super) dropped: Vec<String>,
+    reported: HashSet<String>,
+}
+
+pub(super) fn world(book: &Book, saved: &format::World, version: u64) -> (State, Vec<String>) {
+    let mut state = State::new(book, Luck(0));
+    (state.now, state.luck) = (saved.time.0.min(Nanos::MAX - 1), Luck(saved.luck.0));
+    state.waits_for_finished = saved.waits_for_finished;
+    state.talk.started = saved.conversations_started.0.min(u64::MAX >> 1);
+    let mut restorer = Restorer::new(book, &mut state, &saved.outlines);
+    restorer.is_version_1 = version == 1;
+    restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
+    restorer.world(saved);
+    let dropped = restorer.dropped;
+    (state, dropped)
+}
+
+/// Puts a character that was set aside back in the cast, if there is one of this name. Returns what no longer fits.
+pub(in crate::world) fn bring_back(book: &Book, state: &mut State, who: &Name) -> Vec<String> {
+    let Some(saved) = state.set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
+    let mut restorer = Restorer::new(book, state, &[]);
+    restorer.character(&format::Character { is_declared: false, conversation: format::Whole(0), ..saved });
+    restorer.dropped
+}
+
+impl<'a> Restorer<'a> {
+    fn new(book: &'a Book, state: &'a mut State, outlines: &[format::Outline]) -> Self {
+        let (counted_per, rules_by_deck, dropped, reported) = Default::default();
+        let identities = Identities::new(book, outlines);
+        Self { book, state, identities, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+    }
+
+    /// Lists something that no longer fits, once.
+    pub(super) fn report(&mut self, loss: String) {
+        if self.reported.insert(loss.clone()) {
+            self.dropped.push(loss);
+        }
+    }
+
+    /// `None` for a shared group.
+    pub(super) fn rule_with_deck(&self, deck: DeckId) -> Option<&'a Rule> {
+        let rules = &self.book.rules;
+        let all = || rules.iter().flat_map(|rule| rule.decks().map(|deck| (deck, rule.number))).collect();
+        Some(&rules[*self.rules_by_deck.get_or_init(all).get(&deck)? as usize])
+    }
+
+    fn world(&mut self, saved: &format::World) {
+        let book = self.book;
+        self.tags(&saved.tags_off);
+        self.gather_cast(saved);
+        self.memory(&saved.memory, &Whose::World);
+        for character in &saved.characters {
+            self.character(character);
+        }
+        self.departed(saved);
+        // Last, since writing the facts has woken everyone.
+        for character in &saved.characters {
+            self.will(character);
+        }
+        if let Some((time, who)) = &saved.last_review {
+            let who = self.name(who);
+            self.state.resume_reviews(book, time.0, &who);
+        }
+        for id in &saved.played_by_someone {
+            let today = self.identities.rule(id).map(|rule| book.rules[rule as usize].id.clone());
+            self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
+        }
+        self.decks(saved);
+        for conversation in &saved.conversations {
+            self.conversation(conversation);
+        }
+        for deed in &saved.deeds {
+            self.deed(deed);
+        }
+        self.state.history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
+        self.report_unknown_facts(saved);
+        self.keep_what_describes_the_missing(saved);
+    }
+
+    fn tags(&mut self, tags_off: &[String]) {
+        for saved in tags_off {
+            let tag = Name::from(saved.as_str());
+            if self.book.tags.contains(&tag) {
+                self.state.tags_off.push(tag);
+            } else {
+                self.report(format!("the switch for the tag `{tag}`, which no rule has"));
+                self.state.set_aside.tags_off.push(saved.clone());
+            }
+        }
+    }
+
+    /// When a rule that is gone comes back, its lines may have been mended, or its `per` changed.
+    fn keep_what_describes_the_missing(&mut self, saved: &format::World) {
+        let is_gone = |outline: &&format::Outline| {
+            self.identities.rule(&outline.owner).is_none()
+                && outline.lines.iter().all(|(id, _)| self.identities.line(id).is_none())
+        };
+        self.state.set_aside.outlines = saved.outlines.iter().filter(is_gone).cloned().collect();
+        let of_gone_rules = saved.counted_per.iter().filter(|(rule, _)| self.identities.rule(rule).is_none());
+        self.state.set_aside.counted_per = of_gone_rules.cloned().collect();
+    }
+
+    pub(super) fn name(&self, text: &str) -> Name {
+        self.book.vocabulary.as_declared(&self.book.vocabulary.names.resolve(text)).clone()
+    }
+
+    pub(super) fn optional(&self, text: Option<&String>) -> Option<Name> {
+        text.map(|text| self.name(text))
+    }
+
+    pub(super) fn value(&self, value: &Value) -> Value {
+        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.book.vocabulary.names.resolve(text)))
+    }
+
+    /// Everyone joins before any fact is written, since timers are ordered by seniority.
+    fn gather_cast(&mut self, saved: &format::World) {
+        for character in saved.characters.iter().filter(|character| !character.is_declared) {
+            let name = self.optional(character.name.as_ref());
+            self.state.cast.get_or_add(self.book, name.as_ref());
+        }
+    }
+
+    fn departed(&mut self, saved: &format::World) {
+        let by_kind = saved.departed_by_kind.iter().map(|(kind, names)| (Some(kind), names));
+        for (kind, names) in [(None, &saved.departed)].into_iter().chain(by_kind) {
+            let kind = self.optional(kind);
+            for name in names {
+                if let Some(name) = self.keep_removed(name) {
+                    self.state.cast.departed.add(&name, kind.as_ref());
+                }
+            }
+        }
+        for name in &saved.unforgettable {
+            if let Some(name) = self.keep_removed(name) {
+                self.state.cast.departed.add_unforgettable(&name);
+            }
+        }
+    }
+
+    /// A character who was removed stays so, even if it has been declared since. Gives back a name that has not been.
+    fn keep_removed(&mut self, name: &str) -> Option<Name> {
+        let name = self.name(name);
+        self.state.remove(self.book, &name);
+        if self.book.vocabulary.character_index(&name).is_none() {
+            return Some(name);
+        }
+        self.report(format!("the character `{name}`, who was removed in this save, and stays so until spawned"));
+        None
+    }
+
+    fn character(&mut self, saved: &format::Character) {
+        let (book, name) = (self.book, self.optional(saved.name.as_ref()));
+        if let Some(name) = &name {
+            if saved.is_declared && book.vocabulary.character_index(name).is_none() {
+                self.report(format!("the character `{name}`, who is no longer declared"));
+                self.state.cast.departed.add_unforgettable(name);
+                return self.state.set_aside.characters.push(saved.clone());
+            }
+            if saved.is_removed {
+                return self.state.remove(book, name);
+            }
+        }
+        let (kind, earshot) = (
+            self.optional(saved.kind.as_ref()),
+            saved.earshot.as_ref().map(|names| names.iter().map(|name| self.name(name)).collect()),
+        );
+        let member = self.state.cast.get_or_add(book, name.as_ref());
+        (member.is_away, member.is_muted, member.earshot, member.conversation) =
+            (saved.is_away, saved.is_muted, earshot, saved.conversation.0);
+        if kind.is_some() {
+            member.set_kind(kind, book);
+        }
+        self.memory(&saved.memory, &Whose::of(name.as_ref()));
+        saved.mind.iter().for_each(|mind| self.mind(mind, name.as_ref()));
+    }
+
+    fn decks(&mut self, saved: &format::World) {
+        for id in &saved.dealt {
+            let Some(at) = self.identities.line(id) else {
+                self.report(format!("that the line `{id}` was dealt: it is gone or reworded"));
+                self.state.set_aside.dealt.push(id.clone());
+                continue;
+            };
+            let deck = self.state.decks.entry(at.deck).or_default();
+            deck.mark_dealt(at.line);
+            // If the last line has been reworded, a deck in order still does not start again.
+            if self.book.decks[at.deck as usize].order == Order::Sequence {
+                deck.last = deck.last.max(Some(at.line));
+            }
+        }
+        for id in &saved.dealt_last {
+            match self.identities.line(id) {
+                Some(at) => self.state.decks.entry(at.deck).or_default().last = Some(at.line),
+                None => self.state.set_aside.dealt_last.push(id.clone()),
+            }
+        }
+    }
+
+    fn conversation(&mut self, saved: &format::Conversation) {
+        let mut conversation = Conversation::default();
+        conversation.speeches = saved.speeches.iter().filter_map(|speech| self.speech(speech)).collect();
+        conversation.follow_ups = self.follow_ups(&saved.follow_ups);
+        (conversation.urgency, conversation.served) =
+            (saved.urgency.as_number().unwrap_or(0.0), (saved.served_since.0, saved.served.min(usize::MAX >> 1)));
+        if conversation.speeches.len() < saved.speeches.len() || conversation.speeches.is_empty() {
+            conversation.follow_ups.iter_mut().for_each(|pending| pending.is_waiting = false);
+        }
+        self.state.talk.conversations.entry(saved.number.0).or_insert(conversation);
+        self.state
+            .talk
+            .settle(saved.number.0, saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now)));
+    }
+
+    /// The step after the last that is known to be past. Steps that have taken the place of later past ones are their
+    /// rewordings, and are not said again.
+    fn next_step(&mut self, saved: &format::Speech, rule: &Rule) -> usize {
+        let step_of = |id: &String| {
+            let line = self.identities.line(id)?;
+            rule.steps.iter().position(|step| step.deck == line.deck)
+        };
+        let unknown: Vec<_> = saved.steps_past.iter().rev().take_while(|id| step_of(id).is_none()).collect();
+        let after_known = saved.steps_past.iter().rev().find_map(step_of).map_or(0, |step| step + 1);
+        let first_ahead = saved.steps_ahead.iter().filter_map(step_of).find(|step| *step >= after_known);
+        // A line with an id of its own keeps it when reworded, so it was deleted.
+        let reworded = unknown.iter().filter(|id| owner_of(id).is_some()).count();
+        let next = (after_known + reworded).min(first_ahead.unwrap_or(rule.steps.len()));
+        for step in after_known..next {
+            self.report(format!(
+                "step {} of the rule `{}`, which is taken to have been said in other words",
+                step + 1,
+                rule.id
+            ));
+        }
+        next
+    }
+
+    fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
+        let speaker = self.optional(saved.speaker.as_ref());
+        let index = self.identities.rule(&saved.rule);
+        let Some(index) = index.filter(|_| !self.state.cast.is_removed(self.book, speaker.as_ref())) else {
+            self.dropped
+                .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
+            return None;
+        };
+        let rule = &self.book.rules[index as usize];
+        let next_step = if saved.is_heard_out { rule.steps.len() } else { self.next_step(saved, rule) };
+        let until = saved.until.map(|until| until.0);
+        let [on, who, from] = [&saved.on, &saved.who, &saved.from].map(|name| self.optional(name.as_ref()));
+        Some(Speech {
+            rule: index,
+            score: Score::from_number(saved.score.as_number().unwrap_or(0.0)),
+            urgency: saved.urgency.as_number().unwrap_or(0.0),
+            phase: match saved.phase {
+                format::Phase::Speaking => Phase::Speaking(until),
+                format::Phase::Pausing => Phase::Pausing(until.unwrap_or(0)),
+                format::Phase::Choosing if rule.choices.is_some() => Phase::Choosing(until),
+                format::Phase::Choosing => Phase::Pausing(0),
+                format::Phase::Suspended => Phase::Suspended,
+            },
+            next_step,
+            line: saved.line.as_ref().and_then(|id| self.identities.line(id)),
+            speaker,
+            is_leading_in: saved.is_leading_in,
+            is_heard_out: saved.is_heard_out,
+            asked: Asked {
+                on,
+                who,
+                from,
+                facts: self.passed(&saved.facts),
+                luck: Luck(saved.luck.0),
+                draws: Luck(saved.draws.0),
+                is_chancy: saved.is_chancy,
+            },
+            after_line: self.follow_ups(&saved.after_line),
+            after_speech: self.follow_ups(&saved.after_speech),
+        })
+    }
+
+    fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<Pending> {
+        let pending = |saved: &format::FollowUp| {
+            if saved.is_answered && !self.book.lexicon.is_answered(&Name::from(saved.on.as_str())) {
+                self.report(format!(
+                    "the answer to the follow-up `{}`, which is waiting: no rule is `on` it",
+                    saved.on
+                ));
+            }
+            Some(Pending {
+                to: match saved.ask.as_deref() {
+                    Some("anyone") => Addressee::Anyone,
+                    Some("everyone") => Addressee::Everyone,
+                    _ => Addressee::One(self.optional(saved.ask.as_ref())),
+                },
+                on: self.name(&saved.on),
+                issuer: self.optional(saved.issuer.as_ref()),
+                from: self.optional(saved.from.as_ref()),
+                facts: self.passed(&saved.facts),
+                due: saved.due.0,
+                may_overlap: saved.may_overlap,
+                is_waiting: saved.is_waiting,
+                origin: match &saved.suggested_by {
+                    Some(id) => Origin::Suggestion(self.rule_or_drop(id, &saved.on)?),
+                    None if saved.is_inner => Origin::Inner,
+                    None => Origin::Then,
+                },
+            })
+        };
+        saved.iter().filter_map(pending).collect()
+    }
+}

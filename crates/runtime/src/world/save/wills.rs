@@ -1,0 +1,163 @@
+//! Memories, goals and plans, into their saved form and back.
+
+use quipwright_lang::facts::{Count, Name, Value};
+use quipwright_lang::limits;
+use quipwright_program::Book;
+
+use super::capture::{passed, text};
+use super::format::{self, Whole};
+use super::minds::number;
+use super::restore::Restorer;
+use crate::world::mind::will::{Intention, Pick, Task, Will};
+use crate::world::mind::{Cause, Recollection};
+
+pub(super) fn memory(memory: &Recollection) -> format::Recollection {
+    format::Recollection {
+        time: Whole(memory.cause.time),
+        event: text(memory.cause.event.as_ref()),
+        from: text(memory.cause.from.as_ref()),
+        details: memory.details.iter().map(|(name, value)| (name.to_string(), value.clone())).collect(),
+        emotion: text(memory.emotion.as_ref()),
+        feeling: Value::Number(memory.feeling),
+        importance: Value::Number(memory.importance),
+    }
+}
+
+fn pick(pick: &Pick) -> format::Pick {
+    format::Pick {
+        goal: pick.task.clone(),
+        option: pick.option.clone(),
+        context: text(pick.context.as_ref()),
+        offered: pick.offered.clone(),
+        paths: Value::Number(pick.paths),
+        steps_left: (Count(pick.steps.start), Count(pick.steps.end)),
+        progress: pick.progress,
+    }
+}
+
+pub(super) fn will(book: &Book, will: &Will) -> format::Will {
+    let task = |task: &Task| {
+        book.minds
+            .iter()
+            .map(|minds| &minds.agency.goals[task.goal as usize].name)
+            .chain(&task.args)
+            .map(Name::to_string)
+            .collect()
+    };
+    let intention = |own: &Intention| format::Intention {
+        goal: task(&own.task),
+        is_suspended: own.is_suspended,
+        steps: own.steps.iter().map(task).collect(),
+        running: own.running.map(Whole),
+        steps_done: own.steps_done,
+        odds: Value::Number(own.odds),
+        plans_made: own.plans_made,
+        granted: own.granted,
+        next_grant: Whole(own.next_grant),
+        picks: own.picks.iter().map(pick).collect(),
+        not_before: (own.not_before > 0).then_some(Whole(own.not_before)),
+        facts: passed(&own.facts),
+    };
+    format::Will {
+        intentions: will.intentions.iter().map(intention).collect(),
+        review_at: will.review_at.map(Whole),
+        quiet: will.quiet,
+        reviews: (Whole(will.reviews.0), Count(will.reviews.1)),
+        conversation: Whole(will.conversation),
+        latest: will.latest.as_ref().map(memory),
+        decisions: will.decisions.clone(),
+    }
+}
+
+impl Restorer<'_> {
+    pub(super) fn recollection(&self, saved: &format::Recollection) -> Recollection {
+        Recollection {
+            cause: Cause {
+                time: saved.time.0,
+                event: self.optional(saved.event.as_ref()),
+                from: self.optional(saved.from.as_ref()),
+            },
+            details: saved.details.iter().map(|(name, value)| (self.name(name), self.value(value))).collect(),
+            emotion: self.optional(saved.emotion.as_ref()),
+            feeling: number(&saved.feeling),
+            importance: number(&saved.importance),
+        }
+    }
+
+    fn pick(&self, saved: &format::Pick) -> Pick {
+        Pick {
+            task: saved.goal.clone(),
+            option: saved.option.clone(),
+            context: self.optional(saved.context.as_ref()),
+            offered: saved.offered.clone(),
+            paths: number(&saved.paths).max(1.0),
+            steps: saved.steps_left.0.0..saved.steps_left.1.0,
+            progress: saved.progress,
+        }
+    }
+
+    /// `None` if it is gone, or now takes other arguments.
+    fn task(&self, saved: &[String], is_step: bool) -> Option<Task> {
+        let (agency, (name, args)) = (&self.book.minds.as_ref()?.agency, saved.split_first()?);
+        let goal = *agency.goal_by_name.get(&Name::from(name.as_str()))?;
+        let fits = self.book.rules[agency.goals[goal as usize].rule as usize].parameters().len() == args.len();
+        (fits && (!is_step || agency.is_action(goal)))
+            .then(|| Task { goal, args: args.iter().map(|arg| self.name(arg)).collect() })
+    }
+
+    pub(super) fn will(&mut self, character: &format::Character) {
+        let (Some(who), Some(saved)) =
+            (self.optional(character.name.as_ref()), character.mind.as_ref().and_then(|mind| mind.will.as_ref()))
+        else {
+            return;
+        };
+        if self.state.set_aside.has_character(&who) {
+            return;
+        }
+        let (mut intentions, lost) = (Vec::new(), self.dropped.len());
+        for own in saved.intentions.iter().take(limits::INTENTIONS) {
+            let name = own.goal.first().map_or("", String::as_str);
+            let Some(task) = self.task(&own.goal, false) else {
+                self.dropped.push(format!("the goal `{name}` of `{who}`: it is gone"));
+                continue;
+            };
+            let mut intention = Intention::new(task);
+            (intention.is_suspended, intention.steps_done, intention.odds) =
+                (own.is_suspended, own.steps_done.min(u32::MAX >> 1), number(&own.odds));
+            (intention.plans_made, intention.granted, intention.next_grant) =
+                (own.plans_made, own.granted.min(limits::PLANNING_WORK), own.next_grant.0);
+            match own.steps.iter().map(|step| self.task(step, true)).collect::<Option<Vec<_>>>() {
+                Some(steps) => {
+                    (intention.running, intention.steps) =
+                        (own.running.filter(|_| !steps.is_empty()).map(|ends| ends.0), steps)
+                }
+                None => self.dropped.push(format!(
+                    "the plan of `{who}` for `{name}`: one of its actions is gone, so it will plan again"
+                )),
+            }
+            intention.picks = own.picks.iter().map(|pick| self.pick(pick)).collect();
+            (intention.not_before, intention.facts) =
+                (own.not_before.map_or(0, |time| time.0), self.passed(&own.facts));
+            intentions.push(intention);
+        }
+        if !self.book.has_goals() || self.state.cast.get(self.book, Some(&who)).is_none_or(|member| member.is_removed) {
+            return;
+        }
+        let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
+        let will = &mut self.state.mind_mut(self.book, Some(&who)).will;
+        let (reviews, decisions) =
+            ((saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1)), saved.decisions.clone());
+        *will = Will {
+            intentions,
+            review_at: will.review_at,
+            quiet: saved.quiet,
+            reviews,
+            conversation: saved.conversation.0,
+            latest,
+            decisions,
+        };
+        let review_at =
+            if self.dropped.len() > lost { Some(self.state.now) } else { saved.review_at.map(|time| time.0) };
+        self.state.set_review(self.book, &who, review_at);
+    }
+}

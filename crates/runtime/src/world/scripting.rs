@@ -1,0 +1,75 @@
+//! The world as a script sees it.
+
+use std::cell::{RefCell, RefMut};
+
+use quipwright_lang::facts::{Nanos, Value, ValueRef};
+use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
+use quipwright_program::Luck;
+
+use super::situation::{Situation, Writes};
+
+impl Situation<'_> {
+    /// Runs an effect's script, which may add to `writes` and draw on `luck`.
+    pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut Luck) -> Result<(), String> {
+        let host = ScriptHost { situation: self, earlier: writes.len(), effects: Some(RefCell::new((writes, luck))) };
+        self.book.scripts.run(script, &host).map(drop)
+    }
+
+    pub(super) fn ask_script(&self, script: ScriptId) -> Result<Option<Value>, String> {
+        self.book.scripts.run(script, &ScriptHost { situation: self, earlier: 0, effects: None })
+    }
+}
+
+struct ScriptHost<'a> {
+    situation: &'a Situation<'a>,
+    /// How many writes were planned before it ran.
+    earlier: usize,
+    /// Absent in a condition or in text, which may only read.
+    effects: Option<RefCell<(&'a mut Writes, &'a mut Luck)>>,
+}
+
+impl<'a> ScriptHost<'a> {
+    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &Situation<'_>) -> T) -> Result<T, String> {
+        let fact = parse_key(key, self.situation.vocabulary())?;
+        let effects = self.effects.as_ref().map(RefCell::borrow);
+        let now = self.situation.after(effects.as_ref().map_or(self.situation.staged, |effects| effects.0));
+        now.checked(act(&fact, &now))
+    }
+
+    fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut Luck)>, String> {
+        self.effects
+            .as_ref()
+            .map(RefCell::borrow_mut)
+            .ok_or_else(|| format!("a script in a condition or in text cannot {verb}"))
+    }
+}
+
+impl Host for ScriptHost<'_> {
+    fn spend(&self, work: usize) -> Result<(), String> {
+        self.situation.state.budget.spend(work)
+    }
+    fn get(&self, key: &str) -> Result<Option<Value>, String> {
+        self.with_fact(key, |fact, now| fact.read(now).map(ValueRef::to_value))
+    }
+
+    fn has(&self, key: &str) -> Result<bool, String> {
+        self.with_fact(key, |fact, now| fact.given(now).is_some())
+    }
+
+    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
+        let text = value.as_ref().and_then(Value::as_str).unwrap_or_default();
+        self.situation.state.budget.count_bytes(key.len() + text.len());
+        let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
+        let (writes, _) = &mut *self.effects("change a fact")?;
+        if writes.len() - self.earlier >= limits::SCRIPT_WRITES {
+            return Err(format!("it wrote over {} facts", limits::SCRIPT_WRITES));
+        }
+        writes.push(write);
+        Ok(())
+    }
+
+    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String> {
+        let luck = self.effects("call `random`; use `chance` or a rolled fact")?.1.next();
+        Ok(range.map_or(luck.fraction(), |(low, high)| luck.between(low, high) as f64))
+    }
+}

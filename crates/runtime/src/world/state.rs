@@ -1,0 +1,328 @@
+//! What a world remembers, and the one way in which a fact is changed.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, VecDeque};
+
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
+use quipwright_lang::{Holder, Location};
+use quipwright_matcher::Frame;
+use quipwright_program::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
+use smallvec::SmallVec;
+
+use super::budget::Budget;
+use super::cast::{Cast, Memory};
+use super::expiries::Expiries;
+use super::mind::will::Reviews;
+use super::mind::{Deed, Recollection};
+use super::perform::{Changes, Play, Turn};
+use super::save::SetAside;
+use super::talk::Talk;
+use super::typos::Typos;
+
+/// What a write takes from a call's budget. Its text is counted when that is made.
+const WORK_OF_A_WRITE: usize = 4;
+const BYTES_OF_A_FACT: usize = 128;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Whose {
+    World,
+    /// In a query, whoever is asked. In the world, the speaker of queries that name none.
+    Speaker,
+    Character(Name),
+}
+
+impl Whose {
+    pub(super) fn of(who: Option<&Name>) -> Self {
+        who.cloned().map_or(Self::Speaker, Self::Character)
+    }
+
+    pub(super) fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Character(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// A checked change to one fact, which cannot fail. No value unsets it.
+#[derive(Clone)]
+pub(super) struct Write {
+    pub(super) whose: Whose,
+    pub(super) name: Name,
+    pub(super) args: SmallVec<[Value; 1]>,
+    pub(super) value: Option<Value>,
+    pub(super) expires: Nanos,
+}
+
+impl Write {
+    /// A fact for one query.
+    pub(super) fn passed(name: &Name, value: Option<Value>) -> Self {
+        let whose = if name.is_world_fact() { Whose::World } else { Whose::Speaker };
+        Self { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX }
+    }
+
+    pub(super) fn lasting(who: Option<&Name>, name: &Name, args: &[ValueRef<'_>], value: Option<Value>) -> Self {
+        let args = args.iter().map(|arg| arg.to_value()).collect();
+        Self { whose: Whose::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
+    }
+
+    pub(super) fn location(&self) -> Location<'_> {
+        let holder = match &self.whose {
+            Whose::World => Holder::World,
+            Whose::Speaker => Holder::Speaker,
+            Whose::Character(name) => Holder::Character(name),
+        };
+        Location { holder, name: &self.name, args: by_ref(&self.args), is_nobodys: false }
+    }
+
+    /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
+    pub(super) fn ties(&self, declaration: &Declaration) -> Vec<Self> {
+        let mut ties = Vec::new();
+        if declaration.is_mutual
+            && let (Whose::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
+        {
+            let (whose, args) = (Whose::Character(other.clone()), [Value::Text(own.clone())].into());
+            ties.push(Self { whose, args, ..self.clone() });
+        }
+        if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
+            let unset = |name: &Name| Self { name: name.clone(), value: None, ..self.clone() };
+            ties.extend(declaration.excludes.iter().map(unset));
+        }
+        ties
+    }
+
+    pub(super) fn is_to_same_fact(&self, other: &Self) -> bool {
+        self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
+    }
+}
+
+pub(super) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
+    values.iter().map(Value::by_ref).collect()
+}
+
+#[derive(Clone)]
+#[repr(C)]
+pub struct State {
+    /// The index's view of the world's facts, which `write` keeps in step.
+    pub frame: Frame,
+    pub(super) tags_off: Vec<Name>,
+    pub(super) budget: Budget,
+    pub(super) cast: Cast,
+    pub(super) memory: Memory,
+    pub(super) decks: HashMap<DeckId, DeckState, ahash::RandomState>,
+    /// The ids of rules, which outlast the removal of whoever played them.
+    pub(super) played_by_someone: NameMap<()>,
+    /// The luck of the next query.
+    pub(super) luck: Luck,
+    pub(super) now: Nanos,
+    pub(super) expiries: Expiries,
+    /// Of expectations, which are kept apart since their end is an event.
+    pub(super) deadlines: Expiries,
+    pub(super) reviews: Reviews,
+    /// What feelings and norms have done since the last tick.
+    pub(super) deeds: Vec<Deed>,
+    /// The latest actions that anyone has done, the oldest first.
+    pub(super) history: VecDeque<Recollection>,
+    /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
+    pub(super) shaken: Vec<Write>,
+    /// Some part of some mind has been switched, so the switches have to be read.
+    pub(super) has_switches: bool,
+    pub(super) talk: Talk,
+    /// About the game and not the world, so a save does not hold it.
+    pub(super) typos: Typos,
+    pub(super) set_aside: Box<SetAside>,
+    pub(super) waits_for_finished: bool,
+    pub(super) language: LanguageId,
+    /// An empty list with room for a query's facts, so that resolving one allocates nothing.
+    pub(super) spare_facts: RefCell<Vec<Write>>,
+    pub(super) spare_turn: RefCell<Option<Turn>>,
+}
+
+impl State {
+    pub(super) fn new(book: &Book, mut luck: Luck) -> Self {
+        let (frame, cast) = (Frame::new(&book.lanes), Cast::new(book));
+        let mut state = Self {
+            frame,
+            cast,
+            memory: Memory::default(),
+            decks: HashMap::default(),
+            played_by_someone: NameMap::default(),
+            luck: luck.next(),
+            now: 0,
+            expiries: Expiries::default(),
+            deadlines: Expiries::default(),
+            reviews: Reviews::default(),
+            deeds: Vec::new(),
+            history: VecDeque::new(),
+            shaken: Vec::new(),
+            has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
+            talk: Talk::default(),
+            typos: Typos::default(),
+            set_aside: Box::default(),
+            tags_off: Vec::new(),
+            budget: Budget::default(),
+            waits_for_finished: false,
+            language: None,
+            spare_facts: RefCell::default(),
+            spare_turn: RefCell::default(),
+        };
+        for index in 0..book.characters.len() {
+            state.give_starting_facts(book, index);
+        }
+        state.wake_all(book);
+        state
+    }
+
+    /// One of these tags that the game has switched off.
+    pub(crate) fn switched_off(&self, tags: &[Name]) -> Option<&Name> {
+        self.tags_off.iter().find(|tag| tags.contains(tag))
+    }
+
+    #[inline(never)]
+    pub(super) fn recycle(&mut self, mut facts: Vec<Write>) {
+        if facts.capacity() > self.spare_facts.get_mut().capacity() {
+            facts.clear();
+            *self.spare_facts.get_mut() = facts;
+        }
+    }
+
+    pub(super) fn recycle_turn(&mut self, mut turn: Turn) {
+        turn.changes.clear();
+        [&mut turn.at_times, &mut turn.after_line, &mut turn.after_speech].into_iter().for_each(Vec::clear);
+        *self.spare_turn.get_mut() = Some(turn);
+    }
+
+    pub(super) fn apply(&mut self, book: &Book, changes: &Changes) {
+        if book.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
+            self.note_shaken(book, &changes.writes);
+        }
+        changes.writes.iter().for_each(|write| self.write(book, write));
+        for play in &changes.plays {
+            if self.cast.is_removed(book, play.whose.name()) {
+                continue;
+            }
+            self.record_play(book, play, self.now);
+        }
+    }
+
+    pub(super) fn record_play(&mut self, book: &Book, play: &Play, time: Nanos) {
+        self.memory_mut(book, &play.whose).record(play, time);
+        if !play.is_line && play.matters_after_rest {
+            self.played_by_someone.insert(play.id.clone(), ());
+        }
+    }
+
+    /// Uses up a line of a rule. `picks` are its place in each deck.
+    pub(super) fn record_picks(&mut self, book: &Book, rule: u32, picks: &[(LineRef, bool)]) {
+        for (at, starts_round) in picks {
+            let deck = &book.decks[at.deck as usize];
+            if deck.keeps_state() && !book.rules[rule as usize].has_own_place_in(deck) {
+                self.decks.entry(at.deck).or_default().record(at.line, *starts_round);
+            }
+        }
+    }
+
+    /// Facts whose time is up are gone before anything else happens at that moment.
+    pub(super) fn move_on_to(&mut self, book: &Book, time: Nanos) {
+        self.now = time;
+        while let Some(unset) = self.expiries.take_due(time) {
+            if self.has_expired(book, &unset) {
+                self.write(book, &unset);
+            }
+        }
+    }
+
+    /// A character that was removed and spawned again has other facts by now.
+    pub(super) fn has_expired(&self, book: &Book, unset: &Write) -> bool {
+        self.expiry_of(book, unset).is_some_and(|expires| expires <= self.now)
+    }
+
+    pub(super) fn expiry_of(&self, book: &Book, fact: &Write) -> Option<Nanos> {
+        let memory = self.memory_of(book, fact.whose == Whose::World, fact.whose.name())?;
+        Some(memory.facts.get(&fact.name, &by_ref(&fact.args))?.expires)
+    }
+
+    pub(super) fn give_starting_facts(&mut self, book: &Book, character: usize) {
+        let whose = Whose::Character(book.vocabulary.characters[character].clone());
+        for (fact, value) in &book.characters[character].facts {
+            let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
+            let (name, value) = (fact.name.clone(), Some(value.clone()));
+            self.write(book, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
+        }
+    }
+
+    pub(super) fn memory_of(&self, book: &Book, is_world: bool, who: Option<&Name>) -> Option<&Memory> {
+        if is_world { Some(&self.memory) } else { self.cast.get(book, who).map(|member| &member.memory) }
+    }
+
+    pub(super) fn memory_mut(&mut self, book: &Book, whose: &Whose) -> &mut Memory {
+        match whose {
+            Whose::World => &mut self.memory,
+            _ => &mut self.cast.get_or_add(book, whose.name()).memory,
+        }
+    }
+
+    pub(super) fn write(&mut self, book: &Book, write: &Write) {
+        self.change(book, write);
+        self.note_change(book, &write.name, write.whose.name());
+    }
+
+    fn change(&mut self, book: &Book, write: &Write) {
+        let since = self.now;
+        let Some(declaration) = book.vocabulary.declaration(&write.name) else {
+            return self.store(book, write, None, since);
+        };
+        let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
+        match declaration.purpose {
+            Purpose::Emotion(emotion) => return self.set_emotion(book, emotion, write),
+            Purpose::Expectation if !is_set => self.give_up_expecting(book, write),
+            _ => {}
+        }
+        self.store(book, write, Some(declaration), since);
+        for tied in write.ties(declaration) {
+            self.store(book, &tied, book.vocabulary.declaration(&tied.name), since);
+            self.note_change(book, &tied.name, tied.whose.name());
+        }
+    }
+
+    /// Changes this fact and no other. If it fades, it has been fading from `since`.
+    pub(super) fn store(&mut self, book: &Book, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
+        self.has_switches |= declaration.is_some_and(|declaration| declaration.purpose == Purpose::Switch);
+        let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
+        let fades_out = fades_in().map(|time| since.saturating_add(time));
+        let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
+        let value = write.value.as_ref().filter(|_| expires > self.now);
+        let lane = book.lane_of(&write.name).filter(|_| write.args.is_empty());
+        let coded = lane.map(|lane| (lane, book.lanes.code(lane, value.map(Value::by_ref), &book.vocabulary)));
+        let facts = if write.whose == Whose::World {
+            coded.inspect(|(lane, code)| self.frame.set_for_world(*lane, *code));
+            &mut self.memory.facts
+        } else if self.cast.is_removed(book, write.whose.name())
+            || (value.is_none() && self.cast.position(book, write.whose.name()).is_none())
+        {
+            return;
+        } else {
+            let member = self.cast.get_or_add(book, write.whose.name());
+            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
+            &mut member.memory.facts
+        };
+        let (args, count_before) = (by_ref(&write.args), facts.len());
+        let (expired, expires) = match value {
+            Some(value) => (facts.set(&write.name, &args, value.clone(), expires), expires),
+            None => (facts.remove(&write.name, &args), Nanos::MAX),
+        };
+        self.budget.count_bytes(facts.len().saturating_sub(count_before) * BYTES_OF_A_FACT);
+        self.budget.count(WORK_OF_A_WRITE);
+        if fades_out.is_some() {
+            facts.start_fading(&write.name, &args, since, self.now);
+        } else if expired != expires {
+            let is_deadline = declaration.is_some_and(|declaration| declaration.purpose == Purpose::Expectation);
+            let timers = if is_deadline { &mut self.deadlines } else { &mut self.expiries };
+            timers.cancel(write, expired);
+            if expires != Nanos::MAX {
+                let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
+                timers.add(write, expires, concerned.map(|who| self.cast.seniority(book, who)));
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Names that the game has used and the rules do not know.
+//!
+//! A call only notes such a name, once. Whether it looks like a typo is worked out when the notes are taken.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use quipwright_lang::facts::{Name, is_slip, nearest, offer, with_hint};
+use quipwright_lang::limits;
+use quipwright_program::Book;
+
+use super::departures::DEPARTED_SIZE;
+
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Sort {
+    Fact,
+    Event,
+    Kind,
+    Character,
+    /// In a request of the protocol, which takes these.
+    Key(&'static [&'static str]),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Typos {
+    /// A hash of each name with its sort.
+    seen: RefCell<HashSet<u64, ahash::RandomState>>,
+    unjudged: RefCell<Vec<(Sort, String)>>,
+}
+
+impl Typos {
+    #[cold]
+    pub(crate) fn suspect(&self, sort: Sort, name: &str) {
+        const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(13, 14, 15, 16);
+        // A game may make up any number of characters, such as `guard_17`.
+        if matches!(sort, Sort::Character) && name.contains(|letter: char| letter.is_ascii_digit()) {
+            return;
+        }
+        let mut seen = self.seen.borrow_mut();
+        if seen.len() <= limits::UNKNOWN_NAMES && seen.insert(HASHER.hash_one((sort, name))) {
+            self.unjudged.borrow_mut().push((sort, name.to_owned()));
+        }
+    }
+
+    /// A message for each name that is new since the last call, and that looks like a typo.
+    pub(super) fn take(&mut self, book: &Book) -> Vec<String> {
+        let unjudged = self.unjudged.take();
+        let mut messages: Vec<_> = unjudged.iter().filter_map(|(sort, name)| judge(*sort, name, book)).collect();
+        if !unjudged.is_empty() && self.seen.get_mut().len() > limits::UNKNOWN_NAMES {
+            let most = limits::UNKNOWN_NAMES;
+            messages.push(format!("the game has used over {most} names that no rule knows, and no more are checked"));
+        }
+        messages
+    }
+}
+
+fn judge(sort: Sort, text: &str, book: &Book) -> Option<String> {
+    let (name, lexicon) = (Name::from(text), &book.lexicon);
+    let (cause, known): (_, Vec<&Name>) = match sort {
+        Sort::Key(keys) => {
+            let hint =
+                nearest(text, keys.iter().copied()).map_or_else(|| format!("it takes `{}`", keys.join("`, `")), offer);
+            return Some(format!("the key `{text}` of a request was ignored; {hint}"));
+        }
+        Sort::Fact if book.may_use_fact(&name) || name.folded() == DEPARTED_SIZE => return None,
+        Sort::Fact => (
+            "no rule knows the fact",
+            book.vocabulary.facts.iter().map(|(own, _)| own).chain(book.facts_read.keys()).collect(),
+        ),
+        Sort::Event if is_of_a_known_kind(text, book) => return None,
+        Sort::Event => ("no rule knows the event", lexicon.events.keys().collect()),
+        Sort::Kind => ("no rule knows the kind", lexicon.kinds.keys().collect()),
+        Sort::Character => ("no declared character is called", book.vocabulary.characters.iter().collect()),
+    };
+    let is_twin = |other: &Name| {
+        let bare = |name: &'_ Name| name.folded().trim_start_matches("world.").to_owned();
+        matches!(sort, Sort::Fact) && bare(other) == bare(&name)
+    };
+    let near = known.iter().filter(|other| is_slip(name.folded(), other.folded()) || is_twin(other));
+    let meant = near.map(|other| other.as_str()).min();
+    let is_refused_by_strict = lexicon.is_strict && !matches!(sort, Sort::Character);
+    (meant.is_some() || is_refused_by_strict).then(|| with_hint(format!("{cause} `{text}`"), meant.map(offer)))
+}
+
+/// A mind takes `greet.bow` for a `greet`.
+fn is_of_a_known_kind(event: &str, book: &Book) -> bool {
+    let mut kinds = event.match_indices('.').map(|(end, _)| Name::from(&event[..end]));
+    book.minds.is_some() && kinds.any(|kind| book.lexicon.events.contains_key(&kind))
+}

@@ -1,0 +1,175 @@
+//! `quip bench`
+
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use quipwright_content::{Fact, Rulebook};
+use quipwright_lang::Error;
+use quipwright_lang::facts::{Name, Value};
+use quipwright_runtime::protocol::{self, OwnedQuery};
+use quipwright_runtime::world::{NameArg, Query, Silence, World};
+
+use super::Rules;
+use super::console::{Console, Failure, counted};
+use super::queries::Lines;
+use crate::scene::{Command, Stage};
+
+#[derive(clap::Args)]
+pub(super) struct Bench {
+    #[command(flatten)]
+    rules: Rules,
+    /// A JSON query on each line. Without it, each rule's event and speaker is asked, with no facts
+    #[arg(long, value_name = "FILE")]
+    queries: Option<PathBuf>,
+    /// Measure the forming of every character's intents instead, beside testing each influence for each binding
+    #[arg(long, conflicts_with = "queries")]
+    intents: bool,
+    /// Commands to run first, as in a scene, with `;` between
+    #[arg(long, value_name = "COMMANDS")]
+    start: Vec<String>,
+}
+
+/// A query's names, resolved once.
+struct Handles {
+    names: [Option<Name>; 3],
+    facts: Vec<(Fact, Option<Value>)>,
+}
+
+impl Handles {
+    fn new(query: &OwnedQuery, rulebook: &Rulebook) -> Result<Self, Error> {
+        let resolve =
+            |value: &Value| value.as_str().map_or_else(|| value.clone(), |text| Value::Text(rulebook.name(text)));
+        let facts = query.facts.iter().map(|(key, value)| Ok((rulebook.fact(key)?, value.as_ref().map(resolve))));
+        let names = [&query.on, &query.who, &query.from].map(|name| name.as_ref().map(|name| rulebook.name(name)));
+        Ok(Self { names, facts: facts.collect::<Result<_, Error>>()? })
+    }
+
+    fn as_query(&self) -> Query<'_> {
+        let [on, who, from] =
+            self.names.each_ref().map(|name| name.as_ref().map_or_else(NameArg::default, NameArg::from));
+        self.facts
+            .iter()
+            .fold(Query::on(on).who(who).from(from), |query, (fact, value)| query.fact(fact, value.as_ref()))
+    }
+}
+
+impl Bench {
+    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+        let started = Instant::now();
+        let rulebook = self.rules.load(console)?;
+        let load_ms = started.elapsed().as_secs_f64() * 1e3;
+        let mut stage = Stage::new(&rulebook, seed);
+        Command::parse_all(&self.start, &rulebook)?.iter().try_for_each(|command| stage.perform(command))?;
+        let mut world = stage.world;
+        world.watch = None;
+        if self.intents {
+            return time_intents(&world, console);
+        }
+        let owned = self.read_queries(&mut world)?;
+        let handles = owned.iter().map(|query| Handles::new(query, &rulebook)).collect::<Result<Vec<_>, _>>()?;
+        let by_name: Vec<_> = owned.iter().map(OwnedQuery::as_query).collect();
+        let by_handle: Vec<_> = handles.iter().map(Handles::as_query).collect();
+
+        let answered = by_handle.iter().filter(|query| world.peek(*query).is_ok()).count();
+        let ns = time(&by_handle, |query| world.best(query).map_or(0, |best| best.len()));
+        let by_name_ns = time(&by_name, |query| world.best(query).map_or(0, |best| best.len()));
+        let answer_ns = time(&by_handle, |query| usize::from(world.peek(query).is_ok()));
+        let (rules, queries, index_bytes) = (rulebook.rule_ids().len(), owned.len(), rulebook.index_bytes());
+        Ok(console.result(
+            &serde_json::json!({
+                "rules": rules, "load_ms": load_ms, "index_bytes": index_bytes, "queries": queries, "answered": answered,
+                "ns": ns, "by_name_ns": by_name_ns, "answer_ns": answer_ns,
+            }),
+            format_args!(
+                "{} loaded in {load_ms:.1} ms, with an index of {index_bytes} bytes\n\
+                 {answered} of {queries} queries have an answer; the mean time for one:\n  \
+                 match, by handle {ns:>9.0} ns\n  match, by name   {by_name_ns:>9.0} ns\n  match and answer {answer_ns:>9.0} ns",
+                counted(rules, "rule"),
+            ),
+        )?)
+    }
+
+    fn read_queries(&self, world: &mut World) -> Result<Vec<OwnedQuery>, Failure> {
+        const MOST_MADE_UP: usize = 4_096;
+        let mut queries = Vec::new();
+        if let Some(path) = &self.queries {
+            let mut lines = Lines::open(path)?;
+            while let Some((number, line)) = lines.next()? {
+                let failed = |cause: String| Failure::Failed(format!("{}:{number}: {cause}", path.display()));
+                let query = line.and_then(|line| protocol::parse::<OwnedQuery>(&line)).map_err(failed)?;
+                if let Err(Silence::BadQuery(error)) = world.peek(query.as_query()) {
+                    return Err(failed(error.to_string()));
+                }
+                queries.push(query);
+            }
+        } else {
+            let book = &world.rulebook.book;
+            let of_kind =
+                |kind: &Name| book.characters.iter().position(|character| character.kind.as_ref() == Some(kind));
+            queries.extend(book.rules.iter().step_by(book.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(|rule| {
+                OwnedQuery {
+                    on: rule.on.first().map(Name::to_string),
+                    who: rule
+                        .who
+                        .first()
+                        .map(|who| of_kind(who).map_or(who, |index| &book.vocabulary.characters[index]).to_string()),
+                    ..OwnedQuery::default()
+                }
+            }));
+        }
+        if queries.is_empty() {
+            Err(Failure::Failed("there are no queries to measure".to_owned()))
+        } else {
+            Ok(queries)
+        }
+    }
+}
+
+/// Nanoseconds for one query, in the quickest of several rounds.
+fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 {
+    const SHORTEST_ROUND: usize = 2_000;
+    let (started, mut quickest) = (Instant::now(), Duration::MAX);
+    let count = queries.len() * SHORTEST_ROUND.div_ceil(queries.len());
+    while started.elapsed() < Duration::from_millis(200) {
+        let round = Instant::now();
+        queries.iter().cycle().take(count).for_each(|query| _ = black_box(ask(black_box(query))));
+        quickest = quickest.min(round.elapsed());
+    }
+    (quickest.as_secs_f64() * 1e10 / count as f64).round() / 10.0
+}
+
+/// The quickest of several rounds, in which the ways take turns.
+fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
+    let (intents, cast) = (world.form_intents(None, false), &world.rulebook.book.vocabulary.characters);
+    if intents != world.form_intents(None, true) {
+        return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
+    }
+    let ways: [&dyn Fn() -> usize; 3] = [
+        &|| world.form_intents(None, false).len(),
+        &|| cast.iter().map(|who| world.form_intents(Some(who), false).len()).sum(),
+        &|| world.form_intents(None, true).len(),
+    ];
+    let (started, mut quickest) = (Instant::now(), [f64::MAX; 3]);
+    for _ in (0..20).take_while(|round| *round < 2 || started.elapsed() < Duration::from_secs(10)) {
+        for (way, quickest) in ways.iter().zip(&mut quickest) {
+            let round = Instant::now();
+            black_box(way());
+            *quickest = quickest.min(round.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    let ([ms, one_by_one_ms, scan_ms], count) = (quickest, intents.len());
+    let matches: usize = intents.iter().map(|intent| intent.influences().len()).sum();
+    Ok(console.result(
+        &serde_json::json!({ "intents": count, "matches": matches, "ms": ms, "one_by_one_ms": one_by_one_ms, "scan_ms": scan_ms }),
+        format_args!(
+            "{}, from {matches} matches of influences; the plain scan agrees\n  \
+             everyone at once        {ms:>9.2} ms, {:.1} times as fast as the scan\n  \
+             one character at a time {one_by_one_ms:>9.2} ms, {:.1} times\n  \
+             the plain scan          {scan_ms:>9.2} ms",
+            counted(count, "intent"),
+            scan_ms / ms,
+            scan_ms / one_by_one_ms,
+        ),
+    )?)
+}

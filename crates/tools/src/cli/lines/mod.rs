@@ -1,0 +1,92 @@
+//! `quip lines`
+
+mod audio;
+mod script;
+mod translate;
+
+use quipwright_content::{Inspection, Rulebook, Severity};
+use quipwright_lang::Locale;
+use serde_json::json;
+
+use super::console::{Console, Failure, counted};
+use super::{Rules, folder};
+use crate::sheets::{Refusal, tag};
+
+#[derive(clap::Subcommand)]
+pub(super) enum Lines {
+    /// Write a lasting id into every line that has none, and change nothing else
+    Tag(Tag),
+    /// Write every line to a sheet for a translator
+    Export(translate::Export),
+    /// Take a translator's sheet in
+    Import(translate::Import),
+    /// Write a recording script for each speaker
+    Script(script::Script),
+    /// List the lines that have no recording
+    Audio(audio::Audio),
+}
+
+#[derive(clap::Args)]
+pub(super) struct Tag {
+    #[command(flatten)]
+    rules: Rules,
+    /// Write nothing, and exit with status 1 if a line needs an id
+    #[arg(long)]
+    check: bool,
+}
+
+impl Lines {
+    pub(super) fn run(self, locale: Option<Locale>, console: &mut Console) -> Result<(), Failure> {
+        match self {
+            Self::Tag(tag) => tag.run(console),
+            Self::Export(export) => export.run(locale.as_ref(), console),
+            Self::Import(import) => import.run(locale, console),
+            Self::Script(script) => script.run(locale.as_ref(), console),
+            Self::Audio(audio) => audio.run(console),
+        }
+    }
+}
+
+/// Any errors are shown. Warnings are left to `quip check`.
+fn faultless(mut inspection: Inspection, console: &Console) -> Result<(Inspection, Rulebook), Failure> {
+    match inspection.rulebook.clone().filter(|_| !inspection.report.stops_the_load()) {
+        Some(rulebook) => Ok((inspection, rulebook)),
+        None => {
+            console.warn_of(
+                &inspection
+                    .take_diagnostics()
+                    .into_iter()
+                    .filter(|found| found.severity() == Severity::Error)
+                    .collect::<Vec<_>>(),
+            );
+            Err(Failure::Reported)
+        }
+    }
+}
+
+impl Tag {
+    fn run(self, console: &mut Console) -> Result<(), Failure> {
+        let tagged = tag(&self.rules.loader()?).map_err(|refusal| match refusal {
+            Refusal::Because(cause) => Failure::Failed(format!("{cause}, so nothing was written")),
+            Refusal::Faults(faults) => {
+                console.warn_of(&faults);
+                Failure::Failed("nothing was written; mend that first".to_owned())
+            }
+        })?;
+        console.warn_of(&tagged.warnings);
+        if !self.check {
+            folder::replace_all(&tagged.files)?;
+        }
+        let (lines, files) = (tagged.lines + tagged.copies, tagged.files.len());
+        let copies = if tagged.copies > 0 {
+            format!(", of which {} had the id of another", tagged.copies)
+        } else {
+            String::new()
+        };
+        console.result(
+            &json!({ "lines": lines, "copies": tagged.copies, "files": tagged.files.iter().map(|(name, _)| name).collect::<Vec<_>>() }),
+            format_args!("{} {} in {}{copies}", if self.check { "would tag" } else { "tagged" }, counted(lines, "line"), counted(files, "file")),
+        )?;
+        if self.check && lines > 0 { Err(Failure::Reported) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,160 @@
+//! `quip lines export` and `quip lines import`
+
+use std::path::PathBuf;
+
+use quipwright_content::files;
+use quipwright_lang::Locale;
+use serde_json::json;
+
+use super::faultless;
+use crate::cli::console::{Console, Failure, counted, existing};
+use crate::cli::output::Writer;
+use crate::cli::{Rules, folder};
+use crate::sheets::{catalogue, has_lasting_comments, merge, to_csv, to_xliff};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Csv,
+    Xliff,
+}
+
+impl Format {
+    /// XLIFF is XML, and some translators' tools want it called so.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Csv => &["csv"],
+            Self::Xliff => &["xlf", "xliff", "xml"],
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Export {
+    #[command(flatten)]
+    rules: Rules,
+    /// The file to write. Without it, the sheet goes to standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// CSV, unless FILE ends in .xlf or .xliff
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write FILE though it exists
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Import {
+    #[command(flatten)]
+    rules: Rules,
+    /// A CSV or XLIFF file
+    sheet: PathBuf,
+    /// Write the file of translations anew though it has comments, which are lost
+    #[arg(long)]
+    force: bool,
+}
+
+impl Export {
+    pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
+        let extension = self.out.as_ref().and_then(|out| Some(out.extension()?.to_str()?.to_ascii_lowercase()));
+        let is_xliff = matches!(extension.as_deref(), Some("xlf" | "xliff"));
+        let format = self.format.unwrap_or(if is_xliff { Format::Xliff } else { Format::Csv });
+        let extensions = if self.format.is_some() { format.extensions() } else { &["csv", "xlf", "xliff"] };
+        let writer = Writer::beside(&self.rules, self.force)?;
+        let output = self.out.as_deref().map(|out| writer.file(out, extensions)).transpose()?;
+        let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
+        let mut entries = catalogue(&inspection, &rulebook.book, locale);
+        entries.retain(|entry| entry.words.is_some());
+        let sheet = match format {
+            Format::Csv => to_csv(&entries, locale).map_err(|error| Failure::Failed(error.to_string()))?,
+            Format::Xliff => to_xliff(&entries, &rulebook.book.languages.source, locale).into_bytes(),
+        };
+        let stale = entries.iter().filter(|entry| entry.stale_source().is_some()).count();
+        let missing = entries.iter().filter(|entry| entry.translation.is_none()).count();
+        let summary = format!("{}, {missing} to translate, {stale} stale", counted(entries.len(), "line"));
+        let untagged = inspection
+            .map
+            .lines
+            .iter()
+            .filter(|site| site.id.is_none() && site.text.is_some() && !inspection.is_in_pack(site.whole))
+            .count();
+        if untagged > 0 {
+            console.remark(format_args!(
+                "warning: {} would lose a translation if reworded; run `quip lines tag`",
+                counted(untagged, "line")
+            ));
+        }
+        match self.out.as_ref().zip(output) {
+            Some((out, output)) => {
+                // Without the mark, Excel reads UTF-8 as an older encoding.
+                let mark = if format == Format::Csv { "\u{feff}" } else { "" };
+                output.write([mark.as_bytes(), &sheet].concat())?;
+                console.result(&json!({ "lines": entries.len(), "missing": missing, "stale": stale, "out": out.display().to_string() }), format_args!("wrote {}: {summary}", out.display()))?;
+            }
+            None if console.is_json => entries.iter().try_for_each(|entry| {
+                console.json(&json!({
+                    "id": entry.id, "speakers": entry.speakers, "context": entry.context, "note": entry.note, "source": entry.words,
+                    "translation": entry.translation.map(|site| &site.text), "stale": entry.stale_source().is_some(),
+                }))
+            })?,
+            None => console.text(String::from_utf8_lossy(&sheet).trim_end_matches('\n'))?,
+        }
+        Ok(())
+    }
+}
+
+impl Import {
+    pub(super) fn run(self, locale: Option<Locale>, console: &mut Console) -> Result<(), Failure> {
+        let (loader, home) = (self.rules.loader()?, self.rules.paths().last().unwrap_or(&self.rules.path));
+        if !home.is_dir() {
+            return Err(Failure::WrongCall(format!(
+                "translations are files beside the rules, so `{}` has to be a folder; move it into one",
+                home.display()
+            )));
+        }
+        let (inspection, rulebook) = faultless(loader.inspect(), console)?;
+        let (merged, diagnostics) =
+            merge(files::read(existing(&self.sheet)?), locale, home, &inspection, &rulebook.book);
+        console.warn_of(&diagnostics);
+        let merged = merged.ok_or_else(|| Failure::Failed("nothing was changed".to_owned()))?;
+        let file = [(merged.path.display().to_string(), merged.text.into_bytes())];
+        if merged.changed > 0 {
+            if merged.path.exists()
+                && !inspection
+                    .map
+                    .translations
+                    .values()
+                    .flatten()
+                    .any(|site| inspection.sources[site.place.file as usize].name == file[0].0)
+            {
+                return Err(Failure::Failed(format!(
+                    "`{}` exists, and holds something else; nothing was changed",
+                    file[0].0
+                )));
+            }
+            let old = inspection.sources.iter().find(|source| source.name == file[0].0);
+            if !self.force && old.is_some_and(|source| has_lasting_comments(&source.text)) {
+                return Err(Failure::WrongCall(format!(
+                    "`{}` has comments, which writing it anew would lose; move them elsewhere, or add --force",
+                    file[0].0
+                )));
+            }
+            let (mut after, _) = faultless(loader.edited(&file).inspect(), console).map_err(|_| {
+                Failure::Failed("the rules would not load with this sheet, so nothing was changed".to_owned())
+            })?;
+            console.warn_of(
+                &after
+                    .take_diagnostics()
+                    .into_iter()
+                    .filter(|found| found.code() == "missing-plural" && found.file() == file[0].0)
+                    .collect::<Vec<_>>(),
+            );
+            folder::replace_all(&file)?;
+        }
+        let (changed, stale, missing) = (merged.changed, merged.stale, merged.missing);
+        Ok(console.result(
+            &json!({ "locale": merged.locale, "changed": changed, "missing": missing, "stale": stale, "file": file[0].0 }),
+            format_args!("{}: {} changed, {missing} to translate, {stale} stale", file[0].0, counted(changed, "line")),
+        )?)
+    }
+}

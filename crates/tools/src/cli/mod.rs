@@ -1,0 +1,183 @@
+//! The `quip` command: its arguments, and a module for each of its commands.
+
+mod ask;
+mod bench;
+mod build;
+mod check;
+mod console;
+mod folder;
+mod import;
+mod lines;
+mod lsp;
+mod new;
+mod output;
+mod pack;
+mod play;
+mod queries;
+mod reach;
+mod schema;
+mod serve;
+mod simulate;
+mod studio;
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+use console::{Console, Failure};
+use include_dir::Dir;
+use quipwright_content::{Loader, Rulebook};
+use quipwright_lang::Locale;
+use quipwright_runtime::world::World;
+
+/// Decides what game characters say and do.
+#[derive(Parser)]
+#[command(
+    name = "quip",
+    version,
+    after_help = "Exit status: 0 fine, 1 faults in the content or a failed test, 2 a wrong call."
+)]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON lines
+    #[arg(long, global = true)]
+    json: bool,
+    /// Where chance starts from
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The language of lines, such as de or pt-BR
+    #[arg(long, global = true, value_parser = |text: &str| Locale::parse(text).map(|locale| locale.tag))]
+    locale: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a small working project
+    New(new::New),
+    /// Raise events by hand and watch the answers; saving a file reloads it
+    Play(play::Play),
+    /// Play the rules and watch characters think, in a browser
+    Studio(studio::Studio),
+    /// Run the scenes
+    Test(test::Test),
+    /// Run a world by itself over many seeds, and report what happened
+    Simulate(simulate::Simulate),
+    /// Speak the JSON protocol on standard input and output
+    Serve(serve::Serve),
+    /// Answer one query, or a file of them
+    Ask(ask::Ask),
+    /// Report what is wrong with rules
+    Check(check::Check),
+    /// For each rule, find a query that it wins, or say why there is none
+    Reach(reach::Reach),
+    /// Give lines ids, send them to translators and actors, and take translations in
+    #[command(subcommand)]
+    Lines(lines::Lines),
+    /// Be a language server for an editor, on standard input and output
+    Lsp(lsp::Lsp),
+    /// Print a JSON Schema for rule files
+    Schema,
+    /// Print one of the packs that `use` brings in
+    Pack(pack::Pack),
+    /// Compile rules into one file that a game loads quickly, with no YAML parser
+    Build(build::Build),
+    /// Measure how fast rules load and answer
+    Bench(bench::Bench),
+    /// Convert rules from another system
+    #[command(subcommand)]
+    Import(import::Import),
+}
+
+#[derive(Args)]
+struct Rules {
+    /// A rule file, or a folder of them
+    #[arg(value_name = "RULES")]
+    path: PathBuf,
+    /// More rules to lay on top, such as a mod; may be repeated
+    #[arg(long, value_name = "RULES")]
+    layer: Vec<PathBuf>,
+}
+
+impl Rules {
+    fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        std::iter::once(&self.path).chain(&self.layer)
+    }
+
+    fn loader(&self) -> Result<Loader, Failure> {
+        self.paths().try_fold(Loader::new(), |loader, path| Ok(loader.path(console::existing(path)?)))
+    }
+
+    /// Diagnostics go to standard error.
+    fn load(&self, console: &Console) -> Result<Rulebook, Failure> {
+        let loaded = self.loader()?.load();
+        console.warn_of(loaded.as_ref().map_or_else(|error| error.diagnostics(), Rulebook::warnings));
+        loaded.map_err(|_| Failure::Reported)
+    }
+}
+
+/// How a world starts.
+struct Outset {
+    seed: u64,
+    locale: Option<String>,
+}
+
+impl Outset {
+    fn world(&self, rulebook: &Rulebook, console: &Console) -> Result<World, Failure> {
+        let mut world = World::new(rulebook, self.seed);
+        self.locale.iter().try_for_each(|locale| world.set_locale(locale))?;
+        world.take_notes().iter().for_each(|note| console.remark(format_args!("warning: {note}")));
+        Ok(world)
+    }
+}
+
+/// Has a world match as it would on a processor with no wide vectors, so that tests and benchmarks reach both paths.
+pub fn use_portable_search(world: &mut World) {
+    world.state.frame.forgo_wide_vectors();
+}
+
+/// The memory that the index takes, apart from the rules themselves, for benchmarks.
+pub fn index_bytes(rulebook: &Rulebook) -> usize {
+    rulebook.index_bytes()
+}
+
+/// The files that the studio serves, which the program that calls [`run`] embeds.
+pub struct Assets {
+    /// A folder for each example world.
+    pub examples: Dir<'static>,
+    /// The page, with its scripts and styles.
+    pub studio_page: Dir<'static>,
+}
+
+impl Assets {
+    /// For a program that never starts the studio.
+    pub const NONE: Self = Self { examples: Dir::new("", &[]), studio_page: Dir::new("", &[]) };
+}
+
+/// Runs a command. The first word is the program's name.
+pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>, assets: &'static Assets) -> ExitCode {
+    let call = Call::parse_from(words);
+    let mut console = Console::new(call.json);
+    let locale = call.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
+    let outset = Outset { seed: call.seed, locale: call.locale };
+    let outcome = match call.command {
+        Command::New(new) => new.run(&mut console),
+        Command::Play(play) => play.run(&outset, &mut console),
+        Command::Studio(studio) => studio.run(outset, assets, &mut console),
+        Command::Test(test) => test.run(call.seed, &mut console),
+        Command::Simulate(simulate) => simulate.run(call.seed, &mut console),
+        Command::Serve(serve) => serve.run(&outset, &mut console),
+        Command::Ask(ask) => ask.run(&outset, &mut console),
+        Command::Check(check) => check.run(&mut console),
+        Command::Reach(reach) => reach.run(&mut console),
+        Command::Lines(lines) => lines.run(locale, &mut console),
+        Command::Lsp(lsp) => lsp.run(),
+        Command::Schema => schema::run(&mut console),
+        Command::Pack(pack) => pack.run(&mut console),
+        Command::Build(build) => build.run(&mut console),
+        Command::Bench(bench) => bench.run(call.seed, &mut console),
+        Command::Import(import) => import.run(&mut console),
+    };
+    console.finish(outcome)
+}

@@ -1,0 +1,194 @@
+//! `quip play`
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use quipwright_content::Loader;
+use quipwright_lang::Error;
+use quipwright_runtime::protocol::OwnedQuery;
+use quipwright_runtime::world::{Tracer, World};
+
+use super::console::{Console, Failure};
+use super::queries::Lines;
+use super::{Outset, Rules};
+use crate::scene::{Command, HELP, Stage, parse_query};
+
+const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
+const LONGEST_RUN: Duration = Duration::from_secs(120);
+
+#[derive(clap::Args)]
+pub(super) struct Play {
+    #[command(flatten)]
+    rules: Rules,
+    /// Let time pass only on `wait`, as in a scene
+    #[arg(long)]
+    paused: bool,
+}
+
+struct Session {
+    stage: Stage,
+    /// The last event, with the world as it was before.
+    last: Option<(World, OwnedQuery)>,
+    is_paused: bool,
+}
+
+impl Play {
+    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
+        let loader = self.rules.loader()?;
+        let mut files = loader.contents();
+        let mut session = Session {
+            stage: Stage::of(outset.world(&self.rules.load(console)?, console)?),
+            last: None,
+            is_paused: self.paused,
+        };
+        console.remark("Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.");
+        let (sender, typed) = mpsc::sync_channel(0);
+        std::thread::spawn(move || {
+            let mut lines = Lines::of_stdin();
+            std::iter::from_fn(|| lines.next().ok().flatten()).try_for_each(|(_, line)| sender.send(line))
+        });
+        loop {
+            let line = typed.recv_timeout(LOOK_FOR_EDITS);
+            let latest = loader.contents();
+            if latest != files {
+                files = latest;
+                session.reload(&loader, console);
+            }
+            let reply = match line {
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                Ok(Ok(line)) if line.eq_ignore_ascii_case("quit") => return Ok(()),
+                Ok(line) => line.map_err(Error::new).and_then(|line| session.obey(&line)),
+            };
+            let reply = reply.map_err(|error| console.remark(format_args!("error: {error}"))).unwrap_or_default();
+            for line in session.stage.transcript.drain(..).map(|beat| beat.to_string()).chain(reply) {
+                console.result(&serde_json::json!({ "text": line.trim() }), &line)?;
+            }
+            console.flush()?;
+        }
+    }
+}
+
+impl Session {
+    fn reload(&mut self, loader: &Loader, console: &Console) {
+        match loader.load() {
+            Ok(rulebook) => {
+                console.warn_of(rulebook.warnings());
+                self.stage
+                    .world
+                    .reload(&rulebook)
+                    .iter()
+                    .for_each(|dropped| console.remark(format_args!("dropped {dropped}")));
+                self.stage.world.trace = None;
+                self.last.iter_mut().for_each(|(before, _)| _ = before.reload(&rulebook));
+                console.remark("Reloaded.");
+            }
+            Err(error) => {
+                console.warn_of(error.diagnostics());
+                console.remark("The old rules stay in force.");
+            }
+        }
+    }
+
+    /// Returns anything to show besides the transcript.
+    fn obey(&mut self, line: &str) -> Result<Option<String>, Error> {
+        let (verb, rest) = line.split_once(' ').map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
+        let world = &self.stage.world;
+        let command = match verb.to_ascii_lowercase().as_str() {
+            "help" => {
+                return Ok(Some(
+                    HELP.map(|(_, usage)| usage).join("\n")
+                        + "\nget NAME->FACT, or get NAME\nwhy, or why RULE (about the last event)\nwhy NAME->FACT, or why NAME (about a mind)\nintents NAME\nquit",
+                ));
+            }
+            "get" if world.has_character(rest) => {
+                let facts =
+                    world.facts_of(rest)?.into_iter().map(|(key, value)| format!("{key} = {}", value.rounded()));
+                return Ok(Some(listed(facts, "(nothing is set)")));
+            }
+            "get" => {
+                return Ok(Some(
+                    world.get(None, rest)?.map_or("(not set)".to_owned(), |value| value.rounded().to_string()),
+                ));
+            }
+            "why" => return self.why(rest).map(Some),
+            "intents" if world.has_character(rest) => {
+                return Ok(Some(listed(world.intents(rest)?, "(no influence counts)")));
+            }
+            _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
+            _ if world
+                .rulebook()
+                .book
+                .rules
+                .iter()
+                .any(|rule| rule.reaction.is_none() && rule.on.contains(&verb.into()))
+                && !HELP.iter().any(|(name, _)| *name == verb) =>
+            {
+                Command::Raise(parse_query(line, world.rulebook())?)
+            }
+            _ => Command::parse(line, world.rulebook())?,
+        };
+        if let Command::Raise(query) = &command {
+            self.stage.world.trace = None;
+            self.last = Some((self.stage.world.clone(), query.clone()));
+            self.stage.world.trace = Some(Tracer::default());
+        } else if let Command::Event(_) = &command {
+            (self.last, self.stage.world.trace) = (None, Some(Tracer::default()));
+        }
+        self.stage.perform(&command)?;
+        self.play_out()
+    }
+
+    fn why(&self, about: &str) -> Result<String, Error> {
+        const NOTHING: &str = "(nothing on record)";
+        let world = &self.stage.world;
+        let rule = world.rulebook().book.find_rule_or_owner(about).map_err(Error::new);
+        let is_on = |query: &OwnedQuery| {
+            let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().book.rules[*rule as usize].on);
+            events.is_empty() || query.on.as_deref().is_some_and(|on| events.contains(&on.into()))
+        };
+        let answer = match &self.last {
+            _ if let Some((who, goal)) = about.split_once("->").filter(|_| rule.is_err()) => listed(
+                world
+                    .explain_fact(None, about)?
+                    .iter()
+                    .map(ToString::to_string)
+                    .chain(self.stage.decisions(who, Some(goal))),
+                NOTHING,
+            ),
+            _ if rule.is_err() && world.has_character(about) => listed(
+                world.explain_mind(about)?.iter().map(ToString::to_string).chain(self.stage.decisions(about, None)),
+                NOTHING,
+            ),
+            Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
+            Some((before, query)) if is_on(query) => before.why_not(query.as_query(), about)?.to_string(),
+            None if world.trace.is_none() => return Err(Error::new("no event has been raised yet")),
+            None if about.is_empty() => listed(self.stage.aftermath(), NOTHING),
+            _ => listed(self.stage.how_it_fared(rule?, None), NOTHING),
+        };
+        Ok(answer.trim_end().to_owned())
+    }
+
+    /// Lets the conversation run to its end, or until it is the player's turn. It does not wait
+    /// out an expectation, so that the player can meet it.
+    fn play_out(&mut self) -> Result<Option<String>, Error> {
+        if !self.is_paused {
+            self.stage.perform(&Command::Wait(Duration::ZERO))?;
+        }
+        let end = self.stage.world.now() + LONGEST_RUN;
+        while let Some(due) = self.stage.talk_due().filter(|due| !self.is_paused && *due <= end) {
+            self.stage.perform(&Command::Wait(due.saturating_sub(self.stage.world.now())))?;
+        }
+        let goes_on = !self.is_paused
+            && self.stage.world.now() + LONGEST_RUN / 10 > end
+            && self.stage.world.next_line_due().is_some();
+        self.stage.lines.clear();
+        self.stage.faults.clear();
+        Ok(goes_on.then(|| "(still going; `wait` for more)".to_owned()))
+    }
+}
+
+fn listed(lines: impl IntoIterator<Item = impl ToString>, if_none: &str) -> String {
+    let lines: Vec<_> = lines.into_iter().map(|line| line.to_string()).collect();
+    if lines.is_empty() { if_none.to_owned() } else { lines.join("\n") }
+}

@@ -1,0 +1,156 @@
+//! What the runs come to.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use quipwright_lang::facts::{SECOND, to_thousandths};
+use quipwright_program::Rule;
+use serde::Serialize;
+
+use super::run::Run;
+use super::series::{Series, Spread};
+use crate::cli::console::counted;
+
+const LINES_SHOWN: usize = 10;
+
+#[derive(Serialize)]
+pub(super) struct Report<'a> {
+    runs: usize,
+    seconds: f64,
+    swept: Option<&'a str>,
+    /// One for each swept value.
+    groups: Vec<Group<'a>>,
+    never_fired: Vec<&'a str>,
+    never_changed_a_choice: Vec<&'a str>,
+    repeated_lines: Vec<Line<'a>>,
+    faults: BTreeSet<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    value: Option<f64>,
+    /// For each character and action, the times in one run.
+    actions: BTreeMap<&'a str, BTreeMap<&'a str, f64>>,
+    at_the_end: BTreeMap<&'a str, Option<Spread>>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    line: &'a str,
+    text: &'a str,
+    times: f64,
+}
+
+impl<'a> Group<'a> {
+    fn new(runs: &'a [Run], series: &Series<'a>) -> Self {
+        let mut actions = BTreeMap::<_, BTreeMap<_, f64>>::new();
+        for ((who, action), times) in runs.iter().flat_map(|run| &run.actions) {
+            *actions.entry(who.as_str()).or_default().entry(action.as_str()).or_default() += *times as f64;
+        }
+        actions
+            .values_mut()
+            .flat_map(BTreeMap::values_mut)
+            .for_each(|times| *times = to_thousandths(*times / runs.len() as f64));
+        let last = |(at, fact): (usize, &'a String)| (fact.as_str(), Spread::of(runs, series.setting.moments(), at));
+        Self {
+            value: runs[0].swept,
+            actions,
+            at_the_end: series.setting.tracked.iter().enumerate().map(last).collect(),
+        }
+    }
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(series: &Series<'a>) -> Self {
+        let (runs, book) = (series.runs, &*series.setting.rulebook.book);
+        let all = |of: fn(&Run) -> &BTreeSet<u32>| runs.iter().flat_map(of).copied().collect::<BTreeSet<_>>();
+        let (fired, decisive) = (all(|run| &run.fired), all(|run| &run.decisive));
+        // A goal that only serves others never ends by itself, so goals are left out.
+        let goals = book.minds.iter().flat_map(|minds| &minds.agency.goals[minds.agency.actions.len()..]);
+        let goals: BTreeSet<_> = goals.map(|goal| goal.rule).collect();
+        let ids = |is_meant: &dyn Fn(&Rule) -> bool| {
+            let own = book.rules.iter().filter(|rule| rule.file < book.first_pack && !goals.contains(&rule.number));
+            own.filter(|rule| is_meant(rule)).map(|rule| rule.id.as_str()).collect()
+        };
+        let is_for_choosing =
+            |rule: &Rule| rule.reaction.as_ref().is_some_and(|own| own.influence.is_some() || !own.suggest.is_empty());
+        let mut lines = BTreeMap::<&str, (u64, &str)>::new();
+        for (line, (times, text)) in runs.iter().flat_map(|run| &run.lines) {
+            lines.entry(line).or_insert((0, text)).0 += times;
+        }
+        let mut lines: Vec<_> = lines.into_iter().filter(|(_, (times, _))| *times > runs.len() as u64).collect();
+        lines.sort_by_key(|(_, (times, _))| Reverse(*times));
+        let line = |(line, (times, text))| Line { line, text, times: to_thousandths(times as f64 / runs.len() as f64) };
+        Self {
+            runs: runs.len(),
+            seconds: series.setting.length as f64 / SECOND as f64,
+            swept: series.setting.swept,
+            groups: series.groups().map(|runs| Group::new(runs, series)).collect(),
+            never_fired: ids(&|rule| !fired.contains(&rule.number)),
+            never_changed_a_choice: ids(&|rule| {
+                is_for_choosing(rule) && fired.contains(&rule.number) && !decisive.contains(&rule.number)
+            }),
+            repeated_lines: lines.into_iter().take(LINES_SHOWN).map(line).collect(),
+            faults: runs.iter().flat_map(|run| &run.faults).map(String::as_str).collect(),
+        }
+    }
+
+    pub(super) fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
+    }
+}
+
+fn section(f: &mut fmt::Formatter<'_>, title: &str, rows: impl IntoIterator<Item = impl fmt::Display>) -> fmt::Result {
+    let mut rows = rows.into_iter().peekable();
+    if rows.peek().is_some() {
+        write!(f, "\n\n{title}")?;
+    }
+    rows.try_for_each(|row| write!(f, "\n  {row}"))
+}
+
+fn tenths(number: f64) -> f64 {
+    (number * 10.0).round().max(1.0) / 10.0
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unit, word) = super::unit_of((self.seconds * SECOND as f64) as u64);
+        write!(f, "{} of {} {word}", counted(self.runs, "run"), to_thousandths(self.seconds / (unit / SECOND) as f64))?;
+        if self.repeated_lines.is_empty() && self.groups.iter().all(|group| group.actions.is_empty()) {
+            f.write_str("\n\nNobody did anything. Give characters goals, or raise events with --each.")?;
+        }
+        for Group { value, actions, at_the_end } in &self.groups {
+            let with = self.swept.zip(*value).map_or(String::new(), |(fact, value)| format!(", with {fact} = {value}"));
+            let row = |(who, actions): (&&str, &BTreeMap<&str, f64>)| {
+                let mut actions: Vec<_> = actions.iter().collect();
+                actions.sort_by(|left, right| right.1.total_cmp(left.1));
+                let actions: Vec<_> =
+                    actions.iter().map(|(action, times)| format!("{action} {}", tenths(**times))).collect();
+                format!("{who}: {}", actions.join(", "))
+            };
+            section(f, &format!("Who did what, in a mean run{with}"), actions.iter().map(row))?;
+            let row = |(fact, spread): (&&str, &Option<Spread>)| match spread {
+                Some(Spread { mean, deviation, unset }) => {
+                    let unset = if *unset > 0 {
+                        format!(" (unset, and so 0, in {})", counted(*unset, "run"))
+                    } else {
+                        String::new()
+                    };
+                    format!("{fact}: {} ± {}{unset}", to_thousandths(*mean), to_thousandths(*deviation))
+                }
+                None => format!("{fact}: not a number in any run"),
+            };
+            section(f, &format!("At the end{with}"), at_the_end.iter().map(row))?;
+        }
+        section(f, "Never fired", self.never_fired.chunks(6).map(|ids| ids.join(", ")))?;
+        section(
+            f,
+            "Fired, but never changed a choice",
+            self.never_changed_a_choice.chunks(6).map(|ids| ids.join(", ")),
+        )?;
+        let row = |Line { line, text, times }: &Line<'_>| format!("{:>6}  {text}  # {line}", tenths(*times));
+        section(f, "The lines said most, in a mean run", self.repeated_lines.iter().map(row))?;
+        section(f, "Faults", &self.faults)
+    }
+}

@@ -1,0 +1,68 @@
+//! The tracked facts of all runs.
+
+use quipwright_lang::facts::{SECOND, Value};
+
+use super::run::{Run, Setting};
+use crate::cli::console::Failure;
+use crate::sheets::guarded;
+
+pub(super) struct Series<'a> {
+    pub(super) setting: &'a Setting<'a>,
+    /// All seeds of one swept value, and then all of the next.
+    pub(super) runs: &'a [Run],
+    pub(super) seeds: usize,
+}
+
+/// A fact that is unset counts as 0, as a counter does. Runs in which it is text are left out.
+#[derive(Clone, Copy, serde::Serialize)]
+pub(super) struct Spread {
+    pub(super) mean: f64,
+    pub(super) deviation: f64,
+    /// In how many runs it was unset.
+    pub(super) unset: usize,
+}
+
+impl Spread {
+    pub(super) fn of(runs: &[Run], moment: usize, fact: usize) -> Option<Self> {
+        let numbers: Vec<_> = runs
+            .iter()
+            .filter_map(|run| run.values[moment][fact].as_ref().map_or(Some(0.0), Value::as_number))
+            .collect();
+        let count = numbers.len() as f64;
+        let mean = numbers.iter().map(|number| number / count).sum::<f64>();
+        let deviation = (numbers.iter().map(|number| (number - mean) * (number - mean)).sum::<f64>() / count).sqrt();
+        let unset = runs.iter().filter(|run| run.values[moment][fact].is_none()).count();
+        deviation.is_finite().then_some(Self { mean, deviation, unset })
+    }
+}
+
+impl<'a> Series<'a> {
+    pub(super) fn groups(&self) -> std::slice::Chunks<'a, Run> {
+        self.runs.chunks(self.seeds)
+    }
+
+    /// A row for each moment of each run.
+    pub(super) fn to_csv(&self) -> Result<String, Failure> {
+        let (setting, mut sheet) = (self.setting, csv::Writer::from_writer(Vec::new()));
+        let failed = |error: &dyn std::fmt::Display| Failure::Failed(format!("cannot make the sheet: {error}"));
+        let swept = setting.swept.map(|fact| format!("{fact} at the start"));
+        let titles = swept
+            .iter()
+            .map(String::as_str)
+            .chain(["seed", "seconds"])
+            .chain(setting.tracked.iter().map(String::as_str));
+        sheet.write_record(titles.map(guarded)).map_err(|error| failed(&error))?;
+        let cell = |value: &Option<Value>| match value {
+            Some(Value::Text(text)) => guarded(text.as_str()),
+            value => value.as_ref().map(|value| value.rounded().to_string()).unwrap_or_default(),
+        };
+        for run in self.runs {
+            for (moment, values) in run.values.iter().enumerate() {
+                let place = [run.seed.to_string(), (setting.time_of(moment) as f64 / SECOND as f64).to_string()];
+                let row = run.swept.iter().map(f64::to_string).chain(place).chain(values.iter().map(cell));
+                sheet.write_record(row).map_err(|error| failed(&error))?;
+            }
+        }
+        String::from_utf8(sheet.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
+    }
+}

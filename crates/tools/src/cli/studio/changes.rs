@@ -1,0 +1,49 @@
+//! How a transcript differs after the rules have been edited.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::{Duration, Instant};
+
+use quipwright_lang::facts::Value;
+use serde_json::Value as Json;
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use super::run::{Entry, Run, Shown};
+use super::screenplay::entry_json;
+use crate::scene::What;
+
+pub(super) struct Changes {
+    pub(super) added: BTreeSet<usize>,
+    /// Under the number of the entry that they stood before.
+    pub(super) removed: BTreeMap<usize, Vec<Json>>,
+}
+
+/// A reworded line moves all that follows it, and feelings fade a little more or less by then. Neither counts as a change.
+fn gist(entry: &Entry) -> String {
+    match &entry.shown {
+        Shown::Cue(text, refusal) => format!("{text} {}", refusal.is_some()),
+        Shown::Beat(beat) => match &beat.what {
+            What::Line(line) => line.to_string(),
+            What::Thought(who, trace) => {
+                let size = trace.value.as_ref().and_then(Value::as_number).map(|size| (size * 2.0).round());
+                format!("{who} {} {} {size:?}", trace.what, trace.subject)
+            }
+            what => what.to_string(),
+        },
+    }
+}
+
+impl Changes {
+    pub(super) fn between(before: &Run, after: &Run) -> Self {
+        let [old, new] = [before, after].map(|run| run.entries.iter().map(gist).collect::<Vec<_>>());
+        let mut changes = Self { added: BTreeSet::new(), removed: BTreeMap::new() };
+        // Past the deadline, the difference is still right, but no longer the shortest.
+        let steps =
+            capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + Duration::from_secs(1)));
+        for (_, old, new) in steps.iter().map(|step| step.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal) {
+            let gone = before.entries[old].iter().map(|entry| entry_json(entry, before.world()));
+            gone.for_each(|entry| changes.removed.entry(new.start).or_default().push(entry));
+            changes.added.extend(new);
+        }
+        changes
+    }
+}

@@ -1,0 +1,153 @@
+//! The facts that a writer can edit, each with the control that fits it.
+
+use quipwright_content::map::{Role, Space};
+use quipwright_lang::facts::{FactType, Name, NameMap, Purpose, Value, fold};
+use quipwright_lang::{Condition, Expr, FactRef, key_of};
+use quipwright_program::{Book, Rule};
+use quipwright_runtime::world::World;
+use serde_json::{Value as Json, json};
+
+use super::project::Edition;
+use crate::prover::check::effects_of;
+use crate::prover::reach::claims::lines_of;
+
+const MOST_ROWS: usize = 40;
+const MOST_SUGGESTIONS: usize = 30;
+
+/// How rules use a fact, which is all that there is to go by for one that is not declared.
+#[derive(Default)]
+struct Tested {
+    constants: Vec<Value>,
+    is_bare: bool,
+    arguments: usize,
+}
+
+fn note_tests(condition: &Condition, book: &Book, tested: &mut NameMap<Tested>) {
+    if let Condition::Named(_, index) = condition {
+        return note_tests(&book.vocabulary.conditions[*index as usize].condition, book, tested);
+    }
+    condition.parts().iter().for_each(|part| note_tests(part, book, tested));
+    let Some((fact, against)) = condition.test() else { return };
+    condition.each_fact(&mut |read| _ = note_use(read, &[], tested));
+    note_use(fact, against, tested).is_bare |= matches!(condition, Condition::IsTrue(_));
+}
+
+fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<Tested>) -> &'t mut Tested {
+    let own = tested.entry(fact.name.clone()).or_default();
+    own.arguments = own.arguments.max(fact.args.len());
+    for constant in values.iter().filter_map(Expr::constant) {
+        let is_new = own.constants.len() < MOST_SUGGESTIONS && !own.constants.contains(constant);
+        own.constants.extend(is_new.then(|| constant.clone()));
+    }
+    own
+}
+
+/// The facts that these rules test or speak.
+fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, book: &'b Book) -> NameMap<Tested> {
+    let mut tested = NameMap::default();
+    for rule in rules {
+        let lines = lines_of(rule, book);
+        let terms = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition);
+        terms
+            .chain(lines.iter().filter_map(|line| line.when.as_deref()))
+            .for_each(|term| note_tests(term, book, &mut tested));
+        for text in lines.iter().filter_map(|line| line.text.as_ref()) {
+            text.each_fact(&mut |fact| _ = note_use(fact, &[], &mut tested));
+        }
+    }
+    tested
+}
+
+/// What is the same about a rulebook's facts whoever is asked.
+pub(super) struct Catalogue {
+    tested: NameMap<Tested>,
+    /// Those that the writer's own files name, and the goals and roles that only the game starts.
+    own: NameMap<()>,
+}
+
+impl Catalogue {
+    pub(super) fn of(edition: &Edition) -> Self {
+        let (book, inspection) = (edition.book(), &edition.inspection);
+        let named = inspection.map.uses.iter().filter(|used| {
+            matches!(used.role, Role::Read | Role::Written | Role::Declared(Space::Words, _))
+                && !inspection.is_in_pack(used.place)
+        });
+        let mut own: NameMap<()> = named.map(|used| (used.name.clone(), ())).collect();
+        if let Some(minds) = &book.minds {
+            own.retain(|name, ()| !minds.terms.comes_with_event(name));
+            let goals = minds.agency.goals.iter().skip(minds.agency.actions.len());
+            let wanted = goals.filter(|goal| !goal.starts_itself && goal.kind.is_pursued()).map(|goal| &goal.wanted);
+            let roles = minds.agency.roles.iter().map(|role| &role.name);
+            own.extend(wanted.chain(roles).chain([&minds.terms.attitude]).map(|name| (name.clone(), ())));
+        }
+        let mut tested = tested_by(book.rules.iter(), book);
+        for effect in book.rules.iter().flat_map(|rule| effects_of(rule, book)).flat_map(|effects| &effects.remember) {
+            note_use(&effect.fact, effect.change.value().map_or(&[], std::slice::from_ref), &mut tested);
+        }
+        Self { tested, own }
+    }
+
+    /// With no `args`, a fact that needs some stands for them all, and has no value.
+    fn control(&self, name: &Name, args: &[Value], read: Option<&Tested>, world: &World, who: Option<&Name>) -> Json {
+        let (declaration, unseen) = (world.rulebook.book.vocabulary.declaration_or_any(Some(name)), Tested::default());
+        let tested = self.tested.get(name).unwrap_or(&unseen);
+        let all_tested = |is_so: fn(&Value) -> bool| !tested.constants.is_empty() && tested.constants.iter().all(is_so);
+        let (control, options) = match &declaration.holds {
+            _ if declaration.names_character => ("character", &[][..]),
+            FactType::OneOf(options) => ("choice", &options[..]),
+            FactType::Flag => ("flag", &[][..]),
+            FactType::Number => ("number", &[][..]),
+            FactType::Text => ("text", &tested.constants[..]),
+            FactType::Any if tested.constants.is_empty() && tested.is_bare => ("flag", &[][..]),
+            FactType::Any if all_tested(|value| matches!(value, Value::Flag(_))) => ("flag", &[][..]),
+            FactType::Any if all_tested(|value| matches!(value, Value::Number(_))) => ("number", &[][..]),
+            FactType::Any => ("any", &tested.constants[..]),
+        };
+        let needed = declaration.arguments.as_ref().map_or(tested.arguments, |count| *count.start());
+        let needed = read.map_or(needed, |read| read.arguments.max(needed));
+        let missing = if args.is_empty() { needed } else { 0 };
+        let (is_set, value) = if missing > 0 { (false, None) } else { world.reading(who, name, args) };
+        let has_formula = world.rulebook.book.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
+        json!({
+            "key": key_of(name, args),
+            "arguments": missing,
+            "control": control,
+            "options": options,
+            "range": declaration.range.or(declaration.roll.map(|(low, high)| (low as f64, high as f64))),
+            "value": value.map(|value| value.rounded()),
+            "is_set": is_set && !has_formula,
+            "is_worked_out": has_formula || declaration.purpose.source().is_some() || declaration.roll.is_some(),
+        })
+    }
+
+    /// First what the rules for the event read, then the writer's own facts, and then what else is set. A filter looks among all.
+    pub(super) fn controls(&self, world: &World, who: Option<&str>, event: Option<&str>, filter: &str) -> Json {
+        let (book, who, event, filter) =
+            (&*world.rulebook.book, who.map(Name::from), event.map(Name::from), fold(filter.trim()));
+        let read =
+            tested_by(book.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on))), book);
+        let stored = world.stored(false, who.as_ref()).chain(world.stored(true, None));
+        let declared = book.vocabulary.facts.iter().map(|(name, _)| name);
+        let known = declared.chain(book.facts_read.keys()).map(|name| (name, &[][..], false));
+        let mut rows: Vec<_> = stored
+            .map(|fact| (&fact.name, &fact.args[..], true))
+            .chain(known)
+            .filter(|(name, ..)| book.vocabulary.builtin(name).is_none() && !name.is_variable())
+            .filter(|(name, ..)| book.vocabulary.declaration_or_any(Some(name)).purpose != Purpose::Expectation)
+            .filter_map(|(name, args, is_stored)| {
+                let rank = [read.contains_key(name), self.own.contains_key(name), is_stored, !filter.is_empty()];
+                let key = fold(&key_of(name, args)).into_owned();
+                Some((rank.iter().position(|holds| *holds).filter(|_| key.contains(&*filter))?, key, name, args))
+            })
+            .collect();
+        rows.sort_by(|left, right| (&left.1, left.0).cmp(&(&right.1, right.0)));
+        rows.dedup_by(|later, earlier| later.1 == earlier.1);
+        rows.sort_by_key(|(rank, ..)| *rank);
+        let shown = rows.iter().take(MOST_ROWS).map(|(rank, _, name, args)| {
+            let mut control = self.control(name, args, read.get(*name), world, who.as_ref());
+            control["is_read"] = (*rank == 0).into();
+            control
+        });
+        json!({ "facts": shown.collect::<Vec<_>>(), "more": rows.len().saturating_sub(MOST_ROWS) })
+    }
+}

@@ -1,0 +1,85 @@
+//! One character's mind at the present moment, and how the cast feel about one another.
+
+use quipwright_lang::facts::{Name, Nanos, Purpose, Stored, Value, to_seconds, to_thousandths};
+use quipwright_lang::{Error, key_of};
+use quipwright_runtime::world::World;
+use serde_json::{Value as Json, json};
+
+use super::run::Run;
+
+const MOST_IN_THE_GRAPH: usize = 12;
+const MOST_BELIEFS: usize = 100;
+
+fn sorted<'w>(facts: impl Iterator<Item = &'w Stored>) -> Vec<&'w Stored> {
+    let mut facts: Vec<_> = facts.collect();
+    facts.sort_by_cached_key(|fact| key_of(&fact.name, &fact.args));
+    facts
+}
+
+fn expectations(world: &World, who: &Name) -> Vec<Json> {
+    let vocabulary = &world.rulebook.book.vocabulary;
+    let is_open = |fact: &&Stored| vocabulary.declaration_or_any(Some(&fact.name)).purpose == Purpose::Expectation;
+    let group = |fact: &Stored| {
+        let [Value::Text(kind), Value::Text(of)] = &fact.args[..] else { return None };
+        let members = world.expected_by(who).filter(|member| (member.1, member.2) == (kind, of));
+        let ways: Vec<_> =
+            members.map(|(event, .., until)| json!({ "event": event, "until": to_seconds(until) })).collect();
+        let until = (fact.expires != Nanos::MAX).then(|| to_seconds(fact.expires));
+        Some(json!({ "kind": kind, "of": of, "until": until, "ways": ways }))
+    };
+    sorted(world.stored(false, Some(who)).filter(is_open)).into_iter().filter_map(group).collect()
+}
+
+/// `believed.believed.rich(cy, bob)` is held through Cy, about Bob. A `profile` is a belief about a trait.
+fn belief(fact: &Stored, world: &World) -> Option<Json> {
+    let text = fact.name.as_str();
+    let base = text.strip_prefix("profile.").unwrap_or_else(|| text.trim_start_matches("believed."));
+    let depth = text[..text.len() - base.len()].matches('.').count();
+    let name = Name::from(base);
+    let (through, rest) = fact.args.split_at_checked(depth.checked_sub(1)?)?;
+    let (about, args) = rest.split_at_checked(usize::from(!name.is_world_fact()))?;
+    let truth = world.reading(about.first().and_then(Value::as_name), &name, args).1;
+    Some(json!({
+        "through": through,
+        "about": about.first(),
+        "fact": key_of(&name, args),
+        "value": fact.value.rounded(),
+        "truth": truth.map(|truth| truth.rounded()),
+    }))
+}
+
+/// The character, those with the strongest ties to it, and then the first of the rest.
+fn liking(world: &World, who: &Name) -> Json {
+    let attitude = world.rulebook.book.minds.as_ref().map(|minds| &minds.terms.attitude);
+    let toward = |from: &Name, to: &Name| {
+        let value = attitude.and_then(|attitude| world.reading(Some(from), attitude, &[Value::Text(to.clone())]).1);
+        to_thousandths(value.and_then(|value| value.as_number()).unwrap_or(0.0))
+    };
+    let mut cast: Vec<_> = world.cast().map(|(name, _)| name).collect();
+    if cast.len() > MOST_IN_THE_GRAPH {
+        let tie = |other: &Name| ((toward(who, other).abs() + toward(other, who).abs()) * 1e3) as i64;
+        cast.sort_by_cached_key(|other| (*other != who, -tie(other)));
+        cast.truncate(MOST_IN_THE_GRAPH);
+    }
+    let pairs = cast.iter().flat_map(|from| cast.iter().map(move |to| (from, to, toward(from, to))));
+    let ties = pairs.filter(|(from, to, value)| from != to && *value != 0.0);
+    let ties: Vec<_> = ties.map(|(from, to, value)| json!({ "from": from, "to": to, "value": value })).collect();
+    json!({ "cast": cast, "ties": ties })
+}
+
+/// Its thoughts and decisions come from the protocol's `explain_mind`.
+pub(super) fn mind(run: &Run, who: &str) -> Result<Json, Error> {
+    let (world, wanted) = (run.world(), Name::from(who));
+    let (who, _) = (world.cast().find(|(name, _)| **name == wanted))
+        .ok_or_else(|| Error::new(format!("there is no character called `{who}`")))?;
+    let beliefs = sorted(world.stored(false, Some(who))).into_iter().filter_map(|fact| belief(fact, world));
+    Ok(json!({
+        "who": who,
+        "series": run.series.as_ref().map(|series| series.of(world, who)),
+        "expectations": expectations(world, who),
+        "roles": world.roles_of(who),
+        "goals": world.pursuits_of(who),
+        "beliefs": beliefs.take(MOST_BELIEFS).collect::<Vec<_>>(),
+        "liking": liking(world, who),
+    }))
+}

@@ -1,0 +1,65 @@
+//! `quip studio`. The page is in `studio/page`, and `requests` lists what it can ask.
+
+mod changes;
+mod controls;
+mod desk;
+mod gallery;
+mod keep;
+mod map;
+mod minds;
+mod project;
+mod requests;
+mod rules;
+mod run;
+mod screenplay;
+mod series;
+mod server;
+mod session;
+mod shelf;
+mod summon;
+mod why;
+
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use desk::Desk;
+use serde_json::json;
+use shelf::Shelf;
+
+use super::console::{Console, Failure, existing};
+use super::{Assets, Outset};
+
+const USUAL_PORT: u16 = 4700;
+
+#[derive(clap::Args)]
+pub(super) struct Studio {
+    /// A rule file, or a folder of them. Without it, a gallery of the example worlds
+    #[arg(value_name = "RULES")]
+    path: Option<PathBuf>,
+    /// More rules to lay on top, such as a mod; may be repeated
+    #[arg(long, value_name = "RULES", requires = "path")]
+    layer: Vec<PathBuf>,
+    /// The port to listen on; 0 is any. Without it, 4700 if that is free
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+}
+
+impl Studio {
+    pub(super) fn run(self, outset: Outset, assets: &'static Assets, console: &mut Console) -> Result<(), Failure> {
+        let paths: Vec<_> = self.path.into_iter().chain(self.layer).collect();
+        paths.iter().try_for_each(|path| existing(path).map(drop))?;
+        let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let listener = match self.port {
+            Some(port) => {
+                listen(port).map_err(|error| Failure::Failed(format!("cannot listen on port {port}: {error}")))?
+            }
+            None => listen(USUAL_PORT).or_else(|_| listen(0))?,
+        };
+        let desk = Desk::new((!paths.is_empty()).then_some(Shelf::Disk(paths)), &assets.examples, outset)?;
+        let address = format!("http://{}/", listener.local_addr()?);
+        console.result(&json!({ "address": address }), &address)?;
+        console.flush()?;
+        console.remark("Open that address in a browser. Ctrl-C stops the studio.");
+        Ok(server::serve(listener, &assets.studio_page, desk)?)
+    }
+}

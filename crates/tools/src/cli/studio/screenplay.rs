@@ -1,0 +1,89 @@
+//! A run, as the page shows it.
+
+use quipwright_lang::facts::{Name, to_seconds};
+use quipwright_runtime::world::World;
+use serde_json::{Value as Json, json};
+
+use super::changes::Changes;
+use super::run::{Entry, Run, Shown};
+use crate::scene::What;
+
+const ENTRIES_ON_A_PAGE: usize = 200;
+const MOST_OF_THE_CAST: usize = 200;
+
+pub(super) fn entry_json(entry: &Entry, world: &World) -> Json {
+    let mut shown = match &entry.shown {
+        Shown::Cue(text, refusal) => {
+            json!({ "kind": "cue", "text": text, "refusal": refusal.as_ref().map(ToString::to_string) })
+        }
+        Shown::Beat(beat) => match &beat.what {
+            What::Line(line) => json!({
+                "kind": "line",
+                "who": line.who(),
+                "speaker": line.speaker_name(),
+                "text": line.text(),
+                "actions": line.actions().map(|action| action.to_string()).collect::<Vec<_>>(),
+                "rule": line.rule(),
+                "duration": quipwright_runtime::protocol::seconds(line.duration()),
+            }),
+            What::Thought(who, trace) => json!({
+                "kind": "thought",
+                "who": who,
+                "speaker": world.rulebook.book.shown(&Name::from(who.as_str()), None),
+                "text": trace.summary(),
+                "rule": trace.rules.last(),
+            }),
+            What::Choice(number, text) => json!({ "kind": "choice", "text": format!("{number}. {text}") }),
+            What::Silence(event, silence) => {
+                json!({ "kind": "silence", "text": format!("no answer to `{event}`: {silence}") })
+            }
+            What::Note { text, is_fault } => json!({ "kind": if *is_fault { "fault" } else { "note" }, "text": text }),
+            What::CutOff(who) => json!({ "kind": "aside", "text": format!("{who} is cut off") }),
+            What::TimedOut => json!({ "kind": "aside", "text": "time runs out" }),
+        },
+    };
+    (shown["step"], shown["time"]) = (entry.step.into(), to_seconds(entry.time).into());
+    shown
+}
+
+/// With one page of the transcript, which ends before `until`.
+pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -> Json {
+    let (world, total) = (run.world(), run.entries.len());
+    let end = until.map_or(total, |until| until.max(ENTRIES_ON_A_PAGE).min(total));
+    let first = end.saturating_sub(ENTRIES_ON_A_PAGE);
+    let removed_before = |number| {
+        let removed = changes.and_then(|changes| changes.removed.get(&number)).into_iter().flatten();
+        removed.take(ENTRIES_ON_A_PAGE).collect::<Vec<_>>()
+    };
+    let entries = (first..end).map(|number| {
+        let mut entry = entry_json(&run.entries[number], world);
+        (entry["number"], entry["replaces"]) = (number.into(), json!(removed_before(number)));
+        entry["is_new"] = changes.is_some_and(|changes| changes.added.contains(&number)).into();
+        entry
+    });
+    let cast = || world.cast().take(MOST_OF_THE_CAST);
+    let reports = cast().flat_map(|(who, _)| {
+        let awaited = world.pursuits_of(who).into_iter().filter(|pursuit| !pursuit.outcomes.is_empty());
+        awaited.map(move |pursuit| json!({ "who": who, "action": pursuit.steps.first(), "outcomes": pursuit.outcomes }))
+    });
+    let character = |(who, kind)| json!({ "name": who, "shown": world.rulebook.book.shown(who, None), "kind": kind as Option<&Name> });
+    json!({
+        "stamp": run.stamp(),
+        "time": to_seconds(run.now()),
+        "end": to_seconds(run.end()),
+        "has_ahead": !run.ahead.is_empty(),
+        "is_quiet": run.ahead.is_empty() && (world.next_due().is_none() || world.awaits_choice()),
+        "is_full": run.is_full(),
+        "total": total,
+        "entries": entries.collect::<Vec<_>>(),
+        "removed_last": removed_before(if end == total { total } else { usize::MAX }),
+        "changes": changes.map(|Changes { added, removed }| json!({
+            "added": added.len(),
+            "removed": removed.values().map(Vec::len).sum::<usize>(),
+            "first": added.first().into_iter().chain(removed.keys().next()).min(),
+        })),
+        "choices": run.stage.offer().map(|(_, choices)| choices).unwrap_or_default(),
+        "reports": reports.collect::<Vec<_>>(),
+        "cast": cast().map(character).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,81 @@
+//! Where the studio's files come from. Nothing outside the folders that it was given is read.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::Dir;
+use quipwright_content::files::{self, FileKind, Raw};
+
+pub(super) enum Shelf {
+    /// The rules, and then each layer.
+    Disk(Vec<PathBuf>),
+    Example(&'static Dir<'static>),
+}
+
+#[derive(Default, PartialEq)]
+pub(super) struct Files {
+    pub(super) layers: Vec<Vec<Raw>>,
+    pub(super) scenes: Vec<Raw>,
+    /// Links that lead out of their folder, and so were not followed.
+    pub(super) unread: Vec<String>,
+}
+
+const KINDS: [FileKind; 3] = [FileKind::Rules, FileKind::Script, FileKind::Scene];
+
+/// The folder that holds a layer's files.
+pub(super) fn folder_of(layer: &Path) -> &Path {
+    if layer.is_dir() { layer } else { files::folder_of(layer) }
+}
+
+pub(super) fn leads_out(path: &Path, folder: &Path) -> bool {
+    let is_inside = |target: PathBuf| folder.canonicalize().is_ok_and(|folder| target.starts_with(folder));
+    path.is_symlink() && !path.canonicalize().is_ok_and(is_inside)
+}
+
+fn read_layer(layer: &Path, unread: &mut Vec<String>) -> Vec<Raw> {
+    let mut admits = |path: &Path| {
+        let is_out = leads_out(path, folder_of(layer));
+        let name = path.display().to_string();
+        unread.extend((is_out && (path.is_dir() || FileKind::of(&name).is_some())).then_some(name));
+        !is_out
+    };
+    if layer.is_dir() {
+        return files::read_listed(files::list_folder(layer, &mut admits), &KINDS);
+    }
+    let scenes = files::scenes_beside(layer).into_iter().filter(|scene| scene.is_file() && admits(scene));
+    std::iter::once(layer.to_owned()).chain(scenes).map(|path| files::read(&path)).collect()
+}
+
+fn embedded(folder: &Dir<'_>) -> Vec<Raw> {
+    let own = folder.files().map(|file| (file.path().display().to_string(), Ok(file.contents().to_vec())));
+    let mut all: Vec<Raw> = own.chain(folder.dirs().flat_map(embedded)).collect();
+    all.retain(|(name, _)| FileKind::of(name).is_some());
+    all.sort_by(|left, right| Path::new(&left.0).cmp(Path::new(&right.0)));
+    all
+}
+
+impl Shelf {
+    pub(super) fn read(&self) -> Files {
+        let mut files = Files::default();
+        files.layers = match self {
+            Self::Disk(layers) => layers.iter().map(|layer| read_layer(layer, &mut files.unread)).collect(),
+            Self::Example(folder) => vec![embedded(folder)],
+        };
+        for layer in &mut files.layers {
+            files.scenes.extend(layer.extract_if(.., |(name, _)| FileKind::of(name) == Some(FileKind::Scene)));
+        }
+        files
+    }
+
+    /// The file or the folder that was given as the rules.
+    pub(super) fn home(&self) -> Option<&Path> {
+        if let Self::Disk(layers) = self { layers.first().map(PathBuf::as_path) } else { None }
+    }
+
+    pub(super) fn name(&self) -> String {
+        let path = match self {
+            Self::Disk(_) => self.home().and_then(|home| home.canonicalize().ok()).unwrap_or_default(),
+            Self::Example(folder) => folder.path().to_owned(),
+        };
+        path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}

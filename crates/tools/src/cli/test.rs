@@ -1,0 +1,121 @@
+//! `quip test`
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use quipwright_content::{files, source};
+use serde_json::json;
+
+use super::Rules;
+use super::console::{Console, Failure};
+use super::output::Writer;
+use crate::scene::{Outcome, read_scenes};
+
+#[derive(clap::Args)]
+pub(super) struct Test {
+    #[command(flatten)]
+    rules: Rules,
+    /// Write each scene file's transcript beside it, as NAME.scene.txt, if its scenes pass. Later runs compare with it
+    #[arg(long)]
+    record: bool,
+    /// List every rule that no scene plays
+    #[arg(long)]
+    coverage: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    rules_played: HashSet<String>,
+}
+
+impl Test {
+    pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
+        const MOST_LISTED: usize = 10;
+        let rulebook = self.rules.load(console)?;
+        let mut tally = Tally::default();
+        for file in self.rules.paths().flat_map(|path| files::scenes_of(path)) {
+            let name = file.0.clone();
+            match read_scenes(file, &rulebook) {
+                Ok(scenes) => {
+                    let outcomes = scenes.iter().map(|scene| (scene.name.as_str(), scene.run(&rulebook, seed)));
+                    self.report_file(&name, outcomes.collect(), &mut tally, console)?;
+                }
+                Err(diagnostics) => {
+                    console.warn_of(&diagnostics);
+                    tally.failed += 1;
+                }
+            }
+        }
+        let Tally { passed, failed, rules_played } = tally;
+        if passed + failed == 0 {
+            console.remark("warning: there are no scenes; they are the files `*.scene.yaml` beside the rule files");
+        }
+        let own =
+            rulebook.book.rules.iter().filter(|rule| rule.file < rulebook.book.first_pack).map(|rule| rule.id.as_str());
+        let (played, unplayed): (Vec<_>, Vec<_>) = own.partition(|id| rules_played.contains(*id));
+        let listed = &unplayed[..if self.coverage { unplayed.len() } else { unplayed.len().min(MOST_LISTED) }];
+        let mut coverage = format!("{} of {} rules played", played.len(), played.len() + unplayed.len());
+        if !listed.is_empty() {
+            coverage += &format!(
+                "; never played: {}{}",
+                listed.join(", "),
+                if listed.len() < unplayed.len() { ", … (--coverage lists all)" } else { "" }
+            );
+        }
+        let summary =
+            json!({ "passed": passed, "failed": failed, "rules_played": played.len(), "never_played": unplayed });
+        let shown = console.result(&summary, format_args!("{coverage}\n{passed} passed, {failed} failed"));
+        if failed > 0 { Err(Failure::Reported) } else { Ok(shown?) }
+    }
+
+    fn report_file(
+        &self,
+        file: &str,
+        mut outcomes: Vec<(&str, Outcome)>,
+        tally: &mut Tally,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        let path = Path::new(file).with_extension("txt");
+        let sections: Vec<_> = outcomes.iter().map(|(name, outcome)| outcome.recording(name)).collect();
+        if self.record && outcomes.iter().any(|(_, outcome)| outcome.failure.is_some()) {
+            console.remark(format_args!("warning: `{}` was not written, since a scene fails", path.display()));
+        } else if self.record {
+            Writer::beside(&self.rules, true)?.file(&path, &["txt"])?.write(sections.concat())?;
+        } else if let (_, Ok(bytes)) = files::read(&path) {
+            let recorded = format!("\n{}", source::decode(bytes).0.replace("\r\n", "\n"));
+            let mut recorded = recorded.split("\n== ").skip(1).map(|section| format!("== {section}"));
+            for ((_, outcome), section) in outcomes.iter_mut().zip(&sections) {
+                let difference = first_difference(&recorded.next().unwrap_or_default(), section);
+                outcome.failure = outcome
+                    .failure
+                    .take()
+                    .or(difference.map(|cause| (1, format!("{cause}\nif that is meant, run again with --record"))));
+            }
+        }
+        for (name, Outcome { transcript, rules_played, failure }) in outcomes {
+            tally.rules_played.extend(rules_played);
+            let Some((line, cause)) = failure else {
+                tally.passed += 1;
+                console
+                    .result(&json!({ "scene": name, "file": file, "passed": true }), format_args!("ok    {name}"))?;
+                continue;
+            };
+            tally.failed += 1;
+            console.result(
+                &json!({ "scene": name, "file": file, "passed": false, "line": line, "message": cause, "transcript": transcript }),
+                format_args!("FAIL  {name} ({file}:{line})\n{}\n{cause}\n", transcript.join("\n")),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn first_difference(recorded: &str, now: &str) -> Option<String> {
+    fn padded(text: &str) -> impl Iterator<Item = &str> {
+        text.trim_end().lines().map(str::trim).chain(["(the end)"])
+    }
+    let (before, after) = padded(recorded).zip(padded(now)).find(|(before, after)| before != after)?;
+    Some(format!("the transcript has changed\nrecorded: {before}\nnow:      {after}"))
+}

@@ -1,0 +1,10 @@
+//! Writers' tools, which the `quip` command brings together. Games do not depend on this crate.
+
+mod cli;
+mod prover;
+mod scene;
+mod sheets;
+mod talker;
+mod unknown;
+
+pub use cli::{Assets, index_bytes, run, use_portable_search};

@@ -1,0 +1,155 @@
+//! Follow-ups that nothing answers, and events that can meet with silence.
+
+use quipwright_content::map::{Role, Space, Use};
+use quipwright_lang::facts::{Name, NameMap, nearest, offer};
+use quipwright_lang::solve::{Claim, solve};
+use quipwright_lang::{Builtin, Owner};
+use quipwright_program::Ask;
+use quipwright_program::mind::Topic;
+
+use super::supply::effects_of;
+use super::{Checker, own_rules};
+use crate::prover::reach::claims::{demands, is_among};
+use crate::prover::reach::claims_in;
+use crate::prover::reach::ground::{RuleGround, Scope};
+
+impl Checker<'_> {
+    /// Whether any rule could answer it, for this speaker if there is one.
+    fn is_caught(&mut self, event: &Name, speaker: &[Name]) -> bool {
+        let rules: Vec<_> = self.prover.answering(std::slice::from_ref(event)).collect();
+        let (start, book) = (self.prover.start, self.prover.start.book());
+        let asked = is_among(book.vocabulary.builtin_name(Builtin::On), std::slice::from_ref(event));
+        let who = if speaker.is_empty() {
+            Claim::TRUE
+        } else {
+            is_among(book.vocabulary.builtin_name(Builtin::Who), speaker)
+        };
+        self.prover.budget.spend(|left| {
+            rules.into_iter().any(|rule| {
+                let (demands, ground) =
+                    (demands(rule, book), RuleGround { start, rule: Some(rule), scope: Scope::Any });
+                !solve(&[vec![&asked, &who], claims_in(&demands)].concat(), &ground, left).is_impossible()
+            })
+        })
+    }
+
+    /// Follow-ups to a declared character, of an event that only others answer.
+    fn check_addressees(&mut self, followed_up: &NameMap<Vec<&Use>>, answered: &NameMap<&Use>) {
+        let book = self.prover.start.book();
+        for rule in own_rules(book) {
+            let mut asked = Vec::new();
+            for then in effects_of(rule, book).flat_map(|effects| &effects.then) {
+                let Ask::One(Owner::Character(who)) = &then.ask else { continue };
+                if book.vocabulary.character_index(who).is_none()
+                    || !answered.contains_key(&then.on)
+                    || asked.contains(&(who, &then.on))
+                {
+                    continue;
+                }
+                asked.push((who, &then.on));
+                if !self.is_caught(&then.on, std::slice::from_ref(who)) {
+                    let own = followed_up[&then.on].iter().find(|used| used.rule == Some(rule.number));
+                    self.report.rule = Some(rule.number);
+                    self.report
+                        .warning(
+                            "wrong-addressee",
+                            own.map_or(self.map.rules[rule.number as usize].head, |used| used.place),
+                            format!("no rule answers `{}` for `{who}`", then.on),
+                        )
+                        .advise("ask another, or `anyone`; or write a rule for that character");
+                }
+            }
+        }
+    }
+
+    pub(super) fn check_events(&mut self, uses: &[Use]) {
+        const MOST_HINTS: usize = 200;
+        let book = self.prover.start.book();
+        let (mut answered, mut followed_up) = (NameMap::<&Use>::default(), NameMap::<Vec<&Use>>::default());
+
+        for used in uses {
+            match used.role {
+                Role::Answered if used.rule.is_some_and(|rule| book.rules[rule as usize].reaction.is_none()) => {
+                    _ = answered.entry(used.name.clone()).or_insert(used)
+                }
+                Role::FollowedUp => followed_up.entry(used.name.clone()).or_default().push(used),
+                _ => {}
+            }
+        }
+        self.check_addressees(&followed_up, &answered);
+        let mut unanswered: Vec<_> = followed_up.iter().filter(|(event, _)| !answered.contains_key(*event)).collect();
+        unanswered.sort_by_key(|(_, sites)| sites[0].place);
+        for (count, (event, sites)) in unanswered.into_iter().enumerate() {
+            let is_open = |used: &&&Use| {
+                used.place.file < book.first_pack && !self.report.allows("dangling-follow-up", used.place)
+            };
+            let sites: Vec<_> = sites.iter().filter(is_open).collect();
+            let Some(first) = sites.first().filter(|_| !self.is_caught(event, &[])) else {
+                continue;
+            };
+            let meant =
+                (count < MOST_HINTS).then(|| nearest(event.as_str(), answered.keys().map(Name::as_str))).flatten();
+            let is_felt = book.minds.as_ref().is_some_and(|minds| minds.reacted_to.contains_key(event));
+            let others =
+                if sites.len() > 1 { format!(", which is raised in {} places", sites.len()) } else { String::new() };
+            let advice = if is_felt {
+                "only feelings and norms are `on` it, and they answer what a line `means`"
+            } else {
+                "write a rule that is `on` it, or take the follow-up out"
+            };
+            self.report.rule = first.rule;
+            self.report
+                .warning("dangling-follow-up", first.place, format!("no rule answers `{event}`{others}"))
+                .hint(meant.map_or(advice.to_owned(), offer))
+                .first_at(meant.map(|meant| answered[&Name::from(meant)].place));
+        }
+        let raised = uses.iter().filter(|used| {
+            matches!(
+                used.role,
+                Role::FollowedUp | Role::Named(Space::Events) | Role::Declared(_, "an action" | "a goal")
+            )
+        });
+        self.check_fallbacks(uses, &answered, &raised.map(|used| (used.name.clone(), ())).collect());
+    }
+
+    /// Silence is how a conversation ends, so only the events that come from the game are looked at.
+    fn check_fallbacks(&mut self, uses: &[Use], answered: &NameMap<&Use>, raised: &NameMap<()>) {
+        let book = self.prover.start.book();
+        let listed: Vec<_> = uses
+            .iter()
+            .filter(|used| used.role == Role::Declared(Space::Events, "an event") && used.place.file < book.first_pack)
+            .collect();
+        let is_from_the_game = |used: &&Use| book.minds.is_none() && !raised.contains_key(&used.name);
+        let mut events =
+            if listed.is_empty() { answered.values().copied().filter(is_from_the_game).collect() } else { listed };
+        events.sort_by_key(|used| used.place);
+        let allowing =
+            uses.iter().filter(|used| used.role == Role::Answered && self.report.allows("no-fallback", used.place));
+        let allowed: NameMap<()> = allowing.map(|used| (used.name.clone(), ())).collect();
+        for event in events {
+            let is_for_minds = book.minds.as_ref().is_some_and(|minds| {
+                let is_of_its_kind = |other: &Name| {
+                    Topic::new(other.clone(), &book.vocabulary.names).names().any(|name| *name == event.name)
+                };
+                !answered.contains_key(&event.name) || minds.reacted_to.keys().any(is_of_its_kind)
+            });
+
+            let Some(silence) = (!is_for_minds && !allowed.contains_key(&event.name))
+                .then(|| self.prover.silence(&event.name))
+                .flatten()
+            else {
+                continue;
+            };
+            let first = answered.get(&event.name).copied().unwrap_or(event);
+            self.report.rule = first.rule;
+            self.report
+                .note(
+                    "no-fallback",
+                    first.place,
+                    format!("`{}` has no fallback: the query `{silence}` gets silence", event.name),
+                )
+                .advise("add a rule with nothing but `on`, and a line if silence is not meant")
+                .shown_by(silence.to_json());
+        }
+    }
+}

@@ -1,0 +1,292 @@
+//! Reasons about which rules and lines can ever play. It errs on the side of silence: what it calls dead is dead.
+
+mod events;
+mod kinds;
+mod owners;
+mod starved;
+mod supply;
+
+use std::cell::OnceCell;
+
+use owners::Owners;
+use quipwright_content::map::{LineSite, SourceMap};
+use quipwright_content::report::Report;
+use quipwright_content::source::Place;
+use quipwright_content::{Diagnostic, Inspection};
+use quipwright_lang::facts::FactType;
+use quipwright_lang::solve::solve;
+use quipwright_lang::{Condition, Owner};
+use quipwright_program::{Book, DeckId, Line, Rule};
+pub(crate) use starved::Starvation;
+pub(crate) use supply::effects_of;
+
+use crate::prover::reach::claims::{Cause, Demand, demands, demands_but_lines, term};
+use crate::prover::reach::ground::{Scope, Start};
+use crate::prover::reach::{Prover, Reach, claims_in, contradiction, describe_contradiction};
+
+struct Checker<'b> {
+    prover: Prover<'b>,
+    map: &'b SourceMap,
+    report: &'b mut Report,
+}
+
+/// `when: false` is how a rule is taken out, or kept for `force` alone.
+pub(crate) fn is_switched_off(rule: &Rule) -> bool {
+    rule.when.iter().any(|term| matches!(term.condition, Condition::Always(false)))
+}
+
+/// The deck that is only ever dealt from on the facts that the rule matched on.
+pub(crate) fn opening(rule: &Rule) -> Option<DeckId> {
+    rule.steps.first().filter(|step| matches!(step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
+}
+
+/// A line's own condition, where the query that its rule wins also settles that.
+pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, book: &Book) -> Option<&'b Condition> {
+    let lines = &book.decks[opening(rule)? as usize].lines;
+    line.when.as_deref().filter(|_| lines.iter().any(|own| own.id == line.id))
+}
+
+/// All that `quip check` reports. It gives up early, with `None`, if it `is_outdated`.
+pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool) -> Option<Vec<Diagnostic>> {
+    if let Some(rulebook) = &inspection.rulebook {
+        let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
+        let mut checker = Checker { prover: Prover::new(&start), map, report };
+        let reaches = start
+            .book()
+            .rules
+            .iter()
+            .map(|rule| (!is_outdated()).then(|| checker.prover.reach(rule)))
+            .collect::<Option<Vec<_>>>()?;
+        checker.check_rules(&reaches);
+        checker.check_owners();
+        checker.check_events(&map.uses);
+    }
+    Some(inspection.take_diagnostics())
+}
+
+/// What can be told from some of the rules alone, and holds whatever the rest are.
+pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
+    const NEED_THE_REST: [&str; 5] =
+        ["unknown-function", "unknown-rule", "unknown-event", "unread-fact", "unused-translation"];
+    if let Some(rulebook) = &inspection.rulebook {
+        let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
+        let mut checker = Checker { prover: Prover::new(&start), map, report };
+        for rule in own_rules(start.book()) {
+            let reach = checker.prover.reach(rule);
+            checker.report_dead(rule, &reach);
+        }
+    }
+    inspection.take_diagnostics().into_iter().filter(|diagnostic| !NEED_THE_REST.contains(&diagnostic.code())).collect()
+}
+
+fn own_rules(book: &Book) -> impl Iterator<Item = &Rule> {
+    book.rules.iter().filter(|rule| rule.file < book.first_pack && !is_switched_off(rule))
+}
+
+/// For each deck, the place of its first line among all the lines.
+fn first_lines(book: &Book) -> Vec<usize> {
+    book.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
+}
+
+impl<'b> Checker<'b> {
+    fn check_owners(&mut self) {
+        let book = self.prover.start.book();
+        let (owners, first_lines) = (OnceCell::new(), first_lines(book));
+        for rule in own_rules(book) {
+            for step in rule.steps.iter().filter(|step| !matches!(step.who, Owner::Speaker)) {
+                let sites = &self.map.lines[first_lines[step.deck as usize]..];
+                for (line, site) in book.decks[step.deck as usize].lines.iter().zip(sites) {
+                    let mix_up = |when| owners.get_or_init(|| Owners::of(book)).mix_up(when, step, rule, book);
+                    let Some((fact, owner)) = line.when.as_deref().and_then(mix_up) else { continue };
+                    let speaker = step.who.to_string();
+                    let message =
+                        format!("this reads the `{fact}` of `{}`, who never has one", speaker.trim_end_matches("->"));
+                    self.report.rule = Some(rule.number);
+                    self.report.warning("wrong-owner", site.when.unwrap_or(site.whole), message).hint(format!(
+                        "in a step, a bare name is its own speaker's fact; did you mean `{owner}->{fact}`?"
+                    ));
+                }
+            }
+        }
+    }
+    fn check_rules(&mut self, reaches: &[Reach<'b>]) {
+        let (book, map) = (self.prover.start.book(), self.map);
+        let is_forced = |rule: &Rule| {
+            is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number as usize].head)
+        };
+        let starvation = Starvation::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
+        let first_lines = first_lines(book);
+        for rule in own_rules(book) {
+            let (reach, subject, place) = (
+                &reaches[rule.number as usize],
+                format!("`{}`", rule.id),
+                map.rules[rule.number as usize].conditions(),
+            );
+            if self.report_dead(rule, reach)
+                || (!starvation.is_fed(rule)
+                    && self.report_starved(&starvation, &subject, rule, &demands(rule, book), place))
+            {
+                continue;
+            }
+            let doubt =
+                if let Reach::Undecided(why) = reach { Some(why.clone()) } else { self.prover.caveat(rule, reach) };
+            if rule.chance == Some(0.0) {
+                self.report.warning("never-matches", place, format!("{subject} never plays: its `chance` is 0%"));
+            } else if let Some(why) = doubt {
+                self.report.note("cannot-tell", place, format!("cannot tell whether {subject} can play: {why}"));
+            }
+
+            for deck in rule.decks() {
+                for (line, site) in book.decks[deck as usize].lines.iter().zip(&map.lines[first_lines[deck as usize]..])
+                {
+                    line.when
+                        .iter()
+                        .for_each(|when| self.check_line(when, site, rule, opening(rule) == Some(deck), &starvation));
+                }
+            }
+        }
+    }
+
+    fn report_dead(&mut self, rule: &Rule, reach: &Reach<'_>) -> bool {
+        let site = self.map.rules[rule.number as usize];
+        self.report.rule = Some(rule.number);
+        match reach {
+            _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.prover.start.book()) => {
+                let reason = reach.reason().unwrap_or_default();
+                let message = format!(
+                    "`{}` plays only if `{who}` is spawned again as another kind; until then, {reason}",
+                    rule.id
+                );
+                self.report.note("cannot-tell", site.head, message);
+            }
+            Reach::Contradiction(causes) => {
+                self.report_contradiction(&format!("`{}`", rule.id), causes, site.conditions())
+            }
+            Reach::Shadowed(by) => {
+                self.report
+                    .warning(
+                        "shadowed",
+                        site.head,
+                        format!("`{}` never wins: {}", rule.id, reach.reason().unwrap_or_default()),
+                    )
+                    .first_at(by.first().map(|better| self.map.rules[better.number as usize].head))
+                    .hint(by.first().map(|better| advantage(better, rule)));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn check_line(
+        &mut self,
+        when: &'b Condition,
+        site: &LineSite,
+        rule: &'b Rule,
+        is_opening: bool,
+        starvation: &Starvation<'_>,
+    ) {
+        let (book, place) = (self.prover.start.book(), site.when.unwrap_or(site.whole));
+        let mut demands: Vec<Demand<'b>> = if is_opening { demands_but_lines(rule, book) } else { Vec::new() };
+        demands.extend(
+            if let Condition::All(parts) = when { &parts[..] } else { std::slice::from_ref(when) }.iter().map(term),
+        );
+        let ground = self.prover.ground(Some(rule), Scope::Any);
+        let causes = self.prover.budget.spend(|left| {
+            solve(&claims_in(&demands), &ground, left)
+                .is_impossible()
+                .then(|| contradiction(demands.clone(), &ground, left))
+        });
+
+        match causes {
+            _ if matches!(when, Condition::Always(false)) => {}
+            Some(causes) => self.report_contradiction("this line", &causes, place),
+            // A later step may be another's, who has other facts.
+            None if is_opening || rule.who.is_empty() => {
+                _ = self.report_starved(starvation, "this line", rule, &demands, place)
+            }
+            None => {}
+        }
+    }
+
+    fn report_contradiction(&mut self, subject: &str, causes: &[Cause<'_>], place: Place) {
+        let message = format!("{subject} never matches: {}", describe_contradiction(causes));
+        self.report.warning("never-matches", place, message).hint(limits_in(causes, self.prover.start.book()));
+    }
+
+    fn report_starved(
+        &mut self,
+        starvation: &Starvation<'_>,
+        subject: &str,
+        rule: &Rule,
+        demands: &[Demand<'_>],
+        place: Place,
+    ) -> bool {
+        let Some(starved) = self.prover.budget.spend(|left| starvation.of(rule, demands, left)) else { return false };
+        let finding = match starved.certainty {
+            starved::Certainty::Proven => {
+                self.report.warning("never-matches", place, format!("{subject} never matches: {}", starved.why))
+            }
+            starved::Certainty::Undeclared => self.report.warning(
+                "unset-counter",
+                place,
+                format!("{subject} can never start, unless the game steps in: {}", starved.why),
+            ),
+            starved::Certainty::Scripted => self.report.note(
+                "cannot-tell",
+                place,
+                format!("cannot tell whether {subject} can play: {}, unless a script steps in", starved.why),
+            ),
+        };
+        finding.hint(starved.cure);
+        true
+    }
+}
+
+fn advantage(better: &Rule, rule: &Rule) -> String {
+    match (better.base_score().to_number(), rule.base_score().to_number()) {
+        _ if better.priority > rule.priority => {
+            format!("`{}` has priority {}, and this {}", better.id, better.priority, rule.priority)
+        }
+        (theirs, ours) => format!(
+            "`{}` scores {theirs} before any `prefer`, and this {ours}; add a term, a `bonus` or a `priority`",
+            better.id
+        ),
+    }
+}
+
+/// What the declarations and the named conditions have to do with a contradiction.
+fn limits_in(causes: &[Cause<'_>], book: &Book) -> Option<String> {
+    fn add(condition: &Condition, book: &Book, notes: &mut Vec<String>) {
+        if let Condition::Named(name, index) = condition {
+            notes.push(format!("`{name}` is `{}`", book.vocabulary.conditions[*index as usize].condition));
+        }
+        condition.parts().iter().for_each(|part| add(part, book, notes));
+        let Some((name, fact)) =
+            condition.test().and_then(|(fact, _)| Some((&fact.name, book.vocabulary.declaration(&fact.name)?)))
+        else {
+            return;
+        };
+        notes.extend(fact.range.map(|(low, high)| format!("`{name}` runs from {low} to {high}")));
+        notes.extend(fact.roll.map(|(low, high)| format!("`{name}` is a whole number from {low} to {high}")));
+        notes.extend(
+            fact.default
+                .as_ref()
+                .filter(|_| fact.holds != FactType::Flag)
+                .map(|default| format!("`{name}` is {default} while it is unset")),
+        );
+    }
+    let mut notes = Vec::new();
+    causes.iter().for_each(|cause| {
+        if let Cause::Term(condition) = cause {
+            add(condition, book, &mut notes)
+        }
+    });
+    let firsts: Vec<_> = notes
+        .iter()
+        .enumerate()
+        .take(8)
+        .filter(|(at, note)| !notes[..*at].contains(note))
+        .map(|(_, note)| note.as_str())
+        .collect();
+    (!firsts.is_empty()).then(|| firsts.join("; "))
+}

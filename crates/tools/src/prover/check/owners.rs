@@ -1,0 +1,84 @@
+//! Steps that test a fact which only another speaker ever has. In a step, a bare name is that step's speaker's fact.
+
+use quipwright_lang::facts::{Name, NameMap, SetBy, fold};
+use quipwright_lang::{Builtin, Condition, Owner};
+use quipwright_program::{Book, Effects, Rule, Step};
+
+use crate::prover::reach::claims::lines_of;
+
+/// For each fact that rules give to anybody: the characters and kinds who can have it, or `None` if anyone can.
+pub(super) struct Owners(NameMap<Option<Vec<Name>>>);
+
+impl Owners {
+    pub(super) fn of(book: &Book) -> Self {
+        let mut owners = Self(NameMap::default());
+        for (name, character) in book.vocabulary.characters.iter().zip(&book.characters) {
+            for (fact, _) in &character.facts {
+                owners.add(&fact.name, std::slice::from_ref(name));
+            }
+        }
+        for rule in book.rules.iter() {
+            owners.add_effects(&rule.effects, &rule.who);
+            let has_one_speaker = rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker));
+            for line in lines_of(rule, book) {
+                owners.add_effects(&line.effects, if has_one_speaker { &rule.who } else { &[] });
+            }
+        }
+        owners
+    }
+
+    /// With no `who`, it is anyone.
+    fn add(&mut self, fact: &Name, who: &[Name]) {
+        match self.0.entry(fact.clone()).or_insert(Some(Vec::new())) {
+            Some(known) if !who.is_empty() => {
+                let new: Vec<_> = who.iter().filter(|name| !known.contains(name)).cloned().collect();
+                known.extend(new);
+            }
+            entry => *entry = None,
+        }
+    }
+
+    fn add_effects(&mut self, effects: &Effects, speakers: &[Name]) {
+        for effect in &effects.remember {
+            let who = match &effect.fact.owner {
+                Owner::Speaker => speakers,
+                Owner::Character(name) => std::slice::from_ref(name),
+                Owner::World | Owner::NamedBy(_) => &[],
+            };
+            self.add(&effect.fact.name, who);
+        }
+        for (fact, _) in effects.then.iter().flat_map(|then| &then.facts) {
+            self.add(&fact.name, &[]);
+        }
+    }
+
+    /// A fact in a step's condition that its speaker never has, and someone else in the rule who does have it.
+    pub(super) fn mix_up(&self, when: &Condition, step: &Step, rule: &Rule, book: &Book) -> Option<(Name, Name)> {
+        let mut tested = Vec::new();
+        when.each_fact(&mut |fact| tested.extend(matches!(fact.owner, Owner::Speaker).then(|| fact.name.clone())));
+        tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule, book)?)))
+    }
+
+    fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule, book: &Book) -> Option<Name> {
+        let (owners, declaration) = (self.0.get(fact)?.as_ref()?, book.vocabulary.declaration_or_any(Some(fact)));
+        let has_other_sources = declaration.set_by == SetBy::Game
+            || declaration.is_computed()
+            || declaration.is_mutual
+            || (declaration.set_by == SetBy::Anyone && book.vocabulary.declaration(fact).is_some())
+            || book.scripts.sources().any(|script| fold(script).contains(fact.folded()));
+        let kind_of = |who: &Name| book.characters[book.vocabulary.character_index(who)?].kind.as_ref();
+        let has_it = |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
+        let lacks_it = match &step.who {
+            Owner::Character(speaker) => !has_it(speaker),
+            // Whoever prompted the rule is not the one who was asked.
+            Owner::NamedBy(from) if book.vocabulary.builtin(&from.name) == Some(Builtin::From) => {
+                rule.who.len() == 1 && owners[..] == rule.who[..]
+            }
+            _ => false,
+        };
+        let named =
+            rule.steps.iter().filter_map(|step| if let Owner::Character(name) = &step.who { Some(name) } else { None });
+        let mut others = named.chain(&rule.who).filter(|who| book.vocabulary.character_index(who).is_some());
+        if lacks_it && !has_other_sources { others.find(|who| has_it(who)).cloned() } else { None }
+    }
+}

@@ -1,0 +1,281 @@
+//! What it takes for a rule to match, to be performed, and to beat another.
+
+use std::borrow::Cow;
+
+use quipwright_content::Reads;
+use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::solve::Claim;
+use quipwright_lang::{
+    Among, Builtin, Change, Comparison, Condition, Effect, Expr, FactRef, Owner, keys_in, parse_key,
+};
+use quipwright_program::{Book, DeckId, Effects, Line, Rule, RunOut, Term};
+
+/// One thing that a rule needs, with the part of the rule that asks for it.
+#[derive(Clone)]
+pub(crate) struct Demand<'b> {
+    pub(crate) claim: Claim<'b>,
+    pub(crate) cause: Cause<'b>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cause<'b> {
+    Event(&'b [Name]),
+    Speaker(&'b [Name]),
+    Variable(&'b Name),
+    Term(&'b Condition),
+    Lines,
+}
+
+impl std::fmt::Display for Cause<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let list = |names: &[Name]| names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
+        match self {
+            Self::Event(events) => write!(f, "`on: {}`", list(events)),
+            Self::Speaker(speakers) => write!(f, "`who: {}`", list(speakers)),
+            Self::Variable(variable) => write!(f, "what `{variable}` can stand for"),
+            Self::Term(condition) => write!(f, "`{condition}`"),
+            Self::Lines => f.write_str("the `when` of any of its lines"),
+        }
+    }
+}
+
+fn value_of(name: &Name) -> Expr {
+    Expr::Fact(Box::new(FactRef::plain(name.clone())))
+}
+
+pub(crate) fn is_among(fact: &Name, names: &[Name]) -> Claim<'static> {
+    Condition::OneOf(FactRef::plain(fact.clone()), names.iter().cloned().map(Value::Text).map(Expr::Constant).collect())
+        .into()
+}
+
+pub(super) fn is_set(fact: &Name) -> Claim<'static> {
+    Condition::Has(FactRef::plain(fact.clone())).into()
+}
+
+pub(super) fn rolls_read_by(rule: &Rule, book: &Book) -> Vec<Name> {
+    let mut reads = Reads::new(&book.vocabulary);
+    let of_lines = lines_of(rule, book).into_iter().filter_map(|line| line.when.as_deref());
+    rule.when
+        .iter()
+        .chain(&rule.prefer)
+        .map(|term| &term.condition)
+        .chain(of_lines)
+        .for_each(|condition| reads.condition(condition));
+    reads
+        .facts
+        .into_keys()
+        .filter(|fact| book.vocabulary.declaration(fact).is_some_and(|fact| fact.roll.is_some()))
+        .collect()
+}
+
+pub(crate) fn term(condition: &Condition) -> Demand<'_> {
+    Demand { claim: condition.into(), cause: Cause::Term(condition) }
+}
+
+/// All that has to hold for a rule to match. Its variables are among the unknowns.
+pub(crate) fn demands<'b>(rule: &'b Rule, book: &'b Book) -> Vec<Demand<'b>> {
+    let mut demands = demands_but_lines(rule, book);
+    demands.extend(has_lines(rule, book).map(|claim| Demand { claim, cause: Cause::Lines }));
+    demands
+}
+
+pub(crate) fn demands_but_lines<'b>(rule: &'b Rule, book: &'b Book) -> Vec<Demand<'b>> {
+    let who = book.vocabulary.builtin_name(Builtin::Who);
+    let mut demands = vec![Demand { claim: Claim::Speaker(&rule.who), cause: Cause::Speaker(&rule.who) }];
+    // A mind takes `greet.wave` for a `greet`, so there `on` can be more than what is listed.
+    if !rule.on.is_empty() && rule.reaction.is_none() {
+        demands.push(Demand {
+            claim: is_among(book.vocabulary.builtin_name(Builtin::On), &rule.on),
+            cause: Cause::Event(&rule.on),
+        });
+    }
+    let variables = rule.variables.iter().flat_map(|variables| variables.names.iter().zip(&variables.among));
+    let mut taken = vec![who];
+    // A goal can be given any names, its own holder's among them.
+    for (variable, among) in variables.filter(|_| !rule.is_task()) {
+        let differs = |other: &&Name| {
+            Condition::Compare(FactRef::plain(variable.clone()), Comparison::NotEqual, value_of(other)).into()
+        };
+        let claim = match among {
+            Among::Words(words) => is_among(variable, words),
+            _ => Claim::All([is_set(variable)].into_iter().chain(taken.iter().map(differs)).collect()),
+        };
+        taken.extend((!matches!(among, Among::Words(_))).then_some(variable));
+        demands.push(Demand { claim, cause: Cause::Variable(variable) });
+    }
+    demands.extend(rule.when.iter().map(|own| term(&own.condition)));
+    demands
+}
+
+/// That everyone who has to speak is there, and that some step has a line. `None` if that is always so.
+fn has_lines<'b>(rule: &'b Rule, book: &'b Book) -> Option<Claim<'b>> {
+    let can_pass = |deck: DeckId| book.decks[deck as usize].can_pass;
+    if rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker) && !can_pass(step.deck)) {
+        return None;
+    }
+    let steps = || {
+        rule.steps
+            .iter()
+            .map(|step| (step.deck, Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(gives(step.deck, book)))))
+    };
+    let needed = steps().filter(|(deck, _)| !can_pass(*deck)).map(|(_, claim)| claim);
+    Some(Claim::All(needed.chain([Claim::Any(steps().map(|(_, claim)| claim).collect())]).collect()))
+}
+
+fn gives(deck: DeckId, book: &Book) -> Claim<'_> {
+    let deck = &book.decks[deck as usize];
+    let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| gives(*group, book));
+    let lines = deck
+        .lines
+        .iter()
+        .map(|line| Claim::All(line.when.as_deref().map(Claim::from).into_iter().chain(of_line(line)).collect()));
+    if deck.can_pass { Claim::Any(lines.collect()) } else { Claim::TRUE }
+}
+
+/// What can put a rule out while its conditions hold, and leave `own` in. It completes "while it is…".
+pub(crate) fn lapse_of(rule: &Rule, own: &Rule, book: &Book) -> Option<&'static str> {
+    fn can_run_out(deck: DeckId, own: &Rule, book: &Book) -> bool {
+        let deck = &book.decks[deck as usize];
+        let can_go = |line: &Line| {
+            line.once.is_some()
+                || line.tags().iter().any(|tag| !own.tags.contains(tag))
+                || line.group.as_ref().is_some_and(|(_, group)| can_run_out(*group, own, book))
+        };
+        deck.can_pass && (deck.run_out == RunOut::Pass || deck.lines.iter().any(can_go))
+    }
+    let needs_others = rule.steps.iter().any(|step| !matches!(step.who, Owner::Speaker))
+        || rule.variables.iter().flat_map(|variables| &variables.among).any(|among| !matches!(among, Among::Words(_)));
+    let lapses = [
+        (rule.once, "spent"),
+        (rule.cooldown.is_some_and(|rest| rest > 0), "resting"),
+        (rule.chance.is_some_and(|chance| chance < 1.0), "unlucky"),
+        (rule.steps.iter().any(|step| can_run_out(step.deck, own, book)), "out of lines"),
+        (rule.tags.iter().any(|tag| !own.tags.contains(tag)), "switched off"),
+        (needs_others, "short of a character that it needs"),
+        (can_fail(rule, book), "passed over for an effect that fails"),
+    ];
+    lapses.into_iter().find_map(|(can, lapse)| can.then_some(lapse))
+}
+
+/// Whether one of its effects needs a value that may be missing, or runs a script.
+fn can_fail(rule: &Rule, book: &Book) -> bool {
+    let is_sure_value = |value: &Expr| match value {
+        Expr::Constant(_) => true,
+        Expr::Fact(fact) => fact.is_plain() && book.vocabulary.default_of(&fact.name).is_some(),
+        Expr::Arithmetic(..) => false,
+    };
+    let is_sure = |effect: &Effect| {
+        !matches!(effect.fact.owner, Owner::NamedBy(_))
+            && effect.fact.args.iter().chain(effect.change.value()).all(is_sure_value)
+    };
+    let mut all = [&rule.effects].into_iter().chain(lines_of(rule, book).into_iter().map(|line| &line.effects));
+    all.any(|effects| effects.script.is_some() || !effects.remember.iter().all(is_sure))
+}
+
+/// By their scores alone.
+pub(super) fn could_beat(rival: &Rule, own: &Rule) -> bool {
+    let least = own.base_score().0 + own.prefer.iter().map(|term| term.weight.0.min(0)).sum::<i64>();
+    let could_be_by_name = !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none();
+    rival.number != own.number
+        && (rival.priority, rival.base_score().0 + rival.most_preferred() + i64::from(could_be_by_name))
+            > (own.priority, least)
+}
+
+/// That `rival` matches with its variables standing for `bound`, and is better than `own`, if there is one.
+pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, book: &'b Book) -> Claim<'b> {
+    let pairs: Vec<_> = rival.parameters().iter().cloned().zip(bound.iter().cloned()).collect();
+    let theirs = |claim: Claim<'b>| if pairs.is_empty() { claim } else { Claim::Bound(pairs.clone(), Box::new(claim)) };
+    let mut parts: Vec<_> = demands(rival, book).into_iter().map(|demand| theirs(demand.claim)).collect();
+    if let Some(own) = own.filter(|own| own.priority >= rival.priority) {
+        // Scores are doubled, which leaves room for the half point of a name over a kind.
+        let weigh = |term: &'b Term, sign: i64| (2 * sign * term.weight.0, Claim::from(&term.condition));
+        let preferred = rival.prefer.iter().map(|term| weigh(term, 1)).map(|(weight, claim)| (weight, theirs(claim)));
+        let mut weights: Vec<_> = preferred.chain(own.prefer.iter().map(|term| weigh(term, -1))).collect();
+        if !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none() {
+            let who = book.vocabulary.builtin_name(Builtin::Who);
+            weights.push((1, Claim::All(vec![is_among(who, &rival.who), is_among(who, &own.who).negated()])));
+        }
+        let lead = 2 * (own.base_score().0 - rival.base_score().0);
+        parts.push(if own.priority > rival.priority { Claim::TRUE.negated() } else { Claim::Outweighs(weights, lead) });
+    }
+    Claim::All(parts)
+}
+
+/// Every line that a rule can say or offer. Each group counts once.
+pub(crate) fn lines_of<'b>(rule: &Rule, book: &'b Book) -> Vec<&'b Line> {
+    let mut decks: Vec<_> = rule.decks().collect();
+    let mut lines = Vec::new();
+    for at in 0.. {
+        let Some(deck) = decks.get(at) else { break };
+        for line in &book.decks[*deck as usize].lines {
+            lines.push(line);
+            decks.extend(line.group.as_ref().map(|(_, group)| *group).filter(|group| !decks.contains(group)));
+        }
+    }
+    lines
+}
+
+/// What keeps its effects from failing, and its text from having gaps. A rule matches without these, but is no use so.
+pub(super) fn wishes(rule: &Rule, book: &Book) -> Vec<Claim<'static>> {
+    let mut wishes = Wishes::default();
+    let lines = lines_of(rule, book);
+    for effects in [&rule.effects].into_iter().chain(lines.iter().map(|line| &line.effects)) {
+        wishes.add_effects(effects, book);
+    }
+    lines
+        .iter()
+        .filter_map(|line| line.text.as_ref())
+        .for_each(|text| text.each_fact(&mut |fact| wishes.has_value(fact, Comparison::Equal)));
+    wishes.claims
+}
+
+#[derive(Default)]
+struct Wishes {
+    claims: Vec<Claim<'static>>,
+    seen: std::collections::BTreeSet<String>,
+}
+
+impl Wishes {
+    /// Only a value equals itself, and only a number is at least itself.
+    fn has_value(&mut self, fact: &FactRef, comparison: Comparison) {
+        let condition = Condition::Compare(fact.clone(), comparison, Expr::Fact(Box::new(fact.clone())));
+        if self.seen.insert(condition.to_string()) {
+            self.can_be_found(fact);
+            self.claims.push(condition.into());
+        }
+    }
+
+    fn can_be_found(&mut self, fact: &FactRef) {
+        if matches!(fact.owner, Owner::NamedBy(_)) {
+            self.claims.push(Claim::SpokenBy(Cow::Owned(fact.owner.clone()), Box::new(Claim::TRUE)));
+        }
+        fact.args.iter().for_each(|arg| self.can_be_worked_out(arg, Comparison::Equal));
+    }
+
+    fn can_be_worked_out(&mut self, value: &Expr, comparison: Comparison) {
+        match value {
+            Expr::Constant(_) => {}
+            Expr::Fact(fact) => self.has_value(fact, comparison),
+            Expr::Arithmetic(_, sides) => {
+                sides.iter().for_each(|side| self.can_be_worked_out(side, Comparison::AtLeast))
+            }
+        }
+    }
+
+    fn add_effects(&mut self, effects: &Effects, book: &Book) {
+        for effect in &effects.remember {
+            self.can_be_found(&effect.fact);
+            let comparison =
+                if matches!(effect.change, Change::Count(..)) { Comparison::AtLeast } else { Comparison::Equal };
+            effect.change.value().into_iter().for_each(|value| self.can_be_worked_out(value, comparison));
+        }
+        let script = effects.script.map_or("", |script| book.scripts.source(script));
+        for key in keys_in(script) {
+            match key.literal.and_then(|span| parse_key(&script[span], &book.vocabulary).ok()) {
+                Some(fact) if key.is_written => self.can_be_found(&fact),
+                Some(fact) => self.has_value(&fact, Comparison::Equal),
+                None => {}
+            }
+        }
+    }
+}

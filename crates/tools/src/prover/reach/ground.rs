@@ -1,0 +1,208 @@
+//! What the solver is told about a rulebook: its cast, its starting state and its scripts.
+
+use std::cell::Cell;
+
+use quipwright_content::Rulebook;
+use quipwright_lang::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
+use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown};
+use quipwright_lang::{Among, Builtin, Host, ScriptId, Vocabulary, limits, parse_key};
+use quipwright_program::{Book, Rule};
+use quipwright_runtime::world::World;
+
+/// The starting state, and the declared characters by kind.
+pub(crate) struct Start {
+    pub(crate) world: World,
+    kinds: NameMap<Vec<Name>>,
+}
+
+impl Start {
+    pub(crate) fn of(rulebook: &Rulebook) -> Self {
+        Self::at(World::new(rulebook, 0))
+    }
+
+    /// With the facts of a world in play as those that need no change.
+    pub(crate) fn at(world: World) -> Self {
+        let (book, mut kinds) = (&*world.rulebook.book, NameMap::<Vec<_>>::default());
+        for (name, character) in book.vocabulary.characters.iter().zip(&book.characters) {
+            character.kind.iter().for_each(|kind| kinds.entry(kind.clone()).or_default().push(name.clone()));
+        }
+        Self { world, kinds }
+    }
+
+    pub(crate) fn book(&self) -> &Book {
+        &self.world.rulebook.book
+    }
+
+    pub(crate) fn is_kind(&self, name: &Name) -> bool {
+        self.kinds.contains_key(name)
+    }
+
+    /// The declared characters that `who` takes in. An empty list takes in all.
+    pub(crate) fn cast<'s>(&'s self, who: &'s [Name]) -> impl Iterator<Item = &'s Name> {
+        let all = &self.book().vocabulary.characters;
+        let listed = who.iter().flat_map(|name| {
+            let own = self.book().vocabulary.character_index(name).map(|index| &all[index]);
+            own.into_iter().chain(self.kinds.get(name).into_iter().flatten())
+        });
+        listed.chain(all.iter().take(if who.is_empty() { all.len() } else { 0 }))
+    }
+
+    pub(crate) fn state_of(&self, unknown: &Unknown, setting: &Setting) -> Option<State> {
+        let (Unknown::Fact { owner, name, args }, vocabulary) = (unknown, &self.book().vocabulary) else { return None };
+        let who = owner.as_ref().or_else(|| setting.named_by(vocabulary.builtin_name(Builtin::Who)));
+        let (is_set, value) = self.world.reading(who, name, args);
+        Some(State { value, is_set })
+    }
+}
+
+/// How far from the start a search may go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Only what a query can bring about.
+    Query,
+    /// And for a silence, only a declared speaker, if there is one.
+    QueryOfTheCast,
+    Any,
+}
+
+pub(crate) struct RuleGround<'s> {
+    pub(crate) start: &'s Start,
+    pub(crate) rule: Option<&'s Rule>,
+    pub(crate) scope: Scope,
+}
+
+impl RuleGround<'_> {
+    pub(crate) fn among(&self, variable: &Name) -> Option<&Among> {
+        let variables = self.rule.filter(|rule| !rule.is_task())?.variables.as_ref()?;
+        Some(&variables.among[variables.names.iter().position(|name| name == variable)?])
+    }
+
+    fn could_stand_for(&self, among: &Among, name: &Name) -> bool {
+        match (among, self.vocabulary().character_index(name)) {
+            (Among::Words(_), _) | (Among::Cast, Some(_)) => true,
+            (Among::Kind(kind), Some(declared)) => self.kind_of(declared) == Some(kind),
+            (_, None) => self.scope == Scope::Any,
+        }
+    }
+}
+
+impl Ground for RuleGround<'_> {
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.start.book().vocabulary
+    }
+
+    fn kind_of(&self, character: usize) -> Option<&Name> {
+        self.start.book().characters[character].kind.as_ref()
+    }
+
+    fn could_be_kind(&self, name: &Name) -> bool {
+        self.start.is_kind(name) || self.vocabulary().character_index(name).is_none()
+    }
+
+    /// The engine keeps to the ranges that its packs give, and not to those of a project that replaces them.
+    fn is_unbounded(&self, fact: &Name) -> bool {
+        let Some((minds, own)) = self.start.book().minds.as_ref().zip(self.vocabulary().declaration(fact)) else {
+            return false;
+        };
+        self.rule.is_some_and(|rule| rule.reaction.is_some())
+            && (own.is_hidden || (own.set_by != SetBy::Anyone && minds.terms.includes(fact)))
+    }
+
+    /// A made-up name can do all that a declared one can. These are only so that a query names real characters.
+    fn landmarks(&self, fact: &Name) -> Vec<Value> {
+        let most = if self.scope == Scope::QueryOfTheCast { 1_000 } else { 8 };
+        let who = match (self.vocabulary().builtin(fact), self.among(fact)) {
+            (Some(Builtin::Who), _) => self.rule.map_or(&[][..], |rule| &rule.who),
+            (Some(Builtin::From), _) | (_, Some(Among::Cast)) => &[],
+            _ if self.vocabulary().declaration(fact).is_some_and(|own| own.names_character) => &[],
+            (_, Some(Among::Kind(kind))) => std::slice::from_ref(kind),
+            _ => return Vec::new(),
+        };
+        self.start.cast(who).take(most).cloned().map(Value::Text).collect()
+    }
+
+    fn arrange(&self, unknown: &Unknown, setting: &Setting, states: &mut Vec<State>) {
+        let Unknown::Fact { name, .. } = unknown else {
+            return states.truncate(if self.scope == Scope::Any || matches!(unknown, Unknown::Opaque(..)) {
+                usize::MAX
+            } else {
+                1
+            });
+        };
+        let (vocabulary, declaration) = (self.vocabulary(), self.vocabulary().declaration_or_any(Some(name)));
+        let named = |state: &State| state.value.as_ref().and_then(Value::as_name).cloned();
+        let is_declared = |state: &State| named(state).is_some_and(|name| vocabulary.character_index(&name).is_some());
+        if let Some(among) = self.among(name) {
+            states.retain(|state| named(state).is_some_and(|name| self.could_stand_for(among, &name)));
+            states.sort_by_key(|state| !is_declared(state));
+        } else if vocabulary.builtin(name) == Some(Builtin::Who) {
+            states.retain(|state| {
+                self.scope != Scope::QueryOfTheCast || vocabulary.characters.is_empty() || is_declared(state)
+            });
+            states.sort_by_key(|state| !is_declared(state));
+        } else if vocabulary.builtin(name) == Some(Builtin::From) {
+            // Nobody is likely to prompt itself.
+            let who = setting.named_by(vocabulary.builtin_name(Builtin::Who));
+            states.sort_by_key(|state| state.is_set && named(state).as_ref() == who);
+        } else if declaration.roll.is_some() {
+            states.sort_by_key(|state| !state.is_set);
+        } else if let Some(first) = self.start.state_of(unknown, setting).filter(|_| vocabulary.builtin(name).is_none())
+        {
+            // No query can give a character memories.
+            let is_fixed = self.scope != Scope::Any && declaration.purpose.source().is_some();
+            let first = match &first.value {
+                Some(value) if declaration.is_computed() && !is_fixed => State::set_to(value.clone()),
+                None if declaration.is_computed() && !is_fixed => return,
+                _ => first,
+            };
+            states.retain(|state| !is_fixed && *state != first);
+            states.insert(0, first);
+        }
+    }
+
+    fn constants_in(&self, script: ScriptId) -> Vec<Value> {
+        const MOST: usize = 16;
+        let scripts = &self.start.book().scripts;
+        let sources = || [scripts.source(script)].into_iter().chain(scripts.shared_sources());
+        let numbers = sources()
+            .flat_map(|source| source.split(|letter: char| !letter.is_alphanumeric() && letter != '.'))
+            .filter_map(parse_number);
+        let compared =
+            sources().flat_map(|source| source.split("= \"").skip(1)).filter_map(|rest| rest.split('"').next());
+        let texts = compared.take(MOST).map(|text| Value::Text(text.into()));
+        [true, false].map(Value::Flag).into_iter().chain(numbers.take(MOST).map(Value::Number)).chain(texts).collect()
+    }
+
+    fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {
+        self.start
+            .book()
+            .scripts
+            .run(script, &Reading(facts, self.vocabulary(), Cell::new(limits::CALL_WORK / 16)))
+            .ok()?
+    }
+}
+
+/// The world as a script in a condition sees it, and the work that the script may still do.
+struct Reading<'a>(&'a Trial<'a>, &'a Vocabulary, Cell<usize>);
+
+impl Host for Reading<'_> {
+    fn spend(&self, work: usize) -> Result<(), String> {
+        self.2.set(self.2.get().checked_sub(work).ok_or("it ran too long")?);
+        Ok(())
+    }
+    fn get(&self, key: &str) -> Result<Option<Value>, String> {
+        Ok(parse_key(key, self.1)?.read(self.0).map(ValueRef::to_value))
+    }
+
+    fn has(&self, key: &str) -> Result<bool, String> {
+        Ok(parse_key(key, self.1)?.given(self.0).is_some())
+    }
+
+    fn set(&self, _: &str, _: Option<Value>, _: Option<Nanos>) -> Result<(), String> {
+        Err("a condition cannot change a fact".to_owned())
+    }
+
+    fn random(&self, _: Option<(i64, i64)>) -> Result<f64, String> {
+        Err("a condition cannot draw a number".to_owned())
+    }
+}

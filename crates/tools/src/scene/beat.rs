@@ -1,0 +1,50 @@
+//! One entry of a transcript.
+
+use std::fmt;
+use std::time::Duration;
+
+use quipwright_runtime::analysis::Trace;
+use quipwright_runtime::world::{Response, Silence};
+
+pub(crate) struct Beat {
+    pub(crate) time: Duration,
+    pub(crate) what: What,
+    /// How many questions the world's `trace` had by then.
+    pub(crate) questions: usize,
+}
+
+pub(crate) enum What {
+    Line(Response),
+    CutOff(String),
+    /// With its number.
+    Choice(usize, String),
+    TimedOut,
+    /// With whose it is.
+    Thought(String, Box<Trace>),
+    /// With the event that got no answer.
+    Silence(String, Silence),
+    Note {
+        text: String,
+        is_fault: bool,
+    },
+}
+
+impl fmt::Display for What {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "{line}  # {}", line.rule()),
+            Self::CutOff(who) => write!(f, "({who} is cut off)"),
+            Self::Choice(number, text) => write!(f, "  {number}. {text}"),
+            Self::TimedOut => f.write_str("(time runs out)"),
+            Self::Thought(who, trace) => write!(f, "({who}: {})", trace.summary()),
+            Self::Silence(event, silence) => write!(f, "(no answer to `{event}`: {silence})"),
+            Self::Note { text, .. } => write!(f, "({text})"),
+        }
+    }
+}
+
+impl fmt::Display for Beat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:>6.1}s  {}", self.time.as_secs_f64(), self.what)
+    }
+}

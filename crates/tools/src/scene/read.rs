@@ -1,0 +1,176 @@
+//! Reads scene files.
+
+use quipwright_content::files::Raw;
+use quipwright_content::report::Report;
+use quipwright_content::source::Source;
+use quipwright_content::yaml::{Fields, Node, Shape, Tree};
+use quipwright_content::{Diagnostic, Rulebook};
+use quipwright_lang::facts::Value;
+use quipwright_lang::{Condition, Owner, parse_condition};
+use quipwright_program::Book;
+
+use super::{Command, parse_query};
+use crate::unknown::{Slip, misspelt_character, unknown_fact};
+
+const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
+const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cut_off", "reason", "facts", "that", "applies", "choices"];
+
+pub(crate) struct Scene {
+    pub(crate) name: String,
+    pub(crate) seed: Option<u64>,
+    /// Each with its line in the file.
+    pub(super) steps: Vec<(usize, Step)>,
+}
+
+pub(super) enum Step {
+    Do(Command),
+    ExpectSilence,
+    Expect(Box<Expectation>),
+}
+
+#[derive(Default)]
+pub(super) struct Expectation {
+    pub(super) rule: Option<String>,
+    pub(super) who: Option<String>,
+    /// Any one of these.
+    pub(super) say: Vec<String>,
+    pub(super) actions: Vec<String>,
+    pub(super) cut_off: Option<String>,
+    pub(super) reason: Option<String>,
+    pub(super) facts: Vec<(String, Option<Value>)>,
+    /// The terms of conditions that have to hold.
+    pub(super) that: Vec<Condition>,
+    /// Feelings and norms.
+    pub(super) applies: Vec<u32>,
+    pub(super) choices: Option<Vec<String>>,
+}
+
+/// The file's scenes, or what is wrong with it.
+pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec<Scene>, Vec<Diagnostic>> {
+    let mut report = Report::default();
+    let (source, is_readable) = Source::decode(0, name, bytes, &mut report);
+    let tree = is_readable.then(|| Tree::parse(&source, &mut report)).flatten();
+    let mut reader = Reader { rulebook, report };
+    let items = tree.iter().flat_map(Tree::documents).filter(|document| !document.is_null()).flat_map(Node::items);
+    let scenes = items.filter_map(|node| reader.scene(node)).collect();
+    drop(tree);
+    if reader.report.errors() > 0 { Err(reader.report.finish(&[source], |_| None)) } else { Ok(scenes) }
+}
+
+/// A fact that is nobody's, or is misspelt, would let a scene pass without testing anything.
+fn check_that(terms: Vec<Condition>, book: &Book) -> Result<Vec<Condition>, String> {
+    let near_miss = |slip: Option<Slip>| slip.filter(|slip| slip.is_near_miss).map(|slip| slip.text);
+    let mut slip = None;
+    for term in &terms {
+        term.each_fact(&mut |fact| match fact.owner {
+            Owner::Speaker if book.knows_fact(&fact.name) => {
+                slip = Some(format!("say whose `{fact}` it is, as in `NAME->{fact}`"))
+            }
+            Owner::Speaker => slip = slip.take().or(near_miss(misspelt_character(&fact.name, book))),
+            _ => slip = slip.take().or(near_miss(unknown_fact(&fact.name, book))),
+        });
+    }
+    slip.map_or(Ok(terms), Err)
+}
+
+struct Reader<'a> {
+    rulebook: &'a Rulebook,
+    report: Report,
+}
+
+impl Reader<'_> {
+    fn scene(&mut self, node: Node<'_>) -> Option<Scene> {
+        let fields = Fields::read(node, "a scene", SCENE_KEYS, &mut self.report)?;
+        let line_of = |node: Node<'_>| node.source().line_number(node.place().start as usize);
+        if fields.get("steps").is_none() {
+            self.report.error("missing-key", node.place(), "a scene needs `steps`");
+        }
+        Some(Scene {
+            name: self.text(fields.get("name")).unwrap_or_else(|| format!("line {}", line_of(node))),
+            seed: fields
+                .get("seed")
+                .and_then(|seed| seed.expect_number("`seed`", 0.0..=1e15, &mut self.report))
+                .map(|seed| seed as u64),
+            steps: fields.get("steps")?.items().filter_map(|step| Some((line_of(step), self.step(step)?))).collect(),
+        })
+    }
+
+    fn text(&mut self, node: Option<Node<'_>>) -> Option<String> {
+        node?.expect_text("this", &mut self.report).map(str::to_owned)
+    }
+
+    fn texts(&mut self, list: Option<Node<'_>>) -> Vec<String> {
+        list.into_iter().flat_map(Node::items).filter_map(|item| self.text(Some(item))).collect()
+    }
+
+    fn checked<T>(&mut self, node: Node<'_>, result: Result<T, impl ToString>) -> Option<T> {
+        result.map_err(|cause| _ = self.report.error("bad-value", node.place(), cause.to_string())).ok()
+    }
+
+    fn step(&mut self, node: Node<'_>) -> Option<Step> {
+        if node.shape() != Shape::Map {
+            let text = node.expect_text("a step", &mut self.report)?;
+            return self.checked(node, Command::parse(text, self.rulebook)).map(Step::Do);
+        }
+        let expect =
+            Fields::read(node, "a step that is not a command", &["expect"], &mut self.report)?.verbatim("expect")?;
+        if expect.text().is_some_and(|text| text.eq_ignore_ascii_case("silence")) {
+            return Some(Step::ExpectSilence);
+        }
+        let fields = Fields::read(expect, "`expect`", EXPECT_KEYS, &mut self.report)?;
+        if expect.pairs().next().is_none() {
+            self.report
+                .error("missing-key", node.place(), "this expects nothing")
+                .advise("write `expect: silence`, or say what to expect");
+        }
+        let rule = self.text(fields.get("rule"));
+        if let Some((node, id)) = fields.get("rule").zip(rule.as_ref()) {
+            let found = self
+                .checked(node, self.rulebook.book.find_rule(id))
+                .map(|rule| &self.rulebook.book.rules[rule as usize]);
+            if found.is_some_and(|rule| {
+                rule.effects.actions.is_empty() && rule.reaction.as_ref().is_some_and(|own| own.suggest.is_empty())
+            }) {
+                self.report
+                    .error("bad-value", node.place(), format!("`{id}` gives no line or action"))
+                    .hint(format!("write `applies: {id}`"));
+            }
+        }
+        let facts = fields.get("facts").into_iter().flat_map(Node::items).filter_map(|node| {
+            let query = parse_query(node.expect_text("`facts`", &mut self.report)?, self.rulebook)
+                .map_err(|error| error.to_string());
+            self.checked(
+                node,
+                query.and_then(|query| {
+                    if query.on.is_none() && query.who.is_none() {
+                        Ok(query)
+                    } else {
+                        Err("write each as NAME->FACT=VALUE".to_owned())
+                    }
+                }),
+            )
+        });
+        let facts = facts.flat_map(|query| query.facts).collect();
+        let that = fields.get("that").into_iter().flat_map(Node::items).filter_map(|node| {
+            let terms = parse_condition(node.expect_text("`that`", &mut self.report)?, &self.rulebook.book.vocabulary);
+            self.checked(node, terms.and_then(|terms| check_that(terms, &self.rulebook.book)))
+        });
+        let that = that.flatten().collect();
+        let applies = fields.get("applies").into_iter().flat_map(Node::items).filter_map(|node| {
+            let rule = self.rulebook.book.find_rule(node.expect_text("`applies`", &mut self.report)?);
+            self.checked(node, rule)
+        });
+        Some(Step::Expect(Box::new(Expectation {
+            that,
+            applies: applies.collect(),
+            rule,
+            who: self.text(fields.get("who")),
+            say: self.texts(fields.verbatim("say")),
+            actions: self.texts(fields.get("do")),
+            cut_off: self.text(fields.get("cut_off")),
+            reason: self.text(fields.get("reason")),
+            facts,
+            choices: fields.get("choices").map(|list| self.texts(Some(list))),
+        })))
+    }
+}

@@ -1,0 +1,328 @@
+//! Carries out commands, and keeps the transcript.
+
+use std::time::Duration;
+
+use quipwright_content::Rulebook;
+use quipwright_lang::facts::{Name, Nanos, fold};
+use quipwright_lang::{Error, limits};
+use quipwright_runtime::analysis::Trace;
+use quipwright_runtime::world::mind::Verb;
+use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
+
+use super::{Beat, Command, What};
+use crate::unknown::{Slip, Unknown};
+
+/// A world, with a record of what happens in it.
+pub(crate) struct Stage {
+    pub(crate) world: World,
+    pub(crate) transcript: Vec<Beat>,
+    pub(crate) lines: Vec<Response>,
+    /// Why the last event got no answer.
+    pub(crate) silence: Option<Silence>,
+    pub(crate) faults: Vec<String>,
+    /// The feelings and norms that have applied.
+    pub(crate) applied: Vec<String>,
+    /// The influences and norms that have settled a choice.
+    pub(crate) decisive: Vec<u32>,
+    /// All that has gone on in minds since the last `event`, each with whose it was.
+    pub(crate) thoughts: Vec<(String, Trace)>,
+    /// Who has not taken in an event since then, and why.
+    pub(crate) missed: Vec<String>,
+    /// How many of `applied` came before the last event or query.
+    pub(crate) applied_before: usize,
+    last_event: Option<Name>,
+    /// The choices as they were last numbered. Others may have come to apply since.
+    shown: Vec<Choice>,
+    /// The latest to speak or offer last.
+    speakers: Vec<Option<String>>,
+}
+
+impl Stage {
+    pub(crate) fn new(rulebook: &Rulebook, seed: u64) -> Self {
+        Self::of(World::new(rulebook, seed))
+    }
+
+    pub(crate) fn of(mut world: World) -> Self {
+        world.watch = Some(Box::default());
+        Self {
+            world,
+            applied: Vec::new(),
+            decisive: Vec::new(),
+            thoughts: Vec::new(),
+            missed: Vec::new(),
+            applied_before: 0,
+            transcript: Vec::new(),
+            lines: Vec::new(),
+            silence: None,
+            faults: Vec::new(),
+            last_event: None,
+            shown: Vec::new(),
+            speakers: Vec::new(),
+        }
+    }
+
+    fn record(&mut self, time: Duration, what: What) {
+        self.transcript.push(Beat {
+            time,
+            what,
+            questions: self.world.trace.as_ref().map_or(0, |trace| trace.questions.len()),
+        });
+    }
+
+    fn hear(&mut self, line: Response) {
+        line.cut_off().for_each(|who| self.record(line.time(), What::CutOff(who.to_owned())));
+        self.record(line.time(), What::Line(line.clone()));
+        self.note_speaker(line.who());
+        self.lines.push(line);
+    }
+
+    fn note_speaker(&mut self, who: Option<&str>) {
+        self.speakers.retain(|earlier| earlier.as_deref() != who);
+        self.speakers.push(who.map(str::to_owned));
+    }
+
+    /// Whoever most lately offered choices that are still open, and those choices.
+    pub(crate) fn offer(&self) -> Option<(Option<String>, Vec<Choice>)> {
+        let offers =
+            self.speakers.iter().rev().filter_map(|who| Some((who.clone(), self.world.choices(who.as_deref()).ok()?)));
+        offers.into_iter().find(|(_, choices)| !choices.is_empty())
+    }
+
+    /// When talk next goes on by itself. It does not once it is over, or on the player's turn.
+    pub(crate) fn talk_due(&self) -> Option<Duration> {
+        self.world.next_line_due().filter(|_| !self.world.awaits_choice())
+    }
+
+    /// What `choose` takes for the choice with this id, even once it has been reworded.
+    pub(crate) fn number_of(&self, id: &str) -> Option<usize> {
+        let (_, choices) = self.offer()?;
+        self.numbered(&choices).iter().position(|choice| choice.id == id).map(|position| position + 1)
+    }
+
+    fn numbered<'c>(&'c self, offered: &'c [Choice]) -> &'c [Choice] {
+        if self.shown.is_empty() { offered } else { &self.shown }
+    }
+
+    fn choose(&mut self, typed: &str) -> Result<(), Error> {
+        let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
+        let numbered = self.numbered(&choices);
+        let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
+        // The words of a choice may have quotes of their own, so the text is tried as it stands first.
+        let unquoted = typed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(typed);
+        let by_text = |text: &str| choices.iter().find(|choice| fold(&choice.text) == fold(text));
+        let id =
+            by_number.or_else(|| by_text(typed)).or_else(|| by_text(unquoted)).map_or(unquoted, |choice| &choice.id);
+        let id = id.to_owned();
+        let line = self.world.choose(who.as_deref(), &id)?;
+        self.shown.clear();
+        self.hear(line);
+        Ok(())
+    }
+
+    /// One thing at a time, so that notes and thoughts fall where they belong.
+    fn wait(&mut self, time: Duration) {
+        let end = (self.world.now() + time).as_nanos().min(u128::from(Nanos::MAX - 1)) as Nanos;
+        let is_outermost = self.world.begin_call();
+        for steps in 0.. {
+            if !self.step(end, steps >= limits::LINES_IN_A_TICK) {
+                break;
+            }
+        }
+        self.world.end_call(is_outermost);
+    }
+
+    fn step(&mut self, end: Nanos, stops: bool) -> bool {
+        let mut happenings = Vec::new();
+        let goes_on = self.world.step(end, stops, &mut happenings);
+        let time = self.world.now();
+        for happening in happenings {
+            match happening {
+                Happening::Line(line) => self.hear(line),
+                Happening::Choices { who, choices, .. } => {
+                    self.note_speaker(who.as_deref());
+                    choices
+                        .iter()
+                        .zip(1..)
+                        .for_each(|(choice, number)| self.record(time, What::Choice(number, choice.text.clone())));
+                    self.shown = choices;
+                }
+                Happening::TimedOut { chosen, .. } => {
+                    self.shown.clear();
+                    self.record(time, What::TimedOut);
+                    chosen.into_iter().for_each(|line| self.hear(line));
+                }
+                _ => {}
+            }
+        }
+        self.take_notes();
+        goes_on
+    }
+
+    /// How a rule has fared since the world's `trace` was started.
+    pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
+        let (rule, mut reports) =
+            (&self.world.rulebook().book.rules[index as usize], self.world.how_it_fared(index, who));
+        if let Some(on) = rule.on.first().filter(|_| rule.influence().is_some()) {
+            return vec![format!(
+                "to see its terms: quip ask RULES {on} --who NAME --from DOER to=TARGET --why-not {}",
+                rule.id
+            )];
+        }
+        if reports.is_empty() {
+            let is_unasked = rule.reaction.is_none() && self.last_event.as_ref().is_some_and(|on| rule.on.contains(on));
+            reports.push(match is_unasked {
+                true => format!(
+                    "an `event` asks nobody for a line; `raise` it, or reach `{}` from a feeling with `then`",
+                    rule.id
+                ),
+                false => format!("the event of `{}` has not been asked since the last `raise` or `event`", rule.id),
+            });
+        }
+        reports.extend(self.missed.iter().filter(|_| rule.reaction.is_some()).cloned());
+        reports
+    }
+
+    /// The tree behind a character's plan for one goal, after the influences on it; or that behind each of its latest.
+    pub(crate) fn decisions(&self, who: &str, goal: Option<&str>) -> impl Iterator<Item = String> {
+        let is_wanted = move |decided: &str| {
+            goal.is_none_or(|goal| {
+                [decided, decided.split('(').next().unwrap_or(decided)].iter().any(|name| fold(name) == fold(goal))
+            })
+        };
+        let decisions = self.world.explain_decisions(who).unwrap_or_default().into_iter();
+        let trees: Vec<_> =
+            decisions.filter(|decision| is_wanted(&decision.goal)).map(|decision| decision.to_string()).collect();
+        let intents = goal.and_then(|_| self.world.intents(who).ok()).into_iter().flatten();
+        let intents: Vec<_> =
+            intents.filter(|intent| is_wanted(&intent.wish())).map(|intent| intent.to_string()).collect();
+        let idleness =
+            goal.filter(|_| trees.is_empty() && intents.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
+        let waits = self.world.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));
+        intents.into_iter().chain(trees).chain(idleness).chain(waits.map(|(_, wait)| wait))
+    }
+
+    /// All that the last `event` did in minds, and whom it missed.
+    pub(crate) fn aftermath(&self) -> impl Iterator<Item = String> {
+        self.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")).chain(self.missed.iter().cloned())
+    }
+
+    fn take_notes(&mut self) {
+        let watch = self.world.watch.as_mut().map(std::mem::take).unwrap_or_default();
+        let book = self.world.rulebook().book.clone();
+        self.decisive.extend(watch.decisive);
+        self.applied.extend(watch.applied.iter().map(|rule| book.rules[*rule as usize].id.to_string()));
+        self.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
+        for (who, entry) in watch.entries {
+            let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &book));
+            let is_felt = entry.value.as_ref().is_some_and(|value| value.by_ref().is_true());
+            if matches!(
+                (entry.verb, is_felt),
+                (Verb::Felt | Verb::Recalled, true)
+                    | (
+                        Verb::Chose
+                            | Verb::Met
+                            | Verb::Unmet
+                            | Verb::Ignored
+                            | Verb::OutOfReach
+                            | Verb::Suspended
+                            | Verb::Resumed
+                            | Verb::Accepted
+                            | Verb::Refused
+                            | Verb::Achieved
+                            | Verb::Failed,
+                        _
+                    )
+            ) {
+                self.record(self.world.now(), What::Thought(name.to_owned(), Box::new(trace.clone())));
+            }
+            self.thoughts.push((name.to_owned(), trace));
+        }
+        // `note_slips` has reported the typos, at the command that has them.
+        for note in self.world.take_notes().into_iter().filter(|note| !note.is_typo()) {
+            self.record(self.world.now(), What::Note { text: note.to_string(), is_fault: note.is_fault() });
+            self.faults.extend(note.is_fault().then(|| note.to_string()));
+        }
+    }
+
+    /// A near miss of a known name is a slip, and would make `expect: silence` pass.
+    fn note_slips(&mut self, command: &Command) -> Result<(), Error> {
+        let mut slips = match command {
+            Command::Raise(query) => crate::unknown::unknown_in(&self.world, query.as_query())?,
+            Command::Event(event) => {
+                let names = [&event.to, &event.witnesses].into_iter().flatten().flatten();
+                let strangers = names.filter_map(|name| crate::unknown::stranger(&self.world, &name.as_str().into()));
+                crate::unknown::unknown_in(&self.world, event.query.as_query())?
+                    .into_iter()
+                    .filter(|slip| slip.of != Unknown::Query)
+                    .chain(strangers)
+                    .collect()
+            }
+            Command::Set(query) => crate::unknown::unknown_among_facts(&self.world, &query.as_query())?,
+            _ => return Ok(()),
+        };
+        slips.retain(|slip| slip.is_near_miss || slip.of == Unknown::Query);
+        for Slip { text, of, .. } in slips {
+            let is_fault = of != Unknown::Fact;
+            self.faults.extend(is_fault.then(|| text.clone()));
+            self.record(self.world.now(), What::Note { text, is_fault });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
+        self.note_slips(command)?;
+        let world = &mut self.world;
+        match command {
+            Command::Raise(query) => match world.try_respond(query.as_query()) {
+                Err(Silence::BadQuery(error)) => return Err(error),
+                Ok(line) => {
+                    self.silence = None;
+                    self.hear(line);
+                }
+                Err(silence) => {
+                    self.record(self.world.now(), What::Silence(query.on.clone().unwrap_or_default(), silence.clone()));
+                    self.silence = Some(silence);
+                }
+            },
+            Command::Event(event) => {
+                self.silence = None;
+                self.last_event = event.query.on.as_deref().map(Name::from);
+                self.thoughts.clear();
+                self.missed.clear();
+                world.event(event.as_event())?;
+                self.take_notes();
+                self.wait(Duration::ZERO);
+            }
+            Command::Set(query) => world.set_all(query.who.as_deref(), &query.facts)?,
+            Command::Wait(time) => self.wait(*time),
+            Command::Choose(typed) => self.choose(typed)?,
+            Command::Force(id, query) => world.force(id, query.as_query()).map(|line| self.hear(line))?,
+            Command::Finished(who) => world.finished(who.as_deref())?,
+            Command::Stop(who) => world.stop(who.as_deref())?,
+            Command::Report([who, action, outcome]) => {
+                world.report(who, action, outcome)?;
+                self.take_notes();
+                self.wait(Duration::ZERO);
+            }
+            Command::Spawn(who, kind) => world.spawn(who, kind.as_deref())?,
+            Command::Remove(who) => world.remove(who)?,
+            Command::Present(who, state) => world.set_present(who, *state)?,
+            Command::Mute(who, state) => world.set_muted(who, *state)?,
+            Command::Earshot(who, listeners) => {
+                let listeners: Option<Vec<_>> =
+                    listeners.as_ref().map(|names| names.iter().map(String::as_str).collect());
+                world.set_earshot(who, listeners.as_deref())?;
+            }
+            Command::Tag(tag, state) => world.set_tag_enabled(tag, *state)?,
+            Command::WaitForFinished(state) => world.set_waits_for_finished(*state),
+            Command::Repeat(..) => command.unrolled().try_for_each(|command| self.perform(command))?,
+            Command::Locale(locale) => world.set_locale(locale)?,
+            Command::Save => _ = world.load(&world.save())?,
+        }
+        self.take_notes();
+        if self.world.has_deeds() {
+            self.step(0, false);
+        }
+        Ok(())
+    }
+}

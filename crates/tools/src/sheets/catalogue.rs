@@ -1,0 +1,134 @@
+//! Every line once, with who says it and when.
+
+use std::collections::BTreeSet;
+
+use quipwright_content::Inspection;
+use quipwright_content::map::{NAME_PREFIX, TranslationSite};
+use quipwright_content::source::Place;
+use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::{Locale, Owner};
+use quipwright_program::{Book, DeckId, Rule};
+
+pub(crate) struct Entry<'a> {
+    pub(crate) id: String,
+    /// Absent for a line that is only a sound.
+    pub(crate) words: Option<&'a str>,
+    pub(crate) place: Place,
+    /// Declared characters where those are known, or else kinds, or `anyone`. The player's choices have none.
+    pub(crate) speakers: BTreeSet<String>,
+    pub(crate) context: String,
+    pub(crate) note: Option<&'a str>,
+    /// Absent for a name.
+    pub(crate) audio: Option<String>,
+    /// It has facts to fill in, and no `audio` of its own, so that no one recording fits it.
+    pub(crate) varies: bool,
+    pub(crate) translation: Option<&'a TranslationSite>,
+}
+
+impl Entry<'_> {
+    /// What a stale translation was made from.
+    pub(crate) fn stale_source(&self) -> Option<&str> {
+        self.translation
+            .filter(|translation| self.words.is_some_and(|words| translation.is_stale(words)))?
+            .source
+            .as_deref()
+    }
+
+    pub(crate) fn speaker_list(&self) -> String {
+        self.speakers.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Text that is safe as the name of a file.
+pub(crate) fn file_name(text: &str) -> String {
+    text.replace(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter), "_")
+}
+
+fn cast(who: &[Name], book: &Book) -> Vec<String> {
+    let declared = || book.vocabulary.characters.iter().zip(&book.characters);
+    let of = |wanted: Option<&Name>| {
+        let fits = declared()
+            .filter(|(name, own)| wanted.is_none_or(|wanted| *name == wanted || own.kind.as_ref() == Some(wanted)));
+        let names: Vec<_> = fits.map(|(name, _)| name.to_string()).collect();
+        if names.is_empty() { vec![wanted.map_or("anyone", Name::as_str).to_owned()] } else { names }
+    };
+    if who.is_empty() { of(None) } else { who.iter().flat_map(|who| of(Some(who))).collect() }
+}
+
+fn occasion(rule: &Rule) -> String {
+    let on: Vec<_> = rule.on.iter().map(Name::as_str).collect();
+    let when: Vec<_> = rule.when.iter().map(|term| term.condition.to_string()).collect();
+    let parts = [("on", on.join(" or ")), ("when", when.join(", "))].into_iter().filter(|(_, text)| !text.is_empty());
+    parts.fold(format!("rule {}", rule.id), |all, (key, text)| format!("{all}; {key} {text}"))
+}
+
+/// For each deck, who can say its lines, and when the first rule to use it does.
+fn occasions(book: &Book) -> Vec<(BTreeSet<String>, String)> {
+    let mut all = vec![(BTreeSet::new(), String::new()); book.decks.len()];
+    for rule in book.rules.iter() {
+        let steps = rule.steps.iter().enumerate().map(|(at, step)| {
+            let speakers = match &step.who {
+                Owner::Speaker => cast(&rule.who, book),
+                Owner::Character(name) => cast(std::slice::from_ref(name), book),
+                _ => cast(&[], book),
+            };
+            let part =
+                if rule.steps.len() > 1 { format!("; step {} of {}", at + 1, rule.steps.len()) } else { String::new() };
+            (step.deck, speakers, part)
+        });
+        let mut open: Vec<(DeckId, _, _)> = steps.collect();
+        let speakers: Vec<_> = open.iter().flat_map(|(_, speakers, _)| speakers.clone()).collect();
+        open.extend(rule.resume.flatten().map(|deck| (deck, speakers, "; after an interruption".to_owned())));
+        open.extend(rule.choices.map(|deck| (deck, Vec::new(), "; the player's choice".to_owned())));
+        while let Some((deck, speakers, part)) = open.pop() {
+            let (known, context) = &mut all[deck as usize];
+            if context.is_empty() || speakers.iter().any(|speaker| !known.contains(speaker)) {
+                let groups = book.decks[deck as usize].lines.iter().filter_map(|line| line.group.as_ref());
+                open.extend(groups.map(|(name, group)| (*group, speakers.clone(), format!("; from the group {name}"))));
+                known.extend(speakers);
+            }
+            if context.is_empty() {
+                *context = occasion(rule) + part.as_str();
+            }
+        }
+    }
+    all
+}
+
+/// The lines and the names, in the order of files and of their text, each with what it is in exactly this locale.
+pub(crate) fn catalogue<'a>(inspection: &'a Inspection, book: &Book, locale: Option<&Locale>) -> Vec<Entry<'a>> {
+    let (map, occasions) = (&inspection.map, occasions(book));
+    let sites = locale.and_then(|locale| map.translations.get(locale.key())).into_iter().flatten();
+    let translations: NameMap<_> = sites.map(|site| (Name::from(&*site.id), site)).collect();
+    let lines = book.all_lines().zip(&map.lines).filter_map(|(at, site)| {
+        let (line, (speakers, context)) = (book.line(at), occasions[at.deck as usize].clone());
+        Some(Entry {
+            id: line.id.to_string(),
+            words: site.text.as_ref().map(|(words, _)| &**words),
+            place: site.whole,
+            speakers,
+            context: line.when.iter().fold(context, |context, when| format!("{context}; only when {when}")),
+            note: site.note.as_deref(),
+            audio: Some(line.audio()?),
+            varies: line.varies && line.own_audio().is_none(),
+            translation: None,
+        })
+    });
+    let names = map.names.iter().map(|(owner, name, place)| Entry {
+        id: format!("{NAME_PREFIX}{owner}"),
+        words: Some(name),
+        place: *place,
+        speakers: BTreeSet::new(),
+        context: format!("the name of {owner}"),
+        note: None,
+        audio: None,
+        varies: false,
+        translation: None,
+    });
+    let mut entries: Vec<_> = lines
+        .chain(names)
+        .map(|entry| Entry { translation: translations.get(&Name::from(entry.id.as_str())).copied(), ..entry })
+        .collect();
+    entries.sort_by_key(|entry| entry.place);
+    entries
+}

@@ -1,0 +1,255 @@
+//! Takes a translator's sheet in: all of it, or none.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use quipwright_content::files::Raw;
+use quipwright_content::map::{NAME_PREFIX, Role, Space};
+use quipwright_content::report::Report;
+use quipwright_content::source::{Place, Source};
+use quipwright_content::yaml::{Tree, double_quoted, scalar};
+use quipwright_content::{Diagnostic, Inspection};
+use quipwright_lang::facts::{Name, NameMap, did_you_mean};
+use quipwright_lang::{Locale, parse_words};
+use quipwright_program::Book;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Entry, Row, catalogue, sheet, xliff};
+
+/// A file of translations, with a sheet's taken in.
+pub(crate) struct Merged {
+    pub(crate) locale: String,
+    pub(crate) path: PathBuf,
+    pub(crate) text: String,
+    pub(crate) changed: usize,
+    pub(crate) stale: usize,
+    pub(crate) missing: usize,
+}
+
+/// As a sheet would give it back.
+fn is_same(first: &str, second: &str) -> bool {
+    let letters = |text: &'_ str| {
+        text.nfc()
+            .filter(|letter| !letter.is_whitespace() && xliff::is_writable(*letter) && *letter != '\u{fffd}')
+            .collect::<String>()
+    };
+    letters(first) == letters(second)
+}
+
+fn locale_of(rows: &[Row], given: Option<Locale>, whole: Place, report: &mut Report) -> Option<Locale> {
+    let mut locale = given;
+    for (text, place) in rows.iter().filter_map(|row| Some((row.locale.as_ref()?, row.place))) {
+        match (Locale::parse(text), &locale) {
+            (Ok(own), None) => locale = Some(own),
+            (Ok(own), Some(known)) if own.key() == known.key() => {}
+            (Ok(own), Some(known)) => {
+                _ = report.error("bad-sheet", place, format!("this is for `{}`, and not for `{}`", own.tag, known.tag))
+            }
+            (Err(message), _) => _ = report.error("bad-sheet", place, message),
+        }
+        if report.errors() > 0 {
+            return None;
+        }
+    }
+    if locale.is_none() && report.errors() == 0 {
+        report.error("bad-sheet", whole, "this does not say what language it is in").advise("add `--locale`");
+    }
+    locale
+}
+
+/// A translator can break a `{…}`, or translate the name of a fact in it.
+fn check_words(row: &Row, words: &str, known: &NameMap<()>, book: &Book, report: &mut Report) {
+    let facts_in = |text| {
+        let mut facts = Vec::new();
+        parse_words(text, &book.vocabulary)
+            .map(|template| template.each_fact(&mut |fact| facts.push(fact.name.clone())))
+            .map(|()| facts)
+    };
+    let (wanted, used) = match facts_in(&row.text) {
+        Ok(used) => (facts_in(words).unwrap_or_default(), used),
+        Err(cause) => {
+            report.error("syntax", row.place, format!("in the translation of `{}`, {cause}", row.id));
+            return;
+        }
+    };
+    let is_known = |fact: &&Name| {
+        wanted.contains(fact)
+            || known.contains_key(*fact)
+            || book.knows_fact(fact)
+            || book.vocabulary.builtin(fact).is_some()
+    };
+    if let Some(fact) = used.iter().find(|fact| !is_known(fact)) {
+        let hint = did_you_mean(fact.as_str(), wanted.iter().map(Name::as_str))
+            .unwrap_or("names in braces are not translated".to_owned());
+        report
+            .error("unknown-fact", row.place, format!("the translation of `{}` has `{fact}`, which is no fact", row.id))
+            .hint(hint);
+    } else if let Some(fact) = wanted.iter().find(|fact| !used.contains(fact)) {
+        report.warning("left-out", row.place, format!("the translation of `{}` leaves out `{fact}`", row.id));
+    }
+}
+
+/// For each entry, its new source and translation, if the sheet changes those.
+fn changes<'r>(
+    rows: &'r [Row],
+    entries: &[Entry<'r>],
+    ids: &NameMap<usize>,
+    inspection: &Inspection,
+    book: &Book,
+    report: &mut Report,
+) -> Vec<Option<(&'r str, &'r str)>> {
+    let facts = inspection.map.uses.iter().filter(|used| used.role.space() == Space::Words && used.role != Role::Text);
+    let known: NameMap<()> = facts.map(|used| (used.name.clone(), ())).collect();
+    let (mut changes, mut seen) = (vec![None; entries.len()], NameMap::<&Row>::default());
+    for row in rows.iter().filter(|row| !row.text.trim().is_empty()) {
+        let id = Name::from(row.id.as_str());
+        let Some((at, words)) = ids.get(&id).and_then(|at| Some((*at, entries[*at].words?))) else {
+            match row.id.is_empty() {
+                true => report.error("bad-sheet", row.place, "this translation has no `id`"),
+                false => report
+                    .warning(
+                        "unused-translation",
+                        row.place,
+                        format!("no line has the id `{id}`, so this is not taken in"),
+                    )
+                    .advise("the line has gone, or was reworded before `quip lines tag` gave it a lasting id"),
+            };
+            continue;
+        };
+        if let Some(first) = seen.insert(id, row).filter(|first| first.text != row.text) {
+            report.error("bad-sheet", row.place, format!("`{}` has two translations", row.id)).first_at(first.place);
+        }
+        if !row.id.starts_with(NAME_PREFIX) {
+            check_words(row, words, &known, book, report);
+        }
+        let source = row.source.as_deref().filter(|source| !is_same(source, words)).unwrap_or(words);
+        if source != words && entries[at].translation.is_some_and(|old| *old.text != row.text && !old.is_stale(words)) {
+            report.warning(
+                "stale-translation",
+                row.place,
+                format!("this is of older words than the translation that `{}` has, so it is not taken in", row.id),
+            );
+            continue;
+        }
+        let is_as_before = entries[at].translation.is_some_and(|old| {
+            *old.text == row.text && (row.is_unconfirmed || source != words || !old.is_stale(words))
+        });
+        changes[at] = (!is_as_before).then_some((source, row.text.as_str()));
+    }
+    changes
+}
+
+/// Whether a file holds one locale's translations and nothing else, so that it can be written anew.
+fn is_ours(source: &Source) -> bool {
+    Tree::parse(source, &mut Report::default()).is_some_and(|tree| {
+        let mut pairs = tree.documents().flat_map(|document| document.pairs());
+        pairs.next().is_some_and(|(_, locales)| locales.pairs().count() == 1) && pairs.next().is_none()
+    })
+}
+
+const HEADER: &str = "# `quip lines import` writes this file anew, so comments in it do not last.";
+
+/// Whether a file of translations has comments, and does not warn that they will go.
+pub(crate) fn has_lasting_comments(text: &str) -> bool {
+    !text.contains(HEADER) && text.lines().any(|line| line.starts_with('#') || line.contains(" # "))
+}
+
+fn write(locale: &Locale, entries: &[(&str, Option<&str>, &str)]) -> String {
+    let mut text = format!("{HEADER}\ntranslations:\n  {}:\n", locale.tag);
+    let quoted =
+        |words: &str| if words.contains('#') { double_quoted(words) } else { scalar(words, false).into_owned() };
+    for (id, source, words) in entries {
+        _ = writeln!(text, "    {}:", scalar(id, false));
+        source.inspect(|source| _ = writeln!(text, "      source: {}", quoted(source)));
+        _ = writeln!(text, "      text: {}", quoted(words));
+    }
+    text
+}
+
+/// The file goes under `folder`. There is none if any diagnostic is an error.
+pub(crate) fn merge(
+    (name, bytes): Raw,
+    locale: Option<Locale>,
+    folder: &Path,
+    inspection: &Inspection,
+    book: &Book,
+) -> (Option<Merged>, Vec<Diagnostic>) {
+    let mut report = Report::unlimited();
+    let (source, is_readable) = Source::decode_with(|text| text, 0, name, bytes, &mut report);
+    let merged = is_readable.then(|| merge_source(&source, locale, folder, inspection, book, &mut report)).flatten();
+    (merged.filter(|_| report.errors() == 0), report.finish(&[source], |_| None))
+}
+
+fn merge_source(
+    source: &Source,
+    locale: Option<Locale>,
+    folder: &Path,
+    inspection: &Inspection,
+    book: &Book,
+    report: &mut Report,
+) -> Option<Merged> {
+    let ids: NameMap<_> = catalogue(inspection, book, None)
+        .iter()
+        .enumerate()
+        .map(|(at, entry)| (Name::from(entry.id.as_str()), at))
+        .collect();
+    let rows = if source.text.trim_start().starts_with('<') {
+        xliff::read(source, report)
+    } else {
+        sheet::read(source, &ids, report)
+    };
+    let whole = Place::whole_file(source.number);
+    let locale = locale_of(&rows, locale, whole, report)?;
+    if !rows.iter().any(|row| ids.contains_key(&Name::from(row.id.as_str()))) {
+        report.error("bad-sheet", whole, "none of this is a line of these rules");
+        return None;
+    }
+    let entries = catalogue(inspection, book, Some(&locale));
+    let changes = changes(&rows, &entries, &ids, inspection, book, report);
+    let sites = inspection.map.translations.get(locale.key()).map_or(&[][..], |sites| sites);
+    let file = sites
+        .iter()
+        .map(|site| &inspection.sources[site.place.file as usize])
+        .rfind(|file| Path::new(&file.name).starts_with(folder));
+    if let Some(file) = file.filter(|file| !is_ours(file)) {
+        report
+            .error(
+                "conflict",
+                whole,
+                format!("`{}` has translations into `{}` among other things", file.name, locale.tag),
+            )
+            .advise("move those to a file of their own");
+    }
+    let kept: Vec<_> = sites.iter().filter(|site| file.is_some_and(|file| site.place.file == file.number)).collect();
+    let mut all: Vec<_> = entries
+        .iter()
+        .zip(&changes)
+        .map(|(entry, change)| change.map(|(source, text)| (entry.id.as_str(), Some(source), text)))
+        .collect();
+    for site in kept {
+        let old = Some((&*site.id, site.source.as_deref(), &*site.text));
+        // One whose line has gone stays, since the line may come back.
+        match ids.get(&Name::from(&*site.id)) {
+            Some(at) => all[*at] = all[*at].or(old),
+            None => all.push(old),
+        }
+    }
+    let is_stale = |(entry, change): (&Entry<'_>, &Option<(&str, &str)>)| {
+        change.map_or(entry.stale_source().is_some(), |(source, _)| Some(source) != entry.words)
+    };
+    Some(Merged {
+        path: file.map_or_else(
+            || folder.join("translations").join(format!("{}.yaml", locale.tag)),
+            |file| file.name.clone().into(),
+        ),
+        text: write(&locale, &all.into_iter().flatten().collect::<Vec<_>>()),
+        changed: changes.iter().flatten().count(),
+        stale: entries.iter().zip(&changes).filter(|pair| is_stale(*pair)).count(),
+        missing: entries
+            .iter()
+            .zip(&changes)
+            .filter(|(entry, change)| entry.words.is_some() && entry.translation.is_none() && change.is_none())
+            .count(),
+        locale: locale.tag,
+    })
+}

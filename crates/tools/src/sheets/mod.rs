@@ -1,0 +1,27 @@
+//! Lines on their way to translators and actors, and back.
+
+mod catalogue;
+mod merge;
+mod sheet;
+mod splice;
+mod tag;
+mod xliff;
+
+pub(crate) use catalogue::{Entry, catalogue, file_name};
+pub(crate) use merge::{has_lasting_comments, merge};
+use quipwright_content::source::Place;
+pub(crate) use sheet::{guarded, to_csv};
+pub(crate) use tag::{Refusal, tag};
+pub(crate) use xliff::to_xliff;
+
+/// What a sheet or an XLIFF file says of one line.
+struct Row {
+    id: String,
+    /// The words that the translator saw.
+    source: Option<String>,
+    text: String,
+    /// Nobody has said that a stale translation is still right.
+    is_unconfirmed: bool,
+    locale: Option<String>,
+    place: Place,
+}

@@ -1,0 +1,160 @@
+//! Lines as CSV.
+
+use quipwright_content::report::Report;
+use quipwright_content::source::{Place, Source};
+use quipwright_lang::Locale;
+use quipwright_lang::facts::{Name, NameMap};
+
+use super::{Entry, Row};
+
+const COLUMNS: [&str; 8] = ["id", "speaker", "context", "note", "source", "translation", "stale", "locale"];
+
+/// Whether a spreadsheet would take it for a formula, a number, a date or a truth value, or would take off its apostrophe.
+fn needs_guard(text: &str) -> bool {
+    let rest = text.trim_start_matches('\'').trim_start_matches(' ');
+    let is_numeric = rest.contains(|letter: char| letter.is_ascii_digit())
+        && !rest.contains(|letter: char| letter.is_alphabetic() && !"eE".contains(letter));
+    rest.starts_with(['=', '+', '-', '@', '\t', '\r', '\n'])
+        || is_numeric
+        || ["true", "false"].iter().any(|word| rest.eq_ignore_ascii_case(word))
+}
+
+pub(crate) fn guarded(text: &str) -> String {
+    if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
+}
+
+fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell)
+}
+
+pub(crate) fn to_csv(entries: &[Entry<'_>], locale: Option<&Locale>) -> Result<Vec<u8>, csv::Error> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(COLUMNS)?;
+    for (entry, words) in entries.iter().filter_map(|entry| Some((entry, entry.words?))) {
+        let stale = entry.stale_source().map_or(String::new(), |old| format!("was: {old}"));
+        let (translation, locale) =
+            (entry.translation.map_or("", |site| &site.text), locale.map_or("", |locale| &locale.tag));
+        writer.write_record(
+            [
+                &entry.id,
+                &entry.speaker_list(),
+                &entry.context,
+                entry.note.unwrap_or(""),
+                words,
+                translation,
+                &stale,
+                locale,
+            ]
+            .map(guarded),
+        )?;
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// Each record with its place. Spreadsheets write rows of any length.
+fn records(source: &Source, delimiter: u8) -> impl Iterator<Item = (csv::StringRecord, Place)> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(source.text.as_bytes());
+    std::iter::from_fn(move || {
+        let (start, mut record) = (reader.position().byte() as usize, csv::StringRecord::new());
+        reader.read_record(&mut record).ok().filter(|is_read| *is_read)?;
+        let written = source.text.get(start..reader.position().byte() as usize)?;
+        Some((
+            record,
+            source.place(start + written.len() - written.trim_start_matches('\n').len()..start + written.len()),
+        ))
+    })
+}
+
+/// The reader of CSV would drop such quotes without a word.
+fn has_sound_quotes(row: &str, delimiter: char) -> bool {
+    let mut rest = row.trim_end_matches('\n');
+    while let Some(next) = rest.strip_prefix('"').map_or_else(
+        || Some(rest.split_once(delimiter).map_or("", |(_, next)| next)),
+        |quoted| after_quoted(quoted, delimiter),
+    ) {
+        if next.is_empty() {
+            return true;
+        }
+        rest = next;
+    }
+    false
+}
+
+fn after_quoted(mut inside: &str, delimiter: char) -> Option<&str> {
+    loop {
+        let after = inside.split_once('"')?.1;
+        match after.strip_prefix('"') {
+            Some(more) => inside = more,
+            None => return after.strip_prefix(delimiter).or(after.is_empty().then_some("")),
+        }
+    }
+}
+
+fn column_of(cell: &str) -> Option<usize> {
+    COLUMNS.iter().position(|column| column.eq_ignore_ascii_case(cell.trim().trim_matches('"')))
+}
+
+/// The header is the first row that names the two columns that matter. Whatever is above it is a title.
+pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -> Vec<Row> {
+    const TITLE_ROWS: usize = 100;
+    let is_header = |record: &csv::StringRecord| {
+        ["id", "translation"].iter().all(|wanted| record.iter().any(|cell| column_of(cell) == column_of(wanted)))
+    };
+    let found = b",;\t|".iter().find_map(|delimiter| {
+        Some((*delimiter, records(source, *delimiter).take(TITLE_ROWS).find(|(record, _)| is_header(record))?))
+    });
+    let Some((delimiter, (header, header_place))) = found else {
+        report
+            .error("bad-sheet", Place::whole_file(source.number), "no row has the column names `id` and `translation`")
+            .advise("keep the header that `quip lines export` wrote, and save the sheet as CSV");
+        return Vec::new();
+    };
+    let mut positions = [None; COLUMNS.len()];
+    for (position, column) in
+        header.iter().enumerate().filter_map(|(position, cell)| Some((position, column_of(cell)?)))
+    {
+        if positions[column].replace(position).is_some() {
+            report.error("bad-sheet", header_place, format!("there are two columns called `{}`", COLUMNS[column]));
+        }
+    }
+    // Where a space follows every separator, it is not the translator's.
+    let padding = if header.iter().skip(1).all(|cell| cell.starts_with(' ')) { " " } else { "" };
+    let mut rows = Vec::new();
+    for (record, place) in
+        records(source, delimiter).filter(|(record, place)| place.start > header_place.start && !is_header(record))
+    {
+        let [id, .., source_words, text, stale, locale] = positions.map(|position| {
+            position.map(|at| unguarded(record.get(at).map_or("", |cell| cell.strip_prefix(padding).unwrap_or(cell))))
+        });
+        let written = &source.text[place.range()];
+        let has_swallowed_a_row = |cell: &str| {
+            cell.lines().skip(1).any(|line| {
+                line.contains(char::from(delimiter))
+                    && line.split(char::from(delimiter)).any(|part| ids.contains_key(&Name::from(part)))
+            })
+        };
+        if !has_sound_quotes(written, char::from(delimiter)) || record.iter().any(has_swallowed_a_row) {
+            report
+                .error("bad-sheet", place, "a quote in this row is never closed, or closes before the end of its cell")
+                .advise("inside quotes, write a quote twice");
+        } else if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
+            report
+                .error("bad-sheet", place, "this row has more cells than the header")
+                .hint(format!("put quotes round a cell that has `{}` in it", char::from(delimiter).escape_default()));
+        } else {
+            rows.push(Row {
+                id: id.unwrap_or_default().trim().to_owned(),
+                source: source_words.filter(|words| !words.is_empty()).map(str::to_owned),
+                text: text.unwrap_or_default().to_owned(),
+                is_unconfirmed: stale.is_none_or(|stale| !stale.trim().is_empty()),
+                locale: locale.map(str::trim).filter(|locale| !locale.is_empty()).map(str::to_owned),
+                place,
+            });
+        }
+    }
+    rows
+}

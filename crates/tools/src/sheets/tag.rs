@@ -1,0 +1,204 @@
+//! Writes each line's id into its file. It is the id that the line has already, so saves, translations and recordings still fit.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use quipwright_content::map::{LineSite, SourceMap};
+use quipwright_content::source::{Place, Source};
+use quipwright_content::yaml::{Shape, scalar};
+use quipwright_content::{Diagnostic, Inspection, Loader, Severity, files};
+use quipwright_lang::facts::{Name, NameMap, stable_hash};
+use quipwright_program::Book;
+
+use super::splice::{Edit, splice};
+
+#[derive(Default)]
+pub(crate) struct Tagged {
+    /// Each file that changes, with its new bytes.
+    pub(crate) files: Vec<(String, Vec<u8>)>,
+    pub(crate) lines: usize,
+    /// Lines that had the id of another.
+    pub(crate) copies: usize,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+pub(crate) enum Refusal {
+    Faults(Vec<Diagnostic>),
+    Because(String),
+}
+
+fn insert(at: usize, text: impl Into<String>) -> Edit {
+    (at..at, text.into())
+}
+
+/// What turns a line into a map with this id. Each edit only adds.
+fn additions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
+    let (text, span, id) = (&source.text, site.whole.range(), scalar(id, true));
+    let (line, written) = (source.line_around(span.start), text.get(span.clone())?);
+    match site.shape {
+        Shape::Map if written.starts_with('{') => Some(vec![insert(span.start + 1, format!("id: {id}, "))]),
+        Shape::Map if site.is_flow => Some(vec![insert(span.start, format!("{{id: {id}, ")), insert(span.end, "}")]),
+        Shape::Map => Some(vec![insert(
+            span.start,
+            format!("id: {id}\n{}", " ".repeat(text[line.start..span.start].chars().count())),
+        )]),
+        Shape::Block => block_additions(span, &id, source),
+        // An anchor or a tag before the text would come to stand for the whole map.
+        _ if text[line.start..span.start]
+            .split_whitespace()
+            .next_back()
+            .is_some_and(|word| word.trim_start_matches('[').starts_with(['&', '!'])) =>
+        {
+            None
+        }
+        shape => {
+            let needs_quotes = shape == Shape::Plain && scalar(written, true) != written;
+            let quote = if needs_quotes { "\"" } else { "" };
+            let escapes = written
+                .match_indices(['"', '\\'])
+                .filter(|_| needs_quotes)
+                .map(|(at, _)| insert(span.start + at, "\\"));
+            Some(
+                [insert(span.start, format!("{{text: {quote}"))]
+                    .into_iter()
+                    .chain(escapes)
+                    .chain([insert(span.end, format!("{quote}, id: {id}}}"))])
+                    .collect(),
+            )
+        }
+    }
+}
+
+/// Text under `|` or `>` cannot stand in braces, so it moves in a level, under `text`.
+fn block_additions(span: std::ops::Range<usize>, id: &str, source: &Source) -> Option<Vec<Edit>> {
+    let text = &source.text;
+    let header = source.line_around(text[..span.start].trim_end().len());
+    let owner = [": |", ": >", "- |", "- >"].iter().filter_map(|mark| text[header.clone()].find(mark)).min()?;
+    let before = &text[header.start..header.start + owner];
+    let column = if text[header.start + owner..].starts_with('-') {
+        before.len()
+    } else {
+        before.len() - before.trim_start_matches([' ', '-']).len()
+    };
+    let indent = " ".repeat(column + 2);
+    let body = header.end + 1..header.end + 1 + text.get(header.end + 1..span.end)?.trim_end().len();
+    let starts = text[body.clone()].match_indices('\n').map(|(at, _)| body.start + at + 1).chain([body.start]);
+    let indents = starts.filter(|start| !text[*start..].starts_with('\n')).map(|start| insert(start, "  "));
+    Some(indents.chain([insert(header.start + owner + 1, format!("\n{indent}id: {id}\n{indent}text:"))]).collect())
+}
+
+/// For each line, the id of the rule that it is written in.
+fn owners(book: &Book) -> Vec<&str> {
+    let mut of_deck = vec!["lines"; book.decks.len()];
+    for rule in book.rules.iter() {
+        rule.decks().for_each(|deck| of_deck[deck as usize] = rule.id.as_str());
+    }
+    book.all_lines().map(|at| of_deck[at.deck as usize]).collect()
+}
+
+/// Of two lines with one id, the one that has been translated keeps it, or else the one that it was made for. Returns the others, by position, each with a new id.
+fn copies(map: &SourceMap, book: &Book) -> BTreeMap<usize, String> {
+    let sites = &map.lines;
+    let (lines, owners): (Vec<_>, _) = (book.all_lines().map(|at| book.line(at)).collect(), owners(book));
+    let mut taken: NameMap<()> = lines.iter().map(|line| (Name::from(&*line.id), ())).collect();
+    let (mut keepers, mut copies) = (NameMap::default(), BTreeMap::new());
+    for (at, (id, _)) in sites.iter().enumerate().filter_map(|(at, site)| Some((at, site.id.as_ref()?))) {
+        let keeper = keepers.entry(Name::from(&**id)).or_insert(at);
+        let words = |at: usize| sites[at].text.as_ref().map_or("", |(words, _)| words);
+        let claim = |at: usize| {
+            let is_translated = map
+                .translations
+                .values()
+                .flatten()
+                .any(|site| site.id == *id && site.source.as_deref() == Some(words(at)));
+            let is_at_home = id.strip_prefix(owners[at]).is_some_and(|rest| rest.starts_with('#'));
+            (is_translated, is_at_home, at != *keeper && lines[at].id.starts_with(&**id) && words(at) != words(*keeper))
+        };
+        if *keeper != at && sites[*keeper].whole != sites[at].whole {
+            let copy = if claim(at) > claim(*keeper) { std::mem::replace(keeper, at) } else { at };
+            let mut ids = (0..).map(|count: u32| {
+                format!("{}#{:08x}", owners[copy], stable_hash(&format!("{count} {}", words(copy))) as u32)
+            });
+            copies.extend(ids.find(|id| taken.insert(Name::from(id.as_str()), ()).is_none()).map(|id| (copy, id)));
+        }
+    }
+    copies
+}
+
+fn edits(inspection: &mut Inspection, book: &Book, tagged: &mut Tagged) -> BTreeMap<u32, Vec<Edit>> {
+    let (sites, mut edits) = (&inspection.map.lines, BTreeMap::<_, Vec<_>>::new());
+    let (copies, mut uses) = (copies(&inspection.map, book), HashMap::<(u32, u32), usize>::new());
+    let start_of = |site: &LineSite| site.text.as_ref().map_or(site.whole, |(_, place)| *place);
+    let key = |place: Place| (place.file, place.start);
+    sites.iter().for_each(|site| *uses.entry(key(start_of(site))).or_default() += 1);
+    for (position, (at, site)) in
+        book.all_lines().zip(sites).enumerate().filter(|(_, (_, site))| site.whole.file < book.first_pack)
+    {
+        let (line, source) = (book.line(at), &inspection.sources[site.whole.file as usize]);
+        if let Some(((old, place), id)) = site.id.as_ref().zip(copies.get(&position)) {
+            edits.entry(place.file).or_default().push((place.range(), scalar(id, true).into_owned()));
+            inspection
+                .report
+                .warning("retagged", *place, format!("another line has the id `{old}` too, so this one gets `{id}`"))
+                .advise("if this is the original, swap the two ids");
+            tagged.copies += 1;
+        } else if site.id.is_none() && site.text.is_some() {
+            match (uses[&key(start_of(site))] == 1).then(|| additions(site, &line.id, source)).flatten() {
+                Some(mut additions) => {
+                    edits.entry(site.whole.file).or_default().append(&mut additions);
+                    tagged.lines += 1;
+                }
+                None => {
+                    _ = inspection
+                        .report
+                        .warning("untagged", site.whole, "this line is shared through an anchor, so it gets no id")
+                        .advise("put it in a group under `lines`")
+                }
+            }
+        }
+    }
+    edits
+}
+
+fn words_of(inspection: &Inspection) -> Vec<Option<&str>> {
+    inspection.map.lines.iter().map(|site| site.text.as_ref().map(|(words, _)| &**words)).collect()
+}
+
+/// The edited files are loaded before they are given out, and have to hold the same lines.
+pub(crate) fn tag(loader: &Loader) -> Result<Tagged, Refusal> {
+    let (mut before, mut tagged) = (loader.inspect(), Tagged::default());
+    let Some(rulebook) = before.rulebook.clone() else { return Err(Refusal::Faults(before.take_diagnostics())) };
+    let edits = edits(&mut before, &rulebook.book, &mut tagged);
+    let (warnings, others): (Vec<_>, Vec<_>) = before
+        .take_diagnostics()
+        .into_iter()
+        .partition(|diagnostic| ["untagged", "retagged"].contains(&diagnostic.code()));
+    // In braces, text that YAML has cut or split would look as if it were meant.
+    let lost: Vec<_> = others
+        .into_iter()
+        .filter(|diagnostic| ["cut-line", "split-line", "joined-lines"].contains(&diagnostic.code()))
+        .collect();
+    if !lost.is_empty() {
+        return Err(Refusal::Faults(lost));
+    }
+    for (file, edits) in edits {
+        let source = &before.sources[file as usize];
+        let bytes = files::read(Path::new(&source.name)).1.ok().and_then(|bytes| splice(&bytes, &source.text, edits));
+        tagged.files.push((
+            source.name.clone(),
+            bytes.ok_or_else(|| Refusal::Because(format!("`{}` changed while it was being tagged", source.name)))?,
+        ));
+    }
+    let mut after = loader.edited(&tagged.files).inspect();
+    let errors: Vec<_> =
+        after.take_diagnostics().into_iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).collect();
+    if !errors.is_empty() {
+        return Err(Refusal::Faults(errors));
+    }
+    if words_of(&before) != words_of(&after)
+        || !after.rulebook.is_some_and(|edited| edited.rule_ids().eq(rulebook.rule_ids()))
+    {
+        return Err(Refusal::Because("tagging would change what some line says".to_owned()));
+    }
+    Ok(Tagged { warnings, ..tagged })
+}

@@ -1,0 +1,238 @@
+//! Lines as XLIFF. It writes version 1.2, which every translator's tool opens, and reads 2 as well.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use quipwright_content::report::Report;
+use quipwright_content::source::{Place, Source};
+use quipwright_lang::Locale;
+use roxmltree::{Document, Node, ParsingOptions};
+
+use super::{Entry, Row};
+
+const XML: &str = "http://www.w3.org/XML/1998/namespace";
+
+/// Starts the `ctype` of a mark that stands for one character.
+const CODE_POINT: &str = "x-char-";
+
+/// XML has no way to write most control codes.
+pub(super) fn is_writable(letter: char) -> bool {
+    (letter >= ' ' || "\t\n\r".contains(letter)) && !matches!(letter, '\u{fffe}' | '\u{ffff}')
+}
+
+fn escaped(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\r', "&#13;")];
+    entities.iter().fold(text.replace(|letter| !is_writable(letter), "\u{fffd}"), |text, (letter, entity)| {
+        text.replace(*letter, entity)
+    })
+}
+
+/// A reader takes a bare tab or line break in an attribute for a space.
+fn attribute(text: &str) -> String {
+    escaped(text).replace('\t', "&#9;").replace('\n', "&#10;")
+}
+
+/// What XML cannot hold goes as a mark, so that it comes back.
+fn marked(words: &str) -> String {
+    let piece = |(number, piece): (usize, &str)| match piece.chars().next_back().filter(|last| !is_writable(*last)) {
+        Some(last) => {
+            let before = escaped(piece.trim_end_matches(last));
+            format!("{before}<x id=\"{number}\" ctype=\"{CODE_POINT}{:04X}\"/>", u32::from(last))
+        }
+        None => escaped(piece),
+    };
+    (1..).zip(words.split_inclusive(|letter| !is_writable(letter))).map(piece).collect()
+}
+
+pub(crate) fn to_xliff(entries: &[Entry<'_>], source: &Locale, target: Option<&Locale>) -> String {
+    let target = target.map_or(String::new(), |locale| format!(" target-language=\"{}\"", locale.tag));
+    let mut xml = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<xliff version=\"1.2\" xmlns=\"urn:oasis:names:tc:xliff:document:1.2\">\n  \
+         <file original=\"lines\" datatype=\"plaintext\" source-language=\"{}\"{target}>\n    <body>\n",
+        source.tag
+    );
+    for (entry, words) in entries.iter().filter_map(|entry| Some((entry, entry.words?))) {
+        _ = writeln!(
+            xml,
+            "      <trans-unit id=\"{0}\" resname=\"{0}\" xml:space=\"preserve\">\n        <source>{1}</source>",
+            attribute(&entry.id),
+            marked(words)
+        );
+        if let Some(translation) = entry.translation {
+            let state = if entry.stale_source().is_some() { "needs-review-translation" } else { "translated" };
+            _ = writeln!(xml, "        <target state=\"{state}\">{}</target>", marked(&translation.text));
+        }
+        let notes = [
+            ("speaker", &*entry.speaker_list()),
+            ("context", &entry.context),
+            ("note", entry.note.unwrap_or("")),
+            ("was", entry.stale_source().unwrap_or("")),
+        ];
+        for (kind, note) in notes.iter().filter(|(_, note)| !note.is_empty()) {
+            _ = writeln!(xml, "        <note>{kind}: {}</note>", escaped(note));
+        }
+        xml += "      </trans-unit>\n";
+    }
+    xml + "    </body>\n  </file>\n</xliff>\n"
+}
+
+fn children<'a>(parent: Node<'a, 'a>, names: &'a [&str]) -> impl Iterator<Item = Node<'a, 'a>> {
+    parent.children().filter(|child| names.contains(&child.tag_name().name()))
+}
+
+/// The character that a mark stands for, if it is of that kind.
+fn code_point(mark: Node<'_, '_>) -> Option<char> {
+    let hex = mark.attribute("hex").or_else(|| mark.attribute("ctype")?.strip_prefix(CODE_POINT))?;
+    char::from_u32(u32::from_str_radix(hex, 16).ok()?)
+}
+
+/// What a tool took out and put a mark for. `end` is `Start` or `End` for a mark that goes round text.
+fn original(mark: Node<'_, '_>, end: &str, unit: Node<'_, '_>) -> Option<String> {
+    let data = mark.attribute(&*format!("dataRef{end}")).and_then(|id| {
+        let mut all = children(unit, &["originalData"]).flat_map(|all| all.children());
+        let parts = all.find(|data| data.attribute("id") == Some(id))?.children().filter(|part| !part.is_comment());
+        Some(parts.filter_map(|part| part.text().map(str::to_owned).or(code_point(part).map(String::from))).collect())
+    });
+    let equivalent =
+        mark.attribute(&*format!("equiv{end}")).or(mark.attribute("equiv-text").filter(|_| end.is_empty()));
+    data.or(equivalent.map(str::to_owned))
+}
+
+/// In a target, a mark may have only the id of its twin in the source.
+fn lone_mark(mark: Node<'_, '_>, unit: Node<'_, '_>) -> Option<String> {
+    let of = |mark: Node<'_, '_>| code_point(mark).map(String::from).or_else(|| original(mark, "", unit));
+    let is_twin =
+        |other: &Node<'_, '_>| other.tag_name() == mark.tag_name() && other.attribute("id") == mark.attribute("id");
+    of(mark).or_else(|| unit.descendants().filter(is_twin).find_map(of))
+}
+
+/// Takes out the line breaks that a tool added, which indentation follows, when it laid the XML out.
+fn without_layout(text: &str) -> String {
+    let mut lines = text.split('\n');
+    let first = lines.next().unwrap_or_default().to_owned();
+    lines.fold(first, |before, line| match line.trim_start_matches([' ', '\t']) {
+        rest if rest.len() == line.len() => before + "\n" + line,
+        rest => format!("{} {rest}", before.trim_end_matches([' ', '\t'])),
+    })
+}
+
+/// Tools put their own marks round parts of the text, or in place of a `{fact}`. There are no words if a mark hides some.
+fn words_in(element: Node<'_, '_>, unit: Node<'_, '_>) -> Option<String> {
+    let (mut words, mut open) = (String::new(), Vec::<Node<'_, '_>>::new());
+    for node in element.descendants().skip(1) {
+        while let Some(ended) = open.pop_if(|last| Some(*last) != node.parent()) {
+            words.extend(original(ended, "End", unit));
+        }
+        if node.is_text() {
+            words.extend(node.text());
+        } else if node.has_children() || node.has_tag_name("pc") {
+            words.extend(original(node, "Start", unit));
+            open.push(node);
+        } else if node.is_element() {
+            let is_text = ["x", "ph"].contains(&node.tag_name().name());
+            words += &lone_mark(node, unit).or((!is_text).then(String::new))?;
+        }
+    }
+    words.extend(open.into_iter().rev().filter_map(|ended| original(ended, "End", unit)));
+    let is_exact = element.ancestors().find_map(|node| node.attribute((XML, "space"))) == Some("preserve");
+    Some(match is_exact || !words.contains('\n') {
+        true => words,
+        false => without_layout(words.trim_matches([' ', '\t', '\n'])),
+    })
+}
+
+fn target_of<'a>(part: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
+    let kept = || children(part, &["source"]).next().filter(|_| part.has_tag_name("ignorable"));
+    children(part, &["target"]).next().or_else(kept)
+}
+
+/// Version 1 puts it on the target, and version 2 on the segment.
+fn state_of<'a>(part: Node<'a, 'a>) -> Option<&'a str> {
+    target_of(part).and_then(|target| target.attribute("state")).or(part.attribute("state"))
+}
+
+fn is_pending(state: &str) -> bool {
+    state.starts_with("needs-") || ["new", "initial"].contains(&state)
+}
+
+/// Whether a segment has been left empty, and not on purpose.
+fn has_gap(part: Node<'_, '_>) -> bool {
+    let is_segment = |node: &Node<'_, '_>| node.attribute("mtype") == Some("seg");
+    let is_empty = |node: Node<'_, '_>| !node.has_children();
+    state_of(part).is_none_or(is_pending)
+        && !part.has_tag_name("ignorable")
+        && target_of(part)
+            .is_none_or(|target| is_empty(target) || target.descendants().filter(is_segment).any(is_empty))
+}
+
+fn row(unit: Node<'_, '_>, place: Place, report: &mut Report) -> Row {
+    // A tool may number the units anew, and in version 2 an id cannot have a `#`.
+    let id = ["resname", "name", "id"].iter().find_map(|key| unit.attribute(*key)).unwrap_or_default().trim();
+    // Version 2 splits a unit into segments, which a translation can put in another order.
+    let parts: Vec<_> =
+        if unit.has_tag_name("unit") { children(unit, &["segment", "ignorable"]).collect() } else { vec![unit] };
+    let mut targets: Vec<_> = (1..).zip(&parts).filter_map(|(at, part)| Some((at, target_of(*part)?))).collect();
+    targets.sort_by_key(|(at, target)| target.attribute("order").and_then(|order| order.parse().ok()).unwrap_or(*at));
+    let sources = parts.iter().filter_map(|part| children(*part, &["source"]).next());
+    let words: Option<String> = sources.map(|source| words_in(source, unit)).collect();
+    let text: Option<String> = targets.iter().map(|(_, target)| words_in(*target, unit)).collect();
+    let is_marked = parts.iter().filter_map(|part| state_of(*part)).any(is_pending);
+    let text = match text {
+        None => {
+            report
+                .error(
+                    "bad-sheet",
+                    place,
+                    format!("a mark in the translation of `{id}` does not say what it stands for"),
+                )
+                .advise("export it from the translator's tool with placeholders as plain text");
+            String::new()
+        }
+        Some(text) if !text.trim().is_empty() && parts.iter().any(|part| has_gap(*part)) => {
+            report.warning(
+                "unused-translation",
+                place,
+                format!("only part of `{id}` is translated, so it is not taken in"),
+            );
+            String::new()
+        }
+        // A tool that has not translated a unit yet may fill its target with the source.
+        Some(text) if is_marked && Some(&text) == words.as_ref() => String::new(),
+        Some(text) => text,
+    };
+    let locale = unit.ancestors().find_map(|node| node.attribute("target-language").or(node.attribute("trgLang")));
+    let locale = locale.or_else(|| children(unit, &["target"]).next()?.attribute((XML, "lang")));
+    Row {
+        id: id.to_owned(),
+        source: words.filter(|words| !words.is_empty()),
+        text,
+        // A segment with no state is `initial`.
+        is_unconfirmed: is_marked || parts.iter().any(|part| part.has_tag_name("segment") && state_of(*part).is_none()),
+        locale: locale.map(str::to_owned),
+        place,
+    }
+}
+
+pub(super) fn read(source: &Source, report: &mut Report) -> Vec<Row> {
+    // XML allows nothing before its declaration.
+    let text = source.text.trim_start();
+    let skipped = source.text.len() - text.len();
+    let place = |range: Range<usize>| source.place(skipped + range.start..skipped + range.end);
+    // Older tools name a DTD, which is never fetched. Entities could swell a small file.
+    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..ParsingOptions::default() };
+    match Document::parse_with_options(text, options) {
+        Ok(document) if document.root_element().tag_name().name() == "xliff" => {
+            let units = document.descendants().filter(|node| ["trans-unit", "unit"].contains(&node.tag_name().name()));
+            return units.map(|unit| row(unit, place(unit.range()), report)).collect();
+        }
+        Ok(_) => report.error("bad-sheet", Place::whole_file(source.number), "this is XML, but not XLIFF"),
+        Err(error) => {
+            let start: usize = text.split_inclusive('\n').take(error.pos().row as usize - 1).map(str::len).sum();
+            let at =
+                start + text[start..].chars().take(error.pos().col as usize - 1).map(char::len_utf8).sum::<usize>();
+            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+            report.error("bad-sheet", place(at..at + 1), format!("this is not valid XML: {cause}"))
+        }
+    };
+    Vec::new()
+}

@@ -1,0 +1,199 @@
+//! Reads response groups, their entries and their options.
+
+use quipwright_lang::facts::parse_number;
+
+use super::Parser;
+use crate::talker::script::{Entry, EntryKind, Group, Options, Then, number};
+use crate::talker::tokens::{Token, Tokens};
+
+const KINDS: [(&str, EntryKind); 8] = [
+    ("scene", EntryKind::Scene),
+    ("speak", EntryKind::Speak),
+    ("sentence", EntryKind::Sentence),
+    ("print", EntryKind::Print),
+    ("response", EntryKind::Response),
+    ("entityio", EntryKind::EntityIo),
+    ("vscript", EntryKind::Script),
+    ("vscript_file", EntryKind::ScriptFile),
+];
+
+fn kind_of(word: &Token) -> Option<EntryKind> {
+    KINDS.iter().find(|(name, _)| word.is(name)).map(|(_, kind)| *kind)
+}
+
+fn is_from_alyx(word: &Token) -> bool {
+    ["{", "criteria", "applycontext", "thensimple", "conceptpriority"].iter().any(|name| word.is(name))
+}
+
+fn interval(text: &str) -> (f64, f64) {
+    text.split_once(',').map_or((number(text), number(text)), |(low, high)| (number(low), number(high)))
+}
+
+impl Parser<'_> {
+    pub(super) fn group(&mut self, name: Token, tokens: &mut Tokens<'_>) -> Option<()> {
+        let mut group = Group {
+            name: name.text.clone(),
+            place: name.place,
+            entries: Vec::new(),
+            permits_repeats: false,
+            is_sequential: false,
+            never_repeats: false,
+        };
+        let mut header = Options::default();
+        let (mut is_open, mut has_closed) = (false, false);
+        // A new rule ends a block whose `}` is missing, so that one slip does not swallow the file.
+        let belongs = |word: &Token, is_open: bool| {
+            !word.starts_item() || (is_open && (word.is("response") || word.is("criteria")))
+        };
+        while let Some(word) = tokens.next_if(|word| belongs(word, is_open) && !word.text.is_empty()) {
+            if let Some(kind) = kind_of(&word) {
+                group.entries.extend(self.entry(kind, &header, tokens)?);
+                continue;
+            }
+            match word.text.to_ascii_lowercase().as_str() {
+                "{" if !is_open => is_open = true,
+                "}" => (is_open, has_closed) = (false, true),
+                "permitrepeats" => group.permits_repeats = true,
+                "sequential" => group.is_sequential = true,
+                "norepeat" => group.never_repeats = true,
+                _ if is_from_alyx(&word) || (has_closed && !is_open) => return self.unknown_dialect(&word),
+                _ if !is_open && group.entries.is_empty() && self.option(&word, &mut header, tokens) => {}
+                _ => {
+                    self.dropped(&word, format!("`{}` is not a kind of response, so this line is left out", word.text));
+                    while tokens.has_more_on_line() && tokens.next_if(|token| !token.is("}")).is_some() {}
+                }
+            }
+        }
+        if is_open {
+            self.changed(&name, format!("the response `{}` has no closing `}}`", name.text));
+        }
+        if self.groups.insert(name.text.to_ascii_lowercase(), self.script.groups.len()).is_some() {
+            self.changed(&name, format!("the response `{}` is defined again; later rules use this one", name.text));
+        }
+        self.script.groups.push(group);
+        Some(())
+    }
+
+    /// The outer `None` gives up on the file.
+    fn entry(&mut self, kind: EntryKind, header: &Options, tokens: &mut Tokens<'_>) -> Option<Option<Entry>> {
+        let Some(value) = tokens.next() else { return Some(None) };
+        if value.is("{") {
+            return self.unknown_dialect(&value);
+        }
+        self.script.is_new_engine |= kind == EntryKind::EntityIo;
+        let mut options = header.clone();
+        while let Some(word) = tokens.has_more_on_line().then(|| tokens.next_if(|word| !word.is("}"))).flatten() {
+            if is_from_alyx(&word) {
+                return self.unknown_dialect(&word);
+            }
+            if !self.option(&word, &mut options, tokens) {
+                self.dropped(&word, format!("`{}` is not an option of a response", word.text));
+            }
+        }
+        let comment = tokens.comment().map(str::to_owned);
+        Some(Some(Entry { kind, value: value.text, place: value.place, comment, target: None, options }))
+    }
+
+    /// Returns whether `word` was an option.
+    fn option(&mut self, word: &Token, options: &mut Options, tokens: &mut Tokens<'_>) -> bool {
+        let mut argument = || tokens.next().map(|token| token.text).unwrap_or_default();
+        match word.text.to_ascii_lowercase().as_str() {
+            "weight" => options.weight = Some(number(&argument()).clamp(0.0, 65_504.0)),
+            "displayfirst" => options.position = Some("first"),
+            "displaylast" => options.position = Some("last"),
+            "odds" => options.odds = Some(number(&argument()).trunc().clamp(0.0, 100.0)),
+            "delay" => options.delay = Some(interval(&argument())),
+            "defaultdelay" => options.delay = Some((2.8, 3.2)),
+            "speakonce" => options.speaks_once = true,
+            "respeakdelay" => options.respeak_delay = Some(interval(&argument())),
+            "predelay" => options.for_the_game.push(("predelay", argument())),
+            "weapondelay" => options.for_the_game.push(("weapondelay", argument())),
+            "soundlevel" => options.for_the_game.push(("soundlevel", argument())),
+            "noscene" => options.for_the_game.push(("noscene", "true".to_owned())),
+            "stop_on_nonidle" => options.for_the_game.push(("stop_on_nonidle", "true".to_owned())),
+            "fire" => options.fire = Some([argument(), argument(), argument()]),
+            "then" => options.then = self.follow_up(word, tokens),
+            "nodelay" => {
+                options.delay = None;
+                if !(tokens.has_more_on_line() && tokens.next_if(|next| parse_number(&next.text).is_some()).is_some()) {
+                    self.changed(word, "Valve's `nodelay` swallows the next word; here that word is kept");
+                }
+            }
+            _ => return false,
+        }
+        self.script.is_new_engine |= options.fire.is_some() || options.then.is_some();
+        true
+    }
+
+    fn follow_up(&mut self, word: &Token, tokens: &mut Tokens<'_>) -> Option<Then> {
+        let mut words = Vec::new();
+        while let Some(next) = tokens.has_more_on_line().then(|| tokens.next_if(|next| !next.is("}"))).flatten() {
+            words.push(next.text);
+        }
+        let (target, concept, contexts, delay) = match &words[..] {
+            [target, concept, ..] if target.trim().is_empty() || concept.trim().is_empty() => return None,
+            [target, concept, contexts @ .., delay] => (target, concept, contexts.concat(), delay.as_str()),
+            [target, concept] => (target, concept, String::new(), ""),
+            _ => {
+                self.dropped(word, "this follow-up lacks a target or a concept");
+                return None;
+            }
+        };
+        if parse_number(delay).is_none() {
+            self.changed(word, format!("this follow-up does not end in a delay, so it has one of {}", number(delay)));
+        }
+        let contexts = self.contexts(&contexts, word);
+        Some(Then {
+            place: word.place,
+            target: target.trim().to_owned(),
+            concept: concept.trim().to_owned(),
+            contexts,
+            delay: number(delay),
+        })
+    }
+
+    /// A `response` entry may name a group that comes later. One that leads back round is dropped.
+    pub(super) fn link_groups(&mut self) {
+        for group in 0..self.script.groups.len() {
+            for entry in 0..self.script.groups[group].entries.len() {
+                let Entry { kind: EntryKind::Response, value, place, .. } = &self.script.groups[group].entries[entry]
+                else {
+                    continue;
+                };
+                match self.groups.get(&value.to_ascii_lowercase()).copied() {
+                    Some(target) if !self.leads_to(target, group) => {
+                        self.script.groups[group].entries[entry].target = Some(target)
+                    }
+                    Some(_) => {
+                        _ = self.report.warning(
+                            "dropped",
+                            *place,
+                            format!("`{value}` leads back to this response, so this line is silent"),
+                        )
+                    }
+                    None => {
+                        _ = self.report.warning(
+                            "dropped",
+                            *place,
+                            format!("there is no response `{value}`, so this line is silent"),
+                        )
+                    }
+                }
+            }
+        }
+    }
+
+    fn leads_to(&self, from: usize, to: usize) -> bool {
+        let (mut waiting, mut seen) = (vec![from], std::collections::HashSet::from([from]));
+        while let Some(group) = waiting.pop() {
+            waiting.extend(
+                self.script.groups[group]
+                    .entries
+                    .iter()
+                    .filter_map(|entry| entry.target)
+                    .filter(|target| seen.insert(*target)),
+            );
+        }
+        seen.contains(&to)
+    }
+}

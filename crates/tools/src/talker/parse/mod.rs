@@ -1,0 +1,112 @@
+//! Reads a root script and all that it includes, as Valve's loader would.
+
+mod criteria;
+mod groups;
+mod includes;
+mod rules;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use quipwright_content::report::Report;
+use quipwright_content::source::Source;
+
+use super::script::{Script, number};
+use super::tokens::{Token, Tokens};
+
+struct Parser<'a> {
+    script: Script,
+    report: &'a mut Report,
+    /// A file's slot is empty while it is being read.
+    sources: Vec<Option<Source>>,
+    root: &'a Path,
+    included: HashSet<PathBuf>,
+    // Names are kept in lower case.
+    symbols: HashMap<String, f64>,
+    criteria: HashMap<String, usize>,
+    groups: HashMap<String, usize>,
+}
+
+pub(super) fn parse(root: &Path, report: &mut Report) -> (Script, Vec<Source>) {
+    let mut parser = Parser {
+        script: Script::default(),
+        report,
+        sources: Vec::new(),
+        root,
+        included: HashSet::new(),
+        symbols: HashMap::new(),
+        criteria: HashMap::new(),
+        groups: HashMap::new(),
+    };
+    parser.file(root, 0);
+    parser.link_groups();
+    (parser.script, parser.sources.into_iter().flatten().collect())
+}
+
+impl Parser<'_> {
+    /// `None` gives up on the file, after an error.
+    fn items(&mut self, tokens: &mut Tokens<'_>, path: &Path, depth: usize) -> Option<()> {
+        while let Some(word) = tokens.next() {
+            if word.text.is_empty() {
+                self.dropped(&word, "Valve takes an empty `\"\"` for the end of the file, so the rest is not read");
+                break;
+            }
+            if word.is("}") {
+                self.dropped(&word, "this `}` closes nothing");
+                continue;
+            }
+            if !word.starts_item() {
+                return self.unknown_dialect(&word);
+            }
+            let Some(name) = tokens.next() else {
+                self.dropped(&word, "the file ends before this has a name");
+                break;
+            };
+            match word.text.to_ascii_lowercase().as_str() {
+                "#include" => self.include(&name, path, depth),
+                "enumeration" => self.enumeration(&name, tokens),
+                "response" => self.group(name, tokens)?,
+                "rule" => self.rule(name, tokens),
+                _ => self.named_criterion(name, tokens),
+            }
+        }
+        Some(())
+    }
+
+    fn unknown_dialect<T>(&mut self, word: &Token) -> Option<T> {
+        self.report
+            .error(
+                "unknown-dialect",
+                word.place,
+                format!("`{}` does not belong here in any talker dialect that can be imported", word.text),
+            )
+            .advise("scripts from Source games and Mapbase mods can be imported; those of Half-Life: Alyx cannot");
+        None
+    }
+
+    fn dropped(&mut self, at: &Token, message: impl Into<String>) {
+        self.report.warning("dropped", at.place, message);
+    }
+
+    fn changed(&mut self, at: &Token, message: impl Into<String>) {
+        self.report.warning("changed", at.place, message);
+    }
+
+    fn opens_block(&mut self, name: &Token, tokens: &mut Tokens<'_>) -> bool {
+        let opens = tokens.next_if(|token| token.is("{")).is_some();
+        if !opens {
+            self.dropped(name, format!("`{}` has no `{{` after it", name.text));
+        }
+        opens
+    }
+
+    fn enumeration(&mut self, name: &Token, tokens: &mut Tokens<'_>) {
+        if !self.opens_block(name, tokens) {
+            return;
+        }
+        while let Some(key) = tokens.next().filter(|key| !key.is("}")) {
+            let value = tokens.next().map_or(0.0, |value| number(&value.text));
+            self.symbols.entry(format!("[{}::{}]", name.text, key.text).to_ascii_lowercase()).or_insert(value);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! The text of the packs that `use` brings in.
+
+macro_rules! packs {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!($name, ".yaml")))),*] };
+}
+
+pub const PACKS: [(&str, &str); 12] = packs![
+    "mind",
+    "plans",
+    "learning",
+    "quality",
+    "reiss",
+    "occ",
+    "ekman",
+    "mood",
+    "big-five",
+    "manners",
+    "perception",
+    "transactions"
+];

@@ -1,9 +1,0 @@
-//! Forward search for the cheapest plan. It works on a [`Problem`] of numbered slots, and knows
-//! nothing of facts, characters or time.
-
-mod landmarks;
-mod problem;
-mod search;
-
-pub(crate) use problem::{Assignment, Cost, Move, Problem, Slot, Term, Test, Val};
-pub(crate) use search::{Progress, Search};
