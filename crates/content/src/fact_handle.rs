@@ -19,12 +19,12 @@ pub struct Fact {
 impl Rulebook {
     /// A handle for a fact, such as `health`, `world.alarm`, `from->weapon` or `attitude(otis)`.
     pub fn fact(&self, key: &str) -> Result<Fact, Error> {
-        let book = &*self.book;
-        let fact = parse_key(key, &book.vocabulary).map_err(Error::new)?;
-        let is_plain = fact.is_plain() && book.vocabulary.builtin(&fact.name).is_none();
-        let lane = if is_plain { book.lane_of(&fact.name) } else { None };
-        let lane = lane.map(|lane| (lane, book.lanes.ready(lane).clone()));
-        Ok(Fact { stamp: book.vocabulary.names.stamp(), lane, parsed: Box::new((fact, key.into())) })
+        let program = &*self.program;
+        let fact = parse_key(key, &program.vocabulary).map_err(Error::new)?;
+        let is_plain = fact.is_plain() && program.vocabulary.builtin(&fact.name).is_none();
+        let lane = if is_plain { program.lane_of(&fact.name) } else { None };
+        let lane = lane.map(|lane| (lane, program.lanes.ready(lane).clone()));
+        Ok(Fact { stamp: program.vocabulary.names.stamp(), lane, parsed: Box::new((fact, key.into())) })
     }
 }
 

@@ -96,9 +96,12 @@ impl Loader {
             && let [(name, Ok(bytes))] = &mut files[..]
             && compiled::is_pack(name, bytes)
         {
-            let book = compiled::unpack(std::mem::take(bytes), self.functions.clone());
-            return Ok(Rulebook::new(book.map_err(|cause| LoadError::of_file(name, "bad-pack", cause))?, Vec::new())
-                .for_play());
+            let program = compiled::unpack(std::mem::take(bytes), self.functions.clone());
+            return Ok(Rulebook::new(
+                program.map_err(|cause| LoadError::of_file(name, "bad-pack", cause))?,
+                Vec::new(),
+            )
+            .for_play());
         }
         self.load_rule_files(layers).map(Rulebook::for_play)
     }

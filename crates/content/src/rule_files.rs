@@ -1,11 +1,11 @@
 //! Loads rule files, for a game or for writers' tools.
 
 use quipwright_lang::facts::Name;
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::files::{FileKind, Raw};
 use super::map::SourceMap;
-use super::read::{File, Read, read_book};
+use super::read::{File, Read, read_program};
 use super::report::Report;
 use super::source::{Place, Source};
 use super::{Diagnostic, LoadError, Loader, Rulebook, compiled};
@@ -22,14 +22,14 @@ impl Loader {
             return Err(LoadError::new(diagnostics));
         }
         drop(sources);
-        Ok(Rulebook::new(Book::new(contents), diagnostics))
+        Ok(Rulebook::new(Program::new(contents), diagnostics))
     }
 
     #[doc(hidden)]
     pub fn inspect(&self) -> Inspection {
         let (sources, files, (contents, report, map)) = self.read(self.read_layers(), Some(SourceMap::default()));
         let ids = contents.rules.iter().map(|rule| rule.id.clone()).collect();
-        let rulebook = (report.errors() == 0).then(|| Rulebook::new(Book::new(contents), Vec::new()));
+        let rulebook = (report.errors() == 0).then(|| Rulebook::new(Program::new(contents), Vec::new()));
         Inspection {
             sources,
             layers: files.iter().map(|file| file.layer).collect(),
@@ -55,7 +55,7 @@ impl Loader {
             }
         }
         sources.extend(super::packs::sources(sources.len()));
-        let read = read_book(&sources, &files, self.functions.clone(), report, map);
+        let read = read_program(&sources, &files, self.functions.clone(), report, map);
         (sources, files, read)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
 use quipwright_matcher::Index;
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::{Diagnostic, LoadError, Loader, compiled};
 
@@ -16,17 +16,17 @@ use super::{Diagnostic, LoadError, Loader, compiled};
 #[derive(Clone)]
 pub struct Rulebook {
     #[doc(hidden)]
-    pub book: Arc<Book>,
+    pub program: Arc<Program>,
     warnings: Arc<[Diagnostic]>,
 }
 
 impl Rulebook {
-    pub(super) fn new(book: Book, warnings: Vec<Diagnostic>) -> Self {
-        Self { book: Arc::new(book), warnings: warnings.into() }
+    pub(super) fn new(program: Program, warnings: Vec<Diagnostic>) -> Self {
+        Self { program: Arc::new(program), warnings: warnings.into() }
     }
 
     pub(super) fn for_play(self) -> Self {
-        self.book.vocabulary.names.make_lasting();
+        self.program.vocabulary.names.make_lasting();
         self
     }
 
@@ -51,7 +51,7 @@ impl Rulebook {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn compile(&self) -> Result<Vec<u8>, Error> {
-        compiled::pack(&self.book).map_err(Error::new)
+        compiled::pack(&self.program).map_err(Error::new)
     }
 
     /// What loaded, but may not mean what its writer meant.
@@ -61,12 +61,12 @@ impl Rulebook {
 
     /// The id of every rule, feeling and norm, in the order written. Those of any packs come first.
     pub fn rule_ids(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.book.rules.iter().map(|rule| rule.id.as_str())
+        self.program.rules.iter().map(|rule| rule.id.as_str())
     }
 
     /// The locale that the rules are written in, and then each that they are translated into.
     pub fn locales(&self) -> impl Iterator<Item = &str> {
-        let languages = &self.book.languages;
+        let languages = &self.program.languages;
         let others = languages
             .translations
             .iter()
@@ -78,19 +78,19 @@ impl Rulebook {
     /// The memory that the index takes, apart from the rules themselves.
     #[doc(hidden)]
     pub fn index_bytes(&self) -> usize {
-        let book = &*self.book;
-        [&book.index, &book.reactions, &book.influences].map(Index::heap_bytes).iter().sum::<usize>()
-            + book.lanes.heap_bytes()
+        let program = &*self.program;
+        [&program.index, &program.reactions, &program.influences].map(Index::heap_bytes).iter().sum::<usize>()
+            + program.lanes.heap_bytes()
     }
 
     /// A handle for an event, a character or a text value.
     pub fn name(&self, text: &str) -> Name {
-        self.book.vocabulary.names.resolve(text)
+        self.program.vocabulary.names.resolve(text)
     }
 }
 
 impl fmt::Debug for Rulebook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rulebook").field("rules", &self.book.rules.len()).finish_non_exhaustive()
+        f.debug_struct("Rulebook").field("rules", &self.program.rules.len()).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use quipwright_lang::{Condition, Template};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Effects, Luck, Shelf};
+use super::{Effects, LazyVec, RngKey};
 
 pub type DeckId = u32;
 
@@ -168,7 +168,7 @@ impl Deck {
 
 /// Picks lines without using them up. The caller records the picks if the line does play.
 pub struct Dealer<'a> {
-    pub decks: &'a Shelf<Deck>,
+    pub decks: &'a LazyVec<Deck>,
     pub state_of: &'a dyn Fn(DeckId) -> Option<Cow<'a, DeckState>>,
     /// Whether a line's `when` holds and its `once` is unspent.
     pub allows: &'a dyn Fn(LineRef) -> bool,
@@ -193,7 +193,7 @@ impl Dealer<'_> {
     }
 
     /// `None` is silence. Unless `is_chancy`, every `chance` passes and `silence` never comes up.
-    pub fn deal(&self, mut id: DeckId, luck: &mut Luck, is_chancy: bool) -> Option<Picks> {
+    pub fn deal(&self, mut id: DeckId, luck: &mut RngKey, is_chancy: bool) -> Option<Picks> {
         let mut picks = Picks::new();
         loop {
             let (line, starts_round) = self.pick(id, luck, is_chancy)?;
@@ -206,7 +206,7 @@ impl Dealer<'_> {
         }
     }
 
-    fn pick(&self, id: DeckId, luck: &mut Luck, is_chancy: bool) -> Option<(u32, bool)> {
+    fn pick(&self, id: DeckId, luck: &mut RngKey, is_chancy: bool) -> Option<(u32, bool)> {
         let deck = &self.decks[id as usize];
         if is_chancy && deck.silence > 0.0 && luck.next().fraction() < deck.silence {
             return None;
@@ -242,7 +242,7 @@ impl Dealer<'_> {
 }
 
 /// Draws by weight among the lines whose position comes soonest.
-fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, luck: Luck) -> Option<u32> {
+fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, luck: RngKey) -> Option<u32> {
     let of = |line: u32| &deck.lines[line as usize];
     if deck.is_ordinary {
         return lines.clone().nth(luck.below(lines.count()));

@@ -7,7 +7,7 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Template};
 use serde::{Deserialize, Serialize};
 
-use super::{Book, LineRef};
+use super::{LineRef, Program};
 
 /// A position among the translations. `None` is the language that the rules are written in.
 pub type LanguageId = Option<u16>;
@@ -45,7 +45,7 @@ impl Languages {
     }
 }
 
-impl Book {
+impl Program {
     /// The words of a line, and the locale that they are in.
     #[inline]
     pub fn words_of(&self, line: LineRef, language: LanguageId) -> Option<(&Template, &Locale)> {

@@ -2,20 +2,20 @@
 //!
 //! Loading builds these and a running world reads them. It knows nothing of either.
 
-mod book;
 mod deck;
 mod language;
+mod lazy_vec;
 mod lexicon;
-mod luck;
 pub mod mind;
+mod program;
+mod rng;
 mod rule;
-mod shelf;
 
-pub use book::{Book, Character, Contents};
 pub use deck::{Dealer, Deck, DeckId, DeckState, Labels, Line, LineRef, Order, Picks, Position, RunOut};
 pub use language::{Language, LanguageId, Languages};
+pub(crate) use lazy_vec::Lazy;
+pub use lazy_vec::{LazyVec, lazy};
 pub use lexicon::{FormerNames, Lexicon};
-pub use luck::Luck;
+pub use program::{Character, Contents, Program};
+pub use rng::RngKey;
 pub use rule::{Action, Ask, Due, Effects, FollowUp, Per, Rule, Step, Term, Variables};
-pub(crate) use shelf::Lazy;
-pub use shelf::{Shelf, lazy};

@@ -4,9 +4,9 @@ use std::borrow::Borrow;
 
 use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
 use quipwright_lang::{Error, Owner};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::Topic;
-use quipwright_runtime::world::{Asked, Query, World};
+use quipwright_runtime::world::{Query, ResolvedQuery, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Unknown {
@@ -26,30 +26,30 @@ pub(crate) struct Slip {
 
 /// An event that nothing answers, an unknown character, or a fact that nothing reads.
 pub(crate) fn unknown_in<'q>(world: &World, query: impl Borrow<Query<'q>>) -> Result<Vec<Slip>, Error> {
-    let (book, query) = (&*world.rulebook.book, query.borrow());
-    let asked = Asked::new(query, book, &world.state)?;
-    let mut slips = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, book)));
+    let (program, query) = (&*world.rulebook.program, query.borrow());
+    let asked = ResolvedQuery::new(query, program, &world.state)?;
+    let mut slips = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, program)));
     slips.extend(asked.who.as_ref().and_then(|who| stranger(world, who)));
     slips.extend(asked.from.as_ref().and_then(|from| stranger(world, from)).filter(|slip| slip.is_near_miss));
     Ok(slips.into_iter().chain(unknown_among_facts(world, query)?).collect())
 }
 
 pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Vec<Slip>, Error> {
-    let (book, mut slips) = (&*world.rulebook.book, Vec::new());
+    let (program, mut slips) = (&*world.rulebook.program, Vec::new());
     for (key, value) in query.facts() {
-        let fact = key.to_ref(book)?;
-        if let Some(Value::Text(text)) = value.to_value(book)
-            && *book.vocabulary.type_of(&fact.name) == FactType::Any
+        let fact = key.to_ref(program)?;
+        if let Some(Value::Text(text)) = value.to_value(program)
+            && *program.vocabulary.type_of(&fact.name) == FactType::Any
             && decimal_comma_hint(text.as_str()).is_some()
         {
             let text = format!("`{fact}` is given the text `{text}`; a number takes a decimal point, as in `0.5`");
             slips.push(Slip { text, of: Unknown::Fact, is_near_miss: true });
         }
-        slips.extend(unknown_fact(&fact.name, book));
+        slips.extend(unknown_fact(&fact.name, program));
         // Before a `->`, any name but a declared character's parses as a fact.
         if let Owner::NamedBy(owner) = &fact.owner
-            && !book.knows_fact(&owner.name)
-            && book.vocabulary.builtin(&owner.name).is_none()
+            && !program.knows_fact(&owner.name)
+            && program.vocabulary.builtin(&owner.name).is_none()
         {
             slips.extend(stranger(world, &owner.name).filter(|slip| slip.is_near_miss));
         }
@@ -59,16 +59,20 @@ pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Ve
 
 pub(crate) fn stranger(world: &World, who: &Name) -> Option<Slip> {
     let is_stranger = !world.has_character(who) && world.require_not_removed(Some(who)).is_ok();
-    misspelt_character(who, &world.rulebook.book).filter(|_| is_stranger)
+    misspelt_character(who, &world.rulebook.program).filter(|_| is_stranger)
 }
 
-pub(crate) fn misspelt_character(who: &Name, book: &Book) -> Option<Slip> {
-    let speakers = book.vocabulary.characters.iter().chain(book.rules.iter().flat_map(|rule| &rule.who));
-    unknown(who, speakers, Unknown::Character, "there is no character called").filter(|_| !book.characters.is_empty())
+pub(crate) fn misspelt_character(who: &Name, program: &Program) -> Option<Slip> {
+    let speakers = program.vocabulary.characters.iter().chain(program.rules.iter().flat_map(|rule| &rule.who));
+    unknown(who, speakers, Unknown::Character, "there is no character called")
+        .filter(|_| !program.characters.is_empty())
 }
 
-fn unknown_event(event: &Name, book: &Book) -> Option<Slip> {
-    match book.minds.as_ref().filter(|minds| Topic::new(event.clone(), &book.vocabulary.names).is_in(&minds.reacted_to))
+fn unknown_event(event: &Name, program: &Program) -> Option<Slip> {
+    match program
+        .minds
+        .as_ref()
+        .filter(|minds| Topic::new(event.clone(), &program.vocabulary.names).is_in(&minds.reacted_to))
     {
         Some(minds) if minds.spoken_about.contains_key(event) => None,
         Some(_) => Some(Slip {
@@ -79,20 +83,20 @@ fn unknown_event(event: &Name, book: &Book) -> Option<Slip> {
             is_near_miss: false,
         }),
         None => {
-            unknown(event, book.rules.iter().flat_map(|rule| &rule.on), Unknown::Event, "no rule is `on` the event")
+            unknown(event, program.rules.iter().flat_map(|rule| &rule.on), Unknown::Event, "no rule is `on` the event")
         }
     }
 }
 
-pub(crate) fn unknown_fact(name: &Name, book: &Book) -> Option<Slip> {
+pub(crate) fn unknown_fact(name: &Name, program: &Program) -> Option<Slip> {
     let is_in_script =
-        || book.scripts.sources().any(|script| quipwright_lang::facts::fold(script).contains(name.folded()));
+        || program.scripts.sources().any(|script| quipwright_lang::facts::fold(script).contains(name.folded()));
     let is_known = |name: &&Name| {
-        book.facts_read.contains_key(*name)
-            || book.vocabulary.builtin(name).is_some()
-            || (book.minds.is_some() && book.knows_fact(name))
+        program.facts_read.contains_key(*name)
+            || program.vocabulary.builtin(name).is_some()
+            || (program.minds.is_some() && program.knows_fact(name))
     };
-    unknown(name, book.vocabulary.names.all().iter().filter(is_known), Unknown::Fact, "no rule reads the fact")
+    unknown(name, program.vocabulary.names.all().iter().filter(is_known), Unknown::Fact, "no rule reads the fact")
         .filter(|_| !is_in_script())
 }
 

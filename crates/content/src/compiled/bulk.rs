@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use quipwright_lang::facts::{Name, NameMap, packing};
-use quipwright_program::{Book, Contents, Deck, Rule, Shelf, lazy};
+use quipwright_program::{Contents, Deck, LazyVec, Program, Rule, lazy};
 use serde::de::DeserializeOwned;
 
 use super::audit::{Bounds, require};
@@ -12,14 +12,15 @@ use super::audit::{Bounds, require};
 const OFFSET: usize = size_of::<u32>();
 
 /// Adds where each item starts, and then the items. A rule of a mind is in the core, and takes no room here.
-pub(super) fn append(book: &Book, mut content: Vec<u8>) -> postcard::Result<Vec<u8>> {
-    let rules = book
+pub(super) fn append(program: &Program, mut content: Vec<u8>) -> postcard::Result<Vec<u8>> {
+    let rules = program
         .rules
         .iter()
         .map(|rule| if rule.reaction.is_some() { Ok(Vec::new()) } else { postcard::to_allocvec(rule) });
     let mut items = Vec::new();
-    for item in
-        rules.chain(book.decks.iter().map(postcard::to_allocvec)).chain([postcard::to_allocvec(&*book.rule_by_id)])
+    for item in rules
+        .chain(program.decks.iter().map(postcard::to_allocvec))
+        .chain([postcard::to_allocvec(&*program.rule_by_id)])
     {
         content.extend((items.len() as u32).to_le_bytes());
         items.extend(item?);
@@ -85,8 +86,8 @@ impl Bulk {
         let shared = Arc::new(self);
         let (of_rules, of_decks) = (Arc::clone(&shared), Arc::clone(&shared));
         let stand_in = |at| Rule { reaction: None, ..Rule::for_task("(damaged)".into(), at as u32, 0, 0) };
-        contents.rules = Shelf::packed(rules, move |at| of_rules.rule(at).unwrap_or_else(|| stand_in(at)));
-        contents.decks = Shelf::packed(decks, move |at| of_decks.deck(at).unwrap_or_default());
+        contents.rules = LazyVec::packed(rules, move |at| of_rules.rule(at).unwrap_or_else(|| stand_in(at)));
+        contents.decks = LazyVec::packed(decks, move |at| of_decks.deck(at).unwrap_or_default());
         contents.rule_by_id = lazy(move || shared.ids().unwrap_or_default());
         reactions.into_iter().try_for_each(|rule| contents.rules.fill(rule.number as usize, rule))?;
         groups.into_iter().try_for_each(|(at, deck)| contents.decks.fill(at as usize, deck))

@@ -11,7 +11,7 @@ use bulk::Bulk;
 use quipwright_lang::facts::{Name, Names, packing};
 use quipwright_lang::{GameFunction, Scripts, limits};
 use quipwright_matcher::{Index, Lanes, Scale};
-use quipwright_program::{Book, Contents, Deck, Rule};
+use quipwright_program::{Contents, Deck, Program, Rule};
 use quipwright_script::Rhai;
 use serde::{Deserialize, Serialize};
 
@@ -59,29 +59,29 @@ pub(super) fn is_pack(name: &str, bytes: &[u8]) -> bool {
     is_compiled(bytes) || name.to_ascii_lowercase().ends_with(".quip")
 }
 
-pub(super) fn pack(book: &Book) -> Result<Vec<u8>, String> {
+pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
     let failed = |error: postcard::Error| format!("the rules cannot be packed: {error}");
-    let (vocabulary, scripts) = (&book.vocabulary, &book.scripts);
+    let (vocabulary, scripts) = (&program.vocabulary, &program.scripts);
     let texts = Texts {
         names: vocabulary.names.all().iter().map(Name::as_str).collect(),
         shared_scripts: scripts.shared_sources().collect(),
         scripts: scripts.own_sources().collect(),
         conditions: vocabulary.conditions.len(),
     };
-    let mut groups: Vec<_> = book.decks.iter().flat_map(Deck::groups).collect();
+    let mut groups: Vec<_> = program.decks.iter().flat_map(Deck::groups).collect();
     groups.sort_unstable();
     groups.dedup();
     let core = (
-        &book.contents,
-        book.lanes.facts(vocabulary),
-        [&book.index, &book.reactions, &book.influences],
-        &book.tags,
-        book.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
-        groups.into_iter().map(|group| (group, &book.decks[group as usize])).collect::<Vec<_>>(),
-        book.rules.len(),
-        book.decks.len(),
+        &program.contents,
+        program.lanes.facts(vocabulary),
+        [&program.index, &program.reactions, &program.influences],
+        &program.tags,
+        program.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
+        groups.into_iter().map(|group| (group, &program.decks[group as usize])).collect::<Vec<_>>(),
+        program.rules.len(),
+        program.decks.len(),
     );
-    let write = || bulk::append(book, postcard::to_allocvec(&(VERSION, texts, core))?);
+    let write = || bulk::append(program, postcard::to_allocvec(&(VERSION, texts, core))?);
     let content = packing::during(vocabulary.names.all(), [0; 2], write).map_err(failed)?;
     let pack = [MARK, &crc32fast::hash(&content).to_le_bytes(), &content].concat();
     if pack.len() > limits::FILE_BYTES {
@@ -94,7 +94,7 @@ pub(super) fn pack(book: &Book) -> Result<Vec<u8>, String> {
     Ok(pack)
 }
 
-pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> Result<Book, String> {
+pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> Result<Program, String> {
     let damaged = |cause: &str| format!("this compiled pack is damaged: {cause}; build it again with `quip build`");
     let sealed = bytes
         .strip_prefix(MARK)
@@ -121,7 +121,7 @@ fn read(
     start: usize,
     functions: Vec<(String, GameFunction)>,
     audit: Audit,
-) -> Result<Book, &'static str> {
+) -> Result<Program, &'static str> {
     let (texts, rest) = postcard::take_from_bytes::<Texts<'_>>(&bytes[start..]).map_err(|_| "names")?;
     let (names, counts) = (Names::of(&texts.names), [texts.conditions, texts.scripts.len()]);
     let (core, rest) =
@@ -155,7 +155,7 @@ fn read(
         index.finish();
         audit::require(index.is_sound(&lanes, |rule| homes.get(rule as usize) == Some(&Some(which))), "indexes")?;
     }
-    Ok(Book::indexed(contents, lanes, indexes, tags))
+    Ok(Program::indexed(contents, lanes, indexes, tags))
 }
 
 #[cfg(all(test, feature = "yaml"))]
@@ -165,8 +165,11 @@ mod tests {
     #[test]
     fn a_rule_that_would_ship_as_a_silence_fails_the_build() {
         let mut rulebook = crate::Rulebook::from_yaml("rules: [{say: Hi.}]").unwrap();
-        assert!(pack(&rulebook.book).is_ok());
-        Arc::get_mut(&mut rulebook.book).unwrap().contents.rules[0].file = u32::MAX;
-        assert_eq!(pack(&rulebook.book).unwrap_err(), "the rules cannot be packed: their rules would not load again");
+        assert!(pack(&rulebook.program).is_ok());
+        Arc::get_mut(&mut rulebook.program).unwrap().contents.rules[0].file = u32::MAX;
+        assert_eq!(
+            pack(&rulebook.program).unwrap_err(),
+            "the rules cannot be packed: their rules would not load again"
+        );
     }
 }

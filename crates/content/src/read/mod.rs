@@ -42,7 +42,7 @@ mod ways;
 use outline::Outline;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Condition, GameFunction, Locale, Mention, Scripts, Vocabulary};
-use quipwright_program::{Contents, DeckId, Languages, Lexicon, Shelf};
+use quipwright_program::{Contents, DeckId, Languages, LazyVec, Lexicon};
 use quipwright_script::Rhai;
 pub use reads::Reads;
 
@@ -117,7 +117,7 @@ struct Reader {
 pub(super) type Read = (Contents, Report, Option<SourceMap>);
 
 /// `sources` has the packs after the `files`. The contents are fit for use only if the report has no errors.
-pub(super) fn read_book(
+pub(super) fn read_program(
     sources: &[Source],
     files: &[File],
     functions: Vec<(String, GameFunction)>,
@@ -146,9 +146,9 @@ pub(super) fn read_book(
             vocabulary: Vocabulary::new(),
             files: sources.iter().map(|source| source.name.as_str().into()).collect(),
             characters: Vec::new(),
-            rules: Shelf::with_capacity(outline.rules.len()),
+            rules: LazyVec::with_capacity(outline.rules.len()),
             rule_by_id: Contents::no_ids(),
-            decks: Shelf::with_capacity(outline.rules.len()),
+            decks: LazyVec::with_capacity(outline.rules.len()),
             scripts: Scripts::new(Rhai::new(functions)),
             languages: Languages { source: Locale::english(), translations: Vec::new() },
             facts_read: NameMap::default(),

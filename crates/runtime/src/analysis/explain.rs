@@ -12,8 +12,8 @@ use quipwright_program::mind::Topic;
 
 use super::verdict::{Standing, term_reports};
 use super::{Outcome, TermReport, Trace, Verdict};
-use crate::world::situation::Situation;
-use crate::world::{Asked, Query, Traced, World, keep_named_over_kinds, was_put_to};
+use crate::world::situation::EvalContext;
+use crate::world::{Query, ResolvedQuery, Traced, World, keep_named_over_kinds, was_put_to};
 
 const NEAR_MISSES: usize = 20;
 
@@ -55,7 +55,7 @@ pub struct Explanation {
 }
 
 struct Scan<'a> {
-    situation: Situation<'a>,
+    situation: EvalContext<'a>,
     standings: Vec<(&'a Rule, Standing)>,
     /// It is about feelings and norms, and not about dialogue.
     is_of_reactions: bool,
@@ -64,16 +64,17 @@ struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    fn new(situation: Situation<'a>, is_of_reactions: bool) -> Self {
+    fn new(situation: EvalContext<'a>, is_of_reactions: bool) -> Self {
         let standing = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions && !rule.is_task() {
             true => (rule, Standing::of(rule, &situation)),
             false => (rule, Standing { misses_event: true, ..Standing::default() }),
         };
-        let standings = situation.book.rules.iter().map(standing).collect();
+        let standings = situation.program.rules.iter().map(standing).collect();
         let mut scan = Self { situation, standings, is_of_reactions, best: Vec::new() };
         let able = scan.able();
         if is_of_reactions {
-            let topic = scan.situation.asked.on.clone().map(|on| Topic::new(on, &scan.situation.book.vocabulary.names));
+            let topic =
+                scan.situation.asked.on.clone().map(|on| Topic::new(on, &scan.situation.program.vocabulary.names));
             let precision =
                 |at: usize| topic.as_ref().map(|topic| scan.standings[at].0.precision(topic, scan.situation.speaker));
             let beats = |better: usize, at: usize| {
@@ -133,7 +134,7 @@ impl<'a> Scan<'a> {
                 (Outcome::Failed, bar.iter().fold(failed, |failed, bar| format!("{failed}, and {bar}")))
             }
         };
-        let (file, score) = (self.situation.book.files[rule.file as usize].to_string(), standing.score.to_number());
+        let (file, score) = (self.situation.program.files[rule.file as usize].to_string(), standing.score.to_number());
         Verdict {
             rule: rule.id.to_string(),
             file,
@@ -166,8 +167,8 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn verdict_in(situation: Situation<'_>, rule: u32) -> Verdict {
-    let is_reaction = situation.book.rules[rule as usize].reaction.is_some();
+fn verdict_in(situation: EvalContext<'_>, rule: u32) -> Verdict {
+    let is_reaction = situation.program.rules[rule as usize].reaction.is_some();
     Scan::new(situation, is_reaction).verdict(rule as usize)
 }
 
@@ -176,14 +177,14 @@ impl World {
     #[doc(hidden)]
     pub fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
-        let (book, mut reports) = (&*self.rulebook.book, Vec::new());
+        let (program, mut reports) = (&*self.rulebook.program, Vec::new());
         for Traced { state, asked, is_reaction } in self.trace.iter().flat_map(|trace| &trace.questions).rev() {
             let (situation, name) =
-                (Situation::new(book, state, asked), asked.who.as_ref().map_or("nobody", Name::as_str));
+                (EvalContext::new(program, state, asked), asked.who.as_ref().map_or("nobody", Name::as_str));
             let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
             if is_wanted
                 && reports.len() < MOST_SHOWN
-                && was_put_to(&book.rules[index as usize], &situation, *is_reaction)
+                && was_put_to(&program.rules[index as usize], &situation, *is_reaction)
             {
                 let report = format!("asked of {name}: {}", verdict_in(situation, index));
                 reports.extend((!reports.contains(&report)).then_some(report));
@@ -200,20 +201,20 @@ impl World {
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
     pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
-        Ok(self.explain_asked(&Asked::new(query.borrow(), &self.rulebook.book, &self.state)?))
+        Ok(self.explain_asked(&ResolvedQuery::new(query.borrow(), &self.rulebook.program, &self.state)?))
     }
 
     #[doc(hidden)]
-    pub fn explain_asked(&self, asked: &Asked) -> Explanation {
-        let book = &*self.rulebook.book;
-        let scan = Scan::new(Situation::new(book, &self.state, asked), false);
+    pub fn explain_asked(&self, asked: &ResolvedQuery) -> Explanation {
+        let program = &*self.rulebook.program;
+        let scan = Scan::new(EvalContext::new(program, &self.state, asked), false);
         let is_miss = |at: &usize| !scan.standings[*at].1.misses_event && !scan.standings[*at].1.can_answer();
-        let mut misses: Vec<_> = (0..book.rules.len()).filter(is_miss).collect();
+        let mut misses: Vec<_> = (0..program.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
             let standing = &scan.standings[*at].1;
             (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
         });
-        let inner = book.minds.as_ref().map(|_| Scan::new(Situation::new(book, &self.state, asked), true));
+        let inner = program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.state, asked), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
             let is_meant = |(_, (rule, standing)): &(usize, &(&Rule, Standing))| {
                 !standing.misses_event && rule.influence().is_some() == are_influences
@@ -237,42 +238,42 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
-            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&book.rules[*at], asked)),
+            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&program.rules[*at], asked)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
         let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
         let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
-        let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &book.vocabulary).ok()).collect();
+        let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &program.vocabulary).ok()).collect();
         explanation.traces = self.traces_of(&scan.situation, Some(&facts));
         explanation
     }
 
     #[doc(hidden)]
-    pub fn verdict_on(&self, rule: u32, asked: &Asked) -> Verdict {
-        verdict_in(Situation::new(&self.rulebook.book, &self.state, asked), rule)
+    pub fn verdict_on(&self, rule: u32, asked: &ResolvedQuery) -> Verdict {
+        verdict_in(EvalContext::new(&self.rulebook.program, &self.state, asked), rule)
     }
 
     /// Of the lines that are held back, it shows only the one with this id, if there is one.
     #[doc(hidden)]
-    pub fn verdict_on_line(&self, rule: u32, line: Option<&str>, asked: &Asked) -> Verdict {
-        let (book, mut verdict) = (&*self.rulebook.book, self.verdict_on(rule, asked));
-        if let Some(line) = line.and_then(|id| book.line_called(id)) {
+    pub fn verdict_on_line(&self, rule: u32, line: Option<&str>, asked: &ResolvedQuery) -> Verdict {
+        let (program, mut verdict) = (&*self.rulebook.program, self.verdict_on(rule, asked));
+        if let Some(line) = line.and_then(|id| program.line_called(id)) {
             verdict.terms =
-                term_reports(&book.rules[rule as usize], Some(line), &Situation::new(book, &self.state, asked));
+                term_reports(&program.rules[rule as usize], Some(line), &EvalContext::new(program, &self.state, asked));
         }
         verdict
     }
 
     /// How one rule fares against a query. The id of one of its lines or choices will do. Nothing changes.
     pub fn why_not<'q>(&self, query: impl Borrow<Query<'q>>, rule: &str) -> Result<Verdict, Error> {
-        let book = &*self.rulebook.book;
-        let at = book.find_rule_or_owner(rule).map_err(Error::new)?;
-        let asked = Asked::new(query.borrow(), book, &self.state)?;
-        let line = book.find_rule(rule).is_err().then_some(rule);
+        let program = &*self.rulebook.program;
+        let at = program.find_rule_or_owner(rule).map_err(Error::new)?;
+        let asked = ResolvedQuery::new(query.borrow(), program, &self.state)?;
+        let line = program.find_rule(rule).is_err().then_some(rule);
         let mut verdict = self.verdict_on_line(at, line, &asked);
         if let Some(obstacle) = self
-            .obstacle_to(&book.rules[at as usize], &asked)
-            .filter(|_| verdict.outcome == Outcome::Best && book.rules[at as usize].reaction.is_none())
+            .obstacle_to(&program.rules[at as usize], &asked)
+            .filter(|_| verdict.outcome == Outcome::Best && program.rules[at as usize].reaction.is_none())
         {
             verdict.because += &format!(", but {obstacle}");
         }

@@ -5,7 +5,7 @@ use quipwright_program::{DeckId, LineRef, Rule};
 
 use super::TermReport;
 use super::verdict::report;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 
 const MOST_SHOWN: usize = 20;
 pub(super) const KEYS: [&str; 3] = [LINE, CHOICE, OPTION];
@@ -14,7 +14,7 @@ const CHOICE: &str = "choice";
 const OPTION: &str = "option";
 
 /// All of them, or what stands in the way of `only`. They are judged as things stand before the rule's own effects.
-pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, situation: &Situation<'_>) -> Vec<TermReport> {
+pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, situation: &EvalContext<'_>) -> Vec<TermReport> {
     let mut search = Search { rule, only, reports: Vec::new() };
     for step in &rule.steps {
         if let Some(speaker) = situation.someone(&step.who) {
@@ -29,7 +29,7 @@ pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, situation: &Situatio
     search.reports.into_iter().chain(unmet_options).take(MOST_SHOWN).collect()
 }
 
-fn unmet(key: &'static str, label: &str, when: &Condition, situation: &Situation<'_>) -> Option<TermReport> {
+fn unmet(key: &'static str, label: &str, when: &Condition, situation: &EvalContext<'_>) -> Option<TermReport> {
     let report = report(key, when, situation);
     (!report.holds).then(|| TermReport { text: format!("{label} needs {}", report.text), ..report })
 }
@@ -41,11 +41,11 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn add_lines(&mut self, key: &'static str, deck: DeckId, situation: &Situation<'_>) {
-        let book = situation.book;
-        for (line, at) in book.decks[deck as usize].lines.iter().zip(0..) {
+    fn add_lines(&mut self, key: &'static str, deck: DeckId, situation: &EvalContext<'_>) {
+        let program = situation.program;
+        for (line, at) in program.decks[deck as usize].lines.iter().zip(0..) {
             let (at, group) = (LineRef { deck, line: at }, line.group.as_ref().map(|(_, group)| *group));
-            let leads_to = |only: LineRef| only == at || group.is_some_and(|group| book.leads_to(group, only.deck));
+            let leads_to = |only: LineRef| only == at || group.is_some_and(|group| program.leads_to(group, only.deck));
             if self.reports.len() == MOST_SHOWN || !self.only.is_none_or(leads_to) {
                 continue;
             }

@@ -5,13 +5,13 @@ use std::fmt;
 
 use quipwright_lang::facts::{Name, Purpose, Value, as_value, rounded, to_seconds, to_thousandths};
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::Topic;
 use serde::{Serialize, Serializer};
 
 use crate::world::mind::{Entry, Verb};
-use crate::world::situation::Situation;
-use crate::world::{Asked, FactArg, NameArg, World};
+use crate::world::situation::EvalContext;
+use crate::world::{FactArg, NameArg, ResolvedQuery, World};
 
 /// One thing that went on in a mind, and why. It displays as a line for a writer.
 ///
@@ -55,7 +55,7 @@ fn as_map<S: Serializer>(numbers: &[(&'static str, f64)], serializer: S) -> Resu
 
 impl Trace {
     #[doc(hidden)]
-    pub fn of(entry: &Entry, book: &Book) -> Self {
+    pub fn of(entry: &Entry, program: &Program) -> Self {
         let what = match entry.verb {
             Verb::Felt => "felt",
             Verb::Recalled => "recalled",
@@ -87,7 +87,12 @@ impl Trace {
             time: to_seconds(entry.cause.time),
             event: entry.cause.event.as_ref().map(Name::to_string),
             from: entry.cause.from.as_ref().map(Name::to_string),
-            rules: entry.via.iter().chain(&entry.rule).map(|rule| book.rules[*rule as usize].id.to_string()).collect(),
+            rules: entry
+                .via
+                .iter()
+                .chain(&entry.rule)
+                .map(|rule| program.rules[*rule as usize].id.to_string())
+                .collect(),
             what,
             subject: key_of(&entry.subject, &entry.args),
             value: entry.value.as_ref().map(Value::rounded),
@@ -136,13 +141,13 @@ impl Wanted {
     }
 
     /// It, and the facts that its formula and its shifts read.
-    fn add_to(self, all: &mut Vec<Self>, book: &Book) {
+    fn add_to(self, all: &mut Vec<Self>, program: &Program) {
         if all.contains(&self) {
             return;
         }
-        let derivation = book.vocabulary.derivation(&self.0);
+        let derivation = program.vocabulary.derivation(&self.0);
         all.push(self);
-        let mut add = |fact: &FactRef| Self(fact.name.clone(), Vec::new()).add_to(all, book);
+        let mut add = |fact: &FactRef| Self(fact.name.clone(), Vec::new()).add_to(all, program);
         for (when, formula) in derivation.iter().flat_map(|derivation| &derivation.cases) {
             when.each_fact(&mut add);
             if let Formula::Value(value) = formula {
@@ -154,11 +159,11 @@ impl Wanted {
 }
 
 /// The moods and the attitude that a felt emotion moved. They have no entries of their own.
-fn side_effects(entry: &Entry, book: &Book) -> Vec<Entry> {
-    let purpose = book.vocabulary.declaration(&entry.subject).map(|fact| fact.purpose);
+fn side_effects(entry: &Entry, program: &Program) -> Vec<Entry> {
+    let purpose = program.vocabulary.declaration(&entry.subject).map(|fact| fact.purpose);
     let intensity = entry.value.as_ref().and_then(Value::as_number).filter(|intensity| *intensity > 0.0);
     let (Some(minds), Some(Purpose::Emotion(id)), Verb::Felt, Some(intensity)) =
-        (&book.minds, purpose, entry.verb, intensity)
+        (&program.minds, purpose, entry.verb, intensity)
     else {
         return Vec::new();
     };
@@ -183,9 +188,9 @@ impl World {
     /// What lately went on in a character's mind, the oldest first. A character keeps its latest
     /// entries, and the cause of every emotion that it still feels.
     pub fn explain_mind<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Trace>, Error> {
-        let book = &*self.rulebook.book;
-        let asked = Asked::by(who.into().to_speaker(book)?);
-        Ok(self.traces_of(&Situation::new(book, &self.state, &asked), None))
+        let program = &*self.rulebook.program;
+        let asked = ResolvedQuery::by(who.into().to_speaker(program)?);
+        Ok(self.traces_of(&EvalContext::new(program, &self.state, &asked), None))
     }
 
     /// The part of [`explain_mind`](Self::explain_mind) that bears on one thing: an emotion, a mood,
@@ -195,21 +200,21 @@ impl World {
         who: impl Into<NameArg<'a>>,
         fact: impl Into<FactArg<'a>>,
     ) -> Result<Vec<Trace>, Error> {
-        let book = &*self.rulebook.book;
-        let (key, asked) = (fact.into(), Asked::by(who.into().to_speaker(book)?));
+        let program = &*self.rulebook.program;
+        let (key, asked) = (fact.into(), ResolvedQuery::by(who.into().to_speaker(program)?));
         let fact = key
-            .to_ref(book)
+            .to_ref(program)
             .map(Cow::into_owned)
-            .or_else(|error| parse_family(key.as_str(), &book.vocabulary).ok_or(error))?;
-        let owner = Situation::new(book, &self.state, &asked).someone(&fact.owner).flatten().cloned();
-        let (fact, asked) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, Asked::by(owner));
-        Ok(self.traces_of(&Situation::new(book, &self.state, &asked), Some(&[fact])))
+            .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
+        let owner = EvalContext::new(program, &self.state, &asked).someone(&fact.owner).flatten().cloned();
+        let (fact, asked) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
+        Ok(self.traces_of(&EvalContext::new(program, &self.state, &asked), Some(&[fact])))
     }
 
-    pub(super) fn traces_of(&self, situation: &Situation<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
-        let (book, journal) = (situation.book, situation.journal());
-        let (Some(facts), Some(minds)) = (facts, &book.minds) else {
-            return journal.into_iter().map(|entry| Trace::of(entry, book)).collect();
+    pub(super) fn traces_of(&self, situation: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
+        let (program, journal) = (situation.program, situation.journal());
+        let (Some(facts), Some(minds)) = (facts, &program.minds) else {
+            return journal.into_iter().map(|entry| Trace::of(entry, program)).collect();
         };
         let mut wanted = Vec::new();
         for fact in facts.iter().filter(|fact| situation.someone(&fact.owner) == Some(situation.speaker)) {
@@ -218,16 +223,16 @@ impl World {
             let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;
             let kind = args.first().and_then(Value::as_name).filter(|_| is_about_kind).cloned();
             args.drain(..usize::from(kind.is_some()));
-            Wanted(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, book);
+            Wanted(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, program);
         }
         let is_wanted = |entry: &Entry| {
-            let topic = Topic::new(entry.subject.clone(), &book.vocabulary.names);
+            let topic = Topic::new(entry.subject.clone(), &program.vocabulary.names);
             let is_event = !matches!(entry.verb, Verb::Set | Verb::Moved | Verb::Appraised);
             wanted.iter().any(|wanted| {
                 wanted.covers(&topic.name, &entry.args) || (is_event && wanted.covers(&topic.kind, &entry.args))
             })
         };
-        let bears = |entry: &Entry| is_wanted(entry) || side_effects(entry, book).iter().any(is_wanted);
+        let bears = |entry: &Entry| is_wanted(entry) || side_effects(entry, program).iter().any(is_wanted);
         let mut traces = Vec::new();
         for (position, entry) in journal.iter().enumerate() {
             let leads_on =
@@ -235,10 +240,10 @@ impl World {
                     && journal[position..]
                         .iter()
                         .any(|later| later.cause == entry.cause && later.verb != Verb::Set && bears(later));
-            traces.extend((bears(entry) || leads_on).then(|| Trace::of(entry, book)));
-            for moved in side_effects(entry, book).iter().filter(|moved| is_wanted(moved)) {
+            traces.extend((bears(entry) || leads_on).then(|| Trace::of(entry, program)));
+            for moved in side_effects(entry, program).iter().filter(|moved| is_wanted(moved)) {
                 let numbers = ["intensity", "share"].into_iter().zip(moved.numbers.map(rounded)).collect();
-                traces.push(Trace { numbers, ..Trace::of(moved, book) });
+                traces.push(Trace { numbers, ..Trace::of(moved, program) });
             }
         }
         traces

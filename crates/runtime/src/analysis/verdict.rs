@@ -9,8 +9,8 @@ use quipwright_program::{LineRef, Rule};
 use serde::{Serialize, Serializer};
 
 use super::held_back::{self, held_back};
-use crate::world::situation::Situation;
-use crate::world::{Asked, Bar, World};
+use crate::world::situation::EvalContext;
+use crate::world::{Bar, ResolvedQuery, World};
 
 /// What became of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -86,7 +86,7 @@ pub(super) struct Standing {
 }
 
 impl Standing {
-    pub(super) fn of(rule: &Rule, situation: &Situation<'_>) -> Self {
+    pub(super) fn of(rule: &Rule, situation: &EvalContext<'_>) -> Self {
         let mut standing = Self {
             misses_event: !situation.has_event_of(rule),
             misses_speaker: !situation.suits(rule),
@@ -149,14 +149,14 @@ fn describe(bar: &Bar, rule: &Rule) -> String {
 }
 
 /// For a rule with variables, under the binding that comes nearest.
-pub(super) fn term_reports(rule: &Rule, line: Option<LineRef>, situation: &Situation<'_>) -> Vec<TermReport> {
+pub(super) fn term_reports(rule: &Rule, line: Option<LineRef>, situation: &EvalContext<'_>) -> Vec<TermReport> {
     let binding = situation.checked(situation.nearest_binding(rule)).ok().flatten().unwrap_or_default();
     let mut reports = Vec::new();
     _ = situation.under(&binding, rule, |bound| reports = bound_reports(rule, line, bound));
     reports
 }
 
-fn bound_reports(rule: &Rule, line: Option<LineRef>, situation: &Situation<'_>) -> Vec<TermReport> {
+fn bound_reports(rule: &Rule, line: Option<LineRef>, situation: &EvalContext<'_>) -> Vec<TermReport> {
     let list = |names: &[Name]| names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
     let seen = |key: &str, name: Option<&Name>| (key.to_owned(), name.cloned().map(Value::Text));
     let mut reports = Vec::new();
@@ -190,12 +190,12 @@ fn bound_reports(rule: &Rule, line: Option<LineRef>, situation: &Situation<'_>) 
     reports
 }
 
-pub(super) fn report(key: &'static str, condition: &Condition, situation: &Situation<'_>) -> TermReport {
+pub(super) fn report(key: &'static str, condition: &Condition, situation: &EvalContext<'_>) -> TermReport {
     let text = match condition {
         Condition::Named(name, index) => {
-            format!("{name} ({})", situation.book.vocabulary.conditions[*index as usize].condition)
+            format!("{name} ({})", situation.program.vocabulary.conditions[*index as usize].condition)
         }
-        Condition::Script(script) => format!("script: {}", situation.book.scripts.source(*script).trim()),
+        Condition::Script(script) => format!("script: {}", situation.program.scripts.source(*script).trim()),
         condition => condition.to_string(),
     };
     let mut saw = Vec::new();
@@ -206,17 +206,17 @@ pub(super) fn report(key: &'static str, condition: &Condition, situation: &Situa
 impl World {
     /// How a condition that is no term of a rule fares.
     #[doc(hidden)]
-    pub fn report_on(&self, key: &'static str, condition: &Condition, asked: &Asked) -> TermReport {
-        report(key, condition, &Situation::new(&self.rulebook.book, &self.state, asked))
+    pub fn report_on(&self, key: &'static str, condition: &Condition, asked: &ResolvedQuery) -> TermReport {
+        report(key, condition, &EvalContext::new(&self.rulebook.program, &self.state, asked))
     }
 }
 
 type Seen = Vec<(String, Option<Value>)>;
 
-fn look_at_condition(condition: &Condition, situation: &Situation<'_>, saw: &mut Seen) {
+fn look_at_condition(condition: &Condition, situation: &EvalContext<'_>, saw: &mut Seen) {
     match condition {
         Condition::Named(_, index) => {
-            look_at_condition(&situation.book.vocabulary.conditions[*index as usize].condition, situation, saw)
+            look_at_condition(&situation.program.vocabulary.conditions[*index as usize].condition, situation, saw)
         }
         Condition::Has(fact) => note(fact, fact.given(situation), saw),
         _ => condition.parts().iter().for_each(|part| look_at_condition(part, situation, saw)),

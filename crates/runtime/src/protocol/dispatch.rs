@@ -155,8 +155,8 @@ impl World {
     /// With no `who`, a bare name is a world fact, unless rules only know it as a speaker's.
     #[doc(hidden)]
     pub fn key_for(&self, who: Option<&String>, key: &str) -> String {
-        let book = &self.rulebook.book;
-        let is_known = |key: &str| book.knows_fact(&Name::from(key.split('(').next().unwrap_or(key)));
+        let program = &self.rulebook.program;
+        let is_known = |key: &str| program.knows_fact(&Name::from(key.split('(').next().unwrap_or(key)));
         let on_world = format!("world.{key}");
         let says_whose = who.is_some() || key.contains("->") || Name::from(key).is_world_fact();
         if says_whose || (is_known(key) && !is_known(&on_world)) { key.to_owned() } else { on_world }

@@ -56,7 +56,7 @@ impl OwnedQuery {
         else {
             return Err(Error::new(format!("`{typed}` should be written FACT=VALUE")));
         };
-        let vocabulary = &rulebook.book.vocabulary;
+        let vocabulary = &rulebook.program.vocabulary;
         let name = parse_key(key, vocabulary).map_err(Error::new)?.name;
         let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.strip_suffix(quote));
         let is_a_name = vocabulary.builtin(&name).is_some() || vocabulary.is_numeric_name(value);

@@ -6,7 +6,7 @@ use quipwright_content::Fact;
 use quipwright_lang::facts::{Folded, Name, Value, ValueRef};
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
 use quipwright_matcher::{Code, LaneId, Scalar};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::cast::Cast;
 use super::query::Brief;
@@ -43,9 +43,11 @@ impl<'a> FactArg<'a> {
 
     /// The lane that a string names, unless that is a built-in fact.
     #[inline(always)]
-    pub(super) fn lane(self, book: &Book) -> Option<LaneId> {
+    pub(super) fn lane(self, program: &Program) -> Option<LaneId> {
         match self.0 {
-            Key::Text(key) => book.lanes.of(book.vocabulary.names.number(key).filter(|id| !Builtin::is_numbered(*id))),
+            Key::Text(key) => {
+                program.lanes.of(program.vocabulary.names.number(key).filter(|id| !Builtin::is_numbered(*id)))
+            }
             Key::Handle(_) => None,
         }
     }
@@ -53,24 +55,24 @@ impl<'a> FactArg<'a> {
     /// The name of a plain fact, which is `None` if the rulebook does not know it. The outer `None`
     /// is a fact that has to be worked out: one with `->` or arguments, or a built-in one.
     #[inline]
-    pub(super) fn plain_name<'b>(self, book: &'b Book) -> Option<Option<&'b Name>>
+    pub(super) fn plain_name<'b>(self, program: &'b Program) -> Option<Option<&'b Name>>
     where
         'a: 'b,
     {
         let name = match self.0 {
             Key::Handle(fact) => Some(fact.parsed().is_plain().then_some(&fact.parsed().name)?),
             Key::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return None,
-            Key::Text(key) => book.vocabulary.names.get(key),
+            Key::Text(key) => program.vocabulary.names.get(key),
         };
-        name.is_none_or(|name| book.vocabulary.builtin(name).is_none() && !book.vocabulary.needs_arguments(name))
+        name.is_none_or(|name| program.vocabulary.builtin(name).is_none() && !program.vocabulary.needs_arguments(name))
             .then_some(name)
     }
 
     #[doc(hidden)]
-    pub fn to_ref(self, book: &Book) -> Result<Cow<'a, FactRef>, Error> {
+    pub fn to_ref(self, program: &Program) -> Result<Cow<'a, FactRef>, Error> {
         match self.0 {
-            Key::Handle(fact) if fact.stamp() == book.vocabulary.names.stamp() => Ok(Cow::Borrowed(fact.parsed())),
-            _ => parse_key(self.as_str(), &book.vocabulary).map(Cow::Owned).map_err(Error::new),
+            Key::Handle(fact) if fact.stamp() == program.vocabulary.names.stamp() => Ok(Cow::Borrowed(fact.parsed())),
+            _ => parse_key(self.as_str(), &program.vocabulary).map(Cow::Owned).map_err(Error::new),
         }
     }
 }
@@ -109,23 +111,24 @@ impl<'a> NameArg<'a> {
 
     /// As in a query's brief.
     #[inline(always)]
-    pub(super) fn number(self, book: &Book) -> u32 {
+    pub(super) fn number(self, program: &Program) -> u32 {
         match self.0 {
             Named::Nobody => Some(Brief::NOBODY),
-            Named::Text(text) => book.vocabulary.names.number(text),
-            Named::Handle(name) => book.vocabulary.names.id(name),
+            Named::Text(text) => program.vocabulary.names.number(text),
+            Named::Handle(name) => program.vocabulary.names.id(name),
         }
         .unwrap_or(Brief::LOOK_UP)
     }
 
     /// Its place in the cast, if it has one.
     #[inline]
-    pub(super) fn position(self, book: &Book, cast: &Cast) -> Option<usize> {
+    pub(super) fn position(self, program: &Program, cast: &Cast) -> Option<usize> {
         match self.0 {
             Named::Nobody => Some(0),
-            Named::Handle(name) => cast.position(book, Some(name)),
+            Named::Handle(name) => cast.position(program, Some(name)),
             Named::Text(text) => {
-                let declared = book.vocabulary.names.number(text).and_then(|id| Cast::declared_position(book, id));
+                let declared =
+                    program.vocabulary.names.number(text).and_then(|id| Cast::declared_position(program, id));
                 declared.or_else(|| cast.newcomers.get(&Folded::new(text)).copied())
             }
         }
@@ -133,22 +136,22 @@ impl<'a> NameArg<'a> {
 
     /// Borrows the rulebook's own name where it has one, so that nothing is allocated.
     #[inline(always)]
-    pub(super) fn to_name<'b>(self, book: &'b Book) -> Option<Cow<'b, Name>>
+    pub(super) fn to_name<'b>(self, program: &'b Program) -> Option<Cow<'b, Name>>
     where
         'a: 'b,
     {
         match self.0 {
             Named::Nobody => None,
             Named::Handle(name) => Some(Cow::Borrowed(name)),
-            Named::Text(text) => Some(name_of(book, text)),
+            Named::Text(text) => Some(name_of(program, text)),
         }
     }
 
     /// In its declared spelling. A word that rules give a meaning of their own is refused.
-    pub(crate) fn to_speaker(self, book: &Book) -> Result<Option<Name>, Error> {
-        let Some(name) = self.to_name(book) else { return Ok(None) };
-        match book.vocabulary.character_index(&name) {
-            Some(index) => Ok(Some(book.vocabulary.characters[index].clone())),
+    pub(crate) fn to_speaker(self, program: &Program) -> Result<Option<Name>, Error> {
+        let Some(name) = self.to_name(program) else { return Ok(None) };
+        match program.vocabulary.character_index(&name) {
+            Some(index) => Ok(Some(program.vocabulary.characters[index].clone())),
             None => check_character_name(&name).map(|()| Some(name.into_owned())),
         }
     }
@@ -162,10 +165,10 @@ pub(super) fn check_character_name(name: &Name) -> Result<(), Error> {
 }
 
 #[inline(never)]
-fn name_of<'b>(book: &'b Book, text: &str) -> Cow<'b, Name> {
-    match book.vocabulary.names.get(text) {
+fn name_of<'b>(program: &'b Program, text: &str) -> Cow<'b, Name> {
+    match program.vocabulary.names.get(text) {
         Some(known) if known.as_str() == text => Cow::Borrowed(known),
-        _ => Cow::Owned(book.vocabulary.names.resolve(text)),
+        _ => Cow::Owned(program.vocabulary.names.resolve(text)),
     }
 }
 
@@ -194,12 +197,12 @@ impl ValueArg<'_> {
     }
 
     #[doc(hidden)]
-    pub fn to_value(self, book: &Book) -> Option<Value> {
+    pub fn to_value(self, program: &Program) -> Option<Value> {
         Some(match self.0 {
             Given::Unset => return None,
             Given::Flag(flag) => Value::Flag(flag),
             Given::Number(number) => Value::Number(number),
-            Given::Text(text) => Value::Text(book.vocabulary.names.resolve(text)),
+            Given::Text(text) => Value::Text(program.vocabulary.names.resolve(text)),
             Given::Handle(name) => Value::Text(name.clone()),
         })
     }

@@ -2,41 +2,41 @@
 
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Builtin, Error};
-use quipwright_program::{Book, Luck};
+use quipwright_program::{Program, RngKey};
 
 use super::args::{Given, check_character_name};
-use super::situation::Situation;
+use super::situation::EvalContext;
 use super::state::{State, Write};
 use super::{Query, Sort};
 
 #[derive(Clone)]
-pub struct Asked {
+pub struct ResolvedQuery {
     pub on: Option<Name>,
     pub who: Option<Name>,
     pub from: Option<Name>,
     /// Of two for one fact, the later counts.
     pub(super) facts: Vec<Write>,
     /// For rolled facts and `chance`, which stay the same for the whole answer.
-    pub(super) luck: Luck,
+    pub(super) luck: RngKey,
     /// For dealing lines and for scripts. It moves on with each draw.
-    pub(super) draws: Luck,
+    pub(super) draws: RngKey,
     pub(super) is_chancy: bool,
 }
 
-impl Asked {
+impl ResolvedQuery {
     /// A speaker and nothing else: enough to read and write facts.
     #[inline]
     pub fn by(who: Option<Name>) -> Self {
-        Self { on: None, who, from: None, facts: Vec::new(), luck: Luck(0), draws: Luck(0), is_chancy: false }
+        Self { on: None, who, from: None, facts: Vec::new(), luck: RngKey(0), draws: RngKey(0), is_chancy: false }
     }
 
-    pub(super) fn without_facts(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
+    pub(super) fn without_facts(query: &Query<'_>, program: &Program, state: &State) -> Result<Self, Error> {
         let [on, who, from] = query.names;
-        let mut asked = Self::by(who.to_speaker(book)?);
-        asked.on = on.to_name(book).map(std::borrow::Cow::into_owned);
-        asked.from = from.to_name(book).map(|from| book.vocabulary.as_declared(&from).clone());
+        let mut asked = Self::by(who.to_speaker(program)?);
+        asked.on = on.to_name(program).map(std::borrow::Cow::into_owned);
+        asked.from = from.to_name(program).map(|from| program.vocabulary.as_declared(&from).clone());
         if let Some(on) = &asked.on
-            && book.vocabulary.names.id(on).is_none()
+            && program.vocabulary.names.id(on).is_none()
         {
             state.typos.suspect(Sort::Event, on.as_str());
         }
@@ -45,38 +45,38 @@ impl Asked {
         Ok(asked)
     }
 
-    pub fn new(query: &Query<'_>, book: &Book, state: &State) -> Result<Self, Error> {
-        let mut asked = Self { facts: state.spare_facts.take(), ..Self::without_facts(query, book, state)? };
+    pub fn new(query: &Query<'_>, program: &Program, state: &State) -> Result<Self, Error> {
+        let mut asked = Self { facts: state.spare_facts.take(), ..Self::without_facts(query, program, state)? };
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;
         for (key, value) in query.facts() {
-            let fact = key.to_ref(book)?;
+            let fact = key.to_ref(program)?;
             has_dependent |= !fact.is_plain();
-            if book.vocabulary.names.id(&fact.name).is_none() {
+            if program.vocabulary.names.id(&fact.name).is_none() {
                 state.typos.suspect(Sort::Fact, fact.name.as_str());
             }
-            if let (Some(declaration), Given::Number(number)) = (book.vocabulary.declaration(&fact.name), value.0) {
+            if let (Some(declaration), Given::Number(number)) = (program.vocabulary.declaration(&fact.name), value.0) {
                 declaration.check_range(&fact.name, &Value::Number(number)).map_err(Error::new)?;
             }
             if fact.is_plain() {
-                asked.add_plain(&fact.name, value.to_value(book), book)?;
+                asked.add_plain(&fact.name, value.to_value(program), program)?;
             }
         }
         for (key, value) in query.facts().filter(|_| has_dependent) {
-            let fact = key.to_ref(book)?;
+            let fact = key.to_ref(program)?;
             if !fact.is_plain() {
-                let write = Situation::new(book, state, &asked).plan_passing(&fact, value.to_value(book));
+                let write = EvalContext::new(program, state, &asked).plan_passing(&fact, value.to_value(program));
                 asked.facts.push(write.map_err(Error::new)?);
             }
         }
         Ok(asked)
     }
 
-    pub(super) fn add_plain(&mut self, name: &Name, value: Option<Value>, book: &Book) -> Result<(), Error> {
-        let Some(builtin) = book.vocabulary.builtin(name) else {
+    pub(super) fn add_plain(&mut self, name: &Name, value: Option<Value>, program: &Program) -> Result<(), Error> {
+        let Some(builtin) = program.vocabulary.builtin(name) else {
             let admitted = value
                 .as_ref()
-                .map(|value| book.vocabulary.admit(name, value.by_ref()))
+                .map(|value| program.vocabulary.admit(name, value.by_ref()))
                 .transpose()
                 .map_err(Error::new)?;
             self.facts.push(Write::passed(name, admitted.map(|value| value.to_value())));
@@ -94,7 +94,7 @@ impl Asked {
             {
                 return Err(error);
             }
-            Some(Value::Text(text)) => _ = field.get_or_insert(book.vocabulary.as_declared(&text).clone()),
+            Some(Value::Text(text)) => _ = field.get_or_insert(program.vocabulary.as_declared(&text).clone()),
             Some(other) => return Err(Error::new(format!("`{name}` should be a name, not `{other}`"))),
             None => {}
         }

@@ -7,8 +7,8 @@ use quipwright_lang::{Among, limits};
 use quipwright_program::{Rule, Variables};
 use smallvec::SmallVec;
 
-use super::asked::Asked;
-use super::situation::Situation;
+use super::asked::ResolvedQuery;
+use super::situation::EvalContext;
 use super::state::Write;
 
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.
@@ -27,7 +27,7 @@ impl Binding {
     }
 
     /// The query with the variables among its facts, so that they last as long as it does.
-    pub(crate) fn added_to(&self, asked: &Asked, rule: &Rule) -> Asked {
+    pub(crate) fn added_to(&self, asked: &ResolvedQuery, rule: &Rule) -> ResolvedQuery {
         let mut asked = asked.clone();
         asked
             .facts
@@ -38,14 +38,14 @@ impl Binding {
 
 /// Goes through the cast for each variable in turn.
 struct Walk<'a> {
-    situation: &'a Situation<'a>,
+    situation: &'a EvalContext<'a>,
     variables: &'a Variables,
     tries_left: Cell<usize>,
 }
 
 impl<'a> Walk<'a> {
     /// `visit` sees each binding as it grows, and says whether to go on from it.
-    fn from(&self, bound: &mut Pairs<'a>, visit: &mut dyn FnMut(&Situation<'_>, &Pairs<'a>) -> bool) {
+    fn from(&self, bound: &mut Pairs<'a>, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'a>) -> bool) {
         let situation = self.situation;
         let goes_on = situation.with_bound(bound).forwarding(situation, |inner| visit(inner, bound));
         let Some(variable) = self.variables.names.get(bound.len()).filter(|_| goes_on) else { return };
@@ -71,7 +71,7 @@ fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
     bound.iter().filter_map(|(_, value)| value.text().cloned()).collect()
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// What a variable can stand for.
     pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
         self.state
@@ -81,7 +81,7 @@ impl Situation<'_> {
             .map(|(_, name)| name)
     }
 
-    fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&Situation<'_>, &Pairs<'_>) -> bool) {
+    fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'_>) -> bool) {
         Walk { situation: self, variables, tries_left: Cell::new(limits::BINDINGS) }.from(&mut Pairs::new(), visit);
     }
 
@@ -89,7 +89,7 @@ impl Situation<'_> {
         &self,
         binding: &Binding,
         rule: &Rule,
-        act: impl FnOnce(&Situation<'_>) -> T,
+        act: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> Result<T, String> {
         let pairs = binding.pairs(rule);
         let inner = self.with_bound(&pairs);
@@ -125,7 +125,11 @@ impl Situation<'_> {
     }
 
     /// Visits every way of binding all of a rule's variables, with no regard to its terms.
-    pub(super) fn each_whole_binding(&self, rule: &Rule, visit: &mut dyn FnMut(&Situation<'_>, &dyn Fn() -> Binding)) {
+    pub(super) fn each_whole_binding(
+        &self,
+        rule: &Rule,
+        visit: &mut dyn FnMut(&EvalContext<'_>, &dyn Fn() -> Binding),
+    ) {
         let Some(variables) = &rule.variables else { return visit(self, &Binding::default) };
         self.walk(variables, &mut |inner, bound| {
             if bound.len() == variables.names.len() {
@@ -153,7 +157,7 @@ impl Situation<'_> {
     }
 
     /// The query as a rule that has won it will see it.
-    pub(super) fn bound_query(&self, rule: &Rule) -> Option<Asked> {
+    pub(super) fn bound_query(&self, rule: &Rule) -> Option<ResolvedQuery> {
         let best = self.bindings(rule, rule.variables.as_ref()?).pop().or_else(|| self.nearest_binding(rule))?;
         Some(best.added_to(self.asked, rule))
     }

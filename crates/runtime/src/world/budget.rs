@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use quipwright_lang::facts::{Nanos, SECOND};
 use quipwright_lang::limits;
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::World;
 use super::state::State;
@@ -80,9 +80,9 @@ impl Budget {
 
 impl State {
     #[inline]
-    fn work_allowance(&self, book: &Book) -> usize {
+    fn work_allowance(&self, program: &Program) -> usize {
         let for_cast = limits::CALL_WORK_FOR_A_CHARACTER.saturating_mul(self.cast.members.len());
-        (limits::CALL_WORK + limits::CALL_WORK_FOR_A_RULE * book.rules.len()).saturating_add(for_cast)
+        (limits::CALL_WORK + limits::CALL_WORK_FOR_A_RULE * program.rules.len()).saturating_add(for_cast)
     }
 
     #[inline]
@@ -92,19 +92,19 @@ impl State {
 
     /// Starts the counts again, unless a call is under way.
     #[inline]
-    pub(super) fn renew_budget(&self, book: &Book) {
+    pub(super) fn renew_budget(&self, program: &Program) {
         let budget = &self.budget;
         if !budget.is_open.get() {
             budget.work.set(0);
             budget.bytes.set(0);
-            budget.most_work.set(self.work_allowance(book));
+            budget.most_work.set(self.work_allowance(program));
             budget.most_bytes.set(self.memory_allowance());
         }
     }
 
     /// Gives one step of a tick the work of a whole call. The error says why the rest of the tick has to wait.
-    pub(super) fn budget_for_step(&self, book: &Book, time: Nanos) -> Result<(), String> {
-        let (budget, allowance) = (&self.budget, self.work_allowance(book));
+    pub(super) fn budget_for_step(&self, program: &Program, time: Nanos) -> Result<(), String> {
+        let (budget, allowance) = (&self.budget, self.work_allowance(program));
         let (work, memory) = (budget.work.get(), self.memory_allowance());
         if time.saturating_sub(budget.second.get().0) >= SECOND {
             budget.second.set((time, work));
@@ -137,7 +137,7 @@ impl World {
     #[inline]
     #[doc(hidden)]
     pub fn begin_call(&self) -> bool {
-        self.state.renew_budget(&self.rulebook.book);
+        self.state.renew_budget(&self.rulebook.program);
         let is_outermost = !self.state.budget.is_open.replace(true);
         if is_outermost {
             self.state.budget.second.set((self.state.now, 0));

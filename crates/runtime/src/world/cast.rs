@@ -3,7 +3,7 @@
 use quipwright_lang::Among;
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Value};
 use quipwright_matcher::{ANY, Row};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::departures::Departed;
 use super::mind::Mind;
@@ -64,14 +64,14 @@ pub(super) struct Member {
 }
 
 impl Member {
-    fn new(name: Option<Name>, kind: Option<Name>, seniority: Seniority, book: &Book) -> Self {
+    fn new(name: Option<Name>, kind: Option<Name>, seniority: Seniority, program: &Program) -> Self {
         let mut member = Self { name, seniority, ..Self::default() };
-        member.set_kind(kind, book);
+        member.set_kind(kind, program);
         member
     }
 
-    pub(super) fn set_kind(&mut self, kind: Option<Name>, book: &Book) {
-        self.kind_id = kind.as_ref().and_then(|kind| book.vocabulary.names.id(kind)).unwrap_or(ANY);
+    pub(super) fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
+        self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(ANY);
         self.kind = kind;
     }
 }
@@ -88,66 +88,67 @@ pub(super) struct Cast {
 }
 
 impl Cast {
-    pub(super) fn new(book: &Book) -> Self {
-        let declared = book.vocabulary.characters.iter().zip(&book.characters);
+    pub(super) fn new(program: &Program) -> Self {
+        let declared = program.vocabulary.characters.iter().zip(&program.characters);
         let mut cast =
             Self { members: Vec::new(), newcomers: NameMap::default(), departed: Departed::default(), arrivals: 0 };
-        cast.add(None, None, book);
+        cast.add(None, None, program);
         for (name, character) in declared {
-            cast.add(Some(name.clone()), character.kind.clone(), book);
+            cast.add(Some(name.clone()), character.kind.clone(), program);
         }
         cast
     }
 
-    fn add(&mut self, name: Option<Name>, kind: Option<Name>, book: &Book) -> &mut Member {
+    fn add(&mut self, name: Option<Name>, kind: Option<Name>, program: &Program) -> &mut Member {
         self.arrivals += 1;
-        self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), book))
+        self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), program))
     }
 
-    pub(super) fn seniority(&self, book: &Book, who: Option<&Name>) -> Seniority {
-        self.get(book, who).map_or(Seniority::STRANGER, |member| member.seniority)
+    pub(super) fn seniority(&self, program: &Program, who: Option<&Name>) -> Seniority {
+        self.get(program, who).map_or(Seniority::STRANGER, |member| member.seniority)
     }
 
     /// By the number of its name.
     #[inline(always)]
-    pub(super) fn declared_position(book: &Book, name_id: u32) -> Option<usize> {
-        book.vocabulary.character_numbered(name_id).map(|index| index + 1)
+    pub(super) fn declared_position(program: &Program, name_id: u32) -> Option<usize> {
+        program.vocabulary.character_numbered(name_id).map(|index| index + 1)
     }
 
     #[inline]
-    pub(super) fn position(&self, book: &Book, who: Option<&Name>) -> Option<usize> {
+    pub(super) fn position(&self, program: &Program, who: Option<&Name>) -> Option<usize> {
         let Some(name) = who else { return Some(0) };
-        book.vocabulary.character_index(name).map(|index| index + 1).or_else(|| self.newcomers.get(name).copied())
+        program.vocabulary.character_index(name).map(|index| index + 1).or_else(|| self.newcomers.get(name).copied())
     }
 
     #[inline]
-    pub(super) fn get(&self, book: &Book, who: Option<&Name>) -> Option<&Member> {
-        self.position(book, who).map(|position| &self.members[position])
+    pub(super) fn get(&self, program: &Program, who: Option<&Name>) -> Option<&Member> {
+        self.position(program, who).map(|position| &self.members[position])
     }
 
     /// A name that nobody declared joins the cast when there is first something to keep for it.
-    pub(super) fn get_or_add(&mut self, book: &Book, who: Option<&Name>) -> &mut Member {
-        match (self.position(book, who), who) {
+    pub(super) fn get_or_add(&mut self, program: &Program, who: Option<&Name>) -> &mut Member {
+        match (self.position(program, who), who) {
             (None, Some(name)) => {
                 self.newcomers.insert(name.clone(), self.members.len());
-                self.add(Some(name.clone()), None, book)
+                self.add(Some(name.clone()), None, program)
             }
             (position, _) => &mut self.members[position.unwrap_or(0)],
         }
     }
 
-    pub(super) fn is_removed(&self, book: &Book, who: Option<&Name>) -> bool {
-        self.get(book, who)
+    pub(super) fn is_removed(&self, program: &Program, who: Option<&Name>) -> bool {
+        self.get(program, who)
             .map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
     }
 
     /// Everyone is, until the game says otherwise.
-    pub(super) fn is_present(&self, book: &Book, who: Option<&Name>) -> bool {
-        self.get(book, who).map_or_else(|| !self.is_removed(book, who), |member| !member.is_removed && !member.is_away)
+    pub(super) fn is_present(&self, program: &Program, who: Option<&Name>) -> bool {
+        self.get(program, who)
+            .map_or_else(|| !self.is_removed(program, who), |member| !member.is_removed && !member.is_away)
     }
 
-    pub(super) fn can_hear(&self, book: &Book, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
-        let earshot = self.get(book, speaker).and_then(|speaker| speaker.earshot.as_ref());
+    pub(super) fn can_hear(&self, program: &Program, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
+        let earshot = self.get(program, speaker).and_then(|speaker| speaker.earshot.as_ref());
         listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
     }
 
@@ -171,23 +172,23 @@ impl Cast {
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
-    pub(super) fn listeners(&self, book: &Book, speaker: Option<&Name>) -> Vec<Name> {
-        let near = match self.get(book, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
+    pub(super) fn listeners(&self, program: &Program, speaker: Option<&Name>) -> Vec<Name> {
+        let near = match self.get(program, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
             Some(earshot) => {
                 let mut near = earshot.to_vec();
-                near.sort_by_key(|name| self.seniority(book, Some(name)));
+                near.sort_by_key(|name| self.seniority(program, Some(name)));
                 near
             }
             None => self.names().cloned().collect(),
         };
-        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(book, Some(name))).collect()
+        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(program, Some(name))).collect()
     }
 
     /// Forgets all about the character.
-    pub(super) fn remove(&mut self, book: &Book, name: &Name) {
-        if let Some(index) = book.vocabulary.character_index(name) {
-            let kind = book.characters[index].kind.clone();
-            let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, book);
+    pub(super) fn remove(&mut self, program: &Program, name: &Name) {
+        if let Some(index) = program.vocabulary.character_index(name) {
+            let kind = program.characters[index].kind.clone();
+            let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, program);
             self.members[index + 1] = Member { is_removed: true, ..blank };
         } else if let Some(position) = self.newcomers.remove(name) {
             self.members.remove(position);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::notes::Notes;
 use super::state::{State, Whose, Write, by_ref};
@@ -77,33 +77,33 @@ impl Departed {
 
 impl State {
     /// Forgets all that is kept on the character. What others know of it stays.
-    pub(super) fn remove(&mut self, book: &Book, who: &Name) {
-        self.forget_timers(book, who);
-        self.cast.remove(book, who);
+    pub(super) fn remove(&mut self, program: &Program, who: &Name) {
+        self.forget_timers(program, who);
+        self.cast.remove(program, who);
         self.set_aside.forget(who);
         self.reviews.recount();
     }
 
     /// They would do nothing, but each would use up a step of a capped tick.
-    fn forget_timers(&mut self, book: &Book, who: &Name) {
-        let Some(member) = self.cast.get(book, Some(who)) else { return };
+    fn forget_timers(&mut self, program: &Program, who: &Name) {
+        let Some(member) = self.cast.get(program, Some(who)) else { return };
         for stored in member.memory.facts.iter().filter(|stored| stored.expires != Nanos::MAX) {
             let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);
             self.expiries.cancel(&unset, stored.expires);
             self.deadlines.cancel(&unset, stored.expires);
         }
         if member.mind.is_some() {
-            self.set_review(book, who, None);
+            self.set_review(program, who, None);
         }
     }
 
     /// Notes that a spawned character has gone, and forgets the oldest of its kind if there are too many.
     /// Otherwise a world that visitors pass through would grow without end.
-    pub(super) fn note_departure(&mut self, book: &Book, who: &Name, kind: Option<&Name>, notes: &Notes) {
+    pub(super) fn note_departure(&mut self, program: &Program, who: &Name, kind: Option<&Name>, notes: &Notes) {
         self.cast.departed.add(who, kind);
         let setting = Name::from(DEPARTED_SIZE);
         let stored = self.memory.facts.get(&setting, &[]).map(|stored| stored.value.by_ref());
-        let size = stored.or_else(|| book.vocabulary.default_of(&setting)).and_then(|size| size.number());
+        let size = stored.or_else(|| program.vocabulary.default_of(&setting)).and_then(|size| size.number());
         let most = size.map_or(DEFAULT_DEPARTED_SIZE, |size| size as usize);
         let oldest = self.cast.departed.take_surplus(kind, most);
         if oldest.is_empty() {
@@ -113,7 +113,7 @@ impl State {
         let in_world_facts: NameMap<()> = arguments.map(|arg| (Name::from(arg.to_string().as_str()), ())).collect();
         let mut forgotten = NameMap::default();
         for name in &oldest {
-            if book.vocabulary.names.id(name).is_some() || in_world_facts.contains_key(name) {
+            if program.vocabulary.names.id(name).is_some() || in_world_facts.contains_key(name) {
                 self.cast.departed.add_unforgettable(name);
             } else {
                 forgotten.insert(name.clone(), ());
@@ -124,13 +124,13 @@ impl State {
                 "{} removed characters, from `{first}` on, were forgotten with the facts about them: `{DEPARTED_SIZE}` is {most}",
                 forgotten.len()
             ));
-            self.forget_facts_about(book, &forgotten);
+            self.forget_facts_about(program, &forgotten);
         }
     }
 
     /// Returns whether there were any.
-    pub(super) fn forget_facts_about(&mut self, book: &Book, gone: &NameMap<()>) -> bool {
-        let marker = book.minds.as_ref().map(|minds| &minds.terms.marker);
+    pub(super) fn forget_facts_about(&mut self, program: &Program, gone: &NameMap<()>) -> bool {
+        let marker = program.minds.as_ref().map(|minds| &minds.terms.marker);
         // A marker has them inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`.
         let is_inside = |text: &Name| {
             [&['(', ',', ')'][..], &['.']].iter().any(|marks| {
@@ -154,7 +154,7 @@ impl State {
             }
         }
         for unset in &unsets {
-            self.write(book, unset);
+            self.write(program, unset);
         }
         for earshot in self.cast.members.iter_mut().filter_map(|member| member.earshot.as_mut()) {
             *earshot = earshot.iter().filter(|name| !gone.contains_key(*name)).cloned().collect();

@@ -4,24 +4,24 @@ use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
 use quipwright_lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location, Shift};
 use smallvec::SmallVec;
 
-use super::situation::Situation;
+use super::situation::EvalContext;
 
 type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// In a formula or a shift, bare names are the facts of whoever has the fact.
-    pub(super) fn of_holder<'b>(&'b self, holder: Holder<'b>) -> Situation<'b> {
+    pub(super) fn of_holder<'b>(&'b self, holder: Holder<'b>) -> EvalContext<'b> {
         self.spoken_by(if let Holder::Character(name) = holder { Some(name) } else { self.speaker })
     }
 
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(super) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
-        let declaration = self.book.vocabulary.declaration(location.name).filter(|_| !location.is_nobodys)?;
+        let declaration = self.program.vocabulary.declaration(location.name).filter(|_| !location.is_nobodys)?;
         if self.belief_in(declaration, location).is_some() {
             return None;
         }
         if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
-            && let Some(kind) = self.state.cast.get(self.book, Some(target)).and_then(|member| member.kind.as_ref())
+            && let Some(kind) = self.state.cast.get(self.program, Some(target)).and_then(|member| member.kind.as_ref())
             && self
                 .given(&Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
                 .is_some_and(ValueRef::is_true)
@@ -35,7 +35,7 @@ impl Situation<'_> {
 
     #[inline(never)]
     fn formula(&self, location: &Location<'_>) -> Option<Value> {
-        let Derivation { parameters, cases, any, .. } = self.book.vocabulary.derivation(location.name)?;
+        let Derivation { parameters, cases, any, .. } = self.program.vocabulary.derivation(location.name)?;
         let holder = self.of_holder(location.holder);
         let mut bound: Pairs<'_> = parameters.iter().zip(location.args.iter().copied()).collect();
         if let Some((variable, among)) = any {
@@ -51,7 +51,7 @@ impl Situation<'_> {
                 Formula::Value(value) => value.evaluate(theirs)?.to_value(),
                 Formula::Script(script) => theirs.run_script(*script)?,
             };
-            let fitted = self.book.vocabulary.fit(location.name, value.by_ref());
+            let fitted = self.program.vocabulary.fit(location.name, value.by_ref());
             fitted.map_or_else(|cause| theirs.fail(format!("a formula went wrong: {cause}")), Some)
         })
     }
@@ -59,7 +59,7 @@ impl Situation<'_> {
     /// The value with each shift that is in force. A fact passed with the query is taken as it is.
     #[inline]
     pub(super) fn shifted<'b>(&'b self, location: &Location<'_>, value: Option<ValueRef<'b>>) -> Option<ValueRef<'b>> {
-        let shifts = self.book.vocabulary.derivation(location.name).map_or(&[][..], |derivation| &derivation.shifts);
+        let shifts = self.program.vocabulary.derivation(location.name).map_or(&[][..], |derivation| &derivation.shifts);
         if shifts.is_empty() || self.latest(&self.asked.facts, self.asked.who.as_ref(), location).is_some() {
             return value;
         }
@@ -68,7 +68,7 @@ impl Situation<'_> {
             let new = theirs.forwarding(self, |theirs| theirs.shift(shift, location, value));
             new.map(|new| self.keep(new)).or(value)
         });
-        Some(self.book.vocabulary.declaration(location.name)?.clamp(shifted?))
+        Some(self.program.vocabulary.declaration(location.name)?.clamp(shifted?))
     }
 
     /// `None` if the shift is not in force, or is about other arguments. A variable there stands for any.

@@ -8,12 +8,12 @@ use super::{NameArg, Sort, World, save};
 
 impl World {
     fn character(&self, who: NameArg<'_>) -> Result<Name, Error> {
-        who.to_speaker(&self.rulebook.book)?.ok_or_else(|| Error::new("this needs the name of a character"))
+        who.to_speaker(&self.rulebook.program)?.ok_or_else(|| Error::new("this needs the name of a character"))
     }
 
     #[doc(hidden)]
     pub fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
-        match who.filter(|_| self.state.cast.is_removed(&self.rulebook.book, who)) {
+        match who.filter(|_| self.state.cast.is_removed(&self.rulebook.program, who)) {
             Some(name) => Err(Error::new(format!("`{name}` has been removed; spawn it again first"))),
             None => Ok(()),
         }
@@ -26,7 +26,7 @@ impl World {
         if falls_silent {
             self.silence(&name);
         }
-        Ok(self.state.cast.get_or_add(&self.rulebook.book, Some(&name)))
+        Ok(self.state.cast.get_or_add(&self.rulebook.program, Some(&name)))
     }
 
     /// Adds a character, for whom rules with `who: KIND` speak. A declared character that was
@@ -45,31 +45,31 @@ impl World {
     /// ```
     pub fn spawn<'a>(&mut self, who: impl Into<NameArg<'a>>, kind: impl Into<NameArg<'a>>) -> Result<(), Error> {
         let name = self.character(who.into())?;
-        let (book, cast) = (&*self.rulebook.book, &mut self.state.cast);
-        let declared = book.vocabulary.character_index(&name);
-        if book.vocabulary.declaration(&name).is_some() || book.vocabulary.condition_index(&name).is_some() {
+        let (program, cast) = (&*self.rulebook.program, &mut self.state.cast);
+        let declared = program.vocabulary.character_index(&name);
+        if program.vocabulary.declaration(&name).is_some() || program.vocabulary.condition_index(&name).is_some() {
             return Err(Error::new(format!("no character can be called `{name}`: a fact or a condition is")));
         }
         if cast
-            .get(book, Some(&name))
+            .get(program, Some(&name))
             .is_some_and(|member| !member.is_removed && (member.kind.is_some() || declared.is_some()))
         {
             return Err(Error::new(format!("there is already a character called `{name}`")));
         }
         cast.departed.take_back(&name);
-        for loss in save::bring_back(book, &mut self.state, &name) {
+        for loss in save::bring_back(program, &mut self.state, &name) {
             self.notes.remark(format_args!("`{name}` is back from a save, without {loss}"));
         }
-        let member = self.state.cast.get_or_add(book, Some(&name));
+        let member = self.state.cast.get_or_add(program, Some(&name));
         member.is_removed = false;
-        if let Some(kind) = kind.into().to_name(book) {
-            member.set_kind(Some(Name::clone(&kind)), book);
-            if book.vocabulary.names.id(&kind).is_none() {
+        if let Some(kind) = kind.into().to_name(program) {
+            member.set_kind(Some(Name::clone(&kind)), program);
+            if program.vocabulary.names.id(&kind).is_none() {
                 self.state.typos.suspect(Sort::Kind, kind.as_str());
             }
         }
-        declared.inspect(|index| self.state.give_starting_facts(book, *index));
-        self.state.note_passage(book, &name);
+        declared.inspect(|index| self.state.give_starting_facts(program, *index));
+        self.state.note_passage(program, &name);
         Ok(())
     }
 
@@ -82,20 +82,20 @@ impl World {
         if !self.has_character(&name) {
             let is_stranger = self.require_not_removed(Some(&name)).is_ok();
             let stranger = NameMap::from_iter([(name.clone(), ())]);
-            if is_stranger && self.state.forget_facts_about(&self.rulebook.book, &stranger) {
+            if is_stranger && self.state.forget_facts_about(&self.rulebook.program, &stranger) {
                 return Ok(());
             }
             return Err(Error::new(format!("there is no character called `{name}`")));
         }
         self.silence(&name);
         self.withdraw_offers_to(&name);
-        let book = &*self.rulebook.book;
-        let kind = self.state.cast.get(book, Some(&name)).and_then(|member| member.kind.clone());
-        self.state.remove(book, &name);
-        if book.vocabulary.character_index(&name).is_none() {
-            self.state.note_departure(book, &name, kind.as_ref(), &self.notes);
+        let program = &*self.rulebook.program;
+        let kind = self.state.cast.get(program, Some(&name)).and_then(|member| member.kind.clone());
+        self.state.remove(program, &name);
+        if program.vocabulary.character_index(&name).is_none() {
+            self.state.note_departure(program, &name, kind.as_ref(), &self.notes);
         }
-        self.state.note_passage(book, &name);
+        self.state.note_passage(program, &name);
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl World {
         if !is_present {
             self.withdraw_offers_to(&self.character(who)?);
         }
-        self.state.wake(&self.rulebook.book, &self.character(who)?);
+        self.state.wake(&self.rulebook.program, &self.character(who)?);
         Ok(())
     }
 
@@ -145,7 +145,7 @@ impl World {
 
     /// Switches every rule and line with this tag off, or on again.
     pub fn set_tag_enabled(&mut self, tag: &str, is_enabled: bool) -> Result<(), Error> {
-        let (tag, tags) = (Name::from(tag), &self.rulebook.book.tags);
+        let (tag, tags) = (Name::from(tag), &self.rulebook.program.tags);
         if !tags.contains(&tag) {
             let hint = did_you_mean(tag.as_str(), tags.iter().map(Name::as_str));
             return Err(Error::new(with_hint(format!("no rule has the tag `{tag}`"), hint)));
@@ -176,7 +176,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_locale(&mut self, locale: &str) -> Result<(), Error> {
-        let (locale, languages) = (Locale::parse(locale).map_err(Error::new)?, &self.rulebook.book.languages);
+        let (locale, languages) = (Locale::parse(locale).map_err(Error::new)?, &self.rulebook.program.languages);
         let language = languages.first_of(&locale.lineage);
         if language.is_none() {
             self.notes.remark(format_args!(
@@ -192,6 +192,6 @@ impl World {
     pub fn has_character<'a>(&self, who: impl Into<NameArg<'a>>) -> bool {
         let cast = &self.state.cast;
         // The first member is nobody.
-        who.into().position(&self.rulebook.book, cast).is_some_and(|at| at > 0 && !cast.members[at].is_removed)
+        who.into().position(&self.rulebook.program, cast).is_some_and(|at| at > 0 && !cast.members[at].is_removed)
     }
 }

@@ -8,15 +8,15 @@ use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
 use super::notes::Notes;
 use super::response::Doings;
-use super::situation::Situation;
+use super::situation::EvalContext;
 use super::state::{Whose, Write};
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// Adds the words of a line, in the world's language.
     #[inline]
     pub(super) fn say(&self, line: LineRef, into: &mut String, rule: &Rule, notes: &Notes) {
         let language = self.state.language;
-        if let Some((words, locale)) = self.book.words_of(line, language) {
+        if let Some((words, locale)) = self.program.words_of(line, language) {
             self.fill(words, (locale, language), into, rule, notes);
             self.state.budget.count_bytes(into.len());
         }
@@ -48,7 +48,7 @@ impl Situation<'_> {
                     None if self.has_failed() => {}
                     None => notes.fault(format_args!(
                         "{} left a gap in its text: `{value}` has no value",
-                        self.book.describe(rule)
+                        self.program.describe(rule)
                     )),
                 },
             }
@@ -64,20 +64,20 @@ impl Situation<'_> {
 
     /// Whether text stands for a character or a thing. What a player has typed must not turn into somebody's name.
     fn is_a_name(&self, text: &Name, source: Option<&Expr>) -> bool {
-        let vocabulary = &self.book.vocabulary;
-        let Some(Expr::Fact(fact)) = source else { return self.book.is_spelled_as_declared(text) };
+        let vocabulary = &self.program.vocabulary;
+        let Some(Expr::Fact(fact)) = source else { return self.program.is_spelled_as_declared(text) };
         let declaration = vocabulary.declaration_or_any(Some(&fact.name));
         match declaration.holds {
             FactType::Text => declaration.names_character,
             FactType::OneOf(_) => true,
             _ if fact.name.is_variable() || vocabulary.builtin(&fact.name).is_some() => true,
-            _ => self.book.is_spelled_as_declared(text),
+            _ => self.program.is_spelled_as_declared(text),
         }
     }
 
     fn show(&self, value: ValueRef<'_>, source: Option<&Expr>, language: LanguageId, into: &mut String) {
         _ = match value {
-            ValueRef::Text(text) if self.is_a_name(text, source) => into.write_str(self.book.shown(text, language)),
+            ValueRef::Text(text) if self.is_a_name(text, source) => into.write_str(self.program.shown(text, language)),
             ValueRef::Text(text) => into.write_str(text.as_str()),
             ValueRef::Flag(flag) => write!(into, "{flag}"),
             ValueRef::Number(number) => write!(into, "{}", rounded(number)),
@@ -90,10 +90,10 @@ impl Situation<'_> {
             Argument::Text(template) => {
                 let mut text = String::new();
                 // It may become a fact, and facts are the same in every language.
-                self.fill(template, (&self.book.languages.source, None), &mut text, rule, notes);
+                self.fill(template, (&self.program.languages.source, None), &mut text, rule, notes);
                 self.state.budget.count_bytes(text.len());
                 let is_usable = !self.has_failed() && self.can_afford(work_to_name(&text));
-                is_usable.then(|| Value::Text(self.book.vocabulary.names.resolve(&text)))
+                is_usable.then(|| Value::Text(self.program.vocabulary.names.resolve(&text)))
             }
         }
     }
@@ -116,7 +116,7 @@ impl Situation<'_> {
         let mut writes = Vec::new();
         for (fact, argument) in facts {
             let value = self.argument(argument, rule, notes);
-            if self.book.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
+            if self.program.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
                 *from = value.and_then(|value| value.as_name().cloned());
                 continue;
             }

@@ -4,25 +4,29 @@ use quipwright_lang::facts::{Name, Nanos, Stored, Value};
 use quipwright_lang::key_of;
 use quipwright_program::Rule;
 
-use super::asked::Asked;
-use super::situation::Situation;
+use super::asked::ResolvedQuery;
+use super::situation::EvalContext;
 use super::state::{Whose, Write};
 use super::{Traced, World, was_put_to};
 
 /// A question, and the world as it met it.
 pub struct Moment {
     pub world: World,
-    pub asked: Asked,
+    pub asked: ResolvedQuery,
     pub is_reaction: bool,
 }
 
 impl Moment {
     pub fn was_put_to(&self, rule: &Rule) -> bool {
-        was_put_to(rule, &Situation::new(&self.world.rulebook.book, &self.world.state, &self.asked), self.is_reaction)
+        was_put_to(
+            rule,
+            &EvalContext::new(&self.world.rulebook.program, &self.world.state, &self.asked),
+            self.is_reaction,
+        )
     }
 }
 
-impl Asked {
+impl ResolvedQuery {
     /// The facts that came with it, by key.
     pub fn given(&self) -> Vec<(String, Option<Value>)> {
         let counts =
@@ -59,14 +63,14 @@ impl World {
     /// What is set for the world, or else for a character. They come in no order, and as they were written, before any fading.
     #[doc(hidden)]
     pub fn stored(&self, is_world: bool, who: Option<&Name>) -> impl Iterator<Item = &Stored> {
-        let memory = self.state.memory_of(&self.rulebook.book, is_world, who);
+        let memory = self.state.memory_of(&self.rulebook.program, is_world, who);
         memory.into_iter().flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(self.state.now))
     }
 
     /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
     #[doc(hidden)]
     pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
-        let members = self.state.mind_of(&self.rulebook.book, Some(who)).into_iter().flat_map(|mind| &mind.expected);
+        let members = self.state.mind_of(&self.rulebook.program, Some(who)).into_iter().flat_map(|mind| &mind.expected);
         members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
     }
 }

@@ -2,10 +2,10 @@
 
 use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
 use quipwright_matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
-use quipwright_program::{Book, Luck};
+use quipwright_program::{Program, RngKey};
 
 use super::args::{FactArg, Given, ValueArg, check_character_name};
-use super::asked::Asked;
+use super::asked::ResolvedQuery;
 use super::cast::Cast;
 use super::query::Brief;
 use super::state::{State, Whose};
@@ -26,111 +26,115 @@ struct Basics([u32; 3], usize);
 
 impl Basics {
     /// A name that the rulebook does not know is left as `LOOK_UP`, which is the number of no name.
-    fn of(names: [Option<&Name>; 3], book: &Book, state: &State) -> Self {
-        let number = |name: &Name| book.vocabulary.names.id(name).unwrap_or(Brief::LOOK_UP);
+    fn of(names: [Option<&Name>; 3], program: &Program, state: &State) -> Self {
+        let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(Brief::LOOK_UP);
         Self(
             names.map(|name| name.map_or(Brief::NOBODY, number)),
-            state.cast.position(book, names[1]).unwrap_or(usize::MAX),
+            state.cast.position(program, names[1]).unwrap_or(usize::MAX),
         )
     }
 
     /// From the numbers alone, if they are all there and any speaker is a declared one.
     #[inline(always)]
-    fn from_brief(brief: &Brief, book: &Book) -> Option<Self> {
+    fn from_brief(brief: &Brief, program: &Program) -> Option<Self> {
         let [on, who, from] = brief.names;
-        let position = if who == Brief::NOBODY { 0 } else { Cast::declared_position(book, who)? };
+        let position = if who == Brief::NOBODY { 0 } else { Cast::declared_position(program, who)? };
         (on != Brief::LOOK_UP && from != Brief::LOOK_UP).then_some(Self(brief.names, position))
     }
 
     #[inline(never)]
-    fn look_up(query: &Query<'_>, book: &Book, state: &State) -> Option<Self> {
+    fn look_up(query: &Query<'_>, program: &Program, state: &State) -> Option<Self> {
         let [on, who, from] = query.names;
-        let numbers = [on.number(book), who.number(book), from.number(book)];
+        let numbers = [on.number(program), who.number(program), from.number(program)];
         if numbers[0] == Brief::LOOK_UP {
             state.typos.suspect(Sort::Event, on.as_str());
         }
-        if let Some(position) = Cast::declared_position(book, numbers[1]).or_else(|| who.position(book, &state.cast)) {
+        if let Some(position) =
+            Cast::declared_position(program, numbers[1]).or_else(|| who.position(program, &state.cast))
+        {
             return Some(Self(numbers, position));
         }
         if numbers[1] == Brief::LOOK_UP {
             state.typos.suspect(Sort::Character, who.as_str());
         }
-        who.to_name(book).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, usize::MAX))
+        who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, usize::MAX))
     }
 
     /// Brings in the speaker, the built-in facts and the rolled ones. `luck` is the world's unless given.
     #[inline(always)]
-    fn lay<'b>(&self, is_chancy: bool, luck: Option<Luck>, book: &'b Book, state: &mut State) -> Keys<'b> {
+    fn lay<'b>(&self, is_chancy: bool, luck: Option<RngKey>, program: &'b Program, state: &mut State) -> Keys<'b> {
         let Self(names, position) = self;
         // Each read from memory is started a step before it is needed.
-        book.index.expect(names[0], names[1]);
+        program.index.expect(names[0], names[1]);
         let speaker = state.cast.members.get(*position);
         let (row, kind) = speaker.map_or((&NO_FACTS, Brief::NOBODY), |speaker| (&speaker.row, speaker.kind_id));
-        book.index.expect(names[0], kind);
-        state.frame.begin(row, &book.lanes);
-        let roots = book.index.roots(names[0], names[1], kind);
-        for (name, lane) in
-            [(names[0], book.builtin_lanes[0]), (names[1], book.builtin_lanes[1]), (names[2], book.builtin_lanes[2])]
-        {
+        program.index.expect(names[0], kind);
+        state.frame.begin(row, &program.lanes);
+        let roots = program.index.roots(names[0], names[1], kind);
+        for (name, lane) in [
+            (names[0], program.builtin_lanes[0]),
+            (names[1], program.builtin_lanes[1]),
+            (names[2], program.builtin_lanes[2]),
+        ] {
             if let Some(lane) = lane.filter(|_| name != Brief::NOBODY) {
-                lay_text(lane, name, book, &mut state.frame);
+                lay_text(lane, name, program, &mut state.frame);
             }
         }
-        if is_chancy && !book.rolled_lanes.is_empty() {
-            lay_rolls(luck.unwrap_or(state.luck), book, &mut state.frame);
+        if is_chancy && !program.rolled_lanes.is_empty() {
+            lay_rolls(luck.unwrap_or(state.luck), program, &mut state.frame);
         }
         Keys { roots, name: names[1], kind }
     }
 }
 
 #[inline(never)]
-fn lay_text(lane: LaneId, name_id: u32, book: &Book, frame: &mut Frame) {
-    frame.lay(lane, book.lanes.code_of_text(lane, Some(name_id)));
+fn lay_text(lane: LaneId, name_id: u32, program: &Program, frame: &mut Frame) {
+    frame.lay(lane, program.lanes.code_of_text(lane, Some(name_id)));
 }
 
 #[inline(never)]
-fn lay_rolls(luck: Luck, book: &Book, frame: &mut Frame) {
-    for rolled in &book.rolled_lanes {
+fn lay_rolls(luck: RngKey, program: &Program, frame: &mut Frame) {
+    for rolled in &program.rolled_lanes {
         let number = luck.of(rolled.salt).between(rolled.range.0, rolled.range.1) as f64;
-        frame.lay_if_unset(rolled.lane, book.lanes.code_of_number(rolled.lane, number));
+        frame.lay_if_unset(rolled.lane, program.lanes.code_of_number(rolled.lane, number));
     }
 }
 
-/// The quick path. It gives up on anything unusual, which [`Asked::new`] then works out or refuses.
+/// The quick path. It gives up on anything unusual, which [`ResolvedQuery::new`] then works out or refuses.
 #[inline(always)]
-pub(super) fn lay_plain_query<'b>(query: &Query<'_>, book: &'b Book, state: &mut State) -> Option<Keys<'b>> {
+pub(super) fn lay_plain_query<'b>(query: &Query<'_>, program: &'b Program, state: &mut State) -> Option<Keys<'b>> {
     let brief = &query.brief;
-    let is_ours = brief.stamp == book.vocabulary.names.stamp();
+    let is_ours = brief.stamp == program.vocabulary.names.stamp();
     // Two calls, so that the quick one keeps its numbers in registers.
-    let keys = match Basics::from_brief(brief, book) {
-        Some(basics) if is_ours => basics.lay(!brief.is_chanceless, None, book, state),
-        _ => Basics::look_up(query, book, state)?.lay(!brief.is_chanceless, None, book, state),
+    let keys = match Basics::from_brief(brief, program) {
+        Some(basics) if is_ours => basics.lay(!brief.is_chanceless, None, program, state),
+        _ => Basics::look_up(query, program, state)?.lay(!brief.is_chanceless, None, program, state),
     };
     let count = brief.facts as usize;
     let laid = if is_ours { usize::from(brief.ready) } else { 0 };
     state.frame.lay_all(&brief.coded[..laid]);
     if laid < count {
-        lay_rest(query, laid, book, &mut state.frame, &state.typos)?;
+        lay_rest(query, laid, program, &mut state.frame, &state.typos)?;
     }
     Some(keys)
 }
 
 #[inline(never)]
-fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame, typos: &Typos) -> Option<()> {
-    let (names, mut position) = (&book.vocabulary.names, laid);
+fn lay_rest(query: &Query<'_>, laid: usize, program: &Program, frame: &mut Frame, typos: &Typos) -> Option<()> {
+    let (names, mut position) = (&program.vocabulary.names, laid);
     query.prefetch_facts();
     while let Some(fact) = query.fact_at(position) {
         let (own_lane, code) = query.brief.coded.get(position).copied().unwrap_or((NO_LANE, Scalar::NONE.0));
-        let ready = match (fact.0.lane(book), fact.1.0) {
+        let ready = match (fact.0.lane(program), fact.1.0) {
             (None, _) => (own_lane != NO_LANE && query.brief.stamp == names.stamp()).then_some((own_lane, code)),
             (Some(lane), Given::Text(text)) => {
-                Some(lane).zip(book.lanes.ready(lane).of_name(names.number(text).unwrap_or(u32::MAX)))
+                Some(lane).zip(program.lanes.ready(lane).of_name(names.number(text).unwrap_or(u32::MAX)))
             }
-            (Some(lane), _) => Some(lane).zip(book.lanes.ready(lane).of_scalar(Scalar(code))),
+            (Some(lane), _) => Some(lane).zip(program.lanes.ready(lane).of_scalar(Scalar(code))),
         };
         match ready {
             Some((lane, code)) => frame.lay(lane, code),
-            None => lay_plain_fact(fact, book, frame, typos)?,
+            None => lay_plain_fact(fact, program, frame, typos)?,
         }
         position += 1;
     }
@@ -140,49 +144,51 @@ fn lay_rest(query: &Query<'_>, laid: usize, book: &Book, frame: &mut Frame, typo
 #[inline(never)]
 fn lay_plain_fact(
     (key, value): &(FactArg<'_>, ValueArg<'_>),
-    book: &Book,
+    program: &Program,
     frame: &mut Frame,
     typos: &Typos,
 ) -> Option<()> {
-    let name = key.plain_name(book)?;
+    let name = key.plain_name(program)?;
     if name.and_then(Name::numbering).is_none() {
         typos.suspect(Sort::Fact, key.as_str());
     }
-    let fact = book.vocabulary.declaration_or_any(name);
-    let lane = name.and_then(|name| book.lane_of(name));
+    let fact = program.vocabulary.declaration_or_any(name);
+    let lane = name.and_then(|name| program.lane_of(name));
     let value = match value.0 {
         Given::Unset => None,
         Given::Flag(flag) => Some(ValueRef::Flag(flag)),
         Given::Number(number) => Some(ValueRef::Number(number)),
         Given::Handle(text) => Some(ValueRef::Text(text)),
-        Given::Text(text) if let Some(known) = book.vocabulary.names.get(text) => Some(ValueRef::Text(known)),
+        Given::Text(text) if let Some(known) = program.vocabulary.names.get(text) => Some(ValueRef::Text(known)),
         Given::Text(_) => {
-            lane.inspect(|lane| frame.lay(*lane, book.lanes.code_of_text(*lane, None)));
+            lane.inspect(|lane| frame.lay(*lane, program.lanes.code_of_text(*lane, None)));
             return matches!(fact.holds, FactType::Any | FactType::Text).then_some(());
         }
     };
-    lane.inspect(|lane| frame.lay(*lane, book.lanes.code(*lane, value, &book.vocabulary)));
+    lane.inspect(|lane| frame.lay(*lane, program.lanes.code(*lane, value, &program.vocabulary)));
     value.is_none_or(|value| fact.accept(value).is_some()).then_some(())
 }
 
 #[inline(never)]
-pub(super) fn lay_asked<'b>(asked: &Asked, book: &'b Book, state: &mut State) -> Keys<'b> {
-    let basics = Basics::of([asked.on.as_ref(), asked.who.as_ref(), asked.from.as_ref()], book, state);
-    let keys = basics.lay(asked.is_chancy, Some(asked.luck), book, state);
+pub(super) fn lay_asked<'b>(asked: &ResolvedQuery, program: &'b Program, state: &mut State) -> Keys<'b> {
+    let basics = Basics::of([asked.on.as_ref(), asked.who.as_ref(), asked.from.as_ref()], program, state);
+    let keys = basics.lay(asked.is_chancy, Some(asked.luck), program, state);
     for passed in &asked.facts {
         let is_at_hand = !matches!(&passed.whose, Whose::Character(name) if Some(name) != asked.who.as_ref());
-        if let Some(lane) = book.lane_of(&passed.name).filter(|_| is_at_hand && passed.args.is_empty()) {
-            state.frame.lay(lane, book.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &book.vocabulary));
+        if let Some(lane) = program.lane_of(&passed.name).filter(|_| is_at_hand && passed.args.is_empty()) {
+            state
+                .frame
+                .lay(lane, program.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &program.vocabulary));
         }
     }
     keys
 }
 
 /// A frame of its own for the speaker, with no query, for a search that may not change the world.
-pub(super) fn lay_speaker(who: &Name, book: &Book, state: &State) -> (Frame, [u32; 2]) {
-    let (mut frame, name) = (state.frame.clone(), book.vocabulary.names.id(who).unwrap_or(Brief::LOOK_UP));
-    let speaker = state.cast.get(book, Some(who));
-    frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &book.lanes);
-    book.builtin_lanes[1].inspect(|lane| lay_text(*lane, name, book, &mut frame));
+pub(super) fn lay_speaker(who: &Name, program: &Program, state: &State) -> (Frame, [u32; 2]) {
+    let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(Brief::LOOK_UP));
+    let speaker = state.cast.get(program, Some(who));
+    frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
+    program.builtin_lanes[1].inspect(|lane| lay_text(*lane, name, program, &mut frame));
     (frame, [name, speaker.map_or(Brief::NOBODY, |speaker| speaker.kind_id)])
 }

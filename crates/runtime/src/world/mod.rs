@@ -32,7 +32,7 @@ mod typos;
 use std::fmt;
 
 pub use args::{FactArg, NameArg, ValueArg};
-pub use asked::Asked;
+pub use asked::ResolvedQuery;
 pub use mind::{Branch, Decision, Event, Intent, Plan};
 pub use notes::Note;
 use notes::Notes;
@@ -41,11 +41,11 @@ use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Error, Facts, Location, key_of};
 use quipwright_matcher::Found;
-use quipwright_program::Luck;
+use quipwright_program::RngKey;
 pub use response::{Action, Response, Silence};
 pub use select::Match;
 pub(crate) use select::{Bar, keep_named_over_kinds};
-use situation::Situation;
+use situation::EvalContext;
 use state::State;
 pub use suppose::Rival;
 pub use talk::{Choice, Happening};
@@ -82,7 +82,7 @@ impl World {
     /// A world with the declared characters, each with its starting facts.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
         Self {
-            state: State::new(&rulebook.book, Luck(seed)),
+            state: State::new(&rulebook.program, RngKey(seed)),
             rulebook: rulebook.clone(),
             found: Found::default(),
             notes: Notes::default(),
@@ -123,9 +123,9 @@ impl World {
     }
 
     fn set_fact(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
-        if self.state.overwrite(&self.rulebook.book, who, fact, value).is_none() {
+        if self.state.overwrite(&self.rulebook.program, who, fact, value).is_none() {
             let write = self.plan_write(who, fact, value)?;
-            self.state.write(&self.rulebook.book, &write);
+            self.state.write(&self.rulebook.program, &write);
         }
         Ok(())
     }
@@ -134,19 +134,19 @@ impl World {
     #[doc(hidden)]
     pub fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
         let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
-        writes.collect::<Result<Vec<_>, _>>()?.iter().for_each(|write| self.state.write(&self.rulebook.book, write));
+        writes.collect::<Result<Vec<_>, _>>()?.iter().for_each(|write| self.state.write(&self.rulebook.program, write));
         Ok(())
     }
 
     fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<state::Write, Error> {
-        let book = &*self.rulebook.book;
-        let asked = Asked::by(who.to_speaker(book)?);
-        let situation = Situation::new(book, &self.state, &asked);
-        let (fact, value) = (fact.to_ref(book)?, value.to_value(book));
-        if !book.knows_fact(&fact.name) {
+        let program = &*self.rulebook.program;
+        let asked = ResolvedQuery::by(who.to_speaker(program)?);
+        let situation = EvalContext::new(program, &self.state, &asked);
+        let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
+        if !program.knows_fact(&fact.name) {
             self.state.typos.suspect(Sort::Fact, fact.name.as_str());
         }
-        if let Some((declaration, value)) = book.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
+        if let Some((declaration, value)) = program.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
             declaration.check_range(&fact.name, value).map_err(Error::new)?;
         }
         // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
@@ -165,12 +165,12 @@ impl World {
 
     /// Reads a fact, or its default. `who` is as for [`set`](Self::set).
     pub fn get<'a>(&self, who: impl Into<NameArg<'a>>, fact: impl Into<FactArg<'a>>) -> Result<Option<Value>, Error> {
-        let book = &*self.rulebook.book;
-        let asked = Asked::by(who.into().to_speaker(book)?);
-        let situation = Situation::new(book, &self.state, &asked);
-        let fact = fact.into().to_ref(book)?;
+        let program = &*self.rulebook.program;
+        let asked = ResolvedQuery::by(who.into().to_speaker(program)?);
+        let situation = EvalContext::new(program, &self.state, &asked);
+        let fact = fact.into().to_ref(program)?;
         let value = fact.read(&situation).map(|value| value.to_value());
-        if value.is_none() && book.vocabulary.names.id(&fact.name).is_none() {
+        if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
             self.state.typos.suspect(Sort::Fact, fact.name.as_str());
         }
         situation.checked(value).map_err(Error::new)
@@ -179,11 +179,11 @@ impl World {
     /// Every fact that is set for a character, and each emotion that it feels, sorted by key.
     #[doc(hidden)]
     pub fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
-        let book = &*self.rulebook.book;
-        let asked = Asked::by(NameArg::from(who).to_speaker(book)?);
-        let situation = Situation::new(book, &self.state, &asked);
+        let program = &*self.rulebook.program;
+        let asked = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
+        let situation = EvalContext::new(program, &self.state, &asked);
         let stored =
-            self.state.memory_of(book, false, asked.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+            self.state.memory_of(program, false, asked.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
         let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
         for (emotion, toward) in situation.emotions_felt() {
             keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
@@ -201,7 +201,7 @@ impl World {
     /// writers. The world keeps the first thousand of each kind, and counts the rest.
     pub fn take_notes(&mut self) -> Vec<Note> {
         let mut notes = self.notes.take();
-        notes.extend(self.state.typos.take(&self.rulebook.book).into_iter().map(Note::typo));
+        notes.extend(self.state.typos.take(&self.rulebook.program).into_iter().map(Note::typo));
         notes
     }
 

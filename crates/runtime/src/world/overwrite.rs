@@ -1,7 +1,7 @@
 //! The quick path of `set`, for the facts that a game writes again in every frame.
 
 use quipwright_lang::facts::{Nanos, ValueRef};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::args::{FactArg, Given, NameArg, ValueArg};
 use super::state::State;
@@ -11,12 +11,12 @@ impl State {
     #[inline]
     pub(super) fn overwrite(
         &mut self,
-        book: &Book,
+        program: &Program,
         who: NameArg<'_>,
         fact: FactArg<'_>,
         value: ValueArg<'_>,
     ) -> Option<()> {
-        let (vocabulary, name) = (&book.vocabulary, fact.plain_name(book)??);
+        let (vocabulary, name) = (&program.vocabulary, fact.plain_name(program)??);
         let declaration =
             Some(vocabulary.declaration_or_any(Some(name))).filter(|declaration| declaration.stands_alone())?;
         let text;
@@ -34,7 +34,7 @@ impl State {
             ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
             _ => value,
         };
-        let (position, is_worlds) = (who.position(book, &self.cast)?, name.is_world_fact());
+        let (position, is_worlds) = (who.position(program, &self.cast)?, name.is_world_fact());
         let member = &mut self.cast.members[position];
         let facts = if is_worlds { &mut self.memory.facts } else { &mut member.memory.facts };
         let stored = facts.plain_mut(name).filter(|stored| stored.expires == Nanos::MAX)?;
@@ -43,13 +43,13 @@ impl State {
         if is_same {
             return Some(());
         }
-        if let Some(lane) = book.lane_of(name) {
-            let code = book.lanes.code(lane, Some(value), vocabulary);
-            if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &book.lanes) }
+        if let Some(lane) = program.lane_of(name) {
+            let code = program.lanes.code(lane, Some(value), vocabulary);
+            if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
         }
-        if book.has_goals() {
+        if program.has_goals() {
             let whose = member.name.clone().filter(|_| !is_worlds);
-            self.note_change(book, name, whose.as_ref());
+            self.note_change(program, name, whose.as_ref());
         }
         Some(())
     }

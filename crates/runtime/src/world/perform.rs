@@ -3,14 +3,14 @@
 
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::{Holder, Owner};
-use quipwright_program::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Luck, Picks, Rule, Step};
+use quipwright_program::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Picks, RngKey, Rule, Step};
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
 use super::mind::{Act, Impact};
 use super::notes::Notes;
 use super::response::{Doings, Said};
-use super::situation::{Situation, Writes};
+use super::situation::{EvalContext, Writes};
 use super::state::{Whose, Write};
 use super::talk::{Addressee, Origin, Pending};
 
@@ -64,7 +64,7 @@ pub(super) struct Plan {
     pub(super) after_line: Vec<Pending>,
     pub(super) after_speech: Vec<Pending>,
     /// What is left for later draws.
-    pub(super) luck: Luck,
+    pub(super) luck: RngKey,
 }
 
 pub(super) type Turn = Box<Plan>;
@@ -80,30 +80,30 @@ fn estimate(text: &str) -> Nanos {
     (400 + 60 * letters).max(1_000) * MILLISECOND
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// `None` if a fact that should name them does not.
     pub(crate) fn someone<'b>(&'b self, owner: &'b Owner) -> Option<Option<&'b Name>> {
         match owner.holder(self)? {
             (_, true) => None,
-            (Holder::Character(name), _) => Some(Some(self.book.vocabulary.as_declared(name))),
+            (Holder::Character(name), _) => Some(Some(self.program.vocabulary.as_declared(name))),
             _ => Some(self.speaker),
         }
     }
 
     /// The step's speaker, if that is the asked, or someone else who can take part.
     pub(super) fn able_speaker<'b>(&'b self, step: &'b Step) -> Option<Option<&'b Name>> {
-        let (book, cast, asked) = (self.book, &self.state.cast, self.asked.who.as_ref());
+        let (program, cast, asked) = (self.program, &self.state.cast, self.asked.who.as_ref());
         let is_free = |who| {
-            cast.is_present(book, who)
-                && cast.get(book, who).is_none_or(|member| !member.is_muted)
-                && cast.can_hear(book, who, asked)
+            cast.is_present(program, who)
+                && cast.get(program, who).is_none_or(|member| !member.is_muted)
+                && cast.can_hear(program, who, asked)
         };
         self.someone(&step.who).filter(|who| *who == asked || is_free(*who))
     }
 
     /// Someone who has a step that cannot be left out, and cannot take part.
     pub(super) fn missing_speaker(&self, rule: &Rule, first_step: usize) -> Option<String> {
-        let is_needed = |step: &&Step| !self.book.decks[step.deck as usize].can_pass;
+        let is_needed = |step: &&Step| !self.program.decks[step.deck as usize].can_pass;
         let step =
             rule.steps.iter().skip(first_step).filter(is_needed).find(|step| self.able_speaker(step).is_none())?;
         Some(format!("`{}`", step.who.to_string().trim_end_matches("->")))
@@ -211,12 +211,12 @@ impl Situation<'_> {
         picks: Picks,
         next_step: usize,
         is_opening: bool,
-        mut luck: Luck,
+        mut luck: RngKey,
         said: &mut Said,
         notes: &Notes,
     ) -> Result<Turn, String> {
         let at = picks.last().map(|(line, _)| *line);
-        let line = at.map(|at| self.book.line(at));
+        let line = at.map(|at| self.program.line(at));
         (said.who, said.line) = (self.speaker.cloned(), at);
         at.inspect(|at| self.say(*at, &mut said.text, rule, notes));
         let duration = line
@@ -239,10 +239,10 @@ impl Situation<'_> {
             turn.changes.clear();
         }
         // A line that stands for a group is not the one that plays, so its `once` is kept here.
-        let above = picks.iter().rev().skip(1).filter_map(|(at, _)| self.book.line(*at).once.as_ref());
+        let above = picks.iter().rev().skip(1).filter_map(|(at, _)| self.program.line(*at).once.as_ref());
         above.for_each(|id| turn.changes.plays.push(self.play(rule, id, true)));
-        for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.book.decks[at.deck as usize])) {
-            turn.changes.plays.push(self.play(rule, &Name::from(&*self.book.line(*at).id), true));
+        for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.program.decks[at.deck as usize])) {
+            turn.changes.plays.push(self.play(rule, &Name::from(&*self.program.line(*at).id), true));
         }
         (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.luck) =
             (self.speaker.cloned(), next_step, picks, duration, luck);
@@ -334,11 +334,11 @@ impl Situation<'_> {
         rule: &Rule,
         scope: Scope,
         speaker: Option<&Name>,
-        luck: &mut Luck,
+        luck: &mut RngKey,
         changes: &mut Changes,
         notes: &Notes,
     ) -> Result<(), String> {
-        let line = scope.line.map(|at| self.book.line(at));
+        let line = scope.line.map(|at| self.program.line(at));
         let parts = [
             scope.is_rule.then_some((&rule.effects, self.asked.who.as_ref())),
             line.map(|line| (&line.effects, speaker)),
@@ -359,7 +359,7 @@ impl Situation<'_> {
                     .map_err(|cause| format!("its script failed: {cause}"))?;
             }
         }
-        if let Some(minds) = self.book.minds.as_ref().filter(|minds| minds.hears_speech)
+        if let Some(minds) = self.program.minds.as_ref().filter(|minds| minds.hears_speech)
             && line.is_some_and(|line| line.text.is_some())
         {
             changes.acts.push(self.spoken_by(speaker).plan_act(&minds.terms.speak, &[], rule, notes)?);

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, Score};
-use quipwright_program::{Book, LineRef};
+use quipwright_program::{LineRef, Program};
 use smallvec::SmallVec;
 
-use super::asked::Asked;
+use super::asked::ResolvedQuery;
 use super::perform::Turn;
 use super::select::Question;
-use super::situation::Situation;
+use super::situation::EvalContext;
 use super::talk::Entrance;
 use super::{Query, Response, Silence, World};
 
@@ -34,7 +34,7 @@ impl World {
 
     /// As [`respond`](Self::respond), with the reason for a silence.
     pub fn try_respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        let answer = self.as_one_call(|world| world.answer(Question::new(query.borrow()), Entrance::Asked));
+        let answer = self.as_one_call(|world| world.answer(Question::new(query.borrow()), Entrance::ResolvedQuery));
         if !matches!(answer, Err(Silence::BadQuery(_))) {
             self.state.luck.next();
         }
@@ -72,19 +72,19 @@ impl World {
     }
 
     fn play_by_id(&mut self, id: &str, query: &Query<'_>) -> Result<Response, Error> {
-        let book = &*self.rulebook.book;
-        let (rule, line) = match book.find_line(id) {
-            Some((rule, step, line)) if !book.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
-            _ => (book.find_rule(id).map_err(Error::new)?, None),
+        let program = &*self.rulebook.program;
+        let (rule, line) = match program.find_line(id) {
+            Some((rule, step, line)) if !program.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
+            _ => (program.find_rule(id).map_err(Error::new)?, None),
         };
-        if book.rules[rule as usize].reaction.is_some() {
+        if program.rules[rule as usize].reaction.is_some() {
             return Err(Error::new(format!("`{id}` is not dialogue, so it cannot be forced")));
         }
-        let asked = Asked::new(query, book, &self.state)?;
-        let bound = Situation::new(book, &self.state, &asked).bound_query(&book.rules[rule as usize]);
+        let asked = ResolvedQuery::new(query, program, &self.state)?;
+        let bound = EvalContext::new(program, &self.state, &asked).bound_query(&program.rules[rule as usize]);
         let asked = bound.unwrap_or(asked);
         self.require_not_removed(asked.who.as_ref())?;
-        let score = book.rules[rule as usize].base_score();
+        let score = program.rules[rule as usize].base_score();
         let (mut response, turn, speakers) = self.plan_opening(rule, score, &asked, line).map_err(Error::new)?;
         self.state.luck.next();
         if let Some(turn) = turn {
@@ -118,31 +118,32 @@ impl World {
         let mut excluded = Vec::new();
         loop {
             self.select(question, false, &excluded)?;
-            let book = &*self.rulebook.book;
-            self.found.hits.first().inspect(|(rule, _)| book.prefetch_rule(*rule));
-            let asked = question.outline(book, &self.state)?;
+            let program = &*self.rulebook.program;
+            self.found.hits.first().inspect(|(rule, _)| program.prefetch_rule(*rule));
+            let asked = question.outline(program, &self.state)?;
             self.obstacle(asked.who.as_ref(), false).map_or(Ok(()), Err)?;
             let hits = &self.found.hits;
             let &(rule, rank) = hits
                 .get(if hits.len() > 1 { asked.luck.of(1).below(hits.len()) } else { 0 })
                 .ok_or(Silence::NoMatch)?;
-            let winner = &book.rules[rule as usize];
+            let winner = &program.rules[rule as usize];
             if winner.variables.is_some() {
-                let bound = Situation::new(book, &self.state, question.asked(book, &self.state)?).bound_query(winner);
+                let bound =
+                    EvalContext::new(program, &self.state, question.asked(program, &self.state)?).bound_query(winner);
                 bound.into_iter().for_each(|bound| *question = Question::resolved(bound));
             }
             let asked = if winner.reads_query {
-                question.asked(book, &self.state)?
+                question.asked(program, &self.state)?
             } else {
-                question.outline(book, &self.state)?
+                question.outline(program, &self.state)?
             };
-            match self.plan_opening(rule, Book::score_of(rank), asked, None) {
+            match self.plan_opening(rule, Program::score_of(rank), asked, None) {
                 Ok((mut response, turn, speakers)) => {
                     let best = &mut Arc::make_mut(&mut response.0).best;
                     best.clear();
                     best.extend(self.found.hits.iter().map(|(rule, _)| *rule));
                     if let Err(silence) =
-                        self.check_floor(&speakers, self.rulebook.book.rules[rule as usize].urgency, entrance)
+                        self.check_floor(&speakers, self.rulebook.program.rules[rule as usize].urgency, entrance)
                     {
                         self.spare = Some(response);
                         turn.into_iter().for_each(|turn| self.state.recycle_turn(turn));
@@ -151,9 +152,11 @@ impl World {
                     return Ok((response, turn, speakers));
                 }
                 Err(cause) => {
-                    let book = &self.rulebook.book;
-                    self.notes
-                        .fault(format_args!("{} was passed over: {cause}", book.describe(&book.rules[rule as usize])));
+                    let program = &self.rulebook.program;
+                    self.notes.fault(format_args!(
+                        "{} was passed over: {cause}",
+                        program.describe(&program.rules[rule as usize])
+                    ));
                     excluded.push(rule);
                     self.state.budget.count(excluded.len());
                 }
@@ -166,12 +169,12 @@ impl World {
         &mut self,
         index: u32,
         score: Score,
-        asked: &Asked,
+        asked: &ResolvedQuery,
         line: Option<(usize, LineRef)>,
     ) -> Result<Opening, String> {
         let mut response = self.blank_response(index, score);
-        let (book, said) = (&*self.rulebook.book, Arc::make_mut(&mut response.0));
-        let (rule, situation) = (&book.rules[index as usize], Situation::new(book, &self.state, asked));
+        let (program, said) = (&*self.rulebook.program, Arc::make_mut(&mut response.0));
+        let (rule, situation) = (&program.rules[index as usize], EvalContext::new(program, &self.state, asked));
         let turn = situation.plan_turn(
             rule,
             line.map_or(0, |(step, _)| step),
@@ -199,8 +202,8 @@ impl World {
     pub(super) fn note_for_trace(&mut self, question: &Question<'_>) {
         if let Some(trace) = &mut self.trace {
             _ = question
-                .asked(&self.rulebook.book, &self.state)
-                .inspect(|asked| trace.add(&self.rulebook.book, &self.state, asked, false));
+                .asked(&self.rulebook.program, &self.state)
+                .inspect(|asked| trace.add(&self.rulebook.program, &self.state, asked, false));
         }
     }
 }

@@ -109,7 +109,7 @@ impl Response {
     }
 
     fn id_of(&self, rule: u32) -> &str {
-        self.0.rulebook.book.rules[rule as usize].id.as_str()
+        self.0.rulebook.program.rules[rule as usize].id.as_str()
     }
 
     /// The id of the rule that won.
@@ -134,7 +134,7 @@ impl Response {
 
     /// The speaker's `name`, for a subtitle.
     pub fn speaker_name(&self) -> Option<&str> {
-        self.0.who.as_ref().map(|who| self.0.rulebook.book.shown(who, self.0.language))
+        self.0.who.as_ref().map(|who| self.0.rulebook.program.shown(who, self.0.language))
     }
 
     /// The words, with their facts filled in.
@@ -148,7 +148,7 @@ impl Response {
     }
 
     fn spoken(&self) -> Option<&Line> {
-        self.0.line.map(|line| self.0.rulebook.book.line(line))
+        self.0.line.map(|line| self.0.rulebook.program.line(line))
     }
 
     /// The key of its recording, which is the same in every language: the line's `audio`, or else its id in a
@@ -159,7 +159,7 @@ impl Response {
 
     /// The rule's tags, then the line's.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        let of_rule = &self.0.rulebook.book.rules[self.0.rule as usize].tags;
+        let of_rule = &self.0.rulebook.program.rules[self.0.rule as usize].tags;
         let of_line = self.spoken().into_iter().flat_map(Line::tags).filter(|tag| !of_rule.contains(tag));
         of_rule.iter().chain(of_line).map(Name::as_str)
     }

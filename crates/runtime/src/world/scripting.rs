@@ -4,39 +4,39 @@ use std::cell::{RefCell, RefMut};
 
 use quipwright_lang::facts::{Nanos, Value, ValueRef};
 use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
-use quipwright_program::Luck;
+use quipwright_program::RngKey;
 
-use super::situation::{Situation, Writes};
+use super::situation::{EvalContext, Writes};
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// Runs an effect's script, which may add to `writes` and draw on `luck`.
-    pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut Luck) -> Result<(), String> {
+    pub(super) fn plan_script(&self, script: ScriptId, writes: &mut Writes, luck: &mut RngKey) -> Result<(), String> {
         let host = ScriptHost { situation: self, earlier: writes.len(), effects: Some(RefCell::new((writes, luck))) };
-        self.book.scripts.run(script, &host).map(drop)
+        self.program.scripts.run(script, &host).map(drop)
     }
 
     pub(super) fn ask_script(&self, script: ScriptId) -> Result<Option<Value>, String> {
-        self.book.scripts.run(script, &ScriptHost { situation: self, earlier: 0, effects: None })
+        self.program.scripts.run(script, &ScriptHost { situation: self, earlier: 0, effects: None })
     }
 }
 
 struct ScriptHost<'a> {
-    situation: &'a Situation<'a>,
+    situation: &'a EvalContext<'a>,
     /// How many writes were planned before it ran.
     earlier: usize,
     /// Absent in a condition or in text, which may only read.
-    effects: Option<RefCell<(&'a mut Writes, &'a mut Luck)>>,
+    effects: Option<RefCell<(&'a mut Writes, &'a mut RngKey)>>,
 }
 
 impl<'a> ScriptHost<'a> {
-    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &Situation<'_>) -> T) -> Result<T, String> {
+    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &EvalContext<'_>) -> T) -> Result<T, String> {
         let fact = parse_key(key, self.situation.vocabulary())?;
         let effects = self.effects.as_ref().map(RefCell::borrow);
         let now = self.situation.after(effects.as_ref().map_or(self.situation.staged, |effects| effects.0));
         now.checked(act(&fact, &now))
     }
 
-    fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut Luck)>, String> {
+    fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut RngKey)>, String> {
         self.effects
             .as_ref()
             .map(RefCell::borrow_mut)

@@ -7,13 +7,13 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, stable_hash};
 use quipwright_matcher::{Found, Rank};
 use quipwright_program::mind::Topic;
-use quipwright_program::{Book, Dealer, DeckId, DeckState, LineRef, Rule, Step};
+use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Program, Rule, Step};
 use smallvec::SmallVec;
 
-use super::asked::Asked;
+use super::asked::ResolvedQuery;
 use super::lay::{Keys, lay_asked, lay_plain_query};
 use super::notes::Notes;
-use super::situation::Situation;
+use super::situation::EvalContext;
 use super::state::State;
 use super::talk::{Phase, Speech};
 use super::{Query, World};
@@ -43,7 +43,7 @@ impl<'w> Match<'w> {
 
     /// Its score for this query.
     pub fn score(&self) -> f64 {
-        Book::score_of(self.rank).to_number()
+        Program::score_of(self.rank).to_number()
     }
 }
 
@@ -61,9 +61,9 @@ pub(crate) enum Bar {
 /// A query that is only resolved in full if something beyond the index needs it.
 pub(super) struct Question<'a> {
     query: Option<&'a Query<'a>>,
-    asked: OnceCell<Result<Asked, Error>>,
+    asked: OnceCell<Result<ResolvedQuery, Error>>,
     /// With its names alone.
-    outline: OnceCell<Result<Asked, Error>>,
+    outline: OnceCell<Result<ResolvedQuery, Error>>,
 }
 
 impl<'a> Question<'a> {
@@ -72,27 +72,31 @@ impl<'a> Question<'a> {
         Self { query: Some(query), asked: OnceCell::new(), outline: OnceCell::new() }
     }
 
-    pub(super) fn resolved(asked: Asked) -> Self {
+    pub(super) fn resolved(asked: ResolvedQuery) -> Self {
         Self { query: None, asked: OnceCell::from(Ok(asked)), outline: OnceCell::new() }
     }
 
-    pub(super) fn take(&mut self) -> Option<Asked> {
+    pub(super) fn take(&mut self) -> Option<ResolvedQuery> {
         self.asked.take().or_else(|| self.outline.take())?.ok()
     }
 
     /// After a search, which has checked the facts: the query with at least its names.
     #[inline]
-    pub(super) fn outline(&self, book: &Book, state: &State) -> Result<&Asked, Error> {
+    pub(super) fn outline(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
         match self.query.filter(|_| self.asked.get().is_none()) {
-            Some(query) => {
-                self.outline.get_or_init(|| Asked::without_facts(query, book, state)).as_ref().map_err(Error::clone)
-            }
-            None => self.asked(book, state),
+            Some(query) => self
+                .outline
+                .get_or_init(|| ResolvedQuery::without_facts(query, program, state))
+                .as_ref()
+                .map_err(Error::clone),
+            None => self.asked(program, state),
         }
     }
 
-    pub(super) fn asked(&self, book: &Book, state: &State) -> Result<&Asked, Error> {
-        let resolve = || self.query.map_or_else(|| Ok(Asked::by(None)), |query| Asked::new(query, book, state));
+    pub(super) fn asked(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
+        let resolve = || {
+            self.query.map_or_else(|| Ok(ResolvedQuery::by(None)), |query| ResolvedQuery::new(query, program, state))
+        };
         self.asked.get_or_init(resolve).as_ref().map_err(Error::clone)
     }
 
@@ -104,12 +108,12 @@ impl<'a> Question<'a> {
     }
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// Whether the rule's `on` holds. A feeling or a norm also takes an event of that kind.
     pub(crate) fn has_event_of(&self, rule: &Rule) -> bool {
         let by_kind = |event: &Name| {
             rule.reaction.is_some()
-                && Topic::new(event.clone(), &self.book.vocabulary.names).names().any(|name| rule.on.contains(name))
+                && Topic::new(event.clone(), &self.program.vocabulary.names).names().any(|name| rule.on.contains(name))
         };
         rule.on.is_empty() || self.asked.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
     }
@@ -155,25 +159,25 @@ impl World {
         self.found
             .hits
             .iter()
-            .map(|(rule, rank)| Match { rule: &self.rulebook.book.rules[*rule as usize].id, rank: *rank })
+            .map(|(rule, rank)| Match { rule: &self.rulebook.program.rules[*rule as usize].id, rank: *rank })
     }
 
     /// Leaves the matches in `self.found`. The `excluded` rules are passed over.
     #[inline(always)]
     pub(super) fn select(&mut self, question: &Question<'_>, wants_all: bool, excluded: &[u32]) -> Result<(), Error> {
         let Self { rulebook, state, found, notes, .. } = self;
-        let book = &*rulebook.book;
+        let program = &*rulebook.program;
         found.wants_all = wants_all;
         found.confirms_all = !excluded.is_empty() || !state.tags_off.is_empty();
         // Two calls, so that the quick path keeps its keys in registers.
-        let laid = if let Some(query) = question.query { lay_plain_query(query, book, state) } else { None };
+        let laid = if let Some(query) = question.query { lay_plain_query(query, program, state) } else { None };
         match laid {
-            Some(keys) => search(keys, question, excluded, book, state, found, notes),
+            Some(keys) => search(keys, question, excluded, program, state, found, notes),
             None => search(
-                lay_asked(question.asked(book, state)?, book, state),
+                lay_asked(question.asked(program, state)?, program, state),
                 question,
                 excluded,
-                book,
+                program,
                 state,
                 found,
                 notes,
@@ -188,28 +192,28 @@ fn search(
     keys: Keys<'_>,
     question: &Question<'_>,
     excluded: &[u32],
-    book: &Book,
+    program: &Program,
     state: &State,
     found: &mut Found,
     notes: &Notes,
 ) {
-    book.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
-        let situation = Situation::new(book, state, question.asked(book, state).ok()?);
-        confirm(&situation, &book.rules[rule as usize], bound, notes).filter(|_| !excluded.contains(&rule))
+    program.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
+        let situation = EvalContext::new(program, state, question.asked(program, state).ok()?);
+        confirm(&situation, &program.rules[rule as usize], bound, notes).filter(|_| !excluded.contains(&rule))
     });
     if found.hits.len() > 1
         && !found.wants_all
-        && book.index.names_actor(keys.name)
-        && book.index.names_actor(keys.kind)
+        && program.index.names_actor(keys.name)
+        && program.index.names_actor(keys.kind)
     {
-        break_ties_by_name(book, keys.name, found);
+        break_ties_by_name(program, keys.name, found);
     }
 }
 
 #[inline(never)]
-fn break_ties_by_name(book: &Book, who: u32, found: &mut Found) {
-    let who = book.vocabulary.names.all().get(who as usize);
-    keep_named_over_kinds(&mut found.hits, |hit| &book.rules[hit.0 as usize], who);
+fn break_ties_by_name(program: &Program, who: u32, found: &mut Found) {
+    let who = program.vocabulary.names.all().get(who as usize);
+    keep_named_over_kinds(&mut found.hits, |hit| &program.rules[hit.0 as usize], who);
 }
 
 /// Among rules that tie, one for the speaker's name beats one for its kind. A rule for anyone ties with both.
@@ -225,7 +229,7 @@ pub(crate) fn keep_named_over_kinds<'r, T>(
 }
 
 /// The rule's true rank, if what the index left open holds. A rule whose script fails is passed over.
-pub(super) fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
+pub(super) fn confirm(situation: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
     if situation.state.budget.is_overdrawn() {
         return None;
     }
@@ -241,12 +245,15 @@ pub(super) fn confirm(situation: &Situation<'_>, rule: &Rule, bound: Rank, notes
     };
     let rank = preferred.map(|preferred| bound - rule.most_left_to_prefer() + preferred);
     situation.checked(rank).unwrap_or_else(|cause| {
-        notes.fault(format_args!("{} was passed over: its conditions failed: {cause}", situation.book.describe(rule)));
+        notes.fault(format_args!(
+            "{} was passed over: its conditions failed: {cause}",
+            situation.program.describe(rule)
+        ));
         None
     })
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     pub(crate) fn bar_on(&self, rule: &Rule) -> Option<Bar> {
         self.limit_on(rule).or_else(|| self.lack_of(rule))
     }
@@ -277,8 +284,8 @@ impl Situation<'_> {
         let ours = self.counter(rule, self.speaker);
         let speeches = self.state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
         speeches.filter(|speech| is_it(speech)).any(|speech| {
-            let situation = Situation::new(self.book, self.state, &speech.asked);
-            let theirs = situation.counter(&self.book.rules[speech.rule as usize], situation.speaker);
+            let situation = EvalContext::new(self.program, self.state, &speech.asked);
+            let theirs = situation.counter(&self.program.rules[speech.rule as usize], situation.speaker);
             (theirs.is_world, theirs.who, theirs.value) == (ours.is_world, ours.who, ours.value)
         })
     }
@@ -297,7 +304,7 @@ impl Situation<'_> {
 
     pub(crate) fn with_dealer<T>(&self, rule: &Rule, deal: impl FnOnce(&Dealer<'_>) -> T) -> T {
         let allows = |at: LineRef| {
-            let line = self.book.line(at);
+            let line = self.program.line(at);
             let was_played = |id: &Name| {
                 let own = self.spoken_by(self.asked.who.as_ref());
                 let counter = own.counter(rule, own.speaker);
@@ -310,12 +317,12 @@ impl Situation<'_> {
                 && self.state.switched_off(line.tags()).is_none()
                 && line.when.as_ref().is_none_or(|when| when.holds(self))
         };
-        deal(&Dealer { decks: &self.book.decks, state_of: &|deck| self.deck_state(rule, deck), allows: &allows })
+        deal(&Dealer { decks: &self.program.decks, state_of: &|deck| self.deck_state(rule, deck), allows: &allows })
     }
 
     /// What has been dealt from a deck: to anyone, and to this speaker or value if the rule counts `per` that.
     fn deck_state(&self, rule: &Rule, id: DeckId) -> Option<Cow<'_, DeckState>> {
-        let (deck, shared) = (&self.book.decks[id as usize], self.state.decks.get(&id));
+        let (deck, shared) = (&self.program.decks[id as usize], self.state.decks.get(&id));
         if !rule.has_own_place_in(deck) {
             return shared.map(Cow::Borrowed);
         }

@@ -6,10 +6,10 @@ use quipwright_lang::facts::{
     Name, Nanos, Purpose, Stock, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash,
 };
 use quipwright_lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
-use quipwright_program::{Book, Per, Rule};
+use quipwright_program::{Per, Program, Rule};
 use typed_arena::Arena;
 
-use super::asked::Asked;
+use super::asked::ResolvedQuery;
 use super::cast::Memory;
 use super::state::{State, Whose, Write};
 
@@ -18,10 +18,10 @@ pub(crate) type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
 
 pub(super) type Writes = Vec<Write>;
 
-pub(crate) struct Situation<'a> {
-    pub(crate) book: &'a Book,
+pub(crate) struct EvalContext<'a> {
+    pub(crate) program: &'a Program,
     pub(crate) state: &'a State,
-    pub(crate) asked: &'a Asked,
+    pub(crate) asked: &'a ResolvedQuery,
     /// Whose facts the bare names are: the asked, or whoever speaks this step of a speech.
     pub(crate) speaker: Option<&'a Name>,
     /// Changes that are planned but not yet made, which later effects see.
@@ -44,12 +44,12 @@ pub(super) struct Counter<'a> {
     pub(super) value: Option<ValueRef<'a>>,
 }
 
-impl<'a> Situation<'a> {
-    pub(crate) fn new(book: &'a Book, state: &'a State, asked: &'a Asked) -> Self {
-        state.renew_budget(book);
+impl<'a> EvalContext<'a> {
+    pub(crate) fn new(program: &'a Program, state: &'a State, asked: &'a ResolvedQuery) -> Self {
+        state.renew_budget(program);
         let (failure, texts) = Default::default();
         Self {
-            book,
+            program,
             state,
             asked,
             speaker: asked.who.as_ref(),
@@ -62,16 +62,16 @@ impl<'a> Situation<'a> {
         }
     }
 
-    pub(crate) fn spoken_by<'b>(&'b self, speaker: Option<&'b Name>) -> Situation<'b> {
-        Situation { speaker, failure: Cell::new(None), texts: OnceCell::new(), ..*self }
+    pub(crate) fn spoken_by<'b>(&'b self, speaker: Option<&'b Name>) -> EvalContext<'b> {
+        EvalContext { speaker, failure: Cell::new(None), texts: OnceCell::new(), ..*self }
     }
 
-    pub(super) fn after<'b>(&'b self, staged: &'b [Write]) -> Situation<'b> {
-        Situation { staged, ..self.spoken_by(self.speaker) }
+    pub(super) fn after<'b>(&'b self, staged: &'b [Write]) -> EvalContext<'b> {
+        EvalContext { staged, ..self.spoken_by(self.speaker) }
     }
 
-    pub(crate) fn with_bound<'b>(&'b self, bound: Bound<'b>) -> Situation<'b> {
-        Situation { bound, ..self.spoken_by(self.speaker) }
+    pub(crate) fn with_bound<'b>(&'b self, bound: Bound<'b>) -> EvalContext<'b> {
+        EvalContext { bound, ..self.spoken_by(self.speaker) }
     }
 
     pub(super) fn recast<'b>(
@@ -79,16 +79,16 @@ impl<'a> Situation<'a> {
         speaker: Option<&'b Name>,
         staged: &'b [Write],
         bound: Bound<'b>,
-    ) -> Situation<'b> {
-        Situation { staged, bound, ..self.spoken_by(speaker) }
+    ) -> EvalContext<'b> {
+        EvalContext { staged, bound, ..self.spoken_by(speaker) }
     }
 
-    pub(super) fn seen_by<'b>(&'b self, viewpoint: &'b [&'b Name]) -> Situation<'b> {
-        Situation { viewpoint, ..self.spoken_by(self.speaker) }
+    pub(super) fn seen_by<'b>(&'b self, viewpoint: &'b [&'b Name]) -> EvalContext<'b> {
+        EvalContext { viewpoint, ..self.spoken_by(self.speaker) }
     }
 
-    pub(super) fn taking_stock(&self, stock: Stock) -> Situation<'_> {
-        Situation { stocktaking: Some(stock), ..self.spoken_by(self.speaker) }
+    pub(super) fn taking_stock(&self, stock: Stock) -> EvalContext<'_> {
+        EvalContext { stocktaking: Some(stock), ..self.spoken_by(self.speaker) }
     }
 
     pub(super) fn keep(&self, value: Value) -> ValueRef<'_> {
@@ -112,7 +112,7 @@ impl<'a> Situation<'a> {
     }
 
     /// Runs `read` here, and hands any failure on to the situation that this one was made from.
-    pub(super) fn forwarding<T: Default>(&self, outer: &Situation<'_>, read: impl FnOnce(&Self) -> T) -> T {
+    pub(super) fn forwarding<T: Default>(&self, outer: &EvalContext<'_>, read: impl FnOnce(&Self) -> T) -> T {
         self.checked(read(self)).unwrap_or_else(|cause| outer.fail(cause))
     }
 
@@ -128,7 +128,7 @@ impl<'a> Situation<'a> {
     }
 
     pub(crate) fn kind(&self) -> Option<&'a Name> {
-        self.state.cast.get(self.book, self.speaker)?.kind.as_ref()
+        self.state.cast.get(self.program, self.speaker)?.kind.as_ref()
     }
 
     /// Whether it is the world's, and if not, whose.
@@ -161,8 +161,8 @@ impl<'a> Situation<'a> {
             return write.value.as_ref().map(Value::by_ref);
         }
         let (is_world, who) = self.owner(location.holder);
-        let find = || self.state.memory_of(self.book, is_world, who)?.facts.get(location.name, &location.args);
-        let Some(declaration) = self.book.vocabulary.declaration(location.name) else {
+        let find = || self.state.memory_of(self.program, is_world, who)?.facts.get(location.name, &location.args);
+        let Some(declaration) = self.program.vocabulary.declaration(location.name) else {
             return Some(find()?.value.by_ref());
         };
         if let Some(belief) = self.belief_in(declaration, location) {
@@ -177,9 +177,9 @@ impl<'a> Situation<'a> {
                     .map(ValueRef::Number);
             }
             Purpose::Memory(question) => {
-                return self.state.mind_of(self.book, who)?.recollect(question, &location.args, self.state.now);
+                return self.state.mind_of(self.program, who)?.recollect(question, &location.args, self.state.now);
             }
-            Purpose::Expectation if self.state.expects_option(self.book, who, &location.args) => {
+            Purpose::Expectation if self.state.expects_option(self.program, who, &location.args) => {
                 return Some(ValueRef::Flag(true));
             }
             Purpose::History(question) => return self.state.look_back(question, &location.args).map(ValueRef::Number),
@@ -207,7 +207,7 @@ impl<'a> Situation<'a> {
     }
 
     fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
-        let (low, high) = self.book.vocabulary.declaration(location.name)?.roll.filter(|_| self.asked.is_chancy)?;
+        let (low, high) = self.program.vocabulary.declaration(location.name)?.roll.filter(|_| self.asked.is_chancy)?;
         Some(ValueRef::Number(self.asked.luck.of(stable_hash(location.name.folded())).between(low, high) as f64))
     }
 
@@ -220,7 +220,7 @@ impl<'a> Situation<'a> {
     }
 
     pub(super) fn memory_for(&self, counter: &Counter<'_>) -> Option<&'a Memory> {
-        self.state.memory_of(self.book, counter.is_world, counter.who)
+        self.state.memory_of(self.program, counter.is_world, counter.who)
     }
 
     pub(super) fn last_play(&self, rule: &Rule, who: Option<&Name>) -> Option<&'a Stored> {
@@ -255,7 +255,7 @@ impl<'a> Situation<'a> {
         value: Option<Value>,
         lasts: Option<Nanos>,
     ) -> Result<Write, String> {
-        let (vocabulary, name) = (&self.book.vocabulary, location.name);
+        let (vocabulary, name) = (&self.program.vocabulary, location.name);
         if vocabulary.builtin(name).is_some() {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
         }
@@ -309,9 +309,9 @@ impl<'a> Situation<'a> {
     }
 }
 
-impl Facts for Situation<'_> {
+impl Facts for EvalContext<'_> {
     fn vocabulary(&self) -> &Vocabulary {
-        &self.book.vocabulary
+        &self.program.vocabulary
     }
 
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
@@ -319,11 +319,11 @@ impl Facts for Situation<'_> {
         if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) {
             return Some(*value);
         }
-        if let Some(builtin) = self.book.vocabulary.builtin(location.name) {
+        if let Some(builtin) = self.program.vocabulary.builtin(location.name) {
             let name = match (builtin, location.holder) {
                 (Builtin::On, _) => self.asked.on.as_ref(),
                 (Builtin::From, _) => self.asked.from.as_ref(),
-                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.book, Some(name))?.name.as_ref(),
+                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name.as_ref(),
                 (Builtin::Who, _) => self.speaker,
             };
             return name.filter(|_| location.args.is_empty()).map(ValueRef::Text);
@@ -340,7 +340,7 @@ impl Facts for Situation<'_> {
     }
 
     fn is_character(&self, name: &Name) -> bool {
-        self.state.cast.position(self.book, Some(name)).is_some() || self.asked.who.as_ref() == Some(name)
+        self.state.cast.position(self.program, Some(name)).is_some() || self.asked.who.as_ref() == Some(name)
     }
 
     fn afford(&self, work: usize) -> bool {
@@ -349,11 +349,11 @@ impl Facts for Situation<'_> {
 
     fn character_numbered(&self, number: f64) -> Option<&Name> {
         let name = Name::from(Value::Number(number).to_string().as_str());
-        self.state.cast.get(self.book, Some(&name))?.name.as_ref()
+        self.state.cast.get(self.program, Some(&name))?.name.as_ref()
     }
 
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {
-        let rule = self.book.rule_by_id.get(rule).map(|index| &self.book.rules[*index as usize]);
+        let rule = self.program.rule_by_id.get(rule).map(|index| &self.program.rules[*index as usize]);
         let Some(rule) = rule else { return false };
         let is_for_others = matches!((holder, &rule.per), (Holder::Speaker, Per::Speaker)) && !self.suits(rule);
         if is_for_others {

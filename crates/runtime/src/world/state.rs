@@ -6,7 +6,7 @@ use std::collections::{HashMap, VecDeque};
 use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
 use quipwright_lang::{Holder, Location};
 use quipwright_matcher::Frame;
-use quipwright_program::{Book, DeckId, DeckState, LanguageId, LineRef, Luck};
+use quipwright_program::{DeckId, DeckState, LanguageId, LineRef, Program, RngKey};
 use smallvec::SmallVec;
 
 use super::budget::Budget;
@@ -113,7 +113,7 @@ pub struct State {
     /// The ids of rules, which outlast the removal of whoever played them.
     pub(super) played_by_someone: NameMap<()>,
     /// The luck of the next query.
-    pub(super) luck: Luck,
+    pub(super) luck: RngKey,
     pub(super) now: Nanos,
     pub(super) expiries: Expiries,
     /// Of expectations, which are kept apart since their end is an event.
@@ -139,8 +139,8 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new(book: &Book, mut luck: Luck) -> Self {
-        let (frame, cast) = (Frame::new(&book.lanes), Cast::new(book));
+    pub(super) fn new(program: &Program, mut luck: RngKey) -> Self {
+        let (frame, cast) = (Frame::new(&program.lanes), Cast::new(program));
         let mut state = Self {
             frame,
             cast,
@@ -155,7 +155,7 @@ impl State {
             deeds: Vec::new(),
             history: VecDeque::new(),
             shaken: Vec::new(),
-            has_switches: book.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
+            has_switches: program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
             talk: Talk::default(),
             typos: Typos::default(),
             set_aside: Box::default(),
@@ -166,10 +166,10 @@ impl State {
             spare_facts: RefCell::default(),
             spare_turn: RefCell::default(),
         };
-        for index in 0..book.characters.len() {
-            state.give_starting_facts(book, index);
+        for index in 0..program.characters.len() {
+            state.give_starting_facts(program, index);
         }
-        state.wake_all(book);
+        state.wake_all(program);
         state
     }
 
@@ -192,118 +192,118 @@ impl State {
         *self.spare_turn.get_mut() = Some(turn);
     }
 
-    pub(super) fn apply(&mut self, book: &Book, changes: &Changes) {
-        if book.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
-            self.note_shaken(book, &changes.writes);
+    pub(super) fn apply(&mut self, program: &Program, changes: &Changes) {
+        if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
+            self.note_shaken(program, &changes.writes);
         }
-        changes.writes.iter().for_each(|write| self.write(book, write));
+        changes.writes.iter().for_each(|write| self.write(program, write));
         for play in &changes.plays {
-            if self.cast.is_removed(book, play.whose.name()) {
+            if self.cast.is_removed(program, play.whose.name()) {
                 continue;
             }
-            self.record_play(book, play, self.now);
+            self.record_play(program, play, self.now);
         }
     }
 
-    pub(super) fn record_play(&mut self, book: &Book, play: &Play, time: Nanos) {
-        self.memory_mut(book, &play.whose).record(play, time);
+    pub(super) fn record_play(&mut self, program: &Program, play: &Play, time: Nanos) {
+        self.memory_mut(program, &play.whose).record(play, time);
         if !play.is_line && play.matters_after_rest {
             self.played_by_someone.insert(play.id.clone(), ());
         }
     }
 
     /// Uses up a line of a rule. `picks` are its place in each deck.
-    pub(super) fn record_picks(&mut self, book: &Book, rule: u32, picks: &[(LineRef, bool)]) {
+    pub(super) fn record_picks(&mut self, program: &Program, rule: u32, picks: &[(LineRef, bool)]) {
         for (at, starts_round) in picks {
-            let deck = &book.decks[at.deck as usize];
-            if deck.keeps_state() && !book.rules[rule as usize].has_own_place_in(deck) {
+            let deck = &program.decks[at.deck as usize];
+            if deck.keeps_state() && !program.rules[rule as usize].has_own_place_in(deck) {
                 self.decks.entry(at.deck).or_default().record(at.line, *starts_round);
             }
         }
     }
 
     /// Facts whose time is up are gone before anything else happens at that moment.
-    pub(super) fn move_on_to(&mut self, book: &Book, time: Nanos) {
+    pub(super) fn move_on_to(&mut self, program: &Program, time: Nanos) {
         self.now = time;
         while let Some(unset) = self.expiries.take_due(time) {
-            if self.has_expired(book, &unset) {
-                self.write(book, &unset);
+            if self.has_expired(program, &unset) {
+                self.write(program, &unset);
             }
         }
     }
 
     /// A character that was removed and spawned again has other facts by now.
-    pub(super) fn has_expired(&self, book: &Book, unset: &Write) -> bool {
-        self.expiry_of(book, unset).is_some_and(|expires| expires <= self.now)
+    pub(super) fn has_expired(&self, program: &Program, unset: &Write) -> bool {
+        self.expiry_of(program, unset).is_some_and(|expires| expires <= self.now)
     }
 
-    pub(super) fn expiry_of(&self, book: &Book, fact: &Write) -> Option<Nanos> {
-        let memory = self.memory_of(book, fact.whose == Whose::World, fact.whose.name())?;
+    pub(super) fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
+        let memory = self.memory_of(program, fact.whose == Whose::World, fact.whose.name())?;
         Some(memory.facts.get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
-    pub(super) fn give_starting_facts(&mut self, book: &Book, character: usize) {
-        let whose = Whose::Character(book.vocabulary.characters[character].clone());
-        for (fact, value) in &book.characters[character].facts {
+    pub(super) fn give_starting_facts(&mut self, program: &Program, character: usize) {
+        let whose = Whose::Character(program.vocabulary.characters[character].clone());
+        for (fact, value) in &program.characters[character].facts {
             let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
             let (name, value) = (fact.name.clone(), Some(value.clone()));
-            self.write(book, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
+            self.write(program, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
         }
     }
 
-    pub(super) fn memory_of(&self, book: &Book, is_world: bool, who: Option<&Name>) -> Option<&Memory> {
-        if is_world { Some(&self.memory) } else { self.cast.get(book, who).map(|member| &member.memory) }
+    pub(super) fn memory_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Memory> {
+        if is_world { Some(&self.memory) } else { self.cast.get(program, who).map(|member| &member.memory) }
     }
 
-    pub(super) fn memory_mut(&mut self, book: &Book, whose: &Whose) -> &mut Memory {
+    pub(super) fn memory_mut(&mut self, program: &Program, whose: &Whose) -> &mut Memory {
         match whose {
             Whose::World => &mut self.memory,
-            _ => &mut self.cast.get_or_add(book, whose.name()).memory,
+            _ => &mut self.cast.get_or_add(program, whose.name()).memory,
         }
     }
 
-    pub(super) fn write(&mut self, book: &Book, write: &Write) {
-        self.change(book, write);
-        self.note_change(book, &write.name, write.whose.name());
+    pub(super) fn write(&mut self, program: &Program, write: &Write) {
+        self.change(program, write);
+        self.note_change(program, &write.name, write.whose.name());
     }
 
-    fn change(&mut self, book: &Book, write: &Write) {
+    fn change(&mut self, program: &Program, write: &Write) {
         let since = self.now;
-        let Some(declaration) = book.vocabulary.declaration(&write.name) else {
-            return self.store(book, write, None, since);
+        let Some(declaration) = program.vocabulary.declaration(&write.name) else {
+            return self.store(program, write, None, since);
         };
         let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
         match declaration.purpose {
-            Purpose::Emotion(emotion) => return self.set_emotion(book, emotion, write),
-            Purpose::Expectation if !is_set => self.give_up_expecting(book, write),
+            Purpose::Emotion(emotion) => return self.set_emotion(program, emotion, write),
+            Purpose::Expectation if !is_set => self.give_up_expecting(program, write),
             _ => {}
         }
-        self.store(book, write, Some(declaration), since);
+        self.store(program, write, Some(declaration), since);
         for tied in write.ties(declaration) {
-            self.store(book, &tied, book.vocabulary.declaration(&tied.name), since);
-            self.note_change(book, &tied.name, tied.whose.name());
+            self.store(program, &tied, program.vocabulary.declaration(&tied.name), since);
+            self.note_change(program, &tied.name, tied.whose.name());
         }
     }
 
     /// Changes this fact and no other. If it fades, it has been fading from `since`.
-    pub(super) fn store(&mut self, book: &Book, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
+    pub(super) fn store(&mut self, program: &Program, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
         self.has_switches |= declaration.is_some_and(|declaration| declaration.purpose == Purpose::Switch);
         let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
         let fades_out = fades_in().map(|time| since.saturating_add(time));
         let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
         let value = write.value.as_ref().filter(|_| expires > self.now);
-        let lane = book.lane_of(&write.name).filter(|_| write.args.is_empty());
-        let coded = lane.map(|lane| (lane, book.lanes.code(lane, value.map(Value::by_ref), &book.vocabulary)));
+        let lane = program.lane_of(&write.name).filter(|_| write.args.is_empty());
+        let coded = lane.map(|lane| (lane, program.lanes.code(lane, value.map(Value::by_ref), &program.vocabulary)));
         let facts = if write.whose == Whose::World {
             coded.inspect(|(lane, code)| self.frame.set_for_world(*lane, *code));
             &mut self.memory.facts
-        } else if self.cast.is_removed(book, write.whose.name())
-            || (value.is_none() && self.cast.position(book, write.whose.name()).is_none())
+        } else if self.cast.is_removed(program, write.whose.name())
+            || (value.is_none() && self.cast.position(program, write.whose.name()).is_none())
         {
             return;
         } else {
-            let member = self.cast.get_or_add(book, write.whose.name());
-            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &book.lanes));
+            let member = self.cast.get_or_add(program, write.whose.name());
+            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &program.lanes));
             &mut member.memory.facts
         };
         let (args, count_before) = (by_ref(&write.args), facts.len());
@@ -321,7 +321,7 @@ impl State {
             timers.cancel(write, expired);
             if expires != Nanos::MAX {
                 let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
-                timers.add(write, expires, concerned.map(|who| self.cast.seniority(book, who)));
+                timers.add(write, expires, concerned.map(|who| self.cast.seniority(program, who)));
             }
         }
     }

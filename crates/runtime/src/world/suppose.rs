@@ -5,10 +5,10 @@ use quipwright_lang::solve::{Setting, Unknown};
 use quipwright_lang::{Builtin, Facts, Location};
 
 use super::World;
-use super::asked::Asked;
+use super::asked::ResolvedQuery;
 use super::perform::Changes;
 use super::select::Question;
-use super::situation::Situation;
+use super::situation::EvalContext;
 use super::state::{Whose, Write, by_ref};
 
 /// A rule that matches, with what its variables stand for.
@@ -22,14 +22,14 @@ impl World {
     /// Whether a fact of `who` is set, and what it reads as.
     #[doc(hidden)]
     pub fn reading(&self, who: Option<&Name>, name: &Name, args: &[Value]) -> (bool, Option<Value>) {
-        let (asked, args) = (Asked::by(who.cloned()), by_ref(args));
+        let (asked, args) = (ResolvedQuery::by(who.cloned()), by_ref(args));
         let (situation, location) =
-            (Situation::new(&self.rulebook.book, &self.state, &asked), Location::of(name, &args));
+            (EvalContext::new(&self.rulebook.program, &self.state, &asked), Location::of(name, &args));
         (situation.given(&location).is_some(), situation.value(&location).map(|value| value.to_value()))
     }
 
-    fn supposed_query(&self, setting: &Setting) -> Asked {
-        let vocabulary = &self.rulebook.book.vocabulary;
+    fn supposed_query(&self, setting: &Setting) -> ResolvedQuery {
+        let vocabulary = &self.rulebook.program.vocabulary;
         let [on, who, from] = [Builtin::On, Builtin::Who, Builtin::From]
             .map(|builtin| setting.named_by(vocabulary.builtin_name(builtin)).cloned());
         let facts = setting.0.iter().filter_map(|(unknown, state)| match unknown {
@@ -39,24 +39,24 @@ impl World {
             }
             _ => None,
         });
-        Asked { on, from, facts: facts.collect(), ..Asked::by(who) }
+        ResolvedQuery { on, from, facts: facts.collect(), ..ResolvedQuery::by(who) }
     }
 
     /// A copy of this world in which these characters have come, and the setting's rules have played.
     #[doc(hidden)]
     pub fn supposing(&self, setting: &Setting, newcomers: &[(Name, Option<Name>)]) -> Self {
-        let (mut world, book, asked) = (self.clone(), &*self.rulebook.book, self.supposed_query(setting));
+        let (mut world, program, asked) = (self.clone(), &*self.rulebook.program, self.supposed_query(setting));
         newcomers
             .iter()
-            .for_each(|(name, kind)| world.state.cast.get_or_add(book, Some(name)).set_kind(kind.clone(), book));
+            .for_each(|(name, kind)| world.state.cast.get_or_add(program, Some(name)).set_kind(kind.clone(), program));
         let plays = setting.0.iter().filter_map(|(unknown, state)| {
             let Unknown::Played { owner, rule } = unknown else { return None };
-            let rule = &book.rules[*book.rule_by_id.get(rule).filter(|_| state.is_true())? as usize];
-            let asked = Asked { who: owner.clone().or(asked.who.clone()), ..asked.clone() };
-            Some(Situation::new(book, &world.state, &asked).play(rule, &rule.id, false))
+            let rule = &program.rules[*program.rule_by_id.get(rule).filter(|_| state.is_true())? as usize];
+            let asked = ResolvedQuery { who: owner.clone().or(asked.who.clone()), ..asked.clone() };
+            Some(EvalContext::new(program, &world.state, &asked).play(rule, &rule.id, false))
         });
         let changes = Changes { plays: plays.collect(), ..Changes::default() };
-        world.state.apply(book, &changes);
+        world.state.apply(program, &changes);
         world
     }
 
@@ -73,19 +73,21 @@ impl World {
             return Some(Vec::new());
         }
         self.select(&question, true, &[]).ok()?;
-        let (book, hits) = (&*self.rulebook.book, &self.found.hits);
+        let (program, hits) = (&*self.rulebook.program, &self.found.hits);
         let least =
             own.map_or(Some(i64::MIN), |own| hits.iter().find(|(rule, _)| *rule == own).map(|(_, rank)| *rank))?;
-        let situation = Situation::new(book, &self.state, question.asked(book, &self.state).ok()?);
-        let is_by_name = |rule: u32| situation.speaker.is_some_and(|who| book.rules[rule as usize].who.contains(who));
-        let is_by_kind = own.is_some_and(|own| !book.rules[own as usize].who.is_empty() && !is_by_name(own));
+        let situation = EvalContext::new(program, &self.state, question.asked(program, &self.state).ok()?);
+        let is_by_name =
+            |rule: u32| situation.speaker.is_some_and(|who| program.rules[rule as usize].who.contains(who));
+        let is_by_kind = own.is_some_and(|own| !program.rules[own as usize].who.is_empty() && !is_by_name(own));
         let mut better: Vec<_> = hits
             .iter()
             .filter(|(rule, rank)| *rank > least || (*rank == least && is_by_kind && is_by_name(*rule)))
             .collect();
         better.sort_unstable_by_key(|(rule, rank)| (std::cmp::Reverse(*rank), *rule));
-        let bound =
-            |rule: u32| situation.nearest_binding(&book.rules[rule as usize]).unwrap_or_default().characters.into_vec();
+        let bound = |rule: u32| {
+            situation.nearest_binding(&program.rules[rule as usize]).unwrap_or_default().characters.into_vec()
+        };
         Some(better.into_iter().map(|(rule, _)| Rival { rule: *rule, bound: bound(*rule) }).collect())
     }
 }

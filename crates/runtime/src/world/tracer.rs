@@ -1,16 +1,16 @@
 //! Keeps each question with the state that it met, so that a tool can explain it afterwards.
 
 use quipwright_lang::limits;
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 
-use super::asked::Asked;
-use super::situation::Situation;
+use super::asked::ResolvedQuery;
+use super::situation::EvalContext;
 use super::state::State;
 
 #[derive(Clone)]
 pub struct Traced {
     pub(crate) state: State,
-    pub(crate) asked: Asked,
+    pub(crate) asked: ResolvedQuery,
     /// It was put to feelings and norms, and not to dialogue.
     pub(crate) is_reaction: bool,
 }
@@ -25,15 +25,15 @@ pub struct Tracer {
 }
 
 /// Whether the rule was in the running, whoever it is for.
-pub(crate) fn was_put_to(rule: &Rule, situation: &Situation<'_>, is_reaction: bool) -> bool {
+pub(crate) fn was_put_to(rule: &Rule, situation: &EvalContext<'_>, is_reaction: bool) -> bool {
     rule.reaction.is_some() == is_reaction && situation.has_event_of(rule)
 }
 
 impl Tracer {
     #[cold]
-    pub(super) fn add(&mut self, book: &Book, state: &State, asked: &Asked, is_reaction: bool) {
-        if let Some(rule) = self.latest_for.map(|rule| &book.rules[rule as usize]) {
-            let situation = Situation::new(book, state, asked);
+    pub(super) fn add(&mut self, program: &Program, state: &State, asked: &ResolvedQuery, is_reaction: bool) {
+        if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule as usize]) {
+            let situation = EvalContext::new(program, state, asked);
             if !was_put_to(rule, &situation, is_reaction) || !situation.suits(rule) {
                 return;
             }

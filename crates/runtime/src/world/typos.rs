@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use quipwright_lang::facts::{Name, is_slip, nearest, offer, with_hint};
 use quipwright_lang::limits;
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::departures::DEPARTED_SIZE;
 
@@ -43,9 +43,9 @@ impl Typos {
     }
 
     /// A message for each name that is new since the last call, and that looks like a typo.
-    pub(super) fn take(&mut self, book: &Book) -> Vec<String> {
+    pub(super) fn take(&mut self, program: &Program) -> Vec<String> {
         let unjudged = self.unjudged.take();
-        let mut messages: Vec<_> = unjudged.iter().filter_map(|(sort, name)| judge(*sort, name, book)).collect();
+        let mut messages: Vec<_> = unjudged.iter().filter_map(|(sort, name)| judge(*sort, name, program)).collect();
         if !unjudged.is_empty() && self.seen.get_mut().len() > limits::UNKNOWN_NAMES {
             let most = limits::UNKNOWN_NAMES;
             messages.push(format!("the game has used over {most} names that no rule knows, and no more are checked"));
@@ -54,23 +54,23 @@ impl Typos {
     }
 }
 
-fn judge(sort: Sort, text: &str, book: &Book) -> Option<String> {
-    let (name, lexicon) = (Name::from(text), &book.lexicon);
+fn judge(sort: Sort, text: &str, program: &Program) -> Option<String> {
+    let (name, lexicon) = (Name::from(text), &program.lexicon);
     let (cause, known): (_, Vec<&Name>) = match sort {
         Sort::Key(keys) => {
             let hint =
                 nearest(text, keys.iter().copied()).map_or_else(|| format!("it takes `{}`", keys.join("`, `")), offer);
             return Some(format!("the key `{text}` of a request was ignored; {hint}"));
         }
-        Sort::Fact if book.may_use_fact(&name) || name.folded() == DEPARTED_SIZE => return None,
+        Sort::Fact if program.may_use_fact(&name) || name.folded() == DEPARTED_SIZE => return None,
         Sort::Fact => (
             "no rule knows the fact",
-            book.vocabulary.facts.iter().map(|(own, _)| own).chain(book.facts_read.keys()).collect(),
+            program.vocabulary.facts.iter().map(|(own, _)| own).chain(program.facts_read.keys()).collect(),
         ),
-        Sort::Event if is_of_a_known_kind(text, book) => return None,
+        Sort::Event if is_of_a_known_kind(text, program) => return None,
         Sort::Event => ("no rule knows the event", lexicon.events.keys().collect()),
         Sort::Kind => ("no rule knows the kind", lexicon.kinds.keys().collect()),
-        Sort::Character => ("no declared character is called", book.vocabulary.characters.iter().collect()),
+        Sort::Character => ("no declared character is called", program.vocabulary.characters.iter().collect()),
     };
     let is_twin = |other: &Name| {
         let bare = |name: &'_ Name| name.folded().trim_start_matches("world.").to_owned();
@@ -83,7 +83,7 @@ fn judge(sort: Sort, text: &str, book: &Book) -> Option<String> {
 }
 
 /// A mind takes `greet.bow` for a `greet`.
-fn is_of_a_known_kind(event: &str, book: &Book) -> bool {
+fn is_of_a_known_kind(event: &str, program: &Program) -> bool {
     let mut kinds = event.match_indices('.').map(|(end, _)| Name::from(&event[..end]));
-    book.minds.is_some() && kinds.any(|kind| book.lexicon.events.contains_key(&kind))
+    program.minds.is_some() && kinds.any(|kind| program.lexicon.events.contains_key(&kind))
 }

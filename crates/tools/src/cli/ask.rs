@@ -74,7 +74,7 @@ impl Ask {
     pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
         let mut world = outset.world(&self.rules.load(console)?, console)?;
         if let Some(rule) = &self.why_not {
-            world.rulebook.book.find_rule_or_owner(rule).map_err(Failure::WrongCall)?;
+            world.rulebook.program.find_rule_or_owner(rule).map_err(Failure::WrongCall)?;
         }
         match &self.batch {
             Some(path) => self.batch(path, &mut world, console),
@@ -120,7 +120,7 @@ impl Ask {
         query.facts.push(("to".to_owned(), self.to.as_deref().map(|names| Value::Text(names.into()))));
         stage.world.trace = Some(Tracer::default());
         stage.perform(&Command::Event(to_event(query)))?;
-        let rule = self.why_not.as_ref().and_then(|id| stage.world.rulebook.book.find_rule_or_owner(id).ok());
+        let rule = self.why_not.as_ref().and_then(|id| stage.world.rulebook.program.find_rule_or_owner(id).ok());
         let fared = rule.map(|rule| stage.how_it_fared(rule, None)).unwrap_or_default();
         if console.is_json {
             let happenings: Vec<_> =

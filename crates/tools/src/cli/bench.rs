@@ -104,19 +104,19 @@ impl Bench {
                 queries.push(query);
             }
         } else {
-            let book = &world.rulebook.book;
+            let program = &world.rulebook.program;
             let of_kind =
-                |kind: &Name| book.characters.iter().position(|character| character.kind.as_ref() == Some(kind));
-            queries.extend(book.rules.iter().step_by(book.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(|rule| {
-                OwnedQuery {
+                |kind: &Name| program.characters.iter().position(|character| character.kind.as_ref() == Some(kind));
+            queries.extend(program.rules.iter().step_by(program.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(
+                |rule| OwnedQuery {
                     on: rule.on.first().map(Name::to_string),
-                    who: rule
-                        .who
-                        .first()
-                        .map(|who| of_kind(who).map_or(who, |index| &book.vocabulary.characters[index]).to_string()),
+                    who:
+                        rule.who.first().map(|who| {
+                            of_kind(who).map_or(who, |index| &program.vocabulary.characters[index]).to_string()
+                        }),
                     ..OwnedQuery::default()
-                }
-            }));
+                },
+            ));
         }
         if queries.is_empty() {
             Err(Failure::Failed("there are no queries to measure".to_owned()))
@@ -141,7 +141,7 @@ fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 
 
 /// The quickest of several rounds, in which the ways take turns.
 fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
-    let (intents, cast) = (world.form_intents(None, false), &world.rulebook.book.vocabulary.characters);
+    let (intents, cast) = (world.form_intents(None, false), &world.rulebook.program.vocabulary.characters);
     if intents != world.form_intents(None, true) {
         return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
     }

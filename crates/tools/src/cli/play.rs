@@ -118,7 +118,7 @@ impl Session {
             _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
             _ if world
                 .rulebook()
-                .book
+                .program
                 .rules
                 .iter()
                 .any(|rule| rule.reaction.is_none() && rule.on.contains(&verb.into()))
@@ -142,9 +142,9 @@ impl Session {
     fn why(&self, about: &str) -> Result<String, Error> {
         const NOTHING: &str = "(nothing on record)";
         let world = &self.stage.world;
-        let rule = world.rulebook().book.find_rule_or_owner(about).map_err(Error::new);
+        let rule = world.rulebook().program.find_rule_or_owner(about).map_err(Error::new);
         let is_on = |query: &OwnedQuery| {
-            let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().book.rules[*rule as usize].on);
+            let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().program.rules[*rule as usize].on);
             events.is_empty() || query.on.as_deref().is_some_and(|on| events.contains(&on.into()))
         };
         let answer = match &self.last {

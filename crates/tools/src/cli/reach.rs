@@ -2,7 +2,7 @@
 
 use quipwright_lang::Condition;
 use quipwright_lang::facts::fold;
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 use serde_json::json;
 
 use super::Rules;
@@ -22,31 +22,33 @@ pub(super) struct Reach {
 
 impl Reach {
     /// Each with the condition of the line that was named, where the query settles that.
-    fn wanted<'b>(&self, book: &'b Book) -> Result<Vec<(&'b Rule, Option<&'b Condition>)>, Failure> {
+    fn wanted<'b>(&self, program: &'b Program) -> Result<Vec<(&'b Rule, Option<&'b Condition>)>, Failure> {
         let Some(id) = &self.rule else {
-            return Ok(book
+            return Ok(program
                 .rules
                 .iter()
-                .filter(|rule| rule.reaction.is_none() && rule.file < book.first_pack)
+                .filter(|rule| rule.reaction.is_none() && rule.file < program.first_pack)
                 .map(|rule| (rule, None))
                 .collect());
         };
         let by_line = || {
-            let (rule, line) = book.rules.iter().find_map(|rule| {
-                Some((rule, lines_of(rule, book).into_iter().find(|line| fold(&line.id) == fold(id))?))
+            let (rule, line) = program.rules.iter().find_map(|rule| {
+                Some((rule, lines_of(rule, program).into_iter().find(|line| fold(&line.id) == fold(id))?))
             })?;
-            Some((rule, opening_condition(rule, line, book)))
+            Some((rule, opening_condition(rule, line, program)))
         };
-        let found =
-            book.find_rule(id).map(|rule| (&book.rules[rule as usize], None)).or_else(|error| by_line().ok_or(error));
+        let found = program
+            .find_rule(id)
+            .map(|rule| (&program.rules[rule as usize], None))
+            .or_else(|error| by_line().ok_or(error));
         Ok(vec![found.map_err(Failure::WrongCall)?])
     }
 
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
         let start = Start::of(&self.rules.load(console)?);
-        let (book, mut prover) = (start.book(), Prover::new(&start));
+        let (program, mut prover) = (start.program(), Prover::new(&start));
         let starvation = Starvation::new(&start, &[], &is_switched_off, &mut prover.budget);
-        let (rules, mut counts) = (self.wanted(book)?, [0; 4]);
+        let (rules, mut counts) = (self.wanted(program)?, [0; 4]);
         for (rule, of_line) in &rules {
             let reach = prover.reach_while(rule, *of_line);
             let (status, tally) = match &reach {
@@ -63,7 +65,7 @@ impl Reach {
             witness.inspect(|witness| result[if reason.is_none() { "query" } else { "then" }] = witness.to_json());
             let is_in_doubt = tally != 2 && !starvation.is_fed(rule);
             let starved = is_in_doubt
-                .then(|| prover.budget.spend(|left| starvation.of(rule, &demands(rule, book), left)))
+                .then(|| prover.budget.spend(|left| starvation.of(rule, &demands(rule, program), left)))
                 .flatten();
             let unlucky = (rule.chance == Some(0.0)).then(|| "its `chance` is 0%".to_owned());
             if let Some(caveat) = starved

@@ -52,8 +52,12 @@ impl Test {
         if passed + failed == 0 {
             console.remark("warning: there are no scenes; they are the files `*.scene.yaml` beside the rule files");
         }
-        let own =
-            rulebook.book.rules.iter().filter(|rule| rule.file < rulebook.book.first_pack).map(|rule| rule.id.as_str());
+        let own = rulebook
+            .program
+            .rules
+            .iter()
+            .filter(|rule| rule.file < rulebook.program.first_pack)
+            .map(|rule| rule.id.as_str());
         let (played, unplayed): (Vec<_>, Vec<_>) = own.partition(|id| rules_played.contains(*id));
         let listed = &unplayed[..if self.coverage { unplayed.len() } else { unplayed.len().min(MOST_LISTED) }];
         let mut coverage = format!("{} of {} rules played", played.len(), played.len() + unplayed.len());

@@ -7,7 +7,7 @@ use quipwright_content::yaml::{Fields, Node, Shape, Tree};
 use quipwright_content::{Diagnostic, Rulebook};
 use quipwright_lang::facts::Value;
 use quipwright_lang::{Condition, Owner, parse_condition};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::{Command, parse_query};
 use crate::unknown::{Slip, misspelt_character, unknown_fact};
@@ -58,16 +58,16 @@ pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec
 }
 
 /// A fact that is nobody's, or is misspelt, would let a scene pass without testing anything.
-fn check_that(terms: Vec<Condition>, book: &Book) -> Result<Vec<Condition>, String> {
+fn check_that(terms: Vec<Condition>, program: &Program) -> Result<Vec<Condition>, String> {
     let near_miss = |slip: Option<Slip>| slip.filter(|slip| slip.is_near_miss).map(|slip| slip.text);
     let mut slip = None;
     for term in &terms {
         term.each_fact(&mut |fact| match fact.owner {
-            Owner::Speaker if book.knows_fact(&fact.name) => {
+            Owner::Speaker if program.knows_fact(&fact.name) => {
                 slip = Some(format!("say whose `{fact}` it is, as in `NAME->{fact}`"))
             }
-            Owner::Speaker => slip = slip.take().or(near_miss(misspelt_character(&fact.name, book))),
-            _ => slip = slip.take().or(near_miss(unknown_fact(&fact.name, book))),
+            Owner::Speaker => slip = slip.take().or(near_miss(misspelt_character(&fact.name, program))),
+            _ => slip = slip.take().or(near_miss(unknown_fact(&fact.name, program))),
         });
     }
     slip.map_or(Ok(terms), Err)
@@ -126,8 +126,8 @@ impl Reader<'_> {
         let rule = self.text(fields.get("rule"));
         if let Some((node, id)) = fields.get("rule").zip(rule.as_ref()) {
             let found = self
-                .checked(node, self.rulebook.book.find_rule(id))
-                .map(|rule| &self.rulebook.book.rules[rule as usize]);
+                .checked(node, self.rulebook.program.find_rule(id))
+                .map(|rule| &self.rulebook.program.rules[rule as usize]);
             if found.is_some_and(|rule| {
                 rule.effects.actions.is_empty() && rule.reaction.as_ref().is_some_and(|own| own.suggest.is_empty())
             }) {
@@ -152,12 +152,13 @@ impl Reader<'_> {
         });
         let facts = facts.flat_map(|query| query.facts).collect();
         let that = fields.get("that").into_iter().flat_map(Node::items).filter_map(|node| {
-            let terms = parse_condition(node.expect_text("`that`", &mut self.report)?, &self.rulebook.book.vocabulary);
-            self.checked(node, terms.and_then(|terms| check_that(terms, &self.rulebook.book)))
+            let terms =
+                parse_condition(node.expect_text("`that`", &mut self.report)?, &self.rulebook.program.vocabulary);
+            self.checked(node, terms.and_then(|terms| check_that(terms, &self.rulebook.program)))
         });
         let that = that.flatten().collect();
         let applies = fields.get("applies").into_iter().flat_map(Node::items).filter_map(|node| {
-            let rule = self.rulebook.book.find_rule(node.expect_text("`applies`", &mut self.report)?);
+            let rule = self.rulebook.program.find_rule(node.expect_text("`applies`", &mut self.report)?);
             self.checked(node, rule)
         });
         Some(Step::Expect(Box::new(Expectation {

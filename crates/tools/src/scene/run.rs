@@ -2,7 +2,7 @@
 
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Value, fold};
-use quipwright_runtime::world::{Asked, Response, Silence, Tracer};
+use quipwright_runtime::world::{ResolvedQuery, Response, Silence, Tracer};
 
 use super::read::{Expectation, Scene, Step};
 use super::{Command, Stage};
@@ -120,11 +120,11 @@ impl Expectation {
 
     /// How the expected rule fared when its event was last asked.
     fn why_it_lost(&self, stage: &Stage) -> String {
-        let book = &*stage.world.rulebook().book;
+        let program = &*stage.world.rulebook().program;
         let has_the_words =
-            |at: &_| book.line(*at).text.as_ref().is_some_and(|text| self.say.contains(&text.to_string()));
-        let by_words = || Some(book.owner_of(book.all_lines().find(has_the_words)?)?.0);
-        let Some(index) = self.rule.as_ref().and_then(|id| book.find_rule(id).ok()).or_else(by_words) else {
+            |at: &_| program.line(*at).text.as_ref().is_some_and(|text| self.say.contains(&text.to_string()));
+        let by_words = || Some(program.owner_of(program.all_lines().find(has_the_words)?)?.0);
+        let Some(index) = self.rule.as_ref().and_then(|id| program.find_rule(id).ok()).or_else(by_words) else {
             return String::new();
         };
         stage.how_it_fared(index, self.who.as_deref()).iter().map(|report| format!("\n{report}")).collect()
@@ -136,7 +136,7 @@ impl Expectation {
             return Err(format!("expected no answer because of `{wanted}`, but got {}", reason.unwrap_or("an answer")));
         }
         for rule in &self.applies {
-            let id = stage.world.rulebook().book.rules[*rule as usize].id.to_string();
+            let id = stage.world.rulebook().program.rules[*rule as usize].id.to_string();
             if !stage.applied[stage.applied_before..].contains(&id) {
                 return Err(format!("expected `{id}` to apply\n{}", stage.how_it_fared(*rule, None).join("\n")));
             }
@@ -152,8 +152,11 @@ impl Expectation {
                 ));
             }
         }
-        if let Some(term) =
-            self.that.iter().map(|term| stage.world.report_on("that", term, &Asked::by(None))).find(|term| !term.holds)
+        if let Some(term) = self
+            .that
+            .iter()
+            .map(|term| stage.world.report_on("that", term, &ResolvedQuery::by(None)))
+            .find(|term| !term.holds)
         {
             return Err(format!("{term}{}", stage.traces_behind(term.saw.iter().map(|(fact, _)| fact))));
         }
@@ -167,9 +170,9 @@ impl Expectation {
         {
             return Ok(());
         }
-        let book = &*stage.world.rulebook().book;
-        let mut played = stage.lines.iter().rev().filter_map(|line| book.find_rule(line.rule()).ok());
-        let offering = played.find(|rule| book.rules[*rule as usize].choices.is_some());
+        let program = &*stage.world.rulebook().program;
+        let mut played = stage.lines.iter().rev().filter_map(|line| program.find_rule(line.rule()).ok());
+        let offering = played.find(|rule| program.rules[*rule as usize].choices.is_some());
         let reports = offering.into_iter().flat_map(|rule| stage.how_it_fared(rule, None));
         Err(format!(
             "expected the choices {wanted:?}, but they are {:?}{}",

@@ -161,7 +161,7 @@ impl Stage {
     /// How a rule has fared since the world's `trace` was started.
     pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
         let (rule, mut reports) =
-            (&self.world.rulebook().book.rules[index as usize], self.world.how_it_fared(index, who));
+            (&self.world.rulebook().program.rules[index as usize], self.world.how_it_fared(index, who));
         if let Some(on) = rule.on.first().filter(|_| rule.influence().is_some()) {
             return vec![format!(
                 "to see its terms: quip ask RULES {on} --who NAME --from DOER to=TARGET --why-not {}",
@@ -208,12 +208,12 @@ impl Stage {
 
     fn take_notes(&mut self) {
         let watch = self.world.watch.as_mut().map(std::mem::take).unwrap_or_default();
-        let book = self.world.rulebook().book.clone();
+        let program = self.world.rulebook().program.clone();
         self.decisive.extend(watch.decisive);
-        self.applied.extend(watch.applied.iter().map(|rule| book.rules[*rule as usize].id.to_string()));
+        self.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule as usize].id.to_string()));
         self.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
-            let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &book));
+            let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &program));
             let is_felt = entry.value.as_ref().is_some_and(|value| value.by_ref().is_true());
             if matches!(
                 (entry.verb, is_felt),

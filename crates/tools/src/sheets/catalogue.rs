@@ -7,7 +7,7 @@ use quipwright_content::map::{NAME_PREFIX, TranslationSite};
 use quipwright_content::source::Place;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Owner};
-use quipwright_program::{Book, DeckId, Rule};
+use quipwright_program::{DeckId, Program, Rule};
 
 pub(crate) struct Entry<'a> {
     pub(crate) id: String,
@@ -44,8 +44,8 @@ pub(crate) fn file_name(text: &str) -> String {
     text.replace(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter), "_")
 }
 
-fn cast(who: &[Name], book: &Book) -> Vec<String> {
-    let declared = || book.vocabulary.characters.iter().zip(&book.characters);
+fn cast(who: &[Name], program: &Program) -> Vec<String> {
+    let declared = || program.vocabulary.characters.iter().zip(&program.characters);
     let of = |wanted: Option<&Name>| {
         let fits = declared()
             .filter(|(name, own)| wanted.is_none_or(|wanted| *name == wanted || own.kind.as_ref() == Some(wanted)));
@@ -63,14 +63,14 @@ fn occasion(rule: &Rule) -> String {
 }
 
 /// For each deck, who can say its lines, and when the first rule to use it does.
-fn occasions(book: &Book) -> Vec<(BTreeSet<String>, String)> {
-    let mut all = vec![(BTreeSet::new(), String::new()); book.decks.len()];
-    for rule in book.rules.iter() {
+fn occasions(program: &Program) -> Vec<(BTreeSet<String>, String)> {
+    let mut all = vec![(BTreeSet::new(), String::new()); program.decks.len()];
+    for rule in program.rules.iter() {
         let steps = rule.steps.iter().enumerate().map(|(at, step)| {
             let speakers = match &step.who {
-                Owner::Speaker => cast(&rule.who, book),
-                Owner::Character(name) => cast(std::slice::from_ref(name), book),
-                _ => cast(&[], book),
+                Owner::Speaker => cast(&rule.who, program),
+                Owner::Character(name) => cast(std::slice::from_ref(name), program),
+                _ => cast(&[], program),
             };
             let part =
                 if rule.steps.len() > 1 { format!("; step {} of {}", at + 1, rule.steps.len()) } else { String::new() };
@@ -83,7 +83,7 @@ fn occasions(book: &Book) -> Vec<(BTreeSet<String>, String)> {
         while let Some((deck, speakers, part)) = open.pop() {
             let (known, context) = &mut all[deck as usize];
             if context.is_empty() || speakers.iter().any(|speaker| !known.contains(speaker)) {
-                let groups = book.decks[deck as usize].lines.iter().filter_map(|line| line.group.as_ref());
+                let groups = program.decks[deck as usize].lines.iter().filter_map(|line| line.group.as_ref());
                 open.extend(groups.map(|(name, group)| (*group, speakers.clone(), format!("; from the group {name}"))));
                 known.extend(speakers);
             }
@@ -96,12 +96,12 @@ fn occasions(book: &Book) -> Vec<(BTreeSet<String>, String)> {
 }
 
 /// The lines and the names, in the order of files and of their text, each with what it is in exactly this locale.
-pub(crate) fn catalogue<'a>(inspection: &'a Inspection, book: &Book, locale: Option<&Locale>) -> Vec<Entry<'a>> {
-    let (map, occasions) = (&inspection.map, occasions(book));
+pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, locale: Option<&Locale>) -> Vec<Entry<'a>> {
+    let (map, occasions) = (&inspection.map, occasions(program));
     let sites = locale.and_then(|locale| map.translations.get(locale.key())).into_iter().flatten();
     let translations: NameMap<_> = sites.map(|site| (Name::from(&*site.id), site)).collect();
-    let lines = book.all_lines().zip(&map.lines).filter_map(|(at, site)| {
-        let (line, (speakers, context)) = (book.line(at), occasions[at.deck as usize].clone());
+    let lines = program.all_lines().zip(&map.lines).filter_map(|(at, site)| {
+        let (line, (speakers, context)) = (program.line(at), occasions[at.deck as usize].clone());
         Some(Entry {
             id: line.id.to_string(),
             words: site.text.as_ref().map(|(words, _)| &**words),

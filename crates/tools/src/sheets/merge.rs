@@ -11,7 +11,7 @@ use quipwright_content::yaml::{Tree, double_quoted, scalar};
 use quipwright_content::{Diagnostic, Inspection};
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_lang::{Locale, parse_words};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Entry, Row, catalogue, sheet, xliff};
@@ -58,10 +58,10 @@ fn locale_of(rows: &[Row], given: Option<Locale>, whole: Place, report: &mut Rep
 }
 
 /// A translator can break a `{…}`, or translate the name of a fact in it.
-fn check_words(row: &Row, words: &str, known: &NameMap<()>, book: &Book, report: &mut Report) {
+fn check_words(row: &Row, words: &str, known: &NameMap<()>, program: &Program, report: &mut Report) {
     let facts_in = |text| {
         let mut facts = Vec::new();
-        parse_words(text, &book.vocabulary)
+        parse_words(text, &program.vocabulary)
             .map(|template| template.each_fact(&mut |fact| facts.push(fact.name.clone())))
             .map(|()| facts)
     };
@@ -75,8 +75,8 @@ fn check_words(row: &Row, words: &str, known: &NameMap<()>, book: &Book, report:
     let is_known = |fact: &&Name| {
         wanted.contains(fact)
             || known.contains_key(*fact)
-            || book.knows_fact(fact)
-            || book.vocabulary.builtin(fact).is_some()
+            || program.knows_fact(fact)
+            || program.vocabulary.builtin(fact).is_some()
     };
     if let Some(fact) = used.iter().find(|fact| !is_known(fact)) {
         let hint = did_you_mean(fact.as_str(), wanted.iter().map(Name::as_str))
@@ -95,7 +95,7 @@ fn changes<'r>(
     entries: &[Entry<'r>],
     ids: &NameMap<usize>,
     inspection: &Inspection,
-    book: &Book,
+    program: &Program,
     report: &mut Report,
 ) -> Vec<Option<(&'r str, &'r str)>> {
     let facts = inspection.map.uses.iter().filter(|used| used.role.space() == Space::Words && used.role != Role::Text);
@@ -120,7 +120,7 @@ fn changes<'r>(
             report.error("bad-sheet", row.place, format!("`{}` has two translations", row.id)).first_at(first.place);
         }
         if !row.id.starts_with(NAME_PREFIX) {
-            check_words(row, words, &known, book, report);
+            check_words(row, words, &known, program, report);
         }
         let source = row.source.as_deref().filter(|source| !is_same(source, words)).unwrap_or(words);
         if source != words && entries[at].translation.is_some_and(|old| *old.text != row.text && !old.is_stale(words)) {
@@ -172,11 +172,11 @@ pub(crate) fn merge(
     locale: Option<Locale>,
     folder: &Path,
     inspection: &Inspection,
-    book: &Book,
+    program: &Program,
 ) -> (Option<Merged>, Vec<Diagnostic>) {
     let mut report = Report::unlimited();
     let (source, is_readable) = Source::decode_with(|text| text, 0, name, bytes, &mut report);
-    let merged = is_readable.then(|| merge_source(&source, locale, folder, inspection, book, &mut report)).flatten();
+    let merged = is_readable.then(|| merge_source(&source, locale, folder, inspection, program, &mut report)).flatten();
     (merged.filter(|_| report.errors() == 0), report.finish(&[source], |_| None))
 }
 
@@ -185,10 +185,10 @@ fn merge_source(
     locale: Option<Locale>,
     folder: &Path,
     inspection: &Inspection,
-    book: &Book,
+    program: &Program,
     report: &mut Report,
 ) -> Option<Merged> {
-    let ids: NameMap<_> = catalogue(inspection, book, None)
+    let ids: NameMap<_> = catalogue(inspection, program, None)
         .iter()
         .enumerate()
         .map(|(at, entry)| (Name::from(entry.id.as_str()), at))
@@ -204,8 +204,8 @@ fn merge_source(
         report.error("bad-sheet", whole, "none of this is a line of these rules");
         return None;
     }
-    let entries = catalogue(inspection, book, Some(&locale));
-    let changes = changes(&rows, &entries, &ids, inspection, book, report);
+    let entries = catalogue(inspection, program, Some(&locale));
+    let changes = changes(&rows, &entries, &ids, inspection, program, report);
     let sites = inspection.map.translations.get(locale.key()).map_or(&[][..], |sites| sites);
     let file = sites
         .iter()

@@ -8,7 +8,7 @@ use quipwright_content::source::{Place, Source};
 use quipwright_content::yaml::{Shape, scalar};
 use quipwright_content::{Diagnostic, Inspection, Loader, Severity, files};
 use quipwright_lang::facts::{Name, NameMap, stable_hash};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::splice::{Edit, splice};
 
@@ -88,18 +88,18 @@ fn block_additions(span: std::ops::Range<usize>, id: &str, source: &Source) -> O
 }
 
 /// For each line, the id of the rule that it is written in.
-fn owners(book: &Book) -> Vec<&str> {
-    let mut of_deck = vec!["lines"; book.decks.len()];
-    for rule in book.rules.iter() {
+fn owners(program: &Program) -> Vec<&str> {
+    let mut of_deck = vec!["lines"; program.decks.len()];
+    for rule in program.rules.iter() {
         rule.decks().for_each(|deck| of_deck[deck as usize] = rule.id.as_str());
     }
-    book.all_lines().map(|at| of_deck[at.deck as usize]).collect()
+    program.all_lines().map(|at| of_deck[at.deck as usize]).collect()
 }
 
 /// Of two lines with one id, the one that has been translated keeps it, or else the one that it was made for. Returns the others, by position, each with a new id.
-fn copies(map: &SourceMap, book: &Book) -> BTreeMap<usize, String> {
+fn copies(map: &SourceMap, program: &Program) -> BTreeMap<usize, String> {
     let sites = &map.lines;
-    let (lines, owners): (Vec<_>, _) = (book.all_lines().map(|at| book.line(at)).collect(), owners(book));
+    let (lines, owners): (Vec<_>, _) = (program.all_lines().map(|at| program.line(at)).collect(), owners(program));
     let mut taken: NameMap<()> = lines.iter().map(|line| (Name::from(&*line.id), ())).collect();
     let (mut keepers, mut copies) = (NameMap::default(), BTreeMap::new());
     for (at, (id, _)) in sites.iter().enumerate().filter_map(|(at, site)| Some((at, site.id.as_ref()?))) {
@@ -125,16 +125,16 @@ fn copies(map: &SourceMap, book: &Book) -> BTreeMap<usize, String> {
     copies
 }
 
-fn edits(inspection: &mut Inspection, book: &Book, tagged: &mut Tagged) -> BTreeMap<u32, Vec<Edit>> {
+fn edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagged) -> BTreeMap<u32, Vec<Edit>> {
     let (sites, mut edits) = (&inspection.map.lines, BTreeMap::<_, Vec<_>>::new());
-    let (copies, mut uses) = (copies(&inspection.map, book), HashMap::<(u32, u32), usize>::new());
+    let (copies, mut uses) = (copies(&inspection.map, program), HashMap::<(u32, u32), usize>::new());
     let start_of = |site: &LineSite| site.text.as_ref().map_or(site.whole, |(_, place)| *place);
     let key = |place: Place| (place.file, place.start);
     sites.iter().for_each(|site| *uses.entry(key(start_of(site))).or_default() += 1);
     for (position, (at, site)) in
-        book.all_lines().zip(sites).enumerate().filter(|(_, (_, site))| site.whole.file < book.first_pack)
+        program.all_lines().zip(sites).enumerate().filter(|(_, (_, site))| site.whole.file < program.first_pack)
     {
-        let (line, source) = (book.line(at), &inspection.sources[site.whole.file as usize]);
+        let (line, source) = (program.line(at), &inspection.sources[site.whole.file as usize]);
         if let Some(((old, place), id)) = site.id.as_ref().zip(copies.get(&position)) {
             edits.entry(place.file).or_default().push((place.range(), scalar(id, true).into_owned()));
             inspection
@@ -168,7 +168,7 @@ fn words_of(inspection: &Inspection) -> Vec<Option<&str>> {
 pub(crate) fn tag(loader: &Loader) -> Result<Tagged, Refusal> {
     let (mut before, mut tagged) = (loader.inspect(), Tagged::default());
     let Some(rulebook) = before.rulebook.clone() else { return Err(Refusal::Faults(before.take_diagnostics())) };
-    let edits = edits(&mut before, &rulebook.book, &mut tagged);
+    let edits = edits(&mut before, &rulebook.program, &mut tagged);
     let (warnings, others): (Vec<_>, Vec<_>) = before
         .take_diagnostics()
         .into_iter()

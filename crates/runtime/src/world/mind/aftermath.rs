@@ -6,7 +6,7 @@ use quipwright_program::mind::Topic;
 
 use super::thinker::Inherited;
 use crate::world::World;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 
 impl World {
     /// `on` and `from` are the event's.
@@ -17,7 +17,7 @@ impl World {
         conversation: u64,
         lasts: Nanos,
     ) {
-        let event = Asked { on: on.cloned(), from: from.cloned(), ..Asked::by(None) };
+        let event = ResolvedQuery { on: on.cloned(), from: from.cloned(), ..ResolvedQuery::by(None) };
         self.pull_triggers(&event, conversation, lasts);
         // Coping can change a resource in turn.
         for _ in 0..limits::INNER_DEPTH {
@@ -46,20 +46,21 @@ impl World {
     }
 
     /// Round after round, since one can set off another. Each applies at most once to a character, so it ends.
-    fn pull_triggers(&mut self, event: &Asked, conversation: u64, lasts: Nanos) {
-        let book = &*self.rulebook.book;
-        let Some(minds) = book.minds.as_ref().filter(|minds| minds.reacted_to.contains_key(&minds.terms.aftermath))
+    fn pull_triggers(&mut self, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
+        let program = &*self.rulebook.program;
+        let Some(minds) = program.minds.as_ref().filter(|minds| minds.reacted_to.contains_key(&minds.terms.aftermath))
         else {
             return;
         };
-        let topic = Topic::new(minds.terms.aftermath.clone(), &book.vocabulary.names);
+        let topic = Topic::new(minds.terms.aftermath.clone(), &program.vocabulary.names);
         let mut everyone: Vec<_> = self.state.cast.names().map(|who| (who.clone(), Vec::new())).collect();
         let occasion = self.occasion(conversation, lasts);
         loop {
             let mut has_applied = false;
             for (who, applied) in &mut everyone {
                 self.state.budget.count(1 + applied.len());
-                let Some(mut thinker) = self.thinker(&Asked { who: Some(who.clone()), ..event.clone() }, occasion)
+                let Some(mut thinker) =
+                    self.thinker(&ResolvedQuery { who: Some(who.clone()), ..event.clone() }, occasion)
                 else {
                     continue;
                 };

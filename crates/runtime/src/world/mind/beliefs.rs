@@ -9,11 +9,11 @@ use smallvec::SmallVec;
 use super::journal::{Entry, Verb};
 use super::thinker::Thinker;
 use crate::world::World;
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 use crate::world::state::{Whose, Write, by_ref};
 
-impl<'a> Situation<'a> {
+impl<'a> EvalContext<'a> {
     /// What a hidden fact is from the viewpoint. `None` if the truth holds: it is no hidden fact, or is the believer's own.
     #[inline]
     pub(in crate::world) fn belief_in(
@@ -25,12 +25,12 @@ impl<'a> Situation<'a> {
             return None;
         }
         let (is_world, owner) = self.owner(location.holder);
-        let beliefs = self.state.memory_of(self.book, false, Some(self.viewpoint[0]));
+        let beliefs = self.state.memory_of(self.program, false, Some(self.viewpoint[0]));
         let mut path = self.viewpoint;
         while let [outer @ .., last] = path {
             let name = path
                 .iter()
-                .try_fold(location.name, |name, _| self.book.vocabulary.declaration(name)?.believed.as_ref());
+                .try_fold(location.name, |name, _| self.program.vocabulary.declaration(name)?.believed.as_ref());
             let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
             let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
             let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts.get(name, &args));
@@ -44,8 +44,8 @@ impl<'a> Situation<'a> {
 }
 
 /// The hidden facts that come with an event. A bare one is the doer's.
-pub(super) fn disclosures(asked: &Asked, situation: &Situation<'_>) -> Vec<Write> {
-    let is_hidden = |fact: &&Write| situation.book.vocabulary.is_hidden(&fact.name);
+pub(super) fn disclosures(asked: &ResolvedQuery, situation: &EvalContext<'_>) -> Vec<Write> {
+    let is_hidden = |fact: &&Write| situation.program.vocabulary.is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
         Whose::Speaker => Some(Write { whose: Whose::Character(asked.from.clone()?), ..fact.clone() }),
         _ => Some(fact.clone()),
@@ -54,20 +54,20 @@ pub(super) fn disclosures(asked: &Asked, situation: &Situation<'_>) -> Vec<Write
 }
 
 /// The write by which `believer` comes to believe a fact.
-fn belief_of(fact: &Write, believer: &Name, situation: &Situation<'_>) -> Option<Write> {
-    let name = situation.book.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
+fn belief_of(fact: &Write, believer: &Name, situation: &EvalContext<'_>) -> Option<Write> {
+    let name = situation.program.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
     let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
     Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
 }
 
 impl Thinker<'_> {
     /// Seeing is believing. What is said is believed if the speaker is trusted, and the speaker is not moved by it.
-    pub(super) fn take_in(&mut self, facts: &[Write], asked: &Asked, is_spoken: bool) {
+    pub(super) fn take_in(&mut self, facts: &[Write], asked: &ResolvedQuery, is_spoken: bool) {
         let Some(me) = self.who.clone().filter(|_| !facts.is_empty() && !self.is_off(Part::Beliefs)) else { return };
         if is_spoken && asked.from.as_ref() == Some(&me) {
             return;
         }
-        let (news, is_trusted) = self.consider(&Asked::by(Some(me.clone())), |now| {
+        let (news, is_trusted) = self.consider(&ResolvedQuery::by(Some(me.clone())), |now| {
             let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
             let news: Vec<_> = others
                 .filter_map(|fact| belief_of(fact, &me, now))
@@ -84,7 +84,7 @@ impl Thinker<'_> {
             }
             return;
         }
-        news.iter().for_each(|belief| self.state.write(self.book, belief));
+        news.iter().for_each(|belief| self.state.write(self.program, belief));
         self.record_writes(None, &news);
         self.impression.is_informative |= !news.is_empty();
     }
@@ -93,11 +93,11 @@ impl Thinker<'_> {
 impl World {
     /// Each who took in an event knows that the others did too, as far as its depth goes.
     pub(super) fn share_knowledge(&mut self, facts: &[Write], present: &[Name]) {
-        let book = &*self.rulebook.book;
-        let Some(minds) = &book.minds else { return };
+        let program = &*self.rulebook.program;
+        let Some(minds) = &program.minds else { return };
         for me in present {
-            let asked = Asked::by(Some(me.clone()));
-            let situation = Situation::new(book, &self.state, &asked);
+            let asked = ResolvedQuery::by(Some(me.clone()));
+            let situation = EvalContext::new(program, &self.state, &asked);
             let depth = situation.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
             let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
             for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !situation.is_off(Part::Beliefs)) {
@@ -124,7 +124,7 @@ impl World {
                 );
             }
             drop(situation);
-            beliefs.iter().for_each(|belief| self.state.write(book, belief));
+            beliefs.iter().for_each(|belief| self.state.write(program, belief));
         }
     }
 }

@@ -2,12 +2,12 @@
 //! out from its age when somebody asks.
 
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_result, decimal_sum, share_left, to_seconds};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::EmotionId;
 
 use super::{Cause, Entry, Mind, Verb, make_room};
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 use crate::world::state::{State, Write};
 
 /// Below this, an episode has faded.
@@ -37,14 +37,14 @@ impl Episode {
     }
 }
 
-impl<'a> Situation<'a> {
+impl<'a> EvalContext<'a> {
     pub(super) fn episodes(&self) -> &'a [Episode] {
-        self.state.mind_of(self.book, self.speaker).map_or(&[], |mind| &mind.episodes)
+        self.state.mind_of(self.program, self.speaker).map_or(&[], |mind| &mind.episodes)
     }
 
     /// Zero once it has faded.
     pub(super) fn strength(&self, episode: &Episode) -> f64 {
-        let Some(emotion) = self.book.minds.as_ref().map(|minds| minds.emotion(episode.emotion)) else { return 0.0 };
+        let Some(emotion) = self.program.minds.as_ref().map(|minds| minds.emotion(episode.emotion)) else { return 0.0 };
         let age = self.state.now.saturating_sub(episode.since);
         let by_formula = emotion.fade.as_ref().and_then(|fade| self.number(fade, &[ValueRef::Number(to_seconds(age))]));
         let share = by_formula.map_or_else(|| share_left(age, emotion.half_life), |share| share.clamp(0.0, 1.0));
@@ -65,7 +65,7 @@ impl<'a> Situation<'a> {
 
     /// `None` while none of it is felt.
     pub(in crate::world) fn emotion(&self, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> Option<f64> {
-        let most = self.book.minds.as_ref()?.emotion(emotion).most;
+        let most = self.program.minds.as_ref()?.emotion(emotion).most;
         Some(self.total(emotion, toward).min(most)).filter(|total| *total > 0.0)
     }
 
@@ -75,25 +75,25 @@ impl<'a> Situation<'a> {
 }
 
 impl State {
-    pub(in crate::world) fn mind_of(&self, book: &Book, who: Option<&Name>) -> Option<&Mind> {
-        self.cast.get(book, who)?.mind.as_deref()
+    pub(in crate::world) fn mind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Mind> {
+        self.cast.get(program, who)?.mind.as_deref()
     }
 
-    pub(in crate::world) fn mind_mut(&mut self, book: &Book, who: Option<&Name>) -> &mut Mind {
-        self.cast.get_or_add(book, who).mind.get_or_insert_default()
+    pub(in crate::world) fn mind_mut(&mut self, program: &Program, who: Option<&Name>) -> &mut Mind {
+        self.cast.get_or_add(program, who).mind.get_or_insert_default()
     }
 
     /// Takes the place of the faintest episode, if that has faded or there is no more room.
-    pub(super) fn add_episode(&mut self, book: &Book, who: Option<&Name>, episode: Episode) {
-        let asked = Asked::by(who.cloned());
-        let situation = Situation::new(book, self, &asked);
+    pub(super) fn add_episode(&mut self, program: &Program, who: Option<&Name>, episode: Episode) {
+        let asked = ResolvedQuery::by(who.cloned());
+        let situation = EvalContext::new(program, self, &asked);
         let strengths = situation.episodes().iter().map(|old| (old.floor > 0.0, situation.strength(old)));
         let faintest =
             strengths.enumerate().min_by(|(_, left), (_, right)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
-        let setting = book.minds.as_ref().and_then(|minds| situation.number(&minds.terms.most_episodes, &[]));
+        let setting = program.minds.as_ref().and_then(|minds| situation.number(&minds.terms.most_episodes, &[]));
         let most = setting.map_or(usize::MAX, |most| most as usize);
         drop(situation);
-        let episodes = &mut self.mind_mut(book, who).episodes;
+        let episodes = &mut self.mind_mut(program, who).episodes;
         match faintest {
             Some((at, (_, strength))) if strength == 0.0 || episodes.len() >= most => episodes[at] = episode,
             _ => {
@@ -104,24 +104,24 @@ impl State {
     }
 
     /// Raising an emotion adds an episode for the difference. Lowering it scales them all, traumas too.
-    pub(in crate::world) fn set_emotion(&mut self, book: &Book, emotion: EmotionId, write: &Write) {
+    pub(in crate::world) fn set_emotion(&mut self, program: &Program, emotion: EmotionId, write: &Write) {
         let (who, toward) = (write.whose.name(), write.args.first().map(Value::by_ref));
         let wanted = write.value.as_ref().and_then(Value::as_number).unwrap_or(0.0);
-        let total = Situation::new(book, self, &Asked::by(who.cloned())).total(emotion, toward);
+        let total = EvalContext::new(program, self, &ResolvedQuery::by(who.cloned())).total(emotion, toward);
         // The sum can be over the top of the range, and counting up must not then bring it down.
-        let is_at_most = book.minds.as_ref().is_some_and(|minds| wanted >= minds.emotion(emotion).most);
+        let is_at_most = program.minds.as_ref().is_some_and(|minds| wanted >= minds.emotion(emotion).most);
         let wanted = if is_at_most { wanted.max(total) } else { wanted };
-        if wanted - total >= FAINTEST && !self.cast.is_removed(book, who) {
+        if wanted - total >= FAINTEST && !self.cast.is_removed(program, who) {
             let cause = Cause { time: self.now, ..Cause::default() };
             let entry = Entry { cause, ..Entry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };
             self.add_episode(
-                book,
+                program,
                 who,
                 Episode { emotion, peak: decimal_sum(wanted, -total), since: self.now, floor: 0.0, entry },
             );
-        } else if (wanted < total || wanted == 0.0) && self.mind_of(book, who).is_some() {
+        } else if (wanted < total || wanted == 0.0) && self.mind_of(program, who).is_some() {
             let share = if wanted == 0.0 { 0.0 } else { wanted / total };
-            self.mind_mut(book, who).episodes.retain_mut(|episode| {
+            self.mind_mut(program, who).episodes.retain_mut(|episode| {
                 if episode.is_of(emotion, toward) {
                     episode.peak = decimal_result(episode.peak * share);
                     episode.floor = decimal_result(episode.floor * share);

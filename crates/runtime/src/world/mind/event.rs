@@ -9,9 +9,9 @@ use quipwright_program::mind::{Part, Topic};
 use super::beliefs::disclosures;
 use super::thinker::{Inherited, Occasion};
 use super::{Act, Entry, Verb};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::perform::Changes;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 use crate::world::talk::Speech;
 use crate::world::{FactArg, NameArg, Query, ValueArg, World};
@@ -129,17 +129,18 @@ impl World {
     }
 
     fn spread(&mut self, event: &Event<'_>) -> Result<(), Error> {
-        let book = &*self.rulebook.book;
-        let asked = Asked::new(&event.query, book, &self.state)?;
+        let program = &*self.rulebook.program;
+        let asked = ResolvedQuery::new(&event.query, program, &self.state)?;
         let on = asked.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
         if asked.who.is_some() {
             return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
         }
         asked.from.iter().try_for_each(crate::world::args::check_character_name)?;
-        let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(book).transpose()).collect();
+        let names =
+            |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(program).transpose()).collect();
         let targets: Result<Vec<_>, Error> = names(&event.targets);
         let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
-        if let Some(minds) = book.minds.as_ref().filter(|_| targets.is_empty()) {
+        if let Some(minds) = program.minds.as_ref().filter(|_| targets.is_empty()) {
             let among_facts = asked.facts.iter().rfind(|fact| fact.name == minds.terms.to);
             targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
         }
@@ -156,7 +157,7 @@ impl World {
 
     /// A character's own act is an event like any other.
     pub(super) fn perform(&mut self, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
-        let asked = Asked { on: Some(on.clone()), from: from.clone(), facts, ..Asked::by(None) };
+        let asked = ResolvedQuery { on: Some(on.clone()), from: from.clone(), facts, ..ResolvedQuery::by(None) };
         self.broadcast(asked, to.as_slice(), None, conversation, lasts);
         self.aftermath(Some(&on), from.as_ref(), conversation, lasts);
     }
@@ -165,22 +166,23 @@ impl World {
     /// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
     pub(super) fn broadcast(
         &mut self,
-        mut asked: Asked,
+        mut asked: ResolvedQuery,
         targets: &[Name],
         witnesses: Option<Vec<Name>>,
         conversation: u64,
         lasts: Nanos,
     ) -> bool {
-        let book = &*self.rulebook.book;
-        let (Some(minds), Some(on)) = (&book.minds, asked.on.clone()) else { return false };
-        let topic = Topic::new(on, &book.vocabulary.names);
+        let program = &*self.rulebook.program;
+        let (Some(minds), Some(on)) = (&program.minds, asked.on.clone()) else { return false };
+        let topic = Topic::new(on, &program.vocabulary.names);
         let (terms, doer) = (&minds.terms, asked.from.as_ref());
         let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
-        let witnesses = witnesses.unwrap_or_else(|| self.state.cast.listeners(book, doer));
+        let witnesses = witnesses.unwrap_or_else(|| self.state.cast.listeners(program, doer));
         // What is said to someone who cannot hear it does not reach them.
         let is_spoken =
             asked.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
-        let reached = targets.iter().filter(|target| !is_spoken || self.state.cast.can_hear(book, Some(target), doer));
+        let reached =
+            targets.iter().filter(|target| !is_spoken || self.state.cast.can_hear(program, Some(target), doer));
         let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
         audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
         keep_first_of_each(&mut audience);
@@ -194,7 +196,7 @@ impl World {
         let own = asked.facts.len();
         asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
 
-        let disclosed = disclosures(&asked, &Situation::new(book, &self.state, &asked));
+        let disclosed = disclosures(&asked, &EvalContext::new(program, &self.state, &asked));
         let is_valued = asked.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
         let action = minds.agency.action_for(&topic);
         let mut matters = topic.is_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
@@ -222,15 +224,21 @@ impl World {
             }
         }
         self.share_knowledge(&news.disclosed, &present);
-        let book = &*self.rulebook.book;
-        if let Some(minds) = book.minds.as_ref().filter(|_| news.action.is_some()) {
-            self.state.add_to_history(book, &minds.terms, &asked, targets.first());
+        let program = &*self.rulebook.program;
+        if let Some(minds) = program.minds.as_ref().filter(|_| news.action.is_some()) {
+            self.state.add_to_history(program, &minds.terms, &asked, targets.first());
         }
         matters
     }
 
     /// The last of the event's facts is `as`, which is filled in here.
-    fn perceive(&mut self, news: &News, asked: &mut Asked, role: Role, occasion: Occasion) -> Result<(), Missed> {
+    fn perceive(
+        &mut self,
+        news: &News,
+        asked: &mut ResolvedQuery,
+        role: Role,
+        occasion: Occasion,
+    ) -> Result<(), Missed> {
         let topic = &news.topic;
         let mut thinker = self.thinker(asked, occasion).ok_or(Missed::Absent)?;
         let terms = &thinker.minds.terms;
@@ -242,7 +250,7 @@ impl World {
         asked.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
         (asked.luck, asked.draws, asked.is_chancy) = (thinker.occasion.luck, thinker.occasion.luck, true);
         let has_senses =
-            !thinker.is_off(Part::Perception) && thinker.book.vocabulary.declaration(&terms.perceives).is_some();
+            !thinker.is_off(Part::Perception) && thinker.program.vocabulary.declaration(&terms.perceives).is_some();
         if role == Role::Bystander && has_senses && !thinker.consider(asked, |now| now.flag(&terms.perceives, &[])) {
             return Err(Missed::Unseen);
         }
@@ -275,7 +283,7 @@ impl World {
         changes: &mut Changes,
         lasts: Nanos,
     ) {
-        if self.rulebook.book.minds.is_some() {
+        if self.rulebook.program.minds.is_some() {
             self.stir_minds(conversation, speech, changes, lasts);
         }
     }
@@ -286,7 +294,7 @@ impl World {
             thinker.record_writes(Some(speech.rule), &changes.writes);
         }
         for impacts in changes.impacts.chunk_by(|left, right| left.who == right.who) {
-            let asked = Asked { who: impacts[0].who.clone(), ..speech.asked.clone() };
+            let asked = ResolvedQuery { who: impacts[0].who.clone(), ..speech.asked.clone() };
             let occasion = self.occasion(conversation, lasts);
             if let Some(mut thinker) = self.thinker(&asked, occasion) {
                 thinker.absorb(impacts, &asked, Inherited::default());

@@ -3,13 +3,13 @@
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef, to_seconds};
 use quipwright_lang::key_of;
 use quipwright_program::mind::{Part, Prospect, Topic};
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 
 use super::thinker::{Inherited, Thinker};
 use super::{Entry, Mind, Utility, Verb};
 use crate::world::World;
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 use crate::world::state::{State, Write, by_ref};
 use crate::world::talk::{Origin, Pending};
 
@@ -39,32 +39,39 @@ impl Expected {
 }
 
 impl State {
-    pub(in crate::world) fn expects_option(&self, book: &Book, who: Option<&Name>, args: &[ValueRef<'_>]) -> bool {
+    pub(in crate::world) fn expects_option(
+        &self,
+        program: &Program,
+        who: Option<&Name>,
+        args: &[ValueRef<'_>],
+    ) -> bool {
         let is_open = |member: &Expected| member.until >= self.now || member.after_line.is_some();
-        let mut members = self.mind_of(book, who).into_iter().flat_map(|mind| &mind.expected);
+        let mut members = self.mind_of(program, who).into_iter().flat_map(|mind| &mind.expected);
         members.any(|member| member.is_named_by(args) && is_open(member))
     }
 
     /// Drops a whole group, or one option of it. The group closes with its last option.
-    pub(in crate::world) fn give_up_expecting(&mut self, book: &Book, unset: &Write) {
-        self.take_expected(book, unset);
+    pub(in crate::world) fn give_up_expecting(&mut self, program: &Program, unset: &Write) {
+        self.take_expected(program, unset);
         let (who, args) = (unset.whose.name(), by_ref(&unset.args));
         let place = |mind: &Mind| mind.expected.iter().position(|member| member.is_named_by(&args));
-        let Some(place) = self.mind_of(book, who).and_then(place) else { return };
-        let expected = &mut self.mind_mut(book, who).expected;
+        let Some(place) = self.mind_of(program, who).and_then(place) else { return };
+        let expected = &mut self.mind_mut(program, who).expected;
         let option = expected.remove(place);
         let group =
             Write { args: [option.event.kind, option.of].map(Value::Text).into_iter().collect(), ..unset.clone() };
         if !expected.iter().any(|member| member.is_in(&group)) {
-            self.write(book, &group);
+            self.write(program, &group);
         }
     }
 
-    fn take_expected(&mut self, book: &Book, group: &Write) -> Vec<Expected> {
-        match self.mind_of(book, group.whose.name()) {
-            Some(_) => {
-                self.mind_mut(book, group.whose.name()).expected.extract_if(.., |member| member.is_in(group)).collect()
-            }
+    fn take_expected(&mut self, program: &Program, group: &Write) -> Vec<Expected> {
+        match self.mind_of(program, group.whose.name()) {
+            Some(_) => self
+                .mind_mut(program, group.whose.name())
+                .expected
+                .extract_if(.., |member| member.is_in(group))
+                .collect(),
             None => Vec::new(),
         }
     }
@@ -79,7 +86,7 @@ impl Thinker<'_> {
     /// With no `of`, it is expected of each target, or if the event has none, of anyone.
     pub(super) fn plan_expectation(
         &self,
-        situation: &Situation<'_>,
+        situation: &EvalContext<'_>,
         prospect: &Prospect,
         rule: &Rule,
         planned: &mut Vec<Expected>,
@@ -113,19 +120,19 @@ impl Thinker<'_> {
 
     pub(super) fn open(&mut self, member: Expected) {
         let group = self.group(&member.event.kind, &member.of);
-        let expires = self.state.expiry_of(self.book, &group).unwrap_or(0).max(member.until);
-        self.state.write(self.book, &Write { value: Some(Value::Flag(true)), expires, ..group });
+        let expires = self.state.expiry_of(self.program, &group).unwrap_or(0).max(member.until);
+        self.state.write(self.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
         let (worth, [emotional, social]) = self.weigh(&member.utility, Some(&member.of));
         let seconds = to_seconds(member.until - self.state.now);
         let entry = Entry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
         self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
-        let expected = &mut self.state.mind_mut(self.book, self.who.as_ref()).expected;
+        let expected = &mut self.state.mind_mut(self.program, self.who.as_ref()).expected;
         expected.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
         expected.push(member);
     }
 
     /// Closes the groups that the event meets, and says whether there were any.
-    pub(super) fn meet(&mut self, topic: &Topic, asked: &Asked) -> bool {
+    pub(super) fn meet(&mut self, topic: &Topic, asked: &ResolvedQuery) -> bool {
         let mut is_met = false;
         for of in asked.from.iter().chain([&self.minds.terms.anyone]) {
             if self.is_off(Part::Expectations) {
@@ -134,19 +141,19 @@ impl Thinker<'_> {
             // An option such as `round.buy` can be expected by itself, by setting it as a fact.
             for option in topic.names().filter(|name| **name != topic.kind) {
                 let fact = self.group(option, of);
-                if self.state.expiry_of(self.book, &fact).is_some() {
-                    self.state.write(self.book, &fact);
+                if self.state.expiry_of(self.program, &fact).is_some() {
+                    self.state.write(self.program, &fact);
                     self.conclude(Verb::Met, &topic.name, None, asked);
                     is_met = true;
                 }
             }
             let is_open =
-                |now: &Situation<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
+                |now: &EvalContext<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
             if !self.consider(asked, is_open) {
                 continue;
             }
             let group = self.group(&topic.kind, of);
-            let mind = self.state.mind_of(self.book, self.who.as_ref());
+            let mind = self.state.mind_of(self.program, self.who.as_ref());
             let members = || mind.iter().flat_map(|mind| &mind.expected).filter(|member| member.is_in(&group));
             let in_time = |name: &Name| {
                 members().find(|member| {
@@ -156,7 +163,7 @@ impl Thinker<'_> {
             let member = topic.names().find_map(in_time).cloned();
             // A group that was set as a fact has no members, and anything of its kind meets it.
             if member.is_some() || members().next().is_none() {
-                self.state.write(self.book, &group);
+                self.state.write(self.program, &group);
                 self.conclude(Verb::Met, &topic.name, member, asked);
                 is_met = true;
             }
@@ -165,7 +172,7 @@ impl Thinker<'_> {
     }
 
     /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
-    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expected>, asked: &Asked) {
+    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expected>, asked: &ResolvedQuery) {
         let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
         let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
             (member.event.name, member.utility, member.rule)
@@ -174,7 +181,7 @@ impl Thinker<'_> {
         let entry = Entry::new(verb, &event, asked.from.clone().map(Value::Text));
         self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
         self.enjoy(&utility, sign, asked.from.as_ref(), rule);
-        let names = &self.book.vocabulary.names;
+        let names = &self.program.vocabulary.names;
         let topic = Topic::new(names.resolve(&format!("{word}.{name}")), names);
         let facts = asked.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
         let outcome = self.own_event(Some(&topic.name), asked.from.as_ref(), facts);
@@ -185,9 +192,9 @@ impl Thinker<'_> {
 impl World {
     /// Starts again each deadline that counts from the end of the character's line.
     pub(in crate::world) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
-        let (book, now) = (&*self.rulebook.book, self.state.now);
-        let Some(minds) = book.minds.as_ref().filter(|_| self.state.mind_of(book, who).is_some()) else { return };
-        let (expected, mut groups) = (&mut self.state.mind_mut(book, who).expected, Vec::new());
+        let (program, now) = (&*self.rulebook.program, self.state.now);
+        let Some(minds) = program.minds.as_ref().filter(|_| self.state.mind_of(program, who).is_some()) else { return };
+        let (expected, mut groups) = (&mut self.state.mind_mut(program, who).expected, Vec::new());
         for member in expected.iter_mut() {
             let Some(wait) = member.after_line else { continue };
             // While the line goes on, a second at least, so that tiny deadlines cannot flood the agenda.
@@ -201,59 +208,60 @@ impl World {
             group.expires =
                 expected.iter().filter(|member| member.is_in(group)).map(|member| member.until).max().unwrap_or(now);
         }
-        groups.iter().for_each(|group| self.state.write(book, group));
+        groups.iter().for_each(|group| self.state.write(program, group));
     }
 
     /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
     fn group_awaiting(&self, reply: &Pending) -> Option<Write> {
-        let book = &*self.rulebook.book;
-        let (minds, kind) = (book.minds.as_ref()?, Topic::new(reply.on.clone(), &book.vocabulary.names).kind);
+        let program = &*self.rulebook.program;
+        let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
         let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
         let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
-        (matches!(reply.origin, Origin::Suggestion(_)) && self.state.expiry_of(book, &group).is_some()).then_some(group)
+        (matches!(reply.origin, Origin::Suggestion(_)) && self.state.expiry_of(program, &group).is_some())
+            .then_some(group)
     }
 
     /// A reply that only waits for its turn to speak is not late.
     pub(in crate::world) fn extend_deadlines_for(&mut self, reply: &Pending, until: Nanos) {
         let Some(group) = self.group_awaiting(reply) else { return };
-        let (book, now) = (&*self.rulebook.book, self.state.now);
-        let mut expires = self.state.expiry_of(book, &group).unwrap_or(0);
-        let members = &mut self.state.mind_mut(book, reply.from.as_ref()).expected;
+        let (program, now) = (&*self.rulebook.program, self.state.now);
+        let mut expires = self.state.expiry_of(program, &group).unwrap_or(0);
+        let members = &mut self.state.mind_mut(program, reply.from.as_ref()).expected;
         for member in members.iter_mut().filter(|member| member.is_in(&group) && member.until >= now) {
             member.until = member.until.max(until);
         }
         expires = expires.max(until);
-        self.state.write(book, &Write { value: Some(Value::Flag(true)), expires, ..group });
+        self.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
     }
 
     /// Nobody is blamed for a reply that never got its turn.
     pub(in crate::world) fn stop_expecting(&mut self, reply: &Pending) {
         if let Some(group) = self.group_awaiting(reply) {
-            self.state.write(&self.rulebook.book, &group);
+            self.state.write(&self.rulebook.program, &group);
         }
     }
 
     /// The last deadline of a group has come.
     pub(in crate::world) fn lapse(&mut self, group: &Write) {
-        let member = self.state.cast.get(&self.rulebook.book, group.whose.name());
+        let member = self.state.cast.get(&self.rulebook.program, group.whose.name());
         let who = member.and_then(|member| member.name.clone());
         if self.is_awaiting_finished(who.as_ref()) {
             self.restart_deadlines(who.as_ref(), false);
         }
-        let book = &*self.rulebook.book;
-        if !self.state.has_expired(book, group) {
+        let program = &*self.rulebook.program;
+        if !self.state.has_expired(program, group) {
             return;
         }
-        let members = self.state.take_expected(book, group);
-        self.state.write(book, group);
-        let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&book.minds, &group.args[..]) else { return };
-        if self.state.cast.is_removed(book, Some(of)) {
+        let members = self.state.take_expected(program, group);
+        self.state.write(program, group);
+        let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
+        if self.state.cast.is_removed(program, Some(of)) {
             return self
                 .notes
                 .remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
         }
-        let mut asked = Asked::by(who);
-        asked.on = Some(book.vocabulary.names.resolve(&format!("unmet.{kind}")));
+        let mut asked = ResolvedQuery::by(who);
+        asked.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
         asked.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
         let occasion = self.occasion(self.state.talk.next_number(), 0);
         if let Some(mut thinker) = self.thinker(&asked, occasion).filter(|thinker| !thinker.is_off(Part::Expectations))

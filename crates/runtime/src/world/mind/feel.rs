@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::episodes::FAINTEST;
 use super::thinker::{Inherited, Thinker};
 use super::{Entry, Episode, Impact, Utility, Verb};
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// An episode that is about to begin, unless it is too faint.
@@ -26,7 +26,7 @@ type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<u32>); 2]>;
 
 impl Thinker<'_> {
     /// Every intensity is worked out before any mood moves, so the order of rules does not matter.
-    pub(super) fn absorb(&mut self, impacts: &[Impact], asked: &Asked, inherited: Inherited) {
+    pub(super) fn absorb(&mut self, impacts: &[Impact], asked: &ResolvedQuery, inherited: Inherited) {
         let mut stirs = SmallVec::<[Stir; 2]>::new();
         let mut felt = Felt::new();
         for impact in impacts {
@@ -58,7 +58,14 @@ impl Thinker<'_> {
     }
 
     /// A negative amount feeds the opposite. With none, it soothes the emotion, and nothing begins.
-    fn stir(&mut self, impact: &Impact, id: EmotionId, amount: f64, novelty: f64, asked: &Asked) -> Option<Stir> {
+    fn stir(
+        &mut self,
+        impact: &Impact,
+        id: EmotionId,
+        amount: f64,
+        novelty: f64,
+        asked: &ResolvedQuery,
+    ) -> Option<Stir> {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let id = match minds.emotion(id).opposite {
             _ if amount > 0.0 => id,
@@ -96,19 +103,19 @@ impl Thinker<'_> {
         if intensity == 0.0 {
             return;
         }
-        let (book, who) = (self.book, self.who.as_ref());
+        let (program, who) = (self.program, self.who.as_ref());
         let mut episode = Episode { emotion, peak: intensity, since: self.state.now, floor: intensity * trauma, entry };
         // The same blow again deepens a trauma, and does not add a second.
         let is_same = |old: &Episode| {
             let [ours, theirs] = [&old.entry.cause, &episode.entry.cause].map(|cause| (&cause.event, &cause.from));
             (old.emotion, old.toward(), ours) == (emotion, episode.toward(), theirs)
         };
-        let episodes = &mut self.state.mind_mut(book, who).episodes;
+        let episodes = &mut self.state.mind_mut(program, who).episodes;
         if let Some(old) = episodes.iter_mut().find(|old| trauma > 0.0 && old.floor > 0.0 && is_same(old)) {
             old.floor = old.floor.max(std::mem::take(&mut episode.floor));
         }
         let toward = episode.toward().cloned();
-        self.state.add_episode(book, who, episode);
+        self.state.add_episode(program, who, episode);
         self.feed_moods(emotion, intensity);
         let declared = self.minds.emotion(emotion);
         self.impression.add(&declared.name, declared.is_pleasant, intensity);
@@ -143,9 +150,9 @@ impl Thinker<'_> {
 
     /// Renews each episode that an event of this name or kind caused, and that has not faded away.
     fn recall(&mut self, rule: Option<u32>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
-        let names = &self.book.vocabulary.names;
+        let names = &self.program.vocabulary.names;
         let is_its = |cause: &Name| Topic::new(cause.clone(), names).names().any(|name| name == event);
-        let renewed: Vec<_> = self.consider(&Asked::by(self.who.clone()), |now| {
+        let renewed: Vec<_> = self.consider(&ResolvedQuery::by(self.who.clone()), |now| {
             let caused =
                 now.episodes().iter().enumerate().filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
             let renew = |(at, old): (usize, &Episode)| {
@@ -157,7 +164,7 @@ impl Thinker<'_> {
         });
         for (at, first, strength, peak) in renewed {
             let now = self.state.now;
-            let episode = &mut self.state.mind_mut(self.book, self.who.as_ref()).episodes[at];
+            let episode = &mut self.state.mind_mut(self.program, self.who.as_ref()).episodes[at];
             (episode.peak, episode.since) = (peak, now);
             let (emotion, toward) = (episode.emotion, episode.toward().cloned());
             let entry = Entry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
@@ -173,7 +180,7 @@ impl Thinker<'_> {
         intensity: f64,
         toward: Option<Value>,
         rule: Option<u32>,
-        asked: &Asked,
+        asked: &ResolvedQuery,
     ) {
         let (topic, terms) = (&self.minds.emotion(emotion).felt, &self.minds.terms);
         if self.is_answered(topic) && !self.is_off(Part::Tendencies) {
@@ -187,7 +194,7 @@ impl Thinker<'_> {
     }
 
     /// Appraisals add up, unless they name different people or things. Each sum is an inner event.
-    fn appraise(&mut self, impacts: &[Impact], asked: &Asked, inherited: Inherited) {
+    fn appraise(&mut self, impacts: &[Impact], asked: &ResolvedQuery, inherited: Inherited) {
         for impact in impacts {
             for Write { name, args, value, .. } in &impact.appraisal {
                 self.record(
@@ -207,17 +214,21 @@ impl Thinker<'_> {
         }
     }
 
-    pub(super) fn appraisals(&mut self, impacts: &[Impact], asked: &Asked) -> Vec<(Impact, Topic, Asked)> {
+    pub(super) fn appraisals(
+        &mut self,
+        impacts: &[Impact],
+        asked: &ResolvedQuery,
+    ) -> Vec<(Impact, Topic, ResolvedQuery)> {
         let mut sums: Vec<Impact> = Vec::new();
         for impact in impacts.iter().filter(|impact| !impact.appraisal.is_empty()) {
             match sums.iter_mut().find(|sum| sum.agrees_with(impact)) {
-                Some(sum) => sum.add_appraisal(impact, &self.book.vocabulary),
+                Some(sum) => sum.add_appraisal(impact, &self.program.vocabulary),
                 None => sums.push(impact.clone()),
             }
         }
         let terms = &self.minds.terms;
         let event = |mut sum: Impact| {
-            let topic = Topic::new(terms.appraised.clone(), &self.book.vocabulary.names);
+            let topic = Topic::new(terms.appraised.clone(), &self.program.vocabulary.names);
             let facts = asked
                 .facts
                 .iter()
@@ -242,7 +253,7 @@ impl Thinker<'_> {
     /// The emotional utility, the social one, and what the two are worth to this character.
     pub(super) fn weigh(&self, utility: &Utility, other: Option<&Name>) -> (f64, [f64; 2]) {
         let parts = [self.balance(&utility.feel), utility.social];
-        let asked = Asked { from: other.cloned(), ..Asked::by(self.who.clone()) };
+        let asked = ResolvedQuery { from: other.cloned(), ..ResolvedQuery::by(self.who.clone()) };
         let worth = self.consider(&asked, |now| now.formula_number(&self.minds.terms.worth, &parts));
         (worth.unwrap_or(0.0), parts)
     }
@@ -261,8 +272,8 @@ impl Thinker<'_> {
     }
 }
 
-fn felt_as(situation: &Situation<'_>, fact: &Name) -> Option<EmotionId> {
-    match situation.book.vocabulary.declaration(situation.read(fact, &[])?.text()?)?.purpose {
+fn felt_as(situation: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {
+    match situation.program.vocabulary.declaration(situation.read(fact, &[])?.text()?)?.purpose {
         Purpose::Emotion(other) => Some(other),
         _ => None,
     }

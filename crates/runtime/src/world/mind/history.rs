@@ -1,18 +1,25 @@
 //! The world's history: who did which action to whom, and how it ended.
 
 use quipwright_lang::facts::{Name, Recall, Value, ValueRef, to_seconds};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::Terms;
 
 use super::{Cause, Recollection};
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 use crate::world::state::State;
 
 impl State {
-    pub(super) fn add_to_history(&mut self, book: &Book, terms: &Terms, done: &Asked, target: Option<&Name>) {
-        let size =
-            Situation::new(book, self, &Asked::by(None)).number(&terms.history_size, &[]).unwrap_or(0.0) as usize;
+    pub(super) fn add_to_history(
+        &mut self,
+        program: &Program,
+        terms: &Terms,
+        done: &ResolvedQuery,
+        target: Option<&Name>,
+    ) {
+        let size = EvalContext::new(program, self, &ResolvedQuery::by(None))
+            .number(&terms.history_size, &[])
+            .unwrap_or(0.0) as usize;
         let cause = Cause { time: self.now, event: done.on.clone(), from: done.from.clone() };
         let details = Box::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
         self.history.push_back(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });

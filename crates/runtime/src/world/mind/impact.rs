@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::world::notes::Notes;
 use crate::world::perform::Changes;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 pub(super) type Amounts = SmallVec<[(EmotionId, f64); 2]>;
@@ -60,7 +60,7 @@ pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
     }
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     fn amount(&self, amount: &Expr) -> Result<f64, String> {
         match self.checked(amount.evaluate(self).and_then(ValueRef::number))? {
             Some(number) => within_bounds(number, amount),
@@ -120,7 +120,7 @@ impl Situation<'_> {
         let mut from = self.speaker.cloned();
         let mut facts = self.pass(facts, &mut from, rule, notes)?;
         let mut to = None;
-        if let Some(minds) = &self.book.minds {
+        if let Some(minds) = &self.program.minds {
             let given = |facts: &[Write]| {
                 facts.iter().rfind(|fact| fact.name == minds.terms.to)?.value.as_ref()?.as_name().cloned()
             };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Mind;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 
 /// The event from outside that something goes back to.
 #[derive(Clone, Default, PartialEq)]
@@ -118,10 +118,10 @@ impl Mind {
     }
 }
 
-impl<'a> Situation<'a> {
+impl<'a> EvalContext<'a> {
     /// The speaker's journal, after the causes of any episodes that have outlived it.
     pub(crate) fn journal(&self) -> Vec<&'a Entry> {
-        let Some(mind) = self.state.mind_of(self.book, self.speaker) else { return Vec::new() };
+        let Some(mind) = self.state.mind_of(self.program, self.speaker) else { return Vec::new() };
         let felt = mind.episodes.iter().filter(|episode| self.strength(episode) > 0.0);
         let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
         let mut entries: Vec<_> = older.chain(&mind.journal).collect();

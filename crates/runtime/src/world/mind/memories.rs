@@ -5,7 +5,7 @@ use quipwright_program::mind::Part;
 
 use super::thinker::Thinker;
 use super::{Cause, Mind, make_room};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::state::Whose;
 
 #[derive(Clone)]
@@ -81,10 +81,10 @@ impl Mind {
 
 impl Thinker<'_> {
     /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
-    pub(super) fn commit_to_memory(&mut self, asked: &Asked) {
+    pub(super) fn commit_to_memory(&mut self, asked: &ResolvedQuery) {
         let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
         let has_plans =
-            self.state.mind_of(self.book, self.who.as_ref()).is_some_and(|mind| !mind.will.intentions.is_empty());
+            self.state.mind_of(self.program, self.who.as_ref()).is_some_and(|mind| !mind.will.intentions.is_empty());
         let matters = strongest.is_some() || is_informative;
         if self.is_off(Part::Memory) || !(matters || has_plans) {
             return;
@@ -108,7 +108,7 @@ impl Thinker<'_> {
     /// `grounds` are how strongly it was felt, whether it was news, and whether it upset a plan.
     pub(super) fn keep(&mut self, memory: Recollection, grounds: [f64; 3]) {
         let terms = &self.minds.terms;
-        let (importance, size) = self.consider(&Asked::by(self.who.clone()), |now| {
+        let (importance, size) = self.consider(&ResolvedQuery::by(self.who.clone()), |now| {
             (
                 now.formula_number(&terms.importance, &grounds).unwrap_or(0.0),
                 now.number(&terms.memory_size, &[]).unwrap_or(0.0) as usize,

@@ -7,19 +7,19 @@ use quipwright_lang::facts::{Name, stable_hash};
 use quipwright_lang::{Score, limits};
 use quipwright_matcher::{ANY, Found, Rank};
 use quipwright_program::mind::{Part, Topic};
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 use smallvec::SmallVec;
 
 use super::Expected;
 use super::suggest::Suggestion;
 use super::thinker::{Inherited, Thinker};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::bind::Binding;
 use crate::world::lay::lay_asked;
 use crate::world::perform::{Changes, Scope};
 use crate::world::response::Doings;
 use crate::world::select::confirm;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::talk::Pending;
 use crate::world::{Happening, World};
 
@@ -50,12 +50,12 @@ fn group(rule: &Rule) -> Option<&Name> {
 }
 
 impl<'a> Thinker<'a> {
-    pub(super) fn react(&mut self, topic: &Topic, asked: &Asked, inherited: Inherited) {
+    pub(super) fn react(&mut self, topic: &Topic, asked: &ResolvedQuery, inherited: Inherited) {
         self.react_with(topic, asked, inherited, None);
     }
 
     /// The feeling that an event would bring, by the character's own rules. Nothing changes.
-    pub(super) fn foresee(&mut self, topic: &Topic, asked: &Asked) -> f64 {
+    pub(super) fn foresee(&mut self, topic: &Topic, asked: &ResolvedQuery) -> f64 {
         let hits = if topic.is_in(&self.minds.reacted_to) { self.matches(topic, asked) } else { Hits::new() };
         let impacts = self.plan(&hits, asked).map(|plan| plan.changes.impacts).unwrap_or_default();
         let direct: f64 = impacts.iter().map(|impact| self.balance(&impact.feel)).sum();
@@ -68,24 +68,31 @@ impl<'a> Thinker<'a> {
     pub(super) fn react_with(
         &mut self,
         topic: &Topic,
-        asked: &Asked,
+        asked: &ResolvedQuery,
         inherited: Inherited,
         reward: Option<super::Impact>,
     ) {
         if !topic.is_in(&self.minds.reacted_to) {
             return self.absorb(reward.as_slice(), asked, inherited);
         }
-        self.trace.iter_mut().for_each(|trace| trace.add(self.book, self.state, asked, true));
+        self.trace.iter_mut().for_each(|trace| trace.add(self.program, self.state, asked, true));
         let hits = self.matches(topic, asked);
         self.apply(hits, asked, inherited, reward);
     }
 
     /// Leaves out the rules in `applied`, and adds the others that match to it.
-    pub(super) fn react_once(&mut self, topic: &Topic, asked: &Asked, inherited: Inherited, applied: &mut Vec<u32>) {
+    pub(super) fn react_once(
+        &mut self,
+        topic: &Topic,
+        asked: &ResolvedQuery,
+        inherited: Inherited,
+        applied: &mut Vec<u32>,
+    ) {
         let mut hits = self.matches(topic, asked);
         let is_spent = |rule: &Rule| {
             applied.iter().any(|old| {
-                *old == rule.number || (group(rule).is_some() && group(rule) == group(&self.book.rules[*old as usize]))
+                *old == rule.number
+                    || (group(rule).is_some() && group(rule) == group(&self.program.rules[*old as usize]))
             })
         };
         hits.retain(|(rule, _)| !is_spent(rule));
@@ -93,7 +100,13 @@ impl<'a> Thinker<'a> {
         self.apply(hits, asked, inherited, None);
     }
 
-    fn apply(&mut self, mut hits: Hits<'_>, asked: &Asked, inherited: Inherited, reward: Option<super::Impact>) {
+    fn apply(
+        &mut self,
+        mut hits: Hits<'_>,
+        asked: &ResolvedQuery,
+        inherited: Inherited,
+        reward: Option<super::Impact>,
+    ) {
         while !hits.is_empty() {
             match self.plan(&hits, asked) {
                 Ok(mut plan) => {
@@ -101,7 +114,7 @@ impl<'a> Thinker<'a> {
                     return self.commit(plan, asked, inherited);
                 }
                 Err((position, cause)) => {
-                    let rule = self.book.describe(hits.remove(position).0);
+                    let rule = self.program.describe(hits.remove(position).0);
                     self.notes.fault(format_args!("{rule} was passed over: {cause}"));
                 }
             }
@@ -111,19 +124,19 @@ impl<'a> Thinker<'a> {
 
     /// Best first. On equal ranks a rule for the event's name beats one for its kind, and then one
     /// for the character's name beats one for its kind.
-    fn matches(&mut self, topic: &Topic, asked: &Asked) -> Hits<'a> {
-        let book = self.book;
-        let keys = lay_asked(asked, book, self.state);
-        let situation = Situation::new(book, self.state, asked);
+    fn matches(&mut self, topic: &Topic, asked: &ResolvedQuery) -> Hits<'a> {
+        let program = self.program;
+        let keys = lay_asked(asked, program, self.state);
+        let situation = EvalContext::new(program, self.state, asked);
         let mut found = Found::all();
         found.confirms_all = !self.state.tags_off.is_empty();
         let mut hits = Hits::new();
         for name in topic.names() {
-            let roots = book.reactions.roots(book.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
-            book.reactions.search(roots, &self.state.frame, &mut found, &mut |rule, bound| {
-                confirm(&situation, &book.rules[rule as usize], bound, self.notes)
+            let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
+            program.reactions.search(roots, &self.state.frame, &mut found, &mut |rule, bound| {
+                confirm(&situation, &program.rules[rule as usize], bound, self.notes)
             });
-            let rules = found.hits.iter().map(|(rule, rank)| (&book.rules[*rule as usize], *rank));
+            let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule as usize], *rank));
             hits.extend(rules.filter(|(rule, _)| topic.names().find(|name| rule.on.contains(name)) == Some(name)));
         }
         let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
@@ -138,8 +151,8 @@ impl<'a> Thinker<'a> {
     }
 
     /// The best rule goes last, so that what it sets stands. An error has the position of the rule that failed.
-    fn plan(&self, hits: &Hits<'_>, asked: &Asked) -> Result<Plan, (usize, String)> {
-        let situation = Situation::new(self.book, self.state, asked);
+    fn plan(&self, hits: &Hits<'_>, asked: &ResolvedQuery) -> Result<Plan, (usize, String)> {
+        let situation = EvalContext::new(self.program, self.state, asked);
         let (mut plan, mut luck) = (Plan::default(), asked.draws);
         for (position, (rule, rank)) in hits.iter().enumerate().rev() {
             if group(rule).is_some() && hits[..position].iter().any(|(better, _)| group(better) == group(rule)) {
@@ -165,12 +178,12 @@ impl<'a> Thinker<'a> {
         Ok(plan)
     }
 
-    fn plan_rest(&self, situation: &Situation<'_>, rule: &Rule, rank: Rank, plan: &mut Plan) -> Result<(), String> {
+    fn plan_rest(&self, situation: &EvalContext<'_>, rule: &Rule, rank: Rank, plan: &mut Plan) -> Result<(), String> {
         let (mut doings, mut at_times) = (Doings::default(), Vec::new());
         situation.plan_sequels(&rule.effects, rule, &mut doings, [&mut at_times, &mut plan.follow_ups], self.notes)?;
         plan.follow_ups.append(&mut at_times);
         if doings.iter().len() > 0 {
-            plan.deeds.push(Deed { rule: rule.number, score: Book::score_of(rank), who: self.who.clone(), doings });
+            plan.deeds.push(Deed { rule: rule.number, score: Program::score_of(rank), who: self.who.clone(), doings });
         }
         let Some(reaction) = &rule.reaction else { return Ok(()) };
         for prospect in reaction.expect.iter().filter(|_| !self.is_off(Part::Expectations)) {
@@ -182,8 +195,8 @@ impl<'a> Thinker<'a> {
         Ok(())
     }
 
-    fn commit(&mut self, mut plan: Plan, asked: &Asked, inherited: Inherited) {
-        self.state.apply(self.book, &plan.changes);
+    fn commit(&mut self, mut plan: Plan, asked: &ResolvedQuery, inherited: Inherited) {
+        self.state.apply(self.program, &plan.changes);
         let mut start = 0;
         for (rule, end) in plan.applied {
             self.record_writes(Some(rule), &plan.changes.writes[std::mem::replace(&mut start, end)..end]);
@@ -205,7 +218,7 @@ impl<'a> Thinker<'a> {
 impl World {
     pub(in crate::world) fn hand_over_deeds(&mut self, happenings: &mut Vec<Happening>) {
         for Deed { rule, score, who, doings } in std::mem::take(&mut self.state.deeds) {
-            if self.state.cast.is_present(&self.rulebook.book, who.as_ref()) {
+            if self.state.cast.is_present(&self.rulebook.program, who.as_ref()) {
                 let mut response = self.blank_response(rule, score);
                 let said = Arc::make_mut(&mut response.0);
                 (said.who, said.doings) = (who, doings);

@@ -10,7 +10,7 @@ use quipwright_program::{Effects, Rule};
 use super::thinker::Thinker;
 use super::will::Task;
 use super::{Act, Entry, Utility, Verb};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 use crate::world::talk::{Origin, Pending};
 use crate::world::{Happening, Response, Silence, World};
@@ -30,7 +30,7 @@ impl Thinker<'_> {
     /// With no `to`, it is done to the doer; by the doer, to the target.
     pub(super) fn plan_suggestion(
         &self,
-        situation: &Situation<'_>,
+        situation: &EvalContext<'_>,
         prospect: &Prospect,
         rule: &Rule,
     ) -> Result<Option<Suggestion>, String> {
@@ -76,7 +76,7 @@ impl Thinker<'_> {
 
     /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
     fn choose_among(&mut self, mut options: Vec<Suggestion>, kind: Name, to: Option<Name>, taken: &mut Vec<Task>) {
-        let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
+        let (terms, names) = (&self.minds.terms, &self.program.vocabulary.names);
         if !options.iter().any(|option| option.event.is_nothing()) {
             let event = Topic::new(names.resolve(&format!("{kind}.nothing")), names);
             let (utility, rule) = (Utility::default(), options[0].rule);
@@ -143,11 +143,11 @@ impl World {
         rule: u32,
         happenings: &mut Vec<Happening>,
     ) -> Result<(), Option<Silence>> {
-        let (book, who) = (&*self.rulebook.book, pending.issuer.as_ref());
-        if !self.state.cast.is_present(book, who) || !self.state.cast.is_present(book, pending.from.as_ref()) {
+        let (program, who) = (&*self.rulebook.program, pending.issuer.as_ref());
+        if !self.state.cast.is_present(program, who) || !self.state.cast.is_present(program, pending.from.as_ref()) {
             return Err(Some(Silence::Absent));
         }
-        let kind = Topic::new(pending.on.clone(), &book.vocabulary.names).kind;
+        let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
         let response = self.act_out(number, pending, rule, pending.facts.len());
         let (is_told, lasts) = (response.means(&kind), response.0.duration);
         happenings.push(Happening::Line(response));
@@ -167,10 +167,10 @@ impl World {
 
     /// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
     pub(super) fn act_out(&mut self, number: u64, pending: &Pending, rule: u32, args: usize) -> Response {
-        let (book, who) = (&*self.rulebook.book, pending.issuer.as_ref());
+        let (program, who) = (&*self.rulebook.program, pending.issuer.as_ref());
         let (topic, score) =
-            (Topic::new(pending.on.clone(), &book.vocabulary.names), book.rules[rule as usize].base_score());
-        let has_lines = book.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
+            (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule as usize].base_score());
+        let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
         let luck = self.state.luck.next();
         let line =
             has_lines.then(|| self.answer_pending(number, pending, who, luck)).transpose().unwrap_or_else(|silence| {
@@ -192,13 +192,13 @@ impl World {
 impl Response {
     /// Whether the line, or its rule, is itself an event of this kind.
     fn means(&self, kind: &Name) -> bool {
-        let book = &*self.0.rulebook.book;
+        let program = &*self.0.rulebook.program;
         let is_meant = |effects: &Effects| {
             let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
-            meant.is_some_and(|(event, _)| Topic::new(event.clone(), &book.vocabulary.names).kind == *kind)
+            meant.is_some_and(|(event, _)| Topic::new(event.clone(), &program.vocabulary.names).kind == *kind)
         };
         self.0.line.is_some_and(|line| {
-            is_meant(&book.line(line).effects) || is_meant(&book.rules[self.0.rule as usize].effects)
+            is_meant(&program.line(line).effects) || is_meant(&program.rules[self.0.rule as usize].effects)
         })
     }
 }

@@ -3,15 +3,15 @@
 use quipwright_lang::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum, stable_hash};
 use quipwright_lang::limits;
 use quipwright_program::mind::{Minds, Part, Topic};
-use quipwright_program::{Book, Luck};
+use quipwright_program::{Program, RngKey};
 use smallvec::SmallVec;
 
 use super::memories::Impression;
 use super::suggest::Suggestion;
 use super::{Cause, Entry, Mind, Verb, Watch};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::notes::Notes;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::{State, Write};
 use crate::world::talk::{Origin, Pending};
 use crate::world::{Tracer, World};
@@ -23,7 +23,7 @@ pub(super) struct Occasion {
     pub(super) conversation: u64,
     /// How long the line that it comes with goes on for. Deadlines and delays count from its end.
     pub(super) lasts: Nanos,
-    pub(super) luck: Luck,
+    pub(super) luck: RngKey,
 }
 
 /// What feelings take over from the rule whose appraisal they come of.
@@ -34,7 +34,7 @@ pub(super) struct Inherited {
 }
 
 pub(super) struct Thinker<'a> {
-    pub(super) book: &'a Book,
+    pub(super) program: &'a Program,
     pub(super) minds: &'a Minds,
     pub(super) state: &'a mut State,
     pub(super) notes: &'a Notes,
@@ -74,15 +74,15 @@ impl World {
     }
 
     /// `None` if the character is not there, or has no mind that is switched on.
-    pub(super) fn thinker(&mut self, asked: &Asked, mut occasion: Occasion) -> Option<Thinker<'_>> {
+    pub(super) fn thinker(&mut self, asked: &ResolvedQuery, mut occasion: Occasion) -> Option<Thinker<'_>> {
         let Self { rulebook, state, notes, watch, trace, .. } = self;
-        let (book, who) = (&*rulebook.book, asked.who.clone());
-        let minds = book.minds.as_deref().filter(|_| state.cast.is_present(book, who.as_ref()))?;
-        let off = Situation::new(book, state, asked).parts_off();
+        let (program, who) = (&*rulebook.program, asked.who.clone());
+        let minds = program.minds.as_deref().filter(|_| state.cast.is_present(program, who.as_ref()))?;
+        let off = EvalContext::new(program, state, asked).parts_off();
         occasion.luck = occasion.luck.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
         (!is_among(Part::Mind, off)).then(|| Thinker {
             cause: Cause { time: state.now, event: asked.on.clone(), from: asked.from.clone() },
-            book,
+            program,
             minds,
             state,
             notes,
@@ -100,24 +100,24 @@ impl World {
     }
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     pub(super) fn is_off(&self, part: Part) -> bool {
         is_among(part, self.parts_off())
     }
 
     fn parts_off(&self) -> u16 {
         let is_switch = |fact: &Write| {
-            self.book.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
+            self.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
         };
         let may_be_off = self.state.has_switches || self.asked.facts.iter().any(is_switch);
-        let Some(minds) = self.book.minds.as_ref().filter(|_| may_be_off) else { return 0 };
+        let Some(minds) = self.program.minds.as_ref().filter(|_| may_be_off) else { return 0 };
         let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| self.flag(switch, &[]));
         minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
     }
 
     /// The switch that keeps a feeling or a norm from applying, if one does.
     pub(crate) fn switch_against(&self, is_norm: bool) -> Option<&Name> {
-        let switches = &self.book.minds.as_ref()?.terms.switches;
+        let switches = &self.program.minds.as_ref()?.terms.switches;
         let parts = [Part::Mind, if is_norm { Part::Norms } else { Part::Feelings }];
         parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| self.flag(switch, &[]))
     }
@@ -129,8 +129,8 @@ impl Thinker<'_> {
     }
 
     /// Reads the character's facts. A formula that fails on the way is reported.
-    pub(super) fn consider<T>(&self, asked: &Asked, read: impl FnOnce(&Situation<'_>) -> T) -> T {
-        let situation = Situation::new(self.book, self.state, asked);
+    pub(super) fn consider<T>(&self, asked: &ResolvedQuery, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+        let situation = EvalContext::new(self.program, self.state, asked);
         let result = read(&situation);
         if let Err(cause) = situation.checked(()) {
             self.notes.fault(format_args!("a formula failed for `{}`: {cause}", self.name()));
@@ -139,7 +139,7 @@ impl Thinker<'_> {
     }
 
     pub(super) fn mind(&mut self) -> &mut Mind {
-        self.state.mind_mut(self.book, self.who.as_ref())
+        self.state.mind_mut(self.program, self.who.as_ref())
     }
 
     pub(super) fn name(&self) -> &str {
@@ -147,15 +147,23 @@ impl Thinker<'_> {
     }
 
     /// An event for this character alone.
-    pub(super) fn own_event(&mut self, on: Option<&Name>, from: Option<&Name>, facts: Vec<Write>) -> Asked {
+    pub(super) fn own_event(&mut self, on: Option<&Name>, from: Option<&Name>, facts: Vec<Write>) -> ResolvedQuery {
         let luck = self.occasion.luck.next();
-        Asked { on: on.cloned(), who: self.who.clone(), from: from.cloned(), facts, luck, draws: luck, is_chancy: true }
+        ResolvedQuery {
+            on: on.cloned(),
+            who: self.who.clone(),
+            from: from.cloned(),
+            facts,
+            luck,
+            draws: luck,
+            is_chancy: true,
+        }
     }
 
     /// Sets one of the character's facts, within its range. A value that it cannot hold is reported.
     pub(super) fn set(&mut self, name: &Name, args: &[ValueRef<'_>], value: ValueRef<'_>) {
-        match self.book.vocabulary.fit(name, value) {
-            Ok(value) => self.state.write(self.book, &Write::lasting(self.who.as_ref(), name, args, Some(value))),
+        match self.program.vocabulary.fit(name, value) {
+            Ok(value) => self.state.write(self.program, &Write::lasting(self.who.as_ref(), name, args, Some(value))),
             Err(cause) => {
                 self.notes.fault(format_args!("the mind of `{}` could not keep a value: {cause}", self.name()))
             }
@@ -164,17 +172,17 @@ impl Thinker<'_> {
 
     /// Returns the new value.
     pub(super) fn add(&mut self, name: &Name, args: &[ValueRef<'_>], amount: f64) -> f64 {
-        let asked = Asked::by(self.who.clone());
+        let asked = ResolvedQuery::by(self.who.clone());
         let old = self
             .consider(&asked, |now| now.base(&quipwright_lang::Location::of(name, args)).and_then(ValueRef::number));
         let sum = ValueRef::Number(decimal_sum(old.unwrap_or(0.0), amount));
-        let sum = self.book.vocabulary.declaration(name).map_or(sum, |declaration| declaration.clamp(sum));
+        let sum = self.program.vocabulary.declaration(name).map_or(sum, |declaration| declaration.clamp(sum));
         self.set(name, args, sum);
         sum.number().unwrap_or(0.0)
     }
 
     /// How much the event counts for, given how often it has lately come from this doer.
-    pub(super) fn novelty(&mut self, asked: &Asked) -> f64 {
+    pub(super) fn novelty(&mut self, asked: &ResolvedQuery) -> f64 {
         let Some(event) = self.cause.event.clone().filter(|_| !self.is_off(Part::Habituation)) else { return 1.0 };
         if self.novelty.is_none() {
             let terms = &self.minds.terms;
@@ -191,7 +199,7 @@ impl Thinker<'_> {
     pub(super) fn record(&mut self, rule: Option<u32>, entry: Entry) -> Entry {
         let via = self.chain.iter().rev().flatten().next().copied();
         let entry = Entry { cause: self.cause.clone(), rule, via, ..entry };
-        self.state.record(self.book, self.who.as_ref(), entry.clone(), self.watch.as_deref_mut());
+        self.state.record(self.program, self.who.as_ref(), entry.clone(), self.watch.as_deref_mut());
         entry
     }
 
@@ -200,7 +208,7 @@ impl Thinker<'_> {
         for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
             let entry = Entry::new(Verb::Set, &write.name, write.args.clone());
             let entry = Entry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
-            self.state.record(self.book, write.whose.name(), entry, self.watch.as_deref_mut());
+            self.state.record(self.program, write.whose.name(), entry, self.watch.as_deref_mut());
         }
     }
 
@@ -222,14 +230,14 @@ impl Thinker<'_> {
     }
 
     /// Raises an event that `rule` has brought about inside the character. Feelings, norms and lines can answer it.
-    pub(super) fn raise(&mut self, topic: &Topic, mut asked: Asked, rule: Option<u32>, inherited: Inherited) {
+    pub(super) fn raise(&mut self, topic: &Topic, mut asked: ResolvedQuery, rule: Option<u32>, inherited: Inherited) {
         if self.is_stopped() {
             return;
         }
         self.inner_events += 1;
         self.chain.push(rule);
         if self.chain.len() > limits::INNER_DEPTH || self.is_stopped() {
-            let id = |rule: &u32| self.book.rules[*rule as usize].id.to_string();
+            let id = |rule: &u32| self.program.rules[*rule as usize].id.to_string();
             let trail: Vec<_> = self.chain[self.chain.len() / 2..].iter().flatten().map(id).collect();
             self.notes.fault(format_args!(
                 "the mind of `{}` was stopped at `{}`: these rules may set each other off for ever: {}",
@@ -260,13 +268,14 @@ impl Thinker<'_> {
 }
 
 impl State {
-    fn record(&mut self, book: &Book, who: Option<&Name>, entry: Entry, watch: Option<&mut Watch>) {
-        if !self.cast.is_removed(book, who) {
+    fn record(&mut self, program: &Program, who: Option<&Name>, entry: Entry, watch: Option<&mut Watch>) {
+        if !self.cast.is_removed(program, who) {
             watch.into_iter().for_each(|watch| watch.entries.push((who.cloned(), entry.clone())));
-            let setting =
-                |minds: &Minds| Situation::new(book, self, &Asked::by(None)).number(&minds.terms.journal_size, &[]);
-            let size = book.minds.as_deref().and_then(setting);
-            self.mind_mut(book, who).record(entry, size.unwrap_or(0.0) as usize);
+            let setting = |minds: &Minds| {
+                EvalContext::new(program, self, &ResolvedQuery::by(None)).number(&minds.terms.journal_size, &[])
+            };
+            let size = program.minds.as_deref().and_then(setting);
+            self.mind_mut(program, who).record(entry, size.unwrap_or(0.0) as usize);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
-use quipwright_program::{Book, LineRef, Step};
+use quipwright_program::{LineRef, Program, Step};
 
 use super::format::{self, Whole};
 use super::{minds, rewording};
@@ -25,12 +25,12 @@ fn sorted(mut texts: Vec<String>) -> Vec<String> {
 }
 
 /// Serializes as the list of characters. Each is made and written in turn, so a crowd is never in memory twice.
-pub(super) struct Characters<'a>(pub(super) &'a Book, pub(super) &'a State);
+pub(super) struct Characters<'a>(pub(super) &'a Program, pub(super) &'a State);
 
 impl Characters<'_> {
     pub(super) fn iter(&self) -> impl Iterator<Item = format::Character> {
-        let Self(book, state) = *self;
-        let members = state.cast.members.iter().map(move |member| character(book, state, member));
+        let Self(program, state) = *self;
+        let members = state.cast.members.iter().map(move |member| character(program, state, member));
         members.chain(state.set_aside.characters.iter().cloned())
     }
 }
@@ -45,42 +45,42 @@ fn memories(state: &State) -> impl Iterator<Item = &Memory> {
     state.cast.members.iter().map(|member| &member.memory).chain([&state.memory])
 }
 
-fn known_facts(book: &Book, state: &State) -> Vec<String> {
+fn known_facts(program: &Program, state: &State) -> Vec<String> {
     let facts = memories(state).flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(state.now));
     let names: NameMap<()> = facts.map(|fact| (fact.name.clone(), ())).collect();
-    sorted(names.keys().filter(|name| book.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
+    sorted(names.keys().filter(|name| program.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
 }
 
-fn counted_per(book: &Book, state: &State) -> Vec<(String, String)> {
+fn counted_per(program: &Program, state: &State) -> Vec<(String, String)> {
     let plays = state.memory.rules_played.iter().filter(|play| !play.has_faded(state.now));
-    let rules: BTreeSet<_> = plays.filter_map(|play| book.rule_by_id.get(&play.name)).collect();
-    let rules = rules.into_iter().map(|rule| &book.rules[*rule as usize]);
+    let rules: BTreeSet<_> = plays.filter_map(|play| program.rule_by_id.get(&play.name)).collect();
+    let rules = rules.into_iter().map(|rule| &program.rules[*rule as usize]);
     let mut all: BTreeMap<_, _> = state.set_aside.counted_per.iter().cloned().collect();
     all.extend(rules.map(|rule| (rule.id.to_string(), rule.per.to_string())));
     all.into_iter().collect()
 }
 
-fn outlines(book: &Book, state: &State) -> Vec<format::Outline> {
+fn outlines(program: &Program, state: &State) -> Vec<format::Outline> {
     let played = memories(state).flat_map(|memory| memory.lines_played.iter()).map(|play| play.name.as_str());
     let speeches = state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
-    let playing = speeches.map(|speech| &book.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
+    let playing = speeches.map(|speech| &program.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
     let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
-    let mut outlines = rewording::outlines(book, owners.collect());
+    let mut outlines = rewording::outlines(program, owners.collect());
     outlines.extend_from_slice(&state.set_aside.outlines);
     outlines
 }
 
-pub(super) fn world<Characters>(book: &Book, state: &State, characters: Characters) -> format::World<Characters> {
+pub(super) fn world<Characters>(program: &Program, state: &State, characters: Characters) -> format::World<Characters> {
     let aside = &state.set_aside;
-    let id = |deck, line| book.line(LineRef { deck, line }).id.to_string();
+    let id = |deck, line| program.line(LineRef { deck, line }).id.to_string();
     let dealt = state.decks.iter().flat_map(|(deck, dealt)| {
-        (0..book.decks[*deck as usize].lines.len() as u32)
+        (0..program.decks[*deck as usize].lines.len() as u32)
             .filter(|line| dealt.was_dealt(*line))
             .map(|line| id(*deck, line))
     });
     let dealt_last = state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?)));
     let mut conversations: Vec<_> =
-        state.talk.conversations.iter().map(|(number, talk)| conversation(book, *number, talk, state.now)).collect();
+        state.talk.conversations.iter().map(|(number, talk)| conversation(program, *number, talk, state.now)).collect();
     conversations.sort_by_key(|conversation| conversation.number.0);
     let queues = state.cast.departed.queues();
     let mut departed_by_kind = Vec::new();
@@ -108,11 +108,11 @@ pub(super) fn world<Characters>(book: &Book, state: &State, characters: Characte
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
         conversations_started: Whole(state.talk.started),
         conversations,
-        deeds: state.deeds.iter().map(|deed| minds::deed(book, deed)).collect(),
+        deeds: state.deeds.iter().map(|deed| minds::deed(program, deed)).collect(),
         history: state.history.iter().map(super::wills::memory).collect(),
-        known_facts: known_facts(book, state),
-        counted_per: counted_per(book, state),
-        outlines: outlines(book, state),
+        known_facts: known_facts(program, state),
+        counted_per: counted_per(program, state),
+        outlines: outlines(program, state),
     }
 }
 
@@ -138,9 +138,9 @@ fn memory(memory: &Memory, state: &State, whose: &Whose) -> format::Memory {
     saved
 }
 
-fn character(book: &Book, state: &State, member: &Member) -> format::Character {
+fn character(program: &Program, state: &State, member: &Member) -> format::Character {
     let (whose, now) = (Whose::of(member.name.as_ref()), state.now);
-    let mut mind = member.mind.as_ref().map(|mind| minds::mind(book, mind));
+    let mut mind = member.mind.as_ref().map(|mind| minds::mind(program, mind));
     if let Some(aside) = state.set_aside.of(&whose)
         && !aside.episodes.is_empty()
     {
@@ -149,8 +149,8 @@ fn character(book: &Book, state: &State, member: &Member) -> format::Character {
     let declared = member
         .name
         .as_ref()
-        .and_then(|name| book.vocabulary.character_index(name))
-        .map(|index| &book.characters[index]);
+        .and_then(|name| program.vocabulary.character_index(name))
+        .map(|index| &program.characters[index]);
     let mut memory = memory(&member.memory, state, &whose);
     // Loading starts from the starting facts, so that new ones reach old saves.
     for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed) {
@@ -183,27 +183,27 @@ pub(super) fn passed(writes: &[Write]) -> Vec<format::Fact> {
         .collect()
 }
 
-fn conversation(book: &Book, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
+fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
     format::Conversation {
         number: Whole(number),
         urgency: Value::Number(talk.urgency),
         served_since: Whole(talk.served.0),
         served: talk.served.1,
         put_off_since: talk.wake.filter(|wake| *wake < now).map(Whole),
-        speeches: talk.speeches.iter().map(|own| speech(book, own)).collect(),
-        follow_ups: follow_ups(book, &talk.follow_ups),
+        speeches: talk.speeches.iter().map(|own| speech(program, own)).collect(),
+        follow_ups: follow_ups(program, &talk.follow_ups),
     }
 }
 
-fn speech(book: &Book, speech: &Speech) -> format::Speech {
-    let (rule, asked) = (&book.rules[speech.rule as usize], &speech.asked);
+fn speech(program: &Program, speech: &Speech) -> format::Speech {
+    let (rule, asked) = (&program.rules[speech.rule as usize], &speech.asked);
     let (phase, until) = match speech.phase {
         Phase::Speaking(until) => (format::Phase::Speaking, until),
         Phase::Pausing(until) => (format::Phase::Pausing, Some(until)),
         Phase::Choosing(until) => (format::Phase::Choosing, until),
         Phase::Suspended => (format::Phase::Suspended, None),
     };
-    let first_line = |step: &Step| book.line(LineRef { deck: step.deck, line: 0 }).id.to_string();
+    let first_line = |step: &Step| program.line(LineRef { deck: step.deck, line: 0 }).id.to_string();
     format::Speech {
         rule: rule.id.to_string(),
         score: Value::Number(speech.score.to_number()),
@@ -219,16 +219,16 @@ fn speech(book: &Book, speech: &Speech) -> format::Speech {
         until: until.map(Whole),
         steps_past: rule.steps.iter().take(speech.next_step).map(first_line).collect(),
         steps_ahead: rule.steps.iter().skip(speech.next_step).map(first_line).collect(),
-        line: speech.line.map(|line| book.line(line).id.to_string()),
+        line: speech.line.map(|line| program.line(line).id.to_string()),
         speaker: text(speech.speaker.as_ref()),
         is_leading_in: speech.is_leading_in,
         is_heard_out: speech.is_heard_out,
-        after_line: follow_ups(book, &speech.after_line),
-        after_speech: follow_ups(book, &speech.after_speech),
+        after_line: follow_ups(program, &speech.after_line),
+        after_speech: follow_ups(program, &speech.after_speech),
     }
 }
 
-fn follow_ups(book: &Book, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
+fn follow_ups(program: &Program, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
     let saved = |pending: &Pending| format::FollowUp {
         ask: match &pending.to {
             Addressee::One(who) => text(who.as_ref()),
@@ -243,9 +243,9 @@ fn follow_ups(book: &Book, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
         may_overlap: pending.may_overlap,
         is_waiting: pending.is_waiting,
         is_inner: pending.origin == Origin::Inner,
-        is_answered: book.lexicon.is_answered(&pending.on),
+        is_answered: program.lexicon.is_answered(&pending.on),
         suggested_by: match pending.origin {
-            Origin::Suggestion(rule) => minds::id(book, Some(rule)),
+            Origin::Suggestion(rule) => minds::id(program, Some(rule)),
             _ => None,
         },
     };

@@ -16,7 +16,7 @@ fn of(whose: &Whose) -> String {
 impl Restorer<'_> {
     /// The error says why the fact can no longer be as it is saved.
     fn write(&self, fact: &format::Fact, owner: &Whose) -> Result<Write, String> {
-        let vocabulary = &self.book.vocabulary;
+        let vocabulary = &self.program.vocabulary;
         let name = vocabulary.names.resolve(&fact.name);
         let value = match &fact.value {
             Some(value) => Some(vocabulary.admit(&name, self.value(value).by_ref())?.to_value()),
@@ -62,19 +62,19 @@ impl Restorer<'_> {
     }
 
     fn fact(&mut self, fact: &format::Fact, whose: &Whose) -> Result<(), String> {
-        let (book, mut write) = (self.book, self.write(fact, whose)?);
-        let declaration = book.vocabulary.declaration(&write.name);
+        let (program, mut write) = (self.program, self.write(fact, whose)?);
+        let declaration = program.vocabulary.declaration(&write.name);
         // What is saved is the value that it was fading from, which would be wrong to show now.
         if fact.since.is_some() && !declaration.is_some_and(|own| own.half_life.is_some() || own.drain.is_some()) {
             return Err("it was fading, and now has neither `half_life` nor `drains`".to_owned());
         }
         let (Some(declared), Some(value)) = (declaration, &write.value) else {
-            self.state.write(book, &write);
+            self.state.write(program, &write);
             return Ok(());
         };
         if declared.arguments.as_ref().is_some_and(|wanted| !wanted.contains(&write.args.len())) {
             let args = write.args.iter().cloned().map(Expr::Constant).collect();
-            book.vocabulary.check_arguments(&FactRef { args, ..FactRef::plain(write.name.clone()) })?;
+            program.vocabulary.check_arguments(&FactRef { args, ..FactRef::plain(write.name.clone()) })?;
         }
         let within_range = declared.clamp(value.by_ref()).to_value();
         if let Err(cause) = declared.check_range(&write.name, value) {
@@ -86,25 +86,25 @@ impl Restorer<'_> {
         }
         write.value = Some(within_range);
         match declared.purpose {
-            Purpose::Emotion(_) => self.state.write(book, &write),
+            Purpose::Emotion(_) => self.state.write(program, &write),
             // A cap on ticks can leave one open past its deadline, and it still has to lapse.
             Purpose::Expectation => {
                 let now = std::mem::take(&mut self.state.now);
-                self.state.store(book, &write, declaration, now);
+                self.state.store(program, &write, declaration, now);
                 self.state.now = now;
             }
             // What writing it led to at the time is in the save as well.
-            _ => self.state.store(book, &write, declaration, fact.since.map_or(self.state.now, |since| since.0)),
+            _ => self.state.store(program, &write, declaration, fact.since.map_or(self.state.now, |since| since.0)),
         }
         Ok(())
     }
 
     /// Lists the facts that counted under the save's rules, and that today's do not know. They stay in the world.
     pub(super) fn report_unknown_facts(&mut self, saved: &format::World) {
-        let (book, vocabulary) = (self.book, &self.book.vocabulary);
+        let (program, vocabulary) = (self.program, &self.program.vocabulary);
         let mut names: Vec<_> = saved.known_facts.iter().collect();
         // Version 1 does not say which were known, but `strict` rules know all that matter.
-        if saved.known_facts.is_empty() && book.lexicon.is_strict && self.is_version_1 {
+        if saved.known_facts.is_empty() && program.lexicon.is_strict && self.is_version_1 {
             let memories = saved.characters.iter().map(|character| &character.memory).chain([&saved.memory]);
             names.extend(memories.flat_map(|memory| &memory.facts).map(|fact| &fact.name));
             names.sort_unstable();
@@ -112,8 +112,8 @@ impl Restorer<'_> {
         }
         for name in names.into_iter().map(|name| Name::from(name.as_str())) {
             let is_renamed =
-                book.lexicon.former.facts.contains_key(&Name::from(name.folded().trim_start_matches("believed.")));
-            if !is_renamed && !book.may_use_fact(&name) {
+                program.lexicon.former.facts.contains_key(&Name::from(name.folded().trim_start_matches("believed.")));
+            if !is_renamed && !program.may_use_fact(&name) {
                 let near = did_you_mean(name.as_str(), vocabulary.facts.iter().map(|(known, _)| known.as_str()));
                 let loss = format!("the fact `{name}`, which no rule knows; if it was renamed, add `was: {name}`");
                 self.report(with_hint(loss, near));
@@ -122,23 +122,23 @@ impl Restorer<'_> {
     }
 
     fn rule_play(&mut self, saved: &format::Fact, whose: &Whose) -> Result<(), String> {
-        let rule = &self.book.rules[self.identities.rule(&saved.name).ok_or("it is gone")? as usize];
+        let rule = &self.program.rules[self.identities.rule(&saved.name).ok_or("it is gone")? as usize];
         let play = self.play(saved, whose, rule.id.clone(), false);
         let earlier = self.counted_per.get(saved.name.as_str()).copied();
         let play =
             self.counted_as_today(Play { matters_after_rest: rule.remembers_playing(), ..play }, rule, earlier)?;
-        self.state.record_play(self.book, &play, saved.since.map_or(self.state.now, |since| since.0));
+        self.state.record_play(self.program, &play, saved.since.map_or(self.state.now, |since| since.0));
         Ok(())
     }
 
     fn line_play(&mut self, saved: &format::Fact, whose: &Whose) -> Result<(), String> {
         let guess = || if self.is_version_1 { self.identities.only_once_line_beside(&saved.name) } else { None };
         let at = self.identities.line(&saved.name).or_else(guess).ok_or("it is gone")?;
-        let mut play = self.play(saved, whose, Name::from(&*self.book.line(at).id), true);
+        let mut play = self.play(saved, whose, Name::from(&*self.program.line(at).id), true);
         if let Some(rule) = self.rule_with_deck(at.deck) {
             play = self.counted_as_today(play, rule, None)?;
         }
-        self.state.record_play(self.book, &play, self.state.now);
+        self.state.record_play(self.program, &play, self.state.now);
         Ok(())
     }
 
@@ -168,7 +168,7 @@ impl Restorer<'_> {
 
     fn is_same_per(&self, earlier: &str, today: &Per) -> bool {
         let earlier = Name::from(earlier.trim_start_matches('$'));
-        let earlier = self.book.lexicon.former.facts.get(&earlier).unwrap_or(&earlier);
+        let earlier = self.program.lexicon.former.facts.get(&earlier).unwrap_or(&earlier);
         *earlier == Name::from(today.to_string().trim_start_matches('$'))
     }
 }

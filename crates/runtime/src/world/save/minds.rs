@@ -2,7 +2,7 @@
 
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Purpose, Value};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::{EmotionId, Topic};
 
 use super::capture::text;
@@ -13,17 +13,17 @@ use crate::world::mind::{Cause, Deed, Entry, Episode, Expected, Mind, Utility};
 use crate::world::response::Doings;
 use crate::world::state::Whose;
 
-pub(super) fn id(book: &Book, rule: Option<u32>) -> Option<String> {
-    rule.map(|rule| book.rules[rule as usize].id.to_string())
+pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
+    rule.map(|rule| program.rules[rule as usize].id.to_string())
 }
 
-fn entry(book: &Book, entry: &Entry) -> format::Entry {
+fn entry(program: &Program, entry: &Entry) -> format::Entry {
     format::Entry {
         time: Whole(entry.cause.time),
         event: text(entry.cause.event.as_ref()),
         from: text(entry.cause.from.as_ref()),
-        rule: id(book, entry.rule),
-        via: id(book, entry.via),
+        rule: id(program, entry.rule),
+        via: id(program, entry.via),
         verb: entry.verb,
         subject: entry.subject.to_string(),
         args: entry.args.to_vec(),
@@ -33,15 +33,15 @@ fn entry(book: &Book, entry: &Entry) -> format::Entry {
     }
 }
 
-pub(super) fn mind(book: &Book, mind: &Mind) -> format::Mind {
+pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
     let episode = |episode: &Episode| format::Episode {
         peak: Value::Number(episode.peak),
         since: Whole(episode.since),
         floor: Value::Number(episode.floor),
-        entry: entry(book, &episode.entry),
+        entry: entry(program, &episode.entry),
     };
     let amount = |(emotion, amount): &(EmotionId, f64)| {
-        Some((book.minds.as_ref()?.emotion(*emotion).name.to_string(), Value::Number(*amount)))
+        Some((program.minds.as_ref()?.emotion(*emotion).name.to_string(), Value::Number(*amount)))
     };
     let expected = |member: &Expected| format::Expected {
         event: member.event.name.to_string(),
@@ -50,22 +50,22 @@ pub(super) fn mind(book: &Book, mind: &Mind) -> format::Mind {
         after_line: member.after_line.map(Whole),
         feel: member.utility.feel.iter().filter_map(amount).collect(),
         social: Value::Number(member.utility.social),
-        rule: id(book, member.rule),
+        rule: id(program, member.rule),
     };
     format::Mind {
         episodes: mind.episodes.iter().map(episode).collect(),
         expected: mind.expected.iter().map(expected).collect(),
-        journal: mind.journal.iter().map(|own| entry(book, own)).collect(),
+        journal: mind.journal.iter().map(|own| entry(program, own)).collect(),
         memories: mind.memories.iter().map(wills::memory).collect(),
-        will: book.has_goals().then(|| wills::will(book, &mind.will)),
+        will: program.has_goals().then(|| wills::will(program, &mind.will)),
     }
 }
 
-pub(super) fn deed(book: &Book, deed: &Deed) -> format::Deed {
+pub(super) fn deed(program: &Program, deed: &Deed) -> format::Deed {
     let args =
         |action: crate::world::Action<'_>| action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect();
     format::Deed {
-        rule: book.rules[deed.rule as usize].id.to_string(),
+        rule: program.rules[deed.rule as usize].id.to_string(),
         score: Value::Number(deed.score.to_number()),
         who: text(deed.who.as_ref()),
         actions: deed.doings.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
@@ -92,7 +92,7 @@ impl Restorer<'_> {
 
     fn emotion(&mut self, name: &str, who: Option<&Name>) -> Option<EmotionId> {
         if let Some(Purpose::Emotion(emotion)) =
-            self.book.vocabulary.declaration(&Name::from(name)).map(|fact| fact.purpose)
+            self.program.vocabulary.declaration(&Name::from(name)).map(|fact| fact.purpose)
         {
             return Some(emotion);
         }
@@ -138,7 +138,7 @@ impl Restorer<'_> {
                 .filter_map(|(name, amount)| Some((self.emotion(name, who)?, number(amount))))
                 .collect();
             mind.expected.push(Expected {
-                event: Topic::new(self.name(&member.event), &self.book.vocabulary.names),
+                event: Topic::new(self.name(&member.event), &self.program.vocabulary.names),
                 of: self.name(&member.of),
                 until: member.until.0,
                 after_line: member.after_line.map(|time| time.0),
@@ -148,9 +148,9 @@ impl Restorer<'_> {
         }
         saved.journal.iter().for_each(|entry| mind.record(self.entry(entry), usize::MAX));
         mind.memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
-        if self.book.minds.is_some() {
+        if self.program.minds.is_some() {
             // Any episodes that it has by now are from starting facts that are newer than the save.
-            let own = self.state.mind_mut(self.book, who);
+            let own = self.state.mind_mut(self.program, who);
             mind.episodes.append(&mut own.episodes);
             mind.will.review_at = own.will.review_at;
             *own = mind;

@@ -40,8 +40,8 @@ impl World {
     /// All that has changed since the world began, as JSON. It can be taken at any moment, in
     /// mid-line too.
     pub fn save(&self) -> String {
-        let (book, state) = (&*self.rulebook.book, &self.state);
-        let world = capture::world(book, state, Characters(book, state));
+        let (program, state) = (&*self.rulebook.program, &self.state);
+        let world = capture::world(program, state, Characters(program, state));
         let envelope =
             Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
         // Strings and finite numbers cannot fail to serialize.
@@ -92,20 +92,20 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reload(&mut self, rulebook: &Rulebook) -> Vec<String> {
-        let (book, state) = (&*self.rulebook.book, &self.state);
-        let saved = capture::world(book, state, Characters(book, state).iter().collect());
+        let (program, state) = (&*self.rulebook.program, &self.state);
+        let saved = capture::world(program, state, Characters(program, state).iter().collect());
         (self.rulebook, self.spare) = (rulebook.clone(), None);
         let dropped = self.restore(saved, VERSION);
-        self.state.wake_all(&self.rulebook.book);
+        self.state.wake_all(&self.rulebook.program);
         dropped
     }
 
     fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
-        renames::apply(&self.rulebook.book, &mut saved);
-        let (mut state, dropped) = restore::world(&self.rulebook.book, &saved, version);
+        renames::apply(&self.rulebook.program, &mut saved);
+        let (mut state, dropped) = restore::world(&self.rulebook.program, &saved, version);
         state.typos = std::mem::take(&mut self.state.typos);
         self.state = state;
-        self.state.language = self.rulebook.book.languages.first_of(&self.locales).flatten();
+        self.state.language = self.rulebook.program.languages.first_of(&self.locales).flatten();
         dropped
     }
 }

@@ -1,23 +1,23 @@
 //! Gives the facts and characters of a save the names that they have today, by `was`.
 
 use quipwright_lang::facts::{FactType, Name, NameMap, Value};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::format;
 
 struct Renamer<'a> {
-    book: &'a Book,
+    program: &'a Program,
     characters: NameMap<Name>,
 }
 
-pub(super) fn apply(book: &Book, saved: &mut format::World) {
+pub(super) fn apply(program: &Program, saved: &mut format::World) {
     // In a save from after the rename, the old name is somebody else's.
     let declared = saved.characters.iter().filter(|character| character.is_declared);
     let declared: Vec<_> = declared.filter_map(|character| character.name.as_deref().map(Name::from)).collect();
-    let mut characters = book.lexicon.former.characters.clone();
+    let mut characters = program.lexicon.former.characters.clone();
     characters.retain(|_, new| !declared.contains(new));
-    if !characters.is_empty() || !book.lexicon.former.facts.is_empty() {
-        Renamer { book, characters }.world(saved);
+    if !characters.is_empty() || !program.lexicon.former.facts.is_empty() {
+        Renamer { program, characters }.world(saved);
     }
 }
 
@@ -53,14 +53,14 @@ impl Renamer<'_> {
     /// Beliefs about a fact are renamed with it. Returns whether the name has changed.
     fn fact_name(&self, name: &mut String) -> bool {
         let own = name.trim_start_matches("believed.");
-        let Some(new) = self.book.lexicon.former.facts.get(&Name::from(own)) else { return false };
+        let Some(new) = self.program.lexicon.former.facts.get(&Name::from(own)) else { return false };
         *name = format!("{}{new}", &name[..name.len() - own.len()]);
         true
     }
 
     /// Plain text is left as it was typed, even if it is spelled as a former name.
     fn value_of(&self, fact: &str, value: Option<&mut Value>) {
-        let declaration = self.book.vocabulary.declaration_or_any(Some(&Name::from(fact)));
+        let declaration = self.program.vocabulary.declaration_or_any(Some(&Name::from(fact)));
         if declaration.holds != FactType::Text || declaration.names_character {
             self.values(value);
         }
@@ -73,7 +73,7 @@ impl Renamer<'_> {
             self.values(&mut fact.args);
             self.value_of(&fact.name, fact.value.as_mut());
             self.people(&mut fact.of);
-            if self.book.minds.as_ref().is_some_and(|minds| minds.terms.marker.as_str() == fact.name) {
+            if self.program.minds.as_ref().is_some_and(|minds| minds.terms.marker.as_str() == fact.name) {
                 for arg in &mut fact.args {
                     let mut label = arg.to_string();
                     self.label(&mut label);

@@ -5,16 +5,16 @@ use std::collections::{HashMap, HashSet};
 
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
-use quipwright_program::{Book, DeckId, Luck, Order, Rule};
+use quipwright_program::{DeckId, Order, Program, RngKey, Rule};
 
 use super::format;
 use super::rewording::{Identities, owner_of};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::state::{State, Whose};
 use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
 
 pub(super) struct Restorer<'a> {
-    pub(super) book: &'a Book,
+    pub(super) program: &'a Program,
     pub(super) state: &'a mut State,
     pub(super) identities: Identities<'a>,
     pub(super) is_version_1: bool,
@@ -24,12 +24,12 @@ pub(super) struct Restorer<'a> {
     reported: HashSet<String>,
 }
 
-pub(super) fn world(book: &Book, saved: &format::World, version: u64) -> (State, Vec<String>) {
-    let mut state = State::new(book, Luck(0));
-    (state.now, state.luck) = (saved.time.0.min(Nanos::MAX - 1), Luck(saved.luck.0));
+pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, Vec<String>) {
+    let mut state = State::new(program, RngKey(0));
+    (state.now, state.luck) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.talk.started = saved.conversations_started.0.min(u64::MAX >> 1);
-    let mut restorer = Restorer::new(book, &mut state, &saved.outlines);
+    let mut restorer = Restorer::new(program, &mut state, &saved.outlines);
     restorer.is_version_1 = version == 1;
     restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
     restorer.world(saved);
@@ -38,18 +38,18 @@ pub(super) fn world(book: &Book, saved: &format::World, version: u64) -> (State,
 }
 
 /// Puts a character that was set aside back in the cast, if there is one of this name. Returns what no longer fits.
-pub(in crate::world) fn bring_back(book: &Book, state: &mut State, who: &Name) -> Vec<String> {
+pub(in crate::world) fn bring_back(program: &Program, state: &mut State, who: &Name) -> Vec<String> {
     let Some(saved) = state.set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
-    let mut restorer = Restorer::new(book, state, &[]);
+    let mut restorer = Restorer::new(program, state, &[]);
     restorer.character(&format::Character { is_declared: false, conversation: format::Whole(0), ..saved });
     restorer.dropped
 }
 
 impl<'a> Restorer<'a> {
-    fn new(book: &'a Book, state: &'a mut State, outlines: &[format::Outline]) -> Self {
+    fn new(program: &'a Program, state: &'a mut State, outlines: &[format::Outline]) -> Self {
         let (counted_per, rules_by_deck, dropped, reported) = Default::default();
-        let identities = Identities::new(book, outlines);
-        Self { book, state, identities, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+        let identities = Identities::new(program, outlines);
+        Self { program, state, identities, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
     }
 
     /// Lists something that no longer fits, once.
@@ -61,13 +61,13 @@ impl<'a> Restorer<'a> {
 
     /// `None` for a shared group.
     pub(super) fn rule_with_deck(&self, deck: DeckId) -> Option<&'a Rule> {
-        let rules = &self.book.rules;
+        let rules = &self.program.rules;
         let all = || rules.iter().flat_map(|rule| rule.decks().map(|deck| (deck, rule.number))).collect();
         Some(&rules[*self.rules_by_deck.get_or_init(all).get(&deck)? as usize])
     }
 
     fn world(&mut self, saved: &format::World) {
-        let book = self.book;
+        let program = self.program;
         self.tags(&saved.tags_off);
         self.gather_cast(saved);
         self.memory(&saved.memory, &Whose::World);
@@ -81,10 +81,10 @@ impl<'a> Restorer<'a> {
         }
         if let Some((time, who)) = &saved.last_review {
             let who = self.name(who);
-            self.state.resume_reviews(book, time.0, &who);
+            self.state.resume_reviews(program, time.0, &who);
         }
         for id in &saved.played_by_someone {
-            let today = self.identities.rule(id).map(|rule| book.rules[rule as usize].id.clone());
+            let today = self.identities.rule(id).map(|rule| program.rules[rule as usize].id.clone());
             self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
         }
         self.decks(saved);
@@ -102,7 +102,7 @@ impl<'a> Restorer<'a> {
     fn tags(&mut self, tags_off: &[String]) {
         for saved in tags_off {
             let tag = Name::from(saved.as_str());
-            if self.book.tags.contains(&tag) {
+            if self.program.tags.contains(&tag) {
                 self.state.tags_off.push(tag);
             } else {
                 self.report(format!("the switch for the tag `{tag}`, which no rule has"));
@@ -123,7 +123,7 @@ impl<'a> Restorer<'a> {
     }
 
     pub(super) fn name(&self, text: &str) -> Name {
-        self.book.vocabulary.as_declared(&self.book.vocabulary.names.resolve(text)).clone()
+        self.program.vocabulary.as_declared(&self.program.vocabulary.names.resolve(text)).clone()
     }
 
     pub(super) fn optional(&self, text: Option<&String>) -> Option<Name> {
@@ -131,14 +131,14 @@ impl<'a> Restorer<'a> {
     }
 
     pub(super) fn value(&self, value: &Value) -> Value {
-        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.book.vocabulary.names.resolve(text)))
+        value.as_str().map_or_else(|| value.clone(), |text| Value::Text(self.program.vocabulary.names.resolve(text)))
     }
 
     /// Everyone joins before any fact is written, since timers are ordered by seniority.
     fn gather_cast(&mut self, saved: &format::World) {
         for character in saved.characters.iter().filter(|character| !character.is_declared) {
             let name = self.optional(character.name.as_ref());
-            self.state.cast.get_or_add(self.book, name.as_ref());
+            self.state.cast.get_or_add(self.program, name.as_ref());
         }
     }
 
@@ -162,8 +162,8 @@ impl<'a> Restorer<'a> {
     /// A character who was removed stays so, even if it has been declared since. Gives back a name that has not been.
     fn keep_removed(&mut self, name: &str) -> Option<Name> {
         let name = self.name(name);
-        self.state.remove(self.book, &name);
-        if self.book.vocabulary.character_index(&name).is_none() {
+        self.state.remove(self.program, &name);
+        if self.program.vocabulary.character_index(&name).is_none() {
             return Some(name);
         }
         self.report(format!("the character `{name}`, who was removed in this save, and stays so until spawned"));
@@ -171,26 +171,26 @@ impl<'a> Restorer<'a> {
     }
 
     fn character(&mut self, saved: &format::Character) {
-        let (book, name) = (self.book, self.optional(saved.name.as_ref()));
+        let (program, name) = (self.program, self.optional(saved.name.as_ref()));
         if let Some(name) = &name {
-            if saved.is_declared && book.vocabulary.character_index(name).is_none() {
+            if saved.is_declared && program.vocabulary.character_index(name).is_none() {
                 self.report(format!("the character `{name}`, who is no longer declared"));
                 self.state.cast.departed.add_unforgettable(name);
                 return self.state.set_aside.characters.push(saved.clone());
             }
             if saved.is_removed {
-                return self.state.remove(book, name);
+                return self.state.remove(program, name);
             }
         }
         let (kind, earshot) = (
             self.optional(saved.kind.as_ref()),
             saved.earshot.as_ref().map(|names| names.iter().map(|name| self.name(name)).collect()),
         );
-        let member = self.state.cast.get_or_add(book, name.as_ref());
+        let member = self.state.cast.get_or_add(program, name.as_ref());
         (member.is_away, member.is_muted, member.earshot, member.conversation) =
             (saved.is_away, saved.is_muted, earshot, saved.conversation.0);
         if kind.is_some() {
-            member.set_kind(kind, book);
+            member.set_kind(kind, program);
         }
         self.memory(&saved.memory, &Whose::of(name.as_ref()));
         saved.mind.iter().for_each(|mind| self.mind(mind, name.as_ref()));
@@ -206,7 +206,7 @@ impl<'a> Restorer<'a> {
             let deck = self.state.decks.entry(at.deck).or_default();
             deck.mark_dealt(at.line);
             // If the last line has been reworded, a deck in order still does not start again.
-            if self.book.decks[at.deck as usize].order == Order::Sequence {
+            if self.program.decks[at.deck as usize].order == Order::Sequence {
                 deck.last = deck.last.max(Some(at.line));
             }
         }
@@ -259,12 +259,12 @@ impl<'a> Restorer<'a> {
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
         let speaker = self.optional(saved.speaker.as_ref());
         let index = self.identities.rule(&saved.rule);
-        let Some(index) = index.filter(|_| !self.state.cast.is_removed(self.book, speaker.as_ref())) else {
+        let Some(index) = index.filter(|_| !self.state.cast.is_removed(self.program, speaker.as_ref())) else {
             self.dropped
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
             return None;
         };
-        let rule = &self.book.rules[index as usize];
+        let rule = &self.program.rules[index as usize];
         let next_step = if saved.is_heard_out { rule.steps.len() } else { self.next_step(saved, rule) };
         let until = saved.until.map(|until| until.0);
         let [on, who, from] = [&saved.on, &saved.who, &saved.from].map(|name| self.optional(name.as_ref()));
@@ -284,13 +284,13 @@ impl<'a> Restorer<'a> {
             speaker,
             is_leading_in: saved.is_leading_in,
             is_heard_out: saved.is_heard_out,
-            asked: Asked {
+            asked: ResolvedQuery {
                 on,
                 who,
                 from,
                 facts: self.passed(&saved.facts),
-                luck: Luck(saved.luck.0),
-                draws: Luck(saved.draws.0),
+                luck: RngKey(saved.luck.0),
+                draws: RngKey(saved.draws.0),
                 is_chancy: saved.is_chancy,
             },
             after_line: self.follow_ups(&saved.after_line),
@@ -300,7 +300,7 @@ impl<'a> Restorer<'a> {
 
     fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<Pending> {
         let pending = |saved: &format::FollowUp| {
-            if saved.is_answered && !self.book.lexicon.is_answered(&Name::from(saved.on.as_str())) {
+            if saved.is_answered && !self.program.lexicon.is_answered(&Name::from(saved.on.as_str())) {
                 self.report(format!(
                     "the answer to the follow-up `{}`, which is waiting: no rule is `on` it",
                     saved.on

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use quipwright_lang::facts::Name;
-use quipwright_program::{Book, LineRef};
+use quipwright_program::{LineRef, Program};
 
 use super::format::Outline;
 
@@ -20,8 +20,8 @@ pub(super) fn owner_of(id: &str) -> Option<&str> {
     Some(id.rsplit_once('#')?.0)
 }
 
-fn words_of(book: &Book, at: LineRef) -> String {
-    let text = book.line(at).text.as_ref().map(ToString::to_string).unwrap_or_default();
+fn words_of(program: &Program, at: LineRef) -> String {
+    let text = program.line(at).text.as_ref().map(ToString::to_string).unwrap_or_default();
     text.chars().take(COMPARED_LETTERS).collect()
 }
 
@@ -33,15 +33,15 @@ fn event_of_made_up(id: &str) -> Option<&str> {
 }
 
 /// An outline for each of these owners.
-pub(super) fn outlines(book: &Book, owners: BTreeSet<&str>) -> Vec<Outline> {
+pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline> {
     let outline = |owner: &str| {
         let name = Name::from(owner);
-        let rule = book.rule_by_id.get(book.lexicon.former.rules.get(&name).unwrap_or(&name));
+        let rule = program.rule_by_id.get(program.lexicon.former.rules.get(&name).unwrap_or(&name));
         let lines: Vec<_> = match rule {
-            Some(rule) => book.rules[*rule as usize].decks().flat_map(|deck| book.lines_in(deck)).collect(),
-            None => book.all_lines().filter(|at| owner_of(&book.line(*at).id) == Some(owner)).collect(),
+            Some(rule) => program.rules[*rule as usize].decks().flat_map(|deck| program.lines_in(deck)).collect(),
+            None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
         };
-        let lines = lines.into_iter().map(|at| (book.line(at).id.to_string(), words_of(book, at)));
+        let lines = lines.into_iter().map(|at| (program.line(at).id.to_string(), words_of(program, at)));
         Outline { owner: owner.to_owned(), lines: lines.collect() }
     };
     owners.into_iter().map(outline).collect()
@@ -49,16 +49,16 @@ pub(super) fn outlines(book: &Book, owners: BTreeSet<&str>) -> Vec<Outline> {
 
 /// Today's lines and rules, by the ids that a save has for them.
 pub(super) struct Identities<'a> {
-    book: &'a Book,
+    program: &'a Program,
     lines: HashMap<&'a str, LineRef, ahash::RandomState>,
     reworded_lines: HashMap<String, LineRef>,
     reworded_rules: HashMap<String, u32>,
 }
 
 impl<'a> Identities<'a> {
-    pub(super) fn new(book: &'a Book, outlines: &[Outline]) -> Self {
-        let lines = book.all_lines().map(|at| (&*book.line(at).id, at)).collect();
-        let mut identities = Self { book, lines, reworded_lines: HashMap::new(), reworded_rules: HashMap::new() };
+    pub(super) fn new(program: &'a Program, outlines: &[Outline]) -> Self {
+        let lines = program.all_lines().map(|at| (&*program.line(at).id, at)).collect();
+        let mut identities = Self { program, lines, reworded_lines: HashMap::new(), reworded_rules: HashMap::new() };
         for outline in outlines {
             let is_whole = outline.lines.iter().all(|(id, _)| identities.line(id).is_some());
             if identities.rule(&outline.owner).is_none() && !outline.owner.starts_with("lines:") {
@@ -77,31 +77,31 @@ impl<'a> Identities<'a> {
 
     pub(super) fn rule(&self, id: &str) -> Option<u32> {
         let name = Name::from(id);
-        let name = self.book.lexicon.former.rules.get(&name).unwrap_or(&name);
-        self.book.rule_by_id.get(name).or_else(|| self.reworded_rules.get(id)).copied()
+        let name = self.program.lexicon.former.rules.get(&name).unwrap_or(&name);
+        self.program.rule_by_id.get(name).or_else(|| self.reworded_rules.get(id)).copied()
     }
 
     fn lines_of(&self, owner: &str) -> Vec<LineRef> {
-        let book = self.book;
+        let program = self.program;
         match self.rule(owner) {
-            Some(rule) => book.rules[rule as usize].decks().flat_map(|deck| book.lines_in(deck)).collect(),
-            None => book.all_lines().filter(|at| owner_of(&book.line(*at).id) == Some(owner)).collect(),
+            Some(rule) => program.rules[rule as usize].decks().flat_map(|deck| program.lines_in(deck)).collect(),
+            None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
         }
     }
 
     /// For a save with no outlines: the only line of the same rule that plays once, if there is just one.
     pub(super) fn only_once_line_beside(&self, id: &str) -> Option<LineRef> {
         let mut lines = self.lines_of(owner_of(id)?);
-        lines.retain(|at| self.book.line(*at).once.is_some());
+        lines.retain(|at| self.program.line(*at).once.is_some());
         if let [only] = lines[..] { Some(only) } else { None }
     }
 
     /// A rule with no id is the one for the same event that has most of the same lines.
     fn find_rule(&mut self, outline: &Outline, all: &[Outline]) {
-        let (book, Some(event)) = (self.book, event_of_made_up(&outline.owner)) else { return };
+        let (program, Some(event)) = (self.program, event_of_made_up(&outline.owner)) else { return };
         let is_new = |id: &Name| all.iter().all(|other| other.owner != id.as_str());
         let candidates =
-            book.rules.iter().filter(|rule| event_of_made_up(rule.id.as_str()) == Some(event) && is_new(&rule.id));
+            program.rules.iter().filter(|rule| event_of_made_up(rule.id.as_str()) == Some(event) && is_new(&rule.id));
         let mut best: Option<(u32, Vec<_>)> = None;
         for rule in candidates {
             let lines = self.lines_of(rule.id.as_str());
@@ -120,17 +120,17 @@ impl<'a> Identities<'a> {
     /// Pairs each line that is gone with the new one that is most like it, the closest pairs first.
     fn pair_up(&self, outline: &Outline, mut today: Vec<LineRef>) -> Vec<(String, LineRef)> {
         const MOST_PAIRS: usize = 10_000;
-        today.retain(|at| outline.lines.iter().all(|(id, _)| **id != *self.book.line(*at).id));
+        today.retain(|at| outline.lines.iter().all(|(id, _)| **id != *self.program.line(*at).id));
         let gone =
             outline.lines.iter().filter(|(id, _)| owner_of(id).is_some() && !self.lines.contains_key(id.as_str()));
         let hash_of = |id: &'_ str| id.rsplit_once('#').map(|(_, hash)| hash.to_owned());
         let mut likenesses = Vec::new();
         for ((id, words), at) in gone.flat_map(|old| today.iter().map(move |at| (old, *at))).take(MOST_PAIRS) {
             let words: String = words.chars().take(COMPARED_LETTERS).collect();
-            let likeness = if hash_of(id) == hash_of(&self.book.line(at).id) {
+            let likeness = if hash_of(id) == hash_of(&self.program.line(at).id) {
                 2.0
             } else {
-                strsim::normalized_damerau_levenshtein(&words, &words_of(self.book, at))
+                strsim::normalized_damerau_levenshtein(&words, &words_of(self.program, at))
             };
             if likeness >= ALIKE {
                 likenesses.push((likeness, id, at));

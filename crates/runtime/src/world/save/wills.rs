@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Count, Name, Value};
 use quipwright_lang::limits;
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::capture::{passed, text};
 use super::format::{self, Whole};
@@ -35,9 +35,10 @@ fn pick(pick: &Pick) -> format::Pick {
     }
 }
 
-pub(super) fn will(book: &Book, will: &Will) -> format::Will {
+pub(super) fn will(program: &Program, will: &Will) -> format::Will {
     let task = |task: &Task| {
-        book.minds
+        program
+            .minds
             .iter()
             .map(|minds| &minds.agency.goals[task.goal as usize].name)
             .chain(&task.args)
@@ -98,9 +99,9 @@ impl Restorer<'_> {
 
     /// `None` if it is gone, or now takes other arguments.
     fn task(&self, saved: &[String], is_step: bool) -> Option<Task> {
-        let (agency, (name, args)) = (&self.book.minds.as_ref()?.agency, saved.split_first()?);
+        let (agency, (name, args)) = (&self.program.minds.as_ref()?.agency, saved.split_first()?);
         let goal = *agency.goal_by_name.get(&Name::from(name.as_str()))?;
-        let fits = self.book.rules[agency.goals[goal as usize].rule as usize].parameters().len() == args.len();
+        let fits = self.program.rules[agency.goals[goal as usize].rule as usize].parameters().len() == args.len();
         (fits && (!is_step || agency.is_action(goal)))
             .then(|| Task { goal, args: args.iter().map(|arg| self.name(arg)).collect() })
     }
@@ -140,11 +141,13 @@ impl Restorer<'_> {
                 (own.not_before.map_or(0, |time| time.0), self.passed(&own.facts));
             intentions.push(intention);
         }
-        if !self.book.has_goals() || self.state.cast.get(self.book, Some(&who)).is_none_or(|member| member.is_removed) {
+        if !self.program.has_goals()
+            || self.state.cast.get(self.program, Some(&who)).is_none_or(|member| member.is_removed)
+        {
             return;
         }
         let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
-        let will = &mut self.state.mind_mut(self.book, Some(&who)).will;
+        let will = &mut self.state.mind_mut(self.program, Some(&who)).will;
         let (reviews, decisions) =
             ((saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1)), saved.decisions.clone());
         *will = Will {
@@ -158,6 +161,6 @@ impl Restorer<'_> {
         };
         let review_at =
             if self.dropped.len() > lost { Some(self.state.now) } else { saved.review_at.map(|time| time.0) };
-        self.state.set_review(self.book, &who, review_at);
+        self.state.set_review(self.program, &who, review_at);
     }
 }

@@ -8,7 +8,7 @@ use quipwright_program::LineRef;
 
 use super::{Happening, Phase, Speech};
 use crate::world::perform::Turn;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::{NameArg, Response, World};
 
 /// An option that the player can pick.
@@ -37,7 +37,7 @@ pub struct Choice {
 impl World {
     /// Choices can be taken as soon as the last line before them has started.
     fn is_offering(&self, speech: &Speech, who: Option<&Name>) -> bool {
-        let rule = &self.rulebook.book.rules[speech.rule as usize];
+        let rule = &self.rulebook.program.rules[speech.rule as usize];
         rule.choices.is_some()
             && speech.is_active()
             && speech.next_step >= rule.steps.len()
@@ -50,20 +50,20 @@ impl World {
     }
 
     fn options(&self, speech: &Speech) -> Vec<(LineRef, Choice)> {
-        let book = &*self.rulebook.book;
-        let (rule, situation) = (&book.rules[speech.rule as usize], Situation::new(book, &self.state, &speech.asked));
-        let lines = rule
-            .choices
-            .into_iter()
-            .flat_map(|deck| (0..book.decks[deck as usize].lines.len() as u32).map(move |line| LineRef { deck, line }));
+        let program = &*self.rulebook.program;
+        let (rule, situation) =
+            (&program.rules[speech.rule as usize], EvalContext::new(program, &self.state, &speech.asked));
+        let lines = rule.choices.into_iter().flat_map(|deck| {
+            (0..program.decks[deck as usize].lines.len() as u32).map(move |line| LineRef { deck, line })
+        });
         let option = |at: LineRef| {
-            let (line, mut text) = (book.line(at), String::new());
+            let (line, mut text) = (program.line(at), String::new());
             let applies = situation.with_dealer(rule, |dealer| (dealer.allows)(at));
             if applies {
                 situation.say(at, &mut text, rule, &self.notes);
             }
             let failed =
-                |cause| self.notes.fault(format_args!("a choice of {} was left out: {cause}", book.describe(rule)));
+                |cause| self.notes.fault(format_args!("a choice of {} was left out: {cause}", program.describe(rule)));
             situation
                 .checked(applies)
                 .map_err(failed)
@@ -75,7 +75,7 @@ impl World {
 
     /// The options that a character is offering now, in the order written.
     pub fn choices<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Choice>, Error> {
-        let who = who.into().to_speaker(&self.rulebook.book)?;
+        let who = who.into().to_speaker(&self.rulebook.program)?;
         Ok(self
             .offer_by(who.as_ref())
             .into_iter()
@@ -87,7 +87,7 @@ impl World {
     /// Takes one of a character's [`choices`](Self::choices) by its id. The result is the player's
     /// own line and actions, and takes no time. A line still playing counts as heard out.
     pub fn choose<'a>(&mut self, who: impl Into<NameArg<'a>>, id: &str) -> Result<Response, Error> {
-        let who = who.into().to_speaker(&self.rulebook.book)?;
+        let who = who.into().to_speaker(&self.rulebook.program)?;
         self.as_one_call(|world| world.take_choice(who, id))
     }
 
@@ -114,10 +114,10 @@ impl World {
     fn plan_choice(&mut self, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
         let mut response = self.blank_response(speech.rule, speech.score);
         Arc::make_mut(&mut response.0).continues = Some(speech.asked.who.clone());
-        let book = &*self.rulebook.book;
-        let situation = Situation::new(book, &self.state, &speech.asked);
+        let program = &*self.rulebook.program;
+        let situation = EvalContext::new(program, &self.state, &speech.asked);
         let turn = situation.plan_choice(
-            &book.rules[speech.rule as usize],
+            &program.rules[speech.rule as usize],
             line,
             Arc::make_mut(&mut response.0),
             &self.notes,
@@ -127,7 +127,7 @@ impl World {
 
     fn pick(&mut self, number: u64, speech: &Speech, line: LineRef) -> Result<Response, String> {
         let (response, mut turn) = self.plan_choice(speech, line)?;
-        self.state.apply(&self.rulebook.book, &turn.changes);
+        self.state.apply(&self.rulebook.program, &turn.changes);
         self.take_to_heart(number, speech, &mut turn.changes, 0);
         self.schedule(number, turn.at_times);
         self.schedule(number, turn.after_line);
@@ -137,7 +137,7 @@ impl World {
     /// The speech is over. It keeps the floor if it has choices to offer.
     pub(super) fn offer(&mut self, number: u64, mut speech: Speech, happenings: &mut Vec<Happening>) {
         let choices: Vec<_> = self.options(&speech).into_iter().map(|(_, choice)| choice).collect();
-        let rule = &self.rulebook.book.rules[speech.rule as usize];
+        let rule = &self.rulebook.program.rules[speech.rule as usize];
         if !choices.is_empty() {
             happenings.push(Happening::Choices { who: speech.asked.who.as_ref().map(Name::to_string), choices });
             (speech.phase, speech.next_step) =
@@ -146,13 +146,13 @@ impl World {
         } else if rule.choices.is_some() {
             self.notes.remark(format_args!(
                 "{} offered nothing: none of its choices applies",
-                self.rulebook.book.describe(rule)
+                self.rulebook.program.describe(rule)
             ));
         }
     }
 
     pub(super) fn time_out(&mut self, number: u64, speech: &Speech, happenings: &mut Vec<Happening>) {
-        let default = self.options(speech).into_iter().find(|(line, _)| self.rulebook.book.line(*line).is_default);
+        let default = self.options(speech).into_iter().find(|(line, _)| self.rulebook.program.line(*line).is_default);
         let picked = default.map(|(line, _)| self.pick(number, speech, line)).transpose();
         let chosen = picked.unwrap_or_else(|cause| {
             self.notes.fault(format_args!("a default choice was not taken: {cause}"));

@@ -7,9 +7,9 @@ use quipwright_lang::{Error, limits};
 use quipwright_program::Rule;
 
 use super::{Conversation, Phase, Speech};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::notes::Notes;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::{NameArg, Response, Silence, World};
 
 /// How an answer comes to be given.
@@ -17,7 +17,7 @@ use crate::world::{NameArg, Response, Silence, World};
 pub(in crate::world) enum Entrance {
     /// Only to see what it would be.
     Peek,
-    Asked,
+    ResolvedQuery,
     Forced,
     /// In this conversation, where it may overlap others' lines.
     FollowUp(u64),
@@ -31,7 +31,7 @@ impl Entrance {
 
 impl World {
     pub(super) fn conversation_of(&self, who: Option<&Name>) -> Option<(u64, &Conversation)> {
-        let number = self.state.cast.get(&self.rulebook.book, who)?.conversation;
+        let number = self.state.cast.get(&self.rulebook.program, who)?.conversation;
         Some((number, self.state.talk.conversations.get(&number)?))
     }
 
@@ -63,11 +63,11 @@ impl World {
     }
 
     pub(in crate::world) fn obstacle(&self, who: Option<&Name>, wants_to_speak: bool) -> Option<Silence> {
-        let (book, cast) = (&*self.rulebook.book, &self.state.cast);
-        if !cast.is_present(book, who) {
+        let (program, cast) = (&*self.rulebook.program, &self.state.cast);
+        if !cast.is_present(program, who) {
             return Some(Silence::Absent);
         }
-        cast.get(book, who).filter(|member| wants_to_speak && member.is_muted).map(|_| Silence::Muted)
+        cast.get(program, who).filter(|member| wants_to_speak && member.is_muted).map(|_| Silence::Muted)
     }
 
     /// Whether all of `speakers` can take the floor.
@@ -95,7 +95,7 @@ impl World {
     /// Brings `who` into a conversation, cutting off a less urgent one that it was in, even between
     /// two of that one's lines. Those who stop in mid-line are added to `cut_off`.
     pub(super) fn enlist(&mut self, who: Option<&Name>, number: u64, urgency: f64, cut_off: &mut Vec<Name>) {
-        let member = self.state.cast.get_or_add(&self.rulebook.book, who);
+        let member = self.state.cast.get_or_add(&self.rulebook.program, who);
         let previous = std::mem::replace(&mut member.conversation, number);
         if who.is_none() {
             return if previous != number {
@@ -111,7 +111,7 @@ impl World {
         for mut speech in old.speeches {
             let was_speaking = matches!(speech.phase, Phase::Speaking(_));
             cut_off.extend(speech.speaker.clone().filter(|_| was_speaking));
-            if self.rulebook.book.rules[speech.rule as usize].resume.is_some() {
+            if self.rulebook.program.rules[speech.rule as usize].resume.is_some() {
                 speech.next_step -= usize::from(was_speaking && !speech.is_leading_in).min(speech.next_step);
                 // The line is said again, or is past; either way it is no longer the one in progress.
                 (speech.phase, speech.is_leading_in) = (Phase::Suspended, was_speaking || speech.is_leading_in);
@@ -127,13 +127,13 @@ impl World {
         if self.state.waits_for_finished {
             self.finish_line(number, None);
         }
-        let book = &self.rulebook.book;
+        let program = &self.rulebook.program;
         let waits_for_ever = |speech: &Speech| {
-            let rule = &book.rules[speech.rule as usize];
+            let rule = &program.rules[speech.rule as usize];
             speech.asked.who.is_none() && rule.choices.is_some() && rule.timeout.is_none()
         };
         while let Some(speech) = self.state.talk.take(number, waits_for_ever) {
-            let rule = book.describe(&book.rules[speech.rule as usize]);
+            let rule = program.describe(&program.rules[speech.rule as usize]);
             self.notes.remark(format_args!("{rule} withdrew its choices: another line with no speaker began"));
             self.state.talk.settle(number, self.state.now);
         }
@@ -142,11 +142,11 @@ impl World {
     /// The oldest go, so that cutting in again and again piles nothing up.
     fn drop_surplus_suspended(&mut self, number: u64) {
         let Some(Conversation { speeches, .. }) = self.state.talk.conversations.get_mut(&number) else { return };
-        let book = &self.rulebook.book;
+        let program = &self.rulebook.program;
         while speeches.iter().filter(|speech| !speech.is_active()).count() > limits::SUSPENDED_SPEECHES
             && let Some(oldest) = speeches.iter().position(|speech| !speech.is_active())
         {
-            let rule = book.describe(&book.rules[speeches.remove(oldest).rule as usize]);
+            let rule = program.describe(&program.rules[speeches.remove(oldest).rule as usize]);
             self.notes.remark(format_args!("{rule} will not resume: too many speeches were cut off after it"));
         }
     }
@@ -166,8 +166,8 @@ impl World {
 
     /// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
     fn drop_speeches(&mut self, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
-        let (book, talk) = (&self.rulebook.book, &mut self.state.talk);
-        let is_meant = |speech: &Speech| is_meant(speech, &book.rules[speech.rule as usize]);
+        let (program, talk) = (&self.rulebook.program, &mut self.state.talk);
+        let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule as usize]);
         let mut numbers: Vec<_> = talk
             .conversations
             .iter()
@@ -177,16 +177,16 @@ impl World {
         numbers.sort_unstable();
         for number in numbers {
             while let Some(speech) = talk.take(number, is_meant) {
-                self.notes.remark(format_args!("{} {because}", book.describe(&book.rules[speech.rule as usize])));
+                self.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule as usize])));
             }
             talk.settle(number, self.state.now);
         }
     }
 
     /// What would keep a winning rule from playing just now.
-    pub(crate) fn obstacle_to(&self, rule: &Rule, asked: &Asked) -> Option<String> {
-        let bound = Situation::new(&self.rulebook.book, &self.state, asked).bound_query(rule);
-        let situation = Situation::new(&self.rulebook.book, &self.state, bound.as_ref().unwrap_or(asked));
+    pub(crate) fn obstacle_to(&self, rule: &Rule, asked: &ResolvedQuery) -> Option<String> {
+        let bound = EvalContext::new(&self.rulebook.program, &self.state, asked).bound_query(rule);
+        let situation = EvalContext::new(&self.rulebook.program, &self.state, bound.as_ref().unwrap_or(asked));
         let mut response = Response::blank(&self.rulebook);
         let turn = match situation.plan_turn(rule, 0, None, true, Arc::make_mut(&mut response.0), &Notes::default()) {
             Ok(turn) => turn,
@@ -209,7 +209,7 @@ impl World {
     /// Ends the conversation that a character is in: its lines, its choices, and all that would
     /// have followed. Nothing resumes.
     pub fn stop<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
-        let who = who.into().to_speaker(&self.rulebook.book)?;
+        let who = who.into().to_speaker(&self.rulebook.program)?;
         if let Some((number, _)) = self.conversation_of(who.as_ref()) {
             self.state.talk.close(number);
         }
@@ -236,7 +236,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn finished<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
-        let who = who.into().to_speaker(&self.rulebook.book)?;
+        let who = who.into().to_speaker(&self.rulebook.program)?;
         if let Some((number, _)) = self.conversation_of(who.as_ref()) {
             self.as_one_call(|world| world.finish_line(number, who.as_ref()));
         }

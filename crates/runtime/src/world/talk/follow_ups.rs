@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND, stable_hash, to_seconds};
 use quipwright_lang::limits;
-use quipwright_program::Luck;
+use quipwright_program::RngKey;
 use quipwright_program::mind::Topic;
 
 use super::{Addressee, Entrance, Happening, Origin, Pending};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::name_cycle;
 use crate::world::select::Question;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 use crate::world::{Response, Silence, World};
 
@@ -32,9 +32,9 @@ impl Pending {
         Self { to, on, issuer: who, from, facts, due, may_overlap: false, is_waiting: false, origin }
     }
 
-    fn question(&self, who: Option<Name>, luck: Luck) -> Question<'static> {
+    fn question(&self, who: Option<Name>, luck: RngKey) -> Question<'static> {
         let luck = luck.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
-        Question::resolved(Asked {
+        Question::resolved(ResolvedQuery {
             on: Some(self.on.clone()),
             who,
             from: self.from.clone(),
@@ -86,7 +86,7 @@ impl World {
         let count = conversation.served.1.max(conversation.follow_ups.len());
         if count + TRAIL > most {
             conversation.trail.push(match pending.origin {
-                Origin::Suggestion(rule) => self.rulebook.book.rules[rule as usize].id.to_string(),
+                Origin::Suggestion(rule) => self.rulebook.program.rules[rule as usize].id.to_string(),
                 _ => pending.on.to_string(),
             });
         } else {
@@ -129,7 +129,7 @@ impl World {
         const PATIENCE_OF_THEN: Nanos = 30 * SECOND;
         const ORDINARY_BACKLOG: usize = 8;
         // With no minds, only a cycle can keep a queue growing, and that is stopped as a fault.
-        if queued_for == 0 || self.rulebook.book.minds.is_none() {
+        if queued_for == 0 || self.rulebook.program.minds.is_none() {
             return false;
         }
         match pending.origin {
@@ -139,8 +139,9 @@ impl World {
     }
 
     fn patience_of(&self, reply: &Pending) -> Option<Nanos> {
-        let (book, asked) = (&*self.rulebook.book, Asked::by(reply.issuer.clone()));
-        let seconds = Situation::new(book, &self.state, &asked).number(&book.minds.as_ref()?.terms.patience, &[])?;
+        let (program, asked) = (&*self.rulebook.program, ResolvedQuery::by(reply.issuer.clone()));
+        let seconds =
+            EvalContext::new(program, &self.state, &asked).number(&program.minds.as_ref()?.terms.patience, &[])?;
         Some((seconds * SECOND as f64) as Nanos)
     }
 
@@ -149,13 +150,13 @@ impl World {
         if let Origin::Suggestion(rule) = pending.origin {
             return self.carry_out(number, pending, rule, happenings);
         }
-        let (book, cast, issuer) = (&*self.rulebook.book, &self.state.cast, pending.issuer.as_ref());
+        let (program, cast, issuer) = (&*self.rulebook.program, &self.state.cast, pending.issuer.as_ref());
         let mut candidates = match &pending.to {
-            Addressee::One(who) if !cast.can_hear(book, who.as_ref(), issuer) => {
+            Addressee::One(who) if !cast.can_hear(program, who.as_ref(), issuer) => {
                 return Err(Some(Silence::OutOfEarshot));
             }
             Addressee::One(who) => vec![who.clone()],
-            _ => cast.listeners(book, issuer).into_iter().map(Some).collect(),
+            _ => cast.listeners(program, issuer).into_iter().map(Some).collect(),
         };
         let luck = self.state.luck;
         self.state.luck.next();
@@ -189,11 +190,11 @@ impl World {
         number: u64,
         pending: &Pending,
         who: Option<&Name>,
-        luck: Luck,
+        luck: RngKey,
     ) -> Result<Response, Silence> {
         let mut answer = self.answer(pending.question(who.cloned(), luck), Entrance::FollowUp(number));
         let topic = (pending.origin != Origin::Then)
-            .then(|| Topic::new(pending.on.clone(), &self.rulebook.book.vocabulary.names));
+            .then(|| Topic::new(pending.on.clone(), &self.rulebook.program.vocabulary.names));
         for on in topic.iter().flat_map(|topic| topic.names().skip(1)) {
             if matches!(answer, Err(Silence::NoMatch)) {
                 let question = Pending { on: on.clone(), ..pending.clone() }.question(who.cloned(), luck);
@@ -212,7 +213,7 @@ impl World {
     }
 
     /// Those who have an answer, by its rank, with ties drawn. Nothing is used up by the losers.
-    fn best_first(&mut self, candidates: Vec<Option<Name>>, pending: &Pending, luck: Luck) -> Vec<Option<Name>> {
+    fn best_first(&mut self, candidates: Vec<Option<Name>>, pending: &Pending, luck: RngKey) -> Vec<Option<Name>> {
         let mut ranked = Vec::new();
         for who in candidates {
             let question = pending.question(who.clone(), luck);

@@ -19,7 +19,7 @@ use quipwright_program::LineRef;
 use smallvec::SmallVec;
 pub use tick::Happening;
 
-use super::asked::Asked;
+use super::asked::ResolvedQuery;
 use super::state::Write;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(super) enum Phase {
 pub(super) struct Speech {
     pub(super) rule: u32,
     pub(super) score: Score,
-    pub(super) asked: Asked,
+    pub(super) asked: ResolvedQuery,
     pub(super) urgency: f64,
     pub(super) phase: Phase,
     /// The step to go on with.

@@ -5,23 +5,23 @@ use std::sync::Arc;
 use quipwright_lang::facts::{Name, Nanos};
 
 use super::{Entrance, Happening, Pending, Phase, Speech};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::perform::{Changes, Scope, Turn};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::{Response, World};
 
 impl World {
     /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
     pub(in crate::world) fn open(
         &mut self,
-        asked: Asked,
+        asked: ResolvedQuery,
         turn: Turn,
         speakers: &[Option<Name>],
         entrance: Entrance,
         response: &mut Response,
     ) {
         let said = Arc::make_mut(&mut response.0);
-        let rule = &self.rulebook.book.rules[said.rule as usize];
+        let rule = &self.rulebook.program.rules[said.rule as usize];
         let urgency = if entrance == Entrance::Forced { f64::MAX } else { rule.urgency };
         let mut speech = Speech {
             rule: said.rule,
@@ -38,7 +38,7 @@ impl World {
             after_speech: Vec::new(),
         };
         // Most speeches never look at the query again, and its memory can serve the next one.
-        if !rule.outlasts_query() && self.rulebook.book.minds.is_none() {
+        if !rule.outlasts_query() && self.rulebook.program.minds.is_none() {
             self.state.recycle(std::mem::take(&mut speech.asked.facts));
         }
         let number = if let Entrance::FollowUp(number) = entrance { number } else { self.state.talk.next_number() };
@@ -49,8 +49,8 @@ impl World {
     }
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
-        self.state.apply(&self.rulebook.book, &turn.changes);
-        self.state.record_picks(&self.rulebook.book, speech.rule, &turn.picks);
+        self.state.apply(&self.rulebook.program, &turn.changes);
+        self.state.record_picks(&self.rulebook.program, speech.rule, &turn.picks);
         let earlier = self.follow_ups_in(number);
         self.take_to_heart(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
@@ -102,14 +102,14 @@ impl World {
 
     /// Makes the changes that `commit: at_end` put off.
     fn commit_late(&mut self, number: u64, speech: &mut Speech, scope: Scope) {
-        let book = &*self.rulebook.book;
-        let rule = &book.rules[speech.rule as usize];
+        let program = &*self.rulebook.program;
+        let rule = &program.rules[speech.rule as usize];
         if !rule.commits_at_end {
             return;
         }
         let (mut luck, mut changes) = (speech.asked.draws, Changes::default());
         let speaker = speech.speaker.as_ref();
-        let planned = Situation::new(book, &self.state, &speech.asked).plan_changes(
+        let planned = EvalContext::new(program, &self.state, &speech.asked).plan_changes(
             rule,
             scope,
             speaker,
@@ -119,10 +119,10 @@ impl World {
         );
         match planned {
             Ok(()) => {
-                self.state.apply(book, &changes);
+                self.state.apply(program, &changes);
                 self.take_to_heart(number, speech, &mut changes, 0);
             }
-            Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", book.describe(rule))),
+            Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", program.describe(rule))),
         }
         speech.asked.draws = luck;
     }
@@ -134,9 +134,9 @@ impl World {
         let scope = Scope { is_rule: false, line: speech.line };
         self.commit_late(number, &mut speech, scope);
         self.schedule(number, std::mem::take(&mut speech.after_line));
-        let book = &*self.rulebook.book;
-        let rule = &book.rules[speech.rule as usize];
-        let pause = speech.line.map_or(0, |line| book.line(line).pause);
+        let program = &*self.rulebook.program;
+        let rule = &program.rules[speech.rule as usize];
+        let pause = speech.line.map_or(0, |line| program.line(line).pause);
         let (is_last, has_choices) = (speech.next_step >= rule.steps.len(), rule.choices.is_some());
         if is_last {
             self.hear_out(number, &mut speech);
@@ -160,19 +160,19 @@ impl World {
         let mut response = self.blank_response(speech.rule, speech.score);
         let said = Arc::make_mut(&mut response.0);
         said.continues = Some(speech.asked.who.clone());
-        let book = &*self.rulebook.book;
-        let rule = &book.rules[speech.rule as usize];
-        let situation = Situation::new(book, &self.state, &speech.asked);
+        let program = &*self.rulebook.program;
+        let rule = &program.rules[speech.rule as usize];
+        let situation = EvalContext::new(program, &self.state, &speech.asked);
         let lead_in = rule.resume.flatten().filter(|_| leads_in);
         let missing = situation.missing_speaker(rule, speech.next_step);
         let planned = match (missing, lead_in) {
             (Some(who), _) => {
-                return self.notes.remark(format_args!("{} broke off: {who} cannot take part", book.describe(rule)));
+                return self.notes.remark(format_args!("{} broke off: {who} cannot take part", program.describe(rule)));
             }
             (None, Some(deck)) if situation.with_dealer(rule, |dealer| dealer.passes(deck)) => {
                 return self
                     .notes
-                    .remark(format_args!("{} did not resume: no `resume` line can play", book.describe(rule)));
+                    .remark(format_args!("{} did not resume: no `resume` line can play", program.describe(rule)));
             }
             (None, Some(deck)) => situation.plan_lead_in(rule, deck, speech.next_step, said, &self.notes),
             (None, None) => situation.plan_turn(rule, speech.next_step, None, false, said, &self.notes),
@@ -187,7 +187,7 @@ impl World {
                 if is_elsewhere && self.check_floor(&speakers, speech.urgency, Entrance::FollowUp(number)).is_err() {
                     return self
                         .notes
-                        .remark(format_args!("{} broke off: its next speaker is busy", book.describe(rule)));
+                        .remark(format_args!("{} broke off: its next speaker is busy", program.describe(rule)));
                 }
                 self.enlist(turn.speaker.as_ref(), number, speech.urgency, &mut said.cut_off);
                 speech.is_leading_in = lead_in.is_some();
@@ -199,7 +199,7 @@ impl World {
                 self.hear_out(number, &mut speech);
                 self.offer(number, speech, happenings);
             }
-            Err(cause) => self.notes.fault(format_args!("{} broke off: {cause}", book.describe(rule))),
+            Err(cause) => self.notes.fault(format_args!("{} broke off: {cause}", program.describe(rule))),
         }
     }
 

@@ -76,7 +76,7 @@ impl World {
         loop {
             if steps >= most_steps {
                 self.hand_over_deeds(&mut happenings);
-                self.state.move_on_to(&self.rulebook.book, end);
+                self.state.move_on_to(&self.rulebook.program, end);
                 return happenings;
             }
             steps += usize::from(!self.has_deeds());
@@ -108,20 +108,20 @@ impl World {
             return true;
         }
         let Some(due) = self.next_due().filter(|due| *due <= end) else {
-            self.state.move_on_to(&self.rulebook.book, end);
+            self.state.move_on_to(&self.rulebook.program, end);
             return false;
         };
         let time = due.max(self.state.now);
-        let excess = self.state.budget_for_step(&self.rulebook.book, time).err();
+        let excess = self.state.budget_for_step(&self.rulebook.program, time).err();
         // A cycle that was only put off would use up every later tick too, so it is ended first.
         let stops = stops || (excess.is_some() && self.state.is_spinning());
         if excess.is_none() || stops {
-            self.state.move_on_to(&self.rulebook.book, time);
+            self.state.move_on_to(&self.rulebook.program, time);
             self.do_what_is_due(due, stops, excess.as_deref(), happenings);
         }
         if let Some(cause) = excess {
             self.notes.fault(format_args!("the rest of this tick was put off until the next: {cause}"));
-            self.state.move_on_to(&self.rulebook.book, end);
+            self.state.move_on_to(&self.rulebook.program, end);
             return false;
         }
         true
@@ -137,7 +137,7 @@ impl World {
         if let Some(unset) = self.state.deadlines.take_due(due) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
-                self.state.write(&self.rulebook.book, &unset);
+                self.state.write(&self.rulebook.program, &unset);
             }
             self.lapse(&unset);
         } else if let Some(&(_, number)) = self.state.talk.agenda.first().filter(|(wake, _)| *wake <= due) {
@@ -158,7 +158,7 @@ impl World {
     pub fn next_due(&self) -> Option<Nanos> {
         let state = &self.state;
         // A fact that expires can give a character cause to think again, at that very moment.
-        let expiry = self.rulebook.book.has_goals().then(|| state.expiries.next()).flatten();
+        let expiry = self.rulebook.program.has_goals().then(|| state.expiries.next()).flatten();
         let times =
             [state.talk.agenda.first().map(|(time, _)| *time), state.deadlines.next(), state.reviews.next(), expiry];
         times.into_iter().flatten().min()

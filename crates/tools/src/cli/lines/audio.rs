@@ -46,7 +46,7 @@ impl Audio {
             );
         }
         let (mut wanted, mut missing, mut varying) = (0, 0, 0);
-        for entry in catalogue(&inspection, &rulebook.book, None) {
+        for entry in catalogue(&inspection, &rulebook.program, None) {
             let Some(key) = entry.audio.as_deref().map(|key| key_of(Path::new(key))) else { continue };
             varying += usize::from(entry.varies && !entry.speakers.is_empty());
             // A choice needs no recording, but may have one.

@@ -65,7 +65,7 @@ fn page(speaker: &str, entries: &[&Entry<'_>], is_translated: bool) -> String {
 impl Script {
     pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
         let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
-        let (entries, mut parts) = (catalogue(&inspection, &rulebook.book, locale), BTreeMap::<_, Vec<_>>::new());
+        let (entries, mut parts) = (catalogue(&inspection, &rulebook.program, locale), BTreeMap::<_, Vec<_>>::new());
         entries.iter().for_each(|entry| {
             entry.speakers.iter().for_each(|speaker| parts.entry(speaker.as_str()).or_default().push(entry))
         });
@@ -76,7 +76,7 @@ impl Script {
                 return Err(Failure::WrongCall(with_hint(format!("`{who}` has no lines"), hint)));
             }
         }
-        let is_translated = locale.is_some_and(|locale| locale.key() != rulebook.book.languages.source.key());
+        let is_translated = locale.is_some_and(|locale| locale.key() != rulebook.program.languages.source.key());
         let mut taken = HashSet::new();
         let pages = parts.iter().map(|(speaker, entries)| {
             // `guard 1` and `guard_1` would otherwise share a file.

@@ -63,11 +63,11 @@ impl Export {
         let writer = Writer::beside(&self.rules, self.force)?;
         let output = self.out.as_deref().map(|out| writer.file(out, extensions)).transpose()?;
         let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
-        let mut entries = catalogue(&inspection, &rulebook.book, locale);
+        let mut entries = catalogue(&inspection, &rulebook.program, locale);
         entries.retain(|entry| entry.words.is_some());
         let sheet = match format {
             Format::Csv => to_csv(&entries, locale).map_err(|error| Failure::Failed(error.to_string()))?,
-            Format::Xliff => to_xliff(&entries, &rulebook.book.languages.source, locale).into_bytes(),
+            Format::Xliff => to_xliff(&entries, &rulebook.program.languages.source, locale).into_bytes(),
         };
         let stale = entries.iter().filter(|entry| entry.stale_source().is_some()).count();
         let missing = entries.iter().filter(|entry| entry.translation.is_none()).count();
@@ -114,7 +114,7 @@ impl Import {
         }
         let (inspection, rulebook) = faultless(loader.inspect(), console)?;
         let (merged, diagnostics) =
-            merge(files::read(existing(&self.sheet)?), locale, home, &inspection, &rulebook.book);
+            merge(files::read(existing(&self.sheet)?), locale, home, &inspection, &rulebook.program);
         console.warn_of(&diagnostics);
         let merged = merged.ok_or_else(|| Failure::Failed("nothing was changed".to_owned()))?;
         let file = [(merged.path.display().to_string(), merged.text.into_bytes())];

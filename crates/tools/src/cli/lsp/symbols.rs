@@ -59,7 +59,7 @@ impl<'a> Symbols<'a> {
     }
 
     fn has_minds(&self) -> bool {
-        self.inspection.rulebook.as_ref().is_some_and(|rulebook| rulebook.book.minds.is_some())
+        self.inspection.rulebook.as_ref().is_some_and(|rulebook| rulebook.program.minds.is_some())
     }
 
     fn uses(&self) -> impl Iterator<Item = &Use> {
@@ -196,10 +196,10 @@ impl<'a> Symbols<'a> {
         }
         let rulebook = self.inspection.rulebook.as_ref().filter(|_| symbol.role.space() == Space::Rules);
         if let Some((rulebook, rule)) =
-            rulebook.and_then(|rulebook| Some((rulebook, *rulebook.book.rule_by_id.get(symbol.name)?)))
+            rulebook.and_then(|rulebook| Some((rulebook, *rulebook.program.rule_by_id.get(symbol.name)?)))
         {
             let start = Start::of(rulebook);
-            text += &fenced("text", &Prover::new(&start).reach(&start.book().rules[rule as usize]).to_string());
+            text += &fenced("text", &Prover::new(&start).reach(&start.program().rules[rule as usize]).to_string());
         }
         text.extend(
             declared

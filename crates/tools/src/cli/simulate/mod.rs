@@ -132,14 +132,14 @@ impl Simulate {
         let (swept, world) =
             (self.sweep.as_ref().map(|(fact, ..)| fact.as_str()), quipwright_runtime::world::World::new(rulebook, 0));
         for key in self.track.iter().map(String::as_str).chain(swept) {
-            let fact = parse_key(key, &rulebook.book.vocabulary).map_err(Failure::WrongCall)?;
+            let fact = parse_key(key, &rulebook.program.vocabulary).map_err(Failure::WrongCall)?;
             let Some((who, _)) = key.split_once("->").or(fact.name.is_world_fact().then_some(("", ""))) else {
                 return Err(Failure::WrongCall(format!(
                     "say whose `{key}` is, as in 'ann->{key}' or 'world.{key}', in quotes"
                 )));
             };
             let slips = [
-                crate::unknown::unknown_fact(&fact.name, &rulebook.book),
+                crate::unknown::unknown_fact(&fact.name, &rulebook.program),
                 crate::unknown::stranger(&world, &who.trim().into()),
             ];
             for slip in slips.into_iter().flatten().filter(|slip| slip.is_near_miss) {

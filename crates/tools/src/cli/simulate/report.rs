@@ -63,14 +63,15 @@ impl<'a> Group<'a> {
 
 impl<'a> Report<'a> {
     pub(super) fn new(series: &Series<'a>) -> Self {
-        let (runs, book) = (series.runs, &*series.setting.rulebook.book);
+        let (runs, program) = (series.runs, &*series.setting.rulebook.program);
         let all = |of: fn(&Run) -> &BTreeSet<u32>| runs.iter().flat_map(of).copied().collect::<BTreeSet<_>>();
         let (fired, decisive) = (all(|run| &run.fired), all(|run| &run.decisive));
         // A goal that only serves others never ends by itself, so goals are left out.
-        let goals = book.minds.iter().flat_map(|minds| &minds.agency.goals[minds.agency.actions.len()..]);
+        let goals = program.minds.iter().flat_map(|minds| &minds.agency.goals[minds.agency.actions.len()..]);
         let goals: BTreeSet<_> = goals.map(|goal| goal.rule).collect();
         let ids = |is_meant: &dyn Fn(&Rule) -> bool| {
-            let own = book.rules.iter().filter(|rule| rule.file < book.first_pack && !goals.contains(&rule.number));
+            let own =
+                program.rules.iter().filter(|rule| rule.file < program.first_pack && !goals.contains(&rule.number));
             own.filter(|rule| is_meant(rule)).map(|rule| rule.id.as_str()).collect()
         };
         let is_for_choosing =

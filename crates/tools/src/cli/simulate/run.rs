@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Nanos, SECOND, Value};
 use quipwright_lang::{Error, limits};
-use quipwright_program::Luck;
+use quipwright_program::RngKey;
 use quipwright_runtime::world::{Happening, Response};
 
 use crate::scene::{Command, Stage};
@@ -47,7 +47,7 @@ struct Player {
     stage: Stage,
     run: Run,
     chores: VecDeque<(Nanos, Chore)>,
-    luck: Luck,
+    luck: RngKey,
 }
 
 impl Setting<'_> {
@@ -62,7 +62,7 @@ impl Setting<'_> {
     pub(super) fn play(&self, seed: u64, swept: Option<f64>, on_moment: &dyn Fn()) -> Result<Run, Error> {
         let run = Run { seed, swept, ..Run::default() };
         let mut player =
-            Player { stage: Stage::new(self.rulebook, seed), run, chores: VecDeque::new(), luck: Luck(!seed) };
+            Player { stage: Stage::new(self.rulebook, seed), run, chores: VecDeque::new(), luck: RngKey(!seed) };
         // Before the commands, so that they see it; and after, so that it stands.
         let sweep = |player: &mut Player| {
             self.swept.zip(swept).map_or(Ok(()), |(fact, value)| player.stage.world.set(None, fact, value))
@@ -102,9 +102,9 @@ impl Player {
                 self.put_off(Chore::Choose(who));
             }
             let (stage, run) = (&mut self.stage, &mut self.run);
-            let book = &stage.world.rulebook.book;
+            let program = &stage.world.rulebook.program;
             run.decisive.extend(stage.decisive.drain(..));
-            run.fired.extend(stage.applied.drain(..).filter_map(|id| book.find_rule(&id).ok()));
+            run.fired.extend(stage.applied.drain(..).filter_map(|id| program.find_rule(&id).ok()));
             stage.faults.drain(..).for_each(|fault| run.note_fault(fault));
             stage.transcript.clear();
             stage.thoughts.clear();
@@ -153,7 +153,7 @@ impl Player {
 
     fn hear(&mut self, line: &Response) {
         let (run, who) = (&mut self.run, line.who().unwrap_or("self"));
-        run.fired.extend(self.stage.world.rulebook.book.find_rule(line.rule()).ok());
+        run.fired.extend(self.stage.world.rulebook.program.find_rule(line.rule()).ok());
         line.actions()
             .for_each(|action| *run.actions.entry((who.to_owned(), action.name().to_owned())).or_default() += 1);
         if let Some((id, text)) = line.line().zip(line.text()) {

@@ -3,7 +3,7 @@
 use quipwright_content::map::{Role, Space};
 use quipwright_lang::facts::{FactType, Name, NameMap, Purpose, Value, fold};
 use quipwright_lang::{Condition, Expr, FactRef, key_of};
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
@@ -22,11 +22,11 @@ struct Tested {
     arguments: usize,
 }
 
-fn note_tests(condition: &Condition, book: &Book, tested: &mut NameMap<Tested>) {
+fn note_tests(condition: &Condition, program: &Program, tested: &mut NameMap<Tested>) {
     if let Condition::Named(_, index) = condition {
-        return note_tests(&book.vocabulary.conditions[*index as usize].condition, book, tested);
+        return note_tests(&program.vocabulary.conditions[*index as usize].condition, program, tested);
     }
-    condition.parts().iter().for_each(|part| note_tests(part, book, tested));
+    condition.parts().iter().for_each(|part| note_tests(part, program, tested));
     let Some((fact, against)) = condition.test() else { return };
     condition.each_fact(&mut |read| _ = note_use(read, &[], tested));
     note_use(fact, against, tested).is_bare |= matches!(condition, Condition::IsTrue(_));
@@ -43,14 +43,14 @@ fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<Tested>
 }
 
 /// The facts that these rules test or speak.
-fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, book: &'b Book) -> NameMap<Tested> {
+fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) -> NameMap<Tested> {
     let mut tested = NameMap::default();
     for rule in rules {
-        let lines = lines_of(rule, book);
+        let lines = lines_of(rule, program);
         let terms = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition);
         terms
             .chain(lines.iter().filter_map(|line| line.when.as_deref()))
-            .for_each(|term| note_tests(term, book, &mut tested));
+            .for_each(|term| note_tests(term, program, &mut tested));
         for text in lines.iter().filter_map(|line| line.text.as_ref()) {
             text.each_fact(&mut |fact| _ = note_use(fact, &[], &mut tested));
         }
@@ -67,21 +67,23 @@ pub(super) struct Catalogue {
 
 impl Catalogue {
     pub(super) fn of(edition: &Edition) -> Self {
-        let (book, inspection) = (edition.book(), &edition.inspection);
+        let (program, inspection) = (edition.program(), &edition.inspection);
         let named = inspection.map.uses.iter().filter(|used| {
             matches!(used.role, Role::Read | Role::Written | Role::Declared(Space::Words, _))
                 && !inspection.is_in_pack(used.place)
         });
         let mut own: NameMap<()> = named.map(|used| (used.name.clone(), ())).collect();
-        if let Some(minds) = &book.minds {
+        if let Some(minds) = &program.minds {
             own.retain(|name, ()| !minds.terms.comes_with_event(name));
             let goals = minds.agency.goals.iter().skip(minds.agency.actions.len());
             let wanted = goals.filter(|goal| !goal.starts_itself && goal.kind.is_pursued()).map(|goal| &goal.wanted);
             let roles = minds.agency.roles.iter().map(|role| &role.name);
             own.extend(wanted.chain(roles).chain([&minds.terms.attitude]).map(|name| (name.clone(), ())));
         }
-        let mut tested = tested_by(book.rules.iter(), book);
-        for effect in book.rules.iter().flat_map(|rule| effects_of(rule, book)).flat_map(|effects| &effects.remember) {
+        let mut tested = tested_by(program.rules.iter(), program);
+        for effect in
+            program.rules.iter().flat_map(|rule| effects_of(rule, program)).flat_map(|effects| &effects.remember)
+        {
             note_use(&effect.fact, effect.change.value().map_or(&[], std::slice::from_ref), &mut tested);
         }
         Self { tested, own }
@@ -89,7 +91,8 @@ impl Catalogue {
 
     /// With no `args`, a fact that needs some stands for them all, and has no value.
     fn control(&self, name: &Name, args: &[Value], read: Option<&Tested>, world: &World, who: Option<&Name>) -> Json {
-        let (declaration, unseen) = (world.rulebook.book.vocabulary.declaration_or_any(Some(name)), Tested::default());
+        let (declaration, unseen) =
+            (world.rulebook.program.vocabulary.declaration_or_any(Some(name)), Tested::default());
         let tested = self.tested.get(name).unwrap_or(&unseen);
         let all_tested = |is_so: fn(&Value) -> bool| !tested.constants.is_empty() && tested.constants.iter().all(is_so);
         let (control, options) = match &declaration.holds {
@@ -107,7 +110,7 @@ impl Catalogue {
         let needed = read.map_or(needed, |read| read.arguments.max(needed));
         let missing = if args.is_empty() { needed } else { 0 };
         let (is_set, value) = if missing > 0 { (false, None) } else { world.reading(who, name, args) };
-        let has_formula = world.rulebook.book.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
+        let has_formula = world.rulebook.program.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
         json!({
             "key": key_of(name, args),
             "arguments": missing,
@@ -122,18 +125,20 @@ impl Catalogue {
 
     /// First what the rules for the event read, then the writer's own facts, and then what else is set. A filter looks among all.
     pub(super) fn controls(&self, world: &World, who: Option<&str>, event: Option<&str>, filter: &str) -> Json {
-        let (book, who, event, filter) =
-            (&*world.rulebook.book, who.map(Name::from), event.map(Name::from), fold(filter.trim()));
-        let read =
-            tested_by(book.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on))), book);
+        let (program, who, event, filter) =
+            (&*world.rulebook.program, who.map(Name::from), event.map(Name::from), fold(filter.trim()));
+        let read = tested_by(
+            program.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on))),
+            program,
+        );
         let stored = world.stored(false, who.as_ref()).chain(world.stored(true, None));
-        let declared = book.vocabulary.facts.iter().map(|(name, _)| name);
-        let known = declared.chain(book.facts_read.keys()).map(|name| (name, &[][..], false));
+        let declared = program.vocabulary.facts.iter().map(|(name, _)| name);
+        let known = declared.chain(program.facts_read.keys()).map(|name| (name, &[][..], false));
         let mut rows: Vec<_> = stored
             .map(|fact| (&fact.name, &fact.args[..], true))
             .chain(known)
-            .filter(|(name, ..)| book.vocabulary.builtin(name).is_none() && !name.is_variable())
-            .filter(|(name, ..)| book.vocabulary.declaration_or_any(Some(name)).purpose != Purpose::Expectation)
+            .filter(|(name, ..)| program.vocabulary.builtin(name).is_none() && !name.is_variable())
+            .filter(|(name, ..)| program.vocabulary.declaration_or_any(Some(name)).purpose != Purpose::Expectation)
             .filter_map(|(name, args, is_stored)| {
                 let rank = [read.contains_key(name), self.own.contains_key(name), is_stored, !filter.is_empty()];
                 let key = fold(&key_of(name, args)).into_owned();

@@ -3,7 +3,7 @@
 use quipwright_content::map::{Role, Space};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::mind::Topic;
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 use serde_json::{Value as Json, json};
 
 use super::project::Edition;
@@ -23,11 +23,11 @@ struct Node {
 pub(super) struct Events(NameMap<Node>);
 
 /// The events that a rule can raise, each with the key that does.
-fn leads(rule: &Rule, book: &Book) -> Vec<(Name, &'static str)> {
+fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
     let (mut leads, mut inner) = (Vec::new(), Vec::new());
-    for effects in effects_of(rule, book) {
+    for effects in effects_of(rule, program) {
         leads.extend(effects.then.iter().map(|then| (then.on.clone(), "then")));
-        for (stirring, minds) in effects.stirring.iter().zip(&book.minds) {
+        for (stirring, minds) in effects.stirring.iter().zip(&program.minds) {
             leads.extend(stirring.means.iter().map(|(event, _)| (event.clone(), "means")));
             inner.extend(stirring.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.name.clone(), "feel")));
             inner.extend((!stirring.appraise.is_empty()).then(|| (minds.terms.appraised.clone(), "appraise")));
@@ -44,8 +44,8 @@ fn leads(rule: &Rule, book: &Book) -> Vec<(Name, &'static str)> {
     }
     // An inner event that nothing heeds is no loose end.
     inner.retain(|(event, _)| {
-        let topic = Topic::new(event.clone(), &book.vocabulary.names);
-        book.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.reacted_to) || topic.is_in(&minds.spoken_about))
+        let topic = Topic::new(event.clone(), &program.vocabulary.names);
+        program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.reacted_to) || topic.is_in(&minds.spoken_about))
     });
     leads.append(&mut inner);
     leads.sort_by(|left, right| left.0.folded().cmp(right.0.folded()));
@@ -54,26 +54,26 @@ fn leads(rule: &Rule, book: &Book) -> Vec<(Name, &'static str)> {
 }
 
 /// With minds, a rule on `greet` also answers `greet.wave`.
-fn with_kinds(event: &Name, book: &Book) -> Vec<Name> {
-    let topic = Topic::new(event.clone(), &book.vocabulary.names);
-    topic.names().take(if book.minds.is_some() { usize::MAX } else { 1 }).cloned().collect()
+fn with_kinds(event: &Name, program: &Program) -> Vec<Name> {
+    let topic = Topic::new(event.clone(), &program.vocabulary.names);
+    topic.names().take(if program.minds.is_some() { usize::MAX } else { 1 }).cloned().collect()
 }
 
 impl Events {
     pub(super) fn of(edition: &Edition) -> Self {
-        let (book, mut nodes) = (edition.book(), NameMap::<Node>::default());
+        let (program, mut nodes) = (edition.program(), NameMap::<Node>::default());
         for used in
             edition.inspection.map.uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event"))
         {
             nodes.entry(used.name.clone()).or_default().is_listed |= !edition.inspection.is_in_pack(used.place);
         }
-        for rule in book.rules.iter().filter(|rule| rule.influence().is_none()) {
+        for rule in program.rules.iter().filter(|rule| rule.influence().is_none()) {
             rule.on.iter().for_each(|event| nodes.entry(event.clone()).or_default().rules.push(rule.number));
         }
-        for rule in book.rules.iter() {
-            for (event, _) in leads(rule, book) {
+        for rule in program.rules.iter() {
+            for (event, _) in leads(rule, program) {
                 nodes.entry(event.clone()).or_default();
-                for name in with_kinds(&event, book) {
+                for name in with_kinds(&event, program) {
                     let sources = nodes.get_mut(&name).map(|node| &mut node.sources);
                     let sources = sources.filter(|sources| sources.last() != Some(&rule.number));
                     sources.into_iter().for_each(|sources| sources.push(rule.number));
@@ -84,23 +84,24 @@ impl Events {
     }
 
     /// Those that the game is likeliest to raise come first.
-    pub(super) fn list(&self, book: &Book) -> Vec<Json> {
+    pub(super) fn list(&self, program: &Program) -> Vec<Json> {
         let mut events: Vec<_> = self.0.iter().collect();
-        let is_own = |node: &Node| node.rules.iter().any(|rule| book.rules[*rule as usize].file < book.first_pack);
+        let is_own =
+            |node: &Node| node.rules.iter().any(|rule| program.rules[*rule as usize].file < program.first_pack);
         events.sort_by_cached_key(|(name, node)| {
             (!node.is_listed, !is_own(node), !node.sources.is_empty(), name.folded())
         });
         let event = |(name, node): (&Name, &Node)| {
-            let answering = self.answering(name, book);
-            let spoken = node.rules.iter().filter(|rule| book.rules[**rule as usize].reaction.is_none()).count();
-            let is_felt = answering.iter().any(|rule| book.rules[*rule as usize].reaction.is_some());
+            let answering = self.answering(name, program);
+            let spoken = node.rules.iter().filter(|rule| program.rules[**rule as usize].reaction.is_none()).count();
+            let is_felt = answering.iter().any(|rule| program.rules[*rule as usize].reaction.is_some());
             json!({ "name": name, "rules": answering.len(), "is_spoken": spoken > 0, "is_felt": is_felt, "is_listed": node.is_listed })
         };
         events.into_iter().map(event).collect()
     }
 
-    fn answering(&self, event: &Name, book: &Book) -> Vec<u32> {
-        let nodes = with_kinds(event, book).into_iter().filter_map(|name| self.0.get(&name));
+    fn answering(&self, event: &Name, program: &Program) -> Vec<u32> {
+        let nodes = with_kinds(event, program).into_iter().filter_map(|name| self.0.get(&name));
         let mut rules: Vec<_> = nodes.flat_map(|node| &node.rules).copied().collect();
         rules.sort_unstable();
         rules.dedup();
@@ -115,19 +116,19 @@ impl Events {
         page: usize,
         has_played: &dyn Fn(&str) -> bool,
     ) -> Json {
-        let (book, event, first) = (edition.book(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
+        let (program, event, first) = (edition.program(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
         let card = |number: u32| {
-            let rule = &book.rules[number as usize];
+            let rule = &program.rules[number as usize];
             let mut card = edition.card(rule);
             card["has_played"] = (rule.is_task() || has_played(rule.id.as_str())).into();
             card["findings"] = json!(edition.findings_in(rule).collect::<Vec<_>>());
             card
         };
-        let mut answering = self.answering(&event, book);
-        answering.sort_by_cached_key(|rule| !edition.is_dead(&book.rules[*rule as usize]));
+        let mut answering = self.answering(&event, program);
+        answering.sort_by_cached_key(|rule| !edition.is_dead(&program.rules[*rule as usize]));
         let after = answering.iter().skip(first).take(RULES_ON_A_PAGE).map(|number| {
-            let lead = |(event, key): (Name, _)| json!({ "rules": self.answering(&event, book).len(), "event": event, "key": key });
-            let leads: Vec<_> = leads(&book.rules[*number as usize], book).into_iter().take(RULES_ON_A_PAGE).map(lead).collect();
+            let lead = |(event, key): (Name, _)| json!({ "rules": self.answering(&event, program).len(), "event": event, "key": key });
+            let leads: Vec<_> = leads(&program.rules[*number as usize], program).into_iter().take(RULES_ON_A_PAGE).map(lead).collect();
             json!({ "rule": card(*number), "leads": leads })
         });
         let sources = self.0.get(&event).map_or(&[][..], |node| &node.sources);

@@ -17,7 +17,7 @@ fn sorted<'w>(facts: impl Iterator<Item = &'w Stored>) -> Vec<&'w Stored> {
 }
 
 fn expectations(world: &World, who: &Name) -> Vec<Json> {
-    let vocabulary = &world.rulebook.book.vocabulary;
+    let vocabulary = &world.rulebook.program.vocabulary;
     let is_open = |fact: &&Stored| vocabulary.declaration_or_any(Some(&fact.name)).purpose == Purpose::Expectation;
     let group = |fact: &Stored| {
         let [Value::Text(kind), Value::Text(of)] = &fact.args[..] else { return None };
@@ -50,7 +50,7 @@ fn belief(fact: &Stored, world: &World) -> Option<Json> {
 
 /// The character, those with the strongest ties to it, and then the first of the rest.
 fn liking(world: &World, who: &Name) -> Json {
-    let attitude = world.rulebook.book.minds.as_ref().map(|minds| &minds.terms.attitude);
+    let attitude = world.rulebook.program.minds.as_ref().map(|minds| &minds.terms.attitude);
     let toward = |from: &Name, to: &Name| {
         let value = attitude.and_then(|attitude| world.reading(Some(from), attitude, &[Value::Text(to.clone())]).1);
         to_thousandths(value.and_then(|value| value.as_number()).unwrap_or(0.0))

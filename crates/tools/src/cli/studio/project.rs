@@ -7,7 +7,7 @@ use quipwright_content::files::Raw;
 use quipwright_content::source::Source;
 use quipwright_content::{Diagnostic, Inspection, Loader, Rulebook, Severity};
 use quipwright_lang::Error;
-use quipwright_program::Book;
+use quipwright_program::Program;
 use serde_json::{Value as Json, json};
 
 use super::rules::Row;
@@ -63,8 +63,8 @@ impl Edition {
         Ok(Self { rulebook, inspection, findings, rows: OnceCell::new() })
     }
 
-    pub(super) fn book(&self) -> &Book {
-        &self.rulebook.book
+    pub(super) fn program(&self) -> &Program {
+        &self.rulebook.program
     }
 }
 

@@ -21,11 +21,11 @@ pub(super) struct Row {
 
 impl Edition {
     pub(super) fn rule(&self, id: &str) -> Result<&Rule, Error> {
-        Ok(&self.book().rules[self.book().find_rule(id).map_err(Error::new)? as usize])
+        Ok(&self.program().rules[self.program().find_rule(id).map_err(Error::new)? as usize])
     }
 
     pub(super) fn line_of(&self, rule: &Rule, id: Option<&str>) -> Option<&Line> {
-        lines_of(rule, self.book()).into_iter().find(|line| Some(&*line.id) == id)
+        lines_of(rule, self.program()).into_iter().find(|line| Some(&*line.id) == id)
     }
 
     /// Whether it is dialogue that its writer gave an id.
@@ -37,7 +37,7 @@ impl Edition {
 
     /// The first thing that it says, or else that it does.
     pub(super) fn words_of(&self, rule: &Rule) -> Option<String> {
-        let said = lines_of(rule, self.book()).into_iter().find_map(|line| line.text.as_ref());
+        let said = lines_of(rule, self.program()).into_iter().find_map(|line| line.text.as_ref());
         said.map(ToString::to_string)
             .or_else(|| rule.effects.actions.first().map(|action| format!("[{}]", action.name)))
     }
@@ -65,7 +65,7 @@ impl Edition {
         json!({
             "id": rule.id,
             "kind": kind,
-            "file": self.book().files[rule.file as usize],
+            "file": self.program().files[rule.file as usize],
             "line": rule.line,
             "on": rule.on,
             "who": rule.who,
@@ -96,7 +96,7 @@ impl Edition {
             let haystack = format!("{} {}", names.join(" "), fold(line.as_ref().map_or("", |(_, words)| words)));
             Row { rule: rule.number, line, haystack }
         };
-        let said = lines_of(rule, self.book())
+        let said = lines_of(rule, self.program())
             .into_iter()
             .filter_map(|line| Some((line.id.clone(), line.text.as_ref()?.to_string())));
         let rows: Vec<_> = said.map(Some).map(row).collect();
@@ -106,10 +106,10 @@ impl Edition {
     /// What has every word of the text. The packs' rules come last.
     pub(super) fn search(&self, text: &str) -> Json {
         const MOST_FOUND: usize = 40;
-        let book = self.book();
+        let program = self.program();
         let rows = self.rows.get_or_init(|| {
-            let mut rules: Vec<_> = book.rules.iter().filter(|rule| !rule.is_task()).collect();
-            rules.sort_by_key(|rule| rule.file >= book.first_pack);
+            let mut rules: Vec<_> = program.rules.iter().filter(|rule| !rule.is_task()).collect();
+            rules.sort_by_key(|rule| rule.file >= program.first_pack);
             rules.into_iter().flat_map(|rule| self.rows_of(rule)).collect()
         });
         let text = fold(text);
@@ -117,7 +117,7 @@ impl Edition {
         let found: Vec<_> = rows.iter().filter(|row| words.iter().all(|word| row.haystack.contains(word))).collect();
         let shown = found.iter().take(MOST_FOUND).map(|row| {
             let line = row.line.as_ref().map(|(id, words)| json!({ "id": id, "words": words }));
-            json!({ "rule": self.card(&book.rules[row.rule as usize]), "line": line })
+            json!({ "rule": self.card(&program.rules[row.rule as usize]), "line": line })
         });
         json!({ "found": shown.collect::<Vec<_>>(), "total": found.len() })
     }

@@ -29,7 +29,7 @@ pub(super) fn entry_json(entry: &Entry, world: &World) -> Json {
             What::Thought(who, trace) => json!({
                 "kind": "thought",
                 "who": who,
-                "speaker": world.rulebook.book.shown(&Name::from(who.as_str()), None),
+                "speaker": world.rulebook.program.shown(&Name::from(who.as_str()), None),
                 "text": trace.summary(),
                 "rule": trace.rules.last(),
             }),
@@ -66,7 +66,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
         let awaited = world.pursuits_of(who).into_iter().filter(|pursuit| !pursuit.outcomes.is_empty());
         awaited.map(move |pursuit| json!({ "who": who, "action": pursuit.steps.first(), "outcomes": pursuit.outcomes }))
     });
-    let character = |(who, kind)| json!({ "name": who, "shown": world.rulebook.book.shown(who, None), "kind": kind as Option<&Name> });
+    let character = |(who, kind)| json!({ "name": who, "shown": world.rulebook.program.shown(who, None), "kind": kind as Option<&Name> });
     json!({
         "stamp": run.stamp(),
         "time": to_seconds(run.now()),

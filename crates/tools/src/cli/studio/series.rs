@@ -26,7 +26,7 @@ fn interval_at(time: Nanos) -> Nanos {
 impl Series {
     pub(super) fn new(world: &World) -> Self {
         let mut tracked = Vec::new();
-        if let Some(minds) = &world.rulebook.book.minds {
+        if let Some(minds) = &world.rulebook.program.minds {
             tracked.extend(minds.emotions.iter().map(|emotion| (emotion.name.clone(), "emotions")));
             tracked.extend(minds.moods.iter().map(|mood| (mood.name.clone(), "moods")));
             for goal in &minds.agency.goals {

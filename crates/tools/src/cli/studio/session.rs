@@ -152,16 +152,16 @@ impl Session {
 
     /// What stays the same until a file changes.
     fn outline(&self) -> Json {
-        let (project, book) = (&self.project, self.project.edition.book());
-        let mut speakers: Vec<_> = book.rules.iter().flat_map(|rule| &rule.who).collect();
+        let (project, program) = (&self.project, self.project.edition.program());
+        let mut speakers: Vec<_> = program.rules.iter().flat_map(|rule| &rule.who).collect();
         speakers.sort_by_key(|name| name.folded());
         speakers.dedup();
         let warnings = project.edition.findings.iter().filter(|finding| finding.severity() != Severity::Note);
         json!({
             "name": project.shelf.name(),
-            "rules": book.rules.iter().filter(|rule| rule.file < book.first_pack).count(),
-            "has_minds": book.minds.is_some(),
-            "events": self.events.list(book),
+            "rules": program.rules.iter().filter(|rule| rule.file < program.first_pack).count(),
+            "has_minds": program.minds.is_some(),
+            "events": self.events.list(program),
             "speakers": speakers.into_iter().map(Name::as_str).collect::<Vec<_>>(),
             "scenes": project.scenes.iter().map(|scene| &scene.name).collect::<Vec<_>>(),
             "warnings": warnings.count() + project.scene_faults.len(),

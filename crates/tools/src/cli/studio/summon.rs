@@ -38,7 +38,7 @@ pub(super) fn summon(
     let wanted = Wanted { edition, rule, line: edition.line_of(rule, line), world };
     let mut hushed = world.clone();
     world.cast().map(|(who, _)| Some(who.as_str())).chain([None]).for_each(|who| _ = hushed.stop(who));
-    let vocabulary = &edition.book().vocabulary;
+    let vocabulary = &edition.program().vocabulary;
     let wish = |(builtin, name): (Builtin, Option<&str>)| {
         let (fact, name) = (FactRef::plain(vocabulary.builtin_name(builtin).clone()), edition.rulebook.name(name?));
         Some(Condition::Compare(fact, Comparison::Equal, Expr::Constant(Value::Text(name))))
@@ -52,7 +52,7 @@ pub(super) fn summon(
 
 impl Wanted<'_> {
     fn from(&self, start: &Start, wishes: &[Condition]) -> Result<Summons, String> {
-        let own = self.line.and_then(|line| opening_condition(self.rule, line, self.edition.book()));
+        let own = self.line.and_then(|line| opening_condition(self.rule, line, self.edition.program()));
         let terms: Vec<_> = own.into_iter().chain(wishes).cloned().collect();
         let extra = (!terms.is_empty()).then(|| Condition::all_of(terms));
         let reach = Prover::new(start).reach_while(self.rule, extra.as_ref());
@@ -83,10 +83,10 @@ impl Wanted<'_> {
 
     /// The rest come with the event: they are rolled or worked out, depend on the query, or would be every perceiver's.
     fn can_be_set(&self, key: &str) -> bool {
-        let book = self.edition.book();
-        parse_key(key, &book.vocabulary).is_ok_and(|fact| {
-            let declaration = book.vocabulary.declaration_or_any(Some(&fact.name));
-            let is_of_event = book.minds.as_ref().is_some_and(|minds| minds.terms.comes_with_event(&fact.name));
+        let program = self.edition.program();
+        parse_key(key, &program.vocabulary).is_ok_and(|fact| {
+            let declaration = program.vocabulary.declaration_or_any(Some(&fact.name));
+            let is_of_event = program.minds.as_ref().is_some_and(|minds| minds.terms.comes_with_event(&fact.name));
             !key.contains("->") && !is_of_event && declaration.roll.is_none() && declaration.derivation.is_none()
         })
     }
@@ -107,7 +107,7 @@ impl Wanted<'_> {
         let answer = stage.world.peek(query.as_query()).ok().filter(|answer| answer.rule() == id);
         // A later step, a choice, and a line that another rule deals too cannot be forced through this rule.
         let first = self.line.map(|line| &*line.id).filter(|line| {
-            self.edition.book().find_line(line).is_some_and(|(rule, step, _)| (rule, step) == (self.rule.number, 0))
+            self.edition.program().find_line(line).is_some_and(|(rule, step, _)| (rule, step) == (self.rule.number, 0))
         });
         let is_forced = answer.is_none_or(|answer| first.is_some_and(|line| answer.line() != Some(line)));
         commands.push(if is_forced {

@@ -5,7 +5,7 @@ use quipwright_lang::facts::{Name, Nanos, to_seconds};
 use quipwright_program::Rule;
 use quipwright_runtime::analysis::{Explanation, Outcome, Verdict};
 use quipwright_runtime::world::inspect::Moment;
-use quipwright_runtime::world::{Asked, Decision, Query};
+use quipwright_runtime::world::{Decision, Query, ResolvedQuery};
 use serde_json::{Value as Json, json};
 
 use super::project::Edition;
@@ -199,7 +199,7 @@ pub(super) fn why_not(
         let who = chosen.map(|(name, _)| name).or(rule.who.first()).or(speaker.as_ref());
         let query = Query::on(rule.on.first().map(Name::as_str)).who(who.map(Name::as_str));
         Ok(Moment {
-            asked: Asked::new(&query, edition.book(), &world.state)?,
+            asked: ResolvedQuery::new(&query, edition.program(), &world.state)?,
             world: world.clone(),
             is_reaction: rule.reaction.is_some(),
         })

@@ -17,17 +17,17 @@ impl Checker<'_> {
     /// Whether any rule could answer it, for this speaker if there is one.
     fn is_caught(&mut self, event: &Name, speaker: &[Name]) -> bool {
         let rules: Vec<_> = self.prover.answering(std::slice::from_ref(event)).collect();
-        let (start, book) = (self.prover.start, self.prover.start.book());
-        let asked = is_among(book.vocabulary.builtin_name(Builtin::On), std::slice::from_ref(event));
+        let (start, program) = (self.prover.start, self.prover.start.program());
+        let asked = is_among(program.vocabulary.builtin_name(Builtin::On), std::slice::from_ref(event));
         let who = if speaker.is_empty() {
             Claim::TRUE
         } else {
-            is_among(book.vocabulary.builtin_name(Builtin::Who), speaker)
+            is_among(program.vocabulary.builtin_name(Builtin::Who), speaker)
         };
         self.prover.budget.spend(|left| {
             rules.into_iter().any(|rule| {
                 let (demands, ground) =
-                    (demands(rule, book), RuleGround { start, rule: Some(rule), scope: Scope::Any });
+                    (demands(rule, program), RuleGround { start, rule: Some(rule), scope: Scope::Any });
                 !solve(&[vec![&asked, &who], claims_in(&demands)].concat(), &ground, left).is_impossible()
             })
         })
@@ -35,12 +35,12 @@ impl Checker<'_> {
 
     /// Follow-ups to a declared character, of an event that only others answer.
     fn check_addressees(&mut self, followed_up: &NameMap<Vec<&Use>>, answered: &NameMap<&Use>) {
-        let book = self.prover.start.book();
-        for rule in own_rules(book) {
+        let program = self.prover.start.program();
+        for rule in own_rules(program) {
             let mut asked = Vec::new();
-            for then in effects_of(rule, book).flat_map(|effects| &effects.then) {
+            for then in effects_of(rule, program).flat_map(|effects| &effects.then) {
                 let Ask::One(Owner::Character(who)) = &then.ask else { continue };
-                if book.vocabulary.character_index(who).is_none()
+                if program.vocabulary.character_index(who).is_none()
                     || !answered.contains_key(&then.on)
                     || asked.contains(&(who, &then.on))
                 {
@@ -64,12 +64,12 @@ impl Checker<'_> {
 
     pub(super) fn check_events(&mut self, uses: &[Use]) {
         const MOST_HINTS: usize = 200;
-        let book = self.prover.start.book();
+        let program = self.prover.start.program();
         let (mut answered, mut followed_up) = (NameMap::<&Use>::default(), NameMap::<Vec<&Use>>::default());
 
         for used in uses {
             match used.role {
-                Role::Answered if used.rule.is_some_and(|rule| book.rules[rule as usize].reaction.is_none()) => {
+                Role::Answered if used.rule.is_some_and(|rule| program.rules[rule as usize].reaction.is_none()) => {
                     _ = answered.entry(used.name.clone()).or_insert(used)
                 }
                 Role::FollowedUp => followed_up.entry(used.name.clone()).or_default().push(used),
@@ -81,7 +81,7 @@ impl Checker<'_> {
         unanswered.sort_by_key(|(_, sites)| sites[0].place);
         for (count, (event, sites)) in unanswered.into_iter().enumerate() {
             let is_open = |used: &&&Use| {
-                used.place.file < book.first_pack && !self.report.allows("dangling-follow-up", used.place)
+                used.place.file < program.first_pack && !self.report.allows("dangling-follow-up", used.place)
             };
             let sites: Vec<_> = sites.iter().filter(is_open).collect();
             let Some(first) = sites.first().filter(|_| !self.is_caught(event, &[])) else {
@@ -89,7 +89,7 @@ impl Checker<'_> {
             };
             let meant =
                 (count < MOST_HINTS).then(|| nearest(event.as_str(), answered.keys().map(Name::as_str))).flatten();
-            let is_felt = book.minds.as_ref().is_some_and(|minds| minds.reacted_to.contains_key(event));
+            let is_felt = program.minds.as_ref().is_some_and(|minds| minds.reacted_to.contains_key(event));
             let others =
                 if sites.len() > 1 { format!(", which is raised in {} places", sites.len()) } else { String::new() };
             let advice = if is_felt {
@@ -114,12 +114,14 @@ impl Checker<'_> {
 
     /// Silence is how a conversation ends, so only the events that come from the game are looked at.
     fn check_fallbacks(&mut self, uses: &[Use], answered: &NameMap<&Use>, raised: &NameMap<()>) {
-        let book = self.prover.start.book();
+        let program = self.prover.start.program();
         let listed: Vec<_> = uses
             .iter()
-            .filter(|used| used.role == Role::Declared(Space::Events, "an event") && used.place.file < book.first_pack)
+            .filter(|used| {
+                used.role == Role::Declared(Space::Events, "an event") && used.place.file < program.first_pack
+            })
             .collect();
-        let is_from_the_game = |used: &&Use| book.minds.is_none() && !raised.contains_key(&used.name);
+        let is_from_the_game = |used: &&Use| program.minds.is_none() && !raised.contains_key(&used.name);
         let mut events =
             if listed.is_empty() { answered.values().copied().filter(is_from_the_game).collect() } else { listed };
         events.sort_by_key(|used| used.place);
@@ -127,9 +129,9 @@ impl Checker<'_> {
             uses.iter().filter(|used| used.role == Role::Answered && self.report.allows("no-fallback", used.place));
         let allowed: NameMap<()> = allowing.map(|used| (used.name.clone(), ())).collect();
         for event in events {
-            let is_for_minds = book.minds.as_ref().is_some_and(|minds| {
+            let is_for_minds = program.minds.as_ref().is_some_and(|minds| {
                 let is_of_its_kind = |other: &Name| {
-                    Topic::new(other.clone(), &book.vocabulary.names).names().any(|name| *name == event.name)
+                    Topic::new(other.clone(), &program.vocabulary.names).names().any(|name| *name == event.name)
                 };
                 !answered.contains_key(&event.name) || minds.reacted_to.keys().any(is_of_its_kind)
             });

@@ -2,20 +2,20 @@
 
 use quipwright_lang::Builtin;
 use quipwright_lang::facts::Name;
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 
 use crate::prover::reach::Reach;
 use crate::prover::reach::claims::{Cause, lines_of};
 
 /// The names that the conditions of a rule, or of its lines, compare `who` with.
-fn speakers_tested<'b>(rule: &'b Rule, book: &'b Book) -> Vec<&'b Name> {
+fn speakers_tested<'b>(rule: &'b Rule, program: &'b Program) -> Vec<&'b Name> {
     let mut conditions: Vec<_> = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition).collect();
-    conditions.extend(lines_of(rule, book).into_iter().filter_map(|line| line.when.as_deref()));
+    conditions.extend(lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref()));
     let mut names = Vec::new();
     while let Some(condition) = conditions.pop() {
         conditions.extend(condition.parts());
         if let Some((fact, values)) = condition.test()
-            && book.vocabulary.builtin(&fact.name) == Some(Builtin::Who)
+            && program.vocabulary.builtin(&fact.name) == Some(Builtin::Who)
         {
             names.extend(values.iter().filter_map(|value| value.constant()?.as_name()));
         }
@@ -24,14 +24,14 @@ fn speakers_tested<'b>(rule: &'b Rule, book: &'b Book) -> Vec<&'b Name> {
 }
 
 /// A declared character who might play this dead rule, as another kind.
-pub(super) fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'b>, book: &'b Book) -> Option<&'b Name> {
-    let is_declared = |name: &Name| book.vocabulary.character_index(name).is_some();
+pub(super) fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'b>, program: &'b Program) -> Option<&'b Name> {
+    let is_declared = |name: &Name| program.vocabulary.character_index(name).is_some();
     let depends_on_kind = |who: &[Name], name: &Name| {
         is_declared(name) && !who.contains(name) && who.iter().any(|other| !is_declared(other))
     };
     match reach {
         Reach::Contradiction(causes) => {
-            rule.who.iter().chain(speakers_tested(rule, book)).find(|name| {
+            rule.who.iter().chain(speakers_tested(rule, program)).find(|name| {
                 causes.iter().any(|cause| matches!(cause, Cause::Speaker(who) if depends_on_kind(who, name)))
             })
         }
@@ -41,7 +41,7 @@ pub(super) fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'b>, book: &'b 
                 is_for_more && depends_on_kind(&better.who, name)
             };
             let tested: Vec<_> =
-                by.iter().copied().chain([rule]).flat_map(|rule| speakers_tested(rule, book)).collect();
+                by.iter().copied().chain([rule]).flat_map(|rule| speakers_tested(rule, program)).collect();
             let leaves_a_better_kind = |name: &&Name| by.iter().any(|better| escapes(better, name));
             let joins_its_kind = || tested.iter().copied().find(|name| depends_on_kind(&rule.who, name));
             rule.who.iter().chain(tested.iter().copied()).find(leaves_a_better_kind).or_else(joins_its_kind)

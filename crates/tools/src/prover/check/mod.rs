@@ -16,7 +16,7 @@ use quipwright_content::{Diagnostic, Inspection};
 use quipwright_lang::facts::FactType;
 use quipwright_lang::solve::solve;
 use quipwright_lang::{Condition, Owner};
-use quipwright_program::{Book, DeckId, Line, Rule};
+use quipwright_program::{DeckId, Line, Program, Rule};
 pub(crate) use starved::Starvation;
 pub(crate) use supply::effects_of;
 
@@ -41,8 +41,8 @@ pub(crate) fn opening(rule: &Rule) -> Option<DeckId> {
 }
 
 /// A line's own condition, where the query that its rule wins also settles that.
-pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, book: &Book) -> Option<&'b Condition> {
-    let lines = &book.decks[opening(rule)? as usize].lines;
+pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
+    let lines = &program.decks[opening(rule)? as usize].lines;
     line.when.as_deref().filter(|_| lines.iter().any(|own| own.id == line.id))
 }
 
@@ -52,7 +52,7 @@ pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool)
         let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
         let mut checker = Checker { prover: Prover::new(&start), map, report };
         let reaches = start
-            .book()
+            .program()
             .rules
             .iter()
             .map(|rule| (!is_outdated()).then(|| checker.prover.reach(rule)))
@@ -71,7 +71,7 @@ pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
     if let Some(rulebook) = &inspection.rulebook {
         let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
         let mut checker = Checker { prover: Prover::new(&start), map, report };
-        for rule in own_rules(start.book()) {
+        for rule in own_rules(start.program()) {
             let reach = checker.prover.reach(rule);
             checker.report_dead(rule, &reach);
         }
@@ -79,24 +79,24 @@ pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
     inspection.take_diagnostics().into_iter().filter(|diagnostic| !NEED_THE_REST.contains(&diagnostic.code())).collect()
 }
 
-fn own_rules(book: &Book) -> impl Iterator<Item = &Rule> {
-    book.rules.iter().filter(|rule| rule.file < book.first_pack && !is_switched_off(rule))
+fn own_rules(program: &Program) -> impl Iterator<Item = &Rule> {
+    program.rules.iter().filter(|rule| rule.file < program.first_pack && !is_switched_off(rule))
 }
 
 /// For each deck, the place of its first line among all the lines.
-fn first_lines(book: &Book) -> Vec<usize> {
-    book.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
+fn first_lines(program: &Program) -> Vec<usize> {
+    program.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
 }
 
 impl<'b> Checker<'b> {
     fn check_owners(&mut self) {
-        let book = self.prover.start.book();
-        let (owners, first_lines) = (OnceCell::new(), first_lines(book));
-        for rule in own_rules(book) {
+        let program = self.prover.start.program();
+        let (owners, first_lines) = (OnceCell::new(), first_lines(program));
+        for rule in own_rules(program) {
             for step in rule.steps.iter().filter(|step| !matches!(step.who, Owner::Speaker)) {
                 let sites = &self.map.lines[first_lines[step.deck as usize]..];
-                for (line, site) in book.decks[step.deck as usize].lines.iter().zip(sites) {
-                    let mix_up = |when| owners.get_or_init(|| Owners::of(book)).mix_up(when, step, rule, book);
+                for (line, site) in program.decks[step.deck as usize].lines.iter().zip(sites) {
+                    let mix_up = |when| owners.get_or_init(|| Owners::of(program)).mix_up(when, step, rule, program);
                     let Some((fact, owner)) = line.when.as_deref().and_then(mix_up) else { continue };
                     let speaker = step.who.to_string();
                     let message =
@@ -110,13 +110,13 @@ impl<'b> Checker<'b> {
         }
     }
     fn check_rules(&mut self, reaches: &[Reach<'b>]) {
-        let (book, map) = (self.prover.start.book(), self.map);
+        let (program, map) = (self.prover.start.program(), self.map);
         let is_forced = |rule: &Rule| {
             is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number as usize].head)
         };
         let starvation = Starvation::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
-        let first_lines = first_lines(book);
-        for rule in own_rules(book) {
+        let first_lines = first_lines(program);
+        for rule in own_rules(program) {
             let (reach, subject, place) = (
                 &reaches[rule.number as usize],
                 format!("`{}`", rule.id),
@@ -124,7 +124,7 @@ impl<'b> Checker<'b> {
             );
             if self.report_dead(rule, reach)
                 || (!starvation.is_fed(rule)
-                    && self.report_starved(&starvation, &subject, rule, &demands(rule, book), place))
+                    && self.report_starved(&starvation, &subject, rule, &demands(rule, program), place))
             {
                 continue;
             }
@@ -137,7 +137,8 @@ impl<'b> Checker<'b> {
             }
 
             for deck in rule.decks() {
-                for (line, site) in book.decks[deck as usize].lines.iter().zip(&map.lines[first_lines[deck as usize]..])
+                for (line, site) in
+                    program.decks[deck as usize].lines.iter().zip(&map.lines[first_lines[deck as usize]..])
                 {
                     line.when
                         .iter()
@@ -151,7 +152,7 @@ impl<'b> Checker<'b> {
         let site = self.map.rules[rule.number as usize];
         self.report.rule = Some(rule.number);
         match reach {
-            _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.prover.start.book()) => {
+            _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.prover.start.program()) => {
                 let reason = reach.reason().unwrap_or_default();
                 let message = format!(
                     "`{}` plays only if `{who}` is spawned again as another kind; until then, {reason}",
@@ -185,8 +186,8 @@ impl<'b> Checker<'b> {
         is_opening: bool,
         starvation: &Starvation<'_>,
     ) {
-        let (book, place) = (self.prover.start.book(), site.when.unwrap_or(site.whole));
-        let mut demands: Vec<Demand<'b>> = if is_opening { demands_but_lines(rule, book) } else { Vec::new() };
+        let (program, place) = (self.prover.start.program(), site.when.unwrap_or(site.whole));
+        let mut demands: Vec<Demand<'b>> = if is_opening { demands_but_lines(rule, program) } else { Vec::new() };
         demands.extend(
             if let Condition::All(parts) = when { &parts[..] } else { std::slice::from_ref(when) }.iter().map(term),
         );
@@ -210,7 +211,7 @@ impl<'b> Checker<'b> {
 
     fn report_contradiction(&mut self, subject: &str, causes: &[Cause<'_>], place: Place) {
         let message = format!("{subject} never matches: {}", describe_contradiction(causes));
-        self.report.warning("never-matches", place, message).hint(limits_in(causes, self.prover.start.book()));
+        self.report.warning("never-matches", place, message).hint(limits_in(causes, self.prover.start.program()));
     }
 
     fn report_starved(
@@ -255,14 +256,14 @@ fn advantage(better: &Rule, rule: &Rule) -> String {
 }
 
 /// What the declarations and the named conditions have to do with a contradiction.
-fn limits_in(causes: &[Cause<'_>], book: &Book) -> Option<String> {
-    fn add(condition: &Condition, book: &Book, notes: &mut Vec<String>) {
+fn limits_in(causes: &[Cause<'_>], program: &Program) -> Option<String> {
+    fn add(condition: &Condition, program: &Program, notes: &mut Vec<String>) {
         if let Condition::Named(name, index) = condition {
-            notes.push(format!("`{name}` is `{}`", book.vocabulary.conditions[*index as usize].condition));
+            notes.push(format!("`{name}` is `{}`", program.vocabulary.conditions[*index as usize].condition));
         }
-        condition.parts().iter().for_each(|part| add(part, book, notes));
+        condition.parts().iter().for_each(|part| add(part, program, notes));
         let Some((name, fact)) =
-            condition.test().and_then(|(fact, _)| Some((&fact.name, book.vocabulary.declaration(&fact.name)?)))
+            condition.test().and_then(|(fact, _)| Some((&fact.name, program.vocabulary.declaration(&fact.name)?)))
         else {
             return;
         };
@@ -278,7 +279,7 @@ fn limits_in(causes: &[Cause<'_>], book: &Book) -> Option<String> {
     let mut notes = Vec::new();
     causes.iter().for_each(|cause| {
         if let Cause::Term(condition) = cause {
-            add(condition, book, &mut notes)
+            add(condition, program, &mut notes)
         }
     });
     let firsts: Vec<_> = notes

@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, SetBy, fold};
 use quipwright_lang::{Builtin, Condition, Owner};
-use quipwright_program::{Book, Effects, Rule, Step};
+use quipwright_program::{Effects, Program, Rule, Step};
 
 use crate::prover::reach::claims::lines_of;
 
@@ -10,17 +10,17 @@ use crate::prover::reach::claims::lines_of;
 pub(super) struct Owners(NameMap<Option<Vec<Name>>>);
 
 impl Owners {
-    pub(super) fn of(book: &Book) -> Self {
+    pub(super) fn of(program: &Program) -> Self {
         let mut owners = Self(NameMap::default());
-        for (name, character) in book.vocabulary.characters.iter().zip(&book.characters) {
+        for (name, character) in program.vocabulary.characters.iter().zip(&program.characters) {
             for (fact, _) in &character.facts {
                 owners.add(&fact.name, std::slice::from_ref(name));
             }
         }
-        for rule in book.rules.iter() {
+        for rule in program.rules.iter() {
             owners.add_effects(&rule.effects, &rule.who);
             let has_one_speaker = rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker));
-            for line in lines_of(rule, book) {
+            for line in lines_of(rule, program) {
                 owners.add_effects(&line.effects, if has_one_speaker { &rule.who } else { &[] });
             }
         }
@@ -53,32 +53,32 @@ impl Owners {
     }
 
     /// A fact in a step's condition that its speaker never has, and someone else in the rule who does have it.
-    pub(super) fn mix_up(&self, when: &Condition, step: &Step, rule: &Rule, book: &Book) -> Option<(Name, Name)> {
+    pub(super) fn mix_up(&self, when: &Condition, step: &Step, rule: &Rule, program: &Program) -> Option<(Name, Name)> {
         let mut tested = Vec::new();
         when.each_fact(&mut |fact| tested.extend(matches!(fact.owner, Owner::Speaker).then(|| fact.name.clone())));
-        tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule, book)?)))
+        tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule, program)?)))
     }
 
-    fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule, book: &Book) -> Option<Name> {
-        let (owners, declaration) = (self.0.get(fact)?.as_ref()?, book.vocabulary.declaration_or_any(Some(fact)));
+    fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule, program: &Program) -> Option<Name> {
+        let (owners, declaration) = (self.0.get(fact)?.as_ref()?, program.vocabulary.declaration_or_any(Some(fact)));
         let has_other_sources = declaration.set_by == SetBy::Game
             || declaration.is_computed()
             || declaration.is_mutual
-            || (declaration.set_by == SetBy::Anyone && book.vocabulary.declaration(fact).is_some())
-            || book.scripts.sources().any(|script| fold(script).contains(fact.folded()));
-        let kind_of = |who: &Name| book.characters[book.vocabulary.character_index(who)?].kind.as_ref();
+            || (declaration.set_by == SetBy::Anyone && program.vocabulary.declaration(fact).is_some())
+            || program.scripts.sources().any(|script| fold(script).contains(fact.folded()));
+        let kind_of = |who: &Name| program.characters[program.vocabulary.character_index(who)?].kind.as_ref();
         let has_it = |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
         let lacks_it = match &step.who {
             Owner::Character(speaker) => !has_it(speaker),
             // Whoever prompted the rule is not the one who was asked.
-            Owner::NamedBy(from) if book.vocabulary.builtin(&from.name) == Some(Builtin::From) => {
+            Owner::NamedBy(from) if program.vocabulary.builtin(&from.name) == Some(Builtin::From) => {
                 rule.who.len() == 1 && owners[..] == rule.who[..]
             }
             _ => false,
         };
         let named =
             rule.steps.iter().filter_map(|step| if let Owner::Character(name) = &step.who { Some(name) } else { None });
-        let mut others = named.chain(&rule.who).filter(|who| book.vocabulary.character_index(who).is_some());
+        let mut others = named.chain(&rule.who).filter(|who| program.vocabulary.character_index(who).is_some());
         if lacks_it && !has_other_sources { others.find(|who| has_it(who)).cloned() } else { None }
     }
 }

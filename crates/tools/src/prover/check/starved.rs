@@ -38,11 +38,12 @@ impl<'b> Starvation<'b> {
         is_forced: &dyn Fn(&Rule) -> bool,
         budget: &mut Budget,
     ) -> Self {
-        let (book, declared) = (start.book(), kept_by_rules(start.book()));
+        let (program, declared) = (start.program(), kept_by_rules(start.program()));
         let is_dead = |rule: &Rule| matches!(reaches.get(rule.number as usize), Some(Reach::Contradiction(_)));
-        let effects = book.rules.iter().flat_map(|rule| effects_of(rule, book)).flat_map(|effects| &effects.remember);
+        let effects =
+            program.rules.iter().flat_map(|rule| effects_of(rule, program)).flat_map(|effects| &effects.remember);
         let counted = effects.filter(|effect| {
-            matches!(effect.change, Change::Count(..)) && book.vocabulary.declaration(&effect.fact.name).is_none()
+            matches!(effect.change, Change::Count(..)) && program.vocabulary.declaration(&effect.fact.name).is_none()
         });
         let counters: NameMap<()> = counted.map(|effect| (effect.fact.name.clone(), ())).collect();
         let all: Vec<Name> = declared.iter().chain(counters.keys()).cloned().collect();
@@ -50,7 +51,7 @@ impl<'b> Starvation<'b> {
             start,
             proven: Supply::new(start, &declared, is_forced, is_dead, budget),
             suspected: (!counters.is_empty()).then(|| Supply::new(start, &all, is_forced, is_dead, budget)),
-            is_scripted: book.scripts.sources().flat_map(keys_in).any(|key| key.is_written && key.literal.is_none()),
+            is_scripted: program.scripts.sources().flat_map(keys_in).any(|key| key.is_written && key.literal.is_none()),
         }
     }
 
@@ -60,7 +61,7 @@ impl<'b> Starvation<'b> {
     }
 
     pub(crate) fn of(&self, rule: &Rule, demands: &[Demand<'_>], budget: &mut usize) -> Option<Starved> {
-        let vocabulary = &self.start.book().vocabulary;
+        let vocabulary = &self.start.program().vocabulary;
         let is_an_unset_counter =
             |lack: &Lack| matches!(lack, Lack::Fact(fact) if vocabulary.declaration(fact).is_none());
         let (supply, lacks, certainty) = match self.proven.blame(rule, demands, budget) {
@@ -86,7 +87,7 @@ impl<'b> Starvation<'b> {
         };
         let cure = lacks.iter().find_map(|lack| {
             let Lack::Fact(fact) = lack else { return None };
-            let counts = effects_of(rule, self.start.book()).flat_map(|effects| &effects.remember).any(|effect| effect.fact.name == *fact && matches!(effect.change, Change::Count(..)));
+            let counts = effects_of(rule, self.start.program()).flat_map(|effects| &effects.remember).any(|effect| effect.fact.name == *fact && matches!(effect.change, Change::Count(..)));
             Some(match counts && vocabulary.default_of(fact).is_none() {
                 true => format!("an unset fact is not 0; declare `{fact}` with `default: 0`"),
                 false => format!("no rule that can play gives it another value; if the game does, declare `{fact}` with `set_by: game`"),

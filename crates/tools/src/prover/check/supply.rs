@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use quipwright_lang::facts::{Name, NameMap, Purpose, SetBy, Value};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown, solve};
 use quipwright_lang::{Argument, Change, Effect, Expr, Operator, ScriptId, Vocabulary, keys_in, parse_key};
-use quipwright_program::{Book, Effects, Rule};
+use quipwright_program::{Effects, Program, Rule};
 
 use crate::prover::reach::claims::{Demand, demands, lines_of};
 use crate::prover::reach::ground::{RuleGround, Scope, Start};
@@ -43,21 +43,21 @@ pub(crate) struct Supply<'b> {
 }
 
 /// The effects of a rule and of its lines.
-pub(crate) fn effects_of<'b>(rule: &'b Rule, book: &'b Book) -> impl Iterator<Item = &'b Effects> {
-    [&rule.effects].into_iter().chain(lines_of(rule, book).into_iter().map(|line| &line.effects))
+pub(crate) fn effects_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Effects> {
+    [&rule.effects].into_iter().chain(lines_of(rule, program).into_iter().map(|line| &line.effects))
 }
 
 /// The declared facts that nothing but a rule's own words can set.
-pub(crate) fn kept_by_rules(book: &Book) -> Vec<Name> {
-    let minds = book.minds.as_deref();
-    let arguments: NameMap<()> = book
+pub(crate) fn kept_by_rules(program: &Program) -> Vec<Name> {
+    let minds = program.minds.as_deref();
+    let arguments: NameMap<()> = program
         .rules
         .iter()
         .filter(|rule| rule.is_task())
         .flat_map(Rule::parameters)
         .map(|name| (name.as_str()[1..].into(), ()))
         .collect();
-    let kept = book.vocabulary.facts.iter().filter(|(name, fact)| {
+    let kept = program.vocabulary.facts.iter().filter(|(name, fact)| {
         let is_the_engines = arguments.contains_key(name)
             || minds
                 .is_some_and(|minds| minds.terms.includes(name) || minds.agency.resources.by_name.contains_key(name));
@@ -80,10 +80,10 @@ impl<'b> Supply<'b> {
         is_dead: impl Fn(&Rule) -> bool,
         budget: &mut Budget,
     ) -> Self {
-        let (book, facts) = (start.book(), facts.iter().map(|name| (name.clone(), Given::default())).collect());
+        let (program, facts) = (start.program(), facts.iter().map(|name| (name.clone(), Given::default())).collect());
         let mut supply =
-            Self { start, facts, starting: NameMap::default(), is_live: vec![false; start.book().rules.len()] };
-        for (fact, value) in book.characters.iter().flat_map(|character| &character.facts) {
+            Self { start, facts, starting: NameMap::default(), is_live: vec![false; start.program().rules.len()] };
+        for (fact, value) in program.characters.iter().flat_map(|character| &character.facts) {
             let values = supply.starting.entry(fact.name.clone()).or_default();
             match supply.facts.get_mut(&fact.name) {
                 Some(given) if values.len() == MOST_VALUES => given.add(None),
@@ -91,10 +91,10 @@ impl<'b> Supply<'b> {
                 None => {}
             }
         }
-        book.scripts.shared_sources().for_each(|script| _ = supply.add_script(script));
+        program.scripts.shared_sources().for_each(|script| _ = supply.add_script(script));
         let mut waiting = std::collections::HashMap::<Lack, Vec<&Rule>, ahash::RandomState>::default();
-        let is_idle = supply.facts.is_empty() && !book.rules.iter().any(|rule| rule.is_watched);
-        let mut open: Vec<_> = book.rules.iter().rev().collect();
+        let is_idle = supply.facts.is_empty() && !program.rules.iter().any(|rule| rule.is_watched);
+        let mut open: Vec<_> = program.rules.iter().rev().collect();
         while let Some(rule) = open.pop() {
             // The game can report an action that no character would have chosen.
             let is_sure = is_idle || rule.is_task() || is_forced(rule);
@@ -102,7 +102,7 @@ impl<'b> Supply<'b> {
                 continue;
             }
             match (!is_sure)
-                .then(|| budget.spend(|left| supply.lacks(rule, &demands(rule, book), None, left)))
+                .then(|| budget.spend(|left| supply.lacks(rule, &demands(rule, program), None, left)))
                 .flatten()
             {
                 Some(lacks) => lacks.into_iter().for_each(|lack| waiting.entry(lack).or_default().push(rule)),
@@ -136,13 +136,14 @@ impl<'b> Supply<'b> {
 
     /// Returns what has changed.
     fn add_rule(&mut self, rule: &Rule) -> Vec<Lack> {
-        let (book, mut changed) = (self.start.book(), vec![Lack::Play(rule.id.clone())]);
+        let (program, mut changed) = (self.start.program(), vec![Lack::Play(rule.id.clone())]);
         self.is_live[rule.number as usize] = true;
         let mut passed: Vec<_> =
             rule.reaction.iter().flat_map(|reaction| &reaction.suggest).map(|prospect| &prospect.facts).collect();
-        for effects in effects_of(rule, book).filter(|_| !self.facts.is_empty()).collect::<Vec<_>>() {
+        for effects in effects_of(rule, program).filter(|_| !self.facts.is_empty()).collect::<Vec<_>>() {
             changed.extend(effects.remember.iter().filter_map(|effect| self.add_effect(effect)));
-            changed.extend(effects.script.into_iter().flat_map(|script| self.add_script(book.scripts.source(script))));
+            changed
+                .extend(effects.script.into_iter().flat_map(|script| self.add_script(program.scripts.source(script))));
             passed.extend(effects.then.iter().map(|then| &then.facts));
             passed.extend(
                 effects.stirring.iter().flat_map(|own| own.means.iter().map(|(_, facts)| facts).chain([&own.appraise])),
@@ -150,7 +151,7 @@ impl<'b> Supply<'b> {
         }
         // An appraisal is added to those before it.
         let is_appraised = |fact: &Name| {
-            effects_of(rule, book)
+            effects_of(rule, program)
                 .flat_map(|own| &own.stirring)
                 .flat_map(|own| &own.appraise)
                 .any(|(own, _)| own.name == *fact)
@@ -177,13 +178,13 @@ impl<'b> Supply<'b> {
     fn add_script(&mut self, script: &str) -> Vec<Lack> {
         let written = keys_in(script)
             .filter(|key| key.is_written)
-            .filter_map(|key| parse_key(&script[key.literal?], &self.start.book().vocabulary).ok());
+            .filter_map(|key| parse_key(&script[key.literal?], &self.start.program().vocabulary).ok());
         written.collect::<Vec<_>>().iter().filter_map(|fact| self.give(&fact.name, |given| given.add(None))).collect()
     }
 
     fn add_effect(&mut self, effect: &Effect) -> Option<Lack> {
         let fitted =
-            |value: &Expr| self.start.book().vocabulary.fit(&effect.fact.name, value.constant()?.by_ref()).ok();
+            |value: &Expr| self.start.program().vocabulary.fit(&effect.fact.name, value.constant()?.by_ref()).ok();
         let (value, amount) = (
             effect.change.value().and_then(fitted),
             effect.change.value().and_then(Expr::constant).and_then(Value::as_number),
@@ -208,10 +209,11 @@ impl<'b> Supply<'b> {
 
     /// What the speakers of a rule start with, if it names each one.
     fn own_starting_values(&self, fact: &Name, rule: &Rule) -> Option<Vec<Option<&'b Value>>> {
-        let book = self.start.book();
+        let program = self.start.program();
         let of = |who: &Name| {
-            let facts =
-                &book.characters[book.vocabulary.character_index(who).filter(|_| !self.start.is_kind(who))?].facts;
+            let facts = &program.characters
+                [program.vocabulary.character_index(who).filter(|_| !self.start.is_kind(who))?]
+            .facts;
             Some(facts.iter().find(|(own, _)| own.name == *fact && own.args.is_empty()).map(|(_, value)| value))
         };
         rule.who.iter().map(of).collect::<Option<_>>().filter(|_| !rule.who.is_empty() && !fact.is_world_fact())
@@ -219,7 +221,7 @@ impl<'b> Supply<'b> {
 
     /// Counting up reaches no number below the first, and counting down none above the second.
     fn counted_to(&self, fact: &Name, given: &Given) -> [Option<f64>; 2] {
-        let declaration = self.start.book().vocabulary.declaration_or_any(Some(fact));
+        let declaration = self.start.program().vocabulary.declaration_or_any(Some(fact));
         let (low, high) = declaration.range.unwrap_or((f64::MIN, f64::MAX));
         let rest = declaration.default.as_ref().and_then(Value::as_number).unwrap_or(0.0);
         let bases = || given.values.iter().chain(self.starting_values(fact)).filter_map(Value::as_number);
@@ -235,7 +237,7 @@ impl<'b> Supply<'b> {
 
     /// What a fact can be, to complete "it is…".
     pub(crate) fn describe(&self, fact: &Name, rule: &Rule) -> String {
-        let (given, vocabulary) = (&self.facts[fact], &self.start.book().vocabulary);
+        let (given, vocabulary) = (&self.facts[fact], &self.start.program().vocabulary);
         let own = self
             .own_starting_values(fact, rule)
             .filter(|own| own.iter().flatten().count() < self.starting_values(fact).count());
@@ -303,11 +305,11 @@ impl Ground for Supplied<'_, '_> {
     }
 
     fn arrange(&self, unknown: &Unknown, _: &Setting, states: &mut Vec<State>) {
-        let (supply, book) = (self.supply, self.supply.start.book());
+        let (supply, program) = (self.supply, self.supply.start.program());
         let (owner, name, args) = match unknown {
             Unknown::Fact { owner, name, args } => (owner, name, args),
             Unknown::Played { rule, .. } => {
-                let is_live = book.rule_by_id.get(rule).is_none_or(|rule| supply.is_live[*rule as usize]);
+                let is_live = program.rule_by_id.get(rule).is_none_or(|rule| supply.is_live[*rule as usize]);
                 return states.truncate(if !is_live && self.consults(Lack::Play(rule.clone())) { 1 } else { 2 });
             }
             _ => return,

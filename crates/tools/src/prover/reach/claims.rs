@@ -8,7 +8,7 @@ use quipwright_lang::solve::Claim;
 use quipwright_lang::{
     Among, Builtin, Change, Comparison, Condition, Effect, Expr, FactRef, Owner, keys_in, parse_key,
 };
-use quipwright_program::{Book, DeckId, Effects, Line, Rule, RunOut, Term};
+use quipwright_program::{DeckId, Effects, Line, Program, Rule, RunOut, Term};
 
 /// One thing that a rule needs, with the part of the rule that asks for it.
 #[derive(Clone)]
@@ -52,9 +52,9 @@ pub(super) fn is_set(fact: &Name) -> Claim<'static> {
     Condition::Has(FactRef::plain(fact.clone())).into()
 }
 
-pub(super) fn rolls_read_by(rule: &Rule, book: &Book) -> Vec<Name> {
-    let mut reads = Reads::new(&book.vocabulary);
-    let of_lines = lines_of(rule, book).into_iter().filter_map(|line| line.when.as_deref());
+pub(super) fn rolls_read_by(rule: &Rule, program: &Program) -> Vec<Name> {
+    let mut reads = Reads::new(&program.vocabulary);
+    let of_lines = lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref());
     rule.when
         .iter()
         .chain(&rule.prefer)
@@ -64,7 +64,7 @@ pub(super) fn rolls_read_by(rule: &Rule, book: &Book) -> Vec<Name> {
     reads
         .facts
         .into_keys()
-        .filter(|fact| book.vocabulary.declaration(fact).is_some_and(|fact| fact.roll.is_some()))
+        .filter(|fact| program.vocabulary.declaration(fact).is_some_and(|fact| fact.roll.is_some()))
         .collect()
 }
 
@@ -73,19 +73,19 @@ pub(crate) fn term(condition: &Condition) -> Demand<'_> {
 }
 
 /// All that has to hold for a rule to match. Its variables are among the unknowns.
-pub(crate) fn demands<'b>(rule: &'b Rule, book: &'b Book) -> Vec<Demand<'b>> {
-    let mut demands = demands_but_lines(rule, book);
-    demands.extend(has_lines(rule, book).map(|claim| Demand { claim, cause: Cause::Lines }));
+pub(crate) fn demands<'b>(rule: &'b Rule, program: &'b Program) -> Vec<Demand<'b>> {
+    let mut demands = demands_but_lines(rule, program);
+    demands.extend(has_lines(rule, program).map(|claim| Demand { claim, cause: Cause::Lines }));
     demands
 }
 
-pub(crate) fn demands_but_lines<'b>(rule: &'b Rule, book: &'b Book) -> Vec<Demand<'b>> {
-    let who = book.vocabulary.builtin_name(Builtin::Who);
+pub(crate) fn demands_but_lines<'b>(rule: &'b Rule, program: &'b Program) -> Vec<Demand<'b>> {
+    let who = program.vocabulary.builtin_name(Builtin::Who);
     let mut demands = vec![Demand { claim: Claim::Speaker(&rule.who), cause: Cause::Speaker(&rule.who) }];
     // A mind takes `greet.wave` for a `greet`, so there `on` can be more than what is listed.
     if !rule.on.is_empty() && rule.reaction.is_none() {
         demands.push(Demand {
-            claim: is_among(book.vocabulary.builtin_name(Builtin::On), &rule.on),
+            claim: is_among(program.vocabulary.builtin_name(Builtin::On), &rule.on),
             cause: Cause::Event(&rule.on),
         });
     }
@@ -108,23 +108,23 @@ pub(crate) fn demands_but_lines<'b>(rule: &'b Rule, book: &'b Book) -> Vec<Deman
 }
 
 /// That everyone who has to speak is there, and that some step has a line. `None` if that is always so.
-fn has_lines<'b>(rule: &'b Rule, book: &'b Book) -> Option<Claim<'b>> {
-    let can_pass = |deck: DeckId| book.decks[deck as usize].can_pass;
+fn has_lines<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
+    let can_pass = |deck: DeckId| program.decks[deck as usize].can_pass;
     if rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker) && !can_pass(step.deck)) {
         return None;
     }
     let steps = || {
         rule.steps
             .iter()
-            .map(|step| (step.deck, Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(gives(step.deck, book)))))
+            .map(|step| (step.deck, Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(gives(step.deck, program)))))
     };
     let needed = steps().filter(|(deck, _)| !can_pass(*deck)).map(|(_, claim)| claim);
     Some(Claim::All(needed.chain([Claim::Any(steps().map(|(_, claim)| claim).collect())]).collect()))
 }
 
-fn gives(deck: DeckId, book: &Book) -> Claim<'_> {
-    let deck = &book.decks[deck as usize];
-    let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| gives(*group, book));
+fn gives(deck: DeckId, program: &Program) -> Claim<'_> {
+    let deck = &program.decks[deck as usize];
+    let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| gives(*group, program));
     let lines = deck
         .lines
         .iter()
@@ -133,13 +133,13 @@ fn gives(deck: DeckId, book: &Book) -> Claim<'_> {
 }
 
 /// What can put a rule out while its conditions hold, and leave `own` in. It completes "while it is…".
-pub(crate) fn lapse_of(rule: &Rule, own: &Rule, book: &Book) -> Option<&'static str> {
-    fn can_run_out(deck: DeckId, own: &Rule, book: &Book) -> bool {
-        let deck = &book.decks[deck as usize];
+pub(crate) fn lapse_of(rule: &Rule, own: &Rule, program: &Program) -> Option<&'static str> {
+    fn can_run_out(deck: DeckId, own: &Rule, program: &Program) -> bool {
+        let deck = &program.decks[deck as usize];
         let can_go = |line: &Line| {
             line.once.is_some()
                 || line.tags().iter().any(|tag| !own.tags.contains(tag))
-                || line.group.as_ref().is_some_and(|(_, group)| can_run_out(*group, own, book))
+                || line.group.as_ref().is_some_and(|(_, group)| can_run_out(*group, own, program))
         };
         deck.can_pass && (deck.run_out == RunOut::Pass || deck.lines.iter().any(can_go))
     }
@@ -149,26 +149,26 @@ pub(crate) fn lapse_of(rule: &Rule, own: &Rule, book: &Book) -> Option<&'static 
         (rule.once, "spent"),
         (rule.cooldown.is_some_and(|rest| rest > 0), "resting"),
         (rule.chance.is_some_and(|chance| chance < 1.0), "unlucky"),
-        (rule.steps.iter().any(|step| can_run_out(step.deck, own, book)), "out of lines"),
+        (rule.steps.iter().any(|step| can_run_out(step.deck, own, program)), "out of lines"),
         (rule.tags.iter().any(|tag| !own.tags.contains(tag)), "switched off"),
         (needs_others, "short of a character that it needs"),
-        (can_fail(rule, book), "passed over for an effect that fails"),
+        (can_fail(rule, program), "passed over for an effect that fails"),
     ];
     lapses.into_iter().find_map(|(can, lapse)| can.then_some(lapse))
 }
 
 /// Whether one of its effects needs a value that may be missing, or runs a script.
-fn can_fail(rule: &Rule, book: &Book) -> bool {
+fn can_fail(rule: &Rule, program: &Program) -> bool {
     let is_sure_value = |value: &Expr| match value {
         Expr::Constant(_) => true,
-        Expr::Fact(fact) => fact.is_plain() && book.vocabulary.default_of(&fact.name).is_some(),
+        Expr::Fact(fact) => fact.is_plain() && program.vocabulary.default_of(&fact.name).is_some(),
         Expr::Arithmetic(..) => false,
     };
     let is_sure = |effect: &Effect| {
         !matches!(effect.fact.owner, Owner::NamedBy(_))
             && effect.fact.args.iter().chain(effect.change.value()).all(is_sure_value)
     };
-    let mut all = [&rule.effects].into_iter().chain(lines_of(rule, book).into_iter().map(|line| &line.effects));
+    let mut all = [&rule.effects].into_iter().chain(lines_of(rule, program).into_iter().map(|line| &line.effects));
     all.any(|effects| effects.script.is_some() || !effects.remember.iter().all(is_sure))
 }
 
@@ -182,17 +182,17 @@ pub(super) fn could_beat(rival: &Rule, own: &Rule) -> bool {
 }
 
 /// That `rival` matches with its variables standing for `bound`, and is better than `own`, if there is one.
-pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, book: &'b Book) -> Claim<'b> {
+pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, program: &'b Program) -> Claim<'b> {
     let pairs: Vec<_> = rival.parameters().iter().cloned().zip(bound.iter().cloned()).collect();
     let theirs = |claim: Claim<'b>| if pairs.is_empty() { claim } else { Claim::Bound(pairs.clone(), Box::new(claim)) };
-    let mut parts: Vec<_> = demands(rival, book).into_iter().map(|demand| theirs(demand.claim)).collect();
+    let mut parts: Vec<_> = demands(rival, program).into_iter().map(|demand| theirs(demand.claim)).collect();
     if let Some(own) = own.filter(|own| own.priority >= rival.priority) {
         // Scores are doubled, which leaves room for the half point of a name over a kind.
         let weigh = |term: &'b Term, sign: i64| (2 * sign * term.weight.0, Claim::from(&term.condition));
         let preferred = rival.prefer.iter().map(|term| weigh(term, 1)).map(|(weight, claim)| (weight, theirs(claim)));
         let mut weights: Vec<_> = preferred.chain(own.prefer.iter().map(|term| weigh(term, -1))).collect();
         if !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none() {
-            let who = book.vocabulary.builtin_name(Builtin::Who);
+            let who = program.vocabulary.builtin_name(Builtin::Who);
             weights.push((1, Claim::All(vec![is_among(who, &rival.who), is_among(who, &own.who).negated()])));
         }
         let lead = 2 * (own.base_score().0 - rival.base_score().0);
@@ -202,12 +202,12 @@ pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, 
 }
 
 /// Every line that a rule can say or offer. Each group counts once.
-pub(crate) fn lines_of<'b>(rule: &Rule, book: &'b Book) -> Vec<&'b Line> {
+pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> Vec<&'b Line> {
     let mut decks: Vec<_> = rule.decks().collect();
     let mut lines = Vec::new();
     for at in 0.. {
         let Some(deck) = decks.get(at) else { break };
-        for line in &book.decks[*deck as usize].lines {
+        for line in &program.decks[*deck as usize].lines {
             lines.push(line);
             decks.extend(line.group.as_ref().map(|(_, group)| *group).filter(|group| !decks.contains(group)));
         }
@@ -216,11 +216,11 @@ pub(crate) fn lines_of<'b>(rule: &Rule, book: &'b Book) -> Vec<&'b Line> {
 }
 
 /// What keeps its effects from failing, and its text from having gaps. A rule matches without these, but is no use so.
-pub(super) fn wishes(rule: &Rule, book: &Book) -> Vec<Claim<'static>> {
+pub(super) fn wishes(rule: &Rule, program: &Program) -> Vec<Claim<'static>> {
     let mut wishes = Wishes::default();
-    let lines = lines_of(rule, book);
+    let lines = lines_of(rule, program);
     for effects in [&rule.effects].into_iter().chain(lines.iter().map(|line| &line.effects)) {
-        wishes.add_effects(effects, book);
+        wishes.add_effects(effects, program);
     }
     lines
         .iter()
@@ -262,16 +262,16 @@ impl Wishes {
         }
     }
 
-    fn add_effects(&mut self, effects: &Effects, book: &Book) {
+    fn add_effects(&mut self, effects: &Effects, program: &Program) {
         for effect in &effects.remember {
             self.can_be_found(&effect.fact);
             let comparison =
                 if matches!(effect.change, Change::Count(..)) { Comparison::AtLeast } else { Comparison::Equal };
             effect.change.value().into_iter().for_each(|value| self.can_be_worked_out(value, comparison));
         }
-        let script = effects.script.map_or("", |script| book.scripts.source(script));
+        let script = effects.script.map_or("", |script| program.scripts.source(script));
         for key in keys_in(script) {
-            match key.literal.and_then(|span| parse_key(&script[span], &book.vocabulary).ok()) {
+            match key.literal.and_then(|span| parse_key(&script[span], &program.vocabulary).ok()) {
                 Some(fact) if key.is_written => self.can_be_found(&fact),
                 Some(fact) => self.has_value(&fact, Comparison::Equal),
                 None => {}

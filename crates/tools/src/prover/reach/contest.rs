@@ -83,7 +83,7 @@ impl<'b> Prover<'b> {
         budget: &mut usize,
     ) -> Contest<'b> {
         let (rolls, wishes) =
-            (self.rolls_at(&rule.on).iter().map(is_set).collect::<Vec<_>>(), wishes(rule, self.book()));
+            (self.rolls_at(&rule.on).iter().map(is_set).collect::<Vec<_>>(), wishes(rule, self.program()));
         let all: Vec<_> = claims.iter().copied().chain(&rolls).chain(&wishes).collect();
         let mut attempts = vec![
             (all.len(), Scope::Query),
@@ -105,7 +105,7 @@ impl<'b> Prover<'b> {
     }
 
     fn avoiding(&self, rival: Rival, own: Option<&'b Rule>) -> Avoided<'b> {
-        let claim = beats(&self.book().rules[rival.rule as usize], &rival.bound, own, self.book()).negated();
+        let claim = beats(&self.program().rules[rival.rule as usize], &rival.bound, own, self.program()).negated();
         (rival, claim)
     }
 
@@ -130,7 +130,7 @@ impl<'b> Prover<'b> {
         if matches!(solution, Solution::Undecided(_)) {
             rivals
                 .iter_mut()
-                .for_each(|(_, claim)| drop_implied(claim, claims, &self.book().vocabulary, &ground, budget));
+                .for_each(|(_, claim)| drop_implied(claim, claims, &self.program().vocabulary, &ground, budget));
             solution = attempt(rivals, budget);
         }
         match solution {
@@ -155,9 +155,10 @@ impl<'b> Prover<'b> {
         const RIVALS_IN_A_ROUND: usize = 16;
         // Each round starts afresh, so where many rivals share the ground it is cheaper to take them all on at once.
         const ROUNDS_ONE_BY_ONE: usize = 8;
-        let (book, mut rivals, mut rounds) = (self.book(), Vec::new(), 0);
-        let lapse =
-            |rival: &Rival| lapse_of(&book.rules[rival.rule as usize], own.filter(|_| scope == Scope::Any)?, book);
+        let (program, mut rivals, mut rounds) = (self.program(), Vec::new(), 0);
+        let lapse = |rival: &Rival| {
+            lapse_of(&program.rules[rival.rule as usize], own.filter(|_| scope == Scope::Any)?, program)
+        };
         loop {
             let setting = match self.avoid_all(claims, &mut rivals, own, scope, budget) {
                 Ok(setting) => setting,
@@ -173,7 +174,7 @@ impl<'b> Prover<'b> {
             let (lapsing, mut sure): (Vec<_>, Vec<_>) = found.into_iter().partition(|rival| lapse(rival).is_some());
             if sure.is_empty() {
                 let need =
-                    |rival: &Rival| Some(format!("`{}` is {}", book.rules[rival.rule as usize].id, lapse(rival)?));
+                    |rival: &Rival| Some(format!("`{}` is {}", program.rules[rival.rule as usize].id, lapse(rival)?));
                 witness.needs.extend(lapsing.iter().take(MOST_LISTED - 1).filter_map(need));
                 witness.needs.extend((lapsing.len() >= MOST_LISTED).then(|| "other rules are out".to_owned()));
                 return Contest::Won(witness);
@@ -203,16 +204,16 @@ impl<'b> Prover<'b> {
     /// Feelings and norms compete only within a group, and there it is known beforehand with whom.
     pub(super) fn contest_in_group(&self, own: &'b Rule, claims: &[&Claim<'b>], budget: &mut usize) -> Contest<'b> {
         const MOST_RIVALS: usize = 64;
-        let (book, is_norm) =
-            (self.book(), |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm));
+        let (program, is_norm) =
+            (self.program(), |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm));
         let is_rival = |rule: &&&Rule| {
             let answers = |event: &Name| {
-                Topic::new(event.clone(), &book.vocabulary.names).names().any(|name| rule.on.contains(name))
+                Topic::new(event.clone(), &program.vocabulary.names).names().any(|name| rule.on.contains(name))
             };
             could_beat(rule, own)
                 && rule.variables.is_none()
                 && is_norm(rule) == is_norm(own)
-                && lapse_of(rule, own, book).is_none()
+                && lapse_of(rule, own, program).is_none()
                 && own.on.iter().all(answers)
         };
         let group =

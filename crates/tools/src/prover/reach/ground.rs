@@ -6,7 +6,7 @@ use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown};
 use quipwright_lang::{Among, Builtin, Host, ScriptId, Vocabulary, limits, parse_key};
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 
 /// The starting state, and the declared characters by kind.
@@ -22,15 +22,15 @@ impl Start {
 
     /// With the facts of a world in play as those that need no change.
     pub(crate) fn at(world: World) -> Self {
-        let (book, mut kinds) = (&*world.rulebook.book, NameMap::<Vec<_>>::default());
-        for (name, character) in book.vocabulary.characters.iter().zip(&book.characters) {
+        let (program, mut kinds) = (&*world.rulebook.program, NameMap::<Vec<_>>::default());
+        for (name, character) in program.vocabulary.characters.iter().zip(&program.characters) {
             character.kind.iter().for_each(|kind| kinds.entry(kind.clone()).or_default().push(name.clone()));
         }
         Self { world, kinds }
     }
 
-    pub(crate) fn book(&self) -> &Book {
-        &self.world.rulebook.book
+    pub(crate) fn program(&self) -> &Program {
+        &self.world.rulebook.program
     }
 
     pub(crate) fn is_kind(&self, name: &Name) -> bool {
@@ -39,16 +39,18 @@ impl Start {
 
     /// The declared characters that `who` takes in. An empty list takes in all.
     pub(crate) fn cast<'s>(&'s self, who: &'s [Name]) -> impl Iterator<Item = &'s Name> {
-        let all = &self.book().vocabulary.characters;
+        let all = &self.program().vocabulary.characters;
         let listed = who.iter().flat_map(|name| {
-            let own = self.book().vocabulary.character_index(name).map(|index| &all[index]);
+            let own = self.program().vocabulary.character_index(name).map(|index| &all[index]);
             own.into_iter().chain(self.kinds.get(name).into_iter().flatten())
         });
         listed.chain(all.iter().take(if who.is_empty() { all.len() } else { 0 }))
     }
 
     pub(crate) fn state_of(&self, unknown: &Unknown, setting: &Setting) -> Option<State> {
-        let (Unknown::Fact { owner, name, args }, vocabulary) = (unknown, &self.book().vocabulary) else { return None };
+        let (Unknown::Fact { owner, name, args }, vocabulary) = (unknown, &self.program().vocabulary) else {
+            return None;
+        };
         let who = owner.as_ref().or_else(|| setting.named_by(vocabulary.builtin_name(Builtin::Who)));
         let (is_set, value) = self.world.reading(who, name, args);
         Some(State { value, is_set })
@@ -88,11 +90,11 @@ impl RuleGround<'_> {
 
 impl Ground for RuleGround<'_> {
     fn vocabulary(&self) -> &Vocabulary {
-        &self.start.book().vocabulary
+        &self.start.program().vocabulary
     }
 
     fn kind_of(&self, character: usize) -> Option<&Name> {
-        self.start.book().characters[character].kind.as_ref()
+        self.start.program().characters[character].kind.as_ref()
     }
 
     fn could_be_kind(&self, name: &Name) -> bool {
@@ -101,7 +103,7 @@ impl Ground for RuleGround<'_> {
 
     /// The engine keeps to the ranges that its packs give, and not to those of a project that replaces them.
     fn is_unbounded(&self, fact: &Name) -> bool {
-        let Some((minds, own)) = self.start.book().minds.as_ref().zip(self.vocabulary().declaration(fact)) else {
+        let Some((minds, own)) = self.start.program().minds.as_ref().zip(self.vocabulary().declaration(fact)) else {
             return false;
         };
         self.rule.is_some_and(|rule| rule.reaction.is_some())
@@ -162,7 +164,7 @@ impl Ground for RuleGround<'_> {
 
     fn constants_in(&self, script: ScriptId) -> Vec<Value> {
         const MOST: usize = 16;
-        let scripts = &self.start.book().scripts;
+        let scripts = &self.start.program().scripts;
         let sources = || [scripts.source(script)].into_iter().chain(scripts.shared_sources());
         let numbers = sources()
             .flat_map(|source| source.split(|letter: char| !letter.is_alphanumeric() && letter != '.'))
@@ -175,7 +177,7 @@ impl Ground for RuleGround<'_> {
 
     fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {
         self.start
-            .book()
+            .program()
             .scripts
             .run(script, &Reading(facts, self.vocabulary(), Cell::new(limits::CALL_WORK / 16)))
             .ok()?

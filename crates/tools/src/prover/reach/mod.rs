@@ -17,7 +17,7 @@ use ground::{RuleGround, Scope, Start};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::solve::{Claim, Ground, solve};
 use quipwright_lang::{Builtin, Condition, limits};
-use quipwright_program::{Book, Rule};
+use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 pub(crate) use witness::Witness;
 
@@ -104,16 +104,16 @@ pub(crate) struct Prover<'b> {
 impl<'b> Prover<'b> {
     pub(crate) fn new(start: &'b Start) -> Self {
         let mut groups = NameMap::<Vec<_>>::default();
-        for rule in start.book().rules.iter() {
+        for rule in start.program().rules.iter() {
             rule.reaction
                 .iter()
                 .filter_map(|own| own.group.clone())
                 .for_each(|group| groups.entry(group).or_default().push(rule));
         }
-        let (book, mut by_event) = (start.book(), HashMap::<_, Answering<'_>, _>::default());
-        let has_rolls = book.vocabulary.facts.iter().any(|(_, fact)| fact.roll.is_some());
-        for rule in book.rules.iter().filter(|rule| rule.reaction.is_none()) {
-            let read = if has_rolls { rolls_read_by(rule, book) } else { Vec::new() };
+        let (program, mut by_event) = (start.program(), HashMap::<_, Answering<'_>, _>::default());
+        let has_rolls = program.vocabulary.facts.iter().any(|(_, fact)| fact.roll.is_some());
+        for rule in program.rules.iter().filter(|rule| rule.reaction.is_none()) {
+            let read = if has_rolls { rolls_read_by(rule, program) } else { Vec::new() };
             for event in rule.on.iter().cloned().map(Some).chain(rule.on.is_empty().then_some(None)) {
                 let Answering { rules, rolls } = by_event.entry(event).or_default();
                 rules.push(rule);
@@ -132,8 +132,8 @@ impl<'b> Prover<'b> {
         self.at_events(events).flat_map(|answering| &answering.rules).copied()
     }
 
-    fn book(&self) -> &'b Book {
-        self.start.book()
+    fn program(&self) -> &'b Program {
+        self.start.program()
     }
 
     pub(crate) fn ground(&self, rule: Option<&'b Rule>, scope: Scope) -> RuleGround<'b> {
@@ -154,7 +154,7 @@ impl<'b> Prover<'b> {
     /// With one more condition, such as that of one of its lines.
     pub(crate) fn reach_while(&mut self, rule: &'b Rule, extra: Option<&'b Condition>) -> Reach<'b> {
         self.within_budget(|prover, budget| {
-            let demands: Vec<_> = demands(rule, prover.book()).into_iter().chain(extra.map(term)).collect();
+            let demands: Vec<_> = demands(rule, prover.program()).into_iter().chain(extra.map(term)).collect();
             let (claims, anywhere) = (claims_in(&demands), prover.ground(Some(rule), Scope::Any));
             let contest = match rule.reaction {
                 None => prover.contest_as_dialogue(rule, &claims, budget),
@@ -175,7 +175,7 @@ impl<'b> Prover<'b> {
                         .collect();
                     by.sort_unstable();
                     by.dedup();
-                    Reach::Shadowed(by.into_iter().map(|rule| &prover.book().rules[rule as usize]).collect())
+                    Reach::Shadowed(by.into_iter().map(|rule| &prover.program().rules[rule as usize]).collect())
                 }
             }
         })
@@ -211,7 +211,8 @@ impl<'b> Prover<'b> {
     /// A query about this event that no rule answers, from the starting state.
     pub(crate) fn silence(&mut self, event: &Name) -> Option<Witness> {
         let events = std::slice::from_ref(event);
-        let mut claims = vec![Claim::Speaker(&[]), is_among(self.book().vocabulary.builtin_name(Builtin::On), events)];
+        let mut claims =
+            vec![Claim::Speaker(&[]), is_among(self.program().vocabulary.builtin_name(Builtin::On), events)];
         claims.extend(self.rolls_at(events).iter().map(is_set));
         match self.within_budget(|prover, budget| {
             prover.contest(None, events, &Vec::from_iter(&claims), Scope::QueryOfTheCast, budget)

@@ -11,7 +11,7 @@ use super::stand_ins::with_stand_ins;
 use super::values::Leaning;
 use super::ways::{Choosing, Pick};
 use super::{Branch, Task};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// Reasons that a decision gives for what was out of reach.
@@ -55,7 +55,7 @@ pub(super) struct Planning<'a, 's> {
     pub(super) minds: &'a Minds,
     pub(super) me: &'s Name,
     /// The present, as the character believes it to be.
-    pub(super) now: &'s Situation<'s>,
+    pub(super) now: &'s EvalContext<'s>,
     /// In the order in which they are called for. Any from an earlier try go on where they stopped.
     pub(super) searches: &'s mut Vec<Search>,
     pub(super) searches_used: usize,
@@ -72,10 +72,10 @@ pub(super) struct Planning<'a, 's> {
     pub(super) choosing: Choosing<'s>,
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// Adds what a rule would write. What cannot be worked out yet, such as a secret to be learned, gets a stand-in.
     pub(super) fn suppose(&self, actor: &Name, rule: u32, args: &[Name], writes: &mut Vec<Write>, minds: &Minds) {
-        let rule = &self.book.rules[rule as usize];
+        let rule = &self.program.rules[rule as usize];
         self.imagining(actor, rule, args, &[], |theirs| {
             for effect in &rule.effects.remember {
                 let before = writes.len();
@@ -83,7 +83,7 @@ impl Situation<'_> {
                     let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
                     writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
                 }
-                let declaration = self.book.vocabulary.declaration_or_any(Some(&effect.fact.name));
+                let declaration = self.program.vocabulary.declaration_or_any(Some(&effect.fact.name));
                 let ties = writes.get(before).map(|write| write.ties(declaration));
                 writes.extend(ties.into_iter().flatten());
             }
@@ -97,11 +97,11 @@ impl Situation<'_> {
     /// The gate that keeps the speaker from a step, if one does.
     pub(super) fn gate_against(&self, step: &Task, me: &Name, minds: &Minds) -> Option<String> {
         let rule = self.rule_of(step, minds);
-        if let Some(gone) = step.args.iter().find(|arg| self.state.cast.is_removed(self.book, Some(arg))) {
+        if let Some(gone) = step.args.iter().find(|arg| self.state.cast.is_removed(self.program, Some(arg))) {
             return Some(format!("`{gone}` is gone"));
         }
         let is_away = |arg: &&Name| {
-            minds.agency.actions[step.goal as usize].is_game && !self.state.cast.is_present(self.book, Some(arg))
+            minds.agency.actions[step.goal as usize].is_game && !self.state.cast.is_present(self.program, Some(arg))
         };
         if let Some(away) = step.args.iter().find(is_away) {
             return Some(format!("`{away}` is not present"));
@@ -389,7 +389,7 @@ impl<'a> Planning<'a, '_> {
         }
         let Some(whole) = spare else { return vec![extended(&best)] };
         let is_stand_in = |name: &Name| {
-            name != me && !task.args.contains(name) && now.state.cast.position(now.book, Some(name)).is_some()
+            name != me && !task.args.contains(name) && now.state.cast.position(now.program, Some(name)).is_some()
         };
         let with_others = |moves: &[usize]| with_stand_ins(moves, &attempts, &whole, &is_stand_in);
         let mut found: Vec<_> = with_others(&best).iter().map(|moves| extended(moves)).collect();

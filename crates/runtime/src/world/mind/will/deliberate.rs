@@ -11,7 +11,7 @@ use super::courses::{Above, Course, Planning};
 use super::tree::{Foreseen, Judge};
 use super::ways::{Choosing, Pick};
 use super::{Branch, Decision, Plan, Task};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::thinker::{Occasion, Thinker};
 use crate::world::state::Write;
 use crate::world::{NameArg, World};
@@ -38,10 +38,12 @@ impl<'a> Thinker<'a> {
     /// Reads as the character believes things to be.
     pub(super) fn believing<T: Default>(
         &self,
-        read: impl FnOnce(&crate::world::situation::Situation<'_>, &Name) -> T,
+        read: impl FnOnce(&crate::world::situation::EvalContext<'_>, &Name) -> T,
     ) -> T {
         let Some(me) = &self.who else { return T::default() };
-        self.consider(&Asked::by(Some(me.clone())), |truth| truth.seen_by(&[me]).forwarding(truth, |now| read(now, me)))
+        self.consider(&ResolvedQuery::by(Some(me.clone())), |truth| {
+            truth.seen_by(&[me]).forwarding(truth, |now| read(now, me))
+        })
     }
 
     /// One of its settings for planning, as a count.
@@ -90,7 +92,7 @@ impl<'a> Thinker<'a> {
     ) -> Deliberated {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let has_memories =
-            self.state.mind_of(self.book, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
+            self.state.mind_of(self.program, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
         let options = if minds.agency.is_plain && !has_memories {
             1
         } else {
@@ -180,7 +182,7 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
-        self.consider(&Asked::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
+        self.consider(&ResolvedQuery::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
     }
 
     fn foresee_all(&mut self, courses: &[Course<'a>]) -> Foreseen {
@@ -208,7 +210,7 @@ impl<'a> Thinker<'a> {
 
     /// What an action or an outcome says outright that it feels like.
     fn feeling_in(&self, rule: u32, step: &Task) -> f64 {
-        let rule = &self.book.rules[rule as usize];
+        let rule = &self.program.rules[rule as usize];
         let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
         let amounts = self.believing(|now, me| {
             now.imagining(me, rule, &step.args, &[], |now| {
@@ -233,7 +235,7 @@ impl<'a> Thinker<'a> {
 
     /// Keeps what `explain` and conditions can ask about a decision.
     pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberated) {
-        let (terms, names) = (&self.minds.terms, &self.book.vocabulary.names);
+        let (terms, names) = (&self.minds.terms, &self.program.vocabulary.names);
         made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
         made.scores
             .iter()
@@ -265,13 +267,13 @@ impl<'a> Thinker<'a> {
 impl World {
     /// Reads `walk_to(bar)`.
     pub(super) fn task_called(&self, text: &str) -> Result<(Task, &Minds), Error> {
-        let book = &*self.rulebook.book;
-        let (name, args) = parse_task(text, &book.vocabulary).map_err(Error::new)?;
-        let found = book.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
+        let program = &*self.rulebook.program;
+        let (name, args) = parse_task(text, &program.vocabulary).map_err(Error::new)?;
+        let found = program.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
         let (goal, minds) = found.ok_or_else(|| {
             let hint = did_you_mean(
                 name.as_str(),
-                book.minds.iter().flat_map(|minds| &minds.agency.goals).map(|goal| goal.name.as_str()),
+                program.minds.iter().flat_map(|minds| &minds.agency.goals).map(|goal| goal.name.as_str()),
             );
             Error::new(with_hint(format!("there is no action or goal called `{name}`"), hint))
         })?;
@@ -285,15 +287,15 @@ impl World {
     }
 
     fn make_plan(&mut self, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
-        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(goal)?);
-        let wanted = book.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
+        let (program, (task, minds)) = (&*self.rulebook.program, self.task_called(goal)?);
+        let wanted = program.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
         if task.args.len() != wanted {
             return Err(Error::new(format!(
                 "`{goal}` should have {wanted} argument{}",
                 if wanted == 1 { "" } else { "s" }
             )));
         }
-        let asked = Asked::by(who.to_speaker(book)?);
+        let asked = ResolvedQuery::by(who.to_speaker(program)?);
         let occasion = Occasion { conversation: 0, lasts: 0, luck: self.state.luck };
         let thinker = self.thinker(&asked, occasion).filter(|_| asked.who.is_some());
         let mut thinker =
@@ -311,10 +313,10 @@ impl World {
 
     /// How a character chose its plans for its latest four goals, the oldest first.
     pub fn explain_decisions<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Decision>, Error> {
-        let book = &*self.rulebook.book;
+        let program = &*self.rulebook.program;
         Ok(self
             .state
-            .mind_of(book, who.into().to_speaker(book)?.as_ref())
+            .mind_of(program, who.into().to_speaker(program)?.as_ref())
             .map(|mind| mind.will.decisions.clone())
             .unwrap_or_default())
     }

@@ -4,22 +4,27 @@ use quipwright_lang::facts::Name;
 
 use super::Task;
 use crate::world::World;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::bind::Binding;
 use crate::world::mind::Verb;
 use crate::world::mind::thinker::{Inherited, Thinker};
 use crate::world::perform::{Changes, Scope};
 use crate::world::response::Doings;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::talk::Pending;
 
 impl Thinker<'_> {
     /// The effects of an action, an outcome or a goal. If any fails, there are none.
-    pub(super) fn plan_effects(&mut self, rules: &[u32], task: &Task, asked: &Asked) -> (Changes, Vec<Pending>) {
+    pub(super) fn plan_effects(
+        &mut self,
+        rules: &[u32],
+        task: &Task,
+        asked: &ResolvedQuery,
+    ) -> (Changes, Vec<Pending>) {
         let (mut changes, mut luck, mut sequels) = (Changes::default(), asked.draws, [Vec::new(), Vec::new()]);
-        for rule in rules.iter().map(|rule| &self.book.rules[*rule as usize]) {
+        for rule in rules.iter().map(|rule| &self.program.rules[*rule as usize]) {
             let binding = Binding { characters: task.args.clone(), preferred: 0 };
-            let planned = Situation::new(self.book, self.state, asked).under(&binding, rule, |bound| {
+            let planned = EvalContext::new(self.program, self.state, asked).under(&binding, rule, |bound| {
                 bound.plan_changes(
                     rule,
                     Scope { is_rule: true, line: None },
@@ -32,22 +37,27 @@ impl Thinker<'_> {
             });
             self.watch.iter_mut().for_each(|watch| watch.applied.push(rule.number));
             if let Err(cause) = planned.flatten() {
-                self.notes.fault(format_args!("{} had no effects: {cause}", self.book.describe(rule)));
+                self.notes.fault(format_args!("{} had no effects: {cause}", self.program.describe(rule)));
                 return Default::default();
             }
         }
         (changes, sequels.concat())
     }
 
-    pub(super) fn commit_effects(&mut self, rule: u32, (changes, sequels): (Changes, Vec<Pending>), asked: &Asked) {
-        self.state.apply(self.book, &changes);
+    pub(super) fn commit_effects(
+        &mut self,
+        rule: u32,
+        (changes, sequels): (Changes, Vec<Pending>),
+        asked: &ResolvedQuery,
+    ) {
+        self.state.apply(self.program, &changes);
         self.record_writes(Some(rule), &changes.writes);
         sequels.into_iter().for_each(|pending| self.schedule(pending));
         self.absorb(&changes.impacts, asked, Inherited::default());
         self.choose();
     }
 
-    pub(super) fn draw_outcome(&self, step: &Task, asked: &Asked) -> Option<usize> {
+    pub(super) fn draw_outcome(&self, step: &Task, asked: &ResolvedQuery) -> Option<usize> {
         let (minds, who) = (self.minds, self.who.as_ref()?);
         let action = &minds.agency.actions[step.goal as usize];
         let open = self.consider(asked, |truth| {
@@ -77,7 +87,7 @@ impl World {
             let task = thinker.intention(at).task.clone();
             thinker.conclude_goal(at, is_achieved);
             let (goal, is_action) = (thinker.goal(&task), thinker.minds.agency.is_action(task.goal));
-            let effects = &thinker.book.rules[goal.rule as usize].effects;
+            let effects = &thinker.program.rules[goal.rule as usize].effects;
             let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
             (has_written || !thinker.state.shaken.is_empty()).then(|| goal.name.clone())
         });

@@ -11,7 +11,7 @@ use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot, T
 
 use super::Task;
 use crate::world::bind::Pairs;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// A step, with the way that it is hoped to go.
@@ -33,8 +33,8 @@ struct Grounder<'a> {
 }
 
 impl Grounder<'_> {
-    fn val(&mut self, value: Option<ValueRef<'_>>, now: &Situation<'_>) -> Val {
-        let names = &now.book.vocabulary.names;
+    fn val(&mut self, value: Option<ValueRef<'_>>, now: &EvalContext<'_>) -> Val {
+        let names = &now.program.vocabulary.names;
         match value {
             Some(ValueRef::Text(text)) => Val::of_text(names.id(text).unwrap_or_else(|| {
                 let known = self.texts.iter().position(|known| known == text).unwrap_or(self.texts.len());
@@ -45,7 +45,7 @@ impl Grounder<'_> {
         }
     }
 
-    fn slot(&mut self, location: &Location<'_>, now: &Situation<'_>) -> Slot {
+    fn slot(&mut self, location: &Location<'_>, now: &EvalContext<'_>) -> Slot {
         let (_, owner) = now.owner(location.holder);
         let hash =
             key_hash(location.name, location.args.iter().copied()) ^ owner.map_or(0, Name::table_hash).rotate_left(7);
@@ -66,14 +66,14 @@ impl Grounder<'_> {
     }
 
     /// Whose fact it is, and its arguments, are taken as they are at the start.
-    fn fact(&mut self, fact: &FactRef, now: &Situation<'_>) -> Term {
+    fn fact(&mut self, fact: &FactRef, now: &EvalContext<'_>) -> Term {
         let Some(location) = fact.locate(now) else { return Term::Known(Val::UNSET) };
         let agency = &self.minds.agency;
         if agency.fluents.contains_key(&fact.name) {
             return Term::Slot(self.slot(&location, now));
         }
         let derivation = now
-            .book
+            .program
             .vocabulary
             .derivation(&fact.name)
             .filter(|_| agency.derived_fluents.contains_key(&fact.name) && now.given(&location).is_none());
@@ -87,11 +87,11 @@ impl Grounder<'_> {
                 cases.push((self.test(when, &theirs), self.term(value, &theirs)));
             }
         }
-        cases.push((Test::Always(true), Term::Known(self.val(now.book.vocabulary.default_of(&fact.name), now))));
+        cases.push((Test::Always(true), Term::Known(self.val(now.program.vocabulary.default_of(&fact.name), now))));
         Term::Cases(cases.into())
     }
 
-    fn term(&mut self, value: &Expr, now: &Situation<'_>) -> Term {
+    fn term(&mut self, value: &Expr, now: &EvalContext<'_>) -> Term {
         self.parts += 1;
         match value {
             _ if self.parts > limits::PROBLEM_PARTS => Term::Known(Val::UNSET),
@@ -103,7 +103,7 @@ impl Grounder<'_> {
         }
     }
 
-    fn test(&mut self, condition: &Condition, now: &Situation<'_>) -> Test {
+    fn test(&mut self, condition: &Condition, now: &EvalContext<'_>) -> Test {
         self.parts += 1;
         if self.parts > limits::PROBLEM_PARTS {
             return Test::Always(false);
@@ -119,11 +119,11 @@ impl Grounder<'_> {
                 Test::Any(options.iter().map(|option| compare(fact, Comparison::Equal, option)).collect())
             }
             Condition::IsTrue(fact) => Test::Is(self.fact(fact, now), true),
-            Condition::Has(fact) if now.book.vocabulary.default_of(&fact.name).is_none() => {
+            Condition::Has(fact) if now.program.vocabulary.default_of(&fact.name).is_none() => {
                 let value = self.fact(fact, now);
                 Test::Compare(value.clone(), Comparison::Equal, value)
             }
-            Condition::Named(_, index) => self.test(&now.book.vocabulary.conditions[*index as usize].condition, now),
+            Condition::Named(_, index) => self.test(&now.program.vocabulary.conditions[*index as usize].condition, now),
             Condition::AsWritten(_, meant) => self.test(meant, now),
             Condition::Not(inner) => match self.test(inner, now) {
                 Test::Is(term, wanted) => Test::Is(term, !wanted),
@@ -139,22 +139,23 @@ impl Grounder<'_> {
         }
     }
 
-    fn need(&mut self, condition: &Condition, now: &Situation<'_>) -> u32 {
+    fn need(&mut self, condition: &Condition, now: &EvalContext<'_>) -> u32 {
         let test = self.test(condition, now);
         self.problem.add_test(test)
     }
 
-    fn assignment(&mut self, Effect { fact, change, .. }: &Effect, now: &Situation<'_>) -> Option<Assignment> {
+    fn assignment(&mut self, Effect { fact, change, .. }: &Effect, now: &EvalContext<'_>) -> Option<Assignment> {
         let slot = self.slot(&fact.locate(now)?, now);
         let or =
             |term, other| Term::Cases([(Test::Always(true), term), (Test::Always(true), Term::Known(other))].into());
         let mut value = match change {
-            Change::Forget => Term::Known(self.val(now.book.vocabulary.default_of(&fact.name), now)),
+            Change::Forget => Term::Known(self.val(now.program.vocabulary.default_of(&fact.name), now)),
             // Whatever is found out, it will be something.
             Change::Set(value) => match self.term(value, now) {
                 Term::Known(Val::UNSET) => Term::Known(self.val(Some(ValueRef::Text(&self.minds.terms.unknown)), now)),
                 known @ Term::Known(_) => {
-                    let fitted = value.evaluate(now).and_then(|value| now.book.vocabulary.fit(&fact.name, value).ok());
+                    let fitted =
+                        value.evaluate(now).and_then(|value| now.program.vocabulary.fit(&fact.name, value).ok());
                     fitted.map_or(known, |value| Term::Known(self.val(Some(value.by_ref()), now)))
                 }
                 term => or(term, self.val(Some(ValueRef::Text(&self.minds.terms.unknown)), now)),
@@ -165,7 +166,7 @@ impl Grounder<'_> {
             ),
         };
         if let Some((low, high)) = now
-            .book
+            .program
             .vocabulary
             .declaration(&fact.name)
             .and_then(|fact| fact.range)
@@ -179,8 +180,8 @@ impl Grounder<'_> {
         Some(Assignment { slot, value })
     }
 
-    fn add_effects(&mut self, rule: u32, to: &mut Move, now: &Situation<'_>) {
-        for effect in &now.book.rules[rule as usize].effects.remember {
+    fn add_effects(&mut self, rule: u32, to: &mut Move, now: &EvalContext<'_>) {
+        for effect in &now.program.rules[rule as usize].effects.remember {
             if let Some(assignment) = self.assignment(effect, now) {
                 to.effects.push(assignment.clone());
                 self.add_ties(&effect.fact, &assignment, to, now);
@@ -189,8 +190,8 @@ impl Grounder<'_> {
     }
 
     /// What `mutual` and `excludes` add to an assignment.
-    fn add_ties(&mut self, fact: &FactRef, assignment: &Assignment, to: &mut Move, now: &Situation<'_>) {
-        let vocabulary = &now.book.vocabulary;
+    fn add_ties(&mut self, fact: &FactRef, assignment: &Assignment, to: &mut Move, now: &EvalContext<'_>) {
+        let vocabulary = &now.program.vocabulary;
         let declaration = vocabulary.declaration_or_any(Some(&fact.name));
         if !declaration.is_mutual && declaration.excludes.is_empty() {
             return;
@@ -214,7 +215,7 @@ impl Grounder<'_> {
     }
 
     /// A move for each way that a step can go. An unlikely way costs what it would to try until it came.
-    fn add_moves(&mut self, step: Task, reliability: f64, attempts: &mut Vec<Attempt>, now: &Situation<'_>) {
+    fn add_moves(&mut self, step: Task, reliability: f64, attempts: &mut Vec<Attempt>, now: &EvalContext<'_>) {
         let action = &self.minds.agency.actions[step.goal as usize];
         let cost = now.quantity(&action.cost).max(0.0) / reliability;
         let to_cost = |chance: f64| (cost / chance * 1e6).round() as Cost;
@@ -239,8 +240,9 @@ impl Grounder<'_> {
             for (answer, likelihood) in answers.iter().filter(|(_, likelihood)| chance * likelihood > 1e-6) {
                 let mut way = Move { cost: to_cost(chance * likelihood), ..sure.clone() };
                 if let Some(rule) = outcome.map(|at| action.outcomes[at].rule) {
-                    way.needs
-                        .extend(now.book.rules[rule as usize].when.iter().map(|term| self.need(&term.condition, now)));
+                    way.needs.extend(
+                        now.program.rules[rule as usize].when.iter().map(|term| self.need(&term.condition, now)),
+                    );
                     self.add_effects(rule, &mut way, now);
                 }
                 if let Some((who, answer)) = answer {
@@ -261,8 +263,8 @@ impl Grounder<'_> {
 pub(super) fn ground(
     aim: &Aim,
     me: &Name,
-    now: &Situation<'_>,
-    present: &Situation<'_>,
+    now: &EvalContext<'_>,
+    present: &EvalContext<'_>,
     minds: &Minds,
 ) -> Option<(Problem, Vec<Attempt>)> {
     let room = aim.means.len();
@@ -277,7 +279,7 @@ pub(super) fn ground(
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
     let has_failed = present.has_failures(minds);
     for action in &aim.means {
-        let rule = &now.book.rules[minds.agency.actions[*action as usize].rule as usize];
+        let rule = &now.program.rules[minds.agency.actions[*action as usize].rule as usize];
         for binding in present.fitting(rule) {
             let step = Task { goal: *action, args: binding.characters };
             let reliability = if has_failed { present.reliability(&step, minds) } else { 1.0 };

@@ -8,7 +8,7 @@ use quipwright_program::mind::agency::Goal;
 use super::{Intention, Task};
 use crate::world::mind::thinker::Thinker;
 use crate::world::mind::{Entry, Verb};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::{Write, by_ref};
 
 /// How often a plan in the making gets more work.
@@ -16,7 +16,7 @@ pub(super) const PLANNING_SLICE: Nanos = SECOND / 50;
 /// How long a need, or a state to maintain, is left alone after it could not be met.
 const REST_AFTER_FAILURE: Nanos = 30 * SECOND;
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// How far a need is below its threshold.
     pub(super) fn shortfall(&self, goal: &Goal) -> Option<f64> {
         let (level, threshold) = goal.need.as_ref()?;
@@ -40,11 +40,11 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) fn intentions(&self) -> &[Intention] {
-        self.state.mind_of(self.book, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
+        self.state.mind_of(self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
     pub(super) fn is_about_the_removed(&self, task: &Task) -> bool {
-        task.args.iter().any(|arg| self.state.cast.is_removed(self.book, Some(arg)))
+        task.args.iter().any(|arg| self.state.cast.is_removed(self.program, Some(arg)))
     }
 
     pub(super) fn note(&mut self, verb: Verb, task: &Task) {
@@ -57,13 +57,13 @@ impl<'a> Thinker<'a> {
 
     /// `None` for no status. With `lasts`, it is forgotten after that time.
     pub(super) fn set_status(&mut self, task: &Task, status: Option<&str>, lasts: Option<Nanos>) {
-        let value = status.map(|status| Value::Text(self.book.vocabulary.names.resolve(status)));
+        let value = status.map(|status| Value::Text(self.program.vocabulary.names.resolve(status)));
         let write = Write::lasting(self.who.as_ref(), &self.goal(task).status, &task.refs(), value);
         if lasts.is_some()
             || self.believing(|now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value)) != write.value
         {
             self.state.write(
-                self.book,
+                self.program,
                 &Write { expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)), ..write },
             );
         }
@@ -71,13 +71,13 @@ impl<'a> Thinker<'a> {
 
     pub(super) fn review_in(&mut self, wait: Nanos) {
         if let Some(me) = &self.who {
-            self.state.review_by(self.book, me, self.state.now.saturating_add(wait));
+            self.state.review_by(self.program, me, self.state.now.saturating_add(wait));
         }
     }
 
     /// Raises `progress.WORD`, from which hope and fear can be had.
     pub(super) fn report_progress(&mut self, word: &str, task: &Task, likelihood: f64) {
-        let (goal, terms, names) = (self.goal(task), &self.minds.terms, &self.book.vocabulary.names);
+        let (goal, terms, names) = (self.goal(task), &self.minds.terms, &self.program.vocabulary.names);
         let topic = Topic::new(names.resolve(&format!("progress.{word}")), names);
         if self.is_answered(&topic) && !self.minds.agency.is_action(task.goal) {
             let stakes = self.believing(|now, me| {
@@ -110,7 +110,7 @@ impl<'a> Thinker<'a> {
         self.believing(|now, me| {
             let held = now.roles(minds);
             for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
-                let rule = &self.book.rules[goal.rule as usize];
+                let rule = &self.program.rules[goal.rule as usize];
                 for task in now.tasks_of(number, minds) {
                     // One that is no longer wanted is dropped first, and may then start afresh.
                     if now.role_for(&task, &held, minds).is_none()
@@ -128,7 +128,7 @@ impl<'a> Thinker<'a> {
                         continue;
                     };
                     let drain = self
-                        .book
+                        .program
                         .vocabulary
                         .declaration(level)
                         .and_then(|level| now.number(level.drain.as_ref()?, &[]));
@@ -147,15 +147,15 @@ impl<'a> Thinker<'a> {
 
     /// Makes the intentions agree with the `wants` and `commanded` facts.
     pub(super) fn follow_wants(&mut self) {
-        let (book, minds) = (self.book, self.minds);
+        let (program, minds) = (self.program, self.minds);
         let facts =
-            self.state.memory_of(book, false, self.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+            self.state.memory_of(program, false, self.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
         let (mut wanted, mut refused) = (Vec::new(), Vec::new());
         for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
-            let Some(Purpose::Want(goal)) = book.vocabulary.declaration(&fact.name).map(|fact| fact.purpose) else {
+            let Some(Purpose::Want(goal)) = program.vocabulary.declaration(&fact.name).map(|fact| fact.purpose) else {
                 continue;
             };
-            match fact.args.iter().map(|arg| Some(book.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
+            match fact.args.iter().map(|arg| Some(program.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
                 Some(args) => wanted.push(Task { goal, args }),
                 None => refused.push(Write::lasting(self.who.as_ref(), &fact.name, &by_ref(&fact.args), None)),
             }
@@ -163,10 +163,10 @@ impl<'a> Thinker<'a> {
         for want in refused {
             self.notes
                 .fault(format_args!("`{}` was unset: a goal's arguments are names", key_of(&want.name, &want.args)));
-            self.state.write(book, &want);
+            self.state.write(program, &want);
         }
         wanted.sort_by_cached_key(|task| {
-            let order_of = |arg: &Name| (self.state.cast.seniority(book, Some(arg)), arg.folded().to_owned());
+            let order_of = |arg: &Name| (self.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
             (self.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
         });
         let held = self.believing(|now, _| now.roles(minds));
@@ -224,7 +224,7 @@ impl<'a> Thinker<'a> {
         } else {
             self.mind().will.intentions.remove(at);
             for fact in [&goal.wanted, &goal.commanded] {
-                self.state.write(self.book, &Write::lasting(self.who.as_ref(), fact, &task.refs(), None));
+                self.state.write(self.program, &Write::lasting(self.who.as_ref(), fact, &task.refs(), None));
             }
         }
         task

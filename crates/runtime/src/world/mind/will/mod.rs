@@ -36,7 +36,7 @@ pub(in crate::world) use ways::{Pick, Progress};
 use super::Recollection;
 use super::impact::within_bounds;
 use crate::world::bind::Binding;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// A goal or an action, with its arguments.
@@ -127,9 +127,9 @@ pub(in crate::world) struct Will {
     pub(in crate::world) decisions: Vec<Decision>,
 }
 
-impl<'a> Situation<'a> {
+impl<'a> EvalContext<'a> {
     fn rule_of(&self, task: &Task, minds: &Minds) -> &'a Rule {
-        &self.book.rules[minds.agency.goals[task.goal as usize].rule as usize]
+        &self.program.rules[minds.agency.goals[task.goal as usize].rule as usize]
     }
 
     /// Reads with the task's arguments bound, for `actor`, as things would be after `writes`.
@@ -139,7 +139,7 @@ impl<'a> Situation<'a> {
         rule: &Rule,
         args: &[Name],
         writes: &[Write],
-        read: impl FnOnce(&Situation<'_>) -> T,
+        read: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
         let pairs: crate::world::bind::Pairs<'_> =
             rule.parameters().iter().zip(args.iter().map(ValueRef::Text)).collect();
@@ -150,7 +150,10 @@ impl<'a> Situation<'a> {
     /// the first that is another character. A part that is still open is left out.
     fn facts_of_task(&self, task: &Task, doer: Option<&Name>, minds: &Minds) -> (Vec<Write>, Option<Name>) {
         let named = |(parameter, arg): (&Name, &Name)| {
-            Write::passed(&self.book.vocabulary.names.resolve(&parameter.as_str()[1..]), Some(Value::Text(arg.clone())))
+            Write::passed(
+                &self.program.vocabulary.names.resolve(&parameter.as_str()[1..]),
+                Some(Value::Text(arg.clone())),
+            )
         };
         let given = self
             .rule_of(task, minds)
@@ -158,8 +161,9 @@ impl<'a> Situation<'a> {
             .iter()
             .zip(&task.args)
             .filter(|(_, arg)| **arg != minds.terms.anyone);
-        let is_other =
-            |(_, arg): &(&Name, &Name)| Some(*arg) != doer && self.state.cast.position(self.book, Some(arg)).is_some();
+        let is_other = |(_, arg): &(&Name, &Name)| {
+            Some(*arg) != doer && self.state.cast.position(self.program, Some(arg)).is_some()
+        };
         let others = given.clone().filter(is_other);
         let target =
             others.clone().find(|(parameter, _)| parameter.folded() == "?to").or_else(|| others.clone().next());
@@ -179,7 +183,7 @@ impl<'a> Situation<'a> {
 
     /// An action or a goal, with each set of arguments that fits.
     fn tasks_of(&self, goal: u32, minds: &Minds) -> impl Iterator<Item = Task> + use<> {
-        let bindings = self.fitting(&self.book.rules[minds.agency.goals[goal as usize].rule as usize]);
+        let bindings = self.fitting(&self.program.rules[minds.agency.goals[goal as usize].rule as usize]);
         bindings.into_iter().map(move |binding| Task { goal, args: binding.characters })
     }
 

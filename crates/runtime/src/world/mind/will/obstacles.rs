@@ -7,16 +7,16 @@ use quipwright_program::mind::{Minds, Part};
 
 use super::{Intention, Task};
 use crate::world::World;
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
-    pub(super) fn obstacles(&self, aim: &Aim, present: &Situation<'_>, minds: &Minds) -> String {
+    pub(super) fn obstacles(&self, aim: &Aim, present: &EvalContext<'_>, minds: &Minds) -> String {
         const SHOWN: usize = 4;
         let actions = aim.means.iter().map(|number| &minds.agency.actions[*number as usize]);
         let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
-        let effects = rules.flat_map(|rule| &self.book.rules[rule as usize].effects.remember);
+        let effects = rules.flat_map(|rule| &self.program.rules[rule as usize].effects.remember);
         let written: NameMap<()> = effects.map(|effect| (effect.fact.name.clone(), ())).collect();
         // What a formula, a belief or a named condition comes of is not looked into.
         let is_changeable = |term: &Condition| {
@@ -33,7 +33,7 @@ impl Situation<'_> {
         let mut found = Vec::new();
         for number in &aim.means {
             let action = &minds.agency.actions[*number as usize];
-            let (rule, name) = (&self.book.rules[action.rule as usize], &action.event.name);
+            let (rule, name) = (&self.program.rules[action.rule as usize], &action.event.name);
             let tasks: Vec<_> = present.tasks_of(*number, minds).collect();
             let never_holds = |term: &&Condition| {
                 let holds = |task: &Task| {
@@ -70,8 +70,8 @@ impl World {
     /// Each goal of a character whose next step is held up, with what for.
     #[doc(hidden)]
     pub fn why_waiting(&self, who: &str) -> Vec<(String, String)> {
-        let (book, me) = (&*self.rulebook.book, Name::from(who));
-        let Some((minds, mind)) = book.minds.as_deref().zip(self.state.mind_of(book, Some(&me))) else {
+        let (program, me) = (&*self.rulebook.program, Name::from(who));
+        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.mind_of(program, Some(&me))) else {
             return Vec::new();
         };
         let explain = |(at, own): (usize, &Intention)| {
@@ -95,16 +95,16 @@ impl World {
     /// Why a character has not taken up a goal, if that is the name of one.
     #[doc(hidden)]
     pub fn why_idle(&self, who: &str, goal: &str) -> Option<String> {
-        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(goal).ok()?);
+        let (program, (task, minds)) = (&*self.rulebook.program, self.task_called(goal).ok()?);
         let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal as usize]);
-        let asked = Asked::by(Some(book.vocabulary.as_declared(&me).clone()));
-        let truth = Situation::new(book, &self.state, &asked);
+        let asked = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
+        let truth = EvalContext::new(program, &self.state, &asked);
         let viewpoint = [truth.speaker?];
         let now = truth.seen_by(&viewpoint);
         let rule = now.rule_of(&task, minds);
         let roles: Vec<_> =
             goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role as usize].name)).collect();
-        let reason = if !self.state.cast.is_present(book, Some(&me)) {
+        let reason = if !self.state.cast.is_present(program, Some(&me)) {
             format!("`{who}` is not present")
         } else if now.is_off(Part::Mind) || now.is_off(Part::Goals) {
             "goals are switched off".to_owned()

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Intention;
 use crate::world::World;
-use crate::world::asked::Asked;
-use crate::world::situation::Situation;
+use crate::world::asked::ResolvedQuery;
+use crate::world::situation::EvalContext;
 
 #[derive(Serialize)]
 pub struct Pursuit {
@@ -25,16 +25,16 @@ impl World {
     /// Each with its weight, the weightiest first.
     #[doc(hidden)]
     pub fn roles_of(&self, who: &Name) -> Vec<(String, f64)> {
-        let (book, asked) = (&*self.rulebook.book, Asked::by(Some(who.clone())));
-        let (truth, viewpoint) = (Situation::new(book, &self.state, &asked), [who]);
-        let held = book.minds.iter().flat_map(|minds| truth.seen_by(&viewpoint).roles(minds));
+        let (program, asked) = (&*self.rulebook.program, ResolvedQuery::by(Some(who.clone())));
+        let (truth, viewpoint) = (EvalContext::new(program, &self.state, &asked), [who]);
+        let held = program.minds.iter().flat_map(|minds| truth.seen_by(&viewpoint).roles(minds));
         held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
     }
 
     #[doc(hidden)]
     pub fn pursuits_of(&self, who: &Name) -> Vec<Pursuit> {
-        let book = &*self.rulebook.book;
-        let Some((minds, mind)) = book.minds.as_deref().zip(self.state.mind_of(book, Some(who))) else {
+        let program = &*self.rulebook.program;
+        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.mind_of(program, Some(who))) else {
             return Vec::new();
         };
         let pursuit = |own: &Intention| {

@@ -5,11 +5,11 @@ use quipwright_program::mind::agency::{Action, Outcome, Rating};
 use quipwright_program::mind::{Minds, VAST};
 
 use super::Task;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::thinker::Thinker;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// The speaker's profile of another on one scale, or else its profile of strangers.
     pub(super) fn profile(&self, rating: &Rating, other: &Name, minds: &Minds) -> Option<f64> {
         [other, &minds.terms.stranger]
@@ -34,11 +34,11 @@ impl Situation<'_> {
     /// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
     pub(super) fn answers(&self, action: &Action, minds: &Minds) -> Option<(Name, Vec<Task>)> {
         let (owner, options) = action.answer.as_ref()?;
-        let other = self.named(Some(owner)).filter(|other| self.state.cast.is_present(self.book, Some(other)))?;
+        let other = self.named(Some(owner)).filter(|other| self.state.cast.is_present(self.program, Some(other)))?;
         let mut tasks = Vec::new();
         for option in options {
             let theirs = &minds.agency.actions[*option as usize];
-            let rule = &self.book.rules[theirs.rule as usize];
+            let rule = &self.program.rules[theirs.rule as usize];
             let bindings = self.recast(Some(&other), self.staged, &[]).forwarding(self, |now| now.fitting(rule));
             let is_ready = |task: &Task| {
                 self.imagining(&other, rule, &task.args, self.staged, |now| now.all_hold(&theirs.needs.terms))
@@ -89,7 +89,7 @@ impl Situation<'_> {
 
     /// The outcomes whose `when` holds, with chances that add up to 1.
     pub(super) fn outcomes(&self, action: &Action) -> Vec<(usize, f64)> {
-        let holds = |rule: u32| self.book.rules[rule as usize].when.iter().all(|term| term.condition.holds(self));
+        let holds = |rule: u32| self.program.rules[rule as usize].when.iter().all(|term| term.condition.holds(self));
         let weight =
             |outcome: &Outcome| if holds(outcome.rule) { outcome.chance * self.product(&outcome.odds) } else { 0.0 };
         let open: Vec<_> = action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
@@ -113,7 +113,7 @@ impl Situation<'_> {
 
 impl Thinker<'_> {
     /// Moves the profile of whoever did an action toward its ratings.
-    pub(in crate::world::mind) fn size_up(&mut self, action: u32, asked: &Asked) {
+    pub(in crate::world::mind) fn size_up(&mut self, action: u32, asked: &ResolvedQuery) {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let Some((me, doer)) = self.who.clone().zip(asked.from.as_ref()).filter(|(me, doer)| me != *doer) else {
             return;
@@ -121,7 +121,7 @@ impl Thinker<'_> {
         let (profiles, categories) = self.consider(asked, |truth| {
             truth.seen_by(&[&me]).forwarding(truth, |now| {
                 let done = &minds.agency.actions[action as usize];
-                let rule = &self.book.rules[done.rule as usize];
+                let rule = &self.program.rules[done.rule as usize];
                 let given = |parameter: &Name| {
                     now.read(&Name::from(&parameter.as_str()[1..]), &[])
                         .or_else(|| now.read(&terms.to, &[]))?
@@ -152,7 +152,7 @@ impl Thinker<'_> {
                 &[ValueRef::Text(doer)],
                 Some(quipwright_lang::facts::Value::Number(value)),
             );
-            self.state.write(self.book, &write);
+            self.state.write(self.program, &write);
             self.record_writes(None, &[write]);
         }
         categories.into_iter().for_each(|name| _ = self.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0));

@@ -10,7 +10,7 @@ use super::intentions::PLANNING_SLICE;
 use super::values::Held;
 use crate::world::mind::thinker::Thinker;
 use crate::world::mind::{Entry, Verb};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// What the world has to do for the character next.
@@ -33,7 +33,7 @@ struct Standing {
     wishes: Vec<Write>,
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// The fact and the value that a term asks for outright.
     fn wish(&self, term: &Condition) -> Option<Write> {
         let (fact, value) = match term {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use quipwright_lang::facts::{Name, Nanos, Stored};
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 use super::Intention;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::cast::{Member, Seniority};
 use crate::world::mind::thinker::Thinker;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::State;
 
 /// When a review is due, and where its character comes among those who are due together.
@@ -44,9 +44,9 @@ impl Reviews {
 }
 
 impl State {
-    pub(in crate::world) fn set_review(&mut self, book: &Book, who: &Name, time: Option<Nanos>) {
-        let old = std::mem::replace(&mut self.mind_mut(book, Some(who)).will.review_at, time);
-        let seniority = self.cast.seniority(book, Some(who));
+    pub(in crate::world) fn set_review(&mut self, program: &Program, who: &Name, time: Option<Nanos>) {
+        let old = std::mem::replace(&mut self.mind_mut(program, Some(who)).will.review_at, time);
+        let seniority = self.cast.seniority(program, Some(who));
         if let Some(old) = old {
             self.reviews.due.remove(&(old, seniority));
         }
@@ -56,50 +56,50 @@ impl State {
         }
     }
 
-    pub(super) fn review_by(&mut self, book: &Book, who: &Name, time: Nanos) {
-        if time != Nanos::MAX && self.mind_mut(book, Some(who)).will.review_at.is_none_or(|planned| time < planned) {
-            self.set_review(book, who, Some(time));
+    pub(super) fn review_by(&mut self, program: &Program, who: &Name, time: Nanos) {
+        if time != Nanos::MAX && self.mind_mut(program, Some(who)).will.review_at.is_none_or(|planned| time < planned) {
+            self.set_review(program, who, Some(time));
         }
     }
 
     /// Something has changed for this character.
-    pub(in crate::world) fn wake(&mut self, book: &Book, who: &Name) {
-        if book.has_goals() && self.cast.get(book, Some(who)).is_some_and(|member| !member.is_removed) {
-            self.mind_mut(book, Some(who)).will.quiet = 0;
-            self.review_by(book, who, self.now);
+    pub(in crate::world) fn wake(&mut self, program: &Program, who: &Name) {
+        if program.has_goals() && self.cast.get(program, Some(who)).is_some_and(|member| !member.is_removed) {
+            self.mind_mut(program, Some(who)).will.quiet = 0;
+            self.review_by(program, who, self.now);
         }
     }
 
-    pub(in crate::world) fn wake_all(&mut self, book: &Book) {
-        let members = if book.has_goals() { &self.cast.members[self.reviews.awake..] } else { return };
+    pub(in crate::world) fn wake_all(&mut self, program: &Program) {
+        let members = if program.has_goals() { &self.cast.members[self.reviews.awake..] } else { return };
         let asleep: Vec<_> = members.iter().filter_map(|member| member.name.clone()).collect();
-        asleep.iter().for_each(|who| self.wake(book, who));
+        asleep.iter().for_each(|who| self.wake(program, who));
         self.reviews.awake = self.cast.members.len();
     }
 
     /// Wakes a character that has come or gone, and all whom that could concern.
-    pub(in crate::world) fn note_passage(&mut self, book: &Book, who: &Name) {
-        let Some(minds) = book.minds.as_ref().filter(|_| book.has_goals()) else { return };
-        self.wake(book, who);
+    pub(in crate::world) fn note_passage(&mut self, program: &Program, who: &Name) {
+        let Some(minds) = program.minds.as_ref().filter(|_| program.has_goals()) else { return };
+        self.wake(program, who);
         if minds.agency.watches_cast {
-            return self.wake_all(book);
+            return self.wake_all(program);
         }
-        if self.cast.is_removed(book, Some(who)) {
+        if self.cast.is_removed(program, Some(who)) {
             let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
             let involved =
                 self.cast.members.iter().filter(|member| {
                     member.mind.as_ref().is_some_and(|mind| mind.will.intentions.iter().any(involves))
                 });
             let involved: Vec<_> = involved.filter_map(|member| member.name.clone()).collect();
-            involved.iter().for_each(|other| self.wake(book, other));
+            involved.iter().for_each(|other| self.wake(program, other));
         }
     }
 
     #[inline]
-    pub(in crate::world) fn note_change(&mut self, book: &Book, fact: &Name, whose: Option<&Name>) {
-        match book.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)) {
-            Some(true) => self.wake_all(book),
-            Some(false) => whose.into_iter().for_each(|who| self.wake(book, who)),
+    pub(in crate::world) fn note_change(&mut self, program: &Program, fact: &Name, whose: Option<&Name>) {
+        match program.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)) {
+            Some(true) => self.wake_all(program),
+            Some(false) => whose.into_iter().for_each(|who| self.wake(program, who)),
             None => {}
         }
     }
@@ -112,46 +112,44 @@ impl State {
         may_go_on.then_some((time, member.name.as_ref()?))
     }
 
-    pub(in crate::world) fn resume_reviews(&mut self, book: &Book, time: Nanos, who: &Name) {
-        self.reviews.last = Some((time, self.cast.seniority(book, Some(who))));
+    pub(in crate::world) fn resume_reviews(&mut self, program: &Program, time: Nanos, who: &Name) {
+        self.reviews.last = Some((time, self.cast.seniority(program, Some(who))));
     }
 
     /// Whether a fact that goals may depend on is changing for this character with no write to it.
-    pub(super) fn has_something_fading(&self, book: &Book, who: &Name) -> bool {
-        let Some(agency) = book.minds.as_ref().map(|minds| &minds.agency) else { return false };
+    pub(super) fn has_something_fading(&self, program: &Program, who: &Name) -> bool {
+        let Some(agency) = program.minds.as_ref().map(|minds| &minds.agency) else { return false };
         let fades = |fact: &Stored| {
             let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(self.now);
             is_fading && agency.watched.contains_key(&fact.name)
         };
         let is_changing = |member: &Member| {
-            let asked = Asked::by(member.name.clone());
-            member.memory.facts.iter().any(fades) || Situation::new(book, self, &asked).has_fading_emotion()
+            let asked = ResolvedQuery::by(member.name.clone());
+            member.memory.facts.iter().any(fades) || EvalContext::new(program, self, &asked).has_fading_emotion()
         };
         self.memory.facts.iter().any(fades)
-            || self.cast.get(book, Some(who)).is_some_and(is_changing)
+            || self.cast.get(program, Some(who)).is_some_and(is_changing)
             || (agency.watches_cast && self.cast.members.iter().any(is_changing))
     }
 
     /// In the cast's own spelling.
-    pub(in crate::world) fn take_review(&mut self, book: &Book) -> Option<Name> {
+    pub(in crate::world) fn take_review(&mut self, program: &Program) -> Option<Name> {
         let who = self.reviews.take_next()?;
-        self.set_review(book, &who, None);
-        self.cast.get(book, Some(&who))?.name.clone()
+        self.set_review(program, &who, None);
+        self.cast.get(program, Some(&who))?.name.clone()
     }
 }
 
 impl Thinker<'_> {
     /// After an event, the character thinks again, and what it does next belongs to that conversation.
     pub(in crate::world::mind) fn attend_to_occasion(&mut self) {
-        let Some(me) = self
-            .who
-            .clone()
-            .filter(|_| self.book.has_goals() && self.state.cast.position(self.book, self.who.as_ref()).is_some())
-        else {
+        let Some(me) = self.who.clone().filter(|_| {
+            self.program.has_goals() && self.state.cast.position(self.program, self.who.as_ref()).is_some()
+        }) else {
             return;
         };
         if self.minds.agency.heeds_events || !self.intentions().is_empty() {
-            self.state.wake(self.book, &me);
+            self.state.wake(self.program, &me);
         }
         if self.occasion.lasts > 0 {
             self.mind().will.conversation = self.occasion.conversation;

@@ -7,7 +7,7 @@ use quipwright_lang::{Error, Facts, limits};
 
 use super::Task;
 use super::review::Next;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::thinker::Thinker;
 use crate::world::mind::{Cause, Deed, Recollection, Verb, name_cycle};
 use crate::world::response::Doings;
@@ -74,7 +74,7 @@ impl Thinker<'_> {
                     needs.iter().for_each(|term| term.each_fact(&mut look));
                 });
             });
-            self.take_in(&found, &Asked::by(None), false);
+            self.take_in(&found, &ResolvedQuery::by(None), false);
             if found.is_empty() || self.believing(|now, _| now.is_ready_for(&step, minds)) {
                 return true;
             }
@@ -106,7 +106,7 @@ impl Thinker<'_> {
         }
         self.intention(at).drop_plan();
         self.note(Verb::Failed, step);
-        let event = Some(self.book.vocabulary.names.resolve(&format!("{name}.failed")));
+        let event = Some(self.program.vocabulary.names.resolve(&format!("{name}.failed")));
         let details =
             self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
         let cause = Cause { time: self.state.now, event, from: self.who.clone() };
@@ -123,8 +123,10 @@ impl World {
         think: impl FnOnce(&mut Thinker<'_>) -> T,
     ) -> Option<T> {
         let conversation = self.conversation_for(Some(who));
-        let (asked, occasion) =
-            (Asked { on: cause.cloned(), ..Asked::by(Some(who.clone())) }, self.occasion(conversation, 0));
+        let (asked, occasion) = (
+            ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
+            self.occasion(conversation, 0),
+        );
         let result = self.thinker(&asked, occasion).as_mut().map(think);
         self.state.talk.settle(conversation, self.state.now);
         result
@@ -132,10 +134,10 @@ impl World {
 
     /// With `stops`, the character is left alone until something changes for it.
     pub(in crate::world) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
-        let (book, now) = (&*self.rulebook.book, self.state.now);
-        let Some((who, minds)) = self.state.take_review(book).zip(book.minds.as_ref()) else { return };
+        let (program, now) = (&*self.rulebook.program, self.state.now);
+        let Some((who, minds)) = self.state.take_review(program).zip(program.minds.as_ref()) else { return };
         let cast = self.state.cast.members.len();
-        let will = &mut self.state.mind_mut(book, Some(&who)).will;
+        let will = &mut self.state.mind_mut(program, Some(&who)).will;
         if now - will.reviews.0.min(now) >= SECOND {
             will.reviews = (now, 0);
         }
@@ -151,24 +153,24 @@ impl World {
                 ));
             }
             let later = (!stops).then_some(will.reviews.0 + SECOND);
-            return self.state.set_review(book, &who, later);
+            return self.state.set_review(program, &who, later);
         }
         // What fades changes with no write, so it is looked at again, ever more seldom.
         will.quiet = will.quiet.saturating_add(1);
         let doublings = will.quiet - 1;
-        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || self.state.has_something_fading(book, &who)) {
-            self.state.review_by(book, &who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
+        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || self.state.has_something_fading(program, &who)) {
+            self.state.review_by(program, &who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
         }
         let next = self.think(&who, None, |thinker| thinker.review()).flatten();
         // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
-        let will = &mut self.state.mind_mut(&self.rulebook.book, Some(&who)).will;
+        let will = &mut self.state.mind_mut(&self.rulebook.program, Some(&who)).will;
         will.reviews.1 += usize::from(next.is_some() || will.review_at == Some(now));
         match next {
             Some(Next::Start(at)) => self.start_step(&who, at, happenings),
             Some(Next::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
             Some(Next::Conclude(at, is_achieved)) => {
                 self.conclude(&who, None, at, is_achieved);
-                self.state.wake(&self.rulebook.book, &who);
+                self.state.wake(&self.rulebook.program, &who);
             }
             None => {}
         }
@@ -176,7 +178,7 @@ impl World {
 
     /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
     pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
-        let will = &self.state.mind_of(&self.rulebook.book, Some(who))?.will;
+        let will = &self.state.mind_of(&self.rulebook.program, Some(who))?.will;
         let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > self.state.now);
         let lulls = [will.conversation, self.conversation_for(Some(who))]
             .into_iter()
@@ -187,9 +189,9 @@ impl World {
 
     fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
         let (rulebook, now) = (self.rulebook.clone(), self.state.now);
-        let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
+        let (program, Some(minds)) = (&*rulebook.program, &rulebook.program.minds) else { return };
         if let Some((quiet, _)) = self.wait_to_start(who, at) {
-            return self.state.review_by(book, who, quiet);
+            return self.state.review_by(program, who, quiet);
         }
         // Any step that this one displaces is cancelled first.
         self.hand_over_deeds(happenings);
@@ -209,9 +211,9 @@ impl World {
         said.awaits_report = action.duration.is_none() && action.until.is_none();
         let lasts = said.duration;
         happenings.push(Happening::Line(response));
-        self.state.mind_mut(book, Some(who)).will.intentions[at].running =
+        self.state.mind_mut(program, Some(who)).will.intentions[at].running =
             Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
-        self.state.wake(book, who);
+        self.state.wake(program, who);
         if action.duration == Some(0) && action.until.is_none() {
             self.finish_step(who, at, Some(None), lasts);
         }
@@ -220,14 +222,14 @@ impl World {
     /// `how` is `None` if it failed, and else the outcome, or `None` again for one to be drawn.
     fn finish_step(&mut self, who: &Name, at: usize, how: Option<Option<usize>>, lasts: Nanos) {
         let rulebook = self.rulebook.clone();
-        let (book, Some(minds)) = (&*rulebook.book, &rulebook.book.minds) else { return };
-        let intention = &mut self.state.mind_mut(book, Some(who)).will.intentions[at];
+        let (program, Some(minds)) = (&*rulebook.program, &rulebook.program.minds) else { return };
+        let intention = &mut self.state.mind_mut(program, Some(who)).will.intentions[at];
         let step = if how.is_some() { intention.take_step() } else { intention.steps[0].clone() };
         let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
         (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(how.is_some()));
         let (action, goal) =
             (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
-        self.state.wake(book, who);
+        self.state.wake(program, who);
         let Some(outcome) = how else {
             self.think(who, Some(&action.event.name), |thinker| thinker.note_failure(at, &step));
             return;
@@ -247,11 +249,11 @@ impl World {
         };
         // Witnesses take it in before the facts change, so that they can tell what is new.
         let is_news =
-            |write: &&Write| minds.agency.valued.contains_key(&write.name) || book.vocabulary.is_hidden(&write.name);
+            |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
         let facts = asked.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
         let (conversation, seen) = (
             self.conversation_for(Some(who)),
-            Asked { on: Some(event.clone()), from: Some(who.clone()), facts, ..Asked::by(None) },
+            ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
         );
         let earlier = self.follow_ups_in(conversation);
         let targets = target.as_slice().iter().filter(|_| !action.is_secret).cloned().collect::<Vec<_>>();
@@ -270,7 +272,7 @@ impl World {
                 _ => (who, target.as_ref()),
             };
             let occasion = self.occasion(conversation, lasts);
-            let thinker = self.thinker(&Asked::by(Some(speaker.clone())), occasion);
+            let thinker = self.thinker(&ResolvedQuery::by(Some(speaker.clone())), occasion);
             thinker
                 .into_iter()
                 .for_each(|mut thinker| thinker.prompt(&event, hearer.cloned(), asked.facts.clone(), 0, Origin::Then));
@@ -280,7 +282,7 @@ impl World {
         // What came of the step may have ended the goal, or moved it.
         match self
             .state
-            .mind_of(book, Some(who))
+            .mind_of(program, Some(who))
             .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
         {
             Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, true),
@@ -293,10 +295,10 @@ impl World {
     /// Says how a step went that the game was given: `done`, `failed`, or the name of one of the
     /// action's outcomes. With `done`, any outcome is drawn from the seed.
     pub fn report<'a>(&mut self, who: impl Into<NameArg<'a>>, action: &str, outcome: &str) -> Result<(), Error> {
-        let (book, (task, minds)) = (&*self.rulebook.book, self.task_called(action)?);
-        let who = who.into().to_speaker(book)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+        let (program, (task, minds)) = (&*self.rulebook.program, self.task_called(action)?);
+        let who = who.into().to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
         let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
-        let mind = self.state.mind_of(book, Some(&who)).filter(|_| self.state.cast.is_present(book, Some(&who)));
+        let mind = self.state.mind_of(program, Some(&who)).filter(|_| self.state.cast.is_present(program, Some(&who)));
         let at = mind.and_then(|mind| {
             mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
         });

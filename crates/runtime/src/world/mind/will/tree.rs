@@ -5,14 +5,14 @@ use std::collections::HashMap;
 
 use quipwright_lang::facts::{Name, Recall, ValueRef, stable_hash};
 use quipwright_lang::limits;
-use quipwright_program::Luck;
+use quipwright_program::RngKey;
 use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, VAST};
 
 use super::courses::Course;
 use super::values::{Held, Leaning, add_involved};
 use super::{Branch, Task};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// Options that a decision shows of one choice, besides the one that is taken.
@@ -92,7 +92,7 @@ pub(super) struct Verdict {
 pub(super) struct Judge<'a, 's> {
     pub(super) minds: &'a Minds,
     pub(super) me: &'s Name,
-    pub(super) now: &'s Situation<'s>,
+    pub(super) now: &'s EvalContext<'s>,
     pub(super) goal: Option<&'s Task>,
     /// From 2 up, others deliberate in turn.
     pub(super) depth: usize,
@@ -102,7 +102,7 @@ pub(super) struct Judge<'a, 's> {
     pub(super) has_merged_futures: &'s Cell<bool>,
     /// Gets the likeliest move of each other character.
     pub(super) predictions: &'s RefCell<Vec<(Name, String)>>,
-    pub(super) luck: Luck,
+    pub(super) luck: RngKey,
 }
 
 /// What is settled once the whole tree is known.
@@ -164,7 +164,7 @@ impl<'a> Judge<'a, '_> {
         &self.minds.agency.actions[step.goal as usize]
     }
 
-    fn reading<T: Default>(&self, task: &Task, trail: &Trail, read: impl FnOnce(&Situation<'_>) -> T) -> T {
+    fn reading<T: Default>(&self, task: &Task, trail: &Trail, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
         self.now.imagining(self.me, self.now.rule_of(task, self.minds), &task.args, &trail.writes, read)
     }
 
@@ -229,7 +229,7 @@ impl<'a> Judge<'a, '_> {
 
     fn step_worth(&self, step: &Task, outcome: Option<usize>, trail: &Trail) -> f64 {
         let felt = self.foreseen.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
-        let mind = self.now.state.mind_of(self.now.book, Some(self.me)).filter(|_| self.goal.is_some());
+        let mind = self.now.state.mind_of(self.now.program, Some(self.me)).filter(|_| self.goal.is_some());
         let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
         let remembered = things
             .filter_map(|thing| mind?.recollect(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())

@@ -45,7 +45,7 @@ impl Thinker<'_> {
     /// Whether there is a way to do what a suggestion names, along with those in `taken`. `None` if it is no action or goal.
     pub(in crate::world::mind) fn take_on(&mut self, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Option<bool> {
         let (goal, to) = (*self.minds.agency.goal_by_name.get(&suggestion.event.name)?, suggestion.to.as_ref());
-        let rule = &self.book.rules[self.minds.agency.goals[goal as usize].rule as usize];
+        let rule = &self.program.rules[self.minds.agency.goals[goal as usize].rule as usize];
         // A fact of the suggestion that has an argument's name says what that argument is.
         let agrees = |(parameter, arg): (&Name, &Name)| {
             let given = suggestion.facts.iter().rfind(|fact| fact.name.folded() == &parameter.folded()[1..]);

@@ -6,10 +6,10 @@ use quipwright_program::mind::agency::{GoalKind, Rating, Role};
 use quipwright_program::mind::{Minds, VAST};
 
 use super::Task;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::Impact;
 use crate::world::mind::thinker::Thinker;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::{Whose, Write};
 
 /// A rating, with the value that it has here.
@@ -23,7 +23,7 @@ pub(super) struct Held<'a> {
     pub(super) weight: f64,
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     pub(super) fn leanings<'t>(&self, ratings: &'t [Rating]) -> Vec<Leaning<'t>> {
         ratings
             .iter()
@@ -42,7 +42,7 @@ impl Situation<'_> {
         &self,
         target: Option<&Name>,
         minds: &Minds,
-        read: impl FnOnce(&Situation<'_>) -> T,
+        read: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
         let bound = target.map(|target| (&minds.terms.role_target, ValueRef::Text(target)));
         self.with_bound(bound.as_slice()).forwarding(self, read)
@@ -56,11 +56,11 @@ impl Situation<'_> {
             if role.is_targeted {
                 let facts = self
                     .state
-                    .memory_of(self.book, false, self.speaker)
+                    .memory_of(self.program, false, self.speaker)
                     .into_iter()
                     .flat_map(|memory| memory.facts.iter());
                 let is_it = |name: &Name| {
-                    self.book.vocabulary.declaration(name).is_some_and(|fact| fact.purpose == Purpose::Role(number))
+                    self.program.vocabulary.declaration(name).is_some_and(|fact| fact.purpose == Purpose::Role(number))
                 };
                 let is_kind =
                     |name: &&Name| self.state.cast.members.iter().any(|member| member.kind.as_ref() == Some(name));
@@ -69,10 +69,10 @@ impl Situation<'_> {
                     .filter_map(|fact| fact.args.first()?.as_name())
                     .filter(|name| !is_kind(name));
                 let is_here =
-                    |name: &&Name| Some(*name) != self.speaker && !self.state.cast.is_removed(self.book, Some(name));
+                    |name: &&Name| Some(*name) != self.speaker && !self.state.cast.is_removed(self.program, Some(name));
                 targets = things.chain(self.state.cast.names()).filter(is_here).map(Some).collect();
                 targets.sort_by_cached_key(|target| {
-                    (self.state.cast.seniority(self.book, *target), target.map(Name::folded))
+                    (self.state.cast.seniority(self.program, *target), target.map(Name::folded))
                 });
                 targets.dedup();
             }
@@ -119,8 +119,8 @@ impl Situation<'_> {
     }
 
     /// How much a fact has risen. One that is unknown counts for nothing, and any text as 1.
-    fn rise(&self, after: &Situation<'_>, fact: &Write) -> f64 {
-        let level = |now: &Situation<'_>| now.value(&fact.location()).map(|value| value.number().unwrap_or(1.0));
+    fn rise(&self, after: &EvalContext<'_>, fact: &Write) -> f64 {
+        let level = |now: &EvalContext<'_>| now.value(&fact.location()).map(|value| value.number().unwrap_or(1.0));
         let before = level(self).unwrap_or(0.0);
         let is_written = after.staged.iter().any(|write| write.is_to_same_fact(fact));
         level(after).or(is_written.then_some(0.0)).map_or(0.0, |level| (level - before).clamp(-VAST, VAST))
@@ -151,8 +151,8 @@ impl Situation<'_> {
                 let is_general = fact.is_plain() && !fact.name.is_world_fact();
                 let written = writes.iter().filter(|write| is_general && write.name == fact.name).cloned();
                 let is_worked_out = is_general
-                    && self.book.vocabulary.derivation(&fact.name).is_some()
-                    && !self.book.vocabulary.needs_arguments(&fact.name);
+                    && self.program.vocabulary.derivation(&fact.name).is_some()
+                    && !self.program.vocabulary.needs_arguments(&fact.name);
                 let worked_out = involved
                     .iter()
                     .filter(|_| is_worked_out)
@@ -189,7 +189,7 @@ impl Situation<'_> {
         let Some(me) = self.speaker else { return 0.0 };
         let mut sum = 0.0;
         for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
-            let rule = &self.book.rules[goal.rule as usize];
+            let rule = &self.program.rules[goal.rule as usize];
             for task in self.tasks_of(number, minds) {
                 let worth = |writes| {
                     self.imagining(me, rule, &task.args, writes, |then| {
@@ -263,7 +263,7 @@ pub(super) fn add_involved(writes: &[Write], involved: &mut Vec<Name>) {
 
 impl Thinker<'_> {
     /// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
-    pub(in crate::world::mind) fn reward_from(&mut self, asked: &Asked) -> Option<Impact> {
+    pub(in crate::world::mind) fn reward_from(&mut self, asked: &ResolvedQuery) -> Option<Impact> {
         let (minds, me) = (self.minds, self.who.as_ref()?);
         // A bare fact of an event is about its target, or else about whoever perceives it.
         let about = asked
@@ -272,7 +272,7 @@ impl Thinker<'_> {
             .rfind(|fact| fact.name == minds.terms.to)
             .and_then(|to| to.value.as_ref()?.as_name())
             .unwrap_or(me);
-        let is_hidden = |fact: &Write| self.book.vocabulary.is_hidden(&fact.name);
+        let is_hidden = |fact: &Write| self.program.vocabulary.is_hidden(&fact.name);
         let owned = |fact: &Write| match &fact.whose {
             Whose::Speaker => Write {
                 whose: Whose::of(asked.from.as_ref().filter(|_| is_hidden(fact)).or(Some(about))),
@@ -284,7 +284,7 @@ impl Thinker<'_> {
             asked.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
         let mut involved: Vec<_> = [Some(me), asked.from.as_ref()].into_iter().flatten().cloned().collect();
         add_involved(&writes, &mut involved);
-        let reward = self.consider(&Asked::by(Some(me.clone())), |truth| {
+        let reward = self.consider(&ResolvedQuery::by(Some(me.clone())), |truth| {
             truth.seen_by(&[me]).forwarding(truth, |now| {
                 let mut on = now.roles(minds);
                 on.retain(|held| now.is_on(held, &involved, &[&writes], minds));

@@ -8,19 +8,19 @@ use std::cell::OnceCell;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Among, Score, limits};
 use quipwright_matcher::{ANY, Found};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::influences::{Packed, Test, Use};
 use quipwright_program::mind::{Minds, Topic};
 use smallvec::SmallVec;
 
 use super::readings::{Readings, Rereading};
 use super::{Candidate, Tally};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::bind::Pairs;
 use crate::world::lay::lay_speaker;
 use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::Planning;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::{State, Write};
 
 const BITS: usize = u64::BITS as usize;
@@ -35,7 +35,7 @@ pub(super) struct Question<'q> {
 
 impl Question<'_> {
     /// As for a feeling, the arguments are facts, the doer is `from` and the target `to`. Also gives the speaker's parts.
-    pub(super) fn ask(&self, now: &Situation<'_>, minds: &Minds) -> (Asked, Vec<Name>) {
+    pub(super) fn ask(&self, now: &EvalContext<'_>, minds: &Minds) -> (ResolvedQuery, Vec<Name>) {
         let (mut facts, target) = now.facts_of_task(self.task, Some(self.doer), minds);
         let is_me = |fact: &&Write| fact.value.as_ref().and_then(Value::as_name) == Some(self.who);
         let mut parts: Vec<_> = facts.iter().filter(is_me).map(|fact| fact.name.clone()).collect();
@@ -43,7 +43,7 @@ impl Question<'_> {
         parts.extend((target.as_ref() == Some(self.who)).then(|| minds.terms.target.clone()));
         facts.extend(target.map(|target| Write::passed(&minds.terms.to, Some(Value::Text(target)))));
         let (on, from) = (Some(minds.agency.goals[self.task.goal as usize].name.clone()), Some(self.doer.clone()));
-        (Asked { on, from, facts, ..Asked::by(Some(self.who.clone())) }, parts)
+        (ResolvedQuery { on, from, facts, ..ResolvedQuery::by(Some(self.who.clone())) }, parts)
     }
 }
 
@@ -64,7 +64,7 @@ struct Results {
 
 /// What it keeps is good while the world does not change, which its borrow of the world sees to.
 pub(super) struct Weigher<'s> {
-    book: &'s Book,
+    program: &'s Program,
     state: &'s State,
     minds: &'s Minds,
     results: Vec<Results>,
@@ -80,7 +80,7 @@ struct Batch<'q> {
     places: Option<(u32, u32)>,
     parts: Vec<Name>,
     /// By the target's bit: the question's position, the event, and the target.
-    questions: Vec<Option<(usize, &'q Asked, Option<&'q Name>)>>,
+    questions: Vec<Option<(usize, &'q ResolvedQuery, Option<&'q Name>)>>,
     speaker: &'q Name,
     all: u64,
 }
@@ -90,15 +90,15 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 impl<'s> Weigher<'s> {
-    pub(super) fn new(book: &'s Book, state: &'s State, minds: &'s Minds) -> Self {
-        Self { book, state, minds, results: Vec::new(), readings: Readings::default(), fault: None }
+    pub(super) fn new(program: &'s Program, state: &'s State, minds: &'s Minds) -> Self {
+        Self { program, state, minds, results: Vec::new(), readings: Readings::default(), fault: None }
     }
 
     pub(super) fn tally(&mut self, questions: &[Question<'_>]) -> Vec<Tally> {
-        let nobody = Asked::by(None);
-        let now = Situation::new(self.book, self.state, &nobody);
+        let nobody = ResolvedQuery::by(None);
+        let now = EvalContext::new(self.program, self.state, &nobody);
         let asked: Vec<_> = questions.iter().map(|question| question.ask(&now, self.minds)).collect();
-        let place = |who: Option<&Name>| who.and_then(|who| self.state.cast.position(self.book, Some(who)));
+        let place = |who: Option<&Name>| who.and_then(|who| self.state.cast.position(self.program, Some(who)));
         let mut batches: Vec<(Question<'_>, Batch<'_>)> = Vec::new();
         for (at, (question, (asked, parts))) in questions.iter().zip(&asked).enumerate() {
             let to = asked
@@ -151,17 +151,17 @@ impl<'s> Weigher<'s> {
 
     /// Those that are on the task or its kind, and that the index lets through for the speaker.
     fn rules_for(&self, question: Question<'_>) -> Vec<u32> {
-        let (book, names) = (self.book, &self.book.vocabulary.names);
-        let (frame, [name, kind]) = lay_speaker(question.who, book, self.state);
+        let (program, names) = (self.program, &self.program.vocabulary.names);
+        let (frame, [name, kind]) = lay_speaker(question.who, program, self.state);
         let (mut found, mut rules) = (Found::all(), Vec::new());
         for topic in Topic::new(self.minds.agency.goals[question.task.goal as usize].name.clone(), names).names() {
-            let roots = book.influences.roots(names.id(topic).unwrap_or(ANY), name, kind);
-            book.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
+            let roots = program.influences.roots(names.id(topic).unwrap_or(ANY), name, kind);
+            program.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
             rules.extend(found.hits.iter().map(|(rule, _)| *rule));
         }
         rules.sort_unstable();
         rules.dedup();
-        rules.retain(|rule| self.state.switched_off(&book.rules[*rule as usize].tags).is_none());
+        rules.retain(|rule| self.state.switched_off(&program.rules[*rule as usize].tags).is_none());
         rules
     }
 
@@ -184,7 +184,7 @@ impl<'s> Weigher<'s> {
         if let Some(cause) = walk.failure.take() {
             batch.questions.iter().flatten().for_each(|(at, ..)| _ = tallies[*at].0.pop_if(|(last, _)| *last == rule));
             self.fault.get_or_insert_with(|| {
-                format!("{} was passed over: {cause}", self.book.describe(&self.book.rules[rule as usize]))
+                format!("{} was passed over: {cause}", self.program.describe(&self.program.rules[rule as usize]))
             });
         }
     }
@@ -218,7 +218,7 @@ impl<'s> Walk<'_, 's> {
         let variables = self
             .packed
             .has_variables
-            .then(|| self.weigher.book.rules[self.rule as usize].variables.as_deref())
+            .then(|| self.weigher.program.rules[self.rule as usize].variables.as_deref())
             .flatten();
         let each = variables.map_or(0, |variables| variables.each);
         if let Some((variable, among)) =
@@ -269,9 +269,9 @@ impl<'s> Walk<'_, 's> {
         spent.map_err(|cause| self.failure.get_or_init(|| cause)).is_ok()
     }
 
-    fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&Situation<'_>) -> T) -> T {
+    fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
         let Some((_, asked, _)) = self.batch.questions[bit].filter(|_| self.spend()) else { return T::default() };
-        let now = Situation::new(self.weigher.book, self.weigher.state, asked);
+        let now = EvalContext::new(self.weigher.program, self.weigher.state, asked);
         let now = now.with_bound(bound);
         now.checked(read(&now)).unwrap_or_else(|cause| {
             self.failure.get_or_init(|| cause);
@@ -327,8 +327,8 @@ impl<'s> Walk<'_, 's> {
 
     fn add_weight(&mut self, targets: u64, bound: &Pairs<'s>) {
         for bit in each_bit(targets) {
-            let formula = |now: &Situation<'_>| {
-                now.book.rules[self.rule as usize].influence().map_or(0.0, |own| now.quantity(&own.weight))
+            let formula = |now: &EvalContext<'_>| {
+                now.program.rules[self.rule as usize].influence().map_or(0.0, |own| now.quantity(&own.weight))
             };
             let weight = self.packed.weight.unwrap_or_else(|| Score::from_number(self.reading(bit, bound, formula)));
             self.batch.questions[bit].inspect(|(at, ..)| self.tallies[*at].add(self.rule, weight));
@@ -336,7 +336,7 @@ impl<'s> Walk<'_, 's> {
     }
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     pub(super) fn volition(&self, sum: Score, minds: &Minds) -> f64 {
         self.formula_number(&minds.terms.volition, &[sum.to_number()]).unwrap_or(0.0)
     }

@@ -10,11 +10,11 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::Tally;
 use super::influence::{Question, Weigher};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::bind::Binding;
 use crate::world::mind::will::Task;
 use crate::world::mind::will::decision::write_parts;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::{NameArg, World};
 
 /// How much a character wishes for a goal, from [`World::intents`]. It displays as a line for a writer.
@@ -47,7 +47,7 @@ impl Intent {
 
     /// The goal with its arguments, such as `get_closer(bob)`.
     pub fn wish(&self) -> String {
-        self.rulebook.book.minds.as_ref().map(|minds| self.task.label(minds)).unwrap_or_default()
+        self.rulebook.program.minds.as_ref().map(|minds| self.task.label(minds)).unwrap_or_default()
     }
 
     /// The sum of the influences.
@@ -60,7 +60,7 @@ impl Intent {
         self.tally
             .0
             .iter()
-            .map(|(rule, weight)| (self.rulebook.book.rules[*rule as usize].id.as_str(), weight.to_number()))
+            .map(|(rule, weight)| (self.rulebook.program.rules[*rule as usize].id.as_str(), weight.to_number()))
     }
 }
 
@@ -89,14 +89,14 @@ impl fmt::Display for Intent {
 }
 
 /// The plain scan that the weigher has to agree with: each rule, for each binding.
-fn scan(questions: &[Question<'_>], now: &Situation<'_>, minds: &Minds) -> Vec<Tally> {
-    let (book, mut tallies) = (now.book, Vec::new());
+fn scan(questions: &[Question<'_>], now: &EvalContext<'_>, minds: &Minds) -> Vec<Tally> {
+    let (program, mut tallies) = (now.program, Vec::new());
     for alike in questions.chunk_by(|left, right| left.task.goal == right.task.goal) {
-        let topic = Topic::new(minds.agency.goals[alike[0].task.goal as usize].name.clone(), &book.vocabulary.names);
-        let rules = book.rules.iter().filter(|rule| topic.names().any(|name| rule.on.contains(name)));
+        let topic = Topic::new(minds.agency.goals[alike[0].task.goal as usize].name.clone(), &program.vocabulary.names);
+        let rules = program.rules.iter().filter(|rule| topic.names().any(|name| rule.on.contains(name)));
         let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
         for (asked, parts) in alike.iter().map(|question| question.ask(now, minds)) {
-            let (now, tally) = (Situation::new(book, now.state, &asked), tallies.push_mut(Tally::default()));
+            let (now, tally) = (EvalContext::new(program, now.state, &asked), tallies.push_mut(Tally::default()));
             for (rule, influence) in &rules {
                 let is_switched_off = now.state.switched_off(&rule.tags).is_some();
                 if is_switched_off || !now.suits(rule) || !influence.parts.iter().any(|part| parts.contains(part)) {
@@ -121,21 +121,21 @@ impl World {
     /// What a character wishes for now, the most first: each goal that an influence is `on`, with each set of arguments
     /// for which any counts. With `None`, it is everyone's in turn. Nothing changes.
     pub fn intents<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Intent>, Error> {
-        let who = who.into().to_speaker(&self.rulebook.book)?;
+        let who = who.into().to_speaker(&self.rulebook.program)?;
         self.require_not_removed(who.as_ref())?;
         Ok(self.form_intents(who.as_ref(), false))
     }
 
     #[doc(hidden)]
     pub fn form_intents(&self, who: Option<&Name>, is_by_scan: bool) -> Vec<Intent> {
-        let (book, mut intents) = (&*self.rulebook.book, Vec::new());
-        let Some(minds) = book.minds.as_deref() else { return intents };
-        let mut weigher = Weigher::new(book, &self.state, minds);
+        let (program, mut intents) = (&*self.rulebook.program, Vec::new());
+        let Some(minds) = program.minds.as_deref() else { return intents };
+        let mut weigher = Weigher::new(program, &self.state, minds);
         for who in who.into_iter().chain(self.state.cast.names().filter(|_| who.is_none())) {
             // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
             let is_outermost = self.begin_call();
-            let asked = Asked::by(Some(who.clone()));
-            let now = Situation::new(book, &self.state, &asked);
+            let asked = ResolvedQuery::by(Some(who.clone()));
+            let now = EvalContext::new(program, &self.state, &asked);
             let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| now.tasks_of(*goal, minds)).collect();
             let questions: Vec<_> = tasks.iter().map(|task| Question { who, doer: who, task }).collect();
             let tallies = if is_by_scan { scan(&questions, &now, minds) } else { weigher.tally(&questions) };

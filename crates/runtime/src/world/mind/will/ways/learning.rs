@@ -5,15 +5,15 @@ use quipwright_program::mind::agency::{Goal, Measure};
 use quipwright_program::mind::{Minds, Part, Topic};
 
 use super::{Candidate, Pick, Progress, in_proportion};
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::thinker::Thinker;
 use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, Planning};
 use crate::world::mind::{Entry, Verb};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
     fn soft_goals<'m>(&self, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
         let held = self.roles(minds);
@@ -60,7 +60,7 @@ impl Planning<'_, '_> {
             }
             text
         });
-        now.book.vocabulary.names.resolve(&text)
+        now.program.vocabulary.names.resolve(&text)
     }
 
     pub(super) fn recall_markers(&self, candidates: &mut [Candidate<'_>], task: &Task, context: Option<&Name>) {
@@ -104,7 +104,7 @@ impl Planning<'_, '_> {
 impl Thinker<'_> {
     /// After a whole activity.
     pub(in crate::world::mind::will) fn learn(&mut self, task: &Task, picks: &[Pick]) {
-        let (minds, terms, names) = (self.minds, &self.minds.terms, &self.book.vocabulary.names);
+        let (minds, terms, names) = (self.minds, &self.minds.terms, &self.program.vocabulary.names);
         let Some(reward) = self.reward().filter(|_| !self.is_off(Part::Learning)) else { return };
         let (rule, baseline) =
             (self.goal(task).rule, self.believing(|now, _| now.number(&terms.baseline, &[])).unwrap_or(0.0));
@@ -119,7 +119,7 @@ impl Thinker<'_> {
             let key = [&names.resolve(pick.goal()), &names.resolve(&pick.option), context];
             let key = key.map(ValueRef::Text);
             let numbers =
-                |now: &Situation<'_>| [now.number(&terms.marker, &key).unwrap_or(0.0), share, reward, baseline];
+                |now: &EvalContext<'_>| [now.number(&terms.marker, &key).unwrap_or(0.0), share, reward, baseline];
             let Some(marker) = self.believing(|now, _| now.formula_number(&terms.reinforce, &numbers(now))) else {
                 continue;
             };
@@ -148,7 +148,7 @@ impl Thinker<'_> {
             return estimate;
         }
         let facts = vec![Write::passed(&minds.terms.reward, estimate.map(Value::Number))];
-        self.consider(&Asked { facts, ..Asked::by(Some(me.clone())) }, |truth| {
+        self.consider(&ResolvedQuery { facts, ..ResolvedQuery::by(Some(me.clone())) }, |truth| {
             truth.seen_by(&[me]).forwarding(truth, |now| now.reward(minds, false))
         })
     }

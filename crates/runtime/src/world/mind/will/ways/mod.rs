@@ -19,7 +19,7 @@ pub use intents::Intent;
 pub(in crate::world) use picks::{Pick, Progress};
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Score, limits};
-use quipwright_program::Luck;
+use quipwright_program::RngKey;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Method, Way};
 use tally::Tally;
@@ -27,14 +27,14 @@ use tally::Tally;
 use super::courses::{Above, Course, Planning};
 use super::values::Leaning;
 use super::{Branch, Task};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 
 /// Options that a decision keeps of one choice.
 const SHOWN: usize = 8;
 
 /// What lasts from one choice to the next while a plan is made.
 pub(super) struct Choosing<'s> {
-    pub(super) luck: Luck,
+    pub(super) luck: RngKey,
     /// The choices of earlier plans for the same goal.
     earlier: &'s [Pick],
     weigher: Weigher<'s>,
@@ -47,17 +47,17 @@ pub(super) struct Choosing<'s> {
 
 impl<'s> Choosing<'s> {
     pub(super) fn new(
-        now: &'s Situation<'s>,
+        now: &'s EvalContext<'s>,
         minds: &'s Minds,
         earlier: &'s [Pick],
-        luck: Luck,
+        luck: RngKey,
         is_watched: bool,
     ) -> Self {
         let (in_vain, scores, influences) = Default::default();
         Self {
             luck,
             earlier,
-            weigher: Weigher::new(now.book, now.state, minds),
+            weigher: Weigher::new(now.program, now.state, minds),
             is_watched,
             in_vain,
             scores,
@@ -225,7 +225,7 @@ impl<'a> Planning<'a, '_> {
         ranked.sort_by(|(_, left), (_, right)| right.merit().total_cmp(&left.merit()));
         let kept = ranked.into_iter().enumerate().filter(|(place, (at, _))| *place < SHOWN || Some(*at) == chosen);
         let branch = |(_, (at, mut candidate)): (usize, (usize, Candidate<'_>))| {
-            candidate.branch.parts.extend(candidate.tally.parts(self.now.book));
+            candidate.branch.parts.extend(candidate.tally.parts(self.now.program));
             Branch { depth, is_chosen: Some(at) == chosen, ..candidate.branch }
         };
         let branches: Vec<_> = kept.map(branch).collect();

@@ -10,7 +10,7 @@ use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Minds, VAST};
 
 use crate::world::mind::will::Task;
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::Write;
 
 /// An action that may be done to the character, and how likely that is.
@@ -21,9 +21,9 @@ pub(super) struct Threat {
 }
 
 pub(super) struct Network<'s> {
-    pub(super) now: &'s Situation<'s>,
+    pub(super) now: &'s EvalContext<'s>,
     /// How things stand before any plan that is being imagined.
-    observed: &'s Situation<'s>,
+    observed: &'s EvalContext<'s>,
     pub(super) minds: &'s Minds,
     /// What each variable's states stand for, and how many it has.
     states: Vec<Vec<Option<Value>>>,
@@ -36,7 +36,7 @@ pub(super) struct Network<'s> {
     variables: Vec<Option<usize>>,
 }
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     pub(in crate::world::mind::will) fn product(&self, multipliers: &[Multiplier]) -> f64 {
         let times = |own: &Multiplier| if own.when.holds(self) { self.quantity(&own.times) } else { 1.0 };
         multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-VAST, VAST))
@@ -45,7 +45,7 @@ impl Situation<'_> {
     /// A threat has to be of an action.
     pub(in crate::world) fn check_threat(&self, location: &Location<'_>) -> Result<(), String> {
         let minds = self
-            .book
+            .program
             .minds
             .as_deref()
             .filter(|minds| *location.name == minds.terms.threat && !minds.agency.resources.is_empty());
@@ -63,7 +63,7 @@ impl Situation<'_> {
     fn threats(&self, minds: &Minds) -> Vec<Threat> {
         let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
         let stored =
-            self.state.memory_of(self.book, false, self.speaker).into_iter().flat_map(|memory| memory.facts.iter());
+            self.state.memory_of(self.program, false, self.speaker).into_iter().flat_map(|memory| memory.facts.iter());
         let passed = self.staged.iter().chain(&self.asked.facts).map(|write| (&write.name, &write.args[..]));
         for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
             let [Value::Text(action), Value::Text(doer)] = args else { continue };
@@ -73,7 +73,7 @@ impl Situation<'_> {
                 continue;
             };
             if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
-                let parameters = self.book.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
+                let parameters = self.program.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
                 let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
                 let args = (0..parameters.len())
                     .map(|at| self.speaker.filter(|_| at == target).unwrap_or(&minds.terms.anyone).clone())
@@ -82,7 +82,7 @@ impl Situation<'_> {
             }
         }
         let names = |threat: &Threat| {
-            let seniority = self.state.cast.seniority(self.book, Some(&threat.doer));
+            let seniority = self.state.cast.seniority(self.program, Some(&threat.doer));
             (minds.agency.goals[threat.step.goal as usize].name.folded(), seniority, threat.doer.folded().to_owned())
         };
         threats
@@ -93,16 +93,16 @@ impl Situation<'_> {
 }
 
 impl<'s> Network<'s> {
-    pub(super) fn new(now: &'s Situation<'s>, minds: &'s Minds) -> Self {
+    pub(super) fn new(now: &'s EvalContext<'s>, minds: &'s Minds) -> Self {
         Self::build(now, now, minds)
     }
 
     /// What a plan brings about says nothing of what would have caused it otherwise.
-    pub(super) fn after<'t>(&'t self, then: &'t Situation<'t>) -> Network<'t> {
+    pub(super) fn after<'t>(&'t self, then: &'t EvalContext<'t>) -> Network<'t> {
         Network::build(then, self.observed, self.minds)
     }
 
-    fn build(now: &'s Situation<'s>, observed: &'s Situation<'s>, minds: &'s Minds) -> Self {
+    fn build(now: &'s EvalContext<'s>, observed: &'s EvalContext<'s>, minds: &'s Minds) -> Self {
         let resources = &minds.agency.resources.all;
         let (states, sizes, priors, evidence) = Default::default();
         let mut network =
@@ -139,7 +139,7 @@ impl<'s> Network<'s> {
         self.sizes.len() - 1
     }
 
-    fn chance(&self, then: &Situation<'_>, resource: usize, state: usize) -> f64 {
+    fn chance(&self, then: &EvalContext<'_>, resource: usize, state: usize) -> f64 {
         let states = &self.minds.agency.resources.all[resource].states;
         let weights: Vec<_> = states.iter().map(|(_, product)| then.product(product).max(0.0)).collect();
         let total: f64 = weights.iter().sum();
@@ -149,7 +149,7 @@ impl<'s> Network<'s> {
     fn add_priors(&mut self, unknown: impl Iterator<Item = usize>) {
         for at in unknown {
             let resource = &self.minds.agency.resources.all[at];
-            let state_in = |then: &Situation<'_>| {
+            let state_in = |then: &EvalContext<'_>| {
                 resource.states.iter().position(|(state, _)| Some(state.by_ref()) == then.read(&resource.name, &[]))
             };
             let own_too = [&resource.parents[..], &[at as u32]].concat();
@@ -224,7 +224,7 @@ impl<'s> Network<'s> {
     }
 
     /// What `value` comes to, for each way in which these resources may stand.
-    pub(super) fn table(&self, resources: &[u32], value: impl Fn(&Situation<'_>) -> f64) -> Table {
+    pub(super) fn table(&self, resources: &[u32], value: impl Fn(&EvalContext<'_>) -> f64) -> Table {
         const WORK_OF_A_READING: usize = 8;
         let open: Vec<_> =
             resources.iter().filter_map(|at| Some((*at as usize, self.variables[*at as usize]?))).collect();
@@ -277,9 +277,9 @@ impl<'s> Network<'s> {
 
     pub(super) fn within<T: Default>(
         &self,
-        then: &Situation<'_>,
+        then: &EvalContext<'_>,
         step: Option<&Task>,
-        read: impl FnOnce(&Situation<'_>) -> T,
+        read: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
         match step.zip(then.speaker) {
             Some((step, me)) => then.imagining(me, then.rule_of(step, self.minds), &step.args, then.staged, read),

@@ -7,7 +7,7 @@ use quipwright_program::mind::Part;
 use super::influence::{Question, Weigher};
 use super::{Branch, SHOWN, Tally, best_of};
 use crate::world::World;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Above, Course, Planning};
 use crate::world::mind::{Entry, Verb};
@@ -57,7 +57,7 @@ impl<'s> Planning<'_, 's> {
                 label: format!("{} as {}", bids[at].who, &parameters[bids[at].part].as_str()[1..]),
                 score: Some(sums[at]),
                 is_chosen: at == best,
-                parts: tallies[at].parts(self.now.book),
+                parts: tallies[at].parts(self.now.program),
                 ..Branch::default()
             }));
             step = bids.swap_remove(best).step;
@@ -73,7 +73,7 @@ impl<'s> Planning<'_, 's> {
         for part in (0..step.args.len()).filter(|part| step.args[*part] == minds.terms.anyone) {
             for who in now.candidates(&variables.among[part]).filter(|who| !step.args.contains(who)) {
                 let theirs = now.spoken_by(Some(who));
-                if !cast.is_present(now.book, Some(who)) || theirs.is_off(Part::Mind) || theirs.is_off(Part::Goals) {
+                if !cast.is_present(now.program, Some(who)) || theirs.is_off(Part::Mind) || theirs.is_off(Part::Goals) {
                     continue;
                 }
                 let mut step = step.clone();
@@ -98,14 +98,18 @@ impl World {
     /// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
     pub(in crate::world::mind::will) fn answer_offer(&mut self, doer: &Name, step: &Task) -> usize {
         let target = self.think(doer, None, |thinker| thinker.facts_of_step(step).1).flatten();
-        let Some((who, minds)) = target.zip(self.rulebook.book.minds.as_ref()) else { return 1 };
+        let Some((who, minds)) = target.zip(self.rulebook.program.minds.as_ref()) else { return 1 };
         let action = minds.agency.goals[step.goal as usize].name.clone();
         let (asked, occasion) = (
-            Asked { on: Some(action.clone()), from: Some(doer.clone()), ..Asked::by(Some(who.clone())) },
+            ResolvedQuery {
+                on: Some(action.clone()),
+                from: Some(doer.clone()),
+                ..ResolvedQuery::by(Some(who.clone()))
+            },
             self.occasion(0, 0),
         );
         let Some(mut thinker) = self.thinker(&asked, occasion) else { return 1 };
-        let mut weigher = Weigher::new(thinker.book, thinker.state, thinker.minds);
+        let mut weigher = Weigher::new(thinker.program, thinker.state, thinker.minds);
         let tally = weigher.tally(&[Question { who: &who, doer, task: step }]).pop().unwrap_or_default();
         weigher.fault.inspect(|cause| thinker.notes.fault(format_args!("{cause}")));
         let (score, mut influences) =
@@ -115,7 +119,7 @@ impl World {
         let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };
         let rule = thinker.goal(step).rule;
         thinker.record(Some(rule), Entry::new(verb, &action, [Value::Text(doer.clone())]).with(score, &[]));
-        let (label, parts) = (label.to_owned(), tally.parts(thinker.book));
+        let (label, parts) = (label.to_owned(), tally.parts(thinker.program));
         let answer = Branch { label, score: Some(score), is_chosen: true, parts, ..Branch::default() };
         thinker.keep_decision(format!("{action}({doer})"), vec![answer], Vec::new());
         usize::from(score <= 0.0)

@@ -2,23 +2,23 @@
 
 use quipwright_lang::facts::{Name, Nanos, Stock, Value, ValueRef};
 use quipwright_lang::{Facts, Location, limits};
-use quipwright_program::Book;
+use quipwright_program::Program;
 use quipwright_program::mind::{Minds, Part, Topic, VAST};
 
 use super::Candidate;
 use super::network::Network;
 use crate::world::World;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::thinker::Thinker;
 use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, Planning};
 use crate::world::mind::{Entry, Verb};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::state::{State, Write, by_ref};
 
-impl Situation<'_> {
+impl EvalContext<'_> {
     /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
-    fn weighing<T: Default>(&self, stock: Stock, weigh: impl FnOnce(&Situation<'_>) -> T) -> T {
+    fn weighing<T: Default>(&self, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
         if self.stocktaking.is_some_and(|outer| (outer, stock) != (Stock::Quality, Stock::Might)) {
             return T::default();
         }
@@ -27,7 +27,7 @@ impl Situation<'_> {
     }
 
     pub(in crate::world) fn stock(&self, stock: Stock) -> Option<f64> {
-        let minds = self.book.minds.as_deref()?;
+        let minds = self.program.minds.as_deref()?;
         self.weighing(stock, |now| {
             let network = Network::new(now, minds);
             Some(if stock == Stock::Quality { network.quality() } else { network.owned(stock) })
@@ -82,7 +82,7 @@ impl Network<'_> {
     fn prospect(&self, plan: &Task, steps: usize) -> f64 {
         let (now, minds) = (self.now, self.minds);
         let (action, Some(me)) = (&minds.agency.actions[plan.goal as usize], now.speaker) else { return 0.0 };
-        let expect = |value: &dyn Fn(&Situation<'_>) -> f64| {
+        let expect = |value: &dyn Fn(&EvalContext<'_>) -> f64| {
             self.expect(&[self.table(&action.resources, |then| self.within(then, Some(plan), value))])
         };
         let chance = |at: usize| {
@@ -168,13 +168,13 @@ impl Planning<'_, '_> {
 
 impl State {
     /// Keeps what the resources and threats among these writes are now, to compare with afterwards.
-    pub(in crate::world) fn note_shaken(&mut self, book: &Book, writes: &[Write]) {
-        let Some(minds) = &book.minds else { return };
+    pub(in crate::world) fn note_shaken(&mut self, program: &Program, writes: &[Write]) {
+        let Some(minds) = &program.minds else { return };
         for write in writes.iter().filter(|write| {
             write.name == minds.terms.threat || minds.agency.resources.by_name.contains_key(&write.name)
         }) {
-            let asked = Asked::by(write.whose.name().cloned());
-            let value = Situation::new(book, self, &asked)
+            let asked = ResolvedQuery::by(write.whose.name().cloned());
+            let value = EvalContext::new(program, self, &asked)
                 .given(&Location::of(&write.name, &by_ref(&write.args)))
                 .map(ValueRef::to_value);
             if value != write.value && !self.shaken.iter().any(|earlier| earlier.is_to_same_fact(write)) {
@@ -186,14 +186,14 @@ impl State {
 
 impl World {
     /// Each character whose resources or threats have changed compares its quality of life with what it was.
-    pub(in crate::world::mind) fn reassess(&mut self, event: &Asked, conversation: u64, lasts: Nanos) {
+    pub(in crate::world::mind) fn reassess(&mut self, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
         let undo = std::mem::take(&mut self.state.shaken);
         let is_shaken =
             |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
         for who in self.state.cast.names().filter(is_shaken).cloned().collect::<Vec<_>>() {
             let occasion = self.occasion(conversation, lasts);
             if let Some(mut thinker) = self
-                .thinker(&Asked { who: Some(who), ..event.clone() }, occasion)
+                .thinker(&ResolvedQuery { who: Some(who), ..event.clone() }, occasion)
                 .filter(|own| !own.is_off(Part::Quality))
             {
                 thinker.reassess(&undo, event);
@@ -203,9 +203,9 @@ impl World {
 }
 
 impl Thinker<'_> {
-    fn reassess(&mut self, undo: &[Write], event: &Asked) {
+    fn reassess(&mut self, undo: &[Write], event: &ResolvedQuery) {
         let (minds, terms) = (self.minds, &self.minds.terms);
-        let compare = |now: &Situation<'_>| {
+        let compare = |now: &EvalContext<'_>| {
             now.after(undo).forwarding(now, |earlier| {
                 let [before, after] = [earlier, now].map(|when| Network::new(when, minds));
                 let qualities = [before.quality(), after.quality()];
@@ -230,7 +230,12 @@ impl Thinker<'_> {
             (&terms.is_threat, Value::Flag(threat.is_some())),
         ];
         let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-        self.raise_own(&Topic::new(terms.reassessed.clone(), &self.book.vocabulary.names), from.as_ref(), facts, None);
+        self.raise_own(
+            &Topic::new(terms.reassessed.clone(), &self.program.vocabulary.names),
+            from.as_ref(),
+            facts,
+            None,
+        );
         self.commit_to_memory(event);
         self.choose();
         self.attend_to_occasion();

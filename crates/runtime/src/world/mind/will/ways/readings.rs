@@ -8,7 +8,7 @@ use quipwright_lang::facts::{Name, Purpose, Value, ValueRef, key_hash};
 use quipwright_lang::{Builtin, Facts, Holder, Location, ScriptId, Vocabulary};
 use smallvec::SmallVec;
 
-use crate::world::situation::{Bound, Situation};
+use crate::world::situation::{Bound, EvalContext};
 
 struct Reading {
     hash: u64,
@@ -24,7 +24,7 @@ pub(super) struct Readings(RefCell<HashTable<Reading>>);
 
 /// A situation, for terms that read nothing of its event but the target.
 pub(super) struct Rereading<'a> {
-    pub(super) now: &'a Situation<'a>,
+    pub(super) now: &'a EvalContext<'a>,
     pub(super) readings: &'a Readings,
     pub(super) bound: Bound<'a>,
     /// The fact `to`, and its value.

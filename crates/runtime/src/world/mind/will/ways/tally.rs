@@ -1,7 +1,7 @@
 //! The influences that count for one option.
 
 use quipwright_lang::Score;
-use quipwright_program::Book;
+use quipwright_program::Program;
 
 /// Each rule with what it adds, in the order written.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,12 +22,13 @@ impl Tally {
     }
 
     /// The weightiest first, with the rest of a long list as one.
-    pub(super) fn parts(&self, book: &Book) -> Vec<(String, f64)> {
+    pub(super) fn parts(&self, program: &Program) -> Vec<(String, f64)> {
         const MOST: usize = 16;
         let mut rules = self.0.clone();
         rules.sort_by_key(|(_, weight)| std::cmp::Reverse(weight.0.abs()));
         let rest = Self(rules.split_off(MOST.min(rules.len())));
-        let named = rules.iter().map(|(rule, weight)| (book.rules[*rule as usize].id.to_string(), weight.to_number()));
+        let named =
+            rules.iter().map(|(rule, weight)| (program.rules[*rule as usize].id.to_string(), weight.to_number()));
         named.chain(rest.0.first().map(|_| (format!("{} more", rest.0.len()), rest.sum().to_number()))).collect()
     }
 

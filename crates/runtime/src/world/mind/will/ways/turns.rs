@@ -3,9 +3,9 @@
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 
 use crate::world::World;
-use crate::world::asked::Asked;
+use crate::world::asked::ResolvedQuery;
 use crate::world::mind::will::{Intention, Task};
-use crate::world::situation::Situation;
+use crate::world::situation::EvalContext;
 use crate::world::talk::{Addressee, Pending};
 
 impl World {
@@ -16,13 +16,13 @@ impl World {
         who: &Name,
         at: usize,
     ) -> Option<(Nanos, Option<&Name>)> {
-        let (book, state) = (&*self.rulebook.book, &self.state);
-        let agency = &book.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
-        let own = state.mind_of(book, Some(who))?.will.intentions.get(at)?;
+        let (program, state) = (&*self.rulebook.program, &self.state);
+        let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
+        let own = state.mind_of(program, Some(who))?.will.intentions.get(at)?;
         let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal as usize].is_game);
         let is_player =
             |name: &Name| name == who || (is_game(step) && step.args.contains(name) && self.has_character(name));
-        let is_command = Situation::new(book, state, &Asked::by(Some(who.clone())))
+        let is_command = EvalContext::new(program, state, &ResolvedQuery::by(Some(who.clone())))
             .flag(&agency.goals[own.task.goal as usize].commanded, &own.task.refs());
         let holds_it_up = |other: &Name, theirs: &Intention, looks_again: Option<Nanos>| match theirs
             .running
@@ -33,7 +33,7 @@ impl World {
                 (is_player(other) || game.args.iter().any(is_player)).then_some(ends)
             }
             None if is_player(other) && !theirs.is_suspended && !theirs.steps.is_empty() => {
-                let seniority = |name| state.cast.seniority(book, Some(name));
+                let seniority = |name| state.cast.seniority(program, Some(name));
                 let is_older = (theirs.next_grant, seniority(other)) < (own.next_grant, seniority(who));
                 looks_again.filter(|_| is_older)
             }

@@ -10,13 +10,13 @@ pub fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {
 }
 
 /// A list whose items were either all read from rule files, or all packed.
-pub struct Shelf<T> {
+pub struct LazyVec<T> {
     pub read: Vec<T>,
     unpacked: Box<[OnceLock<Box<T>>]>,
     unpack: Option<Box<dyn Fn(usize) -> T + Send + Sync>>,
 }
 
-impl<T> Shelf<T> {
+impl<T> LazyVec<T> {
     pub fn with_capacity(count: usize) -> Self {
         Self { read: Vec::with_capacity(count), unpacked: Box::default(), unpack: None }
     }
@@ -55,13 +55,13 @@ impl<T> Shelf<T> {
     }
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for LazyVec<T> {
     fn default() -> Self {
         Self::with_capacity(0)
     }
 }
 
-impl<T> Index<usize> for Shelf<T> {
+impl<T> Index<usize> for LazyVec<T> {
     type Output = T;
 
     #[inline]
@@ -70,7 +70,7 @@ impl<T> Index<usize> for Shelf<T> {
     }
 }
 
-impl<T> IndexMut<usize> for Shelf<T> {
+impl<T> IndexMut<usize> for LazyVec<T> {
     fn index_mut(&mut self, at: usize) -> &mut T {
         &mut self.read[at]
     }

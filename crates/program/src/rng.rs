@@ -6,9 +6,9 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 /// A key from which any number of separate draws are made. A draw depends on the key and on what
 /// it is for, and on no other draw, so the order in which rules are looked at changes nothing.
 #[derive(Clone, Copy, Default)]
-pub struct Luck(pub u64);
+pub struct RngKey(pub u64);
 
-impl Luck {
+impl RngKey {
     /// The key for one purpose.
     pub fn of(self, purpose: u64) -> Self {
         Self(Pcg32::seed_from_u64(self.0 ^ purpose).next_u64())

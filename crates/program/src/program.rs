@@ -8,7 +8,7 @@ use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, DeckId, Languages, Lazy, Lexicon, Line, LineRef, Per, Rule, Shelf, Step, lazy};
+use super::{Deck, DeckId, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
 use crate::mind::Minds;
 
 #[derive(Serialize, Deserialize)]
@@ -29,11 +29,11 @@ pub struct Contents {
     pub characters: Vec<Character>,
     // A compiled pack has these four apart from the rest.
     #[serde(skip)]
-    pub rules: Shelf<Rule>,
+    pub rules: LazyVec<Rule>,
     #[serde(skip, default = "Contents::no_ids")]
     pub rule_by_id: Lazy<NameMap<u32>>,
     #[serde(skip)]
-    pub decks: Shelf<Deck>,
+    pub decks: LazyVec<Deck>,
     #[serde(skip)]
     pub scripts: Scripts,
     pub languages: Languages,
@@ -94,7 +94,8 @@ pub struct RolledLane {
     pub range: (i64, i64),
 }
 
-pub struct Book {
+/// A rulebook as the engine runs it: its [`Contents`], and the indexes over them. It never changes.
+pub struct Program {
     pub contents: Contents,
     pub lanes: Lanes,
     pub index: Index,
@@ -108,7 +109,7 @@ pub struct Book {
     pub tags: Vec<Name>,
 }
 
-impl std::ops::Deref for Book {
+impl std::ops::Deref for Program {
     type Target = Contents;
 
     fn deref(&self) -> &Contents {
@@ -119,7 +120,7 @@ impl std::ops::Deref for Book {
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
 
-impl Book {
+impl Program {
     pub fn new(mut contents: Contents) -> Self {
         let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
         let mut survey = Survey::new(vocabulary);
