@@ -21,6 +21,7 @@ mod goals;
 mod ids;
 mod index;
 mod influences;
+mod intents;
 mod languages;
 mod learning;
 mod limits;

@@ -86,7 +86,7 @@ struct Layout {
     bits: Vec<u64>,
     outgrows_caches: bool,
     /// Tails are the likeliest tests, which many rules share. One copy stays in the cache.
-    tails: HashMap<Vec<Tests>, u32, ahash::RandomState>,
+    tails: HashMap<Vec<Tests>, u32, foldhash::fast::RandomState>,
 }
 
 impl<'a> Builder<'a> {

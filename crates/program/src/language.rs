@@ -1,7 +1,6 @@
 //! Lines and names in other languages.
 
 use std::collections::HashMap;
-use std::hash::BuildHasherDefault;
 
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Template};
@@ -17,7 +16,7 @@ pub struct Language {
     pub locale: Locale,
     /// Where to look for what it lacks.
     pub parent: LanguageId,
-    pub lines: HashMap<LineRef, Template, BuildHasherDefault<ahash::AHasher>>,
+    pub lines: HashMap<LineRef, Template, foldhash::fast::FixedState>,
     pub names: NameMap<Box<str>>,
 }
 

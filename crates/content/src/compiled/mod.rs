@@ -157,19 +157,3 @@ fn read(
     }
     Ok(Program::indexed(contents, lanes, indexes, tags))
 }
-
-#[cfg(all(test, feature = "yaml"))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_rule_that_would_ship_as_a_silence_fails_the_build() {
-        let mut rulebook = crate::Rulebook::from_yaml("rules: [{say: Hi.}]").unwrap();
-        assert!(pack(&rulebook.program).is_ok());
-        Arc::get_mut(&mut rulebook.program).unwrap().contents.rules[0].file = u32::MAX;
-        assert_eq!(
-            pack(&rulebook.program).unwrap_err(),
-            "the rules cannot be packed: their rules would not load again"
-        );
-    }
-}

@@ -79,7 +79,8 @@ impl Reader {
         // Conditions may be broken, or go round in a circle.
         let Some(minds) = contents.minds.as_ref().filter(|_| self.report.errors() == 0) else { return };
         let mut by_kind = NameMap::<Vec<usize>>::default();
-        let (mut reported, mut pairs_left) = (HashSet::<_, ahash::RandomState>::default(), limits::TRAIT_PAIRS);
+        let (mut reported, mut pairs_left) =
+            (HashSet::<_, foldhash::fast::RandomState>::default(), limits::TRAIT_PAIRS);
         for (position, (rule, own, place)) in self.trait_rules.iter().enumerate() {
             let second = &contents.rules[*rule as usize];
             let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);

@@ -100,7 +100,7 @@ impl Reader {
     pub(super) fn name_lines(&mut self, owner: &str, decks: Range<usize>) {
         let decks = &mut self.contents.decks.read[decks];
         let is_alone = decks.iter().map(|deck| deck.lines.len()).sum::<usize>() == 1;
-        let mut copies = HashMap::<u64, usize, ahash::RandomState>::default();
+        let mut copies = HashMap::<u64, usize, foldhash::fast::RandomState>::default();
         for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.id.is_empty()) {
             let hash = spread(line_hash(line)) >> 32;
             let copy = if is_alone { 1 } else { *copies.entry(hash).and_modify(|copy| *copy += 1).or_insert(1) };

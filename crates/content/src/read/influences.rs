@@ -114,8 +114,9 @@ impl Reader {
         let mut event_facts = self.step_facts.clone();
         let always = [vocabulary.builtin_name(Builtin::On), vocabulary.builtin_name(Builtin::From), &minds.terms.to];
         event_facts.extend(always.map(|name| (name.clone(), ())));
-        let (mut numbers, mut topics) = (HashMap::<_, u32, ahash::RandomState>::default(), NameMap::default());
-        let (table, mut part_lists) = (&mut minds.agency.influences, HashMap::<_, u32, ahash::RandomState>::default());
+        let (mut numbers, mut topics) = (HashMap::<_, u32, foldhash::fast::RandomState>::default(), NameMap::default());
+        let (table, mut part_lists) =
+            (&mut minds.agency.influences, HashMap::<_, u32, foldhash::fast::RandomState>::default());
         for (rule, influence) in rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
             topics.extend(rule.on.iter().map(|name| (name.clone(), ())));
             let first = table.uses.len() as u32;
@@ -233,7 +234,7 @@ impl Reader {
         let topics: Vec<_> =
             minds.agency.goals.iter().map(|goal| Topic::new(goal.name.clone(), &contents.vocabulary.names)).collect();
         let known: NameMap<()> = topics.iter().flat_map(Topic::names).map(|name| (name.clone(), ())).collect();
-        let mut checked = std::collections::HashSet::<_, ahash::RandomState>::default();
+        let mut checked = std::collections::HashSet::<_, foldhash::fast::RandomState>::default();
         for (rule, influence) in contents.rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
             let place = self.places.get(&rule.number).copied().unwrap_or_default();
             self.report.rule = Some(rule.number);

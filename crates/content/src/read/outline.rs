@@ -80,7 +80,7 @@ impl<'t> Item<'t> {
 #[derive(Default)]
 pub(super) struct Section<'t> {
     pub(super) items: Vec<Item<'t>>,
-    by_name: HashMap<Cow<'t, str>, usize, ahash::RandomState>,
+    by_name: HashMap<Cow<'t, str>, usize, foldhash::fast::RandomState>,
 }
 
 #[derive(Default)]

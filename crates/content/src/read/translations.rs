@@ -42,10 +42,10 @@ impl Reader {
         let lines: NameMap<LineRef> =
             self.contents.all_lines().map(|at| (Name::from(&*self.contents.line(at).id), at)).collect();
         let bound = self.contents.rules.iter().filter(|rule| rule.variables.is_some());
-        let variables: HashMap<_, _, ahash::RandomState> =
+        let variables: HashMap<_, _, foldhash::fast::RandomState> =
             bound.flat_map(|rule| rule.decks().map(|deck| (deck, rule.parameters().to_vec()))).collect();
         // A later layer replaces a translation with no more ado, since a sheet cannot say `replace`.
-        let mut seen = HashMap::<_, Place, ahash::RandomState>::default();
+        let mut seen = HashMap::<_, Place, foldhash::fast::RandomState>::default();
         for (map, layer) in &outline.translations {
             for (key, entries) in self.pairs_of(Some(*map), "`translations`") {
                 let Some(language) = self.language(key) else { continue };

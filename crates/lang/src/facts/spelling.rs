@@ -1,9 +1,10 @@
 //! Text as a key: with no letter case, and in two words, so that finding a name reads no string.
 
 use std::borrow::Cow;
-use std::hash::Hasher;
+use std::hash::{BuildHasher, Hasher};
 
 use caseless::Caseless;
+use foldhash::fast::FixedState;
 use unicode_normalization::UnicodeNormalization;
 
 /// The form in which text is compared: case folded, accents composed.
@@ -60,7 +61,7 @@ impl Key {
     }
 
     pub(super) fn of_folded(text: &str) -> Self {
-        const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+        const HASHER: FixedState = FixedState::with_seed(1);
         Self::whole(text.as_bytes()).unwrap_or_else(|| Self { words: [HASHER.hash_one(text), 0], length: u32::MAX })
     }
 

@@ -54,7 +54,7 @@ pub(super) struct Classes<'a> {
 }
 
 fn without_repeats(values: &mut Vec<Value>) {
-    let mut seen = std::collections::HashSet::<_, ahash::RandomState>::default();
+    let mut seen = std::collections::HashSet::<_, foldhash::fast::RandomState>::default();
     match values.len() {
         0..=16 => {
             (1..values.len()).rev().for_each(|at| _ = values[..at].contains(&values[at]).then(|| values.remove(at)))

@@ -109,7 +109,7 @@ pub struct State {
     pub(super) budget: Budget,
     pub(super) cast: Cast,
     pub(super) memory: Memory,
-    pub(super) decks: HashMap<DeckId, DeckState, ahash::RandomState>,
+    pub(super) decks: HashMap<DeckId, DeckState, foldhash::fast::RandomState>,
     /// The ids of rules, which outlast the removal of whoever played them.
     pub(super) played_by_someone: NameMap<()>,
     /// The luck of the next query.

@@ -4,7 +4,9 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use quipwright_lang::facts::{Name, is_slip, nearest, offer, with_hint};
 use quipwright_lang::limits;
 use quipwright_program::Program;
@@ -24,14 +26,14 @@ pub(crate) enum Sort {
 #[derive(Clone, Default)]
 pub(crate) struct Typos {
     /// A hash of each name with its sort.
-    seen: RefCell<HashSet<u64, ahash::RandomState>>,
+    seen: RefCell<HashSet<u64, foldhash::fast::RandomState>>,
     unjudged: RefCell<Vec<(Sort, String)>>,
 }
 
 impl Typos {
     #[cold]
     pub(crate) fn suspect(&self, sort: Sort, name: &str) {
-        const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(13, 14, 15, 16);
+        const HASHER: FixedState = FixedState::with_seed(13);
         // A game may make up any number of characters, such as `guard_17`.
         if matches!(sort, Sort::Character) && name.contains(|letter: char| letter.is_ascii_digit()) {
             return;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, Hasher};
 
+use foldhash::fast::FixedState;
 use quipwright_lang::facts::fold;
 
 use crate::map::SourceMap;
@@ -10,7 +11,7 @@ use crate::read::Reader;
 use crate::read::outline::Section;
 use crate::yaml::{Node, Shape};
 
-const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(9, 10, 11, 12);
+const HASHER: FixedState = FixedState::with_seed(9);
 
 /// The same for the same content, whatever its ids, layout, letter case and order of keys and terms.
 fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
@@ -43,7 +44,7 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
 
 impl Reader {
     pub(super) fn lint_copies(&mut self, section: &Section<'_>, map: &SourceMap) {
-        let mut firsts = HashMap::<_, usize, ahash::RandomState>::default();
+        let mut firsts = HashMap::<_, usize, foldhash::fast::RandomState>::default();
         for (number, item) in section.items.iter().enumerate() {
             let first =
                 *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);

@@ -21,7 +21,7 @@ pub(super) struct Tally {
     pub(super) others: usize,
 }
 
-pub(super) type Tallies<'a> = HashMap<(Space, &'a Name), Tally, ahash::RandomState>;
+pub(super) type Tallies<'a> = HashMap<(Space, &'a Name), Tally, foldhash::fast::RandomState>;
 
 pub(super) fn tally(uses: &[Use]) -> Tallies<'_> {
     let mut tallies = Tallies::default();

@@ -1,15 +1,17 @@
 //! Finds names that are a slip apart, without comparing every pair.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use quipwright_lang::facts::{Name, is_slip};
 
 /// Each name is filed under itself, and under all that it becomes with one letter left out.
 pub(super) struct Neighbours<'a> {
-    filed: HashMap<u64, smallvec::SmallVec<[&'a Name; 1]>, ahash::RandomState>,
+    filed: HashMap<u64, smallvec::SmallVec<[&'a Name; 1]>, foldhash::fast::RandomState>,
 }
 
-const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(5, 6, 7, 8);
+const HASHER: FixedState = FixedState::with_seed(5);
 
 fn shortenings(name: &Name) -> impl Iterator<Item = u64> {
     const LONGEST: usize = 100;

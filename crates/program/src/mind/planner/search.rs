@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hash::BuildHasher;
 
+use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::landmarks::Landmarks;
 use super::{Cost, Problem, Val};
 
-const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+const HASHER: FixedState = FixedState::with_seed(1);
 
 #[derive(Clone, Copy)]
 struct Node {

@@ -19,7 +19,7 @@ pub(super) struct Restorer<'a> {
     pub(super) identities: Identities<'a>,
     pub(super) is_version_1: bool,
     pub(super) counted_per: HashMap<&'a str, &'a str>,
-    rules_by_deck: OnceCell<HashMap<DeckId, u32, ahash::RandomState>>,
+    rules_by_deck: OnceCell<HashMap<DeckId, u32, foldhash::fast::RandomState>>,
     pub(super) dropped: Vec<String>,
     reported: HashSet<String>,
 }

@@ -50,7 +50,7 @@ pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline
 /// Today's lines and rules, by the ids that a save has for them.
 pub(super) struct Identities<'a> {
     program: &'a Program,
-    lines: HashMap<&'a str, LineRef, ahash::RandomState>,
+    lines: HashMap<&'a str, LineRef, foldhash::fast::RandomState>,
     reworded_lines: HashMap<String, LineRef>,
     reworded_rules: HashMap<String, u32>,
 }

@@ -128,7 +128,7 @@ impl Conversation {
 #[derive(Clone, Default)]
 pub(super) struct Talk {
     /// By a number that is never used again, from 1.
-    pub(super) conversations: HashMap<u64, Conversation, ahash::RandomState>,
+    pub(super) conversations: HashMap<u64, Conversation, foldhash::fast::RandomState>,
     pub(super) started: u64,
     /// When each conversation next needs attention. An idle world has nothing here to look at.
     agenda: BTreeSet<(Nanos, u64)>,

@@ -92,7 +92,7 @@ impl<'b> Supply<'b> {
             }
         }
         program.scripts.shared_sources().for_each(|script| _ = supply.add_script(script));
-        let mut waiting = std::collections::HashMap::<Lack, Vec<&Rule>, ahash::RandomState>::default();
+        let mut waiting = std::collections::HashMap::<Lack, Vec<&Rule>, foldhash::fast::RandomState>::default();
         let is_idle = supply.facts.is_empty() && !program.rules.iter().any(|rule| rule.is_watched);
         let mut open: Vec<_> = program.rules.iter().rev().collect();
         while let Some(rule) = open.pop() {

@@ -63,7 +63,7 @@ fn drop_implied<'b>(
         }
     };
     let own_terms = own.iter().take(*budget).flat_map(|claim| Claim::clone(claim).into_terms(vocabulary));
-    let shared: HashSet<_, ahash::RandomState> = own_terms.filter_map(|term| text_of(&term)).collect();
+    let shared: HashSet<_, foldhash::fast::RandomState> = own_terms.filter_map(|term| text_of(&term)).collect();
     *budget = budget.saturating_sub(shared.len());
     let mut terms = std::mem::replace(&mut **beats, Claim::TRUE).into_terms(vocabulary);
     terms.retain(|term| {
@@ -192,7 +192,8 @@ impl<'b> Prover<'b> {
                         .take(*budget),
                 );
             }
-            let mut known: HashSet<_, ahash::RandomState> = rivals.iter().map(|(rival, _)| rival.clone()).collect();
+            let mut known: HashSet<_, foldhash::fast::RandomState> =
+                rivals.iter().map(|(rival, _)| rival.clone()).collect();
             sure.retain(|rival| known.insert(rival.clone()));
             if sure.is_empty() {
                 return Contest::Undecided(disagreement());

@@ -98,7 +98,7 @@ pub(crate) struct Prover<'b> {
     /// The feelings and norms of each group.
     groups: NameMap<Vec<&'b Rule>>,
     /// The dialogue for each event, and under `None`, that for any.
-    by_event: HashMap<Option<Name>, Answering<'b>, ahash::RandomState>,
+    by_event: HashMap<Option<Name>, Answering<'b>, foldhash::fast::RandomState>,
 }
 
 impl<'b> Prover<'b> {

@@ -37,7 +37,7 @@ pub(super) fn with_stand_ins(
     if involved.is_empty() {
         return plans;
     }
-    let places: HashMap<Key, usize, ahash::RandomState> = attempts.iter().map(key_of).zip(0..).collect();
+    let places: HashMap<Key, usize, foldhash::fast::RandomState> = attempts.iter().map(key_of).zip(0..).collect();
     for other in arguments(attempts.iter(), is_stand_in) {
         for replaced in involved.iter().filter(|replaced| **replaced != other) {
             let recast = |at: &usize| {

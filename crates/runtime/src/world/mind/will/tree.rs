@@ -19,14 +19,14 @@ use crate::world::state::Write;
 const SHOWN: usize = 16;
 
 /// The feeling that each step would bring, by its outcome.
-pub(super) type Foreseen = HashMap<(Task, Option<usize>), f64, ahash::RandomState>;
+pub(super) type Foreseen = HashMap<(Task, Option<usize>), f64, foldhash::fast::RandomState>;
 
 /// Some of the courses, each with its place among them all.
 type Courses<'c, 'a> = Vec<(usize, &'c Course<'a>)>;
 
 /// The courses that take each step at `at`, in the order in which the steps first come.
 fn group_by_step<'c, 'a>(courses: &[(usize, &'c Course<'a>)], at: usize) -> Vec<(&'c Task, Courses<'c, 'a>)> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::<_, _, ahash::RandomState>::default());
+    let (mut groups, mut places) = (Vec::new(), HashMap::<_, _, foldhash::fast::RandomState>::default());
     for (index, course) in courses {
         let Some(step) = course.steps.get(at) else { continue };
         let place = *places.entry(step).or_insert(groups.len());
