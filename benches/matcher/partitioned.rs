@@ -35,7 +35,7 @@ pub struct Query {
 #[derive(Default)]
 pub struct Partitioned {
     vocabulary: Vocabulary,
-    buckets: HashMap<u64, Range<u32>, ahash::RandomState>,
+    buckets: HashMap<u64, Range<u32>, foldhash::fast::RandomState>,
     rules: Vec<Rule>,
     terms: Vec<Interval>,
     /// Whether any rule has no speaker, and whether any has no event.

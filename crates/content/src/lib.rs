@@ -1,7 +1,11 @@
 //! Files in, a [`Rulebook`] or diagnostics out. The crates that this one depends on know nothing of YAML.
+// Much of reporting is only for rule files.
+#![cfg_attr(not(feature = "yaml"), allow(dead_code))]
 
 mod compiled;
 mod diagnostic;
+#[cfg(feature = "yaml")]
+pub mod encoding;
 mod expansion;
 mod fact_handle;
 pub mod files;
@@ -12,6 +16,8 @@ pub mod map;
 pub mod packs;
 #[cfg(feature = "yaml")]
 mod read;
+#[cfg(feature = "yaml")]
+mod render;
 pub mod report;
 #[cfg(feature = "yaml")]
 mod rule_files;

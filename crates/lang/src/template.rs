@@ -129,6 +129,9 @@ impl Cursor<'_> {
                 format!("this is nested more than {} deep", limits::NESTING),
             ));
         }
+        if selector != Selector::Value {
+            self.scope.mention_plural();
+        }
         let (span, value) = (value.clone(), filling(source, value, self.scope)?);
         if let Expr::Fact(fact) = &value
             && selector != Selector::Value

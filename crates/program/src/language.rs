@@ -24,6 +24,8 @@ pub struct Language {
 pub struct Languages {
     pub source: Locale,
     pub translations: Vec<Language>,
+    /// Whether any text has a `plural` or a `selectordinal`.
+    pub has_plurals: bool,
 }
 
 impl Languages {

@@ -11,14 +11,13 @@ use bulk::Bulk;
 use quipwright_lang::facts::{Name, Names, packing};
 use quipwright_lang::{GameFunction, Scripts, limits};
 use quipwright_matcher::{Index, Lanes, Scale};
-use quipwright_program::{Contents, Deck, Program, Rule};
-use quipwright_script::Rhai;
+use quipwright_program::{Contents, Deck, Languages, Program, Rule};
 use serde::{Deserialize, Serialize};
 
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
 const MARK: &[u8] = b"\x89QUIP\r\n\0";
 /// Raise the last part with any change to what is packed or to what it means. A test has a pack to notice that by.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 2)");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (format 3)");
 
 /// What has to be known before anything else can be read.
 #[derive(Serialize, Deserialize)]
@@ -42,6 +41,20 @@ struct Core {
     groups: Vec<(u32, Deck)>,
     rule_count: usize,
     deck_count: usize,
+}
+
+/// Why compiled rules do not load.
+enum Refusal {
+    /// The part that is at fault.
+    Damaged(&'static str),
+    /// What the rules have, and the feature that this build would need for it.
+    NeedsFeature { has: &'static str, feature: &'static str },
+}
+
+impl From<&'static str> for Refusal {
+    fn from(part: &'static str) -> Self {
+        Self::Damaged(part)
+    }
 }
 
 /// When the items of the bulk are checked.
@@ -89,9 +102,10 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
     }
     // So that no line ships as a silence.
     let start = pack.len() - content.len() + postcard::to_allocvec(VERSION).map_err(failed)?.len();
-    read(Arc::new(pack.clone()), start, Vec::new(), Audit::AtOnce)
-        .map_err(|part| format!("the rules cannot be packed: their {part} would not load again"))?;
-    Ok(pack)
+    match read(Arc::new(pack.clone()), start, Vec::new(), Audit::AtOnce) {
+        Err(Refusal::Damaged(part)) => Err(format!("the rules cannot be packed: their {part} would not load again")),
+        _ => Ok(pack),
+    }
 }
 
 pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> Result<Program, String> {
@@ -111,17 +125,47 @@ pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> 
         ));
     }
     let start = bytes.len() - content.len();
-    read(Arc::new(bytes), start, functions, Audit::AtFirstUse)
-        .map_err(|part| damaged(&format!("its {part} are not as they should be")))
+    read(Arc::new(bytes), start, functions, Audit::AtFirstUse).map_err(|refusal| match refusal {
+        Refusal::Damaged(part) => damaged(&format!("its {part} are not as they should be")),
+        Refusal::NeedsFeature { has, feature } => {
+            format!("this pack has {has}, so the game needs Quipwright's feature `{feature}`; add it in `Cargo.toml`")
+        }
+    })
 }
 
-/// An error names the part that is at fault.
+#[cfg(feature = "scripts")]
+fn script_engine(functions: Vec<(String, GameFunction)>) -> Scripts {
+    Scripts::new(quipwright_script::Rhai::new(functions))
+}
+
+#[cfg(not(feature = "scripts"))]
+fn script_engine(_functions: Vec<(String, GameFunction)>) -> Scripts {
+    Scripts::default()
+}
+
+fn require_features(texts: &Texts<'_>, languages: &Languages) -> Result<(), Refusal> {
+    let needs = [
+        (
+            "scripts",
+            !texts.scripts.is_empty() || !texts.shared_scripts.is_empty(),
+            "scripts",
+            cfg!(feature = "scripts"),
+        ),
+        ("translations", !languages.translations.is_empty(), "languages", cfg!(feature = "languages")),
+        ("plurals", languages.has_plurals, "languages", cfg!(feature = "languages")),
+    ];
+    match needs.into_iter().find(|(_, is_used, _, is_on)| *is_used && !is_on) {
+        Some((has, _, feature, _)) => Err(Refusal::NeedsFeature { has, feature }),
+        None => Ok(()),
+    }
+}
+
 fn read(
     bytes: Arc<Vec<u8>>,
     start: usize,
     functions: Vec<(String, GameFunction)>,
     audit: Audit,
-) -> Result<Program, &'static str> {
+) -> Result<Program, Refusal> {
     let (texts, rest) = postcard::take_from_bytes::<Texts<'_>>(&bytes[start..]).map_err(|_| "names")?;
     let (names, counts) = (Names::of(&texts.names), [texts.conditions, texts.scripts.len()]);
     let (core, rest) =
@@ -130,7 +174,8 @@ fn read(
     contents.vocabulary.names = names;
     audit::require(contents.vocabulary.conditions.len() == texts.conditions, "conditions")?;
 
-    contents.scripts = Scripts::new(Rhai::new(functions));
+    require_features(&texts, &contents.languages)?;
+    contents.scripts = script_engine(functions);
     let compiles =
         texts.shared_scripts.iter().zip(0..).all(|(source, layer)| contents.scripts.share(source, layer).is_ok())
             && texts.scripts.iter().all(|source| contents.scripts.compile(source).is_ok());

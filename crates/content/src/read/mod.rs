@@ -150,7 +150,7 @@ pub(super) fn read_program(
             rule_by_id: Contents::no_ids(),
             decks: LazyVec::with_capacity(outline.rules.len()),
             scripts: Scripts::new(Rhai::new(functions)),
-            languages: Languages { source: Locale::english(), translations: Vec::new() },
+            languages: Languages { source: Locale::english(), translations: Vec::new(), has_plurals: false },
             facts_read: NameMap::default(),
             lexicon: Lexicon::default(),
             minds: None,

@@ -130,6 +130,10 @@ impl Scope for NodeScope<'_, '_> {
         self.reader.mark_call(fact, self.node.place_of(start..span.end));
     }
 
+    fn mention_plural(&mut self) {
+        self.reader.contents.languages.has_plurals = true;
+    }
+
     fn mention_value(&mut self, fact: &Name, is_argument: bool, value: &Expr, span: Range<usize>) {
         self.reader.mark_value(fact, is_argument, value, self.node, span);
     }

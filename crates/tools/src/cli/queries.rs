@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
-use quipwright_content::{files, source};
+use quipwright_content::{encoding, files};
 use quipwright_lang::limits;
 
 use super::console::{Failure, existing};
@@ -37,7 +37,7 @@ impl Lines {
             bytes if bytes.len() > limits::FILE_BYTES => {
                 Err(failed("this file is too large to read as UTF-16".to_owned()))
             }
-            bytes => Ok(Self { input: Box::new(io::Cursor::new(source::decode(bytes).0)), number: 0 }),
+            bytes => Ok(Self { input: Box::new(io::Cursor::new(encoding::decode(bytes).0)), number: 0 }),
         }
     }
 

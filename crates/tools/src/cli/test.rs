@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use quipwright_content::{files, source};
+use quipwright_content::{encoding, files};
 use serde_json::json;
 
 use super::Rules;
@@ -88,7 +88,7 @@ impl Test {
         } else if self.record {
             Writer::beside(&self.rules, true)?.file(&path, &["txt"])?.write(sections.concat())?;
         } else if let (_, Ok(bytes)) = files::read(&path) {
-            let recorded = format!("\n{}", source::decode(bytes).0.replace("\r\n", "\n"));
+            let recorded = format!("\n{}", encoding::decode(bytes).0.replace("\r\n", "\n"));
             let mut recorded = recorded.split("\n== ").skip(1).map(|section| format!("== {section}"));
             for ((_, outcome), section) in outcomes.iter_mut().zip(&sections) {
                 let difference = first_difference(&recorded.next().unwrap_or_default(), section);

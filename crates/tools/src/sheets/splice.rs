@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use quipwright_content::source::utf16_of;
+use quipwright_content::encoding::utf16_of;
 
 pub(super) type Edit = (Range<usize>, String);
 

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use quipwright_content::encoding::decode;
 use quipwright_content::files;
-use quipwright_content::source::{Place, Source, decode};
+use quipwright_content::source::{Place, Source};
 use quipwright_lang::limits;
 
 use super::Parser;

@@ -5,10 +5,9 @@ use icu_locale_core::{LanguageIdentifier, langid};
 use icu_locale_fallback::{LocaleFallbackConfig, LocaleFallbackPriority, LocaleFallbacker};
 use icu_plurals::{PluralCategory, PluralRules};
 
-use super::Selector;
+use super::{not_a_locale, tag_of};
+use crate::Selector;
 use crate::facts::rounded;
-
-pub(crate) const PLURAL_FORMS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
 
 /// Codes that CLDR has replaced, and that Java, Android and translators' tools still give.
 const OLD_CODES: [(LanguageIdentifier, LanguageIdentifier); 8] = [
@@ -29,6 +28,7 @@ fn renewed(mut id: LanguageIdentifier) -> LanguageIdentifier {
     id
 }
 
+/// A language, perhaps with a script and a region, and its rules for plurals.
 pub struct Locale {
     /// In its usual spelling.
     pub tag: String,
@@ -40,12 +40,8 @@ pub struct Locale {
 
 impl Locale {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let tag = text.trim().replace('_', "-");
-        // What follows `-u-` is a choice of calendar, units and the like.
-        let tag = tag.split_once("-u-").map_or(&*tag, |(tag, _)| tag);
-        let id = LanguageIdentifier::try_from_str(tag).ok().filter(|id| !id.language.is_unknown());
-        id.map(|id| Self::of(&renewed(id)))
-            .ok_or_else(|| format!("`{text}` is not a locale such as `de`, `pt-BR` or `zh-Hant`"))
+        let id = LanguageIdentifier::try_from_str(&tag_of(text)).ok().filter(|id| !id.language.is_unknown());
+        id.map(|id| Self::of(&renewed(id))).ok_or_else(|| not_a_locale(text))
     }
 
     pub fn english() -> Self {
@@ -83,7 +79,7 @@ impl Locale {
         LanguageIdentifier::try_from_str(key).map(with_region).into_iter().collect()
     }
 
-    /// One of [`PLURAL_FORMS`], for the number as a line shows it.
+    /// One of CLDR's six forms, for the number as a line shows it.
     pub fn plural_form(&self, number: f64, selector: Selector) -> &'static str {
         let rules = &self.rules[usize::from(selector == Selector::Ordinal)];
         let shown = Decimal::try_from_str(&rounded(number).to_string()).ok();
@@ -95,17 +91,5 @@ impl Locale {
             Some(PluralCategory::Many) => "many",
             _ => "other",
         }
-    }
-}
-
-impl serde::Serialize for Locale {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.tag)
-    }
-}
-
-impl<'de> serde::Deserialize<'de> for Locale {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::parse(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }
