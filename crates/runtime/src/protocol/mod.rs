@@ -1,19 +1,18 @@
-//! The JSON protocol, and the forms of a query and an answer that the command line shares with it.
+//! The commands that drive a world, the one function that executes them, and the JSON protocol.
+//!
+//! A [`Command`] has two spellings. JSON is read here, for `World::dispatch`. The text of scenes, `quip play` and the
+//! studio is read by the tools. Either way it goes to [`Command::execute`], which gives a [`Reply`].
+//!
+//! Nothing here keeps an object in a `serde_json::Value`, whose order of keys depends on a feature that the game chooses.
 
-mod answer;
-mod dispatch;
-mod keys;
+mod command;
+mod execute;
+mod fields;
+mod json;
 mod query;
+mod reply;
 
-pub use answer::{Answer, seconds};
-pub use dispatch::{Request, elapsed, happening};
+pub use command::{Command, Elapsed};
+pub use json::parse;
 pub use query::{OwnedEvent, OwnedQuery};
-
-/// Reads one line of JSON. The error gives the column, since the caller knows the line.
-pub fn parse<'a, T: serde::Deserialize<'a>>(line: &'a str) -> Result<T, String> {
-    serde_json::from_str(line).map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))
-}
-
-pub fn error(message: impl std::fmt::Display) -> serde_json::Value {
-    serde_json::json!({ "error": { "message": message.to_string() } })
-}
+pub use reply::{Answer, Reply, TaggedHappening, seconds};

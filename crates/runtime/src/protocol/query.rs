@@ -7,6 +7,7 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Error, parse_key};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use super::fields::{entries, names};
 use crate::world::{Event, Query};
 
 /// A query as data: `{"on": "see_zombie", "who": "mara", "facts": {"health": 20}}`.
@@ -81,54 +82,24 @@ pub struct OwnedEvent {
     pub query: OwnedQuery,
 }
 
-pub(super) fn names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
-    #[derive(serde::Deserialize)]
-    #[serde(untagged, expecting = "`to`, `witnesses` and `listeners` take a name or a list of names")]
-    enum Names {
-        One(String),
-        Several(Option<Vec<String>>),
-    }
-    Ok(match Names::deserialize(deserializer)? {
-        Names::One(name) => Some(vec![name]),
-        Names::Several(names) => names,
-    })
-}
-
 impl OwnedEvent {
+    /// The event to give to a [`World`](crate::world::World).
     pub fn as_event(&self) -> Event<'_> {
         let event = self.to.iter().flatten().fold(Event::of(self.query.as_query()), Event::to);
         self.witnesses.iter().fold(event, Event::witnesses)
     }
 }
 
-/// A JSON object's entries, in the order written.
-pub struct Entries<V>(pub Vec<(String, V)>);
-
-impl<'de, V: Deserialize<'de>> Deserialize<'de> for Entries<V> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Reader<V>(Vec<(String, V)>);
-        impl<'de, V: Deserialize<'de>> Visitor<'de> for Reader<V> {
-            type Value = Entries<V>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object of facts and their values")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Entries<V>, A::Error> {
-                while let Some(entry) = map.next_entry()? {
-                    self.0.push(entry);
-                }
-                Ok(Entries(self.0))
-            }
-        }
-        deserializer.deserialize_map(Reader(Vec::new()))
-    }
-}
-
 impl<'de> Deserialize<'de> for OwnedQuery {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Reader;
-        impl<'de> Visitor<'de> for Reader {
+        /// The `facts` of a query, in the order written.
+        #[derive(serde::Deserialize)]
+        #[serde(transparent)]
+        struct Facts(#[serde(deserialize_with = "entries")] Vec<(String, Option<Value>)>);
+
+        /// Reads a query's keys, in any letter case.
+        struct QueryVisitor;
+        impl<'de> Visitor<'de> for QueryVisitor {
             type Value = OwnedQuery;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -145,15 +116,15 @@ impl<'de> Deserialize<'de> for OwnedQuery {
                         "to" => {
                             query.facts.extend(map.next_value::<Option<Name>>()?.map(|to| (key, Some(Value::Text(to)))))
                         }
-                        "facts" => query
-                            .facts
-                            .extend(map.next_value::<Option<Entries<_>>>()?.into_iter().flat_map(|facts| facts.0)),
+                        "facts" => {
+                            query.facts.extend(map.next_value::<Option<Facts>>()?.into_iter().flat_map(|facts| facts.0))
+                        }
                         _ => _ = map.next_value::<IgnoredAny>()?,
                     }
                 }
                 Ok(query)
             }
         }
-        deserializer.deserialize_map(Reader)
+        deserializer.deserialize_map(QueryVisitor)
     }
 }

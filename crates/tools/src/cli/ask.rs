@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use quipwright_lang::Error;
 use quipwright_lang::facts::Value;
 use quipwright_runtime::analysis::{Explanation, Verdict};
-use quipwright_runtime::protocol::{self, Answer, OwnedQuery};
-use quipwright_runtime::world::{Happening, Query, Response, Silence, Tracer, World};
+use quipwright_runtime::protocol::{self, Answer, OwnedQuery, Reply, TaggedHappening};
+use quipwright_runtime::world::{Happening, Tracer, World};
 use serde::Serialize;
 use serde_json::json;
 
@@ -45,29 +45,15 @@ pub(super) struct Ask {
     why_not: Option<String>,
 }
 
-struct Reply {
-    result: Result<Response, Silence>,
-    explanation: Option<Explanation>,
-    verdict: Option<Verdict>,
-}
-
-impl Reply {
-    fn to_json<'a>(&'a self, query: &'a OwnedQuery) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            #[serde(flatten)]
-            answer: Answer<'a>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            explain: Option<&'a Explanation>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            why_not: Option<&'a Verdict>,
-        }
-        Json {
-            answer: Answer::new(&self.result, query.who.as_deref()),
-            explain: self.explanation.as_ref(),
-            why_not: self.verdict.as_ref(),
-        }
-    }
+/// The answer to one query, with the explanations that were asked for.
+#[derive(Serialize)]
+struct ExplainedAnswer {
+    #[serde(flatten)]
+    answer: Answer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explain: Option<Explanation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why_not: Option<Verdict>,
 }
 
 impl Ask {
@@ -83,20 +69,19 @@ impl Ask {
         }
     }
 
-    fn reply(&self, query: &Query<'_>, world: &mut World, console: &Console) -> Result<Reply, Error> {
-        let result = world.peek(query);
-        if let Err(Silence::BadQuery(error)) = result {
-            return Err(error);
+    fn answer(&self, given: &OwnedQuery, world: &mut World, console: &Console) -> Result<ExplainedAnswer, Error> {
+        let is_batch = self.batch.is_some();
+        let query = &if is_batch { given.as_query().without_chance() } else { given.as_query() };
+        let answer = Answer::new(world.peek(query), given)?;
+        for note in world.take_notes() {
+            if note.is_fault() || (!is_batch && !note.is_typo()) {
+                console.remark(format_args!("warning: {note}"));
+            }
         }
-        world
-            .take_notes()
-            .iter()
-            .filter(|note| note.is_fault() || (self.batch.is_none() && !note.is_typo()))
-            .for_each(|note| console.remark(format_args!("warning: {note}")));
-        Ok(Reply {
-            result,
-            explanation: self.explain.then(|| world.explain(query)).transpose()?,
-            verdict: self.why_not.as_ref().map(|rule| world.why_not(query, rule)).transpose()?,
+        Ok(ExplainedAnswer {
+            answer,
+            explain: if self.explain { Some(world.explain(query)?) } else { None },
+            why_not: self.why_not.as_ref().map(|rule| world.why_not(query, rule)).transpose()?,
         })
     }
 
@@ -124,7 +109,7 @@ impl Ask {
         let fared = rule.map(|rule| stage.how_it_fared(rule, None)).unwrap_or_default();
         if console.is_json {
             let happenings: Vec<_> =
-                stage.lines.iter().cloned().map(|line| protocol::happening(&Happening::Line(line))).collect();
+                stage.lines.iter().cloned().map(|line| TaggedHappening(Happening::Line(line))).collect();
             let traces: Vec<_> =
                 stage.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
             return Ok(console.json(
@@ -143,21 +128,21 @@ impl Ask {
         crate::unknown::unknown_in(&world, query.as_query())?
             .iter()
             .for_each(|slip| console.remark(format_args!("warning: {}", slip.text)));
-        let reply = self.reply(&query.as_query(), world, console)?;
+        let reply = self.answer(&query, world, console)?;
         if console.is_json {
-            return Ok(console.json(&reply.to_json(&query))?);
+            return Ok(console.json(&reply)?);
         }
-        match &reply.result {
+        match &reply.answer.result {
             Ok(response) => console.text(response)?,
             Err(silence) if self.explain || self.why_not.is_some() => {
                 console.text(format_args!("(silence: {silence})"))?
             }
             Err(silence) => console.text(format_args!("(silence: {silence}; --explain says why)"))?,
         }
-        if let Some(explanation) = reply.explanation {
+        if let Some(explanation) = reply.explain {
             console.text(format_args!("\n{}", explanation.to_string().trim_end()))?;
         }
-        if let Some(verdict) = reply.verdict {
+        if let Some(verdict) = reply.why_not {
             console.text(format_args!("\n{verdict}"))?;
         }
         Ok(())
@@ -168,15 +153,14 @@ impl Ask {
         let mut lines = Lines::open(path)?;
         let mut outcome = Ok(());
         while let Some((number, line)) = lines.next()? {
-            let answered = line.and_then(|line| protocol::parse::<OwnedQuery>(&line)).and_then(|query| {
-                let reply = self.reply(&query.as_query().without_chance(), world, console);
-                Ok((reply.map_err(|error| error.to_string())?, query))
-            });
+            let answered = line
+                .and_then(|line| protocol::parse::<OwnedQuery>(&line))
+                .and_then(|query| self.answer(&query, world, console).map_err(|error| error.to_string()));
             match answered {
-                Ok((reply, query)) => console.json(&reply.to_json(&query))?,
+                Ok(reply) => console.json(&reply)?,
                 Err(cause) => {
                     console.remark(format_args!("error: {}:{number}: {cause}", path.display()));
-                    console.json(&protocol::error(format_args!("line {number}: {cause}")))?;
+                    console.json(&Reply::error(format_args!("line {number}: {cause}")))?;
                     outcome = Err(Failure::Reported);
                 }
             }

@@ -1,6 +1,6 @@
 //! `quip serve`
 
-use quipwright_runtime::protocol;
+use quipwright_runtime::protocol::{self, Reply};
 use serde_json::{Value, json};
 
 use super::console::{Console, Failure};
@@ -24,11 +24,11 @@ impl Serve {
             };
             match line {
                 Ok(line) if is_reload(&line) => console.json(&match loader.load() {
-                    Ok(rulebook) => json!({ "dropped": world.reload(&rulebook) }),
+                    Ok(rulebook) => json!(Reply::Loaded { dropped: world.reload(&rulebook) }),
                     Err(error) => json!({ "error": { "message": "the rules have errors, so the old ones stay", "diagnostics": error.diagnostics() } }),
                 })?,
                 Ok(line) => console.raw(&world.dispatch(&line))?,
-                Err(cause) => console.json(&protocol::error(cause))?,
+                Err(cause) => console.json(&Reply::error(cause))?,
             }
             console.flush()?;
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::did_you_mean;
 use quipwright_lang::{Error, limits, parse_duration};
-use quipwright_runtime::protocol::{OwnedEvent, OwnedQuery, Request, elapsed};
+use quipwright_runtime::protocol::{Command as Request, OwnedEvent, OwnedQuery};
 use quipwright_runtime::world::World;
 
 pub(crate) const HELP: [(&str, &str); 19] = [
@@ -96,19 +96,17 @@ pub(crate) fn to_event(mut query: OwnedQuery) -> OwnedEvent {
 
 impl Command {
     /// The command that does what a request of the protocol does. A request that only asks has none.
-    pub(crate) fn of(request: Request, world: &World) -> Result<Option<Self>, Error> {
+    pub(crate) fn of(mut request: Request, world: &World) -> Result<Option<Self>, Error> {
+        request.qualify_world_facts(world);
         Ok(Some(match request {
-            Request::Set { who, facts } => {
-                let facts = facts.0.into_iter().map(|(key, value)| (world.key_for(who.as_ref(), &key), value));
-                Self::Set(OwnedQuery { facts: facts.collect(), who, ..OwnedQuery::default() })
-            }
+            Request::Set { who, facts } => Self::Set(OwnedQuery { facts, who, ..OwnedQuery::default() }),
             Request::Respond(query) => Self::Raise(query),
             Request::Event(event) => Self::Event(event),
             Request::Report { who, action, outcome } => {
                 Self::Report([who, action, outcome.unwrap_or_else(|| "done".to_owned())])
             }
             Request::Force { id, query } => Self::Force(id, query),
-            Request::Tick { seconds, .. } => Self::Wait(elapsed(seconds)?),
+            Request::Tick { seconds, .. } => Self::Wait(seconds.duration()?),
             Request::Finished { who } => Self::Finished(who),
             Request::Stop { who } => Self::Stop(who),
             Request::Choose { id, .. } => Self::Choose(id),
@@ -129,7 +127,7 @@ impl Command {
             | Request::ExplainMind { .. }
             | Request::Explain { .. }
             | Request::Choices { .. }
-            | Request::Save => return Ok(None),
+            | Request::Save {} => return Ok(None),
         }))
     }
 

@@ -37,7 +37,7 @@ impl Desk {
                 Some(_) => self.serve(protocol::parse(request).map_err(Error::new)?).map(|reply| reply.to_string()),
                 None => self.session()?.relay(request),
             });
-        reply.unwrap_or_else(|error| protocol::error(error).to_string())
+        reply.unwrap_or_else(|error| json!(protocol::Reply::error(error)).to_string())
     }
 
     fn session(&mut self) -> Result<&mut Session, Error> {

@@ -1,0 +1,63 @@
+//! The one place where a command becomes a call on the world.
+
+use quipwright_lang::Error;
+
+use super::{Answer, Command, Reply, TaggedHappening, seconds};
+use crate::world::World;
+
+impl Command {
+    /// Does it. A command that is refused changes nothing. The world's notes are left for the caller to take.
+    pub fn execute(&self, world: &mut World) -> Result<Reply, Error> {
+        let done = |()| Reply::Done {};
+        match self {
+            Self::Set { who, facts } => world.set_all(who.as_deref(), facts).map(done),
+            Self::Get { who, fact } => Ok(Reply::Value { value: world.get(who.as_deref(), fact)? }),
+            Self::Respond(query) => Answer::new(world.try_respond(query.as_query()), query).map(Reply::Answer),
+            Self::Peek(query) => Answer::new(world.peek(query.as_query()), query).map(Reply::Answer),
+            Self::Event(event) => world.event(event.as_event()).map(done),
+            Self::Plan { who, goal } => world.plan(who, goal).map(Reply::Plan),
+            Self::Report { who, action, outcome } => {
+                world.report(who, action, outcome.as_deref().unwrap_or("done")).map(done)
+            }
+            Self::Facts { who } => Ok(Reply::Facts { facts: world.facts_of(who)? }),
+            Self::Intents { who } => Ok(Reply::Intents { intents: world.intents(who.as_deref())? }),
+            Self::ExplainMind { who, fact: None } => {
+                Ok(Reply::Mind { decisions: Some(world.explain_decisions(who)?), traces: world.explain_mind(who)? })
+            }
+            Self::ExplainMind { who, fact: Some(fact) } => {
+                Ok(Reply::Mind { decisions: None, traces: world.explain_fact(who, fact)? })
+            }
+            Self::Explain { rule: None, query } => world.explain(query.as_query()).map(Reply::Explanation),
+            Self::Explain { rule: Some(rule), query } => world.why_not(query.as_query(), rule).map(Reply::Verdict),
+            Self::Force { id, query } => world.force(id, query.as_query()).map(Reply::Line),
+            Self::Tick { seconds: elapsed, most_steps } => {
+                let happenings = world.tick_at_most(elapsed.duration()?, most_steps.map_or(usize::MAX, |most| most.0));
+                Ok(Reply::Happenings {
+                    happenings: happenings.into_iter().map(TaggedHappening).collect(),
+                    behind: most_steps.map(|_| seconds(world.behind())),
+                })
+            }
+            Self::Finished { who } => world.finished(who.as_deref()).map(done),
+            Self::Stop { who } => world.stop(who.as_deref()).map(done),
+            Self::Choices { who } => Ok(Reply::Choices { choices: world.choices(who.as_deref())? }),
+            Self::Choose { who, id } => world.choose(who.as_deref(), id).map(Reply::Line),
+            Self::Spawn { who, kind } => world.spawn(who, kind.as_deref()).map(done),
+            Self::Remove { who } => world.remove(who).map(done),
+            Self::Present { who, value } => world.set_present(who, *value).map(done),
+            Self::Mute { who, value } => world.set_muted(who, *value).map(done),
+            Self::Earshot { who, listeners } => {
+                let listeners: Option<Vec<_>> =
+                    listeners.as_ref().map(|names| names.iter().map(String::as_str).collect());
+                world.set_earshot(who, listeners.as_deref()).map(done)
+            }
+            Self::Tag { tag, value } => world.set_tag_enabled(tag, *value).map(done),
+            Self::WaitForFinished { value } => {
+                world.set_waits_for_finished(*value);
+                Ok(Reply::Done {})
+            }
+            Self::Locale { locale } => world.set_locale(locale).map(done),
+            Self::Save {} => Ok(Reply::Save { save: world.save() }),
+            Self::Load { save } => Ok(Reply::Loaded { dropped: world.load(save)? }),
+        }
+    }
+}
