@@ -69,15 +69,21 @@ fn slips_do_not_fit() {
     }
 }
 
-/// The keys are the reader's own, so this fails when a new one has no entry.
 #[test]
 fn every_key_is_described() {
     let schema = schema();
     for (name, form) in schema["definitions"].as_object().unwrap().iter().chain([(&"file".to_owned(), &schema)]) {
-        form["properties"]
-            .as_object()
-            .unwrap()
-            .iter()
-            .for_each(|(key, about)| assert_ne!(about["description"], "", "{name}.{key}"));
+        for (key, about) in form["properties"].as_object().unwrap() {
+            assert!(about["description"].as_str().unwrap().ends_with('.'), "{name}.{key}");
+        }
+    }
+}
+
+#[test]
+fn every_form_that_a_key_holds_is_defined() {
+    let schema = schema();
+    for reference in schema.to_string().split("#/definitions/").skip(1) {
+        let name = reference.split('"').next().unwrap();
+        assert!(schema["definitions"].get(name).is_some(), "{name}");
     }
 }

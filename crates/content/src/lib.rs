@@ -9,6 +9,8 @@ pub mod encoding;
 mod expansion;
 mod fact_handle;
 pub mod files;
+#[cfg(feature = "yaml")]
+pub mod forms;
 mod loader;
 #[cfg(feature = "yaml")]
 pub mod map;
@@ -31,7 +33,7 @@ pub use diagnostic::{Diagnostic, Excerpt, LoadError, Severity};
 pub use fact_handle::Fact;
 pub use loader::Loader;
 #[cfg(feature = "yaml")]
-pub use read::{Reads, forms};
+pub use read::Reads;
 #[cfg(feature = "yaml")]
 pub use rule_files::Inspection;
 pub use rulebook::Rulebook;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use quipwright_lang::facts::{FactType, Name, NameMap};
 use unicode_normalization::UnicodeNormalization;
 
+use super::forms::keys;
 use super::source::Place;
 use super::yaml::{Node, Shape};
 
@@ -83,7 +84,7 @@ impl RuleSite {
 
     pub(super) fn of(body: Node<'_>) -> Self {
         let whole = body.place();
-        Self { whole, head: body.given("id").map_or(whole, Node::place), when: body.given("when").map(Node::place) }
+        Self { whole, head: body.get(keys::ID).map_or(whole, Node::place), when: body.get(keys::WHEN).map(Node::place) }
     }
 }
 
@@ -102,15 +103,15 @@ pub struct LineSite {
 impl LineSite {
     pub(super) fn of(node: Node<'_>) -> Self {
         let owned = |node: Node<'_>| Some((node.spoken()?.into(), node.place()));
-        let words = if node.shape() == Shape::Map { node.peek("text") } else { Some(node) };
+        let words = if node.shape() == Shape::Map { node.verbatim(keys::TEXT) } else { Some(node) };
         Self {
             whole: node.place(),
             shape: node.shape(),
             is_flow: node.is_flow(),
             text: words.and_then(owned).filter(|(text, _): &(Box<str>, _)| !text.is_empty()),
-            id: node.given("id").and_then(owned),
-            when: node.given("when").map(Node::place),
-            note: node.given("note").and_then(Node::spoken).map(Into::into),
+            id: node.get(keys::ID).and_then(owned),
+            when: node.get(keys::WHEN).map(Node::place),
+            note: node.get(keys::NOTE).and_then(Node::spoken).map(Into::into),
         }
     }
 }

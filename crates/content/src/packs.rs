@@ -3,14 +3,17 @@
 use quipwright_lang::facts::{Name, did_you_mean, fold};
 pub use quipwright_packs::PACKS;
 
+use super::forms::{Key, keys};
 use super::report::Report;
 use super::source::Source;
 use super::yaml::{Node, Tree};
 
 /// A file with any of these brings in `mind`, the first pack.
-const MIND_SECTIONS: [&str; 7] = ["triggers", "use", "emotions", "moods", "traits", "feelings", "norms"];
+const MIND_SECTIONS: [Key; 7] =
+    [keys::TRIGGERS, keys::USE, keys::EMOTIONS, keys::MOODS, keys::FILE_TRAITS, keys::FEELINGS, keys::NORMS];
 /// And with any of these, `plans` too.
-const PLAN_SECTIONS: [&str; 6] = ["actions", "goals", "roles", "influences", "things", "resources"];
+const PLAN_SECTIONS: [Key; 6] =
+    [keys::ACTIONS, keys::FILE_GOALS, keys::FILE_ROLES, keys::INFLUENCES, keys::THINGS, keys::RESOURCES];
 
 /// Every pack, numbered on from `first`. One that is not used is never parsed.
 pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
@@ -18,7 +21,7 @@ pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
 }
 
 pub(super) fn pack_name<'t>(document: Node<'t>) -> Option<&'t str> {
-    document.peek("pack")?.text()
+    document.verbatim(keys::PACK)?.text()
 }
 
 /// The packs that these files use, and that those use in turn. A file that says `pack: NAME` takes that one's place.
@@ -58,14 +61,14 @@ fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
 }
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {
-    let is_hidden = |(_, fact): (Node<'_>, Node<'_>)| fact.peek("hidden").is_some();
+    let is_hidden = |(_, fact): (Node<'_>, Node<'_>)| fact.verbatim(keys::HIDDEN).is_some();
     has_any(document, &MIND_SECTIONS)
         || has_any(document, &PLAN_SECTIONS)
-        || document.peek("facts").is_some_and(|facts| facts.pairs().any(is_hidden))
+        || document.verbatim(keys::FILE_FACTS).is_some_and(|facts| facts.pairs().any(is_hidden))
 }
 
-fn has_any(document: Node<'_>, sections: &[&str]) -> bool {
-    sections.iter().any(|section| document.given(section).is_some())
+fn has_any(document: Node<'_>, sections: &[Key]) -> bool {
+    sections.iter().any(|section| document.get(*section).is_some())
 }
 
 fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut Vec<usize>, report: &mut Report) {
@@ -82,12 +85,12 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
         want(PACKS[1].0);
     }
     // A way of choosing brings in the pack of its name.
-    let goals = document.peek("goals").into_iter().flat_map(Node::pairs);
-    goals.filter_map(|(_, goal)| goal.peek("choose")?.text()).for_each(|way| _ = want(&fold(way)));
-    if has_any(document, &["resources"]) {
+    let goals = document.verbatim(keys::FILE_GOALS).into_iter().flat_map(Node::pairs);
+    goals.filter_map(|(_, goal)| goal.verbatim(keys::CHOOSE)?.text()).for_each(|way| _ = want(&fold(way)));
+    if has_any(document, &[keys::RESOURCES]) {
         want("quality");
     }
-    for item in document.given("use").into_iter().flat_map(Node::items) {
+    for item in document.get(keys::USE).into_iter().flat_map(Node::items) {
         let Some(name) = item.expect_name("a pack", report) else { continue };
         if !want(fold(name).trim_start_matches("std/")) {
             let names = PACKS.map(|(name, _)| name);

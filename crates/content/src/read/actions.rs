@@ -6,38 +6,10 @@ use quipwright_program::Variables;
 use quipwright_program::mind::agency::{Action, Aim, Outcome};
 
 use super::Reader;
-use crate::yaml::{Fields, Node};
+use super::fields::Fields;
+use crate::forms::{Form, keys};
+use crate::yaml::Node;
 
-pub(super) const ACTION_KEYS: &[&str] = &[
-    "args",
-    "who",
-    "when",
-    "needs",
-    "remember",
-    "outcomes",
-    "cost",
-    "scales",
-    "uses",
-    "duration",
-    "until",
-    "answer",
-    "secret",
-    "feel",
-    "toward",
-    "attitude",
-    "appraise",
-    "script",
-    "then",
-    "offer",
-    "worth",
-    "motivation",
-    "appeal",
-    "replace",
-    "allow",
-];
-pub(super) const OUTCOME_KEYS: &[&str] =
-    &["chance", "odds", "when", "remember", "feel", "toward", "attitude", "appraise", "script", "then"];
-pub(super) const ANSWER_KEYS: &[&str] = &["by", "with"];
 const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 
 impl Reader {
@@ -46,22 +18,22 @@ impl Reader {
     }
 
     pub(super) fn action_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
-        let fields =
-            Fields::read(body, "an action", ACTION_KEYS, &mut self.report).unwrap_or_else(|| Fields::none(ACTION_KEYS));
-        let (event, variables) = (self.topic_called(text), self.parameters(fields.get("args")));
+        let fields = Fields::read(body, "an action", Form::Action.keys(), &mut self.report)
+            .unwrap_or_else(|| Fields::none(Form::Action.keys()));
+        let (event, variables) = (self.topic_called(text), self.parameters(fields.get(keys::ARGS)));
         self.raised.extend(event.names().map(|name| (name.clone(), ())));
         let rule = self.task_rule(&format!("action.{text}"), body, &fields, variables.clone());
-        let cost = self.amount_or(fields.get("cost"), "`cost`", 1.0);
+        let cost = self.amount_or(fields.get(keys::COST), "`cost`", 1.0);
         if let Some(node) = fields
-            .get("cost")
+            .get(keys::COST)
             .filter(|_| cost.constant().and_then(Value::as_number) < Some(0.0) && cost.constant().is_some())
         {
             self.report
                 .error("bad-value", node.place(), "`cost` cannot be below zero")
                 .advise("give a role a reward for what it brings about");
         }
-        let (needs, is_offer) = (self.aim(fields.get("needs")), self.flag(&fields, "offer", "`offer`"));
-        let mut outcomes = self.outcomes(fields.get("outcomes"), text, variables.clone(), is_offer);
+        let (needs, is_offer) = (self.aim(fields.get(keys::NEEDS)), fields.flag(keys::OFFER, &mut self.report));
+        let mut outcomes = self.outcomes(fields.get(keys::OUTCOMES), text, variables.clone(), is_offer);
         if is_offer {
             self.complete_offer(&mut outcomes, text, body, &fields, variables);
         }
@@ -74,12 +46,12 @@ impl Reader {
             worth: self.activity(&fields, &event.name, &needs),
             resources: Vec::new(),
             needs,
-            ratings: self.ratings(fields.get("scales")),
-            answer: fields.get("answer").and_then(|node| self.answer(node, actions)),
-            uses: self.names(fields.get("uses"), "something that it uses").into_vec(),
-            duration: self.duration(&fields, "duration", "`duration`"),
-            until: fields.get("until").map(|until| self.condition(until)),
-            is_secret: self.flag(&fields, "secret", "`secret`"),
+            ratings: self.ratings(fields.get(keys::SCALES)),
+            answer: fields.get(keys::ANSWER).and_then(|node| self.answer(node, actions)),
+            uses: self.names(fields.get(keys::USES), "something that it uses").into_vec(),
+            duration: fields.duration(keys::DURATION, &mut self.report),
+            until: fields.get(keys::UNTIL).map(|until| self.condition(until)),
+            is_secret: fields.flag(keys::SECRET, &mut self.report),
             event,
         };
         let goal = self.blank_goal(text, rule);
@@ -98,8 +70,8 @@ impl Reader {
     ) -> Outcome {
         let event = self.topic_called(text);
         self.raised.insert(event.name.clone(), ());
-        let chance = fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report));
-        let odds = self.multipliers(fields.get("odds"), "`odds`");
+        let chance = fields.chance(keys::CHANCE, &mut self.report);
+        let odds = self.multipliers(fields.get(keys::ODDS), "`odds`");
         Outcome {
             rule: self.task_rule(&format!("action.{text}"), body, fields, variables),
             event,
@@ -118,7 +90,7 @@ impl Reader {
         variables: Option<Box<Variables>>,
     ) {
         if variables.is_none() {
-            fields.refuse("offer", "needs someone to make it to; add `args: to`", &mut self.report);
+            fields.refuse(keys::OFFER, "needs someone to make it to; add `args: to`", &mut self.report);
         }
         let mut given = std::mem::take(outcomes);
         for text in OFFER_OUTCOMES.map(|word| format!("{action}.{word}")) {
@@ -127,21 +99,23 @@ impl Reader {
                 .position(|outcome| outcome.event.name == Name::from(text.as_str()))
                 .map(|at| given.remove(at));
             outcomes.push(
-                written.unwrap_or_else(|| self.outcome(&text, body, &Fields::none(OUTCOME_KEYS), variables.clone())),
+                written.unwrap_or_else(|| {
+                    self.outcome(&text, body, &Fields::none(Form::Outcome.keys()), variables.clone())
+                }),
             );
         }
     }
 
     fn answer(&mut self, node: Node<'_>, actions: usize) -> Option<(Owner, Vec<u32>)> {
-        let fields = Fields::read(node, "`answer`", ANSWER_KEYS, &mut self.report)?;
-        if fields.get("by").is_none() || fields.get("with").is_none() {
+        let fields = Fields::read(node, "`answer`", Form::Answer.keys(), &mut self.report)?;
+        if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
             self.report.error(
                 "missing-key",
                 node.place(),
                 "an answer needs `by`, who moves next, and `with`, the actions that they might take",
             );
         }
-        Some((self.subject(fields.get("by")?, "`by`")?, self.tasks(fields.get("with"), true, actions)))
+        Some((self.subject(fields.get(keys::BY)?, "`by`")?, self.tasks(fields.get(keys::WITH), true, actions)))
     }
 
     fn outcomes(
@@ -155,7 +129,7 @@ impl Reader {
         for (key, body) in self.pairs_of(map, "`outcomes`") {
             let (Some(name), Some(fields)) = (
                 key.expect_name("an outcome", &mut self.report),
-                Fields::read(body, "an outcome", OUTCOME_KEYS, &mut self.report),
+                Fields::read(body, "an outcome", Form::Outcome.keys(), &mut self.report),
             ) else {
                 continue;
             };
@@ -168,9 +142,9 @@ impl Reader {
             }
             if is_offer {
                 key.expect_one_of("an offer's outcome", &OFFER_OUTCOMES.map(|word| (word, ())), &mut self.report);
-                fields.refuse("when", "is not for an offer, which influences decide", &mut self.report);
+                fields.refuse(keys::WHEN, "is not for an offer, which influences decide", &mut self.report);
             }
-            is_conditional |= is_offer || fields.get("when").is_some();
+            is_conditional |= is_offer || fields.get(keys::WHEN).is_some();
             outcomes.push(self.outcome(&format!("{action}.{name}"), body, &fields, variables.clone()));
         }
         let total: f64 = outcomes.iter().map(|outcome| outcome.chance).sum();
@@ -181,7 +155,7 @@ impl Reader {
                 "the chances of the outcomes of `{action}` add up to {}%, and not 100%",
                 (total * 1e4).round() / 1e2
             );
-            let has_none = map.pairs().all(|(_, outcome)| outcome.peek("chance").is_none());
+            let has_none = map.pairs().all(|(_, outcome)| outcome.verbatim(keys::CHANCE).is_none());
             let hint = has_none
                 .then(|| "give each a `chance`; or, for its target to accept or refuse, add `offer: true`".to_owned());
             self.report.error("bad-value", map.place(), message).hint(hint);

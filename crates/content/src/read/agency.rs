@@ -6,10 +6,12 @@ use quipwright_program::mind::agency::Agency;
 use quipwright_program::{Rule, Variables};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Outline;
 use super::variables::count_variables;
+use crate::forms::keys;
 use crate::map::{Role, Space};
-use crate::yaml::{Fields, Node};
+use crate::yaml::Node;
 
 const STATUSES: [&str; 4] = ["pursuing", "suspended", "done", "failed"];
 const QUESTIONS: [(&str, Recall); 6] = [
@@ -93,7 +95,7 @@ impl Reader {
                 );
                 return;
             }
-            let count = body.peek("args").map_or(0, count_variables);
+            let count = body.verbatim(keys::ARGS).map_or(0, count_variables);
             for word in ["wants", "commanded", "status"] {
                 let fact = self.intern(&format!("{word}.{text}"));
                 let declaration = Declaration { arguments: Some(count..=count), ..Declaration::default() };
@@ -111,13 +113,13 @@ impl Reader {
                 .into_iter()
                 .for_each(|agency| _ = agency.goal_by_name.entry(name.clone()).or_insert(number));
             let args = body
-                .peek("args")
+                .verbatim(keys::ARGS)
                 .into_iter()
                 .flat_map(Node::items)
                 .flat_map(|item| item.pairs().map(|(key, _)| key).chain([item]));
             self.step_facts
                 .extend(args.filter_map(Node::text).map(|text| (Name::from(text.trim_start_matches('?')), ())));
-            let plans = body.peek("plans").into_iter().flat_map(Node::items);
+            let plans = body.verbatim(keys::PLANS).into_iter().flat_map(Node::items);
             plans.chain([body]).for_each(|rated| self.declare_scales(rated));
         }
         for word in ["progress", "progress.begun", "progress.made", "progress.done", "progress.failed"]
@@ -167,9 +169,9 @@ impl Reader {
         let mut rule =
             Rule::for_task(Name::from(id), number, place.file, body.source().line_number(place.start as usize) as u32);
         self.report.rule = Some(number);
-        let mut when = self.terms(fields.get("when"), true);
+        let mut when = self.terms(fields.get(keys::WHEN), true);
         self.place_terms(&mut when, variables.as_deref(), fields, errors);
-        rule.who = if fields.allows("who") { self.speakers(fields.get("who")) } else { Default::default() };
+        rule.who = self.speakers(fields.get_if_allowed(keys::WHO));
         (rule.when, rule.variables, rule.effects) = (when.into(), variables, self.effects(fields));
         if self.contents.rule_by_id.insert(rule.id.clone(), number).is_some() {
             self.report.error("duplicate-id", place, format!("there is already a rule called `{id}`"));

@@ -5,14 +5,14 @@ use quipwright_lang::{FactRef, Mention, Owner};
 use quipwright_program::Character;
 
 use super::Reader;
+use super::fields::Fields;
+use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
-use crate::yaml::{Fields, Node};
-
-pub(super) const CHARACTER_KEYS: &[&str] = &["name", "kind", "facts", "traits", "roles", "was", "replace", "allow"];
+use crate::yaml::Node;
 
 impl Reader {
     pub(super) fn shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
-        let node = fields.verbatim("name")?;
+        let node = fields.verbatim(keys::NAME)?;
         let name = node.expect_text("`name`", &mut self.report)?;
         self.map.iter_mut().for_each(|map| map.names.push((owner.clone(), name.into(), node.place())));
         Some(name.into())
@@ -28,17 +28,18 @@ impl Reader {
 
     pub(super) fn character(&mut self, owner: &Name, body: Node<'_>) -> Character {
         let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
-        let Some(fields) = Fields::read(body, "a character", CHARACTER_KEYS, &mut self.report) else {
+        let Some(fields) = Fields::read(body, "a character", Form::Character.keys(), &mut self.report) else {
             return character;
         };
         character.shown_as = self.shown_name(owner, &fields);
-        character.kind =
-            fields.get("kind").and_then(|kind| self.name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
+        character.kind = fields
+            .get(keys::CHARACTER_KIND)
+            .and_then(|kind| self.name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
         character
             .facts
-            .extend(self.starting_facts(fields.get("facts")).into_iter().map(|(fact, value, _)| (fact, value)));
+            .extend(self.starting_facts(fields.get(keys::FACTS)).into_iter().map(|(fact, value, _)| (fact, value)));
         character.facts.extend(
-            ["traits", "roles"]
+            [keys::CHARACTER_TRAITS, keys::CHARACTER_ROLES]
                 .map(|key| self.starting_traits(fields.get(key)))
                 .into_iter()
                 .flatten()

@@ -5,12 +5,11 @@ use quipwright_lang::{Condition, Score, limits, parse_terms};
 use quipwright_program::Term;
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Section;
 use crate::expansion::{Expansion, check_expansions, measure};
-use crate::yaml::{Fields, Node, Shape, quoted_line};
-
-pub(super) const ITEM_KEYS: &[&str] = &["if", "script", "weight"];
-pub(super) const NAMED_KEYS: &[&str] = &["if", "script", "weight", "replace", "allow"];
+use crate::forms::{Form, keys};
+use crate::yaml::{Node, Shape, quoted_line};
 
 impl Reader {
     /// With `splits`, as in `when`, each outermost `and` term of an item is a term of its own.
@@ -18,7 +17,7 @@ impl Reader {
         let mut terms = Vec::new();
         for item in self.condition_items(node) {
             if item.shape() == Shape::Map {
-                let (condition, weight) = self.weighted(item, ITEM_KEYS);
+                let (condition, weight) = self.weighted(item, Form::Term);
                 terms.push(self.term(condition, weight));
             } else if splits {
                 let conditions = self.conjuncts(item);
@@ -36,7 +35,7 @@ impl Reader {
         let mut parts = Vec::new();
         for item in self.condition_items(Some(node)) {
             match item.shape() {
-                Shape::Map => parts.push(self.weighted(item, &ITEM_KEYS[..2]).0),
+                Shape::Map => parts.push(self.weighted(item, Form::UnscoredTerm).0),
                 _ => parts.extend(self.conjuncts(item)),
             }
         }
@@ -88,17 +87,17 @@ impl Reader {
         node?.expect_number(what, -limits::SCORE..=limits::SCORE, &mut self.report).map(Score::from_number)
     }
 
-    fn weighted(&mut self, map: Node<'_>, keys: &'static [&'static str]) -> (Condition, Option<Score>) {
+    fn weighted(&mut self, map: Node<'_>, form: Form) -> (Condition, Option<Score>) {
         let errors = self.report.errors();
-        let Some(fields) = Fields::read(map, "a condition in map form", keys, &mut self.report) else {
+        let Some(fields) = Fields::read(map, "a condition in map form", form.keys(), &mut self.report) else {
             return (Condition::Always(true), None);
         };
-        let mut parts: Vec<_> = fields.get("if").map(|node| self.condition(node)).into_iter().collect();
-        parts.extend(fields.get("script").and_then(|node| self.script(node)).map(Condition::Script));
+        let mut parts: Vec<_> = fields.get(keys::IF).map(|node| self.condition(node)).into_iter().collect();
+        parts.extend(fields.get(keys::SCRIPT).and_then(|node| self.script(node)).map(Condition::Script));
         if parts.is_empty() && self.report.errors() == errors {
             self.report.error("missing-key", map.place(), "this needs an `if` or a `script`");
         }
-        let weight = fields.allows("weight").then(|| self.score(fields.get("weight"), "`weight`")).flatten();
+        let weight = self.score(fields.get_if_allowed(keys::TERM_WEIGHT), "`weight`");
         (Condition::all_of(parts), weight)
     }
 
@@ -106,7 +105,7 @@ impl Reader {
         let mut places = Vec::new();
         for (text, key, body) in section.named() {
             let (condition, weight) = match body.shape() {
-                Shape::Map => self.weighted(body, NAMED_KEYS),
+                Shape::Map => self.weighted(body, Form::NamedCondition),
                 _ => (self.condition(body), None),
             };
             let vocabulary = &mut self.contents.vocabulary;

@@ -5,6 +5,7 @@ use quipwright_lang::{is_word, reserved_because};
 
 use super::Reader;
 use super::outline::Outline;
+use crate::forms::keys;
 use crate::map::{Role, Space};
 use crate::yaml::Node;
 
@@ -22,8 +23,11 @@ impl Reader {
                 let name = self.claim(text, key, if is_resource { "a resource" } else { "a fact" });
                 let mut declaration =
                     if is_resource { self.resource_declaration(text, body) } else { self.declaration(text, body) };
-                declaration.names_character =
-                    body.peek("type").unwrap_or(body).text().is_some_and(|text| text.eq_ignore_ascii_case("character"));
+                declaration.names_character = body
+                    .verbatim(keys::TYPE)
+                    .unwrap_or(body)
+                    .text()
+                    .is_some_and(|text| text.eq_ignore_ascii_case("character"));
                 if declaration.set_by == SetBy::Anyone && !outline.pack_files.contains(&key.place().file) {
                     declaration.set_by = SetBy::Rules;
                 }

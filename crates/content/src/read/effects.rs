@@ -9,11 +9,10 @@ use quipwright_program::mind::Passing;
 use quipwright_program::{Action, Ask, Due, Effects, FollowUp};
 
 use super::Reader;
+use super::fields::Fields;
+use crate::forms::{Form, keys};
 use crate::map::Role;
-use crate::yaml::{Fields, Node, Shape};
-
-pub(super) const FOLLOW_UP_KEYS: &[&str] = &["ask", "on", "after", "at", "facts"];
-pub(super) const ACTION_KEYS: &[&str] = &["action", "args"];
+use crate::yaml::{Node, Shape};
 
 /// Whether it has a `$fact` or a `?variable`, and is not text to fill in.
 fn names_a_fact(text: &str) -> bool {
@@ -27,13 +26,13 @@ fn names_a_fact(text: &str) -> bool {
 
 impl Reader {
     pub(super) fn effects(&mut self, fields: &Fields<'_>) -> Effects {
-        let items = |key| fields.allows(key).then(|| fields.get(key)).flatten().into_iter().flat_map(Node::items);
-        let remember = fields.get("remember").filter(|list| self.is_unsplit(*list));
+        let items = |key| fields.get_if_allowed(key).into_iter().flat_map(Node::items);
+        let remember = fields.get(keys::REMEMBER).filter(|list| self.is_unsplit(*list));
         Effects {
-            actions: items("do").filter_map(|node| self.action(node)).collect(),
+            actions: items(keys::DO).filter_map(|node| self.action(node)).collect(),
             remember: remember.into_iter().flat_map(Node::items).filter_map(|node| self.effect(node)).collect(),
-            then: items("then").filter_map(|node| self.follow_up(node)).collect(),
-            script: fields.get("script").and_then(|node| self.script(node)),
+            then: items(keys::THEN).filter_map(|node| self.follow_up(node)).collect(),
+            script: fields.get(keys::SCRIPT).and_then(|node| self.script(node)),
             stirring: self.stirring(fields),
         }
     }
@@ -89,9 +88,9 @@ impl Reader {
     fn action(&mut self, node: Node<'_>) -> Option<Action> {
         let (name, args) = if node.shape() != Shape::Map {
             (node, None)
-        } else if node.peek("action").is_some() {
-            let fields = Fields::read(node, "an action", ACTION_KEYS, &mut self.report)?;
-            (fields.verbatim("action")?, fields.get("args"))
+        } else if node.verbatim(keys::ACTION).is_some() {
+            let fields = Fields::read(node, "an action", Form::GameAction.keys(), &mut self.report)?;
+            (fields.verbatim(keys::ACTION)?, fields.get(keys::GAME_ACTION_ARGS))
         } else {
             let mut pairs = node.pairs();
             let only = pairs.next().filter(|_| pairs.next().is_none());
@@ -246,21 +245,21 @@ impl Reader {
             return None;
         }
         let errors = self.report.errors();
-        let fields = Fields::read(node, "a follow-up", FOLLOW_UP_KEYS, &mut self.report)?;
-        if fields.get("on").is_none() && self.report.errors() == errors {
+        let fields = Fields::read(node, "a follow-up", Form::FollowUp.keys(), &mut self.report)?;
+        if fields.get(keys::FOLLOW_UP_ON).is_none() && self.report.errors() == errors {
             self.report.error("missing-key", node.place(), "a follow-up needs `on`, the event to raise");
         }
-        let ask = match fields.get("ask") {
+        let ask = match fields.get(keys::ASK) {
             None => Some(Ask::One(Owner::Speaker)),
             Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("anyone")) => Some(Ask::Anyone),
             Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("everyone")) => Some(Ask::Everyone),
             Some(ask) => self.someone(ask, "`ask`").map(Ask::One),
         };
-        let after = self.duration(&fields, "after", "`after`");
-        let due = match self.duration(&fields, "at", "`at`") {
+        let after = fields.duration(keys::AFTER, &mut self.report);
+        let due = match fields.duration(keys::AT, &mut self.report) {
             Some(at) => {
                 fields.refuse(
-                    "after",
+                    keys::AFTER,
                     "does not go with `at`: one counts from the line's end, the other from its start",
                     &mut self.report,
                 );
@@ -268,8 +267,8 @@ impl Reader {
             }
             None => Due::AfterEnd(after.unwrap_or(0)),
         };
-        let facts = self.passing(fields.get("facts"));
-        let on = self.name_as(Role::FollowedUp, fields.get("on")?, "an event")?;
+        let facts = self.passing(fields.get(keys::FACTS));
+        let on = self.name_as(Role::FollowedUp, fields.get(keys::FOLLOW_UP_ON)?, "an event")?;
         self.raised.insert(on.clone(), ());
         Some(FollowUp { ask: ask?, on, due, facts })
     }

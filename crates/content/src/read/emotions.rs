@@ -5,24 +5,11 @@ use quipwright_lang::{Mention, limits};
 use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Terms};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Outline;
+use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
-use crate::yaml::{Fields, Node};
-
-pub(super) const EMOTION_KEYS: &[&str] = &[
-    "pleasant",
-    "opposite",
-    "range",
-    "threshold",
-    "half_life",
-    "fade",
-    "toward",
-    "attitude",
-    "feeds",
-    "replace",
-    "allow",
-];
-pub(super) const MOOD_KEYS: &[&str] = &["range", "default", "half_life", "fed_by", "biases", "replace", "allow"];
+use crate::yaml::Node;
 
 fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
     Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }
@@ -105,9 +92,9 @@ impl Reader {
     }
 
     fn declare_emotion(&mut self, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
-        let fields = Fields::read(body, "an emotion", EMOTION_KEYS, &mut self.report)?;
+        let fields = Fields::read(body, "an emotion", Form::Emotion.keys(), &mut self.report)?;
         let name = self.claim(text, key, "an emotion")?;
-        if fields.get("pleasant").is_none() {
+        if fields.get(keys::PLEASANT).is_none() {
             self.report
                 .error(
                     "missing-key",
@@ -116,8 +103,8 @@ impl Reader {
                 )
                 .advise("it says whether a character seeks it or shuns it");
         }
-        let (least, most) = fields.get("range").and_then(|node| self.range(node)).unwrap_or((0.0, 10.0));
-        if let Some(node) = fields.get("range").filter(|_| least != 0.0 || most > limits::UTILITY) {
+        let (least, most) = fields.get(keys::RANGE).and_then(|node| self.range(node)).unwrap_or((0.0, 10.0));
+        if let Some(node) = fields.get(keys::RANGE).filter(|_| least != 0.0 || most > limits::UTILITY) {
             self.report
                 .error(
                     "bad-value",
@@ -127,7 +114,7 @@ impl Reader {
                 .advise("for the other side, give it an `opposite`");
         }
         let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
-        let declared = self.utility(fields.get("threshold"), "`threshold`").unwrap_or(0.0);
+        let declared = self.utility(fields.get(keys::THRESHOLD), "`threshold`").unwrap_or(0.0);
         let felt = self.topic_called(&format!("felt.{text}"));
         self.raised.extend(felt.names().map(|event| (event.clone(), ())));
         let vocabulary = &mut self.contents.vocabulary;
@@ -142,13 +129,13 @@ impl Reader {
         (fact.holds, fact.default) = (FactType::Number, fact.default.take().or(Some(Value::Number(declared))));
         Some(Emotion {
             name,
-            is_pleasant: self.flag(&fields, "pleasant", "`pleasant`"),
+            is_pleasant: fields.flag(keys::PLEASANT, &mut self.report),
             opposite: None,
             most,
             half_life: self.half_life(&fields).unwrap_or(15 * SECOND),
             fade: None,
             toward: None,
-            attitude: self.utility(fields.get("attitude"), "`attitude`").unwrap_or(0.0),
+            attitude: self.utility(fields.get(keys::ATTITUDE), "`attitude`").unwrap_or(0.0),
             feeds: Vec::new(),
             biases: Vec::new(),
             threshold,
@@ -158,13 +145,13 @@ impl Reader {
     }
 
     fn declare_mood(&mut self, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
-        let fields = Fields::read(body, "a mood", MOOD_KEYS, &mut self.report)?;
+        let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut self.report)?;
         let name = self.claim(text, key, "a mood")?;
-        let range = fields.get("range").and_then(|node| self.range(node)).unwrap_or((-10.0, 10.0));
-        let rest = self.utility(fields.get("default"), "`default`").unwrap_or(0.0_f64.clamp(range.0, range.1));
+        let range = fields.get(keys::RANGE).and_then(|node| self.range(node)).unwrap_or((-10.0, 10.0));
+        let rest = self.utility(fields.get(keys::DEFAULT), "`default`").unwrap_or(0.0_f64.clamp(range.0, range.1));
         let half_life = self.half_life(&fields).or(Some(60 * SECOND));
         let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
-        self.check_range(&declaration, &name, declaration.default.as_ref(), fields.get("default"));
+        self.check_range(&declaration, &name, declaration.default.as_ref(), fields.get(keys::DEFAULT));
         self.contents.vocabulary.declare_fact(name.clone(), declaration);
         Some(Mood { name })
     }
@@ -253,8 +240,8 @@ impl Reader {
         let Some(minds) = &self.contents.minds else { return };
         let is_pleasant: Vec<_> = minds.emotions.iter().map(|emotion| emotion.is_pleasant).collect();
         for (text, _, body) in outline.moods.named() {
-            let feeds = self.shares(body.peek("fed_by"), "`fed_by`", &is_pleasant);
-            let biases = self.shares(body.peek("biases"), "`biases`", &is_pleasant);
+            let feeds = self.shares(body.verbatim(keys::FED_BY), "`fed_by`", &is_pleasant);
+            let biases = self.shares(body.verbatim(keys::BIASES), "`biases`", &is_pleasant);
             let minds = self.contents.minds.iter_mut().filter(|minds| minds.mood_named(&Name::from(text)).is_some());
             for (emotion, (feeds, bias)) in
                 minds.flat_map(|minds| &mut minds.emotions).zip(feeds.into_iter().zip(biases))
@@ -274,11 +261,11 @@ impl Reader {
     }
 
     fn link_emotion(&mut self, id: EmotionId, body: Node<'_>) {
-        let get = |key| body.peek(key).filter(|node: &Node<'_>| !node.is_null());
-        let opposite = get("opposite").and_then(|node| self.emotion(node));
-        let toward = get("toward").and_then(|node| self.subject(node, "`toward`"));
-        let fade = get("fade").and_then(|node| self.fade(node));
-        let feeds = self.pairs_of(get("feeds"), "`feeds`").into_iter();
+        let get = |key| body.verbatim(key).filter(|node: &Node<'_>| !node.is_null());
+        let opposite = get(keys::OPPOSITE).and_then(|node| self.emotion(node));
+        let toward = get(keys::TOWARD).and_then(|node| self.subject(node, "`toward`"));
+        let fade = get(keys::FADE).and_then(|node| self.fade(node));
+        let feeds = self.pairs_of(get(keys::FEEDS), "`feeds`").into_iter();
         let feeds: Vec<_> =
             feeds.filter_map(|(mood, share)| self.mood(mood).zip(self.utility(Some(share), "a share"))).collect();
         let Some(minds) = &mut self.contents.minds else { return };

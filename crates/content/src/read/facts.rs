@@ -3,32 +3,9 @@
 use quipwright_lang::facts::{Declaration, FactType, Name, Nanos, SetBy, Value, parse_number};
 
 use super::Reader;
-use crate::yaml::{Fields, Node};
-
-pub(super) const FACT_KEYS: &[&str] = &[
-    "type",
-    "one_of",
-    "default",
-    "roll",
-    "set_by",
-    "range",
-    "half_life",
-    "args",
-    "mutual",
-    "formula",
-    "any",
-    "drains",
-    "hidden",
-    "was",
-    "replace",
-    "allow",
-    "worth",
-    "might",
-    "chance",
-    "odds",
-];
-/// The last of those are for resources alone.
-pub(super) const PLAIN_KEYS: usize = FACT_KEYS.len() - 4;
+use super::fields::Fields;
+use crate::forms::{Form, keys};
+use crate::yaml::Node;
 
 fn parse_range(text: &str) -> Option<(f64, f64)> {
     let (low, high) = text.split_once("..")?;
@@ -50,7 +27,7 @@ impl Reader {
         let mut declaration = Declaration::default();
         if body.text().is_some() && !body.is_null() {
             declaration.holds = self.fact_type(body);
-        } else if let Some(fields) = Fields::read(body, "a fact", &FACT_KEYS[..PLAIN_KEYS], &mut self.report) {
+        } else if let Some(fields) = Fields::read(body, "a fact", Form::Fact.keys(), &mut self.report) {
             declaration = self.declaration_from(&Name::from(name), &fields);
         }
         if declaration.holds == FactType::Flag {
@@ -61,26 +38,21 @@ impl Reader {
 
     /// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
     pub(super) fn resource_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
-        let fields =
-            Fields::read(body, "a resource", FACT_KEYS, &mut self.report).unwrap_or_else(|| Fields::none(FACT_KEYS));
+        let fields = Fields::read(body, "a resource", Form::Resource.keys(), &mut self.report)
+            .unwrap_or_else(|| Fields::none(Form::Resource.keys()));
         let mut declaration = self.declaration_from(&Name::from(name), &fields);
         if declaration.holds == FactType::Any {
             let is_number = matches!(declaration.default, Some(Value::Number(_)));
             declaration.holds = if is_number { FactType::Number } else { FactType::Flag };
             declaration.default = fields
-                .get("default")
+                .get(keys::DEFAULT)
                 .filter(|_| declaration.default.is_some())
                 .and_then(|node| self.value(node, &Name::from(name), &declaration.holds));
         }
-        ["args", "mutual", "roll"].iter().for_each(|key| fields.refuse(key, "is not for a resource", &mut self.report));
-        if fields.first_of(&["chance", "odds"]).is_some() {
-            ["default", "formula"].iter().for_each(|key| {
-                fields.refuse(
-                    key,
-                    "would make it known, and `chance` and `odds` are for while it is not",
-                    &mut self.report,
-                )
-            });
+        fields.refuse_all(&[keys::ARGS, keys::MUTUAL, keys::ROLL], "is not for a resource", &mut self.report);
+        if fields.first_of(&[keys::RESOURCE_CHANCE, keys::ODDS]).is_some() {
+            let because = "would make it known, and `chance` and `odds` are for while it is not";
+            fields.refuse_all(&[keys::DEFAULT, keys::FORMULA], because, &mut self.report);
         } else if declaration.holds == FactType::Flag {
             declaration.default.get_or_insert(Value::Flag(false));
         }
@@ -88,8 +60,8 @@ impl Reader {
     }
 
     fn declaration_from(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
-        let mut holds = fields.get("type").map(|node| self.fact_type(node)).unwrap_or_default();
-        if let Some(list) = fields.get("one_of") {
+        let mut holds = fields.get(keys::TYPE).map(|node| self.fact_type(node)).unwrap_or_default();
+        if let Some(list) = fields.get(keys::ONE_OF) {
             let named =
                 |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
             let options =
@@ -100,41 +72,46 @@ impl Reader {
             }
         }
         let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
-        let set_by = fields.get("set_by").and_then(|node| node.expect_one_of("`set_by`", &setters, &mut self.report));
-        let roll = fields.get("roll").and_then(|node| self.roll(node));
+        let set_by = fields.one_of(keys::SET_BY, &setters, &mut self.report);
+        let roll = fields.get(keys::ROLL).and_then(|node| self.roll(node));
         if roll.is_some() {
-            fields.refuse("default", "does not go with `roll`", &mut self.report);
+            fields.refuse(keys::DEFAULT, "does not go with `roll`", &mut self.report);
             if !matches!(holds, FactType::Any | FactType::Number) {
-                fields.refuse("roll", "gives a number, which this fact does not hold", &mut self.report);
+                fields.refuse(keys::ROLL, "gives a number, which this fact does not hold", &mut self.report);
             }
         }
-        let range = fields.get("range").and_then(|node| self.range(node));
+        let range = fields.get(keys::RANGE).and_then(|node| self.range(node));
         let half_life = self.half_life(fields);
-        for key in ["range", "half_life", "drains"].into_iter().filter(|key| fields.get(key).is_some()) {
+        for key in [keys::RANGE, keys::HALF_LIFE, keys::DRAINS].into_iter().filter(|key| fields.get(*key).is_some()) {
             match holds {
                 FactType::Any | FactType::Number => holds = FactType::Number,
                 _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut self.report),
             }
         }
-        let default = fields.get("default").and_then(|node| self.value(node, name, &holds));
-        let is_mutual = self.flag(fields, "mutual", "`mutual`");
-        let is_hidden = self.flag(fields, "hidden", "`hidden`");
-        let drain = fields.get("drains").map(|_| Name::from(format!("{name}.drain").as_str()));
-        for (key, other) in [("drains", "half_life"), ("hidden", "formula"), ("hidden", "roll"), ("drains", "args")] {
+        let default = fields.get(keys::DEFAULT).and_then(|node| self.value(node, name, &holds));
+        let is_mutual = fields.flag(keys::MUTUAL, &mut self.report);
+        let is_hidden = fields.flag(keys::HIDDEN, &mut self.report);
+        let drain = fields.get(keys::DRAINS).map(|_| Name::from(format!("{name}.drain").as_str()));
+        for (key, other) in [
+            (keys::DRAINS, keys::HALF_LIFE),
+            (keys::HIDDEN, keys::FORMULA),
+            (keys::HIDDEN, keys::ROLL),
+            (keys::DRAINS, keys::ARGS),
+        ] {
             if fields.get(other).is_some() {
                 fields.refuse(key, &format!("does not go with `{other}`"), &mut self.report);
             }
         }
-        let arguments = fields.get("args").map(super::variables::count_variables).or(is_mutual.then_some(1));
+        let arguments = fields.get(keys::ARGS).map(super::variables::count_variables).or(is_mutual.then_some(1));
         if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
             fields.refuse(
-                "mutual",
+                keys::MUTUAL,
                 "is for a character's fact about one other, as in `dating($from)`",
                 &mut self.report,
             );
         }
         if roll.is_some() {
-            fields.refuse("formula", "does not go with `roll`", &mut self.report);
+            fields.refuse(keys::FORMULA, "does not go with `roll`", &mut self.report);
         }
         let full = range.filter(|_| drain.is_some()).map(|(_, top)| Value::Number(top));
         let default = default.or(half_life.map(|_| Value::Number(0.0))).or(full);
@@ -156,7 +133,7 @@ impl Reader {
             &declaration,
             name,
             declaration.default.as_ref(),
-            fields.get("default").or(fields.get("range")),
+            fields.get(keys::DEFAULT).or(fields.get(keys::RANGE)),
         );
         declaration
     }
@@ -174,8 +151,8 @@ impl Reader {
     }
 
     pub(super) fn half_life(&mut self, fields: &Fields<'_>) -> Option<Nanos> {
-        let half_life = self.duration(fields, "half_life", "`half_life`")?;
-        if let Some(node) = fields.get("half_life").filter(|_| half_life == 0) {
+        let half_life = fields.duration(keys::HALF_LIFE, &mut self.report)?;
+        if let Some(node) = fields.get(keys::HALF_LIFE).filter(|_| half_life == 0) {
             self.report.error("bad-value", node.place(), "`half_life` has to be above zero");
         }
         Some(half_life.max(1))

@@ -4,33 +4,33 @@ use quipwright_lang::facts::{FactType, Name, Purpose, Value};
 use quipwright_lang::{Condition, Derivation, Expr, Formula, parse_expression, parse_number_expression};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Section;
 use crate::expansion::{check_expansions, of_vocabulary};
-use crate::yaml::{Fields, Node, Shape};
-
-pub(super) const CASE_KEYS: &[&str] = &["if", "is", "script"];
+use crate::forms::{Form, keys};
+use crate::yaml::{Node, Shape};
 
 impl Reader {
     pub(super) fn formulas(&mut self, facts: &Section<'_>) {
         for (text, _, body) in facts.named() {
             let parameters: Vec<_> =
-                self.bind_variables(body.given("args")).into_iter().map(|(name, _)| name).collect();
-            let (name, mut any) = (self.intern(text), self.bind_variables(body.given("any")));
-            if let Some(node) = body.given("any").filter(|_| any.len() > 1 || body.given("formula").is_none()) {
+                self.bind_variables(body.get(keys::ARGS)).into_iter().map(|(name, _)| name).collect();
+            let (name, mut any) = (self.intern(text), self.bind_variables(body.get(keys::ANY)));
+            if let Some(node) = body.get(keys::ANY).filter(|_| any.len() > 1 || body.get(keys::FORMULA).is_none()) {
                 self.report.error(
                     "bad-value",
                     node.place(),
                     "a fact can have one variable under `any`, for its `formula`",
                 );
             }
-            if let Some(rate) = body.given("drains") {
+            if let Some(rate) = body.get(keys::DRAINS) {
                 let drain = self.intern(&format!("{text}.drain"));
                 self.declared.insert(drain.clone(), ("a fact", rate.place()));
                 self.contents.vocabulary.declaration_mut(&drain).holds = FactType::Number;
                 self.contents.vocabulary.derivation_mut(&drain).cases = self.cases(rate, &drain).into_iter().collect();
                 self.contents.vocabulary.declaration_mut(&name).drain = Some(drain);
             }
-            if let Some(formula) = body.peek("formula").filter(|formula| self.is_unsplit(*formula)) {
+            if let Some(formula) = body.verbatim(keys::FORMULA).filter(|formula| self.is_unsplit(*formula)) {
                 let cases = formula.items().flat_map(|case| self.cases(case, &name)).collect();
                 *self.contents.vocabulary.derivation_mut(&name) =
                     Derivation { parameters: parameters.into(), any: any.pop(), cases, shifts: Vec::new() };
@@ -48,16 +48,16 @@ impl Reader {
             });
         }
         let errors = self.report.errors();
-        let fields = Fields::read(node, "a case of a formula", CASE_KEYS, &mut self.report)?;
-        let when = fields.get("if").map_or(Condition::Always(true), |when| self.condition(when));
-        if let Some(script) = fields.get("script") {
-            fields.refuse("is", "does not go with `script`", &mut self.report);
+        let fields = Fields::read(node, "a case of a formula", Form::Case.keys(), &mut self.report)?;
+        let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| self.condition(when));
+        if let Some(script) = fields.get(keys::SCRIPT) {
+            fields.refuse(keys::IS, "does not go with `script`", &mut self.report);
             return Some((when, Formula::Script(self.script(script)?)));
         }
-        if fields.get("is").is_none() && self.report.errors() == errors {
+        if fields.get(keys::IS).is_none() && self.report.errors() == errors {
             self.report.error("missing-key", node.place(), "this needs an `is` or a `script`, to give its value");
         }
-        Some((when, self.case_value(fields.get("is")?, fact)?))
+        Some((when, self.case_value(fields.get(keys::IS)?, fact)?))
     }
 
     fn case_value(&mut self, node: Node<'_>, fact: &Name) -> Option<Formula> {

@@ -5,45 +5,10 @@ use quipwright_lang::{Comparison, Condition, Expr, FactRef, Mention, Owner, pars
 use quipwright_program::mind::agency::{Aim, Call, Goal, GoalKind, Method};
 
 use super::Reader;
-use crate::yaml::{Fields, Node, Shape};
+use super::fields::Fields;
+use crate::forms::{Form, keys};
+use crate::yaml::{Node, Shape};
 
-pub(super) const GOAL_KEYS: &[&str] = &[
-    "kind",
-    "args",
-    "who",
-    "when",
-    "achieve",
-    "maintain",
-    "find_out",
-    "perform",
-    "plans",
-    "using",
-    "level",
-    "threshold",
-    "weight",
-    "worth",
-    "uses",
-    "inhibits",
-    "unique",
-    "again",
-    "settles",
-    "remember",
-    "feel",
-    "toward",
-    "attitude",
-    "appraise",
-    "script",
-    "then",
-    "choose",
-    "context",
-    "range",
-    "ideal",
-    "better",
-    "middle",
-    "replace",
-    "allow",
-];
-pub(super) const METHOD_KEYS: &[&str] = &["id", "when", "steps", "scales"];
 const KINDS: [(&str, GoalKind); 5] = [
     ("story", GoalKind::Story),
     ("command", GoalKind::Command),
@@ -85,27 +50,25 @@ impl Reader {
 
     pub(super) fn goal_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
         let errors = self.report.errors();
-        let fields =
-            Fields::read(body, "a goal", GOAL_KEYS, &mut self.report).unwrap_or_else(|| Fields::none(GOAL_KEYS));
-        let variables = self.parameters(fields.get("args"));
+        let fields = Fields::read(body, "a goal", Form::Goal.keys(), &mut self.report)
+            .unwrap_or_else(|| Fields::none(Form::Goal.keys()));
+        let variables = self.parameters(fields.get(keys::ARGS));
         let rule = self.task_rule(&format!("goal.{text}"), body, &fields, variables);
         let mut goal = self.blank_goal(text, rule);
-        let implied = if fields.get("level").is_some() { GoalKind::Need } else { GoalKind::Story };
-        goal.kind = fields
-            .get("kind")
-            .and_then(|node| node.expect_one_of("`kind`", &KINDS, &mut self.report))
-            .unwrap_or(implied);
+        let implied = if fields.get(keys::LEVEL).is_some() { GoalKind::Need } else { GoalKind::Story };
+        goal.kind = fields.one_of(keys::GOAL_KIND, &KINDS, &mut self.report).unwrap_or(implied);
         (goal.weight, goal.worth) = (
-            self.amount_or(fields.get("weight"), "`weight`", 1.0),
-            self.amount_or(fields.get("worth"), "`worth`", 10.0),
+            self.amount_or(fields.get(keys::WEIGHT), "`weight`", 1.0),
+            self.amount_or(fields.get(keys::WORTH), "`worth`", 10.0),
         );
-        goal.is_maintained = fields.get("maintain").is_some();
+        goal.is_maintained = fields.get(keys::MAINTAIN).is_some();
         if goal.is_maintained {
-            fields.refuse("achieve", "does not go with `maintain`", &mut self.report);
+            fields.refuse(keys::ACHIEVE, "does not go with `maintain`", &mut self.report);
         }
-        goal.aim = self.aim(fields.get("achieve").or(fields.get("maintain")));
-        goal.aim.terms.extend(fields.get("find_out").and_then(|node| self.known(node)));
-        let performed = fields.get("perform").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        goal.aim = self.aim(fields.get(keys::ACHIEVE).or(fields.get(keys::MAINTAIN)));
+        goal.aim.terms.extend(fields.get(keys::FIND_OUT).and_then(|node| self.known(node)));
+        let performed =
+            fields.get(keys::PERFORM).filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
         let one_step = |node| {
             Some(Method {
                 when: None,
@@ -116,14 +79,15 @@ impl Reader {
             })
         };
         goal.methods = performed.filter_map(one_step).collect();
-        let mut lone_steps = fields.get("plans").into_iter().flat_map(Node::items).filter(|plan| plan.text().is_some());
+        let mut lone_steps =
+            fields.get(keys::PLANS).into_iter().flat_map(Node::items).filter(|plan| plan.text().is_some());
         if let Some(second) = lone_steps.nth(1) {
             self.report
                 .error("wrong-shape", second.place(), "this would be a plan of its own, and not the next step")
                 .advise("for steps in a row, write `plans: [[first, second]]`; for one of several, write `perform`");
         }
         goal.methods.extend(
-            fields.get("plans").into_iter().flat_map(Node::items).filter_map(|node| self.method(node, actions)),
+            fields.get(keys::PLANS).into_iter().flat_map(Node::items).filter_map(|node| self.method(node, actions)),
         );
         goal.need = self.need(&fields, goal.kind, body);
         self.way(&mut goal, &fields, body);
@@ -136,13 +100,14 @@ impl Reader {
                 threshold.clone(),
             ));
         }
-        goal.aim.means = self.tasks(fields.get("using"), true, actions);
-        goal.inhibits = self.tasks(fields.get("inhibits"), false, actions);
-        goal.uses = self.names(fields.get("uses"), "something that it uses").into_vec();
+        goal.aim.means = self.tasks(fields.get(keys::USING), true, actions);
+        goal.inhibits = self.tasks(fields.get(keys::INHIBITS), false, actions);
+        goal.uses = self.names(fields.get(keys::USES), "something that it uses").into_vec();
         (goal.is_unique, goal.settles) =
-            (self.flag(&fields, "unique", "`unique`"), self.flag(&fields, "settles", "`settles`"));
-        goal.again = self.duration(&fields, "again", "`again`");
-        goal.starts_itself = goal.kind == GoalKind::Need || (goal.kind.is_pursued() && fields.get("when").is_some());
+            (fields.flag(keys::UNIQUE, &mut self.report), fields.flag(keys::SETTLES, &mut self.report));
+        goal.again = fields.duration(keys::AGAIN, &mut self.report);
+        goal.starts_itself =
+            goal.kind == GoalKind::Need || (goal.kind.is_pursued() && fields.get(keys::WHEN).is_some());
         let is_aimless = goal.aim.terms.is_empty() && (goal.methods.is_empty() || goal.kind == GoalKind::Interest);
         if is_aimless && goal.kind != GoalKind::Soft && self.report.errors() == errors {
             let keys = if goal.kind == GoalKind::Interest {
@@ -159,12 +124,13 @@ impl Reader {
 
     fn need(&mut self, fields: &Fields<'_>, kind: GoalKind, body: Node<'_>) -> Option<(Name, Expr)> {
         if kind != GoalKind::Need {
-            ["threshold", "level"][..if kind == GoalKind::Soft { 1 } else { 2 }]
-                .iter()
-                .for_each(|key| fields.refuse(key, "is for a need", &mut self.report));
+            fields.refuse(keys::THRESHOLD, "is for a need", &mut self.report);
+            if kind != GoalKind::Soft {
+                fields.refuse(keys::LEVEL, "is for a need", &mut self.report);
+            }
             return None;
         }
-        let Some((level, threshold)) = fields.get("level").zip(fields.get("threshold")) else {
+        let Some((level, threshold)) = fields.get(keys::LEVEL).zip(fields.get(keys::THRESHOLD)) else {
             self.report.error(
                 "missing-key",
                 body.place(),
@@ -213,26 +179,27 @@ impl Reader {
     }
 
     fn method(&mut self, node: Node<'_>, actions: usize) -> Option<Method> {
-        let fields =
-            (node.shape() == Shape::Map).then(|| Fields::read(node, "a plan", METHOD_KEYS, &mut self.report)).flatten();
+        let fields = (node.shape() == Shape::Map)
+            .then(|| Fields::read(node, "a plan", Form::Plan.keys(), &mut self.report))
+            .flatten();
         let list = fields
             .as_ref()
-            .map_or(Some(node), |fields| fields.get("steps"))
+            .map_or(Some(node), |fields| fields.get(keys::PLAN_STEPS))
             .filter(|list| list.items().next().is_some());
         if list.is_none() {
             self.report.error("missing-key", node.place(), "a plan needs `steps`");
         }
-        let id = fields.as_ref().and_then(|fields| self.name(fields.get("id")?, "`id`"));
+        let id = fields.as_ref().and_then(|fields| self.name(fields.get(keys::ID)?, "`id`"));
         Some(Method {
             label: id.unwrap_or_else(|| self.label_of(list.unwrap_or(node))),
             paths: 1.0,
-            when: fields.as_ref().and_then(|fields| fields.get("when")).map(|when| self.condition(when)),
+            when: fields.as_ref().and_then(|fields| fields.get(keys::WHEN)).map(|when| self.condition(when)),
             steps: list
                 .filter(|list| self.is_unsplit(*list))?
                 .items()
                 .filter_map(|step| self.call(step, actions))
                 .collect(),
-            ratings: self.ratings(fields.and_then(|fields| fields.get("scales"))),
+            ratings: self.ratings(fields.and_then(|fields| fields.get(keys::SCALES))),
         })
     }
 

@@ -10,13 +10,11 @@ use quipwright_program::mind::{Influence, Minds, Reaction, Topic};
 use quipwright_program::{Contents, Rule};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Item;
 use super::reads::Reads;
+use crate::forms::keys;
 use crate::map::{Role, Space};
-use crate::yaml::Fields;
-
-pub(super) const INFLUENCE_KEYS: &[&str] =
-    &["id", "on", "as", "who", "when", "any", "each", "weight", "tags", "replace", "allow"];
 
 /// Sorts the facts that a term reads.
 struct Sorter<'a> {
@@ -75,30 +73,33 @@ impl Reader {
     pub(super) fn influence(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Rule {
         let (number, place) = (self.contents.rules.len() as u32, item.body.place());
         let (errors, variables) = (self.report.errors(), self.variables(fields));
-        let mut when: Vec<_> = self.trait_term(item).into_iter().chain(self.terms(fields.get("when"), true)).collect();
+        let mut when: Vec<_> =
+            self.trait_term(item).into_iter().chain(self.terms(fields.get(keys::WHEN), true)).collect();
         self.place_terms(&mut when, variables.as_deref(), fields, errors);
         when.sort_by_key(|term| (term.needs, self.contents.vocabulary.is_scripted(&term.condition)));
         // The weight counts once whoever stands for an `any` variable, so it cannot read one.
         self.variables = Some(variables.iter().flat_map(|own| &own.names[..own.each]).cloned().collect());
-        let weight = self.amount_or(fields.get("weight"), "`weight`", 0.0);
+        let weight = self.amount_or(fields.get(keys::WEIGHT), "`weight`", 0.0);
         self.variables = Some(Vec::new());
-        for (key, what) in [("on", "the goal or the action that it is about"), ("weight", "what it adds")] {
+        for (key, what) in
+            [(keys::INFLUENCE_ON, "the goal or the action that it is about"), (keys::WEIGHT, "what it adds")]
+        {
             if fields.get(key).is_none() && self.report.errors() == errors {
                 self.report.error("missing-key", place, format!("an influence needs `{key}`, {what}"));
             }
         }
-        let mut parts = self.alternatives(fields.get("as"), "a part");
+        let mut parts = self.alternatives(fields.get(keys::INFLUENCE_AS), "a part");
         parts.extend(self.contents.minds.as_ref().filter(|_| parts.is_empty()).map(|minds| minds.terms.doer.clone()));
         let influence = Influence { weight, parts: parts.into_boxed_slice() };
-        self.mark_items(Role::Named(Space::Events), fields.get("on"));
-        self.places.insert(number, fields.get("on").map_or(place, |on| on.place()));
+        self.mark_items(Role::Named(Space::Events), fields.get(keys::INFLUENCE_ON));
+        self.places.insert(number, fields.get(keys::INFLUENCE_ON).map_or(place, |on| on.place()));
         let line = item.body.source().line_number(place.start as usize) as u32;
         Rule {
-            on: self.alternatives(fields.get("on"), "a goal or an action"),
-            who: self.speakers(fields.get("who")),
+            on: self.alternatives(fields.get(keys::INFLUENCE_ON), "a goal or an action"),
+            who: self.speakers(fields.get(keys::WHO)),
             when: when.into(),
             variables,
-            tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
+            tags: self.names(fields.get(keys::TAGS), "a tag").into_boxed_slice(),
             reaction: Some(Box::new(Reaction { influence: Some(influence), ..Reaction::default() })),
             ..Rule::for_task(Name::from(item.name.map_or("", |(id, _)| id)), number, place.file, line)
         }

@@ -5,6 +5,7 @@ use quipwright_program::{Contents, FormerNames};
 
 use super::Reader;
 use super::outline::{Outline, Section};
+use crate::forms::keys;
 use crate::report::Report;
 use crate::yaml::Node;
 
@@ -12,7 +13,7 @@ use crate::yaml::Node;
 fn former_names(sections: &[&Section<'_>], noun: &str, report: &mut Report) -> NameMap<Name> {
     let mut former = NameMap::default();
     for item in sections.iter().flat_map(|section| &section.items) {
-        for node in item.body.given("was").into_iter().flat_map(Node::items) {
+        for node in item.body.get(keys::WAS).into_iter().flat_map(Node::items) {
             let Some(old) = node.expect_name("a former name", report) else { continue };
             let Some((name, _)) = item.name else {
                 report.error("missing-key", node.place(), "a rule with `was` needs an `id`");

@@ -6,41 +6,27 @@ use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, RunOut, St
 use smallvec::SmallVec;
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Section;
 use crate::expansion::{Expansion, check_expansions};
+use crate::forms::{Form, keys};
 use crate::map::{LineSite, Role, Space};
-use crate::yaml::{Fields, Node, Shape, quoted_line, warn_of_lost_text};
-
-pub(super) const LINE_KEYS: &[&str] = &[
-    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "weight", "chance",
-    "position", "lines", "means", "feel", "toward", "attitude", "audio", "tags", "note",
-];
-pub(super) const STEP_KEYS: &[&str] = &[
-    "text", "do", "then", "id", "when", "remember", "script", "once", "duration", "pause", "who", "lines", "means",
-    "feel", "toward", "attitude", "audio", "tags", "note",
-];
-pub(super) const VARIED_STEP_KEYS: &[&str] = &["who", "say", "order", "run_out", "silence"];
-pub(super) const CHOICE_KEYS: &[&str] = &[
-    "text", "do", "then", "id", "when", "remember", "script", "once", "default", "means", "feel", "toward", "attitude",
-    "audio", "tags", "note",
-];
-pub(super) const GROUP_KEYS: &[&str] = &["say", "order", "run_out", "silence", "replace", "allow"];
+use crate::yaml::{Node, Shape, quoted_line, warn_of_lost_text};
 
 impl Reader {
     pub(super) fn speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
-        if fields.verbatim("say").is_some() {
+        if fields.verbatim(keys::SAY).is_some() {
             fields.refuse(
-                "steps",
+                keys::STEPS,
                 "does not go with `say`: one is a run of lines, the other a choice of one",
                 &mut self.report,
             );
             let deck = self.deck(fields);
             return [Step { who: Owner::Speaker, deck: self.add_deck(deck) }].into();
         }
-        for key in ["order", "run_out", "silence"] {
-            fields.refuse(key, "is about the lines under `say`, and this rule has none", &mut self.report);
-        }
-        let steps = fields.get("steps").inspect(|steps| self.check_list(*steps));
+        let because = "is about the lines under `say`, and this rule has none";
+        fields.refuse_all(&[keys::ORDER, keys::RUN_OUT, keys::SILENCE], because, &mut self.report);
+        let steps = fields.get(keys::STEPS).inspect(|steps| self.check_list(*steps));
         steps.into_iter().flat_map(Node::items).map(|step| self.step(step)).collect()
     }
 
@@ -70,14 +56,14 @@ impl Reader {
         }
     }
 
-    fn lines(&mut self, list: Node<'_>, keys: &'static [&'static str]) -> Deck {
+    fn lines(&mut self, list: Node<'_>, form: Form) -> Deck {
         self.check_list(list);
-        Deck { lines: list.items().map(|item| self.line(item, keys).0).collect(), ..Deck::default() }
+        Deck { lines: list.items().map(|item| self.line(item, form).0).collect(), ..Deck::default() }
     }
 
     /// The lines under `say`, with the keys beside it that say how they are dealt.
     fn deck(&mut self, fields: &Fields<'_>) -> Deck {
-        let mut deck = fields.verbatim("say").map(|list| self.lines(list, LINE_KEYS)).unwrap_or_default();
+        let mut deck = fields.verbatim(keys::SAY).map(|list| self.lines(list, Form::Line)).unwrap_or_default();
         let report = &mut self.report;
         let orders = [
             ("shuffle", Order::Shuffle),
@@ -86,34 +72,31 @@ impl Reader {
             ("random", Order::Random),
         ];
         let run_outs = [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
-        deck.order =
-            fields.get("order").and_then(|node| node.expect_one_of("`order`", &orders, report)).unwrap_or_default();
-        deck.run_out = fields
-            .get("run_out")
-            .and_then(|node| node.expect_one_of("`run_out`", &run_outs, report))
-            .unwrap_or_default();
-        deck.silence = fields.get("silence").and_then(|node| node.expect_chance("`silence`", report)).unwrap_or(0.0);
+        deck.order = fields.one_of(keys::ORDER, &orders, report).unwrap_or_default();
+        deck.run_out = fields.one_of(keys::RUN_OUT, &run_outs, report).unwrap_or_default();
+        deck.silence = fields.chance(keys::SILENCE, report).unwrap_or(0.0);
         if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
-            fields.refuse("order", "has to be `shuffle` for a line's `position` to count", report);
+            fields.refuse(keys::ORDER, "has to be `shuffle` for a line's `position` to count", report);
         }
         if matches!(deck.order, Order::Sequence | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
-            fields.refuse("order", "has to be `shuffle` or `random` for a line's `weight` to count", report);
+            fields.refuse(keys::ORDER, "has to be `shuffle` or `random` for a line's `weight` to count", report);
         }
         deck
     }
 
     fn step(&mut self, node: Node<'_>) -> Step {
         let (who, deck) = if let Some((speaker, lines)) = self.as_screenplay(node) {
-            (Some(speaker), self.lines(lines, LINE_KEYS))
-        } else if let Some(fields) =
-            node.peek("say").and_then(|_| Fields::read(node, "a step with `say`", VARIED_STEP_KEYS, &mut self.report))
+            (Some(speaker), self.lines(lines, Form::Line))
+        } else if let Some(fields) = node
+            .verbatim(keys::SAY)
+            .and_then(|_| Fields::read(node, "a step with `say`", Form::VariedStep.keys(), &mut self.report))
         {
-            (fields.get("who"), self.deck(&fields))
+            (fields.get(keys::WHO), self.deck(&fields))
         } else if self.report_mistyped_speaker(node) {
             (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
         } else {
             self.check_for_speaker_in_text(node);
-            let (line, who) = self.line(node, STEP_KEYS);
+            let (line, who) = self.line(node, Form::Step);
             (who, Deck { lines: [line].into(), ..Deck::default() })
         };
         Step {
@@ -134,7 +117,7 @@ impl Reader {
         let pairs: Vec<_> = step.pairs().take(2).collect();
         let [(key, words)] = pairs[..] else { return false };
         let word = key.text().unwrap_or_default();
-        let is_a_key = STEP_KEYS.iter().any(|known| known.eq_ignore_ascii_case(word));
+        let is_a_key = Form::Step.keys().iter().any(|known| known.name.eq_ignore_ascii_case(word));
         let Some(meant) = self.speaker_meant_by(word).filter(|_| !is_a_key && !words.is_missing()) else {
             return false;
         };
@@ -173,7 +156,7 @@ impl Reader {
     }
 
     pub(super) fn choices(&mut self, list: Node<'_>) -> DeckId {
-        let deck = self.lines(list, CHOICE_KEYS);
+        let deck = self.lines(list, Form::Choice);
         let mut defaults =
             list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
         if let Some((first, second)) = defaults.next().zip(defaults.next()) {
@@ -188,7 +171,7 @@ impl Reader {
             Some("true" | "yes") => Some(None),
             Some("false" | "no") => None,
             _ => {
-                let deck = self.lines(node, LINE_KEYS);
+                let deck = self.lines(node, Form::Line);
                 Some(Some(self.add_deck(deck)))
             }
         }
@@ -228,46 +211,59 @@ impl Reader {
     }
 
     fn labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
-        fields.get("note").and_then(|note| note.expect_text("`note`", &mut self.report));
-        let audio = fields.get("audio").and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
-        let tags = self.names(fields.get("tags"), "a tag").into_boxed_slice();
+        fields.get(keys::NOTE).and_then(|note| note.expect_text("`note`", &mut self.report));
+        let audio =
+            fields.get(keys::AUDIO).and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
+        let tags = self.names(fields.get(keys::TAGS), "a tag").into_boxed_slice();
         (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
     }
 
     /// The line, and its `who` if it may have one.
-    fn line<'t>(&mut self, node: Node<'t>, keys: &'static [&'static str]) -> (Line, Option<Node<'t>>) {
+    fn line<'t>(&mut self, node: Node<'t>, form: Form) -> (Line, Option<Node<'t>>) {
         self.map.iter_mut().for_each(|map| map.lines.push(LineSite::of(node)));
         let mut line = Line { weight: 1.0, ..Line::default() };
         if node.shape() != Shape::Map {
             self.give_words(&mut line, node);
             return (line, None);
         }
-        if self.report_text_taken_for_map(node, keys) {
+        if self.report_text_taken_for_map(node, form) {
             return (line, None);
         }
-        let Some(fields) = Fields::read(node, "a line", keys, &mut self.report) else { return (line, None) };
-        let optional = |key| fields.allows(key).then(|| fields.get(key)).flatten();
-        fields.verbatim("text").inspect(|text| self.give_words(&mut line, *text));
-        line.id = fields.get("id").and_then(|id| self.line_id(id)).unwrap_or_default();
+        let Some(fields) = Fields::read(node, "a line", form.keys(), &mut self.report) else { return (line, None) };
+        let optional = |key| fields.get_if_allowed(key);
+        fields.verbatim(keys::TEXT).inspect(|text| self.give_words(&mut line, *text));
+        line.id = fields.get(keys::ID).and_then(|id| self.line_id(id)).unwrap_or_default();
         (line.is_named, line.labels) = (!line.id.is_empty(), self.labels(&fields));
-        line.when = fields.get("when").map(|when| Box::new(self.condition(when)));
-        line.once = self.flag(&fields, "once", "`once`").then(|| Name::from(""));
+        line.when = fields.get(keys::WHEN).map(|when| Box::new(self.condition(when)));
+        line.once = fields.flag(keys::ONCE, &mut self.report).then(|| Name::from(""));
         line.effects = self.effects(&fields);
         let report = &mut self.report;
         let positions = [("first", Position::First), ("last", Position::Last)];
-        line.weight =
-            optional("weight").and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report)).unwrap_or(1.0);
-        line.chance = optional("chance").and_then(|node| node.expect_chance("`chance`", report));
-        line.position = optional("position")
+        line.weight = optional(keys::LINE_WEIGHT)
+            .and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report))
+            .unwrap_or(1.0);
+        line.chance = optional(keys::CHANCE).and_then(|node| node.expect_chance("`chance`", report));
+        line.position = optional(keys::POSITION)
             .and_then(|node| node.expect_one_of("`position`", &positions, report))
             .unwrap_or_default();
-        line.is_default = optional("default").and_then(|node| node.expect_flag("`default`", report)) == Some(true);
-        line.duration = optional("duration").and_then(|node| node.expect_duration("`duration`", report));
-        line.pause = optional("pause").and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
-        if let Some(group) = optional("lines") {
-            for key in
-                ["text", "do", "then", "remember", "script", "duration", "pause", "means", "feel", "attitude", "audio"]
-            {
+        line.is_default =
+            optional(keys::CHOICE_DEFAULT).and_then(|node| node.expect_flag("`default`", report)) == Some(true);
+        line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration("`duration`", report));
+        line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
+        if let Some(group) = optional(keys::LINES) {
+            for key in [
+                keys::TEXT,
+                keys::DO,
+                keys::THEN,
+                keys::REMEMBER,
+                keys::SCRIPT,
+                keys::DURATION,
+                keys::PAUSE,
+                keys::MEANS,
+                keys::FEEL,
+                keys::ATTITUDE,
+                keys::AUDIO,
+            ] {
                 fields.refuse(
                     key,
                     "does not go with `lines`; put it on the rule, or on the lines of the group",
@@ -276,13 +272,14 @@ impl Reader {
             }
             line.group = self.group(group);
         }
-        (line, optional("who"))
+        (line, optional(keys::WHO))
     }
 
     /// `- Warning: zombies` and `say: {name}` reach us as maps with none of a line's keys.
-    pub(super) fn report_text_taken_for_map(&mut self, node: Node<'_>, keys: &[&str]) -> bool {
+    pub(super) fn report_text_taken_for_map(&mut self, node: Node<'_>, form: Form) -> bool {
+        let names = || form.keys().iter().map(|key| key.name);
         let is_key = |key: Node<'_>| {
-            key.text().is_some_and(|text| text == "<<" || keys.iter().any(|key| key.eq_ignore_ascii_case(text)))
+            key.text().is_some_and(|text| text == "<<" || names().any(|name| name.eq_ignore_ascii_case(text)))
         };
         let is_placeholder = node.pairs().all(|(_, value)| value.is_missing()) && node.is_flow();
         let mut pairs = node.pairs();
@@ -293,9 +290,9 @@ impl Reader {
         };
         let mut hint = quoted_line(node.source(), node.place());
         let word = key.text().unwrap_or_default();
-        if let Some(near) = did_you_mean(word, keys.iter().copied()).filter(|_| !is_placeholder) {
+        if let Some(near) = did_you_mean(word, names()).filter(|_| !is_placeholder) {
             hint = format!("{hint}\nor {near}");
-        } else if keys.contains(&"who") && !is_placeholder && is_word(word) {
+        } else if form.keys().contains(&keys::WHO) && !is_placeholder && is_word(word) {
             hint = format!("if `{word}` says it, declare that character; if it is all words to say, {hint}");
         } else if self.as_screenplay(node).is_some() && !is_placeholder {
             hint += "\nor, for an exchange between characters, use `steps`";
@@ -345,11 +342,11 @@ impl Reader {
         for (name, key, body) in section.named() {
             self.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
             let deck = match body
-                .peek("say")
-                .and_then(|_| Fields::read(body, "a group of lines", GROUP_KEYS, &mut self.report))
+                .verbatim(keys::SAY)
+                .and_then(|_| Fields::read(body, "a group of lines", Form::Group.keys(), &mut self.report))
             {
                 Some(fields) => self.deck(&fields),
-                None => self.lines(body, LINE_KEYS),
+                None => self.lines(body, Form::Line),
             };
             let refers_to: Vec<_> =
                 deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1 as usize)).collect();

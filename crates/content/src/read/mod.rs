@@ -11,8 +11,7 @@ mod declarations;
 mod effects;
 mod emotions;
 mod facts;
-#[cfg(feature = "yaml")]
-pub mod forms;
+mod fields;
 mod formulas;
 mod goals;
 mod ids;

@@ -7,39 +7,12 @@ use quipwright_lang::facts::fold;
 use quipwright_lang::limits;
 
 use super::allow::read_allowances;
+use super::fields::Fields;
+use crate::forms::{Form, Key, keys};
 use crate::packs;
 use crate::report::Report;
 use crate::source::Place;
-use crate::yaml::{Fields, Node, Shape, Tree};
-
-pub(super) const SECTIONS: &[&str] = &[
-    "strict",
-    "events",
-    "kinds",
-    "facts",
-    "characters",
-    "conditions",
-    "lines",
-    "script",
-    "rules",
-    "use",
-    "pack",
-    "emotions",
-    "moods",
-    "traits",
-    "feelings",
-    "norms",
-    "actions",
-    "goals",
-    "roles",
-    "influences",
-    "triggers",
-    "things",
-    "resources",
-    "locale",
-    "translations",
-    "allow",
-];
+use crate::yaml::{Node, Shape, Tree};
 
 /// The lists that a rule can stand in.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -52,12 +25,12 @@ pub(super) enum List {
     Influences,
 }
 
-const LISTS: [(&str, List); 5] = [
-    ("rules", List::Rules),
-    ("feelings", List::Feelings),
-    ("norms", List::Norms),
-    ("triggers", List::Triggers),
-    ("influences", List::Influences),
+const LISTS: [(Key, List); 5] = [
+    (keys::RULES, List::Rules),
+    (keys::FEELINGS, List::Feelings),
+    (keys::NORMS, List::Norms),
+    (keys::TRIGGERS, List::Triggers),
+    (keys::INFLUENCES, List::Influences),
 ];
 
 #[derive(Clone, Copy)]
@@ -133,25 +106,21 @@ impl<'t> Outline<'t> {
                         "a rule file should be a map of sections, but this is a list",
                     )
                     .advise("put `rules:` on a line above it");
-            } else if let Some(fields) = Fields::read(document, "a rule file", SECTIONS, report) {
+            } else if let Some(fields) = Fields::read(document, "a rule file", Form::File.keys(), report) {
                 outline.add(&fields, layer, report);
                 lists.extend(
-                    LISTS.iter().filter_map(|(key, list)| {
-                        Some(Item { list: *list, ..Item::new(None, fields.get(key)?, layer) })
-                    }),
+                    LISTS
+                        .into_iter()
+                        .filter_map(|(key, list)| Some(Item { list, ..Item::new(None, fields.get(key)?, layer) })),
                 );
             }
         }
         for owner in outline.traits.items.iter().chain(&outline.roles.items) {
-            let list = |(key, list): &(&str, List)| {
-                let body = owner.body.given(key)?;
-                Some(Item {
-                    list: *list,
-                    of_trait: owner.name.map(|(name, _)| name),
-                    ..Item::new(None, body, owner.layer)
-                })
+            let list = |(key, list): (Key, List)| {
+                let body = owner.body.get(key)?;
+                Some(Item { list, of_trait: owner.name.map(|(name, _)| name), ..Item::new(None, body, owner.layer) })
             };
-            lists.extend(LISTS.iter().filter_map(list));
+            lists.extend(LISTS.into_iter().filter_map(list));
         }
         lists.sort_by_key(|list| list.layer);
         lists.into_iter().for_each(|list| outline.add_rules(list, report));
@@ -159,30 +128,31 @@ impl<'t> Outline<'t> {
     }
 
     fn add(&mut self, fields: &Fields<'t>, layer: usize, report: &mut Report) {
-        if let Some(strict) = fields.get("strict").filter(|strict| strict.expect_flag("`strict`", report) == Some(true))
+        if let Some(strict) =
+            fields.get(keys::STRICT).filter(|strict| strict.expect_flag("`strict`", report) == Some(true))
         {
             if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
         }
-        self.events.extend(fields.get("events").into_iter().flat_map(Node::items));
-        self.kinds.extend(fields.get("kinds").into_iter().flat_map(Node::items));
-        self.scripts.extend(fields.get("script").map(|script| (script, layer)));
-        self.locales.extend(fields.get("locale"));
-        self.translations.extend(fields.get("translations").map(|map| (map, layer)));
+        self.events.extend(fields.get(keys::EVENTS).into_iter().flat_map(Node::items));
+        self.kinds.extend(fields.get(keys::KINDS).into_iter().flat_map(Node::items));
+        self.scripts.extend(fields.get(keys::FILE_SCRIPT).map(|script| (script, layer)));
+        self.locales.extend(fields.get(keys::LOCALE));
+        self.translations.extend(fields.get(keys::TRANSLATIONS).map(|map| (map, layer)));
         for (key, noun, section) in [
-            ("facts", "fact", &mut self.facts),
-            ("characters", "character", &mut self.characters),
-            ("conditions", "condition", &mut self.conditions),
-            ("lines", "group of lines", &mut self.groups),
-            ("emotions", "named emotion", &mut self.emotions),
-            ("moods", "mood", &mut self.moods),
-            ("traits", "trait", &mut self.traits),
-            ("actions", "named action", &mut self.actions),
-            ("goals", "goal", &mut self.goals),
-            ("roles", "role", &mut self.roles),
-            ("things", "thing", &mut self.things),
-            ("resources", "resource", &mut self.resources),
+            (keys::FILE_FACTS, "fact", &mut self.facts),
+            (keys::CHARACTERS, "character", &mut self.characters),
+            (keys::CONDITIONS, "condition", &mut self.conditions),
+            (keys::FILE_LINES, "group of lines", &mut self.groups),
+            (keys::EMOTIONS, "named emotion", &mut self.emotions),
+            (keys::MOODS, "mood", &mut self.moods),
+            (keys::FILE_TRAITS, "trait", &mut self.traits),
+            (keys::ACTIONS, "named action", &mut self.actions),
+            (keys::FILE_GOALS, "goal", &mut self.goals),
+            (keys::FILE_ROLES, "role", &mut self.roles),
+            (keys::THINGS, "thing", &mut self.things),
+            (keys::RESOURCES, "resource", &mut self.resources),
         ] {
-            let map = fields.get(key).filter(|map| map.expect_map(&format!("`{key}`"), report).is_some());
+            let map = fields.get(key).filter(|map| map.expect_map(key.quoted, report).is_some());
             for (name, body) in map.into_iter().flat_map(Node::pairs) {
                 if let Some(text) = name.expect_name(&format!("the name of a {noun}"), report) {
                     section.add(Item::new(Some((text, name)), body, layer), noun, report);
@@ -196,7 +166,7 @@ impl<'t> Outline<'t> {
         let rules = list.body;
         if rules.shape() != Shape::List {
             return rules.report_shape(
-                &format!("`{}`", LISTS[list.list as usize].0),
+                LISTS[list.list as usize].0.quoted,
                 "a list, with `- ` before each rule",
                 report,
             );
@@ -206,7 +176,7 @@ impl<'t> Outline<'t> {
             return;
         }
         for body in rules.items() {
-            let id = body.given("id");
+            let id = body.get(keys::ID);
             let name = id.and_then(|id| Some((id.expect_id("`id`", report)?, id)));
             self.rules.add(Item { name, body, ..list }, "rule", report);
         }
@@ -232,7 +202,8 @@ impl<'t> Section<'t> {
         let whole = item.body.place();
         let start = item.name.map_or(whole.start, |(_, name)| name.place().start.min(whole.start));
         read_allowances(item.body, Place { start, ..whole }, report);
-        let replace = item.body.peek("replace").filter(|flag| flag.expect_flag("`replace`", report) == Some(true));
+        let replace =
+            item.body.verbatim(keys::REPLACE).filter(|flag| flag.expect_flag("`replace`", report) == Some(true));
         let earlier = item.name.and_then(|(text, _)| self.by_name.get(&fold(text)).copied());
         match (earlier, item.name, replace) {
             (Some(earlier), _, Some(_)) if self.items[earlier].layer < item.layer => return self.items[earlier] = item,

@@ -6,18 +6,22 @@ use quipwright_program::Term;
 use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring, Topic};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::{Item, List};
+use crate::forms::{Form, Key, keys};
 use crate::map::{Role, Space};
-use crate::yaml::{Fields, Node, Shape};
+use crate::yaml::{Node, Shape};
 
-const STIRRING_KEYS: [&str; 8] = ["feel", "toward", "trauma", "attitude", "appraise", "recall", "habituates", "means"];
-pub(super) const REACTION_KEYS: [&str; 5] = ["as", "group", "each", "expect", "suggest"];
-pub(super) const SPEECH_KEYS: [&str; 12] = [
-    "say", "steps", "choices", "resume", "commit", "urgency", "duration", "means", "order", "run_out", "silence",
-    "timeout",
+const STIRRING_KEYS: [Key; 8] = [
+    keys::FEEL,
+    keys::TOWARD,
+    keys::TRAUMA,
+    keys::ATTITUDE,
+    keys::APPRAISE,
+    keys::RECALL,
+    keys::HABITUATES,
+    keys::MEANS,
 ];
-pub(super) const EXPECTED_KEYS: &[&str] = &["timeout", "feel", "attitude", "when", "of"];
-pub(super) const SUGGESTED_KEYS: &[&str] = &["feel", "attitude", "when", "to", "after", "facts"];
 const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "met", "unmet", "progress"];
 
 impl Reader {
@@ -48,29 +52,31 @@ impl Reader {
 
     pub(super) fn stirring(&mut self, fields: &Fields<'_>) -> Option<Box<Stirring>> {
         let first = fields.first_of(&STIRRING_KEYS)?;
-        let get = |key| fields.allows(key).then(|| fields.get(key)).flatten();
-        if self.contents.minds.is_none() && get("feel").is_none() && !self.is_incomplete {
+        let get = |key| fields.get_if_allowed(key);
+        if self.contents.minds.is_none() && get(keys::FEEL).is_none() && !self.is_incomplete {
             fields.refuse(
                 first,
                 "acts on minds, and these rules have none; add `use: occ`, or some `feelings`",
                 &mut self.report,
             );
         }
-        for (key, needed) in [("toward", &["feel", "attitude"][..]), ("trauma", &["feel", "appraise"])] {
-            if get(key).is_some() && needed.iter().all(|needed| get(needed).is_none()) {
+        for (key, needed) in
+            [(keys::TOWARD, &[keys::FEEL, keys::ATTITUDE][..]), (keys::TRAUMA, &[keys::FEEL, keys::APPRAISE])]
+        {
+            if get(key).is_some() && needed.iter().all(|needed| get(*needed).is_none()) {
                 fields.refuse(key, "is about what is felt, and there is no `feel` here", &mut self.report);
             }
         }
         Some(Box::new(Stirring {
-            feel: self.feel(get("feel")),
-            toward: get("toward").and_then(|node| self.subject(node, "`toward`")),
-            trauma: get("trauma").and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
-            attitude: get("attitude").and_then(|node| self.attitude(node)),
-            appraise: self.appraisal(get("appraise")),
-            recall: get("recall").map(|node| self.recall(node)).unwrap_or_default(),
-            ignores_habit: get("habituates").and_then(|node| node.expect_flag("`habituates`", &mut self.report))
+            feel: self.feel(get(keys::FEEL)),
+            toward: get(keys::TOWARD).and_then(|node| self.subject(node, "`toward`")),
+            trauma: get(keys::TRAUMA).and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
+            attitude: get(keys::ATTITUDE).and_then(|node| self.attitude(node)),
+            appraise: self.appraisal(get(keys::APPRAISE)),
+            recall: get(keys::RECALL).map(|node| self.recall(node)).unwrap_or_default(),
+            ignores_habit: get(keys::HABITUATES).and_then(|node| node.expect_flag("`habituates`", &mut self.report))
                 == Some(false),
-            means: get("means").and_then(|node| self.means(node)),
+            means: get(keys::MEANS).and_then(|node| self.means(node)),
         }))
     }
 
@@ -189,14 +195,14 @@ impl Reader {
         let text = |name: &Name| Expr::Constant(Value::Text(name.clone()));
         let (fact, [doer, target, witness]) =
             (FactRef::plain(terms.part.clone()), [&terms.doer, &terms.target, &terms.witness].map(text));
-        let expects = fields.get("expect").is_some();
+        let expects = fields.get(keys::EXPECT).is_some();
         let options = [("doer", &doer), ("target", &target), ("witness", &witness)];
-        let parts = fields.get("as").into_iter().flat_map(Node::items);
+        let parts = fields.get(keys::AS).into_iter().flat_map(Node::items);
         let parts: Vec<_> = parts.filter_map(|part| part.expect_one_of("`as`", &options, &mut self.report)).collect();
         let is_doer = |part: &&Expr| part.constant() == doer.constant();
         if expects && !parts.iter().all(is_doer) {
             fields.refuse(
-                "expect",
+                keys::EXPECT,
                 "is for the doer of an event alone; make it a rule of its own, with `as: doer`",
                 &mut self.report,
             );
@@ -208,10 +214,11 @@ impl Reader {
                 .is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
         };
         let has_target = parts.iter().any(|part| part.constant() == target.constant());
-        if (expects || !(parts.is_empty() || has_target)) && fields.get("on").is_some_and(|on| on.items().all(is_inner))
+        if (expects || !(parts.is_empty() || has_target))
+            && fields.get(keys::ON).is_some_and(|on| on.items().all(is_inner))
         {
             let because = "cannot apply: a character is only ever the target of an event that happens inside it";
-            fields.refuse(if expects { "expect" } else { "as" }, because, &mut self.report);
+            fields.refuse(if expects { keys::EXPECT } else { keys::AS }, because, &mut self.report);
         }
         Some(if parts.is_empty() {
             let comparison = if expects { Comparison::Equal } else { Comparison::NotEqual };
@@ -223,19 +230,21 @@ impl Reader {
 
     pub(super) fn reaction(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Box<Reaction>> {
         if item.list == List::Rules {
-            let because = |key| match key {
-                "each" => "is for feelings and norms, since only one line answers; write `any`",
-                _ => "is for a rule under `feelings` or `norms`",
-            };
-            fields.first_of(&REACTION_KEYS).inspect(|key| fields.refuse(key, because(key), &mut self.report));
+            if let Some(key) = fields.first_of(&keys::REACTION_ONLY) {
+                let because = if key == keys::EACH {
+                    "is for feelings and norms, since only one line answers; write `any`"
+                } else {
+                    "is for a rule under `feelings` or `norms`"
+                };
+                fields.refuse(key, because, &mut self.report);
+            }
             return None;
         }
         let because = "is for a rule under `rules`; from a feeling or a norm, reach that with `suggest` or `then`";
-        // The last four are refused anyway, for want of `say` or `choices`.
-        fields
-            .first_of(&SPEECH_KEYS[..SPEECH_KEYS.len() - 4])
-            .inspect(|key| fields.refuse(key, because, &mut self.report));
-        if fields.get("on").is_none() && item.list != List::Triggers {
+        if let Some(key) = fields.first_of(&keys::SPEECH_ONLY) {
+            fields.refuse(key, because, &mut self.report);
+        }
+        if fields.get(keys::ON).is_none() && item.list != List::Triggers {
             self.report.error(
                 "missing-key",
                 item.body.place(),
@@ -249,9 +258,9 @@ impl Reader {
             is_task: false,
             influence: None,
             is_norm: item.list == List::Norms,
-            group: fields.get("group").and_then(|node| self.name(node, "`group`")),
-            expect: self.prospects(fields.get("expect"), true),
-            suggest: self.prospects(fields.get("suggest"), false),
+            group: fields.get(keys::GROUP).and_then(|node| self.name(node, "`group`")),
+            expect: self.prospects(fields.get(keys::EXPECT), true),
+            suggest: self.prospects(fields.get(keys::SUGGEST), false),
         }))
     }
 
@@ -279,22 +288,22 @@ impl Reader {
         };
         let Some(body) = body else { return Some(prospect) };
         let (what, keys, other, time) = match is_expected {
-            true => ("an expectation", EXPECTED_KEYS, "of", "timeout"),
-            false => ("a suggestion", SUGGESTED_KEYS, "to", "after"),
+            true => ("an expectation", Form::Expectation.keys(), keys::OF, keys::TIMEOUT),
+            false => ("a suggestion", Form::Suggestion.keys(), keys::TO, keys::AFTER),
         };
         let errors = self.report.errors();
         let fields = Fields::read(body, what, keys, &mut self.report)?;
-        prospect.when = fields.get("when").map(|when| self.condition(when));
-        prospect.feel = self.feel(fields.get("feel"));
-        prospect.social = fields.get("attitude").and_then(|node| self.amount(node, "`attitude`"));
-        prospect.other = fields.get(other).and_then(|node| self.subject(node, &format!("`{other}`")));
-        prospect.time = self.duration(&fields, time, &format!("`{time}`")).unwrap_or(0);
+        prospect.when = fields.get(keys::WHEN).map(|when| self.condition(when));
+        prospect.feel = self.feel(fields.get(keys::FEEL));
+        prospect.social = fields.get(keys::ATTITUDE).and_then(|node| self.amount(node, "`attitude`"));
+        prospect.other = fields.get(other).and_then(|node| self.subject(node, other.quoted));
+        prospect.time = fields.duration(time, &mut self.report).unwrap_or(0);
         if !is_expected {
-            prospect.facts = self.passing(fields.get("facts"));
+            prospect.facts = self.passing(fields.get(keys::FACTS));
         } else if prospect.time > 0 {
             self.raise_outcomes(&prospect.event.kind);
         } else if self.report.errors() == errors {
-            let place = fields.get("timeout").unwrap_or(key).place();
+            let place = fields.get(keys::TIMEOUT).unwrap_or(key).place();
             self.report.error(
                 "missing-key",
                 place,

@@ -6,10 +6,10 @@ use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::resources::{Multiplier, Resource};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Section;
-use crate::yaml::{Fields, Node, Shape};
-
-pub(super) const MULTIPLIER_KEYS: &[&str] = &["if", "times"];
+use crate::forms::{Form, keys};
+use crate::yaml::{Node, Shape};
 
 fn constant(number: f64) -> Multiplier {
     Multiplier::always(Expr::Constant(Value::Number(number)))
@@ -31,27 +31,27 @@ impl Reader {
             return self.amount(item, what).map(Multiplier::always);
         }
         let errors = self.report.errors();
-        let fields = Fields::read(item, &format!("an item of {what}"), MULTIPLIER_KEYS, &mut self.report)?;
-        if fields.get("times").is_none() && self.report.errors() == errors {
+        let fields = Fields::read(item, &format!("an item of {what}"), Form::Multiplier.keys(), &mut self.report)?;
+        if fields.get(keys::TIMES).is_none() && self.report.errors() == errors {
             self.report.error("missing-key", item.place(), "this needs `times`, what it multiplies by");
         }
-        let when = fields.get("if").map_or(Condition::Always(true), |when| self.condition(when));
-        Some(Multiplier { when, ..Multiplier::always(self.amount(fields.get("times")?, "`times`")?) })
+        let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| self.condition(when));
+        Some(Multiplier { when, ..Multiplier::always(self.amount(fields.get(keys::TIMES)?, "`times`")?) })
     }
 
     /// The product that an activity is worth. Other actions have none.
     pub(super) fn activity(&mut self, fields: &Fields<'_>, name: &Name, needs: &Aim) -> Vec<Multiplier> {
-        let Some(first) = fields.first_of(&["worth", "motivation", "appeal"]) else { return Vec::new() };
+        let Some(first) = fields.first_of(&[keys::WORTH, keys::MOTIVATION, keys::APPEAL]) else { return Vec::new() };
         let Some(appeal) = self.contents.minds.as_ref().map(|minds| minds.terms.appeal.clone()) else {
             return Vec::new();
         };
         if !self.has_quality() && !self.is_incomplete {
             fields.refuse(first, "is about quality of life; add `resources`, or `use: quality`", &mut self.report);
-        } else if fields.get("worth").is_none() {
-            fields.refuse("motivation", "is for an activity, which has a `worth`", &mut self.report);
+        } else if fields.get(keys::WORTH).is_none() {
+            fields.refuse(keys::MOTIVATION, "is for an activity, which has a `worth`", &mut self.report);
         }
         let variables = self.variables.replace(Vec::new());
-        for (key, factor) in self.pairs_of(fields.get("appeal"), "`appeal`") {
+        for (key, factor) in self.pairs_of(fields.get(keys::APPEAL), "`appeal`") {
             let Some((emotion, factor)) =
                 self.emotion(key).and(self.name(key, "an emotion")).zip(self.amount(factor, "an appeal"))
             else {
@@ -63,9 +63,9 @@ impl Reader {
             self.contents.vocabulary.derivation_mut(&appeal).cases.rotate_left(1);
         }
         self.variables = variables;
-        let mut product = self.multipliers(fields.get("worth"), "`worth`");
+        let mut product = self.multipliers(fields.get(keys::WORTH), "`worth`");
         if !product.is_empty() {
-            product.append(&mut self.multipliers(fields.get("motivation"), "`motivation`"));
+            product.append(&mut self.multipliers(fields.get(keys::MOTIVATION), "`motivation`"));
             product.extend(needs.terms.iter().cloned().map(Multiplier::requiring));
         }
         product
@@ -82,9 +82,9 @@ impl Reader {
                 return;
             }
             let name = self.intern(text);
-            let adds = ["worth", "might"]
-                .map(|key| body.given(key).map(|node| self.sum(node, &name, &format!("`{key}`"))).unwrap_or_default());
-            let states = self.states(body.given("chance"), body.given("odds"), &name);
+            let adds = [keys::RESOURCE_WORTH, keys::MIGHT]
+                .map(|key| body.get(key).map(|node| self.sum(node, &name, key.quoted)).unwrap_or_default());
+            let states = self.states(body.get(keys::RESOURCE_CHANCE), body.get(keys::ODDS), &name);
             if let Some(agency) = self.agency_mut() {
                 agency.resources.by_name.insert(name.clone(), number);
                 agency.resources.all.push(Resource { name, states, parents: Vec::new(), adds });

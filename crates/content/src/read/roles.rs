@@ -5,32 +5,12 @@ use quipwright_lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention
 use quipwright_program::mind::agency::Role;
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Section;
 use crate::expansion::{Expansion, check_expansions};
+use crate::forms::{Form, keys};
 use crate::map::{self, Space};
-use crate::yaml::{Fields, Node, Shape};
-
-pub(super) const ROLE_KEYS: &[&str] = &[
-    "extends",
-    "toward",
-    "when",
-    "weight",
-    "scales",
-    "goals",
-    "rewards",
-    "categories",
-    "rules",
-    "feelings",
-    "norms",
-    "influences",
-    "triggers",
-    "facts",
-    "shifts",
-    "turns",
-    "replace",
-    "allow",
-];
-pub(super) const RATING_KEYS: &[&str] = &["is", "weight"];
+use crate::yaml::{Node, Shape};
 
 impl Reader {
     fn role_number(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
@@ -48,14 +28,14 @@ impl Reader {
         let mut graph = Vec::new();
         for (name, key, body) in roles.named() {
             let parents = body
-                .given("extends")
+                .get(keys::EXTENDS)
                 .into_iter()
                 .flat_map(Node::items)
                 .filter_map(|parent| self.role_number(parent, roles));
             graph.push(Expansion { name, place: key.place(), size: 1, depth: 8, refers_to: parents.collect() });
         }
         let is_sound = check_expansions(&graph, &mut self.report);
-        let targets: Vec<_> = roles.named().map(|(.., body)| body.given("toward").is_some()).collect();
+        let targets: Vec<_> = roles.named().map(|(.., body)| body.get(keys::TOWARD).is_some()).collect();
         for (number, (text, key, _)) in roles.named().enumerate() {
             // The nearest first, so that its tables win.
             let (mut ancestors, mut next) = (
@@ -100,7 +80,7 @@ impl Reader {
             FactRef { args: args.into_iter().collect(), ..FactRef::plain(role.name.clone()) }
         };
         for (role, (.., body)) in roles.iter().zip(section.named()) {
-            let Some(fields) = Fields::read(body, "a role", ROLE_KEYS, &mut self.report) else { continue };
+            let Some(fields) = Fields::read(body, "a role", Form::Role.keys(), &mut self.report) else { continue };
             for parent in role
                 .ancestors
                 .iter()
@@ -114,10 +94,10 @@ impl Reader {
                     .push((Condition::IsTrue(flag(role, &target)), Formula::Value(Expr::Constant(Value::Flag(true)))));
             }
             let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
-            let nearest = |key| bodies.clone().find_map(|body| body.given(key));
-            let held = self.held_flag(&role.name, nearest("toward"));
+            let nearest = |key| bodies.clone().find_map(|body| body.get(key));
+            let held = self.held_flag(&role.name, nearest(keys::TOWARD));
             self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
-            if let Some(when) = nearest("when").map(|when| self.condition(when)) {
+            if let Some(when) = nearest(keys::WHEN).map(|when| self.condition(when)) {
                 let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
                 self.contents
                     .vocabulary
@@ -137,7 +117,7 @@ impl Reader {
             self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
             let bodies: Vec<_> =
                 [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
-            role.weight = self.amount_or(bodies.iter().find_map(|body| body.given("weight")), "`weight`", 1.0);
+            role.weight = self.amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0);
             bodies.into_iter().for_each(|body| self.add_tables(role, body, actions));
         }
         self.variables = Some(Vec::new());
@@ -154,7 +134,7 @@ impl Reader {
 
     /// What the role has already, it keeps.
     fn add_tables(&mut self, role: &mut Role, body: Node<'_>, actions: usize) {
-        for (key, value) in self.pairs_of(body.given("scales"), "`scales`") {
+        for (key, value) in self.pairs_of(body.get(keys::ROLE_SCALES), "`scales`") {
             let Some(name) = self.name_as(map::Role::Read, key, "a scale") else { continue };
             if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
                 && !self.is_incomplete
@@ -168,27 +148,28 @@ impl Reader {
                     .hint(format!("to change the fact while the role is held, write `shifts: {name} = ...`"));
             }
             let fields = (value.shape() == Shape::Map)
-                .then(|| Fields::read(value, "a rating", RATING_KEYS, &mut self.report))
+                .then(|| Fields::read(value, "a rating", Form::RoleRating.keys(), &mut self.report))
                 .flatten();
-            let amount = self.amount(fields.as_ref().and_then(|fields| fields.get("is")).unwrap_or(value), "a rating");
+            let amount =
+                self.amount(fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value), "a rating");
             let weight = fields
-                .and_then(|fields| fields.get("weight")?.expect_number("`weight`", 0.0..=1e6, &mut self.report))
+                .and_then(|fields| fields.get(keys::WEIGHT)?.expect_number("`weight`", 0.0..=1e6, &mut self.report))
                 .unwrap_or(1.0);
             let is_new = role.traits.iter().all(|(known, ..)| *known != name);
             role.traits.extend(amount.filter(|_| is_new).map(|amount| (name, amount, weight)));
         }
-        for (fact, _, value) in self.facts_map(body.given("rewards"), Mention::Valued) {
+        for (fact, _, value) in self.facts_map(body.get(keys::REWARDS), Mention::Valued) {
             let is_new = role
                 .rewards
                 .iter()
                 .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
             role.rewards.extend(self.amount(value, "a reward").filter(|_| is_new).map(|worth| (fact, worth)));
         }
-        for (key, list) in self.pairs_of(body.given("categories"), "`categories`") {
+        for (key, list) in self.pairs_of(body.get(keys::CATEGORIES), "`categories`") {
             let category =
                 self.name(key, "a category").filter(|name| role.categories.iter().all(|(known, _)| known != name));
             role.categories.extend(category.zip(Some(self.tasks(Some(list), true, actions))));
         }
-        role.goals.append(&mut self.tasks(body.given("goals"), false, actions));
+        role.goals.append(&mut self.tasks(body.get(keys::ROLE_GOALS), false, actions));
     }
 }

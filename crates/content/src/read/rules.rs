@@ -6,58 +6,15 @@ use quipwright_program::{Per, Rule, Term};
 use smallvec::SmallVec;
 
 use super::Reader;
+use super::fields::Fields;
 use super::ids::made_up_rule_id;
-use super::influences::INFLUENCE_KEYS;
 use super::outline::{Item, List, Section};
+use crate::forms::{Form, keys};
 use crate::map::{Role, RuleSite, Space};
-use crate::yaml::{Fields, Node};
+use crate::yaml::Node;
 
-pub(super) const RULE_KEYS: &[&str] = &[
-    "id",
-    "on",
-    "who",
-    "when",
-    "say",
-    "do",
-    "remember",
-    "then",
-    "prefer",
-    "bonus",
-    "priority",
-    "once",
-    "cooldown",
-    "chance",
-    "per",
-    "tags",
-    "steps",
-    "order",
-    "run_out",
-    "silence",
-    "script",
-    "commit",
-    "urgency",
-    "duration",
-    "resume",
-    "choices",
-    "timeout",
-    "any",
-    "each",
-    "means",
-    "feel",
-    "toward",
-    "trauma",
-    "attitude",
-    "appraise",
-    "recall",
-    "habituates",
-    "as",
-    "group",
-    "expect",
-    "suggest",
-    "was",
-    "replace",
-    "allow",
-];
+/// What `priority` and `urgency` can be.
+const LEVELS: std::ops::RangeInclusive<f64> = -1e15..=1e15;
 
 impl Reader {
     pub(super) fn rules(&mut self, section: &Section<'_>) {
@@ -79,7 +36,7 @@ impl Reader {
                 }
             }
             // Its lines keep the ids that they had, which saves, translations and recordings know them by.
-            let first_name = item.body.given("was").and_then(|names| names.items().next()?.text());
+            let first_name = item.body.get(keys::WAS).and_then(|names| names.items().next()?.text());
             self.name_lines(first_name.map_or(rule.id.as_str(), str::trim), first_deck..self.contents.decks.len());
             self.mark_items(Role::Declared(Space::Rules, "a rule"), item.name.map(|(_, id)| id));
             self.contents.rule_by_id.insert(rule.id.clone(), position);
@@ -104,50 +61,51 @@ impl Reader {
         item.body.expect_map("a rule", &mut self.report)?;
         self.report.rule = position;
         if item.list == List::Influences {
-            let fields = Fields::read(item.body, "an influence", INFLUENCE_KEYS, &mut self.report)?;
+            let fields = Fields::read(item.body, "an influence", Form::Influence.keys(), &mut self.report)?;
             return Some(self.influence(item, &fields));
         }
-        let fields = Fields::read(item.body, "a rule", RULE_KEYS, &mut self.report)?;
+        let fields = Fields::read(item.body, "a rule", Form::Rule.keys(), &mut self.report)?;
         let place = item.body.place();
         let (errors, variables) = (self.report.errors(), self.variables(&fields));
         let mut when = self.trait_term(item).into_iter().chain(self.part_term(item, &fields)).collect::<Vec<_>>();
-        when.append(&mut self.terms(fields.get("when"), true));
+        when.append(&mut self.terms(fields.get(keys::WHEN), true));
         self.place_terms(&mut when, variables.as_deref(), &fields, errors);
         when.sort_by_key(|term| self.contents.vocabulary.is_scripted(&term.condition));
-        let per = fields.get("per").and_then(|node| self.per(node));
+        let per = fields.get(keys::PER).and_then(|node| self.per(node));
         let commits = [("at_start", false), ("at_end", true)];
         let rule = Rule {
             id: Name::from(item.name.map_or("", |(id, _)| id)),
             number: self.contents.rules.len() as u32,
             file: place.file,
             line: item.body.source().line_number(place.start as usize) as u32,
-            on: if item.list == List::Triggers { self.trigger_event(&fields) } else { self.events(fields.get("on")) },
-            who: self.speakers(fields.get("who")),
+            on: if item.list == List::Triggers {
+                self.trigger_event(&fields)
+            } else {
+                self.events(fields.get(keys::ON))
+            },
+            who: self.speakers(fields.get(keys::WHO)),
             when: when.into(),
-            prefer: self.terms(fields.get("prefer"), false).into(),
+            prefer: self.terms(fields.get(keys::PREFER), false).into(),
             variables,
             reaction: self.reaction(item, &fields),
-            bonus: self.score(fields.get("bonus"), "`bonus`").unwrap_or_default(),
-            priority: self.level(&fields, "priority", "`priority`"),
-            once: self.flag(&fields, "once", "`once`"),
-            cooldown: self.duration(&fields, "cooldown", "`cooldown`"),
-            chance: fields.get("chance").and_then(|node| node.expect_chance("`chance`", &mut self.report)),
+            bonus: self.score(fields.get(keys::BONUS), "`bonus`").unwrap_or_default(),
+            priority: fields.number(keys::PRIORITY, LEVELS, &mut self.report).unwrap_or(0.0),
+            once: fields.flag(keys::ONCE, &mut self.report),
+            cooldown: fields.duration(keys::COOLDOWN, &mut self.report),
+            chance: fields.chance(keys::CHANCE, &mut self.report),
             deals_apart: !matches!(per, None | Some(Per::World)),
             per: per.unwrap_or_default(),
             is_watched: false,
             reads_query: true,
-            tags: self.names(fields.get("tags"), "a tag").into_boxed_slice(),
+            tags: self.names(fields.get(keys::TAGS), "a tag").into_boxed_slice(),
             steps: self.speech(&fields),
             effects: self.effects(&fields),
-            commits_at_end: fields
-                .get("commit")
-                .and_then(|node| node.expect_one_of("`commit`", &commits, &mut self.report))
-                == Some(true),
-            urgency: self.level(&fields, "urgency", "`urgency`"),
-            duration: self.duration(&fields, "duration", "`duration`"),
-            resume: fields.get("resume").and_then(|node| self.resume(node)),
-            choices: fields.get("choices").map(|node| self.choices(node)),
-            timeout: self.duration(&fields, "timeout", "`timeout`"),
+            commits_at_end: fields.one_of(keys::COMMIT, &commits, &mut self.report) == Some(true),
+            urgency: fields.number(keys::URGENCY, LEVELS, &mut self.report).unwrap_or(0.0),
+            duration: fields.duration(keys::DURATION, &mut self.report),
+            resume: fields.get(keys::RESUME).and_then(|node| self.resume(node)),
+            choices: fields.get(keys::CHOICES).map(|node| self.choices(node)),
+            timeout: fields.duration(keys::TIMEOUT, &mut self.report),
         };
         self.variables = Some(Vec::new());
         self.check_rule(&rule, item, &fields);
@@ -155,9 +113,9 @@ impl Reader {
     }
 
     fn check_rule(&mut self, rule: &Rule, item: &Item<'_>, fields: &Fields<'_>) {
-        for (key, is_used) in [("once", rule.once), ("cooldown", rule.cooldown.is_some())] {
+        for (key, is_used) in [(keys::ONCE, rule.once), (keys::COOLDOWN, rule.cooldown.is_some())] {
             if let Some(place) =
-                fields.key_place(key).filter(|_| is_used && item.body.peek("id").is_none_or(Node::is_null))
+                fields.key_place(key).filter(|_| is_used && item.body.verbatim(keys::ID).is_none_or(Node::is_null))
             {
                 self.report
                     .error("missing-key", place, format!("a rule with `{key}` needs an `id`"))
@@ -165,7 +123,7 @@ impl Reader {
             }
         }
         if rule.choices.is_none() {
-            fields.refuse("timeout", "is how long `choices` stay open, and this rule has none", &mut self.report);
+            fields.refuse(keys::TIMEOUT, "is how long `choices` stay open, and this rule has none", &mut self.report);
         }
         let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
         if size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs())
@@ -187,12 +145,8 @@ impl Reader {
         }
     }
 
-    fn level(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> f64 {
-        fields.get(key).and_then(|node| node.expect_number(what, -1e15..=1e15, &mut self.report)).unwrap_or(0.0)
-    }
-
     fn trigger_event(&mut self, fields: &Fields<'_>) -> SmallVec<[Name; 1]> {
-        for key in ["on", "as", "expect"] {
+        for key in [keys::ON, keys::AS, keys::EXPECT] {
             fields.refuse(key, "is not for a trigger, which is tested after any event", &mut self.report);
         }
         self.contents.minds.iter().map(|minds| minds.terms.aftermath.clone()).collect()

@@ -5,20 +5,19 @@ use quipwright_lang::{Condition, Mention, is_word};
 use quipwright_program::mind::agency::{Rating, Thing};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Section;
+use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::packs;
-use crate::yaml::{Fields, Node, Shape};
-
-pub(super) const THING_KEYS: &[&str] = &["name", "kind", "scales", "replace", "allow"];
-pub(super) const CASE_KEYS: &[&str] = &["if", "is"];
+use crate::yaml::{Node, Shape};
 
 impl Reader {
     pub(super) fn declare_things(&mut self, things: &Section<'_>) {
         for (text, key, body) in things.named() {
             let Some(name) = self.claim(text, key, "a thing") else { continue };
-            self.mark_items(Role::Declared(Space::Words, "a kind"), body.given("kind"));
-            for kind in self.names(body.given("kind"), "`kind`") {
+            self.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
+            for kind in self.names(body.get(keys::KIND), "`kind`") {
                 self.things.entry(kind).or_default().push(name.clone());
             }
             self.declare_scales(body);
@@ -28,25 +27,25 @@ impl Reader {
 
     pub(super) fn thing_bodies(&mut self, things: &Section<'_>) {
         for (text, _, body) in things.named() {
-            let Some(fields) = Fields::read(body, "a thing", THING_KEYS, &mut self.report) else { continue };
+            let Some(fields) = Fields::read(body, "a thing", Form::Thing.keys(), &mut self.report) else { continue };
             let is_a_characters = |kind: Node<'_>| kind.text().is_some_and(|kind| self.is_kind(&kind.into()));
-            if fields.get("kind").is_some_and(|kinds| kinds.items().any(is_a_characters)) {
+            if fields.get(keys::KIND).is_some_and(|kinds| kinds.items().any(is_a_characters)) {
                 fields.refuse(
-                    "kind",
+                    keys::KIND,
                     "is one that characters have too, so `args` could not tell them apart",
                     &mut self.report,
                 );
             }
             let name = self.intern(text);
             let thing =
-                Thing { shown_as: self.shown_name(&name, &fields), ratings: self.ratings(fields.get("scales")) };
+                Thing { shown_as: self.shown_name(&name, &fields), ratings: self.ratings(fields.get(keys::SCALES)) };
             self.agency_mut().map(|agency| agency.things.insert(name, thing));
         }
     }
 
     /// The facts behind each rating: the trait, its weight, and the profiles of others.
     pub(super) fn declare_scales(&mut self, rated: Node<'_>) {
-        for (key, _) in rated.peek("scales").into_iter().flat_map(Node::pairs) {
+        for (key, _) in rated.verbatim(keys::SCALES).into_iter().flat_map(Node::pairs) {
             let Some(rating) = key.text().filter(|rating| is_word(rating)) else { continue };
             self.check_scale(rating, key);
             for (text, count) in
@@ -110,13 +109,13 @@ impl Reader {
         if node.shape() != Shape::Map {
             return Some((Condition::Always(true), node.expect_number("this rating", low..=high, &mut self.report)?));
         }
-        let fields = Fields::read(node, "a case of a rating", CASE_KEYS, &mut self.report)?;
-        if fields.get("is").is_none() {
+        let fields = Fields::read(node, "a case of a rating", Form::RatingCase.keys(), &mut self.report)?;
+        if fields.get(keys::IS).is_none() {
             self.report.error("missing-key", node.place(), "this needs `is`, the rating's value");
         }
         Some((
-            fields.get("if").map_or(Condition::Always(true), |when| self.condition(when)),
-            fields.get("is")?.expect_number("this rating", low..=high, &mut self.report)?,
+            fields.get(keys::IF).map_or(Condition::Always(true), |when| self.condition(when)),
+            fields.get(keys::IS)?.expect_number("this rating", low..=high, &mut self.report)?,
         ))
     }
 }

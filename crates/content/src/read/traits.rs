@@ -7,31 +7,17 @@ use quipwright_lang::{
 use quipwright_program::Term;
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::{Item, Section};
+use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
-use crate::yaml::{Fields, Node};
-
-pub(super) const TRAIT_KEYS: &[&str] = &[
-    "rules",
-    "feelings",
-    "norms",
-    "influences",
-    "triggers",
-    "facts",
-    "shifts",
-    "turns",
-    "toward",
-    "when",
-    "excludes",
-    "replace",
-    "allow",
-];
+use crate::yaml::Node;
 
 impl Reader {
     pub(super) fn declare_traits(&mut self, traits: &Section<'_>) {
         for (text, key, body) in traits.named() {
             let Some(name) = self.claim(text, key, "a trait") else { continue };
-            let count = usize::from(body.given("toward").is_some());
+            let count = usize::from(body.get(keys::TOWARD).is_some());
             let flag = Declaration {
                 holds: FactType::Flag,
                 default: Some(Value::Flag(false)),
@@ -43,7 +29,7 @@ impl Reader {
         }
         for (text, _, body) in traits.named() {
             let own = self.intern(text);
-            for node in body.given("excludes").into_iter().flat_map(Node::items) {
+            for node in body.get(keys::EXCLUDES).into_iter().flat_map(Node::items) {
                 if let Some(other) = self
                     .name_as(Role::Named(Space::Words), node, "a trait")
                     .filter(|other| self.require_trait(other, node) && *other != own)
@@ -111,14 +97,14 @@ impl Reader {
         traits.sort_by_key(|(text, ..)| std::cmp::Reverse(quipwright_lang::facts::fold(text)));
         for (text, _, body) in traits {
             let name = self.intern(text);
-            let Some(fields) =
-                Fields::read(body, "a trait", TRAIT_KEYS, &mut self.report).filter(|_| self.traits.contains_key(&name))
+            let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut self.report)
+                .filter(|_| self.traits.contains_key(&name))
             else {
                 continue;
             };
-            let during = self.held_flag(&name, fields.get("toward"));
+            let during = self.held_flag(&name, fields.get(keys::TOWARD));
             self.note_use(&name, Mention::Read);
-            if let Some(when) = fields.get("when").map(|when| self.condition(when)) {
+            if let Some(when) = fields.get(keys::WHEN).map(|when| self.condition(when)) {
                 self.contents
                     .vocabulary
                     .derivation_mut(&name)
@@ -131,7 +117,7 @@ impl Reader {
                 .contents
                 .vocabulary
                 .declaration(&name)
-                .filter(|_| fields.get("when").is_some())
+                .filter(|_| fields.get(keys::WHEN).is_some())
                 .map_or(&[][..], |own| &own.excludes);
             let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
             effects.extend(excluded.iter().map(|other| {
@@ -161,9 +147,9 @@ impl Reader {
         fields: &Fields<'_>,
         body: Node<'_>,
     ) {
-        let shifts = fields.get("shifts").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        let shifts = fields.get(keys::SHIFTS).filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
         let mut effects: Vec<_> = shifts.filter_map(|node| self.shift(node)).chain(more).collect();
-        for (from, to) in self.pairs_of(fields.get("turns"), "`turns`") {
+        for (from, to) in self.pairs_of(fields.get(keys::TURNS), "`turns`") {
             let (Some(from), Some(to), Some(minds)) = (self.emotion(from), self.emotion(to), &self.contents.minds)
             else {
                 continue;
@@ -176,7 +162,7 @@ impl Reader {
             self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
             self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
         }
-        for (fact, value, key) in self.starting_facts(fields.get("facts")) {
+        for (fact, value, key) in self.starting_facts(fields.get(keys::FACTS)) {
             self.add_default(&fact, during.clone(), Expr::Constant(value), key);
         }
         self.traits.insert(name, during);

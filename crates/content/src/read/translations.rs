@@ -7,12 +7,12 @@ use quipwright_lang::{Locale, Template, limits, parse_template};
 use quipwright_program::{Language, LineRef};
 
 use super::Reader;
+use super::fields::Fields;
 use super::outline::Outline;
+use crate::forms::{Form, keys};
 use crate::map::{NAME_PREFIX, Role, Space, TranslationSite};
 use crate::source::Place;
-use crate::yaml::{Fields, Node, Shape};
-
-pub(super) const TRANSLATION_KEYS: &[&str] = &["source", "text"];
+use crate::yaml::{Node, Shape};
 
 impl Reader {
     fn locale(&mut self, node: Node<'_>) -> Option<Locale> {
@@ -101,14 +101,16 @@ impl Reader {
 
     fn translation(&mut self, language: usize, id: Node<'_>, entry: Node<'_>, line: Option<LineRef>) -> Option<()> {
         let (source, words) = match entry.shape() {
-            Shape::Map if !self.report_text_taken_for_map(entry, TRANSLATION_KEYS) => {
-                let fields = Fields::read(entry, "a translation", TRANSLATION_KEYS, &mut self.report)?;
-                if fields.verbatim("text").is_none() {
+            Shape::Map if !self.report_text_taken_for_map(entry, Form::Translation) => {
+                let fields = Fields::read(entry, "a translation", Form::Translation.keys(), &mut self.report)?;
+                if fields.verbatim(keys::TEXT).is_none() {
                     self.report.error("missing-key", entry.place(), "a translation needs `text`");
                 }
                 (
-                    fields.verbatim("source").filter(|node| node.expect_text("`source`", &mut self.report).is_some()),
-                    fields.verbatim("text")?,
+                    fields
+                        .verbatim(keys::SOURCE)
+                        .filter(|node| node.expect_text("`source`", &mut self.report).is_some()),
+                    fields.verbatim(keys::TEXT)?,
                 )
             }
             Shape::Map => return None,

@@ -1,12 +1,13 @@
 //! Reads the small values that keys all over the format take.
 
-use quipwright_lang::facts::{FactType, Name, NameMap, Nanos, Value, decimal_comma_hint};
+use quipwright_lang::facts::{FactType, Name, NameMap, Value, decimal_comma_hint};
 use quipwright_lang::{Expr, FactRef, Mention, limits, parse_fact, parse_number_expression};
 use smallvec::SmallVec;
 
 use super::Reader;
 use crate::map::Role;
-use crate::yaml::{Fields, Node, Shape};
+
+use crate::yaml::{Node, Shape};
 
 impl Reader {
     pub(super) fn name(&mut self, node: Node<'_>, what: &str) -> Option<Name> {
@@ -25,14 +26,6 @@ impl Reader {
                 .advise("to match any, leave the key out");
         }
         self.names(list, what)
-    }
-
-    pub(super) fn flag(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> bool {
-        fields.get(key).and_then(|node| node.expect_flag(what, &mut self.report)) == Some(true)
-    }
-
-    pub(super) fn duration(&mut self, fields: &Fields<'_>, key: &str, what: &str) -> Option<Nanos> {
-        fields.get(key)?.expect_duration(what, &mut self.report)
     }
 
     pub(super) fn amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {

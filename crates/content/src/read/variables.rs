@@ -5,9 +5,11 @@ use quipwright_lang::{Among, Condition, Mention, is_word, limits};
 use quipwright_program::{Term, Variables};
 
 use super::Reader;
+use super::fields::Fields;
+use crate::forms::keys;
 use crate::map::Role;
 use crate::source::Place;
-use crate::yaml::{Fields, Node, Shape};
+use crate::yaml::{Node, Shape};
 
 impl Reader {
     /// Brings a list of variables into scope. The `?` may be left off here. In a map, each has a kind or a list of words.
@@ -80,11 +82,11 @@ impl Reader {
     }
 
     pub(super) fn variables(&mut self, fields: &Fields<'_>) -> Option<Box<Variables>> {
-        let mut names = self.bind_variables(fields.get("each"));
+        let mut names = self.bind_variables(fields.get(keys::EACH));
         let each = names.len();
-        names.append(&mut self.bind_variables(fields.get("any")));
+        names.append(&mut self.bind_variables(fields.get(keys::ANY)));
         if let Some(place) =
-            fields.key_place("any").or(fields.key_place("each")).filter(|_| names.len() > limits::VARIABLES)
+            fields.key_place(keys::ANY).or(fields.key_place(keys::EACH)).filter(|_| names.len() > limits::VARIABLES)
         {
             self.report.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
         }
@@ -143,7 +145,7 @@ impl Reader {
         };
         let combinations = variables.among.iter().map(count).fold(1, usize::saturating_mul);
         if let Some(place) = fields
-            .first_of(&["each", "any", "args"])
+            .first_of(&[keys::EACH, keys::ANY, keys::ARGS])
             .and_then(|key| fields.key_place(key))
             .filter(|_| combinations > limits::BINDINGS)
         {
@@ -174,10 +176,9 @@ impl Reader {
             for term in terms.iter_mut().filter(|term| self.mentions(&term.condition, variable)) {
                 (term.needs, is_tested) = (position as u8 + 1, true);
             }
-            let key = if position < variables.each { "each" } else { "any" };
-            let is_loose =
-                !is_tested && was_read_whole && matches!(variables.among[position], Among::Cast) && fields.allows(key);
-            if let Some(list) = is_loose.then(|| fields.get(key)).flatten() {
+            let key = if position < variables.each { keys::EACH } else { keys::ANY };
+            let is_loose = !is_tested && was_read_whole && matches!(variables.among[position], Among::Cast);
+            if is_loose && let Some(list) = fields.get_if_allowed(key) {
                 self.report
                     .error(
                         "unbound-variable",

@@ -6,8 +6,10 @@ use quipwright_program::Contents;
 use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
 
 use super::Reader;
+use super::fields::Fields;
 use super::reads::Reads;
-use crate::yaml::{Fields, Node};
+use crate::forms::{Key, keys};
+use crate::yaml::Node;
 
 const WAYS: [(&str, Way); 5] = [
     ("tree", Way::Tree),
@@ -16,24 +18,27 @@ const WAYS: [(&str, Way); 5] = [
     ("learning", Way::Learning),
     ("quality", Way::Quality),
 ];
-const MEASURE_KEYS: [&str; 4] = ["range", "ideal", "better", "middle"];
-const AIM_KEYS: [&str; 7] = ["achieve", "maintain", "find_out", "perform", "plans", "args", "choose"];
+const MEASURE_KEYS: [Key; 4] = [keys::RANGE, keys::IDEAL, keys::BETTER, keys::MIDDLE];
+const AIM_KEYS: [Key; 7] =
+    [keys::ACHIEVE, keys::MAINTAIN, keys::FIND_OUT, keys::PERFORM, keys::PLANS, keys::ARGS, keys::CHOOSE];
 
 impl Reader {
     pub(super) fn way(&mut self, goal: &mut Goal, fields: &Fields<'_>, body: Node<'_>) {
         if goal.kind == GoalKind::Soft {
-            AIM_KEYS
-                .iter()
-                .for_each(|key| fields.refuse(key, "is not for a soft goal, which is only measured", &mut self.report));
+            fields.refuse_all(&AIM_KEYS, "is not for a soft goal, which is only measured", &mut self.report);
             goal.measure = self.measure(fields, body);
             return;
         }
-        MEASURE_KEYS.iter().for_each(|key| fields.refuse(key, "is for a goal with `kind: soft`", &mut self.report));
-        goal.way = fields.get("choose").and_then(|node| node.expect_one_of("`choose`", &WAYS, &mut self.report));
-        if fields.first_of(&["perform", "plans"]).is_none() {
-            fields.refuse("choose", "is among a goal's `perform` or `plans`, and this has neither", &mut self.report);
+        fields.refuse_all(&MEASURE_KEYS, "is for a goal with `kind: soft`", &mut self.report);
+        goal.way = fields.one_of(keys::CHOOSE, &WAYS, &mut self.report);
+        if fields.first_of(&[keys::PERFORM, keys::PLANS]).is_none() {
+            fields.refuse(
+                keys::CHOOSE,
+                "is among a goal's `perform` or `plans`, and this has neither",
+                &mut self.report,
+            );
         }
-        let context = fields.get("context").filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        let context = fields.get(keys::CONTEXT).filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
         goal.context = context.filter_map(|node| self.parse(node, "`context`", parse_expression)).collect();
         // Two plans with the same steps are still learned about apart.
         for at in 1..goal.methods.len() {
@@ -45,10 +50,10 @@ impl Reader {
 
     fn measure(&mut self, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
         let errors = self.report.errors();
-        let level = fields.get("level").and_then(|node| self.level_fact(node));
+        let level = fields.get(keys::LEVEL).and_then(|node| self.level_fact(node));
         let declared = level.as_ref().and_then(|level| self.contents.vocabulary.declaration(level)?.range);
         let range = fields
-            .get("range")
+            .get(keys::RANGE)
             .and_then(|node| self.range(node))
             .or(declared)
             .filter(|(low, high)| low < high && (high - low).is_finite());
@@ -58,7 +63,7 @@ impl Reader {
             .as_ref()
             .filter(|level| self.contents.vocabulary.declaration(level).is_none())
             .and_then(|level| did_you_mean(level.as_str(), facts));
-        if let Some((node, hint)) = fields.get("level").zip(near).filter(|_| self.report.errors() == errors) {
+        if let Some((node, hint)) = fields.get(keys::LEVEL).zip(near).filter(|_| self.report.errors() == errors) {
             self.report
                 .warning("unknown-fact", node.place(), format!("`{}` is not a declared fact", node.written()))
                 .hint(hint);
@@ -71,16 +76,14 @@ impl Reader {
             );
         }
         let ((low, high), sides) = (range?, [("more", false), ("less", true)]);
-        let is_less_better =
-            fields.get("better").and_then(|node| node.expect_one_of("`better`", &sides, &mut self.report))
-                == Some(true);
+        let is_less_better = fields.one_of(keys::BETTER, &sides, &mut self.report) == Some(true);
         let third = (high - low) / 3.0;
         Some(Measure {
             level: level?,
             range: (low, high),
-            ideal: self.amount_or(fields.get("ideal"), "`ideal`", if is_less_better { low } else { high }),
+            ideal: self.amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high }),
             is_less_better,
-            middle: fields.get("middle").and_then(|node| self.range(node)).unwrap_or((low + third, high - third)),
+            middle: fields.get(keys::MIDDLE).and_then(|node| self.range(node)).unwrap_or((low + third, high - third)),
             reads_reward: false,
         })
     }

@@ -9,7 +9,7 @@ use crate::report::Report;
 use crate::source::Place;
 
 /// Words that a writer may try, each with the key for that idea.
-const MEANT: [(&str, &str); 9] = [
+const SYNONYMS: [(&str, &str); 9] = [
     ("if", "when"),
     ("when", "if"),
     ("takes", "duration"),
@@ -21,15 +21,24 @@ const MEANT: [(&str, &str); 9] = [
     ("target", "toward"),
 ];
 
-/// The values of a map whose keys were checked.
-pub struct Fields<'t> {
-    keys: &'static [&'static str],
-    entries: SmallVec<[(&'static str, Node<'t>, Node<'t>); 8]>,
+/// One key that a map has, with its value.
+struct Entry<'t, K: 'static> {
+    known: &'static K,
+    key: Node<'t>,
+    value: Node<'t>,
 }
 
-impl<'t> Fields<'t> {
+/// The values of a map whose keys were checked: each is known, and is there only once.
+///
+/// For the rule format, `K` is [`Key`](crate::forms::Key).
+pub struct Fields<'t, K: 'static = &'static str> {
+    keys: &'static [K],
+    entries: SmallVec<[Entry<'t, K>; 8]>,
+}
+
+impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
     /// `what` names the thing that the map is, such as "a rule".
-    pub fn read(map: Node<'t>, what: &str, keys: &'static [&'static str], report: &mut Report) -> Option<Self> {
+    pub fn read(map: Node<'t>, what: &str, keys: &'static [K], report: &mut Report) -> Option<Self> {
         map.expect_map(what, report)?;
         let mut fields = Self { keys, entries: SmallVec::new() };
         fields.add(map, what, report);
@@ -37,7 +46,7 @@ impl<'t> Fields<'t> {
     }
 
     /// Stands in for a map that could not be read.
-    pub(crate) fn none(keys: &'static [&'static str]) -> Self {
+    pub(crate) fn none(keys: &'static [K]) -> Self {
         Self { keys, entries: SmallVec::new() }
     }
 
@@ -49,30 +58,30 @@ impl<'t> Fields<'t> {
             let Some(text) = key.expect_text("a key", report) else { continue };
             // YAML 1.1 tools read the key `on` as true, and write it back that way.
             let text = if text.eq_ignore_ascii_case("true") { "on" } else { text.trim() };
-            let Some(known) = self.keys.iter().find(|known| known.eq_ignore_ascii_case(text)) else {
+            let Some(known) = self.keys.iter().find(|known| known.as_ref().eq_ignore_ascii_case(text)) else {
                 match earlier_value.filter(|earlier| map.is_flow() && value.is_missing() && earlier.plain().is_some()) {
                     Some(earlier) => self.mend_split(map, earlier, key, report),
                     None => self.report_unknown(key, what, report),
                 }
                 continue;
             };
-            match self.entries.iter().position(|entry| entry.0 == *known) {
-                None => self.entries.push((known, key, value)),
+            match self.entries.iter().position(|entry| entry.known == known) {
+                None => self.entries.push(Entry { known, key, value }),
                 Some(first) if first >= overriding => {
                     report
-                        .error("duplicate-key", key.place(), format!("`{known}` is given twice"))
-                        .first_at(self.entries[first].1.place())
+                        .error("duplicate-key", key.place(), format!("`{}` is given twice", known.as_ref()))
+                        .first_at(self.entries[first].key.place())
                         .advise("keep one, with a list under it; or start the next item with `- `");
                 }
                 Some(_) => {}
             }
         }
         for (_, merged) in map.pairs().filter(|(key, _)| key.plain() == Some("<<")) {
-            merged.items().for_each(|merged| {
+            for merged in merged.items() {
                 if merged.expect_map("what `<<` merges", report).is_some() {
                     self.add(merged, what, report);
                 }
-            });
+            }
         }
     }
 
@@ -82,7 +91,7 @@ impl<'t> Fields<'t> {
         let later = map.pairs().skip_while(|(key, _)| key.place().start < fragment.place().start);
         let last = later.take_while(|(_, value)| value.is_missing()).last().map_or(fragment, |(key, _)| key);
         let place = Place { end: last.place().end, ..value.place() };
-        if let Some(position) = self.entries.iter().position(|entry| entry.2.place().start == start) {
+        if let Some(position) = self.entries.iter().position(|entry| entry.value.place().start == start) {
             // Its first half alone would only raise more errors.
             self.entries.remove(position);
             report
@@ -93,48 +102,60 @@ impl<'t> Fields<'t> {
 
     fn report_unknown(&self, key: Node<'t>, what: &str, report: &mut Report) {
         let text = key.text().unwrap_or_default();
+        let names = || self.keys.iter().map(K::as_ref);
         let hint = match text.split_once([':', '：']) {
             Some((key, value)) => format!("write a plain colon and a space after the key: `{key}: {value}`"),
-            None => (self.keys.iter().find(|key| MEANT.contains(&(&*fold(text), key))).map(|key| offer(key)))
-                .or_else(|| did_you_mean(text, self.keys.iter().copied()))
-                .unwrap_or_else(|| format!("it can have: {}", self.keys.join(", "))),
+            None => (names().find(|name| SYNONYMS.contains(&(&*fold(text), name))).map(offer))
+                .or_else(|| did_you_mean(text, names()))
+                .unwrap_or_else(|| format!("it can have: {}", names().collect::<Vec<_>>().join(", "))),
         };
         report.error("unknown-key", key.place(), format!("{what} has no key `{text}`")).hint(hint);
     }
 
-    fn entry(&self, key: &str) -> Option<&(&'static str, Node<'t>, Node<'t>)> {
-        debug_assert!(self.keys.contains(&key), "`{key}` is not among the keys");
-        self.entries.iter().find(|entry| entry.0 == key)
+    fn entry(&self, key: K) -> Option<&Entry<'t, K>> {
+        debug_assert!(self.allows(key), "`{}` is not among the keys", key.as_ref());
+        self.entries.iter().find(|entry| *entry.known == key)
     }
 
     /// The value, even if it is empty or `null`.
-    pub fn verbatim(&self, key: &str) -> Option<Node<'t>> {
-        self.entry(key).map(|entry| entry.2)
+    pub fn verbatim(&self, key: K) -> Option<Node<'t>> {
+        self.entry(key).map(|entry| entry.value)
     }
 
-    /// An empty value is as good as none.
-    pub fn get(&self, key: &str) -> Option<Node<'t>> {
+    /// The value. An empty one is as good as none.
+    pub fn get(&self, key: K) -> Option<Node<'t>> {
         self.verbatim(key).filter(|value| !value.is_null())
     }
 
-    /// The first key of the map that is among these.
-    pub(crate) fn first_of(&self, keys: &[&str]) -> Option<&'static str> {
-        self.entries.iter().map(|entry| entry.0).find(|key| keys.contains(key))
+    /// As [`Self::get`], for code that serves several forms, of which only some have this key.
+    pub(crate) fn get_if_allowed(&self, key: K) -> Option<Node<'t>> {
+        self.entries.iter().find(|entry| *entry.known == key).map(|entry| entry.value).filter(|value| !value.is_null())
     }
 
-    pub(crate) fn allows(&self, key: &str) -> bool {
+    /// The first key of the map that is among these.
+    pub(crate) fn first_of(&self, keys: &[K]) -> Option<K> {
+        self.entries.iter().map(|entry| *entry.known).find(|key| keys.contains(key))
+    }
+
+    fn allows(&self, key: K) -> bool {
         self.keys.contains(&key)
     }
 
     /// The place of the key itself.
-    pub(crate) fn key_place(&self, key: &str) -> Option<Place> {
-        self.entry(key).map(|entry| entry.1.place())
+    pub(crate) fn key_place(&self, key: K) -> Option<Place> {
+        self.entry(key).map(|entry| entry.key.place())
     }
 
     /// Reports `key`, if it is there, as out of place.
-    pub(crate) fn refuse(&self, key: &str, because: &str, report: &mut Report) {
+    pub(crate) fn refuse(&self, key: K, because: &str, report: &mut Report) {
         if let Some(place) = self.key_place(key) {
-            report.error("conflict", place, format!("`{key}` {because}"));
+            report.error("conflict", place, format!("`{}` {because}", key.as_ref()));
+        }
+    }
+
+    pub(crate) fn refuse_all(&self, keys: &[K], because: &str, report: &mut Report) {
+        for key in keys {
+            self.refuse(*key, because, report);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::forms::Key;
 use crate::source::{Place, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -146,19 +147,29 @@ impl<'t> Node<'t> {
         std::iter::from_fn(move || children.next().zip(children.next()))
     }
 
-    /// As [`peek`](Self::peek), where a key with no value counts as absent.
-    pub fn given(self, key: &str) -> Option<Node<'t>> {
-        self.peek(key).filter(|value| !value.is_null())
+    /// The value of a key of the rule format, without checking the other keys. An empty value is as good as none.
+    pub(crate) fn get(self, key: Key) -> Option<Node<'t>> {
+        self.given(key.name)
     }
 
-    /// Looks for a key, in what `<<` merges too, without checking the others.
-    pub(crate) fn peek(self, key: &str) -> Option<Node<'t>> {
+    /// As [`Self::get`], even if the value is empty or `null`.
+    pub(crate) fn verbatim(self, key: Key) -> Option<Node<'t>> {
+        self.find(key.name)
+    }
+
+    /// The value of a key in a file that does not hold rules, such as a scene. An empty value is as good as none.
+    pub fn given(self, key: &str) -> Option<Node<'t>> {
+        self.find(key).filter(|value| !value.is_null())
+    }
+
+    /// Looks for a key in this map, and then in what `<<` merges into it.
+    fn find(self, key: &str) -> Option<Node<'t>> {
         let is_key = |node: Node<'_>| node.text().is_some_and(|text| text.eq_ignore_ascii_case(key));
         let merged = || self.pairs().filter(|(key, _)| key.plain() == Some("<<")).flat_map(|(_, maps)| maps.items());
         self.pairs()
             .find(|(candidate, _)| is_key(*candidate))
             .map(|(_, value)| value)
-            .or_else(|| merged().find_map(|map| map.peek(key)))
+            .or_else(|| merged().find_map(|map| map.find(key)))
     }
 
     /// The place of part of the text, allowing for quotes, escapes and folded lines.

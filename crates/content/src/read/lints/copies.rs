@@ -6,12 +6,16 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::fast::FixedState;
 use quipwright_lang::facts::fold;
 
+use crate::forms::{Key, keys};
 use crate::map::SourceMap;
 use crate::read::Reader;
 use crate::read::outline::Section;
 use crate::yaml::{Node, Shape};
 
 const HASHER: FixedState = FixedState::with_seed(9);
+
+/// Keys that make no difference to what a rule does.
+const IGNORED: [Key; 4] = [keys::ID, keys::ALLOW, keys::REPLACE, keys::NOTE];
 
 /// The same for the same content, whatever its ids, layout, letter case and order of keys and terms.
 fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
@@ -33,11 +37,11 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
             .unwrap_or(0);
     }
     let pairs = node.pairs().map(|(key, value)| (fold(key.text().unwrap_or_default()), value));
-    let pairs = pairs.filter(|(key, _)| !["id", "allow", "replace", "note"].contains(&&**key));
+    let pairs = pairs.filter(|(key, _)| !IGNORED.iter().any(|ignored| ignored.name == key));
     // A line with an id is the same as its text alone.
     let of_pair = |(key, value): (std::borrow::Cow<'_, str>, Node<'_>)| match &*key {
-        "text" => fingerprint(value, false),
-        key => HASHER.hash_one((key, fingerprint(value, key == "when"))),
+        key if key == keys::TEXT.name => fingerprint(value, false),
+        key => HASHER.hash_one((key, fingerprint(value, key == keys::WHEN.name))),
     };
     pairs.map(of_pair).fold(0, u64::wrapping_add)
 }
