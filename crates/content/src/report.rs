@@ -54,7 +54,7 @@ pub struct Report {
     overflow: Finding,
     errors: usize,
     /// Those among the errors that leave the contents whole.
-    objections: usize,
+    allowable_errors: usize,
     warnings: usize,
     /// For each code, where it is allowed: the start of each stretch of a file, and its end.
     allowed: BTreeMap<(&'static str, u32, u32), u32>,
@@ -80,11 +80,16 @@ impl Report {
     }
 
     /// An error that leaves the contents whole, so that it can be allowed, and all other checks can still run.
-    pub(crate) fn objection(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+    pub(crate) fn allowable_error(
+        &mut self,
+        code: &'static str,
+        place: Place,
+        message: impl Into<String>,
+    ) -> &mut Finding {
         if self.allows(code, place) {
             return &mut self.overflow;
         }
-        self.objections += 1;
+        self.allowable_errors += 1;
         self.error(code, place, message)
     }
 
@@ -139,7 +144,7 @@ impl Report {
 
     /// Those that leave a gap in the contents.
     pub fn errors(&self) -> usize {
-        self.errors - self.objections
+        self.errors - self.allowable_errors
     }
 
     pub fn stops_the_load(&self) -> bool {

@@ -5,7 +5,7 @@ use quipwright_program::Program;
 
 use super::files::{FileKind, Raw};
 use super::map::SourceMap;
-use super::read::{File, Read, read_program};
+use super::read::{File, ReadOutput, read_program};
 use super::report::Report;
 use super::source::{Place, Source};
 use super::{Diagnostic, LoadError, Loader, Rulebook, compiled};
@@ -15,7 +15,7 @@ const NOT_SOURCE: &str =
 
 impl Loader {
     pub(super) fn load_rule_files(&self, layers: Vec<Vec<Raw>>) -> Result<Rulebook, LoadError> {
-        let (sources, _, (contents, report, _)) = self.read(layers, None);
+        let (sources, _, ReadOutput { contents, report, .. }) = self.read(layers, None);
         let is_refused = report.stops_the_load();
         let diagnostics = report.finish(&sources, |rule| contents.id_of(rule));
         if is_refused {
@@ -27,7 +27,8 @@ impl Loader {
 
     #[doc(hidden)]
     pub fn inspect(&self) -> Inspection {
-        let (sources, files, (contents, report, map)) = self.read(self.read_layers(), Some(SourceMap::default()));
+        let (sources, files, ReadOutput { contents, report, map }) =
+            self.read(self.read_layers(), Some(SourceMap::default()));
         let ids = contents.rules.iter().map(|rule| rule.id.clone()).collect();
         let rulebook = (report.errors() == 0).then(|| Rulebook::new(Program::new(contents), Vec::new()));
         Inspection {
@@ -40,7 +41,7 @@ impl Loader {
         }
     }
 
-    fn read(&self, layers: Vec<Vec<Raw>>, map: Option<SourceMap>) -> (Vec<Source>, Vec<File>, Read) {
+    fn read(&self, layers: Vec<Vec<Raw>>, map: Option<SourceMap>) -> (Vec<Source>, Vec<File>, ReadOutput) {
         let mut report = Report::default();
         let (mut sources, mut files) = (Vec::new(), Vec::new());
         for (layer, content) in layers.into_iter().enumerate() {

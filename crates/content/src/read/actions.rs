@@ -21,7 +21,7 @@ impl Reader {
         let fields = Fields::read(body, "an action", Form::Action.keys(), &mut self.report)
             .unwrap_or_else(|| Fields::none(Form::Action.keys()));
         let (event, variables) = (self.topic_called(text), self.parameters(fields.get(keys::ARGS)));
-        self.raised.extend(event.names().map(|name| (name.clone(), ())));
+        self.events.add_all(event.names());
         let rule = self.task_rule(&format!("action.{text}"), body, &fields, variables.clone());
         let cost = self.amount_or(fields.get(keys::COST), "`cost`", 1.0);
         if let Some(node) = fields
@@ -69,7 +69,7 @@ impl Reader {
         variables: Option<Box<Variables>>,
     ) -> Outcome {
         let event = self.topic_called(text);
-        self.raised.insert(event.name.clone(), ());
+        self.events.add(event.name.clone());
         let chance = fields.chance(keys::CHANCE, &mut self.report);
         let odds = self.multipliers(fields.get(keys::ODDS), "`odds`");
         Outcome {

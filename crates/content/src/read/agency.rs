@@ -59,10 +59,10 @@ impl Reader {
         let history = HISTORY.map(|(text, question)| (text, Purpose::History(question), 1..=4));
         let stocks = [("quality", Stock::Quality), ("might", Stock::Might)]
             .map(|(text, stock)| (text, Purpose::Stock(stock), 0..=0));
-        let has_stocks = self.has_quality();
+        let has_stocks = self.declared.has_quality();
         for (text, purpose, arguments) in history.into_iter().chain(stocks.into_iter().filter(|_| has_stocks)) {
             let name = self.intern(text);
-            if self.declared.contains_key(&name) {
+            if self.declared.contains(&name) {
                 let declaration = self.contents.vocabulary.declaration_mut(&name);
                 (declaration.purpose, declaration.arguments) = (purpose, Some(arguments));
             }
@@ -117,8 +117,7 @@ impl Reader {
                 .into_iter()
                 .flat_map(Node::items)
                 .flat_map(|item| item.pairs().map(|(key, _)| key).chain([item]));
-            self.step_facts
-                .extend(args.filter_map(Node::text).map(|text| (Name::from(text.trim_start_matches('?')), ())));
+            self.tasks.add_arguments(args.filter_map(Node::text));
             let plans = body.verbatim(keys::PLANS).into_iter().flat_map(Node::items);
             plans.chain([body]).for_each(|rated| self.declare_scales(rated));
         }
@@ -127,7 +126,7 @@ impl Reader {
             .filter(|_| !places.is_empty())
         {
             let event = self.intern(word);
-            self.raised.insert(event, ());
+            self.events.add(event);
         }
         self.declare_roles(&outline.roles);
     }
@@ -140,7 +139,7 @@ impl Reader {
         let known = &self.contents.minds.as_ref()?.agency.goal_by_name;
         let fits = |number: &u32| !is_action || (*number as usize) < actions;
         let found = known.get(name).copied().filter(fits);
-        if found.is_none() && !self.is_incomplete {
+        if found.is_none() && !self.files.is_incomplete() {
             let hint = did_you_mean(
                 name.as_str(),
                 known.iter().filter(|(_, number)| fits(number)).map(|(name, _)| name.as_str()),
@@ -177,7 +176,7 @@ impl Reader {
             self.report.error("duplicate-id", place, format!("there is already a rule called `{id}`"));
         }
         self.add_rule(rule, body);
-        self.places.insert(number, place);
+        self.tasks.set_place(number, place);
         number
     }
 
@@ -193,10 +192,11 @@ impl Reader {
             } else {
                 self.goal_body(text, body, count)
             }
-            (self.variables, self.report.rule) = (Some(Vec::new()), None);
+            self.variables.clear();
+            self.report.rule = None;
         }
         self.role_bodies(&outline.roles, count);
         self.thing_bodies(&outline.things);
-        self.check_calls();
+        self.tasks.check_steps(&self.contents, &mut self.report);
     }
 }

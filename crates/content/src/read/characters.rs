@@ -2,13 +2,21 @@
 
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{FactRef, Mention, Owner};
-use quipwright_program::Character;
+use quipwright_program::{Character, Contents};
 
 use super::Reader;
 use super::fields::Fields;
+use super::state::Check;
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
+
+/// The character whose `name` this is, with `_` for its spaces or not.
+pub(super) fn character_shown_as<'c>(contents: &'c Contents, text: &str) -> Option<&'c Name> {
+    let wanted = Name::from(text.replace('_', " ").as_str());
+    let is_it = |character: &Character| character.shown_as.as_deref().is_some_and(|name| Name::from(name) == wanted);
+    contents.vocabulary.characters.get(contents.characters.iter().position(is_it)?)
+}
 
 impl Reader {
     pub(super) fn shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
@@ -16,14 +24,6 @@ impl Reader {
         let name = node.expect_text("`name`", &mut self.report)?;
         self.map.iter_mut().for_each(|map| map.names.push((owner.clone(), name.into(), node.place())));
         Some(name.into())
-    }
-
-    /// The character whose `name` this is, with `_` for its spaces or not.
-    pub(super) fn character_shown_as(&self, text: &str) -> Option<&Name> {
-        let wanted = Name::from(text.replace('_', " ").as_str());
-        let is_it =
-            |character: &Character| character.shown_as.as_deref().is_some_and(|name| Name::from(name) == wanted);
-        self.contents.vocabulary.characters.get(self.contents.characters.iter().position(is_it)?)
     }
 
     pub(super) fn character(&mut self, owner: &Name, body: Node<'_>) -> Character {
@@ -51,8 +51,9 @@ impl Reader {
     /// Each with its value and its key.
     pub(super) fn starting_facts<'t>(&mut self, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
         // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
-        let (words, facts) = (self.bare_words.len(), self.facts_map(map, Mention::Written));
-        self.bare_words.truncate(words);
+        let bare_words = self.deferred.waiting_for(Check::BareWord).len();
+        let facts = self.facts_map(map, Mention::Written);
+        self.deferred.truncate(Check::BareWord, bare_words);
         facts
             .into_iter()
             .filter_map(|(fact, key, node)| self.starting_value(&fact, key, node).map(|value| (fact, value, key)))

@@ -54,8 +54,7 @@ impl Reader {
         }
         for event in &outline.events {
             if let Some(event) = self.name_as(Role::Declared(Space::Events, "an event"), *event, "an event") {
-                self.listed.insert(event.clone(), ());
-                self.raised.insert(event, ());
+                self.events.add_listed(event);
             }
         }
     }
@@ -69,10 +68,10 @@ impl Reader {
             self.report
                 .error("bad-value", key.place(), format!("no condition could name `{text}`"))
                 .advise("use letters, digits, `_` and `.`; a fact that takes arguments is declared without them");
-        } else if let Some((other, first)) = self.declared.insert(name.clone(), (what, key.place())) {
+        } else if let Some((other, first)) = self.declared.declare(&name, what, key.place()) {
             // A pack cannot be edited, so the fault is shown in the writer's own file.
             let [later, earlier] =
-                if self.is_in_pack(key.place()) { [first, key.place()] } else { [key.place(), first] };
+                if self.files.is_in_pack(key.place()) { [first, key.place()] } else { [key.place(), first] };
             self.report
                 .error("name-clash", later, format!("`{text}` is both {other} and {what}"))
                 .first_at(earlier)

@@ -193,7 +193,7 @@ impl Reader {
             return Some(Owner::Speaker);
         }
         let is_target = self.is_target(&name);
-        if let Some(variable) = self.variable_called(&name).filter(|_| is_target) {
+        if let Some(variable) = self.variables.called(&name).filter(|_| is_target) {
             return Some(Owner::NamedBy(Box::new(FactRef::plain(variable.clone()))));
         }
         if is_target || self.contents.vocabulary.builtin(&name) == Some(Builtin::From) {
@@ -269,7 +269,7 @@ impl Reader {
         };
         let facts = self.passing(fields.get(keys::FACTS));
         let on = self.name_as(Role::FollowedUp, fields.get(keys::FOLLOW_UP_ON)?, "an event")?;
-        self.raised.insert(on.clone(), ());
+        self.events.add(on.clone());
         Some(FollowUp { ask: ask?, on, due, facts })
     }
 }

@@ -50,18 +50,16 @@ impl Reader {
             (&terms.hardship, 2),
             (&terms.pull, 2),
         ] {
-            let Some((_, place)) = self.declared.get(formula) else { continue };
+            let Some(place) = self.declared.place(formula) else { continue };
             let declaration = vocabulary.declaration_mut(formula);
             declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
             if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
                 self.report
-                    .error("wrong-arguments", *place, format!("the engine gives `{formula}` {count} `args`"))
+                    .error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`"))
                     .advise("`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`");
             }
         }
-        self.raised.extend(
-            [&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed].map(|event| (event.clone(), ())),
-        );
+        self.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
         let mut emotions = Vec::new();
         for (text, key, body) in outline.emotions.named() {
             emotions.extend(self.declare_emotion(text, key, body, emotions.len() as EmotionId));
@@ -116,7 +114,7 @@ impl Reader {
         let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
         let declared = self.utility(fields.get(keys::THRESHOLD), "`threshold`").unwrap_or(0.0);
         let felt = self.topic_called(&format!("felt.{text}"));
-        self.raised.extend(felt.names().map(|event| (event.clone(), ())));
+        self.events.add_all(felt.names());
         let vocabulary = &mut self.contents.vocabulary;
         let own = Declaration {
             purpose: Purpose::Emotion(id),
@@ -165,7 +163,7 @@ impl Reader {
 
     fn emotion_called(&mut self, name: &str, node: Node<'_>) -> Option<EmotionId> {
         let id = self.emotion_id(name);
-        if id.is_none() && !self.is_incomplete {
+        if id.is_none() && !self.files.is_incomplete() {
             let known: Vec<_> = self
                 .contents
                 .minds
@@ -174,8 +172,8 @@ impl Reader {
                 .map(|emotion| emotion.name.as_str())
                 .collect();
             let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
-                match self.declared.get(&Name::from(name)) {
-                    Some((what, _)) => format!("that is {what}; change it with `remember`"),
+                match self.declared.what(&Name::from(name)) {
+                    Some(what) => format!("that is {what}; change it with `remember`"),
                     None if known.is_empty() => {
                         "declare it under `emotions`, or bring some in with `use: occ`".to_owned()
                     }
@@ -290,30 +288,10 @@ impl Reader {
         let name = self.name_as(Role::Named(Space::Words), node, "a mood")?;
         let minds = self.contents.minds.as_ref()?;
         let mood = minds.mood_named(&name);
-        if mood.is_none() && !self.is_incomplete {
+        if mood.is_none() && !self.files.is_incomplete() {
             let hint = did_you_mean(name.as_str(), minds.moods.iter().map(|mood| mood.name.as_str()));
             self.report.error("unknown-mood", node.place(), format!("there is no mood called `{name}`")).hint(hint);
         }
         mood
-    }
-
-    /// Notes what the rules listen for, so that nothing else costs any time.
-    pub(super) fn finish_minds(&mut self) {
-        let contents = &mut self.contents;
-        let Some(minds) = &mut contents.minds else { return };
-        for rule in contents.rules.iter().filter(|rule| !rule.is_task() && rule.influence().is_none()) {
-            let events = if rule.reaction.is_some() { &mut minds.reacted_to } else { &mut minds.spoken_about };
-            events.extend(rule.on.iter().map(|event| (event.clone(), ())));
-        }
-        let speak = &minds.terms.speak;
-        let mut expected =
-            contents.rules.iter().filter_map(|rule| rule.reaction.as_ref()).flat_map(|reaction| &reaction.expect);
-        minds.hears_speech = minds.reacted_to.contains_key(speak)
-            || expected.any(|prospect| prospect.event.kind == *speak)
-            || self.bare_words.iter().any(|word| word.name == *speak);
-        minds.has_computed_switches = minds.terms.switches.iter().flatten().any(|switch| {
-            !contents.vocabulary.can_be_indexed(switch)
-                || contents.vocabulary.default_of(switch).is_some_and(|value| value.is_true())
-        });
     }
 }

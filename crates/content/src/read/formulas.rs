@@ -1,12 +1,11 @@
-//! Reads the `formula` of a fact, and checks that no fact is worked out from itself.
+//! Reads the `formula` of a fact.
 
-use quipwright_lang::facts::{FactType, Name, Purpose, Value};
+use quipwright_lang::facts::{FactType, Name, Value};
 use quipwright_lang::{Condition, Derivation, Expr, Formula, parse_expression, parse_number_expression};
 
 use super::Reader;
 use super::fields::Fields;
 use super::outline::Section;
-use crate::expansion::{check_expansions, of_vocabulary};
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape};
 
@@ -25,7 +24,7 @@ impl Reader {
             }
             if let Some(rate) = body.get(keys::DRAINS) {
                 let drain = self.intern(&format!("{text}.drain"));
-                self.declared.insert(drain.clone(), ("a fact", rate.place()));
+                self.declared.declare(&drain, "a fact", rate.place());
                 self.contents.vocabulary.declaration_mut(&drain).holds = FactType::Number;
                 self.contents.vocabulary.derivation_mut(&drain).cases = self.cases(rate, &drain).into_iter().collect();
                 self.contents.vocabulary.declaration_mut(&name).drain = Some(drain);
@@ -35,7 +34,7 @@ impl Reader {
                 *self.contents.vocabulary.derivation_mut(&name) =
                     Derivation { parameters: parameters.into(), any: any.pop(), cases, shifts: Vec::new() };
             }
-            self.variables = Some(Vec::new());
+            self.variables.clear();
         }
     }
 
@@ -72,42 +71,5 @@ impl Reader {
             }
             _ => self.parse(node, "a formula", parse_expression)?,
         }))
-    }
-
-    /// Formulas, shifts and named conditions can all read one another.
-    pub(super) fn check_formulas(&mut self) {
-        let vocabulary = &self.contents.vocabulary;
-        if vocabulary.derivations.is_empty() {
-            return;
-        }
-        let place = |name: &Name| self.declared.get(name).map(|(_, place)| *place).unwrap_or_default();
-        let all = of_vocabulary(&self.contents, place);
-        let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_index(name)?);
-        let is_sound = check_expansions(&all, &mut self.report);
-        // A fade is worked out for each episode, so one that read emotions would multiply the work at each level.
-        let is_emotion = |at: usize| {
-            at.checked_sub(vocabulary.conditions.len())
-                .is_some_and(|fact| matches!(vocabulary.facts[fact].1.purpose, Purpose::Emotion(_)))
-        };
-        let fades = self
-            .contents
-            .minds
-            .iter()
-            .flat_map(|minds| &minds.emotions)
-            .filter_map(|emotion| position(emotion.fade.as_ref()?));
-        for fade in fades.filter(|fade| is_sound[*fade]) {
-            let mut open = vec![fade];
-            while let Some(at) = open.pop() {
-                if is_emotion(at) {
-                    let message = format!(
-                        "`{}` is how an emotion fades, so it cannot read the emotion `{}`",
-                        all[fade].name, all[at].name
-                    );
-                    self.report.error("conflict", all[fade].place, message);
-                    break;
-                }
-                open.extend(&all[at].refers_to);
-            }
-        }
     }
 }

@@ -206,21 +206,7 @@ impl Reader {
     fn call(&mut self, node: Node<'_>, actions: usize) -> Option<Call> {
         let (name, args) = self.parse(node, "a step", parse_call)?;
         let goal = self.task(&name, node, false, actions)?;
-        self.calls.push((goal, args.len(), node.place()));
+        self.tasks.add_step(goal, args.len(), node.place());
         Some(Call { goal, args })
-    }
-
-    /// A step gives all the arguments of its action or goal, or none.
-    pub(super) fn check_calls(&mut self) {
-        let Some(minds) = &self.contents.minds else { return };
-        for (goal, given, place) in &self.calls {
-            let goal = &minds.agency.goals[*goal as usize];
-            let wanted = self.contents.rules[goal.rule as usize].parameters().len();
-            if ![0, wanted].contains(given) {
-                self.report
-                    .error("wrong-arguments", *place, format!("`{}` has {wanted} `args`", goal.name))
-                    .advise("give them all, or none for the planner to pick them");
-            }
-        }
     }
 }

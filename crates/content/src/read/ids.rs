@@ -3,15 +3,17 @@
 //! An id is made from what was parsed, never from its place or its bytes. It survives a move to
 //! another file, and changes of layout, key order, encoding and the letter case of names.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 use std::ops::Range;
 
-use quipwright_lang::facts::{Name, fold, stable_hash};
+use quipwright_lang::facts::{Name, NameMap, fold, stable_hash};
 use quipwright_lang::{Argument, Piece, Template};
 use quipwright_program::{Contents, Effects, Line, Rule};
 
-use super::Reader;
+use super::FastMap;
+use crate::report::Report;
+use crate::source::Place;
+use crate::yaml::Node;
 
 /// The first event, and a hash of the rule's events, speakers, conditions, lines and effects.
 pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usize) -> String {
@@ -81,35 +83,54 @@ fn spread(hash: u64) -> u64 {
     hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-impl Reader {
-    /// A line that was tagged keeps its id when its words change, and a new line may then have those words.
-    pub(super) fn part_line_ids(&mut self) {
-        if !self.line_ids.keys().any(|id| id.as_str().contains('#')) {
+/// The ids that writers gave to lines, each with its place. No two are the same.
+#[derive(Default)]
+pub(super) struct LineIds(NameMap<Place>);
+
+impl LineIds {
+    /// Reads a line's `id`. Returns `None` if another line has it.
+    pub(super) fn claim(&mut self, node: Node<'_>, report: &mut Report) -> Option<Box<str>> {
+        let id = node.expect_id("`id`", report)?;
+        let Some(first) = self.0.get(&Name::from(id)).copied() else {
+            self.0.insert(Name::from(id), node.place());
+            return Some(id.into());
+        };
+        report
+            .allowable_error("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
+            .first_at(first)
+            .advise("rename one of them, or let `quip lines tag` give the copy an id of its own");
+        None
+    }
+
+    /// Changes each made-up id that a writer also gave. `quip lines tag` writes made-up ids into the files, where
+    /// a line keeps its id when its words change, and a new line may then have the old words.
+    pub(super) fn rename_clashing_lines(&self, contents: &mut Contents) {
+        if !self.0.keys().any(|id| id.as_str().contains('#')) {
             return;
         }
-        for line in self.contents.decks.read.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
+        for line in contents.decks.read.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| !line.is_named) {
             // No made-up id has a letter after its `~`.
-            while self.line_ids.contains_key(&Name::from(&*line.id)) {
+            while self.0.contains_key(&Name::from(&*line.id)) {
                 line.id = format!("{}~b", line.id).into();
                 line.once = line.once.take().map(|_| Name::from(&*line.id));
             }
         }
     }
+}
 
-    /// Gives each line that has no id one made from its owner's id and its words.
-    pub(super) fn name_lines(&mut self, owner: &str, decks: Range<usize>) {
-        let decks = &mut self.contents.decks.read[decks];
-        let is_alone = decks.iter().map(|deck| deck.lines.len()).sum::<usize>() == 1;
-        let mut copies = HashMap::<u64, usize, foldhash::fast::RandomState>::default();
-        for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.id.is_empty()) {
-            let hash = spread(line_hash(line)) >> 32;
-            let copy = if is_alone { 1 } else { *copies.entry(hash).and_modify(|copy| *copy += 1).or_insert(1) };
-            let mut id = String::with_capacity(owner.len() + 9);
-            _ = if copy == 1 { write!(id, "{owner}#{hash:08x}") } else { write!(id, "{owner}#{hash:08x}~{copy}") };
-            line.id = id.into();
-        }
-        for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.once.is_some()) {
-            line.once = Some(Name::from(&*line.id));
-        }
+/// Gives each line that has no id one made from its owner's id and its words.
+pub(super) fn name_lines(contents: &mut Contents, owner: &str, decks: Range<usize>) {
+    let decks = &mut contents.decks.read[decks];
+    let is_alone = decks.iter().map(|deck| deck.lines.len()).sum::<usize>() == 1;
+    let mut copies = FastMap::<u64, usize>::default();
+    for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.id.is_empty()) {
+        let hash = spread(line_hash(line)) >> 32;
+        let copy = if is_alone { 1 } else { *copies.entry(hash).and_modify(|copy| *copy += 1).or_insert(1) };
+        let mut id = String::with_capacity(owner.len() + 9);
+        _ = if copy == 1 { write!(id, "{owner}#{hash:08x}") } else { write!(id, "{owner}#{hash:08x}~{copy}") };
+        line.id = id.into();
+    }
+    for line in decks.iter_mut().flat_map(|deck| &mut deck.lines).filter(|line| line.once.is_some()) {
+        line.once = Some(Name::from(&*line.id));
     }
 }

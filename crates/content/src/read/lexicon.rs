@@ -3,8 +3,8 @@
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::{Contents, FormerNames};
 
-use super::Reader;
 use super::outline::{Outline, Section};
+use super::state::RaisedEvents;
 use crate::forms::keys;
 use crate::report::Report;
 use crate::yaml::Node;
@@ -31,23 +31,26 @@ fn former_names(sections: &[&Section<'_>], noun: &str, report: &mut Report) -> N
     former
 }
 
-impl Reader {
-    pub(super) fn gather_lexicon(&mut self, outline: &Outline<'_>) {
-        self.report.rule = None;
-        let Contents { lexicon, rules, characters, vocabulary, .. } = &mut self.contents;
-        lexicon.former = FormerNames {
-            facts: former_names(&[&outline.facts, &outline.resources], "fact", &mut self.report),
-            rules: former_names(&[&outline.rules], "rule", &mut self.report),
-            characters: former_names(&[&outline.characters], "character", &mut self.report),
-        };
-        lexicon.is_strict = !outline.strict_layers.is_empty();
-        lexicon.events.extend(self.raised.keys().map(|event| (event.clone(), false)));
-        let kinds = characters.iter().filter_map(|character| character.kind.clone());
-        lexicon.kinds.extend(kinds.map(|kind| (kind, ())));
-        for rule in rules.iter() {
-            lexicon.events.extend(rule.on.iter().map(|event| (event.clone(), true)));
-            let undeclared = rule.who.iter().filter(|who| vocabulary.character_index(who).is_none());
-            lexicon.kinds.extend(undeclared.map(|kind| (kind.clone(), ())));
-        }
+pub(super) fn gather_lexicon(
+    contents: &mut Contents,
+    events: &RaisedEvents,
+    report: &mut Report,
+    outline: &Outline<'_>,
+) {
+    report.rule = None;
+    let Contents { lexicon, rules, characters, vocabulary, .. } = contents;
+    lexicon.former = FormerNames {
+        facts: former_names(&[&outline.facts, &outline.resources], "fact", report),
+        rules: former_names(&[&outline.rules], "rule", report),
+        characters: former_names(&[&outline.characters], "character", report),
+    };
+    lexicon.is_strict = !outline.strict_layers.is_empty();
+    lexicon.events.extend(events.names().map(|event| (event.clone(), false)));
+    let kinds = characters.iter().filter_map(|character| character.kind.clone());
+    lexicon.kinds.extend(kinds.map(|kind| (kind, ())));
+    for rule in rules.iter() {
+        lexicon.events.extend(rule.on.iter().map(|event| (event.clone(), true)));
+        let undeclared = rule.who.iter().filter(|who| vocabulary.character_index(who).is_none());
+        lexicon.kinds.extend(undeclared.map(|kind| (kind.clone(), ())));
     }
 }

@@ -6,7 +6,9 @@ use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, RunOut, St
 use smallvec::SmallVec;
 
 use super::Reader;
+use super::characters::character_shown_as;
 use super::fields::Fields;
+use super::ids::name_lines;
 use super::outline::Section;
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
@@ -108,7 +110,7 @@ impl Reader {
     /// The speaker that a word before a colon is, or is a slip for.
     fn speaker_meant_by(&self, word: &str) -> Option<String> {
         let speakers = self.contents.vocabulary.characters.iter().map(Name::as_str).chain(["from"]);
-        let by_shown_name = self.character_shown_as(word).map(Name::as_str);
+        let by_shown_name = character_shown_as(&self.contents, word).map(Name::as_str);
         by_shown_name.or_else(|| nearest(word, speakers)).map(str::to_owned)
     }
 
@@ -132,7 +134,7 @@ impl Reader {
         let Some((word, words)) = step.text().and_then(|text| text.split_once([':', '：'])) else { return };
         let speaker = self.speaker_meant_by(word.trim());
         let is_surely_a_name = |meant: &String| {
-            self.character_shown_as(word.trim()).is_some()
+            character_shown_as(&self.contents, word.trim()).is_some()
                 || fold(word.trim()) == fold(meant)
                 || is_slip(&fold(word), &fold(meant))
         };
@@ -232,7 +234,7 @@ impl Reader {
         let Some(fields) = Fields::read(node, "a line", form.keys(), &mut self.report) else { return (line, None) };
         let optional = |key| fields.get_if_allowed(key);
         fields.verbatim(keys::TEXT).inspect(|text| self.give_words(&mut line, *text));
-        line.id = fields.get(keys::ID).and_then(|id| self.line_id(id)).unwrap_or_default();
+        line.id = fields.get(keys::ID).and_then(|id| self.line_ids.claim(id, &mut self.report)).unwrap_or_default();
         (line.is_named, line.labels) = (!line.id.is_empty(), self.labels(&fields));
         line.when = fields.get(keys::WHEN).map(|when| Box::new(self.condition(when)));
         line.once = fields.flag(keys::ONCE, &mut self.report).then(|| Name::from(""));
@@ -306,23 +308,10 @@ impl Reader {
         true
     }
 
-    fn line_id(&mut self, node: Node<'_>) -> Option<Box<str>> {
-        let id = node.expect_id("`id`", &mut self.report)?;
-        let Some(first) = self.line_ids.get(&Name::from(id)).copied() else {
-            self.line_ids.insert(Name::from(id), node.place());
-            return Some(id.into());
-        };
-        self.report
-            .objection("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
-            .first_at(first)
-            .advise("rename one of them, or let `quip lines tag` give the copy an id of its own");
-        None
-    }
-
     fn group(&mut self, node: Node<'_>) -> Option<(Name, DeckId)> {
         let name = self.name_as(Role::Named(Space::Groups), node, "`lines`")?;
         let group = self.groups.get(&name).copied();
-        if group.is_none() && !self.is_incomplete {
+        if group.is_none() && !self.files.is_incomplete() {
             let mut names: Vec<_> =
                 self.groups.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
             names.sort_unstable();
@@ -353,7 +342,7 @@ impl Reader {
             expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
             let id = self.add_deck(deck) as usize;
             // A rule may have the same name, and its lines must not be mistaken for these.
-            self.name_lines(&format!("lines:{name}"), id..id + 1);
+            name_lines(&mut self.contents, &format!("lines:{name}"), id..id + 1);
         }
         check_expansions(&expansions, &mut self.report);
     }

@@ -1,11 +1,19 @@
 //! Reads the rule format. Declarations from all files come first, so their order never matters,
 //! and reading goes on after an error, so that one run reports them all.
+//!
+//! [`read_program`] goes through these stages:
+//!
+//! 1. `outline` merges the top level of all files.
+//! 2. [`Reader`] turns each section into contents. It has a file for each section, and its bookkeeping is in `state`.
+//! 3. `checks` and `analysis` go over the finished contents, and see no YAML.
+//! 4. `lints` adds the warnings that only writers' tools give.
 
 mod actions;
 mod agency;
 mod allow;
+mod analysis;
 mod characters;
-mod clashes;
+mod checks;
 mod conditions;
 mod declarations;
 mod effects;
@@ -18,10 +26,8 @@ mod ids;
 mod influences;
 mod lexicon;
 mod lines;
-mod links;
 mod lints;
 mod marks;
-mod network;
 mod outline;
 mod reactions;
 mod reads;
@@ -29,8 +35,7 @@ mod resources;
 mod roles;
 mod rules;
 mod scope;
-mod slips;
-mod survey;
+mod state;
 mod things;
 mod traits;
 mod translations;
@@ -38,108 +43,84 @@ mod values;
 mod variables;
 mod ways;
 
+use checks::NameChecker;
 use outline::Outline;
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_lang::{Condition, GameFunction, Locale, Mention, Scripts, Vocabulary};
+use quipwright_lang::{GameFunction, Locale, Mention, Scripts, Vocabulary};
 use quipwright_program::{Contents, DeckId, Languages, LazyVec, Lexicon};
 use quipwright_script::Rhai;
 pub use reads::Reads;
+use state::{DeclaredNames, DeferredChecks, FactUses, FileSet, RaisedEvents, Tasks, Traits, VariableScope};
 
 use super::map::SourceMap;
 use super::packs;
 use super::report::Report;
-use super::source::{Place, Source};
+use super::source::Source;
 use super::yaml::Tree;
 
+/// A hash map whose order differs from run to run, so that order must never reach a result.
+type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+/// As [`FastMap`].
+type FastSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
+
+/// What the loader knows of one of the project's own files, apart from its text.
 pub(super) struct File {
     pub(super) layer: usize,
     pub(super) is_script: bool,
     pub(super) is_readable: bool,
 }
 
-/// A use of a name that can only be judged once everything is read.
-struct Deferred {
-    name: Name,
-    place: Place,
-    rule: Option<u32>,
+/// What came of reading the files. The contents are fit for use only if the report has no errors.
+pub(super) struct ReadOutput {
+    pub(super) contents: Contents,
+    pub(super) report: Report,
+    pub(super) map: Option<SourceMap>,
 }
 
+/// Turns YAML nodes into contents. A method that returns `None` has reported why, unless its input was absent.
 struct Reader {
     contents: Contents,
     report: Report,
     /// Present for writers' tools.
     map: Option<SourceMap>,
-    /// Whether each file's layer is `strict`.
-    strict_files: Vec<bool>,
-    /// A file could not be read, so a name that seems unknown may well be declared in it.
-    is_incomplete: bool,
-    /// By the number of the name: whether it is read as a fact, and whether it is written.
-    fact_uses: Vec<[bool; 2]>,
-    bare_words: Vec<Deferred>,
-    /// Facts that are read where a variable has their name.
-    namesakes: Vec<Deferred>,
-    played: Vec<Deferred>,
-    /// Events that rules answer, where they are `strict` or there are minds.
-    answered: Vec<Deferred>,
-    /// Events that only count if a mind answers them, and facts that only count if a rule reads them.
-    sent: Vec<Deferred>,
-    appraised: Vec<Deferred>,
-    /// Facts that a line `means`.
-    meant: Vec<Deferred>,
-    /// Arguments of facts that have to name an action or its kind, and those that have to name an outcome.
-    named_actions: [Vec<Deferred>; 2],
-    /// Those under `events`, and those that rules or the engine raise.
-    listed: NameMap<()>,
-    raised: NameMap<()>,
+    files: FileSet,
+    declared: DeclaredNames,
+    variables: VariableScope,
+    deferred: DeferredChecks,
+    fact_uses: FactUses,
+    events: RaisedEvents,
+    traits: Traits,
+    tasks: Tasks,
+    line_ids: ids::LineIds,
+    /// The deck of each shared group of lines.
     groups: NameMap<DeckId>,
-    /// Where each id that a writer gave to a line stands.
-    line_ids: NameMap<Place>,
-    listed_pairs: usize,
-    /// Where each fact, character and named condition is declared, and what it is.
-    declared: NameMap<(&'static str, Place)>,
-    /// The variables that the text in hand may use. `None` allows any.
-    variables: Option<Vec<Name>>,
-    /// What has to hold for a character to have each trait.
-    traits: NameMap<Condition>,
-    /// The feelings and norms of traits, each with its trait and its place.
-    trait_rules: Vec<(u32, Name, Place)>,
-    /// The names of actions' arguments, which come as facts with the event that doing one is.
-    step_facts: NameMap<()>,
-    /// Each step of an authored plan, with how many arguments it is given.
-    calls: Vec<(u32, usize, Place)>,
-    /// The things of each kind.
+    /// The things of each kind, sorted by name.
     things: NameMap<Vec<Name>>,
-    /// Where each influence, action, outcome and goal stands, by its rule's number.
-    places: std::collections::BTreeMap<u32, Place>,
+    /// How many extra entries the lists under `on` and `who` add to the index, over all rules so far.
+    listed_pairs: usize,
 }
 
-pub(super) type Read = (Contents, Report, Option<SourceMap>);
-
-/// `sources` has the packs after the `files`. The contents are fit for use only if the report has no errors.
+/// `sources` has the text of each of the `files`, and then that of each built-in pack.
 pub(super) fn read_program(
     sources: &[Source],
     files: &[File],
     functions: Vec<(String, GameFunction)>,
     mut report: Report,
     map: Option<SourceMap>,
-) -> Read {
-    let is_yaml = |(_, file): &(&Source, &File)| file.is_readable && !file.is_script;
-    let parsed: Vec<_> = sources
-        .iter()
-        .zip(files)
-        .filter(is_yaml)
-        .map(|(source, file)| (Tree::parse(source, &mut report), file.layer))
-        .collect();
-    let is_incomplete = files.iter().any(|file| !file.is_readable) || parsed.iter().any(|(tree, _)| tree.is_none());
-    let own = || parsed.iter().filter_map(|(tree, layer)| Some((tree.as_ref()?, *layer)));
-    let used =
-        packs::parse_used(&own().map(|(tree, _)| tree).collect::<Vec<_>>(), &sources[files.len()..], &mut report);
+) -> ReadOutput {
+    let mut is_incomplete = files.iter().any(|file| !file.is_readable);
+    let mut own = Vec::new();
+    for (source, file) in sources.iter().zip(files).filter(|(_, file)| file.is_readable && !file.is_script) {
+        match Tree::parse(source, &mut report) {
+            Some(tree) => own.push((tree, file.layer)),
+            None => is_incomplete = true,
+        }
+    }
+    let own_trees: Vec<_> = own.iter().map(|(tree, _)| tree).collect();
+    let packs = packs::parse_used(&own_trees, &sources[files.len()..], &mut report);
     // Packs are layer 0, so that any file can replace what is in them.
-    let layered = used.iter().map(|tree| (tree, 0)).chain(own().map(|(tree, layer)| (tree, layer + 1)));
+    let layered = packs.iter().map(|tree| (tree, 0)).chain(own.iter().map(|(tree, layer)| (tree, layer + 1)));
     let outline = Outline::read(layered, &mut report);
-    let is_strict = |(number, file): (u32, &File)| {
-        outline.strict_layers.contains(&(file.layer + 1)) || outline.strict_packs.contains(&number)
-    };
     let mut reader = Reader {
         contents: Contents {
             vocabulary: Vocabulary::new(),
@@ -157,86 +138,82 @@ pub(super) fn read_program(
         },
         report,
         map,
-        strict_files: (0..).zip(files).map(is_strict).collect(),
-        is_incomplete,
-        fact_uses: Vec::new(),
-        bare_words: Vec::new(),
-        namesakes: Vec::new(),
-        played: Vec::new(),
-        answered: Vec::new(),
-        sent: Vec::new(),
-        appraised: Vec::new(),
-        meant: Vec::new(),
-        named_actions: Default::default(),
-        listed: NameMap::default(),
-        raised: NameMap::default(),
+        files: FileSet::new(files, &outline, is_incomplete),
+        declared: DeclaredNames::default(),
+        variables: VariableScope::default(),
+        deferred: DeferredChecks::default(),
+        fact_uses: FactUses::default(),
+        events: RaisedEvents::default(),
+        traits: Traits::default(),
+        tasks: Tasks::default(),
+        line_ids: ids::LineIds::default(),
         groups: NameMap::default(),
-        line_ids: NameMap::default(),
-        listed_pairs: 0,
-        declared: NameMap::default(),
-        variables: Some(Vec::new()),
-        traits: NameMap::default(),
-        trait_rules: Vec::new(),
-        calls: Vec::new(),
         things: NameMap::default(),
-        places: Default::default(),
-        step_facts: NameMap::default(),
+        listed_pairs: 0,
     };
-    reader.declarations(&outline);
-    reader.share_scripts(&outline, sources, files);
-    reader.named_conditions(&outline.conditions);
-    reader.formulas(&outline.facts);
-    reader.formulas(&outline.resources);
-    reader.emotions_and_moods(&outline);
-    reader.trait_bodies(&outline.traits);
-    reader.role_flags(&outline.roles);
-    reader.order_shifts();
-    reader.groups_of_lines(&outline.groups);
-    reader.rules(&outline.rules);
-    reader.agency(&outline);
-    reader.resource_bodies(&outline.resources);
-    reader.part_line_ids();
-    reader.languages(&outline);
-    reader.finish_minds();
-    reader.gather_lexicon(&outline);
-    reader.check_links();
-    reader.check_mind_slips();
-    reader.check_named_actions();
-    reader.check_formulas();
-    reader.check_traits();
-    reader.survey_agency();
-    reader.survey_ways();
-    reader.survey_influences();
-    reader.survey_network();
-    if let Some(map) = &mut reader.map {
-        map.types =
-            reader.contents.vocabulary.facts.iter().map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
-    }
-    reader.lint(&outline);
-    reader.report.prefer_files_before(reader.contents.first_pack);
-    (reader.contents, reader.report, reader.map)
+    reader.read_sections(&outline, sources, files);
+    reader.finish(&outline)
 }
 
 impl Reader {
+    /// Each step may refer to what the steps before it have read.
+    fn read_sections(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
+        self.declarations(outline);
+        self.share_scripts(outline, sources, files);
+        self.named_conditions(&outline.conditions);
+        self.formulas(&outline.facts);
+        self.formulas(&outline.resources);
+        self.emotions_and_moods(outline);
+        self.trait_bodies(&outline.traits);
+        self.role_flags(&outline.roles);
+        self.order_shifts();
+        self.groups_of_lines(&outline.groups);
+        self.rules(&outline.rules);
+        self.agency(outline);
+        self.resource_bodies(&outline.resources);
+        self.line_ids.rename_clashing_lines(&mut self.contents);
+        self.languages(outline);
+    }
+
+    /// Runs the passes that need all the rules.
+    fn finish(self, outline: &Outline<'_>) -> ReadOutput {
+        let Self {
+            mut contents, mut report, mut map, files, declared, deferred, fact_uses, events, traits, tasks, ..
+        } = self;
+        analysis::record_uses(&mut contents, &fact_uses, &deferred);
+        lexicon::gather_lexicon(&mut contents, &events, &mut report, outline);
+        NameChecker { contents: &contents, files: &files, events: &events, fact_uses: &fact_uses, report: &mut report }
+            .check_all(&deferred);
+        checks::check_formulas(&contents, &declared, &mut report);
+
+        // After an error, conditions may be broken or go round in a circle, and any name may be in the missing part.
+        if report.errors() == 0 {
+            checks::check_traits(&contents, &traits, &mut report);
+            analysis::survey_agency(&mut contents);
+            analysis::survey_ways(&mut contents, &tasks, &mut report);
+            checks::check_influences(&contents, &tasks, &mut report);
+        }
+        if report.errors() == 0 {
+            checks::check_weighing(&contents, &tasks, &mut report);
+            analysis::survey_influences(&mut contents, &tasks);
+            analysis::survey_network(&mut contents, &declared, &tasks, &mut report);
+        }
+        if let Some(map) = &mut map {
+            map.types =
+                contents.vocabulary.facts.iter().map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
+            if report.errors() == 0 {
+                lints::LintInput::new(&contents, &files, &events, &tasks, map).run_all(&outline.rules, &mut report);
+            }
+        }
+        report.prefer_files_before(contents.first_pack);
+        ReadOutput { contents, report, map }
+    }
+
     fn intern(&mut self, text: &str) -> Name {
         self.contents.vocabulary.names.intern(text)
     }
 
-    fn is_strict(&self, place: Place) -> bool {
-        self.strict_files.get(place.file as usize) == Some(&true) && !self.is_incomplete
-    }
-
-    fn is_in_pack(&self, place: Place) -> bool {
-        place.file >= self.contents.first_pack
-    }
-
-    fn deferred(&self, name: &Name, place: Place) -> Deferred {
-        Deferred { name: name.clone(), place, rule: self.report.rule }
-    }
-
     fn note_use(&mut self, name: &Name, how: Mention) {
-        let Some(id) = self.contents.vocabulary.names.id(name) else { return };
-        self.fact_uses.resize(self.fact_uses.len().max(id as usize + 1), [false; 2]);
-        self.fact_uses[id as usize][usize::from(how != Mention::Read)] = true;
+        self.fact_uses.add(name, how, &self.contents.vocabulary);
     }
 }

@@ -1,11 +1,11 @@
 //! The top level of all files, merged: each section's items, with replacements made.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use quipwright_lang::facts::fold;
 use quipwright_lang::limits;
 
+use super::FastMap;
 use super::allow::read_allowances;
 use super::fields::Fields;
 use crate::forms::{Form, Key, keys};
@@ -53,7 +53,7 @@ impl<'t> Item<'t> {
 #[derive(Default)]
 pub(super) struct Section<'t> {
     pub(super) items: Vec<Item<'t>>,
-    by_name: HashMap<Cow<'t, str>, usize, foldhash::fast::RandomState>,
+    by_name: FastMap<Cow<'t, str>, usize>,
 }
 
 #[derive(Default)]
@@ -212,7 +212,7 @@ impl<'t> Section<'t> {
                 let message = format!("there is already a {noun} called `{text}`");
                 report.rule = (noun == "rule").then_some(earlier as u32);
                 let finding = match noun {
-                    "rule" => report.objection("duplicate-id", name.place(), message),
+                    "rule" => report.allowable_error("duplicate-id", name.place(), message),
                     _ => report.error("duplicate-name", name.place(), message),
                 };
                 finding.first_at(first.map_or(name, |(_, first)| first).place());

@@ -8,6 +8,7 @@ use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring, Topi
 use super::Reader;
 use super::fields::Fields;
 use super::outline::{Item, List};
+use super::state::Check;
 use crate::forms::{Form, Key, keys};
 use crate::map::{Role, Space};
 use crate::yaml::{Node, Shape};
@@ -53,7 +54,7 @@ impl Reader {
     pub(super) fn stirring(&mut self, fields: &Fields<'_>) -> Option<Box<Stirring>> {
         let first = fields.first_of(&STIRRING_KEYS)?;
         let get = |key| fields.get_if_allowed(key);
-        if self.contents.minds.is_none() && get(keys::FEEL).is_none() && !self.is_incomplete {
+        if self.contents.minds.is_none() && get(keys::FEEL).is_none() && !self.files.is_incomplete() {
             fields.refuse(
                 first,
                 "acts on minds, and these rules have none; add `use: occ`, or some `feelings`",
@@ -88,7 +89,7 @@ impl Reader {
                     .error("conflict", key.place(), format!("`{name}` is an emotion, and not what an event means"))
                     .advise("put it under `feel`");
             }
-            self.appraised.push(self.deferred(&name, key.place()));
+            self.deferred.add(Check::AppraisedFact, &name, key.place(), &self.report);
         }
         self.passing(map)
     }
@@ -120,8 +121,8 @@ impl Reader {
                 format!("`{event}` is an emotion, and `recall` takes the event that caused it"),
             );
         } else {
-            self.answered.push(self.deferred(&event, node.place()));
-            self.sent.push(self.deferred(&event, node.place()));
+            self.deferred.add(Check::AnsweredEvent, &event, node.place(), &self.report);
+            self.deferred.add(Check::SentEvent, &event, node.place(), &self.report);
         }
         Some(event)
     }
@@ -143,7 +144,7 @@ impl Reader {
         let (event, facts) =
             pairs.next().filter(|_| pairs.next().is_none()).map_or((node, None), |(event, facts)| (event, Some(facts)));
         let name = self.raised_topic(event)?.name;
-        self.sent.push(self.deferred(&name, event.place()));
+        self.deferred.add(Check::SentEvent, &name, event.place(), &self.report);
         for (key, _) in facts.into_iter().flat_map(Node::pairs) {
             if let Some(fact) = key.text().and_then(|text| text.strip_prefix("believed.")) {
                 self.report
@@ -157,9 +158,9 @@ impl Reader {
                         fact.split('(').next().unwrap_or(fact)
                     ));
             }
-            self.meant.extend(
-                key.text().filter(|text| is_word(text)).map(|text| self.deferred(&Name::from(text), key.place())),
-            );
+            if let Some(text) = key.text().filter(|text| is_word(text)) {
+                self.deferred.add(Check::MeantFact, &Name::from(text), key.place(), &self.report);
+            }
         }
         Some((name, self.passing(facts)))
     }
@@ -175,7 +176,9 @@ impl Reader {
     }
 
     fn raised_topic(&mut self, node: Node<'_>) -> Option<Topic> {
-        self.topic(node).inspect(|topic| self.raised.extend(topic.names().map(|event| (event.clone(), ()))))
+        let topic = self.topic(node)?;
+        self.events.add_all(topic.names());
+        Some(topic)
     }
 
     /// Notes the events that an expectation of this kind ends in.
@@ -184,7 +187,7 @@ impl Reader {
             let whole = format!("{verb}.{kind}.");
             for (end, _) in whole.match_indices('.') {
                 let outcome = self.intern(&whole[..end]);
-                self.raised.insert(outcome, ());
+                self.events.add(outcome);
             }
         }
     }
@@ -252,7 +255,7 @@ impl Reader {
             );
         }
         if let Some(owner) = item.of_trait {
-            self.trait_rules.push((self.contents.rules.len() as u32, Name::from(owner), item.body.place()));
+            self.traits.add_rule(self.contents.rules.len() as u32, owner, item.body.place());
         }
         Some(Box::new(Reaction {
             is_task: false,

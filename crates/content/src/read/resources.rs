@@ -45,12 +45,12 @@ impl Reader {
         let Some(appeal) = self.contents.minds.as_ref().map(|minds| minds.terms.appeal.clone()) else {
             return Vec::new();
         };
-        if !self.has_quality() && !self.is_incomplete {
+        if !self.declared.has_quality() && !self.files.is_incomplete() {
             fields.refuse(first, "is about quality of life; add `resources`, or `use: quality`", &mut self.report);
         } else if fields.get(keys::WORTH).is_none() {
             fields.refuse(keys::MOTIVATION, "is for an activity, which has a `worth`", &mut self.report);
         }
-        let variables = self.variables.replace(Vec::new());
+        let variables = std::mem::take(&mut self.variables);
         for (key, factor) in self.pairs_of(fields.get(keys::APPEAL), "`appeal`") {
             let Some((emotion, factor)) =
                 self.emotion(key).and(self.name(key, "an emotion")).zip(self.amount(factor, "an appeal"))

@@ -7,6 +7,7 @@ use quipwright_program::mind::agency::Role;
 use super::Reader;
 use super::fields::Fields;
 use super::outline::Section;
+use super::state::VariableScope;
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{self, Space};
@@ -17,7 +18,7 @@ impl Reader {
         let name = Name::from(node.expect_name("a role", &mut self.report)?);
         self.mark_node(map::Role::Named(Space::Words), node);
         let found = roles.named().position(|(text, ..)| Name::from(text) == name);
-        if found.is_none() && !self.is_incomplete {
+        if found.is_none() && !self.files.is_incomplete() {
             let hint = did_you_mean(name.as_str(), roles.named().map(|(text, ..)| text));
             self.report.error("unknown-trait", node.place(), format!("there is no role called `{name}`")).hint(hint);
         }
@@ -60,7 +61,7 @@ impl Reader {
                 ..Declaration::default()
             };
             self.contents.vocabulary.declare_fact(name.clone(), flag);
-            self.traits.insert(name.clone(), Condition::Always(true));
+            self.traits.set_condition(name.clone(), Condition::Always(true));
             let (weight, (traits, goals, rewards, categories)) =
                 (Expr::Constant(Value::Number(1.0)), Default::default());
             let role = Role { name, is_targeted, is_default, weight, traits, goals, rewards, categories, ancestors };
@@ -96,7 +97,7 @@ impl Reader {
             let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
             let nearest = |key| bodies.clone().find_map(|body| body.get(key));
             let held = self.held_flag(&role.name, nearest(keys::TOWARD));
-            self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
+            self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
             if let Some(when) = nearest(keys::WHEN).map(|when| self.condition(when)) {
                 let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
                 self.contents
@@ -107,20 +108,20 @@ impl Reader {
             }
             self.note_use(&role.name, Mention::Read);
             self.add_shifts(role.name.clone(), held, Vec::new(), &fields, body);
-            self.variables = Some(Vec::new());
+            self.variables.clear();
         }
     }
 
     pub(super) fn role_bodies(&mut self, section: &Section<'_>, actions: usize) {
         let (mut roles, target) = (self.declared_roles(), self.intern("?toward"));
         for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
-            self.variables = Some(Vec::from_iter(role.is_targeted.then(|| target.clone())));
+            self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
             let bodies: Vec<_> =
                 [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
             role.weight = self.amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0);
             bodies.into_iter().for_each(|body| self.add_tables(role, body, actions));
         }
-        self.variables = Some(Vec::new());
+        self.variables.clear();
         let Some(agency) = self.agency_mut() else { return };
         for (number, role) in (0..).zip(&roles) {
             for goal in &role.goals {
@@ -137,7 +138,7 @@ impl Reader {
         for (key, value) in self.pairs_of(body.get(keys::ROLE_SCALES), "`scales`") {
             let Some(name) = self.name_as(map::Role::Read, key, "a scale") else { continue };
             if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
-                && !self.is_incomplete
+                && !self.files.is_incomplete()
             {
                 self.report
                     .warning(

@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::fields::Fields;
-use super::ids::made_up_rule_id;
+use super::ids::{made_up_rule_id, name_lines};
 use super::outline::{Item, List, Section};
+use super::state::Check;
 use crate::forms::{Form, keys};
 use crate::map::{Role, RuleSite, Space};
 use crate::yaml::Node;
@@ -37,7 +38,8 @@ impl Reader {
             }
             // Its lines keep the ids that they had, which saves, translations and recordings know them by.
             let first_name = item.body.get(keys::WAS).and_then(|names| names.items().next()?.text());
-            self.name_lines(first_name.map_or(rule.id.as_str(), str::trim), first_deck..self.contents.decks.len());
+            let decks = first_deck..self.contents.decks.len();
+            name_lines(&mut self.contents, first_name.map_or(rule.id.as_str(), str::trim), decks);
             self.mark_items(Role::Declared(Space::Rules, "a rule"), item.name.map(|(_, id)| id));
             self.contents.rule_by_id.insert(rule.id.clone(), position);
             self.add_rule(rule, item.body);
@@ -107,7 +109,7 @@ impl Reader {
             choices: fields.get(keys::CHOICES).map(|node| self.choices(node)),
             timeout: fields.duration(keys::TIMEOUT, &mut self.report),
         };
-        self.variables = Some(Vec::new());
+        self.variables.clear();
         self.check_rule(&rule, item, &fields);
         Some(rule)
     }
@@ -153,15 +155,17 @@ impl Reader {
     }
 
     fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
-        let events = self.alternatives(list, "an event");
-        self.mark_items(Role::Answered, list);
-        list.into_iter().flat_map(Node::items).for_each(|item| self.check_inner_event(item));
-        if let Some(list) = list.filter(|list| {
-            (self.is_strict(list.place()) || self.contents.minds.is_some()) && list.items().count() == events.len()
-        }) {
-            let uses: Vec<_> =
-                events.iter().zip(list.items()).map(|(event, item)| self.deferred(event, item.place())).collect();
-            self.answered.extend(uses);
+        let Some(list) = list else { return SmallVec::new() };
+        let events = self.alternatives(Some(list), "an event");
+        self.mark_items(Role::Answered, Some(list));
+        for item in list.items() {
+            self.check_inner_event(item);
+        }
+        let is_checked = self.files.is_strict(list.place()) || self.contents.minds.is_some();
+        if is_checked && list.items().count() == events.len() {
+            for (event, item) in events.iter().zip(list.items()) {
+                self.deferred.add(Check::AnsweredEvent, event, item.place(), &self.report);
+            }
         }
         events
     }
@@ -175,7 +179,7 @@ impl Reader {
                 .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
                 .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
         }
-        if let Some((list, who)) = list.zip(speakers.iter().find(|who| self.traits.contains_key(*who))) {
+        if let Some((list, who)) = list.zip(speakers.iter().find(|who| self.traits.contains(who))) {
             self.report
                 .error("name-clash", list.place(), format!("`{who}` is a trait, and not a character or a kind"))
                 .hint(format!("write `when: {who}`"));

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use quipwright_lang::facts::{Name, nearest, offer};
+use quipwright_lang::facts::{Name, Purpose, Recall, Value, did_you_mean, nearest, offer};
 use quipwright_lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
 
+use super::lints::with_arrow;
 use super::outline::Outline;
+use super::state::Check;
 use super::{File, Reader};
-use crate::source::Source;
+use crate::source::{Place, Source};
 use crate::yaml::Node;
 
 struct NodeScope<'a, 't> {
@@ -61,6 +63,71 @@ impl Reader {
             NodeScope { reader: self, node }.report(problem);
         }
     }
+
+    /// For a strict file.
+    fn report_undeclared_fact(&mut self, name: &Name, place: Place) {
+        let vocabulary = &self.contents.vocabulary;
+        let known = (vocabulary.facts.iter().map(|(name, _)| name))
+            .chain(vocabulary.conditions.iter().map(|named| &named.name))
+            .chain(&vocabulary.characters);
+        let near = if self.report.wants_hints() { nearest(name.as_str(), known.map(Name::as_str)) } else { None };
+        let hint = match name.folded().strip_prefix("believed.") {
+            Some(fact) if self.declared.contains(&Name::from(fact)) => {
+                format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`")
+            }
+            _ if let Some(hint) = with_arrow(vocabulary, name) => hint,
+            _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
+        };
+        self.report
+            .allowable_error("unknown-fact", place, format!("`{name}` is not a declared fact"))
+            .hint(hint)
+            .first_at(near.and_then(|near| self.declared.place(&Name::from(near))));
+    }
+
+    /// Warns of a name with a dot that is nearly one of a mind's facts, such as `off.norm`.
+    fn check_for_mistyped_mind_fact(&mut self, name: &Name, place: Place) {
+        if self.contents.minds.is_none()
+            || !name.as_str().contains('.')
+            || (name.is_world_fact() && !name.folded().starts_with("world.off"))
+            || !self.report.wants_warnings()
+            || self.files.is_in_pack(place)
+            || self.files.is_incomplete()
+        {
+            return;
+        }
+        let is_candidate = |known: &&Name| {
+            known.folded().split('.').next() == name.folded().split('.').next()
+                && self.declared.place(known).is_none_or(|place| self.files.is_in_pack(place))
+                && strsim::osa_distance(known.folded(), name.folded()) <= 2
+                && known.folded().len() > name.folded().rfind('.').unwrap_or(0) + 2
+        };
+        let candidates = self.contents.vocabulary.facts.iter().map(|(known, _)| known).filter(is_candidate);
+        if let Some(hint) = did_you_mean(name.as_str(), candidates.map(Name::as_str)) {
+            self.report.warning("unknown-fact", place, format!("`{name}` is not a declared fact")).hint(hint);
+        }
+    }
+
+    /// Some of a mind's facts take an event, an action or an outcome as an argument.
+    fn defer_argument_checks(&mut self, fact: &FactRef, place: Place) {
+        let Some(minds) = &self.contents.minds else { return };
+        let purpose = self.contents.vocabulary.declaration(&fact.name).map(|fact| fact.purpose);
+        if purpose == Some(Purpose::Memory(Recall::Count))
+            && let Some(Expr::Constant(Value::Text(event))) = fact.args.first()
+            && self.contents.vocabulary.character_index(event).is_none()
+        {
+            self.deferred.add(Check::SentEvent, event, place, &self.report);
+        } else if matches!(purpose, Some(Purpose::History(_)))
+            || (fact.name == minds.terms.threat && self.declared.has_quality())
+        {
+            for (position, check) in [(0, Check::ActionName), (3, Check::OutcomeName)] {
+                if let Some(word) = fact.args.get(position).and_then(|arg| arg.constant()?.as_name())
+                    && *word != minds.terms.anyone
+                {
+                    self.deferred.add(check, word, place, &self.report);
+                }
+            }
+        }
+    }
 }
 
 impl Scope for NodeScope<'_, '_> {
@@ -79,52 +146,37 @@ impl Scope for NodeScope<'_, '_> {
         match how {
             Mention::Named => return,
             Mention::Read | Mention::Written | Mention::Passed | Mention::Owner if name.is_variable() => {
-                return reader.check_variable(name, how, place);
+                return reader.variables.check_use(name, how, place, &mut reader.report);
             }
             Mention::BareWord => return reader.note_bare_word(name, place),
-            Mention::Played => return reader.played.push(reader.deferred(name, place)),
+            Mention::Played => return reader.deferred.add(Check::PlayedRule, name, place, &reader.report),
             Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),
             Mention::Valued => reader.note_use(name, Mention::Read),
             Mention::Owner => _ = reader.contents.facts_read.insert(name.clone(), ()),
         }
-        if matches!(how, Mention::Read | Mention::Owner) && reader.variable_called(name).is_some() {
-            reader.namesakes.push(reader.deferred(name, place));
+        if matches!(how, Mention::Read | Mention::Owner) && reader.variables.called(name).is_some() {
+            reader.deferred.add(Check::ShadowedFact, name, place, &reader.report);
         }
-        let Vocabulary { facts, conditions, characters, .. } = &reader.contents.vocabulary;
-        let declaration = reader.contents.vocabulary.declaration(name);
-        if declaration.is_none() && reader.is_strict(place) && !reader.step_facts.contains_key(name) {
-            let known =
-                facts.iter().map(|(name, _)| name).chain(conditions.iter().map(|named| &named.name)).chain(characters);
-            let near = reader.report.wants_hints().then(|| nearest(name.as_str(), known.map(Name::as_str))).flatten();
-            let meant = near.as_ref().and_then(|near| reader.declared.get(&Name::from(*near))).map(|(_, place)| *place);
-            let hint = match name
-                .folded()
-                .strip_prefix("believed.")
-                .filter(|fact| reader.declared.contains_key(&Name::from(*fact)))
-            {
-                Some(fact) => format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`"),
-                None if let Some(hint) = reader.with_arrow(name) => hint,
-                None => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
-            };
-            let finding = reader.report.objection("unknown-fact", place, format!("`{name}` is not a declared fact"));
-            finding.hint(hint).first_at(meant);
-        } else if declaration.is_none() {
-            reader.check_fact_slip(name, place);
-        } else if let Some(source) =
-            declaration.and_then(|fact| fact.purpose.source()).filter(|_| how == Mention::Written)
-        {
-            reader.report.error("conflict", place, format!("`{name}` comes of {source}, so a rule cannot set it"));
-        } else if how == Mention::Written && declaration.is_some_and(|declaration| declaration.roll.is_some()) {
-            reader.report.error(
-                "conflict",
-                place,
-                format!("`{name}` is rolled for each query, so a rule cannot set it"),
-            );
+        match reader.contents.vocabulary.declaration(name) {
+            None if reader.files.is_strict(place) && !reader.tasks.argument_names().contains_key(name) => {
+                reader.report_undeclared_fact(name, place);
+            }
+            None => reader.check_for_mistyped_mind_fact(name, place),
+            Some(fact) if how == Mention::Written => {
+                if let Some(source) = fact.purpose.source() {
+                    let message = format!("`{name}` comes of {source}, so a rule cannot set it");
+                    reader.report.error("conflict", place, message);
+                } else if fact.roll.is_some() {
+                    let message = format!("`{name}` is rolled for each query, so a rule cannot set it");
+                    reader.report.error("conflict", place, message);
+                }
+            }
+            Some(_) => {}
         }
     }
 
     fn mention_call(&mut self, fact: &FactRef, span: Range<usize>) {
-        self.reader.note_call(fact, self.node.place_of(span.clone()));
+        self.reader.defer_argument_checks(fact, self.node.place_of(span.clone()));
         let before = self.node.text().and_then(|text| text.get(..span.start)).unwrap_or_default();
         let start = before.rfind(fact.name.as_str()).unwrap_or(span.start);
         self.reader.mark_call(fact, self.node.place_of(start..span.end));

@@ -9,6 +9,7 @@ use quipwright_program::Term;
 use super::Reader;
 use super::fields::Fields;
 use super::outline::{Item, Section};
+use super::state::VariableScope;
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -25,7 +26,7 @@ impl Reader {
                 ..Declaration::default()
             };
             self.contents.vocabulary.declare_fact(name.clone(), flag);
-            self.traits.insert(name.clone(), Condition::IsTrue(FactRef::plain(name)));
+            self.traits.set_condition(name.clone(), Condition::IsTrue(FactRef::plain(name)));
         }
         for (text, _, body) in traits.named() {
             let own = self.intern(text);
@@ -46,9 +47,9 @@ impl Reader {
     }
 
     pub(super) fn require_trait(&mut self, name: &Name, node: Node<'_>) -> bool {
-        let is_known = self.traits.contains_key(name);
-        if !is_known && !self.is_incomplete {
-            let hint = did_you_mean(name.as_str(), self.traits.keys().map(Name::as_str));
+        let is_known = self.traits.contains(name);
+        if !is_known && !self.files.is_incomplete() {
+            let hint = did_you_mean(name.as_str(), self.traits.names());
             self.report.error("unknown-trait", node.place(), format!("there is no trait called `{name}`")).hint(hint);
         }
         is_known
@@ -88,7 +89,7 @@ impl Reader {
     }
 
     pub(super) fn trait_term(&self, item: &Item<'_>) -> Option<Term> {
-        Some(self.term(self.traits.get(&Name::from(item.of_trait?))?.clone(), None))
+        Some(self.term(self.traits.condition(&Name::from(item.of_trait?))?.clone(), None))
     }
 
     pub(super) fn trait_bodies(&mut self, traits: &Section<'_>) {
@@ -98,7 +99,7 @@ impl Reader {
         for (text, _, body) in traits {
             let name = self.intern(text);
             let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut self.report)
-                .filter(|_| self.traits.contains_key(&name))
+                .filter(|_| self.traits.contains(&name))
             else {
                 continue;
             };
@@ -159,20 +160,20 @@ impl Reader {
         }
         for mut effect in effects {
             let during = self.shift_condition(&during, &mut effect);
-            self.declared.entry(effect.fact.name.clone()).or_insert(("a fact", body.place()));
+            self.declared.imply_fact(&effect.fact.name, body.place());
             self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
         }
         for (fact, value, key) in self.starting_facts(fields.get(keys::FACTS)) {
             self.add_default(&fact, during.clone(), Expr::Constant(value), key);
         }
-        self.traits.insert(name, during);
+        self.traits.set_condition(name, during);
     }
 
     /// What a fact reads as while it is unset and `during` holds. It comes before the fact's own formula, and before
     /// the defaults that were added earlier.
     pub(super) fn add_default(&mut self, fact: &FactRef, during: Condition, value: Expr, key: Node<'_>) {
         let spare: Vec<_> = (0..fact.args.len()).map(|at| self.intern(&format!("?{at}"))).collect();
-        self.declared.entry(fact.name.clone()).or_insert(("a fact", key.place()));
+        self.declared.imply_fact(&fact.name, key.place());
         let derivation = self.contents.vocabulary.derivation_mut(&fact.name);
         let unnamed = spare.into_iter().skip(derivation.parameters.len());
         derivation.parameters = derivation.parameters.iter().cloned().chain(unnamed).collect();
@@ -206,28 +207,28 @@ impl Reader {
     }
 
     fn shift(&mut self, node: Node<'_>) -> Option<Effect> {
-        self.variables = None;
+        // A shift binds the variables that are the arguments of its fact.
+        self.variables = VariableScope::unchecked();
         let effect = self.effect(node);
-        let args = effect.iter().flat_map(|effect| &effect.fact.args);
-        self.variables = Some(
-            args.filter_map(|arg| if let Expr::Fact(fact) = arg { Some(fact.name.clone()) } else { None }).collect(),
-        );
-        if let Some(value) = effect.as_ref().and_then(|effect| effect.change.value()) {
+        self.variables.clear();
+        let effect = effect?;
+        if let Some(value) = effect.change.value() {
+            let bound = VariableScope::of(effect.fact.args.iter().filter_map(|arg| match arg {
+                Expr::Fact(fact) => Some(fact.name.clone()),
+                _ => None,
+            }));
             value.each_fact(&mut |fact| {
                 if fact.name.is_variable() {
-                    self.check_variable(&fact.name, Mention::Read, node.place())
+                    bound.check_use(&fact.name, Mention::Read, node.place(), &mut self.report);
                 }
             });
         }
-        self.variables = Some(Vec::new());
-        let is_shift = |effect: &Effect| {
-            matches!(effect.fact.owner, Owner::Speaker) && effect.lasts.is_none() && effect.change.value().is_some()
-        };
-        if effect.as_ref().is_some_and(|effect| !is_shift(effect)) {
-            self.report
-                .error("bad-value", node.place(), "a trait shifts its holder's own facts, for as long as it is held")
-                .advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
+        if matches!(effect.fact.owner, Owner::Speaker) && effect.lasts.is_none() && effect.change.value().is_some() {
+            return Some(effect);
         }
-        effect.filter(is_shift)
+        self.report
+            .error("bad-value", node.place(), "a trait shifts its holder's own facts, for as long as it is held")
+            .advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
+        None
     }
 }

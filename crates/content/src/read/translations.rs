@@ -1,14 +1,15 @@
 //! Reads `locale` and `translations`.
 
-use std::collections::HashMap;
-
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Template, limits, parse_template};
 use quipwright_program::{Language, LineRef};
 
+use super::FastMap;
 use super::Reader;
 use super::fields::Fields;
+use super::lints::check_plurals;
 use super::outline::Outline;
+use super::state::VariableScope;
 use crate::forms::{Form, keys};
 use crate::map::{NAME_PREFIX, Role, Space, TranslationSite};
 use crate::source::Place;
@@ -42,10 +43,10 @@ impl Reader {
         let lines: NameMap<LineRef> =
             self.contents.all_lines().map(|at| (Name::from(&*self.contents.line(at).id), at)).collect();
         let bound = self.contents.rules.iter().filter(|rule| rule.variables.is_some());
-        let variables: HashMap<_, _, foldhash::fast::RandomState> =
+        let variables: FastMap<_, _> =
             bound.flat_map(|rule| rule.decks().map(|deck| (deck, rule.parameters().to_vec()))).collect();
         // A later layer replaces a translation with no more ado, since a sheet cannot say `replace`.
-        let mut seen = HashMap::<_, Place, foldhash::fast::RandomState>::default();
+        let mut seen = FastMap::<_, Place>::default();
         for (map, layer) in &outline.translations {
             for (key, entries) in self.pairs_of(Some(*map), "`translations`") {
                 let Some(language) = self.language(key) else { continue };
@@ -62,15 +63,16 @@ impl Reader {
                         }
                         None => {
                             let line = lines.get(&name).copied();
-                            self.variables =
-                                Some(line.and_then(|at| variables.get(&at.deck).cloned()).unwrap_or_default());
+                            self.variables = VariableScope::of(
+                                line.and_then(|at| variables.get(&at.deck).cloned()).unwrap_or_default(),
+                            );
                             self.translation(language, id, entry, line);
                         }
                     }
                 }
             }
         }
-        self.variables = Some(Vec::new());
+        self.variables.clear();
         let languages = &mut self.contents.languages;
         for at in 0..languages.translations.len() {
             let locale = &languages.translations[at].locale;
@@ -93,7 +95,7 @@ impl Reader {
         all.extend(known.is_none().then(|| Language {
             locale,
             parent: None,
-            lines: HashMap::default(),
+            lines: Default::default(),
             names: NameMap::default(),
         }));
         known.or(Some(all.len() - 1))
@@ -125,7 +127,10 @@ impl Reader {
         } else if let Some(at) = line {
             // One whose line has gone is not parsed, since its facts may have gone too.
             let template = self.spoken(words)?;
-            self.check_plurals(&template, language, words.place());
+            if self.map.is_some() {
+                let locale = &self.contents.languages.translations[language].locale;
+                check_plurals(&template, locale, words.place(), &mut self.report);
+            }
             self.contents.decks[at.deck as usize].lines[at.line as usize].varies |=
                 matches!(template, Template::Pieces(_));
             self.contents.languages.translations[language].lines.insert(at, template);

@@ -1,11 +1,12 @@
 //! Reads `any` and `each`, and checks that every variable is bound.
 
-use quipwright_lang::facts::{Name, did_you_mean, fold};
-use quipwright_lang::{Among, Condition, Mention, is_word, limits};
+use quipwright_lang::facts::{Name, fold};
+use quipwright_lang::{Among, Condition, is_word, limits};
 use quipwright_program::{Term, Variables};
 
 use super::Reader;
 use super::fields::Fields;
+use super::state::Check;
 use crate::forms::keys;
 use crate::map::Role;
 use crate::source::Place;
@@ -36,14 +37,13 @@ impl Reader {
             };
             let Some(text) = item.expect_name("a variable", &mut self.report) else { continue };
             let word = text.strip_prefix('?').unwrap_or(text);
-            let (name, bound) = (self.intern(&format!("?{word}")), self.variables.get_or_insert_default());
+            let name = self.intern(&format!("?{word}"));
             if !is_word(word) {
                 self.report.error("bad-value", item.place(), format!("`{text}` is not a variable such as `?friend`"));
-            } else if bound.contains(&name) {
-                self.report.error("duplicate-name", item.place(), format!("`{name}` is given twice"));
-            } else {
-                bound.push(name.clone());
+            } else if self.variables.bind(&name) {
                 names.push((name, among));
+            } else {
+                self.report.error("duplicate-name", item.place(), format!("`{name}` is given twice"));
             }
         }
         names
@@ -65,11 +65,6 @@ impl Reader {
 
     pub(super) fn is_kind(&self, name: &Name) -> bool {
         self.contents.characters.iter().any(|character| character.kind.as_ref() == Some(name))
-    }
-
-    /// The variable in scope that is this word with a `?`.
-    pub(super) fn variable_called(&self, word: &Name) -> Option<&Name> {
-        self.variables.iter().flatten().find(|variable| variable.folded().strip_prefix('?') == Some(word.folded()))
     }
 
     /// The `args` of an action or a goal.
@@ -94,31 +89,14 @@ impl Reader {
         (!names.is_empty()).then(|| Box::new(Variables { names: names.into(), among: among.into(), each }))
     }
 
-    pub(super) fn check_variable(&mut self, name: &Name, how: Mention, place: Place) {
-        if matches!(how, Mention::Written | Mention::Passed) {
-            self.report.error("reserved-name", place, format!("`{name}` is a variable, and cannot be set"));
-        } else if let Some(bound) = self.variables.as_ref().filter(|bound| !bound.contains(name)) {
-            let hint =
-                did_you_mean(name.as_str(), bound.iter().map(Name::as_str)).unwrap_or_else(|| match self.report.rule {
-                    Some(_) => {
-                        format!("add `any: {name}` to apply the rule once, or `each: {name}` for everyone who fits")
-                    }
-                    None => {
-                        "outside a rule, a variable has to be among the `args` of a fact with a `formula`".to_owned()
-                    }
-                });
-            self.report.error("unbound-variable", place, format!("nothing binds `{name}`")).hint(hint);
-        }
-    }
-
     /// Text with no quotes, which must not be the name of a variable, or of a fact.
     pub(super) fn note_bare_word(&mut self, word: &Name, place: Place) {
-        match self.variable_called(word) {
+        match self.variables.called(word) {
             Some(variable) => {
                 let hint = format!("for the variable, write `{variable}`; for the text, write `\"{word}\"`");
                 self.report.error("bare-word", place, format!("`{word}` would be read as text")).hint(hint);
             }
-            None => self.bare_words.push(self.deferred(word, place)),
+            None => self.deferred.add(Check::BareWord, word, place, &self.report),
         }
     }
 

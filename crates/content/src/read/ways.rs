@@ -1,13 +1,11 @@
 //! Reads how a goal's plans are chosen among, and the soft goals that learners judge by.
 
 use quipwright_lang::facts::did_you_mean;
-use quipwright_lang::{limits, parse_expression};
-use quipwright_program::Contents;
+use quipwright_lang::parse_expression;
 use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
 
 use super::Reader;
 use super::fields::Fields;
-use super::reads::Reads;
 use crate::forms::{Key, keys};
 use crate::yaml::Node;
 
@@ -58,7 +56,7 @@ impl Reader {
             .or(declared)
             .filter(|(low, high)| low < high && (high - low).is_finite());
         let facts =
-            self.declared.iter().filter(|(_, (_, place))| !self.is_in_pack(*place)).map(|(name, _)| name.as_str());
+            self.declared.iter().filter(|(_, place)| !self.files.is_in_pack(*place)).map(|(name, _)| name.as_str());
         let near = level
             .as_ref()
             .filter(|level| self.contents.vocabulary.declaration(level).is_none())
@@ -86,38 +84,5 @@ impl Reader {
             middle: fields.get(keys::MIDDLE).and_then(|node| self.range(node)).unwrap_or((low + third, high - third)),
             reads_reward: false,
         })
-    }
-
-    pub(super) fn survey_ways(&mut self) {
-        let Contents { minds: Some(minds), vocabulary, scripts, .. } = &mut self.contents else { return };
-        if self.report.errors() > 0 {
-            return;
-        }
-        let (agency, reward) = (&mut minds.agency, &minds.terms.reward);
-        for (number, goal) in (0..).zip(&mut agency.goals) {
-            let Some(measure) = &mut goal.measure else { continue };
-            let mut reads = Reads::new(vocabulary);
-            reads.named(&measure.level, false);
-            measure.reads_reward = reads.may_read(reward, scripts);
-            agency.soft_goals.push(number);
-        }
-        agency.soft_goals.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
-        // Level by level, so that a goal that calls itself comes to an end.
-        for _ in 0..limits::GOAL_DEPTH {
-            let below: Vec<f64> =
-                agency.goals.iter().map(|goal| goal.methods.iter().map(|method| method.paths).sum()).collect();
-            for method in agency.goals.iter_mut().flat_map(|goal| &mut goal.methods) {
-                method.paths =
-                    method.steps.iter().map(|call| below[call.goal as usize].max(1.0)).product::<f64>().min(1e9);
-            }
-        }
-        for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Learning) && agency.soft_goals.is_empty()) {
-            self.report.rule = Some(goal.rule);
-            let place = self.places.get(&goal.rule).copied().unwrap_or_default();
-            self.report
-                .warning("missing-key", place, "`choose: learning` has nothing to learn from")
-                .advise("add a goal with `kind: soft`");
-        }
-        self.report.rule = None;
     }
 }

@@ -1,15 +1,15 @@
 //! Rules that are copies of one another.
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::FixedState;
 use quipwright_lang::facts::fold;
 
+use super::LintInput;
 use crate::forms::{Key, keys};
-use crate::map::SourceMap;
-use crate::read::Reader;
+use crate::read::FastMap;
 use crate::read::outline::Section;
+use crate::report::Report;
 use crate::yaml::{Node, Shape};
 
 const HASHER: FixedState = FixedState::with_seed(9);
@@ -46,20 +46,18 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
     pairs.map(of_pair).fold(0, u64::wrapping_add)
 }
 
-impl Reader {
-    pub(super) fn lint_copies(&mut self, section: &Section<'_>, map: &SourceMap) {
-        let mut firsts = HashMap::<_, usize, foldhash::fast::RandomState>::default();
-        for (number, item) in section.items.iter().enumerate() {
-            let first =
-                *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);
-            if first != number && !self.is_in_pack(item.body.place()) {
-                let [original, copy] = [first, number].map(|at| &self.contents.rules[at].id);
-                self.report.rule = Some(number as u32);
-                self.report
-                    .warning("duplicate-rule", map.rules[number].head, format!("`{copy}` is a copy of `{original}`"))
-                    .first_at(map.rules[first].head)
-                    .advise("take one out, or change what was meant to differ");
-            }
+pub(super) fn lint_copies(input: &LintInput<'_>, report: &mut Report, section: &Section<'_>) {
+    let LintInput { map, .. } = input;
+    let mut firsts = FastMap::<_, usize>::default();
+    for (number, item) in section.items.iter().enumerate() {
+        let first = *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);
+        if first != number && !input.files.is_in_pack(item.body.place()) {
+            let [original, copy] = [first, number].map(|at| &input.contents.rules[at].id);
+            report.rule = Some(number as u32);
+            report
+                .warning("duplicate-rule", map.rules[number].head, format!("`{copy}` is a copy of `{original}`"))
+                .first_at(map.rules[first].head)
+                .advise("take one out, or change what was meant to differ");
         }
     }
 }

@@ -3,31 +3,30 @@
 use quipwright_lang::{Builtin, Condition};
 use quipwright_program::Rule;
 
-use crate::map::SourceMap;
-use crate::read::{Reader, Reads};
+use super::LintInput;
+use crate::read::Reads;
+use crate::report::Report;
 
-impl Reader {
-    pub(super) fn lint_missing_on(&mut self, map: &SourceMap) {
-        let (contents, vocabulary) = (&self.contents, &self.contents.vocabulary);
-        let dialogue =
-            || contents.rules.iter().filter(|rule| rule.reaction.is_none() && rule.file < contents.first_pack);
-        if dialogue().all(|rule| rule.on.is_empty()) {
-            return;
+pub(super) fn lint_missing_on(input: &LintInput<'_>, report: &mut Report) {
+    let LintInput { map, .. } = input;
+    let (contents, vocabulary) = (input.contents, &input.contents.vocabulary);
+    let dialogue = || contents.rules.iter().filter(|rule| rule.reaction.is_none() && rule.file < contents.first_pack);
+    if dialogue().all(|rule| rule.on.is_empty()) {
+        return;
+    }
+    let answers_everything = |rule: &&Rule| {
+        let mut reads = Reads::new(vocabulary);
+        for term in &rule.when {
+            reads.condition(&term.condition);
         }
-        let answers_everything = |rule: &&Rule| {
-            let mut reads = Reads::new(vocabulary);
-            for term in &rule.when {
-                reads.condition(&term.condition);
-            }
-            let is_switched_off = rule.when.iter().any(|term| matches!(term.condition, Condition::Always(false)));
-            !is_switched_off && !reads.facts.contains_key(vocabulary.builtin_name(Builtin::On))
-        };
-        for rule in dialogue().filter(|rule| rule.on.is_empty()).filter(answers_everything) {
-            self.report.rule = Some(rule.number);
-            let message = format!("`{}` has no `on`, so it answers every event", rule.id);
-            self.report
-                .warning("missing-on", map.rules[rule.number as usize].head, message)
-                .advise("give it an `on`; if it is meant for every event, add `allow: missing-on`");
-        }
+        let is_switched_off = rule.when.iter().any(|term| matches!(term.condition, Condition::Always(false)));
+        !is_switched_off && !reads.facts.contains_key(vocabulary.builtin_name(Builtin::On))
+    };
+    for rule in dialogue().filter(|rule| rule.on.is_empty()).filter(answers_everything) {
+        report.rule = Some(rule.number);
+        let message = format!("`{}` has no `on`, so it answers every event", rule.id);
+        report
+            .warning("missing-on", map.rules[rule.number as usize].head, message)
+            .advise("give it an `on`; if it is meant for every event, add `allow: missing-on`");
     }
 }

@@ -1,5 +1,5 @@
-//! What `quip check` says of names and copies, beyond what a load does. These take a search, or
-//! need the source map, so a game does not pay for them.
+//! The warnings that `quip check` and editors give, beyond those of a load. They take a search or need the source
+//! map, so a game does not pay for them.
 
 mod borrowed_syntax;
 mod copies;
@@ -9,27 +9,56 @@ mod neighbours;
 mod translations;
 mod unread;
 
-use quipwright_lang::facts::NameMap;
+pub(super) use borrowed_syntax::with_arrow;
+use names::Tallies;
+use quipwright_lang::facts::{Name, NameMap};
+use quipwright_program::Contents;
+pub(super) use translations::check_plurals;
 
-use super::Reader;
-use super::outline::Outline;
+use super::outline::Section;
+use super::state::{FileSet, RaisedEvents, Tasks};
+use crate::map::SourceMap;
+use crate::report::Report;
 
-impl Reader {
-    pub(super) fn lint(&mut self, outline: &Outline<'_>) {
-        // With a gap, a name may well be declared or read in the part that is missing.
-        let Some(map) = self.map.take_if(|_| self.report.errors() == 0) else { return };
-        self.report.keep_all_warnings();
-        let tallies = names::tally(&map.uses);
+/// All that a lint can look at. The rules were read with no errors.
+pub(super) struct LintInput<'a> {
+    contents: &'a Contents,
+    files: &'a FileSet,
+    events: &'a RaisedEvents,
+    tasks: &'a Tasks,
+    map: &'a SourceMap,
+    tallies: Tallies<'a>,
+}
+
+impl<'a> LintInput<'a> {
+    pub(super) fn new(
+        contents: &'a Contents,
+        files: &'a FileSet,
+        events: &'a RaisedEvents,
+        tasks: &'a Tasks,
+        map: &'a SourceMap,
+    ) -> Self {
+        Self { contents, files, events, tasks, map, tallies: names::tally(&map.uses) }
+    }
+
+    pub(super) fn run_all(&self, rules: &Section<'_>, report: &mut Report) {
+        report.keep_all_warnings();
+        // A fact that has been reported as mistyped is not reported again.
         let mut mistyped = NameMap::default();
-        self.lint_dots(&map.uses, &tallies, &mut mistyped);
-        mistyped.extend(self.lint_facts(&map.uses, &tallies, &mistyped));
-        self.lint_calls(&map.calls, &tallies, &mistyped);
-        self.lint_events(&map.uses, &tallies);
-        self.lint_speakers(&map, &tallies);
-        self.lint_missing_on(&map);
-        self.lint_unread(&map.uses, &tallies, &mistyped);
-        self.lint_copies(&outline.rules, &map);
-        self.lint_translations(&map);
-        self.map = Some(map);
+        borrowed_syntax::lint_dots(self, report, &mut mistyped);
+        mistyped.extend(names::lint_facts(self, report, &mistyped));
+        borrowed_syntax::lint_calls(self, report, &mistyped);
+        names::lint_events(self, report);
+        names::lint_speakers(self, report);
+        missing_on::lint_missing_on(self, report);
+        unread::lint_unread(self, report, &mistyped);
+        copies::lint_copies(self, report, rules);
+        translations::lint_translations(self, report);
+    }
+
+    /// Whether the fact comes with events that the engine raises, or is one that the engine keeps.
+    fn is_the_engines(&self, fact: &Name) -> bool {
+        self.tasks.argument_names().contains_key(fact)
+            || self.contents.minds.as_ref().is_some_and(|minds| minds.terms.includes(fact))
     }
 }

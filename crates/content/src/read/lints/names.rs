@@ -1,13 +1,14 @@
 //! Facts, events and characters that nothing declares, and that look like slips.
 
-use std::collections::HashMap;
-
 use quipwright_lang::facts::{Name, NameMap, nearest, offer};
 use quipwright_lang::{Condition, reserved_because};
 
+use super::LintInput;
 use super::neighbours::Neighbours;
-use crate::map::{Role, SourceMap, Space, Use};
-use crate::read::Reader;
+use crate::map::{Role, Space, Use};
+use crate::read::FastMap;
+use crate::read::characters::character_shown_as;
+use crate::report::Report;
 use crate::source::Place;
 
 /// How one name is used.
@@ -21,7 +22,7 @@ pub(super) struct Tally {
     pub(super) others: usize,
 }
 
-pub(super) type Tallies<'a> = HashMap<(Space, &'a Name), Tally, foldhash::fast::RandomState>;
+pub(super) type Tallies<'a> = FastMap<(Space, &'a Name), Tally>;
 
 pub(super) fn tally(uses: &[Use]) -> Tallies<'_> {
     let mut tallies = Tallies::default();
@@ -46,177 +47,189 @@ impl Tally {
     }
 }
 
-impl Reader {
-    /// Warns at each of these uses whose name `judge` has a hint for, and returns those names with the ones that were meant.
-    fn warn_at<'u>(
-        &mut self,
-        (code, message): (&'static str, fn(&Name) -> String),
-        uses: impl Iterator<Item = &'u Use>,
-        tallies: &Tallies<'_>,
-        mut judge: impl FnMut(&Self, &Name) -> Option<Result<Name, &'static str>>,
-    ) -> NameMap<()> {
-        let (mut verdicts, mut involved) = (NameMap::default(), NameMap::default());
-        for used in uses.filter(|used| used.place.file < self.contents.first_pack).collect::<Vec<_>>() {
-            let Some(verdict) = verdicts.entry(used.name.clone()).or_insert_with(|| judge(self, &used.name)) else {
-                continue;
-            };
-            let meant = verdict.as_ref().ok();
-            let place = meant.and_then(|meant| tallies.get(&(used.role.space(), meant))).map(|tally| tally.place);
-            involved.extend(meant.into_iter().chain([&used.name]).map(|name| (name.clone(), ())));
-            self.report.rule = used.rule;
-            let hint = verdict.as_ref().map_or_else(|advice| (*advice).to_owned(), |meant| offer(meant.as_str()));
-            self.report.warning(code, used.place, message(&used.name)).hint(hint).first_at(place);
-        }
-        involved
-    }
+/// What a writer probably meant by a name that nothing declares.
+enum Suggestion {
+    Name(Name),
+    Advice(&'static str),
+}
 
-    /// The facts that no named condition could stand for: they are compared or set, or a named condition reads them.
-    fn surely_facts(&self, tallies: &Tallies<'_>) -> NameMap<()> {
-        fn add_compared(condition: &Condition, facts: &mut NameMap<()>) {
-            if condition.test().is_some() && !matches!(condition, Condition::IsTrue(fact) if fact.is_plain()) {
-                condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
+/// The sort of name that a lint is about.
+#[derive(Clone, Copy)]
+enum Unknown {
+    Fact,
+    Event,
+    Character,
+}
+
+/// Warns at each of these uses whose name `suggest` has a suggestion for. Returns those names, and the names suggested.
+fn warn_at<'u>(
+    input: &LintInput<'_>,
+    report: &mut Report,
+    unknown: Unknown,
+    uses: impl IntoIterator<Item = &'u Use>,
+    mut suggest: impl FnMut(&Name) -> Option<Suggestion>,
+) -> NameMap<()> {
+    let (mut suggestions, mut involved) = (NameMap::default(), NameMap::default());
+    for Use { name, role, place, rule } in uses.into_iter().filter(|used| !input.files.is_in_pack(used.place)) {
+        let Some(suggestion) = suggestions.entry(name.clone()).or_insert_with(|| suggest(name)) else { continue };
+        let (code, message) = match unknown {
+            Unknown::Fact => ("unknown-fact", format!("`{name}` is not a declared fact")),
+            Unknown::Event => ("unknown-event", format!("nothing raises `{name}`")),
+            Unknown::Character => ("unknown-character", format!("no declared character is called `{name}`")),
+        };
+        report.rule = *rule;
+        let finding = report.warning(code, *place, message);
+        match &*suggestion {
+            Suggestion::Name(meant) => {
+                let first = input.tallies.get(&(role.space(), meant)).map(|tally| tally.place);
+                finding.hint(offer(meant.as_str())).first_at(first);
+                involved.insert(meant.clone(), ());
             }
-            for part in condition.parts() {
-                add_compared(part, facts);
+            Suggestion::Advice(advice) => _ = finding.advise(advice),
+        }
+        involved.insert(name.clone(), ());
+    }
+    involved
+}
+
+/// The facts that no named condition could stand for: they are compared or set, or a named condition reads them.
+fn surely_facts(input: &LintInput<'_>) -> NameMap<()> {
+    fn add_compared(condition: &Condition, facts: &mut NameMap<()>) {
+        if condition.test().is_some() && !matches!(condition, Condition::IsTrue(fact) if fact.is_plain()) {
+            condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
+        }
+        for part in condition.parts() {
+            add_compared(part, facts);
+        }
+    }
+    let written = input.tallies.iter().filter(|((space, _), tally)| *space == Space::Words && tally.writes > 0);
+    let mut facts: NameMap<()> = written.map(|((_, name), _)| ((*name).clone(), ())).collect();
+    for named in &input.contents.vocabulary.conditions {
+        named.condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
+    }
+    let terms = input.contents.rules.iter().flat_map(|rule| rule.when.iter().chain(&rule.prefer));
+    let of_lines = input.contents.decks.iter().flat_map(|deck| &deck.lines).filter_map(|line| line.when.as_deref());
+    for condition in terms.map(|term| &term.condition).chain(of_lines) {
+        add_compared(condition, &mut facts);
+    }
+    facts
+}
+
+/// A fact that is both written and read is taken to be meant.
+pub(super) fn lint_facts(input: &LintInput<'_>, report: &mut Report, reported: &NameMap<()>) -> NameMap<()> {
+    let LintInput { map, tallies, .. } = input;
+    let surely_facts = surely_facts(input);
+    let vocabulary = &input.contents.vocabulary;
+    let declared =
+        vocabulary.facts.iter().map(|(name, _)| name).chain(vocabulary.conditions.iter().map(|named| &named.name));
+    let declared: NameMap<()> = declared.map(|name| (name.clone(), ())).collect();
+    let used = tallies.iter().filter(|((space, name), tally)| {
+        *space == Space::Words && tally.reads + tally.writes > 0 && !declared.contains_key(*name)
+    });
+    let neighbours = Neighbours::new(declared.keys().chain(used.map(|((_, name), _)| *name)));
+    let is_open = |used: &&Use| {
+        matches!(used.role, Role::Read | Role::Written)
+            && !declared.contains_key(&used.name)
+            && !reported.contains_key(&used.name)
+            && !input.files.is_strict(used.place)
+    };
+    warn_at(input, report, Unknown::Fact, map.uses.iter().filter(is_open), |name| {
+        let own = tallies.get(&(Space::Words, name))?;
+        if (own.reads > 0 && own.writes > 0) || input.is_the_engines(name) {
+            return None;
+        }
+        let is_likelier = |other: &Name| {
+            if input.contents.vocabulary.condition_index(other).is_some() {
+                return !surely_facts.contains_key(name);
             }
+            declared.contains_key(other)
+                || tallies.get(&(Space::Words, other)).is_some_and(|other| own.yields_to(other))
+        };
+        // The same name with or without `world.` before it.
+        let twin = match name.as_str().get("world.".len()..) {
+            Some(rest) if name.is_world_fact() => Name::from(rest),
+            _ => Name::from(format!("world.{name}").as_str()),
+        };
+        if is_likelier(&twin) && !input.is_the_engines(&twin) {
+            Some(Suggestion::Name(twin))
+        } else if let Some(meant) = neighbours.meant_by(name, is_likelier) {
+            Some(Suggestion::Name(meant.clone()))
+        } else if name.folded().starts_with("believed.") {
+            Some(Suggestion::Advice("there are beliefs only about a fact that has `hidden: true`"))
+        } else {
+            None
         }
-        let written = tallies.iter().filter(|((space, _), tally)| *space == Space::Words && tally.writes > 0);
-        let mut facts: NameMap<()> = written.map(|((_, name), _)| ((*name).clone(), ())).collect();
-        for named in &self.contents.vocabulary.conditions {
-            named.condition.each_fact(&mut |fact| _ = facts.insert(fact.name.clone(), ()));
+    })
+}
+
+/// Until a project lists its events, any could be the game's, and only a near miss is reported.
+pub(super) fn lint_events(input: &LintInput<'_>, report: &mut Report) {
+    const MOST_HINTS: usize = 200;
+    let LintInput { map, tallies, events, .. } = input;
+    let has_list = map
+        .uses
+        .iter()
+        .any(|used| used.role == Role::Declared(Space::Events, "an event") && !input.files.is_in_pack(used.place));
+    let named = tallies.keys().filter(|(space, _)| *space == Space::Events).map(|(_, name)| *name);
+    let neighbours = Neighbours::new(named.filter(|name| !events.contains(name)).chain(events.names()));
+    let answered = map.uses.iter().filter(|used| used.role == Role::Answered && !input.files.is_strict(used.place));
+    let mut hints = 0..MOST_HINTS;
+    warn_at(input, report, Unknown::Event, answered, |name| {
+        let own = tallies.get(&(Space::Events, name))?;
+        if events.can_be_raised(name, input.contents) {
+            return None;
         }
-        let terms = self.contents.rules.iter().flat_map(|rule| rule.when.iter().chain(&rule.prefer));
-        let of_lines = self.contents.decks.iter().flat_map(|deck| &deck.lines).filter_map(|line| line.when.as_deref());
-        for condition in terms.map(|term| &term.condition).chain(of_lines) {
-            add_compared(condition, &mut facts);
+        if has_list {
+            return Some(match hints.next().and_then(|_| nearest(name.as_str(), events.names().map(Name::as_str))) {
+                Some(meant) => Suggestion::Name(Name::from(meant)),
+                None => Suggestion::Advice("if the game raises it, list it under `events`"),
+            });
         }
-        facts
-    }
-
-    /// A fact that is both written and read is taken to be meant.
-    pub(super) fn lint_facts(&mut self, uses: &[Use], tallies: &Tallies<'_>, reported: &NameMap<()>) -> NameMap<()> {
-        let surely_facts = self.surely_facts(tallies);
-        let vocabulary = &self.contents.vocabulary;
-        let declared =
-            vocabulary.facts.iter().map(|(name, _)| name).chain(vocabulary.conditions.iter().map(|named| &named.name));
-        let declared: NameMap<()> = declared.map(|name| (name.clone(), ())).collect();
-        let used = tallies.iter().filter(|((space, name), tally)| {
-            *space == Space::Words && tally.reads + tally.writes > 0 && !declared.contains_key(*name)
-        });
-        let neighbours = Neighbours::new(declared.keys().chain(used.map(|((_, name), _)| *name)));
-        let is_open = |used: &&Use| {
-            matches!(used.role, Role::Read | Role::Written)
-                && !declared.contains_key(&used.name)
-                && !reported.contains_key(&used.name)
-                && !self.is_strict(used.place)
+        let is_likelier = |other: &Name| {
+            let tally = tallies.get(&(Space::Events, other));
+            let is_unanswered = events.contains(other) && tally.is_none_or(|tally| tally.reads == 0);
+            (is_unanswered && !input.is_the_engines(other)) || tally.is_some_and(|other| own.yields_to(other))
         };
-        let open: Vec<_> = uses.iter().filter(is_open).collect();
-        self.warn_at(
-            ("unknown-fact", |name| format!("`{name}` is not a declared fact")),
-            open.into_iter(),
-            tallies,
-            |reader, name| {
-                let own = tallies
-                    .get(&(Space::Words, name))
-                    .filter(|own| own.reads.min(own.writes) == 0 && !reader.is_the_engines(name))?;
-                let is_likelier = |other: &Name| {
-                    if reader.contents.vocabulary.condition_index(other).is_some() {
-                        return !surely_facts.contains_key(name);
-                    }
-                    declared.contains_key(other)
-                        || tallies.get(&(Space::Words, other)).is_some_and(|other| own.yields_to(other))
-                };
-                let twin = Name::from(
-                    name.as_str()
-                        .get("world.".len()..)
-                        .filter(|_| name.is_world_fact())
-                        .map_or(format!("world.{name}"), str::to_owned)
-                        .as_str(),
-                );
-                let twin = Some(twin).filter(|twin| is_likelier(twin) && !reader.is_the_engines(twin));
-                let is_a_belief = name.folded().starts_with("believed.");
-                let unhidden =
-                    is_a_belief.then_some(Err("there are beliefs only about a fact that has `hidden: true`"));
-                twin.or_else(|| neighbours.meant_by(name, is_likelier).cloned()).map(Ok).or(unhidden)
-            },
-        )
-    }
+        neighbours.meant_by(name, is_likelier).cloned().map(Suggestion::Name)
+    });
+}
 
-    /// Whether it comes with events that the engine raises, or is one that the engine keeps.
-    pub(super) fn is_the_engines(&self, fact: &Name) -> bool {
-        self.step_facts.contains_key(fact)
-            || self.contents.minds.as_ref().is_some_and(|minds| minds.terms.includes(fact))
-    }
-
-    /// Until a project lists its events, any could be the game's, and only a near miss is reported.
-    pub(super) fn lint_events(&mut self, uses: &[Use], tallies: &Tallies<'_>) {
-        const MOST_HINTS: usize = 200;
-        let has_list = uses
-            .iter()
-            .any(|used| used.role == Role::Declared(Space::Events, "an event") && !self.is_in_pack(used.place));
-        let raised = self.raised.clone();
-        let named = tallies.keys().filter(|(space, _)| *space == Space::Events).map(|(_, name)| *name);
-        let neighbours = Neighbours::new(named.filter(|name| !raised.contains_key(*name)).chain(raised.keys()));
-        let open: Vec<_> =
-            uses.iter().filter(|used| used.role == Role::Answered && !self.is_strict(used.place)).collect();
-        let mut hints = 0..MOST_HINTS;
-        self.warn_at(
-            ("unknown-event", |name| format!("nothing raises `{name}`")),
-            open.into_iter(),
-            tallies,
-            |reader, name| {
-                let own = tallies.get(&(Space::Events, name)).filter(|_| !reader.is_raised(name))?;
-                if has_list {
-                    let meant =
-                        hints.next().and_then(|_| nearest(name.as_str(), reader.raised.keys().map(Name::as_str)));
-                    return Some(meant.map(Name::from).ok_or("if the game raises it, list it under `events`"));
-                }
-                let is_likelier = |other: &Name| {
-                    let tally = tallies.get(&(Space::Events, other));
-                    let is_unanswered = raised.contains_key(other) && tally.is_none_or(|tally| tally.reads == 0);
-                    (is_unanswered && !reader.is_the_engines(other)) || tally.is_some_and(|other| own.yields_to(other))
-                };
-                neighbours.meant_by(name, is_likelier).cloned().map(Ok)
-            },
-        );
-    }
-
-    /// The game may spawn anyone, so only a near miss is reported, unless `strict` rules name a speaker.
-    pub(super) fn lint_speakers(&mut self, map: &SourceMap, tallies: &Tallies<'_>) {
-        let is_known = |used: &&Use| matches!(used.role, Role::Declared(_, "a character" | "a kind"));
-        let known: NameMap<()> = map.uses.iter().filter(is_known).map(|used| (used.name.clone(), ())).collect();
-        let neighbours = Neighbours::new(known.keys());
-        let is_character = |name: &Name| self.contents.vocabulary.character_index(name).is_some();
-        let is_open = |used: &&Use| match used.role {
-            Role::Speaker => !known.contains_key(&used.name) && reserved_because(&used.name).is_none(),
-            role => role == Role::Character && !is_character(&used.name),
-        };
-        let (strict, open): (Vec<_>, Vec<_>) =
-            map.uses.iter().filter(is_open).partition(|used| used.role == Role::Speaker && self.is_strict(used.place));
-        // An argument or an owner can be any word, so it has to be one that means nothing else.
-        let means_nothing = |used: &&Use| {
-            let has_a_meaning = |space| {
-                tallies.get(&(space, &used.name)).is_some_and(|own| own.is_declared || own.reads + own.writes > 0)
-            };
-            let is_taken = self.raised.contains_key(&used.name) || reserved_because(&used.name).is_some();
-            !is_taken && ![Space::Words, Space::Events].into_iter().any(has_a_meaning)
-        };
-        let owners =
-            map.uses.iter().filter(|used| used.role == Role::Named(Space::Words) && !self.is_strict(used.place));
-        let words: Vec<_> = map.arguments.iter().chain(owners).filter(means_nothing).collect();
-        let problem: (_, fn(&Name) -> String) =
-            ("unknown-character", |name| format!("no declared character is called `{name}`"));
-        let meant = |reader: &Self, name: &Name| {
-            if known.contains_key(name) {
-                return Some(Err(
-                    "that is a kind, which a condition cannot read; give those characters a fact, and test that",
-                ));
-            }
-            reader.character_shown_as(name.as_str()).or_else(|| neighbours.meant_by(name, |_| true)).cloned().map(Ok)
-        };
-        self.warn_at(problem, open.into_iter().chain(words), tallies, meant);
-        self.warn_at(problem, strict.into_iter(), tallies, |reader, name| {
-            meant(reader, name).or(Some(Err("declare it under `characters`, or list it under `kinds`")))
-        });
-    }
+/// The game may spawn anyone, so only a near miss is reported, unless `strict` rules name a speaker.
+pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
+    let LintInput { map, tallies, .. } = input;
+    let is_known = |used: &&Use| matches!(used.role, Role::Declared(_, "a character" | "a kind"));
+    let known: NameMap<()> = map.uses.iter().filter(is_known).map(|used| (used.name.clone(), ())).collect();
+    let neighbours = Neighbours::new(known.keys());
+    let is_character = |name: &Name| input.contents.vocabulary.character_index(name).is_some();
+    let is_open = |used: &&Use| match used.role {
+        Role::Speaker => !known.contains_key(&used.name) && reserved_because(&used.name).is_none(),
+        role => role == Role::Character && !is_character(&used.name),
+    };
+    let (strict, open): (Vec<_>, Vec<_>) = map
+        .uses
+        .iter()
+        .filter(is_open)
+        .partition(|used| used.role == Role::Speaker && input.files.is_strict(used.place));
+    // An argument or an owner can be any word, so it has to be one that means nothing else.
+    let means_nothing = |used: &&Use| {
+        let has_a_meaning =
+            |space| tallies.get(&(space, &used.name)).is_some_and(|own| own.is_declared || own.reads + own.writes > 0);
+        let is_taken = input.events.contains(&used.name) || reserved_because(&used.name).is_some();
+        !is_taken && ![Space::Words, Space::Events].into_iter().any(has_a_meaning)
+    };
+    let owners =
+        map.uses.iter().filter(|used| used.role == Role::Named(Space::Words) && !input.files.is_strict(used.place));
+    let words = map.arguments.iter().chain(owners).filter(means_nothing);
+    let suggest = |name: &Name| {
+        if known.contains_key(name) {
+            let advice = "that is a kind, which a condition cannot read; give those characters a fact, and test that";
+            return Some(Suggestion::Advice(advice));
+        }
+        let meant = character_shown_as(input.contents, name.as_str()).or_else(|| neighbours.meant_by(name, |_| true));
+        meant.cloned().map(Suggestion::Name)
+    };
+    warn_at(input, report, Unknown::Character, open.into_iter().chain(words), suggest);
+    warn_at(input, report, Unknown::Character, strict, |name| {
+        suggest(name).or(Some(Suggestion::Advice("declare it under `characters`, or list it under `kinds`")))
+    });
 }

@@ -1,14 +1,15 @@
 //! Finds names that are a slip apart, without comparing every pair.
 
-use std::collections::HashMap;
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use quipwright_lang::facts::{Name, is_slip};
 
+use crate::read::FastMap;
+
 /// Each name is filed under itself, and under all that it becomes with one letter left out.
 pub(super) struct Neighbours<'a> {
-    filed: HashMap<u64, smallvec::SmallVec<[&'a Name; 1]>, foldhash::fast::RandomState>,
+    filed: FastMap<u64, smallvec::SmallVec<[&'a Name; 1]>>,
 }
 
 const HASHER: FixedState = FixedState::with_seed(5);
@@ -29,7 +30,7 @@ impl<'a> Neighbours<'a> {
         const MOST_FILED_TOGETHER: usize = 32;
         let mut names: Vec<_> = names.collect();
         names.sort_unstable_by_key(|name| name.folded());
-        let mut filed = HashMap::<_, smallvec::SmallVec<_>, _>::default();
+        let mut filed = FastMap::<_, smallvec::SmallVec<_>>::default();
         for (name, shortening) in names.into_iter().flat_map(|name| shortenings(name).map(move |short| (name, short))) {
             let together = filed.entry(shortening).or_default();
             together.extend((together.len() < MOST_FILED_TOGETHER).then_some(name));

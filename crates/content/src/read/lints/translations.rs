@@ -1,65 +1,66 @@
 //! Translations that no longer fit their lines, or their language.
 
 use quipwright_lang::facts::{Name, NameMap, Value, ValueRef};
-use quipwright_lang::{Piece, Selector, Template};
+use quipwright_lang::{Locale, Piece, Selector, Template};
 
-use crate::map::{NAME_PREFIX, SourceMap};
-use crate::read::Reader;
+use super::LintInput;
+use crate::map::NAME_PREFIX;
+use crate::report::Report;
 use crate::source::Place;
 
-impl Reader {
-    pub(super) fn lint_translations(&mut self, map: &SourceMap) {
-        let lines = self.contents.all_lines().zip(&map.lines).filter(|_| !map.translations.is_empty());
-        let lines =
-            lines.filter_map(|(at, site)| Some((Name::from(&*self.contents.line(at).id), &site.text.as_ref()?.0)));
-        let names =
-            map.names.iter().map(|(owner, name, _)| (Name::from(format!("{NAME_PREFIX}{owner}").as_str()), name));
-        let words: NameMap<_> = lines.chain(names).collect();
-        self.report.rule = None;
-        for (locale, sites) in &map.translations {
-            let latest: NameMap<_> = sites.iter().map(|site| (Name::from(&*site.id), site)).collect();
-            for (id, site) in &latest {
-                match words.get(id) {
-                    None => self
-                        .report
-                        .warning("unused-translation", site.place, format!("no line has the id `{id}`"))
-                        .advise("take it out; or, if its line was reworded, give that line this id"),
-                    Some(words) if site.is_stale(words) => self
-                        .report
-                        .warning(
-                            "stale-translation",
-                            site.place,
-                            format!("this `{locale}` translation is of words that have changed"),
-                        )
-                        .hint(format!("the line is now: {words}")),
-                    Some(_) => continue,
-                };
-            }
+pub(super) fn lint_translations(input: &LintInput<'_>, report: &mut Report) {
+    let LintInput { map, .. } = input;
+    if map.translations.is_empty() {
+        return;
+    }
+    let lines = input.contents.all_lines().zip(&map.lines);
+    let lines = lines.filter_map(|(at, site)| Some((Name::from(&*input.contents.line(at).id), &site.text.as_ref()?.0)));
+    let names = map.names.iter().map(|(owner, name, _)| (Name::from(format!("{NAME_PREFIX}{owner}").as_str()), name));
+    let words: NameMap<_> = lines.chain(names).collect();
+    report.rule = None;
+    for (locale, sites) in &map.translations {
+        let latest: NameMap<_> = sites.iter().map(|site| (Name::from(&*site.id), site)).collect();
+        for (id, site) in &latest {
+            match words.get(id) {
+                None => report
+                    .warning("unused-translation", site.place, format!("no line has the id `{id}`"))
+                    .advise("take it out; or, if its line was reworded, give that line this id"),
+                Some(words) if site.is_stale(words) => report
+                    .warning(
+                        "stale-translation",
+                        site.place,
+                        format!("this `{locale}` translation is of words that have changed"),
+                    )
+                    .hint(format!("the line is now: {words}")),
+                Some(_) => continue,
+            };
         }
     }
+}
 
-    /// Only small whole numbers are tried, since a form for millions or for fractions is seldom wanted.
-    pub(in crate::read) fn check_plurals(&mut self, template: &Template, language: usize, place: Place) {
-        const SMALL: u8 = 120;
-        let locale = &self.contents.languages.translations[language].locale;
-        template.each_piece(&mut |piece| {
-            let Piece::Variants(variants) = piece else { return };
-            let counts =
-                (0..=SMALL).map(f64::from).filter(|_| self.map.is_some() && variants.selector != Selector::Value);
-            let mut forms = counts
-                .filter(|count| variants.case(ValueRef::Number(*count)).is_none())
-                .map(|count| (count, locale.plural_form(count, variants.selector)));
-            if let Some((count, form)) = forms
-                .find(|(_, form)| *form != "other" && variants.case(Value::Text((*form).into()).by_ref()).is_none())
-            {
-                self.report
-                    .warning(
-                        "missing-plural",
-                        place,
-                        format!("`{}` has the form `{form}` for {count}, and this has no wording for it", locale.tag),
-                    )
-                    .hint(format!("add `{form} {{…}}`"));
-            }
-        });
-    }
+/// Only small whole numbers are tried, since a form for millions or for fractions is seldom wanted.
+pub(in crate::read) fn check_plurals(template: &Template, locale: &Locale, place: Place, report: &mut Report) {
+    const SMALL: u8 = 120;
+
+    template.each_piece(&mut |piece| {
+        let Piece::Variants(variants) = piece else { return };
+        if variants.selector == Selector::Value {
+            return;
+        }
+        let mut forms = (0..=SMALL)
+            .map(f64::from)
+            .filter(|count| variants.case(ValueRef::Number(*count)).is_none())
+            .map(|count| (count, locale.plural_form(count, variants.selector)));
+        if let Some((count, form)) =
+            forms.find(|(_, form)| *form != "other" && variants.case(Value::Text((*form).into()).by_ref()).is_none())
+        {
+            report
+                .warning(
+                    "missing-plural",
+                    place,
+                    format!("`{}` has the form `{form}` for {count}, and this has no wording for it", locale.tag),
+                )
+                .hint(format!("add `{form} {{…}}`"));
+        }
+    });
 }

@@ -1,14 +1,14 @@
 //! Finds traits that are at odds: in one state of the world, they raise opposite emotions.
 
-use std::collections::HashSet;
-
+use crate::read::state::{TraitRule, Traits};
+use crate::report::Report;
 use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::solve::{Claim, Solution, solve};
 use quipwright_lang::{Argument, Expr, Literal, Operator, limits};
 use quipwright_program::mind::{Minds, Topic};
 use quipwright_program::{Contents, Rule};
 
-use super::Reader;
+use crate::read::FastSet;
 
 /// Whether an amount is above zero, where that can be told by taking facts to be.
 fn is_positive(amount: &Expr) -> Option<bool> {
@@ -72,64 +72,58 @@ fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> O
     event.filter(|_| share_someone && (group(first).is_none() || group(first) != group(second)))
 }
 
-impl Reader {
-    pub(super) fn check_traits(&mut self) {
-        const TESTS_IN_A_PAIR: usize = 10;
-        let contents = &self.contents;
-        // Conditions may be broken, or go round in a circle.
-        let Some(minds) = contents.minds.as_ref().filter(|_| self.report.errors() == 0) else { return };
-        let mut by_kind = NameMap::<Vec<usize>>::default();
-        let (mut reported, mut pairs_left) =
-            (HashSet::<_, foldhash::fast::RandomState>::default(), limits::TRAIT_PAIRS);
-        for (position, (rule, own, place)) in self.trait_rules.iter().enumerate() {
-            let second = &contents.rules[*rule as usize];
-            let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
-            for kind in second.on.iter().map(|event| Topic::new(event.clone(), &contents.vocabulary.names).kind) {
-                let earlier = by_kind.entry(kind).or_default();
-                for (rule, other, first_place) in earlier.iter().map(|at| &self.trait_rules[*at]) {
-                    let Some(left) = pairs_left.checked_sub(1) else {
-                        self.report.warning(
-                            "limit",
-                            *place,
-                            "from here on, traits were not checked against one another: there are too many pairs",
-                        );
-                        return;
-                    };
-                    pairs_left = left;
-                    let first = &contents.rules[*rule as usize];
-                    let is_open = own != other
-                        && !excluded.contains(other)
-                        && !reported.contains(&(own, other))
-                        && !reported.contains(&(other, own));
-                    let Some((how, event)) = is_open
-                        .then(|| opposition(first, second, minds).zip(shared_event(first, second, contents)))
-                        .flatten()
-                    else {
-                        continue;
-                    };
-                    let claims: Vec<_> =
-                        first.when.iter().chain(&second.when).map(|term| Claim::from(&term.condition)).collect();
-                    let mut tests_left = limits::TRAIT_TESTS;
-                    let solution = solve(&Vec::from_iter(&claims), &contents.vocabulary, &mut tests_left);
-                    pairs_left = pairs_left.saturating_sub((limits::TRAIT_TESTS - tests_left) / TESTS_IN_A_PAIR);
-                    let Solution::Found(setting) = solution else { continue };
-                    let is_trait =
-                        |key: &str| [own, other].contains(&&Name::from(key.split('(').next().unwrap_or(key)));
-                    let shown = setting.values().filter(|(key, _)| !is_trait(key) && key != "as");
-                    let state: String =
-                        shown.map(|(key, value)| format!(", with `{key}` as `{}`", Literal(value))).collect();
-                    self.report.rule = Some(second.number);
-                    self.report
+pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
+    const TESTS_IN_A_PAIR: usize = 10;
+    let Some(minds) = &contents.minds else { return };
+    let mut by_kind = NameMap::<Vec<usize>>::default();
+    let (mut reported, mut pairs_left) = (FastSet::default(), limits::TRAIT_PAIRS);
+    for (position, TraitRule { rule, owner: own, place }) in traits.rules().iter().enumerate() {
+        let second = &contents.rules[*rule as usize];
+        let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
+        for kind in second.on.iter().map(|event| Topic::new(event.clone(), &contents.vocabulary.names).kind) {
+            let earlier = by_kind.entry(kind).or_default();
+            for TraitRule { rule, owner: other, place: first_place } in earlier.iter().map(|at| &traits.rules()[*at]) {
+                let Some(left) = pairs_left.checked_sub(1) else {
+                    report.warning(
+                        "limit",
+                        *place,
+                        "from here on, traits were not checked against one another: there are too many pairs",
+                    );
+                    return;
+                };
+                pairs_left = left;
+                let first = &contents.rules[*rule as usize];
+                let is_open = own != other
+                    && !excluded.contains(other)
+                    && !reported.contains(&(own, other))
+                    && !reported.contains(&(other, own));
+                let Some((how, event)) = is_open
+                    .then(|| opposition(first, second, minds).zip(shared_event(first, second, contents)))
+                    .flatten()
+                else {
+                    continue;
+                };
+                let claims: Vec<_> =
+                    first.when.iter().chain(&second.when).map(|term| Claim::from(&term.condition)).collect();
+                let mut tests_left = limits::TRAIT_TESTS;
+                let solution = solve(&Vec::from_iter(&claims), &contents.vocabulary, &mut tests_left);
+                pairs_left = pairs_left.saturating_sub((limits::TRAIT_TESTS - tests_left) / TESTS_IN_A_PAIR);
+                let Solution::Found(setting) = solution else { continue };
+                let is_trait = |key: &str| [own, other].contains(&&Name::from(key.split('(').next().unwrap_or(key)));
+                let shown = setting.values().filter(|(key, _)| !is_trait(key) && key != "as");
+                let state: String =
+                    shown.map(|(key, value)| format!(", with `{key}` as `{}`", Literal(value))).collect();
+                report.rule = Some(second.number);
+                report
                         .warning("incompatible-traits", *place, format!("`{other}` and `{own}` are incompatible: on `{event}`{state}, {how}"))
                         .first_at(*first_place)
                         .hint(format!("if nobody should have both, give `{own}` the key `excludes: {other}`; if one should win, put the two rules in one `group`"));
-                    reported.insert((own, other));
-                    if !self.report.wants_warnings() {
-                        return;
-                    }
+                reported.insert((own, other));
+                if !report.wants_warnings() {
+                    return;
                 }
-                earlier.push(position);
             }
+            earlier.push(position);
         }
     }
 }

@@ -1,0 +1,117 @@
+//! Packs the influences into a table, in which terms that are written alike share one test.
+
+use quipwright_lang::facts::{Name, NameMap, Purpose, Value, fold};
+use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
+use quipwright_program::Contents;
+use quipwright_program::mind::Topic;
+use quipwright_program::mind::agency::Way;
+use quipwright_program::mind::influences::{Packed, Test, Use};
+
+use crate::read::FastMap;
+use crate::read::Reads;
+use crate::read::state::Tasks;
+
+pub fn survey_influences(contents: &mut Contents, tasks: &Tasks) {
+    let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
+
+    let mut event_facts = tasks.argument_names().clone();
+    let always = [vocabulary.builtin_name(Builtin::On), vocabulary.builtin_name(Builtin::From), &minds.terms.to];
+    event_facts.extend(always.map(|name| (name.clone(), ())));
+    let table = &mut minds.agency.influences;
+    let (mut numbers, mut part_lists, mut topics) = (FastMap::default(), FastMap::default(), NameMap::default());
+    for (rule, influence) in rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
+        topics.extend(rule.on.iter().map(|name| (name.clone(), ())));
+        let first = table.uses.len() as u32;
+        for term in &rule.when {
+            let (condition, is_negated) = match &term.condition {
+                Condition::Not(inner) => (&**inner, true),
+                plain => (plain, false),
+            };
+            // Scripts all print alike.
+            let text = (
+                fold(&condition.to_string()).into_owned(),
+                vocabulary.is_scripted(condition).then_some(table.uses.len()),
+            );
+            let test = *numbers.entry(text).or_insert_with(|| {
+                let found = Test {
+                    condition: condition.clone(),
+                    on_speaker: false,
+                    on_target: false,
+                    on_variable: false,
+                    on_more: false,
+                };
+                let mut sorter =
+                    Sorter { vocabulary, target: &minds.terms.to, event_facts: &event_facts, variable: None, found };
+                sorter.condition(condition);
+                table.tests.push(sorter.found);
+                table.tests.len() as u32 - 1
+            });
+            table.uses.push(Use { test, is_negated, due: Some(term.needs) });
+        }
+        let parts = *part_lists.entry(&influence.parts).or_insert_with(|| {
+            table.parts.push(influence.parts.clone());
+            table.parts.len() as u32 - 1
+        });
+        let weight = influence.weight.constant().and_then(Value::as_number).map(Score::from_number);
+        table.rules.resize(rule.number as usize, Packed::default());
+        table.rules.push(Packed {
+            uses: first..table.uses.len() as u32,
+            parts,
+            has_variables: rule.variables.is_some(),
+            weight,
+        });
+    }
+    let agency = &mut minds.agency;
+    let is_wish = |goal: &u32| Topic::new(agency.goals[*goal as usize].name.clone(), &vocabulary.names).is_in(&topics);
+    // An action counts too, where a goal picks it with no wish between.
+    let plans = agency.goals.iter().filter(|goal| goal.way == Some(Way::Influence)).flat_map(|goal| &goal.methods);
+    let direct = plans.filter_map(|plan| plan.steps.first()).filter(|step| step.args.is_empty()).map(|step| step.goal);
+    let mut wishes: Vec<_> =
+        (agency.actions.len() as u32..agency.goals.len() as u32).chain(direct).filter(is_wish).collect();
+    wishes.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
+    wishes.dedup();
+    agency.wishes = wishes;
+    agency.actions.iter_mut().for_each(|action| action.is_game |= action.event.is_in(&topics));
+    agency.has_games = agency.actions.iter().any(|action| action.is_game);
+}
+
+/// Sorts the facts that a term reads.
+struct Sorter<'a> {
+    vocabulary: &'a Vocabulary,
+    target: &'a Name,
+    /// All that come with an action or a goal that is being weighed.
+    event_facts: &'a NameMap<()>,
+    variable: Option<Name>,
+    found: Test,
+}
+
+impl Sorter<'_> {
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::Named(_, index) => self.condition(&self.vocabulary.conditions[*index as usize].condition),
+            Condition::Script(_) | Condition::Played(..) => self.found.on_more = true,
+            _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact)),
+            _ => condition.parts().iter().for_each(|part| self.condition(part)),
+        }
+    }
+
+    fn fact(&mut self, fact: &FactRef) {
+        if fact.name.is_variable() {
+            self.found.on_variable = true;
+            self.found.on_more |= self.variable.replace(fact.name.clone()).is_some_and(|other| other != fact.name);
+        } else if fact.name == *self.target && fact.is_plain() {
+            self.found.on_target = true;
+        } else {
+            let mut reads = Reads::new(self.vocabulary);
+            reads.named(&fact.name, false);
+            let purpose = |name: &Name| self.vocabulary.declaration(name).map(|fact| fact.purpose);
+            let is_of_event =
+                |name: &Name| self.event_facts.contains_key(name) || matches!(purpose(name), Some(Purpose::Stock(_)));
+            self.found.on_more |= reads.is_scripted || reads.facts.keys().any(is_of_event);
+            let is_anyones = matches!(purpose(&fact.name), Some(Purpose::History(_)));
+            // In a formula of the world's, bare names are the speaker's.
+            let is_worked_out = matches!(fact.owner, Owner::World) && reads.facts.len() > 1;
+            self.found.on_speaker |= (matches!(fact.owner, Owner::Speaker) && !is_anyones) || is_worked_out;
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Links resources to what depends on them, and checks that exact inference on them is possible.
+
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Owner, Vocabulary, limits};
+use quipwright_program::Contents;
+use quipwright_program::mind::agency::Way;
+use quipwright_program::mind::inference::{Variables, elimination_order};
+use quipwright_program::mind::resources::Multiplier;
+
+use crate::expansion::{Expansion, check_expansions};
+use crate::read::Reads;
+use crate::read::state::{DeclaredNames, Tasks};
+use crate::report::Report;
+
+fn reads_of<'m, 'v>(multipliers: impl IntoIterator<Item = &'m Multiplier>, vocabulary: &'v Vocabulary) -> Reads<'v> {
+    let mut reads = Reads::new(vocabulary);
+    for multiplier in multipliers {
+        reads.condition(&multiplier.when);
+        reads.value(&multiplier.times);
+    }
+    reads
+}
+
+pub fn survey_network(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
+    if declared.has_quality() && link_resources(contents, declared, tasks, report) {
+        check_network(contents, declared, tasks, report);
+    }
+}
+
+/// Returns whether there are any, and no circle among them.
+fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) -> bool {
+    let Contents { minds: Some(minds), rules, vocabulary, scripts, .. } = contents else { return false };
+    let (agency, terms, vocabulary) = (&mut minds.agency, &minds.terms, &*vocabulary);
+    let names: Vec<Name> = agency.resources.all.iter().map(|resource| resource.name.clone()).collect();
+    // The first thing that reads a sum over resources, which it is itself a part of.
+    let mut circular = None;
+    let numbers = |reads: &Reads<'_>| -> Vec<u32> {
+        (0..).zip(&names).filter(|(_, name)| reads.may_read(name, scripts)).map(|(number, _)| number).collect()
+    };
+    let mut among = |reads: &Reads<'_>, owner: &Name, part_of: &[&Name]| {
+        let stock = part_of.iter().find(|name| reads.facts.contains_key(**name));
+        circular = circular.take().or(stock.map(|stock| (owner.clone(), (*stock).clone())));
+        numbers(reads)
+    };
+    // Quality may depend on might, and not the other way.
+    let (both, quality) = ([&terms.quality, &terms.might], [&terms.quality]);
+    for resource in &mut agency.resources.all {
+        resource.parents = among(
+            &reads_of(resource.states.iter().flat_map(|(_, product)| product), vocabulary),
+            &resource.name,
+            &both,
+        );
+        for (sum, part_of) in resource.adds.iter_mut().zip([&quality[..], &both]) {
+            for multiplier in sum.iter_mut().flatten() {
+                multiplier.resources = among(&reads_of([&*multiplier], vocabulary), &resource.name, part_of);
+            }
+        }
+    }
+    for name in names.iter().chain([&terms.preference, &terms.threat, &terms.whole_quality]) {
+        let mut reads = Reads::new(vocabulary);
+        reads.named(name, false);
+        among(&reads, name, &quality);
+    }
+    for (number, action) in (0..).zip(&mut agency.actions) {
+        let name = &action.event.name;
+        for multiplier in &mut action.worth {
+            multiplier.resources = among(&reads_of([&*multiplier], vocabulary), name, &quality);
+        }
+        let mut reads = reads_of(action.outcomes.iter().flat_map(|outcome| &outcome.odds), vocabulary);
+        let outcomes = || action.outcomes.iter().map(|outcome| &rules[outcome.rule as usize]);
+        outcomes().flat_map(|rule| &rule.when).for_each(|term| reads.condition(&term.condition));
+        reads.value(&action.cost);
+        action.resources = numbers(&reads);
+        let own = &rules[action.rule as usize];
+        let effects = || {
+            outcomes()
+                .chain([own])
+                .flat_map(|rule| &rule.effects.remember)
+                .filter(|effect| names.contains(&effect.fact.name))
+        };
+        let mut reads = Reads::new(vocabulary);
+        own.when.iter().filter(|_| !action.worth.is_empty()).for_each(|term| reads.condition(&term.condition));
+        among(&reads, name, &quality);
+        if !action.worth.is_empty() {
+            agency.resources.activities.push(number);
+        } else if effects().any(|effect| matches!(effect.fact.owner, Owner::Speaker | Owner::World)) {
+            agency.resources.plans.push(number);
+        }
+    }
+    agency.resources.plans.sort_by_key(|action| agency.actions[*action as usize].event.name.folded());
+    let place = |name: &Name| {
+        let of_action = || tasks.place(agency.goals[*agency.goal_by_name.get(name)? as usize].rule);
+        of_action().or(declared.place(name)).unwrap_or_default()
+    };
+    for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Quality)) {
+        let is_weighable =
+            |action: &u32| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
+        for step in goal.methods.iter().filter_map(|plan| plan.steps.first()).filter(|step| !is_weighable(&step.goal)) {
+            let name = &agency.goals[step.goal as usize].name;
+            let message = format!(
+                "`choose: quality` cannot weigh `{name}`: it is neither an activity nor an action that changes a resource of its doer's"
+            );
+            report.error("conflict", place(&goal.name), message).advise("make it an action with a `worth`");
+        }
+    }
+    if let Some((owner, stock)) = circular {
+        report.error("cycle", place(&owner), format!("`{owner}` reads `{stock}`, which is worked out from it"));
+    }
+    let graph = agency.resources.all.iter().map(|resource| Expansion {
+        name: resource.name.as_str(),
+        place: place(&resource.name),
+        size: 0,
+        depth: 0,
+        refers_to: resource.parents.iter().map(|parent| *parent as usize).collect(),
+    });
+    check_expansions(&graph.collect::<Vec<_>>(), report);
+    report.errors() == 0 && !names.is_empty()
+}
+
+/// With every uncertain resource unknown, which is the dearest case.
+fn check_network(contents: &Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
+    let Some(agency) = contents.minds.as_ref().map(|minds| &minds.agency) else { return };
+    let all = &agency.resources.all;
+    let sizes: Vec<_> = all.iter().map(|resource| resource.states.len()).collect();
+    let uncertain = |resources: &[u32]| -> Variables {
+        resources.iter().map(|at| *at as usize).filter(|at| sizes[*at] > 0).collect()
+    };
+    let priors: Vec<_> = (0..)
+        .zip(all)
+        .filter(|(_, own)| !own.states.is_empty())
+        .map(|(at, own)| uncertain(&[&own.parents[..], &[at]].concat()))
+        .collect();
+    let culprit = |question: Vec<Variables>| {
+        elimination_order([&priors[..], &question].concat(), &sizes, &mut { limits::NETWORK_CELLS }).err()
+    };
+    let tables =
+        |product: &[Multiplier]| product.iter().map(|multiplier| uncertain(&multiplier.resources)).collect::<Vec<_>>();
+    let place_of = |name: &Name| declared.place(name);
+    let of_resources = all
+        .iter()
+        .flat_map(|own| own.adds.iter().flatten().map(move |product| (own, product)))
+        .map(|(own, product)| (&own.name, place_of(&own.name), tables(product)));
+    let of_actions = agency.actions.iter().flat_map(|action| {
+        [tables(&action.worth), vec![uncertain(&action.resources)]]
+            .map(|question| (&action.event.name, tasks.place(action.rule), question))
+    });
+    // Where the resources alone are too much, the one with the most parents is the one to change.
+    let widest =
+        all.iter().rev().max_by_key(|own| quipwright_program::mind::inference::cells(&uncertain(&own.parents), &sizes));
+    let alone = widest.map(|own| (&own.name, place_of(&own.name), Vec::new()));
+    let joins = |(.., question): &(_, _, Vec<Variables>)| question.iter().any(|table| table.len() > 1);
+    let mut questions = alone.into_iter().chain(of_resources.chain(of_actions).filter(joins));
+    if let Some((name, place, _)) = questions.find(|(.., question)| culprit(question.clone()).is_some()) {
+        let message = format!(
+            "`{name}` ties too many uncertain resources together: exact inference would go through over {} cases",
+            limits::NETWORK_CELLS
+        );
+        report
+            .error("limit", place.unwrap_or_default(), message)
+            .advise("have it depend on fewer, or give them fewer states");
+    }
+}

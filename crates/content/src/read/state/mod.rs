@@ -1,0 +1,19 @@
+//! What the reader keeps track of, apart from the contents that it builds. None of it outlives the load.
+
+mod declared;
+mod deferred;
+mod events;
+mod fact_uses;
+mod file_set;
+mod tasks;
+mod traits;
+mod variables;
+
+pub(super) use declared::DeclaredNames;
+pub(super) use deferred::{Check, DeferredChecks, NameUse};
+pub(super) use events::RaisedEvents;
+pub(super) use fact_uses::FactUses;
+pub(super) use file_set::FileSet;
+pub(super) use tasks::Tasks;
+pub(super) use traits::{TraitRule, Traits};
+pub(super) use variables::VariableScope;
