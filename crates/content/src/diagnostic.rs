@@ -55,12 +55,18 @@ pub struct Diagnostic {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[doc(hidden)]
     pub first: Option<Excerpt>,
-    /// A query that shows it.
+    /// A query that reproduces the fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) query: Option<serde_json::Value>,
 }
 
 impl Diagnostic {
+    /// One with no hint, no rule and no second place.
+    pub(crate) fn bare(severity: Severity, code: &'static str, message: String, at: Excerpt) -> Self {
+        Self { severity, code, message, at, rule: None, hint: None, first: None, query: None }
+    }
+
+    /// What to show beside the second place, [`Self::first`].
     #[doc(hidden)]
     pub fn label_of_first(&self) -> &'static str {
         match self.code {
@@ -130,9 +136,8 @@ impl LoadError {
     }
 
     pub(super) fn of_file(file: &str, code: &'static str, message: String) -> Self {
-        let (at, (rule, hint, first, query)) =
-            (Excerpt { file: file.to_owned(), ..Excerpt::default() }, Default::default());
-        Self(vec![Diagnostic { severity: Severity::Error, code, message, at, rule, hint, first, query }])
+        let at = Excerpt { file: file.to_owned(), ..Excerpt::default() };
+        Self(vec![Diagnostic::bare(Severity::Error, code, message, at)])
     }
 
     /// In the order of files and lines.

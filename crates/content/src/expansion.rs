@@ -7,7 +7,7 @@ use quipwright_program::Contents;
 use super::report::Report;
 use super::source::Place;
 
-/// A definition that can refer to others of its kind.
+/// A definition that can refer to others, with its own size and depth. `refers_to` indexes the list that it is in.
 pub(super) struct Expansion<'a> {
     pub(super) name: &'a str,
     pub(super) place: Place,
@@ -18,6 +18,7 @@ pub(super) struct Expansion<'a> {
 
 /// Whether each is safe to write out: it has no cycle, and is neither too big nor too deep.
 pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Vec<bool> {
+    /// How far the depth-first walk has got with one definition.
     #[derive(Clone, Copy, PartialEq)]
     enum State {
         Unvisited,
@@ -27,8 +28,11 @@ pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Ve
     }
     let mut states = vec![State::Unvisited; all.len()];
     for root in 0..all.len() {
+        if states[root] != State::Unvisited {
+            continue;
+        }
         // The walk keeps its own stack, since a chain may be longer than the thread's allows.
-        let mut path = Vec::from_iter((states[root] == State::Unvisited).then_some((root, 0)));
+        let mut path = vec![(root, 0)];
         while let Some((current, visited)) = path.pop() {
             let Expansion { name, place, size, depth, refers_to } = &all[current];
             states[current] = State::Open;
@@ -68,16 +72,19 @@ pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Ve
     states.iter().map(|state| *state != State::Faulty).collect()
 }
 
+/// Adds a condition's size and depth to `expansion`, with the named conditions that it refers to.
 pub(super) fn measure(condition: &Condition, depth: usize, expansion: &mut Expansion<'_>) {
     expansion.size += 1 + condition.test().map_or(0, |(_, against)| against.len() / 8);
     expansion.depth = expansion.depth.max(depth);
     if let Condition::Named(_, index) = condition {
         expansion.refers_to.push(*index as usize);
     }
-    condition.parts().iter().for_each(|part| measure(part, depth + 1, expansion));
+    for part in condition.parts() {
+        measure(part, depth + 1, expansion);
+    }
 }
 
-/// The named conditions, and then the declared facts.
+/// An expansion for each named condition, and then for each declared fact.
 pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place) -> Vec<Expansion<'_>> {
     const DEPTH_OF_A_FACT: usize = 8;
     const TRIES_OF_A_VARIABLE: usize = 50;
@@ -115,7 +122,9 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
         for shift in &derivation.shifts {
             add_condition(&shift.during, own);
             let values = shift.effect.change.value().into_iter().chain(&shift.effect.fact.args);
-            values.for_each(|value| value.each_fact(&mut |fact| add_fact(fact, own)));
+            for value in values {
+                value.each_fact(&mut |fact| add_fact(fact, own));
+            }
         }
     }
     all

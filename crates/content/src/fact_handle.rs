@@ -49,7 +49,7 @@ impl Fact {
         &self.parsed.0
     }
 
-    /// As the game wrote it.
+    /// The key, as the game wrote it.
     #[inline]
     #[doc(hidden)]
     pub fn key(&self) -> &str {

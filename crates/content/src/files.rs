@@ -12,6 +12,7 @@ pub type Raw = (String, Result<Vec<u8>, String>);
 /// Files, and folders that could not be read, each with the cause.
 pub(crate) type Listing = Vec<(PathBuf, Result<(), String>)>;
 
+/// What a file holds, going by the end of its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
     Rules,
@@ -56,12 +57,13 @@ pub fn read_listed(listing: Listing, kinds: &[FileKind]) -> Vec<Raw> {
     let read_one = |(path, listed): (PathBuf, Result<(), String>)| match listed {
         Err(cause) => Some((path.display().to_string(), Err(cause))),
         // A broken link is reported. A pipe would block, and is left alone.
-        Ok(()) => (is_wanted(&path) && (path.is_file() || !path.exists())).then(|| read(&path)),
+        Ok(()) if is_wanted(&path) && (path.is_file() || !path.exists()) => Some(read(&path)),
+        Ok(()) => None,
     };
     listing.into_iter().filter_map(read_one).collect()
 }
 
-/// Those in a folder, or for `x.yaml`, the `x.scene.yaml` beside it.
+/// The scenes in a folder, or for `x.yaml`, the `x.scene.yaml` beside it.
 pub fn scenes_of(rules: &Path) -> Vec<Raw> {
     if rules.is_dir() {
         return read_folder(rules, &[FileKind::Scene]);

@@ -10,6 +10,7 @@ use quipwright_lang::facts::Value;
 use super::files::{self, FileKind, Raw};
 use super::{LoadError, Rulebook, compiled};
 
+/// One layer of a load: a path that is read each time, or files in memory.
 #[derive(Clone)]
 enum Layer {
     Path(PathBuf),
@@ -77,13 +78,13 @@ impl Loader {
         self
     }
 
-    /// A layer for each list.
+    /// A loader with one layer for each list of files.
     #[doc(hidden)]
     pub fn of_layers(layers: Vec<Vec<Raw>>) -> Self {
         Self { layers: layers.into_iter().map(Layer::Files).collect(), functions: Vec::new() }
     }
 
-    /// The files as they are now, to notice an edit by.
+    /// The files as they are now. A tool can compare two of these to notice an edit.
     #[doc(hidden)]
     pub fn contents(&self) -> Vec<Raw> {
         self.read_layers().into_iter().flatten().collect()
@@ -97,11 +98,8 @@ impl Loader {
             && compiled::is_pack(name, bytes)
         {
             let program = compiled::unpack(std::mem::take(bytes), self.functions.clone());
-            return Ok(Rulebook::new(
-                program.map_err(|cause| LoadError::of_file(name, "bad-pack", cause))?,
-                Vec::new(),
-            )
-            .for_play());
+            let program = program.map_err(|cause| LoadError::of_file(name, "bad-pack", cause))?;
+            return Ok(Rulebook::new(program, Vec::new()).for_play());
         }
         self.load_rule_files(layers).map(Rulebook::for_play)
     }
@@ -119,16 +117,21 @@ impl Loader {
         Err(LoadError::of_file(&name, "bad-pack", cause))
     }
 
-    /// With these files in place of those of the same names. Any other joins the last layer.
+    /// A copy with these files in place of those of the same names. Any other is added to the last layer.
     #[doc(hidden)]
     pub fn edited(&self, edits: &[(String, Vec<u8>)]) -> Self {
         let mut layers = self.read_layers();
         // An empty folder is only a fault until it is given a file.
-        layers.iter_mut().for_each(|files| files.retain(|(name, _)| edits.is_empty() || !Path::new(name).is_dir()));
+        if !edits.is_empty() {
+            for files in &mut layers {
+                files.retain(|(name, _)| !Path::new(name).is_dir());
+            }
+        }
         for (name, bytes) in edits {
-            match layers.iter_mut().flatten().find(|(known, _)| Path::new(known) == Path::new(name)) {
-                Some((_, old)) => *old = Ok(bytes.clone()),
-                None => layers.last_mut().into_iter().for_each(|files| files.push((name.clone(), Ok(bytes.clone())))),
+            if let Some((_, old)) = layers.iter_mut().flatten().find(|(known, _)| Path::new(known) == Path::new(name)) {
+                *old = Ok(bytes.clone());
+            } else if let Some(files) = layers.last_mut() {
+                files.push((name.clone(), Ok(bytes.clone())));
             }
         }
         Self { functions: self.functions.clone(), ..Self::of_layers(layers) }

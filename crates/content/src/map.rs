@@ -9,7 +9,7 @@ use super::forms::keys;
 use super::source::Place;
 use super::yaml::{Node, Shape};
 
-/// Names in different spaces have nothing to do with one another.
+/// A namespace. Names in different ones have nothing to do with one another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Space {
     /// Facts, named conditions, characters, kinds and things, which all stand bare in conditions.
@@ -20,6 +20,7 @@ pub enum Space {
     Groups,
 }
 
+/// How a name is used at one place. It has nothing to do with the `roles` that characters play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// With what it is declared as, such as "a fact".
@@ -34,7 +35,9 @@ pub enum Role {
     Text,
     /// Under the `on` of a rule.
     Answered,
+    /// Under the `on` of a follow-up.
     FollowedUp,
+    /// Any other reference.
     Named(Space),
 }
 
@@ -60,15 +63,16 @@ pub struct Use {
     pub rule: Option<u32>,
 }
 
-/// A fact with arguments.
+/// One use of a fact with arguments, which the writer may have meant as a function call.
 pub(crate) struct Call {
     pub(crate) name: Name,
-    /// It has several, and each is a number, as in `between(1, 6)`.
+    /// It has several arguments, and each is a number, as in `between(1, 6)`.
     pub(crate) has_only_numbers: bool,
     pub(crate) place: Place,
     pub(crate) rule: Option<u32>,
 }
 
+/// Where one rule and its parts are written.
 #[derive(Clone, Copy)]
 pub struct RuleSite {
     pub whole: Place,
@@ -88,6 +92,7 @@ impl RuleSite {
     }
 }
 
+/// Where and how one line is written, for tools that edit it or list it.
 pub struct LineSite {
     /// The line as it is written: text, or a map.
     pub whole: Place,
@@ -116,6 +121,7 @@ impl LineSite {
     }
 }
 
+/// One translation as it is written. Its `place` is that of its id.
 pub struct TranslationSite {
     pub id: Box<str>,
     pub place: Place,
@@ -136,6 +142,7 @@ pub const FACT_SUFFIXES: [&str; 4] = [".drain", ".weight", ".threshold", ".felt_
 /// Starts the id under which a `name` is translated.
 pub const NAME_PREFIX: &str = "name:";
 
+/// Where every name, rule, line and translation of one load is written.
 #[derive(Default)]
 pub struct SourceMap {
     pub uses: Vec<Use>,
@@ -148,7 +155,7 @@ pub struct SourceMap {
     pub rules: Vec<RuleSite>,
     /// In the order of all the decks' lines.
     pub lines: Vec<LineSite>,
-    /// Each character and thing that has a `name`, with that.
+    /// Each character and thing that has a `name`, with that name and its place.
     pub names: Vec<(Name, Box<str>, Place)>,
     /// By the key of the locale, in the order of layers.
     pub translations: BTreeMap<String, Vec<TranslationSite>>,

@@ -11,7 +11,7 @@ use super::yaml::{Node, Tree};
 /// A file with any of these brings in `mind`, the first pack.
 const MIND_SECTIONS: [Key; 7] =
     [keys::TRIGGERS, keys::USE, keys::EMOTIONS, keys::MOODS, keys::FILE_TRAITS, keys::FEELINGS, keys::NORMS];
-/// And with any of these, `plans` too.
+/// A file with any of these brings in both `mind` and `plans`, the second pack.
 const PLAN_SECTIONS: [Key; 6] =
     [keys::ACTIONS, keys::FILE_GOALS, keys::FILE_ROLES, keys::INFLUENCES, keys::THINGS, keys::RESOURCES];
 
@@ -29,12 +29,16 @@ pub(super) fn parse_used<'s>(files: &[&Tree<'_>], packs: &'s [Source], report: &
     let documents = || files.iter().flat_map(|tree| tree.documents());
     let own: Vec<_> = documents().filter_map(pack_name).map(fold).collect();
     let mut wanted = Vec::new();
-    documents().for_each(|document| add_uses(document, &own, &mut wanted, report));
+    for document in documents() {
+        add_uses(document, &own, &mut wanted, report);
+    }
     let mut parsed = Vec::new();
     let mut next = 0;
     while let Some(&pack) = wanted.get(next) {
         let tree = Tree::parse(&packs[pack], report);
-        tree.iter().flat_map(Tree::documents).for_each(|document| add_uses(document, &own, &mut wanted, report));
+        for document in tree.iter().flat_map(Tree::documents) {
+            add_uses(document, &own, &mut wanted, report);
+        }
         parsed.extend(tree.map(|tree| (pack, tree)));
         next += 1;
     }
@@ -71,6 +75,7 @@ fn has_any(document: Node<'_>, sections: &[Key]) -> bool {
     sections.iter().any(|section| document.get(*section).is_some())
 }
 
+/// Adds to `wanted` the number of each pack that a document names or implies, unless it is among the project's `own`.
 fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut Vec<usize>, report: &mut Report) {
     let mut want = |name: &str| {
         let pack = PACKS.iter().position(|(known, _)| *known == name);
@@ -86,7 +91,9 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     }
     // A way of choosing brings in the pack of its name.
     let goals = document.verbatim(keys::FILE_GOALS).into_iter().flat_map(Node::pairs);
-    goals.filter_map(|(_, goal)| goal.verbatim(keys::CHOOSE)?.text()).for_each(|way| _ = want(&fold(way)));
+    for way in goals.filter_map(|(_, goal)| goal.verbatim(keys::CHOOSE)?.text()) {
+        want(&fold(way));
+    }
     if has_any(document, &[keys::RESOURCES]) {
         want("quality");
     }

@@ -21,37 +21,50 @@ pub struct Finding {
 
 impl Default for Finding {
     fn default() -> Self {
-        let (code, message, place, hint, first, rule, query) = Default::default();
-        Self { severity: Severity::Note, code, message, place, hint, first, rule, query }
+        Self {
+            severity: Severity::Note,
+            code: "",
+            message: String::new(),
+            place: Place::default(),
+            hint: None,
+            first: None,
+            rule: None,
+            query: None,
+        }
     }
 }
 
 impl Finding {
+    /// Adds a query that reproduces the fault.
     pub fn shown_by(&mut self, query: serde_json::Value) -> &mut Self {
         self.query = Some(query);
         self
     }
 
+    /// Adds the likely cure, if there is one.
     pub fn hint(&mut self, hint: impl Into<Option<String>>) -> &mut Self {
         self.hint = hint.into();
         self
     }
 
+    /// As [`Self::hint`], for fixed text.
     pub fn advise(&mut self, hint: &str) -> &mut Self {
         self.hint(hint.to_owned())
     }
 
+    /// Adds a second place, such as that of the earlier of two things that clash.
     pub fn first_at(&mut self, place: impl Into<Option<Place>>) -> &mut Self {
         self.first = place.into();
         self
     }
 }
 
+/// The diagnostics of one load so far. Past a limit, errors and warnings are counted but not kept.
 #[derive(Default)]
 pub struct Report {
     findings: Vec<Finding>,
-    /// Takes the hints of findings that are past the limit.
-    overflow: Finding,
+    /// Stands in for a finding that is allowed or past the limit, so that the caller can still add a hint.
+    discarded: Finding,
     errors: usize,
     /// Those among the errors that leave the contents whole.
     allowable_errors: usize,
@@ -59,7 +72,7 @@ pub struct Report {
     /// For each code, where it is allowed: the start of each stretch of a file, and its end.
     allowed: BTreeMap<(&'static str, u32, u32), u32>,
     keeps_all_warnings: bool,
-    /// The position of the rule that is being read.
+    /// The number of the rule that is being read or checked. New findings name that rule.
     pub rule: Option<u32>,
 }
 
@@ -69,11 +82,12 @@ impl Report {
         Self { keeps_all_warnings: true, ..Self::default() }
     }
 
-    /// From now on. Any that were past the limit are still counted at the end.
+    /// Lifts the limit on warnings from now on. Any that were past the limit are still counted at the end.
     pub(crate) fn keep_all_warnings(&mut self) {
         self.keeps_all_warnings = true;
     }
 
+    /// An error that leaves a gap in the contents. It stops the load, and `allow` cannot silence it.
     pub fn error(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
         self.errors += 1;
         self.add(Severity::Error, code, place, message.into())
@@ -87,23 +101,29 @@ impl Report {
         message: impl Into<String>,
     ) -> &mut Finding {
         if self.allows(code, place) {
-            return &mut self.overflow;
+            return &mut self.discarded;
         }
         self.allowable_errors += 1;
         self.error(code, place, message)
     }
 
     pub fn warning(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
-        self.remark(Severity::Warning, code, place, message.into())
+        self.add_unless_allowed(Severity::Warning, code, place, message.into())
     }
 
     pub fn note(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
-        self.remark(Severity::Note, code, place, message.into())
+        self.add_unless_allowed(Severity::Note, code, place, message.into())
     }
 
-    fn remark(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
+    fn add_unless_allowed(
+        &mut self,
+        severity: Severity,
+        code: &'static str,
+        place: Place,
+        message: String,
+    ) -> &mut Finding {
         if self.allows(code, place) {
-            return &mut self.overflow;
+            return &mut self.discarded;
         }
         self.warnings += usize::from(!self.keeps_all_warnings);
         self.add(severity, code, place, message)
@@ -111,14 +131,18 @@ impl Report {
 
     /// Errors and warnings are limited apart, so that warnings cannot crowd out an error.
     fn add(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
-        let warnings = if self.keeps_all_warnings { 0 } else { self.warnings };
-        if if severity == Severity::Error { self.errors } else { warnings } > limits::DIAGNOSTICS {
-            return &mut self.overflow;
+        let count = match severity {
+            Severity::Error => self.errors,
+            _ if self.keeps_all_warnings => 0,
+            _ => self.warnings,
+        };
+        if count > limits::DIAGNOSTICS {
+            return &mut self.discarded;
         }
         self.findings.push_mut(Finding { severity, code, message, place, rule: self.rule, ..Finding::default() })
     }
 
-    /// A stretch has to be given before any that is inside it.
+    /// Silences a code within a stretch of a file. An outer stretch has to be given before those inside it.
     pub(crate) fn allow(&mut self, code: &'static str, within: Place) {
         if !self.allows(code, within) {
             self.allowed.insert((code, within.file, within.start), within.end);
@@ -142,7 +166,7 @@ impl Report {
         self.errors + self.warnings
     }
 
-    /// Those that leave a gap in the contents.
+    /// How many errors have left a gap in the contents. Compare two counts to tell whether something was read whole.
     pub fn errors(&self) -> usize {
         self.errors - self.allowable_errors
     }
@@ -161,6 +185,7 @@ impl Report {
         self.warnings < limits::DIAGNOSTICS
     }
 
+    /// The diagnostics, in the order of files and lines. `rule_id` gives the id of a rule by its number.
     pub fn finish(mut self, sources: &[Source], rule_id: impl Fn(u32) -> Option<String>) -> Vec<Diagnostic> {
         self.findings.sort_by_key(|finding| finding.place);
         // An alias brings the same fault to each place where it is used.
@@ -188,18 +213,7 @@ impl Report {
         {
             if count > limits::DIAGNOSTICS {
                 let message = format!("{} more {noun} are not shown", count - limits::DIAGNOSTICS);
-                let at = excerpt(Place::whole_file(0));
-
-                diagnostics.push(Diagnostic {
-                    severity,
-                    code: "limit",
-                    message,
-                    at,
-                    rule: None,
-                    hint: None,
-                    first: None,
-                    query: None,
-                });
+                diagnostics.push(Diagnostic::bare(severity, "limit", message, excerpt(Place::whole_file(0))));
             }
         }
         diagnostics

@@ -63,9 +63,9 @@ impl Loader {
 
 /// A load that keeps what writers' tools need, and that gets as far as it can.
 pub struct Inspection {
-    /// The packs come last.
+    /// The project's own files, and then the built-in packs.
     pub sources: Vec<Source>,
-    /// The layer of each of the others.
+    /// The layer of each of the project's own files.
     pub layers: Vec<usize>,
     pub map: SourceMap,
     /// Present unless an error left a gap in it.

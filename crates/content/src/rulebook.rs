@@ -25,6 +25,7 @@ impl Rulebook {
         Self { program: Arc::new(program), warnings: warnings.into() }
     }
 
+    /// Keeps its names for as long as the process runs, so that threads can share them without counting references.
     pub(super) fn for_play(self) -> Self {
         self.program.vocabulary.names.make_lasting();
         self

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::diagnostic::Excerpt;
 
+/// A range of bytes in the text of one [`Source`], or that file as a whole. Places sort in the order of files and text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     pub file: u32,
@@ -22,6 +23,7 @@ impl Place {
     }
 }
 
+/// The decoded text of one file. Its `number` is its position among the sources of a load.
 pub struct Source {
     pub number: u32,
     pub name: String,
@@ -45,7 +47,7 @@ impl Source {
         self.line_starts.get_or_init(|| std::iter::once(0).chain(ends()).collect())
     }
 
-    /// From 1.
+    /// The number of the line that `offset` is on, from 1.
     pub fn line_number(&self, offset: usize) -> usize {
         self.line_starts().partition_point(|start| *start as usize <= offset)
     }

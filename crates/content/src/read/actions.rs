@@ -1,39 +1,45 @@
 //! Reads `actions`.
 
 use quipwright_lang::Owner;
-use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::facts::Name;
 use quipwright_program::Variables;
 use quipwright_program::mind::agency::{Action, Aim, Outcome};
 
 use super::Reader;
+use super::conditions::Scoring;
 use super::fields::Fields;
+use super::tasks::TaskKind;
 use crate::forms::{Form, keys};
 use crate::yaml::Node;
 
 const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 
 impl Reader {
-    pub(super) fn aim(&mut self, node: Option<Node<'_>>) -> Aim {
-        Aim { terms: self.terms(node, true).into_iter().map(|term| term.condition).collect(), means: Vec::new() }
+    /// A state to reach, as under `needs` or `achieve`.
+    pub(super) fn read_aim(&mut self, node: Option<Node<'_>>) -> Aim {
+        Aim {
+            terms: self.read_terms(node, Scoring::EachConjunct).into_iter().map(|term| term.condition).collect(),
+            means: Vec::new(),
+        }
     }
 
-    pub(super) fn action_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
+    pub(super) fn read_action(&mut self, text: &str, body: Node<'_>) {
         let fields = Fields::read(body, "an action", Form::Action.keys(), &mut self.report)
             .unwrap_or_else(|| Fields::none(Form::Action.keys()));
-        let (event, variables) = (self.topic_called(text), self.parameters(fields.get(keys::ARGS)));
+        let (event, variables) = (self.intern_topic(text), self.read_parameters(fields.get(keys::ARGS)));
         self.events.add_all(event.names());
-        let rule = self.task_rule(&format!("action.{text}"), body, &fields, variables.clone());
-        let cost = self.amount_or(fields.get(keys::COST), "`cost`", 1.0);
-        if let Some(node) = fields
-            .get(keys::COST)
-            .filter(|_| cost.constant().and_then(Value::as_number) < Some(0.0) && cost.constant().is_some())
+        let rule = self.add_task_rule(&format!("action.{text}"), body, &fields, variables.clone());
+        let cost = self.read_amount_or(fields.get(keys::COST), "`cost`", 1.0);
+        if let Some(node) = fields.get(keys::COST)
+            && let Some(cost) = cost.constant()
+            && cost.as_number() < Some(0.0)
         {
             self.report
                 .error("bad-value", node.place(), "`cost` cannot be below zero")
                 .advise("give a role a reward for what it brings about");
         }
-        let (needs, is_offer) = (self.aim(fields.get(keys::NEEDS)), fields.flag(keys::OFFER, &mut self.report));
-        let mut outcomes = self.outcomes(fields.get(keys::OUTCOMES), text, variables.clone(), is_offer);
+        let (needs, is_offer) = (self.read_aim(fields.get(keys::NEEDS)), fields.flag(keys::OFFER, &mut self.report));
+        let mut outcomes = self.read_outcomes(fields.get(keys::OUTCOMES), text, variables.clone(), is_offer);
         if is_offer {
             self.complete_offer(&mut outcomes, text, body, &fields, variables);
         }
@@ -43,37 +49,37 @@ impl Reader {
             is_offer,
             is_game: is_offer,
             outcomes,
-            worth: self.activity(&fields, &event.name, &needs),
+            worth: self.read_activity(&fields, &event.name, &needs),
             resources: Vec::new(),
             needs,
-            ratings: self.ratings(fields.get(keys::SCALES)),
-            answer: fields.get(keys::ANSWER).and_then(|node| self.answer(node, actions)),
-            uses: self.names(fields.get(keys::USES), "something that it uses").into_vec(),
+            ratings: self.read_ratings(fields.get(keys::SCALES)),
+            answer: fields.get(keys::ANSWER).and_then(|node| self.read_answer(node)),
+            uses: self.read_names(fields.get(keys::USES), "something that it uses").into_vec(),
             duration: fields.duration(keys::DURATION, &mut self.report),
-            until: fields.get(keys::UNTIL).map(|until| self.condition(until)),
+            until: fields.get(keys::UNTIL).map(|until| self.read_condition(until)),
             is_secret: fields.flag(keys::SECRET, &mut self.report),
             event,
         };
-        let goal = self.blank_goal(text, rule);
+        let goal = self.default_goal(text, rule);
         if let Some(agency) = self.agency_mut() {
             agency.goals.push(goal);
             agency.actions.push(action);
         }
     }
 
-    fn outcome(
+    fn read_outcome(
         &mut self,
         text: &str,
         body: Node<'_>,
         fields: &Fields<'_>,
         variables: Option<Box<Variables>>,
     ) -> Outcome {
-        let event = self.topic_called(text);
+        let event = self.intern_topic(text);
         self.events.add(event.name.clone());
         let chance = fields.chance(keys::CHANCE, &mut self.report);
-        let odds = self.multipliers(fields.get(keys::ODDS), "`odds`");
+        let odds = self.read_multipliers(fields.get(keys::ODDS), "`odds`");
         Outcome {
-            rule: self.task_rule(&format!("action.{text}"), body, fields, variables),
+            rule: self.add_task_rule(&format!("action.{text}"), body, fields, variables),
             event,
             chance: chance.unwrap_or(1.0),
             odds,
@@ -98,15 +104,13 @@ impl Reader {
                 .iter()
                 .position(|outcome| outcome.event.name == Name::from(text.as_str()))
                 .map(|at| given.remove(at));
-            outcomes.push(
-                written.unwrap_or_else(|| {
-                    self.outcome(&text, body, &Fields::none(Form::Outcome.keys()), variables.clone())
-                }),
-            );
+            outcomes.push(written.unwrap_or_else(|| {
+                self.read_outcome(&text, body, &Fields::none(Form::Outcome.keys()), variables.clone())
+            }));
         }
     }
 
-    fn answer(&mut self, node: Node<'_>, actions: usize) -> Option<(Owner, Vec<u32>)> {
+    fn read_answer(&mut self, node: Node<'_>) -> Option<(Owner, Vec<u32>)> {
         let fields = Fields::read(node, "`answer`", Form::Answer.keys(), &mut self.report)?;
         if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
             self.report.error(
@@ -115,10 +119,13 @@ impl Reader {
                 "an answer needs `by`, who moves next, and `with`, the actions that they might take",
             );
         }
-        Some((self.subject(fields.get(keys::BY)?, "`by`")?, self.tasks(fields.get(keys::WITH), true, actions)))
+        Some((
+            self.read_known_character_ref(fields.get(keys::BY)?, "`by`")?,
+            self.read_task_names(fields.get(keys::WITH), TaskKind::Action),
+        ))
     }
 
-    fn outcomes(
+    fn read_outcomes(
         &mut self,
         map: Option<Node<'_>>,
         action: &str,
@@ -126,7 +133,7 @@ impl Reader {
         is_offer: bool,
     ) -> Vec<Outcome> {
         let (errors, mut outcomes, mut is_conditional) = (self.report.errors(), Vec::new(), false);
-        for (key, body) in self.pairs_of(map, "`outcomes`") {
+        for (key, body) in self.read_pairs(map, "`outcomes`") {
             let (Some(name), Some(fields)) = (
                 key.expect_name("an outcome", &mut self.report),
                 Fields::read(body, "an outcome", Form::Outcome.keys(), &mut self.report),
@@ -145,20 +152,22 @@ impl Reader {
                 fields.refuse(keys::WHEN, "is not for an offer, which influences decide", &mut self.report);
             }
             is_conditional |= is_offer || fields.get(keys::WHEN).is_some();
-            outcomes.push(self.outcome(&format!("{action}.{name}"), body, &fields, variables.clone()));
+            outcomes.push(self.read_outcome(&format!("{action}.{name}"), body, &fields, variables.clone()));
         }
         let total: f64 = outcomes.iter().map(|outcome| outcome.chance).sum();
-        if let Some(map) =
-            map.filter(|_| !is_conditional && (total - 1.0).abs() > 1e-3 && self.report.errors() == errors)
+        if let Some(map) = map
+            && !is_conditional
+            && (total - 1.0).abs() > 1e-3
+            && self.report.errors() == errors
         {
             let message = format!(
                 "the chances of the outcomes of `{action}` add up to {}%, and not 100%",
                 (total * 1e4).round() / 1e2
             );
-            let has_none = map.pairs().all(|(_, outcome)| outcome.verbatim(keys::CHANCE).is_none());
-            let hint = has_none
-                .then(|| "give each a `chance`; or, for its target to accept or refuse, add `offer: true`".to_owned());
-            self.report.error("bad-value", map.place(), message).hint(hint);
+            let finding = self.report.error("bad-value", map.place(), message);
+            if map.pairs().all(|(_, outcome)| outcome.verbatim(keys::CHANCE).is_none()) {
+                finding.advise("give each a `chance`; or, for its target to accept or refuse, add `offer: true`");
+            }
         }
         outcomes
     }

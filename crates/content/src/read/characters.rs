@@ -19,55 +19,55 @@ pub(super) fn character_shown_as<'c>(contents: &'c Contents, text: &str) -> Opti
 }
 
 impl Reader {
-    pub(super) fn shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
+    /// The `name` that lines show for a character or a thing.
+    pub(super) fn read_shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
         let node = fields.verbatim(keys::NAME)?;
         let name = node.expect_text("`name`", &mut self.report)?;
-        self.map.iter_mut().for_each(|map| map.names.push((owner.clone(), name.into(), node.place())));
+        if let Some(map) = &mut self.map {
+            map.names.push((owner.clone(), name.into(), node.place()));
+        }
         Some(name.into())
     }
 
-    pub(super) fn character(&mut self, owner: &Name, body: Node<'_>) -> Character {
+    pub(super) fn read_character(&mut self, owner: &Name, body: Node<'_>) -> Character {
         let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
         let Some(fields) = Fields::read(body, "a character", Form::Character.keys(), &mut self.report) else {
             return character;
         };
-        character.shown_as = self.shown_name(owner, &fields);
+        character.shown_as = self.read_shown_name(owner, &fields);
         character.kind = fields
             .get(keys::CHARACTER_KIND)
-            .and_then(|kind| self.name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
-        character
-            .facts
-            .extend(self.starting_facts(fields.get(keys::FACTS)).into_iter().map(|(fact, value, _)| (fact, value)));
-        character.facts.extend(
-            [keys::CHARACTER_TRAITS, keys::CHARACTER_ROLES]
-                .map(|key| self.starting_traits(fields.get(key)))
-                .into_iter()
-                .flatten()
-                .map(|fact| (fact, Value::Flag(true))),
-        );
+            .and_then(|kind| self.read_name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
+        for (fact, value, _) in self.read_starting_facts(fields.get(keys::FACTS)) {
+            character.facts.push((fact, value));
+        }
+        for key in [keys::CHARACTER_TRAITS, keys::CHARACTER_ROLES] {
+            let flags = self.read_starting_traits(fields.get(key));
+            character.facts.extend(flags.into_iter().map(|flag| (flag, Value::Flag(true))));
+        }
         character
     }
 
-    /// Each with its value and its key.
-    pub(super) fn starting_facts<'t>(&mut self, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
+    /// The `facts` of a character or a trait, each with its value and the node of its key.
+    pub(super) fn read_starting_facts<'t>(&mut self, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
         // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
         let bare_words = self.deferred.waiting_for(Check::BareWord).len();
-        let facts = self.facts_map(map, Mention::Written);
+        let facts = self.read_facts_map(map, Mention::Written);
         self.deferred.truncate(Check::BareWord, bare_words);
         facts
             .into_iter()
-            .filter_map(|(fact, key, node)| self.starting_value(&fact, key, node).map(|value| (fact, value, key)))
+            .filter_map(|(fact, key, node)| self.read_starting_value(&fact, key, node).map(|value| (fact, value, key)))
             .collect()
     }
 
-    fn starting_value(&mut self, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
+    fn read_starting_value(&mut self, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
         if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
             self.report
                 .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
                 .advise("give it a `default` under `facts` instead");
         }
         let declaration = self.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
-        let value = if node.is_null() { None } else { self.value(node, &fact.name, &declaration.holds) };
+        let value = if node.is_null() { None } else { self.read_fact_value(node, &fact.name, &declaration.holds) };
         self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
         value
     }

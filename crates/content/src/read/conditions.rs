@@ -11,50 +11,61 @@ use crate::expansion::{Expansion, check_expansions, measure};
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape, quoted_line};
 
+/// How an item such as `a and b` is scored.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scoring {
+    /// Each outermost `and` term is a term of its own, as under `when`.
+    EachConjunct,
+    /// It is one term, as under `prefer`.
+    WholeItem,
+}
+
 impl Reader {
-    /// With `splits`, as in `when`, each outermost `and` term of an item is a term of its own.
-    pub(super) fn terms(&mut self, node: Option<Node<'_>>, splits: bool) -> Vec<Term> {
+    /// The scored terms of a condition or a list of them.
+    pub(super) fn read_terms(&mut self, node: Option<Node<'_>>, scoring: Scoring) -> Vec<Term> {
         let mut terms = Vec::new();
-        for item in self.condition_items(node) {
+        for item in self.expression_items(node) {
             if item.shape() == Shape::Map {
-                let (condition, weight) = self.weighted(item, Form::Term);
-                terms.push(self.term(condition, weight));
-            } else if splits {
-                let conditions = self.conjuncts(item);
-                terms.extend(conditions.into_iter().map(|condition| self.term(condition, None)));
+                let (condition, weight) = self.read_weighted_condition(item, Form::Term);
+                terms.push(self.new_term(condition, weight));
+            } else if scoring == Scoring::EachConjunct {
+                let conditions = self.read_conjuncts(item);
+                terms.extend(conditions.into_iter().map(|condition| self.new_term(condition, None)));
             } else {
-                let condition = Condition::all_of(self.conjuncts(item));
-                terms.push(self.term(condition, None));
+                let condition = Condition::all_of(self.read_conjuncts(item));
+                terms.push(self.new_term(condition, None));
             }
         }
         terms
     }
 
     /// One condition from text, a list or a map, where nothing is scored.
-    pub(super) fn condition(&mut self, node: Node<'_>) -> Condition {
+    pub(super) fn read_condition(&mut self, node: Node<'_>) -> Condition {
         let mut parts = Vec::new();
-        for item in self.condition_items(Some(node)) {
+        for item in self.expression_items(Some(node)) {
             match item.shape() {
-                Shape::Map => parts.push(self.weighted(item, Form::UnscoredTerm).0),
-                _ => parts.extend(self.conjuncts(item)),
+                Shape::Map => parts.push(self.read_weighted_condition(item, Form::UnscoredTerm).0),
+                _ => parts.extend(self.read_conjuncts(item)),
             }
         }
         Condition::all_of(parts)
     }
 
-    fn condition_items<'t>(&mut self, node: Option<Node<'t>>) -> impl Iterator<Item = Node<'t>> + use<'t> {
-        node.filter(|node| self.is_unsplit(*node)).into_iter().flat_map(Node::items)
+    /// The items of a list of conditions, effects or formulas. There are none if YAML has split one in two.
+    pub(super) fn expression_items<'t>(&mut self, node: Option<Node<'t>>) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        node.filter(|node| self.check_not_split(*node)).into_iter().flat_map(Node::items)
     }
 
-    /// In `[x in (a, b), y]` YAML splits the first item at its comma.
-    pub(super) fn is_unsplit(&mut self, list: Node<'_>) -> bool {
+    /// Returns false, with an error, if YAML has split an item at a comma, as it does the first in `[x in (a, b), y]`.
+    pub(super) fn check_not_split(&mut self, list: Node<'_>) -> bool {
+        if !list.is_flow() {
+            return true;
+        }
         let depth = |item: &Node<'_>| {
             item.plain().map_or(0, |text| text.matches('(').count() as isize - text.matches(')').count() as isize)
         };
         let mut items = list.items().skip_while(|item| depth(item) <= 0);
-        let Some((first, last)) =
-            list.is_flow().then(|| items.next().zip(items.find(|item| depth(item) < 0))).flatten()
-        else {
+        let Some((first, last)) = items.next().zip(items.find(|item| depth(item) < 0)) else {
             return true;
         };
         let place = list.source().place(first.place().start as usize..last.place().end as usize);
@@ -64,7 +75,7 @@ impl Reader {
         false
     }
 
-    fn conjuncts(&mut self, node: Node<'_>) -> Vec<Condition> {
+    fn read_conjuncts(&mut self, node: Node<'_>) -> Vec<Condition> {
         if node.shape() == Shape::Tagged {
             let meant = node.written().trim_start_matches('!').trim_start();
             self.report
@@ -75,7 +86,8 @@ impl Reader {
         self.parse(node, "a condition", parse_terms).unwrap_or_default()
     }
 
-    pub(super) fn term(&self, condition: Condition, weight: Option<Score>) -> Term {
+    /// With no `weight`, a term scores 1, or what the named condition that it is scores.
+    pub(super) fn new_term(&self, condition: Condition, weight: Option<Score>) -> Term {
         let own = match condition {
             Condition::Named(_, index) => self.contents.vocabulary.conditions[index as usize].weight,
             _ => Score::ONE,
@@ -83,30 +95,31 @@ impl Reader {
         Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
     }
 
-    pub(super) fn score(&mut self, node: Option<Node<'_>>, what: &str) -> Option<Score> {
+    pub(super) fn read_score(&mut self, node: Option<Node<'_>>, what: &str) -> Option<Score> {
         node?.expect_number(what, -limits::SCORE..=limits::SCORE, &mut self.report).map(Score::from_number)
     }
 
-    fn weighted(&mut self, map: Node<'_>, form: Form) -> (Condition, Option<Score>) {
+    /// A condition in map form, with its `weight` if it has one.
+    fn read_weighted_condition(&mut self, map: Node<'_>, form: Form) -> (Condition, Option<Score>) {
         let errors = self.report.errors();
         let Some(fields) = Fields::read(map, "a condition in map form", form.keys(), &mut self.report) else {
             return (Condition::Always(true), None);
         };
-        let mut parts: Vec<_> = fields.get(keys::IF).map(|node| self.condition(node)).into_iter().collect();
-        parts.extend(fields.get(keys::SCRIPT).and_then(|node| self.script(node)).map(Condition::Script));
+        let mut parts: Vec<_> = fields.get(keys::IF).map(|node| self.read_condition(node)).into_iter().collect();
+        parts.extend(fields.get(keys::SCRIPT).and_then(|node| self.read_script(node)).map(Condition::Script));
         if parts.is_empty() && self.report.errors() == errors {
             self.report.error("missing-key", map.place(), "this needs an `if` or a `script`");
         }
-        let weight = self.score(fields.get_if_allowed(keys::TERM_WEIGHT), "`weight`");
+        let weight = self.read_score(fields.get_if_allowed(keys::TERM_WEIGHT), "`weight`");
         (Condition::all_of(parts), weight)
     }
 
-    pub(super) fn named_conditions(&mut self, section: &Section<'_>) {
+    pub(super) fn read_named_conditions(&mut self, section: &Section<'_>) {
         let mut places = Vec::new();
         for (text, key, body) in section.named() {
             let (condition, weight) = match body.shape() {
-                Shape::Map => self.weighted(body, Form::NamedCondition),
-                _ => (self.condition(body), None),
+                Shape::Map => self.read_weighted_condition(body, Form::NamedCondition),
+                _ => (self.read_condition(body), None),
             };
             let vocabulary = &mut self.contents.vocabulary;
             if let Some(index) = vocabulary.condition_index(&Name::from(text)) {

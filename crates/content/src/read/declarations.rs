@@ -10,19 +10,22 @@ use crate::map::{Role, Space};
 use crate::yaml::Node;
 
 impl Reader {
-    pub(super) fn declarations(&mut self, outline: &Outline<'_>) {
+    pub(super) fn declare_names(&mut self, outline: &Outline<'_>) {
         let mut characters = Vec::new();
         for (text, key, body) in outline.characters.named() {
-            if let Some(name) = self.claim(text, key, "a character") {
+            if let Some(name) = self.declare_name(text, key, "a character") {
                 self.contents.vocabulary.declare_character(name.clone());
                 characters.push((name, body));
             }
         }
         for (section, is_resource) in [(&outline.facts, false), (&outline.resources, true)] {
             for (text, key, body) in section.named() {
-                let name = self.claim(text, key, if is_resource { "a resource" } else { "a fact" });
-                let mut declaration =
-                    if is_resource { self.resource_declaration(text, body) } else { self.declaration(text, body) };
+                let name = self.declare_name(text, key, if is_resource { "a resource" } else { "a fact" });
+                let mut declaration = if is_resource {
+                    self.read_resource_declaration(text, body)
+                } else {
+                    self.read_fact_declaration(text, body)
+                };
                 declaration.names_character = body
                     .verbatim(keys::TYPE)
                     .unwrap_or(body)
@@ -40,27 +43,28 @@ impl Reader {
             self.declare_minds(outline);
         }
         for (text, key, _) in outline.conditions.named() {
-            if let Some(name) = self.claim(text, key, "a named condition") {
+            if let Some(name) = self.declare_name(text, key, "a named condition") {
                 self.contents.vocabulary.declare_condition(name);
             }
         }
         for (name, body) in characters {
-            let character = self.character(&name, body);
+            let character = self.read_character(&name, body);
             self.contents.characters.push(character);
         }
         for kind in &outline.kinds {
-            let kind = self.name_as(Role::Declared(Space::Words, "a kind"), *kind, "a kind");
+            let kind = self.read_name_as(Role::Declared(Space::Words, "a kind"), *kind, "a kind");
             self.contents.lexicon.kinds.extend(kind.map(|kind| (kind, ())));
         }
         for event in &outline.events {
-            if let Some(event) = self.name_as(Role::Declared(Space::Events, "an event"), *event, "an event") {
+            if let Some(event) = self.read_name_as(Role::Declared(Space::Events, "an event"), *event, "an event") {
                 self.events.add_listed(event);
             }
         }
     }
 
+    /// Declares a name as `what`, unless it is reserved or taken.
     /// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.
-    pub(super) fn claim(&mut self, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
+    pub(super) fn declare_name(&mut self, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
         let name = Name::from(text);
         if let Some(reason) = reserved_because(&name) {
             self.report.error("reserved-name", key.place(), format!("{what} cannot be called `{text}`: {reason}"));

@@ -25,19 +25,19 @@ fn names_a_fact(text: &str) -> bool {
 }
 
 impl Reader {
-    pub(super) fn effects(&mut self, fields: &Fields<'_>) -> Effects {
+    pub(super) fn read_effects(&mut self, fields: &Fields<'_>) -> Effects {
         let items = |key| fields.get_if_allowed(key).into_iter().flat_map(Node::items);
-        let remember = fields.get(keys::REMEMBER).filter(|list| self.is_unsplit(*list));
+        let remember = self.expression_items(fields.get(keys::REMEMBER));
         Effects {
-            actions: items(keys::DO).filter_map(|node| self.action(node)).collect(),
-            remember: remember.into_iter().flat_map(Node::items).filter_map(|node| self.effect(node)).collect(),
-            then: items(keys::THEN).filter_map(|node| self.follow_up(node)).collect(),
-            script: fields.get(keys::SCRIPT).and_then(|node| self.script(node)),
-            stirring: self.stirring(fields),
+            actions: items(keys::DO).filter_map(|node| self.read_game_action(node)).collect(),
+            remember: remember.filter_map(|node| self.read_effect(node)).collect(),
+            then: items(keys::THEN).filter_map(|node| self.read_follow_up(node)).collect(),
+            script: fields.get(keys::SCRIPT).and_then(|node| self.read_script(node)),
+            stirring: self.read_mind_effects(fields),
         }
     }
 
-    pub(super) fn effect(&mut self, node: Node<'_>) -> Option<Effect> {
+    pub(super) fn read_effect(&mut self, node: Node<'_>) -> Option<Effect> {
         if let Some((key, value)) = node.pairs().next() {
             self.report
                 .error("wrong-shape", node.place(), "an effect should be text, but this is a map")
@@ -53,7 +53,7 @@ impl Reader {
         if let (Some(Purpose::Expectation), Some(Expr::Constant(Value::Text(kind)))) =
             (purpose, effect.fact.args.first())
         {
-            self.raise_outcomes(kind);
+            self.add_expectation_events(kind);
         }
         if let (Change::Set(Expr::Constant(value)), Some(fact)) =
             (&effect.change, self.contents.vocabulary.declaration(&effect.fact.name))
@@ -63,13 +63,13 @@ impl Reader {
             self.report.warning("out-of-range", node.place(), message).hint(format!("it will be set to {nearest}"));
         }
         if let Change::Count(Operator::Add | Operator::Subtract, amount) = &effect.change {
-            self.check_step(&effect.fact.name, amount, node);
+            self.check_increment(&effect.fact.name, amount, node);
         }
         Some(effect)
     }
 
     /// Warns of an amount to add to a fact that is more than the whole of its range.
-    pub(super) fn check_step(&mut self, fact: &Name, amount: &Expr, node: Node<'_>) {
+    pub(super) fn check_increment(&mut self, fact: &Name, amount: &Expr, node: Node<'_>) {
         let range = self.contents.vocabulary.declaration(fact).and_then(|declaration| declaration.range);
         if let Some(((low, high), amount)) = range.zip(amount.constant().and_then(Value::as_number))
             && amount.abs() > high - low
@@ -85,35 +85,35 @@ impl Reader {
     }
 
     /// `wave`, `{wave: {at: $from}}`, or `{action: wave, args: {at: $from}}` as an answer has it.
-    fn action(&mut self, node: Node<'_>) -> Option<Action> {
+    fn read_game_action(&mut self, node: Node<'_>) -> Option<Action> {
         let (name, args) = if node.shape() != Shape::Map {
             (node, None)
         } else if node.verbatim(keys::ACTION).is_some() {
             let fields = Fields::read(node, "an action", Form::GameAction.keys(), &mut self.report)?;
             (fields.verbatim(keys::ACTION)?, fields.get(keys::GAME_ACTION_ARGS))
+        } else if let Some((name, args)) = node.only_pair() {
+            (name, Some(args))
         } else {
-            let mut pairs = node.pairs();
-            let only = pairs.next().filter(|_| pairs.next().is_none());
-            if only.is_none() {
-                self.report
-                    .error("wrong-shape", node.place(), "this should be one action")
-                    .advise("list actions with `- `, each as `name` or `name: {argument: value}`");
-            }
-            only.map(|(name, args)| (name, Some(args)))?
+            self.report
+                .error("wrong-shape", node.place(), "this should be one action")
+                .advise("list actions with `- `, each as `name` or `name: {argument: value}`");
+            return None;
         };
         if let Some((bare, _)) = name.plain().filter(|text| text.ends_with(')')).and_then(|text| text.split_once('(')) {
             self.report
                 .error("wrong-shape", name.place(), "the brackets would be part of the action's name")
                 .hint(format!("name each argument, as in `{bare}: {{at: $from}}`"));
         }
-        let name = self.name(name, "an action")?;
-        args.map_or(Some(()), |args| args.expect_map("an action's arguments", &mut self.report))?;
+        let name = self.read_name(name, "an action")?;
+        if let Some(args) = args {
+            args.expect_map("an action's arguments", &mut self.report)?;
+        }
         let mut read = Vec::new();
         let mut seen = std::collections::BTreeMap::new();
         let has_several = args.is_some_and(|args| args.pairs().nth(1).is_some());
         for (key, value) in args.into_iter().flat_map(Node::pairs) {
             let text = key.expect_text("the name of an argument", &mut self.report)?;
-            if let Some(first) = has_several.then(|| seen.insert(fold(text), key.place())).flatten() {
+            if has_several && let Some(first) = seen.insert(fold(text), key.place()) {
                 self.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
             }
             if value.is_missing() {
@@ -122,15 +122,18 @@ impl Reader {
                     .advise("inside braces, text with a comma takes quotes");
                 continue;
             }
-            read.extend(self.argument(value, None).map(|argument| (self.intern(text), argument)));
+            read.extend(self.read_argument(value, None).map(|argument| (self.intern(text), argument)));
         }
         Some(Action { name, args: read.into() })
     }
 
     /// A number, true or false, a `$fact` or a sum of them, or else text to fill in.
-    fn argument(&mut self, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
+    fn read_argument(&mut self, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
         let is_number = fact.is_some_and(|fact| *self.contents.vocabulary.type_of(fact) == FactType::Number);
-        if let Some(fact) = fact.filter(|_| is_number && node.text().is_some_and(|text| !text.contains('{'))) {
+        if let Some(fact) = fact
+            && is_number
+            && node.text().is_some_and(|text| !text.contains('{'))
+        {
             let value = self.parse(node, "a number", parse_number_expression)?;
             let declaration = self.contents.vocabulary.declaration(fact).cloned().unwrap_or_default();
             self.check_range(&declaration, fact, value.constant(), Some(node));
@@ -155,9 +158,11 @@ impl Reader {
                 .warning("bare-word", node.place(), format!("this passes the word `{word}`, and not a fact's value"))
                 .hint(format!("for the fact, write `${fact}`; for the text, write `\"{word}\"`"));
         }
-        let constant = match fact.filter(|_| node.text() == Some(plain)) {
-            Some(fact) => self.value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?,
-            None => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| {
+        let constant = match fact {
+            Some(fact) if node.text() == Some(plain) => {
+                self.read_fact_value(node, fact, &self.contents.vocabulary.type_of(fact).clone())?
+            }
+            _ => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| {
                 self.mark_node(Role::Text, node);
                 self.check_decimal_comma(node);
                 if let Some(flag) = node.plain().and_then(flag_word) {
@@ -182,18 +187,20 @@ impl Reader {
     }
 
     /// `self`, `from`, a name or a `$fact`.
-    pub(super) fn someone(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
+    pub(super) fn read_character_ref(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
         if node.text().is_some_and(starts_with_fact) {
             return self
                 .parse(node, what, |text, scope| parse_fact(text, Mention::Read, scope))
                 .map(|fact| Owner::NamedBy(Box::new(fact)));
         }
-        let name = self.name(node, what)?;
+        let name = self.read_name(node, what)?;
         if name.folded() == "self" {
             return Some(Owner::Speaker);
         }
         let is_target = self.is_target(&name);
-        if let Some(variable) = self.variables.called(&name).filter(|_| is_target) {
+        if let Some(variable) = self.variables.called(&name)
+            && is_target
+        {
             return Some(Owner::NamedBy(Box::new(FactRef::plain(variable.clone()))));
         }
         if is_target || self.contents.vocabulary.builtin(&name) == Some(Builtin::From) {
@@ -207,16 +214,16 @@ impl Reader {
         }
         self.mark_node(Role::Speaker, node);
         if node.shape() == Shape::Plain {
-            self.note_bare_word(&name, node.place());
+            self.check_bare_word(&name, node.place());
         }
         if self.contents.vocabulary.character_index(&name).is_none() {
-            self.check_stranger(&name, node);
+            self.check_undeclared_character(&name, node);
         }
         Some(Owner::Character(name))
     }
 
     /// A character may be spawned in play, so only a kind or a near miss is reported.
-    fn check_stranger(&mut self, name: &Name, node: Node<'_>) {
+    fn check_undeclared_character(&mut self, name: &Name, node: Node<'_>) {
         let hint = if self.is_kind(name) {
             Some("that is a kind; ask `anyone`, and give the answering rule that `who`".to_owned())
         } else {
@@ -229,15 +236,15 @@ impl Reader {
         }
     }
 
-    /// Facts for another event.
-    pub(super) fn passing(&mut self, map: Option<Node<'_>>) -> Passing {
-        let passed = self.facts_map(map, Mention::Passed).into_iter();
+    /// The facts that are passed with another event, each with its value.
+    pub(super) fn read_passed_facts(&mut self, map: Option<Node<'_>>) -> Passing {
+        let passed = self.read_facts_map(map, Mention::Passed).into_iter();
         passed
-            .filter_map(|(fact, _, value)| self.argument(value, Some(&fact.name)).map(|value| (fact, value)))
+            .filter_map(|(fact, _, value)| self.read_argument(value, Some(&fact.name)).map(|value| (fact, value)))
             .collect()
     }
 
-    fn follow_up(&mut self, node: Node<'_>) -> Option<FollowUp> {
+    fn read_follow_up(&mut self, node: Node<'_>) -> Option<FollowUp> {
         if let Some(event) = node.text() {
             self.report
                 .error("wrong-shape", node.place(), "a follow-up should be a map of keys and values, but this is text")
@@ -253,7 +260,7 @@ impl Reader {
             None => Some(Ask::One(Owner::Speaker)),
             Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("anyone")) => Some(Ask::Anyone),
             Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("everyone")) => Some(Ask::Everyone),
-            Some(ask) => self.someone(ask, "`ask`").map(Ask::One),
+            Some(ask) => self.read_character_ref(ask, "`ask`").map(Ask::One),
         };
         let after = fields.duration(keys::AFTER, &mut self.report);
         let due = match fields.duration(keys::AT, &mut self.report) {
@@ -267,8 +274,8 @@ impl Reader {
             }
             None => Due::AfterEnd(after.unwrap_or(0)),
         };
-        let facts = self.passing(fields.get(keys::FACTS));
-        let on = self.name_as(Role::FollowedUp, fields.get(keys::FOLLOW_UP_ON)?, "an event")?;
+        let facts = self.read_passed_facts(fields.get(keys::FACTS));
+        let on = self.read_name_as(Role::FollowedUp, fields.get(keys::FOLLOW_UP_ON)?, "an event")?;
         self.events.add(on.clone());
         Some(FollowUp { ask: ask?, on, due, facts })
     }

@@ -21,7 +21,10 @@ impl Reader {
         let terms = Terms::new(&mut self.contents.vocabulary.names);
         let vocabulary = &mut self.contents.vocabulary;
         vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
-        terms.switches.iter().flatten().for_each(|switch| vocabulary.declaration_mut(switch).purpose = Purpose::Switch);
+        for switch in terms.switches.iter().flatten() {
+            vocabulary.declaration_mut(switch).purpose = Purpose::Switch;
+        }
+        // The formulas that packs define and the engine calls, each with how many arguments it is given.
         for (formula, count) in [
             (&terms.felt_intensity, 5),
             (&terms.novelty, 1),
@@ -82,16 +85,17 @@ impl Reader {
         };
         self.contents.minds = Some(Box::new(minds));
         self.declare_traits(&outline.traits);
-        self.declare_agency(outline);
+        self.declare_tasks(outline);
     }
 
-    pub(super) fn utility(&mut self, node: Option<Node<'_>>, what: &str) -> Option<f64> {
+    /// A constant number, within the limit on amounts of emotion.
+    pub(super) fn read_constant(&mut self, node: Option<Node<'_>>, what: &str) -> Option<f64> {
         node?.expect_number(what, -limits::UTILITY..=limits::UTILITY, &mut self.report)
     }
 
     fn declare_emotion(&mut self, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
         let fields = Fields::read(body, "an emotion", Form::Emotion.keys(), &mut self.report)?;
-        let name = self.claim(text, key, "an emotion")?;
+        let name = self.declare_name(text, key, "an emotion")?;
         if fields.get(keys::PLEASANT).is_none() {
             self.report
                 .error(
@@ -101,8 +105,10 @@ impl Reader {
                 )
                 .advise("it says whether a character seeks it or shuns it");
         }
-        let (least, most) = fields.get(keys::RANGE).and_then(|node| self.range(node)).unwrap_or((0.0, 10.0));
-        if let Some(node) = fields.get(keys::RANGE).filter(|_| least != 0.0 || most > limits::UTILITY) {
+        let (least, most) = fields.get(keys::RANGE).and_then(|node| self.read_range(node)).unwrap_or((0.0, 10.0));
+        if let Some(node) = fields.get(keys::RANGE)
+            && (least != 0.0 || most > limits::UTILITY)
+        {
             self.report
                 .error(
                     "bad-value",
@@ -112,8 +118,8 @@ impl Reader {
                 .advise("for the other side, give it an `opposite`");
         }
         let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
-        let declared = self.utility(fields.get(keys::THRESHOLD), "`threshold`").unwrap_or(0.0);
-        let felt = self.topic_called(&format!("felt.{text}"));
+        let declared = self.read_constant(fields.get(keys::THRESHOLD), "`threshold`").unwrap_or(0.0);
+        let felt = self.intern_topic(&format!("felt.{text}"));
         self.events.add_all(felt.names());
         let vocabulary = &mut self.contents.vocabulary;
         let own = Declaration {
@@ -130,10 +136,10 @@ impl Reader {
             is_pleasant: fields.flag(keys::PLEASANT, &mut self.report),
             opposite: None,
             most,
-            half_life: self.half_life(&fields).unwrap_or(15 * SECOND),
+            half_life: self.read_half_life(&fields).unwrap_or(15 * SECOND),
             fade: None,
             toward: None,
-            attitude: self.utility(fields.get(keys::ATTITUDE), "`attitude`").unwrap_or(0.0),
+            attitude: self.read_constant(fields.get(keys::ATTITUDE), "`attitude`").unwrap_or(0.0),
             feeds: Vec::new(),
             biases: Vec::new(),
             threshold,
@@ -144,10 +150,11 @@ impl Reader {
 
     fn declare_mood(&mut self, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
         let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut self.report)?;
-        let name = self.claim(text, key, "a mood")?;
-        let range = fields.get(keys::RANGE).and_then(|node| self.range(node)).unwrap_or((-10.0, 10.0));
-        let rest = self.utility(fields.get(keys::DEFAULT), "`default`").unwrap_or(0.0_f64.clamp(range.0, range.1));
-        let half_life = self.half_life(&fields).or(Some(60 * SECOND));
+        let name = self.declare_name(text, key, "a mood")?;
+        let range = fields.get(keys::RANGE).and_then(|node| self.read_range(node)).unwrap_or((-10.0, 10.0));
+        let rest =
+            self.read_constant(fields.get(keys::DEFAULT), "`default`").unwrap_or(0.0_f64.clamp(range.0, range.1));
+        let half_life = self.read_half_life(&fields).or(Some(60 * SECOND));
         let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
         self.check_range(&declaration, &name, declaration.default.as_ref(), fields.get(keys::DEFAULT));
         self.contents.vocabulary.declare_fact(name.clone(), declaration);
@@ -161,7 +168,7 @@ impl Reader {
         }
     }
 
-    fn emotion_called(&mut self, name: &str, node: Node<'_>) -> Option<EmotionId> {
+    fn find_emotion(&mut self, name: &str, node: Node<'_>) -> Option<EmotionId> {
         let id = self.emotion_id(name);
         if id.is_none() && !self.files.is_incomplete() {
             let known: Vec<_> = self
@@ -187,22 +194,23 @@ impl Reader {
         id
     }
 
-    pub(super) fn emotion(&mut self, node: Node<'_>) -> Option<EmotionId> {
+    pub(super) fn read_emotion_name(&mut self, node: Node<'_>) -> Option<EmotionId> {
         let name = node.expect_name("an emotion", &mut self.report)?;
         self.mark_node(Role::Named(Space::Words), node);
-        self.emotion_called(name, node)
+        self.find_emotion(name, node)
     }
 
     /// `felt.anger` has to name an emotion, and `unmet.greet` a kind.
     pub(super) fn check_inner_event(&mut self, event: Node<'_>) {
-        let Some((kind, rest)) =
-            event.text().and_then(|text| text.split_once('.')).filter(|_| self.contents.minds.is_some())
-        else {
+        if self.contents.minds.is_none() {
             return;
-        };
+        }
+        let Some((kind, rest)) = event.text().and_then(|text| text.split_once('.')) else { return };
         if kind.eq_ignore_ascii_case("felt") {
-            self.emotion_called(rest, event);
-        } else if let Some((group, _)) = rest.split_once('.').filter(|_| kind.eq_ignore_ascii_case("unmet")) {
+            self.find_emotion(rest, event);
+        } else if let Some((group, _)) = rest.split_once('.')
+            && kind.eq_ignore_ascii_case("unmet")
+        {
             self.report
                 .error(
                     "unknown-event",
@@ -214,16 +222,15 @@ impl Reader {
     }
 
     /// A number for each emotion. `pleasant` and `unpleasant` stand for all of those that are not named.
-    fn shares(&mut self, map: Option<Node<'_>>, what: &str, is_pleasant: &[bool]) -> Vec<f64> {
+    fn read_emotion_shares(&mut self, map: Option<Node<'_>>, what: &str, is_pleasant: &[bool]) -> Vec<f64> {
         let (mut named, mut sides) = (vec![None; is_pleasant.len()], [0.0; 2]);
-        for (key, value) in self.pairs_of(map, what) {
-            let share = self.utility(Some(value), "a share").unwrap_or(0.0);
-            match ["unpleasant", "pleasant"]
-                .iter()
-                .position(|side| key.text().is_some_and(|text| text.eq_ignore_ascii_case(side)))
-            {
-                Some(side) => sides[side] = share,
-                None => self.emotion(key).into_iter().for_each(|id| named[id as usize] = Some(share)),
+        for (key, value) in self.read_pairs(map, what) {
+            let share = self.read_constant(Some(value), "a share").unwrap_or(0.0);
+            let word = key.text().unwrap_or_default();
+            if let Some(side) = ["unpleasant", "pleasant"].iter().position(|side| word.eq_ignore_ascii_case(side)) {
+                sides[side] = share;
+            } else if let Some(id) = self.read_emotion_name(key) {
+                named[id as usize] = Some(share);
             }
         }
         named
@@ -233,13 +240,13 @@ impl Reader {
             .collect()
     }
 
-    /// The parts that name other things, once everything is declared.
-    pub(super) fn emotions_and_moods(&mut self, outline: &Outline<'_>) {
+    /// Reads the keys of emotions and moods that refer to other names, once all names are declared.
+    pub(super) fn link_emotions_and_moods(&mut self, outline: &Outline<'_>) {
         let Some(minds) = &self.contents.minds else { return };
         let is_pleasant: Vec<_> = minds.emotions.iter().map(|emotion| emotion.is_pleasant).collect();
         for (text, _, body) in outline.moods.named() {
-            let feeds = self.shares(body.verbatim(keys::FED_BY), "`fed_by`", &is_pleasant);
-            let biases = self.shares(body.verbatim(keys::BIASES), "`biases`", &is_pleasant);
+            let feeds = self.read_emotion_shares(body.verbatim(keys::FED_BY), "`fed_by`", &is_pleasant);
+            let biases = self.read_emotion_shares(body.verbatim(keys::BIASES), "`biases`", &is_pleasant);
             let minds = self.contents.minds.iter_mut().filter(|minds| minds.mood_named(&Name::from(text)).is_some());
             for (emotion, (feeds, bias)) in
                 minds.flat_map(|minds| &mut minds.emotions).zip(feeds.into_iter().zip(biases))
@@ -259,23 +266,28 @@ impl Reader {
     }
 
     fn link_emotion(&mut self, id: EmotionId, body: Node<'_>) {
-        let get = |key| body.verbatim(key).filter(|node: &Node<'_>| !node.is_null());
-        let opposite = get(keys::OPPOSITE).and_then(|node| self.emotion(node));
-        let toward = get(keys::TOWARD).and_then(|node| self.subject(node, "`toward`"));
-        let fade = get(keys::FADE).and_then(|node| self.fade(node));
-        let feeds = self.pairs_of(get(keys::FEEDS), "`feeds`").into_iter();
-        let feeds: Vec<_> =
-            feeds.filter_map(|(mood, share)| self.mood(mood).zip(self.utility(Some(share), "a share"))).collect();
+        let get = |key| body.get(key);
+        let opposite = get(keys::OPPOSITE).and_then(|node| self.read_emotion_name(node));
+        let toward = get(keys::TOWARD).and_then(|node| self.read_known_character_ref(node, "`toward`"));
+        let fade = get(keys::FADE).and_then(|node| self.read_fade(node));
+        let feeds = self.read_pairs(get(keys::FEEDS), "`feeds`").into_iter();
+        let feeds: Vec<_> = feeds
+            .filter_map(|(mood, share)| self.read_mood_name(mood).zip(self.read_constant(Some(share), "a share")))
+            .collect();
         let Some(minds) = &mut self.contents.minds else { return };
         let emotion = &mut minds.emotions[id as usize];
         (emotion.opposite, emotion.toward, emotion.fade) = (opposite.or(emotion.opposite), toward, fade);
-        feeds.into_iter().for_each(|(mood, share)| emotion.feeds[mood] = share);
-        opposite.inspect(|other| _ = minds.emotions[*other as usize].opposite.get_or_insert(id));
+        for (mood, share) in feeds {
+            emotion.feeds[mood] = share;
+        }
+        if let Some(other) = opposite {
+            minds.emotions[other as usize].opposite.get_or_insert(id);
+        }
     }
 
-    fn fade(&mut self, node: Node<'_>) -> Option<Name> {
-        let name = self.name_as(Role::Read, node, "`fade`")?;
-        self.note_use(&name, Mention::Read);
+    fn read_fade(&mut self, node: Node<'_>) -> Option<Name> {
+        let name = self.read_name_as(Role::Read, node, "`fade`")?;
+        self.record_fact_use(&name, Mention::Read);
         if self.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
             self.report.error("unknown-fact", node.place(), format!("`{name}` is not a fact with one argument")).hint(
                 format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`"),
@@ -284,8 +296,8 @@ impl Reader {
         Some(name)
     }
 
-    fn mood(&mut self, node: Node<'_>) -> Option<usize> {
-        let name = self.name_as(Role::Named(Space::Words), node, "a mood")?;
+    fn read_mood_name(&mut self, node: Node<'_>) -> Option<usize> {
+        let name = self.read_name_as(Role::Named(Space::Words), node, "a mood")?;
         let minds = self.contents.minds.as_ref()?;
         let mood = minds.mood_named(&name);
         if mood.is_none() && !self.files.is_incomplete() {

@@ -13,7 +13,7 @@ fn parse_range(text: &str) -> Option<(f64, f64)> {
 }
 
 impl Reader {
-    fn fact_type(&mut self, node: Node<'_>) -> FactType {
+    fn read_fact_type(&mut self, node: Node<'_>) -> FactType {
         let types = [
             ("number", &FactType::Number),
             ("flag", &FactType::Flag),
@@ -23,12 +23,12 @@ impl Reader {
         node.expect_one_of("`type`", &types, &mut self.report).cloned().unwrap_or_default()
     }
 
-    pub(super) fn declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
+    pub(super) fn read_fact_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
         let mut declaration = Declaration::default();
         if body.text().is_some() && !body.is_null() {
-            declaration.holds = self.fact_type(body);
+            declaration.holds = self.read_fact_type(body);
         } else if let Some(fields) = Fields::read(body, "a fact", Form::Fact.keys(), &mut self.report) {
-            declaration = self.declaration_from(&Name::from(name), &fields);
+            declaration = self.read_fact_keys(&Name::from(name), &fields);
         }
         if declaration.holds == FactType::Flag {
             declaration.default.get_or_insert(Value::Flag(false));
@@ -37,17 +37,18 @@ impl Reader {
     }
 
     /// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
-    pub(super) fn resource_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
+    pub(super) fn read_resource_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
         let fields = Fields::read(body, "a resource", Form::Resource.keys(), &mut self.report)
             .unwrap_or_else(|| Fields::none(Form::Resource.keys()));
-        let mut declaration = self.declaration_from(&Name::from(name), &fields);
+        let mut declaration = self.read_fact_keys(&Name::from(name), &fields);
         if declaration.holds == FactType::Any {
             let is_number = matches!(declaration.default, Some(Value::Number(_)));
             declaration.holds = if is_number { FactType::Number } else { FactType::Flag };
-            declaration.default = fields
-                .get(keys::DEFAULT)
-                .filter(|_| declaration.default.is_some())
-                .and_then(|node| self.value(node, &Name::from(name), &declaration.holds));
+            if declaration.default.is_some()
+                && let Some(node) = fields.get(keys::DEFAULT)
+            {
+                declaration.default = self.read_fact_value(node, &Name::from(name), &declaration.holds);
+            }
         }
         fields.refuse_all(&[keys::ARGS, keys::MUTUAL, keys::ROLL], "is not for a resource", &mut self.report);
         if fields.first_of(&[keys::RESOURCE_CHANCE, keys::ODDS]).is_some() {
@@ -59,13 +60,14 @@ impl Reader {
         Declaration { arguments: Some(0..=0), ..declaration }
     }
 
-    fn declaration_from(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
-        let mut holds = fields.get(keys::TYPE).map(|node| self.fact_type(node)).unwrap_or_default();
+    fn read_fact_keys(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
+        let mut holds = fields.get(keys::TYPE).map(|node| self.read_fact_type(node)).unwrap_or_default();
         if let Some(list) = fields.get(keys::ONE_OF) {
             let named =
                 |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
-            let options =
-                list.items().filter_map(|option| named(option, self).and_then(|()| self.label(option, name, &holds)));
+            let options = list
+                .items()
+                .filter_map(|option| named(option, self).and_then(|()| self.read_literal_value(option, name, &holds)));
             holds = FactType::OneOf(options.collect());
             if list.items().next().is_none() {
                 self.report.error("bad-value", list.place(), "`one_of` needs at least one option");
@@ -73,22 +75,22 @@ impl Reader {
         }
         let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
         let set_by = fields.one_of(keys::SET_BY, &setters, &mut self.report);
-        let roll = fields.get(keys::ROLL).and_then(|node| self.roll(node));
+        let roll = fields.get(keys::ROLL).and_then(|node| self.read_roll(node));
         if roll.is_some() {
             fields.refuse(keys::DEFAULT, "does not go with `roll`", &mut self.report);
             if !matches!(holds, FactType::Any | FactType::Number) {
                 fields.refuse(keys::ROLL, "gives a number, which this fact does not hold", &mut self.report);
             }
         }
-        let range = fields.get(keys::RANGE).and_then(|node| self.range(node));
-        let half_life = self.half_life(fields);
+        let range = fields.get(keys::RANGE).and_then(|node| self.read_range(node));
+        let half_life = self.read_half_life(fields);
         for key in [keys::RANGE, keys::HALF_LIFE, keys::DRAINS].into_iter().filter(|key| fields.get(*key).is_some()) {
             match holds {
                 FactType::Any | FactType::Number => holds = FactType::Number,
                 _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut self.report),
             }
         }
-        let default = fields.get(keys::DEFAULT).and_then(|node| self.value(node, name, &holds));
+        let default = fields.get(keys::DEFAULT).and_then(|node| self.read_fact_value(node, name, &holds));
         let is_mutual = fields.flag(keys::MUTUAL, &mut self.report);
         let is_hidden = fields.flag(keys::HIDDEN, &mut self.report);
         let drain = fields.get(keys::DRAINS).map(|_| Name::from(format!("{name}.drain").as_str()));
@@ -113,7 +115,8 @@ impl Reader {
         if roll.is_some() {
             fields.refuse(keys::FORMULA, "does not go with `roll`", &mut self.report);
         }
-        let full = range.filter(|_| drain.is_some()).map(|(_, top)| Value::Number(top));
+        // A fact that drains starts full.
+        let full = if drain.is_some() { range.map(|(_, top)| Value::Number(top)) } else { None };
         let default = default.or(half_life.map(|_| Value::Number(0.0))).or(full);
         let arguments = arguments.map(|count| count..=count);
         let declaration = Declaration {
@@ -150,15 +153,17 @@ impl Reader {
         }
     }
 
-    pub(super) fn half_life(&mut self, fields: &Fields<'_>) -> Option<Nanos> {
+    pub(super) fn read_half_life(&mut self, fields: &Fields<'_>) -> Option<Nanos> {
         let half_life = fields.duration(keys::HALF_LIFE, &mut self.report)?;
-        if let Some(node) = fields.get(keys::HALF_LIFE).filter(|_| half_life == 0) {
+        if let Some(node) = fields.get(keys::HALF_LIFE)
+            && half_life == 0
+        {
             self.report.error("bad-value", node.place(), "`half_life` has to be above zero");
         }
         Some(half_life.max(1))
     }
 
-    pub(super) fn range(&mut self, node: Node<'_>) -> Option<(f64, f64)> {
+    pub(super) fn read_range(&mut self, node: Node<'_>) -> Option<(f64, f64)> {
         let text = node.expect_text("`range`", &mut self.report)?;
         let range = parse_range(text);
         if range.is_none() {
@@ -171,7 +176,7 @@ impl Reader {
         range
     }
 
-    fn roll(&mut self, node: Node<'_>) -> Option<(i64, i64)> {
+    fn read_roll(&mut self, node: Node<'_>) -> Option<(i64, i64)> {
         const LARGEST: f64 = 1e15;
         let text = node.expect_text("`roll`", &mut self.report)?;
         let whole = |end: f64| (end.fract() == 0.0 && end.abs() <= LARGEST).then_some(end as i64);

@@ -6,6 +6,7 @@ use quipwright_program::mind::agency::{Aim, Call, Goal, GoalKind, Method};
 
 use super::Reader;
 use super::fields::Fields;
+use super::tasks::TaskKind;
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape};
 
@@ -18,7 +19,8 @@ const KINDS: [(&str, GoalKind); 5] = [
 ];
 
 impl Reader {
-    pub(super) fn blank_goal(&mut self, text: &str, rule: u32) -> Goal {
+    /// A goal with every key at its default. An action has one too, so that it can be wanted and commanded.
+    pub(super) fn default_goal(&mut self, text: &str, rule: u32) -> Goal {
         let [wanted, commanded, status] =
             ["wants", "commanded", "status"].map(|word| self.intern(&format!("{word}.{text}")));
         let number = |number| Expr::Constant(Value::Number(number));
@@ -48,33 +50,32 @@ impl Reader {
         }
     }
 
-    pub(super) fn goal_body(&mut self, text: &str, body: Node<'_>, actions: usize) {
+    pub(super) fn read_goal(&mut self, text: &str, body: Node<'_>) {
         let errors = self.report.errors();
         let fields = Fields::read(body, "a goal", Form::Goal.keys(), &mut self.report)
             .unwrap_or_else(|| Fields::none(Form::Goal.keys()));
-        let variables = self.parameters(fields.get(keys::ARGS));
-        let rule = self.task_rule(&format!("goal.{text}"), body, &fields, variables);
-        let mut goal = self.blank_goal(text, rule);
+        let variables = self.read_parameters(fields.get(keys::ARGS));
+        let rule = self.add_task_rule(&format!("goal.{text}"), body, &fields, variables);
+        let mut goal = self.default_goal(text, rule);
         let implied = if fields.get(keys::LEVEL).is_some() { GoalKind::Need } else { GoalKind::Story };
         goal.kind = fields.one_of(keys::GOAL_KIND, &KINDS, &mut self.report).unwrap_or(implied);
         (goal.weight, goal.worth) = (
-            self.amount_or(fields.get(keys::WEIGHT), "`weight`", 1.0),
-            self.amount_or(fields.get(keys::WORTH), "`worth`", 10.0),
+            self.read_amount_or(fields.get(keys::WEIGHT), "`weight`", 1.0),
+            self.read_amount_or(fields.get(keys::WORTH), "`worth`", 10.0),
         );
         goal.is_maintained = fields.get(keys::MAINTAIN).is_some();
         if goal.is_maintained {
             fields.refuse(keys::ACHIEVE, "does not go with `maintain`", &mut self.report);
         }
-        goal.aim = self.aim(fields.get(keys::ACHIEVE).or(fields.get(keys::MAINTAIN)));
-        goal.aim.terms.extend(fields.get(keys::FIND_OUT).and_then(|node| self.known(node)));
-        let performed =
-            fields.get(keys::PERFORM).filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        goal.aim = self.read_aim(fields.get(keys::ACHIEVE).or(fields.get(keys::MAINTAIN)));
+        goal.aim.terms.extend(fields.get(keys::FIND_OUT).and_then(|node| self.read_find_out(node)));
+        let performed = self.expression_items(fields.get(keys::PERFORM));
         let one_step = |node| {
             Some(Method {
                 when: None,
-                steps: vec![self.call(node, actions)?],
+                steps: vec![self.read_plan_step(node)?],
                 ratings: Vec::new(),
-                label: self.label_of(node),
+                label: self.plan_label(node),
                 paths: 1.0,
             })
         };
@@ -86,13 +87,13 @@ impl Reader {
                 .error("wrong-shape", second.place(), "this would be a plan of its own, and not the next step")
                 .advise("for steps in a row, write `plans: [[first, second]]`; for one of several, write `perform`");
         }
-        goal.methods.extend(
-            fields.get(keys::PLANS).into_iter().flat_map(Node::items).filter_map(|node| self.method(node, actions)),
-        );
-        goal.need = self.need(&fields, goal.kind, body);
-        self.way(&mut goal, &fields, body);
-        if let Some((level, threshold)) =
-            goal.need.as_ref().filter(|_| goal.aim.terms.is_empty() && goal.methods.is_empty())
+        goal.methods
+            .extend(fields.get(keys::PLANS).into_iter().flat_map(Node::items).filter_map(|node| self.read_plan(node)));
+        goal.need = self.read_need(&fields, goal.kind, body);
+        self.read_plan_choice(&mut goal, &fields, body);
+        if let Some((level, threshold)) = goal.need.as_ref()
+            && goal.aim.terms.is_empty()
+            && goal.methods.is_empty()
         {
             goal.aim.terms.push(Condition::Compare(
                 FactRef::plain(level.clone()),
@@ -100,9 +101,9 @@ impl Reader {
                 threshold.clone(),
             ));
         }
-        goal.aim.means = self.tasks(fields.get(keys::USING), true, actions);
-        goal.inhibits = self.tasks(fields.get(keys::INHIBITS), false, actions);
-        goal.uses = self.names(fields.get(keys::USES), "something that it uses").into_vec();
+        goal.aim.means = self.read_task_names(fields.get(keys::USING), TaskKind::Action);
+        goal.inhibits = self.read_task_names(fields.get(keys::INHIBITS), TaskKind::ActionOrGoal);
+        goal.uses = self.read_names(fields.get(keys::USES), "something that it uses").into_vec();
         (goal.is_unique, goal.settles) =
             (fields.flag(keys::UNIQUE, &mut self.report), fields.flag(keys::SETTLES, &mut self.report));
         goal.again = fields.duration(keys::AGAIN, &mut self.report);
@@ -122,7 +123,7 @@ impl Reader {
         }
     }
 
-    fn need(&mut self, fields: &Fields<'_>, kind: GoalKind, body: Node<'_>) -> Option<(Name, Expr)> {
+    fn read_need(&mut self, fields: &Fields<'_>, kind: GoalKind, body: Node<'_>) -> Option<(Name, Expr)> {
         if kind != GoalKind::Need {
             fields.refuse(keys::THRESHOLD, "is for a need", &mut self.report);
             if kind != GoalKind::Soft {
@@ -138,10 +139,10 @@ impl Reader {
             );
             return None;
         };
-        Some((self.level_fact(level)?, self.amount(threshold, "`threshold`")?))
+        Some((self.read_level_fact(level)?, self.read_amount(threshold, "`threshold`")?))
     }
 
-    pub(super) fn level_fact(&mut self, level: Node<'_>) -> Option<Name> {
+    pub(super) fn read_level_fact(&mut self, level: Node<'_>) -> Option<Name> {
         let fact = self.parse(level, "`level`", |text, scope| parse_fact(text, Mention::Read, scope))?;
         if !fact.is_plain() || fact.name.is_world_fact() {
             self.report.error(
@@ -153,15 +154,15 @@ impl Reader {
         Some(fact.name)
     }
 
-    /// Its steps as they are written, without spaces.
-    fn label_of(&mut self, steps: Node<'_>) -> Name {
+    /// The label of a plan with no `id`: its steps as they are written, without spaces.
+    fn plan_label(&mut self, steps: Node<'_>) -> Name {
         let steps: Vec<_> =
             steps.items().filter_map(Node::text).map(|step| step.replace(char::is_whitespace, "")).collect();
         self.intern(&steps.join(", "))
     }
 
-    /// That the character has some belief about a hidden fact.
-    fn known(&mut self, node: Node<'_>) -> Option<Condition> {
+    /// Reads `find_out`, as the condition that the character has some belief about that hidden fact.
+    fn read_find_out(&mut self, node: Node<'_>) -> Option<Condition> {
         let fact = self.parse(node, "`find_out`", |text, scope| parse_fact(text, Mention::Read, scope))?;
         let Some(name) = self.contents.vocabulary.declaration(&fact.name).and_then(|fact| fact.believed.clone()) else {
             self.report
@@ -178,10 +179,11 @@ impl Reader {
         Some(Condition::Has(FactRef { args: owner.into_iter().chain(fact.args).collect(), ..FactRef::plain(name) }))
     }
 
-    fn method(&mut self, node: Node<'_>, actions: usize) -> Option<Method> {
-        let fields = (node.shape() == Shape::Map)
-            .then(|| Fields::read(node, "a plan", Form::Plan.keys(), &mut self.report))
-            .flatten();
+    fn read_plan(&mut self, node: Node<'_>) -> Option<Method> {
+        let fields = match node.shape() {
+            Shape::Map => Fields::read(node, "a plan", Form::Plan.keys(), &mut self.report),
+            _ => None,
+        };
         let list = fields
             .as_ref()
             .map_or(Some(node), |fields| fields.get(keys::PLAN_STEPS))
@@ -189,23 +191,23 @@ impl Reader {
         if list.is_none() {
             self.report.error("missing-key", node.place(), "a plan needs `steps`");
         }
-        let id = fields.as_ref().and_then(|fields| self.name(fields.get(keys::ID)?, "`id`"));
+        let id = fields.as_ref().and_then(|fields| self.read_name(fields.get(keys::ID)?, "`id`"));
         Some(Method {
-            label: id.unwrap_or_else(|| self.label_of(list.unwrap_or(node))),
+            label: id.unwrap_or_else(|| self.plan_label(list.unwrap_or(node))),
             paths: 1.0,
-            when: fields.as_ref().and_then(|fields| fields.get(keys::WHEN)).map(|when| self.condition(when)),
+            when: fields.as_ref().and_then(|fields| fields.get(keys::WHEN)).map(|when| self.read_condition(when)),
             steps: list
-                .filter(|list| self.is_unsplit(*list))?
+                .filter(|list| self.check_not_split(*list))?
                 .items()
-                .filter_map(|step| self.call(step, actions))
+                .filter_map(|step| self.read_plan_step(step))
                 .collect(),
-            ratings: self.ratings(fields.and_then(|fields| fields.get(keys::SCALES))),
+            ratings: self.read_ratings(fields.and_then(|fields| fields.get(keys::SCALES))),
         })
     }
 
-    fn call(&mut self, node: Node<'_>, actions: usize) -> Option<Call> {
+    fn read_plan_step(&mut self, node: Node<'_>) -> Option<Call> {
         let (name, args) = self.parse(node, "a step", parse_call)?;
-        let goal = self.task(&name, node, false, actions)?;
+        let goal = self.find_task(&name, node, TaskKind::ActionOrGoal)?;
         self.tasks.add_step(goal, args.len(), node.place());
         Some(Call { goal, args })
     }

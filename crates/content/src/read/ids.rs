@@ -16,14 +16,18 @@ use crate::source::Place;
 use crate::yaml::Node;
 
 /// The first event, and a hash of the rule's events, speakers, conditions, lines and effects.
-pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usize) -> String {
+pub(super) fn generated_rule_id(rule: &Rule, contents: &Contents, first_deck: usize) -> String {
     let mut content = String::new();
     for names in [&rule.on, &rule.who] {
-        names.iter().for_each(|name| _ = write!(content, "{name},"));
+        for name in names {
+            _ = write!(content, "{name},");
+        }
         content.push('\n');
     }
     for terms in [&rule.when, &rule.prefer] {
-        terms.iter().for_each(|term| _ = write!(content, "{},", term.condition));
+        for term in terms {
+            _ = write!(content, "{},", term.condition);
+        }
         content.push('\n');
     }
     describe_effects(&rule.effects, &mut content);
@@ -35,7 +39,9 @@ pub(super) fn made_up_rule_id(rule: &Rule, contents: &Contents, first_deck: usiz
     let mut stirred: Vec<_> =
         prospects.map(|prospect| &prospect.event.name).chain(emotions).chain(appraised).map(Name::folded).collect();
     stirred.sort_unstable();
-    stirred.iter().for_each(|name| _ = writeln!(content, "{name}"));
+    for name in &stirred {
+        _ = writeln!(content, "{name}");
+    }
     for line in contents.decks.read[first_deck..].iter().flat_map(|deck| &deck.lines) {
         _ = writeln!(content, "{:x}", line_hash(line));
     }
@@ -56,8 +62,12 @@ fn describe_effects(effects: &Effects, into: &mut String) {
         }
         into.push('\n');
     }
-    effects.remember.iter().for_each(|effect| _ = writeln!(into, "{effect}"));
-    effects.then.iter().for_each(|follow_up| _ = writeln!(into, "{}", follow_up.on));
+    for effect in &effects.remember {
+        _ = writeln!(into, "{effect}");
+    }
+    for follow_up in &effects.then {
+        _ = writeln!(into, "{}", follow_up.on);
+    }
 }
 
 /// A hash of the words. A line with none is known by what it does.
@@ -65,10 +75,14 @@ fn line_hash(line: &Line) -> u64 {
     let mut content = String::new();
     match &line.text {
         Some(Template::Plain(text)) => return stable_hash(text),
-        Some(Template::Pieces(pieces)) => pieces.iter().for_each(|piece| match piece {
-            Piece::Text(text) => content.push_str(text),
-            _ => content.push_str(&fold(&Template::Pieces([piece.clone()].into()).to_string())),
-        }),
+        Some(Template::Pieces(pieces)) => {
+            for piece in pieces {
+                match piece {
+                    Piece::Text(text) => content.push_str(text),
+                    _ => content.push_str(&fold(&Template::Pieces([piece.clone()].into()).to_string())),
+                }
+            }
+        }
         None => {
             content.push_str(line.group.as_ref().map_or("", |(name, _)| name.as_str()));
             describe_effects(&line.effects, &mut content);
@@ -78,7 +92,7 @@ fn line_hash(line: &Line) -> u64 {
     stable_hash(&content)
 }
 
-/// FNV's last bytes barely reach its top bits, which are the ones kept.
+/// Mixes a hash. FNV's last bytes barely reach its top bits, which are the ones kept.
 fn spread(hash: u64) -> u64 {
     hash.wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
@@ -119,7 +133,7 @@ impl LineIds {
 }
 
 /// Gives each line that has no id one made from its owner's id and its words.
-pub(super) fn name_lines(contents: &mut Contents, owner: &str, decks: Range<usize>) {
+pub(super) fn generate_line_ids(contents: &mut Contents, owner: &str, decks: Range<usize>) {
     let decks = &mut contents.decks.read[decks];
     let is_alone = decks.iter().map(|deck| deck.lines.len()).sum::<usize>() == 1;
     let mut copies = FastMap::<u64, usize>::default();

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::characters::character_shown_as;
 use super::fields::Fields;
-use super::ids::name_lines;
+use super::ids::generate_line_ids;
 use super::outline::Section;
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
@@ -16,20 +16,21 @@ use crate::map::{LineSite, Role, Space};
 use crate::yaml::{Node, Shape, quoted_line, warn_of_lost_text};
 
 impl Reader {
-    pub(super) fn speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
+    pub(super) fn read_speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
         if fields.verbatim(keys::SAY).is_some() {
             fields.refuse(
                 keys::STEPS,
                 "does not go with `say`: one is a run of lines, the other a choice of one",
                 &mut self.report,
             );
-            let deck = self.deck(fields);
+            let deck = self.read_deck(fields);
             return [Step { who: Owner::Speaker, deck: self.add_deck(deck) }].into();
         }
         let because = "is about the lines under `say`, and this rule has none";
         fields.refuse_all(&[keys::ORDER, keys::RUN_OUT, keys::SILENCE], because, &mut self.report);
-        let steps = fields.get(keys::STEPS).inspect(|steps| self.check_list(*steps));
-        steps.into_iter().flat_map(Node::items).map(|step| self.step(step)).collect()
+        let Some(steps) = fields.get(keys::STEPS) else { return SmallVec::new() };
+        self.check_list(steps);
+        steps.items().map(|step| self.read_step(step)).collect()
     }
 
     fn add_deck(&mut self, mut deck: Deck) -> DeckId {
@@ -39,6 +40,7 @@ impl Reader {
         self.contents.decks.len() as DeckId - 1
     }
 
+    /// Whether the deck may have no line to give, so that its rule is passed over.
     fn can_pass(&self, deck: &Deck) -> bool {
         let is_sure_group =
             |(_, group): &(Name, DeckId)| self.contents.decks.get(*group as usize).is_some_and(|group| !group.can_pass);
@@ -58,14 +60,14 @@ impl Reader {
         }
     }
 
-    fn lines(&mut self, list: Node<'_>, form: Form) -> Deck {
+    fn read_lines(&mut self, list: Node<'_>, form: Form) -> Deck {
         self.check_list(list);
-        Deck { lines: list.items().map(|item| self.line(item, form).0).collect(), ..Deck::default() }
+        Deck { lines: list.items().map(|item| self.read_line(item, form).0).collect(), ..Deck::default() }
     }
 
     /// The lines under `say`, with the keys beside it that say how they are dealt.
-    fn deck(&mut self, fields: &Fields<'_>) -> Deck {
-        let mut deck = fields.verbatim(keys::SAY).map(|list| self.lines(list, Form::Line)).unwrap_or_default();
+    fn read_deck(&mut self, fields: &Fields<'_>) -> Deck {
+        let mut deck = fields.verbatim(keys::SAY).map(|list| self.read_lines(list, Form::Line)).unwrap_or_default();
         let report = &mut self.report;
         let orders = [
             ("shuffle", Order::Shuffle),
@@ -86,28 +88,28 @@ impl Reader {
         deck
     }
 
-    fn step(&mut self, node: Node<'_>) -> Step {
+    fn read_step(&mut self, node: Node<'_>) -> Step {
         let (who, deck) = if let Some((speaker, lines)) = self.as_screenplay(node) {
-            (Some(speaker), self.lines(lines, Form::Line))
+            (Some(speaker), self.read_lines(lines, Form::Line))
         } else if let Some(fields) = node
             .verbatim(keys::SAY)
             .and_then(|_| Fields::read(node, "a step with `say`", Form::VariedStep.keys(), &mut self.report))
         {
-            (fields.get(keys::WHO), self.deck(&fields))
+            (fields.get(keys::WHO), self.read_deck(&fields))
         } else if self.report_mistyped_speaker(node) {
             (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
         } else {
             self.check_for_speaker_in_text(node);
-            let (line, who) = self.line(node, Form::Step);
+            let (line, who) = self.read_line(node, Form::Step);
             (who, Deck { lines: [line].into(), ..Deck::default() })
         };
         Step {
-            who: who.and_then(|who| self.someone(who, "`who`")).unwrap_or(Owner::Speaker),
+            who: who.and_then(|who| self.read_character_ref(who, "`who`")).unwrap_or(Owner::Speaker),
             deck: self.add_deck(deck),
         }
     }
 
-    /// The speaker that a word before a colon is, or is a slip for.
+    /// The speaker that a word before a colon is, or is a typo for.
     fn speaker_meant_by(&self, word: &str) -> Option<String> {
         let speakers = self.contents.vocabulary.characters.iter().map(Name::as_str).chain(["from"]);
         let by_shown_name = character_shown_as(&self.contents, word).map(Name::as_str);
@@ -116,13 +118,12 @@ impl Reader {
 
     /// `- wrne: Hello`. Quotes round it would only have the wrong character read the name out.
     fn report_mistyped_speaker(&mut self, step: Node<'_>) -> bool {
-        let pairs: Vec<_> = step.pairs().take(2).collect();
-        let [(key, words)] = pairs[..] else { return false };
+        let Some((key, words)) = step.only_pair() else { return false };
         let word = key.text().unwrap_or_default();
-        let is_a_key = Form::Step.keys().iter().any(|known| known.name.eq_ignore_ascii_case(word));
-        let Some(meant) = self.speaker_meant_by(word).filter(|_| !is_a_key && !words.is_missing()) else {
+        if words.is_missing() || Form::Step.keys().iter().any(|known| known.name.eq_ignore_ascii_case(word)) {
             return false;
-        };
+        }
+        let Some(meant) = self.speaker_meant_by(word) else { return false };
         self.report
             .error("unknown-character", key.place(), format!("no declared character is called `{word}`"))
             .hint(offer(&meant));
@@ -147,8 +148,7 @@ impl Reader {
 
     /// `- mara: Hello`, where the key is a declared character, `self`, `from` or a `$fact`.
     fn as_screenplay<'t>(&self, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
-        let mut pairs = node.pairs();
-        let (key, value) = pairs.next().filter(|_| pairs.next().is_none())?;
+        let (key, value) = node.only_pair()?;
         let name = Name::from(key.text()?);
         let is_speaker = matches!(name.folded(), "self" | "from")
             || self.is_target(&name)
@@ -157,8 +157,8 @@ impl Reader {
         is_speaker.then_some((key, value))
     }
 
-    pub(super) fn choices(&mut self, list: Node<'_>) -> DeckId {
-        let deck = self.lines(list, Form::Choice);
+    pub(super) fn read_choices(&mut self, list: Node<'_>) -> DeckId {
+        let deck = self.read_lines(list, Form::Choice);
         let mut defaults =
             list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
         if let Some((first, second)) = defaults.next().zip(defaults.next()) {
@@ -167,19 +167,20 @@ impl Reader {
         self.add_deck(deck)
     }
 
-    /// `true`, or the words that lead back into the speech.
-    pub(super) fn resume(&mut self, node: Node<'_>) -> Option<Option<DeckId>> {
+    /// Reads `resume`, as [`Rule::resume`](quipwright_program::Rule::resume) holds it: a flag, or lines to lead back
+    /// in.
+    pub(super) fn read_resume(&mut self, node: Node<'_>) -> Option<Option<DeckId>> {
         match node.plain().map(str::to_ascii_lowercase).as_deref() {
             Some("true" | "yes") => Some(None),
             Some("false" | "no") => None,
             _ => {
-                let deck = self.lines(node, Form::Line);
+                let deck = self.read_lines(node, Form::Line);
                 Some(Some(self.add_deck(deck)))
             }
         }
     }
 
-    pub(super) fn spoken(&mut self, node: Node<'_>) -> Option<Template> {
+    pub(super) fn read_template(&mut self, node: Node<'_>) -> Option<Template> {
         warn_of_lost_text(node, &mut self.report);
         if node.is_missing() {
             self.report
@@ -207,25 +208,27 @@ impl Reader {
         (!is_empty).then_some(template)
     }
 
-    fn give_words(&mut self, line: &mut Line, node: Node<'_>) {
-        line.text = self.spoken(node);
+    fn read_line_text(&mut self, line: &mut Line, node: Node<'_>) {
+        line.text = self.read_template(node);
         line.varies = matches!(line.text, Some(Template::Pieces(_)));
     }
 
-    fn labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
+    fn read_labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
         fields.get(keys::NOTE).and_then(|note| note.expect_text("`note`", &mut self.report));
         let audio =
             fields.get(keys::AUDIO).and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
-        let tags = self.names(fields.get(keys::TAGS), "a tag").into_boxed_slice();
+        let tags = self.read_names(fields.get(keys::TAGS), "a tag").into_boxed_slice();
         (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
     }
 
     /// The line, and its `who` if it may have one.
-    fn line<'t>(&mut self, node: Node<'t>, form: Form) -> (Line, Option<Node<'t>>) {
-        self.map.iter_mut().for_each(|map| map.lines.push(LineSite::of(node)));
+    fn read_line<'t>(&mut self, node: Node<'t>, form: Form) -> (Line, Option<Node<'t>>) {
+        if let Some(map) = &mut self.map {
+            map.lines.push(LineSite::of(node));
+        }
         let mut line = Line { weight: 1.0, ..Line::default() };
         if node.shape() != Shape::Map {
-            self.give_words(&mut line, node);
+            self.read_line_text(&mut line, node);
             return (line, None);
         }
         if self.report_text_taken_for_map(node, form) {
@@ -233,12 +236,14 @@ impl Reader {
         }
         let Some(fields) = Fields::read(node, "a line", form.keys(), &mut self.report) else { return (line, None) };
         let optional = |key| fields.get_if_allowed(key);
-        fields.verbatim(keys::TEXT).inspect(|text| self.give_words(&mut line, *text));
+        if let Some(text) = fields.verbatim(keys::TEXT) {
+            self.read_line_text(&mut line, text);
+        }
         line.id = fields.get(keys::ID).and_then(|id| self.line_ids.claim(id, &mut self.report)).unwrap_or_default();
-        (line.is_named, line.labels) = (!line.id.is_empty(), self.labels(&fields));
-        line.when = fields.get(keys::WHEN).map(|when| Box::new(self.condition(when)));
+        (line.is_named, line.labels) = (!line.id.is_empty(), self.read_labels(&fields));
+        line.when = fields.get(keys::WHEN).map(|when| Box::new(self.read_condition(when)));
         line.once = fields.flag(keys::ONCE, &mut self.report).then(|| Name::from(""));
-        line.effects = self.effects(&fields);
+        line.effects = self.read_effects(&fields);
         let report = &mut self.report;
         let positions = [("first", Position::First), ("last", Position::Last)];
         line.weight = optional(keys::LINE_WEIGHT)
@@ -272,7 +277,7 @@ impl Reader {
                     &mut self.report,
                 );
             }
-            line.group = self.group(group);
+            line.group = self.read_group_name(group);
         }
         (line, optional(keys::WHO))
     }
@@ -292,7 +297,9 @@ impl Reader {
         };
         let mut hint = quoted_line(node.source(), node.place());
         let word = key.text().unwrap_or_default();
-        if let Some(near) = did_you_mean(word, names()).filter(|_| !is_placeholder) {
+        if let Some(near) = did_you_mean(word, names())
+            && !is_placeholder
+        {
             hint = format!("{hint}\nor {near}");
         } else if form.keys().contains(&keys::WHO) && !is_placeholder && is_word(word) {
             hint = format!("if `{word}` says it, declare that character; if it is all words to say, {hint}");
@@ -308,13 +315,15 @@ impl Reader {
         true
     }
 
-    fn group(&mut self, node: Node<'_>) -> Option<(Name, DeckId)> {
-        let name = self.name_as(Role::Named(Space::Groups), node, "`lines`")?;
+    fn read_group_name(&mut self, node: Node<'_>) -> Option<(Name, DeckId)> {
+        let name = self.read_name_as(Role::Named(Space::Groups), node, "`lines`")?;
         let group = self.groups.get(&name).copied();
         if group.is_none() && !self.files.is_incomplete() {
-            let mut names: Vec<_> =
-                self.groups.keys().filter(|_| self.report.wants_hints()).map(Name::as_str).collect();
-            names.sort_unstable();
+            let mut names = Vec::new();
+            if self.report.wants_hints() {
+                names.extend(self.groups.keys().map(Name::as_str));
+                names.sort_unstable();
+            }
             let hint = did_you_mean(name.as_str(), names)
                 .unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
             self.report
@@ -324,8 +333,8 @@ impl Reader {
         Some((name, group?))
     }
 
-    /// These are the first decks, in the order of the section.
-    pub(super) fn groups_of_lines(&mut self, section: &Section<'_>) {
+    /// Reads the shared groups under `lines`. They become the first decks, in the order of the section.
+    pub(super) fn read_line_groups(&mut self, section: &Section<'_>) {
         self.groups = section.named().zip(0..).map(|((name, ..), id)| (Name::from(name), id)).collect();
         let mut expansions = Vec::new();
         for (name, key, body) in section.named() {
@@ -334,15 +343,15 @@ impl Reader {
                 .verbatim(keys::SAY)
                 .and_then(|_| Fields::read(body, "a group of lines", Form::Group.keys(), &mut self.report))
             {
-                Some(fields) => self.deck(&fields),
-                None => self.lines(body, Form::Line),
+                Some(fields) => self.read_deck(&fields),
+                None => self.read_lines(body, Form::Line),
             };
             let refers_to: Vec<_> =
                 deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1 as usize)).collect();
             expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
             let id = self.add_deck(deck) as usize;
             // A rule may have the same name, and its lines must not be mistaken for these.
-            name_lines(&mut self.contents, &format!("lines:{name}"), id..id + 1);
+            generate_line_ids(&mut self.contents, &format!("lines:{name}"), id..id + 1);
         }
         check_expansions(&expansions, &mut self.report);
     }

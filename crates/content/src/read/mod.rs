@@ -9,15 +9,16 @@
 //! 4. `lints` adds the warnings that only writers' tools give.
 
 mod actions;
-mod agency;
 mod allow;
 mod analysis;
 mod characters;
 mod checks;
 mod conditions;
 mod declarations;
+mod dependencies;
 mod effects;
 mod emotions;
+mod expressions;
 mod facts;
 mod fields;
 mod formulas;
@@ -27,29 +28,28 @@ mod influences;
 mod lexicon;
 mod lines;
 mod lints;
-mod marks;
 mod outline;
+mod plan_choice;
 mod reactions;
-mod reads;
 mod resources;
 mod roles;
 mod rules;
-mod scope;
+mod source_map;
 mod state;
+mod tasks;
 mod things;
 mod traits;
 mod translations;
 mod values;
 mod variables;
-mod ways;
 
 use checks::NameChecker;
+pub use dependencies::Reads;
 use outline::Outline;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{GameFunction, Locale, Mention, Scripts, Vocabulary};
 use quipwright_program::{Contents, DeckId, Languages, LazyVec, Lexicon};
 use quipwright_script::Rhai;
-pub use reads::Reads;
 use state::{DeclaredNames, DeferredChecks, FactUses, FileSet, RaisedEvents, Tasks, Traits, VariableScope};
 
 use super::map::SourceMap;
@@ -145,7 +145,7 @@ pub(super) fn read_program(
         fact_uses: FactUses::default(),
         events: RaisedEvents::default(),
         traits: Traits::default(),
-        tasks: Tasks::default(),
+        tasks: Tasks::new(outline.actions.len()),
         line_ids: ids::LineIds::default(),
         groups: NameMap::default(),
         things: NameMap::default(),
@@ -158,21 +158,21 @@ pub(super) fn read_program(
 impl Reader {
     /// Each step may refer to what the steps before it have read.
     fn read_sections(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
-        self.declarations(outline);
-        self.share_scripts(outline, sources, files);
-        self.named_conditions(&outline.conditions);
-        self.formulas(&outline.facts);
-        self.formulas(&outline.resources);
-        self.emotions_and_moods(outline);
-        self.trait_bodies(&outline.traits);
-        self.role_flags(&outline.roles);
+        self.declare_names(outline);
+        self.read_shared_scripts(outline, sources, files);
+        self.read_named_conditions(&outline.conditions);
+        self.read_formulas(&outline.facts);
+        self.read_formulas(&outline.resources);
+        self.link_emotions_and_moods(outline);
+        self.read_traits(&outline.traits);
+        self.read_role_conditions(&outline.roles);
         self.order_shifts();
-        self.groups_of_lines(&outline.groups);
-        self.rules(&outline.rules);
-        self.agency(outline);
-        self.resource_bodies(&outline.resources);
+        self.read_line_groups(&outline.groups);
+        self.read_rules(&outline.rules);
+        self.read_tasks_and_roles(outline);
+        self.read_resources(&outline.resources);
         self.line_ids.rename_clashing_lines(&mut self.contents);
-        self.languages(outline);
+        self.read_languages(outline);
     }
 
     /// Runs the passes that need all the rules.
@@ -189,14 +189,14 @@ impl Reader {
         // After an error, conditions may be broken or go round in a circle, and any name may be in the missing part.
         if report.errors() == 0 {
             checks::check_traits(&contents, &traits, &mut report);
-            analysis::survey_agency(&mut contents);
-            analysis::survey_ways(&mut contents, &tasks, &mut report);
+            analysis::analyse_planning(&mut contents);
+            analysis::analyse_plan_choice(&mut contents, &tasks, &mut report);
             checks::check_influences(&contents, &tasks, &mut report);
         }
         if report.errors() == 0 {
             checks::check_weighing(&contents, &tasks, &mut report);
-            analysis::survey_influences(&mut contents, &tasks);
-            analysis::survey_network(&mut contents, &declared, &tasks, &mut report);
+            analysis::pack_influences(&mut contents, &tasks);
+            analysis::analyse_resources(&mut contents, &declared, &tasks, &mut report);
         }
         if let Some(map) = &mut map {
             map.types =
@@ -213,7 +213,7 @@ impl Reader {
         self.contents.vocabulary.names.intern(text)
     }
 
-    fn note_use(&mut self, name: &Name, how: Mention) {
+    fn record_fact_use(&mut self, name: &Name, how: Mention) {
         self.fact_uses.add(name, how, &self.contents.vocabulary);
     }
 }

@@ -33,6 +33,7 @@ const LISTS: [(Key, List); 5] = [
     (keys::INFLUENCES, List::Influences),
 ];
 
+/// One rule or definition of a section, which has not been read yet.
 #[derive(Clone, Copy)]
 pub(super) struct Item<'t> {
     /// Absent for a rule with no id.
@@ -50,12 +51,14 @@ impl<'t> Item<'t> {
     }
 }
 
+/// The items of one section, from all files. No two have the same name.
 #[derive(Default)]
 pub(super) struct Section<'t> {
     pub(super) items: Vec<Item<'t>>,
     by_name: FastMap<Cow<'t, str>, usize>,
 }
 
+/// Every section of every file, merged in the order of layers.
 #[derive(Default)]
 pub(super) struct Outline<'t> {
     pub(super) strict_layers: Vec<usize>,
@@ -96,7 +99,9 @@ impl<'t> Outline<'t> {
         documents.sort_by_key(|(_, layer)| *layer);
         for (document, layer) in documents {
             outline.has_minds |= packs::has_minds(document) || is_pack(document);
-            outline.pack_files.extend((layer == 0).then_some(document.place().file));
+            if layer == 0 {
+                outline.pack_files.push(document.place().file);
+            }
             read_allowances(document, document.place(), report);
             if document.shape() == Shape::List {
                 report
@@ -123,13 +128,15 @@ impl<'t> Outline<'t> {
             lists.extend(LISTS.into_iter().filter_map(list));
         }
         lists.sort_by_key(|list| list.layer);
-        lists.into_iter().for_each(|list| outline.add_rules(list, report));
+        for list in lists {
+            outline.add_rules(list, report);
+        }
         outline
     }
 
     fn add(&mut self, fields: &Fields<'t>, layer: usize, report: &mut Report) {
-        if let Some(strict) =
-            fields.get(keys::STRICT).filter(|strict| strict.expect_flag("`strict`", report) == Some(true))
+        if let Some(strict) = fields.get(keys::STRICT)
+            && fields.flag(keys::STRICT, report)
         {
             if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
         }
@@ -192,7 +199,7 @@ impl<'t> Section<'t> {
         self.by_name.contains_key(&fold(name))
     }
 
-    /// Those with a name, which is all of them in a section that is a map.
+    /// Each item that has a name: that name, its node, and the item's body. Only a rule can lack a name.
     pub(super) fn named(&self) -> impl Iterator<Item = (&'t str, Node<'t>, Node<'t>)> {
         self.items.iter().filter_map(|item| item.name.map(|(text, name)| (text, name, item.body)))
     }

@@ -13,7 +13,7 @@ use crate::forms::{Form, Key, keys};
 use crate::map::{Role, Space};
 use crate::yaml::{Node, Shape};
 
-const STIRRING_KEYS: [Key; 8] = [
+const MIND_EFFECT_KEYS: [Key; 8] = [
     keys::FEEL,
     keys::TOWARD,
     keys::TRAUMA,
@@ -23,10 +23,20 @@ const STIRRING_KEYS: [Key; 8] = [
     keys::HABITUATES,
     keys::MEANS,
 ];
+/// The kinds of event that happen inside one character's mind.
 const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "met", "unmet", "progress"];
 
+/// Which key an event that may come next is listed under.
+#[derive(Clone, Copy, PartialEq)]
+enum ProspectKind {
+    /// Under `expect`: another character should do it.
+    Expected,
+    /// Under `suggest`: this character might do it.
+    Suggested,
+}
+
 impl Reader {
-    fn feel(&mut self, map: Option<Node<'_>>) -> Feel {
+    fn read_feel(&mut self, map: Option<Node<'_>>) -> Feel {
         if let Some((node, text)) = map.and_then(|node| Some((node, node.plain()?))) {
             let (emotion, amount) = text.split_once(' ').unwrap_or((text, "5"));
             self.report
@@ -34,25 +44,28 @@ impl Reader {
                 .hint(format!("write `{{{emotion}: {amount}}}`"));
             return Feel::default();
         }
-        let pairs = self.pairs_of(map, "`feel`").into_iter();
+        let pairs = self.read_pairs(map, "`feel`").into_iter();
         let mut feel = Vec::new();
         for (key, node) in pairs {
-            if let Some((emotion, amount)) = self.emotion(key).zip(self.amount(node, "an amount of emotion")) {
-                self.check_step(&Name::from(key.text().unwrap_or_default()), &amount, node);
+            if let Some((emotion, amount)) =
+                self.read_emotion_name(key).zip(self.read_amount(node, "an amount of emotion"))
+            {
+                self.check_increment(&Name::from(key.text().unwrap_or_default()), &amount, node);
                 feel.push((emotion, amount));
             }
         }
         feel.into()
     }
 
-    fn attitude(&mut self, node: Node<'_>) -> Option<Expr> {
-        let amount = self.amount(node, "`attitude`")?;
-        self.check_step(&Name::from("attitude"), &amount, node);
+    fn read_attitude(&mut self, node: Node<'_>) -> Option<Expr> {
+        let amount = self.read_amount(node, "`attitude`")?;
+        self.check_increment(&Name::from("attitude"), &amount, node);
         Some(amount)
     }
 
-    pub(super) fn stirring(&mut self, fields: &Fields<'_>) -> Option<Box<Stirring>> {
-        let first = fields.first_of(&STIRRING_KEYS)?;
+    /// Reads the keys that act on a mind, such as `feel`. Returns `None` if there are none.
+    pub(super) fn read_mind_effects(&mut self, fields: &Fields<'_>) -> Option<Box<Stirring>> {
+        let first = fields.first_of(&MIND_EFFECT_KEYS)?;
         let get = |key| fields.get_if_allowed(key);
         if self.contents.minds.is_none() && get(keys::FEEL).is_none() && !self.files.is_incomplete() {
             fields.refuse(
@@ -69,19 +82,19 @@ impl Reader {
             }
         }
         Some(Box::new(Stirring {
-            feel: self.feel(get(keys::FEEL)),
-            toward: get(keys::TOWARD).and_then(|node| self.subject(node, "`toward`")),
+            feel: self.read_feel(get(keys::FEEL)),
+            toward: get(keys::TOWARD).and_then(|node| self.read_known_character_ref(node, "`toward`")),
             trauma: get(keys::TRAUMA).and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
-            attitude: get(keys::ATTITUDE).and_then(|node| self.attitude(node)),
-            appraise: self.appraisal(get(keys::APPRAISE)),
-            recall: get(keys::RECALL).map(|node| self.recall(node)).unwrap_or_default(),
+            attitude: get(keys::ATTITUDE).and_then(|node| self.read_attitude(node)),
+            appraise: self.read_appraisal(get(keys::APPRAISE)),
+            recall: get(keys::RECALL).map(|node| self.read_recall(node)).unwrap_or_default(),
             ignores_habit: get(keys::HABITUATES).and_then(|node| node.expect_flag("`habituates`", &mut self.report))
                 == Some(false),
-            means: get(keys::MEANS).and_then(|node| self.means(node)),
+            means: get(keys::MEANS).and_then(|node| self.read_means(node)),
         }))
     }
 
-    fn appraisal(&mut self, map: Option<Node<'_>>) -> Passing {
+    fn read_appraisal(&mut self, map: Option<Node<'_>>) -> Passing {
         for (key, _) in map.into_iter().flat_map(Node::pairs) {
             let Some(name) = key.text().filter(|text| is_word(text)).map(|text| self.intern(text)) else { continue };
             if self.emotion_id(name.as_str()).is_some() {
@@ -91,13 +104,13 @@ impl Reader {
             }
             self.deferred.add(Check::AppraisedFact, &name, key.place(), &self.report);
         }
-        self.passing(map)
+        self.read_passed_facts(map)
     }
 
-    /// As [`Self::someone`], but a word that names no declared character is more likely a slip than a thing.
-    pub(super) fn subject(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
+    /// As [`Self::read_character_ref`], but a word that names no declared character is more likely a typo than a thing.
+    pub(super) fn read_known_character_ref(&mut self, node: Node<'_>, what: &str) -> Option<Owner> {
         let findings = self.report.count();
-        let owner = self.someone(node, what)?;
+        let owner = self.read_character_ref(node, what)?;
         if let (Owner::Character(name), Shape::Plain) = (&owner, node.shape())
             && self.contents.vocabulary.character_index(name).is_none()
             && self.report.count() == findings
@@ -112,8 +125,8 @@ impl Reader {
         Some(owner)
     }
 
-    fn recalled(&mut self, node: Node<'_>) -> Option<Name> {
-        let event = self.name_as(Role::Named(Space::Events), node, "an event")?;
+    fn read_recalled_event(&mut self, node: Node<'_>) -> Option<Name> {
+        let event = self.read_name_as(Role::Named(Space::Events), node, "an event")?;
         if self.emotion_id(event.as_str()).is_some() {
             self.report.error(
                 "conflict",
@@ -128,22 +141,22 @@ impl Reader {
     }
 
     /// `bite`, a list of such, or `{bite: 60%}`.
-    fn recall(&mut self, node: Node<'_>) -> Box<[(Name, f64)]> {
+    fn read_recall(&mut self, node: Node<'_>) -> Box<[(Name, f64)]> {
         if node.shape() != Shape::Map {
-            return node.items().filter_map(|event| Some((self.recalled(event)?, 1.0))).collect();
+            return node.items().filter_map(|event| Some((self.read_recalled_event(event)?, 1.0))).collect();
         }
-        let pairs = self.pairs_of(Some(node), "`recall`").into_iter();
+        let pairs = self.read_pairs(Some(node), "`recall`").into_iter();
         pairs
-            .filter_map(|(event, share)| self.recalled(event).zip(share.expect_chance("a share", &mut self.report)))
+            .filter_map(|(event, share)| {
+                self.read_recalled_event(event).zip(share.expect_chance("a share", &mut self.report))
+            })
             .collect()
     }
 
     /// `insult`, or `{insult: {harshness: 3}}`.
-    fn means(&mut self, node: Node<'_>) -> Option<(Name, Passing)> {
-        let mut pairs = node.pairs();
-        let (event, facts) =
-            pairs.next().filter(|_| pairs.next().is_none()).map_or((node, None), |(event, facts)| (event, Some(facts)));
-        let name = self.raised_topic(event)?.name;
+    fn read_means(&mut self, node: Node<'_>) -> Option<(Name, Passing)> {
+        let (event, facts) = node.only_pair().map_or((node, None), |(event, facts)| (event, Some(facts)));
+        let name = self.read_raised_topic(event)?.name;
         self.deferred.add(Check::SentEvent, &name, event.place(), &self.report);
         for (key, _) in facts.into_iter().flat_map(Node::pairs) {
             if let Some(fact) = key.text().and_then(|text| text.strip_prefix("believed.")) {
@@ -162,27 +175,30 @@ impl Reader {
                 self.deferred.add(Check::MeantFact, &Name::from(text), key.place(), &self.report);
             }
         }
-        Some((name, self.passing(facts)))
+        Some((name, self.read_passed_facts(facts)))
     }
 
-    fn topic(&mut self, node: Node<'_>) -> Option<Topic> {
+    fn read_topic(&mut self, node: Node<'_>) -> Option<Topic> {
         self.mark_node(Role::Named(Space::Events), node);
-        node.expect_name("an event", &mut self.report).map(|text| self.topic_called(text))
+        node.expect_name("an event", &mut self.report).map(|text| self.intern_topic(text))
     }
 
-    pub(super) fn topic_called(&mut self, text: &str) -> Topic {
-        text.match_indices('.').take(2).for_each(|(at, _)| _ = self.intern(&text[..at]));
+    pub(super) fn intern_topic(&mut self, text: &str) -> Topic {
+        // A topic refers to the event's kinds, which are the parts of its name before a dot.
+        for (at, _) in text.match_indices('.').take(2) {
+            self.intern(&text[..at]);
+        }
         Topic::new(self.intern(text), &self.contents.vocabulary.names)
     }
 
-    fn raised_topic(&mut self, node: Node<'_>) -> Option<Topic> {
-        let topic = self.topic(node)?;
+    fn read_raised_topic(&mut self, node: Node<'_>) -> Option<Topic> {
+        let topic = self.read_topic(node)?;
         self.events.add_all(topic.names());
         Some(topic)
     }
 
     /// Notes the events that an expectation of this kind ends in.
-    pub(super) fn raise_outcomes(&mut self, kind: &Name) {
+    pub(super) fn add_expectation_events(&mut self, kind: &Name) {
         for verb in ["met", "unmet"] {
             let whole = format!("{verb}.{kind}.");
             for (end, _) in whole.match_indices('.') {
@@ -193,8 +209,11 @@ impl Reader {
     }
 
     /// Who a feeling or a norm is for. With no `as` it is all but the doer, or with `expect` the doer alone.
-    pub(super) fn part_term(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Term> {
-        let terms = &self.contents.minds.as_ref().filter(|_| matches!(item.list, List::Feelings | List::Norms))?.terms;
+    pub(super) fn read_event_part(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Term> {
+        if !matches!(item.list, List::Feelings | List::Norms) {
+            return None;
+        }
+        let terms = &self.contents.minds.as_ref()?.terms;
         let text = |name: &Name| Expr::Constant(Value::Text(name.clone()));
         let (fact, [doer, target, witness]) =
             (FactRef::plain(terms.part.clone()), [&terms.doer, &terms.target, &terms.witness].map(text));
@@ -225,13 +244,13 @@ impl Reader {
         }
         Some(if parts.is_empty() {
             let comparison = if expects { Comparison::Equal } else { Comparison::NotEqual };
-            self.term(Condition::Compare(fact, comparison, doer.clone()), Some(Score::default()))
+            self.new_term(Condition::Compare(fact, comparison, doer.clone()), Some(Score::default()))
         } else {
-            self.term(Condition::OneOf(fact, parts.into_iter().cloned().collect()), None)
+            self.new_term(Condition::OneOf(fact, parts.into_iter().cloned().collect()), None)
         })
     }
 
-    pub(super) fn reaction(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Box<Reaction>> {
+    pub(super) fn read_reaction(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Option<Box<Reaction>> {
         if item.list == List::Rules {
             if let Some(key) = fields.first_of(&keys::REACTION_ONLY) {
                 let because = if key == keys::EACH {
@@ -261,25 +280,30 @@ impl Reader {
             is_task: false,
             influence: None,
             is_norm: item.list == List::Norms,
-            group: fields.get(keys::GROUP).and_then(|node| self.name(node, "`group`")),
-            expect: self.prospects(fields.get(keys::EXPECT), true),
-            suggest: self.prospects(fields.get(keys::SUGGEST), false),
+            group: fields.get(keys::GROUP).and_then(|node| self.read_name(node, "`group`")),
+            expect: self.read_prospects(fields.get(keys::EXPECT), ProspectKind::Expected),
+            suggest: self.read_prospects(fields.get(keys::SUGGEST), ProspectKind::Suggested),
         }))
     }
 
     /// A map of events, or for suggestions with nothing more to say, a name or a list of them.
-    fn prospects(&mut self, node: Option<Node<'_>>, are_expected: bool) -> Box<[Prospect]> {
-        let pairs = match node.filter(|node| node.shape() != Shape::Map && !are_expected) {
+    fn read_prospects(&mut self, node: Option<Node<'_>>, kind: ProspectKind) -> Box<[Prospect]> {
+        let pairs = match node.filter(|node| node.shape() != Shape::Map && kind == ProspectKind::Suggested) {
             Some(list) => list.items().map(|event| (event, None)).collect(),
-            None => {
-                self.pairs_of(node, "`expect`").into_iter().map(|(event, body)| (event, Some(body))).collect::<Vec<_>>()
-            }
+            None => self
+                .read_pairs(node, "`expect`")
+                .into_iter()
+                .map(|(event, body)| (event, Some(body)))
+                .collect::<Vec<_>>(),
         };
-        pairs.into_iter().filter_map(|(event, body)| self.prospect(event, body, are_expected)).collect()
+        pairs.into_iter().filter_map(|(event, body)| self.read_prospect(event, body, kind)).collect()
     }
 
-    fn prospect(&mut self, key: Node<'_>, body: Option<Node<'_>>, is_expected: bool) -> Option<Prospect> {
-        let event = if is_expected { self.topic(key)? } else { self.raised_topic(key)? };
+    fn read_prospect(&mut self, key: Node<'_>, body: Option<Node<'_>>, kind: ProspectKind) -> Option<Prospect> {
+        let event = match kind {
+            ProspectKind::Expected => self.read_topic(key)?,
+            ProspectKind::Suggested => self.read_raised_topic(key)?,
+        };
         let mut prospect = Prospect {
             event,
             when: None,
@@ -290,21 +314,21 @@ impl Reader {
             facts: Passing::default(),
         };
         let Some(body) = body else { return Some(prospect) };
-        let (what, keys, other, time) = match is_expected {
-            true => ("an expectation", Form::Expectation.keys(), keys::OF, keys::TIMEOUT),
-            false => ("a suggestion", Form::Suggestion.keys(), keys::TO, keys::AFTER),
+        let (what, keys, other, time) = match kind {
+            ProspectKind::Expected => ("an expectation", Form::Expectation.keys(), keys::OF, keys::TIMEOUT),
+            ProspectKind::Suggested => ("a suggestion", Form::Suggestion.keys(), keys::TO, keys::AFTER),
         };
         let errors = self.report.errors();
         let fields = Fields::read(body, what, keys, &mut self.report)?;
-        prospect.when = fields.get(keys::WHEN).map(|when| self.condition(when));
-        prospect.feel = self.feel(fields.get(keys::FEEL));
-        prospect.social = fields.get(keys::ATTITUDE).and_then(|node| self.amount(node, "`attitude`"));
-        prospect.other = fields.get(other).and_then(|node| self.subject(node, other.quoted));
+        prospect.when = fields.get(keys::WHEN).map(|when| self.read_condition(when));
+        prospect.feel = self.read_feel(fields.get(keys::FEEL));
+        prospect.social = fields.get(keys::ATTITUDE).and_then(|node| self.read_amount(node, "`attitude`"));
+        prospect.other = fields.get(other).and_then(|node| self.read_known_character_ref(node, other.quoted));
         prospect.time = fields.duration(time, &mut self.report).unwrap_or(0);
-        if !is_expected {
-            prospect.facts = self.passing(fields.get(keys::FACTS));
+        if kind == ProspectKind::Suggested {
+            prospect.facts = self.read_passed_facts(fields.get(keys::FACTS));
         } else if prospect.time > 0 {
-            self.raise_outcomes(&prospect.event.kind);
+            self.add_expectation_events(&prospect.event.kind);
         } else if self.report.errors() == errors {
             let place = fields.get(keys::TIMEOUT).unwrap_or(key).place();
             self.report.error(

@@ -21,26 +21,27 @@ fn words(names: &[&Name]) -> Box<[Expr]> {
 
 impl Reader {
     /// A number, `{if: tired, times: 0.5}`, or a list of those.
-    pub(super) fn multipliers(&mut self, list: Option<Node<'_>>, what: &str) -> Vec<Multiplier> {
-        let items = list.filter(|list| !list.is_null() && self.is_unsplit(*list)).into_iter().flat_map(Node::items);
-        items.filter_map(|item| self.multiplier(item, what)).collect()
+    pub(super) fn read_multipliers(&mut self, list: Option<Node<'_>>, what: &str) -> Vec<Multiplier> {
+        let items =
+            list.filter(|list| !list.is_null() && self.check_not_split(*list)).into_iter().flat_map(Node::items);
+        items.filter_map(|item| self.read_multiplier(item, what)).collect()
     }
 
-    fn multiplier(&mut self, item: Node<'_>, what: &str) -> Option<Multiplier> {
+    fn read_multiplier(&mut self, item: Node<'_>, what: &str) -> Option<Multiplier> {
         if item.shape() != Shape::Map {
-            return self.amount(item, what).map(Multiplier::always);
+            return self.read_amount(item, what).map(Multiplier::always);
         }
         let errors = self.report.errors();
         let fields = Fields::read(item, &format!("an item of {what}"), Form::Multiplier.keys(), &mut self.report)?;
         if fields.get(keys::TIMES).is_none() && self.report.errors() == errors {
             self.report.error("missing-key", item.place(), "this needs `times`, what it multiplies by");
         }
-        let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| self.condition(when));
-        Some(Multiplier { when, ..Multiplier::always(self.amount(fields.get(keys::TIMES)?, "`times`")?) })
+        let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| self.read_condition(when));
+        Some(Multiplier { when, ..Multiplier::always(self.read_amount(fields.get(keys::TIMES)?, "`times`")?) })
     }
 
     /// The product that an activity is worth. Other actions have none.
-    pub(super) fn activity(&mut self, fields: &Fields<'_>, name: &Name, needs: &Aim) -> Vec<Multiplier> {
+    pub(super) fn read_activity(&mut self, fields: &Fields<'_>, name: &Name, needs: &Aim) -> Vec<Multiplier> {
         let Some(first) = fields.first_of(&[keys::WORTH, keys::MOTIVATION, keys::APPEAL]) else { return Vec::new() };
         let Some(appeal) = self.contents.minds.as_ref().map(|minds| minds.terms.appeal.clone()) else {
             return Vec::new();
@@ -51,9 +52,11 @@ impl Reader {
             fields.refuse(keys::MOTIVATION, "is for an activity, which has a `worth`", &mut self.report);
         }
         let variables = std::mem::take(&mut self.variables);
-        for (key, factor) in self.pairs_of(fields.get(keys::APPEAL), "`appeal`") {
-            let Some((emotion, factor)) =
-                self.emotion(key).and(self.name(key, "an emotion")).zip(self.amount(factor, "an appeal"))
+        for (key, factor) in self.read_pairs(fields.get(keys::APPEAL), "`appeal`") {
+            let Some((emotion, factor)) = self
+                .read_emotion_name(key)
+                .and(self.read_name(key, "an emotion"))
+                .zip(self.read_amount(factor, "an appeal"))
             else {
                 continue;
             };
@@ -63,15 +66,15 @@ impl Reader {
             self.contents.vocabulary.derivation_mut(&appeal).cases.rotate_left(1);
         }
         self.variables = variables;
-        let mut product = self.multipliers(fields.get(keys::WORTH), "`worth`");
+        let mut product = self.read_multipliers(fields.get(keys::WORTH), "`worth`");
         if !product.is_empty() {
-            product.append(&mut self.multipliers(fields.get(keys::MOTIVATION), "`motivation`"));
+            product.append(&mut self.read_multipliers(fields.get(keys::MOTIVATION), "`motivation`"));
             product.extend(needs.terms.iter().cloned().map(Multiplier::requiring));
         }
         product
     }
 
-    pub(super) fn resource_bodies(&mut self, section: &Section<'_>) {
+    pub(super) fn read_resources(&mut self, section: &Section<'_>) {
         for (number, (text, key, body)) in (0..).zip(section.named()) {
             if number as usize == limits::RESOURCES {
                 self.report.error(
@@ -82,9 +85,10 @@ impl Reader {
                 return;
             }
             let name = self.intern(text);
-            let adds = [keys::RESOURCE_WORTH, keys::MIGHT]
-                .map(|key| body.get(key).map(|node| self.sum(node, &name, key.quoted)).unwrap_or_default());
-            let states = self.states(body.get(keys::RESOURCE_CHANCE), body.get(keys::ODDS), &name);
+            let adds = [keys::RESOURCE_WORTH, keys::MIGHT].map(|key| {
+                body.get(key).map(|node| self.read_resource_terms(node, &name, key.quoted)).unwrap_or_default()
+            });
+            let states = self.read_states(body.get(keys::RESOURCE_CHANCE), body.get(keys::ODDS), &name);
             if let Some(agency) = self.agency_mut() {
                 agency.resources.by_name.insert(name.clone(), number);
                 agency.resources.all.push(Resource { name, states, parents: Vec::new(), adds });
@@ -93,13 +97,13 @@ impl Reader {
     }
 
     /// For a flag, what is given is about its being true. For `one_of`, it is a map of states.
-    fn by_state<'t>(&mut self, node: Node<'t>, name: &Name, what: &str) -> Vec<(Value, Node<'t>)> {
+    fn read_by_state<'t>(&mut self, node: Node<'t>, name: &Name, what: &str) -> Vec<(Value, Node<'t>)> {
         let holds = self.contents.vocabulary.type_of(name).clone();
         match holds {
             FactType::Flag => vec![(Value::Flag(true), node)],
             FactType::OneOf(_) => {
-                let pairs = self.pairs_of(Some(node), &format!("{what}, for a resource with `one_of`,")).into_iter();
-                pairs.filter_map(|(state, node)| Some((self.value(state, name, &holds)?, node))).collect()
+                let pairs = self.read_pairs(Some(node), &format!("{what}, for a resource with `one_of`,")).into_iter();
+                pairs.filter_map(|(state, node)| Some((self.read_fact_value(state, name, &holds)?, node))).collect()
             }
             _ => {
                 self.report.error(
@@ -113,23 +117,23 @@ impl Reader {
     }
 
     /// What owning a resource adds: in each state, or for each 1 of a number.
-    fn sum(&mut self, node: Node<'_>, name: &Name, what: &str) -> Vec<Vec<Multiplier>> {
+    fn read_resource_terms(&mut self, node: Node<'_>, name: &Name, what: &str) -> Vec<Vec<Multiplier>> {
         let fact = FactRef::plain(name.clone());
         let with = |mut product: Vec<Multiplier>, last| {
             product.push(last);
             product
         };
         if *self.contents.vocabulary.type_of(name) == FactType::Number {
-            return vec![with(self.multipliers(Some(node), what), Multiplier::always(Expr::Fact(Box::new(fact))))];
+            return vec![with(self.read_multipliers(Some(node), what), Multiplier::always(Expr::Fact(Box::new(fact))))];
         }
         let is_in =
             |state| Multiplier::requiring(Condition::Compare(fact.clone(), Comparison::Equal, Expr::Constant(state)));
-        let states = self.by_state(node, name, what).into_iter();
-        states.map(|(state, node)| with(self.multipliers(Some(node), what), is_in(state))).collect()
+        let states = self.read_by_state(node, name, what).into_iter();
+        states.map(|(state, node)| with(self.read_multipliers(Some(node), what), is_in(state))).collect()
     }
 
     /// States with no `chance` share what is left.
-    fn states(
+    fn read_states(
         &mut self,
         chance: Option<Node<'_>>,
         odds: Option<Node<'_>>,
@@ -137,7 +141,7 @@ impl Reader {
     ) -> Vec<(Value, Vec<Multiplier>)> {
         let Some(first) = chance.or(odds) else { return Vec::new() };
         let [chances, odds] = [(chance, "`chance`"), (odds, "`odds`")]
-            .map(|(node, what)| node.map(|node| self.by_state(node, name, what)).unwrap_or_default());
+            .map(|(node, what)| node.map(|node| self.read_by_state(node, name, what)).unwrap_or_default());
         let chances: Vec<_> = chances
             .into_iter()
             .filter_map(|(state, node)| Some((state, node.expect_chance("`chance`", &mut self.report)?)))
@@ -169,7 +173,7 @@ impl Reader {
                 .find(|(own, _)| *own == state)
                 .map_or(left.max(0.0) / others as f64, |(_, chance)| *chance);
             let mut product =
-                self.multipliers(odds.iter().find(|(own, _)| *own == state).map(|(_, node)| *node), "`odds`");
+                self.read_multipliers(odds.iter().find(|(own, _)| *own == state).map(|(_, node)| *node), "`odds`");
             product.push(constant(chance));
             (state, product)
         };

@@ -8,13 +8,14 @@ use super::Reader;
 use super::fields::Fields;
 use super::outline::Section;
 use super::state::VariableScope;
+use super::tasks::TaskKind;
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{self, Space};
 use crate::yaml::{Node, Shape};
 
 impl Reader {
-    fn role_number(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
+    fn read_role_name(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
         let name = Name::from(node.expect_name("a role", &mut self.report)?);
         self.mark_node(map::Role::Named(Space::Words), node);
         let found = roles.named().position(|(text, ..)| Name::from(text) == name);
@@ -32,26 +33,27 @@ impl Reader {
                 .get(keys::EXTENDS)
                 .into_iter()
                 .flat_map(Node::items)
-                .filter_map(|parent| self.role_number(parent, roles));
+                .filter_map(|parent| self.read_role_name(parent, roles));
             graph.push(Expansion { name, place: key.place(), size: 1, depth: 8, refers_to: parents.collect() });
         }
         let is_sound = check_expansions(&graph, &mut self.report);
         let targets: Vec<_> = roles.named().map(|(.., body)| body.get(keys::TOWARD).is_some()).collect();
         for (number, (text, key, _)) in roles.named().enumerate() {
             // The nearest first, so that its tables win.
-            let (mut ancestors, mut next) = (
-                graph[number].refers_to.iter().filter(|_| is_sound[number]).map(|at| *at as u32).collect::<Vec<_>>(),
-                0,
-            );
-            while let Some(parent) = ancestors.get(next).copied() {
-                graph[parent as usize]
-                    .refers_to
-                    .iter()
-                    .for_each(|at| ancestors.extend((!ancestors.contains(&(*at as u32))).then_some(*at as u32)));
+            let (mut ancestors, mut next) = (Vec::new(), 0);
+            if is_sound[number] {
+                ancestors.extend(graph[number].refers_to.iter().map(|at| *at as u32));
+            }
+            while let Some(&parent) = ancestors.get(next) {
+                for &at in &graph[parent as usize].refers_to {
+                    if !ancestors.contains(&(at as u32)) {
+                        ancestors.push(at as u32);
+                    }
+                }
                 next += 1;
             }
             let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at as usize]);
-            let name = self.claim(text, key, "a role").unwrap_or_else(|| self.intern(&format!("role {number}")));
+            let name = self.declare_name(text, key, "a role").unwrap_or_else(|| self.intern(&format!("role {number}")));
             let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
             let flag = Declaration {
                 holds: FactType::Flag,
@@ -65,7 +67,9 @@ impl Reader {
             let (weight, (traits, goals, rewards, categories)) =
                 (Expr::Constant(Value::Number(1.0)), Default::default());
             let role = Role { name, is_targeted, is_default, weight, traits, goals, rewards, categories, ancestors };
-            self.agency_mut().into_iter().for_each(|agency| agency.roles.push(role.clone()));
+            if let Some(agency) = self.agency_mut() {
+                agency.roles.push(role);
+            }
         }
     }
 
@@ -74,7 +78,7 @@ impl Reader {
     }
 
     /// What makes each role's flag true: a role that extends it, and its own `when`.
-    pub(super) fn role_flags(&mut self, section: &Section<'_>) {
+    pub(super) fn read_role_conditions(&mut self, section: &Section<'_>) {
         let (roles, target) = (self.declared_roles(), self.intern("?toward"));
         let flag = |role: &Role, arg: &Name| {
             let args = role.is_targeted.then(|| Expr::Fact(Box::new(FactRef::plain(arg.clone()))));
@@ -96,9 +100,9 @@ impl Reader {
             }
             let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
             let nearest = |key| bodies.clone().find_map(|body| body.get(key));
-            let held = self.held_flag(&role.name, nearest(keys::TOWARD));
+            let held = self.read_held_condition(&role.name, nearest(keys::TOWARD));
             self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
-            if let Some(when) = nearest(keys::WHEN).map(|when| self.condition(when)) {
+            if let Some(when) = nearest(keys::WHEN).map(|when| self.read_condition(when)) {
                 let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
                 self.contents
                     .vocabulary
@@ -106,20 +110,22 @@ impl Reader {
                     .shifts
                     .push(Shift { during: Condition::Not(Box::new(when)), effect });
             }
-            self.note_use(&role.name, Mention::Read);
+            self.record_fact_use(&role.name, Mention::Read);
             self.add_shifts(role.name.clone(), held, Vec::new(), &fields, body);
             self.variables.clear();
         }
     }
 
-    pub(super) fn role_bodies(&mut self, section: &Section<'_>, actions: usize) {
+    pub(super) fn read_role_tables(&mut self, section: &Section<'_>) {
         let (mut roles, target) = (self.declared_roles(), self.intern("?toward"));
         for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
             self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
             let bodies: Vec<_> =
                 [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
-            role.weight = self.amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0);
-            bodies.into_iter().for_each(|body| self.add_tables(role, body, actions));
+            role.weight = self.read_amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0);
+            for body in bodies {
+                self.add_tables(role, body);
+            }
         }
         self.variables.clear();
         let Some(agency) = self.agency_mut() else { return };
@@ -133,10 +139,11 @@ impl Reader {
         agency.roles = roles;
     }
 
-    /// What the role has already, it keeps.
-    fn add_tables(&mut self, role: &mut Role, body: Node<'_>, actions: usize) {
-        for (key, value) in self.pairs_of(body.get(keys::ROLE_SCALES), "`scales`") {
-            let Some(name) = self.name_as(map::Role::Read, key, "a scale") else { continue };
+    /// Adds the scales, rewards, categories and goals in `body`, which is the role's or an ancestor's. Earlier entries
+    /// win.
+    fn add_tables(&mut self, role: &mut Role, body: Node<'_>) {
+        for (key, value) in self.read_pairs(body.get(keys::ROLE_SCALES), "`scales`") {
+            let Some(name) = self.read_name_as(map::Role::Read, key, "a scale") else { continue };
             if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
                 && !self.files.is_incomplete()
             {
@@ -148,29 +155,35 @@ impl Reader {
                     )
                     .hint(format!("to change the fact while the role is held, write `shifts: {name} = ...`"));
             }
-            let fields = (value.shape() == Shape::Map)
-                .then(|| Fields::read(value, "a rating", Form::RoleRating.keys(), &mut self.report))
-                .flatten();
+            let fields = match value.shape() {
+                Shape::Map => Fields::read(value, "a rating", Form::RoleRating.keys(), &mut self.report),
+                _ => None,
+            };
             let amount =
-                self.amount(fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value), "a rating");
-            let weight = fields
-                .and_then(|fields| fields.get(keys::WEIGHT)?.expect_number("`weight`", 0.0..=1e6, &mut self.report))
-                .unwrap_or(1.0);
+                self.read_amount(fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value), "a rating");
+            let weight =
+                fields.and_then(|fields| fields.number(keys::WEIGHT, 0.0..=1e6, &mut self.report)).unwrap_or(1.0);
             let is_new = role.traits.iter().all(|(known, ..)| *known != name);
-            role.traits.extend(amount.filter(|_| is_new).map(|amount| (name, amount, weight)));
+            if is_new && let Some(amount) = amount {
+                role.traits.push((name, amount, weight));
+            }
         }
-        for (fact, _, value) in self.facts_map(body.get(keys::REWARDS), Mention::Valued) {
+        for (fact, _, value) in self.read_facts_map(body.get(keys::REWARDS), Mention::Valued) {
             let is_new = role
                 .rewards
                 .iter()
                 .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
-            role.rewards.extend(self.amount(value, "a reward").filter(|_| is_new).map(|worth| (fact, worth)));
+            if let Some(worth) = self.read_amount(value, "a reward")
+                && is_new
+            {
+                role.rewards.push((fact, worth));
+            }
         }
-        for (key, list) in self.pairs_of(body.get(keys::CATEGORIES), "`categories`") {
+        for (key, list) in self.read_pairs(body.get(keys::CATEGORIES), "`categories`") {
             let category =
-                self.name(key, "a category").filter(|name| role.categories.iter().all(|(known, _)| known != name));
-            role.categories.extend(category.zip(Some(self.tasks(Some(list), true, actions))));
+                self.read_name(key, "a category").filter(|name| role.categories.iter().all(|(known, _)| known != name));
+            role.categories.extend(category.zip(Some(self.read_task_names(Some(list), TaskKind::Action))));
         }
-        role.goals.append(&mut self.tasks(body.get(keys::ROLE_GOALS), false, actions));
+        role.goals.append(&mut self.read_task_names(body.get(keys::ROLE_GOALS), TaskKind::ActionOrGoal));
     }
 }

@@ -6,8 +6,9 @@ use quipwright_program::{Per, Rule, Term};
 use smallvec::SmallVec;
 
 use super::Reader;
+use super::conditions::Scoring;
 use super::fields::Fields;
-use super::ids::{made_up_rule_id, name_lines};
+use super::ids::{generate_line_ids, generated_rule_id};
 use super::outline::{Item, List, Section};
 use super::state::Check;
 use crate::forms::{Form, keys};
@@ -18,18 +19,18 @@ use crate::yaml::Node;
 const LEVELS: std::ops::RangeInclusive<f64> = -1e15..=1e15;
 
 impl Reader {
-    pub(super) fn rules(&mut self, section: &Section<'_>) {
+    pub(super) fn read_rules(&mut self, section: &Section<'_>) {
         self.contents.rule_by_id.reserve(section.len());
         let mut copies = quipwright_lang::facts::NameMap::<usize>::default();
         for item in &section.items {
             let position = self.contents.rules.len() as u32;
             self.report.rule = Some(position);
             let first_deck = self.contents.decks.len();
-            let Some(mut rule) = self.rule(item) else {
+            let Some(mut rule) = self.read_rule(item) else {
                 continue;
             };
             if item.name.is_none() {
-                let id = Name::from(made_up_rule_id(&rule, &self.contents, first_deck).as_str());
+                let id = Name::from(generated_rule_id(&rule, &self.contents, first_deck).as_str());
                 rule.id = id.clone();
                 while section.has(rule.id.as_str()) || self.contents.rule_by_id.contains_key(&rule.id) {
                     let copy = copies.entry(id.clone()).and_modify(|copy| *copy += 1).or_insert(2);
@@ -39,7 +40,7 @@ impl Reader {
             // Its lines keep the ids that they had, which saves, translations and recordings know them by.
             let first_name = item.body.get(keys::WAS).and_then(|names| names.items().next()?.text());
             let decks = first_deck..self.contents.decks.len();
-            name_lines(&mut self.contents, first_name.map_or(rule.id.as_str(), str::trim), decks);
+            generate_line_ids(&mut self.contents, first_name.map_or(rule.id.as_str(), str::trim), decks);
             self.mark_items(Role::Declared(Space::Rules, "a rule"), item.name.map(|(_, id)| id));
             self.contents.rule_by_id.insert(rule.id.clone(), position);
             self.add_rule(rule, item.body);
@@ -49,10 +50,12 @@ impl Reader {
 
     pub(super) fn add_rule(&mut self, rule: Rule, body: Node<'_>) {
         self.contents.rules.read.push(rule);
-        self.map.iter_mut().for_each(|map| map.rules.push(RuleSite::of(body)));
+        if let Some(map) = &mut self.map {
+            map.rules.push(RuleSite::of(body));
+        }
     }
 
-    fn rule(&mut self, item: &Item<'_>) -> Option<Rule> {
+    fn read_rule(&mut self, item: &Item<'_>) -> Option<Rule> {
         let position = self.report.rule.take();
         if item.body.is_null() {
             self.report
@@ -64,16 +67,16 @@ impl Reader {
         self.report.rule = position;
         if item.list == List::Influences {
             let fields = Fields::read(item.body, "an influence", Form::Influence.keys(), &mut self.report)?;
-            return Some(self.influence(item, &fields));
+            return Some(self.read_influence(item, &fields));
         }
         let fields = Fields::read(item.body, "a rule", Form::Rule.keys(), &mut self.report)?;
         let place = item.body.place();
-        let (errors, variables) = (self.report.errors(), self.variables(&fields));
-        let mut when = self.trait_term(item).into_iter().chain(self.part_term(item, &fields)).collect::<Vec<_>>();
-        when.append(&mut self.terms(fields.get(keys::WHEN), true));
-        self.place_terms(&mut when, variables.as_deref(), &fields, errors);
+        let (errors, variables) = (self.report.errors(), self.read_variables(&fields));
+        let mut when = self.trait_term(item).into_iter().chain(self.read_event_part(item, &fields)).collect::<Vec<_>>();
+        when.append(&mut self.read_terms(fields.get(keys::WHEN), Scoring::EachConjunct));
+        self.link_terms_to_variables(&mut when, variables.as_deref(), &fields, errors);
         when.sort_by_key(|term| self.contents.vocabulary.is_scripted(&term.condition));
-        let per = fields.get(keys::PER).and_then(|node| self.per(node));
+        let per = fields.get(keys::PER).and_then(|node| self.read_per(node));
         let commits = [("at_start", false), ("at_end", true)];
         let rule = Rule {
             id: Name::from(item.name.map_or("", |(id, _)| id)),
@@ -81,16 +84,16 @@ impl Reader {
             file: place.file,
             line: item.body.source().line_number(place.start as usize) as u32,
             on: if item.list == List::Triggers {
-                self.trigger_event(&fields)
+                self.read_trigger_event(&fields)
             } else {
-                self.events(fields.get(keys::ON))
+                self.read_answered_events(fields.get(keys::ON))
             },
-            who: self.speakers(fields.get(keys::WHO)),
+            who: self.read_speakers(fields.get(keys::WHO)),
             when: when.into(),
-            prefer: self.terms(fields.get(keys::PREFER), false).into(),
+            prefer: self.read_terms(fields.get(keys::PREFER), Scoring::WholeItem).into(),
             variables,
-            reaction: self.reaction(item, &fields),
-            bonus: self.score(fields.get(keys::BONUS), "`bonus`").unwrap_or_default(),
+            reaction: self.read_reaction(item, &fields),
+            bonus: self.read_score(fields.get(keys::BONUS), "`bonus`").unwrap_or_default(),
             priority: fields.number(keys::PRIORITY, LEVELS, &mut self.report).unwrap_or(0.0),
             once: fields.flag(keys::ONCE, &mut self.report),
             cooldown: fields.duration(keys::COOLDOWN, &mut self.report),
@@ -99,14 +102,14 @@ impl Reader {
             per: per.unwrap_or_default(),
             is_watched: false,
             reads_query: true,
-            tags: self.names(fields.get(keys::TAGS), "a tag").into_boxed_slice(),
-            steps: self.speech(&fields),
-            effects: self.effects(&fields),
+            tags: self.read_names(fields.get(keys::TAGS), "a tag").into_boxed_slice(),
+            steps: self.read_speech(&fields),
+            effects: self.read_effects(&fields),
             commits_at_end: fields.one_of(keys::COMMIT, &commits, &mut self.report) == Some(true),
             urgency: fields.number(keys::URGENCY, LEVELS, &mut self.report).unwrap_or(0.0),
             duration: fields.duration(keys::DURATION, &mut self.report),
-            resume: fields.get(keys::RESUME).and_then(|node| self.resume(node)),
-            choices: fields.get(keys::CHOICES).map(|node| self.choices(node)),
+            resume: fields.get(keys::RESUME).and_then(|node| self.read_resume(node)),
+            choices: fields.get(keys::CHOICES).map(|node| self.read_choices(node)),
             timeout: fields.duration(keys::TIMEOUT, &mut self.report),
         };
         self.variables.clear();
@@ -116,8 +119,9 @@ impl Reader {
 
     fn check_rule(&mut self, rule: &Rule, item: &Item<'_>, fields: &Fields<'_>) {
         for (key, is_used) in [(keys::ONCE, rule.once), (keys::COOLDOWN, rule.cooldown.is_some())] {
-            if let Some(place) =
-                fields.key_place(key).filter(|_| is_used && item.body.verbatim(keys::ID).is_none_or(Node::is_null))
+            if let Some(place) = fields.key_place(key)
+                && is_used
+                && item.body.verbatim(keys::ID).is_none_or(Node::is_null)
             {
                 self.report
                     .error("missing-key", place, format!("a rule with `{key}` needs an `id`"))
@@ -147,16 +151,15 @@ impl Reader {
         }
     }
 
-    fn trigger_event(&mut self, fields: &Fields<'_>) -> SmallVec<[Name; 1]> {
-        for key in [keys::ON, keys::AS, keys::EXPECT] {
-            fields.refuse(key, "is not for a trigger, which is tested after any event", &mut self.report);
-        }
+    fn read_trigger_event(&mut self, fields: &Fields<'_>) -> SmallVec<[Name; 1]> {
+        let because = "is not for a trigger, which is tested after any event";
+        fields.refuse_all(&[keys::ON, keys::AS, keys::EXPECT], because, &mut self.report);
         self.contents.minds.iter().map(|minds| minds.terms.aftermath.clone()).collect()
     }
 
-    fn events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+    fn read_answered_events(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
         let Some(list) = list else { return SmallVec::new() };
-        let events = self.alternatives(Some(list), "an event");
+        let events = self.read_alternatives(Some(list), "an event");
         self.mark_items(Role::Answered, Some(list));
         for item in list.items() {
             self.check_inner_event(item);
@@ -170,8 +173,8 @@ impl Reader {
         events
     }
 
-    pub(super) fn speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
-        let speakers = self.alternatives(list, "a character or a kind");
+    pub(super) fn read_speakers(&mut self, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
+        let speakers = self.read_alternatives(list, "a character or a kind");
         self.mark_items(Role::Speaker, list);
         let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
         if let Some((list, who)) = list.zip(unusable) {
@@ -187,7 +190,7 @@ impl Reader {
         speakers
     }
 
-    fn per(&mut self, node: Node<'_>) -> Option<Per> {
+    fn read_per(&mut self, node: Node<'_>) -> Option<Per> {
         if node.text().is_some_and(|text| starts_with_fact(text) || ["from", "to"].contains(&&*fold(text))) {
             let fact = self.parse(node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
             return Some(Per::ValueOf(Box::new(fact)));

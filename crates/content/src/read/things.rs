@@ -15,17 +15,19 @@ use crate::yaml::{Node, Shape};
 impl Reader {
     pub(super) fn declare_things(&mut self, things: &Section<'_>) {
         for (text, key, body) in things.named() {
-            let Some(name) = self.claim(text, key, "a thing") else { continue };
+            let Some(name) = self.declare_name(text, key, "a thing") else { continue };
             self.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
-            for kind in self.names(body.get(keys::KIND), "`kind`") {
+            for kind in self.read_names(body.get(keys::KIND), "`kind`") {
                 self.things.entry(kind).or_default().push(name.clone());
             }
             self.declare_scales(body);
         }
-        self.things.values_mut().for_each(|names| names.sort_by(|left, right| left.folded().cmp(right.folded())));
+        for names in self.things.values_mut() {
+            names.sort_by(|left, right| left.folded().cmp(right.folded()));
+        }
     }
 
-    pub(super) fn thing_bodies(&mut self, things: &Section<'_>) {
+    pub(super) fn read_things(&mut self, things: &Section<'_>) {
         for (text, _, body) in things.named() {
             let Some(fields) = Fields::read(body, "a thing", Form::Thing.keys(), &mut self.report) else { continue };
             let is_a_characters = |kind: Node<'_>| kind.text().is_some_and(|kind| self.is_kind(&kind.into()));
@@ -37,8 +39,10 @@ impl Reader {
                 );
             }
             let name = self.intern(text);
-            let thing =
-                Thing { shown_as: self.shown_name(&name, &fields), ratings: self.ratings(fields.get(keys::SCALES)) };
+            let thing = Thing {
+                shown_as: self.read_shown_name(&name, &fields),
+                ratings: self.read_ratings(fields.get(keys::SCALES)),
+            };
             self.agency_mut().map(|agency| agency.things.insert(name, thing));
         }
     }
@@ -90,22 +94,22 @@ impl Reader {
     }
 
     /// `{honesty: 1}`, or for a rating that depends on something, `{honesty: {if: guilty, is: 1}}` or a list of such.
-    pub(super) fn ratings(&mut self, map: Option<Node<'_>>) -> Vec<Rating> {
+    pub(super) fn read_ratings(&mut self, map: Option<Node<'_>>) -> Vec<Rating> {
         let mut ratings = Vec::new();
-        for (key, value) in self.pairs_of(map, "`scales`") {
-            let Some(name) = self.name_as(Role::Read, key, "a scale") else { continue };
-            self.note_use(&name, Mention::Read);
+        for (key, value) in self.read_pairs(map, "`scales`") {
+            let Some(name) = self.read_name_as(Role::Read, key, "a scale") else { continue };
+            self.record_fact_use(&name, Mention::Read);
             let [weight, profile] =
                 [format!("{name}.weight"), format!("profile.{name}")].map(|text| self.intern(&text));
             let declared = self.contents.vocabulary.declaration(&name).and_then(|scale| scale.range);
             let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
-            let cases = value.items().filter_map(|case| self.rating_case(case, range)).collect();
+            let cases = value.items().filter_map(|case| self.read_rating_case(case, range)).collect();
             ratings.push(Rating { name, weight, profile, cases, range });
         }
         ratings
     }
 
-    fn rating_case(&mut self, node: Node<'_>, (low, high): (f64, f64)) -> Option<(Condition, f64)> {
+    fn read_rating_case(&mut self, node: Node<'_>, (low, high): (f64, f64)) -> Option<(Condition, f64)> {
         if node.shape() != Shape::Map {
             return Some((Condition::Always(true), node.expect_number("this rating", low..=high, &mut self.report)?));
         }
@@ -114,7 +118,7 @@ impl Reader {
             self.report.error("missing-key", node.place(), "this needs `is`, the rating's value");
         }
         Some((
-            fields.get(keys::IF).map_or(Condition::Always(true), |when| self.condition(when)),
+            fields.get(keys::IF).map_or(Condition::Always(true), |when| self.read_condition(when)),
             fields.get(keys::IS)?.expect_number("this rating", low..=high, &mut self.report)?,
         ))
     }

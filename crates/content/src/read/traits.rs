@@ -17,7 +17,7 @@ use crate::yaml::Node;
 impl Reader {
     pub(super) fn declare_traits(&mut self, traits: &Section<'_>) {
         for (text, key, body) in traits.named() {
-            let Some(name) = self.claim(text, key, "a trait") else { continue };
+            let Some(name) = self.declare_name(text, key, "a trait") else { continue };
             let count = usize::from(body.get(keys::TOWARD).is_some());
             let flag = Declaration {
                 holds: FactType::Flag,
@@ -32,12 +32,15 @@ impl Reader {
             let own = self.intern(text);
             for node in body.get(keys::EXCLUDES).into_iter().flat_map(Node::items) {
                 if let Some(other) = self
-                    .name_as(Role::Named(Space::Words), node, "a trait")
+                    .read_name_as(Role::Named(Space::Words), node, "a trait")
                     .filter(|other| self.require_trait(other, node) && *other != own)
                 {
                     let vocabulary = &self.contents.vocabulary;
                     if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
-                        self.report.error("conflict", node.place(), format!("of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"));
+                        let message = format!(
+                            "of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"
+                        );
+                        self.report.error("conflict", node.place(), message);
                     }
                     self.contents.vocabulary.declaration_mut(&own).excludes.push(other.clone());
                     self.contents.vocabulary.declaration_mut(&other).excludes.push(own.clone());
@@ -55,14 +58,15 @@ impl Reader {
         is_known
     }
 
-    pub(super) fn starting_traits(&mut self, list: Option<Node<'_>>) -> Vec<FactRef> {
+    pub(super) fn read_starting_traits(&mut self, list: Option<Node<'_>>) -> Vec<FactRef> {
         let mut held: Vec<(FactRef, Node<'_>)> = Vec::new();
-        for node in list.filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items) {
+        for node in self.expression_items(list) {
             let name = Name::from(node.text().and_then(|text| text.split('(').next()).unwrap_or_default().trim());
             let is_known = node.expect_text("a trait", &mut self.report).is_some() && self.require_trait(&name, node);
-            let Some(fact) = is_known
-                .then(|| self.parse(node, "a trait", |text, scope| parse_fact(text, Mention::Written, scope)))
-                .flatten()
+            if !is_known {
+                continue;
+            }
+            let Some(fact) = self.parse(node, "a trait", |text, scope| parse_fact(text, Mention::Written, scope))
             else {
                 continue;
             };
@@ -88,24 +92,25 @@ impl Reader {
         held.into_iter().map(|(fact, _)| fact).collect()
     }
 
+    /// The extra term of a rule that belongs to a trait or a role: that the speaker has it.
     pub(super) fn trait_term(&self, item: &Item<'_>) -> Option<Term> {
-        Some(self.term(self.traits.condition(&Name::from(item.of_trait?))?.clone(), None))
+        Some(self.new_term(self.traits.condition(&Name::from(item.of_trait?))?.clone(), None))
     }
 
-    pub(super) fn trait_bodies(&mut self, traits: &Section<'_>) {
-        // Of two defaults for one fact, that of the trait whose name comes first has its way, whatever the order of files.
+    pub(super) fn read_traits(&mut self, traits: &Section<'_>) {
+        // Of two defaults for one fact, that of the trait whose name comes first has its way, whatever the order of
+        // files.
         let mut traits: Vec<_> = traits.named().collect();
         traits.sort_by_key(|(text, ..)| std::cmp::Reverse(quipwright_lang::facts::fold(text)));
         for (text, _, body) in traits {
             let name = self.intern(text);
-            let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut self.report)
-                .filter(|_| self.traits.contains(&name))
-            else {
+            let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut self.report) else { continue };
+            if !self.traits.contains(&name) {
                 continue;
-            };
-            let during = self.held_flag(&name, fields.get(keys::TOWARD));
-            self.note_use(&name, Mention::Read);
-            if let Some(when) = fields.get(keys::WHEN).map(|when| self.condition(when)) {
+            }
+            let during = self.read_held_condition(&name, fields.get(keys::TOWARD));
+            self.record_fact_use(&name, Mention::Read);
+            if let Some(when) = fields.get(keys::WHEN).map(|when| self.read_condition(when)) {
                 self.contents
                     .vocabulary
                     .derivation_mut(&name)
@@ -114,24 +119,22 @@ impl Reader {
             }
             let mut effects = Vec::new();
             // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
-            let excluded = self
-                .contents
-                .vocabulary
-                .declaration(&name)
-                .filter(|_| fields.get(keys::WHEN).is_some())
-                .map_or(&[][..], |own| &own.excludes);
-            let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
-            effects.extend(excluded.iter().map(|other| {
-                let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
-                Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false))))
-            }));
+            if fields.get(keys::WHEN).is_some()
+                && let Some(own) = self.contents.vocabulary.declaration(&name)
+            {
+                let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
+                for other in &own.excludes {
+                    let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
+                    effects.push(Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false)))));
+                }
+            }
             self.add_shifts(name, during, effects, &fields, body);
         }
     }
 
-    /// That the speaker has a trait or a role, toward whomever `toward` names.
-    pub(super) fn held_flag(&mut self, name: &Name, toward: Option<Node<'_>>) -> Condition {
-        let toward = toward.and_then(|node| self.subject(node, "`toward`")).map(|owner| match owner {
+    /// The condition that the speaker has a trait or a role, toward whomever `toward` names.
+    pub(super) fn read_held_condition(&mut self, name: &Name, toward: Option<Node<'_>>) -> Condition {
+        let toward = toward.and_then(|node| self.read_known_character_ref(node, "`toward`")).map(|owner| match owner {
             Owner::NamedBy(fact) => Expr::Fact(fact),
             Owner::Character(name) => Expr::Constant(Value::Text(name)),
             _ => Expr::Fact(Box::new(FactRef::plain(self.intern("who")))),
@@ -139,7 +142,8 @@ impl Reader {
         Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
     }
 
-    /// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while `during` holds.
+    /// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while
+    /// `during` holds.
     pub(super) fn add_shifts(
         &mut self,
         name: Name,
@@ -148,10 +152,11 @@ impl Reader {
         fields: &Fields<'_>,
         body: Node<'_>,
     ) {
-        let shifts = fields.get(keys::SHIFTS).filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
-        let mut effects: Vec<_> = shifts.filter_map(|node| self.shift(node)).chain(more).collect();
-        for (from, to) in self.pairs_of(fields.get(keys::TURNS), "`turns`") {
-            let (Some(from), Some(to), Some(minds)) = (self.emotion(from), self.emotion(to), &self.contents.minds)
+        let shifts = self.expression_items(fields.get(keys::SHIFTS));
+        let mut effects: Vec<_> = shifts.filter_map(|node| self.read_shift(node)).chain(more).collect();
+        for (from, to) in self.read_pairs(fields.get(keys::TURNS), "`turns`") {
+            let (Some(from), Some(to), Some(minds)) =
+                (self.read_emotion_name(from), self.read_emotion_name(to), &self.contents.minds)
             else {
                 continue;
             };
@@ -163,7 +168,7 @@ impl Reader {
             self.declared.imply_fact(&effect.fact.name, body.place());
             self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
         }
-        for (fact, value, key) in self.starting_facts(fields.get(keys::FACTS)) {
+        for (fact, value, key) in self.read_starting_facts(fields.get(keys::FACTS)) {
             self.add_default(&fact, during.clone(), Expr::Constant(value), key);
         }
         self.traits.set_condition(name, during);
@@ -206,10 +211,10 @@ impl Reader {
         Condition::IsTrue(FactRef { args: [arg.clone()].into(), ..flag.clone() })
     }
 
-    fn shift(&mut self, node: Node<'_>) -> Option<Effect> {
+    fn read_shift(&mut self, node: Node<'_>) -> Option<Effect> {
         // A shift binds the variables that are the arguments of its fact.
         self.variables = VariableScope::unchecked();
-        let effect = self.effect(node);
+        let effect = self.read_effect(node);
         self.variables.clear();
         let effect = effect?;
         if let Some(value) = effect.change.value() {

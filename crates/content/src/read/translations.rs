@@ -16,15 +16,15 @@ use crate::source::Place;
 use crate::yaml::{Node, Shape};
 
 impl Reader {
-    fn locale(&mut self, node: Node<'_>) -> Option<Locale> {
+    fn read_locale(&mut self, node: Node<'_>) -> Option<Locale> {
         let locale = Locale::parse(node.expect_text("a locale", &mut self.report)?);
         locale.map_err(|message| _ = self.report.error("bad-value", node.place(), message)).ok()
     }
 
-    pub(super) fn languages(&mut self, outline: &Outline<'_>) {
+    pub(super) fn read_languages(&mut self, outline: &Outline<'_>) {
         let mut first = None;
         for node in &outline.locales {
-            let Some(locale) = self.locale(*node) else { continue };
+            let Some(locale) = self.read_locale(*node) else { continue };
             let source = &mut self.contents.languages.source;
             if first.is_some() && locale.key() != source.key() {
                 let message =
@@ -48,27 +48,22 @@ impl Reader {
         // A later layer replaces a translation with no more ado, since a sheet cannot say `replace`.
         let mut seen = FastMap::<_, Place>::default();
         for (map, layer) in &outline.translations {
-            for (key, entries) in self.pairs_of(Some(*map), "`translations`") {
-                let Some(language) = self.language(key) else { continue };
-                for (id, entry) in self.pairs_of(Some(entries), "the translations of one locale") {
+            for (key, entries) in self.read_pairs(Some(*map), "`translations`") {
+                let Some(language) = self.find_or_add_language(key) else { continue };
+                for (id, entry) in self.read_pairs(Some(entries), "the translations of one locale") {
                     let Some(name) = id.expect_id("the id of a line", &mut self.report).map(Name::from) else {
                         continue;
                     };
-                    match seen.insert((language, *layer, name.clone()), id.place()) {
-                        Some(first) => {
-                            _ = self
-                                .report
-                                .error("duplicate-key", id.place(), format!("`{name}` is translated twice"))
-                                .first_at(first)
-                        }
-                        None => {
-                            let line = lines.get(&name).copied();
-                            self.variables = VariableScope::of(
-                                line.and_then(|at| variables.get(&at.deck).cloned()).unwrap_or_default(),
-                            );
-                            self.translation(language, id, entry, line);
-                        }
+                    if let Some(first) = seen.insert((language, *layer, name.clone()), id.place()) {
+                        self.report
+                            .error("duplicate-key", id.place(), format!("`{name}` is translated twice"))
+                            .first_at(first);
+                        continue;
                     }
+                    let line = lines.get(&name).copied();
+                    self.variables =
+                        VariableScope::of(line.and_then(|at| variables.get(&at.deck).cloned()).unwrap_or_default());
+                    self.read_translation(language, id, entry, line);
                 }
             }
         }
@@ -81,10 +76,12 @@ impl Reader {
         }
     }
 
-    fn language(&mut self, key: Node<'_>) -> Option<usize> {
-        let (locale, all) = (self.locale(key)?, &mut self.contents.languages.translations);
-        let known = all.iter().position(|language| language.locale.key() == locale.key());
-        if known.is_none() && all.len() == limits::LANGUAGES {
+    fn find_or_add_language(&mut self, key: Node<'_>) -> Option<usize> {
+        let (locale, all) = (self.read_locale(key)?, &mut self.contents.languages.translations);
+        if let Some(known) = all.iter().position(|language| language.locale.key() == locale.key()) {
+            return Some(known);
+        }
+        if all.len() == limits::LANGUAGES {
             self.report.error(
                 "limit",
                 key.place(),
@@ -92,16 +89,17 @@ impl Reader {
             );
             return None;
         }
-        all.extend(known.is_none().then(|| Language {
-            locale,
-            parent: None,
-            lines: Default::default(),
-            names: NameMap::default(),
-        }));
-        known.or(Some(all.len() - 1))
+        all.push(Language { locale, parent: None, lines: Default::default(), names: NameMap::default() });
+        Some(all.len() - 1)
     }
 
-    fn translation(&mut self, language: usize, id: Node<'_>, entry: Node<'_>, line: Option<LineRef>) -> Option<()> {
+    fn read_translation(
+        &mut self,
+        language: usize,
+        id: Node<'_>,
+        entry: Node<'_>,
+        line: Option<LineRef>,
+    ) -> Option<()> {
         let (source, words) = match entry.shape() {
             Shape::Map if !self.report_text_taken_for_map(entry, Form::Translation) => {
                 let fields = Fields::read(entry, "a translation", Form::Translation.keys(), &mut self.report)?;
@@ -119,14 +117,16 @@ impl Reader {
             _ => (None, entry),
         };
         let id_text = id.text()?.trim();
-        if let Some(owner) = id_text.strip_prefix(NAME_PREFIX).filter(|_| line.is_none()) {
+        if let Some(owner) = id_text.strip_prefix(NAME_PREFIX)
+            && line.is_none()
+        {
             let (owner, name) = (self.intern(owner), words.expect_text("a name", &mut self.report)?);
             let start = id.text()?.find(NAME_PREFIX)? + NAME_PREFIX.len();
             self.mark(Role::Named(Space::Words), &owner, id.place_of(start..start + owner.as_str().len()));
             self.contents.languages.translations[language].names.insert(owner, name.into());
         } else if let Some(at) = line {
             // One whose line has gone is not parsed, since its facts may have gone too.
-            let template = self.spoken(words)?;
+            let template = self.read_template(words)?;
             if self.map.is_some() {
                 let locale = &self.contents.languages.translations[language].locale;
                 check_plurals(&template, locale, words.place(), &mut self.report);
@@ -135,11 +135,11 @@ impl Reader {
                 matches!(template, Template::Pieces(_));
             self.contents.languages.translations[language].lines.insert(at, template);
             // So that renaming a fact does not make the translation stale.
-            source.inspect(|node| {
+            if let Some(node) = source {
                 self.mark_with(&|span| node.place_of(span), |scope| {
                     parse_template(node.text().unwrap_or_default(), scope)
-                })
-            });
+                });
+            }
         }
         let sites = self
             .map

@@ -10,25 +10,26 @@ use crate::map::Role;
 use crate::yaml::{Node, Shape};
 
 impl Reader {
-    pub(super) fn name(&mut self, node: Node<'_>, what: &str) -> Option<Name> {
+    pub(super) fn read_name(&mut self, node: Node<'_>, what: &str) -> Option<Name> {
         node.expect_name(what, &mut self.report).map(|text| self.intern(text))
     }
 
-    pub(super) fn names(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
-        list.into_iter().flat_map(Node::items).filter_map(|item| self.name(item, what)).collect()
+    pub(super) fn read_names(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+        list.into_iter().flat_map(Node::items).filter_map(|item| self.read_name(item, what)).collect()
     }
 
-    /// An empty list would mean "any of none", which nobody intends.
-    pub(super) fn alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+    /// Names of which any one may match. An empty list would mean "any of none", which nobody intends.
+    pub(super) fn read_alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
         if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
             self.report
                 .error("bad-value", empty.place(), format!("this list needs {what} in it"))
                 .advise("to match any, leave the key out");
         }
-        self.names(list, what)
+        self.read_names(list, what)
     }
 
-    pub(super) fn amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
+    /// A number or a formula. A constant has to be within the limit on amounts.
+    pub(super) fn read_amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
         if node.text().is_none() {
             node.report_shape(what, "a number", &mut self.report);
             return None;
@@ -54,15 +55,15 @@ impl Reader {
         amount
     }
 
-    pub(super) fn amount_or(&mut self, node: Option<Node<'_>>, what: &str, default: f64) -> Expr {
-        node.and_then(|node| self.amount(node, what)).unwrap_or(Expr::Constant(Value::Number(default)))
+    pub(super) fn read_amount_or(&mut self, node: Option<Node<'_>>, what: &str, default: f64) -> Expr {
+        node.and_then(|node| self.read_amount(node, what)).unwrap_or(Expr::Constant(Value::Number(default)))
     }
 
     /// A value as written for a fact of this type.
-    pub(super) fn value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
+    pub(super) fn read_fact_value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
         match node.plain().and_then(|word| holds.flag_meant_by(word)) {
             Some(flag) => Some(Value::Flag(flag)),
-            None => self.label(node, fact, holds),
+            None => self.read_literal_value(node, fact, holds),
         }
     }
 
@@ -77,8 +78,8 @@ impl Reader {
         }
     }
 
-    /// As [`Self::value`], where `yes` and `no` are words, as they are under `one_of`.
-    pub(super) fn label(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
+    /// As [`Self::read_fact_value`], where `yes` and `no` are words, as they are under `one_of`.
+    pub(super) fn read_literal_value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
         let text = node.expect_text("a fact's value", &mut self.report)?;
         let value = match node.shape() {
             Shape::Plain if *holds == FactType::Any => holds.read_label(text, |text| {
@@ -102,26 +103,28 @@ impl Reader {
         admitted
     }
 
-    pub(super) fn pairs_of<'t>(&mut self, map: Option<Node<'t>>, what: &str) -> Vec<(Node<'t>, Node<'t>)> {
+    /// The pairs of a map whose keys the writer chooses. A key that is given twice is reported, and left out.
+    pub(super) fn read_pairs<'t>(&mut self, map: Option<Node<'t>>, what: &str) -> Vec<(Node<'t>, Node<'t>)> {
         let mut seen = NameMap::default();
         let map = map.filter(|map| !map.is_null() && map.expect_map(what, &mut self.report).is_some());
-        let is_first = |(key, _): &(Node<'_>, Node<'_>)| {
+        let mut pairs = Vec::new();
+        for (key, value) in map.into_iter().flat_map(Node::pairs) {
             let text = key.text().unwrap_or_default();
-            let first = seen.insert(Name::from(text), key.place());
-            first
-                .inspect(|first| {
-                    _ = self
-                        .report
-                        .error("duplicate-key", key.place(), format!("`{text}` is given twice"))
-                        .first_at(*first)
-                })
-                .is_none()
-        };
-        map.into_iter().flat_map(Node::pairs).filter(is_first).collect()
+            if let Some(first) = seen.insert(Name::from(text), key.place()) {
+                self.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
+            } else {
+                pairs.push((key, value));
+            }
+        }
+        pairs
     }
 
     /// The facts that are the keys of a map, each with its key and its value.
-    pub(super) fn facts_map<'t>(&mut self, map: Option<Node<'t>>, how: Mention) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
+    pub(super) fn read_facts_map<'t>(
+        &mut self,
+        map: Option<Node<'t>>,
+        how: Mention,
+    ) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
         let mut seen = NameMap::default();
         let mut facts = Vec::new();
         for (key, value) in
@@ -130,14 +133,10 @@ impl Reader {
             let Some(fact) = self.parse(key, "the name of a fact", |text, scope| parse_fact(text, how, scope)) else {
                 continue;
             };
-            match seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
-                Some(first) => {
-                    _ = self
-                        .report
-                        .error("duplicate-key", key.place(), format!("`{fact}` is given twice"))
-                        .first_at(first)
-                }
-                None => facts.push((fact, key, value)),
+            if let Some(first) = seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
+                self.report.error("duplicate-key", key.place(), format!("`{fact}` is given twice")).first_at(first);
+            } else {
+                facts.push((fact, key, value));
             }
         }
         facts

@@ -13,7 +13,8 @@ use crate::source::Place;
 use crate::yaml::{Node, Shape};
 
 impl Reader {
-    /// Brings a list of variables into scope. The `?` may be left off here. In a map, each has a kind or a list of words.
+    /// Brings a list of variables into scope. The `?` may be left off here. In a map, each has a kind or a list of
+    /// words.
     pub(super) fn bind_variables(&mut self, list: Option<Node<'_>>) -> Vec<(Name, Among)> {
         let mut names = Vec::new();
         let plain =
@@ -25,10 +26,10 @@ impl Reader {
         for (item, among) in items {
             let among = match among.filter(|among| !among.is_null()) {
                 Some(words) if words.shape() == Shape::List => {
-                    Among::Words(words.items().filter_map(|word| self.listed_word(word)).collect())
+                    Among::Words(words.items().filter_map(|word| self.read_listed_word(word)).collect())
                 }
                 Some(kind) => {
-                    match self.name_as(Role::Speaker, kind, "a kind").filter(|kind| kind.folded() != "anyone") {
+                    match self.read_name_as(Role::Speaker, kind, "a kind").filter(|kind| kind.folded() != "anyone") {
                         Some(kind) if let Some(things) = self.things.get(&kind) => Among::Words(things[..].into()),
                         kind => kind.map_or(Among::Cast, Among::Kind),
                     }
@@ -49,8 +50,8 @@ impl Reader {
         names
     }
 
-    fn listed_word(&mut self, node: Node<'_>) -> Option<Name> {
-        let word = self.name_as(Role::Text, node, "a word")?;
+    fn read_listed_word(&mut self, node: Node<'_>) -> Option<Name> {
+        let word = self.read_name_as(Role::Text, node, "a word")?;
         if node.shape() == Shape::Plain && (self.things.contains_key(&word) || self.is_kind(&word)) {
             self.report
                 .error(
@@ -68,20 +69,23 @@ impl Reader {
     }
 
     /// The `args` of an action or a goal.
-    pub(super) fn parameters(&mut self, list: Option<Node<'_>>) -> Option<Box<Variables>> {
+    pub(super) fn read_parameters(&mut self, list: Option<Node<'_>>) -> Option<Box<Variables>> {
         let (names, among): (Vec<_>, Vec<_>) = self.bind_variables(list).into_iter().unzip();
-        if let Some(list) = list.filter(|_| names.len() > limits::VARIABLES) {
+        if let Some(list) = list
+            && names.len() > limits::VARIABLES
+        {
             self.report.error("limit", list.place(), format!("there can be at most {} `args`", limits::VARIABLES));
         }
         (!names.is_empty()).then(|| Box::new(Variables { each: names.len(), names: names.into(), among: among.into() }))
     }
 
-    pub(super) fn variables(&mut self, fields: &Fields<'_>) -> Option<Box<Variables>> {
+    /// Brings a rule's `each` and `any` variables into scope.
+    pub(super) fn read_variables(&mut self, fields: &Fields<'_>) -> Option<Box<Variables>> {
         let mut names = self.bind_variables(fields.get(keys::EACH));
         let each = names.len();
         names.append(&mut self.bind_variables(fields.get(keys::ANY)));
-        if let Some(place) =
-            fields.key_place(keys::ANY).or(fields.key_place(keys::EACH)).filter(|_| names.len() > limits::VARIABLES)
+        if let Some(place) = fields.key_place(keys::ANY).or(fields.key_place(keys::EACH))
+            && names.len() > limits::VARIABLES
         {
             self.report.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
         }
@@ -90,7 +94,7 @@ impl Reader {
     }
 
     /// Text with no quotes, which must not be the name of a variable, or of a fact.
-    pub(super) fn note_bare_word(&mut self, word: &Name, place: Place) {
+    pub(super) fn check_bare_word(&mut self, word: &Name, place: Place) {
         match self.variables.called(word) {
             Some(variable) => {
                 let hint = format!("for the variable, write `{variable}`; for the text, write `\"{word}\"`");
@@ -113,7 +117,7 @@ impl Reader {
         }
     }
 
-    /// By the declared characters. More may come in play, where the limit still holds.
+    /// Warns if the variables range over too many combinations. It counts only the declared characters.
     fn check_combinations(&mut self, variables: &Variables, fields: &Fields<'_>) {
         let characters = &self.contents.characters;
         let count = |among: &Among| match among {
@@ -122,10 +126,8 @@ impl Reader {
             Among::Words(words) => words.len(),
         };
         let combinations = variables.among.iter().map(count).fold(1, usize::saturating_mul);
-        if let Some(place) = fields
-            .first_of(&[keys::EACH, keys::ANY, keys::ARGS])
-            .and_then(|key| fields.key_place(key))
-            .filter(|_| combinations > limits::BINDINGS)
+        if let Some(place) = fields.first_of(&[keys::EACH, keys::ANY, keys::ARGS]).and_then(|key| fields.key_place(key))
+            && combinations > limits::BINDINGS
         {
             let message = format!(
                 "these variables range over {combinations} combinations, and only {} are tried",
@@ -139,7 +141,7 @@ impl Reader {
 
     /// Works out how soon each term can be tested. A variable that no term tests is an error,
     /// unless there have been more than `errors`, and the term may be among them.
-    pub(super) fn place_terms(
+    pub(super) fn link_terms_to_variables(
         &mut self,
         terms: &mut [Term],
         variables: Option<&Variables>,
@@ -169,6 +171,7 @@ impl Reader {
     }
 }
 
+/// How many variables a list such as `args` names, without binding or checking them.
 pub(super) fn count_variables(list: Node<'_>) -> usize {
     list.items().filter(|item| !item.is_null()).map(|item| item.pairs().count().max(1)).sum()
 }

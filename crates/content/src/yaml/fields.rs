@@ -8,6 +8,8 @@ use super::{Node, Shape, double_quoted, quoted_line};
 use crate::report::Report;
 use crate::source::Place;
 
+const DECIMAL_POINT_HINT: &str = "numbers take a decimal point and no separators, as in `0.5` and `1000`";
+
 /// Words that a writer may try, each with the key for that idea.
 const SYNONYMS: [(&str, &str); 9] = [
     ("if", "when"),
@@ -60,7 +62,7 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
             let text = if text.eq_ignore_ascii_case("true") { "on" } else { text.trim() };
             let Some(known) = self.keys.iter().find(|known| known.as_ref().eq_ignore_ascii_case(text)) else {
                 match earlier_value.filter(|earlier| map.is_flow() && value.is_missing() && earlier.plain().is_some()) {
-                    Some(earlier) => self.mend_split(map, earlier, key, report),
+                    Some(earlier) => self.report_split_value(map, earlier, key, report),
                     None => self.report_unknown(key, what, report),
                 }
                 continue;
@@ -86,7 +88,7 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
     }
 
     /// `{if: x in (a, b)}` reaches us as the value `x in (a` and the key `b)`.
-    fn mend_split(&mut self, map: Node<'t>, value: Node<'t>, fragment: Node<'t>, report: &mut Report) {
+    fn report_split_value(&mut self, map: Node<'t>, value: Node<'t>, fragment: Node<'t>, report: &mut Report) {
         let start = value.place().start;
         let later = map.pairs().skip_while(|(key, _)| key.place().start < fragment.place().start);
         let last = later.take_while(|(_, value)| value.is_missing()).last().map_or(fragment, |(key, _)| key);
@@ -161,6 +163,7 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
 }
 
 impl<'t> Node<'t> {
+    /// Reports that this node, which is `what`, is not of the `wanted` shape.
     pub(crate) fn report_shape(self, what: &str, wanted: &str, report: &mut Report) {
         let found = match self.shape() {
             Shape::Broken => return,
@@ -191,7 +194,7 @@ impl<'t> Node<'t> {
         if let Some(place) = self.split_number() {
             report
                 .error("decimal-comma", place, "inside braces, YAML splits this number at its comma")
-                .advise("numbers take a decimal point and no separators, as in `0.5` and `1000`");
+                .advise(DECIMAL_POINT_HINT);
             return None;
         }
         is_map.then_some(())
@@ -209,7 +212,7 @@ impl<'t> Node<'t> {
     }
 
     pub fn expect_text(self, what: &str, report: &mut Report) -> Option<&'t str> {
-        let text = self.text().filter(|_| !self.is_missing());
+        let text = if self.is_missing() { None } else { self.text() };
         if text.is_none() {
             self.report_shape(what, "text", report);
         }
@@ -235,7 +238,7 @@ impl<'t> Node<'t> {
         Some(name)
     }
 
-    /// Any text but none. Curly quotes around it would be part of it, and it would match nothing.
+    /// Any text that is not empty. Curly quotes around it would be part of it, and it would match nothing.
     pub(crate) fn expect_id(self, what: &str, report: &mut Report) -> Option<&'t str> {
         const CURLY: [char; 5] = ['“', '”', '‘', '’', '„'];
         let id = self.expect_text(what, report)?.trim();
@@ -256,13 +259,16 @@ impl<'t> Node<'t> {
     /// Reads text with `parse`, whose error is the message.
     fn expect<T>(self, what: &str, report: &mut Report, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
         let text = self.expect_text(what, report)?.trim();
-        let is_decimal_comma = || text.split_once(',').is_some_and(|(whole, _)| parse_number(whole).is_some());
-        let report = |message| {
-            let hint = is_decimal_comma()
-                .then(|| "numbers take a decimal point and no separators, as in `0.5` and `1000`".to_owned());
-            report.error("bad-value", self.place(), message).hint(hint);
-        };
-        parse(text).map_err(report).ok()
+        match parse(text) {
+            Ok(value) => Some(value),
+            Err(message) => {
+                let finding = report.error("bad-value", self.place(), message);
+                if text.split_once(',').is_some_and(|(whole, _)| parse_number(whole).is_some()) {
+                    finding.advise(DECIMAL_POINT_HINT);
+                }
+                None
+            }
+        }
     }
 
     pub(crate) fn expect_flag(self, what: &str, report: &mut Report) -> Option<bool> {

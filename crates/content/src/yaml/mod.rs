@@ -2,12 +2,12 @@
 //! `No`, `007` and `null` reach the reader as they were typed.
 
 mod fields;
+mod mistakes;
 mod node;
 mod parse;
-mod slips;
 mod write;
 
 pub use fields::Fields;
+pub(crate) use mistakes::{quoted_line, warn_of_lost_text};
 pub use node::{Node, Shape, Tree};
-pub(crate) use slips::{quoted_line, warn_of_lost_text};
 pub use write::{double_quoted, name_scalar, scalar};

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::forms::Key;
 use crate::source::{Place, Source};
 
+/// What sort of YAML value a node is, and how it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// Text with no quotes.
@@ -16,17 +17,18 @@ pub enum Shape {
     Map,
     /// A value that starts with `!`, which YAML takes for a tag.
     Tagged,
-    /// Its fault has been reported.
+    /// A value with a syntax error, which has been reported.
     Broken,
     Alias,
 }
 
-pub(super) struct Stored {
+/// One node as the tree stores it. The nodes inside a list or a map follow it directly.
+pub(super) struct NodeData {
     pub(super) shape: Shape,
     /// Written in brackets or braces.
     pub(super) is_flow: bool,
     /// It starts with an `&anchor` that nothing uses.
-    pub(super) has_idle_anchor: bool,
+    pub(super) has_unused_anchor: bool,
     pub(super) span: Range<u32>,
     /// For text: where it is, counting through the source and then on through `unescaped`. For a
     /// list or a map: the nodes inside it. For an alias: its target.
@@ -36,7 +38,7 @@ pub(super) struct Stored {
 /// All the documents of one file. Nodes are stored in the order written.
 pub struct Tree<'s> {
     pub(super) source: &'s Source,
-    pub(super) nodes: Vec<Stored>,
+    pub(super) nodes: Vec<NodeData>,
     pub(super) unescaped: String,
 }
 
@@ -46,6 +48,7 @@ impl Tree<'_> {
     }
 }
 
+/// An iterator over sibling nodes, which follows aliases.
 #[derive(Clone)]
 pub struct Children<'t> {
     tree: &'t Tree<'t>,
@@ -67,7 +70,7 @@ impl<'t> Iterator for Children<'t> {
     }
 }
 
-/// Aliases are followed, so a node is never one.
+/// A cursor at one value in a [`Tree`]. Aliases are followed, so a node is never one.
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
     tree: &'t Tree<'t>,
@@ -75,7 +78,7 @@ pub struct Node<'t> {
 }
 
 impl<'t> Node<'t> {
-    pub(super) fn stored(self) -> &'t Stored {
+    pub(super) fn stored(self) -> &'t NodeData {
         &self.tree.nodes[self.index as usize]
     }
 
@@ -102,7 +105,7 @@ impl<'t> Node<'t> {
     }
 
     pub fn text(self) -> Option<&'t str> {
-        let Stored { shape: Shape::Plain | Shape::Quoted | Shape::Block, content, .. } = self.stored() else {
+        let NodeData { shape: Shape::Plain | Shape::Quoted | Shape::Block, content, .. } = self.stored() else {
             return None;
         };
         let (source, start, end) = (&self.source().text, content.start as usize, content.end as usize);
@@ -114,8 +117,9 @@ impl<'t> Node<'t> {
         self.text().map(|text| if self.shape() == Shape::Block { text.trim_end() } else { text })
     }
 
+    /// The text, if it is written with no quotes.
     pub(crate) fn plain(self) -> Option<&'t str> {
-        self.text().filter(|_| self.shape() == Shape::Plain)
+        if self.shape() == Shape::Plain { self.text() } else { None }
     }
 
     /// Nothing at all was written here.
@@ -145,6 +149,13 @@ impl<'t> Node<'t> {
         let mut children =
             if self.shape() == Shape::Map { self.children() } else { Children { tree: self.tree, left: 0..0 } };
         std::iter::from_fn(move || children.next().zip(children.next()))
+    }
+
+    /// The key and value of a map that has exactly one.
+    pub(crate) fn only_pair(self) -> Option<(Node<'t>, Node<'t>)> {
+        let mut pairs = self.pairs();
+        let first = pairs.next();
+        if pairs.next().is_none() { first } else { None }
     }
 
     /// The value of a key of the rule format, without checking the other keys. An empty value is as good as none.
@@ -188,7 +199,7 @@ impl<'t> Node<'t> {
         let written = self.written();
         let before = self.text().and_then(|text| text.get(..offset)).unwrap_or_default();
         let mut rest = if self.shape() == Shape::Quoted { written.get(1..).unwrap_or_default() } else { written };
-        let quote = written.chars().next().filter(|_| self.shape() == Shape::Quoted);
+        let quote = if self.shape() == Shape::Quoted { written.chars().next() } else { None };
         let skip_space = |mut rest: &'t str| loop {
             rest = rest.trim_start();
             match escape_at(rest) {

@@ -5,14 +5,19 @@ use std::ops::Range;
 use quipwright_lang::limits;
 use serde_saphyr::granit_parser::{self, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag};
 
-use super::node::{Shape, Stored, Tree};
-use super::slips;
+use super::mistakes;
+use super::node::{NodeData, Shape, Tree};
 use crate::report::Report;
 use crate::source::Source;
 
-enum Stop {
+/// Why a file could not be parsed to its end.
+enum ParseError {
     Syntax(ScanError),
-    Limit(usize, String, &'static str),
+    Limit {
+        at: usize,
+        message: String,
+        hint: &'static str,
+    },
     /// A tag on a list or a map.
     Tag(Range<usize>),
 }
@@ -28,19 +33,19 @@ impl<'s> Tree<'s> {
             let text = if blanked.is_empty() { &source.text } else { &patched };
             let error = match Builder::new(source, text, &blanked).build() {
                 Ok(tree) => return Some(tree),
-                Err(Stop::Syntax(error)) => error,
-                Err(Stop::Limit(at, message, hint)) => {
+                Err(ParseError::Syntax(error)) => error,
+                Err(ParseError::Limit { at, message, hint }) => {
                     report.error("limit", source.place(at..at + 1), message).advise(hint);
                     return None;
                 }
-                Err(Stop::Tag(tag)) => {
+                Err(ParseError::Tag(tag)) => {
                     report
                         .error("yaml", source.place(tag), "YAML takes a `!` at the start for a tag, and would drop it")
                         .advise("take it out; write `not` in a condition, and put text that starts with `!` in quotes");
                     return None;
                 }
             };
-            let value = slips::explain_syntax_error(&error, source, text, report)?;
+            let value = mistakes::explain_syntax_error(&error, source, text, report)?;
             if blanked.len() * source.text.len() > MOST_BYTES_READ_AGAIN || blanked.len() > limits::DIAGNOSTICS {
                 return None;
             }
@@ -55,26 +60,29 @@ impl<'s> Tree<'s> {
 
 /// How big a node is with its aliases written out.
 #[derive(Clone, Copy, Default)]
-struct Bulk {
+struct ExpandedSize {
     bytes: usize,
     depth: usize,
 }
 
-struct Open {
+/// A list or a map whose end has not been reached yet.
+struct OpenCollection {
     index: usize,
     anchor: usize,
-    bulk: Bulk,
+    size: ExpandedSize,
     /// The column of its keys or dashes, or of those around its brackets.
     column: Option<usize>,
 }
 
+/// Builds a [`Tree`] in one pass over the parser's events.
 struct Builder<'s, 'a> {
     tree: Tree<'s>,
     text: &'a str,
+    /// Where each value starts that had a syntax error, and was overwritten in `text`.
     blanked: &'a [usize],
-    open: Vec<Open>,
+    open: Vec<OpenCollection>,
     /// By the parser's number for each, once its node is complete.
-    anchors: Vec<Option<(usize, Bulk)>>,
+    anchors: Vec<Option<(usize, ExpandedSize)>>,
     aliased_bytes: usize,
 }
 
@@ -87,28 +95,28 @@ impl<'s, 'a> Builder<'s, 'a> {
         Self { tree, text, blanked, open: Vec::new(), anchors: Vec::new(), aliased_bytes: 0 }
     }
 
-    fn build(mut self) -> Result<Tree<'s>, Stop> {
+    fn build(mut self) -> Result<Tree<'s>, ParseError> {
         let options = granit_parser::options! { emit_comments: false };
         for next in Parser::new_from_str_with_options(self.text, options) {
             let (event, span) = next.map_err(|error| match error.kind() {
                 ErrorKind::RecursionLimitExceeded => too_deep(error.marker().byte_offset().unwrap_or(0)),
-                _ => Stop::Syntax(error),
+                _ => ParseError::Syntax(error),
             })?;
             let bytes = span.byte_range().unwrap_or_default();
             match event {
                 Event::Scalar { value, style, anchor_id, tag, .. } => {
                     if self.is_runaway_quote(style, bytes) {
-                        return Err(Stop::Syntax(ScanError::new(span.start, "this quoted text is never closed")));
+                        return Err(ParseError::Syntax(ScanError::new(span.start, "this quoted text is never closed")));
                     }
                     self.scalar(&value, style, span, is_foreign(tag.as_deref()));
                     self.complete(
                         self.tree.nodes.len() - 1,
                         anchor_id,
-                        Bulk { bytes: Self::NODE_BYTES + value.len(), depth: 0 },
+                        ExpandedSize { bytes: Self::NODE_BYTES + value.len(), depth: 0 },
                     );
                 }
                 Event::SequenceStart { tag, .. } | Event::MappingStart { tag, .. } if is_foreign(tag.as_deref()) => {
-                    return Err(Stop::Tag(span.tag_span().and_then(|tag| tag.byte_range()).unwrap_or(bytes)));
+                    return Err(ParseError::Tag(span.tag_span().and_then(|tag| tag.byte_range()).unwrap_or(bytes)));
                 }
                 Event::SequenceStart { style, anchor_id, .. } => self.start(Shape::List, style, anchor_id, span)?,
                 Event::MappingStart { style, anchor_id, .. } => self.start(Shape::Map, style, anchor_id, span)?,
@@ -126,7 +134,7 @@ impl<'s, 'a> Builder<'s, 'a> {
         let Some(column) = self.column() else { return false };
         let is_swallowed = |line: &str| {
             let content = line.trim_start();
-            line.len() - content.len() <= column && slips::starts_key_or_item(content)
+            line.len() - content.len() <= column && mistakes::starts_key_or_item(content)
         };
         matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. })
             && self.text.get(bytes).is_some_and(|written| written.lines().skip(1).any(is_swallowed))
@@ -136,12 +144,12 @@ impl<'s, 'a> Builder<'s, 'a> {
         self.open.last()?.column
     }
 
-    fn push(&mut self, shape: Shape, span: Range<usize>, content: Range<usize>) -> &mut Stored {
+    fn push(&mut self, shape: Shape, span: Range<usize>, content: Range<usize>) -> &mut NodeData {
         let narrow = |range: Range<usize>| range.start as u32..range.end as u32;
-        self.tree.nodes.push_mut(Stored {
+        self.tree.nodes.push_mut(NodeData {
             shape,
             is_flow: false,
-            has_idle_anchor: false,
+            has_unused_anchor: false,
             span: narrow(span),
             content: narrow(content),
         })
@@ -172,7 +180,7 @@ impl<'s, 'a> Builder<'s, 'a> {
         self.push(shape, bytes, start..start + value.len());
     }
 
-    fn start(&mut self, shape: Shape, style: StructureStyle, anchor: usize, span: Span) -> Result<(), Stop> {
+    fn start(&mut self, shape: Shape, style: StructureStyle, anchor: usize, span: Span) -> Result<(), ParseError> {
         let bytes = span.byte_range().unwrap_or_default();
         if self.open.len() == limits::NESTING {
             return Err(too_deep(bytes.start));
@@ -180,55 +188,58 @@ impl<'s, 'a> Builder<'s, 'a> {
         let index = self.tree.nodes.len();
         self.push(shape, bytes, index + 1..index + 1).is_flow = style == StructureStyle::Flow;
         let column = if style == StructureStyle::Flow { self.column() } else { Some(span.start.col()) };
-        self.open.push(Open { index, anchor, bulk: Bulk { bytes: Self::NODE_BYTES, depth: 1 }, column });
+        self.open.push(OpenCollection {
+            index,
+            anchor,
+            size: ExpandedSize { bytes: Self::NODE_BYTES, depth: 1 },
+            column,
+        });
         Ok(())
     }
 
     fn end(&mut self, bytes: Range<usize>) {
-        let Some(Open { index, anchor, bulk, .. }) = self.open.pop() else { return };
+        let Some(OpenCollection { index, anchor, size, .. }) = self.open.pop() else { return };
         let count = self.tree.nodes.len();
         let last_end = self.tree.nodes[count - 1].span.end;
         let node = &mut self.tree.nodes[index];
         node.content.end = count as u32;
         let is_bracketed = node.is_flow && self.text.get(bytes.clone()).is_some_and(|end| end == "]" || end == "}");
         node.span.end = if is_bracketed { bytes.end as u32 } else { last_end.max(node.span.start) };
-        self.complete(index, anchor, bulk);
+        self.complete(index, anchor, size);
     }
 
-    fn alias(&mut self, anchor: usize, bytes: Range<usize>) -> Result<(), Stop> {
-        let Some(&Some((target, bulk))) = self.anchors.get(anchor) else {
-            return Err(Stop::Limit(
-                bytes.start,
-                "this alias is inside what it stands for".into(),
-                "it would never end",
-            ));
+    fn alias(&mut self, anchor: usize, bytes: Range<usize>) -> Result<(), ParseError> {
+        let Some(&Some((target, size))) = self.anchors.get(anchor) else {
+            return Err(ParseError::Limit {
+                at: bytes.start,
+                message: "this alias is inside what it stands for".into(),
+                hint: "it would never end",
+            });
         };
-        self.aliased_bytes += bulk.bytes;
-        if self.open.len() + bulk.depth > limits::NESTING {
+        self.aliased_bytes += size.bytes;
+        if self.open.len() + size.depth > limits::NESTING {
             return Err(too_deep(bytes.start));
         }
         if self.aliased_bytes > limits::ALIAS_BYTES + limits::ALIAS_GROWTH * self.text.len() {
             let message = format!("aliases make this file grow by over {} MiB", self.aliased_bytes >> 20);
-            return Err(Stop::Limit(
-                bytes.start,
-                message,
-                "share through named conditions and groups of lines instead",
-            ));
+            let hint = "share through named conditions and groups of lines instead";
+            return Err(ParseError::Limit { at: bytes.start, message, hint });
         }
-        self.tree.nodes[target].has_idle_anchor = false;
+        self.tree.nodes[target].has_unused_anchor = false;
         self.push(Shape::Alias, bytes, target..target);
-        self.complete(target, 0, bulk);
+        self.complete(target, 0, size);
         Ok(())
     }
 
-    fn complete(&mut self, index: usize, anchor: usize, bulk: Bulk) {
+    fn complete(&mut self, index: usize, anchor: usize, size: ExpandedSize) {
         if anchor != 0 {
             self.anchors.resize(self.anchors.len().max(anchor + 1), None);
-            self.anchors[anchor] = Some((index, bulk));
-            self.tree.nodes[index].has_idle_anchor = true;
+            self.anchors[anchor] = Some((index, size));
+            self.tree.nodes[index].has_unused_anchor = true;
         }
         if let Some(parent) = self.open.last_mut() {
-            parent.bulk = Bulk { bytes: parent.bulk.bytes + bulk.bytes, depth: parent.bulk.depth.max(bulk.depth + 1) };
+            parent.size =
+                ExpandedSize { bytes: parent.size.bytes + size.bytes, depth: parent.size.depth.max(size.depth + 1) };
         }
     }
 }
@@ -238,10 +249,7 @@ fn is_foreign(tag: Option<&Tag>) -> bool {
     tag.is_some_and(|tag| !tag.is_yaml_core_schema())
 }
 
-fn too_deep(at: usize) -> Stop {
-    Stop::Limit(
-        at,
-        format!("this is nested more than {} deep", limits::NESTING),
-        "look for brackets that are never closed",
-    )
+fn too_deep(at: usize) -> ParseError {
+    let message = format!("this is nested more than {} deep", limits::NESTING);
+    ParseError::Limit { at, message, hint: "look for brackets that are never closed" }
 }

@@ -11,7 +11,7 @@ use crate::read::FastMap;
 use crate::read::Reads;
 use crate::read::state::Tasks;
 
-pub fn survey_influences(contents: &mut Contents, tasks: &Tasks) {
+pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
     let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
 
     let mut event_facts = tasks.argument_names().clone();
@@ -40,10 +40,15 @@ pub fn survey_influences(contents: &mut Contents, tasks: &Tasks) {
                     on_variable: false,
                     on_more: false,
                 };
-                let mut sorter =
-                    Sorter { vocabulary, target: &minds.terms.to, event_facts: &event_facts, variable: None, found };
-                sorter.condition(condition);
-                table.tests.push(sorter.found);
+                let mut finder = DependencyFinder {
+                    vocabulary,
+                    target: &minds.terms.to,
+                    event_facts: &event_facts,
+                    variable: None,
+                    found,
+                };
+                finder.condition(condition);
+                table.tests.push(finder.found);
                 table.tests.len() as u32 - 1
             });
             table.uses.push(Use { test, is_negated, due: Some(term.needs) });
@@ -71,27 +76,33 @@ pub fn survey_influences(contents: &mut Contents, tasks: &Tasks) {
     wishes.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
     wishes.dedup();
     agency.wishes = wishes;
-    agency.actions.iter_mut().for_each(|action| action.is_game |= action.event.is_in(&topics));
+    for action in &mut agency.actions {
+        action.is_game |= action.event.is_in(&topics);
+    }
     agency.has_games = agency.actions.iter().any(|action| action.is_game);
 }
 
-/// Sorts the facts that a term reads.
-struct Sorter<'a> {
+/// Works out what one term depends on: the speaker, the target, one variable, or more than those.
+struct DependencyFinder<'a> {
     vocabulary: &'a Vocabulary,
     target: &'a Name,
-    /// All that come with an action or a goal that is being weighed.
+    /// The facts that come with an action or a goal that is being weighed.
     event_facts: &'a NameMap<()>,
     variable: Option<Name>,
     found: Test,
 }
 
-impl Sorter<'_> {
+impl DependencyFinder<'_> {
     fn condition(&mut self, condition: &Condition) {
         match condition {
             Condition::Named(_, index) => self.condition(&self.vocabulary.conditions[*index as usize].condition),
             Condition::Script(_) | Condition::Played(..) => self.found.on_more = true,
             _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact)),
-            _ => condition.parts().iter().for_each(|part| self.condition(part)),
+            _ => {
+                for part in condition.parts() {
+                    self.condition(part);
+                }
+            }
         }
     }
 

@@ -6,8 +6,8 @@ mod planning;
 mod resource_network;
 mod uses;
 
-pub(super) use influences::survey_influences;
-pub(super) use plan_choice::survey_ways;
-pub(super) use planning::survey_agency;
-pub(super) use resource_network::survey_network;
+pub(super) use influences::pack_influences;
+pub(super) use plan_choice::analyse_plan_choice;
+pub(super) use planning::analyse_planning;
+pub(super) use resource_network::analyse_resources;
 pub(super) use uses::record_uses;

@@ -8,7 +8,7 @@ use crate::read::Reads;
 use crate::read::state::Tasks;
 use crate::report::Report;
 
-pub fn survey_ways(contents: &mut Contents, tasks: &Tasks, report: &mut Report) {
+pub fn analyse_plan_choice(contents: &mut Contents, tasks: &Tasks, report: &mut Report) {
     let Contents { minds: Some(minds), vocabulary, scripts, .. } = contents else { return };
 
     let (agency, reward) = (&mut minds.agency, &minds.terms.reward);

@@ -7,75 +7,16 @@ use quipwright_program::{Contents, Rule};
 
 use crate::read::Reads;
 
-pub fn survey_agency(contents: &mut Contents) {
-    let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
+/// For each fact, the numbers of the actions that can change it.
+type Writers = NameMap<Vec<u32>>;
 
+pub fn analyse_planning(contents: &mut Contents) {
+    let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
     let (agency, vocabulary) = (&mut minds.agency, &*vocabulary);
-    let (mut writers, mut reads) = (NameMap::<Vec<u32>>::default(), Vec::new());
-    for (number, action) in (0..).zip(&agency.actions) {
-        let answers =
-            action.answer.iter().flat_map(|(_, options)| options).map(|option| agency.actions[*option as usize].rule);
-        let mut read = Reads::new(vocabulary);
-        action.needs.terms.iter().for_each(|term| read.condition(term));
-        for rule in [action.rule]
-            .into_iter()
-            .chain(action.outcomes.iter().map(|outcome| outcome.rule))
-            .chain(answers)
-            .map(|rule| &rules[rule as usize])
-        {
-            rule.when.iter().filter(|_| rule.number != action.rule).for_each(|term| read.condition(&term.condition));
-            for effect in &rule.effects.remember {
-                let excluded = &vocabulary.declaration_or_any(Some(&effect.fact.name)).excludes;
-                for written in excluded.iter().chain([&effect.fact.name]) {
-                    writers.entry(written.clone()).or_default().push(number);
-                }
-                effect.change.value().into_iter().for_each(|value| read.value(value));
-            }
-        }
-        reads.push(read.facts);
-    }
-    agency.fluents = writers.keys().map(|name| (name.clone(), ())).collect();
-    for (name, _) in vocabulary.facts.iter().filter(|(name, _)| !writers.contains_key(name) && !writers.is_empty()) {
-        let can_be_written_out = vocabulary.derivation(name).is_some_and(|own| {
-            own.any.is_none()
-                && own.shifts.is_empty()
-                && own.cases.iter().all(|(_, formula)| matches!(formula, Formula::Value(_)))
-        });
-        let mut read = Reads::new(vocabulary);
-        read.named(name, false);
-        if can_be_written_out && read.facts.keys().any(|read| writers.contains_key(read)) {
-            agency.derived_fluents.insert(name.clone(), ());
-        }
-    }
-    let names: Vec<_> = agency.actions.iter().map(|action| action.event.name.clone()).collect();
-    let aims = agency
-        .actions
-        .iter_mut()
-        .map(|action| &mut action.needs)
-        .chain(agency.goals.iter_mut().map(|goal| &mut goal.aim));
-    for aim in aims {
-        let (mut read, allowed) = (Reads::new(vocabulary), std::mem::take(&mut aim.means));
-        aim.terms.iter().for_each(|term| read.condition(term));
-        let (mut open, mut is_taken): (Vec<_>, _) = (read.facts.keys().cloned().collect(), vec![false; reads.len()]);
-        while let Some(fact) = open.pop() {
-            for action in
-                writers.get(&fact).into_iter().flatten().filter(|action| allowed.is_empty() || allowed.contains(action))
-            {
-                if !std::mem::replace(&mut is_taken[*action as usize], true) {
-                    open.extend(
-                        reads[*action as usize]
-                            .keys()
-                            .filter(|name| read.facts.insert((*name).clone(), false).is_none())
-                            .cloned(),
-                    );
-                    aim.means.push(*action);
-                }
-            }
-        }
-        // By name, so that the order of files cannot pick between plans of one cost.
-        aim.means.sort_by_key(|action| names[*action as usize].folded());
-    }
-    survey_values(agency, &rules.read, vocabulary);
+    let (writers, reads) = find_writes_and_reads(agency, &rules.read, vocabulary);
+    find_fluents(agency, &writers, vocabulary);
+    find_means(agency, &writers, &reads, vocabulary);
+    find_watched_facts(agency, &rules.read, vocabulary);
     agency.is_plain = agency.valued.is_empty()
         && agency.things.values().all(|thing| thing.ratings.is_empty())
         && agency.actions.iter().all(|action| {
@@ -85,26 +26,105 @@ pub fn survey_agency(contents: &mut Contents) {
         });
 }
 
-fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
+/// The writers of each fact, and the facts that each action reads. Its outcomes and answers count as part of an action.
+fn find_writes_and_reads<'v>(agency: &Agency, rules: &[Rule], vocabulary: &'v Vocabulary) -> (Writers, Vec<Reads<'v>>) {
+    let (mut writers, mut reads) = (Writers::default(), Vec::new());
+    for (number, action) in (0..).zip(&agency.actions) {
+        let outcomes = action.outcomes.iter().map(|outcome| outcome.rule);
+        let answers = action.answer.iter().flat_map(|(_, options)| options);
+        let answers = answers.map(|option| agency.actions[*option as usize].rule);
+        let mut read = Reads::new(vocabulary);
+        read.conditions(&action.needs.terms);
+        for rule in [action.rule].into_iter().chain(outcomes).chain(answers).map(|rule| &rules[rule as usize]) {
+            if rule.number != action.rule {
+                read.terms(&rule.when);
+            }
+            for effect in &rule.effects.remember {
+                let excluded = &vocabulary.declaration_or_any(Some(&effect.fact.name)).excludes;
+                for written in excluded.iter().chain([&effect.fact.name]) {
+                    writers.entry(written.clone()).or_default().push(number);
+                }
+                if let Some(value) = effect.change.value() {
+                    read.value(value);
+                }
+            }
+        }
+        reads.push(read);
+    }
+    (writers, reads)
+}
+
+/// Finds the facts that a plan can change: those that actions write, and the simple formulas that read those.
+fn find_fluents(agency: &mut Agency, writers: &Writers, vocabulary: &Vocabulary) {
+    agency.fluents = writers.keys().map(|name| (name.clone(), ())).collect();
+    if writers.is_empty() {
+        return;
+    }
+    for (name, _) in vocabulary.facts.iter().filter(|(name, _)| !writers.contains_key(name)) {
+        let can_be_inlined = vocabulary.derivation(name).is_some_and(|own| {
+            own.any.is_none()
+                && own.shifts.is_empty()
+                && own.cases.iter().all(|(_, formula)| matches!(formula, Formula::Value(_)))
+        });
+        let mut read = Reads::new(vocabulary);
+        read.named(name, false);
+        if can_be_inlined && read.facts.keys().any(|read| writers.contains_key(read)) {
+            agency.derived_fluents.insert(name.clone(), ());
+        }
+    }
+}
+
+/// Finds the actions that could help toward each aim: those that write what it reads, or what such an action reads.
+fn find_means(agency: &mut Agency, writers: &Writers, reads: &[Reads<'_>], vocabulary: &Vocabulary) {
+    let names: Vec<_> = agency.actions.iter().map(|action| action.event.name.clone()).collect();
+    let needs = agency.actions.iter_mut().map(|action| &mut action.needs);
+    for aim in needs.chain(agency.goals.iter_mut().map(|goal| &mut goal.aim)) {
+        // Until now, `means` holds what the writer gave under `using`.
+        let allowed = std::mem::take(&mut aim.means);
+        let mut relevant = Reads::new(vocabulary);
+        relevant.conditions(&aim.terms);
+        let mut open: Vec<_> = relevant.facts.keys().cloned().collect();
+        let mut is_taken = vec![false; reads.len()];
+        while let Some(fact) = open.pop() {
+            for &action in writers.get(&fact).into_iter().flatten() {
+                if is_taken[action as usize] || !(allowed.is_empty() || allowed.contains(&action)) {
+                    continue;
+                }
+                is_taken[action as usize] = true;
+                aim.means.push(action);
+                for name in reads[action as usize].facts.keys() {
+                    if relevant.facts.insert(name.clone(), false).is_none() {
+                        open.push(name.clone());
+                    }
+                }
+            }
+        }
+        // By name, so that the order of files cannot pick between plans of one cost.
+        aim.means.sort_by_key(|action| names[*action as usize].folded());
+    }
+}
+
+/// Finds the facts that characters value, and those whose change makes a character reconsider its goals.
+fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
     let (mut valued, mut watched) = (Reads::new(vocabulary), Reads::new(vocabulary));
     for role in &agency.roles {
-        role.rewards.iter().for_each(|(fact, _)| valued.named(&fact.name, false));
+        for (fact, _) in &role.rewards {
+            valued.named(&fact.name, false);
+        }
         watched.named(&role.name, false);
     }
     for goal in agency.goals.iter().filter(|goal| goal.kind != GoalKind::Soft) {
         let reads = if goal.kind == GoalKind::Interest { &mut valued } else { &mut watched };
-        goal.aim.terms.iter().for_each(|term| reads.condition(term));
-        rules[goal.rule as usize]
-            .when
-            .iter()
-            .filter(|_| goal.starts_itself)
-            .for_each(|term| watched.condition(&term.condition));
-        [&goal.wanted, &goal.commanded, &goal.status]
-            .into_iter()
-            .chain(goal.need.as_ref().map(|(level, _)| level))
-            .for_each(|fact| watched.named(fact, false));
+        reads.conditions(&goal.aim.terms);
+        if goal.starts_itself {
+            watched.terms(&rules[goal.rule as usize].when);
+        }
+        let level = goal.need.as_ref().map(|(level, _)| level);
+        for fact in [&goal.wanted, &goal.commanded, &goal.status].into_iter().chain(level) {
+            watched.named(fact, false);
+        }
     }
-    agency.actions.iter().filter_map(|action| action.until.as_ref()).for_each(|until| watched.condition(until));
+    watched.conditions(agency.actions.iter().filter_map(|action| action.until.as_ref()));
     for (switch, _) in
         vocabulary.facts.iter().filter(|(_, fact)| fact.purpose == Purpose::Switch && !agency.goals.is_empty())
     {
@@ -133,8 +153,10 @@ fn survey_values(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
 fn may_change_unnoticed(agency: &Agency, watched: &Reads<'_>, rules: &[Rule], vocabulary: &Vocabulary) -> bool {
     let mut starting = Reads::new(vocabulary);
     for goal in agency.goals.iter().filter(|goal| goal.starts_itself) {
-        rules[goal.rule as usize].when.iter().for_each(|term| starting.condition(&term.condition));
-        goal.need.iter().for_each(|(_, threshold)| starting.value(threshold));
+        starting.terms(&rules[goal.rule as usize].when);
+        if let Some((_, threshold)) = &goal.need {
+            starting.value(threshold);
+        }
     }
     let has_source = |name: &Name| vocabulary.declaration_or_any(Some(name)).purpose.source().is_some();
     let goes_unnoticed =

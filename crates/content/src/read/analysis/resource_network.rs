@@ -21,13 +21,13 @@ fn reads_of<'m, 'v>(multipliers: impl IntoIterator<Item = &'m Multiplier>, vocab
     reads
 }
 
-pub fn survey_network(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
+pub fn analyse_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
     if declared.has_quality() && link_resources(contents, declared, tasks, report) {
         check_network(contents, declared, tasks, report);
     }
 }
 
-/// Returns whether there are any, and no circle among them.
+/// Records which resources each resource and action reads. Returns whether there are resources, and no errors in them.
 fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) -> bool {
     let Contents { minds: Some(minds), rules, vocabulary, scripts, .. } = contents else { return false };
     let (agency, terms, vocabulary) = (&mut minds.agency, &minds.terms, &*vocabulary);
@@ -68,7 +68,9 @@ fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tas
         }
         let mut reads = reads_of(action.outcomes.iter().flat_map(|outcome| &outcome.odds), vocabulary);
         let outcomes = || action.outcomes.iter().map(|outcome| &rules[outcome.rule as usize]);
-        outcomes().flat_map(|rule| &rule.when).for_each(|term| reads.condition(&term.condition));
+        for rule in outcomes() {
+            reads.terms(&rule.when);
+        }
         reads.value(&action.cost);
         action.resources = numbers(&reads);
         let own = &rules[action.rule as usize];
@@ -79,7 +81,9 @@ fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tas
                 .filter(|effect| names.contains(&effect.fact.name))
         };
         let mut reads = Reads::new(vocabulary);
-        own.when.iter().filter(|_| !action.worth.is_empty()).for_each(|term| reads.condition(&term.condition));
+        if !action.worth.is_empty() {
+            reads.terms(&own.when);
+        }
         among(&reads, name, &quality);
         if !action.worth.is_empty() {
             agency.resources.activities.push(number);
@@ -117,7 +121,7 @@ fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tas
     report.errors() == 0 && !names.is_empty()
 }
 
-/// With every uncertain resource unknown, which is the dearest case.
+/// Checks the cost of exact inference in the worst case, when every uncertain resource is unknown.
 fn check_network(contents: &Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
     let Some(agency) = contents.minds.as_ref().map(|minds| &minds.agency) else { return };
     let all = &agency.resources.all;

@@ -21,7 +21,8 @@ pub fn check_influences(contents: &Contents, tasks: &Tasks, report: &mut Report)
         report.rule = Some(rule.number);
         if let Some(name) = rule.on.iter().find(|name| !known.contains_key(*name)) {
             let answer = name.folded().rsplit_once('.').filter(|(action, _)| known.contains_key(&Name::from(*action)));
-            let hint = did_you_mean(name.as_str(), known.keys().map(Name::as_str).filter(|_| report.wants_hints()));
+            let hint =
+                if report.wants_hints() { did_you_mean(name.as_str(), known.keys().map(Name::as_str)) } else { None };
             let hint = hint
                 .or(answer
                     .map(|(action, _)| format!("for the answer to an offer, write `on: {action}` and `as: target`")));
@@ -57,7 +58,9 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
     let mut open: Vec<_> =
         (0..agency.goals.len()).filter(|goal| agency.goals[*goal].way == Some(Way::Influence)).collect();
     let (mut is_called, mut is_weighed) = (vec![false; agency.goals.len()], vec![false; agency.goals.len()]);
-    (0..agency.goals.len()).flat_map(calls).for_each(|called| is_called[called] = true);
+    for called in (0..agency.goals.len()).flat_map(calls) {
+        is_called[called] = true;
+    }
     while let Some(goal) = open.pop() {
         open.extend(calls(goal).filter(|called| {
             !std::mem::replace(&mut is_weighed[*called], true) && agency.goals[*called].way.is_none()

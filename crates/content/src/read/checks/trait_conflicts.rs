@@ -10,7 +10,7 @@ use quipwright_program::{Contents, Rule};
 
 use crate::read::FastSet;
 
-/// Whether an amount is above zero, where that can be told by taking facts to be.
+/// Whether an amount is above zero, supposing that every fact in it is. `None` if that cannot be told.
 fn is_positive(amount: &Expr) -> Option<bool> {
     match amount {
         Expr::Constant(value) => value.as_number().filter(|number| *number != 0.0).map(|number| number > 0.0),
@@ -69,7 +69,9 @@ fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> O
         Topic::new(event.clone(), &contents.vocabulary.names).names().any(|name| rule.on.contains(name))
     };
     let event = first.on.iter().chain(&second.on).find(|event| answers(first, event) && answers(second, event));
-    event.filter(|_| share_someone && (group(first).is_none() || group(first) != group(second)))
+    // Of the rules in one group, only the best applies.
+    let share_a_group = group(first).is_some() && group(first) == group(second);
+    if share_someone && !share_a_group { event } else { None }
 }
 
 pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
@@ -97,12 +99,11 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
                     && !excluded.contains(other)
                     && !reported.contains(&(own, other))
                     && !reported.contains(&(other, own));
-                let Some((how, event)) = is_open
-                    .then(|| opposition(first, second, minds).zip(shared_event(first, second, contents)))
-                    .flatten()
-                else {
+                if !is_open {
                     continue;
-                };
+                }
+                let Some(how) = opposition(first, second, minds) else { continue };
+                let Some(event) = shared_event(first, second, contents) else { continue };
                 let claims: Vec<_> =
                     first.when.iter().chain(&second.when).map(|term| Claim::from(&term.condition)).collect();
                 let mut tests_left = limits::TRAIT_TESTS;
@@ -114,10 +115,12 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
                 let state: String =
                     shown.map(|(key, value)| format!(", with `{key}` as `{}`", Literal(value))).collect();
                 report.rule = Some(second.number);
-                report
-                        .warning("incompatible-traits", *place, format!("`{other}` and `{own}` are incompatible: on `{event}`{state}, {how}"))
-                        .first_at(*first_place)
-                        .hint(format!("if nobody should have both, give `{own}` the key `excludes: {other}`; if one should win, put the two rules in one `group`"));
+                let message = format!("`{other}` and `{own}` are incompatible: on `{event}`{state}, {how}");
+                let hint = format!(
+                    "if nobody should have both, give `{own}` the key `excludes: {other}`; \
+                     if one should win, put the two rules in one `group`"
+                );
+                report.warning("incompatible-traits", *place, message).first_at(*first_place).hint(hint);
                 reported.insert((own, other));
                 if !report.wants_warnings() {
                     return;

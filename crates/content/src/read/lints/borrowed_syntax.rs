@@ -63,7 +63,7 @@ pub(super) fn lint_calls(input: &LintInput<'_>, report: &mut Report, mistyped: &
     for Call { name, has_only_numbers, place, rule } in &map.calls {
         let is_written = tallies.get(&(Space::Words, name)).is_some_and(|tally| tally.writes > 0);
         let is_known =
-            is_written || input.contents.vocabulary.declaration(name).is_some() || input.is_the_engines(name);
+            is_written || input.contents.vocabulary.declaration(name).is_some() || input.is_engine_fact(name);
         let is_reported = mistyped.contains_key(name) || input.files.is_strict(*place);
         if is_known || is_reported || input.files.is_in_pack(*place) || name.as_str().contains('.') {
             continue;
@@ -117,7 +117,7 @@ pub(super) fn lint_dots(input: &LintInput<'_>, report: &mut Report, mistyped: &m
         {
             continue;
         }
-        if let Some(hint) = with_arrow(&input.contents.vocabulary, name) {
+        if let Some(hint) = arrow_hint(&input.contents.vocabulary, name) {
             mistyped.insert(name.clone(), ());
             report.rule = *rule;
             report.warning("unknown-fact", *place, format!("`{name}` is one fact, with a dot in its name")).hint(hint);
@@ -126,7 +126,7 @@ pub(super) fn lint_dots(input: &LintInput<'_>, report: &mut Report, mistyped: &m
 }
 
 /// How to write a fact such as `from.armed`, if what is before its dot is somebody.
-pub(in crate::read) fn with_arrow(vocabulary: &Vocabulary, fact: &Name) -> Option<String> {
+pub(in crate::read) fn arrow_hint(vocabulary: &Vocabulary, fact: &Name) -> Option<String> {
     let (owner, rest) = fact.as_str().split_once('.')?;
     let owner_name = Name::from(owner);
     let is_somebody = ["from", "self", "to", "who"].contains(&owner_name.folded())

@@ -27,7 +27,9 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
                 .map(|term| HASHER.hash_one(term.replace("==", "=").replace(' ', "")))
                 .fold(0, u64::wrapping_add);
         }
-        text.split_whitespace().for_each(|word| word.hash(&mut hasher));
+        for word in text.split_whitespace() {
+            word.hash(&mut hasher);
+        }
         return hasher.finish();
     }
     if node.shape() == Shape::List {

@@ -5,11 +5,11 @@ mod borrowed_syntax;
 mod copies;
 mod missing_on;
 mod names;
-mod neighbours;
+mod near_misses;
 mod translations;
 mod unread;
 
-pub(super) use borrowed_syntax::with_arrow;
+pub(super) use borrowed_syntax::arrow_hint;
 use names::Tallies;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::Contents;
@@ -57,7 +57,7 @@ impl<'a> LintInput<'a> {
     }
 
     /// Whether the fact comes with events that the engine raises, or is one that the engine keeps.
-    fn is_the_engines(&self, fact: &Name) -> bool {
+    fn is_engine_fact(&self, fact: &Name) -> bool {
         self.tasks.argument_names().contains_key(fact)
             || self.contents.minds.as_ref().is_some_and(|minds| minds.terms.includes(fact))
     }

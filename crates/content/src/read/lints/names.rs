@@ -1,17 +1,17 @@
-//! Facts, events and characters that nothing declares, and that look like slips.
+//! Facts, events and characters that nothing declares, and that look like typos.
 
 use quipwright_lang::facts::{Name, NameMap, nearest, offer};
 use quipwright_lang::{Condition, reserved_because};
 
 use super::LintInput;
-use super::neighbours::Neighbours;
+use super::near_misses::NearMissIndex;
 use crate::map::{Role, Space, Use};
 use crate::read::FastMap;
 use crate::read::characters::character_shown_as;
 use crate::report::Report;
 use crate::source::Place;
 
-/// How one name is used.
+/// How often one name is used in each way.
 #[derive(Default)]
 pub(super) struct Tally {
     /// Where it is declared, or else first used.
@@ -22,6 +22,7 @@ pub(super) struct Tally {
     pub(super) others: usize,
 }
 
+/// The tally of every name in the source map.
 pub(super) type Tallies<'a> = FastMap<(Space, &'a Name), Tally>;
 
 pub(super) fn tally(uses: &[Use]) -> Tallies<'_> {
@@ -40,8 +41,9 @@ pub(super) fn tally(uses: &[Use]) -> Tallies<'_> {
 }
 
 impl Tally {
-    /// With neither name declared: this one is read and never written, and the other the reverse; or this one is far rarer.
-    fn yields_to(&self, other: &Self) -> bool {
+    /// Whether this name is more likely a typo for the other than the reverse, when neither is declared. It is if it is
+    /// never written and the other is only written, or if it is used once and the other more often.
+    fn is_likely_typo_of(&self, other: &Self) -> bool {
         let uses = |tally: &Self| tally.reads + tally.writes;
         (self.writes == 0 && other.reads == 0 && other.writes > 0) || (uses(self) == 1 && uses(other) > 1)
     }
@@ -126,7 +128,7 @@ pub(super) fn lint_facts(input: &LintInput<'_>, report: &mut Report, reported: &
     let used = tallies.iter().filter(|((space, name), tally)| {
         *space == Space::Words && tally.reads + tally.writes > 0 && !declared.contains_key(*name)
     });
-    let neighbours = Neighbours::new(declared.keys().chain(used.map(|((_, name), _)| *name)));
+    let near_misses = NearMissIndex::new(declared.keys().chain(used.map(|((_, name), _)| *name)));
     let is_open = |used: &&Use| {
         matches!(used.role, Role::Read | Role::Written)
             && !declared.contains_key(&used.name)
@@ -135,7 +137,7 @@ pub(super) fn lint_facts(input: &LintInput<'_>, report: &mut Report, reported: &
     };
     warn_at(input, report, Unknown::Fact, map.uses.iter().filter(is_open), |name| {
         let own = tallies.get(&(Space::Words, name))?;
-        if (own.reads > 0 && own.writes > 0) || input.is_the_engines(name) {
+        if (own.reads > 0 && own.writes > 0) || input.is_engine_fact(name) {
             return None;
         }
         let is_likelier = |other: &Name| {
@@ -143,16 +145,16 @@ pub(super) fn lint_facts(input: &LintInput<'_>, report: &mut Report, reported: &
                 return !surely_facts.contains_key(name);
             }
             declared.contains_key(other)
-                || tallies.get(&(Space::Words, other)).is_some_and(|other| own.yields_to(other))
+                || tallies.get(&(Space::Words, other)).is_some_and(|other| own.is_likely_typo_of(other))
         };
         // The same name with or without `world.` before it.
         let twin = match name.as_str().get("world.".len()..) {
             Some(rest) if name.is_world_fact() => Name::from(rest),
             _ => Name::from(format!("world.{name}").as_str()),
         };
-        if is_likelier(&twin) && !input.is_the_engines(&twin) {
+        if is_likelier(&twin) && !input.is_engine_fact(&twin) {
             Some(Suggestion::Name(twin))
-        } else if let Some(meant) = neighbours.meant_by(name, is_likelier) {
+        } else if let Some(meant) = near_misses.meant_by(name, is_likelier) {
             Some(Suggestion::Name(meant.clone()))
         } else if name.folded().starts_with("believed.") {
             Some(Suggestion::Advice("there are beliefs only about a fact that has `hidden: true`"))
@@ -171,7 +173,7 @@ pub(super) fn lint_events(input: &LintInput<'_>, report: &mut Report) {
         .iter()
         .any(|used| used.role == Role::Declared(Space::Events, "an event") && !input.files.is_in_pack(used.place));
     let named = tallies.keys().filter(|(space, _)| *space == Space::Events).map(|(_, name)| *name);
-    let neighbours = Neighbours::new(named.filter(|name| !events.contains(name)).chain(events.names()));
+    let near_misses = NearMissIndex::new(named.filter(|name| !events.contains(name)).chain(events.names()));
     let answered = map.uses.iter().filter(|used| used.role == Role::Answered && !input.files.is_strict(used.place));
     let mut hints = 0..MOST_HINTS;
     warn_at(input, report, Unknown::Event, answered, |name| {
@@ -188,9 +190,9 @@ pub(super) fn lint_events(input: &LintInput<'_>, report: &mut Report) {
         let is_likelier = |other: &Name| {
             let tally = tallies.get(&(Space::Events, other));
             let is_unanswered = events.contains(other) && tally.is_none_or(|tally| tally.reads == 0);
-            (is_unanswered && !input.is_the_engines(other)) || tally.is_some_and(|other| own.yields_to(other))
+            (is_unanswered && !input.is_engine_fact(other)) || tally.is_some_and(|other| own.is_likely_typo_of(other))
         };
-        neighbours.meant_by(name, is_likelier).cloned().map(Suggestion::Name)
+        near_misses.meant_by(name, is_likelier).cloned().map(Suggestion::Name)
     });
 }
 
@@ -199,7 +201,7 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
     let LintInput { map, tallies, .. } = input;
     let is_known = |used: &&Use| matches!(used.role, Role::Declared(_, "a character" | "a kind"));
     let known: NameMap<()> = map.uses.iter().filter(is_known).map(|used| (used.name.clone(), ())).collect();
-    let neighbours = Neighbours::new(known.keys());
+    let near_misses = NearMissIndex::new(known.keys());
     let is_character = |name: &Name| input.contents.vocabulary.character_index(name).is_some();
     let is_open = |used: &&Use| match used.role {
         Role::Speaker => !known.contains_key(&used.name) && reserved_because(&used.name).is_none(),
@@ -225,7 +227,7 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
             let advice = "that is a kind, which a condition cannot read; give those characters a fact, and test that";
             return Some(Suggestion::Advice(advice));
         }
-        let meant = character_shown_as(input.contents, name.as_str()).or_else(|| neighbours.meant_by(name, |_| true));
+        let meant = character_shown_as(input.contents, name.as_str()).or_else(|| near_misses.meant_by(name, |_| true));
         meant.cloned().map(Suggestion::Name)
     };
     warn_at(input, report, Unknown::Character, open.into_iter().chain(words), suggest);

@@ -7,11 +7,12 @@ use super::LintInput;
 use crate::map::{FACT_SUFFIXES, Role, Space, Use};
 use crate::report::Report;
 
+/// Whether the engine or the game may read the fact, in a way that the source map does not show.
 fn is_read_unseen(input: &LintInput<'_>, fact: &Name) -> bool {
     let (vocabulary, minds) = (&input.contents.vocabulary, input.contents.minds.as_ref());
     let stem = FACT_SUFFIXES.iter().find_map(|suffix| fact.folded().strip_suffix(suffix));
     input.contents.facts_read.contains_key(fact)
-        || input.is_the_engines(fact)
+        || input.is_engine_fact(fact)
         || vocabulary.declaration(fact).is_some_and(|own| own.set_by != SetBy::Rules || own.is_hidden)
         || stem.is_some_and(|stem| vocabulary.declaration(&stem.into()).is_some())
         || minds.is_some_and(|minds| minds.agency.resources.by_name.contains_key(fact))

@@ -18,6 +18,8 @@ struct PlanStep {
 /// Where each task is written, what its arguments are called, and which plans call for it.
 #[derive(Default)]
 pub struct Tasks {
+    /// The actions are numbered first, and then the goals.
+    action_count: usize,
     /// Of each action, outcome, goal and influence, by the number of its rule.
     places: BTreeMap<u32, Place>,
     argument_names: NameMap<()>,
@@ -25,6 +27,14 @@ pub struct Tasks {
 }
 
 impl Tasks {
+    pub fn new(action_count: usize) -> Self {
+        Self { action_count, ..Self::default() }
+    }
+
+    pub fn is_action(&self, task: u32) -> bool {
+        (task as usize) < self.action_count
+    }
+
     pub fn set_place(&mut self, rule: u32, place: Place) {
         self.places.insert(rule, place);
     }

@@ -1,4 +1,4 @@
-//! Text that YAML reads otherwise than a writer meant it: what happened, and the line put right.
+//! Explains common mistakes in YAML, such as missing quotes, and shows the corrected line.
 
 use std::ops::Range;
 
@@ -47,8 +47,8 @@ pub(super) fn explain_syntax_error(
     let is_alias = text[value.clone()].strip_prefix('*').is_some_and(quipwright_lang::is_word);
     let is_at_fault =
         if is_alias { *error.kind() == ErrorKind::UnknownAnchor } else { !parses_alone(&text[value.clone()]) };
-    let Some(value) = Some(value).filter(|_| is_at_fault).or_else(|| earlier_open_quote(source, text, at, error))
-    else {
+    let culprit = if is_at_fault { Some(value) } else { earlier_open_quote(source, text, at, error) };
+    let Some(value) = culprit else {
         report.error("yaml", source.place(at..at + 1), format!("this is not valid YAML: {}", error.info())).advise(
             "keys of one rule line up under each other, each key ends in `: `, and each list item starts with `- `",
         );
@@ -119,7 +119,9 @@ fn report_tabs(source: &Source, from: usize, report: &mut Report) {
         let content = line.trim();
         // Later lines may be inside a script, where a tab after the spaces is fine.
         let is_at_fault = start == from || (line.starts_with('\t') && !content.is_empty() && !content.starts_with('#'));
-        if let Some(tab) = indentation(line).find('\t').filter(|_| is_at_fault) {
+        if let Some(tab) = indentation(line).find('\t')
+            && is_at_fault
+        {
             let indentation = indentation(line);
             let corrected = indentation.replace("-\t", "- ").replace('\t', "  ") + line[indentation.len()..].trim_end();
             report
@@ -218,7 +220,7 @@ pub(crate) fn warn_of_lost_text(node: Node<'_>, report: &mut Report) {
             "YAML took the `#` for a comment, and cut the line there",
             "\nor, for a comment, put a space and a word after the `#`",
         );
-    } else if node.stored().has_idle_anchor {
+    } else if node.stored().has_unused_anchor {
         let start = source.text[..span.start].rfind('&').unwrap_or(span.start);
         warn("cut-line", start..span.end, "YAML took the `&` for an anchor, and dropped the first word", "");
     } else if text.contains(" - ") && node.written().lines().skip(1).any(|line| line.trim_start().starts_with("- ")) {

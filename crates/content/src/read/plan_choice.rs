@@ -21,10 +21,11 @@ const AIM_KEYS: [Key; 7] =
     [keys::ACHIEVE, keys::MAINTAIN, keys::FIND_OUT, keys::PERFORM, keys::PLANS, keys::ARGS, keys::CHOOSE];
 
 impl Reader {
-    pub(super) fn way(&mut self, goal: &mut Goal, fields: &Fields<'_>, body: Node<'_>) {
+    /// Reads `choose` and `context`, or for a soft goal the keys that say how it is measured.
+    pub(super) fn read_plan_choice(&mut self, goal: &mut Goal, fields: &Fields<'_>, body: Node<'_>) {
         if goal.kind == GoalKind::Soft {
             fields.refuse_all(&AIM_KEYS, "is not for a soft goal, which is only measured", &mut self.report);
-            goal.measure = self.measure(fields, body);
+            goal.measure = self.read_measure(fields, body);
             return;
         }
         fields.refuse_all(&MEASURE_KEYS, "is for a goal with `kind: soft`", &mut self.report);
@@ -36,7 +37,7 @@ impl Reader {
                 &mut self.report,
             );
         }
-        let context = fields.get(keys::CONTEXT).filter(|list| self.is_unsplit(*list)).into_iter().flat_map(Node::items);
+        let context = self.expression_items(fields.get(keys::CONTEXT));
         goal.context = context.filter_map(|node| self.parse(node, "`context`", parse_expression)).collect();
         // Two plans with the same steps are still learned about apart.
         for at in 1..goal.methods.len() {
@@ -46,13 +47,13 @@ impl Reader {
         }
     }
 
-    fn measure(&mut self, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
+    fn read_measure(&mut self, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
         let errors = self.report.errors();
-        let level = fields.get(keys::LEVEL).and_then(|node| self.level_fact(node));
+        let level = fields.get(keys::LEVEL).and_then(|node| self.read_level_fact(node));
         let declared = level.as_ref().and_then(|level| self.contents.vocabulary.declaration(level)?.range);
         let range = fields
             .get(keys::RANGE)
-            .and_then(|node| self.range(node))
+            .and_then(|node| self.read_range(node))
             .or(declared)
             .filter(|(low, high)| low < high && (high - low).is_finite());
         let facts =
@@ -61,7 +62,9 @@ impl Reader {
             .as_ref()
             .filter(|level| self.contents.vocabulary.declaration(level).is_none())
             .and_then(|level| did_you_mean(level.as_str(), facts));
-        if let Some((node, hint)) = fields.get(keys::LEVEL).zip(near).filter(|_| self.report.errors() == errors) {
+        if let Some((node, hint)) = fields.get(keys::LEVEL).zip(near)
+            && self.report.errors() == errors
+        {
             self.report
                 .warning("unknown-fact", node.place(), format!("`{}` is not a declared fact", node.written()))
                 .hint(hint);
@@ -79,9 +82,12 @@ impl Reader {
         Some(Measure {
             level: level?,
             range: (low, high),
-            ideal: self.amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high }),
+            ideal: self.read_amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high }),
             is_less_better,
-            middle: fields.get(keys::MIDDLE).and_then(|node| self.range(node)).unwrap_or((low + third, high - third)),
+            middle: fields
+                .get(keys::MIDDLE)
+                .and_then(|node| self.read_range(node))
+                .unwrap_or((low + third, high - third)),
             reads_reward: false,
         })
     }

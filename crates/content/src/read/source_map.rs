@@ -1,4 +1,4 @@
-//! Notes each use of a name in the source map, if there is one.
+//! Marks each use of a name in the source map. With no map, as in a game's load, these methods do nothing.
 
 use std::ops::Range;
 
@@ -10,15 +10,16 @@ use crate::map::{Call, Role, Space, Use};
 use crate::source::Place;
 use crate::yaml::Node;
 
+/// Turns a range of some text into its place in the file.
 type PlaceOf<'a> = &'a dyn Fn(Range<usize>) -> Place;
 
-/// Reads text for its names alone. Its faults are for someone else to report.
-struct Marking<'a> {
+/// A parser's scope that only marks the names in the text. It declares nothing and reports no faults.
+struct MarkingScope<'a> {
     reader: &'a mut Reader,
     place_of: PlaceOf<'a>,
 }
 
-impl Scope for Marking<'_> {
+impl Scope for MarkingScope<'_> {
     fn vocabulary(&self) -> &Vocabulary {
         &self.reader.contents.vocabulary
     }
@@ -50,15 +51,21 @@ impl Reader {
         }
     }
 
-    pub(super) fn name_as(&mut self, role: Role, node: Node<'_>, what: &str) -> Option<Name> {
-        self.name(node, what).inspect(|_| self.mark_node(role, node))
+    /// Reads a name, and marks it.
+    pub(super) fn read_name_as(&mut self, role: Role, node: Node<'_>, what: &str) -> Option<Name> {
+        let name = self.read_name(node, what)?;
+        self.mark_node(role, node);
+        Some(name)
     }
 
     pub(super) fn mark_items(&mut self, role: Role, list: Option<Node<'_>>) {
-        list.filter(|_| self.map.is_some())
-            .into_iter()
-            .flat_map(Node::items)
-            .for_each(|item| self.mark_node(role, item));
+        if self.map.is_some()
+            && let Some(list) = list
+        {
+            for item in list.items() {
+                self.mark_node(role, item);
+            }
+        }
     }
 
     pub(super) fn mark_mention(&mut self, how: Mention, name: &Name, place: Place) {
@@ -109,15 +116,17 @@ impl Reader {
 
     pub(super) fn mark_with<T>(&mut self, place_of: PlaceOf<'_>, parse: impl FnOnce(&mut dyn Scope) -> T) {
         if self.map.is_some() {
-            parse(&mut Marking { reader: self, place_of });
+            parse(&mut MarkingScope { reader: self, place_of });
         }
     }
 
     pub(super) fn mark_script(&mut self, script: &str, place_of: PlaceOf<'_>) {
-        for key in self.map.is_some().then(|| keys_in(script)).into_iter().flatten() {
-            let (Some(span), how) = (key.literal, if key.is_written { Mention::Written } else { Mention::Read }) else {
-                continue;
-            };
+        if self.map.is_none() {
+            return;
+        }
+        for key in keys_in(script) {
+            let Some(span) = key.literal else { continue };
+            let how = if key.is_written { Mention::Written } else { Mention::Read };
             let inside = |part: Range<usize>| place_of(span.start + part.start..span.start + part.end);
             self.mark_with(&inside, |scope| parse_fact(&script[span.clone()], how, scope));
         }

@@ -5,19 +5,21 @@ use std::ops::Range;
 use quipwright_lang::facts::{Name, Purpose, Recall, Value, did_you_mean, nearest, offer};
 use quipwright_lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
 
-use super::lints::with_arrow;
+use super::lints::arrow_hint;
 use super::outline::Outline;
 use super::state::Check;
 use super::{File, Reader};
 use crate::source::{Place, Source};
 use crate::yaml::Node;
 
+/// A parser's scope for the text of one node. It checks each name that the parser meets, and reports at that node.
 struct NodeScope<'a, 't> {
     reader: &'a mut Reader,
     node: Node<'t>,
 }
 
 impl Reader {
+    /// Runs one of the language's parsers on the text of a node, which messages call `what`.
     pub(super) fn parse<T>(
         &mut self,
         node: Node<'_>,
@@ -29,33 +31,34 @@ impl Reader {
         parse(text, &mut scope).map_err(|problem| scope.report(problem)).ok()
     }
 
-    pub(super) fn script(&mut self, node: Node<'_>) -> Option<ScriptId> {
+    pub(super) fn read_script(&mut self, node: Node<'_>) -> Option<ScriptId> {
         self.parse(node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
     }
 
-    /// Layer by layer, so that a later one can replace a function.
-    pub(super) fn share_scripts(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
+    /// Compiles the functions that every script can call. It goes layer by layer, so that a later one can replace a
+    /// function.
+    pub(super) fn read_shared_scripts(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
         let last_layer = files.iter().map(|file| file.layer + 1).max().unwrap_or(0);
         for layer in 0..=last_layer {
             for (source, file) in sources.iter().zip(files) {
                 if file.is_readable && file.is_script && file.layer + 1 == layer {
-                    self.share_file(source, layer);
+                    self.read_script_file(source, layer);
                 }
             }
             for (node, _) in outline.scripts.iter().filter(|(_, own)| *own == layer) {
-                self.share_section(*node, layer);
+                self.read_script_section(*node, layer);
             }
         }
     }
 
-    fn share_file(&mut self, source: &Source, layer: usize) {
+    fn read_script_file(&mut self, source: &Source, layer: usize) {
         if let Err(problem) = self.contents.scripts.share(&source.text, layer) {
             self.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
         }
         self.mark_script(&source.text, &|span| source.place(span));
     }
 
-    fn share_section(&mut self, node: Node<'_>, layer: usize) {
+    fn read_script_section(&mut self, node: Node<'_>, layer: usize) {
         let shared =
             node.expect_text("`script`", &mut self.report).map(|text| self.contents.scripts.share(text, layer));
         self.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
@@ -75,7 +78,7 @@ impl Reader {
             Some(fact) if self.declared.contains(&Name::from(fact)) => {
                 format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`")
             }
-            _ if let Some(hint) = with_arrow(vocabulary, name) => hint,
+            _ if let Some(hint) = arrow_hint(vocabulary, name) => hint,
             _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
         };
         self.report
@@ -148,10 +151,10 @@ impl Scope for NodeScope<'_, '_> {
             Mention::Read | Mention::Written | Mention::Passed | Mention::Owner if name.is_variable() => {
                 return reader.variables.check_use(name, how, place, &mut reader.report);
             }
-            Mention::BareWord => return reader.note_bare_word(name, place),
+            Mention::BareWord => return reader.check_bare_word(name, place),
             Mention::Played => return reader.deferred.add(Check::PlayedRule, name, place, &reader.report),
-            Mention::Read | Mention::Written | Mention::Passed => reader.note_use(name, how),
-            Mention::Valued => reader.note_use(name, Mention::Read),
+            Mention::Read | Mention::Written | Mention::Passed => reader.record_fact_use(name, how),
+            Mention::Valued => reader.record_fact_use(name, Mention::Read),
             Mention::Owner => _ = reader.contents.facts_read.insert(name.clone(), ()),
         }
         if matches!(how, Mention::Read | Mention::Owner) && reader.variables.called(name).is_some() {

@@ -2,10 +2,12 @@
 
 use quipwright_lang::facts::{Name, NameMap, fold};
 use quipwright_lang::{Condition, Expr, FactRef, Formula, Owner, Scripts, Vocabulary};
+use quipwright_program::Term;
 
-/// The facts that something reads, through formulas and named conditions too, and whether any use is of another's or the world's.
+/// Collects the facts that conditions and values read, looking inside formulas and named conditions too.
 pub struct Reads<'a> {
     vocabulary: &'a Vocabulary,
+    /// For each fact, whether it is ever read of someone other than the speaker, or of the world.
     pub facts: NameMap<bool>,
     /// A script on the way may read anything.
     pub(crate) is_scripted: bool,
@@ -27,6 +29,16 @@ impl<'a> Reads<'a> {
         self.condition_of(condition, false);
     }
 
+    pub(crate) fn conditions<'c>(&mut self, conditions: impl IntoIterator<Item = &'c Condition>) {
+        for condition in conditions {
+            self.condition(condition);
+        }
+    }
+
+    pub(crate) fn terms(&mut self, terms: &[Term]) {
+        self.conditions(terms.iter().map(|term| &term.condition));
+    }
+
     fn condition_of(&mut self, condition: &Condition, is_others: bool) {
         self.asks_what_played |= matches!(condition, Condition::Played(..));
         match condition {
@@ -35,7 +47,11 @@ impl<'a> Reads<'a> {
             }
             Condition::Script(_) => self.is_scripted = true,
             _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact, is_others)),
-            _ => condition.parts().iter().for_each(|part| self.condition_of(part, is_others)),
+            _ => {
+                for part in condition.parts() {
+                    self.condition_of(part, is_others);
+                }
+            }
         }
     }
 
@@ -53,8 +69,12 @@ impl<'a> Reads<'a> {
         }
         self.facts.insert(name.clone(), is_others);
         let Some(declaration) = self.vocabulary.declaration(name) else { return };
-        declaration.drain.iter().for_each(|drain| self.named(drain, is_others));
-        declaration.believed.iter().for_each(|belief| self.named(belief, false));
+        if let Some(drain) = &declaration.drain {
+            self.named(drain, is_others);
+        }
+        if let Some(belief) = &declaration.believed {
+            self.named(belief, false);
+        }
         let Some(derivation) = self.vocabulary.derivation(name) else {
             return;
         };
@@ -67,12 +87,9 @@ impl<'a> Reads<'a> {
         }
         for shift in &derivation.shifts {
             self.condition_of(&shift.during, is_others);
-            shift
-                .effect
-                .change
-                .value()
-                .into_iter()
-                .for_each(|value| value.each_fact(&mut |fact| self.fact(fact, is_others)));
+            if let Some(value) = shift.effect.change.value() {
+                value.each_fact(&mut |fact| self.fact(fact, is_others));
+            }
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Declares the facts that beliefs, memories, actions, goals and roles are kept in.
+//! What actions and goals, which are together called tasks, have in common. It also declares the facts that the
+//! engine keeps for beliefs, memories and tasks.
 
 use quipwright_lang::facts::{Declaration, FactType, Name, NameMap, Purpose, Recall, Stock, Value, did_you_mean};
 use quipwright_lang::{is_word, limits};
@@ -6,6 +7,7 @@ use quipwright_program::mind::agency::Agency;
 use quipwright_program::{Rule, Variables};
 
 use super::Reader;
+use super::conditions::Scoring;
 use super::fields::Fields;
 use super::outline::Outline;
 use super::variables::count_variables;
@@ -14,7 +16,7 @@ use crate::map::{Role, Space};
 use crate::yaml::Node;
 
 const STATUSES: [&str; 4] = ["pursuing", "suspended", "done", "failed"];
-const QUESTIONS: [(&str, Recall); 6] = [
+const MEMORY_FACTS: [(&str, Recall); 6] = [
     ("remembers", Recall::Count),
     ("memory.feeling", Recall::Feeling),
     ("memory.emotion", Recall::Emotion),
@@ -23,8 +25,15 @@ const QUESTIONS: [(&str, Recall); 6] = [
     ("memory.detail", Recall::Detail),
 ];
 
-const HISTORY: [(&str, Recall); 3] =
+const HISTORY_FACTS: [(&str, Recall); 3] =
     [("history.count", Recall::Count), ("history.turns", Recall::Turns), ("history.age", Recall::Age)];
+
+/// Which tasks a name may refer to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum TaskKind {
+    Action,
+    ActionOrGoal,
+}
 
 impl Reader {
     pub(super) fn agency_mut(&mut self) -> Option<&mut Agency> {
@@ -46,7 +55,7 @@ impl Reader {
                 (name, arguments) = (belief, arguments + 1);
             }
         }
-        for (text, question) in QUESTIONS {
+        for (text, question) in MEMORY_FACTS {
             let name = self.intern(text);
             let declaration = self.contents.vocabulary.declaration_mut(&name);
             (declaration.purpose, declaration.arguments) =
@@ -55,12 +64,13 @@ impl Reader {
     }
 
     /// The facts that the engine works out, where a pack declares them.
-    fn declare_questions(&mut self) {
-        let history = HISTORY.map(|(text, question)| (text, Purpose::History(question), 1..=4));
-        let stocks = [("quality", Stock::Quality), ("might", Stock::Might)]
-            .map(|(text, stock)| (text, Purpose::Stock(stock), 0..=0));
-        let has_stocks = self.declared.has_quality();
-        for (text, purpose, arguments) in history.into_iter().chain(stocks.into_iter().filter(|_| has_stocks)) {
+    fn declare_engine_facts(&mut self) {
+        let mut facts = Vec::from(HISTORY_FACTS.map(|(text, question)| (text, Purpose::History(question), 1..=4)));
+        if self.declared.has_quality() {
+            facts.push(("quality", Purpose::Stock(Stock::Quality), 0..=0));
+            facts.push(("might", Purpose::Stock(Stock::Might), 0..=0));
+        }
+        for (text, purpose, arguments) in facts {
             let name = self.intern(text);
             if self.declared.contains(&name) {
                 let declaration = self.contents.vocabulary.declaration_mut(&name);
@@ -69,9 +79,9 @@ impl Reader {
         }
     }
 
-    pub(super) fn declare_agency(&mut self, outline: &Outline<'_>) {
+    pub(super) fn declare_tasks(&mut self, outline: &Outline<'_>) {
         self.declare_beliefs();
-        self.declare_questions();
+        self.declare_engine_facts();
         self.declare_things(&outline.things);
         let mut places = NameMap::default();
         let statuses: Vec<_> = STATUSES.iter().map(|status| Value::Text(self.intern(status))).collect();
@@ -109,9 +119,9 @@ impl Reader {
                     },
                 };
             }
-            self.agency_mut()
-                .into_iter()
-                .for_each(|agency| _ = agency.goal_by_name.entry(name.clone()).or_insert(number));
+            if let Some(agency) = self.agency_mut() {
+                agency.goal_by_name.entry(name.clone()).or_insert(number);
+            }
             let args = body
                 .verbatim(keys::ARGS)
                 .into_iter()
@@ -119,45 +129,46 @@ impl Reader {
                 .flat_map(|item| item.pairs().map(|(key, _)| key).chain([item]));
             self.tasks.add_arguments(args.filter_map(Node::text));
             let plans = body.verbatim(keys::PLANS).into_iter().flat_map(Node::items);
-            plans.chain([body]).for_each(|rated| self.declare_scales(rated));
+            for rated in plans.chain([body]) {
+                self.declare_scales(rated);
+            }
         }
-        for word in ["progress", "progress.begun", "progress.made", "progress.done", "progress.failed"]
-            .iter()
-            .filter(|_| !places.is_empty())
-        {
-            let event = self.intern(word);
-            self.events.add(event);
+        if !places.is_empty() {
+            for word in ["progress", "progress.begun", "progress.made", "progress.done", "progress.failed"] {
+                let event = self.intern(word);
+                self.events.add(event);
+            }
         }
         self.declare_roles(&outline.roles);
     }
 
-    /// An action or a goal by its name. With `is_action`, only an action will do.
-    pub(super) fn task(&mut self, name: &Name, node: Node<'_>, is_action: bool, actions: usize) -> Option<u32> {
+    /// The number of the task of this name, which stands in `node`.
+    pub(super) fn find_task(&mut self, name: &Name, node: Node<'_>, kind: TaskKind) -> Option<u32> {
         if let Some(start) = node.text().and_then(|text| text.find(name.as_str())) {
             self.mark(Role::Named(Space::Events), name, node.place_of(start..start + name.as_str().len()));
         }
         let known = &self.contents.minds.as_ref()?.agency.goal_by_name;
-        let fits = |number: &u32| !is_action || (*number as usize) < actions;
+        let fits = |number: &u32| kind == TaskKind::ActionOrGoal || self.tasks.is_action(*number);
         let found = known.get(name).copied().filter(fits);
         if found.is_none() && !self.files.is_incomplete() {
             let hint = did_you_mean(
                 name.as_str(),
                 known.iter().filter(|(_, number)| fits(number)).map(|(name, _)| name.as_str()),
             );
-            let what = if is_action { "action" } else { "action or goal" };
+            let what = if kind == TaskKind::Action { "action" } else { "action or goal" };
             self.report.error("unknown-action", node.place(), format!("there is no {what} called `{name}`")).hint(hint);
         }
         found
     }
 
-    pub(super) fn tasks(&mut self, list: Option<Node<'_>>, is_action: bool, actions: usize) -> Vec<u32> {
+    pub(super) fn read_task_names(&mut self, list: Option<Node<'_>>, kind: TaskKind) -> Vec<u32> {
         let found =
-            |item| self.name(item, "an action or a goal").and_then(|name| self.task(&name, item, is_action, actions));
+            |item| self.read_name(item, "an action or a goal").and_then(|name| self.find_task(&name, item, kind));
         list.into_iter().flat_map(Node::items).filter_map(found).collect()
     }
 
     /// Adds the rule that holds a task's variables, `who`, `when` and effects.
-    pub(super) fn task_rule(
+    pub(super) fn add_task_rule(
         &mut self,
         id: &str,
         body: Node<'_>,
@@ -168,10 +179,10 @@ impl Reader {
         let mut rule =
             Rule::for_task(Name::from(id), number, place.file, body.source().line_number(place.start as usize) as u32);
         self.report.rule = Some(number);
-        let mut when = self.terms(fields.get(keys::WHEN), true);
-        self.place_terms(&mut when, variables.as_deref(), fields, errors);
-        rule.who = self.speakers(fields.get_if_allowed(keys::WHO));
-        (rule.when, rule.variables, rule.effects) = (when.into(), variables, self.effects(fields));
+        let mut when = self.read_terms(fields.get(keys::WHEN), Scoring::EachConjunct);
+        self.link_terms_to_variables(&mut when, variables.as_deref(), fields, errors);
+        rule.who = self.read_speakers(fields.get_if_allowed(keys::WHO));
+        (rule.when, rule.variables, rule.effects) = (when.into(), variables, self.read_effects(fields));
         if self.contents.rule_by_id.insert(rule.id.clone(), number).is_some() {
             self.report.error("duplicate-id", place, format!("there is already a rule called `{id}`"));
         }
@@ -180,7 +191,7 @@ impl Reader {
         number
     }
 
-    pub(super) fn agency(&mut self, outline: &Outline<'_>) {
+    pub(super) fn read_tasks_and_roles(&mut self, outline: &Outline<'_>) {
         let (count, known) = (outline.actions.len(), self.agency_mut().map_or(0, |agency| agency.goal_by_name.len()));
         // After a clash of names, or past the limit, the numbers would not line up.
         if known != count + outline.goals.len() {
@@ -188,15 +199,15 @@ impl Reader {
         }
         for (position, (text, _, body)) in outline.actions.named().chain(outline.goals.named()).enumerate() {
             if position < count {
-                self.action_body(text, body, count)
+                self.read_action(text, body)
             } else {
-                self.goal_body(text, body, count)
+                self.read_goal(text, body)
             }
             self.variables.clear();
             self.report.rule = None;
         }
-        self.role_bodies(&outline.roles, count);
-        self.thing_bodies(&outline.things);
+        self.read_role_tables(&outline.roles);
+        self.read_things(&outline.things);
         self.tasks.check_steps(&self.contents, &mut self.report);
     }
 }
