@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
+/// A running `quip lsp`, with every message that it has sent and that a test has not read yet.
 pub struct Editor {
     server: Child,
     input: ChildStdin,
@@ -31,7 +32,7 @@ fn read_message(output: &mut impl BufRead) -> Option<Json> {
 }
 
 impl Editor {
-    /// It has been sent nothing yet.
+    /// Starts the server, and sends it nothing.
     pub fn spawn() -> Self {
         let mut server = Command::new(env!("CARGO_BIN_EXE_quip"))
             .arg("lsp")
@@ -47,6 +48,7 @@ impl Editor {
         Self { server, input, messages, version: 0 }
     }
 
+    /// Starts the server, and initializes it with this folder as the workspace.
     pub fn start(folder: &Path) -> Self {
         let mut editor = Self::spawn();
         let capabilities = json!({ "textDocument": { "publishDiagnostics": { "relatedInformation": true }, "hover": { "contentFormat": ["markdown"] } } });
@@ -64,10 +66,10 @@ impl Editor {
         self.send(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
     }
 
-    /// Messages before it are dropped.
-    pub fn wait_for(&self, is_it: impl Fn(&Json) -> bool) -> Json {
+    /// The next message that `is_wanted`. Those before it are dropped.
+    pub fn wait_for(&self, is_wanted: impl Fn(&Json) -> bool) -> Json {
         std::iter::repeat_with(|| self.messages.recv_timeout(Duration::from_secs(120)).expect("a message"))
-            .find(is_it)
+            .find(is_wanted)
             .unwrap()
     }
 
@@ -76,7 +78,7 @@ impl Editor {
         self.wait_for(|message| message["id"] == 1)
     }
 
-    /// The next that are published for this file.
+    /// The next diagnostics that are published for this file.
     pub fn diagnostics(&self, path: &Path) -> Vec<Json> {
         self.wait_for(|message| message["params"]["uri"] == uri(path))["params"]["diagnostics"]
             .as_array()
@@ -92,7 +94,7 @@ impl Editor {
         self.diagnostics(path)
     }
 
-    /// Returns the first answer to it.
+    /// Sends an edit, and returns the first diagnostics that are published for the new version.
     pub fn change(&mut self, path: &Path, change: Json) -> Vec<Json> {
         self.version += 1;
         self.notify(

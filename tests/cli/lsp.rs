@@ -55,7 +55,7 @@ fn range(text: &str, part: &str) -> Json {
     json!({ "start": position(text, start), "end": position(text, start + part.len()) })
 }
 
-/// With the cursor at the start of `part`.
+/// Sends a request with the cursor at the start of `part` in `RULES`.
 fn ask(editor: &mut Editor, desk: &Desk, method: &str, part: &str, new_name: &str) -> Json {
     let document = json!({ "uri": uri(&desk.path("мир x/rules.yaml")) });
     let params = json!({ "textDocument": document, "position": range(RULES, part)["start"], "newName": new_name, "context": { "includeDeclaration": true } });
@@ -329,6 +329,46 @@ fn every_spelling_of_a_uri_is_the_same_file() {
         let found = answers(&mut editor, "textDocument/didOpen", opening(&uri, "rules: [{on: gret}]"));
         assert_eq!((&found[0]["uri"], &found[0]["diagnostics"][0]["code"]), (&json!(uri), &json!("unknown-event")));
     }
+    editor.stop();
+}
+
+#[test]
+#[cfg(not(windows))]
+fn a_file_on_another_machine_is_not_the_local_one() {
+    let (desk, mut editor) = start();
+    let uri = uri(&desk.path("мир x/new.yaml")).replace("file://", "file://host");
+    // In the project, `gret` would be an unknown event.
+    let found = answers(&mut editor, "textDocument/didOpen", opening(&uri, "rules: [{on: gret}]"));
+    assert_eq!((&found[0]["uri"], &found[0]["diagnostics"]), (&json!(uri), &json!([])));
+    editor.stop();
+}
+
+#[test]
+fn an_edit_is_clamped_to_its_line_and_to_whole_characters() {
+    let (desk, mut editor) = start();
+    let path = desk.path("lone.yaml");
+    let at = |line: u64, character: u64| json!({ "line": line, "character": character });
+    editor.open(&path, "rules:\n  - say: 🙂🙂\n    when: x\n");
+    let mut edit =
+        |start, end, text| editor.change(&path, json!({ "range": { "start": start, "end": end }, "text": text }));
+    assert_eq!(edit(at(1, 12), at(1, u32::MAX.into()), "!"), [Json::Null; 0]);
+    assert_eq!(edit(at(2, 1 << 53), at(1 << 53, 0), " and not x")[0]["code"], "never-matches");
+    editor.stop();
+}
+
+#[test]
+fn an_editor_that_can_watch_files_is_asked_to() {
+    let mut editor = Editor::spawn();
+    // A malformed capability hides no other.
+    let capabilities =
+        json!({ "textDocument": 7, "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    editor.request("initialize", json!({ "capabilities": capabilities }));
+    let registration = &answers(&mut editor, "initialized", json!({}))[0]["registrations"][0];
+    assert_eq!(registration["method"], "workspace/didChangeWatchedFiles");
+    assert_eq!(
+        registration["registerOptions"]["watchers"],
+        json!([{ "globPattern": "**/*.{yaml,yml,rhai}" }, { "globPattern": "**/*", "kind": 5 }])
+    );
     editor.stop();
 }
 

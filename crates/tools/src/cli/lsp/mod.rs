@@ -1,32 +1,39 @@
 //! `quip lsp`: a language server, on standard input and output.
+//!
+//! One thread reads messages, and the main thread handles them in order. A small project is checked after each edit. A
+//! large one gets a quick check at once, and a full check on another thread when typing pauses.
 
-mod client;
-mod complete;
-mod context;
+mod capabilities;
+mod completion;
+mod convert;
+mod cursor;
+mod params;
 mod project;
-mod quick;
+mod quick_check;
 mod requests;
 mod server;
 mod symbols;
-mod text;
-mod wire;
+mod transport;
+mod uri;
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use gen_lsp_types::LspNotificationMethod;
 use lsp_server::Message;
-use project::{Checked, Project};
-use server::{Server, Stage};
-use text::real_path;
-use wire::{Refusal, send};
+use project::{Analysis, Project};
+use server::{Lifecycle, Server};
+use transport::InvalidMessage;
+use uri::real_path;
 
 use super::console::{Failure, existing};
 
 /// How long typing has to pause before a large project is checked in full.
-const PAUSE: Duration = Duration::from_millis(300);
+const DEBOUNCE: Duration = Duration::from_millis(300);
 
+/// The arguments of `quip lsp`.
 #[derive(clap::Args)]
 pub(super) struct Lsp {
     /// Rule files or folders, each a project of its own. Without any, each folder of the editor's workspace is one
@@ -40,68 +47,77 @@ pub(super) struct Lsp {
     stdio: bool,
 }
 
+/// Something that the main loop has to handle, from the editor or from a background check.
 enum Event {
     Message(Message),
-    Unreadable(Refusal),
-    /// There is no telling where the next message starts.
-    Broken(io::Error),
-    Checked(usize, Box<Checked>),
-    Closed,
-}
-
-fn listen(events: &Sender<Event>) {
-    let mut input = io::stdin().lock();
-    let last = loop {
-        match wire::read(&mut input) {
-            Ok(Some(body)) => _ = events.send(wire::parse(&body).map_or_else(Event::Unreadable, Event::Message)),
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => break Event::Broken(error),
-            _ => break Event::Closed,
-        }
-    };
-    _ = events.send(last);
+    /// A body was not a message, but the next one can still be read.
+    InvalidMessage(InvalidMessage),
+    /// A header was malformed, so there is no telling where the next message starts.
+    InvalidHeader(io::Error),
+    /// The background check of the project with this index has finished.
+    Checked(usize, Box<Analysis>),
+    InputClosed,
 }
 
 impl Lsp {
     pub(super) fn run(self) -> Result<(), Failure> {
-        let layers = |first: &PathBuf| {
-            [first].into_iter().chain(&self.layer).map(|path| existing(path).map(real_path)).collect::<Result<_, _>>()
-        };
-        let projects =
-            self.projects.iter().map(|path| layers(path).map(Project::new)).collect::<Result<Vec<_>, _>>()?;
+        let mut projects = Vec::new();
+        for root in &self.projects {
+            let layers = [root].into_iter().chain(&self.layer).map(|path| existing(path).map(real_path));
+            projects.push(Project::new(layers.collect::<Result<_, _>>()?));
+        }
         let mut server = Server::new(projects);
         let (sender, events) = mpsc::channel();
-        let of_input = sender.clone();
-        std::thread::spawn(move || listen(&of_input));
+        let input_sender = sender.clone();
+        std::thread::spawn(move || read_input(&input_sender));
         loop {
-            // A burst of keystrokes gets one answer.
-            let event = match events.try_recv() {
-                Ok(event) => event,
-                Err(_) => match server
-                    .diagnose()
-                    .map(|()| events.recv_timeout(if server.unchecked.is_empty() { Duration::MAX } else { PAUSE }))?
-                {
-                    Ok(event) => event,
-                    Err(RecvTimeoutError::Disconnected) => Event::Closed,
-                    Err(RecvTimeoutError::Timeout) => {
-                        server.check_aside(&sender);
-                        continue;
+            match next_event(&mut server, &events, &sender)? {
+                Event::Message(Message::Notification(notification)) => {
+                    if notification.method == LspNotificationMethod::Exit.as_str() {
+                        return if server.lifecycle == Lifecycle::ShutDown { Ok(()) } else { Err(Failure::Reported) };
                     }
-                },
-            };
-            match event {
-                Event::Message(Message::Notification(note)) if note.method == "exit" => {
-                    return if server.stage == Stage::ShutDown { Ok(()) } else { Err(Failure::Reported) };
+                    server.handle_notification(&notification)?;
                 }
-                Event::Message(Message::Notification(note)) => server.notice(&note)?,
                 Event::Message(Message::Request(request)) => {
-                    server.diagnose().and_then(|()| send(server.reply(request)))?
+                    server.update_diagnostics()?;
+                    transport::send(server.handle_request(request))?;
                 }
                 Event::Message(Message::Response(_)) => {}
-                Event::Unreadable(refusal) => refusal.send()?,
-                Event::Broken(error) => return Err(error.into()),
-                Event::Checked(project, checked) => server.take_in(project, *checked)?,
-                Event::Closed => return Ok(server.diagnose()?),
+                Event::InvalidMessage(invalid) => invalid.send_error()?,
+                Event::InvalidHeader(error) => return Err(error.into()),
+                Event::Checked(project, analysis) => server.finish_check(project, *analysis)?,
+                Event::InputClosed => return Ok(server.update_diagnostics()?),
             }
         }
     }
+}
+
+/// Waits for an event. Diagnostics are updated only when none is queued, so a burst of keystrokes is checked once.
+fn next_event(server: &mut Server, events: &Receiver<Event>, sender: &Sender<Event>) -> io::Result<Event> {
+    loop {
+        if let Ok(event) = events.try_recv() {
+            return Ok(event);
+        }
+        server.update_diagnostics()?;
+        match events.recv_timeout(if server.has_unchecked_projects() { DEBOUNCE } else { Duration::MAX }) {
+            Ok(event) => return Ok(event),
+            Err(RecvTimeoutError::Disconnected) => return Ok(Event::InputClosed),
+            Err(RecvTimeoutError::Timeout) => server.start_background_checks(sender),
+        }
+    }
+}
+
+/// Turns standard input into events, until it ends.
+fn read_input(events: &Sender<Event>) {
+    let mut input = io::stdin().lock();
+    let last = loop {
+        match transport::read_body(&mut input) {
+            Ok(Some(body)) => {
+                _ = events.send(transport::parse(&body).map_or_else(Event::InvalidMessage, Event::Message));
+            }
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => break Event::InvalidHeader(error),
+            _ => break Event::InputClosed,
+        }
+    };
+    _ = events.send(last);
 }

@@ -1,4 +1,4 @@
-//! One rulebook's files, and what was last found out about them.
+//! Projects, which are the files of one rulebook with the results of checking them, and the documents open in the editor.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,41 +6,64 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use gen_lsp_types::{TextDocumentContentChangeEvent, Uri};
 use quipwright_content::files::{self, FileKind};
 use quipwright_content::report::Report;
 use quipwright_content::source::Source;
 use quipwright_content::{Diagnostic, Inspection, Loader};
 
-use super::quick;
+use super::convert::IndexedText;
+use super::quick_check;
 use crate::prover::check::check;
 use crate::scene::read_scenes;
 
 /// A file that the editor has open. Its lines end in `\n` alone.
 pub(super) struct Document {
-    pub(super) uri: String,
+    pub(super) uri: Uri,
     pub(super) text: String,
-    pub(super) version: serde_json::Value,
+    pub(super) version: Option<i32>,
 }
 
+impl Document {
+    pub(super) fn apply(&mut self, change: TextDocumentContentChangeEvent) {
+        match change {
+            TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => self.text = whole.text,
+            TextDocumentContentChangeEvent::TextDocumentContentChangePartial(edit) => {
+                let indexed = IndexedText::new(&self.text);
+                let (start, end) = (indexed.offset(edit.range.start), indexed.offset(edit.range.end));
+                self.text.replace_range(start.min(end)..end, &edit.text);
+            }
+        }
+    }
+}
+
+/// The open documents, by the path that [`super::uri::to_path`] gives.
 pub(super) type Documents = BTreeMap<PathBuf, Document>;
 
-pub(super) struct Checked {
-    edition: u64,
+/// Diagnostics by the name of their file. An empty list means that the file was checked and has none.
+pub(super) type DiagnosticsByFile = BTreeMap<String, Vec<Diagnostic>>;
+
+/// What loading one revision of a project found.
+pub(super) struct Analysis {
+    revision: u64,
     pub(super) inspection: Inspection,
     diagnostics: Vec<Diagnostic>,
 }
 
+/// The files that load as one rulebook, with the latest analyses of them.
 pub(super) struct Project {
+    /// The files or folders to load, each laid on top of the one before.
     layers: Vec<PathBuf>,
-    /// It is one file, and lasts only while that is open.
-    is_alone: bool,
-    /// Goes up with each change. A check that is under way stops when it does.
-    edition: Arc<AtomicU64>,
-    latest: Option<Rc<Checked>>,
-    /// The latest in which nothing was left unread.
-    whole: Option<Rc<Checked>>,
-    /// For a request that came before the latest change was checked.
-    surveyed: Option<Rc<Checked>>,
+    /// It is one file outside the workspace, and lasts only while that is open.
+    is_single_file: bool,
+    /// Goes up with each change, which cancels any check that is under way.
+    revision: Arc<AtomicU64>,
+    /// The latest full check.
+    latest: Option<Rc<Analysis>>,
+    /// The latest full check that got as far as a rulebook.
+    last_loadable: Option<Rc<Analysis>>,
+    /// A load with no diagnostics, made for a request that came before the latest change was checked.
+    unchecked_load: Option<Rc<Analysis>>,
 }
 
 fn is_scene(path: &Path) -> bool {
@@ -49,29 +72,38 @@ fn is_scene(path: &Path) -> bool {
 
 impl Project {
     pub(super) fn new(layers: Vec<PathBuf>) -> Self {
-        Self { layers, is_alone: false, edition: Arc::default(), latest: None, whole: None, surveyed: None }
-    }
-
-    pub(super) fn alone(path: PathBuf) -> Self {
-        Self { is_alone: true, ..Self::new(vec![path]) }
-    }
-
-    /// Returns whether it ends with this file. It then holds nothing, and stays so that the others keep their numbers.
-    pub(super) fn close(&mut self, path: &Path) -> bool {
-        let ends = self.is_alone && self.layers == [path];
-        if ends {
-            *self = Self { edition: Arc::clone(&self.edition), ..Self::new(Vec::new()) };
-            self.touch();
+        Self {
+            layers,
+            is_single_file: false,
+            revision: Arc::default(),
+            latest: None,
+            last_loadable: None,
+            unchecked_load: None,
         }
-        ends
     }
 
-    pub(super) fn surrounds(&self, path: &Path) -> bool {
+    pub(super) fn single_file(path: PathBuf) -> Self {
+        Self { is_single_file: true, ..Self::new(vec![path]) }
+    }
+
+    /// Whether the project was made for this file alone.
+    pub(super) fn is_single_file(&self, path: &Path) -> bool {
+        self.is_single_file && self.layers == [path]
+    }
+
+    /// Leaves the project with no files, and cancels any check of it.
+    pub(super) fn clear(&mut self) {
+        *self = Self { revision: Arc::clone(&self.revision), ..Self::new(Vec::new()) };
+        self.invalidate();
+    }
+
+    /// Whether the path is in or under one of the layers, even if it is hidden or of another kind.
+    pub(super) fn has_root_above(&self, path: &Path) -> bool {
         self.layers.iter().any(|layer| path.starts_with(layer))
     }
 
-    /// As a load does, it leaves out what is hidden.
-    pub(super) fn holds(&self, path: &Path) -> bool {
+    /// Whether this is one of the project's rule files, scripts or scenes. Hidden files are left out, as in a load.
+    pub(super) fn contains(&self, path: &Path) -> bool {
         let is_shown = |inner: &Path| {
             !inner.iter().any(|part| part.to_string_lossy().starts_with('.'))
                 && FileKind::of(&path.to_string_lossy()).is_some()
@@ -83,43 +115,38 @@ impl Project {
             .any(|layer| layer == path || is_beside(layer) || path.strip_prefix(layer).is_ok_and(is_shown))
     }
 
-    /// Whether it is one of its files, or a folder that has or had some.
+    /// Whether the path is one of the project's files, or a folder that has or had some.
     pub(super) fn depends_on(&self, path: &Path) -> bool {
         let mut sources = self.latest.iter().flat_map(|latest| &latest.inspection.sources);
-        self.holds(path)
-            || (path.is_dir() && self.holds(&path.join("any.yaml")))
+        self.contains(path)
+            || (path.is_dir() && self.contains(&path.join("any.yaml")))
             || sources.any(|source| Path::new(&source.name).starts_with(path))
     }
 
-    pub(super) fn touch(&mut self) {
-        self.edition.fetch_add(1, Ordering::Relaxed);
+    /// Records that a file has changed, which makes every analysis so far out of date.
+    pub(super) fn invalidate(&mut self) {
+        self.revision.fetch_add(1, Ordering::Relaxed);
     }
 
-    fn is_current(&self, checked: &Checked) -> bool {
-        checked.edition == self.edition.load(Ordering::Relaxed)
+    fn is_current(&self, analysis: &Analysis) -> bool {
+        analysis.revision == self.revision.load(Ordering::Relaxed)
     }
 
     pub(super) fn is_checked(&self) -> bool {
         self.latest.as_ref().is_some_and(|latest| self.is_current(latest))
     }
 
-    /// Whether a full check of each keystroke would be felt.
+    /// Whether a full check after each keystroke would be noticeably slow.
     pub(super) fn is_large(&self) -> bool {
-        const BYTES: usize = 200_000;
-        let bytes = |checked: &Rc<Checked>| {
-            checked
-                .inspection
-                .sources
-                .iter()
-                .take(checked.inspection.layers.len())
-                .map(|source| source.text.len())
-                .sum::<usize>()
-        };
-        self.latest.as_ref().is_some_and(|latest| bytes(latest) > BYTES)
+        const LARGE_BYTES: usize = 200_000;
+        let Some(latest) = &self.latest else { return false };
+        // The built-in packs come last, and are in no layer.
+        let own_sources = latest.inspection.sources.iter().take(latest.inspection.layers.len());
+        own_sources.map(|source| source.text.len()).sum::<usize>() > LARGE_BYTES
     }
 
-    /// Whether it was last checked with this very text.
-    pub(super) fn has_seen(&self, path: &Path, text: &str) -> bool {
+    /// Whether the latest check is up to date, and read exactly this text for the file.
+    pub(super) fn was_checked_with(&self, path: &Path, text: &str) -> bool {
         self.is_checked()
             && self
                 .latest
@@ -128,12 +155,13 @@ impl Project {
                 .any(|source| Path::new(&source.name) == path && source.text == text)
     }
 
+    /// The text of the project's open files, other than scenes, by name.
     fn open_rules<'d>(&self, documents: &'d Documents) -> BTreeMap<String, &'d str> {
-        let open = documents.iter().filter(|(path, _)| self.holds(path) && !is_scene(path));
+        let open = documents.iter().filter(|(path, _)| self.contains(path) && !is_scene(path));
         open.map(|(path, document)| (path.display().to_string(), document.text.as_str())).collect()
     }
 
-    /// The files on disk, with the open ones as the editor has them.
+    /// Makes a loader of the files on disk, with the open ones as the editor has them. It can be called on any thread.
     pub(super) fn loader(&self, documents: &Documents) -> impl FnOnce() -> Loader + Send + use<> {
         let edits: Vec<_> =
             self.open_rules(documents).into_iter().map(|(name, text)| (name, text.as_bytes().to_vec())).collect();
@@ -142,34 +170,38 @@ impl Project {
     }
 
     /// The work of a full check, which can go to another thread. It gives nothing once there has been another change.
-    pub(super) fn full_check(&self, documents: &Documents) -> impl FnOnce() -> Option<Checked> + Send + use<> {
-        let (loader, current, edition) =
-            (self.loader(documents), Arc::clone(&self.edition), self.edition.load(Ordering::Relaxed));
+    pub(super) fn full_check(&self, documents: &Documents) -> impl FnOnce() -> Option<Analysis> + Send + use<> {
+        let loader = self.loader(documents);
+        let current = Arc::clone(&self.revision);
+        let revision = current.load(Ordering::Relaxed);
         move || {
             let mut inspection = loader().inspect();
-            let diagnostics = check(&mut inspection, &|| current.load(Ordering::Relaxed) != edition)?;
-            Some(Checked { edition, inspection, diagnostics })
+            let diagnostics = check(&mut inspection, &|| current.load(Ordering::Relaxed) != revision)?;
+            Some(Analysis { revision, inspection, diagnostics })
         }
     }
 
-    /// Returns whether it is of the files as they are now.
-    pub(super) fn take_in(&mut self, checked: Checked) -> bool {
-        let checked = Rc::new(checked);
-        if self.is_current(&checked) {
-            self.whole = checked.inspection.rulebook.as_ref().map(|_| Rc::clone(&checked)).or(self.whole.take());
-            (self.latest, self.surveyed) = (Some(checked), None);
+    /// Keeps the result of a full check, unless a file has changed since it began.
+    pub(super) fn store_if_current(&mut self, analysis: Analysis) {
+        if !self.is_current(&analysis) {
+            return;
         }
-        self.is_checked()
+        let analysis = Rc::new(analysis);
+        if analysis.inspection.rulebook.is_some() {
+            self.last_loadable = Some(Rc::clone(&analysis));
+        }
+        self.latest = Some(analysis);
+        self.unchecked_load = None;
     }
 
-    /// By file. Of scenes, only those that are open are looked at.
-    pub(super) fn diagnostics(&self, documents: &Documents) -> BTreeMap<String, Vec<Diagnostic>> {
+    /// The diagnostics of the latest full check, and those of the scenes that are open.
+    pub(super) fn diagnostics(&self, documents: &Documents) -> DiagnosticsByFile {
         let mut all: BTreeMap<_, _> = documents
             .keys()
-            .filter(|path| self.holds(path))
+            .filter(|path| self.contains(path))
             .map(|path| (path.display().to_string(), Vec::new()))
             .collect();
-        let scenes = documents.iter().filter(|(path, _)| self.holds(path) && is_scene(path));
+        let scenes = documents.iter().filter(|(path, _)| self.contains(path) && is_scene(path));
         let of_scenes = scenes.flat_map(|(path, document)| {
             let rulebook = self.latest.as_ref().and_then(|latest| latest.inspection.rulebook.as_ref());
             rulebook
@@ -181,38 +213,41 @@ impl Project {
         for found in self.latest.iter().flat_map(|latest| latest.diagnostics.iter().cloned()).chain(of_scenes) {
             all.entry(found.file().to_owned()).or_default().push(found);
         }
-        all.retain(|name, _| self.holds(Path::new(name)));
+        all.retain(|name, _| self.contains(Path::new(name)));
         all
     }
 
-    pub(super) fn quick_diagnostics(&self, documents: &Documents) -> BTreeMap<String, Vec<Diagnostic>> {
-        let base = self.whole.as_ref().or(self.latest.as_ref());
-        base.map(|base| quick::diagnose(&base.inspection, &base.diagnostics, &self.open_rules(documents)))
+    /// The diagnostics of the open rule files, from checking only the rules near what has changed.
+    pub(super) fn quick_diagnostics(&self, documents: &Documents) -> DiagnosticsByFile {
+        let base = self.last_loadable.as_ref().or(self.latest.as_ref());
+        base.map(|base| quick_check::diagnose(&base.inspection, &base.diagnostics, &self.open_rules(documents)))
             .unwrap_or_default()
     }
 
-    /// Its places are right for the files as they are now.
-    pub(super) fn survey(&mut self, documents: &Documents) -> Rc<Checked> {
-        let current = self.latest.iter().chain(&self.surveyed).find(|checked| self.is_current(checked)).cloned();
+    /// An analysis of the files as they are now, which are loaded again if need be.
+    pub(super) fn current_analysis(&mut self, documents: &Documents) -> Rc<Analysis> {
+        let current =
+            self.latest.iter().chain(&self.unchecked_load).find(|analysis| self.is_current(analysis)).cloned();
         current.unwrap_or_else(|| {
-            let (edition, inspection) = (self.edition.load(Ordering::Relaxed), self.loader(documents)().inspect());
-            Rc::clone(self.surveyed.insert(Rc::new(Checked { edition, inspection, diagnostics: Vec::new() })))
+            let (revision, inspection) = (self.revision.load(Ordering::Relaxed), self.loader(documents)().inspect());
+            Rc::clone(self.unchecked_load.insert(Rc::new(Analysis { revision, inspection, diagnostics: Vec::new() })))
         })
     }
 
-    /// Where names can be had with no wait. While a line is half typed, its file's names are only in the earlier one.
-    pub(super) fn recent(&self) -> impl Iterator<Item = &Inspection> {
-        let earlier = self
-            .whole
-            .iter()
-            .filter(|_| self.latest.as_ref().is_some_and(|latest| latest.inspection.rulebook.is_none()));
-        self.latest.iter().chain(earlier).map(|checked| &checked.inspection)
+    /// The inspections that are at hand without a load, newest first.
+    pub(super) fn recent_inspections(&self) -> Vec<&Inspection> {
+        let Some(latest) = &self.latest else { return Vec::new() };
+        match &self.last_loadable {
+            // A half-typed line can break its whole file, whose names are then only in the earlier inspection.
+            Some(earlier) if latest.inspection.rulebook.is_none() => vec![&latest.inspection, &earlier.inspection],
+            _ => vec![&latest.inspection],
+        }
     }
 
-    /// Numbered on from `first`.
+    /// The project's scenes, from the editor or from disk, with file numbers that start at `first`.
     pub(super) fn scenes(&self, documents: &Documents, first: usize) -> Vec<Source> {
         let on_disk = self.layers.iter().flat_map(|layer| files::scenes_of(layer));
-        let open = documents.iter().filter(|(path, _)| self.holds(path) && is_scene(path));
+        let open = documents.iter().filter(|(path, _)| self.contains(path) && is_scene(path));
         let all: BTreeMap<_, _> = on_disk
             .chain(open.map(|(path, document)| (path.display().to_string(), Ok(document.text.clone().into()))))
             .collect();

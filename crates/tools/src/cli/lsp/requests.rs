@@ -1,123 +1,200 @@
-//! Answers an editor's questions about the text at a position.
+//! Answers the editor's requests: completion, hover, going to a definition, finding references and renaming.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::Path;
 
-use quipwright_content::source::{Place, Source};
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionList, Hover, Location, LspRequestMethod, Range,
+    TextDocumentPositionParams, TextEdit, WorkspaceEdit,
+};
+use lsp_server::{ErrorCode, Request, Response};
+use quipwright_content::source::Place;
 use quipwright_lang::facts::fold;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::Value as Json;
 
-use super::client::Client;
-use super::complete::{self, Icon};
-use super::context::Context;
-use super::server::Server;
-use super::symbols::Symbols;
-use super::text::{offset_of, path_of, range_in, range_of};
+use super::completion;
+use super::convert::IndexedText;
+use super::cursor::CursorContext;
+use super::params::{self, MissingParam};
+use super::server::{Lifecycle, Server};
+use super::symbols::{Symbol, Symbols};
+use super::uri;
 
-pub(super) const METHODS: [&str; 6] = ["completion", "hover", "definition", "references", "prepareRename", "rename"];
+/// Why a request has no result: the protocol's code, and a message that the editor may show.
+struct RequestError(ErrorCode, String);
 
-pub(super) fn capabilities(client: &Client) -> Json {
-    json!({
-        "textDocumentSync": { "openClose": true, "change": 2, "save": true },
-        "completionProvider": { "triggerCharacters": ["$", ">", "{", "(", "."] },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "renameProvider": if client.can_prepare_rename { json!({ "prepareProvider": true }) } else { json!(true) },
-    })
+impl From<MissingParam> for RequestError {
+    fn from(MissingParam(name): MissingParam) -> Self {
+        Self(ErrorCode::InvalidParams, format!("the request needs `{name}`"))
+    }
 }
 
-/// The first parameter that is missing, or of the wrong type.
-pub(super) fn lacks(method: &str, params: &Json) -> Option<&'static str> {
-    let needs = [
-        ("textDocument.uri", params["textDocument"]["uri"].is_string()),
-        ("position", ["line", "character"].iter().all(|key| params["position"][key].is_u64())),
-        ("newName", method != "rename" || params["newName"].is_string()),
-    ];
-    needs.into_iter().find(|(_, is_there)| !is_there).map(|(key, _)| key)
+/// A request's cursor, resolved against the files of its project as they are now.
+struct Target<'a> {
+    server: &'a Server,
+    project: usize,
+    symbols: &'a Symbols<'a>,
+    /// The text of the cursor's file.
+    text: &'a str,
+    offset: usize,
+    /// The name under the cursor.
+    symbol: Option<Symbol<'a>>,
 }
 
-/// The meaning of the key that the cursor is on, if it is on one.
-fn describe_key(source: &Source, offset: usize, client: &Client) -> Option<Json> {
-    let rest = source.text[offset..].trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
-    let context = Context::at(&source.text, source.text.len() - rest.len()).filter(|_| rest.starts_with(':'))?;
-    let key = complete::keys_at(&context).find(|key| key.name.eq_ignore_ascii_case(context.typed))?;
-    Some(json!({ "contents": client.markup(key.meaning) }))
+fn to_json(result: impl Serialize) -> Result<Json, RequestError> {
+    serde_json::to_value(result).map_err(|error| RequestError(ErrorCode::InternalError, error.to_string()))
+}
+
+/// What follows the key that `rest` starts in or just after, or `None` if there is no such key.
+fn skip_key(rest: &str) -> Option<&str> {
+    let after = rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+    if after.starts_with(':') { Some(after) } else { None }
 }
 
 impl Server {
-    /// `method` is one of [`METHODS`].
-    pub(super) fn answer(&mut self, method: &str, params: &Json) -> Result<Json, String> {
-        let path = path_of(params["textDocument"]["uri"].as_str().unwrap_or_default());
-        let Some(project) = self.project_of(&path) else { return Ok(Json::Null) };
-        if method == "completion" {
-            return Ok(self.complete(project, &path, &params["position"]).unwrap_or_default());
+    pub(super) fn handle_request(&mut self, Request { id, method, params }: Request) -> Response {
+        match self.dispatch(&method, &params) {
+            Ok(result) => Response::new_ok(id, result),
+            Err(RequestError(code, message)) => Response::new_err(id, code as i32, message),
         }
-        let survey = self.projects[project].survey(&self.documents);
-        let symbols = Symbols::new(
-            &survey.inspection,
-            self.projects[project].scenes(&self.documents, survey.inspection.sources.len()),
-        );
+    }
+
+    fn dispatch(&mut self, method: &str, params: &Json) -> Result<Json, RequestError> {
+        let error = |code, message: &str| Err(RequestError(code, message.to_owned()));
+        let cursor = params::document_position(params);
+        match LspRequestMethod::from(method) {
+            _ if self.lifecycle == Lifecycle::ShutDown => error(ErrorCode::InvalidRequest, "the server has shut down"),
+            LspRequestMethod::Initialize if self.lifecycle == Lifecycle::Starting => to_json(self.initialize(params)),
+            LspRequestMethod::Initialize => error(ErrorCode::InvalidRequest, "`initialize` has been sent already"),
+            _ if self.lifecycle == Lifecycle::Starting => {
+                error(ErrorCode::ServerNotInitialized, "`initialize` has to come first")
+            }
+            LspRequestMethod::Shutdown => {
+                self.shut_down();
+                Ok(Json::Null)
+            }
+            LspRequestMethod::TextDocumentCompletion => to_json(self.complete(&cursor?)),
+            LspRequestMethod::TextDocumentHover => self.answer_at(&cursor?, |target| Ok(target.hover())),
+            LspRequestMethod::TextDocumentDefinition => self.answer_at(&cursor?, |target| Ok(target.definitions())),
+            LspRequestMethod::TextDocumentReferences => {
+                self.answer_at(&cursor?, |target| Ok(target.references(params::includes_declarations(params))))
+            }
+            LspRequestMethod::TextDocumentPrepareRename => self.answer_at(&cursor?, |target| target.prepare_rename()),
+            LspRequestMethod::TextDocumentRename => {
+                let (cursor, new_name) = (cursor?, params::new_name(params)?);
+                self.answer_at(&cursor, |target| target.rename(new_name))
+            }
+            _ => error(ErrorCode::MethodNotFound, &format!("`{method}` is not supported")),
+        }
+    }
+
+    /// Resolves the cursor and runs `handler` on it. The result is null in a file that no project has.
+    fn answer_at<T: Serialize>(
+        &mut self,
+        cursor: &TextDocumentPositionParams,
+        handler: impl FnOnce(&Target<'_>) -> Result<T, String>,
+    ) -> Result<Json, RequestError> {
+        let path = uri::to_path(&cursor.text_document.uri);
+        let Some(project) = self.project_of(&path) else { return Ok(Json::Null) };
+        let analysis = self.projects[project].current_analysis(&self.documents);
+        let scenes = self.projects[project].scenes(&self.documents, analysis.inspection.sources.len());
+        let symbols = Symbols::new(&analysis.inspection, scenes);
         let Some(source) = symbols.sources().find(|source| Path::new(&source.name) == path) else {
             return Ok(Json::Null);
         };
-        let offset = offset_of(&source.text, &params["position"]);
-        let Some(symbol) = symbols.at(source.number, offset) else {
-            return match method {
-                "hover" => Ok(describe_key(source, offset, &self.client).unwrap_or_default()),
-                "rename" => Err("there is no name here to change".to_owned()),
-                _ => Ok(Json::Null),
-            };
-        };
-        let located = |place: Place| {
-            (self.uri_of(Path::new(&symbols.source(place).name)), range_of(symbols.source(place), place))
-        };
-        let locations = |places: Vec<Place>| {
-            places.into_iter().map(located).map(|(uri, range)| json!({ "uri": uri, "range": range })).collect()
-        };
-        Ok(match method {
-            "hover" => {
-                let text = symbols.describe(&symbol, self.client.shows_markdown);
-                json!({ "contents": self.client.markup(&text), "range": range_of(source, symbol.place) })
-            }
-            "definition" => locations(symbols.definitions(&symbol)),
-            "references" => locations(symbols.references(&symbol, params["context"]["includeDeclaration"] != false)),
-            "prepareRename" => symbols.require_own(&symbol).map(|()| range_of(source, symbol.place))?,
-            _ => {
-                let (new, mut changes) =
-                    (params["newName"].as_str().unwrap_or_default().trim(), BTreeMap::<_, Vec<_>>::new());
-                for (uri, range) in symbols
-                    .rename(&symbol, new, &self.projects[project].loader(&self.documents)())?
-                    .into_iter()
-                    .map(located)
-                {
-                    changes.entry(uri).or_default().push(json!({ "range": range, "newText": new }));
-                }
-                json!({ "changes": changes })
-            }
-        })
+        let offset = IndexedText::new(&source.text).offset(cursor.position);
+        let symbol = symbols.at(source.number, offset);
+        let target = Target { server: self, project, symbols: &symbols, text: &source.text, offset, symbol };
+        to_json(handler(&target).map_err(|message| RequestError(ErrorCode::RequestFailed, message))?)
     }
 
-    fn complete(&self, project: usize, path: &Path, position: &Json) -> Option<Json> {
-        const MOST_ITEMS: usize = 500;
-        let text = &self.documents.get(path)?.text;
-        let offset = offset_of(text, position);
-        let context = Context::at(text, offset)?;
-        let (stem, mut offers) = (
-            complete::stem(&context),
-            complete::offers(&context, &self.projects[project].recent().collect::<Vec<_>>()).0,
-        );
-        // The editor narrows a short list itself, and asks again about a long one.
-        let is_long = offers.len() > MOST_ITEMS;
-        offers.retain(|folded, _| !is_long || folded.contains(&*fold(stem)));
-        let range = range_in(text, offset - stem.len()..offset);
-        let has_colon = text[offset..].lines().next().is_some_and(|rest| {
-            rest.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_').starts_with(':')
+    /// Completion never waits for a load: it takes names from the last check.
+    fn complete(&self, cursor: &TextDocumentPositionParams) -> Option<CompletionList> {
+        const MAX_ITEMS: usize = 500;
+        let path = uri::to_path(&cursor.text_document.uri);
+        let project = &self.projects[self.project_of(&path)?];
+        let text = &self.documents.get(&path)?.text;
+        let indexed = IndexedText::new(text);
+        let offset = indexed.offset(cursor.position);
+        let context = CursorContext::at(text, offset)?;
+        let prefix = completion::typed_prefix(&context);
+        let mut candidates = completion::candidates(&context, &project.recent_inspections());
+        // The editor filters a short list itself, and asks again about an incomplete one.
+        let is_incomplete = candidates.len() > MAX_ITEMS;
+        if is_incomplete {
+            candidates.retain(|folded, _| folded.contains(&*fold(prefix)));
+        }
+        let range = indexed.range(offset - prefix.len()..offset);
+        let has_colon = skip_key(&text[offset..]).is_some();
+        let items = candidates.into_values().take(MAX_ITEMS).map(|candidate| {
+            let needs_colon = candidate.kind == CompletionItemKind::Property && !has_colon;
+            let new_text = if needs_colon { format!("{}: ", candidate.label) } else { candidate.label.clone() };
+            CompletionItem {
+                label: candidate.label,
+                kind: Some(self.client.completion_kind(candidate.kind)),
+                detail: Some(candidate.detail.to_owned()),
+                text_edit: Some(TextEdit { range, new_text }.into()),
+                ..Default::default()
+            }
         });
-        let items = offers.into_values().take(MOST_ITEMS).map(|(label, icon, detail)| {
-            let inserted = if icon == Icon::Key && !has_colon { format!("{label}: ") } else { label.clone() };
-            json!({ "label": label, "kind": self.client.icon(icon), "detail": detail, "textEdit": { "range": range, "newText": inserted } })
-        });
-        Some(json!({ "isIncomplete": is_long, "items": items.collect::<Vec<_>>() }))
+        Some(CompletionList { is_incomplete, items: items.collect(), ..Default::default() })
+    }
+}
+
+impl Target<'_> {
+    fn hover(&self) -> Option<Hover> {
+        let client = &self.server.client;
+        let (text, range) = match &self.symbol {
+            Some(symbol) => (self.symbols.describe(symbol, client.shows_markdown), Some(self.range_of(symbol))),
+            None => (self.describe_key()?.to_owned(), None),
+        };
+        Some(Hover { contents: client.markup(text).into(), range })
+    }
+
+    /// The meaning of the key that the cursor is on, if it is on one.
+    fn describe_key(&self) -> Option<&'static str> {
+        let key_end = self.text.len() - skip_key(&self.text[self.offset..])?.len();
+        let context = CursorContext::at(self.text, key_end)?;
+        completion::keys_at(&context).find(|key| key.name.eq_ignore_ascii_case(context.typed)).map(|key| key.meaning)
+    }
+
+    fn definitions(&self) -> Option<Vec<Location>> {
+        Some(self.locations(self.symbols.definitions(self.symbol.as_ref()?)))
+    }
+
+    fn references(&self, with_declarations: bool) -> Option<Vec<Location>> {
+        Some(self.locations(self.symbols.references(self.symbol.as_ref()?, with_declarations)))
+    }
+
+    fn prepare_rename(&self) -> Result<Option<Range>, String> {
+        let Some(symbol) = &self.symbol else { return Ok(None) };
+        self.symbols.check_renameable(symbol)?;
+        Ok(Some(self.range_of(symbol)))
+    }
+
+    fn rename(&self, new_name: &str) -> Result<WorkspaceEdit, String> {
+        let symbol = self.symbol.as_ref().ok_or("there is no name here to change")?;
+        let loader = self.server.projects[self.project].loader(&self.server.documents)();
+        let mut changes = HashMap::<_, Vec<_>>::new();
+        for Location { uri, range } in self.locations(self.symbols.rename(symbol, new_name, &loader)?) {
+            changes.entry(uri).or_default().push(TextEdit { range, new_text: new_name.to_owned() });
+        }
+        Ok(WorkspaceEdit { changes: Some(changes), ..Default::default() })
+    }
+
+    /// The range of a symbol that is in the cursor's file.
+    fn range_of(&self, symbol: &Symbol<'_>) -> Range {
+        IndexedText::new(self.text).range(symbol.place.range())
+    }
+
+    fn locations(&self, places: Vec<Place>) -> Vec<Location> {
+        let mut indexed_files = HashMap::new();
+        let locate = |place: Place| {
+            let source = self.symbols.source(place);
+            let text = indexed_files.entry(place.file).or_insert_with(|| IndexedText::new(&source.text));
+            Location { uri: self.server.uri_of(Path::new(&source.name)), range: text.range(place.range()) }
+        };
+        places.into_iter().map(locate).collect()
     }
 }

@@ -1,191 +1,181 @@
-//! What the editor has said so far, and the diagnostics that it is owed.
+//! The server's state: it follows the editor's notifications, and publishes diagnostics as files change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
-use lsp_server::{ErrorCode, Notification, Request, Response};
-use quipwright_content::Diagnostic;
+use gen_lsp_types::{
+    InitializeResult, LspNotificationMethod, PublishDiagnosticsNotification, PublishDiagnosticsParams,
+    RegistrationParams, RegistrationRequest, ServerInfo, Uri,
+};
+use lsp_server::Notification;
 use quipwright_content::files::FileKind;
-use quipwright_content::source::Source;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
-use super::client::Client;
-use super::project::{Checked, Document, Documents, Project};
-use super::text::{self, offset_of, path_of};
-use super::wire::send;
-use super::{Event, requests};
+use super::capabilities::{self, ClientFeatures};
+use super::project::{Analysis, DiagnosticsByFile, Document, Documents, Project};
+use super::transport::{send_notification, send_request};
+use super::{Event, convert, params, uri};
 
+/// How far the session has got. Only `initialize` and `shutdown` move it on.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum Lifecycle {
     #[default]
     Starting,
     Running,
     ShutDown,
 }
 
+/// All that is known in one session with an editor. Projects are never removed, so an index always names the same one.
 #[derive(Default)]
 pub(super) struct Server {
     pub(super) projects: Vec<Project>,
-    /// The projects were named, so any other file is somebody else's.
-    is_told: bool,
     pub(super) documents: Documents,
-    /// Files whose diagnostics are owed, whether or not those have changed.
+    pub(super) client: ClientFeatures,
+    pub(super) lifecycle: Lifecycle,
+    /// The command line named the projects, so any other file is ignored.
+    has_fixed_projects: bool,
+    /// Files whose diagnostics have to be published again, whether or not those have changed.
     edited: BTreeSet<PathBuf>,
     /// Projects that have changed, and that no full check is under way for.
-    pub(super) unchecked: BTreeSet<usize>,
-    published: BTreeMap<PathBuf, Json>,
-    pub(super) client: Client,
-    pub(super) stage: Stage,
+    unchecked: BTreeSet<usize>,
+    /// The diagnostics that were last sent for each file.
+    published: BTreeMap<PathBuf, Vec<gen_lsp_types::Diagnostic>>,
 }
 
 impl Server {
     pub(super) fn new(projects: Vec<Project>) -> Self {
-        Self { is_told: !projects.is_empty(), projects, ..Self::default() }
+        Self { has_fixed_projects: !projects.is_empty(), projects, ..Self::default() }
     }
 
-    pub(super) fn reply(&mut self, Request { id, method, params }: Request) -> Response {
-        let result = match (method.as_str(), method.strip_prefix("textDocument/")) {
-            _ if self.stage == Stage::ShutDown => {
-                Err((ErrorCode::InvalidRequest, "the server has shut down".to_owned()))
-            }
-            ("initialize", _) if self.stage == Stage::Starting => Ok(self.initialize(&params)),
-            ("initialize", _) => Err((ErrorCode::InvalidRequest, "`initialize` has been sent already".to_owned())),
-            _ if self.stage == Stage::Starting => {
-                Err((ErrorCode::ServerNotInitialized, "`initialize` has to come first".to_owned()))
-            }
-            ("shutdown", _) => {
-                self.stage = Stage::ShutDown;
-                self.unchecked.clear();
-                // So that no check that is under way is published.
-                self.projects.iter_mut().for_each(Project::touch);
-                Ok(Json::Null)
-            }
-            (_, Some(method)) if requests::METHODS.contains(&method) => match requests::lacks(method, &params) {
-                Some(key) => Err((ErrorCode::InvalidParams, format!("the request needs `{key}`"))),
-                None => self.answer(method, &params).map_err(|cause| (ErrorCode::RequestFailed, cause)),
-            },
-            _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
-        };
-        match result {
-            Ok(result) => Response::new_ok(id, result),
-            Err((code, message)) => Response::new_err(id, code as i32, message),
+    pub(super) fn initialize(&mut self, params: &Json) -> InitializeResult {
+        if !self.has_fixed_projects {
+            let folders = params::workspace_folders(params);
+            // A folder that is not on this machine cannot be read, so each of its files becomes a project when opened.
+            let local = folders.iter().map(uri::to_path).filter(|path| path.is_absolute());
+            self.projects.extend(local.map(|path| Project::new(vec![path])));
+        }
+        self.client = ClientFeatures::new(&params["capabilities"]);
+        self.lifecycle = Lifecycle::Running;
+        let info = ServerInfo { name: "quip".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) };
+        InitializeResult { capabilities: capabilities::server_capabilities(&self.client), server_info: Some(info) }
+    }
+
+    pub(super) fn shut_down(&mut self) {
+        self.lifecycle = Lifecycle::ShutDown;
+        self.unchecked.clear();
+        // This cancels the background checks, so that nothing more is published.
+        for project in &mut self.projects {
+            project.invalidate();
         }
     }
 
-    fn initialize(&mut self, params: &Json) -> Json {
-        let mut folders: Vec<_> = params["workspaceFolders"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|folder| folder["uri"].as_str())
-            .collect();
-        folders.extend(params["rootUri"].as_str().filter(|_| folders.is_empty()));
-        // A folder that is not on this machine cannot be read, so its files stand alone.
-        let folders = folders.into_iter().map(path_of).filter(|path| !self.is_told && path.is_absolute());
-        self.projects.extend(folders.map(|path| Project::new(vec![path])));
-        (self.client, self.stage) = (Client::of(&params["capabilities"]), Stage::Running);
-        json!({ "capabilities": requests::capabilities(&self.client), "serverInfo": { "name": "quip", "version": env!("CARGO_PKG_VERSION") } })
-    }
-
+    /// The index of the first project that has this file.
     pub(super) fn project_of(&self, path: &Path) -> Option<usize> {
-        self.projects.iter().position(|project| project.holds(path))
+        self.projects.iter().position(|project| project.contains(path))
     }
 
-    pub(super) fn uri_of(&self, path: &Path) -> String {
-        self.documents.get(path).map_or_else(|| text::uri_of(path), |document| document.uri.clone())
+    /// A file's URI, spelled as the editor spells it if the file is open.
+    pub(super) fn uri_of(&self, path: &Path) -> Uri {
+        self.documents.get(path).map_or_else(|| uri::from_path(path), |document| document.uri.clone())
     }
 
-    fn touch(&mut self, path: &Path) {
-        for (number, project) in self.projects.iter_mut().enumerate().filter(|(_, project)| project.depends_on(path)) {
-            project.touch();
-            self.unchecked.insert(number);
+    pub(super) fn has_unchecked_projects(&self) -> bool {
+        !self.unchecked.is_empty()
+    }
+
+    pub(super) fn handle_notification(&mut self, Notification { method, params }: &Notification) -> io::Result<()> {
+        if self.lifecycle != Lifecycle::Running {
+            return Ok(());
         }
-    }
-
-    pub(super) fn notice(&mut self, Notification { method, params }: &Notification) -> io::Result<()> {
-        let (document, uri) = (&params["textDocument"], params["textDocument"]["uri"].as_str().unwrap_or_default());
-        let (path, plain) = (path_of(uri), |text: &Json| {
-            Source::new(0, String::new(), text.as_str().unwrap_or_default().to_owned()).text
-        });
-        match method.as_str() {
-            _ if self.stage != Stage::Running => {}
-            "initialized" if self.client.can_watch => {
-                // Of a folder that comes or goes, an editor may name only the folder.
-                const CREATED_OR_DELETED: u8 = 1 | 4;
-                let watch = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": { "watchers": [{ "globPattern": "**/*.{yaml,yml,rhai}" }, { "globPattern": "**/*", "kind": CREATED_OR_DELETED }] } });
-                send(Request::new(
-                    0.into(),
-                    "client/registerCapability".to_owned(),
-                    json!({ "registrations": [watch] }),
-                ))?;
+        let path = uri::to_path(&params::document_uri(params));
+        match LspNotificationMethod::from(method.as_str()) {
+            LspNotificationMethod::Initialized if self.client.watches_files => {
+                let registrations = vec![capabilities::file_watchers()?];
+                send_request::<RegistrationRequest>(RegistrationParams { registrations })?;
             }
-            "workspace/didChangeWatchedFiles" => {
-                params["changes"]
-                    .as_array()
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|change| change["uri"].as_str())
-                    .for_each(|uri| self.touch(&path_of(uri)));
-            }
-            "textDocument/didOpen" => {
-                let is_outside = !self.projects.iter().any(|project| project.surrounds(&path));
-                let is_alone = !self.is_told
-                    && is_outside
-                    && !matches!(FileKind::of(uri), Some(FileKind::Scene | FileKind::Script));
-                self.projects.extend(is_alone.then(|| Project::alone(path.clone())));
-                let text = plain(&document["text"]);
-                if !self.project_of(&path).is_some_and(|project| self.projects[project].has_seen(&path, &text)) {
-                    self.touch(&path);
-                }
-                self.documents
-                    .insert(path.clone(), Document { uri: uri.to_owned(), text, version: document["version"].clone() });
-                self.edited.insert(path);
-            }
-            "textDocument/didChange" if let Some(open) = self.documents.get_mut(&path) => {
-                for change in params["contentChanges"].as_array().into_iter().flatten() {
-                    let [start, end] = ["start", "end"].map(|end| offset_of(&open.text, &change["range"][end]));
-                    open.text.replace_range(
-                        if change["range"].is_object() { start.min(end)..end } else { 0..open.text.len() },
-                        &plain(&change["text"]),
-                    );
-                }
-                open.version = document["version"].clone();
-                self.touch(&path);
-                self.edited.insert(path);
-            }
-            "textDocument/didSave" => self.touch(&path),
-            "textDocument/didClose" if let Some(closed) = self.documents.remove(&path) => {
-                self.touch(&path);
-                for (number, project) in self.projects.iter_mut().enumerate() {
-                    if project.close(&path) {
-                        self.unchecked.remove(&number);
-                    }
-                }
-                let is_gone = |other: &PathBuf| self.project_of(other).is_none() || (*other == path && !path.exists());
-                for gone in self.published.keys().filter(|other| is_gone(other)).cloned().collect::<Vec<_>>() {
-                    self.published.remove(&gone);
-                    let uri = if gone == path { closed.uri.clone() } else { self.uri_of(&gone) };
-                    send(Notification::new(
-                        "textDocument/publishDiagnostics".to_owned(),
-                        json!({ "uri": uri, "diagnostics": [] }),
-                    ))?;
+            LspNotificationMethod::WorkspaceDidChangeWatchedFiles => {
+                for file in params::changed_files(params) {
+                    self.invalidate(&uri::to_path(&file));
                 }
             }
+            LspNotificationMethod::TextDocumentDidOpen => self.did_open(path, params),
+            LspNotificationMethod::TextDocumentDidChange => self.did_change(path, params),
+            LspNotificationMethod::TextDocumentDidSave => self.invalidate(&path),
+            LspNotificationMethod::TextDocumentDidClose => self.did_close(&path)?,
             _ => {}
         }
         Ok(())
     }
 
-    /// Answers the edits so far. A large project gets a first answer, and stays unchecked.
-    pub(super) fn diagnose(&mut self) -> io::Result<()> {
-        for number in 0..self.projects.len() {
-            let project = &self.projects[number];
-            let is_edited = self.edited.iter().any(|path| project.holds(path));
-            if !project.is_large() && self.unchecked.remove(&number) {
-                project.full_check(&self.documents)().map_or(Ok(()), |checked| self.take_in(number, checked))?;
-            } else if is_edited {
+    fn did_open(&mut self, path: PathBuf, params: &Json) {
+        let document = Document {
+            uri: params::document_uri(params),
+            text: params::document_text(params),
+            version: params::document_version(params),
+        };
+        let is_outside = !self.projects.iter().any(|project| project.has_root_above(&path));
+        let needs_rules = matches!(FileKind::of(document.uri.as_ref()), Some(FileKind::Scene | FileKind::Script));
+        if is_outside && !needs_rules && !self.has_fixed_projects {
+            self.projects.push(Project::single_file(path.clone()));
+        }
+        if !self.project_of(&path).is_some_and(|index| self.projects[index].was_checked_with(&path, &document.text)) {
+            self.invalidate(&path);
+        }
+        self.documents.insert(path.clone(), document);
+        self.edited.insert(path);
+    }
+
+    fn did_change(&mut self, path: PathBuf, params: &Json) {
+        let Some(document) = self.documents.get_mut(&path) else { return };
+        for change in params::content_changes(params) {
+            document.apply(change);
+        }
+        document.version = params::document_version(params);
+        self.invalidate(&path);
+        self.edited.insert(path);
+    }
+
+    fn did_close(&mut self, path: &Path) -> io::Result<()> {
+        let Some(closed) = self.documents.remove(path) else { return Ok(()) };
+        self.invalidate(path);
+        for (index, project) in self.projects.iter_mut().enumerate() {
+            if project.is_single_file(path) {
+                project.clear();
+                self.unchecked.remove(&index);
+            }
+        }
+        // An editor keeps showing diagnostics until they are replaced, even for a file that nothing checks any more.
+        let is_gone = |file: &&PathBuf| self.project_of(file).is_none() || (*file == path && !path.exists());
+        for file in self.published.keys().filter(is_gone).cloned().collect::<Vec<_>>() {
+            self.published.remove(&file);
+            let uri = if file == path { closed.uri.clone() } else { self.uri_of(&file) };
+            let params = PublishDiagnosticsParams { uri, version: None, diagnostics: Vec::new() };
+            send_notification::<PublishDiagnosticsNotification>(params)?;
+        }
+        Ok(())
+    }
+
+    /// Marks every project that depends on this file or folder as needing a check.
+    fn invalidate(&mut self, path: &Path) {
+        for (index, project) in self.projects.iter_mut().enumerate() {
+            if project.depends_on(path) {
+                project.invalidate();
+                self.unchecked.insert(index);
+            }
+        }
+    }
+
+    /// Publishes diagnostics for the edits so far. A large project gets only a quick check, and stays unchecked.
+    pub(super) fn update_diagnostics(&mut self) -> io::Result<()> {
+        for index in 0..self.projects.len() {
+            let project = &self.projects[index];
+            if !project.is_large() && self.unchecked.remove(&index) {
+                if let Some(analysis) = project.full_check(&self.documents)() {
+                    self.finish_check(index, analysis)?;
+                }
+            } else if self.edited.iter().any(|path| project.contains(path)) {
                 self.publish(if project.is_checked() {
                     project.diagnostics(&self.documents)
                 } else {
@@ -197,43 +187,49 @@ impl Server {
         Ok(())
     }
 
-    pub(super) fn check_aside(&mut self, events: &Sender<Event>) {
-        for number in std::mem::take(&mut self.unchecked) {
-            let (check, events) = (self.projects[number].full_check(&self.documents), events.clone());
-            // As much room as the main thread has, which the limits on nesting count on.
-            let thread = std::thread::Builder::new().stack_size(8 << 20);
-            _ = thread.spawn(move || {
-                check().is_some_and(|checked| events.send(Event::Checked(number, Box::new(checked))).is_ok())
+    /// Starts a full check of each unchecked project, whose result comes back as an [`Event::Checked`].
+    pub(super) fn start_background_checks(&mut self, events: &Sender<Event>) {
+        for index in std::mem::take(&mut self.unchecked) {
+            let check = self.projects[index].full_check(&self.documents);
+            let events = events.clone();
+            // As much stack as the main thread has, which the limits on nesting count on.
+            _ = std::thread::Builder::new().stack_size(8 << 20).spawn(move || {
+                if let Some(analysis) = check() {
+                    _ = events.send(Event::Checked(index, Box::new(analysis)));
+                }
             });
         }
     }
 
-    pub(super) fn take_in(&mut self, number: usize, checked: Checked) -> io::Result<()> {
-        let project = &mut self.projects[number];
-        if !project.take_in(checked) {
+    /// Stores and publishes the result of a full check, unless the project has changed since the check began.
+    pub(super) fn finish_check(&mut self, index: usize, analysis: Analysis) -> io::Result<()> {
+        let project = &mut self.projects[index];
+        project.store_if_current(analysis);
+        if !project.is_checked() {
             return Ok(());
         }
-        let mut all = project.diagnostics(&self.documents);
-        self.published
-            .keys()
-            .filter(|path| project.holds(path))
-            .for_each(|path| _ = all.entry(path.display().to_string()).or_default());
-        self.publish(all)
+        let mut by_file = project.diagnostics(&self.documents);
+        // An empty list clears the diagnostics of a file that has none left.
+        for path in self.published.keys().filter(|path| project.contains(path)) {
+            by_file.entry(path.display().to_string()).or_default();
+        }
+        self.publish(by_file)
     }
 
-    fn publish(&mut self, all: BTreeMap<String, Vec<Diagnostic>>) -> io::Result<()> {
-        for (path, found) in all.iter().map(|(name, found)| (Path::new(name), found)) {
-            let diagnostics: Json =
-                found.iter().map(|one| text::diagnostic(one, &self.client, &|path| self.uri_of(path))).collect();
-            let is_as_before = self.published.get(path).map_or(found.is_empty(), |before| *before == diagnostics);
-            if self.edited.remove(path) || !is_as_before {
-                let mut params = json!({ "uri": self.uri_of(path), "diagnostics": diagnostics });
-                self.documents
-                    .get(path)
-                    .filter(|open| open.version.is_number())
-                    .inspect(|open| params["version"] = open.version.clone());
-                send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))?;
-                self.published.insert(path.to_owned(), diagnostics);
+    /// Sends the diagnostics of each file that was edited, or whose diagnostics differ from those last sent.
+    fn publish(&mut self, by_file: DiagnosticsByFile) -> io::Result<()> {
+        for (name, found) in by_file {
+            let path = PathBuf::from(name);
+            let diagnostics: Vec<_> =
+                found.iter().map(|one| convert::diagnostic(one, &self.client, |path| self.uri_of(path))).collect();
+            let is_unchanged = self.published.get(&path).map_or(found.is_empty(), |before| *before == diagnostics);
+            if self.edited.remove(&path) || !is_unchanged {
+                send_notification::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+                    uri: self.uri_of(&path),
+                    version: self.documents.get(&path).and_then(|document| document.version),
+                    diagnostics: diagnostics.clone(),
+                })?;
+                self.published.insert(path, diagnostics);
             }
         }
         Ok(())

@@ -13,8 +13,8 @@ use crate::prover::reach::Prover;
 use crate::prover::reach::ground::Start;
 use crate::scene::names_in;
 
-/// What the engine puts before a name to make another, with the space of each.
-const PREFIXES: [(&str, Space, Space); 8] = [
+/// The prefixes with which minds derive one name from another, each with the namespaces of the original and the result.
+const DERIVED_PREFIXES: [(&str, Space, Space); 8] = [
     ("believed.", Space::Words, Space::Words),
     ("profile.", Space::Words, Space::Words),
     ("felt.", Space::Words, Space::Events),
@@ -25,24 +25,25 @@ const PREFIXES: [(&str, Space, Space); 8] = [
     ("status.", Space::Events, Space::Words),
 ];
 
-/// The rules and their scenes.
+/// Every use of a name in a project's rules and scenes. The scenes' file numbers follow those of the rules.
 pub(super) struct Symbols<'a> {
     inspection: &'a Inspection,
     scenes: Vec<Source>,
-    in_scenes: Vec<Use>,
+    uses_in_scenes: Vec<Use>,
 }
 
+/// One use of a name, as found under the cursor.
 pub(super) struct Symbol<'a> {
     pub(super) name: &'a Name,
     pub(super) place: Place,
     role: Role,
-    /// Text can stand for it, as it can for a character and cannot for a fact.
-    is_a_value: bool,
+    /// A text value can refer to it, as one can to a character and cannot to a fact.
+    is_value: bool,
 }
 
 impl<'a> Symbols<'a> {
     pub(super) fn new(inspection: &'a Inspection, scenes: Vec<Source>) -> Self {
-        Self { inspection, in_scenes: scenes.iter().flat_map(names_in).collect(), scenes }
+        Self { inspection, uses_in_scenes: scenes.iter().flat_map(names_in).collect(), scenes }
     }
 
     pub(super) fn sources(&self) -> impl Iterator<Item = &Source> {
@@ -63,9 +64,10 @@ impl<'a> Symbols<'a> {
     }
 
     fn uses(&self) -> impl Iterator<Item = &Use> {
-        self.inspection.map.uses.iter().chain(&self.in_scenes)
+        self.inspection.map.uses.iter().chain(&self.uses_in_scenes)
     }
 
+    /// The name that the cursor is in or just after.
     pub(super) fn at(&self, file: u32, offset: usize) -> Option<Symbol<'_>> {
         let here = self
             .uses()
@@ -79,33 +81,33 @@ impl<'a> Symbols<'a> {
                         | Role::Declared(_, "a character" | "a kind" | "a thing" | "an emotion")
                 )
             };
-            let is_a_value = used.role.space() == Space::Words
+            let is_value = used.role.space() == Space::Words
                 && self.uses().any(|other| other.name == used.name && is_a_name(other));
-            Symbol { name: &used.name, place: used.place, role: used.role, is_a_value }
+            Symbol { name: &used.name, place: used.place, role: used.role, is_value }
         });
         symbols
-            .filter(|symbol| symbol.role != Role::Text || symbol.is_a_value)
-            .max_by_key(|symbol| (symbol.is_a_value, symbol.place.end as usize > offset))
+            .filter(|symbol| symbol.role != Role::Text || symbol.is_value)
+            .max_by_key(|symbol| (symbol.is_value, symbol.place.end as usize > offset))
     }
 
     /// Where the symbol's name is in this use, which may be of a name that is made from it.
-    fn part_of(&self, symbol: &Symbol<'_>, used: &Use) -> Option<Place> {
+    fn name_within(&self, symbol: &Symbol<'_>, used: &Use) -> Option<Place> {
         let (space, own) = (used.role.space(), symbol.role.space());
-        if used.role == Role::Text && !symbol.is_a_value {
+        if used.role == Role::Text && !symbol.is_value {
             return None;
         } else if used.name == *symbol.name && space == own {
             return Some(used.place);
         }
 
-        let written = self
-            .source(used.place)
-            .text
-            .get(used.place.range())
-            .filter(|written| written.contains('.') && self.has_minds())?;
+        let written = self.source(used.place).text.get(used.place.range())?;
+        if !written.contains('.') || !self.has_minds() {
+            return None;
+        }
         let mut prefixes =
-            PREFIXES.into_iter().chain([("", own, own)]).filter(|(_, from, to)| (*from, *to) == (own, space));
+            DERIVED_PREFIXES.into_iter().chain([("", own, own)]).filter(|(_, from, to)| (*from, *to) == (own, space));
         prefixes.find_map(|(prefix, ..)| {
-            let rest = written.get(prefix.len()..).filter(|_| written[..prefix.len()].eq_ignore_ascii_case(prefix))?;
+            let (_, rest) =
+                written.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix))?;
             let mut ends = rest.match_indices('.').map(|(at, _)| at).chain([rest.len()]);
             let end = ends.find(|end| fold(&rest[..*end]) == symbol.name.folded())?;
             let fits = end == rest.len() || own == Space::Events || FACT_SUFFIXES.contains(&&*fold(&rest[end..]));
@@ -114,15 +116,15 @@ impl<'a> Symbols<'a> {
         })
     }
 
-    /// In the order of files, each place once, with its role. Those in packs are among them.
-    fn all_places(&self, symbol: &Symbol<'_>) -> BTreeMap<Place, Role> {
+    /// Every place where the symbol's name stands, with its role there. Places in built-in packs are included.
+    fn occurrences(&self, symbol: &Symbol<'_>) -> BTreeMap<Place, Role> {
         let may_hold_it = |used: &&Use| used.name.folded().contains(symbol.name.folded());
-        self.uses().filter(may_hold_it).filter_map(|used| Some((self.part_of(symbol, used)?, used.role))).collect()
+        self.uses().filter(may_hold_it).filter_map(|used| Some((self.name_within(symbol, used)?, used.role))).collect()
     }
 
     pub(super) fn references(&self, symbol: &Symbol<'_>, with_declarations: bool) -> Vec<Place> {
         let places = self
-            .all_places(symbol)
+            .occurrences(symbol)
             .into_iter()
             .filter(|(place, role)| !self.is_in_pack(*place) && (with_declarations || !role.is_declaration()));
         places.map(|(place, _)| place).collect()
@@ -149,8 +151,8 @@ impl<'a> Symbols<'a> {
     }
 
     /// The lines of a declaration, as they are written.
-    fn declaration(&self, place: Place) -> String {
-        const MOST_LINES: usize = 12;
+    fn declaration_text(&self, place: Place) -> String {
+        const MAX_LINES: usize = 12;
         let source = self.source(place);
         let mut lines = source.text[source.line_around(place.start as usize).start..].lines();
         let first = lines.next().unwrap_or_default();
@@ -159,12 +161,12 @@ impl<'a> Symbols<'a> {
         [first]
             .into_iter()
             .chain(inner)
-            .take(MOST_LINES)
+            .take(MAX_LINES)
             .map(|line| format!("{}\n", line.get(indent..).unwrap_or_default()))
             .collect()
     }
 
-    /// In Markdown, writers' text is only ever inside a fence that it cannot close.
+    /// The hover text. In Markdown, writers' text is only ever inside a fence that it cannot close.
     pub(super) fn describe(&self, symbol: &Symbol<'_>, as_markdown: bool) -> String {
         let fenced = |language: &str, text: &str| {
             if !as_markdown {
@@ -173,14 +175,14 @@ impl<'a> Symbols<'a> {
             let fence = "`".repeat(text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
             format!("\n\n{fence}{language}\n{}\n{fence}", text.trim_end())
         };
-        let places = self.all_places(symbol);
+        let places = self.occurrences(symbol);
         let declared = self.uses().find(|used| {
             used.role.is_declaration() && used.name == *symbol.name && used.role.space() == symbol.role.space()
         });
         let mut text = match (declared.map(|used| used.role), symbol.role.space()) {
             (Some(Role::Declared(_, what)), _) => what.to_owned(),
             (_, Space::Events) => "an event".to_owned(),
-            (_, Space::Words) if symbol.is_a_value => "a character or a kind that is not declared".to_owned(),
+            (_, Space::Words) if symbol.is_value => "a character or a kind that is not declared".to_owned(),
             (_, Space::Words) => "a fact".to_owned(),
             _ => "not declared".to_owned(),
         };
@@ -192,39 +194,42 @@ impl<'a> Symbols<'a> {
             (Role::Speaker, "a speaker"),
         ] {
             let count = places.values().filter(|own| **own == role).count();
-            text.extend((count > 0).then(|| format!("; {verb} in {}", counted(count, "place"))));
+            if count > 0 {
+                text += &format!("; {verb} in {}", counted(count, "place"));
+            }
         }
-        let rulebook = self.inspection.rulebook.as_ref().filter(|_| symbol.role.space() == Space::Rules);
-        if let Some((rulebook, rule)) =
-            rulebook.and_then(|rulebook| Some((rulebook, *rulebook.program.rule_by_id.get(symbol.name)?)))
+        if symbol.role.space() == Space::Rules
+            && let Some(rulebook) = &self.inspection.rulebook
+            && let Some(&rule) = rulebook.program.rule_by_id.get(symbol.name)
         {
             let start = Start::of(rulebook);
             text += &fenced("text", &Prover::new(&start).reach(&start.program().rules[rule as usize]).to_string());
         }
-        text.extend(
-            declared
-                .filter(|used| used.role != Role::Declared(Space::Events, "an event"))
-                .map(|used| fenced("yaml", &self.declaration(used.place))),
-        );
+        if let Some(declared) = declared
+            && declared.role != Role::Declared(Space::Events, "an event")
+        {
+            text += &fenced("yaml", &self.declaration_text(declared.place));
+        }
         text
     }
 
-    pub(super) fn require_own(&self, symbol: &Symbol<'_>) -> Result<(), String> {
+    /// Refuses a name that the engine or a built-in pack defines or uses.
+    pub(super) fn check_renameable(&self, symbol: &Symbol<'_>) -> Result<(), String> {
         let is_declared = self.uses().any(|used| used.role.is_declaration() && used.name == *symbol.name);
-        let is_the_engines =
+        let is_built_in =
             symbol.role.space() == Space::Words && !is_declared && self.inspection.map.types.contains_key(symbol.name);
-        match is_the_engines
+        if is_built_in
             || reserved_because(symbol.name).is_some()
-            || self.all_places(symbol).keys().any(|place| self.is_in_pack(*place))
+            || self.occurrences(symbol).keys().any(|place| self.is_in_pack(*place))
         {
-            true => Err(format!("`{}` belongs to the engine or to a pack", symbol.name)),
-            false => Ok(()),
+            return Err(format!("`{}` belongs to the engine or to a pack", symbol.name));
         }
+        Ok(())
     }
 
     /// The places to put the new name in. The rules are loaded with it first, and have to be no worse for it.
     pub(super) fn rename(&self, symbol: &Symbol<'_>, new: &str, loader: &Loader) -> Result<Vec<Place>, String> {
-        self.require_own(symbol)?;
+        self.check_renameable(symbol)?;
         let (name, space) = (Name::from(new), symbol.role.space());
         if self.inspection.rulebook.is_none() {
             return Err("the rules have errors, so some uses may be missed; mend those first".to_owned());
@@ -254,12 +259,9 @@ impl<'a> Symbols<'a> {
             all.filter(|found| found.severity() == Severity::Error || found.code() == "unused-translation")
                 .collect::<Vec<_>>()
         };
-        let (before, after) = (
-            faults(loader),
-            faults(
-                &loader.edited(&texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect::<Vec<_>>()),
-            ),
-        );
+        let edited: Vec<_> = texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
+        let before = faults(loader);
+        let after = faults(&loader.edited(&edited));
         match after
             .iter()
             .find(|found| before.iter().all(|old| (old.file(), old.line()) != (found.file(), found.line())))

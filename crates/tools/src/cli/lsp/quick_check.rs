@@ -1,5 +1,5 @@
-//! A first answer to an edit in a large project. It loads the declarations and the rules near the edit, and for the rest
-//! goes by the last full check.
+//! Checks an edit in a large project quickly. It loads only the declarations and the rules near the edit, and for the
+//! rest keeps the diagnostics of the last full check.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -7,10 +7,11 @@ use std::ops::Range;
 use quipwright_content::source::Source;
 use quipwright_content::{Diagnostic, Inspection, Loader};
 
+use super::project::DiagnosticsByFile;
 use crate::prover::check::check_excerpt;
 
 /// The bytes of `old` that are not in `new`, as whole lines.
-fn changed(old: &Source, new: &str) -> Range<usize> {
+fn changed_lines(old: &Source, new: &str) -> Range<usize> {
     let same = |(first, second): &(u8, u8)| first == second;
     let start = old.text.bytes().zip(new.bytes()).take_while(same).count();
     let tail = old.text.bytes().skip(start).rev().zip(new.bytes().skip(start).rev()).take_while(same).count();
@@ -18,7 +19,7 @@ fn changed(old: &Source, new: &str) -> Range<usize> {
 }
 
 /// The whole lines of each rule of this file that can be left out with no harm to the YAML around it.
-fn loose_rules(base: &Inspection, source: &Source) -> Vec<Range<usize>> {
+fn removable_rules(base: &Inspection, source: &Source) -> Vec<Range<usize>> {
     let sites = base.map.rules.iter().map(|site| site.whole).filter(|whole| whole.file == source.number);
     let lines = sites.filter_map(|whole| {
         let (start, end) = (
@@ -37,57 +38,60 @@ fn loose_rules(base: &Inspection, source: &Source) -> Vec<Range<usize>> {
 
 /// A file's new text with the rules that the edit left alone blanked, and the old lines that are looked at anew.
 fn excerpt(base: &Inspection, old: &Source, new: &str) -> (String, Range<usize>) {
-    let (rules, is_edited) = (loose_rules(base, old), old.text != new);
-    let mut fresh = if is_edited { changed(old, new) } else { 0..0 };
+    let (rules, is_edited) = (removable_rules(base, old), old.text != new);
+    let mut rechecked = if is_edited { changed_lines(old, new) } else { 0..0 };
     if is_edited {
         // The rule before may have gained a line, and the one after lost its start.
-        let (before, after) =
-            (rules.iter().rfind(|rule| rule.start < fresh.start), rules.iter().find(|rule| rule.end > fresh.end));
-        fresh = before.map_or(fresh.start, |rule| rule.start)..after.map_or(fresh.end, |rule| rule.end);
+        let (before, after) = (
+            rules.iter().rfind(|rule| rule.start < rechecked.start),
+            rules.iter().find(|rule| rule.end > rechecked.end),
+        );
+        rechecked = before.map_or(rechecked.start, |rule| rule.start)..after.map_or(rechecked.end, |rule| rule.end);
     }
     let (mut text, mut next) = (String::new(), 0);
-    for rule in rules.iter().filter(|rule| rule.end <= fresh.start || rule.start >= fresh.end) {
-        let moved = |at: usize| if rule.start >= fresh.end { at + new.len() - old.text.len() } else { at };
+    for rule in rules.iter().filter(|rule| rule.end <= rechecked.start || rule.start >= rechecked.end) {
+        let moved = |at: usize| if rule.start >= rechecked.end { at + new.len() - old.text.len() } else { at };
         text += new.get(next..moved(rule.start)).unwrap_or_default();
         if is_edited {
             text.extend(old.text[rule.clone()].matches('\n'));
         }
         next = moved(rule.end);
     }
-    (text + new.get(next..).unwrap_or_default(), fresh)
+    (text + new.get(next..).unwrap_or_default(), rechecked)
 }
 
-/// The diagnostics of each file in `texts`, by name. `known` are those of the `base`.
-pub(super) fn diagnose(
-    base: &Inspection,
-    known: &[Diagnostic],
-    texts: &BTreeMap<String, &str>,
-) -> BTreeMap<String, Vec<Diagnostic>> {
+/// The diagnostics of each file in `texts`. `base` is the last full check's inspection, and `known` its diagnostics.
+pub(super) fn diagnose(base: &Inspection, known: &[Diagnostic], texts: &BTreeMap<String, &str>) -> DiagnosticsByFile {
     let (mut layers, mut found) = (vec![Vec::new(); base.layers.last().map_or(1, |last| last + 1)], BTreeMap::new());
     for (old, layer) in base.sources.iter().zip(&base.layers) {
         let new = texts.get(&old.name).copied().unwrap_or(&old.text);
-        let (text, fresh) = excerpt(base, old, new);
+        let (text, rechecked) = excerpt(base, old, new);
         layers[*layer].push((old.name.clone(), text));
         if texts.contains_key(&old.name) {
-            let lines =
-                if old.text == new { 0..0 } else { old.line_number(fresh.start)..old.line_number(fresh.end) + 1 };
+            let lines = if old.text == new {
+                0..0
+            } else {
+                old.line_number(rechecked.start)..old.line_number(rechecked.end) + 1
+            };
             let growth = new.matches('\n').count() as isize - old.text.matches('\n').count() as isize;
             let mut kept: Vec<_> =
                 known.iter().filter(|own| own.file() == old.name && !lines.contains(&own.line())).cloned().collect();
-            kept.iter_mut()
-                .filter(|own| own.at.line >= lines.end)
-                .for_each(|own| own.at.line = own.at.line.saturating_add_signed(growth));
+            for moved in kept.iter_mut().filter(|own| own.at.line >= lines.end) {
+                moved.at.line = moved.at.line.saturating_add_signed(growth);
+            }
             found.insert(old.name.clone(), kept);
         }
     }
     for (name, text) in texts.iter().filter(|(name, _)| base.sources.iter().all(|old| old.name != **name)) {
-        layers.last_mut().into_iter().for_each(|last| last.push((name.clone(), (*text).to_owned())));
+        if let Some(top) = layers.last_mut() {
+            top.push((name.clone(), (*text).to_owned()));
+        }
         found.insert(name.clone(), Vec::new());
     }
-    for fresh in check_excerpt(&mut layers.into_iter().fold(Loader::new(), Loader::files).inspect()) {
-        let Some(all) = found.get_mut(fresh.file()) else { continue };
-        all.retain(|own| (own.line(), own.column(), own.code()) != (fresh.line(), fresh.column(), fresh.code()));
-        all.push(fresh);
+    for new in check_excerpt(&mut layers.into_iter().fold(Loader::new(), Loader::files).inspect()) {
+        let Some(all) = found.get_mut(new.file()) else { continue };
+        all.retain(|old| (old.line(), old.column(), old.code()) != (new.line(), new.column(), new.code()));
+        all.push(new);
     }
     found
 }

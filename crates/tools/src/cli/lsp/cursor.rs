@@ -1,7 +1,8 @@
-//! Where the cursor is among the keys of a file. It goes by indentation, since a file that is being typed seldom parses.
+//! Finds which YAML keys the cursor is under. It goes by indentation, since a file that is being typed seldom parses.
 
+/// Where the cursor is in a file's structure, judged only by the text before it.
 #[derive(Default)]
-pub(super) struct Context<'t> {
+pub(super) struct CursorContext<'t> {
     /// The keys that it is under, from the top.
     pub(super) path: Vec<String>,
     /// What is typed so far of the key or the value.
@@ -11,7 +12,7 @@ pub(super) struct Context<'t> {
 }
 
 /// The column at which a line's content starts, past any dashes.
-fn column(line: &str) -> usize {
+fn content_column(line: &str) -> usize {
     let mut rest = line.trim_start_matches(' ');
     while let Some(item) = rest.strip_prefix("- ") {
         rest = item.trim_start_matches(' ');
@@ -20,7 +21,7 @@ fn column(line: &str) -> usize {
 }
 
 /// Follows the keys and the brackets in one line. `None` inside a comment.
-fn scan(line: &str) -> Option<Context<'_>> {
+fn scan_line(line: &str) -> Option<CursorContext<'_>> {
     // Each open bracket, with how many keys stood before it.
     let (mut path, mut open, mut start, mut quote) = (Vec::new(), Vec::<(char, usize)>::new(), 0, None);
     for (at, letter) in line.char_indices() {
@@ -43,7 +44,7 @@ fn scan(line: &str) -> Option<Context<'_>> {
     }
     let (bracket, depth) = open.last().copied().unwrap_or((' ', 0));
     let could_be_key = bracket != '[' && path.len() == depth && quote.is_none();
-    Some(Context {
+    Some(CursorContext {
         typed: line[start..].trim_start(),
         could_be_key,
         could_be_value: bracket != '{' || path.len() > depth,
@@ -51,15 +52,16 @@ fn scan(line: &str) -> Option<Context<'_>> {
     })
 }
 
-impl<'t> Context<'t> {
+impl<'t> CursorContext<'t> {
+    /// `None` inside a comment.
     pub(super) fn at(text: &'t str, offset: usize) -> Option<Self> {
         let mut lines = text[..offset].rsplit('\n');
         let line = lines.next()?;
-        let (mut context, mut depth) = (scan(&line[column(line)..])?, column(line));
+        let (mut context, mut depth) = (scan_line(&line[content_column(line)..])?, content_column(line));
         for outer in lines.filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#')) {
-            if column(outer) < depth {
-                depth = column(outer);
-                let keys = scan(outer[depth..].split(" #").next().unwrap_or_default()).unwrap_or_default().path;
+            if content_column(outer) < depth {
+                depth = content_column(outer);
+                let keys = scan_line(outer[depth..].split(" #").next().unwrap_or_default()).unwrap_or_default().path;
                 context.path.splice(0..0, keys);
             }
             if depth == 0 {

@@ -1,0 +1,188 @@
+//! Finds what could be typed at the cursor: the keys of the format, and the names in the project.
+
+use std::collections::BTreeMap;
+
+use gen_lsp_types::CompletionItemKind as Kind;
+use quipwright_content::Inspection;
+use quipwright_content::forms::{self, ALLOWABLE, Holds, Key};
+use quipwright_content::map::{Role, Space, Use};
+use quipwright_content::packs::PACKS;
+use quipwright_lang::facts::{FactType, Name, NameMap, fold};
+
+use super::cursor::CursorContext;
+
+/// One thing that could be typed at the cursor.
+pub(super) struct Candidate {
+    pub(super) label: String,
+    /// A key of the format is a `Property`, a fact is a `Variable` and a character is a `Class`.
+    pub(super) kind: Kind,
+    /// What it is, in a few words, or nothing.
+    pub(super) detail: &'static str,
+}
+
+/// Candidates by case-folded label, so that each name is offered once.
+type Candidates = BTreeMap<String, Candidate>;
+
+fn is_name_character(letter: char) -> bool {
+    letter.is_alphanumeric() || "_.".contains(letter)
+}
+
+/// The part of a name that has been typed. A dash is part of it only in a diagnostic's code or a pack's name.
+pub(super) fn typed_prefix<'t>(context: &CursorContext<'t>) -> &'t str {
+    let has_dashes = context.path.last().is_some_and(|key| ["allow", "use", "pack"].contains(&&*fold(key)));
+    &context.typed
+        [context.typed.trim_end_matches(|letter| is_name_character(letter) || (has_dashes && letter == '-')).len()..]
+}
+
+/// The keys that the format allows at the cursor.
+pub(super) fn keys_at(context: &CursorContext<'_>) -> impl Iterator<Item = Key> {
+    let holds = if context.could_be_key { forms::under(&context.path) } else { Vec::new() };
+    holds
+        .into_iter()
+        .filter_map(|one| if let Holds::Form(form) = one { Some(form) } else { None })
+        .flat_map(forms::keys_of)
+}
+
+/// Collects the candidates for one request. Of two with the same label, the first stays.
+struct Completer<'a> {
+    inspections: &'a [&'a Inspection],
+    /// The part of a name that has been typed.
+    prefix: &'a str,
+    candidates: Candidates,
+}
+
+pub(super) fn candidates(context: &CursorContext<'_>, inspections: &[&Inspection]) -> Candidates {
+    let mut completer = Completer { inspections, prefix: typed_prefix(context), candidates: Candidates::new() };
+    let before = &context.typed[..context.typed.len() - completer.prefix.len()];
+    if before.is_empty() {
+        for key in keys_at(context) {
+            completer.add(key.name, Kind::Property, key.meaning);
+        }
+    }
+    for holds in forms::under(&context.path) {
+        match holds {
+            Holds::Map(sort, _) if context.could_be_key => completer.add_sort(sort, before),
+            Holds::Text(sort) if context.could_be_value => completer.add_sort(sort, before),
+            Holds::OneOf(words) if context.could_be_value => completer.add_words(&words, Kind::Value),
+            _ => {}
+        }
+    }
+    completer.candidates
+}
+
+impl Completer<'_> {
+    fn add(&mut self, label: &str, kind: Kind, detail: &'static str) {
+        let candidate = || Candidate { label: label.to_owned(), kind, detail };
+        self.candidates.entry(fold(label).into_owned()).or_insert_with(candidate);
+    }
+
+    fn add_words(&mut self, words: &[&str], kind: Kind) {
+        for word in words {
+            self.add(word, kind, "");
+        }
+    }
+
+    /// Adds the names that the project uses in a wanted role, spelled as they are declared.
+    fn add_uses(&mut self, kind: Kind, is_wanted: impl Fn(Role) -> bool) {
+        let uses =
+            || self.inspections.iter().flat_map(|inspection| &inspection.map.uses).filter(|used| is_wanted(used.role));
+        // A name that is used once and never declared is likely to be the half-typed one itself.
+        let is_half_typed = uses().filter(|used| used.name.as_str() == self.prefix).count() <= self.inspections.len();
+        let (declared, others): (Vec<&Use>, Vec<_>) = uses().partition(|used| used.role.is_declaration());
+        let mut seen = NameMap::default();
+        for used in declared
+            .into_iter()
+            .chain(others.into_iter().filter(|used| !is_half_typed || used.name.as_str() != self.prefix))
+            .collect::<Vec<_>>()
+        {
+            if seen.insert(used.name.clone(), ()).is_none() {
+                self.add(used.name.as_str(), kind, if let Role::Declared(_, what) = used.role { what } else { "" });
+            }
+        }
+    }
+
+    fn add_declared(&mut self, kind: Kind, kinds: &[&str]) {
+        self.add_uses(kind, |role| matches!(role, Role::Declared(_, what) if kinds.contains(&what)));
+    }
+
+    fn add_facts(&mut self) {
+        let kinds = ["a fact", "a resource", "an emotion", "a mood", "a trait", "a role"];
+        self.add_uses(Kind::Variable, |role| {
+            matches!(role, Role::Read | Role::Written)
+                || matches!(role, Role::Declared(_, what) if kinds.contains(&what))
+        });
+        for name in self.inspections.iter().flat_map(|inspection| inspection.map.types.keys()) {
+            self.add(name.as_str(), Kind::Variable, "a fact");
+        }
+        self.add_words(&["who", "from"], Kind::Variable);
+    }
+
+    /// Adds what can stand in a sort of text, as [`forms`] names it. `before` is the text in front of the typed prefix.
+    fn add_sort(&mut self, sort: &str, before: &str) {
+        match sort {
+            "flag" => self.add_words(&["true", "false"], Kind::Value),
+            "code" => self.add_words(&ALLOWABLE, Kind::Value),
+            "pack" => self.add_words(&PACKS.map(|(name, _)| name), Kind::Reference),
+            "event" => self.add_uses(Kind::Event, |role| role.space() == Space::Events),
+            "task" => self.add_declared(Kind::Event, &["an action", "a goal"]),
+            "group" => self.add_declared(Kind::Reference, &["a group of lines"]),
+            "emotion" => self.add_declared(Kind::Variable, &["an emotion"]),
+            "trait" => self.add_declared(Kind::Variable, &["a trait"]),
+            "role" => self.add_declared(Kind::Variable, &["a role"]),
+            "who" if !before.ends_with('$') => self.add_uses(Kind::Class, |role| {
+                matches!(role, Role::Speaker | Role::Declared(_, "a character" | "a kind"))
+            }),
+            "words" if before.rfind('{') <= before.rfind('}') => {}
+            "script" if !["get", "set", "has", "forget"].iter().any(|verb| before.ends_with(&format!("{verb}(\""))) => {
+            }
+            "who" | "fact" | "words" | "script" | "value" => self.add_facts(),
+            "condition" | "effect" => self.add_to_formula(before, sort == "condition"),
+            _ => {}
+        }
+    }
+
+    /// Adds what can follow `before` in a condition or an effect.
+    fn add_to_formula(&mut self, before: &str, is_condition: bool) {
+        let before = before.trim_end();
+        if fold(before).ends_with("played(") {
+            return self.add_declared(Kind::Reference, &["a rule"]);
+        }
+        let list = before
+            .rsplit_once('(')
+            .filter(|(_, items)| !items.contains(')'))
+            .and_then(|(head, _)| head.trim_end().strip_suffix(" in"));
+        let compared = list.or(before
+            .strip_suffix('=')
+            .map(|head| head.trim_end_matches(['=', '!']))
+            .filter(|head| !head.ends_with(['<', '>', '+', '-', '*'])));
+        if let Some(head) = compared
+            && !before.ends_with('$')
+        {
+            let head = head.trim_end().trim_end_matches(" not");
+            return self.add_values_of(&Name::from(&head[head.trim_end_matches(is_name_character).len()..]));
+        }
+        self.add_facts();
+        if !before.ends_with("->") {
+            self.add_declared(Kind::Class, &["a character"]);
+        }
+        if is_condition && !before.ends_with("->") && !before.ends_with('$') {
+            self.add_declared(Kind::Variable, &["a named condition"]);
+            self.add_words(&["and", "or", "not", "in", "has", "played"], Kind::Keyword);
+        }
+    }
+
+    fn add_values_of(&mut self, fact: &Name) {
+        let declared = self.inspections.iter().find_map(|inspection| inspection.map.types.get(fact));
+        match declared {
+            _ if fact.folded() == "on" => self.add_sort("event", ""),
+            Some(FactType::OneOf(options)) => {
+                for option in options.iter() {
+                    self.add(&option.to_string(), Kind::Value, "");
+                }
+            }
+            Some(FactType::Flag) => self.add_sort("flag", ""),
+            Some(FactType::Number) => {}
+            _ => self.add_declared(Kind::Class, &["a character", "a thing"]),
+        }
+    }
+}
