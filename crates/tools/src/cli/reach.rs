@@ -1,4 +1,4 @@
-//! `quip reach`
+//! `quip reach`: for each rule, prints a query that it wins, or why there is none.
 
 use quipwright_lang::Condition;
 use quipwright_lang::facts::fold;
@@ -7,11 +7,21 @@ use serde_json::json;
 
 use super::Rules;
 use super::console::{Console, Failure, counted};
-use crate::prover::check::{Starvation, is_switched_off, opening_condition};
-use crate::prover::reach::claims::{demands, lines_of};
+use crate::prover::check::{Liveness, is_switched_off, opening_condition};
+use crate::prover::reach::claims::{lines_of, requirements};
 use crate::prover::reach::ground::Start;
 use crate::prover::reach::{self, Prover};
 
+/// How many rules have had each verdict, for the summary.
+#[derive(Default)]
+struct Tally {
+    now: usize,
+    later: usize,
+    never: usize,
+    undecided: usize,
+}
+
+/// The arguments of `quip reach`.
 #[derive(clap::Args)]
 pub(super) struct Reach {
     #[command(flatten)]
@@ -21,8 +31,9 @@ pub(super) struct Reach {
 }
 
 impl Reach {
-    /// Each with the condition of the line that was named, where the query settles that.
-    fn wanted<'b>(&self, program: &'b Program) -> Result<Vec<(&'b Rule, Option<&'b Condition>)>, Failure> {
+    /// The rules to report on. If a line was named, its rule comes with the line's condition, where the query settles
+    /// that.
+    fn selected_rules<'b>(&self, program: &'b Program) -> Result<Vec<(&'b Rule, Option<&'b Condition>)>, Failure> {
         let Some(id) = &self.rule else {
             return Ok(program
                 .rules
@@ -47,29 +58,34 @@ impl Reach {
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
         let start = Start::of(&self.rules.load(console)?);
         let (program, mut prover) = (start.program(), Prover::new(&start));
-        let starvation = Starvation::new(&start, &[], &is_switched_off, &mut prover.budget);
-        let (rules, mut counts) = (self.wanted(program)?, [0; 4]);
+        let liveness = Liveness::new(&start, &[], &is_switched_off, &mut prover.budget);
+        let rules = self.selected_rules(program)?;
+        let mut tally = Tally::default();
         for (rule, of_line) in &rules {
             let reach = prover.reach_while(rule, *of_line);
-            let (status, tally) = match &reach {
-                reach::Reach::Now(_) => ("wins", 0),
-                reach::Reach::Later(_) => ("wins_later", 1),
-                reach::Reach::Applies(_) => ("applies", 1),
-                reach::Reach::Contradiction(_) => ("never_matches", 2),
-                reach::Reach::Shadowed(_) => ("shadowed", 2),
-                reach::Reach::Undecided(_) => ("cannot_tell", 3),
+            let (status, count) = match &reach {
+                reach::Reach::Now(_) => ("wins", &mut tally.now),
+                reach::Reach::Later(_) => ("wins_later", &mut tally.later),
+                reach::Reach::Applies(_) => ("applies", &mut tally.later),
+                reach::Reach::Contradiction(_) => ("never_matches", &mut tally.never),
+                reach::Reach::Shadowed(_) => ("shadowed", &mut tally.never),
+                reach::Reach::Undecided(_) => ("cannot_tell", &mut tally.undecided),
             };
-            counts[tally] += 1;
+            *count += 1;
             let (reason, witness, mut text) = (reach.reason(), reach.witness(), format!("{}: {reach}", rule.id));
             let mut result = json!({ "rule": rule.id, "query": null, "status": status, "reason": reason });
-            witness.inspect(|witness| result[if reason.is_none() { "query" } else { "then" }] = witness.to_json());
-            let is_in_doubt = tally != 2 && !starvation.is_fed(rule);
-            let starved = is_in_doubt
-                .then(|| prover.budget.spend(|left| starvation.of(rule, &demands(rule, program), left)))
-                .flatten();
+            if let Some(witness) = witness {
+                result[if reason.is_none() { "query" } else { "then" }] = witness.to_json();
+            }
+            let is_dead = matches!(reach, reach::Reach::Contradiction(_) | reach::Reach::Shadowed(_));
+            let blocker = if is_dead || liveness.is_known_live(rule) {
+                None
+            } else {
+                prover.budget.spend(|left| liveness.find_blocker(rule, &requirements(rule, program), left))
+            };
             let unlucky = (rule.chance == Some(0.0)).then(|| "its `chance` is 0%".to_owned());
-            if let Some(caveat) = starved
-                .map(|starved| format!("by the rules alone, {}", starved.why))
+            if let Some(caveat) = blocker
+                .map(|blocker| format!("by the rules alone, {}", blocker.reason))
                 .or(unlucky)
                 .or_else(|| prover.caveat(rule, &reach))
             {
@@ -79,7 +95,7 @@ impl Reach {
             console.result(&result, text)?;
         }
         console.flush()?;
-        let [now, later, never, undecided] = counts;
+        let Tally { now, later, never, undecided } = tally;
         console.remark(format_args!(
             "{}: {now} with a query, {later} later, {never} never, {undecided} undecided",
             counted(rules.len(), "rule")

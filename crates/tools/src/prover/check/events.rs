@@ -7,15 +7,15 @@ use quipwright_lang::{Builtin, Owner};
 use quipwright_program::Ask;
 use quipwright_program::mind::Topic;
 
-use super::supply::effects_of;
+use super::values::effects_of;
 use super::{Checker, own_rules};
-use crate::prover::reach::claims::{demands, is_among};
-use crate::prover::reach::claims_in;
+use crate::prover::reach::claims::{is_among, requirements};
+use crate::prover::reach::claims_of;
 use crate::prover::reach::ground::{RuleGround, Scope};
 
 impl Checker<'_> {
-    /// Whether any rule could answer it, for this speaker if there is one.
-    fn is_caught(&mut self, event: &Name, speaker: &[Name]) -> bool {
+    /// Whether any rule could answer the event, for this speaker if there is one.
+    fn can_be_answered(&mut self, event: &Name, speaker: &[Name]) -> bool {
         let rules: Vec<_> = self.prover.answering(std::slice::from_ref(event)).collect();
         let (start, program) = (self.prover.start, self.prover.start.program());
         let asked = is_among(program.vocabulary.builtin_name(Builtin::On), std::slice::from_ref(event));
@@ -26,14 +26,14 @@ impl Checker<'_> {
         };
         self.prover.budget.spend(|left| {
             rules.into_iter().any(|rule| {
-                let (demands, ground) =
-                    (demands(rule, program), RuleGround { start, rule: Some(rule), scope: Scope::Any });
-                !solve(&[vec![&asked, &who], claims_in(&demands)].concat(), &ground, left).is_impossible()
+                let (requirements, ground) =
+                    (requirements(rule, program), RuleGround { start, rule: Some(rule), scope: Scope::Any });
+                !solve(&[vec![&asked, &who], claims_of(&requirements)].concat(), &ground, left).is_impossible()
             })
         })
     }
 
-    /// Follow-ups to a declared character, of an event that only others answer.
+    /// Reports follow-ups that ask a declared character about an event that only others answer.
     fn check_addressees(&mut self, followed_up: &NameMap<Vec<&Use>>, answered: &NameMap<&Use>) {
         let program = self.prover.start.program();
         for rule in own_rules(program) {
@@ -47,7 +47,7 @@ impl Checker<'_> {
                     continue;
                 }
                 asked.push((who, &then.on));
-                if !self.is_caught(&then.on, std::slice::from_ref(who)) {
+                if !self.can_be_answered(&then.on, std::slice::from_ref(who)) {
                     let own = followed_up[&then.on].iter().find(|used| used.rule == Some(rule.number));
                     self.report.rule = Some(rule.number);
                     self.report
@@ -63,7 +63,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_events(&mut self, uses: &[Use]) {
-        const MOST_HINTS: usize = 200;
+        const MAX_HINTS: usize = 200;
         let program = self.prover.start.program();
         let (mut answered, mut followed_up) = (NameMap::<&Use>::default(), NameMap::<Vec<&Use>>::default());
 
@@ -84,11 +84,12 @@ impl Checker<'_> {
                 used.place.file < program.first_pack && !self.report.allows("dangling-follow-up", used.place)
             };
             let sites: Vec<_> = sites.iter().filter(is_open).collect();
-            let Some(first) = sites.first().filter(|_| !self.is_caught(event, &[])) else {
+            let Some(first) = sites.first() else { continue };
+            if self.can_be_answered(event, &[]) {
                 continue;
-            };
+            }
             let meant =
-                (count < MOST_HINTS).then(|| nearest(event.as_str(), answered.keys().map(Name::as_str))).flatten();
+                if count < MAX_HINTS { nearest(event.as_str(), answered.keys().map(Name::as_str)) } else { None };
             let is_felt = program.minds.as_ref().is_some_and(|minds| minds.reacted_to.contains_key(event));
             let others =
                 if sites.len() > 1 { format!(", which is raised in {} places", sites.len()) } else { String::new() };
@@ -112,7 +113,7 @@ impl Checker<'_> {
         self.check_fallbacks(uses, &answered, &raised.map(|used| (used.name.clone(), ())).collect());
     }
 
-    /// Silence is how a conversation ends, so only the events that come from the game are looked at.
+    /// Reports events that can go unanswered. Silence is how a conversation ends, so only those from the game count.
     fn check_fallbacks(&mut self, uses: &[Use], answered: &NameMap<&Use>, raised: &NameMap<()>) {
         let program = self.prover.start.program();
         let listed: Vec<_> = uses
@@ -136,12 +137,10 @@ impl Checker<'_> {
                 !answered.contains_key(&event.name) || minds.reacted_to.keys().any(is_of_its_kind)
             });
 
-            let Some(silence) = (!is_for_minds && !allowed.contains_key(&event.name))
-                .then(|| self.prover.silence(&event.name))
-                .flatten()
-            else {
+            if is_for_minds || allowed.contains_key(&event.name) {
                 continue;
-            };
+            }
+            let Some(silence) = self.prover.find_unanswered_query(&event.name) else { continue };
             let first = answered.get(&event.name).copied().unwrap_or(event);
             self.report.rule = first.rule;
             self.report

@@ -1,13 +1,15 @@
-//! Reasons about which rules and lines can ever play. It errs on the side of silence: what it calls dead is dead.
+//! Reports the rules and lines that can never play. It is conservative: it may miss a dead rule, but what it calls dead
+//! is dead.
 
 mod events;
 mod kinds;
+mod liveness;
 mod owners;
-mod starved;
-mod supply;
+mod values;
 
 use std::cell::OnceCell;
 
+pub(crate) use liveness::Liveness;
 use owners::Owners;
 use quipwright_content::map::{LineSite, SourceMap};
 use quipwright_content::report::Report;
@@ -17,13 +19,15 @@ use quipwright_lang::facts::FactType;
 use quipwright_lang::solve::solve;
 use quipwright_lang::{Condition, Owner};
 use quipwright_program::{DeckId, Line, Program, Rule};
-pub(crate) use starved::Starvation;
-pub(crate) use supply::effects_of;
+pub(crate) use values::effects_of;
 
-use crate::prover::reach::claims::{Cause, Demand, demands, demands_but_lines, term};
+use crate::prover::reach::claims::{
+    Cause, Requirement, condition_requirement, requirements, requirements_except_lines,
+};
 use crate::prover::reach::ground::{Scope, Start};
-use crate::prover::reach::{Prover, Reach, claims_in, contradiction, describe_contradiction};
+use crate::prover::reach::{Prover, Reach, claims_of, contradiction, describe_contradiction};
 
+/// Turns the prover's verdicts on one rulebook into diagnostics.
 struct Checker<'b> {
     prover: Prover<'b>,
     map: &'b SourceMap,
@@ -35,15 +39,15 @@ pub(crate) fn is_switched_off(rule: &Rule) -> bool {
     rule.when.iter().any(|term| matches!(term.condition, Condition::Always(false)))
 }
 
-/// The deck that is only ever dealt from on the facts that the rule matched on.
-pub(crate) fn opening(rule: &Rule) -> Option<DeckId> {
+/// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
+pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
     rule.steps.first().filter(|step| matches!(step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
 }
 
 /// A line's own condition, where the query that its rule wins also settles that.
 pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
-    let lines = &program.decks[opening(rule)? as usize].lines;
-    line.when.as_deref().filter(|_| lines.iter().any(|own| own.id == line.id))
+    let lines = &program.decks[opening_deck(rule)? as usize].lines;
+    if lines.iter().any(|own| own.id == line.id) { line.when.as_deref() } else { None }
 }
 
 /// All that `quip check` reports. It gives up early, with `None`, if it `is_outdated`.
@@ -64,9 +68,9 @@ pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool)
     Some(inspection.take_diagnostics())
 }
 
-/// What can be told from some of the rules alone, and holds whatever the rest are.
+/// Checks a load of only some of a project's rules, and keeps the diagnostics that hold whatever the other rules are.
 pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
-    const NEED_THE_REST: [&str; 5] =
+    const WHOLE_PROJECT_CODES: [&str; 5] =
         ["unknown-function", "unknown-rule", "unknown-event", "unread-fact", "unused-translation"];
     if let Some(rulebook) = &inspection.rulebook {
         let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
@@ -76,14 +80,19 @@ pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
             checker.report_dead(rule, &reach);
         }
     }
-    inspection.take_diagnostics().into_iter().filter(|diagnostic| !NEED_THE_REST.contains(&diagnostic.code())).collect()
+    inspection
+        .take_diagnostics()
+        .into_iter()
+        .filter(|diagnostic| !WHOLE_PROJECT_CODES.contains(&diagnostic.code()))
+        .collect()
 }
 
+/// The rules that are checked: those that are neither from a built-in pack nor switched off.
 fn own_rules(program: &Program) -> impl Iterator<Item = &Rule> {
     program.rules.iter().filter(|rule| rule.file < program.first_pack && !is_switched_off(rule))
 }
 
-/// For each deck, the place of its first line among all the lines.
+/// For each deck, the index of its first line among all the lines.
 fn first_lines(program: &Program) -> Vec<usize> {
     program.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
 }
@@ -96,8 +105,9 @@ impl<'b> Checker<'b> {
             for step in rule.steps.iter().filter(|step| !matches!(step.who, Owner::Speaker)) {
                 let sites = &self.map.lines[first_lines[step.deck as usize]..];
                 for (line, site) in program.decks[step.deck as usize].lines.iter().zip(sites) {
-                    let mix_up = |when| owners.get_or_init(|| Owners::of(program)).mix_up(when, step, rule, program);
-                    let Some((fact, owner)) = line.when.as_deref().and_then(mix_up) else { continue };
+                    let wrong_owner =
+                        |when| owners.get_or_init(|| Owners::of(program)).find_wrong_owner(when, step, rule, program);
+                    let Some((fact, owner)) = line.when.as_deref().and_then(wrong_owner) else { continue };
                     let speaker = step.who.to_string();
                     let message =
                         format!("this reads the `{fact}` of `{}`, who never has one", speaker.trim_end_matches("->"));
@@ -109,22 +119,21 @@ impl<'b> Checker<'b> {
             }
         }
     }
+
     fn check_rules(&mut self, reaches: &[Reach<'b>]) {
         let (program, map) = (self.prover.start.program(), self.map);
         let is_forced = |rule: &Rule| {
             is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number as usize].head)
         };
-        let starvation = Starvation::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
+        let liveness = Liveness::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
         let first_lines = first_lines(program);
         for rule in own_rules(program) {
-            let (reach, subject, place) = (
-                &reaches[rule.number as usize],
-                format!("`{}`", rule.id),
-                map.rules[rule.number as usize].conditions(),
-            );
+            let reach = &reaches[rule.number as usize];
+            let subject = format!("`{}`", rule.id);
+            let place = map.rules[rule.number as usize].conditions();
             if self.report_dead(rule, reach)
-                || (!starvation.is_fed(rule)
-                    && self.report_starved(&starvation, &subject, rule, &demands(rule, program), place))
+                || (!liveness.is_known_live(rule)
+                    && self.report_blocked(&liveness, &subject, rule, &requirements(rule, program), place))
             {
                 continue;
             }
@@ -140,14 +149,15 @@ impl<'b> Checker<'b> {
                 for (line, site) in
                     program.decks[deck as usize].lines.iter().zip(&map.lines[first_lines[deck as usize]..])
                 {
-                    line.when
-                        .iter()
-                        .for_each(|when| self.check_line(when, site, rule, opening(rule) == Some(deck), &starvation));
+                    if let Some(when) = &line.when {
+                        self.check_line(when, site, rule, opening_deck(rule) == Some(deck), &liveness);
+                    }
                 }
             }
         }
     }
 
+    /// Reports a rule that never matches or never wins, and returns whether it is one.
     fn report_dead(&mut self, rule: &Rule, reach: &Reach<'_>) -> bool {
         let site = self.map.rules[rule.number as usize];
         self.report.rule = Some(rule.number);
@@ -171,7 +181,7 @@ impl<'b> Checker<'b> {
                         format!("`{}` never wins: {}", rule.id, reach.reason().unwrap_or_default()),
                     )
                     .first_at(by.first().map(|better| self.map.rules[better.number as usize].head))
-                    .hint(by.first().map(|better| advantage(better, rule)));
+                    .hint(by.first().map(|better| explain_advantage(better, rule)));
             }
             _ => return false,
         }
@@ -184,18 +194,18 @@ impl<'b> Checker<'b> {
         site: &LineSite,
         rule: &'b Rule,
         is_opening: bool,
-        starvation: &Starvation<'_>,
+        liveness: &Liveness<'_>,
     ) {
         let (program, place) = (self.prover.start.program(), site.when.unwrap_or(site.whole));
-        let mut demands: Vec<Demand<'b>> = if is_opening { demands_but_lines(rule, program) } else { Vec::new() };
-        demands.extend(
-            if let Condition::All(parts) = when { &parts[..] } else { std::slice::from_ref(when) }.iter().map(term),
-        );
+        let mut requirements: Vec<Requirement<'b>> =
+            if is_opening { requirements_except_lines(rule, program) } else { Vec::new() };
+        let terms = if let Condition::All(parts) = when { &parts[..] } else { std::slice::from_ref(when) };
+        requirements.extend(terms.iter().map(condition_requirement));
         let ground = self.prover.ground(Some(rule), Scope::Any);
         let causes = self.prover.budget.spend(|left| {
-            solve(&claims_in(&demands), &ground, left)
+            solve(&claims_of(&requirements), &ground, left)
                 .is_impossible()
-                .then(|| contradiction(demands.clone(), &ground, left))
+                .then(|| contradiction(requirements.clone(), &ground, left))
         });
 
         match causes {
@@ -203,7 +213,7 @@ impl<'b> Checker<'b> {
             Some(causes) => self.report_contradiction("this line", &causes, place),
             // A later step may be another's, who has other facts.
             None if is_opening || rule.who.is_empty() => {
-                _ = self.report_starved(starvation, "this line", rule, &demands, place)
+                _ = self.report_blocked(liveness, "this line", rule, &requirements, place)
             }
             None => {}
         }
@@ -211,39 +221,45 @@ impl<'b> Checker<'b> {
 
     fn report_contradiction(&mut self, subject: &str, causes: &[Cause<'_>], place: Place) {
         let message = format!("{subject} never matches: {}", describe_contradiction(causes));
-        self.report.warning("never-matches", place, message).hint(limits_in(causes, self.prover.start.program()));
+        self.report
+            .warning("never-matches", place, message)
+            .hint(explain_contradiction(causes, self.prover.start.program()));
     }
 
-    fn report_starved(
+    /// Reports requirements that no rule can bring about, and returns whether these are such.
+    fn report_blocked(
         &mut self,
-        starvation: &Starvation<'_>,
+        liveness: &Liveness<'_>,
         subject: &str,
         rule: &Rule,
-        demands: &[Demand<'_>],
+        requirements: &[Requirement<'_>],
         place: Place,
     ) -> bool {
-        let Some(starved) = self.prover.budget.spend(|left| starvation.of(rule, demands, left)) else { return false };
-        let finding = match starved.certainty {
-            starved::Certainty::Proven => {
-                self.report.warning("never-matches", place, format!("{subject} never matches: {}", starved.why))
+        let Some(blocker) = self.prover.budget.spend(|left| liveness.find_blocker(rule, requirements, left)) else {
+            return false;
+        };
+        let finding = match blocker.certainty {
+            liveness::Certainty::Proven => {
+                self.report.warning("never-matches", place, format!("{subject} never matches: {}", blocker.reason))
             }
-            starved::Certainty::Undeclared => self.report.warning(
+            liveness::Certainty::Undeclared => self.report.warning(
                 "unset-counter",
                 place,
-                format!("{subject} can never start, unless the game steps in: {}", starved.why),
+                format!("{subject} can never start, unless the game steps in: {}", blocker.reason),
             ),
-            starved::Certainty::Scripted => self.report.note(
+            liveness::Certainty::Scripted => self.report.note(
                 "cannot-tell",
                 place,
-                format!("cannot tell whether {subject} can play: {}, unless a script steps in", starved.why),
+                format!("cannot tell whether {subject} can play: {}, unless a script steps in", blocker.reason),
             ),
         };
-        finding.hint(starved.cure);
+        finding.hint(blocker.hint);
         true
     }
 }
 
-fn advantage(better: &Rule, rule: &Rule) -> String {
+/// A hint that says why `better` outranks `rule`.
+fn explain_advantage(better: &Rule, rule: &Rule) -> String {
     match (better.base_score().to_number(), rule.base_score().to_number()) {
         _ if better.priority > rule.priority => {
             format!("`{}` has priority {}, and this {}", better.id, better.priority, rule.priority)
@@ -255,13 +271,15 @@ fn advantage(better: &Rule, rule: &Rule) -> String {
     }
 }
 
-/// What the declarations and the named conditions have to do with a contradiction.
-fn limits_in(causes: &[Cause<'_>], program: &Program) -> Option<String> {
+/// A hint that says what the declarations and the named conditions have to do with a contradiction.
+fn explain_contradiction(causes: &[Cause<'_>], program: &Program) -> Option<String> {
     fn add(condition: &Condition, program: &Program, notes: &mut Vec<String>) {
         if let Condition::Named(name, index) = condition {
             notes.push(format!("`{name}` is `{}`", program.vocabulary.conditions[*index as usize].condition));
         }
-        condition.parts().iter().for_each(|part| add(part, program, notes));
+        for part in condition.parts() {
+            add(part, program, notes);
+        }
         let Some((name, fact)) =
             condition.test().and_then(|(fact, _)| Some((&fact.name, program.vocabulary.declaration(&fact.name)?)))
         else {
@@ -269,19 +287,18 @@ fn limits_in(causes: &[Cause<'_>], program: &Program) -> Option<String> {
         };
         notes.extend(fact.range.map(|(low, high)| format!("`{name}` runs from {low} to {high}")));
         notes.extend(fact.roll.map(|(low, high)| format!("`{name}` is a whole number from {low} to {high}")));
-        notes.extend(
-            fact.default
-                .as_ref()
-                .filter(|_| fact.holds != FactType::Flag)
-                .map(|default| format!("`{name}` is {default} while it is unset")),
-        );
+        if let Some(default) = &fact.default
+            && fact.holds != FactType::Flag
+        {
+            notes.push(format!("`{name}` is {default} while it is unset"));
+        }
     }
     let mut notes = Vec::new();
-    causes.iter().for_each(|cause| {
+    for cause in causes {
         if let Cause::Term(condition) = cause {
-            add(condition, program, &mut notes)
+            add(condition, program, &mut notes);
         }
-    });
+    }
     let firsts: Vec<_> = notes
         .iter()
         .enumerate()

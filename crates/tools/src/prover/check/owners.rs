@@ -6,8 +6,15 @@ use quipwright_program::{Effects, Program, Rule, Step};
 
 use crate::prover::reach::claims::lines_of;
 
-/// For each fact that rules give to anybody: the characters and kinds who can have it, or `None` if anyone can.
-pub(super) struct Owners(NameMap<Option<Vec<Name>>>);
+/// Who can have each fact that a rule sets or a character starts with.
+pub(super) struct Owners(NameMap<Holders>);
+
+/// Who can have one fact.
+enum Holders {
+    Anyone,
+    /// These characters, and those of these kinds.
+    Only(Vec<Name>),
+}
 
 impl Owners {
     pub(super) fn of(program: &Program) -> Self {
@@ -27,14 +34,14 @@ impl Owners {
         owners
     }
 
-    /// With no `who`, it is anyone.
+    /// Records that these characters or kinds can have a fact. An empty `who` means anyone.
     fn add(&mut self, fact: &Name, who: &[Name]) {
-        match self.0.entry(fact.clone()).or_insert(Some(Vec::new())) {
-            Some(known) if !who.is_empty() => {
+        match self.0.entry(fact.clone()).or_insert(Holders::Only(Vec::new())) {
+            Holders::Only(known) if !who.is_empty() => {
                 let new: Vec<_> = who.iter().filter(|name| !known.contains(name)).cloned().collect();
                 known.extend(new);
             }
-            entry => *entry = None,
+            entry => *entry = Holders::Anyone,
         }
     }
 
@@ -53,14 +60,25 @@ impl Owners {
     }
 
     /// A fact in a step's condition that its speaker never has, and someone else in the rule who does have it.
-    pub(super) fn mix_up(&self, when: &Condition, step: &Step, rule: &Rule, program: &Program) -> Option<(Name, Name)> {
+    pub(super) fn find_wrong_owner(
+        &self,
+        when: &Condition,
+        step: &Step,
+        rule: &Rule,
+        program: &Program,
+    ) -> Option<(Name, Name)> {
         let mut tested = Vec::new();
-        when.each_fact(&mut |fact| tested.extend(matches!(fact.owner, Owner::Speaker).then(|| fact.name.clone())));
+        when.each_fact(&mut |fact| {
+            if matches!(fact.owner, Owner::Speaker) {
+                tested.push(fact.name.clone());
+            }
+        });
         tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule, program)?)))
     }
 
     fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule, program: &Program) -> Option<Name> {
-        let (owners, declaration) = (self.0.get(fact)?.as_ref()?, program.vocabulary.declaration_or_any(Some(fact)));
+        let Holders::Only(owners) = self.0.get(fact)? else { return None };
+        let declaration = program.vocabulary.declaration_or_any(Some(fact));
         let has_other_sources = declaration.set_by == SetBy::Game
             || declaration.is_computed()
             || declaration.is_mutual

@@ -1,4 +1,4 @@
-//! What it takes for a rule to match, to be performed, and to beat another.
+//! States as claims for the solver what it takes for a rule to match, to be performed, and to beat another.
 
 use std::borrow::Cow;
 
@@ -12,11 +12,12 @@ use quipwright_program::{DeckId, Effects, Line, Program, Rule, RunOut, Term};
 
 /// One thing that a rule needs, with the part of the rule that asks for it.
 #[derive(Clone)]
-pub(crate) struct Demand<'b> {
+pub(crate) struct Requirement<'b> {
     pub(crate) claim: Claim<'b>,
     pub(crate) cause: Cause<'b>,
 }
 
+/// The part of a rule that a requirement comes from, which displays as a message names it.
 #[derive(Clone, Copy)]
 pub(crate) enum Cause<'b> {
     Event(&'b [Name]),
@@ -52,15 +53,13 @@ pub(super) fn is_set(fact: &Name) -> Claim<'static> {
     Condition::Has(FactRef::plain(fact.clone())).into()
 }
 
+/// The facts declared with `roll` that the conditions of a rule, or of its lines, read.
 pub(super) fn rolls_read_by(rule: &Rule, program: &Program) -> Vec<Name> {
     let mut reads = Reads::new(&program.vocabulary);
     let of_lines = lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref());
-    rule.when
-        .iter()
-        .chain(&rule.prefer)
-        .map(|term| &term.condition)
-        .chain(of_lines)
-        .for_each(|condition| reads.condition(condition));
+    for condition in rule.when.iter().chain(&rule.prefer).map(|term| &term.condition).chain(of_lines) {
+        reads.condition(condition);
+    }
     reads
         .facts
         .into_keys()
@@ -68,31 +67,31 @@ pub(super) fn rolls_read_by(rule: &Rule, program: &Program) -> Vec<Name> {
         .collect()
 }
 
-pub(crate) fn term(condition: &Condition) -> Demand<'_> {
-    Demand { claim: condition.into(), cause: Cause::Term(condition) }
+pub(crate) fn condition_requirement(condition: &Condition) -> Requirement<'_> {
+    Requirement { claim: condition.into(), cause: Cause::Term(condition) }
 }
 
 /// All that has to hold for a rule to match. Its variables are among the unknowns.
-pub(crate) fn demands<'b>(rule: &'b Rule, program: &'b Program) -> Vec<Demand<'b>> {
-    let mut demands = demands_but_lines(rule, program);
-    demands.extend(has_lines(rule, program).map(|claim| Demand { claim, cause: Cause::Lines }));
-    demands
+pub(crate) fn requirements<'b>(rule: &'b Rule, program: &'b Program) -> Vec<Requirement<'b>> {
+    let mut requirements = requirements_except_lines(rule, program);
+    requirements.extend(has_line_to_say(rule, program).map(|claim| Requirement { claim, cause: Cause::Lines }));
+    requirements
 }
 
-pub(crate) fn demands_but_lines<'b>(rule: &'b Rule, program: &'b Program) -> Vec<Demand<'b>> {
+pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program) -> Vec<Requirement<'b>> {
     let who = program.vocabulary.builtin_name(Builtin::Who);
-    let mut demands = vec![Demand { claim: Claim::Speaker(&rule.who), cause: Cause::Speaker(&rule.who) }];
+    let mut requirements = vec![Requirement { claim: Claim::Speaker(&rule.who), cause: Cause::Speaker(&rule.who) }];
     // A mind takes `greet.wave` for a `greet`, so there `on` can be more than what is listed.
     if !rule.on.is_empty() && rule.reaction.is_none() {
-        demands.push(Demand {
+        requirements.push(Requirement {
             claim: is_among(program.vocabulary.builtin_name(Builtin::On), &rule.on),
             cause: Cause::Event(&rule.on),
         });
     }
-    let variables = rule.variables.iter().flat_map(|variables| variables.names.iter().zip(&variables.among));
+    // A goal can be given any names, its own holder's among them, so its variables require nothing.
+    let variables = if rule.is_task() { None } else { rule.variables.as_ref() };
     let mut taken = vec![who];
-    // A goal can be given any names, its own holder's among them.
-    for (variable, among) in variables.filter(|_| !rule.is_task()) {
+    for (variable, among) in variables.iter().flat_map(|variables| variables.names.iter().zip(&variables.among)) {
         let differs = |other: &&Name| {
             Condition::Compare(FactRef::plain(variable.clone()), Comparison::NotEqual, value_of(other)).into()
         };
@@ -100,31 +99,34 @@ pub(crate) fn demands_but_lines<'b>(rule: &'b Rule, program: &'b Program) -> Vec
             Among::Words(words) => is_among(variable, words),
             _ => Claim::All([is_set(variable)].into_iter().chain(taken.iter().map(differs)).collect()),
         };
-        taken.extend((!matches!(among, Among::Words(_))).then_some(variable));
-        demands.push(Demand { claim, cause: Cause::Variable(variable) });
+        if !matches!(among, Among::Words(_)) {
+            taken.push(variable);
+        }
+        requirements.push(Requirement { claim, cause: Cause::Variable(variable) });
     }
-    demands.extend(rule.when.iter().map(|own| term(&own.condition)));
-    demands
+    requirements.extend(rule.when.iter().map(|own| condition_requirement(&own.condition)));
+    requirements
 }
 
-/// That everyone who has to speak is there, and that some step has a line. `None` if that is always so.
-fn has_lines<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
+/// The claim that everyone who has to speak is there, and that some step has a line. `None` if that is always so.
+fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
     let can_pass = |deck: DeckId| program.decks[deck as usize].can_pass;
     if rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker) && !can_pass(step.deck)) {
         return None;
     }
     let steps = || {
-        rule.steps
-            .iter()
-            .map(|step| (step.deck, Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(gives(step.deck, program)))))
+        rule.steps.iter().map(|step| {
+            (step.deck, Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(deck_has_line(step.deck, program))))
+        })
     };
     let needed = steps().filter(|(deck, _)| !can_pass(*deck)).map(|(_, claim)| claim);
     Some(Claim::All(needed.chain([Claim::Any(steps().map(|(_, claim)| claim).collect())]).collect()))
 }
 
-fn gives(deck: DeckId, program: &Program) -> Claim<'_> {
+/// The claim that dealing from this deck gives a line.
+fn deck_has_line(deck: DeckId, program: &Program) -> Claim<'_> {
     let deck = &program.decks[deck as usize];
-    let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| gives(*group, program));
+    let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| deck_has_line(*group, program));
     let lines = deck
         .lines
         .iter()
@@ -132,8 +134,8 @@ fn gives(deck: DeckId, program: &Program) -> Claim<'_> {
     if deck.can_pass { Claim::Any(lines.collect()) } else { Claim::TRUE }
 }
 
-/// What can put a rule out while its conditions hold, and leave `own` in. It completes "while it is…".
-pub(crate) fn lapse_of(rule: &Rule, own: &Rule, program: &Program) -> Option<&'static str> {
+/// What can make `rule` unavailable while its conditions hold, and leave `own` available. It completes "while it is…".
+pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Option<&'static str> {
     fn can_run_out(deck: DeckId, own: &Rule, program: &Program) -> bool {
         let deck = &program.decks[deck as usize];
         let can_go = |line: &Line| {
@@ -145,7 +147,7 @@ pub(crate) fn lapse_of(rule: &Rule, own: &Rule, program: &Program) -> Option<&'s
     }
     let needs_others = rule.steps.iter().any(|step| !matches!(step.who, Owner::Speaker))
         || rule.variables.iter().flat_map(|variables| &variables.among).any(|among| !matches!(among, Among::Words(_)));
-    let lapses = [
+    let reasons = [
         (rule.once, "spent"),
         (rule.cooldown.is_some_and(|rest| rest > 0), "resting"),
         (rule.chance.is_some_and(|chance| chance < 1.0), "unlucky"),
@@ -154,7 +156,7 @@ pub(crate) fn lapse_of(rule: &Rule, own: &Rule, program: &Program) -> Option<&'s
         (needs_others, "short of a character that it needs"),
         (can_fail(rule, program), "passed over for an effect that fails"),
     ];
-    lapses.into_iter().find_map(|(can, lapse)| can.then_some(lapse))
+    reasons.into_iter().find_map(|(applies, reason)| applies.then_some(reason))
 }
 
 /// Whether one of its effects needs a value that may be missing, or runs a script.
@@ -172,7 +174,7 @@ fn can_fail(rule: &Rule, program: &Program) -> bool {
     all.any(|effects| effects.script.is_some() || !effects.remember.iter().all(is_sure))
 }
 
-/// By their scores alone.
+/// Whether `rival` could ever outrank `own`, judged by their priorities and scores alone.
 pub(super) fn could_beat(rival: &Rule, own: &Rule) -> bool {
     let least = own.base_score().0 + own.prefer.iter().map(|term| term.weight.0.min(0)).sum::<i64>();
     let could_be_by_name = !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none();
@@ -181,11 +183,12 @@ pub(super) fn could_beat(rival: &Rule, own: &Rule) -> bool {
             > (own.priority, least)
 }
 
-/// That `rival` matches with its variables standing for `bound`, and is better than `own`, if there is one.
+/// The claim that `rival` matches with its variables standing for `bound`, and is better than `own`, if there is one.
 pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, program: &'b Program) -> Claim<'b> {
     let pairs: Vec<_> = rival.parameters().iter().cloned().zip(bound.iter().cloned()).collect();
     let theirs = |claim: Claim<'b>| if pairs.is_empty() { claim } else { Claim::Bound(pairs.clone(), Box::new(claim)) };
-    let mut parts: Vec<_> = demands(rival, program).into_iter().map(|demand| theirs(demand.claim)).collect();
+    let mut parts: Vec<_> =
+        requirements(rival, program).into_iter().map(|requirement| theirs(requirement.claim)).collect();
     if let Some(own) = own.filter(|own| own.priority >= rival.priority) {
         // Scores are doubled, which leaves room for the half point of a name over a kind.
         let weigh = |term: &'b Term, sign: i64| (2 * sign * term.weight.0, Claim::from(&term.condition));
@@ -215,65 +218,72 @@ pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> Vec<&'b Line> {
     lines
 }
 
-/// What keeps its effects from failing, and its text from having gaps. A rule matches without these, but is no use so.
-pub(super) fn wishes(rule: &Rule, program: &Program) -> Vec<Claim<'static>> {
-    let mut wishes = Wishes::default();
+/// The claims that keep a rule's effects from failing, and its text from having gaps. A rule matches without them, so
+/// they are only preferred.
+pub(super) fn soft_constraints(rule: &Rule, program: &Program) -> Vec<Claim<'static>> {
+    let mut soft = SoftConstraints::default();
     let lines = lines_of(rule, program);
     for effects in [&rule.effects].into_iter().chain(lines.iter().map(|line| &line.effects)) {
-        wishes.add_effects(effects, program);
+        soft.add_effects(effects, program);
     }
-    lines
-        .iter()
-        .filter_map(|line| line.text.as_ref())
-        .for_each(|text| text.each_fact(&mut |fact| wishes.has_value(fact, Comparison::Equal)));
-    wishes.claims
+    for text in lines.iter().filter_map(|line| line.text.as_ref()) {
+        text.each_fact(&mut |fact| soft.require_value(fact, Comparison::Equal));
+    }
+    soft.claims
 }
 
+/// Collects the claims for [`soft_constraints`], with each test of a fact only once.
 #[derive(Default)]
-struct Wishes {
+struct SoftConstraints {
     claims: Vec<Claim<'static>>,
     seen: std::collections::BTreeSet<String>,
 }
 
-impl Wishes {
-    /// Only a value equals itself, and only a number is at least itself.
-    fn has_value(&mut self, fact: &FactRef, comparison: Comparison) {
+impl SoftConstraints {
+    /// Requires a fact to compare so with itself: only a value equals itself, and only a number is at least itself.
+    fn require_value(&mut self, fact: &FactRef, comparison: Comparison) {
         let condition = Condition::Compare(fact.clone(), comparison, Expr::Fact(Box::new(fact.clone())));
         if self.seen.insert(condition.to_string()) {
-            self.can_be_found(fact);
+            self.require_owner_and_args(fact);
             self.claims.push(condition.into());
         }
     }
 
-    fn can_be_found(&mut self, fact: &FactRef) {
+    fn require_owner_and_args(&mut self, fact: &FactRef) {
         if matches!(fact.owner, Owner::NamedBy(_)) {
             self.claims.push(Claim::SpokenBy(Cow::Owned(fact.owner.clone()), Box::new(Claim::TRUE)));
         }
-        fact.args.iter().for_each(|arg| self.can_be_worked_out(arg, Comparison::Equal));
+        for arg in fact.args.iter() {
+            self.require_operands(arg, Comparison::Equal);
+        }
     }
 
-    fn can_be_worked_out(&mut self, value: &Expr, comparison: Comparison) {
+    fn require_operands(&mut self, value: &Expr, comparison: Comparison) {
         match value {
             Expr::Constant(_) => {}
-            Expr::Fact(fact) => self.has_value(fact, comparison),
+            Expr::Fact(fact) => self.require_value(fact, comparison),
             Expr::Arithmetic(_, sides) => {
-                sides.iter().for_each(|side| self.can_be_worked_out(side, Comparison::AtLeast))
+                for side in sides.iter() {
+                    self.require_operands(side, Comparison::AtLeast);
+                }
             }
         }
     }
 
     fn add_effects(&mut self, effects: &Effects, program: &Program) {
         for effect in &effects.remember {
-            self.can_be_found(&effect.fact);
+            self.require_owner_and_args(&effect.fact);
             let comparison =
                 if matches!(effect.change, Change::Count(..)) { Comparison::AtLeast } else { Comparison::Equal };
-            effect.change.value().into_iter().for_each(|value| self.can_be_worked_out(value, comparison));
+            if let Some(value) = effect.change.value() {
+                self.require_operands(value, comparison);
+            }
         }
         let script = effects.script.map_or("", |script| program.scripts.source(script));
         for key in keys_in(script) {
             match key.literal.and_then(|span| parse_key(&script[span], &program.vocabulary).ok()) {
-                Some(fact) if key.is_written => self.can_be_found(&fact),
-                Some(fact) => self.has_value(&fact, Comparison::Equal),
+                Some(fact) if key.is_written => self.require_owner_and_args(&fact),
+                Some(fact) => self.require_value(&fact, Comparison::Equal),
                 None => {}
             }
         }

@@ -9,7 +9,7 @@ use quipwright_lang::{Among, Builtin, Host, ScriptId, Vocabulary, limits, parse_
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 
-/// The starting state, and the declared characters by kind.
+/// The world that searches start from, with its declared characters by kind.
 pub(crate) struct Start {
     pub(crate) world: World,
     kinds: NameMap<Vec<Name>>,
@@ -20,11 +20,13 @@ impl Start {
         Self::at(World::new(rulebook, 0))
     }
 
-    /// With the facts of a world in play as those that need no change.
+    /// Starts from a world in play, so that a witness lists only the facts that differ from that world's.
     pub(crate) fn at(world: World) -> Self {
         let (program, mut kinds) = (&*world.rulebook.program, NameMap::<Vec<_>>::default());
         for (name, character) in program.vocabulary.characters.iter().zip(&program.characters) {
-            character.kind.iter().for_each(|kind| kinds.entry(kind.clone()).or_default().push(name.clone()));
+            if let Some(kind) = &character.kind {
+                kinds.entry(kind.clone()).or_default().push(name.clone());
+            }
         }
         Self { world, kinds }
     }
@@ -37,7 +39,7 @@ impl Start {
         self.kinds.contains_key(name)
     }
 
-    /// The declared characters that `who` takes in. An empty list takes in all.
+    /// The declared characters that `who` covers, by name or by kind. An empty list covers all.
     pub(crate) fn cast<'s>(&'s self, who: &'s [Name]) -> impl Iterator<Item = &'s Name> {
         let all = &self.program().vocabulary.characters;
         let listed = who.iter().flat_map(|name| {
@@ -47,6 +49,7 @@ impl Start {
         listed.chain(all.iter().take(if who.is_empty() { all.len() } else { 0 }))
     }
 
+    /// The starting state of an unknown, if it is a fact.
     pub(crate) fn state_of(&self, unknown: &Unknown, setting: &Setting) -> Option<State> {
         let (Unknown::Fact { owner, name, args }, vocabulary) = (unknown, &self.program().vocabulary) else {
             return None;
@@ -57,16 +60,18 @@ impl Start {
     }
 }
 
-/// How far from the start a search may go.
+/// How far from the starting state a search may go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
     /// Only what a query can bring about.
     Query,
-    /// And for a silence, only a declared speaker, if there is one.
-    QueryOfTheCast,
+    /// Only what a query can bring about, and only for a declared speaker if there are any.
+    QueryByDeclaredSpeaker,
+    /// Any state, including those that take earlier plays or spawned characters.
     Any,
 }
 
+/// What the solver may assume in a search for one rule, or with no rule, for a query that nothing answers.
 pub(crate) struct RuleGround<'s> {
     pub(crate) start: &'s Start,
     pub(crate) rule: Option<&'s Rule>,
@@ -74,6 +79,7 @@ pub(crate) struct RuleGround<'s> {
 }
 
 impl RuleGround<'_> {
+    /// What one of the rule's variables can stand for.
     pub(crate) fn among(&self, variable: &Name) -> Option<&Among> {
         let variables = self.rule.filter(|rule| !rule.is_task())?.variables.as_ref()?;
         Some(&variables.among[variables.names.iter().position(|name| name == variable)?])
@@ -112,7 +118,7 @@ impl Ground for RuleGround<'_> {
 
     /// A made-up name can do all that a declared one can. These are only so that a query names real characters.
     fn landmarks(&self, fact: &Name) -> Vec<Value> {
-        let most = if self.scope == Scope::QueryOfTheCast { 1_000 } else { 8 };
+        let most = if self.scope == Scope::QueryByDeclaredSpeaker { 1_000 } else { 8 };
         let who = match (self.vocabulary().builtin(fact), self.among(fact)) {
             (Some(Builtin::Who), _) => self.rule.map_or(&[][..], |rule| &rule.who),
             (Some(Builtin::From), _) | (_, Some(Among::Cast)) => &[],
@@ -125,11 +131,10 @@ impl Ground for RuleGround<'_> {
 
     fn arrange(&self, unknown: &Unknown, setting: &Setting, states: &mut Vec<State>) {
         let Unknown::Fact { name, .. } = unknown else {
-            return states.truncate(if self.scope == Scope::Any || matches!(unknown, Unknown::Opaque(..)) {
-                usize::MAX
-            } else {
-                1
-            });
+            if self.scope != Scope::Any && !matches!(unknown, Unknown::Opaque(..)) {
+                states.truncate(1);
+            }
+            return;
         };
         let (vocabulary, declaration) = (self.vocabulary(), self.vocabulary().declaration_or_any(Some(name)));
         let named = |state: &State| state.value.as_ref().and_then(Value::as_name).cloned();
@@ -139,7 +144,7 @@ impl Ground for RuleGround<'_> {
             states.sort_by_key(|state| !is_declared(state));
         } else if vocabulary.builtin(name) == Some(Builtin::Who) {
             states.retain(|state| {
-                self.scope != Scope::QueryOfTheCast || vocabulary.characters.is_empty() || is_declared(state)
+                self.scope != Scope::QueryByDeclaredSpeaker || vocabulary.characters.is_empty() || is_declared(state)
             });
             states.sort_by_key(|state| !is_declared(state));
         } else if vocabulary.builtin(name) == Some(Builtin::From) {
@@ -148,7 +153,8 @@ impl Ground for RuleGround<'_> {
             states.sort_by_key(|state| state.is_set && named(state).as_ref() == who);
         } else if declaration.roll.is_some() {
             states.sort_by_key(|state| !state.is_set);
-        } else if let Some(first) = self.start.state_of(unknown, setting).filter(|_| vocabulary.builtin(name).is_none())
+        } else if vocabulary.builtin(name).is_none()
+            && let Some(first) = self.start.state_of(unknown, setting)
         {
             // No query can give a character memories.
             let is_fixed = self.scope != Scope::Any && declaration.purpose.source().is_some();
@@ -163,7 +169,7 @@ impl Ground for RuleGround<'_> {
     }
 
     fn constants_in(&self, script: ScriptId) -> Vec<Value> {
-        const MOST: usize = 16;
+        const MAX_CONSTANTS: usize = 16;
         let scripts = &self.start.program().scripts;
         let sources = || [scripts.source(script)].into_iter().chain(scripts.shared_sources());
         let numbers = sources()
@@ -171,33 +177,39 @@ impl Ground for RuleGround<'_> {
             .filter_map(parse_number);
         let compared =
             sources().flat_map(|source| source.split("= \"").skip(1)).filter_map(|rest| rest.split('"').next());
-        let texts = compared.take(MOST).map(|text| Value::Text(text.into()));
-        [true, false].map(Value::Flag).into_iter().chain(numbers.take(MOST).map(Value::Number)).chain(texts).collect()
+        let texts = compared.take(MAX_CONSTANTS).map(|text| Value::Text(text.into()));
+        [true, false]
+            .map(Value::Flag)
+            .into_iter()
+            .chain(numbers.take(MAX_CONSTANTS).map(Value::Number))
+            .chain(texts)
+            .collect()
     }
 
     fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {
-        self.start
-            .program()
-            .scripts
-            .run(script, &Reading(facts, self.vocabulary(), Cell::new(limits::CALL_WORK / 16)))
-            .ok()?
+        let host = ConditionHost { facts, vocabulary: self.vocabulary(), work_left: Cell::new(limits::CALL_WORK / 16) };
+        self.start.program().scripts.run(script, &host).ok()?
     }
 }
 
 /// The world as a script in a condition sees it, and the work that the script may still do.
-struct Reading<'a>(&'a Trial<'a>, &'a Vocabulary, Cell<usize>);
+struct ConditionHost<'a> {
+    facts: &'a Trial<'a>,
+    vocabulary: &'a Vocabulary,
+    work_left: Cell<usize>,
+}
 
-impl Host for Reading<'_> {
+impl Host for ConditionHost<'_> {
     fn spend(&self, work: usize) -> Result<(), String> {
-        self.2.set(self.2.get().checked_sub(work).ok_or("it ran too long")?);
+        self.work_left.set(self.work_left.get().checked_sub(work).ok_or("it ran too long")?);
         Ok(())
     }
     fn get(&self, key: &str) -> Result<Option<Value>, String> {
-        Ok(parse_key(key, self.1)?.read(self.0).map(ValueRef::to_value))
+        Ok(parse_key(key, self.vocabulary)?.read(self.facts).map(ValueRef::to_value))
     }
 
     fn has(&self, key: &str) -> Result<bool, String> {
-        Ok(parse_key(key, self.1)?.given(self.0).is_some())
+        Ok(parse_key(key, self.vocabulary)?.given(self.facts).is_some())
     }
 
     fn set(&self, _: &str, _: Option<Value>, _: Option<Nanos>) -> Result<(), String> {

@@ -1,43 +1,47 @@
 //! For a rule, a query that it wins, or the reason that there is none.
 //!
-//! The solver proposes a state of things in which the rule matches. The real matcher names the rules that beat it there, and the
-//! solver is asked again, to avoid those too. This ends in a query that the matcher has confirmed, or in a set of rules that
-//! cannot all be avoided.
+//! The solver proposes a state in which the rule matches. The real matcher names the rules that beat it there, and the
+//! solver is asked again, to avoid those too. This ends in a query that the matcher has confirmed, or in a set of rules
+//! that cannot all be avoided.
 
 pub(crate) mod claims;
-mod contest;
 pub(crate) mod ground;
+mod search;
 mod witness;
 
 use std::collections::HashMap;
 
-use claims::{Cause, Demand, demands, is_among, is_set, rolls_read_by, term};
-use contest::Contest;
+use claims::{Cause, Requirement, condition_requirement, is_among, is_set, requirements, rolls_read_by};
 use ground::{RuleGround, Scope, Start};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::solve::{Claim, Ground, solve};
 use quipwright_lang::{Builtin, Condition, limits};
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
+use search::SearchOutcome;
 pub(crate) use witness::Witness;
 
-const MOST_LISTED: usize = 6;
+/// The most items that a message lists in full.
+const MAX_LISTED: usize = 6;
 
+/// The verdict on whether one rule can win.
 pub(crate) enum Reach<'b> {
-    /// It wins or ties this, from the starting state.
+    /// It wins or ties this query, from the starting state.
     Now(Witness),
-    /// It does, once the witness's needs are met.
+    /// It wins or ties this query, once the witness's needs are met.
     Later(Witness),
-    /// It is not dialogue, and its conditions hold for this.
+    /// It is not dialogue, and its conditions hold for this query.
     Applies(Witness),
-    /// These cannot all hold, and each has a part in that.
+    /// These parts of the rule cannot all hold, and each has a share in that.
     Contradiction(Vec<Cause<'b>>),
     /// Whenever it matches, one of these does too, and is better.
     Shadowed(Vec<&'b Rule>),
+    /// The solver could not tell, for this reason.
     Undecided(String),
 }
 
-/// Work is shared out so that one hard rule cannot starve the rest.
+/// The solver's allowance of work: each search gets a fixed amount, and can draw on a reserve that all share, so that
+/// one hard rule cannot use up the work of the rest.
 pub(crate) struct Budget {
     reserve: usize,
 }
@@ -47,6 +51,7 @@ impl Budget {
         Self { reserve: limits::REASONING_RESERVE }
     }
 
+    /// Runs one search, which counts down the allowance that it is given.
     pub(crate) fn spend<T>(&mut self, work: impl FnOnce(&mut usize) -> T) -> T {
         let extra = self.reserve.min(limits::REASONING_MOST - limits::REASONING_EACH);
         let mut left = limits::REASONING_EACH + extra;
@@ -56,12 +61,13 @@ impl Budget {
     }
 }
 
-pub(crate) fn claims_in<'c, 'b>(demands: &'c [Demand<'b>]) -> Vec<&'c Claim<'b>> {
-    demands.iter().map(|demand| &demand.claim).collect()
+pub(crate) fn claims_of<'c, 'b>(requirements: &'c [Requirement<'b>]) -> Vec<&'c Claim<'b>> {
+    requirements.iter().map(|requirement| &requirement.claim).collect()
 }
 
-/// Of `items`, which cannot all hold along with `given`, a set from which none can be left out.
-pub(crate) fn fewest<'b, T>(
+/// Of `items`, which cannot all hold along with `given`, a subset that still cannot, and from which none can be left
+/// out. It may be larger if the budget runs out.
+pub(crate) fn minimal_core<'b, T>(
     mut items: Vec<T>,
     claim_of: fn(&T) -> &Claim<'b>,
     given: &[&Claim<'b>],
@@ -79,51 +85,64 @@ pub(crate) fn fewest<'b, T>(
     items
 }
 
-pub(crate) fn contradiction<'b>(demands: Vec<Demand<'b>>, ground: &dyn Ground, budget: &mut usize) -> Vec<Cause<'b>> {
-    fewest(demands, |demand| &demand.claim, &[], ground, budget).iter().map(|demand| demand.cause).collect()
+/// The parts of a rule that make these requirements impossible.
+pub(crate) fn contradiction<'b>(
+    requirements: Vec<Requirement<'b>>,
+    ground: &dyn Ground,
+    budget: &mut usize,
+) -> Vec<Cause<'b>> {
+    minimal_core(requirements, |requirement| &requirement.claim, &[], ground, budget)
+        .iter()
+        .map(|requirement| requirement.cause)
+        .collect()
 }
 
+/// The dialogue rules that answer one event.
 #[derive(Default)]
-struct Answering<'b> {
+struct EventRules<'b> {
     rules: Vec<&'b Rule>,
     /// The rolled facts that they read.
     rolls: Vec<Name>,
 }
 
+/// Searches one rulebook for the queries that its rules win, with one budget for all the searches.
 pub(crate) struct Prover<'b> {
     pub(crate) start: &'b Start,
     pub(crate) budget: Budget,
-    /// Asking needs room to work in, and changes nothing.
+    /// A copy of the starting world, since a query needs mutable scratch space. Its facts never change.
     world: World,
     /// The feelings and norms of each group.
     groups: NameMap<Vec<&'b Rule>>,
     /// The dialogue for each event, and under `None`, that for any.
-    by_event: HashMap<Option<Name>, Answering<'b>, foldhash::fast::RandomState>,
+    by_event: HashMap<Option<Name>, EventRules<'b>, foldhash::fast::RandomState>,
 }
 
 impl<'b> Prover<'b> {
     pub(crate) fn new(start: &'b Start) -> Self {
         let mut groups = NameMap::<Vec<_>>::default();
         for rule in start.program().rules.iter() {
-            rule.reaction
-                .iter()
-                .filter_map(|own| own.group.clone())
-                .for_each(|group| groups.entry(group).or_default().push(rule));
+            if let Some(group) = rule.reaction.as_ref().and_then(|reaction| reaction.group.clone()) {
+                groups.entry(group).or_default().push(rule);
+            }
         }
-        let (program, mut by_event) = (start.program(), HashMap::<_, Answering<'_>, _>::default());
+        let (program, mut by_event) = (start.program(), HashMap::<_, EventRules<'_>, _>::default());
         let has_rolls = program.vocabulary.facts.iter().any(|(_, fact)| fact.roll.is_some());
         for rule in program.rules.iter().filter(|rule| rule.reaction.is_none()) {
             let read = if has_rolls { rolls_read_by(rule, program) } else { Vec::new() };
             for event in rule.on.iter().cloned().map(Some).chain(rule.on.is_empty().then_some(None)) {
-                let Answering { rules, rolls } = by_event.entry(event).or_default();
+                let EventRules { rules, rolls } = by_event.entry(event).or_default();
                 rules.push(rule);
-                read.iter().for_each(|roll| rolls.extend((!rolls.contains(roll)).then(|| roll.clone())));
+                for roll in &read {
+                    if !rolls.contains(roll) {
+                        rolls.push(roll.clone());
+                    }
+                }
             }
         }
         Self { start, budget: Budget::new(), world: start.world.clone(), groups, by_event }
     }
 
-    fn at_events(&self, events: &[Name]) -> impl Iterator<Item = &Answering<'b>> {
+    fn at_events(&self, events: &[Name]) -> impl Iterator<Item = &EventRules<'b>> {
         events.iter().map(Some).chain([None]).filter_map(|event| self.by_event.get(&event.cloned()))
     }
 
@@ -151,25 +170,26 @@ impl<'b> Prover<'b> {
         self.reach_while(rule, None)
     }
 
-    /// With one more condition, such as that of one of its lines.
+    /// Like [`Self::reach`], with one more condition that has to hold, such as that of one of the rule's lines.
     pub(crate) fn reach_while(&mut self, rule: &'b Rule, extra: Option<&'b Condition>) -> Reach<'b> {
         self.within_budget(|prover, budget| {
-            let demands: Vec<_> = demands(rule, prover.program()).into_iter().chain(extra.map(term)).collect();
-            let (claims, anywhere) = (claims_in(&demands), prover.ground(Some(rule), Scope::Any));
-            let contest = match rule.reaction {
-                None => prover.contest_as_dialogue(rule, &claims, budget),
-                Some(_) => prover.contest_in_group(rule, &claims, budget),
+            let requirements: Vec<_> =
+                requirements(rule, prover.program()).into_iter().chain(extra.map(condition_requirement)).collect();
+            let (claims, anywhere) = (claims_of(&requirements), prover.ground(Some(rule), Scope::Any));
+            let outcome = match rule.reaction {
+                None => prover.search_dialogue(rule, &claims, budget),
+                Some(_) => prover.search_group(rule, &claims, budget),
             };
-            match contest {
-                Contest::Won(witness) if rule.reaction.is_some() => Reach::Applies(witness),
-                Contest::Won(witness) if !witness.needs.is_empty() => Reach::Later(witness),
-                Contest::Won(witness) => prover.confirm(rule, witness),
-                Contest::Undecided(why) => Reach::Undecided(why),
-                Contest::Lost(rivals) if rivals.is_empty() => {
-                    Reach::Contradiction(contradiction(demands, &anywhere, budget))
+            match outcome {
+                SearchOutcome::Won(witness) if rule.reaction.is_some() => Reach::Applies(witness),
+                SearchOutcome::Won(witness) if !witness.needs.is_empty() => Reach::Later(witness),
+                SearchOutcome::Won(witness) => prover.confirm(rule, witness),
+                SearchOutcome::Undecided(why) => Reach::Undecided(why),
+                SearchOutcome::Lost(rivals) if rivals.is_empty() => {
+                    Reach::Contradiction(contradiction(requirements, &anywhere, budget))
                 }
-                Contest::Lost(rivals) => {
-                    let mut by: Vec<_> = fewest(rivals, |(_, claim)| claim, &claims, &anywhere, budget)
+                SearchOutcome::Lost(rivals) => {
+                    let mut by: Vec<_> = minimal_core(rivals, |(_, claim)| claim, &claims, &anywhere, budget)
                         .iter()
                         .map(|(rival, _)| rival.rule)
                         .collect();
@@ -192,11 +212,11 @@ impl<'b> Prover<'b> {
     /// Why a rule that wins a query in a batch might not in play.
     pub(crate) fn caveat(&self, rule: &Rule, reach: &Reach<'_>) -> Option<String> {
         let Reach::Now(witness) = reach else { return None };
-        let unrolled = self.rolls_at(&rule.on).into_iter().find(|roll| !witness.gives(roll))?;
+        let unrolled = self.rolls_at(&rule.on).into_iter().find(|roll| !witness.sets_fact(roll))?;
         Some(format!("it was found to win only where `{unrolled}` is not rolled, as in a batch"))
     }
 
-    /// Asks as a game would, which also tries the rule's effects.
+    /// Runs the witness's query as a game would, which also tries the rule's effects.
     fn confirm(&mut self, rule: &Rule, witness: Witness) -> Reach<'b> {
         self.world.take_notes();
         let answer = self.world.peek(witness.as_query());
@@ -204,33 +224,35 @@ impl<'b> Prover<'b> {
             return Reach::Now(witness);
         }
         let fault = self.world.take_notes().into_iter().find(|note| note.is_fault()).map(|note| note.to_string());
-        let cause = fault.or(answer.err().map(|silence| silence.to_string())).unwrap_or_else(disagreement);
+        let cause = fault.or(answer.err().map(|silence| silence.to_string())).unwrap_or_else(solver_mismatch);
         Reach::Undecided(format!("it is the best for `{witness}`, but {cause}"))
     }
 
     /// A query about this event that no rule answers, from the starting state.
-    pub(crate) fn silence(&mut self, event: &Name) -> Option<Witness> {
+    pub(crate) fn find_unanswered_query(&mut self, event: &Name) -> Option<Witness> {
         let events = std::slice::from_ref(event);
         let mut claims =
             vec![Claim::Speaker(&[]), is_among(self.program().vocabulary.builtin_name(Builtin::On), events)];
         claims.extend(self.rolls_at(events).iter().map(is_set));
         match self.within_budget(|prover, budget| {
-            prover.contest(None, events, &Vec::from_iter(&claims), Scope::QueryOfTheCast, budget)
+            prover.search(None, events, &Vec::from_iter(&claims), Scope::QueryByDeclaredSpeaker, budget)
         }) {
-            Contest::Won(witness) => Some(witness),
+            SearchOutcome::Won(witness) => Some(witness),
             _ => None,
         }
     }
 }
 
-fn disagreement() -> String {
+/// The reason to give when the matcher disagrees with what the solver proposed.
+fn solver_mismatch() -> String {
     "it turns on facts that are worked out, or that depend on one another".to_owned()
 }
 
-pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
+/// Joins items as in "a, b and c", with `last` before the last. A long list ends in a count of the rest.
+pub(crate) fn join_list(items: impl IntoIterator<Item = impl ToString>, last: &str) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    if items.len() > MOST_LISTED {
-        let rest = items.drain(MOST_LISTED - 1..).count();
+    if items.len() > MAX_LISTED {
+        let rest = items.drain(MAX_LISTED - 1..).count();
         items.push(format!("{rest} more"));
     }
     match items.split_last() {
@@ -245,7 +267,7 @@ pub(crate) fn describe_contradiction(causes: &[Cause<'_>]) -> String {
         2 => "cannot both hold",
         _ => "cannot all hold",
     };
-    format!("{} {verdict}", listed(causes, "and"))
+    format!("{} {verdict}", join_list(causes, "and"))
 }
 
 impl Reach<'_> {
@@ -257,12 +279,12 @@ impl Reach<'_> {
     pub(crate) fn reason(&self) -> Option<String> {
         Some(match self {
             Self::Now(_) => return None,
-            Self::Later(witness) => format!("it wins only when {}", listed(&witness.needs, "and")),
+            Self::Later(witness) => format!("it wins only when {}", join_list(&witness.needs, "and")),
             Self::Applies(_) => "it is not dialogue, so no query is answered with it".to_owned(),
             Self::Contradiction(causes) => describe_contradiction(causes),
             Self::Shadowed(by) => format!(
                 "whenever it matches, {} does too, and is better",
-                listed(by.iter().map(|rule| format!("`{}`", rule.id)), "or")
+                join_list(by.iter().map(|rule| format!("`{}`", rule.id)), "or")
             ),
             Self::Undecided(why) => format!("cannot tell: {why}"),
         })

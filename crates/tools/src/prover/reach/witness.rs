@@ -1,4 +1,4 @@
-//! Turns a setting into a query, and into what has to happen before it.
+//! Turns the solver's solution into a query, and into what has to happen before that query.
 
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::solve::{Ground, Setting, Unknown, owned_key};
@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::ground::RuleGround;
 
-/// A query, with only the facts that differ from the starting state.
+/// A query that shows a verdict to be true, with only the facts that differ from the starting state.
 #[derive(Default)]
 pub(crate) struct Witness {
     /// `on`, `who` and `from`.
@@ -16,11 +16,12 @@ pub(crate) struct Witness {
     facts: Vec<(String, Option<Value>)>,
     /// What no query can bring about, each as a clause.
     pub(crate) needs: Vec<String>,
+    /// The characters that the game has to spawn first, each with its kind if that matters.
     pub(crate) newcomers: Vec<(Name, Option<Name>)>,
 }
 
 /// What to put before `->`: `from` if that will do, or else the name, unless that is no word and some fact holds it.
-fn way_to<'s>(owner: &'s Name, setting: &'s Setting, ground: &RuleGround<'_>) -> &'s Name {
+fn owner_reference<'s>(owner: &'s Name, setting: &'s Setting, ground: &RuleGround<'_>) -> &'s Name {
     let holders = setting
         .0
         .iter()
@@ -51,13 +52,14 @@ impl Witness {
                 Unknown::Fact { owner, name, args } if vocabulary.builtin(name).is_none() => {
                     let (declaration, start) =
                         (vocabulary.declaration_or_any(Some(name)), ground.start.state_of(unknown, setting));
-                    let key = owned_key(owner.as_ref().map(|owner| way_to(owner, setting, ground)), name, args);
+                    let key =
+                        owned_key(owner.as_ref().map(|owner| owner_reference(owner, setting, ground)), name, args);
                     if declaration.purpose.source().is_some() {
-                        let value = state.value.as_ref().map_or("unset".to_owned(), |value| Literal(value).to_string());
-                        witness.needs.extend(
-                            (start.map(|start| start.value) != Some(state.value.clone()))
-                                .then(|| format!("`{key}` is {value}")),
-                        );
+                        if start.is_none_or(|start| start.value != state.value) {
+                            let value =
+                                state.value.as_ref().map_or("unset".to_owned(), |value| Literal(value).to_string());
+                            witness.needs.push(format!("`{key}` is {value}"));
+                        }
                     } else if start.as_ref() != Some(state) || declaration.is_computed() || declaration.roll.is_some() {
                         witness.facts.push((key, state.given().cloned()));
                     }
@@ -84,7 +86,7 @@ impl Witness {
         witness
     }
 
-    pub(super) fn gives(&self, fact: &Name) -> bool {
+    pub(super) fn sets_fact(&self, fact: &Name) -> bool {
         self.facts.iter().any(|(key, value)| value.is_some() && Name::from(key.as_str()) == *fact)
     }
 

@@ -9,24 +9,25 @@ use quipwright_program::Rule;
 use quipwright_program::mind::Topic;
 use quipwright_runtime::world::Rival;
 
-use super::claims::{beats, could_beat, is_set, lapse_of, wishes};
+use super::claims::{beats, could_beat, is_set, soft_constraints, unavailability};
 use super::ground::Scope;
-use super::{MOST_LISTED, Prover, Witness, disagreement};
+use super::{MAX_LISTED, Prover, Witness, solver_mismatch};
 
-/// Tests of a fact that settle nearly every search.
-const QUICK_TRY: usize = 5_000;
+/// A number of tests of a fact that is enough for nearly every search.
+const QUICK_BUDGET: usize = 5_000;
 
 /// A rival, with the claim that it does not beat the rule.
-type Avoided<'b> = (Rival, Claim<'b>);
+type AvoidedRival<'b> = (Rival, Claim<'b>);
 
-pub(super) enum Contest<'b> {
+/// How a search for a state in which a rule wins has ended.
+pub(super) enum SearchOutcome<'b> {
     Won(Witness),
     /// With the rivals that could not all be avoided.
-    Lost(Vec<Avoided<'b>>),
+    Lost(Vec<AvoidedRival<'b>>),
     Undecided(String),
 }
 
-fn doubted(doubt: Doubt) -> String {
+fn describe_doubt(doubt: Doubt) -> String {
     match doubt {
         Doubt::Script => "a script decides, and no values were found that let it through",
         Doubt::Arithmetic => "arithmetic or a pattern decides, and no values were found that let it through",
@@ -35,7 +36,8 @@ fn doubted(doubt: Doubt) -> String {
     .to_owned()
 }
 
-fn with_at_most<T>(most: usize, budget: &mut usize, work: impl FnOnce(&mut usize) -> T) -> T {
+/// Runs `work` on at most `most` of the budget, and gives back what it does not use.
+fn with_budget_cap<T>(most: usize, budget: &mut usize, work: impl FnOnce(&mut usize) -> T) -> T {
     let mut share = most.min(*budget);
     *budget -= share;
     let result = work(&mut share);
@@ -43,7 +45,8 @@ fn with_at_most<T>(most: usize, budget: &mut usize, work: impl FnOnce(&mut usize
     result
 }
 
-/// A rival's term that holds whenever the rule's own do is no way out, and trying every value for it multiplies the work.
+/// Simplifies the claim that a rival does not win, by dropping the rival's terms that hold whenever the rule's own do.
+/// Such a term cannot be made to fail, and trying every value for it multiplies the work.
 fn drop_implied<'b>(
     avoidance: &mut Claim<'b>,
     own: &[&Claim<'b>],
@@ -69,22 +72,23 @@ fn drop_implied<'b>(
     terms.retain(|term| {
         let can_fail =
             |budget: &mut usize| !solve(&[own, &[&term.clone().negated()]].concat(), ground, budget).is_impossible();
-        text_of(term).is_none_or(|text| !shared.contains(&text)) && with_at_most(QUICK_TRY, budget, can_fail)
+        text_of(term).is_none_or(|text| !shared.contains(&text)) && with_budget_cap(QUICK_BUDGET, budget, can_fail)
     });
     **beats = Claim::All(terms);
 }
 
 impl<'b> Prover<'b> {
-    /// The handiest answer is looked for first. Only the last search, which rules nothing out, can prove a loss.
-    pub(super) fn contest_as_dialogue(
+    /// Tries for the most useful witness first, and then relaxes. Only the last search, which rules nothing out, can
+    /// prove a loss.
+    pub(super) fn search_dialogue(
         &mut self,
         rule: &'b Rule,
         claims: &[&Claim<'b>],
         budget: &mut usize,
-    ) -> Contest<'b> {
-        let (rolls, wishes) =
-            (self.rolls_at(&rule.on).iter().map(is_set).collect::<Vec<_>>(), wishes(rule, self.program()));
-        let all: Vec<_> = claims.iter().copied().chain(&rolls).chain(&wishes).collect();
+    ) -> SearchOutcome<'b> {
+        let (rolls, soft) =
+            (self.rolls_at(&rule.on).iter().map(is_set).collect::<Vec<_>>(), soft_constraints(rule, self.program()));
+        let all: Vec<_> = claims.iter().copied().chain(&rolls).chain(&soft).collect();
         let mut attempts = vec![
             (all.len(), Scope::Query),
             (claims.len() + rolls.len(), Scope::Query),
@@ -94,70 +98,72 @@ impl<'b> Prover<'b> {
         attempts.dedup();
         attempts.retain(|attempt| *attempt != (claims.len(), Scope::Any));
         for (count, scope) in attempts {
-            let contest = with_at_most(*budget / 4, budget, |budget| {
-                self.contest(Some(rule), &rule.on, &all[..count], scope, budget)
+            let outcome = with_budget_cap(*budget / 4, budget, |budget| {
+                self.search(Some(rule), &rule.on, &all[..count], scope, budget)
             });
-            if matches!(contest, Contest::Won(_)) {
-                return contest;
+            if matches!(outcome, SearchOutcome::Won(_)) {
+                return outcome;
             }
         }
-        self.contest(Some(rule), &rule.on, claims, Scope::Any, budget)
+        self.search(Some(rule), &rule.on, claims, Scope::Any, budget)
     }
 
-    fn avoiding(&self, rival: Rival, own: Option<&'b Rule>) -> Avoided<'b> {
+    fn avoiding(&self, rival: Rival, own: Option<&'b Rule>) -> AvoidedRival<'b> {
         let claim = beats(&self.program().rules[rival.rule as usize], &rival.bound, own, self.program()).negated();
         (rival, claim)
     }
 
-    /// The error is how the contest ends.
+    /// Finds a state in which the claims hold and none of the rivals wins. The error is how the search ends if there is
+    /// none.
     fn avoid_all(
         &self,
         claims: &[&Claim<'b>],
-        rivals: &mut Vec<Avoided<'b>>,
+        rivals: &mut Vec<AvoidedRival<'b>>,
         own: Option<&'b Rule>,
         scope: Scope,
         budget: &mut usize,
-    ) -> Result<Setting, Contest<'b>> {
+    ) -> Result<Setting, SearchOutcome<'b>> {
         let ground = self.ground(own, scope);
-        let attempt = |rivals: &[Avoided<'b>], budget: &mut usize| {
+        let attempt = |rivals: &[AvoidedRival<'b>], budget: &mut usize| {
             solve(
                 &claims.iter().copied().chain(rivals.iter().map(|(_, claim)| claim)).collect::<Vec<_>>(),
                 &ground,
                 budget,
             )
         };
-        let mut solution = with_at_most(QUICK_TRY, budget, |budget| attempt(rivals, budget));
+        let mut solution = with_budget_cap(QUICK_BUDGET, budget, |budget| attempt(rivals, budget));
         if matches!(solution, Solution::Undecided(_)) {
-            rivals
-                .iter_mut()
-                .for_each(|(_, claim)| drop_implied(claim, claims, &self.program().vocabulary, &ground, budget));
+            for (_, claim) in rivals.iter_mut() {
+                drop_implied(claim, claims, &self.program().vocabulary, &ground, budget);
+            }
             solution = attempt(rivals, budget);
         }
         match solution {
             Solution::Found(setting) => Ok(setting),
-            Solution::Undecided(doubt) => Err(Contest::Undecided(doubted(doubt))),
+            Solution::Undecided(doubt) => Err(SearchOutcome::Undecided(describe_doubt(doubt))),
             Solution::Impossible(used) => {
                 let needed = rivals.drain(..).zip(claims.len()..).filter(|(_, at)| used.binary_search(at).is_ok());
-                Err(Contest::Lost(needed.map(|(rival, _)| rival).collect()))
+                Err(SearchOutcome::Lost(needed.map(|(rival, _)| rival).collect()))
             }
         }
     }
 
-    /// With no `own`, it looks for silence.
-    pub(super) fn contest(
+    /// Alternates between the solver and the matcher until `own` wins or cannot. With no `own`, it looks for a query
+    /// that no rule answers.
+    pub(super) fn search(
         &mut self,
         own: Option<&'b Rule>,
         events: &[Name],
         claims: &[&Claim<'b>],
         scope: Scope,
         budget: &mut usize,
-    ) -> Contest<'b> {
+    ) -> SearchOutcome<'b> {
         const RIVALS_IN_A_ROUND: usize = 16;
         // Each round starts afresh, so where many rivals share the ground it is cheaper to take them all on at once.
         const ROUNDS_ONE_BY_ONE: usize = 8;
         let (program, mut rivals, mut rounds) = (self.program(), Vec::new(), 0);
-        let lapse = |rival: &Rival| {
-            lapse_of(&program.rules[rival.rule as usize], own.filter(|_| scope == Scope::Any)?, program)
+        let why_unavailable = |rival: &Rival| {
+            if scope == Scope::Any { unavailability(&program.rules[rival.rule as usize], own?, program) } else { None }
         };
         loop {
             let setting = match self.avoid_all(claims, &mut rivals, own, scope, budget) {
@@ -168,16 +174,20 @@ impl<'b> Prover<'b> {
             let mut later = (!witness.needs.is_empty()).then(|| self.world.supposing(&setting, &witness.newcomers));
             let Some(found) = later.as_mut().unwrap_or(&mut self.world).rivals(&setting, own.map(|own| own.number))
             else {
-                return Contest::Undecided(disagreement());
+                return SearchOutcome::Undecided(solver_mismatch());
             };
             *budget = budget.saturating_sub(found.len());
-            let (lapsing, mut sure): (Vec<_>, Vec<_>) = found.into_iter().partition(|rival| lapse(rival).is_some());
+            let (avoidable, mut sure): (Vec<_>, Vec<_>) =
+                found.into_iter().partition(|rival| why_unavailable(rival).is_some());
             if sure.is_empty() {
-                let need =
-                    |rival: &Rival| Some(format!("`{}` is {}", program.rules[rival.rule as usize].id, lapse(rival)?));
-                witness.needs.extend(lapsing.iter().take(MOST_LISTED - 1).filter_map(need));
-                witness.needs.extend((lapsing.len() >= MOST_LISTED).then(|| "other rules are out".to_owned()));
-                return Contest::Won(witness);
+                let need = |rival: &Rival| {
+                    Some(format!("`{}` is {}", program.rules[rival.rule as usize].id, why_unavailable(rival)?))
+                };
+                witness.needs.extend(avoidable.iter().take(MAX_LISTED - 1).filter_map(need));
+                if avoidable.len() >= MAX_LISTED {
+                    witness.needs.push("other rules are out".to_owned());
+                }
+                return SearchOutcome::Won(witness);
             }
             sure.truncate(RIVALS_IN_A_ROUND);
             rounds += 1;
@@ -188,7 +198,7 @@ impl<'b> Prover<'b> {
                 sure.extend(
                     others
                         .map(|rule| Rival { rule: rule.number, bound: Vec::new() })
-                        .filter(|rival| lapse(rival).is_none())
+                        .filter(|rival| why_unavailable(rival).is_none())
                         .take(*budget),
                 );
             }
@@ -196,15 +206,15 @@ impl<'b> Prover<'b> {
                 rivals.iter().map(|(rival, _)| rival.clone()).collect();
             sure.retain(|rival| known.insert(rival.clone()));
             if sure.is_empty() {
-                return Contest::Undecided(disagreement());
+                return SearchOutcome::Undecided(solver_mismatch());
             }
             rivals.extend(sure.into_iter().map(|rival| self.avoiding(rival, own)));
         }
     }
 
-    /// Feelings and norms compete only within a group, and there it is known beforehand with whom.
-    pub(super) fn contest_in_group(&self, own: &'b Rule, claims: &[&Claim<'b>], budget: &mut usize) -> Contest<'b> {
-        const MOST_RIVALS: usize = 64;
+    /// Searches for a feeling or a norm. Those compete only within a group, so the rivals are known beforehand.
+    pub(super) fn search_group(&self, own: &'b Rule, claims: &[&Claim<'b>], budget: &mut usize) -> SearchOutcome<'b> {
+        const MAX_RIVALS: usize = 64;
         let (program, is_norm) =
             (self.program(), |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm));
         let is_rival = |rule: &&&Rule| {
@@ -214,17 +224,17 @@ impl<'b> Prover<'b> {
             could_beat(rule, own)
                 && rule.variables.is_none()
                 && is_norm(rule) == is_norm(own)
-                && lapse_of(rule, own, program).is_none()
+                && unavailability(rule, own, program).is_none()
                 && own.on.iter().all(answers)
         };
         let group =
             own.reaction.as_ref().and_then(|reaction| self.groups.get(reaction.group.as_ref()?)).into_iter().flatten();
         let rivals = group
             .filter(is_rival)
-            .take(MOST_RIVALS)
+            .take(MAX_RIVALS)
             .map(|rule| self.avoiding(Rival { rule: rule.number, bound: Vec::new() }, Some(own)));
         match self.avoid_all(claims, &mut rivals.collect(), Some(own), Scope::Any, budget) {
-            Ok(setting) => Contest::Won(Witness::of(&setting, &self.ground(Some(own), Scope::Any))),
+            Ok(setting) => SearchOutcome::Won(Witness::of(&setting, &self.ground(Some(own), Scope::Any))),
             Err(end) => end,
         }
     }
