@@ -5,8 +5,8 @@ use quipwright_lang::Pattern;
 use quipwright_lang::facts::{Name, ValueRef, fold, parse_number};
 
 use super::naming::fact_name;
-use super::script::{Criterion, Matcher, number};
-use super::{Translator, tidy};
+use super::script::{Bound, Criterion, Matcher, number};
+use super::{Translator, round_off};
 
 /// Valve multiplies the weight of a test of the concept by this.
 pub(super) const CONCEPT_WEIGHT: f64 = 5.0;
@@ -16,16 +16,18 @@ fn own_score(criterion: &Criterion) -> f64 {
 }
 
 /// Valve reads a missing fact as 0, so a range that holds 0 is written as "not outside it".
-fn bounds(fact: &str, low: Option<(f64, bool)>, high: Option<(f64, bool)>) -> String {
-    let holds_zero = low.is_none_or(|(low, is_included)| low < 0.0 || (is_included && low == 0.0))
-        && high.is_none_or(|(high, is_included)| high > 0.0 || (is_included && high == 0.0));
-    let side = |bound: Option<(f64, bool)>, signs: [&str; 2]| {
-        bound.map(|(value, is_included)| format!("{fact} {} {value}", signs[usize::from(is_included)]))
+fn bounds(fact: &str, low: Option<Bound>, high: Option<Bound>) -> String {
+    let holds_zero = low.is_none_or(|low| low.value < 0.0 || (low.is_included && low.value == 0.0))
+        && high.is_none_or(|high| high.value > 0.0 || (high.is_included && high.value == 0.0));
+    let side = |bound: Option<Bound>, signs: [&str; 2]| {
+        bound.map(|Bound { value, is_included }| format!("{fact} {} {value}", signs[usize::from(is_included)]))
     };
     let join = |sides: [Option<String>; 2], word: &str| sides.into_iter().flatten().collect::<Vec<_>>().join(word);
     match (low, high) {
         _ if holds_zero => format!("not ({})", join([side(low, ["<=", "<"]), side(high, [">=", ">"])], " or ")),
-        (Some((low, true)), Some((high, true))) if low <= high => format!("{fact} in {low}..{high}"),
+        (Some(low), Some(high)) if low.is_included && high.is_included && low.value <= high.value => {
+            format!("{fact} in {}..{}", low.value, high.value)
+        }
         _ => join([side(low, [">", ">="]), side(high, ["<", "<="])], " and "),
     }
 }
@@ -41,8 +43,8 @@ fn pattern_test(fact: &str, pattern: &Pattern, is_negated: bool) -> String {
 }
 
 impl Translator<'_> {
-    /// The plain criteria that score for this one, each with what it scores.
-    pub(super) fn scorers(&self, index: usize) -> Vec<(usize, f64)> {
+    /// The plain criteria that score for this one, each with what it scores. A plain criterion is its own only member.
+    pub(super) fn scoring_members(&self, index: usize) -> Vec<(usize, f64)> {
         let criterion = &self.script.criteria[index];
         if criterion.members.is_empty() {
             return vec![(index, own_score(criterion))];
@@ -55,9 +57,9 @@ impl Translator<'_> {
         members.filter(|(_, score)| *score != 0.0).map(|(member, score)| (member, score * criterion.weight)).collect()
     }
 
-    /// What it scores whenever it holds. `None` for a group whose members add up.
+    /// What a criterion scores whenever it holds. `None` for a group whose members add up.
     pub(super) fn fixed_score(&self, index: usize) -> Option<f64> {
-        let scorers = self.scorers(index);
+        let scorers = self.scoring_members(index);
         let Some(&(first, score)) = scorers.first() else { return Some(0.0) };
         let key = self.script.criteria[first].test.as_ref().map_or("", |(key, _)| key);
         let mut values = std::collections::HashSet::new();
@@ -65,13 +67,13 @@ impl Translator<'_> {
             values.insert(if is_numeric(value) { number(value).to_string() } else { fold(value).into_owned() })
         };
         let mut excludes_others =
-            |member: usize| self.script.criteria[member].demands(key).is_some_and(&mut is_distinct);
+            |member: usize| self.script.criteria[member].required_value(key).is_some_and(&mut is_distinct);
         let is_fixed = scorers.len() == 1
             || scorers.iter().all(|(member, other)| *other == score && (score == 0.0 || excludes_others(*member)));
         is_fixed.then_some(score)
     }
 
-    /// Its name, or for one that has none, the condition itself.
+    /// How a rule refers to a criterion: by its name, or if it has none, by the condition itself.
     pub(super) fn reference(&mut self, index: usize) -> String {
         self.criteria_used.insert(index);
         self.naming.criteria[index].clone().unwrap_or_else(|| self.condition(index))
@@ -79,14 +81,16 @@ impl Translator<'_> {
 
     fn condition(&self, index: usize) -> String {
         let Some((key, matcher)) = &self.script.criteria[index].test else {
-            let is_group = !self.script.criteria[index].members.is_empty();
-            let members = self.scorers(index).into_iter().filter(|_| is_group).map(|(member, _)| {
-                let is_defined = !self.is_key(member) || self.criteria_used.contains(&member);
-                self.naming.criteria[member].clone().filter(|_| is_defined).unwrap_or_else(|| self.condition(member))
+            let scorers =
+                if self.script.criteria[index].members.is_empty() { Vec::new() } else { self.scoring_members(index) };
+            if scorers.is_empty() {
+                return "false".to_owned();
+            }
+            let members = scorers.into_iter().map(|(member, _)| match &self.naming.criteria[member] {
+                Some(name) if self.is_declared(member) => name.clone(),
+                _ => self.condition(member),
             });
-            return Some(members.collect::<Vec<_>>().join(" or "))
-                .filter(|any| !any.is_empty())
-                .unwrap_or_else(|| "false".to_owned());
+            return members.collect::<Vec<_>>().join(" or ");
         };
         let fact = fact_name(key);
         let (operand, is_negated) = match matcher {
@@ -106,19 +110,23 @@ impl Translator<'_> {
         }
     }
 
-    /// Whether it usually becomes a rule's `on` or `who`.
-    fn is_key(&self, index: usize) -> bool {
-        ["concept", "who"].iter().any(|key| self.script.criteria[index].demands(key).is_some())
+    /// Whether a criterion is written under `conditions`. One that usually becomes an `on` or a `who` is written there
+    /// only if some rule names it.
+    fn is_declared(&self, index: usize) -> bool {
+        let is_key = ["concept", "who"].iter().any(|key| self.script.criteria[index].required_value(key).is_some());
+        !is_key || self.criteria_used.contains(&index)
     }
 
     /// The line under `conditions`, or nothing for a criterion that needs none.
     pub(super) fn named_condition(&self, index: usize) -> String {
-        let is_needed = !self.is_key(index) || self.criteria_used.contains(&index);
-        let Some(name) = self.naming.criteria[index].as_ref().filter(|_| is_needed) else { return String::new() };
+        let Some(name) = &self.naming.criteria[index] else { return String::new() };
+        if !self.is_declared(index) {
+            return String::new();
+        }
         let (name, condition) = (scalar(name, false), self.condition(index));
         match self.fixed_score(index).unwrap_or(0.0) {
             1.0 => format!("  {name}: {}\n", scalar(&condition, false)),
-            weight => format!("  {name}: {{if: {}, weight: {}}}\n", scalar(&condition, true), tidy(weight)),
+            weight => format!("  {name}: {{if: {}, weight: {}}}\n", scalar(&condition, true), round_off(weight)),
         }
     }
 }

@@ -20,6 +20,7 @@ use quipwright_content::{Diagnostic, LoadError, Loader};
 use quipwright_lang::facts::fold;
 use script::Script;
 
+/// The rule files that a set of talker scripts converts to, which are known to load.
 pub(crate) struct Import {
     /// A name and the YAML for each source file.
     pub(crate) files: Vec<(String, String)>,
@@ -46,12 +47,21 @@ pub(crate) fn import(root: &Path, is_old_engine: bool) -> Result<Import, LoadErr
     Ok(Import { files, warnings, rules, sources: sources.into_iter().map(|source| source.name).collect() })
 }
 
+/// The YAML under each top-level key of one output file.
+#[derive(Clone, Default)]
+struct Sections {
+    conditions: String,
+    lines: String,
+    rules: String,
+}
+
+/// Writes a parsed script as YAML, and reports each place where the meaning cannot be kept.
 struct Translator<'a> {
     script: &'a Script,
     naming: Naming,
     report: Report,
     is_old_engine: bool,
-    /// Those that a rule names under `when` or `prefer`.
+    /// The criteria that a rule names under `when` or `prefer`.
     criteria_used: HashSet<usize>,
 }
 
@@ -66,20 +76,20 @@ impl Translator<'_> {
 
     fn files(&mut self, sources: &[Source]) -> Vec<(String, String)> {
         let script = self.script;
-        let mut sections = vec![[const { String::new() }; 3]; sources.len()];
+        let mut sections = vec![Sections::default(); sources.len()];
         let is_shared = self.shared_groups();
         for (index, rule) in script.rules.iter().enumerate() {
-            sections[rule.place.file as usize][2] += &self.rule(index, &is_shared);
+            sections[rule.place.file as usize].rules += &self.rule(index, &is_shared);
         }
         for (index, group) in script.groups.iter().enumerate().filter(|(index, _)| is_shared[*index]) {
-            sections[group.place.file as usize][1] += &self.shared_group(index);
+            sections[group.place.file as usize].lines += &self.shared_group(index);
         }
         for (index, criterion) in script.criteria.iter().enumerate() {
-            sections[criterion.place.file as usize][0] += &self.named_condition(index);
+            sections[criterion.place.file as usize].conditions += &self.named_condition(index);
         }
         self.report_unanswered_follow_ups();
 
-        let mut names = naming::Unique::default();
+        let mut names = naming::UniqueNames::default();
         let files = sources.iter().zip(sections).map(|(source, sections)| {
             let path = Path::new(&source.name);
             let shown = |part: Option<&std::ffi::OsStr>| {
@@ -89,10 +99,11 @@ impl Translator<'_> {
             if source.number == 0 {
                 yaml += &self.declarations();
             }
-            for (key, body) in
-                ["conditions", "lines", "rules"].into_iter().zip(sections).filter(|(_, body)| !body.is_empty())
-            {
-                _ = write!(yaml, "\n{key}:\n{}\n", body.trim_end());
+            let Sections { conditions, lines, rules } = sections;
+            for (key, body) in [("conditions", conditions), ("lines", lines), ("rules", rules)] {
+                if !body.is_empty() {
+                    _ = write!(yaml, "\n{key}:\n{}\n", body.trim_end());
+                }
             }
             (names.claim(&shown(path.file_stem()).replace('.', "_"), "_") + ".yaml", yaml)
         });
@@ -130,7 +141,7 @@ impl Translator<'_> {
     }
 }
 
-/// A number with no noise from binary fractions.
-fn tidy(number: f64) -> f64 {
+/// Rounds to six decimal places, which hides the noise of binary fractions, and turns -0 into 0.
+fn round_off(number: f64) -> f64 {
     (number * 1e6).round() / 1e6 + 0.0
 }

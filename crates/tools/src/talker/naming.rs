@@ -1,4 +1,5 @@
-//! Valve keeps facts, criteria and characters apart, and allows any name. Here they share one set.
+//! Chooses the names in the imported rules. Valve keeps facts, criteria and characters apart, and allows any name,
+//! while here they share one namespace of words.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,9 +12,9 @@ use super::script::Script;
 
 /// Hands out names that differ in more than letter case.
 #[derive(Default)]
-pub(super) struct Unique(HashMap<String, usize>);
+pub(super) struct UniqueNames(HashMap<String, usize>);
 
-impl Unique {
+impl UniqueNames {
     /// A name that is taken gets `separator` and a number from 2.
     pub(super) fn claim(&mut self, wanted: &str, separator: &str) -> String {
         let mut name = wanted.to_owned();
@@ -26,10 +27,11 @@ impl Unique {
     }
 }
 
+/// The new name of everything in a script, none of which clashes with another or with a reserved word.
 pub(super) struct Naming {
-    /// Each with whether a criterion reads it.
+    /// Each fact's folded name, with whether a criterion reads it.
     facts: HashMap<String, bool>,
-    /// Each with whether it is only known as the target of a follow-up.
+    /// Each character's name, with whether it is only known as the target of a follow-up.
     pub(super) characters: Vec<(String, bool)>,
     pub(super) criteria: Vec<Option<String>>,
     pub(super) groups: Vec<String>,
@@ -51,7 +53,7 @@ fn is_reserved(text: &str) -> bool {
 }
 
 fn or_unnamed(name: &str) -> &str {
-    Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("unnamed")
+    if name.trim().is_empty() { "unnamed" } else { name.trim() }
 }
 
 /// A key of Valve's as a fact. One that starts with `world` or `$` is the world's.
@@ -79,22 +81,24 @@ impl Naming {
             }
             *facts.entry(fold(&name).into_owned()).or_default() |= is_read;
         };
-        script
-            .criteria
-            .iter()
-            .for_each(|criterion| criterion.test.iter().for_each(|(key, _)| note(key, criterion.place, true)));
-        script
-            .rules
-            .iter()
-            .for_each(|rule| rule.contexts.iter().for_each(|context| note(&context.key, rule.place, false)));
+        for criterion in &script.criteria {
+            if let Some((key, _)) = &criterion.test {
+                note(key, criterion.place, true);
+            }
+        }
+        for rule in &script.rules {
+            for context in &rule.contexts {
+                note(&context.key, rule.place, false);
+            }
+        }
         if let Some(then) = script.follow_ups().find(|then| then.target.eq_ignore_ascii_case("subject")) {
             note("subject", then.place, true);
         }
 
-        let mut taken = Unique(facts.keys().map(|fact| (fact.clone(), 1)).collect());
+        let mut taken = UniqueNames(facts.keys().map(|fact| (fact.clone(), 1)).collect());
         let used: HashSet<_> = script.rules.iter().flat_map(|rule| &rule.criteria).collect();
         let speakers = script.criteria.iter().enumerate().filter(|(index, _)| used.contains(index));
-        let speakers = speakers.filter_map(|(_, criterion)| Some((criterion.demands("who")?, false)));
+        let speakers = speakers.filter_map(|(_, criterion)| Some((criterion.required_value("who")?, false)));
         let is_a_name = |target: &&str| !["any", "all", "subject"].iter().any(|word| target.eq_ignore_ascii_case(word));
         let targets =
             script.follow_ups().map(|then| then.target.as_str()).filter(is_a_name).map(|target| (target, true));
@@ -126,7 +130,7 @@ impl Naming {
             .map(|criterion| criterion.name.as_ref().map(|name| rename(name, criterion.place)))
             .collect();
 
-        let (mut group_names, mut rule_ids) = (Unique::default(), Unique::default());
+        let (mut group_names, mut rule_ids) = (UniqueNames::default(), UniqueNames::default());
         let groups = script.groups.iter().map(|group| group_names.claim(or_unnamed(&group.name), "~")).collect();
         let rules = script.rules.iter().map(|rule| {
             let id = rule_ids.claim(or_unnamed(&rule.name), "~");

@@ -6,10 +6,10 @@ use quipwright_content::yaml::{double_quoted, name_scalar, scalar};
 use quipwright_lang::facts::{Name, decimal_comma_hint, flag_word, fold, parse_number};
 use quipwright_lang::reserved_because;
 
-use super::naming::{Unique, fact_name};
+use super::naming::{UniqueNames, fact_name};
 use super::rules::{seconds, write_list};
-use super::script::{Entry, EntryKind, Group, Options, Rule, Then};
-use super::{Translator, tidy};
+use super::script::{Entry, EntryKind, FollowUp, Group, Options, Rule};
+use super::{Translator, round_off};
 
 /// For a recording with no words to estimate from.
 const UNKNOWN_DURATION: f64 = 2.0;
@@ -40,27 +40,30 @@ fn split_comment(comment: &str) -> (Option<f64>, &str) {
 
 fn is_blank(group: &Group) -> bool {
     let has_no_effect = |options: &Options| options.then.is_none() && options.fire.is_none() && options.odds.is_none();
-    matches!(&group.entries[..], [only] if only.kind == EntryKind::Print && only.value.trim().is_empty() && has_no_effect(&only.options))
+    let [only] = &group.entries[..] else { return false };
+    only.kind == EntryKind::Print
+        && only.value.trim().is_empty()
+        && has_no_effect(&only.options)
         && !group.never_repeats
 }
 
 impl Translator<'_> {
-    /// A group is written inside its rule if that rule alone uses it, and uses no other.
+    /// For each group, whether it is written under `lines`. It is written inside a rule instead if that rule alone uses
+    /// it, and uses no other.
     pub(super) fn shared_groups(&self) -> Vec<bool> {
         let mut uses = vec![0; self.script.groups.len()];
         for rule in &self.script.rules {
-            rule.groups.iter().for_each(|group| uses[*group] += rule.groups.len());
+            for group in &rule.groups {
+                uses[*group] += rule.groups.len();
+            }
         }
-        self.script
-            .groups
-            .iter()
-            .flat_map(|group| &group.entries)
-            .filter_map(|entry| entry.target)
-            .for_each(|target| uses[target] += 2);
+        for target in self.script.groups.iter().flat_map(|group| &group.entries).filter_map(|entry| entry.target) {
+            uses[target] += 2;
+        }
         uses.into_iter().map(|uses| uses != 1).collect()
     }
 
-    pub(super) fn speech(&mut self, rule: &Rule, is_shared: &[bool]) -> String {
+    pub(super) fn say_keys(&mut self, rule: &Rule, is_shared: &[bool]) -> String {
         let mut yaml = String::new();
         match rule.groups[..] {
             // Valve's writers print a blank so that a rule can remember without speaking.
@@ -123,16 +126,18 @@ impl Translator<'_> {
         match entry.target {
             Some(target) => keys.push(("lines", name_scalar(&self.naming.groups[target]).into_owned())),
             None if entry.kind == EntryKind::Response => keys.push(("text", "\"\"".to_owned())),
-            None => self.performance(entry, &options, &mut keys),
+            None => self.add_line_keys(entry, &options, &mut keys),
         }
         let is_shuffled = !group.is_sequential && !group.permits_repeats;
-        keys.extend(
-            options
-                .weight
-                .filter(|weight| *weight != 1.0 && !group.is_sequential)
-                .map(|weight| ("weight", weight.to_string())),
-        );
-        keys.extend(options.position.filter(|_| is_shuffled).map(|position| ("position", position.to_owned())));
+        if let Some(weight) = options.weight
+            && weight != 1.0
+            && !group.is_sequential
+        {
+            keys.push(("weight", weight.to_string()));
+        }
+        if is_shuffled && let Some(position) = options.position {
+            keys.push(("position", position.to_owned()));
+        }
         match options.odds.filter(|odds| *odds < 100.0 && !self.is_old_engine) {
             Some(_) if !is_shuffled && self.script.is_new_engine => {
                 self.dropped(entry.place, "Valve ignores `odds` unless the group is shuffled")
@@ -140,7 +145,9 @@ impl Translator<'_> {
             Some(odds) => {
                 keys.push(("chance", format!("{odds}%")));
                 if !self.script.is_new_engine {
-                    self.changed(entry.place, "`odds` is taken as the chance to speak; Half-Life 2's engine turns it round, as `--old-engine` does");
+                    let message = "`odds` is taken as the chance to speak; \
+                                   Half-Life 2's engine turns it round, as `--old-engine` does";
+                    self.changed(entry.place, message);
                 }
             }
             None => {}
@@ -151,11 +158,12 @@ impl Translator<'_> {
         }
     }
 
-    fn performance(&mut self, entry: &Entry, options: &Options, keys: &mut Vec<(&'static str, String)>) {
+    fn add_line_keys(&mut self, entry: &Entry, options: &Options, keys: &mut Vec<(&'static str, String)>) {
         let is_voiced = matches!(entry.kind, EntryKind::Scene | EntryKind::Speak | EntryKind::Sentence);
         let (length, words) = match entry.kind {
             EntryKind::Print => (None, entry.value.trim()),
-            _ => split_comment(entry.comment.as_deref().filter(|_| is_voiced).unwrap_or_default()),
+            _ if is_voiced => split_comment(entry.comment.as_deref().unwrap_or_default()),
+            _ => (None, ""),
         };
         if !words.is_empty() || entry.kind == EntryKind::Print {
             keys.push(("text", scalar(&literal(words), false).into_owned()));
@@ -166,24 +174,22 @@ impl Translator<'_> {
             [only] => keys.push(("do", only.clone())),
             _ => keys.push(("do", format!("[{}]", actions.join(", ")))),
         }
-        keys.extend(
-            length
-                .or((is_voiced && words.is_empty()).then_some(UNKNOWN_DURATION))
-                .map(|length| ("duration", seconds(length))),
-        );
+        if length.is_some() || (is_voiced && words.is_empty()) {
+            keys.push(("duration", seconds(length.unwrap_or(UNKNOWN_DURATION))));
+        }
         if let Some((low, high)) = options.delay.filter(|(low, high)| low + high > 0.0) {
             keys.push(("pause", seconds((low + high) / 2.0)));
             if low != high {
                 self.changed(
                     entry.place,
-                    format!("a delay drawn from {low} to {high} is now always {}", tidy((low + high) / 2.0)),
+                    format!("a delay drawn from {low} to {high} is now always {}", round_off((low + high) / 2.0)),
                 );
             }
         }
         keys.extend(options.then.as_ref().and_then(|then| self.follow_up(then, entry)).map(|then| ("then", then)));
     }
 
-    fn follow_up(&mut self, then: &Then, entry: &Entry) -> Option<String> {
+    fn follow_up(&mut self, then: &FollowUp, entry: &Entry) -> Option<String> {
         let ask = match &*fold(&then.target) {
             "any" => "anyone".to_owned(),
             "all" => "everyone".to_owned(),
@@ -203,7 +209,7 @@ impl Translator<'_> {
             _ = write!(yaml, ", {key}: {}", seconds(then.delay.abs()));
         }
         // Most pass a dummy such as `foo:0`, which nothing reads.
-        let (mut facts, mut seen) = (Vec::new(), Unique::default());
+        let (mut facts, mut seen) = (Vec::new(), UniqueNames::default());
         for context in then.contexts.iter().rev().filter(|context| !context.value.is_empty()) {
             let fact = fact_name(&context.key);
             if self.naming.is_read(&fact) && fact != "on" && fact != "who" && seen.claim(&fact, "~") == fact {

@@ -10,20 +10,21 @@ use quipwright_lang::{limits, quote, reserved_because};
 use super::criteria::CONCEPT_WEIGHT;
 use super::naming::fact_name;
 use super::script::{Context, Rule, number};
-use super::{Translator, tidy};
+use super::{Translator, round_off};
 
 /// Every score is this much below Valve's, which spares each rule a `bonus` for its concept.
 const SCORE_OFFSET: f64 = CONCEPT_WEIGHT - 1.0;
 
 /// A condition, and its weight unless that is the one it has by name.
-type Item = (String, Option<f64>);
+type WeightedCondition = (String, Option<f64>);
 
+/// A rule's criteria, sorted under the keys that they become, with what they score.
 #[derive(Default)]
-struct Matching {
+struct RuleConditions {
     on: Vec<String>,
     who: Vec<String>,
-    when: Vec<Item>,
-    prefer: Vec<Item>,
+    when: Vec<WeightedCondition>,
+    prefer: Vec<WeightedCondition>,
     /// What `on`, `who` and `when` score here, and in Valve's system.
     our_score: f64,
     their_score: f64,
@@ -37,24 +38,24 @@ pub(super) fn write_list(yaml: &mut String, indent: &str, key: &str, items: &[St
         [only] if !only.contains('\n') => _ = writeln!(yaml, "{indent}{key}: {only}"),
         _ => {
             _ = writeln!(yaml, "{indent}{key}:");
-            items.iter().for_each(|item| {
-                _ = writeln!(yaml, "{indent}  - {}", item.trim_end().replace('\n', &format!("\n{indent}    ")))
-            });
+            for item in items {
+                _ = writeln!(yaml, "{indent}  - {}", item.trim_end().replace('\n', &format!("\n{indent}    ")));
+            }
         }
     }
 }
 
-fn write_item((condition, weight): &Item) -> String {
+fn write_item((condition, weight): &WeightedCondition) -> String {
     match weight {
         None => scalar(condition, false).into_owned(),
-        Some(weight) => format!("{{if: {}, weight: {}}}", scalar(condition, true), tidy(*weight)),
+        Some(weight) => format!("{{if: {}, weight: {}}}", scalar(condition, true), round_off(*weight)),
     }
 }
 
 impl Translator<'_> {
     pub(super) fn rule(&mut self, index: usize, is_shared: &[bool]) -> String {
         let rule = &self.script.rules[index];
-        let Matching { on, who, when, prefer, our_score, their_score, .. } = self.matching(rule);
+        let RuleConditions { on, who, when, prefer, our_score, their_score, .. } = self.conditions(rule);
         let mut yaml = format!("  - id: {}\n", name_scalar(&self.naming.rules[index]));
         if on.is_empty() {
             yaml += "    allow: missing-on\n";
@@ -72,7 +73,7 @@ impl Translator<'_> {
         let when = (!joined.is_empty()).then_some((joined, None)).into_iter().chain(weighted);
         write_list(&mut yaml, "    ", "when", &when.map(|item| write_item(&item)).collect::<Vec<_>>());
         write_list(&mut yaml, "    ", "prefer", &prefer.iter().map(write_item).collect::<Vec<_>>());
-        let bonus = tidy(rule.forced_weight.unwrap_or(their_score) - SCORE_OFFSET - our_score);
+        let bonus = round_off(rule.forced_weight.unwrap_or(their_score) - SCORE_OFFSET - our_score);
         if bonus != 0.0 {
             _ = writeln!(
                 yaml,
@@ -80,19 +81,19 @@ impl Translator<'_> {
                 rule.forced_weight.map_or(String::new(), |weight| format!(" # forceweight {weight}"))
             );
         }
-        yaml += &self.limits(rule);
-        yaml += &self.speech(rule, is_shared);
-        yaml += &self.memory(rule);
+        yaml += &self.repetition_keys(rule);
+        yaml += &self.say_keys(rule, is_shared);
+        yaml += &self.effect_keys(rule);
         yaml + "\n"
     }
 
-    fn matching(&mut self, rule: &Rule) -> Matching {
-        let mut matching = Matching::default();
+    fn conditions(&mut self, rule: &Rule) -> RuleConditions {
+        let mut matching = RuleConditions::default();
         for index in &rule.criteria {
             self.add_criterion(*index, &mut matching);
         }
         let has_concept = |index: &usize| {
-            self.scorers(*index).iter().any(|(member, _)| self.script.criteria[*member].has_key("concept"))
+            self.scoring_members(*index).iter().any(|(member, _)| self.script.criteria[*member].has_key("concept"))
         };
         if self.script.is_new_engine && !self.is_old_engine && !rule.criteria.iter().any(has_concept) {
             self.changed(
@@ -111,17 +112,18 @@ impl Translator<'_> {
         matching
     }
 
-    fn add_criterion(&mut self, index: usize, matching: &mut Matching) {
-        let (criterion, scorers, fixed) = (&self.script.criteria[index], self.scorers(index), self.fixed_score(index));
+    fn add_criterion(&mut self, index: usize, matching: &mut RuleConditions) {
+        let (criterion, scorers, fixed) =
+            (&self.script.criteria[index], self.scoring_members(index), self.fixed_score(index));
         if criterion.is_required {
             matching.their_score += fixed.unwrap_or(0.0);
             for (key, names) in [("concept", &mut matching.on), ("who", &mut matching.who)] {
                 let is_usable = |value: &&str| {
                     key == "concept" || (reserved_because(&Name::from(*value)).is_none() && !value.starts_with('$'))
                 };
-                let values = scorers
-                    .iter()
-                    .map(|(member, _)| self.script.criteria[*member].demands(key).filter(is_usable).map(str::to_owned));
+                let values = scorers.iter().map(|(member, _)| {
+                    self.script.criteria[*member].required_value(key).filter(is_usable).map(str::to_owned)
+                });
                 if let Some(values) = values
                     .collect::<Option<Vec<_>>>()
                     .filter(|values| !values.is_empty() && names.is_empty() && fixed.is_some())
@@ -141,19 +143,21 @@ impl Translator<'_> {
         };
         for (index, score) in optional.into_iter().filter(|(_, score)| *score != 0.0) {
             let item = self.item(index, score);
-            matching.helpers.extend((score > 0.0).then(|| item.0.clone()));
+            if score > 0.0 {
+                matching.helpers.push(item.0.clone());
+            }
             matching.prefer.push(item);
         }
     }
 
-    fn item(&mut self, index: usize, score: f64) -> Item {
+    fn item(&mut self, index: usize, score: f64) -> WeightedCondition {
         let condition = self.reference(index);
         let is_one_term = !condition.contains(" and ") && !condition.contains(" or ");
         let own = if self.naming.criteria[index].is_some() { self.fixed_score(index).unwrap_or(0.0) } else { 1.0 };
         (condition, (score != own || !is_one_term).then_some(score))
     }
 
-    fn limits(&mut self, rule: &Rule) -> String {
+    fn repetition_keys(&mut self, rule: &Rule) -> String {
         let options =
             || rule.groups.iter().flat_map(|group| &self.script.groups[*group].entries).map(|entry| &entry.options);
         let rest = options()
@@ -173,7 +177,7 @@ impl Translator<'_> {
         }
     }
 
-    fn memory(&mut self, rule: &Rule) -> String {
+    fn effect_keys(&mut self, rule: &Rule) -> String {
         if rule.groups.is_empty() && !rule.contexts.is_empty() {
             self.dropped(rule.place, format!("`{}` has no response, so Valve never applies its contexts", rule.name));
             return String::new();
@@ -201,7 +205,7 @@ impl Translator<'_> {
                 .or(amount("/=").map(|by| format!("({old} / {by}).int()")));
             if let Some(computed) = computed {
                 let lasts = if *lasts > 0.0 {
-                    format!(", {}", tidy(lasts.min(limits::DURATION_SECONDS)))
+                    format!(", {}", round_off(lasts.min(limits::DURATION_SECONDS)))
                 } else {
                     String::new()
                 };
@@ -224,8 +228,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn answered_concepts(&self) -> impl Iterator<Item = &str> {
-        let scorers = self.script.rules.iter().flat_map(|rule| &rule.criteria).flat_map(|index| self.scorers(*index));
-        scorers.filter_map(|(index, _)| self.script.criteria[index].demands("concept"))
+        let scorers =
+            self.script.rules.iter().flat_map(|rule| &rule.criteria).flat_map(|index| self.scoring_members(*index));
+        scorers.filter_map(|(index, _)| self.script.criteria[index].required_value("concept"))
     }
 
     pub(super) fn report_unanswered_follow_ups(&mut self) {
@@ -237,5 +242,5 @@ impl Translator<'_> {
 }
 
 pub(super) fn seconds(seconds: f64) -> String {
-    format!("{}s", tidy(seconds.clamp(0.0, limits::DURATION_SECONDS)))
+    format!("{}s", round_off(seconds.clamp(0.0, limits::DURATION_SECONDS)))
 }

@@ -1,9 +1,10 @@
-//! Valve's tokens. Line ends matter only where the grammar asks for more on the line.
+//! Splits a talker script into tokens. Line ends matter only where the grammar asks for more on the line.
 
 use quipwright_content::source::{Place, Source};
 
-const SINGLES: &[u8] = b"{}()':";
+const PUNCTUATION: &[u8] = b"{}()':";
 
+/// A word, a quoted string without its quotes, or one punctuation mark.
 #[derive(Clone)]
 pub(super) struct Token {
     pub(super) text: String,
@@ -20,6 +21,7 @@ impl Token {
     }
 }
 
+/// A position in a script, from which tokens are read. Cloning it is cheap, and is how to look ahead.
 #[derive(Clone)]
 pub(super) struct Tokens<'a> {
     source: &'a Source,
@@ -45,7 +47,12 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn next_on_line(&mut self) -> Option<Token> {
-        self.has_more_on_line().then(|| self.next()).flatten()
+        if self.has_more_on_line() { self.next() } else { None }
+    }
+
+    /// The next token, if it is on this line and does not close a block.
+    pub(super) fn next_argument(&mut self) -> Option<Token> {
+        if self.has_more_on_line() { self.next_if(|token| !token.is("}")) } else { None }
     }
 
     /// The comment that ends this line.
@@ -74,9 +81,9 @@ impl Iterator for Tokens<'_> {
         let start = self.source.text.len() - rest.len();
         let (text, length) = match rest.bytes().next()? {
             b'"' => quoted(&rest[1..]),
-            first if SINGLES.contains(&first) => (rest[..1].to_owned(), 1),
+            first if PUNCTUATION.contains(&first) => (rest[..1].to_owned(), 1),
             _ => {
-                let length = rest.bytes().take_while(|byte| *byte > b' ' && !SINGLES.contains(byte)).count();
+                let length = rest.bytes().take_while(|byte| *byte > b' ' && !PUNCTUATION.contains(byte)).count();
                 (rest[..length].to_owned(), length)
             }
         };

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use quipwright_lang::Pattern;
 
 use super::Parser;
-use crate::talker::script::{Criterion, Matcher, number};
+use crate::talker::script::{Bound, Criterion, Matcher, number};
 use crate::talker::tokens::{Token, Tokens};
 
 /// The largest of Valve's 16-bit weights.
-const HEAVIEST: f64 = 65_504.0;
+const MAX_WEIGHT: f64 = 65_504.0;
 
 impl Parser<'_> {
     pub(super) fn named_criterion(&mut self, name: Token, tokens: &mut Tokens<'_>) {
@@ -44,12 +44,14 @@ impl Parser<'_> {
             }
         }
         criterion.members = members.into_iter().flatten().collect();
-        criterion.test.take_if(|_| !criterion.members.is_empty());
+        if !criterion.members.is_empty() {
+            criterion.test = None;
+        }
         criterion
     }
 
     fn weight(&mut self, token: &Token) -> f64 {
-        let weight = number(&token.text).clamp(-HEAVIEST, HEAVIEST);
+        let weight = number(&token.text).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         if weight.to_bits().trailing_zeros() < 42 {
             self.changed(token, format!("Valve rounds this weight down to 16 bits; here it is exactly {weight}"));
         }
@@ -64,10 +66,11 @@ impl Parser<'_> {
                 .map(|index| (*index, &self.script.criteria[*index]))
             {
                 Some((index, plain)) if plain.members.is_empty() => *members.entry(index).or_default() += 1.0,
-                Some((_, group)) => group
-                    .members
-                    .iter()
-                    .for_each(|(index, weight)| *members.entry(*index).or_default() += weight * group.weight),
+                Some((_, group)) => {
+                    for (index, weight) in &group.members {
+                        *members.entry(*index).or_default() += weight * group.weight;
+                    }
+                }
                 None => {
                     self.dropped(&name, format!("there is no criterion `{}`, so the group leaves it out", name.text))
                 }
@@ -92,14 +95,13 @@ impl Parser<'_> {
                     }
                 }
             }
-            let bound = Some((number(&operand), part.contains('=')));
-            match (part.contains('>'), part.contains('<')) {
-                (true, _) => low = bound,
-                (_, true) => high = bound,
-                _ if equality.replace((operand, part.contains('!'))).is_some() => {
-                    self.dropped(token, "Valve compares only the last of several values");
-                }
-                _ => {}
+            let bound = Some(Bound { value: number(&operand), is_included: part.contains('=') });
+            if part.contains('>') {
+                low = bound;
+            } else if part.contains('<') {
+                high = bound;
+            } else if equality.replace((operand, part.contains('!'))).is_some() {
+                self.dropped(token, "Valve compares only the last of several values");
             }
         }
         match equality {

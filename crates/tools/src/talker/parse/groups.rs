@@ -2,8 +2,8 @@
 
 use quipwright_lang::facts::parse_number;
 
-use super::Parser;
-use crate::talker::script::{Entry, EntryKind, Group, Options, Then, number};
+use super::{Parser, UnknownDialect};
+use crate::talker::script::{Entry, EntryKind, FollowUp, Group, Options, number};
 use crate::talker::tokens::{Token, Tokens};
 
 const KINDS: [(&str, EntryKind); 8] = [
@@ -21,7 +21,7 @@ fn kind_of(word: &Token) -> Option<EntryKind> {
     KINDS.iter().find(|(name, _)| word.is(name)).map(|(_, kind)| *kind)
 }
 
-fn is_from_alyx(word: &Token) -> bool {
+fn is_alyx_keyword(word: &Token) -> bool {
     ["{", "criteria", "applycontext", "thensimple", "conceptpriority"].iter().any(|name| word.is(name))
 }
 
@@ -30,7 +30,7 @@ fn interval(text: &str) -> (f64, f64) {
 }
 
 impl Parser<'_> {
-    pub(super) fn group(&mut self, name: Token, tokens: &mut Tokens<'_>) -> Option<()> {
+    pub(super) fn group(&mut self, name: Token, tokens: &mut Tokens<'_>) -> Result<(), UnknownDialect> {
         let mut group = Group {
             name: name.text.clone(),
             place: name.place,
@@ -56,11 +56,11 @@ impl Parser<'_> {
                 "permitrepeats" => group.permits_repeats = true,
                 "sequential" => group.is_sequential = true,
                 "norepeat" => group.never_repeats = true,
-                _ if is_from_alyx(&word) || (has_closed && !is_open) => return self.unknown_dialect(&word),
+                _ if is_alyx_keyword(&word) || (has_closed && !is_open) => return self.unknown_dialect(&word),
                 _ if !is_open && group.entries.is_empty() && self.option(&word, &mut header, tokens) => {}
                 _ => {
                     self.dropped(&word, format!("`{}` is not a kind of response, so this line is left out", word.text));
-                    while tokens.has_more_on_line() && tokens.next_if(|token| !token.is("}")).is_some() {}
+                    while tokens.next_argument().is_some() {}
                 }
             }
         }
@@ -71,19 +71,24 @@ impl Parser<'_> {
             self.changed(&name, format!("the response `{}` is defined again; later rules use this one", name.text));
         }
         self.script.groups.push(group);
-        Some(())
+        Ok(())
     }
 
-    /// The outer `None` gives up on the file.
-    fn entry(&mut self, kind: EntryKind, header: &Options, tokens: &mut Tokens<'_>) -> Option<Option<Entry>> {
-        let Some(value) = tokens.next() else { return Some(None) };
+    /// Reads one entry after its keyword. There is none if the file ends first.
+    fn entry(
+        &mut self,
+        kind: EntryKind,
+        header: &Options,
+        tokens: &mut Tokens<'_>,
+    ) -> Result<Option<Entry>, UnknownDialect> {
+        let Some(value) = tokens.next() else { return Ok(None) };
         if value.is("{") {
             return self.unknown_dialect(&value);
         }
         self.script.is_new_engine |= kind == EntryKind::EntityIo;
         let mut options = header.clone();
-        while let Some(word) = tokens.has_more_on_line().then(|| tokens.next_if(|word| !word.is("}"))).flatten() {
-            if is_from_alyx(&word) {
+        while let Some(word) = tokens.next_argument() {
+            if is_alyx_keyword(&word) {
                 return self.unknown_dialect(&word);
             }
             if !self.option(&word, &mut options, tokens) {
@@ -91,7 +96,7 @@ impl Parser<'_> {
             }
         }
         let comment = tokens.comment().map(str::to_owned);
-        Some(Some(Entry { kind, value: value.text, place: value.place, comment, target: None, options }))
+        Ok(Some(Entry { kind, value: value.text, place: value.place, comment, target: None, options }))
     }
 
     /// Returns whether `word` was an option.
@@ -125,9 +130,9 @@ impl Parser<'_> {
         true
     }
 
-    fn follow_up(&mut self, word: &Token, tokens: &mut Tokens<'_>) -> Option<Then> {
+    fn follow_up(&mut self, word: &Token, tokens: &mut Tokens<'_>) -> Option<FollowUp> {
         let mut words = Vec::new();
-        while let Some(next) = tokens.has_more_on_line().then(|| tokens.next_if(|next| !next.is("}"))).flatten() {
+        while let Some(next) = tokens.next_argument() {
             words.push(next.text);
         }
         let (target, concept, contexts, delay) = match &words[..] {
@@ -143,7 +148,7 @@ impl Parser<'_> {
             self.changed(word, format!("this follow-up does not end in a delay, so it has one of {}", number(delay)));
         }
         let contexts = self.contexts(&contexts, word);
-        Some(Then {
+        Some(FollowUp {
             place: word.place,
             target: target.trim().to_owned(),
             concept: concept.trim().to_owned(),

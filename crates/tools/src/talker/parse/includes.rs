@@ -18,7 +18,8 @@ impl Parser<'_> {
         let number = self.sources.len();
         self.sources.push(None);
         let source = self.read(path, number);
-        self.items(&mut Tokens::new(&source), path, depth);
+        // After an error in this file, the one that includes it is still read.
+        _ = self.items(&mut Tokens::new(&source), path, depth);
         self.sources[number] = Some(source);
     }
 

@@ -14,6 +14,7 @@ use quipwright_content::source::Source;
 use super::script::{Script, number};
 use super::tokens::{Token, Tokens};
 
+/// The state of reading one root script, which its includes share.
 struct Parser<'a> {
     script: Script,
     report: &'a mut Report,
@@ -21,11 +22,14 @@ struct Parser<'a> {
     sources: Vec<Option<Source>>,
     root: &'a Path,
     included: HashSet<PathBuf>,
-    // Names are kept in lower case.
+    // These three are keyed by names in lower case.
     symbols: HashMap<String, f64>,
     criteria: HashMap<String, usize>,
     groups: HashMap<String, usize>,
 }
+
+/// A file is in a dialect that cannot be imported. The error has been reported, and the rest of the file is skipped.
+struct UnknownDialect;
 
 pub(super) fn parse(root: &Path, report: &mut Report) -> (Script, Vec<Source>) {
     let mut parser = Parser {
@@ -44,8 +48,8 @@ pub(super) fn parse(root: &Path, report: &mut Report) -> (Script, Vec<Source>) {
 }
 
 impl Parser<'_> {
-    /// `None` gives up on the file, after an error.
-    fn items(&mut self, tokens: &mut Tokens<'_>, path: &Path, depth: usize) -> Option<()> {
+    /// Reads the top-level items of one file.
+    fn items(&mut self, tokens: &mut Tokens<'_>, path: &Path, depth: usize) -> Result<(), UnknownDialect> {
         while let Some(word) = tokens.next() {
             if word.text.is_empty() {
                 self.dropped(&word, "Valve takes an empty `\"\"` for the end of the file, so the rest is not read");
@@ -70,10 +74,10 @@ impl Parser<'_> {
                 _ => self.named_criterion(name, tokens),
             }
         }
-        Some(())
+        Ok(())
     }
 
-    fn unknown_dialect<T>(&mut self, word: &Token) -> Option<T> {
+    fn unknown_dialect<T>(&mut self, word: &Token) -> Result<T, UnknownDialect> {
         self.report
             .error(
                 "unknown-dialect",
@@ -81,7 +85,7 @@ impl Parser<'_> {
                 format!("`{}` does not belong here in any talker dialect that can be imported", word.text),
             )
             .advise("scripts from Source games and Mapbase mods can be imported; those of Half-Life: Alyx cannot");
-        None
+        Err(UnknownDialect)
     }
 
     fn dropped(&mut self, at: &Token, message: impl Into<String>) {

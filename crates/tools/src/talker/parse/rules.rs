@@ -4,6 +4,13 @@ use super::Parser;
 use crate::talker::script::{Context, Rule, number};
 use crate::talker::tokens::{Token, Tokens};
 
+/// What a list of names in a rule refers to.
+#[derive(Clone, Copy)]
+enum Referent {
+    Criterion,
+    Response,
+}
+
 impl Parser<'_> {
     pub(super) fn rule(&mut self, name: Token, tokens: &mut Tokens<'_>) {
         if !self.opens_block(&name, tokens) {
@@ -18,7 +25,7 @@ impl Parser<'_> {
             matches_once: false,
             forced_weight: None,
         };
-        let (mut is_whole, mut writes_to_world) = (true, false);
+        let (mut is_complete, mut writes_to_world) = (true, false);
         loop {
             let ends = |word: &Token| word.is("rule") || word.is("#include") || word.is("enumeration");
             let Some(word) = tokens.peek().filter(|word| !ends(word)) else {
@@ -29,8 +36,10 @@ impl Parser<'_> {
             tokens.next();
             match word.text.to_ascii_lowercase().as_str() {
                 "}" => break,
-                "criteria" | "criterion" => is_whole &= self.references(true, &name, &mut rule.criteria, tokens),
-                "response" => is_whole &= self.references(false, &name, &mut rule.groups, tokens),
+                "criteria" | "criterion" => {
+                    is_complete &= self.references(Referent::Criterion, &name, &mut rule.criteria, tokens)
+                }
+                "response" => is_complete &= self.references(Referent::Response, &name, &mut rule.groups, tokens),
                 "applycontext" => {
                     rule.contexts.extend(tokens.next().map(|text| self.contexts(&text.text, &text)).unwrap_or_default())
                 }
@@ -61,15 +70,19 @@ impl Parser<'_> {
         for context in rule.contexts.iter_mut().filter(|context| writes_to_world && !context.key.starts_with('$')) {
             context.key.insert(0, '$');
         }
-        self.script.rules.extend(is_whole.then_some(rule));
+        if is_complete {
+            self.script.rules.push(rule);
+        }
     }
 
     /// Returns whether every name is known. Valve discards a rule with one that is not.
-    fn references(&mut self, are_criteria: bool, rule: &Token, into: &mut Vec<usize>, tokens: &mut Tokens<'_>) -> bool {
-        let mut is_whole = true;
-        while tokens.has_more_on_line() {
-            let Some(name) = tokens.next_if(|name| !name.is("}")) else { break };
-            let (known, noun) = if are_criteria { (&self.criteria, "criterion") } else { (&self.groups, "response") };
+    fn references(&mut self, referent: Referent, rule: &Token, into: &mut Vec<usize>, tokens: &mut Tokens<'_>) -> bool {
+        let mut is_complete = true;
+        while let Some(name) = tokens.next_argument() {
+            let (known, noun) = match referent {
+                Referent::Criterion => (&self.criteria, "criterion"),
+                Referent::Response => (&self.groups, "response"),
+            };
             match known.get(&name.text.to_ascii_lowercase()) {
                 Some(index) => into.push(*index),
                 None => {
@@ -78,11 +91,11 @@ impl Parser<'_> {
                         name.text, rule.text
                     );
                     self.report.warning("undefined", name.place, message);
-                    is_whole = false;
+                    is_complete = false;
                 }
             }
         }
-        is_whole
+        is_complete
     }
 
     /// `key:value[:seconds]`, with commas between.
