@@ -1,4 +1,4 @@
-//! `quip build`
+//! `quip build`: compiles rules into one file.
 
 use std::path::PathBuf;
 
@@ -8,6 +8,7 @@ use super::Rules;
 use super::console::{Console, Failure, counted};
 use super::output::Writer;
 
+/// The arguments of `quip build`.
 #[derive(clap::Args)]
 pub(super) struct Build {
     #[command(flatten)]
@@ -23,7 +24,7 @@ pub(super) struct Build {
 impl Build {
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
         let file = self.out.display().to_string();
-        // A pack is made from the rules, so nothing is lost with an earlier one.
+        // A compiled file is made from the rules, so nothing is lost by replacing an earlier one.
         let is_earlier_pack = self.out.is_file() && files::read(&self.out).1.is_ok_and(|bytes| is_compiled(&bytes));
         let output = Writer::beside(&self.rules, self.force || is_earlier_pack)?.file(&self.out, &["quip"])?;
         let rulebook = self.rules.load(console)?;

@@ -1,4 +1,4 @@
-//! `quip check`
+//! `quip check`: prints the diagnostics of the loader and the prover.
 
 use quipwright_content::Severity;
 
@@ -6,6 +6,7 @@ use super::Rules;
 use super::console::{Console, Failure, counted};
 use crate::prover::check::check;
 
+/// The arguments of `quip check`.
 #[derive(clap::Args)]
 pub(super) struct Check {
     #[command(flatten)]
@@ -37,16 +38,17 @@ impl Check {
         }
         let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
             .map(|severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count());
-        let rules =
-            inspection.rulebook.filter(|_| errors == 0).map(|rulebook| counted(rulebook.rule_ids().len(), "rule"));
-        let tally = [
-            rules,
-            Some(counted(errors, "error")),
-            Some(counted(warnings, "warning")),
-            (notes > 0).then(|| counted(notes, "note")),
-        ];
-        console.remark(tally.into_iter().flatten().collect::<Vec<_>>().join(", "));
-        // The status tells of the rules, even if nobody read to the end.
+        let mut tally = vec![counted(errors, "error"), counted(warnings, "warning")];
+        if errors == 0
+            && let Some(rulebook) = &inspection.rulebook
+        {
+            tally.insert(0, counted(rulebook.rule_ids().len(), "rule"));
+        }
+        if notes > 0 {
+            tally.push(counted(notes, "note"));
+        }
+        console.remark(tally.join(", "));
+        // Faults in the rules decide the exit status, even if the output was closed early.
         if errors > 0 || (self.deny_warnings && warnings > 0) { Err(Failure::Reported) } else { Ok(shown?) }
     }
 }

@@ -1,4 +1,4 @@
-//! Results go to standard output, and all else to standard error.
+//! A command's output and exit status. Results go to standard output, and all else to standard error.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
@@ -9,12 +9,15 @@ use quipwright_content::Diagnostic;
 use quipwright_lang::Error;
 use serde::Serialize;
 
+/// Why a command stopped, which decides its exit status.
 pub(super) enum Failure {
-    /// Faults in the content, which have been shown.
+    /// Faults in the content, which have already been shown. The status is 1.
     Reported,
+    /// The command line is wrong. The status is 2.
     WrongCall(String),
+    /// The work could not be done. The status is 1.
     Failed(String),
-    /// Whoever was reading has gone, as `head` does.
+    /// Whoever was reading has gone, as `head` does. The status is 0.
     ClosedPipe,
 }
 
@@ -30,6 +33,7 @@ impl From<Error> for Failure {
     }
 }
 
+/// The path, or a usage error if nothing is there.
 pub(super) fn existing(path: &Path) -> Result<&Path, Failure> {
     if path.exists() {
         Ok(path)
@@ -38,6 +42,7 @@ pub(super) fn existing(path: &Path) -> Result<&Path, Failure> {
     }
 }
 
+/// A count with its noun, as in "1 rule" and "2 rules".
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -47,6 +52,7 @@ fn printable(text: impl Display) -> String {
     text.to_string().replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
 }
 
+/// Where a command prints. Standard output is buffered, and text is stripped of control codes.
 pub(super) struct Console {
     pub(super) is_json: bool,
     out: BufWriter<Stdout>,
@@ -61,7 +67,7 @@ impl Console {
         writeln!(self.out, "{}", printable(line))
     }
 
-    /// A line that is JSON already.
+    /// Prints a line that is JSON already.
     pub(super) fn raw(&mut self, line: &str) -> io::Result<()> {
         writeln!(self.out, "{line}")
     }
@@ -71,7 +77,7 @@ impl Console {
         writeln!(self.out)
     }
 
-    /// One or the other, by `--json`.
+    /// Prints `value` if `--json` was given, and otherwise `line`.
     pub(super) fn result(&mut self, value: &impl Serialize, line: impl Display) -> io::Result<()> {
         if self.is_json { self.json(value) } else { self.text(line) }
     }
@@ -80,11 +86,12 @@ impl Console {
         self.out.flush()
     }
 
-    /// If standard error is closed there is nowhere left to say so.
+    /// Prints a line to standard error. A failure is ignored, since there is nowhere left to report it.
     pub(super) fn remark(&self, line: impl Display) {
         _ = writeln!(io::stderr(), "{}", printable(line));
     }
 
+    /// Prints diagnostics to standard error.
     pub(super) fn warn_of(&self, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics {
             match serde_json::to_string(diagnostic) {
@@ -94,6 +101,7 @@ impl Console {
         }
     }
 
+    /// Flushes the output, prints the failure if there is one, and returns the exit status.
     pub(super) fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
         let flushed = self.flush();
         let (status, message) = match outcome.and(flushed.map_err(Failure::from)) {
@@ -102,7 +110,9 @@ impl Console {
             Err(Failure::Failed(message)) => (1, Some(message)),
             Err(Failure::WrongCall(message)) => (2, Some(message)),
         };
-        message.inspect(|message| self.remark(format_args!("error: {message}")));
+        if let Some(message) = message {
+            self.remark(format_args!("error: {message}"));
+        }
         ExitCode::from(status)
     }
 }

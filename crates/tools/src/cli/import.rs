@@ -1,4 +1,4 @@
-//! `quip import`
+//! `quip import`: converts another system's rules into rule files.
 
 use std::path::PathBuf;
 
@@ -7,6 +7,7 @@ use super::folder;
 use super::output::Writer;
 use crate::talker;
 
+/// The subcommands of `quip import`, one for each system.
 #[derive(clap::Subcommand)]
 pub(super) enum Import {
     /// Convert Valve's talker scripts (response rules)
@@ -38,9 +39,9 @@ impl Import {
         Writer::new(&import.sources, force).write_folder(&out, &import.files)?;
         console.warn_of(&import.warnings);
         let (rules, files, warnings) = (import.rules, import.files.len(), import.warnings.len());
-        Ok(console.result(
-            &serde_json::json!({ "rules": rules, "files": files, "warnings": warnings, "out": out.display().to_string() }),
-            format_args!("wrote {} in {} to {}, with {}", counted(rules, "rule"), counted(files, "file"), out.display(), counted(warnings, "warning")),
-        )?)
+        let out = out.display().to_string();
+        let result = serde_json::json!({ "rules": rules, "files": files, "warnings": warnings, "out": out });
+        let (rules, files, warnings) = (counted(rules, "rule"), counted(files, "file"), counted(warnings, "warning"));
+        Ok(console.result(&result, format_args!("wrote {rules} in {files} to {out}, with {warnings}"))?)
     }
 }

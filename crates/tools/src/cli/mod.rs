@@ -31,14 +31,15 @@ use quipwright_content::{Loader, Rulebook};
 use quipwright_lang::Locale;
 use quipwright_runtime::world::World;
 
-/// Decides what game characters say and do.
+/// The whole command line: a subcommand, and the options that all of them share.
 #[derive(Parser)]
 #[command(
     name = "quip",
+    about = "Decides what game characters say and do",
     version,
     after_help = "Exit status: 0 fine, 1 faults in the content or a failed test, 2 a wrong call."
 )]
-struct Call {
+struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print JSON lines
@@ -52,6 +53,7 @@ struct Call {
     locale: Option<String>,
 }
 
+/// The subcommands of `quip`, whose comments are their help text.
 #[derive(Subcommand)]
 enum Command {
     /// Make a small working project
@@ -90,6 +92,7 @@ enum Command {
     Import(import::Import),
 }
 
+/// The arguments that say which rules a command loads.
 #[derive(Args)]
 struct Rules {
     /// A rule file, or a folder of them
@@ -109,7 +112,7 @@ impl Rules {
         self.paths().try_fold(Loader::new(), |loader, path| Ok(loader.path(console::existing(path)?)))
     }
 
-    /// Diagnostics go to standard error.
+    /// Loads the rules, and prints their diagnostics to standard error.
     fn load(&self, console: &Console) -> Result<Rulebook, Failure> {
         let loaded = self.loader()?.load();
         console.warn_of(loaded.as_ref().map_or_else(|error| error.diagnostics(), Rulebook::warnings));
@@ -117,7 +120,7 @@ impl Rules {
     }
 }
 
-/// How a world starts.
+/// The global options with which a command starts each of its worlds.
 struct Outset {
     seed: u64,
     locale: Option<String>,
@@ -126,8 +129,12 @@ struct Outset {
 impl Outset {
     fn world(&self, rulebook: &Rulebook, console: &Console) -> Result<World, Failure> {
         let mut world = World::new(rulebook, self.seed);
-        self.locale.iter().try_for_each(|locale| world.set_locale(locale))?;
-        world.take_notes().iter().for_each(|note| console.remark(format_args!("warning: {note}")));
+        if let Some(locale) = &self.locale {
+            world.set_locale(locale)?;
+        }
+        for note in world.take_notes() {
+            console.remark(format_args!("warning: {note}"));
+        }
         Ok(world)
     }
 }
@@ -157,16 +164,16 @@ impl Assets {
 
 /// Runs a command. The first word is the program's name.
 pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>, assets: &'static Assets) -> ExitCode {
-    let call = Call::parse_from(words);
-    let mut console = Console::new(call.json);
-    let locale = call.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
-    let outset = Outset { seed: call.seed, locale: call.locale };
-    let outcome = match call.command {
+    let cli = Cli::parse_from(words);
+    let mut console = Console::new(cli.json);
+    let locale = cli.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
+    let outset = Outset { seed: cli.seed, locale: cli.locale };
+    let outcome = match cli.command {
         Command::New(new) => new.run(&mut console),
         Command::Play(play) => play.run(&outset, &mut console),
         Command::Studio(studio) => studio.run(outset, assets, &mut console),
-        Command::Test(test) => test.run(call.seed, &mut console),
-        Command::Simulate(simulate) => simulate.run(call.seed, &mut console),
+        Command::Test(test) => test.run(cli.seed, &mut console),
+        Command::Simulate(simulate) => simulate.run(cli.seed, &mut console),
         Command::Serve(serve) => serve.run(&outset, &mut console),
         Command::Ask(ask) => ask.run(&outset, &mut console),
         Command::Check(check) => check.run(&mut console),
@@ -176,7 +183,7 @@ pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>, assets: &'static
         Command::Schema => schema::run(&mut console),
         Command::Pack(pack) => pack.run(&mut console),
         Command::Build(build) => build.run(&mut console),
-        Command::Bench(bench) => bench.run(call.seed, &mut console),
+        Command::Bench(bench) => bench.run(cli.seed, &mut console),
         Command::Import(import) => import.run(&mut console),
     };
     console.finish(outcome)

@@ -1,4 +1,4 @@
-//! `quip new`
+//! `quip new`: writes a small working project.
 
 use std::path::PathBuf;
 
@@ -10,6 +10,7 @@ const STARTER: [(&str, &str); 2] = [
     ("rules.scene.yaml", include_str!("starter/rules.scene.yaml")),
 ];
 
+/// The arguments of `quip new`.
 #[derive(clap::Args)]
 pub(super) struct New {
     /// The folder to make

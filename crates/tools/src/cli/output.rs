@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use super::console::Failure;
 use super::{Rules, folder};
 
+/// Decides which paths a command may write, given its inputs and whether it has `--force`.
 pub(super) struct Writer {
-    /// With links followed, so that another name for an input is still that input.
+    /// The command's inputs, with links followed, so that another name for an input is still that input.
     inputs: Vec<PathBuf>,
     is_forced: bool,
 }
 
-/// A file that may be written.
+/// A path that a [`Writer`] has approved for writing.
 pub(super) struct Output<'a> {
     path: &'a Path,
     may_replace: bool,
@@ -31,14 +32,14 @@ impl Writer {
         Ok(Self::new(rules.loader()?.contents().into_iter().chain(scenes).map(|(name, _)| name), is_forced))
     }
 
-    /// Ask before the work is done, so that a refusal costs none of it.
+    /// Approves a file for writing. Call it before the work is done, so that a refusal wastes none.
     pub(super) fn file<'a>(&self, path: &'a Path, extensions: &[&str]) -> Result<Output<'a>, Failure> {
-        self.check_place(path)?;
+        self.check_target(path)?;
         let extension = path.extension().unwrap_or_default();
         if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
             return Err(refusal(path, &format!("should end in `.{}`", extensions.join("` or `."))));
         }
-        self.check_vacancy(path)?;
+        self.check_overwrite(path)?;
         Ok(Output { path, may_replace: self.is_forced })
     }
 
@@ -46,16 +47,16 @@ impl Writer {
     pub(super) fn write_folder(&self, folder: &Path, files: &[(String, String)]) -> Result<(), Failure> {
         for (name, text) in files {
             let path = folder.join(name);
-            self.check_place(&path)?;
+            self.check_target(&path)?;
             let is_up_to_date = std::fs::read(&path).is_ok_and(|old| old == text.as_bytes());
             if !is_up_to_date {
-                self.check_vacancy(&path)?;
+                self.check_overwrite(&path)?;
             }
         }
         folder::write_all(folder, files)
     }
 
-    fn check_place(&self, path: &Path) -> Result<(), Failure> {
+    fn check_target(&self, path: &Path) -> Result<(), Failure> {
         if path.canonicalize().is_ok_and(|path| self.inputs.contains(&path)) {
             Err(refusal(path, "is one of this command's inputs, and is never replaced"))
         } else if path.is_dir() {
@@ -65,7 +66,7 @@ impl Writer {
         }
     }
 
-    fn check_vacancy(&self, path: &Path) -> Result<(), Failure> {
+    fn check_overwrite(&self, path: &Path) -> Result<(), Failure> {
         if path.exists() && !self.is_forced {
             return Err(refusal(path, "exists, and may hold somebody's work; choose another, or add --force"));
         }

@@ -1,10 +1,11 @@
-//! `quip pack`
+//! `quip pack`: prints one of the built-in libraries of rules.
 
 use quipwright_content::packs::PACKS;
 use serde_json::json;
 
 use super::console::{Console, Failure};
 
+/// The arguments of `quip pack`.
 #[derive(clap::Args)]
 pub(super) struct Pack {
     /// Which one
@@ -14,8 +15,9 @@ pub(super) struct Pack {
 
 impl Pack {
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
-        let mut wanted = PACKS.iter().filter(|(name, _)| *name == self.name);
-        Ok(wanted
-            .try_for_each(|(name, text)| console.result(&json!({ "pack": name, "text": text }), text.trim_end()))?)
+        if let Some((name, text)) = PACKS.iter().find(|(name, _)| *name == self.name) {
+            console.result(&json!({ "pack": name, "text": text }), text.trim_end())?;
+        }
+        Ok(())
     }
 }

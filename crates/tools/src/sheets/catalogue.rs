@@ -1,4 +1,4 @@
-//! Every line once, with who says it and when.
+//! Lists every line once, with who says it and when.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +9,7 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Owner};
 use quipwright_program::{DeckId, Program, Rule};
 
+/// One line, or one display name, with all that a translator or an actor is told about it.
 pub(crate) struct Entry<'a> {
     pub(crate) id: String,
     /// Absent for a line that is only a sound.
@@ -44,7 +45,8 @@ pub(crate) fn file_name(text: &str) -> String {
     text.replace(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter), "_")
 }
 
-fn cast(who: &[Name], program: &Program) -> Vec<String> {
+/// The declared characters that `who` covers. Where it covers none, the kind itself stands in, or `anyone`.
+fn speaker_names(who: &[Name], program: &Program) -> Vec<String> {
     let declared = || program.vocabulary.characters.iter().zip(&program.characters);
     let of = |wanted: Option<&Name>| {
         let fits = declared()
@@ -55,22 +57,23 @@ fn cast(who: &[Name], program: &Program) -> Vec<String> {
     if who.is_empty() { of(None) } else { who.iter().flat_map(|who| of(Some(who))).collect() }
 }
 
-fn occasion(rule: &Rule) -> String {
+/// When a rule plays, as in "rule hello; on greet; when hurt".
+fn describe_trigger(rule: &Rule) -> String {
     let on: Vec<_> = rule.on.iter().map(Name::as_str).collect();
     let when: Vec<_> = rule.when.iter().map(|term| term.condition.to_string()).collect();
     let parts = [("on", on.join(" or ")), ("when", when.join(", "))].into_iter().filter(|(_, text)| !text.is_empty());
     parts.fold(format!("rule {}", rule.id), |all, (key, text)| format!("{all}; {key} {text}"))
 }
 
-/// For each deck, who can say its lines, and when the first rule to use it does.
-fn occasions(program: &Program) -> Vec<(BTreeSet<String>, String)> {
+/// For each deck, who can say its lines, and when the first rule that uses it plays.
+fn deck_contexts(program: &Program) -> Vec<(BTreeSet<String>, String)> {
     let mut all = vec![(BTreeSet::new(), String::new()); program.decks.len()];
     for rule in program.rules.iter() {
         let steps = rule.steps.iter().enumerate().map(|(at, step)| {
             let speakers = match &step.who {
-                Owner::Speaker => cast(&rule.who, program),
-                Owner::Character(name) => cast(std::slice::from_ref(name), program),
-                _ => cast(&[], program),
+                Owner::Speaker => speaker_names(&rule.who, program),
+                Owner::Character(name) => speaker_names(std::slice::from_ref(name), program),
+                _ => speaker_names(&[], program),
             };
             let part =
                 if rule.steps.len() > 1 { format!("; step {} of {}", at + 1, rule.steps.len()) } else { String::new() };
@@ -88,7 +91,7 @@ fn occasions(program: &Program) -> Vec<(BTreeSet<String>, String)> {
                 known.extend(speakers);
             }
             if context.is_empty() {
-                *context = occasion(rule) + part.as_str();
+                *context = describe_trigger(rule) + part.as_str();
             }
         }
     }
@@ -97,11 +100,11 @@ fn occasions(program: &Program) -> Vec<(BTreeSet<String>, String)> {
 
 /// The lines and the names, in the order of files and of their text, each with what it is in exactly this locale.
 pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, locale: Option<&Locale>) -> Vec<Entry<'a>> {
-    let (map, occasions) = (&inspection.map, occasions(program));
+    let (map, contexts) = (&inspection.map, deck_contexts(program));
     let sites = locale.and_then(|locale| map.translations.get(locale.key())).into_iter().flatten();
     let translations: NameMap<_> = sites.map(|site| (Name::from(&*site.id), site)).collect();
     let lines = program.all_lines().zip(&map.lines).filter_map(|(at, site)| {
-        let (line, (speakers, context)) = (program.line(at), occasions[at.deck as usize].clone());
+        let (line, (speakers, context)) = (program.line(at), contexts[at.deck as usize].clone());
         Some(Entry {
             id: line.id.to_string(),
             words: site.text.as_ref().map(|(words, _)| &**words),

@@ -1,4 +1,4 @@
-//! Takes a translator's sheet in: all of it, or none.
+//! Merges a translator's sheet into a file of translations: all of the sheet, or on any error, none.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{Entry, Row, catalogue, sheet, xliff};
 
-/// A file of translations, with a sheet's taken in.
+/// The new text of a file of translations, which is not written yet, with counts of lines for the summary.
 pub(crate) struct Merged {
     pub(crate) locale: String,
     pub(crate) path: PathBuf,
@@ -26,8 +26,8 @@ pub(crate) struct Merged {
     pub(crate) missing: usize,
 }
 
-/// As a sheet would give it back.
-fn is_same(first: &str, second: &str) -> bool {
+/// Whether two texts differ only in ways that a round trip through a sheet can cause.
+fn has_same_words(first: &str, second: &str) -> bool {
     let letters = |text: &'_ str| {
         text.nfc()
             .filter(|letter| !letter.is_whitespace() && xliff::is_writable(*letter) && *letter != '\u{fffd}')
@@ -36,6 +36,7 @@ fn is_same(first: &str, second: &str) -> bool {
     letters(first) == letters(second)
 }
 
+/// The one locale that the command line and every row agree on.
 fn locale_of(rows: &[Row], given: Option<Locale>, whole: Place, report: &mut Report) -> Option<Locale> {
     let mut locale = given;
     for (text, place) in rows.iter().filter_map(|row| Some((row.locale.as_ref()?, row.place))) {
@@ -57,7 +58,7 @@ fn locale_of(rows: &[Row], given: Option<Locale>, whole: Place, report: &mut Rep
     locale
 }
 
-/// A translator can break a `{…}`, or translate the name of a fact in it.
+/// Checks the facts in a translation: a translator can break a `{…}`, or translate the name of a fact in it.
 fn check_words(row: &Row, words: &str, known: &NameMap<()>, program: &Program, report: &mut Report) {
     let facts_in = |text| {
         let mut facts = Vec::new();
@@ -104,16 +105,14 @@ fn changes<'r>(
     for row in rows.iter().filter(|row| !row.text.trim().is_empty()) {
         let id = Name::from(row.id.as_str());
         let Some((at, words)) = ids.get(&id).and_then(|at| Some((*at, entries[*at].words?))) else {
-            match row.id.is_empty() {
-                true => report.error("bad-sheet", row.place, "this translation has no `id`"),
-                false => report
-                    .warning(
-                        "unused-translation",
-                        row.place,
-                        format!("no line has the id `{id}`, so this is not taken in"),
-                    )
-                    .advise("the line has gone, or was reworded before `quip lines tag` gave it a lasting id"),
-            };
+            if row.id.is_empty() {
+                report.error("bad-sheet", row.place, "this translation has no `id`");
+            } else {
+                let message = format!("no line has the id `{id}`, so this is not taken in");
+                report
+                    .warning("unused-translation", row.place, message)
+                    .advise("the line has gone, or was reworded before `quip lines tag` gave it a lasting id");
+            }
             continue;
         };
         if let Some(first) = seen.insert(id, row).filter(|first| first.text != row.text) {
@@ -122,7 +121,7 @@ fn changes<'r>(
         if !row.id.starts_with(NAME_PREFIX) {
             check_words(row, words, &known, program, report);
         }
-        let source = row.source.as_deref().filter(|source| !is_same(source, words)).unwrap_or(words);
+        let source = row.source.as_deref().filter(|source| !has_same_words(source, words)).unwrap_or(words);
         if source != words && entries[at].translation.is_some_and(|old| *old.text != row.text && !old.is_stale(words)) {
             report.warning(
                 "stale-translation",
@@ -140,7 +139,7 @@ fn changes<'r>(
 }
 
 /// Whether a file holds one locale's translations and nothing else, so that it can be written anew.
-fn is_ours(source: &Source) -> bool {
+fn holds_only_one_locale(source: &Source) -> bool {
     Tree::parse(source, &mut Report::default()).is_some_and(|tree| {
         let mut pairs = tree.documents().flat_map(|document| document.pairs());
         pairs.next().is_some_and(|(_, locales)| locales.pairs().count() == 1) && pairs.next().is_none()
@@ -154,19 +153,22 @@ pub(crate) fn has_lasting_comments(text: &str) -> bool {
     !text.contains(HEADER) && text.lines().any(|line| line.starts_with('#') || line.contains(" # "))
 }
 
-fn write(locale: &Locale, entries: &[(&str, Option<&str>, &str)]) -> String {
+/// A file of translations. Each entry is an id, the words that were translated, and the translation.
+fn to_yaml(locale: &Locale, entries: &[(&str, Option<&str>, &str)]) -> String {
     let mut text = format!("{HEADER}\ntranslations:\n  {}:\n", locale.tag);
     let quoted =
         |words: &str| if words.contains('#') { double_quoted(words) } else { scalar(words, false).into_owned() };
     for (id, source, words) in entries {
         _ = writeln!(text, "    {}:", scalar(id, false));
-        source.inspect(|source| _ = writeln!(text, "      source: {}", quoted(source)));
+        if let Some(source) = source {
+            _ = writeln!(text, "      source: {}", quoted(source));
+        }
         _ = writeln!(text, "      text: {}", quoted(words));
     }
     text
 }
 
-/// The file goes under `folder`. There is none if any diagnostic is an error.
+/// Merges a CSV or XLIFF sheet into its locale's file under `folder`. There is no result if any diagnostic is an error.
 pub(crate) fn merge(
     (name, bytes): Raw,
     locale: Option<Locale>,
@@ -176,8 +178,9 @@ pub(crate) fn merge(
 ) -> (Option<Merged>, Vec<Diagnostic>) {
     let mut report = Report::unlimited();
     let (source, is_readable) = Source::decode_with(|text| text, 0, name, bytes, &mut report);
-    let merged = is_readable.then(|| merge_source(&source, locale, folder, inspection, program, &mut report)).flatten();
-    (merged.filter(|_| report.errors() == 0), report.finish(&[source], |_| None))
+    let merged =
+        if is_readable { merge_source(&source, locale, folder, inspection, program, &mut report) } else { None };
+    (if report.errors() == 0 { merged } else { None }, report.finish(&[source], |_| None))
 }
 
 fn merge_source(
@@ -211,7 +214,7 @@ fn merge_source(
         .iter()
         .map(|site| &inspection.sources[site.place.file as usize])
         .rfind(|file| Path::new(&file.name).starts_with(folder));
-    if let Some(file) = file.filter(|file| !is_ours(file)) {
+    if let Some(file) = file.filter(|file| !holds_only_one_locale(file)) {
         report
             .error(
                 "conflict",
@@ -242,7 +245,7 @@ fn merge_source(
             || folder.join("translations").join(format!("{}.yaml", locale.tag)),
             |file| file.name.clone().into(),
         ),
-        text: write(&locale, &all.into_iter().flatten().collect::<Vec<_>>()),
+        text: to_yaml(&locale, &all.into_iter().flatten().collect::<Vec<_>>()),
         changed: changes.iter().flatten().count(),
         stale: entries.iter().zip(&changes).filter(|pair| is_stale(*pair)).count(),
         missing: entries

@@ -1,4 +1,4 @@
-//! Lines as CSV.
+//! Writes and reads lines as CSV.
 
 use quipwright_content::report::Report;
 use quipwright_content::source::{Place, Source};
@@ -9,7 +9,8 @@ use super::{Entry, Row};
 
 const COLUMNS: [&str; 8] = ["id", "speaker", "context", "note", "source", "translation", "stale", "locale"];
 
-/// Whether a spreadsheet would take it for a formula, a number, a date or a truth value, or would take off its apostrophe.
+/// Whether a spreadsheet would take the text for a formula, a number, a date or a truth value, or would take off its
+/// apostrophe.
 fn needs_guard(text: &str) -> bool {
     let rest = text.trim_start_matches('\'').trim_start_matches(' ');
     let is_numeric = rest.contains(|letter: char| letter.is_ascii_digit())
@@ -19,6 +20,7 @@ fn needs_guard(text: &str) -> bool {
         || ["true", "false"].iter().any(|word| rest.eq_ignore_ascii_case(word))
 }
 
+/// The text of a cell, with an apostrophe in front if a spreadsheet would otherwise interpret it.
 pub(crate) fn guarded(text: &str) -> String {
     if needs_guard(text) { format!("'{text}") } else { text.to_owned() }
 }
@@ -69,21 +71,21 @@ fn records(source: &Source, delimiter: u8) -> impl Iterator<Item = (csv::StringR
     })
 }
 
-/// The reader of CSV would drop such quotes without a word.
-fn has_sound_quotes(row: &str, delimiter: char) -> bool {
+/// Whether each quoted cell ends at its closing quote. The `csv` crate would silently accept one that does not.
+fn has_valid_quotes(row: &str, delimiter: char) -> bool {
     let mut rest = row.trim_end_matches('\n');
-    while let Some(next) = rest.strip_prefix('"').map_or_else(
-        || Some(rest.split_once(delimiter).map_or("", |(_, next)| next)),
-        |quoted| after_quoted(quoted, delimiter),
-    ) {
-        if next.is_empty() {
-            return true;
+    while !rest.is_empty() {
+        if let Some(quoted) = rest.strip_prefix('"') {
+            let Some(next) = after_quoted(quoted, delimiter) else { return false };
+            rest = next;
+        } else {
+            rest = rest.split_once(delimiter).map_or("", |(_, next)| next);
         }
-        rest = next;
     }
-    false
+    true
 }
 
+/// The rest of a row after a cell whose opening quote has been read, or `None` if the cell is malformed.
 fn after_quoted(mut inside: &str, delimiter: char) -> Option<&str> {
     loop {
         let after = inside.split_once('"')?.1;
@@ -137,7 +139,7 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -
                     && line.split(char::from(delimiter)).any(|part| ids.contains_key(&Name::from(part)))
             })
         };
-        if !has_sound_quotes(written, char::from(delimiter)) || record.iter().any(has_swallowed_a_row) {
+        if !has_valid_quotes(written, char::from(delimiter)) || record.iter().any(has_swallowed_a_row) {
             report
                 .error("bad-sheet", place, "a quote in this row is never closed, or closes before the end of its cell")
                 .advise("inside quotes, write a quote twice");

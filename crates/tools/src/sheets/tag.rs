@@ -1,4 +1,5 @@
-//! Writes each line's id into its file. It is the id that the line has already, so saves, translations and recordings still fit.
+//! Writes each line's id into its file. It is the id that the loader already gives the line, so saves, translations and
+//! recordings still fit.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -12,27 +13,30 @@ use quipwright_program::Program;
 
 use super::splice::{Edit, splice};
 
+/// The result of tagging, which has been checked to load and is not written yet.
 #[derive(Default)]
 pub(crate) struct Tagged {
     /// Each file that changes, with its new bytes.
     pub(crate) files: Vec<(String, Vec<u8>)>,
+    /// How many lines had no id.
     pub(crate) lines: usize,
-    /// Lines that had the id of another.
+    /// How many lines had the id of another.
     pub(crate) copies: usize,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
-pub(crate) enum Refusal {
+/// Why no file can be tagged.
+pub(crate) enum TagError {
     Faults(Vec<Diagnostic>),
-    Because(String),
+    Other(String),
 }
 
 fn insert(at: usize, text: impl Into<String>) -> Edit {
     (at..at, text.into())
 }
 
-/// What turns a line into a map with this id. Each edit only adds.
-fn additions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
+/// The insertions that turn a line into a map with this id, or `None` if that cannot be done safely.
+fn id_insertions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
     let (text, span, id) = (&source.text, site.whole.range(), scalar(id, true));
     let (line, written) = (source.line_around(span.start), text.get(span.clone())?);
     match site.shape {
@@ -42,7 +46,7 @@ fn additions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
             span.start,
             format!("id: {id}\n{}", " ".repeat(text[line.start..span.start].chars().count())),
         )]),
-        Shape::Block => block_additions(span, &id, source),
+        Shape::Block => block_id_insertions(span, &id, source),
         // An anchor or a tag before the text would come to stand for the whole map.
         _ if text[line.start..span.start]
             .split_whitespace()
@@ -54,23 +58,18 @@ fn additions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
         shape => {
             let needs_quotes = shape == Shape::Plain && scalar(written, true) != written;
             let quote = if needs_quotes { "\"" } else { "" };
-            let escapes = written
-                .match_indices(['"', '\\'])
-                .filter(|_| needs_quotes)
-                .map(|(at, _)| insert(span.start + at, "\\"));
-            Some(
-                [insert(span.start, format!("{{text: {quote}"))]
-                    .into_iter()
-                    .chain(escapes)
-                    .chain([insert(span.end, format!("{quote}, id: {id}}}"))])
-                    .collect(),
-            )
+            let mut edits = vec![insert(span.start, format!("{{text: {quote}"))];
+            if needs_quotes {
+                edits.extend(written.match_indices(['"', '\\']).map(|(at, _)| insert(span.start + at, "\\")));
+            }
+            edits.push(insert(span.end, format!("{quote}, id: {id}}}")));
+            Some(edits)
         }
     }
 }
 
 /// Text under `|` or `>` cannot stand in braces, so it moves in a level, under `text`.
-fn block_additions(span: std::ops::Range<usize>, id: &str, source: &Source) -> Option<Vec<Edit>> {
+fn block_id_insertions(span: std::ops::Range<usize>, id: &str, source: &Source) -> Option<Vec<Edit>> {
     let text = &source.text;
     let header = source.line_around(text[..span.start].trim_end().len());
     let owner = [": |", ": >", "- |", "- >"].iter().filter_map(|mark| text[header.clone()].find(mark)).min()?;
@@ -88,18 +87,33 @@ fn block_additions(span: std::ops::Range<usize>, id: &str, source: &Source) -> O
 }
 
 /// For each line, the id of the rule that it is written in.
-fn owners(program: &Program) -> Vec<&str> {
+fn owning_rules(program: &Program) -> Vec<&str> {
     let mut of_deck = vec!["lines"; program.decks.len()];
     for rule in program.rules.iter() {
-        rule.decks().for_each(|deck| of_deck[deck as usize] = rule.id.as_str());
+        for deck in rule.decks() {
+            of_deck[deck as usize] = rule.id.as_str();
+        }
     }
     program.all_lines().map(|at| of_deck[at.deck as usize]).collect()
 }
 
-/// Of two lines with one id, the one that has been translated keeps it, or else the one that it was made for. Returns the others, by position, each with a new id.
-fn copies(map: &SourceMap, program: &Program) -> BTreeMap<usize, String> {
+/// How strong a line's claim is to an id that another line has too. Earlier fields count for more.
+#[derive(PartialEq, PartialOrd)]
+struct ClaimToId {
+    /// A translation under the id was made from this line's words.
+    is_translated: bool,
+    /// The id starts with that of the rule that this line is in.
+    is_in_original_rule: bool,
+    /// This is the later line, its words differ from the other's, and its loaded id still starts with the written one.
+    is_reworded: bool,
+}
+
+/// New ids for the lines that share an id with another, by the index of the line. Of two such lines, the one with the
+/// stronger [`ClaimToId`] keeps it.
+fn retag_duplicates(map: &SourceMap, program: &Program) -> BTreeMap<usize, String> {
     let sites = &map.lines;
-    let (lines, owners): (Vec<_>, _) = (program.all_lines().map(|at| program.line(at)).collect(), owners(program));
+    let (lines, owners): (Vec<_>, _) =
+        (program.all_lines().map(|at| program.line(at)).collect(), owning_rules(program));
     let mut taken: NameMap<()> = lines.iter().map(|line| (Name::from(&*line.id), ())).collect();
     let (mut keepers, mut copies) = (NameMap::default(), BTreeMap::new());
     for (at, (id, _)) in sites.iter().enumerate().filter_map(|(at, site)| Some((at, site.id.as_ref()?))) {
@@ -111,8 +125,11 @@ fn copies(map: &SourceMap, program: &Program) -> BTreeMap<usize, String> {
                 .values()
                 .flatten()
                 .any(|site| site.id == *id && site.source.as_deref() == Some(words(at)));
-            let is_at_home = id.strip_prefix(owners[at]).is_some_and(|rest| rest.starts_with('#'));
-            (is_translated, is_at_home, at != *keeper && lines[at].id.starts_with(&**id) && words(at) != words(*keeper))
+            ClaimToId {
+                is_translated,
+                is_in_original_rule: id.strip_prefix(owners[at]).is_some_and(|rest| rest.starts_with('#')),
+                is_reworded: at != *keeper && lines[at].id.starts_with(&**id) && words(at) != words(*keeper),
+            }
         };
         if *keeper != at && sites[*keeper].whole != sites[at].whole {
             let copy = if claim(at) > claim(*keeper) { std::mem::replace(keeper, at) } else { at };
@@ -125,12 +142,15 @@ fn copies(map: &SourceMap, program: &Program) -> BTreeMap<usize, String> {
     copies
 }
 
-fn edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagged) -> BTreeMap<u32, Vec<Edit>> {
+/// The edits for each file, by its number. They are counted in `tagged`.
+fn plan_edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagged) -> BTreeMap<u32, Vec<Edit>> {
     let (sites, mut edits) = (&inspection.map.lines, BTreeMap::<_, Vec<_>>::new());
-    let (copies, mut uses) = (copies(&inspection.map, program), HashMap::<(u32, u32), usize>::new());
+    let (copies, mut uses) = (retag_duplicates(&inspection.map, program), HashMap::<(u32, u32), usize>::new());
     let start_of = |site: &LineSite| site.text.as_ref().map_or(site.whole, |(_, place)| *place);
     let key = |place: Place| (place.file, place.start);
-    sites.iter().for_each(|site| *uses.entry(key(start_of(site))).or_default() += 1);
+    for site in sites {
+        *uses.entry(key(start_of(site))).or_default() += 1;
+    }
     for (position, (at, site)) in
         program.all_lines().zip(sites).enumerate().filter(|(_, (_, site))| site.whole.file < program.first_pack)
     {
@@ -143,7 +163,8 @@ fn edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagged) ->
                 .advise("if this is the original, swap the two ids");
             tagged.copies += 1;
         } else if site.id.is_none() && site.text.is_some() {
-            match (uses[&key(start_of(site))] == 1).then(|| additions(site, &line.id, source)).flatten() {
+            let is_shared = uses[&key(start_of(site))] > 1;
+            match if is_shared { None } else { id_insertions(site, &line.id, source) } {
                 Some(mut additions) => {
                     edits.entry(site.whole.file).or_default().append(&mut additions);
                     tagged.lines += 1;
@@ -164,11 +185,12 @@ fn words_of(inspection: &Inspection) -> Vec<Option<&str>> {
     inspection.map.lines.iter().map(|site| site.text.as_ref().map(|(words, _)| &**words)).collect()
 }
 
-/// The edited files are loaded before they are given out, and have to hold the same lines.
-pub(crate) fn tag(loader: &Loader) -> Result<Tagged, Refusal> {
+/// Gives every line an id of its own. The edited files are loaded before they are returned, and have to hold the same
+/// lines.
+pub(crate) fn tag(loader: &Loader) -> Result<Tagged, TagError> {
     let (mut before, mut tagged) = (loader.inspect(), Tagged::default());
-    let Some(rulebook) = before.rulebook.clone() else { return Err(Refusal::Faults(before.take_diagnostics())) };
-    let edits = edits(&mut before, &rulebook.program, &mut tagged);
+    let Some(rulebook) = before.rulebook.clone() else { return Err(TagError::Faults(before.take_diagnostics())) };
+    let edits = plan_edits(&mut before, &rulebook.program, &mut tagged);
     let (warnings, others): (Vec<_>, Vec<_>) = before
         .take_diagnostics()
         .into_iter()
@@ -179,26 +201,26 @@ pub(crate) fn tag(loader: &Loader) -> Result<Tagged, Refusal> {
         .filter(|diagnostic| ["cut-line", "split-line", "joined-lines"].contains(&diagnostic.code()))
         .collect();
     if !lost.is_empty() {
-        return Err(Refusal::Faults(lost));
+        return Err(TagError::Faults(lost));
     }
     for (file, edits) in edits {
         let source = &before.sources[file as usize];
         let bytes = files::read(Path::new(&source.name)).1.ok().and_then(|bytes| splice(&bytes, &source.text, edits));
         tagged.files.push((
             source.name.clone(),
-            bytes.ok_or_else(|| Refusal::Because(format!("`{}` changed while it was being tagged", source.name)))?,
+            bytes.ok_or_else(|| TagError::Other(format!("`{}` changed while it was being tagged", source.name)))?,
         ));
     }
     let mut after = loader.edited(&tagged.files).inspect();
     let errors: Vec<_> =
         after.take_diagnostics().into_iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).collect();
     if !errors.is_empty() {
-        return Err(Refusal::Faults(errors));
+        return Err(TagError::Faults(errors));
     }
     if words_of(&before) != words_of(&after)
         || !after.rulebook.is_some_and(|edited| edited.rule_ids().eq(rulebook.rule_ids()))
     {
-        return Err(Refusal::Because("tagging would change what some line says".to_owned()));
+        return Err(TagError::Other("tagging would change what some line says".to_owned()));
     }
     Ok(Tagged { warnings, ..tagged })
 }

@@ -1,4 +1,5 @@
-//! Lines as XLIFF. It writes version 1.2, which every translator's tool opens, and reads 2 as well.
+//! Writes and reads lines as XLIFF. It writes version 1.2, which every translator's tool opens, and reads 2 as well. A
+//! "mark" here is one of XLIFF's inline elements, such as `<x/>` or `<pc>`.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -32,8 +33,8 @@ fn attribute(text: &str) -> String {
     escaped(text).replace('\t', "&#9;").replace('\n', "&#10;")
 }
 
-/// What XML cannot hold goes as a mark, so that it comes back.
-fn marked(words: &str) -> String {
+/// Escapes text, with a mark in place of each character that XML cannot hold, so that it survives a round trip.
+fn with_placeholders(words: &str) -> String {
     let piece = |(number, piece): (usize, &str)| match piece.chars().next_back().filter(|last| !is_writable(*last)) {
         Some(last) => {
             let before = escaped(piece.trim_end_matches(last));
@@ -56,11 +57,11 @@ pub(crate) fn to_xliff(entries: &[Entry<'_>], source: &Locale, target: Option<&L
             xml,
             "      <trans-unit id=\"{0}\" resname=\"{0}\" xml:space=\"preserve\">\n        <source>{1}</source>",
             attribute(&entry.id),
-            marked(words)
+            with_placeholders(words)
         );
         if let Some(translation) = entry.translation {
             let state = if entry.stale_source().is_some() { "needs-review-translation" } else { "translated" };
-            _ = writeln!(xml, "        <target state=\"{state}\">{}</target>", marked(&translation.text));
+            _ = writeln!(xml, "        <target state=\"{state}\">{}</target>", with_placeholders(&translation.text));
         }
         let notes = [
             ("speaker", &*entry.speaker_list()),
@@ -87,27 +88,29 @@ fn code_point(mark: Node<'_, '_>) -> Option<char> {
 }
 
 /// What a tool took out and put a mark for. `end` is `Start` or `End` for a mark that goes round text.
-fn original(mark: Node<'_, '_>, end: &str, unit: Node<'_, '_>) -> Option<String> {
+fn original_text(mark: Node<'_, '_>, end: &str, unit: Node<'_, '_>) -> Option<String> {
     let data = mark.attribute(&*format!("dataRef{end}")).and_then(|id| {
         let mut all = children(unit, &["originalData"]).flat_map(|all| all.children());
         let parts = all.find(|data| data.attribute("id") == Some(id))?.children().filter(|part| !part.is_comment());
         Some(parts.filter_map(|part| part.text().map(str::to_owned).or(code_point(part).map(String::from))).collect())
     });
-    let equivalent =
-        mark.attribute(&*format!("equiv{end}")).or(mark.attribute("equiv-text").filter(|_| end.is_empty()));
+    let mut equivalent = mark.attribute(&*format!("equiv{end}"));
+    if end.is_empty() {
+        equivalent = equivalent.or(mark.attribute("equiv-text"));
+    }
     data.or(equivalent.map(str::to_owned))
 }
 
-/// In a target, a mark may have only the id of its twin in the source.
-fn lone_mark(mark: Node<'_, '_>, unit: Node<'_, '_>) -> Option<String> {
-    let of = |mark: Node<'_, '_>| code_point(mark).map(String::from).or_else(|| original(mark, "", unit));
+/// The text that an empty mark stands for. In a target, a mark may have only the id of its twin in the source.
+fn placeholder_text(mark: Node<'_, '_>, unit: Node<'_, '_>) -> Option<String> {
+    let of = |mark: Node<'_, '_>| code_point(mark).map(String::from).or_else(|| original_text(mark, "", unit));
     let is_twin =
         |other: &Node<'_, '_>| other.tag_name() == mark.tag_name() && other.attribute("id") == mark.attribute("id");
     of(mark).or_else(|| unit.descendants().filter(is_twin).find_map(of))
 }
 
 /// Takes out the line breaks that a tool added, which indentation follows, when it laid the XML out.
-fn without_layout(text: &str) -> String {
+fn without_pretty_printing(text: &str) -> String {
     let mut lines = text.split('\n');
     let first = lines.next().unwrap_or_default().to_owned();
     lines.fold(first, |before, line| match line.trim_start_matches([' ', '\t']) {
@@ -116,37 +119,41 @@ fn without_layout(text: &str) -> String {
     })
 }
 
-/// Tools put their own marks round parts of the text, or in place of a `{fact}`. There are no words if a mark hides some.
+/// The plain text of a source or a target. Tools put their own marks round parts of it, or in place of a `{fact}`.
+/// `None` if a mark does not say what it stands for.
 fn words_in(element: Node<'_, '_>, unit: Node<'_, '_>) -> Option<String> {
     let (mut words, mut open) = (String::new(), Vec::<Node<'_, '_>>::new());
     for node in element.descendants().skip(1) {
         while let Some(ended) = open.pop_if(|last| Some(*last) != node.parent()) {
-            words.extend(original(ended, "End", unit));
+            words.extend(original_text(ended, "End", unit));
         }
         if node.is_text() {
             words.extend(node.text());
         } else if node.has_children() || node.has_tag_name("pc") {
-            words.extend(original(node, "Start", unit));
+            words.extend(original_text(node, "Start", unit));
             open.push(node);
         } else if node.is_element() {
             let is_text = ["x", "ph"].contains(&node.tag_name().name());
-            words += &lone_mark(node, unit).or((!is_text).then(String::new))?;
+            words += &placeholder_text(node, unit).or((!is_text).then(String::new))?;
         }
     }
-    words.extend(open.into_iter().rev().filter_map(|ended| original(ended, "End", unit)));
+    words.extend(open.into_iter().rev().filter_map(|ended| original_text(ended, "End", unit)));
     let is_exact = element.ancestors().find_map(|node| node.attribute((XML, "space"))) == Some("preserve");
-    Some(match is_exact || !words.contains('\n') {
-        true => words,
-        false => without_layout(words.trim_matches([' ', '\t', '\n'])),
+    Some(if is_exact || !words.contains('\n') {
+        words
+    } else {
+        without_pretty_printing(words.trim_matches([' ', '\t', '\n']))
     })
 }
 
 fn target_of<'a>(part: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
-    let kept = || children(part, &["source"]).next().filter(|_| part.has_tag_name("ignorable"));
-    children(part, &["target"]).next().or_else(kept)
+    match children(part, &["target"]).next() {
+        None if part.has_tag_name("ignorable") => children(part, &["source"]).next(),
+        target => target,
+    }
 }
 
-/// Version 1 puts it on the target, and version 2 on the segment.
+/// How far a translation has got. Version 1 puts that on the target, and version 2 on the segment.
 fn state_of<'a>(part: Node<'a, 'a>) -> Option<&'a str> {
     target_of(part).and_then(|target| target.attribute("state")).or(part.attribute("state"))
 }

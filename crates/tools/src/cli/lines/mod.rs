@@ -1,4 +1,4 @@
-//! `quip lines`
+//! `quip lines`: the commands for translation and recording.
 
 mod audio;
 mod script;
@@ -10,8 +10,9 @@ use serde_json::json;
 
 use super::console::{Console, Failure, counted};
 use super::{Rules, folder};
-use crate::sheets::{Refusal, tag};
+use crate::sheets::{TagError, tag};
 
+/// The subcommands of `quip lines`.
 #[derive(clap::Subcommand)]
 pub(super) enum Lines {
     /// Write a lasting id into every line that has none, and change nothing else
@@ -26,6 +27,7 @@ pub(super) enum Lines {
     Audio(audio::Audio),
 }
 
+/// The arguments of `quip lines tag`.
 #[derive(clap::Args)]
 pub(super) struct Tag {
     #[command(flatten)]
@@ -47,28 +49,24 @@ impl Lines {
     }
 }
 
-/// Any errors are shown. Warnings are left to `quip check`.
-fn faultless(mut inspection: Inspection, console: &Console) -> Result<(Inspection, Rulebook), Failure> {
-    match inspection.rulebook.clone().filter(|_| !inspection.report.stops_the_load()) {
-        Some(rulebook) => Ok((inspection, rulebook)),
-        None => {
-            console.warn_of(
-                &inspection
-                    .take_diagnostics()
-                    .into_iter()
-                    .filter(|found| found.severity() == Severity::Error)
-                    .collect::<Vec<_>>(),
-            );
-            Err(Failure::Reported)
-        }
+/// The inspection with its rulebook, or a failure once the errors are shown. Warnings are left to `quip check`.
+fn require_no_errors(mut inspection: Inspection, console: &Console) -> Result<(Inspection, Rulebook), Failure> {
+    if !inspection.report.stops_the_load()
+        && let Some(rulebook) = inspection.rulebook.clone()
+    {
+        return Ok((inspection, rulebook));
     }
+    let mut errors = inspection.take_diagnostics();
+    errors.retain(|found| found.severity() == Severity::Error);
+    console.warn_of(&errors);
+    Err(Failure::Reported)
 }
 
 impl Tag {
     fn run(self, console: &mut Console) -> Result<(), Failure> {
         let tagged = tag(&self.rules.loader()?).map_err(|refusal| match refusal {
-            Refusal::Because(cause) => Failure::Failed(format!("{cause}, so nothing was written")),
-            Refusal::Faults(faults) => {
+            TagError::Other(cause) => Failure::Failed(format!("{cause}, so nothing was written")),
+            TagError::Faults(faults) => {
                 console.warn_of(&faults);
                 Failure::Failed("nothing was written; mend that first".to_owned())
             }
@@ -83,9 +81,11 @@ impl Tag {
         } else {
             String::new()
         };
+        let names: Vec<_> = tagged.files.iter().map(|(name, _)| name).collect();
+        let verb = if self.check { "would tag" } else { "tagged" };
         console.result(
-            &json!({ "lines": lines, "copies": tagged.copies, "files": tagged.files.iter().map(|(name, _)| name).collect::<Vec<_>>() }),
-            format_args!("{} {} in {}{copies}", if self.check { "would tag" } else { "tagged" }, counted(lines, "line"), counted(files, "file")),
+            &json!({ "lines": lines, "copies": tagged.copies, "files": names }),
+            format_args!("{verb} {} in {}{copies}", counted(lines, "line"), counted(files, "file")),
         )?;
         if self.check && lines > 0 { Err(Failure::Reported) } else { Ok(()) }
     }

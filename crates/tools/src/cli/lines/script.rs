@@ -1,4 +1,4 @@
-//! `quip lines script`
+//! `quip lines script`: writes the pages that each actor records from.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
@@ -7,12 +7,13 @@ use quipwright_lang::Locale;
 use quipwright_lang::facts::{did_you_mean, fold, with_hint};
 use serde_json::json;
 
-use super::faultless;
+use super::require_no_errors;
 use crate::cli::Rules;
 use crate::cli::console::{Console, Failure, counted};
 use crate::cli::output::Writer;
 use crate::sheets::{Entry, catalogue, file_name};
 
+/// The arguments of `quip lines script`.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Script {
     #[command(flatten)]
@@ -28,7 +29,7 @@ pub(in crate::cli) struct Script {
     force: bool,
 }
 
-/// What an actor should know before recording it.
+/// What an actor should know before recording a line.
 fn caution(entry: &Entry<'_>, is_translated: bool) -> Option<&'static str> {
     let cautions = [
         (is_translated && entry.words.is_some() && entry.translation.is_none(), "not translated yet"),
@@ -53,22 +54,23 @@ fn page(speaker: &str, entries: &[&Entry<'_>], is_translated: bool) -> String {
             entry.audio.as_deref().unwrap_or_default(),
             words(entry).unwrap_or("(no words)").replace('\n', "\n      ")
         );
-        entry
-            .note
-            .into_iter()
-            .chain(caution(entry, is_translated))
-            .for_each(|note| page += &format!("      ({note})\n"));
+        for note in entry.note.into_iter().chain(caution(entry, is_translated)) {
+            page += &format!("      ({note})\n");
+        }
     }
     page
 }
 
 impl Script {
     pub(super) fn run(self, locale: Option<&Locale>, console: &mut Console) -> Result<(), Failure> {
-        let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
-        let (entries, mut parts) = (catalogue(&inspection, &rulebook.program, locale), BTreeMap::<_, Vec<_>>::new());
-        entries.iter().for_each(|entry| {
-            entry.speakers.iter().for_each(|speaker| parts.entry(speaker.as_str()).or_default().push(entry))
-        });
+        let (inspection, rulebook) = require_no_errors(self.rules.loader()?.inspect(), console)?;
+        let entries = catalogue(&inspection, &rulebook.program, locale);
+        let mut parts = BTreeMap::<_, Vec<_>>::new();
+        for entry in &entries {
+            for speaker in &entry.speakers {
+                parts.entry(speaker.as_str()).or_default().push(entry);
+            }
+        }
         if let Some(who) = &self.who {
             let hint = did_you_mean(who, parts.keys().copied());
             parts.retain(|speaker, _| fold(speaker) == fold(who));
@@ -99,8 +101,8 @@ impl Script {
                     parts.iter().flat_map(|(speaker, entries)| entries.iter().map(move |entry| (speaker, entry)))
                 {
                     console.json(&json!({
-                        "who": speaker, "line": entry.id, "audio": entry.audio, "say": words(entry), "context": entry.context,
-                        "note": entry.note, "caution": caution(entry, is_translated),
+                        "who": speaker, "line": entry.id, "audio": entry.audio, "say": words(entry),
+                        "context": entry.context, "note": entry.note, "caution": caution(entry, is_translated),
                     }))?;
                 }
             }

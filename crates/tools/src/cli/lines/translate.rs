@@ -1,4 +1,4 @@
-//! `quip lines export` and `quip lines import`
+//! `quip lines export` and `quip lines import`: sheets on their way to a translator, and back.
 
 use std::path::PathBuf;
 
@@ -6,12 +6,13 @@ use quipwright_content::files;
 use quipwright_lang::Locale;
 use serde_json::json;
 
-use super::faultless;
+use super::require_no_errors;
 use crate::cli::console::{Console, Failure, counted, existing};
 use crate::cli::output::Writer;
 use crate::cli::{Rules, folder};
 use crate::sheets::{catalogue, has_lasting_comments, merge, to_csv, to_xliff};
 
+/// The file format of a sheet.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Csv,
@@ -28,6 +29,7 @@ impl Format {
     }
 }
 
+/// The arguments of `quip lines export`.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Export {
     #[command(flatten)]
@@ -43,6 +45,7 @@ pub(in crate::cli) struct Export {
     force: bool,
 }
 
+/// The arguments of `quip lines import`.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Import {
     #[command(flatten)]
@@ -62,7 +65,7 @@ impl Export {
         let extensions = if self.format.is_some() { format.extensions() } else { &["csv", "xlf", "xliff"] };
         let writer = Writer::beside(&self.rules, self.force)?;
         let output = self.out.as_deref().map(|out| writer.file(out, extensions)).transpose()?;
-        let (inspection, rulebook) = faultless(self.rules.loader()?.inspect(), console)?;
+        let (inspection, rulebook) = require_no_errors(self.rules.loader()?.inspect(), console)?;
         let mut entries = catalogue(&inspection, &rulebook.program, locale);
         entries.retain(|entry| entry.words.is_some());
         let sheet = match format {
@@ -89,14 +92,19 @@ impl Export {
                 // Without the mark, Excel reads UTF-8 as an older encoding.
                 let mark = if format == Format::Csv { "\u{feff}" } else { "" };
                 output.write([mark.as_bytes(), &sheet].concat())?;
-                console.result(&json!({ "lines": entries.len(), "missing": missing, "stale": stale, "out": out.display().to_string() }), format_args!("wrote {}: {summary}", out.display()))?;
+                let out = out.display().to_string();
+                let result = json!({ "lines": entries.len(), "missing": missing, "stale": stale, "out": out });
+                console.result(&result, format_args!("wrote {out}: {summary}"))?;
             }
-            None if console.is_json => entries.iter().try_for_each(|entry| {
-                console.json(&json!({
-                    "id": entry.id, "speakers": entry.speakers, "context": entry.context, "note": entry.note, "source": entry.words,
-                    "translation": entry.translation.map(|site| &site.text), "stale": entry.stale_source().is_some(),
-                }))
-            })?,
+            None if console.is_json => {
+                for entry in &entries {
+                    console.json(&json!({
+                        "id": entry.id, "speakers": entry.speakers, "context": entry.context, "note": entry.note,
+                        "source": entry.words, "translation": entry.translation.map(|site| &site.text),
+                        "stale": entry.stale_source().is_some(),
+                    }))?;
+                }
+            }
             None => console.text(String::from_utf8_lossy(&sheet).trim_end_matches('\n'))?,
         }
         Ok(())
@@ -112,49 +120,36 @@ impl Import {
                 home.display()
             )));
         }
-        let (inspection, rulebook) = faultless(loader.inspect(), console)?;
+        let (inspection, rulebook) = require_no_errors(loader.inspect(), console)?;
         let (merged, diagnostics) =
             merge(files::read(existing(&self.sheet)?), locale, home, &inspection, &rulebook.program);
         console.warn_of(&diagnostics);
         let merged = merged.ok_or_else(|| Failure::Failed("nothing was changed".to_owned()))?;
-        let file = [(merged.path.display().to_string(), merged.text.into_bytes())];
+        let name = merged.path.display().to_string();
+        let file = [(name.clone(), merged.text.into_bytes())];
         if merged.changed > 0 {
-            if merged.path.exists()
-                && !inspection
-                    .map
-                    .translations
-                    .values()
-                    .flatten()
-                    .any(|site| inspection.sources[site.place.file as usize].name == file[0].0)
-            {
-                return Err(Failure::Failed(format!(
-                    "`{}` exists, and holds something else; nothing was changed",
-                    file[0].0
-                )));
+            let mut sites = inspection.map.translations.values().flatten();
+            if merged.path.exists() && !sites.any(|site| inspection.sources[site.place.file as usize].name == name) {
+                return Err(Failure::Failed(format!("`{name}` exists, and holds something else; nothing was changed")));
             }
-            let old = inspection.sources.iter().find(|source| source.name == file[0].0);
+            let old = inspection.sources.iter().find(|source| source.name == name);
             if !self.force && old.is_some_and(|source| has_lasting_comments(&source.text)) {
                 return Err(Failure::WrongCall(format!(
-                    "`{}` has comments, which writing it anew would lose; move them elsewhere, or add --force",
-                    file[0].0
+                    "`{name}` has comments, which writing it anew would lose; move them elsewhere, or add --force"
                 )));
             }
-            let (mut after, _) = faultless(loader.edited(&file).inspect(), console).map_err(|_| {
+            let (mut after, _) = require_no_errors(loader.edited(&file).inspect(), console).map_err(|_| {
                 Failure::Failed("the rules would not load with this sheet, so nothing was changed".to_owned())
             })?;
-            console.warn_of(
-                &after
-                    .take_diagnostics()
-                    .into_iter()
-                    .filter(|found| found.code() == "missing-plural" && found.file() == file[0].0)
-                    .collect::<Vec<_>>(),
-            );
+            let mut warnings = after.take_diagnostics();
+            warnings.retain(|found| found.code() == "missing-plural" && found.file() == name);
+            console.warn_of(&warnings);
             folder::replace_all(&file)?;
         }
         let (changed, stale, missing) = (merged.changed, merged.stale, merged.missing);
         Ok(console.result(
-            &json!({ "locale": merged.locale, "changed": changed, "missing": missing, "stale": stale, "file": file[0].0 }),
-            format_args!("{}: {} changed, {missing} to translate, {stale} stale", file[0].0, counted(changed, "line")),
+            &json!({ "locale": merged.locale, "changed": changed, "missing": missing, "stale": stale, "file": name }),
+            format_args!("{name}: {} changed, {missing} to translate, {stale} stale", counted(changed, "line")),
         )?)
     }
 }

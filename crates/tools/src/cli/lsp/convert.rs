@@ -39,7 +39,7 @@ impl<'a> IndexedText<'a> {
     }
 }
 
-/// The range that a diagnostic marks. An excerpt has its line but not its file's text, and counts columns in characters.
+/// The range that a diagnostic marks. An excerpt has only its own line of text, and counts columns in characters.
 fn marked_range(excerpt: &Excerpt) -> Range {
     let before = excerpt.text.get(..excerpt.marked.start).unwrap_or_default();
     let marked = excerpt.text.get(excerpt.marked.clone()).unwrap_or_default();

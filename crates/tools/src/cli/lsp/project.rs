@@ -1,4 +1,4 @@
-//! Projects, which are the files of one rulebook with the results of checking them, and the documents open in the editor.
+//! Projects, which are the files of one rulebook with the results of checking them, and the editor's open documents.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -56,8 +56,8 @@ pub(super) fn read_body(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>>
     Ok(None)
 }
 
-/// An editor's text can hold half of a UTF-16 surrogate pair, which `serde_json` rejects. This puts U+FFFD in its place,
-/// which is as wide, so that the positions in later edits still fit.
+/// An editor's text can hold half of a UTF-16 surrogate pair, which `serde_json` rejects. This puts U+FFFD in its
+/// place, which is as wide, so that the positions in later edits still fit.
 fn replace_lone_surrogates(body: &[u8]) -> Vec<u8> {
     let unit = |at: usize| {
         let digits = body.get(at..at + 6)?.strip_prefix(b"\\u")?;
