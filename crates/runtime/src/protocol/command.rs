@@ -104,6 +104,22 @@ impl Command {
     pub fn tick(time: Duration) -> Self {
         Self::Tick { seconds: Elapsed(Ok(time)), most_steps: None }
     }
+
+    /// Whether it leaves the world as it is. The studio keeps every other command as a step of its run.
+    pub fn only_asks(&self) -> bool {
+        matches!(
+            self,
+            Self::Get { .. }
+                | Self::Peek(_)
+                | Self::Plan { .. }
+                | Self::Facts { .. }
+                | Self::Intents { .. }
+                | Self::ExplainMind { .. }
+                | Self::Explain { .. }
+                | Self::Choices { .. }
+                | Self::Save {}
+        )
+    }
 }
 
 /// How long a tick lasts, to the nanosecond. A number that is no length of time, such as -1, is well-formed JSON, so it

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quipwright_lang::Error;
 use quipwright_lang::facts::Value;
 use quipwright_runtime::analysis::{Explanation, Verdict};
-use quipwright_runtime::protocol::{self, Answer, OwnedQuery, Reply, TaggedHappening};
+use quipwright_runtime::protocol::{self, Answer, Command, OwnedQuery, Reply, TaggedHappening};
 use quipwright_runtime::world::{Happening, Tracer, World};
 use serde::Serialize;
 use serde_json::json;
@@ -13,7 +13,7 @@ use serde_json::json;
 use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Outset, Rules};
-use crate::scene::{Command, Stage, to_event};
+use crate::scene::{Stage, to_event};
 
 #[derive(clap::Args)]
 pub(super) struct Ask {

@@ -13,7 +13,7 @@ use quipwright_runtime::world::{NameArg, Query, Silence, World};
 use super::Rules;
 use super::console::{Console, Failure, counted};
 use super::queries::Lines;
-use crate::scene::{Command, Stage};
+use crate::scene::{Instruction, Stage};
 
 #[derive(clap::Args)]
 pub(super) struct Bench {
@@ -60,7 +60,9 @@ impl Bench {
         let rulebook = self.rules.load(console)?;
         let load_ms = started.elapsed().as_secs_f64() * 1e3;
         let mut stage = Stage::new(&rulebook, seed);
-        Command::parse_all(&self.start, &rulebook)?.iter().try_for_each(|command| stage.perform(command))?;
+        for instruction in Instruction::parse_all(&self.start, &rulebook)? {
+            stage.follow(&instruction)?;
+        }
         let mut world = stage.world;
         world.watch = None;
         if self.intents {

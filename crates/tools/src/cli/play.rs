@@ -5,16 +5,22 @@ use std::time::Duration;
 
 use quipwright_content::Loader;
 use quipwright_lang::Error;
-use quipwright_runtime::protocol::OwnedQuery;
+use quipwright_runtime::protocol::{Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Tracer, World};
 
 use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Outset, Rules};
-use crate::scene::{Command, HELP, Stage, parse_query};
+use crate::scene::{HELP, Instruction, Stage, parse_query};
 
 const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
 const LONGEST_RUN: Duration = Duration::from_secs(120);
+/// The usage of the words that only `play` has.
+const OWN_HELP: &str = "get NAME->FACT, or get NAME
+why, or why RULE (about the last event)
+why NAME->FACT, or why NAME (about a mind)
+intents NAME
+quit";
 
 #[derive(clap::Args)]
 pub(super) struct Play {
@@ -94,49 +100,47 @@ impl Session {
     fn obey(&mut self, line: &str) -> Result<Option<String>, Error> {
         let (verb, rest) = line.split_once(' ').map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
         let world = &self.stage.world;
-        let command = match verb.to_ascii_lowercase().as_str() {
-            "help" => {
-                return Ok(Some(
-                    HELP.map(|(_, usage)| usage).join("\n")
-                        + "\nget NAME->FACT, or get NAME\nwhy, or why RULE (about the last event)\nwhy NAME->FACT, or why NAME (about a mind)\nintents NAME\nquit",
-                ));
-            }
-            "get" if world.has_character(rest) => {
-                let facts =
-                    world.facts_of(rest)?.into_iter().map(|(key, value)| format!("{key} = {}", value.rounded()));
-                return Ok(Some(listed(facts, "(nothing is set)")));
-            }
-            "get" => {
-                return Ok(Some(
-                    world.get(None, rest)?.map_or("(not set)".to_owned(), |value| value.rounded().to_string()),
-                ));
-            }
+        let instruction = match verb.to_ascii_lowercase().as_str() {
+            "help" => return Ok(Some(format!("{}\n{OWN_HELP}", HELP.map(|(_, usage)| usage).join("\n")))),
             "why" => return self.why(rest).map(Some),
+            "get" if world.has_character(rest) => return self.ask(&Command::Facts { who: rest.to_owned() }),
+            "get" => return self.ask(&Command::Get { who: None, fact: rest.to_owned() }),
             "intents" if world.has_character(rest) => {
-                return Ok(Some(listed(world.intents(rest)?, "(no influence counts)")));
+                return self.ask(&Command::Intents { who: Some(rest.to_owned()) });
             }
-            _ if line.parse::<usize>().is_ok() => Command::Choose(line.to_owned()),
-            _ if world
-                .rulebook()
-                .program
-                .rules
-                .iter()
-                .any(|rule| rule.reaction.is_none() && rule.on.contains(&verb.into()))
-                && !HELP.iter().any(|(name, _)| *name == verb) =>
-            {
-                Command::Raise(parse_query(line, world.rulebook())?)
-            }
-            _ => Command::parse(line, world.rulebook())?,
+            _ if line.parse::<usize>().is_ok() => Instruction::Once(Command::Choose { who: None, id: line.to_owned() }),
+            _ if self.is_bare_event(verb) => Instruction::Once(Command::Respond(parse_query(line, world.rulebook())?)),
+            _ => Instruction::parse(line, world.rulebook())?,
         };
-        if let Command::Raise(query) = &command {
+        if let Instruction::Once(Command::Respond(query)) = &instruction {
             self.stage.world.trace = None;
             self.last = Some((self.stage.world.clone(), query.clone()));
             self.stage.world.trace = Some(Tracer::default());
-        } else if let Command::Event(_) = &command {
+        } else if let Instruction::Once(Command::Event(_)) = &instruction {
             (self.last, self.stage.world.trace) = (None, Some(Tracer::default()));
         }
-        self.stage.perform(&command)?;
+        self.stage.follow(&instruction)?;
         self.play_out()
+    }
+
+    /// An event that dialogue answers may be typed with no `raise`, unless a command has its name.
+    fn is_bare_event(&self, word: &str) -> bool {
+        let rules = &self.stage.world.rulebook().program.rules;
+        rules.iter().any(|rule| rule.reaction.is_none() && rule.on.contains(&word.into()))
+            && !HELP.iter().any(|(name, _)| *name == word)
+    }
+
+    /// Executes a command that only asks, and gives its reply as text.
+    fn ask(&mut self, command: &Command) -> Result<Option<String>, Error> {
+        Ok(Some(match command.execute(&mut self.stage.world)? {
+            Reply::Value { value: Some(value) } => value.rounded().to_string(),
+            Reply::Value { value: None } => "(not set)".to_owned(),
+            Reply::Facts { facts } => {
+                listed(facts.iter().map(|(key, value)| format!("{key} = {}", value.rounded())), "(nothing is set)")
+            }
+            Reply::Intents { intents } => listed(intents, "(no influence counts)"),
+            _ => return Ok(None),
+        }))
     }
 
     fn why(&self, about: &str) -> Result<String, Error> {
@@ -173,11 +177,11 @@ impl Session {
     /// out an expectation, so that the player can meet it.
     fn play_out(&mut self) -> Result<Option<String>, Error> {
         if !self.is_paused {
-            self.stage.perform(&Command::Wait(Duration::ZERO))?;
+            self.stage.perform(&Command::tick(Duration::ZERO))?;
         }
         let end = self.stage.world.now() + LONGEST_RUN;
         while let Some(due) = self.stage.talk_due().filter(|due| !self.is_paused && *due <= end) {
-            self.stage.perform(&Command::Wait(due.saturating_sub(self.stage.world.now())))?;
+            self.stage.perform(&Command::tick(due.saturating_sub(self.stage.world.now())))?;
         }
         let goes_on = !self.is_paused
             && self.stage.world.now() + LONGEST_RUN / 10 > end

@@ -9,7 +9,7 @@ use quipwright_lang::facts::Value;
 use quipwright_lang::{Condition, Owner, parse_condition};
 use quipwright_program::Program;
 
-use super::{Command, parse_query};
+use super::{Instruction, parse_query};
 use crate::unknown::{Slip, misspelt_character, unknown_fact};
 
 const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
@@ -23,7 +23,7 @@ pub(crate) struct Scene {
 }
 
 pub(super) enum Step {
-    Do(Command),
+    Do(Instruction),
     ExpectSilence,
     Expect(Box<Expectation>),
 }
@@ -110,7 +110,7 @@ impl Reader<'_> {
     fn step(&mut self, node: Node<'_>) -> Option<Step> {
         if node.shape() != Shape::Map {
             let text = node.expect_text("a step", &mut self.report)?;
-            return self.checked(node, Command::parse(text, self.rulebook)).map(Step::Do);
+            return self.checked(node, Instruction::parse(text, self.rulebook)).map(Step::Do);
         }
         let expect =
             Fields::read(node, "a step that is not a command", &["expect"], &mut self.report)?.verbatim("expect")?;

@@ -2,10 +2,11 @@
 
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Value, fold};
+use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::{ResolvedQuery, Response, Silence, Tracer};
 
 use super::read::{Expectation, Scene, Step};
-use super::{Command, Stage};
+use super::{Instruction, Stage};
 
 pub(crate) struct Outcome {
     pub(crate) transcript: Vec<String>,
@@ -22,8 +23,10 @@ impl Outcome {
 }
 
 impl Scene {
-    pub(crate) fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.steps.iter().filter_map(|(_, step)| if let Step::Do(command) = step { Some(command) } else { None })
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.steps
+            .iter()
+            .filter_map(|(_, step)| if let Step::Do(instruction) = step { Some(instruction) } else { None })
     }
 
     pub(crate) fn run(&self, rulebook: &Rulebook, seed: u64) -> Outcome {
@@ -44,14 +47,17 @@ impl Scene {
 /// `heard` counts the lines that are dealt with: expected already, or from before the last event.
 fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String> {
     match step {
-        Step::Do(command) => {
-            if matches!(command, Command::Raise(_) | Command::Event(_) | Command::Force(..) | Command::Choose(_)) {
+        Step::Do(instruction) => {
+            if let Instruction::Once(
+                Command::Respond(_) | Command::Event(_) | Command::Force { .. } | Command::Choose { .. },
+            ) = instruction
+            {
                 (*heard, stage.applied_before) = (stage.lines.len(), stage.applied.len());
                 stage.world.trace = Some(Tracer::default());
             }
             // Characters with goals need no event to act.
             stage.world.trace.get_or_insert_default();
-            stage.perform(command).map_err(|error| error.to_string())
+            stage.follow(instruction).map_err(|error| error.to_string())
         }
         Step::ExpectSilence => {
             match stage.lines[*heard..].iter().find(|line| line.text().is_some() || line.actions().len() > 0) {

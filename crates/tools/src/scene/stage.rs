@@ -1,4 +1,4 @@
-//! Carries out commands, and keeps the transcript.
+//! Gives commands to the executor, and keeps a transcript of what comes of them.
 
 use std::time::Duration;
 
@@ -6,10 +6,11 @@ use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
 use quipwright_runtime::analysis::Trace;
+use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::mind::Verb;
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
 
-use super::{Beat, Command, What};
+use super::{Beat, Instruction, What};
 use crate::unknown::{Slip, Unknown};
 
 /// A world, with a record of what happens in it.
@@ -103,7 +104,8 @@ impl Stage {
         if self.shown.is_empty() { offered } else { &self.shown }
     }
 
-    fn choose(&mut self, typed: &str) -> Result<(), Error> {
+    /// A writer names a choice by its number, its words or its id, and does not say who offered it.
+    fn resolve_choice(&self, typed: &str) -> Result<Command, Error> {
         let (who, choices) = self.offer().ok_or_else(|| Error::new("nobody is offering choices"))?;
         let numbered = self.numbered(&choices);
         let by_number = typed.parse::<usize>().ok().and_then(|number| numbered.get(number.checked_sub(1)?));
@@ -112,14 +114,10 @@ impl Stage {
         let by_text = |text: &str| choices.iter().find(|choice| fold(&choice.text) == fold(text));
         let id =
             by_number.or_else(|| by_text(typed)).or_else(|| by_text(unquoted)).map_or(unquoted, |choice| &choice.id);
-        let id = id.to_owned();
-        let line = self.world.choose(who.as_deref(), &id)?;
-        self.shown.clear();
-        self.hear(line);
-        Ok(())
+        Ok(Command::Choose { who, id: id.to_owned() })
     }
 
-    /// One thing at a time, so that notes and thoughts fall where they belong.
+    /// A tick, taken one thing at a time, so that notes and thoughts fall where they belong.
     fn wait(&mut self, time: Duration) {
         let end = (self.world.now() + time).as_nanos().min(u128::from(Nanos::MAX - 1)) as Nanos;
         let is_outermost = self.world.begin_call();
@@ -247,7 +245,7 @@ impl Stage {
     /// A near miss of a known name is a slip, and would make `expect: silence` pass.
     fn note_slips(&mut self, command: &Command) -> Result<(), Error> {
         let mut slips = match command {
-            Command::Raise(query) => crate::unknown::unknown_in(&self.world, query.as_query())?,
+            Command::Respond(query) => crate::unknown::unknown_in(&self.world, query.as_query())?,
             Command::Event(event) => {
                 let names = [&event.to, &event.witnesses].into_iter().flatten().flatten();
                 let strangers = names.filter_map(|name| crate::unknown::stranger(&self.world, &name.as_str().into()));
@@ -257,7 +255,10 @@ impl Stage {
                     .chain(strangers)
                     .collect()
             }
-            Command::Set(query) => crate::unknown::unknown_among_facts(&self.world, &query.as_query())?,
+            Command::Set { facts, .. } => {
+                let query = OwnedQuery { facts: facts.clone(), ..OwnedQuery::default() };
+                crate::unknown::unknown_among_facts(&self.world, &query.as_query())?
+            }
             _ => return Ok(()),
         };
         slips.retain(|slip| slip.is_near_miss || slip.of == Unknown::Query);
@@ -269,60 +270,66 @@ impl Stage {
         Ok(())
     }
 
+    pub(crate) fn follow(&mut self, instruction: &Instruction) -> Result<(), Error> {
+        for command in instruction.commands() {
+            self.perform(command)?;
+        }
+        if let Instruction::Repeat(..) = instruction {
+            self.record_pending();
+        }
+        Ok(())
+    }
+
+    /// Does a command, and records all that follows from it at once.
     pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
         self.note_slips(command)?;
-        let world = &mut self.world;
-        match command {
-            Command::Raise(query) => match world.try_respond(query.as_query()) {
-                Err(Silence::BadQuery(error)) => return Err(error),
-                Ok(line) => {
-                    self.silence = None;
-                    self.hear(line);
-                }
-                Err(silence) => {
-                    self.record(self.world.now(), What::Silence(query.on.clone().unwrap_or_default(), silence.clone()));
-                    self.silence = Some(silence);
-                }
-            },
-            Command::Event(event) => {
-                self.silence = None;
-                self.last_event = event.query.on.as_deref().map(Name::from);
-                self.thoughts.clear();
-                self.missed.clear();
-                world.event(event.as_event())?;
-                self.take_notes();
-                self.wait(Duration::ZERO);
-            }
-            Command::Set(query) => world.set_all(query.who.as_deref(), &query.facts)?,
-            Command::Wait(time) => self.wait(*time),
-            Command::Choose(typed) => self.choose(typed)?,
-            Command::Force(id, query) => world.force(id, query.as_query()).map(|line| self.hear(line))?,
-            Command::Finished(who) => world.finished(who.as_deref())?,
-            Command::Stop(who) => world.stop(who.as_deref())?,
-            Command::Report([who, action, outcome]) => {
-                world.report(who, action, outcome)?;
-                self.take_notes();
-                self.wait(Duration::ZERO);
-            }
-            Command::Spawn(who, kind) => world.spawn(who, kind.as_deref())?,
-            Command::Remove(who) => world.remove(who)?,
-            Command::Present(who, state) => world.set_present(who, *state)?,
-            Command::Mute(who, state) => world.set_muted(who, *state)?,
-            Command::Earshot(who, listeners) => {
-                let listeners: Option<Vec<_>> =
-                    listeners.as_ref().map(|names| names.iter().map(String::as_str).collect());
-                world.set_earshot(who, listeners.as_deref())?;
-            }
-            Command::Tag(tag, state) => world.set_tag_enabled(tag, *state)?,
-            Command::WaitForFinished(state) => world.set_waits_for_finished(*state),
-            Command::Repeat(..) => command.unrolled().try_for_each(|command| self.perform(command))?,
-            Command::Locale(locale) => world.set_locale(locale)?,
-            Command::Save => _ = world.load(&world.save())?,
+        if let Command::Event(event) = command {
+            self.silence = None;
+            self.last_event = event.query.on.as_deref().map(Name::from);
+            self.thoughts.clear();
+            self.missed.clear();
         }
+        match command {
+            Command::Tick { seconds, .. } => self.wait(seconds.duration()?),
+            Command::Choose { id, .. } => {
+                self.execute(&self.resolve_choice(id)?)?;
+                self.shown.clear();
+            }
+            Command::Event(_) | Command::Report { .. } => {
+                self.execute(command)?;
+                self.take_notes();
+                self.wait(Duration::ZERO);
+            }
+            _ => self.execute(command)?,
+        }
+        self.record_pending();
+        Ok(())
+    }
+
+    /// Executes a command, and records its reply.
+    fn execute(&mut self, command: &Command) -> Result<(), Error> {
+        match (command, command.execute(&mut self.world)?) {
+            (_, Reply::Line(line)) => self.hear(line),
+            (_, Reply::Answer(Answer { result: Ok(line), .. })) => {
+                self.silence = None;
+                self.hear(line);
+            }
+            (Command::Respond(query), Reply::Answer(Answer { result: Err(silence), .. })) => {
+                self.record(self.world.now(), What::Silence(query.on.clone().unwrap_or_default(), silence.clone()));
+                self.silence = Some(silence);
+            }
+            // A writer's `save` tests that the world goes on the same after a load.
+            (_, Reply::Save { save }) => self.execute(&Command::Load { save })?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Records the notes, and the actions that a game would be given on its next tick.
+    fn record_pending(&mut self) {
         self.take_notes();
         if self.world.has_deeds() {
             self.step(0, false);
         }
-        Ok(())
     }
 }

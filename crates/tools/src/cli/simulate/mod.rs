@@ -20,7 +20,7 @@ use series::Series;
 use super::Rules;
 use super::console::{Console, Failure};
 use super::output::Writer;
-use crate::scene::Command;
+use crate::scene::Instruction;
 
 #[derive(clap::Args)]
 pub(super) struct Simulate {
@@ -146,7 +146,7 @@ impl Simulate {
                 console.remark(format_args!("warning: {}", slip.text));
             }
         }
-        let [start, each] = [&self.start, &self.each].map(|texts| Command::parse_all(texts, rulebook));
+        let [start, each] = [&self.start, &self.each].map(|texts| Instruction::parse_all(texts, rulebook));
         Ok(Setting { rulebook, length: self.length, every, start: start?, each: each?, tracked: &self.track, swept })
     }
 }

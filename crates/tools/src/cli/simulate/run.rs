@@ -8,15 +8,15 @@ use quipwright_lang::{Error, limits};
 use quipwright_program::RngKey;
 use quipwright_runtime::world::{Happening, Response};
 
-use crate::scene::{Command, Stage};
+use crate::scene::{Instruction, Stage};
 
 /// What all runs have in common.
 pub(super) struct Setting<'a> {
     pub(super) rulebook: &'a Rulebook,
     pub(super) length: Nanos,
     pub(super) every: Nanos,
-    pub(super) start: Vec<Command>,
-    pub(super) each: Vec<Command>,
+    pub(super) start: Vec<Instruction>,
+    pub(super) each: Vec<Instruction>,
     pub(super) tracked: &'a [String],
     pub(super) swept: Option<&'a str>,
 }
@@ -94,9 +94,9 @@ impl Player {
         self.chores.push_back((self.now().saturating_add(SECOND), chore));
     }
 
-    fn perform(&mut self, commands: &[Command]) -> Result<(), Error> {
-        for command in commands {
-            self.stage.perform(command)?;
+    fn perform(&mut self, instructions: &[Instruction]) -> Result<(), Error> {
+        for instruction in instructions {
+            self.stage.follow(instruction)?;
             std::mem::take(&mut self.stage.lines).iter().for_each(|line| self.hear(line));
             if let Some((who, _)) = self.stage.offer() {
                 self.put_off(Chore::Choose(who));

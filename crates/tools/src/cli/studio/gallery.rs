@@ -28,7 +28,7 @@ fn card(folder: &'static Dir<'static>) -> Option<Json> {
     let scenes = files.scenes.into_iter().flat_map(|file| read_scenes(file, &rulebook).unwrap_or_default());
     let opening = |scene: Scene| {
         let mut stage = Stage::new(&rulebook, scene.seed.unwrap_or_default());
-        _ = scene.commands().try_for_each(|command| stage.perform(command));
+        _ = scene.instructions().try_for_each(|instruction| stage.follow(instruction));
         let has_words = stage.lines.iter().any(|line| line.text().is_some());
         stage.lines.retain(|line| line.text().is_some() || (!has_words && line.actions().len() > 0));
         stage.lines.truncate(LINES);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use quipwright_content::files;
 use quipwright_lang::Error;
 use quipwright_lang::facts::fold;
+use quipwright_runtime::protocol::Command;
 use serde_json::{Value as Json, json};
 
 use super::project::{Edition, Project};
@@ -13,14 +14,14 @@ use super::run::{Run, Shown, Step};
 use super::shelf::{folder_of, leads_out};
 use crate::cli::console::Failure;
 use crate::cli::folder;
-use crate::scene::{Command, SceneText, What, read_scenes};
+use crate::scene::{SceneText, What, command_text, read_scenes};
 
 /// A step that no longer works did nothing, and is left out.
-fn scene_text(name: &str, edition: &Edition, run: &Run) -> String {
+fn scene_text(name: &str, edition: &Edition, run: &Run) -> Result<String, Error> {
     let (mut text, mut entries) = (SceneText::new(name, run.seed), run.entries.iter().peekable());
     for (number, step) in run.done.iter().enumerate() {
         if let Step::Wait(length) = step {
-            text.command(&Command::Wait(Duration::from_nanos(*length)).to_string());
+            text.command(&command_text(&Command::tick(Duration::from_nanos(*length)))?);
         }
         while let Some(entry) = entries.next_if(|entry| entry.step == number) {
             match (&entry.shown, entry.beat().map(|beat| &beat.what)) {
@@ -31,7 +32,7 @@ fn scene_text(name: &str, edition: &Edition, run: &Run) -> String {
             }
         }
     }
-    text.finish()
+    Ok(text.finish())
 }
 
 fn file_name(scene: &str) -> String {
@@ -73,7 +74,7 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
     if name.is_empty() || name.contains(char::is_control) {
         return Err(Error::new("give the scene a name, on one line"));
     }
-    let text = scene_text(name, edition, run);
+    let text = scene_text(name, edition, run)?;
     let read = |file: &str, text: &str| {
         read_scenes((file.to_owned(), Ok(text.into())), &edition.rulebook).map_err(|faults| {
             let first = faults.first().map(|fault| format!("line {}: {}", fault.line(), fault.message()));

@@ -8,11 +8,12 @@ use std::time::{Duration, Instant};
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Nanos, SECOND};
 use quipwright_lang::{Error, limits};
+use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::inspect::Moment;
 use quipwright_runtime::world::{Tracer, World};
 
 use super::series::Series;
-use crate::scene::{Beat, Command, Stage};
+use crate::scene::{Beat, Stage, command_text, parse_command};
 
 const LONGEST: Nanos = limits::STUDIO_DAYS * 86_400 * SECOND;
 /// How long the page is kept waiting for one command.
@@ -67,12 +68,11 @@ pub(super) struct Run {
 }
 
 impl Step {
-    pub(super) fn of(command: &Command) -> Self {
-        if let Command::Wait(time) = command {
-            Self::Wait(time.as_nanos() as Nanos)
-        } else {
-            Self::Cue(command.to_string())
-        }
+    pub(super) fn of(command: &Command) -> Result<Self, Error> {
+        Ok(match command {
+            Command::Tick { seconds, .. } => Self::Wait(seconds.duration()?.as_nanos() as Nanos),
+            _ => Self::Cue(command_text(command)?),
+        })
     }
 }
 
@@ -153,9 +153,9 @@ impl Run {
     }
 
     /// Does a new thing. Setting a fact keeps what is ahead, so that a writer can see how it goes now. Any other cue drops it.
-    pub(super) fn take(&mut self, command: &Command) -> Result<(), Error> {
+    pub(super) fn take<'c>(&mut self, commands: impl IntoIterator<Item = &'c Command>) -> Result<(), Error> {
         self.deadline = Some(Instant::now() + PATIENCE);
-        let outcome = command.unrolled().try_for_each(|command| {
+        let outcome = commands.into_iter().try_for_each(|command| {
             self.take_one(command)?;
             if self.is_late() {
                 Err(Error::new("that was taking long, so it has been stopped at this point"))
@@ -172,25 +172,27 @@ impl Run {
     }
 
     fn take_one(&mut self, command: &Command) -> Result<(), Error> {
+        let step = Step::of(command)?;
         if self.is_full() {
             let (entries, days) = (limits::STUDIO_ENTRIES, limits::STUDIO_DAYS);
             return Err(Error::new(format!("a run holds {entries} entries or {days} days; rewind, or start again")));
         }
-        let command = match command {
-            Command::Wait(time) => {
-                self.tick(time.as_nanos() as Nanos);
+        let text = match (step, command) {
+            (Step::Wait(length), _) => {
+                self.tick(length);
                 return Ok(());
             }
-            Command::Choose(id) if let Some(number) = self.stage.number_of(id) => &Command::Choose(number.to_string()),
-            command => command,
+            (_, Command::Choose { id, .. }) if let Some(number) = self.stage.number_of(id) => {
+                command_text(&Command::Choose { who: None, id: number.to_string() })?
+            }
+            (Step::Cue(text), _) => text,
         };
-        let text = command.to_string();
-        if Command::parse(&text, self.world().rulebook())?.to_string() != text {
+        if command_text(&parse_command(&text, self.world().rulebook())?)? != text {
             return Err(Error::new(format!("`{text}` would be read another way in a scene; leave out its quotes")));
         }
         self.try_cue(&text)?;
         self.record_cue(text, None);
-        if !matches!(command, Command::Set(_)) {
+        if !matches!(command, Command::Set { .. }) {
             self.ahead.clear();
         }
         Ok(())
@@ -256,7 +258,7 @@ impl Run {
         } else {
             self.after_hush.remove(&self.done.len());
         }
-        let outcome = Command::parse(text, self.world().rulebook()).and_then(|command| self.stage.perform(&command));
+        let outcome = parse_command(text, self.world().rulebook()).and_then(|command| self.stage.perform(&command));
         outcome.inspect_err(|_| self.stage.transcript.clear())
     }
 
@@ -275,7 +277,7 @@ impl Run {
             let due = self.world().next_due().filter(|_| self.series.is_some()).unwrap_or(end);
             let length = end.min(next_sample).min(due).saturating_sub(self.now());
             // Waiting is never refused.
-            _ = self.stage.perform(&Command::Wait(Duration::from_nanos(length)));
+            _ = self.stage.perform(&Command::tick(Duration::from_nanos(length)));
             match self.done.last_mut() {
                 Some(Step::Wait(so_far)) => *so_far += length,
                 _ => self.done.push(Step::Wait(length)),

@@ -3,7 +3,7 @@
 use quipwright_content::Severity;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::{Error, limits, to_nanos};
-use quipwright_runtime::protocol;
+use quipwright_runtime::protocol::{self, Command};
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
@@ -17,7 +17,7 @@ use super::shelf::Shelf;
 use super::summon::summon;
 use super::{keep, minds, screenplay, why};
 use crate::cli::Outset;
-use crate::scene::Command;
+use crate::scene::{Instruction, command_text};
 
 const FINDINGS_ON_A_PAGE: usize = 20;
 
@@ -34,10 +34,15 @@ pub(super) struct Session {
 fn new_run(project: &Project, outset: &Outset, scene: Option<usize>) -> Result<Run, Error> {
     let missing = || Error::new("that scene is no longer there");
     let scene = scene.map(|number| project.scenes.get(number).ok_or_else(missing)).transpose()?;
-    let locale = outset.locale.clone().filter(|_| scene.is_none()).map(Command::Locale);
-    let commands = locale.iter().chain(scene.iter().flat_map(|scene| scene.commands()).flat_map(Command::unrolled));
+    let locale = outset.locale.clone().map(|locale| Command::Locale { locale });
+    let steps: Result<Vec<_>, _> = match scene {
+        Some(scene) => {
+            scene.instructions().flat_map(Instruction::commands).take(limits::STUDIO_ENTRIES).map(Step::of).collect()
+        }
+        None => locale.iter().map(Step::of).collect(),
+    };
     let seed = scene.and_then(|scene| scene.seed).unwrap_or(outset.seed);
-    let mut run = Run::new(&project.edition.rulebook, seed, commands.take(limits::STUDIO_ENTRIES).map(Step::of));
+    let mut run = Run::new(&project.edition.rulebook, seed, steps?);
     run.advance(if scene.is_some() { Mark::START } else { Mark::END });
     Ok(run)
 }
@@ -61,11 +66,15 @@ impl Session {
         is_reloaded.is_some()
     }
 
+    /// Answers a request of the protocol. One that changes the world becomes a step of the run.
     pub(super) fn relay(&mut self, request: &str) -> Result<String, Error> {
-        match Command::of(protocol::parse(request).map_err(Error::new)?, self.run.world())? {
-            Some(command) => self.run.take(&command).map(|()| "{}".to_owned()),
-            None => Ok(self.run.world().clone().dispatch(request)),
+        let mut command: Command = protocol::parse(request).map_err(Error::new)?;
+        if command.only_asks() {
+            return Ok(self.run.world().clone().dispatch(request));
         }
+        command.qualify_world_facts(self.run.world());
+        self.run.take([&command])?;
+        Ok("{}".to_owned())
     }
 
     /// Gives back the run that it replaces.
@@ -108,7 +117,7 @@ impl Session {
                 let shown: Vec<_> = shown.map(|finding| with_source(finding, &edition.inspection.sources)).collect();
                 return Ok(json!({ "findings": shown, "pages": findings.len().div_ceil(FINDINGS_ON_A_PAGE) }));
             }
-            Request::Command { text } => self.run.take(&Command::parse(&text, &edition.rulebook)?)?,
+            Request::Command { text } => self.run.take(Instruction::parse(&text, &edition.rulebook)?.commands())?,
             Request::Step => self.run.step(),
             Request::Rewind { steps, time } => {
                 let time =
@@ -145,8 +154,10 @@ impl Session {
         if restarts {
             self.earlier_run = Some(self.start_over(new_run(&self.project, outset, None)?));
         }
-        summons.commands.iter().try_for_each(|command| self.run.take(command))?;
-        let commands: Vec<_> = summons.commands.iter().map(Command::to_string).collect();
+        for command in &summons.commands {
+            self.run.take([command])?;
+        }
+        let commands = summons.commands.iter().map(command_text).collect::<Result<Vec<_>, _>>()?;
         Ok(json!({ "commands": commands, "is_forced": summons.is_forced }))
     }
 

@@ -3,14 +3,14 @@
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Builtin, Comparison, Condition, Expr, FactRef, parse_key};
 use quipwright_program::{Line, Rule};
-use quipwright_runtime::protocol::{OwnedEvent, OwnedQuery};
+use quipwright_runtime::protocol::{Command, OwnedEvent, OwnedQuery};
 use quipwright_runtime::world::World;
 
 use super::project::Edition;
 use crate::prover::check::opening_condition;
 use crate::prover::reach::Prover;
 use crate::prover::reach::ground::Start;
-use crate::scene::{Command, Stage};
+use crate::scene::Stage;
 
 pub(super) struct Summons {
     pub(super) commands: Vec<Command>,
@@ -59,15 +59,13 @@ impl Wanted<'_> {
         let witness = reach.witness().ok_or_else(|| reach.reason().unwrap_or_default())?;
         let query: OwnedQuery = serde_json::from_value(witness.to_json()).map_err(|error| error.to_string())?;
         let newcomers = witness.newcomers.iter().filter(|(who, _)| !self.world.has_character(who));
-        let spawns: Vec<_> =
-            newcomers.map(|(who, kind)| Command::Spawn(who.to_string(), kind.as_ref().map(Name::to_string))).collect();
-        let (lasting, passing) = query.facts.iter().cloned().partition(|(key, _)| self.can_be_set(key));
-        let set = OwnedQuery { who: query.who.clone(), facts: lasting, ..OwnedQuery::default() };
-        let ways = [
-            ((!set.facts.is_empty()).then_some(Command::Set(set)), OwnedQuery { facts: passing, ..query.clone() }),
-            (None, query.clone()),
-        ];
-        let stops = [None, Some(Command::Stop(query.who.clone()))];
+        let spawns: Vec<_> = newcomers
+            .map(|(who, kind)| Command::Spawn { who: who.to_string(), kind: kind.as_ref().map(Name::to_string) })
+            .collect();
+        let (lasting, passing): (Vec<_>, _) = query.facts.iter().cloned().partition(|(key, _)| self.can_be_set(key));
+        let set = if lasting.is_empty() { None } else { Some(Command::Set { who: query.who.clone(), facts: lasting }) };
+        let ways = [(set, OwnedQuery { facts: passing, ..query.clone() }), (None, query.clone())];
+        let stops = [None, Some(Command::Stop { who: query.who.clone() })];
         let mut attempts = ways.iter().flat_map(|way| stops.iter().map(move |stop| (stop, way)));
         let found = attempts.find_map(|(stop, (set, query))| {
             self.attempt(spawns.iter().chain(stop).chain(set).cloned().collect(), query.clone())
@@ -111,9 +109,9 @@ impl Wanted<'_> {
         });
         let is_forced = answer.is_none_or(|answer| first.is_some_and(|line| answer.line() != Some(line)));
         commands.push(if is_forced {
-            Command::Force(first.unwrap_or(id).to_owned(), query)
+            Command::Force { id: first.unwrap_or(id).to_owned(), query }
         } else {
-            Command::Raise(query)
+            Command::Respond(query)
         });
         Some(Summons { commands, is_forced })
     }
