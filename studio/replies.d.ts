@@ -1,12 +1,17 @@
 // What the server answers. `crates/tools/src/cli/studio/requests.rs` lists the requests.
 
 // The protocol's own shapes are those of the JavaScript package.
+/** The value of a fact. */
 type Value = import("../bindings/js/src/types.js").Value;
+/** One thing that went on in a mind. */
 type Trace = import("../bindings/js/src/types.js").Trace;
+/** How one rule fared, as the protocol gives it. */
 type BareVerdict = import("../bindings/js/src/types.js").Verdict;
 
+/** The reply to `poll`, which changes when the files or the run do. */
 interface Status { version: string; run: string | null; has_gallery: boolean }
 
+/** A world in the gallery, with its opening lines. */
 interface Example {
   name: string;
   title: string;
@@ -15,8 +20,10 @@ interface Example {
   lines: { speaker: string | null; say: string | null; do: { action: string }[] }[];
 }
 
+/** Lines of a file, from line `first`. */
 interface Excerpt { first: number; lines: string[] }
 
+/** A diagnostic. */
 interface Finding {
   severity: "error" | "warning" | "note";
   code: string;
@@ -28,8 +35,10 @@ interface Finding {
   source?: Excerpt;
 }
 
+/** An event that the rules declare, answer or raise. */
 interface GameEvent { name: string; rules: number; is_spoken: boolean; is_felt: boolean; is_listed: boolean }
 
+/** What stays the same until a file changes. */
 interface Project {
   name: string;
   rules: number;
@@ -42,6 +51,7 @@ interface Project {
   unread: string[];
 }
 
+/** One row of the transcript. */
 interface Entry {
   kind: "cue" | "line" | "thought" | "choice" | "silence" | "note" | "fault" | "aside";
   step: number;
@@ -55,10 +65,13 @@ interface Entry {
   refusal?: string | null;
 }
 
+/** A row of the transcript as it is now, with those that an edit removed before it. */
 interface PresentEntry extends Entry { number: number; is_new: boolean; replaces: Entry[] }
 
+/** One of the cast. */
 interface Character { name: string; shown: string; kind: string | null }
 
+/** The state of the run, with one page of its transcript. */
 interface View {
   stamp: string;
   time: number;
@@ -75,6 +88,7 @@ interface View {
   cast: Character[];
 }
 
+/** A fact that a writer can edit, with the control that fits it. */
 interface Control {
   key: string;
   arguments: number;
@@ -87,8 +101,10 @@ interface Control {
   is_read: boolean;
 }
 
+/** The facts that are shown, and how many more there are. */
 interface Controls { facts: Control[]; more: number }
 
+/** A rule, in brief or with its source. */
 interface Card {
   id: string;
   kind: "dialogue" | "feeling" | "norm" | "influence" | "task";
@@ -103,10 +119,13 @@ interface Card {
   findings?: Finding[];
 }
 
+/** One term of a rule, and what it saw. */
 type Term = BareVerdict["terms"][0];
 
+/** How one rule fared, with the first thing that it says. */
 interface Verdict extends BareVerdict { words: string | null }
 
+/** One row of a decision's tree. */
 interface Branch {
   depth: number;
   label: string;
@@ -119,10 +138,13 @@ interface Branch {
   note?: string;
 }
 
+/** How a character chose its plan for a goal. */
 interface Decision { goal: string; time: number; tree: Branch[]; out_of_reach: string[] }
 
+/** A query that was put to a character. */
 interface Question { on: string | null; who: string | null; from: string | null; facts: [string, Value][]; time: number }
 
+/** Why an entry of the transcript came about. */
 interface Why {
   rule: Card | null;
   is_forced: boolean;
@@ -132,6 +154,7 @@ interface Why {
   decisions: Decision[];
 }
 
+/** Why a rule did not play. */
 interface WhyNot {
   rule: Card;
   words: string | null;
@@ -143,14 +166,19 @@ interface WhyNot {
   obstacle: string | null;
 }
 
-interface Summons { reason?: string; can_restart?: boolean; commands?: string[]; is_forced?: boolean }
+/** The commands that made a rule play, or why none can. */
+interface Recipe { reason?: string; can_restart?: boolean; commands?: string[]; is_forced?: boolean }
 
+/** The results of a search. */
 interface Found { found: { rule: Card; line: { id: string; words: string } | null }[]; total: number }
 
+/** A character's emotions, moods and needs over time. */
 interface Series { times: number[]; stretch: number; lines: { name: string; plot: string; values: number[] }[] }
 
+/** How the cast feel about one another. */
 interface Liking { cast: string[]; ties: { from: string; to: string; value: number }[] }
 
+/** One character's mind at the present moment. */
 interface Mind {
   who: string;
   series: Series;
@@ -163,6 +191,7 @@ interface Mind {
   decisions: Decision[];
 }
 
+/** One page of the rules that raise an event, and of those that answer it. */
 interface EventMap {
   event: string;
   before: { rule: Card }[];
@@ -171,4 +200,5 @@ interface EventMap {
   pages: number;
 }
 
+/** One page of diagnostics. */
 interface Findings { findings: Finding[]; pages: number }

@@ -16,7 +16,7 @@ function playOut() {
 /** Why a line played stays true, but why a rule does not may have just changed. */
 function explainAgain() {
   if (!state.subject || !("rule" in state.subject)) return;
-  state.summons = null;
+  state.recipe = null;
   return explain();
 }
 
@@ -95,7 +95,7 @@ export async function open(example) {
 
 /** @param {import("./state.js").Subject | null} subject */
 export const examine = (subject) => perform(() => {
-  Object.assign(state, { subject, summons: null });
+  Object.assign(state, { subject, recipe: null });
   return explain();
 }).then(() => subject && find(".right > header")?.scrollIntoView({ block: matchMedia("(width < 980px)").matches ? "center" : "nearest" }));
 
@@ -115,10 +115,10 @@ export function search(text) {
 /** @param {string} rule @param {string | undefined} line @param {boolean} restarts */
 export const summon = (rule, line, restarts) => perform(async () => {
   const { who, from } = state.whyNot?.question ?? {};
-  /** @type {Summons} */
-  const summons = await ask({ studio: "summon", rule, line, who, from, restarts });
-  state.summons = summons;
-  if (!summons.commands) return;
+  /** @type {Recipe} */
+  const recipe = await ask({ studio: "summon", rule, line, who, from, restarts });
+  state.recipe = recipe;
+  if (!recipe.commands) return;
   if (restarts) offerUndo(state.view);
   state.tab = "play";
   playOut();

@@ -26,7 +26,7 @@ function draw() {
   render(find("#studio") ?? document.body, page.children);
   if (follows && state.until === null) find(".play .stage .scroll")?.scrollTo(0, 1e9);
   // The keyboard must not lose its place when a button goes.
-  if (focused && (!focused.isConnected || focused.matches(":disabled"))) (find('.beat[tabindex="0"]') ?? find(".node.centre") ?? find(".run"))?.focus({ preventScroll: true });
+  if (focused && (!focused.isConnected || focused.matches(":disabled"))) (find('.entry-body[tabindex="0"]') ?? find(".node.centre") ?? find(".run"))?.focus({ preventScroll: true });
   const dialog = /** @type {HTMLDialogElement} */ (find("dialog"));
   if (Boolean(state.saving) !== dialog.open) dialog[state.saving ? "showModal" : "close"]();
   document.title = project ? `${project.name} · Quipwright Studio` : "Quipwright Studio";

@@ -16,7 +16,7 @@ function body({ kind, speaker, text, actions, refusal }) {
 
 /** @param {Entry} entry @param {number} place */
 const removed = (entry, place) =>
-  h(`li.${entry.kind}.removed`, { key: `removed ${entry.step} ${entry.time} ${place}` }, h("span.time", null, "was"), h("del.beat", null, body(entry)));
+  h(`li.${entry.kind}.removed`, { key: `removed ${entry.step} ${entry.time} ${place}` }, h("span.time", null, "was"), h("del.entry-body", null, body(entry)));
 
 /** @param {PresentEntry} entry @param {PresentEntry | undefined} previous @param {boolean} takesTab */
 function present(entry, previous, takesTab) {
@@ -26,7 +26,7 @@ function present(entry, previous, takesTab) {
   const rewind = () => moveTo(kind === "cue" ? { studio: "rewind", steps: step } : { studio: "rewind", steps: step + 1, time });
   return h(`li.${kind}`, { key: number, class: [entry.is_new && "new", isSelected && "selected"].filter(Boolean).join(" ") },
     h("span.time", null, entry.is_new ? "new" : previous?.time !== time && clockTime(time)),
-    h("button.beat", { tabindex: takesTab ? 0 : -1, "aria-pressed": hasReason ? isSelected : null, onclick: () => hasReason && examine({ entry }), onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Backspace" && rewind() }, body(entry)),
+    h("button.entry-body", { tabindex: takesTab ? 0 : -1, "aria-pressed": hasReason ? isSelected : null, onclick: () => hasReason && examine({ entry }), onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Backspace" && rewind() }, body(entry)),
     iconButton("rewind", kind === "cue" ? "Rewind to before this" : "Rewind to here", rewind, { tabindex: -1 }));
 }
 
@@ -72,7 +72,7 @@ export function screenplay(project, view) {
     project.errors.length === 0 && changesBanner(view),
     h("div.scroll", null, h("div.paper", null,
       first > 0 && h("button.link.more", { onclick: () => turnTo(first) }, `${counted(first, "line")} before these`),
-      h("ol.script", { onkeydown: arrowsAmong("button.beat") },
+      h("ol.script", { onkeydown: arrowsAmong("button.entry-body") },
         entries.map((entry, place) => [entry.replaces.map(removed), present(entry, entries[place - 1], entry === tabStop)]),
         view.removed_last.map(removed)),
       end < view.total && h("button.link.more", { onclick: () => turnTo(end + view.entries.length) }, `${counted(view.total - end, "line")} after these`),

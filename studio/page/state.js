@@ -22,7 +22,7 @@ const forOneWorld = () => ({
   subject: /** @type {Subject | null} */ (null),
   why: /** @type {Why | null} */ (null),
   whyNot: /** @type {WhyNot | null} */ (null),
-  summons: /** @type {Summons | null} */ (null),
+  recipe: /** @type {Recipe | null} */ (null),
   search: "",
   found: /** @type {Found | null} */ (null),
   mind: /** @type {Mind | null} */ (null),
@@ -139,7 +139,7 @@ export async function fetchProject() {
   if (status.run) state.project = await ask({ studio: "project" });
   else forgetWorld();
   if (!status.run) state.examples = /** @type {{examples: Example[]}} */ (await ask({ studio: "gallery" })).examples;
-  Object.assign(state, { status, until: null, findingsPage: 0, summons: null, mapped: { ...state.mapped, page: 0 } });
+  Object.assign(state, { status, until: null, findingsPage: 0, recipe: null, mapped: { ...state.mapped, page: 0 } });
   if (status.run) await fetchView().then(explain);
   return true;
 }

@@ -72,7 +72,7 @@ function whyPanel(entry, { contest, rule, is_forced, asked: others, decisions, t
 
 /** @param {Card} card @param {string | undefined} line @param {Question} question */
 function remedies({ id, kind }, line, { who, from }) {
-  const { reason, can_restart } = state.summons ?? {};
+  const { reason, can_restart } = state.recipe ?? {};
   if (!reason) return kind !== "influence" && kind !== "task" && h("button.primary", { onclick: () => summon(id, line, false) }, "Make it play");
   return h("div.notice", { role: "status" },
     h("p", null, "No facts would make it play now. ", sentence(reason)),
@@ -105,11 +105,11 @@ export const sidePanel = (title, ...content) => h("aside.right", { "aria-label":
 
 /** @param {() => Child} [otherwise] */
 export function reasons(otherwise) {
-  const { subject, why, whyNot, summons } = state;
+  const { subject, why, whyNot, recipe } = state;
   if (subject && "rule" in subject && whyNot) return sidePanel("Why not this one?", whyNotPanel(whyNot, subject.line));
   if (!subject?.entry || !why) return otherwise ? otherwise() : sidePanel("Why", empty("Ask why", "Click a line to see the rules that competed for it. For a line that did not play, search for it above."));
-  const done = summons?.commands && h("div.notice.good", { role: "status" },
-    h("p", null, summons.is_forced ? "These let it win, but luck picked another, so it was forced:" : "These made it play:"),
-    summons.commands.map((command) => h("div", null, h("code", null, command))));
+  const done = recipe?.commands && h("div.notice.good", { role: "status" },
+    h("p", null, recipe.is_forced ? "These let it win, but luck picked another, so it was forced:" : "These made it play:"),
+    recipe.commands.map((command) => h("div", null, h("code", null, command))));
   return sidePanel("Why", done, whyPanel(subject.entry, why));
 }

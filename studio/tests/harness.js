@@ -16,7 +16,8 @@ export function launch() {
   return chromium.launch({ executablePath: paths.find((path) => existsSync(path)) });
 }
 
-export class Desk {
+/** A scratch folder, with the studio that serves it and the page that shows it. */
+export class Fixture {
   folder = mkdtempSync(join(tmpdir(), "quip-studio-"));
   /** Uncaught errors, refusals by the page's security policy, and requests to any other address. */
   faults = [];
@@ -64,7 +65,7 @@ export class Desk {
 
 /** Steps until the transcript has these words. */
 export async function stepTo(page, words) {
-  const line = page.locator(".beat", { hasText: words }).first();
+  const line = page.locator(".entry-body", { hasText: words }).first();
   for (let steps = 0; steps < 50 && !(await line.isVisible()); steps++) {
     const count = await page.locator(".script > li").count();
     await page.getByRole("button", { name: "Step to the next" }).click();
@@ -89,6 +90,6 @@ export async function playTheSnub(page) {
   await page.getByLabel("From", { exact: true }).selectOption("player");
   await page.getByLabel("To", { exact: true }).selectOption("bob");
   await page.getByRole("button", { name: "Raise event" }).click();
-  await page.locator(".beat", { hasText: "kept a stool warm" }).waitFor();
+  await page.locator(".entry-body", { hasText: "kept a stool warm" }).waitFor();
   return stepTo(page, "Be like that, Sam.");
 }

@@ -2,19 +2,19 @@ import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { checkout, Desk, launch, playTheSnub } from "./harness.js";
+import { checkout, Fixture, launch, playTheSnub } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 function atDesk(name, use, options = {}) {
   test(name, options, async () => {
-    const desk = new Desk();
+    const fixture = new Fixture();
     try {
-      await use(desk);
-      assert.deepEqual(desk.faults, []);
+      await use(fixture);
+      assert.deepEqual(fixture.faults, []);
     } finally {
-      await desk.close();
+      await fixture.close();
     }
   });
 }
@@ -29,17 +29,17 @@ async function save(page, name) {
   await page.keyboard.press("Enter");
 }
 
-atDesk("the snub in the bar: play it, ask why, edit a rule, and save a scene that passes", async (desk) => {
-  desk.copy("bar");
+atDesk("the snub in the bar: play it, ask why, edit a rule, and save a scene that passes", async (fixture) => {
+  fixture.copy("bar");
   // The edit below would fail the recorded transcripts.
-  rmSync(join(desk.folder, "bar/bar.scene.txt"));
-  const page = await desk.open(browser, ["bar"]);
+  rmSync(join(fixture.folder, "bar/bar.scene.txt"));
+  const page = await fixture.open(browser, ["bar"]);
   await (await playTheSnub(page)).click();
   await sees(page, ".verdict.best", "what_did_i_do");
   assert.match(await page.locator(".term.holds", { hasText: "anger($from) >= 3" }).innerText(), /anger\(\$from\) is 4\.0/);
   await sees(page, ".thoughts", "cut_dead");
 
-  desk.edit("bar/greetings.yaml", "Fine. Be like that, {from}.", "Suit yourself, {from}.");
+  fixture.edit("bar/greetings.yaml", "Fine. Be like that, {from}.", "Suit yourself, {from}.");
   await sees(page, ".script .new", "Suit yourself, Sam.");
   await sees(page, ".script .removed", "Fine. Be like that, Sam.");
   await sees(page, ".changes", "1 new, 1 gone");
@@ -47,30 +47,30 @@ atDesk("the snub in the bar: play it, ask why, edit a rule, and save a scene tha
 
   await save(page, "The snub");
   await sees(page, ".toast", "the-snub.scene.yaml");
-  const tested = desk.quip("test", "bar");
+  const tested = fixture.quip("test", "bar");
   assert.equal(tested.status, 0, tested.stdout);
   assert.match(tested.stdout, /^ok +The snub$/m);
 
-  const saved = desk.read("bar/the-snub.scene.yaml");
+  const saved = fixture.read("bar/the-snub.scene.yaml");
   await save(page, "The snub");
   await sees(page, "dialog", "is there already");
   await button(page, "Cancel").click();
-  assert.equal(desk.read("bar/the-snub.scene.yaml"), saved);
+  assert.equal(fixture.read("bar/the-snub.scene.yaml"), saved);
 
-  desk.edit("bar/greetings.yaml", "anger($from) >= 3", "anger($from) >= 9");
+  fixture.edit("bar/greetings.yaml", "anger($from) >= 3", "anger($from) >= 9");
   await sees(page, ".script .removed", "Suit yourself, Sam.");
-  assert.match(desk.quip("test", "bar").stdout, /^FAIL +The snub/m);
+  assert.match(fixture.quip("test", "bar").stdout, /^FAIL +The snub/m);
   await page.getByLabel("Search for a line").fill("suit yourself");
   await page.locator(".results button").click();
   assert.match(await page.locator(".term.fails").innerText(), />= 9[^]*is 4\.0/);
 });
 
-atDesk("what a writer types stays text everywhere", async (desk) => {
+atDesk("what a writer types stays text everywhere", async (fixture) => {
   const html = "<img src=x onerror=document.title=1><script>document.title=1</script><b id=bold>&amp;";
   const rule = { id: html, on: "greet", when: `motto != "${html}"`, say: html, choices: [html], then: { on: "lost" } };
   const rules = { use: "occ", characters: { ann: { name: html, facts: { "attitude(bo)": 3, note: html } }, bo: {} }, rules: [rule] };
-  desk.write("page/rules.yaml", JSON.stringify(rules, null, 1));
-  const page = await desk.open(browser, ["page"]);
+  fixture.write("page/rules.yaml", JSON.stringify(rules, null, 1));
+  const page = await fixture.open(browser, ["page"]);
   const isText = async (selector) => {
     await sees(page, selector, html);
     assert.equal(await page.locator("#studio :is(img[src=x], script, #bold)").count(), 0);
@@ -78,7 +78,7 @@ atDesk("what a writer types stays text everywhere", async (desk) => {
   await button(page, "Raise event").click();
   await isText(".words");
   assert.equal(await page.locator(".words").textContent(), html);
-  await page.locator(".line .beat").click();
+  await page.locator(".line .entry-body").click();
   for (const selector of [".speaker", ".option", ".verdict .id", ".term", ".source"]) await isText(selector);
   await page.getByLabel("Search for a line").fill("<img");
   await isText(".results");
@@ -86,27 +86,27 @@ atDesk("what a writer types stays text everywhere", async (desk) => {
   await isText("h1");
   await goTo(page, "Map");
   await isText(".node");
-  desk.write("page/more.yaml", `${JSON.stringify(html)}: 1`);
+  fixture.write("page/more.yaml", `${JSON.stringify(html)}: 1`);
   await isText(".banner");
   assert.equal(await page.title(), "page · Quipwright Studio");
 });
 
-atDesk("a broken file shows its error, and the last good rules stay", async (desk) => {
-  desk.write("inn/inn.yaml", "rules: [{on: greet, sya: Hello.}]");
-  const page = await desk.open(browser, ["inn"]);
+atDesk("a broken file shows its error, and the last good rules stay", async (fixture) => {
+  fixture.write("inn/inn.yaml", "rules: [{on: greet, sya: Hello.}]");
+  const page = await fixture.open(browser, ["inn"]);
   await sees(page, ".banner", "sya");
-  desk.write("inn/inn.yaml", "rules: [{on: greet, say: Hello.}]");
+  fixture.write("inn/inn.yaml", "rules: [{on: greet, say: Hello.}]");
   await page.locator(".banner").waitFor({ state: "detached" });
-  desk.write("inn/inn.yaml", "rules: [{on: greet, when: gold >, say: Bye.}]");
+  fixture.write("inn/inn.yaml", "rules: [{on: greet, when: gold >, say: Bye.}]");
   await sees(page, ".banner", "The last good rules stay");
   await sees(page, ".banner .marked", "gold >");
   await button(page, "Raise event").click();
   await sees(page, ".words", "Hello.");
 });
 
-atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and rewinds", async (desk) => {
-  desk.copy("survivors");
-  const page = await desk.open(browser, ["survivors"]);
+atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and rewinds", async (fixture) => {
+  fixture.copy("survivors");
+  const page = await fixture.open(browser, ["survivors"]);
   const press = (key) => page.keyboard.press(key);
   await sees(page, ".empty", "The stage is empty");
   await press("/");
@@ -119,8 +119,8 @@ atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and re
   await sees(page, ".notice.good", "raise talk");
   await press(await page.locator(".option", { hasText: "The streets." }).locator("kbd").innerText());
   await sees(page, ".words", "The streets.");
-  for (let tabs = 0; tabs < 200 && (await page.locator(".beat:focus").count()) === 0; tabs++) await press("Tab");
-  await sees(page, ".beat:focus", "Two ways");
+  for (let tabs = 0; tabs < 200 && (await page.locator(".entry-body:focus").count()) === 0; tabs++) await press("Tab");
+  await sees(page, ".entry-body:focus", "Two ways");
   await press("Escape");
   await sees(page, ".right", "Ask why");
   await press("Enter");
@@ -132,12 +132,12 @@ atDesk("the keyboard alone finds a line, makes it play, asks why, chooses and re
   await sees(page, ".words", "The streets.");
 });
 
-atDesk("each control sets its fact, for good or for one event", async (desk) => {
-  desk.write("inn.yaml", `
+atDesk("each control sets its fact, for good or for one event", async (fixture) => {
+  fixture.write("inn.yaml", `
     characters: {ann: {}, bo: {name: Bo}}
     facts: {gold: number, drink: {one_of: [ale, tea]}, guest: character, motto: text, tired: flag}
     rules: [{on: greet, when: tired, say: "{gold} {drink} {guest} {motto}"}]`);
-  const page = await desk.open(browser, ["inn.yaml"]);
+  const page = await fixture.open(browser, ["inn.yaml"]);
   const fact = (key) => page.getByLabel(key, { exact: true });
   await fact("gold").fill("2.5");
   await fact("motto").fill("007 of old");
@@ -153,15 +153,15 @@ atDesk("each control sets its fact, for good or for one event", async (desk) => 
   assert.equal(await fact("drink").locator(":checked").textContent(), "tea");
 });
 
-atDesk("what is being typed outlasts a value that is fading, and a refused value does not stay", async (desk) => {
-  desk.write("inn.yaml", "characters: {ann: {facts: {heat: 9}}}\nfacts: {heat: {range: 0..9, default: 0, half_life: 2s}}\nrules: [{on: ask, when: heat > 5}]");
-  const page = await desk.open(browser, ["inn.yaml"]);
+atDesk("what is being typed outlasts a value that is fading, and a refused value does not stay", async (fixture) => {
+  fixture.write("inn.yaml", "characters: {ann: {facts: {heat: 9}}}\nfacts: {heat: {range: 0..9, default: 0, half_life: 2s}}\nrules: [{on: ask, when: heat > 5}]");
+  const page = await fixture.open(browser, ["inn.yaml"]);
   const heat = page.getByLabel("heat", { exact: true });
   await button(page, "Run").click();
   await heat.selectText();
   await heat.pressSequentially("7.25", { delay: 200 });
   await heat.press("Enter");
-  await sees(page, ".cue .beat", "heat=7.25");
+  await sees(page, ".cue .entry-body", "heat=7.25");
   await heat.fill("500");
   await heat.press("Enter");
   await sees(page, ".toast", "runs from 0 to 9");
@@ -170,13 +170,13 @@ atDesk("what is being typed outlasts a value that is fading, and a refused value
   await button(page, "Clear").click();
   await sees(page, ".empty", "The stage is empty");
   await button(page, "Bring it back").click();
-  await sees(page, ".cue .beat", "heat=7.25");
+  await sees(page, ".cue .entry-body", "heat=7.25");
 });
 
-atDesk("the gallery plays a scene, and shows the minds and the map behind it", async (desk) => {
-  const page = await desk.open(browser, [], { colorScheme: "dark" });
+atDesk("the gallery plays a scene, and shows the minds and the map behind it", async (fixture) => {
+  const page = await fixture.open(browser, [], { colorScheme: "dark" });
   await page.getByText("The prisoner's dilemma").click();
-  await page.locator(".line .beat").first().click();
+  await page.locator(".line .entry-body").first().click();
   await sees(page, ".right .tree .chosen", "betray");
   await goTo(page, "Minds");
   await sees(page, ".card .tree", "stay_silent");
@@ -201,9 +201,9 @@ atDesk("the gallery plays a scene, and shows the minds and the map behind it", a
 
 const talker = join(checkout, "../shared/talker/l4d2/scripts/talker/terror_player.txt");
 
-atDesk("a whole game's rules are never drawn at once", async (desk) => {
-  assert.equal(desk.quip("import", "talker", talker, "--out", "l4d2").status, 0);
-  const page = await desk.open(browser, ["l4d2"]);
+atDesk("a whole game's rules are never drawn at once", async (fixture) => {
+  assert.equal(fixture.quip("import", "talker", talker, "--out", "l4d2").status, 0);
+  const page = await fixture.open(browser, ["l4d2"]);
   const isSmall = async () => assert.ok((await page.locator("#studio *:not(option)").count()) < 6000);
   await page.getByLabel("Search for a line").fill("e");
   await sees(page, ".results p", /The first 40 of \d+,\d{3}/);

@@ -25,7 +25,9 @@ fn ask_prints_the_answer_as_text_or_json() {
     assert_eq!(desk.quip("ask r.yaml see code=007").out, "Shaken.\n");
     let answer = &json_lines(&desk.quip("ask r.yaml see --who MARA --from Otis health=20 --json --seed 3").out)[0];
     let expected = json!({"rule": "hurt", "score": 2, "best": ["hurt"], "who": "Mara", "say": "Help, Otis!", "do": [{"action": "limp", "args": {}}]});
-    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&answer[key], value));
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&answer[key], value);
+    }
 }
 
 #[test]
@@ -36,7 +38,9 @@ fn ask_warns_of_names_that_no_rule_knows() {
         (run.status, &answer["rule"], &answer["best"], &answer["reason"]),
         (0, &json!(null), &json!([]), &json!("no_match"))
     );
-    ["`see`?", "`Mara`?", "`health`?"].iter().for_each(|hint| assert!(run.err.contains(hint), "{}", run.err));
+    for hint in ["`see`?", "`Mara`?", "`health`?"] {
+        assert!(run.err.contains(hint), "{}", run.err);
+    }
 }
 
 #[test]
@@ -85,7 +89,9 @@ fn check_prints_every_diagnostic() {
     let found = json_lines(&run.out);
     let expected =
         json!({"severity": "error", "code": "syntax", "file": "bad.yaml", "line": 3, "column": 13, "rule": "a"});
-    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&found[0][key], value));
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&found[0][key], value);
+    }
     assert_eq!((run.status, found.len()), (1, 2));
 }
 

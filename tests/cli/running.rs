@@ -117,11 +117,11 @@ fn converse(desk: &Desk, command: &str, turns: &[(Option<&str>, &str)]) -> Vec<V
     let mut child = desk.command(command).spawn().unwrap();
     let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
     let replies = turns.iter().map(|(rules, line)| {
-        rules.inspect(|rules| {
+        if let Some(rules) = rules {
             // As an editor saves, so that the file is never seen half written.
             desk.write("r.tmp", rules);
             std::fs::rename(desk.path("r.tmp"), desk.path("r.yaml")).unwrap();
-        });
+        }
         writeln!(input, "{line}").unwrap();
         json_lines(&output.next().unwrap().unwrap()).remove(0)
     });

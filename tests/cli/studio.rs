@@ -46,7 +46,9 @@ impl Studio {
     }
 
     fn play(&self, commands: &[&str]) {
-        commands.iter().for_each(|text| assert_eq!(self.own("command", json!({ "text": text })), json!({}), "{text}"));
+        for text in commands {
+            assert_eq!(self.own("command", json!({ "text": text })), json!({}), "{text}");
+        }
     }
 
     fn view(&self) -> Value {
@@ -194,7 +196,9 @@ fn rewinding_keeps_what_is_ahead_until_a_new_cue() {
         (studio.said(), &studio.view()["end"]),
         (vec!["Hello.".to_owned(), "So I hear.".to_owned()], &json!(10.0))
     );
-    (0..9).for_each(|_| _ = studio.own("step", json!({})));
+    for _ in 0..9 {
+        studio.own("step", json!({}));
+    }
     assert_eq!(studio.view()["entries"].as_array().unwrap()[..list(&whole["entries"]).len()], *list(&whole["entries"]));
 
     studio.own("rewind", json!({"steps": 3}));
@@ -213,7 +217,12 @@ fn a_run_has_an_end() {
     let studio = open(&desk, "loop.yaml");
     studio.play(&["raise tick"]);
     // In short waits, since the studio gives up on a command that takes long.
-    (0..100).take_while(|_| studio.view()["is_full"] == false).for_each(|_| studio.play(&["wait 1h"]));
+    for _ in 0..100 {
+        if studio.view()["is_full"] != false {
+            break;
+        }
+        studio.play(&["wait 1h"]);
+    }
     let view = studio.view();
     assert!(view["is_full"] == true && (50_000..51_000).contains(&view["total"].as_u64().unwrap()));
     assert_eq!(list(&view["entries"]).len(), 200);
@@ -301,7 +310,9 @@ rules:
         );
     }
 
-    (0..200).for_each(|number| studio.play(&[&format!("spawn p{number}")]));
+    for number in 0..200 {
+        studio.play(&[&format!("spawn p{number}")]);
+    }
     studio.play(&[
         "set p0->keen=true",
         "raise call who=ann",

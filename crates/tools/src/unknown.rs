@@ -1,4 +1,4 @@
-//! The parts of a query that no rule knows, and that are likely to be slips.
+//! The parts of a query that no rule knows, and that are likely to be typos.
 
 use std::borrow::Borrow;
 
@@ -8,8 +8,9 @@ use quipwright_program::Program;
 use quipwright_program::mind::Topic;
 use quipwright_runtime::world::{Query, ResolvedQuery, World};
 
+/// What an unknown name was used as.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Unknown {
+pub(crate) enum NameKind {
     Event,
     /// An event that only feelings and norms answer.
     Query,
@@ -17,25 +18,28 @@ pub(crate) enum Unknown {
     Fact,
 }
 
-pub(crate) struct Slip {
+/// A name that the rules do not know, with the message for the writer.
+pub(crate) struct UnknownName {
     pub(crate) text: String,
-    pub(crate) of: Unknown,
+    pub(crate) kind: NameKind,
     /// A known name is spelled nearly the same.
     pub(crate) is_near_miss: bool,
 }
 
 /// An event that nothing answers, an unknown character, or a fact that nothing reads.
-pub(crate) fn unknown_in<'q>(world: &World, query: impl Borrow<Query<'q>>) -> Result<Vec<Slip>, Error> {
+pub(crate) fn unknown_in<'q>(world: &World, query: impl Borrow<Query<'q>>) -> Result<Vec<UnknownName>, Error> {
     let (program, query) = (&*world.rulebook.program, query.borrow());
     let asked = ResolvedQuery::new(query, program, &world.state)?;
-    let mut slips = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, program)));
-    slips.extend(asked.who.as_ref().and_then(|who| stranger(world, who)));
-    slips.extend(asked.from.as_ref().and_then(|from| stranger(world, from)).filter(|slip| slip.is_near_miss));
-    Ok(slips.into_iter().chain(unknown_among_facts(world, query)?).collect())
+    let mut unknowns = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, program)));
+    unknowns.extend(asked.who.as_ref().and_then(|who| unknown_character(world, who)));
+    unknowns.extend(
+        asked.from.as_ref().and_then(|from| unknown_character(world, from)).filter(|unknown| unknown.is_near_miss),
+    );
+    Ok(unknowns.into_iter().chain(unknown_among_facts(world, query)?).collect())
 }
 
-pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Vec<Slip>, Error> {
-    let (program, mut slips) = (&*world.rulebook.program, Vec::new());
+pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Vec<UnknownName>, Error> {
+    let (program, mut unknowns) = (&*world.rulebook.program, Vec::new());
     for (key, value) in query.facts() {
         let fact = key.to_ref(program)?;
         if let Some(Value::Text(text)) = value.to_value(program)
@@ -43,70 +47,87 @@ pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Ve
             && decimal_comma_hint(text.as_str()).is_some()
         {
             let text = format!("`{fact}` is given the text `{text}`; a number takes a decimal point, as in `0.5`");
-            slips.push(Slip { text, of: Unknown::Fact, is_near_miss: true });
+            unknowns.push(UnknownName { text, kind: NameKind::Fact, is_near_miss: true });
         }
-        slips.extend(unknown_fact(&fact.name, program));
+        unknowns.extend(unknown_fact(&fact.name, program));
         // Before a `->`, any name but a declared character's parses as a fact.
         if let Owner::NamedBy(owner) = &fact.owner
             && !program.knows_fact(&owner.name)
             && program.vocabulary.builtin(&owner.name).is_none()
         {
-            slips.extend(stranger(world, &owner.name).filter(|slip| slip.is_near_miss));
+            unknowns.extend(unknown_character(world, &owner.name).filter(|unknown| unknown.is_near_miss));
         }
     }
-    Ok(slips)
+    Ok(unknowns)
 }
 
-pub(crate) fn stranger(world: &World, who: &Name) -> Option<Slip> {
-    let is_stranger = !world.has_character(who) && world.require_not_removed(Some(who)).is_ok();
-    misspelt_character(who, &world.rulebook.program).filter(|_| is_stranger)
+pub(crate) fn unknown_character(world: &World, who: &Name) -> Option<UnknownName> {
+    if world.has_character(who) || world.require_not_removed(Some(who)).is_err() {
+        return None;
+    }
+    misspelt_character(who, &world.rulebook.program)
 }
 
-pub(crate) fn misspelt_character(who: &Name, program: &Program) -> Option<Slip> {
+pub(crate) fn misspelt_character(who: &Name, program: &Program) -> Option<UnknownName> {
+    if program.characters.is_empty() {
+        return None;
+    }
     let speakers = program.vocabulary.characters.iter().chain(program.rules.iter().flat_map(|rule| &rule.who));
-    unknown(who, speakers, Unknown::Character, "there is no character called")
-        .filter(|_| !program.characters.is_empty())
+    unknown_name(who, speakers, NameKind::Character, "there is no character called")
 }
 
-fn unknown_event(event: &Name, program: &Program) -> Option<Slip> {
+fn unknown_event(event: &Name, program: &Program) -> Option<UnknownName> {
     match program
         .minds
         .as_ref()
         .filter(|minds| Topic::new(event.clone(), &program.vocabulary.names).is_in(&minds.reacted_to))
     {
         Some(minds) if minds.spoken_about.contains_key(event) => None,
-        Some(_) => Some(Slip {
+        Some(_) => Some(UnknownName {
             text: format!(
                 "only feelings and norms are `on` `{event}`, and they answer an event: use `event`, or `ask --to`"
             ),
-            of: Unknown::Query,
+            kind: NameKind::Query,
             is_near_miss: false,
         }),
-        None => {
-            unknown(event, program.rules.iter().flat_map(|rule| &rule.on), Unknown::Event, "no rule is `on` the event")
-        }
+        None => unknown_name(
+            event,
+            program.rules.iter().flat_map(|rule| &rule.on),
+            NameKind::Event,
+            "no rule is `on` the event",
+        ),
     }
 }
 
-pub(crate) fn unknown_fact(name: &Name, program: &Program) -> Option<Slip> {
-    let is_in_script =
-        || program.scripts.sources().any(|script| quipwright_lang::facts::fold(script).contains(name.folded()));
+pub(crate) fn unknown_fact(name: &Name, program: &Program) -> Option<UnknownName> {
     let is_known = |name: &&Name| {
         program.facts_read.contains_key(*name)
             || program.vocabulary.builtin(name).is_some()
             || (program.minds.is_some() && program.knows_fact(name))
     };
-    unknown(name, program.vocabulary.names.all().iter().filter(is_known), Unknown::Fact, "no rule reads the fact")
-        .filter(|_| !is_in_script())
+    let unknown = unknown_name(
+        name,
+        program.vocabulary.names.all().iter().filter(is_known),
+        NameKind::Fact,
+        "no rule reads the fact",
+    )?;
+    let is_in_script =
+        program.scripts.sources().any(|script| quipwright_lang::facts::fold(script).contains(name.folded()));
+    if is_in_script { None } else { Some(unknown) }
 }
 
-fn unknown<'a>(name: &Name, known: impl Iterator<Item = &'a Name> + Clone, of: Unknown, cause: &str) -> Option<Slip> {
+fn unknown_name<'a>(
+    name: &Name,
+    known: impl Iterator<Item = &'a Name> + Clone,
+    kind: NameKind,
+    cause: &str,
+) -> Option<UnknownName> {
     if known.clone().any(|known| known == name) {
         return None;
     }
-    // `alarm` for `world.alarm` is a likelier slip than its spelling suggests.
+    // `alarm` for `world.alarm` is a likelier mistake than its spelling suggests.
     let on_world = Name::from(format!("world.{name}").as_str());
     let word = if known.clone().any(|known| *known == on_world) { &on_world } else { name };
     let hint = did_you_mean(word.as_str(), known.map(Name::as_str));
-    Some(Slip { of, is_near_miss: hint.is_some(), text: with_hint(format!("{cause} `{name}`"), hint) })
+    Some(UnknownName { kind, is_near_miss: hint.is_some(), text: with_hint(format!("{cause} `{name}`"), hint) })
 }

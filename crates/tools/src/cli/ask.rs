@@ -13,8 +13,9 @@ use serde_json::json;
 use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Outset, Rules};
-use crate::scene::{Stage, to_event};
+use crate::scene::{Recorder, to_event};
 
+/// The arguments of `quip ask`.
 #[derive(clap::Args)]
 pub(super) struct Ask {
     #[command(flatten)]
@@ -64,7 +65,7 @@ impl Ask {
         }
         match &self.batch {
             Some(path) => self.batch(path, &mut world, console),
-            None if self.to.is_some() => self.event(Stage::of(world), console),
+            None if self.to.is_some() => self.event(Recorder::of(world), console),
             None => self.single(&mut world, console),
         }
     }
@@ -100,34 +101,40 @@ impl Ask {
         Ok(query)
     }
 
-    fn event(&self, mut stage: Stage, console: &mut Console) -> Result<(), Failure> {
-        let mut query = self.typed_query(&stage.world)?;
+    fn event(&self, mut recorder: Recorder, console: &mut Console) -> Result<(), Failure> {
+        let mut query = self.typed_query(&recorder.world)?;
         query.facts.push(("to".to_owned(), self.to.as_deref().map(|names| Value::Text(names.into()))));
-        stage.world.trace = Some(Tracer::default());
-        stage.perform(&Command::Event(to_event(query)))?;
-        let rule = self.why_not.as_ref().and_then(|id| stage.world.rulebook.program.find_rule_or_owner(id).ok());
-        let fared = rule.map(|rule| stage.how_it_fared(rule, None)).unwrap_or_default();
+        recorder.world.trace = Some(Tracer::default());
+        recorder.perform(&Command::Event(to_event(query)))?;
+        let rule = self.why_not.as_ref().and_then(|id| recorder.world.rulebook.program.find_rule_or_owner(id).ok());
+        let fared = rule.map(|rule| recorder.how_it_fared(rule, None)).unwrap_or_default();
         if console.is_json {
             let happenings: Vec<_> =
-                stage.lines.iter().cloned().map(|line| TaggedHappening(Happening::Line(line))).collect();
+                recorder.lines.iter().cloned().map(|line| TaggedHappening(Happening::Line(line))).collect();
             let traces: Vec<_> =
-                stage.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
+                recorder.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
             return Ok(console.json(
-                &json!({ "happenings": happenings, "traces": traces, "why_not": fared, "faults": stage.faults }),
+                &json!({ "happenings": happenings, "traces": traces, "why_not": fared, "faults": recorder.faults }),
             )?);
         }
-        let nothing = stage.transcript.is_empty().then(|| "(nobody feels or does anything)".to_owned());
-        let lines = stage.transcript.iter().map(|beat| beat.what.to_string().trim_start().to_owned());
-        let reasons: Vec<_> = stage.aftermath().filter(|_| self.explain).chain(fared).collect();
-        let gap = (!reasons.is_empty()).then(String::new);
-        Ok(lines.chain(nothing).chain(gap).chain(reasons).try_for_each(|line| console.text(line))?)
+        for entry in &recorder.transcript {
+            console.text(entry.kind.to_string().trim_start())?;
+        }
+        if recorder.transcript.is_empty() {
+            console.text("(nobody feels or does anything)")?;
+        }
+        let reasons = if self.explain { recorder.event_effects().chain(fared).collect() } else { fared };
+        if !reasons.is_empty() {
+            console.text(format_args!("\n{}", reasons.join("\n")))?;
+        }
+        Ok(())
     }
 
     fn single(&self, world: &mut World, console: &mut Console) -> Result<(), Failure> {
         let query = self.typed_query(world)?;
-        crate::unknown::unknown_in(&world, query.as_query())?
-            .iter()
-            .for_each(|slip| console.remark(format_args!("warning: {}", slip.text)));
+        for unknown in crate::unknown::unknown_in(world, query.as_query())? {
+            console.remark(format_args!("warning: {}", unknown.text));
+        }
         let reply = self.answer(&query, world, console)?;
         if console.is_json {
             return Ok(console.json(&reply)?);

@@ -13,8 +13,9 @@ use quipwright_runtime::world::{NameArg, Query, Silence, World};
 use super::Rules;
 use super::console::{Console, Failure, counted};
 use super::queries::Lines;
-use crate::scene::{Instruction, Stage};
+use crate::scene::{Instruction, Recorder};
 
+/// The arguments of `quip bench`.
 #[derive(clap::Args)]
 pub(super) struct Bench {
     #[command(flatten)]
@@ -59,11 +60,11 @@ impl Bench {
         let started = Instant::now();
         let rulebook = self.rules.load(console)?;
         let load_ms = started.elapsed().as_secs_f64() * 1e3;
-        let mut stage = Stage::new(&rulebook, seed);
+        let mut recorder = Recorder::new(&rulebook, seed);
         for instruction in Instruction::parse_all(&self.start, &rulebook)? {
-            stage.follow(&instruction)?;
+            recorder.follow(&instruction)?;
         }
-        let mut world = stage.world;
+        let mut world = recorder.world;
         world.watch = None;
         if self.intents {
             return time_intents(&world, console);
@@ -135,7 +136,9 @@ fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 
     let count = queries.len() * SHORTEST_ROUND.div_ceil(queries.len());
     while started.elapsed() < Duration::from_millis(200) {
         let round = Instant::now();
-        queries.iter().cycle().take(count).for_each(|query| _ = black_box(ask(black_box(query))));
+        for query in queries.iter().cycle().take(count) {
+            black_box(ask(black_box(query)));
+        }
         quickest = quickest.min(round.elapsed());
     }
     (quickest.as_secs_f64() * 1e10 / count as f64).round() / 10.0

@@ -11,7 +11,7 @@ use quipwright_runtime::world::{Tracer, World};
 use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Outset, Rules};
-use crate::scene::{HELP, Instruction, Stage, parse_query};
+use crate::scene::{HELP, Instruction, Recorder, parse_query};
 
 const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
 const LONGEST_RUN: Duration = Duration::from_secs(120);
@@ -22,6 +22,7 @@ why NAME->FACT, or why NAME (about a mind)
 intents NAME
 quit";
 
+/// The arguments of `quip play`.
 #[derive(clap::Args)]
 pub(super) struct Play {
     #[command(flatten)]
@@ -31,8 +32,9 @@ pub(super) struct Play {
     paused: bool,
 }
 
+/// The world that is being played, and what `why` needs to explain its last event.
 struct Session {
-    stage: Stage,
+    recorder: Recorder,
     /// The last event, with the world as it was before.
     last: Option<(World, OwnedQuery)>,
     is_paused: bool,
@@ -43,7 +45,7 @@ impl Play {
         let loader = self.rules.loader()?;
         let mut files = loader.contents();
         let mut session = Session {
-            stage: Stage::of(outset.world(&self.rules.load(console)?, console)?),
+            recorder: Recorder::of(outset.world(&self.rules.load(console)?, console)?),
             last: None,
             is_paused: self.paused,
         };
@@ -51,7 +53,11 @@ impl Play {
         let (sender, typed) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
             let mut lines = Lines::of_stdin();
-            std::iter::from_fn(|| lines.next().ok().flatten()).try_for_each(|(_, line)| sender.send(line))
+            while let Ok(Some((_, line))) = lines.next() {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
         });
         loop {
             let line = typed.recv_timeout(LOOK_FOR_EDITS);
@@ -64,10 +70,10 @@ impl Play {
                 Err(RecvTimeoutError::Timeout) => continue,
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 Ok(Ok(line)) if line.eq_ignore_ascii_case("quit") => return Ok(()),
-                Ok(line) => line.map_err(Error::new).and_then(|line| session.obey(&line)),
+                Ok(line) => line.map_err(Error::new).and_then(|line| session.run_line(&line)),
             };
             let reply = reply.map_err(|error| console.remark(format_args!("error: {error}"))).unwrap_or_default();
-            for line in session.stage.transcript.drain(..).map(|beat| beat.to_string()).chain(reply) {
+            for line in session.recorder.transcript.drain(..).map(|entry| entry.to_string()).chain(reply) {
                 console.result(&serde_json::json!({ "text": line.trim() }), &line)?;
             }
             console.flush()?;
@@ -80,13 +86,13 @@ impl Session {
         match loader.load() {
             Ok(rulebook) => {
                 console.warn_of(rulebook.warnings());
-                self.stage
-                    .world
-                    .reload(&rulebook)
-                    .iter()
-                    .for_each(|dropped| console.remark(format_args!("dropped {dropped}")));
-                self.stage.world.trace = None;
-                self.last.iter_mut().for_each(|(before, _)| _ = before.reload(&rulebook));
+                for dropped in self.recorder.world.reload(&rulebook) {
+                    console.remark(format_args!("dropped {dropped}"));
+                }
+                self.recorder.world.trace = None;
+                if let Some((before, _)) = &mut self.last {
+                    before.reload(&rulebook);
+                }
                 console.remark("Reloaded.");
             }
             Err(error) => {
@@ -97,9 +103,9 @@ impl Session {
     }
 
     /// Returns anything to show besides the transcript.
-    fn obey(&mut self, line: &str) -> Result<Option<String>, Error> {
+    fn run_line(&mut self, line: &str) -> Result<Option<String>, Error> {
         let (verb, rest) = line.split_once(' ').map_or((line, ""), |(verb, rest)| (verb, rest.trim()));
-        let world = &self.stage.world;
+        let world = &self.recorder.world;
         let instruction = match verb.to_ascii_lowercase().as_str() {
             "help" => return Ok(Some(format!("{}\n{OWN_HELP}", HELP.map(|(_, usage)| usage).join("\n")))),
             "why" => return self.why(rest).map(Some),
@@ -113,26 +119,26 @@ impl Session {
             _ => Instruction::parse(line, world.rulebook())?,
         };
         if let Instruction::Once(Command::Respond(query)) = &instruction {
-            self.stage.world.trace = None;
-            self.last = Some((self.stage.world.clone(), query.clone()));
-            self.stage.world.trace = Some(Tracer::default());
+            self.recorder.world.trace = None;
+            self.last = Some((self.recorder.world.clone(), query.clone()));
+            self.recorder.world.trace = Some(Tracer::default());
         } else if let Instruction::Once(Command::Event(_)) = &instruction {
-            (self.last, self.stage.world.trace) = (None, Some(Tracer::default()));
+            (self.last, self.recorder.world.trace) = (None, Some(Tracer::default()));
         }
-        self.stage.follow(&instruction)?;
+        self.recorder.follow(&instruction)?;
         self.play_out()
     }
 
     /// An event that dialogue answers may be typed with no `raise`, unless a command has its name.
     fn is_bare_event(&self, word: &str) -> bool {
-        let rules = &self.stage.world.rulebook().program.rules;
+        let rules = &self.recorder.world.rulebook().program.rules;
         rules.iter().any(|rule| rule.reaction.is_none() && rule.on.contains(&word.into()))
             && !HELP.iter().any(|(name, _)| *name == word)
     }
 
     /// Executes a command that only asks, and gives its reply as text.
     fn ask(&mut self, command: &Command) -> Result<Option<String>, Error> {
-        Ok(Some(match command.execute(&mut self.stage.world)? {
+        Ok(Some(match command.execute(&mut self.recorder.world)? {
             Reply::Value { value: Some(value) } => value.rounded().to_string(),
             Reply::Value { value: None } => "(not set)".to_owned(),
             Reply::Facts { facts } => {
@@ -145,30 +151,34 @@ impl Session {
 
     fn why(&self, about: &str) -> Result<String, Error> {
         const NOTHING: &str = "(nothing on record)";
-        let world = &self.stage.world;
+        let world = &self.recorder.world;
         let rule = world.rulebook().program.find_rule_or_owner(about).map_err(Error::new);
         let is_on = |query: &OwnedQuery| {
             let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().program.rules[*rule as usize].on);
             events.is_empty() || query.on.as_deref().is_some_and(|on| events.contains(&on.into()))
         };
         let answer = match &self.last {
-            _ if let Some((who, goal)) = about.split_once("->").filter(|_| rule.is_err()) => listed(
-                world
-                    .explain_fact(None, about)?
-                    .iter()
-                    .map(ToString::to_string)
-                    .chain(self.stage.decisions(who, Some(goal))),
-                NOTHING,
-            ),
+            _ if rule.is_err()
+                && let Some((who, goal)) = about.split_once("->") =>
+            {
+                listed(
+                    world
+                        .explain_fact(None, about)?
+                        .iter()
+                        .map(ToString::to_string)
+                        .chain(self.recorder.decisions(who, Some(goal))),
+                    NOTHING,
+                )
+            }
             _ if rule.is_err() && world.has_character(about) => listed(
-                world.explain_mind(about)?.iter().map(ToString::to_string).chain(self.stage.decisions(about, None)),
+                world.explain_mind(about)?.iter().map(ToString::to_string).chain(self.recorder.decisions(about, None)),
                 NOTHING,
             ),
             Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
             Some((before, query)) if is_on(query) => before.why_not(query.as_query(), about)?.to_string(),
             None if world.trace.is_none() => return Err(Error::new("no event has been raised yet")),
-            None if about.is_empty() => listed(self.stage.aftermath(), NOTHING),
-            _ => listed(self.stage.how_it_fared(rule?, None), NOTHING),
+            None if about.is_empty() => listed(self.recorder.event_effects(), NOTHING),
+            _ => listed(self.recorder.how_it_fared(rule?, None), NOTHING),
         };
         Ok(answer.trim_end().to_owned())
     }
@@ -177,17 +187,17 @@ impl Session {
     /// out an expectation, so that the player can meet it.
     fn play_out(&mut self) -> Result<Option<String>, Error> {
         if !self.is_paused {
-            self.stage.perform(&Command::tick(Duration::ZERO))?;
+            self.recorder.perform(&Command::tick(Duration::ZERO))?;
         }
-        let end = self.stage.world.now() + LONGEST_RUN;
-        while let Some(due) = self.stage.talk_due().filter(|due| !self.is_paused && *due <= end) {
-            self.stage.perform(&Command::tick(due.saturating_sub(self.stage.world.now())))?;
+        let end = self.recorder.world.now() + LONGEST_RUN;
+        while let Some(due) = self.recorder.talk_due().filter(|due| !self.is_paused && *due <= end) {
+            self.recorder.perform(&Command::tick(due.saturating_sub(self.recorder.world.now())))?;
         }
         let goes_on = !self.is_paused
-            && self.stage.world.now() + LONGEST_RUN / 10 > end
-            && self.stage.world.next_line_due().is_some();
-        self.stage.lines.clear();
-        self.stage.faults.clear();
+            && self.recorder.world.now() + LONGEST_RUN / 10 > end
+            && self.recorder.world.next_line_due().is_some();
+        self.recorder.lines.clear();
+        self.recorder.faults.clear();
         Ok(goes_on.then(|| "(still going; `wait` for more)".to_owned()))
     }
 }

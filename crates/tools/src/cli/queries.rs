@@ -8,7 +8,7 @@ use quipwright_lang::limits;
 
 use super::console::{Failure, existing};
 
-/// Each line that is not blank, with its number. A line that cannot be read gives the cause.
+/// A reader that gives each line that is not blank, with its number. A line that cannot be read gives the cause.
 pub(super) struct Lines {
     input: Box<dyn BufRead>,
     number: usize,

@@ -7,6 +7,7 @@ use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Outset, Rules};
 
+/// The arguments of `quip serve`.
 #[derive(clap::Args)]
 pub(super) struct Serve {
     #[command(flatten)]

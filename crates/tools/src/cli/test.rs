@@ -9,8 +9,9 @@ use serde_json::json;
 use super::Rules;
 use super::console::{Console, Failure};
 use super::output::Writer;
-use crate::scene::{Outcome, read_scenes};
+use crate::scene::{SceneResult, read_scenes};
 
+/// The arguments of `quip test`.
 #[derive(clap::Args)]
 pub(super) struct Test {
     #[command(flatten)]
@@ -23,6 +24,7 @@ pub(super) struct Test {
     coverage: bool,
 }
 
+/// The totals over all scene files.
 #[derive(Default)]
 struct Tally {
     passed: usize,
@@ -77,7 +79,7 @@ impl Test {
     fn report_file(
         &self,
         file: &str,
-        mut outcomes: Vec<(&str, Outcome)>,
+        mut outcomes: Vec<(&str, SceneResult)>,
         tally: &mut Tally,
         console: &mut Console,
     ) -> Result<(), Failure> {
@@ -98,7 +100,7 @@ impl Test {
                     .or(difference.map(|cause| (1, format!("{cause}\nif that is meant, run again with --record"))));
             }
         }
-        for (name, Outcome { transcript, rules_played, failure }) in outcomes {
+        for (name, SceneResult { transcript, rules_played, failure }) in outcomes {
             tally.rules_played.extend(rules_played);
             let Some((line, cause)) = failure else {
                 tally.passed += 1;

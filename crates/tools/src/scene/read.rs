@@ -10,11 +10,12 @@ use quipwright_lang::{Condition, Owner, parse_condition};
 use quipwright_program::Program;
 
 use super::{Instruction, parse_query};
-use crate::unknown::{Slip, misspelt_character, unknown_fact};
+use crate::unknown::{UnknownName, misspelt_character, unknown_fact};
 
 const SCENE_KEYS: &[&str] = &["name", "seed", "steps"];
 const EXPECT_KEYS: &[&str] = &["rule", "who", "say", "do", "cut_off", "reason", "facts", "that", "applies", "choices"];
 
+/// A writer's test: commands, and what is expected to come of them.
 pub(crate) struct Scene {
     pub(crate) name: String,
     pub(crate) seed: Option<u64>,
@@ -22,12 +23,14 @@ pub(crate) struct Scene {
     pub(super) steps: Vec<(usize, Step)>,
 }
 
+/// One item of a scene's `steps`.
 pub(super) enum Step {
     Do(Instruction),
     ExpectSilence,
     Expect(Box<Expectation>),
 }
 
+/// The keys of one `expect`, about the next line and the state of the world.
 #[derive(Default)]
 pub(super) struct Expectation {
     pub(super) rule: Option<String>,
@@ -49,8 +52,8 @@ pub(super) struct Expectation {
 pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec<Scene>, Vec<Diagnostic>> {
     let mut report = Report::default();
     let (source, is_readable) = Source::decode(0, name, bytes, &mut report);
-    let tree = is_readable.then(|| Tree::parse(&source, &mut report)).flatten();
-    let mut reader = Reader { rulebook, report };
+    let tree = if is_readable { Tree::parse(&source, &mut report) } else { None };
+    let mut reader = SceneReader { rulebook, report };
     let items = tree.iter().flat_map(Tree::documents).filter(|document| !document.is_null()).flat_map(Node::items);
     let scenes = items.filter_map(|node| reader.scene(node)).collect();
     drop(tree);
@@ -59,26 +62,28 @@ pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec
 
 /// A fact that is nobody's, or is misspelt, would let a scene pass without testing anything.
 fn check_that(terms: Vec<Condition>, program: &Program) -> Result<Vec<Condition>, String> {
-    let near_miss = |slip: Option<Slip>| slip.filter(|slip| slip.is_near_miss).map(|slip| slip.text);
-    let mut slip = None;
+    let near_miss =
+        |unknown: Option<UnknownName>| unknown.filter(|unknown| unknown.is_near_miss).map(|unknown| unknown.text);
+    let mut unknown = None;
     for term in &terms {
         term.each_fact(&mut |fact| match fact.owner {
             Owner::Speaker if program.knows_fact(&fact.name) => {
-                slip = Some(format!("say whose `{fact}` it is, as in `NAME->{fact}`"))
+                unknown = Some(format!("say whose `{fact}` it is, as in `NAME->{fact}`"))
             }
-            Owner::Speaker => slip = slip.take().or(near_miss(misspelt_character(&fact.name, program))),
-            _ => slip = slip.take().or(near_miss(unknown_fact(&fact.name, program))),
+            Owner::Speaker => unknown = unknown.take().or(near_miss(misspelt_character(&fact.name, program))),
+            _ => unknown = unknown.take().or(near_miss(unknown_fact(&fact.name, program))),
         });
     }
-    slip.map_or(Ok(terms), Err)
+    unknown.map_or(Ok(terms), Err)
 }
 
-struct Reader<'a> {
+/// Turns YAML into scenes, and collects what is wrong with it.
+struct SceneReader<'a> {
     rulebook: &'a Rulebook,
     report: Report,
 }
 
-impl Reader<'_> {
+impl SceneReader<'_> {
     fn scene(&mut self, node: Node<'_>) -> Option<Scene> {
         let fields = Fields::read(node, "a scene", SCENE_KEYS, &mut self.report)?;
         let line_of = |node: Node<'_>| node.source().line_number(node.place().start as usize);

@@ -6,16 +6,17 @@ use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::{ResolvedQuery, Response, Silence, Tracer};
 
 use super::read::{Expectation, Scene, Step};
-use super::{Instruction, Stage};
+use super::{Instruction, Recorder};
 
-pub(crate) struct Outcome {
+/// What came of running one scene.
+pub(crate) struct SceneResult {
     pub(crate) transcript: Vec<String>,
     pub(crate) rules_played: Vec<String>,
     /// The line of the step, and the cause.
     pub(crate) failure: Option<(usize, String)>,
 }
 
-impl Outcome {
+impl SceneResult {
     /// As a file of recorded transcripts has it.
     pub(crate) fn recording(&self, scene: &str) -> String {
         format!("== {scene}\n{}", self.transcript.iter().map(|line| format!("{line}\n")).collect::<String>())
@@ -29,65 +30,66 @@ impl Scene {
             .filter_map(|(_, step)| if let Step::Do(instruction) = step { Some(instruction) } else { None })
     }
 
-    pub(crate) fn run(&self, rulebook: &Rulebook, seed: u64) -> Outcome {
-        let mut stage = Stage::new(rulebook, self.seed.unwrap_or(seed));
+    pub(crate) fn run(&self, rulebook: &Rulebook, seed: u64) -> SceneResult {
+        let mut recorder = Recorder::new(rulebook, self.seed.unwrap_or(seed));
         let mut heard = 0;
         let failure = self.steps.iter().find_map(|(line, step)| {
-            let result = take(step, &mut stage, &mut heard).and_then(|()| stage.faults.pop().map_or(Ok(()), Err));
+            let result =
+                run_step(step, &mut recorder, &mut heard).and_then(|()| recorder.faults.pop().map_or(Ok(()), Err));
             result.err().map(|cause| (*line, cause))
         });
-        Outcome {
-            transcript: stage.transcript.iter().map(ToString::to_string).collect(),
-            rules_played: stage.lines.iter().map(|line| line.rule().to_owned()).chain(stage.applied).collect(),
+        SceneResult {
+            transcript: recorder.transcript.iter().map(ToString::to_string).collect(),
+            rules_played: recorder.lines.iter().map(|line| line.rule().to_owned()).chain(recorder.applied).collect(),
             failure,
         }
     }
 }
 
 /// `heard` counts the lines that are dealt with: expected already, or from before the last event.
-fn take(step: &Step, stage: &mut Stage, heard: &mut usize) -> Result<(), String> {
+fn run_step(step: &Step, recorder: &mut Recorder, heard: &mut usize) -> Result<(), String> {
     match step {
         Step::Do(instruction) => {
             if let Instruction::Once(
                 Command::Respond(_) | Command::Event(_) | Command::Force { .. } | Command::Choose { .. },
             ) = instruction
             {
-                (*heard, stage.applied_before) = (stage.lines.len(), stage.applied.len());
-                stage.world.trace = Some(Tracer::default());
+                (*heard, recorder.applied_before) = (recorder.lines.len(), recorder.applied.len());
+                recorder.world.trace = Some(Tracer::default());
             }
             // Characters with goals need no event to act.
-            stage.world.trace.get_or_insert_default();
-            stage.follow(instruction).map_err(|error| error.to_string())
+            recorder.world.trace.get_or_insert_default();
+            recorder.follow(instruction).map_err(|error| error.to_string())
         }
         Step::ExpectSilence => {
-            match stage.lines[*heard..].iter().find(|line| line.text().is_some() || line.actions().len() > 0) {
+            match recorder.lines[*heard..].iter().find(|line| line.text().is_some() || line.actions().len() > 0) {
                 Some(line) => Err(format!("expected silence, but heard {line:?}")),
                 None => Ok(()),
             }
         }
         Step::Expect(expected) => {
             if let Some(wanted) = expected.line() {
-                let line = stage.lines.get(*heard);
+                let line = recorder.lines.get(*heard);
                 *heard += usize::from(line.is_some());
                 if !line.is_some_and(|line| expected.fits(line)) {
-                    let found = match (line, &stage.silence) {
+                    let found = match (line, &recorder.silence) {
                         (Some(line), _) => format!("{line:?}"),
                         (None, Some(Silence::Busy)) => {
                             "nothing: the speaker was busy; `wait` before the `raise`".to_owned()
                         }
-                        _ if stage.world.next_line_due().is_some() => {
+                        _ if recorder.world.next_line_due().is_some() => {
                             "nothing yet; a later line needs a `wait`".to_owned()
                         }
                         _ => "nothing".to_owned(),
                     };
-                    let why = match stage.lines[*heard..].iter().any(|later| expected.fits(later)) {
+                    let why = match recorder.lines[*heard..].iter().any(|later| expected.fits(later)) {
                         true => "\nit came later; each line before it needs an `expect` of its own".to_owned(),
-                        false => expected.why_it_lost(stage),
+                        false => expected.why_it_lost(recorder),
                     };
                     return Err(format!("expected {wanted}, but heard {found}{why}"));
                 }
             }
-            expected.check_state(stage)
+            expected.check_state(recorder)
         }
     }
 }
@@ -125,49 +127,49 @@ impl Expectation {
     }
 
     /// How the expected rule fared when its event was last asked.
-    fn why_it_lost(&self, stage: &Stage) -> String {
-        let program = &*stage.world.rulebook().program;
+    fn why_it_lost(&self, recorder: &Recorder) -> String {
+        let program = &*recorder.world.rulebook().program;
         let has_the_words =
             |at: &_| program.line(*at).text.as_ref().is_some_and(|text| self.say.contains(&text.to_string()));
         let by_words = || Some(program.owner_of(program.all_lines().find(has_the_words)?)?.0);
         let Some(index) = self.rule.as_ref().and_then(|id| program.find_rule(id).ok()).or_else(by_words) else {
             return String::new();
         };
-        stage.how_it_fared(index, self.who.as_deref()).iter().map(|report| format!("\n{report}")).collect()
+        recorder.how_it_fared(index, self.who.as_deref()).iter().map(|report| format!("\n{report}")).collect()
     }
 
-    fn check_state(&self, stage: &Stage) -> Result<(), String> {
-        let reason = stage.silence.as_ref().map(|silence| silence.reason());
+    fn check_state(&self, recorder: &Recorder) -> Result<(), String> {
+        let reason = recorder.silence.as_ref().map(|silence| silence.reason());
         if let Some(wanted) = self.reason.as_ref().filter(|wanted| reason != Some(&fold(wanted))) {
             return Err(format!("expected no answer because of `{wanted}`, but got {}", reason.unwrap_or("an answer")));
         }
         for rule in &self.applies {
-            let id = stage.world.rulebook().program.rules[*rule as usize].id.to_string();
-            if !stage.applied[stage.applied_before..].contains(&id) {
-                return Err(format!("expected `{id}` to apply\n{}", stage.how_it_fared(*rule, None).join("\n")));
+            let id = recorder.world.rulebook().program.rules[*rule as usize].id.to_string();
+            if !recorder.applied[recorder.applied_before..].contains(&id) {
+                return Err(format!("expected `{id}` to apply\n{}", recorder.how_it_fared(*rule, None).join("\n")));
             }
         }
         for (fact, wanted) in &self.facts {
-            let found = stage.world.get(None, fact).map_err(|error| error.to_string())?;
+            let found = recorder.world.get(None, fact).map_err(|error| error.to_string())?;
             if !is_near(found.as_ref(), wanted.as_ref()) {
                 let [wanted, found] = [wanted, &found]
                     .map(|value| value.as_ref().map_or("unset".to_owned(), |value| format!("`{value}`")));
                 return Err(format!(
                     "expected `{fact}` to be {wanted}, but it is {found}{}",
-                    stage.traces_behind([fact])
+                    recorder.traces_behind([fact])
                 ));
             }
         }
         if let Some(term) = self
             .that
             .iter()
-            .map(|term| stage.world.report_on("that", term, &ResolvedQuery::by(None)))
+            .map(|term| recorder.world.report_on("that", term, &ResolvedQuery::by(None)))
             .find(|term| !term.holds)
         {
-            return Err(format!("{term}{}", stage.traces_behind(term.saw.iter().map(|(fact, _)| fact))));
+            return Err(format!("{term}{}", recorder.traces_behind(term.saw.iter().map(|(fact, _)| fact))));
         }
         let Some(wanted) = &self.choices else { return Ok(()) };
-        let found = stage.offer().map(|(_, choices)| choices).unwrap_or_default();
+        let found = recorder.offer().map(|(_, choices)| choices).unwrap_or_default();
         if wanted.len() == found.len()
             && wanted
                 .iter()
@@ -176,10 +178,10 @@ impl Expectation {
         {
             return Ok(());
         }
-        let program = &*stage.world.rulebook().program;
-        let mut played = stage.lines.iter().rev().filter_map(|line| program.find_rule(line.rule()).ok());
+        let program = &*recorder.world.rulebook().program;
+        let mut played = recorder.lines.iter().rev().filter_map(|line| program.find_rule(line.rule()).ok());
         let offering = played.find(|rule| program.rules[*rule as usize].choices.is_some());
-        let reports = offering.into_iter().flat_map(|rule| stage.how_it_fared(rule, None));
+        let reports = offering.into_iter().flat_map(|rule| recorder.how_it_fared(rule, None));
         Err(format!(
             "expected the choices {wanted:?}, but they are {:?}{}",
             found.iter().map(|choice| &choice.text).collect::<Vec<_>>(),
@@ -196,7 +198,7 @@ fn is_near(found: Option<&Value>, wanted: Option<&Value>) -> bool {
     }
 }
 
-impl Stage {
+impl Recorder {
     fn traces_behind<'k>(&self, facts: impl IntoIterator<Item = &'k String>) -> String {
         let behind = |fact: &'k String| {
             let traces =

@@ -14,7 +14,7 @@ use quipwright_lang::limits::{SIMULATED_MOMENTS, SIMULATED_VALUES};
 use quipwright_lang::{parse_duration, parse_key};
 use rayon::prelude::*;
 use report::Report;
-use run::{Run, Setting};
+use run::{Run, Settings};
 use series::Series;
 
 use super::Rules;
@@ -22,6 +22,7 @@ use super::console::{Console, Failure};
 use super::output::Writer;
 use crate::scene::Instruction;
 
+/// The arguments of `quip simulate`.
 #[derive(clap::Args)]
 pub(super) struct Simulate {
     #[command(flatten)]
@@ -88,10 +89,10 @@ impl Simulate {
         let csv = self.csv.as_deref().map(|path| writer.file(path, &["csv"])).transpose()?;
         let svg = self.svg.as_deref().map(|path| writer.file(path, &["svg"])).transpose()?;
         let rulebook = self.rules.load(console)?;
-        let (setting, values) = (self.setting(&rulebook, console)?, self.values());
+        let (settings, values) = (self.settings(&rulebook, console)?, self.values());
         let runs: Vec<_> =
             values.iter().flat_map(|value| (0..self.seeds).map(move |at| (*value, seed.wrapping_add(at)))).collect();
-        if (setting.moments() + 1).saturating_mul(runs.len()).saturating_mul(self.track.len()) > SIMULATED_VALUES {
+        if (settings.moments() + 1).saturating_mul(runs.len()).saturating_mul(self.track.len()) > SIMULATED_VALUES {
             return Err(Failure::WrongCall(format!(
                 "that would keep over {SIMULATED_VALUES} values; raise --every, or track fewer"
             )));
@@ -100,12 +101,12 @@ impl Simulate {
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).stack_size(8 << 20).build();
         let pool = pool.map_err(|error| Failure::Failed(format!("cannot start threads: {error}")))?;
         // It shows only on a terminal.
-        let progress = ProgressBar::new((runs.len() * setting.moments()) as u64);
-        let play = |(value, seed): &(Option<f64>, u64)| setting.play(*seed, *value, &|| progress.inc(1));
+        let progress = ProgressBar::new((runs.len() * settings.moments()) as u64);
+        let play = |(value, seed): &(Option<f64>, u64)| settings.play(*seed, *value, &|| progress.inc(1));
         let played: Vec<_> = pool.install(|| runs.par_iter().map(play).collect());
         progress.finish_and_clear();
         let runs = played.into_iter().collect::<Result<Vec<Run>, _>>()?;
-        let series = Series { setting: &setting, runs: &runs, seeds: self.seeds as usize };
+        let series = Series { settings: &settings, runs: &runs, seeds: self.seeds as usize };
         if let Some(csv) = csv {
             csv.write(series.to_csv()?)?;
         }
@@ -124,7 +125,7 @@ impl Simulate {
         (0..self.points).map(|point| Some(rounded(low * (1.0 - share(point)) + high * share(point)))).collect()
     }
 
-    fn setting<'a>(&'a self, rulebook: &'a Rulebook, console: &Console) -> Result<Setting<'a>, Failure> {
+    fn settings<'a>(&'a self, rulebook: &'a Rulebook, console: &Console) -> Result<Settings<'a>, Failure> {
         let every = self.every.unwrap_or(self.length.div_ceil(100));
         if self.length.div_ceil(every) > SIMULATED_MOMENTS {
             return Err(Failure::WrongCall(format!("--every makes over {SIMULATED_MOMENTS} moments")));
@@ -138,15 +139,15 @@ impl Simulate {
                     "say whose `{key}` is, as in 'ann->{key}' or 'world.{key}', in quotes"
                 )));
             };
-            let slips = [
+            let unknowns = [
                 crate::unknown::unknown_fact(&fact.name, &rulebook.program),
-                crate::unknown::stranger(&world, &who.trim().into()),
+                crate::unknown::unknown_character(&world, &who.trim().into()),
             ];
-            for slip in slips.into_iter().flatten().filter(|slip| slip.is_near_miss) {
-                console.remark(format_args!("warning: {}", slip.text));
+            for unknown in unknowns.into_iter().flatten().filter(|unknown| unknown.is_near_miss) {
+                console.remark(format_args!("warning: {}", unknown.text));
             }
         }
         let [start, each] = [&self.start, &self.each].map(|texts| Instruction::parse_all(texts, rulebook));
-        Ok(Setting { rulebook, length: self.length, every, start: start?, each: each?, tracked: &self.track, swept })
+        Ok(Settings { rulebook, length: self.length, every, start: start?, each: each?, tracked: &self.track, swept })
     }
 }

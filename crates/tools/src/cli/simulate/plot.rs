@@ -16,6 +16,7 @@ const MOST_POINTS: usize = 400;
 /// Okabe and Ito's, which colour-blind readers can tell apart. Past these, lines are dashed.
 const COLOURS: [&str; 7] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
+/// One tracked fact over time, for one swept value.
 struct Curve {
     label: String,
     /// Each time, in the axis's unit.
@@ -39,15 +40,15 @@ fn ticks(low: f64, high: f64) -> Vec<f64> {
 }
 
 fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
-    let (setting, mut curves) = (series.setting, Vec::new());
-    let moments = (0..setting.moments()).step_by(setting.moments().div_ceil(MOST_POINTS)).chain([setting.moments()]);
-    for (at, fact) in setting.tracked.iter().enumerate() {
+    let (settings, mut curves) = (series.settings, Vec::new());
+    let moments = (0..settings.moments()).step_by(settings.moments().div_ceil(MOST_POINTS)).chain([settings.moments()]);
+    for (at, fact) in settings.tracked.iter().enumerate() {
         for runs in series.groups() {
-            let with = setting
+            let with = settings
                 .swept
                 .zip(runs[0].swept)
                 .map_or(String::new(), |(fact, value)| format!(", with {fact} = {value}"));
-            let point = |moment| Some((setting.time_of(moment) as f64 / unit, Spread::of(runs, moment, at)?));
+            let point = |moment| Some((settings.time_of(moment) as f64 / unit, Spread::of(runs, moment, at)?));
             curves.push(Curve { label: format!("{fact}{with}"), points: moments.clone().filter_map(point).collect() });
         }
     }
@@ -55,8 +56,8 @@ fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
 }
 
 pub(super) fn draw(series: &Series<'_>) -> String {
-    let (unit, word) = super::unit_of(series.setting.length);
-    let (curves, end) = (curves(series, unit as f64), series.setting.length as f64 / unit as f64);
+    let (unit, word) = super::unit_of(series.settings.length);
+    let (curves, end) = (curves(series, unit as f64), series.settings.length as f64 / unit as f64);
     let edges = || {
         curves
             .iter()

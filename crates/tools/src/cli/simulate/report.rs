@@ -14,6 +14,7 @@ use crate::cli::console::counted;
 
 const LINES_SHOWN: usize = 10;
 
+/// The summary of all runs, which displays as text and serializes for `--json`.
 #[derive(Serialize)]
 pub(super) struct Report<'a> {
     runs: usize,
@@ -27,6 +28,7 @@ pub(super) struct Report<'a> {
     faults: BTreeSet<&'a str>,
 }
 
+/// The summary of the runs that share a swept value.
 #[derive(Serialize)]
 struct Group<'a> {
     value: Option<f64>,
@@ -35,6 +37,7 @@ struct Group<'a> {
     at_the_end: BTreeMap<&'a str, Option<Spread>>,
 }
 
+/// A line that was said more than once in a mean run, and how often.
 #[derive(Serialize)]
 struct Line<'a> {
     line: &'a str,
@@ -48,22 +51,21 @@ impl<'a> Group<'a> {
         for ((who, action), times) in runs.iter().flat_map(|run| &run.actions) {
             *actions.entry(who.as_str()).or_default().entry(action.as_str()).or_default() += *times as f64;
         }
-        actions
-            .values_mut()
-            .flat_map(BTreeMap::values_mut)
-            .for_each(|times| *times = to_thousandths(*times / runs.len() as f64));
-        let last = |(at, fact): (usize, &'a String)| (fact.as_str(), Spread::of(runs, series.setting.moments(), at));
+        for times in actions.values_mut().flat_map(BTreeMap::values_mut) {
+            *times = to_thousandths(*times / runs.len() as f64);
+        }
+        let last = |(at, fact): (usize, &'a String)| (fact.as_str(), Spread::of(runs, series.settings.moments(), at));
         Self {
             value: runs[0].swept,
             actions,
-            at_the_end: series.setting.tracked.iter().enumerate().map(last).collect(),
+            at_the_end: series.settings.tracked.iter().enumerate().map(last).collect(),
         }
     }
 }
 
 impl<'a> Report<'a> {
     pub(super) fn new(series: &Series<'a>) -> Self {
-        let (runs, program) = (series.runs, &*series.setting.rulebook.program);
+        let (runs, program) = (series.runs, &*series.settings.rulebook.program);
         let all = |of: fn(&Run) -> &BTreeSet<u32>| runs.iter().flat_map(of).copied().collect::<BTreeSet<_>>();
         let (fired, decisive) = (all(|run| &run.fired), all(|run| &run.decisive));
         // A goal that only serves others never ends by itself, so goals are left out.
@@ -85,8 +87,8 @@ impl<'a> Report<'a> {
         let line = |(line, (times, text))| Line { line, text, times: to_thousandths(times as f64 / runs.len() as f64) };
         Self {
             runs: runs.len(),
-            seconds: series.setting.length as f64 / SECOND as f64,
-            swept: series.setting.swept,
+            seconds: series.settings.length as f64 / SECOND as f64,
+            swept: series.settings.swept,
             groups: series.groups().map(|runs| Group::new(runs, series)).collect(),
             never_fired: ids(&|rule| !fired.contains(&rule.number)),
             never_changed_a_choice: ids(&|rule| {

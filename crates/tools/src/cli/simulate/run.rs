@@ -8,10 +8,10 @@ use quipwright_lang::{Error, limits};
 use quipwright_program::RngKey;
 use quipwright_runtime::world::{Happening, Response};
 
-use crate::scene::{Instruction, Stage};
+use crate::scene::{Instruction, Recorder};
 
 /// What all runs have in common.
-pub(super) struct Setting<'a> {
+pub(super) struct Settings<'a> {
     pub(super) rulebook: &'a Rulebook,
     pub(super) length: Nanos,
     pub(super) every: Nanos,
@@ -21,6 +21,7 @@ pub(super) struct Setting<'a> {
     pub(super) swept: Option<&'a str>,
 }
 
+/// What happened in one run, with one seed and one swept value.
 #[derive(Default)]
 pub(super) struct Run {
     pub(super) seed: u64,
@@ -38,19 +39,20 @@ pub(super) struct Run {
 }
 
 /// What a game or a player would do, a second after being asked.
-enum Chore {
+enum PendingInput {
     Report(Option<String>, String),
     Choose(Option<String>),
 }
 
-struct Player {
-    stage: Stage,
+/// A run in progress, which answers in place of the game and the player.
+struct Simulation {
+    recorder: Recorder,
     run: Run,
-    chores: VecDeque<(Nanos, Chore)>,
-    luck: RngKey,
+    pending: VecDeque<(Nanos, PendingInput)>,
+    rng: RngKey,
 }
 
-impl Setting<'_> {
+impl Settings<'_> {
     pub(super) fn moments(&self) -> usize {
         self.length.div_ceil(self.every) as usize
     }
@@ -61,54 +63,67 @@ impl Setting<'_> {
 
     pub(super) fn play(&self, seed: u64, swept: Option<f64>, on_moment: &dyn Fn()) -> Result<Run, Error> {
         let run = Run { seed, swept, ..Run::default() };
-        let mut player =
-            Player { stage: Stage::new(self.rulebook, seed), run, chores: VecDeque::new(), luck: RngKey(!seed) };
-        // Before the commands, so that they see it; and after, so that it stands.
-        let sweep = |player: &mut Player| {
-            self.swept.zip(swept).map_or(Ok(()), |(fact, value)| player.stage.world.set(None, fact, value))
+        let mut simulation = Simulation {
+            recorder: Recorder::new(self.rulebook, seed),
+            run,
+            pending: VecDeque::new(),
+            rng: RngKey(!seed),
         };
-        _ = sweep(&mut player);
-        player.perform(&self.start)?;
-        sweep(&mut player)?;
-        let start = player.now();
+        // Before the commands, so that they see it; and after, so that it stands.
+        let sweep = |simulation: &mut Simulation| {
+            self.swept.zip(swept).map_or(Ok(()), |(fact, value)| simulation.recorder.world.set(None, fact, value))
+        };
+        _ = sweep(&mut simulation);
+        simulation.perform(&self.start)?;
+        sweep(&mut simulation)?;
+        let start = simulation.now();
         for moment in 0..=self.moments() {
             if moment > 0 {
-                player.perform(&self.each)?;
-                player.wait_until(start.saturating_add(self.time_of(moment)).min(Nanos::MAX - 1));
+                simulation.perform(&self.each)?;
+                simulation.wait_until(start.saturating_add(self.time_of(moment)).min(Nanos::MAX - 1));
                 on_moment();
             }
-            let values =
-                self.tracked.iter().map(|fact| player.stage.world.get(None, fact)).collect::<Result<Vec<_>, _>>()?;
-            player.run.values.extend((!values.is_empty()).then_some(values));
+            let values = self
+                .tracked
+                .iter()
+                .map(|fact| simulation.recorder.world.get(None, fact))
+                .collect::<Result<Vec<_>, _>>()?;
+            if !values.is_empty() {
+                simulation.run.values.push(values);
+            }
         }
-        Ok(player.run)
+        Ok(simulation.run)
     }
 }
 
-impl Player {
+impl Simulation {
     fn now(&self) -> Nanos {
-        self.stage.world.now().as_nanos() as Nanos
+        self.recorder.world.now().as_nanos() as Nanos
     }
 
-    fn put_off(&mut self, chore: Chore) {
-        self.chores.push_back((self.now().saturating_add(SECOND), chore));
+    fn schedule(&mut self, input: PendingInput) {
+        self.pending.push_back((self.now().saturating_add(SECOND), input));
     }
 
     fn perform(&mut self, instructions: &[Instruction]) -> Result<(), Error> {
         for instruction in instructions {
-            self.stage.follow(instruction)?;
-            std::mem::take(&mut self.stage.lines).iter().for_each(|line| self.hear(line));
-            if let Some((who, _)) = self.stage.offer() {
-                self.put_off(Chore::Choose(who));
+            self.recorder.follow(instruction)?;
+            for line in std::mem::take(&mut self.recorder.lines) {
+                self.record_line(&line);
             }
-            let (stage, run) = (&mut self.stage, &mut self.run);
-            let program = &stage.world.rulebook.program;
-            run.decisive.extend(stage.decisive.drain(..));
-            run.fired.extend(stage.applied.drain(..).filter_map(|id| program.find_rule(&id).ok()));
-            stage.faults.drain(..).for_each(|fault| run.note_fault(fault));
-            stage.transcript.clear();
-            stage.thoughts.clear();
-            stage.missed.clear();
+            if let Some((who, _)) = self.recorder.offer() {
+                self.schedule(PendingInput::Choose(who));
+            }
+            let (recorder, run) = (&mut self.recorder, &mut self.run);
+            let program = &recorder.world.rulebook.program;
+            run.decisive.extend(recorder.decisive.drain(..));
+            run.fired.extend(recorder.applied.drain(..).filter_map(|id| program.find_rule(&id).ok()));
+            for fault in recorder.faults.drain(..) {
+                run.note_fault(fault);
+            }
+            recorder.transcript.clear();
+            recorder.thoughts.clear();
+            recorder.missed.clear();
         }
         Ok(())
     }
@@ -116,21 +131,23 @@ impl Player {
     fn wait_until(&mut self, end: Nanos) {
         let (mut happenings, mut at_once) = (Vec::new(), (0, 0));
         loop {
-            let until = self.chores.front().map_or(end, |(due, _)| end.min(*due)).max(self.now());
+            let until = self.pending.front().map_or(end, |(due, _)| end.min(*due)).max(self.now());
             // A game ticks often, so only what goes on without end at one moment is stopped.
             at_once = if at_once.0 == self.now() { (at_once.0, at_once.1 + 1) } else { (self.now(), 0) };
-            let goes_on = self.stage.world.step(until, at_once.1 >= limits::LINES_IN_A_TICK, &mut happenings);
+            let goes_on = self.recorder.world.step(until, at_once.1 >= limits::LINES_IN_A_TICK, &mut happenings);
             for happening in happenings.drain(..) {
                 match happening {
-                    Happening::Line(line) | Happening::TimedOut { chosen: Some(line), .. } => self.hear(&line),
-                    Happening::Choices { who, .. } => self.put_off(Chore::Choose(who)),
+                    Happening::Line(line) | Happening::TimedOut { chosen: Some(line), .. } => self.record_line(&line),
+                    Happening::Choices { who, .. } => self.schedule(PendingInput::Choose(who)),
                     _ => {}
                 }
             }
             let now = self.now();
-            let chore = self.chores.pop_front_if(|(due, _)| !goes_on && *due <= now);
-            let is_over = !goes_on && chore.is_none();
-            chore.into_iter().for_each(|(_, chore)| self.attend(chore));
+            let input = self.pending.pop_front_if(|(due, _)| !goes_on && *due <= now);
+            let is_over = !goes_on && input.is_none();
+            if let Some((_, input)) = input {
+                self.give_input(input);
+            }
             self.take_notes();
             if is_over {
                 return;
@@ -139,41 +156,51 @@ impl Player {
     }
 
     /// The step may have been cancelled meanwhile, or the choices withdrawn.
-    fn attend(&mut self, chore: Chore) {
-        let world = &mut self.stage.world;
-        match chore {
-            Chore::Report(who, action) => _ = world.report(who.as_deref(), &action, "done"),
-            Chore::Choose(who) => {
+    fn give_input(&mut self, input: PendingInput) {
+        let world = &mut self.recorder.world;
+        match input {
+            PendingInput::Report(who, action) => _ = world.report(who.as_deref(), &action, "done"),
+            PendingInput::Choose(who) => {
                 let choices = world.choices(who.as_deref()).unwrap_or_default();
-                let choice = choices.get(self.luck.next().below(choices.len()));
-                choice.and_then(|choice| world.choose(who.as_deref(), &choice.id).ok()).inspect(|line| self.hear(line));
+                if let Some(choice) = choices.get(self.rng.next().below(choices.len()))
+                    && let Ok(line) = world.choose(who.as_deref(), &choice.id)
+                {
+                    self.record_line(&line);
+                }
             }
         }
     }
 
-    fn hear(&mut self, line: &Response) {
+    fn record_line(&mut self, line: &Response) {
         let (run, who) = (&mut self.run, line.who().unwrap_or("self"));
-        run.fired.extend(self.stage.world.rulebook.program.find_rule(line.rule()).ok());
-        line.actions()
-            .for_each(|action| *run.actions.entry((who.to_owned(), action.name().to_owned())).or_default() += 1);
+        run.fired.extend(self.recorder.world.rulebook.program.find_rule(line.rule()).ok());
+        for action in line.actions() {
+            *run.actions.entry((who.to_owned(), action.name().to_owned())).or_default() += 1;
+        }
         if let Some((id, text)) = line.line().zip(line.text()) {
             run.lines.entry(id.to_owned()).or_insert_with(|| (0, text.to_owned())).0 += 1;
         }
-        if let Some(step) = line.actions().next().filter(|_| line.awaits_report()) {
-            let chore = Chore::Report(line.who().map(str::to_owned), step.name().to_owned());
-            self.put_off(chore);
+        if line.awaits_report()
+            && let Some(step) = line.actions().next()
+        {
+            let input = PendingInput::Report(line.who().map(str::to_owned), step.name().to_owned());
+            self.schedule(input);
         }
     }
 
     fn take_notes(&mut self) {
-        let (world, run) = (&mut self.stage.world, &mut self.run);
+        let (world, run) = (&mut self.recorder.world, &mut self.run);
         if let Some(watch) = &mut world.watch {
             run.decisive.extend(watch.decisive.drain(..));
             run.fired.extend(watch.applied.drain(..));
             watch.entries.clear();
             watch.missed.clear();
         }
-        world.take_notes().iter().filter(|note| note.is_fault()).for_each(|note| run.note_fault(note.to_string()));
+        for note in world.take_notes() {
+            if note.is_fault() {
+                run.note_fault(note.to_string());
+            }
+        }
     }
 }
 

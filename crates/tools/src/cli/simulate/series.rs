@@ -2,17 +2,20 @@
 
 use quipwright_lang::facts::{SECOND, Value};
 
-use super::run::{Run, Setting};
+use super::run::{Run, Settings};
 use crate::cli::console::Failure;
 use crate::sheets::guarded;
 
+/// All finished runs, with the settings that they were made under.
 pub(super) struct Series<'a> {
-    pub(super) setting: &'a Setting<'a>,
+    pub(super) settings: &'a Settings<'a>,
     /// All seeds of one swept value, and then all of the next.
     pub(super) runs: &'a [Run],
     pub(super) seeds: usize,
 }
 
+/// The mean and the standard deviation of one fact over several runs, at one moment.
+///
 /// A fact that is unset counts as 0, as a counter does. Runs in which it is text are left out.
 #[derive(Clone, Copy, serde::Serialize)]
 pub(super) struct Spread {
@@ -43,14 +46,14 @@ impl<'a> Series<'a> {
 
     /// A row for each moment of each run.
     pub(super) fn to_csv(&self) -> Result<String, Failure> {
-        let (setting, mut sheet) = (self.setting, csv::Writer::from_writer(Vec::new()));
+        let (settings, mut sheet) = (self.settings, csv::Writer::from_writer(Vec::new()));
         let failed = |error: &dyn std::fmt::Display| Failure::Failed(format!("cannot make the sheet: {error}"));
-        let swept = setting.swept.map(|fact| format!("{fact} at the start"));
+        let swept = settings.swept.map(|fact| format!("{fact} at the start"));
         let titles = swept
             .iter()
             .map(String::as_str)
             .chain(["seed", "seconds"])
-            .chain(setting.tracked.iter().map(String::as_str));
+            .chain(settings.tracked.iter().map(String::as_str));
         sheet.write_record(titles.map(guarded)).map_err(|error| failed(&error))?;
         let cell = |value: &Option<Value>| match value {
             Some(Value::Text(text)) => guarded(text.as_str()),
@@ -58,7 +61,7 @@ impl<'a> Series<'a> {
         };
         for run in self.runs {
             for (moment, values) in run.values.iter().enumerate() {
-                let place = [run.seed.to_string(), (setting.time_of(moment) as f64 / SECOND as f64).to_string()];
+                let place = [run.seed.to_string(), (settings.time_of(moment) as f64 / SECOND as f64).to_string()];
                 let row = run.swept.iter().map(f64::to_string).chain(place).chain(values.iter().map(cell));
                 sheet.write_record(row).map_err(|error| failed(&error))?;
             }

@@ -7,10 +7,11 @@ use quipwright_lang::facts::Value;
 use serde_json::Value as Json;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::run::{Entry, Run, Shown};
+use super::run::{Entry, EntryContent, Run};
 use super::screenplay::entry_json;
-use crate::scene::What;
+use crate::scene::EntryKind;
 
+/// The entries that an edit of the rules added to the transcript, and those that it removed.
 pub(super) struct Changes {
     pub(super) added: BTreeSet<usize>,
     /// Under the number of the entry that they stood before.
@@ -18,30 +19,31 @@ pub(super) struct Changes {
 }
 
 /// A reworded line moves all that follows it, and feelings fade a little more or less by then. Neither counts as a change.
-fn gist(entry: &Entry) -> String {
-    match &entry.shown {
-        Shown::Cue(text, refusal) => format!("{text} {}", refusal.is_some()),
-        Shown::Beat(beat) => match &beat.what {
-            What::Line(line) => line.to_string(),
-            What::Thought(who, trace) => {
+fn comparison_key(entry: &Entry) -> String {
+    match &entry.content {
+        EntryContent::Command(text, refusal) => format!("{text} {}", refusal.is_some()),
+        EntryContent::Recorded(recorded) => match &recorded.kind {
+            EntryKind::Line(line) => line.to_string(),
+            EntryKind::Thought(who, trace) => {
                 let size = trace.value.as_ref().and_then(Value::as_number).map(|size| (size * 2.0).round());
                 format!("{who} {} {} {size:?}", trace.what, trace.subject)
             }
-            what => what.to_string(),
+            kind => kind.to_string(),
         },
     }
 }
 
 impl Changes {
     pub(super) fn between(before: &Run, after: &Run) -> Self {
-        let [old, new] = [before, after].map(|run| run.entries.iter().map(gist).collect::<Vec<_>>());
+        let [old, new] = [before, after].map(|run| run.entries.iter().map(comparison_key).collect::<Vec<_>>());
         let mut changes = Self { added: BTreeSet::new(), removed: BTreeMap::new() };
         // Past the deadline, the difference is still right, but no longer the shortest.
         let steps =
             capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + Duration::from_secs(1)));
         for (_, old, new) in steps.iter().map(|step| step.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal) {
-            let gone = before.entries[old].iter().map(|entry| entry_json(entry, before.world()));
-            gone.for_each(|entry| changes.removed.entry(new.start).or_default().push(entry));
+            for entry in &before.entries[old] {
+                changes.removed.entry(new.start).or_default().push(entry_json(entry, before.world()));
+            }
             changes.added.extend(new);
         }
         changes

@@ -7,7 +7,7 @@ use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
-use super::project::Edition;
+use super::project::LoadedRules;
 use crate::prover::check::effects_of;
 use crate::prover::reach::claims::lines_of;
 
@@ -16,41 +16,44 @@ const MOST_SUGGESTIONS: usize = 30;
 
 /// How rules use a fact, which is all that there is to go by for one that is not declared.
 #[derive(Default)]
-struct Tested {
+struct FactUsage {
     constants: Vec<Value>,
     is_bare: bool,
     arguments: usize,
 }
 
-fn note_tests(condition: &Condition, program: &Program, tested: &mut NameMap<Tested>) {
+fn note_tests(condition: &Condition, program: &Program, tested: &mut NameMap<FactUsage>) {
     if let Condition::Named(_, index) = condition {
         return note_tests(&program.vocabulary.conditions[*index as usize].condition, program, tested);
     }
-    condition.parts().iter().for_each(|part| note_tests(part, program, tested));
+    for part in condition.parts() {
+        note_tests(part, program, tested);
+    }
     let Some((fact, against)) = condition.test() else { return };
     condition.each_fact(&mut |read| _ = note_use(read, &[], tested));
     note_use(fact, against, tested).is_bare |= matches!(condition, Condition::IsTrue(_));
 }
 
-fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<Tested>) -> &'t mut Tested {
+fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<FactUsage>) -> &'t mut FactUsage {
     let own = tested.entry(fact.name.clone()).or_default();
     own.arguments = own.arguments.max(fact.args.len());
     for constant in values.iter().filter_map(Expr::constant) {
-        let is_new = own.constants.len() < MOST_SUGGESTIONS && !own.constants.contains(constant);
-        own.constants.extend(is_new.then(|| constant.clone()));
+        if own.constants.len() < MOST_SUGGESTIONS && !own.constants.contains(constant) {
+            own.constants.push(constant.clone());
+        }
     }
     own
 }
 
 /// The facts that these rules test or speak.
-fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) -> NameMap<Tested> {
+fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) -> NameMap<FactUsage> {
     let mut tested = NameMap::default();
     for rule in rules {
         let lines = lines_of(rule, program);
         let terms = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition);
-        terms
-            .chain(lines.iter().filter_map(|line| line.when.as_deref()))
-            .for_each(|term| note_tests(term, program, &mut tested));
+        for term in terms.chain(lines.iter().filter_map(|line| line.when.as_deref())) {
+            note_tests(term, program, &mut tested);
+        }
         for text in lines.iter().filter_map(|line| line.text.as_ref()) {
             text.each_fact(&mut |fact| _ = note_use(fact, &[], &mut tested));
         }
@@ -59,15 +62,15 @@ fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) ->
 }
 
 /// What is the same about a rulebook's facts whoever is asked.
-pub(super) struct Catalogue {
-    tested: NameMap<Tested>,
+pub(super) struct FactCatalogue {
+    tested: NameMap<FactUsage>,
     /// Those that the writer's own files name, and the goals and roles that only the game starts.
     own: NameMap<()>,
 }
 
-impl Catalogue {
-    pub(super) fn of(edition: &Edition) -> Self {
-        let (program, inspection) = (edition.program(), &edition.inspection);
+impl FactCatalogue {
+    pub(super) fn of(loaded: &LoadedRules) -> Self {
+        let (program, inspection) = (loaded.program(), &loaded.inspection);
         let named = inspection.map.uses.iter().filter(|used| {
             matches!(used.role, Role::Read | Role::Written | Role::Declared(Space::Words, _))
                 && !inspection.is_in_pack(used.place)
@@ -90,9 +93,16 @@ impl Catalogue {
     }
 
     /// With no `args`, a fact that needs some stands for them all, and has no value.
-    fn control(&self, name: &Name, args: &[Value], read: Option<&Tested>, world: &World, who: Option<&Name>) -> Json {
+    fn control(
+        &self,
+        name: &Name,
+        args: &[Value],
+        read: Option<&FactUsage>,
+        world: &World,
+        who: Option<&Name>,
+    ) -> Json {
         let (declaration, unseen) =
-            (world.rulebook.program.vocabulary.declaration_or_any(Some(name)), Tested::default());
+            (world.rulebook.program.vocabulary.declaration_or_any(Some(name)), FactUsage::default());
         let tested = self.tested.get(name).unwrap_or(&unseen);
         let all_tested = |is_so: fn(&Value) -> bool| !tested.constants.is_empty() && tested.constants.iter().all(is_so);
         let (control, options) = match &declaration.holds {
@@ -142,7 +152,10 @@ impl Catalogue {
             .filter_map(|(name, args, is_stored)| {
                 let rank = [read.contains_key(name), self.own.contains_key(name), is_stored, !filter.is_empty()];
                 let key = fold(&key_of(name, args)).into_owned();
-                Some((rank.iter().position(|holds| *holds).filter(|_| key.contains(&*filter))?, key, name, args))
+                if !key.contains(&*filter) {
+                    return None;
+                }
+                Some((rank.iter().position(|holds| *holds)?, key, name, args))
             })
             .collect();
         rows.sort_by(|left, right| (&left.1, left.0).cmp(&(&right.1, right.0)));

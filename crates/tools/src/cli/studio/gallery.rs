@@ -5,8 +5,8 @@ use quipwright_content::Loader;
 use quipwright_lang::Error;
 use serde_json::{Value as Json, json};
 
-use super::shelf::Shelf;
-use crate::scene::{Scene, Stage, read_scenes};
+use super::file_source::FileSource;
+use crate::scene::{Recorder, Scene, read_scenes};
 
 /// Its title, and the paragraph after that.
 fn blurb(folder: &'static Dir<'static>) -> Option<(&'static str, &'static str)> {
@@ -14,30 +14,30 @@ fn blurb(folder: &'static Dir<'static>) -> Option<(&'static str, &'static str)> 
     Some((title.trim_start_matches('#').trim(), rest.trim()))
 }
 
-pub(super) fn example(examples: &'static Dir<'static>, name: &str) -> Result<Shelf, Error> {
+pub(super) fn example(examples: &'static Dir<'static>, name: &str) -> Result<FileSource, Error> {
     let folder = examples.dirs().find(|folder| folder.path().as_os_str() == name && blurb(folder).is_some());
-    folder.map(Shelf::Example).ok_or_else(|| Error::new(format!("there is no example called `{name}`")))
+    folder.map(FileSource::Example).ok_or_else(|| Error::new(format!("there is no example called `{name}`")))
 }
 
 /// With the opening of the scene in which the most characters speak.
 fn card(folder: &'static Dir<'static>) -> Option<Json> {
     const LINES: usize = 3;
-    let ((title, about), shelf) = (blurb(folder)?, Shelf::Example(folder));
-    let files = shelf.read();
+    let ((title, about), source) = (blurb(folder)?, FileSource::Example(folder));
+    let files = source.read();
     let rulebook = Loader::of_layers(files.layers).load().ok()?;
     let scenes = files.scenes.into_iter().flat_map(|file| read_scenes(file, &rulebook).unwrap_or_default());
     let opening = |scene: Scene| {
-        let mut stage = Stage::new(&rulebook, scene.seed.unwrap_or_default());
-        _ = scene.instructions().try_for_each(|instruction| stage.follow(instruction));
-        let has_words = stage.lines.iter().any(|line| line.text().is_some());
-        stage.lines.retain(|line| line.text().is_some() || (!has_words && line.actions().len() > 0));
-        stage.lines.truncate(LINES);
-        let turns = stage.lines.chunk_by(|earlier, later| earlier.who() == later.who()).count();
-        ((has_words, turns, stage.lines.len()), stage.lines)
+        let mut recorder = Recorder::new(&rulebook, scene.seed.unwrap_or_default());
+        _ = scene.instructions().try_for_each(|instruction| recorder.follow(instruction));
+        let has_words = recorder.lines.iter().any(|line| line.text().is_some());
+        recorder.lines.retain(|line| line.text().is_some() || (!has_words && line.actions().len() > 0));
+        recorder.lines.truncate(LINES);
+        let turns = recorder.lines.chunk_by(|earlier, later| earlier.who() == later.who()).count();
+        ((has_words, turns, recorder.lines.len()), recorder.lines)
     };
     let (scene, (_, lines)) =
         scenes.map(opening).enumerate().min_by_key(|(_, (merit, _))| std::cmp::Reverse(*merit))?;
-    Some(json!({ "name": shelf.name(), "title": title, "about": about, "scene": scene, "lines": lines }))
+    Some(json!({ "name": source.name(), "title": title, "about": about, "scene": scene, "lines": lines }))
 }
 
 pub(super) fn cards(examples: &'static Dir<'static>) -> Json {

@@ -9,25 +9,25 @@ use quipwright_lang::facts::fold;
 use quipwright_runtime::protocol::Command;
 use serde_json::{Value as Json, json};
 
-use super::project::{Edition, Project};
-use super::run::{Run, Shown, Step};
-use super::shelf::{folder_of, leads_out};
+use super::file_source::{folder_of, leads_out};
+use super::project::{LoadedRules, Project};
+use super::run::{EntryContent, Run, Step};
 use crate::cli::console::Failure;
 use crate::cli::folder;
-use crate::scene::{SceneText, What, command_text, read_scenes};
+use crate::scene::{EntryKind, SceneText, command_text, read_scenes};
 
 /// A step that no longer works did nothing, and is left out.
-fn scene_text(name: &str, edition: &Edition, run: &Run) -> Result<String, Error> {
+fn scene_text(name: &str, loaded: &LoadedRules, run: &Run) -> Result<String, Error> {
     let (mut text, mut entries) = (SceneText::new(name, run.seed), run.entries.iter().peekable());
     for (number, step) in run.done.iter().enumerate() {
         if let Step::Wait(length) = step {
             text.command(&command_text(&Command::tick(Duration::from_nanos(*length)))?);
         }
         while let Some(entry) = entries.next_if(|entry| entry.step == number) {
-            match (&entry.shown, entry.beat().map(|beat| &beat.what)) {
-                (Shown::Cue(command, None), _) => text.command(command),
-                (_, Some(What::Line(line))) => text.expect_line(line, edition.has_own_id(line.rule())),
-                (_, Some(What::Silence(_, silence))) => text.expect_no_answer(silence),
+            match (&entry.content, entry.recorded().map(|recorded| &recorded.kind)) {
+                (EntryContent::Command(command, None), _) => text.command(command),
+                (_, Some(EntryKind::Line(line))) => text.expect_line(line, loaded.has_own_id(line.rule())),
+                (_, Some(EntryKind::Silence(_, silence))) => text.expect_no_answer(silence),
                 _ => {}
             }
         }
@@ -70,23 +70,23 @@ fn text_so_far(path: &Path, home: &Path) -> Result<Option<String>, Error> {
 
 /// The scene is run first, as `quip test` would. An example has no folder, so its scene is only returned.
 pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> Result<Json, Error> {
-    let (edition, name) = (&project.edition, name.trim());
+    let (loaded, name) = (&project.loaded, name.trim());
     if name.is_empty() || name.contains(char::is_control) {
         return Err(Error::new("give the scene a name, on one line"));
     }
-    let text = scene_text(name, edition, run)?;
+    let text = scene_text(name, loaded, run)?;
     let read = |file: &str, text: &str| {
-        read_scenes((file.to_owned(), Ok(text.into())), &edition.rulebook).map_err(|faults| {
+        read_scenes((file.to_owned(), Ok(text.into())), &loaded.rulebook).map_err(|faults| {
             let first = faults.first().map(|fault| format!("line {}: {}", fault.line(), fault.message()));
             Error::new(format!("`{file}` would not load, at {}", first.unwrap_or_default()))
         })
     };
     let scene = read(&file_name(name), &text)?.pop().ok_or_else(|| Error::new("there is nothing to save"))?;
-    let outcome = scene.run(&edition.rulebook, run.seed);
+    let outcome = scene.run(&loaded.rulebook, run.seed);
     if let Some((_, cause)) = &outcome.failure {
         return Err(Error::new(format!("this scene would fail, so it is not saved: {cause}")));
     }
-    let Some(home) = project.shelf.home() else { return Ok(json!({ "file": file_name(name), "text": text })) };
+    let Some(home) = project.source.home() else { return Ok(json!({ "file": file_name(name), "text": text })) };
     let path = place_for(name, home);
     let (file, recording) = (path.display().to_string(), path.with_extension("txt"));
     let written = match (text_so_far(&path, home)?, text_so_far(&recording, home)?) {

@@ -6,13 +6,14 @@ use quipwright_program::mind::Topic;
 use quipwright_program::{Program, Rule};
 use serde_json::{Value as Json, json};
 
-use super::project::Edition;
+use super::project::LoadedRules;
 use crate::prover::check::effects_of;
 
 const RULES_ON_A_PAGE: usize = 20;
 
+/// The rules on either side of one event.
 #[derive(Default)]
-struct Node {
+struct EventNode {
     /// The rules that are `on` it.
     rules: Vec<u32>,
     /// The rules that raise it.
@@ -20,7 +21,8 @@ struct Node {
     is_listed: bool,
 }
 
-pub(super) struct Events(NameMap<Node>);
+/// Every event that the rules declare, answer or raise.
+pub(super) struct EventGraph(NameMap<EventNode>);
 
 /// The events that a rule can raise, each with the key that does.
 fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
@@ -30,10 +32,12 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
         for (stirring, minds) in effects.stirring.iter().zip(&program.minds) {
             leads.extend(stirring.means.iter().map(|(event, _)| (event.clone(), "means")));
             inner.extend(stirring.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.name.clone(), "feel")));
-            inner.extend((!stirring.appraise.is_empty()).then(|| (minds.terms.appraised.clone(), "appraise")));
+            if !stirring.appraise.is_empty() {
+                inner.push((minds.terms.appraised.clone(), "appraise"));
+            }
         }
     }
-    for reaction in rule.reaction.iter() {
+    if let Some(reaction) = &rule.reaction {
         let options = reaction.suggest.iter().filter(|option| !option.event.is_nothing());
         leads.extend(options.map(|option| (option.event.name.clone(), "suggest")));
         for Topic { name, kind, .. } in reaction.expect.iter().map(|expected| &expected.event) {
@@ -59,24 +63,28 @@ fn with_kinds(event: &Name, program: &Program) -> Vec<Name> {
     topic.names().take(if program.minds.is_some() { usize::MAX } else { 1 }).cloned().collect()
 }
 
-impl Events {
-    pub(super) fn of(edition: &Edition) -> Self {
-        let (program, mut nodes) = (edition.program(), NameMap::<Node>::default());
+impl EventGraph {
+    pub(super) fn of(loaded: &LoadedRules) -> Self {
+        let (program, mut nodes) = (loaded.program(), NameMap::<EventNode>::default());
         for used in
-            edition.inspection.map.uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event"))
+            loaded.inspection.map.uses.iter().filter(|used| used.role == Role::Declared(Space::EventGraph, "an event"))
         {
-            nodes.entry(used.name.clone()).or_default().is_listed |= !edition.inspection.is_in_pack(used.place);
+            nodes.entry(used.name.clone()).or_default().is_listed |= !loaded.inspection.is_in_pack(used.place);
         }
         for rule in program.rules.iter().filter(|rule| rule.influence().is_none()) {
-            rule.on.iter().for_each(|event| nodes.entry(event.clone()).or_default().rules.push(rule.number));
+            for event in &rule.on {
+                nodes.entry(event.clone()).or_default().rules.push(rule.number);
+            }
         }
         for rule in program.rules.iter() {
             for (event, _) in leads(rule, program) {
                 nodes.entry(event.clone()).or_default();
                 for name in with_kinds(&event, program) {
-                    let sources = nodes.get_mut(&name).map(|node| &mut node.sources);
-                    let sources = sources.filter(|sources| sources.last() != Some(&rule.number));
-                    sources.into_iter().for_each(|sources| sources.push(rule.number));
+                    if let Some(node) = nodes.get_mut(&name)
+                        && node.sources.last() != Some(&rule.number)
+                    {
+                        node.sources.push(rule.number);
+                    }
                 }
             }
         }
@@ -87,11 +95,11 @@ impl Events {
     pub(super) fn list(&self, program: &Program) -> Vec<Json> {
         let mut events: Vec<_> = self.0.iter().collect();
         let is_own =
-            |node: &Node| node.rules.iter().any(|rule| program.rules[*rule as usize].file < program.first_pack);
+            |node: &EventNode| node.rules.iter().any(|rule| program.rules[*rule as usize].file < program.first_pack);
         events.sort_by_cached_key(|(name, node)| {
             (!node.is_listed, !is_own(node), !node.sources.is_empty(), name.folded())
         });
-        let event = |(name, node): (&Name, &Node)| {
+        let event = |(name, node): (&Name, &EventNode)| {
             let answering = self.answering(name, program);
             let spoken = node.rules.iter().filter(|rule| program.rules[**rule as usize].reaction.is_none()).count();
             let is_felt = answering.iter().any(|rule| program.rules[*rule as usize].reaction.is_some());
@@ -111,21 +119,21 @@ impl Events {
     /// One page of the rules on each side of an event, with the dead ones first.
     pub(super) fn around(
         &self,
-        edition: &Edition,
+        loaded: &LoadedRules,
         event: &str,
         page: usize,
         has_played: &dyn Fn(&str) -> bool,
     ) -> Json {
-        let (program, event, first) = (edition.program(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
+        let (program, event, first) = (loaded.program(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
         let card = |number: u32| {
             let rule = &program.rules[number as usize];
-            let mut card = edition.card(rule);
+            let mut card = loaded.card(rule);
             card["has_played"] = (rule.is_task() || has_played(rule.id.as_str())).into();
-            card["findings"] = json!(edition.findings_in(rule).collect::<Vec<_>>());
+            card["findings"] = json!(loaded.findings_in(rule).collect::<Vec<_>>());
             card
         };
         let mut answering = self.answering(&event, program);
-        answering.sort_by_cached_key(|rule| !edition.is_dead(&program.rules[*rule as usize]));
+        answering.sort_by_cached_key(|rule| !loaded.is_dead(&program.rules[*rule as usize]));
         let after = answering.iter().skip(first).take(RULES_ON_A_PAGE).map(|number| {
             let lead = |(event, key): (Name, _)| json!({ "rules": self.answering(&event, program).len(), "event": event, "key": key });
             let leads: Vec<_> = leads(&program.rules[*number as usize], program).into_iter().take(RULES_ON_A_PAGE).map(lead).collect();

@@ -2,35 +2,36 @@
 
 mod changes;
 mod controls;
-mod desk;
+mod file_source;
 mod gallery;
 mod keep;
 mod map;
 mod minds;
 mod project;
 mod requests;
+mod router;
 mod rules;
 mod run;
 mod screenplay;
 mod series;
 mod server;
 mod session;
-mod shelf;
 mod summon;
 mod why;
 
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
-use desk::Desk;
+use file_source::FileSource;
+use router::Router;
 use serde_json::json;
-use shelf::Shelf;
 
 use super::console::{Console, Failure, existing};
 use super::{Assets, Outset};
 
 const USUAL_PORT: u16 = 4700;
 
+/// The arguments of `quip studio`.
 #[derive(clap::Args)]
 pub(super) struct Studio {
     /// A rule file, or a folder of them. Without it, a gallery of the example worlds
@@ -47,7 +48,9 @@ pub(super) struct Studio {
 impl Studio {
     pub(super) fn run(self, outset: Outset, assets: &'static Assets, console: &mut Console) -> Result<(), Failure> {
         let paths: Vec<_> = self.path.into_iter().chain(self.layer).collect();
-        paths.iter().try_for_each(|path| existing(path).map(drop))?;
+        for path in &paths {
+            existing(path)?;
+        }
         let listen = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
         let listener = match self.port {
             Some(port) => {
@@ -55,11 +58,12 @@ impl Studio {
             }
             None => listen(USUAL_PORT).or_else(|_| listen(0))?,
         };
-        let desk = Desk::new((!paths.is_empty()).then_some(Shelf::Disk(paths)), &assets.examples, outset)?;
+        let source = if paths.is_empty() { None } else { Some(FileSource::Disk(paths)) };
+        let router = Router::new(source, &assets.examples, outset)?;
         let address = format!("http://{}/", listener.local_addr()?);
         console.result(&json!({ "address": address }), &address)?;
         console.flush()?;
         console.remark("Open that address in a browser. Ctrl-C stops the studio.");
-        Ok(server::serve(listener, &assets.studio_page, desk)?)
+        Ok(server::serve(listener, &assets.studio_page, router)?)
     }
 }

@@ -2,9 +2,11 @@
 
 use serde::Deserialize;
 
+/// A request about the studio itself: its views, its gallery or the history of its run. What drives the world is a
+/// protocol `Command`, sent as JSON with an `op`, or as text in `Command` below.
 #[derive(Deserialize)]
 #[serde(tag = "studio", rename_all = "snake_case")]
-pub(super) enum Request {
+pub(super) enum PageRequest {
     /// Looks for edits, and gives a number that changes with the files.
     Poll,
     Gallery,

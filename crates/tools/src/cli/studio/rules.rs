@@ -6,12 +6,12 @@ use quipwright_lang::facts::{Name, fold};
 use quipwright_program::{Line, Rule};
 use serde_json::{Value as Json, json};
 
-use super::project::{Edition, excerpt};
+use super::project::{LoadedRules, excerpt};
 use crate::prover::check::is_switched_off;
 use crate::prover::reach::claims::lines_of;
 
 /// One thing that a search can find: a line, or a rule that has none.
-pub(super) struct Row {
+pub(super) struct SearchRow {
     rule: u32,
     /// Its id and its words.
     line: Option<(Box<str>, String)>,
@@ -19,7 +19,7 @@ pub(super) struct Row {
     haystack: String,
 }
 
-impl Edition {
+impl LoadedRules {
     pub(super) fn rule(&self, id: &str) -> Result<&Rule, Error> {
         Ok(&self.program().rules[self.program().find_rule(id).map_err(Error::new)? as usize])
     }
@@ -90,11 +90,11 @@ impl Edition {
         card
     }
 
-    fn rows_of(&self, rule: &Rule) -> Vec<Row> {
+    fn rows_of(&self, rule: &Rule) -> Vec<SearchRow> {
         let names: Vec<_> = [&rule.id].into_iter().chain(&rule.on).chain(&rule.who).map(Name::folded).collect();
         let row = |line: Option<(Box<str>, String)>| {
             let haystack = format!("{} {}", names.join(" "), fold(line.as_ref().map_or("", |(_, words)| words)));
-            Row { rule: rule.number, line, haystack }
+            SearchRow { rule: rule.number, line, haystack }
         };
         let said = lines_of(rule, self.program())
             .into_iter()

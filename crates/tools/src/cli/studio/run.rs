@@ -13,46 +13,50 @@ use quipwright_runtime::world::inspect::Moment;
 use quipwright_runtime::world::{Tracer, World};
 
 use super::series::Series;
-use crate::scene::{Beat, Stage, command_text, parse_command};
+use crate::scene::{Recorder, TranscriptEntry, command_text, parse_command};
 
 const LONGEST: Nanos = limits::STUDIO_DAYS * 86_400 * SECOND;
 /// How long the page is kept waiting for one command.
-const PATIENCE: Duration = Duration::from_secs(10);
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// One step of a run, which can be replayed.
 #[derive(Clone)]
 pub(super) enum Step {
     /// Any command but `wait`. It is kept as text, since other rules may read it another way.
-    Cue(String),
+    Command(String),
     Wait(Nanos),
 }
 
+/// One row of the transcript on the page.
 pub(super) struct Entry {
     /// The step that it came of.
     pub(super) step: usize,
     pub(super) time: Nanos,
-    pub(super) shown: Shown,
+    pub(super) content: EntryContent,
 }
 
-pub(super) enum Shown {
+/// What a row holds: a command that the writer gave, or something that came of one.
+pub(super) enum EntryContent {
     /// With why it was refused, if it has stopped working since it was first done.
-    Cue(String, Option<Error>),
-    Beat(Beat),
+    Command(String, Option<Error>),
+    Recorded(TranscriptEntry),
 }
 
 /// A place in a run: after so many steps, or at a time, whichever is earlier.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct Position {
     pub(super) steps: usize,
     pub(super) time: Nanos,
 }
 
-impl Mark {
+impl Position {
     pub(super) const START: Self = Self { steps: 0, time: 0 };
     pub(super) const END: Self = Self { steps: usize::MAX, time: Nanos::MAX };
 }
 
+/// A world, with the steps that brought it here and those that lie ahead.
 pub(super) struct Run {
-    pub(super) stage: Stage,
+    pub(super) recorder: Recorder,
     pub(super) seed: u64,
     pub(super) done: Vec<Step>,
     /// What was rewound over, or is left of a scene.
@@ -61,8 +65,8 @@ pub(super) struct Run {
     pub(super) series: Option<Series>,
     /// The ids of the rules that have played or applied.
     pub(super) played: HashSet<String>,
-    /// The cues that came when all had been said, by their steps.
-    after_hush: HashSet<usize>,
+    /// The commands that came when all had been said, by their steps.
+    after_talk: HashSet<usize>,
     /// When to give up on the command in hand. A replay has none.
     deadline: Option<Instant>,
 }
@@ -71,57 +75,57 @@ impl Step {
     pub(super) fn of(command: &Command) -> Result<Self, Error> {
         Ok(match command {
             Command::Tick { seconds, .. } => Self::Wait(seconds.duration()?.as_nanos() as Nanos),
-            _ => Self::Cue(command_text(command)?),
+            _ => Self::Command(command_text(command)?),
         })
     }
 }
 
 impl Entry {
-    pub(super) fn beat(&self) -> Option<&Beat> {
-        if let Shown::Beat(beat) = &self.shown { Some(beat) } else { None }
+    pub(super) fn recorded(&self) -> Option<&TranscriptEntry> {
+        if let EntryContent::Recorded(recorded) = &self.content { Some(recorded) } else { None }
     }
 }
 
 impl Run {
     /// With all of the steps still ahead.
     pub(super) fn new(rulebook: &Rulebook, seed: u64, steps: impl IntoIterator<Item = Step>) -> Self {
-        let (stage, ahead) = (Stage::new(rulebook, seed), steps.into_iter().collect());
-        let (series, (done, entries, played, after_hush)) = (Some(Series::new(&stage.world)), Default::default());
-        Self { stage, seed, done, ahead, entries, series, played, after_hush, deadline: None }
+        let (recorder, ahead) = (Recorder::new(rulebook, seed), steps.into_iter().collect());
+        let (series, (done, entries, played, after_talk)) = (Some(Series::new(&recorder.world)), Default::default());
+        Self { recorder, seed, done, ahead, entries, series, played, after_talk, deadline: None }
     }
 
-    /// The same steps, from the start up to a mark.
-    pub(super) fn rewound(&self, mark: Mark) -> Self {
+    /// The same steps, from the start up to a position.
+    pub(super) fn rewound(&self, position: Position) -> Self {
         let mut run = Self::new(self.world().rulebook(), self.seed, self.done.iter().chain(&self.ahead).cloned());
-        run.advance(mark);
+        run.advance(position);
         run
     }
 
-    /// The same steps under other rules. A cue that waited for all to be said still does, though the lines be longer now.
-    pub(super) fn redone(&self, rulebook: &Rulebook) -> Self {
+    /// The same steps under other rules. A command that waited for the talk to end still does, even if the lines are longer now.
+    pub(super) fn replayed_with(&self, rulebook: &Rulebook) -> Self {
         let mut run = Self::new(rulebook, self.seed, []);
         for (number, step) in self.done.iter().enumerate() {
-            if matches!(step, Step::Cue(_)) && self.after_hush.contains(&number) {
-                run.wait_for_hush();
+            if matches!(step, Step::Command(_)) && self.after_talk.contains(&number) {
+                run.wait_for_talk_to_end();
             }
             run.ahead.push_back(step.clone());
-            run.advance(Mark::END);
+            run.advance(Position::END);
         }
-        if self.is_hushed() && !self.done.is_empty() {
-            run.wait_for_hush();
+        if self.is_talk_over() && !self.done.is_empty() {
+            run.wait_for_talk_to_end();
         }
         run.ahead.extend(self.ahead.iter().cloned());
         run
     }
 
     /// No line is playing or to come, or it is the player's turn.
-    fn is_hushed(&self) -> bool {
-        self.stage.talk_due().is_none()
+    fn is_talk_over(&self) -> bool {
+        self.recorder.talk_due().is_none()
     }
 
-    fn wait_for_hush(&mut self) {
+    fn wait_for_talk_to_end(&mut self) {
         let end = self.now() + 60 * SECOND;
-        while let Some(due) = self.stage.talk_due().map(|due| due.as_nanos() as Nanos)
+        while let Some(due) = self.recorder.talk_due().map(|due| due.as_nanos() as Nanos)
             && due <= end
             && !self.is_full()
         {
@@ -130,7 +134,7 @@ impl Run {
     }
 
     pub(super) fn world(&self) -> &World {
-        &self.stage.world
+        &self.recorder.world
     }
 
     pub(super) fn now(&self) -> Nanos {
@@ -152,9 +156,9 @@ impl Run {
         self.entries.len() >= limits::STUDIO_ENTRIES || self.now() >= LONGEST
     }
 
-    /// Does a new thing. Setting a fact keeps what is ahead, so that a writer can see how it goes now. Any other cue drops it.
+    /// Does a new thing. Setting a fact keeps what is ahead, so that a writer can see how it goes now. Any other command drops it.
     pub(super) fn take<'c>(&mut self, commands: impl IntoIterator<Item = &'c Command>) -> Result<(), Error> {
-        self.deadline = Some(Instant::now() + PATIENCE);
+        self.deadline = Some(Instant::now() + COMMAND_TIMEOUT);
         let outcome = commands.into_iter().try_for_each(|command| {
             self.take_one(command)?;
             if self.is_late() {
@@ -182,16 +186,16 @@ impl Run {
                 self.tick(length);
                 return Ok(());
             }
-            (_, Command::Choose { id, .. }) if let Some(number) = self.stage.number_of(id) => {
+            (_, Command::Choose { id, .. }) if let Some(number) = self.recorder.number_of(id) => {
                 command_text(&Command::Choose { who: None, id: number.to_string() })?
             }
-            (Step::Cue(text), _) => text,
+            (Step::Command(text), _) => text,
         };
         if command_text(&parse_command(&text, self.world().rulebook())?)? != text {
             return Err(Error::new(format!("`{text}` would be read another way in a scene; leave out its quotes")));
         }
-        self.try_cue(&text)?;
-        self.record_cue(text, None);
+        self.try_command(&text)?;
+        self.record_command(text, None);
         if !matches!(command, Command::Set { .. }) {
             self.ahead.clear();
         }
@@ -201,7 +205,7 @@ impl Run {
     /// Lets time pass, through any steps that are ahead.
     fn tick(&mut self, length: Nanos) {
         let end = self.now().saturating_add(length);
-        self.advance(Mark { time: end, ..Mark::END });
+        self.advance(Position { time: end, ..Position::END });
         if self.ahead.is_empty() {
             self.wait_until(end);
         }
@@ -216,10 +220,10 @@ impl Run {
             match (self.ahead.front(), due) {
                 _ if self.entries.len() > before || self.is_full() => return,
                 (None, None) => return,
-                (Some(Step::Cue(_)), _) => self.advance(Mark { steps: self.done.len() + 1, ..Mark::END }),
+                (Some(Step::Command(_)), _) => self.advance(Position { steps: self.done.len() + 1, ..Position::END }),
                 (Some(Step::Wait(left)), due) => {
                     let time = self.now().saturating_add(due.unwrap_or(*left).min(*left));
-                    self.advance(Mark { steps: self.number_of_wait() + 1, time });
+                    self.advance(Position { steps: self.number_of_wait() + 1, time });
                 }
                 (None, Some(due)) => self.tick(due),
             }
@@ -231,16 +235,18 @@ impl Run {
         self.done.len() - usize::from(matches!(self.done.last(), Some(Step::Wait(_))))
     }
 
-    pub(super) fn advance(&mut self, mark: Mark) {
-        while let Some(step) = self.ahead.front().filter(|_| !self.is_full()).cloned() {
+    pub(super) fn advance(&mut self, position: Position) {
+        while !self.is_full()
+            && let Some(step) = self.ahead.front().cloned()
+        {
             match step {
-                Step::Cue(text) if self.done.len() < mark.steps => {
-                    let refusal = self.try_cue(&text).err();
-                    self.record_cue(text, refusal);
+                Step::Command(text) if self.done.len() < position.steps => {
+                    let refusal = self.try_command(&text).err();
+                    self.record_command(text, refusal);
                 }
-                Step::Wait(length) if self.number_of_wait() < mark.steps => {
+                Step::Wait(length) if self.number_of_wait() < position.steps => {
                     let end = self.now().saturating_add(length);
-                    self.wait_until(end.min(mark.time));
+                    self.wait_until(end.min(position.time));
                     if self.now() < end {
                         self.ahead[0] = Step::Wait(end - self.now());
                         return;
@@ -252,19 +258,26 @@ impl Run {
         }
     }
 
-    fn try_cue(&mut self, text: &str) -> Result<(), Error> {
-        if self.is_hushed() {
-            self.after_hush.insert(self.done.len());
+    fn try_command(&mut self, text: &str) -> Result<(), Error> {
+        if self.is_talk_over() {
+            self.after_talk.insert(self.done.len());
         } else {
-            self.after_hush.remove(&self.done.len());
+            self.after_talk.remove(&self.done.len());
         }
-        let outcome = parse_command(text, self.world().rulebook()).and_then(|command| self.stage.perform(&command));
-        outcome.inspect_err(|_| self.stage.transcript.clear())
+        let outcome = parse_command(text, self.world().rulebook()).and_then(|command| self.recorder.perform(&command));
+        if outcome.is_err() {
+            self.recorder.transcript.clear();
+        }
+        outcome
     }
 
-    fn record_cue(&mut self, text: String, refusal: Option<Error>) {
-        self.entries.push(Entry { step: self.done.len(), time: self.now(), shown: Shown::Cue(text.clone(), refusal) });
-        self.done.push(Step::Cue(text));
+    fn record_command(&mut self, text: String, refusal: Option<Error>) {
+        self.entries.push(Entry {
+            step: self.done.len(),
+            time: self.now(),
+            content: EntryContent::Command(text.clone(), refusal),
+        });
+        self.done.push(Step::Command(text));
         self.gather(true);
     }
 
@@ -274,10 +287,10 @@ impl Run {
         loop {
             let next_sample = Series::next_after(self.now());
             // A plot must not miss what flares up and fades between two samples.
-            let due = self.world().next_due().filter(|_| self.series.is_some()).unwrap_or(end);
+            let due = if self.series.is_some() { self.world().next_due().unwrap_or(end) } else { end };
             let length = end.min(next_sample).min(due).saturating_sub(self.now());
             // Waiting is never refused.
-            _ = self.stage.perform(&Command::tick(Duration::from_nanos(length)));
+            _ = self.recorder.perform(&Command::tick(Duration::from_nanos(length)));
             match self.done.last_mut() {
                 Some(Step::Wait(so_far)) => *so_far += length,
                 _ => self.done.push(Step::Wait(length)),
@@ -291,41 +304,48 @@ impl Run {
 
     /// Those who have had a thought are sampled in any case.
     fn gather(&mut self, samples_all: bool) {
-        let (stage, step) = (&mut self.stage, self.done.len() - 1);
-        let entry = |beat: Beat| Entry { step, time: beat.time.as_nanos() as Nanos, shown: Shown::Beat(beat) };
-        self.entries.extend(stage.transcript.drain(..).map(entry));
-        self.played.extend(stage.lines.drain(..).map(|line| line.rule().to_owned()).chain(stage.applied.drain(..)));
-        let is_due = |who: &str| samples_all || stage.thoughts.iter().any(|(thinker, _)| thinker == who);
-        self.series.iter_mut().for_each(|series| series.sample(&stage.world, is_due));
-        stage.thoughts.clear();
-        stage.decisive.clear();
-        stage.missed.clear();
-        stage.faults.clear();
+        let (recorder, step) = (&mut self.recorder, self.done.len() - 1);
+        let entry = |recorded: TranscriptEntry| Entry {
+            step,
+            time: recorded.time.as_nanos() as Nanos,
+            content: EntryContent::Recorded(recorded),
+        };
+        self.entries.extend(recorder.transcript.drain(..).map(entry));
+        self.played
+            .extend(recorder.lines.drain(..).map(|line| line.rule().to_owned()).chain(recorder.applied.drain(..)));
+        let is_due = |who: &str| samples_all || recorder.thoughts.iter().any(|(thinker, _)| thinker == who);
+        if let Some(series) = &mut self.series {
+            series.sample(&recorder.world, is_due);
+        }
+        recorder.thoughts.clear();
+        recorder.decisive.clear();
+        recorder.missed.clear();
+        recorder.faults.clear();
     }
 
-    fn to_go_over(&self) -> Self {
+    fn fresh_replay(&self) -> Self {
         Self { series: None, ..Self::new(self.world().rulebook(), self.seed, self.done.clone()) }
     }
 
     /// The last time that a rule's event was put to someone whom it is for, whether or not anything came of that.
     pub(super) fn last_chance_of(&self, rule: u32) -> Option<Moment> {
-        let mut run = self.to_go_over();
-        run.stage.world.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
-        run.advance(Mark::END);
-        run.stage.world.take_moments(1).pop()
+        let mut run = self.fresh_replay();
+        run.recorder.world.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
+        run.advance(Position::END);
+        run.recorder.world.take_moments(1).pop()
     }
 
     /// The questions that were asked at the moment of an entry and before it, and the world just after that moment.
     pub(super) fn revisit(&self, number: usize) -> (Vec<Moment>, World) {
         let Entry { step, time, .. } = self.entries[number];
-        let mut run = self.to_go_over();
-        run.advance(Mark { steps: step, ..Mark::END });
+        let mut run = self.fresh_replay();
+        run.advance(Position { steps: step, ..Position::END });
         if time > run.now() {
-            run.advance(Mark { steps: step + 1, time: time - 1 });
+            run.advance(Position { steps: step + 1, time: time - 1 });
         }
-        run.stage.world.trace = Some(Tracer::default());
-        run.advance(Mark { steps: step + 1, time });
-        let asked = run.entries.get(number).and_then(Entry::beat).map_or(0, |beat| beat.questions);
-        (run.stage.world.take_moments(asked), run.stage.world)
+        run.recorder.world.trace = Some(Tracer::default());
+        run.advance(Position { steps: step + 1, time });
+        let asked = run.entries.get(number).and_then(Entry::recorded).map_or(0, |recorded| recorded.questions);
+        (run.recorder.world.take_moments(asked), run.recorder.world)
     }
 }

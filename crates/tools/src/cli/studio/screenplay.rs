@@ -5,19 +5,19 @@ use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
 use super::changes::Changes;
-use super::run::{Entry, Run, Shown};
-use crate::scene::What;
+use super::run::{Entry, EntryContent, Run};
+use crate::scene::EntryKind;
 
 const ENTRIES_ON_A_PAGE: usize = 200;
 const MOST_OF_THE_CAST: usize = 200;
 
 pub(super) fn entry_json(entry: &Entry, world: &World) -> Json {
-    let mut shown = match &entry.shown {
-        Shown::Cue(text, refusal) => {
+    let mut shown = match &entry.content {
+        EntryContent::Command(text, refusal) => {
             json!({ "kind": "cue", "text": text, "refusal": refusal.as_ref().map(ToString::to_string) })
         }
-        Shown::Beat(beat) => match &beat.what {
-            What::Line(line) => json!({
+        EntryContent::Recorded(recorded) => match &recorded.kind {
+            EntryKind::Line(line) => json!({
                 "kind": "line",
                 "who": line.who(),
                 "speaker": line.speaker_name(),
@@ -26,20 +26,22 @@ pub(super) fn entry_json(entry: &Entry, world: &World) -> Json {
                 "rule": line.rule(),
                 "duration": quipwright_runtime::protocol::seconds(line.duration()),
             }),
-            What::Thought(who, trace) => json!({
+            EntryKind::Thought(who, trace) => json!({
                 "kind": "thought",
                 "who": who,
                 "speaker": world.rulebook.program.shown(&Name::from(who.as_str()), None),
                 "text": trace.summary(),
                 "rule": trace.rules.last(),
             }),
-            What::Choice(number, text) => json!({ "kind": "choice", "text": format!("{number}. {text}") }),
-            What::Silence(event, silence) => {
+            EntryKind::Choice(number, text) => json!({ "kind": "choice", "text": format!("{number}. {text}") }),
+            EntryKind::Silence(event, silence) => {
                 json!({ "kind": "silence", "text": format!("no answer to `{event}`: {silence}") })
             }
-            What::Note { text, is_fault } => json!({ "kind": if *is_fault { "fault" } else { "note" }, "text": text }),
-            What::CutOff(who) => json!({ "kind": "aside", "text": format!("{who} is cut off") }),
-            What::TimedOut => json!({ "kind": "aside", "text": "time runs out" }),
+            EntryKind::Note { text, is_fault } => {
+                json!({ "kind": if *is_fault { "fault" } else { "note" }, "text": text })
+            }
+            EntryKind::CutOff(who) => json!({ "kind": "aside", "text": format!("{who} is cut off") }),
+            EntryKind::TimedOut => json!({ "kind": "aside", "text": "time runs out" }),
         },
     };
     (shown["step"], shown["time"]) = (entry.step.into(), to_seconds(entry.time).into());
@@ -82,7 +84,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
             "removed": removed.values().map(Vec::len).sum::<usize>(),
             "first": added.first().into_iter().chain(removed.keys().next()).min(),
         })),
-        "choices": run.stage.offer().map(|(_, choices)| choices).unwrap_or_default(),
+        "choices": run.recorder.offer().map(|(_, choices)| choices).unwrap_or_default(),
         "reports": reports.collect::<Vec<_>>(),
         "cast": cast().map(character).collect::<Vec<_>>(),
     })

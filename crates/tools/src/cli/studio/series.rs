@@ -12,6 +12,7 @@ const POINTS: u64 = 160;
 /// A stretch of time from its start, with the peak of each tracked fact in it.
 type Sample = (Nanos, Vec<f64>);
 
+/// Samples of each character's emotions, moods and needs, which are merged as the run grows.
 pub(super) struct Series {
     /// Each with the plot that it goes in.
     tracked: Vec<(Name, &'static str)>,
@@ -61,14 +62,14 @@ impl Series {
                 continue;
             }
             samples.dedup_by(|(later, values), (earlier, peaks)| {
-                let is_same_stretch = *later / interval == *earlier / interval;
-                for ((peak, value), (_, plot)) in
-                    peaks.iter_mut().zip(&*values).zip(&self.tracked).filter(|_| is_same_stretch)
-                {
+                if *later / interval != *earlier / interval {
+                    return false;
+                }
+                for ((peak, value), (_, plot)) in peaks.iter_mut().zip(&*values).zip(&self.tracked) {
                     let is_further = if *plot == "needs" { *value < *peak } else { value.abs() > peak.abs() };
                     *peak = if is_further { *value } else { *peak };
                 }
-                is_same_stretch
+                true
             });
         }
     }

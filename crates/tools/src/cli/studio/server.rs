@@ -4,7 +4,6 @@ use std::io;
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
@@ -13,7 +12,7 @@ use axum::routing::{get, post};
 use include_dir::Dir;
 use quipwright_lang::limits;
 
-use super::desk::Desk;
+use super::router::Router;
 
 /// With trusted types required, the browser itself refuses to turn a string into markup.
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
@@ -26,13 +25,13 @@ const GUARDS: [(HeaderName, &str); 4] = [
 /// As much as the main thread of every other command has.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(super) fn serve(listener: TcpListener, page: &'static Dir<'static>, desk: Desk) -> io::Result<()> {
-    let routes = Router::new()
+pub(super) fn serve(listener: TcpListener, page: &'static Dir<'static>, router: Router) -> io::Result<()> {
+    let routes = axum::Router::new()
         .route("/ask", post(ask))
         .fallback(get(move |address| file(page, address)))
         .layer(DefaultBodyLimit::max(limits::STUDIO_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(listener.local_addr()?.port(), guard))
-        .with_state(Arc::new(Mutex::new(desk)));
+        .with_state(Arc::new(Mutex::new(router)));
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK_BYTES).build()?;
     runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
@@ -75,13 +74,13 @@ async fn file(page: &'static Dir<'static>, address: Uri) -> Response {
     }
 }
 
-async fn ask(State(desk): State<Arc<Mutex<Desk>>>, headers: HeaderMap, request: String) -> Response {
+async fn ask(State(router): State<Arc<Mutex<Router>>>, headers: HeaderMap, request: String) -> Response {
     const JSON: &str = "application/json";
     // No form can send this type, so it also stops a browser that names no Origin.
     if !headers.get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(JSON.as_bytes())) {
         return (StatusCode::UNSUPPORTED_MEDIA_TYPE, "a request has to be `application/json`").into_response();
     }
-    let answer = move || desk.lock().unwrap_or_else(PoisonError::into_inner).answer(&request);
+    let answer = move || router.lock().unwrap_or_else(PoisonError::into_inner).answer(&request);
     match tokio::task::spawn_blocking(answer).await {
         Ok(reply) => ([(header::CONTENT_TYPE, JSON)], reply).into_response(),
         Err(bug) => (StatusCode::INTERNAL_SERVER_ERROR, format!("this is a bug in Quipwright: {bug}")).into_response(),

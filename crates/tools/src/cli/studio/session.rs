@@ -8,12 +8,12 @@ use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
 use super::changes::Changes;
-use super::controls::Catalogue;
-use super::map::Events;
+use super::controls::FactCatalogue;
+use super::file_source::FileSource;
+use super::map::EventGraph;
 use super::project::{Project, with_source};
-use super::requests::Request;
-use super::run::{Mark, Run, Step};
-use super::shelf::Shelf;
+use super::requests::PageRequest;
+use super::run::{Position, Run, Step};
 use super::summon::summon;
 use super::{keep, minds, screenplay, why};
 use crate::cli::Outset;
@@ -21,14 +21,15 @@ use crate::scene::{Instruction, command_text};
 
 const FINDINGS_ON_A_PAGE: usize = 20;
 
+/// An open project with its run, and the indexes that the page's views are built from.
 pub(super) struct Session {
     project: Project,
     pub(super) run: Run,
     /// The one before the last restart.
     earlier_run: Option<Run>,
     changes: Option<Changes>,
-    catalogue: Catalogue,
-    events: Events,
+    catalogue: FactCatalogue,
+    events: EventGraph,
 }
 
 fn new_run(project: &Project, outset: &Outset, scene: Option<usize>) -> Result<Run, Error> {
@@ -42,15 +43,15 @@ fn new_run(project: &Project, outset: &Outset, scene: Option<usize>) -> Result<R
         None => locale.iter().map(Step::of).collect(),
     };
     let seed = scene.and_then(|scene| scene.seed).unwrap_or(outset.seed);
-    let mut run = Run::new(&project.edition.rulebook, seed, steps?);
-    run.advance(if scene.is_some() { Mark::START } else { Mark::END });
+    let mut run = Run::new(&project.loaded.rulebook, seed, steps?);
+    run.advance(if scene.is_some() { Position::START } else { Position::END });
     Ok(run)
 }
 
 impl Session {
-    pub(super) fn open(shelf: Shelf, outset: &Outset) -> Result<Self, Error> {
-        let project = Project::open(shelf)?;
-        let (catalogue, events) = (Catalogue::of(&project.edition), Events::of(&project.edition));
+    pub(super) fn open(source: FileSource, outset: &Outset) -> Result<Self, Error> {
+        let project = Project::open(source)?;
+        let (catalogue, events) = (FactCatalogue::of(&project.loaded), EventGraph::of(&project.loaded));
         Ok(Self { run: new_run(&project, outset, None)?, project, earlier_run: None, changes: None, catalogue, events })
     }
 
@@ -58,10 +59,10 @@ impl Session {
     pub(super) fn follow_edits(&mut self) -> bool {
         let is_reloaded = self.project.refresh();
         if is_reloaded == Some(true) {
-            let edition = &self.project.edition;
-            let run = self.run.redone(&edition.rulebook);
+            let loaded = &self.project.loaded;
+            let run = self.run.replayed_with(&loaded.rulebook);
             self.changes = Some(Changes::between(&self.run, &run));
-            (self.run, self.catalogue, self.events) = (run, Catalogue::of(edition), Events::of(edition));
+            (self.run, self.catalogue, self.events) = (run, FactCatalogue::of(loaded), EventGraph::of(loaded));
         }
         is_reloaded.is_some()
     }
@@ -83,53 +84,55 @@ impl Session {
         std::mem::replace(&mut self.run, run)
     }
 
-    pub(super) fn serve(&mut self, request: Request, outset: &Outset) -> Result<Json, Error> {
+    pub(super) fn serve(&mut self, request: PageRequest, outset: &Outset) -> Result<Json, Error> {
         let (project, run) = (&self.project, &self.run);
-        let edition = &project.edition;
+        let loaded = &project.loaded;
         match request {
-            Request::Poll | Request::Gallery | Request::Open { .. } => {
+            PageRequest::Poll | PageRequest::Gallery | PageRequest::Open { .. } => {
                 return Err(Error::new("this studio was started on rules of your own, so it has no gallery"));
             }
-            Request::Project => return Ok(self.outline()),
-            Request::View { until } => return Ok(screenplay::view(run, self.changes.as_ref(), until)),
-            Request::Keep { name, may_add } => return keep::keep(project, run, &name, may_add),
-            Request::Controls { who, on, filter } => {
+            PageRequest::Project => return Ok(self.outline()),
+            PageRequest::View { until } => return Ok(screenplay::view(run, self.changes.as_ref(), until)),
+            PageRequest::Keep { name, may_add } => return keep::keep(project, run, &name, may_add),
+            PageRequest::Controls { who, on, filter } => {
                 return Ok(self.catalogue.controls(run.world(), who.as_deref(), on.as_deref(), &filter));
             }
-            Request::Why { entry, asked } => return why::why(edition, run, entry, asked.as_deref()),
-            Request::WhyNot { rule, line, entry, who } => {
-                return why::why_not(edition, run, (edition.rule(&rule)?, line.as_deref()), entry, who.as_deref());
+            PageRequest::Why { entry, asked } => return why::why(loaded, run, entry, asked.as_deref()),
+            PageRequest::WhyNot { rule, line, entry, who } => {
+                return why::why_not(loaded, run, (loaded.rule(&rule)?, line.as_deref()), entry, who.as_deref());
             }
-            Request::Summon { rule, line, who, from, restarts } => {
+            PageRequest::Summon { rule, line, who, from, restarts } => {
                 return self.summon((&rule, line.as_deref()), [who.as_deref(), from.as_deref()], restarts, outset);
             }
-            Request::Search { text } => return Ok(edition.search(&text)),
-            Request::Mind { who } => return minds::mind(run, &who),
-            Request::Map { event, page } => {
+            PageRequest::Search { text } => return Ok(loaded.search(&text)),
+            PageRequest::Mind { who } => return minds::mind(run, &who),
+            PageRequest::Map { event, page } => {
                 let has_played =
                     |id: &str| run.played.contains(id) || project.played_by_scenes(outset.seed).contains(id);
-                return Ok(self.events.around(edition, &event, page, &has_played));
+                return Ok(self.events.around(loaded, &event, page, &has_played));
             }
-            Request::Findings { page } => {
-                let mut findings: Vec<_> = project.scene_faults.iter().chain(&edition.findings).collect();
+            PageRequest::Findings { page } => {
+                let mut findings: Vec<_> = project.scene_faults.iter().chain(&loaded.findings).collect();
                 findings.sort_by_key(|finding| finding.severity() == Severity::Note);
                 let shown = findings.iter().skip(page.saturating_mul(FINDINGS_ON_A_PAGE)).take(FINDINGS_ON_A_PAGE);
-                let shown: Vec<_> = shown.map(|finding| with_source(finding, &edition.inspection.sources)).collect();
+                let shown: Vec<_> = shown.map(|finding| with_source(finding, &loaded.inspection.sources)).collect();
                 return Ok(json!({ "findings": shown, "pages": findings.len().div_ceil(FINDINGS_ON_A_PAGE) }));
             }
-            Request::Command { text } => self.run.take(Instruction::parse(&text, &edition.rulebook)?.commands())?,
-            Request::Step => self.run.step(),
-            Request::Rewind { steps, time } => {
+            PageRequest::Command { text } => self.run.take(Instruction::parse(&text, &loaded.rulebook)?.commands())?,
+            PageRequest::Step => self.run.step(),
+            PageRequest::Rewind { steps, time } => {
                 let time =
                     time.map_or(Ok(Nanos::MAX), to_nanos).map_err(|cause| Error::new(format!("that time {cause}")))?;
-                self.start_over(run.rewound(Mark { steps: steps.unwrap_or(usize::MAX), time }));
+                self.start_over(run.rewound(Position { steps: steps.unwrap_or(usize::MAX), time }));
             }
-            Request::Restart { scene } => self.earlier_run = Some(self.start_over(new_run(project, outset, scene)?)),
-            Request::Undo => {
+            PageRequest::Restart { scene } => {
+                self.earlier_run = Some(self.start_over(new_run(project, outset, scene)?))
+            }
+            PageRequest::Undo => {
                 let earlier = self.earlier_run.take().ok_or_else(|| Error::new("there is no earlier run"))?;
-                self.start_over(earlier.redone(&edition.rulebook));
+                self.start_over(earlier.replayed_with(&loaded.rulebook));
             }
-            Request::DismissChanges => self.changes = None,
+            PageRequest::DismissChanges => self.changes = None,
         }
         Ok(json!({}))
     }
@@ -141,35 +144,35 @@ impl Session {
         restarts: bool,
         outset: &Outset,
     ) -> Result<Json, Error> {
-        let edition = &self.project.edition;
-        let (rule, fresh) = (edition.rule(id)?, World::new(&edition.rulebook, outset.seed));
-        let summons = match summon(edition, if restarts { &fresh } else { self.run.world() }, (rule, line), parts) {
-            Ok(summons) => summons,
+        let loaded = &self.project.loaded;
+        let (rule, fresh) = (loaded.rule(id)?, World::new(&loaded.rulebook, outset.seed));
+        let recipe = match summon(loaded, if restarts { &fresh } else { self.run.world() }, (rule, line), parts) {
+            Ok(recipe) => recipe,
             Err(reason) => {
                 return Ok(
-                    json!({ "reason": reason, "can_restart": summon(edition, &fresh, (rule, line), parts).is_ok() }),
+                    json!({ "reason": reason, "can_restart": summon(loaded, &fresh, (rule, line), parts).is_ok() }),
                 );
             }
         };
         if restarts {
             self.earlier_run = Some(self.start_over(new_run(&self.project, outset, None)?));
         }
-        for command in &summons.commands {
+        for command in &recipe.commands {
             self.run.take([command])?;
         }
-        let commands = summons.commands.iter().map(command_text).collect::<Result<Vec<_>, _>>()?;
-        Ok(json!({ "commands": commands, "is_forced": summons.is_forced }))
+        let commands = recipe.commands.iter().map(command_text).collect::<Result<Vec<_>, _>>()?;
+        Ok(json!({ "commands": commands, "is_forced": recipe.is_forced }))
     }
 
     /// What stays the same until a file changes.
     fn outline(&self) -> Json {
-        let (project, program) = (&self.project, self.project.edition.program());
+        let (project, program) = (&self.project, self.project.loaded.program());
         let mut speakers: Vec<_> = program.rules.iter().flat_map(|rule| &rule.who).collect();
         speakers.sort_by_key(|name| name.folded());
         speakers.dedup();
-        let warnings = project.edition.findings.iter().filter(|finding| finding.severity() != Severity::Note);
+        let warnings = project.loaded.findings.iter().filter(|finding| finding.severity() != Severity::Note);
         json!({
-            "name": project.shelf.name(),
+            "name": project.source.name(),
             "rules": program.rules.iter().filter(|rule| rule.file < program.first_pack).count(),
             "has_minds": program.minds.is_some(),
             "events": self.events.list(program),

@@ -6,20 +6,22 @@ use quipwright_program::{Line, Rule};
 use quipwright_runtime::protocol::{Command, OwnedEvent, OwnedQuery};
 use quipwright_runtime::world::World;
 
-use super::project::Edition;
+use super::project::LoadedRules;
 use crate::prover::check::opening_condition;
 use crate::prover::reach::Prover;
 use crate::prover::reach::ground::Start;
-use crate::scene::Stage;
+use crate::scene::Recorder;
 
-pub(super) struct Summons {
+/// Commands that have been seen to make a rule play.
+pub(super) struct Recipe {
     pub(super) commands: Vec<Command>,
     /// The rule can win, but luck was against it or its line.
     pub(super) is_forced: bool,
 }
 
-struct Wanted<'e> {
-    edition: &'e Edition,
+/// The rule or the line that is to be made to play, and the world in which.
+struct Target<'e> {
+    loaded: &'e LoadedRules,
     rule: &'e Rule,
     line: Option<&'e Line>,
     world: &'e World,
@@ -27,33 +29,35 @@ struct Wanted<'e> {
 
 /// It keeps to `who` and `from` as far as it can. The error says why it cannot play in this world.
 pub(super) fn summon(
-    edition: &Edition,
+    loaded: &LoadedRules,
     world: &World,
     (rule, line): (&Rule, Option<&str>),
     [who, from]: [Option<&str>; 2],
-) -> Result<Summons, String> {
+) -> Result<Recipe, String> {
     if rule.is_task() || rule.influence().is_some() {
         return Err("it has its say when a character plans, so no event plays it".to_owned());
     }
-    let wanted = Wanted { edition, rule, line: edition.line_of(rule, line), world };
-    let mut hushed = world.clone();
-    world.cast().map(|(who, _)| Some(who.as_str())).chain([None]).for_each(|who| _ = hushed.stop(who));
-    let vocabulary = &edition.program().vocabulary;
-    let wish = |(builtin, name): (Builtin, Option<&str>)| {
-        let (fact, name) = (FactRef::plain(vocabulary.builtin_name(builtin).clone()), edition.rulebook.name(name?));
+    let target = Target { loaded, rule, line: loaded.line_of(rule, line), world };
+    let mut quiet = world.clone();
+    for who in world.cast().map(|(who, _)| Some(who.as_str())).chain([None]) {
+        _ = quiet.stop(who);
+    }
+    let vocabulary = &loaded.program().vocabulary;
+    let requirement = |(builtin, name): (Builtin, Option<&str>)| {
+        let (fact, name) = (FactRef::plain(vocabulary.builtin_name(builtin).clone()), loaded.rulebook.name(name?));
         Some(Condition::Compare(fact, Comparison::Equal, Expr::Constant(Value::Text(name))))
     };
-    let (wishes, now): (Vec<_>, _) =
-        ([(Builtin::Who, who), (Builtin::From, from)].into_iter().filter_map(wish).collect(), Start::at(hushed));
-    let found = (0..=wishes.len()).rev().find_map(|count| wanted.from(&now, &wishes[..count]).ok());
+    let (requirements, now): (Vec<_>, _) =
+        ([(Builtin::Who, who), (Builtin::From, from)].into_iter().filter_map(requirement).collect(), Start::at(quiet));
+    let found = (0..=requirements.len()).rev().find_map(|count| target.from(&now, &requirements[..count]).ok());
     // The prover takes no rule to have played yet, so it can be misled in a world where some have.
-    found.map_or_else(|| wanted.from(&Start::of(&edition.rulebook), &[]), Ok)
+    found.map_or_else(|| target.from(&Start::of(&loaded.rulebook), &[]), Ok)
 }
 
-impl Wanted<'_> {
-    fn from(&self, start: &Start, wishes: &[Condition]) -> Result<Summons, String> {
-        let own = self.line.and_then(|line| opening_condition(self.rule, line, self.edition.program()));
-        let terms: Vec<_> = own.into_iter().chain(wishes).cloned().collect();
+impl Target<'_> {
+    fn from(&self, start: &Start, requirements: &[Condition]) -> Result<Recipe, String> {
+        let own = self.line.and_then(|line| opening_condition(self.rule, line, self.loaded.program()));
+        let terms: Vec<_> = own.into_iter().chain(requirements).cloned().collect();
         let extra = (!terms.is_empty()).then(|| Condition::all_of(terms));
         let reach = Prover::new(start).reach_while(self.rule, extra.as_ref());
         let witness = reach.witness().ok_or_else(|| reach.reason().unwrap_or_default())?;
@@ -81,7 +85,7 @@ impl Wanted<'_> {
 
     /// The rest come with the event: they are rolled or worked out, depend on the query, or would be every perceiver's.
     fn can_be_set(&self, key: &str) -> bool {
-        let program = self.edition.program();
+        let program = self.loaded.program();
         parse_key(key, &program.vocabulary).is_ok_and(|fact| {
             let declaration = program.vocabulary.declaration_or_any(Some(&fact.name));
             let is_of_event = program.minds.as_ref().is_some_and(|minds| minds.terms.comes_with_event(&fact.name));
@@ -89,23 +93,29 @@ impl Wanted<'_> {
         })
     }
 
-    fn attempt(&self, mut commands: Vec<Command>, query: OwnedQuery) -> Option<Summons> {
-        let (mut stage, id) = (Stage::of(self.world.clone()), self.rule.id.as_str());
-        commands.iter().try_for_each(|command| stage.perform(command)).ok()?;
+    fn attempt(&self, mut commands: Vec<Command>, query: OwnedQuery) -> Option<Recipe> {
+        let (mut recorder, id) = (Recorder::of(self.world.clone()), self.rule.id.as_str());
+        for command in &commands {
+            recorder.perform(command).ok()?;
+        }
         if self.rule.reaction.is_some() {
             commands.push(Command::Event(as_event(query)));
-            stage.perform(commands.last()?).ok()?;
-            return stage.applied.iter().any(|applied| applied == id).then_some(Summons { commands, is_forced: false });
+            recorder.perform(commands.last()?).ok()?;
+            return recorder
+                .applied
+                .iter()
+                .any(|applied| applied == id)
+                .then_some(Recipe { commands, is_forced: false });
         }
-        stage
+        recorder
             .world
             .peek(query.as_query().without_chance())
             .ok()
             .filter(|answer| answer.best().any(|best| best == id))?;
-        let answer = stage.world.peek(query.as_query()).ok().filter(|answer| answer.rule() == id);
+        let answer = recorder.world.peek(query.as_query()).ok().filter(|answer| answer.rule() == id);
         // A later step, a choice, and a line that another rule deals too cannot be forced through this rule.
         let first = self.line.map(|line| &*line.id).filter(|line| {
-            self.edition.program().find_line(line).is_some_and(|(rule, step, _)| (rule, step) == (self.rule.number, 0))
+            self.loaded.program().find_line(line).is_some_and(|(rule, step, _)| (rule, step) == (self.rule.number, 0))
         });
         let is_forced = answer.is_none_or(|answer| first.is_some_and(|line| answer.line() != Some(line)));
         commands.push(if is_forced {
@@ -113,7 +123,7 @@ impl Wanted<'_> {
         } else {
             Command::Respond(query)
         });
-        Some(Summons { commands, is_forced })
+        Some(Recipe { commands, is_forced })
     }
 }
 

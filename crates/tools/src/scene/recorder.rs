@@ -10,13 +10,13 @@ use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::mind::Verb;
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
 
-use super::{Beat, Instruction, What};
-use crate::unknown::{Slip, Unknown};
+use super::{EntryKind, Instruction, TranscriptEntry};
+use crate::unknown::{NameKind, UnknownName};
 
-/// A world, with a record of what happens in it.
-pub(crate) struct Stage {
+/// A world, with a record of what happens in it. Scenes, `play`, `simulate` and the studio all run their commands in one.
+pub(crate) struct Recorder {
     pub(crate) world: World,
-    pub(crate) transcript: Vec<Beat>,
+    pub(crate) transcript: Vec<TranscriptEntry>,
     pub(crate) lines: Vec<Response>,
     /// Why the last event got no answer.
     pub(crate) silence: Option<Silence>,
@@ -38,7 +38,7 @@ pub(crate) struct Stage {
     speakers: Vec<Option<String>>,
 }
 
-impl Stage {
+impl Recorder {
     pub(crate) fn new(rulebook: &Rulebook, seed: u64) -> Self {
         Self::of(World::new(rulebook, seed))
     }
@@ -62,17 +62,19 @@ impl Stage {
         }
     }
 
-    fn record(&mut self, time: Duration, what: What) {
-        self.transcript.push(Beat {
+    fn record(&mut self, time: Duration, kind: EntryKind) {
+        self.transcript.push(TranscriptEntry {
             time,
-            what,
+            kind,
             questions: self.world.trace.as_ref().map_or(0, |trace| trace.questions.len()),
         });
     }
 
-    fn hear(&mut self, line: Response) {
-        line.cut_off().for_each(|who| self.record(line.time(), What::CutOff(who.to_owned())));
-        self.record(line.time(), What::Line(line.clone()));
+    fn record_line(&mut self, line: Response) {
+        for who in line.cut_off() {
+            self.record(line.time(), EntryKind::CutOff(who.to_owned()));
+        }
+        self.record(line.time(), EntryKind::Line(line.clone()));
         self.note_speaker(line.who());
         self.lines.push(line);
     }
@@ -91,7 +93,7 @@ impl Stage {
 
     /// When talk next goes on by itself. It does not once it is over, or on the player's turn.
     pub(crate) fn talk_due(&self) -> Option<Duration> {
-        self.world.next_line_due().filter(|_| !self.world.awaits_choice())
+        if self.world.awaits_choice() { None } else { self.world.next_line_due() }
     }
 
     /// What `choose` takes for the choice with this id, even once it has been reworded.
@@ -135,19 +137,20 @@ impl Stage {
         let time = self.world.now();
         for happening in happenings {
             match happening {
-                Happening::Line(line) => self.hear(line),
+                Happening::Line(line) => self.record_line(line),
                 Happening::Choices { who, choices, .. } => {
                     self.note_speaker(who.as_deref());
-                    choices
-                        .iter()
-                        .zip(1..)
-                        .for_each(|(choice, number)| self.record(time, What::Choice(number, choice.text.clone())));
+                    for (choice, number) in choices.iter().zip(1..) {
+                        self.record(time, EntryKind::Choice(number, choice.text.clone()));
+                    }
                     self.shown = choices;
                 }
                 Happening::TimedOut { chosen, .. } => {
                     self.shown.clear();
-                    self.record(time, What::TimedOut);
-                    chosen.into_iter().for_each(|line| self.hear(line));
+                    self.record(time, EntryKind::TimedOut);
+                    if let Some(line) = chosen {
+                        self.record_line(line);
+                    }
                 }
                 _ => {}
             }
@@ -160,7 +163,9 @@ impl Stage {
     pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
         let (rule, mut reports) =
             (&self.world.rulebook().program.rules[index as usize], self.world.how_it_fared(index, who));
-        if let Some(on) = rule.on.first().filter(|_| rule.influence().is_some()) {
+        if rule.influence().is_some()
+            && let Some(on) = rule.on.first()
+        {
             return vec![format!(
                 "to see its terms: quip ask RULES {on} --who NAME --from DOER to=TARGET --why-not {}",
                 rule.id
@@ -176,7 +181,9 @@ impl Stage {
                 false => format!("the event of `{}` has not been asked since the last `raise` or `event`", rule.id),
             });
         }
-        reports.extend(self.missed.iter().filter(|_| rule.reaction.is_some()).cloned());
+        if rule.reaction.is_some() {
+            reports.extend(self.missed.iter().cloned());
+        }
         reports
     }
 
@@ -193,14 +200,16 @@ impl Stage {
         let intents = goal.and_then(|_| self.world.intents(who).ok()).into_iter().flatten();
         let intents: Vec<_> =
             intents.filter(|intent| is_wanted(&intent.wish())).map(|intent| intent.to_string()).collect();
-        let idleness =
-            goal.filter(|_| trees.is_empty() && intents.is_empty()).and_then(|goal| self.world.why_idle(who, goal));
+        let idleness = match goal {
+            Some(goal) if trees.is_empty() && intents.is_empty() => self.world.why_idle(who, goal),
+            _ => None,
+        };
         let waits = self.world.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));
         intents.into_iter().chain(trees).chain(idleness).chain(waits.map(|(_, wait)| wait))
     }
 
     /// All that the last `event` did in minds, and whom it missed.
-    pub(crate) fn aftermath(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn event_effects(&self) -> impl Iterator<Item = String> {
         self.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")).chain(self.missed.iter().cloned())
     }
 
@@ -231,28 +240,31 @@ impl Stage {
                         _
                     )
             ) {
-                self.record(self.world.now(), What::Thought(name.to_owned(), Box::new(trace.clone())));
+                self.record(self.world.now(), EntryKind::Thought(name.to_owned(), Box::new(trace.clone())));
             }
             self.thoughts.push((name.to_owned(), trace));
         }
-        // `note_slips` has reported the typos, at the command that has them.
+        // `note_unknown_names` has reported the typos, at the command that has them.
         for note in self.world.take_notes().into_iter().filter(|note| !note.is_typo()) {
-            self.record(self.world.now(), What::Note { text: note.to_string(), is_fault: note.is_fault() });
-            self.faults.extend(note.is_fault().then(|| note.to_string()));
+            self.record(self.world.now(), EntryKind::Note { text: note.to_string(), is_fault: note.is_fault() });
+            if note.is_fault() {
+                self.faults.push(note.to_string());
+            }
         }
     }
 
-    /// A near miss of a known name is a slip, and would make `expect: silence` pass.
-    fn note_slips(&mut self, command: &Command) -> Result<(), Error> {
-        let mut slips = match command {
+    /// A near miss of a known name is likely a typo, and would make `expect: silence` pass.
+    fn note_unknown_names(&mut self, command: &Command) -> Result<(), Error> {
+        let mut unknowns = match command {
             Command::Respond(query) => crate::unknown::unknown_in(&self.world, query.as_query())?,
             Command::Event(event) => {
                 let names = [&event.to, &event.witnesses].into_iter().flatten().flatten();
-                let strangers = names.filter_map(|name| crate::unknown::stranger(&self.world, &name.as_str().into()));
+                let unknown_characters =
+                    names.filter_map(|name| crate::unknown::unknown_character(&self.world, &name.as_str().into()));
                 crate::unknown::unknown_in(&self.world, event.query.as_query())?
                     .into_iter()
-                    .filter(|slip| slip.of != Unknown::Query)
-                    .chain(strangers)
+                    .filter(|unknown| unknown.kind != NameKind::Query)
+                    .chain(unknown_characters)
                     .collect()
             }
             Command::Set { facts, .. } => {
@@ -261,11 +273,13 @@ impl Stage {
             }
             _ => return Ok(()),
         };
-        slips.retain(|slip| slip.is_near_miss || slip.of == Unknown::Query);
-        for Slip { text, of, .. } in slips {
-            let is_fault = of != Unknown::Fact;
-            self.faults.extend(is_fault.then(|| text.clone()));
-            self.record(self.world.now(), What::Note { text, is_fault });
+        unknowns.retain(|unknown| unknown.is_near_miss || unknown.kind == NameKind::Query);
+        for UnknownName { text, kind, .. } in unknowns {
+            let is_fault = kind != NameKind::Fact;
+            if is_fault {
+                self.faults.push(text.clone());
+            }
+            self.record(self.world.now(), EntryKind::Note { text, is_fault });
         }
         Ok(())
     }
@@ -282,7 +296,7 @@ impl Stage {
 
     /// Does a command, and records all that follows from it at once.
     pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
-        self.note_slips(command)?;
+        self.note_unknown_names(command)?;
         if let Command::Event(event) = command {
             self.silence = None;
             self.last_event = event.query.on.as_deref().map(Name::from);
@@ -309,13 +323,16 @@ impl Stage {
     /// Executes a command, and records its reply.
     fn execute(&mut self, command: &Command) -> Result<(), Error> {
         match (command, command.execute(&mut self.world)?) {
-            (_, Reply::Line(line)) => self.hear(line),
+            (_, Reply::Line(line)) => self.record_line(line),
             (_, Reply::Answer(Answer { result: Ok(line), .. })) => {
                 self.silence = None;
-                self.hear(line);
+                self.record_line(line);
             }
             (Command::Respond(query), Reply::Answer(Answer { result: Err(silence), .. })) => {
-                self.record(self.world.now(), What::Silence(query.on.clone().unwrap_or_default(), silence.clone()));
+                self.record(
+                    self.world.now(),
+                    EntryKind::Silence(query.on.clone().unwrap_or_default(), silence.clone()),
+                );
                 self.silence = Some(silence);
             }
             // A writer's `save` tests that the world goes on the same after a load.

@@ -6,14 +6,16 @@ use std::time::Duration;
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::world::{Response, Silence};
 
-pub(crate) struct Beat {
+/// One thing that happened, with its game time.
+pub(crate) struct TranscriptEntry {
     pub(crate) time: Duration,
-    pub(crate) what: What,
+    pub(crate) kind: EntryKind,
     /// How many questions the world's `trace` had by then.
     pub(crate) questions: usize,
 }
 
-pub(crate) enum What {
+/// What a transcript entry records. It displays as a writer reads it.
+pub(crate) enum EntryKind {
     Line(Response),
     CutOff(String),
     /// With its number.
@@ -29,7 +31,7 @@ pub(crate) enum What {
     },
 }
 
-impl fmt::Display for What {
+impl fmt::Display for EntryKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Line(line) => write!(f, "{line}  # {}", line.rule()),
@@ -43,8 +45,8 @@ impl fmt::Display for What {
     }
 }
 
-impl fmt::Display for Beat {
+impl fmt::Display for TranscriptEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:>6.1}s  {}", self.time.as_secs_f64(), self.what)
+        write!(f, "{:>6.1}s  {}", self.time.as_secs_f64(), self.kind)
     }
 }

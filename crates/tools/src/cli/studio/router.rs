@@ -9,13 +9,14 @@ use quipwright_lang::Error;
 use quipwright_runtime::protocol;
 use serde_json::{Value as Json, json};
 
+use super::file_source::FileSource;
 use super::gallery;
-use super::requests::Request;
+use super::requests::PageRequest;
 use super::session::Session;
-use super::shelf::Shelf;
 use crate::cli::Outset;
 
-pub(super) struct Desk {
+/// All of the server's state: the gallery, and the open world if there is one.
+pub(super) struct Router {
     session: Option<Session>,
     examples: &'static Dir<'static>,
     has_gallery: bool,
@@ -24,10 +25,14 @@ pub(super) struct Desk {
     version: u64,
 }
 
-impl Desk {
-    /// With no shelf, it shows the gallery.
-    pub(super) fn new(shelf: Option<Shelf>, examples: &'static Dir<'static>, outset: Outset) -> Result<Self, Error> {
-        let session = shelf.map(|shelf| Session::open(shelf, &outset)).transpose()?;
+impl Router {
+    /// With no files, it shows the gallery.
+    pub(super) fn new(
+        source: Option<FileSource>,
+        examples: &'static Dir<'static>,
+        outset: Outset,
+    ) -> Result<Self, Error> {
+        let session = source.map(|source| Session::open(source, &outset)).transpose()?;
         Ok(Self { has_gallery: session.is_none(), session, examples, gallery: OnceCell::new(), outset, version: 0 })
     }
 
@@ -44,9 +49,9 @@ impl Desk {
         self.session.as_mut().ok_or_else(|| Error::new("no world is open; pick one from the gallery"))
     }
 
-    fn serve(&mut self, request: Request) -> Result<Json, Error> {
+    fn serve(&mut self, request: PageRequest) -> Result<Json, Error> {
         match (request, &mut self.session) {
-            (Request::Poll, session) => {
+            (PageRequest::Poll, session) => {
                 self.version += u64::from(session.as_mut().is_some_and(Session::follow_edits));
                 // A page that outlives one studio must not take the next for the same.
                 let version = format!("{}.{}", std::process::id(), self.version);
@@ -54,10 +59,10 @@ impl Desk {
                     json!({ "version": version, "run": session.as_ref().map(|session| session.run.stamp()), "has_gallery": self.has_gallery }),
                 )
             }
-            (Request::Gallery, _) => {
+            (PageRequest::Gallery, _) => {
                 Ok(json!({ "examples": self.gallery.get_or_init(|| gallery::cards(self.examples)) }))
             }
-            (Request::Open { example }, session) if self.has_gallery => {
+            (PageRequest::Open { example }, session) if self.has_gallery => {
                 *session = example
                     .map(|name| Session::open(gallery::example(self.examples, &name)?, &self.outset))
                     .transpose()?;

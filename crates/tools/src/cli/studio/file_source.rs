@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use include_dir::Dir;
 use quipwright_content::files::{self, FileKind, Raw};
 
-pub(super) enum Shelf {
+/// Where a project's files are read from.
+pub(super) enum FileSource {
     /// The rules, and then each layer.
     Disk(Vec<PathBuf>),
     Example(&'static Dir<'static>),
 }
 
+/// The contents of a project's files, kept so that an edit can be noticed.
 #[derive(Default, PartialEq)]
 pub(super) struct Files {
     pub(super) layers: Vec<Vec<Raw>>,
@@ -35,7 +37,9 @@ fn read_layer(layer: &Path, unread: &mut Vec<String>) -> Vec<Raw> {
     let mut admits = |path: &Path| {
         let is_out = leads_out(path, folder_of(layer));
         let name = path.display().to_string();
-        unread.extend((is_out && (path.is_dir() || FileKind::of(&name).is_some())).then_some(name));
+        if is_out && (path.is_dir() || FileKind::of(&name).is_some()) {
+            unread.push(name);
+        }
         !is_out
     };
     if layer.is_dir() {
@@ -53,7 +57,7 @@ fn embedded(folder: &Dir<'_>) -> Vec<Raw> {
     all
 }
 
-impl Shelf {
+impl FileSource {
     pub(super) fn read(&self) -> Files {
         let mut files = Files::default();
         files.layers = match self {
