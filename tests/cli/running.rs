@@ -159,6 +159,18 @@ fn serve_reloads_on_request_and_survives_a_broken_edit() {
 }
 
 #[test]
+fn serve_loads_a_save_given_as_an_object_with_its_keys_in_any_order() {
+    let desk = Desk::new(&[("r.yaml", COUNTING)]);
+    let go = r#"{"op": "respond", "on": "go"}"#;
+    let replies = converse(&desk, "serve r.yaml", &[(None, go), (None, r#"{"op": "save"}"#)]);
+    let mut save: Value = serde_json::from_str(replies[1]["save"].as_str().unwrap()).unwrap();
+    save.sort_all_objects();
+    let load = json!({ "op": "load", "save": save }).to_string();
+    let replies = converse(&desk, "serve r.yaml", &[(None, &load), (None, r#"{"op": "get", "fact": "n"}"#)]);
+    assert_eq!(replies, [json!({ "dropped": [] }), json!({ "value": 1 })]);
+}
+
+#[test]
 fn imported_contexts_follow_ups_decks_and_odds_run() {
     let script = r#"
 criterion Go concept go required
