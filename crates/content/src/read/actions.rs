@@ -24,8 +24,7 @@ impl Reader {
     }
 
     pub(super) fn read_action(&mut self, text: &str, body: Node<'_>) {
-        let fields = Fields::read(body, "an action", Form::Action.keys(), &mut self.report)
-            .unwrap_or_else(|| Fields::none(Form::Action.keys()));
+        let fields = Fields::read_or_empty(body, "an action", Form::Action.keys(), &mut self.report);
         let (event, variables) = (self.intern_topic(text), self.read_parameters(fields.get(keys::ARGS)));
         self.events.add_all(event.names());
         let rule = self.add_task_rule(&format!("action.{text}"), body, &fields, variables.clone());

@@ -1,7 +1,7 @@
 //! Reads `when`, `prefer` and named conditions.
 
 use quipwright_lang::facts::Name;
-use quipwright_lang::{Condition, Score, limits, parse_terms};
+use quipwright_lang::{Condition, Score, parse_terms};
 use quipwright_program::Term;
 
 use super::Reader;
@@ -95,10 +95,6 @@ impl Reader {
         Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
     }
 
-    pub(super) fn read_score(&mut self, node: Option<Node<'_>>, what: &str) -> Option<Score> {
-        node?.expect_number(what, -limits::SCORE..=limits::SCORE, &mut self.report).map(Score::from_number)
-    }
-
     /// A condition in map form, with its `weight` if it has one.
     fn read_weighted_condition(&mut self, map: Node<'_>, form: Form) -> (Condition, Option<Score>) {
         let errors = self.report.errors();
@@ -110,7 +106,7 @@ impl Reader {
         if parts.is_empty() && self.report.errors() == errors {
             self.report.error("missing-key", map.place(), "this needs an `if` or a `script`");
         }
-        let weight = self.read_score(fields.get_if_allowed(keys::TERM_WEIGHT), "`weight`");
+        let weight = if form == Form::UnscoredTerm { None } else { fields.score(keys::TERM_WEIGHT, &mut self.report) };
         (Condition::all_of(parts), weight)
     }
 

@@ -4,9 +4,9 @@ use quipwright_lang::facts::{Declaration, FactType, Name, Purpose, SECOND, Value
 use quipwright_lang::{Mention, limits};
 use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Terms};
 
-use super::Reader;
-use super::fields::Fields;
+use super::fields::{Fields, UTILITIES};
 use super::outline::Outline;
+use super::{Reader, engine_facts};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -16,52 +16,10 @@ fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
 }
 
 impl Reader {
-    /// Declares the facts that emotions, moods and traits are, before any condition is read.
+    /// Declares every fact that minds bring, such as emotions, traits and roles, before any condition is read.
     pub(super) fn declare_minds(&mut self, outline: &Outline<'_>) {
         let terms = Terms::new(&mut self.contents.vocabulary.names);
-        let vocabulary = &mut self.contents.vocabulary;
-        vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
-        for switch in terms.switches.iter().flatten() {
-            vocabulary.declaration_mut(switch).purpose = Purpose::Switch;
-        }
-        // The formulas that packs define and the engine calls, each with how many arguments it is given.
-        for (formula, count) in [
-            (&terms.felt_intensity, 5),
-            (&terms.novelty, 1),
-            (&terms.worth, 2),
-            (&terms.perceives, 0),
-            (&terms.importance, 3),
-            (&terms.urgency, 3),
-            (&terms.affinity, 1),
-            (&terms.leaf, 2),
-            (&terms.gamble, 2),
-            (&terms.score, 2),
-            (&terms.step_worth, 3),
-            (&terms.gap, 2),
-            (&terms.fit, 2),
-            (&terms.learn, 2),
-            (&terms.reliability, 1),
-            (&terms.likelihood, 3),
-            (&terms.volition, 1),
-            (&terms.marking, 3),
-            (&terms.contentment, 2),
-            (&terms.mean_reward, 2),
-            (&terms.reinforce, 4),
-            (&terms.next_baseline, 2),
-            (&terms.whole_quality, 2),
-            (&terms.prospect, 2),
-            (&terms.hardship, 2),
-            (&terms.pull, 2),
-        ] {
-            let Some(place) = self.declared.place(formula) else { continue };
-            let declaration = vocabulary.declaration_mut(formula);
-            declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
-            if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
-                self.report
-                    .error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`"))
-                    .advise("`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`");
-            }
-        }
+        engine_facts::declare_terms(&terms, &mut self.contents.vocabulary, &self.declared, &mut self.report);
         self.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
         let mut emotions = Vec::new();
         for (text, key, body) in outline.emotions.named() {
@@ -72,25 +30,24 @@ impl Reader {
             self.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
         }
         let moods = outline.moods.named().filter_map(|(text, key, body)| self.declare_mood(text, key, body)).collect();
-        let (reacted_to, spoken_about) = Default::default();
+
         let minds = Minds {
             terms,
             emotions,
             moods,
             agency: Default::default(),
-            reacted_to,
-            spoken_about,
+            reacted_to: Default::default(),
+            spoken_about: Default::default(),
             hears_speech: false,
             has_computed_switches: false,
         };
         self.contents.minds = Some(Box::new(minds));
         self.declare_traits(&outline.traits);
+        engine_facts::declare_beliefs(&mut self.contents.vocabulary);
+        engine_facts::declare_memory_facts(&mut self.contents.vocabulary);
+        engine_facts::mark_computed_facts(&mut self.contents.vocabulary, &self.declared);
+        self.declare_things(&outline.things);
         self.declare_tasks(outline);
-    }
-
-    /// A constant number, within the limit on amounts of emotion.
-    pub(super) fn read_constant(&mut self, node: Option<Node<'_>>, what: &str) -> Option<f64> {
-        node?.expect_number(what, -limits::UTILITY..=limits::UTILITY, &mut self.report)
     }
 
     fn declare_emotion(&mut self, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
@@ -105,7 +62,7 @@ impl Reader {
                 )
                 .advise("it says whether a character seeks it or shuns it");
         }
-        let (least, most) = fields.get(keys::RANGE).and_then(|node| self.read_range(node)).unwrap_or((0.0, 10.0));
+        let (least, most) = fields.range(keys::RANGE, &mut self.report).unwrap_or((0.0, 10.0));
         if let Some(node) = fields.get(keys::RANGE)
             && (least != 0.0 || most > limits::UTILITY)
         {
@@ -118,7 +75,7 @@ impl Reader {
                 .advise("for the other side, give it an `opposite`");
         }
         let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
-        let declared = self.read_constant(fields.get(keys::THRESHOLD), "`threshold`").unwrap_or(0.0);
+        let declared = fields.utility(keys::THRESHOLD, &mut self.report).unwrap_or(0.0);
         let felt = self.intern_topic(&format!("felt.{text}"));
         self.events.add_all(felt.names());
         let vocabulary = &mut self.contents.vocabulary;
@@ -136,10 +93,10 @@ impl Reader {
             is_pleasant: fields.flag(keys::PLEASANT, &mut self.report),
             opposite: None,
             most,
-            half_life: self.read_half_life(&fields).unwrap_or(15 * SECOND),
+            half_life: fields.half_life(&mut self.report).unwrap_or(15 * SECOND),
             fade: None,
             toward: None,
-            attitude: self.read_constant(fields.get(keys::ATTITUDE), "`attitude`").unwrap_or(0.0),
+            attitude: fields.utility(keys::ATTITUDE, &mut self.report).unwrap_or(0.0),
             feeds: Vec::new(),
             biases: Vec::new(),
             threshold,
@@ -151,10 +108,9 @@ impl Reader {
     fn declare_mood(&mut self, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
         let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut self.report)?;
         let name = self.declare_name(text, key, "a mood")?;
-        let range = fields.get(keys::RANGE).and_then(|node| self.read_range(node)).unwrap_or((-10.0, 10.0));
-        let rest =
-            self.read_constant(fields.get(keys::DEFAULT), "`default`").unwrap_or(0.0_f64.clamp(range.0, range.1));
-        let half_life = self.read_half_life(&fields).or(Some(60 * SECOND));
+        let range = fields.range(keys::RANGE, &mut self.report).unwrap_or((-10.0, 10.0));
+        let rest = fields.utility(keys::DEFAULT, &mut self.report).unwrap_or(0.0_f64.clamp(range.0, range.1));
+        let half_life = fields.half_life(&mut self.report).or(Some(60 * SECOND));
         let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
         self.check_range(&declaration, &name, declaration.default.as_ref(), fields.get(keys::DEFAULT));
         self.contents.vocabulary.declare_fact(name.clone(), declaration);
@@ -225,7 +181,7 @@ impl Reader {
     fn read_emotion_shares(&mut self, map: Option<Node<'_>>, what: &str, is_pleasant: &[bool]) -> Vec<f64> {
         let (mut named, mut sides) = (vec![None; is_pleasant.len()], [0.0; 2]);
         for (key, value) in self.read_pairs(map, what) {
-            let share = self.read_constant(Some(value), "a share").unwrap_or(0.0);
+            let share = value.expect_number("a share", UTILITIES, &mut self.report).unwrap_or(0.0);
             let word = key.text().unwrap_or_default();
             if let Some(side) = ["unpleasant", "pleasant"].iter().position(|side| word.eq_ignore_ascii_case(side)) {
                 sides[side] = share;
@@ -272,7 +228,9 @@ impl Reader {
         let fade = get(keys::FADE).and_then(|node| self.read_fade(node));
         let feeds = self.read_pairs(get(keys::FEEDS), "`feeds`").into_iter();
         let feeds: Vec<_> = feeds
-            .filter_map(|(mood, share)| self.read_mood_name(mood).zip(self.read_constant(Some(share), "a share")))
+            .filter_map(|(mood, share)| {
+                self.read_mood_name(mood).zip(share.expect_number("a share", UTILITIES, &mut self.report))
+            })
             .collect();
         let Some(minds) = &mut self.contents.minds else { return };
         let emotion = &mut minds.emotions[id as usize];

@@ -1,16 +1,11 @@
 //! Reads what `facts` and `resources` declare.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, Nanos, SetBy, Value, parse_number};
+use quipwright_lang::facts::{Declaration, FactType, Name, SetBy, Value};
 
 use super::Reader;
 use super::fields::Fields;
 use crate::forms::{Form, keys};
 use crate::yaml::Node;
-
-fn parse_range(text: &str) -> Option<(f64, f64)> {
-    let (low, high) = text.split_once("..")?;
-    parse_number(low.trim()).zip(parse_number(high.trim())).filter(|(low, high)| low <= high)
-}
 
 impl Reader {
     fn read_fact_type(&mut self, node: Node<'_>) -> FactType {
@@ -38,8 +33,7 @@ impl Reader {
 
     /// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
     pub(super) fn read_resource_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
-        let fields = Fields::read(body, "a resource", Form::Resource.keys(), &mut self.report)
-            .unwrap_or_else(|| Fields::none(Form::Resource.keys()));
+        let fields = Fields::read_or_empty(body, "a resource", Form::Resource.keys(), &mut self.report);
         let mut declaration = self.read_fact_keys(&Name::from(name), &fields);
         if declaration.holds == FactType::Any {
             let is_number = matches!(declaration.default, Some(Value::Number(_)));
@@ -63,27 +57,28 @@ impl Reader {
     fn read_fact_keys(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
         let mut holds = fields.get(keys::TYPE).map(|node| self.read_fact_type(node)).unwrap_or_default();
         if let Some(list) = fields.get(keys::ONE_OF) {
-            let named =
-                |option: Node<'_>, reader: &mut Self| option.expect_name("an option", &mut reader.report).map(drop);
-            let options = list
-                .items()
-                .filter_map(|option| named(option, self).and_then(|()| self.read_literal_value(option, name, &holds)));
-            holds = FactType::OneOf(options.collect());
+            let mut options = Vec::new();
+            for option in list.items() {
+                if option.expect_name("an option", &mut self.report).is_some() {
+                    options.extend(self.read_literal_value(option, name, &holds));
+                }
+            }
+            holds = FactType::OneOf(options);
             if list.items().next().is_none() {
                 self.report.error("bad-value", list.place(), "`one_of` needs at least one option");
             }
         }
         let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
         let set_by = fields.one_of(keys::SET_BY, &setters, &mut self.report);
-        let roll = fields.get(keys::ROLL).and_then(|node| self.read_roll(node));
+        let roll = fields.whole_range(keys::ROLL, &mut self.report);
         if roll.is_some() {
             fields.refuse(keys::DEFAULT, "does not go with `roll`", &mut self.report);
             if !matches!(holds, FactType::Any | FactType::Number) {
                 fields.refuse(keys::ROLL, "gives a number, which this fact does not hold", &mut self.report);
             }
         }
-        let range = fields.get(keys::RANGE).and_then(|node| self.read_range(node));
-        let half_life = self.read_half_life(fields);
+        let range = fields.range(keys::RANGE, &mut self.report);
+        let half_life = fields.half_life(&mut self.report);
         for key in [keys::RANGE, keys::HALF_LIFE, keys::DRAINS].into_iter().filter(|key| fields.get(*key).is_some()) {
             match holds {
                 FactType::Any | FactType::Number => holds = FactType::Number,
@@ -141,6 +136,7 @@ impl Reader {
         declaration
     }
 
+    /// Reports a constant, written at `node`, that is outside the fact's range.
     pub(super) fn check_range(
         &mut self,
         declaration: &Declaration,
@@ -151,43 +147,5 @@ impl Reader {
         if let Some((Err(message), node)) = value.map(|value| declaration.check_range(fact, value)).zip(node) {
             self.report.error("bad-value", node.place(), message);
         }
-    }
-
-    pub(super) fn read_half_life(&mut self, fields: &Fields<'_>) -> Option<Nanos> {
-        let half_life = fields.duration(keys::HALF_LIFE, &mut self.report)?;
-        if let Some(node) = fields.get(keys::HALF_LIFE)
-            && half_life == 0
-        {
-            self.report.error("bad-value", node.place(), "`half_life` has to be above zero");
-        }
-        Some(half_life.max(1))
-    }
-
-    pub(super) fn read_range(&mut self, node: Node<'_>) -> Option<(f64, f64)> {
-        let text = node.expect_text("`range`", &mut self.report)?;
-        let range = parse_range(text);
-        if range.is_none() {
-            self.report.error(
-                "bad-value",
-                node.place(),
-                format!("`range` should be two numbers such as `-10..10`, the lower first, not `{text}`"),
-            );
-        }
-        range
-    }
-
-    fn read_roll(&mut self, node: Node<'_>) -> Option<(i64, i64)> {
-        const LARGEST: f64 = 1e15;
-        let text = node.expect_text("`roll`", &mut self.report)?;
-        let whole = |end: f64| (end.fract() == 0.0 && end.abs() <= LARGEST).then_some(end as i64);
-        let range = parse_range(text).and_then(|(low, high)| whole(low).zip(whole(high)));
-        if range.is_none() {
-            self.report.error(
-                "bad-value",
-                node.place(),
-                format!("`roll` should be a range of whole numbers such as `0..100`, not `{text}`"),
-            );
-        }
-        range
     }
 }

@@ -52,8 +52,7 @@ impl Reader {
 
     pub(super) fn read_goal(&mut self, text: &str, body: Node<'_>) {
         let errors = self.report.errors();
-        let fields = Fields::read(body, "a goal", Form::Goal.keys(), &mut self.report)
-            .unwrap_or_else(|| Fields::none(Form::Goal.keys()));
+        let fields = Fields::read_or_empty(body, "a goal", Form::Goal.keys(), &mut self.report);
         let variables = self.read_parameters(fields.get(keys::ARGS));
         let rule = self.add_task_rule(&format!("goal.{text}"), body, &fields, variables);
         let mut goal = self.default_goal(text, rule);

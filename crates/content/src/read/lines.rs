@@ -11,9 +11,24 @@ use super::fields::Fields;
 use super::ids::generate_line_ids;
 use super::outline::Section;
 use crate::expansion::{Expansion, check_expansions};
-use crate::forms::{Form, keys};
+use crate::forms::{Form, Key, keys};
 use crate::map::{LineSite, Role, Space};
 use crate::yaml::{Node, Shape, quoted_line, warn_of_lost_text};
+
+/// The keys that a line cannot have if it takes its words from a shared group.
+const NOT_WITH_GROUP: [Key; 11] = [
+    keys::TEXT,
+    keys::DO,
+    keys::THEN,
+    keys::REMEMBER,
+    keys::SCRIPT,
+    keys::DURATION,
+    keys::PAUSE,
+    keys::MEANS,
+    keys::FEEL,
+    keys::ATTITUDE,
+    keys::AUDIO,
+];
 
 impl Reader {
     pub(super) fn read_speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
@@ -116,7 +131,7 @@ impl Reader {
         by_shown_name.or_else(|| nearest(word, speakers)).map(str::to_owned)
     }
 
-    /// `- wrne: Hello`. Quotes round it would only have the wrong character read the name out.
+    /// Reports a step such as `- wrne: Hello`, and returns whether it did. Quotes would not be the cure here.
     fn report_mistyped_speaker(&mut self, step: Node<'_>) -> bool {
         let Some((key, words)) = step.only_pair() else { return false };
         let word = key.text().unwrap_or_default();
@@ -130,7 +145,7 @@ impl Reader {
         true
     }
 
-    /// `- "wren: Hello"` and `- wren:Hello` are words for the rule's own speaker to say.
+    /// Warns of `- "wren: Hello"` and `- wren:Hello`, which the rule's own speaker would say, name and all.
     fn check_for_speaker_in_text(&mut self, step: Node<'_>) {
         let Some((word, words)) = step.text().and_then(|text| text.split_once([':', '：'])) else { return };
         let speaker = self.speaker_meant_by(word.trim());
@@ -146,7 +161,7 @@ impl Reader {
         }
     }
 
-    /// `- mara: Hello`, where the key is a declared character, `self`, `from` or a `$fact`.
+    /// The speaker and the lines of a step such as `- mara: Hello`. A speaker can also be `self`, `from` or a `$fact`.
     fn as_screenplay<'t>(&self, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
         let (key, value) = node.only_pair()?;
         let name = Name::from(key.text()?);
@@ -167,8 +182,7 @@ impl Reader {
         self.add_deck(deck)
     }
 
-    /// Reads `resume`, as [`Rule::resume`](quipwright_program::Rule::resume) holds it: a flag, or lines to lead back
-    /// in.
+    /// Reads `resume`, which is a flag or the lines that lead back in. `Some(None)` resumes with no such line.
     pub(super) fn read_resume(&mut self, node: Node<'_>) -> Option<Option<DeckId>> {
         match node.plain().map(str::to_ascii_lowercase).as_deref() {
             Some("true" | "yes") => Some(None),
@@ -214,7 +228,10 @@ impl Reader {
     }
 
     fn read_labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
-        fields.get(keys::NOTE).and_then(|note| note.expect_text("`note`", &mut self.report));
+        // Only the source map keeps a note.
+        if let Some(note) = fields.get(keys::NOTE) {
+            note.expect_text("`note`", &mut self.report);
+        }
         let audio =
             fields.get(keys::AUDIO).and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
         let tags = self.read_names(fields.get(keys::TAGS), "a tag").into_boxed_slice();
@@ -235,6 +252,7 @@ impl Reader {
             return (line, None);
         }
         let Some(fields) = Fields::read(node, "a line", form.keys(), &mut self.report) else { return (line, None) };
+        // A line, a step and a choice each lack some of these keys.
         let optional = |key| fields.get_if_allowed(key);
         if let Some(text) = fields.verbatim(keys::TEXT) {
             self.read_line_text(&mut line, text);
@@ -258,31 +276,14 @@ impl Reader {
         line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration("`duration`", report));
         line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
         if let Some(group) = optional(keys::LINES) {
-            for key in [
-                keys::TEXT,
-                keys::DO,
-                keys::THEN,
-                keys::REMEMBER,
-                keys::SCRIPT,
-                keys::DURATION,
-                keys::PAUSE,
-                keys::MEANS,
-                keys::FEEL,
-                keys::ATTITUDE,
-                keys::AUDIO,
-            ] {
-                fields.refuse(
-                    key,
-                    "does not go with `lines`; put it on the rule, or on the lines of the group",
-                    &mut self.report,
-                );
-            }
+            let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
+            fields.refuse_all(&NOT_WITH_GROUP, because, &mut self.report);
             line.group = self.read_group_name(group);
         }
         (line, optional(keys::WHO))
     }
 
-    /// `- Warning: zombies` and `say: {name}` reach us as maps with none of a line's keys.
+    /// Reports text that YAML took for a map, as in `- Warning: zombies` or `say: {name}`, and returns whether it did.
     pub(super) fn report_text_taken_for_map(&mut self, node: Node<'_>, form: Form) -> bool {
         let names = || form.keys().iter().map(|key| key.name);
         let is_key = |key: Node<'_>| {

@@ -18,6 +18,7 @@ mod declarations;
 mod dependencies;
 mod effects;
 mod emotions;
+mod engine_facts;
 mod expressions;
 mod facts;
 mod fields;

@@ -52,8 +52,7 @@ impl Reader {
         let level = fields.get(keys::LEVEL).and_then(|node| self.read_level_fact(node));
         let declared = level.as_ref().and_then(|level| self.contents.vocabulary.declaration(level)?.range);
         let range = fields
-            .get(keys::RANGE)
-            .and_then(|node| self.read_range(node))
+            .range(keys::RANGE, &mut self.report)
             .or(declared)
             .filter(|(low, high)| low < high && (high - low).is_finite());
         let facts =
@@ -84,10 +83,7 @@ impl Reader {
             range: (low, high),
             ideal: self.read_amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high }),
             is_less_better,
-            middle: fields
-                .get(keys::MIDDLE)
-                .and_then(|node| self.read_range(node))
-                .unwrap_or((low + third, high - third)),
+            middle: fields.range(keys::MIDDLE, &mut self.report).unwrap_or((low + third, high - third)),
             reads_reward: false,
         })
     }

@@ -93,7 +93,7 @@ impl Reader {
             prefer: self.read_terms(fields.get(keys::PREFER), Scoring::WholeItem).into(),
             variables,
             reaction: self.read_reaction(item, &fields),
-            bonus: self.read_score(fields.get(keys::BONUS), "`bonus`").unwrap_or_default(),
+            bonus: fields.score(keys::BONUS, &mut self.report).unwrap_or_default(),
             priority: fields.number(keys::PRIORITY, LEVELS, &mut self.report).unwrap_or(0.0),
             once: fields.flag(keys::ONCE, &mut self.report),
             cooldown: fields.duration(keys::COOLDOWN, &mut self.report),

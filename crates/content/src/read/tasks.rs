@@ -1,7 +1,6 @@
-//! What actions and goals, which are together called tasks, have in common. It also declares the facts that the
-//! engine keeps for beliefs, memories and tasks.
+//! What actions and goals, which are together called tasks, have in common.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, NameMap, Purpose, Recall, Stock, Value, did_you_mean};
+use quipwright_lang::facts::{Declaration, FactType, Name, NameMap, Purpose, Value, did_you_mean};
 use quipwright_lang::{is_word, limits};
 use quipwright_program::mind::agency::Agency;
 use quipwright_program::{Rule, Variables};
@@ -16,17 +15,6 @@ use crate::map::{Role, Space};
 use crate::yaml::Node;
 
 const STATUSES: [&str; 4] = ["pursuing", "suspended", "done", "failed"];
-const MEMORY_FACTS: [(&str, Recall); 6] = [
-    ("remembers", Recall::Count),
-    ("memory.feeling", Recall::Feeling),
-    ("memory.emotion", Recall::Emotion),
-    ("memory.age", Recall::Age),
-    ("memory.doer", Recall::Doer),
-    ("memory.detail", Recall::Detail),
-];
-
-const HISTORY_FACTS: [(&str, Recall); 3] =
-    [("history.count", Recall::Count), ("history.turns", Recall::Turns), ("history.age", Recall::Age)];
 
 /// Which tasks a name may refer to.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,54 +28,13 @@ impl Reader {
         Some(&mut self.contents.minds.as_mut()?.agency)
     }
 
-    fn declare_beliefs(&mut self) {
-        let hidden: Vec<_> =
-            self.contents.vocabulary.facts.iter().filter(|(_, fact)| fact.is_hidden).cloned().collect();
-        for (mut name, fact) in hidden {
-            let mut arguments = fact.arguments.map_or(0, |count| *count.start()) + usize::from(!name.is_world_fact());
-            for _ in 0..limits::BELIEF_DEPTH {
-                let belief = self.intern(&format!("believed.{name}"));
-                let vocabulary = &mut self.contents.vocabulary;
-                vocabulary.declaration_mut(&name).believed = Some(belief.clone());
-                let declaration = vocabulary.declaration_mut(&belief);
-                (declaration.holds, declaration.arguments) =
-                    (fact.holds.clone(), Some(arguments..=limits::FACT_ARGUMENTS));
-                (name, arguments) = (belief, arguments + 1);
-            }
-        }
-        for (text, question) in MEMORY_FACTS {
-            let name = self.intern(text);
-            let declaration = self.contents.vocabulary.declaration_mut(&name);
-            (declaration.purpose, declaration.arguments) =
-                (Purpose::Memory(question), Some(1..=limits::FACT_ARGUMENTS));
-        }
-    }
-
-    /// The facts that the engine works out, where a pack declares them.
-    fn declare_engine_facts(&mut self) {
-        let mut facts = Vec::from(HISTORY_FACTS.map(|(text, question)| (text, Purpose::History(question), 1..=4)));
-        if self.declared.has_quality() {
-            facts.push(("quality", Purpose::Stock(Stock::Quality), 0..=0));
-            facts.push(("might", Purpose::Stock(Stock::Might), 0..=0));
-        }
-        for (text, purpose, arguments) in facts {
-            let name = self.intern(text);
-            if self.declared.contains(&name) {
-                let declaration = self.contents.vocabulary.declaration_mut(&name);
-                (declaration.purpose, declaration.arguments) = (purpose, Some(arguments));
-            }
-        }
-    }
-
+    /// Numbers the tasks, and declares the facts `wants.x`, `commanded.x` and `status.x` for each task `x`.
     pub(super) fn declare_tasks(&mut self, outline: &Outline<'_>) {
-        self.declare_beliefs();
-        self.declare_engine_facts();
-        self.declare_things(&outline.things);
         let mut places = NameMap::default();
         let statuses: Vec<_> = STATUSES.iter().map(|status| Value::Text(self.intern(status))).collect();
         for (text, key, body) in outline.actions.named().chain(outline.goals.named()) {
             let (name, number) = (self.intern(text), places.len() as u32);
-            let what = if (number as usize) < outline.actions.len() { "an action" } else { "a goal" };
+            let what = if self.tasks.is_action(number) { "an action" } else { "a goal" };
             self.mark_node(Role::Declared(Space::Events, what), key);
             if let Some(first) = places.insert(name.clone(), key.place()) {
                 self.report

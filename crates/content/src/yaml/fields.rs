@@ -47,7 +47,12 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
         Some(fields)
     }
 
-    /// Stands in for a map that could not be read.
+    /// As [`Self::read`], for a definition that has to exist even if its body is not a map.
+    pub(crate) fn read_or_empty(map: Node<'t>, what: &str, keys: &'static [K], report: &mut Report) -> Self {
+        Self::read(map, what, keys, report).unwrap_or_else(|| Self::none(keys))
+    }
+
+    /// A map with none of its keys given.
     pub(crate) fn none(keys: &'static [K]) -> Self {
         Self { keys, entries: SmallVec::new() }
     }

@@ -3,7 +3,8 @@
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Owner, Vocabulary, limits};
 use quipwright_program::Contents;
-use quipwright_program::mind::agency::Way;
+use quipwright_program::mind::Minds;
+use quipwright_program::mind::agency::{Agency, Way};
 use quipwright_program::mind::inference::{Variables, elimination_order};
 use quipwright_program::mind::resources::Multiplier;
 
@@ -11,6 +12,7 @@ use crate::expansion::{Expansion, check_expansions};
 use crate::read::Reads;
 use crate::read::state::{DeclaredNames, Tasks};
 use crate::report::Report;
+use crate::source::Place;
 
 fn reads_of<'m, 'v>(multipliers: impl IntoIterator<Item = &'m Multiplier>, vocabulary: &'v Vocabulary) -> Reads<'v> {
     let mut reads = Reads::new(vocabulary);
@@ -22,49 +24,79 @@ fn reads_of<'m, 'v>(multipliers: impl IntoIterator<Item = &'m Multiplier>, vocab
 }
 
 pub fn analyse_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
-    if declared.has_quality() && link_resources(contents, declared, tasks, report) {
-        check_network(contents, declared, tasks, report);
+    if !declared.has_quality() {
+        return;
+    }
+    let circular = link_resources(contents);
+    let Some(Minds { agency, .. }) = contents.minds.as_deref() else { return };
+    let place = |name: &Name| {
+        let of_task = || tasks.place(agency.goals[*agency.goal_by_name.get(name)? as usize].rule);
+        of_task().or(declared.place(name)).unwrap_or_default()
+    };
+    check_weighable(agency, place, report);
+    if let Some(Circular { reader, total }) = circular {
+        report.error("cycle", place(&reader), format!("`{reader}` reads `{total}`, which is worked out from it"));
+    }
+    let graph = agency.resources.all.iter().map(|resource| Expansion {
+        name: resource.name.as_str(),
+        place: place(&resource.name),
+        size: 0,
+        depth: 0,
+        refers_to: resource.parents.iter().map(|parent| *parent as usize).collect(),
+    });
+    check_expansions(&graph.collect::<Vec<_>>(), report);
+    if report.errors() == 0 && !agency.resources.all.is_empty() {
+        check_network(agency, declared, tasks, report);
     }
 }
 
-/// Records which resources each resource and action reads. Returns whether there are resources, and no errors in them.
-fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) -> bool {
-    let Contents { minds: Some(minds), rules, vocabulary, scripts, .. } = contents else { return false };
+/// Something that reads a total over resources, `quality` or `might`, of which it is itself a part.
+struct Circular {
+    reader: Name,
+    total: Name,
+}
+
+/// Records which resources each resource and action reads. Returns the first circular read, if there is one.
+fn link_resources(contents: &mut Contents) -> Option<Circular> {
+    let Contents { minds: Some(minds), rules, vocabulary, scripts, .. } = contents else { return None };
     let (agency, terms, vocabulary) = (&mut minds.agency, &minds.terms, &*vocabulary);
     let names: Vec<Name> = agency.resources.all.iter().map(|resource| resource.name.clone()).collect();
-    // The first thing that reads a sum over resources, which it is itself a part of.
+
     let mut circular = None;
     let numbers = |reads: &Reads<'_>| -> Vec<u32> {
         (0..).zip(&names).filter(|(_, name)| reads.may_read(name, scripts)).map(|(number, _)| number).collect()
     };
-    let mut among = |reads: &Reads<'_>, owner: &Name, part_of: &[&Name]| {
-        let stock = part_of.iter().find(|name| reads.facts.contains_key(**name));
-        circular = circular.take().or(stock.map(|stock| (owner.clone(), (*stock).clone())));
+    let mut resources_read = |reads: &Reads<'_>, owner: &Name, part_of: &[&Name]| {
+        if circular.is_none()
+            && let Some(total) = part_of.iter().find(|name| reads.facts.contains_key(**name))
+        {
+            circular = Some(Circular { reader: owner.clone(), total: (*total).clone() });
+        }
         numbers(reads)
     };
     // Quality may depend on might, and not the other way.
     let (both, quality) = ([&terms.quality, &terms.might], [&terms.quality]);
     for resource in &mut agency.resources.all {
-        resource.parents = among(
+        resource.parents = resources_read(
             &reads_of(resource.states.iter().flat_map(|(_, product)| product), vocabulary),
             &resource.name,
             &both,
         );
         for (sum, part_of) in resource.adds.iter_mut().zip([&quality[..], &both]) {
             for multiplier in sum.iter_mut().flatten() {
-                multiplier.resources = among(&reads_of([&*multiplier], vocabulary), &resource.name, part_of);
+                multiplier.resources = resources_read(&reads_of([&*multiplier], vocabulary), &resource.name, part_of);
             }
         }
     }
     for name in names.iter().chain([&terms.preference, &terms.threat, &terms.whole_quality]) {
         let mut reads = Reads::new(vocabulary);
         reads.named(name, false);
-        among(&reads, name, &quality);
+        resources_read(&reads, name, &quality);
     }
     for (number, action) in (0..).zip(&mut agency.actions) {
         let name = &action.event.name;
         for multiplier in &mut action.worth {
-            multiplier.resources = among(&reads_of([&*multiplier], vocabulary), name, &quality);
+            multiplier.resources = resources_read(&reads_of([&*multiplier], vocabulary), name, &quality);
         }
         let mut reads = reads_of(action.outcomes.iter().flat_map(|outcome| &outcome.odds), vocabulary);
         let outcomes = || action.outcomes.iter().map(|outcome| &rules[outcome.rule as usize]);
@@ -84,7 +116,7 @@ fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tas
         if !action.worth.is_empty() {
             reads.terms(&own.when);
         }
-        among(&reads, name, &quality);
+        resources_read(&reads, name, &quality);
         if !action.worth.is_empty() {
             agency.resources.activities.push(number);
         } else if effects().any(|effect| matches!(effect.fact.owner, Owner::Speaker | Owner::World)) {
@@ -92,38 +124,27 @@ fn link_resources(contents: &mut Contents, declared: &DeclaredNames, tasks: &Tas
         }
     }
     agency.resources.plans.sort_by_key(|action| agency.actions[*action as usize].event.name.folded());
-    let place = |name: &Name| {
-        let of_action = || tasks.place(agency.goals[*agency.goal_by_name.get(name)? as usize].rule);
-        of_action().or(declared.place(name)).unwrap_or_default()
-    };
+    circular
+}
+
+/// Checks that `choose: quality` can put a value on each plan of its goal.
+fn check_weighable(agency: &Agency, place: impl Fn(&Name) -> Place, report: &mut Report) {
     for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Quality)) {
         let is_weighable =
             |action: &u32| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
         for step in goal.methods.iter().filter_map(|plan| plan.steps.first()).filter(|step| !is_weighable(&step.goal)) {
             let name = &agency.goals[step.goal as usize].name;
             let message = format!(
-                "`choose: quality` cannot weigh `{name}`: it is neither an activity nor an action that changes a resource of its doer's"
+                "`choose: quality` cannot weigh `{name}`: \
+                 it is neither an activity nor an action that changes a resource of its doer's"
             );
             report.error("conflict", place(&goal.name), message).advise("make it an action with a `worth`");
         }
     }
-    if let Some((owner, stock)) = circular {
-        report.error("cycle", place(&owner), format!("`{owner}` reads `{stock}`, which is worked out from it"));
-    }
-    let graph = agency.resources.all.iter().map(|resource| Expansion {
-        name: resource.name.as_str(),
-        place: place(&resource.name),
-        size: 0,
-        depth: 0,
-        refers_to: resource.parents.iter().map(|parent| *parent as usize).collect(),
-    });
-    check_expansions(&graph.collect::<Vec<_>>(), report);
-    report.errors() == 0 && !names.is_empty()
 }
 
 /// Checks the cost of exact inference in the worst case, when every uncertain resource is unknown.
-fn check_network(contents: &Contents, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
-    let Some(agency) = contents.minds.as_ref().map(|minds| &minds.agency) else { return };
+fn check_network(agency: &Agency, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
     let all = &agency.resources.all;
     let sizes: Vec<_> = all.iter().map(|resource| resource.states.len()).collect();
     let uncertain = |resources: &[u32]| -> Variables {
@@ -134,8 +155,9 @@ fn check_network(contents: &Contents, declared: &DeclaredNames, tasks: &Tasks, r
         .filter(|(_, own)| !own.states.is_empty())
         .map(|(at, own)| uncertain(&[&own.parents[..], &[at]].concat()))
         .collect();
-    let culprit = |question: Vec<Variables>| {
-        elimination_order([&priors[..], &question].concat(), &sizes, &mut { limits::NETWORK_CELLS }).err()
+    let is_too_costly = |question: &[Variables]| {
+        let mut cells_left = limits::NETWORK_CELLS;
+        elimination_order([&priors[..], question].concat(), &sizes, &mut cells_left).is_err()
     };
     let tables =
         |product: &[Multiplier]| product.iter().map(|multiplier| uncertain(&multiplier.resources)).collect::<Vec<_>>();
@@ -154,7 +176,7 @@ fn check_network(contents: &Contents, declared: &DeclaredNames, tasks: &Tasks, r
     let alone = widest.map(|own| (&own.name, place_of(&own.name), Vec::new()));
     let joins = |(.., question): &(_, _, Vec<Variables>)| question.iter().any(|table| table.len() > 1);
     let mut questions = alone.into_iter().chain(of_resources.chain(of_actions).filter(joins));
-    if let Some((name, place, _)) = questions.find(|(.., question)| culprit(question.clone()).is_some()) {
+    if let Some((name, place, _)) = questions.find(|(.., question)| is_too_costly(question)) {
         let message = format!(
             "`{name}` ties too many uncertain resources together: exact inference would go through over {} cases",
             limits::NETWORK_CELLS

@@ -1,0 +1,107 @@
+//! Declares the facts that the engine itself keeps, works out or calls when the rules have minds.
+
+use quipwright_lang::facts::{FactType, Purpose, Recall, Stock};
+use quipwright_lang::{Vocabulary, limits};
+use quipwright_program::mind::Terms;
+
+use super::state::DeclaredNames;
+use crate::report::Report;
+
+const MEMORY_FACTS: [(&str, Recall); 6] = [
+    ("remembers", Recall::Count),
+    ("memory.feeling", Recall::Feeling),
+    ("memory.emotion", Recall::Emotion),
+    ("memory.age", Recall::Age),
+    ("memory.doer", Recall::Doer),
+    ("memory.detail", Recall::Detail),
+];
+
+const HISTORY_FACTS: [(&str, Recall); 3] =
+    [("history.count", Recall::Count), ("history.turns", Recall::Turns), ("history.age", Recall::Age)];
+
+/// Declares the facts that the engine knows by name, and checks the `args` of those that are formulas.
+pub(super) fn declare_terms(terms: &Terms, vocabulary: &mut Vocabulary, declared: &DeclaredNames, report: &mut Report) {
+    vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
+    for switch in terms.switches.iter().flatten() {
+        vocabulary.declaration_mut(switch).purpose = Purpose::Switch;
+    }
+    // The formulas that packs define and the engine calls, each with how many arguments it is given.
+    for (formula, count) in [
+        (&terms.felt_intensity, 5),
+        (&terms.novelty, 1),
+        (&terms.worth, 2),
+        (&terms.perceives, 0),
+        (&terms.importance, 3),
+        (&terms.urgency, 3),
+        (&terms.affinity, 1),
+        (&terms.leaf, 2),
+        (&terms.gamble, 2),
+        (&terms.score, 2),
+        (&terms.step_worth, 3),
+        (&terms.gap, 2),
+        (&terms.fit, 2),
+        (&terms.learn, 2),
+        (&terms.reliability, 1),
+        (&terms.likelihood, 3),
+        (&terms.volition, 1),
+        (&terms.marking, 3),
+        (&terms.contentment, 2),
+        (&terms.mean_reward, 2),
+        (&terms.reinforce, 4),
+        (&terms.next_baseline, 2),
+        (&terms.whole_quality, 2),
+        (&terms.prospect, 2),
+        (&terms.hardship, 2),
+        (&terms.pull, 2),
+    ] {
+        let Some(place) = declared.place(formula) else { continue };
+        let declaration = vocabulary.declaration_mut(formula);
+        declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
+        if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
+            report
+                .error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`"))
+                .advise("`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`");
+        }
+    }
+}
+
+/// Declares `believed.x` for each hidden fact `x`, then `believed.believed.x`, and so on to a limit.
+pub(super) fn declare_beliefs(vocabulary: &mut Vocabulary) {
+    let hidden: Vec<_> = vocabulary.facts.iter().filter(|(_, fact)| fact.is_hidden).cloned().collect();
+    for (mut name, fact) in hidden {
+        let mut arguments = fact.arguments.map_or(0, |count| *count.start()) + usize::from(!name.is_world_fact());
+        for _ in 0..limits::BELIEF_DEPTH {
+            let belief = vocabulary.names.intern(&format!("believed.{name}"));
+
+            vocabulary.declaration_mut(&name).believed = Some(belief.clone());
+            let declaration = vocabulary.declaration_mut(&belief);
+            (declaration.holds, declaration.arguments) = (fact.holds.clone(), Some(arguments..=limits::FACT_ARGUMENTS));
+            (name, arguments) = (belief, arguments + 1);
+        }
+    }
+}
+
+/// Declares the facts that ask about a character's memory.
+pub(super) fn declare_memory_facts(vocabulary: &mut Vocabulary) {
+    for (text, question) in MEMORY_FACTS {
+        let name = vocabulary.names.intern(text);
+        let declaration = vocabulary.declaration_mut(&name);
+        (declaration.purpose, declaration.arguments) = (Purpose::Memory(question), Some(1..=limits::FACT_ARGUMENTS));
+    }
+}
+
+/// Marks the facts about history and quality of life as ones that the engine works out, where a pack declares them.
+pub(super) fn mark_computed_facts(vocabulary: &mut Vocabulary, declared: &DeclaredNames) {
+    let mut facts = Vec::from(HISTORY_FACTS.map(|(text, question)| (text, Purpose::History(question), 1..=4)));
+    if declared.has_quality() {
+        facts.push(("quality", Purpose::Stock(Stock::Quality), 0..=0));
+        facts.push(("might", Purpose::Stock(Stock::Might), 0..=0));
+    }
+    for (text, purpose, arguments) in facts {
+        let name = vocabulary.names.intern(text);
+        if declared.contains(&name) {
+            let declaration = vocabulary.declaration_mut(&name);
+            (declaration.purpose, declaration.arguments) = (purpose, Some(arguments));
+        }
+    }
+}
