@@ -10,10 +10,14 @@ use quipwright_lang::{Error, parse_key};
 use quipwright_program::Rule;
 use quipwright_program::mind::Topic;
 
-use super::verdict::{Standing, term_reports};
-use super::{Outcome, TermReport, Trace, Verdict};
-use crate::world::situation::EvalContext;
-use crate::world::{Query, ResolvedQuery, Traced, World, keep_named_over_kinds, was_put_to};
+use super::trace::Trace;
+use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
+use crate::world::World;
+use crate::world::dialogue::select::keep_named_over_kinds;
+use crate::world::eval::EvalContext;
+use crate::world::query::Query;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::tracer::{TracedQuery, was_put_to};
 
 const NEAR_MISSES: usize = 20;
 
@@ -54,9 +58,10 @@ pub struct Explanation {
     pub traces: Vec<Trace>,
 }
 
+/// The status of every rule for one query, found without the index.
 struct Scan<'a> {
-    situation: EvalContext<'a>,
-    standings: Vec<(&'a Rule, Standing)>,
+    context: EvalContext<'a>,
+    statuses: Vec<(&'a Rule, RuleStatus)>,
     /// It is about feelings and norms, and not about dialogue.
     is_of_reactions: bool,
     /// Positions among the rules.
@@ -64,19 +69,18 @@ struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    fn new(situation: EvalContext<'a>, is_of_reactions: bool) -> Self {
-        let standing = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions && !rule.is_task() {
-            true => (rule, Standing::of(rule, &situation)),
-            false => (rule, Standing { misses_event: true, ..Standing::default() }),
+    fn new(context: EvalContext<'a>, is_of_reactions: bool) -> Self {
+        let status = |rule: &'a Rule| match rule.reaction.is_some() == is_of_reactions && !rule.is_task() {
+            true => (rule, RuleStatus::of(rule, &context)),
+            false => (rule, RuleStatus { misses_event: true, ..RuleStatus::default() }),
         };
-        let standings = situation.program.rules.iter().map(standing).collect();
-        let mut scan = Self { situation, standings, is_of_reactions, best: Vec::new() };
+        let statuses = context.program.rules.iter().map(status).collect();
+        let mut scan = Self { context, statuses, is_of_reactions, best: Vec::new() };
         let able = scan.able();
         if is_of_reactions {
-            let topic =
-                scan.situation.asked.on.clone().map(|on| Topic::new(on, &scan.situation.program.vocabulary.names));
+            let topic = scan.context.query.on.clone().map(|on| Topic::new(on, &scan.context.program.vocabulary.names));
             let precision =
-                |at: usize| topic.as_ref().map(|topic| scan.standings[at].0.precision(topic, scan.situation.speaker));
+                |at: usize| topic.as_ref().map(|topic| scan.statuses[at].0.precision(topic, scan.context.speaker));
             let beats = |better: usize, at: usize| {
                 scan.are_rivals(better, at) && (scan.rank(better), precision(better)) > (scan.rank(at), precision(at))
             };
@@ -84,7 +88,7 @@ impl<'a> Scan<'a> {
             scan.best.sort_unstable();
         } else {
             let mut tied = able.iter().copied().take_while(|at| scan.rank(*at) == scan.rank(able[0])).collect();
-            keep_named_over_kinds(&mut tied, |at| scan.standings[*at].0, scan.situation.speaker);
+            keep_named_over_kinds(&mut tied, |at| scan.statuses[*at].0, scan.context.speaker);
             scan.best = tied.into_vec();
         }
         scan
@@ -92,7 +96,7 @@ impl<'a> Scan<'a> {
 
     /// Whether only one of the two can apply.
     fn are_rivals(&self, first: usize, second: usize) -> bool {
-        let group = |at: usize| self.standings[at].0.reaction.as_ref()?.group.as_ref();
+        let group = |at: usize| self.statuses[at].0.reaction.as_ref()?.group.as_ref();
         first == second || !self.is_of_reactions || (group(first).is_some() && group(first) == group(second))
     }
 
@@ -101,12 +105,12 @@ impl<'a> Scan<'a> {
     }
 
     fn rank(&self, at: usize) -> (f64, i64) {
-        (self.standings[at].0.priority, self.standings[at].1.score.0)
+        (self.statuses[at].0.priority, self.statuses[at].1.score.0)
     }
 
     /// The rules that can answer, best first.
     fn able(&self) -> Vec<usize> {
-        let mut able: Vec<_> = (0..self.standings.len()).filter(|at| self.standings[*at].1.can_answer()).collect();
+        let mut able: Vec<_> = (0..self.statuses.len()).filter(|at| self.statuses[*at].1.can_answer()).collect();
         able.sort_by(|left, right| {
             self.rank(*right).partial_cmp(&self.rank(*left)).unwrap_or(std::cmp::Ordering::Equal)
         });
@@ -114,10 +118,10 @@ impl<'a> Scan<'a> {
     }
 
     fn verdict(&self, at: usize) -> Verdict {
-        let (rule, standing) = &self.standings[at];
-        let terms = term_reports(rule, None, &self.situation);
-        let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &standing.bar) {
-            (0, Some(bar)) => (Outcome::Out, bar.clone()),
+        let (rule, status) = &self.statuses[at];
+        let terms = term_reports(rule, None, &self.context);
+        let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &status.blocker) {
+            (0, Some(blocker)) => (Outcome::Out, blocker.clone()),
             (0, None) if let Some(influence) = rule.influence() => {
                 let parts: Vec<_> = influence.parts.iter().map(Name::as_str).collect();
                 (Outcome::Best, format!("it counts for the {}", parts.join(" or ")))
@@ -129,12 +133,12 @@ impl<'a> Scan<'a> {
                 (Outcome::Best, format!("it is one of {} that tie, and the seed picks", self.best_rivals(at).count()))
             }
             (0, None) => (Outcome::Beaten, self.defeat(at)),
-            (failed, bar) => {
+            (failed, blocker) => {
                 let failed = if failed == 1 { "1 term fails".to_owned() } else { format!("{failed} terms fail") };
-                (Outcome::Failed, bar.iter().fold(failed, |failed, bar| format!("{failed}, and {bar}")))
+                (Outcome::Failed, blocker.iter().fold(failed, |failed, blocker| format!("{failed}, and {blocker}")))
             }
         };
-        let (file, score) = (self.situation.program.files[rule.file as usize].to_string(), standing.score.to_number());
+        let (file, score) = (self.context.program.files[rule.file as usize].to_string(), status.score.to_number());
         Verdict {
             rule: rule.id.to_string(),
             file,
@@ -148,17 +152,16 @@ impl<'a> Scan<'a> {
     }
 
     fn defeat(&self, at: usize) -> String {
-        let mut winners = self.best_rivals(at).map(|at| &self.standings[at]);
-        let Some((winner, standing)) =
-            winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next())
+        let mut winners = self.best_rivals(at).map(|at| &self.statuses[at]);
+        let Some((winner, status)) = winners.clone().find(|(rule, _)| !rule.who.is_empty()).or_else(|| winners.next())
         else {
             return String::new();
         };
         let (priority, score) = self.rank(at);
         if winner.priority > priority {
             format!("`{}` has a higher priority, {}", winner.id, winner.priority)
-        } else if standing.score.0 > score {
-            format!("`{}` has a higher score, {}", winner.id, standing.score.to_number())
+        } else if status.score.0 > score {
+            format!("`{}` has a higher score, {}", winner.id, status.score.to_number())
         } else if self.is_of_reactions {
             format!("`{}` scores the same, and is for this very event or character, not its kind", winner.id)
         } else {
@@ -167,9 +170,9 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn verdict_in(situation: EvalContext<'_>, rule: u32) -> Verdict {
-    let is_reaction = situation.program.rules[rule as usize].reaction.is_some();
-    Scan::new(situation, is_reaction).verdict(rule as usize)
+fn verdict_in(context: EvalContext<'_>, rule: u32) -> Verdict {
+    let is_reaction = context.program.rules[rule as usize].reaction.is_some();
+    Scan::new(context, is_reaction).verdict(rule as usize)
 }
 
 impl World {
@@ -178,15 +181,17 @@ impl World {
     pub fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
         let (program, mut reports) = (&*self.rulebook.program, Vec::new());
-        for Traced { state, asked, is_reaction } in self.trace.iter().flat_map(|trace| &trace.questions).rev() {
-            let (situation, name) =
-                (EvalContext::new(program, state, asked), asked.who.as_ref().map_or("nobody", Name::as_str));
+        for TracedQuery { state, query: resolved, is_reaction } in
+            self.trace.iter().flat_map(|trace| &trace.questions).rev()
+        {
+            let (context, name) =
+                (EvalContext::new(program, state, resolved), resolved.who.as_ref().map_or("nobody", Name::as_str));
             let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
             if is_wanted
                 && reports.len() < MOST_SHOWN
-                && was_put_to(&program.rules[index as usize], &situation, *is_reaction)
+                && was_put_to(&program.rules[index as usize], &context, *is_reaction)
             {
-                let report = format!("asked of {name}: {}", verdict_in(situation, index));
+                let report = format!("asked of {name}: {}", verdict_in(context, index));
                 reports.extend((!reports.contains(&report)).then_some(report));
             }
         }
@@ -205,23 +210,23 @@ impl World {
     }
 
     #[doc(hidden)]
-    pub fn explain_asked(&self, asked: &ResolvedQuery) -> Explanation {
+    pub fn explain_asked(&self, resolved: &ResolvedQuery) -> Explanation {
         let program = &*self.rulebook.program;
-        let scan = Scan::new(EvalContext::new(program, &self.state, asked), false);
-        let is_miss = |at: &usize| !scan.standings[*at].1.misses_event && !scan.standings[*at].1.can_answer();
+        let scan = Scan::new(EvalContext::new(program, &self.state, resolved), false);
+        let is_miss = |at: &usize| !scan.statuses[*at].1.misses_event && !scan.statuses[*at].1.can_answer();
         let mut misses: Vec<_> = (0..program.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
-            let standing = &scan.standings[*at].1;
-            (standing.misses_speaker, standing.failed_terms, Reverse(standing.score))
+            let status = &scan.statuses[*at].1;
+            (status.misses_speaker, status.failed_terms, Reverse(status.score))
         });
-        let inner = program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.state, asked), true));
+        let inner = program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.state, resolved), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
-            let is_meant = |(_, (rule, standing)): &(usize, &(&Rule, Standing))| {
-                !standing.misses_event && rule.influence().is_some() == are_influences
+            let is_meant = |(_, (rule, status)): &(usize, &(&Rule, RuleStatus))| {
+                !status.misses_event && rule.influence().is_some() == are_influences
             };
             inner
                 .iter()
-                .flat_map(|inner| inner.standings.iter().enumerate().filter(is_meant).map(|(at, _)| inner.verdict(at)))
+                .flat_map(|inner| inner.statuses.iter().enumerate().filter(is_meant).map(|(at, _)| inner.verdict(at)))
                 .collect()
         };
         let mut influences = inner_verdicts(true);
@@ -238,28 +243,31 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
-            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&program.rules[*at], asked)),
+            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&program.rules[*at], resolved)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
         let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
         let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
         let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &program.vocabulary).ok()).collect();
-        explanation.traces = self.traces_of(&scan.situation, Some(&facts));
+        explanation.traces = self.traces_of(&scan.context, Some(&facts));
         explanation
     }
 
     #[doc(hidden)]
-    pub fn verdict_on(&self, rule: u32, asked: &ResolvedQuery) -> Verdict {
-        verdict_in(EvalContext::new(&self.rulebook.program, &self.state, asked), rule)
+    pub fn verdict_on(&self, rule: u32, resolved: &ResolvedQuery) -> Verdict {
+        verdict_in(EvalContext::new(&self.rulebook.program, &self.state, resolved), rule)
     }
 
     /// Of the lines that are held back, it shows only the one with this id, if there is one.
     #[doc(hidden)]
-    pub fn verdict_on_line(&self, rule: u32, line: Option<&str>, asked: &ResolvedQuery) -> Verdict {
-        let (program, mut verdict) = (&*self.rulebook.program, self.verdict_on(rule, asked));
+    pub fn verdict_on_line(&self, rule: u32, line: Option<&str>, resolved: &ResolvedQuery) -> Verdict {
+        let (program, mut verdict) = (&*self.rulebook.program, self.verdict_on(rule, resolved));
         if let Some(line) = line.and_then(|id| program.line_called(id)) {
-            verdict.terms =
-                term_reports(&program.rules[rule as usize], Some(line), &EvalContext::new(program, &self.state, asked));
+            verdict.terms = term_reports(
+                &program.rules[rule as usize],
+                Some(line),
+                &EvalContext::new(program, &self.state, resolved),
+            );
         }
         verdict
     }
@@ -268,11 +276,11 @@ impl World {
     pub fn why_not<'q>(&self, query: impl Borrow<Query<'q>>, rule: &str) -> Result<Verdict, Error> {
         let program = &*self.rulebook.program;
         let at = program.find_rule_or_owner(rule).map_err(Error::new)?;
-        let asked = ResolvedQuery::new(query.borrow(), program, &self.state)?;
+        let resolved = ResolvedQuery::new(query.borrow(), program, &self.state)?;
         let line = program.find_rule(rule).is_err().then_some(rule);
-        let mut verdict = self.verdict_on_line(at, line, &asked);
+        let mut verdict = self.verdict_on_line(at, line, &resolved);
         if let Some(obstacle) = self
-            .obstacle_to(&program.rules[at as usize], &asked)
+            .obstacle_to(&program.rules[at as usize], &resolved)
             .filter(|_| verdict.outcome == Outcome::Best && program.rules[at as usize].reaction.is_none())
         {
             verdict.because += &format!(", but {obstacle}");

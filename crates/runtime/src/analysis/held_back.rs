@@ -3,9 +3,8 @@
 use quipwright_lang::Condition;
 use quipwright_program::{DeckId, LineRef, Rule};
 
-use super::TermReport;
-use super::verdict::report;
-use crate::world::situation::EvalContext;
+use super::verdict::{TermReport, report};
+use crate::world::eval::EvalContext;
 
 const MOST_SHOWN: usize = 20;
 pub(super) const KEYS: [&str; 3] = [LINE, CHOICE, OPTION];
@@ -14,55 +13,56 @@ const CHOICE: &str = "choice";
 const OPTION: &str = "option";
 
 /// All of them, or what stands in the way of `only`. They are judged as things stand before the rule's own effects.
-pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, situation: &EvalContext<'_>) -> Vec<TermReport> {
-    let mut search = Search { rule, only, reports: Vec::new() };
+pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContext<'_>) -> Vec<TermReport> {
+    let mut search = HeldBackSearch { rule, only, reports: Vec::new() };
     for step in &rule.steps {
-        if let Some(speaker) = situation.someone(&step.who) {
-            search.add_lines(LINE, step.deck, &situation.spoken_by(speaker));
+        if let Some(speaker) = context.resolve_owner(&step.who) {
+            search.add_lines(LINE, step.deck, &context.spoken_by(speaker));
         }
     }
-    rule.choices.iter().for_each(|deck| search.add_lines(CHOICE, *deck, situation));
+    rule.choices.iter().for_each(|deck| search.add_lines(CHOICE, *deck, context));
     let options = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
     let unmet_options = options
         .filter(|_| only.is_none())
-        .filter_map(|option| unmet(OPTION, option.event.name.as_str(), option.when.as_ref()?, situation));
+        .filter_map(|option| unmet(OPTION, option.event.name.as_str(), option.when.as_ref()?, context));
     search.reports.into_iter().chain(unmet_options).take(MOST_SHOWN).collect()
 }
 
-fn unmet(key: &'static str, label: &str, when: &Condition, situation: &EvalContext<'_>) -> Option<TermReport> {
-    let report = report(key, when, situation);
+fn unmet(key: &'static str, label: &str, when: &Condition, context: &EvalContext<'_>) -> Option<TermReport> {
+    let report = report(key, when, context);
     (!report.holds).then(|| TermReport { text: format!("{label} needs {}", report.text), ..report })
 }
 
-struct Search<'a> {
+/// Collects a report for each line of a rule that cannot play, up to `MOST_SHOWN`.
+struct HeldBackSearch<'a> {
     rule: &'a Rule,
     only: Option<LineRef>,
     reports: Vec<TermReport>,
 }
 
-impl Search<'_> {
-    fn add_lines(&mut self, key: &'static str, deck: DeckId, situation: &EvalContext<'_>) {
-        let program = situation.program;
+impl HeldBackSearch<'_> {
+    fn add_lines(&mut self, key: &'static str, deck: DeckId, context: &EvalContext<'_>) {
+        let program = context.program;
         for (line, at) in program.decks[deck as usize].lines.iter().zip(0..) {
             let (at, group) = (LineRef { deck, line: at }, line.group.as_ref().map(|(_, group)| *group));
             let leads_to = |only: LineRef| only == at || group.is_some_and(|group| program.leads_to(group, only.deck));
             if self.reports.len() == MOST_SHOWN || !self.only.is_none_or(leads_to) {
                 continue;
             }
-            if situation.checked(situation.with_dealer(self.rule, |dealer| (dealer.allows)(at))) == Ok(true) {
-                group.into_iter().for_each(|group| self.add_lines(key, group, situation));
+            if context.checked(context.with_dealer(self.rule, |dealer| (dealer.allows)(at))) == Ok(true) {
+                group.into_iter().for_each(|group| self.add_lines(key, group, context));
                 continue;
             }
             let label = line.text.as_ref().map_or_else(|| format!("`{}`", line.id), |text| format!("\"{text}\""));
             let spent = || {
-                let text = match situation.state.switched_off(line.tags()) {
+                let text = match context.state.switched_off(line.tags()) {
                     Some(tag) => format!("{label} has the tag `{tag}`, which is switched off"),
                     None => format!("{label} plays once, and has played"),
                 };
                 TermReport { key, text, holds: false, weight: 1.0, saw: Vec::new() }
             };
             self.reports
-                .push(line.when.as_ref().and_then(|when| unmet(key, &label, when, situation)).unwrap_or_else(spent));
+                .push(line.when.as_ref().and_then(|when| unmet(key, &label, when, context)).unwrap_or_else(spent));
         }
     }
 }

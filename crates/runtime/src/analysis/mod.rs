@@ -1,4 +1,4 @@
-//! Questions about content, as opposed to answers from it.
+//! Explanations for writers: why a rule won or lost, and where a value in a mind came from.
 mod explain;
 mod held_back;
 mod trace;

@@ -9,9 +9,11 @@ use quipwright_program::Program;
 use quipwright_program::mind::Topic;
 use serde::{Serialize, Serializer};
 
-use crate::world::mind::{Entry, Verb};
-use crate::world::situation::EvalContext;
-use crate::world::{FactArg, NameArg, ResolvedQuery, World};
+use crate::world::World;
+use crate::world::eval::EvalContext;
+use crate::world::mind::journal::{JournalEntry, Verb};
+use crate::world::query::args::{FactArg, NameArg};
+use crate::world::query::resolved::ResolvedQuery;
 
 /// One thing that went on in a mind, and why. It displays as a line for a writer.
 ///
@@ -55,7 +57,7 @@ fn as_map<S: Serializer>(numbers: &[(&'static str, f64)], serializer: S) -> Resu
 
 impl Trace {
     #[doc(hidden)]
-    pub fn of(entry: &Entry, program: &Program) -> Self {
+    pub fn of(entry: &JournalEntry, program: &Program) -> Self {
         let what = match entry.verb {
             Verb::Felt => "felt",
             Verb::Recalled => "recalled",
@@ -133,9 +135,9 @@ impl fmt::Display for Trace {
 
 /// A fact, or a kind of event. With no arguments, any are meant.
 #[derive(PartialEq)]
-struct Wanted(Name, Vec<Value>);
+struct TraceFilter(Name, Vec<Value>);
 
-impl Wanted {
+impl TraceFilter {
     fn covers(&self, name: &Name, args: &[Value]) -> bool {
         self.0 == *name && (self.1.is_empty() || self.1 == args)
     }
@@ -159,7 +161,7 @@ impl Wanted {
 }
 
 /// The moods and the attitude that a felt emotion moved. They have no entries of their own.
-fn side_effects(entry: &Entry, program: &Program) -> Vec<Entry> {
+fn side_effects(entry: &JournalEntry, program: &Program) -> Vec<JournalEntry> {
     let purpose = program.vocabulary.declaration(&entry.subject).map(|fact| fact.purpose);
     let intensity = entry.value.as_ref().and_then(Value::as_number).filter(|intensity| *intensity > 0.0);
     let (Some(minds), Some(Purpose::Emotion(id)), Verb::Felt, Some(intensity)) =
@@ -175,11 +177,11 @@ fn side_effects(entry: &Entry, program: &Program) -> Vec<Entry> {
         .filter(|_| entry.moved[0])
         .map(|(mood, share)| (&mood.name, &[][..], *share));
     let attitude = entry.moved[1].then_some((&minds.terms.attitude, &entry.args[..], emotion.attitude));
-    let moved = |(name, args, share): (&Name, &[Value], f64)| Entry {
+    let moved = |(name, args, share): (&Name, &[Value], f64)| JournalEntry {
         cause: entry.cause.clone(),
         rule: entry.rule,
         via: entry.via,
-        ..Entry::new(Verb::Moved, name, args.to_vec()).with(share * intensity, &[intensity, share])
+        ..JournalEntry::new(Verb::Moved, name, args.to_vec()).with(share * intensity, &[intensity, share])
     };
     moods.chain(attitude).filter(|(.., share)| *share != 0.0).map(moved).collect()
 }
@@ -189,8 +191,8 @@ impl World {
     /// entries, and the cause of every emotion that it still feels.
     pub fn explain_mind<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Trace>, Error> {
         let program = &*self.rulebook.program;
-        let asked = ResolvedQuery::by(who.into().to_speaker(program)?);
-        Ok(self.traces_of(&EvalContext::new(program, &self.state, &asked), None))
+        let query = ResolvedQuery::by(who.into().to_speaker(program)?);
+        Ok(self.traces_of(&EvalContext::new(program, &self.state, &query), None))
     }
 
     /// The part of [`explain_mind`](Self::explain_mind) that bears on one thing: an emotion, a mood,
@@ -201,38 +203,37 @@ impl World {
         fact: impl Into<FactArg<'a>>,
     ) -> Result<Vec<Trace>, Error> {
         let program = &*self.rulebook.program;
-        let (key, asked) = (fact.into(), ResolvedQuery::by(who.into().to_speaker(program)?));
+        let (key, query) = (fact.into(), ResolvedQuery::by(who.into().to_speaker(program)?));
         let fact = key
             .to_ref(program)
             .map(Cow::into_owned)
             .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
-        let owner = EvalContext::new(program, &self.state, &asked).someone(&fact.owner).flatten().cloned();
-        let (fact, asked) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
-        Ok(self.traces_of(&EvalContext::new(program, &self.state, &asked), Some(&[fact])))
+        let owner = EvalContext::new(program, &self.state, &query).resolve_owner(&fact.owner).flatten().cloned();
+        let (fact, query) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
+        Ok(self.traces_of(&EvalContext::new(program, &self.state, &query), Some(&[fact])))
     }
 
-    pub(super) fn traces_of(&self, situation: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
-        let (program, journal) = (situation.program, situation.journal());
+    pub(super) fn traces_of(&self, context: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
+        let (program, journal) = (context.program, context.journal());
         let (Some(facts), Some(minds)) = (facts, &program.minds) else {
             return journal.into_iter().map(|entry| Trace::of(entry, program)).collect();
         };
         let mut wanted = Vec::new();
-        for fact in facts.iter().filter(|fact| situation.someone(&fact.owner) == Some(situation.speaker)) {
-            let mut args: Vec<_> =
-                fact.args.iter().filter_map(|arg| Some(arg.evaluate(situation)?.to_value())).collect();
+        for fact in facts.iter().filter(|fact| context.resolve_owner(&fact.owner) == Some(context.speaker)) {
+            let mut args: Vec<_> = fact.args.iter().filter_map(|arg| Some(arg.evaluate(context)?.to_value())).collect();
             let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;
             let kind = args.first().and_then(Value::as_name).filter(|_| is_about_kind).cloned();
             args.drain(..usize::from(kind.is_some()));
-            Wanted(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, program);
+            TraceFilter(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, program);
         }
-        let is_wanted = |entry: &Entry| {
+        let is_wanted = |entry: &JournalEntry| {
             let topic = Topic::new(entry.subject.clone(), &program.vocabulary.names);
             let is_event = !matches!(entry.verb, Verb::Set | Verb::Moved | Verb::Appraised);
             wanted.iter().any(|wanted| {
                 wanted.covers(&topic.name, &entry.args) || (is_event && wanted.covers(&topic.kind, &entry.args))
             })
         };
-        let bears = |entry: &Entry| is_wanted(entry) || side_effects(entry, program).iter().any(is_wanted);
+        let bears = |entry: &JournalEntry| is_wanted(entry) || side_effects(entry, program).iter().any(is_wanted);
         let mut traces = Vec::new();
         for (position, entry) in journal.iter().enumerate() {
             let leads_on =

@@ -9,8 +9,10 @@ use quipwright_program::{LineRef, Rule};
 use serde::{Serialize, Serializer};
 
 use super::held_back::{self, held_back};
-use crate::world::situation::EvalContext;
-use crate::world::{Bar, ResolvedQuery, World};
+use crate::world::World;
+use crate::world::dialogue::select::Blocker;
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
 
 /// What became of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,37 +78,37 @@ fn as_map<S: Serializer>(saw: &[(String, Option<Value>)], serializer: S) -> Resu
 
 /// The reference scan's result for one rule.
 #[derive(Default)]
-pub(super) struct Standing {
+pub(super) struct RuleStatus {
     pub(super) misses_event: bool,
     pub(super) misses_speaker: bool,
     pub(super) failed_terms: usize,
     /// Why it is out, if its conditions hold.
-    pub(super) bar: Option<String>,
+    pub(super) blocker: Option<String>,
     pub(super) score: Score,
 }
 
-impl Standing {
-    pub(super) fn of(rule: &Rule, situation: &EvalContext<'_>) -> Self {
-        let mut standing = Self {
-            misses_event: !situation.has_event_of(rule),
-            misses_speaker: !situation.suits(rule),
+impl RuleStatus {
+    pub(super) fn of(rule: &Rule, context: &EvalContext<'_>) -> Self {
+        let mut status = Self {
+            misses_event: !context.has_event_of(rule),
+            misses_speaker: !context.is_for_speaker(rule),
             failed_terms: 0,
-            bar: None,
+            blocker: None,
             score: rule.base_score(),
         };
-        if standing.misses_event {
-            return standing;
+        if status.misses_event {
+            return status;
         }
-        let binding = situation.checked(situation.nearest_binding(rule));
+        let binding = context.checked(context.nearest_binding(rule));
         let judged = binding.and_then(|binding| {
             let Some(binding) = binding else {
                 return Ok(Some("there are too few characters for its variables".to_owned()));
             };
-            situation.under(&binding, rule, |bound| {
-                standing.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
-                standing.score.0 += bound.preferred(rule);
+            context.with_binding(&binding, rule, |bound| {
+                status.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
+                status.score.0 += bound.preferred(rule);
                 if let Some(Influence { weight, .. }) = rule.influence() {
-                    standing.score = Score::from_number(bound.quantity(weight));
+                    status.score = Score::from_number(bound.quantity(weight));
                     if weight.evaluate(bound).and_then(ValueRef::number).is_none() {
                         return Some(format!("its weight `{weight}` has no value"));
                     }
@@ -118,11 +120,11 @@ impl Standing {
                     .and_then(|reaction| bound.switch_against(reaction.is_norm));
                 switch
                     .map(|switch| format!("`{switch}` is set"))
-                    .or_else(|| bound.bar_on(rule).map(|bar| describe(&bar, rule)))
+                    .or_else(|| bound.blocker_for(rule).map(|blocker| describe(&blocker, rule)))
             })
         });
-        standing.bar = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
-        standing
+        status.blocker = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
+        status
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -130,101 +132,110 @@ impl Standing {
     }
 
     pub(super) fn can_answer(&self) -> bool {
-        !self.has_failed() && self.bar.is_none()
+        !self.has_failed() && self.blocker.is_none()
     }
 }
 
-fn describe(bar: &Bar, rule: &Rule) -> String {
-    match bar {
-        Bar::Spent => "it plays once, and has played".to_owned(),
-        Bar::Resting { left } => format!("it is resting for another {}s", to_seconds(*left)),
-        Bar::Unlucky => format!("its {}% chance did not come up", (rule.chance.unwrap_or(0.0) * 1e8).round() / 1e6),
-        Bar::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
-        Bar::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
-        Bar::Missing(who) => format!("{who} has a step in it, and is absent, muted or out of earshot"),
-        Bar::NoLine => {
+fn describe(blocker: &Blocker, rule: &Rule) -> String {
+    match blocker {
+        Blocker::AlreadyPlayed => "it plays once, and has played".to_owned(),
+        Blocker::CoolingDown { left } => format!("it is resting for another {}s", to_seconds(*left)),
+        Blocker::ChanceFailed => {
+            format!("its {}% chance did not come up", (rule.chance.unwrap_or(0.0) * 1e8).round() / 1e6)
+        }
+        Blocker::Playing => "it is playing now, and will be spent or resting if it is heard out".to_owned(),
+        Blocker::SwitchedOff(tag) => format!("its tag `{tag}` is switched off"),
+        Blocker::Missing(who) => format!("{who} has a step in it, and is absent, muted or out of earshot"),
+        Blocker::NoLine => {
             "none of its lines can play: each is used up or switched off, or its own `when` fails".to_owned()
         }
     }
 }
 
 /// For a rule with variables, under the binding that comes nearest.
-pub(super) fn term_reports(rule: &Rule, line: Option<LineRef>, situation: &EvalContext<'_>) -> Vec<TermReport> {
-    let binding = situation.checked(situation.nearest_binding(rule)).ok().flatten().unwrap_or_default();
+pub(super) fn term_reports(rule: &Rule, line: Option<LineRef>, context: &EvalContext<'_>) -> Vec<TermReport> {
+    let binding = context.checked(context.nearest_binding(rule)).ok().flatten().unwrap_or_default();
     let mut reports = Vec::new();
-    _ = situation.under(&binding, rule, |bound| reports = bound_reports(rule, line, bound));
+    _ = context.with_binding(&binding, rule, |bound| reports = bound_reports(rule, line, bound));
     reports
 }
 
-fn bound_reports(rule: &Rule, line: Option<LineRef>, situation: &EvalContext<'_>) -> Vec<TermReport> {
+fn bound_reports(rule: &Rule, line: Option<LineRef>, context: &EvalContext<'_>) -> Vec<TermReport> {
     let list = |names: &[Name]| names.iter().map(Name::as_str).collect::<Vec<_>>().join(", ");
     let seen = |key: &str, name: Option<&Name>| (key.to_owned(), name.cloned().map(Value::Text));
     let mut reports = Vec::new();
     if !rule.on.is_empty() {
-        let saw = vec![seen("on", situation.asked.on.as_ref())];
+        let saw = vec![seen("on", context.query.on.as_ref())];
         reports.push(TermReport {
             key: "on",
             text: list(&rule.on),
-            holds: situation.has_event_of(rule),
+            holds: context.has_event_of(rule),
             weight: 1.0,
             saw,
         });
     }
     if !rule.who.is_empty() {
-        let saw = [Some(seen("who", situation.speaker)), situation.kind().map(|kind| seen("kind", Some(kind)))];
+        let saw = [Some(seen("who", context.speaker)), context.kind().map(|kind| seen("kind", Some(kind)))];
         let saw = saw.into_iter().flatten().collect();
-        reports.push(TermReport { key: "who", text: list(&rule.who), holds: situation.suits(rule), weight: 1.0, saw });
+        reports.push(TermReport {
+            key: "who",
+            text: list(&rule.who),
+            holds: context.is_for_speaker(rule),
+            weight: 1.0,
+            saw,
+        });
     }
     for (key, terms) in [("when", &rule.when), ("prefer", &rule.prefer)] {
         for term in terms {
-            reports.push(TermReport { weight: term.weight.to_number(), ..report(key, &term.condition, situation) });
+            reports.push(TermReport { weight: term.weight.to_number(), ..report(key, &term.condition, context) });
         }
     }
     if rule.bonus != Score::default() {
         let weight = rule.bonus.to_number();
         reports.push(TermReport { key: "bonus", text: weight.to_string(), holds: true, weight, saw: Vec::new() });
     }
-    if situation.has_event_of(rule) && situation.suits(rule) {
-        reports.extend(held_back(rule, line, situation));
+    if context.has_event_of(rule) && context.is_for_speaker(rule) {
+        reports.extend(held_back(rule, line, context));
     }
     reports
 }
 
-pub(super) fn report(key: &'static str, condition: &Condition, situation: &EvalContext<'_>) -> TermReport {
+pub(super) fn report(key: &'static str, condition: &Condition, context: &EvalContext<'_>) -> TermReport {
     let text = match condition {
         Condition::Named(name, index) => {
-            format!("{name} ({})", situation.program.vocabulary.conditions[*index as usize].condition)
+            format!("{name} ({})", context.program.vocabulary.conditions[*index as usize].condition)
         }
-        Condition::Script(script) => format!("script: {}", situation.program.scripts.source(*script).trim()),
+        Condition::Script(script) => format!("script: {}", context.program.scripts.source(*script).trim()),
         condition => condition.to_string(),
     };
     let mut saw = Vec::new();
-    look_at_condition(condition, situation, &mut saw);
-    TermReport { key, text, holds: situation.checked(condition.holds(situation)).unwrap_or(false), weight: 1.0, saw }
+    collect_facts_read(condition, context, &mut saw);
+    TermReport { key, text, holds: context.checked(condition.holds(context)).unwrap_or(false), weight: 1.0, saw }
 }
 
 impl World {
     /// How a condition that is no term of a rule fares.
     #[doc(hidden)]
-    pub fn report_on(&self, key: &'static str, condition: &Condition, asked: &ResolvedQuery) -> TermReport {
-        report(key, condition, &EvalContext::new(&self.rulebook.program, &self.state, asked))
+    pub fn report_on(&self, key: &'static str, condition: &Condition, query: &ResolvedQuery) -> TermReport {
+        report(key, condition, &EvalContext::new(&self.rulebook.program, &self.state, query))
     }
 }
 
+/// Each fact that a term read, once, with its value.
 type Seen = Vec<(String, Option<Value>)>;
 
-fn look_at_condition(condition: &Condition, situation: &EvalContext<'_>, saw: &mut Seen) {
+fn collect_facts_read(condition: &Condition, context: &EvalContext<'_>, saw: &mut Seen) {
     match condition {
         Condition::Named(_, index) => {
-            look_at_condition(&situation.program.vocabulary.conditions[*index as usize].condition, situation, saw)
+            collect_facts_read(&context.program.vocabulary.conditions[*index as usize].condition, context, saw)
         }
-        Condition::Has(fact) => note(fact, fact.given(situation), saw),
-        _ => condition.parts().iter().for_each(|part| look_at_condition(part, situation, saw)),
+        Condition::Has(fact) => note(fact, fact.given(context), saw),
+        _ => condition.parts().iter().for_each(|part| collect_facts_read(part, context, saw)),
     }
     if condition.test().is_some() {
-        condition.each_fact(&mut |fact| match fact.read(situation) {
+        condition.each_fact(&mut |fact| match fact.read(context) {
             // Before a `->`, the name of a character who came in play parses as a fact.
-            None if fact.is_plain() && situation.is_character(&fact.name) => {}
+            None if fact.is_plain() && context.is_character(&fact.name) => {}
             value => note(fact, value, saw),
         });
     }

@@ -13,7 +13,7 @@ use quipwright_program::Program;
 use super::World;
 use super::state::State;
 
-/// One unit of work is about one fact read. Everything here is a count since the call began.
+/// The work and the memory that the current call has used and may use. One unit of work is about one fact read.
 #[derive(Clone, Default)]
 pub(crate) struct Budget {
     /// A call is under way. Outside one, as when a tool looks at the world, each reading starts afresh.
@@ -30,33 +30,33 @@ pub(crate) struct Budget {
 impl Budget {
     /// Counts work that has to be done in any case.
     #[inline]
-    pub(super) fn count(&self, work: usize) {
+    pub(crate) fn count(&self, work: usize) {
         self.work.set(self.work.get().saturating_add(work));
     }
 
     #[inline]
-    pub(super) fn count_bytes(&self, bytes: usize) {
+    pub(crate) fn count_bytes(&self, bytes: usize) {
         self.bytes.set(self.bytes.get().saturating_add(bytes));
     }
 
     /// Counts work that can be left undone. The error says why it has to be.
     #[inline]
-    pub(super) fn spend(&self, work: usize) -> Result<(), String> {
+    pub(crate) fn spend(&self, work: usize) -> Result<(), String> {
         self.count(work);
         if self.work.get() <= self.most_work.get() && self.has_memory() { Ok(()) } else { Err(self.excess()) }
     }
 
     /// As `spend`, but leaves enough to act on whatever has been worked out so far.
-    pub(super) fn spend_sparingly(&self, work: usize) -> Result<(), String> {
+    pub(crate) fn spend_sparingly(&self, work: usize) -> Result<(), String> {
         self.spend(work)?;
         if self.is_nearly_spent() { Err(self.excess()) } else { Ok(()) }
     }
 
-    pub(super) fn is_nearly_spent(&self) -> bool {
+    pub(crate) fn is_nearly_spent(&self) -> bool {
         self.work_left() < limits::CALL_WORK / 16
     }
 
-    pub(super) fn work_left(&self) -> usize {
+    pub(crate) fn work_left(&self) -> usize {
         self.most_work.get().saturating_sub(self.work.get())
     }
 
@@ -67,12 +67,12 @@ impl Budget {
 
     /// Whatever spent the budget is stopped first, and plain rules go on. This says when even they have to stop.
     #[inline]
-    pub(super) fn is_overdrawn(&self) -> bool {
+    pub(crate) fn is_overdrawn(&self) -> bool {
         self.work.get() > self.most_work.get().saturating_add(limits::CALL_WORK / 4)
     }
 
     #[cold]
-    pub(super) fn excess(&self) -> String {
+    pub(crate) fn excess(&self) -> String {
         let what = if self.has_memory() { "work" } else { "memory" };
         format!("the call has used up its budget of {what}")
     }
@@ -92,7 +92,7 @@ impl State {
 
     /// Starts the counts again, unless a call is under way.
     #[inline]
-    pub(super) fn renew_budget(&self, program: &Program) {
+    pub(crate) fn renew_budget(&self, program: &Program) {
         let budget = &self.budget;
         if !budget.is_open.get() {
             budget.work.set(0);
@@ -103,7 +103,7 @@ impl State {
     }
 
     /// Gives one step of a tick the work of a whole call. The error says why the rest of the tick has to wait.
-    pub(super) fn budget_for_step(&self, program: &Program, time: Nanos) -> Result<(), String> {
+    pub(crate) fn budget_for_step(&self, program: &Program, time: Nanos) -> Result<(), String> {
         let (budget, allowance) = (&self.budget, self.work_allowance(program));
         let (work, memory) = (budget.work.get(), self.memory_allowance());
         if time.saturating_sub(budget.second.get().0) >= SECOND {
@@ -122,12 +122,12 @@ impl State {
     }
 
     /// Whether this second of the tick has had more steps than a cast of this size could have cause for.
-    pub(super) fn is_spinning(&self) -> bool {
+    pub(crate) fn is_spinning(&self) -> bool {
         self.budget.steps_in_second.get() > limits::STEPS + limits::STEPS_EACH * self.cast.members.len()
     }
 
     /// A copy to look at later, when the call that it was taken in is over.
-    pub(super) fn snapshot(&self) -> Self {
+    pub(crate) fn snapshot(&self) -> Self {
         Self { budget: Budget::default(), ..self.clone() }
     }
 }
@@ -157,7 +157,7 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn as_one_call<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn as_one_call<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
         let is_outermost = self.begin_call();
         let result = act(self);
         self.end_call(is_outermost);

@@ -5,21 +5,21 @@ use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Value};
 use quipwright_matcher::{ANY, Row};
 use quipwright_program::Program;
 
-use super::departures::Departed;
+use super::departures::RemovedCharacters;
+use super::dialogue::turn::Play;
 use super::mind::Mind;
-use super::perform::Play;
 
-/// What is remembered about a character, or about the world.
+/// The facts and the plays that are stored for one character, or for the world.
 #[derive(Clone, Default)]
-pub(super) struct Memory {
-    pub(super) facts: Store,
+pub(crate) struct Memory {
+    pub(crate) facts: Store,
     /// Under each rule's id, and the value that it counts `per`. It "expires" when its rest ends.
-    pub(super) rules_played: Store,
-    pub(super) lines_played: Store,
+    pub(crate) rules_played: Store,
+    pub(crate) lines_played: Store,
 }
 
 impl Memory {
-    pub(super) fn record(&mut self, play: &Play, now: Nanos) {
+    pub(crate) fn record(&mut self, play: &Play, now: Nanos) {
         let plays = if play.is_line { &mut self.lines_played } else { &mut self.rules_played };
         let per = play.per.as_ref().map(Value::by_ref);
         plays.set(&play.id, per.as_slice(), Value::Flag(true), play.rests_until);
@@ -33,34 +33,34 @@ impl Memory {
 /// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
 /// Unlike a place in the cast, it does not change when somebody is removed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Seniority(u64);
+pub(crate) struct Seniority(u64);
 
 impl Seniority {
-    pub(super) const STRANGER: Self = Self(u64::MAX);
+    pub(crate) const STRANGER: Self = Self(u64::MAX);
 }
 
-/// What a match reads comes first, in one cache line.
+/// One character in the cast. The fields that a match reads come first, in one cache line.
 #[derive(Clone, Default)]
 #[repr(C)]
-pub(super) struct Member {
-    pub(super) row: Row,
+pub(crate) struct Member {
+    pub(crate) row: Row,
     /// The number of its kind's name, or `ANY` if no rule can name it.
-    pub(super) kind_id: u32,
+    pub(crate) kind_id: u32,
     /// A declared character keeps its place when it is removed.
-    pub(super) is_removed: bool,
-    pub(super) is_away: bool,
-    pub(super) is_muted: bool,
+    pub(crate) is_removed: bool,
+    pub(crate) is_away: bool,
+    pub(crate) is_muted: bool,
     /// The last that it took part in, which may be over.
-    pub(super) conversation: u64,
-    pub(super) kind: Option<Name>,
+    pub(crate) conversation: u64,
+    pub(crate) kind: Option<Name>,
     /// `None` for the speaker of queries that name none.
-    pub(super) name: Option<Name>,
+    pub(crate) name: Option<Name>,
     /// Who can hear it. `None` is everyone.
-    pub(super) earshot: Option<Box<[Name]>>,
-    pub(super) memory: Memory,
+    pub(crate) earshot: Option<Box<[Name]>>,
+    pub(crate) memory: Memory,
     /// Absent until it first feels, expects or chooses something.
-    pub(super) mind: Option<Box<Mind>>,
-    pub(super) seniority: Seniority,
+    pub(crate) mind: Option<Box<Mind>>,
+    pub(crate) seniority: Seniority,
 }
 
 impl Member {
@@ -70,28 +70,33 @@ impl Member {
         member
     }
 
-    pub(super) fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
+    pub(crate) fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
         self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(ANY);
         self.kind = kind;
     }
 }
 
-/// First the nameless speaker, then the declared characters, then those who came in play.
+/// Every character in the world: first the nameless speaker, then the declared characters, then those who joined in
+/// play.
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Cast {
-    pub(super) members: Vec<Member>,
-    pub(super) newcomers: NameMap<usize>,
-    pub(super) departed: Departed,
+pub(crate) struct Cast {
+    pub(crate) members: Vec<Member>,
+    pub(crate) newcomers: NameMap<usize>,
+    pub(crate) departed: RemovedCharacters,
     /// How many members there have ever been.
     arrivals: u64,
 }
 
 impl Cast {
-    pub(super) fn new(program: &Program) -> Self {
+    pub(crate) fn new(program: &Program) -> Self {
         let declared = program.vocabulary.characters.iter().zip(&program.characters);
-        let mut cast =
-            Self { members: Vec::new(), newcomers: NameMap::default(), departed: Departed::default(), arrivals: 0 };
+        let mut cast = Self {
+            members: Vec::new(),
+            newcomers: NameMap::default(),
+            departed: RemovedCharacters::default(),
+            arrivals: 0,
+        };
         cast.add(None, None, program);
         for (name, character) in declared {
             cast.add(Some(name.clone()), character.kind.clone(), program);
@@ -104,29 +109,29 @@ impl Cast {
         self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), program))
     }
 
-    pub(super) fn seniority(&self, program: &Program, who: Option<&Name>) -> Seniority {
+    pub(crate) fn seniority(&self, program: &Program, who: Option<&Name>) -> Seniority {
         self.get(program, who).map_or(Seniority::STRANGER, |member| member.seniority)
     }
 
     /// By the number of its name.
     #[inline(always)]
-    pub(super) fn declared_position(program: &Program, name_id: u32) -> Option<usize> {
+    pub(crate) fn declared_position(program: &Program, name_id: u32) -> Option<usize> {
         program.vocabulary.character_numbered(name_id).map(|index| index + 1)
     }
 
     #[inline]
-    pub(super) fn position(&self, program: &Program, who: Option<&Name>) -> Option<usize> {
+    pub(crate) fn position(&self, program: &Program, who: Option<&Name>) -> Option<usize> {
         let Some(name) = who else { return Some(0) };
         program.vocabulary.character_index(name).map(|index| index + 1).or_else(|| self.newcomers.get(name).copied())
     }
 
     #[inline]
-    pub(super) fn get(&self, program: &Program, who: Option<&Name>) -> Option<&Member> {
+    pub(crate) fn get(&self, program: &Program, who: Option<&Name>) -> Option<&Member> {
         self.position(program, who).map(|position| &self.members[position])
     }
 
     /// A name that nobody declared joins the cast when there is first something to keep for it.
-    pub(super) fn get_or_add(&mut self, program: &Program, who: Option<&Name>) -> &mut Member {
+    pub(crate) fn get_or_add(&mut self, program: &Program, who: Option<&Name>) -> &mut Member {
         match (self.position(program, who), who) {
             (None, Some(name)) => {
                 self.newcomers.insert(name.clone(), self.members.len());
@@ -136,29 +141,29 @@ impl Cast {
         }
     }
 
-    pub(super) fn is_removed(&self, program: &Program, who: Option<&Name>) -> bool {
+    pub(crate) fn is_removed(&self, program: &Program, who: Option<&Name>) -> bool {
         self.get(program, who)
             .map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
     }
 
     /// Everyone is, until the game says otherwise.
-    pub(super) fn is_present(&self, program: &Program, who: Option<&Name>) -> bool {
+    pub(crate) fn is_present(&self, program: &Program, who: Option<&Name>) -> bool {
         self.get(program, who)
             .map_or_else(|| !self.is_removed(program, who), |member| !member.is_removed && !member.is_away)
     }
 
-    pub(super) fn can_hear(&self, program: &Program, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
+    pub(crate) fn can_hear(&self, program: &Program, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
         let earshot = self.get(program, speaker).and_then(|speaker| speaker.earshot.as_ref());
         listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
     }
 
     /// Everyone who has not been removed.
-    pub(super) fn names(&self) -> impl Iterator<Item = &Name> {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
         self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
     }
 
     /// The characters that a variable ranges over, each with its place in the cast; or else the words.
-    pub(super) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
+    pub(crate) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
         let (members, words) = match among {
             Among::Words(words) => (&[][..], &words[..]),
             _ => (&self.members[..], &[][..]),
@@ -172,7 +177,7 @@ impl Cast {
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
-    pub(super) fn listeners(&self, program: &Program, speaker: Option<&Name>) -> Vec<Name> {
+    pub(crate) fn listeners(&self, program: &Program, speaker: Option<&Name>) -> Vec<Name> {
         let near = match self.get(program, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
             Some(earshot) => {
                 let mut near = earshot.to_vec();
@@ -185,7 +190,7 @@ impl Cast {
     }
 
     /// Forgets all about the character.
-    pub(super) fn remove(&mut self, program: &Program, name: &Name) {
+    pub(crate) fn remove(&mut self, program: &Program, name: &Name) {
         if let Some(index) = program.vocabulary.character_index(name) {
             let kind = program.characters[index].kind.clone();
             let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, program);

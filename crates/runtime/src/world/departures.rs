@@ -6,7 +6,7 @@ use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
 use quipwright_program::Program;
 
 use super::notes::Notes;
-use super::state::{State, Whose, Write, by_ref};
+use super::state::{FactOwner, State, Write, by_ref};
 
 /// The fact by which a game says how many removed characters of each kind are remembered.
 pub(crate) const DEPARTED_SIZE: &str = "world.departed.size";
@@ -14,7 +14,7 @@ const DEFAULT_DEPARTED_SIZE: usize = 1_024;
 
 /// The characters who were spawned in play, and have been removed.
 #[derive(Clone, Default)]
-pub(super) struct Departed {
+pub(crate) struct RemovedCharacters {
     names: NameMap<()>,
     /// Those who may yet be forgotten, the oldest first. Each kind has its own queue, so rats cannot push out a boss.
     queues: Vec<(Option<Name>, VecDeque<Name>)>,
@@ -22,16 +22,16 @@ pub(super) struct Departed {
     unforgettable: Vec<Name>,
 }
 
-impl Departed {
-    pub(super) fn contains(&self, name: &Name) -> bool {
+impl RemovedCharacters {
+    pub(crate) fn contains(&self, name: &Name) -> bool {
         self.names.contains_key(name)
     }
 
-    pub(super) fn queues(&self) -> &[(Option<Name>, VecDeque<Name>)] {
+    pub(crate) fn queues(&self) -> &[(Option<Name>, VecDeque<Name>)] {
         &self.queues
     }
 
-    pub(super) fn unforgettable(&self) -> &[Name] {
+    pub(crate) fn unforgettable(&self) -> &[Name] {
         &self.unforgettable
     }
 
@@ -43,18 +43,18 @@ impl Departed {
         &mut self.queues[place].1
     }
 
-    pub(super) fn add(&mut self, name: &Name, kind: Option<&Name>) {
+    pub(crate) fn add(&mut self, name: &Name, kind: Option<&Name>) {
         self.names.insert(name.clone(), ());
         self.queue(kind).push_back(name.clone());
     }
 
-    pub(super) fn add_unforgettable(&mut self, name: &Name) {
+    pub(crate) fn add_unforgettable(&mut self, name: &Name) {
         self.names.insert(name.clone(), ());
         self.unforgettable.push(name.clone());
     }
 
     /// The character has been spawned again.
-    pub(super) fn take_back(&mut self, name: &Name) {
+    pub(crate) fn take_back(&mut self, name: &Name) {
         if self.names.remove(name).is_some() {
             self.unforgettable.retain(|other| other != name);
             for (_, queue) in &mut self.queues {
@@ -77,7 +77,7 @@ impl Departed {
 
 impl State {
     /// Forgets all that is kept on the character. What others know of it stays.
-    pub(super) fn remove(&mut self, program: &Program, who: &Name) {
+    pub(crate) fn remove(&mut self, program: &Program, who: &Name) {
         self.forget_timers(program, who);
         self.cast.remove(program, who);
         self.set_aside.forget(who);
@@ -99,7 +99,7 @@ impl State {
 
     /// Notes that a spawned character has gone, and forgets the oldest of its kind if there are too many.
     /// Otherwise a world that visitors pass through would grow without end.
-    pub(super) fn note_departure(&mut self, program: &Program, who: &Name, kind: Option<&Name>, notes: &Notes) {
+    pub(crate) fn note_departure(&mut self, program: &Program, who: &Name, kind: Option<&Name>, notes: &Notes) {
         self.cast.departed.add(who, kind);
         let setting = Name::from(DEPARTED_SIZE);
         let stored = self.memory.facts.get(&setting, &[]).map(|stored| stored.value.by_ref());
@@ -129,7 +129,7 @@ impl State {
     }
 
     /// Returns whether there were any.
-    pub(super) fn forget_facts_about(&mut self, program: &Program, gone: &NameMap<()>) -> bool {
+    pub(crate) fn forget_facts_about(&mut self, program: &Program, gone: &NameMap<()>) -> bool {
         let marker = program.minds.as_ref().map(|minds| &minds.terms.marker);
         // A marker has them inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`.
         let is_inside = |text: &Name| {
@@ -141,9 +141,10 @@ impl State {
             let names_them = |text| gone.contains_key(text) || (marker == Some(&stored.name) && is_inside(text));
             stored.args.iter().filter_map(Value::as_name).any(names_them)
         };
-        let members = self.cast.members.iter_mut().map(|member| (Whose::of(member.name.as_ref()), &mut member.memory));
+        let members =
+            self.cast.members.iter_mut().map(|member| (FactOwner::of(member.name.as_ref()), &mut member.memory));
         let (mut unsets, mut had_plays) = (Vec::new(), false);
-        for (whose, memory) in std::iter::once((Whose::World, &mut self.memory)).chain(members) {
+        for (whose, memory) in std::iter::once((FactOwner::World, &mut self.memory)).chain(members) {
             for plays in [&mut memory.rules_played, &mut memory.lines_played] {
                 had_plays |= plays.iter().any(is_about_them);
                 plays.retain(|play| !is_about_them(play));

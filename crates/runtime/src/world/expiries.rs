@@ -9,20 +9,20 @@ use super::cast::Seniority;
 use super::state::Write;
 
 /// The seniority of a fact's owner, and of the character that it is about. It orders facts that expire together.
-pub(super) type Precedence = [Seniority; 2];
+pub(crate) type Precedence = [Seniority; 2];
 
 /// The facts that expire at each time, as the writes that unset them. The next to go is last.
 #[derive(Clone, Default)]
-pub(super) struct Expiries(BTreeMap<Nanos, SmallVec<[(Precedence, Write); 1]>>);
+pub(crate) struct Expiries(BTreeMap<Nanos, SmallVec<[(Precedence, Write); 1]>>);
 
 impl Expiries {
-    pub(super) fn next(&self) -> Option<Nanos> {
+    pub(crate) fn next(&self) -> Option<Nanos> {
         self.0.first_key_value().map(|(time, _)| *time)
     }
 
     /// One of those that are due by `time`.
     #[inline]
-    pub(super) fn take_due(&mut self, time: Nanos) -> Option<Write> {
+    pub(crate) fn take_due(&mut self, time: Nanos) -> Option<Write> {
         let mut due = self.0.first_entry().filter(|due| *due.key() <= time)?;
         let unset = due.get_mut().pop();
         if due.get().is_empty() {
@@ -32,7 +32,7 @@ impl Expiries {
     }
 
     #[cold]
-    pub(super) fn cancel(&mut self, write: &Write, time: Nanos) {
+    pub(crate) fn cancel(&mut self, write: &Write, time: Nanos) {
         if let Some(due) = self.0.get_mut(&time) {
             due.retain(|(_, other)| !other.is_to_same_fact(write));
             if due.is_empty() {
@@ -43,7 +43,7 @@ impl Expiries {
 
     /// The order does not depend on when each was added, so it is the same after a save is loaded.
     #[cold]
-    pub(super) fn add(&mut self, write: &Write, time: Nanos, precedence: Precedence) {
+    pub(crate) fn add(&mut self, write: &Write, time: Nanos, precedence: Precedence) {
         let args = |write: &Write| write.args.iter().map(Value::to_string).collect::<Vec<_>>();
         let goes_later = |(theirs, other): &(Precedence, Write)| {
             theirs.cmp(&precedence).then_with(|| args(other).cmp(&args(write))).is_gt()

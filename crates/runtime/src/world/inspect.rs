@@ -4,12 +4,13 @@ use quipwright_lang::facts::{Name, Nanos, Stored, Value};
 use quipwright_lang::key_of;
 use quipwright_program::Rule;
 
-use super::asked::ResolvedQuery;
-use super::situation::EvalContext;
-use super::state::{Whose, Write};
-use super::{Traced, World, was_put_to};
+use super::World;
+use super::eval::EvalContext;
+use super::query::resolved::ResolvedQuery;
+use super::state::{FactOwner, Write};
+use super::tracer::{TracedQuery, was_put_to};
 
-/// A question, and the world as it met it.
+/// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
     pub world: World,
     pub asked: ResolvedQuery,
@@ -32,7 +33,7 @@ impl ResolvedQuery {
         let counts =
             |(at, fact): &(usize, &Write)| !self.facts[at + 1..].iter().any(|later| later.is_to_same_fact(fact));
         let facts = self.facts.iter().enumerate().filter(counts).map(|(_, fact)| match &fact.whose {
-            Whose::Character(owner) => (format!("{owner}->{}", key_of(&fact.name, &fact.args)), fact.value.clone()),
+            FactOwner::Character(owner) => (format!("{owner}->{}", key_of(&fact.name, &fact.args)), fact.value.clone()),
             _ => (key_of(&fact.name, &fact.args), fact.value.clone()),
         });
         facts.collect()
@@ -40,14 +41,14 @@ impl ResolvedQuery {
 }
 
 impl World {
-    /// Ends the `trace`, and gives its first questions.
+    /// Ends the `trace`, and gives its first queries.
     #[doc(hidden)]
     pub fn take_moments(&mut self, count: usize) -> Vec<Moment> {
         let traced = self.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
         traced
-            .map(|Traced { state, asked, is_reaction }| Moment {
+            .map(|TracedQuery { state, query, is_reaction }| Moment {
                 world: Self { state, ..Self::new(&self.rulebook, 0) },
-                asked,
+                asked: query,
                 is_reaction,
             })
             .collect()

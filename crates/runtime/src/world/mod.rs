@@ -1,56 +1,48 @@
 //! The public face: all that changes while a game runs, and the calls that change it.
 
-mod args;
-mod asked;
-mod bind;
 mod budget;
 mod cast;
+mod control;
 mod departures;
-mod derive;
-mod direct;
+pub(crate) mod dialogue;
+pub(crate) mod eval;
 mod expiries;
-mod fill;
+mod hypothetical;
 pub mod inspect;
-mod lay;
 pub mod mind;
 mod notes;
 mod overwrite;
-mod perform;
-mod query;
-mod respond;
+pub(crate) mod query;
 mod response;
 mod save;
-mod scripting;
-mod select;
-pub(crate) mod situation;
 mod state;
-mod suppose;
-mod talk;
-mod tracer;
+mod tick;
+pub(crate) mod tracer;
 mod typos;
 
 use std::fmt;
 
-pub use args::{FactArg, NameArg, ValueArg};
-pub use asked::ResolvedQuery;
+pub use dialogue::choices::Choice;
+pub use dialogue::select::Match;
+use eval::EvalContext;
+pub use hypothetical::Rival;
+use mind::journal::MindLog;
 pub use mind::{Branch, Decision, Event, Intent, Plan};
 pub use notes::Note;
 use notes::Notes;
 pub use query::Query;
+use query::args::check_character_name;
+pub use query::args::{FactArg, NameArg, ValueArg};
+pub use query::resolved::ResolvedQuery;
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Error, Facts, Location, key_of};
 use quipwright_matcher::Found;
 use quipwright_program::RngKey;
 pub use response::{Action, Response, Silence};
-pub use select::Match;
-pub(crate) use select::{Bar, keep_named_over_kinds};
-use situation::EvalContext;
-use state::State;
-pub use suppose::Rival;
-pub use talk::{Choice, Happening};
+use state::{State, Write, by_ref};
+pub use tick::Happening;
 pub use tracer::Tracer;
-pub(crate) use tracer::{Traced, was_put_to};
 pub(crate) use typos::Sort;
 
 /// One running game: its facts, its characters, what has been said, and its stream of chance.
@@ -75,7 +67,7 @@ pub struct World {
     pub trace: Option<Tracer>,
     /// When present, gets what goes on in minds, for a scene's transcript and coverage.
     #[doc(hidden)]
-    pub watch: Option<Box<mind::Watch>>,
+    pub watch: Option<Box<MindLog>>,
 }
 
 impl World {
@@ -138,10 +130,10 @@ impl World {
         Ok(())
     }
 
-    fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<state::Write, Error> {
+    fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<Write, Error> {
         let program = &*self.rulebook.program;
-        let asked = ResolvedQuery::by(who.to_speaker(program)?);
-        let situation = EvalContext::new(program, &self.state, &asked);
+        let query = ResolvedQuery::by(who.to_speaker(program)?);
+        let context = EvalContext::new(program, &self.state, &query);
         let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
         if !program.knows_fact(&fact.name) {
             self.state.typos.suspect(Sort::Fact, fact.name.as_str());
@@ -150,14 +142,14 @@ impl World {
             declaration.check_range(&fact.name, value).map_err(Error::new)?;
         }
         // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
-        let write = if asked.who.is_none() {
-            situation.plan_passing(&fact, value)
+        let write = if query.who.is_none() {
+            context.plan_passing(&fact, value)
         } else {
-            situation.plan_write(&fact, value, None)
+            context.plan_write(&fact, value, None)
         };
         let write = write.map_err(Error::new)?;
         if let Some(newcomer) = write.whose.name().filter(|name| !self.has_character(*name)) {
-            args::check_character_name(newcomer)?;
+            check_character_name(newcomer)?;
             self.state.typos.suspect(Sort::Character, newcomer.as_str());
         }
         self.require_not_removed(write.whose.name()).map(|()| write)
@@ -166,32 +158,32 @@ impl World {
     /// Reads a fact, or its default. `who` is as for [`set`](Self::set).
     pub fn get<'a>(&self, who: impl Into<NameArg<'a>>, fact: impl Into<FactArg<'a>>) -> Result<Option<Value>, Error> {
         let program = &*self.rulebook.program;
-        let asked = ResolvedQuery::by(who.into().to_speaker(program)?);
-        let situation = EvalContext::new(program, &self.state, &asked);
+        let query = ResolvedQuery::by(who.into().to_speaker(program)?);
+        let context = EvalContext::new(program, &self.state, &query);
         let fact = fact.into().to_ref(program)?;
-        let value = fact.read(&situation).map(|value| value.to_value());
+        let value = fact.read(&context).map(|value| value.to_value());
         if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
             self.state.typos.suspect(Sort::Fact, fact.name.as_str());
         }
-        situation.checked(value).map_err(Error::new)
+        context.checked(value).map_err(Error::new)
     }
 
     /// Every fact that is set for a character, and each emotion that it feels, sorted by key.
     #[doc(hidden)]
     pub fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
         let program = &*self.rulebook.program;
-        let asked = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
-        let situation = EvalContext::new(program, &self.state, &asked);
+        let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
+        let context = EvalContext::new(program, &self.state, &query);
         let stored =
-            self.state.memory_of(program, false, asked.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+            self.state.memory_of(program, false, query.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
         let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
-        for (emotion, toward) in situation.emotions_felt() {
+        for (emotion, toward) in context.emotions_felt() {
             keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
         }
         let fact = |(name, args): &(&Name, Vec<Value>)| {
-            let location = Location::of(name, &state::by_ref(args));
-            situation.given(&location)?;
-            Some((key_of(name, args), situation.value(&location)?.to_value()))
+            let location = Location::of(name, &by_ref(args));
+            context.given(&location)?;
+            Some((key_of(name, args), context.value(&location)?.to_value()))
         };
         let facts: std::collections::BTreeMap<_, _> = keys.iter().filter_map(fact).collect();
         Ok(facts.into_iter().collect())

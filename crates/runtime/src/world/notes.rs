@@ -45,7 +45,7 @@ impl Note {
         self.is_typo
     }
 
-    pub(super) fn typo(message: String) -> Self {
+    pub(crate) fn typo(message: String) -> Self {
         Self { is_fault: false, is_typo: true, message }
     }
 }
@@ -56,17 +56,18 @@ impl fmt::Display for Note {
     }
 }
 
-/// Asking can add a note, though it changes nothing else.
+/// The notes that the game has yet to take, and how many remarks and faults there have been. It can be added to through
+/// a shared reference, since a read-only query can leave a note.
 #[derive(Clone, Default)]
-pub(super) struct Notes(RefCell<(Vec<Note>, [usize; 2])>);
+pub(crate) struct Notes(RefCell<(Vec<Note>, [usize; 2])>);
 
 impl Notes {
     #[cold]
-    pub(super) fn fault(&self, message: fmt::Arguments<'_>) {
+    pub(crate) fn fault(&self, message: fmt::Arguments<'_>) {
         self.add(true, message);
     }
 
-    pub(super) fn remark(&self, message: fmt::Arguments<'_>) {
+    pub(crate) fn remark(&self, message: fmt::Arguments<'_>) {
         self.add(false, message);
     }
 
@@ -79,7 +80,7 @@ impl Notes {
         }
     }
 
-    pub(super) fn take(&mut self) -> Vec<Note> {
+    pub(crate) fn take(&mut self) -> Vec<Note> {
         let (mut notes, counts) = self.0.take();
         for (count, is_fault) in counts.into_iter().zip([false, true]) {
             if count > limits::NOTES {

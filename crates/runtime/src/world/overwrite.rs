@@ -3,13 +3,13 @@
 use quipwright_lang::facts::{Nanos, ValueRef};
 use quipwright_program::Program;
 
-use super::args::{FactArg, Given, NameArg, ValueArg};
+use super::query::args::{FactArg, NameArg, RawValue, ValueArg};
 use super::state::State;
 
 impl State {
     /// Gives up, with nothing changed, unless the fact is set already and writing it does nothing more.
     #[inline]
-    pub(super) fn overwrite(
+    pub(crate) fn overwrite(
         &mut self,
         program: &Program,
         who: NameArg<'_>,
@@ -21,14 +21,14 @@ impl State {
             Some(vocabulary.declaration_or_any(Some(name))).filter(|declaration| declaration.stands_alone())?;
         let text;
         let value = declaration.accept(match value.0 {
-            Given::Flag(flag) => ValueRef::Flag(flag),
-            Given::Number(number) => ValueRef::Number(number),
-            Given::Handle(name) => ValueRef::Text(name),
-            Given::Text(spelling) => {
+            RawValue::Flag(flag) => ValueRef::Flag(flag),
+            RawValue::Number(number) => ValueRef::Number(number),
+            RawValue::Handle(name) => ValueRef::Text(name),
+            RawValue::Text(spelling) => {
                 text = vocabulary.names.resolve(spelling);
                 ValueRef::Text(&text)
             }
-            Given::Unset => return None,
+            RawValue::Unset => return None,
         })?;
         let value = match value {
             ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),

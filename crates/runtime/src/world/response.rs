@@ -30,67 +30,68 @@ use quipwright_program::{LanguageId, Line, LineRef};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Response(pub(super) Arc<Said>);
+pub struct Response(pub(crate) Arc<ResponseData>);
 
+/// The content of a [`Response`]. The world reuses its memory once the game has dropped the response.
 #[derive(Clone)]
-pub(super) struct Said {
-    pub(super) rulebook: Rulebook,
-    pub(super) rule: u32,
-    pub(super) score: Score,
-    pub(super) best: Vec<u32>,
-    pub(super) who: Option<Name>,
-    pub(super) line: Option<LineRef>,
-    pub(super) text: String,
-    pub(super) language: LanguageId,
-    pub(super) doings: Doings,
-    pub(super) time: Nanos,
-    pub(super) duration: Nanos,
-    pub(super) cut_off: Vec<Name>,
-    pub(super) awaits_report: bool,
+pub(crate) struct ResponseData {
+    pub(crate) rulebook: Rulebook,
+    pub(crate) rule: u32,
+    pub(crate) score: Score,
+    pub(crate) best: Vec<u32>,
+    pub(crate) who: Option<Name>,
+    pub(crate) line: Option<LineRef>,
+    pub(crate) text: String,
+    pub(crate) language: LanguageId,
+    pub(crate) actions: ActionList,
+    pub(crate) time: Nanos,
+    pub(crate) duration: Nanos,
+    pub(crate) cut_off: Vec<Name>,
+    pub(crate) awaits_report: bool,
     /// For a later step or a choice: who was asked when its rule won.
-    pub(super) continues: Option<Option<Name>>,
+    pub(crate) continues: Option<Option<Name>>,
 }
 
 /// Actions, with their arguments worked out.
 #[derive(Clone, Default)]
-pub(super) struct Doings {
-    actions: Vec<(Name, Range<usize>)>,
+pub(crate) struct ActionList {
+    entries: Vec<(Name, Range<usize>)>,
     args: Vec<(Name, Value)>,
 }
 
-impl Doings {
-    pub(super) fn add(&mut self, name: &Name, args: impl IntoIterator<Item = (Name, Value)>) {
+impl ActionList {
+    pub(crate) fn add(&mut self, name: &Name, args: impl IntoIterator<Item = (Name, Value)>) {
         let first = self.args.len();
         self.args.extend(args);
-        self.actions.push((name.clone(), first..self.args.len()));
+        self.entries.push((name.clone(), first..self.args.len()));
     }
 
-    pub(super) fn put_last_first(&mut self) {
-        self.actions.rotate_right(1);
+    pub(crate) fn put_last_first(&mut self) {
+        self.entries.rotate_right(1);
     }
 
-    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = Action<'_>> {
-        self.actions.iter().map(|(name, args)| Action { name, args: &self.args[args.clone()] })
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = Action<'_>> {
+        self.entries.iter().map(|(name, args)| Action { name, args: &self.args[args.clone()] })
     }
 }
 
-impl Said {
-    pub(super) fn reset(&mut self, rule: u32, score: Score, time: Nanos, language: LanguageId) {
+impl ResponseData {
+    pub(crate) fn reset(&mut self, rule: u32, score: Score, time: Nanos, language: LanguageId) {
         self.language = language;
         (self.rule, self.score, self.time, self.duration, self.who, self.line) = (rule, score, time, 0, None, None);
         self.best.clear();
         self.best.push(rule);
         self.text.clear();
-        self.doings.actions.clear();
-        self.doings.args.clear();
+        self.actions.entries.clear();
+        self.actions.args.clear();
         self.cut_off.clear();
         (self.awaits_report, self.continues) = (false, None);
     }
 }
 
 impl Response {
-    pub(super) fn blank(rulebook: &Rulebook) -> Self {
-        Self(Arc::new(Said {
+    pub(crate) fn blank(rulebook: &Rulebook) -> Self {
+        Self(Arc::new(ResponseData {
             rulebook: rulebook.clone(),
             rule: 0,
             score: Score::default(),
@@ -99,7 +100,7 @@ impl Response {
             line: None,
             text: String::new(),
             language: None,
-            doings: Doings::default(),
+            actions: ActionList::default(),
             time: 0,
             duration: 0,
             cut_off: Vec::new(),
@@ -191,7 +192,7 @@ impl Response {
 
     /// What to do: the rule's actions, then the line's.
     pub fn actions(&self) -> impl ExactSizeIterator<Item = Action<'_>> {
-        self.0.doings.iter()
+        self.0.actions.iter()
     }
 }
 

@@ -11,32 +11,34 @@ use smallvec::SmallVec;
 
 use super::budget::Budget;
 use super::cast::{Cast, Memory};
+use super::dialogue::Conversations;
+use super::dialogue::turn::{Changes, Play, Turn};
 use super::expiries::Expiries;
-use super::mind::will::Reviews;
-use super::mind::{Deed, Recollection};
-use super::perform::{Changes, Play, Turn};
-use super::save::SetAside;
-use super::talk::Talk;
+use super::mind::memories::EpisodicMemory;
+use super::mind::react::QueuedAction;
+use super::mind::will::schedule::Reviews;
+use super::save::set_aside::SetAside;
 use super::typos::Typos;
 
 /// What a write takes from a call's budget. Its text is counted when that is made.
 const WORK_OF_A_WRITE: usize = 4;
 const BYTES_OF_A_FACT: usize = 128;
 
+/// Whose fact it is.
 #[derive(Clone, PartialEq)]
-pub(super) enum Whose {
+pub(crate) enum FactOwner {
     World,
     /// In a query, whoever is asked. In the world, the speaker of queries that name none.
     Speaker,
     Character(Name),
 }
 
-impl Whose {
-    pub(super) fn of(who: Option<&Name>) -> Self {
+impl FactOwner {
+    pub(crate) fn of(who: Option<&Name>) -> Self {
         who.cloned().map_or(Self::Speaker, Self::Character)
     }
 
-    pub(super) fn name(&self) -> Option<&Name> {
+    pub(crate) fn name(&self) -> Option<&Name> {
         match self {
             Self::Character(name) => Some(name),
             _ => None,
@@ -46,42 +48,43 @@ impl Whose {
 
 /// A checked change to one fact, which cannot fail. No value unsets it.
 #[derive(Clone)]
-pub(super) struct Write {
-    pub(super) whose: Whose,
-    pub(super) name: Name,
-    pub(super) args: SmallVec<[Value; 1]>,
-    pub(super) value: Option<Value>,
-    pub(super) expires: Nanos,
+pub(crate) struct Write {
+    pub(crate) whose: FactOwner,
+    pub(crate) name: Name,
+    pub(crate) args: SmallVec<[Value; 1]>,
+    pub(crate) value: Option<Value>,
+    pub(crate) expires: Nanos,
 }
 
 impl Write {
-    /// A fact for one query.
-    pub(super) fn passed(name: &Name, value: Option<Value>) -> Self {
-        let whose = if name.is_world_fact() { Whose::World } else { Whose::Speaker };
+    /// A fact that is passed with one query, and is not stored.
+    pub(crate) fn passed(name: &Name, value: Option<Value>) -> Self {
+        let whose = if name.is_world_fact() { FactOwner::World } else { FactOwner::Speaker };
         Self { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX }
     }
 
-    pub(super) fn lasting(who: Option<&Name>, name: &Name, args: &[ValueRef<'_>], value: Option<Value>) -> Self {
+    /// A fact of `who` that does not expire.
+    pub(crate) fn lasting(who: Option<&Name>, name: &Name, args: &[ValueRef<'_>], value: Option<Value>) -> Self {
         let args = args.iter().map(|arg| arg.to_value()).collect();
-        Self { whose: Whose::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
+        Self { whose: FactOwner::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
     }
 
-    pub(super) fn location(&self) -> Location<'_> {
+    pub(crate) fn location(&self) -> Location<'_> {
         let holder = match &self.whose {
-            Whose::World => Holder::World,
-            Whose::Speaker => Holder::Speaker,
-            Whose::Character(name) => Holder::Character(name),
+            FactOwner::World => Holder::World,
+            FactOwner::Speaker => Holder::Speaker,
+            FactOwner::Character(name) => Holder::Character(name),
         };
         Location { holder, name: &self.name, args: by_ref(&self.args), is_nobodys: false }
     }
 
     /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
-    pub(super) fn ties(&self, declaration: &Declaration) -> Vec<Self> {
+    pub(crate) fn ties(&self, declaration: &Declaration) -> Vec<Self> {
         let mut ties = Vec::new();
         if declaration.is_mutual
-            && let (Whose::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
+            && let (FactOwner::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
         {
-            let (whose, args) = (Whose::Character(other.clone()), [Value::Text(own.clone())].into());
+            let (whose, args) = (FactOwner::Character(other.clone()), [Value::Text(own.clone())].into());
             ties.push(Self { whose, args, ..self.clone() });
         }
         if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
@@ -91,55 +94,56 @@ impl Write {
         ties
     }
 
-    pub(super) fn is_to_same_fact(&self, other: &Self) -> bool {
+    pub(crate) fn is_to_same_fact(&self, other: &Self) -> bool {
         self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
     }
 }
 
-pub(super) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
+pub(crate) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
     values.iter().map(Value::by_ref).collect()
 }
 
+/// Everything about a world that changes in play. Cloning it gives an independent snapshot.
 #[derive(Clone)]
 #[repr(C)]
 pub struct State {
     /// The index's view of the world's facts, which `write` keeps in step.
     pub frame: Frame,
-    pub(super) tags_off: Vec<Name>,
-    pub(super) budget: Budget,
-    pub(super) cast: Cast,
-    pub(super) memory: Memory,
-    pub(super) decks: HashMap<DeckId, DeckState, foldhash::fast::RandomState>,
+    pub(crate) tags_off: Vec<Name>,
+    pub(crate) budget: Budget,
+    pub(crate) cast: Cast,
+    pub(crate) memory: Memory,
+    pub(crate) decks: HashMap<DeckId, DeckState, foldhash::fast::RandomState>,
     /// The ids of rules, which outlast the removal of whoever played them.
-    pub(super) played_by_someone: NameMap<()>,
-    /// The luck of the next query.
-    pub(super) luck: RngKey,
-    pub(super) now: Nanos,
-    pub(super) expiries: Expiries,
+    pub(crate) played_by_someone: NameMap<()>,
+    /// The random key for the next query.
+    pub(crate) rng: RngKey,
+    pub(crate) now: Nanos,
+    pub(crate) expiries: Expiries,
     /// Of expectations, which are kept apart since their end is an event.
-    pub(super) deadlines: Expiries,
-    pub(super) reviews: Reviews,
+    pub(crate) deadlines: Expiries,
+    pub(crate) reviews: Reviews,
     /// What feelings and norms have done since the last tick.
-    pub(super) deeds: Vec<Deed>,
+    pub(crate) deeds: Vec<QueuedAction>,
     /// The latest actions that anyone has done, the oldest first.
-    pub(super) history: VecDeque<Recollection>,
+    pub(crate) history: VecDeque<EpisodicMemory>,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
-    pub(super) shaken: Vec<Write>,
+    pub(crate) resource_undo_log: Vec<Write>,
     /// Some part of some mind has been switched, so the switches have to be read.
-    pub(super) has_switches: bool,
-    pub(super) talk: Talk,
+    pub(crate) has_switches: bool,
+    pub(crate) talk: Conversations,
     /// About the game and not the world, so a save does not hold it.
-    pub(super) typos: Typos,
-    pub(super) set_aside: Box<SetAside>,
-    pub(super) waits_for_finished: bool,
-    pub(super) language: LanguageId,
+    pub(crate) typos: Typos,
+    pub(crate) set_aside: Box<SetAside>,
+    pub(crate) waits_for_finished: bool,
+    pub(crate) language: LanguageId,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
-    pub(super) spare_facts: RefCell<Vec<Write>>,
-    pub(super) spare_turn: RefCell<Option<Turn>>,
+    pub(crate) spare_facts: RefCell<Vec<Write>>,
+    pub(crate) spare_turn: RefCell<Option<Turn>>,
 }
 
 impl State {
-    pub(super) fn new(program: &Program, mut luck: RngKey) -> Self {
+    pub(crate) fn new(program: &Program, mut rng: RngKey) -> Self {
         let (frame, cast) = (Frame::new(&program.lanes), Cast::new(program));
         let mut state = Self {
             frame,
@@ -147,16 +151,16 @@ impl State {
             memory: Memory::default(),
             decks: HashMap::default(),
             played_by_someone: NameMap::default(),
-            luck: luck.next(),
+            rng: rng.next(),
             now: 0,
             expiries: Expiries::default(),
             deadlines: Expiries::default(),
             reviews: Reviews::default(),
             deeds: Vec::new(),
             history: VecDeque::new(),
-            shaken: Vec::new(),
+            resource_undo_log: Vec::new(),
             has_switches: program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
-            talk: Talk::default(),
+            talk: Conversations::default(),
             typos: Typos::default(),
             set_aside: Box::default(),
             tags_off: Vec::new(),
@@ -179,22 +183,22 @@ impl State {
     }
 
     #[inline(never)]
-    pub(super) fn recycle(&mut self, mut facts: Vec<Write>) {
+    pub(crate) fn recycle(&mut self, mut facts: Vec<Write>) {
         if facts.capacity() > self.spare_facts.get_mut().capacity() {
             facts.clear();
             *self.spare_facts.get_mut() = facts;
         }
     }
 
-    pub(super) fn recycle_turn(&mut self, mut turn: Turn) {
+    pub(crate) fn recycle_turn(&mut self, mut turn: Turn) {
         turn.changes.clear();
         [&mut turn.at_times, &mut turn.after_line, &mut turn.after_speech].into_iter().for_each(Vec::clear);
         *self.spare_turn.get_mut() = Some(turn);
     }
 
-    pub(super) fn apply(&mut self, program: &Program, changes: &Changes) {
+    pub(crate) fn apply(&mut self, program: &Program, changes: &Changes) {
         if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
-            self.note_shaken(program, &changes.writes);
+            self.log_resource_changes(program, &changes.writes);
         }
         changes.writes.iter().for_each(|write| self.write(program, write));
         for play in &changes.plays {
@@ -205,7 +209,7 @@ impl State {
         }
     }
 
-    pub(super) fn record_play(&mut self, program: &Program, play: &Play, time: Nanos) {
+    pub(crate) fn record_play(&mut self, program: &Program, play: &Play, time: Nanos) {
         self.memory_mut(program, &play.whose).record(play, time);
         if !play.is_line && play.matters_after_rest {
             self.played_by_someone.insert(play.id.clone(), ());
@@ -213,7 +217,7 @@ impl State {
     }
 
     /// Uses up a line of a rule. `picks` are its place in each deck.
-    pub(super) fn record_picks(&mut self, program: &Program, rule: u32, picks: &[(LineRef, bool)]) {
+    pub(crate) fn record_picks(&mut self, program: &Program, rule: u32, picks: &[(LineRef, bool)]) {
         for (at, starts_round) in picks {
             let deck = &program.decks[at.deck as usize];
             if deck.keeps_state() && !program.rules[rule as usize].has_own_place_in(deck) {
@@ -223,7 +227,7 @@ impl State {
     }
 
     /// Facts whose time is up are gone before anything else happens at that moment.
-    pub(super) fn move_on_to(&mut self, program: &Program, time: Nanos) {
+    pub(crate) fn move_on_to(&mut self, program: &Program, time: Nanos) {
         self.now = time;
         while let Some(unset) = self.expiries.take_due(time) {
             if self.has_expired(program, &unset) {
@@ -233,17 +237,17 @@ impl State {
     }
 
     /// A character that was removed and spawned again has other facts by now.
-    pub(super) fn has_expired(&self, program: &Program, unset: &Write) -> bool {
+    pub(crate) fn has_expired(&self, program: &Program, unset: &Write) -> bool {
         self.expiry_of(program, unset).is_some_and(|expires| expires <= self.now)
     }
 
-    pub(super) fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
-        let memory = self.memory_of(program, fact.whose == Whose::World, fact.whose.name())?;
+    pub(crate) fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
+        let memory = self.memory_of(program, fact.whose == FactOwner::World, fact.whose.name())?;
         Some(memory.facts.get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
-    pub(super) fn give_starting_facts(&mut self, program: &Program, character: usize) {
-        let whose = Whose::Character(program.vocabulary.characters[character].clone());
+    pub(crate) fn give_starting_facts(&mut self, program: &Program, character: usize) {
+        let whose = FactOwner::Character(program.vocabulary.characters[character].clone());
         for (fact, value) in &program.characters[character].facts {
             let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
             let (name, value) = (fact.name.clone(), Some(value.clone()));
@@ -251,18 +255,18 @@ impl State {
         }
     }
 
-    pub(super) fn memory_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Memory> {
+    pub(crate) fn memory_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Memory> {
         if is_world { Some(&self.memory) } else { self.cast.get(program, who).map(|member| &member.memory) }
     }
 
-    pub(super) fn memory_mut(&mut self, program: &Program, whose: &Whose) -> &mut Memory {
+    pub(crate) fn memory_mut(&mut self, program: &Program, whose: &FactOwner) -> &mut Memory {
         match whose {
-            Whose::World => &mut self.memory,
+            FactOwner::World => &mut self.memory,
             _ => &mut self.cast.get_or_add(program, whose.name()).memory,
         }
     }
 
-    pub(super) fn write(&mut self, program: &Program, write: &Write) {
+    pub(crate) fn write(&mut self, program: &Program, write: &Write) {
         self.change(program, write);
         self.note_change(program, &write.name, write.whose.name());
     }
@@ -275,7 +279,7 @@ impl State {
         let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
         match declaration.purpose {
             Purpose::Emotion(emotion) => return self.set_emotion(program, emotion, write),
-            Purpose::Expectation if !is_set => self.give_up_expecting(program, write),
+            Purpose::Expectation if !is_set => self.cancel_expectation(program, write),
             _ => {}
         }
         self.store(program, write, Some(declaration), since);
@@ -286,7 +290,7 @@ impl State {
     }
 
     /// Changes this fact and no other. If it fades, it has been fading from `since`.
-    pub(super) fn store(&mut self, program: &Program, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
+    pub(crate) fn store(&mut self, program: &Program, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
         self.has_switches |= declaration.is_some_and(|declaration| declaration.purpose == Purpose::Switch);
         let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
         let fades_out = fades_in().map(|time| since.saturating_add(time));
@@ -294,7 +298,7 @@ impl State {
         let value = write.value.as_ref().filter(|_| expires > self.now);
         let lane = program.lane_of(&write.name).filter(|_| write.args.is_empty());
         let coded = lane.map(|lane| (lane, program.lanes.code(lane, value.map(Value::by_ref), &program.vocabulary)));
-        let facts = if write.whose == Whose::World {
+        let facts = if write.whose == FactOwner::World {
             coded.inspect(|(lane, code)| self.frame.set_for_world(*lane, *code));
             &mut self.memory.facts
         } else if self.cast.is_removed(program, write.whose.name())

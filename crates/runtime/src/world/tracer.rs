@@ -1,47 +1,49 @@
-//! Keeps each question with the state that it met, so that a tool can explain it afterwards.
+//! Records each query with the state that it was asked in, so that a tool can explain it afterwards.
 
 use quipwright_lang::limits;
 use quipwright_program::{Program, Rule};
 
-use super::asked::ResolvedQuery;
-use super::situation::EvalContext;
+use super::eval::EvalContext;
+use super::query::resolved::ResolvedQuery;
 use super::state::State;
 
+/// One query, with a snapshot of the state just before it was answered.
 #[derive(Clone)]
-pub struct Traced {
+pub struct TracedQuery {
     pub(crate) state: State,
-    pub(crate) asked: ResolvedQuery,
+    pub(crate) query: ResolvedQuery,
     /// It was put to feelings and norms, and not to dialogue.
     pub(crate) is_reaction: bool,
 }
 
+/// The queries that have been asked since tracing began, up to a limit on memory.
 #[derive(Clone, Default)]
 pub struct Tracer {
-    pub questions: Vec<Traced>,
+    pub questions: Vec<TracedQuery>,
     /// Keeps only the latest that this rule could have answered.
     pub latest_for: Option<u32>,
-    /// The questions that there was no room for.
+    /// How many queries there was no room for.
     pub left_out: usize,
 }
 
 /// Whether the rule was in the running, whoever it is for.
-pub(crate) fn was_put_to(rule: &Rule, situation: &EvalContext<'_>, is_reaction: bool) -> bool {
-    rule.reaction.is_some() == is_reaction && situation.has_event_of(rule)
+pub(crate) fn was_put_to(rule: &Rule, context: &EvalContext<'_>, is_reaction: bool) -> bool {
+    rule.reaction.is_some() == is_reaction && context.has_event_of(rule)
 }
 
 impl Tracer {
     #[cold]
-    pub(super) fn add(&mut self, program: &Program, state: &State, asked: &ResolvedQuery, is_reaction: bool) {
+    pub(crate) fn add(&mut self, program: &Program, state: &State, query: &ResolvedQuery, is_reaction: bool) {
         if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule as usize]) {
-            let situation = EvalContext::new(program, state, asked);
-            if !was_put_to(rule, &situation, is_reaction) || !situation.suits(rule) {
+            let context = EvalContext::new(program, state, query);
+            if !was_put_to(rule, &context, is_reaction) || !context.is_for_speaker(rule) {
                 return;
             }
             self.questions.clear();
         }
         // Each is a copy of the whole world, so a crowd gets few.
         if self.questions.len() * state.cast.members.len() <= limits::TRACED_CHARACTERS {
-            self.questions.push(Traced { state: state.snapshot(), asked: asked.clone(), is_reaction });
+            self.questions.push(TracedQuery { state: state.snapshot(), query: query.clone(), is_reaction });
         } else {
             self.left_out += 1;
         }

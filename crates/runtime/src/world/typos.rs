@@ -13,6 +13,7 @@ use quipwright_program::Program;
 
 use super::departures::DEPARTED_SIZE;
 
+/// What an unknown name was used as.
 #[derive(Clone, Copy, Hash)]
 pub(crate) enum Sort {
     Fact,
@@ -23,11 +24,12 @@ pub(crate) enum Sort {
     Key(&'static [&'static str]),
 }
 
+/// The unknown names that the game has used. Each is reported at most once.
 #[derive(Clone, Default)]
 pub(crate) struct Typos {
     /// A hash of each name with its sort.
     seen: RefCell<HashSet<u64, foldhash::fast::RandomState>>,
-    unjudged: RefCell<Vec<(Sort, String)>>,
+    unchecked: RefCell<Vec<(Sort, String)>>,
 }
 
 impl Typos {
@@ -40,15 +42,16 @@ impl Typos {
         }
         let mut seen = self.seen.borrow_mut();
         if seen.len() <= limits::UNKNOWN_NAMES && seen.insert(HASHER.hash_one((sort, name))) {
-            self.unjudged.borrow_mut().push((sort, name.to_owned()));
+            self.unchecked.borrow_mut().push((sort, name.to_owned()));
         }
     }
 
     /// A message for each name that is new since the last call, and that looks like a typo.
-    pub(super) fn take(&mut self, program: &Program) -> Vec<String> {
-        let unjudged = self.unjudged.take();
-        let mut messages: Vec<_> = unjudged.iter().filter_map(|(sort, name)| judge(*sort, name, program)).collect();
-        if !unjudged.is_empty() && self.seen.get_mut().len() > limits::UNKNOWN_NAMES {
+    pub(crate) fn take(&mut self, program: &Program) -> Vec<String> {
+        let unchecked = self.unchecked.take();
+        let mut messages: Vec<_> =
+            unchecked.iter().filter_map(|(sort, name)| typo_message(*sort, name, program)).collect();
+        if !unchecked.is_empty() && self.seen.get_mut().len() > limits::UNKNOWN_NAMES {
             let most = limits::UNKNOWN_NAMES;
             messages.push(format!("the game has used over {most} names that no rule knows, and no more are checked"));
         }
@@ -56,7 +59,7 @@ impl Typos {
     }
 }
 
-fn judge(sort: Sort, text: &str, program: &Program) -> Option<String> {
+fn typo_message(sort: Sort, text: &str, program: &Program) -> Option<String> {
     let (name, lexicon) = (Name::from(text), &program.lexicon);
     let (cause, known): (_, Vec<&Name>) = match sort {
         Sort::Key(keys) => {

@@ -6,21 +6,17 @@ use quipwright_lang::{Location, limits};
 use quipwright_program::mind::Part;
 use smallvec::SmallVec;
 
-use super::journal::{Entry, Verb};
-use super::thinker::Thinker;
+use super::agent::Agent;
+use super::journal::{JournalEntry, Verb};
 use crate::world::World;
-use crate::world::asked::ResolvedQuery;
-use crate::world::situation::EvalContext;
-use crate::world::state::{Whose, Write, by_ref};
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::state::{FactOwner, Write, by_ref};
 
 impl<'a> EvalContext<'a> {
     /// What a hidden fact is from the viewpoint. `None` if the truth holds: it is no hidden fact, or is the believer's own.
     #[inline]
-    pub(in crate::world) fn belief_in(
-        &self,
-        declaration: &Declaration,
-        location: &Location<'_>,
-    ) -> Option<Option<ValueRef<'a>>> {
+    pub(crate) fn belief_in(&self, declaration: &Declaration, location: &Location<'_>) -> Option<Option<ValueRef<'a>>> {
         if self.viewpoint.is_empty() || declaration.believed.is_none() {
             return None;
         }
@@ -43,31 +39,33 @@ impl<'a> EvalContext<'a> {
     }
 }
 
-/// The hidden facts that come with an event. A bare one is the doer's.
-pub(super) fn disclosures(asked: &ResolvedQuery, situation: &EvalContext<'_>) -> Vec<Write> {
-    let is_hidden = |fact: &&Write| situation.program.vocabulary.is_hidden(&fact.name);
+/// The hidden facts that come with an event. A fact with no owner in front, such as `stole=true`, is about the
+/// character who did it.
+pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> Vec<Write> {
+    let is_hidden = |fact: &&Write| context.program.vocabulary.is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
-        Whose::Speaker => Some(Write { whose: Whose::Character(asked.from.clone()?), ..fact.clone() }),
+        FactOwner::Speaker => Some(Write { whose: FactOwner::Character(query.from.clone()?), ..fact.clone() }),
         _ => Some(fact.clone()),
     };
-    asked.facts.iter().filter(is_hidden).filter_map(owned).collect()
+    query.facts.iter().filter(is_hidden).filter_map(owned).collect()
 }
 
 /// The write by which `believer` comes to believe a fact.
-fn belief_of(fact: &Write, believer: &Name, situation: &EvalContext<'_>) -> Option<Write> {
-    let name = situation.program.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
+fn belief_of(fact: &Write, believer: &Name, context: &EvalContext<'_>) -> Option<Write> {
+    let name = context.program.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
     let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
     Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
 }
 
-impl Thinker<'_> {
-    /// Seeing is believing. What is said is believed if the speaker is trusted, and the speaker is not moved by it.
-    pub(super) fn take_in(&mut self, facts: &[Write], asked: &ResolvedQuery, is_spoken: bool) {
+impl Agent<'_> {
+    /// Believes what is seen. What is said is believed only if the speaker is trusted, and never changes the speaker's
+    /// own beliefs.
+    pub(super) fn update_beliefs(&mut self, facts: &[Write], query: &ResolvedQuery, is_spoken: bool) {
         let Some(me) = self.who.clone().filter(|_| !facts.is_empty() && !self.is_off(Part::Beliefs)) else { return };
-        if is_spoken && asked.from.as_ref() == Some(&me) {
+        if is_spoken && query.from.as_ref() == Some(&me) {
             return;
         }
-        let (news, is_trusted) = self.consider(&ResolvedQuery::by(Some(me.clone())), |now| {
+        let (news, is_trusted) = self.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
             let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
             let news: Vec<_> = others
                 .filter_map(|fact| belief_of(fact, &me, now))
@@ -76,11 +74,11 @@ impl Thinker<'_> {
                 })
                 .collect();
             let is_trusted = |from: &Name| now.flag(&self.minds.terms.trusts, &[ValueRef::Text(from)]);
-            (news, !is_spoken || asked.from.as_ref().is_none_or(is_trusted))
+            (news, !is_spoken || query.from.as_ref().is_none_or(is_trusted))
         });
         if !is_trusted {
             for told in news {
-                self.record(None, Entry::new(Verb::Distrusted, &told.name, told.args));
+                self.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args));
             }
             return;
         }
@@ -96,11 +94,11 @@ impl World {
         let program = &*self.rulebook.program;
         let Some(minds) = &program.minds else { return };
         for me in present {
-            let asked = ResolvedQuery::by(Some(me.clone()));
-            let situation = EvalContext::new(program, &self.state, &asked);
-            let depth = situation.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
+            let query = ResolvedQuery::by(Some(me.clone()));
+            let context = EvalContext::new(program, &self.state, &query);
+            let depth = context.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
             let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
-            for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !situation.is_off(Part::Beliefs)) {
+            for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !context.is_off(Part::Beliefs)) {
                 const WORK_OF_A_BELIEF: usize = 8;
                 if let Err(cause) = self.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
                     let count = present.len();
@@ -112,7 +110,7 @@ impl World {
                     present
                         .iter()
                         .filter(|other| Some(*other) != fact.whose.name())
-                        .filter_map(|other| belief_of(fact, other, &situation))
+                        .filter_map(|other| belief_of(fact, other, &context))
                         .collect::<Vec<_>>()
                 };
                 layer = layer.iter().flat_map(theirs).collect();
@@ -120,10 +118,10 @@ impl World {
                     layer
                         .iter()
                         .filter(|fact| fact.whose.name() != Some(me))
-                        .filter_map(|fact| belief_of(fact, me, &situation)),
+                        .filter_map(|fact| belief_of(fact, me, &context)),
                 );
             }
-            drop(situation);
+            drop(context);
             beliefs.iter().for_each(|belief| self.state.write(program, belief));
         }
     }

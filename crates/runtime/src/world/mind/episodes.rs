@@ -5,24 +5,26 @@ use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_result, decim
 use quipwright_program::Program;
 use quipwright_program::mind::EmotionId;
 
-use super::{Cause, Entry, Mind, Verb, make_room};
-use crate::world::asked::ResolvedQuery;
-use crate::world::situation::EvalContext;
+use super::journal::{Cause, JournalEntry, Verb};
+use super::{Mind, reserve_one};
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::{State, Write};
 
 /// Below this, an episode has faded.
 pub(super) const FAINTEST: f64 = 0.01;
 
+/// One occurrence of an emotion. Its strength fades from `peak` toward `floor`.
 #[derive(Clone)]
-pub(in crate::world) struct Episode {
-    pub(in crate::world) emotion: EmotionId,
+pub(crate) struct Episode {
+    pub(crate) emotion: EmotionId,
     /// Its intensity at `since`, when it was felt or last recalled.
-    pub(in crate::world) peak: f64,
-    pub(in crate::world) since: Nanos,
+    pub(crate) peak: f64,
+    pub(crate) since: Nanos,
     /// Above zero for a trauma.
-    pub(in crate::world) floor: f64,
+    pub(crate) floor: f64,
     /// Why it was felt, toward whom, and how strongly at first.
-    pub(in crate::world) entry: Entry,
+    pub(crate) entry: JournalEntry,
 }
 
 impl Episode {
@@ -64,47 +66,47 @@ impl<'a> EvalContext<'a> {
     }
 
     /// `None` while none of it is felt.
-    pub(in crate::world) fn emotion(&self, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> Option<f64> {
+    pub(crate) fn emotion(&self, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> Option<f64> {
         let most = self.program.minds.as_ref()?.emotion(emotion).most;
         Some(self.total(emotion, toward).min(most)).filter(|total| *total > 0.0)
     }
 
-    pub(in crate::world) fn emotions_felt(&self) -> impl Iterator<Item = (&'a Name, Option<&'a Value>)> {
+    pub(crate) fn emotions_felt(&self) -> impl Iterator<Item = (&'a Name, Option<&'a Value>)> {
         self.episodes().iter().map(|episode| (&episode.entry.subject, episode.toward()))
     }
 }
 
 impl State {
-    pub(in crate::world) fn mind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Mind> {
+    pub(crate) fn mind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Mind> {
         self.cast.get(program, who)?.mind.as_deref()
     }
 
-    pub(in crate::world) fn mind_mut(&mut self, program: &Program, who: Option<&Name>) -> &mut Mind {
+    pub(crate) fn mind_mut(&mut self, program: &Program, who: Option<&Name>) -> &mut Mind {
         self.cast.get_or_add(program, who).mind.get_or_insert_default()
     }
 
     /// Takes the place of the faintest episode, if that has faded or there is no more room.
     pub(super) fn add_episode(&mut self, program: &Program, who: Option<&Name>, episode: Episode) {
-        let asked = ResolvedQuery::by(who.cloned());
-        let situation = EvalContext::new(program, self, &asked);
-        let strengths = situation.episodes().iter().map(|old| (old.floor > 0.0, situation.strength(old)));
+        let query = ResolvedQuery::by(who.cloned());
+        let context = EvalContext::new(program, self, &query);
+        let strengths = context.episodes().iter().map(|old| (old.floor > 0.0, context.strength(old)));
         let faintest =
             strengths.enumerate().min_by(|(_, left), (_, right)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
-        let setting = program.minds.as_ref().and_then(|minds| situation.number(&minds.terms.most_episodes, &[]));
+        let setting = program.minds.as_ref().and_then(|minds| context.number(&minds.terms.most_episodes, &[]));
         let most = setting.map_or(usize::MAX, |most| most as usize);
-        drop(situation);
+        drop(context);
         let episodes = &mut self.mind_mut(program, who).episodes;
         match faintest {
             Some((at, (_, strength))) if strength == 0.0 || episodes.len() >= most => episodes[at] = episode,
             _ => {
-                make_room(episodes);
+                reserve_one(episodes);
                 episodes.push(episode)
             }
         }
     }
 
     /// Raising an emotion adds an episode for the difference. Lowering it scales them all, traumas too.
-    pub(in crate::world) fn set_emotion(&mut self, program: &Program, emotion: EmotionId, write: &Write) {
+    pub(crate) fn set_emotion(&mut self, program: &Program, emotion: EmotionId, write: &Write) {
         let (who, toward) = (write.whose.name(), write.args.first().map(Value::by_ref));
         let wanted = write.value.as_ref().and_then(Value::as_number).unwrap_or(0.0);
         let total = EvalContext::new(program, self, &ResolvedQuery::by(who.cloned())).total(emotion, toward);
@@ -113,7 +115,10 @@ impl State {
         let wanted = if is_at_most { wanted.max(total) } else { wanted };
         if wanted - total >= FAINTEST && !self.cast.is_removed(program, who) {
             let cause = Cause { time: self.now, ..Cause::default() };
-            let entry = Entry { cause, ..Entry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };
+            let entry = JournalEntry {
+                cause,
+                ..JournalEntry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[])
+            };
             self.add_episode(
                 program,
                 who,

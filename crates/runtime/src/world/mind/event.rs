@@ -6,15 +6,18 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_program::mind::{Part, Topic};
 
+use super::agent::{EventContext, InheritedEffects};
 use super::beliefs::disclosures;
-use super::thinker::{Inherited, Occasion};
-use super::{Act, Entry, Verb};
-use crate::world::asked::ResolvedQuery;
-use crate::world::perform::Changes;
-use crate::world::situation::EvalContext;
+use super::effects::Act;
+use super::journal::{JournalEntry, Verb};
+use crate::world::World;
+use crate::world::dialogue::Speech;
+use crate::world::dialogue::turn::Changes;
+use crate::world::eval::EvalContext;
+use crate::world::query::Query;
+use crate::world::query::args::{FactArg, NameArg, ValueArg, check_character_name};
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::Write;
-use crate::world::talk::Speech;
-use crate::world::{FactArg, NameArg, Query, ValueArg, World};
 
 /// Something that happened, for characters to have feelings about.
 ///
@@ -78,6 +81,7 @@ impl<'a> Event<'a> {
     }
 }
 
+/// A character's part in an event.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Doer,
@@ -87,8 +91,8 @@ enum Role {
     Bystander,
 }
 
-/// What is the same about an event for all who perceive it.
-struct News {
+/// What is the same about an event for everyone who perceives it.
+struct EventInfo {
     topic: Topic,
     disclosed: Vec<Write>,
     /// The action that it is a doing of.
@@ -103,14 +107,14 @@ struct News {
 
 /// Why an event set off no feelings or norms in a character.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Missed {
+enum MissReason {
     Absent,
     Unseen,
     Ignored,
     Expected,
 }
 
-impl Missed {
+impl MissReason {
     fn describe(self, event: &Name) -> String {
         match self {
             Self::Absent => format!("missed `{event}`: it is absent, or its mind is off"),
@@ -125,40 +129,40 @@ impl World {
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what
     /// they say and do about it comes from the next [`tick`](Self::tick).
     pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {
-        self.as_one_call(|world| world.spread(event.borrow()))
+        self.as_one_call(|world| world.raise_event(event.borrow()))
     }
 
-    fn spread(&mut self, event: &Event<'_>) -> Result<(), Error> {
+    fn raise_event(&mut self, event: &Event<'_>) -> Result<(), Error> {
         let program = &*self.rulebook.program;
-        let asked = ResolvedQuery::new(&event.query, program, &self.state)?;
-        let on = asked.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
-        if asked.who.is_some() {
+        let query = ResolvedQuery::new(&event.query, program, &self.state)?;
+        let on = query.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
+        if query.who.is_some() {
             return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
         }
-        asked.from.iter().try_for_each(crate::world::args::check_character_name)?;
+        query.from.iter().try_for_each(check_character_name)?;
         let names =
             |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(program).transpose()).collect();
         let targets: Result<Vec<_>, Error> = names(&event.targets);
         let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
         if let Some(minds) = program.minds.as_ref().filter(|_| targets.is_empty()) {
-            let among_facts = asked.facts.iter().rfind(|fact| fact.name == minds.terms.to);
+            let among_facts = query.facts.iter().rfind(|fact| fact.name == minds.terms.to);
             targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
         }
-        let (conversation, from) = (self.conversation_for(asked.from.as_ref()), asked.from.clone());
-        if !self.broadcast(asked, &targets, witnesses, conversation, 0) {
+        let (conversation, from) = (self.conversation_for(query.from.as_ref()), query.from.clone());
+        if !self.broadcast(query, &targets, witnesses, conversation, 0) {
             self.notes.remark(format_args!(
                 "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
             ));
         }
         self.aftermath(Some(&on), from.as_ref(), conversation, 0);
-        self.state.talk.settle(conversation, self.state.now);
+        self.state.talk.reschedule(conversation, self.state.now);
         Ok(())
     }
 
     /// A character's own act is an event like any other.
     pub(super) fn perform(&mut self, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
-        let asked = ResolvedQuery { on: Some(on.clone()), from: from.clone(), facts, ..ResolvedQuery::by(None) };
-        self.broadcast(asked, to.as_slice(), None, conversation, lasts);
+        let query = ResolvedQuery { on: Some(on.clone()), from: from.clone(), facts, ..ResolvedQuery::by(None) };
+        self.broadcast(query, to.as_slice(), None, conversation, lasts);
         self.aftermath(Some(&on), from.as_ref(), conversation, lasts);
     }
 
@@ -166,21 +170,21 @@ impl World {
     /// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
     pub(super) fn broadcast(
         &mut self,
-        mut asked: ResolvedQuery,
+        mut query: ResolvedQuery,
         targets: &[Name],
         witnesses: Option<Vec<Name>>,
         conversation: u64,
         lasts: Nanos,
     ) -> bool {
         let program = &*self.rulebook.program;
-        let (Some(minds), Some(on)) = (&program.minds, asked.on.clone()) else { return false };
+        let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
         let topic = Topic::new(on, &program.vocabulary.names);
-        let (terms, doer) = (&minds.terms, asked.from.as_ref());
+        let (terms, doer) = (&minds.terms, query.from.as_ref());
         let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
         let witnesses = witnesses.unwrap_or_else(|| self.state.cast.listeners(program, doer));
         // What is said to someone who cannot hear it does not reach them.
         let is_spoken =
-            asked.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
+            query.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
         let reached =
             targets.iter().filter(|target| !is_spoken || self.state.cast.can_hear(program, Some(target), doer));
         let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
@@ -189,44 +193,45 @@ impl World {
         let doer = doer.map(|doer| (doer.clone(), Role::Doer));
         let targeted =
             |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
-        asked.facts.extend(targets.iter().map(targeted));
+        query.facts.extend(targets.iter().map(targeted));
         if targets.len() > 1 {
-            asked.facts.push(Write::passed(&terms.has_more_targets, Some(Value::Flag(true))));
+            query.facts.push(Write::passed(&terms.has_more_targets, Some(Value::Flag(true))));
         }
-        let own = asked.facts.len();
-        asked.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
+        let own = query.facts.len();
+        query.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
 
-        let disclosed = disclosures(&asked, &EvalContext::new(program, &self.state, &asked));
-        let is_valued = asked.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
+        let disclosed = disclosures(&query, &EvalContext::new(program, &self.state, &query));
+        let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
         let action = minds.agency.action_for(&topic);
         let mut matters = topic.is_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
-        let news = News { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
+        let info =
+            EventInfo { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
         let mut present = Vec::new();
-        let occasion = self.occasion(conversation, lasts);
+        let event_context = self.event_context(conversation, lasts);
         for (who, role) in doer.into_iter().chain(audience) {
             self.state.budget.count(1);
             if self.state.budget.is_overdrawn() {
                 break;
             }
-            asked.facts[own].value =
+            query.facts[own].value =
                 if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
-            asked.who = Some(who);
-            let perceived = self.perceive(&news, &mut asked, role, occasion);
-            if matches!(perceived, Ok(()) | Err(Missed::Expected)) && !news.disclosed.is_empty() {
+            query.who = Some(who);
+            let perceived = self.perceive(&info, &mut query, role, event_context);
+            if matches!(perceived, Ok(()) | Err(MissReason::Expected)) && !info.disclosed.is_empty() {
                 // Only a doer who is also a target comes twice.
-                present.extend(asked.who.clone().filter(|who| present.first() != Some(who)));
+                present.extend(query.who.clone().filter(|who| present.first() != Some(who)));
             }
             if let Err(missed) = perceived {
-                matters |= missed == Missed::Expected;
-                let watches = self.watch.iter_mut().zip(&asked.who);
+                matters |= missed == MissReason::Expected;
+                let watches = self.watch.iter_mut().zip(&query.who);
                 watches
-                    .for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&news.topic.name))));
+                    .for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&info.topic.name))));
             }
         }
-        self.share_knowledge(&news.disclosed, &present);
+        self.share_knowledge(&info.disclosed, &present);
         let program = &*self.rulebook.program;
-        if let Some(minds) = program.minds.as_ref().filter(|_| news.action.is_some()) {
-            self.state.add_to_history(program, &minds.terms, &asked, targets.first());
+        if let Some(minds) = program.minds.as_ref().filter(|_| info.action.is_some()) {
+            self.state.add_to_history(program, &minds.terms, &query, targets.first());
         }
         matters
     }
@@ -234,49 +239,49 @@ impl World {
     /// The last of the event's facts is `as`, which is filled in here.
     fn perceive(
         &mut self,
-        news: &News,
-        asked: &mut ResolvedQuery,
+        info: &EventInfo,
+        query: &mut ResolvedQuery,
         role: Role,
-        occasion: Occasion,
-    ) -> Result<(), Missed> {
-        let topic = &news.topic;
-        let mut thinker = self.thinker(asked, occasion).ok_or(Missed::Absent)?;
-        let terms = &thinker.minds.terms;
-        let may_meet = role == Role::Target || (news.is_for_all && role != Role::Doer);
-        if !may_meet && !news.matters {
+        event_context: EventContext,
+    ) -> Result<(), MissReason> {
+        let topic = &info.topic;
+        let mut agent = self.agent(query, event_context).ok_or(MissReason::Absent)?;
+        let terms = &agent.minds.terms;
+        let may_meet = role == Role::Target || (info.is_for_all && role != Role::Doer);
+        if !may_meet && !info.matters {
             return Ok(());
         }
         let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
-        asked.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
-        (asked.luck, asked.draws, asked.is_chancy) = (thinker.occasion.luck, thinker.occasion.luck, true);
+        query.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
+        (query.rng, query.draw_rng, query.uses_chance) = (agent.event_context.rng, agent.event_context.rng, true);
         let has_senses =
-            !thinker.is_off(Part::Perception) && thinker.program.vocabulary.declaration(&terms.perceives).is_some();
-        if role == Role::Bystander && has_senses && !thinker.consider(asked, |now| now.flag(&terms.perceives, &[])) {
-            return Err(Missed::Unseen);
+            !agent.is_off(Part::Perception) && agent.program.vocabulary.declaration(&terms.perceives).is_some();
+        if role == Role::Bystander && has_senses && !agent.read_facts(query, |now| now.flag(&terms.perceives, &[])) {
+            return Err(MissReason::Unseen);
         }
         let is_ignored = |name: &&Name| {
-            role != Role::Doer && thinker.consider(asked, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
+            role != Role::Doer && agent.read_facts(query, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
         };
-        if let Some(ignored) = asked.from.iter().chain(topic.names()).find(is_ignored) {
-            thinker.record(None, Entry::new(Verb::Ignored, ignored, []));
-            return Err(Missed::Ignored);
+        if let Some(ignored) = query.from.iter().chain(topic.names()).find(is_ignored) {
+            agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
+            return Err(MissReason::Ignored);
         }
-        let was_expected = may_meet && thinker.meet(topic, asked);
+        let was_expected = may_meet && agent.meet_expectations(topic, query);
         if !was_expected {
-            let reward = news.is_valued.then(|| thinker.reward_from(asked)).flatten();
-            thinker.react_with(topic, asked, Inherited::default(), reward);
+            let reward = info.is_valued.then(|| agent.reward_from(query)).flatten();
+            agent.react_with(topic, query, InheritedEffects::default(), reward);
         }
-        thinker.take_in(&news.disclosed, asked, news.is_spoken);
-        news.action.into_iter().for_each(|action| thinker.size_up(action, asked));
-        thinker.commit_to_memory(asked);
-        thinker.choose();
-        thinker.attend_to_occasion();
-        if was_expected { Err(Missed::Expected) } else { Ok(()) }
+        agent.update_beliefs(&info.disclosed, query, info.is_spoken);
+        info.action.into_iter().for_each(|action| agent.update_profile(action, query));
+        agent.remember_event(query);
+        agent.choose();
+        agent.review_after_event();
+        if was_expected { Err(MissReason::Expected) } else { Ok(()) }
     }
 
-    /// Follows up the changes that a line has just made: what its speaker feels, and the events that saying it is.
+    /// Applies what a line does to minds: its speaker's emotions, and the events that saying it raises.
     #[inline]
-    pub(in crate::world) fn take_to_heart(
+    pub(crate) fn apply_mind_effects(
         &mut self,
         conversation: u64,
         speech: &Speech,
@@ -284,26 +289,26 @@ impl World {
         lasts: Nanos,
     ) {
         if self.rulebook.program.minds.is_some() {
-            self.stir_minds(conversation, speech, changes, lasts);
+            self.update_minds(conversation, speech, changes, lasts);
         }
     }
 
-    fn stir_minds(&mut self, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
-        let unused = Occasion { conversation, lasts, luck: speech.asked.luck };
-        if let Some(mut thinker) = self.thinker(&speech.asked, unused) {
-            thinker.record_writes(Some(speech.rule), &changes.writes);
+    fn update_minds(&mut self, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
+        let unused = EventContext { conversation, lasts, rng: speech.query.rng };
+        if let Some(mut agent) = self.agent(&speech.query, unused) {
+            agent.record_writes(Some(speech.rule), &changes.writes);
         }
-        for impacts in changes.impacts.chunk_by(|left, right| left.who == right.who) {
-            let asked = ResolvedQuery { who: impacts[0].who.clone(), ..speech.asked.clone() };
-            let occasion = self.occasion(conversation, lasts);
-            if let Some(mut thinker) = self.thinker(&asked, occasion) {
-                thinker.absorb(impacts, &asked, Inherited::default());
-                thinker.commit_to_memory(&asked);
-                thinker.choose();
+        for mind_effects in changes.mind_effects.chunk_by(|left, right| left.who == right.who) {
+            let query = ResolvedQuery { who: mind_effects[0].who.clone(), ..speech.query.clone() };
+            let event_context = self.event_context(conversation, lasts);
+            if let Some(mut agent) = self.agent(&query, event_context) {
+                agent.apply_effects(mind_effects, &query, InheritedEffects::default());
+                agent.remember_event(&query);
+                agent.choose();
             }
         }
-        if !changes.writes.is_empty() || !self.state.shaken.is_empty() {
-            self.aftermath(speech.asked.on.as_ref(), speech.asked.who.as_ref(), conversation, lasts);
+        if !changes.writes.is_empty() || !self.state.resource_undo_log.is_empty() {
+            self.aftermath(speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
         }
         changes.acts.drain(..).for_each(|act| self.perform(act, conversation, lasts));
     }

@@ -5,28 +5,30 @@ use quipwright_lang::key_of;
 use quipwright_program::mind::{Part, Prospect, Topic};
 use quipwright_program::{Program, Rule};
 
-use super::thinker::{Inherited, Thinker};
-use super::{Entry, Mind, Utility, Verb};
+use super::Mind;
+use super::agent::{Agent, InheritedEffects};
+use super::effects::Utility;
+use super::journal::{JournalEntry, Verb};
 use crate::world::World;
-use crate::world::asked::ResolvedQuery;
-use crate::world::situation::EvalContext;
+use crate::world::dialogue::{Origin, PendingFollowUp};
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::{State, Write, by_ref};
-use crate::world::talk::{Origin, Pending};
 
-/// One way in which a group can be met.
+/// One event that would meet an open expectation. Those of one kind and one character form a group.
 #[derive(Clone)]
-pub(in crate::world) struct Expected {
-    pub(in crate::world) event: Topic,
+pub(crate) struct Expectation {
+    pub(crate) event: Topic,
     /// Who is to do it, which may be `anyone`.
-    pub(in crate::world) of: Name,
-    pub(in crate::world) until: Nanos,
+    pub(crate) of: Name,
+    pub(crate) until: Nanos,
     /// While the character is saying a line that only the game can end, how long it will wait after that.
-    pub(in crate::world) after_line: Option<Nanos>,
-    pub(in crate::world) utility: Utility,
-    pub(in crate::world) rule: Option<u32>,
+    pub(crate) after_line: Option<Nanos>,
+    pub(crate) utility: Utility,
+    pub(crate) rule: Option<u32>,
 }
 
-impl Expected {
+impl Expectation {
     fn is_in(&self, group: &Write) -> bool {
         group.args.iter().map(Value::as_name).eq([Some(&self.event.kind), Some(&self.of)])
     }
@@ -39,19 +41,14 @@ impl Expected {
 }
 
 impl State {
-    pub(in crate::world) fn expects_option(
-        &self,
-        program: &Program,
-        who: Option<&Name>,
-        args: &[ValueRef<'_>],
-    ) -> bool {
-        let is_open = |member: &Expected| member.until >= self.now || member.after_line.is_some();
+    pub(crate) fn expects_option(&self, program: &Program, who: Option<&Name>, args: &[ValueRef<'_>]) -> bool {
+        let is_open = |member: &Expectation| member.until >= self.now || member.after_line.is_some();
         let mut members = self.mind_of(program, who).into_iter().flat_map(|mind| &mind.expected);
         members.any(|member| member.is_named_by(args) && is_open(member))
     }
 
     /// Drops a whole group, or one option of it. The group closes with its last option.
-    pub(in crate::world) fn give_up_expecting(&mut self, program: &Program, unset: &Write) {
+    pub(crate) fn cancel_expectation(&mut self, program: &Program, unset: &Write) {
         self.take_expected(program, unset);
         let (who, args) = (unset.whose.name(), by_ref(&unset.args));
         let place = |mind: &Mind| mind.expected.iter().position(|member| member.is_named_by(&args));
@@ -65,7 +62,7 @@ impl State {
         }
     }
 
-    fn take_expected(&mut self, program: &Program, group: &Write) -> Vec<Expected> {
+    fn take_expected(&mut self, program: &Program, group: &Write) -> Vec<Expectation> {
         match self.mind_of(program, group.whose.name()) {
             Some(_) => self
                 .mind_mut(program, group.whose.name())
@@ -77,7 +74,7 @@ impl State {
     }
 }
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// The write that closes a group.
     fn group(&self, kind: &Name, of: &Name) -> Write {
         Write::lasting(self.who.as_ref(), &self.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
@@ -86,17 +83,17 @@ impl Thinker<'_> {
     /// With no `of`, it is expected of each target, or if the event has none, of anyone.
     pub(super) fn plan_expectation(
         &self,
-        situation: &EvalContext<'_>,
+        context: &EvalContext<'_>,
         prospect: &Prospect,
         rule: &Rule,
-        planned: &mut Vec<Expected>,
+        planned: &mut Vec<Expectation>,
     ) -> Result<(), String> {
-        let Some(utility) = situation.utility(prospect)? else { return Ok(()) };
+        let Some(utility) = context.utility(prospect)? else { return Ok(()) };
         let terms = &self.minds.terms;
-        let targets = situation.asked.facts.iter().filter(|fact| fact.name == terms.targeted);
+        let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
         let mut others: Vec<_> = match &prospect.other {
             Some(other) => vec![
-                situation
+                context
                     .named(Some(other))
                     .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
             ],
@@ -104,9 +101,9 @@ impl Thinker<'_> {
         };
         others.extend(others.is_empty().then(|| terms.anyone.clone()));
         let until =
-            self.state.now.saturating_add(self.occasion.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
-        let after_line = (self.state.waits_for_finished && self.occasion.lasts > 0).then_some(prospect.time);
-        let member = |of| Expected {
+            self.state.now.saturating_add(self.event_context.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+        let after_line = (self.state.waits_for_finished && self.event_context.lasts > 0).then_some(prospect.time);
+        let member = |of| Expectation {
             after_line,
             event: prospect.event.clone(),
             of,
@@ -118,13 +115,13 @@ impl Thinker<'_> {
         Ok(())
     }
 
-    pub(super) fn open(&mut self, member: Expected) {
+    pub(super) fn open(&mut self, member: Expectation) {
         let group = self.group(&member.event.kind, &member.of);
         let expires = self.state.expiry_of(self.program, &group).unwrap_or(0).max(member.until);
         self.state.write(self.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
         let (worth, [emotional, social]) = self.weigh(&member.utility, Some(&member.of));
         let seconds = to_seconds(member.until - self.state.now);
-        let entry = Entry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
+        let entry = JournalEntry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
         self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
         let expected = &mut self.state.mind_mut(self.program, self.who.as_ref()).expected;
         expected.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
@@ -132,9 +129,9 @@ impl Thinker<'_> {
     }
 
     /// Closes the groups that the event meets, and says whether there were any.
-    pub(super) fn meet(&mut self, topic: &Topic, asked: &ResolvedQuery) -> bool {
+    pub(super) fn meet_expectations(&mut self, topic: &Topic, query: &ResolvedQuery) -> bool {
         let mut is_met = false;
-        for of in asked.from.iter().chain([&self.minds.terms.anyone]) {
+        for of in query.from.iter().chain([&self.minds.terms.anyone]) {
             if self.is_off(Part::Expectations) {
                 break;
             }
@@ -143,13 +140,13 @@ impl Thinker<'_> {
                 let fact = self.group(option, of);
                 if self.state.expiry_of(self.program, &fact).is_some() {
                     self.state.write(self.program, &fact);
-                    self.conclude(Verb::Met, &topic.name, None, asked);
+                    self.conclude(Verb::Met, &topic.name, None, query);
                     is_met = true;
                 }
             }
             let is_open =
                 |now: &EvalContext<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
-            if !self.consider(asked, is_open) {
+            if !self.read_facts(query, is_open) {
                 continue;
             }
             let group = self.group(&topic.kind, of);
@@ -164,7 +161,7 @@ impl Thinker<'_> {
             // A group that was set as a fact has no members, and anything of its kind meets it.
             if member.is_some() || members().next().is_none() {
                 self.state.write(self.program, &group);
-                self.conclude(Verb::Met, &topic.name, member, asked);
+                self.conclude(Verb::Met, &topic.name, member, query);
                 is_met = true;
             }
         }
@@ -172,26 +169,26 @@ impl Thinker<'_> {
     }
 
     /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
-    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expected>, asked: &ResolvedQuery) {
+    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
         let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
         let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
             (member.event.name, member.utility, member.rule)
         });
-        let (worth, parts) = self.weigh(&utility, asked.from.as_ref());
-        let entry = Entry::new(verb, &event, asked.from.clone().map(Value::Text));
+        let (worth, parts) = self.weigh(&utility, query.from.as_ref());
+        let entry = JournalEntry::new(verb, &event, query.from.clone().map(Value::Text));
         self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
-        self.enjoy(&utility, sign, asked.from.as_ref(), rule);
+        self.feel_utility(&utility, sign, query.from.as_ref(), rule);
         let names = &self.program.vocabulary.names;
         let topic = Topic::new(names.resolve(&format!("{word}.{name}")), names);
-        let facts = asked.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
-        let outcome = self.own_event(Some(&topic.name), asked.from.as_ref(), facts);
-        self.raise(&topic, outcome, rule, Inherited::default());
+        let facts = query.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
+        let outcome = self.own_event(Some(&topic.name), query.from.as_ref(), facts);
+        self.raise(&topic, outcome, rule, InheritedEffects::default());
     }
 }
 
 impl World {
     /// Starts again each deadline that counts from the end of the character's line.
-    pub(in crate::world) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
+    pub(crate) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
         let (program, now) = (&*self.rulebook.program, self.state.now);
         let Some(minds) = program.minds.as_ref().filter(|_| self.state.mind_of(program, who).is_some()) else { return };
         let (expected, mut groups) = (&mut self.state.mind_mut(program, who).expected, Vec::new());
@@ -212,7 +209,7 @@ impl World {
     }
 
     /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
-    fn group_awaiting(&self, reply: &Pending) -> Option<Write> {
+    fn group_awaiting(&self, reply: &PendingFollowUp) -> Option<Write> {
         let program = &*self.rulebook.program;
         let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
         let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
@@ -222,7 +219,7 @@ impl World {
     }
 
     /// A reply that only waits for its turn to speak is not late.
-    pub(in crate::world) fn extend_deadlines_for(&mut self, reply: &Pending, until: Nanos) {
+    pub(crate) fn extend_deadlines_for(&mut self, reply: &PendingFollowUp, until: Nanos) {
         let Some(group) = self.group_awaiting(reply) else { return };
         let (program, now) = (&*self.rulebook.program, self.state.now);
         let mut expires = self.state.expiry_of(program, &group).unwrap_or(0);
@@ -235,14 +232,14 @@ impl World {
     }
 
     /// Nobody is blamed for a reply that never got its turn.
-    pub(in crate::world) fn stop_expecting(&mut self, reply: &Pending) {
+    pub(crate) fn stop_expecting(&mut self, reply: &PendingFollowUp) {
         if let Some(group) = self.group_awaiting(reply) {
             self.state.write(&self.rulebook.program, &group);
         }
     }
 
     /// The last deadline of a group has come.
-    pub(in crate::world) fn lapse(&mut self, group: &Write) {
+    pub(crate) fn expire_expectation(&mut self, group: &Write) {
         let member = self.state.cast.get(&self.rulebook.program, group.whose.name());
         let who = member.and_then(|member| member.name.clone());
         if self.is_awaiting_finished(who.as_ref()) {
@@ -260,19 +257,18 @@ impl World {
                 .notes
                 .remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
         }
-        let mut asked = ResolvedQuery::by(who);
-        asked.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
-        asked.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
-        let occasion = self.occasion(self.state.talk.next_number(), 0);
-        if let Some(mut thinker) = self.thinker(&asked, occasion).filter(|thinker| !thinker.is_off(Part::Expectations))
-        {
+        let mut query = ResolvedQuery::by(who);
+        query.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
+        query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
+        let event_context = self.event_context(self.state.talk.next_number(), 0);
+        if let Some(mut agent) = self.agent(&query, event_context).filter(|agent| !agent.is_off(Part::Expectations)) {
             let weighed =
-                members.into_iter().map(|member| (thinker.weigh(&member.utility, asked.from.as_ref()).0, member));
+                members.into_iter().map(|member| (agent.weigh(&member.utility, query.from.as_ref()).0, member));
             let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
-            thinker.conclude(Verb::Unmet, kind, least, &asked);
-            thinker.commit_to_memory(&asked);
-            thinker.choose();
+            agent.conclude(Verb::Unmet, kind, least, &query);
+            agent.remember_event(&query);
+            agent.choose();
         }
-        self.state.talk.settle(occasion.conversation, self.state.now);
+        self.state.talk.reschedule(event_context.conversation, self.state.now);
     }
 }

@@ -5,81 +5,90 @@ use quipwright_lang::facts::{Name, Purpose, Value, ValueRef, decimal_sum};
 use quipwright_program::mind::{EmotionId, Part, Topic};
 use smallvec::SmallVec;
 
-use super::episodes::FAINTEST;
-use super::thinker::{Inherited, Thinker};
-use super::{Entry, Episode, Impact, Utility, Verb};
-use crate::world::asked::ResolvedQuery;
-use crate::world::situation::EvalContext;
+use super::agent::{Agent, InheritedEffects};
+use super::effects::{MindEffect, Utility};
+use super::episodes::{Episode, FAINTEST};
+use super::journal::{JournalEntry, Verb};
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::Write;
 
 /// An episode that is about to begin, unless it is too faint.
-struct Stir {
+struct NewEpisode {
     rule: Option<u32>,
     emotion: EmotionId,
     intensity: f64,
     trauma: f64,
-    entry: Entry,
+    entry: JournalEntry,
 }
 
 /// An emotion that was felt, how strongly, toward whom, and by which rule.
 type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<u32>); 2]>;
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// Every intensity is worked out before any mood moves, so the order of rules does not matter.
-    pub(super) fn absorb(&mut self, impacts: &[Impact], asked: &ResolvedQuery, inherited: Inherited) {
-        let mut stirs = SmallVec::<[Stir; 2]>::new();
+    pub(super) fn apply_effects(
+        &mut self,
+        mind_effects: &[MindEffect],
+        query: &ResolvedQuery,
+        inherited: InheritedEffects,
+    ) {
+        let mut new_episodes = SmallVec::<[NewEpisode; 2]>::new();
         let mut felt = Felt::new();
-        for impact in impacts {
-            let counts = !impact.feel.is_empty() || !impact.recall.is_empty() || impact.attitude != 0.0;
+        for effect in mind_effects {
+            let counts = !effect.feel.is_empty() || !effect.recall.is_empty() || effect.attitude != 0.0;
             let novelty =
-                if counts && !impact.ignores_habit && !inherited.ignores_habit { self.novelty(asked) } else { 1.0 };
+                if counts && !effect.ignores_habit && !inherited.ignores_habit { self.novelty(query) } else { 1.0 };
             if !self.is_off(Part::Emotions) {
-                for (emotion, amount) in &impact.feel {
-                    let stir = self.stir(impact, *emotion, *amount, novelty, asked);
-                    stirs.extend(stir.map(|stir| Stir { trauma: stir.trauma.max(inherited.trauma), ..stir }));
+                for (emotion, amount) in &effect.feel {
+                    let new_episode = self.plan_episode(effect, *emotion, *amount, novelty, query);
+                    new_episodes.extend(new_episode.map(|new_episode| NewEpisode {
+                        trauma: new_episode.trauma.max(inherited.trauma),
+                        ..new_episode
+                    }));
                 }
-                impact
+                effect
                     .recall
                     .iter()
-                    .for_each(|(event, share)| self.recall(impact.rule, event, *share, novelty, &mut felt));
+                    .for_each(|(event, share)| self.recall(effect.rule, event, *share, novelty, &mut felt));
             }
-            if let Some(from) = impact.toward.as_ref().or(impact.from.as_ref())
-                && self.move_attitude(from, impact.attitude * novelty)
+            if let Some(from) = effect.toward.as_ref().or(effect.from.as_ref())
+                && self.move_attitude(from, effect.attitude * novelty)
             {
-                let entry = Entry::new(Verb::Moved, &self.minds.terms.attitude, [Value::Text(from.clone())]);
-                self.record(impact.rule, entry.with(impact.attitude * novelty, &[impact.attitude, novelty]));
+                let entry = JournalEntry::new(Verb::Moved, &self.minds.terms.attitude, [Value::Text(from.clone())]);
+                self.record(effect.rule, entry.with(effect.attitude * novelty, &[effect.attitude, novelty]));
             }
         }
-        stirs.into_iter().for_each(|stir| self.begin_episode(stir, &mut felt));
+        new_episodes.into_iter().for_each(|new_episode| self.begin_episode(new_episode, &mut felt));
         for (emotion, intensity, toward, rule) in felt {
-            self.announce(emotion, intensity, toward, rule, asked);
+            self.raise_felt_event(emotion, intensity, toward, rule, query);
         }
-        self.appraise(impacts, asked, inherited);
+        self.appraise(mind_effects, query, inherited);
     }
 
     /// A negative amount feeds the opposite. With none, it soothes the emotion, and nothing begins.
-    fn stir(
+    fn plan_episode(
         &mut self,
-        impact: &Impact,
+        effect: &MindEffect,
         id: EmotionId,
         amount: f64,
         novelty: f64,
-        asked: &ResolvedQuery,
-    ) -> Option<Stir> {
+        query: &ResolvedQuery,
+    ) -> Option<NewEpisode> {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let id = match minds.emotion(id).opposite {
             _ if amount > 0.0 => id,
             _ if amount == 0.0 => return None,
             Some(opposite) => opposite,
             None => {
-                let (name, toward) = (&minds.emotion(id).name, impact.toward.as_ref().map(ValueRef::Text));
+                let (name, toward) = (&minds.emotion(id).name, effect.toward.as_ref().map(ValueRef::Text));
                 self.add(name, toward.as_slice(), amount * novelty);
-                let entry = Entry::new(Verb::Moved, name, toward.map(ValueRef::to_value));
-                self.record(impact.rule, entry.with(amount * novelty, &[amount, novelty]));
+                let entry = JournalEntry::new(Verb::Moved, name, toward.map(ValueRef::to_value));
+                self.record(effect.rule, entry.with(amount * novelty, &[amount, novelty]));
                 return None;
             }
         };
-        self.consider(asked, |now| {
+        self.read_facts(query, |now| {
             let id = felt_as(now, &minds.emotion(id).felt_as).unwrap_or(id);
             let emotion = minds.emotion(id);
             let uptake = now.number(if emotion.is_pleasant { &terms.good_uptake } else { &terms.bad_uptake }, &[]);
@@ -90,16 +99,16 @@ impl Thinker<'_> {
             let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
             let intensity = now.formula_number(&terms.felt_intensity, &numbers)?;
             let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
-            let toward = impact.toward.clone().or_else(|| now.named(emotion.toward.as_ref()));
-            let entry = Entry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
-            Some(Stir { rule: impact.rule, emotion: id, intensity, trauma: impact.trauma, entry })
+            let toward = effect.toward.clone().or_else(|| now.named(emotion.toward.as_ref()));
+            let entry = JournalEntry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
+            Some(NewEpisode { rule: effect.rule, emotion: id, intensity, trauma: effect.trauma, entry })
         })
     }
 
-    fn begin_episode(&mut self, Stir { rule, emotion, intensity, trauma, entry }: Stir, felt: &mut Felt) {
+    fn begin_episode(&mut self, NewEpisode { rule, emotion, intensity, trauma, entry }: NewEpisode, felt: &mut Felt) {
         let other = entry.args.first().and_then(Value::as_name);
         let moved = [!self.is_off(Part::Mood), other.is_some_and(|other| self.can_warm_to(other))];
-        let entry = self.record(rule, Entry { moved, ..entry });
+        let entry = self.record(rule, JournalEntry { moved, ..entry });
         if intensity == 0.0 {
             return;
         }
@@ -152,7 +161,7 @@ impl Thinker<'_> {
     fn recall(&mut self, rule: Option<u32>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
         let names = &self.program.vocabulary.names;
         let is_its = |cause: &Name| Topic::new(cause.clone(), names).names().any(|name| name == event);
-        let renewed: Vec<_> = self.consider(&ResolvedQuery::by(self.who.clone()), |now| {
+        let renewed: Vec<_> = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
             let caused =
                 now.episodes().iter().enumerate().filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
             let renew = |(at, old): (usize, &Episode)| {
@@ -167,20 +176,20 @@ impl Thinker<'_> {
             let episode = &mut self.state.mind_mut(self.program, self.who.as_ref()).episodes[at];
             (episode.peak, episode.since) = (peak, now);
             let (emotion, toward) = (episode.emotion, episode.toward().cloned());
-            let entry = Entry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
+            let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
             self.record(rule, entry.with(peak, &[first, share, novelty]));
             self.feed_moods(emotion, peak - strength);
             felt.push((emotion, peak, toward, rule));
         }
     }
 
-    fn announce(
+    fn raise_felt_event(
         &mut self,
         emotion: EmotionId,
         intensity: f64,
         toward: Option<Value>,
         rule: Option<u32>,
-        asked: &ResolvedQuery,
+        query: &ResolvedQuery,
     ) {
         let (topic, terms) = (&self.minds.emotion(emotion).felt, &self.minds.terms);
         if self.is_answered(topic) && !self.is_off(Part::Tendencies) {
@@ -188,48 +197,48 @@ impl Thinker<'_> {
                 Write::passed(&terms.intensity, Some(Value::Number(intensity))),
                 Write::passed(&terms.toward, toward),
             ];
-            // Habit has had its say in the intensity.
-            self.raise_own(topic, asked.from.as_ref(), facts, rule);
+            // Habituation is already applied.
+            self.raise_own(topic, query.from.as_ref(), facts, rule);
         }
     }
 
     /// Appraisals add up, unless they name different people or things. Each sum is an inner event.
-    fn appraise(&mut self, impacts: &[Impact], asked: &ResolvedQuery, inherited: Inherited) {
-        for impact in impacts {
-            for Write { name, args, value, .. } in &impact.appraisal {
+    fn appraise(&mut self, mind_effects: &[MindEffect], query: &ResolvedQuery, inherited: InheritedEffects) {
+        for effect in mind_effects {
+            for Write { name, args, value, .. } in &effect.appraisal {
                 self.record(
-                    impact.rule,
-                    Entry { value: value.clone(), ..Entry::new(Verb::Appraised, name, args.clone()) },
+                    effect.rule,
+                    JournalEntry { value: value.clone(), ..JournalEntry::new(Verb::Appraised, name, args.clone()) },
                 );
             }
         }
-        for (sum, topic, appraised) in self.appraisals(impacts, asked) {
+        for (sum, topic, appraised) in self.appraisals(mind_effects, query) {
             let ignores_habit = sum.ignores_habit || inherited.ignores_habit;
             self.raise(
                 &topic,
                 appraised,
                 sum.rule,
-                Inherited { trauma: sum.trauma.max(inherited.trauma), ignores_habit },
+                InheritedEffects { trauma: sum.trauma.max(inherited.trauma), ignores_habit },
             );
         }
     }
 
     pub(super) fn appraisals(
         &mut self,
-        impacts: &[Impact],
-        asked: &ResolvedQuery,
-    ) -> Vec<(Impact, Topic, ResolvedQuery)> {
-        let mut sums: Vec<Impact> = Vec::new();
-        for impact in impacts.iter().filter(|impact| !impact.appraisal.is_empty()) {
-            match sums.iter_mut().find(|sum| sum.agrees_with(impact)) {
-                Some(sum) => sum.add_appraisal(impact, &self.program.vocabulary),
-                None => sums.push(impact.clone()),
+        mind_effects: &[MindEffect],
+        query: &ResolvedQuery,
+    ) -> Vec<(MindEffect, Topic, ResolvedQuery)> {
+        let mut sums: Vec<MindEffect> = Vec::new();
+        for effect in mind_effects.iter().filter(|effect| !effect.appraisal.is_empty()) {
+            match sums.iter_mut().find(|sum| sum.agrees_with(effect)) {
+                Some(sum) => sum.add_appraisal(effect, &self.program.vocabulary),
+                None => sums.push(effect.clone()),
             }
         }
         let terms = &self.minds.terms;
-        let event = |mut sum: Impact| {
+        let event = |mut sum: MindEffect| {
             let topic = Topic::new(terms.appraised.clone(), &self.program.vocabulary.names);
-            let facts = asked
+            let facts = query
                 .facts
                 .iter()
                 .filter(|fact| fact.name != terms.part)
@@ -253,33 +262,33 @@ impl Thinker<'_> {
     /// The emotional utility, the social one, and what the two are worth to this character.
     pub(super) fn weigh(&self, utility: &Utility, other: Option<&Name>) -> (f64, [f64; 2]) {
         let parts = [self.balance(&utility.feel), utility.social];
-        let asked = ResolvedQuery { from: other.cloned(), ..ResolvedQuery::by(self.who.clone()) };
-        let worth = self.consider(&asked, |now| now.formula_number(&self.minds.terms.worth, &parts));
+        let query = ResolvedQuery { from: other.cloned(), ..ResolvedQuery::by(self.who.clone()) };
+        let worth = self.read_facts(&query, |now| now.formula_number(&self.minds.terms.worth, &parts));
         (worth.unwrap_or(0.0), parts)
     }
 
     /// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
-    pub(super) fn enjoy(&mut self, utility: &Utility, sign: f64, other: Option<&Name>, rule: Option<u32>) {
+    pub(super) fn feel_utility(&mut self, utility: &Utility, sign: f64, other: Option<&Name>, rule: Option<u32>) {
         let (terms, event) = (&self.minds.terms, self.cause.event.clone());
-        let asked = self.own_event(event.as_ref(), other, Vec::new());
-        let [emotional, social] = self.consider(&asked, |now| {
+        let query = self.own_event(event.as_ref(), other, Vec::new());
+        let [emotional, social] = self.read_facts(&query, |now| {
             [&terms.emotional, &terms.social].map(|side| sign * now.number(side, &[]).unwrap_or(1.0))
         });
         let feel = utility.feel.iter().map(|(emotion, amount)| (*emotion, amount * emotional)).collect();
-        let impact =
-            Impact { rule, feel, attitude: utility.social * social, from: other.cloned(), ..Impact::default() };
-        self.absorb(&[impact], &asked, Inherited::default());
+        let effect =
+            MindEffect { rule, feel, attitude: utility.social * social, from: other.cloned(), ..MindEffect::default() };
+        self.apply_effects(&[effect], &query, InheritedEffects::default());
     }
 }
 
-fn felt_as(situation: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {
-    match situation.program.vocabulary.declaration(situation.read(fact, &[])?.text()?)?.purpose {
+fn felt_as(context: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {
+    match context.program.vocabulary.declaration(context.read(fact, &[])?.text()?)?.purpose {
         Purpose::Emotion(other) => Some(other),
         _ => None,
     }
 }
 
-impl Impact {
+impl MindEffect {
     /// If both give one quantity, they also have to name all the same things.
     fn agrees_with(&self, other: &Self) -> bool {
         let is_text = |fact: &Write| fact.value.as_ref().is_some_and(|value| value.as_name().is_some());

@@ -4,9 +4,10 @@ use quipwright_lang::facts::{Name, Recall, Value, ValueRef, to_seconds};
 use quipwright_program::Program;
 use quipwright_program::mind::Terms;
 
-use super::{Cause, Recollection};
-use crate::world::asked::ResolvedQuery;
-use crate::world::situation::EvalContext;
+use super::journal::Cause;
+use super::memories::EpisodicMemory;
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::State;
 
 impl State {
@@ -22,19 +23,19 @@ impl State {
             .unwrap_or(0.0) as usize;
         let cause = Cause { time: self.now, event: done.on.clone(), from: done.from.clone() };
         let details = Box::from_iter(target.map(|target| (terms.to.clone(), Value::Text(target.clone()))));
-        self.history.push_back(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
+        self.history.push_back(EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 });
         self.history.drain(..self.history.len().saturating_sub(size));
     }
 
     /// `about` is the action or its kind, the doer, the target and the outcome. Any may be `anyone`, or be left off the end.
-    pub(in crate::world) fn look_back(&self, question: Recall, about: &[ValueRef<'_>]) -> Option<f64> {
+    pub(crate) fn look_back(&self, question: Recall, about: &[ValueRef<'_>]) -> Option<f64> {
         let mut wanted = [None; 4];
         for (room, given) in wanted.iter_mut().zip(about) {
             let is_anyone = given.text().is_some_and(|name| name.folded() == "anyone");
             *room = (!is_anyone).then_some(*given);
         }
         let [action, doer, target, outcome] = wanted;
-        let fits = |entry: &&Recollection| {
+        let fits = |entry: &&EpisodicMemory| {
             let ending = || {
                 entry.cause.event.as_ref().and_then(|event| event.folded().rsplit_once('.')).map(|(_, outcome)| outcome)
             };

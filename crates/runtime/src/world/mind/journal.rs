@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Mind;
-use crate::world::situation::EvalContext;
+use crate::world::eval::EvalContext;
 
 /// The event from outside that something goes back to.
 #[derive(Clone, Default, PartialEq)]
@@ -15,7 +15,7 @@ pub(crate) struct Cause {
     pub(crate) from: Option<Name>,
 }
 
-/// Saves hold these by name.
+/// What a journal entry records. Saves hold these by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verb {
@@ -62,8 +62,9 @@ impl Verb {
     }
 }
 
+/// One thing that happened in a mind, with its cause and the numbers behind it.
 #[derive(Clone, PartialEq)]
-pub struct Entry {
+pub struct JournalEntry {
     pub(crate) cause: Cause,
     /// The rule that did it, and the one before that in the chain from the event.
     pub(crate) rule: Option<u32>,
@@ -79,7 +80,7 @@ pub struct Entry {
     pub(crate) moved: [bool; 2],
 }
 
-impl Entry {
+impl JournalEntry {
     pub(crate) fn new(verb: Verb, subject: &Name, args: impl IntoIterator<Item = Value>) -> Self {
         let (cause, subject, args) = (Cause::default(), subject.clone(), args.into_iter().collect());
         Self { cause, rule: None, via: None, verb, subject, args, value: None, numbers: [0.0; 5], moved: [false; 2] }
@@ -94,19 +95,19 @@ impl Entry {
     }
 }
 
-/// What has gone on in every mind since it was last emptied.
+/// What has happened in every mind since a tool last emptied this log.
 #[derive(Clone, Default)]
-pub struct Watch {
+pub struct MindLog {
     pub applied: Vec<u32>,
     /// Influences without which some choice would have gone another way, and rules whose suggestion was taken.
     pub decisive: Vec<u32>,
     /// Who did not take in an event, and why.
     pub missed: Vec<String>,
-    pub entries: Vec<(Option<Name>, Entry)>,
+    pub entries: Vec<(Option<Name>, JournalEntry)>,
 }
 
 impl Mind {
-    pub(in crate::world) fn record(&mut self, entry: Entry, size: usize) {
+    pub(crate) fn record(&mut self, entry: JournalEntry, size: usize) {
         let journal = &mut self.journal;
         journal.drain(..(journal.len() + 1).saturating_sub(size).min(journal.len()));
         if journal.len() < size {
@@ -120,7 +121,7 @@ impl Mind {
 
 impl<'a> EvalContext<'a> {
     /// The speaker's journal, after the causes of any episodes that have outlived it.
-    pub(crate) fn journal(&self) -> Vec<&'a Entry> {
+    pub(crate) fn journal(&self) -> Vec<&'a JournalEntry> {
         let Some(mind) = self.state.mind_of(self.program, self.speaker) else { return Vec::new() };
         let felt = mind.episodes.iter().filter(|episode| self.strength(episode) > 0.0);
         let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));

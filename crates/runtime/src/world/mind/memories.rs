@@ -3,20 +3,22 @@
 use quipwright_lang::facts::{Name, Nanos, Recall, Value, ValueRef, decimal_sum, to_seconds};
 use quipwright_program::mind::Part;
 
-use super::thinker::Thinker;
-use super::{Cause, Mind, make_room};
-use crate::world::asked::ResolvedQuery;
-use crate::world::state::Whose;
+use super::agent::Agent;
+use super::journal::Cause;
+use super::{Mind, reserve_one};
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::state::FactOwner;
 
+/// One remembered event, with what was felt about it.
 #[derive(Clone)]
-pub(in crate::world) struct Recollection {
-    pub(in crate::world) cause: Cause,
+pub(crate) struct EpisodicMemory {
+    pub(crate) cause: Cause,
     /// The event's own facts, `to` among them.
-    pub(in crate::world) details: Box<[(Name, Value)]>,
-    pub(in crate::world) emotion: Option<Name>,
+    pub(crate) details: Box<[(Name, Value)]>,
+    pub(crate) emotion: Option<Name>,
     /// All that was felt: above zero if pleasant.
-    pub(in crate::world) feeling: f64,
-    pub(in crate::world) importance: f64,
+    pub(crate) feeling: f64,
+    pub(crate) importance: f64,
 }
 
 /// What an event has done to a character so far.
@@ -36,7 +38,7 @@ impl Impression {
     }
 }
 
-impl Recollection {
+impl EpisodicMemory {
     /// Whether this is its event, or a kind that its event is of.
     pub(super) fn is_of(&self, name: &Name) -> bool {
         let rest = self.cause.event.as_ref().and_then(|event| event.folded().strip_prefix(name.folded()));
@@ -57,12 +59,7 @@ impl Recollection {
 
 impl Mind {
     /// Answers from the memories that involve all of `about`: from the latest, or from their sum.
-    pub(in crate::world) fn recollect(
-        &self,
-        question: Recall,
-        about: &[ValueRef<'_>],
-        now: Nanos,
-    ) -> Option<ValueRef<'_>> {
+    pub(crate) fn recollect(&self, question: Recall, about: &[ValueRef<'_>], now: Nanos) -> Option<ValueRef<'_>> {
         let (detail, about) =
             if question == Recall::Detail { (about.first()?.text(), &about[1..]) } else { (None, about) };
         let fitting = || self.memories.iter().filter(|memory| about.iter().all(|thing| memory.involves(*thing)));
@@ -79,9 +76,9 @@ impl Mind {
     }
 }
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
-    pub(super) fn commit_to_memory(&mut self, asked: &ResolvedQuery) {
+    pub(super) fn remember_event(&mut self, query: &ResolvedQuery) {
         let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
         let has_plans =
             self.state.mind_of(self.program, self.who.as_ref()).is_some_and(|mind| !mind.will.intentions.is_empty());
@@ -90,14 +87,14 @@ impl Thinker<'_> {
             return;
         }
         let terms = &self.minds.terms;
-        let own = asked.facts.iter().filter(|fact| {
+        let own = query.facts.iter().filter(|fact| {
             fact.args.is_empty()
-                && !matches!(fact.whose, Whose::Character(_))
+                && !matches!(fact.whose, FactOwner::Character(_))
                 && ![&terms.part, &terms.has_more_targets].contains(&&fact.name)
         });
         let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
         let (intensity, emotion) = strongest.unzip();
-        let memory = Recollection { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
+        let memory = EpisodicMemory { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
         if matters {
             self.keep(memory, [intensity.unwrap_or(0.0), f64::from(is_informative), 0.0]);
         } else {
@@ -106,17 +103,17 @@ impl Thinker<'_> {
     }
 
     /// `grounds` are how strongly it was felt, whether it was news, and whether it upset a plan.
-    pub(super) fn keep(&mut self, memory: Recollection, grounds: [f64; 3]) {
+    pub(super) fn keep(&mut self, memory: EpisodicMemory, grounds: [f64; 3]) {
         let terms = &self.minds.terms;
-        let (importance, size) = self.consider(&ResolvedQuery::by(self.who.clone()), |now| {
+        let (importance, size) = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
             (
                 now.formula_number(&terms.importance, &grounds).unwrap_or(0.0),
                 now.number(&terms.memory_size, &[]).unwrap_or(0.0) as usize,
             )
         });
         let memories = &mut self.mind().memories;
-        make_room(memories);
-        memories.push(Recollection { importance, ..memory });
+        reserve_one(memories);
+        memories.push(EpisodicMemory { importance, ..memory });
         while memories.len() > size {
             let least = (0..memories.len())
                 .min_by(|left, right| memories[*left].importance.total_cmp(&memories[*right].importance));

@@ -6,47 +6,44 @@
 //! same character's rules answer in turn. Last, one suggestion of each kind is chosen.
 
 mod aftermath;
+pub(crate) mod agent;
 mod beliefs;
-mod episodes;
+pub(crate) mod effects;
+pub(crate) mod episodes;
 mod event;
-mod expect;
+pub(crate) mod expect;
 mod feel;
 mod history;
-mod impact;
-mod journal;
-mod memories;
-mod react;
+pub(crate) mod journal;
+pub(crate) mod memories;
+pub(crate) mod react;
 mod suggest;
-mod thinker;
-pub(in crate::world) mod will;
+pub(crate) mod will;
 
 use std::collections::VecDeque;
 
-pub(super) use episodes::Episode;
+use episodes::Episode;
 pub use event::Event;
-pub(super) use expect::Expected;
-pub(super) use impact::{Act, Impact, Utility};
+use expect::Expectation;
+use journal::JournalEntry;
 pub use journal::Verb;
-pub(crate) use journal::{Cause, Entry, Watch};
-pub(super) use memories::Recollection;
-pub(super) use react::Deed;
-pub(super) use thinker::name_cycle;
+use memories::EpisodicMemory;
 pub use will::{Branch, Decision, Intent, Plan};
 
-/// What a character holds besides facts.
+/// What a character holds besides facts: one part for each system of mind.
 #[derive(Clone, Default)]
-pub(super) struct Mind {
-    pub(super) episodes: Vec<Episode>,
+pub(crate) struct Mind {
+    pub(crate) episodes: Vec<Episode>,
     /// The members of its open expectations. Each group is also an `expecting` fact.
-    pub(super) expected: Vec<Expected>,
+    pub(crate) expected: Vec<Expectation>,
     /// The oldest first.
-    pub(super) journal: VecDeque<Entry>,
-    pub(super) memories: Vec<Recollection>,
-    pub(super) will: will::Will,
+    pub(crate) journal: VecDeque<JournalEntry>,
+    pub(crate) memories: Vec<EpisodicMemory>,
+    pub(crate) will: will::Will,
 }
 
 /// For one more. Thousands of characters have these lists, so they grow by a little and not by double.
-fn make_room<T>(list: &mut Vec<T>) {
+fn reserve_one<T>(list: &mut Vec<T>) {
     if list.len() == list.capacity() {
         list.reserve_exact(1 + list.len() / 8);
     }

@@ -10,38 +10,42 @@ use quipwright_program::mind::{Part, Topic};
 use quipwright_program::{Program, Rule};
 use smallvec::SmallVec;
 
-use super::Expected;
+use super::agent::{Agent, InheritedEffects};
+use super::effects::MindEffect;
+use super::expect::Expectation;
 use super::suggest::Suggestion;
-use super::thinker::{Inherited, Thinker};
-use crate::world::asked::ResolvedQuery;
-use crate::world::bind::Binding;
-use crate::world::lay::lay_asked;
-use crate::world::perform::{Changes, Scope};
-use crate::world::response::Doings;
-use crate::world::select::confirm;
-use crate::world::situation::EvalContext;
-use crate::world::talk::Pending;
-use crate::world::{Happening, World};
+use crate::world::World;
+use crate::world::dialogue::PendingFollowUp;
+use crate::world::dialogue::select::confirm;
+use crate::world::dialogue::turn::{Changes, Scope};
+use crate::world::eval::EvalContext;
+use crate::world::eval::bindings::Binding;
+use crate::world::query::frame::load_resolved_query;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::response::ActionList;
+use crate::world::tick::Happening;
 
-/// Actions that a feeling or a norm has taken, on their way to the game.
+/// The actions of one rule, waiting for the next tick to hand them to the game.
 #[derive(Clone)]
-pub(in crate::world) struct Deed {
-    pub(in crate::world) rule: u32,
-    pub(in crate::world) score: Score,
-    pub(in crate::world) who: Option<Name>,
-    pub(in crate::world) doings: Doings,
+pub(crate) struct QueuedAction {
+    pub(crate) rule: u32,
+    pub(crate) score: Score,
+    pub(crate) who: Option<Name>,
+    pub(crate) actions: ActionList,
 }
 
+/// The feelings and norms that match an event, each with its rank, best first.
 type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
 
+/// Everything that the matching feelings and norms would do. None of it has been applied yet.
 #[derive(Default)]
-struct Plan {
+struct ReactionPlan {
     changes: Changes,
     /// Each rule that applies, and where its writes end.
     applied: SmallVec<[(u32, usize); 8]>,
-    deeds: Vec<Deed>,
-    follow_ups: Vec<Pending>,
-    expected: Vec<Expected>,
+    deeds: Vec<QueuedAction>,
+    follow_ups: Vec<PendingFollowUp>,
+    expected: Vec<Expectation>,
     suggestions: Vec<Suggestion>,
 }
 
@@ -49,46 +53,46 @@ fn group(rule: &Rule) -> Option<&Name> {
     rule.reaction.as_ref()?.group.as_ref()
 }
 
-impl<'a> Thinker<'a> {
-    pub(super) fn react(&mut self, topic: &Topic, asked: &ResolvedQuery, inherited: Inherited) {
-        self.react_with(topic, asked, inherited, None);
+impl<'a> Agent<'a> {
+    pub(super) fn react(&mut self, topic: &Topic, query: &ResolvedQuery, inherited: InheritedEffects) {
+        self.react_with(topic, query, inherited, None);
     }
 
     /// The feeling that an event would bring, by the character's own rules. Nothing changes.
-    pub(super) fn foresee(&mut self, topic: &Topic, asked: &ResolvedQuery) -> f64 {
-        let hits = if topic.is_in(&self.minds.reacted_to) { self.matches(topic, asked) } else { Hits::new() };
-        let impacts = self.plan(&hits, asked).map(|plan| plan.changes.impacts).unwrap_or_default();
-        let direct: f64 = impacts.iter().map(|impact| self.balance(&impact.feel)).sum();
+    pub(super) fn predict_feeling(&mut self, topic: &Topic, query: &ResolvedQuery) -> f64 {
+        let hits = if topic.is_in(&self.minds.reacted_to) { self.matches(topic, query) } else { Hits::new() };
+        let mind_effects = self.plan(&hits, query).map(|plan| plan.changes.mind_effects).unwrap_or_default();
+        let direct: f64 = mind_effects.iter().map(|effect| self.balance(&effect.feel)).sum();
         let appraisals =
-            if topic.name == self.minds.terms.appraised { Vec::new() } else { self.appraisals(&impacts, asked) };
-        direct + appraisals.iter().map(|(_, topic, appraised)| self.foresee(topic, appraised)).sum::<f64>()
+            if topic.name == self.minds.terms.appraised { Vec::new() } else { self.appraisals(&mind_effects, query) };
+        direct + appraisals.iter().map(|(_, topic, appraised)| self.predict_feeling(topic, appraised)).sum::<f64>()
     }
 
     /// `reward` is an appraisal that no rule has given. It joins the first that any does.
     pub(super) fn react_with(
         &mut self,
         topic: &Topic,
-        asked: &ResolvedQuery,
-        inherited: Inherited,
-        reward: Option<super::Impact>,
+        query: &ResolvedQuery,
+        inherited: InheritedEffects,
+        reward: Option<MindEffect>,
     ) {
         if !topic.is_in(&self.minds.reacted_to) {
-            return self.absorb(reward.as_slice(), asked, inherited);
+            return self.apply_effects(reward.as_slice(), query, inherited);
         }
-        self.trace.iter_mut().for_each(|trace| trace.add(self.program, self.state, asked, true));
-        let hits = self.matches(topic, asked);
-        self.apply(hits, asked, inherited, reward);
+        self.trace.iter_mut().for_each(|trace| trace.add(self.program, self.state, query, true));
+        let hits = self.matches(topic, query);
+        self.apply(hits, query, inherited, reward);
     }
 
     /// Leaves out the rules in `applied`, and adds the others that match to it.
     pub(super) fn react_once(
         &mut self,
         topic: &Topic,
-        asked: &ResolvedQuery,
-        inherited: Inherited,
+        query: &ResolvedQuery,
+        inherited: InheritedEffects,
         applied: &mut Vec<u32>,
     ) {
-        let mut hits = self.matches(topic, asked);
+        let mut hits = self.matches(topic, query);
         let is_spent = |rule: &Rule| {
             applied.iter().any(|old| {
                 *old == rule.number
@@ -97,21 +101,21 @@ impl<'a> Thinker<'a> {
         };
         hits.retain(|(rule, _)| !is_spent(rule));
         applied.extend(hits.iter().map(|(rule, _)| rule.number));
-        self.apply(hits, asked, inherited, None);
+        self.apply(hits, query, inherited, None);
     }
 
     fn apply(
         &mut self,
         mut hits: Hits<'_>,
-        asked: &ResolvedQuery,
-        inherited: Inherited,
-        reward: Option<super::Impact>,
+        query: &ResolvedQuery,
+        inherited: InheritedEffects,
+        reward: Option<MindEffect>,
     ) {
         while !hits.is_empty() {
-            match self.plan(&hits, asked) {
+            match self.plan(&hits, query) {
                 Ok(mut plan) => {
-                    plan.changes.impacts.extend(reward);
-                    return self.commit(plan, asked, inherited);
+                    plan.changes.mind_effects.extend(reward);
+                    return self.commit(plan, query, inherited);
                 }
                 Err((position, cause)) => {
                     let rule = self.program.describe(hits.remove(position).0);
@@ -119,22 +123,22 @@ impl<'a> Thinker<'a> {
                 }
             }
         }
-        self.absorb(reward.as_slice(), asked, inherited);
+        self.apply_effects(reward.as_slice(), query, inherited);
     }
 
     /// Best first. On equal ranks a rule for the event's name beats one for its kind, and then one
     /// for the character's name beats one for its kind.
-    fn matches(&mut self, topic: &Topic, asked: &ResolvedQuery) -> Hits<'a> {
+    fn matches(&mut self, topic: &Topic, query: &ResolvedQuery) -> Hits<'a> {
         let program = self.program;
-        let keys = lay_asked(asked, program, self.state);
-        let situation = EvalContext::new(program, self.state, asked);
+        let keys = load_resolved_query(query, program, self.state);
+        let context = EvalContext::new(program, self.state, query);
         let mut found = Found::all();
         found.confirms_all = !self.state.tags_off.is_empty();
         let mut hits = Hits::new();
         for name in topic.names() {
             let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
             program.reactions.search(roots, &self.state.frame, &mut found, &mut |rule, bound| {
-                confirm(&situation, &program.rules[rule as usize], bound, self.notes)
+                confirm(&context, &program.rules[rule as usize], bound, self.notes)
             });
             let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule as usize], *rank));
             hits.extend(rules.filter(|(rule, _)| topic.names().find(|name| rule.on.contains(name)) == Some(name)));
@@ -143,31 +147,35 @@ impl<'a> Thinker<'a> {
         hits.retain(|(rule, _)| !self.is_off(if is_norm(rule) { Part::Norms } else { Part::Feelings }));
         if hits.len() > 1 {
             hits.sort_by_cached_key(|(rule, rank)| {
-                let draw = group(rule).map(|_| asked.luck.of(stable_hash(rule.id.folded())).0);
-                (Reverse((*rank, rule.precision(topic, asked.who.as_ref()))), draw, rule.id.folded())
+                let draw = group(rule).map(|_| query.rng.of(stable_hash(rule.id.folded())).0);
+                (Reverse((*rank, rule.precision(topic, query.who.as_ref()))), draw, rule.id.folded())
             });
         }
         hits
     }
 
     /// The best rule goes last, so that what it sets stands. An error has the position of the rule that failed.
-    fn plan(&self, hits: &Hits<'_>, asked: &ResolvedQuery) -> Result<Plan, (usize, String)> {
-        let situation = EvalContext::new(self.program, self.state, asked);
-        let (mut plan, mut luck) = (Plan::default(), asked.draws);
+    fn plan(&self, hits: &Hits<'_>, query: &ResolvedQuery) -> Result<ReactionPlan, (usize, String)> {
+        let context = EvalContext::new(self.program, self.state, query);
+        let (mut plan, mut rng) = (ReactionPlan::default(), query.draw_rng);
         for (position, (rule, rank)) in hits.iter().enumerate().rev() {
             if group(rule).is_some() && hits[..position].iter().any(|(better, _)| group(better) == group(rule)) {
                 continue;
             }
-            let several = rule.variables.as_ref().map(|variables| situation.bindings(rule, variables));
+            let several = rule.variables.as_ref().map(|variables| context.bindings(rule, variables));
             for binding in several.as_deref().unwrap_or(&[Binding::default()]) {
-                let planned = situation.under(binding, rule, |bound| {
+                let planned = context.with_binding(binding, rule, |bound| {
                     let scope = Scope { is_rule: true, line: None };
-                    bound.plan_changes(rule, scope, bound.speaker, &mut luck, &mut plan.changes, self.notes)?;
+                    bound.plan_changes(rule, scope, bound.speaker, &mut rng, &mut plan.changes, self.notes)?;
                     self.plan_rest(bound, rule, *rank, &mut plan)
                 });
                 planned.flatten().map_err(|cause| (position, cause))?;
-                let Plan { changes, expected, suggestions, follow_ups, .. } = &plan;
-                if changes.writes.len() + changes.impacts.len() + expected.len() + suggestions.len() + follow_ups.len()
+                let ReactionPlan { changes, expected, suggestions, follow_ups, .. } = &plan;
+                if changes.writes.len()
+                    + changes.mind_effects.len()
+                    + expected.len()
+                    + suggestions.len()
+                    + follow_ups.len()
                     > limits::EFFECTS
                 {
                     return Err((position, format!("one event had over {} effects in one character", limits::EFFECTS)));
@@ -178,24 +186,35 @@ impl<'a> Thinker<'a> {
         Ok(plan)
     }
 
-    fn plan_rest(&self, situation: &EvalContext<'_>, rule: &Rule, rank: Rank, plan: &mut Plan) -> Result<(), String> {
-        let (mut doings, mut at_times) = (Doings::default(), Vec::new());
-        situation.plan_sequels(&rule.effects, rule, &mut doings, [&mut at_times, &mut plan.follow_ups], self.notes)?;
+    fn plan_rest(
+        &self,
+        context: &EvalContext<'_>,
+        rule: &Rule,
+        rank: Rank,
+        plan: &mut ReactionPlan,
+    ) -> Result<(), String> {
+        let (mut actions, mut at_times) = (ActionList::default(), Vec::new());
+        context.plan_outputs(&rule.effects, rule, &mut actions, [&mut at_times, &mut plan.follow_ups], self.notes)?;
         plan.follow_ups.append(&mut at_times);
-        if doings.iter().len() > 0 {
-            plan.deeds.push(Deed { rule: rule.number, score: Program::score_of(rank), who: self.who.clone(), doings });
+        if actions.iter().len() > 0 {
+            plan.deeds.push(QueuedAction {
+                rule: rule.number,
+                score: Program::score_of(rank),
+                who: self.who.clone(),
+                actions,
+            });
         }
         let Some(reaction) = &rule.reaction else { return Ok(()) };
         for prospect in reaction.expect.iter().filter(|_| !self.is_off(Part::Expectations)) {
-            self.plan_expectation(situation, prospect, rule, &mut plan.expected)?;
+            self.plan_expectation(context, prospect, rule, &mut plan.expected)?;
         }
         for prospect in reaction.suggest.iter().filter(|_| !self.is_off(Part::Suggestions)) {
-            plan.suggestions.extend(self.plan_suggestion(situation, prospect, rule)?);
+            plan.suggestions.extend(self.plan_suggestion(context, prospect, rule)?);
         }
         Ok(())
     }
 
-    fn commit(&mut self, mut plan: Plan, asked: &ResolvedQuery, inherited: Inherited) {
+    fn commit(&mut self, mut plan: ReactionPlan, query: &ResolvedQuery, inherited: InheritedEffects) {
         self.state.apply(self.program, &plan.changes);
         let mut start = 0;
         for (rule, end) in plan.applied {
@@ -210,18 +229,18 @@ impl<'a> Thinker<'a> {
         }
         plan.follow_ups.into_iter().for_each(|pending| self.schedule(pending));
         self.suggestions.append(&mut plan.suggestions);
-        self.absorb(&plan.changes.impacts, asked, inherited);
+        self.apply_effects(&plan.changes.mind_effects, query, inherited);
         plan.expected.into_iter().for_each(|expected| self.open(expected));
     }
 }
 
 impl World {
-    pub(in crate::world) fn hand_over_deeds(&mut self, happenings: &mut Vec<Happening>) {
-        for Deed { rule, score, who, doings } in std::mem::take(&mut self.state.deeds) {
+    pub(crate) fn flush_actions(&mut self, happenings: &mut Vec<Happening>) {
+        for QueuedAction { rule, score, who, actions } in std::mem::take(&mut self.state.deeds) {
             if self.state.cast.is_present(&self.rulebook.program, who.as_ref()) {
                 let mut response = self.blank_response(rule, score);
-                let said = Arc::make_mut(&mut response.0);
-                (said.who, said.doings) = (who, doings);
+                let data = Arc::make_mut(&mut response.0);
+                (data.who, data.actions) = (who, actions);
                 happenings.push(Happening::Line(response));
             }
         }

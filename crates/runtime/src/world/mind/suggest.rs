@@ -7,14 +7,18 @@ use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, stable_hash};
 use quipwright_program::mind::{Prospect, Topic};
 use quipwright_program::{Effects, Rule};
 
-use super::thinker::Thinker;
+use super::agent::Agent;
+use super::effects::{Act, Utility};
+use super::journal::{JournalEntry, Verb};
 use super::will::Task;
-use super::{Act, Entry, Utility, Verb};
-use crate::world::situation::EvalContext;
+use crate::world::World;
+use crate::world::dialogue::{Origin, PendingFollowUp};
+use crate::world::eval::EvalContext;
+use crate::world::response::{Response, Silence};
 use crate::world::state::Write;
-use crate::world::talk::{Origin, Pending};
-use crate::world::{Happening, Response, Silence, World};
+use crate::world::tick::Happening;
 
+/// Something that a rule proposes for the character to do, with its utility.
 pub(super) struct Suggestion {
     pub(super) event: Topic,
     pub(super) to: Option<Name>,
@@ -26,27 +30,25 @@ pub(super) struct Suggestion {
     seconded_by: Option<u32>,
 }
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// With no `to`, it is done to the doer; by the doer, to the target.
     pub(super) fn plan_suggestion(
         &self,
-        situation: &EvalContext<'_>,
+        context: &EvalContext<'_>,
         prospect: &Prospect,
         rule: &Rule,
     ) -> Result<Option<Suggestion>, String> {
-        let Some(utility) = situation.utility(prospect)? else { return Ok(None) };
-        let target = || situation.read(&self.minds.terms.to, &[]).and_then(ValueRef::text);
+        let Some(utility) = context.utility(prospect)? else { return Ok(None) };
+        let target = || context.read(&self.minds.terms.to, &[]).and_then(ValueRef::text);
         let to = match &prospect.other {
             Some(other) => Some(
-                situation
+                context
                     .named(Some(other))
                     .ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event.name))?,
             ),
-            None => {
-                situation.asked.from.iter().chain(target()).find(|other| Some(*other) != self.who.as_ref()).cloned()
-            }
+            None => context.query.from.iter().chain(target()).find(|other| Some(*other) != self.who.as_ref()).cloned(),
         };
-        let facts = situation.pass(&prospect.facts, &mut None, rule, self.notes)?;
+        let facts = context.pass(&prospect.facts, &mut None, rule, self.notes)?;
         let (event, delay) = (prospect.event.clone(), prospect.time);
         Ok(Some(Suggestion { event, to, utility, delay, facts, rule: rule.number, seconded_by: None }))
     }
@@ -90,7 +92,7 @@ impl Thinker<'_> {
                 seconded_by: None,
             });
         }
-        let luck = self.occasion.luck.next();
+        let rng = self.event_context.rng.next();
         let mut weighed: Vec<_> =
             options.into_iter().map(|option| (self.weigh(&option.utility, to.as_ref()), option)).collect();
         // Rounded, so that 0.1 + 0.2 ties with 0.3.
@@ -98,13 +100,13 @@ impl Thinker<'_> {
             (
                 (-worth * 1e9).round() as i128,
                 option.event.is_nothing(),
-                luck.of(stable_hash(option.event.name.folded())).0,
+                rng.of(stable_hash(option.event.name.folded())).0,
             )
         });
         // The best that can be done. One that is an action or a goal goes to the planner.
         let mut is_planned = false;
         let is_in_reach = |(_, option): &(_, Suggestion)| {
-            let has_plan = self.take_on(option, taken);
+            let has_plan = self.adopt_suggestion(option, taken);
             is_planned = has_plan.is_some();
             has_plan != Some(false)
         };
@@ -115,7 +117,7 @@ impl Thinker<'_> {
                 Ordering::Equal => Verb::Chose,
                 Ordering::Greater => Verb::PassedOver,
             };
-            let entry = Entry::new(verb, &option.event.name, to.clone().map(Value::Text));
+            let entry = JournalEntry::new(verb, &option.event.name, to.clone().map(Value::Text));
             self.chain.push(option.seconded_by);
             self.record(Some(option.rule), entry.with(*worth, parts));
             self.chain.pop();
@@ -130,16 +132,16 @@ impl Thinker<'_> {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
             self.prompt(&event.name, to.clone(), facts, delay, Origin::Suggestion(rule));
         }
-        self.enjoy(&utility, 1.0, to.as_ref(), Some(rule));
+        self.feel_utility(&utility, 1.0, to.as_ref(), Some(rule));
     }
 }
 
 impl World {
     /// Does what a character chose to, for others to see.
-    pub(in crate::world) fn carry_out(
+    pub(crate) fn perform_suggestion(
         &mut self,
         number: u64,
-        pending: &Pending,
+        pending: &PendingFollowUp,
         rule: u32,
         happenings: &mut Vec<Happening>,
     ) -> Result<(), Option<Silence>> {
@@ -148,7 +150,7 @@ impl World {
             return Err(Some(Silence::Absent));
         }
         let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
-        let response = self.act_out(number, pending, rule, pending.facts.len());
+        let response = self.perform_action(number, pending, rule, pending.facts.len());
         let (is_told, lasts) = (response.means(&kind), response.0.duration);
         happenings.push(Happening::Line(response));
         if !is_told {
@@ -166,25 +168,31 @@ impl World {
     }
 
     /// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
-    pub(super) fn act_out(&mut self, number: u64, pending: &Pending, rule: u32, args: usize) -> Response {
+    pub(super) fn perform_action(
+        &mut self,
+        number: u64,
+        pending: &PendingFollowUp,
+        rule: u32,
+        args: usize,
+    ) -> Response {
         let (program, who) = (&*self.rulebook.program, pending.issuer.as_ref());
         let (topic, score) =
             (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule as usize].base_score());
         let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
-        let luck = self.state.luck.next();
+        let rng = self.state.rng.next();
         let line =
-            has_lines.then(|| self.answer_pending(number, pending, who, luck)).transpose().unwrap_or_else(|silence| {
+            has_lines.then(|| self.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
                 self.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
                 None
             });
         let mut response = line.unwrap_or_else(|| self.blank_response(rule, score));
-        let said = Arc::make_mut(&mut response.0);
-        said.doings.add(
+        let data = Arc::make_mut(&mut response.0);
+        data.actions.add(
             &pending.on,
             pending.facts[..args].iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))),
         );
-        said.doings.put_last_first();
-        said.who = said.who.take().or_else(|| who.cloned());
+        data.actions.put_last_first();
+        data.who = data.who.take().or_else(|| who.cloned());
         response
     }
 }

@@ -8,8 +8,8 @@ use quipwright_program::{LineRef, Program, Step};
 use super::format::{self, Whole};
 use super::{minds, rewording};
 use crate::world::cast::{Member, Memory};
-use crate::world::state::{State, Whose, Write, by_ref};
-use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
+use crate::world::dialogue::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use crate::world::state::{FactOwner, State, Write, by_ref};
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
     name.map(Name::to_string)
@@ -24,7 +24,7 @@ fn sorted(mut texts: Vec<String>) -> Vec<String> {
     texts
 }
 
-/// Serializes as the list of characters. Each is made and written in turn, so a crowd is never in memory twice.
+/// Serializes as the list of characters. Each is converted and written in turn, so a crowd is never in memory twice.
 pub(super) struct Characters<'a>(pub(super) &'a Program, pub(super) &'a State);
 
 impl Characters<'_> {
@@ -94,10 +94,10 @@ pub(super) fn world<Characters>(program: &Program, state: &State, characters: Ch
     departed_by_kind.sort();
     format::World {
         time: Whole(state.now),
-        luck: Whole(state.luck.0),
+        luck: Whole(state.rng.0),
         waits_for_finished: state.waits_for_finished,
         tags_off: [&texts(&state.tags_off)[..], &aside.tags_off].concat(),
-        memory: memory(&state.memory, state, &Whose::World),
+        memory: memory(&state.memory, state, &FactOwner::World),
         characters,
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
@@ -108,7 +108,7 @@ pub(super) fn world<Characters>(program: &Program, state: &State, characters: Ch
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
         conversations_started: Whole(state.talk.started),
         conversations,
-        deeds: state.deeds.iter().map(|deed| minds::deed(program, deed)).collect(),
+        deeds: state.deeds.iter().map(|queued_action| minds::queued_action(program, queued_action)).collect(),
         history: state.history.iter().map(super::wills::memory).collect(),
         known_facts: known_facts(program, state),
         counted_per: counted_per(program, state),
@@ -130,7 +130,7 @@ fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
 }
 
 /// What was set aside comes first, so that anything newer is written over it.
-fn memory(memory: &Memory, state: &State, whose: &Whose) -> format::Memory {
+fn memory(memory: &Memory, state: &State, whose: &FactOwner) -> format::Memory {
     let mut saved = state.set_aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
     saved.facts.extend(store(&memory.facts, state.now));
     saved.rules_played.extend(store(&memory.rules_played, state.now));
@@ -139,7 +139,7 @@ fn memory(memory: &Memory, state: &State, whose: &Whose) -> format::Memory {
 }
 
 fn character(program: &Program, state: &State, member: &Member) -> format::Character {
-    let (whose, now) = (Whose::of(member.name.as_ref()), state.now);
+    let (whose, now) = (FactOwner::of(member.name.as_ref()), state.now);
     let mut mind = member.mind.as_ref().map(|mind| minds::mind(program, mind));
     if let Some(aside) = state.set_aside.of(&whose)
         && !aside.episodes.is_empty()
@@ -196,7 +196,7 @@ fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos)
 }
 
 fn speech(program: &Program, speech: &Speech) -> format::Speech {
-    let (rule, asked) = (&program.rules[speech.rule as usize], &speech.asked);
+    let (rule, query) = (&program.rules[speech.rule as usize], &speech.query);
     let (phase, until) = match speech.phase {
         Phase::Speaking(until) => (format::Phase::Speaking, until),
         Phase::Pausing(until) => (format::Phase::Pausing, Some(until)),
@@ -208,13 +208,13 @@ fn speech(program: &Program, speech: &Speech) -> format::Speech {
         rule: rule.id.to_string(),
         score: Value::Number(speech.score.to_number()),
         urgency: Value::Number(speech.urgency),
-        on: text(asked.on.as_ref()),
-        who: text(asked.who.as_ref()),
-        from: text(asked.from.as_ref()),
-        facts: passed(&asked.facts),
-        luck: Whole(asked.luck.0),
-        draws: Whole(asked.draws.0),
-        is_chancy: asked.is_chancy,
+        on: text(query.on.as_ref()),
+        who: text(query.who.as_ref()),
+        from: text(query.from.as_ref()),
+        facts: passed(&query.facts),
+        luck: Whole(query.rng.0),
+        draws: Whole(query.draw_rng.0),
+        is_chancy: query.uses_chance,
         phase,
         until: until.map(Whole),
         steps_past: rule.steps.iter().take(speech.next_step).map(first_line).collect(),
@@ -228,8 +228,8 @@ fn speech(program: &Program, speech: &Speech) -> format::Speech {
     }
 }
 
-fn follow_ups(program: &Program, follow_ups: &[Pending]) -> Vec<format::FollowUp> {
-    let saved = |pending: &Pending| format::FollowUp {
+fn follow_ups(program: &Program, follow_ups: &[PendingFollowUp]) -> Vec<format::FollowUp> {
+    let saved = |pending: &PendingFollowUp| format::FollowUp {
         ask: match &pending.to {
             Addressee::One(who) => text(who.as_ref()),
             Addressee::Anyone => Some("anyone".to_owned()),

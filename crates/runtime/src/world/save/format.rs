@@ -7,13 +7,13 @@
 use quipwright_lang::facts::{Count, Value, whole_number};
 use serde::{Deserialize, Serialize};
 
-use crate::world::mind::will::Progress;
+use crate::world::mind::will::choice::picks::Progress;
 use crate::world::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";
 pub(super) const VERSION: u64 = 2;
 
-/// Written as text, since JavaScript would round it.
+/// A 64-bit number that is written as text, since JavaScript would round it.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(super) struct Whole(pub(super) u64);
@@ -32,6 +32,7 @@ impl From<Whole> for String {
     }
 }
 
+/// The top level of a save: the world, with its version and checksum.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Envelope<Characters = Vec<Character>> {
     pub(super) format: String,
@@ -42,7 +43,7 @@ pub(super) struct Envelope<Characters = Vec<Character>> {
     pub(super) world: World<Characters>,
 }
 
-/// While it is being written, its characters are made one at a time.
+/// A saved world. While it is being written, its characters are converted one at a time.
 #[derive(Serialize, Deserialize)]
 pub(super) struct World<Characters = Vec<Character>> {
     /// In nanoseconds, as all times are.
@@ -92,6 +93,7 @@ pub(super) struct Outline {
     pub(super) lines: Vec<(String, String)>,
 }
 
+/// The facts and the plays of one character, or of the world.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Memory {
     pub(super) facts: Vec<Fact>,
@@ -99,6 +101,7 @@ pub(super) struct Memory {
     pub(super) lines_played: Vec<Fact>,
 }
 
+/// A stored fact, a fact passed with a query, or a play.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Fact {
     pub(super) name: String,
@@ -116,6 +119,7 @@ pub(super) struct Fact {
     pub(super) of: Option<String>,
 }
 
+/// One member of the cast, with its facts and its mind.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Character {
     /// Null for the speaker of queries that name none.
@@ -133,6 +137,7 @@ pub(super) struct Character {
     pub(super) mind: Option<Mind>,
 }
 
+/// An open conversation.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Conversation {
     pub(super) number: Whole,
@@ -147,6 +152,7 @@ pub(super) struct Conversation {
     pub(super) follow_ups: Vec<FollowUp>,
 }
 
+/// What a speech is doing. Its time is in the speech's `until`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Phase {
@@ -156,6 +162,7 @@ pub(super) enum Phase {
     Suspended,
 }
 
+/// A speech in progress, with the query that it answers.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Speech {
     pub(super) rule: String,
@@ -184,6 +191,7 @@ pub(super) struct Speech {
     pub(super) after_speech: Vec<FollowUp>,
 }
 
+/// A follow-up that has yet to be asked.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FollowUp {
     /// A name, `anyone`, `everyone`, or null for the nameless speaker.
@@ -205,6 +213,7 @@ pub(super) struct FollowUp {
     pub(super) suggested_by: Option<String>,
 }
 
+/// A character's emotions, expectations, journal, memories and goals.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Mind {
     pub(super) episodes: Vec<Episode>,
@@ -217,6 +226,7 @@ pub(super) struct Mind {
     pub(super) will: Option<Will>,
 }
 
+/// An episodic memory, or an entry in the world's history.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Recollection {
     pub(super) time: Whole,
@@ -228,6 +238,7 @@ pub(super) struct Recollection {
     pub(super) importance: Value,
 }
 
+/// A character's intentions, and the state of its reviews of them.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Will {
     pub(super) intentions: Vec<Intention>,
@@ -240,7 +251,7 @@ pub(super) struct Will {
     pub(super) decisions: Vec<Decision>,
 }
 
-/// A goal and each step are a name and its arguments.
+/// An adopted goal with its plan. The goal and each step are a name followed by its arguments.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Intention {
     pub(super) goal: Vec<String>,
@@ -264,6 +275,7 @@ pub(super) struct Intention {
     pub(super) facts: Vec<Fact>,
 }
 
+/// A choice that was made while planning.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Pick {
     pub(super) goal: String,
@@ -276,6 +288,7 @@ pub(super) struct Pick {
     pub(super) progress: Progress,
 }
 
+/// One occurrence of an emotion.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Episode {
     pub(super) peak: Value,
@@ -285,6 +298,7 @@ pub(super) struct Episode {
     pub(super) entry: Entry,
 }
 
+/// One event that would meet an open expectation.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Expected {
     pub(super) event: String,
@@ -296,6 +310,7 @@ pub(super) struct Expected {
     pub(super) rule: Option<String>,
 }
 
+/// An entry in a character's journal.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub(super) time: Whole,

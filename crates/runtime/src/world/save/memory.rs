@@ -6,23 +6,23 @@ use quipwright_program::{Per, Rule};
 
 use super::format;
 use super::restore::Restorer;
-use crate::world::perform::Play;
-use crate::world::state::{Whose, Write};
+use crate::world::dialogue::turn::Play;
+use crate::world::state::{FactOwner, Write};
 
-fn of(whose: &Whose) -> String {
+fn of(whose: &FactOwner) -> String {
     whose.name().map_or(String::new(), |who| format!(" of `{who}`"))
 }
 
 impl Restorer<'_> {
     /// The error says why the fact can no longer be as it is saved.
-    fn write(&self, fact: &format::Fact, owner: &Whose) -> Result<Write, String> {
+    fn write(&self, fact: &format::Fact, owner: &FactOwner) -> Result<Write, String> {
         let vocabulary = &self.program.vocabulary;
         let name = vocabulary.names.resolve(&fact.name);
         let value = match &fact.value {
             Some(value) => Some(vocabulary.admit(&name, self.value(value).by_ref())?.to_value()),
             None => None,
         };
-        let whose = if name.is_world_fact() { Whose::World } else { Whose::of(owner.name()) };
+        let whose = if name.is_world_fact() { FactOwner::World } else { FactOwner::of(owner.name()) };
         let args = fact.args.iter().map(|arg| self.value(arg)).collect();
         Ok(Write { whose, name, args, value, expires: fact.until.map_or(Nanos::MAX, |until| until.0) })
     }
@@ -31,7 +31,7 @@ impl Restorer<'_> {
     pub(super) fn passed(&mut self, facts: &[format::Fact]) -> Vec<Write> {
         let mut writes = Vec::new();
         for fact in facts {
-            let whose = Whose::of(self.optional(fact.of.as_ref()).as_ref());
+            let whose = FactOwner::of(self.optional(fact.of.as_ref()).as_ref());
             match self.write(fact, &whose) {
                 Ok(write) => writes.push(write),
                 Err(cause) => self.report(format!("the fact `{}`{}: {cause}", fact.name, of(&whose))),
@@ -40,7 +40,7 @@ impl Restorer<'_> {
         writes
     }
 
-    pub(super) fn memory(&mut self, saved: &format::Memory, whose: &Whose) {
+    pub(super) fn memory(&mut self, saved: &format::Memory, whose: &FactOwner) {
         for fact in &saved.facts {
             if let Err(cause) = self.fact(fact, whose) {
                 self.report(format!("the fact `{}`{}: {cause}", fact.name, of(whose)));
@@ -61,7 +61,7 @@ impl Restorer<'_> {
         }
     }
 
-    fn fact(&mut self, fact: &format::Fact, whose: &Whose) -> Result<(), String> {
+    fn fact(&mut self, fact: &format::Fact, whose: &FactOwner) -> Result<(), String> {
         let (program, mut write) = (self.program, self.write(fact, whose)?);
         let declaration = program.vocabulary.declaration(&write.name);
         // What is saved is the value that it was fading from, which would be wrong to show now.
@@ -121,8 +121,8 @@ impl Restorer<'_> {
         }
     }
 
-    fn rule_play(&mut self, saved: &format::Fact, whose: &Whose) -> Result<(), String> {
-        let rule = &self.program.rules[self.identities.rule(&saved.name).ok_or("it is gone")? as usize];
+    fn rule_play(&mut self, saved: &format::Fact, whose: &FactOwner) -> Result<(), String> {
+        let rule = &self.program.rules[self.ids.rule(&saved.name).ok_or("it is gone")? as usize];
         let play = self.play(saved, whose, rule.id.clone(), false);
         let earlier = self.counted_per.get(saved.name.as_str()).copied();
         let play =
@@ -131,9 +131,9 @@ impl Restorer<'_> {
         Ok(())
     }
 
-    fn line_play(&mut self, saved: &format::Fact, whose: &Whose) -> Result<(), String> {
-        let guess = || if self.is_version_1 { self.identities.only_once_line_beside(&saved.name) } else { None };
-        let at = self.identities.line(&saved.name).or_else(guess).ok_or("it is gone")?;
+    fn line_play(&mut self, saved: &format::Fact, whose: &FactOwner) -> Result<(), String> {
+        let guess = || if self.is_version_1 { self.ids.only_once_line_beside(&saved.name) } else { None };
+        let at = self.ids.line(&saved.name).or_else(guess).ok_or("it is gone")?;
         let mut play = self.play(saved, whose, Name::from(&*self.program.line(at).id), true);
         if let Some(rule) = self.rule_with_deck(at.deck) {
             play = self.counted_as_today(play, rule, None)?;
@@ -142,14 +142,14 @@ impl Restorer<'_> {
         Ok(())
     }
 
-    fn play(&self, saved: &format::Fact, whose: &Whose, id: Name, is_line: bool) -> Play {
+    fn play(&self, saved: &format::Fact, whose: &FactOwner, id: Name, is_line: bool) -> Play {
         let (per, rests_until) = (saved.args.first().cloned(), saved.until.map_or(Nanos::MAX, |until| until.0));
         Play { whose: whose.clone(), is_line, id, per, rests_until, matters_after_rest: true }
     }
 
     /// `earlier` is the `per` that it was counted by, if the save says. Whoever played it, the world has.
     fn counted_as_today(&mut self, play: Play, rule: &Rule, earlier: Option<&str>) -> Result<Play, String> {
-        let is_worlds = play.whose == Whose::World;
+        let is_worlds = play.whose == FactOwner::World;
         let is_unchanged = match rule.per {
             Per::Speaker => !is_worlds,
             Per::World => is_worlds && play.per.is_none(),
@@ -163,7 +163,7 @@ impl Restorer<'_> {
             return Err(change);
         }
         self.report(format!("for whom `{}` has played: {change}, so it has played for everyone", play.id));
-        Ok(Play { whose: Whose::World, per: None, ..play })
+        Ok(Play { whose: FactOwner::World, per: None, ..play })
     }
 
     fn is_same_per(&self, earlier: &str, today: &Per) -> bool {

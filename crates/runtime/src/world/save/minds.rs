@@ -9,15 +9,20 @@ use super::capture::text;
 use super::format::{self, Whole};
 use super::restore::Restorer;
 use super::wills;
-use crate::world::mind::{Cause, Deed, Entry, Episode, Expected, Mind, Utility};
-use crate::world::response::Doings;
-use crate::world::state::Whose;
+use crate::world::mind::Mind;
+use crate::world::mind::effects::Utility;
+use crate::world::mind::episodes::Episode;
+use crate::world::mind::expect::Expectation;
+use crate::world::mind::journal::{Cause, JournalEntry};
+use crate::world::mind::react::QueuedAction;
+use crate::world::response::ActionList;
+use crate::world::state::FactOwner;
 
 pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
     rule.map(|rule| program.rules[rule as usize].id.to_string())
 }
 
-fn entry(program: &Program, entry: &Entry) -> format::Entry {
+fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
     format::Entry {
         time: Whole(entry.cause.time),
         event: text(entry.cause.event.as_ref()),
@@ -43,7 +48,7 @@ pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
     let amount = |(emotion, amount): &(EmotionId, f64)| {
         Some((program.minds.as_ref()?.emotion(*emotion).name.to_string(), Value::Number(*amount)))
     };
-    let expected = |member: &Expected| format::Expected {
+    let expected = |member: &Expectation| format::Expected {
         event: member.event.name.to_string(),
         of: member.of.to_string(),
         until: Whole(member.until),
@@ -61,14 +66,14 @@ pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
     }
 }
 
-pub(super) fn deed(program: &Program, deed: &Deed) -> format::Deed {
+pub(super) fn queued_action(program: &Program, queued_action: &QueuedAction) -> format::Deed {
     let args =
         |action: crate::world::Action<'_>| action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect();
     format::Deed {
-        rule: program.rules[deed.rule as usize].id.to_string(),
-        score: Value::Number(deed.score.to_number()),
-        who: text(deed.who.as_ref()),
-        actions: deed.doings.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
+        rule: program.rules[queued_action.rule as usize].id.to_string(),
+        score: Value::Number(queued_action.score.to_number()),
+        who: text(queued_action.who.as_ref()),
+        actions: queued_action.actions.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
     }
 }
 
@@ -78,7 +83,7 @@ pub(super) fn number(value: &Value) -> f64 {
 
 impl Restorer<'_> {
     fn rule(&self, id: Option<&String>) -> Option<u32> {
-        self.identities.rule(id?)
+        self.ids.rule(id?)
     }
 
     pub(super) fn rule_or_drop(&mut self, id: &String, action: &str) -> Option<u32> {
@@ -103,20 +108,20 @@ impl Restorer<'_> {
         None
     }
 
-    fn entry(&self, saved: &format::Entry) -> Entry {
+    fn entry(&self, saved: &format::Entry) -> JournalEntry {
         let cause = Cause {
             time: saved.time.0,
             event: self.optional(saved.event.as_ref()),
             from: self.optional(saved.from.as_ref()),
         };
-        Entry {
+        JournalEntry {
             cause,
             rule: self.rule(saved.rule.as_ref()),
             via: self.rule(saved.via.as_ref()),
             value: saved.value.as_ref().map(|value| self.value(value)),
             numbers: std::array::from_fn(|at| saved.numbers.get(at).map_or(0.0, number)),
             moved: saved.moved,
-            ..Entry::new(saved.verb, &self.name(&saved.subject), saved.args.iter().map(|arg| self.value(arg)))
+            ..JournalEntry::new(saved.verb, &self.name(&saved.subject), saved.args.iter().map(|arg| self.value(arg)))
         }
     }
 
@@ -128,7 +133,7 @@ impl Restorer<'_> {
                 Some(emotion) => {
                     mind.episodes.push(Episode { emotion, peak, since, floor, entry: self.entry(&episode.entry) })
                 }
-                None => self.state.set_aside.of_mut(&Whose::of(who)).episodes.push(episode.clone()),
+                None => self.state.set_aside.of_mut(&FactOwner::of(who)).episodes.push(episode.clone()),
             }
         }
         for member in &saved.expected {
@@ -137,7 +142,7 @@ impl Restorer<'_> {
                 .iter()
                 .filter_map(|(name, amount)| Some((self.emotion(name, who)?, number(amount))))
                 .collect();
-            mind.expected.push(Expected {
+            mind.expected.push(Expectation {
                 event: Topic::new(self.name(&member.event), &self.program.vocabulary.names),
                 of: self.name(&member.of),
                 until: member.until.0,
@@ -157,13 +162,13 @@ impl Restorer<'_> {
         }
     }
 
-    pub(super) fn deed(&mut self, saved: &format::Deed) {
-        let mut doings = Doings::default();
+    pub(super) fn queued_action(&mut self, saved: &format::Deed) {
+        let mut actions = ActionList::default();
         for (action, args) in &saved.actions {
-            doings.add(&self.name(action), args.iter().map(|(key, value)| (self.name(key), self.value(value))));
+            actions.add(&self.name(action), args.iter().map(|(key, value)| (self.name(key), self.value(value))));
         }
         let (score, who) = (Score::from_number(number(&saved.score)), self.optional(saved.who.as_ref()));
         let rule = self.rule_or_drop(&saved.rule, saved.actions.first().map_or("", |(action, _)| action));
-        self.state.deeds.extend(rule.map(|rule| Deed { rule, score, who, doings }));
+        self.state.deeds.extend(rule.map(|rule| QueuedAction { rule, score, who, actions }));
     }
 }

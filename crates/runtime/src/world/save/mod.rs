@@ -5,9 +5,9 @@ mod format;
 mod memory;
 mod minds;
 mod renames;
-mod restore;
+pub(crate) mod restore;
 mod rewording;
-mod set_aside;
+pub(crate) mod set_aside;
 mod wills;
 
 use capture::Characters;
@@ -15,8 +15,6 @@ use format::{Envelope, FORMAT, VERSION, Whole};
 use quipwright_content::Rulebook;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{stable_hash, whole_number};
-pub(super) use restore::bring_back;
-pub(super) use set_aside::SetAside;
 
 use super::World;
 

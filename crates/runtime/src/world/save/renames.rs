@@ -5,6 +5,7 @@ use quipwright_program::Program;
 
 use super::format;
 
+/// Replaces the former names of facts and characters throughout a save.
 struct Renamer<'a> {
     program: &'a Program,
     characters: NameMap<Name>,
@@ -151,9 +152,9 @@ impl Renamer<'_> {
                 self.follow_ups(&mut speech.after_speech);
             }
         }
-        for deed in &mut world.deeds {
-            self.people(&mut deed.who);
-            self.values(deed.actions.iter_mut().flat_map(|(_, args)| args).map(|(_, value)| value));
+        for queued_action in &mut world.deeds {
+            self.people(&mut queued_action.who);
+            self.values(queued_action.actions.iter_mut().flat_map(|(_, args)| args).map(|(_, value)| value));
         }
         self.people(world.last_review.as_mut().map(|(_, who)| who));
         self.recollections(&mut world.history);

@@ -8,15 +8,16 @@ use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_program::{DeckId, Order, Program, RngKey, Rule};
 
 use super::format;
-use super::rewording::{Identities, owner_of};
-use crate::world::asked::ResolvedQuery;
-use crate::world::state::{State, Whose};
-use crate::world::talk::{Addressee, Conversation, Origin, Pending, Phase, Speech};
+use super::rewording::{IdResolver, owner_of};
+use crate::world::dialogue::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::state::{FactOwner, State};
 
+/// Writes a save into a state, and lists what no longer fits.
 pub(super) struct Restorer<'a> {
     pub(super) program: &'a Program,
     pub(super) state: &'a mut State,
-    pub(super) identities: Identities<'a>,
+    pub(super) ids: IdResolver<'a>,
     pub(super) is_version_1: bool,
     pub(super) counted_per: HashMap<&'a str, &'a str>,
     rules_by_deck: OnceCell<HashMap<DeckId, u32, foldhash::fast::RandomState>>,
@@ -26,7 +27,7 @@ pub(super) struct Restorer<'a> {
 
 pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, Vec<String>) {
     let mut state = State::new(program, RngKey(0));
-    (state.now, state.luck) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
+    (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.talk.started = saved.conversations_started.0.min(u64::MAX >> 1);
     let mut restorer = Restorer::new(program, &mut state, &saved.outlines);
@@ -38,7 +39,7 @@ pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (
 }
 
 /// Puts a character that was set aside back in the cast, if there is one of this name. Returns what no longer fits.
-pub(in crate::world) fn bring_back(program: &Program, state: &mut State, who: &Name) -> Vec<String> {
+pub(crate) fn restore_character(program: &Program, state: &mut State, who: &Name) -> Vec<String> {
     let Some(saved) = state.set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
     let mut restorer = Restorer::new(program, state, &[]);
     restorer.character(&format::Character { is_declared: false, conversation: format::Whole(0), ..saved });
@@ -48,8 +49,8 @@ pub(in crate::world) fn bring_back(program: &Program, state: &mut State, who: &N
 impl<'a> Restorer<'a> {
     fn new(program: &'a Program, state: &'a mut State, outlines: &[format::Outline]) -> Self {
         let (counted_per, rules_by_deck, dropped, reported) = Default::default();
-        let identities = Identities::new(program, outlines);
-        Self { program, state, identities, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+        let ids = IdResolver::new(program, outlines);
+        Self { program, state, ids, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
     }
 
     /// Lists something that no longer fits, once.
@@ -70,7 +71,7 @@ impl<'a> Restorer<'a> {
         let program = self.program;
         self.tags(&saved.tags_off);
         self.gather_cast(saved);
-        self.memory(&saved.memory, &Whose::World);
+        self.memory(&saved.memory, &FactOwner::World);
         for character in &saved.characters {
             self.character(character);
         }
@@ -84,15 +85,15 @@ impl<'a> Restorer<'a> {
             self.state.resume_reviews(program, time.0, &who);
         }
         for id in &saved.played_by_someone {
-            let today = self.identities.rule(id).map(|rule| program.rules[rule as usize].id.clone());
+            let today = self.ids.rule(id).map(|rule| program.rules[rule as usize].id.clone());
             self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
         }
         self.decks(saved);
         for conversation in &saved.conversations {
             self.conversation(conversation);
         }
-        for deed in &saved.deeds {
-            self.deed(deed);
+        for queued_action in &saved.deeds {
+            self.queued_action(queued_action);
         }
         self.state.history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
         self.report_unknown_facts(saved);
@@ -114,11 +115,10 @@ impl<'a> Restorer<'a> {
     /// When a rule that is gone comes back, its lines may have been mended, or its `per` changed.
     fn keep_what_describes_the_missing(&mut self, saved: &format::World) {
         let is_gone = |outline: &&format::Outline| {
-            self.identities.rule(&outline.owner).is_none()
-                && outline.lines.iter().all(|(id, _)| self.identities.line(id).is_none())
+            self.ids.rule(&outline.owner).is_none() && outline.lines.iter().all(|(id, _)| self.ids.line(id).is_none())
         };
         self.state.set_aside.outlines = saved.outlines.iter().filter(is_gone).cloned().collect();
-        let of_gone_rules = saved.counted_per.iter().filter(|(rule, _)| self.identities.rule(rule).is_none());
+        let of_gone_rules = saved.counted_per.iter().filter(|(rule, _)| self.ids.rule(rule).is_none());
         self.state.set_aside.counted_per = of_gone_rules.cloned().collect();
     }
 
@@ -192,13 +192,13 @@ impl<'a> Restorer<'a> {
         if kind.is_some() {
             member.set_kind(kind, program);
         }
-        self.memory(&saved.memory, &Whose::of(name.as_ref()));
+        self.memory(&saved.memory, &FactOwner::of(name.as_ref()));
         saved.mind.iter().for_each(|mind| self.mind(mind, name.as_ref()));
     }
 
     fn decks(&mut self, saved: &format::World) {
         for id in &saved.dealt {
-            let Some(at) = self.identities.line(id) else {
+            let Some(at) = self.ids.line(id) else {
                 self.report(format!("that the line `{id}` was dealt: it is gone or reworded"));
                 self.state.set_aside.dealt.push(id.clone());
                 continue;
@@ -211,7 +211,7 @@ impl<'a> Restorer<'a> {
             }
         }
         for id in &saved.dealt_last {
-            match self.identities.line(id) {
+            match self.ids.line(id) {
                 Some(at) => self.state.decks.entry(at.deck).or_default().last = Some(at.line),
                 None => self.state.set_aside.dealt_last.push(id.clone()),
             }
@@ -228,16 +228,17 @@ impl<'a> Restorer<'a> {
             conversation.follow_ups.iter_mut().for_each(|pending| pending.is_waiting = false);
         }
         self.state.talk.conversations.entry(saved.number.0).or_insert(conversation);
-        self.state
-            .talk
-            .settle(saved.number.0, saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now)));
+        self.state.talk.reschedule(
+            saved.number.0,
+            saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now)),
+        );
     }
 
     /// The step after the last that is known to be past. Steps that have taken the place of later past ones are their
     /// rewordings, and are not said again.
     fn next_step(&mut self, saved: &format::Speech, rule: &Rule) -> usize {
         let step_of = |id: &String| {
-            let line = self.identities.line(id)?;
+            let line = self.ids.line(id)?;
             rule.steps.iter().position(|step| step.deck == line.deck)
         };
         let unknown: Vec<_> = saved.steps_past.iter().rev().take_while(|id| step_of(id).is_none()).collect();
@@ -258,7 +259,7 @@ impl<'a> Restorer<'a> {
 
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
         let speaker = self.optional(saved.speaker.as_ref());
-        let index = self.identities.rule(&saved.rule);
+        let index = self.ids.rule(&saved.rule);
         let Some(index) = index.filter(|_| !self.state.cast.is_removed(self.program, speaker.as_ref())) else {
             self.dropped
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
@@ -280,25 +281,25 @@ impl<'a> Restorer<'a> {
                 format::Phase::Suspended => Phase::Suspended,
             },
             next_step,
-            line: saved.line.as_ref().and_then(|id| self.identities.line(id)),
+            line: saved.line.as_ref().and_then(|id| self.ids.line(id)),
             speaker,
             is_leading_in: saved.is_leading_in,
             is_heard_out: saved.is_heard_out,
-            asked: ResolvedQuery {
+            query: ResolvedQuery {
                 on,
                 who,
                 from,
                 facts: self.passed(&saved.facts),
-                luck: RngKey(saved.luck.0),
-                draws: RngKey(saved.draws.0),
-                is_chancy: saved.is_chancy,
+                rng: RngKey(saved.luck.0),
+                draw_rng: RngKey(saved.draws.0),
+                uses_chance: saved.is_chancy,
             },
             after_line: self.follow_ups(&saved.after_line),
             after_speech: self.follow_ups(&saved.after_speech),
         })
     }
 
-    fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<Pending> {
+    fn follow_ups(&mut self, saved: &[format::FollowUp]) -> Vec<PendingFollowUp> {
         let pending = |saved: &format::FollowUp| {
             if saved.is_answered && !self.program.lexicon.is_answered(&Name::from(saved.on.as_str())) {
                 self.report(format!(
@@ -306,7 +307,7 @@ impl<'a> Restorer<'a> {
                     saved.on
                 ));
             }
-            Some(Pending {
+            Some(PendingFollowUp {
                 to: match saved.ask.as_deref() {
                     Some("anyone") => Addressee::Anyone,
                     Some("everyone") => Addressee::Everyone,

@@ -48,27 +48,27 @@ pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline
 }
 
 /// Today's lines and rules, by the ids that a save has for them.
-pub(super) struct Identities<'a> {
+pub(super) struct IdResolver<'a> {
     program: &'a Program,
     lines: HashMap<&'a str, LineRef, foldhash::fast::RandomState>,
     reworded_lines: HashMap<String, LineRef>,
     reworded_rules: HashMap<String, u32>,
 }
 
-impl<'a> Identities<'a> {
+impl<'a> IdResolver<'a> {
     pub(super) fn new(program: &'a Program, outlines: &[Outline]) -> Self {
         let lines = program.all_lines().map(|at| (&*program.line(at).id, at)).collect();
-        let mut identities = Self { program, lines, reworded_lines: HashMap::new(), reworded_rules: HashMap::new() };
+        let mut ids = Self { program, lines, reworded_lines: HashMap::new(), reworded_rules: HashMap::new() };
         for outline in outlines {
-            let is_whole = outline.lines.iter().all(|(id, _)| identities.line(id).is_some());
-            if identities.rule(&outline.owner).is_none() && !outline.owner.starts_with("lines:") {
-                identities.find_rule(outline, outlines);
+            let is_whole = outline.lines.iter().all(|(id, _)| ids.line(id).is_some());
+            if ids.rule(&outline.owner).is_none() && !outline.owner.starts_with("lines:") {
+                ids.find_rule(outline, outlines);
             } else if !is_whole {
-                let pairs = identities.pair_up(outline, identities.lines_of(&outline.owner));
-                identities.reworded_lines.extend(pairs);
+                let pairs = ids.pair_up(outline, ids.lines_of(&outline.owner));
+                ids.reworded_lines.extend(pairs);
             }
         }
-        identities
+        ids
     }
 
     pub(super) fn line(&self, id: &str) -> Option<LineRef> {

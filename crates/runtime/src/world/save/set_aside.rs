@@ -3,17 +3,18 @@
 use quipwright_lang::facts::{Name, NameMap};
 
 use super::format;
-use crate::world::state::Whose;
+use crate::world::state::FactOwner;
 
 /// What could not be placed of one character, or of the world.
 #[derive(Clone, Default)]
-pub(super) struct Belongings {
+pub(super) struct SetAsideItems {
     pub(super) memory: format::Memory,
     pub(super) episodes: Vec<format::Episode>,
 }
 
+/// The parts of a loaded save that today's rules have no place for, in their saved form.
 #[derive(Clone, Default)]
-pub(in crate::world) struct SetAside {
+pub(crate) struct SetAside {
     /// Those who are no longer declared, such as the characters of an add-on that is not installed.
     pub(super) characters: Vec<format::Character>,
     pub(super) tags_off: Vec<String>,
@@ -22,29 +23,29 @@ pub(in crate::world) struct SetAside {
     /// What is needed to recognise the lines and facts among all this.
     pub(super) outlines: Vec<format::Outline>,
     pub(super) counted_per: Vec<(String, String)>,
-    of_world: Belongings,
+    of_world: SetAsideItems,
     /// The nameless speaker's are under an empty name.
-    of_characters: NameMap<Belongings>,
+    of_characters: NameMap<SetAsideItems>,
 }
 
 impl SetAside {
-    pub(super) fn of(&self, whose: &Whose) -> Option<&Belongings> {
+    pub(super) fn of(&self, whose: &FactOwner) -> Option<&SetAsideItems> {
         match whose {
-            Whose::World => Some(&self.of_world),
+            FactOwner::World => Some(&self.of_world),
             _ if self.of_characters.is_empty() => None,
             _ => self.of_characters.get(&key_of(whose)),
         }
     }
 
-    pub(super) fn of_mut(&mut self, whose: &Whose) -> &mut Belongings {
+    pub(super) fn of_mut(&mut self, whose: &FactOwner) -> &mut SetAsideItems {
         match whose {
-            Whose::World => &mut self.of_world,
+            FactOwner::World => &mut self.of_world,
             _ => self.of_characters.entry(key_of(whose)).or_default(),
         }
     }
 
     /// All that is kept on a character goes when it is removed.
-    pub(in crate::world) fn forget(&mut self, who: &Name) {
+    pub(crate) fn forget(&mut self, who: &Name) {
         self.of_characters.remove(who);
     }
 
@@ -61,6 +62,6 @@ impl SetAside {
     }
 }
 
-fn key_of(whose: &Whose) -> Name {
+fn key_of(whose: &FactOwner) -> Name {
     whose.name().cloned().unwrap_or_else(|| Name::from(""))
 }

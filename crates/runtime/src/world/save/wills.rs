@@ -8,10 +8,12 @@ use super::capture::{passed, text};
 use super::format::{self, Whole};
 use super::minds::number;
 use super::restore::Restorer;
-use crate::world::mind::will::{Intention, Pick, Task, Will};
-use crate::world::mind::{Cause, Recollection};
+use crate::world::mind::journal::Cause;
+use crate::world::mind::memories::EpisodicMemory;
+use crate::world::mind::will::choice::picks::Pick;
+use crate::world::mind::will::{Intention, Task, Will};
 
-pub(super) fn memory(memory: &Recollection) -> format::Recollection {
+pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {
         time: Whole(memory.cause.time),
         event: text(memory.cause.event.as_ref()),
@@ -71,8 +73,8 @@ pub(super) fn will(program: &Program, will: &Will) -> format::Will {
 }
 
 impl Restorer<'_> {
-    pub(super) fn recollection(&self, saved: &format::Recollection) -> Recollection {
-        Recollection {
+    pub(super) fn recollection(&self, saved: &format::Recollection) -> EpisodicMemory {
+        EpisodicMemory {
             cause: Cause {
                 time: saved.time.0,
                 event: self.optional(saved.event.as_ref()),

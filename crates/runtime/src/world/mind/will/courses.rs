@@ -6,12 +6,14 @@ use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Aim, Call, Method, Way};
 use quipwright_program::mind::planner::{Problem, Progress, Search, Test};
 
+use super::Task;
+use super::choice::ChoiceState;
+use super::choice::picks::Pick;
+use super::decision::Branch;
 use super::ground::{Attempt, ground};
-use super::stand_ins::with_stand_ins;
-use super::values::Leaning;
-use super::ways::{Choosing, Pick};
-use super::{Branch, Task};
-use crate::world::situation::EvalContext;
+use super::substitutes::with_substitutes;
+use super::values::RatedValue;
+use crate::world::eval::EvalContext;
 use crate::world::state::Write;
 
 /// Reasons that a decision gives for what was out of reach.
@@ -21,17 +23,18 @@ const KEPT_SEARCHES: usize = 64;
 /// What looking at a goal or a step takes from the call's budget.
 const WORK_OF_AN_EXPANSION: usize = 10;
 
+/// A course of action: a candidate plan, with the choices that led to it and its predicted effects.
 #[derive(Clone, Default)]
 pub(super) struct Course<'a> {
     pub(super) steps: Vec<Task>,
     /// The ratings of authored plans, each with the step that it starts at.
-    pub(super) ratings: Vec<(usize, Leaning<'a>)>,
+    pub(super) ratings: Vec<(usize, RatedValue<'a>)>,
     /// The choices that were made on the way, and how each was weighed.
     pub(super) picks: Vec<Pick>,
     pub(super) branches: Vec<Branch>,
     /// What the steps before `unimagined` do, if they go as hoped.
     pub(super) writes: Vec<Write>,
-    unimagined: Vec<Attempt>,
+    unapplied: Vec<Attempt>,
 }
 
 impl Course<'_> {
@@ -40,9 +43,9 @@ impl Course<'_> {
     }
 }
 
-/// What a goal or a step takes over from the goal that calls for it.
+/// What a subgoal or a step inherits from the goal that calls for it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Above {
+pub(super) struct GoalContext {
     pub(super) depth: usize,
     pub(super) way: Way,
     /// The choices that it lies under.
@@ -51,7 +54,8 @@ pub(super) struct Above {
     pub(super) wish: Score,
 }
 
-pub(super) struct Planning<'a, 's> {
+/// One attempt to find courses of action for one character, within a budget of work.
+pub(super) struct Planner<'a, 's> {
     pub(super) minds: &'a Minds,
     pub(super) me: &'s Name,
     /// The present, as the character believes it to be.
@@ -69,14 +73,14 @@ pub(super) struct Planning<'a, 's> {
     pub(super) overflow: Option<String>,
     /// The way to the best state that can be reached, where a search for the goal itself falls short.
     pub(super) second_best: Option<Course<'a>>,
-    pub(super) choosing: Choosing<'s>,
+    pub(super) choices: ChoiceState<'s>,
 }
 
 impl EvalContext<'_> {
     /// Adds what a rule would write. What cannot be worked out yet, such as a secret to be learned, gets a stand-in.
     pub(super) fn suppose(&self, actor: &Name, rule: u32, args: &[Name], writes: &mut Vec<Write>, minds: &Minds) {
         let rule = &self.program.rules[rule as usize];
-        self.imagining(actor, rule, args, &[], |theirs| {
+        self.with_task(actor, rule, args, &[], |theirs| {
             for effect in &rule.effects.remember {
                 let before = writes.len();
                 if theirs.plan_effect(effect, writes).is_err() {
@@ -106,9 +110,9 @@ impl EvalContext<'_> {
         if let Some(away) = step.args.iter().find(is_away) {
             return Some(format!("`{away}` is not present"));
         }
-        self.imagining(me, rule, &step.args, &[], |bound| {
+        self.with_task(me, rule, &step.args, &[], |bound| {
             match rule.when.iter().find(|term| !term.condition.holds(bound)) {
-                _ if !bound.suits(rule) => Some("it is for someone else".to_owned()),
+                _ if !bound.is_for_speaker(rule) => Some("it is for someone else".to_owned()),
                 Some(term) => Some(format!("`{}` does not hold", term.condition)),
                 None => (bound.reliability(step, minds) == 0.0).then(|| "it keeps failing".to_owned()),
             }
@@ -116,7 +120,7 @@ impl EvalContext<'_> {
     }
 }
 
-impl<'a> Planning<'a, '_> {
+impl<'a> Planner<'a, '_> {
     pub(super) fn give_up(&mut self, task: &Task, because: &str) -> Vec<Course<'a>> {
         let reason = format!("{}: {because}", task.label(self.minds));
         if !self.out_of_reach.contains(&reason) && self.out_of_reach.len() < MOST_REASONS {
@@ -155,8 +159,8 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// Works out the state at the end of a course, which only a later step needs.
-    pub(super) fn catch_up(&self, course: &mut Course<'_>) {
-        for Attempt { step, outcome, answer } in course.unimagined.drain(..) {
+    pub(super) fn apply_pending_effects(&self, course: &mut Course<'_>) {
+        for Attempt { step, outcome, answer } in course.unapplied.drain(..) {
             let action = &self.minds.agency.actions[step.goal as usize];
             for rule in [Some(action.rule), outcome.map(|at| action.outcomes[at].rule)].into_iter().flatten() {
                 self.now.suppose(self.me, rule, &step.args, &mut course.writes, self.minds);
@@ -174,7 +178,7 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// The ways of going on from `course` that get a task done.
-    pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, above: Above) -> Vec<Course<'a>> {
+    pub(super) fn expand(&mut self, task: &Task, mut course: Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
         self.expansions += 1;
         if self.expansions > limits::EXPANSIONS {
             self.overflow.get_or_insert_with(|| format!("it looked at over {} goals and steps", limits::EXPANSIONS));
@@ -190,7 +194,7 @@ impl<'a> Planning<'a, '_> {
         {
             return self.give_up(task, "its plans run too deep or too long");
         }
-        self.catch_up(&mut course);
+        self.apply_pending_effects(&mut course);
         let (now, minds) = (self.now, self.minds);
         if minds.agency.is_action(task.goal) {
             return match task.args.contains(&minds.terms.anyone) {
@@ -202,13 +206,13 @@ impl<'a> Planning<'a, '_> {
             };
         }
         let (goal, rule) = (&minds.agency.goals[task.goal as usize], now.rule_of(task, minds));
-        if !now.suits(rule) {
+        if !now.is_for_speaker(rule) {
             return self.give_up(task, "it is for someone else");
         }
         if !goal.methods.is_empty() && !goal.aim.terms.is_empty() && self.is_met_after(task, &mut course) {
             return vec![course];
         }
-        let below = Above { depth: above.depth + 1, way: goal.way.unwrap_or(above.way), ..above };
+        let below = GoalContext { depth: above.depth + 1, way: goal.way.unwrap_or(above.way), ..above };
         let found = match below.way {
             Way::Tree => self.every_plan(task, &course, below),
             _ => self.choose_plan(task, &course, below),
@@ -222,18 +226,18 @@ impl<'a> Planning<'a, '_> {
     }
 
     /// The ratings of an authored plan, if it applies.
-    pub(super) fn applies(&self, method: &'a Method, task: &Task, course: &Course<'_>) -> Option<Vec<Leaning<'a>>> {
-        self.now.imagining(self.me, self.now.rule_of(task, self.minds), &task.args, &course.writes, |then| {
-            method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.leanings(&method.ratings))
+    pub(super) fn applies(&self, method: &'a Method, task: &Task, course: &Course<'_>) -> Option<Vec<RatedValue<'a>>> {
+        self.now.with_task(self.me, self.now.rule_of(task, self.minds), &task.args, &course.writes, |then| {
+            method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.rated_values(&method.ratings))
         })
     }
 
-    fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: Above) -> Vec<Course<'a>> {
-        self.gather(task, &self.minds.agency.goals[task.goal as usize].methods, |planning, method| {
-            let Some(ratings) = planning.applies(method, task, course) else { return Vec::new() };
+    fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: GoalContext) -> Vec<Course<'a>> {
+        self.gather(task, &self.minds.agency.goals[task.goal as usize].methods, |planner, method| {
+            let Some(ratings) = planner.applies(method, task, course) else { return Vec::new() };
             let mut start = course.clone();
             start.ratings.extend(ratings.into_iter().map(|rating| (course.steps.len(), rating)));
-            planning.follow_all(&method.steps, task, vec![start], below)
+            planner.follow_all(&method.steps, task, vec![start], below)
         })
     }
 
@@ -242,17 +246,17 @@ impl<'a> Planning<'a, '_> {
         calls: &'a [Call],
         caller: &Task,
         courses: Vec<Course<'a>>,
-        above: Above,
+        above: GoalContext,
     ) -> Vec<Course<'a>> {
         calls.iter().fold(courses, |courses, call| {
-            self.gather(caller, courses, |planning, course| planning.follow(call, caller, course, above))
+            self.gather(caller, courses, |planner, course| planner.follow(call, caller, course, above))
         })
     }
 
     pub(super) fn is_met_after(&self, task: &Task, course: &mut Course<'_>) -> bool {
-        self.catch_up(course);
+        self.apply_pending_effects(course);
         let (rule, aim) = (self.now.rule_of(task, self.minds), &self.minds.agency.goals[task.goal as usize].aim);
-        self.now.imagining(self.me, rule, &task.args, &course.writes, |then| then.all_hold(&aim.terms))
+        self.now.with_task(self.me, rule, &task.args, &course.writes, |then| then.all_hold(&aim.terms))
     }
 
     /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.
@@ -283,19 +287,19 @@ impl<'a> Planning<'a, '_> {
             return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }
         let name = |arg: ValueRef<'_>| arg.text().cloned();
-        let args = now.imagining(self.me, now.rule_of(caller, self.minds), &caller.args, &course.writes, |then| {
+        let args = now.with_task(self.me, now.rule_of(caller, self.minds), &caller.args, &course.writes, |then| {
             call.args.iter().map(|arg| name(arg.evaluate(then)?)).collect::<Option<_>>()
         });
         args.map(|args| vec![task(args)]).ok_or("an argument is not a name")
     }
 
-    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, above: Above) -> Vec<Course<'a>> {
-        self.catch_up(&mut course);
+    fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
+        self.apply_pending_effects(&mut course);
         match self.tasks_for(call, caller, &course) {
             Err(because) => self.give_up(&Task { goal: call.goal, args: Default::default() }, because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
             Ok(tasks) if above.way != Way::Tree => self.choose_arguments(tasks, caller, &course, above),
-            Ok(tasks) => self.gather(caller, &tasks, |planning, task| planning.expand(task, course.clone(), above)),
+            Ok(tasks) => self.gather(caller, &tasks, |planner, task| planner.expand(task, course.clone(), above)),
         }
     }
 
@@ -309,8 +313,8 @@ impl<'a> Planning<'a, '_> {
         let is_ready = now.after(&course.writes).forwarding(now, |then| then.is_ready_for(step, minds));
         let mut courses = if is_ready { vec![course] } else { self.reach(&action.needs, step, course, 1, false) };
         for course in &mut courses {
-            self.catch_up(course);
-            let attempt = now.imagining(me, rule, &step.args, &course.writes, |then| {
+            self.apply_pending_effects(course);
+            let attempt = now.with_task(me, rule, &step.args, &course.writes, |then| {
                 let likeliest =
                     then.likely_answers(action, minds).into_iter().max_by(|left, right| left.2.total_cmp(&right.2));
                 (
@@ -319,7 +323,7 @@ impl<'a> Planning<'a, '_> {
                 )
             });
             course.steps.push(step.clone());
-            course.unimagined.push(Attempt { step: step.clone(), outcome: attempt.0, answer: attempt.1 });
+            course.unapplied.push(Attempt { step: step.clone(), outcome: attempt.0, answer: attempt.1 });
         }
         courses
     }
@@ -350,7 +354,7 @@ impl<'a> Planning<'a, '_> {
         }
         let rule = now.rule_of(task, minds);
         let Some((mut problem, attempts)) =
-            now.imagining(me, rule, &task.args, &course.writes, |then| ground(aim, me, then, now, minds))
+            now.with_task(me, rule, &task.args, &course.writes, |then| ground(aim, me, then, now, minds))
         else {
             self.allowance = 0;
             return self.give_up(
@@ -363,7 +367,7 @@ impl<'a> Planning<'a, '_> {
         let extended = |moves: &[usize]| {
             let mut longer = course.clone();
             longer.steps.extend(moves.iter().map(|at| attempts[*at].step.clone()));
-            longer.unimagined.extend(moves.iter().filter(|_| !is_top).map(|at| attempts[*at].clone()));
+            longer.unapplied.extend(moves.iter().filter(|_| !is_top).map(|at| attempts[*at].clone()));
             longer
         };
         let spare = (wanted > 1).then(|| problem.clone());
@@ -379,7 +383,7 @@ impl<'a> Planning<'a, '_> {
                 "cannot be brought about"
             };
             let obstacles = if self.out_of_reach.len() < MOST_REASONS {
-                now.imagining(me, rule, &task.args, &course.writes, |then| then.obstacles(aim, now, minds))
+                now.with_task(me, rule, &task.args, &course.writes, |then| then.obstacles(aim, now, minds))
             } else {
                 String::new()
             };
@@ -388,10 +392,10 @@ impl<'a> Planning<'a, '_> {
             return Vec::new();
         }
         let Some(whole) = spare else { return vec![extended(&best)] };
-        let is_stand_in = |name: &Name| {
+        let is_substitutable = |name: &Name| {
             name != me && !task.args.contains(name) && now.state.cast.position(now.program, Some(name)).is_some()
         };
-        let with_others = |moves: &[usize]| with_stand_ins(moves, &attempts, &whole, &is_stand_in);
+        let with_others = |moves: &[usize]| with_substitutes(moves, &attempts, &whole, &is_substitutable);
         let mut found: Vec<_> = with_others(&best).iter().map(|moves| extended(moves)).collect();
         let mut bans: Vec<Vec<usize>> = best.iter().map(|at| vec![*at]).collect();
         let (mut tried, mut ways) = (0, 1);
@@ -402,8 +406,9 @@ impl<'a> Planning<'a, '_> {
             let mut problem = whole.clone();
             let never = problem.add_test(Test::Always(false));
             let is_like = |one: &Task, other: &Task| {
-                let is_alike =
-                    |(own, theirs): (&Name, &Name)| own == theirs || (is_stand_in(own) && is_stand_in(theirs));
+                let is_alike = |(own, theirs): (&Name, &Name)| {
+                    own == theirs || (is_substitutable(own) && is_substitutable(theirs))
+                };
                 one.goal == other.goal && one.args.iter().zip(&other.args).all(is_alike)
             };
             let is_banned = |attempt: &Attempt| banned.iter().any(|at| is_like(&attempts[*at].step, &attempt.step));

@@ -7,17 +7,22 @@ use quipwright_lang::{Error, limits, parse_task};
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::planner::Search;
 
-use super::courses::{Above, Course, Planning};
-use super::tree::{Foreseen, Judge};
-use super::ways::{Choosing, Pick};
-use super::{Branch, Decision, Plan, Task};
-use crate::world::asked::ResolvedQuery;
-use crate::world::mind::thinker::{Occasion, Thinker};
+use super::Task;
+use super::choice::ChoiceState;
+use super::choice::picks::Pick;
+use super::courses::{Course, GoalContext, Planner};
+use super::decision::{Branch, Decision, Plan};
+use super::tree::{PredictedFeelings, TreeEvaluator};
+use crate::world::World;
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::{Agent, EventContext};
+use crate::world::query::args::NameArg;
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::Write;
-use crate::world::{NameArg, World};
 
+/// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
-pub(super) struct Deliberated {
+pub(super) struct Deliberation {
     /// `None` if there is no way. Then `second_best` leads to the best state that there is a way to.
     pub(super) steps: Option<Vec<Task>>,
     pub(super) second_best: Vec<Task>,
@@ -34,35 +39,32 @@ pub(super) struct Deliberated {
     pub(super) out_of_reach: Vec<String>,
 }
 
-impl<'a> Thinker<'a> {
+impl<'a> Agent<'a> {
     /// Reads as the character believes things to be.
-    pub(super) fn believing<T: Default>(
-        &self,
-        read: impl FnOnce(&crate::world::situation::EvalContext<'_>, &Name) -> T,
-    ) -> T {
+    pub(super) fn read_beliefs<T: Default>(&self, read: impl FnOnce(&EvalContext<'_>, &Name) -> T) -> T {
         let Some(me) = &self.who else { return T::default() };
-        self.consider(&ResolvedQuery::by(Some(me.clone())), |truth| {
+        self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
             truth.seen_by(&[me]).forwarding(truth, |now| read(now, me))
         })
     }
 
     /// One of its settings for planning, as a count.
     pub(super) fn setting(&self, name: &Name, most: usize) -> usize {
-        self.believing(|now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
+        self.read_beliefs(|now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
     }
 
-    pub(super) fn planning<T: Default>(
+    pub(super) fn with_planner<T: Default>(
         &self,
         allowance: usize,
         options: usize,
         searches: &mut Vec<Search>,
         earlier: &[Pick],
-        plan: impl FnOnce(Planning<'a, '_>) -> T,
+        plan: impl FnOnce(Planner<'a, '_>) -> T,
     ) -> T {
         let (minds, most_steps) = (self.minds, self.setting(&self.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
-        self.believing(|now, me| {
+        self.read_beliefs(|now, me| {
             let (out_of_reach, second_best) = Default::default();
-            plan(Planning {
+            plan(Planner {
                 minds,
                 me,
                 now,
@@ -76,7 +78,7 @@ impl<'a> Thinker<'a> {
                 out_of_reach,
                 overflow: None,
                 second_best,
-                choosing: Choosing::new(now, minds, earlier, self.occasion.luck, self.watch.is_some()),
+                choices: ChoiceState::new(now, minds, earlier, self.event_context.rng, self.watch.is_some()),
             })
         })
     }
@@ -89,7 +91,7 @@ impl<'a> Thinker<'a> {
         searches: &mut Vec<Search>,
         earlier: &[Pick],
         wants_tree: bool,
-    ) -> Deliberated {
+    ) -> Deliberation {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let has_memories =
             self.state.mind_of(self.program, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
@@ -98,19 +100,19 @@ impl<'a> Thinker<'a> {
         } else {
             self.setting(&terms.branching, limits::SEARCHED_PLANS)
         };
-        let (mut courses, mut result) = self.planning(allowance, options, searches, earlier, |mut planning| {
-            planning.choosing.luck = planning.choosing.luck.of(stable_hash(&task.label(minds)));
-            let courses = planning.expand(task, Course::default(), Above::default());
-            let Planning { is_cut_short, out_of_reach, overflow, second_best, choosing, .. } = planning;
+        let (mut courses, mut result) = self.with_planner(allowance, options, searches, earlier, |mut planner| {
+            planner.choices.rng = planner.choices.rng.of(stable_hash(&task.label(minds)));
+            let courses = planner.expand(task, Course::default(), GoalContext::default());
+            let Planner { is_cut_short, out_of_reach, overflow, second_best, choices, .. } = planner;
             if let Some(cause) = overflow {
                 self.report_overflow(task, &cause);
             }
-            choosing.fault().inspect(|cause| self.notes.fault(format_args!("{cause}")));
+            choices.fault().inspect(|cause| self.notes.fault(format_args!("{cause}")));
             let second_best = second_best.map(|course| course.steps).unwrap_or_default();
-            let Choosing { in_vain: tree, scores, influences, .. } = choosing;
+            let ChoiceState { failed_options: tree, scores, influences, .. } = choices;
             (
                 courses,
-                Deliberated {
+                Deliberation {
                     is_cut_short,
                     out_of_reach,
                     second_best,
@@ -118,7 +120,7 @@ impl<'a> Thinker<'a> {
                     scores,
                     influences,
                     odds: 1.0,
-                    ..Deliberated::default()
+                    ..Deliberation::default()
                 },
             )
         });
@@ -129,22 +131,22 @@ impl<'a> Thinker<'a> {
             courses.len() == 1 && !courses[0].branches.is_empty() && !courses[0].steps.iter().any(has_answer);
         result.tree.retain(|_| courses.is_empty());
         if courses.len() > usize::from(!wants_tree) && !is_settled {
-            let (foreseen, luck) = (self.foresee_all(&courses), self.occasion.luck.next());
+            let (feelings, rng) = (self.predict_feelings(&courses), self.event_context.rng.next());
             let (nodes_left, has_merged_futures, predictions) =
                 (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
-            let verdict = self.believing(|now, me| {
+            let verdict = self.read_beliefs(|now, me| {
                 let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
-                Judge {
+                TreeEvaluator {
                     minds,
                     me,
                     now,
                     goal: Some(task),
                     depth,
-                    foreseen: &foreseen,
+                    feelings: &feelings,
                     nodes_left: &nodes_left,
                     has_merged_futures: &has_merged_futures,
                     predictions: &predictions,
-                    luck,
+                    rng,
                 }
                 .decide(&courses)
             });
@@ -182,13 +184,13 @@ impl<'a> Thinker<'a> {
     }
 
     pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
-        self.consider(&ResolvedQuery::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
+        self.read_facts(&ResolvedQuery::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
     }
 
-    fn foresee_all(&mut self, courses: &[Course<'a>]) -> Foreseen {
-        let (minds, mut foreseen) = (self.minds, Foreseen::default());
+    fn predict_feelings(&mut self, courses: &[Course<'a>]) -> PredictedFeelings {
+        let (minds, mut feelings) = (self.minds, PredictedFeelings::default());
         for step in courses.iter().flat_map(|course| &course.steps) {
-            if foreseen.contains_key(&(step.clone(), None)) {
+            if feelings.contains_key(&(step.clone(), None)) {
                 continue;
             }
             let action = &minds.agency.actions[step.goal as usize];
@@ -199,21 +201,21 @@ impl<'a> Thinker<'a> {
                 let (mut facts, target) = self.facts_of_step(step);
                 facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
                 facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
-                let asked = self.own_event(Some(&event.name), self.who.clone().as_ref(), facts);
+                let query = self.own_event(Some(&event.name), self.who.clone().as_ref(), facts);
                 let own: f64 =
                     [Some(action.rule), rule].into_iter().flatten().map(|rule| self.feeling_in(rule, step)).sum();
-                foreseen.insert((step.clone(), outcome), own + self.foresee(event, &asked));
+                feelings.insert((step.clone(), outcome), own + self.predict_feeling(event, &query));
             }
         }
-        foreseen
+        feelings
     }
 
     /// What an action or an outcome says outright that it feels like.
     fn feeling_in(&self, rule: u32, step: &Task) -> f64 {
         let rule = &self.program.rules[rule as usize];
         let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
-        let amounts = self.believing(|now, me| {
-            now.imagining(me, rule, &step.args, &[], |now| {
+        let amounts = self.read_beliefs(|now, me| {
+            now.with_task(me, rule, &step.args, &[], |now| {
                 feel.map(|(emotion, amount)| (*emotion, now.quantity(amount))).collect::<Vec<_>>()
             })
         });
@@ -223,18 +225,18 @@ impl<'a> Thinker<'a> {
     pub(super) fn cost_of(&self, steps: &[Task]) -> f64 {
         let minds = self.minds;
         let cost = |step: &Task| &minds.agency.actions[step.goal as usize].cost;
-        self.believing(|now, me| {
+        self.read_beliefs(|now, me| {
             steps
                 .iter()
                 .map(|step| {
-                    now.imagining(me, now.rule_of(step, minds), &step.args, &[], |now| now.quantity(cost(step)))
+                    now.with_task(me, now.rule_of(step, minds), &step.args, &[], |now| now.quantity(cost(step)))
                 })
                 .sum()
         })
     }
 
     /// Keeps what `explain` and conditions can ask about a decision.
-    pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberated) {
+    pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberation) {
         let (terms, names) = (&self.minds.terms, &self.program.vocabulary.names);
         made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
         made.scores
@@ -295,18 +297,17 @@ impl World {
                 if wanted == 1 { "" } else { "s" }
             )));
         }
-        let asked = ResolvedQuery::by(who.to_speaker(program)?);
-        let occasion = Occasion { conversation: 0, lasts: 0, luck: self.state.luck };
-        let thinker = self.thinker(&asked, occasion).filter(|_| asked.who.is_some());
-        let mut thinker =
-            thinker.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
-        let budget = thinker.setting(&thinker.minds.terms.budget, limits::PLANNING_WORK);
-        let made = thinker.deliberate(&task, budget, &mut Vec::new(), &[], false);
+        let query = ResolvedQuery::by(who.to_speaker(program)?);
+        let event_context = EventContext { conversation: 0, lasts: 0, rng: self.state.rng };
+        let agent = self.agent(&query, event_context).filter(|_| query.who.is_some());
+        let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
+        let budget = agent.setting(&agent.minds.terms.budget, limits::PLANNING_WORK);
+        let made = agent.deliberate(&task, budget, &mut Vec::new(), &[], false);
         let (steps, out_of_reach) =
             made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
         Ok(Plan {
-            cost: thinker.cost_of(&steps),
-            steps: steps.iter().map(|step| step.label(thinker.minds)).collect(),
+            cost: agent.cost_of(&steps),
+            steps: steps.iter().map(|step| step.label(agent.minds)).collect(),
             out_of_reach,
         })
     }

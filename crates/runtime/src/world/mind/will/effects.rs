@@ -4,36 +4,36 @@ use quipwright_lang::facts::Name;
 
 use super::Task;
 use crate::world::World;
-use crate::world::asked::ResolvedQuery;
-use crate::world::bind::Binding;
-use crate::world::mind::Verb;
-use crate::world::mind::thinker::{Inherited, Thinker};
-use crate::world::perform::{Changes, Scope};
-use crate::world::response::Doings;
-use crate::world::situation::EvalContext;
-use crate::world::talk::Pending;
+use crate::world::dialogue::PendingFollowUp;
+use crate::world::dialogue::turn::{Changes, Scope};
+use crate::world::eval::EvalContext;
+use crate::world::eval::bindings::Binding;
+use crate::world::mind::agent::{Agent, InheritedEffects};
+use crate::world::mind::journal::Verb;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::response::ActionList;
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// The effects of an action, an outcome or a goal. If any fails, there are none.
     pub(super) fn plan_effects(
         &mut self,
         rules: &[u32],
         task: &Task,
-        asked: &ResolvedQuery,
-    ) -> (Changes, Vec<Pending>) {
-        let (mut changes, mut luck, mut sequels) = (Changes::default(), asked.draws, [Vec::new(), Vec::new()]);
+        query: &ResolvedQuery,
+    ) -> (Changes, Vec<PendingFollowUp>) {
+        let (mut changes, mut rng, mut follow_ups) = (Changes::default(), query.draw_rng, [Vec::new(), Vec::new()]);
         for rule in rules.iter().map(|rule| &self.program.rules[*rule as usize]) {
             let binding = Binding { characters: task.args.clone(), preferred: 0 };
-            let planned = EvalContext::new(self.program, self.state, asked).under(&binding, rule, |bound| {
+            let planned = EvalContext::new(self.program, self.state, query).with_binding(&binding, rule, |bound| {
                 bound.plan_changes(
                     rule,
                     Scope { is_rule: true, line: None },
                     bound.speaker,
-                    &mut luck,
+                    &mut rng,
                     &mut changes,
                     self.notes,
                 )?;
-                bound.plan_sequels(&rule.effects, rule, &mut Doings::default(), sequels.each_mut(), self.notes)
+                bound.plan_outputs(&rule.effects, rule, &mut ActionList::default(), follow_ups.each_mut(), self.notes)
             });
             self.watch.iter_mut().for_each(|watch| watch.applied.push(rule.number));
             if let Err(cause) = planned.flatten() {
@@ -41,40 +41,40 @@ impl Thinker<'_> {
                 return Default::default();
             }
         }
-        (changes, sequels.concat())
+        (changes, follow_ups.concat())
     }
 
     pub(super) fn commit_effects(
         &mut self,
         rule: u32,
-        (changes, sequels): (Changes, Vec<Pending>),
-        asked: &ResolvedQuery,
+        (changes, follow_ups): (Changes, Vec<PendingFollowUp>),
+        query: &ResolvedQuery,
     ) {
         self.state.apply(self.program, &changes);
         self.record_writes(Some(rule), &changes.writes);
-        sequels.into_iter().for_each(|pending| self.schedule(pending));
-        self.absorb(&changes.impacts, asked, Inherited::default());
+        follow_ups.into_iter().for_each(|pending| self.schedule(pending));
+        self.apply_effects(&changes.mind_effects, query, InheritedEffects::default());
         self.choose();
     }
 
-    pub(super) fn draw_outcome(&self, step: &Task, asked: &ResolvedQuery) -> Option<usize> {
+    pub(super) fn draw_outcome(&self, step: &Task, query: &ResolvedQuery) -> Option<usize> {
         let (minds, who) = (self.minds, self.who.as_ref()?);
         let action = &minds.agency.actions[step.goal as usize];
-        let open = self.consider(asked, |truth| {
-            truth.imagining(who, truth.rule_of(step, minds), &step.args, &[], |truth| truth.outcomes(action))
+        let open = self.read_facts(query, |truth| {
+            truth.with_task(who, truth.rule_of(step, minds), &step.args, &[], |truth| truth.outcomes(action))
         });
-        asked.luck.among(open.iter().map(|(_, chance)| *chance)).map(|at| open[at].0)
+        query.rng.among(open.iter().map(|(_, chance)| *chance)).map(|at| open[at].0)
     }
 
     fn conclude_goal(&mut self, at: usize, is_achieved: bool) {
-        let picks = self.intention(at).take_lessons(is_achieved);
+        let picks = self.intention(at).take_learned_picks(is_achieved);
         let task = self.end(at, Some(is_achieved));
         let goal = self.goal(&task);
         self.note(if is_achieved { Verb::Achieved } else { Verb::Failed }, &task);
         if is_achieved && !self.minds.agency.is_action(task.goal) {
-            let asked = self.own_event(Some(&goal.name), task.args.first(), Vec::new());
-            let effects = self.plan_effects(&[goal.rule], &task, &asked);
-            self.commit_effects(goal.rule, effects, &asked);
+            let query = self.own_event(Some(&goal.name), task.args.first(), Vec::new());
+            let effects = self.plan_effects(&[goal.rule], &task, &query);
+            self.commit_effects(goal.rule, effects, &query);
         }
         picks.into_iter().for_each(|picks| self.learn(&task, &picks));
         self.report_progress(if is_achieved { "done" } else { "failed" }, &task, f64::from(is_achieved));
@@ -83,13 +83,13 @@ impl Thinker<'_> {
 
 impl World {
     pub(super) fn conclude(&mut self, who: &Name, cause: Option<&Name>, at: usize, is_achieved: bool) {
-        let ended = self.think(who, cause, |thinker| {
-            let task = thinker.intention(at).task.clone();
-            thinker.conclude_goal(at, is_achieved);
-            let (goal, is_action) = (thinker.goal(&task), thinker.minds.agency.is_action(task.goal));
-            let effects = &thinker.program.rules[goal.rule as usize].effects;
+        let ended = self.with_agent(who, cause, |agent| {
+            let task = agent.intention(at).task.clone();
+            agent.conclude_goal(at, is_achieved);
+            let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
+            let effects = &agent.program.rules[goal.rule as usize].effects;
             let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
-            (has_written || !thinker.state.shaken.is_empty()).then(|| goal.name.clone())
+            (has_written || !agent.state.resource_undo_log.is_empty()).then(|| goal.name.clone())
         });
         ended.flatten().inspect(|goal| self.settle_aftermath(Some(goal), Some(who)));
     }

@@ -10,8 +10,8 @@ use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot, Term, Test, Val};
 
 use super::Task;
-use crate::world::bind::Pairs;
-use crate::world::situation::EvalContext;
+use crate::world::eval::EvalContext;
+use crate::world::eval::bindings::Pairs;
 use crate::world::state::Write;
 
 /// A step, with the way that it is hoped to go.
@@ -22,6 +22,7 @@ pub(super) struct Attempt {
     pub(super) answer: Option<Box<(Name, Task)>>,
 }
 
+/// Builds a [`Problem`], giving one slot to each fact that an action can change.
 struct Grounder<'a> {
     minds: &'a Minds,
     problem: Problem,
@@ -247,7 +248,7 @@ impl Grounder<'_> {
                 }
                 if let Some((who, answer)) = answer {
                     let rule = now.rule_of(answer, self.minds);
-                    now.imagining(who, rule, &answer.args, now.staged, |theirs| {
+                    now.with_task(who, rule, &answer.args, now.staged, |theirs| {
                         self.add_effects(rule.number, &mut way, theirs)
                     });
                 }
@@ -286,7 +287,7 @@ pub(super) fn ground(
             if attempts.len() >= limits::MOVES || grounder.parts > limits::PROBLEM_PARTS {
                 return None;
             } else if reliability > 0.0 {
-                now.imagining(me, rule, &step.args.clone(), now.staged, |bound| {
+                now.with_task(me, rule, &step.args.clone(), now.staged, |bound| {
                     grounder.add_moves(step, reliability, &mut attempts, bound)
                 });
             }

@@ -6,9 +6,9 @@ use quipwright_program::mind::Topic;
 use quipwright_program::mind::agency::Goal;
 
 use super::{Intention, Task};
-use crate::world::mind::thinker::Thinker;
-use crate::world::mind::{Entry, Verb};
-use crate::world::situation::EvalContext;
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::Agent;
+use crate::world::mind::journal::{JournalEntry, Verb};
 use crate::world::state::{Write, by_ref};
 
 /// How often a plan in the making gets more work.
@@ -30,7 +30,7 @@ impl EvalContext<'_> {
     }
 }
 
-impl<'a> Thinker<'a> {
+impl<'a> Agent<'a> {
     pub(super) fn goal(&self, task: &Task) -> &'a Goal {
         &self.minds.agency.goals[task.goal as usize]
     }
@@ -51,7 +51,7 @@ impl<'a> Thinker<'a> {
         let goal = self.goal(task);
         // An action that is a goal by itself has a step to show for it.
         if !self.minds.agency.is_action(task.goal) || matches!(verb, Verb::Failed | Verb::Suspended) {
-            self.record(Some(goal.rule), Entry::new(verb, &goal.name, task.values()));
+            self.record(Some(goal.rule), JournalEntry::new(verb, &goal.name, task.values()));
         }
     }
 
@@ -60,7 +60,7 @@ impl<'a> Thinker<'a> {
         let value = status.map(|status| Value::Text(self.program.vocabulary.names.resolve(status)));
         let write = Write::lasting(self.who.as_ref(), &self.goal(task).status, &task.refs(), value);
         if lasts.is_some()
-            || self.believing(|now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value)) != write.value
+            || self.read_beliefs(|now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value)) != write.value
         {
             self.state.write(
                 self.program,
@@ -80,8 +80,8 @@ impl<'a> Thinker<'a> {
         let (goal, terms, names) = (self.goal(task), &self.minds.terms, &self.program.vocabulary.names);
         let topic = Topic::new(names.resolve(&format!("progress.{word}")), names);
         if self.is_answered(&topic) && !self.minds.agency.is_action(task.goal) {
-            let stakes = self.believing(|now, me| {
-                now.imagining(me, now.rule_of(task, self.minds), &task.args, &[], |now| now.quantity(&goal.weight))
+            let stakes = self.read_beliefs(|now, me| {
+                now.with_task(me, now.rule_of(task, self.minds), &task.args, &[], |now| now.quantity(&goal.weight))
             });
             let facts = [
                 (&terms.pursuit, Value::Text(goal.name.clone())),
@@ -98,16 +98,17 @@ impl<'a> Thinker<'a> {
     pub(super) fn report_likelihood(&mut self, at: usize) {
         let Intention { task, odds, steps_done, steps, .. } = self.intention(at);
         let (task, numbers) = (task.clone(), [*odds, f64::from(*steps_done), steps.len() as f64]);
-        if let Some(likelihood) = self.believing(|now, _| now.formula_number(&self.minds.terms.likelihood, &numbers)) {
+        if let Some(likelihood) = self.read_beliefs(|now, _| now.formula_number(&self.minds.terms.likelihood, &numbers))
+        {
             self.report_progress("made", &task, likelihood.clamp(0.0, 1.0));
         }
     }
 
     /// Has the character want each goal that starts itself, and whose time has come.
-    pub(super) fn take_up_goals(&mut self) {
+    pub(super) fn activate_goals(&mut self) {
         let minds = self.minds;
         let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
-        self.believing(|now, me| {
+        self.read_beliefs(|now, me| {
             let held = now.roles(minds);
             for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
                 let rule = &self.program.rules[goal.rule as usize];
@@ -120,7 +121,7 @@ impl<'a> Thinker<'a> {
                     {
                         continue;
                     }
-                    let shortfall = now.imagining(me, rule, &task.args, &[], |now| now.shortfall(goal));
+                    let shortfall = now.with_task(me, rule, &task.args, &[], |now| now.shortfall(goal));
                     let Some(((level, _), ahead)) =
                         goal.need.as_ref().zip(shortfall.map(|shortfall| -shortfall).filter(|ahead| *ahead >= 0.0))
                     else {
@@ -146,7 +147,7 @@ impl<'a> Thinker<'a> {
     }
 
     /// Makes the intentions agree with the `wants` and `commanded` facts.
-    pub(super) fn follow_wants(&mut self) {
+    pub(super) fn sync_intentions(&mut self) {
         let (program, minds) = (self.program, self.minds);
         let facts =
             self.state.memory_of(program, false, self.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
@@ -169,10 +170,10 @@ impl<'a> Thinker<'a> {
             let order_of = |arg: &Name| (self.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
             (self.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
         });
-        let held = self.believing(|now, _| now.roles(minds));
+        let held = self.read_beliefs(|now, _| now.roles(minds));
         while let Some(at) = self.intentions().iter().position(|own| {
             let lacks_role = || {
-                self.believing(|now, _| {
+                self.read_beliefs(|now, _| {
                     now.role_for(&own.task, &held, minds).is_none()
                         && !now.flag(&self.goal(&own.task).commanded, &own.task.refs())
                 })
@@ -196,7 +197,7 @@ impl<'a> Thinker<'a> {
             if self.intentions().iter().any(is_twin) {
                 continue;
             }
-            let is_command = self.believing(|now, _| now.flag(&self.goal(&task).commanded, &task.refs()));
+            let is_command = self.read_beliefs(|now, _| now.flag(&self.goal(&task).commanded, &task.refs()));
             if self.intentions().len() + if is_command { 0 } else { limits::KEPT_FOR_COMMANDS } >= limits::INTENTIONS {
                 self.notes.fault(format_args!("`{}` has too many goals to take up {}", self.name(), task.label(minds)));
             } else {

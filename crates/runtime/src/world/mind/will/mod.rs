@@ -2,48 +2,47 @@
 //!
 //! `intentions` keeps its goals, and `review` says which go ahead. `courses` finds ways to reach one, from
 //! authored plans and by search. `tree` chooses among those, by what `values` says things are
-//! worth and `profiles` says others will do; `ways` has the other ways of choosing. `steps` hands the chosen steps to the game.
+//! worth and `profiles` says others will do; `choice` has the other ways of choosing. `steps` hands the chosen steps to the game.
 
+pub(crate) mod choice;
 mod courses;
 mod decision;
 mod deliberate;
 mod effects;
 mod ground;
+mod inspect;
 mod intentions;
+mod joint_plans;
 mod obstacles;
-mod outlook;
 mod profiles;
 mod review;
-mod schedule;
-mod stand_ins;
+pub(crate) mod schedule;
 mod steps;
+mod substitutes;
 mod tree;
-mod undertake;
 mod values;
-mod ways;
 
+pub use choice::Intent;
+use choice::picks::Pick;
 pub use decision::{Branch, Decision, Plan};
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::{Expr, key_of};
 use quipwright_program::Rule;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::planner::Search;
-pub(in crate::world) use schedule::Reviews;
 use smallvec::SmallVec;
-pub use ways::Intent;
-pub(in crate::world) use ways::{Pick, Progress};
 
-use super::Recollection;
-use super::impact::within_bounds;
-use crate::world::bind::Binding;
-use crate::world::situation::EvalContext;
+use super::effects::within_bounds;
+use super::memories::EpisodicMemory;
+use crate::world::eval::EvalContext;
+use crate::world::eval::bindings::{Binding, Pairs};
 use crate::world::state::Write;
 
 /// A goal or an action, with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(in crate::world) struct Task {
-    pub(in crate::world) goal: u32,
-    pub(in crate::world) args: SmallVec<[Name; 2]>,
+pub(crate) struct Task {
+    pub(crate) goal: u32,
+    pub(crate) args: SmallVec<[Name; 2]>,
 }
 
 impl Task {
@@ -61,30 +60,31 @@ impl Task {
     }
 }
 
+/// A goal that a character has adopted, with its current plan and its progress.
 #[derive(Clone)]
-pub(in crate::world) struct Intention {
-    pub(in crate::world) task: Task,
-    pub(in crate::world) is_suspended: bool,
-    pub(in crate::world) steps: Vec<Task>,
+pub(crate) struct Intention {
+    pub(crate) task: Task,
+    pub(crate) is_suspended: bool,
+    pub(crate) steps: Vec<Task>,
     /// The choices that led to these steps, after those of earlier plans for it.
-    pub(in crate::world) picks: Vec<Pick>,
+    pub(crate) picks: Vec<Pick>,
     /// The first step is with the game: until this time, or with `Nanos::MAX` until the game reports.
-    pub(in crate::world) running: Option<Nanos>,
-    pub(in crate::world) steps_done: u32,
-    pub(in crate::world) odds: f64,
-    pub(in crate::world) plans_made: u32,
+    pub(crate) running: Option<Nanos>,
+    pub(crate) steps_done: u32,
+    pub(crate) odds: f64,
+    pub(crate) plans_made: u32,
     /// The work that the plan in the making has been allowed so far, and when it gets more.
-    pub(in crate::world) granted: usize,
-    pub(in crate::world) next_grant: Nanos,
+    pub(crate) granted: usize,
+    pub(crate) next_grant: Nanos,
     /// From the suggestion that it comes of: when its first step may start, and facts that go with its steps.
-    pub(in crate::world) not_before: Nanos,
-    pub(in crate::world) facts: Vec<Write>,
+    pub(crate) not_before: Nanos,
+    pub(crate) facts: Vec<Write>,
     /// Only saves doing that work again, so it is not saved.
     searches: Vec<Search>,
 }
 
 impl Intention {
-    pub(in crate::world) fn new(task: Task) -> Self {
+    pub(crate) fn new(task: Task) -> Self {
         let (steps, picks, searches) = Default::default();
         Self {
             task,
@@ -110,21 +110,22 @@ impl Intention {
     }
 }
 
+/// A character's intentions, and the state of its reviews of them.
 #[derive(Clone, Default)]
-pub(in crate::world) struct Will {
+pub(crate) struct Will {
     /// The oldest first.
-    pub(in crate::world) intentions: Vec<Intention>,
-    pub(in crate::world) review_at: Option<Nanos>,
+    pub(crate) intentions: Vec<Intention>,
+    pub(crate) review_at: Option<Nanos>,
     /// Reviews since anything changed.
-    pub(in crate::world) quiet: u8,
+    pub(crate) quiet: u8,
     /// When the current second of counting began, and the reviews in it.
-    pub(in crate::world) reviews: (Nanos, usize),
+    pub(crate) reviews: (Nanos, usize),
     /// That of the last event that it perceived. Its next step waits for a line there to end.
-    pub(in crate::world) conversation: u64,
+    pub(crate) conversation: u64,
     /// That event, if it has not been remembered.
-    pub(in crate::world) latest: Option<Recollection>,
+    pub(crate) latest: Option<EpisodicMemory>,
     /// The latest for each of a few goals.
-    pub(in crate::world) decisions: Vec<Decision>,
+    pub(crate) decisions: Vec<Decision>,
 }
 
 impl<'a> EvalContext<'a> {
@@ -132,8 +133,8 @@ impl<'a> EvalContext<'a> {
         &self.program.rules[minds.agency.goals[task.goal as usize].rule as usize]
     }
 
-    /// Reads with the task's arguments bound, for `actor`, as things would be after `writes`.
-    fn imagining<T: Default>(
+    /// Reads facts as `actor`, with the task's arguments bound, as things would be after `writes`.
+    fn with_task<T: Default>(
         &self,
         actor: &Name,
         rule: &Rule,
@@ -141,9 +142,8 @@ impl<'a> EvalContext<'a> {
         writes: &[Write],
         read: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
-        let pairs: crate::world::bind::Pairs<'_> =
-            rule.parameters().iter().zip(args.iter().map(ValueRef::Text)).collect();
-        self.recast(Some(actor), writes, &pairs).forwarding(self, read)
+        let pairs: Pairs<'_> = rule.parameters().iter().zip(args.iter().map(ValueRef::Text)).collect();
+        self.rebind(Some(actor), writes, &pairs).forwarding(self, read)
     }
 
     /// The facts that come with doing a task, which are its arguments, and its target: the one called `to`, or else
@@ -173,7 +173,7 @@ impl<'a> EvalContext<'a> {
     /// Each set of arguments for which the speaker passes the `who` and the `when` of an action or a goal.
     fn fitting(&self, rule: &Rule) -> SmallVec<[Binding; 1]> {
         match &rule.variables {
-            _ if !self.suits(rule) => SmallVec::new(),
+            _ if !self.is_for_speaker(rule) => SmallVec::new(),
             Some(variables) => self.bindings(rule, variables).into(),
             None => {
                 rule.when.iter().all(|term| term.condition.holds(self)).then(Binding::default).into_iter().collect()
@@ -191,7 +191,7 @@ impl<'a> EvalContext<'a> {
     fn is_ready_for(&self, step: &Task, minds: &Minds) -> bool {
         let needs = &minds.agency.actions[step.goal as usize].needs.terms;
         self.speaker.is_some_and(|me| {
-            self.imagining(me, self.rule_of(step, minds), &step.args, self.staged, |then| then.all_hold(needs))
+            self.with_task(me, self.rule_of(step, minds), &step.args, self.staged, |then| then.all_hold(needs))
         })
     }
 

@@ -7,8 +7,8 @@ use quipwright_program::mind::{Minds, Part};
 
 use super::{Intention, Task};
 use crate::world::World;
-use crate::world::asked::ResolvedQuery;
-use crate::world::situation::EvalContext;
+use crate::world::eval::EvalContext;
+use crate::world::query::resolved::ResolvedQuery;
 
 impl EvalContext<'_> {
     /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
@@ -39,11 +39,11 @@ impl EvalContext<'_> {
                 let holds = |task: &Task| {
                     present
                         .speaker
-                        .is_some_and(|me| present.imagining(me, rule, &task.args, &[], |then| term.holds(then)))
+                        .is_some_and(|me| present.with_task(me, rule, &task.args, &[], |then| term.holds(then)))
                 };
                 !is_changeable(term) && !tasks.iter().any(holds)
             };
-            if tasks.is_empty() && present.suits(rule) && !rule.when.is_empty() {
+            if tasks.is_empty() && present.is_for_speaker(rule) && !rule.when.is_empty() {
                 let terms: Vec<_> = rule.when.iter().map(|term| term.condition.to_string()).collect();
                 found.push(format!("`{name}` is ruled out by `when: {}`", terms.join(" and ")));
             } else if tasks.is_empty() {
@@ -97,8 +97,8 @@ impl World {
     pub fn why_idle(&self, who: &str, goal: &str) -> Option<String> {
         let (program, (task, minds)) = (&*self.rulebook.program, self.task_called(goal).ok()?);
         let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal as usize]);
-        let asked = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
-        let truth = EvalContext::new(program, &self.state, &asked);
+        let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
+        let truth = EvalContext::new(program, &self.state, &query);
         let viewpoint = [truth.speaker?];
         let now = truth.seen_by(&viewpoint);
         let rule = now.rule_of(&task, minds);
@@ -108,7 +108,7 @@ impl World {
             format!("`{who}` is not present")
         } else if now.is_off(Part::Mind) || now.is_off(Part::Goals) {
             "goals are switched off".to_owned()
-        } else if !now.suits(rule) {
+        } else if !now.is_for_speaker(rule) {
             "it is for someone else".to_owned()
         } else if now.role_for(&task, &now.roles(minds), minds).is_none() {
             format!("it takes the role {}, which is not held or whose `when` fails", roles.join(" or "))

@@ -5,9 +5,10 @@ use quipwright_program::mind::agency::{Action, Outcome, Rating};
 use quipwright_program::mind::{Minds, VAST};
 
 use super::Task;
-use crate::world::asked::ResolvedQuery;
-use crate::world::mind::thinker::Thinker;
-use crate::world::situation::EvalContext;
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::Agent;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::state::Write;
 
 impl EvalContext<'_> {
     /// The speaker's profile of another on one scale, or else its profile of strangers.
@@ -39,9 +40,9 @@ impl EvalContext<'_> {
         for option in options {
             let theirs = &minds.agency.actions[*option as usize];
             let rule = &self.program.rules[theirs.rule as usize];
-            let bindings = self.recast(Some(&other), self.staged, &[]).forwarding(self, |now| now.fitting(rule));
+            let bindings = self.rebind(Some(&other), self.staged, &[]).forwarding(self, |now| now.fitting(rule));
             let is_ready = |task: &Task| {
-                self.imagining(&other, rule, &task.args, self.staged, |now| now.all_hold(&theirs.needs.terms))
+                self.with_task(&other, rule, &task.args, self.staged, |now| now.all_hold(&theirs.needs.terms))
             };
             tasks.extend(
                 bindings.into_iter().map(|binding| Task { goal: *option, args: binding.characters }).filter(is_ready),
@@ -54,10 +55,11 @@ impl EvalContext<'_> {
     /// By the speaker's profile of the other. With no trait that tells, by the categories of what it has seen them do.
     pub(super) fn odds_by_profile(&self, other: &Name, options: &[Task], minds: &Minds) -> Vec<f64> {
         let fit = |option: &Task| {
-            let leanings = self.imagining(other, self.rule_of(option, minds), &option.args, self.staged, |theirs| {
-                theirs.leanings_of(option, minds)
-            });
-            let fits = leanings.iter().filter_map(|(rating, value)| {
+            let rated_values =
+                self.with_task(other, self.rule_of(option, minds), &option.args, self.staged, |theirs| {
+                    theirs.rated_values_of(option, minds)
+                });
+            let fits = rated_values.iter().filter_map(|(rating, value)| {
                 self.formula_number(
                     &minds.terms.fit,
                     &[self.profile(rating, other, minds)?, *value].map(|value| rating.share(value)),
@@ -111,14 +113,14 @@ impl EvalContext<'_> {
     }
 }
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// Moves the profile of whoever did an action toward its ratings.
-    pub(in crate::world::mind) fn size_up(&mut self, action: u32, asked: &ResolvedQuery) {
+    pub(crate) fn update_profile(&mut self, action: u32, query: &ResolvedQuery) {
         let (minds, terms) = (self.minds, &self.minds.terms);
-        let Some((me, doer)) = self.who.clone().zip(asked.from.as_ref()).filter(|(me, doer)| me != *doer) else {
+        let Some((me, doer)) = self.who.clone().zip(query.from.as_ref()).filter(|(me, doer)| me != *doer) else {
             return;
         };
-        let (profiles, categories) = self.consider(asked, |truth| {
+        let (profiles, categories) = self.read_facts(query, |truth| {
             truth.seen_by(&[&me]).forwarding(truth, |now| {
                 let done = &minds.agency.actions[action as usize];
                 let rule = &self.program.rules[done.rule as usize];
@@ -129,7 +131,8 @@ impl Thinker<'_> {
                         .cloned()
                 };
                 let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
-                let leanings = now.imagining(doer, rule, &step.args, &[], |theirs| theirs.leanings_of(&step, minds));
+                let rated_values =
+                    now.with_task(doer, rule, &step.args, &[], |theirs| theirs.rated_values_of(&step, minds));
                 let learned = |(rating, value): (&Rating, f64)| {
                     Some((
                         rating.profile.clone(),
@@ -142,11 +145,11 @@ impl Thinker<'_> {
                         )?,
                     ))
                 };
-                (leanings.into_iter().filter_map(learned).collect::<Vec<_>>(), now.categories(action, minds))
+                (rated_values.into_iter().filter_map(learned).collect::<Vec<_>>(), now.categories(action, minds))
             })
         });
         for (profile, value) in profiles {
-            let write = crate::world::state::Write::lasting(
+            let write = Write::lasting(
                 Some(&me),
                 &profile,
                 &[ValueRef::Text(doer)],

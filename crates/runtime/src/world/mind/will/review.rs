@@ -7,22 +7,22 @@ use quipwright_program::mind::{Minds, Part};
 
 use super::Intention;
 use super::intentions::PLANNING_SLICE;
-use super::values::Held;
-use crate::world::mind::thinker::Thinker;
-use crate::world::mind::{Entry, Verb};
-use crate::world::situation::EvalContext;
+use super::values::HeldRole;
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::Agent;
+use crate::world::mind::journal::{JournalEntry, Verb};
 use crate::world::state::Write;
 
 /// What the world has to do for the character next.
-pub(super) enum Next {
+pub(super) enum ReviewAction {
     Start(usize),
     /// With whether it worked.
     Finish(usize, bool),
     Conclude(usize, bool),
 }
 
-/// How an intention stands at this moment.
-struct Standing {
+/// The urgency and the state of one intention, at the moment of a review.
+struct IntentionStatus {
     at: usize,
     kind: GoalKind,
     urgency: f64,
@@ -49,19 +49,19 @@ impl EvalContext<'_> {
         Some(Write { value: Some(value), ..self.plan_write(fact, None, None).ok()? })
     }
 
-    fn standing(
+    fn status(
         &self,
         at: usize,
         intention: &Intention,
-        held: &[Held<'_>],
+        held: &[HeldRole<'_>],
         me: &Name,
         minds: &Minds,
-    ) -> Option<Standing> {
+    ) -> Option<IntentionStatus> {
         let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal as usize]);
         let role_weight = self.role_for(task, held, minds).flatten().map_or(1.0, |held| held.weight);
-        self.imagining(me, self.rule_of(task, minds), &task.args, &[], |now| {
+        self.with_task(me, self.rule_of(task, minds), &task.args, &[], |now| {
             let numbers = [now.quantity(&goal.weight), role_weight, now.shortfall(goal).unwrap_or(1.0)];
-            Some(Standing {
+            Some(IntentionStatus {
                 at,
                 kind: if now.flag(&goal.commanded, &task.refs()) { GoalKind::Command } else { goal.kind },
                 urgency: now.formula_number(&minds.terms.urgency, &numbers).unwrap_or(0.0),
@@ -74,55 +74,51 @@ impl EvalContext<'_> {
     }
 }
 
-impl Thinker<'_> {
-    pub(super) fn review(&mut self) -> Option<Next> {
+impl Agent<'_> {
+    pub(super) fn review(&mut self) -> Option<ReviewAction> {
         if self.is_off(Part::Goals) {
             return None;
         }
-        self.take_up_goals();
-        self.follow_wants();
+        self.activate_goals();
+        self.sync_intentions();
         if let Some(next) = (0..self.intentions().len()).find_map(|at| self.check_running(at)) {
             return Some(next);
         }
         let minds = self.minds;
-        let mut standings: Vec<_> = self.believing(|now, me| {
+        let mut statuses: Vec<_> = self.read_beliefs(|now, me| {
             let held = now.roles(minds);
-            self.intentions()
-                .iter()
-                .enumerate()
-                .filter_map(|(at, own)| now.standing(at, own, &held, me, minds))
-                .collect()
+            self.intentions().iter().enumerate().filter_map(|(at, own)| now.status(at, own, &held, me, minds)).collect()
         });
-        let is_dormant = |own: &Standing, intention: &Intention| {
+        let is_dormant = |own: &IntentionStatus, intention: &Intention| {
             own.is_resting || (own.is_met && intention.plans_made == 0 && self.goal(&intention.task).is_maintained)
         };
         let dormant: Vec<_> =
-            standings.iter().filter(|own| is_dormant(own, &self.intentions()[own.at])).map(|own| own.at).collect();
-        if let Some(met) = standings.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
-            return Some(Next::Conclude(met.at, true));
+            statuses.iter().filter(|own| is_dormant(own, &self.intentions()[own.at])).map(|own| own.at).collect();
+        if let Some(met) = statuses.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
+            return Some(ReviewAction::Conclude(met.at, true));
         }
         // A need that is being met keeps its place among needs, so that nobody dithers between two.
-        let needs_wait = standings.len() > 1 && self.believing(|now, _| now.flag(&minds.terms.needs_wait, &[]));
-        let class = |own: &Standing| {
+        let needs_wait = statuses.len() > 1 && self.read_beliefs(|now, _| now.flag(&minds.terms.needs_wait, &[]));
+        let class = |own: &IntentionStatus| {
             (
                 own.kind == GoalKind::Command,
                 needs_wait && own.kind != GoalKind::Need,
                 own.kind == GoalKind::Need && own.is_engaged,
             )
         };
-        standings.sort_by(|left, right| {
+        statuses.sort_by(|left, right| {
             class(right)
                 .cmp(&class(left))
                 .then(right.urgency.total_cmp(&left.urgency))
                 .then(right.is_engaged.cmp(&left.is_engaged))
         });
-        self.allot(&standings, &dormant, needs_wait)
+        self.allocate(&statuses, &dormant, needs_wait)
     }
 
     /// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
-    fn uninhibited<'s>(&self, mut open: Vec<&'s Standing>) -> Vec<&'s Standing> {
-        let task = |own: &Standing| &self.intentions()[own.at].task;
-        let inhibits = |one: &Standing, other: &Standing| {
+    fn uninhibited<'s>(&self, mut open: Vec<&'s IntentionStatus>) -> Vec<&'s IntentionStatus> {
+        let task = |own: &IntentionStatus| &self.intentions()[own.at].task;
+        let inhibits = |one: &IntentionStatus, other: &IntentionStatus| {
             self.goal(task(one)).inhibits.contains(&task(other).goal)
                 && (one.kind == GoalKind::Command || other.kind != GoalKind::Command)
         };
@@ -137,16 +133,16 @@ impl Thinker<'_> {
     }
 
     /// Lets each intention go ahead, the most urgent first, unless it needs something that one before it has.
-    fn allot(&mut self, standings: &[Standing], dormant: &[usize], needs_wait: bool) -> Option<Next> {
+    fn allocate(&mut self, statuses: &[IntentionStatus], dormant: &[usize], needs_wait: bool) -> Option<ReviewAction> {
         let agency = &self.minds.agency;
-        let live: Vec<_> = standings.iter().filter(|own| !dormant.contains(&own.at)).collect();
+        let live: Vec<_> = statuses.iter().filter(|own| !dormant.contains(&own.at)).collect();
         let free = self.uninhibited(live);
         let mut are_needs_barred = free.iter().any(|own| {
             (own.kind == GoalKind::Command || (needs_wait && own.kind != GoalKind::Need))
                 && !agency.is_action(self.intentions()[own.at].task.goal)
         });
         let (mut taken, mut wished, mut next) = (Vec::<&Name>::new(), Vec::<&Write>::new(), None);
-        for Standing { at, kind, wishes, .. } in standings {
+        for IntentionStatus { at, kind, wishes, .. } in statuses {
             let task = self.intention(*at).task.clone();
             let goal = self.goal(&task);
             let is_barred = !(dormant.contains(at) || free.iter().any(|own| own.at == *at))
@@ -161,7 +157,7 @@ impl Thinker<'_> {
             }
             let is_ready = match if is_barred { Ok(false) } else { self.make_ready(*at) } {
                 Ok(is_ready) => is_ready,
-                Err(is_achieved) => return Some(Next::Conclude(*at, is_achieved)),
+                Err(is_achieved) => return Some(ReviewAction::Conclude(*at, is_achieved)),
             };
             let step = self.intention(*at).steps.first().map(|step| &agency.actions[step.goal as usize]);
             let uses = step.into_iter().flat_map(|action| &action.uses);
@@ -171,7 +167,7 @@ impl Thinker<'_> {
                 taken.extend(goal.uses.iter().chain(uses));
                 wished.extend(wishes);
                 are_needs_barred |= *kind == GoalKind::Need;
-                next = next.or((is_ready && self.intention(*at).running.is_none()).then_some(Next::Start(*at)));
+                next = next.or((is_ready && self.intention(*at).running.is_none()).then_some(ReviewAction::Start(*at)));
             }
         }
         next
@@ -232,7 +228,7 @@ impl Thinker<'_> {
             self.notes.remark(format_args!("`{}` found no plan for {reasons}", self.name()));
             return Err(false);
         };
-        let entry = Entry::new(Verb::Planned, &goal.name, task.values())
+        let entry = JournalEntry::new(Verb::Planned, &goal.name, task.values())
             .with(self.cost_of(&steps), &[steps.len() as f64, made.odds]);
         self.record(Some(goal.rule), entry);
         let intention = self.intention(at);

@@ -6,17 +6,18 @@ use quipwright_lang::facts::{Name, Nanos, Stored};
 use quipwright_program::Program;
 
 use super::Intention;
-use crate::world::asked::ResolvedQuery;
 use crate::world::cast::{Member, Seniority};
-use crate::world::mind::thinker::Thinker;
-use crate::world::situation::EvalContext;
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::Agent;
+use crate::world::query::resolved::ResolvedQuery;
 use crate::world::state::State;
 
 /// When a review is due, and where its character comes among those who are due together.
 type Due = (Nanos, Seniority);
 
+/// The queue of goal reviews. It has at most one entry for each character, at its `Will`'s `review_at`.
 #[derive(Clone, Default)]
-pub(in crate::world) struct Reviews {
+pub(crate) struct Reviews {
     due: BTreeMap<Due, Name>,
     /// The latest. Those after it go before those who are woken again, or a crowd would start over after each one.
     last: Option<Due>,
@@ -25,7 +26,7 @@ pub(in crate::world) struct Reviews {
 }
 
 impl Reviews {
-    pub(in crate::world) fn next(&self) -> Option<Nanos> {
+    pub(crate) fn next(&self) -> Option<Nanos> {
         self.due.first_key_value().map(|((time, _), _)| *time)
     }
 
@@ -38,13 +39,13 @@ impl Reviews {
     }
 
     /// Somebody may no longer be due, or may have another place in the cast.
-    pub(in crate::world) fn recount(&mut self) {
+    pub(crate) fn recount(&mut self) {
         self.awake = 0;
     }
 }
 
 impl State {
-    pub(in crate::world) fn set_review(&mut self, program: &Program, who: &Name, time: Option<Nanos>) {
+    pub(crate) fn set_review(&mut self, program: &Program, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.mind_mut(program, Some(who)).will.review_at, time);
         let seniority = self.cast.seniority(program, Some(who));
         if let Some(old) = old {
@@ -63,14 +64,14 @@ impl State {
     }
 
     /// Something has changed for this character.
-    pub(in crate::world) fn wake(&mut self, program: &Program, who: &Name) {
+    pub(crate) fn wake(&mut self, program: &Program, who: &Name) {
         if program.has_goals() && self.cast.get(program, Some(who)).is_some_and(|member| !member.is_removed) {
             self.mind_mut(program, Some(who)).will.quiet = 0;
             self.review_by(program, who, self.now);
         }
     }
 
-    pub(in crate::world) fn wake_all(&mut self, program: &Program) {
+    pub(crate) fn wake_all(&mut self, program: &Program) {
         let members = if program.has_goals() { &self.cast.members[self.reviews.awake..] } else { return };
         let asleep: Vec<_> = members.iter().filter_map(|member| member.name.clone()).collect();
         asleep.iter().for_each(|who| self.wake(program, who));
@@ -78,7 +79,7 @@ impl State {
     }
 
     /// Wakes a character that has come or gone, and all whom that could concern.
-    pub(in crate::world) fn note_passage(&mut self, program: &Program, who: &Name) {
+    pub(crate) fn wake_for_cast_change(&mut self, program: &Program, who: &Name) {
         let Some(minds) = program.minds.as_ref().filter(|_| program.has_goals()) else { return };
         self.wake(program, who);
         if minds.agency.watches_cast {
@@ -96,7 +97,7 @@ impl State {
     }
 
     #[inline]
-    pub(in crate::world) fn note_change(&mut self, program: &Program, fact: &Name, whose: Option<&Name>) {
+    pub(crate) fn note_change(&mut self, program: &Program, fact: &Name, whose: Option<&Name>) {
         match program.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)) {
             Some(true) => self.wake_all(program),
             Some(false) => whose.into_iter().for_each(|who| self.wake(program, who)),
@@ -105,14 +106,14 @@ impl State {
     }
 
     /// Where the round of reviews has got to, if it may yet go on.
-    pub(in crate::world) fn last_review(&self) -> Option<(Nanos, &Name)> {
+    pub(crate) fn last_review(&self) -> Option<(Nanos, &Name)> {
         let (time, seniority) = self.reviews.last?;
         let may_go_on = time == self.now || self.reviews.next() == Some(time);
         let member = self.cast.members.iter().find(|member| member.seniority >= seniority)?;
         may_go_on.then_some((time, member.name.as_ref()?))
     }
 
-    pub(in crate::world) fn resume_reviews(&mut self, program: &Program, time: Nanos, who: &Name) {
+    pub(crate) fn resume_reviews(&mut self, program: &Program, time: Nanos, who: &Name) {
         self.reviews.last = Some((time, self.cast.seniority(program, Some(who))));
     }
 
@@ -124,8 +125,8 @@ impl State {
             is_fading && agency.watched.contains_key(&fact.name)
         };
         let is_changing = |member: &Member| {
-            let asked = ResolvedQuery::by(member.name.clone());
-            member.memory.facts.iter().any(fades) || EvalContext::new(program, self, &asked).has_fading_emotion()
+            let query = ResolvedQuery::by(member.name.clone());
+            member.memory.facts.iter().any(fades) || EvalContext::new(program, self, &query).has_fading_emotion()
         };
         self.memory.facts.iter().any(fades)
             || self.cast.get(program, Some(who)).is_some_and(is_changing)
@@ -133,16 +134,16 @@ impl State {
     }
 
     /// In the cast's own spelling.
-    pub(in crate::world) fn take_review(&mut self, program: &Program) -> Option<Name> {
+    pub(crate) fn take_review(&mut self, program: &Program) -> Option<Name> {
         let who = self.reviews.take_next()?;
         self.set_review(program, &who, None);
         self.cast.get(program, Some(&who))?.name.clone()
     }
 }
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// After an event, the character thinks again, and what it does next belongs to that conversation.
-    pub(in crate::world::mind) fn attend_to_occasion(&mut self) {
+    pub(crate) fn review_after_event(&mut self) {
         let Some(me) = self.who.clone().filter(|_| {
             self.program.has_goals() && self.state.cast.position(self.program, self.who.as_ref()).is_some()
         }) else {
@@ -151,8 +152,8 @@ impl Thinker<'_> {
         if self.minds.agency.heeds_events || !self.intentions().is_empty() {
             self.state.wake(self.program, &me);
         }
-        if self.occasion.lasts > 0 {
-            self.mind().will.conversation = self.occasion.conversation;
+        if self.event_context.lasts > 0 {
+            self.mind().will.conversation = self.event_context.conversation;
         }
     }
 }

@@ -6,34 +6,43 @@ use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::{Error, Facts, limits};
 
 use super::Task;
-use super::review::Next;
-use crate::world::asked::ResolvedQuery;
-use crate::world::mind::thinker::Thinker;
-use crate::world::mind::{Cause, Deed, Recollection, Verb, name_cycle};
-use crate::world::response::Doings;
+use super::review::ReviewAction;
+use crate::world::World;
+use crate::world::dialogue::{Origin, PendingFollowUp};
+use crate::world::mind::agent::{Agent, describe_cycle};
+use crate::world::mind::journal::{Cause, Verb};
+use crate::world::mind::memories::EpisodicMemory;
+use crate::world::mind::react::QueuedAction;
+use crate::world::query::args::NameArg;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::response::ActionList;
 use crate::world::state::Write;
-use crate::world::talk::{Origin, Pending};
-use crate::world::{Happening, NameArg, World};
+use crate::world::tick::Happening;
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// Tells the game to stop the step that it has, if it has one.
     pub(super) fn cancel(&mut self, at: usize) {
         let intention = self.intention(at);
         let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
-        let (goal, terms, mut doings) = (self.goal(&step), &self.minds.terms, Doings::default());
-        doings.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
-        self.state.deeds.push(Deed { rule: goal.rule, score: Default::default(), who: self.who.clone(), doings });
+        let (goal, terms, mut actions) = (self.goal(&step), &self.minds.terms, ActionList::default());
+        actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
+        self.state.deeds.push(QueuedAction {
+            rule: goal.rule,
+            score: Default::default(),
+            who: self.who.clone(),
+            actions,
+        });
     }
 
     /// Whether the step that is with the game has come to an end by itself.
-    pub(super) fn check_running(&mut self, at: usize) -> Option<Next> {
+    pub(super) fn check_running(&mut self, at: usize) -> Option<ReviewAction> {
         let intention = self.intention(at);
         let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
         if self.is_about_the_removed(&task) {
-            return Some(Next::Conclude(at, false));
+            return Some(ReviewAction::Conclude(at, false));
         }
         let (ends, step) = running?;
         if self.is_about_the_removed(&step) {
@@ -43,12 +52,12 @@ impl Thinker<'_> {
         let (minds, now) = (self.minds, self.state.now);
         let until = minds.agency.actions[step.goal as usize].until.as_ref();
         let has_come = until.map(|until| {
-            self.believing(|now, me| {
-                now.imagining(me, now.rule_of(&step, minds), &step.args, &[], |now| until.holds(now))
+            self.read_beliefs(|now, me| {
+                now.with_task(me, now.rule_of(&step, minds), &step.args, &[], |now| until.holds(now))
             })
         });
         if has_come == Some(true) || ends <= now {
-            return Some(Next::Finish(at, has_come != Some(false)));
+            return Some(ReviewAction::Finish(at, has_come != Some(false)));
         }
         self.review_in(if ends == Nanos::MAX { ends } else { ends - now });
         None
@@ -58,11 +67,11 @@ impl Thinker<'_> {
     pub(super) fn check_next_step(&mut self, at: usize) -> bool {
         let Some(step) = self.intention(at).steps.first().cloned() else { return false };
         let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
-        if self.believing(|now, me| now.gate_against(&step, me, minds).is_none() && now.is_ready_for(&step, minds)) {
+        if self.read_beliefs(|now, me| now.gate_against(&step, me, minds).is_none() && now.is_ready_for(&step, minds)) {
             // Trying it shows what the hidden facts that it needs really are.
             let mut found = Vec::new();
-            self.believing(|now, me| {
-                now.seen_by(&[]).imagining(me, now.rule_of(&step, minds), &step.args, &[], |truth| {
+            self.read_beliefs(|now, me| {
+                now.seen_by(&[]).with_task(me, now.rule_of(&step, minds), &step.args, &[], |truth| {
                     let mut look = |fact: &quipwright_lang::FactRef| {
                         let is_hidden = truth.vocabulary().is_hidden(&fact.name);
                         found.extend(
@@ -74,8 +83,8 @@ impl Thinker<'_> {
                     needs.iter().for_each(|term| term.each_fact(&mut look));
                 });
             });
-            self.take_in(&found, &ResolvedQuery::by(None), false);
-            if found.is_empty() || self.believing(|now, _| now.is_ready_for(&step, minds)) {
+            self.update_beliefs(&found, &ResolvedQuery::by(None), false);
+            if found.is_empty() || self.read_beliefs(|now, _| now.is_ready_for(&step, minds)) {
                 return true;
             }
         }
@@ -110,30 +119,30 @@ impl Thinker<'_> {
         let details =
             self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
         let cause = Cause { time: self.state.now, event, from: self.who.clone() };
-        self.keep(Recollection { cause, details, emotion: None, feeling: 0.0, importance: 0.0 }, [0.0, 0.0, 1.0]);
+        self.keep(EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 }, [0.0, 0.0, 1.0]);
     }
 }
 
 impl World {
     /// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
-    pub(super) fn think<T>(
+    pub(super) fn with_agent<T>(
         &mut self,
         who: &Name,
         cause: Option<&Name>,
-        think: impl FnOnce(&mut Thinker<'_>) -> T,
+        with_agent: impl FnOnce(&mut Agent<'_>) -> T,
     ) -> Option<T> {
         let conversation = self.conversation_for(Some(who));
-        let (asked, occasion) = (
+        let (query, event_context) = (
             ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
-            self.occasion(conversation, 0),
+            self.event_context(conversation, 0),
         );
-        let result = self.thinker(&asked, occasion).as_mut().map(think);
-        self.state.talk.settle(conversation, self.state.now);
+        let result = self.agent(&query, event_context).as_mut().map(with_agent);
+        self.state.talk.reschedule(conversation, self.state.now);
         result
     }
 
     /// With `stops`, the character is left alone until something changes for it.
-    pub(in crate::world) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
+    pub(crate) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
         let (program, now) = (&*self.rulebook.program, self.state.now);
         let Some((who, minds)) = self.state.take_review(program).zip(program.minds.as_ref()) else { return };
         let cast = self.state.cast.members.len();
@@ -149,7 +158,7 @@ impl World {
             if stops || will.reviews.1 == most + 1 {
                 self.notes.fault(format_args!(
                     "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
-                    name_cycle(&goals)
+                    describe_cycle(&goals)
                 ));
             }
             let later = (!stops).then_some(will.reviews.0 + SECOND);
@@ -161,14 +170,14 @@ impl World {
         if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || self.state.has_something_fading(program, &who)) {
             self.state.review_by(program, &who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
         }
-        let next = self.think(&who, None, |thinker| thinker.review()).flatten();
+        let next = self.with_agent(&who, None, |agent| agent.review()).flatten();
         // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
         let will = &mut self.state.mind_mut(&self.rulebook.program, Some(&who)).will;
         will.reviews.1 += usize::from(next.is_some() || will.review_at == Some(now));
         match next {
-            Some(Next::Start(at)) => self.start_step(&who, at, happenings),
-            Some(Next::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
-            Some(Next::Conclude(at, is_achieved)) => {
+            Some(ReviewAction::Start(at)) => self.start_step(&who, at, happenings),
+            Some(ReviewAction::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
+            Some(ReviewAction::Conclude(at, is_achieved)) => {
                 self.conclude(&who, None, at, is_achieved);
                 self.state.wake(&self.rulebook.program, &who);
             }
@@ -180,11 +189,11 @@ impl World {
     pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
         let will = &self.state.mind_of(&self.rulebook.program, Some(who))?.will;
         let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > self.state.now);
-        let lulls = [will.conversation, self.conversation_for(Some(who))]
+        let line_ends = [will.conversation, self.conversation_for(Some(who))]
             .into_iter()
-            .filter_map(|number| self.next_lull(number));
+            .filter_map(|number| self.next_line_end(number));
         let (time, first) = self.wait_for_players(who, at).unzip();
-        Some((lulls.chain(time).chain(delay).max()?, first.flatten()))
+        Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
     }
 
     fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
@@ -194,10 +203,10 @@ impl World {
             return self.state.review_by(program, who, quiet);
         }
         // Any step that this one displaces is cancelled first.
-        self.hand_over_deeds(happenings);
-        let Some((step, (mut facts, target))) = self.think(who, None, |thinker| {
-            let step = thinker.intention(at).steps[0].clone();
-            (step.clone(), thinker.facts_of_intended_step(at, &step))
+        self.flush_actions(happenings);
+        let Some((step, (mut facts, target))) = self.with_agent(who, None, |agent| {
+            let step = agent.intention(at).steps[0].clone();
+            (step.clone(), agent.facts_of_intended_step(at, &step))
         }) else {
             return;
         };
@@ -205,11 +214,11 @@ impl World {
             (&minds.agency.actions[step.goal as usize], self.state.talk.next_number(), facts.len());
         facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
         let origin = Origin::Suggestion(action.rule);
-        let pending = Pending::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
-        let mut response = self.act_out(number, &pending, action.rule, args);
-        let said = Arc::make_mut(&mut response.0);
-        said.awaits_report = action.duration.is_none() && action.until.is_none();
-        let lasts = said.duration;
+        let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
+        let mut response = self.perform_action(number, &pending, action.rule, args);
+        let data = Arc::make_mut(&mut response.0);
+        data.awaits_report = action.duration.is_none() && action.until.is_none();
+        let lasts = data.duration;
         happenings.push(Happening::Line(response));
         self.state.mind_mut(program, Some(who)).will.intentions[at].running =
             Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
@@ -231,26 +240,26 @@ impl World {
             (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
         self.state.wake(program, who);
         let Some(outcome) = how else {
-            self.think(who, Some(&action.event.name), |thinker| thinker.note_failure(at, &step));
+            self.with_agent(who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
             return;
         };
         let answer = (action.is_offer && outcome.is_none()).then(|| self.answer_offer(who, &step));
-        let Some((event, asked, target, effects)) = self.think(who, Some(&action.event.name), |thinker| {
-            let (facts, target) = thinker.facts_of_intended_step(at, &step);
-            let asked = thinker.own_event(Some(&action.event.name), target.as_ref(), facts);
+        let Some((event, query, target, effects)) = self.with_agent(who, Some(&action.event.name), |agent| {
+            let (facts, target) = agent.facts_of_intended_step(at, &step);
+            let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
             let outcome =
-                outcome.or(answer).or_else(|| thinker.draw_outcome(&step, &asked)).map(|at| &action.outcomes[at]);
+                outcome.or(answer).or_else(|| agent.draw_outcome(&step, &query)).map(|at| &action.outcomes[at]);
             let rules: Vec<_> =
                 [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
-            let effects = thinker.plan_effects(&rules, &step, &asked);
-            (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), asked, target, effects)
+            let effects = agent.plan_effects(&rules, &step, &query);
+            (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), query, target, effects)
         }) else {
             return;
         };
         // Witnesses take it in before the facts change, so that they can tell what is new.
         let is_news =
             |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
-        let facts = asked.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
+        let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
         let (conversation, seen) = (
             self.conversation_for(Some(who)),
             ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
@@ -259,11 +268,11 @@ impl World {
         let targets = target.as_slice().iter().filter(|_| !action.is_secret).cloned().collect::<Vec<_>>();
         self.broadcast(seen, &targets, action.is_secret.then(Vec::new), conversation, lasts);
         self.hold_for_finished(conversation, earlier);
-        self.state.talk.settle(conversation, self.state.now);
-        self.think(who, Some(&event), |thinker| {
+        self.state.talk.reschedule(conversation, self.state.now);
+        self.with_agent(who, Some(&event), |agent| {
             // The doer knows what it has brought about, even in secret or in another's mind.
-            thinker.take_in(&effects.0.writes, &asked, false);
-            thinker.commit_effects(action.rule, effects, &asked);
+            agent.update_beliefs(&effects.0.writes, &query, false);
+            agent.commit_effects(action.rule, effects, &query);
         });
         // How it went is said by whoever settled that.
         if event != action.event.name && minds.spoken_about.contains_key(&event) {
@@ -271,14 +280,14 @@ impl World {
                 Some(target) if action.is_offer => (target, Some(who)),
                 _ => (who, target.as_ref()),
             };
-            let occasion = self.occasion(conversation, lasts);
-            let thinker = self.thinker(&ResolvedQuery::by(Some(speaker.clone())), occasion);
-            thinker
+            let event_context = self.event_context(conversation, lasts);
+            let agent = self.agent(&ResolvedQuery::by(Some(speaker.clone())), event_context);
+            agent
                 .into_iter()
-                .for_each(|mut thinker| thinker.prompt(&event, hearer.cloned(), asked.facts.clone(), 0, Origin::Then));
+                .for_each(|mut agent| agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then));
         }
         self.aftermath(Some(&event), Some(who), conversation, lasts);
-        self.state.talk.settle(conversation, self.state.now);
+        self.state.talk.reschedule(conversation, self.state.now);
         // What came of the step may have ended the goal, or moved it.
         match self
             .state
@@ -286,10 +295,10 @@ impl World {
             .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
         {
             Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, true),
-            Some(at) if !is_last => _ = self.think(who, Some(&event), |thinker| thinker.report_likelihood(at)),
+            Some(at) if !is_last => _ = self.with_agent(who, Some(&event), |agent| agent.report_likelihood(at)),
             _ => {}
         }
-        self.settle_shaken(Some(&event), Some(who));
+        self.settle_resource_changes(Some(&event), Some(who));
     }
 
     /// Says how a step went that the game was given: `done`, `failed`, or the name of one of the

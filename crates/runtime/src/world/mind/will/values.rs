@@ -6,17 +6,18 @@ use quipwright_program::mind::agency::{GoalKind, Rating, Role};
 use quipwright_program::mind::{Minds, VAST};
 
 use super::Task;
-use crate::world::asked::ResolvedQuery;
-use crate::world::mind::Impact;
-use crate::world::mind::thinker::Thinker;
-use crate::world::situation::EvalContext;
-use crate::world::state::{Whose, Write};
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::Agent;
+use crate::world::mind::effects::MindEffect;
+use crate::world::query::resolved::ResolvedQuery;
+use crate::world::state::{FactOwner, Write};
 
 /// A rating, with the value that it has here.
-pub(super) type Leaning<'a> = (&'a Rating, f64);
+pub(super) type RatedValue<'a> = (&'a Rating, f64);
 
+/// A role that a character holds now, with its target and its weight, which is never negative.
 #[derive(Clone)]
-pub(super) struct Held<'a> {
+pub(super) struct HeldRole<'a> {
     pub(super) number: u32,
     pub(super) role: &'a Role,
     pub(super) target: Option<Name>,
@@ -24,7 +25,7 @@ pub(super) struct Held<'a> {
 }
 
 impl EvalContext<'_> {
-    pub(super) fn leanings<'t>(&self, ratings: &'t [Rating]) -> Vec<Leaning<'t>> {
+    pub(super) fn rated_values<'t>(&self, ratings: &'t [Rating]) -> Vec<RatedValue<'t>> {
         ratings
             .iter()
             .filter_map(|rating| Some((rating, rating.cases.iter().find(|(when, _)| when.holds(self))?.1)))
@@ -32,10 +33,10 @@ impl EvalContext<'_> {
     }
 
     /// The ratings of an action, and of each thing among its arguments.
-    pub(super) fn leanings_of<'t>(&self, step: &Task, minds: &'t Minds) -> Vec<Leaning<'t>> {
+    pub(super) fn rated_values_of<'t>(&self, step: &Task, minds: &'t Minds) -> Vec<RatedValue<'t>> {
         let things = step.args.iter().filter_map(|arg| minds.agency.things.get(arg)).map(|thing| &thing.ratings);
         let action = minds.agency.actions.get(step.goal as usize).map(|action| &action.ratings);
-        action.into_iter().chain(things).flat_map(|ratings| self.leanings(ratings)).collect()
+        action.into_iter().chain(things).flat_map(|ratings| self.rated_values(ratings)).collect()
     }
 
     pub(super) fn as_holder<T: Default>(
@@ -49,7 +50,7 @@ impl EvalContext<'_> {
     }
 
     /// The speaker's roles whose conditions hold, the weightiest first. One that another extends is left to that one.
-    pub(super) fn roles<'m>(&self, minds: &'m Minds) -> Vec<Held<'m>> {
+    pub(super) fn roles<'m>(&self, minds: &'m Minds) -> Vec<HeldRole<'m>> {
         let mut held = Vec::new();
         for (number, role) in (0..).zip(&minds.agency.roles) {
             let mut targets = vec![None];
@@ -80,7 +81,7 @@ impl EvalContext<'_> {
                 targets.into_iter().filter(|target| self.flag(&role.name, target.map(ValueRef::Text).as_slice()))
             {
                 let weight = self.as_holder(target, minds, |now| now.quantity(&role.weight)).max(0.0);
-                held.push(Held { number, role, target: target.cloned(), weight });
+                held.push(HeldRole { number, role, target: target.cloned(), weight });
             }
         }
         let all = held.clone();
@@ -97,11 +98,12 @@ impl EvalContext<'_> {
     pub(super) fn role_for<'h, 'm>(
         &self,
         task: &Task,
-        held: &'h [Held<'m>],
+        held: &'h [HeldRole<'m>],
         minds: &Minds,
-    ) -> Option<Option<&'h Held<'m>>> {
-        let is_about =
-            |own: &Held<'_>| own.target.is_none() || task.args.is_empty() || own.target.as_ref() == task.args.first();
+    ) -> Option<Option<&'h HeldRole<'m>>> {
+        let is_about = |own: &HeldRole<'_>| {
+            own.target.is_none() || task.args.is_empty() || own.target.as_ref() == task.args.first()
+        };
         match held.iter().find(|own| own.role.goals.contains(&task.goal) && is_about(own)) {
             None if minds.agency.goals[task.goal as usize].roles.is_empty() => {
                 Some(held.iter().find(|own| own.role.is_default))
@@ -111,7 +113,7 @@ impl EvalContext<'_> {
     }
 
     /// Which fact a reward is about, if it names one outright.
-    fn particular(&self, fact: &FactRef, held: &Held<'_>, minds: &Minds) -> Option<Write> {
+    fn particular(&self, fact: &FactRef, held: &HeldRole<'_>, minds: &Minds) -> Option<Write> {
         let is_general = fact.is_plain() && !fact.name.is_world_fact();
         (!is_general)
             .then(|| self.as_holder(held.target.as_ref(), minds, |now| now.plan_write(fact, None, None).ok()))
@@ -119,7 +121,7 @@ impl EvalContext<'_> {
     }
 
     /// How much a fact has risen. One that is unknown counts for nothing, and any text as 1.
-    fn rise(&self, after: &EvalContext<'_>, fact: &Write) -> f64 {
+    fn increase(&self, after: &EvalContext<'_>, fact: &Write) -> f64 {
         let level = |now: &EvalContext<'_>| now.value(&fact.location()).map(|value| value.number().unwrap_or(1.0));
         let before = level(self).unwrap_or(0.0);
         let is_written = after.staged.iter().any(|write| write.is_to_same_fact(fact));
@@ -127,14 +129,14 @@ impl EvalContext<'_> {
     }
 
     /// Whether a role is on: it has no target, its target is involved, or something that it cares for outright changes.
-    pub(super) fn is_on(&self, held: &Held<'_>, involved: &[Name], outcomes: &[&[Write]], minds: &Minds) -> bool {
-        let changes = |fact: Write| outcomes.iter().any(|writes| self.rise(&self.after(writes), &fact) != 0.0);
+    pub(super) fn is_on(&self, held: &HeldRole<'_>, involved: &[Name], outcomes: &[&[Write]], minds: &Minds) -> bool {
+        let changes = |fact: Write| outcomes.iter().any(|writes| self.increase(&self.after(writes), &fact) != 0.0);
         held.target.as_ref().is_none_or(|target| involved.contains(target))
             || held.role.rewards.iter().filter_map(|(fact, _)| self.particular(fact, held, minds)).any(changes)
     }
 
     /// What `writes` are worth to the speaker: for its own sake, and for the sake of the others that they are about.
-    pub(super) fn worth_of(&self, writes: &[Write], on: &[Held<'_>], involved: &[Name], minds: &Minds) -> [f64; 2] {
+    pub(super) fn worth_of(&self, writes: &[Write], on: &[HeldRole<'_>], involved: &[Name], minds: &Minds) -> [f64; 2] {
         // Each fact once, with whether it is the speaker's concern, and the weighted sums for its mean worth.
         let mut facts: Vec<(Write, bool, f64, f64)> = Vec::new();
         for held in on {
@@ -179,20 +181,20 @@ impl EvalContext<'_> {
                 .name()
                 .filter(|_| !is_own)
                 .map(|other| self.number(&minds.terms.affinity, &[ValueRef::Text(other)]).unwrap_or(0.0));
-            sums[usize::from(!is_own)] += self.rise(&after, &fact) * sum / weights * affinity.unwrap_or(1.0);
+            sums[usize::from(!is_own)] += self.increase(&after, &fact) * sum / weights * affinity.unwrap_or(1.0);
         }
         sums[0] += self.interests(writes, on, minds);
         sums
     }
 
-    fn interests(&self, writes: &[Write], on: &[Held<'_>], minds: &Minds) -> f64 {
+    fn interests(&self, writes: &[Write], on: &[HeldRole<'_>], minds: &Minds) -> f64 {
         let Some(me) = self.speaker else { return 0.0 };
         let mut sum = 0.0;
         for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
             let rule = &self.program.rules[goal.rule as usize];
             for task in self.tasks_of(number, minds) {
                 let worth = |writes| {
-                    self.imagining(me, rule, &task.args, writes, |then| {
+                    self.with_task(me, rule, &task.args, writes, |then| {
                         if then.all_hold(&goal.aim.terms) { then.quantity(&goal.worth) } else { 0.0 }
                     })
                 };
@@ -203,14 +205,14 @@ impl EvalContext<'_> {
     }
 
     /// The speaker's value on a scale, and how much that counts: from the goal's role, then other roles by weight, then its own.
-    fn stance(
+    fn trait_value(
         &self,
         rating: &Rating,
-        goals_role: Option<&Held<'_>>,
-        on: &[Held<'_>],
+        goals_role: Option<&HeldRole<'_>>,
+        on: &[HeldRole<'_>],
         minds: &Minds,
     ) -> Option<(f64, f64)> {
-        let of_role = |held: &Held<'_>| {
+        let of_role = |held: &HeldRole<'_>| {
             let (_, value, weight) = held.role.traits.iter().find(|(name, ..)| *name == rating.name)?;
             Some((self.as_holder(held.target.as_ref(), minds, |now| now.quantity(value)), weight * held.weight))
         };
@@ -233,13 +235,13 @@ impl EvalContext<'_> {
 
     pub(super) fn misfit(
         &self,
-        ratings: &[Leaning<'_>],
-        goals_role: Option<&Held<'_>>,
-        on: &[Held<'_>],
+        ratings: &[RatedValue<'_>],
+        goals_role: Option<&HeldRole<'_>>,
+        on: &[HeldRole<'_>],
         minds: &Minds,
     ) -> f64 {
-        let gap = |(rating, value): &Leaning<'_>| {
-            let (own, weight) = self.stance(rating, goals_role, on, minds)?;
+        let gap = |(rating, value): &RatedValue<'_>| {
+            let (own, weight) = self.trait_value(rating, goals_role, on, minds)?;
             Some((
                 self.formula_number(&minds.terms.gap, &[own, *value].map(|value| rating.share(value)))? * weight,
                 weight,
@@ -261,12 +263,12 @@ pub(super) fn add_involved(writes: &[Write], involved: &mut Vec<Name>) {
     }
 }
 
-impl Thinker<'_> {
+impl Agent<'_> {
     /// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
-    pub(in crate::world::mind) fn reward_from(&mut self, asked: &ResolvedQuery) -> Option<Impact> {
+    pub(crate) fn reward_from(&mut self, query: &ResolvedQuery) -> Option<MindEffect> {
         let (minds, me) = (self.minds, self.who.as_ref()?);
         // A bare fact of an event is about its target, or else about whoever perceives it.
-        let about = asked
+        let about = query
             .facts
             .iter()
             .rfind(|fact| fact.name == minds.terms.to)
@@ -274,17 +276,17 @@ impl Thinker<'_> {
             .unwrap_or(me);
         let is_hidden = |fact: &Write| self.program.vocabulary.is_hidden(&fact.name);
         let owned = |fact: &Write| match &fact.whose {
-            Whose::Speaker => Write {
-                whose: Whose::of(asked.from.as_ref().filter(|_| is_hidden(fact)).or(Some(about))),
+            FactOwner::Speaker => Write {
+                whose: FactOwner::of(query.from.as_ref().filter(|_| is_hidden(fact)).or(Some(about))),
                 ..fact.clone()
             },
             _ => fact.clone(),
         };
         let writes: Vec<_> =
-            asked.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
-        let mut involved: Vec<_> = [Some(me), asked.from.as_ref()].into_iter().flatten().cloned().collect();
+            query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
+        let mut involved: Vec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
         add_involved(&writes, &mut involved);
-        let reward = self.consider(&ResolvedQuery::by(Some(me.clone())), |truth| {
+        let reward = self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
             truth.seen_by(&[me]).forwarding(truth, |now| {
                 let mut on = now.roles(minds);
                 on.retain(|held| now.is_on(held, &involved, &[&writes], minds));
@@ -293,6 +295,6 @@ impl Thinker<'_> {
         });
         let appraisal =
             vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
-        Some(Impact { appraisal, from: asked.from.clone(), ..Impact::default() })
+        Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })
     }
 }
