@@ -4,6 +4,7 @@
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::fmt;
+use std::sync::Arc;
 
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, parse_key};
@@ -13,10 +14,13 @@ use quipwright_program::mind::Topic;
 use super::trace::Trace;
 use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
 use crate::world::World;
+use crate::world::dialogue::floor::AnswerMode;
 use crate::world::dialogue::select::keep_named_over_kinds;
 use crate::world::eval::EvalContext;
+use crate::world::notes::Notes;
 use crate::world::query::Query;
 use crate::world::query::resolved::ResolvedQuery;
+use crate::world::response::{Response, Silence};
 use crate::world::tracer::{TracedQuery, was_put_to};
 
 const NEAR_MISSES: usize = 20;
@@ -286,6 +290,29 @@ impl World {
             verdict.because += &format!(", but {obstacle}");
         }
         Ok(verdict)
+    }
+
+    /// What would keep a winning rule from playing just now.
+    fn obstacle_to(&self, rule: &Rule, query: &ResolvedQuery) -> Option<String> {
+        let bound = EvalContext::new(&self.rulebook.program, &self.state, query).bound_query(rule);
+        let context = EvalContext::new(&self.rulebook.program, &self.state, bound.as_ref().unwrap_or(query));
+        let mut response = Response::blank(&self.rulebook);
+        let turn = match context.plan_turn(rule, 0, None, true, Arc::make_mut(&mut response.0), &Notes::default()) {
+            Ok(turn) => turn,
+            Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
+        };
+        let speakers = turn.map(|turn| context.speakers_needed(rule, &turn)).unwrap_or_default();
+        let held_back = |who: &Option<Name>| {
+            Some((who.clone(), self.floor().check(std::slice::from_ref(who), rule.urgency, AnswerMode::Peek).err()?))
+        };
+        let absent = self.floor().obstacle(query.who.as_ref(), false).map(|silence| (query.who.clone(), silence));
+        let (who, silence) = absent.or_else(|| speakers.iter().find_map(held_back))?;
+        let name = who.as_ref().map_or("the speaker", Name::as_str);
+        Some(match self.floor().urgency_to_beat(who.as_ref()).filter(|_| silence == Silence::Busy) {
+            Some(f64::MAX) => format!("`{name}` is busy with a forced line"),
+            Some(urgency) => format!("`{name}` is busy, and only an urgency over {urgency} cuts in"),
+            None => format!("`{name}` is {}", silence.reason()),
+        })
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContex
     let mut search = HeldBackSearch { rule, only, reports: Vec::new() };
     for step in &rule.steps {
         if let Some(speaker) = context.resolve_owner(&step.who) {
-            search.add_lines(LINE, step.deck, &context.spoken_by(speaker));
+            search.add_lines(LINE, step.deck, &context.spoken_by(speaker.name()));
         }
     }
     rule.choices.iter().for_each(|deck| search.add_lines(CHOICE, *deck, context));

@@ -10,6 +10,7 @@ use quipwright_program::mind::Topic;
 use serde::{Serialize, Serializer};
 
 use crate::world::World;
+use crate::world::dialogue::turn::Speaker;
 use crate::world::eval::EvalContext;
 use crate::world::mind::journal::{JournalEntry, Verb};
 use crate::world::query::args::{FactArg, NameArg};
@@ -208,7 +209,8 @@ impl World {
             .to_ref(program)
             .map(Cow::into_owned)
             .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
-        let owner = EvalContext::new(program, &self.state, &query).resolve_owner(&fact.owner).flatten().cloned();
+        let owner =
+            EvalContext::new(program, &self.state, &query).resolve_owner(&fact.owner).and_then(Speaker::name).cloned();
         let (fact, query) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
         Ok(self.traces_of(&EvalContext::new(program, &self.state, &query), Some(&[fact])))
     }
@@ -219,7 +221,10 @@ impl World {
             return journal.into_iter().map(|entry| Trace::of(entry, program)).collect();
         };
         let mut wanted = Vec::new();
-        for fact in facts.iter().filter(|fact| context.resolve_owner(&fact.owner) == Some(context.speaker)) {
+        for fact in facts
+            .iter()
+            .filter(|fact| context.resolve_owner(&fact.owner).is_some_and(|owner| owner.name() == context.speaker))
+        {
             let mut args: Vec<_> = fact.args.iter().filter_map(|arg| Some(arg.evaluate(context)?.to_value())).collect();
             let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;
             let kind = args.first().and_then(Value::as_name).filter(|_| is_about_kind).cloned();

@@ -8,10 +8,6 @@ use std::cell::Cell;
 
 use quipwright_lang::facts::{Nanos, SECOND};
 use quipwright_lang::limits;
-use quipwright_program::Program;
-
-use super::World;
-use super::state::State;
 
 /// The work and the memory that the current call has used and may use. One unit of work is about one fact read.
 #[derive(Clone, Default)]
@@ -76,91 +72,73 @@ impl Budget {
         let what = if self.has_memory() { "work" } else { "memory" };
         format!("the call has used up its budget of {what}")
     }
-}
-
-impl State {
-    #[inline]
-    fn work_allowance(&self, program: &Program) -> usize {
-        let for_cast = limits::CALL_WORK_FOR_A_CHARACTER.saturating_mul(self.cast.members.len());
-        (limits::CALL_WORK + limits::CALL_WORK_FOR_A_RULE * program.rules.len()).saturating_add(for_cast)
-    }
-
-    #[inline]
-    fn memory_allowance(&self) -> usize {
-        limits::CALL_BYTES.saturating_add(limits::CALL_BYTES_FOR_A_CHARACTER.saturating_mul(self.cast.members.len()))
-    }
 
     /// Starts the counts again, unless a call is under way.
     #[inline]
-    pub(crate) fn renew_budget(&self, program: &Program) {
-        let budget = &self.budget;
-        if !budget.is_open.get() {
-            budget.work.set(0);
-            budget.bytes.set(0);
-            budget.most_work.set(self.work_allowance(program));
-            budget.most_bytes.set(self.memory_allowance());
+    pub(crate) fn renew(&self, size: WorldSize) {
+        if !self.is_open.get() {
+            self.work.set(0);
+            self.bytes.set(0);
+            self.most_work.set(size.work_allowance());
+            self.most_bytes.set(size.memory_allowance());
         }
     }
 
-    /// Gives one step of a tick the work of a whole call. The error says why the rest of the tick has to wait.
-    pub(crate) fn budget_for_step(&self, program: &Program, time: Nanos) -> Result<(), String> {
-        let (budget, allowance) = (&self.budget, self.work_allowance(program));
-        let (work, memory) = (budget.work.get(), self.memory_allowance());
-        if time.saturating_sub(budget.second.get().0) >= SECOND {
-            budget.second.set((time, work));
-            budget.steps_in_second.set(0);
-            let in_all = memory.saturating_mul(limits::TICK_SECONDS_OF_MEMORY);
-            budget.most_bytes.set(budget.bytes.get().saturating_add(memory).min(in_all));
-        }
-        budget.steps_in_second.update(|steps| steps + 1);
-        budget.most_work.set(work.saturating_add(allowance));
-        let in_a_second =
-            limits::TICK_WORK_FOR_A_CHARACTER.saturating_mul(self.cast.members.len()).saturating_add(allowance);
-        let has_work =
-            work - budget.second.get().1 <= in_a_second && work / limits::TICK_SECONDS_OF_WORK <= in_a_second;
-        if has_work && budget.has_memory() { Ok(()) } else { Err(budget.excess()) }
-    }
-
-    /// Whether this second of the tick has had more steps than a cast of this size could have cause for.
-    pub(crate) fn is_spinning(&self) -> bool {
-        self.budget.steps_in_second.get() > limits::STEPS + limits::STEPS_EACH * self.cast.members.len()
-    }
-
-    /// A copy to look at later, when the call that it was taken in is over.
-    pub(crate) fn snapshot(&self) -> Self {
-        Self { budget: Budget::default(), ..self.clone() }
-    }
-}
-
-impl World {
-    /// Returns whether this began a call, which then has to be ended. A call inside another shares its budget.
+    /// Returns whether this began a call. A call inside another shares its budget.
     #[inline]
-    #[doc(hidden)]
-    pub fn begin_call(&self) -> bool {
-        self.state.renew_budget(&self.rulebook.program);
-        let is_outermost = !self.state.budget.is_open.replace(true);
+    pub(crate) fn begin_call(&self, size: WorldSize, now: Nanos) -> bool {
+        self.renew(size);
+        let is_outermost = !self.is_open.replace(true);
         if is_outermost {
-            self.state.budget.second.set((self.state.now, 0));
-            self.state.budget.steps_in_second.set(0);
+            self.second.set((now, 0));
+            self.steps_in_second.set(0);
         }
         is_outermost
     }
 
     #[inline]
-    #[doc(hidden)]
-    pub fn end_call(&self, is_outermost: bool) {
-        let budget = &self.state.budget;
-        if is_outermost && budget.is_overdrawn() {
-            self.notes.fault(format_args!("some rules and characters were passed over: {}", budget.excess()));
+    pub(crate) fn end_call(&self, is_outermost: bool) {
+        self.is_open.set(!is_outermost);
+    }
+
+    /// Gives one step of a tick the work of a whole call. The error says why the rest of the tick has to wait.
+    pub(crate) fn begin_step(&self, size: WorldSize, time: Nanos) -> Result<(), String> {
+        let (work, allowance, memory) = (self.work.get(), size.work_allowance(), size.memory_allowance());
+        if time.saturating_sub(self.second.get().0) >= SECOND {
+            self.second.set((time, work));
+            self.steps_in_second.set(0);
+            let in_all = memory.saturating_mul(limits::TICK_SECONDS_OF_MEMORY);
+            self.most_bytes.set(self.bytes.get().saturating_add(memory).min(in_all));
         }
-        budget.is_open.set(!is_outermost);
+        self.steps_in_second.update(|steps| steps + 1);
+        self.most_work.set(work.saturating_add(allowance));
+        let in_a_second = limits::TICK_WORK_FOR_A_CHARACTER.saturating_mul(size.characters).saturating_add(allowance);
+        let has_work = work - self.second.get().1 <= in_a_second && work / limits::TICK_SECONDS_OF_WORK <= in_a_second;
+        if has_work && self.has_memory() { Ok(()) } else { Err(self.excess()) }
+    }
+
+    /// Whether this second of the tick has had more steps than a world of this size could have cause for.
+    pub(crate) fn is_spinning(&self, size: WorldSize) -> bool {
+        self.steps_in_second.get() > limits::STEPS + limits::STEPS_EACH * size.characters
+    }
+}
+
+/// The counts that a call's allowances grow with.
+#[derive(Clone, Copy)]
+pub(crate) struct WorldSize {
+    pub(crate) rules: usize,
+    pub(crate) characters: usize,
+}
+
+impl WorldSize {
+    #[inline]
+    fn work_allowance(self) -> usize {
+        let for_cast = limits::CALL_WORK_FOR_A_CHARACTER.saturating_mul(self.characters);
+        (limits::CALL_WORK + limits::CALL_WORK_FOR_A_RULE * self.rules).saturating_add(for_cast)
     }
 
     #[inline]
-    pub(crate) fn as_one_call<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
-        let is_outermost = self.begin_call();
-        let result = act(self);
-        self.end_call(is_outermost);
-        result
+    fn memory_allowance(self) -> usize {
+        limits::CALL_BYTES.saturating_add(limits::CALL_BYTES_FOR_A_CHARACTER.saturating_mul(self.characters))
     }
 }

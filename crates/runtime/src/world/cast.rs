@@ -1,34 +1,13 @@
 //! The characters that are in the world.
 
 use quipwright_lang::Among;
-use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Value};
+use quipwright_lang::facts::{Folded, Name, NameMap, Stored};
 use quipwright_matcher::{ANY, Row};
 use quipwright_program::Program;
 
-use super::departures::RemovedCharacters;
-use super::dialogue::turn::Play;
+use super::blackboard::Blackboard;
 use super::mind::Mind;
-
-/// The facts and the plays that are stored for one character, or for the world.
-#[derive(Clone, Default)]
-pub(crate) struct Memory {
-    pub(crate) facts: Store,
-    /// Under each rule's id, and the value that it counts `per`. It "expires" when its rest ends.
-    pub(crate) rules_played: Store,
-    pub(crate) lines_played: Store,
-}
-
-impl Memory {
-    pub(crate) fn record(&mut self, play: &Play, now: Nanos) {
-        let plays = if play.is_line { &mut self.lines_played } else { &mut self.rules_played };
-        let per = play.per.as_ref().map(Value::by_ref);
-        plays.set(&play.id, per.as_slice(), Value::Flag(true), play.rests_until);
-        // There can be any number of values to count for.
-        if per.is_some() && !play.matters_after_rest {
-            plays.start_fading(&play.id, per.as_slice(), now, now);
-        }
-    }
-}
+use super::removed::RemovedCharacters;
 
 /// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
 /// Unlike a place in the cast, it does not change when somebody is removed.
@@ -45,22 +24,22 @@ impl Seniority {
 pub(crate) struct Member {
     pub(crate) row: Row,
     /// The number of its kind's name, or `ANY` if no rule can name it.
-    pub(crate) kind_id: u32,
+    kind_id: u32,
     /// A declared character keeps its place when it is removed.
-    pub(crate) is_removed: bool,
+    is_removed: bool,
     pub(crate) is_away: bool,
     pub(crate) is_muted: bool,
     /// The last that it took part in, which may be over.
     pub(crate) conversation: u64,
-    pub(crate) kind: Option<Name>,
+    kind: Option<Name>,
     /// `None` for the speaker of queries that name none.
-    pub(crate) name: Option<Name>,
+    name: Option<Name>,
     /// Who can hear it. `None` is everyone.
     pub(crate) earshot: Option<Box<[Name]>>,
-    pub(crate) memory: Memory,
+    pub(crate) blackboard: Blackboard,
     /// Absent until it first feels, expects or chooses something.
-    pub(crate) mind: Option<Box<Mind>>,
-    pub(crate) seniority: Seniority,
+    mind: Option<Box<Mind>>,
+    seniority: Seniority,
 }
 
 impl Member {
@@ -74,6 +53,31 @@ impl Member {
         self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(ANY);
         self.kind = kind;
     }
+
+    pub(crate) fn name(&self) -> Option<&Name> {
+        self.name.as_ref()
+    }
+
+    pub(crate) fn kind(&self) -> Option<&Name> {
+        self.kind.as_ref()
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind_id(&self) -> u32 {
+        self.kind_id
+    }
+
+    pub(crate) fn is_removed(&self) -> bool {
+        self.is_removed
+    }
+
+    pub(crate) fn seniority(&self) -> Seniority {
+        self.seniority
+    }
+
+    pub(crate) fn mind(&self) -> Option<&Mind> {
+        self.mind.as_deref()
+    }
 }
 
 /// Every character in the world: first the nameless speaker, then the declared characters, then those who joined in
@@ -81,8 +85,8 @@ impl Member {
 #[derive(Clone)]
 #[repr(C)]
 pub(crate) struct Cast {
-    pub(crate) members: Vec<Member>,
-    pub(crate) newcomers: NameMap<usize>,
+    members: Vec<Member>,
+    newcomers: NameMap<usize>,
     pub(crate) departed: RemovedCharacters,
     /// How many members there have ever been.
     arrivals: u64,
@@ -201,5 +205,61 @@ impl Cast {
                 *later -= 1;
             }
         }
+    }
+
+    /// Everyone by position, including the nameless speaker and declared characters who have been removed.
+    #[inline(always)]
+    pub(crate) fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    pub(crate) fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.members.iter_mut()
+    }
+
+    #[inline]
+    pub(crate) fn member_mut(&mut self, position: usize) -> &mut Member {
+        &mut self.members[position]
+    }
+
+    /// The position of a character who joined in play.
+    #[inline]
+    pub(crate) fn newcomer_position(&self, name: &str) -> Option<usize> {
+        self.newcomers.get(&Folded::new(name)).copied()
+    }
+
+    /// Adds a character, or brings back a declared one that was removed.
+    pub(crate) fn spawn(&mut self, program: &Program, name: &Name) -> &mut Member {
+        let member = self.get_or_add(program, Some(name));
+        member.is_removed = false;
+        member
+    }
+
+    pub(crate) fn kind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Name> {
+        self.get(program, who)?.kind()
+    }
+
+    /// A character's stored facts, in no order.
+    pub(crate) fn facts_of<'a>(
+        &'a self,
+        program: &Program,
+        who: Option<&Name>,
+    ) -> impl Iterator<Item = &'a Stored> + use<'a> {
+        self.get(program, who).into_iter().flat_map(|member| member.blackboard.facts().iter())
+    }
+
+    pub(crate) fn mind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Mind> {
+        self.get(program, who)?.mind()
+    }
+
+    /// Adds the character, and gives it a mind, if need be.
+    pub(crate) fn mind_mut(&mut self, program: &Program, who: Option<&Name>) -> &mut Mind {
+        self.get_or_add(program, who).mind.get_or_insert_default()
+    }
+
+    /// Unlike `mind_mut`, it adds nothing.
+    pub(crate) fn existing_mind_mut(&mut self, program: &Program, who: Option<&Name>) -> Option<&mut Mind> {
+        let position = self.position(program, who)?;
+        self.members[position].mind.as_deref_mut()
     }
 }

@@ -55,7 +55,7 @@ impl World {
         }
         if cast
             .get(program, Some(&name))
-            .is_some_and(|member| !member.is_removed && (member.kind.is_some() || declared.is_some()))
+            .is_some_and(|member| !member.is_removed() && (member.kind().is_some() || declared.is_some()))
         {
             return Err(Error::new(format!("there is already a character called `{name}`")));
         }
@@ -63,8 +63,7 @@ impl World {
         for loss in restore_character(program, &mut self.state, &name) {
             self.notes.remark(format_args!("`{name}` is back from a save, without {loss}"));
         }
-        let member = self.state.cast.get_or_add(program, Some(&name));
-        member.is_removed = false;
+        let member = self.state.cast.spawn(program, &name);
         if let Some(kind) = kind.into().to_name(program) {
             member.set_kind(Some(Name::clone(&kind)), program);
             if program.vocabulary.names.id(&kind).is_none() {
@@ -72,7 +71,7 @@ impl World {
             }
         }
         declared.inspect(|index| self.state.give_starting_facts(program, *index));
-        self.state.wake_for_cast_change(program, &name);
+        self.state.scheduler(program).wake_for_cast_change(&name);
         Ok(())
     }
 
@@ -93,12 +92,12 @@ impl World {
         self.silence(&name);
         self.withdraw_offers_to(&name);
         let program = &*self.rulebook.program;
-        let kind = self.state.cast.get(program, Some(&name)).and_then(|member| member.kind.clone());
+        let kind = self.state.cast.kind_of(program, Some(&name)).cloned();
         self.state.remove(program, &name);
         if program.vocabulary.character_index(&name).is_none() {
             self.state.note_departure(program, &name, kind.as_ref(), &self.notes);
         }
-        self.state.wake_for_cast_change(program, &name);
+        self.state.scheduler(program).wake_for_cast_change(&name);
         Ok(())
     }
 
@@ -109,7 +108,8 @@ impl World {
         if !is_present {
             self.withdraw_offers_to(&self.character(who)?);
         }
-        self.state.wake(&self.rulebook.program, &self.character(who)?);
+        let name = self.character(who)?;
+        self.state.scheduler(&self.rulebook.program).wake(&name);
         Ok(())
     }
 
@@ -153,8 +153,7 @@ impl World {
             let hint = did_you_mean(tag.as_str(), tags.iter().map(Name::as_str));
             return Err(Error::new(with_hint(format!("no rule has the tag `{tag}`"), hint)));
         }
-        self.state.tags_off.retain(|off| *off != tag);
-        self.state.tags_off.extend((!is_enabled).then_some(tag));
+        self.state.set_tag_enabled(tag, is_enabled);
         Ok(())
     }
 
@@ -194,7 +193,7 @@ impl World {
     /// Whether it is declared, spawned or has joined by speaking or being given a fact, and has not been removed.
     pub fn has_character<'a>(&self, who: impl Into<NameArg<'a>>) -> bool {
         let cast = &self.state.cast;
-        // The first member is nobody.
-        who.into().position(&self.rulebook.program, cast).is_some_and(|at| at > 0 && !cast.members[at].is_removed)
+        // The first member is the nameless speaker.
+        who.into().position(&self.rulebook.program, cast).is_some_and(|at| at > 0 && !cast.members()[at].is_removed())
     }
 }

@@ -1,79 +1,14 @@
 //! Taking characters out of the world, and in time out of everyone's memory.
 
-use std::collections::VecDeque;
-
 use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
 use quipwright_program::Program;
 
 use super::notes::Notes;
-use super::state::{FactOwner, State, Write, by_ref};
+use super::removed::DEPARTED_SIZE;
+use super::state::State;
+use super::write::{FactOwner, Write, by_ref};
 
-/// The fact by which a game says how many removed characters of each kind are remembered.
-pub(crate) const DEPARTED_SIZE: &str = "world.departed.size";
 const DEFAULT_DEPARTED_SIZE: usize = 1_024;
-
-/// The characters who were spawned in play, and have been removed.
-#[derive(Clone, Default)]
-pub(crate) struct RemovedCharacters {
-    names: NameMap<()>,
-    /// Those who may yet be forgotten, the oldest first. Each kind has its own queue, so rats cannot push out a boss.
-    queues: Vec<(Option<Name>, VecDeque<Name>)>,
-    /// Those whom the rules or the world's facts name.
-    unforgettable: Vec<Name>,
-}
-
-impl RemovedCharacters {
-    pub(crate) fn contains(&self, name: &Name) -> bool {
-        self.names.contains_key(name)
-    }
-
-    pub(crate) fn queues(&self) -> &[(Option<Name>, VecDeque<Name>)] {
-        &self.queues
-    }
-
-    pub(crate) fn unforgettable(&self) -> &[Name] {
-        &self.unforgettable
-    }
-
-    fn queue(&mut self, kind: Option<&Name>) -> &mut VecDeque<Name> {
-        let place = self.queues.iter().position(|(own, _)| own.as_ref() == kind).unwrap_or(self.queues.len());
-        if place == self.queues.len() {
-            self.queues.push((kind.cloned(), VecDeque::new()));
-        }
-        &mut self.queues[place].1
-    }
-
-    pub(crate) fn add(&mut self, name: &Name, kind: Option<&Name>) {
-        self.names.insert(name.clone(), ());
-        self.queue(kind).push_back(name.clone());
-    }
-
-    pub(crate) fn add_unforgettable(&mut self, name: &Name) {
-        self.names.insert(name.clone(), ());
-        self.unforgettable.push(name.clone());
-    }
-
-    /// The character has been spawned again.
-    pub(crate) fn take_back(&mut self, name: &Name) {
-        if self.names.remove(name).is_some() {
-            self.unforgettable.retain(|other| other != name);
-            for (_, queue) in &mut self.queues {
-                queue.retain(|other| other != name);
-            }
-        }
-    }
-
-    /// Takes out the oldest of a kind that has more than `most`. A quarter go together, since forgetting looks at every fact.
-    fn take_surplus(&mut self, kind: Option<&Name>, most: usize) -> Vec<Name> {
-        let queue = self.queue(kind);
-        let count = if queue.len() > most { queue.len() - most + (most / 4).saturating_sub(1) } else { 0 };
-        let oldest: Vec<_> = queue.drain(..count).collect();
-        for name in &oldest {
-            self.names.remove(name);
-        }
-        oldest
-    }
-}
 
 impl State {
     /// Forgets all that is kept on the character. What others know of it stays.
@@ -87,13 +22,13 @@ impl State {
     /// They would do nothing, but each would use up a step of a capped tick.
     fn forget_timers(&mut self, program: &Program, who: &Name) {
         let Some(member) = self.cast.get(program, Some(who)) else { return };
-        for stored in member.memory.facts.iter().filter(|stored| stored.expires != Nanos::MAX) {
+        for stored in member.blackboard.facts().iter().filter(|stored| stored.expires != Nanos::MAX) {
             let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);
             self.expiries.cancel(&unset, stored.expires);
             self.deadlines.cancel(&unset, stored.expires);
         }
-        if member.mind.is_some() {
-            self.set_review(program, who, None);
+        if member.mind().is_some() {
+            self.scheduler(program).set_review(who, None);
         }
     }
 
@@ -102,14 +37,14 @@ impl State {
     pub(crate) fn note_departure(&mut self, program: &Program, who: &Name, kind: Option<&Name>, notes: &Notes) {
         self.cast.departed.add(who, kind);
         let setting = Name::from(DEPARTED_SIZE);
-        let stored = self.memory.facts.get(&setting, &[]).map(|stored| stored.value.by_ref());
+        let stored = self.blackboard.facts().get(&setting, &[]).map(|stored| stored.value.by_ref());
         let size = stored.or_else(|| program.vocabulary.default_of(&setting)).and_then(|size| size.number());
         let most = size.map_or(DEFAULT_DEPARTED_SIZE, |size| size as usize);
         let oldest = self.cast.departed.take_surplus(kind, most);
         if oldest.is_empty() {
             return;
         }
-        let arguments = self.memory.facts.iter().flat_map(|fact| &fact.args);
+        let arguments = self.blackboard.facts().iter().flat_map(|fact| &fact.args);
         let in_world_facts: NameMap<()> = arguments.map(|arg| (Name::from(arg.to_string().as_str()), ())).collect();
         let mut forgotten = NameMap::default();
         for name in &oldest {
@@ -141,15 +76,11 @@ impl State {
             let names_them = |text| gone.contains_key(text) || (marker == Some(&stored.name) && is_inside(text));
             stored.args.iter().filter_map(Value::as_name).any(names_them)
         };
-        let members =
-            self.cast.members.iter_mut().map(|member| (FactOwner::of(member.name.as_ref()), &mut member.memory));
+        let members = self.cast.members_mut().map(|member| (FactOwner::of(member.name()), &mut member.blackboard));
         let (mut unsets, mut had_plays) = (Vec::new(), false);
-        for (whose, memory) in std::iter::once((FactOwner::World, &mut self.memory)).chain(members) {
-            for plays in [&mut memory.rules_played, &mut memory.lines_played] {
-                had_plays |= plays.iter().any(is_about_them);
-                plays.retain(|play| !is_about_them(play));
-            }
-            for stored in memory.facts.in_order(self.now, is_about_them) {
+        for (whose, blackboard) in std::iter::once((FactOwner::World, &mut self.blackboard)).chain(members) {
+            had_plays |= blackboard.forget_plays(is_about_them);
+            for stored in blackboard.facts().in_order(self.now, is_about_them) {
                 let unset = Write::lasting(None, &stored.name, &by_ref(&stored.args), None);
                 unsets.push(Write { whose: whose.clone(), ..unset });
             }
@@ -157,7 +88,7 @@ impl State {
         for unset in &unsets {
             self.write(program, unset);
         }
-        for earshot in self.cast.members.iter_mut().filter_map(|member| member.earshot.as_mut()) {
+        for earshot in self.cast.members_mut().filter_map(|member| member.earshot.as_mut()) {
             *earshot = earshot.iter().filter(|name| !gone.contains_key(*name)).cloned().collect();
         }
         had_plays || !unsets.is_empty()

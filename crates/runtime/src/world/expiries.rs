@@ -6,7 +6,7 @@ use quipwright_lang::facts::{Nanos, Value};
 use smallvec::SmallVec;
 
 use super::cast::Seniority;
-use super::state::Write;
+use super::write::Write;
 
 /// The seniority of a fact's owner, and of the character that it is about. It orders facts that expire together.
 pub(crate) type Precedence = [Seniority; 2];

@@ -5,11 +5,11 @@ use quipwright_lang::solve::{Setting, Unknown};
 use quipwright_lang::{Builtin, Facts, Location};
 
 use super::World;
-use super::dialogue::select::LazyQuery;
-use super::dialogue::turn::Changes;
+use super::dialogue::plan::Changes;
 use super::eval::EvalContext;
+use super::query::resolve::LazyQuery;
 use super::query::resolved::ResolvedQuery;
-use super::state::{FactOwner, Write, by_ref};
+use super::write::{FactOwner, Write, by_ref};
 
 /// A rule that matches, with what its variables stand for.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -7,8 +7,8 @@ use quipwright_program::Rule;
 use super::World;
 use super::eval::EvalContext;
 use super::query::resolved::ResolvedQuery;
-use super::state::{FactOwner, Write};
 use super::tracer::{TracedQuery, was_put_to};
+use super::write::{FactOwner, Write};
 
 /// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
@@ -57,21 +57,29 @@ impl World {
     /// Everyone who has not been removed, each with its kind.
     #[doc(hidden)]
     pub fn cast(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
-        let members = self.state.cast.members.iter().filter(|member| !member.is_removed);
-        members.filter_map(|member| Some((member.name.as_ref()?, member.kind.as_ref())))
+        let members = self.state.cast.members().iter().filter(|member| !member.is_removed());
+        members.filter_map(|member| Some((member.name()?, member.kind())))
     }
 
     /// What is set for the world, or else for a character. They come in no order, and as they were written, before any fading.
     #[doc(hidden)]
     pub fn stored(&self, is_world: bool, who: Option<&Name>) -> impl Iterator<Item = &Stored> {
-        let memory = self.state.memory_of(&self.rulebook.program, is_world, who);
-        memory.into_iter().flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(self.state.now))
+        let blackboard = self.state.blackboard_of(&self.rulebook.program, is_world, who);
+        blackboard
+            .into_iter()
+            .flat_map(|blackboard| blackboard.facts().iter())
+            .filter(|fact| !fact.has_faded(self.state.now))
     }
 
     /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
     #[doc(hidden)]
     pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
-        let members = self.state.mind_of(&self.rulebook.program, Some(who)).into_iter().flat_map(|mind| &mind.expected);
+        let members = self
+            .state
+            .cast
+            .mind_of(&self.rulebook.program, Some(who))
+            .into_iter()
+            .flat_map(|mind| mind.expectations.iter());
         members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
     }
 }

@@ -1,8 +1,10 @@
 //! The public face: all that changes while a game runs, and the calls that change it.
 
+mod blackboard;
 mod budget;
 mod cast;
 mod control;
+mod decks;
 mod departures;
 pub(crate) mod dialogue;
 pub(crate) mod eval;
@@ -10,10 +12,12 @@ mod expiries;
 mod hypothetical;
 pub mod inspect;
 pub mod mind;
-mod notes;
-mod overwrite;
+pub(crate) mod notes;
+mod removed;
+mod write;
+
 pub(crate) mod query;
-mod response;
+pub(crate) mod response;
 mod save;
 mod state;
 mod tick;
@@ -23,6 +27,7 @@ mod typos;
 use std::fmt;
 
 pub use dialogue::choices::Choice;
+use dialogue::floor::Floor;
 pub use dialogue::select::Match;
 use eval::EvalContext;
 pub use hypothetical::Rival;
@@ -40,10 +45,11 @@ use quipwright_lang::{Error, Facts, Location, key_of};
 use quipwright_matcher::Found;
 use quipwright_program::RngKey;
 pub use response::{Action, Response, Silence};
-use state::{State, Write, by_ref};
+use state::State;
 pub use tick::Happening;
 pub use tracer::Tracer;
 pub(crate) use typos::Sort;
+use write::{Write, by_ref};
 
 /// One running game: its facts, its characters, what has been said, and its stream of chance.
 ///
@@ -174,8 +180,7 @@ impl World {
         let program = &*self.rulebook.program;
         let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
         let context = EvalContext::new(program, &self.state, &query);
-        let stored =
-            self.state.memory_of(program, false, query.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+        let stored = self.state.cast.facts_of(program, query.who.as_ref());
         let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
         for (emotion, toward) in context.emotions_felt() {
             keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
@@ -200,6 +205,36 @@ impl World {
     /// Has a name that nothing takes reported among the notes, if it is new.
     pub(crate) fn suspect(&self, sort: Sort, name: &str) {
         self.state.typos.suspect(sort, name);
+    }
+
+    /// Returns whether this began a call, which then has to be ended. A call inside another shares its budget.
+    #[inline]
+    #[doc(hidden)]
+    pub fn begin_call(&self) -> bool {
+        self.state.budget.begin_call(self.state.size(&self.rulebook.program), self.state.now)
+    }
+
+    #[inline]
+    #[doc(hidden)]
+    pub fn end_call(&self, is_outermost: bool) {
+        let budget = &self.state.budget;
+        if is_outermost && budget.is_overdrawn() {
+            self.notes.fault(format_args!("some rules and characters were passed over: {}", budget.excess()));
+        }
+        budget.end_call(is_outermost);
+    }
+
+    #[inline]
+    pub(crate) fn as_one_call<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let is_outermost = self.begin_call();
+        let result = act(self);
+        self.end_call(is_outermost);
+        result
+    }
+
+    #[inline]
+    pub(crate) fn floor(&self) -> Floor<'_> {
+        Floor::new(&self.rulebook.program, &self.state.cast, &self.state.conversations)
     }
 }
 

@@ -309,3 +309,12 @@ impl Silence {
         }
     }
 }
+
+/// The actions of one rule, waiting for the next tick to hand them to the game.
+#[derive(Clone)]
+pub(crate) struct QueuedAction {
+    pub(crate) rule: u32,
+    pub(crate) score: Score,
+    pub(crate) who: Option<Name>,
+    pub(crate) actions: ActionList,
+}

@@ -1,107 +1,29 @@
 //! What a world remembers, and the one way in which a fact is changed.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, VecDeque};
 
-use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef, same_keys};
-use quipwright_lang::{Holder, Location};
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef};
 use quipwright_matcher::Frame;
-use quipwright_program::{DeckId, DeckState, LanguageId, LineRef, Program, RngKey};
-use smallvec::SmallVec;
+use quipwright_program::{LanguageId, Program, RngKey};
 
-use super::budget::Budget;
-use super::cast::{Cast, Memory};
-use super::dialogue::Conversations;
-use super::dialogue::turn::{Changes, Play, Turn};
+use super::blackboard::{Blackboard, Play};
+use super::budget::{Budget, WorldSize};
+use super::cast::Cast;
+use super::decks::Decks;
+use super::dialogue::conversations::Conversations;
+use super::dialogue::plan::{Changes, Turn};
 use super::expiries::Expiries;
-use super::mind::memories::EpisodicMemory;
-use super::mind::react::QueuedAction;
-use super::mind::will::schedule::Reviews;
+use super::mind::history::History;
+use super::mind::will::schedule::{Reviews, Scheduler};
+use super::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
+use super::response::QueuedAction;
 use super::save::set_aside::SetAside;
 use super::typos::Typos;
+use super::write::{FactOwner, Write, by_ref};
 
 /// What a write takes from a call's budget. Its text is counted when that is made.
 const WORK_OF_A_WRITE: usize = 4;
 const BYTES_OF_A_FACT: usize = 128;
-
-/// Whose fact it is.
-#[derive(Clone, PartialEq)]
-pub(crate) enum FactOwner {
-    World,
-    /// In a query, whoever is asked. In the world, the speaker of queries that name none.
-    Speaker,
-    Character(Name),
-}
-
-impl FactOwner {
-    pub(crate) fn of(who: Option<&Name>) -> Self {
-        who.cloned().map_or(Self::Speaker, Self::Character)
-    }
-
-    pub(crate) fn name(&self) -> Option<&Name> {
-        match self {
-            Self::Character(name) => Some(name),
-            _ => None,
-        }
-    }
-}
-
-/// A checked change to one fact, which cannot fail. No value unsets it.
-#[derive(Clone)]
-pub(crate) struct Write {
-    pub(crate) whose: FactOwner,
-    pub(crate) name: Name,
-    pub(crate) args: SmallVec<[Value; 1]>,
-    pub(crate) value: Option<Value>,
-    pub(crate) expires: Nanos,
-}
-
-impl Write {
-    /// A fact that is passed with one query, and is not stored.
-    pub(crate) fn passed(name: &Name, value: Option<Value>) -> Self {
-        let whose = if name.is_world_fact() { FactOwner::World } else { FactOwner::Speaker };
-        Self { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX }
-    }
-
-    /// A fact of `who` that does not expire.
-    pub(crate) fn lasting(who: Option<&Name>, name: &Name, args: &[ValueRef<'_>], value: Option<Value>) -> Self {
-        let args = args.iter().map(|arg| arg.to_value()).collect();
-        Self { whose: FactOwner::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
-    }
-
-    pub(crate) fn location(&self) -> Location<'_> {
-        let holder = match &self.whose {
-            FactOwner::World => Holder::World,
-            FactOwner::Speaker => Holder::Speaker,
-            FactOwner::Character(name) => Holder::Character(name),
-        };
-        Location { holder, name: &self.name, args: by_ref(&self.args), is_nobodys: false }
-    }
-
-    /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
-    pub(crate) fn ties(&self, declaration: &Declaration) -> Vec<Self> {
-        let mut ties = Vec::new();
-        if declaration.is_mutual
-            && let (FactOwner::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
-        {
-            let (whose, args) = (FactOwner::Character(other.clone()), [Value::Text(own.clone())].into());
-            ties.push(Self { whose, args, ..self.clone() });
-        }
-        if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
-            let unset = |name: &Name| Self { name: name.clone(), value: None, ..self.clone() };
-            ties.extend(declaration.excludes.iter().map(unset));
-        }
-        ties
-    }
-
-    pub(crate) fn is_to_same_fact(&self, other: &Self) -> bool {
-        self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
-    }
-}
-
-pub(crate) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
-    values.iter().map(Value::by_ref).collect()
-}
 
 /// Everything about a world that changes in play. Cloning it gives an independent snapshot.
 #[derive(Clone)]
@@ -109,11 +31,11 @@ pub(crate) fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
 pub struct State {
     /// The index's view of the world's facts, which `write` keeps in step.
     pub frame: Frame,
-    pub(crate) tags_off: Vec<Name>,
+    tags_off: Vec<Name>,
     pub(crate) budget: Budget,
     pub(crate) cast: Cast,
-    pub(crate) memory: Memory,
-    pub(crate) decks: HashMap<DeckId, DeckState, foldhash::fast::RandomState>,
+    pub(crate) blackboard: Blackboard,
+    pub(crate) decks: Decks,
     /// The ids of rules, which outlast the removal of whoever played them.
     pub(crate) played_by_someone: NameMap<()>,
     /// The random key for the next query.
@@ -125,21 +47,20 @@ pub struct State {
     pub(crate) reviews: Reviews,
     /// What feelings and norms have done since the last tick.
     pub(crate) deeds: Vec<QueuedAction>,
-    /// The latest actions that anyone has done, the oldest first.
-    pub(crate) history: VecDeque<EpisodicMemory>,
+    pub(crate) history: History,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
     pub(crate) resource_undo_log: Vec<Write>,
     /// Some part of some mind has been switched, so the switches have to be read.
-    pub(crate) has_switches: bool,
-    pub(crate) talk: Conversations,
+    has_switches: bool,
+    pub(crate) conversations: Conversations,
     /// About the game and not the world, so a save does not hold it.
     pub(crate) typos: Typos,
     pub(crate) set_aside: Box<SetAside>,
     pub(crate) waits_for_finished: bool,
     pub(crate) language: LanguageId,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
-    pub(crate) spare_facts: RefCell<Vec<Write>>,
-    pub(crate) spare_turn: RefCell<Option<Turn>>,
+    spare_facts: RefCell<Vec<Write>>,
+    spare_turn: RefCell<Option<Turn>>,
 }
 
 impl State {
@@ -148,8 +69,8 @@ impl State {
         let mut state = Self {
             frame,
             cast,
-            memory: Memory::default(),
-            decks: HashMap::default(),
+            blackboard: Blackboard::default(),
+            decks: Decks::default(),
             played_by_someone: NameMap::default(),
             rng: rng.next(),
             now: 0,
@@ -157,10 +78,10 @@ impl State {
             deadlines: Expiries::default(),
             reviews: Reviews::default(),
             deeds: Vec::new(),
-            history: VecDeque::new(),
+            history: History::default(),
             resource_undo_log: Vec::new(),
             has_switches: program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
-            talk: Conversations::default(),
+            conversations: Conversations::default(),
             typos: Typos::default(),
             set_aside: Box::default(),
             tags_off: Vec::new(),
@@ -173,8 +94,47 @@ impl State {
         for index in 0..program.characters.len() {
             state.give_starting_facts(program, index);
         }
-        state.wake_all(program);
+        state.scheduler(program).wake_all();
         state
+    }
+
+    /// A copy to look at later, when the call that it was taken in is over.
+    pub(crate) fn snapshot(&self) -> Self {
+        Self { budget: Budget::default(), ..self.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn size(&self, program: &Program) -> WorldSize {
+        WorldSize { rules: program.rules.len(), characters: self.cast.members().len() }
+    }
+
+    /// Whether any part of any mind may have been switched off.
+    pub(crate) fn has_switches(&self) -> bool {
+        self.has_switches
+    }
+
+    #[inline]
+    pub(crate) fn tags_off(&self) -> &[Name] {
+        &self.tags_off
+    }
+
+    pub(crate) fn set_tag_enabled(&mut self, tag: Name, is_enabled: bool) {
+        self.tags_off.retain(|off| *off != tag);
+        if !is_enabled {
+            self.tags_off.push(tag);
+        }
+    }
+
+    /// An empty list for a query's facts, which reuses the memory given to `recycle`.
+    #[inline]
+    pub(crate) fn take_spare_facts(&self) -> Vec<Write> {
+        self.spare_facts.take()
+    }
+
+    /// An empty turn, which reuses the memory given to `recycle_turn`.
+    #[inline]
+    pub(crate) fn take_spare_turn(&self) -> Turn {
+        self.spare_turn.take().unwrap_or_default()
     }
 
     /// One of these tags that the game has switched off.
@@ -210,19 +170,9 @@ impl State {
     }
 
     pub(crate) fn record_play(&mut self, program: &Program, play: &Play, time: Nanos) {
-        self.memory_mut(program, &play.whose).record(play, time);
+        self.blackboard_mut(program, &play.whose).record_play(play, time);
         if !play.is_line && play.matters_after_rest {
             self.played_by_someone.insert(play.id.clone(), ());
-        }
-    }
-
-    /// Uses up a line of a rule. `picks` are its place in each deck.
-    pub(crate) fn record_picks(&mut self, program: &Program, rule: u32, picks: &[(LineRef, bool)]) {
-        for (at, starts_round) in picks {
-            let deck = &program.decks[at.deck as usize];
-            if deck.keeps_state() && !program.rules[rule as usize].has_own_place_in(deck) {
-                self.decks.entry(at.deck).or_default().record(at.line, *starts_round);
-            }
         }
     }
 
@@ -242,8 +192,8 @@ impl State {
     }
 
     pub(crate) fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
-        let memory = self.memory_of(program, fact.whose == FactOwner::World, fact.whose.name())?;
-        Some(memory.facts.get(&fact.name, &by_ref(&fact.args))?.expires)
+        let blackboard = self.blackboard_of(program, fact.whose == FactOwner::World, fact.whose.name())?;
+        Some(blackboard.facts().get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
     pub(crate) fn give_starting_facts(&mut self, program: &Program, character: usize) {
@@ -255,20 +205,20 @@ impl State {
         }
     }
 
-    pub(crate) fn memory_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Memory> {
-        if is_world { Some(&self.memory) } else { self.cast.get(program, who).map(|member| &member.memory) }
+    pub(crate) fn blackboard_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Blackboard> {
+        if is_world { Some(&self.blackboard) } else { self.cast.get(program, who).map(|member| &member.blackboard) }
     }
 
-    pub(crate) fn memory_mut(&mut self, program: &Program, whose: &FactOwner) -> &mut Memory {
+    pub(crate) fn blackboard_mut(&mut self, program: &Program, whose: &FactOwner) -> &mut Blackboard {
         match whose {
-            FactOwner::World => &mut self.memory,
-            _ => &mut self.cast.get_or_add(program, whose.name()).memory,
+            FactOwner::World => &mut self.blackboard,
+            _ => &mut self.cast.get_or_add(program, whose.name()).blackboard,
         }
     }
 
     pub(crate) fn write(&mut self, program: &Program, write: &Write) {
         self.change(program, write);
-        self.note_change(program, &write.name, write.whose.name());
+        self.scheduler(program).wake_for_fact(&write.name, write.whose.name());
     }
 
     fn change(&mut self, program: &Program, write: &Write) {
@@ -279,13 +229,18 @@ impl State {
         let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
         match declaration.purpose {
             Purpose::Emotion(emotion) => return self.set_emotion(program, emotion, write),
-            Purpose::Expectation if !is_set => self.cancel_expectation(program, write),
+            Purpose::Expectation if !is_set => {
+                let mind = self.cast.existing_mind_mut(program, write.whose.name());
+                if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {
+                    self.write(program, &group);
+                }
+            }
             _ => {}
         }
         self.store(program, write, Some(declaration), since);
         for tied in write.ties(declaration) {
             self.store(program, &tied, program.vocabulary.declaration(&tied.name), since);
-            self.note_change(program, &tied.name, tied.whose.name());
+            self.scheduler(program).wake_for_fact(&tied.name, tied.whose.name());
         }
     }
 
@@ -300,7 +255,7 @@ impl State {
         let coded = lane.map(|lane| (lane, program.lanes.code(lane, value.map(Value::by_ref), &program.vocabulary)));
         let facts = if write.whose == FactOwner::World {
             coded.inspect(|(lane, code)| self.frame.set_for_world(*lane, *code));
-            &mut self.memory.facts
+            self.blackboard.facts_mut()
         } else if self.cast.is_removed(program, write.whose.name())
             || (value.is_none() && self.cast.position(program, write.whose.name()).is_none())
         {
@@ -308,7 +263,7 @@ impl State {
         } else {
             let member = self.cast.get_or_add(program, write.whose.name());
             coded.inspect(|(lane, code)| member.row.set(*lane, *code, &program.lanes));
-            &mut member.memory.facts
+            member.blackboard.facts_mut()
         };
         let (args, count_before) = (by_ref(&write.args), facts.len());
         let (expired, expires) = match value {
@@ -328,5 +283,57 @@ impl State {
                 timers.add(write, expires, concerned.map(|who| self.cast.seniority(program, who)));
             }
         }
+    }
+
+    /// The fast path of `set`. It gives up, with nothing changed, unless the fact is set already and has no side effects.
+    #[inline]
+    pub(crate) fn overwrite(
+        &mut self,
+        program: &Program,
+        who: NameArg<'_>,
+        fact: FactArg<'_>,
+        value: ValueArg<'_>,
+    ) -> Option<()> {
+        let (vocabulary, PlainName::Known(name)) = (&program.vocabulary, fact.plain_name(program)) else { return None };
+        let declaration =
+            Some(vocabulary.declaration_or_any(Some(name))).filter(|declaration| declaration.stands_alone())?;
+        let text;
+        let value = declaration.accept(match value.0 {
+            RawValue::Flag(flag) => ValueRef::Flag(flag),
+            RawValue::Number(number) => ValueRef::Number(number),
+            RawValue::Handle(name) => ValueRef::Text(name),
+            RawValue::Text(spelling) => {
+                text = vocabulary.names.resolve(spelling);
+                ValueRef::Text(&text)
+            }
+            RawValue::Unset => return None,
+        })?;
+        let value = match value {
+            ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
+            _ => value,
+        };
+        let (position, is_worlds) = (who.position(program, &self.cast)?, name.is_world_fact());
+        let member = self.cast.member_mut(position);
+        let facts = if is_worlds { self.blackboard.facts_mut() } else { member.blackboard.facts_mut() };
+        let stored = facts.plain_mut(name).filter(|stored| stored.expires == Nanos::MAX)?;
+        let is_same = stored.value.by_ref() == value;
+        stored.value = value.to_value();
+        if is_same {
+            return Some(());
+        }
+        if let Some(lane) = program.lane_of(name) {
+            let code = program.lanes.code(lane, Some(value), vocabulary);
+            if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
+        }
+        if program.has_goals() {
+            let whose = member.name().cloned().filter(|_| !is_worlds);
+            self.scheduler(program).wake_for_fact(name, whose.as_ref());
+        }
+        Some(())
+    }
+
+    #[inline]
+    pub(crate) fn scheduler<'a>(&'a mut self, program: &'a Program) -> Scheduler<'a> {
+        Scheduler::new(program, &mut self.reviews, &mut self.cast, self.now)
     }
 }

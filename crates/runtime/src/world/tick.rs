@@ -6,8 +6,8 @@ use quipwright_lang::facts::Nanos;
 use quipwright_lang::{key_of, limits};
 
 use super::World;
-use super::dialogue::Phase;
 use super::dialogue::choices::Choice;
+use super::dialogue::conversations::Phase;
 use super::response::Response;
 
 /// Something that fell due during a [`tick`](World::tick).
@@ -114,9 +114,10 @@ impl World {
             return false;
         };
         let time = due.max(self.state.now);
-        let excess = self.state.budget_for_step(&self.rulebook.program, time).err();
+        let size = self.state.size(&self.rulebook.program);
+        let excess = self.state.budget.begin_step(size, time).err();
         // A cycle that was only put off would use up every later tick too, so it is ended first.
-        let stops = stops || (excess.is_some() && self.state.is_spinning());
+        let stops = stops || (excess.is_some() && self.state.budget.is_spinning(size));
         if excess.is_none() || stops {
             self.state.move_on_to(&self.rulebook.program, time);
             self.do_what_is_due(due, stops, excess.as_deref(), happenings);
@@ -142,13 +143,13 @@ impl World {
                 self.state.write(&self.rulebook.program, &unset);
             }
             self.expire_expectation(&unset);
-        } else if let Some(&(_, number)) = self.state.talk.agenda.first().filter(|(wake, _)| *wake <= due) {
+        } else if let Some((_, number)) = self.state.conversations.next_due().filter(|(wake, _)| *wake <= due) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
-                self.state.talk.close(number);
+                self.state.conversations.close(number);
             }
             self.advance_conversation(number, happenings);
-            self.state.talk.reschedule(number, time);
+            self.state.conversations.reschedule(number, time);
         } else if self.state.reviews.next().is_some_and(|review| review <= due) {
             self.review_next(stops, happenings);
         }
@@ -161,8 +162,12 @@ impl World {
         let state = &self.state;
         // A fact that expires can give a character cause to think again, at that very moment.
         let expiry = self.rulebook.program.has_goals().then(|| state.expiries.next()).flatten();
-        let times =
-            [state.talk.agenda.first().map(|(time, _)| *time), state.deadlines.next(), state.reviews.next(), expiry];
+        let times = [
+            state.conversations.next_due().map(|(time, _)| time),
+            state.deadlines.next(),
+            state.reviews.next(),
+            expiry,
+        ];
         times.into_iter().flatten().min()
     }
 
@@ -175,22 +180,17 @@ impl World {
     /// When a conversation next goes on.
     #[doc(hidden)]
     pub fn next_line_due(&self) -> Option<Duration> {
-        self.state.talk.agenda.first().map(|(time, _)| Duration::from_nanos(*time))
+        self.state.conversations.next_due().map(|(time, _)| Duration::from_nanos(time))
     }
 
     #[doc(hidden)]
     pub fn awaits_choice(&self) -> bool {
-        self.state
-            .talk
-            .conversations
-            .values()
-            .flat_map(|talk| &talk.speeches)
-            .any(|speech| matches!(speech.phase, Phase::Choosing(_)))
+        self.state.conversations.speeches().any(|speech| matches!(speech.phase, Phase::Choosing(_)))
     }
 
     /// Does one thing that is due in a conversation. Lines end before others start.
     fn advance_conversation(&mut self, number: u64, happenings: &mut Vec<Happening>) {
-        let (now, talk) = (self.state.now, &mut self.state.talk);
+        let (now, talk) = (self.state.now, &mut self.state.conversations);
         let ending = talk.take(number, |speech| matches!(speech.phase, Phase::Speaking(Some(end)) if end <= now));
         match ending.or_else(|| talk.take(number, |speech| speech.due().is_some_and(|due| due <= now))) {
             Some(speech) if matches!(speech.phase, Phase::Speaking(_)) => self.end_line(number, speech),

@@ -11,7 +11,7 @@ use quipwright_lang::facts::{Name, is_slip, nearest, offer, with_hint};
 use quipwright_lang::limits;
 use quipwright_program::Program;
 
-use super::departures::DEPARTED_SIZE;
+use super::removed::DEPARTED_SIZE;
 
 /// What an unknown name was used as.
 #[derive(Clone, Copy, Hash)]

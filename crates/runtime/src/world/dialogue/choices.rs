@@ -6,8 +6,8 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, fold};
 use quipwright_program::LineRef;
 
-use super::turn::Turn;
-use super::{Phase, Speech};
+use super::conversations::{Phase, Speech};
+use super::plan::Turn;
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::query::args::NameArg;
@@ -48,8 +48,8 @@ impl World {
     }
 
     fn offer_by(&self, who: Option<&Name>) -> Option<(u64, &Speech)> {
-        let (number, conversation) = self.conversation_of(who)?;
-        Some((number, conversation.speeches.iter().rfind(|speech| self.is_offering(speech, who))?))
+        let (number, conversation) = self.floor().conversation_of(who)?;
+        Some((number, conversation.speeches().iter().rfind(|speech| self.is_offering(speech, who))?))
     }
 
     fn options(&self, speech: &Speech) -> Vec<(LineRef, Choice)> {
@@ -103,14 +103,16 @@ impl World {
         let offer = speech.clone();
         self.plan_choice(&offer, line).map_err(Error::new)?;
         let is_offer = |speech: &Speech| speech.rule == offer.rule && speech.query.who == who;
-        if let Some(speech) =
-            self.state.talk.take(number, |speech| is_offer(speech) && matches!(speech.phase, Phase::Speaking(_)))
+        if let Some(speech) = self
+            .state
+            .conversations
+            .take(number, |speech| is_offer(speech) && matches!(speech.phase, Phase::Speaking(_)))
         {
             self.end_line(number, speech);
         }
-        let offer = self.state.talk.take(number, is_offer).unwrap_or(offer);
+        let offer = self.state.conversations.take(number, is_offer).unwrap_or(offer);
         let picked = self.pick(number, &offer, line);
-        self.state.talk.reschedule(number, self.state.now);
+        self.state.conversations.reschedule(number, self.state.now);
         picked.map_err(Error::new)
     }
 
@@ -145,7 +147,7 @@ impl World {
             happenings.push(Happening::Choices { who: speech.query.who.as_ref().map(Name::to_string), choices });
             (speech.phase, speech.next_step) =
                 (Phase::Choosing(rule.timeout.map(|timeout| self.after(timeout))), rule.steps.len());
-            self.state.talk.keep(number, speech);
+            self.state.conversations.keep(number, speech);
         } else if rule.choices.is_some() {
             self.notes.remark(format_args!(
                 "{} offered nothing: none of its choices applies",

@@ -2,119 +2,83 @@
 
 use std::cmp::Reverse;
 
-use quipwright_lang::facts::{Name, Nanos, SECOND, stable_hash, to_seconds};
+use quipwright_lang::facts::{Name, Nanos, SECOND, to_seconds};
 use quipwright_lang::limits;
 use quipwright_program::RngKey;
 use quipwright_program::mind::Topic;
 
+use super::conversations::{Addressee, DueFollowUp, Origin, PendingFollowUp};
 use super::floor::AnswerMode;
-use super::select::LazyQuery;
-use super::{Addressee, Origin, PendingFollowUp};
 use crate::world::World;
 use crate::world::eval::EvalContext;
-use crate::world::mind::agent::describe_cycle;
+use crate::world::notes::describe_cycle;
+use crate::world::query::resolve::LazyQuery;
 use crate::world::query::resolved::ResolvedQuery;
 use crate::world::response::{Response, Silence};
-use crate::world::state::Write;
 use crate::world::tick::Happening;
 
-/// How many follow-ups before the limit are kept, to name a cycle by.
-const TRAIL: usize = 64;
-
-impl PendingFollowUp {
-    /// A line that a character's own mind asks it for.
-    pub(crate) fn own(
-        who: Option<Name>,
-        on: Name,
-        from: Option<Name>,
-        facts: Vec<Write>,
-        due: Nanos,
-        origin: Origin,
-    ) -> Self {
-        let to = Addressee::One(who.clone());
-        Self { to, on, issuer: who, from, facts, due, may_overlap: false, is_waiting: false, origin }
-    }
-
-    fn query_for(&self, who: Option<Name>, rng: RngKey) -> LazyQuery<'static> {
-        let rng = rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
-        LazyQuery::resolved(ResolvedQuery {
-            on: Some(self.on.clone()),
-            who,
-            from: self.from.clone(),
-            facts: self.facts.clone(),
-            rng,
-            draw_rng: rng,
-            uses_chance: true,
-        })
-    }
+/// What came of asking a follow-up.
+#[derive(PartialEq)]
+enum FollowUpOutcome {
+    Answered,
+    /// Whoever would answer is still speaking in this conversation.
+    Deferred,
+    Unanswered(Silence),
 }
 
 impl World {
     /// Serves the follow-up that is due first. Returns whether there was one.
     pub(crate) fn follow_up(&mut self, number: u64, happenings: &mut Vec<Happening>) -> bool {
         let now = self.state.now;
-        let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * self.state.cast.members.len());
-        let Some(conversation) = self.state.talk.conversations.get_mut(&number) else { return false };
-        let due =
-            conversation.follow_ups.iter().enumerate().filter(|(_, pending)| !pending.is_waiting && pending.due <= now);
-        let Some((position, pending)) = due.min_by_key(|(_, pending)| pending.due) else { return false };
-        if !pending.may_overlap && conversation.active().next().is_some() {
-            let pending = &mut conversation.follow_ups[position];
-            pending.is_waiting = true;
-            if let Origin::Suggestion(_) = pending.origin {
-                let reply = pending.clone();
-                // Deadlines are attended to before conversations, so this one has to outlast the line.
-                let turn = self.next_line_end(number).filter(|_| !self.state.waits_for_finished);
+        match self.state.conversations.take_due_follow_up(number, now) {
+            None => return false,
+            Some(DueFollowUp::Waiting) => {}
+            Some(DueFollowUp::ReplyWaiting(reply)) => {
+                // Deadlines are checked before conversations, so this one has to outlast the line.
                 let longest = self.after(self.patience_of(&reply).unwrap_or(0));
-                self.extend_deadlines_for(&reply, turn.unwrap_or(longest).saturating_add(1).min(Nanos::MAX - 1));
+                let turn = match self.state.conversations.next_line_end(number, now) {
+                    Some(end) if !self.state.waits_for_finished => end,
+                    _ => longest,
+                };
+                self.extend_deadlines_for(&reply, turn.saturating_add(1).min(Nanos::MAX - 1));
             }
-            return true;
+            Some(DueFollowUp::Ready { pending, queued_for, backlog }) => {
+                if self.is_stale(&pending, queued_for, backlog) {
+                    self.stop_expecting(&pending);
+                    let (on, late) = (&pending.on, to_seconds(now - pending.due));
+                    self.notes
+                        .remark(format_args!("the reply `{on}` was dropped: it had waited {late}s behind others"));
+                } else {
+                    self.serve_follow_up(number, pending, happenings);
+                }
+            }
         }
-        let pending = conversation.follow_ups.remove(position);
-        // A cap on ticks makes everything late, and must not lose lines.
-        let is_put_off = conversation.wake.is_some_and(|wake| wake < now);
-        let (queued_for, backlog) = (conversation.served.0.saturating_sub(pending.due), conversation.follow_ups.len());
-        if !is_put_off && self.is_stale(&pending, queued_for, backlog) {
-            self.stop_expecting(&pending);
-            let late = to_seconds(now - pending.due);
-            self.notes
-                .remark(format_args!("the reply `{}` was dropped: it had waited {late}s behind others", pending.on));
-            return true;
-        }
-        let Some(conversation) = self.state.talk.conversations.get_mut(&number) else { return false };
-        if now - conversation.served.0.min(now) >= SECOND || conversation.served.1 == 0 {
-            conversation.served = (now, 0);
-        }
-        conversation.served.1 += 1;
-        let count = conversation.served.1.max(conversation.follow_ups.len());
-        if count + TRAIL > most {
-            conversation.trail.push(match pending.origin {
-                Origin::Suggestion(rule) => self.rulebook.program.rules[rule as usize].id.to_string(),
-                _ => pending.on.to_string(),
-            });
-        } else {
-            conversation.trail.clear();
-        }
-        if count > most {
-            conversation.follow_ups.clear();
-            self.notes.fault(format_args!(
+        true
+    }
+
+    fn serve_follow_up(&mut self, number: u64, pending: PendingFollowUp, happenings: &mut Vec<Happening>) {
+        let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * self.state.cast.members().len());
+        let label = match pending.origin {
+            Origin::Suggestion(rule) => &self.rulebook.program.rules[rule as usize].id,
+            _ => &pending.on,
+        };
+        if let Err(trail) = self.state.conversations.count_follow_up(number, self.state.now, most, label) {
+            return self.notes.fault(format_args!(
                 "a conversation was stopped at `{}`: it had over {most} follow-ups at once, so these may set each other off for ever: {}",
                 pending.on,
-                describe_cycle(&std::mem::take(&mut conversation.trail))
+                describe_cycle(&trail)
             ));
-            return true;
         }
-        match self.ask(number, &pending, happenings) {
-            Ok(()) => {}
-            Err(None) => self
-                .state
-                .talk
-                .conversations
-                .entry(number)
-                .or_default()
-                .follow_ups
-                .push(PendingFollowUp { is_waiting: true, ..pending }),
-            Err(Some(silence)) => {
+        let outcome = match pending.origin {
+            Origin::Suggestion(rule) => self
+                .perform_suggestion(number, &pending, rule, happenings)
+                .map_or_else(FollowUpOutcome::Unanswered, |()| FollowUpOutcome::Answered),
+            _ => self.ask(number, &pending, happenings),
+        };
+        match outcome {
+            FollowUpOutcome::Answered => {}
+            FollowUpOutcome::Deferred => self.state.conversations.defer_follow_up(number, pending),
+            FollowUpOutcome::Unanswered(silence) => {
                 let addressee = match &pending.to {
                     Addressee::One(who) => who.as_ref().map_or("self", Name::as_str),
                     Addressee::Anyone => "anyone",
@@ -124,7 +88,6 @@ impl World {
                     .remark(format_args!("the follow-up `{}` to {addressee} got no answer: {silence}", pending.on));
             }
         }
-        true
     }
 
     /// Whether a reply has stood in line for so long that it would no longer make sense. Waiting for one long line
@@ -149,20 +112,11 @@ impl World {
         Some((seconds * SECOND as f64) as Nanos)
     }
 
-    /// An error with no reason means that whoever would answer is still speaking in this conversation.
-    fn ask(
-        &mut self,
-        number: u64,
-        pending: &PendingFollowUp,
-        happenings: &mut Vec<Happening>,
-    ) -> Result<(), Option<Silence>> {
-        if let Origin::Suggestion(rule) = pending.origin {
-            return self.perform_suggestion(number, pending, rule, happenings);
-        }
+    fn ask(&mut self, number: u64, pending: &PendingFollowUp, happenings: &mut Vec<Happening>) -> FollowUpOutcome {
         let (program, cast, issuer) = (&*self.rulebook.program, &self.state.cast, pending.issuer.as_ref());
         let mut candidates = match &pending.to {
             Addressee::One(who) if !cast.can_hear(program, who.as_ref(), issuer) => {
-                return Err(Some(Silence::OutOfEarshot));
+                return FollowUpOutcome::Unanswered(Silence::OutOfEarshot);
             }
             Addressee::One(who) => vec![who.clone()],
             _ => cast.listeners(program, issuer).into_iter().map(Some).collect(),
@@ -172,21 +126,22 @@ impl World {
         if pending.to == Addressee::Anyone {
             candidates = self.best_first(candidates, pending, rng);
         }
-        let mut outcome = Err(Some(Silence::NoMatch));
+        let mut outcome = FollowUpOutcome::Unanswered(Silence::NoMatch);
         for who in candidates {
             match self.answer_pending(number, pending, who.as_ref(), rng) {
                 Ok(response) => {
                     happenings.push(Happening::Line(response));
-                    outcome = Ok(());
+                    outcome = FollowUpOutcome::Answered;
                 }
                 Err(Silence::Busy)
                     if pending.to != Addressee::Everyone && self.is_speaking_in(number, who.as_ref()) =>
                 {
-                    return Err(None);
+                    return FollowUpOutcome::Deferred;
                 }
-                Err(silence) => outcome = outcome.or(Err(Some(silence))),
+                Err(_) if outcome == FollowUpOutcome::Answered => {}
+                Err(silence) => outcome = FollowUpOutcome::Unanswered(silence),
             }
-            if outcome.is_ok() && pending.to != Addressee::Everyone {
+            if outcome == FollowUpOutcome::Answered && pending.to != Addressee::Everyone {
                 break;
             }
         }
@@ -201,24 +156,21 @@ impl World {
         who: Option<&Name>,
         rng: RngKey,
     ) -> Result<Response, Silence> {
-        let mut answer = self.answer(pending.query_for(who.cloned(), rng), AnswerMode::FollowUp(number));
+        let mut answer =
+            self.answer(LazyQuery::resolved(pending.query_for(who.cloned(), rng)), AnswerMode::FollowUp(number));
         let topic = (pending.origin != Origin::Then)
             .then(|| Topic::new(pending.on.clone(), &self.rulebook.program.vocabulary.names));
         for on in topic.iter().flat_map(|topic| topic.names().skip(1)) {
             if matches!(answer, Err(Silence::NoMatch)) {
-                let lazy = PendingFollowUp { on: on.clone(), ..pending.clone() }.query_for(who.cloned(), rng);
-                answer = self.answer(lazy, AnswerMode::FollowUp(number));
+                let query = PendingFollowUp { on: on.clone(), ..pending.clone() }.query_for(who.cloned(), rng);
+                answer = self.answer(LazyQuery::resolved(query), AnswerMode::FollowUp(number));
             }
         }
         answer
     }
 
     fn is_speaking_in(&self, number: u64, who: Option<&Name>) -> bool {
-        self.state
-            .talk
-            .conversations
-            .get(&number)
-            .is_some_and(|own| own.active().any(|speech| speech.speaker.as_ref() == who))
+        self.state.conversations.get(number).is_some_and(|conversation| conversation.is_speaking(who))
     }
 
     /// Those who have an answer, by its rank, with ties drawn. Nothing is used up by the losers.
@@ -230,7 +182,7 @@ impl World {
     ) -> Vec<Option<Name>> {
         let mut ranked = Vec::new();
         for who in candidates {
-            let lazy = pending.query_for(who.clone(), rng);
+            let lazy = LazyQuery::resolved(pending.query_for(who.clone(), rng));
             self.note_for_trace(&lazy);
             if let (Ok(()), Some((_, rank))) = (self.select(&lazy, false, &[]), self.found.hits.first()) {
                 ranked.push((Reverse(*rank), who));

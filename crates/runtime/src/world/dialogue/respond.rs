@@ -9,11 +9,11 @@ use quipwright_program::{LineRef, Program};
 use smallvec::SmallVec;
 
 use super::floor::AnswerMode;
-use super::select::LazyQuery;
-use super::turn::Turn;
+use super::plan::Turn;
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::query::Query;
+use crate::world::query::resolve::LazyQuery;
 use crate::world::query::resolved::ResolvedQuery;
 use crate::world::response::{Response, Silence};
 
@@ -123,7 +123,7 @@ impl World {
             let program = &*self.rulebook.program;
             self.found.hits.first().inspect(|(rule, _)| program.prefetch_rule(*rule));
             let resolved = lazy.names_only(program, &self.state)?;
-            self.obstacle(resolved.who.as_ref(), false).map_or(Ok(()), Err)?;
+            self.floor().obstacle(resolved.who.as_ref(), false).map_or(Ok(()), Err)?;
             let hits = &self.found.hits;
             let &(rule, rank) = hits
                 .get(if hits.len() > 1 { resolved.rng.of(1).below(hits.len()) } else { 0 })
@@ -145,7 +145,7 @@ impl World {
                     best.clear();
                     best.extend(self.found.hits.iter().map(|(rule, _)| *rule));
                     if let Err(silence) =
-                        self.check_floor(&speakers, self.rulebook.program.rules[rule as usize].urgency, mode)
+                        self.floor().check(&speakers, self.rulebook.program.rules[rule as usize].urgency, mode)
                     {
                         self.spare = Some(response);
                         turn.into_iter().for_each(|turn| self.state.recycle_turn(turn));

@@ -1,7 +1,6 @@
 //! Finds the rules that match a query: the index first, then whatever it leaves open.
 
 use std::borrow::{Borrow, Cow};
-use std::cell::OnceCell;
 
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, stable_hash};
@@ -10,13 +9,13 @@ use quipwright_program::mind::Topic;
 use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Program, Rule, Step};
 use smallvec::SmallVec;
 
-use super::{Phase, Speech};
+use super::conversations::{Phase, Speech};
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::notes::Notes;
 use crate::world::query::Query;
 use crate::world::query::frame::{SearchKeys, load_plain_query, load_resolved_query};
-use crate::world::query::resolved::ResolvedQuery;
+use crate::world::query::resolve::LazyQuery;
 use crate::world::state::State;
 
 /// A rule that matches a query.
@@ -57,56 +56,6 @@ pub(crate) enum Blocker {
     NoLine,
     SwitchedOff(Name),
     Missing(String),
-}
-
-/// A query that is only resolved in full if something beyond the index needs it.
-pub(crate) struct LazyQuery<'a> {
-    query: Option<&'a Query<'a>>,
-    full: OnceCell<Result<ResolvedQuery, Error>>,
-    /// With its names alone.
-    names_only: OnceCell<Result<ResolvedQuery, Error>>,
-}
-
-impl<'a> LazyQuery<'a> {
-    #[inline(always)]
-    pub(crate) fn new(query: &'a Query<'a>) -> Self {
-        Self { query: Some(query), full: OnceCell::new(), names_only: OnceCell::new() }
-    }
-
-    pub(crate) fn resolved(resolved: ResolvedQuery) -> Self {
-        Self { query: None, full: OnceCell::from(Ok(resolved)), names_only: OnceCell::new() }
-    }
-
-    pub(crate) fn take(&mut self) -> Option<ResolvedQuery> {
-        self.full.take().or_else(|| self.names_only.take())?.ok()
-    }
-
-    /// After a search, which has checked the facts: the query with at least its names.
-    #[inline]
-    pub(crate) fn names_only(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
-        match self.query.filter(|_| self.full.get().is_none()) {
-            Some(query) => self
-                .names_only
-                .get_or_init(|| ResolvedQuery::without_facts(query, program, state))
-                .as_ref()
-                .map_err(Error::clone),
-            None => self.resolve(program, state),
-        }
-    }
-
-    pub(crate) fn resolve(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
-        let resolve = || {
-            self.query.map_or_else(|| Ok(ResolvedQuery::by(None)), |query| ResolvedQuery::new(query, program, state))
-        };
-        self.full.get_or_init(resolve).as_ref().map_err(Error::clone)
-    }
-
-    #[inline(always)]
-    pub(crate) fn recycle(&mut self, state: &mut State) {
-        if self.full.get().is_some() {
-            state.recycle(self.take().map(|resolved| resolved.facts).unwrap_or_default());
-        }
-    }
 }
 
 impl EvalContext<'_> {
@@ -152,7 +101,7 @@ impl EvalContext<'_> {
     /// Whether such a speech is under way, and would count with a play of this rule.
     fn is_playing(&self, rule: &Rule, is_it: impl Fn(&Speech) -> bool) -> bool {
         let ours = self.counter(rule, self.speaker);
-        let speeches = self.state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
+        let speeches = self.state.conversations.speeches();
         speeches.filter(|speech| is_it(speech)).any(|speech| {
             let context = EvalContext::new(self.program, self.state, &speech.query);
             let theirs = context.counter(&self.program.rules[speech.rule as usize], context.speaker);
@@ -164,7 +113,7 @@ impl EvalContext<'_> {
     fn missing_requirement(&self, rule: &Rule) -> Option<Blocker> {
         let passes = |step: &Step| {
             self.able_speaker(step).is_none_or(|speaker| {
-                self.spoken_by(speaker)
+                self.spoken_by(speaker.name())
                     .forwarding(self, |theirs| theirs.with_dealer(rule, |dealer| dealer.passes(step.deck)))
             })
         };
@@ -179,8 +128,8 @@ impl EvalContext<'_> {
                 let own = self.spoken_by(self.query.who.as_ref());
                 let counter = own.counter(rule, own.speaker);
                 let is_it = |speech: &Speech| speech.line == Some(at) && matches!(speech.phase, Phase::Speaking(_));
-                self.memory_for(&counter)
-                    .is_some_and(|memory| memory.lines_played.get(id, counter.value.as_slice()).is_some())
+                self.blackboard_for(&counter)
+                    .is_some_and(|blackboard| blackboard.lines_played().get(id, counter.value.as_slice()).is_some())
                     || own.is_playing(rule, is_it)
             };
             !line.once.as_ref().is_some_and(was_played)
@@ -192,16 +141,16 @@ impl EvalContext<'_> {
 
     /// What has been dealt from a deck: to anyone, and to this speaker or value if the rule counts `per` that.
     fn deck_state(&self, rule: &Rule, id: DeckId) -> Option<Cow<'_, DeckState>> {
-        let (deck, shared) = (&self.program.decks[id as usize], self.state.decks.get(&id));
+        let (deck, shared) = (&self.program.decks[id as usize], self.state.decks.get(id));
         if !rule.has_own_place_in(deck) {
             return shared.map(Cow::Borrowed);
         }
         let own = self.spoken_by(self.query.who.as_ref());
         let counter = own.counter(rule, own.speaker);
         let mut state = shared.cloned().unwrap_or_default();
-        if let Some(memory) = self.memory_for(&counter) {
+        if let Some(blackboard) = self.blackboard_for(&counter) {
             for (place, line) in (0..).zip(&deck.lines) {
-                if memory.lines_played.get(&Name::from(&*line.id), counter.value.as_slice()).is_some() {
+                if blackboard.lines_played().get(&Name::from(&*line.id), counter.value.as_slice()).is_some() {
                     state.mark_dealt(place);
                     state.last = state.last.max(Some(place));
                 }
@@ -255,9 +204,9 @@ impl World {
         let Self { rulebook, state, found, notes, .. } = self;
         let program = &*rulebook.program;
         found.wants_all = wants_all;
-        found.confirms_all = !excluded.is_empty() || !state.tags_off.is_empty();
+        found.confirms_all = !excluded.is_empty() || !state.tags_off().is_empty();
         // Two calls, so that the quick path keeps its keys in registers.
-        let loaded = if let Some(query) = lazy.query { load_plain_query(query, program, state) } else { None };
+        let loaded = if let Some(query) = lazy.unresolved() { load_plain_query(query, program, state) } else { None };
         match loaded {
             Some(keys) => search(keys, lazy, excluded, program, state, found, notes),
             None => search(

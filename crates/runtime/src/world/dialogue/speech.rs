@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use quipwright_lang::facts::{Name, Nanos};
 
+use super::conversations::{PendingFollowUp, Phase, Speech};
 use super::floor::AnswerMode;
-use super::turn::{Changes, Scope, Turn};
-use super::{PendingFollowUp, Phase, Speech};
+use super::plan::{Changes, Scope, Turn};
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::query::resolved::ResolvedQuery;
@@ -44,16 +44,17 @@ impl World {
         if !rule.outlasts_query() && self.rulebook.program.minds.is_none() {
             self.state.recycle(std::mem::take(&mut speech.query.facts));
         }
-        let number = if let AnswerMode::FollowUp(number) = mode { number } else { self.state.talk.next_number() };
-        self.state.talk.started = self.state.talk.started.max(number);
+        let number =
+            if let AnswerMode::FollowUp(number) = mode { number } else { self.state.conversations.next_number() };
+        self.state.conversations.mark_started(number);
         speakers.iter().for_each(|who| self.join_conversation(who.as_ref(), number, urgency, &mut data.cut_off));
         self.start_line(number, speech, turn);
-        self.state.talk.reschedule(number, self.state.now);
+        self.state.conversations.reschedule(number, self.state.now);
     }
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
         self.state.apply(&self.rulebook.program, &turn.changes);
-        self.state.record_picks(&self.rulebook.program, speech.rule, &turn.picks);
+        self.state.decks.record(&self.rulebook.program, speech.rule, &turn.picks);
         let earlier = self.follow_ups_in(number);
         self.apply_mind_effects(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
@@ -65,29 +66,20 @@ impl World {
         self.state.recycle_turn(turn);
         let Some(duration) = duration else { return self.end_line(number, speech) };
         speech.phase = Phase::Speaking((!self.state.waits_for_finished).then(|| self.after(duration)));
-        let conversation = self.state.talk.conversations.entry(number).or_default();
-        conversation.urgency = speech.urgency;
-        conversation.speeches.push(speech);
+        self.state.conversations.start_line(number, speech);
         self.hold_for_finished(number, earlier);
     }
 
     /// How many are waiting, where [`Self::hold_for_finished`] would need to know.
     pub(crate) fn follow_ups_in(&self, number: u64) -> Option<usize> {
-        let count = || self.state.talk.conversations.get(&number).map_or(0, |own| own.follow_ups.len());
+        let count = || self.state.conversations.get(number).map_or(0, |own| own.follow_ups().len());
         self.state.waits_for_finished.then(count)
     }
 
     /// Where only the game can end the latest line, what minds have made of it is timed from that end.
     pub(crate) fn hold_for_finished(&mut self, number: u64, earlier: Option<usize>) {
-        let now = self.state.now;
-        let Some((first, own)) =
-            earlier.and_then(|first| Some((first, self.state.talk.conversations.get_mut(&number)?)))
-        else {
-            return;
-        };
-        if let Some(speech) = own.speeches.last_mut().filter(|speech| speech.phase == Phase::Speaking(None)) {
-            let replies = own.follow_ups.extract_if(first.., |pending| !pending.may_overlap);
-            speech.after_line.extend(replies.map(|pending| PendingFollowUp { due: pending.due - now, ..pending }));
+        if let Some(first) = earlier {
+            self.state.conversations.hold_follow_ups(number, first, self.state.now);
         }
     }
 
@@ -99,7 +91,7 @@ impl World {
     pub(crate) fn schedule(&mut self, number: u64, follow_ups: impl IntoIterator<Item = PendingFollowUp>) {
         for pending in follow_ups {
             let due = self.after(pending.due);
-            self.state.talk.add_follow_up(number, PendingFollowUp { due, ..pending });
+            self.state.conversations.add_follow_up(number, PendingFollowUp { due, ..pending });
         }
     }
 
@@ -146,7 +138,7 @@ impl World {
         }
         if !is_last || has_choices || pause > 0 {
             speech.phase = Phase::Pausing(self.after(pause));
-            self.state.talk.keep(number, speech);
+            self.state.conversations.keep(number, speech);
         }
     }
 
@@ -192,8 +184,9 @@ impl World {
                 // Someone who has since been drawn into another conversation is not fetched back.
                 let speakers = [turn.speaker.clone()];
                 let is_elsewhere =
-                    self.conversation_of(turn.speaker.as_ref()).is_some_and(|(other, _)| other != number);
-                if is_elsewhere && self.check_floor(&speakers, speech.urgency, AnswerMode::FollowUp(number)).is_err() {
+                    self.floor().conversation_of(turn.speaker.as_ref()).is_some_and(|(other, _)| other != number);
+                if is_elsewhere && self.floor().check(&speakers, speech.urgency, AnswerMode::FollowUp(number)).is_err()
+                {
                     return self
                         .notes
                         .remark(format_args!("{} broke off: its next speaker is busy", program.describe(rule)));
@@ -214,11 +207,13 @@ impl World {
 
     /// Picks up the speech that was cut off last, or has it wait for whatever its speaker is in now.
     pub(crate) fn resume(&mut self, number: u64, happenings: &mut Vec<Happening>) {
-        let Some(speech) = self.state.talk.take(number, |_| true) else { return };
-        let elsewhere =
-            self.conversation_of(speech.speaker.as_ref()).filter(|(other, talk)| *other != number && !talk.is_over());
+        let Some(speech) = self.state.conversations.take(number, |_| true) else { return };
+        let elsewhere = self
+            .floor()
+            .conversation_of(speech.speaker.as_ref())
+            .filter(|(other, talk)| *other != number && !talk.is_over());
         match elsewhere.map(|(other, _)| other) {
-            Some(other) => self.state.talk.keep(other, speech),
+            Some(other) => self.state.conversations.keep(other, speech),
             None => self.continue_speech(number, speech, true, happenings),
         }
     }

@@ -1,75 +1,19 @@
 //! Works out all that a line says and does. Nothing changes until the plan is committed, so a
 //! failure leaves nothing half written.
 
-use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_lang::facts::{Name, Nanos, ValueRef};
 use quipwright_lang::{Holder, Owner};
 use quipwright_program::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Picks, RngKey, Rule, Step};
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Addressee, Origin, PendingFollowUp};
-use crate::world::eval::{EvalContext, Writes};
-use crate::world::mind::effects::{Act, MindEffect};
+use super::conversations::{Addressee, Origin, PendingFollowUp};
+use super::plan::{Changes, Scope, Turn};
+use crate::world::blackboard::Play;
+use crate::world::eval::EvalContext;
 use crate::world::notes::Notes;
 use crate::world::response::{ActionList, ResponseData};
-use crate::world::state::{FactOwner, Write};
-
-/// A record that a rule or a line has played.
-#[derive(Clone)]
-pub(crate) struct Play {
-    pub(crate) whose: FactOwner,
-    pub(crate) is_line: bool,
-    pub(crate) id: Name,
-    pub(crate) per: Option<Value>,
-    pub(crate) rests_until: Nanos,
-    pub(crate) matters_after_rest: bool,
-}
-
-/// The planned effects of a rule or a line. None of them has been applied yet.
-#[derive(Clone, Default)]
-pub(crate) struct Changes {
-    pub(crate) writes: Writes,
-    pub(crate) plays: Vec<Play>,
-    pub(crate) mind_effects: Vec<MindEffect>,
-    /// The events that saying it amounts to.
-    pub(crate) acts: Vec<Act>,
-}
-
-impl Changes {
-    pub(crate) fn clear(&mut self) {
-        self.writes.clear();
-        self.plays.clear();
-        self.mind_effects.clear();
-        self.acts.clear();
-    }
-}
-
-/// Whose effects are meant: the rule's own, a line's, or both.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope {
-    pub(crate) is_rule: bool,
-    pub(crate) line: Option<LineRef>,
-}
-
-/// One line, planned. It is large, so it lives in a box that the world uses again.
-#[derive(Clone, Default)]
-pub(crate) struct TurnPlan {
-    pub(crate) speaker: Option<Name>,
-    pub(crate) next_step: usize,
-    pub(crate) picks: Picks,
-    pub(crate) changes: Changes,
-    /// `None` if it has no words and takes no time.
-    pub(crate) duration: Option<Nanos>,
-    /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.
-    pub(crate) at_times: Vec<PendingFollowUp>,
-    pub(crate) after_line: Vec<PendingFollowUp>,
-    pub(crate) after_speech: Vec<PendingFollowUp>,
-    /// What is left for later draws.
-    pub(crate) rng: RngKey,
-}
-
-/// A [`TurnPlan`] in its reusable box.
-pub(crate) type Turn = Box<TurnPlan>;
+use crate::world::write::{FactOwner, Write};
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate_duration(text: &str) -> Nanos {
@@ -82,25 +26,42 @@ fn estimate_duration(text: &str) -> Nanos {
     (400 + 60 * letters).max(1_000) * MILLISECOND
 }
 
+/// Who speaks or is addressed: a character, or the speaker of queries that name none.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Speaker<'a> {
+    Nameless,
+    Named(&'a Name),
+}
+
+impl<'a> Speaker<'a> {
+    #[inline]
+    pub(crate) fn name(self) -> Option<&'a Name> {
+        match self {
+            Self::Nameless => None,
+            Self::Named(name) => Some(name),
+        }
+    }
+}
+
 impl EvalContext<'_> {
     /// `None` if a fact that should name them does not.
-    pub(crate) fn resolve_owner<'b>(&'b self, owner: &'b Owner) -> Option<Option<&'b Name>> {
+    pub(crate) fn resolve_owner<'b>(&'b self, owner: &'b Owner) -> Option<Speaker<'b>> {
         match owner.holder(self)? {
             (_, true) => None,
-            (Holder::Character(name), _) => Some(Some(self.program.vocabulary.as_declared(name))),
-            _ => Some(self.speaker),
+            (Holder::Character(name), _) => Some(Speaker::Named(self.program.vocabulary.as_declared(name))),
+            _ => Some(self.speaker.map_or(Speaker::Nameless, Speaker::Named)),
         }
     }
 
     /// The step's speaker, if that is the query's `who`, or someone else who can take part.
-    pub(crate) fn able_speaker<'b>(&'b self, step: &'b Step) -> Option<Option<&'b Name>> {
-        let (program, cast, query) = (self.program, &self.state.cast, self.query.who.as_ref());
+    pub(crate) fn able_speaker<'b>(&'b self, step: &'b Step) -> Option<Speaker<'b>> {
+        let (program, cast, asked) = (self.program, &self.state.cast, self.query.who.as_ref());
         let is_free = |who| {
             cast.is_present(program, who)
                 && cast.get(program, who).is_none_or(|member| !member.is_muted)
-                && cast.can_hear(program, who, query)
+                && cast.can_hear(program, who, asked)
         };
-        self.resolve_owner(&step.who).filter(|who| *who == query || is_free(*who))
+        self.resolve_owner(&step.who).filter(|who| who.name() == asked || is_free(who.name()))
     }
 
     /// Someone who has a step that cannot be left out, and cannot take part.
@@ -116,12 +77,12 @@ impl EvalContext<'_> {
         let mut speakers = SmallVec::new();
         if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() {
             speakers.push(turn.speaker.clone());
-            let later = rule.steps[turn.next_step..].iter().filter_map(|step| self.able_speaker(step));
-            rule.choices
-                .map(|_| self.query.who.as_ref())
-                .into_iter()
-                .chain(later)
-                .for_each(|who| speakers.push(who.cloned()));
+            if rule.choices.is_some() {
+                speakers.push(self.query.who.clone());
+            }
+            for who in rule.steps[turn.next_step..].iter().filter_map(|step| self.able_speaker(step)) {
+                speakers.push(who.name().cloned());
+            }
         }
         speakers
     }
@@ -143,7 +104,7 @@ impl EvalContext<'_> {
         }
         for (position, step) in rule.steps.iter().enumerate().skip(first_step) {
             let Some(speaker) = self.able_speaker(step) else { continue };
-            let theirs = self.spoken_by(speaker);
+            let theirs = self.spoken_by(speaker.name());
             let picks = match forced {
                 Some(line) => Some([(line, false)].into_iter().collect()),
                 None => theirs.checked(
@@ -165,8 +126,9 @@ impl EvalContext<'_> {
         data: &mut ResponseData,
         notes: &Notes,
     ) -> Result<Option<Turn>, String> {
-        let theirs =
-            self.spoken_by(rule.steps.get(next_step).and_then(|step| self.able_speaker(step)).unwrap_or(self.speaker));
+        let theirs = self.spoken_by(
+            rule.steps.get(next_step).and_then(|step| self.able_speaker(step)).map_or(self.speaker, Speaker::name),
+        );
         let mut rng = self.query.draw_rng;
         let picks = theirs.checked(theirs.with_dealer(rule, |dealer| dealer.deal(deck, &mut rng, true)))?;
         picks.map(|picks| theirs.plan_line(rule, picks, next_step, false, rng, data, notes)).transpose()
@@ -227,7 +189,7 @@ impl EvalContext<'_> {
             .or_else(|| (!data.text.is_empty()).then(|| estimate_duration(&data.text)));
         data.duration = duration.unwrap_or(0);
 
-        let mut turn = self.state.spare_turn.take().unwrap_or_default();
+        let mut turn = self.state.take_spare_turn();
         // Changes that wait for the end are planned now too, so that a rule that must fail never starts.
         self.plan_changes(
             rule,
@@ -309,7 +271,7 @@ impl EvalContext<'_> {
         let to = match &follow_up.ask {
             Ask::Anyone => Addressee::Anyone,
             Ask::Everyone => Addressee::Everyone,
-            Ask::One(owner) if let Some(who) = self.resolve_owner(owner) => Addressee::One(who.cloned()),
+            Ask::One(owner) if let Some(who) = self.resolve_owner(owner) => Addressee::One(who.name().cloned()),
             Ask::One(owner) => {
                 let fact = owner.to_string();
                 notes.remark(format_args!(

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::EvalContext;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// A character for each of a rule's variables, and what `prefer` then adds to its score.
 #[derive(Clone, Default, PartialEq)]

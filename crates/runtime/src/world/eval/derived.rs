@@ -5,6 +5,7 @@ use quipwright_lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location
 use smallvec::SmallVec;
 
 use super::EvalContext;
+use crate::world::mind::beliefs::Belief;
 
 /// A formula's parameters and variables, each with its value.
 type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
@@ -18,11 +19,11 @@ impl EvalContext<'_> {
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let declaration = self.program.vocabulary.declaration(location.name).filter(|_| !location.is_nobodys)?;
-        if self.belief_in(declaration, location).is_some() {
+        if self.belief_in(declaration, location) != Belief::Truth {
             return None;
         }
         if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
-            && let Some(kind) = self.state.cast.get(self.program, Some(target)).and_then(|member| member.kind.as_ref())
+            && let Some(kind) = self.state.cast.kind_of(self.program, Some(target))
             && self
                 .given(&Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
                 .is_some_and(ValueRef::is_true)

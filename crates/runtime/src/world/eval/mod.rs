@@ -14,15 +14,14 @@ use quipwright_lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location,
 use quipwright_program::{Per, Program, Rule};
 use typed_arena::Arena;
 
-use super::cast::Memory;
+use super::blackboard::Blackboard;
+use super::mind::beliefs::Belief;
 use super::query::resolved::ResolvedQuery;
-use super::state::{FactOwner, State, Write};
+use super::state::State;
+use super::write::{FactOwner, Write, Writes};
 
 /// Variables, and what each stands for.
 pub(crate) type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
-
-/// Planned changes to facts. Of two for one fact, the later counts.
-pub(crate) type Writes = Vec<Write>;
 
 /// A read-only view of the world for one query: the stored facts, under the query's own facts and any staged writes.
 pub(crate) struct EvalContext<'a> {
@@ -54,7 +53,7 @@ pub(crate) struct PlayCounter<'a> {
 
 impl<'a> EvalContext<'a> {
     pub(crate) fn new(program: &'a Program, state: &'a State, query: &'a ResolvedQuery) -> Self {
-        state.renew_budget(program);
+        state.budget.renew(state.size(program));
         let (failure, texts) = Default::default();
         Self {
             program,
@@ -136,7 +135,7 @@ impl<'a> EvalContext<'a> {
     }
 
     pub(crate) fn kind(&self) -> Option<&'a Name> {
-        self.state.cast.get(self.program, self.speaker)?.kind.as_ref()
+        self.state.cast.kind_of(self.program, self.speaker)
     }
 
     /// Whether it is the world's, and if not, whose.
@@ -169,12 +168,14 @@ impl<'a> EvalContext<'a> {
             return write.value.as_ref().map(Value::by_ref);
         }
         let (is_world, who) = self.owner(location.holder);
-        let find = || self.state.memory_of(self.program, is_world, who)?.facts.get(location.name, &location.args);
+        let find = || self.state.blackboard_of(self.program, is_world, who)?.facts().get(location.name, &location.args);
         let Some(declaration) = self.program.vocabulary.declaration(location.name) else {
             return Some(find()?.value.by_ref());
         };
-        if let Some(belief) = self.belief_in(declaration, location) {
-            return belief;
+        match self.belief_in(declaration, location) {
+            Belief::Truth => {}
+            Belief::Unknown => return None,
+            Belief::Believed(value) => return Some(value),
         }
         match declaration.purpose {
             Purpose::Emotion(emotion) => {
@@ -185,12 +186,24 @@ impl<'a> EvalContext<'a> {
                     .map(ValueRef::Number);
             }
             Purpose::Memory(question) => {
-                return self.state.mind_of(self.program, who)?.recollect(question, &location.args, self.state.now);
+                return self.state.cast.mind_of(self.program, who)?.memories.recall(
+                    question,
+                    &location.args,
+                    self.state.now,
+                );
             }
-            Purpose::Expectation if self.state.expects_option(self.program, who, &location.args) => {
+            Purpose::Expectation
+                if self
+                    .state
+                    .cast
+                    .mind_of(self.program, who)
+                    .is_some_and(|mind| mind.expectations.has_open_option(&location.args, self.state.now)) =>
+            {
                 return Some(ValueRef::Flag(true));
             }
-            Purpose::History(question) => return self.state.look_back(question, &location.args).map(ValueRef::Number),
+            Purpose::History(question) => {
+                return self.state.history.recall(question, &location.args, self.state.now).map(ValueRef::Number);
+            }
             Purpose::Stock(stock) => {
                 return self.spoken_by(who).forwarding(self, |theirs| theirs.stock(stock)).map(ValueRef::Number);
             }
@@ -228,13 +241,13 @@ impl<'a> EvalContext<'a> {
         }
     }
 
-    pub(crate) fn memory_for(&self, counter: &PlayCounter<'_>) -> Option<&'a Memory> {
-        self.state.memory_of(self.program, counter.is_world, counter.who)
+    pub(crate) fn blackboard_for(&self, counter: &PlayCounter<'_>) -> Option<&'a Blackboard> {
+        self.state.blackboard_of(self.program, counter.is_world, counter.who)
     }
 
     pub(crate) fn last_play(&self, rule: &Rule, who: Option<&Name>) -> Option<&'a Stored> {
         let counter = self.counter(rule, who);
-        self.memory_for(&counter)?.rules_played.get(&rule.id, counter.value.as_slice())
+        self.blackboard_for(&counter)?.rules_played().get(&rule.id, counter.value.as_slice())
     }
 
     /// A fact for a query, where `from->weapon` is allowed even with no `from`.
@@ -332,7 +345,7 @@ impl Facts for EvalContext<'_> {
             let name = match (builtin, location.holder) {
                 (Builtin::On, _) => self.query.on.as_ref(),
                 (Builtin::From, _) => self.query.from.as_ref(),
-                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name.as_ref(),
+                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name(),
                 (Builtin::Who, _) => self.speaker,
             };
             return name.filter(|_| location.args.is_empty()).map(ValueRef::Text);
@@ -358,7 +371,7 @@ impl Facts for EvalContext<'_> {
 
     fn character_numbered(&self, number: f64) -> Option<&Name> {
         let name = Name::from(Value::Number(number).to_string().as_str());
-        self.state.cast.get(self.program, Some(&name))?.name.as_ref()
+        self.state.cast.get(self.program, Some(&name))?.name()
     }
 
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {

@@ -6,7 +6,8 @@ use quipwright_lang::facts::{Nanos, Value, ValueRef};
 use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
 use quipwright_program::RngKey;
 
-use super::{EvalContext, Writes};
+use super::EvalContext;
+use crate::world::write::Writes;
 
 impl EvalContext<'_> {
     /// Runs an effect's script, which may add to `writes` and draw on `rng`.

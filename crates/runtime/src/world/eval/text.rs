@@ -9,7 +9,7 @@ use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 use super::EvalContext;
 use crate::world::notes::Notes;
 use crate::world::response::ActionList;
-use crate::world::state::{FactOwner, Write};
+use crate::world::write::{FactOwner, Write};
 
 impl EvalContext<'_> {
     /// Adds the words of a line, in the world's language.

@@ -26,9 +26,9 @@ impl World {
 
     /// For changes that no line came with.
     pub(crate) fn settle_aftermath(&mut self, on: Option<&Name>, from: Option<&Name>) {
-        let conversation = self.conversation_for(from);
+        let conversation = self.floor().conversation_for(from);
         self.aftermath(on, from, conversation, 0);
-        self.state.talk.reschedule(conversation, self.state.now);
+        self.state.conversations.reschedule(conversation, self.state.now);
     }
 
     /// As `settle_aftermath`, but only if a resource has changed since the last reassessment.

@@ -8,15 +8,16 @@ use smallvec::SmallVec;
 
 use super::Mind;
 use super::journal::{Cause, JournalEntry, MindLog, Verb};
-use super::memories::Impression;
+use super::memories::{EpisodicMemory, Impression};
 use super::suggest::Suggestion;
 use crate::world::World;
-use crate::world::dialogue::{Origin, PendingFollowUp};
+use crate::world::dialogue::conversations::{Origin, PendingFollowUp};
 use crate::world::eval::EvalContext;
-use crate::world::notes::Notes;
+use crate::world::notes::{Notes, describe_cycle};
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{State, Write};
+use crate::world::state::State;
 use crate::world::tracer::Tracer;
+use crate::world::write::{FactOwner, Write};
 
 /// The conversation, the timing and the random key that an event comes with.
 #[derive(Clone, Copy)]
@@ -60,13 +61,6 @@ pub(super) struct Agent<'a> {
 
 fn is_among(part: Part, parts: u16) -> bool {
     parts >> part as u16 & 1 == 1
-}
-
-/// The distinct names, in the order met, and round to the first again.
-pub(crate) fn describe_cycle(trail: &[String]) -> String {
-    let mut names: Vec<&String> = Vec::new();
-    trail.iter().for_each(|name| names.extend((!names.contains(&name)).then_some(name)));
-    names.iter().chain(names.first()).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" → ")
 }
 
 impl World {
@@ -113,7 +107,7 @@ impl EvalContext<'_> {
         let is_switch = |fact: &Write| {
             self.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
         };
-        let may_be_off = self.state.has_switches || self.query.facts.iter().any(is_switch);
+        let may_be_off = self.state.has_switches() || self.query.facts.iter().any(is_switch);
         let Some(minds) = self.program.minds.as_ref().filter(|_| may_be_off) else { return 0 };
         let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| self.flag(switch, &[]));
         minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
@@ -143,7 +137,7 @@ impl Agent<'_> {
     }
 
     pub(super) fn mind(&mut self) -> &mut Mind {
-        self.state.mind_mut(self.program, self.who.as_ref())
+        self.state.cast.mind_mut(self.program, self.who.as_ref())
     }
 
     pub(super) fn name(&self) -> &str {
@@ -203,7 +197,7 @@ impl Agent<'_> {
     pub(super) fn record(&mut self, rule: Option<u32>, entry: JournalEntry) -> JournalEntry {
         let via = self.chain.iter().rev().flatten().next().copied();
         let entry = JournalEntry { cause: self.cause.clone(), rule, via, ..entry };
-        self.state.record(self.program, self.who.as_ref(), entry.clone(), self.watch.as_deref_mut());
+        self.record_for(self.who.clone().as_ref(), entry.clone());
         entry
     }
 
@@ -212,7 +206,7 @@ impl Agent<'_> {
         for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
             let entry = JournalEntry::new(Verb::Set, &write.name, write.args.clone());
             let entry = JournalEntry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
-            self.state.record(self.program, write.whose.name(), entry, self.watch.as_deref_mut());
+            self.record_for(write.whose.name(), entry);
         }
     }
 
@@ -226,7 +220,7 @@ impl Agent<'_> {
         // Where the game says when a line ends, a follow-up waits for that instead.
         let line = if pending.may_overlap || self.state.waits_for_finished { 0 } else { self.event_context.lasts };
         let due = self.state.now.saturating_add(line).saturating_add(pending.due);
-        self.state.talk.add_follow_up(self.event_context.conversation, PendingFollowUp { due, ..pending });
+        self.state.conversations.add_follow_up(self.event_context.conversation, PendingFollowUp { due, ..pending });
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -275,17 +269,57 @@ impl Agent<'_> {
     pub(super) fn is_answered(&self, topic: &Topic) -> bool {
         topic.is_in(&self.minds.reacted_to) || topic.is_in(&self.minds.spoken_about)
     }
-}
 
-impl State {
-    fn record(&mut self, program: &Program, who: Option<&Name>, entry: JournalEntry, watch: Option<&mut MindLog>) {
-        if !self.cast.is_removed(program, who) {
-            watch.into_iter().for_each(|watch| watch.entries.push((who.cloned(), entry.clone())));
-            let setting = |minds: &Minds| {
-                EvalContext::new(program, self, &ResolvedQuery::by(None)).number(&minds.terms.journal_size, &[])
-            };
-            let size = program.minds.as_deref().and_then(setting);
-            self.mind_mut(program, who).record(entry, size.unwrap_or(0.0) as usize);
+    /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
+    pub(super) fn remember_event(&mut self, query: &ResolvedQuery) {
+        let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
+        let has_plans = self
+            .state
+            .cast
+            .mind_of(self.program, self.who.as_ref())
+            .is_some_and(|mind| !mind.will.intentions.is_empty());
+        let matters = strongest.is_some() || is_informative;
+        if self.is_off(Part::Memory) || !(matters || has_plans) {
+            return;
         }
+        let terms = &self.minds.terms;
+        let own = query.facts.iter().filter(|fact| {
+            fact.args.is_empty()
+                && !matches!(fact.whose, FactOwner::Character(_))
+                && ![&terms.part, &terms.has_more_targets].contains(&&fact.name)
+        });
+        let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
+        let (intensity, emotion) = strongest.unzip();
+        let memory = EpisodicMemory { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
+        if matters {
+            self.keep(memory, [intensity.unwrap_or(0.0), f64::from(is_informative), 0.0]);
+        } else {
+            self.mind().will.latest = Some(memory);
+        }
+    }
+
+    /// `grounds` are how strongly it was felt, whether it was news, and whether it upset a plan.
+    pub(super) fn keep(&mut self, memory: EpisodicMemory, grounds: [f64; 3]) {
+        let terms = &self.minds.terms;
+        let (importance, size) = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
+            (
+                now.formula_number(&terms.importance, &grounds).unwrap_or(0.0),
+                now.number(&terms.memory_size, &[]).unwrap_or(0.0) as usize,
+            )
+        });
+        self.mind().memories.add(EpisodicMemory { importance, ..memory }, size);
+    }
+
+    /// Adds an entry to anyone's journal.
+    fn record_for(&mut self, who: Option<&Name>, entry: JournalEntry) {
+        if self.state.cast.is_removed(self.program, who) {
+            return;
+        }
+        if let Some(watch) = &mut self.watch {
+            watch.entries.push((who.cloned(), entry.clone()));
+        }
+        let size = EvalContext::new(self.program, self.state, &ResolvedQuery::by(None))
+            .number(&self.minds.terms.journal_size, &[]);
+        self.state.cast.mind_mut(self.program, who).journal.record(entry, size.unwrap_or(0.0) as usize);
     }
 }

@@ -11,17 +11,26 @@ use super::journal::{JournalEntry, Verb};
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{FactOwner, Write, by_ref};
+use crate::world::write::{FactOwner, Write, by_ref};
+
+/// How a fact appears from a viewpoint.
+#[derive(PartialEq)]
+pub(crate) enum Belief<'a> {
+    /// The true value is seen: the fact is not hidden, or is the believer's own.
+    Truth,
+    Unknown,
+    Believed(ValueRef<'a>),
+}
 
 impl<'a> EvalContext<'a> {
-    /// What a hidden fact is from the viewpoint. `None` if the truth holds: it is no hidden fact, or is the believer's own.
+    /// How a fact appears from this context's viewpoint.
     #[inline]
-    pub(crate) fn belief_in(&self, declaration: &Declaration, location: &Location<'_>) -> Option<Option<ValueRef<'a>>> {
+    pub(crate) fn belief_in(&self, declaration: &Declaration, location: &Location<'_>) -> Belief<'a> {
         if self.viewpoint.is_empty() || declaration.believed.is_none() {
-            return None;
+            return Belief::Truth;
         }
         let (is_world, owner) = self.owner(location.holder);
-        let beliefs = self.state.memory_of(self.program, false, Some(self.viewpoint[0]));
+        let beliefs = self.state.blackboard_of(self.program, false, Some(self.viewpoint[0]));
         let mut path = self.viewpoint;
         while let [outer @ .., last] = path {
             let name = path
@@ -29,13 +38,13 @@ impl<'a> EvalContext<'a> {
                 .try_fold(location.name, |name, _| self.program.vocabulary.declaration(name)?.believed.as_ref());
             let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
             let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
-            let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts.get(name, &args));
+            let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts().get(name, &args));
             if held.is_some() || is_world || owner != Some(*last) {
-                return Some(held.map(|held| held.value.by_ref()));
+                return held.map_or(Belief::Unknown, |held| Belief::Believed(held.value.by_ref()));
             }
             path = outer;
         }
-        None
+        Belief::Truth
     }
 }
 

@@ -1,15 +1,11 @@
 //! What a rule would do to a mind, worked out before anything changes.
 
-use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
-use quipwright_program::Rule;
-use quipwright_program::mind::{EmotionId, Feel, Prospect, Stirring};
+use quipwright_lang::Vocabulary;
+use quipwright_lang::facts::{Name, Value, decimal_sum};
+use quipwright_program::mind::EmotionId;
 use smallvec::SmallVec;
 
-use crate::world::dialogue::turn::Changes;
-use crate::world::eval::EvalContext;
-use crate::world::notes::Notes;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// An amount for each of some emotions.
 pub(super) type Amounts = SmallVec<[(EmotionId, f64); 2]>;
@@ -53,92 +49,37 @@ pub(crate) struct Utility {
     pub(crate) social: f64,
 }
 
-/// `number` is what `amount` has come to.
-pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
-    if number.abs() <= limits::WORKED_OUT_UTILITY {
-        Ok(number)
-    } else {
-        Err(format!("`{amount}` comes to {number:e}, and an amount can be at most {}", limits::WORKED_OUT_UTILITY))
-    }
-}
-
-impl EvalContext<'_> {
-    fn amount(&self, amount: &Expr) -> Result<f64, String> {
-        match self.checked(amount.evaluate(self).and_then(ValueRef::number))? {
-            Some(number) => within_bounds(number, amount),
-            None => Err(format!("`{amount}` is not a number")),
-        }
-    }
-
-    fn amounts(&self, feel: &Feel) -> Result<Amounts, String> {
-        feel.iter().map(|(emotion, amount)| Ok((*emotion, self.amount(amount)?))).collect()
+impl MindEffect {
+    /// If both give one quantity, they also have to name all the same things.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        let is_text = |fact: &Write| fact.value.as_ref().is_some_and(|value| value.as_name().is_some());
+        let twin = |fact: &Write, of: &Self| {
+            of.appraisal.iter().find(|twin| twin.is_to_same_fact(fact)).map(|twin| twin.value == fact.value)
+        };
+        let share_a_quantity = other.appraisal.iter().any(|fact| !is_text(fact) && twin(fact, self).is_some());
+        let names_fit = |one: &Self, another: &Self| {
+            one.appraisal
+                .iter()
+                .filter(|fact| is_text(fact))
+                .all(|fact| twin(fact, another).unwrap_or(!share_a_quantity))
+        };
+        self.from == other.from && names_fit(self, other) && names_fit(other, self)
     }
 
-    pub(super) fn named(&self, owner: Option<&Owner>) -> Option<Name> {
-        self.resolve_owner(owner?)?.cloned()
-    }
-
-    pub(crate) fn plan_mind_effects(
-        &self,
-        stirring: &Stirring,
-        rule: &Rule,
-        changes: &mut Changes,
-        notes: &Notes,
-    ) -> Result<(), String> {
-        let mut from = self.query.from.clone();
-        for (_, argument) in &stirring.appraise {
-            if let Argument::Value(value) = argument
-                && self.checked(value.evaluate(self))?.is_none()
+    /// A quantity whose default is not 0, such as a likelihood, is no sum: the later rule, which is the better, has its way.
+    pub(super) fn add_appraisal(&mut self, other: &Self, vocabulary: &Vocabulary) {
+        let adds_up = |name| vocabulary.declaration(name).is_none_or(|fact| fact.default == Some(Value::Number(0.0)));
+        (self.trauma, self.ignores_habit) = (self.trauma.max(other.trauma), self.ignores_habit || other.ignores_habit);
+        for new in &other.appraisal {
+            match (self.appraisal.iter_mut().find(|old| old.is_to_same_fact(new)).map(|old| &mut old.value), &new.value)
             {
-                return Err(format!("`{value}` has no value"));
+                (Some(Some(Value::Number(sum))), Some(Value::Number(more))) if adds_up(&new.name) => {
+                    *sum = decimal_sum(*sum, *more).clamp(f64::MIN, f64::MAX)
+                }
+                (Some(_), None) => {}
+                (Some(old), value) => old.clone_from(value),
+                (None, _) => self.appraisal.push(new.clone()),
             }
         }
-        changes.mind_effects.push(MindEffect {
-            who: self.speaker.cloned(),
-            rule: Some(rule.number),
-            feel: self.amounts(&stirring.feel)?,
-            toward: self.named(stirring.toward.as_ref()),
-            trauma: stirring.trauma,
-            ignores_habit: stirring.ignores_habit,
-            attitude: stirring.attitude.as_ref().map_or(Ok(0.0), |amount| self.amount(amount))?,
-            appraisal: self.pass(&stirring.appraise, &mut from, rule, notes)?,
-            from,
-            recall: stirring.recall.to_vec(),
-        });
-        if let Some((event, facts)) = &stirring.means {
-            changes.acts.push(self.plan_act(event, facts, rule, notes)?);
-        }
-        self.checked(())
-    }
-
-    /// A line is said to its `to`, or else to the query's, or else to whoever prompted it.
-    pub(crate) fn plan_act(
-        &self,
-        event: &Name,
-        facts: &[(FactRef, Argument)],
-        rule: &Rule,
-        notes: &Notes,
-    ) -> Result<Act, String> {
-        let mut from = self.speaker.cloned();
-        let mut facts = self.pass(facts, &mut from, rule, notes)?;
-        let mut to = None;
-        if let Some(minds) = &self.program.minds {
-            let given = |facts: &[Write]| {
-                facts.iter().rfind(|fact| fact.name == minds.terms.to)?.value.as_ref()?.as_name().cloned()
-            };
-            let others = [given(&facts), given(&self.query.facts), self.query.from.clone(), self.query.who.clone()];
-            to = others.into_iter().flatten().find(|other| Some(other) != from.as_ref());
-            facts.push(Write::passed(&minds.terms.spoken, Some(Value::Flag(true))));
-        }
-        Ok(Act { on: event.clone(), from, to, facts })
-    }
-
-    /// `None` if its own `when` fails.
-    pub(super) fn utility(&self, prospect: &Prospect) -> Result<Option<Utility>, String> {
-        if !self.checked(prospect.when.as_ref().is_none_or(|when| when.holds(self)))? {
-            return Ok(None);
-        }
-        let social = prospect.social.as_ref().map_or(Ok(0.0), |amount| self.amount(amount))?;
-        Ok(Some(Utility { feel: self.amounts(&prospect.feel)?, social }))
     }
 }

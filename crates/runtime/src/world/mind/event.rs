@@ -9,15 +9,15 @@ use quipwright_program::mind::{Part, Topic};
 use super::agent::{EventContext, InheritedEffects};
 use super::beliefs::disclosures;
 use super::effects::Act;
-use super::journal::{JournalEntry, Verb};
+use super::journal::{Cause, JournalEntry, Verb};
 use crate::world::World;
-use crate::world::dialogue::Speech;
-use crate::world::dialogue::turn::Changes;
+use crate::world::dialogue::conversations::Speech;
+use crate::world::dialogue::plan::Changes;
 use crate::world::eval::EvalContext;
 use crate::world::query::Query;
 use crate::world::query::args::{FactArg, NameArg, ValueArg, check_character_name};
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// Something that happened, for characters to have feelings about.
 ///
@@ -148,14 +148,14 @@ impl World {
             let among_facts = query.facts.iter().rfind(|fact| fact.name == minds.terms.to);
             targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
         }
-        let (conversation, from) = (self.conversation_for(query.from.as_ref()), query.from.clone());
+        let (conversation, from) = (self.floor().conversation_for(query.from.as_ref()), query.from.clone());
         if !self.broadcast(query, &targets, witnesses, conversation, 0) {
             self.notes.remark(format_args!(
                 "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
             ));
         }
         self.aftermath(Some(&on), from.as_ref(), conversation, 0);
-        self.state.talk.reschedule(conversation, self.state.now);
+        self.state.conversations.reschedule(conversation, self.state.now);
         Ok(())
     }
 
@@ -230,8 +230,13 @@ impl World {
         }
         self.share_knowledge(&info.disclosed, &present);
         let program = &*self.rulebook.program;
-        if let Some(minds) = program.minds.as_ref().filter(|_| info.action.is_some()) {
-            self.state.add_to_history(program, &minds.terms, &query, targets.first());
+        if info.action.is_some()
+            && let Some(minds) = &program.minds
+        {
+            let size =
+                EvalContext::new(program, &self.state, &ResolvedQuery::by(None)).number(&minds.terms.history_size, &[]);
+            let cause = Cause { time: self.state.now, event: query.on, from: query.from };
+            self.state.history.add(cause, targets.first(), &minds.terms, size.unwrap_or(0.0) as usize);
         }
         matters
     }

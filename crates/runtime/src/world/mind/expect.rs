@@ -1,78 +1,19 @@
 //! Expectations. A group is the fact `expecting(kind, whom)`, which expires at its last deadline.
 
-use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef, to_seconds};
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
 use quipwright_lang::key_of;
+use quipwright_program::Rule;
 use quipwright_program::mind::{Part, Prospect, Topic};
-use quipwright_program::{Program, Rule};
 
-use super::Mind;
 use super::agent::{Agent, InheritedEffects};
 use super::effects::Utility;
+use super::expectations::Expectation;
 use super::journal::{JournalEntry, Verb};
 use crate::world::World;
-use crate::world::dialogue::{Origin, PendingFollowUp};
+use crate::world::dialogue::conversations::{Origin, PendingFollowUp};
 use crate::world::eval::EvalContext;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{State, Write, by_ref};
-
-/// One event that would meet an open expectation. Those of one kind and one character form a group.
-#[derive(Clone)]
-pub(crate) struct Expectation {
-    pub(crate) event: Topic,
-    /// Who is to do it, which may be `anyone`.
-    pub(crate) of: Name,
-    pub(crate) until: Nanos,
-    /// While the character is saying a line that only the game can end, how long it will wait after that.
-    pub(crate) after_line: Option<Nanos>,
-    pub(crate) utility: Utility,
-    pub(crate) rule: Option<u32>,
-}
-
-impl Expectation {
-    fn is_in(&self, group: &Write) -> bool {
-        group.args.iter().map(Value::as_name).eq([Some(&self.event.kind), Some(&self.of)])
-    }
-
-    /// Whether these arguments of `expecting` name this very option, as `greet.wave` does and `greet` does not.
-    fn is_named_by(&self, args: &[ValueRef<'_>]) -> bool {
-        let own = [&self.event.name, &self.of].map(ValueRef::Text);
-        self.event.name != self.event.kind && matches!(args, [event, of] if own[0] == *event && own[1].is_same_key(*of))
-    }
-}
-
-impl State {
-    pub(crate) fn expects_option(&self, program: &Program, who: Option<&Name>, args: &[ValueRef<'_>]) -> bool {
-        let is_open = |member: &Expectation| member.until >= self.now || member.after_line.is_some();
-        let mut members = self.mind_of(program, who).into_iter().flat_map(|mind| &mind.expected);
-        members.any(|member| member.is_named_by(args) && is_open(member))
-    }
-
-    /// Drops a whole group, or one option of it. The group closes with its last option.
-    pub(crate) fn cancel_expectation(&mut self, program: &Program, unset: &Write) {
-        self.take_expected(program, unset);
-        let (who, args) = (unset.whose.name(), by_ref(&unset.args));
-        let place = |mind: &Mind| mind.expected.iter().position(|member| member.is_named_by(&args));
-        let Some(place) = self.mind_of(program, who).and_then(place) else { return };
-        let expected = &mut self.mind_mut(program, who).expected;
-        let option = expected.remove(place);
-        let group =
-            Write { args: [option.event.kind, option.of].map(Value::Text).into_iter().collect(), ..unset.clone() };
-        if !expected.iter().any(|member| member.is_in(&group)) {
-            self.write(program, &group);
-        }
-    }
-
-    fn take_expected(&mut self, program: &Program, group: &Write) -> Vec<Expectation> {
-        match self.mind_of(program, group.whose.name()) {
-            Some(_) => self
-                .mind_mut(program, group.whose.name())
-                .expected
-                .extract_if(.., |member| member.is_in(group))
-                .collect(),
-            None => Vec::new(),
-        }
-    }
-}
+use crate::world::write::Write;
 
 impl Agent<'_> {
     /// The write that closes a group.
@@ -123,9 +64,7 @@ impl Agent<'_> {
         let seconds = to_seconds(member.until - self.state.now);
         let entry = JournalEntry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
         self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
-        let expected = &mut self.state.mind_mut(self.program, self.who.as_ref()).expected;
-        expected.retain(|old| (&old.event, &old.of) != (&member.event, &member.of));
-        expected.push(member);
+        self.mind().expectations.insert(member);
     }
 
     /// Closes the groups that the event meets, and says whether there were any.
@@ -150,13 +89,10 @@ impl Agent<'_> {
                 continue;
             }
             let group = self.group(&topic.kind, of);
-            let mind = self.state.mind_of(self.program, self.who.as_ref());
-            let members = || mind.iter().flat_map(|mind| &mind.expected).filter(|member| member.is_in(&group));
-            let in_time = |name: &Name| {
-                members().find(|member| {
-                    member.event.name == *name && (member.until >= self.state.now || member.after_line.is_some())
-                })
-            };
+            let mind = self.state.cast.mind_of(self.program, self.who.as_ref());
+            let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
+            let in_time =
+                |name: &Name| members().find(|member| member.event.name == *name && member.is_open(self.state.now));
             let member = topic.names().find_map(in_time).cloned();
             // A group that was set as a fact has no members, and anything of its kind meets it.
             if member.is_some() || members().next().is_none() {
@@ -190,22 +126,12 @@ impl World {
     /// Starts again each deadline that counts from the end of the character's line.
     pub(crate) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
         let (program, now) = (&*self.rulebook.program, self.state.now);
-        let Some(minds) = program.minds.as_ref().filter(|_| self.state.mind_of(program, who).is_some()) else { return };
-        let (expected, mut groups) = (&mut self.state.mind_mut(program, who).expected, Vec::new());
-        for member in expected.iter_mut() {
-            let Some(wait) = member.after_line else { continue };
-            // While the line goes on, a second at least, so that tiny deadlines cannot flood the agenda.
-            let wait = if has_line_ended { wait } else { wait.max(SECOND) };
-            (member.until, member.after_line) =
-                (now.saturating_add(wait).min(Nanos::MAX - 1), member.after_line.filter(|_| !has_line_ended));
-            let args = [&member.event.kind, &member.of].map(ValueRef::Text);
-            groups.push(Write::lasting(who, &minds.terms.expecting, &args, Some(Value::Flag(true))));
+        let (Some(minds), Some(mind)) = (&program.minds, self.state.cast.existing_mind_mut(program, who)) else {
+            return;
+        };
+        for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
+            self.state.write(program, &group);
         }
-        for group in &mut groups {
-            group.expires =
-                expected.iter().filter(|member| member.is_in(group)).map(|member| member.until).max().unwrap_or(now);
-        }
-        groups.iter().for_each(|group| self.state.write(program, group));
     }
 
     /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
@@ -222,12 +148,8 @@ impl World {
     pub(crate) fn extend_deadlines_for(&mut self, reply: &PendingFollowUp, until: Nanos) {
         let Some(group) = self.group_awaiting(reply) else { return };
         let (program, now) = (&*self.rulebook.program, self.state.now);
-        let mut expires = self.state.expiry_of(program, &group).unwrap_or(0);
-        let members = &mut self.state.mind_mut(program, reply.from.as_ref()).expected;
-        for member in members.iter_mut().filter(|member| member.is_in(&group) && member.until >= now) {
-            member.until = member.until.max(until);
-        }
-        expires = expires.max(until);
+        let expires = self.state.expiry_of(program, &group).unwrap_or(0).max(until);
+        self.state.cast.mind_mut(program, reply.from.as_ref()).expectations.extend(&group, until, now);
         self.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
     }
 
@@ -241,15 +163,16 @@ impl World {
     /// The last deadline of a group has come.
     pub(crate) fn expire_expectation(&mut self, group: &Write) {
         let member = self.state.cast.get(&self.rulebook.program, group.whose.name());
-        let who = member.and_then(|member| member.name.clone());
-        if self.is_awaiting_finished(who.as_ref()) {
+        let who = member.and_then(|member| member.name().cloned());
+        if self.floor().is_awaiting_finished(who.as_ref()) {
             self.restart_deadlines(who.as_ref(), false);
         }
         let program = &*self.rulebook.program;
         if !self.state.has_expired(program, group) {
             return;
         }
-        let members = self.state.take_expected(program, group);
+        let mind = self.state.cast.existing_mind_mut(program, group.whose.name());
+        let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
         self.state.write(program, group);
         let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
         if self.state.cast.is_removed(program, Some(of)) {
@@ -260,7 +183,7 @@ impl World {
         let mut query = ResolvedQuery::by(who);
         query.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
         query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
-        let event_context = self.event_context(self.state.talk.next_number(), 0);
+        let event_context = self.event_context(self.state.conversations.next_number(), 0);
         if let Some(mut agent) = self.agent(&query, event_context).filter(|agent| !agent.is_off(Part::Expectations)) {
             let weighed =
                 members.into_iter().map(|member| (agent.weigh(&member.utility, query.from.as_ref()).0, member));
@@ -269,6 +192,6 @@ impl World {
             agent.remember_event(&query);
             agent.choose();
         }
-        self.state.talk.reschedule(event_context.conversation, self.state.now);
+        self.state.conversations.reschedule(event_context.conversation, self.state.now);
     }
 }

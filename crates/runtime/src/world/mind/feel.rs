@@ -1,7 +1,6 @@
 //! Turns an amount of emotion into an episode, and carries that on to moods and attitudes.
 
-use quipwright_lang::Vocabulary;
-use quipwright_lang::facts::{Name, Purpose, Value, ValueRef, decimal_sum};
+use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
 use quipwright_program::mind::{EmotionId, Part, Topic};
 use smallvec::SmallVec;
 
@@ -11,7 +10,7 @@ use super::episodes::{Episode, FAINTEST};
 use super::journal::{JournalEntry, Verb};
 use crate::world::eval::EvalContext;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// An episode that is about to begin, unless it is too faint.
 struct NewEpisode {
@@ -114,14 +113,9 @@ impl Agent<'_> {
         }
         let (program, who) = (self.program, self.who.as_ref());
         let mut episode = Episode { emotion, peak: intensity, since: self.state.now, floor: intensity * trauma, entry };
-        // The same blow again deepens a trauma, and does not add a second.
-        let is_same = |old: &Episode| {
-            let [ours, theirs] = [&old.entry.cause, &episode.entry.cause].map(|cause| (&cause.event, &cause.from));
-            (old.emotion, old.toward(), ours) == (emotion, episode.toward(), theirs)
-        };
-        let episodes = &mut self.state.mind_mut(program, who).episodes;
-        if let Some(old) = episodes.iter_mut().find(|old| trauma > 0.0 && old.floor > 0.0 && is_same(old)) {
-            old.floor = old.floor.max(std::mem::take(&mut episode.floor));
+        let episodes = &mut self.state.cast.mind_mut(program, who).episodes;
+        if trauma > 0.0 {
+            episodes.merge_trauma(&mut episode);
         }
         let toward = episode.toward().cloned();
         self.state.add_episode(program, who, episode);
@@ -173,8 +167,7 @@ impl Agent<'_> {
         });
         for (at, first, strength, peak) in renewed {
             let now = self.state.now;
-            let episode = &mut self.state.mind_mut(self.program, self.who.as_ref()).episodes[at];
-            (episode.peak, episode.since) = (peak, now);
+            let episode = self.state.cast.mind_mut(self.program, self.who.as_ref()).episodes.renew(at, peak, now);
             let (emotion, toward) = (episode.emotion, episode.toward().cloned());
             let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
             self.record(rule, entry.with(peak, &[first, share, novelty]));
@@ -285,40 +278,5 @@ fn felt_as(context: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {
     match context.program.vocabulary.declaration(context.read(fact, &[])?.text()?)?.purpose {
         Purpose::Emotion(other) => Some(other),
         _ => None,
-    }
-}
-
-impl MindEffect {
-    /// If both give one quantity, they also have to name all the same things.
-    fn agrees_with(&self, other: &Self) -> bool {
-        let is_text = |fact: &Write| fact.value.as_ref().is_some_and(|value| value.as_name().is_some());
-        let twin = |fact: &Write, of: &Self| {
-            of.appraisal.iter().find(|twin| twin.is_to_same_fact(fact)).map(|twin| twin.value == fact.value)
-        };
-        let share_a_quantity = other.appraisal.iter().any(|fact| !is_text(fact) && twin(fact, self).is_some());
-        let names_fit = |one: &Self, another: &Self| {
-            one.appraisal
-                .iter()
-                .filter(|fact| is_text(fact))
-                .all(|fact| twin(fact, another).unwrap_or(!share_a_quantity))
-        };
-        self.from == other.from && names_fit(self, other) && names_fit(other, self)
-    }
-
-    /// A quantity whose default is not 0, such as a likelihood, is no sum: the later rule, which is the better, has its way.
-    fn add_appraisal(&mut self, other: &Self, vocabulary: &Vocabulary) {
-        let adds_up = |name| vocabulary.declaration(name).is_none_or(|fact| fact.default == Some(Value::Number(0.0)));
-        (self.trauma, self.ignores_habit) = (self.trauma.max(other.trauma), self.ignores_habit || other.ignores_habit);
-        for new in &other.appraisal {
-            match (self.appraisal.iter_mut().find(|old| old.is_to_same_fact(new)).map(|old| &mut old.value), &new.value)
-            {
-                (Some(Some(Value::Number(sum))), Some(Value::Number(more))) if adds_up(&new.name) => {
-                    *sum = decimal_sum(*sum, *more).clamp(f64::MIN, f64::MAX)
-                }
-                (Some(_), None) => {}
-                (Some(old), value) => old.clone_from(value),
-                (None, _) => self.appraisal.push(new.clone()),
-            }
-        }
     }
 }

@@ -1,11 +1,10 @@
 //! A character's record of what lately went on in its mind, and why.
 
+use std::collections::VecDeque;
+
 use quipwright_lang::facts::{Name, Nanos, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-
-use super::Mind;
-use crate::world::eval::EvalContext;
 
 /// The event from outside that something goes back to.
 #[derive(Clone, Default, PartialEq)]
@@ -106,9 +105,22 @@ pub struct MindLog {
     pub entries: Vec<(Option<Name>, JournalEntry)>,
 }
 
-impl Mind {
+/// A character's latest journal entries, the oldest first.
+#[derive(Clone, Default)]
+pub(crate) struct Journal(VecDeque<JournalEntry>);
+
+impl Journal {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &JournalEntry> {
+        self.0.iter()
+    }
+
+    pub(super) fn contains(&self, entry: &JournalEntry) -> bool {
+        self.0.contains(entry)
+    }
+
+    /// Keeps only the latest `size`.
     pub(crate) fn record(&mut self, entry: JournalEntry, size: usize) {
-        let journal = &mut self.journal;
+        let journal = &mut self.0;
         journal.drain(..(journal.len() + 1).saturating_sub(size).min(journal.len()));
         if journal.len() < size {
             if journal.len() == journal.capacity() {
@@ -116,17 +128,5 @@ impl Mind {
             }
             journal.push_back(entry);
         }
-    }
-}
-
-impl<'a> EvalContext<'a> {
-    /// The speaker's journal, after the causes of any episodes that have outlived it.
-    pub(crate) fn journal(&self) -> Vec<&'a JournalEntry> {
-        let Some(mind) = self.state.mind_of(self.program, self.speaker) else { return Vec::new() };
-        let felt = mind.episodes.iter().filter(|episode| self.strength(episode) > 0.0);
-        let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
-        let mut entries: Vec<_> = older.chain(&mind.journal).collect();
-        entries.sort_by_key(|entry| entry.cause.time);
-        entries
     }
 }

@@ -1,13 +1,8 @@
 //! Episodic memory: the events that mattered to a character, and what it felt.
 
 use quipwright_lang::facts::{Name, Nanos, Recall, Value, ValueRef, decimal_sum, to_seconds};
-use quipwright_program::mind::Part;
 
-use super::agent::Agent;
 use super::journal::Cause;
-use super::{Mind, reserve_one};
-use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::FactOwner;
 
 /// One remembered event, with what was felt about it.
 #[derive(Clone)]
@@ -57,12 +52,22 @@ impl EpisodicMemory {
     }
 }
 
-impl Mind {
+/// A character's episodic memories, the oldest first.
+#[derive(Clone, Default)]
+pub(crate) struct Memories(Vec<EpisodicMemory>);
+
+impl FromIterator<EpisodicMemory> for Memories {
+    fn from_iter<I: IntoIterator<Item = EpisodicMemory>>(memories: I) -> Self {
+        Self(Vec::from_iter(memories))
+    }
+}
+
+impl Memories {
     /// Answers from the memories that involve all of `about`: from the latest, or from their sum.
-    pub(crate) fn recollect(&self, question: Recall, about: &[ValueRef<'_>], now: Nanos) -> Option<ValueRef<'_>> {
+    pub(crate) fn recall(&self, question: Recall, about: &[ValueRef<'_>], now: Nanos) -> Option<ValueRef<'_>> {
         let (detail, about) =
             if question == Recall::Detail { (about.first()?.text(), &about[1..]) } else { (None, about) };
-        let fitting = || self.memories.iter().filter(|memory| about.iter().all(|thing| memory.involves(*thing)));
+        let fitting = || self.0.iter().filter(|memory| about.iter().all(|thing| memory.involves(*thing)));
         let latest = fitting().next_back()?;
         Some(match question {
             Recall::Count => ValueRef::Number(fitting().count() as f64),
@@ -74,50 +79,27 @@ impl Mind {
             Recall::Detail => latest.details.iter().rfind(|(name, _)| Some(name) == detail)?.1.by_ref(),
         })
     }
-}
 
-impl Agent<'_> {
-    /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
-    pub(super) fn remember_event(&mut self, query: &ResolvedQuery) {
-        let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
-        let has_plans =
-            self.state.mind_of(self.program, self.who.as_ref()).is_some_and(|mind| !mind.will.intentions.is_empty());
-        let matters = strongest.is_some() || is_informative;
-        if self.is_off(Part::Memory) || !(matters || has_plans) {
-            return;
-        }
-        let terms = &self.minds.terms;
-        let own = query.facts.iter().filter(|fact| {
-            fact.args.is_empty()
-                && !matches!(fact.whose, FactOwner::Character(_))
-                && ![&terms.part, &terms.has_more_targets].contains(&&fact.name)
-        });
-        let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
-        let (intensity, emotion) = strongest.unzip();
-        let memory = EpisodicMemory { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
-        if matters {
-            self.keep(memory, [intensity.unwrap_or(0.0), f64::from(is_informative), 0.0]);
-        } else {
-            self.mind().will.latest = Some(memory);
-        }
+    pub(crate) fn as_slice(&self) -> &[EpisodicMemory] {
+        &self.0
     }
 
-    /// `grounds` are how strongly it was felt, whether it was news, and whether it upset a plan.
-    pub(super) fn keep(&mut self, memory: EpisodicMemory, grounds: [f64; 3]) {
-        let terms = &self.minds.terms;
-        let (importance, size) = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
-            (
-                now.formula_number(&terms.importance, &grounds).unwrap_or(0.0),
-                now.number(&terms.memory_size, &[]).unwrap_or(0.0) as usize,
-            )
-        });
-        let memories = &mut self.mind().memories;
+    /// Forgets the least important until no more than `size` are left, which may mean this one.
+    pub(super) fn add(&mut self, memory: EpisodicMemory, size: usize) {
+        let memories = &mut self.0;
         reserve_one(memories);
-        memories.push(EpisodicMemory { importance, ..memory });
+        memories.push(memory);
         while memories.len() > size {
             let least = (0..memories.len())
                 .min_by(|left, right| memories[*left].importance.total_cmp(&memories[*right].importance));
             memories.remove(least.unwrap_or(0));
         }
+    }
+}
+
+/// Makes room for one more. Thousands of characters have these lists, so they grow by a little and not by double.
+pub(super) fn reserve_one<T>(list: &mut Vec<T>) {
+    if list.len() == list.capacity() {
+        list.reserve_exact(1 + list.len() / 8);
     }
 }

@@ -6,45 +6,38 @@
 //! same character's rules answer in turn. Last, one suggestion of each kind is chosen.
 
 mod aftermath;
-pub(crate) mod agent;
-mod beliefs;
+mod agent;
+pub(crate) mod beliefs;
 pub(crate) mod effects;
+mod emotions;
 pub(crate) mod episodes;
 mod event;
-pub(crate) mod expect;
+mod expect;
+pub(crate) mod expectations;
 mod feel;
-mod history;
+pub(crate) mod history;
 pub(crate) mod journal;
 pub(crate) mod memories;
-pub(crate) mod react;
+mod plan_effects;
+mod react;
 mod suggest;
 pub(crate) mod will;
 
-use std::collections::VecDeque;
-
-use episodes::Episode;
+use episodes::Episodes;
 pub use event::Event;
-use expect::Expectation;
-use journal::JournalEntry;
+use expectations::Expectations;
+use journal::Journal;
 pub use journal::Verb;
-use memories::EpisodicMemory;
+use memories::Memories;
+use will::state::Will;
 pub use will::{Branch, Decision, Intent, Plan};
 
 /// What a character holds besides facts: one part for each system of mind.
 #[derive(Clone, Default)]
 pub(crate) struct Mind {
-    pub(crate) episodes: Vec<Episode>,
-    /// The members of its open expectations. Each group is also an `expecting` fact.
-    pub(crate) expected: Vec<Expectation>,
-    /// The oldest first.
-    pub(crate) journal: VecDeque<JournalEntry>,
-    pub(crate) memories: Vec<EpisodicMemory>,
-    pub(crate) will: will::Will,
-}
-
-/// For one more. Thousands of characters have these lists, so they grow by a little and not by double.
-fn reserve_one<T>(list: &mut Vec<T>) {
-    if list.len() == list.capacity() {
-        list.reserve_exact(1 + list.len() / 8);
-    }
+    pub(crate) episodes: Episodes,
+    pub(crate) expectations: Expectations,
+    pub(crate) journal: Journal,
+    pub(crate) memories: Memories,
+    pub(crate) will: Will,
 }

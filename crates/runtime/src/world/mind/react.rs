@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use quipwright_lang::facts::{Name, stable_hash};
-use quipwright_lang::{Score, limits};
+use quipwright_lang::limits;
 use quipwright_matcher::{ANY, Found, Rank};
 use quipwright_program::mind::{Part, Topic};
 use quipwright_program::{Program, Rule};
@@ -12,27 +12,18 @@ use smallvec::SmallVec;
 
 use super::agent::{Agent, InheritedEffects};
 use super::effects::MindEffect;
-use super::expect::Expectation;
+use super::expectations::Expectation;
 use super::suggest::Suggestion;
 use crate::world::World;
-use crate::world::dialogue::PendingFollowUp;
+use crate::world::dialogue::conversations::PendingFollowUp;
+use crate::world::dialogue::plan::{Changes, Scope};
 use crate::world::dialogue::select::confirm;
-use crate::world::dialogue::turn::{Changes, Scope};
 use crate::world::eval::EvalContext;
 use crate::world::eval::bindings::Binding;
 use crate::world::query::frame::load_resolved_query;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::response::ActionList;
+use crate::world::response::{ActionList, QueuedAction};
 use crate::world::tick::Happening;
-
-/// The actions of one rule, waiting for the next tick to hand them to the game.
-#[derive(Clone)]
-pub(crate) struct QueuedAction {
-    pub(crate) rule: u32,
-    pub(crate) score: Score,
-    pub(crate) who: Option<Name>,
-    pub(crate) actions: ActionList,
-}
 
 /// The feelings and norms that match an event, each with its rank, best first.
 type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
@@ -133,7 +124,7 @@ impl<'a> Agent<'a> {
         let keys = load_resolved_query(query, program, self.state);
         let context = EvalContext::new(program, self.state, query);
         let mut found = Found::all();
-        found.confirms_all = !self.state.tags_off.is_empty();
+        found.confirms_all = !self.state.tags_off().is_empty();
         let mut hits = Hits::new();
         for name in topic.names() {
             let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);

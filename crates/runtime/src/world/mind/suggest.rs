@@ -10,13 +10,14 @@ use quipwright_program::{Effects, Rule};
 use super::agent::Agent;
 use super::effects::{Act, Utility};
 use super::journal::{JournalEntry, Verb};
-use super::will::Task;
+use super::will::intention::Task;
+use super::will::joint_plans::Adoption;
 use crate::world::World;
-use crate::world::dialogue::{Origin, PendingFollowUp};
+use crate::world::dialogue::conversations::{Origin, PendingFollowUp};
 use crate::world::eval::EvalContext;
 use crate::world::response::{Response, Silence};
-use crate::world::state::Write;
 use crate::world::tick::Happening;
+use crate::world::write::Write;
 
 /// Something that a rule proposes for the character to do, with its utility.
 pub(super) struct Suggestion {
@@ -106,9 +107,9 @@ impl Agent<'_> {
         // The best that can be done. One that is an action or a goal goes to the planner.
         let mut is_planned = false;
         let is_in_reach = |(_, option): &(_, Suggestion)| {
-            let has_plan = self.adopt_suggestion(option, taken);
-            is_planned = has_plan.is_some();
-            has_plan != Some(false)
+            let adoption = self.adopt_suggestion(option, taken);
+            is_planned = adoption != Adoption::NotATask;
+            adoption != Adoption::OutOfReach
         };
         let best = weighed.iter().position(is_in_reach).unwrap_or(0);
         for (place, ((worth, parts), option)) in weighed.iter().enumerate() {
@@ -144,10 +145,10 @@ impl World {
         pending: &PendingFollowUp,
         rule: u32,
         happenings: &mut Vec<Happening>,
-    ) -> Result<(), Option<Silence>> {
+    ) -> Result<(), Silence> {
         let (program, who) = (&*self.rulebook.program, pending.issuer.as_ref());
         if !self.state.cast.is_present(program, who) || !self.state.cast.is_present(program, pending.from.as_ref()) {
-            return Err(Some(Silence::Absent));
+            return Err(Silence::Absent);
         }
         let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
         let response = self.perform_action(number, pending, rule, pending.facts.len());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use quipwright_content::Fact;
-use quipwright_lang::facts::{Folded, Name, Value, ValueRef};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
 use quipwright_matcher::{Code, LaneId, Scalar};
 use quipwright_program::Program;
@@ -53,20 +53,25 @@ impl<'a> FactArg<'a> {
         }
     }
 
-    /// The name of a plain fact, which is `None` if the rulebook does not know it. The outer `None`
-    /// is a fact that has to be worked out: one with `->` or arguments, or a built-in one.
+    /// Its name, if it is a plain fact.
     #[inline]
-    pub(crate) fn plain_name<'b>(self, program: &'b Program) -> Option<Option<&'b Name>>
+    pub(crate) fn plain_name<'b>(self, program: &'b Program) -> PlainName<'b>
     where
         'a: 'b,
     {
         let name = match self.0 {
-            FactKey::Handle(fact) => Some(fact.parsed().is_plain().then_some(&fact.parsed().name)?),
-            FactKey::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return None,
-            FactKey::Text(key) => program.vocabulary.names.get(key),
+            FactKey::Handle(fact) if fact.parsed().is_plain() => &fact.parsed().name,
+            FactKey::Handle(_) => return PlainName::NotPlain,
+            FactKey::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return PlainName::NotPlain,
+            FactKey::Text(key) => match program.vocabulary.names.get(key) {
+                Some(name) => name,
+                None => return PlainName::Unknown,
+            },
         };
-        name.is_none_or(|name| program.vocabulary.builtin(name).is_none() && !program.vocabulary.needs_arguments(name))
-            .then_some(name)
+        if program.vocabulary.builtin(name).is_some() || program.vocabulary.needs_arguments(name) {
+            return PlainName::NotPlain;
+        }
+        PlainName::Known(name)
     }
 
     #[doc(hidden)]
@@ -93,14 +98,32 @@ enum NameRepr<'a> {
     Handle(&'a Name),
 }
 
+/// What is known of a name's id without looking it up.
+#[derive(Clone, Copy)]
+pub(crate) enum NameId {
+    Nobody,
+    NeedsLookUp,
+    /// From a handle: the stamp of its rulebook, and its id there.
+    Known((u32, u32)),
+}
+
+/// What a fact's key names, as far as can be told without parsing it.
+pub(crate) enum PlainName<'a> {
+    Known(&'a Name),
+    /// A plain name that the rulebook does not know.
+    Unknown,
+    /// It has `->` or arguments, or is built in.
+    NotPlain,
+}
+
 impl<'a> NameArg<'a> {
-    /// `None` for nobody. A handle gives the stamp of its rulebook and its number there.
+    /// Looks nothing up.
     #[inline(always)]
-    pub(crate) fn numbering(self) -> Option<Option<(u32, u32)>> {
+    pub(crate) fn id(self) -> NameId {
         match self.0 {
-            NameRepr::Nobody => None,
-            NameRepr::Text(_) => Some(None),
-            NameRepr::Handle(name) => Some(name.numbering()),
+            NameRepr::Nobody => NameId::Nobody,
+            NameRepr::Text(_) => NameId::NeedsLookUp,
+            NameRepr::Handle(name) => name.numbering().map_or(NameId::NeedsLookUp, NameId::Known),
         }
     }
 
@@ -133,7 +156,7 @@ impl<'a> NameArg<'a> {
             NameRepr::Text(text) => {
                 let declared =
                     program.vocabulary.names.number(text).and_then(|id| Cast::declared_position(program, id));
-                declared.or_else(|| cast.newcomers.get(&Folded::new(text)).copied())
+                declared.or_else(|| cast.newcomer_position(text))
             }
         }
     }

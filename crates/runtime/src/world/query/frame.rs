@@ -4,12 +4,13 @@ use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
 use quipwright_matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
 use quipwright_program::{Program, RngKey};
 
-use super::args::{FactArg, RawValue, ValueArg, check_character_name};
+use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
 use super::resolved::ResolvedQuery;
 use super::{EncodedQuery, Query};
 use crate::world::cast::Cast;
-use crate::world::state::{FactOwner, State};
+use crate::world::state::State;
 use crate::world::typos::{Sort, Typos};
+use crate::world::write::FactOwner;
 
 static NO_FACTS: Row = Row::Sparse(Vec::new());
 
@@ -71,8 +72,9 @@ impl QueryNames {
         let Self(names, position) = self;
         // Each read from memory is started a step before it is needed.
         program.index.expect(names[0], names[1]);
-        let speaker = state.cast.members.get(*position);
-        let (row, kind) = speaker.map_or((&NO_FACTS, EncodedQuery::NOBODY), |speaker| (&speaker.row, speaker.kind_id));
+        let speaker = state.cast.members().get(*position);
+        let (row, kind) =
+            speaker.map_or((&NO_FACTS, EncodedQuery::NOBODY), |speaker| (&speaker.row, speaker.kind_id()));
         program.index.expect(names[0], kind);
         state.frame.begin(row, &program.lanes);
         let roots = program.index.roots(names[0], names[1], kind);
@@ -163,7 +165,11 @@ fn load_plain_fact(
     frame: &mut Frame,
     typos: &Typos,
 ) -> Option<()> {
-    let name = key.plain_name(program)?;
+    let name = match key.plain_name(program) {
+        PlainName::Known(name) => Some(name),
+        PlainName::Unknown => None,
+        PlainName::NotPlain => return None,
+    };
     if name.and_then(Name::numbering).is_none() {
         typos.suspect(Sort::Fact, key.as_str());
     }
@@ -209,5 +215,5 @@ pub(crate) fn frame_for_speaker(who: &Name, program: &Program, state: &State) ->
     let speaker = state.cast.get(program, Some(who));
     frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
     program.builtin_lanes[1].inspect(|lane| load_text(*lane, name, program, &mut frame));
-    (frame, [name, speaker.map_or(EncodedQuery::NOBODY, |speaker| speaker.kind_id)])
+    (frame, [name, speaker.map_or(EncodedQuery::NOBODY, |speaker| speaker.kind_id())])
 }

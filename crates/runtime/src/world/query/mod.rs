@@ -2,9 +2,10 @@
 
 pub(crate) mod args;
 pub(crate) mod frame;
+pub(crate) mod resolve;
 pub(crate) mod resolved;
 
-use args::{FactArg, NameArg, ValueArg};
+use args::{FactArg, NameArg, NameId, ValueArg};
 use quipwright_lang::Builtin;
 use quipwright_matcher::{Code, LaneId, NO_LANE, prefetch};
 
@@ -106,10 +107,11 @@ impl<'a> Query<'a> {
 
     #[inline(always)]
     fn with_name(mut self, part: Builtin, name: NameArg<'a>) -> Self {
-        let number = |numbering: Option<_>| {
-            numbering.and_then(|numbering| self.encoded.accept(numbering)).unwrap_or(EncodedQuery::LOOK_UP)
+        self.encoded.names[part as usize] = match name.id() {
+            NameId::Nobody => EncodedQuery::NOBODY,
+            NameId::NeedsLookUp => EncodedQuery::LOOK_UP,
+            NameId::Known(id) => self.encoded.accept(id).unwrap_or(EncodedQuery::LOOK_UP),
         };
-        self.encoded.names[part as usize] = name.numbering().map_or(EncodedQuery::NOBODY, number);
         self.names[part as usize] = name;
         self
     }

@@ -7,9 +7,11 @@ use quipwright_program::{LineRef, Program, Step};
 
 use super::format::{self, Whole};
 use super::{minds, rewording};
-use crate::world::cast::{Member, Memory};
-use crate::world::dialogue::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use crate::world::state::{FactOwner, State, Write, by_ref};
+use crate::world::blackboard::Blackboard;
+use crate::world::cast::Member;
+use crate::world::dialogue::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use crate::world::state::State;
+use crate::world::write::{FactOwner, Write, by_ref};
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
     name.map(Name::to_string)
@@ -30,7 +32,7 @@ pub(super) struct Characters<'a>(pub(super) &'a Program, pub(super) &'a State);
 impl Characters<'_> {
     pub(super) fn iter(&self) -> impl Iterator<Item = format::Character> {
         let Self(program, state) = *self;
-        let members = state.cast.members.iter().map(move |member| character(program, state, member));
+        let members = state.cast.members().iter().map(move |member| character(program, state, member));
         members.chain(state.set_aside.characters.iter().cloned())
     }
 }
@@ -41,18 +43,19 @@ impl serde::Serialize for Characters<'_> {
     }
 }
 
-fn memories(state: &State) -> impl Iterator<Item = &Memory> {
-    state.cast.members.iter().map(|member| &member.memory).chain([&state.memory])
+fn blackboards(state: &State) -> impl Iterator<Item = &Blackboard> {
+    state.cast.members().iter().map(|member| &member.blackboard).chain([&state.blackboard])
 }
 
 fn known_facts(program: &Program, state: &State) -> Vec<String> {
-    let facts = memories(state).flat_map(|memory| memory.facts.iter()).filter(|fact| !fact.has_faded(state.now));
+    let facts =
+        blackboards(state).flat_map(|blackboard| blackboard.facts().iter()).filter(|fact| !fact.has_faded(state.now));
     let names: NameMap<()> = facts.map(|fact| (fact.name.clone(), ())).collect();
     sorted(names.keys().filter(|name| program.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
 }
 
 fn counted_per(program: &Program, state: &State) -> Vec<(String, String)> {
-    let plays = state.memory.rules_played.iter().filter(|play| !play.has_faded(state.now));
+    let plays = state.blackboard.rules_played().iter().filter(|play| !play.has_faded(state.now));
     let rules: BTreeSet<_> = plays.filter_map(|play| program.rule_by_id.get(&play.name)).collect();
     let rules = rules.into_iter().map(|rule| &program.rules[*rule as usize]);
     let mut all: BTreeMap<_, _> = state.set_aside.counted_per.iter().cloned().collect();
@@ -61,8 +64,9 @@ fn counted_per(program: &Program, state: &State) -> Vec<(String, String)> {
 }
 
 fn outlines(program: &Program, state: &State) -> Vec<format::Outline> {
-    let played = memories(state).flat_map(|memory| memory.lines_played.iter()).map(|play| play.name.as_str());
-    let speeches = state.talk.conversations.values().flat_map(|conversation| &conversation.speeches);
+    let played =
+        blackboards(state).flat_map(|blackboard| blackboard.lines_played().iter()).map(|play| play.name.as_str());
+    let speeches = state.conversations.speeches();
     let playing = speeches.map(|speech| &program.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
     let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
     let mut outlines = rewording::outlines(program, owners.collect());
@@ -72,15 +76,10 @@ fn outlines(program: &Program, state: &State) -> Vec<format::Outline> {
 
 pub(super) fn world<Characters>(program: &Program, state: &State, characters: Characters) -> format::World<Characters> {
     let aside = &state.set_aside;
-    let id = |deck, line| program.line(LineRef { deck, line }).id.to_string();
-    let dealt = state.decks.iter().flat_map(|(deck, dealt)| {
-        (0..program.decks[*deck as usize].lines.len() as u32)
-            .filter(|line| dealt.was_dealt(*line))
-            .map(|line| id(*deck, line))
-    });
-    let dealt_last = state.decks.iter().filter_map(|(deck, dealt)| Some(id(*deck, dealt.last?)));
+    let id = |line| program.line(line).id.to_string();
+    let (dealt, dealt_last) = (state.decks.dealt(program).map(id), state.decks.dealt_last().map(id));
     let mut conversations: Vec<_> =
-        state.talk.conversations.iter().map(|(number, talk)| conversation(program, *number, talk, state.now)).collect();
+        state.conversations.iter().map(|(number, talk)| conversation(program, number, talk, state.now)).collect();
     conversations.sort_by_key(|conversation| conversation.number.0);
     let queues = state.cast.departed.queues();
     let mut departed_by_kind = Vec::new();
@@ -96,17 +95,17 @@ pub(super) fn world<Characters>(program: &Program, state: &State, characters: Ch
         time: Whole(state.now),
         luck: Whole(state.rng.0),
         waits_for_finished: state.waits_for_finished,
-        tags_off: [&texts(&state.tags_off)[..], &aside.tags_off].concat(),
-        memory: memory(&state.memory, state, &FactOwner::World),
+        tags_off: [&texts(state.tags_off())[..], &aside.tags_off].concat(),
+        memory: memory(&state.blackboard, state, &FactOwner::World),
         characters,
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
         unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
-        last_review: state.last_review().map(|(time, who)| (Whole(time), who.to_string())),
+        last_review: state.reviews.last(&state.cast, state.now).map(|(time, who)| (Whole(time), who.to_string())),
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
-        conversations_started: Whole(state.talk.started),
+        conversations_started: Whole(state.conversations.started()),
         conversations,
         deeds: state.deeds.iter().map(|queued_action| minds::queued_action(program, queued_action)).collect(),
         history: state.history.iter().map(super::wills::memory).collect(),
@@ -130,40 +129,37 @@ fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
 }
 
 /// What was set aside comes first, so that anything newer is written over it.
-fn memory(memory: &Memory, state: &State, whose: &FactOwner) -> format::Memory {
+fn memory(blackboard: &Blackboard, state: &State, whose: &FactOwner) -> format::Memory {
     let mut saved = state.set_aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
-    saved.facts.extend(store(&memory.facts, state.now));
-    saved.rules_played.extend(store(&memory.rules_played, state.now));
-    saved.lines_played.extend(store(&memory.lines_played, state.now));
+    saved.facts.extend(store(blackboard.facts(), state.now));
+    saved.rules_played.extend(store(blackboard.rules_played(), state.now));
+    saved.lines_played.extend(store(blackboard.lines_played(), state.now));
     saved
 }
 
 fn character(program: &Program, state: &State, member: &Member) -> format::Character {
-    let (whose, now) = (FactOwner::of(member.name.as_ref()), state.now);
-    let mut mind = member.mind.as_ref().map(|mind| minds::mind(program, mind));
+    let (whose, now) = (FactOwner::of(member.name()), state.now);
+    let mut mind = member.mind().map(|mind| minds::mind(program, mind));
     if let Some(aside) = state.set_aside.of(&whose)
         && !aside.episodes.is_empty()
     {
         mind.get_or_insert_default().episodes.extend_from_slice(&aside.episodes);
     }
-    let declared = member
-        .name
-        .as_ref()
-        .and_then(|name| program.vocabulary.character_index(name))
-        .map(|index| &program.characters[index]);
-    let mut memory = memory(&member.memory, state, &whose);
+    let declared =
+        member.name().and_then(|name| program.vocabulary.character_index(name)).map(|index| &program.characters[index]);
+    let mut memory = memory(&member.blackboard, state, &whose);
     // Loading starts from the starting facts, so that new ones reach old saves.
-    for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed) {
+    for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed()) {
         let args: Vec<_> = start.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
-        if member.memory.facts.get(&start.name, &by_ref(&args)).is_none_or(|stored| stored.has_faded(now)) {
+        if member.blackboard.facts().get(&start.name, &by_ref(&args)).is_none_or(|stored| stored.has_faded(now)) {
             memory.facts.push(fact(&start.name, &args, None, Nanos::MAX));
         }
     }
     format::Character {
-        name: text(member.name.as_ref()),
+        name: text(member.name()),
         is_declared: declared.is_some(),
-        kind: text(member.kind.as_ref().filter(|_| declared.is_none_or(|declared| declared.kind != member.kind))),
-        is_removed: member.is_removed,
+        kind: text(member.kind().filter(|_| declared.is_none_or(|declared| declared.kind.as_ref() != member.kind()))),
+        is_removed: member.is_removed(),
         is_away: member.is_away,
         is_muted: member.is_muted,
         earshot: member.earshot.as_ref().map(texts),
@@ -186,12 +182,12 @@ pub(super) fn passed(writes: &[Write]) -> Vec<format::Fact> {
 fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
     format::Conversation {
         number: Whole(number),
-        urgency: Value::Number(talk.urgency),
-        served_since: Whole(talk.served.0),
-        served: talk.served.1,
-        put_off_since: talk.wake.filter(|wake| *wake < now).map(Whole),
-        speeches: talk.speeches.iter().map(|own| speech(program, own)).collect(),
-        follow_ups: follow_ups(program, &talk.follow_ups),
+        urgency: Value::Number(talk.urgency()),
+        served_since: Whole(talk.served().0),
+        served: talk.served().1,
+        put_off_since: talk.put_off_since(now).map(Whole),
+        speeches: talk.speeches().iter().map(|own| speech(program, own)).collect(),
+        follow_ups: follow_ups(program, talk.follow_ups()),
     }
 }
 

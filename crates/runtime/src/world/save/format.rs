@@ -7,7 +7,7 @@
 use quipwright_lang::facts::{Count, Value, whole_number};
 use serde::{Deserialize, Serialize};
 
-use crate::world::mind::will::choice::picks::Progress;
+use crate::world::mind::will::intention::Progress;
 use crate::world::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";

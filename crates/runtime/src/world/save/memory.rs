@@ -6,8 +6,8 @@ use quipwright_program::{Per, Rule};
 
 use super::format;
 use super::restore::Restorer;
-use crate::world::dialogue::turn::Play;
-use crate::world::state::{FactOwner, Write};
+use crate::world::blackboard::Play;
+use crate::world::write::{FactOwner, Write};
 
 fn of(whose: &FactOwner) -> String {
     whose.name().map_or(String::new(), |who| format!(" of `{who}`"))

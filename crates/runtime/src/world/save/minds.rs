@@ -12,11 +12,11 @@ use super::wills;
 use crate::world::mind::Mind;
 use crate::world::mind::effects::Utility;
 use crate::world::mind::episodes::Episode;
-use crate::world::mind::expect::Expectation;
-use crate::world::mind::journal::{Cause, JournalEntry};
-use crate::world::mind::react::QueuedAction;
-use crate::world::response::ActionList;
-use crate::world::state::FactOwner;
+use crate::world::mind::expectations::Expectation;
+use crate::world::mind::journal::{Cause, Journal, JournalEntry};
+use crate::world::mind::will::state::Will;
+use crate::world::response::{ActionList, QueuedAction};
+use crate::world::write::FactOwner;
 
 pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
     rule.map(|rule| program.rules[rule as usize].id.to_string())
@@ -58,10 +58,10 @@ pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
         rule: id(program, member.rule),
     };
     format::Mind {
-        episodes: mind.episodes.iter().map(episode).collect(),
-        expected: mind.expected.iter().map(expected).collect(),
+        episodes: mind.episodes.as_slice().iter().map(episode).collect(),
+        expected: mind.expectations.iter().map(expected).collect(),
         journal: mind.journal.iter().map(|own| entry(program, own)).collect(),
-        memories: mind.memories.iter().map(wills::memory).collect(),
+        memories: mind.memories.as_slice().iter().map(wills::memory).collect(),
         will: program.has_goals().then(|| wills::will(program, &mind.will)),
     }
 }
@@ -126,12 +126,12 @@ impl Restorer<'_> {
     }
 
     pub(super) fn mind(&mut self, saved: &format::Mind, who: Option<&Name>) {
-        let mut mind = Mind::default();
+        let (mut episodes, mut expectations) = (Vec::new(), Vec::new());
         for episode in &saved.episodes {
             let (peak, since, floor) = (number(&episode.peak), episode.since.0, number(&episode.floor));
             match self.emotion(&episode.entry.subject, who) {
                 Some(emotion) => {
-                    mind.episodes.push(Episode { emotion, peak, since, floor, entry: self.entry(&episode.entry) })
+                    episodes.push(Episode { emotion, peak, since, floor, entry: self.entry(&episode.entry) })
                 }
                 None => self.state.set_aside.of_mut(&FactOwner::of(who)).episodes.push(episode.clone()),
             }
@@ -142,7 +142,7 @@ impl Restorer<'_> {
                 .iter()
                 .filter_map(|(name, amount)| Some((self.emotion(name, who)?, number(amount))))
                 .collect();
-            mind.expected.push(Expectation {
+            expectations.push(Expectation {
                 event: Topic::new(self.name(&member.event), &self.program.vocabulary.names),
                 of: self.name(&member.of),
                 until: member.until.0,
@@ -151,15 +151,19 @@ impl Restorer<'_> {
                 rule: self.rule(member.rule.as_ref()),
             });
         }
-        saved.journal.iter().for_each(|entry| mind.record(self.entry(entry), usize::MAX));
-        mind.memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
-        if self.program.minds.is_some() {
-            // Any episodes that it has by now are from starting facts that are newer than the save.
-            let own = self.state.mind_mut(self.program, who);
-            mind.episodes.append(&mut own.episodes);
-            mind.will.review_at = own.will.review_at;
-            *own = mind;
+        if self.program.minds.is_none() {
+            return;
         }
+        let mut journal = Journal::default();
+        for entry in &saved.journal {
+            journal.record(self.entry(entry), usize::MAX);
+        }
+        let memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
+        let mind = self.state.cast.mind_mut(self.program, who);
+        // Any episodes that it has by now are from starting facts that are newer than the save.
+        mind.episodes.restore(episodes);
+        (mind.expectations, mind.journal, mind.memories) = (expectations.into_iter().collect(), journal, memories);
+        mind.will = Will { review_at: mind.will.review_at, ..Will::default() };
     }
 
     pub(super) fn queued_action(&mut self, saved: &format::Deed) {

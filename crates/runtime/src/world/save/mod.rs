@@ -94,7 +94,7 @@ impl World {
         let saved = capture::world(program, state, Characters(program, state).iter().collect());
         (self.rulebook, self.spare) = (rulebook.clone(), None);
         let dropped = self.restore(saved, VERSION);
-        self.state.wake_all(&self.rulebook.program);
+        self.state.scheduler(&self.rulebook.program).wake_all();
         dropped
     }
 

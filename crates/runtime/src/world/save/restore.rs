@@ -5,13 +5,15 @@ use std::collections::{HashMap, HashSet};
 
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
-use quipwright_program::{DeckId, Order, Program, RngKey, Rule};
+use quipwright_program::{DeckId, Program, RngKey, Rule};
+use smallvec::SmallVec;
 
 use super::format;
 use super::rewording::{IdResolver, owner_of};
-use crate::world::dialogue::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use crate::world::dialogue::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{FactOwner, State};
+use crate::world::state::State;
+use crate::world::write::FactOwner;
 
 /// Writes a save into a state, and lists what no longer fits.
 pub(super) struct Restorer<'a> {
@@ -29,7 +31,7 @@ pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (
     let mut state = State::new(program, RngKey(0));
     (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
-    state.talk.started = saved.conversations_started.0.min(u64::MAX >> 1);
+    state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
     let mut restorer = Restorer::new(program, &mut state, &saved.outlines);
     restorer.is_version_1 = version == 1;
     restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
@@ -82,7 +84,7 @@ impl<'a> Restorer<'a> {
         }
         if let Some((time, who)) = &saved.last_review {
             let who = self.name(who);
-            self.state.resume_reviews(program, time.0, &who);
+            self.state.reviews.resume(time.0, self.state.cast.seniority(program, Some(&who)));
         }
         for id in &saved.played_by_someone {
             let today = self.ids.rule(id).map(|rule| program.rules[rule as usize].id.clone());
@@ -104,7 +106,7 @@ impl<'a> Restorer<'a> {
         for saved in tags_off {
             let tag = Name::from(saved.as_str());
             if self.program.tags.contains(&tag) {
-                self.state.tags_off.push(tag);
+                self.state.set_tag_enabled(tag, false);
             } else {
                 self.report(format!("the switch for the tag `{tag}`, which no rule has"));
                 self.state.set_aside.tags_off.push(saved.clone());
@@ -203,34 +205,31 @@ impl<'a> Restorer<'a> {
                 self.state.set_aside.dealt.push(id.clone());
                 continue;
             };
-            let deck = self.state.decks.entry(at.deck).or_default();
-            deck.mark_dealt(at.line);
-            // If the last line has been reworded, a deck in order still does not start again.
-            if self.program.decks[at.deck as usize].order == Order::Sequence {
-                deck.last = deck.last.max(Some(at.line));
-            }
+            self.state.decks.restore_dealt(self.program, at);
         }
         for id in &saved.dealt_last {
             match self.ids.line(id) {
-                Some(at) => self.state.decks.entry(at.deck).or_default().last = Some(at.line),
+                Some(at) => self.state.decks.restore_last(at),
                 None => self.state.set_aside.dealt_last.push(id.clone()),
             }
         }
     }
 
     fn conversation(&mut self, saved: &format::Conversation) {
-        let mut conversation = Conversation::default();
-        conversation.speeches = saved.speeches.iter().filter_map(|speech| self.speech(speech)).collect();
-        conversation.follow_ups = self.follow_ups(&saved.follow_ups);
-        (conversation.urgency, conversation.served) =
-            (saved.urgency.as_number().unwrap_or(0.0), (saved.served_since.0, saved.served.min(usize::MAX >> 1)));
-        if conversation.speeches.len() < saved.speeches.len() || conversation.speeches.is_empty() {
-            conversation.follow_ups.iter_mut().for_each(|pending| pending.is_waiting = false);
+        let speeches: SmallVec<_> = saved.speeches.iter().filter_map(|speech| self.speech(speech)).collect();
+        let mut follow_ups = self.follow_ups(&saved.follow_ups);
+        if speeches.len() < saved.speeches.len() || speeches.is_empty() {
+            for pending in &mut follow_ups {
+                pending.is_waiting = false;
+            }
         }
-        self.state.talk.conversations.entry(saved.number.0).or_insert(conversation);
-        self.state.talk.reschedule(
+        let urgency = saved.urgency.as_number().unwrap_or(0.0);
+        let served = (saved.served_since.0, saved.served.min(usize::MAX >> 1));
+        let since = saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now));
+        self.state.conversations.restore(
             saved.number.0,
-            saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now)),
+            Conversation::restored(speeches, follow_ups, urgency, served),
+            since,
         );
     }
 

@@ -10,8 +10,8 @@ use super::minds::number;
 use super::restore::Restorer;
 use crate::world::mind::journal::Cause;
 use crate::world::mind::memories::EpisodicMemory;
-use crate::world::mind::will::choice::picks::Pick;
-use crate::world::mind::will::{Intention, Task, Will};
+use crate::world::mind::will::intention::{Intention, Pick, Task};
+use crate::world::mind::will::state::{DecisionLog, ReviewPace, Will};
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {
@@ -61,14 +61,15 @@ pub(super) fn will(program: &Program, will: &Will) -> format::Will {
         not_before: (own.not_before > 0).then_some(Whole(own.not_before)),
         facts: passed(&own.facts),
     };
+    let (quiet, second, count) = will.pace.parts();
     format::Will {
         intentions: will.intentions.iter().map(intention).collect(),
         review_at: will.review_at.map(Whole),
-        quiet: will.quiet,
-        reviews: (Whole(will.reviews.0), Count(will.reviews.1)),
+        quiet,
+        reviews: (Whole(second), Count(count)),
         conversation: Whole(will.conversation),
         latest: will.latest.as_ref().map(memory),
-        decisions: will.decisions.clone(),
+        decisions: will.decisions.as_slice().to_vec(),
     }
 }
 
@@ -144,25 +145,23 @@ impl Restorer<'_> {
             intentions.push(intention);
         }
         if !self.program.has_goals()
-            || self.state.cast.get(self.program, Some(&who)).is_none_or(|member| member.is_removed)
+            || self.state.cast.get(self.program, Some(&who)).is_none_or(|member| member.is_removed())
         {
             return;
         }
         let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
-        let will = &mut self.state.mind_mut(self.program, Some(&who)).will;
-        let (reviews, decisions) =
-            ((saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1)), saved.decisions.clone());
+        let will = &mut self.state.cast.mind_mut(self.program, Some(&who)).will;
+        let (second, count) = (saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1));
         *will = Will {
             intentions,
             review_at: will.review_at,
-            quiet: saved.quiet,
-            reviews,
+            pace: ReviewPace::from_parts(saved.quiet, second, count),
             conversation: saved.conversation.0,
             latest,
-            decisions,
+            decisions: DecisionLog::restored(saved.decisions.clone()),
         };
         let review_at =
             if self.dropped.len() > lost { Some(self.state.now) } else { saved.review_at.map(|time| time.0) };
-        self.state.set_review(self.program, &who, review_at);
+        self.state.scheduler(self.program).set_review(&who, review_at);
     }
 }

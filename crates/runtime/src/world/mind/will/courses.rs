@@ -6,15 +6,14 @@ use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Aim, Call, Method, Way};
 use quipwright_program::mind::planner::{Problem, Progress, Search, Test};
 
-use super::Task;
 use super::choice::ChoiceState;
-use super::choice::picks::Pick;
 use super::decision::Branch;
 use super::ground::{Attempt, ground};
+use super::intention::{Pick, Task};
 use super::substitutes::with_substitutes;
 use super::values::RatedValue;
 use crate::world::eval::EvalContext;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// Reasons that a decision gives for what was out of reach.
 const MOST_REASONS: usize = 16;

@@ -7,18 +7,17 @@ use quipwright_lang::{Error, limits, parse_task};
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::planner::Search;
 
-use super::Task;
 use super::choice::ChoiceState;
-use super::choice::picks::Pick;
 use super::courses::{Course, GoalContext, Planner};
 use super::decision::{Branch, Decision, Plan};
+use super::intention::{Pick, Task};
 use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::{Agent, EventContext};
 use crate::world::query::args::NameArg;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
@@ -93,8 +92,11 @@ impl<'a> Agent<'a> {
         wants_tree: bool,
     ) -> Deliberation {
         let (minds, terms) = (self.minds, &self.minds.terms);
-        let has_memories =
-            self.state.mind_of(self.program, self.who.as_ref()).is_some_and(|mind| !mind.memories.is_empty());
+        let has_memories = self
+            .state
+            .cast
+            .mind_of(self.program, self.who.as_ref())
+            .is_some_and(|mind| !mind.memories.as_slice().is_empty());
         let options = if minds.agency.is_plain && !has_memories {
             1
         } else {
@@ -257,12 +259,8 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn keep_decision(&mut self, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
-        const KEPT: usize = 4;
         let time = to_seconds(self.state.now);
-        let decisions = &mut self.mind().will.decisions;
-        decisions.retain(|old| old.goal != goal);
-        decisions.drain(..(decisions.len() + 1).saturating_sub(KEPT));
-        decisions.push(Decision { goal, time, tree, out_of_reach });
+        self.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
     }
 }
 
@@ -317,8 +315,9 @@ impl World {
         let program = &*self.rulebook.program;
         Ok(self
             .state
+            .cast
             .mind_of(program, who.into().to_speaker(program)?.as_ref())
-            .map(|mind| mind.will.decisions.clone())
+            .map(|mind| mind.will.decisions.as_slice().to_vec())
             .unwrap_or_default())
     }
 }

@@ -2,10 +2,10 @@
 
 use quipwright_lang::facts::Name;
 
-use super::Task;
+use super::intention::{Ending, Task};
 use crate::world::World;
-use crate::world::dialogue::PendingFollowUp;
-use crate::world::dialogue::turn::{Changes, Scope};
+use crate::world::dialogue::conversations::PendingFollowUp;
+use crate::world::dialogue::plan::{Changes, Scope};
 use crate::world::eval::EvalContext;
 use crate::world::eval::bindings::Binding;
 use crate::world::mind::agent::{Agent, InheritedEffects};
@@ -66,9 +66,10 @@ impl Agent<'_> {
         query.rng.among(open.iter().map(|(_, chance)| *chance)).map(|at| open[at].0)
     }
 
-    fn conclude_goal(&mut self, at: usize, is_achieved: bool) {
+    fn conclude_goal(&mut self, at: usize, ending: Ending) {
+        let is_achieved = ending == Ending::Achieved;
         let picks = self.intention(at).take_learned_picks(is_achieved);
-        let task = self.end(at, Some(is_achieved));
+        let task = self.end(at, ending);
         let goal = self.goal(&task);
         self.note(if is_achieved { Verb::Achieved } else { Verb::Failed }, &task);
         if is_achieved && !self.minds.agency.is_action(task.goal) {
@@ -82,10 +83,11 @@ impl Agent<'_> {
 }
 
 impl World {
-    pub(super) fn conclude(&mut self, who: &Name, cause: Option<&Name>, at: usize, is_achieved: bool) {
+    pub(super) fn conclude(&mut self, who: &Name, cause: Option<&Name>, at: usize, ending: Ending) {
+        let is_achieved = ending == Ending::Achieved;
         let ended = self.with_agent(who, cause, |agent| {
             let task = agent.intention(at).task.clone();
-            agent.conclude_goal(at, is_achieved);
+            agent.conclude_goal(at, ending);
             let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
             let effects = &agent.program.rules[goal.rule as usize].effects;
             let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());

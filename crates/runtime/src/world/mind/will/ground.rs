@@ -9,10 +9,10 @@ use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot, Term, Test, Val};
 
-use super::Task;
+use super::intention::Task;
 use crate::world::eval::EvalContext;
 use crate::world::eval::bindings::Pairs;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// A step, with the way that it is hoped to go.
 #[derive(Clone)]

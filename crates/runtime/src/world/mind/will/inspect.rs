@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_lang::key_of;
 use serde::Serialize;
 
-use super::Intention;
+use super::intention::Intention;
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::query::resolved::ResolvedQuery;
@@ -35,7 +35,7 @@ impl World {
     #[doc(hidden)]
     pub fn pursuits_of(&self, who: &Name) -> Vec<Pursuit> {
         let program = &*self.rulebook.program;
-        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.mind_of(program, Some(who))) else {
+        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.cast.mind_of(program, Some(who))) else {
             return Vec::new();
         };
         let pursuit = |own: &Intention| {

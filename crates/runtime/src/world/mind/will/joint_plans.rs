@@ -2,13 +2,22 @@
 
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::limits;
+use quipwright_program::mind::Part;
 
-use super::Task;
-use super::choice::picks::Pick;
 use super::courses::{Course, GoalContext, Planner};
+use super::intention::{Pick, Task};
 use crate::world::mind::agent::Agent;
 use crate::world::mind::suggest::Suggestion;
-use crate::world::state::Write;
+use crate::world::write::Write;
+
+/// What came of handing a suggestion to the planner.
+#[derive(PartialEq)]
+pub(crate) enum Adoption {
+    /// It names no action or goal, so there is nothing to plan.
+    NotATask,
+    Planned,
+    OutOfReach,
+}
 
 /// One task's steps in a joint plan, and the choices that led to them.
 type PlanPart = (Vec<Task>, Vec<Pick>);
@@ -42,9 +51,10 @@ impl Planner<'_, '_> {
 }
 
 impl Agent<'_> {
-    /// Whether there is a way to do what a suggestion names, along with those in `taken`. `None` if it is no action or goal.
-    pub(crate) fn adopt_suggestion(&mut self, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Option<bool> {
-        let (goal, to) = (*self.minds.agency.goal_by_name.get(&suggestion.event.name)?, suggestion.to.as_ref());
+    /// Adopts what a suggestion names, if there is a way to do it along with those in `taken`.
+    pub(crate) fn adopt_suggestion(&mut self, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
+        let Some(&goal) = self.minds.agency.goal_by_name.get(&suggestion.event.name) else { return Adoption::NotATask };
+        let to = suggestion.to.as_ref();
         let rule = &self.program.rules[self.minds.agency.goals[goal as usize].rule as usize];
         // A fact of the suggestion that has an argument's name says what that argument is.
         let agrees = |(parameter, arg): (&Name, &Name)| {
@@ -59,7 +69,7 @@ impl Agent<'_> {
                 now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
             }),
         };
-        let Some(task) = args.map(|args| Task { goal, args }) else { return Some(false) };
+        let Some(task) = args.map(|args| Task { goal, args }) else { return Adoption::OutOfReach };
         let budget = self.setting(&self.minds.terms.budget, limits::PLANNING_WORK);
         let mut made = self.deliberate(&task, budget, &mut Vec::new(), &[], false);
         let parts = made.steps.is_some().then(|| self.plan_jointly(&task, taken, budget)).flatten();
@@ -77,13 +87,12 @@ impl Agent<'_> {
             }
         }
         self.review_after_event();
-        Some(parts.is_some())
+        if parts.is_some() { Adoption::Planned } else { Adoption::OutOfReach }
     }
 
     /// Gives the intention that a suggestion has led to its `after` and its `facts`.
     fn copy_suggestion_facts(&mut self, suggestion: &Suggestion, task: &Task) {
-        if (suggestion.delay == 0 && suggestion.facts.is_empty()) || self.is_off(quipwright_program::mind::Part::Goals)
-        {
+        if (suggestion.delay == 0 && suggestion.facts.is_empty()) || self.is_off(Part::Goals) {
             return;
         }
         self.sync_intentions();
@@ -120,7 +129,7 @@ impl Agent<'_> {
 
     /// Gives each task its part of a joint plan. They go last among the intentions, in the plan's order.
     fn assign_joint_plan(&mut self, tasks: &[Task], parts: &[PlanPart]) {
-        if parts.is_empty() || self.is_off(quipwright_program::mind::Part::Goals) {
+        if parts.is_empty() || self.is_off(Part::Goals) {
             return;
         }
         self.sync_intentions();

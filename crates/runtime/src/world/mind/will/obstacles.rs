@@ -5,9 +5,10 @@ use quipwright_lang::{Condition, FactRef, Facts};
 use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::{Minds, Part};
 
-use super::{Intention, Task};
+use super::intention::{Intention, Task};
 use crate::world::World;
 use crate::world::eval::EvalContext;
+use crate::world::mind::beliefs::Belief;
 use crate::world::query::resolved::ResolvedQuery;
 
 impl EvalContext<'_> {
@@ -57,7 +58,8 @@ impl EvalContext<'_> {
         let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number as usize].needs.terms);
         let mut look = |fact: &FactRef| {
             let belief = self.vocabulary().declaration(&fact.name).filter(|fact| fact.is_hidden).zip(fact.locate(self));
-            let unknown = belief.filter(|(declaration, location)| self.belief_in(declaration, location) == Some(None));
+            let unknown =
+                belief.filter(|(declaration, location)| self.belief_in(declaration, location) == Belief::Unknown);
             found.extend(unknown.map(|_| format!("nothing is known of `{fact}`")).filter(|text| !found.contains(text)));
         };
         aim.terms.iter().chain(needs).for_each(|term| term.each_fact(&mut look));
@@ -71,7 +73,7 @@ impl World {
     #[doc(hidden)]
     pub fn why_waiting(&self, who: &str) -> Vec<(String, String)> {
         let (program, me) = (&*self.rulebook.program, Name::from(who));
-        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.mind_of(program, Some(&me))) else {
+        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.cast.mind_of(program, Some(&me))) else {
             return Vec::new();
         };
         let explain = |(at, own): (usize, &Intention)| {
@@ -110,7 +112,7 @@ impl World {
             "goals are switched off".to_owned()
         } else if !now.is_for_speaker(rule) {
             "it is for someone else".to_owned()
-        } else if now.role_for(&task, &now.roles(minds), minds).is_none() {
+        } else if now.lacks_role_for(&task, &now.roles(minds), minds) {
             format!("it takes the role {}, which is not held or whose `when` fails", roles.join(" or "))
         } else if now.flag(&goal.wanted, &task.refs()) || now.flag(&goal.commanded, &task.refs()) {
             "it is wanted, but holds already or waits for its turn".to_owned()

@@ -4,11 +4,11 @@ use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_program::mind::agency::{Action, Outcome, Rating};
 use quipwright_program::mind::{Minds, VAST};
 
-use super::Task;
+use super::intention::Task;
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::Agent;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 impl EvalContext<'_> {
     /// The speaker's profile of another on one scale, or else its profile of strangers.

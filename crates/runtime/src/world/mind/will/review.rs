@@ -5,20 +5,28 @@ use quipwright_lang::{Comparison, Condition, Expr, limits};
 use quipwright_program::mind::agency::GoalKind;
 use quipwright_program::mind::{Minds, Part};
 
-use super::Intention;
-use super::intentions::PLANNING_SLICE;
+use super::goals::PLANNING_SLICE;
+use super::intention::{Ending, Intention, StepResult};
 use super::values::HeldRole;
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::Agent;
 use crate::world::mind::journal::{JournalEntry, Verb};
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// What the world has to do for the character next.
 pub(super) enum ReviewAction {
     Start(usize),
-    /// With whether it worked.
-    Finish(usize, bool),
-    Conclude(usize, bool),
+    Finish(usize, StepResult),
+    Conclude(usize, Ending),
+}
+
+/// Whether an intention has a next step that can be taken.
+#[derive(PartialEq)]
+enum Readiness {
+    Ready,
+    /// It is still planning, or has to wait for another review.
+    Waiting,
+    Over(Ending),
 }
 
 /// The urgency and the state of one intention, at the moment of a review.
@@ -58,7 +66,7 @@ impl EvalContext<'_> {
         minds: &Minds,
     ) -> Option<IntentionStatus> {
         let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal as usize]);
-        let role_weight = self.role_for(task, held, minds).flatten().map_or(1.0, |held| held.weight);
+        let role_weight = self.role_for(task, held, minds).map_or(1.0, |held| held.weight);
         self.with_task(me, self.rule_of(task, minds), &task.args, &[], |now| {
             let numbers = [now.quantity(&goal.weight), role_weight, now.shortfall(goal).unwrap_or(1.0)];
             Some(IntentionStatus {
@@ -95,7 +103,7 @@ impl Agent<'_> {
         let dormant: Vec<_> =
             statuses.iter().filter(|own| is_dormant(own, &self.intentions()[own.at])).map(|own| own.at).collect();
         if let Some(met) = statuses.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
-            return Some(ReviewAction::Conclude(met.at, true));
+            return Some(ReviewAction::Conclude(met.at, Ending::Achieved));
         }
         // A need that is being met keeps its place among needs, so that nobody dithers between two.
         let needs_wait = statuses.len() > 1 && self.read_beliefs(|now, _| now.flag(&minds.terms.needs_wait, &[]));
@@ -155,10 +163,11 @@ impl Agent<'_> {
                 wished.extend(wishes.iter().filter(|_| !is_barred));
                 continue;
             }
-            let is_ready = match if is_barred { Ok(false) } else { self.make_ready(*at) } {
-                Ok(is_ready) => is_ready,
-                Err(is_achieved) => return Some(ReviewAction::Conclude(*at, is_achieved)),
-            };
+            let readiness = if is_barred { Readiness::Waiting } else { self.make_ready(*at) };
+            if let Readiness::Over(ending) = readiness {
+                return Some(ReviewAction::Conclude(*at, ending));
+            }
+            let is_ready = readiness == Readiness::Ready;
             let step = self.intention(*at).steps.first().map(|step| &agency.actions[step.goal as usize]);
             let uses = step.into_iter().flat_map(|action| &action.uses);
             let is_barred = is_barred || uses.clone().any(|thing| taken.contains(&thing));
@@ -184,26 +193,24 @@ impl Agent<'_> {
         }
     }
 
-    /// Sees that an intention has a next step that can be taken. `Ok(false)` if it is still planning, and `Err` if it is over,
-    /// with whether there was nothing left to do.
-    fn make_ready(&mut self, at: usize) -> Result<bool, bool> {
+    /// Sees that an intention has a next step that can be taken, planning one if need be.
+    fn make_ready(&mut self, at: usize) -> Readiness {
         let (terms, now) = (&self.minds.terms, self.state.now);
         if self.intention(at).running.is_some() || self.check_next_step(at) {
-            return Ok(true);
+            return Readiness::Ready;
         }
         let [budget, pace] = [&terms.budget, &terms.pace].map(|setting| self.setting(setting, limits::PLANNING_WORK));
         let intention = self.intention(at);
         if intention.granted > 0 && now < intention.next_grant {
             let wait = intention.next_grant - now;
             self.review_in(wait);
-            return Ok(false);
+            return Readiness::Waiting;
         } else if intention.plans_made >= limits::ATTEMPTS {
             let goal = self.intention(at).task.clone().label(self.minds);
             let reason = format!("{goal}: {} plans were tried, and none brought it about", limits::ATTEMPTS);
             self.notes.remark(format_args!("`{}` gave up {reason}", self.name()));
-            let decision = self.mind().will.decisions.iter_mut().find(|decision| decision.goal == goal);
-            decision.into_iter().for_each(|decision| decision.out_of_reach.push(reason.clone()));
-            return Err(false);
+            self.mind().will.decisions.add_out_of_reach(&goal, reason);
+            return Readiness::Over(Ending::Failed);
         }
         (intention.granted, intention.next_grant) =
             ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
@@ -214,19 +221,19 @@ impl Agent<'_> {
         if made.is_cut_short && granted < budget {
             self.intention(at).searches = searches;
             self.review_in(PLANNING_SLICE);
-            return Ok(false);
+            return Readiness::Waiting;
         }
         self.note_decision(&task, &mut made);
         let goal = self.goal(&task);
         if goal.aim.terms.is_empty() && made.steps.as_ref().is_some_and(Vec::is_empty) {
-            return Err(true);
+            return Readiness::Over(Ending::Achieved);
         }
         let settled = Some(std::mem::take(&mut made.second_best)).filter(|_| goal.settles);
         let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
             let reasons =
                 if made.out_of_reach.is_empty() { task.label(self.minds) } else { made.out_of_reach.join("; ") };
             self.notes.remark(format_args!("`{}` found no plan for {reasons}", self.name()));
-            return Err(false);
+            return Readiness::Over(Ending::Failed);
         };
         let entry = JournalEntry::new(Verb::Planned, &goal.name, task.values())
             .with(self.cost_of(&steps), &[steps.len() as f64, made.odds]);
@@ -236,6 +243,6 @@ impl Agent<'_> {
         (intention.odds, intention.granted, intention.plans_made) = (made.odds, 0, intention.plans_made + 1);
         self.report_likelihood(at);
         self.review_in(0);
-        Ok(false)
+        Readiness::Waiting
     }
 }

@@ -2,22 +2,26 @@
 
 use std::sync::Arc;
 
-use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Error, Facts, limits};
+use quipwright_program::Program;
 
-use super::Task;
+use super::intention::{Ending, StepResult, Task};
 use super::review::ReviewAction;
 use crate::world::World;
-use crate::world::dialogue::{Origin, PendingFollowUp};
-use crate::world::mind::agent::{Agent, describe_cycle};
+use crate::world::cast::Member;
+use crate::world::dialogue::conversations::{Origin, PendingFollowUp};
+use crate::world::eval::EvalContext;
+use crate::world::mind::agent::Agent;
 use crate::world::mind::journal::{Cause, Verb};
 use crate::world::mind::memories::EpisodicMemory;
-use crate::world::mind::react::QueuedAction;
+use crate::world::notes::describe_cycle;
 use crate::world::query::args::NameArg;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::response::ActionList;
-use crate::world::state::Write;
+use crate::world::response::{ActionList, QueuedAction};
+use crate::world::state::State;
 use crate::world::tick::Happening;
+use crate::world::write::Write;
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
@@ -42,7 +46,7 @@ impl Agent<'_> {
         let intention = self.intention(at);
         let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
         if self.is_about_the_removed(&task) {
-            return Some(ReviewAction::Conclude(at, false));
+            return Some(ReviewAction::Conclude(at, Ending::Failed));
         }
         let (ends, step) = running?;
         if self.is_about_the_removed(&step) {
@@ -57,7 +61,8 @@ impl Agent<'_> {
             })
         });
         if has_come == Some(true) || ends <= now {
-            return Some(ReviewAction::Finish(at, has_come != Some(false)));
+            let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
+            return Some(ReviewAction::Finish(at, result));
         }
         self.review_in(if ends == Nanos::MAX { ends } else { ends - now });
         None
@@ -131,55 +136,54 @@ impl World {
         cause: Option<&Name>,
         with_agent: impl FnOnce(&mut Agent<'_>) -> T,
     ) -> Option<T> {
-        let conversation = self.conversation_for(Some(who));
+        let conversation = self.floor().conversation_for(Some(who));
         let (query, event_context) = (
             ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
             self.event_context(conversation, 0),
         );
         let result = self.agent(&query, event_context).as_mut().map(with_agent);
-        self.state.talk.reschedule(conversation, self.state.now);
+        self.state.conversations.reschedule(conversation, self.state.now);
         result
     }
 
     /// With `stops`, the character is left alone until something changes for it.
     pub(crate) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
         let (program, now) = (&*self.rulebook.program, self.state.now);
-        let Some((who, minds)) = self.state.take_review(program).zip(program.minds.as_ref()) else { return };
-        let cast = self.state.cast.members.len();
-        let will = &mut self.state.mind_mut(program, Some(&who)).will;
-        if now - will.reviews.0.min(now) >= SECOND {
-            will.reviews = (now, 0);
-        }
+        let Some((who, minds)) = self.state.scheduler(program).take_next().zip(program.minds.as_ref()) else { return };
+        let cast = self.state.cast.members().len();
+        let will = &mut self.state.cast.mind_mut(program, Some(&who)).will;
+        let count = will.pace.count_at(now);
         // It may have something to do about everyone.
         let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
-        if stops || will.reviews.1 >= most {
-            will.reviews.1 += 1;
-            let goals: Vec<_> = will.decisions.iter().map(|decision| decision.goal.clone()).collect();
-            if stops || will.reviews.1 == most + 1 {
+        if stops || count >= most {
+            will.pace.count_review();
+            let goals: Vec<_> = will.decisions.as_slice().iter().map(|decision| decision.goal.clone()).collect();
+            if stops || count == most {
                 self.notes.fault(format_args!(
                     "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
                     describe_cycle(&goals)
                 ));
             }
-            let later = (!stops).then_some(will.reviews.0 + SECOND);
-            return self.state.set_review(program, &who, later);
+            let later = (!stops).then_some(will.pace.next_second());
+            return self.state.scheduler(program).set_review(&who, later);
         }
         // What fades changes with no write, so it is looked at again, ever more seldom.
-        will.quiet = will.quiet.saturating_add(1);
-        let doublings = will.quiet - 1;
-        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || self.state.has_something_fading(program, &who)) {
-            self.state.review_by(program, &who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
+        let doublings = will.pace.back_off();
+        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &self.state, &who)) {
+            self.state.scheduler(program).review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
         }
         let next = self.with_agent(&who, None, |agent| agent.review()).flatten();
         // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
-        let will = &mut self.state.mind_mut(&self.rulebook.program, Some(&who)).will;
-        will.reviews.1 += usize::from(next.is_some() || will.review_at == Some(now));
+        let will = &mut self.state.cast.mind_mut(&self.rulebook.program, Some(&who)).will;
+        if next.is_some() || will.review_at == Some(now) {
+            will.pace.count_review();
+        }
         match next {
             Some(ReviewAction::Start(at)) => self.start_step(&who, at, happenings),
-            Some(ReviewAction::Finish(at, has_worked)) => self.finish_step(&who, at, has_worked.then_some(None), 0),
-            Some(ReviewAction::Conclude(at, is_achieved)) => {
-                self.conclude(&who, None, at, is_achieved);
-                self.state.wake(&self.rulebook.program, &who);
+            Some(ReviewAction::Finish(at, result)) => self.finish_step(&who, at, result, 0),
+            Some(ReviewAction::Conclude(at, ending)) => {
+                self.conclude(&who, None, at, ending);
+                self.state.scheduler(&self.rulebook.program).wake(&who);
             }
             None => {}
         }
@@ -187,11 +191,11 @@ impl World {
 
     /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
     pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
-        let will = &self.state.mind_of(&self.rulebook.program, Some(who))?.will;
+        let will = &self.state.cast.mind_of(&self.rulebook.program, Some(who))?.will;
         let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > self.state.now);
-        let line_ends = [will.conversation, self.conversation_for(Some(who))]
+        let line_ends = [will.conversation, self.floor().conversation_for(Some(who))]
             .into_iter()
-            .filter_map(|number| self.next_line_end(number));
+            .filter_map(|number| self.state.conversations.next_line_end(number, self.state.now));
         let (time, first) = self.wait_for_players(who, at).unzip();
         Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
     }
@@ -200,7 +204,7 @@ impl World {
         let (rulebook, now) = (self.rulebook.clone(), self.state.now);
         let (program, Some(minds)) = (&*rulebook.program, &rulebook.program.minds) else { return };
         if let Some((quiet, _)) = self.wait_to_start(who, at) {
-            return self.state.review_by(program, who, quiet);
+            return self.state.scheduler(program).review_by(who, quiet);
         }
         // Any step that this one displaces is cancelled first.
         self.flush_actions(happenings);
@@ -211,7 +215,7 @@ impl World {
             return;
         };
         let (action, number, args) =
-            (&minds.agency.actions[step.goal as usize], self.state.talk.next_number(), facts.len());
+            (&minds.agency.actions[step.goal as usize], self.state.conversations.next_number(), facts.len());
         facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
         let origin = Origin::Suggestion(action.rule);
         let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
@@ -220,28 +224,32 @@ impl World {
         data.awaits_report = action.duration.is_none() && action.until.is_none();
         let lasts = data.duration;
         happenings.push(Happening::Line(response));
-        self.state.mind_mut(program, Some(who)).will.intentions[at].running =
+        self.state.cast.mind_mut(program, Some(who)).will.intentions[at].running =
             Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
-        self.state.wake(program, who);
+        self.state.scheduler(program).wake(who);
         if action.duration == Some(0) && action.until.is_none() {
-            self.finish_step(who, at, Some(None), lasts);
+            self.finish_step(who, at, StepResult::Done, lasts);
         }
     }
 
-    /// `how` is `None` if it failed, and else the outcome, or `None` again for one to be drawn.
-    fn finish_step(&mut self, who: &Name, at: usize, how: Option<Option<usize>>, lasts: Nanos) {
+    fn finish_step(&mut self, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
         let rulebook = self.rulebook.clone();
         let (program, Some(minds)) = (&*rulebook.program, &rulebook.program.minds) else { return };
-        let intention = &mut self.state.mind_mut(program, Some(who)).will.intentions[at];
-        let step = if how.is_some() { intention.take_step() } else { intention.steps[0].clone() };
+        let intention = &mut self.state.cast.mind_mut(program, Some(who)).will.intentions[at];
+        let has_worked = result != StepResult::Failed;
+        let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
         let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
-        (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(how.is_some()));
+        (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(has_worked));
         let (action, goal) =
             (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
-        self.state.wake(program, who);
-        let Some(outcome) = how else {
-            self.with_agent(who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
-            return;
+        self.state.scheduler(program).wake(who);
+        let outcome = match result {
+            StepResult::Outcome(outcome) => Some(outcome),
+            StepResult::Done => None,
+            StepResult::Failed => {
+                self.with_agent(who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
+                return;
+            }
         };
         let answer = (action.is_offer && outcome.is_none()).then(|| self.answer_offer(who, &step));
         let Some((event, query, target, effects)) = self.with_agent(who, Some(&action.event.name), |agent| {
@@ -261,14 +269,14 @@ impl World {
             |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
         let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
         let (conversation, seen) = (
-            self.conversation_for(Some(who)),
+            self.floor().conversation_for(Some(who)),
             ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
         );
         let earlier = self.follow_ups_in(conversation);
         let targets = target.as_slice().iter().filter(|_| !action.is_secret).cloned().collect::<Vec<_>>();
         self.broadcast(seen, &targets, action.is_secret.then(Vec::new), conversation, lasts);
         self.hold_for_finished(conversation, earlier);
-        self.state.talk.reschedule(conversation, self.state.now);
+        self.state.conversations.reschedule(conversation, self.state.now);
         self.with_agent(who, Some(&event), |agent| {
             // The doer knows what it has brought about, even in secret or in another's mind.
             agent.update_beliefs(&effects.0.writes, &query, false);
@@ -287,14 +295,15 @@ impl World {
                 .for_each(|mut agent| agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then));
         }
         self.aftermath(Some(&event), Some(who), conversation, lasts);
-        self.state.talk.reschedule(conversation, self.state.now);
+        self.state.conversations.reschedule(conversation, self.state.now);
         // What came of the step may have ended the goal, or moved it.
         match self
             .state
+            .cast
             .mind_of(program, Some(who))
             .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
         {
-            Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, true),
+            Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, Ending::Achieved),
             Some(at) if !is_last => _ = self.with_agent(who, Some(&event), |agent| agent.report_likelihood(at)),
             _ => {}
         }
@@ -307,20 +316,37 @@ impl World {
         let (program, (task, minds)) = (&*self.rulebook.program, self.task_called(action)?);
         let who = who.into().to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
         let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
-        let mind = self.state.mind_of(program, Some(&who)).filter(|_| self.state.cast.is_present(program, Some(&who)));
+        let mind =
+            self.state.cast.mind_of(program, Some(&who)).filter(|_| self.state.cast.is_present(program, Some(&who)));
         let at = mind.and_then(|mind| {
             mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
         });
         let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
         let declared = &minds.agency.actions[task.goal as usize];
         let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
-        let how = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
-            Some(position) => Some(Some(position)),
-            None if outcome.eq_ignore_ascii_case("done") => Some(None),
-            None if outcome.eq_ignore_ascii_case("failed") => None,
+        let result = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
+            Some(position) => StepResult::Outcome(position),
+            None if outcome.eq_ignore_ascii_case("done") => StepResult::Done,
+            None if outcome.eq_ignore_ascii_case("failed") => StepResult::Failed,
             None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
         };
-        self.as_one_call(|world| world.finish_step(&who, at, how, 0));
+        self.as_one_call(|world| world.finish_step(&who, at, result, 0));
         Ok(())
     }
+}
+
+/// Whether a fact that goals may depend on is changing for this character with no write to it.
+fn has_something_fading(program: &Program, state: &State, who: &Name) -> bool {
+    let Some(agency) = program.minds.as_ref().map(|minds| &minds.agency) else { return false };
+    let fades = |fact: &Stored| {
+        let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(state.now);
+        is_fading && agency.watched.contains_key(&fact.name)
+    };
+    let is_changing = |member: &Member| {
+        let query = ResolvedQuery::by(member.name().cloned());
+        member.blackboard.facts().iter().any(fades) || EvalContext::new(program, state, &query).has_fading_emotion()
+    };
+    state.blackboard.facts().iter().any(fades)
+        || state.cast.get(program, Some(who)).is_some_and(is_changing)
+        || (agency.watches_cast && state.cast.members().iter().any(is_changing))
 }

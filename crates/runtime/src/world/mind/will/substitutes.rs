@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::mind::planner::Problem;
 
-use super::Task;
 use super::ground::Attempt;
+use super::intention::Task;
 
 /// A step, its outcome, and the action that answers it.
 type Key = (Task, Option<usize>, Option<u32>);

@@ -9,12 +9,12 @@ use quipwright_program::RngKey;
 use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, VAST};
 
-use super::Task;
 use super::courses::Course;
 use super::decision::Branch;
+use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use crate::world::eval::EvalContext;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 /// Options that a decision shows of one choice, besides the one that is taken.
 const SHOWN: usize = 16;
@@ -160,7 +160,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         let utilities: Vec<_> = leaves.iter().map(utility).collect();
         let range =
             utilities.iter().fold((f64::MAX, f64::MIN), |(low, high), utility| (low.min(*utility), high.max(*utility)));
-        let goals_role = self.goal.and_then(|goal| now.role_for(goal, &on, minds)).flatten();
+        let goals_role = self.goal.and_then(|goal| now.role_for(goal, &on, minds));
         self.weigh(&root, 0, &mut TreeScoring { on: &on, goals_role, leaves: utilities.into_iter(), range })
     }
 
@@ -233,10 +233,10 @@ impl<'a> TreeEvaluator<'a, '_> {
 
     fn step_worth(&self, step: &Task, outcome: Option<usize>, path: &PathState) -> f64 {
         let felt = self.feelings.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
-        let mind = self.now.state.mind_of(self.now.program, Some(self.me)).filter(|_| self.goal.is_some());
+        let mind = self.now.state.cast.mind_of(self.now.program, Some(self.me)).filter(|_| self.goal.is_some());
         let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
         let remembered = things
-            .filter_map(|thing| mind?.recollect(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
+            .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
             .sum::<f64>();
         self.reading(step, path, |then| {
             finite(then.formula_number(

@@ -5,12 +5,12 @@ use quipwright_lang::{Expr, FactRef, Facts, Location};
 use quipwright_program::mind::agency::{GoalKind, Rating, Role};
 use quipwright_program::mind::{Minds, VAST};
 
-use super::Task;
+use super::intention::Task;
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::Agent;
 use crate::world::mind::effects::MindEffect;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{FactOwner, Write};
+use crate::world::write::{FactOwner, Write};
 
 /// A rating, with the value that it has here.
 pub(super) type RatedValue<'a> = (&'a Rating, f64);
@@ -55,16 +55,11 @@ impl EvalContext<'_> {
         for (number, role) in (0..).zip(&minds.agency.roles) {
             let mut targets = vec![None];
             if role.is_targeted {
-                let facts = self
-                    .state
-                    .memory_of(self.program, false, self.speaker)
-                    .into_iter()
-                    .flat_map(|memory| memory.facts.iter());
+                let facts = self.state.cast.facts_of(self.program, self.speaker);
                 let is_it = |name: &Name| {
                     self.program.vocabulary.declaration(name).is_some_and(|fact| fact.purpose == Purpose::Role(number))
                 };
-                let is_kind =
-                    |name: &&Name| self.state.cast.members.iter().any(|member| member.kind.as_ref() == Some(name));
+                let is_kind = |name: &&Name| self.state.cast.members().iter().any(|member| member.kind() == Some(name));
                 let things = facts
                     .filter(|fact| is_it(&fact.name))
                     .filter_map(|fact| fact.args.first()?.as_name())
@@ -92,24 +87,6 @@ impl EvalContext<'_> {
             right.weight.total_cmp(&left.weight).then(left.role.name.folded().cmp(right.role.name.folded()))
         });
         held
-    }
-
-    /// The role by which the speaker has a goal. `Some(None)` if it needs none, and `None` if it lacks one.
-    pub(super) fn role_for<'h, 'm>(
-        &self,
-        task: &Task,
-        held: &'h [HeldRole<'m>],
-        minds: &Minds,
-    ) -> Option<Option<&'h HeldRole<'m>>> {
-        let is_about = |own: &HeldRole<'_>| {
-            own.target.is_none() || task.args.is_empty() || own.target.as_ref() == task.args.first()
-        };
-        match held.iter().find(|own| own.role.goals.contains(&task.goal) && is_about(own)) {
-            None if minds.agency.goals[task.goal as usize].roles.is_empty() => {
-                Some(held.iter().find(|own| own.role.is_default))
-            }
-            found => found.map(Some),
-        }
     }
 
     /// Which fact a reward is about, if it names one outright.
@@ -198,7 +175,7 @@ impl EvalContext<'_> {
                         if then.all_hold(&goal.aim.terms) { then.quantity(&goal.worth) } else { 0.0 }
                     })
                 };
-                sum += if self.role_for(&task, on, minds).is_some() { worth(writes) - worth(self.staged) } else { 0.0 };
+                sum += if self.lacks_role_for(&task, on, minds) { 0.0 } else { worth(writes) - worth(self.staged) };
             }
         }
         sum
@@ -250,6 +227,29 @@ impl EvalContext<'_> {
         let (gaps, weights) =
             ratings.iter().filter_map(gap).fold((0.0, 0.0), |sums, (gap, weight)| (sums.0 + gap, sums.1 + weight));
         Some(gaps / weights).filter(|misfit| misfit.is_finite()).unwrap_or(0.5)
+    }
+
+    /// The role by which the speaker has a goal. For a goal that needs none, that is its default role, if it has one.
+    pub(super) fn role_for<'h, 'm>(
+        &self,
+        task: &Task,
+        held: &'h [HeldRole<'m>],
+        minds: &Minds,
+    ) -> Option<&'h HeldRole<'m>> {
+        let is_about = |own: &HeldRole<'_>| {
+            own.target.is_none() || task.args.is_empty() || own.target.as_ref() == task.args.first()
+        };
+        match held.iter().find(|own| own.role.goals.contains(&task.goal) && is_about(own)) {
+            None if minds.agency.goals[task.goal as usize].roles.is_empty() => {
+                held.iter().find(|own| own.role.is_default)
+            }
+            found => found,
+        }
+    }
+
+    /// Whether a goal is for certain roles, and the speaker holds none of them.
+    pub(super) fn lacks_role_for(&self, task: &Task, held: &[HeldRole<'_>], minds: &Minds) -> bool {
+        !minds.agency.goals[task.goal as usize].roles.is_empty() && self.role_for(task, held, minds).is_none()
     }
 }
 

@@ -5,9 +5,9 @@ use quipwright_program::mind::agency::{Method, Way};
 
 use super::Candidate;
 use super::tally::Tally;
-use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, GoalContext, Planner};
 use crate::world::mind::will::decision::Branch;
+use crate::world::mind::will::intention::Task;
 use crate::world::mind::will::values::RatedValue;
 
 impl<'a> Planner<'a, '_> {

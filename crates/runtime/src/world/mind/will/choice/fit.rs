@@ -1,8 +1,8 @@
 //! Choice on shared scales: an option is as good as its ratings are near to the character's traits.
 
 use super::Candidate;
-use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, Planner};
+use crate::world::mind::will::intention::Task;
 
 impl<'a> Planner<'a, '_> {
     pub(super) fn weigh_fits(&self, candidates: &mut [Candidate<'a>], task: &Task, course: &Course<'_>) {
@@ -16,7 +16,7 @@ impl<'a> Planner<'a, '_> {
                 then.rated_values_of(step, minds)
             });
             ratings.extend_from_slice(&candidate.ratings);
-            let role = now.role_for(task, &on, minds).flatten();
+            let role = now.role_for(task, &on, minds);
             let misfit = now.misfit(&ratings, role, &on, minds);
             (candidate.branch.misfit, candidate.branch.score) = (Some(misfit), Some(1.0 - misfit));
         }

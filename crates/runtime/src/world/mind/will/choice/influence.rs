@@ -18,11 +18,12 @@ use super::fact_cache::{CachingContext, FactCache};
 use super::tally::Tally;
 use crate::world::eval::EvalContext;
 use crate::world::eval::bindings::Pairs;
-use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::Planner;
+use crate::world::mind::will::intention::Task;
 use crate::world::query::frame::frame_for_speaker;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{State, Write};
+use crate::world::state::State;
+use crate::world::write::Write;
 
 const BITS: usize = u64::BITS as usize;
 

@@ -13,8 +13,8 @@ use super::tally::Tally;
 use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::eval::bindings::Binding;
-use crate::world::mind::will::Task;
 use crate::world::mind::will::decision::write_parts;
+use crate::world::mind::will::intention::Task;
 use crate::world::query::args::NameArg;
 use crate::world::query::resolved::ResolvedQuery;
 

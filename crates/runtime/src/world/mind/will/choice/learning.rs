@@ -4,15 +4,14 @@ use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::mind::agency::{Goal, Measure};
 use quipwright_program::mind::{Minds, Part, Topic};
 
-use super::picks::{Pick, Progress};
 use super::{Candidate, in_proportion};
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::Agent;
 use crate::world::mind::journal::{JournalEntry, Verb};
-use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, Planner};
+use crate::world::mind::will::intention::{Pick, Progress, Task};
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::Write;
+use crate::world::write::Write;
 
 impl EvalContext<'_> {
     /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
@@ -22,7 +21,7 @@ impl EvalContext<'_> {
             let (goal, task) =
                 (&minds.agency.goals[*number as usize], Task { goal: *number, args: Default::default() });
             let is_own =
-                !self.fitting(self.rule_of(&task, minds)).is_empty() && self.role_for(&task, &held, minds).is_some();
+                !self.fitting(self.rule_of(&task, minds)).is_empty() && !self.lacks_role_for(&task, &held, minds);
             let measure = goal.measure.as_ref()?;
             Some((goal, measure, self.number(&measure.level, &[]).filter(|_| is_own)))
         };

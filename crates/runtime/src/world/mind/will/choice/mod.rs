@@ -9,14 +9,13 @@ mod intents;
 mod learning;
 mod network;
 mod offers;
-pub(crate) mod picks;
+mod picks;
 mod quality;
 mod tally;
 mod waiting;
 
 use influence::InfluenceEvaluator;
 pub use intents::Intent;
-use picks::{Pick, Progress};
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Score, limits};
 use quipwright_program::RngKey;
@@ -24,9 +23,9 @@ use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Method, Way};
 use tally::Tally;
 
-use super::Task;
 use super::courses::{Course, GoalContext, Planner};
 use super::decision::Branch;
+use super::intention::{Pick, Progress, Task};
 use super::values::RatedValue;
 use crate::world::eval::EvalContext;
 

@@ -10,8 +10,8 @@ use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Minds, VAST};
 
 use crate::world::eval::EvalContext;
-use crate::world::mind::will::Task;
-use crate::world::state::Write;
+use crate::world::mind::will::intention::Task;
+use crate::world::write::Write;
 
 /// An action that may be done to the character, and how likely that is.
 pub(super) struct Threat {
@@ -63,8 +63,7 @@ impl EvalContext<'_> {
     /// The likeliest first.
     fn threats(&self, minds: &Minds) -> Vec<Threat> {
         let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
-        let stored =
-            self.state.memory_of(self.program, false, self.speaker).into_iter().flat_map(|memory| memory.facts.iter());
+        let stored = self.state.cast.facts_of(self.program, self.speaker);
         let passed = self.staged.iter().chain(&self.query.facts).map(|write| (&write.name, &write.args[..]));
         for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
             let [Value::Text(action), Value::Text(doer)] = args else { continue };

@@ -9,9 +9,9 @@ use super::tally::Tally;
 use super::{SHOWN, best_of};
 use crate::world::World;
 use crate::world::mind::journal::{JournalEntry, Verb};
-use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, GoalContext, Planner};
 use crate::world::mind::will::decision::Branch;
+use crate::world::mind::will::intention::Task;
 use crate::world::query::resolved::ResolvedQuery;
 
 /// One character in one open part, and the step as it would then be.

@@ -11,10 +11,11 @@ use crate::world::World;
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::Agent;
 use crate::world::mind::journal::{JournalEntry, Verb};
-use crate::world::mind::will::Task;
 use crate::world::mind::will::courses::{Course, Planner};
+use crate::world::mind::will::intention::Task;
 use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::{State, Write, by_ref};
+use crate::world::state::State;
+use crate::world::write::{Write, by_ref};
 
 impl EvalContext<'_> {
     /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.

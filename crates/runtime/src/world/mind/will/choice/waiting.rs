@@ -3,9 +3,9 @@
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 
 use crate::world::World;
-use crate::world::dialogue::{Addressee, PendingFollowUp};
+use crate::world::dialogue::conversations::{Addressee, PendingFollowUp};
 use crate::world::eval::EvalContext;
-use crate::world::mind::will::{Intention, Task};
+use crate::world::mind::will::intention::{Intention, Task};
 use crate::world::query::resolved::ResolvedQuery;
 
 impl World {
@@ -14,7 +14,7 @@ impl World {
     pub(crate) fn wait_for_players(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
         let (program, state) = (&*self.rulebook.program, &self.state);
         let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
-        let own = state.mind_of(program, Some(who))?.will.intentions.get(at)?;
+        let own = state.cast.mind_of(program, Some(who))?.will.intentions.get(at)?;
         let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal as usize].is_game);
         let is_player =
             |name: &Name| name == who || (is_game(step) && step.args.contains(name) && self.has_character(name));
@@ -36,9 +36,8 @@ impl World {
             _ => None,
         };
         let mut times = Vec::new();
-        for member in state.cast.members.iter().filter(|member| !member.is_away && !is_command) {
-            let Some((other, mind)) = member.name.as_ref().zip(member.mind.as_ref()).filter(|(other, _)| *other != who)
-            else {
+        for member in state.cast.members().iter().filter(|member| !member.is_away && !is_command) {
+            let Some((other, mind)) = member.name().zip(member.mind()).filter(|(other, _)| *other != who) else {
                 continue;
             };
             let ends = mind.will.intentions.iter().filter_map(|theirs| holds_it_up(other, theirs, mind.will.review_at));
@@ -50,13 +49,14 @@ impl World {
             pending.due <= state.now && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
         };
         let answers = state
-            .talk
             .conversations
             .iter()
-            .filter(|(_, talk)| talk.follow_ups.iter().any(is_owed))
-            .map(|(number, _)| *number);
-        let lines = step.args.iter().filter(|arg| is_player(arg)).map(|player| self.conversation_for(Some(player)));
-        let line_ends = answers.chain(lines).filter_map(|number| self.next_line_end(number));
+            .filter(|(_, talk)| talk.follow_ups().iter().any(is_owed))
+            .map(|(number, _)| number);
+        let lines =
+            step.args.iter().filter(|arg| is_player(arg)).map(|player| self.floor().conversation_for(Some(player)));
+        let line_ends =
+            answers.chain(lines).filter_map(|number| self.state.conversations.next_line_end(number, self.state.now));
         let first = times.iter().max_by_key(|(time, _)| *time).map(|(_, other)| *other);
         times.into_iter().map(|(time, _)| time).chain(line_ends).max().map(|time| (time, first))
     }

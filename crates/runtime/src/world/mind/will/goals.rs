@@ -5,11 +5,11 @@ use quipwright_lang::{Facts, Location, key_of, limits};
 use quipwright_program::mind::Topic;
 use quipwright_program::mind::agency::Goal;
 
-use super::{Intention, Task};
+use super::intention::{Ending, Intention, Task};
 use crate::world::eval::EvalContext;
 use crate::world::mind::agent::Agent;
 use crate::world::mind::journal::{JournalEntry, Verb};
-use crate::world::state::{Write, by_ref};
+use crate::world::write::{Write, by_ref};
 
 /// How often a plan in the making gets more work.
 pub(super) const PLANNING_SLICE: Nanos = SECOND / 50;
@@ -40,7 +40,7 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn intentions(&self) -> &[Intention] {
-        self.state.mind_of(self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
+        self.state.cast.mind_of(self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
     pub(super) fn is_about_the_removed(&self, task: &Task) -> bool {
@@ -71,7 +71,8 @@ impl<'a> Agent<'a> {
 
     pub(super) fn review_in(&mut self, wait: Nanos) {
         if let Some(me) = &self.who {
-            self.state.review_by(self.program, me, self.state.now.saturating_add(wait));
+            let time = self.state.now.saturating_add(wait);
+            self.state.scheduler(self.program).review_by(me, time);
         }
     }
 
@@ -114,7 +115,7 @@ impl<'a> Agent<'a> {
                 let rule = &self.program.rules[goal.rule as usize];
                 for task in now.tasks_of(number, minds) {
                     // One that is no longer wanted is dropped first, and may then start afresh.
-                    if now.role_for(&task, &held, minds).is_none()
+                    if now.lacks_role_for(&task, &held, minds)
                         || now.flag(&goal.wanted, &task.refs())
                         || self.intentions().iter().any(|own| own.task == task)
                         || now.has_status(goal, &task, &["done", "failed"])
@@ -149,8 +150,7 @@ impl<'a> Agent<'a> {
     /// Makes the intentions agree with the `wants` and `commanded` facts.
     pub(super) fn sync_intentions(&mut self) {
         let (program, minds) = (self.program, self.minds);
-        let facts =
-            self.state.memory_of(program, false, self.who.as_ref()).into_iter().flat_map(|memory| memory.facts.iter());
+        let facts = self.state.cast.facts_of(program, self.who.as_ref());
         let (mut wanted, mut refused) = (Vec::new(), Vec::new());
         for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
             let Some(Purpose::Want(goal)) = program.vocabulary.declaration(&fact.name).map(|fact| fact.purpose) else {
@@ -174,13 +174,13 @@ impl<'a> Agent<'a> {
         while let Some(at) = self.intentions().iter().position(|own| {
             let lacks_role = || {
                 self.read_beliefs(|now, _| {
-                    now.role_for(&own.task, &held, minds).is_none()
+                    now.lacks_role_for(&own.task, &held, minds)
                         && !now.flag(&self.goal(&own.task).commanded, &own.task.refs())
                 })
             };
             !wanted.contains(&own.task) || lacks_role()
         }) {
-            let task = self.end(at, None);
+            let task = self.end(at, Ending::Dropped);
             self.note(Verb::Dropped, &task);
             if wanted.contains(&task) {
                 self.notes.remark(format_args!(
@@ -209,18 +209,22 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Ends an intention, with whether it was achieved if it came to that. A state to maintain only rests.
-    pub(super) fn end(&mut self, at: usize, is_achieved: Option<bool>) -> Task {
+    /// Ends an intention. A state to maintain only rests.
+    pub(super) fn end(&mut self, at: usize, ending: Ending) -> Task {
         self.cancel(at);
         let task = self.intention(at).task.clone();
         let goal = self.goal(&task);
-        let status = is_achieved.map(|is_achieved| if is_achieved { "done" } else { "failed" });
+        let status = match ending {
+            Ending::Achieved => Some("done"),
+            Ending::Failed => Some("failed"),
+            Ending::Dropped => None,
+        };
         let recurs = goal.is_maintained || goal.need.is_some();
-        let rest = goal.again.or(recurs.then_some(if is_achieved == Some(true) { 0 } else { REST_AFTER_FAILURE }));
+        let rest = goal.again.or(recurs.then_some(if ending == Ending::Achieved { 0 } else { REST_AFTER_FAILURE }));
         // With `again: 0s`, a goal that has no plan would fail over and over in one moment.
-        let rest = rest.map(|rest| if is_achieved == Some(false) { rest.max(SECOND) } else { rest });
+        let rest = rest.map(|rest| if ending == Ending::Failed { rest.max(SECOND) } else { rest });
         self.set_status(&task, status, rest);
-        if goal.is_maintained && is_achieved.is_some() && !self.is_about_the_removed(&task) {
+        if goal.is_maintained && ending != Ending::Dropped && !self.is_about_the_removed(&task) {
             *self.intention(at) = Intention::new(task.clone());
         } else {
             self.mind().will.intentions.remove(at);
@@ -229,5 +233,19 @@ impl<'a> Agent<'a> {
             }
         }
         task
+    }
+
+    /// After an event, the character thinks again, and what it does next belongs to that conversation.
+    pub(crate) fn review_after_event(&mut self) {
+        if !self.program.has_goals() || self.state.cast.position(self.program, self.who.as_ref()).is_none() {
+            return;
+        }
+        let Some(me) = self.who.clone() else { return };
+        if self.minds.agency.heeds_events || !self.intentions().is_empty() {
+            self.state.scheduler(self.program).wake(&me);
+        }
+        if self.event_context.lasts > 0 {
+            self.mind().will.conversation = self.event_context.conversation;
+        }
     }
 }
