@@ -283,9 +283,9 @@ impl World {
         let resolved = ResolvedQuery::new(query.borrow(), program, &self.state)?;
         let line = program.find_rule(rule).is_err().then_some(rule);
         let mut verdict = self.verdict_on_line(at, line, &resolved);
-        if let Some(obstacle) = self
-            .obstacle_to(&program.rules[at as usize], &resolved)
-            .filter(|_| verdict.outcome == Outcome::Best && program.rules[at as usize].reaction.is_none())
+        if verdict.outcome == Outcome::Best
+            && program.rules[at as usize].reaction.is_none()
+            && let Some(obstacle) = self.obstacle_to(&program.rules[at as usize], &resolved)
         {
             verdict.because += &format!(", but {obstacle}");
         }
@@ -308,10 +308,11 @@ impl World {
         let absent = self.floor().obstacle(query.who.as_ref(), false).map(|silence| (query.who.clone(), silence));
         let (who, silence) = absent.or_else(|| speakers.iter().find_map(held_back))?;
         let name = who.as_ref().map_or("the speaker", Name::as_str);
-        Some(match self.floor().urgency_to_beat(who.as_ref()).filter(|_| silence == Silence::Busy) {
+        Some(match self.floor().urgency_to_beat(who.as_ref()) {
+            _ if silence != Silence::Busy => format!("`{name}` is {}", silence.reason()),
             Some(f64::MAX) => format!("`{name}` is busy with a forced line"),
             Some(urgency) => format!("`{name}` is busy, and only an urgency over {urgency} cuts in"),
-            None => format!("`{name}` is {}", silence.reason()),
+            None => format!("`{name}` is busy"),
         })
     }
 }

@@ -20,11 +20,16 @@ pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContex
             search.add_lines(LINE, step.deck, &context.spoken_by(speaker.name()));
         }
     }
-    rule.choices.iter().for_each(|deck| search.add_lines(CHOICE, *deck, context));
+    if let Some(deck) = rule.choices {
+        search.add_lines(CHOICE, deck, context);
+    }
+    if only.is_some() {
+        search.reports.truncate(MOST_SHOWN);
+        return search.reports;
+    }
     let options = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
-    let unmet_options = options
-        .filter(|_| only.is_none())
-        .filter_map(|option| unmet(OPTION, option.event.name.as_str(), option.when.as_ref()?, context));
+    let unmet_options =
+        options.filter_map(|option| unmet(OPTION, option.event.name.as_str(), option.when.as_ref()?, context));
     search.reports.into_iter().chain(unmet_options).take(MOST_SHOWN).collect()
 }
 
@@ -50,7 +55,9 @@ impl HeldBackSearch<'_> {
                 continue;
             }
             if context.checked(context.with_dealer(self.rule, |dealer| (dealer.allows)(at))) == Ok(true) {
-                group.into_iter().for_each(|group| self.add_lines(key, group, context));
+                if let Some(group) = group {
+                    self.add_lines(key, group, context);
+                }
                 continue;
             }
             let label = line.text.as_ref().map_or_else(|| format!("`{}`", line.id), |text| format!("\"{text}\""));

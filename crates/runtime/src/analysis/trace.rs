@@ -157,7 +157,9 @@ impl TraceFilter {
                 value.each_fact(&mut add);
             }
         }
-        derivation.iter().flat_map(|derivation| &derivation.shifts).for_each(|shift| shift.during.each_fact(&mut add));
+        for shift in derivation.iter().flat_map(|derivation| &derivation.shifts) {
+            shift.during.each_fact(&mut add);
+        }
     }
 }
 
@@ -171,12 +173,8 @@ fn side_effects(entry: &JournalEntry, program: &Program) -> Vec<JournalEntry> {
         return Vec::new();
     };
     let emotion = minds.emotion(id);
-    let moods = minds
-        .moods
-        .iter()
-        .zip(&emotion.feeds)
-        .filter(|_| entry.moved[0])
-        .map(|(mood, share)| (&mood.name, &[][..], *share));
+    let feeds = if entry.moved[0] { &emotion.feeds[..] } else { &[] };
+    let moods = minds.moods.iter().zip(feeds).map(|(mood, share)| (&mood.name, &[][..], *share));
     let attitude = entry.moved[1].then_some((&minds.terms.attitude, &entry.args[..], emotion.attitude));
     let moved = |(name, args, share): (&Name, &[Value], f64)| JournalEntry {
         cause: entry.cause.clone(),
@@ -227,7 +225,7 @@ impl World {
         {
             let mut args: Vec<_> = fact.args.iter().filter_map(|arg| Some(arg.evaluate(context)?.to_value())).collect();
             let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;
-            let kind = args.first().and_then(Value::as_name).filter(|_| is_about_kind).cloned();
+            let kind = if is_about_kind { args.first().and_then(Value::as_name).cloned() } else { None };
             args.drain(..usize::from(kind.is_some()));
             TraceFilter(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, program);
         }

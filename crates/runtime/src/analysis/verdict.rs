@@ -230,7 +230,11 @@ fn collect_facts_read(condition: &Condition, context: &EvalContext<'_>, saw: &mu
             collect_facts_read(&context.program.vocabulary.conditions[*index as usize].condition, context, saw)
         }
         Condition::Has(fact) => note(fact, fact.given(context), saw),
-        _ => condition.parts().iter().for_each(|part| collect_facts_read(part, context, saw)),
+        _ => {
+            for part in condition.parts() {
+                collect_facts_read(part, context, saw);
+            }
+        }
     }
     if condition.test().is_some() {
         condition.each_fact(&mut |fact| match fact.read(context) {
@@ -261,7 +265,10 @@ impl fmt::Display for TermReport {
             write!(f, " (weight {})", self.weight)?;
         }
         let is_obvious = self.holds && matches!(self.key, "on" | "who");
-        for (position, (fact, value)) in self.saw.iter().enumerate().filter(|_| !is_obvious) {
+        if is_obvious {
+            return Ok(());
+        }
+        for (position, (fact, value)) in self.saw.iter().enumerate() {
             f.write_str(if position == 0 { "  <- " } else { ", " })?;
             match value {
                 Some(value) => write!(f, "{fact} is {}", Literal(value))?,

@@ -16,9 +16,11 @@ impl World {
 
     #[doc(hidden)]
     pub fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
-        match who.filter(|_| self.state.cast.is_removed(&self.rulebook.program, who)) {
-            Some(name) => Err(Error::new(format!("`{name}` has been removed; spawn it again first"))),
-            None => Ok(()),
+        match who {
+            Some(name) if self.state.cast.is_removed(&self.rulebook.program, who) => {
+                Err(Error::new(format!("`{name}` has been removed; spawn it again first")))
+            }
+            _ => Ok(()),
         }
     }
 
@@ -70,7 +72,9 @@ impl World {
                 self.state.typos.suspect(Sort::Kind, kind.as_str());
             }
         }
-        declared.inspect(|index| self.state.give_starting_facts(program, *index));
+        if let Some(index) = declared {
+            self.state.give_starting_facts(program, index);
+        }
         self.state.scheduler(program).wake_for_cast_change(&name);
         Ok(())
     }

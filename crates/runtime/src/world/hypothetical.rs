@@ -46,12 +46,15 @@ impl World {
     #[doc(hidden)]
     pub fn supposing(&self, setting: &Setting, newcomers: &[(Name, Option<Name>)]) -> Self {
         let (mut world, program, query) = (self.clone(), &*self.rulebook.program, self.supposed_query(setting));
-        newcomers
-            .iter()
-            .for_each(|(name, kind)| world.state.cast.get_or_add(program, Some(name)).set_kind(kind.clone(), program));
+        for (name, kind) in newcomers {
+            world.state.cast.get_or_add(program, Some(name)).set_kind(kind.clone(), program);
+        }
         let plays = setting.0.iter().filter_map(|(unknown, state)| {
             let Unknown::Played { owner, rule } = unknown else { return None };
-            let rule = &program.rules[*program.rule_by_id.get(rule).filter(|_| state.is_true())? as usize];
+            if !state.is_true() {
+                return None;
+            }
+            let rule = &program.rules[*program.rule_by_id.get(rule)? as usize];
             let query = ResolvedQuery { who: owner.clone().or(query.who.clone()), ..query.clone() };
             Some(EvalContext::new(program, &world.state, &query).play(rule, &rule.id, false))
         });

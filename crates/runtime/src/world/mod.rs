@@ -132,7 +132,9 @@ impl World {
     #[doc(hidden)]
     pub fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
         let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
-        writes.collect::<Result<Vec<_>, _>>()?.iter().for_each(|write| self.state.write(&self.rulebook.program, write));
+        for write in &writes.collect::<Result<Vec<_>, _>>()? {
+            self.state.write(&self.rulebook.program, write);
+        }
         Ok(())
     }
 

@@ -96,6 +96,10 @@ impl Notes {
 /// The distinct names, in the order met, and round to the first again.
 pub(crate) fn describe_cycle(trail: &[String]) -> String {
     let mut names: Vec<&String> = Vec::new();
-    trail.iter().for_each(|name| names.extend((!names.contains(&name)).then_some(name)));
+    for name in trail {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
     names.iter().chain(names.first()).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(" → ")
 }

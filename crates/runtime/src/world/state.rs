@@ -152,7 +152,9 @@ impl State {
 
     pub(crate) fn recycle_turn(&mut self, mut turn: Turn) {
         turn.changes.clear();
-        [&mut turn.at_times, &mut turn.after_line, &mut turn.after_speech].into_iter().for_each(Vec::clear);
+        turn.at_times.clear();
+        turn.after_line.clear();
+        turn.after_speech.clear();
         *self.spare_turn.get_mut() = Some(turn);
     }
 
@@ -160,7 +162,9 @@ impl State {
         if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
             self.log_resource_changes(program, &changes.writes);
         }
-        changes.writes.iter().for_each(|write| self.write(program, write));
+        for write in &changes.writes {
+            self.write(program, write);
+        }
         for play in &changes.plays {
             if self.cast.is_removed(program, play.whose.name()) {
                 continue;
@@ -250,11 +254,13 @@ impl State {
         let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
         let fades_out = fades_in().map(|time| since.saturating_add(time));
         let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
-        let value = write.value.as_ref().filter(|_| expires > self.now);
-        let lane = program.lane_of(&write.name).filter(|_| write.args.is_empty());
+        let value = if expires > self.now { write.value.as_ref() } else { None };
+        let lane = if write.args.is_empty() { program.lane_of(&write.name) } else { None };
         let coded = lane.map(|lane| (lane, program.lanes.code(lane, value.map(Value::by_ref), &program.vocabulary)));
         let facts = if write.whose == FactOwner::World {
-            coded.inspect(|(lane, code)| self.frame.set_for_world(*lane, *code));
+            if let Some((lane, code)) = coded {
+                self.frame.set_for_world(lane, code);
+            }
             self.blackboard.facts_mut()
         } else if self.cast.is_removed(program, write.whose.name())
             || (value.is_none() && self.cast.position(program, write.whose.name()).is_none())
@@ -262,7 +268,9 @@ impl State {
             return;
         } else {
             let member = self.cast.get_or_add(program, write.whose.name());
-            coded.inspect(|(lane, code)| member.row.set(*lane, *code, &program.lanes));
+            if let Some((lane, code)) = coded {
+                member.row.set(lane, code, &program.lanes);
+            }
             member.blackboard.facts_mut()
         };
         let (args, count_before) = (by_ref(&write.args), facts.len());
@@ -326,7 +334,7 @@ impl State {
             if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
         }
         if program.has_goals() {
-            let whose = member.name().cloned().filter(|_| !is_worlds);
+            let whose = if is_worlds { None } else { member.name().cloned() };
             self.scheduler(program).wake_for_fact(name, whose.as_ref());
         }
         Some(())

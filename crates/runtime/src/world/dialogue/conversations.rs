@@ -224,7 +224,9 @@ impl Conversations {
             // One that has been put off keeps its place.
             .map(|due| due.max(conversation.wake.map_or(now, |earlier| earlier.min(now))));
         if wake != conversation.wake {
-            conversation.wake.inspect(|old| _ = self.agenda.remove(&(*old, number)));
+            if let Some(old) = conversation.wake {
+                self.agenda.remove(&(old, number));
+            }
             self.agenda.extend(wake.map(|wake| (wake, number)));
             conversation.wake = wake;
         }
@@ -235,7 +237,9 @@ impl Conversations {
 
     pub(crate) fn close(&mut self, number: u64) -> Option<Conversation> {
         let conversation = self.conversations.remove(&number)?;
-        conversation.wake.inspect(|wake| _ = self.agenda.remove(&(*wake, number)));
+        if let Some(wake) = conversation.wake {
+            self.agenda.remove(&(wake, number));
+        }
         Some(conversation)
     }
 
@@ -248,7 +252,9 @@ impl Conversations {
     pub(crate) fn take(&mut self, number: u64, wanted: impl Fn(&Speech) -> bool) -> Option<Speech> {
         let conversation = self.conversations.get_mut(&number)?;
         let position = conversation.speeches.iter().rposition(wanted)?;
-        conversation.follow_ups.iter_mut().for_each(|pending| pending.is_waiting = false);
+        for pending in &mut conversation.follow_ups {
+            pending.is_waiting = false;
+        }
         Some(conversation.speeches.remove(position))
     }
 

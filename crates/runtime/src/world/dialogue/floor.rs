@@ -74,7 +74,9 @@ impl<'a> Floor<'a> {
             return Ok(());
         }
         for who in speakers.iter().map(Option::as_ref) {
-            self.obstacle(who, true).map_or(Ok(()), Err)?;
+            if let Some(silence) = self.obstacle(who, true) {
+                return Err(silence);
+            }
             let is_busy = match self.conversation_of(who) {
                 Some((number, own)) if number == mode.own() => who.is_some() && own.is_speaking(who),
                 _ => self.urgency_to_beat(who).is_some_and(|current| current >= urgency),

@@ -121,9 +121,13 @@ impl World {
         loop {
             self.select(lazy, false, &excluded)?;
             let program = &*self.rulebook.program;
-            self.found.hits.first().inspect(|(rule, _)| program.prefetch_rule(*rule));
+            if let Some((rule, _)) = self.found.hits.first() {
+                program.prefetch_rule(*rule);
+            }
             let resolved = lazy.names_only(program, &self.state)?;
-            self.floor().obstacle(resolved.who.as_ref(), false).map_or(Ok(()), Err)?;
+            if let Some(silence) = self.floor().obstacle(resolved.who.as_ref(), false) {
+                return Err(silence);
+            }
             let hits = &self.found.hits;
             let &(rule, rank) = hits
                 .get(if hits.len() > 1 { resolved.rng.of(1).below(hits.len()) } else { 0 })
@@ -132,7 +136,9 @@ impl World {
             if winner.variables.is_some() {
                 let bound =
                     EvalContext::new(program, &self.state, lazy.resolve(program, &self.state)?).bound_query(winner);
-                bound.into_iter().for_each(|bound| *lazy = LazyQuery::resolved(bound));
+                if let Some(bound) = bound {
+                    *lazy = LazyQuery::resolved(bound);
+                }
             }
             let resolved = if winner.reads_query {
                 lazy.resolve(program, &self.state)?
@@ -148,7 +154,9 @@ impl World {
                         self.floor().check(&speakers, self.rulebook.program.rules[rule as usize].urgency, mode)
                     {
                         self.spare = Some(response);
-                        turn.into_iter().for_each(|turn| self.state.recycle_turn(turn));
+                        if let Some(turn) = turn {
+                            self.state.recycle_turn(turn);
+                        }
                         return Err(silence);
                     }
                     return Ok((response, turn, speakers));
@@ -202,10 +210,10 @@ impl World {
 
     #[inline]
     pub(crate) fn note_for_trace(&mut self, lazy: &LazyQuery<'_>) {
-        if let Some(trace) = &mut self.trace {
-            _ = lazy
-                .resolve(&self.rulebook.program, &self.state)
-                .inspect(|resolved| trace.add(&self.rulebook.program, &self.state, resolved, false));
+        if let Some(trace) = &mut self.trace
+            && let Ok(resolved) = lazy.resolve(&self.rulebook.program, &self.state)
+        {
+            trace.add(&self.rulebook.program, &self.state, resolved, false);
         }
     }
 }

@@ -235,7 +235,8 @@ fn search(
 ) {
     program.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
         let context = EvalContext::new(program, state, lazy.resolve(program, state).ok()?);
-        confirm(&context, &program.rules[rule as usize], bound, notes).filter(|_| !excluded.contains(&rule))
+        let rank = confirm(&context, &program.rules[rule as usize], bound, notes);
+        if excluded.contains(&rule) { None } else { rank }
     });
     if found.hits.len() > 1
         && !found.wants_all

@@ -47,7 +47,9 @@ impl World {
         let number =
             if let AnswerMode::FollowUp(number) = mode { number } else { self.state.conversations.next_number() };
         self.state.conversations.mark_started(number);
-        speakers.iter().for_each(|who| self.join_conversation(who.as_ref(), number, urgency, &mut data.cut_off));
+        for who in speakers {
+            self.join_conversation(who.as_ref(), number, urgency, &mut data.cut_off);
+        }
         self.start_line(number, speech, turn);
         self.state.conversations.reschedule(number, self.state.now);
     }
@@ -164,7 +166,7 @@ impl World {
         let program = &*self.rulebook.program;
         let rule = &program.rules[speech.rule as usize];
         let context = EvalContext::new(program, &self.state, &speech.query);
-        let lead_in = rule.resume.flatten().filter(|_| leads_in);
+        let lead_in = if leads_in { rule.resume.flatten() } else { None };
         let missing = context.missing_speaker(rule, speech.next_step);
         let planned = match (missing, lead_in) {
             (Some(who), _) => {

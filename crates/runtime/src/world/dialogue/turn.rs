@@ -182,7 +182,9 @@ impl EvalContext<'_> {
         let at = picks.last().map(|(line, _)| *line);
         let line = at.map(|at| self.program.line(at));
         (data.who, data.line) = (self.speaker.cloned(), at);
-        at.inspect(|at| self.say(*at, &mut data.text, rule, notes));
+        if let Some(at) = at {
+            self.say(at, &mut data.text, rule, notes);
+        }
         let duration = line
             .and_then(|line| line.duration)
             .or(rule.duration)
@@ -204,7 +206,9 @@ impl EvalContext<'_> {
         }
         // A line that stands for a group is not the one that plays, so its `once` is kept here.
         let above = picks.iter().rev().skip(1).filter_map(|(at, _)| self.program.line(*at).once.as_ref());
-        above.for_each(|id| turn.changes.plays.push(self.play(rule, id, true)));
+        for id in above {
+            turn.changes.plays.push(self.play(rule, id, true));
+        }
         for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.program.decks[at.deck as usize])) {
             turn.changes.plays.push(self.play(rule, &Name::from(&*self.program.line(*at).id), true));
         }
@@ -346,7 +350,9 @@ impl EvalContext<'_> {
         if scope.is_rule && rule.counts_plays() {
             changes.plays.push(self.play(rule, &rule.id, false));
         }
-        line.and_then(|line| line.once.as_ref()).inspect(|id| changes.plays.push(self.play(rule, id, true)));
+        if let Some(id) = line.and_then(|line| line.once.as_ref()) {
+            changes.plays.push(self.play(rule, id, true));
+        }
         Ok(())
     }
 

@@ -49,7 +49,10 @@ impl<'a> BindingSearch<'a> {
     fn from(&self, bound: &mut Pairs<'a>, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'a>) -> bool) {
         let context = self.context;
         let goes_on = context.with_bound(bound).forwarding(context, |inner| visit(inner, bound));
-        let Some(variable) = self.variables.names.get(bound.len()).filter(|_| goes_on) else { return };
+        if !goes_on {
+            return;
+        }
+        let Some(variable) = self.variables.names.get(bound.len()) else { return };
         let among = &self.variables.among[bound.len()];
         for name in context.candidates(among) {
             let Some(left) = self.tries_left.get().checked_sub(1) else {

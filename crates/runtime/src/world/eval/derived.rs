@@ -18,8 +18,8 @@ impl EvalContext<'_> {
 
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
-        let declaration = self.program.vocabulary.declaration(location.name).filter(|_| !location.is_nobodys)?;
-        if self.belief_in(declaration, location) != Belief::Truth {
+        let declaration = self.program.vocabulary.declaration(location.name)?;
+        if location.is_nobodys || self.belief_in(declaration, location) != Belief::Truth {
             return None;
         }
         if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
@@ -88,7 +88,11 @@ impl EvalContext<'_> {
             }
         }
         self.with_bound(&bound).forwarding(self, |inner| {
-            let operand = effect.change.value().filter(|_| during.holds(inner))?.evaluate(inner)?;
+            let operand = effect.change.value()?;
+            if !during.holds(inner) {
+                return None;
+            }
+            let operand = operand.evaluate(inner)?;
             match effect.change {
                 Change::Count(operator, _) => {
                     operator.apply(value.map_or(Some(0.0), ValueRef::number)?, operand.number()?).map(Value::Number)

@@ -228,8 +228,10 @@ impl<'a> EvalContext<'a> {
     }
 
     fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
-        let (low, high) =
-            self.program.vocabulary.declaration(location.name)?.roll.filter(|_| self.query.uses_chance)?;
+        if !self.query.uses_chance {
+            return None;
+        }
+        let (low, high) = self.program.vocabulary.declaration(location.name)?.roll?;
         Some(ValueRef::Number(self.query.rng.of(stable_hash(location.name.folded())).between(low, high) as f64))
     }
 
@@ -348,7 +350,7 @@ impl Facts for EvalContext<'_> {
                 (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name(),
                 (Builtin::Who, _) => self.speaker,
             };
-            return name.filter(|_| location.args.is_empty()).map(ValueRef::Text);
+            return if location.args.is_empty() { name.map(ValueRef::Text) } else { None };
         }
         match self.latest(&self.query.facts, self.query.who.as_ref(), location) {
             Some(passed) => passed.value.as_ref().map(Value::by_ref),

@@ -75,7 +75,10 @@ impl World {
     pub(super) fn agent(&mut self, query: &ResolvedQuery, mut event_context: EventContext) -> Option<Agent<'_>> {
         let Self { rulebook, state, notes, watch, trace, .. } = self;
         let (program, who) = (&*rulebook.program, query.who.clone());
-        let minds = program.minds.as_deref().filter(|_| state.cast.is_present(program, who.as_ref()))?;
+        let minds = program.minds.as_deref()?;
+        if !state.cast.is_present(program, who.as_ref()) {
+            return None;
+        }
         let off = EvalContext::new(program, state, query).parts_off();
         event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
         (!is_among(Part::Mind, off)).then(|| Agent {
@@ -108,7 +111,10 @@ impl EvalContext<'_> {
             self.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
         };
         let may_be_off = self.state.has_switches() || self.query.facts.iter().any(is_switch);
-        let Some(minds) = self.program.minds.as_ref().filter(|_| may_be_off) else { return 0 };
+        if !may_be_off {
+            return 0;
+        }
+        let Some(minds) = &self.program.minds else { return 0 };
         let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| self.flag(switch, &[]));
         minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
     }
@@ -181,7 +187,10 @@ impl Agent<'_> {
 
     /// How much the event counts for, given how often it has lately come from this doer.
     pub(super) fn novelty(&mut self, query: &ResolvedQuery) -> f64 {
-        let Some(event) = self.cause.event.clone().filter(|_| !self.is_off(Part::Habituation)) else { return 1.0 };
+        if self.is_off(Part::Habituation) {
+            return 1.0;
+        }
+        let Some(event) = self.cause.event.clone() else { return 1.0 };
         if self.novelty.is_none() {
             let terms = &self.minds.terms;
             let from = self.cause.from.as_ref().unwrap_or(&terms.anyone).clone();

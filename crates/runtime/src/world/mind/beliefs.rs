@@ -70,7 +70,10 @@ impl Agent<'_> {
     /// Believes what is seen. What is said is believed only if the speaker is trusted, and never changes the speaker's
     /// own beliefs.
     pub(super) fn update_beliefs(&mut self, facts: &[Write], query: &ResolvedQuery, is_spoken: bool) {
-        let Some(me) = self.who.clone().filter(|_| !facts.is_empty() && !self.is_off(Part::Beliefs)) else { return };
+        if facts.is_empty() || self.is_off(Part::Beliefs) {
+            return;
+        }
+        let Some(me) = self.who.clone() else { return };
         if is_spoken && query.from.as_ref() == Some(&me) {
             return;
         }
@@ -91,7 +94,9 @@ impl Agent<'_> {
             }
             return;
         }
-        news.iter().for_each(|belief| self.state.write(self.program, belief));
+        for belief in &news {
+            self.state.write(self.program, belief);
+        }
         self.record_writes(None, &news);
         self.impression.is_informative |= !news.is_empty();
     }
@@ -107,7 +112,10 @@ impl World {
             let context = EvalContext::new(program, &self.state, &query);
             let depth = context.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
             let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
-            for _ in (1..depth.min(limits::BELIEF_DEPTH)).filter(|_| !context.is_off(Part::Beliefs)) {
+            for _ in 1..depth.min(limits::BELIEF_DEPTH) {
+                if context.is_off(Part::Beliefs) {
+                    continue;
+                }
                 const WORK_OF_A_BELIEF: usize = 8;
                 if let Err(cause) = self.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
                     let count = present.len();
@@ -131,7 +139,9 @@ impl World {
                 );
             }
             drop(context);
-            beliefs.iter().for_each(|belief| self.state.write(program, belief));
+            for belief in &beliefs {
+                self.state.write(program, belief);
+            }
         }
     }
 }

@@ -144,7 +144,9 @@ impl World {
             |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(program).transpose()).collect();
         let targets: Result<Vec<_>, Error> = names(&event.targets);
         let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
-        if let Some(minds) = program.minds.as_ref().filter(|_| targets.is_empty()) {
+        if targets.is_empty()
+            && let Some(minds) = &program.minds
+        {
             let among_facts = query.facts.iter().rfind(|fact| fact.name == minds.terms.to);
             targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
         }
@@ -223,9 +225,9 @@ impl World {
             }
             if let Err(missed) = perceived {
                 matters |= missed == MissReason::Expected;
-                let watches = self.watch.iter_mut().zip(&query.who);
-                watches
-                    .for_each(|(watch, who)| watch.missed.push(format!("{who} {}", missed.describe(&info.topic.name))));
+                if let (Some(watch), Some(who)) = (&mut self.watch, &query.who) {
+                    watch.missed.push(format!("{who} {}", missed.describe(&info.topic.name)));
+                }
             }
         }
         self.share_knowledge(&info.disclosed, &present);
@@ -257,7 +259,9 @@ impl World {
             return Ok(());
         }
         let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
-        query.facts.last_mut().into_iter().for_each(|fact| fact.value = Some(Value::Text(part.clone())));
+        if let Some(fact) = query.facts.last_mut() {
+            fact.value = Some(Value::Text(part.clone()));
+        }
         (query.rng, query.draw_rng, query.uses_chance) = (agent.event_context.rng, agent.event_context.rng, true);
         let has_senses =
             !agent.is_off(Part::Perception) && agent.program.vocabulary.declaration(&terms.perceives).is_some();
@@ -277,7 +281,9 @@ impl World {
             agent.react_with(topic, query, InheritedEffects::default(), reward);
         }
         agent.update_beliefs(&info.disclosed, query, info.is_spoken);
-        info.action.into_iter().for_each(|action| agent.update_profile(action, query));
+        if let Some(action) = info.action {
+            agent.update_profile(action, query);
+        }
         agent.remember_event(query);
         agent.choose();
         agent.review_after_event();
@@ -315,7 +321,9 @@ impl World {
         if !changes.writes.is_empty() || !self.state.resource_undo_log.is_empty() {
             self.aftermath(speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
         }
-        changes.acts.drain(..).for_each(|act| self.perform(act, conversation, lasts));
+        for act in changes.acts.drain(..) {
+            self.perform(act, conversation, lasts);
+        }
     }
 }
 

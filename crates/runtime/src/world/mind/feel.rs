@@ -46,10 +46,9 @@ impl Agent<'_> {
                         ..new_episode
                     }));
                 }
-                effect
-                    .recall
-                    .iter()
-                    .for_each(|(event, share)| self.recall(effect.rule, event, *share, novelty, &mut felt));
+                for (event, share) in &effect.recall {
+                    self.recall(effect.rule, event, *share, novelty, &mut felt);
+                }
             }
             if let Some(from) = effect.toward.as_ref().or(effect.from.as_ref())
                 && self.move_attitude(from, effect.attitude * novelty)
@@ -58,7 +57,9 @@ impl Agent<'_> {
                 self.record(effect.rule, entry.with(effect.attitude * novelty, &[effect.attitude, novelty]));
             }
         }
-        new_episodes.into_iter().for_each(|new_episode| self.begin_episode(new_episode, &mut felt));
+        for new_episode in new_episodes {
+            self.begin_episode(new_episode, &mut felt);
+        }
         for (emotion, intensity, toward, rule) in felt {
             self.raise_felt_event(emotion, intensity, toward, rule, query);
         }

@@ -89,7 +89,9 @@ impl JournalEntry {
         // A save cannot hold anything else.
         let finite = |number: f64| if number.is_nan() { 0.0 } else { number.clamp(f64::MIN, f64::MAX) };
         self.value = Some(Value::Number(finite(value)));
-        self.numbers.iter_mut().zip(numbers).for_each(|(room, number)| *room = finite(*number));
+        for (room, number) in self.numbers.iter_mut().zip(numbers) {
+            *room = finite(*number);
+        }
         self
     }
 }

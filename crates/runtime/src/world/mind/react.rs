@@ -70,7 +70,9 @@ impl<'a> Agent<'a> {
         if !topic.is_in(&self.minds.reacted_to) {
             return self.apply_effects(reward.as_slice(), query, inherited);
         }
-        self.trace.iter_mut().for_each(|trace| trace.add(self.program, self.state, query, true));
+        if let Some(trace) = &mut self.trace {
+            trace.add(self.program, self.state, query, true);
+        }
         let hits = self.matches(topic, query);
         self.apply(hits, query, inherited, reward);
     }
@@ -196,11 +198,15 @@ impl<'a> Agent<'a> {
             });
         }
         let Some(reaction) = &rule.reaction else { return Ok(()) };
-        for prospect in reaction.expect.iter().filter(|_| !self.is_off(Part::Expectations)) {
-            self.plan_expectation(context, prospect, rule, &mut plan.expected)?;
+        if !self.is_off(Part::Expectations) {
+            for prospect in &reaction.expect {
+                self.plan_expectation(context, prospect, rule, &mut plan.expected)?;
+            }
         }
-        for prospect in reaction.suggest.iter().filter(|_| !self.is_off(Part::Suggestions)) {
-            plan.suggestions.extend(self.plan_suggestion(context, prospect, rule)?);
+        if !self.is_off(Part::Suggestions) {
+            for prospect in &reaction.suggest {
+                plan.suggestions.extend(self.plan_suggestion(context, prospect, rule)?);
+            }
         }
         Ok(())
     }
@@ -210,7 +216,9 @@ impl<'a> Agent<'a> {
         let mut start = 0;
         for (rule, end) in plan.applied {
             self.record_writes(Some(rule), &plan.changes.writes[std::mem::replace(&mut start, end)..end]);
-            self.watch.iter_mut().for_each(|watch| watch.applied.push(rule));
+            if let Some(watch) = &mut self.watch {
+                watch.applied.push(rule);
+            }
         }
         if self.state.deeds.len() < limits::WAITING_ACTIONS {
             self.state.deeds.append(&mut plan.deeds);
@@ -218,10 +226,14 @@ impl<'a> Agent<'a> {
             let most = limits::WAITING_ACTIONS;
             self.notes.fault(format_args!("an action was dropped: {most} are waiting for the game to call `tick`"));
         }
-        plan.follow_ups.into_iter().for_each(|pending| self.schedule(pending));
+        for pending in plan.follow_ups {
+            self.schedule(pending);
+        }
         self.suggestions.append(&mut plan.suggestions);
         self.apply_effects(&plan.changes.mind_effects, query, inherited);
-        plan.expected.into_iter().for_each(|expected| self.open(expected));
+        for expected in plan.expected {
+            self.open(expected);
+        }
     }
 }
 

@@ -57,7 +57,9 @@ impl Agent<'_> {
     /// Takes the best of each group. What that stirs may suggest more.
     pub(super) fn choose(&mut self) {
         let mut taken = Vec::new();
-        while let Some(first) = self.suggestions.first().filter(|_| !self.is_stopped()) {
+        while !self.is_stopped()
+            && let Some(first) = self.suggestions.first()
+        {
             let (kind, to) = (first.event.kind.clone(), first.to.clone());
             let mut options: Vec<Suggestion> = Vec::new();
             for mut new in self.suggestions.extract_if(.., |option| option.event.kind == kind && option.to == to) {
@@ -124,10 +126,11 @@ impl Agent<'_> {
             self.chain.pop();
         }
         let Suggestion { event, utility, delay, mut facts, rule, seconded_by, .. } = weighed.swap_remove(best).1;
-        self.watch
-            .iter_mut()
-            .filter(|_| !event.is_nothing())
-            .for_each(|watch| watch.decisive.extend(seconded_by.into_iter().chain([rule])));
+        if !event.is_nothing()
+            && let Some(watch) = &mut self.watch
+        {
+            watch.decisive.extend(seconded_by.into_iter().chain([rule]));
+        }
         self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&names.resolve(event.way())));
         if !event.is_nothing() && !is_planned {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));

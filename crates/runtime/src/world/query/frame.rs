@@ -83,7 +83,9 @@ impl QueryNames {
             (names[1], program.builtin_lanes[1]),
             (names[2], program.builtin_lanes[2]),
         ] {
-            if let Some(lane) = lane.filter(|_| name != EncodedQuery::NOBODY) {
+            if let Some(lane) = lane
+                && name != EncodedQuery::NOBODY
+            {
                 load_text(lane, name, program, &mut state.frame);
             }
         }
@@ -182,11 +184,15 @@ fn load_plain_fact(
         RawValue::Handle(text) => Some(ValueRef::Text(text)),
         RawValue::Text(text) if let Some(known) = program.vocabulary.names.get(text) => Some(ValueRef::Text(known)),
         RawValue::Text(_) => {
-            lane.inspect(|lane| frame.lay(*lane, program.lanes.code_of_text(*lane, None)));
+            if let Some(lane) = lane {
+                frame.lay(lane, program.lanes.code_of_text(lane, None));
+            }
             return matches!(fact.holds, FactType::Any | FactType::Text).then_some(());
         }
     };
-    lane.inspect(|lane| frame.lay(*lane, program.lanes.code(*lane, value, &program.vocabulary)));
+    if let Some(lane) = lane {
+        frame.lay(lane, program.lanes.code(lane, value, &program.vocabulary));
+    }
     value.is_none_or(|value| fact.accept(value).is_some()).then_some(())
 }
 
@@ -200,7 +206,10 @@ pub(crate) fn load_resolved_query<'b>(
     let keys = names.load(resolved.uses_chance, Some(resolved.rng), program, state);
     for passed in &resolved.facts {
         let is_at_hand = !matches!(&passed.whose, FactOwner::Character(name) if Some(name) != resolved.who.as_ref());
-        if let Some(lane) = program.lane_of(&passed.name).filter(|_| is_at_hand && passed.args.is_empty()) {
+        if let Some(lane) = program.lane_of(&passed.name)
+            && is_at_hand
+            && passed.args.is_empty()
+        {
             state
                 .frame
                 .lay(lane, program.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &program.vocabulary));
@@ -214,6 +223,8 @@ pub(crate) fn frame_for_speaker(who: &Name, program: &Program, state: &State) ->
     let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(EncodedQuery::LOOK_UP));
     let speaker = state.cast.get(program, Some(who));
     frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
-    program.builtin_lanes[1].inspect(|lane| load_text(*lane, name, program, &mut frame));
+    if let Some(lane) = program.builtin_lanes[1] {
+        load_text(lane, name, program, &mut frame);
+    }
     (frame, [name, speaker.map_or(EncodedQuery::NOBODY, |speaker| speaker.kind_id())])
 }

@@ -149,7 +149,9 @@ impl<'a> Query<'a> {
     #[inline(always)]
     pub(crate) fn prefetch_facts(&self) {
         let start = self.first_facts.as_ptr().cast::<u8>();
-        (0..size_of_val(&self.first_facts)).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+        for offset in (0..size_of_val(&self.first_facts)).step_by(64) {
+            prefetch(start.wrapping_add(offset));
+        }
     }
 
     #[inline(always)]

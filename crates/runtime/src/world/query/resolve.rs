@@ -48,7 +48,10 @@ impl ResolvedQuery {
                 resolved.add_plain(&fact.name, value.to_value(program), program)?;
             }
         }
-        for (key, value) in query.facts().filter(|_| has_dependent) {
+        if !has_dependent {
+            return Ok(resolved);
+        }
+        for (key, value) in query.facts() {
             let fact = key.to_ref(program)?;
             if !fact.is_plain() {
                 let write = EvalContext::new(program, state, &resolved).plan_passing(&fact, value.to_value(program));
@@ -119,13 +122,13 @@ impl<'a> LazyQuery<'a> {
     /// After a search, which has checked the facts: the query with at least its names.
     #[inline]
     pub(crate) fn names_only(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
-        match self.query.filter(|_| self.full.get().is_none()) {
-            Some(query) => self
+        match self.query {
+            Some(query) if self.full.get().is_none() => self
                 .names_only
                 .get_or_init(|| ResolvedQuery::without_facts(query, program, state))
                 .as_ref()
                 .map_err(Error::clone),
-            None => self.resolve(program, state),
+            _ => self.resolve(program, state),
         }
     }
 

@@ -149,7 +149,11 @@ fn character(program: &Program, state: &State, member: &Member) -> format::Chara
         member.name().and_then(|name| program.vocabulary.character_index(name)).map(|index| &program.characters[index]);
     let mut memory = memory(&member.blackboard, state, &whose);
     // Loading starts from the starting facts, so that new ones reach old saves.
-    for (start, _) in declared.iter().flat_map(|declared| &declared.facts).filter(|_| !member.is_removed()) {
+    let starting_facts = match declared {
+        Some(declared) if !member.is_removed() => &declared.facts[..],
+        _ => &[],
+    };
+    for (start, _) in starting_facts {
         let args: Vec<_> = start.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
         if member.blackboard.facts().get(&start.name, &by_ref(&args)).is_none_or(|stored| stored.has_faded(now)) {
             memory.facts.push(fact(&start.name, &args, None, Nanos::MAX));
@@ -158,7 +162,11 @@ fn character(program: &Program, state: &State, member: &Member) -> format::Chara
     format::Character {
         name: text(member.name()),
         is_declared: declared.is_some(),
-        kind: text(member.kind().filter(|_| declared.is_none_or(|declared| declared.kind.as_ref() != member.kind()))),
+        kind: if declared.is_none_or(|declared| declared.kind.as_ref() != member.kind()) {
+            text(member.kind())
+        } else {
+            None
+        },
         is_removed: member.is_removed(),
         is_away: member.is_away,
         is_muted: member.is_muted,

@@ -195,7 +195,9 @@ impl<'a> Restorer<'a> {
             member.set_kind(kind, program);
         }
         self.memory(&saved.memory, &FactOwner::of(name.as_ref()));
-        saved.mind.iter().for_each(|mind| self.mind(mind, name.as_ref()));
+        if let Some(mind) = &saved.mind {
+            self.mind(mind, name.as_ref());
+        }
     }
 
     fn decks(&mut self, saved: &format::World) {
@@ -259,7 +261,8 @@ impl<'a> Restorer<'a> {
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
         let speaker = self.optional(saved.speaker.as_ref());
         let index = self.ids.rule(&saved.rule);
-        let Some(index) = index.filter(|_| !self.state.cast.is_removed(self.program, speaker.as_ref())) else {
+        let is_speaker_gone = self.state.cast.is_removed(self.program, speaker.as_ref());
+        let (Some(index), false) = (index, is_speaker_gone) else {
             self.dropped
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
             return None;

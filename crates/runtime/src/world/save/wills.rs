@@ -132,8 +132,10 @@ impl Restorer<'_> {
                 (own.plans_made, own.granted.min(limits::PLANNING_WORK), own.next_grant.0);
             match own.steps.iter().map(|step| self.task(step, true)).collect::<Option<Vec<_>>>() {
                 Some(steps) => {
-                    (intention.running, intention.steps) =
-                        (own.running.filter(|_| !steps.is_empty()).map(|ends| ends.0), steps)
+                    if !steps.is_empty() {
+                        intention.running = own.running.map(|ends| ends.0);
+                    }
+                    intention.steps = steps;
                 }
                 None => self.dropped.push(format!(
                     "the plan of `{who}` for `{name}`: one of its actions is gone, so it will plan again"

@@ -366,7 +366,9 @@ impl<'a> Planner<'a, '_> {
         let extended = |moves: &[usize]| {
             let mut longer = course.clone();
             longer.steps.extend(moves.iter().map(|at| attempts[*at].step.clone()));
-            longer.unapplied.extend(moves.iter().filter(|_| !is_top).map(|at| attempts[*at].clone()));
+            if !is_top {
+                longer.unapplied.extend(moves.iter().map(|at| attempts[*at].clone()));
+            }
             longer
         };
         let spare = (wanted > 1).then(|| problem.clone());
@@ -387,7 +389,9 @@ impl<'a> Planner<'a, '_> {
                 String::new()
             };
             self.second_best = self.second_best.take().or_else(|| is_top.then(|| extended(&best)));
-            unmet.iter().for_each(|at| _ = self.give_up(task, &format!("`{}` {how}{obstacles}", aim.terms[*at])));
+            for at in unmet {
+                self.give_up(task, &format!("`{}` {how}{obstacles}", aim.terms[at]));
+            }
             return Vec::new();
         }
         let Some(whole) = spare else { return vec![extended(&best)] };
@@ -411,12 +415,9 @@ impl<'a> Planner<'a, '_> {
                 one.goal == other.goal && one.args.iter().zip(&other.args).all(is_alike)
             };
             let is_banned = |attempt: &Attempt| banned.iter().any(|at| is_like(&attempts[*at].step, &attempt.step));
-            problem
-                .moves
-                .iter_mut()
-                .zip(&attempts)
-                .filter(|(_, attempt)| is_banned(attempt))
-                .for_each(|(way, _)| way.needs.push(never));
+            for (way, _) in problem.moves.iter_mut().zip(&attempts).filter(|(_, attempt)| is_banned(attempt)) {
+                way.needs.push(never);
+            }
             if let (Progress::Found, search) = self.search(problem, false) {
                 let moves = search.plan();
                 let other = extended(&moves);

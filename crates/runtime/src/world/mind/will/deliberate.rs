@@ -109,7 +109,9 @@ impl<'a> Agent<'a> {
             if let Some(cause) = overflow {
                 self.report_overflow(task, &cause);
             }
-            choices.fault().inspect(|cause| self.notes.fault(format_args!("{cause}")));
+            if let Some(cause) = choices.fault() {
+                self.notes.fault(format_args!("{cause}"));
+            }
             let second_best = second_best.map(|course| course.steps).unwrap_or_default();
             let ChoiceState { failed_options: tree, scores, influences, .. } = choices;
             (
@@ -168,7 +170,9 @@ impl<'a> Agent<'a> {
             let first_step = |(course, score): &(usize, f64)| {
                 Some((minds.agency.goals[courses[*course].steps.first()?.goal as usize].name.clone(), *score))
             };
-            result.scores.extend(verdict.scores.iter().filter(|_| verdict.scores.len() > 1).filter_map(first_step));
+            if verdict.scores.len() > 1 {
+                result.scores.extend(verdict.scores.iter().filter_map(first_step));
+            }
             (chosen, result.odds, result.tree, result.predictions) =
                 (verdict.course.unwrap_or(0), verdict.odds, verdict.branches, predictions.take());
         }
@@ -241,9 +245,9 @@ impl<'a> Agent<'a> {
     pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberation) {
         let (terms, names) = (&self.minds.terms, &self.program.vocabulary.names);
         made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
-        made.scores
-            .iter()
-            .for_each(|(action, score)| self.set(&terms.scored, &[ValueRef::Text(action)], ValueRef::Number(*score)));
+        for (action, score) in &made.scores {
+            self.set(&terms.scored, &[ValueRef::Text(action)], ValueRef::Number(*score));
+        }
         for (other, label) in made.predictions.iter().rev() {
             self.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
         }
@@ -297,7 +301,7 @@ impl World {
         }
         let query = ResolvedQuery::by(who.to_speaker(program)?);
         let event_context = EventContext { conversation: 0, lasts: 0, rng: self.state.rng };
-        let agent = self.agent(&query, event_context).filter(|_| query.who.is_some());
+        let agent = if query.who.is_some() { self.agent(&query, event_context) } else { None };
         let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
         let budget = agent.setting(&agent.minds.terms.budget, limits::PLANNING_WORK);
         let made = agent.deliberate(&task, budget, &mut Vec::new(), &[], false);

@@ -35,7 +35,9 @@ impl Agent<'_> {
                 )?;
                 bound.plan_outputs(&rule.effects, rule, &mut ActionList::default(), follow_ups.each_mut(), self.notes)
             });
-            self.watch.iter_mut().for_each(|watch| watch.applied.push(rule.number));
+            if let Some(watch) = &mut self.watch {
+                watch.applied.push(rule.number);
+            }
             if let Err(cause) = planned.flatten() {
                 self.notes.fault(format_args!("{} had no effects: {cause}", self.program.describe(rule)));
                 return Default::default();
@@ -52,7 +54,9 @@ impl Agent<'_> {
     ) {
         self.state.apply(self.program, &changes);
         self.record_writes(Some(rule), &changes.writes);
-        follow_ups.into_iter().for_each(|pending| self.schedule(pending));
+        for pending in follow_ups {
+            self.schedule(pending);
+        }
         self.apply_effects(&changes.mind_effects, query, InheritedEffects::default());
         self.choose();
     }
@@ -77,7 +81,9 @@ impl Agent<'_> {
             let effects = self.plan_effects(&[goal.rule], &task, &query);
             self.commit_effects(goal.rule, effects, &query);
         }
-        picks.into_iter().for_each(|picks| self.learn(&task, &picks));
+        if let Some(picks) = picks {
+            self.learn(&task, &picks);
+        }
         self.report_progress(if is_achieved { "done" } else { "failed" }, &task, f64::from(is_achieved));
     }
 }
@@ -93,6 +99,8 @@ impl World {
             let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
             (has_written || !agent.state.resource_undo_log.is_empty()).then(|| goal.name.clone())
         });
-        ended.flatten().inspect(|goal| self.settle_aftermath(Some(goal), Some(who)));
+        if let Some(goal) = ended.flatten() {
+            self.settle_aftermath(Some(&goal), Some(who));
+        }
     }
 }

@@ -142,8 +142,12 @@ impl<'a> Agent<'a> {
             }
         });
         // A level drains from when it was last written.
-        unwatched.into_iter().for_each(|level| _ = self.add(level, &[], 0.0));
-        wanted.iter().for_each(|task| self.set(&self.goal(task).wanted, &task.refs(), ValueRef::Flag(true)));
+        for level in unwatched {
+            self.add(level, &[], 0.0);
+        }
+        for task in &wanted {
+            self.set(&self.goal(task).wanted, &task.refs(), ValueRef::Flag(true));
+        }
         self.review_in(wait);
     }
 

@@ -73,12 +73,12 @@ impl Grounder<'_> {
         if agency.fluents.contains_key(&fact.name) {
             return Term::Slot(self.slot(&location, now));
         }
-        let derivation = now
-            .program
-            .vocabulary
-            .derivation(&fact.name)
-            .filter(|_| agency.derived_fluents.contains_key(&fact.name) && now.given(&location).is_none());
-        let Some(derivation) = derivation else { return Term::Known(self.val(now.value(&location), now)) };
+        let derivation = match now.program.vocabulary.derivation(&fact.name) {
+            Some(derivation) if agency.derived_fluents.contains_key(&fact.name) && now.given(&location).is_none() => {
+                derivation
+            }
+            _ => return Term::Known(self.val(now.value(&location), now)),
+        };
         let bound: Pairs<'_> = derivation.parameters.iter().zip(location.args.iter().copied()).collect();
         let holder = now.of_holder(location.holder);
         let theirs = holder.with_bound(&bound);
@@ -166,12 +166,8 @@ impl Grounder<'_> {
                 Box::new([or(Term::Slot(slot), Val::of_number(0.0)), self.term(amount, now)]),
             ),
         };
-        if let Some((low, high)) = now
-            .program
-            .vocabulary
-            .declaration(&fact.name)
-            .and_then(|fact| fact.range)
-            .filter(|_| !matches!(value, Term::Known(_)))
+        if let Some((low, high)) = now.program.vocabulary.declaration(&fact.name).and_then(|fact| fact.range)
+            && !matches!(value, Term::Known(_))
         {
             for (function, end) in [(Function::Max, low), (Function::Min, high)] {
                 value =

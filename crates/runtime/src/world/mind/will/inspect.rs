@@ -39,7 +39,7 @@ impl World {
             return Vec::new();
         };
         let pursuit = |own: &Intention| {
-            let awaited = own.steps.first().filter(|_| own.running == Some(Nanos::MAX));
+            let awaited = if own.running == Some(Nanos::MAX) { own.steps.first() } else { None };
             let outcomes = awaited.and_then(|step| minds.agency.actions.get(step.goal as usize)).map(|action| {
                 let own = action.outcomes.iter().filter_map(|outcome| outcome.event.name.as_str().rsplit('.').next());
                 ["done", "failed"].into_iter().chain(own).map(str::to_owned).collect()

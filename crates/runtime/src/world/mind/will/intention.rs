@@ -91,7 +91,9 @@ impl Intention {
     pub(crate) fn take_step(&mut self) -> Task {
         let step = self.steps.remove(0);
         let is_over = |pick: &&mut Pick| pick.progress == Progress::Open && pick.steps.start >= self.steps.len();
-        self.picks.iter_mut().filter(is_over).for_each(|pick| pick.progress = Progress::Done);
+        for pick in self.picks.iter_mut().filter(is_over) {
+            pick.progress = Progress::Done;
+        }
         step
     }
 
@@ -100,14 +102,18 @@ impl Intention {
         let left = std::mem::take(&mut self.steps).len();
         let led_to_it =
             |pick: &&mut Pick| pick.progress == Progress::Open && pick.steps.start < left && left <= pick.steps.end;
-        self.picks.iter_mut().rfind(led_to_it).into_iter().for_each(|pick| pick.progress = Progress::Failed);
+        if let Some(pick) = self.picks.iter_mut().rfind(led_to_it) {
+            pick.progress = Progress::Failed;
+        }
     }
 
     /// The choices of an activity that is over, if a learner made any and a step was taken.
     pub(crate) fn take_learned_picks(&mut self, is_achieved: bool) -> Option<Vec<Pick>> {
         let is_under_way =
             |pick: &&mut Pick| is_achieved && pick.progress == Progress::Open && pick.steps.end > self.steps.len();
-        self.picks.iter_mut().filter(is_under_way).for_each(|pick| pick.progress = Progress::Done);
+        for pick in self.picks.iter_mut().filter(is_under_way) {
+            pick.progress = Progress::Done;
+        }
         let was_tried = self.picks.iter().any(|pick| pick.progress != Progress::Open);
         self.picks.retain(|pick| pick.context.is_some());
         (was_tried && !self.picks.is_empty()).then(|| std::mem::take(&mut self.picks))

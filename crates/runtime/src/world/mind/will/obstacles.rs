@@ -62,7 +62,9 @@ impl EvalContext<'_> {
                 belief.filter(|(declaration, location)| self.belief_in(declaration, location) == Belief::Unknown);
             found.extend(unknown.map(|_| format!("nothing is known of `{fact}`")).filter(|text| !found.contains(text)));
         };
-        aim.terms.iter().chain(needs).for_each(|term| term.each_fact(&mut look));
+        for term in aim.terms.iter().chain(needs) {
+            term.each_fact(&mut look);
+        }
         found.truncate(SHOWN);
         if found.is_empty() { String::new() } else { format!(" ({})", found.join("; ")) }
     }
@@ -77,7 +79,10 @@ impl World {
             return Vec::new();
         };
         let explain = |(at, own): (usize, &Intention)| {
-            let step = own.steps.first().filter(|_| !own.is_suspended)?;
+            if own.is_suspended {
+                return None;
+            }
+            let step = own.steps.first()?;
             let action = minds.agency.actions.get(step.goal as usize);
             let cause = match own.running {
                 Some(_) if action.is_some_and(|action| action.duration.is_none() && action.until.is_none()) => {

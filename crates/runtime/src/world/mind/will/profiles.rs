@@ -74,8 +74,10 @@ impl EvalContext<'_> {
                 .reduce(|sum, count| sum + count)
         };
         let is_tossed = self.number(&minds.terms.depth, &[]) < Some(1.0);
-        let mut weights: Vec<_> = options.iter().map(|option| fit(option).filter(|_| !is_tossed)).collect();
-        if !is_tossed && weights.iter().all(Option::is_none) {
+        let mut weights: Vec<_> = options.iter().map(fit).collect();
+        if is_tossed {
+            weights.fill(None);
+        } else if weights.iter().all(Option::is_none) {
             weights = options.iter().map(seen).collect();
         }
         let weights: Vec<_> = weights.into_iter().map(|weight| weight.unwrap_or(0.0).clamp(0.0, VAST)).collect();
@@ -158,6 +160,8 @@ impl Agent<'_> {
             self.state.write(self.program, &write);
             self.record_writes(None, &[write]);
         }
-        categories.into_iter().for_each(|name| _ = self.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0));
+        for name in categories {
+            self.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0);
+        }
     }
 }

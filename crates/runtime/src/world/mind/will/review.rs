@@ -160,7 +160,9 @@ impl Agent<'_> {
                     .iter()
                     .any(|wish| wished.iter().any(|other| other.is_to_same_fact(wish) && other.value != wish.value));
             if dormant.contains(at) {
-                wished.extend(wishes.iter().filter(|_| !is_barred));
+                if !is_barred {
+                    wished.extend(wishes);
+                }
                 continue;
             }
             let readiness = if is_barred { Readiness::Waiting } else { self.make_ready(*at) };
@@ -228,7 +230,7 @@ impl Agent<'_> {
         if goal.aim.terms.is_empty() && made.steps.as_ref().is_some_and(Vec::is_empty) {
             return Readiness::Over(Ending::Achieved);
         }
-        let settled = Some(std::mem::take(&mut made.second_best)).filter(|_| goal.settles);
+        let settled = goal.settles.then_some(made.second_best);
         let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
             let reasons =
                 if made.out_of_reach.is_empty() { task.label(self.minds) } else { made.out_of_reach.join("; ") };

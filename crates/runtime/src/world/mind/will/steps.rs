@@ -85,7 +85,9 @@ impl Agent<'_> {
                                 .flatten(),
                         );
                     };
-                    needs.iter().for_each(|term| term.each_fact(&mut look));
+                    for term in needs {
+                        term.each_fact(&mut look);
+                    }
                 });
             });
             self.update_beliefs(&found, &ResolvedQuery::by(None), false);
@@ -273,8 +275,8 @@ impl World {
             ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
         );
         let earlier = self.follow_ups_in(conversation);
-        let targets = target.as_slice().iter().filter(|_| !action.is_secret).cloned().collect::<Vec<_>>();
-        self.broadcast(seen, &targets, action.is_secret.then(Vec::new), conversation, lasts);
+        let targets = if action.is_secret { &[] } else { target.as_slice() };
+        self.broadcast(seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
         self.hold_for_finished(conversation, earlier);
         self.state.conversations.reschedule(conversation, self.state.now);
         self.with_agent(who, Some(&event), |agent| {
@@ -289,10 +291,9 @@ impl World {
                 _ => (who, target.as_ref()),
             };
             let event_context = self.event_context(conversation, lasts);
-            let agent = self.agent(&ResolvedQuery::by(Some(speaker.clone())), event_context);
-            agent
-                .into_iter()
-                .for_each(|mut agent| agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then));
+            if let Some(mut agent) = self.agent(&ResolvedQuery::by(Some(speaker.clone())), event_context) {
+                agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then);
+            }
         }
         self.aftermath(Some(&event), Some(who), conversation, lasts);
         self.state.conversations.reschedule(conversation, self.state.now);
@@ -316,8 +317,11 @@ impl World {
         let (program, (task, minds)) = (&*self.rulebook.program, self.task_called(action)?);
         let who = who.into().to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
         let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
-        let mind =
-            self.state.cast.mind_of(program, Some(&who)).filter(|_| self.state.cast.is_present(program, Some(&who)));
+        let mind = if self.state.cast.is_present(program, Some(&who)) {
+            self.state.cast.mind_of(program, Some(&who))
+        } else {
+            None
+        };
         let at = mind.and_then(|mind| {
             mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
         });

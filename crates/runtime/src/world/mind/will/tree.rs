@@ -57,7 +57,9 @@ impl PathState {
             has_merged_futures.set(true);
             ways.sort_by(|left, right| right.1.total_cmp(&left.1));
             ways.truncate(1);
-            ways.iter_mut().for_each(|(_, chance)| *chance = 1.0);
+            for (_, chance) in ways.iter_mut() {
+                *chance = 1.0;
+            }
         }
         self.room /= ways.len().max(1);
     }
@@ -122,8 +124,16 @@ impl<'a> Node<'a> {
     fn each_leaf<'n>(&'n self, visit: &mut dyn FnMut(&'n PathState, bool)) {
         match self {
             Self::Leaf { path, is_reached, .. } => visit(path, *is_reached),
-            Self::Chance(ways) => ways.iter().for_each(|(.., node)| node.each_leaf(visit)),
-            Self::Decision(choices) => choices.iter().for_each(|choice| choice.node.each_leaf(visit)),
+            Self::Chance(ways) => {
+                for (.., node) in ways {
+                    node.each_leaf(visit);
+                }
+            }
+            Self::Decision(choices) => {
+                for choice in choices {
+                    choice.node.each_leaf(visit);
+                }
+            }
         }
     }
 }
@@ -143,7 +153,9 @@ impl<'a> TreeEvaluator<'a, '_> {
         for arg in courses.iter().flat_map(|course| &course.steps).chain(self.goal).flat_map(|step| &step.args) {
             involved.extend((!involved.contains(arg)).then(|| arg.clone()));
         }
-        leaves.iter().for_each(|(path, _)| add_involved(&path.writes, &mut involved));
+        for (path, _) in &leaves {
+            add_involved(&path.writes, &mut involved);
+        }
         let outcomes: Vec<_> = leaves.iter().map(|(path, _)| &path.writes[..]).collect();
         let mut on = now.roles(minds);
         on.retain(|held| now.is_on(held, &involved, &outcomes, minds));
@@ -213,7 +225,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                 });
             }
         }
-        let course = ended.or(courses.first().map(|(index, _)| *index).filter(|_| holds == Some(true)));
+        let course = if holds == Some(true) { ended.or(courses.first().map(|(index, _)| *index)) } else { ended };
         let leaf = Node::Leaf { is_reached: holds.unwrap_or(ended.is_some()), course, path };
         match ended {
             _ if choices.is_empty() => return leaf,
@@ -228,12 +240,15 @@ impl<'a> TreeEvaluator<'a, '_> {
     fn suppose(&self, actor: &Name, step: &Task, rule: u32, path: &mut PathState) {
         let before = path.writes.len();
         self.now.suppose(actor, rule, &step.args, &mut path.writes, self.minds);
-        path.public.extend(path.writes[before..].iter().filter(|_| !self.action(step).is_secret).cloned());
+        if !self.action(step).is_secret {
+            path.public.extend_from_slice(&path.writes[before..]);
+        }
     }
 
     fn step_worth(&self, step: &Task, outcome: Option<usize>, path: &PathState) -> f64 {
         let felt = self.feelings.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
-        let mind = self.now.state.cast.mind_of(self.now.program, Some(self.me)).filter(|_| self.goal.is_some());
+        let mind =
+            if self.goal.is_some() { self.now.state.cast.mind_of(self.now.program, Some(self.me)) } else { None };
         let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
         let remembered = things
             .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
@@ -260,7 +275,9 @@ impl<'a> TreeEvaluator<'a, '_> {
         for (outcome, chance) in outcomes {
             let mut path = PathState { worth: before.worth + self.step_worth(step, outcome, before), ..before.clone() };
             self.suppose(self.me, step, action.rule, &mut path);
-            outcome.inspect(|at| self.suppose(self.me, step, action.outcomes[*at].rule, &mut path));
+            if let Some(at) = outcome {
+                self.suppose(self.me, step, action.outcomes[at].rule, &mut path);
+            }
             let label = outcome
                 .map_or("works", |at| action.outcomes[at].event.name.as_str().rsplit('.').next().unwrap_or_default());
             ways.push((label.to_owned(), chance * reliability, self.await_answer(step, courses, at, path)));
@@ -285,9 +302,11 @@ impl<'a> TreeEvaluator<'a, '_> {
             .zip(&options)
             .max_by(|left, right| left.0.total_cmp(right.0))
             .map(|(_, option)| option.label(self.minds));
-        self.predictions
-            .borrow_mut()
-            .extend(likeliest.filter(|_| self.goal.is_some()).map(|label| (other.clone(), label)));
+        if self.goal.is_some()
+            && let Some(label) = likeliest
+        {
+            self.predictions.borrow_mut().push((other.clone(), label));
+        }
         let mut moves: Vec<_> = options.iter().zip(odds).collect();
         path.share_among(&mut moves, self.has_merged_futures);
         let way = |(option, chance): (&Task, f64)| {
@@ -301,10 +320,9 @@ impl<'a> TreeEvaluator<'a, '_> {
                 .rev()
                 .max_by(|left, right| left.1.total_cmp(&right.1))
                 .map(|(at, _)| action.outcomes[*at].rule);
-            [Some(action.rule), likeliest]
-                .into_iter()
-                .flatten()
-                .for_each(|rule| self.suppose(&other, option, rule, &mut path));
+            for rule in [Some(action.rule), likeliest].into_iter().flatten() {
+                self.suppose(&other, option, rule, &mut path);
+            }
             (format!("{other}: {}", option.label(self.minds)), chance, self.grow(courses, at + 1, path))
         };
         Node::Chance(moves.into_iter().map(way).collect())

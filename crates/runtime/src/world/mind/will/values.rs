@@ -132,10 +132,8 @@ impl EvalContext<'_> {
                 let is_worked_out = is_general
                     && self.program.vocabulary.derivation(&fact.name).is_some()
                     && !self.program.vocabulary.needs_arguments(&fact.name);
-                let worked_out = involved
-                    .iter()
-                    .filter(|_| is_worked_out)
-                    .map(|who| Write::lasting(Some(who), &fact.name, &[], None));
+                let owners = if is_worked_out { involved } else { &[] };
+                let worked_out = owners.iter().map(|who| Write::lasting(Some(who), &fact.name, &[], None));
                 for key in particular.into_iter().chain(written).chain(worked_out) {
                     if counted.iter().any(|known| known.is_to_same_fact(&key)) {
                         continue;
@@ -153,12 +151,11 @@ impl EvalContext<'_> {
         }
         let (after, mut sums) = (self.after(writes), [0.0; 2]);
         for (fact, is_own, sum, weights) in facts.into_iter().filter(|(.., weights)| *weights > 0.0) {
-            let affinity = fact
-                .whose
-                .name()
-                .filter(|_| !is_own)
-                .map(|other| self.number(&minds.terms.affinity, &[ValueRef::Text(other)]).unwrap_or(0.0));
-            sums[usize::from(!is_own)] += self.increase(&after, &fact) * sum / weights * affinity.unwrap_or(1.0);
+            let affinity = match fact.whose.name() {
+                Some(other) if !is_own => self.number(&minds.terms.affinity, &[ValueRef::Text(other)]).unwrap_or(0.0),
+                _ => 1.0,
+            };
+            sums[usize::from(!is_own)] += self.increase(&after, &fact) * sum / weights * affinity;
         }
         sums[0] += self.interests(writes, on, minds);
         sums
@@ -196,7 +193,10 @@ impl EvalContext<'_> {
         let (own, default) = (Location::of(&rating.name, &[]), on.iter().find(|held| held.role.is_default));
         let weight = self.number(&rating.weight, &[]).unwrap_or(1.0);
         let by_role = goals_role.into_iter().chain(on).filter(|held| !held.role.is_default).find_map(of_role);
-        let by_role = by_role.or_else(|| default.filter(|_| self.given(&own).is_none()).and_then(of_role));
+        let by_role = match (by_role, default) {
+            (None, Some(default)) if self.given(&own).is_none() => of_role(default),
+            _ => by_role,
+        };
         let (value, weight) = match by_role {
             Some((value, role_weight)) => {
                 (self.shifted(&own, Some(ValueRef::Number(value)))?.number()?, role_weight * weight)
@@ -204,9 +204,10 @@ impl EvalContext<'_> {
             None => (self.value(&own)?.number()?, weight * default.map_or(1.0, |held| held.weight)),
         };
         // Someone who is only imagined has the traits that the one imagining thinks they have.
-        let thought = self.viewpoint.first().zip(self.speaker).filter(|_| self.viewpoint.len() > 1);
-        let thought =
-            thought.and_then(|(believer, me)| self.spoken_by(Some(believer)).seen_by(&[]).profile(rating, me, minds));
+        let thought = match (self.viewpoint, self.speaker) {
+            ([believer, _, ..], Some(me)) => self.spoken_by(Some(believer)).seen_by(&[]).profile(rating, me, minds),
+            _ => None,
+        };
         Some((thought.unwrap_or(value), weight))
     }
 
@@ -276,10 +277,13 @@ impl Agent<'_> {
             .unwrap_or(me);
         let is_hidden = |fact: &Write| self.program.vocabulary.is_hidden(&fact.name);
         let owned = |fact: &Write| match &fact.whose {
-            FactOwner::Speaker => Write {
-                whose: FactOwner::of(query.from.as_ref().filter(|_| is_hidden(fact)).or(Some(about))),
-                ..fact.clone()
-            },
+            FactOwner::Speaker => {
+                let owner = match &query.from {
+                    Some(doer) if is_hidden(fact) => doer,
+                    _ => about,
+                };
+                Write { whose: FactOwner::Character(owner.clone()), ..fact.clone() }
+            }
             _ => fact.clone(),
         };
         let writes: Vec<_> =

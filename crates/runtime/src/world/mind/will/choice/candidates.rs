@@ -73,8 +73,11 @@ impl<'a> Planner<'a, '_> {
     /// The gate of an action with open parts is tested as they are filled.
     fn passes_gate(&mut self, step: &Task) -> bool {
         let is_whole = self.minds.agency.is_action(step.goal) && !step.args.contains(&self.minds.terms.anyone);
-        let gate = is_whole.then(|| self.now.gate_against(step, self.me, self.minds)).flatten();
-        gate.inspect(|gate| _ = self.give_up(step, gate)).is_none()
+        if is_whole && let Some(gate) = self.now.gate_against(step, self.me, self.minds) {
+            self.give_up(step, &gate);
+            return false;
+        }
+        true
     }
 
     fn candidate(&self, plan: Option<&'a Method>, step: Option<Task>, ratings: Vec<RatedValue<'a>>) -> Candidate<'a> {

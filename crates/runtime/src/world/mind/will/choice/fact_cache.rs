@@ -40,8 +40,11 @@ impl CachingContext<'_> {
         };
         let is_anyones = matches!(declaration.purpose, Purpose::History(_));
         // The speaker stands in for the world, whose formulas can read the speaker's facts.
-        let owner = if let Holder::Character(name) = location.holder { Some(name) } else { self.now.speaker }
-            .filter(|_| !is_anyones);
+        let owner = match location.holder {
+            _ if is_anyones => None,
+            Holder::Character(name) => Some(name),
+            _ => self.now.speaker,
+        };
         let args = || location.args.iter().copied();
         let hash = key_hash(location.name, owner.map(ValueRef::Text).into_iter().chain(args()));
         let is_it = |kept: &CachedFact| {

@@ -88,7 +88,14 @@ struct Batch<'q> {
 }
 
 fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || (bits != 0).then(|| bits.trailing_zeros() as usize).inspect(|_| bits &= bits - 1))
+    std::iter::from_fn(move || {
+        if bits == 0 {
+            return None;
+        }
+        let lowest = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        Some(lowest)
+    })
 }
 
 impl<'s> InfluenceEvaluator<'s> {
@@ -137,7 +144,9 @@ impl<'s> InfluenceEvaluator<'s> {
         {
             let rules = self.rules_for(alike[0].0);
             for (_, batch) in alike {
-                rules.iter().for_each(|rule| self.add_rule(*rule, batch, &mut tallies));
+                for rule in &rules {
+                    self.add_rule(*rule, batch, &mut tallies);
+                }
             }
         }
         tallies
@@ -176,7 +185,9 @@ impl<'s> InfluenceEvaluator<'s> {
         };
         walk.from(&mut Pairs::new(), Some(0), batch.all);
         if let Some(cause) = walk.failure.take() {
-            batch.queries.iter().flatten().for_each(|(at, ..)| _ = tallies[*at].0.pop_if(|(last, _)| *last == rule));
+            for (at, ..) in batch.queries.iter().flatten() {
+                tallies[*at].0.pop_if(|(last, _)| *last == rule);
+            }
             self.fault.get_or_insert_with(|| {
                 format!("{} was passed over: {cause}", self.program.describe(&self.program.rules[rule as usize]))
             });
@@ -264,7 +275,10 @@ impl<'s> RuleWalk<'_, 's> {
     }
 
     fn reading<T: Default>(&self, bit: usize, bound: &Pairs<'s>, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-        let Some((_, query, _)) = self.batch.queries[bit].filter(|_| self.spend()) else { return T::default() };
+        let Some((_, query, _)) = self.batch.queries[bit] else { return T::default() };
+        if !self.spend() {
+            return T::default();
+        }
         let now = EvalContext::new(self.evaluator.program, self.evaluator.state, query);
         let now = now.with_bound(bound);
         now.checked(read(&now)).unwrap_or_else(|cause| {
@@ -277,7 +291,7 @@ impl<'s> RuleWalk<'_, 's> {
     #[inline]
     fn test(&mut self, term: Use, bound: &Pairs<'s>, place: Option<usize>, alive: u64) -> u64 {
         let test = &self.evaluator.minds.agency.influences.tests[term.test as usize];
-        let Some(((speaker, word), place)) = self.batch.places.zip(place).filter(|_| !test.on_more) else {
+        let (Some((speaker, word)), Some(place), false) = (self.batch.places, place, test.on_more) else {
             return self.evaluate_test(test, bound, TestBits::default(), alive).holds;
         };
         let places = (if test.on_speaker { speaker } else { 0 }, if test.on_target { word } else { 0 });
@@ -325,7 +339,9 @@ impl<'s> RuleWalk<'_, 's> {
                 now.program.rules[self.rule as usize].influence().map_or(0.0, |own| now.quantity(&own.weight))
             };
             let weight = self.packed.weight.unwrap_or_else(|| Score::from_number(self.reading(bit, bound, formula)));
-            self.batch.queries[bit].inspect(|(at, ..)| self.tallies[*at].add(self.rule, weight));
+            if let Some((at, ..)) = self.batch.queries[bit] {
+                self.tallies[at].add(self.rule, weight);
+            }
         }
     }
 }

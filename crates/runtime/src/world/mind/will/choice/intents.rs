@@ -135,7 +135,8 @@ impl World {
         let (program, mut intents) = (&*self.rulebook.program, Vec::new());
         let Some(minds) = program.minds.as_deref() else { return intents };
         let mut evaluator = InfluenceEvaluator::new(program, &self.state, minds);
-        for who in who.into_iter().chain(self.state.cast.names().filter(|_| who.is_none())) {
+        let characters = who.map_or_else(|| self.state.cast.names().collect(), |who| vec![who]);
+        for who in characters {
             // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
             let is_outermost = self.begin_call();
             let query = ResolvedQuery::by(Some(who.clone()));
@@ -159,7 +160,9 @@ impl World {
                 break;
             }
         }
-        evaluator.fault.inspect(|cause| self.notes.fault(format_args!("{cause}")));
+        if let Some(cause) = evaluator.fault {
+            self.notes.fault(format_args!("{cause}"));
+        }
         intents
     }
 }

@@ -23,7 +23,8 @@ impl EvalContext<'_> {
             let is_own =
                 !self.fitting(self.rule_of(&task, minds)).is_empty() && !self.lacks_role_for(&task, &held, minds);
             let measure = goal.measure.as_ref()?;
-            Some((goal, measure, self.number(&measure.level, &[]).filter(|_| is_own)))
+            let level = self.number(&measure.level, &[]);
+            Some((goal, measure, if is_own { level } else { None }))
         };
         minds.agency.soft_goals.iter().filter_map(measured).collect()
     }
@@ -32,7 +33,10 @@ impl EvalContext<'_> {
     fn reward(&self, minds: &Minds, is_estimate: bool) -> Option<f64> {
         let (mut sum, mut weights) = (0.0, 0.0);
         for (goal, measure, level) in self.soft_goals(minds) {
-            let Some(level) = level.filter(|_| !(is_estimate && measure.reads_reward)) else { continue };
+            if is_estimate && measure.reads_reward {
+                continue;
+            }
+            let Some(level) = level else { continue };
             let ((low, high), weight) = (measure.range, self.quantity(&goal.weight).max(0.0));
             let short = self.quantity(&measure.ideal) - level.clamp(low, high);
             let distance = if measure.is_less_better { -short } else { short }.max(0.0);
@@ -93,7 +97,9 @@ impl Planner<'_, '_> {
         let defies = now.number(&terms.defies, &[]).unwrap_or(0.0).clamp(0.0, explores);
         let mut shares = [0.0; 3];
         for (chance, order) in [(1.0 - explores, [0, 1, 2]), (explores - defies, [1, 0, 2]), (defies, [2, 1, 0])] {
-            order.into_iter().find(|group| groups.contains(group)).inspect(|group| shares[*group] += chance);
+            if let Some(group) = order.into_iter().find(|group| groups.contains(group)) {
+                shares[group] += chance;
+            }
         }
         let sizes = [0, 1, 2].map(|group| groups.iter().filter(|own| **own == group).count() as f64);
         let chances = in_proportion(groups.iter().map(|group| shares[*group] / sizes[*group]).collect());
@@ -105,7 +111,10 @@ impl Agent<'_> {
     /// After a whole activity.
     pub(crate) fn learn(&mut self, task: &Task, picks: &[Pick]) {
         let (minds, terms, names) = (self.minds, &self.minds.terms, &self.program.vocabulary.names);
-        let Some(reward) = self.reward().filter(|_| !self.is_off(Part::Learning)) else { return };
+        let Some(reward) = self.reward() else { return };
+        if self.is_off(Part::Learning) {
+            return;
+        }
         let (rule, baseline) =
             (self.goal(task).rule, self.read_beliefs(|now, _| now.number(&terms.baseline, &[])).unwrap_or(0.0));
         self.cause.event = Some(self.goal(task).name.clone());

@@ -95,7 +95,11 @@ fn best_of(merits: &[f64], floor: f64) -> Vec<f64> {
 
 fn in_proportion(mut weights: Vec<f64>) -> Vec<f64> {
     let total: f64 = weights.iter().sum();
-    weights.iter_mut().filter(|_| total > 0.0).for_each(|weight| *weight /= total);
+    if total > 0.0 {
+        for weight in &mut weights {
+            *weight /= total;
+        }
+    }
     weights
 }
 
@@ -180,11 +184,15 @@ impl<'a> Planner<'a, '_> {
             Way::Learning => {
                 let (chances, groups) = self.chances_by_markers(&merits);
                 let note = |group| context.map(|context| format!("{group} in {context}"));
-                open.iter().zip(groups).for_each(|(at, group)| candidates[*at].branch.note = note(group));
+                for (at, group) in open.iter().zip(groups) {
+                    candidates[*at].branch.note = note(group);
+                }
                 chances
             }
         };
-        open.iter().zip(&chances).for_each(|(at, chance)| candidates[*at].branch.probability = Some(*chance));
+        for (at, chance) in open.iter().zip(&chances) {
+            candidates[*at].branch.probability = Some(*chance);
+        }
         chances
     }
 
@@ -209,11 +217,11 @@ impl<'a> Planner<'a, '_> {
     fn note_choice(&mut self, candidates: &mut [Candidate<'_>], open: &[usize], above: GoalContext) {
         for candidate in &*candidates {
             let first = candidate.step.as_ref().map(|step| step.goal).or(candidate.plan.map(|plan| plan.steps[0].goal));
-            let Some(name) =
-                first.map(|goal| &self.minds.agency.goals[goal as usize].name).filter(|_| above.way != Way::Learning)
-            else {
+            let Some(goal) = first else { continue };
+            if above.way == Way::Learning {
                 continue;
-            };
+            }
+            let name = &self.minds.agency.goals[goal as usize].name;
             match self.choices.scores.iter_mut().find(|(known, _)| known == name) {
                 Some((_, score)) => *score = score.max(candidate.merit()),
                 None => self.choices.scores.push((name.clone(), candidate.merit())),

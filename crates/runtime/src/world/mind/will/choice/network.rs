@@ -76,7 +76,10 @@ impl EvalContext<'_> {
                 let parameters = self.program.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
                 let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
                 let args = (0..parameters.len())
-                    .map(|at| self.speaker.filter(|_| at == target).unwrap_or(&minds.terms.anyone).clone())
+                    .map(|at| match self.speaker {
+                        Some(me) if at == target => me.clone(),
+                        _ => minds.terms.anyone.clone(),
+                    })
                     .collect();
                 threats.push(Threat { step: Task { goal, args }, doer: doer.clone(), chance });
             }
@@ -128,7 +131,9 @@ impl<'s> Network<'s> {
         if !network.evidence.is_empty() && network.sum(&[]) <= 0.0 {
             network.evidence.clear();
         }
-        now.threats(minds).iter().for_each(|threat| network.add_threat(threat));
+        for threat in &now.threats(minds) {
+            network.add_threat(threat);
+        }
         network
     }
 
@@ -154,7 +159,9 @@ impl<'s> Network<'s> {
             };
             let own_too = [&resource.parents[..], &[at as u32]].concat();
             let table = self.table(&own_too, |then| state_in(then).map_or(0.0, |state| self.chance(then, at, state)));
-            self.variables[at].inspect(|variable| self.priors[*variable] = Some(table));
+            if let Some(variable) = self.variables[at] {
+                self.priors[variable] = Some(table);
+            }
         }
     }
 
@@ -216,7 +223,8 @@ impl<'s> Network<'s> {
 
     fn setting(&self, resource: usize, state: &Option<Value>) -> Write {
         let name = &self.minds.agency.resources.all[resource].name;
-        Write::lasting(self.now.speaker.filter(|_| !name.is_world_fact()), name, &[], state.clone())
+        let owner = if name.is_world_fact() { None } else { self.now.speaker };
+        Write::lasting(owner, name, &[], state.clone())
     }
 
     fn take(&self, work: usize) -> bool {

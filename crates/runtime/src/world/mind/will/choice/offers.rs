@@ -108,7 +108,9 @@ impl World {
         let Some(mut agent) = self.agent(&query, event_context) else { return 1 };
         let mut evaluator = InfluenceEvaluator::new(agent.program, agent.state, agent.minds);
         let tally = evaluator.tally(&[InfluenceQuery { who: &who, doer, task: step }]).pop().unwrap_or_default();
-        evaluator.fault.inspect(|cause| agent.notes.fault(format_args!("{cause}")));
+        if let Some(cause) = evaluator.fault {
+            agent.notes.fault(format_args!("{cause}"));
+        }
         let (score, mut influences) =
             (agent.read_facts(&query, |now| now.volition(tally.sum(), agent.minds)), Default::default());
         Tally::audit(&[&tally], Score(0), &mut influences);

@@ -21,7 +21,10 @@ impl Planner<'_, '_> {
         Pick {
             task: task.label(self.minds),
             option: chosen.branch.label.clone(),
-            offered: open.iter().filter(|_| context.is_some()).map(|at| candidates[*at].branch.label.clone()).collect(),
+            offered: match context {
+                Some(_) => open.iter().map(|at| candidates[*at].branch.label.clone()).collect(),
+                None => Vec::new(),
+            },
             context,
             paths: chosen.plan.map(|plan| plan.paths).or(chosen.step.as_ref().map(below)).unwrap_or(1.0).max(1.0),
             steps: 0..0,

@@ -55,12 +55,9 @@ impl Network<'_> {
     fn owned(&self, stock: Stock) -> f64 {
         let resources = self.minds.agency.resources.all.iter().filter(|own| !own.adds[stock as usize].is_empty());
         let worth = |resource: &quipwright_program::mind::resources::Resource| {
-            let liking = self
-                .now
-                .number(&self.minds.terms.preference, &[ValueRef::Text(&resource.name)])
-                .filter(|_| stock == Stock::Quality);
-            liking.unwrap_or(1.0)
-                * resource.adds[stock as usize].iter().map(|product| self.expect_list(product, None)).sum::<f64>()
+            let liking = self.now.number(&self.minds.terms.preference, &[ValueRef::Text(&resource.name)]);
+            let liking = if stock == Stock::Quality { liking.unwrap_or(1.0) } else { 1.0 };
+            liking * resource.adds[stock as usize].iter().map(|product| self.expect_list(product, None)).sum::<f64>()
         };
         (resources.map(worth).sum::<f64>() + 0.0).clamp(-VAST, VAST)
     }
@@ -94,10 +91,9 @@ impl Network<'_> {
         ways.push((None, 1.0 - ways.iter().map(|(_, chance)| chance).sum::<f64>()));
         let quality_after = |outcome: Option<u32>| {
             let mut writes = now.staged.to_vec();
-            [action.rule]
-                .into_iter()
-                .chain(outcome)
-                .for_each(|rule| now.suppose(me, rule, &plan.args, &mut writes, minds));
+            for rule in [action.rule].into_iter().chain(outcome) {
+                now.suppose(me, rule, &plan.args, &mut writes, minds);
+            }
             now.after(&writes).forwarding(now, |then| self.after(then).best_from_here(steps - 1))
         };
         let quality = ways
@@ -223,7 +219,7 @@ impl Agent<'_> {
         self.record(None, JournalEntry::new(Verb::Assessed, &terms.quality, []).with(after, &[before, difficulty]));
         // It is a threat if nothing else has changed, and then it comes from whoever would carry it out.
         let own = || undo.iter().filter(|write| write.name.is_world_fact() || write.whose.name() == self.who.as_ref());
-        let threat = own().next().filter(|_| own().all(|write| write.name == terms.threat));
+        let threat = if own().all(|write| write.name == terms.threat) { own().next() } else { None };
         let from = threat.and_then(|threat| threat.args.get(1)?.as_name()).or(event.from.as_ref()).cloned();
         let facts = [
             (&terms.change, Value::Number(after - before)),

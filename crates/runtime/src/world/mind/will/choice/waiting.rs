@@ -31,7 +31,7 @@ impl World {
             None if is_player(other) && !theirs.is_suspended && !theirs.steps.is_empty() => {
                 let seniority = |name| state.cast.seniority(program, Some(name));
                 let is_older = (theirs.next_grant, seniority(other)) < (own.next_grant, seniority(who));
-                looks_again.filter(|_| is_older)
+                if is_older { looks_again } else { None }
             }
             _ => None,
         };
