@@ -144,3 +144,13 @@ fn each_condition_means_what_the_manual_says() {
         }
     }
 }
+
+#[test]
+fn a_quote_that_is_never_closed_is_pointed_at() {
+    for opening in ['"', '\'', '“'] {
+        let error = quipwright::Rulebook::from_yaml(&format!("rules:\n  - when: name == {opening}Ann and gold > 1"))
+            .unwrap_err();
+        let found = &error.diagnostics()[0];
+        assert_eq!((found.hint(), found.column()), (Some("this quote is never closed"), 19));
+    }
+}

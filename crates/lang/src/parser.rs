@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use logos::Logos;
-
-use super::lexer::Token;
+use super::lexer::{Lexer, Token};
 use super::{Expr, FactRef, ScriptId, Vocabulary};
 use crate::facts::{Name, with_hint};
 use crate::limits;
@@ -76,7 +74,7 @@ pub(super) type Parsed<T> = Result<T, Problem>;
 pub(super) struct Parser<'a> {
     pub(super) source: &'a str,
     pub(super) scope: &'a mut dyn Scope,
-    lexer: logos::Lexer<'a, Token>,
+    lexer: Lexer<'a>,
     pub(super) token: Token,
     pub(super) span: Range<usize>,
     /// Where the token before this one ended.
@@ -88,8 +86,7 @@ impl<'a> Parser<'a> {
     /// Reads `source[part]`, with spans that count from the start of `source`.
     pub(super) fn new(source: &'a str, part: Range<usize>, scope: &'a mut dyn Scope) -> Self {
         let source = &source[..part.end];
-        let mut lexer = Token::lexer(source);
-        lexer.bump(part.start);
+        let lexer = Lexer::new(source, part.start);
         let span = part.start..part.start;
         let mut parser = Self { source, scope, lexer, token: Token::End, span, last_end: 0, depth: 0 };
         parser.advance();
@@ -98,11 +95,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn advance(&mut self) {
         self.last_end = self.span.end;
-        (self.token, self.span) = match self.lexer.next() {
-            Some(Ok(token)) => (token, self.lexer.span()),
-            Some(Err(())) => (Token::Stray, self.lexer.span()),
-            None => (Token::End, self.last_end..self.last_end),
-        };
+        (self.token, self.span) = self.lexer.next().unwrap_or((Token::End, self.last_end..self.last_end));
     }
 
     pub(super) fn text(&self) -> &'a str {
@@ -110,12 +103,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn next_token(&self) -> Option<Token> {
-        self.lexer.clone().next()?.ok()
+        self.lexer.clone().next().map(|(token, _)| token)
     }
 
     /// Whether the bracket here opens a sum, as in `in ($a + 1)..5`, and not a list.
     pub(super) fn bracket_starts_range(&self) -> bool {
-        let mut ahead = self.lexer.clone().flatten();
+        let mut ahead = self.lexer.clone().map(|(token, _)| token);
         let mut depth = 1;
         while depth > 0 {
             match ahead.next() {

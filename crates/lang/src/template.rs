@@ -234,7 +234,7 @@ fn filling(source: &str, inside: Range<usize>, scope: &mut dyn Scope) -> Parsed<
             Expr::Fact(Box::new(parser.fact(Mention::Read)?))
         }
         Token::Word | Token::Dollar | Token::Open | Token::Minus => parser.expression()?,
-        Token::Number if parser.next_token().is_some() => parser.expression()?,
+        Token::Number if parser.next_token().is_some_and(|next| next != Token::Stray) => parser.expression()?,
         _ => return Err(parser.unexpected("the name of a fact").hint("for braces in the text, write `{{` and `}}`")),
     };
     parser.finish("`}`").map_err(|problem| {

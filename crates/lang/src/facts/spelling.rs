@@ -1,7 +1,7 @@
 //! Text as a key: with no letter case, and in two words, so that finding a name reads no string.
 
 use std::borrow::Cow;
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use caseless::Caseless;
 use foldhash::fast::FixedState;
@@ -26,13 +26,10 @@ pub fn work_to_name(text: &str) -> usize {
 /// FNV-1a of the composed text. Unlike a table's hash it is the same everywhere and for ever, so
 /// it may reach ids and results.
 pub fn stable_hash(text: &str) -> u64 {
-    let mut hasher = fnv::FnvHasher::default();
-    if text.is_ascii() {
-        hasher.write(text.as_bytes());
-    } else {
-        hasher.write(text.nfc().collect::<String>().as_bytes());
-    }
-    hasher.finish()
+    const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+    const PRIME: u64 = 0x100_0000_01b3;
+    let composed = if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) };
+    composed.bytes().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
 /// Short folded text, whole. Of longer text, a hash.
