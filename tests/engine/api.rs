@@ -1,4 +1,4 @@
-//! The public API. `.ci/run` holds `api/listing.txt` equal to it.
+//! The public API. `.ci/run` holds `xtask/api.txt` equal to it.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ fn every_public_function_is_called_in_an_example() {
     let comments: String = source.lines().filter_map(|line| line.trim_start().strip_prefix("///")).collect();
     let docs = comments + source_of(&root.join("docs/library.md")).as_str();
     let examples: String = docs.split("```").skip(1).step_by(2).collect();
-    let listing = source_of(&root.join("api/listing.txt"));
+    let listing = source_of(&root.join("xtask/api.txt"));
     let (mut is_own, mut functions) = (false, Vec::new());
     for line in listing.lines() {
         if line.starts_with("impl") {

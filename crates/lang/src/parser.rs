@@ -69,8 +69,10 @@ pub trait Scope {
     }
 }
 
+/// What a parser gives: the result, or the problem that stopped it.
 pub(super) type Parsed<T> = Result<T, Problem>;
 
+/// A cursor over the tokens of a condition or an effect. The grammar is in its methods in the files beside this one.
 pub(super) struct Parser<'a> {
     pub(super) source: &'a str,
     pub(super) scope: &'a mut dyn Scope,
@@ -225,8 +227,9 @@ pub(super) fn parse_in_play<T>(
     vocabulary: &Vocabulary,
     parse: impl FnOnce(&mut dyn Scope) -> Parsed<T>,
 ) -> Result<T, String> {
-    struct Running<'a>(&'a Vocabulary, Option<Problem>);
-    impl Scope for Running<'_> {
+    /// The scope of a parse while a game runs, which can add no name and keeps only the first problem.
+    struct RuntimeScope<'a>(&'a Vocabulary, Option<Problem>);
+    impl Scope for RuntimeScope<'_> {
         fn vocabulary(&self) -> &Vocabulary {
             self.0
         }
@@ -237,7 +240,7 @@ pub(super) fn parse_in_play<T>(
             self.1.get_or_insert(problem);
         }
     }
-    let mut scope = Running(vocabulary, None);
+    let mut scope = RuntimeScope(vocabulary, None);
     let parsed = parse(&mut scope);
     scope.1.map_or(parsed, Err).map_err(Problem::into_line)
 }

@@ -22,12 +22,12 @@ pub fn keys_in(script: &str) -> impl Iterator<Item = Key> {
             }
             let Some(arguments) = after.strip_prefix('(') else {
                 // A function can be reached by its name, as in `Fn("set")`.
-                return before
-                    .ends_with(['"', '`'])
-                    .then_some(Key { is_written, literal: None })
-                    .filter(|_| after.starts_with(['"', '`']));
+                let is_named = before.ends_with(['"', '`']) && after.starts_with(['"', '`']);
+                return is_named.then_some(Key { is_written, literal: None });
             };
-            let quoted = arguments.trim_start().strip_prefix('"').filter(|_| !before.trim_end().ends_with('.'));
+            // In `key.set("a")` the key is what stands before the dot.
+            let is_method = before.trim_end().ends_with('.');
+            let quoted = if is_method { None } else { arguments.trim_start().strip_prefix('"') };
             let literal = quoted.and_then(|quoted| {
                 let ((key, rest), start) = (quoted.split_once('"')?, script.len() - quoted.len());
                 (rest.trim_start().starts_with([',', ')']) && !key.contains('\\')).then_some(start..start + key.len())

@@ -25,6 +25,7 @@ impl Score {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ScriptId(#[serde(deserialize_with = "packing::script")] pub u32);
 
+/// Whose fact is meant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Owner {
     Speaker,
@@ -34,6 +35,7 @@ pub enum Owner {
     NamedBy(#[serde(deserialize_with = "packing::nested")] Box<FactRef>),
 }
 
+/// A fact as a rule names it, such as `health`, `from->gold` or `attitude(otis)`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FactRef {
     pub owner: Owner,
@@ -52,7 +54,9 @@ impl FactRef {
         if let Owner::NamedBy(owner) = &self.owner {
             owner.each_fact(visit);
         }
-        self.args.iter().for_each(|arg| arg.each_fact(visit));
+        for arg in self.args.iter() {
+            arg.each_fact(visit);
+        }
         visit(self);
     }
 
@@ -62,6 +66,7 @@ impl FactRef {
     }
 }
 
+/// An operation on two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Add,
@@ -72,6 +77,7 @@ pub enum Operator {
     Function(Function),
 }
 
+/// A function that arithmetic can call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Function {
     Min,
@@ -103,6 +109,7 @@ impl Function {
     }
 }
 
+/// Something that has a value: a constant, a fact, or arithmetic on those.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Expr {
     Constant(Value),
@@ -115,7 +122,11 @@ impl Expr {
         match self {
             Self::Constant(_) => {}
             Self::Fact(fact) => fact.each_fact(visit),
-            Self::Arithmetic(_, sides) => sides.iter().for_each(|side| side.each_fact(visit)),
+            Self::Arithmetic(_, sides) => {
+                for side in sides.iter() {
+                    side.each_fact(visit);
+                }
+            }
         }
     }
 
@@ -127,6 +138,7 @@ impl Expr {
     }
 }
 
+/// How a fact is compared with a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
@@ -143,6 +155,7 @@ impl Comparison {
     }
 }
 
+/// A parsed condition, such as `health < 40 and not bragged`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Condition {
     Always(bool),
@@ -179,10 +192,14 @@ impl Condition {
 
     /// Visits each fact that it reads. A named condition is not opened.
     pub fn each_fact(&self, visit: &mut dyn FnMut(&FactRef)) {
-        self.parts().iter().for_each(|part| part.each_fact(visit));
+        for part in self.parts().iter() {
+            part.each_fact(visit);
+        }
         if let Some((fact, against)) = self.test() {
             fact.each_fact(visit);
-            against.iter().for_each(|value| value.each_fact(visit));
+            for value in against.iter() {
+                value.each_fact(visit);
+            }
         } else if let Self::Played(Owner::NamedBy(owner), _) = self {
             owner.each_fact(visit);
         }
@@ -200,6 +217,7 @@ impl Condition {
     }
 }
 
+/// What an [`Effect`] does to its fact.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Change {
     Set(Expr),
@@ -217,6 +235,7 @@ impl Change {
     }
 }
 
+/// A parsed change to one fact, such as `bragged = true for 30s`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Effect {
     pub fact: FactRef,
@@ -233,6 +252,7 @@ impl Effect {
     }
 }
 
+/// One part of a [`Template`]: plain text, or something in braces.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Piece {
     Text(Box<str>),
@@ -246,6 +266,7 @@ pub enum Piece {
     Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
 }
 
+/// How a value picks among [`Variants`]: by its plural form, by its ordinal form, or by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Selector {
     Plural,
@@ -280,7 +301,10 @@ impl Variants {
 
     pub fn pick(&self, value: Option<ValueRef<'_>>, locale: &Locale) -> &Template {
         let by_form = || {
-            let form = locale.plural_form(value?.number().filter(|_| self.selector != Selector::Value)?, self.selector);
+            if self.selector == Selector::Value {
+                return None;
+            }
+            let form = locale.plural_form(value?.number()?, self.selector);
             self.cases
                 .iter()
                 .find(|(known, _)| known.as_name().is_some_and(|known| known.folded() == form))
@@ -304,12 +328,9 @@ impl Template {
         for piece in pieces {
             visit(piece);
             if let Piece::Variants(variants) = piece {
-                variants
-                    .cases
-                    .iter()
-                    .map(|(_, words)| words)
-                    .chain([&variants.other])
-                    .for_each(|words| words.each_piece(visit));
+                for words in variants.cases.iter().map(|(_, words)| words).chain([&variants.other]) {
+                    words.each_piece(visit);
+                }
             }
         }
     }
@@ -331,6 +352,7 @@ pub enum Argument {
     Text(Template),
 }
 
+/// How a derived fact's value is worked out.
 #[derive(Serialize, Deserialize)]
 pub enum Formula {
     Value(Expr),

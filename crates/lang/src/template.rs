@@ -24,6 +24,7 @@ pub fn parse_words(text: &str, vocabulary: &Vocabulary) -> Result<Template, Stri
     parse_in_play(vocabulary, |scope| parse_template(text, scope))
 }
 
+/// How far the parse of one template has got.
 struct Cursor<'a> {
     source: &'a str,
     at: usize,
@@ -98,8 +99,8 @@ impl Cursor<'_> {
             .split_once('{')
             .map(|(head, _)| head)
             .filter(|head| !head.starts_with('=') && !head.contains('}'));
-        if let Some((value, word)) =
-            head.and_then(|head| head.rsplit_once(',')?.0.rsplit_once(',')).filter(|_| source[brace..].starts_with('{'))
+        if let Some((value, word)) = head.and_then(|head| head.rsplit_once(',')?.0.rsplit_once(','))
+            && source[brace..].starts_with('{')
         {
             let value = brace + 1..brace + 1 + value.len();
             let word = value.end + 1..value.end + 1 + word.len();

@@ -34,6 +34,7 @@ pub fn reserved_because(name: &Name) -> Option<&'static str> {
     }
 }
 
+/// An entry of the section `conditions`, which other conditions can use by its name.
 #[derive(Serialize, Deserialize)]
 pub struct NamedCondition {
     pub name: Name,
@@ -41,6 +42,7 @@ pub struct NamedCondition {
     pub weight: Score,
 }
 
+/// What a name is declared as, with its position in that list of the [`Vocabulary`].
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 enum Meaning {
     #[default]
@@ -49,6 +51,7 @@ enum Meaning {
     Condition(u32),
 }
 
+/// Every name that one rulebook knows, and the facts, conditions and characters that it declares.
 #[derive(Serialize, Deserialize)]
 pub struct Vocabulary {
     /// A compiled pack has these before all else.
@@ -216,8 +219,10 @@ impl Vocabulary {
 
     /// Whether this is a declared character such as `007`, whose name the number 7 would not give back.
     pub fn is_numeric_name(&self, text: &str) -> bool {
-        let name = self.names.get(text).filter(|_| crate::facts::parse_number(text).is_some());
-        name.is_some_and(|name| name.as_whole_number().is_none() && self.character_index(name).is_some())
+        let Some(name) = self.names.get(text) else { return false };
+        crate::facts::parse_number(text).is_some()
+            && name.as_whole_number().is_none()
+            && self.character_index(name).is_some()
     }
 
     #[inline]

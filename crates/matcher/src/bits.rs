@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// A run of words that starts on a cache line.
 #[derive(Default)]
 pub(super) struct Bits {
     padded: Vec<u64>,

@@ -25,17 +25,18 @@ const MOST_IN_CACHES: usize = 30_000;
 const FEWEST_IN_A_BAND: usize = 500;
 
 /// One way for a pattern to match.
-struct Filed {
+struct FiledWay {
     pattern: u32,
     tests: Range<usize>,
     bound: Rank,
     needs_confirming: bool,
 }
 
+/// Collects patterns, and then lays them out as an [`Index`].
 pub struct Builder<'a> {
     lanes: &'a Lanes,
     lowering: Lowering<'a>,
-    ways: Vec<Filed>,
+    ways: Vec<FiledWay>,
     /// Each way's, least likely first.
     tests: Vec<RatedTest>,
     /// Each way, under each of its roots.
@@ -61,7 +62,9 @@ impl Draft<'_, '_> {
     /// Returns whether the index adds `weight` to the rank when the condition holds. If not, the caller has to.
     pub fn prefer(&mut self, condition: &Condition, weight: Rank) -> bool {
         let [mut holds, fails] = [false, true].map(|is_negated| self.builder.lowering.lower(condition, is_negated));
-        holds.ways.iter_mut().for_each(|way| way.gain = weight);
+        for way in holds.ways.iter_mut() {
+            way.gain = weight;
+        }
         let either = holds.or(fails);
         !either.is_loose && self.lowered.and(&either, self.most_ways)
     }
@@ -75,7 +78,7 @@ impl Draft<'_, '_> {
             way.tests.sort_by(|left, right| left.chance.total_cmp(&right.chance));
             let own = tests.len()..tests.len() + way.tests.len();
             tests.extend_from_slice(&way.tests);
-            ways.push(Filed { pattern, tests: own, bound: bound + way.gain, needs_confirming });
+            ways.push(FiledWay { pattern, tests: own, bound: bound + way.gain, needs_confirming });
         }
     }
 }
@@ -152,7 +155,7 @@ impl<'a> Builder<'a> {
     }
 
     /// `ways` are sorted best first.
-    fn node(&self, ways: &[&Filed], layout: &mut Layout) -> Node {
+    fn node(&self, ways: &[&FiledWay], layout: &mut Layout) -> Node {
         let tests: Vec<_> = ways.iter().map(|way| &self.tests[way.tests.clone()]).collect();
         let first = layout.index.entries.len() as u32;
         let mut node = Node { entries: first..first + ways.len() as u32, ..Node::default() };
@@ -162,12 +165,14 @@ impl<'a> Builder<'a> {
         } else {
             sifted = self.add_columns(&tests, &mut node, layout);
         }
-        ways.iter().zip(tests).for_each(|(way, tests)| layout.add_entry(way, tests, &sifted));
+        for (way, tests) in ways.iter().zip(tests) {
+            layout.add_entry(way, tests, &sifted);
+        }
         node
     }
 
     /// A band never parts entries of one rank, and is at least a quarter the size of all before it, so there are few.
-    fn add_bands(&self, ways: &[&Filed], tests: &[&[RatedTest]], node: &mut Node, index: &mut Index) {
+    fn add_bands(&self, ways: &[&FiledWay], tests: &[&[RatedTest]], node: &mut Node, index: &mut Index) {
         let members: Vec<_> = node.entries.clone().zip(tests.iter().copied()).collect();
         node.parts_at = index.forest.bands.len() as u32;
         let mut start = 0;
@@ -199,7 +204,7 @@ impl<'a> Builder<'a> {
 
 impl Layout {
     /// A test on a `sifted` lane is settled already, or else very likely to pass, and goes last.
-    fn add_entry(&mut self, way: &Filed, tests: &[RatedTest], sifted: &[(LaneId, bool)]) {
+    fn add_entry(&mut self, way: &FiledWay, tests: &[RatedTest], sifted: &[(LaneId, bool)]) {
         let (mut open, mut likely) = (SmallVec::<[Test; 16]>::new(), SmallVec::<[Test; 8]>::new());
         for RatedTest { test, .. } in tests {
             match sifted.binary_search_by_key(&test.lane, |(lane, _)| *lane) {

@@ -32,6 +32,7 @@ fn lets_through(test: Test, row_end: Code) -> bool {
     test.accepts(row_start) || (row_start..=row_end).contains(&test.low)
 }
 
+/// The columns that were chosen for one node, with their bitsets.
 #[derive(Default)]
 pub(super) struct Sieve {
     pub(super) columns: Vec<Column>,
@@ -73,7 +74,9 @@ pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> Sieve {
         let lane = uses[0].1.test.lane;
         let ends = row_ends(lane, lanes);
         if rows + ends.len() <= most_rows {
-            uses.iter().for_each(|(entry, rated)| alive[*entry] *= rated.chance);
+            for (entry, rated) in uses.iter() {
+                alive[*entry] *= rated.chance;
+            }
             let column = Column { lane, first_row: rows as u16 };
             rows += ends.len();
             chosen.push((column, ends, uses));
@@ -84,7 +87,9 @@ pub(super) fn choose(entries: &[&[RatedTest]], lanes: &Lanes) -> Sieve {
     let mut bits = vec![0; blocks * rows * words];
     for first in (0..entries.len()).step_by(64) {
         let present = u64::MAX >> (64 - (entries.len() - first).min(64));
-        (0..rows).for_each(|row| bits[word_of(first, row)] = present);
+        for row in 0..rows {
+            bits[word_of(first, row)] = present;
+        }
     }
     for (column, ends, uses) in &chosen {
         for (entry, rated) in *uses {

@@ -37,6 +37,7 @@ impl Tests {
     }
 }
 
+/// One way for a pattern to match, in one cache line.
 #[derive(Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(super) struct Entry {

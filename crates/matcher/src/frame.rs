@@ -32,7 +32,9 @@ impl Row {
                 }
                 if Self::FREE_LANES + known.len() * Self::LANES_PAID_BY_A_FACT >= lanes.speaker_lanes {
                     let mut codes: Box<[Code]> = lanes.resting[..lanes.speaker_lanes].into();
-                    known.iter().for_each(|(lane, code)| codes[usize::from(*lane)] = *code);
+                    for (lane, code) in known.iter() {
+                        codes[usize::from(*lane)] = *code;
+                    }
                     *self = Self::Dense(codes);
                 }
             }

@@ -21,6 +21,7 @@ pub type Rank = i64;
 /// The topic or actor of a pattern that names none.
 pub const ANY: u32 = u32::MAX;
 
+/// The entries for one topic and actor, best first, and the columns or trees that narrow them down.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Node {
     pub(super) entries: Range<u32>,
@@ -44,6 +45,7 @@ impl Node {
     }
 }
 
+/// Patterns, laid out to be searched. It never changes; a search keeps its state in a `Frame` and a [`Found`].
 #[derive(Default, Serialize, Deserialize)]
 pub struct Index {
     pub(super) roots: RootTable,

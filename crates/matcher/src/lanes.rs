@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Code, RatedTest, Ready, Scalar, Test};
 
+/// The position of a tested fact's code in a frame.
 pub type LaneId = u16;
 
 pub const NO_LANE: LaneId = LaneId::MAX;
@@ -18,6 +19,7 @@ pub(super) const UNSET: Code = 0;
 const USUAL_ROWS: usize = 32;
 const MOST_CLASSES: usize = 250 << 8;
 
+/// The constants that one fact is tested against, in order. They cut its values into classes, each with a code.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scale {
     pub(super) numbers: Vec<f64>,
@@ -90,6 +92,7 @@ impl Scale {
     }
 }
 
+/// The lane of each tested fact, and how its values become codes. All of a rulebook's indexes share one.
 pub struct Lanes {
     by_name: Vec<LaneId>,
     scales: Vec<Scale>,
@@ -206,7 +209,9 @@ impl<'a> Survey<'a> {
         {
             self.add(&self.vocabulary.conditions[*index as usize].condition);
         }
-        condition.parts().iter().for_each(|part| self.add(part));
+        for part in condition.parts().iter() {
+            self.add(part);
+        }
         let Some((fact, against)) = condition.test().filter(|(fact, _)| fact.is_plain()) else { return };
         let Some(id) = self.vocabulary.names.id(&fact.name) else { return };
         let (uses, scale) = &mut self.facts[id as usize];
@@ -217,7 +222,9 @@ impl<'a> Survey<'a> {
             Condition::Compare(_, comparison, _) => scale.is_ordered |= comparison.needs_order(),
             _ => {}
         }
-        against.iter().filter_map(Expr::constant).for_each(|value| scale.add(value, self.vocabulary));
+        for value in against.iter().filter_map(Expr::constant) {
+            scale.add(value, self.vocabulary);
+        }
     }
 
     pub fn finish(self) -> Lanes {
@@ -226,7 +233,9 @@ impl<'a> Survey<'a> {
         for (name, (uses, mut scale)) in names.iter().zip(self.facts).filter(|(_, (uses, _))| *uses > 0) {
             // So that each option has a ready code, though no condition names it.
             if let FactType::OneOf(options) = self.vocabulary.type_of(name) {
-                options.iter().for_each(|option| scale.add(option, self.vocabulary));
+                for option in options.iter() {
+                    scale.add(option, self.vocabulary);
+                }
             }
             scale.numbers.sort_unstable_by(f64::total_cmp);
             scale.numbers.dedup();

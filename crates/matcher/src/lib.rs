@@ -27,6 +27,7 @@ pub use lanes::{LaneId, Lanes, NO_LANE, Scale, Survey};
 pub use ready::{Ready, Scalar};
 pub use search::{Roots, prefetch};
 
+/// Stands for a class of one fact's values that no condition tells apart.
 pub type Code = u16;
 
 /// Passes when a lane's code is in `low..=low + span`. The range may wrap round, which is how it

@@ -65,6 +65,7 @@ pub(super) struct Way {
     pub(super) gain: Rank,
 }
 
+/// A condition as the index can test it: alternatives, each a list of ranges of codes.
 #[derive(Clone)]
 pub(super) struct Lowered {
     /// One of these passes whenever the condition holds.
@@ -93,7 +94,9 @@ impl Lowered {
             own.gain += more.gain;
         };
         if let [more] = &other.ways[..] {
-            self.ways.iter_mut().for_each(|own| join(own, more));
+            for own in self.ways.iter_mut() {
+                join(own, more);
+            }
         } else {
             for own in std::mem::take(&mut self.ways) {
                 self.ways.extend(other.ways.iter().map(|more| {
@@ -115,6 +118,7 @@ impl Lowered {
     }
 }
 
+/// Turns conditions into [`Lowered`] ones, and does so only once for each named condition.
 pub(super) struct Lowering<'a> {
     lanes: &'a Lanes,
     vocabulary: &'a Vocabulary,
@@ -145,7 +149,9 @@ impl<'a> Lowering<'a> {
             }
             (Condition::All(parts), false) | (Condition::Any(parts), true) => {
                 let mut all = Lowered::always(true);
-                parts.iter().for_each(|part| all.is_loose |= !all.and(&self.lower(part, is_negated), MOST_WAYS));
+                for part in parts.iter() {
+                    all.is_loose |= !all.and(&self.lower(part, is_negated), MOST_WAYS);
+                }
                 all
             }
             (Condition::Any(parts), false) | (Condition::All(parts), true) => {

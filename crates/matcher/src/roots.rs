@@ -6,6 +6,7 @@ use super::index::Node;
 
 const EMPTY: u64 = u64::MAX - 1;
 
+/// A key and its node, aligned so that one read of memory fetches both.
 #[derive(Clone)]
 #[repr(align(32))]
 struct Slot(u64, Node);
@@ -82,7 +83,9 @@ impl<'de> Deserialize<'de> for RootTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let roots = Vec::<(u64, Node)>::deserialize(deserializer)?;
         let mut table = Self::with_room(roots.len());
-        roots.into_iter().for_each(|(key, node)| table.insert(key, node));
+        for (key, node) in roots {
+            table.insert(key, node);
+        }
         Ok(table)
     }
 }

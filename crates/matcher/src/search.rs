@@ -91,6 +91,7 @@ impl Index {
     }
 }
 
+/// One search that is under way.
 struct Search<'a> {
     index: &'a Index,
     codes: Codes<'a>,
@@ -220,7 +221,9 @@ impl Search<'_> {
                         below[0] = std::hint::select_unpredictable(branch.is_table, row..row + 1, below[0].clone());
                         let leaves = forest.leaves.as_ptr().wrapping_add(below[1].start as usize);
                         prefetch(forest.branches.as_ptr().wrapping_add(below[0].start as usize));
-                        [0, 4, 8].into_iter().for_each(|ahead| prefetch(leaves.wrapping_add(ahead)));
+                        for ahead in [0, 4, 8] {
+                            prefetch(leaves.wrapping_add(ahead));
+                        }
                         open.push(below);
                     },
                 );

@@ -40,6 +40,7 @@ pub(super) struct Leaf {
     pub(super) entry: u32,
 }
 
+/// The trees of all of an index's large nodes.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Forest {
     pub(super) bands: Vec<Band>,
@@ -67,6 +68,7 @@ enum Cut {
     Table,
 }
 
+/// Entries that will share a branch: those that pass one test, or a table of such groups over one lane.
 enum Group<'a> {
     Alike(RatedTest, Vec<Member<'a>>),
     Table(Test, Vec<Self>),
@@ -74,7 +76,7 @@ enum Group<'a> {
 
 impl Forest {
     pub(super) fn add_band(&mut self, bound: Rank, members: &[Member<'_>], lanes: &Lanes) {
-        let mut grower = Grower { forest: self, lanes, path: Vec::new() };
+        let mut grower = TreeBuilder { forest: self, lanes, path: Vec::new() };
         let trunk = grower.branch(Test::ALWAYS, members);
         self.bands.push(Band { bound, trunk: self.branches.len() as u32 });
         self.branches.push(trunk);
@@ -85,14 +87,15 @@ impl Forest {
     }
 }
 
-struct Grower<'a> {
+/// Builds one tree of a [`Forest`].
+struct TreeBuilder<'a> {
     forest: &'a mut Forest,
     lanes: &'a Lanes,
     /// The tests that lead to the branch in hand.
     path: Vec<RatedTest>,
 }
 
-impl Grower<'_> {
+impl TreeBuilder<'_> {
     /// How likely a test is to pass, given that those on the way here have.
     fn chance(&self, rated: RatedTest) -> f32 {
         let above = self.path.iter().rfind(|above| above.test.lane == rated.test.lane);
@@ -174,7 +177,9 @@ impl Grower<'_> {
             let whole = self.hull(&needs).test;
             let cells = self.cells(&mut needs, cut).filter(|alike| cut == Cut::Table || self.is_worth_a_branch(alike));
             let own = cells.map(|alike| {
-                alike.iter().for_each(|need| is_filed[need.member as usize] = true);
+                for need in alike.iter() {
+                    is_filed[need.member as usize] = true;
+                }
                 Group::Alike(self.hull(alike), alike.iter().map(|need| members[need.member as usize]).collect())
             });
             match cut {
@@ -192,7 +197,10 @@ impl Grower<'_> {
     /// With the work that it leaves for each member, in tests of a leaf, if that is a saving.
     fn best_cut(&self, needs: &mut [Need]) -> Option<(f32, Cut)> {
         const FINEST_BITS: u32 = 5;
-        let (first, count) = (*needs.first().filter(|_| needs.len() > 1)?, needs.len() as f32);
+        if needs.len() < 2 {
+            return None;
+        }
+        let (first, count) = (needs[0], needs.len() as f32);
         let differing = needs
             .iter()
             .fold(0, |bits, Need { ends, .. }| bits | (ends[0] ^ first.ends[0]) | (ends[1] ^ first.ends[1]));

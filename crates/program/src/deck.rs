@@ -9,14 +9,17 @@ use smallvec::SmallVec;
 
 use super::{Effects, LazyVec, RngKey};
 
+/// A position among a rulebook's decks.
 pub type DeckId = u32;
 
+/// A line, by its deck and its position there. It holds for one rulebook, so a save uses the line's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct LineRef {
     pub deck: DeckId,
     pub line: u32,
 }
 
+/// How a deck's next line is picked.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Order {
     #[default]
@@ -46,6 +49,7 @@ pub enum Position {
     Last,
 }
 
+/// One thing that a rule can say or do, or one choice that it offers.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Line {
     pub id: Box<str>,
@@ -112,6 +116,7 @@ impl Line {
     }
 }
 
+/// Lines of which one plays each time. Which have played is in a [`DeckState`].
 #[derive(Default, Serialize, Deserialize)]
 pub struct Deck {
     pub lines: Box<[Line]>,
@@ -125,6 +130,7 @@ pub struct Deck {
     pub is_ordinary: bool,
 }
 
+/// How far one speaker, or the world, has got through a [`Deck`].
 #[derive(Clone, Default)]
 pub struct DeckState {
     /// A bit for each line dealt in this round.
@@ -193,10 +199,10 @@ impl Dealer<'_> {
     }
 
     /// `None` is silence. Unless `is_chancy`, every `chance` passes and `silence` never comes up.
-    pub fn deal(&self, mut id: DeckId, luck: &mut RngKey, is_chancy: bool) -> Option<Picks> {
+    pub fn deal(&self, mut id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Option<Picks> {
         let mut picks = Picks::new();
         loop {
-            let (line, starts_round) = self.pick(id, luck, is_chancy)?;
+            let (line, starts_round) = self.pick(id, rng, is_chancy)?;
             picks.push((LineRef { deck: id, line }, starts_round));
             let deck = &self.decks[id as usize];
             match (!deck.is_ordinary).then(|| deck.lines[line as usize].group.as_ref()).flatten() {
@@ -206,19 +212,19 @@ impl Dealer<'_> {
         }
     }
 
-    fn pick(&self, id: DeckId, luck: &mut RngKey, is_chancy: bool) -> Option<(u32, bool)> {
+    fn pick(&self, id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Option<(u32, bool)> {
         let deck = &self.decks[id as usize];
-        if is_chancy && deck.silence > 0.0 && luck.next().fraction() < deck.silence {
+        if is_chancy && deck.silence > 0.0 && rng.next().fraction() < deck.silence {
             return None;
         }
-        let key = if deck.lines.len() > 1 || !deck.is_ordinary { luck.next() } else { *luck };
-        let is_lucky = |line: u32| {
-            let chance = deck.lines[line as usize].chance.filter(|_| is_chancy);
+        let key = if deck.lines.len() > 1 || !deck.is_ordinary { rng.next() } else { *rng };
+        let passes_chance = |line: u32| {
+            let chance = if is_chancy { deck.lines[line as usize].chance } else { None };
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)
         };
         let open = || {
             (0..deck.lines.len() as u32)
-                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && is_lucky(*line)))
+                .filter(|line| deck.is_ordinary || (self.can_give(id, *line) && passes_chance(*line)))
         };
         let state = if deck.keeps_state() { (self.state_of)(id) } else { None };
         let state = state.as_deref();
@@ -242,17 +248,17 @@ impl Dealer<'_> {
 }
 
 /// Draws by weight among the lines whose position comes soonest.
-fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, luck: RngKey) -> Option<u32> {
+fn draw(deck: &Deck, lines: impl Iterator<Item = u32> + Clone, rng: RngKey) -> Option<u32> {
     let of = |line: u32| &deck.lines[line as usize];
     if deck.is_ordinary {
-        return lines.clone().nth(luck.below(lines.count()));
+        return lines.clone().nth(rng.below(lines.count()));
     }
     let soonest = lines.clone().map(|line| of(line).position).min()?;
     let mut lines = lines.filter(|line| of(*line).position == soonest);
     if soonest != Position::Anywhere {
         return lines.next();
     }
-    let mut left = luck.fraction() * lines.clone().map(|line| of(line).weight).sum::<f64>();
+    let mut left = rng.fraction() * lines.clone().map(|line| of(line).weight).sum::<f64>();
     let mut drawn = None;
     for line in lines {
         drawn = Some(line);

@@ -11,6 +11,7 @@ use super::{LineRef, Program};
 /// A position among the translations. `None` is the language that the rules are written in.
 pub type LanguageId = Option<u16>;
 
+/// The lines and names of one translation.
 #[derive(Serialize, Deserialize)]
 pub struct Language {
     pub locale: Locale,
@@ -20,6 +21,7 @@ pub struct Language {
     pub names: NameMap<Box<str>>,
 }
 
+/// The language that the rules are written in, and their translations.
 #[derive(Serialize, Deserialize)]
 pub struct Languages {
     pub source: Locale,

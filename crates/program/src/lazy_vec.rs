@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::{LazyLock, OnceLock};
 
+/// A value that is unpacked when it is first needed.
 pub(crate) type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
 pub fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {

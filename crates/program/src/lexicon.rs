@@ -11,6 +11,7 @@ pub struct FormerNames {
     pub characters: NameMap<Name>,
 }
 
+/// The events and kinds that the rules know, and former names, for reporting a game's typos and loading old saves.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Lexicon {
     /// Some of the project's own files are `strict`, so it means to declare all that the game uses.

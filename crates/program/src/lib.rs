@@ -18,4 +18,4 @@ pub use lazy_vec::{LazyVec, lazy};
 pub use lexicon::{FormerNames, Lexicon};
 pub use program::{Character, Contents, Program};
 pub use rng::RngKey;
-pub use rule::{Action, Ask, Due, Effects, FollowUp, Per, Rule, Step, Term, Variables};
+pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Per, Rule, Step, Term, Variables};

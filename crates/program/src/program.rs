@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Deck, DeckId, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
 use crate::mind::Minds;
 
+/// A declared character, with the facts that it starts with.
 #[derive(Serialize, Deserialize)]
 pub struct Character {
     /// What a line shows for it.
@@ -124,11 +125,9 @@ impl Program {
     pub fn new(mut contents: Contents) -> Self {
         let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
         let mut survey = Survey::new(vocabulary);
-        rules
-            .iter()
-            .filter(|rule| !rule.is_task())
-            .flat_map(|rule| rule.when.iter().chain(&rule.prefer))
-            .for_each(|term| survey.add(&term.condition));
+        for term in rules.iter().filter(|rule| !rule.is_task()).flat_map(|rule| rule.when.iter().chain(&rule.prefer)) {
+            survey.add(&term.condition);
+        }
         let lanes = survey.finish();
 
         let mut priorities: Vec<f64> = rules.iter().map(|rule| rule.priority).collect();
@@ -140,10 +139,11 @@ impl Program {
         };
         let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
         for rule in rules.read.iter_mut().filter(|rule| !rule.is_task()) {
-            let mut draft = builders[rule.which_index()].draft(&ids(&rule.on), &ids(&rule.who));
-            if let Some(table) =
-                minds.as_mut().filter(|_| rule.influence().is_some()).map(|minds| &mut minds.agency.influences)
+            let mut draft = builders[rule.index_kind() as usize].draft(&ids(&rule.on), &ids(&rule.who));
+            if let Some(minds) = minds.as_mut()
+                && rule.influence().is_some()
             {
+                let table = &mut minds.agency.influences;
                 let uses = &mut table.uses[table.rules[rule.number as usize].uses.start as usize..];
                 for (term, own) in rule.when.iter().zip(uses) {
                     own.due.take_if(|_| {
@@ -151,10 +151,14 @@ impl Program {
                     });
                 }
             } else {
-                rule.when.iter_mut().for_each(|term| term.is_indexed = draft.require(&term.condition));
+                for term in rule.when.iter_mut() {
+                    term.is_indexed = draft.require(&term.condition);
+                }
                 // With variables, `prefer` also picks the binding.
-                for term in rule.prefer.iter_mut().filter(|_| rule.variables.is_none()) {
-                    term.is_indexed = draft.prefer(&term.condition, term.weight.0);
+                if rule.variables.is_none() {
+                    for term in &mut rule.prefer {
+                        term.is_indexed = draft.prefer(&term.condition, term.weight.0);
+                    }
                 }
             }
             let needs_confirming = rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed)
@@ -225,7 +229,9 @@ impl Program {
     #[inline]
     pub fn prefetch_rule(&self, rule: u32) {
         let start = std::ptr::from_ref(&self.rules[rule as usize]).cast::<u8>();
-        (0..size_of::<Rule>()).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+        for offset in (0..size_of::<Rule>()).step_by(64) {
+            prefetch(start.wrapping_add(offset));
+        }
     }
 
     /// The first rule and step that can deal this line.

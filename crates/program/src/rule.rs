@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::{Deck, DeckId};
 use crate::mind::{Influence, Passing, Reaction, Stirring, Topic};
 
+/// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
 pub struct Term {
     pub condition: Condition,
@@ -48,12 +49,14 @@ impl fmt::Display for Per {
     }
 }
 
+/// Something under `do`, for the game to carry out.
 #[derive(Serialize, Deserialize)]
 pub struct Action {
     pub name: Name,
     pub args: Box<[(Name, Argument)]>,
 }
 
+/// To whom a follow-up is put.
 #[derive(Serialize, Deserialize)]
 pub enum Ask {
     One(Owner),
@@ -61,12 +64,14 @@ pub enum Ask {
     Everyone,
 }
 
+/// When a follow-up is asked: so long after the line ends, or so long after it starts.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Due {
     AfterEnd(Nanos),
     FromStart(Nanos),
 }
 
+/// An entry of `then`: a query that is asked because a line played.
 #[derive(Serialize, Deserialize)]
 pub struct FollowUp {
     pub ask: Ask,
@@ -108,6 +113,16 @@ pub struct Step {
     pub deck: DeckId,
 }
 
+/// One of a program's three indexes, in the order in which they are built and packed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IndexKind {
+    Dialogue,
+    /// Feelings and norms.
+    Reactions,
+    Influences,
+}
+
+/// A rule as it is once loaded. Dialogue, feelings, norms, influences, actions and goals all have one.
 #[derive(Serialize, Deserialize)]
 pub struct Rule {
     pub id: Name,
@@ -198,9 +213,15 @@ impl Rule {
         self.reaction.as_ref()?.influence.as_ref()
     }
 
-    /// Its place among a book's three.
-    pub fn which_index(&self) -> usize {
-        usize::from(self.reaction.is_some()) + usize::from(self.influence().is_some())
+    /// Which index holds this rule.
+    pub fn index_kind(&self) -> IndexKind {
+        if self.influence().is_some() {
+            IndexKind::Influences
+        } else if self.reaction.is_some() {
+            IndexKind::Reactions
+        } else {
+            IndexKind::Dialogue
+        }
     }
 
     /// The decks that are written in it.

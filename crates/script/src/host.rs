@@ -37,6 +37,7 @@ fn stack_position() -> usize {
 // rhai's functions cannot borrow, so the host is lent to them for the length of one run.
 scoped_tls_hkt::scoped_thread_local!(static RUN: for<'a> &'a Run<'a>);
 
+/// What a function that rhai calls returns.
 pub(super) type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
 pub(super) fn within<T>(host: &dyn Host, run: impl FnOnce() -> Outcome<T>) -> Outcome<T> {

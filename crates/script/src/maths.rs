@@ -5,7 +5,9 @@ use rhai::{Dynamic, Engine};
 
 use super::host::{Outcome, to_number};
 
+/// A function of one number.
 type Unary = fn(f64) -> f64;
+/// A function of two numbers.
 type Binary = fn(f64, f64) -> f64;
 
 const UNARY: [(&str, Unary); 16] = [

@@ -95,8 +95,11 @@ pub(super) fn contents(
 fn definitions_end(contents: &Contents, groups: &[(DeckId, Deck)]) -> bool {
     let mut facts = expansion::of_vocabulary(contents, |_| Place::default());
     // As when rule files are read, facts count toward the limits only where there are formulas.
-    let unmeasured = facts.iter_mut().skip(contents.vocabulary.conditions.len());
-    unmeasured.filter(|_| contents.vocabulary.derivations.is_empty()).for_each(|fact| (fact.size, fact.depth) = (0, 0));
+    if contents.vocabulary.derivations.is_empty() {
+        for fact in facts.iter_mut().skip(contents.vocabulary.conditions.len()) {
+            (fact.size, fact.depth) = (0, 0);
+        }
+    }
 
     let expansion = |(_, deck): &(DeckId, Deck)| {
         let refers_to = deck.groups().map(|group| groups.partition_point(|(other, _)| *other < group)).collect();

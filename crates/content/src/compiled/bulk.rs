@@ -29,6 +29,7 @@ pub(super) fn append(program: &Program, mut content: Vec<u8>) -> postcard::Resul
     Ok(content)
 }
 
+/// The bytes of the rules and decks that are still packed, and what it takes to unpack one.
 pub(super) struct Bulk {
     bytes: Arc<Vec<u8>>,
     offsets_at: usize,
@@ -81,7 +82,7 @@ impl Bulk {
     }
 
     /// A pack is audited as it is built, so only a forgery can fail here. Such an item is replaced by one that does nothing.
-    pub(super) fn shelve(self, contents: &mut Contents, reactions: Vec<Rule>, groups: Vec<(u32, Deck)>) -> Option<()> {
+    pub(super) fn install(self, contents: &mut Contents, reactions: Vec<Rule>, groups: Vec<(u32, Deck)>) -> Option<()> {
         let Bounds { rules, decks, .. } = self.bounds;
         let shared = Arc::new(self);
         let (of_rules, of_decks) = (Arc::clone(&shared), Arc::clone(&shared));

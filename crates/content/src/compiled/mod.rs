@@ -11,7 +11,7 @@ use bulk::Bulk;
 use quipwright_lang::facts::{Name, Names, packing};
 use quipwright_lang::{GameFunction, Scripts, limits};
 use quipwright_matcher::{Index, Lanes, Scale};
-use quipwright_program::{Contents, Deck, Languages, Program, Rule};
+use quipwright_program::{Contents, Deck, IndexKind, Languages, Program, Rule};
 use serde::{Deserialize, Serialize};
 
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
@@ -186,17 +186,19 @@ fn read(
     if audit == Audit::AtOnce {
         bulk.audit(&reactions)?;
     }
-    // The place of each rule's index, or none for an action or a goal.
-    let mut homes = vec![Some(0); rule_count];
-    reactions.iter().for_each(|rule| homes[rule.number as usize] = (!rule.is_task()).then(|| rule.which_index()));
-    bulk.shelve(&mut contents, reactions, groups).ok_or("rules")?;
+    // An action or a goal is in no index.
+    let mut homes = vec![Some(IndexKind::Dialogue); rule_count];
+    for rule in reactions.iter() {
+        homes[rule.number as usize] = (!rule.is_task()).then(|| rule.index_kind());
+    }
+    bulk.install(&mut contents, reactions, groups).ok_or("rules")?;
 
     let vocabulary = &contents.vocabulary;
     let is_lane =
         |(name, scale): &(Name, Scale)| scale.is_sound(vocabulary.names.all().len()) && vocabulary.can_be_indexed(name);
     audit::require(scales.iter().all(is_lane), "facts")?;
     let lanes = Lanes::new(scales.into_iter(), vocabulary);
-    for (which, index) in indexes.iter_mut().enumerate() {
+    for (index, which) in indexes.iter_mut().zip([IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]) {
         index.finish();
         audit::require(index.is_sound(&lanes, |rule| homes.get(rule as usize) == Some(&Some(which))), "indexes")?;
     }

@@ -14,6 +14,7 @@ use super::spelling::{Key, fold};
 
 const UNKNOWN: u32 = u32::MAX;
 
+/// A table keyed by names, which reuses the hash that each name carries.
 pub type NameMap<V> = HashMap<Name, V, BuildHasherDefault<OwnHash>>;
 
 /// A name carries its hash, which is the same in every rulebook.
@@ -40,9 +41,10 @@ impl Hasher for OwnHash {
 /// One from `Rulebook::name` is a handle: a query that uses it looks
 /// nothing up. With any other rulebook it still works, at the speed of a plain string.
 #[derive(Clone)]
-pub struct Name(Shared<Spelled>);
+pub struct Name(Shared<NameData>);
 
-struct Spelled {
+/// What all copies of one [`Name`] share.
+struct NameData {
     hash: u64,
     /// The table that `id` belongs to, or 0.
     table: u32,
@@ -54,7 +56,7 @@ struct Spelled {
 
 impl Name {
     fn build(spelling: &str, folded: &str, table: u32, id: u32) -> Self {
-        Self(Shared::new(Spelled {
+        Self(Shared::new(NameData {
             hash: Key::of_folded(folded).hash(),
             table,
             id,
@@ -206,7 +208,9 @@ impl Names {
     pub fn of(spellings: &[&str]) -> Self {
         let (table, in_order) = (HashTable::with_capacity(spellings.len()), Vec::with_capacity(spellings.len()));
         let mut names = Self { table, in_order, ..Self::new() };
-        spellings.iter().for_each(|text| _ = names.intern(text));
+        for text in spellings.iter() {
+            _ = names.intern(text);
+        }
         names
     }
 
@@ -219,7 +223,10 @@ impl Names {
         let Ok(mut lasting) = LASTING.lock() else { return };
         let room = crate::limits::LASTING_NAMES - lasting.len();
         let new = self.in_order.iter().filter(|name| name.as_str().len() <= LONGEST && !name.0.is_lasting()).take(room);
-        lasting.extend(new.inspect(|name| name.0.make_lasting()).cloned());
+        for name in new {
+            name.0.make_lasting();
+            lasting.push(name.clone());
+        }
     }
 
     pub fn stamp(&self) -> u32 {

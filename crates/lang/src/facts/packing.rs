@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Name;
 use crate::limits;
 
+/// The tables that numbers in compiled rules refer to.
 pub(crate) struct Packing<'a> {
     /// The rulebook's numbered names.
     names: &'a [Name],

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Name, Nanos, Value, ValueRef, decimal_sum, did_you_mean, parse_number};
 
+/// The values that a fact may hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum FactType {
     #[default]
@@ -16,6 +17,7 @@ pub enum FactType {
     OneOf(Vec<Value>),
 }
 
+/// All that the rules say about one fact: its type, its default, and how it changes by itself.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declaration {
     pub holds: FactType,
@@ -45,6 +47,7 @@ pub struct Declaration {
     pub names_character: bool,
 }
 
+/// Who has promised to give a fact its value, which tells the prover what it may assume.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SetBy {
     /// It is a pack's or the engine's, which promise nothing.
@@ -76,6 +79,7 @@ pub enum Purpose {
     Stock(Stock),
 }
 
+/// A total that resources add to: a character's quality of life, or its might.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stock {
     Quality,
@@ -94,6 +98,7 @@ impl Purpose {
     }
 }
 
+/// What a fact about a character's memories reads from them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Recall {
     Count,
@@ -141,10 +146,12 @@ impl Declaration {
 
     /// Why a value that somebody chose is out of range. One that is worked out is clamped instead.
     pub fn check_range(&self, fact: &Name, value: &Value) -> Result<(), String> {
-        match self.range.filter(|_| self.clamp(value.by_ref()) != value.by_ref()) {
-            Some((low, high)) => Err(format!("`{fact}` runs from {low} to {high}, so it cannot be {value}")),
-            None => Ok(()),
+        if let Some((low, high)) = self.range
+            && self.clamp(value.by_ref()) != value.by_ref()
+        {
+            return Err(format!("`{fact}` runs from {low} to {high}, so it cannot be {value}"));
         }
+        Ok(())
     }
 
     fn rest(&self) -> f64 {

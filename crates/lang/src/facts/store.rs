@@ -6,9 +6,11 @@ use hashbrown::HashTable;
 
 use super::{Name, Nanos, Value, ValueRef, same_keys};
 
+/// The facts that are set for one owner, by name and arguments.
 #[derive(Clone, Default)]
 pub struct Store(HashTable<Stored>);
 
+/// One fact that is set, with its value as it was written.
 #[derive(Clone)]
 pub struct Stored {
     pub name: Name,

@@ -178,6 +178,7 @@ impl serde::Serialize for Value {
 
 impl<'de> serde::Deserialize<'de> for Value {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        /// A value as JSON gives it.
         #[derive(serde::Deserialize)]
         #[serde(untagged, expecting = "a fact holds a number, true, false or text")]
         enum Written {

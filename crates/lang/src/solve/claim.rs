@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::facts::Name;
 use crate::{Condition, Owner, Vocabulary};
 
+/// Something for the solver to make true: a condition, or a combination that no condition can express.
 #[derive(Clone)]
 pub enum Claim<'a> {
     Holds(Cow<'a, Condition>),
@@ -47,8 +48,16 @@ impl<'a> Claim<'a> {
         match self {
             Self::Holds(_) | Self::Speaker(_) => {}
             Self::Not(inner) | Self::SpokenBy(_, inner) | Self::Bound(_, inner) => inner.each_part(visit),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_part(visit)),
-            Self::Outweighs(parts, _) => parts.iter().for_each(|(_, part)| part.each_part(visit)),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts.iter() {
+                    part.each_part(visit);
+                }
+            }
+            Self::Outweighs(parts, _) => {
+                for (_, part) in parts.iter() {
+                    part.each_part(visit);
+                }
+            }
         }
     }
 }

@@ -52,7 +52,7 @@ impl State {
 
     /// The value that was set.
     pub fn given(&self) -> Option<&Value> {
-        self.value.as_ref().filter(|_| self.is_set)
+        if self.is_set { self.value.as_ref() } else { None }
     }
 
     pub fn is_true(&self) -> bool {
@@ -92,6 +92,7 @@ pub enum Doubt {
     Budget,
 }
 
+/// What a search for a state came to.
 pub enum Solution {
     Found(Setting),
     /// With the positions of the claims that the proof used.

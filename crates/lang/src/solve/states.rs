@@ -5,6 +5,7 @@ use super::{Claim, Ground, Setting, State, Unknown};
 use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, SetBy, Value};
 use crate::{Builtin, Comparison, Condition, Expr, FactRef, Owner, reserved_because};
 
+/// All the ways in which the claims test one fact, which decide the values that are worth trying.
 #[derive(Default)]
 struct Tested {
     /// What it is compared with.
@@ -57,7 +58,9 @@ fn without_repeats(values: &mut Vec<Value>) {
     let mut seen = std::collections::HashSet::<_, foldhash::fast::RandomState>::default();
     match values.len() {
         0..=16 => {
-            (1..values.len()).rev().for_each(|at| _ = values[..at].contains(&values[at]).then(|| values.remove(at)))
+            for at in (1..values.len()).rev() {
+                _ = values[..at].contains(&values[at]).then(|| values.remove(at));
+            }
         }
         _ => values.retain(|value| {
             seen.insert((value.as_name().cloned(), value.as_number().map(|number| (number + 0.0).to_bits())))
@@ -131,25 +134,37 @@ impl<'a> Classes<'a> {
             }
             Condition::Played(owner, _) => self.add_owner(owner),
             Condition::Script(script) if self.links_all => self.shared.extend(self.ground.constants_in(*script)),
-            _ => condition.parts().iter().for_each(|part| self.add_condition(part)),
+            _ => {
+                for part in condition.parts().iter() {
+                    self.add_condition(part);
+                }
+            }
         }
-        let Some((fact, against)) = condition.test().filter(|_| self.links_all || !has_arithmetic(condition)) else {
+        let Some((fact, against)) = condition.test() else { return };
+        if !self.links_all && has_arithmetic(condition) {
             return;
-        };
+        }
         self.work += against.len();
         self.add_fact(fact);
-        against.iter().filter(|value| value.constant().is_none()).for_each(|value| self.link(value));
+        for value in against.iter().filter(|value| value.constant().is_none()) {
+            self.link(value);
+        }
         let tested = self.tested(&fact.name);
         tested.is_linked |= against.iter().any(|value| value.constant().is_none());
         // An owner who is nobody has no defaults.
         tested.is_asked_if_set |= matches!(condition, Condition::Has(_)) || matches!(fact.owner, Owner::NamedBy(_));
         match condition {
             Condition::Compare(_, comparison, value) => tested.compare(*comparison, value),
-            Condition::Within(_, ends) => [Comparison::AtLeast, Comparison::AtMost]
-                .into_iter()
-                .zip(&**ends)
-                .for_each(|(comparison, end)| tested.compare(comparison, end)),
-            Condition::OneOf(_, options) => options.iter().for_each(|option| tested.compare(Comparison::Equal, option)),
+            Condition::Within(_, ends) => {
+                for (comparison, end) in [Comparison::AtLeast, Comparison::AtMost].into_iter().zip(&**ends) {
+                    tested.compare(comparison, end);
+                }
+            }
+            Condition::OneOf(_, options) => {
+                for option in options.iter() {
+                    tested.compare(Comparison::Equal, option);
+                }
+            }
             Condition::Matches(_, pattern) => tested.constants.push(pattern.example()),
             Condition::IsTrue(_) if !std::mem::replace(&mut tested.is_asked_if_true, true) => {
                 tested.constants.extend([true, false].map(Value::Flag))
@@ -160,7 +175,9 @@ impl<'a> Classes<'a> {
 
     fn add_fact(&mut self, fact: &FactRef) {
         self.add_owner(&fact.owner);
-        fact.args.iter().for_each(|arg| self.link(arg));
+        for arg in fact.args.iter() {
+            self.link(arg);
+        }
         // A variable may stand for the speaker's own name, or for that of anyone else who matters.
         if fact.name.is_variable() || (!fact.is_plain() && self.ground.vocabulary().builtin(&fact.name).is_some()) {
             self.tested(&fact.name).is_linked = true;
@@ -193,7 +210,11 @@ impl<'a> Classes<'a> {
         match value {
             Expr::Constant(constant) => self.shared.push(constant.clone()),
             Expr::Fact(fact) => self.link_fact(fact),
-            Expr::Arithmetic(_, sides) => sides.iter().for_each(|side| self.link(side)),
+            Expr::Arithmetic(_, sides) => {
+                for side in sides.iter() {
+                    self.link(side);
+                }
+            }
         }
     }
 
@@ -207,7 +228,9 @@ impl<'a> Classes<'a> {
         marks.extend_from_slice(constants);
         let ends = declaration.range.into_iter().chain(declaration.roll.map(|(low, high)| (low as f64, high as f64)));
         marks.extend(ends.flat_map(|(low, high)| [low, high]).map(Value::Number));
-        marks.extend(declaration.default.iter().filter(|_| is_linked).cloned());
+        if is_linked {
+            marks.extend(declaration.default.clone());
+        }
         match &declaration.holds {
             FactType::OneOf(options) => marks.extend_from_slice(options),
             FactType::Flag => marks.extend([true, false].map(Value::Flag)),
@@ -235,7 +258,7 @@ impl<'a> Classes<'a> {
         }
         // While it is unset it may read as anything.
         let is_asked_if_set = self.links_all || self.facts.get(name).is_some_and(|tested| tested.is_asked_if_set);
-        let worked_out = values.iter().filter(|_| is_asked_if_set).map(Some);
+        let worked_out = if is_asked_if_set { &values[..] } else { &[] }.iter().map(Some);
         set.chain(worked_out.chain((is_unbounded || declaration.default.is_none()).then_some(None)).map(unset))
             .collect()
     }
@@ -291,7 +314,7 @@ impl<'a> Classes<'a> {
         let is_unbounded = self.ground.is_unbounded(name);
         // Fractions are let in where a roll is linked, since the gaps between whole numbers could not be counted on.
         let could_be_rolled = |number: f64| {
-            let roll = declaration.roll.filter(|_| declaration.set_by != SetBy::Game);
+            let roll = if declaration.set_by == SetBy::Game { None } else { declaration.roll };
             roll.is_none_or(|(low, high)| {
                 (low as f64..=high as f64).contains(&number) && (number.fract() == 0.0 || is_linked(name))
             })
@@ -302,10 +325,10 @@ impl<'a> Classes<'a> {
         };
         let as_held = |value: &Value| {
             // A number fact takes 1 for true, and 0 for false.
-            let value = value
-                .as_number()
-                .filter(|_| declaration.holds == FactType::Number)
-                .map_or(value.clone(), Value::Number);
+            let value = match (&declaration.holds, value.as_number()) {
+                (FactType::Number, Some(number)) => Value::Number(number),
+                _ => value.clone(),
+            };
             let held =
                 if is_unbounded { declaration.holds.admit(value.by_ref()) } else { declaration.accept(value.by_ref()) };
             held.map(|held| held.to_value())

@@ -6,12 +6,14 @@ use super::{Claim, Doubt, Ground, Setting, State, Unknown};
 use crate::facts::{Name, Value, ValueRef};
 use crate::{Builtin, Condition, Expr, Facts, Holder, Location, ScriptId, Vocabulary};
 
+/// The value of a claim in a state that is only partly chosen.
 pub(super) enum Truth {
     Known(bool),
     /// It depends on this, which is not settled.
     Wants(Unknown),
 }
 
+/// What one evaluation read and lacked, which tells the solver where to branch and where to jump back to.
 #[derive(Default)]
 pub(super) struct Log {
     /// The positions in the setting that the result depends on.
@@ -22,6 +24,7 @@ pub(super) struct Log {
     pub(super) work: Cell<usize>,
 }
 
+/// A partly chosen state, as the ordinary evaluator reads it.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     ground: &'a dyn Ground,
@@ -122,7 +125,10 @@ impl<'a> Trial<'a> {
                 open => (least, most, wants) = (least + weight.min(&0), most + weight.max(&0), wants.or(Some(open))),
             }
         }
-        wants.filter(|_| least <= threshold && most > threshold).unwrap_or(Truth::Known(least > threshold))
+        match wants {
+            Some(wants) if least <= threshold && most > threshold => wants,
+            _ => Truth::Known(least > threshold),
+        }
     }
 
     fn guess(&self, doubt: Doubt, term: String) -> Truth {
@@ -146,7 +152,12 @@ impl<'a> Trial<'a> {
     }
 
     fn is_speaker_among(&self, names: &[Name]) -> bool {
-        let Some(who) = self.builtin(Builtin::Who).filter(|_| !names.is_empty()) else { return names.is_empty() };
+        // The speaker is read even where anybody will do, so that the solver settles who it is.
+        let who = self.builtin(Builtin::Who);
+        if names.is_empty() {
+            return true;
+        }
+        let Some(who) = who else { return false };
         let kind = || match self.vocabulary().character_index(who) {
             Some(declared) => self.ground.kind_of(declared),
             None => self.look_up(Unknown::Kind)?.value.as_ref()?.as_name(),
@@ -193,7 +204,7 @@ impl<'a> Trial<'a> {
             (Builtin::Who, _) if self.speaker.is_some() => self.speaker,
             (builtin, _) => self.builtin(builtin),
         };
-        Some(name.filter(|_| location.args.is_empty()).map(ValueRef::Text))
+        Some(if location.args.is_empty() { name.map(ValueRef::Text) } else { None })
     }
 
     fn lasting(&self, name: &Name) -> Option<&'a Name> {

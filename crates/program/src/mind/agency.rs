@@ -36,6 +36,7 @@ pub struct Thing {
     pub ratings: Vec<Rating>,
 }
 
+/// One way in which an [`Action`] can turn out. Its effects are those of its rule.
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub event: Topic,
@@ -45,6 +46,7 @@ pub struct Outcome {
     pub odds: Vec<Multiplier>,
 }
 
+/// Something that a character can plan to do.
 #[derive(Serialize, Deserialize)]
 pub struct Action {
     pub event: Topic,
@@ -77,6 +79,7 @@ pub struct Aim {
     pub means: Vec<u32>,
 }
 
+/// Why a goal is pursued, which decides what it gives way to.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum GoalKind {
     #[default]
@@ -124,6 +127,7 @@ pub struct Call {
     pub args: Box<[Expr]>,
 }
 
+/// A written way to reach a goal, as a list of actions and other goals.
 #[derive(Serialize, Deserialize)]
 pub struct Method {
     /// What is learned about it is kept under this.
@@ -169,6 +173,7 @@ pub struct Goal {
     pub again: Option<Nanos>,
 }
 
+/// A part that a character can play, with the traits, goals and rewards that come with it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Role {
     /// Also the flag that says it is held.
@@ -185,6 +190,7 @@ pub struct Role {
     pub ancestors: Vec<u32>,
 }
 
+/// All that the rules say about acting on purpose: actions, goals, roles, things and resources.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Agency {
     pub actions: Vec<Action>,

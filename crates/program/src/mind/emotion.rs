@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Topic;
 
+/// A position among a rulebook's emotions.
 pub type EmotionId = u32;
 
+/// An emotion as it is declared: how strong it gets, how it fades, and what it moves.
 #[derive(Serialize, Deserialize)]
 pub struct Emotion {
     /// Also the name of the fact that holds it.

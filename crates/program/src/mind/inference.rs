@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
+/// The positions of the variables that a [`Table`] ranges over.
 pub type Variables = SmallVec<[usize; 4]>;
 
 /// A number for each way of setting some variables. The first variable changes fastest.
@@ -38,7 +39,9 @@ impl Table {
     /// So that many unlikely observations do not multiply to nothing.
     pub fn scaled_to_one(mut self) -> Self {
         let most = self.values.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        self.values.iter_mut().for_each(|value| *value /= most);
+        for value in self.values.iter_mut() {
+            *value /= most;
+        }
         self
     }
 }
@@ -66,7 +69,9 @@ pub fn elimination_order(mut tables: Vec<Variables>, sizes: &[usize], work: &mut
         let around = neighbours(next, &tables);
         tables.retain(|table| !table.contains(&next));
         tables.push(around.iter().copied().filter(|variable| *variable != next).collect());
-        around.into_iter().for_each(|variable| costs[variable] = cost(variable, &tables));
+        for variable in around {
+            costs[variable] = cost(variable, &tables);
+        }
         order.push(next);
     }
     Ok(order)

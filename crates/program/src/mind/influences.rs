@@ -33,6 +33,7 @@ pub struct Use {
     pub due: Option<u8>,
 }
 
+/// What weighing needs of one influence, apart from its `Rule` so that many fit in the cache.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Packed {
     /// In the order of the rule's terms.
@@ -44,6 +45,7 @@ pub struct Packed {
     pub weight: Option<Score>,
 }
 
+/// All influences, with each term that several of them share kept once.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Influences {
     /// By the rule's number.

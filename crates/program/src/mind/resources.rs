@@ -24,6 +24,7 @@ impl Multiplier {
     }
 }
 
+/// Something that a character can own, as a variable of a Bayesian network.
 #[derive(Serialize, Deserialize)]
 pub struct Resource {
     /// Also the fact that holds it.
@@ -36,6 +37,7 @@ pub struct Resource {
     pub adds: [Vec<Vec<Multiplier>>; 2],
 }
 
+/// All resources, and the actions that use or get them.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Resources {
     pub all: Vec<Resource>,

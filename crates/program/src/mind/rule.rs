@@ -46,6 +46,7 @@ impl Topic {
     }
 }
 
+/// Emotions to stir, each with its intensity.
 pub type Feel = Box<[(EmotionId, Expr)]>;
 
 /// Facts for another event.

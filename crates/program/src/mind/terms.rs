@@ -45,6 +45,7 @@ const PARTS: [&str; 16] = [
 
 macro_rules! terms {
     ($($field:ident = $text:literal,)*) => {
+        /// The facts and events that the engine itself reads or raises, numbered in one rulebook.
         #[derive(serde::Serialize, serde::Deserialize)]
         pub struct Terms {
             $(pub $field: Name,)*

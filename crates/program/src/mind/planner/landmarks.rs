@@ -7,6 +7,7 @@ use super::{Cost, Problem};
 const UNREACHED: Cost = Cost::MAX;
 const FROM_START: u32 = u32::MAX;
 
+/// Sets of moves of which any plan needs one each. Their costs add up to an estimate that is never too high.
 #[derive(Clone, Default)]
 pub(super) struct Landmarks {
     pub(super) costs: Vec<Cost>,
@@ -59,7 +60,10 @@ impl Relaxed<'_> {
         while std::mem::take(&mut has_grown) {
             cut.clear();
             for (at, test) in self.gains.iter().rev() {
-                let Some(need) = self.dearest[*at as usize].filter(|_| is_near[*test as usize]) else { continue };
+                if !is_near[*test as usize] {
+                    continue;
+                }
+                let Some(need) = self.dearest[*at as usize] else { continue };
                 match is_near.get_mut(need as usize) {
                     Some(true) => {}
                     Some(near) if self.costs[*at as usize] == 0 => (*near, has_grown) = (true, true),
@@ -73,9 +77,9 @@ impl Relaxed<'_> {
 impl Landmarks {
     pub(super) fn of(problem: &Problem) -> Self {
         let (mut scratch, mut gains) = (problem.start.clone(), Vec::with_capacity(2 * problem.moves.len()));
-        (0..)
-            .zip(&problem.moves)
-            .for_each(|(at, of)| problem.each_gain(of, &mut scratch, |test| gains.push((at, test))));
+        for (at, of) in (0..).zip(&problem.moves) {
+            problem.each_gain(of, &mut scratch, |test| gains.push((at, test)));
+        }
         let mut relaxed = Relaxed {
             problem,
             gains,
@@ -98,7 +102,9 @@ impl Landmarks {
             let Some(cost @ 1..) = cut.iter().map(|at| relaxed.costs[*at as usize]).min() else { break };
             for at in &cut {
                 relaxed.costs[*at as usize] -= cost;
-                landmarks.of_move[*at as usize].iter_mut().for_each(|mask| *mask |= 1 << landmarks.costs.len());
+                for mask in landmarks.of_move[*at as usize].iter_mut() {
+                    *mask |= 1 << landmarks.costs.len();
+                }
             }
             landmarks.costs.push(cost);
             relaxed.spread();

@@ -3,6 +3,7 @@
 use quipwright_lang::{Comparison, Operator};
 use smallvec::SmallVec;
 
+/// The position in a state of a fact that some move changes.
 pub type Slot = u32;
 /// In millionths, so that sums are exact.
 pub type Cost = u64;
@@ -31,6 +32,7 @@ impl Val {
     }
 }
 
+/// An expression with all that no move can change worked out.
 #[derive(Clone, PartialEq)]
 pub enum Term {
     Known(Val),
@@ -40,6 +42,7 @@ pub enum Term {
     Cases(Box<[(Test, Term)]>),
 }
 
+/// A condition with all that no move can change worked out.
 #[derive(Clone, PartialEq)]
 pub enum Test {
     Always(bool),
@@ -71,11 +74,17 @@ impl Term {
         match self {
             Self::Known(_) => {}
             Self::Slot(slot) => visit(*slot),
-            Self::Arithmetic(_, sides) => sides.iter().for_each(|side| side.each_slot(visit)),
-            Self::Cases(cases) => cases.iter().for_each(|(test, term)| {
-                test.each_slot(visit);
-                term.each_slot(visit);
-            }),
+            Self::Arithmetic(_, sides) => {
+                for side in sides.iter() {
+                    side.each_slot(visit);
+                }
+            }
+            Self::Cases(cases) => {
+                for (test, term) in cases.iter() {
+                    test.each_slot(visit);
+                    term.each_slot(visit);
+                }
+            }
         }
     }
 }
@@ -103,13 +112,22 @@ impl Test {
         match self {
             Self::Always(_) => {}
             Self::Is(term, _) => term.each_slot(visit),
-            Self::Compare(left, _, right) => [left, right].into_iter().for_each(|side| side.each_slot(visit)),
+            Self::Compare(left, _, right) => {
+                for side in [left, right] {
+                    side.each_slot(visit);
+                }
+            }
             Self::Not(inner) => inner.each_slot(visit),
-            Self::All(parts) | Self::Any(parts) => parts.iter().for_each(|part| part.each_slot(visit)),
+            Self::All(parts) | Self::Any(parts) => {
+                for part in parts.iter() {
+                    part.each_slot(visit);
+                }
+            }
         }
     }
 }
 
+/// One write that a move makes.
 #[derive(Clone, PartialEq)]
 pub struct Assignment {
     pub slot: Slot,
@@ -127,10 +145,13 @@ pub struct Move {
 
 impl Move {
     pub(super) fn apply(&self, state: &mut [Val]) {
-        self.effects.iter().for_each(|effect| state[effect.slot as usize] = effect.value.value(state));
+        for effect in self.effects.iter() {
+            state[effect.slot as usize] = effect.value.value(state);
+        }
     }
 }
 
+/// A planning problem in numbers alone: a start, the moves that there are, and a goal.
 #[derive(Clone, Default, PartialEq)]
 pub struct Problem {
     pub(crate) start: Vec<Val>,
@@ -165,7 +186,9 @@ impl Problem {
         if let Some((known, _)) = rivals.into_iter().find(|(known, _)| self.tests[*known as usize] == test) {
             return *known;
         }
-        slots.iter().for_each(|slot| self.readers[*slot as usize].push((self.tests.len() as u32, slots.len() == 1)));
+        for slot in slots.iter() {
+            self.readers[*slot as usize].push((self.tests.len() as u32, slots.len() == 1));
+        }
         self.tests.push(test);
         self.tests.len() as u32 - 1
     }

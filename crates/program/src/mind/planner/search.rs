@@ -12,6 +12,7 @@ use super::{Cost, Problem, Val};
 
 const HASHER: FixedState = FixedState::with_seed(1);
 
+/// A state that the search has reached, and the move that led to it.
 #[derive(Clone, Copy)]
 struct Node {
     parent: u32,
@@ -23,6 +24,7 @@ struct Node {
     left: Cost,
 }
 
+/// How a search stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Progress {
     /// The best plan reaches the goal.
@@ -32,6 +34,7 @@ pub enum Progress {
     Unfinished,
 }
 
+/// An A* search that can stop when its work runs out, and go on later.
 #[derive(Clone)]
 pub struct Search {
     pub problem: Problem,
@@ -121,7 +124,9 @@ impl Search {
                 break;
             };
             let (node, state) = (self.nodes[at as usize], self.state(at));
-            holds.iter_mut().zip(&self.problem.tests).for_each(|(holds, test)| *holds = test.holds(state));
+            for (holds, test) in holds.iter_mut().zip(&self.problem.tests) {
+                *holds = test.holds(state);
+            }
             let met = self.problem.goal.iter().filter(|test| holds[**test as usize]).count();
             if met > self.best.1 {
                 self.best = (at, met);
@@ -133,11 +138,10 @@ impl Search {
             }
             for by in 0..if node.steps < self.problem.most_steps { self.problem.moves.len() } else { 0 } {
                 let of = &self.problem.moves[by];
-                let Some(mask) =
-                    self.landmarks.of_move[by].filter(|_| of.needs.iter().all(|need| holds[*need as usize]))
-                else {
+                let Some(mask) = self.landmarks.of_move[by] else { continue };
+                if !of.needs.iter().all(|need| holds[*need as usize]) {
                     continue;
-                };
+                }
                 self.states.extend_from_within(at as usize * width..(at as usize + 1) * width);
                 let (old, new) = self.states.split_at_mut(self.nodes.len() * width);
                 of.apply(new);
