@@ -1,0 +1,54 @@
+//! Lists the public API, so that a change to it shows in a review.
+//!
+//! The crate `quipwright` only exports what the inner crates define, and rustdoc's JSON does not follow an export into
+//! another crate. So this lists those crates, and keeps what is about the exported names.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use regex_lite::Regex;
+use xshell::{Shell, cmd};
+
+use crate::support::require_equal;
+
+const LISTING: &str = "xtask/api.txt";
+const DEFINING_CRATES: [&str; 3] = ["lang", "content", "runtime"];
+
+pub fn write(shell: &Shell) -> Result<()> {
+    Ok(shell.write_file(LISTING, list(shell)?)?)
+}
+
+pub fn check(shell: &Shell) -> Result<()> {
+    require_equal("the public API", &shell.read_file(LISTING)?, &list(shell)?)
+        .context("if the change is meant, run `cargo xtask api`")
+}
+
+fn list(shell: &Shell) -> Result<String> {
+    let packages = DEFINING_CRATES.map(|name| format!("--package=quipwright-{name}"));
+    // JSON is not stable yet. To unlock it for cargo too would rebuild every dependency, so it is done for rustdoc alone.
+    cmd!(shell, "cargo doc --quiet --locked --no-deps --lib --package=quipwright {packages...}")
+        .env("RUSTDOC", shell.current_dir().join("xtask/rustdoc-json"))
+        .run()?;
+    let items_of = |name: &str| -> Result<Vec<String>> {
+        let json = shell.current_dir().join(format!("target/doc/{name}.json"));
+        let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
+        Ok(api.items().map(ToString::to_string).collect())
+    };
+    let exports = items_of("quipwright")?;
+    let exported: BTreeSet<_> = exports.iter().filter_map(|item| item.strip_prefix("pub use quipwright::")).collect();
+
+    let own_path = Regex::new(r"quipwright_\w+(?:::[a-z_]+)*(?:::([A-Z]\w*))?")?;
+    let mut listing = String::new();
+    for name in DEFINING_CRATES {
+        for item in items_of(&format!("quipwright_{name}"))? {
+            // The item itself is the first path, or in an `impl`, the type after `for`.
+            let subject = if item.starts_with("impl") { item.rsplit(" for ").next().unwrap_or(&item) } else { &item };
+            let owner = own_path.captures(subject).and_then(|path| path.get(1));
+            if owner.is_some_and(|owner| exported.contains(owner.as_str())) {
+                listing += &own_path.replace_all(&item, "quipwright::$1");
+                listing.push('\n');
+            }
+        }
+    }
+    Ok(listing)
+}

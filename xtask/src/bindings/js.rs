@@ -1,0 +1,61 @@
+//! Tests the npm package, in Node and in a browser, and the size of the smallest WebAssembly build.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use super::{Reference, check_quick_start, source};
+use crate::support::{files_in, from_manual, is_installed, need_from_conda_forge, need_from_debian, path_with};
+
+const QUIETLY: [&str; 4] = ["--no-audit", "--no-fund", "--loglevel", "error"];
+const WASM: &str = "wasm32-unknown-unknown";
+/// For the engine with no features.
+const MOST_WASM_BYTES: u64 = 1_000_000;
+
+pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
+    need_from_debian(shell, &["npm", "chromium"])?;
+    let mut tool_folders = Vec::new();
+    if !Path::new(&cmd!(shell, "rustc --print target-libdir --target {WASM}").read()?).is_dir() {
+        if is_installed("micromamba") {
+            let tools = source("target/tools/wasm");
+            need_from_conda_forge(shell, &tools, &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"])?;
+            tool_folders.push(tools.join("bin"));
+        } else {
+            cmd!(shell, "rustup target add {WASM}").run()?;
+        }
+    }
+    let _path = shell.push_env("PATH", path_with(shell, &tool_folders)?);
+
+    let (package, here) = (source("js"), shell.current_dir());
+    {
+        let _folder = shell.push_dir(&package);
+        cmd!(shell, "npm ci {QUIETLY...}").run()?;
+        cmd!(shell, "npm run --silent check").run()?;
+        cmd!(shell, "npm pack --silent --pack-destination {here}").run()?;
+    }
+    shell.write_file("package.json", r#"{"type": "module"}"#)?;
+    let archives = files_in(shell, ".", "tgz")?;
+    cmd!(shell, "npm install {QUIETLY...} {archives...}").run()?;
+    cmd!(shell, "ln -s {package}/node_modules/playwright-core node_modules").run()?;
+    cmd!(shell, "cp -r {package}/tests/. .").run()?;
+    shell.write_file("main.js", from_manual("javascript", "js")?)?;
+    shell.write_file("index.html", from_manual("javascript", "html")?)?;
+
+    let tsc = package.join("node_modules/.bin/tsc");
+    cmd!(shell, "{tsc} --noEmit --strict --module nodenext --target es2022 types.ts").run()?;
+    check_quick_start(shell, "javascript", cmd!(shell, "node main.js"))?;
+    cmd!(shell, "node --test --test-reporter spec package.test.js").run()?;
+    reference.check(shell, &["node", "replay.js"])?;
+    reference.check(shell, &["node", "replay-in-browser.js"])?;
+    check_smallest_build(shell)
+}
+
+fn check_smallest_build(shell: &Shell) -> Result<()> {
+    let manifest = source("c/Cargo.toml");
+    cmd!(shell, "cargo rustc --locked --manifest-path {manifest} --no-default-features --profile wasm --target {WASM} --crate-type cdylib").run()?;
+    let bytes = source(&format!("target/{WASM}/wasm/quipwright_c.wasm")).metadata()?.len();
+    println!("with no features, the WebAssembly build is {bytes} bytes");
+    ensure!(bytes <= MOST_WASM_BYTES, "that is over the limit of {MOST_WASM_BYTES}");
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The project's chores. Each starts in the root of the checkout, and installs the programs that it needs.
+
+mod api;
+mod bindings;
+mod footprint;
+mod fuzz;
+mod install;
+mod record;
+mod support;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::Shell;
+
+/// The project's chores.
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+enum Chore {
+    /// Write the library's public API to xtask/api.txt
+    Api {
+        /// Compare with that file, and leave it as it is
+        #[arg(long)]
+        check: bool,
+    },
+    /// Test the Rust bindings, and then those named, or all of them
+    Bindings { languages: Vec<bindings::Language> },
+    /// Check which crates a game links when it turns on no features
+    Footprint,
+    /// Fuzz one target, from seeds that are made of the project's own files
+    Fuzz { target: fuzz::Target, seconds: u32 },
+    /// Install `quip` from the packaged crates into a folder, and try it there
+    Install { folder: PathBuf },
+    /// Write transcripts and saves of every example world to a folder, to compare two builds by
+    Record {
+        folder: PathBuf,
+        /// The `quip` to run
+        #[arg(long, default_value = "target/debug/quip")]
+        quip: PathBuf,
+        /// How many seeds to run each world with
+        #[arg(long, default_value_t = 4)]
+        seeds: usize,
+    },
+}
+
+fn main() -> Result<()> {
+    let chore = Chore::parse();
+    let shell = Shell::new()?;
+    shell.change_dir(support::root());
+    match chore {
+        Chore::Api { check: true } => api::check(&shell),
+        Chore::Api { check: false } => api::write(&shell),
+        Chore::Bindings { languages } => bindings::test(&shell, &languages),
+        Chore::Footprint => footprint::check(&shell),
+        Chore::Fuzz { target, seconds } => fuzz::run(&shell, target, seconds),
+        Chore::Install { folder } => install::from_packages(&shell, &shell.current_dir().join(folder)),
+        Chore::Record { folder, quip, seeds } => {
+            record::all_worlds(&shell, &shell.current_dir().join(quip), seeds, &folder)
+        }
+    }
+}
