@@ -154,4 +154,7 @@ fn a_failure_is_told_in_a_writers_words() {
 fn a_games_own_rhai_is_left_alone() {
     assert_eq!(outcome("1 + 1"), "2");
     assert_eq!(*rhai::config::hashing::get_hashing_seed(), None);
+    // The game's engine has a clock, and ours does not.
+    assert!(rhai::Engine::new().run("timestamp()").is_ok());
+    assert!(outcome("timestamp()").contains("a script cannot call `timestamp`"));
 }

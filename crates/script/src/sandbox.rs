@@ -31,7 +31,7 @@ pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {
     let refuse = |name: &'static str| move || -> Outcome<()> { Err(format!("a script cannot call `{name}`").into()) };
     engine.register_fn("sleep", move |_: i64| refuse("sleep")());
     engine.register_fn("sleep", move |_: f64| refuse("sleep")());
-    // These two get round the limits and the clock, and the second exists if the game's rhai has it.
+    // The first would get round the limits, and the second would read the clock.
     engine.register_fn("parse_json", move |_: &str| refuse("parse_json")());
     engine.register_fn("timestamp", refuse("timestamp"));
     // These list functions in the order of their hashes.
