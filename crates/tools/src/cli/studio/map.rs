@@ -67,7 +67,7 @@ impl EventGraph {
     pub(super) fn of(loaded: &LoadedRules) -> Self {
         let (program, mut nodes) = (loaded.program(), NameMap::<EventNode>::default());
         for used in
-            loaded.inspection.map.uses.iter().filter(|used| used.role == Role::Declared(Space::EventGraph, "an event"))
+            loaded.inspection.map.uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event"))
         {
             nodes.entry(used.name.clone()).or_default().is_listed |= !loaded.inspection.is_in_pack(used.place);
         }
