@@ -97,8 +97,8 @@ proptest! {
                 _ => world.event(Event::on("wave").from(&from).to(&to)),
             }.unwrap();
         }
-        let intents = world.form_intents(None, false);
+        let intents = world.engine.form_intents(None, false);
         prop_assert!(!intents.is_empty());
-        prop_assert_eq!(intents, world.form_intents(None, true), "{}", rules);
+        prop_assert_eq!(intents, world.engine.form_intents(None, true), "{}", rules);
     }
 }

@@ -118,6 +118,12 @@ impl std::ops::Deref for Program {
     }
 }
 
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("rules", &self.rules.len()).finish_non_exhaustive()
+    }
+}
+
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
 

@@ -29,7 +29,7 @@ pub(crate) struct UnknownName {
 /// An event that nothing answers, an unknown character, or a fact that nothing reads.
 pub(crate) fn unknown_in<'q>(world: &World, query: impl Borrow<Query<'q>>) -> Result<Vec<UnknownName>, Error> {
     let (program, query) = (&*world.rulebook.program, query.borrow());
-    let asked = ResolvedQuery::new(query, program, &world.state)?;
+    let asked = ResolvedQuery::new(query, program, &world.engine.state)?;
     let mut unknowns = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, program)));
     unknowns.extend(asked.who.as_ref().and_then(|who| unknown_character(world, who)));
     unknowns.extend(
@@ -62,7 +62,7 @@ pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Ve
 }
 
 pub(crate) fn unknown_character(world: &World, who: &Name) -> Option<UnknownName> {
-    if world.has_character(who) || world.require_not_removed(Some(who)).is_err() {
+    if world.has_character(who) || world.engine.require_not_removed(Some(who)).is_err() {
         return None;
     }
     misspelt_character(who, &world.rulebook.program)

@@ -4,12 +4,11 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Template, limits, parse_template};
 use quipwright_program::{Language, LineRef};
 
-use super::FastMap;
-use super::Reader;
 use super::fields::Fields;
 use super::lints::check_plurals;
 use super::outline::Outline;
 use super::state::VariableScope;
+use super::{FastMap, Reader};
 use crate::forms::{Form, keys};
 use crate::map::{NAME_PREFIX, Role, Space, TranslationSite};
 use crate::source::Place;

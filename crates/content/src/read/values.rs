@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use crate::map::Role;
-
 use crate::yaml::{Node, Shape};
 
 impl Reader {

@@ -13,15 +13,15 @@ use quipwright_program::mind::Topic;
 
 use super::trace::Trace;
 use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
+use crate::engine::dialogue::floor::AnswerMode;
+use crate::engine::dialogue::select::keep_named_over_kinds;
+use crate::engine::eval::EvalContext;
+use crate::engine::notes::Notes;
+use crate::engine::query::Query;
+use crate::engine::query::resolved::ResolvedQuery;
+use crate::engine::response::{Response, Silence};
+use crate::engine::tracer::{TracedQuery, was_put_to};
 use crate::world::World;
-use crate::world::dialogue::floor::AnswerMode;
-use crate::world::dialogue::select::keep_named_over_kinds;
-use crate::world::eval::EvalContext;
-use crate::world::notes::Notes;
-use crate::world::query::Query;
-use crate::world::query::resolved::ResolvedQuery;
-use crate::world::response::{Response, Silence};
-use crate::world::tracer::{TracedQuery, was_put_to};
 
 const NEAR_MISSES: usize = 20;
 
@@ -186,7 +186,7 @@ impl World {
         const MOST_SHOWN: usize = 4;
         let (program, mut reports) = (&*self.rulebook.program, Vec::new());
         for TracedQuery { state, query: resolved, is_reaction } in
-            self.trace.iter().flat_map(|trace| &trace.questions).rev()
+            self.engine.trace.iter().flat_map(|trace| &trace.questions).rev()
         {
             let (context, name) =
                 (EvalContext::new(program, state, resolved), resolved.who.as_ref().map_or("nobody", Name::as_str));
@@ -199,7 +199,7 @@ impl World {
                 reports.extend((!reports.contains(&report)).then_some(report));
             }
         }
-        if let Some(trace) = &self.trace
+        if let Some(trace) = &self.engine.trace
             && trace.left_out > 0
         {
             reports.push(format!("the last {} questions were not kept, so they are not explained", trace.left_out));
@@ -210,20 +210,21 @@ impl World {
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
     pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
-        Ok(self.explain_asked(&ResolvedQuery::new(query.borrow(), &self.rulebook.program, &self.state)?))
+        Ok(self.explain_asked(&ResolvedQuery::new(query.borrow(), &self.rulebook.program, &self.engine.state)?))
     }
 
     #[doc(hidden)]
     pub fn explain_asked(&self, resolved: &ResolvedQuery) -> Explanation {
         let program = &*self.rulebook.program;
-        let scan = Scan::new(EvalContext::new(program, &self.state, resolved), false);
+        let scan = Scan::new(EvalContext::new(program, &self.engine.state, resolved), false);
         let is_miss = |at: &usize| !scan.statuses[*at].1.misses_event && !scan.statuses[*at].1.can_answer();
         let mut misses: Vec<_> = (0..program.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
             let status = &scan.statuses[*at].1;
             (status.misses_speaker, status.failed_terms, Reverse(status.score))
         });
-        let inner = program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.state, resolved), true));
+        let inner =
+            program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.engine.state, resolved), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
             let is_meant = |(_, (rule, status)): &(usize, &(&Rule, RuleStatus))| {
                 !status.misses_event && rule.influence().is_some() == are_influences
@@ -259,7 +260,7 @@ impl World {
 
     #[doc(hidden)]
     pub fn verdict_on(&self, rule: u32, resolved: &ResolvedQuery) -> Verdict {
-        verdict_in(EvalContext::new(&self.rulebook.program, &self.state, resolved), rule)
+        verdict_in(EvalContext::new(&self.rulebook.program, &self.engine.state, resolved), rule)
     }
 
     /// Of the lines that are held back, it shows only the one with this id, if there is one.
@@ -270,7 +271,7 @@ impl World {
             verdict.terms = term_reports(
                 &program.rules[rule as usize],
                 Some(line),
-                &EvalContext::new(program, &self.state, resolved),
+                &EvalContext::new(program, &self.engine.state, resolved),
             );
         }
         verdict
@@ -280,7 +281,7 @@ impl World {
     pub fn why_not<'q>(&self, query: impl Borrow<Query<'q>>, rule: &str) -> Result<Verdict, Error> {
         let program = &*self.rulebook.program;
         let at = program.find_rule_or_owner(rule).map_err(Error::new)?;
-        let resolved = ResolvedQuery::new(query.borrow(), program, &self.state)?;
+        let resolved = ResolvedQuery::new(query.borrow(), program, &self.engine.state)?;
         let line = program.find_rule(rule).is_err().then_some(rule);
         let mut verdict = self.verdict_on_line(at, line, &resolved);
         if verdict.outcome == Outcome::Best
@@ -294,21 +295,25 @@ impl World {
 
     /// What would keep a winning rule from playing just now.
     fn obstacle_to(&self, rule: &Rule, query: &ResolvedQuery) -> Option<String> {
-        let bound = EvalContext::new(&self.rulebook.program, &self.state, query).bound_query(rule);
-        let context = EvalContext::new(&self.rulebook.program, &self.state, bound.as_ref().unwrap_or(query));
-        let mut response = Response::blank(&self.rulebook);
+        let bound = EvalContext::new(&self.rulebook.program, &self.engine.state, query).bound_query(rule);
+        let context = EvalContext::new(&self.rulebook.program, &self.engine.state, bound.as_ref().unwrap_or(query));
+        let mut response = Response::blank(&self.engine.program);
         let turn = match context.plan_turn(rule, 0, None, true, Arc::make_mut(&mut response.0), &Notes::default()) {
             Ok(turn) => turn,
             Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
         };
         let speakers = turn.map(|turn| context.speakers_needed(rule, &turn)).unwrap_or_default();
         let held_back = |who: &Option<Name>| {
-            Some((who.clone(), self.floor().check(std::slice::from_ref(who), rule.urgency, AnswerMode::Peek).err()?))
+            Some((
+                who.clone(),
+                self.engine.floor().check(std::slice::from_ref(who), rule.urgency, AnswerMode::Peek).err()?,
+            ))
         };
-        let absent = self.floor().obstacle(query.who.as_ref(), false).map(|silence| (query.who.clone(), silence));
+        let absent =
+            self.engine.floor().obstacle(query.who.as_ref(), false).map(|silence| (query.who.clone(), silence));
         let (who, silence) = absent.or_else(|| speakers.iter().find_map(held_back))?;
         let name = who.as_ref().map_or("the speaker", Name::as_str);
-        Some(match self.floor().urgency_to_beat(who.as_ref()) {
+        Some(match self.engine.floor().urgency_to_beat(who.as_ref()) {
             _ if silence != Silence::Busy => format!("`{name}` is {}", silence.reason()),
             Some(f64::MAX) => format!("`{name}` is busy with a forced line"),
             Some(urgency) => format!("`{name}` is busy, and only an urgency over {urgency} cuts in"),

@@ -4,7 +4,7 @@ use quipwright_lang::Condition;
 use quipwright_program::{DeckId, LineRef, Rule};
 
 use super::verdict::{TermReport, report};
-use crate::world::eval::EvalContext;
+use crate::engine::eval::EvalContext;
 
 const MOST_SHOWN: usize = 20;
 pub(super) const KEYS: [&str; 3] = [LINE, CHOICE, OPTION];

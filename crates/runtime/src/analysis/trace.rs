@@ -9,12 +9,12 @@ use quipwright_program::Program;
 use quipwright_program::mind::Topic;
 use serde::{Serialize, Serializer};
 
+use crate::engine::dialogue::turn::Speaker;
+use crate::engine::eval::EvalContext;
+use crate::engine::query::args::{FactArg, NameArg};
+use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::journal::{JournalEntry, Verb};
 use crate::world::World;
-use crate::world::dialogue::turn::Speaker;
-use crate::world::eval::EvalContext;
-use crate::world::mind::journal::{JournalEntry, Verb};
-use crate::world::query::args::{FactArg, NameArg};
-use crate::world::query::resolved::ResolvedQuery;
 
 /// One thing that went on in a mind, and why. It displays as a line for a writer.
 ///
@@ -191,7 +191,7 @@ impl World {
     pub fn explain_mind<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Trace>, Error> {
         let program = &*self.rulebook.program;
         let query = ResolvedQuery::by(who.into().to_speaker(program)?);
-        Ok(self.traces_of(&EvalContext::new(program, &self.state, &query), None))
+        Ok(self.traces_of(&EvalContext::new(program, &self.engine.state, &query), None))
     }
 
     /// The part of [`explain_mind`](Self::explain_mind) that bears on one thing: an emotion, a mood,
@@ -207,10 +207,12 @@ impl World {
             .to_ref(program)
             .map(Cow::into_owned)
             .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
-        let owner =
-            EvalContext::new(program, &self.state, &query).resolve_owner(&fact.owner).and_then(Speaker::name).cloned();
+        let owner = EvalContext::new(program, &self.engine.state, &query)
+            .resolve_owner(&fact.owner)
+            .and_then(Speaker::name)
+            .cloned();
         let (fact, query) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
-        Ok(self.traces_of(&EvalContext::new(program, &self.state, &query), Some(&[fact])))
+        Ok(self.traces_of(&EvalContext::new(program, &self.engine.state, &query), Some(&[fact])))
     }
 
     pub(super) fn traces_of(&self, context: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {

@@ -8,11 +8,12 @@ use quipwright_program::mind::Influence;
 use quipwright_program::{LineRef, Rule};
 use serde::{Serialize, Serializer};
 
-use super::held_back::{self, held_back};
+use super::held_back;
+use super::held_back::held_back;
+use crate::engine::dialogue::select::Blocker;
+use crate::engine::eval::EvalContext;
+use crate::engine::query::resolved::ResolvedQuery;
 use crate::world::World;
-use crate::world::dialogue::select::Blocker;
-use crate::world::eval::EvalContext;
-use crate::world::query::resolved::ResolvedQuery;
 
 /// What became of a rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -217,7 +218,7 @@ impl World {
     /// How a condition that is no term of a rule fares.
     #[doc(hidden)]
     pub fn report_on(&self, key: &'static str, condition: &Condition, query: &ResolvedQuery) -> TermReport {
-        report(key, condition, &EvalContext::new(&self.rulebook.program, &self.state, query))
+        report(key, condition, &EvalContext::new(&self.rulebook.program, &self.engine.state, query))
     }
 }
 

@@ -12,7 +12,8 @@ use smallvec::SmallVec;
 
 use super::command::QUERY_KEYS;
 use super::{Command, Reply};
-use crate::world::{Sort, World};
+use crate::engine::typos::Sort;
+use crate::world::World;
 
 impl World {
     /// Answers one request of the JSON protocol, which `docs/protocol.md` describes. A bad request
@@ -40,7 +41,7 @@ fn answer(world: &mut World, request: &str) -> Result<Reply, Error> {
     let Request { mut command, keys } = parse(request).map_err(Error::new)?;
     for Key(key) in &keys {
         if !command.takes(key) {
-            world.suspect(Sort::Key(command.keys()), key);
+            world.engine.state.typos.suspect(Sort::Key(command.keys()), key);
         }
     }
     command.qualify_world_facts(world);

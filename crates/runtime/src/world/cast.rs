@@ -1,265 +1,100 @@
-//! The characters that are in the world.
+//! Who is in the world, and the switches that a game has for them and for its lines.
 
-use quipwright_lang::Among;
-use quipwright_lang::facts::{Folded, Name, NameMap, Stored};
-use quipwright_matcher::{ANY, Row};
-use quipwright_program::Program;
+use quipwright_lang::Error;
 
-use super::blackboard::Blackboard;
-use super::mind::Mind;
-use super::removed::RemovedCharacters;
+use super::save::restore::restore_character;
+use super::{NameArg, World};
 
-/// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
-/// Unlike a place in the cast, it does not change when somebody is removed.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Seniority(u64);
-
-impl Seniority {
-    pub(crate) const STRANGER: Self = Self(u64::MAX);
-}
-
-/// One character in the cast. The fields that a match reads come first, in one cache line.
-#[derive(Clone, Default)]
-#[repr(C)]
-pub(crate) struct Member {
-    pub(crate) row: Row,
-    /// The number of its kind's name, or `ANY` if no rule can name it.
-    kind_id: u32,
-    /// A declared character keeps its place when it is removed.
-    is_removed: bool,
-    pub(crate) is_away: bool,
-    pub(crate) is_muted: bool,
-    /// The last that it took part in, which may be over.
-    pub(crate) conversation: u64,
-    kind: Option<Name>,
-    /// `None` for the speaker of queries that name none.
-    name: Option<Name>,
-    /// Who can hear it. `None` is everyone.
-    pub(crate) earshot: Option<Box<[Name]>>,
-    pub(crate) blackboard: Blackboard,
-    /// Absent until it first feels, expects or chooses something.
-    mind: Option<Box<Mind>>,
-    seniority: Seniority,
-}
-
-impl Member {
-    fn new(name: Option<Name>, kind: Option<Name>, seniority: Seniority, program: &Program) -> Self {
-        let mut member = Self { name, seniority, ..Self::default() };
-        member.set_kind(kind, program);
-        member
+impl World {
+    /// Adds a character, for whom rules with `who: KIND` speak. A declared character that was
+    /// removed comes back with its starting facts, and keeps its own kind if `kind` is `None`.
+    /// One that a [`load`](Self::load) set aside, since it is no longer declared, comes back as it was saved.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("rules: [{on: alarm, who: guard, say: Halt!}]")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.spawn("guard_17", "guard")?;
+    /// assert!(world.respond(Query::on("alarm").who("guard_17")).is_some());
+    /// world.remove("guard_17")?;
+    /// assert!(!world.has_character("guard_17"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn spawn<'a>(&mut self, who: impl Into<NameArg<'a>>, kind: impl Into<NameArg<'a>>) -> Result<(), Error> {
+        let (program, set_aside) = (&self.rulebook.program, &mut self.set_aside);
+        self.engine.spawn(who.into(), kind.into(), |state, who| restore_character(program, state, set_aside, who))
     }
 
-    pub(crate) fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
-        self.kind_id = kind.as_ref().and_then(|kind| program.vocabulary.names.id(kind)).unwrap_or(ANY);
-        self.kind = kind;
+    /// Takes a character out, with all that is remembered on it. Its line stops, and it answers
+    /// nothing until it is spawned again.
+    ///
+    /// For a name that never joined the cast, such as the doer of an event, it clears the facts about that name.
+    pub fn remove<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
+        let name = self.engine.remove(who.into())?;
+        self.set_aside.forget(&name);
+        Ok(())
     }
 
-    pub(crate) fn name(&self) -> Option<&Name> {
-        self.name.as_ref()
+    /// A character that is not present keeps its facts, but its line stops and it answers nothing.
+    pub fn set_present<'a>(&mut self, who: impl Into<NameArg<'a>>, is_present: bool) -> Result<(), Error> {
+        self.engine.set_present(who.into(), is_present)
     }
 
-    pub(crate) fn kind(&self) -> Option<&Name> {
-        self.kind.as_ref()
+    /// A muted character's line stops. It still acts and remembers, but speaks only when forced.
+    pub fn set_muted<'a>(&mut self, who: impl Into<NameArg<'a>>, is_muted: bool) -> Result<(), Error> {
+        self.engine.set_muted(who.into(), is_muted)
     }
 
-    #[inline(always)]
-    pub(crate) fn kind_id(&self) -> u32 {
-        self.kind_id
+    /// Says who can hear a character, and so who can follow up its lines. `None` is everyone.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("
+    /// characters: {ann: {}, bob: {}, cy: {}}
+    /// rules: [{on: call, say: Anyone?, then: {ask: everyone, on: hear}}, {on: hear, say: Here.}]")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.set_earshot("ann", Some(&["cy"]))?;
+    /// world.respond(Query::on("call").who("ann"));
+    /// let happenings = world.tick(Duration::from_secs(5));
+    /// assert!(matches!(&happenings[..], [Happening::Line(line)] if line.who() == Some("cy")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_earshot<'a>(&mut self, who: impl Into<NameArg<'a>>, listeners: Option<&[&str]>) -> Result<(), Error> {
+        self.engine.set_earshot(who.into(), listeners)
     }
 
-    pub(crate) fn is_removed(&self) -> bool {
-        self.is_removed
+    /// Switches every rule and line with this tag off, or on again.
+    pub fn set_tag_enabled(&mut self, tag: &str, is_enabled: bool) -> Result<(), Error> {
+        self.engine.set_tag_enabled(tag, is_enabled)
     }
 
-    pub(crate) fn seniority(&self) -> Seniority {
-        self.seniority
+    /// For a game with audio: each line that starts from now on lasts until
+    /// [`finished`](Self::finished), whatever its `duration`.
+    pub fn set_waits_for_finished(&mut self, waits: bool) {
+        self.engine.set_waits_for_finished(waits)
     }
 
-    pub(crate) fn mind(&self) -> Option<&Mind> {
-        self.mind.as_deref()
-    }
-}
-
-/// Every character in the world: first the nameless speaker, then the declared characters, then those who joined in
-/// play.
-#[derive(Clone)]
-#[repr(C)]
-pub(crate) struct Cast {
-    members: Vec<Member>,
-    newcomers: NameMap<usize>,
-    pub(crate) departed: RemovedCharacters,
-    /// How many members there have ever been.
-    arrivals: u64,
-}
-
-impl Cast {
-    pub(crate) fn new(program: &Program) -> Self {
-        let declared = program.vocabulary.characters.iter().zip(&program.characters);
-        let mut cast = Self {
-            members: Vec::new(),
-            newcomers: NameMap::default(),
-            departed: RemovedCharacters::default(),
-            arrivals: 0,
-        };
-        cast.add(None, None, program);
-        for (name, character) in declared {
-            cast.add(Some(name.clone()), character.kind.clone(), program);
-        }
-        cast
+    /// Gives lines and names in this language, such as `de` or `pt-BR`, from now on. What it lacks comes from
+    /// the locale above it, as `en` is above `en-AU`, and last from the rules as they are written.
+    ///
+    /// It is the player's setting, so a save does not hold it, and loading one does not change it.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("{rules: [{say: {id: hi, text: Hello.}}], translations: {de: {hi: Hallo.}}}")?;
+    /// assert_eq!(book.locales().collect::<Vec<_>>(), ["en", "de"]);
+    /// let mut world = World::new(&book, 1);
+    /// world.set_locale("de-AT")?;
+    /// assert_eq!(world.respond(Query::new()).unwrap().text(), Some("Hallo."));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_locale(&mut self, locale: &str) -> Result<(), Error> {
+        self.engine.set_locale(locale)
     }
 
-    fn add(&mut self, name: Option<Name>, kind: Option<Name>, program: &Program) -> &mut Member {
-        self.arrivals += 1;
-        self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), program))
-    }
-
-    pub(crate) fn seniority(&self, program: &Program, who: Option<&Name>) -> Seniority {
-        self.get(program, who).map_or(Seniority::STRANGER, |member| member.seniority)
-    }
-
-    /// By the number of its name.
-    #[inline(always)]
-    pub(crate) fn declared_position(program: &Program, name_id: u32) -> Option<usize> {
-        program.vocabulary.character_numbered(name_id).map(|index| index + 1)
-    }
-
-    #[inline]
-    pub(crate) fn position(&self, program: &Program, who: Option<&Name>) -> Option<usize> {
-        let Some(name) = who else { return Some(0) };
-        program.vocabulary.character_index(name).map(|index| index + 1).or_else(|| self.newcomers.get(name).copied())
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, program: &Program, who: Option<&Name>) -> Option<&Member> {
-        self.position(program, who).map(|position| &self.members[position])
-    }
-
-    /// A name that nobody declared joins the cast when there is first something to keep for it.
-    pub(crate) fn get_or_add(&mut self, program: &Program, who: Option<&Name>) -> &mut Member {
-        match (self.position(program, who), who) {
-            (None, Some(name)) => {
-                self.newcomers.insert(name.clone(), self.members.len());
-                self.add(Some(name.clone()), None, program)
-            }
-            (position, _) => &mut self.members[position.unwrap_or(0)],
-        }
-    }
-
-    pub(crate) fn is_removed(&self, program: &Program, who: Option<&Name>) -> bool {
-        self.get(program, who)
-            .map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
-    }
-
-    /// Everyone is, until the game says otherwise.
-    pub(crate) fn is_present(&self, program: &Program, who: Option<&Name>) -> bool {
-        self.get(program, who)
-            .map_or_else(|| !self.is_removed(program, who), |member| !member.is_removed && !member.is_away)
-    }
-
-    pub(crate) fn can_hear(&self, program: &Program, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
-        let earshot = self.get(program, speaker).and_then(|speaker| speaker.earshot.as_ref());
-        listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
-    }
-
-    /// Everyone who has not been removed.
-    pub(crate) fn names(&self) -> impl Iterator<Item = &Name> {
-        self.members.iter().filter(|member| !member.is_removed).filter_map(|member| member.name.as_ref())
-    }
-
-    /// The characters that a variable ranges over, each with its place in the cast; or else the words.
-    pub(crate) fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = (Option<usize>, &'b Name)> {
-        let (members, words) = match among {
-            Among::Words(words) => (&[][..], &words[..]),
-            _ => (&self.members[..], &[][..]),
-        };
-        let fitting = members.iter().enumerate().filter(move |(_, member)| {
-            !member.is_removed && !matches!(among, Among::Kind(kind) if member.kind.as_ref() != Some(kind))
-        });
-        fitting
-            .filter_map(|(place, member)| Some((Some(place), member.name.as_ref()?)))
-            .chain(words.iter().map(|word| (None, word)))
-    }
-
-    /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
-    pub(crate) fn listeners(&self, program: &Program, speaker: Option<&Name>) -> Vec<Name> {
-        let near = match self.get(program, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
-            Some(earshot) => {
-                let mut near = earshot.to_vec();
-                near.sort_by_key(|name| self.seniority(program, Some(name)));
-                near
-            }
-            None => self.names().cloned().collect(),
-        };
-        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(program, Some(name))).collect()
-    }
-
-    /// Forgets all about the character.
-    pub(crate) fn remove(&mut self, program: &Program, name: &Name) {
-        if let Some(index) = program.vocabulary.character_index(name) {
-            let kind = program.characters[index].kind.clone();
-            let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, program);
-            self.members[index + 1] = Member { is_removed: true, ..blank };
-        } else if let Some(position) = self.newcomers.remove(name) {
-            self.members.remove(position);
-            for later in self.newcomers.values_mut().filter(|other| **other > position) {
-                *later -= 1;
-            }
-        }
-    }
-
-    /// Everyone by position, including the nameless speaker and declared characters who have been removed.
-    #[inline(always)]
-    pub(crate) fn members(&self) -> &[Member] {
-        &self.members
-    }
-
-    pub(crate) fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
-        self.members.iter_mut()
-    }
-
-    #[inline]
-    pub(crate) fn member_mut(&mut self, position: usize) -> &mut Member {
-        &mut self.members[position]
-    }
-
-    /// The position of a character who joined in play.
-    #[inline]
-    pub(crate) fn newcomer_position(&self, name: &str) -> Option<usize> {
-        self.newcomers.get(&Folded::new(name)).copied()
-    }
-
-    /// Adds a character, or brings back a declared one that was removed.
-    pub(crate) fn spawn(&mut self, program: &Program, name: &Name) -> &mut Member {
-        let member = self.get_or_add(program, Some(name));
-        member.is_removed = false;
-        member
-    }
-
-    pub(crate) fn kind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Name> {
-        self.get(program, who)?.kind()
-    }
-
-    /// A character's stored facts, in no order.
-    pub(crate) fn facts_of<'a>(
-        &'a self,
-        program: &Program,
-        who: Option<&Name>,
-    ) -> impl Iterator<Item = &'a Stored> + use<'a> {
-        self.get(program, who).into_iter().flat_map(|member| member.blackboard.facts().iter())
-    }
-
-    pub(crate) fn mind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Mind> {
-        self.get(program, who)?.mind()
-    }
-
-    /// Adds the character, and gives it a mind, if need be.
-    pub(crate) fn mind_mut(&mut self, program: &Program, who: Option<&Name>) -> &mut Mind {
-        self.get_or_add(program, who).mind.get_or_insert_default()
-    }
-
-    /// Unlike `mind_mut`, it adds nothing.
-    pub(crate) fn existing_mind_mut(&mut self, program: &Program, who: Option<&Name>) -> Option<&mut Mind> {
-        let position = self.position(program, who)?;
-        self.members[position].mind.as_deref_mut()
+    /// Whether it is declared, spawned or has joined by speaking or being given a fact, and has not been removed.
+    pub fn has_character<'a>(&self, who: impl Into<NameArg<'a>>) -> bool {
+        self.engine.has_character(who.into())
     }
 }

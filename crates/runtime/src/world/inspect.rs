@@ -1,14 +1,16 @@
 //! What writers' tools can see of a running world.
 
+use std::collections::BTreeMap;
+
 use quipwright_lang::facts::{Name, Nanos, Stored, Value};
-use quipwright_lang::key_of;
+use quipwright_lang::{Error, Facts, Location, key_of};
 use quipwright_program::Rule;
 
-use super::World;
-use super::eval::EvalContext;
-use super::query::resolved::ResolvedQuery;
-use super::tracer::{TracedQuery, was_put_to};
-use super::write::{FactOwner, Write};
+use super::{NameArg, World};
+use crate::engine::eval::EvalContext;
+use crate::engine::query::resolved::ResolvedQuery;
+use crate::engine::tracer::{TracedQuery, was_put_to};
+use crate::engine::write::{FactOwner, Write, by_ref};
 
 /// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
@@ -21,7 +23,7 @@ impl Moment {
     pub fn was_put_to(&self, rule: &Rule) -> bool {
         was_put_to(
             rule,
-            &EvalContext::new(&self.world.rulebook.program, &self.world.state, &self.asked),
+            &EvalContext::new(&self.world.rulebook.program, &self.world.engine.state, &self.asked),
             self.is_reaction,
         )
     }
@@ -44,37 +46,58 @@ impl World {
     /// Ends the `trace`, and gives its first queries.
     #[doc(hidden)]
     pub fn take_moments(&mut self, count: usize) -> Vec<Moment> {
-        let traced = self.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
+        let traced = self.engine.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
         traced
             .map(|TracedQuery { state, query, is_reaction }| Moment {
-                world: Self { state, ..Self::new(&self.rulebook, 0) },
+                world: Self::in_state(&self.rulebook, state),
                 asked: query,
                 is_reaction,
             })
             .collect()
     }
 
+    /// Every fact that is set for a character, and each emotion that it feels, sorted by key.
+    #[doc(hidden)]
+    pub fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
+        let (program, state) = (&*self.engine.program, &self.engine.state);
+        let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
+        let context = EvalContext::new(program, state, &query);
+        let stored = state.cast.facts_of(program, query.who.as_ref());
+        let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
+        for (emotion, toward) in context.emotions_felt() {
+            keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
+        }
+        let fact = |(name, args): &(&Name, Vec<Value>)| {
+            let location = Location::of(name, &by_ref(args));
+            context.given(&location)?;
+            Some((key_of(name, args), context.value(&location)?.to_value()))
+        };
+        let facts: BTreeMap<_, _> = keys.iter().filter_map(fact).collect();
+        Ok(facts.into_iter().collect())
+    }
+
     /// Everyone who has not been removed, each with its kind.
     #[doc(hidden)]
     pub fn cast(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
-        let members = self.state.cast.members().iter().filter(|member| !member.is_removed());
+        let members = self.engine.state.cast.members().iter().filter(|member| !member.is_removed());
         members.filter_map(|member| Some((member.name()?, member.kind())))
     }
 
     /// What is set for the world, or else for a character. They come in no order, and as they were written, before any fading.
     #[doc(hidden)]
     pub fn stored(&self, is_world: bool, who: Option<&Name>) -> impl Iterator<Item = &Stored> {
-        let blackboard = self.state.blackboard_of(&self.rulebook.program, is_world, who);
+        let blackboard = self.engine.state.blackboard_of(&self.rulebook.program, is_world, who);
         blackboard
             .into_iter()
             .flat_map(|blackboard| blackboard.facts().iter())
-            .filter(|fact| !fact.has_faded(self.state.now))
+            .filter(|fact| !fact.has_faded(self.engine.state.now))
     }
 
     /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
     #[doc(hidden)]
     pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
         let members = self
+            .engine
             .state
             .cast
             .mind_of(&self.rulebook.program, Some(who))

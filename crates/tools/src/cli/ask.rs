@@ -104,7 +104,7 @@ impl Ask {
     fn event(&self, mut recorder: Recorder, console: &mut Console) -> Result<(), Failure> {
         let mut query = self.typed_query(&recorder.world)?;
         query.facts.push(("to".to_owned(), self.to.as_deref().map(|names| Value::Text(names.into()))));
-        recorder.world.trace = Some(Tracer::default());
+        recorder.world.engine.trace = Some(Tracer::default());
         recorder.perform(&Command::Event(to_event(query)))?;
         let rule = self.why_not.as_ref().and_then(|id| recorder.world.rulebook.program.find_rule_or_owner(id).ok());
         let fared = rule.map(|rule| recorder.how_it_fared(rule, None)).unwrap_or_default();

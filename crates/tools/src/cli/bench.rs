@@ -65,7 +65,7 @@ impl Bench {
             recorder.follow(&instruction)?;
         }
         let mut world = recorder.world;
-        world.watch = None;
+        world.engine.watch = None;
         if self.intents {
             return time_intents(&world, console);
         }
@@ -146,14 +146,14 @@ fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 
 
 /// The quickest of several rounds, in which the ways take turns.
 fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
-    let (intents, cast) = (world.form_intents(None, false), &world.rulebook.program.vocabulary.characters);
-    if intents != world.form_intents(None, true) {
+    let (intents, cast) = (world.engine.form_intents(None, false), &world.rulebook.program.vocabulary.characters);
+    if intents != world.engine.form_intents(None, true) {
         return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
     }
     let ways: [&dyn Fn() -> usize; 3] = [
-        &|| world.form_intents(None, false).len(),
-        &|| cast.iter().map(|who| world.form_intents(Some(who), false).len()).sum(),
-        &|| world.form_intents(None, true).len(),
+        &|| world.engine.form_intents(None, false).len(),
+        &|| cast.iter().map(|who| world.engine.form_intents(Some(who), false).len()).sum(),
+        &|| world.engine.form_intents(None, true).len(),
     ];
     let (started, mut quickest) = (Instant::now(), [f64::MAX; 3]);
     for _ in (0..20).take_while(|round| *round < 2 || started.elapsed() < Duration::from_secs(10)) {

@@ -89,7 +89,7 @@ impl Session {
                 for dropped in self.recorder.world.reload(&rulebook) {
                     console.remark(format_args!("dropped {dropped}"));
                 }
-                self.recorder.world.trace = None;
+                self.recorder.world.engine.trace = None;
                 if let Some((before, _)) = &mut self.last {
                     before.reload(&rulebook);
                 }
@@ -119,11 +119,11 @@ impl Session {
             _ => Instruction::parse(line, world.rulebook())?,
         };
         if let Instruction::Once(Command::Respond(query)) = &instruction {
-            self.recorder.world.trace = None;
+            self.recorder.world.engine.trace = None;
             self.last = Some((self.recorder.world.clone(), query.clone()));
-            self.recorder.world.trace = Some(Tracer::default());
+            self.recorder.world.engine.trace = Some(Tracer::default());
         } else if let Instruction::Once(Command::Event(_)) = &instruction {
-            (self.last, self.recorder.world.trace) = (None, Some(Tracer::default()));
+            (self.last, self.recorder.world.engine.trace) = (None, Some(Tracer::default()));
         }
         self.recorder.follow(&instruction)?;
         self.play_out()
@@ -176,7 +176,7 @@ impl Session {
             ),
             Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
             Some((before, query)) if is_on(query) => before.why_not(query.as_query(), about)?.to_string(),
-            None if world.trace.is_none() => return Err(Error::new("no event has been raised yet")),
+            None if world.engine.trace.is_none() => return Err(Error::new("no event has been raised yet")),
             None if about.is_empty() => listed(self.recorder.event_effects(), NOTHING),
             _ => listed(self.recorder.how_it_fared(rule?, None), NOTHING),
         };
@@ -195,7 +195,7 @@ impl Session {
         }
         let goes_on = !self.is_paused
             && self.recorder.world.now() + LONGEST_RUN / 10 > end
-            && self.recorder.world.next_line_due().is_some();
+            && self.recorder.world.engine.next_line_due().is_some();
         self.recorder.lines.clear();
         self.recorder.faults.clear();
         Ok(goes_on.then(|| "(still going; `wait` for more)".to_owned()))

@@ -6,8 +6,8 @@ use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
 use quipwright_runtime::analysis::Trace;
+use quipwright_runtime::mind::Verb;
 use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
-use quipwright_runtime::world::mind::Verb;
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
 
 use super::{EntryKind, Instruction, TranscriptEntry};
@@ -44,7 +44,7 @@ impl Recorder {
     }
 
     pub(crate) fn of(mut world: World) -> Self {
-        world.watch = Some(Box::default());
+        world.engine.watch = Some(Box::default());
         Self {
             world,
             applied: Vec::new(),
@@ -66,7 +66,7 @@ impl Recorder {
         self.transcript.push(TranscriptEntry {
             time,
             kind,
-            questions: self.world.trace.as_ref().map_or(0, |trace| trace.questions.len()),
+            questions: self.world.engine.trace.as_ref().map_or(0, |trace| trace.questions.len()),
         });
     }
 
@@ -93,7 +93,7 @@ impl Recorder {
 
     /// When talk next goes on by itself. It does not once it is over, or on the player's turn.
     pub(crate) fn talk_due(&self) -> Option<Duration> {
-        if self.world.awaits_choice() { None } else { self.world.next_line_due() }
+        if self.world.engine.awaits_choice() { None } else { self.world.engine.next_line_due() }
     }
 
     /// What `choose` takes for the choice with this id, even once it has been reworded.
@@ -122,18 +122,18 @@ impl Recorder {
     /// A tick, taken one thing at a time, so that notes and thoughts fall where they belong.
     fn wait(&mut self, time: Duration) {
         let end = (self.world.now() + time).as_nanos().min(u128::from(Nanos::MAX - 1)) as Nanos;
-        let is_outermost = self.world.begin_call();
+        let is_outermost = self.world.engine.begin_call();
         for steps in 0.. {
             if !self.step(end, steps >= limits::LINES_IN_A_TICK) {
                 break;
             }
         }
-        self.world.end_call(is_outermost);
+        self.world.engine.end_call(is_outermost);
     }
 
     fn step(&mut self, end: Nanos, stops: bool) -> bool {
         let mut happenings = Vec::new();
-        let goes_on = self.world.step(end, stops, &mut happenings);
+        let goes_on = self.world.engine.step(end, stops, &mut happenings);
         let time = self.world.now();
         for happening in happenings {
             match happening {
@@ -201,10 +201,10 @@ impl Recorder {
         let intents: Vec<_> =
             intents.filter(|intent| is_wanted(&intent.wish())).map(|intent| intent.to_string()).collect();
         let idleness = match goal {
-            Some(goal) if trees.is_empty() && intents.is_empty() => self.world.why_idle(who, goal),
+            Some(goal) if trees.is_empty() && intents.is_empty() => self.world.engine.why_idle(who, goal),
             _ => None,
         };
-        let waits = self.world.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));
+        let waits = self.world.engine.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));
         intents.into_iter().chain(trees).chain(idleness).chain(waits.map(|(_, wait)| wait))
     }
 
@@ -214,7 +214,7 @@ impl Recorder {
     }
 
     fn take_notes(&mut self) {
-        let watch = self.world.watch.as_mut().map(std::mem::take).unwrap_or_default();
+        let watch = self.world.engine.watch.as_mut().map(std::mem::take).unwrap_or_default();
         let program = self.world.rulebook().program.clone();
         self.decisive.extend(watch.decisive);
         self.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule as usize].id.to_string()));
@@ -345,7 +345,7 @@ impl Recorder {
     /// Records the notes, and the actions that a game would be given on its next tick.
     fn record_pending(&mut self) {
         self.take_notes();
-        if self.world.has_deeds() {
+        if self.world.engine.has_deeds() {
             self.step(0, false);
         }
     }

@@ -55,10 +55,10 @@ fn run_step(step: &Step, recorder: &mut Recorder, heard: &mut usize) -> Result<(
             ) = instruction
             {
                 (*heard, recorder.applied_before) = (recorder.lines.len(), recorder.applied.len());
-                recorder.world.trace = Some(Tracer::default());
+                recorder.world.engine.trace = Some(Tracer::default());
             }
             // Characters with goals need no event to act.
-            recorder.world.trace.get_or_insert_default();
+            recorder.world.engine.trace.get_or_insert_default();
             recorder.follow(instruction).map_err(|error| error.to_string())
         }
         Step::ExpectSilence => {
@@ -77,7 +77,7 @@ fn run_step(step: &Step, recorder: &mut Recorder, heard: &mut usize) -> Result<(
                         (None, Some(Silence::Busy)) => {
                             "nothing: the speaker was busy; `wait` before the `raise`".to_owned()
                         }
-                        _ if recorder.world.next_line_due().is_some() => {
+                        _ if recorder.world.engine.next_line_due().is_some() => {
                             "nothing yet; a later line needs a `wait`".to_owned()
                         }
                         _ => "nothing".to_owned(),

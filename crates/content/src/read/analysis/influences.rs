@@ -7,9 +7,8 @@ use quipwright_program::mind::Topic;
 use quipwright_program::mind::agency::Way;
 use quipwright_program::mind::influences::{Packed, Test, Use};
 
-use crate::read::FastMap;
-use crate::read::Reads;
 use crate::read::state::Tasks;
+use crate::read::{FastMap, Reads};
 
 pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
     let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };

@@ -1,7 +1,5 @@
 //! Finds traits that are at odds: in one state of the world, they raise opposite emotions.
 
-use crate::read::state::{TraitRule, Traits};
-use crate::report::Report;
 use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::solve::{Claim, Solution, solve};
 use quipwright_lang::{Argument, Expr, Literal, Operator, limits};
@@ -9,6 +7,8 @@ use quipwright_program::mind::{Minds, Topic};
 use quipwright_program::{Contents, Rule};
 
 use crate::read::FastSet;
+use crate::read::state::{TraitRule, Traits};
+use crate::report::Report;
 
 /// Whether an amount is above zero, supposing that every fact in it is. `None` if that cannot be told.
 fn is_positive(amount: &Expr) -> Option<bool> {

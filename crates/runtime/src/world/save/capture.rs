@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
 use quipwright_program::{LineRef, Program, Step};
 
-use super::format::{self, Whole};
-use super::{minds, rewording};
-use crate::world::blackboard::Blackboard;
-use crate::world::cast::Member;
-use crate::world::dialogue::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use crate::world::state::State;
-use crate::world::write::{FactOwner, Write, by_ref};
+use super::format::Whole;
+use super::set_aside::SetAside;
+use super::{format, minds, rewording};
+use crate::engine::blackboard::Blackboard;
+use crate::engine::cast::Member;
+use crate::engine::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use crate::engine::state::State;
+use crate::engine::write::{FactOwner, Write, by_ref};
+use crate::world::World;
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
     name.map(Name::to_string)
@@ -27,13 +29,12 @@ fn sorted(mut texts: Vec<String>) -> Vec<String> {
 }
 
 /// Serializes as the list of characters. Each is converted and written in turn, so a crowd is never in memory twice.
-pub(super) struct Characters<'a>(pub(super) &'a Program, pub(super) &'a State);
+pub(super) struct Characters<'a>(pub(super) &'a World);
 
 impl Characters<'_> {
     pub(super) fn iter(&self) -> impl Iterator<Item = format::Character> {
-        let Self(program, state) = *self;
-        let members = state.cast.members().iter().map(move |member| character(program, state, member));
-        members.chain(state.set_aside.characters.iter().cloned())
+        let members = self.0.engine.state.cast.members().iter().map(|member| character(self.0, member));
+        members.chain(self.0.set_aside.characters.iter().cloned())
     }
 }
 
@@ -54,28 +55,28 @@ fn known_facts(program: &Program, state: &State) -> Vec<String> {
     sorted(names.keys().filter(|name| program.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
 }
 
-fn counted_per(program: &Program, state: &State) -> Vec<(String, String)> {
+fn counted_per(program: &Program, state: &State, aside: &SetAside) -> Vec<(String, String)> {
     let plays = state.blackboard.rules_played().iter().filter(|play| !play.has_faded(state.now));
     let rules: BTreeSet<_> = plays.filter_map(|play| program.rule_by_id.get(&play.name)).collect();
     let rules = rules.into_iter().map(|rule| &program.rules[*rule as usize]);
-    let mut all: BTreeMap<_, _> = state.set_aside.counted_per.iter().cloned().collect();
+    let mut all: BTreeMap<_, _> = aside.counted_per.iter().cloned().collect();
     all.extend(rules.map(|rule| (rule.id.to_string(), rule.per.to_string())));
     all.into_iter().collect()
 }
 
-fn outlines(program: &Program, state: &State) -> Vec<format::Outline> {
+fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::Outline> {
     let played =
         blackboards(state).flat_map(|blackboard| blackboard.lines_played().iter()).map(|play| play.name.as_str());
     let speeches = state.conversations.speeches();
     let playing = speeches.map(|speech| &program.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
     let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
     let mut outlines = rewording::outlines(program, owners.collect());
-    outlines.extend_from_slice(&state.set_aside.outlines);
+    outlines.extend_from_slice(&aside.outlines);
     outlines
 }
 
-pub(super) fn world<Characters>(program: &Program, state: &State, characters: Characters) -> format::World<Characters> {
-    let aside = &state.set_aside;
+pub(super) fn world<Characters>(world: &World, characters: Characters) -> format::World<Characters> {
+    let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let id = |line| program.line(line).id.to_string();
     let (dealt, dealt_last) = (state.decks.dealt(program).map(id), state.decks.dealt_last().map(id));
     let mut conversations: Vec<_> =
@@ -96,7 +97,7 @@ pub(super) fn world<Characters>(program: &Program, state: &State, characters: Ch
         luck: Whole(state.rng.0),
         waits_for_finished: state.waits_for_finished,
         tags_off: [&texts(state.tags_off())[..], &aside.tags_off].concat(),
-        memory: memory(&state.blackboard, state, &FactOwner::World),
+        memory: memory(&state.blackboard, state, aside, &FactOwner::World),
         characters,
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
@@ -110,8 +111,8 @@ pub(super) fn world<Characters>(program: &Program, state: &State, characters: Ch
         deeds: state.deeds.iter().map(|queued_action| minds::queued_action(program, queued_action)).collect(),
         history: state.history.iter().map(super::wills::memory).collect(),
         known_facts: known_facts(program, state),
-        counted_per: counted_per(program, state),
-        outlines: outlines(program, state),
+        counted_per: counted_per(program, state, aside),
+        outlines: outlines(program, state, aside),
     }
 }
 
@@ -129,25 +130,26 @@ fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
 }
 
 /// What was set aside comes first, so that anything newer is written over it.
-fn memory(blackboard: &Blackboard, state: &State, whose: &FactOwner) -> format::Memory {
-    let mut saved = state.set_aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
+fn memory(blackboard: &Blackboard, state: &State, aside: &SetAside, whose: &FactOwner) -> format::Memory {
+    let mut saved = aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
     saved.facts.extend(store(blackboard.facts(), state.now));
     saved.rules_played.extend(store(blackboard.rules_played(), state.now));
     saved.lines_played.extend(store(blackboard.lines_played(), state.now));
     saved
 }
 
-fn character(program: &Program, state: &State, member: &Member) -> format::Character {
+fn character(world: &World, member: &Member) -> format::Character {
+    let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let (whose, now) = (FactOwner::of(member.name()), state.now);
     let mut mind = member.mind().map(|mind| minds::mind(program, mind));
-    if let Some(aside) = state.set_aside.of(&whose)
+    if let Some(aside) = aside.of(&whose)
         && !aside.episodes.is_empty()
     {
         mind.get_or_insert_default().episodes.extend_from_slice(&aside.episodes);
     }
     let declared =
         member.name().and_then(|name| program.vocabulary.character_index(name)).map(|index| &program.characters[index]);
-    let mut memory = memory(&member.blackboard, state, &whose);
+    let mut memory = memory(&member.blackboard, state, aside, &whose);
     // Loading starts from the starting facts, so that new ones reach old saves.
     let starting_facts = match declared {
         Some(declared) if !member.is_removed() => &declared.facts[..],

@@ -7,8 +7,8 @@
 use quipwright_lang::facts::{Count, Value, whole_number};
 use serde::{Deserialize, Serialize};
 
-use crate::world::mind::will::intention::Progress;
-use crate::world::mind::{Decision, Verb};
+use crate::mind::will::intention::Progress;
+use crate::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";
 pub(super) const VERSION: u64 = 2;

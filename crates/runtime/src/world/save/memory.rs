@@ -6,8 +6,8 @@ use quipwright_program::{Per, Rule};
 
 use super::format;
 use super::restore::Restorer;
-use crate::world::blackboard::Play;
-use crate::world::write::{FactOwner, Write};
+use crate::engine::blackboard::Play;
+use crate::engine::write::{FactOwner, Write};
 
 fn of(whose: &FactOwner) -> String {
     whose.name().map_or(String::new(), |who| format!(" of `{who}`"))
@@ -44,19 +44,19 @@ impl Restorer<'_> {
         for fact in &saved.facts {
             if let Err(cause) = self.fact(fact, whose) {
                 self.report(format!("the fact `{}`{}: {cause}", fact.name, of(whose)));
-                self.state.set_aside.of_mut(whose).memory.facts.push(fact.clone());
+                self.set_aside.of_mut(whose).memory.facts.push(fact.clone());
             }
         }
         for play in &saved.rules_played {
             if let Err(cause) = self.rule_play(play, whose) {
                 self.report(format!("that the rule `{}` has played: {cause}", play.name));
-                self.state.set_aside.of_mut(whose).memory.rules_played.push(play.clone());
+                self.set_aside.of_mut(whose).memory.rules_played.push(play.clone());
             }
         }
         for play in &saved.lines_played {
             if let Err(cause) = self.line_play(play, whose) {
                 self.report(format!("that the line `{}` has played: {cause}", play.name));
-                self.state.set_aside.of_mut(whose).memory.lines_played.push(play.clone());
+                self.set_aside.of_mut(whose).memory.lines_played.push(play.clone());
             }
         }
     }

@@ -6,17 +6,17 @@ use quipwright_program::Program;
 use quipwright_program::mind::{EmotionId, Topic};
 
 use super::capture::text;
-use super::format::{self, Whole};
+use super::format::Whole;
 use super::restore::Restorer;
-use super::wills;
-use crate::world::mind::Mind;
-use crate::world::mind::effects::Utility;
-use crate::world::mind::episodes::Episode;
-use crate::world::mind::expectations::Expectation;
-use crate::world::mind::journal::{Cause, Journal, JournalEntry};
-use crate::world::mind::will::state::Will;
-use crate::world::response::{ActionList, QueuedAction};
-use crate::world::write::FactOwner;
+use super::{format, wills};
+use crate::engine::response::{ActionList, QueuedAction};
+use crate::engine::write::FactOwner;
+use crate::mind::Mind;
+use crate::mind::effects::Utility;
+use crate::mind::emotion::episodes::Episode;
+use crate::mind::expectation::store::Expectation;
+use crate::mind::journal::{Cause, Journal, JournalEntry};
+use crate::mind::will::state::Will;
 
 pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
     rule.map(|rule| program.rules[rule as usize].id.to_string())
@@ -67,8 +67,9 @@ pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
 }
 
 pub(super) fn queued_action(program: &Program, queued_action: &QueuedAction) -> format::Deed {
-    let args =
-        |action: crate::world::Action<'_>| action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect();
+    let args = |action: crate::engine::response::Action<'_>| {
+        action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect()
+    };
     format::Deed {
         rule: program.rules[queued_action.rule as usize].id.to_string(),
         score: Value::Number(queued_action.score.to_number()),
@@ -133,7 +134,7 @@ impl Restorer<'_> {
                 Some(emotion) => {
                     episodes.push(Episode { emotion, peak, since, floor, entry: self.entry(&episode.entry) })
                 }
-                None => self.state.set_aside.of_mut(&FactOwner::of(who)).episodes.push(episode.clone()),
+                None => self.set_aside.of_mut(&FactOwner::of(who)).episodes.push(episode.clone()),
             }
         }
         for member in &saved.expected {

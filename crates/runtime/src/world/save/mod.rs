@@ -38,8 +38,7 @@ impl World {
     /// All that has changed since the world began, as JSON. It can be taken at any moment, in
     /// mid-line too.
     pub fn save(&self) -> String {
-        let (program, state) = (&*self.rulebook.program, &self.state);
-        let world = capture::world(program, state, Characters(program, state));
+        let world = capture::world(self, Characters(self));
         let envelope =
             Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
         // Strings and finite numbers cannot fail to serialize.
@@ -90,20 +89,18 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reload(&mut self, rulebook: &Rulebook) -> Vec<String> {
-        let (program, state) = (&*self.rulebook.program, &self.state);
-        let saved = capture::world(program, state, Characters(program, state).iter().collect());
-        (self.rulebook, self.spare) = (rulebook.clone(), None);
+        let saved = capture::world(self, Characters(self).iter().collect());
+        self.rulebook = rulebook.clone();
         let dropped = self.restore(saved, VERSION);
-        self.state.scheduler(&self.rulebook.program).wake_all();
+        self.engine.state.scheduler(&self.rulebook.program).wake_all();
         dropped
     }
 
     fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
         renames::apply(&self.rulebook.program, &mut saved);
-        let (mut state, dropped) = restore::world(&self.rulebook.program, &saved, version);
-        state.typos = std::mem::take(&mut self.state.typos);
-        self.state = state;
-        self.state.language = self.rulebook.program.languages.first_of(&self.locales).flatten();
+        let (state, set_aside, dropped) = restore::world(&self.rulebook.program, &saved, version);
+        self.engine.replace(self.rulebook.program.clone(), state);
+        *self.set_aside = set_aside;
         dropped
     }
 }

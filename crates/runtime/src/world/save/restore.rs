@@ -10,15 +10,17 @@ use smallvec::SmallVec;
 
 use super::format;
 use super::rewording::{IdResolver, owner_of};
-use crate::world::dialogue::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use crate::world::query::resolved::ResolvedQuery;
-use crate::world::state::State;
-use crate::world::write::FactOwner;
+use super::set_aside::SetAside;
+use crate::engine::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use crate::engine::query::resolved::ResolvedQuery;
+use crate::engine::state::State;
+use crate::engine::write::FactOwner;
 
 /// Writes a save into a state, and lists what no longer fits.
 pub(super) struct Restorer<'a> {
     pub(super) program: &'a Program,
     pub(super) state: &'a mut State,
+    pub(super) set_aside: &'a mut SetAside,
     pub(super) ids: IdResolver<'a>,
     pub(super) is_version_1: bool,
     pub(super) counted_per: HashMap<&'a str, &'a str>,
@@ -27,32 +29,43 @@ pub(super) struct Restorer<'a> {
     reported: HashSet<String>,
 }
 
-pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, Vec<String>) {
+pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
+    let mut set_aside = SetAside::default();
     let mut state = State::new(program, RngKey(0));
     (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
-    let mut restorer = Restorer::new(program, &mut state, &saved.outlines);
+    let mut restorer = Restorer::new(program, &mut state, &mut set_aside, &saved.outlines);
     restorer.is_version_1 = version == 1;
     restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
     restorer.world(saved);
     let dropped = restorer.dropped;
-    (state, dropped)
+    (state, set_aside, dropped)
 }
 
 /// Puts a character that was set aside back in the cast, if there is one of this name. Returns what no longer fits.
-pub(crate) fn restore_character(program: &Program, state: &mut State, who: &Name) -> Vec<String> {
-    let Some(saved) = state.set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
-    let mut restorer = Restorer::new(program, state, &[]);
+pub(crate) fn restore_character(
+    program: &Program,
+    state: &mut State,
+    set_aside: &mut SetAside,
+    who: &Name,
+) -> Vec<String> {
+    let Some(saved) = set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
+    let mut restorer = Restorer::new(program, state, set_aside, &[]);
     restorer.character(&format::Character { is_declared: false, conversation: format::Whole(0), ..saved });
     restorer.dropped
 }
 
 impl<'a> Restorer<'a> {
-    fn new(program: &'a Program, state: &'a mut State, outlines: &[format::Outline]) -> Self {
+    fn new(
+        program: &'a Program,
+        state: &'a mut State,
+        set_aside: &'a mut SetAside,
+        outlines: &[format::Outline],
+    ) -> Self {
         let (counted_per, rules_by_deck, dropped, reported) = Default::default();
         let ids = IdResolver::new(program, outlines);
-        Self { program, state, ids, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+        Self { program, state, set_aside, ids, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
     }
 
     /// Lists something that no longer fits, once.
@@ -109,7 +122,7 @@ impl<'a> Restorer<'a> {
                 self.state.set_tag_enabled(tag, false);
             } else {
                 self.report(format!("the switch for the tag `{tag}`, which no rule has"));
-                self.state.set_aside.tags_off.push(saved.clone());
+                self.set_aside.tags_off.push(saved.clone());
             }
         }
     }
@@ -119,9 +132,9 @@ impl<'a> Restorer<'a> {
         let is_gone = |outline: &&format::Outline| {
             self.ids.rule(&outline.owner).is_none() && outline.lines.iter().all(|(id, _)| self.ids.line(id).is_none())
         };
-        self.state.set_aside.outlines = saved.outlines.iter().filter(is_gone).cloned().collect();
+        self.set_aside.outlines = saved.outlines.iter().filter(is_gone).cloned().collect();
         let of_gone_rules = saved.counted_per.iter().filter(|(rule, _)| self.ids.rule(rule).is_none());
-        self.state.set_aside.counted_per = of_gone_rules.cloned().collect();
+        self.set_aside.counted_per = of_gone_rules.cloned().collect();
     }
 
     pub(super) fn name(&self, text: &str) -> Name {
@@ -161,10 +174,15 @@ impl<'a> Restorer<'a> {
         }
     }
 
+    fn remove(&mut self, who: &Name) {
+        self.state.remove(self.program, who);
+        self.set_aside.forget(who);
+    }
+
     /// A character who was removed stays so, even if it has been declared since. Gives back a name that has not been.
     fn keep_removed(&mut self, name: &str) -> Option<Name> {
         let name = self.name(name);
-        self.state.remove(self.program, &name);
+        self.remove(&name);
         if self.program.vocabulary.character_index(&name).is_none() {
             return Some(name);
         }
@@ -178,10 +196,10 @@ impl<'a> Restorer<'a> {
             if saved.is_declared && program.vocabulary.character_index(name).is_none() {
                 self.report(format!("the character `{name}`, who is no longer declared"));
                 self.state.cast.departed.add_unforgettable(name);
-                return self.state.set_aside.characters.push(saved.clone());
+                return self.set_aside.characters.push(saved.clone());
             }
             if saved.is_removed {
-                return self.state.remove(program, name);
+                return self.remove(name);
             }
         }
         let (kind, earshot) = (
@@ -204,7 +222,7 @@ impl<'a> Restorer<'a> {
         for id in &saved.dealt {
             let Some(at) = self.ids.line(id) else {
                 self.report(format!("that the line `{id}` was dealt: it is gone or reworded"));
-                self.state.set_aside.dealt.push(id.clone());
+                self.set_aside.dealt.push(id.clone());
                 continue;
             };
             self.state.decks.restore_dealt(self.program, at);
@@ -212,7 +230,7 @@ impl<'a> Restorer<'a> {
         for id in &saved.dealt_last {
             match self.ids.line(id) {
                 Some(at) => self.state.decks.restore_last(at),
-                None => self.state.set_aside.dealt_last.push(id.clone()),
+                None => self.set_aside.dealt_last.push(id.clone()),
             }
         }
     }

@@ -3,7 +3,7 @@
 use quipwright_lang::facts::{Name, NameMap};
 
 use super::format;
-use crate::world::write::FactOwner;
+use crate::engine::write::FactOwner;
 
 /// What could not be placed of one character, or of the world.
 #[derive(Clone, Default)]

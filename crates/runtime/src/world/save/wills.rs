@@ -5,13 +5,14 @@ use quipwright_lang::limits;
 use quipwright_program::Program;
 
 use super::capture::{passed, text};
-use super::format::{self, Whole};
+use super::format;
+use super::format::Whole;
 use super::minds::number;
 use super::restore::Restorer;
-use crate::world::mind::journal::Cause;
-use crate::world::mind::memories::EpisodicMemory;
-use crate::world::mind::will::intention::{Intention, Pick, Task};
-use crate::world::mind::will::state::{DecisionLog, ReviewPace, Will};
+use crate::mind::journal::Cause;
+use crate::mind::memory::EpisodicMemory;
+use crate::mind::will::intention::{Intention, Pick, Task};
+use crate::mind::will::state::{DecisionLog, ReviewPace, Will};
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {
@@ -115,7 +116,7 @@ impl Restorer<'_> {
         else {
             return;
         };
-        if self.state.set_aside.has_character(&who) {
+        if self.set_aside.has_character(&who) {
             return;
         }
         let (mut intentions, lost) = (Vec::new(), self.dropped.len());

@@ -13,13 +13,12 @@ use quipwright_lang::facts::fold;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::completion;
 use super::convert::IndexedText;
 use super::cursor::CursorContext;
 use super::params::{self, MissingParam};
 use super::server::{Lifecycle, Server};
 use super::symbols::{Symbol, Symbols};
-use super::uri;
+use super::{completion, uri};
 
 /// Why a request has no result: the protocol's code, and a message that the editor may show.
 struct RequestError(ErrorCode, String);

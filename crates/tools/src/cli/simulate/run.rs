@@ -134,7 +134,7 @@ impl Simulation {
             let until = self.pending.front().map_or(end, |(due, _)| end.min(*due)).max(self.now());
             // A game ticks often, so only what goes on without end at one moment is stopped.
             at_once = if at_once.0 == self.now() { (at_once.0, at_once.1 + 1) } else { (self.now(), 0) };
-            let goes_on = self.recorder.world.step(until, at_once.1 >= limits::LINES_IN_A_TICK, &mut happenings);
+            let goes_on = self.recorder.world.engine.step(until, at_once.1 >= limits::LINES_IN_A_TICK, &mut happenings);
             for happening in happenings.drain(..) {
                 match happening {
                     Happening::Line(line) | Happening::TimedOut { chosen: Some(line), .. } => self.record_line(&line),
@@ -190,7 +190,7 @@ impl Simulation {
 
     fn take_notes(&mut self) {
         let (world, run) = (&mut self.recorder.world, &mut self.run);
-        if let Some(watch) = &mut world.watch {
+        if let Some(watch) = &mut world.engine.watch {
             run.decisive.extend(watch.decisive.drain(..));
             run.fired.extend(watch.applied.drain(..));
             watch.entries.clear();

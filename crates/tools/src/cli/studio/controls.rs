@@ -119,7 +119,7 @@ impl FactCatalogue {
         let needed = declaration.arguments.as_ref().map_or(tested.arguments, |count| *count.start());
         let needed = read.map_or(needed, |read| read.arguments.max(needed));
         let missing = if args.is_empty() { needed } else { 0 };
-        let (is_set, value) = if missing > 0 { (false, None) } else { world.reading(who, name, args) };
+        let (is_set, value) = if missing > 0 { (false, None) } else { world.engine.reading(who, name, args) };
         let has_formula = world.rulebook.program.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
         json!({
             "key": key_of(name, args),

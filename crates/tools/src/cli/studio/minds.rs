@@ -38,7 +38,7 @@ fn belief(fact: &Stored, world: &World) -> Option<Json> {
     let name = Name::from(base);
     let (through, rest) = fact.args.split_at_checked(depth.checked_sub(1)?)?;
     let (about, args) = rest.split_at_checked(usize::from(!name.is_world_fact()))?;
-    let truth = world.reading(about.first().and_then(Value::as_name), &name, args).1;
+    let truth = world.engine.reading(about.first().and_then(Value::as_name), &name, args).1;
     Some(json!({
         "through": through,
         "about": about.first(),
@@ -52,7 +52,8 @@ fn belief(fact: &Stored, world: &World) -> Option<Json> {
 fn liking(world: &World, who: &Name) -> Json {
     let attitude = world.rulebook.program.minds.as_ref().map(|minds| &minds.terms.attitude);
     let toward = |from: &Name, to: &Name| {
-        let value = attitude.and_then(|attitude| world.reading(Some(from), attitude, &[Value::Text(to.clone())]).1);
+        let value =
+            attitude.and_then(|attitude| world.engine.reading(Some(from), attitude, &[Value::Text(to.clone())]).1);
         to_thousandths(value.and_then(|value| value.as_number()).unwrap_or(0.0))
     };
     let mut cast: Vec<_> = world.cast().map(|(name, _)| name).collect();
@@ -77,8 +78,8 @@ pub(super) fn mind(run: &Run, who: &str) -> Result<Json, Error> {
         "who": who,
         "series": run.series.as_ref().map(|series| series.of(world, who)),
         "expectations": expectations(world, who),
-        "roles": world.roles_of(who),
-        "goals": world.pursuits_of(who),
+        "roles": world.engine.roles_of(who),
+        "goals": world.engine.pursuits_of(who),
         "beliefs": beliefs.take(MOST_BELIEFS).collect::<Vec<_>>(),
         "liking": liking(world, who),
     }))

@@ -216,7 +216,7 @@ impl Run {
         const MOST_UNSEEN: usize = 1_000;
         let before = self.entries.len();
         for _ in 0..MOST_UNSEEN {
-            let due = self.world().next_due().map(|due| due.saturating_sub(self.now()));
+            let due = self.world().engine.next_due().map(|due| due.saturating_sub(self.now()));
             match (self.ahead.front(), due) {
                 _ if self.entries.len() > before || self.is_full() => return,
                 (None, None) => return,
@@ -287,7 +287,7 @@ impl Run {
         loop {
             let next_sample = Series::next_after(self.now());
             // A plot must not miss what flares up and fades between two samples.
-            let due = if self.series.is_some() { self.world().next_due().unwrap_or(end) } else { end };
+            let due = if self.series.is_some() { self.world().engine.next_due().unwrap_or(end) } else { end };
             let length = end.min(next_sample).min(due).saturating_sub(self.now());
             // Waiting is never refused.
             _ = self.recorder.perform(&Command::tick(Duration::from_nanos(length)));
@@ -330,7 +330,7 @@ impl Run {
     /// The last time that a rule's event was put to someone whom it is for, whether or not anything came of that.
     pub(super) fn last_chance_of(&self, rule: u32) -> Option<Moment> {
         let mut run = self.fresh_replay();
-        run.recorder.world.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
+        run.recorder.world.engine.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
         run.advance(Position::END);
         run.recorder.world.take_moments(1).pop()
     }
@@ -343,7 +343,7 @@ impl Run {
         if time > run.now() {
             run.advance(Position { steps: step + 1, time: time - 1 });
         }
-        run.recorder.world.trace = Some(Tracer::default());
+        run.recorder.world.engine.trace = Some(Tracer::default());
         run.advance(Position { steps: step + 1, time });
         let asked = run.entries.get(number).and_then(Entry::recorded).map_or(0, |recorded| recorded.questions);
         (run.recorder.world.take_moments(asked), run.recorder.world)

@@ -65,7 +65,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
     });
     let cast = || world.cast().take(MOST_OF_THE_CAST);
     let reports = cast().flat_map(|(who, _)| {
-        let awaited = world.pursuits_of(who).into_iter().filter(|pursuit| !pursuit.outcomes.is_empty());
+        let awaited = world.engine.pursuits_of(who).into_iter().filter(|pursuit| !pursuit.outcomes.is_empty());
         awaited.map(move |pursuit| json!({ "who": who, "action": pursuit.steps.first(), "outcomes": pursuit.outcomes }))
     });
     let character = |(who, kind)| json!({ "name": who, "shown": world.rulebook.program.shown(who, None), "kind": kind as Option<&Name> });
@@ -74,7 +74,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
         "time": to_seconds(run.now()),
         "end": to_seconds(run.end()),
         "has_ahead": !run.ahead.is_empty(),
-        "is_quiet": run.ahead.is_empty() && (world.next_due().is_none() || world.awaits_choice()),
+        "is_quiet": run.ahead.is_empty() && (world.engine.next_due().is_none() || world.engine.awaits_choice()),
         "is_full": run.is_full(),
         "total": total,
         "entries": entries.collect::<Vec<_>>(),

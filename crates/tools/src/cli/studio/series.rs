@@ -46,7 +46,7 @@ impl Series {
     }
 
     fn read(&self, world: &World, who: &Name) -> Vec<f64> {
-        let value = |fact| world.reading(Some(who), fact, &[]).1?.as_number();
+        let value = |fact| world.engine.reading(Some(who), fact, &[]).1?.as_number();
         self.tracked.iter().map(|(fact, _)| rounded(value(fact).unwrap_or(0.0))).collect()
     }
 

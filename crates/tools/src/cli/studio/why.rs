@@ -203,7 +203,7 @@ pub(super) fn why_not(
         let who = chosen.map(|(name, _)| name).or(rule.who.first()).or(speaker.as_ref());
         let query = Query::on(rule.on.first().map(Name::as_str)).who(who.map(Name::as_str));
         Ok(Moment {
-            asked: ResolvedQuery::new(&query, loaded.program(), &world.state)?,
+            asked: ResolvedQuery::new(&query, loaded.program(), &world.engine.state)?,
             world: world.clone(),
             is_reaction: rule.reaction.is_some(),
         })

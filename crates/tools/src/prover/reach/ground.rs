@@ -55,7 +55,7 @@ impl Start {
             return None;
         };
         let who = owner.as_ref().or_else(|| setting.named_by(vocabulary.builtin_name(Builtin::Who)));
-        let (is_set, value) = self.world.reading(who, name, args);
+        let (is_set, value) = self.world.engine.reading(who, name, args);
         Some(State { value, is_set })
     }
 }

@@ -171,8 +171,10 @@ impl<'b> Prover<'b> {
                 Err(end) => return end,
             };
             let mut witness = Witness::of(&setting, &self.ground(own, scope));
-            let mut later = (!witness.needs.is_empty()).then(|| self.world.supposing(&setting, &witness.newcomers));
-            let Some(found) = later.as_mut().unwrap_or(&mut self.world).rivals(&setting, own.map(|own| own.number))
+            let mut later =
+                (!witness.needs.is_empty()).then(|| self.world.engine.supposing(&setting, &witness.newcomers));
+            let Some(found) =
+                later.as_mut().unwrap_or(&mut self.world.engine).rivals(&setting, own.map(|own| own.number))
             else {
                 return SearchOutcome::Undecided(solver_mismatch());
             };

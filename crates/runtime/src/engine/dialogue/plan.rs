@@ -1,0 +1,55 @@
+//! The planned effects of a line or a rule, before any of them is applied.
+
+use quipwright_lang::facts::{Name, Nanos};
+use quipwright_program::{LineRef, Picks, RngKey};
+
+use crate::engine::blackboard::Play;
+use crate::engine::conversations::PendingFollowUp;
+use crate::engine::write::Writes;
+use crate::mind::effects::{Act, MindEffect};
+
+/// The planned effects of a rule or a line. None of them has been applied yet.
+#[derive(Clone, Default)]
+pub(crate) struct Changes {
+    pub(crate) writes: Writes,
+    pub(crate) plays: Vec<Play>,
+    pub(crate) mind_effects: Vec<MindEffect>,
+    /// The events that saying it amounts to.
+    pub(crate) acts: Vec<Act>,
+}
+
+impl Changes {
+    pub(crate) fn clear(&mut self) {
+        self.writes.clear();
+        self.plays.clear();
+        self.mind_effects.clear();
+        self.acts.clear();
+    }
+}
+
+/// Whose effects are meant: the rule's own, a line's, or both.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub(crate) is_rule: bool,
+    pub(crate) line: Option<LineRef>,
+}
+
+/// One line, planned. It is large, so it lives in a box that the world uses again.
+#[derive(Clone, Default)]
+pub(crate) struct TurnPlan {
+    pub(crate) speaker: Option<Name>,
+    pub(crate) next_step: usize,
+    pub(crate) picks: Picks,
+    pub(crate) changes: Changes,
+    /// `None` if it has no words and takes no time.
+    pub(crate) duration: Option<Nanos>,
+    /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.
+    pub(crate) at_times: Vec<PendingFollowUp>,
+    pub(crate) after_line: Vec<PendingFollowUp>,
+    pub(crate) after_speech: Vec<PendingFollowUp>,
+    /// What is left for later draws.
+    pub(crate) rng: RngKey,
+}
+
+/// A [`TurnPlan`] in its reusable box.
+pub(crate) type Turn = Box<TurnPlan>;

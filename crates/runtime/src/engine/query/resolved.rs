@@ -1,0 +1,30 @@
+//! A query with its names resolved and its values checked, which can outlive the call.
+
+use quipwright_lang::facts::Name;
+use quipwright_program::RngKey;
+
+use crate::engine::write::Write;
+
+/// A query that owns its names and facts, all of which have been checked against the rulebook.
+#[derive(Clone)]
+pub struct ResolvedQuery {
+    pub on: Option<Name>,
+    pub who: Option<Name>,
+    pub from: Option<Name>,
+    /// Of two for one fact, the later counts.
+    pub(crate) facts: Vec<Write>,
+    /// The random key for rolled facts and `chance`, which stay the same for the whole answer.
+    pub(crate) rng: RngKey,
+    /// The random key for dealing lines and for scripts. It advances with each draw.
+    pub(crate) draw_rng: RngKey,
+    /// If false, no fact is rolled and every `chance` passes.
+    pub(crate) uses_chance: bool,
+}
+
+impl ResolvedQuery {
+    /// A speaker and nothing else: enough to read and write facts.
+    #[inline]
+    pub fn by(who: Option<Name>) -> Self {
+        Self { on: None, who, from: None, facts: Vec::new(), rng: RngKey(0), draw_rng: RngKey(0), uses_chance: false }
+    }
+}

@@ -1,0 +1,344 @@
+//! What a world remembers, and the one way in which a fact is changed.
+
+use std::cell::RefCell;
+
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef};
+use quipwright_matcher::Frame;
+use quipwright_program::{LanguageId, Program, RngKey};
+
+use super::blackboard::{Blackboard, Play};
+use super::budget::{Budget, WorldSize};
+use super::cast::Cast;
+use super::conversations::Conversations;
+use super::decks::Decks;
+use super::dialogue::plan::{Changes, Turn};
+use super::expiries::Expiries;
+use super::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
+use super::response::QueuedAction;
+use super::typos::Typos;
+use super::write::{FactOwner, Write, by_ref};
+use crate::mind::memory::history::History;
+use crate::mind::will::schedule::{Reviews, Scheduler};
+
+/// What a write takes from a call's budget. Its text is counted when that is made.
+const WORK_OF_A_WRITE: usize = 4;
+const BYTES_OF_A_FACT: usize = 128;
+
+/// Everything about a world that changes in play. Cloning it gives an independent snapshot.
+#[derive(Clone)]
+#[repr(C)]
+pub struct State {
+    /// The index's view of the world's facts, which `write` keeps in step.
+    pub frame: Frame,
+    tags_off: Vec<Name>,
+    pub(crate) budget: Budget,
+    pub(crate) cast: Cast,
+    pub(crate) blackboard: Blackboard,
+    pub(crate) decks: Decks,
+    /// The ids of rules, which outlast the removal of whoever played them.
+    pub(crate) played_by_someone: NameMap<()>,
+    /// The random key for the next query.
+    pub(crate) rng: RngKey,
+    pub(crate) now: Nanos,
+    pub(crate) expiries: Expiries,
+    /// Of expectations, which are kept apart since their end is an event.
+    pub(crate) deadlines: Expiries,
+    pub(crate) reviews: Reviews,
+    /// What feelings and norms have done since the last tick.
+    pub(crate) deeds: Vec<QueuedAction>,
+    pub(crate) history: History,
+    /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
+    pub(crate) resource_undo_log: Vec<Write>,
+    /// Some part of some mind has been switched, so the switches have to be read.
+    has_switches: bool,
+    pub(crate) conversations: Conversations,
+    /// About the game and not the world, so a save does not hold it.
+    pub(crate) typos: Typos,
+    pub(crate) waits_for_finished: bool,
+    pub(crate) language: LanguageId,
+    /// An empty list with room for a query's facts, so that resolving one allocates nothing.
+    spare_facts: RefCell<Vec<Write>>,
+    spare_turn: RefCell<Option<Turn>>,
+}
+
+impl State {
+    pub(crate) fn new(program: &Program, mut rng: RngKey) -> Self {
+        let (frame, cast) = (Frame::new(&program.lanes), Cast::new(program));
+        let mut state = Self {
+            frame,
+            cast,
+            blackboard: Blackboard::default(),
+            decks: Decks::default(),
+            played_by_someone: NameMap::default(),
+            rng: rng.next(),
+            now: 0,
+            expiries: Expiries::default(),
+            deadlines: Expiries::default(),
+            reviews: Reviews::default(),
+            deeds: Vec::new(),
+            history: History::default(),
+            resource_undo_log: Vec::new(),
+            has_switches: program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
+            conversations: Conversations::default(),
+            typos: Typos::default(),
+            tags_off: Vec::new(),
+            budget: Budget::default(),
+            waits_for_finished: false,
+            language: None,
+            spare_facts: RefCell::default(),
+            spare_turn: RefCell::default(),
+        };
+        for index in 0..program.characters.len() {
+            state.give_starting_facts(program, index);
+        }
+        state.scheduler(program).wake_all();
+        state
+    }
+
+    /// A copy to look at later, when the call that it was taken in is over.
+    pub(crate) fn snapshot(&self) -> Self {
+        Self { budget: Budget::default(), ..self.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn size(&self, program: &Program) -> WorldSize {
+        WorldSize { rules: program.rules.len(), characters: self.cast.members().len() }
+    }
+
+    /// Whether any part of any mind may have been switched off.
+    pub(crate) fn has_switches(&self) -> bool {
+        self.has_switches
+    }
+
+    #[inline]
+    pub(crate) fn tags_off(&self) -> &[Name] {
+        &self.tags_off
+    }
+
+    pub(crate) fn set_tag_enabled(&mut self, tag: Name, is_enabled: bool) {
+        self.tags_off.retain(|off| *off != tag);
+        if !is_enabled {
+            self.tags_off.push(tag);
+        }
+    }
+
+    /// An empty list for a query's facts, which reuses the memory given to `recycle`.
+    #[inline]
+    pub(crate) fn take_spare_facts(&self) -> Vec<Write> {
+        self.spare_facts.take()
+    }
+
+    /// An empty turn, which reuses the memory given to `recycle_turn`.
+    #[inline]
+    pub(crate) fn take_spare_turn(&self) -> Turn {
+        self.spare_turn.take().unwrap_or_default()
+    }
+
+    /// One of these tags that the game has switched off.
+    pub(crate) fn switched_off(&self, tags: &[Name]) -> Option<&Name> {
+        self.tags_off.iter().find(|tag| tags.contains(tag))
+    }
+
+    #[inline(never)]
+    pub(crate) fn recycle(&mut self, mut facts: Vec<Write>) {
+        if facts.capacity() > self.spare_facts.get_mut().capacity() {
+            facts.clear();
+            *self.spare_facts.get_mut() = facts;
+        }
+    }
+
+    pub(crate) fn recycle_turn(&mut self, mut turn: Turn) {
+        turn.changes.clear();
+        turn.at_times.clear();
+        turn.after_line.clear();
+        turn.after_speech.clear();
+        *self.spare_turn.get_mut() = Some(turn);
+    }
+
+    pub(crate) fn apply(&mut self, program: &Program, changes: &Changes) {
+        if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
+            self.log_resource_changes(program, &changes.writes);
+        }
+        for write in &changes.writes {
+            self.write(program, write);
+        }
+        for play in &changes.plays {
+            if self.cast.is_removed(program, play.whose.name()) {
+                continue;
+            }
+            self.record_play(program, play, self.now);
+        }
+    }
+
+    pub(crate) fn record_play(&mut self, program: &Program, play: &Play, time: Nanos) {
+        self.blackboard_mut(program, &play.whose).record_play(play, time);
+        if !play.is_line && play.matters_after_rest {
+            self.played_by_someone.insert(play.id.clone(), ());
+        }
+    }
+
+    /// Facts whose time is up are gone before anything else happens at that moment.
+    pub(crate) fn move_on_to(&mut self, program: &Program, time: Nanos) {
+        self.now = time;
+        while let Some(unset) = self.expiries.take_due(time) {
+            if self.has_expired(program, &unset) {
+                self.write(program, &unset);
+            }
+        }
+    }
+
+    /// A character that was removed and spawned again has other facts by now.
+    pub(crate) fn has_expired(&self, program: &Program, unset: &Write) -> bool {
+        self.expiry_of(program, unset).is_some_and(|expires| expires <= self.now)
+    }
+
+    pub(crate) fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
+        let blackboard = self.blackboard_of(program, fact.whose == FactOwner::World, fact.whose.name())?;
+        Some(blackboard.facts().get(&fact.name, &by_ref(&fact.args))?.expires)
+    }
+
+    pub(crate) fn give_starting_facts(&mut self, program: &Program, character: usize) {
+        let whose = FactOwner::Character(program.vocabulary.characters[character].clone());
+        for (fact, value) in &program.characters[character].facts {
+            let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
+            let (name, value) = (fact.name.clone(), Some(value.clone()));
+            self.write(program, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
+        }
+    }
+
+    pub(crate) fn blackboard_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Blackboard> {
+        if is_world { Some(&self.blackboard) } else { self.cast.get(program, who).map(|member| &member.blackboard) }
+    }
+
+    pub(crate) fn blackboard_mut(&mut self, program: &Program, whose: &FactOwner) -> &mut Blackboard {
+        match whose {
+            FactOwner::World => &mut self.blackboard,
+            _ => &mut self.cast.get_or_add(program, whose.name()).blackboard,
+        }
+    }
+
+    pub(crate) fn write(&mut self, program: &Program, write: &Write) {
+        self.change(program, write);
+        self.scheduler(program).wake_for_fact(&write.name, write.whose.name());
+    }
+
+    fn change(&mut self, program: &Program, write: &Write) {
+        let since = self.now;
+        let Some(declaration) = program.vocabulary.declaration(&write.name) else {
+            return self.store(program, write, None, since);
+        };
+        let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
+        match declaration.purpose {
+            Purpose::Emotion(emotion) => return self.set_emotion(program, emotion, write),
+            Purpose::Expectation if !is_set => {
+                let mind = self.cast.existing_mind_mut(program, write.whose.name());
+                if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {
+                    self.write(program, &group);
+                }
+            }
+            _ => {}
+        }
+        self.store(program, write, Some(declaration), since);
+        for tied in write.ties(declaration) {
+            self.store(program, &tied, program.vocabulary.declaration(&tied.name), since);
+            self.scheduler(program).wake_for_fact(&tied.name, tied.whose.name());
+        }
+    }
+
+    /// Changes this fact and no other. If it fades, it has been fading from `since`.
+    pub(crate) fn store(&mut self, program: &Program, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
+        self.has_switches |= declaration.is_some_and(|declaration| declaration.purpose == Purpose::Switch);
+        let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
+        let fades_out = fades_in().map(|time| since.saturating_add(time));
+        let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
+        let value = if expires > self.now { write.value.as_ref() } else { None };
+        let lane = if write.args.is_empty() { program.lane_of(&write.name) } else { None };
+        let coded = lane.map(|lane| (lane, program.lanes.code(lane, value.map(Value::by_ref), &program.vocabulary)));
+        let facts = if write.whose == FactOwner::World {
+            if let Some((lane, code)) = coded {
+                self.frame.set_for_world(lane, code);
+            }
+            self.blackboard.facts_mut()
+        } else if self.cast.is_removed(program, write.whose.name())
+            || (value.is_none() && self.cast.position(program, write.whose.name()).is_none())
+        {
+            return;
+        } else {
+            let member = self.cast.get_or_add(program, write.whose.name());
+            if let Some((lane, code)) = coded {
+                member.row.set(lane, code, &program.lanes);
+            }
+            member.blackboard.facts_mut()
+        };
+        let (args, count_before) = (by_ref(&write.args), facts.len());
+        let (expired, expires) = match value {
+            Some(value) => (facts.set(&write.name, &args, value.clone(), expires), expires),
+            None => (facts.remove(&write.name, &args), Nanos::MAX),
+        };
+        self.budget.count_bytes(facts.len().saturating_sub(count_before) * BYTES_OF_A_FACT);
+        self.budget.count(WORK_OF_A_WRITE);
+        if fades_out.is_some() {
+            facts.start_fading(&write.name, &args, since, self.now);
+        } else if expired != expires {
+            let is_deadline = declaration.is_some_and(|declaration| declaration.purpose == Purpose::Expectation);
+            let timers = if is_deadline { &mut self.deadlines } else { &mut self.expiries };
+            timers.cancel(write, expired);
+            if expires != Nanos::MAX {
+                let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
+                timers.add(write, expires, concerned.map(|who| self.cast.seniority(program, who)));
+            }
+        }
+    }
+
+    /// The fast path of `set`. It gives up, with nothing changed, unless the fact is set already and has no side effects.
+    #[inline]
+    pub(crate) fn overwrite(
+        &mut self,
+        program: &Program,
+        who: NameArg<'_>,
+        fact: FactArg<'_>,
+        value: ValueArg<'_>,
+    ) -> Option<()> {
+        let (vocabulary, PlainName::Known(name)) = (&program.vocabulary, fact.plain_name(program)) else { return None };
+        let declaration =
+            Some(vocabulary.declaration_or_any(Some(name))).filter(|declaration| declaration.stands_alone())?;
+        let text;
+        let value = declaration.accept(match value.0 {
+            RawValue::Flag(flag) => ValueRef::Flag(flag),
+            RawValue::Number(number) => ValueRef::Number(number),
+            RawValue::Handle(name) => ValueRef::Text(name),
+            RawValue::Text(spelling) => {
+                text = vocabulary.names.resolve(spelling);
+                ValueRef::Text(&text)
+            }
+            RawValue::Unset => return None,
+        })?;
+        let value = match value {
+            ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
+            _ => value,
+        };
+        let (position, is_worlds) = (who.position(program, &self.cast)?, name.is_world_fact());
+        let member = self.cast.member_mut(position);
+        let facts = if is_worlds { self.blackboard.facts_mut() } else { member.blackboard.facts_mut() };
+        let stored = facts.plain_mut(name).filter(|stored| stored.expires == Nanos::MAX)?;
+        let is_same = stored.value.by_ref() == value;
+        stored.value = value.to_value();
+        if is_same {
+            return Some(());
+        }
+        if let Some(lane) = program.lane_of(name) {
+            let code = program.lanes.code(lane, Some(value), vocabulary);
+            if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
+        }
+        if program.has_goals() {
+            let whose = if is_worlds { None } else { member.name().cloned() };
+            self.scheduler(program).wake_for_fact(name, whose.as_ref());
+        }
+        Some(())
+    }
+
+    #[inline]
+    pub(crate) fn scheduler<'a>(&'a mut self, program: &'a Program) -> Scheduler<'a> {
+        Scheduler::new(program, &mut self.reviews, &mut self.cast, self.now)
+    }
+}

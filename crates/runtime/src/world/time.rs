@@ -1,0 +1,47 @@
+//! The passing of game time.
+
+use std::time::Duration;
+
+use super::{Happening, World};
+
+impl World {
+    /// Game time since the world began.
+    pub fn now(&self) -> Duration {
+        self.engine.now()
+    }
+
+    /// Moves game time on, and returns what fell due, in order. Each thing happens at its own
+    /// moment, so the way that time is cut into ticks changes nothing.
+    pub fn tick(&mut self, elapsed: Duration) -> Vec<Happening> {
+        self.engine.tick(elapsed)
+    }
+
+    /// As [`tick`](Self::tick), with a cap on its work. A step is a line that starts or ends, a deadline that passes, or
+    /// one character thinking its goals over.
+    ///
+    /// Time moves on in full. What is left over happens late, in the next ticks, and what has waited longest goes first.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use quipwright::{Rulebook, World};
+    /// let book = Rulebook::from_yaml("
+    /// characters: {ann: {}, bob: {}, cy: {}}
+    /// actions: {wake: {remember: awake = true, duration: 1s}}
+    /// goals: {rise: {when: not awake, achieve: awake}}")?;
+    /// let (mut world, frame) = (World::new(&book, 1), Duration::from_millis(16));
+    /// assert!(world.tick_at_most(frame, 1).is_empty());
+    /// assert_eq!(world.behind(), frame);
+    /// assert_eq!(world.tick_at_most(frame, 100).len(), 3);
+    /// assert_eq!(world.behind(), Duration::ZERO);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn tick_at_most(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
+        self.engine.tick_at_most(elapsed, most_steps)
+    }
+
+    /// How long the oldest thing that [`tick_at_most`](Self::tick_at_most) has put off has been waiting. If this keeps
+    /// growing, the cap is too low.
+    pub fn behind(&self) -> Duration {
+        self.engine.behind()
+    }
+}
