@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use quipwright::{Event, Rulebook, World};
+use quipwright_runtime::mind::will::choice::intents;
 
 const START: &str = "
 facts:
@@ -97,8 +98,8 @@ proptest! {
                 _ => world.event(Event::on("wave").from(&from).to(&to)),
             }.unwrap();
         }
-        let intents = world.engine.form_intents(None, false);
+        let intents = intents::form_intents(&world.engine, None, false);
         prop_assert!(!intents.is_empty());
-        prop_assert_eq!(intents, world.engine.form_intents(None, true), "{}", rules);
+        prop_assert_eq!(intents, intents::form_intents(&world.engine, None, true), "{}", rules);
     }
 }

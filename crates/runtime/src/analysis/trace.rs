@@ -13,6 +13,7 @@ use crate::engine::dialogue::turn::Speaker;
 use crate::engine::eval::EvalContext;
 use crate::engine::query::args::{FactArg, NameArg};
 use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::emotion;
 use crate::mind::journal::{JournalEntry, Verb};
 use crate::world::World;
 
@@ -216,7 +217,7 @@ impl World {
     }
 
     pub(super) fn traces_of(&self, context: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
-        let (program, journal) = (context.program, context.journal());
+        let (program, journal) = (context.program, emotion::journal(context));
         let (Some(facts), Some(minds)) = (facts, &program.minds) else {
             return journal.into_iter().map(|entry| Trace::of(entry, program)).collect();
         };

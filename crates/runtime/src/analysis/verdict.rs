@@ -13,6 +13,8 @@ use super::held_back::held_back;
 use crate::engine::dialogue::select::Blocker;
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::agent;
+use crate::mind::will::tasks;
 use crate::world::World;
 
 /// What became of a rule.
@@ -109,7 +111,7 @@ impl RuleStatus {
                 status.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
                 status.score.0 += bound.preferred(rule);
                 if let Some(Influence { weight, .. }) = rule.influence() {
-                    status.score = Score::from_number(bound.quantity(weight));
+                    status.score = Score::from_number(tasks::quantity(bound, weight));
                     if weight.evaluate(bound).and_then(ValueRef::number).is_none() {
                         return Some(format!("its weight `{weight}` has no value"));
                     }
@@ -118,7 +120,7 @@ impl RuleStatus {
                     .reaction
                     .as_ref()
                     .filter(|own| own.influence.is_none())
-                    .and_then(|reaction| bound.switch_against(reaction.is_norm));
+                    .and_then(|reaction| agent::switch_against(bound, reaction.is_norm));
                 switch
                     .map(|switch| format!("`{switch}` is set"))
                     .or_else(|| bound.blocker_for(rule).map(|blocker| describe(&blocker, rule)))

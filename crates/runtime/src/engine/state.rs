@@ -17,7 +17,9 @@ use super::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
 use super::response::QueuedAction;
 use super::typos::Typos;
 use super::write::{FactOwner, Write, by_ref};
+use crate::mind::emotion;
 use crate::mind::memory::history::History;
+use crate::mind::will::choice::quality;
 use crate::mind::will::schedule::{Reviews, Scheduler};
 
 /// What a write takes from a call's budget. Its text is counted when that is made.
@@ -157,7 +159,7 @@ impl State {
 
     pub(crate) fn apply(&mut self, program: &Program, changes: &Changes) {
         if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
-            self.log_resource_changes(program, &changes.writes);
+            quality::log_resource_changes(self, program, &changes.writes);
         }
         for write in &changes.writes {
             self.write(program, write);
@@ -229,7 +231,7 @@ impl State {
         };
         let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
         match declaration.purpose {
-            Purpose::Emotion(emotion) => return self.set_emotion(program, emotion, write),
+            Purpose::Emotion(emotion) => return emotion::set_emotion(self, program, emotion, write),
             Purpose::Expectation if !is_set => {
                 let mind = self.cast.existing_mind_mut(program, write.whose.name());
                 if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {

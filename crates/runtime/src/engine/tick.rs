@@ -9,6 +9,8 @@ use super::conversations::Phase;
 use super::dialogue::choices::Choice;
 use super::response::Response;
 use crate::engine::Engine;
+use crate::mind::will::steps;
+use crate::mind::{aftermath, expectation, react};
 
 /// Something that fell due during a [`tick`](World::tick).
 #[derive(Clone, Debug)]
@@ -55,7 +57,7 @@ impl Engine {
         let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.deeds.len());
         loop {
             if steps >= most_steps {
-                self.flush_actions(&mut happenings);
+                react::flush_actions(self, &mut happenings);
                 self.state.move_on_to(&self.program, end);
                 return happenings;
             }
@@ -81,7 +83,7 @@ impl Engine {
     #[inline]
     fn take_step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
         if self.has_deeds() {
-            self.flush_actions(happenings);
+            react::flush_actions(self, happenings);
             return true;
         }
         let Some(due) = self.next_due().filter(|due| *due <= end) else {
@@ -117,7 +119,7 @@ impl Engine {
                 self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
                 self.state.write(&self.program, &unset);
             }
-            self.expire_expectation(&unset);
+            expectation::expire_expectation(self, &unset);
         } else if let Some((_, number)) = self.state.conversations.next_due().filter(|(wake, _)| *wake <= due) {
             if stops {
                 self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
@@ -126,9 +128,9 @@ impl Engine {
             self.advance_conversation(number, happenings);
             self.state.conversations.reschedule(number, time);
         } else if self.state.reviews.next().is_some_and(|review| review <= due) {
-            self.review_next(stops, happenings);
+            steps::review_next(self, stops, happenings);
         }
-        self.settle_resource_changes(None, None);
+        aftermath::settle_resource_changes(self, None, None);
     }
 
     #[inline]

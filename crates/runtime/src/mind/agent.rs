@@ -63,68 +63,68 @@ fn is_among(part: Part, parts: u16) -> bool {
     parts >> part as u16 & 1 == 1
 }
 
-impl Engine {
-    /// Takes a new random key for an event.
-    pub(super) fn event_context(&mut self, conversation: u64, lasts: Nanos) -> EventContext {
-        let rng = self.state.rng;
-        self.state.rng.next();
-        EventContext { conversation, lasts, rng }
-    }
-
-    /// `None` if the character is not there, or has no mind that is switched on.
-    pub(super) fn agent(&mut self, query: &ResolvedQuery, mut event_context: EventContext) -> Option<Agent<'_>> {
-        let Self { program, state, notes, watch, trace, .. } = self;
-        let (program, who) = (&**program, query.who.clone());
-        let minds = program.minds.as_deref()?;
-        if !state.cast.is_present(program, who.as_ref()) {
-            return None;
-        }
-        let off = EvalContext::new(program, state, query).parts_off();
-        event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
-        (!is_among(Part::Mind, off)).then(|| Agent {
-            cause: Cause { time: state.now, event: query.on.clone(), from: query.from.clone() },
-            program,
-            minds,
-            state,
-            notes,
-            watch: watch.as_deref_mut(),
-            trace: trace.as_mut(),
-            who,
-            event_context,
-            off,
-            novelty: None,
-            chain: SmallVec::new(),
-            inner_events: 0,
-            suggestions: Vec::new(),
-            impression: Impression::default(),
-        })
-    }
+/// Takes a new random key for an event.
+pub(super) fn event_context(engine: &mut Engine, conversation: u64, lasts: Nanos) -> EventContext {
+    let rng = engine.state.rng;
+    engine.state.rng.next();
+    EventContext { conversation, lasts, rng }
 }
 
-impl EvalContext<'_> {
-    pub(super) fn is_off(&self, part: Part) -> bool {
-        is_among(part, self.parts_off())
+/// `None` if the character is not there, or has no mind that is switched on.
+pub(super) fn agent<'a>(
+    engine: &'a mut Engine,
+    query: &ResolvedQuery,
+    mut event_context: EventContext,
+) -> Option<Agent<'a>> {
+    let Engine { program, state, notes, watch, trace, .. } = engine;
+    let (program, who) = (&**program, query.who.clone());
+    let minds = program.minds.as_deref()?;
+    if !state.cast.is_present(program, who.as_ref()) {
+        return None;
     }
+    let off = parts_off(&EvalContext::new(program, state, query));
+    event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
+    (!is_among(Part::Mind, off)).then(|| Agent {
+        cause: Cause { time: state.now, event: query.on.clone(), from: query.from.clone() },
+        program,
+        minds,
+        state,
+        notes,
+        watch: watch.as_deref_mut(),
+        trace: trace.as_mut(),
+        who,
+        event_context,
+        off,
+        novelty: None,
+        chain: SmallVec::new(),
+        inner_events: 0,
+        suggestions: Vec::new(),
+        impression: Impression::default(),
+    })
+}
 
-    fn parts_off(&self) -> u16 {
-        let is_switch = |fact: &Write| {
-            self.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
-        };
-        let may_be_off = self.state.has_switches() || self.query.facts.iter().any(is_switch);
-        if !may_be_off {
-            return 0;
-        }
-        let Some(minds) = &self.program.minds else { return 0 };
-        let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| self.flag(switch, &[]));
-        minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
-    }
+pub(super) fn is_off(context: &EvalContext<'_>, part: Part) -> bool {
+    is_among(part, parts_off(context))
+}
 
-    /// The switch that keeps a feeling or a norm from applying, if one does.
-    pub(crate) fn switch_against(&self, is_norm: bool) -> Option<&Name> {
-        let switches = &self.program.minds.as_ref()?.terms.switches;
-        let parts = [Part::Mind, if is_norm { Part::Norms } else { Part::Feelings }];
-        parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| self.flag(switch, &[]))
+fn parts_off(context: &EvalContext<'_>) -> u16 {
+    let is_switch = |fact: &Write| {
+        context.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
+    };
+    let may_be_off = context.state.has_switches() || context.query.facts.iter().any(is_switch);
+    if !may_be_off {
+        return 0;
     }
+    let Some(minds) = &context.program.minds else { return 0 };
+    let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| context.flag(switch, &[]));
+    minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
+}
+
+/// The switch that keeps a feeling or a norm from applying, if one does.
+pub(crate) fn switch_against<'a>(context: &EvalContext<'a>, is_norm: bool) -> Option<&'a Name> {
+    let switches = &context.program.minds.as_ref()?.terms.switches;
+    let parts = [Part::Mind, if is_norm { Part::Norms } else { Part::Feelings }];
+    parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| context.flag(switch, &[]))
 }
 
 impl Agent<'_> {

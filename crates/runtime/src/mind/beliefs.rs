@@ -12,6 +12,7 @@ use crate::engine::Engine;
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::write::{FactOwner, Write, by_ref};
+use crate::mind::agent;
 
 /// How a fact appears from a viewpoint.
 #[derive(PartialEq)]
@@ -22,30 +23,32 @@ pub(crate) enum Belief<'a> {
     Believed(ValueRef<'a>),
 }
 
-impl<'a> EvalContext<'a> {
-    /// How a fact appears from this context's viewpoint.
-    #[inline]
-    pub(crate) fn belief_in(&self, declaration: &Declaration, location: &Location<'_>) -> Belief<'a> {
-        if self.viewpoint.is_empty() || declaration.believed.is_none() {
-            return Belief::Truth;
-        }
-        let (is_world, owner) = self.owner(location.holder);
-        let beliefs = self.state.blackboard_of(self.program, false, Some(self.viewpoint[0]));
-        let mut path = self.viewpoint;
-        while let [outer @ .., last] = path {
-            let name = path
-                .iter()
-                .try_fold(location.name, |name, _| self.program.vocabulary.declaration(name)?.believed.as_ref());
-            let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
-            let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
-            let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts().get(name, &args));
-            if held.is_some() || is_world || owner != Some(*last) {
-                return held.map_or(Belief::Unknown, |held| Belief::Believed(held.value.by_ref()));
-            }
-            path = outer;
-        }
-        Belief::Truth
+/// How a fact appears from this context's viewpoint.
+#[inline]
+pub(crate) fn belief_in<'a>(
+    context: &EvalContext<'a>,
+    declaration: &Declaration,
+    location: &Location<'_>,
+) -> Belief<'a> {
+    if context.viewpoint.is_empty() || declaration.believed.is_none() {
+        return Belief::Truth;
     }
+    let (is_world, owner) = context.owner(location.holder);
+    let beliefs = context.state.blackboard_of(context.program, false, Some(context.viewpoint[0]));
+    let mut path = context.viewpoint;
+    while let [outer @ .., last] = path {
+        let name = path
+            .iter()
+            .try_fold(location.name, |name, _| context.program.vocabulary.declaration(name)?.believed.as_ref());
+        let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
+        let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
+        let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts().get(name, &args));
+        if held.is_some() || is_world || owner != Some(*last) {
+            return held.map_or(Belief::Unknown, |held| Belief::Believed(held.value.by_ref()));
+        }
+        path = outer;
+    }
+    Belief::Truth
 }
 
 /// The hidden facts that come with an event. A fact with no owner in front, such as `stole=true`, is about the
@@ -102,46 +105,44 @@ impl Agent<'_> {
     }
 }
 
-impl Engine {
-    /// Each who took in an event knows that the others did too, as far as its depth goes.
-    pub(super) fn share_knowledge(&mut self, facts: &[Write], present: &[Name]) {
-        let program = &*self.program;
-        let Some(minds) = &program.minds else { return };
-        for me in present {
-            let query = ResolvedQuery::by(Some(me.clone()));
-            let context = EvalContext::new(program, &self.state, &query);
-            let depth = context.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
-            let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
-            for _ in 1..depth.min(limits::BELIEF_DEPTH) {
-                if context.is_off(Part::Beliefs) {
-                    continue;
-                }
-                const WORK_OF_A_BELIEF: usize = 8;
-                if let Err(cause) = self.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
-                    let count = present.len();
-                    return self.notes.fault(format_args!(
-                        "of {count} witnesses, those from `{me}` on do not know what the others saw: {cause}"
-                    ));
-                }
-                let theirs = |fact: &Write| {
-                    present
-                        .iter()
-                        .filter(|other| Some(*other) != fact.whose.name())
-                        .filter_map(|other| belief_of(fact, other, &context))
-                        .collect::<Vec<_>>()
-                };
-                layer = layer.iter().flat_map(theirs).collect();
-                beliefs.extend(
-                    layer
-                        .iter()
-                        .filter(|fact| fact.whose.name() != Some(me))
-                        .filter_map(|fact| belief_of(fact, me, &context)),
-                );
+/// Each who took in an event knows that the others did too, as far as its depth goes.
+pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[Name]) {
+    let program = &*engine.program;
+    let Some(minds) = &program.minds else { return };
+    for me in present {
+        let query = ResolvedQuery::by(Some(me.clone()));
+        let context = EvalContext::new(program, &engine.state, &query);
+        let depth = context.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
+        let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
+        for _ in 1..depth.min(limits::BELIEF_DEPTH) {
+            if agent::is_off(&context, Part::Beliefs) {
+                continue;
             }
-            drop(context);
-            for belief in &beliefs {
-                self.state.write(program, belief);
+            const WORK_OF_A_BELIEF: usize = 8;
+            if let Err(cause) = engine.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
+                let count = present.len();
+                return engine.notes.fault(format_args!(
+                    "of {count} witnesses, those from `{me}` on do not know what the others saw: {cause}"
+                ));
             }
+            let theirs = |fact: &Write| {
+                present
+                    .iter()
+                    .filter(|other| Some(*other) != fact.whose.name())
+                    .filter_map(|other| belief_of(fact, other, &context))
+                    .collect::<Vec<_>>()
+            };
+            layer = layer.iter().flat_map(theirs).collect();
+            beliefs.extend(
+                layer
+                    .iter()
+                    .filter(|fact| fact.whose.name() != Some(me))
+                    .filter_map(|fact| belief_of(fact, me, &context)),
+            );
+        }
+        drop(context);
+        for belief in &beliefs {
+            engine.state.write(program, belief);
         }
     }
 }

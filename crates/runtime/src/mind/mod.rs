@@ -5,19 +5,19 @@
 //! comes of that (an appraisal, a felt emotion, a met expectation) is an *inner* event, which the
 //! same character's rules answer in turn. Last, one suggestion of each kind is chosen.
 
-mod aftermath;
-mod agent;
-pub(crate) mod beliefs;
-pub(crate) mod effects;
-pub(crate) mod emotion;
-pub(crate) mod event;
-pub(crate) mod expectation;
-pub(crate) mod journal;
-pub(crate) mod memory;
-mod plan_effects;
-mod react;
-mod suggest;
-pub(crate) mod will;
+pub mod aftermath;
+pub mod agent;
+pub mod beliefs;
+pub mod effects;
+pub mod emotion;
+pub mod event;
+pub mod expectation;
+pub mod journal;
+pub mod memory;
+pub mod plan_effects;
+pub mod react;
+pub mod suggest;
+pub mod will;
 
 use emotion::episodes::Episodes;
 pub use event::Event;

@@ -237,15 +237,13 @@ impl<'a> Agent<'a> {
     }
 }
 
-impl Engine {
-    pub(crate) fn flush_actions(&mut self, happenings: &mut Vec<Happening>) {
-        for QueuedAction { rule, score, who, actions } in std::mem::take(&mut self.state.deeds) {
-            if self.state.cast.is_present(&self.program, who.as_ref()) {
-                let mut response = self.blank_response(rule, score);
-                let data = Arc::make_mut(&mut response.0);
-                (data.who, data.actions) = (who, actions);
-                happenings.push(Happening::Line(response));
-            }
+pub(crate) fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
+    for QueuedAction { rule, score, who, actions } in std::mem::take(&mut engine.state.deeds) {
+        if engine.state.cast.is_present(&engine.program, who.as_ref()) {
+            let mut response = engine.blank_response(rule, score);
+            let data = Arc::make_mut(&mut response.0);
+            (data.who, data.actions) = (who, actions);
+            happenings.push(Happening::Line(response));
         }
     }
 }

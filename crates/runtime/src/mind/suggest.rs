@@ -18,6 +18,7 @@ use crate::engine::eval::EvalContext;
 use crate::engine::response::{Response, Silence};
 use crate::engine::tick::Happening;
 use crate::engine::write::Write;
+use crate::mind::{event, plan_effects};
 
 /// Something that a rule proposes for the character to do, with its utility.
 pub(super) struct Suggestion {
@@ -39,12 +40,11 @@ impl Agent<'_> {
         prospect: &Prospect,
         rule: &Rule,
     ) -> Result<Option<Suggestion>, String> {
-        let Some(utility) = context.utility(prospect)? else { return Ok(None) };
+        let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(None) };
         let target = || context.read(&self.minds.terms.to, &[]).and_then(ValueRef::text);
         let to = match &prospect.other {
             Some(other) => Some(
-                context
-                    .named(Some(other))
+                plan_effects::named(context, Some(other))
                     .ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event.name))?,
             ),
             None => context.query.from.iter().chain(target()).find(|other| Some(*other) != self.who.as_ref()).cloned(),
@@ -140,65 +140,59 @@ impl Agent<'_> {
     }
 }
 
-impl Engine {
-    /// Does what a character chose to, for others to see.
-    pub(crate) fn perform_suggestion(
-        &mut self,
-        number: u64,
-        pending: &PendingFollowUp,
-        rule: u32,
-        happenings: &mut Vec<Happening>,
-    ) -> Result<(), Silence> {
-        let (program, who) = (&*self.program, pending.issuer.as_ref());
-        if !self.state.cast.is_present(program, who) || !self.state.cast.is_present(program, pending.from.as_ref()) {
-            return Err(Silence::Absent);
-        }
-        let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
-        let response = self.perform_action(number, pending, rule, pending.facts.len());
-        let (is_told, lasts) = (response.means(&kind), response.0.duration);
-        happenings.push(Happening::Line(response));
-        if !is_told {
-            let act = Act {
-                on: pending.on.clone(),
-                from: who.cloned(),
-                to: pending.from.clone(),
-                facts: pending.facts.clone(),
-            };
-            let earlier = self.follow_ups_in(number);
-            self.perform(act, number, lasts);
-            self.hold_for_finished(number, earlier);
-        }
-        Ok(())
+/// Does what a character chose to, for others to see.
+pub(crate) fn perform_suggestion(
+    engine: &mut Engine,
+    number: u64,
+    pending: &PendingFollowUp,
+    rule: u32,
+    happenings: &mut Vec<Happening>,
+) -> Result<(), Silence> {
+    let (program, who) = (&*engine.program, pending.issuer.as_ref());
+    if !engine.state.cast.is_present(program, who) || !engine.state.cast.is_present(program, pending.from.as_ref()) {
+        return Err(Silence::Absent);
     }
+    let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
+    let response = perform_action(engine, number, pending, rule, pending.facts.len());
+    let (is_told, lasts) = (response.means(&kind), response.0.duration);
+    happenings.push(Happening::Line(response));
+    if !is_told {
+        let act =
+            Act { on: pending.on.clone(), from: who.cloned(), to: pending.from.clone(), facts: pending.facts.clone() };
+        let earlier = engine.follow_ups_in(number);
+        event::perform(engine, act, number, lasts);
+        engine.hold_for_finished(number, earlier);
+    }
+    Ok(())
+}
 
-    /// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
-    pub(super) fn perform_action(
-        &mut self,
-        number: u64,
-        pending: &PendingFollowUp,
-        rule: u32,
-        args: usize,
-    ) -> Response {
-        let (program, who) = (&*self.program, pending.issuer.as_ref());
-        let (topic, score) =
-            (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule as usize].base_score());
-        let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
-        let rng = self.state.rng.next();
-        let line =
-            has_lines.then(|| self.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
-                self.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
-                None
-            });
-        let mut response = line.unwrap_or_else(|| self.blank_response(rule, score));
-        let data = Arc::make_mut(&mut response.0);
-        data.actions.add(
-            &pending.on,
-            pending.facts[..args].iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))),
-        );
-        data.actions.put_last_first();
-        data.who = data.who.take().or_else(|| who.cloned());
-        response
-    }
+/// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
+pub(super) fn perform_action(
+    engine: &mut Engine,
+    number: u64,
+    pending: &PendingFollowUp,
+    rule: u32,
+    args: usize,
+) -> Response {
+    let (program, who) = (&*engine.program, pending.issuer.as_ref());
+    let (topic, score) =
+        (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule as usize].base_score());
+    let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
+    let rng = engine.state.rng.next();
+    let line =
+        has_lines.then(|| engine.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
+            engine.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
+            None
+        });
+    let mut response = line.unwrap_or_else(|| engine.blank_response(rule, score));
+    let data = Arc::make_mut(&mut response.0);
+    data.actions.add(
+        &pending.on,
+        pending.facts[..args].iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))),
+    );
+    data.actions.put_last_first();
+    data.who = data.who.take().or_else(|| who.cloned());
+    response
 }
 
 impl Response {

@@ -11,6 +11,7 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::tracer::{TracedQuery, was_put_to};
 use crate::engine::write::{FactOwner, Write, by_ref};
+use crate::mind::emotion;
 
 /// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
@@ -64,7 +65,7 @@ impl World {
         let context = EvalContext::new(program, state, &query);
         let stored = state.cast.facts_of(program, query.who.as_ref());
         let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
-        for (emotion, toward) in context.emotions_felt() {
+        for (emotion, toward) in emotion::emotions_felt(&context) {
             keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
         }
         let fact = |(name, args): &(&Name, Vec<Value>)| {

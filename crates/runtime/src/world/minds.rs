@@ -5,34 +5,37 @@ use std::borrow::Borrow;
 use quipwright_lang::Error;
 
 use super::{Decision, Event, Intent, NameArg, Plan, World};
+use crate::mind::event;
+use crate::mind::will::choice::intents;
+use crate::mind::will::{deliberate, steps};
 
 impl World {
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what
     /// they say and do about it comes from the next [`tick`](Self::tick).
     pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {
-        self.engine.event(event.borrow())
+        event::event(&mut self.engine, event.borrow())
     }
 
     /// What a character wishes for now, the most first: each goal that an influence is `on`, with each set of arguments
     /// for which any counts. With `None`, it is everyone's in turn. Nothing changes.
     pub fn intents<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Intent>, Error> {
-        self.engine.intents(who.into())
+        intents::intents(&self.engine, who.into())
     }
 
     /// The plan that a character would make now for a goal such as `get_drink(greta)`, with its
     /// whole budget at once. Nothing changes. To have it carried out, set `commanded.get_drink(greta)`.
     pub fn plan<'a>(&mut self, who: impl Into<NameArg<'a>>, goal: &str) -> Result<Plan, Error> {
-        self.engine.plan(who.into(), goal)
+        deliberate::plan(&mut self.engine, who.into(), goal)
     }
 
     /// How a character chose its plans for its latest four goals, the oldest first.
     pub fn explain_decisions<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Decision>, Error> {
-        self.engine.explain_decisions(who.into())
+        deliberate::explain_decisions(&self.engine, who.into())
     }
 
     /// Says how a step went that the game was given: `done`, `failed`, or the name of one of the
     /// action's outcomes. With `done`, any outcome is drawn from the seed.
     pub fn report<'a>(&mut self, who: impl Into<NameArg<'a>>, action: &str, outcome: &str) -> Result<(), Error> {
-        self.engine.report(who.into(), action, outcome)
+        steps::report(&mut self.engine, who.into(), action, outcome)
     }
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use quipwright_content::{Fact, Rulebook};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Value};
+use quipwright_runtime::mind::will::choice::intents;
 use quipwright_runtime::protocol::{self, OwnedQuery};
 use quipwright_runtime::world::{NameArg, Query, Silence, World};
 
@@ -146,14 +147,15 @@ fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 
 
 /// The quickest of several rounds, in which the ways take turns.
 fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
-    let (intents, cast) = (world.engine.form_intents(None, false), &world.rulebook.program.vocabulary.characters);
-    if intents != world.engine.form_intents(None, true) {
+    let (intents, cast) =
+        (intents::form_intents(&world.engine, None, false), &world.rulebook.program.vocabulary.characters);
+    if intents != intents::form_intents(&world.engine, None, true) {
         return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
     }
     let ways: [&dyn Fn() -> usize; 3] = [
-        &|| world.engine.form_intents(None, false).len(),
-        &|| cast.iter().map(|who| world.engine.form_intents(Some(who), false).len()).sum(),
-        &|| world.engine.form_intents(None, true).len(),
+        &|| intents::form_intents(&world.engine, None, false).len(),
+        &|| cast.iter().map(|who| intents::form_intents(&world.engine, Some(who), false).len()).sum(),
+        &|| intents::form_intents(&world.engine, None, true).len(),
     ];
     let (started, mut quickest) = (Instant::now(), [f64::MAX; 3]);
     for _ in (0..20).take_while(|round| *round < 2 || started.elapsed() < Duration::from_secs(10)) {

@@ -7,6 +7,7 @@ use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::mind::Verb;
+use quipwright_runtime::mind::will::obstacles;
 use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
 
@@ -201,10 +202,11 @@ impl Recorder {
         let intents: Vec<_> =
             intents.filter(|intent| is_wanted(&intent.wish())).map(|intent| intent.to_string()).collect();
         let idleness = match goal {
-            Some(goal) if trees.is_empty() && intents.is_empty() => self.world.engine.why_idle(who, goal),
+            Some(goal) if trees.is_empty() && intents.is_empty() => obstacles::why_idle(&self.world.engine, who, goal),
             _ => None,
         };
-        let waits = self.world.engine.why_waiting(who).into_iter().filter(move |(goal, _)| is_wanted(goal));
+        let waits =
+            obstacles::why_waiting(&self.world.engine, who).into_iter().filter(move |(goal, _)| is_wanted(goal));
         intents.into_iter().chain(trees).chain(idleness).chain(waits.map(|(_, wait)| wait))
     }
 

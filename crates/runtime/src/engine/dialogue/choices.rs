@@ -13,6 +13,7 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::args::NameArg;
 use crate::engine::response::Response;
 use crate::engine::tick::Happening;
+use crate::mind::event;
 
 /// An option that the player can pick.
 ///
@@ -130,7 +131,7 @@ impl Engine {
     fn pick(&mut self, number: u64, speech: &Speech, line: LineRef) -> Result<Response, String> {
         let (response, mut turn) = self.plan_choice(speech, line)?;
         self.state.apply(&self.program, &turn.changes);
-        self.apply_mind_effects(number, speech, &mut turn.changes, 0);
+        event::apply_mind_effects(self, number, speech, &mut turn.changes, 0);
         self.schedule(number, turn.at_times);
         self.schedule(number, turn.after_line);
         Ok(response)

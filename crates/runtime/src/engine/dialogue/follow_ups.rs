@@ -16,6 +16,7 @@ use crate::engine::query::resolve::LazyQuery;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::response::{Response, Silence};
 use crate::engine::tick::Happening;
+use crate::mind::{expectation, suggest};
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]
@@ -40,11 +41,11 @@ impl Engine {
                     Some(end) if !self.state.waits_for_finished => end,
                     _ => longest,
                 };
-                self.extend_deadlines_for(&reply, turn.saturating_add(1).min(Nanos::MAX - 1));
+                expectation::extend_deadlines_for(self, &reply, turn.saturating_add(1).min(Nanos::MAX - 1));
             }
             Some(DueFollowUp::Ready { pending, queued_for, backlog }) => {
                 if self.is_stale(&pending, queued_for, backlog) {
-                    self.stop_expecting(&pending);
+                    expectation::stop_expecting(self, &pending);
                     let (on, late) = (&pending.on, to_seconds(now - pending.due));
                     self.notes
                         .remark(format_args!("the reply `{on}` was dropped: it had waited {late}s behind others"));
@@ -70,8 +71,7 @@ impl Engine {
             ));
         }
         let outcome = match pending.origin {
-            Origin::Suggestion(rule) => self
-                .perform_suggestion(number, &pending, rule, happenings)
+            Origin::Suggestion(rule) => suggest::perform_suggestion(self, number, &pending, rule, happenings)
                 .map_or_else(FollowUpOutcome::Unanswered, |()| FollowUpOutcome::Answered),
             _ => self.ask(number, &pending, happenings),
         };

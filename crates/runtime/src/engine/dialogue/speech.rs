@@ -12,6 +12,7 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::response::Response;
 use crate::engine::tick::Happening;
+use crate::mind::{event, expectation};
 
 impl Engine {
     /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
@@ -58,7 +59,7 @@ impl Engine {
         self.state.apply(&self.program, &turn.changes);
         self.state.decks.record(&self.program, speech.rule, &turn.picks);
         let earlier = self.follow_ups_in(number);
-        self.apply_mind_effects(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
+        event::apply_mind_effects(self, number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
         speech.after_speech.append(&mut turn.after_speech);
         speech.after_line = std::mem::take(&mut turn.after_line);
@@ -117,7 +118,7 @@ impl Engine {
         match planned {
             Ok(()) => {
                 self.state.apply(program, &changes);
-                self.apply_mind_effects(number, speech, &mut changes, 0);
+                event::apply_mind_effects(self, number, speech, &mut changes, 0);
             }
             Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", program.describe(rule))),
         }
@@ -126,7 +127,7 @@ impl Engine {
 
     pub(crate) fn end_line(&mut self, number: u64, mut speech: Speech) {
         if speech.phase == Phase::Speaking(None) {
-            self.restart_deadlines(speech.speaker.as_ref(), true);
+            expectation::restart_deadlines(self, speech.speaker.as_ref(), true);
         }
         let scope = Scope { is_rule: false, line: speech.line };
         self.commit_late(number, &mut speech, scope);

@@ -14,6 +14,7 @@ use crate::engine::eval::EvalContext;
 use crate::engine::notes::Notes;
 use crate::engine::response::{ActionList, ResponseData};
 use crate::engine::write::{FactOwner, Write};
+use crate::mind::plan_effects;
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate_duration(text: &str) -> Nanos {
@@ -329,7 +330,7 @@ impl EvalContext<'_> {
         for (effects, who) in parts.into_iter().flatten() {
             let theirs = self.spoken_by(who);
             if let Some(stirring) = &effects.stirring {
-                theirs.plan_mind_effects(stirring, rule, changes, notes)?;
+                plan_effects::plan_mind_effects(&theirs, stirring, rule, changes, notes)?;
             }
             for effect in &effects.remember {
                 theirs
@@ -345,7 +346,7 @@ impl EvalContext<'_> {
         if let Some(minds) = self.program.minds.as_ref().filter(|minds| minds.hears_speech)
             && line.is_some_and(|line| line.text.is_some())
         {
-            changes.acts.push(self.spoken_by(speaker).plan_act(&minds.terms.speak, &[], rule, notes)?);
+            changes.acts.push(plan_effects::plan_act(&self.spoken_by(speaker), &minds.terms.speak, &[], rule, notes)?);
         }
         if scope.is_rule && rule.counts_plays() {
             changes.plays.push(self.play(rule, &rule.id, false));

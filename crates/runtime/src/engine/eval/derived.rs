@@ -5,6 +5,7 @@ use quipwright_lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location
 use smallvec::SmallVec;
 
 use super::EvalContext;
+use crate::mind::beliefs;
 use crate::mind::beliefs::Belief;
 
 /// A formula's parameters and variables, each with its value.
@@ -19,7 +20,7 @@ impl EvalContext<'_> {
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let declaration = self.program.vocabulary.declaration(location.name)?;
-        if location.is_nobodys || self.belief_in(declaration, location) != Belief::Truth {
+        if location.is_nobodys || beliefs::belief_in(self, declaration, location) != Belief::Truth {
             return None;
         }
         if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])

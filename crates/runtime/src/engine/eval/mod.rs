@@ -19,6 +19,8 @@ use super::query::resolved::ResolvedQuery;
 use super::state::State;
 use super::write::{FactOwner, Write, Writes};
 use crate::mind::beliefs::Belief;
+use crate::mind::will::choice::{network, quality};
+use crate::mind::{beliefs, emotion};
 
 /// Variables, and what each stands for.
 pub(crate) type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
@@ -172,7 +174,7 @@ impl<'a> EvalContext<'a> {
         let Some(declaration) = self.program.vocabulary.declaration(location.name) else {
             return Some(find()?.value.by_ref());
         };
-        match self.belief_in(declaration, location) {
+        match beliefs::belief_in(self, declaration, location) {
             Belief::Truth => {}
             Belief::Unknown => return None,
             Belief::Believed(value) => return Some(value),
@@ -182,7 +184,7 @@ impl<'a> EvalContext<'a> {
                 let toward = location.args.first().copied();
                 return self
                     .spoken_by(who)
-                    .forwarding(self, |theirs| theirs.emotion(emotion, toward))
+                    .forwarding(self, |theirs| emotion::emotion(theirs, emotion, toward))
                     .map(ValueRef::Number);
             }
             Purpose::Memory(question) => {
@@ -205,7 +207,10 @@ impl<'a> EvalContext<'a> {
                 return self.state.history.recall(question, &location.args, self.state.now).map(ValueRef::Number);
             }
             Purpose::Stock(stock) => {
-                return self.spoken_by(who).forwarding(self, |theirs| theirs.stock(stock)).map(ValueRef::Number);
+                return self
+                    .spoken_by(who)
+                    .forwarding(self, |theirs| quality::stock(theirs, stock))
+                    .map(ValueRef::Number);
             }
             _ => {}
         }
@@ -286,7 +291,7 @@ impl<'a> EvalContext<'a> {
         if let Some(source) = vocabulary.declaration(name).and_then(|fact| fact.purpose.source()) {
             return Err(format!("`{name}` comes of {source}, and cannot be set"));
         }
-        self.check_threat(location)?;
+        network::check_threat(self, location)?;
         let (is_world, who) = self.owner(location.holder);
         Ok(Write {
             whose: if is_world { FactOwner::World } else { FactOwner::of(who) },

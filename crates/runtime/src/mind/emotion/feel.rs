@@ -11,6 +11,7 @@ use crate::engine::write::Write;
 use crate::mind::agent::{Agent, InheritedEffects};
 use crate::mind::effects::{MindEffect, Utility};
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::{emotion, plan_effects};
 
 /// An episode that is about to begin, unless it is too faint.
 struct NewEpisode {
@@ -99,7 +100,7 @@ impl Agent<'_> {
             let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
             let intensity = now.formula_number(&terms.felt_intensity, &numbers)?;
             let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
-            let toward = effect.toward.clone().or_else(|| now.named(emotion.toward.as_ref()));
+            let toward = effect.toward.clone().or_else(|| plan_effects::named(now, emotion.toward.as_ref()));
             let entry = JournalEntry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
             Some(NewEpisode { rule: effect.rule, emotion: id, intensity, trauma: effect.trauma, entry })
         })
@@ -119,7 +120,7 @@ impl Agent<'_> {
             episodes.merge_trauma(&mut episode);
         }
         let toward = episode.toward().cloned();
-        self.state.add_episode(program, who, episode);
+        emotion::add_episode(self.state, program, who, episode);
         self.feed_moods(emotion, intensity);
         let declared = self.minds.emotion(emotion);
         self.impression.add(&declared.name, declared.is_pleasant, intensity);
@@ -157,10 +158,12 @@ impl Agent<'_> {
         let names = &self.program.vocabulary.names;
         let is_its = |cause: &Name| Topic::new(cause.clone(), names).names().any(|name| name == event);
         let renewed: Vec<_> = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
-            let caused =
-                now.episodes().iter().enumerate().filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
+            let caused = emotion::episodes(now)
+                .iter()
+                .enumerate()
+                .filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
             let renew = |(at, old): (usize, &Episode)| {
-                let (first, strength) = (old.entry.value.as_ref()?.as_number()?, now.strength(old));
+                let (first, strength) = (old.entry.value.as_ref()?.as_number()?, emotion::strength(now, old));
                 let peak = (first * share * novelty).min(self.minds.emotion(old.emotion).most);
                 (strength > 0.0 && peak > strength).then_some((at, first, strength, peak))
             };

@@ -16,6 +16,7 @@ use crate::engine::conversations::{Origin, PendingFollowUp};
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::write::Write;
+use crate::mind::{agent, plan_effects};
 
 impl Agent<'_> {
     /// The write that closes a group.
@@ -31,13 +32,12 @@ impl Agent<'_> {
         rule: &Rule,
         planned: &mut Vec<Expectation>,
     ) -> Result<(), String> {
-        let Some(utility) = context.utility(prospect)? else { return Ok(()) };
+        let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(()) };
         let terms = &self.minds.terms;
         let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
         let mut others: Vec<_> = match &prospect.other {
             Some(other) => vec![
-                context
-                    .named(Some(other))
+                plan_effects::named(context, Some(other))
                     .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
             ],
             None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
@@ -124,76 +124,73 @@ impl Agent<'_> {
     }
 }
 
-impl Engine {
-    /// Starts again each deadline that counts from the end of the character's line.
-    pub(crate) fn restart_deadlines(&mut self, who: Option<&Name>, has_line_ended: bool) {
-        let (program, now) = (&*self.program, self.state.now);
-        let (Some(minds), Some(mind)) = (&program.minds, self.state.cast.existing_mind_mut(program, who)) else {
-            return;
-        };
-        for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
-            self.state.write(program, &group);
-        }
+/// Starts again each deadline that counts from the end of the character's line.
+pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_line_ended: bool) {
+    let (program, now) = (&*engine.program, engine.state.now);
+    let (Some(minds), Some(mind)) = (&program.minds, engine.state.cast.existing_mind_mut(program, who)) else {
+        return;
+    };
+    for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
+        engine.state.write(program, &group);
     }
+}
 
-    /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
-    fn group_awaiting(&self, reply: &PendingFollowUp) -> Option<Write> {
-        let program = &*self.program;
-        let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
-        let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
-        let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
-        (matches!(reply.origin, Origin::Suggestion(_)) && self.state.expiry_of(program, &group).is_some())
-            .then_some(group)
-    }
+/// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
+fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
+    let program = &*engine.program;
+    let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
+    let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
+    let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
+    (matches!(reply.origin, Origin::Suggestion(_)) && engine.state.expiry_of(program, &group).is_some())
+        .then_some(group)
+}
 
-    /// A reply that only waits for its turn to speak is not late.
-    pub(crate) fn extend_deadlines_for(&mut self, reply: &PendingFollowUp, until: Nanos) {
-        let Some(group) = self.group_awaiting(reply) else { return };
-        let (program, now) = (&*self.program, self.state.now);
-        let expires = self.state.expiry_of(program, &group).unwrap_or(0).max(until);
-        self.state.cast.mind_mut(program, reply.from.as_ref()).expectations.extend(&group, until, now);
-        self.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
-    }
+/// A reply that only waits for its turn to speak is not late.
+pub(crate) fn extend_deadlines_for(engine: &mut Engine, reply: &PendingFollowUp, until: Nanos) {
+    let Some(group) = group_awaiting(engine, reply) else { return };
+    let (program, now) = (&*engine.program, engine.state.now);
+    let expires = engine.state.expiry_of(program, &group).unwrap_or(0).max(until);
+    engine.state.cast.mind_mut(program, reply.from.as_ref()).expectations.extend(&group, until, now);
+    engine.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
+}
 
-    /// Nobody is blamed for a reply that never got its turn.
-    pub(crate) fn stop_expecting(&mut self, reply: &PendingFollowUp) {
-        if let Some(group) = self.group_awaiting(reply) {
-            self.state.write(&self.program, &group);
-        }
+/// Nobody is blamed for a reply that never got its turn.
+pub(crate) fn stop_expecting(engine: &mut Engine, reply: &PendingFollowUp) {
+    if let Some(group) = group_awaiting(engine, reply) {
+        engine.state.write(&engine.program, &group);
     }
+}
 
-    /// The last deadline of a group has come.
-    pub(crate) fn expire_expectation(&mut self, group: &Write) {
-        let member = self.state.cast.get(&self.program, group.whose.name());
-        let who = member.and_then(|member| member.name().cloned());
-        if self.floor().is_awaiting_finished(who.as_ref()) {
-            self.restart_deadlines(who.as_ref(), false);
-        }
-        let program = &*self.program;
-        if !self.state.has_expired(program, group) {
-            return;
-        }
-        let mind = self.state.cast.existing_mind_mut(program, group.whose.name());
-        let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
-        self.state.write(program, group);
-        let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
-        if self.state.cast.is_removed(program, Some(of)) {
-            return self
-                .notes
-                .remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
-        }
-        let mut query = ResolvedQuery::by(who);
-        query.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
-        query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
-        let event_context = self.event_context(self.state.conversations.next_number(), 0);
-        if let Some(mut agent) = self.agent(&query, event_context).filter(|agent| !agent.is_off(Part::Expectations)) {
-            let weighed =
-                members.into_iter().map(|member| (agent.weigh(&member.utility, query.from.as_ref()).0, member));
-            let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
-            agent.conclude(Verb::Unmet, kind, least, &query);
-            agent.remember_event(&query);
-            agent.choose();
-        }
-        self.state.conversations.reschedule(event_context.conversation, self.state.now);
+/// The last deadline of a group has come.
+pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
+    let member = engine.state.cast.get(&engine.program, group.whose.name());
+    let who = member.and_then(|member| member.name().cloned());
+    if engine.floor().is_awaiting_finished(who.as_ref()) {
+        restart_deadlines(engine, who.as_ref(), false);
     }
+    let program = &*engine.program;
+    if !engine.state.has_expired(program, group) {
+        return;
+    }
+    let mind = engine.state.cast.existing_mind_mut(program, group.whose.name());
+    let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
+    engine.state.write(program, group);
+    let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
+    if engine.state.cast.is_removed(program, Some(of)) {
+        return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
+    }
+    let mut query = ResolvedQuery::by(who);
+    query.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
+    query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
+    let event_context = agent::event_context(engine, engine.state.conversations.next_number(), 0);
+    if let Some(mut agent) =
+        agent::agent(engine, &query, event_context).filter(|agent| !agent.is_off(Part::Expectations))
+    {
+        let weighed = members.into_iter().map(|member| (agent.weigh(&member.utility, query.from.as_ref()).0, member));
+        let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
+        agent.conclude(Verb::Unmet, kind, least, &query);
+        agent.remember_event(&query);
+        agent.choose();
+    }
+    engine.state.conversations.reschedule(event_context.conversation, engine.state.now);
 }

@@ -14,6 +14,7 @@ use super::substitutes::with_substitutes;
 use super::values::RatedValue;
 use crate::engine::eval::EvalContext;
 use crate::engine::write::Write;
+use crate::mind::will::{obstacles, profiles, tasks, values};
 
 /// Reasons that a decision gives for what was out of reach.
 const MOST_REASONS: usize = 16;
@@ -75,48 +76,53 @@ pub(super) struct Planner<'a, 's> {
     pub(super) choices: ChoiceState<'s>,
 }
 
-impl EvalContext<'_> {
-    /// Adds what a rule would write. What cannot be worked out yet, such as a secret to be learned, gets a stand-in.
-    pub(super) fn suppose(&self, actor: &Name, rule: u32, args: &[Name], writes: &mut Vec<Write>, minds: &Minds) {
-        let rule = &self.program.rules[rule as usize];
-        self.with_task(actor, rule, args, &[], |theirs| {
-            for effect in &rule.effects.remember {
-                let before = writes.len();
-                if theirs.plan_effect(effect, writes).is_err() {
-                    let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
-                    writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
-                }
-                let declaration = self.program.vocabulary.declaration_or_any(Some(&effect.fact.name));
-                let ties = writes.get(before).map(|write| write.ties(declaration));
-                writes.extend(ties.into_iter().flatten());
+/// Adds what a rule would write. What cannot be worked out yet, such as a secret to be learned, gets a stand-in.
+pub(super) fn suppose(
+    context: &EvalContext<'_>,
+    actor: &Name,
+    rule: u32,
+    args: &[Name],
+    writes: &mut Vec<Write>,
+    minds: &Minds,
+) {
+    let rule = &context.program.rules[rule as usize];
+    tasks::with_task(context, actor, rule, args, &[], |theirs| {
+        for effect in &rule.effects.remember {
+            let before = writes.len();
+            if theirs.plan_effect(effect, writes).is_err() {
+                let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
+                writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
             }
-        });
-    }
-
-    pub(super) fn all_hold(&self, terms: &[Condition]) -> bool {
-        terms.iter().all(|term| term.holds(self))
-    }
-
-    /// The gate that keeps the speaker from a step, if one does.
-    pub(super) fn gate_against(&self, step: &Task, me: &Name, minds: &Minds) -> Option<String> {
-        let rule = self.rule_of(step, minds);
-        if let Some(gone) = step.args.iter().find(|arg| self.state.cast.is_removed(self.program, Some(arg))) {
-            return Some(format!("`{gone}` is gone"));
+            let declaration = context.program.vocabulary.declaration_or_any(Some(&effect.fact.name));
+            let ties = writes.get(before).map(|write| write.ties(declaration));
+            writes.extend(ties.into_iter().flatten());
         }
-        let is_away = |arg: &&Name| {
-            minds.agency.actions[step.goal as usize].is_game && !self.state.cast.is_present(self.program, Some(arg))
-        };
-        if let Some(away) = step.args.iter().find(is_away) {
-            return Some(format!("`{away}` is not present"));
-        }
-        self.with_task(me, rule, &step.args, &[], |bound| {
-            match rule.when.iter().find(|term| !term.condition.holds(bound)) {
-                _ if !bound.is_for_speaker(rule) => Some("it is for someone else".to_owned()),
-                Some(term) => Some(format!("`{}` does not hold", term.condition)),
-                None => (bound.reliability(step, minds) == 0.0).then(|| "it keeps failing".to_owned()),
-            }
-        })
+    });
+}
+
+pub(super) fn all_hold(context: &EvalContext<'_>, terms: &[Condition]) -> bool {
+    terms.iter().all(|term| term.holds(context))
+}
+
+/// The gate that keeps the speaker from a step, if one does.
+pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task, me: &Name, minds: &Minds) -> Option<String> {
+    let rule = tasks::rule_of(context, step, minds);
+    if let Some(gone) = step.args.iter().find(|arg| context.state.cast.is_removed(context.program, Some(arg))) {
+        return Some(format!("`{gone}` is gone"));
     }
+    let is_away = |arg: &&Name| {
+        minds.agency.actions[step.goal as usize].is_game && !context.state.cast.is_present(context.program, Some(arg))
+    };
+    if let Some(away) = step.args.iter().find(is_away) {
+        return Some(format!("`{away}` is not present"));
+    }
+    tasks::with_task(context, me, rule, &step.args, &[], |bound| {
+        match rule.when.iter().find(|term| !term.condition.holds(bound)) {
+            _ if !bound.is_for_speaker(rule) => Some("it is for someone else".to_owned()),
+            Some(term) => Some(format!("`{}` does not hold", term.condition)),
+            None => (profiles::reliability(bound, step, minds) == 0.0).then(|| "it keeps failing".to_owned()),
+        }
+    })
 }
 
 impl<'a> Planner<'a, '_> {
@@ -162,12 +168,13 @@ impl<'a> Planner<'a, '_> {
         for Attempt { step, outcome, answer } in course.unapplied.drain(..) {
             let action = &self.minds.agency.actions[step.goal as usize];
             for rule in [Some(action.rule), outcome.map(|at| action.outcomes[at].rule)].into_iter().flatten() {
-                self.now.suppose(self.me, rule, &step.args, &mut course.writes, self.minds);
+                suppose(self.now, self.me, rule, &step.args, &mut course.writes, self.minds);
             }
             if let Some((who, answer)) = answer.as_deref() {
-                self.now.suppose(
+                suppose(
+                    self.now,
                     who,
-                    self.now.rule_of(answer, self.minds).number,
+                    tasks::rule_of(self.now, answer, self.minds).number,
                     &answer.args,
                     &mut course.writes,
                     self.minds,
@@ -204,7 +211,7 @@ impl<'a> Planner<'a, '_> {
                 false => self.expand_action(task, course),
             };
         }
-        let (goal, rule) = (&minds.agency.goals[task.goal as usize], now.rule_of(task, minds));
+        let (goal, rule) = (&minds.agency.goals[task.goal as usize], tasks::rule_of(now, task, minds));
         if !now.is_for_speaker(rule) {
             return self.give_up(task, "it is for someone else");
         }
@@ -226,9 +233,20 @@ impl<'a> Planner<'a, '_> {
 
     /// The ratings of an authored plan, if it applies.
     pub(super) fn applies(&self, method: &'a Method, task: &Task, course: &Course<'_>) -> Option<Vec<RatedValue<'a>>> {
-        self.now.with_task(self.me, self.now.rule_of(task, self.minds), &task.args, &course.writes, |then| {
-            method.when.as_ref().is_none_or(|when| when.holds(then)).then(|| then.rated_values(&method.ratings))
-        })
+        tasks::with_task(
+            self.now,
+            self.me,
+            tasks::rule_of(self.now, task, self.minds),
+            &task.args,
+            &course.writes,
+            |then| {
+                method
+                    .when
+                    .as_ref()
+                    .is_none_or(|when| when.holds(then))
+                    .then(|| values::rated_values(then, &method.ratings))
+            },
+        )
     }
 
     fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: GoalContext) -> Vec<Course<'a>> {
@@ -254,8 +272,9 @@ impl<'a> Planner<'a, '_> {
 
     pub(super) fn is_met_after(&self, task: &Task, course: &mut Course<'_>) -> bool {
         self.apply_pending_effects(course);
-        let (rule, aim) = (self.now.rule_of(task, self.minds), &self.minds.agency.goals[task.goal as usize].aim);
-        self.now.with_task(self.me, rule, &task.args, &course.writes, |then| then.all_hold(&aim.terms))
+        let (rule, aim) =
+            (tasks::rule_of(self.now, task, self.minds), &self.minds.agency.goals[task.goal as usize].aim);
+        tasks::with_task(self.now, self.me, rule, &task.args, &course.writes, |then| all_hold(then, &aim.terms))
     }
 
     /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.
@@ -274,7 +293,7 @@ impl<'a> Planner<'a, '_> {
         course: &Course<'_>,
     ) -> Result<Vec<Task>, &'static str> {
         let (now, task) = (self.now, |args| Task { goal: call.goal, args });
-        let rule = now.rule_of(&task(Default::default()), self.minds);
+        let rule = tasks::rule_of(now, &task(Default::default()), self.minds);
         if let Some(variables) = rule.variables.as_ref().filter(|variables| call.args.len() < variables.names.len()) {
             if self.expansions > limits::EXPANSIONS {
                 return Err("its plans run too deep or too long");
@@ -282,13 +301,18 @@ impl<'a> Planner<'a, '_> {
             let tries =
                 variables.among.iter().map(|among| now.candidates(among).count()).fold(1, usize::saturating_mul);
             self.expansions += tries.min(limits::BINDINGS) / limits::BINDINGS_IN_AN_EXPANSION;
-            let tasks: Vec<_> = now.tasks_of(call.goal, self.minds).collect();
+            let tasks: Vec<_> = tasks::tasks_of(now, call.goal, self.minds).collect();
             return if tasks.is_empty() { Err("nothing fits its `args`") } else { Ok(tasks) };
         }
         let name = |arg: ValueRef<'_>| arg.text().cloned();
-        let args = now.with_task(self.me, now.rule_of(caller, self.minds), &caller.args, &course.writes, |then| {
-            call.args.iter().map(|arg| name(arg.evaluate(then)?)).collect::<Option<_>>()
-        });
+        let args = tasks::with_task(
+            now,
+            self.me,
+            tasks::rule_of(now, caller, self.minds),
+            &caller.args,
+            &course.writes,
+            |then| call.args.iter().map(|arg| name(arg.evaluate(then)?)).collect::<Option<_>>(),
+        );
         args.map(|args| vec![task(args)]).ok_or("an argument is not a name")
     }
 
@@ -305,19 +329,20 @@ impl<'a> Planner<'a, '_> {
     /// What the action needs is searched for first, if it does not hold.
     fn expand_action(&mut self, step: &Task, course: Course<'a>) -> Vec<Course<'a>> {
         let (now, me, minds) = (self.now, self.me, self.minds);
-        if let Some(gate) = now.gate_against(step, me, minds) {
+        if let Some(gate) = gate_against(now, step, me, minds) {
             return self.give_up(step, &gate);
         }
-        let (action, rule) = (&minds.agency.actions[step.goal as usize], now.rule_of(step, minds));
-        let is_ready = now.after(&course.writes).forwarding(now, |then| then.is_ready_for(step, minds));
+        let (action, rule) = (&minds.agency.actions[step.goal as usize], tasks::rule_of(now, step, minds));
+        let is_ready = now.after(&course.writes).forwarding(now, |then| tasks::is_ready_for(then, step, minds));
         let mut courses = if is_ready { vec![course] } else { self.reach(&action.needs, step, course, 1, false) };
         for course in &mut courses {
             self.apply_pending_effects(course);
-            let attempt = now.with_task(me, rule, &step.args, &course.writes, |then| {
-                let likeliest =
-                    then.likely_answers(action, minds).into_iter().max_by(|left, right| left.2.total_cmp(&right.2));
+            let attempt = tasks::with_task(now, me, rule, &step.args, &course.writes, |then| {
+                let likeliest = profiles::likely_answers(then, action, minds)
+                    .into_iter()
+                    .max_by(|left, right| left.2.total_cmp(&right.2));
                 (
-                    then.outcomes(action).first().map(|(at, _)| *at),
+                    profiles::outcomes(then, action).first().map(|(at, _)| *at),
                     likeliest.map(|(who, answer, _)| Box::new((who, answer))),
                 )
             });
@@ -351,9 +376,9 @@ impl<'a> Planner<'a, '_> {
             self.is_cut_short = true;
             return self.give_up(task, "it was not reached within the budget");
         }
-        let rule = now.rule_of(task, minds);
+        let rule = tasks::rule_of(now, task, minds);
         let Some((mut problem, attempts)) =
-            now.with_task(me, rule, &task.args, &course.writes, |then| ground(aim, me, then, now, minds))
+            tasks::with_task(now, me, rule, &task.args, &course.writes, |then| ground(aim, me, then, now, minds))
         else {
             self.allowance = 0;
             return self.give_up(
@@ -384,7 +409,9 @@ impl<'a> Planner<'a, '_> {
                 "cannot be brought about"
             };
             let obstacles = if self.out_of_reach.len() < MOST_REASONS {
-                now.with_task(me, rule, &task.args, &course.writes, |then| then.obstacles(aim, now, minds))
+                tasks::with_task(now, me, rule, &task.args, &course.writes, |then| {
+                    obstacles::obstacles(then, aim, now, minds)
+                })
             } else {
                 String::new()
             };

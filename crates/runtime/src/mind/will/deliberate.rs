@@ -17,7 +17,9 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::args::NameArg;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::write::Write;
+use crate::mind::agent;
 use crate::mind::agent::{Agent, EventContext};
+use crate::mind::will::tasks;
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
@@ -190,7 +192,7 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
-        self.read_facts(&ResolvedQuery::by(None), |now| now.facts_of_task(step, self.who.as_ref(), self.minds))
+        self.read_facts(&ResolvedQuery::by(None), |now| tasks::facts_of_task(now, step, self.who.as_ref(), self.minds))
     }
 
     fn predict_feelings(&mut self, courses: &[Course<'a>]) -> PredictedFeelings {
@@ -221,8 +223,8 @@ impl<'a> Agent<'a> {
         let rule = &self.program.rules[rule as usize];
         let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
         let amounts = self.read_beliefs(|now, me| {
-            now.with_task(me, rule, &step.args, &[], |now| {
-                feel.map(|(emotion, amount)| (*emotion, now.quantity(amount))).collect::<Vec<_>>()
+            tasks::with_task(now, me, rule, &step.args, &[], |now| {
+                feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()
             })
         });
         self.balance(&amounts)
@@ -235,7 +237,9 @@ impl<'a> Agent<'a> {
             steps
                 .iter()
                 .map(|step| {
-                    now.with_task(me, now.rule_of(step, minds), &step.args, &[], |now| now.quantity(cost(step)))
+                    tasks::with_task(now, me, tasks::rule_of(now, step, minds), &step.args, &[], |now| {
+                        tasks::quantity(now, cost(step))
+                    })
                 })
                 .sum()
         })
@@ -268,57 +272,54 @@ impl<'a> Agent<'a> {
     }
 }
 
-impl Engine {
-    /// Reads `walk_to(bar)`.
-    pub(super) fn task_called(&self, text: &str) -> Result<(Task, &Minds), Error> {
-        let program = &*self.program;
-        let (name, args) = parse_task(text, &program.vocabulary).map_err(Error::new)?;
-        let found = program.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
-        let (goal, minds) = found.ok_or_else(|| {
-            let hint = did_you_mean(
-                name.as_str(),
-                program.minds.iter().flat_map(|minds| &minds.agency.goals).map(|goal| goal.name.as_str()),
-            );
-            Error::new(with_hint(format!("there is no action or goal called `{name}`"), hint))
-        })?;
-        Ok((Task { goal, args: args.into() }, minds))
-    }
+/// Reads `walk_to(bar)`.
+pub(super) fn task_called<'a>(engine: &'a Engine, text: &str) -> Result<(Task, &'a Minds), Error> {
+    let program = &*engine.program;
+    let (name, args) = parse_task(text, &program.vocabulary).map_err(Error::new)?;
+    let found = program.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
+    let (goal, minds) = found.ok_or_else(|| {
+        let hint = did_you_mean(
+            name.as_str(),
+            program.minds.iter().flat_map(|minds| &minds.agency.goals).map(|goal| goal.name.as_str()),
+        );
+        Error::new(with_hint(format!("there is no action or goal called `{name}`"), hint))
+    })?;
+    Ok((Task { goal, args: args.into() }, minds))
+}
 
-    pub fn plan(&mut self, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
-        self.as_one_call(|engine| engine.make_plan(who, goal))
-    }
+pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
+    engine.as_one_call(|engine| make_plan(engine, who, goal))
+}
 
-    fn make_plan(&mut self, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
-        let (program, (task, minds)) = (&*self.program, self.task_called(goal)?);
-        let wanted = program.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
-        if task.args.len() != wanted {
-            return Err(Error::new(format!(
-                "`{goal}` should have {wanted} argument{}",
-                if wanted == 1 { "" } else { "s" }
-            )));
-        }
-        let query = ResolvedQuery::by(who.to_speaker(program)?);
-        let event_context = EventContext { conversation: 0, lasts: 0, rng: self.state.rng };
-        let agent = if query.who.is_some() { self.agent(&query, event_context) } else { None };
-        let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
-        let budget = agent.setting(&agent.minds.terms.budget, limits::PLANNING_WORK);
-        let made = agent.deliberate(&task, budget, &mut Vec::new(), &[], false);
-        let (steps, out_of_reach) =
-            made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
-        Ok(Plan {
-            cost: agent.cost_of(&steps),
-            steps: steps.iter().map(|step| step.label(agent.minds)).collect(),
-            out_of_reach,
-        })
+fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
+    let (program, (task, minds)) = (&*engine.program, task_called(engine, goal)?);
+    let wanted = program.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
+    if task.args.len() != wanted {
+        return Err(Error::new(format!(
+            "`{goal}` should have {wanted} argument{}",
+            if wanted == 1 { "" } else { "s" }
+        )));
     }
+    let query = ResolvedQuery::by(who.to_speaker(program)?);
+    let event_context = EventContext { conversation: 0, lasts: 0, rng: engine.state.rng };
+    let agent = if query.who.is_some() { agent::agent(engine, &query, event_context) } else { None };
+    let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
+    let budget = agent.setting(&agent.minds.terms.budget, limits::PLANNING_WORK);
+    let made = agent.deliberate(&task, budget, &mut Vec::new(), &[], false);
+    let (steps, out_of_reach) = made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
+    Ok(Plan {
+        cost: agent.cost_of(&steps),
+        steps: steps.iter().map(|step| step.label(agent.minds)).collect(),
+        out_of_reach,
+    })
+}
 
-    pub fn explain_decisions(&self, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
-        let program = &*self.program;
-        Ok(self
-            .state
-            .cast
-            .mind_of(program, who.to_speaker(program)?.as_ref())
-            .map(|mind| mind.will.decisions.as_slice().to_vec())
-            .unwrap_or_default())
-    }
+pub fn explain_decisions(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
+    let program = &*engine.program;
+    Ok(engine
+        .state
+        .cast
+        .mind_of(program, who.to_speaker(program)?.as_ref())
+        .map(|mind| mind.will.decisions.as_slice().to_vec())
+        .unwrap_or_default())
 }

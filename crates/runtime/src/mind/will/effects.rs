@@ -10,8 +10,10 @@ use crate::engine::eval::EvalContext;
 use crate::engine::eval::bindings::Binding;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::response::ActionList;
+use crate::mind::aftermath;
 use crate::mind::agent::{Agent, InheritedEffects};
 use crate::mind::journal::Verb;
+use crate::mind::will::{profiles, steps, tasks};
 
 impl Agent<'_> {
     /// The effects of an action, an outcome or a goal. If any fails, there are none.
@@ -65,7 +67,9 @@ impl Agent<'_> {
         let (minds, who) = (self.minds, self.who.as_ref()?);
         let action = &minds.agency.actions[step.goal as usize];
         let open = self.read_facts(query, |truth| {
-            truth.with_task(who, truth.rule_of(step, minds), &step.args, &[], |truth| truth.outcomes(action))
+            tasks::with_task(truth, who, tasks::rule_of(truth, step, minds), &step.args, &[], |truth| {
+                profiles::outcomes(truth, action)
+            })
         });
         query.rng.among(open.iter().map(|(_, chance)| *chance)).map(|at| open[at].0)
     }
@@ -88,19 +92,17 @@ impl Agent<'_> {
     }
 }
 
-impl Engine {
-    pub(super) fn conclude(&mut self, who: &Name, cause: Option<&Name>, at: usize, ending: Ending) {
-        let is_achieved = ending == Ending::Achieved;
-        let ended = self.with_agent(who, cause, |agent| {
-            let task = agent.intention(at).task.clone();
-            agent.conclude_goal(at, ending);
-            let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
-            let effects = &agent.program.rules[goal.rule as usize].effects;
-            let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
-            (has_written || !agent.state.resource_undo_log.is_empty()).then(|| goal.name.clone())
-        });
-        if let Some(goal) = ended.flatten() {
-            self.settle_aftermath(Some(&goal), Some(who));
-        }
+pub(super) fn conclude(engine: &mut Engine, who: &Name, cause: Option<&Name>, at: usize, ending: Ending) {
+    let is_achieved = ending == Ending::Achieved;
+    let ended = steps::with_agent(engine, who, cause, |agent| {
+        let task = agent.intention(at).task.clone();
+        agent.conclude_goal(at, ending);
+        let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
+        let effects = &agent.program.rules[goal.rule as usize].effects;
+        let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
+        (has_written || !agent.state.resource_undo_log.is_empty()).then(|| goal.name.clone())
+    });
+    if let Some(goal) = ended.flatten() {
+        aftermath::settle_aftermath(engine, Some(&goal), Some(who));
     }
 }

@@ -10,24 +10,24 @@ use crate::engine::eval::EvalContext;
 use crate::engine::write::{Write, by_ref};
 use crate::mind::agent::Agent;
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::will::{tasks, values};
 
 /// How often a plan in the making gets more work.
 pub(super) const PLANNING_SLICE: Nanos = SECOND / 50;
 /// How long a need, or a state to maintain, is left alone after it could not be met.
 const REST_AFTER_FAILURE: Nanos = 30 * SECOND;
 
-impl EvalContext<'_> {
-    /// How far a need is below its threshold.
-    pub(super) fn shortfall(&self, goal: &Goal) -> Option<f64> {
-        let (level, threshold) = goal.need.as_ref()?;
-        Some(self.quantity(threshold) - self.number(level, &[])?)
-    }
+/// How far a need is below its threshold.
+pub(super) fn shortfall(context: &EvalContext<'_>, goal: &Goal) -> Option<f64> {
+    let (level, threshold) = goal.need.as_ref()?;
+    Some(tasks::quantity(context, threshold) - context.number(level, &[])?)
+}
 
-    pub(super) fn has_status(&self, goal: &Goal, task: &Task, wanted: &[&str]) -> bool {
-        self.value(&Location::of(&goal.status, &task.refs()))
-            .and_then(ValueRef::text)
-            .is_some_and(|status| wanted.contains(&status.folded()))
-    }
+pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wanted: &[&str]) -> bool {
+    context
+        .value(&Location::of(&goal.status, &task.refs()))
+        .and_then(ValueRef::text)
+        .is_some_and(|status| wanted.contains(&status.folded()))
 }
 
 impl<'a> Agent<'a> {
@@ -82,7 +82,9 @@ impl<'a> Agent<'a> {
         let topic = Topic::new(names.resolve(&format!("progress.{word}")), names);
         if self.is_answered(&topic) && !self.minds.agency.is_action(task.goal) {
             let stakes = self.read_beliefs(|now, me| {
-                now.with_task(me, now.rule_of(task, self.minds), &task.args, &[], |now| now.quantity(&goal.weight))
+                tasks::with_task(now, me, tasks::rule_of(now, task, self.minds), &task.args, &[], |now| {
+                    tasks::quantity(now, &goal.weight)
+                })
             });
             let facts = [
                 (&terms.pursuit, Value::Text(goal.name.clone())),
@@ -110,19 +112,19 @@ impl<'a> Agent<'a> {
         let minds = self.minds;
         let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
         self.read_beliefs(|now, me| {
-            let held = now.roles(minds);
+            let held = values::roles(now, minds);
             for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
                 let rule = &self.program.rules[goal.rule as usize];
-                for task in now.tasks_of(number, minds) {
+                for task in tasks::tasks_of(now, number, minds) {
                     // One that is no longer wanted is dropped first, and may then start afresh.
-                    if now.lacks_role_for(&task, &held, minds)
+                    if values::lacks_role_for(&task, &held, minds)
                         || now.flag(&goal.wanted, &task.refs())
                         || self.intentions().iter().any(|own| own.task == task)
-                        || now.has_status(goal, &task, &["done", "failed"])
+                        || has_status(now, goal, &task, &["done", "failed"])
                     {
                         continue;
                     }
-                    let shortfall = now.with_task(me, rule, &task.args, &[], |now| now.shortfall(goal));
+                    let shortfall = tasks::with_task(now, me, rule, &task.args, &[], |now| shortfall(now, goal));
                     let Some(((level, _), ahead)) =
                         goal.need.as_ref().zip(shortfall.map(|shortfall| -shortfall).filter(|ahead| *ahead >= 0.0))
                     else {
@@ -174,11 +176,11 @@ impl<'a> Agent<'a> {
             let order_of = |arg: &Name| (self.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
             (self.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
         });
-        let held = self.read_beliefs(|now, _| now.roles(minds));
+        let held = self.read_beliefs(|now, _| values::roles(now, minds));
         while let Some(at) = self.intentions().iter().position(|own| {
             let lacks_role = || {
                 self.read_beliefs(|now, _| {
-                    now.lacks_role_for(&own.task, &held, minds)
+                    values::lacks_role_for(&own.task, &held, minds)
                         && !now.flag(&self.goal(&own.task).commanded, &own.task.refs())
                 })
             };

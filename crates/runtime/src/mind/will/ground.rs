@@ -13,6 +13,7 @@ use super::intention::Task;
 use crate::engine::eval::EvalContext;
 use crate::engine::eval::bindings::Pairs;
 use crate::engine::write::Write;
+use crate::mind::will::{profiles, tasks};
 
 /// A step, with the way that it is hoped to go.
 #[derive(Clone)]
@@ -214,7 +215,7 @@ impl Grounder<'_> {
     /// A move for each way that a step can go. An unlikely way costs what it would to try until it came.
     fn add_moves(&mut self, step: Task, reliability: f64, attempts: &mut Vec<Attempt>, now: &EvalContext<'_>) {
         let action = &self.minds.agency.actions[step.goal as usize];
-        let cost = now.quantity(&action.cost).max(0.0) / reliability;
+        let cost = tasks::quantity(now, &action.cost).max(0.0) / reliability;
         let to_cost = |chance: f64| (cost / chance * 1e6).round() as Cost;
         let mut sure = Move {
             needs: action.needs.terms.iter().map(|term| self.need(term, now)).collect(),
@@ -227,8 +228,7 @@ impl Grounder<'_> {
             return attempts.push(Attempt { step, outcome: None, answer: None });
         }
         let outcomes = action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), outcome.chance));
-        let mut answers: Vec<_> = now
-            .likely_answers(action, self.minds)
+        let mut answers: Vec<_> = profiles::likely_answers(now, action, self.minds)
             .into_iter()
             .map(|(who, answer, chance)| (Some((who, answer)), chance))
             .collect();
@@ -243,8 +243,8 @@ impl Grounder<'_> {
                     self.add_effects(rule, &mut way, now);
                 }
                 if let Some((who, answer)) = answer {
-                    let rule = now.rule_of(answer, self.minds);
-                    now.with_task(who, rule, &answer.args, now.staged, |theirs| {
+                    let rule = tasks::rule_of(now, answer, self.minds);
+                    tasks::with_task(now, who, rule, &answer.args, now.staged, |theirs| {
                         self.add_effects(rule.number, &mut way, theirs)
                     });
                 }
@@ -274,16 +274,16 @@ pub(super) fn ground(
     };
     let mut attempts = Vec::with_capacity(room);
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
-    let has_failed = present.has_failures(minds);
+    let has_failed = profiles::has_failures(present, minds);
     for action in &aim.means {
         let rule = &now.program.rules[minds.agency.actions[*action as usize].rule as usize];
-        for binding in present.fitting(rule) {
+        for binding in tasks::fitting(present, rule) {
             let step = Task { goal: *action, args: binding.characters };
-            let reliability = if has_failed { present.reliability(&step, minds) } else { 1.0 };
+            let reliability = if has_failed { profiles::reliability(present, &step, minds) } else { 1.0 };
             if attempts.len() >= limits::MOVES || grounder.parts > limits::PROBLEM_PARTS {
                 return None;
             } else if reliability > 0.0 {
-                now.with_task(me, rule, &step.args.clone(), now.staged, |bound| {
+                tasks::with_task(now, me, rule, &step.args.clone(), now.staged, |bound| {
                     grounder.add_moves(step, reliability, &mut attempts, bound)
                 });
             }

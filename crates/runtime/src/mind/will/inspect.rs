@@ -8,6 +8,7 @@ use super::intention::Intention;
 use crate::engine::Engine;
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::will::values;
 
 /// One intention, as a tool shows it.
 #[derive(Serialize)]
@@ -22,34 +23,32 @@ pub struct Pursuit {
     pub outcomes: Vec<String>,
 }
 
-impl Engine {
-    /// Each with its weight, the weightiest first.
-    pub fn roles_of(&self, who: &Name) -> Vec<(String, f64)> {
-        let (program, query) = (&*self.program, ResolvedQuery::by(Some(who.clone())));
-        let (truth, viewpoint) = (EvalContext::new(program, &self.state, &query), [who]);
-        let held = program.minds.iter().flat_map(|minds| truth.seen_by(&viewpoint).roles(minds));
-        held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
-    }
+/// Each with its weight, the weightiest first.
+pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
+    let (program, query) = (&*engine.program, ResolvedQuery::by(Some(who.clone())));
+    let (truth, viewpoint) = (EvalContext::new(program, &engine.state, &query), [who]);
+    let held = program.minds.iter().flat_map(|minds| values::roles(&truth.seen_by(&viewpoint), minds));
+    held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
+}
 
-    pub fn pursuits_of(&self, who: &Name) -> Vec<Pursuit> {
-        let program = &*self.program;
-        let Some((minds, mind)) = program.minds.as_deref().zip(self.state.cast.mind_of(program, Some(who))) else {
-            return Vec::new();
-        };
-        let pursuit = |own: &Intention| {
-            let awaited = if own.running == Some(Nanos::MAX) { own.steps.first() } else { None };
-            let outcomes = awaited.and_then(|step| minds.agency.actions.get(step.goal as usize)).map(|action| {
-                let own = action.outcomes.iter().filter_map(|outcome| outcome.event.name.as_str().rsplit('.').next());
-                ["done", "failed"].into_iter().chain(own).map(str::to_owned).collect()
-            });
-            Pursuit {
-                goal: own.task.label(minds),
-                is_suspended: own.is_suspended,
-                steps: own.steps.iter().map(|step| step.label(minds)).collect(),
-                is_running: own.running.is_some(),
-                outcomes: outcomes.unwrap_or_default(),
-            }
-        };
-        mind.will.intentions.iter().map(pursuit).collect()
-    }
+pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
+    let program = &*engine.program;
+    let Some((minds, mind)) = program.minds.as_deref().zip(engine.state.cast.mind_of(program, Some(who))) else {
+        return Vec::new();
+    };
+    let pursuit = |own: &Intention| {
+        let awaited = if own.running == Some(Nanos::MAX) { own.steps.first() } else { None };
+        let outcomes = awaited.and_then(|step| minds.agency.actions.get(step.goal as usize)).map(|action| {
+            let own = action.outcomes.iter().filter_map(|outcome| outcome.event.name.as_str().rsplit('.').next());
+            ["done", "failed"].into_iter().chain(own).map(str::to_owned).collect()
+        });
+        Pursuit {
+            goal: own.task.label(minds),
+            is_suspended: own.is_suspended,
+            steps: own.steps.iter().map(|step| step.label(minds)).collect(),
+            is_running: own.running.is_some(),
+            outcomes: outcomes.unwrap_or_default(),
+        }
+    };
+    mind.will.intentions.iter().map(pursuit).collect()
 }

@@ -9,6 +9,7 @@ use super::intention::{Pick, Task};
 use crate::engine::write::Write;
 use crate::mind::agent::Agent;
 use crate::mind::suggest::Suggestion;
+use crate::mind::will::tasks;
 
 /// What came of handing a suggestion to the planner.
 #[derive(PartialEq)]
@@ -66,7 +67,7 @@ impl Agent<'_> {
             0 => Some(Default::default()),
             1 => to.map(|to| [to.clone()].into_iter().collect()),
             _ => self.read_beliefs(|now, _| {
-                now.fitting(rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
+                tasks::fitting(now, rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
             }),
         };
         let Some(task) = args.map(|args| Task { goal, args }) else { return Adoption::OutOfReach };

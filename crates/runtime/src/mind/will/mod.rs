@@ -4,26 +4,26 @@
 //! authored plans and by search. `tree` chooses among those, by what `values` says things are
 //! worth and `profiles` says others will do; `choice` has the other ways of choosing. `steps` hands the chosen steps to the game.
 
-mod choice;
-mod courses;
-mod decision;
-mod deliberate;
-mod effects;
-mod goals;
-mod ground;
-mod inspect;
-pub(crate) mod intention;
-pub(crate) mod joint_plans;
-mod obstacles;
-mod profiles;
-mod review;
-pub(crate) mod schedule;
-pub(crate) mod state;
-mod steps;
-mod substitutes;
-mod tasks;
-mod tree;
-mod values;
+pub mod choice;
+pub mod courses;
+pub mod decision;
+pub mod deliberate;
+pub mod effects;
+pub mod goals;
+pub mod ground;
+pub mod inspect;
+pub mod intention;
+pub mod joint_plans;
+pub mod obstacles;
+pub mod profiles;
+pub mod review;
+pub mod schedule;
+pub mod state;
+pub mod steps;
+pub mod substitutes;
+pub mod tasks;
+pub mod tree;
+pub mod values;
 
 pub use choice::Intent;
 pub use decision::{Branch, Decision, Plan};

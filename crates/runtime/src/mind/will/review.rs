@@ -12,6 +12,7 @@ use crate::engine::eval::EvalContext;
 use crate::engine::write::Write;
 use crate::mind::agent::Agent;
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::will::{courses, goals, tasks, values};
 
 /// What the world has to do for the character next.
 pub(super) enum ReviewAction {
@@ -41,45 +42,43 @@ struct IntentionStatus {
     wishes: Vec<Write>,
 }
 
-impl EvalContext<'_> {
-    /// The fact and the value that a term asks for outright.
-    fn wish(&self, term: &Condition) -> Option<Write> {
-        let (fact, value) = match term {
-            Condition::IsTrue(fact) => (fact, Value::Flag(true)),
-            Condition::AsWritten(_, meant) => return self.wish(meant),
-            Condition::OneOf(fact, spellings) if let [Expr::Constant(Value::Flag(flag)), _] = spellings[..] => {
-                (fact, Value::Flag(flag))
-            }
-            Condition::Not(inner) if let Condition::IsTrue(fact) = &**inner => (fact, Value::Flag(false)),
-            Condition::Compare(fact, Comparison::Equal, value) => (fact, value.evaluate(self)?.to_value()),
-            _ => return None,
-        };
-        Some(Write { value: Some(value), ..self.plan_write(fact, None, None).ok()? })
-    }
+/// The fact and the value that a term asks for outright.
+fn wish(context: &EvalContext<'_>, term: &Condition) -> Option<Write> {
+    let (fact, value) = match term {
+        Condition::IsTrue(fact) => (fact, Value::Flag(true)),
+        Condition::AsWritten(_, meant) => return wish(context, meant),
+        Condition::OneOf(fact, spellings) if let [Expr::Constant(Value::Flag(flag)), _] = spellings[..] => {
+            (fact, Value::Flag(flag))
+        }
+        Condition::Not(inner) if let Condition::IsTrue(fact) = &**inner => (fact, Value::Flag(false)),
+        Condition::Compare(fact, Comparison::Equal, value) => (fact, value.evaluate(context)?.to_value()),
+        _ => return None,
+    };
+    Some(Write { value: Some(value), ..context.plan_write(fact, None, None).ok()? })
+}
 
-    fn status(
-        &self,
-        at: usize,
-        intention: &Intention,
-        held: &[HeldRole<'_>],
-        me: &Name,
-        minds: &Minds,
-    ) -> Option<IntentionStatus> {
-        let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal as usize]);
-        let role_weight = self.role_for(task, held, minds).map_or(1.0, |held| held.weight);
-        self.with_task(me, self.rule_of(task, minds), &task.args, &[], |now| {
-            let numbers = [now.quantity(&goal.weight), role_weight, now.shortfall(goal).unwrap_or(1.0)];
-            Some(IntentionStatus {
-                at,
-                kind: if now.flag(&goal.commanded, &task.refs()) { GoalKind::Command } else { goal.kind },
-                urgency: now.formula_number(&minds.terms.urgency, &numbers).unwrap_or(0.0),
-                is_met: !goal.aim.terms.is_empty() && now.all_hold(&goal.aim.terms),
-                is_resting: goal.is_maintained && now.has_status(goal, task, &["failed"]),
-                is_engaged: !intention.is_suspended && !intention.steps.is_empty(),
-                wishes: goal.aim.terms.iter().filter_map(|term| now.wish(term)).collect(),
-            })
+fn status(
+    context: &EvalContext<'_>,
+    at: usize,
+    intention: &Intention,
+    held: &[HeldRole<'_>],
+    me: &Name,
+    minds: &Minds,
+) -> Option<IntentionStatus> {
+    let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal as usize]);
+    let role_weight = values::role_for(task, held, minds).map_or(1.0, |held| held.weight);
+    tasks::with_task(context, me, tasks::rule_of(context, task, minds), &task.args, &[], |now| {
+        let numbers = [tasks::quantity(now, &goal.weight), role_weight, goals::shortfall(now, goal).unwrap_or(1.0)];
+        Some(IntentionStatus {
+            at,
+            kind: if now.flag(&goal.commanded, &task.refs()) { GoalKind::Command } else { goal.kind },
+            urgency: now.formula_number(&minds.terms.urgency, &numbers).unwrap_or(0.0),
+            is_met: !goal.aim.terms.is_empty() && courses::all_hold(now, &goal.aim.terms),
+            is_resting: goal.is_maintained && goals::has_status(now, goal, task, &["failed"]),
+            is_engaged: !intention.is_suspended && !intention.steps.is_empty(),
+            wishes: goal.aim.terms.iter().filter_map(|term| wish(now, term)).collect(),
         })
-    }
+    })
 }
 
 impl Agent<'_> {
@@ -94,8 +93,12 @@ impl Agent<'_> {
         }
         let minds = self.minds;
         let mut statuses: Vec<_> = self.read_beliefs(|now, me| {
-            let held = now.roles(minds);
-            self.intentions().iter().enumerate().filter_map(|(at, own)| now.status(at, own, &held, me, minds)).collect()
+            let held = values::roles(now, minds);
+            self.intentions()
+                .iter()
+                .enumerate()
+                .filter_map(|(at, own)| status(now, at, own, &held, me, minds))
+                .collect()
         });
         let is_dormant = |own: &IntentionStatus, intention: &Intention| {
             own.is_resting || (own.is_met && intention.plans_made == 0 && self.goal(&intention.task).is_maintained)

@@ -22,6 +22,9 @@ use crate::engine::write::Write;
 use crate::mind::agent::Agent;
 use crate::mind::journal::{Cause, Verb};
 use crate::mind::memory::EpisodicMemory;
+use crate::mind::will::choice::{offers, waiting};
+use crate::mind::will::{courses, deliberate, effects, tasks};
+use crate::mind::{aftermath, agent, emotion, event, react, suggest};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
@@ -57,7 +60,7 @@ impl Agent<'_> {
         let until = minds.agency.actions[step.goal as usize].until.as_ref();
         let has_come = until.map(|until| {
             self.read_beliefs(|now, me| {
-                now.with_task(me, now.rule_of(&step, minds), &step.args, &[], |now| until.holds(now))
+                tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
             })
         });
         if has_come == Some(true) || ends <= now {
@@ -72,11 +75,13 @@ impl Agent<'_> {
     pub(super) fn check_next_step(&mut self, at: usize) -> bool {
         let Some(step) = self.intention(at).steps.first().cloned() else { return false };
         let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
-        if self.read_beliefs(|now, me| now.gate_against(&step, me, minds).is_none() && now.is_ready_for(&step, minds)) {
+        if self.read_beliefs(|now, me| {
+            courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
+        }) {
             // Trying it shows what the hidden facts that it needs really are.
             let mut found = Vec::new();
             self.read_beliefs(|now, me| {
-                now.seen_by(&[]).with_task(me, now.rule_of(&step, minds), &step.args, &[], |truth| {
+                tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
                     let mut look = |fact: &quipwright_lang::FactRef| {
                         let is_hidden = truth.vocabulary().is_hidden(&fact.name);
                         found.extend(
@@ -91,7 +96,7 @@ impl Agent<'_> {
                 });
             });
             self.update_beliefs(&found, &ResolvedQuery::by(None), false);
-            if found.is_empty() || self.read_beliefs(|now, _| now.is_ready_for(&step, minds)) {
+            if found.is_empty() || self.read_beliefs(|now, _| tasks::is_ready_for(now, &step, minds)) {
                 return true;
             }
         }
@@ -130,211 +135,208 @@ impl Agent<'_> {
     }
 }
 
-impl Engine {
-    /// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
-    pub(super) fn with_agent<T>(
-        &mut self,
-        who: &Name,
-        cause: Option<&Name>,
-        with_agent: impl FnOnce(&mut Agent<'_>) -> T,
-    ) -> Option<T> {
-        let conversation = self.floor().conversation_for(Some(who));
-        let (query, event_context) = (
-            ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
-            self.event_context(conversation, 0),
-        );
-        let result = self.agent(&query, event_context).as_mut().map(with_agent);
-        self.state.conversations.reschedule(conversation, self.state.now);
-        result
-    }
+/// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
+pub(super) fn with_agent<T>(
+    engine: &mut Engine,
+    who: &Name,
+    cause: Option<&Name>,
+    with_agent: impl FnOnce(&mut Agent<'_>) -> T,
+) -> Option<T> {
+    let conversation = engine.floor().conversation_for(Some(who));
+    let (query, event_context) = (
+        ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
+        agent::event_context(engine, conversation, 0),
+    );
+    let result = agent::agent(engine, &query, event_context).as_mut().map(with_agent);
+    engine.state.conversations.reschedule(conversation, engine.state.now);
+    result
+}
 
-    /// With `stops`, the character is left alone until something changes for it.
-    pub(crate) fn review_next(&mut self, stops: bool, happenings: &mut Vec<Happening>) {
-        let (program, now) = (&*self.program, self.state.now);
-        let Some((who, minds)) = self.state.scheduler(program).take_next().zip(program.minds.as_ref()) else { return };
-        let cast = self.state.cast.members().len();
-        let will = &mut self.state.cast.mind_mut(program, Some(&who)).will;
-        let count = will.pace.count_at(now);
-        // It may have something to do about everyone.
-        let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
-        if stops || count >= most {
-            will.pace.count_review();
-            let goals: Vec<_> = will.decisions.as_slice().iter().map(|decision| decision.goal.clone()).collect();
-            if stops || count == most {
-                self.notes.fault(format_args!(
-                    "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
-                    describe_cycle(&goals)
-                ));
-            }
-            let later = (!stops).then_some(will.pace.next_second());
-            return self.state.scheduler(program).set_review(&who, later);
+/// With `stops`, the character is left alone until something changes for it.
+pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>) {
+    let (program, now) = (&*engine.program, engine.state.now);
+    let Some((who, minds)) = engine.state.scheduler(program).take_next().zip(program.minds.as_ref()) else { return };
+    let cast = engine.state.cast.members().len();
+    let will = &mut engine.state.cast.mind_mut(program, Some(&who)).will;
+    let count = will.pace.count_at(now);
+    // It may have something to do about everyone.
+    let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
+    if stops || count >= most {
+        will.pace.count_review();
+        let goals: Vec<_> = will.decisions.as_slice().iter().map(|decision| decision.goal.clone()).collect();
+        if stops || count == most {
+            engine.notes.fault(format_args!(
+                "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
+                describe_cycle(&goals)
+            ));
         }
-        // What fades changes with no write, so it is looked at again, ever more seldom.
-        let doublings = will.pace.back_off();
-        if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &self.state, &who)) {
-            self.state.scheduler(program).review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
-        }
-        let next = self.with_agent(&who, None, |agent| agent.review()).flatten();
-        // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
-        let will = &mut self.state.cast.mind_mut(&self.program, Some(&who)).will;
-        if next.is_some() || will.review_at == Some(now) {
-            will.pace.count_review();
-        }
-        match next {
-            Some(ReviewAction::Start(at)) => self.start_step(&who, at, happenings),
-            Some(ReviewAction::Finish(at, result)) => self.finish_step(&who, at, result, 0),
-            Some(ReviewAction::Conclude(at, ending)) => {
-                self.conclude(&who, None, at, ending);
-                self.state.scheduler(&self.program).wake(&who);
-            }
-            None => {}
-        }
+        let later = (!stops).then_some(will.pace.next_second());
+        return engine.state.scheduler(program).set_review(&who, later);
     }
-
-    /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
-    pub(super) fn wait_to_start(&self, who: &Name, at: usize) -> Option<(Nanos, Option<&Name>)> {
-        let will = &self.state.cast.mind_of(&self.program, Some(who))?.will;
-        let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > self.state.now);
-        let line_ends = [will.conversation, self.floor().conversation_for(Some(who))]
-            .into_iter()
-            .filter_map(|number| self.state.conversations.next_line_end(number, self.state.now));
-        let (time, first) = self.wait_for_players(who, at).unzip();
-        Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
+    // What fades changes with no write, so it is looked at again, ever more seldom.
+    let doublings = will.pace.back_off();
+    if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &engine.state, &who)) {
+        engine.state.scheduler(program).review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
     }
-
-    fn start_step(&mut self, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
-        let (program, now) = (&*self.program.clone(), self.state.now);
-        let Some(minds) = &program.minds else { return };
-        if let Some((quiet, _)) = self.wait_to_start(who, at) {
-            return self.state.scheduler(program).review_by(who, quiet);
+    let next = with_agent(engine, &who, None, |agent| agent.review()).flatten();
+    // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
+    let will = &mut engine.state.cast.mind_mut(&engine.program, Some(&who)).will;
+    if next.is_some() || will.review_at == Some(now) {
+        will.pace.count_review();
+    }
+    match next {
+        Some(ReviewAction::Start(at)) => start_step(engine, &who, at, happenings),
+        Some(ReviewAction::Finish(at, result)) => finish_step(engine, &who, at, result, 0),
+        Some(ReviewAction::Conclude(at, ending)) => {
+            effects::conclude(engine, &who, None, at, ending);
+            engine.state.scheduler(&engine.program).wake(&who);
         }
-        // Any step that this one displaces is cancelled first.
-        self.flush_actions(happenings);
-        let Some((step, (mut facts, target))) = self.with_agent(who, None, |agent| {
-            let step = agent.intention(at).steps[0].clone();
-            (step.clone(), agent.facts_of_intended_step(at, &step))
-        }) else {
+        None => {}
+    }
+}
+
+/// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
+pub(super) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
+    let will = &engine.state.cast.mind_of(&engine.program, Some(who))?.will;
+    let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
+    let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
+        .into_iter()
+        .filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
+    let (time, first) = waiting::wait_for_players(engine, who, at).unzip();
+    Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
+}
+
+fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
+    let (program, now) = (&*engine.program.clone(), engine.state.now);
+    let Some(minds) = &program.minds else { return };
+    if let Some((quiet, _)) = wait_to_start(engine, who, at) {
+        return engine.state.scheduler(program).review_by(who, quiet);
+    }
+    // Any step that this one displaces is cancelled first.
+    react::flush_actions(engine, happenings);
+    let Some((step, (mut facts, target))) = with_agent(engine, who, None, |agent| {
+        let step = agent.intention(at).steps[0].clone();
+        (step.clone(), agent.facts_of_intended_step(at, &step))
+    }) else {
+        return;
+    };
+    let (action, number, args) =
+        (&minds.agency.actions[step.goal as usize], engine.state.conversations.next_number(), facts.len());
+    facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
+    let origin = Origin::Suggestion(action.rule);
+    let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
+    let mut response = suggest::perform_action(engine, number, &pending, action.rule, args);
+    let data = Arc::make_mut(&mut response.0);
+    data.awaits_report = action.duration.is_none() && action.until.is_none();
+    let lasts = data.duration;
+    happenings.push(Happening::Line(response));
+    engine.state.cast.mind_mut(program, Some(who)).will.intentions[at].running =
+        Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
+    engine.state.scheduler(program).wake(who);
+    if action.duration == Some(0) && action.until.is_none() {
+        finish_step(engine, who, at, StepResult::Done, lasts);
+    }
+}
+
+fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
+    let program = &*engine.program.clone();
+    let Some(minds) = &program.minds else { return };
+    let intention = &mut engine.state.cast.mind_mut(program, Some(who)).will.intentions[at];
+    let has_worked = result != StepResult::Failed;
+    let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
+    let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
+    (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(has_worked));
+    let (action, goal) = (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
+    engine.state.scheduler(program).wake(who);
+    let outcome = match result {
+        StepResult::Outcome(outcome) => Some(outcome),
+        StepResult::Done => None,
+        StepResult::Failed => {
+            with_agent(engine, who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
             return;
+        }
+    };
+    let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
+    let Some((event, query, target, effects)) = with_agent(engine, who, Some(&action.event.name), |agent| {
+        let (facts, target) = agent.facts_of_intended_step(at, &step);
+        let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
+        let outcome = outcome.or(answer).or_else(|| agent.draw_outcome(&step, &query)).map(|at| &action.outcomes[at]);
+        let rules: Vec<_> = [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
+        let effects = agent.plan_effects(&rules, &step, &query);
+        (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), query, target, effects)
+    }) else {
+        return;
+    };
+    // Witnesses take it in before the facts change, so that they can tell what is new.
+    let is_news =
+        |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
+    let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
+    let (conversation, seen) = (
+        engine.floor().conversation_for(Some(who)),
+        ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
+    );
+    let earlier = engine.follow_ups_in(conversation);
+    let targets = if action.is_secret { &[] } else { target.as_slice() };
+    event::broadcast(engine, seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
+    engine.hold_for_finished(conversation, earlier);
+    engine.state.conversations.reschedule(conversation, engine.state.now);
+    with_agent(engine, who, Some(&event), |agent| {
+        // The doer knows what it has brought about, even in secret or in another's mind.
+        agent.update_beliefs(&effects.0.writes, &query, false);
+        agent.commit_effects(action.rule, effects, &query);
+    });
+    // How it went is said by whoever settled that.
+    if event != action.event.name && minds.spoken_about.contains_key(&event) {
+        let (speaker, hearer) = match &target {
+            Some(target) if action.is_offer => (target, Some(who)),
+            _ => (who, target.as_ref()),
         };
-        let (action, number, args) =
-            (&minds.agency.actions[step.goal as usize], self.state.conversations.next_number(), facts.len());
-        facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
-        let origin = Origin::Suggestion(action.rule);
-        let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
-        let mut response = self.perform_action(number, &pending, action.rule, args);
-        let data = Arc::make_mut(&mut response.0);
-        data.awaits_report = action.duration.is_none() && action.until.is_none();
-        let lasts = data.duration;
-        happenings.push(Happening::Line(response));
-        self.state.cast.mind_mut(program, Some(who)).will.intentions[at].running =
-            Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
-        self.state.scheduler(program).wake(who);
-        if action.duration == Some(0) && action.until.is_none() {
-            self.finish_step(who, at, StepResult::Done, lasts);
+        let event_context = agent::event_context(engine, conversation, lasts);
+        if let Some(mut agent) = agent::agent(engine, &ResolvedQuery::by(Some(speaker.clone())), event_context) {
+            agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then);
         }
     }
+    aftermath::aftermath(engine, Some(&event), Some(who), conversation, lasts);
+    engine.state.conversations.reschedule(conversation, engine.state.now);
+    // What came of the step may have ended the goal, or moved it.
+    match engine
+        .state
+        .cast
+        .mind_of(program, Some(who))
+        .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
+    {
+        Some(at) if is_last && goal.aim.terms.is_empty() => {
+            effects::conclude(engine, who, Some(&event), at, Ending::Achieved)
+        }
+        Some(at) if !is_last => _ = with_agent(engine, who, Some(&event), |agent| agent.report_likelihood(at)),
+        _ => {}
+    }
+    aftermath::settle_resource_changes(engine, Some(&event), Some(who));
+}
 
-    fn finish_step(&mut self, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
-        let program = &*self.program.clone();
-        let Some(minds) = &program.minds else { return };
-        let intention = &mut self.state.cast.mind_mut(program, Some(who)).will.intentions[at];
-        let has_worked = result != StepResult::Failed;
-        let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
-        let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
-        (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(has_worked));
-        let (action, goal) =
-            (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
-        self.state.scheduler(program).wake(who);
-        let outcome = match result {
-            StepResult::Outcome(outcome) => Some(outcome),
-            StepResult::Done => None,
-            StepResult::Failed => {
-                self.with_agent(who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
-                return;
-            }
-        };
-        let answer = (action.is_offer && outcome.is_none()).then(|| self.answer_offer(who, &step));
-        let Some((event, query, target, effects)) = self.with_agent(who, Some(&action.event.name), |agent| {
-            let (facts, target) = agent.facts_of_intended_step(at, &step);
-            let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
-            let outcome =
-                outcome.or(answer).or_else(|| agent.draw_outcome(&step, &query)).map(|at| &action.outcomes[at]);
-            let rules: Vec<_> =
-                [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
-            let effects = agent.plan_effects(&rules, &step, &query);
-            (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), query, target, effects)
-        }) else {
-            return;
-        };
-        // Witnesses take it in before the facts change, so that they can tell what is new.
-        let is_news =
-            |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
-        let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
-        let (conversation, seen) = (
-            self.floor().conversation_for(Some(who)),
-            ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
-        );
-        let earlier = self.follow_ups_in(conversation);
-        let targets = if action.is_secret { &[] } else { target.as_slice() };
-        self.broadcast(seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
-        self.hold_for_finished(conversation, earlier);
-        self.state.conversations.reschedule(conversation, self.state.now);
-        self.with_agent(who, Some(&event), |agent| {
-            // The doer knows what it has brought about, even in secret or in another's mind.
-            agent.update_beliefs(&effects.0.writes, &query, false);
-            agent.commit_effects(action.rule, effects, &query);
-        });
-        // How it went is said by whoever settled that.
-        if event != action.event.name && minds.spoken_about.contains_key(&event) {
-            let (speaker, hearer) = match &target {
-                Some(target) if action.is_offer => (target, Some(who)),
-                _ => (who, target.as_ref()),
-            };
-            let event_context = self.event_context(conversation, lasts);
-            if let Some(mut agent) = self.agent(&ResolvedQuery::by(Some(speaker.clone())), event_context) {
-                agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then);
-            }
-        }
-        self.aftermath(Some(&event), Some(who), conversation, lasts);
-        self.state.conversations.reschedule(conversation, self.state.now);
-        // What came of the step may have ended the goal, or moved it.
-        match self
-            .state
-            .cast
-            .mind_of(program, Some(who))
-            .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
-        {
-            Some(at) if is_last && goal.aim.terms.is_empty() => self.conclude(who, Some(&event), at, Ending::Achieved),
-            Some(at) if !is_last => _ = self.with_agent(who, Some(&event), |agent| agent.report_likelihood(at)),
-            _ => {}
-        }
-        self.settle_resource_changes(Some(&event), Some(who));
-    }
-
-    pub fn report(&mut self, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
-        let (program, (task, minds)) = (&*self.program, self.task_called(action)?);
-        let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
-        let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
-        let mind = if self.state.cast.is_present(program, Some(&who)) {
-            self.state.cast.mind_of(program, Some(&who))
-        } else {
-            None
-        };
-        let at = mind.and_then(|mind| {
-            mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
-        });
-        let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
-        let declared = &minds.agency.actions[task.goal as usize];
-        let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
-        let result = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
-            Some(position) => StepResult::Outcome(position),
-            None if outcome.eq_ignore_ascii_case("done") => StepResult::Done,
-            None if outcome.eq_ignore_ascii_case("failed") => StepResult::Failed,
-            None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
-        };
-        self.as_one_call(|engine| engine.finish_step(&who, at, result, 0));
-        Ok(())
-    }
+pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
+    let (program, (task, minds)) = (&*engine.program, deliberate::task_called(engine, action)?);
+    let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+    let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
+    let mind = if engine.state.cast.is_present(program, Some(&who)) {
+        engine.state.cast.mind_of(program, Some(&who))
+    } else {
+        None
+    };
+    let at = mind.and_then(|mind| {
+        mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
+    });
+    let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
+    let declared = &minds.agency.actions[task.goal as usize];
+    let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
+    let result = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
+        Some(position) => StepResult::Outcome(position),
+        None if outcome.eq_ignore_ascii_case("done") => StepResult::Done,
+        None if outcome.eq_ignore_ascii_case("failed") => StepResult::Failed,
+        None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
+    };
+    engine.as_one_call(|engine| finish_step(engine, &who, at, result, 0));
+    Ok(())
 }
 
 /// Whether a fact that goals may depend on is changing for this character with no write to it.
@@ -346,7 +348,8 @@ fn has_something_fading(program: &Program, state: &State, who: &Name) -> bool {
     };
     let is_changing = |member: &Member| {
         let query = ResolvedQuery::by(member.name().cloned());
-        member.blackboard.facts().iter().any(fades) || EvalContext::new(program, state, &query).has_fading_emotion()
+        member.blackboard.facts().iter().any(fades)
+            || emotion::has_fading_emotion(&EvalContext::new(program, state, &query))
     };
     state.blackboard.facts().iter().any(fades)
         || state.cast.get(program, Some(who)).is_some_and(is_changing)

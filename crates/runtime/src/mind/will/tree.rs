@@ -15,6 +15,7 @@ use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use crate::engine::eval::EvalContext;
 use crate::engine::write::Write;
+use crate::mind::will::{courses, profiles, tasks, values};
 
 /// Options that a decision shows of one choice, besides the one that is taken.
 const SHOWN: usize = 16;
@@ -157,22 +158,22 @@ impl<'a> TreeEvaluator<'a, '_> {
             add_involved(&path.writes, &mut involved);
         }
         let outcomes: Vec<_> = leaves.iter().map(|(path, _)| &path.writes[..]).collect();
-        let mut on = now.roles(minds);
-        on.retain(|held| now.is_on(held, &involved, &outcomes, minds));
+        let mut on = values::roles(now, minds);
+        on.retain(|held| values::is_on(now, held, &involved, &outcomes, minds));
         let prize = self.goal.map_or(0.0, |goal| {
-            now.with_task(self.me, now.rule_of(goal, minds), &goal.args, &[], |now| {
-                now.quantity(&minds.agency.goals[goal.goal as usize].worth)
+            tasks::with_task(now, self.me, tasks::rule_of(now, goal, minds), &goal.args, &[], |now| {
+                tasks::quantity(now, &minds.agency.goals[goal.goal as usize].worth)
             })
         });
         let utility = |(path, is_reached): &(&PathState, bool)| {
-            let [own, others] = now.worth_of(&path.writes, &on, &involved, minds);
+            let [own, others] = values::worth_of(now, &path.writes, &on, &involved, minds);
             finite(now.formula_number(&minds.terms.leaf, &[own + if *is_reached { prize } else { 0.0 }, others]))
                 + path.worth
         };
         let utilities: Vec<_> = leaves.iter().map(utility).collect();
         let range =
             utilities.iter().fold((f64::MAX, f64::MIN), |(low, high), utility| (low.min(*utility), high.max(*utility)));
-        let goals_role = self.goal.and_then(|goal| now.role_for(goal, &on, minds));
+        let goals_role = self.goal.and_then(|goal| values::role_for(goal, &on, minds));
         self.weigh(&root, 0, &mut TreeScoring { on: &on, goals_role, leaves: utilities.into_iter(), range })
     }
 
@@ -181,7 +182,7 @@ impl<'a> TreeEvaluator<'a, '_> {
     }
 
     fn reading<T: Default>(&self, task: &Task, path: &PathState, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-        self.now.with_task(self.me, self.now.rule_of(task, self.minds), &task.args, &path.writes, read)
+        tasks::with_task(self.now, self.me, tasks::rule_of(self.now, task, self.minds), &task.args, &path.writes, read)
     }
 
     /// The choice among courses that share their first `at` steps.
@@ -190,7 +191,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             .goal
             .map(|goal| (goal, &self.minds.agency.goals[goal.goal as usize].aim.terms))
             .filter(|(_, terms)| !terms.is_empty());
-        let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| then.all_hold(terms)));
+        let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| courses::all_hold(then, terms)));
         let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
         const WORK_OF_A_NODE: usize = 10;
         if self.now.state.budget.spend(WORK_OF_A_NODE + 4 * path.writes.len()).is_err() {
@@ -201,14 +202,15 @@ impl<'a> TreeEvaluator<'a, '_> {
         let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };
         for (step, group) in groups {
             let (index, course) = group[0];
-            if self.reading(step, &path, |then| then.all_hold(&self.action(step).needs.terms)) {
+            if self.reading(step, &path, |then| courses::all_hold(then, &self.action(step).needs.terms)) {
                 let shared = (at..course.steps.len()).take_while(|later| {
                     group.iter().all(|(_, other)| other.steps.get(*later) == course.steps.get(*later))
                 });
                 let mut ratings = Vec::new();
                 for later in shared {
                     let step = &course.steps[later];
-                    ratings.append(&mut self.reading(step, &path, |then| then.rated_values_of(step, self.minds)));
+                    ratings
+                        .append(&mut self.reading(step, &path, |then| values::rated_values_of(then, step, self.minds)));
                     ratings.extend(
                         course
                             .ratings
@@ -239,7 +241,7 @@ impl<'a> TreeEvaluator<'a, '_> {
 
     fn suppose(&self, actor: &Name, step: &Task, rule: u32, path: &mut PathState) {
         let before = path.writes.len();
-        self.now.suppose(actor, rule, &step.args, &mut path.writes, self.minds);
+        courses::suppose(self.now, actor, rule, &step.args, &mut path.writes, self.minds);
         if !self.action(step).is_secret {
             path.public.extend_from_slice(&path.writes[before..]);
         }
@@ -256,15 +258,15 @@ impl<'a> TreeEvaluator<'a, '_> {
         self.reading(step, path, |then| {
             finite(then.formula_number(
                 &self.minds.terms.step_worth,
-                &[then.quantity(&self.action(step).cost), felt, remembered],
+                &[tasks::quantity(then, &self.action(step).cost), felt, remembered],
             ))
         })
     }
 
     fn act(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut before: PathState) -> Node<'a> {
-        let (action, reliability) = (self.action(step), self.now.reliability(step, self.minds));
+        let (action, reliability) = (self.action(step), profiles::reliability(self.now, step, self.minds));
         let mut outcomes: Vec<_> = self
-            .reading(step, &before, |then| then.outcomes(action))
+            .reading(step, &before, |then| profiles::outcomes(then, action))
             .into_iter()
             .map(|(at, chance)| (Some(at), chance))
             .collect();
@@ -291,7 +293,7 @@ impl<'a> TreeEvaluator<'a, '_> {
     }
 
     fn await_answer(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut path: PathState) -> Node<'a> {
-        let answers = self.reading(step, &path, |then| then.answers(self.action(step), self.minds));
+        let answers = self.reading(step, &path, |then| profiles::answers(then, self.action(step), self.minds));
         let Some((other, options)) = answers.filter(|(_, options)| !options.is_empty() && self.nodes_left.get() > 0)
         else {
             return self.grow(courses, at + 1, path);
@@ -312,9 +314,10 @@ impl<'a> TreeEvaluator<'a, '_> {
         let way = |(option, chance): (&Task, f64)| {
             let mut path = path.clone();
             let action = self.action(option);
-            let rule = self.now.rule_of(option, self.minds);
-            let outcomes =
-                self.now.with_task(&other, rule, &option.args, &path.writes, |theirs| theirs.outcomes(action));
+            let rule = tasks::rule_of(self.now, option, self.minds);
+            let outcomes = tasks::with_task(self.now, &other, rule, &option.args, &path.writes, |theirs| {
+                profiles::outcomes(theirs, action)
+            });
             let likeliest = outcomes
                 .iter()
                 .rev()
@@ -334,7 +337,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             return self
                 .now
                 .after(&path.writes)
-                .forwarding(self.now, |then| then.odds_by_profile(other, options, self.minds));
+                .forwarding(self.now, |then| profiles::odds_by_profile(then, other, options, self.minds));
         }
         let viewpoint = [self.now.viewpoint, &[other]].concat();
         let courses: Vec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
@@ -401,7 +404,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                 for choice in choices {
                     let is_chance_node = matches!(choice.node, Node::Chance(_));
                     let below = self.weigh(&choice.node, depth + usize::from(is_fork || is_chance_node), scoring);
-                    let misfit = self.now.misfit(&choice.ratings, scoring.goals_role, scoring.on, self.minds);
+                    let misfit = values::misfit(self.now, &choice.ratings, scoring.goals_role, scoring.on, self.minds);
                     let scaled = if high > low { (below.utility - low) / (high - low) } else { 0.5 };
                     judged.push((finite(self.now.formula_number(&terms.score, &[scaled, misfit])), misfit, below));
                 }

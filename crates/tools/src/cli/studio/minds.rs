@@ -2,6 +2,7 @@
 
 use quipwright_lang::facts::{Name, Nanos, Purpose, Stored, Value, to_seconds, to_thousandths};
 use quipwright_lang::{Error, key_of};
+use quipwright_runtime::mind::will::inspect;
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
@@ -78,8 +79,8 @@ pub(super) fn mind(run: &Run, who: &str) -> Result<Json, Error> {
         "who": who,
         "series": run.series.as_ref().map(|series| series.of(world, who)),
         "expectations": expectations(world, who),
-        "roles": world.engine.roles_of(who),
-        "goals": world.engine.pursuits_of(who),
+        "roles": inspect::roles_of(&world.engine, who),
+        "goals": inspect::pursuits_of(&world.engine, who),
         "beliefs": beliefs.take(MOST_BELIEFS).collect::<Vec<_>>(),
         "liking": liking(world, who),
     }))

@@ -1,6 +1,7 @@
 //! A run, as the page shows it.
 
 use quipwright_lang::facts::{Name, to_seconds};
+use quipwright_runtime::mind::will::inspect;
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
@@ -65,7 +66,8 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
     });
     let cast = || world.cast().take(MOST_OF_THE_CAST);
     let reports = cast().flat_map(|(who, _)| {
-        let awaited = world.engine.pursuits_of(who).into_iter().filter(|pursuit| !pursuit.outcomes.is_empty());
+        let awaited =
+            inspect::pursuits_of(&world.engine, who).into_iter().filter(|pursuit| !pursuit.outcomes.is_empty());
         awaited.map(move |pursuit| json!({ "who": who, "action": pursuit.steps.first(), "outcomes": pursuit.outcomes }))
     });
     let character = |(who, kind)| json!({ "name": who, "shown": world.rulebook.program.shown(who, None), "kind": kind as Option<&Name> });

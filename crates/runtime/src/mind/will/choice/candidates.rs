@@ -9,6 +9,7 @@ use crate::mind::will::courses::{Course, GoalContext, Planner};
 use crate::mind::will::decision::Branch;
 use crate::mind::will::intention::Task;
 use crate::mind::will::values::RatedValue;
+use crate::mind::will::{courses, tasks};
 
 impl<'a> Planner<'a, '_> {
     /// A learner picks a plan, and then its arguments. The other ways weigh a plan by its first step, with each set of
@@ -54,7 +55,7 @@ impl<'a> Planner<'a, '_> {
             return self.passes_gate(task);
         }
         let is_ready =
-            || task.args.contains(&minds.terms.anyone) || now.after(&course.writes).is_ready_for(task, minds);
+            || task.args.contains(&minds.terms.anyone) || tasks::is_ready_for(&now.after(&course.writes), task, minds);
         if minds.agency.is_action(task.goal) && is_ready() {
             return self.passes_gate(task);
         }
@@ -73,7 +74,7 @@ impl<'a> Planner<'a, '_> {
     /// The gate of an action with open parts is tested as they are filled.
     fn passes_gate(&mut self, step: &Task) -> bool {
         let is_whole = self.minds.agency.is_action(step.goal) && !step.args.contains(&self.minds.terms.anyone);
-        if is_whole && let Some(gate) = self.now.gate_against(step, self.me, self.minds) {
+        if is_whole && let Some(gate) = courses::gate_against(self.now, step, self.me, self.minds) {
             self.give_up(step, &gate);
             return false;
         }

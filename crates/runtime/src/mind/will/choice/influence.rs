@@ -24,6 +24,7 @@ use crate::engine::state::State;
 use crate::engine::write::Write;
 use crate::mind::will::courses::Planner;
 use crate::mind::will::intention::Task;
+use crate::mind::will::tasks;
 
 const BITS: usize = u64::BITS as usize;
 
@@ -38,7 +39,7 @@ pub(super) struct InfluenceQuery<'q> {
 impl InfluenceQuery<'_> {
     /// As for a feeling, the arguments are facts, the doer is `from` and the target `to`. Also gives the speaker's parts.
     pub(super) fn resolve(&self, now: &EvalContext<'_>, minds: &Minds) -> (ResolvedQuery, Vec<Name>) {
-        let (mut facts, target) = now.facts_of_task(self.task, Some(self.doer), minds);
+        let (mut facts, target) = tasks::facts_of_task(now, self.task, Some(self.doer), minds);
         let is_me = |fact: &&Write| fact.value.as_ref().and_then(Value::as_name) == Some(self.who);
         let mut parts: Vec<_> = facts.iter().filter(is_me).map(|fact| fact.name.clone()).collect();
         parts.extend((self.who == self.doer).then(|| minds.terms.doer.clone()));
@@ -336,7 +337,7 @@ impl<'s> RuleWalk<'_, 's> {
     fn add_weight(&mut self, targets: u64, bound: &Pairs<'s>) {
         for bit in each_bit(targets) {
             let formula = |now: &EvalContext<'_>| {
-                now.program.rules[self.rule as usize].influence().map_or(0.0, |own| now.quantity(&own.weight))
+                now.program.rules[self.rule as usize].influence().map_or(0.0, |own| tasks::quantity(now, &own.weight))
             };
             let weight = self.packed.weight.unwrap_or_else(|| Score::from_number(self.reading(bit, bound, formula)));
             if let Some((at, ..)) = self.batch.queries[bit] {
@@ -346,10 +347,8 @@ impl<'s> RuleWalk<'_, 's> {
     }
 }
 
-impl EvalContext<'_> {
-    pub(super) fn volition(&self, sum: Score, minds: &Minds) -> f64 {
-        self.formula_number(&minds.terms.volition, &[sum.to_number()]).unwrap_or(0.0)
-    }
+pub(super) fn volition(context: &EvalContext<'_>, sum: Score, minds: &Minds) -> f64 {
+    context.formula_number(&minds.terms.volition, &[sum.to_number()]).unwrap_or(0.0)
 }
 
 impl Planner<'_, '_> {
@@ -362,7 +361,7 @@ impl Planner<'_, '_> {
             .map(|task| InfluenceQuery { who, doer, task })
             .collect();
         for (tally, candidate) in self.choices.evaluator.tally(&queries).into_iter().zip(candidates) {
-            candidate.branch.score = Some(self.now.volition(Score(wish.0.saturating_add(tally.sum().0)), self.minds));
+            candidate.branch.score = Some(volition(self.now, Score(wish.0.saturating_add(tally.sum().0)), self.minds));
             candidate.tally = tally;
         }
     }

@@ -18,6 +18,7 @@ use crate::engine::query::args::NameArg;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::mind::will::decision::write_parts;
 use crate::mind::will::intention::Task;
+use crate::mind::will::tasks;
 
 /// How much a character wishes for a goal, from [`World::intents`]. It displays as a line for a writer.
 ///
@@ -109,7 +110,7 @@ fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) ->
                     let is_new =
                         || last.as_ref().is_none_or(|last| last.characters[..each] != binding().characters[..each]);
                     if rule.when.iter().all(|term| term.condition.holds(bound)) && is_new() {
-                        tally.add(rule.number, Score::from_number(bound.quantity(&influence.weight)));
+                        tally.add(rule.number, Score::from_number(tasks::quantity(bound, &influence.weight)));
                         last = Some(binding());
                     }
                 });
@@ -119,45 +120,42 @@ fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) ->
     tallies
 }
 
-impl Engine {
-    pub fn intents(&self, who: NameArg<'_>) -> Result<Vec<Intent>, Error> {
-        let who = who.to_speaker(&self.program)?;
-        self.require_not_removed(who.as_ref())?;
-        Ok(self.form_intents(who.as_ref(), false))
-    }
+pub fn intents(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Intent>, Error> {
+    let who = who.to_speaker(&engine.program)?;
+    engine.require_not_removed(who.as_ref())?;
+    Ok(form_intents(engine, who.as_ref(), false))
+}
 
-    pub fn form_intents(&self, who: Option<&Name>, is_by_scan: bool) -> Vec<Intent> {
-        let (program, mut intents) = (&*self.program, Vec::new());
-        let Some(minds) = program.minds.as_deref() else { return intents };
-        let mut evaluator = InfluenceEvaluator::new(program, &self.state, minds);
-        let characters = who.map_or_else(|| self.state.cast.names().collect(), |who| vec![who]);
-        for who in characters {
-            // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
-            let is_outermost = self.begin_call();
-            let query = ResolvedQuery::by(Some(who.clone()));
-            let now = EvalContext::new(program, &self.state, &query);
-            let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| now.tasks_of(*goal, minds)).collect();
-            let queries: Vec<_> = tasks.iter().map(|task| InfluenceQuery { who, doer: who, task }).collect();
-            let tallies = if is_by_scan { scan(&queries, &now, minds) } else { evaluator.tally(&queries) };
-            let (first, counted) =
-                (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));
-            intents.extend(counted.map(|(task, tally)| Intent {
-                program: self.program.clone(),
-                who: who.clone(),
-                task,
-                tally,
-            }));
-            intents[first..].sort_by_cached_key(|intent| std::cmp::Reverse(intent.tally.sum()));
-            let is_spent = self.state.budget.is_nearly_spent() && !is_by_scan;
-            self.end_call(is_outermost);
-            if is_spent {
-                self.notes.fault(format_args!("nobody's wishes were weighed after those of `{who}`"));
-                break;
-            }
+pub fn form_intents(engine: &Engine, who: Option<&Name>, is_by_scan: bool) -> Vec<Intent> {
+    let (program, mut intents) = (&*engine.program, Vec::new());
+    let Some(minds) = program.minds.as_deref() else { return intents };
+    let mut evaluator = InfluenceEvaluator::new(program, &engine.state, minds);
+    let characters = who.map_or_else(|| engine.state.cast.names().collect(), |who| vec![who]);
+    for who in characters {
+        // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
+        let is_outermost = engine.begin_call();
+        let query = ResolvedQuery::by(Some(who.clone()));
+        let now = EvalContext::new(program, &engine.state, &query);
+        let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| tasks::tasks_of(&now, *goal, minds)).collect();
+        let queries: Vec<_> = tasks.iter().map(|task| InfluenceQuery { who, doer: who, task }).collect();
+        let tallies = if is_by_scan { scan(&queries, &now, minds) } else { evaluator.tally(&queries) };
+        let (first, counted) = (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));
+        intents.extend(counted.map(|(task, tally)| Intent {
+            program: engine.program.clone(),
+            who: who.clone(),
+            task,
+            tally,
+        }));
+        intents[first..].sort_by_cached_key(|intent| std::cmp::Reverse(intent.tally.sum()));
+        let is_spent = engine.state.budget.is_nearly_spent() && !is_by_scan;
+        engine.end_call(is_outermost);
+        if is_spent {
+            engine.notes.fault(format_args!("nobody's wishes were weighed after those of `{who}`"));
+            break;
         }
-        if let Some(cause) = evaluator.fault {
-            self.notes.fault(format_args!("{cause}"));
-        }
-        intents
     }
+    if let Some(cause) = evaluator.fault {
+        engine.notes.fault(format_args!("{cause}"));
+    }
+    intents
 }

@@ -12,39 +12,37 @@ use crate::mind::agent::Agent;
 use crate::mind::journal::{JournalEntry, Verb};
 use crate::mind::will::courses::{Course, Planner};
 use crate::mind::will::intention::{Pick, Progress, Task};
+use crate::mind::will::{tasks, values};
 
-impl EvalContext<'_> {
-    /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
-    fn soft_goals<'m>(&self, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
-        let held = self.roles(minds);
-        let measured = |number: &u32| {
-            let (goal, task) =
-                (&minds.agency.goals[*number as usize], Task { goal: *number, args: Default::default() });
-            let is_own =
-                !self.fitting(self.rule_of(&task, minds)).is_empty() && !self.lacks_role_for(&task, &held, minds);
-            let measure = goal.measure.as_ref()?;
-            let level = self.number(&measure.level, &[]);
-            Some((goal, measure, if is_own { level } else { None }))
-        };
-        minds.agency.soft_goals.iter().filter_map(measured).collect()
-    }
+/// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
+fn soft_goals<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
+    let held = values::roles(context, minds);
+    let measured = |number: &u32| {
+        let (goal, task) = (&minds.agency.goals[*number as usize], Task { goal: *number, args: Default::default() });
+        let is_own = !tasks::fitting(context, tasks::rule_of(context, &task, minds)).is_empty()
+            && !values::lacks_role_for(&task, &held, minds);
+        let measure = goal.measure.as_ref()?;
+        let level = context.number(&measure.level, &[]);
+        Some((goal, measure, if is_own { level } else { None }))
+    };
+    minds.agency.soft_goals.iter().filter_map(measured).collect()
+}
 
-    /// The weighted mean of how content the speaker is with each soft goal. `None` if none counts.
-    fn reward(&self, minds: &Minds, is_estimate: bool) -> Option<f64> {
-        let (mut sum, mut weights) = (0.0, 0.0);
-        for (goal, measure, level) in self.soft_goals(minds) {
-            if is_estimate && measure.reads_reward {
-                continue;
-            }
-            let Some(level) = level else { continue };
-            let ((low, high), weight) = (measure.range, self.quantity(&goal.weight).max(0.0));
-            let short = self.quantity(&measure.ideal) - level.clamp(low, high);
-            let distance = if measure.is_less_better { -short } else { short }.max(0.0);
-            sum += weight * self.formula_number(&minds.terms.contentment, &[distance, high - low])?;
-            weights += weight;
+/// The weighted mean of how content the speaker is with each soft goal. `None` if none counts.
+fn reward(context: &EvalContext<'_>, minds: &Minds, is_estimate: bool) -> Option<f64> {
+    let (mut sum, mut weights) = (0.0, 0.0);
+    for (goal, measure, level) in soft_goals(context, minds) {
+        if is_estimate && measure.reads_reward {
+            continue;
         }
-        (weights > 0.0).then(|| self.formula_number(&minds.terms.mean_reward, &[sum, weights])).flatten()
+        let Some(level) = level else { continue };
+        let ((low, high), weight) = (measure.range, tasks::quantity(context, &goal.weight).max(0.0));
+        let short = tasks::quantity(context, &measure.ideal) - level.clamp(low, high);
+        let distance = if measure.is_less_better { -short } else { short }.max(0.0);
+        sum += weight * context.formula_number(&minds.terms.contentment, &[distance, high - low])?;
+        weights += weight;
     }
+    (weights > 0.0).then(|| context.formula_number(&minds.terms.mean_reward, &[sum, weights])).flatten()
 }
 
 impl Planner<'_, '_> {
@@ -57,13 +55,15 @@ impl Planner<'_, '_> {
             Some(_) => 'M',
             None => '-',
         };
-        let text = now.with_task(self.me, now.rule_of(task, minds), &task.args, &course.writes, |then| {
-            let mut text: String = then.soft_goals(minds).into_iter().map(letter).collect();
-            for key in &minds.agency.goals[task.goal as usize].context {
-                text += &key.evaluate(then).map_or(".-".to_owned(), |value| format!(".{}", value.to_value().rounded()));
-            }
-            text
-        });
+        let text =
+            tasks::with_task(now, self.me, tasks::rule_of(now, task, minds), &task.args, &course.writes, |then| {
+                let mut text: String = soft_goals(then, minds).into_iter().map(letter).collect();
+                for key in &minds.agency.goals[task.goal as usize].context {
+                    text +=
+                        &key.evaluate(then).map_or(".-".to_owned(), |value| format!(".{}", value.to_value().rounded()));
+                }
+                text
+            });
         now.program.vocabulary.names.resolve(&text)
     }
 
@@ -150,7 +150,7 @@ impl Agent<'_> {
     /// A soft goal that depends on the reward sees an estimate of it, from the others.
     fn reward(&self) -> Option<f64> {
         let (minds, me) = (self.minds, self.who.as_ref()?);
-        let estimate = self.read_beliefs(|now, _| now.reward(minds, true));
+        let estimate = self.read_beliefs(|now, _| reward(now, minds, true));
         let reads_reward =
             |goal: &u32| minds.agency.goals[*goal as usize].measure.as_ref().is_some_and(|own| own.reads_reward);
         if !minds.agency.soft_goals.iter().any(reads_reward) {
@@ -158,7 +158,7 @@ impl Agent<'_> {
         }
         let facts = vec![Write::passed(&minds.terms.reward, estimate.map(Value::Number))];
         self.read_facts(&ResolvedQuery { facts, ..ResolvedQuery::by(Some(me.clone())) }, |truth| {
-            truth.seen_by(&[me]).forwarding(truth, |now| now.reward(minds, false))
+            truth.seen_by(&[me]).forwarding(truth, |now| reward(now, minds, false))
         })
     }
 }

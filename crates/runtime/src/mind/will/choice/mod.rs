@@ -1,18 +1,18 @@
 //! The ways of choosing among a goal's plans other than the tree. Each gives every option a merit, and turns merits
 //! into chances. One option is drawn and followed, and if it leads nowhere the draw is made again without it.
 
-mod candidates;
-mod fact_cache;
-mod fit;
-mod influence;
-mod intents;
-mod learning;
-mod network;
-mod offers;
-mod picks;
-mod quality;
-mod tally;
-mod waiting;
+pub mod candidates;
+pub mod fact_cache;
+pub mod fit;
+pub mod influence;
+pub mod intents;
+pub mod learning;
+pub mod network;
+pub mod offers;
+pub mod picks;
+pub mod quality;
+pub mod tally;
+pub mod waiting;
 
 use influence::InfluenceEvaluator;
 pub use intents::Intent;

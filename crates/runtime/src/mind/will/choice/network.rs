@@ -12,6 +12,7 @@ use quipwright_program::mind::{Minds, VAST};
 use crate::engine::eval::EvalContext;
 use crate::engine::write::Write;
 use crate::mind::will::intention::Task;
+use crate::mind::will::{courses, tasks};
 
 /// An action that may be done to the character, and how likely that is.
 pub(super) struct Threat {
@@ -37,62 +38,58 @@ pub(super) struct Network<'s> {
     variables: Vec<Option<usize>>,
 }
 
-impl EvalContext<'_> {
-    pub(crate) fn product(&self, multipliers: &[Multiplier]) -> f64 {
-        let times = |own: &Multiplier| if own.when.holds(self) { self.quantity(&own.times) } else { 1.0 };
-        multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-VAST, VAST))
-    }
+pub(crate) fn product(context: &EvalContext<'_>, multipliers: &[Multiplier]) -> f64 {
+    let times = |own: &Multiplier| if own.when.holds(context) { tasks::quantity(context, &own.times) } else { 1.0 };
+    multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-VAST, VAST))
+}
 
-    /// A threat has to be of an action.
-    pub(crate) fn check_threat(&self, location: &Location<'_>) -> Result<(), String> {
-        let minds = self
-            .program
-            .minds
-            .as_deref()
-            .filter(|minds| *location.name == minds.terms.threat && !minds.agency.resources.is_empty());
-        match minds.zip(location.args.first().and_then(|action| action.text())) {
-            Some((Minds { agency, .. }, action))
-                if !agency.goal_by_name.get(action).is_some_and(|goal| agency.is_action(*goal)) =>
-            {
-                Err(format!("`{action}` is no action, so it cannot be a threat"))
-            }
-            _ => Ok(()),
+/// A threat has to be of an action.
+pub(crate) fn check_threat(context: &EvalContext<'_>, location: &Location<'_>) -> Result<(), String> {
+    let minds = context
+        .program
+        .minds
+        .as_deref()
+        .filter(|minds| *location.name == minds.terms.threat && !minds.agency.resources.is_empty());
+    match minds.zip(location.args.first().and_then(|action| action.text())) {
+        Some((Minds { agency, .. }, action))
+            if !agency.goal_by_name.get(action).is_some_and(|goal| agency.is_action(*goal)) =>
+        {
+            Err(format!("`{action}` is no action, so it cannot be a threat"))
         }
+        _ => Ok(()),
     }
+}
 
-    /// The likeliest first.
-    fn threats(&self, minds: &Minds) -> Vec<Threat> {
-        let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
-        let stored = self.state.cast.facts_of(self.program, self.speaker);
-        let passed = self.staged.iter().chain(&self.query.facts).map(|write| (&write.name, &write.args[..]));
-        for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
-            let [Value::Text(action), Value::Text(doer)] = args else { continue };
-            let chance = self.number(name, &[action, doer].map(ValueRef::Text)).unwrap_or(0.0).min(1.0);
-            let Some(&goal) = minds.agency.goal_by_name.get(action).filter(|goal| minds.agency.is_action(**goal))
-            else {
-                continue;
-            };
-            if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
-                let parameters = self.program.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
-                let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
-                let args = (0..parameters.len())
-                    .map(|at| match self.speaker {
-                        Some(me) if at == target => me.clone(),
-                        _ => minds.terms.anyone.clone(),
-                    })
-                    .collect();
-                threats.push(Threat { step: Task { goal, args }, doer: doer.clone(), chance });
-            }
-        }
-        let names = |threat: &Threat| {
-            let seniority = self.state.cast.seniority(self.program, Some(&threat.doer));
-            (minds.agency.goals[threat.step.goal as usize].name.folded(), seniority, threat.doer.folded().to_owned())
+/// The likeliest first.
+fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
+    let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
+    let stored = context.state.cast.facts_of(context.program, context.speaker);
+    let passed = context.staged.iter().chain(&context.query.facts).map(|write| (&write.name, &write.args[..]));
+    for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
+        let [Value::Text(action), Value::Text(doer)] = args else { continue };
+        let chance = context.number(name, &[action, doer].map(ValueRef::Text)).unwrap_or(0.0).min(1.0);
+        let Some(&goal) = minds.agency.goal_by_name.get(action).filter(|goal| minds.agency.is_action(**goal)) else {
+            continue;
         };
-        threats
-            .sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
-
-        threats
+        if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
+            let parameters = context.program.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
+            let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
+            let args = (0..parameters.len())
+                .map(|at| match context.speaker {
+                    Some(me) if at == target => me.clone(),
+                    _ => minds.terms.anyone.clone(),
+                })
+                .collect();
+            threats.push(Threat { step: Task { goal, args }, doer: doer.clone(), chance });
+        }
     }
+    let names = |threat: &Threat| {
+        let seniority = context.state.cast.seniority(context.program, Some(&threat.doer));
+        (minds.agency.goals[threat.step.goal as usize].name.folded(), seniority, threat.doer.folded().to_owned())
+    };
+    threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
+
+    threats
 }
 
 impl<'s> Network<'s> {
@@ -131,7 +128,7 @@ impl<'s> Network<'s> {
         if !network.evidence.is_empty() && network.sum(&[]) <= 0.0 {
             network.evidence.clear();
         }
-        for threat in &now.threats(minds) {
+        for threat in &threats(now, minds) {
             network.add_threat(threat);
         }
         network
@@ -146,7 +143,7 @@ impl<'s> Network<'s> {
 
     fn chance(&self, then: &EvalContext<'_>, resource: usize, state: usize) -> f64 {
         let states = &self.minds.agency.resources.all[resource].states;
-        let weights: Vec<_> = states.iter().map(|(_, product)| then.product(product).max(0.0)).collect();
+        let weights: Vec<_> = states.iter().map(|(_, product)| self::product(then, product).max(0.0)).collect();
         let total: f64 = weights.iter().sum();
         if total > 0.0 { weights[state] / total } else { 1.0 / states.len() as f64 }
     }
@@ -176,7 +173,7 @@ impl<'s> Network<'s> {
         let carry_out = |first: Option<Write>| {
             let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
             for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
-                now.suppose(&threat.doer, rule, &threat.step.args, &mut writes, minds);
+                courses::suppose(now, &threat.doer, rule, &threat.step.args, &mut writes, minds);
             }
             writes.drain(..now.staged.len());
             writes.retain(|write| write.name.is_world_fact() || write.whose.name() == now.speaker);
@@ -280,7 +277,7 @@ impl<'s> Network<'s> {
     /// The expected product of a designer's list, whose variables are those of `step`.
     pub(super) fn expect_list(&self, multipliers: &[Multiplier], step: Option<&Task>) -> f64 {
         let table = |own: &Multiplier| {
-            self.table(&own.resources, |then| self.within(then, step, |then| then.product(std::slice::from_ref(own))))
+            self.table(&own.resources, |then| self.within(then, step, |then| product(then, std::slice::from_ref(own))))
         };
         self.expect(&multipliers.iter().map(table).collect::<Vec<_>>())
     }
@@ -292,7 +289,9 @@ impl<'s> Network<'s> {
         read: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
         match step.zip(then.speaker) {
-            Some((step, me)) => then.with_task(me, then.rule_of(step, self.minds), &step.args, then.staged, read),
+            Some((step, me)) => {
+                tasks::with_task(then, me, tasks::rule_of(then, step, self.minds), &step.args, then.staged, read)
+            }
             None => read(then),
         }
     }

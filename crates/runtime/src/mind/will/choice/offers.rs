@@ -9,10 +9,13 @@ use super::tally::Tally;
 use super::{SHOWN, best_of};
 use crate::engine::Engine;
 use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::agent;
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::will::choice::influence;
 use crate::mind::will::courses::{Course, GoalContext, Planner};
 use crate::mind::will::decision::Branch;
 use crate::mind::will::intention::Task;
+use crate::mind::will::{steps, tasks};
 
 /// One character in one open part, and the step as it would then be.
 struct Bid<'s> {
@@ -25,7 +28,7 @@ impl<'s> Planner<'_, 's> {
     /// Fills each `anyone` among a step's arguments. Of all who could take any of them, the most willing goes first.
     pub(crate) fn negotiate(&mut self, open: &Task, course: &mut Course<'_>, above: GoalContext) -> Option<Task> {
         let (minds, mut step) = (self.minds, open.clone());
-        let parameters = self.now.rule_of(open, minds).parameters();
+        let parameters = tasks::rule_of(self.now, open, minds).parameters();
         while let Some(first) = step.args.iter().position(|arg| *arg == minds.terms.anyone) {
             let mut bids = self.bids(&step);
             let queries: Vec<_> =
@@ -35,7 +38,9 @@ impl<'s> Planner<'_, 's> {
                 Tally::audit(&tallies.iter().collect::<Vec<_>>(), Score(0), &mut self.choices.influences);
             }
             let volition = |(bid, tally): (&Bid<'_>, &Tally)| {
-                self.now.spoken_by(Some(bid.who)).forwarding(self.now, |theirs| theirs.volition(tally.sum(), minds))
+                self.now
+                    .spoken_by(Some(bid.who))
+                    .forwarding(self.now, |theirs| influence::volition(theirs, tally.sum(), minds))
             };
             let sums: Vec<_> = bids.iter().zip(&tallies).map(volition).collect();
             let Some(best) = self.choices.rng.next().among(best_of(&sums, 0.0).into_iter()) else {
@@ -65,12 +70,15 @@ impl<'s> Planner<'_, 's> {
     /// Everyone who is present, has no part yet and has a will of their own, in each open part that the gate allows them.
     fn bids(&self, step: &Task) -> Vec<Bid<'s>> {
         let (now, minds) = (self.now, self.minds);
-        let (rule, cast, mut bids) = (now.rule_of(step, minds), &now.state.cast, Vec::new());
+        let (rule, cast, mut bids) = (tasks::rule_of(now, step, minds), &now.state.cast, Vec::new());
         let Some(variables) = &rule.variables else { return bids };
         for part in (0..step.args.len()).filter(|part| step.args[*part] == minds.terms.anyone) {
             for who in now.candidates(&variables.among[part]).filter(|who| !step.args.contains(who)) {
                 let theirs = now.spoken_by(Some(who));
-                if !cast.is_present(now.program, Some(who)) || theirs.is_off(Part::Mind) || theirs.is_off(Part::Goals) {
+                if !cast.is_present(now.program, Some(who))
+                    || agent::is_off(&theirs, Part::Mind)
+                    || agent::is_off(&theirs, Part::Goals)
+                {
                     continue;
                 }
                 let mut step = step.clone();
@@ -82,7 +90,7 @@ impl<'s> Planner<'_, 's> {
                     is_open
                 };
                 let gate = || rule.when.iter().map(|term| &term.condition).filter(|term| !is_open(term));
-                if now.with_task(self.me, rule, &step.args, &[], |bound| gate().all(|term| term.holds(bound))) {
+                if tasks::with_task(now, self.me, rule, &step.args, &[], |bound| gate().all(|term| term.holds(bound))) {
                     bids.push(Bid { who, part, step });
                 }
             }
@@ -91,36 +99,30 @@ impl<'s> Planner<'_, 's> {
     }
 }
 
-impl Engine {
-    /// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
-    pub(crate) fn answer_offer(&mut self, doer: &Name, step: &Task) -> usize {
-        let target = self.with_agent(doer, None, |agent| agent.facts_of_step(step).1).flatten();
-        let Some((who, minds)) = target.zip(self.program.minds.as_ref()) else { return 1 };
-        let action = minds.agency.goals[step.goal as usize].name.clone();
-        let (query, event_context) = (
-            ResolvedQuery {
-                on: Some(action.clone()),
-                from: Some(doer.clone()),
-                ..ResolvedQuery::by(Some(who.clone()))
-            },
-            self.event_context(0, 0),
-        );
-        let Some(mut agent) = self.agent(&query, event_context) else { return 1 };
-        let mut evaluator = InfluenceEvaluator::new(agent.program, agent.state, agent.minds);
-        let tally = evaluator.tally(&[InfluenceQuery { who: &who, doer, task: step }]).pop().unwrap_or_default();
-        if let Some(cause) = evaluator.fault {
-            agent.notes.fault(format_args!("{cause}"));
-        }
-        let (score, mut influences) =
-            (agent.read_facts(&query, |now| now.volition(tally.sum(), agent.minds)), Default::default());
-        Tally::audit(&[&tally], Score(0), &mut influences);
-        agent.note_influences(influences);
-        let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };
-        let rule = agent.goal(step).rule;
-        agent.record(Some(rule), JournalEntry::new(verb, &action, [Value::Text(doer.clone())]).with(score, &[]));
-        let (label, parts) = (label.to_owned(), tally.parts(agent.program));
-        let answer = Branch { label, score: Some(score), is_chosen: true, parts, ..Branch::default() };
-        agent.keep_decision(format!("{action}({doer})"), vec![answer], Vec::new());
-        usize::from(score <= 0.0)
+/// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
+pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usize {
+    let target = steps::with_agent(engine, doer, None, |agent| agent.facts_of_step(step).1).flatten();
+    let Some((who, minds)) = target.zip(engine.program.minds.as_ref()) else { return 1 };
+    let action = minds.agency.goals[step.goal as usize].name.clone();
+    let (query, event_context) = (
+        ResolvedQuery { on: Some(action.clone()), from: Some(doer.clone()), ..ResolvedQuery::by(Some(who.clone())) },
+        agent::event_context(engine, 0, 0),
+    );
+    let Some(mut agent) = agent::agent(engine, &query, event_context) else { return 1 };
+    let mut evaluator = InfluenceEvaluator::new(agent.program, agent.state, agent.minds);
+    let tally = evaluator.tally(&[InfluenceQuery { who: &who, doer, task: step }]).pop().unwrap_or_default();
+    if let Some(cause) = evaluator.fault {
+        agent.notes.fault(format_args!("{cause}"));
     }
+    let (score, mut influences) =
+        (agent.read_facts(&query, |now| influence::volition(now, tally.sum(), agent.minds)), Default::default());
+    Tally::audit(&[&tally], Score(0), &mut influences);
+    agent.note_influences(influences);
+    let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };
+    let rule = agent.goal(step).rule;
+    agent.record(Some(rule), JournalEntry::new(verb, &action, [Value::Text(doer.clone())]).with(score, &[]));
+    let (label, parts) = (label.to_owned(), tally.parts(agent.program));
+    let answer = Branch { label, score: Some(score), is_chosen: true, parts, ..Branch::default() };
+    agent.keep_decision(format!("{action}({doer})"), vec![answer], Vec::new());
+    usize::from(score <= 0.0)
 }

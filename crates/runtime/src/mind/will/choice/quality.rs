@@ -12,43 +12,44 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::state::State;
 use crate::engine::write::{Write, by_ref};
+use crate::mind::agent;
 use crate::mind::agent::Agent;
 use crate::mind::journal::{JournalEntry, Verb};
 use crate::mind::will::courses::{Course, Planner};
 use crate::mind::will::intention::Task;
+use crate::mind::will::{courses, profiles, tasks};
 
-impl EvalContext<'_> {
-    /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
-    fn with_sum<T: Default>(&self, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-        if self.current_sum.is_some_and(|outer| (outer, stock) != (Stock::Quality, Stock::Might)) {
-            return T::default();
-        }
-        let believed = self.seen_by(if self.viewpoint.is_empty() { self.speaker.as_slice() } else { self.viewpoint });
-        believed.within_sum(stock).forwarding(self, weigh)
+/// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
+fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+    if context.current_sum.is_some_and(|outer| (outer, stock) != (Stock::Quality, Stock::Might)) {
+        return T::default();
     }
+    let believed =
+        context.seen_by(if context.viewpoint.is_empty() { context.speaker.as_slice() } else { context.viewpoint });
+    believed.within_sum(stock).forwarding(context, weigh)
+}
 
-    pub(crate) fn stock(&self, stock: Stock) -> Option<f64> {
-        let minds = self.program.minds.as_deref()?;
-        self.with_sum(stock, |now| {
-            let network = Network::new(now, minds);
-            Some(if stock == Stock::Quality { network.quality() } else { network.owned(stock) })
-        })
-    }
+pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {
+    let minds = context.program.minds.as_deref()?;
+    with_sum(context, stock, |now| {
+        let network = Network::new(now, minds);
+        Some(if stock == Stock::Quality { network.quality() } else { network.owned(stock) })
+    })
+}
 
-    /// By the character's liking for it, and for each kind that it is of.
-    fn preference(&self, topic: &Topic, minds: &Minds) -> f64 {
-        topic.names().map(|name| self.number(&minds.terms.preference, &[ValueRef::Text(name)]).unwrap_or(1.0)).product()
-    }
+/// By the character's liking for it, and for each kind that it is of.
+fn preference(context: &EvalContext<'_>, topic: &Topic, minds: &Minds) -> f64 {
+    topic.names().map(|name| context.number(&minds.terms.preference, &[ValueRef::Text(name)]).unwrap_or(1.0)).product()
+}
 
-    /// The plans for getting resources that could be tried now.
-    fn ready_plans(&self, minds: &Minds) -> Vec<Task> {
-        let steps = minds.agency.resources.plans.iter().flat_map(|plan| self.tasks_of(*plan, minds));
-        steps.filter(|step| self.is_ready_for(step, minds)).collect()
-    }
+/// The plans for getting resources that could be tried now.
+fn ready_plans(context: &EvalContext<'_>, minds: &Minds) -> Vec<Task> {
+    let steps = minds.agency.resources.plans.iter().flat_map(|plan| tasks::tasks_of(context, *plan, minds));
+    steps.filter(|step| tasks::is_ready_for(context, step, minds)).collect()
+}
 
-    fn lookahead(&self, minds: &Minds) -> usize {
-        (self.number(&minds.terms.lookahead, &[]).unwrap_or(1.0) as usize).clamp(1, limits::LOOKAHEAD)
-    }
+fn lookahead(context: &EvalContext<'_>, minds: &Minds) -> usize {
+    (context.number(&minds.terms.lookahead, &[]).unwrap_or(1.0) as usize).clamp(1, limits::LOOKAHEAD)
 }
 
 impl Network<'_> {
@@ -64,13 +65,18 @@ impl Network<'_> {
 
     fn worth(&self, activity: &Task) -> f64 {
         let action = &self.minds.agency.actions[activity.goal as usize];
-        (self.expect_list(&action.worth, Some(activity)) * self.now.preference(&action.event, self.minds))
+        (self.expect_list(&action.worth, Some(activity)) * preference(self.now, &action.event, self.minds))
             .clamp(-VAST, VAST)
     }
 
     fn quality(&self) -> f64 {
-        let activities =
-            self.minds.agency.resources.activities.iter().flat_map(|activity| self.now.tasks_of(*activity, self.minds));
+        let activities = self
+            .minds
+            .agency
+            .resources
+            .activities
+            .iter()
+            .flat_map(|activity| tasks::tasks_of(self.now, *activity, self.minds));
         let best = activities.map(|activity| self.worth(&activity)).fold(0.0, f64::max);
         self.now.formula_number(&self.minds.terms.whole_quality, &[best, self.owned(Stock::Quality)]).unwrap_or(0.0)
     }
@@ -84,7 +90,9 @@ impl Network<'_> {
             self.expect(&[self.table(&action.resources, |then| self.within(then, Some(plan), value))])
         };
         let chance = |at: usize| {
-            expect(&|then| then.outcomes(action).iter().find(|(own, _)| *own == at).map_or(0.0, |(_, chance)| *chance))
+            expect(&|then| {
+                profiles::outcomes(then, action).iter().find(|(own, _)| *own == at).map_or(0.0, |(_, chance)| *chance)
+            })
         };
         let mut ways: Vec<_> =
             action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(outcome.rule), chance(at))).collect();
@@ -92,7 +100,7 @@ impl Network<'_> {
         let quality_after = |outcome: Option<u32>| {
             let mut writes = now.staged.to_vec();
             for rule in [action.rule].into_iter().chain(outcome) {
-                now.suppose(me, rule, &plan.args, &mut writes, minds);
+                courses::suppose(now, me, rule, &plan.args, &mut writes, minds);
             }
             now.after(&writes).forwarding(now, |then| self.after(then).best_from_here(steps - 1))
         };
@@ -101,13 +109,13 @@ impl Network<'_> {
             .filter(|(_, chance)| *chance > 1e-9)
             .map(|(outcome, chance)| chance * quality_after(outcome))
             .sum();
-        now.formula_number(&minds.terms.prospect, &[quality, expect(&|then| then.quantity(&action.cost))])
+        now.formula_number(&minds.terms.prospect, &[quality, expect(&|then| tasks::quantity(then, &action.cost))])
             .unwrap_or(0.0)
     }
 
     fn best_from_here(&self, steps: usize) -> f64 {
         let has_work = self.now.state.budget.work_left() > 0;
-        let plans = if steps > 0 && has_work { self.now.ready_plans(self.minds) } else { Vec::new() };
+        let plans = if steps > 0 && has_work { ready_plans(self.now, self.minds) } else { Vec::new() };
         let next =
             plans.iter().map(|plan| (self.prospect(plan, 1), plan)).max_by(|left, right| left.0.total_cmp(&right.0));
         next.map_or(f64::MIN, |(first, plan)| if steps > 1 { self.prospect(plan, steps) } else { first })
@@ -116,12 +124,12 @@ impl Network<'_> {
 
     /// How much of a loss the best plan would win back. What a plan offered before the loss does not count.
     fn regained(&self, before: &Network<'_>, qualities: [f64; 2]) -> f64 {
-        let (steps, earlier) = (self.now.lookahead(self.minds), before.now.ready_plans(self.minds));
+        let (steps, earlier) = (lookahead(self.now, self.minds), ready_plans(before.now, self.minds));
         let gain = |plan: &Task| {
             let anyway = if earlier.contains(plan) { before.prospect(plan, steps) - qualities[0] } else { 0.0 };
             self.prospect(plan, steps) - qualities[1] - anyway.max(0.0)
         };
-        self.now.ready_plans(self.minds).iter().map(gain).fold(0.0, f64::max)
+        ready_plans(self.now, self.minds).iter().map(gain).fold(0.0, f64::max)
     }
 }
 
@@ -129,7 +137,7 @@ impl Planner<'_, '_> {
     pub(super) fn weigh_qualities(&self, candidates: &mut [Candidate<'_>], course: &Course<'_>) {
         let minds = self.minds;
         self.now.after(&course.writes).forwarding(self.now, |then| {
-            then.with_sum(Stock::Quality, |then| {
+            with_sum(then, Stock::Quality, |then| {
                 let network = Network::new(then, minds);
                 let felt = minds.emotions.iter().filter_map(|emotion| {
                     Some((&emotion.name, then.number(&emotion.name, &[]).filter(|felt| *felt > 0.0)?))
@@ -143,8 +151,8 @@ impl Planner<'_, '_> {
                     };
                     let worth = match action.worth.is_empty() {
                         false => network.worth(step),
-                        true if then.is_ready_for(step, minds) => {
-                            network.prospect(step, then.lookahead(minds)) * then.preference(&action.event, minds)
+                        true if tasks::is_ready_for(then, step, minds) => {
+                            network.prospect(step, lookahead(then, minds)) * preference(then, &action.event, minds)
                         }
                         true => 0.0,
                     };
@@ -163,38 +171,34 @@ impl Planner<'_, '_> {
     }
 }
 
-impl State {
-    /// Keeps what the resources and threats among these writes are now, to compare with afterwards.
-    pub(crate) fn log_resource_changes(&mut self, program: &Program, writes: &[Write]) {
-        let Some(minds) = &program.minds else { return };
-        for write in writes.iter().filter(|write| {
-            write.name == minds.terms.threat || minds.agency.resources.by_name.contains_key(&write.name)
-        }) {
-            let query = ResolvedQuery::by(write.whose.name().cloned());
-            let value = EvalContext::new(program, self, &query)
-                .given(&Location::of(&write.name, &by_ref(&write.args)))
-                .map(ValueRef::to_value);
-            if value != write.value && !self.resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write)) {
-                self.resource_undo_log.push(Write { value, ..write.clone() });
-            }
+/// Keeps what the resources and threats among these writes are now, to compare with afterwards.
+pub(crate) fn log_resource_changes(state: &mut State, program: &Program, writes: &[Write]) {
+    let Some(minds) = &program.minds else { return };
+    for write in writes
+        .iter()
+        .filter(|write| write.name == minds.terms.threat || minds.agency.resources.by_name.contains_key(&write.name))
+    {
+        let query = ResolvedQuery::by(write.whose.name().cloned());
+        let value = EvalContext::new(program, state, &query)
+            .given(&Location::of(&write.name, &by_ref(&write.args)))
+            .map(ValueRef::to_value);
+        if value != write.value && !state.resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write)) {
+            state.resource_undo_log.push(Write { value, ..write.clone() });
         }
     }
 }
 
-impl Engine {
-    /// Each character whose resources or threats have changed compares its quality of life with what it was.
-    pub(crate) fn reassess(&mut self, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
-        let undo = std::mem::take(&mut self.state.resource_undo_log);
-        let is_affected =
-            |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
-        for who in self.state.cast.names().filter(is_affected).cloned().collect::<Vec<_>>() {
-            let event_context = self.event_context(conversation, lasts);
-            if let Some(mut agent) = self
-                .agent(&ResolvedQuery { who: Some(who), ..event.clone() }, event_context)
-                .filter(|own| !own.is_off(Part::Quality))
-            {
-                agent.reassess(&undo, event);
-            }
+/// Each character whose resources or threats have changed compares its quality of life with what it was.
+pub(crate) fn reassess(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
+    let undo = std::mem::take(&mut engine.state.resource_undo_log);
+    let is_affected =
+        |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
+    for who in engine.state.cast.names().filter(is_affected).cloned().collect::<Vec<_>>() {
+        let event_context = agent::event_context(engine, conversation, lasts);
+        if let Some(mut agent) = agent::agent(engine, &ResolvedQuery { who: Some(who), ..event.clone() }, event_context)
+            .filter(|own| !own.is_off(Part::Quality))
+        {
+            agent.reassess(&undo, event);
         }
     }
 }
@@ -212,7 +216,7 @@ impl Agent<'_> {
                 (qualities, difficulty.flatten().unwrap_or(0.0))
             })
         };
-        let ([before, after], difficulty) = self.read_beliefs(|now, _| now.with_sum(Stock::Quality, compare));
+        let ([before, after], difficulty) = self.read_beliefs(|now, _| with_sum(now, Stock::Quality, compare));
         if (after - before).abs() <= 1e-9 {
             return;
         }
