@@ -121,6 +121,17 @@ impl Declaration {
             || self.purpose.source().is_some()
     }
 
+    /// Whether it belongs to a layer above the engine, which has a say in each read and write of it.
+    #[inline]
+    pub fn is_custom(&self) -> bool {
+        self.purpose != Purpose::Ordinary
+    }
+
+    /// Whether its expiry is an event.
+    pub fn has_deadline(&self) -> bool {
+        self.purpose == Purpose::Expectation
+    }
+
     /// Whether a write to it touches no other fact and no timer.
     #[inline]
     pub fn stands_alone(&self) -> bool {

@@ -5,9 +5,9 @@ use quipwright_lang::facts::{Folded, Name, NameMap, Stored};
 use quipwright_matcher::{ANY, Row};
 use quipwright_program::Program;
 
+use super::attachment::Attachment;
 use super::blackboard::Blackboard;
 use super::removed::RemovedCharacters;
-use crate::mind::Mind;
 
 /// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
 /// Unlike a place in the cast, it does not change when somebody is removed.
@@ -21,7 +21,7 @@ impl Seniority {
 /// One character in the cast. The fields that a match reads come first, in one cache line.
 #[derive(Clone, Default)]
 #[repr(C)]
-pub(crate) struct Member {
+pub struct Member {
     pub(crate) row: Row,
     /// The number of its kind's name, or `ANY` if no rule can name it.
     kind_id: u32,
@@ -37,8 +37,8 @@ pub(crate) struct Member {
     /// Who can hear it. `None` is everyone.
     pub(crate) earshot: Option<Box<[Name]>>,
     pub(crate) blackboard: Blackboard,
-    /// Absent until it first feels, expects or chooses something.
-    mind: Option<Box<Mind>>,
+    /// What the layer keeps for it.
+    pub(crate) attachment: Attachment,
     seniority: Seniority,
 }
 
@@ -74,17 +74,13 @@ impl Member {
     pub(crate) fn seniority(&self) -> Seniority {
         self.seniority
     }
-
-    pub(crate) fn mind(&self) -> Option<&Mind> {
-        self.mind.as_deref()
-    }
 }
 
 /// Every character in the world: first the nameless speaker, then the declared characters, then those who joined in
 /// play.
 #[derive(Clone)]
 #[repr(C)]
-pub(crate) struct Cast {
+pub struct Cast {
     members: Vec<Member>,
     newcomers: NameMap<usize>,
     pub(crate) departed: RemovedCharacters,
@@ -248,18 +244,7 @@ impl Cast {
         self.get(program, who).into_iter().flat_map(|member| member.blackboard.facts().iter())
     }
 
-    pub(crate) fn mind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Mind> {
-        self.get(program, who)?.mind()
-    }
-
-    /// Adds the character, and gives it a mind, if need be.
-    pub(crate) fn mind_mut(&mut self, program: &Program, who: Option<&Name>) -> &mut Mind {
-        self.get_or_add(program, who).mind.get_or_insert_default()
-    }
-
-    /// Unlike `mind_mut`, it adds nothing.
-    pub(crate) fn existing_mind_mut(&mut self, program: &Program, who: Option<&Name>) -> Option<&mut Mind> {
-        let position = self.position(program, who)?;
-        self.members[position].mind.as_deref_mut()
+    pub(crate) fn by_seniority(&self, seniority: Seniority) -> Option<&Member> {
+        Some(&self.members[self.members.binary_search_by_key(&seniority, Member::seniority).ok()?])
     }
 }

@@ -4,6 +4,7 @@ use quipwright_lang::facts::{Name, NameMap, did_you_mean, with_hint};
 use quipwright_lang::{Error, Locale};
 
 use super::cast::Member;
+use super::layer::CastChange;
 use super::query::args::NameArg;
 use super::state::State;
 use super::typos::Sort;
@@ -66,7 +67,7 @@ impl Engine {
         if let Some(index) = declared {
             self.state.give_starting_facts(program, index);
         }
-        self.state.scheduler(program).wake_for_cast_change(&name);
+        self.state.report_cast_change(program, &name, CastChange::Joined);
         Ok(())
     }
 
@@ -89,7 +90,7 @@ impl Engine {
         if program.vocabulary.character_index(&name).is_none() {
             self.state.note_departure(program, &name, kind.as_ref(), &self.notes);
         }
-        self.state.scheduler(program).wake_for_cast_change(&name);
+        self.state.report_cast_change(program, &name, CastChange::Left);
         Ok(name)
     }
 
@@ -100,7 +101,7 @@ impl Engine {
             self.withdraw_offers_to(&self.character(who)?);
         }
         let name = self.character(who)?;
-        self.state.scheduler(&self.program).wake(&name);
+        self.state.report_cast_change(&self.program, &name, CastChange::Presence);
         Ok(())
     }
 

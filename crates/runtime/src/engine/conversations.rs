@@ -1,12 +1,13 @@
 //! The open conversations, and when each next needs attention.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND, stable_hash};
 use quipwright_lang::{Score, limits};
 use quipwright_program::{LineRef, RngKey};
 use smallvec::SmallVec;
 
+use super::agenda::{Agenda, Timer};
 use super::query::resolved::ResolvedQuery;
 use super::write::Write;
 
@@ -14,7 +15,7 @@ use super::write::Write;
 const TRAIL: usize = 64;
 
 impl PendingFollowUp {
-    /// A line that a character's own mind asks it for.
+    /// A line that the layer asks a character for.
     pub(crate) fn own(
         who: Option<Name>,
         on: Name,
@@ -55,7 +56,7 @@ pub(crate) enum Phase {
 
 /// A rule's answer, while it plays.
 #[derive(Clone)]
-pub(crate) struct Speech {
+pub struct Speech {
     pub(crate) rule: u32,
     pub(crate) score: Score,
     pub(crate) query: ResolvedQuery,
@@ -84,7 +85,7 @@ pub(crate) enum Addressee {
 
 /// A follow-up that has yet to be asked.
 #[derive(Clone)]
-pub(crate) struct PendingFollowUp {
+pub struct PendingFollowUp {
     pub(crate) to: Addressee,
     pub(crate) on: Name,
     pub(crate) issuer: Option<Name>,
@@ -102,10 +103,10 @@ pub(crate) struct PendingFollowUp {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
     Then,
-    /// An inner event, such as a felt emotion, that a line may be `on` by its name or its kind.
+    /// An event that the layer has raised, which a line may be `on` by its name or its kind.
     Inner,
-    /// This rule's suggestion, which is carried out whether or not there is a line for it.
-    Suggestion(u32),
+    /// An action that this rule has led to. The layer carries it out, whether or not there is a line for it.
+    Action(u32),
 }
 
 /// An answer and all that follows from it: the speeches in progress and the follow-ups that are waiting.
@@ -187,14 +188,12 @@ impl Conversation {
     }
 }
 
-/// Every open conversation, and an agenda of when each next needs attention.
+/// Every open conversation. Each has one timer on the agenda, for when it next needs attention.
 #[derive(Clone, Default)]
 pub(crate) struct Conversations {
     /// By a number that is never used again, from 1.
     conversations: HashMap<u64, Conversation, foldhash::fast::RandomState>,
     started: u64,
-    /// When each conversation next needs attention. An idle world has nothing here to look at.
-    agenda: BTreeSet<(Nanos, u64)>,
 }
 
 impl Conversations {
@@ -208,8 +207,7 @@ impl Conversations {
         self.conversations.entry(number).or_default().follow_ups.push(pending);
     }
 
-    /// Call after any change to a conversation: it updates the agenda, and closes one that is over.
-    pub(crate) fn reschedule(&mut self, number: u64, now: Nanos) {
+    pub(crate) fn reschedule(&mut self, number: u64, now: Nanos, agenda: &mut Agenda) {
         let Some(conversation) = self.conversations.get_mut(&number) else { return };
         let follow_ups =
             conversation.follow_ups.iter().filter(|pending| !pending.is_waiting).map(|pending| pending.due);
@@ -224,10 +222,7 @@ impl Conversations {
             // One that has been put off keeps its place.
             .map(|due| due.max(conversation.wake.map_or(now, |earlier| earlier.min(now))));
         if wake != conversation.wake {
-            if let Some(old) = conversation.wake {
-                self.agenda.remove(&(old, number));
-            }
-            self.agenda.extend(wake.map(|wake| (wake, number)));
+            agenda.reset(Timer::Conversation(number), conversation.wake, wake);
             conversation.wake = wake;
         }
         if conversation.speeches.is_empty() && conversation.follow_ups.is_empty() {
@@ -235,11 +230,9 @@ impl Conversations {
         }
     }
 
-    pub(crate) fn close(&mut self, number: u64) -> Option<Conversation> {
+    pub(crate) fn close(&mut self, number: u64, agenda: &mut Agenda) -> Option<Conversation> {
         let conversation = self.conversations.remove(&number)?;
-        if let Some(wake) = conversation.wake {
-            self.agenda.remove(&(wake, number));
-        }
+        agenda.reset(Timer::Conversation(number), conversation.wake, None);
         Some(conversation)
     }
 
@@ -283,12 +276,6 @@ impl Conversations {
         self.started = self.started.max(number);
     }
 
-    /// The conversation that needs attention first, and when.
-    #[inline]
-    pub(crate) fn next_due(&self) -> Option<(Nanos, u64)> {
-        self.agenda.first().copied()
-    }
-
     /// When to look again, if a line is playing in this conversation.
     pub(crate) fn next_line_end(&self, number: u64, now: Nanos) -> Option<Nanos> {
         const WHILE_AWAITING_FINISHED: Nanos = 250_000_000;
@@ -309,9 +296,13 @@ impl Conversations {
     }
 
     /// Closes a conversation for a line of this urgency, unless it is between two lines and at least as urgent.
-    pub(crate) fn interrupt(&mut self, number: u64, urgency: f64) -> Option<Conversation> {
+    pub(crate) fn interrupt(&mut self, number: u64, urgency: f64, agenda: &mut Agenda) -> Option<Conversation> {
         let conversation = self.get(number)?;
-        if urgency > conversation.urgency || conversation.active().next().is_some() { self.close(number) } else { None }
+        if urgency > conversation.urgency || conversation.active().next().is_some() {
+            self.close(number, agenda)
+        } else {
+            None
+        }
     }
 
     /// Takes out the oldest suspended speech if there are too many, so that repeated interruptions pile nothing up.
@@ -344,7 +335,7 @@ impl Conversations {
             let pending = &mut conversation.follow_ups[position];
             pending.is_waiting = true;
             return Some(match pending.origin {
-                Origin::Suggestion(_) => DueFollowUp::ReplyWaiting(pending.clone()),
+                Origin::Action(_) => DueFollowUp::ReplyWaiting(pending.clone()),
                 _ => DueFollowUp::Waiting,
             });
         }
@@ -388,9 +379,9 @@ impl Conversations {
     }
 
     /// Adds a conversation from a save, which is due no earlier than `since`.
-    pub(crate) fn restore(&mut self, number: u64, conversation: Conversation, since: Nanos) {
+    pub(crate) fn restore(&mut self, number: u64, conversation: Conversation, since: Nanos, agenda: &mut Agenda) {
         self.conversations.entry(number).or_insert(conversation);
-        self.reschedule(number, since);
+        self.reschedule(number, since, agenda);
     }
 }
 

@@ -3,6 +3,7 @@
 use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
 use quipwright_program::Program;
 
+use super::layer::CastChange;
 use super::notes::Notes;
 use super::removed::DEPARTED_SIZE;
 use super::state::State;
@@ -14,8 +15,8 @@ impl State {
     /// Forgets all that is kept on the character. What others know of it stays.
     pub(crate) fn remove(&mut self, program: &Program, who: &Name) {
         self.forget_timers(program, who);
+        self.report_cast_change(program, who, CastChange::Leaving);
         self.cast.remove(program, who);
-        self.reviews.recount();
     }
 
     /// They would do nothing, but each would use up a step of a capped tick.
@@ -24,10 +25,7 @@ impl State {
         for stored in member.blackboard.facts().iter().filter(|stored| stored.expires != Nanos::MAX) {
             let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);
             self.expiries.cancel(&unset, stored.expires);
-            self.deadlines.cancel(&unset, stored.expires);
-        }
-        if member.mind().is_some() {
-            self.scheduler(program).set_review(who, None);
+            self.agenda.cancel_deadline(&unset, stored.expires);
         }
     }
 
@@ -64,16 +62,10 @@ impl State {
 
     /// Returns whether there were any.
     pub(crate) fn forget_facts_about(&mut self, program: &Program, gone: &NameMap<()>) -> bool {
-        let marker = program.minds.as_ref().map(|minds| &minds.terms.marker);
-        // A marker has them inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`.
-        let is_inside = |text: &Name| {
-            [&['(', ',', ')'][..], &['.']].iter().any(|marks| {
-                text.as_str().split(*marks).skip(1).any(|part| gone.contains_key(&Name::from(part.trim())))
-            })
-        };
+        let layer = self.layer;
         let is_about_them = |stored: &Stored| {
-            let names_them = |text| gone.contains_key(text) || (marker == Some(&stored.name) && is_inside(text));
-            stored.args.iter().filter_map(Value::as_name).any(names_them)
+            stored.args.iter().filter_map(Value::as_name).any(|name| gone.contains_key(name))
+                || layer.is_some_and(|layer| layer.is_about(program, stored, gone))
         };
         let members = self.cast.members_mut().map(|member| (FactOwner::of(member.name()), &mut member.blackboard));
         let (mut unsets, mut had_plays) = (Vec::new(), false);

@@ -1,5 +1,7 @@
 //! The core of a running world: facts, dialogue and time.
 
+pub(crate) mod agenda;
+pub(crate) mod attachment;
 pub(crate) mod blackboard;
 mod budget;
 pub(crate) mod cast;
@@ -12,6 +14,7 @@ pub(crate) mod eval;
 mod expiries;
 mod facts;
 pub(crate) mod hypothetical;
+pub(crate) mod layer;
 pub(crate) mod notes;
 pub(crate) mod query;
 mod removed;
@@ -24,6 +27,7 @@ pub(crate) mod write;
 
 use std::sync::Arc;
 
+use attachment::Attachment;
 use dialogue::floor::Floor;
 use notes::{Note, Notes};
 use quipwright_matcher::Found;
@@ -31,8 +35,6 @@ use quipwright_program::Program;
 use response::Response;
 use state::State;
 use tracer::Tracer;
-
-use crate::mind::journal::MindLog;
 
 /// A program, the state of one game that runs on it, and what a call needs along the way.
 ///
@@ -50,14 +52,14 @@ pub struct Engine {
     /// The last response. Its memory serves again if the game has dropped its copy.
     spare: Option<Response>,
     pub trace: Option<Tracer>,
-    /// When present, gets what goes on in minds, for a scene's transcript and coverage.
-    pub watch: Option<Box<MindLog>>,
+    /// What the layer keeps that is no part of the world's state, such as a log for tools.
+    pub attachment: Attachment,
 }
 
 impl Engine {
     pub fn new(program: Arc<Program>, state: State) -> Self {
-        let (found, notes, locales) = Default::default();
-        Self { program, found, state, notes, locales, spare: None, trace: None, watch: None }
+        let (found, notes, locales, attachment) = Default::default();
+        Self { program, found, state, notes, locales, spare: None, trace: None, attachment }
     }
 
     /// Goes on from another state, which may be of another program. The player's language stays, and no typo is
@@ -70,7 +72,7 @@ impl Engine {
 
     pub fn take_notes(&mut self) -> Vec<Note> {
         let mut notes = self.notes.take();
-        notes.extend(self.state.typos.take(&self.program).into_iter().map(Note::typo));
+        notes.extend(self.state.typos.take(&self.program, self.state.layer.is_some()).into_iter().map(Note::typo));
         notes
     }
 

@@ -2,10 +2,12 @@
 
 use std::cell::RefCell;
 
-use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, Value, ValueRef};
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Value, ValueRef};
 use quipwright_matcher::Frame;
 use quipwright_program::{LanguageId, Program, RngKey};
 
+use super::agenda::Agenda;
+use super::attachment::Attachment;
 use super::blackboard::{Blackboard, Play};
 use super::budget::{Budget, WorldSize};
 use super::cast::Cast;
@@ -13,14 +15,11 @@ use super::conversations::Conversations;
 use super::decks::Decks;
 use super::dialogue::plan::{Changes, Turn};
 use super::expiries::Expiries;
+use super::layer::{CastChange, Layer};
 use super::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
 use super::response::QueuedAction;
 use super::typos::Typos;
 use super::write::{FactOwner, Write, by_ref};
-use crate::mind::emotion;
-use crate::mind::memory::history::History;
-use crate::mind::will::choice::quality;
-use crate::mind::will::schedule::{Reviews, Scheduler};
 
 /// What a write takes from a call's budget. Its text is counted when that is made.
 const WORK_OF_A_WRITE: usize = 4;
@@ -43,16 +42,12 @@ pub struct State {
     pub(crate) rng: RngKey,
     pub(crate) now: Nanos,
     pub(crate) expiries: Expiries,
-    /// Of expectations, which are kept apart since their end is an event.
-    pub(crate) deadlines: Expiries,
-    pub(crate) reviews: Reviews,
-    /// What feelings and norms have done since the last tick.
-    pub(crate) deeds: Vec<QueuedAction>,
-    pub(crate) history: History,
-    /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
-    pub(crate) resource_undo_log: Vec<Write>,
-    /// Some part of some mind has been switched, so the switches have to be read.
-    has_switches: bool,
+    pub(crate) agenda: Agenda,
+    /// Actions that came with no line, until the next tick hands them to the game.
+    pub(crate) queued_actions: Vec<QueuedAction>,
+    pub(crate) layer: Option<&'static dyn Layer>,
+    /// What the layer keeps for the world as a whole.
+    pub(crate) attachment: Attachment,
     pub(crate) conversations: Conversations,
     /// About the game and not the world, so a save does not hold it.
     pub(crate) typos: Typos,
@@ -64,7 +59,7 @@ pub struct State {
 }
 
 impl State {
-    pub(crate) fn new(program: &Program, mut rng: RngKey) -> Self {
+    pub(crate) fn new(program: &Program, layer: Option<&'static dyn Layer>, mut rng: RngKey) -> Self {
         let (frame, cast) = (Frame::new(&program.lanes), Cast::new(program));
         let mut state = Self {
             frame,
@@ -75,12 +70,10 @@ impl State {
             rng: rng.next(),
             now: 0,
             expiries: Expiries::default(),
-            deadlines: Expiries::default(),
-            reviews: Reviews::default(),
-            deeds: Vec::new(),
-            history: History::default(),
-            resource_undo_log: Vec::new(),
-            has_switches: program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches),
+            agenda: Agenda::default(),
+            queued_actions: Vec::new(),
+            layer,
+            attachment: Attachment::default(),
             conversations: Conversations::default(),
             typos: Typos::default(),
             tags_off: Vec::new(),
@@ -93,7 +86,9 @@ impl State {
         for index in 0..program.characters.len() {
             state.give_starting_facts(program, index);
         }
-        state.scheduler(program).wake_all();
+        if let Some(layer) = layer {
+            layer.start(program, &mut state);
+        }
         state
     }
 
@@ -107,9 +102,20 @@ impl State {
         WorldSize { rules: program.rules.len(), characters: self.cast.members().len() }
     }
 
-    /// Whether any part of any mind may have been switched off.
-    pub(crate) fn has_switches(&self) -> bool {
-        self.has_switches
+    /// Call after any change to a conversation: it updates the agenda, and closes one that is over.
+    #[inline]
+    pub(crate) fn reschedule(&mut self, conversation: u64) {
+        self.conversations.reschedule(conversation, self.now, &mut self.agenda);
+    }
+
+    pub(crate) fn close(&mut self, conversation: u64) {
+        self.conversations.close(conversation, &mut self.agenda);
+    }
+
+    pub(crate) fn report_cast_change(&mut self, program: &Program, who: &Name, change: CastChange) {
+        if let Some(layer) = self.layer {
+            layer.cast_changed(program, self, who, change);
+        }
     }
 
     #[inline]
@@ -158,8 +164,8 @@ impl State {
     }
 
     pub(crate) fn apply(&mut self, program: &Program, changes: &Changes) {
-        if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
-            quality::log_resource_changes(self, program, &changes.writes);
+        if let Some(layer) = self.layer {
+            layer.before_writes(program, self, &changes.writes);
         }
         for write in &changes.writes {
             self.write(program, write);
@@ -221,7 +227,14 @@ impl State {
 
     pub(crate) fn write(&mut self, program: &Program, write: &Write) {
         self.change(program, write);
-        self.scheduler(program).wake_for_fact(&write.name, write.whose.name());
+        self.report_change(program, &write.name, write.whose.name());
+    }
+
+    #[inline]
+    fn report_change(&mut self, program: &Program, fact: &Name, owner: Option<&Name>) {
+        if let Some(layer) = self.layer {
+            layer.fact_changed(program, self, fact, owner);
+        }
     }
 
     fn change(&mut self, program: &Program, write: &Write) {
@@ -229,27 +242,20 @@ impl State {
         let Some(declaration) = program.vocabulary.declaration(&write.name) else {
             return self.store(program, write, None, since);
         };
-        let is_set = write.value.as_ref().is_some_and(|value| value.by_ref().is_true());
-        match declaration.purpose {
-            Purpose::Emotion(emotion) => return emotion::set_emotion(self, program, emotion, write),
-            Purpose::Expectation if !is_set => {
-                let mind = self.cast.existing_mind_mut(program, write.whose.name());
-                if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {
-                    self.write(program, &group);
-                }
-            }
-            _ => {}
+        if declaration.is_custom()
+            && self.layer.is_some_and(|layer| layer.take_write(program, self, declaration, write))
+        {
+            return;
         }
         self.store(program, write, Some(declaration), since);
         for tied in write.ties(declaration) {
             self.store(program, &tied, program.vocabulary.declaration(&tied.name), since);
-            self.scheduler(program).wake_for_fact(&tied.name, tied.whose.name());
+            self.report_change(program, &tied.name, tied.whose.name());
         }
     }
 
     /// Changes this fact and no other. If it fades, it has been fading from `since`.
     pub(crate) fn store(&mut self, program: &Program, write: &Write, declaration: Option<&Declaration>, since: Nanos) {
-        self.has_switches |= declaration.is_some_and(|declaration| declaration.purpose == Purpose::Switch);
         let fades_in = || declaration?.time_to_fade(write.value.as_ref()?.as_number()?);
         let fades_out = fades_in().map(|time| since.saturating_add(time));
         let expires = write.expires.min(fades_out.unwrap_or(Nanos::MAX));
@@ -281,13 +287,16 @@ impl State {
         self.budget.count(WORK_OF_A_WRITE);
         if fades_out.is_some() {
             facts.start_fading(&write.name, &args, since, self.now);
-        } else if expired != expires {
-            let is_deadline = declaration.is_some_and(|declaration| declaration.purpose == Purpose::Expectation);
-            let timers = if is_deadline { &mut self.deadlines } else { &mut self.expiries };
-            timers.cancel(write, expired);
+        } else if expired != expires && declaration.is_some_and(Declaration::has_deadline) {
+            self.agenda.cancel_deadline(write, expired);
             if expires != Nanos::MAX {
                 let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
-                timers.add(write, expires, concerned.map(|who| self.cast.seniority(program, who)));
+                self.agenda.add_deadline(write, expires, concerned.map(|who| self.cast.seniority(program, who)));
+            }
+        } else if expired != expires {
+            self.expiries.cancel(write, expired);
+            if expires != Nanos::MAX {
+                self.expiries.add(write, expires);
             }
         }
     }
@@ -332,15 +341,10 @@ impl State {
             let code = program.lanes.code(lane, Some(value), vocabulary);
             if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
         }
-        if program.has_goals() {
+        if self.layer.is_some() {
             let whose = if is_worlds { None } else { member.name().cloned() };
-            self.scheduler(program).wake_for_fact(name, whose.as_ref());
+            self.report_change(program, name, whose.as_ref());
         }
         Some(())
-    }
-
-    #[inline]
-    pub(crate) fn scheduler<'a>(&'a mut self, program: &'a Program) -> Scheduler<'a> {
-        Scheduler::new(program, &mut self.reviews, &mut self.cast, self.now)
     }
 }

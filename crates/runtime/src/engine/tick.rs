@@ -1,16 +1,16 @@
 //! The passing of game time.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use quipwright_lang::facts::Nanos;
 use quipwright_lang::{key_of, limits};
 
+use super::agenda::Timer;
 use super::conversations::Phase;
 use super::dialogue::choices::Choice;
-use super::response::Response;
+use super::response::{QueuedAction, Response};
 use crate::engine::Engine;
-use crate::mind::will::steps;
-use crate::mind::{aftermath, expectation, react};
 
 /// Something that fell due during a [`tick`](World::tick).
 #[derive(Clone, Debug)]
@@ -54,14 +54,14 @@ impl Engine {
         // `Nanos::MAX` means "never", so time stops short of it.
         let end = self.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
         let mut happenings = Vec::new();
-        let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.deeds.len());
+        let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.queued_actions.len());
         loop {
             if steps >= most_steps {
-                react::flush_actions(self, &mut happenings);
+                self.flush_actions(&mut happenings);
                 self.state.move_on_to(&self.program, end);
                 return happenings;
             }
-            steps += usize::from(!self.has_deeds());
+            steps += usize::from(!self.has_queued_actions());
             let is_too_long = happenings.len().max(steps / 4) >= most;
             if !self.take_step(end, is_too_long, &mut happenings) {
                 return happenings;
@@ -82,8 +82,8 @@ impl Engine {
 
     #[inline]
     fn take_step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
-        if self.has_deeds() {
-            react::flush_actions(self, happenings);
+        if self.has_queued_actions() {
+            self.flush_actions(happenings);
             return true;
         }
         let Some(due) = self.next_due().filter(|due| *due <= end) else {
@@ -109,52 +109,71 @@ impl Engine {
 
     #[inline]
     fn do_what_is_due(&mut self, due: Nanos, stops: bool, excess: Option<&str>, happenings: &mut Vec<Happening>) {
-        let time = self.state.now;
         let stopped = |what| match excess {
             Some(cause) => format!("{what} was stopped: it is part of a cycle, and {cause}"),
             None => format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK),
         };
-        if let Some(unset) = self.state.deadlines.take_due(due) {
-            if stops {
-                self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
-                self.state.write(&self.program, &unset);
+        let (layer, first) = (self.state.layer, self.state.agenda.first().filter(|(time, _)| *time <= due));
+        match (first.map(|(_, timer)| timer.clone()), layer) {
+            (Some(Timer::Deadline(deadline)), Some(layer)) => {
+                let unset = &deadline.unset;
+                self.state.agenda.remove_first();
+                if stops {
+                    self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
+                    self.state.write(&self.program, unset);
+                }
+                layer.deadline_passed(self, unset);
             }
-            expectation::expire_expectation(self, &unset);
-        } else if let Some((_, number)) = self.state.conversations.next_due().filter(|(wake, _)| *wake <= due) {
-            if stops {
-                self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
-                self.state.conversations.close(number);
+            (Some(Timer::Conversation(number)), _) => {
+                if stops {
+                    self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
+                    self.state.close(number);
+                }
+                self.advance_conversation(number, happenings);
+                self.state.reschedule(number);
             }
-            self.advance_conversation(number, happenings);
-            self.state.conversations.reschedule(number, time);
-        } else if self.state.reviews.next().is_some_and(|review| review <= due) {
-            steps::review_next(self, stops, happenings);
+            (Some(Timer::Character(_)), Some(layer)) => layer.wake_character(self, stops, happenings),
+            (Some(_), None) => self.state.agenda.remove_first(),
+            // Only a fact has expired.
+            (None, _) => {}
         }
-        aftermath::settle_resource_changes(self, None, None);
+        if let Some(layer) = layer {
+            layer.after_step(self);
+        }
+    }
+
+    /// Hands the game the actions that are waiting.
+    pub(crate) fn flush_actions(&mut self, happenings: &mut Vec<Happening>) {
+        for QueuedAction { rule, score, who, actions } in std::mem::take(&mut self.state.queued_actions) {
+            if self.state.cast.is_present(&self.program, who.as_ref()) {
+                let mut response = self.blank_response(rule, score);
+                let data = Arc::make_mut(&mut response.0);
+                (data.who, data.actions) = (who, actions);
+                happenings.push(Happening::Line(response));
+            }
+        }
     }
 
     #[inline]
     pub fn next_due(&self) -> Option<Nanos> {
         let state = &self.state;
-        // A fact that expires can give a character cause to think again, at that very moment.
-        let expiry = self.program.has_goals().then(|| state.expiries.next()).flatten();
-        let times = [
-            state.conversations.next_due().map(|(time, _)| time),
-            state.deadlines.next(),
-            state.reviews.next(),
-            expiry,
-        ];
-        times.into_iter().flatten().min()
+        let timer = state.agenda.first().map(|(time, _)| *time);
+        if state.layer.is_some_and(|layer| layer.watches_facts(&self.program)) {
+            timer.into_iter().chain(state.expiries.next()).min()
+        } else {
+            timer
+        }
     }
 
     /// Whether actions are waiting for the next tick.
-    pub fn has_deeds(&self) -> bool {
-        !self.state.deeds.is_empty()
+    pub fn has_queued_actions(&self) -> bool {
+        !self.state.queued_actions.is_empty()
     }
 
     /// When a conversation next goes on.
     pub fn next_line_due(&self) -> Option<Duration> {
-        self.state.conversations.next_due().map(|(time, _)| Duration::from_nanos(time))
+        let (time, _) = self.state.agenda.iter().find(|(_, timer)| matches!(timer, Timer::Conversation(_)))?;
+        Some(Duration::from_nanos(*time))
     }
 
     pub fn awaits_choice(&self) -> bool {

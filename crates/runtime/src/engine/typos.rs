@@ -46,11 +46,18 @@ impl Typos {
         }
     }
 
-    /// A message for each name that is new since the last call, and that looks like a typo.
-    pub(crate) fn take(&mut self, program: &Program) -> Vec<String> {
+    /// A message for each name that is new since the last call, and that looks like a typo. With `has_kinds`, a rule on
+    /// `greet` can take a `greet.bow`.
+    pub(crate) fn take(&mut self, program: &Program, has_kinds: bool) -> Vec<String> {
         let unchecked = self.unchecked.take();
-        let mut messages: Vec<_> =
-            unchecked.iter().filter_map(|(sort, name)| typo_message(*sort, name, program)).collect();
+        let is_of_kind = |(sort, name): &&(Sort, String)| {
+            has_kinds && matches!(sort, Sort::Event) && is_of_a_known_kind(name, program)
+        };
+        let mut messages: Vec<_> = unchecked
+            .iter()
+            .filter(|name| !is_of_kind(name))
+            .filter_map(|(sort, name)| typo_message(*sort, name, program))
+            .collect();
         if !unchecked.is_empty() && self.seen.get_mut().len() > limits::UNKNOWN_NAMES {
             let most = limits::UNKNOWN_NAMES;
             messages.push(format!("the game has used over {most} names that no rule knows, and no more are checked"));
@@ -72,7 +79,6 @@ fn typo_message(sort: Sort, text: &str, program: &Program) -> Option<String> {
             "no rule knows the fact",
             program.vocabulary.facts.iter().map(|(own, _)| own).chain(program.facts_read.keys()).collect(),
         ),
-        Sort::Event if is_of_a_known_kind(text, program) => return None,
         Sort::Event => ("no rule knows the event", lexicon.events.keys().collect()),
         Sort::Kind => ("no rule knows the kind", lexicon.kinds.keys().collect()),
         Sort::Character => ("no declared character is called", program.vocabulary.characters.iter().collect()),
@@ -87,8 +93,7 @@ fn typo_message(sort: Sort, text: &str, program: &Program) -> Option<String> {
     (meant.is_some() || is_refused_by_strict).then(|| with_hint(format!("{cause} `{text}`"), meant.map(offer)))
 }
 
-/// A mind takes `greet.bow` for a `greet`.
 fn is_of_a_known_kind(event: &str, program: &Program) -> bool {
     let mut kinds = event.match_indices('.').map(|(end, _)| Name::from(&event[..end]));
-    program.minds.is_some() && kinds.any(|kind| program.lexicon.events.contains_key(&kind))
+    kinds.any(|kind| program.lexicon.events.contains_key(&kind))
 }

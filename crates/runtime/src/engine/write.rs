@@ -28,7 +28,7 @@ impl FactOwner {
 
 /// A checked change to one fact, which cannot fail. No value unsets it.
 #[derive(Clone)]
-pub(crate) struct Write {
+pub struct Write {
     pub(crate) whose: FactOwner,
     pub(crate) name: Name,
     pub(crate) args: SmallVec<[Value; 1]>,

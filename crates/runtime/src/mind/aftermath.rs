@@ -8,6 +8,7 @@ use super::agent::InheritedEffects;
 use crate::engine::Engine;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::mind::agent;
+use crate::mind::state::SharedState;
 use crate::mind::will::choice::quality;
 
 /// `on` and `from` are the event's.
@@ -16,12 +17,12 @@ pub(crate) fn aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Na
     run_triggers(engine, &event, conversation, lasts);
     // Coping can change a resource in turn.
     for _ in 0..limits::INNER_DEPTH {
-        if engine.state.resource_undo_log.is_empty() {
+        if SharedState::of(&engine.state).resource_undo_log.is_empty() {
             return;
         }
         quality::reassess(engine, &event, conversation, lasts);
     }
-    engine.state.resource_undo_log.clear();
+    SharedState::of_mut(&mut engine.state).resource_undo_log.clear();
     engine.notes.fault(format_args!("rules on `reassessed` were stopped: they may change resources for ever"));
 }
 
@@ -29,13 +30,13 @@ pub(crate) fn aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Na
 pub(crate) fn settle_aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Name>) {
     let conversation = engine.floor().conversation_for(from);
     aftermath(engine, on, from, conversation, 0);
-    engine.state.conversations.reschedule(conversation, engine.state.now);
+    engine.state.reschedule(conversation);
 }
 
 /// As `settle_aftermath`, but only if a resource has changed since the last reassessment.
 #[inline]
 pub(crate) fn settle_resource_changes(engine: &mut Engine, on: Option<&Name>, from: Option<&Name>) {
-    if !engine.state.resource_undo_log.is_empty() {
+    if !SharedState::of(&engine.state).resource_undo_log.is_empty() {
         settle_aftermath(engine, on, from);
     }
 }

@@ -6,7 +6,6 @@ use quipwright_program::mind::{Minds, Part, Topic};
 use quipwright_program::{Program, RngKey};
 use smallvec::SmallVec;
 
-use super::Mind;
 use super::journal::{Cause, JournalEntry, MindLog, Verb};
 use super::memory::{EpisodicMemory, Impression};
 use super::suggest::Suggestion;
@@ -18,6 +17,7 @@ use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::state::State;
 use crate::engine::tracer::Tracer;
 use crate::engine::write::{FactOwner, Write};
+use crate::mind::state::{Mind, SharedState};
 
 /// The conversation, the timing and the random key that an event comes with.
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ pub(super) fn agent<'a>(
     query: &ResolvedQuery,
     mut event_context: EventContext,
 ) -> Option<Agent<'a>> {
-    let Engine { program, state, notes, watch, trace, .. } = engine;
+    let Engine { program, state, notes, attachment, trace, .. } = engine;
     let (program, who) = (&**program, query.who.clone());
     let minds = program.minds.as_deref()?;
     if !state.cast.is_present(program, who.as_ref()) {
@@ -90,7 +90,7 @@ pub(super) fn agent<'a>(
         minds,
         state,
         notes,
-        watch: watch.as_deref_mut(),
+        watch: attachment.get_mut(),
         trace: trace.as_mut(),
         who,
         event_context,
@@ -111,7 +111,7 @@ fn parts_off(context: &EvalContext<'_>) -> u16 {
     let is_switch = |fact: &Write| {
         context.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
     };
-    let may_be_off = context.state.has_switches() || context.query.facts.iter().any(is_switch);
+    let may_be_off = SharedState::of(context.state).has_switches || context.query.facts.iter().any(is_switch);
     if !may_be_off {
         return 0;
     }
@@ -143,7 +143,7 @@ impl Agent<'_> {
     }
 
     pub(super) fn mind(&mut self) -> &mut Mind {
-        self.state.cast.mind_mut(self.program, self.who.as_ref())
+        Mind::find_or_add(&mut self.state.cast, self.program, self.who.as_ref())
     }
 
     pub(super) fn name(&self) -> &str {
@@ -282,10 +282,7 @@ impl Agent<'_> {
     /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
     pub(super) fn remember_event(&mut self, query: &ResolvedQuery) {
         let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
-        let has_plans = self
-            .state
-            .cast
-            .mind_of(self.program, self.who.as_ref())
+        let has_plans = Mind::find(&self.state.cast, self.program, self.who.as_ref())
             .is_some_and(|mind| !mind.will.intentions.is_empty());
         let matters = strongest.is_some() || is_informative;
         if self.is_off(Part::Memory) || !(matters || has_plans) {
@@ -329,6 +326,6 @@ impl Agent<'_> {
         }
         let size = EvalContext::new(self.program, self.state, &ResolvedQuery::by(None))
             .number(&self.minds.terms.journal_size, &[]);
-        self.state.cast.mind_mut(self.program, who).journal.record(entry, size.unwrap_or(0.0) as usize);
+        Mind::find_or_add(&mut self.state.cast, self.program, who).journal.record(entry, size.unwrap_or(0.0) as usize);
     }
 }

@@ -5,6 +5,7 @@ use quipwright_lang::facts::{Name, Value, decimal_sum};
 use quipwright_program::mind::EmotionId;
 use smallvec::SmallVec;
 
+use crate::engine::dialogue::plan::Changes;
 use crate::engine::write::Write;
 
 /// An amount for each of some emotions.
@@ -26,20 +27,13 @@ pub(crate) struct MindEffect {
     pub(super) recall: Vec<(Name, f64)>,
 }
 
-/// An event that a character brings about.
-#[derive(Clone)]
-pub(crate) struct Act {
-    pub(super) on: Name,
-    pub(super) from: Option<Name>,
-    pub(super) to: Option<Name>,
-    pub(super) facts: Vec<Write>,
+/// The effects on minds that are among a rule's planned changes.
+pub(super) fn planned(changes: &Changes) -> &[MindEffect] {
+    changes.custom.get::<Vec<MindEffect>>().map_or(&[], Vec::as_slice)
 }
 
-impl Act {
-    /// A choice is planned for the one who offers it, but is the other's words.
-    pub(crate) fn swap_parts(&mut self) {
-        std::mem::swap(&mut self.from, &mut self.to);
-    }
+pub(super) fn add_to_plan(changes: &mut Changes, effect: MindEffect) {
+    changes.custom.get_or_default::<Vec<MindEffect>>().push(effect);
 }
 
 /// What something is worth, before personality weighs it.

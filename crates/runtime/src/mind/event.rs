@@ -6,16 +6,17 @@ use quipwright_program::mind::{Part, Topic};
 
 use super::agent::{EventContext, InheritedEffects};
 use super::beliefs::disclosures;
-use super::effects::Act;
-use super::journal::{Cause, JournalEntry, Verb};
+use super::effects;
+use super::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::engine::Engine;
 use crate::engine::conversations::Speech;
-use crate::engine::dialogue::plan::Changes;
+use crate::engine::dialogue::plan::{Act, Changes};
 use crate::engine::eval::EvalContext;
 use crate::engine::query::Query;
 use crate::engine::query::args::{FactArg, NameArg, ValueArg, check_character_name};
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::write::Write;
+use crate::mind::state::SharedState;
 use crate::mind::{aftermath, agent, beliefs};
 
 /// Something that happened, for characters to have feelings about.
@@ -152,7 +153,7 @@ fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
         ));
     }
     aftermath::aftermath(engine, Some(&on), from.as_ref(), conversation, 0);
-    engine.state.conversations.reschedule(conversation, engine.state.now);
+    engine.state.reschedule(conversation);
     Ok(())
 }
 
@@ -216,7 +217,7 @@ pub(super) fn broadcast(
         }
         if let Err(missed) = perceived {
             matters |= missed == MissReason::Expected;
-            if let (Some(watch), Some(who)) = (&mut engine.watch, &query.who) {
+            if let (Some(watch), Some(who)) = (MindLog::of(engine), &query.who) {
                 watch.missed.push(format!("{who} {}", missed.describe(&info.topic.name)));
             }
         }
@@ -229,7 +230,12 @@ pub(super) fn broadcast(
         let size =
             EvalContext::new(program, &engine.state, &ResolvedQuery::by(None)).number(&minds.terms.history_size, &[]);
         let cause = Cause { time: engine.state.now, event: query.on, from: query.from };
-        engine.state.history.add(cause, targets.first(), &minds.terms, size.unwrap_or(0.0) as usize);
+        SharedState::of_mut(&mut engine.state).history.add(
+            cause,
+            targets.first(),
+            &minds.terms,
+            size.unwrap_or(0.0) as usize,
+        );
     }
     matters
 }
@@ -282,7 +288,6 @@ fn perceive(
 }
 
 /// Applies what a line does to minds: its speaker's emotions, and the events that saying it raises.
-#[inline]
 pub(crate) fn apply_mind_effects(
     engine: &mut Engine,
     conversation: u64,
@@ -290,17 +295,11 @@ pub(crate) fn apply_mind_effects(
     changes: &mut Changes,
     lasts: Nanos,
 ) {
-    if engine.program.minds.is_some() {
-        update_minds(engine, conversation, speech, changes, lasts);
-    }
-}
-
-fn update_minds(engine: &mut Engine, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
     let unused = EventContext { conversation, lasts, rng: speech.query.rng };
     if let Some(mut agent) = agent::agent(engine, &speech.query, unused) {
         agent.record_writes(Some(speech.rule), &changes.writes);
     }
-    for mind_effects in changes.mind_effects.chunk_by(|left, right| left.who == right.who) {
+    for mind_effects in effects::planned(changes).chunk_by(|left, right| left.who == right.who) {
         let query = ResolvedQuery { who: mind_effects[0].who.clone(), ..speech.query.clone() };
         let event_context = agent::event_context(engine, conversation, lasts);
         if let Some(mut agent) = agent::agent(engine, &query, event_context) {
@@ -309,7 +308,7 @@ fn update_minds(engine: &mut Engine, conversation: u64, speech: &Speech, changes
             agent.choose();
         }
     }
-    if !changes.writes.is_empty() || !engine.state.resource_undo_log.is_empty() {
+    if !changes.writes.is_empty() || !SharedState::of(&engine.state).resource_undo_log.is_empty() {
         aftermath::aftermath(engine, speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
     }
     for act in changes.acts.drain(..) {

@@ -6,6 +6,8 @@ use quipwright_lang::facts::{Name, Nanos, Value};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::engine::Engine;
+
 /// The event from outside that something goes back to.
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Cause {
@@ -105,6 +107,17 @@ pub struct MindLog {
     /// Who did not take in an event, and why.
     pub missed: Vec<String>,
     pub entries: Vec<(Option<Name>, JournalEntry)>,
+}
+
+impl MindLog {
+    /// Has the engine keep a log from now on.
+    pub fn start(engine: &mut Engine) {
+        engine.attachment.get_or_default::<Self>();
+    }
+
+    pub fn of(engine: &mut Engine) -> Option<&mut Self> {
+        engine.attachment.get_mut()
+    }
 }
 
 /// A character's latest journal entries, the oldest first.

@@ -13,27 +13,14 @@ pub mod emotion;
 pub mod event;
 pub mod expectation;
 pub mod journal;
+pub mod layer;
 pub mod memory;
 pub mod plan_effects;
 pub mod react;
+pub mod state;
 pub mod suggest;
 pub mod will;
 
-use emotion::episodes::Episodes;
 pub use event::Event;
-use expectation::store::Expectations;
-use journal::Journal;
 pub use journal::Verb;
-use memory::Memories;
-use will::state::Will;
 pub use will::{Branch, Decision, Intent, Plan};
-
-/// What a character holds besides facts: one part for each system of mind.
-#[derive(Clone, Default)]
-pub(crate) struct Mind {
-    pub(crate) episodes: Episodes,
-    pub(crate) expectations: Expectations,
-    pub(crate) journal: Journal,
-    pub(crate) memories: Memories,
-    pub(crate) will: Will,
-}

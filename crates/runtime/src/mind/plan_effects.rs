@@ -5,8 +5,8 @@ use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
 use quipwright_program::Rule;
 use quipwright_program::mind::{Feel, Prospect, Stirring};
 
-use super::effects::{Act, Amounts, MindEffect, Utility};
-use crate::engine::dialogue::plan::Changes;
+use super::effects::{self, Amounts, MindEffect, Utility};
+use crate::engine::dialogue::plan::{Act, Changes};
 use crate::engine::eval::EvalContext;
 use crate::engine::notes::Notes;
 use crate::engine::write::Write;
@@ -50,7 +50,7 @@ pub(crate) fn plan_mind_effects(
             return Err(format!("`{value}` has no value"));
         }
     }
-    changes.mind_effects.push(MindEffect {
+    let effect = MindEffect {
         who: context.speaker.cloned(),
         rule: Some(rule.number),
         feel: amounts(context, &stirring.feel)?,
@@ -61,7 +61,8 @@ pub(crate) fn plan_mind_effects(
         appraisal: context.pass(&stirring.appraise, &mut from, rule, notes)?,
         from,
         recall: stirring.recall.to_vec(),
-    });
+    };
+    effects::add_to_plan(changes, effect);
     if let Some((event, facts)) = &stirring.means {
         changes.acts.push(plan_act(context, event, facts, rule, notes)?);
     }

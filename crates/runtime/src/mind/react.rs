@@ -1,7 +1,6 @@
 //! Applies the feelings and the norms that match an event: all of them, but of a group only the best.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use quipwright_lang::facts::{Name, stable_hash};
 use quipwright_lang::limits;
@@ -11,10 +10,9 @@ use quipwright_program::{Program, Rule};
 use smallvec::SmallVec;
 
 use super::agent::{Agent, InheritedEffects};
-use super::effects::MindEffect;
+use super::effects::{self, MindEffect};
 use super::expectation::store::Expectation;
 use super::suggest::Suggestion;
-use crate::engine::Engine;
 use crate::engine::conversations::PendingFollowUp;
 use crate::engine::dialogue::plan::{Changes, Scope};
 use crate::engine::dialogue::select::confirm;
@@ -23,7 +21,6 @@ use crate::engine::eval::bindings::Binding;
 use crate::engine::query::frame::load_resolved_query;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::response::{ActionList, QueuedAction};
-use crate::engine::tick::Happening;
 
 /// The feelings and norms that match an event, each with its rank, best first.
 type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
@@ -34,7 +31,7 @@ struct ReactionPlan {
     changes: Changes,
     /// Each rule that applies, and where its writes end.
     applied: SmallVec<[(u32, usize); 8]>,
-    deeds: Vec<QueuedAction>,
+    actions: Vec<QueuedAction>,
     follow_ups: Vec<PendingFollowUp>,
     expected: Vec<Expectation>,
     suggestions: Vec<Suggestion>,
@@ -52,10 +49,11 @@ impl<'a> Agent<'a> {
     /// The feeling that an event would bring, by the character's own rules. Nothing changes.
     pub(super) fn predict_feeling(&mut self, topic: &Topic, query: &ResolvedQuery) -> f64 {
         let hits = if topic.is_in(&self.minds.reacted_to) { self.matches(topic, query) } else { Hits::new() };
-        let mind_effects = self.plan(&hits, query).map(|plan| plan.changes.mind_effects).unwrap_or_default();
+        let plan = self.plan(&hits, query).unwrap_or_default();
+        let mind_effects = effects::planned(&plan.changes);
         let direct: f64 = mind_effects.iter().map(|effect| self.balance(&effect.feel)).sum();
         let appraisals =
-            if topic.name == self.minds.terms.appraised { Vec::new() } else { self.appraisals(&mind_effects, query) };
+            if topic.name == self.minds.terms.appraised { Vec::new() } else { self.appraisals(mind_effects, query) };
         direct + appraisals.iter().map(|(_, topic, appraised)| self.predict_feeling(topic, appraised)).sum::<f64>()
     }
 
@@ -107,7 +105,9 @@ impl<'a> Agent<'a> {
         while !hits.is_empty() {
             match self.plan(&hits, query) {
                 Ok(mut plan) => {
-                    plan.changes.mind_effects.extend(reward);
+                    if let Some(reward) = reward {
+                        effects::add_to_plan(&mut plan.changes, reward);
+                    }
                     return self.commit(plan, query, inherited);
                 }
                 Err((position, cause)) => {
@@ -165,7 +165,7 @@ impl<'a> Agent<'a> {
                 planned.flatten().map_err(|cause| (position, cause))?;
                 let ReactionPlan { changes, expected, suggestions, follow_ups, .. } = &plan;
                 if changes.writes.len()
-                    + changes.mind_effects.len()
+                    + effects::planned(changes).len()
                     + expected.len()
                     + suggestions.len()
                     + follow_ups.len()
@@ -190,7 +190,7 @@ impl<'a> Agent<'a> {
         context.plan_outputs(&rule.effects, rule, &mut actions, [&mut at_times, &mut plan.follow_ups], self.notes)?;
         plan.follow_ups.append(&mut at_times);
         if actions.iter().len() > 0 {
-            plan.deeds.push(QueuedAction {
+            plan.actions.push(QueuedAction {
                 rule: rule.number,
                 score: Program::score_of(rank),
                 who: self.who.clone(),
@@ -220,9 +220,9 @@ impl<'a> Agent<'a> {
                 watch.applied.push(rule);
             }
         }
-        if self.state.deeds.len() < limits::WAITING_ACTIONS {
-            self.state.deeds.append(&mut plan.deeds);
-        } else if !plan.deeds.is_empty() {
+        if self.state.queued_actions.len() < limits::WAITING_ACTIONS {
+            self.state.queued_actions.append(&mut plan.actions);
+        } else if !plan.actions.is_empty() {
             let most = limits::WAITING_ACTIONS;
             self.notes.fault(format_args!("an action was dropped: {most} are waiting for the game to call `tick`"));
         }
@@ -230,20 +230,9 @@ impl<'a> Agent<'a> {
             self.schedule(pending);
         }
         self.suggestions.append(&mut plan.suggestions);
-        self.apply_effects(&plan.changes.mind_effects, query, inherited);
+        self.apply_effects(effects::planned(&plan.changes), query, inherited);
         for expected in plan.expected {
             self.open(expected);
-        }
-    }
-}
-
-pub(crate) fn flush_actions(engine: &mut Engine, happenings: &mut Vec<Happening>) {
-    for QueuedAction { rule, score, who, actions } in std::mem::take(&mut engine.state.deeds) {
-        if engine.state.cast.is_present(&engine.program, who.as_ref()) {
-            let mut response = engine.blank_response(rule, score);
-            let data = Arc::make_mut(&mut response.0);
-            (data.who, data.actions) = (who, actions);
-            happenings.push(Happening::Line(response));
         }
     }
 }

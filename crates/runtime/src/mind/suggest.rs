@@ -8,12 +8,13 @@ use quipwright_program::mind::{Prospect, Topic};
 use quipwright_program::{Effects, Rule};
 
 use super::agent::Agent;
-use super::effects::{Act, Utility};
+use super::effects::Utility;
 use super::journal::{JournalEntry, Verb};
 use super::will::intention::Task;
 use super::will::joint_plans::Adoption;
 use crate::engine::Engine;
 use crate::engine::conversations::{Origin, PendingFollowUp};
+use crate::engine::dialogue::plan::Act;
 use crate::engine::eval::EvalContext;
 use crate::engine::response::{Response, Silence};
 use crate::engine::tick::Happening;
@@ -134,7 +135,7 @@ impl Agent<'_> {
         self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&names.resolve(event.way())));
         if !event.is_nothing() && !is_planned {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
-            self.prompt(&event.name, to.clone(), facts, delay, Origin::Suggestion(rule));
+            self.prompt(&event.name, to.clone(), facts, delay, Origin::Action(rule));
         }
         self.feel_utility(&utility, 1.0, to.as_ref(), Some(rule));
     }
@@ -154,7 +155,7 @@ pub(crate) fn perform_suggestion(
     }
     let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
     let response = perform_action(engine, number, pending, rule, pending.facts.len());
-    let (is_told, lasts) = (response.means(&kind), response.0.duration);
+    let (is_told, lasts) = (means(&response, &kind), response.0.duration);
     happenings.push(Happening::Line(response));
     if !is_told {
         let act =
@@ -195,16 +196,14 @@ pub(super) fn perform_action(
     response
 }
 
-impl Response {
-    /// Whether the line, or its rule, is itself an event of this kind.
-    fn means(&self, kind: &Name) -> bool {
-        let program = &*self.0.program;
-        let is_meant = |effects: &Effects| {
-            let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
-            meant.is_some_and(|(event, _)| Topic::new(event.clone(), &program.vocabulary.names).kind == *kind)
-        };
-        self.0.line.is_some_and(|line| {
-            is_meant(&program.line(line).effects) || is_meant(&program.rules[self.0.rule as usize].effects)
-        })
-    }
+/// Whether the line, or its rule, is itself an event of this kind.
+fn means(response: &Response, kind: &Name) -> bool {
+    let program = &*response.0.program;
+    let is_meant = |effects: &Effects| {
+        let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
+        meant.is_some_and(|(event, _)| Topic::new(event.clone(), &program.vocabulary.names).kind == *kind)
+    };
+    response.0.line.is_some_and(|line| {
+        is_meant(&program.line(line).effects) || is_meant(&program.rules[response.0.rule as usize].effects)
+    })
 }

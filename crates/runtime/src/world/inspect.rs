@@ -12,6 +12,7 @@ use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::tracer::{TracedQuery, was_put_to};
 use crate::engine::write::{FactOwner, Write, by_ref};
 use crate::mind::emotion;
+use crate::mind::state::Mind;
 
 /// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
@@ -97,11 +98,7 @@ impl World {
     /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
     #[doc(hidden)]
     pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
-        let members = self
-            .engine
-            .state
-            .cast
-            .mind_of(&self.rulebook.program, Some(who))
+        let members = Mind::find(&self.engine.state.cast, &self.rulebook.program, Some(who))
             .into_iter()
             .flat_map(|mind| mind.expectations.iter());
         members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))

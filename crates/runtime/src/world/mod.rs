@@ -44,7 +44,10 @@ pub struct World {
 impl World {
     /// A world with the declared characters, each with its starting facts.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
-        Self::in_state(rulebook, State::new(&rulebook.program, RngKey(seed)))
+        Self::in_state(
+            rulebook,
+            State::new(&rulebook.program, crate::mind::layer::layer_for(&rulebook.program), RngKey(seed)),
+        )
     }
 
     fn in_state(rulebook: &Rulebook, state: State) -> Self {

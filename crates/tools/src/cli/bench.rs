@@ -66,7 +66,7 @@ impl Bench {
             recorder.follow(&instruction)?;
         }
         let mut world = recorder.world;
-        world.engine.watch = None;
+        world.engine.attachment.clear();
         if self.intents {
             return time_intents(&world, console);
         }

@@ -7,6 +7,7 @@ use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::mind::Verb;
+use quipwright_runtime::mind::journal::MindLog;
 use quipwright_runtime::mind::will::obstacles;
 use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
@@ -45,7 +46,7 @@ impl Recorder {
     }
 
     pub(crate) fn of(mut world: World) -> Self {
-        world.engine.watch = Some(Box::default());
+        MindLog::start(&mut world.engine);
         Self {
             world,
             applied: Vec::new(),
@@ -216,7 +217,7 @@ impl Recorder {
     }
 
     fn take_notes(&mut self) {
-        let watch = self.world.engine.watch.as_mut().map(std::mem::take).unwrap_or_default();
+        let watch = MindLog::of(&mut self.world.engine).map(std::mem::take).unwrap_or_default();
         let program = self.world.rulebook().program.clone();
         self.decisive.extend(watch.decisive);
         self.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule as usize].id.to_string()));
@@ -347,7 +348,7 @@ impl Recorder {
     /// Records the notes, and the actions that a game would be given on its next tick.
     fn record_pending(&mut self) {
         self.take_notes();
-        if self.world.engine.has_deeds() {
+        if self.world.engine.has_queued_actions() {
             self.step(0, false);
         }
     }

@@ -13,7 +13,6 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::args::NameArg;
 use crate::engine::response::Response;
 use crate::engine::tick::Happening;
-use crate::mind::event;
 
 /// An option that the player can pick.
 ///
@@ -110,7 +109,7 @@ impl Engine {
         }
         let offer = self.state.conversations.take(number, is_offer).unwrap_or(offer);
         let picked = self.pick(number, &offer, line);
-        self.state.conversations.reschedule(number, self.state.now);
+        self.state.reschedule(number);
         picked.map_err(Error::new)
     }
 
@@ -131,7 +130,7 @@ impl Engine {
     fn pick(&mut self, number: u64, speech: &Speech, line: LineRef) -> Result<Response, String> {
         let (response, mut turn) = self.plan_choice(speech, line)?;
         self.state.apply(&self.program, &turn.changes);
-        event::apply_mind_effects(self, number, speech, &mut turn.changes, 0);
+        self.commit_custom_effects(number, speech, &mut turn.changes, 0);
         self.schedule(number, turn.at_times);
         self.schedule(number, turn.after_line);
         Ok(response)

@@ -10,13 +10,10 @@ use quipwright_program::mind::Topic;
 use super::floor::AnswerMode;
 use crate::engine::Engine;
 use crate::engine::conversations::{Addressee, DueFollowUp, Origin, PendingFollowUp};
-use crate::engine::eval::EvalContext;
 use crate::engine::notes::describe_cycle;
 use crate::engine::query::resolve::LazyQuery;
-use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::response::{Response, Silence};
 use crate::engine::tick::Happening;
-use crate::mind::{expectation, suggest};
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]
@@ -41,11 +38,16 @@ impl Engine {
                     Some(end) if !self.state.waits_for_finished => end,
                     _ => longest,
                 };
-                expectation::extend_deadlines_for(self, &reply, turn.saturating_add(1).min(Nanos::MAX - 1));
+                if let Some(layer) = self.state.layer {
+                    layer.follow_up_delayed(self, &reply, turn.saturating_add(1).min(Nanos::MAX - 1));
+                }
             }
             Some(DueFollowUp::Ready { pending, queued_for, backlog }) => {
-                if self.is_stale(&pending, queued_for, backlog) {
-                    expectation::stop_expecting(self, &pending);
+                // With no layer, only a cycle can keep a queue growing, and that is stopped as a fault.
+                if let Some(layer) = self.state.layer
+                    && self.is_stale(&pending, queued_for, backlog)
+                {
+                    layer.follow_up_dropped(self, &pending);
                     let (on, late) = (&pending.on, to_seconds(now - pending.due));
                     self.notes
                         .remark(format_args!("the reply `{on}` was dropped: it had waited {late}s behind others"));
@@ -60,7 +62,7 @@ impl Engine {
     fn serve_follow_up(&mut self, number: u64, pending: PendingFollowUp, happenings: &mut Vec<Happening>) {
         let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * self.state.cast.members().len());
         let label = match pending.origin {
-            Origin::Suggestion(rule) => &self.program.rules[rule as usize].id,
+            Origin::Action(rule) => &self.program.rules[rule as usize].id,
             _ => &pending.on,
         };
         if let Err(trail) = self.state.conversations.count_follow_up(number, self.state.now, most, label) {
@@ -70,8 +72,9 @@ impl Engine {
                 describe_cycle(&trail)
             ));
         }
-        let outcome = match pending.origin {
-            Origin::Suggestion(rule) => suggest::perform_suggestion(self, number, &pending, rule, happenings)
+        let outcome = match (pending.origin, self.state.layer) {
+            (Origin::Action(rule), Some(layer)) => layer
+                .perform(self, number, &pending, rule, happenings)
                 .map_or_else(FollowUpOutcome::Unanswered, |()| FollowUpOutcome::Answered),
             _ => self.ask(number, &pending, happenings),
         };
@@ -95,8 +98,7 @@ impl Engine {
     fn is_stale(&self, pending: &PendingFollowUp, queued_for: Nanos, backlog: usize) -> bool {
         const PATIENCE_OF_THEN: Nanos = 30 * SECOND;
         const ORDINARY_BACKLOG: usize = 8;
-        // With no minds, only a cycle can keep a queue growing, and that is stopped as a fault.
-        if queued_for == 0 || self.program.minds.is_none() {
+        if queued_for == 0 {
             return false;
         }
         match pending.origin {
@@ -106,10 +108,7 @@ impl Engine {
     }
 
     fn patience_of(&self, reply: &PendingFollowUp) -> Option<Nanos> {
-        let (program, query) = (&*self.program, ResolvedQuery::by(reply.issuer.clone()));
-        let seconds =
-            EvalContext::new(program, &self.state, &query).number(&program.minds.as_ref()?.terms.patience, &[])?;
-        Some((seconds * SECOND as f64) as Nanos)
+        self.state.layer?.patience(self, reply)
     }
 
     fn ask(&mut self, number: u64, pending: &PendingFollowUp, happenings: &mut Vec<Happening>) -> FollowUpOutcome {
@@ -148,7 +147,7 @@ impl Engine {
         outcome
     }
 
-    /// An event from a mind that has no line of its own takes a line for its kind.
+    /// An event from the layer that has no line of its own takes a line for its kind.
     pub(crate) fn answer_pending(
         &mut self,
         number: u64,

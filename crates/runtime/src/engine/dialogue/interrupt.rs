@@ -20,7 +20,7 @@ impl Engine {
         if who.is_none() {
             return self.leave_nameless(previous);
         }
-        let Some(old) = self.state.conversations.interrupt(previous, urgency) else { return };
+        let Some(old) = self.state.conversations.interrupt(previous, urgency, &mut self.state.agenda) else { return };
         for pending in old.follow_ups() {
             self.notes.remark(format_args!("the follow-up `{}` was dropped: a more urgent line cut in", pending.on));
         }
@@ -57,7 +57,7 @@ impl Engine {
         while let Some(speech) = self.state.conversations.take(number, waits_for_ever) {
             let rule = program.describe(&program.rules[speech.rule as usize]);
             self.notes.remark(format_args!("{rule} withdrew its choices: another line with no speaker began"));
-            self.state.conversations.reschedule(number, self.state.now);
+            self.state.reschedule(number);
         }
     }
 
@@ -85,14 +85,14 @@ impl Engine {
             while let Some(speech) = talk.take(number, is_meant) {
                 self.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule as usize])));
             }
-            talk.reschedule(number, self.state.now);
+            talk.reschedule(number, self.state.now, &mut self.state.agenda);
         }
     }
 
     pub fn stop(&mut self, who: NameArg<'_>) -> Result<(), Error> {
         let who = who.to_speaker(&self.program)?;
         if let Some((number, _)) = self.floor().conversation_of(who.as_ref()) {
-            self.state.conversations.close(number);
+            self.state.close(number);
         }
         Ok(())
     }
@@ -111,6 +111,6 @@ impl Engine {
         if let Some(speech) = self.state.conversations.take(number, is_its_line) {
             self.end_line(number, speech);
         }
-        self.state.conversations.reschedule(number, self.state.now);
+        self.state.reschedule(number);
     }
 }

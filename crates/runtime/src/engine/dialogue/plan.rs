@@ -3,17 +3,18 @@
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::{LineRef, Picks, RngKey};
 
+use crate::engine::attachment::Attachment;
 use crate::engine::blackboard::Play;
 use crate::engine::conversations::PendingFollowUp;
-use crate::engine::write::Writes;
-use crate::mind::effects::{Act, MindEffect};
+use crate::engine::write::{Write, Writes};
 
 /// The planned effects of a rule or a line. None of them has been applied yet.
 #[derive(Clone, Default)]
-pub(crate) struct Changes {
+pub struct Changes {
     pub(crate) writes: Writes,
     pub(crate) plays: Vec<Play>,
-    pub(crate) mind_effects: Vec<MindEffect>,
+    /// The layer's effects.
+    pub(crate) custom: Attachment,
     /// The events that saying it amounts to.
     pub(crate) acts: Vec<Act>,
 }
@@ -22,8 +23,24 @@ impl Changes {
     pub(crate) fn clear(&mut self) {
         self.writes.clear();
         self.plays.clear();
-        self.mind_effects.clear();
+        self.custom.clear();
         self.acts.clear();
+    }
+}
+
+/// An event that a character brings about.
+#[derive(Clone)]
+pub(crate) struct Act {
+    pub(crate) on: Name,
+    pub(crate) from: Option<Name>,
+    pub(crate) to: Option<Name>,
+    pub(crate) facts: Vec<Write>,
+}
+
+impl Act {
+    /// A choice is planned for the one who offers it, but is the other's words.
+    pub(crate) fn swap_parts(&mut self) {
+        std::mem::swap(&mut self.from, &mut self.to);
     }
 }
 

@@ -12,7 +12,6 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::response::Response;
 use crate::engine::tick::Happening;
-use crate::mind::{event, expectation};
 
 impl Engine {
     /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
@@ -42,7 +41,7 @@ impl Engine {
             after_speech: Vec::new(),
         };
         // Most speeches never look at the query again, and its memory can serve the next one.
-        if !rule.outlasts_query() && self.program.minds.is_none() {
+        if !rule.outlasts_query() && self.state.layer.is_none() {
             self.state.recycle(std::mem::take(&mut speech.query.facts));
         }
         let number =
@@ -52,14 +51,14 @@ impl Engine {
             self.join_conversation(who.as_ref(), number, urgency, &mut data.cut_off);
         }
         self.start_line(number, speech, turn);
-        self.state.conversations.reschedule(number, self.state.now);
+        self.state.reschedule(number);
     }
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
         self.state.apply(&self.program, &turn.changes);
         self.state.decks.record(&self.program, speech.rule, &turn.picks);
         let earlier = self.follow_ups_in(number);
-        event::apply_mind_effects(self, number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
+        self.commit_custom_effects(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
         self.schedule(number, std::mem::take(&mut turn.at_times));
         speech.after_speech.append(&mut turn.after_speech);
         speech.after_line = std::mem::take(&mut turn.after_line);
@@ -73,13 +72,20 @@ impl Engine {
         self.hold_for_finished(number, earlier);
     }
 
+    #[inline]
+    pub(super) fn commit_custom_effects(&mut self, number: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
+        if let Some(layer) = self.state.layer {
+            layer.commit(self, number, speech, changes, lasts);
+        }
+    }
+
     /// How many are waiting, where [`Self::hold_for_finished`] would need to know.
     pub(crate) fn follow_ups_in(&self, number: u64) -> Option<usize> {
         let count = || self.state.conversations.get(number).map_or(0, |own| own.follow_ups().len());
         self.state.waits_for_finished.then(count)
     }
 
-    /// Where only the game can end the latest line, what minds have made of it is timed from that end.
+    /// Where only the game can end the latest line, what the layer has made of it is timed from that end.
     pub(crate) fn hold_for_finished(&mut self, number: u64, earlier: Option<usize>) {
         if let Some(first) = earlier {
             self.state.conversations.hold_follow_ups(number, first, self.state.now);
@@ -118,7 +124,7 @@ impl Engine {
         match planned {
             Ok(()) => {
                 self.state.apply(program, &changes);
-                event::apply_mind_effects(self, number, speech, &mut changes, 0);
+                self.commit_custom_effects(number, speech, &mut changes, 0);
             }
             Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", program.describe(rule))),
         }
@@ -126,8 +132,8 @@ impl Engine {
     }
 
     pub(crate) fn end_line(&mut self, number: u64, mut speech: Speech) {
-        if speech.phase == Phase::Speaking(None) {
-            expectation::restart_deadlines(self, speech.speaker.as_ref(), true);
+        if let (Phase::Speaking(None), Some(layer)) = (speech.phase, self.state.layer) {
+            layer.line_finished(self, speech.speaker.as_ref());
         }
         let scope = Scope { is_rule: false, line: speech.line };
         self.commit_late(number, &mut speech, scope);

@@ -14,7 +14,6 @@ use crate::engine::eval::EvalContext;
 use crate::engine::notes::Notes;
 use crate::engine::response::{ActionList, ResponseData};
 use crate::engine::write::{FactOwner, Write};
-use crate::mind::plan_effects;
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate_duration(text: &str) -> Nanos {
@@ -329,8 +328,8 @@ impl EvalContext<'_> {
         ];
         for (effects, who) in parts.into_iter().flatten() {
             let theirs = self.spoken_by(who);
-            if let Some(stirring) = &effects.stirring {
-                plan_effects::plan_mind_effects(&theirs, stirring, rule, changes, notes)?;
+            if let Some(layer) = self.state.layer {
+                layer.plan(&theirs, effects, rule, changes, notes)?;
             }
             for effect in &effects.remember {
                 theirs
@@ -343,10 +342,10 @@ impl EvalContext<'_> {
                     .map_err(|cause| format!("its script failed: {cause}"))?;
             }
         }
-        if let Some(minds) = self.program.minds.as_ref().filter(|minds| minds.hears_speech)
+        if let Some(layer) = self.state.layer
             && line.is_some_and(|line| line.text.is_some())
         {
-            changes.acts.push(plan_effects::plan_act(&self.spoken_by(speaker), &minds.terms.speak, &[], rule, notes)?);
+            layer.plan_speech(&self.spoken_by(speaker), rule, changes, notes)?;
         }
         if scope.is_rule && rule.counts_plays() {
             changes.plays.push(self.play(rule, &rule.id, false));

@@ -1,12 +1,11 @@
 //! Facts that are worked out as they are read: formulas, and the shifts of traits.
 
-use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location, Shift};
 use smallvec::SmallVec;
 
 use super::EvalContext;
-use crate::mind::beliefs;
-use crate::mind::beliefs::Belief;
+use crate::engine::layer::Reading;
 
 /// A formula's parameters and variables, each with its value.
 type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
@@ -20,17 +19,13 @@ impl EvalContext<'_> {
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let declaration = self.program.vocabulary.declaration(location.name)?;
-        if location.is_nobodys || beliefs::belief_in(self, declaration, location) != Belief::Truth {
+        if location.is_nobodys {
             return None;
         }
-        if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
-            && let Some(kind) = self.state.cast.kind_of(self.program, Some(target))
-            && self
-                .given(&Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
-                .is_some_and(ValueRef::is_true)
+        if let Some(layer) = self.layer_for(declaration)
+            && let Reading::Computed(value) = layer.read_unset(self, declaration, location)
         {
-            // A role toward a kind is held toward each of that kind.
-            return Some(ValueRef::Flag(true));
+            return value;
         }
         let worked_out = declaration.derivation.and_then(|_| self.formula(location));
         worked_out.map(|value| self.keep(value)).or_else(|| declaration.default.as_ref().map(Value::by_ref))

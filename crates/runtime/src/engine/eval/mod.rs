@@ -7,26 +7,22 @@ mod text;
 
 use std::cell::{Cell, OnceCell};
 
-use quipwright_lang::facts::{
-    Name, Nanos, Purpose, Stock, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash,
-};
+use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
 use quipwright_lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
 use quipwright_program::{Per, Program, Rule};
 use typed_arena::Arena;
 
 use super::blackboard::Blackboard;
+use super::layer::{Layer, Reading};
 use super::query::resolved::ResolvedQuery;
 use super::state::State;
 use super::write::{FactOwner, Write, Writes};
-use crate::mind::beliefs::Belief;
-use crate::mind::will::choice::{network, quality};
-use crate::mind::{beliefs, emotion};
 
 /// Variables, and what each stands for.
 pub(crate) type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
 
 /// A read-only view of the world for one query: the stored facts, under the query's own facts and any staged writes.
-pub(crate) struct EvalContext<'a> {
+pub struct EvalContext<'a> {
     pub(crate) program: &'a Program,
     pub(crate) state: &'a State,
     pub(crate) query: &'a ResolvedQuery,
@@ -36,10 +32,11 @@ pub(crate) struct EvalContext<'a> {
     /// Changes that are planned but not yet made, which later effects see.
     pub(crate) staged: &'a [Write],
     bound: Bound<'a>,
-    /// Whose beliefs stand in for hidden facts: one character's, or with two, what the first thinks the second's are.
+    /// Through whose eyes facts are read, which the layer gives a meaning. With two, it is what the first takes the
+    /// second to see.
     pub(crate) viewpoint: &'a [&'a Name],
-    /// The sum over resources that is being worked out, if one is.
-    pub(crate) current_sum: Option<Stock>,
+    /// Which of the layer's computed facts is being worked out, so that it can keep one from reading itself.
+    pub(crate) computing: Option<u32>,
     /// Why a script failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
@@ -65,7 +62,7 @@ impl<'a> EvalContext<'a> {
             staged: &[],
             bound: &[],
             viewpoint: &[],
-            current_sum: None,
+            computing: None,
             failure,
             texts,
         }
@@ -96,8 +93,14 @@ impl<'a> EvalContext<'a> {
         EvalContext { viewpoint, ..self.spoken_by(self.speaker) }
     }
 
-    pub(crate) fn within_sum(&self, stock: Stock) -> EvalContext<'_> {
-        EvalContext { current_sum: Some(stock), ..self.spoken_by(self.speaker) }
+    pub(crate) fn while_computing(&self, fact: u32) -> EvalContext<'_> {
+        EvalContext { computing: Some(fact), ..self.spoken_by(self.speaker) }
+    }
+
+    /// The layer, if it has a say in how this fact reads.
+    #[inline]
+    fn layer_for(&self, declaration: &Declaration) -> Option<&'static dyn Layer> {
+        if declaration.is_custom() || !self.viewpoint.is_empty() { self.state.layer } else { None }
     }
 
     pub(crate) fn keep(&self, value: Value) -> ValueRef<'_> {
@@ -174,45 +177,10 @@ impl<'a> EvalContext<'a> {
         let Some(declaration) = self.program.vocabulary.declaration(location.name) else {
             return Some(find()?.value.by_ref());
         };
-        match beliefs::belief_in(self, declaration, location) {
-            Belief::Truth => {}
-            Belief::Unknown => return None,
-            Belief::Believed(value) => return Some(value),
-        }
-        match declaration.purpose {
-            Purpose::Emotion(emotion) => {
-                let toward = location.args.first().copied();
-                return self
-                    .spoken_by(who)
-                    .forwarding(self, |theirs| emotion::emotion(theirs, emotion, toward))
-                    .map(ValueRef::Number);
-            }
-            Purpose::Memory(question) => {
-                return self.state.cast.mind_of(self.program, who)?.memories.recall(
-                    question,
-                    &location.args,
-                    self.state.now,
-                );
-            }
-            Purpose::Expectation
-                if self
-                    .state
-                    .cast
-                    .mind_of(self.program, who)
-                    .is_some_and(|mind| mind.expectations.has_open_option(&location.args, self.state.now)) =>
-            {
-                return Some(ValueRef::Flag(true));
-            }
-            Purpose::History(question) => {
-                return self.state.history.recall(question, &location.args, self.state.now).map(ValueRef::Number);
-            }
-            Purpose::Stock(stock) => {
-                return self
-                    .spoken_by(who)
-                    .forwarding(self, |theirs| quality::stock(theirs, stock))
-                    .map(ValueRef::Number);
-            }
-            _ => {}
+        if let Some(layer) = self.layer_for(declaration)
+            && let Reading::Computed(value) = layer.read(self, declaration, location)
+        {
+            return value;
         }
         let stored = find().filter(|stored| !stored.has_faded(self.state.now))?;
         let (Some(since), Value::Number(written)) = (stored.since, &stored.value) else {
@@ -288,10 +256,9 @@ impl<'a> EvalContext<'a> {
         if vocabulary.builtin(name).is_some() {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
         }
-        if let Some(source) = vocabulary.declaration(name).and_then(|fact| fact.purpose.source()) {
-            return Err(format!("`{name}` comes of {source}, and cannot be set"));
+        if let Some(layer) = self.state.layer {
+            layer.check_write(self, location)?;
         }
-        network::check_threat(self, location)?;
         let (is_world, who) = self.owner(location.holder);
         Ok(Write {
             whose: if is_world { FactOwner::World } else { FactOwner::of(who) },
@@ -302,7 +269,7 @@ impl<'a> EvalContext<'a> {
         })
     }
 
-    /// A number that is a character's name is kept as that name, since minds look for names among arguments.
+    /// A number that is a character's name is kept as that name, since a layer may look for names among arguments.
     fn as_argument(&self, arg: ValueRef<'_>) -> Value {
         match arg {
             ValueRef::Number(number) if let Some(name) = self.character_numbered(number) => Value::Text(name.clone()),

@@ -11,6 +11,7 @@ use crate::engine::write::Write;
 use crate::mind::agent::{Agent, InheritedEffects};
 use crate::mind::effects::{MindEffect, Utility};
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::state::Mind;
 use crate::mind::{emotion, plan_effects};
 
 /// An episode that is about to begin, unless it is too faint.
@@ -115,7 +116,7 @@ impl Agent<'_> {
         }
         let (program, who) = (self.program, self.who.as_ref());
         let mut episode = Episode { emotion, peak: intensity, since: self.state.now, floor: intensity * trauma, entry };
-        let episodes = &mut self.state.cast.mind_mut(program, who).episodes;
+        let episodes = &mut Mind::find_or_add(&mut self.state.cast, program, who).episodes;
         if trauma > 0.0 {
             episodes.merge_trauma(&mut episode);
         }
@@ -171,7 +172,8 @@ impl Agent<'_> {
         });
         for (at, first, strength, peak) in renewed {
             let now = self.state.now;
-            let episode = self.state.cast.mind_mut(self.program, self.who.as_ref()).episodes.renew(at, peak, now);
+            let episode =
+                Mind::find_or_add(&mut self.state.cast, self.program, self.who.as_ref()).episodes.renew(at, peak, now);
             let (emotion, toward) = (episode.emotion, episode.toward().cloned());
             let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
             self.record(rule, entry.with(peak, &[first, share, novelty]));

@@ -13,10 +13,11 @@ use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::state::State;
 use crate::engine::write::Write;
+use crate::mind::state::Mind;
 
 /// The speaker's journal, after the causes of any episodes that have outlived it.
 pub(crate) fn journal<'a>(context: &EvalContext<'a>) -> Vec<&'a JournalEntry> {
-    let Some(mind) = context.state.cast.mind_of(context.program, context.speaker) else { return Vec::new() };
+    let Some(mind) = Mind::find(&context.state.cast, context.program, context.speaker) else { return Vec::new() };
     let felt = episodes(context).iter().filter(|episode| strength(context, episode) > 0.0);
     let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
     let mut entries: Vec<_> = older.chain(mind.journal.iter()).collect();
@@ -25,7 +26,7 @@ pub(crate) fn journal<'a>(context: &EvalContext<'a>) -> Vec<&'a JournalEntry> {
 }
 
 pub(super) fn episodes<'a>(context: &EvalContext<'a>) -> &'a [Episode] {
-    context.state.cast.mind_of(context.program, context.speaker).map_or(&[], |mind| mind.episodes.as_slice())
+    Mind::find(&context.state.cast, context.program, context.speaker).map_or(&[], |mind| mind.episodes.as_slice())
 }
 
 /// An episode's strength now, which is zero once it has faded.
@@ -70,7 +71,7 @@ pub(super) fn add_episode(state: &mut State, program: &Program, who: Option<&Nam
     let most = setting.map_or(usize::MAX, |most| most as usize);
     drop(context);
     let faintest = faintest.map(|(at, (_, strength))| (at, strength));
-    state.cast.mind_mut(program, who).episodes.add(episode, faintest, most);
+    Mind::find_or_add(&mut state.cast, program, who).episodes.add(episode, faintest, most);
 }
 
 /// Raising an emotion adds an episode for the difference. Lowering it scales them all, traumas too.
@@ -91,8 +92,8 @@ pub(crate) fn set_emotion(state: &mut State, program: &Program, emotion: Emotion
             who,
             Episode { emotion, peak: decimal_sum(wanted, -total), since: state.now, floor: 0.0, entry },
         );
-    } else if (wanted < total || wanted == 0.0) && state.cast.mind_of(program, who).is_some() {
+    } else if (wanted < total || wanted == 0.0) && Mind::find(&state.cast, program, who).is_some() {
         let share = if wanted == 0.0 { 0.0 } else { wanted / total };
-        state.cast.mind_mut(program, who).episodes.scale(emotion, toward, share);
+        Mind::find_or_add(&mut state.cast, program, who).episodes.scale(emotion, toward, share);
     }
 }

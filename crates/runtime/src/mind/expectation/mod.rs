@@ -16,6 +16,7 @@ use crate::engine::conversations::{Origin, PendingFollowUp};
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::write::Write;
+use crate::mind::state::Mind;
 use crate::mind::{agent, plan_effects};
 
 impl Agent<'_> {
@@ -91,7 +92,7 @@ impl Agent<'_> {
                 continue;
             }
             let group = self.group(&topic.kind, of);
-            let mind = self.state.cast.mind_of(self.program, self.who.as_ref());
+            let mind = Mind::find(&self.state.cast, self.program, self.who.as_ref());
             let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
             let in_time =
                 |name: &Name| members().find(|member| member.event.name == *name && member.is_open(self.state.now));
@@ -127,7 +128,7 @@ impl Agent<'_> {
 /// Starts again each deadline that counts from the end of the character's line.
 pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_line_ended: bool) {
     let (program, now) = (&*engine.program, engine.state.now);
-    let (Some(minds), Some(mind)) = (&program.minds, engine.state.cast.existing_mind_mut(program, who)) else {
+    let (Some(minds), Some(mind)) = (&program.minds, Mind::find_mut(&mut engine.state.cast, program, who)) else {
         return;
     };
     for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
@@ -141,8 +142,7 @@ fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
     let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
     let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
     let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
-    (matches!(reply.origin, Origin::Suggestion(_)) && engine.state.expiry_of(program, &group).is_some())
-        .then_some(group)
+    (matches!(reply.origin, Origin::Action(_)) && engine.state.expiry_of(program, &group).is_some()).then_some(group)
 }
 
 /// A reply that only waits for its turn to speak is not late.
@@ -150,7 +150,7 @@ pub(crate) fn extend_deadlines_for(engine: &mut Engine, reply: &PendingFollowUp,
     let Some(group) = group_awaiting(engine, reply) else { return };
     let (program, now) = (&*engine.program, engine.state.now);
     let expires = engine.state.expiry_of(program, &group).unwrap_or(0).max(until);
-    engine.state.cast.mind_mut(program, reply.from.as_ref()).expectations.extend(&group, until, now);
+    Mind::find_or_add(&mut engine.state.cast, program, reply.from.as_ref()).expectations.extend(&group, until, now);
     engine.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
 }
 
@@ -172,7 +172,7 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
     if !engine.state.has_expired(program, group) {
         return;
     }
-    let mind = engine.state.cast.existing_mind_mut(program, group.whose.name());
+    let mind = Mind::find_mut(&mut engine.state.cast, program, group.whose.name());
     let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
     engine.state.write(program, group);
     let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
@@ -192,5 +192,5 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
         agent.remember_event(&query);
         agent.choose();
     }
-    engine.state.conversations.reschedule(event_context.conversation, engine.state.now);
+    engine.state.reschedule(event_context.conversation);
 }

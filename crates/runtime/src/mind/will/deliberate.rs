@@ -19,6 +19,7 @@ use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::write::Write;
 use crate::mind::agent;
 use crate::mind::agent::{Agent, EventContext};
+use crate::mind::state::Mind;
 use crate::mind::will::tasks;
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
@@ -94,10 +95,7 @@ impl<'a> Agent<'a> {
         wants_tree: bool,
     ) -> Deliberation {
         let (minds, terms) = (self.minds, &self.minds.terms);
-        let has_memories = self
-            .state
-            .cast
-            .mind_of(self.program, self.who.as_ref())
+        let has_memories = Mind::find(&self.state.cast, self.program, self.who.as_ref())
             .is_some_and(|mind| !mind.memories.as_slice().is_empty());
         let options = if minds.agency.is_plain && !has_memories {
             1
@@ -316,10 +314,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
 
 pub fn explain_decisions(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
     let program = &*engine.program;
-    Ok(engine
-        .state
-        .cast
-        .mind_of(program, who.to_speaker(program)?.as_ref())
+    Ok(Mind::find(&engine.state.cast, program, who.to_speaker(program)?.as_ref())
         .map(|mind| mind.will.decisions.as_slice().to_vec())
         .unwrap_or_default())
 }

@@ -13,6 +13,7 @@ use crate::engine::response::ActionList;
 use crate::mind::aftermath;
 use crate::mind::agent::{Agent, InheritedEffects};
 use crate::mind::journal::Verb;
+use crate::mind::state::SharedState;
 use crate::mind::will::{profiles, steps, tasks};
 
 impl Agent<'_> {
@@ -59,7 +60,7 @@ impl Agent<'_> {
         for pending in follow_ups {
             self.schedule(pending);
         }
-        self.apply_effects(&changes.mind_effects, query, InheritedEffects::default());
+        self.apply_effects(crate::mind::effects::planned(&changes), query, InheritedEffects::default());
         self.choose();
     }
 
@@ -100,7 +101,7 @@ pub(super) fn conclude(engine: &mut Engine, who: &Name, cause: Option<&Name>, at
         let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
         let effects = &agent.program.rules[goal.rule as usize].effects;
         let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
-        (has_written || !agent.state.resource_undo_log.is_empty()).then(|| goal.name.clone())
+        (has_written || !SharedState::of(agent.state).resource_undo_log.is_empty()).then(|| goal.name.clone())
     });
     if let Some(goal) = ended.flatten() {
         aftermath::settle_aftermath(engine, Some(&goal), Some(who));

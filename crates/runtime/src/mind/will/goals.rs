@@ -10,6 +10,8 @@ use crate::engine::eval::EvalContext;
 use crate::engine::write::{Write, by_ref};
 use crate::mind::agent::Agent;
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::state::Mind;
+use crate::mind::will::schedule::Scheduler;
 use crate::mind::will::{tasks, values};
 
 /// How often a plan in the making gets more work.
@@ -40,7 +42,7 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn intentions(&self) -> &[Intention] {
-        self.state.cast.mind_of(self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
+        Mind::find(&self.state.cast, self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
     pub(super) fn is_about_the_removed(&self, task: &Task) -> bool {
@@ -72,7 +74,7 @@ impl<'a> Agent<'a> {
     pub(super) fn review_in(&mut self, wait: Nanos) {
         if let Some(me) = &self.who {
             let time = self.state.now.saturating_add(wait);
-            self.state.scheduler(self.program).review_by(me, time);
+            Scheduler::new(self.state, self.program).review_by(me, time);
         }
     }
 
@@ -248,7 +250,7 @@ impl<'a> Agent<'a> {
         }
         let Some(me) = self.who.clone() else { return };
         if self.minds.agency.heeds_events || !self.intentions().is_empty() {
-            self.state.scheduler(self.program).wake(&me);
+            Scheduler::new(self.state, self.program).wake(&me);
         }
         if self.event_context.lasts > 0 {
             self.mind().will.conversation = self.event_context.conversation;

@@ -8,6 +8,7 @@ use super::intention::Intention;
 use crate::engine::Engine;
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::state::Mind;
 use crate::mind::will::values;
 
 /// One intention, as a tool shows it.
@@ -33,7 +34,7 @@ pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
 
 pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
     let program = &*engine.program;
-    let Some((minds, mind)) = program.minds.as_deref().zip(engine.state.cast.mind_of(program, Some(who))) else {
+    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, program, Some(who))) else {
         return Vec::new();
     };
     let pursuit = |own: &Intention| {

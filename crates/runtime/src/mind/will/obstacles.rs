@@ -10,6 +10,7 @@ use crate::engine::Engine;
 use crate::engine::eval::EvalContext;
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::mind::beliefs::Belief;
+use crate::mind::state::Mind;
 use crate::mind::will::{deliberate, profiles, steps, tasks, values};
 use crate::mind::{agent, beliefs};
 
@@ -71,7 +72,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
 /// Each goal of a character whose next step is held up, with what for.
 pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
     let (program, me) = (&*engine.program, Name::from(who));
-    let Some((minds, mind)) = program.minds.as_deref().zip(engine.state.cast.mind_of(program, Some(&me))) else {
+    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, program, Some(&me))) else {
         return Vec::new();
     };
     let explain = |(at, own): (usize, &Intention)| {

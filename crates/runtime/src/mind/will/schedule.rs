@@ -1,88 +1,64 @@
 //! When each character next thinks its goals over. One whose facts do not change is left alone.
 
-use std::collections::BTreeMap;
-
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::Program;
 
 use super::intention::Intention;
-use super::state::Will;
-use crate::engine::cast::{Cast, Member, Seniority};
+use super::state::{ReviewRound, Will};
+use crate::engine::agenda::{Agenda, Timer};
+use crate::engine::cast::{Cast, Member};
+use crate::engine::state::State;
+use crate::mind::state::{Mind, SharedState};
 
-/// When a review is due, and where its character comes among those who are due together.
-type Due = (Nanos, Seniority);
-
-/// The queue of goal reviews. It has at most one entry for each character, at its `Will`'s `review_at`.
-#[derive(Clone, Default)]
-pub(crate) struct Reviews {
-    due: BTreeMap<Due, Name>,
-    /// The latest. Those after it go before those who are woken again, or a crowd would start over after each one.
-    last: Option<Due>,
-    /// This many of the cast, from the first, are known to be due already.
-    awake: usize,
+/// When the latest review was, and who is next after it, if that round of reviews may yet go on.
+pub(crate) fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
+    let (time, seniority) = SharedState::of(state).reviews.last?;
+    let next = state.agenda.iter().find(|(_, timer)| matches!(timer, Timer::Character(_)));
+    if time != state.now && next.is_none_or(|(next, _)| *next != time) {
+        return None;
+    }
+    let member = state.cast.members().iter().find(|member| member.seniority() >= seniority)?;
+    Some((time, member.name()?))
 }
 
-impl Reviews {
-    pub(crate) fn next(&self) -> Option<Nanos> {
-        self.due.first_key_value().map(|((time, _), _)| *time)
-    }
-
-    fn pop(&mut self) -> Option<Name> {
-        let (first, _) = self.due.first_key_value()?;
-        let in_this_round = self.last.and_then(|last| self.due.range(last..).next());
-        let next = *in_this_round.map(|(due, _)| due).filter(|(time, _)| *time == first.0).unwrap_or(first);
-        self.last = Some(next);
-        self.due.remove(&next)
-    }
-
-    /// Somebody may no longer be due, or may have another place in the cast.
-    pub(crate) fn recount(&mut self) {
-        self.awake = 0;
-    }
-
-    /// Where the round of reviews has got to, if it may yet go on.
-    pub(crate) fn last<'a>(&self, cast: &'a Cast, now: Nanos) -> Option<(Nanos, &'a Name)> {
-        let (time, seniority) = self.last?;
-        let may_go_on = time == now || self.next() == Some(time);
-        let member = cast.members().iter().find(|member| member.seniority() >= seniority)?;
-        may_go_on.then_some((time, member.name()?))
-    }
-
-    /// Goes on with a round of reviews from a save.
-    pub(crate) fn resume(&mut self, time: Nanos, seniority: Seniority) {
-        self.last = Some((time, seniority));
-    }
-}
-
-/// Changes the queue of reviews and each character's `review_at` together, so that they always agree.
+/// Changes a character's timer on the agenda and its `review_at` together, so that they always agree.
 pub(crate) struct Scheduler<'a> {
     program: &'a Program,
-    reviews: &'a mut Reviews,
+    agenda: &'a mut Agenda,
+    reviews: &'a mut ReviewRound,
     cast: &'a mut Cast,
     now: Nanos,
 }
 
 impl<'a> Scheduler<'a> {
-    #[inline]
-    pub(crate) fn new(program: &'a Program, reviews: &'a mut Reviews, cast: &'a mut Cast, now: Nanos) -> Self {
-        Self { program, reviews, cast, now }
+    pub(crate) fn new(state: &'a mut State, program: &'a Program) -> Self {
+        let State { agenda, attachment, cast, now, .. } = state;
+        Self { program, agenda, reviews: &mut attachment.get_or_default::<SharedState>().reviews, cast, now: *now }
+    }
+
+    /// Goes on with a round of reviews from a save.
+    pub(crate) fn resume_round(&mut self, time: Nanos, who: &Name) {
+        self.reviews.last = Some((time, self.cast.seniority(self.program, Some(who))));
+    }
+
+    /// For a character who is about to be removed, after which others have other places in the cast.
+    pub(crate) fn forget(&mut self, who: &Name) {
+        if Mind::find(self.cast, self.program, Some(who)).is_some() {
+            self.set_review(who, None);
+        }
+        self.reviews.awake = 0;
     }
 
     fn will(&mut self, who: &Name) -> &mut Will {
-        &mut self.cast.mind_mut(self.program, Some(who)).will
+        &mut Mind::find_or_add(self.cast, self.program, Some(who)).will
     }
 
     pub(crate) fn set_review(&mut self, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.will(who).review_at, time);
         let seniority = self.cast.seniority(self.program, Some(who));
-        if let Some(old) = old {
-            self.reviews.due.remove(&(old, seniority));
-        }
-        if let Some(time) = time {
-            self.reviews.due.insert((time, seniority), who.clone());
-        }
+        self.agenda.reset(Timer::Character(seniority), old, time);
         if time.is_none_or(|time| time > self.now) {
-            self.reviews.recount();
+            self.reviews.awake = 0;
         }
     }
 
@@ -126,24 +102,21 @@ impl<'a> Scheduler<'a> {
             self.wake_all();
         } else if self.cast.is_removed(self.program, Some(who)) {
             let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
-            self.wake_where(0, |member| member.mind().is_some_and(|mind| mind.will.intentions.iter().any(involves)));
+            self.wake_where(0, |member| Mind::of(member).is_some_and(|mind| mind.will.intentions.iter().any(involves)));
         }
     }
 
-    /// Wakes those whose goals may depend on a fact that has changed.
-    #[inline]
-    pub(crate) fn wake_for_fact(&mut self, fact: &Name, owner: Option<&Name>) {
-        match (self.program.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)), owner) {
-            (Some(true), _) => self.wake_all(),
-            (Some(false), Some(who)) => self.wake(who),
-            _ => {}
-        }
-    }
-
-    /// Takes the next review off the queue, and gives its character in the cast's own spelling.
+    /// Takes the next review off the agenda, and gives its character.
     pub(super) fn take_next(&mut self) -> Option<Name> {
-        let who = self.reviews.pop()?;
+        let &(time, Timer::Character(first)) = self.agenda.first()? else { return None };
+        let next = match self.reviews.last {
+            Some((round, last)) if round == time => self.agenda.character_due_at(time, last).unwrap_or(first),
+            _ => first,
+        };
+        self.reviews.last = Some((time, next));
+        self.agenda.reset(Timer::Character(next), Some(time), None);
+        let who = self.cast.by_seniority(next)?.name()?.clone();
         self.set_review(&who, None);
-        self.cast.get(self.program, Some(&who))?.name().cloned()
+        Some(who)
     }
 }

@@ -4,6 +4,7 @@ use quipwright_lang::facts::{Nanos, SECOND};
 
 use super::decision::Decision;
 use super::intention::Intention;
+use crate::engine::cast::Seniority;
 use crate::mind::memory::EpisodicMemory;
 
 /// A character's intentions, and the state of its reviews of them.
@@ -92,4 +93,13 @@ impl DecisionLog {
             decision.out_of_reach.push(reason);
         }
     }
+}
+
+/// How far the characters whose reviews are due at one moment have got.
+#[derive(Clone, Default)]
+pub(crate) struct ReviewRound {
+    /// The latest review. Those after it go before those who are woken again, or a crowd would start over after each one.
+    pub(super) last: Option<(Nanos, Seniority)>,
+    /// This many of the cast, from the first, are known to be due already.
+    pub(super) awake: usize,
 }

@@ -22,9 +22,11 @@ use crate::engine::write::Write;
 use crate::mind::agent::Agent;
 use crate::mind::journal::{Cause, Verb};
 use crate::mind::memory::EpisodicMemory;
+use crate::mind::state::Mind;
 use crate::mind::will::choice::{offers, waiting};
+use crate::mind::will::schedule::Scheduler;
 use crate::mind::will::{courses, deliberate, effects, tasks};
-use crate::mind::{aftermath, agent, emotion, event, react, suggest};
+use crate::mind::{aftermath, agent, emotion, event, suggest};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
@@ -36,7 +38,7 @@ impl Agent<'_> {
         let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
         let (goal, terms, mut actions) = (self.goal(&step), &self.minds.terms, ActionList::default());
         actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
-        self.state.deeds.push(QueuedAction {
+        self.state.queued_actions.push(QueuedAction {
             rule: goal.rule,
             score: Default::default(),
             who: self.who.clone(),
@@ -148,16 +150,18 @@ pub(super) fn with_agent<T>(
         agent::event_context(engine, conversation, 0),
     );
     let result = agent::agent(engine, &query, event_context).as_mut().map(with_agent);
-    engine.state.conversations.reschedule(conversation, engine.state.now);
+    engine.state.reschedule(conversation);
     result
 }
 
 /// With `stops`, the character is left alone until something changes for it.
 pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>) {
     let (program, now) = (&*engine.program, engine.state.now);
-    let Some((who, minds)) = engine.state.scheduler(program).take_next().zip(program.minds.as_ref()) else { return };
+    let Some((who, minds)) = Scheduler::new(&mut engine.state, program).take_next().zip(program.minds.as_ref()) else {
+        return;
+    };
     let cast = engine.state.cast.members().len();
-    let will = &mut engine.state.cast.mind_mut(program, Some(&who)).will;
+    let will = &mut Mind::find_or_add(&mut engine.state.cast, program, Some(&who)).will;
     let count = will.pace.count_at(now);
     // It may have something to do about everyone.
     let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
@@ -171,16 +175,17 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
             ));
         }
         let later = (!stops).then_some(will.pace.next_second());
-        return engine.state.scheduler(program).set_review(&who, later);
+        return Scheduler::new(&mut engine.state, program).set_review(&who, later);
     }
     // What fades changes with no write, so it is looked at again, ever more seldom.
     let doublings = will.pace.back_off();
     if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &engine.state, &who)) {
-        engine.state.scheduler(program).review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
+        Scheduler::new(&mut engine.state, program)
+            .review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
     }
     let next = with_agent(engine, &who, None, |agent| agent.review()).flatten();
     // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
-    let will = &mut engine.state.cast.mind_mut(&engine.program, Some(&who)).will;
+    let will = &mut Mind::find_or_add(&mut engine.state.cast, &engine.program, Some(&who)).will;
     if next.is_some() || will.review_at == Some(now) {
         will.pace.count_review();
     }
@@ -189,7 +194,7 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
         Some(ReviewAction::Finish(at, result)) => finish_step(engine, &who, at, result, 0),
         Some(ReviewAction::Conclude(at, ending)) => {
             effects::conclude(engine, &who, None, at, ending);
-            engine.state.scheduler(&engine.program).wake(&who);
+            Scheduler::new(&mut engine.state, &engine.program).wake(&who);
         }
         None => {}
     }
@@ -197,7 +202,7 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
 
 /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
 pub(super) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
-    let will = &engine.state.cast.mind_of(&engine.program, Some(who))?.will;
+    let will = &Mind::find(&engine.state.cast, &engine.program, Some(who))?.will;
     let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
     let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
         .into_iter()
@@ -210,10 +215,10 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     let (program, now) = (&*engine.program.clone(), engine.state.now);
     let Some(minds) = &program.minds else { return };
     if let Some((quiet, _)) = wait_to_start(engine, who, at) {
-        return engine.state.scheduler(program).review_by(who, quiet);
+        return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
     }
     // Any step that this one displaces is cancelled first.
-    react::flush_actions(engine, happenings);
+    engine.flush_actions(happenings);
     let Some((step, (mut facts, target))) = with_agent(engine, who, None, |agent| {
         let step = agent.intention(at).steps[0].clone();
         (step.clone(), agent.facts_of_intended_step(at, &step))
@@ -223,16 +228,16 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     let (action, number, args) =
         (&minds.agency.actions[step.goal as usize], engine.state.conversations.next_number(), facts.len());
     facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
-    let origin = Origin::Suggestion(action.rule);
+    let origin = Origin::Action(action.rule);
     let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
     let mut response = suggest::perform_action(engine, number, &pending, action.rule, args);
     let data = Arc::make_mut(&mut response.0);
     data.awaits_report = action.duration.is_none() && action.until.is_none();
     let lasts = data.duration;
     happenings.push(Happening::Line(response));
-    engine.state.cast.mind_mut(program, Some(who)).will.intentions[at].running =
+    Mind::find_or_add(&mut engine.state.cast, program, Some(who)).will.intentions[at].running =
         Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
-    engine.state.scheduler(program).wake(who);
+    Scheduler::new(&mut engine.state, program).wake(who);
     if action.duration == Some(0) && action.until.is_none() {
         finish_step(engine, who, at, StepResult::Done, lasts);
     }
@@ -241,13 +246,13 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
 fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
     let program = &*engine.program.clone();
     let Some(minds) = &program.minds else { return };
-    let intention = &mut engine.state.cast.mind_mut(program, Some(who)).will.intentions[at];
+    let intention = &mut Mind::find_or_add(&mut engine.state.cast, program, Some(who)).will.intentions[at];
     let has_worked = result != StepResult::Failed;
     let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
     let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
     (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(has_worked));
     let (action, goal) = (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
-    engine.state.scheduler(program).wake(who);
+    Scheduler::new(&mut engine.state, program).wake(who);
     let outcome = match result {
         StepResult::Outcome(outcome) => Some(outcome),
         StepResult::Done => None,
@@ -279,7 +284,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     let targets = if action.is_secret { &[] } else { target.as_slice() };
     event::broadcast(engine, seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
     engine.hold_for_finished(conversation, earlier);
-    engine.state.conversations.reschedule(conversation, engine.state.now);
+    engine.state.reschedule(conversation);
     with_agent(engine, who, Some(&event), |agent| {
         // The doer knows what it has brought about, even in secret or in another's mind.
         agent.update_beliefs(&effects.0.writes, &query, false);
@@ -297,12 +302,9 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         }
     }
     aftermath::aftermath(engine, Some(&event), Some(who), conversation, lasts);
-    engine.state.conversations.reschedule(conversation, engine.state.now);
+    engine.state.reschedule(conversation);
     // What came of the step may have ended the goal, or moved it.
-    match engine
-        .state
-        .cast
-        .mind_of(program, Some(who))
+    match Mind::find(&engine.state.cast, program, Some(who))
         .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
     {
         Some(at) if is_last && goal.aim.terms.is_empty() => {
@@ -319,7 +321,7 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
     let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
     let mind = if engine.state.cast.is_present(program, Some(&who)) {
-        engine.state.cast.mind_of(program, Some(&who))
+        Mind::find(&engine.state.cast, program, Some(&who))
     } else {
         None
     };

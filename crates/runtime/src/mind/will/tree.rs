@@ -15,6 +15,7 @@ use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use crate::engine::eval::EvalContext;
 use crate::engine::write::Write;
+use crate::mind::state::Mind;
 use crate::mind::will::{courses, profiles, tasks, values};
 
 /// Options that a decision shows of one choice, besides the one that is taken.
@@ -250,7 +251,7 @@ impl<'a> TreeEvaluator<'a, '_> {
     fn step_worth(&self, step: &Task, outcome: Option<usize>, path: &PathState) -> f64 {
         let felt = self.feelings.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
         let mind =
-            if self.goal.is_some() { self.now.state.cast.mind_of(self.now.program, Some(self.me)) } else { None };
+            if self.goal.is_some() { Mind::find(&self.now.state.cast, self.now.program, Some(self.me)) } else { None };
         let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
         let remembered = things
             .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())

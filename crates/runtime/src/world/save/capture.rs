@@ -13,6 +13,7 @@ use crate::engine::cast::Member;
 use crate::engine::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use crate::engine::state::State;
 use crate::engine::write::{FactOwner, Write, by_ref};
+use crate::mind::state::{Mind, SharedState};
 use crate::world::World;
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
@@ -102,14 +103,15 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
         unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
-        last_review: state.reviews.last(&state.cast, state.now).map(|(time, who)| (Whole(time), who.to_string())),
+        last_review: crate::mind::will::schedule::round_in_progress(state)
+            .map(|(time, who)| (Whole(time), who.to_string())),
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
         conversations_started: Whole(state.conversations.started()),
         conversations,
-        deeds: state.deeds.iter().map(|queued_action| minds::queued_action(program, queued_action)).collect(),
-        history: state.history.iter().map(super::wills::memory).collect(),
+        deeds: state.queued_actions.iter().map(|queued_action| minds::queued_action(program, queued_action)).collect(),
+        history: SharedState::of(state).history.iter().map(super::wills::memory).collect(),
         known_facts: known_facts(program, state),
         counted_per: counted_per(program, state, aside),
         outlines: outlines(program, state, aside),
@@ -141,7 +143,7 @@ fn memory(blackboard: &Blackboard, state: &State, aside: &SetAside, whose: &Fact
 fn character(world: &World, member: &Member) -> format::Character {
     let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let (whose, now) = (FactOwner::of(member.name()), state.now);
-    let mut mind = member.mind().map(|mind| minds::mind(program, mind));
+    let mut mind = Mind::of(member).map(|mind| minds::mind(program, mind));
     if let Some(aside) = aside.of(&whose)
         && !aside.episodes.is_empty()
     {
@@ -251,7 +253,7 @@ fn follow_ups(program: &Program, follow_ups: &[PendingFollowUp]) -> Vec<format::
         is_inner: pending.origin == Origin::Inner,
         is_answered: program.lexicon.is_answered(&pending.on),
         suggested_by: match pending.origin {
-            Origin::Suggestion(rule) => minds::id(program, Some(rule)),
+            Origin::Action(rule) => minds::id(program, Some(rule)),
             _ => None,
         },
     };

@@ -8,6 +8,7 @@ use super::format;
 use super::restore::Restorer;
 use crate::engine::blackboard::Play;
 use crate::engine::write::{FactOwner, Write};
+use crate::mind::state::SharedState;
 
 fn of(whose: &FactOwner) -> String {
     whose.name().map_or(String::new(), |who| format!(" of `{who}`"))
@@ -85,6 +86,9 @@ impl Restorer<'_> {
             ));
         }
         write.value = Some(within_range);
+        if declared.purpose == Purpose::Switch {
+            SharedState::of_mut(self.state).has_switches = true;
+        }
         match declared.purpose {
             Purpose::Emotion(_) => self.state.write(program, &write),
             // A cap on ticks can leave one open past its deadline, and it still has to lapse.

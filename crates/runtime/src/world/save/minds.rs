@@ -11,11 +11,11 @@ use super::restore::Restorer;
 use super::{format, wills};
 use crate::engine::response::{ActionList, QueuedAction};
 use crate::engine::write::FactOwner;
-use crate::mind::Mind;
 use crate::mind::effects::Utility;
 use crate::mind::emotion::episodes::Episode;
 use crate::mind::expectation::store::Expectation;
 use crate::mind::journal::{Cause, Journal, JournalEntry};
+use crate::mind::state::Mind;
 use crate::mind::will::state::Will;
 
 pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
@@ -160,7 +160,7 @@ impl Restorer<'_> {
             journal.record(self.entry(entry), usize::MAX);
         }
         let memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
-        let mind = self.state.cast.mind_mut(self.program, who);
+        let mind = Mind::find_or_add(&mut self.state.cast, self.program, who);
         // Any episodes that it has by now are from starting facts that are newer than the save.
         mind.episodes.restore(episodes);
         (mind.expectations, mind.journal, mind.memories) = (expectations.into_iter().collect(), journal, memories);
@@ -174,6 +174,6 @@ impl Restorer<'_> {
         }
         let (score, who) = (Score::from_number(number(&saved.score)), self.optional(saved.who.as_ref()));
         let rule = self.rule_or_drop(&saved.rule, saved.actions.first().map_or("", |(action, _)| action));
-        self.state.deeds.extend(rule.map(|rule| QueuedAction { rule, score, who, actions }));
+        self.state.queued_actions.extend(rule.map(|rule| QueuedAction { rule, score, who, actions }));
     }
 }

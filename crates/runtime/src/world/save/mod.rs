@@ -17,6 +17,7 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{stable_hash, whole_number};
 
 use super::World;
+use crate::mind::will::schedule::Scheduler;
 
 /// Writes a fraction as its bits, since the digits that `serde_json` picks can differ between its versions.
 struct FractionsAsBits;
@@ -92,7 +93,7 @@ impl World {
         let saved = capture::world(self, Characters(self).iter().collect());
         self.rulebook = rulebook.clone();
         let dropped = self.restore(saved, VERSION);
-        self.engine.state.scheduler(&self.rulebook.program).wake_all();
+        Scheduler::new(&mut self.engine.state, &self.rulebook.program).wake_all();
         dropped
     }
 

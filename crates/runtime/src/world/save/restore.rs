@@ -15,6 +15,8 @@ use crate::engine::conversations::{Addressee, Conversation, Origin, PendingFollo
 use crate::engine::query::resolved::ResolvedQuery;
 use crate::engine::state::State;
 use crate::engine::write::FactOwner;
+use crate::mind::state::SharedState;
+use crate::mind::will::schedule::Scheduler;
 
 /// Writes a save into a state, and lists what no longer fits.
 pub(super) struct Restorer<'a> {
@@ -31,7 +33,7 @@ pub(super) struct Restorer<'a> {
 
 pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
     let mut set_aside = SetAside::default();
-    let mut state = State::new(program, RngKey(0));
+    let mut state = State::new(program, crate::mind::layer::layer_for(program), RngKey(0));
     (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
@@ -97,7 +99,7 @@ impl<'a> Restorer<'a> {
         }
         if let Some((time, who)) = &saved.last_review {
             let who = self.name(who);
-            self.state.reviews.resume(time.0, self.state.cast.seniority(program, Some(&who)));
+            Scheduler::new(self.state, program).resume_round(time.0, &who);
         }
         for id in &saved.played_by_someone {
             let today = self.ids.rule(id).map(|rule| program.rules[rule as usize].id.clone());
@@ -110,7 +112,7 @@ impl<'a> Restorer<'a> {
         for queued_action in &saved.deeds {
             self.queued_action(queued_action);
         }
-        self.state.history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
+        SharedState::of_mut(self.state).history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
         self.report_unknown_facts(saved);
         self.keep_what_describes_the_missing(saved);
     }
@@ -250,6 +252,7 @@ impl<'a> Restorer<'a> {
             saved.number.0,
             Conversation::restored(speeches, follow_ups, urgency, served),
             since,
+            &mut self.state.agenda,
         );
     }
 
@@ -341,7 +344,7 @@ impl<'a> Restorer<'a> {
                 may_overlap: saved.may_overlap,
                 is_waiting: saved.is_waiting,
                 origin: match &saved.suggested_by {
-                    Some(id) => Origin::Suggestion(self.rule_or_drop(id, &saved.on)?),
+                    Some(id) => Origin::Action(self.rule_or_drop(id, &saved.on)?),
                     None if saved.is_inner => Origin::Inner,
                     None => Origin::Then,
                 },

@@ -11,7 +11,9 @@ use super::minds::number;
 use super::restore::Restorer;
 use crate::mind::journal::Cause;
 use crate::mind::memory::EpisodicMemory;
+use crate::mind::state::Mind;
 use crate::mind::will::intention::{Intention, Pick, Task};
+use crate::mind::will::schedule::Scheduler;
 use crate::mind::will::state::{DecisionLog, ReviewPace, Will};
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
@@ -153,7 +155,7 @@ impl Restorer<'_> {
             return;
         }
         let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
-        let will = &mut self.state.cast.mind_mut(self.program, Some(&who)).will;
+        let will = &mut Mind::find_or_add(&mut self.state.cast, self.program, Some(&who)).will;
         let (second, count) = (saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1));
         *will = Will {
             intentions,
@@ -165,6 +167,6 @@ impl Restorer<'_> {
         };
         let review_at =
             if self.dropped.len() > lost { Some(self.state.now) } else { saved.review_at.map(|time| time.0) };
-        self.state.scheduler(self.program).set_review(&who, review_at);
+        Scheduler::new(self.state, self.program).set_review(&who, review_at);
     }
 }

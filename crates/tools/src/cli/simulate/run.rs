@@ -6,6 +6,7 @@ use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Nanos, SECOND, Value};
 use quipwright_lang::{Error, limits};
 use quipwright_program::RngKey;
+use quipwright_runtime::mind::journal::MindLog;
 use quipwright_runtime::world::{Happening, Response};
 
 use crate::scene::{Instruction, Recorder};
@@ -190,7 +191,7 @@ impl Simulation {
 
     fn take_notes(&mut self) {
         let (world, run) = (&mut self.recorder.world, &mut self.run);
-        if let Some(watch) = &mut world.engine.watch {
+        if let Some(watch) = MindLog::of(&mut world.engine) {
             run.decisive.extend(watch.decisive.drain(..));
             run.fired.extend(watch.applied.drain(..));
             watch.entries.clear();

@@ -15,18 +15,19 @@ use crate::engine::write::{Write, by_ref};
 use crate::mind::agent;
 use crate::mind::agent::Agent;
 use crate::mind::journal::{JournalEntry, Verb};
+use crate::mind::state::SharedState;
 use crate::mind::will::courses::{Course, Planner};
 use crate::mind::will::intention::Task;
 use crate::mind::will::{courses, profiles, tasks};
 
 /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
 fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-    if context.current_sum.is_some_and(|outer| (outer, stock) != (Stock::Quality, Stock::Might)) {
+    if context.computing.is_some_and(|outer| (outer, stock) != (Stock::Quality as u32, Stock::Might)) {
         return T::default();
     }
     let believed =
         context.seen_by(if context.viewpoint.is_empty() { context.speaker.as_slice() } else { context.viewpoint });
-    believed.within_sum(stock).forwarding(context, weigh)
+    believed.while_computing(stock as u32).forwarding(context, weigh)
 }
 
 pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {
@@ -182,15 +183,17 @@ pub(crate) fn log_resource_changes(state: &mut State, program: &Program, writes:
         let value = EvalContext::new(program, state, &query)
             .given(&Location::of(&write.name, &by_ref(&write.args)))
             .map(ValueRef::to_value);
-        if value != write.value && !state.resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write)) {
-            state.resource_undo_log.push(Write { value, ..write.clone() });
+        if value != write.value
+            && !SharedState::of(state).resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write))
+        {
+            SharedState::of_mut(state).resource_undo_log.push(Write { value, ..write.clone() });
         }
     }
 }
 
 /// Each character whose resources or threats have changed compares its quality of life with what it was.
 pub(crate) fn reassess(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
-    let undo = std::mem::take(&mut engine.state.resource_undo_log);
+    let undo = std::mem::take(&mut SharedState::of_mut(&mut engine.state).resource_undo_log);
     let is_affected =
         |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
     for who in engine.state.cast.names().filter(is_affected).cloned().collect::<Vec<_>>() {

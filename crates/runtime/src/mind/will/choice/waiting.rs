@@ -7,6 +7,7 @@ use crate::engine::conversations::{Addressee, PendingFollowUp};
 use crate::engine::eval::EvalContext;
 use crate::engine::query::args::NameArg;
 use crate::engine::query::resolved::ResolvedQuery;
+use crate::mind::state::Mind;
 use crate::mind::will::intention::{Intention, Task};
 
 /// When to look again, if the doer of a step is in someone else's game, or the step is a game and one of its players
@@ -14,7 +15,7 @@ use crate::mind::will::intention::{Intention, Task};
 pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
     let (program, state) = (&*engine.program, &engine.state);
     let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
-    let own = state.cast.mind_of(program, Some(who))?.will.intentions.get(at)?;
+    let own = Mind::find(&state.cast, program, Some(who))?.will.intentions.get(at)?;
     let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal as usize].is_game);
     let is_player = |name: &Name| {
         name == who || (is_game(step) && step.args.contains(name) && engine.has_character(NameArg::from(name)))
@@ -36,7 +37,7 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
         };
     let mut times = Vec::new();
     for member in state.cast.members().iter().filter(|member| !member.is_away && !is_command) {
-        let Some((other, mind)) = member.name().zip(member.mind()).filter(|(other, _)| *other != who) else {
+        let Some((other, mind)) = member.name().zip(Mind::of(member)).filter(|(other, _)| *other != who) else {
             continue;
         };
         let ends = mind.will.intentions.iter().filter_map(|theirs| holds_it_up(other, theirs, mind.will.review_at));
