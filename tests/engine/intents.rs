@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use quipwright::{Event, Rulebook, World};
-use quipwright_runtime::mind::will::choice::intents;
+use quipwright_mind::will::choice::intents;
 
 const START: &str = "
 facts:

@@ -12,7 +12,7 @@ use xshell::{Shell, cmd};
 use crate::support::require_equal;
 
 const LISTING: &str = "xtask/api.txt";
-const DEFINING_CRATES: [&str; 3] = ["lang", "content", "runtime"];
+const DEFINING_CRATES: [&str; 6] = ["lang", "program", "content", "core", "mind", "runtime"];
 
 pub fn write(shell: &Shell) -> Result<()> {
     Ok(shell.write_file(LISTING, list(shell)?)?)

@@ -7,7 +7,6 @@ mod diagnostic;
 #[cfg(feature = "yaml")]
 pub mod encoding;
 mod expansion;
-mod fact_handle;
 pub mod files;
 #[cfg(feature = "yaml")]
 pub mod forms;
@@ -30,8 +29,8 @@ pub mod yaml;
 
 pub use compiled::is_compiled;
 pub use diagnostic::{Diagnostic, Excerpt, LoadError, Severity};
-pub use fact_handle::Fact;
 pub use loader::Loader;
+pub use quipwright_program::Fact;
 #[cfg(feature = "yaml")]
 pub use read::Reads;
 #[cfg(feature = "yaml")]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
 use quipwright_matcher::Index;
-use quipwright_program::Program;
+use quipwright_program::{Fact, Program};
 
 use super::{Diagnostic, LoadError, Loader, compiled};
 
@@ -87,6 +87,11 @@ impl Rulebook {
     /// A handle for an event, a character or a text value.
     pub fn name(&self, text: &str) -> Name {
         self.program.vocabulary.names.resolve(text)
+    }
+
+    /// A handle for a fact, such as `health`, `world.alarm`, `from->weapon` or `attitude(otis)`.
+    pub fn fact(&self, key: &str) -> Result<Fact, Error> {
+        Fact::new(key, &self.program)
     }
 }
 

@@ -3,6 +3,7 @@
 //! Loading builds these and a running world reads them. It knows nothing of either.
 
 mod deck;
+mod fact_handle;
 mod language;
 mod lazy_vec;
 mod lexicon;
@@ -10,8 +11,10 @@ pub mod mind;
 mod program;
 mod rng;
 mod rule;
+mod topic;
 
 pub use deck::{Dealer, Deck, DeckId, DeckState, Labels, Line, LineRef, Order, Picks, Position, RunOut};
+pub use fact_handle::Fact;
 pub use language::{Language, LanguageId, Languages};
 pub(crate) use lazy_vec::Lazy;
 pub use lazy_vec::{LazyVec, lazy};
@@ -19,3 +22,4 @@ pub use lexicon::{FormerNames, Lexicon};
 pub use program::{Character, Contents, Program};
 pub use rng::RngKey;
 pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Per, Rule, Step, Term, Variables};
+pub use topic::Topic;

@@ -7,8 +7,8 @@ use quipwright_lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Deck, DeckId};
-use crate::mind::{Influence, Passing, Reaction, Stirring, Topic};
+use super::{Deck, DeckId, Topic};
+use crate::mind::{Influence, Passing, Reaction, Stirring};
 
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
@@ -203,6 +203,11 @@ impl Rule {
     /// Whether its `who` takes in a character of this name and kind.
     pub fn is_for(&self, who: Option<&Name>, kind: Option<&Name>) -> bool {
         self.who.is_empty() || [who, kind].into_iter().flatten().any(|name| self.who.contains(name))
+    }
+
+    /// Whether a query can be answered with it.
+    pub fn is_dialogue(&self) -> bool {
+        self.reaction.is_none()
     }
 
     pub fn is_task(&self) -> bool {

@@ -1,7 +1,5 @@
 //! A running world, the explanations of its answers, and the JSON protocol that drives it.
 
 pub mod analysis;
-pub mod engine;
-pub mod mind;
 pub mod protocol;
 pub mod world;

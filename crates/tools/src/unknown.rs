@@ -4,8 +4,7 @@ use std::borrow::Borrow;
 
 use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
 use quipwright_lang::{Error, Owner};
-use quipwright_program::Program;
-use quipwright_program::mind::Topic;
+use quipwright_program::{Program, Topic};
 use quipwright_runtime::world::{Query, ResolvedQuery, World};
 
 /// What an unknown name was used as.

@@ -2,8 +2,8 @@
 
 use quipwright_lang::facts::{Name, Value, did_you_mean};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word};
-use quipwright_program::Term;
-use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring, Topic};
+use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring};
+use quipwright_program::{Term, Topic};
 
 use super::Reader;
 use super::fields::Fields;

@@ -5,9 +5,9 @@ use quipwright_lang::facts::{Name, NameMap, Nanos};
 use quipwright_lang::{Condition, Expr, FactRef, Owner};
 use serde::{Deserialize, Serialize};
 
-use super::Topic;
 use super::influences::Influences;
 use super::resources::{Multiplier, Resources};
+use crate::Topic;
 
 /// A place on one of the scales that characters' traits are on.
 #[derive(Serialize, Deserialize)]

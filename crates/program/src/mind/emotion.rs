@@ -4,7 +4,7 @@ use quipwright_lang::Owner;
 use quipwright_lang::facts::{Name, Nanos};
 use serde::{Deserialize, Serialize};
 
-use super::Topic;
+use crate::Topic;
 
 /// A position among a rulebook's emotions.
 pub type EmotionId = u32;

@@ -12,7 +12,7 @@ mod terms;
 
 pub use emotion::{Emotion, EmotionId, Mood};
 use quipwright_lang::facts::{Name, NameMap};
-pub use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring, Topic};
+pub use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
 

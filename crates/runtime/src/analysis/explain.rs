@@ -4,23 +4,21 @@
 use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::fmt;
-use std::sync::Arc;
 
+use quipwright_core::dialogue::floor::AnswerMode;
+use quipwright_core::dialogue::select::keep_named_over_kinds;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::notes::Notes;
+use quipwright_core::query::Query;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::response::{Response, Silence};
+use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, parse_key};
-use quipwright_program::Rule;
-use quipwright_program::mind::Topic;
+use quipwright_program::{Rule, Topic};
 
 use super::trace::Trace;
 use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
-use crate::engine::dialogue::floor::AnswerMode;
-use crate::engine::dialogue::select::keep_named_over_kinds;
-use crate::engine::eval::EvalContext;
-use crate::engine::notes::Notes;
-use crate::engine::query::Query;
-use crate::engine::query::resolved::ResolvedQuery;
-use crate::engine::response::{Response, Silence};
-use crate::engine::tracer::{TracedQuery, was_put_to};
 use crate::world::World;
 
 const NEAR_MISSES: usize = 20;
@@ -298,7 +296,7 @@ impl World {
         let bound = EvalContext::new(&self.rulebook.program, &self.engine.state, query).bound_query(rule);
         let context = EvalContext::new(&self.rulebook.program, &self.engine.state, bound.as_ref().unwrap_or(query));
         let mut response = Response::blank(&self.engine.program);
-        let turn = match context.plan_turn(rule, 0, None, true, Arc::make_mut(&mut response.0), &Notes::default()) {
+        let turn = match context.plan_turn(rule, 0, None, true, response.data_mut(), &Notes::default()) {
             Ok(turn) => turn,
             Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
         };

@@ -1,10 +1,10 @@
 //! The lines, choices and options of a rule that are held back by something of their own.
 
+use quipwright_core::eval::EvalContext;
 use quipwright_lang::Condition;
 use quipwright_program::{DeckId, LineRef, Rule};
 
 use super::verdict::{TermReport, report};
-use crate::engine::eval::EvalContext;
 
 const MOST_SHOWN: usize = 20;
 pub(super) const KEYS: [&str; 3] = [LINE, CHOICE, OPTION];

@@ -3,18 +3,17 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use quipwright_core::dialogue::turn::Speaker;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::args::{FactArg, NameArg};
+use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Purpose, Value, as_value, rounded, to_seconds, to_thousandths};
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family};
-use quipwright_program::Program;
-use quipwright_program::mind::Topic;
+use quipwright_mind::emotion;
+use quipwright_mind::journal::{JournalEntry, Verb};
+use quipwright_program::{Program, Topic};
 use serde::{Serialize, Serializer};
 
-use crate::engine::dialogue::turn::Speaker;
-use crate::engine::eval::EvalContext;
-use crate::engine::query::args::{FactArg, NameArg};
-use crate::engine::query::resolved::ResolvedQuery;
-use crate::mind::emotion;
-use crate::mind::journal::{JournalEntry, Verb};
 use crate::world::World;
 
 /// One thing that went on in a mind, and why. It displays as a line for a writer.

@@ -2,19 +2,19 @@
 
 use std::fmt;
 
+use quipwright_core::dialogue::select::Blocker;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef, as_value, to_seconds};
 use quipwright_lang::{Condition, FactRef, Facts, Literal, Score};
+use quipwright_mind::agent;
+use quipwright_mind::will::tasks;
 use quipwright_program::mind::Influence;
 use quipwright_program::{LineRef, Rule};
 use serde::{Serialize, Serializer};
 
 use super::held_back;
 use super::held_back::held_back;
-use crate::engine::dialogue::select::Blocker;
-use crate::engine::eval::EvalContext;
-use crate::engine::query::resolved::ResolvedQuery;
-use crate::mind::agent;
-use crate::mind::will::tasks;
 use crate::world::World;
 
 /// What became of a rule.

@@ -2,7 +2,7 @@
 
 use quipwright_lang::Error;
 
-use super::{Answer, Command, Reply, TaggedHappening, seconds};
+use super::{Answer, Command, Reply, seconds};
 use crate::world::World;
 
 impl Command {
@@ -32,10 +32,7 @@ impl Command {
             Self::Force { id, query } => world.force(id, query.as_query()).map(Reply::Line),
             Self::Tick { seconds: elapsed, most_steps } => {
                 let happenings = world.tick_at_most(elapsed.duration()?, most_steps.map_or(usize::MAX, |most| most.0));
-                Ok(Reply::Happenings {
-                    happenings: happenings.into_iter().map(TaggedHappening).collect(),
-                    behind: most_steps.map(|_| seconds(world.behind())),
-                })
+                Ok(Reply::Happenings { happenings, behind: most_steps.map(|_| seconds(world.behind())) })
             }
             Self::Finished { who } => world.finished(who.as_deref()).map(done),
             Self::Stop { who } => world.stop(who.as_deref()).map(done),

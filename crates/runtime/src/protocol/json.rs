@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use quipwright_core::typos::Sort;
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
@@ -12,7 +13,6 @@ use smallvec::SmallVec;
 
 use super::command::QUERY_KEYS;
 use super::{Command, Reply};
-use crate::engine::typos::Sort;
 use crate::world::World;
 
 impl World {

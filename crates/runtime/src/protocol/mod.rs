@@ -15,4 +15,5 @@ mod reply;
 pub use command::{Command, Elapsed};
 pub use json::parse;
 pub use query::{OwnedEvent, OwnedQuery};
-pub use reply::{Answer, Reply, TaggedHappening, seconds};
+pub use quipwright_core::json::seconds;
+pub use reply::{Answer, Reply};

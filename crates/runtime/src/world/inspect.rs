@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::tracer::{TracedQuery, was_put_to};
+use quipwright_core::write::by_ref;
 use quipwright_lang::facts::{Name, Nanos, Stored, Value};
 use quipwright_lang::{Error, Facts, Location, key_of};
+use quipwright_mind::emotion;
+use quipwright_mind::state::Mind;
 use quipwright_program::Rule;
 
 use super::{NameArg, World};
-use crate::engine::eval::EvalContext;
-use crate::engine::query::resolved::ResolvedQuery;
-use crate::engine::tracer::{TracedQuery, was_put_to};
-use crate::engine::write::{FactOwner, Write, by_ref};
-use crate::mind::emotion;
-use crate::mind::state::Mind;
 
 /// A traced query, with a world in the state that it was asked in.
 pub struct Moment {
@@ -28,19 +28,6 @@ impl Moment {
             &EvalContext::new(&self.world.rulebook.program, &self.world.engine.state, &self.asked),
             self.is_reaction,
         )
-    }
-}
-
-impl ResolvedQuery {
-    /// The facts that came with it, by key.
-    pub fn given(&self) -> Vec<(String, Option<Value>)> {
-        let counts =
-            |(at, fact): &(usize, &Write)| !self.facts[at + 1..].iter().any(|later| later.is_to_same_fact(fact));
-        let facts = self.facts.iter().enumerate().filter(counts).map(|(_, fact)| match &fact.whose {
-            FactOwner::Character(owner) => (format!("{owner}->{}", key_of(&fact.name, &fact.args)), fact.value.clone()),
-            _ => (key_of(&fact.name, &fact.args), fact.value.clone()),
-        });
-        facts.collect()
     }
 }
 

@@ -3,11 +3,11 @@
 use std::borrow::Borrow;
 
 use quipwright_lang::Error;
+use quipwright_mind::event;
+use quipwright_mind::will::choice::intents;
+use quipwright_mind::will::{deliberate, steps};
 
 use super::{Decision, Event, Intent, NameArg, Plan, World};
-use crate::mind::event;
-use crate::mind::will::choice::intents;
-use crate::mind::will::{deliberate, steps};
 
 impl World {
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what

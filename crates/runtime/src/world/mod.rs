@@ -11,22 +11,21 @@ mod time;
 use std::fmt;
 
 use quipwright_content::Rulebook;
+use quipwright_core::Engine;
+pub use quipwright_core::dialogue::choices::Choice;
+pub use quipwright_core::dialogue::select::Match;
+pub use quipwright_core::hypothetical::Rival;
+pub use quipwright_core::notes::Note;
+pub use quipwright_core::query::Query;
+pub use quipwright_core::query::args::{FactArg, NameArg, ValueArg};
+pub use quipwright_core::query::resolved::ResolvedQuery;
+pub use quipwright_core::response::{Action, Response, Silence};
+use quipwright_core::state::State;
+pub use quipwright_core::tick::Happening;
+pub use quipwright_core::tracer::Tracer;
+pub use quipwright_mind::{Branch, Decision, Event, Intent, Plan};
 use quipwright_program::RngKey;
 use save::set_aside::SetAside;
-
-use crate::engine::Engine;
-pub use crate::engine::dialogue::choices::Choice;
-pub use crate::engine::dialogue::select::Match;
-pub use crate::engine::hypothetical::Rival;
-pub use crate::engine::notes::Note;
-pub use crate::engine::query::Query;
-pub use crate::engine::query::args::{FactArg, NameArg, ValueArg};
-pub use crate::engine::query::resolved::ResolvedQuery;
-pub use crate::engine::response::{Action, Response, Silence};
-use crate::engine::state::State;
-pub use crate::engine::tick::Happening;
-pub use crate::engine::tracer::Tracer;
-pub use crate::mind::{Branch, Decision, Event, Intent, Plan};
 
 /// One running game: its facts, its characters, what has been said, and its stream of chance.
 ///
@@ -46,7 +45,7 @@ impl World {
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
         Self::in_state(
             rulebook,
-            State::new(&rulebook.program, crate::mind::layer::layer_for(&rulebook.program), RngKey(seed)),
+            State::new(&rulebook.program, quipwright_mind::layer::layer_for(&rulebook.program), RngKey(seed)),
         )
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quipwright_lang::Error;
 use quipwright_lang::facts::Value;
 use quipwright_runtime::analysis::{Explanation, Verdict};
-use quipwright_runtime::protocol::{self, Answer, Command, OwnedQuery, Reply, TaggedHappening};
+use quipwright_runtime::protocol::{self, Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Happening, Tracer, World};
 use serde::Serialize;
 use serde_json::json;
@@ -109,8 +109,7 @@ impl Ask {
         let rule = self.why_not.as_ref().and_then(|id| recorder.world.rulebook.program.find_rule_or_owner(id).ok());
         let fared = rule.map(|rule| recorder.how_it_fared(rule, None)).unwrap_or_default();
         if console.is_json {
-            let happenings: Vec<_> =
-                recorder.lines.iter().cloned().map(|line| TaggedHappening(Happening::Line(line))).collect();
+            let happenings: Vec<_> = recorder.lines.iter().cloned().map(Happening::Line).collect();
             let traces: Vec<_> =
                 recorder.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
             return Ok(console.json(

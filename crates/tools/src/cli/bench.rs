@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use quipwright_content::{Fact, Rulebook};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Value};
-use quipwright_runtime::mind::will::choice::intents;
+use quipwright_mind::will::choice::intents;
 use quipwright_runtime::protocol::{self, OwnedQuery};
 use quipwright_runtime::world::{NameArg, Query, Silence, World};
 

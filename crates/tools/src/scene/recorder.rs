@@ -5,10 +5,10 @@ use std::time::Duration;
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
+use quipwright_mind::Verb;
+use quipwright_mind::journal::MindLog;
+use quipwright_mind::will::obstacles;
 use quipwright_runtime::analysis::Trace;
-use quipwright_runtime::mind::Verb;
-use quipwright_runtime::mind::journal::MindLog;
-use quipwright_runtime::mind::will::obstacles;
 use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
 

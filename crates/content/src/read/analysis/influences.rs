@@ -2,10 +2,9 @@
 
 use quipwright_lang::facts::{Name, NameMap, Purpose, Value, fold};
 use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
-use quipwright_program::Contents;
-use quipwright_program::mind::Topic;
 use quipwright_program::mind::agency::Way;
 use quipwright_program::mind::influences::{Packed, Test, Use};
+use quipwright_program::{Contents, Topic};
 
 use crate::read::state::Tasks;
 use crate::read::{FastMap, Reads};

@@ -1,9 +1,9 @@
 //! Checks that each influence can be weighed, and that what needs an influence has one.
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
+use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::Way;
-use quipwright_program::mind::{Minds, Topic};
-use quipwright_program::{Contents, Rule};
+use quipwright_program::{Contents, Rule, Topic};
 
 use crate::read::FastSet;
 use crate::read::state::Tasks;

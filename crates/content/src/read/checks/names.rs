@@ -2,8 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_lang::{limits, quote};
-use quipwright_program::Contents;
-use quipwright_program::mind::Topic;
+use quipwright_program::{Contents, Topic};
 
 use crate::packs;
 use crate::read::state::{Check, DeferredChecks, FactUses, FileSet, NameUse, RaisedEvents};

@@ -3,8 +3,8 @@
 use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::solve::{Claim, Solution, solve};
 use quipwright_lang::{Argument, Expr, Literal, Operator, limits};
-use quipwright_program::mind::{Minds, Topic};
-use quipwright_program::{Contents, Rule};
+use quipwright_program::mind::Minds;
+use quipwright_program::{Contents, Rule, Topic};
 
 use crate::read::FastSet;
 use crate::read::state::{TraitRule, Traits};

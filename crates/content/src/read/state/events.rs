@@ -1,8 +1,7 @@
 //! The events that something raises.
 
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::Contents;
-use quipwright_program::mind::Topic;
+use quipwright_program::{Contents, Topic};
 
 /// Every event that the game, a rule or the engine is known to raise.
 #[derive(Default)]

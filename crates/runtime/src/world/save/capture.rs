@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use quipwright_core::blackboard::Blackboard;
+use quipwright_core::cast::Member;
+use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use quipwright_core::state::State;
+use quipwright_core::write::{FactOwner, Write, by_ref};
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
+use quipwright_mind::state::{Mind, SharedState};
 use quipwright_program::{LineRef, Program, Step};
 
 use super::format::Whole;
 use super::set_aside::SetAside;
 use super::{format, minds, rewording};
-use crate::engine::blackboard::Blackboard;
-use crate::engine::cast::Member;
-use crate::engine::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use crate::engine::state::State;
-use crate::engine::write::{FactOwner, Write, by_ref};
-use crate::mind::state::{Mind, SharedState};
 use crate::world::World;
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
@@ -103,7 +103,7 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
         unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
-        last_review: crate::mind::will::schedule::round_in_progress(state)
+        last_review: quipwright_mind::will::schedule::round_in_progress(state)
             .map(|(time, who)| (Whole(time), who.to_string())),
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),

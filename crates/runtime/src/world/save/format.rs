@@ -5,10 +5,9 @@
 //! that such a save still matches its checksum.
 
 use quipwright_lang::facts::{Count, Value, whole_number};
+use quipwright_mind::will::intention::Progress;
+use quipwright_mind::{Decision, Verb};
 use serde::{Deserialize, Serialize};
-
-use crate::mind::will::intention::Progress;
-use crate::mind::{Decision, Verb};
 
 pub(super) const FORMAT: &str = "quipwright-save";
 pub(super) const VERSION: u64 = 2;

@@ -1,14 +1,14 @@
 //! A saved memory, which is facts and plays, fitted to today's rules.
 
+use quipwright_core::blackboard::Play;
+use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::facts::{Name, Nanos, Purpose, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
+use quipwright_mind::state::SharedState;
 use quipwright_program::{Per, Rule};
 
 use super::format;
 use super::restore::Restorer;
-use crate::engine::blackboard::Play;
-use crate::engine::write::{FactOwner, Write};
-use crate::mind::state::SharedState;
 
 fn of(whose: &FactOwner) -> String {
     whose.name().map_or(String::new(), |who| format!(" of `{who}`"))

@@ -1,22 +1,22 @@
 //! Minds, into their saved form and back.
 
+use quipwright_core::response::{ActionList, QueuedAction};
+use quipwright_core::write::FactOwner;
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Purpose, Value};
-use quipwright_program::Program;
-use quipwright_program::mind::{EmotionId, Topic};
+use quipwright_mind::effects::Utility;
+use quipwright_mind::emotion::episodes::Episode;
+use quipwright_mind::expectation::store::Expectation;
+use quipwright_mind::journal::{Cause, Journal, JournalEntry};
+use quipwright_mind::state::Mind;
+use quipwright_mind::will::state::Will;
+use quipwright_program::mind::EmotionId;
+use quipwright_program::{Program, Topic};
 
 use super::capture::text;
 use super::format::Whole;
 use super::restore::Restorer;
 use super::{format, wills};
-use crate::engine::response::{ActionList, QueuedAction};
-use crate::engine::write::FactOwner;
-use crate::mind::effects::Utility;
-use crate::mind::emotion::episodes::Episode;
-use crate::mind::expectation::store::Expectation;
-use crate::mind::journal::{Cause, Journal, JournalEntry};
-use crate::mind::state::Mind;
-use crate::mind::will::state::Will;
 
 pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
     rule.map(|rule| program.rules[rule as usize].id.to_string())
@@ -67,7 +67,7 @@ pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
 }
 
 pub(super) fn queued_action(program: &Program, queued_action: &QueuedAction) -> format::Deed {
-    let args = |action: crate::engine::response::Action<'_>| {
+    let args = |action: quipwright_core::response::Action<'_>| {
         action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect()
     };
     format::Deed {

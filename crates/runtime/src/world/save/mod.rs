@@ -15,9 +15,9 @@ use format::{Envelope, FORMAT, VERSION, Whole};
 use quipwright_content::Rulebook;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{stable_hash, whole_number};
+use quipwright_mind::will::schedule::Scheduler;
 
 use super::World;
-use crate::mind::will::schedule::Scheduler;
 
 /// Writes a fraction as its bits, since the digits that `serde_json` picks can differ between its versions.
 struct FractionsAsBits;

@@ -3,20 +3,20 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::state::State;
+use quipwright_core::write::FactOwner;
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
+use quipwright_mind::state::SharedState;
+use quipwright_mind::will::schedule::Scheduler;
 use quipwright_program::{DeckId, Program, RngKey, Rule};
 use smallvec::SmallVec;
 
 use super::format;
 use super::rewording::{IdResolver, owner_of};
 use super::set_aside::SetAside;
-use crate::engine::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
-use crate::engine::query::resolved::ResolvedQuery;
-use crate::engine::state::State;
-use crate::engine::write::FactOwner;
-use crate::mind::state::SharedState;
-use crate::mind::will::schedule::Scheduler;
 
 /// Writes a save into a state, and lists what no longer fits.
 pub(super) struct Restorer<'a> {
@@ -33,7 +33,7 @@ pub(super) struct Restorer<'a> {
 
 pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
     let mut set_aside = SetAside::default();
-    let mut state = State::new(program, crate::mind::layer::layer_for(program), RngKey(0));
+    let mut state = State::new(program, quipwright_mind::layer::layer_for(program), RngKey(0));
     (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));

@@ -1,9 +1,9 @@
 //! What a load could not place. It is saved again as it was, so it comes back when its rules do.
 
+use quipwright_core::write::FactOwner;
 use quipwright_lang::facts::{Name, NameMap};
 
 use super::format;
-use crate::engine::write::FactOwner;
 
 /// What could not be placed of one character, or of the world.
 #[derive(Clone, Default)]

@@ -2,6 +2,12 @@
 
 use quipwright_lang::facts::{Count, Name, Value};
 use quipwright_lang::limits;
+use quipwright_mind::journal::Cause;
+use quipwright_mind::memory::EpisodicMemory;
+use quipwright_mind::state::Mind;
+use quipwright_mind::will::intention::{Intention, Pick, Task};
+use quipwright_mind::will::schedule::Scheduler;
+use quipwright_mind::will::state::{DecisionLog, ReviewPace, Will};
 use quipwright_program::Program;
 
 use super::capture::{passed, text};
@@ -9,12 +15,6 @@ use super::format;
 use super::format::Whole;
 use super::minds::number;
 use super::restore::Restorer;
-use crate::mind::journal::Cause;
-use crate::mind::memory::EpisodicMemory;
-use crate::mind::state::Mind;
-use crate::mind::will::intention::{Intention, Pick, Task};
-use crate::mind::will::schedule::Scheduler;
-use crate::mind::will::state::{DecisionLog, ReviewPace, Will};
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {

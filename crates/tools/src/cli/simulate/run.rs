@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Nanos, SECOND, Value};
 use quipwright_lang::{Error, limits};
+use quipwright_mind::journal::MindLog;
 use quipwright_program::RngKey;
-use quipwright_runtime::mind::journal::MindLog;
 use quipwright_runtime::world::{Happening, Response};
 
 use crate::scene::{Instruction, Recorder};

@@ -2,8 +2,7 @@
 
 use quipwright_content::map::{Role, Space};
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::mind::Topic;
-use quipwright_program::{Program, Rule};
+use quipwright_program::{Program, Rule, Topic};
 use serde_json::{Value as Json, json};
 
 use super::project::LoadedRules;

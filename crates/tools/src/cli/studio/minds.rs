@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, Nanos, Purpose, Stored, Value, to_seconds, to_thousandths};
 use quipwright_lang::{Error, key_of};
-use quipwright_runtime::mind::will::inspect;
+use quipwright_mind::will::inspect;
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 

@@ -1,7 +1,7 @@
 //! A run, as the page shows it.
 
 use quipwright_lang::facts::{Name, to_seconds};
-use quipwright_runtime::mind::will::inspect;
+use quipwright_mind::will::inspect;
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 

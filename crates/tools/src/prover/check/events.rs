@@ -4,8 +4,7 @@ use quipwright_content::map::{Role, Space, Use};
 use quipwright_lang::facts::{Name, NameMap, nearest, offer};
 use quipwright_lang::solve::{Claim, solve};
 use quipwright_lang::{Builtin, Owner};
-use quipwright_program::Ask;
-use quipwright_program::mind::Topic;
+use quipwright_program::{Ask, Topic};
 
 use super::values::effects_of;
 use super::{Checker, own_rules};

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::Name;
 use quipwright_lang::solve::{Claim, Doubt, Ground, Setting, Solution, solve};
-use quipwright_program::Rule;
-use quipwright_program::mind::Topic;
+use quipwright_program::{Rule, Topic};
 use quipwright_runtime::world::Rival;
 
 use super::claims::{beats, could_beat, is_set, soft_constraints, unavailability};

@@ -1,0 +1,14 @@
+//! Conversations: who has the floor, and what falls due next.
+//!
+//! A conversation is an answer and all that follows from it. Everyone who has spoken in it is busy
+//! while any of its lines plays.
+
+pub mod choices;
+pub mod floor;
+mod follow_ups;
+mod interrupt;
+pub mod plan;
+mod respond;
+pub mod select;
+mod speech;
+pub mod turn;

@@ -1,0 +1,72 @@
+//! The planned effects of a line or a rule, before any of them is applied.
+
+use quipwright_lang::facts::{Name, Nanos};
+use quipwright_program::{LineRef, Picks, RngKey};
+
+use crate::attachment::Attachment;
+use crate::blackboard::Play;
+use crate::conversations::PendingFollowUp;
+use crate::write::{Write, Writes};
+
+/// The planned effects of a rule or a line. None of them has been applied yet.
+#[derive(Clone, Default)]
+pub struct Changes {
+    pub writes: Writes,
+    pub(crate) plays: Vec<Play>,
+    /// The layer's effects.
+    pub custom: Attachment,
+    /// The events that saying it amounts to.
+    pub acts: Vec<Act>,
+}
+
+impl Changes {
+    pub(crate) fn clear(&mut self) {
+        self.writes.clear();
+        self.plays.clear();
+        self.custom.clear();
+        self.acts.clear();
+    }
+}
+
+/// An event that a character brings about.
+#[derive(Clone)]
+pub struct Act {
+    pub on: Name,
+    pub from: Option<Name>,
+    pub to: Option<Name>,
+    pub facts: Vec<Write>,
+}
+
+impl Act {
+    /// A choice is planned for the one who offers it, but is the other's words.
+    pub(crate) fn swap_parts(&mut self) {
+        std::mem::swap(&mut self.from, &mut self.to);
+    }
+}
+
+/// Whose effects are meant: the rule's own, a line's, or both.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    pub is_rule: bool,
+    pub line: Option<LineRef>,
+}
+
+/// One line, planned. It is large, so it lives in a box that the world uses again.
+#[derive(Clone, Default)]
+pub struct TurnPlan {
+    pub(crate) speaker: Option<Name>,
+    pub(crate) next_step: usize,
+    pub(crate) picks: Picks,
+    pub(crate) changes: Changes,
+    /// `None` if it has no words and takes no time.
+    pub(crate) duration: Option<Nanos>,
+    /// Each one's `due` is a delay: from now, from the line's end, and from the speech's end.
+    pub(crate) at_times: Vec<PendingFollowUp>,
+    pub(crate) after_line: Vec<PendingFollowUp>,
+    pub(crate) after_speech: Vec<PendingFollowUp>,
+    /// What is left for later draws.
+    pub(crate) rng: RngKey,
+}
+
+/// A [`TurnPlan`] in its reusable box.
+pub(crate) type Turn = Box<TurnPlan>;

@@ -1,0 +1,165 @@
+//! Finds whom a rule's variables can stand for.
+
+use std::cell::Cell;
+
+use quipwright_lang::facts::{Name, ValueRef, stable_hash};
+use quipwright_lang::{Among, limits};
+use quipwright_program::{Rule, Variables};
+use smallvec::SmallVec;
+
+use super::EvalContext;
+use crate::query::resolved::ResolvedQuery;
+use crate::write::Write;
+
+/// A character for each of a rule's variables, and what `prefer` then adds to its score.
+#[derive(Clone, Default, PartialEq)]
+pub struct Binding {
+    pub characters: SmallVec<[Name; 2]>,
+    pub preferred: i64,
+}
+
+/// A rule's variables, each with its value, in the order in which they were bound.
+pub type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); limits::VARIABLES]>;
+
+impl Binding {
+    pub(crate) fn pairs<'a>(&'a self, rule: &'a Rule) -> Pairs<'a> {
+        let variables = rule.variables.iter().flat_map(|variables| &variables.names);
+        variables.zip(self.characters.iter().map(ValueRef::Text)).collect()
+    }
+
+    /// The query with the variables among its facts, so that they last as long as it does.
+    pub(crate) fn added_to(&self, query: &ResolvedQuery, rule: &Rule) -> ResolvedQuery {
+        let mut query = query.clone();
+        query
+            .facts
+            .extend(self.pairs(rule).iter().map(|(variable, value)| Write::passed(variable, Some(value.to_value()))));
+        query
+    }
+}
+
+/// A depth-first search through the cast for each variable in turn. It tries at most `limits::BINDINGS` choices.
+struct BindingSearch<'a> {
+    context: &'a EvalContext<'a>,
+    variables: &'a Variables,
+    tries_left: Cell<usize>,
+}
+
+impl<'a> BindingSearch<'a> {
+    /// `visit` sees each binding as it grows, and says whether to go on from it.
+    fn from(&self, bound: &mut Pairs<'a>, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'a>) -> bool) {
+        let context = self.context;
+        let goes_on = context.with_bound(bound).forwarding(context, |inner| visit(inner, bound));
+        if !goes_on {
+            return;
+        }
+        let Some(variable) = self.variables.names.get(bound.len()) else { return };
+        let among = &self.variables.among[bound.len()];
+        for name in context.candidates(among) {
+            let Some(left) = self.tries_left.get().checked_sub(1) else {
+                return context.fail(format!("its variables range over more than {} choices", limits::BINDINGS));
+            };
+            self.tries_left.set(left);
+            if !context.can_afford(1) {
+                return;
+            }
+            if matches!(among, Among::Words(_)) || bound.iter().all(|(_, taken)| *taken != ValueRef::Text(name)) {
+                bound.push((variable, ValueRef::Text(name)));
+                self.from(bound, visit);
+                bound.pop();
+            }
+        }
+    }
+}
+
+fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
+    bound.iter().filter_map(|(_, value)| value.text().cloned()).collect()
+}
+
+impl EvalContext<'_> {
+    /// What a variable can stand for.
+    pub fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
+        self.state
+            .cast
+            .candidates(among)
+            .filter(|(place, name)| place.is_none() || Some(*name) != self.speaker)
+            .map(|(_, name)| name)
+    }
+
+    fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'_>) -> bool) {
+        BindingSearch { context: self, variables, tries_left: Cell::new(limits::BINDINGS) }
+            .from(&mut Pairs::new(), visit);
+    }
+
+    pub fn with_binding<T>(
+        &self,
+        binding: &Binding,
+        rule: &Rule,
+        act: impl FnOnce(&EvalContext<'_>) -> T,
+    ) -> Result<T, String> {
+        let pairs = binding.pairs(rule);
+        let inner = self.with_bound(&pairs);
+        inner.checked(act(&inner))
+    }
+
+    pub fn preferred(&self, rule: &Rule) -> i64 {
+        rule.prefer.iter().filter(|term| term.condition.holds(self)).map(|term| term.weight.0).sum()
+    }
+
+    /// One binding for each choice of the `each` variables that fits. Its `any` variables are those
+    /// that `prefer` likes best, with ties drawn. Terms that the index settles are not tested again.
+    pub fn bindings(&self, rule: &Rule, variables: &Variables) -> Vec<Binding> {
+        let mut found: Vec<(Binding, u64)> = Vec::new();
+        self.walk(variables, &mut |inner, bound| {
+            let mut due = rule.when.iter().filter(|term| usize::from(term.needs) == bound.len() && !term.is_indexed);
+            let holds = due.all(|term| term.condition.holds(inner));
+            if holds && bound.len() == variables.names.len() && inner.blocker_for(rule).is_none() {
+                let binding = Binding { characters: characters(bound), preferred: inner.preferred(rule) };
+                let draw =
+                    binding.characters.iter().fold(self.query.rng, |rng, name| rng.of(stable_hash(name.folded()))).0;
+                let is_rival =
+                    |other: &Binding| other.characters[..variables.each] == binding.characters[..variables.each];
+                match found.last_mut().filter(|(last, _)| is_rival(last)) {
+                    Some(last) if (last.0.preferred, last.1) < (binding.preferred, draw) => *last = (binding, draw),
+                    Some(_) => {}
+                    None => found.push((binding, draw)),
+                }
+            }
+            holds
+        });
+        found.into_iter().map(|(binding, _)| binding).collect()
+    }
+
+    /// Visits every way of binding all of a rule's variables, with no regard to its terms.
+    pub fn each_whole_binding(&self, rule: &Rule, visit: &mut dyn FnMut(&EvalContext<'_>, &dyn Fn() -> Binding)) {
+        let Some(variables) = &rule.variables else { return visit(self, &Binding::default) };
+        self.walk(variables, &mut |inner, bound| {
+            if bound.len() == variables.names.len() {
+                visit(inner, &|| Binding { characters: characters(bound), preferred: 0 });
+            }
+            true
+        });
+    }
+
+    /// The binding under which a rule comes nearest to answering, found by testing every term on
+    /// every one. `None` if the cast is too small.
+    pub fn nearest_binding(&self, rule: &Rule) -> Option<Binding> {
+        if rule.variables.is_none() {
+            return Some(Binding::default());
+        }
+        let mut nearest = None;
+        self.each_whole_binding(rule, &mut |inner, binding| {
+            let failed = rule.when.iter().filter(|term| !term.condition.holds(inner)).count();
+            let distance = (failed, inner.blocker_for(rule).is_some(), -inner.preferred(rule));
+            if nearest.as_ref().is_none_or(|(least, _)| distance < *least) {
+                nearest = Some((distance, Binding { preferred: -distance.2, ..binding() }));
+            }
+        });
+        nearest.map(|(_, binding)| binding)
+    }
+
+    /// The query as a rule that has won it will see it.
+    pub fn bound_query(&self, rule: &Rule) -> Option<ResolvedQuery> {
+        let best = self.bindings(rule, rule.variables.as_ref()?).pop().or_else(|| self.nearest_binding(rule))?;
+        Some(best.added_to(self.query, rule))
+    }
+}

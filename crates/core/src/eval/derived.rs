@@ -1,0 +1,122 @@
+//! Facts that are worked out as they are read: formulas, and the shifts of traits.
+
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location, Shift};
+use smallvec::SmallVec;
+
+use super::EvalContext;
+use crate::layer::Reading;
+
+/// A formula's parameters and variables, each with its value.
+type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
+
+impl EvalContext<'_> {
+    /// In a formula or a shift, bare names are the facts of whoever has the fact.
+    pub fn of_holder<'b>(&'b self, holder: Holder<'b>) -> EvalContext<'b> {
+        self.spoken_by(if let Holder::Character(name) = holder { Some(name) } else { self.speaker })
+    }
+
+    /// What a fact reads as while it is not set: its formula, or else its default.
+    pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        let declaration = self.program.vocabulary.declaration(location.name)?;
+        if location.is_nobodys {
+            return None;
+        }
+        if let Some(layer) = self.layer_for(declaration)
+            && let Reading::Computed(value) = layer.read_unset(self, declaration, location)
+        {
+            return value;
+        }
+        let worked_out = declaration.derivation.and_then(|_| self.formula(location));
+        worked_out.map(|value| self.keep(value)).or_else(|| declaration.default.as_ref().map(Value::by_ref))
+    }
+
+    #[inline(never)]
+    fn formula(&self, location: &Location<'_>) -> Option<Value> {
+        let Derivation { parameters, cases, any, .. } = self.program.vocabulary.derivation(location.name)?;
+        let holder = self.of_holder(location.holder);
+        let mut bound: Pairs<'_> = parameters.iter().zip(location.args.iter().copied()).collect();
+        if let Some((variable, among)) = any {
+            let fits = |candidate: &&Name| {
+                let tried: Pairs<'_> = bound.iter().copied().chain([(variable, ValueRef::Text(candidate))]).collect();
+                holder.with_bound(&tried).forwarding(self, |theirs| cases.iter().any(|(when, _)| when.holds(theirs)))
+            };
+            let found = holder.candidates(among).take_while(|_| self.can_afford(1)).find(fits)?;
+            bound.push((variable, ValueRef::Text(found)));
+        }
+        holder.with_bound(&bound).forwarding(self, |theirs| {
+            let value = match &cases.iter().find(|(when, _)| when.holds(theirs))?.1 {
+                Formula::Value(value) => value.evaluate(theirs)?.to_value(),
+                Formula::Script(script) => theirs.run_script(*script)?,
+            };
+            let fitted = self.program.vocabulary.fit(location.name, value.by_ref());
+            fitted.map_or_else(|cause| theirs.fail(format!("a formula went wrong: {cause}")), Some)
+        })
+    }
+
+    /// The value with each shift that is in force. A fact passed with the query is taken as it is.
+    #[inline]
+    pub fn shifted<'b>(&'b self, location: &Location<'_>, value: Option<ValueRef<'b>>) -> Option<ValueRef<'b>> {
+        let shifts = self.program.vocabulary.derivation(location.name).map_or(&[][..], |derivation| &derivation.shifts);
+        if shifts.is_empty() || self.latest(&self.query.facts, self.query.who.as_ref(), location).is_some() {
+            return value;
+        }
+        let theirs = self.of_holder(location.holder);
+        let shifted = shifts.iter().fold(value, |value, shift| {
+            let new = theirs.forwarding(self, |theirs| theirs.shift(shift, location, value));
+            new.map(|new| self.keep(new)).or(value)
+        });
+        Some(self.program.vocabulary.declaration(location.name)?.clamp(shifted?))
+    }
+
+    /// `None` if the shift is not in force, or is about other arguments. A variable there stands for any.
+    fn shift(&self, shift: &Shift, location: &Location<'_>, value: Option<ValueRef<'_>>) -> Option<Value> {
+        let Shift { during, effect } = shift;
+        let mut bound = Pairs::new();
+        if effect.fact.args.len() != location.args.len() {
+            return None;
+        }
+        for (pattern, arg) in effect.fact.args.iter().zip(&location.args) {
+            match pattern {
+                Expr::Fact(fact) if fact.name.is_variable() => bound.push((&fact.name, *arg)),
+                _ if pattern.evaluate(self).is_some_and(|own| own.is_same_key(*arg)) => {}
+                _ => return None,
+            }
+        }
+        self.with_bound(&bound).forwarding(self, |inner| {
+            let operand = effect.change.value()?;
+            if !during.holds(inner) {
+                return None;
+            }
+            let operand = operand.evaluate(inner)?;
+            match effect.change {
+                Change::Count(operator, _) => {
+                    operator.apply(value.map_or(Some(0.0), ValueRef::number)?, operand.number()?).map(Value::Number)
+                }
+                _ => Some(operand.to_value()),
+            }
+        })
+    }
+
+    /// One of the speaker's facts, or the world's.
+    pub fn read<'b>(&'b self, name: &'b Name, args: &[ValueRef<'b>]) -> Option<ValueRef<'b>> {
+        self.value(&Location::of(name, args))
+    }
+
+    pub fn number(&self, name: &Name, args: &[ValueRef<'_>]) -> Option<f64> {
+        self.value(&Location::of(name, args))?.number()
+    }
+
+    /// One of the engine's own formulas, for which having no value is a failure.
+    pub fn formula_number(&self, name: &Name, args: &[f64]) -> Option<f64> {
+        let args: SmallVec<[_; 5]> = args.iter().copied().map(ValueRef::Number).collect();
+        let number = self
+            .checked(self.number(name, &args))
+            .and_then(|number| number.ok_or_else(|| format!("`{name}` has no value")));
+        number.map_or_else(|cause| self.fail(cause), Some)
+    }
+
+    pub fn flag(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {
+        self.value(&Location::of(name, args)).is_some_and(ValueRef::is_true)
+    }
+}

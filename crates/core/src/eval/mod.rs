@@ -1,0 +1,355 @@
+//! Evaluation: reads facts as one query sees them, and turns effects into writes. Nothing here changes the world.
+
+pub mod bindings;
+mod derived;
+mod scripting;
+mod text;
+
+use std::cell::{Cell, OnceCell};
+
+use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
+use quipwright_lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
+use quipwright_program::{Per, Program, Rule};
+use typed_arena::Arena;
+
+use crate::blackboard::Blackboard;
+use crate::layer::{Layer, Reading};
+use crate::query::resolved::ResolvedQuery;
+use crate::state::State;
+use crate::write::{FactOwner, Write, Writes};
+
+/// Variables, and what each stands for.
+pub type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
+
+/// A read-only view of the world for one query: the stored facts, under the query's own facts and any staged writes.
+pub struct EvalContext<'a> {
+    pub program: &'a Program,
+    pub state: &'a State,
+    pub query: &'a ResolvedQuery,
+    /// Whose facts are meant by names with no owner in front: the query's `who`, or whoever speaks this step of a
+    /// speech.
+    pub speaker: Option<&'a Name>,
+    /// Changes that are planned but not yet made, which later effects see.
+    pub staged: &'a [Write],
+    bound: Bound<'a>,
+    /// Through whose eyes facts are read, which the layer gives a meaning. With two, it is what the first takes the
+    /// second to see.
+    pub viewpoint: &'a [&'a Name],
+    /// Which of the layer's computed facts is being worked out, so that it can keep one from reading itself.
+    pub computing: Option<u32>,
+    /// Why a script failed.
+    failure: Cell<Option<String>>,
+    /// Text that formulas have worked out, so that it can be lent like any other.
+    texts: OnceCell<Box<Arena<Name>>>,
+}
+
+/// Where the plays of a rule are kept, and the value that they are counted for.
+pub(crate) struct PlayCounter<'a> {
+    pub(crate) is_world: bool,
+    pub(crate) who: Option<&'a Name>,
+    pub(crate) value: Option<ValueRef<'a>>,
+}
+
+impl<'a> EvalContext<'a> {
+    pub fn new(program: &'a Program, state: &'a State, query: &'a ResolvedQuery) -> Self {
+        state.budget.renew(state.size(program));
+        let (failure, texts) = Default::default();
+        Self {
+            program,
+            state,
+            query,
+            speaker: query.who.as_ref(),
+            staged: &[],
+            bound: &[],
+            viewpoint: &[],
+            computing: None,
+            failure,
+            texts,
+        }
+    }
+
+    pub fn spoken_by<'b>(&'b self, speaker: Option<&'b Name>) -> EvalContext<'b> {
+        EvalContext { speaker, failure: Cell::new(None), texts: OnceCell::new(), ..*self }
+    }
+
+    pub fn after<'b>(&'b self, staged: &'b [Write]) -> EvalContext<'b> {
+        EvalContext { staged, ..self.spoken_by(self.speaker) }
+    }
+
+    pub fn with_bound<'b>(&'b self, bound: Bound<'b>) -> EvalContext<'b> {
+        EvalContext { bound, ..self.spoken_by(self.speaker) }
+    }
+
+    pub fn rebind<'b>(&'b self, speaker: Option<&'b Name>, staged: &'b [Write], bound: Bound<'b>) -> EvalContext<'b> {
+        EvalContext { staged, bound, ..self.spoken_by(speaker) }
+    }
+
+    pub fn seen_by<'b>(&'b self, viewpoint: &'b [&'b Name]) -> EvalContext<'b> {
+        EvalContext { viewpoint, ..self.spoken_by(self.speaker) }
+    }
+
+    pub fn while_computing(&self, fact: u32) -> EvalContext<'_> {
+        EvalContext { computing: Some(fact), ..self.spoken_by(self.speaker) }
+    }
+
+    /// The layer, if it has a say in how this fact reads.
+    #[inline]
+    fn layer_for(&self, declaration: &Declaration) -> Option<&'static dyn Layer> {
+        if declaration.is_custom() || !self.viewpoint.is_empty() { self.state.layer } else { None }
+    }
+
+    pub(crate) fn keep(&self, value: Value) -> ValueRef<'_> {
+        match value.by_ref() {
+            ValueRef::Flag(flag) => ValueRef::Flag(flag),
+            ValueRef::Number(number) => ValueRef::Number(number),
+            ValueRef::Text(text) => ValueRef::Text(self.texts.get_or_init(Box::default).alloc(text.clone())),
+        }
+    }
+
+    /// Fails if a script has failed since the last call.
+    pub fn checked<T>(&self, result: T) -> Result<T, String> {
+        self.failure.take().map_or(Ok(result), Err)
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        let failure = self.failure.take();
+        let has_failed = failure.is_some();
+        self.failure.set(failure);
+        has_failed
+    }
+
+    /// Runs `read` in this context, and passes any failure on to `outer`.
+    pub fn forwarding<T: Default>(&self, outer: &EvalContext<'_>, read: impl FnOnce(&Self) -> T) -> T {
+        self.checked(read(self)).unwrap_or_else(|cause| outer.fail(cause))
+    }
+
+    pub fn fail<T: Default>(&self, cause: String) -> T {
+        self.failure.set(Some(cause));
+        T::default()
+    }
+
+    /// Takes work from the call's budget, or fails and returns false.
+    #[inline]
+    pub fn can_afford(&self, work: usize) -> bool {
+        self.state.budget.spend(work).map_or_else(|cause| self.fail(cause), |()| true)
+    }
+
+    pub fn kind(&self) -> Option<&'a Name> {
+        self.state.cast.kind_of(self.program, self.speaker)
+    }
+
+    /// Whether it is the world's, and if not, whose.
+    pub fn owner<'b>(&'b self, holder: Holder<'b>) -> (bool, Option<&'b Name>) {
+        match holder {
+            Holder::World => (true, None),
+            Holder::Speaker => (false, self.speaker),
+            Holder::Character(name) => (false, Some(name)),
+        }
+    }
+
+    /// The last of `writes` that is to this fact. `speaker` is who [`FactOwner::Speaker`] means in them.
+    pub(crate) fn latest<'b>(
+        &self,
+        writes: &'b [Write],
+        speaker: Option<&Name>,
+        location: &Location<'_>,
+    ) -> Option<&'b Write> {
+        let (is_world, who) = self.owner(location.holder);
+        writes.iter().rev().find(|write| {
+            write.name == *location.name
+                && (is_world || write.whose.name().or(speaker) == who)
+                && same_keys(&write.args, &location.args)
+        })
+    }
+
+    /// The value in the world, ignoring the query's facts.
+    fn stored(&self, location: &Location<'_>) -> Option<ValueRef<'a>> {
+        if let Some(write) = self.latest(self.staged, None, location) {
+            return write.value.as_ref().map(Value::by_ref);
+        }
+        let (is_world, who) = self.owner(location.holder);
+        let find = || self.state.blackboard_of(self.program, is_world, who)?.facts().get(location.name, &location.args);
+        let Some(declaration) = self.program.vocabulary.declaration(location.name) else {
+            return Some(find()?.value.by_ref());
+        };
+        if let Some(layer) = self.layer_for(declaration)
+            && let Reading::Computed(value) = layer.read(self, declaration, location)
+        {
+            return value;
+        }
+        let stored = find().filter(|stored| !stored.has_faded(self.state.now))?;
+        let (Some(since), Value::Number(written)) = (stored.since, &stored.value) else {
+            return Some(stored.value.by_ref());
+        };
+        let age = self.state.now.saturating_sub(since.time());
+        let rate = declaration
+            .drain
+            .as_ref()
+            .and_then(|drain| self.spoken_by(who).forwarding(self, |theirs| theirs.number(drain, &[])));
+        let drained = rate.map(|rate| decimal_sum(*written, -rate * age as f64 / 3.6e12).clamp(f64::MIN, f64::MAX));
+        Some(declaration.clamp(ValueRef::Number(drained.unwrap_or_else(|| declaration.faded(*written, age)))))
+    }
+
+    /// The value that `+=` starts from. It ignores the query's facts and the shifts of traits.
+    pub fn base(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        self.stored(location).or_else(|| self.unset_value(location))
+    }
+
+    fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
+        if !self.query.uses_chance {
+            return None;
+        }
+        let (low, high) = self.program.vocabulary.declaration(location.name)?.roll?;
+        Some(ValueRef::Number(self.query.rng.of(stable_hash(location.name.folded())).between(low, high) as f64))
+    }
+
+    pub(crate) fn counter<'b>(&'b self, rule: &'b Rule, who: Option<&'b Name>) -> PlayCounter<'b> {
+        match &rule.per {
+            Per::Speaker => PlayCounter { is_world: false, who, value: None },
+            Per::World => PlayCounter { is_world: true, who: None, value: None },
+            Per::ValueOf(fact) => PlayCounter { is_world: true, who: None, value: fact.read(self) },
+        }
+    }
+
+    pub(crate) fn blackboard_for(&self, counter: &PlayCounter<'_>) -> Option<&'a Blackboard> {
+        self.state.blackboard_of(self.program, counter.is_world, counter.who)
+    }
+
+    pub(crate) fn last_play(&self, rule: &Rule, who: Option<&Name>) -> Option<&'a Stored> {
+        let counter = self.counter(rule, who);
+        self.blackboard_for(&counter)?.rules_played().get(&rule.id, counter.value.as_slice())
+    }
+
+    /// A fact for a query, where `from->weapon` is allowed even with no `from`.
+    pub(crate) fn plan_passing(&self, fact: &FactRef, value: Option<Value>) -> Result<Write, String> {
+        let location =
+            fact.locate(self).ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?;
+        self.plan_at(&location, value, None)
+    }
+
+    pub fn plan_write(&self, fact: &FactRef, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
+        let location = fact.locate(self).filter(|location| !location.is_nobodys);
+        self.plan_at(
+            &location.ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?,
+            value,
+            lasts,
+        )
+    }
+
+    pub(crate) fn plan_at(
+        &self,
+        location: &Location<'_>,
+        value: Option<Value>,
+        lasts: Option<Nanos>,
+    ) -> Result<Write, String> {
+        let (vocabulary, name) = (&self.program.vocabulary, location.name);
+        if vocabulary.builtin(name).is_some() {
+            return Err(format!("`{name}` comes with the query, and cannot be set"));
+        }
+        if let Some(layer) = self.state.layer {
+            layer.check_write(self, location)?;
+        }
+        let (is_world, who) = self.owner(location.holder);
+        Ok(Write {
+            whose: if is_world { FactOwner::World } else { FactOwner::of(who) },
+            name: name.clone(),
+            args: location.args.iter().map(|arg| self.as_argument(*arg)).collect(),
+            value: value.map(|value| vocabulary.fit(name, value.by_ref())).transpose()?,
+            expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)),
+        })
+    }
+
+    /// A number that is a character's name is kept as that name, since a layer may look for names among arguments.
+    fn as_argument(&self, arg: ValueRef<'_>) -> Value {
+        match arg {
+            ValueRef::Number(number) if let Some(name) = self.character_numbered(number) => Value::Text(name.clone()),
+            _ => arg.to_value(),
+        }
+    }
+
+    /// Adds the effect to `writes`, and sees those that are there already.
+    pub fn plan_effect(&self, effect: &Effect, writes: &mut Writes) -> Result<(), String> {
+        let now = self.after(writes);
+        let Effect { fact, change, lasts, .. } = effect;
+        let value = match change {
+            Change::Forget => None,
+            Change::Set(value) => {
+                Some(value.evaluate(&now).ok_or_else(|| format!("`{value}` has no value"))?.to_value())
+            }
+            Change::Count(operator, amount) => {
+                let old = fact.locate(&now).and_then(|location| now.base(&location));
+                let old = old
+                    .map_or(Some(0.0), ValueRef::number)
+                    .ok_or_else(|| format!("`{fact}` holds text, so it cannot count"))?;
+                let amount = amount
+                    .evaluate(&now)
+                    .and_then(ValueRef::number)
+                    .ok_or_else(|| format!("`{amount}` is not a number"))?;
+                Some(Value::Number(operator.apply(old, amount).ok_or_else(|| format!("`{fact}` would be too large"))?))
+            }
+        };
+        let write = now.checked(now.plan_write(fact, value, *lasts))??;
+        drop(now);
+        writes.push(write);
+        Ok(())
+    }
+}
+
+impl Facts for EvalContext<'_> {
+    fn vocabulary(&self) -> &Vocabulary {
+        &self.program.vocabulary
+    }
+
+    fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        self.state.budget.count(1 + (self.staged.len() + self.query.facts.len()) / 16);
+        if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) {
+            return Some(*value);
+        }
+        if let Some(builtin) = self.program.vocabulary.builtin(location.name) {
+            let name = match (builtin, location.holder) {
+                (Builtin::On, _) => self.query.on.as_ref(),
+                (Builtin::From, _) => self.query.from.as_ref(),
+                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name(),
+                (Builtin::Who, _) => self.speaker,
+            };
+            return if location.args.is_empty() { name.map(ValueRef::Text) } else { None };
+        }
+        match self.latest(&self.query.facts, self.query.who.as_ref(), location) {
+            Some(passed) => passed.value.as_ref().map(Value::by_ref),
+            None => self.stored(location).or_else(|| self.rolled(location)),
+        }
+    }
+
+    fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        let value = self.given(location).or_else(|| self.unset_value(location));
+        self.shifted(location, value)
+    }
+
+    fn is_character(&self, name: &Name) -> bool {
+        self.state.cast.position(self.program, Some(name)).is_some() || self.query.who.as_ref() == Some(name)
+    }
+
+    fn afford(&self, work: usize) -> bool {
+        self.can_afford(work)
+    }
+
+    fn character_numbered(&self, number: f64) -> Option<&Name> {
+        let name = Name::from(Value::Number(number).to_string().as_str());
+        self.state.cast.get(self.program, Some(&name))?.name()
+    }
+
+    fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {
+        let rule = self.program.rule_by_id.get(rule).map(|index| &self.program.rules[*index as usize]);
+        let Some(rule) = rule else { return false };
+        let is_for_others =
+            matches!((holder, &rule.per), (Holder::Speaker, Per::Speaker)) && !self.is_for_speaker(rule);
+        if is_for_others {
+            return self.state.played_by_someone.contains_key(&rule.id);
+        }
+        self.last_play(rule, self.owner(holder).1).is_some()
+    }
+
+    fn run_script(&self, script: ScriptId) -> Option<Value> {
+        self.ask_script(script).unwrap_or_else(|cause| self.fail(cause))
+    }
+}

@@ -1,0 +1,77 @@
+//! The world as a script sees it.
+
+use std::cell::{RefCell, RefMut};
+
+use quipwright_lang::facts::{Nanos, Value, ValueRef};
+use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
+use quipwright_program::RngKey;
+
+use super::EvalContext;
+use crate::write::Writes;
+
+impl EvalContext<'_> {
+    /// Runs an effect's script, which may add to `writes` and draw on `rng`.
+    pub(crate) fn plan_script(&self, script: ScriptId, writes: &mut Writes, rng: &mut RngKey) -> Result<(), String> {
+        let host = ScriptHost { context: self, earlier: writes.len(), effects: Some(RefCell::new((writes, rng))) };
+        self.program.scripts.run(script, &host).map(drop)
+    }
+
+    pub(crate) fn ask_script(&self, script: ScriptId) -> Result<Option<Value>, String> {
+        self.program.scripts.run(script, &ScriptHost { context: self, earlier: 0, effects: None })
+    }
+}
+
+/// The facts that one run of a script can read and, in an effect, write.
+struct ScriptHost<'a> {
+    context: &'a EvalContext<'a>,
+    /// How many writes were planned before it ran.
+    earlier: usize,
+    /// Absent in a condition or in text, which may only read.
+    effects: Option<RefCell<(&'a mut Writes, &'a mut RngKey)>>,
+}
+
+impl<'a> ScriptHost<'a> {
+    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &EvalContext<'_>) -> T) -> Result<T, String> {
+        let fact = parse_key(key, self.context.vocabulary())?;
+        let effects = self.effects.as_ref().map(RefCell::borrow);
+        let now = self.context.after(effects.as_ref().map_or(self.context.staged, |effects| effects.0));
+        now.checked(act(&fact, &now))
+    }
+
+    fn effects(&self, verb: &str) -> Result<RefMut<'_, (&'a mut Writes, &'a mut RngKey)>, String> {
+        self.effects
+            .as_ref()
+            .map(RefCell::borrow_mut)
+            .ok_or_else(|| format!("a script in a condition or in text cannot {verb}"))
+    }
+}
+
+impl Host for ScriptHost<'_> {
+    fn spend(&self, work: usize) -> Result<(), String> {
+        self.context.state.budget.spend(work)
+    }
+    fn get(&self, key: &str) -> Result<Option<Value>, String> {
+        self.with_fact(key, |fact, now| fact.read(now).map(ValueRef::to_value))
+    }
+
+    fn has(&self, key: &str) -> Result<bool, String> {
+        self.with_fact(key, |fact, now| fact.given(now).is_some())
+    }
+
+    fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {
+        let text = value.as_ref().and_then(Value::as_str).unwrap_or_default();
+        self.context.state.budget.count_bytes(key.len() + text.len());
+        let write = self.with_fact(key, |fact, now| now.plan_write(fact, value, lasts))??;
+        let (writes, _) = &mut *self.effects("change a fact")?;
+        if writes.len() - self.earlier >= limits::SCRIPT_WRITES {
+            return Err(format!("it wrote over {} facts", limits::SCRIPT_WRITES));
+        }
+        writes.push(write);
+        Ok(())
+    }
+
+    fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String> {
+        let rng = self.effects("call `random`; use `chance` or a rolled fact")?.1.next();
+        Ok(range.map_or(rng.fraction(), |(low, high)| rng.between(low, high) as f64))
+    }
+}

@@ -1,0 +1,71 @@
+//! The facts that a game sets and reads.
+
+use quipwright_lang::Error;
+use quipwright_lang::facts::Value;
+
+use crate::Engine;
+use crate::eval::EvalContext;
+use crate::query::args::{FactArg, NameArg, ValueArg, check_character_name};
+use crate::query::resolved::ResolvedQuery;
+use crate::typos::Sort;
+use crate::write::Write;
+
+impl Engine {
+    pub fn set(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
+        self.set_fact(who, fact, value)
+    }
+
+    fn set_fact(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
+        if self.state.overwrite(&self.program, who, fact, value).is_none() {
+            let write = self.plan_write(who, fact, value)?;
+            self.state.write(&self.program, &write);
+        }
+        Ok(())
+    }
+
+    /// Sets all of the facts, or none.
+    pub fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
+        let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
+        for write in &writes.collect::<Result<Vec<_>, _>>()? {
+            self.state.write(&self.program, write);
+        }
+        Ok(())
+    }
+
+    fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<Write, Error> {
+        let program = &*self.program;
+        let query = ResolvedQuery::by(who.to_speaker(program)?);
+        let context = EvalContext::new(program, &self.state, &query);
+        let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
+        if !program.knows_fact(&fact.name) {
+            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+        }
+        if let Some((declaration, value)) = program.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
+            declaration.check_range(&fact.name, value).map_err(Error::new)?;
+        }
+        // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
+        let write = if query.who.is_none() {
+            context.plan_passing(&fact, value)
+        } else {
+            context.plan_write(&fact, value, None)
+        };
+        let write = write.map_err(Error::new)?;
+        if let Some(newcomer) = write.whose.name().filter(|name| !self.has_character(NameArg::from(*name))) {
+            check_character_name(newcomer)?;
+            self.state.typos.suspect(Sort::Character, newcomer.as_str());
+        }
+        self.require_not_removed(write.whose.name()).map(|()| write)
+    }
+
+    pub fn get(&self, who: NameArg<'_>, fact: FactArg<'_>) -> Result<Option<Value>, Error> {
+        let program = &*self.program;
+        let query = ResolvedQuery::by(who.to_speaker(program)?);
+        let context = EvalContext::new(program, &self.state, &query);
+        let fact = fact.to_ref(program)?;
+        let value = fact.read(&context).map(|value| value.to_value());
+        if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
+            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+        }
+        context.checked(value).map_err(Error::new)
+    }
+}

@@ -1,0 +1,83 @@
+//! How lines and happenings are written as JSON, for the protocol and for games.
+
+use std::time::Duration;
+
+use quipwright_lang::facts::{Nanos, Value, to_seconds};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use crate::response::{Action, Response};
+use crate::tick::Happening;
+
+/// `Duration::as_secs_f64` rounds twice, and would make 1.36 into 1.3599999999999999.
+pub fn seconds(time: Duration) -> Value {
+    Value::Number(to_seconds(time.as_nanos() as Nanos))
+}
+
+impl Serialize for Happening {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        match self {
+            Self::Line(response) => {
+                write_response(&mut map, response)?;
+                map.serialize_entry("kind", "line")?;
+            }
+            Self::Choices { who, choices } => {
+                map.serialize_entry("kind", "choices")?;
+                map.serialize_entry("who", who)?;
+                map.serialize_entry("choices", choices)?;
+            }
+            Self::TimedOut { who, chosen } => {
+                map.serialize_entry("kind", "timed_out")?;
+                map.serialize_entry("who", who)?;
+                map.serialize_entry("chosen", chosen)?;
+            }
+        }
+        map.end()
+    }
+}
+
+impl Serialize for Response {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        write_response(&mut map, self)?;
+        map.end()
+    }
+}
+
+fn write_response<M: SerializeMap>(map: &mut M, response: &Response) -> Result<(), M::Error> {
+    map.serialize_entry("rule", response.rule())?;
+    map.serialize_entry("score", &Value::Number(response.score()))?;
+    map.serialize_entry("best", &response.best().collect::<Vec<_>>())?;
+    map.serialize_entry("who", &response.who())?;
+    map.serialize_entry("say", &response.text())?;
+    map.serialize_entry("do", &response.actions().collect::<Vec<_>>())?;
+    map.serialize_entry("speaker", &response.speaker_name())?;
+    map.serialize_entry("line", &response.line())?;
+    map.serialize_entry("audio", &response.audio())?;
+    map.serialize_entry("tags", &response.tags().collect::<Vec<_>>())?;
+    map.serialize_entry("time", &seconds(response.time()))?;
+    map.serialize_entry("duration", &seconds(response.duration()))?;
+    if response.awaits_report() {
+        map.serialize_entry("awaits_report", &true)?;
+    }
+    if response.cut_off().len() > 0 {
+        map.serialize_entry("cut_off", &response.cut_off().collect::<Vec<_>>())?;
+    }
+    Ok(())
+}
+
+impl Serialize for Action<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        /// An action's arguments, which serialize as an object.
+        struct Args<'a>(Action<'a>);
+        impl Serialize for Args<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.args())
+            }
+        }
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("action", self.name())?;
+        map.serialize_entry("args", &Args(*self))?;
+        map.end()
+    }
+}

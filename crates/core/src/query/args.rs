@@ -1,0 +1,291 @@
+//! Names, facts and values as a game passes them: as plain Rust values, or as handles.
+
+use std::borrow::Cow;
+
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
+use quipwright_matcher::{Code, LaneId, Scalar};
+use quipwright_program::{Fact, Program};
+
+use super::EncodedQuery;
+use crate::cast::Cast;
+
+/// A fact's name as an argument: a string, or a [`Fact`].
+#[derive(Clone, Copy, Debug)]
+pub struct FactArg<'a>(FactKey<'a>);
+
+/// The two forms in which a game can name a fact.
+#[derive(Clone, Copy, Debug)]
+enum FactKey<'a> {
+    Text(&'a str),
+    Handle(&'a Fact),
+}
+
+impl<'a> FactArg<'a> {
+    pub fn as_str(self) -> &'a str {
+        match self.0 {
+            FactKey::Text(text) => text,
+            FactKey::Handle(fact) => fact.key(),
+        }
+    }
+
+    /// The stamp of a handle's rulebook, and the lane and the code there, if that is ready.
+    #[inline(always)]
+    pub(crate) fn coded(self, value: ValueArg<'_>) -> Option<(u32, (LaneId, Code))> {
+        let FactKey::Handle(fact) = self.0 else { return None };
+        let (stamp, (lane, ready)) = (fact.stamp(), fact.lane()?);
+        let code = match value.0 {
+            RawValue::Handle(text) => ready.of_name(text.numbering().filter(|(own, _)| *own == stamp)?.1),
+            _ => ready.of_scalar(value.scalar()),
+        };
+        Some((stamp, (*lane, code?)))
+    }
+
+    /// The lane that a string names, unless that is a built-in fact.
+    #[inline(always)]
+    pub(crate) fn lane(self, program: &Program) -> Option<LaneId> {
+        match self.0 {
+            FactKey::Text(key) => {
+                program.lanes.of(program.vocabulary.names.number(key).filter(|id| !Builtin::is_numbered(*id)))
+            }
+            FactKey::Handle(_) => None,
+        }
+    }
+
+    /// Its name, if it is a plain fact.
+    #[inline]
+    pub(crate) fn plain_name<'b>(self, program: &'b Program) -> PlainName<'b>
+    where
+        'a: 'b,
+    {
+        let name = match self.0 {
+            FactKey::Handle(fact) if fact.parsed().is_plain() => &fact.parsed().name,
+            FactKey::Handle(_) => return PlainName::NotPlain,
+            FactKey::Text(key) if key.bytes().any(|byte| byte == b'(' || byte == b'>') => return PlainName::NotPlain,
+            FactKey::Text(key) => match program.vocabulary.names.get(key) {
+                Some(name) => name,
+                None => return PlainName::Unknown,
+            },
+        };
+        if program.vocabulary.builtin(name).is_some() || program.vocabulary.needs_arguments(name) {
+            return PlainName::NotPlain;
+        }
+        PlainName::Known(name)
+    }
+
+    #[doc(hidden)]
+    pub fn to_ref(self, program: &Program) -> Result<Cow<'a, FactRef>, Error> {
+        match self.0 {
+            FactKey::Handle(fact) if fact.stamp() == program.vocabulary.names.stamp() => {
+                Ok(Cow::Borrowed(fact.parsed()))
+            }
+            _ => parse_key(self.as_str(), &program.vocabulary).map(Cow::Owned).map_err(Error::new),
+        }
+    }
+}
+
+/// An event or a character as an argument: a string, a [`Name`], or `None` for nobody.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NameArg<'a>(NameRepr<'a>);
+
+/// The forms in which a game can name an event or a character.
+#[derive(Clone, Copy, Debug, Default)]
+enum NameRepr<'a> {
+    #[default]
+    Nobody,
+    Text(&'a str),
+    Handle(&'a Name),
+}
+
+/// What is known of a name's id without looking it up.
+#[derive(Clone, Copy)]
+pub(crate) enum NameId {
+    Nobody,
+    NeedsLookUp,
+    /// From a handle: the stamp of its rulebook, and its id there.
+    Known((u32, u32)),
+}
+
+/// What a fact's key names, as far as can be told without parsing it.
+pub(crate) enum PlainName<'a> {
+    Known(&'a Name),
+    /// A plain name that the rulebook does not know.
+    Unknown,
+    /// It has `->` or arguments, or is built in.
+    NotPlain,
+}
+
+impl<'a> NameArg<'a> {
+    /// Looks nothing up.
+    #[inline(always)]
+    pub(crate) fn id(self) -> NameId {
+        match self.0 {
+            NameRepr::Nobody => NameId::Nobody,
+            NameRepr::Text(_) => NameId::NeedsLookUp,
+            NameRepr::Handle(name) => name.numbering().map_or(NameId::NeedsLookUp, NameId::Known),
+        }
+    }
+
+    /// Empty for nobody.
+    pub(crate) fn as_str(self) -> &'a str {
+        match self.0 {
+            NameRepr::Nobody => "",
+            NameRepr::Text(text) => text,
+            NameRepr::Handle(name) => name.as_str(),
+        }
+    }
+
+    /// Its id, as an [`EncodedQuery`] holds it.
+    #[inline(always)]
+    pub(crate) fn number(self, program: &Program) -> u32 {
+        match self.0 {
+            NameRepr::Nobody => Some(EncodedQuery::NOBODY),
+            NameRepr::Text(text) => program.vocabulary.names.number(text),
+            NameRepr::Handle(name) => program.vocabulary.names.id(name),
+        }
+        .unwrap_or(EncodedQuery::LOOK_UP)
+    }
+
+    /// Its place in the cast, if it has one.
+    #[inline]
+    pub(crate) fn position(self, program: &Program, cast: &Cast) -> Option<usize> {
+        match self.0 {
+            NameRepr::Nobody => Some(0),
+            NameRepr::Handle(name) => cast.position(program, Some(name)),
+            NameRepr::Text(text) => {
+                let declared =
+                    program.vocabulary.names.number(text).and_then(|id| Cast::declared_position(program, id));
+                declared.or_else(|| cast.newcomer_position(text))
+            }
+        }
+    }
+
+    /// Borrows the rulebook's own name where it has one, so that nothing is allocated.
+    #[inline(always)]
+    pub(crate) fn to_name<'b>(self, program: &'b Program) -> Option<Cow<'b, Name>>
+    where
+        'a: 'b,
+    {
+        match self.0 {
+            NameRepr::Nobody => None,
+            NameRepr::Handle(name) => Some(Cow::Borrowed(name)),
+            NameRepr::Text(text) => Some(name_of(program, text)),
+        }
+    }
+
+    /// In its declared spelling. A word that rules give a meaning of their own is refused.
+    pub fn to_speaker(self, program: &Program) -> Result<Option<Name>, Error> {
+        let Some(name) = self.to_name(program) else { return Ok(None) };
+        match program.vocabulary.character_index(&name) {
+            Some(index) => Ok(Some(program.vocabulary.characters[index].clone())),
+            None => check_character_name(&name).map(|()| Some(name.into_owned())),
+        }
+    }
+}
+
+pub fn check_character_name(name: &Name) -> Result<(), Error> {
+    match reserved_because(name).or_else(|| name.as_str().is_empty().then_some("a name cannot be empty")) {
+        Some(reason) => Err(Error::new(format!("no character can be called `{name}`: {reason}"))),
+        None => Ok(()),
+    }
+}
+
+#[inline(never)]
+fn name_of<'b>(program: &'b Program, text: &str) -> Cow<'b, Name> {
+    match program.vocabulary.names.get(text) {
+        Some(known) if known.as_str() == text => Cow::Borrowed(known),
+        _ => Cow::Owned(program.vocabulary.names.resolve(text)),
+    }
+}
+
+/// A fact's value as an argument: a number, a `bool`, a string, a [`Name`], a [`Value`], or
+/// `None` for no value.
+#[derive(Clone, Copy, Debug)]
+pub struct ValueArg<'a>(pub(crate) RawValue<'a>);
+
+/// A value as the game passed it, before it is checked against the fact's declaration.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum RawValue<'a> {
+    Unset,
+    Flag(bool),
+    Number(f64),
+    Text(&'a str),
+    Handle(&'a Name),
+}
+
+impl ValueArg<'_> {
+    #[inline(always)]
+    pub(crate) fn scalar(self) -> Scalar {
+        match self.0 {
+            RawValue::Flag(flag) => Scalar::of_flag(flag),
+            RawValue::Number(number) => Scalar::of_number(number),
+            _ => Scalar::NONE,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn to_value(self, program: &Program) -> Option<Value> {
+        Some(match self.0 {
+            RawValue::Unset => return None,
+            RawValue::Flag(flag) => Value::Flag(flag),
+            RawValue::Number(number) => Value::Number(number),
+            RawValue::Text(text) => Value::Text(program.vocabulary.names.resolve(text)),
+            RawValue::Handle(name) => Value::Text(name.clone()),
+        })
+    }
+}
+
+macro_rules! conversions {
+    ($($target:ident { $($source:ty => |$it:ident| $inner:expr,)* })*) => {$($(
+        impl<'a> From<$source> for $target<'a> {
+            #[inline]
+            fn from($it: $source) -> Self {
+                Self($inner)
+            }
+        }
+    )*)*};
+}
+
+conversions! {
+    FactArg {
+        &'a str => |text| FactKey::Text(text),
+        &'a String => |text| FactKey::Text(text),
+        &'a Fact => |fact| FactKey::Handle(fact),
+    }
+    NameArg {
+        &'a str => |text| NameRepr::Text(text),
+        &'a String => |text| NameRepr::Text(text),
+        &'a Name => |name| NameRepr::Handle(name),
+        Option<&'a str> => |text| text.map_or(NameRepr::Nobody, NameRepr::Text),
+    }
+    ValueArg {
+        bool => |flag| RawValue::Flag(flag),
+        f64 => |number| RawValue::Number(number),
+        f32 => |number| RawValue::Number(widen(number)),
+        i32 => |number| RawValue::Number(number.into()),
+        u32 => |number| RawValue::Number(number.into()),
+        i64 => |number| RawValue::Number(number as f64),
+        u64 => |number| RawValue::Number(number as f64),
+        usize => |number| RawValue::Number(number as f64),
+        &'a str => |text| RawValue::Text(text),
+        &'a String => |text| RawValue::Text(text),
+        &'a Name => |name| RawValue::Handle(name),
+        &'a Value => |value| match value.by_ref() {
+            ValueRef::Flag(flag) => RawValue::Flag(flag),
+            ValueRef::Number(number) => RawValue::Number(number),
+            ValueRef::Text(name) => RawValue::Handle(name),
+        },
+        Option<&'a Value> => |value| value.map_or(RawValue::Unset, |value| ValueArg::from(value).0),
+    }
+}
+
+/// A game's `0.3f32` is a little over 0.3, and has to pass `x <= 0.3`. So an `f32` becomes the
+/// short decimal that it stands for, where there is one.
+fn widen(number: f32) -> f64 {
+    let exact = f64::from(number);
+    [1.0, 1e2, 1e4, 1e6]
+        .into_iter()
+        .map(|scale| (exact * scale).round() / scale)
+        .find(|short| *short as f32 == number)
+        .unwrap_or(exact)
+}

@@ -1,0 +1,226 @@
+//! Loads a query into the frame that the index reads.
+
+use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
+use quipwright_matcher::{Frame, LaneId, NO_LANE, Roots, Row, Scalar};
+use quipwright_program::{Program, RngKey};
+
+use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
+use super::resolved::ResolvedQuery;
+use super::{EncodedQuery, Query};
+use crate::cast::Cast;
+use crate::state::State;
+use crate::typos::{Sort, Typos};
+use crate::write::FactOwner;
+
+static NO_FACTS: Row = Row::Sparse(Vec::new());
+
+/// Where the search of the index starts, and the ids of the speaker's name and kind.
+pub struct SearchKeys<'b> {
+    pub(crate) roots: Roots<'b>,
+    pub name: u32,
+    pub kind: u32,
+}
+
+/// The ids of `on`, `who` and `from`, as in an [`EncodedQuery`], and the speaker's position in the cast, if it has one.
+struct QueryNames([u32; 3], usize);
+
+impl QueryNames {
+    /// A name that the rulebook does not know is left as `LOOK_UP`, which is the number of no name.
+    fn of(names: [Option<&Name>; 3], program: &Program, state: &State) -> Self {
+        let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(EncodedQuery::LOOK_UP);
+        Self(
+            names.map(|name| name.map_or(EncodedQuery::NOBODY, number)),
+            state.cast.position(program, names[1]).unwrap_or(usize::MAX),
+        )
+    }
+
+    /// From the numbers alone, if they are all there and any speaker is a declared one.
+    #[inline(always)]
+    fn from_encoded(encoded: &EncodedQuery, program: &Program) -> Option<Self> {
+        let [on, who, from] = encoded.names;
+        let position = if who == EncodedQuery::NOBODY { 0 } else { Cast::declared_position(program, who)? };
+        (on != EncodedQuery::LOOK_UP && from != EncodedQuery::LOOK_UP).then_some(Self(encoded.names, position))
+    }
+
+    #[inline(never)]
+    fn look_up(query: &Query<'_>, program: &Program, state: &State) -> Option<Self> {
+        let [on, who, from] = query.names;
+        let numbers = [on.number(program), who.number(program), from.number(program)];
+        if numbers[0] == EncodedQuery::LOOK_UP {
+            state.typos.suspect(Sort::Event, on.as_str());
+        }
+        if let Some(position) =
+            Cast::declared_position(program, numbers[1]).or_else(|| who.position(program, &state.cast))
+        {
+            return Some(Self(numbers, position));
+        }
+        if numbers[1] == EncodedQuery::LOOK_UP {
+            state.typos.suspect(Sort::Character, who.as_str());
+        }
+        who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, usize::MAX))
+    }
+
+    /// Brings in the speaker, the built-in facts and the rolled ones. `rng` is the world's unless given.
+    #[inline(always)]
+    fn load<'b>(
+        &self,
+        uses_chance: bool,
+        rng: Option<RngKey>,
+        program: &'b Program,
+        state: &mut State,
+    ) -> SearchKeys<'b> {
+        let Self(names, position) = self;
+        // Each read from memory is started a step before it is needed.
+        program.index.expect(names[0], names[1]);
+        let speaker = state.cast.members().get(*position);
+        let (row, kind) =
+            speaker.map_or((&NO_FACTS, EncodedQuery::NOBODY), |speaker| (&speaker.row, speaker.kind_id()));
+        program.index.expect(names[0], kind);
+        state.frame.begin(row, &program.lanes);
+        let roots = program.index.roots(names[0], names[1], kind);
+        for (name, lane) in [
+            (names[0], program.builtin_lanes[0]),
+            (names[1], program.builtin_lanes[1]),
+            (names[2], program.builtin_lanes[2]),
+        ] {
+            if let Some(lane) = lane
+                && name != EncodedQuery::NOBODY
+            {
+                load_text(lane, name, program, &mut state.frame);
+            }
+        }
+        if uses_chance && !program.rolled_lanes.is_empty() {
+            load_rolls(rng.unwrap_or(state.rng), program, &mut state.frame);
+        }
+        SearchKeys { roots, name: names[1], kind }
+    }
+}
+
+#[inline(never)]
+fn load_text(lane: LaneId, name_id: u32, program: &Program, frame: &mut Frame) {
+    frame.lay(lane, program.lanes.code_of_text(lane, Some(name_id)));
+}
+
+#[inline(never)]
+fn load_rolls(rng: RngKey, program: &Program, frame: &mut Frame) {
+    for rolled in &program.rolled_lanes {
+        let number = rng.of(rolled.salt).between(rolled.range.0, rolled.range.1) as f64;
+        frame.lay_if_unset(rolled.lane, program.lanes.code_of_number(rolled.lane, number));
+    }
+}
+
+/// The quick path. It gives up on anything unusual, which [`ResolvedQuery::new`] then works out or refuses.
+#[inline(always)]
+pub(crate) fn load_plain_query<'b>(
+    query: &Query<'_>,
+    program: &'b Program,
+    state: &mut State,
+) -> Option<SearchKeys<'b>> {
+    let encoded = &query.encoded;
+    let is_ours = encoded.stamp == program.vocabulary.names.stamp();
+    // Two calls, so that the quick one keeps its numbers in registers.
+    let keys = match QueryNames::from_encoded(encoded, program) {
+        Some(names) if is_ours => names.load(!encoded.ignores_chance, None, program, state),
+        _ => QueryNames::look_up(query, program, state)?.load(!encoded.ignores_chance, None, program, state),
+    };
+    let count = encoded.facts as usize;
+    let loaded = if is_ours { usize::from(encoded.ready) } else { 0 };
+    state.frame.lay_all(&encoded.coded[..loaded]);
+    if loaded < count {
+        load_remaining_facts(query, loaded, program, &mut state.frame, &state.typos)?;
+    }
+    Some(keys)
+}
+
+#[inline(never)]
+fn load_remaining_facts(
+    query: &Query<'_>,
+    loaded: usize,
+    program: &Program,
+    frame: &mut Frame,
+    typos: &Typos,
+) -> Option<()> {
+    let (names, mut position) = (&program.vocabulary.names, loaded);
+    query.prefetch_facts();
+    while let Some(fact) = query.fact_at(position) {
+        let (own_lane, code) = query.encoded.coded.get(position).copied().unwrap_or((NO_LANE, Scalar::NONE.0));
+        let ready = match (fact.0.lane(program), fact.1.0) {
+            (None, _) => (own_lane != NO_LANE && query.encoded.stamp == names.stamp()).then_some((own_lane, code)),
+            (Some(lane), RawValue::Text(text)) => {
+                Some(lane).zip(program.lanes.ready(lane).of_name(names.number(text).unwrap_or(u32::MAX)))
+            }
+            (Some(lane), _) => Some(lane).zip(program.lanes.ready(lane).of_scalar(Scalar(code))),
+        };
+        match ready {
+            Some((lane, code)) => frame.lay(lane, code),
+            None => load_plain_fact(fact, program, frame, typos)?,
+        }
+        position += 1;
+    }
+    Some(())
+}
+
+#[inline(never)]
+fn load_plain_fact(
+    (key, value): &(FactArg<'_>, ValueArg<'_>),
+    program: &Program,
+    frame: &mut Frame,
+    typos: &Typos,
+) -> Option<()> {
+    let name = match key.plain_name(program) {
+        PlainName::Known(name) => Some(name),
+        PlainName::Unknown => None,
+        PlainName::NotPlain => return None,
+    };
+    if name.and_then(Name::numbering).is_none() {
+        typos.suspect(Sort::Fact, key.as_str());
+    }
+    let fact = program.vocabulary.declaration_or_any(name);
+    let lane = name.and_then(|name| program.lane_of(name));
+    let value = match value.0 {
+        RawValue::Unset => None,
+        RawValue::Flag(flag) => Some(ValueRef::Flag(flag)),
+        RawValue::Number(number) => Some(ValueRef::Number(number)),
+        RawValue::Handle(text) => Some(ValueRef::Text(text)),
+        RawValue::Text(text) if let Some(known) = program.vocabulary.names.get(text) => Some(ValueRef::Text(known)),
+        RawValue::Text(_) => {
+            if let Some(lane) = lane {
+                frame.lay(lane, program.lanes.code_of_text(lane, None));
+            }
+            return matches!(fact.holds, FactType::Any | FactType::Text).then_some(());
+        }
+    };
+    if let Some(lane) = lane {
+        frame.lay(lane, program.lanes.code(lane, value, &program.vocabulary));
+    }
+    value.is_none_or(|value| fact.accept(value).is_some()).then_some(())
+}
+
+#[inline(never)]
+pub fn load_resolved_query<'b>(resolved: &ResolvedQuery, program: &'b Program, state: &mut State) -> SearchKeys<'b> {
+    let names = QueryNames::of([resolved.on.as_ref(), resolved.who.as_ref(), resolved.from.as_ref()], program, state);
+    let keys = names.load(resolved.uses_chance, Some(resolved.rng), program, state);
+    for passed in &resolved.facts {
+        let is_at_hand = !matches!(&passed.whose, FactOwner::Character(name) if Some(name) != resolved.who.as_ref());
+        if let Some(lane) = program.lane_of(&passed.name)
+            && is_at_hand
+            && passed.args.is_empty()
+        {
+            state
+                .frame
+                .lay(lane, program.lanes.code(lane, passed.value.as_ref().map(Value::by_ref), &program.vocabulary));
+        }
+    }
+    keys
+}
+
+/// A frame of its own for the speaker, with no query, for a search that may not change the world.
+pub fn frame_for_speaker(who: &Name, program: &Program, state: &State) -> (Frame, [u32; 2]) {
+    let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(EncodedQuery::LOOK_UP));
+    let speaker = state.cast.get(program, Some(who));
+    frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
+    if let Some(lane) = program.builtin_lanes[1] {
+        load_text(lane, name, program, &mut frame);
+    }
+    (frame, [name, speaker.map_or(EncodedQuery::NOBODY, |speaker| speaker.kind_id())])
+}

@@ -1,0 +1,169 @@
+//! The query that a game asks, and the steps by which it reaches the index.
+
+pub mod args;
+pub mod frame;
+pub(crate) mod resolve;
+pub mod resolved;
+
+use args::{FactArg, NameArg, NameId, ValueArg};
+use quipwright_lang::Builtin;
+use quipwright_matcher::{Code, LaneId, NO_LANE, prefetch};
+
+const INLINE_FACTS: usize = 16;
+
+/// An event, who might speak, and facts that hold for this query alone.
+///
+/// Strings work everywhere. Built from handles, with up to 16 facts, a query allocates nothing:
+///
+/// ```
+/// # use quipwright::{Query, Rulebook, World};
+/// let book = Rulebook::from_yaml("rules: [{on: see_zombie, when: distance < 20, say: Close!}]")?;
+/// let (see_zombie, mara, distance) = (book.name("see_zombie"), book.name("mara"), book.fact("distance")?);
+///
+/// let mut world = World::new(&book, 1);
+/// let line = world.respond(Query::on(&see_zombie).who(&mara).fact(&distance, 12));
+/// assert_eq!(line.unwrap().text(), Some("Close!"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+#[repr(C, align(64))]
+pub struct Query<'a> {
+    pub(crate) encoded: EncodedQuery,
+    /// `on`, `who` and `from`.
+    pub(crate) names: [NameArg<'a>; 3],
+    // Not a `SmallVec`, which would stop a query from mixing borrows of different lengths.
+    first_facts: [Option<(FactArg<'a>, ValueArg<'a>)>; INLINE_FACTS],
+    more_facts: Vec<(FactArg<'a>, ValueArg<'a>)>,
+}
+
+/// The ids and codes from a query's handles, packed so that matching reads a cache line or two, and not ten.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(crate) struct EncodedQuery {
+    /// The rulebook that the numbers are for: that of the first handle. 0 until there is one.
+    pub(crate) stamp: u32,
+    pub(crate) names: [u32; 3],
+    pub(crate) facts: u32,
+    pub(crate) ignores_chance: bool,
+    /// This many facts, from the first, have a lane and a code.
+    pub(crate) ready: u8,
+    /// A fact with no lane here has to be looked up, and has its value as a `Scalar` in place of a code.
+    pub(crate) coded: [(LaneId, Code); INLINE_FACTS],
+}
+
+impl EncodedQuery {
+    pub(crate) const NOBODY: u32 = quipwright_matcher::ANY;
+    /// Not a handle of this rulebook's.
+    pub(crate) const LOOK_UP: u32 = u32::MAX - 1;
+
+    #[inline(always)]
+    fn accept<T>(&mut self, (stamp, item): (u32, T)) -> Option<T> {
+        if self.stamp == 0 {
+            self.stamp = stamp;
+        }
+        (self.stamp == stamp).then_some(item)
+    }
+}
+
+impl Default for EncodedQuery {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            stamp: 0,
+            names: [Self::NOBODY; 3],
+            facts: 0,
+            ignores_chance: false,
+            ready: 0,
+            coded: [(NO_LANE, 0); INLINE_FACTS],
+        }
+    }
+}
+
+impl<'a> Query<'a> {
+    /// A query with no event, which only rules with no `on` answer.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A query about an event.
+    #[inline]
+    pub fn on(event: impl Into<NameArg<'a>>) -> Self {
+        Self::new().with_name(Builtin::On, event.into())
+    }
+
+    /// Who would speak.
+    #[inline]
+    pub fn who(self, who: impl Into<NameArg<'a>>) -> Self {
+        self.with_name(Builtin::Who, who.into())
+    }
+
+    /// Who prompted it.
+    #[inline]
+    pub fn from(self, from: impl Into<NameArg<'a>>) -> Self {
+        self.with_name(Builtin::From, from.into())
+    }
+
+    #[inline(always)]
+    fn with_name(mut self, part: Builtin, name: NameArg<'a>) -> Self {
+        self.encoded.names[part as usize] = match name.id() {
+            NameId::Nobody => EncodedQuery::NOBODY,
+            NameId::NeedsLookUp => EncodedQuery::LOOK_UP,
+            NameId::Known(id) => self.encoded.accept(id).unwrap_or(EncodedQuery::LOOK_UP),
+        };
+        self.names[part as usize] = name;
+        self
+    }
+
+    /// A fact that lies over the stored ones. Of two with one name, the later counts.
+    #[inline]
+    pub fn fact(mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) -> Self {
+        self.add(fact, value);
+        self
+    }
+
+    /// As [`fact`](Self::fact), in place. In a loop, this saves copying the query each time round.
+    #[inline]
+    pub fn add(&mut self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) {
+        let (fact, value) = (fact.into(), value.into());
+        let coded = fact.coded(value).and_then(|coded| self.encoded.accept(coded));
+        match self.encoded.facts as usize {
+            position @ ..INLINE_FACTS => {
+                self.encoded.coded[position] = coded.unwrap_or((NO_LANE, value.scalar().0));
+                self.encoded.ready += u8::from(coded.is_some() && usize::from(self.encoded.ready) == position);
+                self.first_facts[position] = Some((fact, value));
+            }
+            _ => self.more_facts.push((fact, value)),
+        }
+        self.encoded.facts += 1;
+    }
+
+    /// Rolls nothing: a rolled fact is unset unless it is given, and every `chance` passes.
+    #[inline]
+    pub fn without_chance(mut self) -> Self {
+        self.encoded.ignores_chance = true;
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_facts(&self) {
+        let start = self.first_facts.as_ptr().cast::<u8>();
+        for offset in (0..size_of_val(&self.first_facts)).step_by(64) {
+            prefetch(start.wrapping_add(offset));
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn fact_at(&self, position: usize) -> Option<&(FactArg<'a>, ValueArg<'a>)> {
+        match self.first_facts.get(position) {
+            Some(fact) => fact.as_ref(),
+            None => self.more_facts.get(position - INLINE_FACTS),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn facts(&self) -> impl Iterator<Item = &(FactArg<'a>, ValueArg<'a>)> {
+        self.first_facts.iter().map_while(Option::as_ref).chain(&self.more_facts)
+    }
+}

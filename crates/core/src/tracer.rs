@@ -1,0 +1,51 @@
+//! Records each query with the state that it was asked in, so that a tool can explain it afterwards.
+
+use quipwright_lang::limits;
+use quipwright_program::{Program, Rule};
+
+use crate::eval::EvalContext;
+use crate::query::resolved::ResolvedQuery;
+use crate::state::State;
+
+/// One query, with a snapshot of the state just before it was answered.
+#[derive(Clone)]
+pub struct TracedQuery {
+    pub state: State,
+    pub query: ResolvedQuery,
+    /// It was put to feelings and norms, and not to dialogue.
+    pub is_reaction: bool,
+}
+
+/// The queries that have been asked since tracing began, up to a limit on memory.
+#[derive(Clone, Default)]
+pub struct Tracer {
+    pub questions: Vec<TracedQuery>,
+    /// Keeps only the latest that this rule could have answered.
+    pub latest_for: Option<u32>,
+    /// How many queries there was no room for.
+    pub left_out: usize,
+}
+
+/// Whether the rule was in the running, whoever it is for.
+pub fn was_put_to(rule: &Rule, context: &EvalContext<'_>, is_reaction: bool) -> bool {
+    rule.is_dialogue() != is_reaction && context.has_event_of(rule)
+}
+
+impl Tracer {
+    #[cold]
+    pub fn add(&mut self, program: &Program, state: &State, query: &ResolvedQuery, is_reaction: bool) {
+        if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule as usize]) {
+            let context = EvalContext::new(program, state, query);
+            if !was_put_to(rule, &context, is_reaction) || !context.is_for_speaker(rule) {
+                return;
+            }
+            self.questions.clear();
+        }
+        // Each is a copy of the whole world, so a crowd gets few.
+        if self.questions.len() * state.cast.members().len() <= limits::TRACED_CHARACTERS {
+            self.questions.push(TracedQuery { state: state.snapshot(), query: query.clone(), is_reaction });
+        } else {
+            self.left_out += 1;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! A checked change to one fact. Planning makes these, and `State::write` applies them.
+
+use quipwright_lang::facts::{Declaration, Name, Nanos, Value, ValueRef, same_keys};
+use quipwright_lang::{Holder, Location};
+use smallvec::SmallVec;
+
+/// Whose fact it is.
+#[derive(Clone, PartialEq)]
+pub enum FactOwner {
+    World,
+    /// In a query, whoever is asked. In the world, the speaker of queries that name none.
+    Speaker,
+    Character(Name),
+}
+
+impl FactOwner {
+    pub fn of(who: Option<&Name>) -> Self {
+        who.cloned().map_or(Self::Speaker, Self::Character)
+    }
+
+    pub fn name(&self) -> Option<&Name> {
+        match self {
+            Self::Character(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+/// A checked change to one fact, which cannot fail. No value unsets it.
+#[derive(Clone)]
+pub struct Write {
+    pub whose: FactOwner,
+    pub name: Name,
+    pub args: SmallVec<[Value; 1]>,
+    pub value: Option<Value>,
+    pub expires: Nanos,
+}
+
+impl Write {
+    /// A fact that is passed with one query, and is not stored.
+    pub fn passed(name: &Name, value: Option<Value>) -> Self {
+        let whose = if name.is_world_fact() { FactOwner::World } else { FactOwner::Speaker };
+        Self { whose, name: name.clone(), args: SmallVec::new(), value, expires: Nanos::MAX }
+    }
+
+    /// A fact of `who` that does not expire.
+    pub fn lasting(who: Option<&Name>, name: &Name, args: &[ValueRef<'_>], value: Option<Value>) -> Self {
+        let args = args.iter().map(|arg| arg.to_value()).collect();
+        Self { whose: FactOwner::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
+    }
+
+    pub fn location(&self) -> Location<'_> {
+        let holder = match &self.whose {
+            FactOwner::World => Holder::World,
+            FactOwner::Speaker => Holder::Speaker,
+            FactOwner::Character(name) => Holder::Character(name),
+        };
+        Location { holder, name: &self.name, args: by_ref(&self.args), is_nobodys: false }
+    }
+
+    /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
+    pub fn ties(&self, declaration: &Declaration) -> Vec<Self> {
+        let mut ties = Vec::new();
+        if declaration.is_mutual
+            && let (FactOwner::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
+        {
+            let (whose, args) = (FactOwner::Character(other.clone()), [Value::Text(own.clone())].into());
+            ties.push(Self { whose, args, ..self.clone() });
+        }
+        if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
+            let unset = |name: &Name| Self { name: name.clone(), value: None, ..self.clone() };
+            ties.extend(declaration.excludes.iter().map(unset));
+        }
+        ties
+    }
+
+    pub fn is_to_same_fact(&self, other: &Self) -> bool {
+        self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
+    }
+}
+
+pub fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
+    values.iter().map(Value::by_ref).collect()
+}
+
+/// Planned changes to facts. Of two for one fact, the later counts.
+pub(crate) type Writes = Vec<Write>;

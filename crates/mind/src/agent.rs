@@ -1,0 +1,331 @@
+//! The context in which one character processes one event, and all the inner events that follow from it.
+
+use quipwright_core::Engine;
+use quipwright_core::conversations::{Origin, PendingFollowUp};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::notes::{Notes, describe_cycle};
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::state::State;
+use quipwright_core::tracer::Tracer;
+use quipwright_core::write::{FactOwner, Write};
+use quipwright_lang::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum, stable_hash};
+use quipwright_lang::limits;
+use quipwright_program::mind::{Minds, Part};
+use quipwright_program::{Program, RngKey, Topic};
+use smallvec::SmallVec;
+
+use crate::journal::{Cause, JournalEntry, MindLog, Verb};
+use crate::memory::{EpisodicMemory, Impression};
+use crate::state::{Mind, SharedState};
+use crate::suggest::Suggestion;
+
+/// The conversation, the timing and the random key that an event comes with.
+#[derive(Clone, Copy)]
+pub(super) struct EventContext {
+    /// What is said in answer belongs to this conversation.
+    pub(super) conversation: u64,
+    /// How long the line that it comes with goes on for. Deadlines and delays count from its end.
+    pub(super) lasts: Nanos,
+    pub(super) rng: RngKey,
+}
+
+/// The settings that emotions inherit from the rule whose appraisal caused them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct InheritedEffects {
+    pub(super) trauma: f64,
+    pub(super) ignores_habit: bool,
+}
+
+/// One character's write access to the world while it processes one event. It exists only for a character who is
+/// present and whose mind is switched on.
+pub(super) struct Agent<'a> {
+    pub(super) program: &'a Program,
+    pub(super) minds: &'a Minds,
+    pub(super) state: &'a mut State,
+    pub(super) notes: &'a Notes,
+    pub(super) watch: Option<&'a mut MindLog>,
+    pub(super) trace: Option<&'a mut Tracer>,
+    pub(super) who: Option<Name>,
+    pub(super) cause: Cause,
+    pub(super) event_context: EventContext,
+    /// A bit for each [`Part`] that is switched off.
+    off: u16,
+    /// Computed on first use, which also counts the event as a repeat.
+    novelty: Option<f64>,
+    /// The rules that led to the inner event in hand.
+    pub(super) chain: SmallVec<[Option<u32>; 4]>,
+    inner_events: usize,
+    pub(super) suggestions: Vec<Suggestion>,
+    pub(super) impression: Impression,
+}
+
+fn is_among(part: Part, parts: u16) -> bool {
+    parts >> part as u16 & 1 == 1
+}
+
+/// Takes a new random key for an event.
+pub(super) fn event_context(engine: &mut Engine, conversation: u64, lasts: Nanos) -> EventContext {
+    let rng = engine.state.rng;
+    engine.state.rng.next();
+    EventContext { conversation, lasts, rng }
+}
+
+/// `None` if the character is not there, or has no mind that is switched on.
+pub(super) fn agent<'a>(
+    engine: &'a mut Engine,
+    query: &ResolvedQuery,
+    mut event_context: EventContext,
+) -> Option<Agent<'a>> {
+    let Engine { program, state, notes, attachment, trace, .. } = engine;
+    let (program, who) = (&**program, query.who.clone());
+    let minds = program.minds.as_deref()?;
+    if !state.cast.is_present(program, who.as_ref()) {
+        return None;
+    }
+    let off = parts_off(&EvalContext::new(program, state, query));
+    event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
+    (!is_among(Part::Mind, off)).then(|| Agent {
+        cause: Cause { time: state.now, event: query.on.clone(), from: query.from.clone() },
+        program,
+        minds,
+        state,
+        notes,
+        watch: attachment.get_mut(),
+        trace: trace.as_mut(),
+        who,
+        event_context,
+        off,
+        novelty: None,
+        chain: SmallVec::new(),
+        inner_events: 0,
+        suggestions: Vec::new(),
+        impression: Impression::default(),
+    })
+}
+
+pub(super) fn is_off(context: &EvalContext<'_>, part: Part) -> bool {
+    is_among(part, parts_off(context))
+}
+
+fn parts_off(context: &EvalContext<'_>) -> u16 {
+    let is_switch = |fact: &Write| {
+        context.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
+    };
+    let may_be_off = SharedState::of(context.state).has_switches || context.query.facts.iter().any(is_switch);
+    if !may_be_off {
+        return 0;
+    }
+    let Some(minds) = &context.program.minds else { return 0 };
+    let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| context.flag(switch, &[]));
+    minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
+}
+
+/// The switch that keeps a feeling or a norm from applying, if one does.
+pub fn switch_against<'a>(context: &EvalContext<'a>, is_norm: bool) -> Option<&'a Name> {
+    let switches = &context.program.minds.as_ref()?.terms.switches;
+    let parts = [Part::Mind, if is_norm { Part::Norms } else { Part::Feelings }];
+    parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| context.flag(switch, &[]))
+}
+
+impl Agent<'_> {
+    pub(super) fn is_off(&self, part: Part) -> bool {
+        is_among(part, self.off)
+    }
+
+    /// Reads the character's facts. A formula that fails on the way is reported.
+    pub(super) fn read_facts<T>(&self, query: &ResolvedQuery, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+        let context = EvalContext::new(self.program, self.state, query);
+        let result = read(&context);
+        if let Err(cause) = context.checked(()) {
+            self.notes.fault(format_args!("a formula failed for `{}`: {cause}", self.name()));
+        }
+        result
+    }
+
+    pub(super) fn mind(&mut self) -> &mut Mind {
+        Mind::find_or_add(&mut self.state.cast, self.program, self.who.as_ref())
+    }
+
+    pub(super) fn name(&self) -> &str {
+        self.who.as_ref().map_or("self", Name::as_str)
+    }
+
+    /// An event for this character alone.
+    pub(super) fn own_event(&mut self, on: Option<&Name>, from: Option<&Name>, facts: Vec<Write>) -> ResolvedQuery {
+        let rng = self.event_context.rng.next();
+        ResolvedQuery {
+            on: on.cloned(),
+            who: self.who.clone(),
+            from: from.cloned(),
+            facts,
+            rng,
+            draw_rng: rng,
+            uses_chance: true,
+        }
+    }
+
+    /// Sets one of the character's facts, within its range. A value that it cannot hold is reported.
+    pub(super) fn set(&mut self, name: &Name, args: &[ValueRef<'_>], value: ValueRef<'_>) {
+        match self.program.vocabulary.fit(name, value) {
+            Ok(value) => self.state.write(self.program, &Write::lasting(self.who.as_ref(), name, args, Some(value))),
+            Err(cause) => {
+                self.notes.fault(format_args!("the mind of `{}` could not keep a value: {cause}", self.name()))
+            }
+        }
+    }
+
+    /// Returns the new value.
+    pub(super) fn add(&mut self, name: &Name, args: &[ValueRef<'_>], amount: f64) -> f64 {
+        let query = ResolvedQuery::by(self.who.clone());
+        let old = self
+            .read_facts(&query, |now| now.base(&quipwright_lang::Location::of(name, args)).and_then(ValueRef::number));
+        let sum = ValueRef::Number(decimal_sum(old.unwrap_or(0.0), amount));
+        let sum = self.program.vocabulary.declaration(name).map_or(sum, |declaration| declaration.clamp(sum));
+        self.set(name, args, sum);
+        sum.number().unwrap_or(0.0)
+    }
+
+    /// How much the event counts for, given how often it has lately come from this doer.
+    pub(super) fn novelty(&mut self, query: &ResolvedQuery) -> f64 {
+        if self.is_off(Part::Habituation) {
+            return 1.0;
+        }
+        let Some(event) = self.cause.event.clone() else { return 1.0 };
+        if self.novelty.is_none() {
+            let terms = &self.minds.terms;
+            let from = self.cause.from.as_ref().unwrap_or(&terms.anyone).clone();
+            let repeats = self.add(&terms.repeats, &[ValueRef::Text(&event), ValueRef::Text(&from)], 1.0) - 1.0;
+            self.novelty = self
+                .read_facts(query, |now| now.formula_number(&terms.novelty, &[repeats]))
+                .map_or(Some(1.0), |novelty| Some(novelty.clamp(0.0, limits::UTILITY)));
+        }
+        self.novelty.unwrap_or(1.0)
+    }
+
+    /// Returns the entry as it is kept.
+    pub(super) fn record(&mut self, rule: Option<u32>, entry: JournalEntry) -> JournalEntry {
+        let via = self.chain.iter().rev().flatten().next().copied();
+        let entry = JournalEntry { cause: self.cause.clone(), rule, via, ..entry };
+        self.record_for(self.who.clone().as_ref(), entry.clone());
+        entry
+    }
+
+    /// Notes each write in the journal of the character whose fact it is.
+    pub(super) fn record_writes(&mut self, rule: Option<u32>, writes: &[Write]) {
+        for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
+            let entry = JournalEntry::new(Verb::Set, &write.name, write.args.clone());
+            let entry = JournalEntry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
+            self.record_for(write.whose.name(), entry);
+        }
+    }
+
+    /// Has the character asked for a line, once the one in progress and then `delay` are over.
+    pub(super) fn prompt(&mut self, on: &Name, from: Option<Name>, facts: Vec<Write>, delay: Nanos, origin: Origin) {
+        self.schedule(PendingFollowUp::own(self.who.clone(), on.clone(), from, facts, delay, origin));
+    }
+
+    /// Its `due` is a delay.
+    pub(super) fn schedule(&mut self, pending: PendingFollowUp) {
+        // Where the game says when a line ends, a follow-up waits for that instead.
+        let line = if pending.may_overlap || self.state.waits_for_finished { 0 } else { self.event_context.lasts };
+        let due = self.state.now.saturating_add(line).saturating_add(pending.due);
+        self.state.conversations.add_follow_up(self.event_context.conversation, PendingFollowUp { due, ..pending });
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.inner_events > limits::INNER_EVENTS
+    }
+
+    /// Raises an event that `rule` has brought about inside the character. Feelings, norms and lines can answer it.
+    pub(super) fn raise(
+        &mut self,
+        topic: &Topic,
+        mut query: ResolvedQuery,
+        rule: Option<u32>,
+        inherited: InheritedEffects,
+    ) {
+        if self.is_stopped() {
+            return;
+        }
+        self.inner_events += 1;
+        self.chain.push(rule);
+        if self.chain.len() > limits::INNER_DEPTH || self.is_stopped() {
+            let id = |rule: &u32| self.program.rules[*rule as usize].id.to_string();
+            let trail: Vec<_> = self.chain[self.chain.len() / 2..].iter().flatten().map(id).collect();
+            self.notes.fault(format_args!(
+                "the mind of `{}` was stopped at `{}`: these rules may set each other off for ever: {}",
+                self.name(),
+                topic.name,
+                describe_cycle(&trail)
+            ));
+            self.inner_events = limits::INNER_EVENTS + 1;
+        } else {
+            query.facts.push(Write::passed(&self.minds.terms.cause, self.cause.event.clone().map(Value::Text)));
+            self.react(topic, &query, inherited);
+            if topic.is_in(&self.minds.spoken_about) && !self.is_stopped() {
+                self.prompt(&topic.name, query.from, query.facts, 0, Origin::Inner);
+            }
+        }
+        self.chain.pop();
+    }
+
+    /// Raises an event about the mind's own working. Habituation does not apply to it.
+    pub(super) fn raise_own(&mut self, topic: &Topic, from: Option<&Name>, facts: Vec<Write>, rule: Option<u32>) {
+        let query = self.own_event(Some(&topic.name), from, facts);
+        self.raise(topic, query, rule, InheritedEffects { trauma: 0.0, ignores_habit: true });
+    }
+
+    pub(super) fn is_answered(&self, topic: &Topic) -> bool {
+        topic.is_in(&self.minds.reacted_to) || topic.is_in(&self.minds.spoken_about)
+    }
+
+    /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
+    pub(super) fn remember_event(&mut self, query: &ResolvedQuery) {
+        let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
+        let has_plans = Mind::find(&self.state.cast, self.program, self.who.as_ref())
+            .is_some_and(|mind| !mind.will.intentions.is_empty());
+        let matters = strongest.is_some() || is_informative;
+        if self.is_off(Part::Memory) || !(matters || has_plans) {
+            return;
+        }
+        let terms = &self.minds.terms;
+        let own = query.facts.iter().filter(|fact| {
+            fact.args.is_empty()
+                && !matches!(fact.whose, FactOwner::Character(_))
+                && ![&terms.part, &terms.has_more_targets].contains(&&fact.name)
+        });
+        let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
+        let (intensity, emotion) = strongest.unzip();
+        let memory = EpisodicMemory { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
+        if matters {
+            self.keep(memory, [intensity.unwrap_or(0.0), f64::from(is_informative), 0.0]);
+        } else {
+            self.mind().will.latest = Some(memory);
+        }
+    }
+
+    /// `grounds` are how strongly it was felt, whether it was news, and whether it upset a plan.
+    pub(super) fn keep(&mut self, memory: EpisodicMemory, grounds: [f64; 3]) {
+        let terms = &self.minds.terms;
+        let (importance, size) = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
+            (
+                now.formula_number(&terms.importance, &grounds).unwrap_or(0.0),
+                now.number(&terms.memory_size, &[]).unwrap_or(0.0) as usize,
+            )
+        });
+        self.mind().memories.add(EpisodicMemory { importance, ..memory }, size);
+    }
+
+    /// Adds an entry to anyone's journal.
+    fn record_for(&mut self, who: Option<&Name>, entry: JournalEntry) {
+        if self.state.cast.is_removed(self.program, who) {
+            return;
+        }
+        if let Some(watch) = &mut self.watch {
+            watch.entries.push((who.cloned(), entry.clone()));
+        }
+        let size = EvalContext::new(self.program, self.state, &ResolvedQuery::by(None))
+            .number(&self.minds.terms.journal_size, &[]);
+        Mind::find_or_add(&mut self.state.cast, self.program, who).journal.record(entry, size.unwrap_or(0.0) as usize);
+    }
+}

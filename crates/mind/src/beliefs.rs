@@ -1,0 +1,148 @@
+//! Beliefs. What Ann believes of `bob->rich` is her fact `believed.rich(bob)`, and what she thinks
+//! Cy believes of it is `believed.believed.rich(cy, bob)`. Unset, it is unknown.
+
+use quipwright_core::Engine;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::write::{FactOwner, Write, by_ref};
+use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
+use quipwright_lang::{Location, limits};
+use quipwright_program::mind::Part;
+use smallvec::SmallVec;
+
+use crate::agent;
+use crate::agent::Agent;
+use crate::journal::{JournalEntry, Verb};
+
+/// How a fact appears from a viewpoint.
+#[derive(PartialEq)]
+pub(crate) enum Belief<'a> {
+    /// The true value is seen: the fact is not hidden, or is the believer's own.
+    Truth,
+    Unknown,
+    Believed(ValueRef<'a>),
+}
+
+/// How a fact appears from this context's viewpoint.
+#[inline]
+pub(crate) fn belief_in<'a>(
+    context: &EvalContext<'a>,
+    declaration: &Declaration,
+    location: &Location<'_>,
+) -> Belief<'a> {
+    if context.viewpoint.is_empty() || declaration.believed.is_none() {
+        return Belief::Truth;
+    }
+    let (is_world, owner) = context.owner(location.holder);
+    let beliefs = context.state.blackboard_of(context.program, false, Some(context.viewpoint[0]));
+    let mut path = context.viewpoint;
+    while let [outer @ .., last] = path {
+        let name = path
+            .iter()
+            .try_fold(location.name, |name, _| context.program.vocabulary.declaration(name)?.believed.as_ref());
+        let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
+        let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
+        let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts().get(name, &args));
+        if held.is_some() || is_world || owner != Some(*last) {
+            return held.map_or(Belief::Unknown, |held| Belief::Believed(held.value.by_ref()));
+        }
+        path = outer;
+    }
+    Belief::Truth
+}
+
+/// The hidden facts that come with an event. A fact with no owner in front, such as `stole=true`, is about the
+/// character who did it.
+pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> Vec<Write> {
+    let is_hidden = |fact: &&Write| context.program.vocabulary.is_hidden(&fact.name);
+    let owned = |fact: &Write| match &fact.whose {
+        FactOwner::Speaker => Some(Write { whose: FactOwner::Character(query.from.clone()?), ..fact.clone() }),
+        _ => Some(fact.clone()),
+    };
+    query.facts.iter().filter(is_hidden).filter_map(owned).collect()
+}
+
+/// The write by which `believer` comes to believe a fact.
+fn belief_of(fact: &Write, believer: &Name, context: &EvalContext<'_>) -> Option<Write> {
+    let name = context.program.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
+    let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
+    Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
+}
+
+impl Agent<'_> {
+    /// Believes what is seen. What is said is believed only if the speaker is trusted, and never changes the speaker's
+    /// own beliefs.
+    pub(super) fn update_beliefs(&mut self, facts: &[Write], query: &ResolvedQuery, is_spoken: bool) {
+        if facts.is_empty() || self.is_off(Part::Beliefs) {
+            return;
+        }
+        let Some(me) = self.who.clone() else { return };
+        if is_spoken && query.from.as_ref() == Some(&me) {
+            return;
+        }
+        let (news, is_trusted) = self.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
+            let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
+            let news: Vec<_> = others
+                .filter_map(|fact| belief_of(fact, &me, now))
+                .filter(|belief| {
+                    now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref)
+                })
+                .collect();
+            let is_trusted = |from: &Name| now.flag(&self.minds.terms.trusts, &[ValueRef::Text(from)]);
+            (news, !is_spoken || query.from.as_ref().is_none_or(is_trusted))
+        });
+        if !is_trusted {
+            for told in news {
+                self.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args));
+            }
+            return;
+        }
+        for belief in &news {
+            self.state.write(self.program, belief);
+        }
+        self.record_writes(None, &news);
+        self.impression.is_informative |= !news.is_empty();
+    }
+}
+
+/// Each who took in an event knows that the others did too, as far as its depth goes.
+pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[Name]) {
+    let program = &*engine.program;
+    let Some(minds) = &program.minds else { return };
+    for me in present {
+        let query = ResolvedQuery::by(Some(me.clone()));
+        let context = EvalContext::new(program, &engine.state, &query);
+        let depth = context.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
+        let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
+        for _ in 1..depth.min(limits::BELIEF_DEPTH) {
+            if agent::is_off(&context, Part::Beliefs) {
+                continue;
+            }
+            const WORK_OF_A_BELIEF: usize = 8;
+            if let Err(cause) = engine.state.budget.spend(WORK_OF_A_BELIEF * layer.len() * present.len()) {
+                let count = present.len();
+                return engine.notes.fault(format_args!(
+                    "of {count} witnesses, those from `{me}` on do not know what the others saw: {cause}"
+                ));
+            }
+            let theirs = |fact: &Write| {
+                present
+                    .iter()
+                    .filter(|other| Some(*other) != fact.whose.name())
+                    .filter_map(|other| belief_of(fact, other, &context))
+                    .collect::<Vec<_>>()
+            };
+            layer = layer.iter().flat_map(theirs).collect();
+            beliefs.extend(
+                layer
+                    .iter()
+                    .filter(|fact| fact.whose.name() != Some(me))
+                    .filter_map(|fact| belief_of(fact, me, &context)),
+            );
+        }
+        drop(context);
+        for belief in &beliefs {
+            engine.state.write(program, belief);
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! Events, and who perceives them.
+
+use quipwright_core::Engine;
+use quipwright_core::conversations::Speech;
+use quipwright_core::dialogue::plan::{Act, Changes};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::Query;
+use quipwright_core::query::args::{FactArg, NameArg, ValueArg, check_character_name};
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::write::Write;
+use quipwright_lang::Error;
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
+use quipwright_program::Topic;
+use quipwright_program::mind::Part;
+
+use crate::agent::{EventContext, InheritedEffects};
+use crate::beliefs::disclosures;
+use crate::journal::{Cause, JournalEntry, MindLog, Verb};
+use crate::state::SharedState;
+use crate::{aftermath, agent, beliefs, effects};
+
+/// Something that happened, for characters to have feelings about.
+///
+/// ```
+/// # use quipwright::{Event, Rulebook, Value, World};
+/// let book = Rulebook::from_yaml("
+/// emotions: {anger: {pleasant: false, toward: from}}
+/// feelings: [{on: shove, as: target, feel: {anger: $force}}]")?;
+/// let mut world = World::new(&book, 1);
+/// world.event(Event::on("shove").from("bob").to("ann").fact("force", 4))?;
+/// assert_eq!(world.get("ann", "anger(bob)")?, Some(Value::Number(4.0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Event<'a> {
+    query: Query<'a>,
+    targets: Vec<NameArg<'a>>,
+    witnesses: Option<Vec<NameArg<'a>>>,
+}
+
+impl<'a> Event<'a> {
+    /// An event with no doer and no target.
+    pub fn on(event: impl Into<NameArg<'a>>) -> Self {
+        Self::of(Query::on(event))
+    }
+
+    pub fn of(query: Query<'a>) -> Self {
+        Self { query, targets: Vec::new(), witnesses: None }
+    }
+
+    /// Who did it.
+    pub fn from(self, doer: impl Into<NameArg<'a>>) -> Self {
+        Self { query: self.query.from(doer), ..self }
+    }
+
+    /// Adds someone that it was done to.
+    pub fn to(mut self, target: impl Into<NameArg<'a>>) -> Self {
+        self.targets.push(target.into());
+        self
+    }
+
+    /// Who else perceived it, which may be nobody. Without this, it is everyone in earshot of the
+    /// doer, and with the `perception` pack only those of them who see or sense it.
+    ///
+    /// ```
+    /// # use quipwright::*;
+    /// let book = Rulebook::from_yaml("{characters: {ann: {}, bob: {}}, feelings: [{on: crash, remember: startled = true}]}")?;
+    /// let mut world = World::new(&book, 1);
+    /// world.event(Event::on("crash").witnesses(["bob"]))?;
+    /// assert_eq!([world.get("ann", "startled")?, world.get("bob", "startled")?], [None, Some(Value::Flag(true))]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn witnesses(self, witnesses: impl IntoIterator<Item = impl Into<NameArg<'a>>>) -> Self {
+        Self { witnesses: Some(witnesses.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// A fact that lies over the stored ones of each who perceives it.
+    pub fn fact(self, fact: impl Into<FactArg<'a>>, value: impl Into<ValueArg<'a>>) -> Self {
+        Self { query: self.query.fact(fact, value), ..self }
+    }
+}
+
+/// A character's part in an event.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Doer,
+    Target,
+    Witness,
+    /// A witness, if it perceives the event at all.
+    Bystander,
+}
+
+/// What is the same about an event for everyone who perceives it.
+struct EventInfo {
+    topic: Topic,
+    disclosed: Vec<Write>,
+    /// The action that it is a doing of.
+    action: Option<u32>,
+    is_valued: bool,
+    is_spoken: bool,
+    /// It has no targets.
+    is_for_all: bool,
+    /// It could do something even to a character who does not expect it.
+    matters: bool,
+}
+
+/// Why an event set off no feelings or norms in a character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MissReason {
+    Absent,
+    Unseen,
+    Ignored,
+    Expected,
+}
+
+impl MissReason {
+    fn describe(self, event: &Name) -> String {
+        match self {
+            Self::Absent => format!("missed `{event}`: it is absent, or its mind is off"),
+            Self::Unseen => format!("neither saw nor sensed `{event}`"),
+            Self::Ignored => format!("ignored `{event}`"),
+            Self::Expected => format!("expected `{event}`, so only rules on `met.{event}` were asked"),
+        }
+    }
+}
+
+pub fn event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
+    engine.as_one_call(|engine| raise_event(engine, event))
+}
+
+fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
+    let program = &*engine.program;
+    let query = ResolvedQuery::new(&event.query, program, &engine.state)?;
+    let on = query.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
+    if query.who.is_some() {
+        return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
+    }
+    query.from.iter().try_for_each(check_character_name)?;
+    let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(program).transpose()).collect();
+    let targets: Result<Vec<_>, Error> = names(&event.targets);
+    let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
+    if targets.is_empty()
+        && let Some(minds) = &program.minds
+    {
+        let among_facts = query.facts.iter().rfind(|fact| fact.name == minds.terms.to);
+        targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
+    }
+    let (conversation, from) = (engine.floor().conversation_for(query.from.as_ref()), query.from.clone());
+    if !broadcast(engine, query, &targets, witnesses, conversation, 0) {
+        engine.notes.remark(format_args!(
+            "the event `{on}` did nothing: no feeling or norm is `on` it, and nobody expected it"
+        ));
+    }
+    aftermath::aftermath(engine, Some(&on), from.as_ref(), conversation, 0);
+    engine.state.reschedule(conversation);
+    Ok(())
+}
+
+/// A character's own act is an event like any other.
+pub(super) fn perform(engine: &mut Engine, Act { on, from, to, facts }: Act, conversation: u64, lasts: Nanos) {
+    let query = ResolvedQuery { on: Some(on.clone()), from: from.clone(), facts, ..ResolvedQuery::by(None) };
+    broadcast(engine, query, to.as_slice(), None, conversation, lasts);
+    aftermath::aftermath(engine, Some(&on), from.as_ref(), conversation, lasts);
+}
+
+/// The doer takes it in first, then the targets, and then the witnesses. Only a doer who is
+/// also a target does so twice. Returns whether any rule is on it, or anyone expected it.
+pub(super) fn broadcast(
+    engine: &mut Engine,
+    mut query: ResolvedQuery,
+    targets: &[Name],
+    witnesses: Option<Vec<Name>>,
+    conversation: u64,
+    lasts: Nanos,
+) -> bool {
+    let program = &*engine.program;
+    let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
+    let topic = Topic::new(on, &program.vocabulary.names);
+    let (terms, doer) = (&minds.terms, query.from.as_ref());
+    let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
+    let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(program, doer));
+    // What is said to someone who cannot hear it does not reach them.
+    let is_spoken = query.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
+    let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(program, Some(target), doer));
+    let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
+    audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
+    keep_first_of_each(&mut audience);
+    let doer = doer.map(|doer| (doer.clone(), Role::Doer));
+    let targeted = |target| Write::lasting(None, &terms.targeted, &[ValueRef::Text(target)], Some(Value::Flag(true)));
+    query.facts.extend(targets.iter().map(targeted));
+    if targets.len() > 1 {
+        query.facts.push(Write::passed(&terms.has_more_targets, Some(Value::Flag(true))));
+    }
+    let own = query.facts.len();
+    query.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
+
+    let disclosed = disclosures(&query, &EvalContext::new(program, &engine.state, &query));
+    let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
+    let action = minds.agency.action_for(&topic);
+    let mut matters = topic.is_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
+    let info = EventInfo { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
+    let mut present = Vec::new();
+    let event_context = agent::event_context(engine, conversation, lasts);
+    for (who, role) in doer.into_iter().chain(audience) {
+        engine.state.budget.count(1);
+        if engine.state.budget.is_overdrawn() {
+            break;
+        }
+        query.facts[own].value =
+            if role == Role::Target { Some(&who) } else { targets.first() }.cloned().map(Value::Text);
+        query.who = Some(who);
+        let perceived = perceive(engine, &info, &mut query, role, event_context);
+        if matches!(perceived, Ok(()) | Err(MissReason::Expected)) && !info.disclosed.is_empty() {
+            // Only a doer who is also a target comes twice.
+            present.extend(query.who.clone().filter(|who| present.first() != Some(who)));
+        }
+        if let Err(missed) = perceived {
+            matters |= missed == MissReason::Expected;
+            if let (Some(watch), Some(who)) = (MindLog::of(engine), &query.who) {
+                watch.missed.push(format!("{who} {}", missed.describe(&info.topic.name)));
+            }
+        }
+    }
+    beliefs::share_knowledge(engine, &info.disclosed, &present);
+    let program = &*engine.program;
+    if info.action.is_some()
+        && let Some(minds) = &program.minds
+    {
+        let size =
+            EvalContext::new(program, &engine.state, &ResolvedQuery::by(None)).number(&minds.terms.history_size, &[]);
+        let cause = Cause { time: engine.state.now, event: query.on, from: query.from };
+        SharedState::of_mut(&mut engine.state).history.add(
+            cause,
+            targets.first(),
+            &minds.terms,
+            size.unwrap_or(0.0) as usize,
+        );
+    }
+    matters
+}
+
+/// The last of the event's facts is `as`, which is filled in here.
+fn perceive(
+    engine: &mut Engine,
+    info: &EventInfo,
+    query: &mut ResolvedQuery,
+    role: Role,
+    event_context: EventContext,
+) -> Result<(), MissReason> {
+    let topic = &info.topic;
+    let mut agent = agent::agent(engine, query, event_context).ok_or(MissReason::Absent)?;
+    let terms = &agent.minds.terms;
+    let may_meet = role == Role::Target || (info.is_for_all && role != Role::Doer);
+    if !may_meet && !info.matters {
+        return Ok(());
+    }
+    let part = [&terms.doer, &terms.target, &terms.witness, &terms.witness][role as usize];
+    if let Some(fact) = query.facts.last_mut() {
+        fact.value = Some(Value::Text(part.clone()));
+    }
+    (query.rng, query.draw_rng, query.uses_chance) = (agent.event_context.rng, agent.event_context.rng, true);
+    let has_senses =
+        !agent.is_off(Part::Perception) && agent.program.vocabulary.declaration(&terms.perceives).is_some();
+    if role == Role::Bystander && has_senses && !agent.read_facts(query, |now| now.flag(&terms.perceives, &[])) {
+        return Err(MissReason::Unseen);
+    }
+    let is_ignored = |name: &&Name| {
+        role != Role::Doer && agent.read_facts(query, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
+    };
+    if let Some(ignored) = query.from.iter().chain(topic.names()).find(is_ignored) {
+        agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
+        return Err(MissReason::Ignored);
+    }
+    let was_expected = may_meet && agent.meet_expectations(topic, query);
+    if !was_expected {
+        let reward = info.is_valued.then(|| agent.reward_from(query)).flatten();
+        agent.react_with(topic, query, InheritedEffects::default(), reward);
+    }
+    agent.update_beliefs(&info.disclosed, query, info.is_spoken);
+    if let Some(action) = info.action {
+        agent.update_profile(action, query);
+    }
+    agent.remember_event(query);
+    agent.choose();
+    agent.review_after_event();
+    if was_expected { Err(MissReason::Expected) } else { Ok(()) }
+}
+
+/// Applies what a line does to minds: its speaker's emotions, and the events that saying it raises.
+pub(crate) fn apply_mind_effects(
+    engine: &mut Engine,
+    conversation: u64,
+    speech: &Speech,
+    changes: &mut Changes,
+    lasts: Nanos,
+) {
+    let unused = EventContext { conversation, lasts, rng: speech.query.rng };
+    if let Some(mut agent) = agent::agent(engine, &speech.query, unused) {
+        agent.record_writes(Some(speech.rule), &changes.writes);
+    }
+    for mind_effects in effects::planned(changes).chunk_by(|left, right| left.who == right.who) {
+        let query = ResolvedQuery { who: mind_effects[0].who.clone(), ..speech.query.clone() };
+        let event_context = agent::event_context(engine, conversation, lasts);
+        if let Some(mut agent) = agent::agent(engine, &query, event_context) {
+            agent.apply_effects(mind_effects, &query, InheritedEffects::default());
+            agent.remember_event(&query);
+            agent.choose();
+        }
+    }
+    if !changes.writes.is_empty() || !SharedState::of(&engine.state).resource_undo_log.is_empty() {
+        aftermath::aftermath(engine, speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
+    }
+    for act in changes.acts.drain(..) {
+        perform(engine, act, conversation, lasts);
+    }
+}
+
+fn keep_first_of_each(audience: &mut Vec<(Name, Role)>) {
+    const FEW: usize = 8;
+    if audience.len() > FEW {
+        let mut seen = quipwright_lang::facts::NameMap::default();
+        return audience.retain(|(name, _)| seen.insert(name.clone(), ()).is_none());
+    }
+    for at in (1..audience.len()).rev() {
+        if audience[..at].iter().any(|(name, _)| *name == audience[at].0) {
+            audience.remove(at);
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Expectations. A group is the fact `expecting(kind, whom)`, which expires at its last deadline.
+
+pub mod store;
+
+use quipwright_core::Engine;
+use quipwright_core::conversations::{Origin, PendingFollowUp};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
+use quipwright_lang::key_of;
+use quipwright_program::mind::{Part, Prospect};
+use quipwright_program::{Rule, Topic};
+use store::Expectation;
+
+use crate::agent::{Agent, InheritedEffects};
+use crate::effects::Utility;
+use crate::journal::{JournalEntry, Verb};
+use crate::state::Mind;
+use crate::{agent, plan_effects};
+
+impl Agent<'_> {
+    /// The write that closes a group.
+    fn group(&self, kind: &Name, of: &Name) -> Write {
+        Write::lasting(self.who.as_ref(), &self.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
+    }
+
+    /// With no `of`, it is expected of each target, or if the event has none, of anyone.
+    pub(super) fn plan_expectation(
+        &self,
+        context: &EvalContext<'_>,
+        prospect: &Prospect,
+        rule: &Rule,
+        planned: &mut Vec<Expectation>,
+    ) -> Result<(), String> {
+        let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(()) };
+        let terms = &self.minds.terms;
+        let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
+        let mut others: Vec<_> = match &prospect.other {
+            Some(other) => vec![
+                plan_effects::named(context, Some(other))
+                    .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
+            ],
+            None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
+        };
+        others.extend(others.is_empty().then(|| terms.anyone.clone()));
+        let until =
+            self.state.now.saturating_add(self.event_context.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+        let after_line = (self.state.waits_for_finished && self.event_context.lasts > 0).then_some(prospect.time);
+        let member = |of| Expectation {
+            after_line,
+            event: prospect.event.clone(),
+            of,
+            until,
+            utility: utility.clone(),
+            rule: Some(rule.number),
+        };
+        planned.extend(others.into_iter().map(member));
+        Ok(())
+    }
+
+    pub(super) fn open(&mut self, member: Expectation) {
+        let group = self.group(&member.event.kind, &member.of);
+        let expires = self.state.expiry_of(self.program, &group).unwrap_or(0).max(member.until);
+        self.state.write(self.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
+        let (worth, [emotional, social]) = self.weigh(&member.utility, Some(&member.of));
+        let seconds = to_seconds(member.until - self.state.now);
+        let entry = JournalEntry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
+        self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
+        self.mind().expectations.insert(member);
+    }
+
+    /// Closes the groups that the event meets, and says whether there were any.
+    pub(super) fn meet_expectations(&mut self, topic: &Topic, query: &ResolvedQuery) -> bool {
+        let mut is_met = false;
+        for of in query.from.iter().chain([&self.minds.terms.anyone]) {
+            if self.is_off(Part::Expectations) {
+                break;
+            }
+            // An option such as `round.buy` can be expected by itself, by setting it as a fact.
+            for option in topic.names().filter(|name| **name != topic.kind) {
+                let fact = self.group(option, of);
+                if self.state.expiry_of(self.program, &fact).is_some() {
+                    self.state.write(self.program, &fact);
+                    self.conclude(Verb::Met, &topic.name, None, query);
+                    is_met = true;
+                }
+            }
+            let is_open =
+                |now: &EvalContext<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
+            if !self.read_facts(query, is_open) {
+                continue;
+            }
+            let group = self.group(&topic.kind, of);
+            let mind = Mind::find(&self.state.cast, self.program, self.who.as_ref());
+            let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
+            let in_time =
+                |name: &Name| members().find(|member| member.event.name == *name && member.is_open(self.state.now));
+            let member = topic.names().find_map(in_time).cloned();
+            // A group that was set as a fact has no members, and anything of its kind meets it.
+            if member.is_some() || members().next().is_none() {
+                self.state.write(self.program, &group);
+                self.conclude(Verb::Met, &topic.name, member, query);
+                is_met = true;
+            }
+        }
+        is_met
+    }
+
+    /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
+    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
+        let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
+        let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
+            (member.event.name, member.utility, member.rule)
+        });
+        let (worth, parts) = self.weigh(&utility, query.from.as_ref());
+        let entry = JournalEntry::new(verb, &event, query.from.clone().map(Value::Text));
+        self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
+        self.feel_utility(&utility, sign, query.from.as_ref(), rule);
+        let names = &self.program.vocabulary.names;
+        let topic = Topic::new(names.resolve(&format!("{word}.{name}")), names);
+        let facts = query.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
+        let outcome = self.own_event(Some(&topic.name), query.from.as_ref(), facts);
+        self.raise(&topic, outcome, rule, InheritedEffects::default());
+    }
+}
+
+/// Starts again each deadline that counts from the end of the character's line.
+pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_line_ended: bool) {
+    let (program, now) = (&*engine.program, engine.state.now);
+    let (Some(minds), Some(mind)) = (&program.minds, Mind::find_mut(&mut engine.state.cast, program, who)) else {
+        return;
+    };
+    for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
+        engine.state.write(program, &group);
+    }
+}
+
+/// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
+fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
+    let program = &*engine.program;
+    let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
+    let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
+    let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
+    (matches!(reply.origin, Origin::Action(_)) && engine.state.expiry_of(program, &group).is_some()).then_some(group)
+}
+
+/// A reply that only waits for its turn to speak is not late.
+pub(crate) fn extend_deadlines_for(engine: &mut Engine, reply: &PendingFollowUp, until: Nanos) {
+    let Some(group) = group_awaiting(engine, reply) else { return };
+    let (program, now) = (&*engine.program, engine.state.now);
+    let expires = engine.state.expiry_of(program, &group).unwrap_or(0).max(until);
+    Mind::find_or_add(&mut engine.state.cast, program, reply.from.as_ref()).expectations.extend(&group, until, now);
+    engine.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
+}
+
+/// Nobody is blamed for a reply that never got its turn.
+pub(crate) fn stop_expecting(engine: &mut Engine, reply: &PendingFollowUp) {
+    if let Some(group) = group_awaiting(engine, reply) {
+        engine.state.write(&engine.program, &group);
+    }
+}
+
+/// The last deadline of a group has come.
+pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
+    let member = engine.state.cast.get(&engine.program, group.whose.name());
+    let who = member.and_then(|member| member.name().cloned());
+    if engine.floor().is_awaiting_finished(who.as_ref()) {
+        restart_deadlines(engine, who.as_ref(), false);
+    }
+    let program = &*engine.program;
+    if !engine.state.has_expired(program, group) {
+        return;
+    }
+    let mind = Mind::find_mut(&mut engine.state.cast, program, group.whose.name());
+    let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
+    engine.state.write(program, group);
+    let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
+    if engine.state.cast.is_removed(program, Some(of)) {
+        return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
+    }
+    let mut query = ResolvedQuery::by(who);
+    query.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
+    query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
+    let event_context = agent::event_context(engine, engine.state.conversations.next_number(), 0);
+    if let Some(mut agent) =
+        agent::agent(engine, &query, event_context).filter(|agent| !agent.is_off(Part::Expectations))
+    {
+        let weighed = members.into_iter().map(|member| (agent.weigh(&member.utility, query.from.as_ref()).0, member));
+        let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
+        agent.conclude(Verb::Unmet, kind, least, &query);
+        agent.remember_event(&query);
+        agent.choose();
+    }
+    engine.state.reschedule(event_context.conversation);
+}

@@ -1,0 +1,225 @@
+//! Plugs the minds into the engine's three seams.
+
+use quipwright_core::Engine;
+use quipwright_core::conversations::{PendingFollowUp, Speech};
+use quipwright_core::dialogue::plan::Changes;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::layer::{CastChange, ComputedFacts, CustomEffects, Events, Layer, Reading};
+use quipwright_core::notes::Notes;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::response::Silence;
+use quipwright_core::state::State;
+use quipwright_core::tick::Happening;
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, SECOND, Stored, Value, ValueRef};
+use quipwright_lang::{Facts, Location};
+use quipwright_program::{Effects, Program, Rule};
+
+use crate::beliefs::Belief;
+use crate::state::{Mind, SharedState};
+use crate::will::choice::{network, quality};
+use crate::will::schedule::Scheduler;
+use crate::will::steps;
+use crate::{aftermath, beliefs, emotion, event, expectation, plan_effects, suggest};
+
+/// The minds, as the engine sees them.
+struct MindLayer;
+
+/// The layer that a program needs. One with no minds needs none, and pays nothing for them.
+pub fn layer_for(program: &Program) -> Option<&'static dyn Layer> {
+    if program.minds.is_some() { Some(&MindLayer) } else { None }
+}
+
+impl Layer for MindLayer {}
+
+impl ComputedFacts for MindLayer {
+    fn read<'a>(&self, context: &EvalContext<'a>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
+        match beliefs::belief_in(context, declaration, location) {
+            Belief::Truth => {}
+            Belief::Unknown => return Reading::Computed(None),
+            Belief::Believed(value) => return Reading::Computed(Some(value)),
+        }
+        let (state, args) = (context.state, &location.args[..]);
+        let (_, who) = context.owner(location.holder);
+        let mind = || Mind::find(&state.cast, context.program, who);
+        let number = |compute: &dyn Fn(&EvalContext<'_>) -> Option<f64>| {
+            context.spoken_by(who).forwarding(context, compute).map(ValueRef::Number)
+        };
+        Reading::Computed(match declaration.purpose {
+            Purpose::Emotion(id) => number(&|theirs| emotion::emotion(theirs, id, args.first().copied())),
+            Purpose::Stock(stock) => number(&|theirs| quality::stock(theirs, stock)),
+            Purpose::Memory(question) => mind().and_then(|mind| mind.memories.recall(question, args, state.now)),
+            Purpose::History(question) => {
+                SharedState::of(state).history.recall(question, args, state.now).map(ValueRef::Number)
+            }
+            Purpose::Expectation if mind().is_some_and(|mind| mind.expectations.has_open_option(args, state.now)) => {
+                Some(ValueRef::Flag(true))
+            }
+            _ => return Reading::Ordinary,
+        })
+    }
+
+    fn read_unset(
+        &self,
+        context: &EvalContext<'_>,
+        declaration: &Declaration,
+        location: &Location<'_>,
+    ) -> Reading<'static> {
+        if beliefs::belief_in(context, declaration, location) != Belief::Truth {
+            return Reading::Computed(None);
+        }
+        // A role toward a kind is held toward each of that kind.
+        if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
+            && let Some(kind) = context.state.cast.kind_of(context.program, Some(target))
+            && let toward_kind = (Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
+            && context.given(&toward_kind).is_some_and(ValueRef::is_true)
+        {
+            return Reading::Computed(Some(ValueRef::Flag(true)));
+        }
+        Reading::Ordinary
+    }
+
+    fn check_write(&self, context: &EvalContext<'_>, location: &Location<'_>) -> Result<(), String> {
+        match context.program.vocabulary.declaration(location.name).and_then(|fact| fact.purpose.source()) {
+            Some(source) => Err(format!("`{}` comes of {source}, and cannot be set", location.name)),
+            None => network::check_threat(context, location),
+        }
+    }
+
+    fn take_write(&self, program: &Program, state: &mut State, declaration: &Declaration, write: &Write) -> bool {
+        match declaration.purpose {
+            Purpose::Emotion(id) => {
+                emotion::set_emotion(state, program, id, write);
+                return true;
+            }
+            Purpose::Expectation if !write.value.as_ref().is_some_and(|value| value.by_ref().is_true()) => {
+                let mind = Mind::find_mut(&mut state.cast, program, write.whose.name());
+                if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {
+                    state.write(program, &group);
+                }
+            }
+            Purpose::Switch => SharedState::of_mut(state).has_switches = true,
+            _ => {}
+        }
+        false
+    }
+
+    fn watches_facts(&self, program: &Program) -> bool {
+        program.has_goals()
+    }
+
+    fn fact_changed(&self, program: &Program, state: &mut State, fact: &Name, owner: Option<&Name>) {
+        match (program.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)), owner) {
+            (Some(true), _) => Scheduler::new(state, program).wake_all(),
+            (Some(false), Some(who)) => Scheduler::new(state, program).wake(who),
+            _ => {}
+        }
+    }
+
+    /// A marker has names inside its plan or its context, as in `ask(bob, bread)` and `HL.bob`.
+    fn is_about(&self, program: &Program, fact: &Stored, characters: &NameMap<()>) -> bool {
+        let has_one_inside = |text: &str| {
+            [&['(', ',', ')'][..], &['.']]
+                .iter()
+                .any(|marks| text.split(*marks).skip(1).any(|part| characters.contains_key(&Name::from(part.trim()))))
+        };
+        program.minds.as_ref().is_some_and(|minds| minds.terms.marker == fact.name)
+            && fact.args.iter().filter_map(Value::as_str).any(has_one_inside)
+    }
+}
+
+impl CustomEffects for MindLayer {
+    fn plan(
+        &self,
+        context: &EvalContext<'_>,
+        effects: &Effects,
+        rule: &Rule,
+        changes: &mut Changes,
+        notes: &Notes,
+    ) -> Result<(), String> {
+        let Some(stirring) = &effects.stirring else { return Ok(()) };
+        plan_effects::plan_mind_effects(context, stirring, rule, changes, notes)
+    }
+
+    fn plan_speech(
+        &self,
+        context: &EvalContext<'_>,
+        rule: &Rule,
+        changes: &mut Changes,
+        notes: &Notes,
+    ) -> Result<(), String> {
+        if let Some(minds) = context.program.minds.as_ref().filter(|minds| minds.hears_speech) {
+            changes.acts.push(plan_effects::plan_act(context, &minds.terms.speak, &[], rule, notes)?);
+        }
+        Ok(())
+    }
+
+    fn before_writes(&self, program: &Program, state: &mut State, writes: &[Write]) {
+        if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
+            quality::log_resource_changes(state, program, writes);
+        }
+    }
+
+    fn commit(&self, engine: &mut Engine, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
+        event::apply_mind_effects(engine, conversation, speech, changes, lasts);
+    }
+}
+
+impl Events for MindLayer {
+    fn start(&self, program: &Program, state: &mut State) {
+        SharedState::of_mut(state).has_switches |=
+            program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches);
+        Scheduler::new(state, program).wake_all();
+    }
+
+    fn cast_changed(&self, program: &Program, state: &mut State, who: &Name, change: CastChange) {
+        let mut scheduler = Scheduler::new(state, program);
+        match change {
+            CastChange::Joined | CastChange::Left => scheduler.wake_for_cast_change(who),
+            CastChange::Leaving => scheduler.forget(who),
+            CastChange::Presence => scheduler.wake(who),
+        }
+    }
+
+    fn deadline_passed(&self, engine: &mut Engine, unset: &Write) {
+        expectation::expire_expectation(engine, unset);
+    }
+
+    fn wake_character(&self, engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>) {
+        steps::review_next(engine, stops, happenings);
+    }
+
+    fn after_step(&self, engine: &mut Engine) {
+        aftermath::settle_resource_changes(engine, None, None);
+    }
+
+    fn line_finished(&self, engine: &mut Engine, speaker: Option<&Name>) {
+        expectation::restart_deadlines(engine, speaker, true);
+    }
+
+    fn patience(&self, engine: &Engine, follow_up: &PendingFollowUp) -> Option<Nanos> {
+        let (program, query) = (&*engine.program, ResolvedQuery::by(follow_up.issuer.clone()));
+        let seconds =
+            EvalContext::new(program, &engine.state, &query).number(&program.minds.as_ref()?.terms.patience, &[])?;
+        Some((seconds * SECOND as f64) as Nanos)
+    }
+
+    fn follow_up_delayed(&self, engine: &mut Engine, follow_up: &PendingFollowUp, until: Nanos) {
+        expectation::extend_deadlines_for(engine, follow_up, until);
+    }
+
+    fn follow_up_dropped(&self, engine: &mut Engine, follow_up: &PendingFollowUp) {
+        expectation::stop_expecting(engine, follow_up);
+    }
+
+    fn perform(
+        &self,
+        engine: &mut Engine,
+        conversation: u64,
+        follow_up: &PendingFollowUp,
+        rule: u32,
+        happenings: &mut Vec<Happening>,
+    ) -> Result<(), Silence> {
+        suggest::perform_suggestion(engine, conversation, follow_up, rule, happenings)
+    }
+}

@@ -1,0 +1,26 @@
+//! Running minds: what each character makes of an event.
+//!
+//! Whoever perceives an event closes the expectations that it meets, or else applies the feelings
+//! and norms that match it. Those can stir emotions, open expectations and make suggestions. What
+//! comes of that (an appraisal, a felt emotion, a met expectation) is an *inner* event, which the
+//! same character's rules answer in turn. Last, one suggestion of each kind is chosen.
+
+mod aftermath;
+pub mod agent;
+mod beliefs;
+pub mod effects;
+pub mod emotion;
+pub mod event;
+pub mod expectation;
+pub mod journal;
+pub mod layer;
+pub mod memory;
+mod plan_effects;
+mod react;
+pub mod state;
+mod suggest;
+pub mod will;
+
+pub use event::Event;
+pub use journal::Verb;
+pub use will::{Branch, Decision, Intent, Plan};

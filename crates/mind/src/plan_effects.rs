@@ -1,0 +1,103 @@
+//! Evaluates the formulas in a rule's `feel`, `appraise`, `means`, `expect` and `suggest`.
+
+use quipwright_core::dialogue::plan::{Act, Changes};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::notes::Notes;
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
+use quipwright_program::Rule;
+use quipwright_program::mind::{Feel, Prospect, Stirring};
+
+use crate::effects;
+use crate::effects::{Amounts, MindEffect, Utility};
+
+/// `number` is what `amount` has come to.
+pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
+    if number.abs() <= limits::WORKED_OUT_UTILITY {
+        Ok(number)
+    } else {
+        Err(format!("`{amount}` comes to {number:e}, and an amount can be at most {}", limits::WORKED_OUT_UTILITY))
+    }
+}
+
+fn amount_of(context: &EvalContext<'_>, amount: &Expr) -> Result<f64, String> {
+    match context.checked(amount.evaluate(context).and_then(ValueRef::number))? {
+        Some(number) => within_bounds(number, amount),
+        None => Err(format!("`{amount}` is not a number")),
+    }
+}
+
+fn amounts(context: &EvalContext<'_>, feel: &Feel) -> Result<Amounts, String> {
+    feel.iter().map(|(emotion, amount)| Ok((*emotion, amount_of(context, amount)?))).collect()
+}
+
+pub(super) fn named(context: &EvalContext<'_>, owner: Option<&Owner>) -> Option<Name> {
+    context.resolve_owner(owner?)?.name().cloned()
+}
+
+pub(crate) fn plan_mind_effects(
+    context: &EvalContext<'_>,
+    stirring: &Stirring,
+    rule: &Rule,
+    changes: &mut Changes,
+    notes: &Notes,
+) -> Result<(), String> {
+    let mut from = context.query.from.clone();
+    for (_, argument) in &stirring.appraise {
+        if let Argument::Value(value) = argument
+            && context.checked(value.evaluate(context))?.is_none()
+        {
+            return Err(format!("`{value}` has no value"));
+        }
+    }
+    let effect = MindEffect {
+        who: context.speaker.cloned(),
+        rule: Some(rule.number),
+        feel: amounts(context, &stirring.feel)?,
+        toward: named(context, stirring.toward.as_ref()),
+        trauma: stirring.trauma,
+        ignores_habit: stirring.ignores_habit,
+        attitude: stirring.attitude.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?,
+        appraisal: context.pass(&stirring.appraise, &mut from, rule, notes)?,
+        from,
+        recall: stirring.recall.to_vec(),
+    };
+    effects::add_to_plan(changes, effect);
+    if let Some((event, facts)) = &stirring.means {
+        changes.acts.push(plan_act(context, event, facts, rule, notes)?);
+    }
+    context.checked(())
+}
+
+/// A line is said to its `to`, or else to the query's, or else to whoever prompted it.
+pub(crate) fn plan_act(
+    context: &EvalContext<'_>,
+    event: &Name,
+    facts: &[(FactRef, Argument)],
+    rule: &Rule,
+    notes: &Notes,
+) -> Result<Act, String> {
+    let mut from = context.speaker.cloned();
+    let mut facts = context.pass(facts, &mut from, rule, notes)?;
+    let mut to = None;
+    if let Some(minds) = &context.program.minds {
+        let given = |facts: &[Write]| {
+            facts.iter().rfind(|fact| fact.name == minds.terms.to)?.value.as_ref()?.as_name().cloned()
+        };
+        let others =
+            [given(&facts), given(&context.query.facts), context.query.from.clone(), context.query.who.clone()];
+        to = others.into_iter().flatten().find(|other| Some(other) != from.as_ref());
+        facts.push(Write::passed(&minds.terms.spoken, Some(Value::Flag(true))));
+    }
+    Ok(Act { on: event.clone(), from, to, facts })
+}
+
+/// `None` if its own `when` fails.
+pub(super) fn utility(context: &EvalContext<'_>, prospect: &Prospect) -> Result<Option<Utility>, String> {
+    if !context.checked(prospect.when.as_ref().is_none_or(|when| when.holds(context)))? {
+        return Ok(None);
+    }
+    let social = prospect.social.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?;
+    Ok(Some(Utility { feel: amounts(context, &prospect.feel)?, social }))
+}

@@ -1,0 +1,298 @@
+//! Builds a Bayesian network from the designer's lists, for one character at one moment.
+//!
+//! Its variables are the resources that are unknown, each threat, and each resource as a threat would leave it. A table
+//! is filled in by the ordinary evaluator, with each set of states imagined in turn.
+
+use quipwright_core::eval::EvalContext;
+use quipwright_core::write::Write;
+use quipwright_lang::Location;
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_program::mind::inference::{Table, Variables, cells, total};
+use quipwright_program::mind::resources::Multiplier;
+use quipwright_program::mind::{Minds, VAST};
+
+use crate::will::intention::Task;
+use crate::will::{courses, tasks};
+
+/// An action that may be done to the character, and how likely that is.
+pub(super) struct Threat {
+    step: Task,
+    doer: Name,
+    chance: f64,
+}
+
+/// A Bayesian network over one character's uncertain resources and threats.
+pub(super) struct Network<'s> {
+    pub(super) now: &'s EvalContext<'s>,
+    /// How things stand before any plan that is being imagined.
+    observed: &'s EvalContext<'s>,
+    pub(super) minds: &'s Minds,
+    /// What each variable's states stand for, and how many it has.
+    states: Vec<Vec<Option<Value>>>,
+    sizes: Vec<usize>,
+    /// For each variable, its chances given those that it depends on.
+    priors: Vec<Option<Table>>,
+    /// What known resources say about unknown ones.
+    evidence: Vec<Table>,
+    /// For each resource, the variable that holds it.
+    variables: Vec<Option<usize>>,
+}
+
+pub(crate) fn product(context: &EvalContext<'_>, multipliers: &[Multiplier]) -> f64 {
+    let times = |own: &Multiplier| if own.when.holds(context) { tasks::quantity(context, &own.times) } else { 1.0 };
+    multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-VAST, VAST))
+}
+
+/// A threat has to be of an action.
+pub(crate) fn check_threat(context: &EvalContext<'_>, location: &Location<'_>) -> Result<(), String> {
+    let minds = context
+        .program
+        .minds
+        .as_deref()
+        .filter(|minds| *location.name == minds.terms.threat && !minds.agency.resources.is_empty());
+    match minds.zip(location.args.first().and_then(|action| action.text())) {
+        Some((Minds { agency, .. }, action))
+            if !agency.goal_by_name.get(action).is_some_and(|goal| agency.is_action(*goal)) =>
+        {
+            Err(format!("`{action}` is no action, so it cannot be a threat"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The likeliest first.
+fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
+    let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
+    let stored = context.state.cast.facts_of(context.program, context.speaker);
+    let passed = context.staged.iter().chain(&context.query.facts).map(|write| (&write.name, &write.args[..]));
+    for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
+        let [Value::Text(action), Value::Text(doer)] = args else { continue };
+        let chance = context.number(name, &[action, doer].map(ValueRef::Text)).unwrap_or(0.0).min(1.0);
+        let Some(&goal) = minds.agency.goal_by_name.get(action).filter(|goal| minds.agency.is_action(**goal)) else {
+            continue;
+        };
+        if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
+            let parameters = context.program.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
+            let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
+            let args = (0..parameters.len())
+                .map(|at| match context.speaker {
+                    Some(me) if at == target => me.clone(),
+                    _ => minds.terms.anyone.clone(),
+                })
+                .collect();
+            threats.push(Threat { step: Task { goal, args }, doer: doer.clone(), chance });
+        }
+    }
+    let names = |threat: &Threat| {
+        let seniority = context.state.cast.seniority(context.program, Some(&threat.doer));
+        (minds.agency.goals[threat.step.goal as usize].name.folded(), seniority, threat.doer.folded().to_owned())
+    };
+    threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
+
+    threats
+}
+
+impl<'s> Network<'s> {
+    pub(super) fn new(now: &'s EvalContext<'s>, minds: &'s Minds) -> Self {
+        Self::build(now, now, minds)
+    }
+
+    /// What a plan brings about says nothing of what would have caused it otherwise.
+    pub(super) fn after<'t>(&'t self, then: &'t EvalContext<'t>) -> Network<'t> {
+        Network::build(then, self.observed, self.minds)
+    }
+
+    fn build(now: &'s EvalContext<'s>, observed: &'s EvalContext<'s>, minds: &'s Minds) -> Self {
+        let resources = &minds.agency.resources.all;
+        let (states, sizes, priors, evidence) = Default::default();
+        let mut network =
+            Self { now, observed, minds, states, sizes, priors, evidence, variables: vec![None; resources.len()] };
+        let uncertain = resources.iter().enumerate().filter(|(_, resource)| !resource.states.is_empty());
+        let (unknown, known): (Vec<_>, Vec<_>) =
+            uncertain.partition(|(_, resource)| now.read(&resource.name, &[]).is_none());
+        for (at, resource) in &unknown {
+            network.variables[*at] =
+                Some(network.add_variable(resource.states.iter().map(|(state, _)| Some(state.clone())).collect()));
+        }
+        for (at, resource) in known {
+            let state = resource
+                .states
+                .iter()
+                .position(|(state, _)| Some(state.by_ref()) == observed.read(&resource.name, &[]));
+            let table =
+                network.table(&resource.parents, |then| state.map_or(1.0, |state| network.chance(then, at, state)));
+            network.evidence.extend((!table.variables.is_empty()).then(|| table.scaled_to_one()));
+        }
+        network.add_priors(unknown.iter().map(|(at, _)| *at));
+        // What was thought impossible says nothing about its causes.
+        if !network.evidence.is_empty() && network.sum(&[]) <= 0.0 {
+            network.evidence.clear();
+        }
+        for threat in &threats(now, minds) {
+            network.add_threat(threat);
+        }
+        network
+    }
+
+    fn add_variable(&mut self, states: Vec<Option<Value>>) -> usize {
+        self.sizes.push(states.len());
+        self.states.push(states);
+        self.priors.push(None);
+        self.sizes.len() - 1
+    }
+
+    fn chance(&self, then: &EvalContext<'_>, resource: usize, state: usize) -> f64 {
+        let states = &self.minds.agency.resources.all[resource].states;
+        let weights: Vec<_> = states.iter().map(|(_, product)| self::product(then, product).max(0.0)).collect();
+        let total: f64 = weights.iter().sum();
+        if total > 0.0 { weights[state] / total } else { 1.0 / states.len() as f64 }
+    }
+
+    fn add_priors(&mut self, unknown: impl Iterator<Item = usize>) {
+        for at in unknown {
+            let resource = &self.minds.agency.resources.all[at];
+            let state_in = |then: &EvalContext<'_>| {
+                resource.states.iter().position(|(state, _)| Some(state.by_ref()) == then.read(&resource.name, &[]))
+            };
+            let own_too = [&resource.parents[..], &[at as u32]].concat();
+            let table = self.table(&own_too, |then| state_in(then).map_or(0.0, |state| self.chance(then, at, state)));
+            if let Some(variable) = self.variables[at] {
+                self.priors[variable] = Some(table);
+            }
+        }
+    }
+
+    /// A threat is carried out or not. Each resource that it would change gets a new variable, which follows from that.
+    fn add_threat(&mut self, threat: &Threat) {
+        let (now, minds) = (self.now, self.minds);
+        // Every table has a place for each variable, and ordering them looks at every pair.
+        if !self.take(4 * self.sizes.len()) {
+            return;
+        }
+        let action = &minds.agency.actions[threat.step.goal as usize];
+        let carry_out = |first: Option<Write>| {
+            let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
+            for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
+                courses::suppose(now, &threat.doer, rule, &threat.step.args, &mut writes, minds);
+            }
+            writes.drain(..now.staged.len());
+            writes.retain(|write| write.name.is_world_fact() || write.whose.name() == now.speaker);
+            writes
+        };
+        let (carried_out, chances) = (self.add_variable(vec![None; 2]), [1.0 - threat.chance, threat.chance]);
+        self.priors[carried_out] =
+            Some(Table::new([carried_out][..].into(), &self.sizes, |states| chances[states[carried_out]]));
+        let mut changed: Vec<_> = carry_out(None)
+            .iter()
+            .filter_map(|write| minds.agency.resources.by_name.get(&write.name))
+            .map(|at| *at as usize)
+            .collect();
+        changed.sort_unstable();
+        changed.dedup();
+        for at in changed {
+            let (name, before) = (&minds.agency.resources.all[at].name, self.variables[at]);
+            let mut states = before.map_or_else(
+                || vec![now.read(name, &[]).map(ValueRef::to_value)],
+                |before| self.states[before].clone(),
+            );
+            if !self.take(4 * states.len() * states.len()) {
+                return;
+            }
+            // What it would do can depend on the state that it finds, as taking ten coins does.
+            let mut follows = Vec::new();
+            for state in 0..states.len() {
+                let left = carry_out(Some(self.setting(at, &states[state])))
+                    .into_iter()
+                    .rfind(|write| write.name == *name)
+                    .and_then(|write| write.value);
+                follows.push(states.iter().position(|known| *known == left).unwrap_or(states.len()));
+                states.extend((follows[state] == states.len()).then_some(left));
+            }
+            let after = self.add_variable(states);
+            self.priors[after] =
+                Some(Table::new([after, carried_out].into_iter().chain(before).collect(), &self.sizes, |states| {
+                    let was = before.map_or(0, |before| states[before]);
+                    f64::from(states[after] == if states[carried_out] == 1 { follows[was] } else { was })
+                }));
+            self.variables[at] = Some(after);
+        }
+    }
+
+    fn setting(&self, resource: usize, state: &Option<Value>) -> Write {
+        let name = &self.minds.agency.resources.all[resource].name;
+        let owner = if name.is_world_fact() { None } else { self.now.speaker };
+        Write::lasting(owner, name, &[], state.clone())
+    }
+
+    fn take(&self, work: usize) -> bool {
+        self.now.can_afford(work)
+    }
+
+    /// What `value` comes to, for each way in which these resources may stand.
+    pub(super) fn table(&self, resources: &[u32], value: impl Fn(&EvalContext<'_>) -> f64) -> Table {
+        const WORK_OF_A_READING: usize = 8;
+        let open: Vec<_> =
+            resources.iter().filter_map(|at| Some((*at as usize, self.variables[*at as usize]?))).collect();
+        let variables: Variables = open.iter().map(|(_, variable)| *variable).collect();
+        let has_room = self.take(cells(&variables, &self.sizes).saturating_mul(WORK_OF_A_READING));
+        if open.is_empty() || !has_room {
+            return Table::new(Variables::new(), &[], |_| if has_room { value(self.now) } else { 0.0 });
+        }
+        let mut writes = self.now.staged.to_vec();
+        Table::new(variables, &self.sizes, |states| {
+            writes.truncate(self.now.staged.len());
+            writes.extend(
+                open.iter().map(|(at, variable)| self.setting(*at, &self.states[*variable][states[*variable]])),
+            );
+            self.now.after(&writes).forwarding(self.now, &value)
+        })
+    }
+
+    /// A variable that nothing asked about or observed depends on sums to 1, and is left out.
+    fn sum(&self, influence_query: &[Table]) -> f64 {
+        let mut tables: Vec<&Table> = influence_query.iter().chain(&self.evidence).collect();
+        let (mut is_taken, mut next) = (vec![false; self.sizes.len()], 0);
+        while let Some(&table) = tables.get(next) {
+            let new = table.variables.iter().filter(|variable| !std::mem::replace(&mut is_taken[**variable], true));
+            tables.extend(new.filter_map(|variable| self.priors[*variable].as_ref()));
+            next += 1;
+        }
+        let available = self.now.state.budget.work_left();
+        let mut left = available;
+        let sum = total(&tables, &self.sizes, &mut left);
+        self.take(if sum.is_some() { available - left } else { available + 1 });
+        sum.filter(|sum| !sum.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
+    }
+
+    /// The expected product of these tables.
+    pub(super) fn expect(&self, influence_query: &[Table]) -> f64 {
+        if influence_query.iter().all(|table| table.variables.is_empty()) {
+            return influence_query
+                .iter()
+                .fold(1.0, |product, table| (product * table.at(&[], &[])).clamp(-VAST, VAST));
+        }
+        self.sum(influence_query) / if self.evidence.is_empty() { 1.0 } else { self.sum(&[]).max(f64::MIN_POSITIVE) }
+    }
+
+    /// The expected product of a designer's list, whose variables are those of `step`.
+    pub(super) fn expect_list(&self, multipliers: &[Multiplier], step: Option<&Task>) -> f64 {
+        let table = |own: &Multiplier| {
+            self.table(&own.resources, |then| self.within(then, step, |then| product(then, std::slice::from_ref(own))))
+        };
+        self.expect(&multipliers.iter().map(table).collect::<Vec<_>>())
+    }
+
+    pub(super) fn within<T: Default>(
+        &self,
+        then: &EvalContext<'_>,
+        step: Option<&Task>,
+        read: impl FnOnce(&EvalContext<'_>) -> T,
+    ) -> T {
+        match step.zip(then.speaker) {
+            Some((step, me)) => {
+                tasks::with_task(then, me, tasks::rule_of(then, step, self.minds), &step.args, then.staged, read)
+            }
+            None => read(then),
+        }
+    }
+}

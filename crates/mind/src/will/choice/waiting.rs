@@ -1,0 +1,58 @@
+//! Nobody is in two games at once. A step waits for its players, and those who have waited longest go first.
+
+use quipwright_core::Engine;
+use quipwright_core::conversations::{Addressee, PendingFollowUp};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::args::NameArg;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_lang::facts::{Name, Nanos, SECOND};
+
+use crate::state::Mind;
+use crate::will::intention::{Intention, Task};
+
+/// When to look again, if the doer of a step is in someone else's game, or the step is a game and one of its players
+/// is taken up; and whose step comes first, unless it is a line that does. A command waits only for lines to end.
+pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
+    let (program, state) = (&*engine.program, &engine.state);
+    let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
+    let own = Mind::find(&state.cast, program, Some(who))?.will.intentions.get(at)?;
+    let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal as usize].is_game);
+    let is_player = |name: &Name| {
+        name == who || (is_game(step) && step.args.contains(name) && engine.has_character(NameArg::from(name)))
+    };
+    let is_command = EvalContext::new(program, state, &ResolvedQuery::by(Some(who.clone())))
+        .flag(&agency.goals[own.task.goal as usize].commanded, &own.task.refs());
+    let holds_it_up =
+        |other: &Name, theirs: &Intention, looks_again: Option<Nanos>| match theirs.running.zip(theirs.steps.first()) {
+            // A game with no set end cannot keep its players from all else.
+            Some((ends, game)) if is_game(game) && (is_game(step) || ends != Nanos::MAX) => {
+                (is_player(other) || game.args.iter().any(is_player)).then_some(ends)
+            }
+            None if is_player(other) && !theirs.is_suspended && !theirs.steps.is_empty() => {
+                let seniority = |name| state.cast.seniority(program, Some(name));
+                let is_older = (theirs.next_grant, seniority(other)) < (own.next_grant, seniority(who));
+                if is_older { looks_again } else { None }
+            }
+            _ => None,
+        };
+    let mut times = Vec::new();
+    for member in state.cast.members().iter().filter(|member| !member.is_away && !is_command) {
+        let Some((other, mind)) = member.name().zip(Mind::of(member)).filter(|(other, _)| *other != who) else {
+            continue;
+        };
+        let ends = mind.will.intentions.iter().filter_map(|theirs| holds_it_up(other, theirs, mind.will.review_at));
+        let soon = |ends: Nanos| ends.clamp(state.now.saturating_add(SECOND / 50), state.now.saturating_add(SECOND));
+        times.extend(ends.map(|ends| (soon(ends), other)));
+    }
+    let is_owed = |pending: &PendingFollowUp| {
+        pending.due <= state.now && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
+    };
+    let answers =
+        state.conversations.iter().filter(|(_, talk)| talk.follow_ups().iter().any(is_owed)).map(|(number, _)| number);
+    let lines =
+        step.args.iter().filter(|arg| is_player(arg)).map(|player| engine.floor().conversation_for(Some(player)));
+    let line_ends =
+        answers.chain(lines).filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
+    let first = times.iter().max_by_key(|(time, _)| *time).map(|(_, other)| *other);
+    times.into_iter().map(|(time, _)| time).chain(line_ends).max().map(|time| (time, first))
+}

@@ -1,0 +1,55 @@
+//! The roles and goals that a character has now, for writers' tools.
+
+use quipwright_core::Engine;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_lang::facts::{Name, Nanos, Value};
+use quipwright_lang::key_of;
+use serde::Serialize;
+
+use super::intention::Intention;
+use crate::state::Mind;
+use crate::will::values;
+
+/// One intention, as a tool shows it.
+#[derive(Serialize)]
+pub struct Pursuit {
+    pub(crate) goal: String,
+    pub(crate) is_suspended: bool,
+    /// Those that are left.
+    pub steps: Vec<String>,
+    /// The first step has begun.
+    pub(crate) is_running: bool,
+    /// If it goes on until the game reports, what the game can report.
+    pub outcomes: Vec<String>,
+}
+
+/// Each with its weight, the weightiest first.
+pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
+    let (program, query) = (&*engine.program, ResolvedQuery::by(Some(who.clone())));
+    let (truth, viewpoint) = (EvalContext::new(program, &engine.state, &query), [who]);
+    let held = program.minds.iter().flat_map(|minds| values::roles(&truth.seen_by(&viewpoint), minds));
+    held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
+}
+
+pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
+    let program = &*engine.program;
+    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, program, Some(who))) else {
+        return Vec::new();
+    };
+    let pursuit = |own: &Intention| {
+        let awaited = if own.running == Some(Nanos::MAX) { own.steps.first() } else { None };
+        let outcomes = awaited.and_then(|step| minds.agency.actions.get(step.goal as usize)).map(|action| {
+            let own = action.outcomes.iter().filter_map(|outcome| outcome.event.name.as_str().rsplit('.').next());
+            ["done", "failed"].into_iter().chain(own).map(str::to_owned).collect()
+        });
+        Pursuit {
+            goal: own.task.label(minds),
+            is_suspended: own.is_suspended,
+            steps: own.steps.iter().map(|step| step.label(minds)).collect(),
+            is_running: own.running.is_some(),
+            outcomes: outcomes.unwrap_or_default(),
+        }
+    };
+    mind.will.intentions.iter().map(pursuit).collect()
+}

@@ -1,0 +1,29 @@
+//! What a character is trying to do.
+//!
+//! `state` and `intention` are what is stored. `goals` adopts and ends goals, and `review` says which go ahead. `courses` finds ways to reach one, from
+//! authored plans and by search. `tree` chooses among those, by what `values` says things are
+//! worth and `profiles` says others will do; `choice` has the other ways of choosing. `steps` hands the chosen steps to the game.
+
+pub mod choice;
+pub(crate) mod courses;
+pub(crate) mod decision;
+pub mod deliberate;
+pub(crate) mod effects;
+pub(crate) mod goals;
+pub(crate) mod ground;
+pub mod inspect;
+pub mod intention;
+pub(crate) mod joint_plans;
+pub mod obstacles;
+pub(crate) mod profiles;
+pub(crate) mod review;
+pub mod schedule;
+pub mod state;
+pub mod steps;
+pub(crate) mod substitutes;
+pub mod tasks;
+pub(crate) mod tree;
+pub(crate) mod values;
+
+pub use choice::Intent;
+pub use decision::{Branch, Decision, Plan};

@@ -1,0 +1,133 @@
+//! Tells a writer what keeps a character from a goal.
+
+use quipwright_core::Engine;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::{Condition, FactRef, Facts};
+use quipwright_program::mind::agency::Aim;
+use quipwright_program::mind::{Minds, Part};
+
+use super::intention::{Intention, Task};
+use crate::beliefs::Belief;
+use crate::state::Mind;
+use crate::will::{deliberate, profiles, steps, tasks, values};
+use crate::{agent, beliefs};
+
+/// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
+pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalContext<'_>, minds: &Minds) -> String {
+    const SHOWN: usize = 4;
+    let actions = aim.means.iter().map(|number| &minds.agency.actions[*number as usize]);
+    let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
+    let effects = rules.flat_map(|rule| &context.program.rules[rule as usize].effects.remember);
+    let written: NameMap<()> = effects.map(|effect| (effect.fact.name.clone(), ())).collect();
+    // What a formula, a belief or a named condition comes of is not looked into.
+    let is_changeable = |term: &Condition| {
+        let mut is_changeable = term.test().is_none();
+        term.each_fact(&mut |fact| {
+            is_changeable |= written.contains_key(&fact.name)
+                || context.vocabulary().declaration(&fact.name).is_some_and(|fact| fact.is_hidden || fact.is_computed())
+        });
+        is_changeable
+    };
+    let mut found = Vec::new();
+    for number in &aim.means {
+        let action = &minds.agency.actions[*number as usize];
+        let (rule, name) = (&context.program.rules[action.rule as usize], &action.event.name);
+        let tasks: Vec<_> = tasks::tasks_of(present, *number, minds).collect();
+        let never_holds = |term: &&Condition| {
+            let holds = |task: &Task| {
+                present
+                    .speaker
+                    .is_some_and(|me| tasks::with_task(present, me, rule, &task.args, &[], |then| term.holds(then)))
+            };
+            !is_changeable(term) && !tasks.iter().any(holds)
+        };
+        if tasks.is_empty() && present.is_for_speaker(rule) && !rule.when.is_empty() {
+            let terms: Vec<_> = rule.when.iter().map(|term| term.condition.to_string()).collect();
+            found.push(format!("`{name}` is ruled out by `when: {}`", terms.join(" and ")));
+        } else if tasks.is_empty() {
+            found.push(format!("`{name}` is ruled out by its `who` or `args`"));
+        } else if tasks.iter().any(|task| profiles::reliability(present, task, minds) == 0.0) {
+            found.push(format!("`{name}` keeps failing"));
+        } else if let Some(term) = action.needs.terms.iter().find(never_holds) {
+            found.push(format!("`{name}` needs `{term}`, which no action brings about"));
+        }
+    }
+    let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number as usize].needs.terms);
+    let mut look = |fact: &FactRef| {
+        let belief =
+            context.vocabulary().declaration(&fact.name).filter(|fact| fact.is_hidden).zip(fact.locate(context));
+        let unknown = belief
+            .filter(|(declaration, location)| beliefs::belief_in(context, declaration, location) == Belief::Unknown);
+        found.extend(unknown.map(|_| format!("nothing is known of `{fact}`")).filter(|text| !found.contains(text)));
+    };
+    for term in aim.terms.iter().chain(needs) {
+        term.each_fact(&mut look);
+    }
+    found.truncate(SHOWN);
+    if found.is_empty() { String::new() } else { format!(" ({})", found.join("; ")) }
+}
+
+/// Each goal of a character whose next step is held up, with what for.
+pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
+    let (program, me) = (&*engine.program, Name::from(who));
+    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, program, Some(&me))) else {
+        return Vec::new();
+    };
+    let explain = |(at, own): (usize, &Intention)| {
+        if own.is_suspended {
+            return None;
+        }
+        let step = own.steps.first()?;
+        let action = minds.agency.actions.get(step.goal as usize);
+        let cause = match own.running {
+            Some(_) if action.is_some_and(|action| action.duration.is_none() && action.until.is_none()) => {
+                "the game to `report` it, as it has no `duration` or `until`".to_owned()
+            }
+            Some(_) => return None,
+            None => match steps::wait_to_start(engine, &me, at)? {
+                (_, Some(other)) => format!("a step of `{other}` that has one of the same players"),
+                (_, None) => "a line to end".to_owned(),
+            },
+        };
+        Some((own.task.label(minds), format!("{} waits for {cause}", step.label(minds))))
+    };
+    mind.will.intentions.iter().enumerate().filter_map(explain).collect()
+}
+
+/// Why a character has not taken up a goal, if that is the name of one.
+pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
+    let (program, (task, minds)) = (&*engine.program, deliberate::task_called(engine, goal).ok()?);
+    let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal as usize]);
+    let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
+    let truth = EvalContext::new(program, &engine.state, &query);
+    let viewpoint = [truth.speaker?];
+    let now = truth.seen_by(&viewpoint);
+    let rule = tasks::rule_of(&now, &task, minds);
+    let roles: Vec<_> =
+        goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role as usize].name)).collect();
+    let reason = if !engine.state.cast.is_present(program, Some(&me)) {
+        format!("`{who}` is not present")
+    } else if agent::is_off(&now, Part::Mind) || agent::is_off(&now, Part::Goals) {
+        "goals are switched off".to_owned()
+    } else if !now.is_for_speaker(rule) {
+        "it is for someone else".to_owned()
+    } else if values::lacks_role_for(&task, &values::roles(&now, minds), minds) {
+        format!("it takes the role {}, which is not held or whose `when` fails", roles.join(" or "))
+    } else if now.flag(&goal.wanted, &task.refs()) || now.flag(&goal.commanded, &task.refs()) {
+        "it is wanted, but holds already or waits for its turn".to_owned()
+    } else if !goal.starts_itself {
+        format!("it has no `when` and no role, and nothing has set `{}`", goal.wanted)
+    } else if tasks::fitting(&now, rule).is_empty() {
+        let terms: Vec<_> = rule.when.iter().map(|term| term.condition.to_string()).collect();
+        format!("`{}` does not hold, as far as `{who}` knows", terms.join(" and "))
+    } else if goal.need.is_some() {
+        "its level is not below its threshold".to_owned()
+    } else {
+        return None;
+    };
+    let is_offer = minds.agency.actions.get(task.goal as usize).is_some_and(|action| action.is_offer);
+    let unasked = if is_offer { format!("`{who}` has answered no such offer lately, and ") } else { String::new() };
+    Some(format!("{unasked}no plan has been made for {}: {reason}", task.label(minds)))
+}

@@ -1,0 +1,175 @@
+//! Theory of mind: what a character thinks others are like, and so what it expects them to do.
+
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_program::mind::agency::{Action, Outcome, Rating};
+use quipwright_program::mind::{Minds, VAST};
+
+use super::choice::network;
+use super::intention::Task;
+use crate::agent::Agent;
+use crate::plan_effects;
+use crate::will::{courses, tasks, values};
+
+/// The speaker's profile of another on one scale, or else its profile of strangers.
+pub(super) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name, minds: &Minds) -> Option<f64> {
+    [other, &minds.terms.stranger].into_iter().find_map(|whom| context.number(&rating.profile, &[ValueRef::Text(whom)]))
+}
+
+/// The categories of the speaker's world views that an action is in.
+fn categories<'m>(context: &EvalContext<'_>, action: u32, minds: &'m Minds) -> Vec<&'m Name> {
+    let mut names = Vec::new();
+    for (name, _) in values::roles(context, minds)
+        .iter()
+        .flat_map(|held| &held.role.categories)
+        .filter(|(_, actions)| actions.contains(&action))
+    {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    names
+}
+
+/// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
+pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds) -> Option<(Name, Vec<Task>)> {
+    let (owner, options) = action.answer.as_ref()?;
+    let other = plan_effects::named(context, Some(owner))
+        .filter(|other| context.state.cast.is_present(context.program, Some(other)))?;
+    let mut tasks = Vec::new();
+    for option in options {
+        let theirs = &minds.agency.actions[*option as usize];
+        let rule = &context.program.rules[theirs.rule as usize];
+        let bindings =
+            context.rebind(Some(&other), context.staged, &[]).forwarding(context, |now| tasks::fitting(now, rule));
+        let is_ready = |task: &Task| {
+            tasks::with_task(context, &other, rule, &task.args, context.staged, |now| {
+                courses::all_hold(now, &theirs.needs.terms)
+            })
+        };
+        tasks.extend(
+            bindings.into_iter().map(|binding| Task { goal: *option, args: binding.characters }).filter(is_ready),
+        );
+    }
+
+    Some((other, tasks))
+}
+
+/// By the speaker's profile of the other. With no trait that tells, by the categories of what it has seen them do.
+pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: &[Task], minds: &Minds) -> Vec<f64> {
+    let fit = |option: &Task| {
+        let rated_values = tasks::with_task(
+            context,
+            other,
+            tasks::rule_of(context, option, minds),
+            &option.args,
+            context.staged,
+            |theirs| values::rated_values_of(theirs, option, minds),
+        );
+        let fits = rated_values.iter().filter_map(|(rating, value)| {
+            context.formula_number(
+                &minds.terms.fit,
+                &[profile(context, rating, other, minds)?, *value].map(|value| rating.share(value)),
+            )
+        });
+        fits.reduce(|sum, fit| sum + fit)
+    };
+    let seen = |option: &Task| {
+        let categories = categories(context, option.goal, minds).into_iter();
+        categories
+            .filter_map(|name| context.number(&minds.terms.seen, &[other, name].map(ValueRef::Text)))
+            .reduce(|sum, count| sum + count)
+    };
+    let is_tossed = context.number(&minds.terms.depth, &[]) < Some(1.0);
+    let mut weights: Vec<_> = options.iter().map(fit).collect();
+    if is_tossed {
+        weights.fill(None);
+    } else if weights.iter().all(Option::is_none) {
+        weights = options.iter().map(seen).collect();
+    }
+    let weights: Vec<_> = weights.into_iter().map(|weight| weight.unwrap_or(0.0).clamp(0.0, VAST)).collect();
+    let total: f64 = weights.iter().sum();
+    weights.iter().map(|weight| if total > 0.0 { weight / total } else { 1.0 / options.len() as f64 }).collect()
+}
+
+pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action, minds: &Minds) -> Vec<(Name, Task, f64)> {
+    let Some((other, options)) = answers(context, action, minds) else { return Vec::new() };
+    let odds = odds_by_profile(context, &other, &options, minds);
+    options.into_iter().zip(odds).map(|(option, odds)| (other.clone(), option, odds)).collect()
+}
+
+/// The outcomes whose `when` holds, with chances that add up to 1.
+pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> Vec<(usize, f64)> {
+    let holds = |rule: u32| context.program.rules[rule as usize].when.iter().all(|term| term.condition.holds(context));
+    let weight = |outcome: &Outcome| {
+        if holds(outcome.rule) { outcome.chance * network::product(context, &outcome.odds) } else { 0.0 }
+    };
+    let open: Vec<_> = action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
+    let total: f64 = open.iter().map(|(_, weight)| weight).sum();
+    open.into_iter().map(|(at, weight)| (at, weight / total)).collect()
+}
+
+pub(super) fn has_failures(context: &EvalContext<'_>, minds: &Minds) -> bool {
+    context.flag(&minds.terms.failures, &[&minds.terms.anyone; 2].map(ValueRef::Text))
+}
+
+/// How likely a step is to work, by how often it has lately failed.
+pub(super) fn reliability(context: &EvalContext<'_>, step: &Task, minds: &Minds) -> f64 {
+    let args = [&minds.agency.goals[step.goal as usize].name, step.args.first().unwrap_or(&minds.terms.anyone)];
+    let failures = context.number(&minds.terms.failures, &args.map(ValueRef::Text)).filter(|failures| *failures > 0.0);
+    failures
+        .and_then(|failures| context.formula_number(&minds.terms.reliability, &[failures]))
+        .map_or(1.0, |share| share.clamp(0.0, 1.0))
+}
+
+impl Agent<'_> {
+    /// Moves the profile of whoever did an action toward its ratings.
+    pub(crate) fn update_profile(&mut self, action: u32, query: &ResolvedQuery) {
+        let (minds, terms) = (self.minds, &self.minds.terms);
+        let Some((me, doer)) = self.who.clone().zip(query.from.as_ref()).filter(|(me, doer)| me != *doer) else {
+            return;
+        };
+        let (profiles, categories) = self.read_facts(query, |truth| {
+            truth.seen_by(&[&me]).forwarding(truth, |now| {
+                let done = &minds.agency.actions[action as usize];
+                let rule = &self.program.rules[done.rule as usize];
+                let given = |parameter: &Name| {
+                    now.read(&Name::from(&parameter.as_str()[1..]), &[])
+                        .or_else(|| now.read(&terms.to, &[]))?
+                        .text()
+                        .cloned()
+                };
+                let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
+                let rated_values = tasks::with_task(now, doer, rule, &step.args, &[], |theirs| {
+                    values::rated_values_of(theirs, &step, minds)
+                });
+                let learned = |(rating, value): (&Rating, f64)| {
+                    Some((
+                        rating.profile.clone(),
+                        now.formula_number(
+                            &terms.learn,
+                            &[
+                                profile(now, rating, doer, minds).unwrap_or(rating.range.0.midpoint(rating.range.1)),
+                                value,
+                            ],
+                        )?,
+                    ))
+                };
+                (rated_values.into_iter().filter_map(learned).collect::<Vec<_>>(), categories(now, action, minds))
+            })
+        });
+        for (profile, value) in profiles {
+            let write = Write::lasting(
+                Some(&me),
+                &profile,
+                &[ValueRef::Text(doer)],
+                Some(quipwright_lang::facts::Value::Number(value)),
+            );
+            self.state.write(self.program, &write);
+            self.record_writes(None, &[write]);
+        }
+        for name in categories {
+            self.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0);
+        }
+    }
+}

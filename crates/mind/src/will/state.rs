@@ -1,0 +1,105 @@
+//! What is stored of a character's goals between reviews.
+
+use quipwright_core::cast::Seniority;
+use quipwright_lang::facts::{Nanos, SECOND};
+
+use super::decision::Decision;
+use super::intention::Intention;
+use crate::memory::EpisodicMemory;
+
+/// A character's intentions, and the state of its reviews of them.
+#[derive(Clone, Default)]
+pub struct Will {
+    /// The oldest first.
+    pub intentions: Vec<Intention>,
+    /// Its entry in the queue of reviews, which the `Scheduler` keeps in step.
+    pub review_at: Option<Nanos>,
+    pub pace: ReviewPace,
+    /// That of the last event that it perceived. Its next step waits for a line there to end.
+    pub conversation: u64,
+    /// That event, if it has not been remembered.
+    pub latest: Option<EpisodicMemory>,
+    pub decisions: DecisionLog,
+}
+
+/// Counts a character's reviews, to back off while nothing changes and to stop a cycle.
+#[derive(Clone, Default)]
+pub struct ReviewPace {
+    /// Reviews since anything changed.
+    quiet: u8,
+    /// When the current second of counting began, and the reviews in it.
+    second: Nanos,
+    count: usize,
+}
+
+impl ReviewPace {
+    pub fn from_parts(quiet: u8, second: Nanos, count: usize) -> Self {
+        Self { quiet, second, count }
+    }
+
+    pub fn parts(&self) -> (u8, Nanos, usize) {
+        (self.quiet, self.second, self.count)
+    }
+
+    /// The reviews so far in this second, which begins now if the last is over.
+    pub(super) fn count_at(&mut self, now: Nanos) -> usize {
+        if now - self.second.min(now) >= SECOND {
+            (self.second, self.count) = (now, 0);
+        }
+        self.count
+    }
+
+    pub(super) fn count_review(&mut self) {
+        self.count += 1;
+    }
+
+    pub(super) fn next_second(&self) -> Nanos {
+        self.second + SECOND
+    }
+
+    /// Notes a review, and returns how often to double the pause before the next.
+    pub(super) fn back_off(&mut self) -> u8 {
+        self.quiet = self.quiet.saturating_add(1);
+        self.quiet - 1
+    }
+
+    pub(super) fn reset_back_off(&mut self) {
+        self.quiet = 0;
+    }
+}
+
+/// The latest decision for each of a character's latest few goals, the oldest first.
+#[derive(Clone, Default)]
+pub struct DecisionLog(Vec<Decision>);
+
+impl DecisionLog {
+    pub fn restored(decisions: Vec<Decision>) -> Self {
+        Self(decisions)
+    }
+
+    pub fn as_slice(&self) -> &[Decision] {
+        &self.0
+    }
+
+    pub(super) fn add(&mut self, decision: Decision) {
+        const KEPT: usize = 4;
+        self.0.retain(|old| old.goal != decision.goal);
+        self.0.drain(..(self.0.len() + 1).saturating_sub(KEPT));
+        self.0.push(decision);
+    }
+
+    pub(super) fn add_out_of_reach(&mut self, goal: &str, reason: String) {
+        if let Some(decision) = self.0.iter_mut().find(|decision| decision.goal == goal) {
+            decision.out_of_reach.push(reason);
+        }
+    }
+}
+
+/// How far the characters whose reviews are due at one moment have got.
+#[derive(Clone, Default)]
+pub(crate) struct ReviewRound {
+    /// The latest review. Those after it go before those who are woken again, or a crowd would start over after each one.
+    pub(super) last: Option<(Nanos, Seniority)>,
+    /// This many of the cast, from the first, are known to be due already.
+    pub(super) awake: usize,
+}

@@ -1,0 +1,357 @@
+//! Hands steps to the game one at a time, and takes in how each went.
+
+use quipwright_core::Engine;
+use quipwright_core::cast::Member;
+use quipwright_core::conversations::{Origin, PendingFollowUp};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::notes::describe_cycle;
+use quipwright_core::query::args::NameArg;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::response::{ActionList, QueuedAction};
+use quipwright_core::state::State;
+use quipwright_core::tick::Happening;
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
+use quipwright_lang::{Error, Facts, limits};
+use quipwright_program::Program;
+
+use super::intention::{Ending, StepResult, Task};
+use super::review::ReviewAction;
+use crate::agent::Agent;
+use crate::journal::{Cause, Verb};
+use crate::memory::EpisodicMemory;
+use crate::state::Mind;
+use crate::will::choice::{offers, waiting};
+use crate::will::schedule::Scheduler;
+use crate::will::{courses, deliberate, effects, tasks};
+use crate::{aftermath, agent, emotion, event, suggest};
+
+/// The pause between looks at fading facts doubles from a second up to about two minutes.
+const MOST_DOUBLINGS: u8 = 7;
+
+impl Agent<'_> {
+    /// Tells the game to stop the step that it has, if it has one.
+    pub(super) fn cancel(&mut self, at: usize) {
+        let intention = self.intention(at);
+        let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
+        let (goal, terms, mut actions) = (self.goal(&step), &self.minds.terms, ActionList::default());
+        actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
+        self.state.queued_actions.push(QueuedAction {
+            rule: goal.rule,
+            score: Default::default(),
+            who: self.who.clone(),
+            actions,
+        });
+    }
+
+    /// Whether the step that is with the game has come to an end by itself.
+    pub(super) fn check_running(&mut self, at: usize) -> Option<ReviewAction> {
+        let intention = self.intention(at);
+        let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
+        if self.is_about_the_removed(&task) {
+            return Some(ReviewAction::Conclude(at, Ending::Failed));
+        }
+        let (ends, step) = running?;
+        if self.is_about_the_removed(&step) {
+            self.cancel(at);
+            return None;
+        }
+        let (minds, now) = (self.minds, self.state.now);
+        let until = minds.agency.actions[step.goal as usize].until.as_ref();
+        let has_come = until.map(|until| {
+            self.read_beliefs(|now, me| {
+                tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
+            })
+        });
+        if has_come == Some(true) || ends <= now {
+            let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
+            return Some(ReviewAction::Finish(at, result));
+        }
+        self.review_in(if ends == Nanos::MAX { ends } else { ends - now });
+        None
+    }
+
+    /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
+    pub(super) fn check_next_step(&mut self, at: usize) -> bool {
+        let Some(step) = self.intention(at).steps.first().cloned() else { return false };
+        let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
+        if self.read_beliefs(|now, me| {
+            courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
+        }) {
+            // Trying it shows what the hidden facts that it needs really are.
+            let mut found = Vec::new();
+            self.read_beliefs(|now, me| {
+                tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
+                    let mut look = |fact: &quipwright_lang::FactRef| {
+                        let is_hidden = truth.vocabulary().is_hidden(&fact.name);
+                        found.extend(
+                            is_hidden
+                                .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
+                                .flatten(),
+                        );
+                    };
+                    for term in needs {
+                        term.each_fact(&mut look);
+                    }
+                });
+            });
+            self.update_beliefs(&found, &ResolvedQuery::by(None), false);
+            if found.is_empty() || self.read_beliefs(|now, _| tasks::is_ready_for(now, &step, minds)) {
+                return true;
+            }
+        }
+        self.intention(at).drop_plan();
+        let now = self.state.now;
+        if let Some(upsetting) =
+            self.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
+        {
+            self.keep(upsetting, [0.0, 0.0, 1.0]);
+        }
+        false
+    }
+
+    /// A step's arguments, then any other facts that it was suggested with; and its target.
+    fn facts_of_intended_step(&self, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
+        let (mut facts, target) = self.facts_of_step(step);
+        let mut suggested = self.intentions().get(at).map(|own| own.facts_for(step, self.minds)).unwrap_or_default();
+        suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
+        facts.append(&mut suggested);
+        (facts, target)
+    }
+
+    /// Counts a step that did not work, and drops the plan.
+    fn note_failure(&mut self, at: usize, step: &Task) {
+        let (terms, name) = (&self.minds.terms, &self.goal(step).name);
+        for args in [[name, step.args.first().unwrap_or(&terms.anyone)], [&terms.anyone; 2]] {
+            self.add(&terms.failures, &args.map(ValueRef::Text), 1.0);
+        }
+        self.intention(at).drop_plan();
+        self.note(Verb::Failed, step);
+        let event = Some(self.program.vocabulary.names.resolve(&format!("{name}.failed")));
+        let details =
+            self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
+        let cause = Cause { time: self.state.now, event, from: self.who.clone() };
+        self.keep(EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 }, [0.0, 0.0, 1.0]);
+    }
+}
+
+/// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
+pub(super) fn with_agent<T>(
+    engine: &mut Engine,
+    who: &Name,
+    cause: Option<&Name>,
+    with_agent: impl FnOnce(&mut Agent<'_>) -> T,
+) -> Option<T> {
+    let conversation = engine.floor().conversation_for(Some(who));
+    let (query, event_context) = (
+        ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
+        agent::event_context(engine, conversation, 0),
+    );
+    let result = agent::agent(engine, &query, event_context).as_mut().map(with_agent);
+    engine.state.reschedule(conversation);
+    result
+}
+
+/// With `stops`, the character is left alone until something changes for it.
+pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>) {
+    let (program, now) = (&*engine.program, engine.state.now);
+    let Some((who, minds)) = Scheduler::new(&mut engine.state, program).take_next().zip(program.minds.as_ref()) else {
+        return;
+    };
+    let cast = engine.state.cast.members().len();
+    let will = &mut Mind::find_or_add(&mut engine.state.cast, program, Some(&who)).will;
+    let count = will.pace.count_at(now);
+    // It may have something to do about everyone.
+    let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
+    if stops || count >= most {
+        will.pace.count_review();
+        let goals: Vec<_> = will.decisions.as_slice().iter().map(|decision| decision.goal.clone()).collect();
+        if stops || count == most {
+            engine.notes.fault(format_args!(
+                "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
+                describe_cycle(&goals)
+            ));
+        }
+        let later = (!stops).then_some(will.pace.next_second());
+        return Scheduler::new(&mut engine.state, program).set_review(&who, later);
+    }
+    // What fades changes with no write, so it is looked at again, ever more seldom.
+    let doublings = will.pace.back_off();
+    if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &engine.state, &who)) {
+        Scheduler::new(&mut engine.state, program)
+            .review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
+    }
+    let next = with_agent(engine, &who, None, |agent| agent.review()).flatten();
+    // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
+    let will = &mut Mind::find_or_add(&mut engine.state.cast, &engine.program, Some(&who)).will;
+    if next.is_some() || will.review_at == Some(now) {
+        will.pace.count_review();
+    }
+    match next {
+        Some(ReviewAction::Start(at)) => start_step(engine, &who, at, happenings),
+        Some(ReviewAction::Finish(at, result)) => finish_step(engine, &who, at, result, 0),
+        Some(ReviewAction::Conclude(at, ending)) => {
+            effects::conclude(engine, &who, None, at, ending);
+            Scheduler::new(&mut engine.state, &engine.program).wake(&who);
+        }
+        None => {}
+    }
+}
+
+/// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
+pub(super) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
+    let will = &Mind::find(&engine.state.cast, &engine.program, Some(who))?.will;
+    let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
+    let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
+        .into_iter()
+        .filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
+    let (time, first) = waiting::wait_for_players(engine, who, at).unzip();
+    Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
+}
+
+fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
+    let (program, now) = (&*engine.program.clone(), engine.state.now);
+    let Some(minds) = &program.minds else { return };
+    if let Some((quiet, _)) = wait_to_start(engine, who, at) {
+        return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
+    }
+    // Any step that this one displaces is cancelled first.
+    engine.flush_actions(happenings);
+    let Some((step, (mut facts, target))) = with_agent(engine, who, None, |agent| {
+        let step = agent.intention(at).steps[0].clone();
+        (step.clone(), agent.facts_of_intended_step(at, &step))
+    }) else {
+        return;
+    };
+    let (action, number, args) =
+        (&minds.agency.actions[step.goal as usize], engine.state.conversations.next_number(), facts.len());
+    facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
+    let origin = Origin::Action(action.rule);
+    let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
+    let mut response = suggest::perform_action(engine, number, &pending, action.rule, args);
+    let data = response.data_mut();
+    data.awaits_report = action.duration.is_none() && action.until.is_none();
+    let lasts = data.duration;
+    happenings.push(Happening::Line(response));
+    Mind::find_or_add(&mut engine.state.cast, program, Some(who)).will.intentions[at].running =
+        Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
+    Scheduler::new(&mut engine.state, program).wake(who);
+    if action.duration == Some(0) && action.until.is_none() {
+        finish_step(engine, who, at, StepResult::Done, lasts);
+    }
+}
+
+fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
+    let program = &*engine.program.clone();
+    let Some(minds) = &program.minds else { return };
+    let intention = &mut Mind::find_or_add(&mut engine.state.cast, program, Some(who)).will.intentions[at];
+    let has_worked = result != StepResult::Failed;
+    let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
+    let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
+    (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(has_worked));
+    let (action, goal) = (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
+    Scheduler::new(&mut engine.state, program).wake(who);
+    let outcome = match result {
+        StepResult::Outcome(outcome) => Some(outcome),
+        StepResult::Done => None,
+        StepResult::Failed => {
+            with_agent(engine, who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
+            return;
+        }
+    };
+    let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
+    let Some((event, query, target, effects)) = with_agent(engine, who, Some(&action.event.name), |agent| {
+        let (facts, target) = agent.facts_of_intended_step(at, &step);
+        let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
+        let outcome = outcome.or(answer).or_else(|| agent.draw_outcome(&step, &query)).map(|at| &action.outcomes[at]);
+        let rules: Vec<_> = [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
+        let effects = agent.plan_effects(&rules, &step, &query);
+        (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), query, target, effects)
+    }) else {
+        return;
+    };
+    // Witnesses take it in before the facts change, so that they can tell what is new.
+    let is_news =
+        |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
+    let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
+    let (conversation, seen) = (
+        engine.floor().conversation_for(Some(who)),
+        ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
+    );
+    let earlier = engine.follow_ups_in(conversation);
+    let targets = if action.is_secret { &[] } else { target.as_slice() };
+    event::broadcast(engine, seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
+    engine.hold_for_finished(conversation, earlier);
+    engine.state.reschedule(conversation);
+    with_agent(engine, who, Some(&event), |agent| {
+        // The doer knows what it has brought about, even in secret or in another's mind.
+        agent.update_beliefs(&effects.0.writes, &query, false);
+        agent.commit_effects(action.rule, effects, &query);
+    });
+    // How it went is said by whoever settled that.
+    if event != action.event.name && minds.spoken_about.contains_key(&event) {
+        let (speaker, hearer) = match &target {
+            Some(target) if action.is_offer => (target, Some(who)),
+            _ => (who, target.as_ref()),
+        };
+        let event_context = agent::event_context(engine, conversation, lasts);
+        if let Some(mut agent) = agent::agent(engine, &ResolvedQuery::by(Some(speaker.clone())), event_context) {
+            agent.prompt(&event, hearer.cloned(), query.facts.clone(), 0, Origin::Then);
+        }
+    }
+    aftermath::aftermath(engine, Some(&event), Some(who), conversation, lasts);
+    engine.state.reschedule(conversation);
+    // What came of the step may have ended the goal, or moved it.
+    match Mind::find(&engine.state.cast, program, Some(who))
+        .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
+    {
+        Some(at) if is_last && goal.aim.terms.is_empty() => {
+            effects::conclude(engine, who, Some(&event), at, Ending::Achieved)
+        }
+        Some(at) if !is_last => _ = with_agent(engine, who, Some(&event), |agent| agent.report_likelihood(at)),
+        _ => {}
+    }
+    aftermath::settle_resource_changes(engine, Some(&event), Some(who));
+}
+
+pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
+    let (program, (task, minds)) = (&*engine.program, deliberate::task_called(engine, action)?);
+    let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
+    let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
+    let mind = if engine.state.cast.is_present(program, Some(&who)) {
+        Mind::find(&engine.state.cast, program, Some(&who))
+    } else {
+        None
+    };
+    let at = mind.and_then(|mind| {
+        mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
+    });
+    let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
+    let declared = &minds.agency.actions[task.goal as usize];
+    let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
+    let result = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
+        Some(position) => StepResult::Outcome(position),
+        None if outcome.eq_ignore_ascii_case("done") => StepResult::Done,
+        None if outcome.eq_ignore_ascii_case("failed") => StepResult::Failed,
+        None => return Err(Error::new(format!("`{outcome}` is not `done`, `failed` or an outcome of `{action}`"))),
+    };
+    engine.as_one_call(|engine| finish_step(engine, &who, at, result, 0));
+    Ok(())
+}
+
+/// Whether a fact that goals may depend on is changing for this character with no write to it.
+fn has_something_fading(program: &Program, state: &State, who: &Name) -> bool {
+    let Some(agency) = program.minds.as_ref().map(|minds| &minds.agency) else { return false };
+    let fades = |fact: &Stored| {
+        let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(state.now);
+        is_fading && agency.watched.contains_key(&fact.name)
+    };
+    let is_changing = |member: &Member| {
+        let query = ResolvedQuery::by(member.name().cloned());
+        member.blackboard.facts().iter().any(fades)
+            || emotion::has_fading_emotion(&EvalContext::new(program, state, &query))
+    };
+    state.blackboard.facts().iter().any(fades)
+        || state.cast.get(program, Some(who)).is_some_and(is_changing)
+        || (agency.watches_cast && state.cast.members().iter().any(is_changing))
+}

@@ -1,0 +1,89 @@
+//! Reads facts from the point of view of one task: with its arguments bound, and after the steps before it.
+
+use quipwright_core::eval::EvalContext;
+use quipwright_core::eval::bindings::{Binding, Pairs};
+use quipwright_core::write::Write;
+use quipwright_lang::Expr;
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_program::Rule;
+use quipwright_program::mind::Minds;
+use smallvec::SmallVec;
+
+use super::intention::Task;
+use crate::plan_effects::within_bounds;
+use crate::will::courses;
+
+pub(super) fn rule_of<'a>(context: &EvalContext<'a>, task: &Task, minds: &Minds) -> &'a Rule {
+    &context.program.rules[minds.agency.goals[task.goal as usize].rule as usize]
+}
+
+/// Reads facts as `actor`, with the task's arguments bound, as things would be after `writes`.
+pub(super) fn with_task<'a, T: Default>(
+    context: &EvalContext<'a>,
+    actor: &Name,
+    rule: &Rule,
+    args: &[Name],
+    writes: &[Write],
+    read: impl FnOnce(&EvalContext<'_>) -> T,
+) -> T {
+    let pairs: Pairs<'_> = rule.parameters().iter().zip(args.iter().map(ValueRef::Text)).collect();
+    context.rebind(Some(actor), writes, &pairs).forwarding(context, read)
+}
+
+/// The facts that come with doing a task, which are its arguments, and its target: the one called `to`, or else
+/// the first that is another character. A part that is still open is left out.
+pub(super) fn facts_of_task<'a>(
+    context: &EvalContext<'a>,
+    task: &Task,
+    doer: Option<&Name>,
+    minds: &Minds,
+) -> (Vec<Write>, Option<Name>) {
+    let named = |(parameter, arg): (&Name, &Name)| {
+        Write::passed(
+            &context.program.vocabulary.names.resolve(&parameter.as_str()[1..]),
+            Some(Value::Text(arg.clone())),
+        )
+    };
+    let given = rule_of(context, task, minds)
+        .parameters()
+        .iter()
+        .zip(&task.args)
+        .filter(|(_, arg)| **arg != minds.terms.anyone);
+    let is_other = |(_, arg): &(&Name, &Name)| {
+        Some(*arg) != doer && context.state.cast.position(context.program, Some(arg)).is_some()
+    };
+    let others = given.clone().filter(is_other);
+    let target = others.clone().find(|(parameter, _)| parameter.folded() == "?to").or_else(|| others.clone().next());
+    (given.map(named).collect(), target.map(|(_, arg)| arg.clone()))
+}
+
+/// Each set of arguments for which the speaker passes the `who` and the `when` of an action or a goal.
+pub(super) fn fitting<'a>(context: &EvalContext<'a>, rule: &Rule) -> SmallVec<[Binding; 1]> {
+    match &rule.variables {
+        _ if !context.is_for_speaker(rule) => SmallVec::new(),
+        Some(variables) => context.bindings(rule, variables).into(),
+        None => rule.when.iter().all(|term| term.condition.holds(context)).then(Binding::default).into_iter().collect(),
+    }
+}
+
+/// An action or a goal, with each set of arguments that fits.
+pub(super) fn tasks_of<'a>(context: &EvalContext<'a>, goal: u32, minds: &Minds) -> impl Iterator<Item = Task> + use<> {
+    let bindings = fitting(context, &context.program.rules[minds.agency.goals[goal as usize].rule as usize]);
+    bindings.into_iter().map(move |binding| Task { goal, args: binding.characters })
+}
+
+/// Whether what an action needs holds for the speaker.
+pub(super) fn is_ready_for<'a>(context: &EvalContext<'a>, step: &Task, minds: &Minds) -> bool {
+    let needs = &minds.agency.actions[step.goal as usize].needs.terms;
+    context.speaker.is_some_and(|me| {
+        with_task(context, me, rule_of(context, step, minds), &step.args, context.staged, |then| {
+            courses::all_hold(then, needs)
+        })
+    })
+}
+
+/// An amount that has no value counts as 0.
+pub fn quantity<'a>(context: &EvalContext<'a>, amount: &Expr) -> f64 {
+    let number = amount.evaluate(context).and_then(ValueRef::number).unwrap_or(0.0);
+    within_bounds(number, amount).unwrap_or_else(|cause| context.fail(cause))
+}

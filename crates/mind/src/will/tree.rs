@@ -1,0 +1,448 @@
+//! Chooses among courses of action, on a tree of decisions, chances and leaves.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use quipwright_core::eval::EvalContext;
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, Recall, ValueRef, stable_hash};
+use quipwright_lang::limits;
+use quipwright_program::RngKey;
+use quipwright_program::mind::agency::Action;
+use quipwright_program::mind::{Minds, VAST};
+
+use super::courses::Course;
+use super::decision::Branch;
+use super::intention::Task;
+use super::values::{HeldRole, RatedValue, add_involved};
+use crate::state::Mind;
+use crate::will::{courses, profiles, tasks, values};
+
+/// Options that a decision shows of one choice, besides the one that is taken.
+const SHOWN: usize = 16;
+
+/// The feeling that each step would bring, by its outcome.
+pub(super) type PredictedFeelings = HashMap<(Task, Option<usize>), f64, foldhash::fast::RandomState>;
+
+/// Some of the courses, each with its place among them all.
+type Courses<'c, 'a> = Vec<(usize, &'c Course<'a>)>;
+
+/// The courses that take each step at `at`, in the order in which the steps first come.
+fn group_by_step<'c, 'a>(courses: &[(usize, &'c Course<'a>)], at: usize) -> Vec<(&'c Task, Courses<'c, 'a>)> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::<_, _, foldhash::fast::RandomState>::default());
+    for (index, course) in courses {
+        let Some(step) = course.steps.get(at) else { continue };
+        let place = *places.entry(step).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((step, Vec::new()));
+        }
+        groups[place].1.push((*index, *course));
+    }
+    groups
+}
+
+/// What has happened on the way to a node.
+#[derive(Clone, Default)]
+struct PathState {
+    writes: Vec<Write>,
+    /// Those that others would know of.
+    public: Vec<Write>,
+    /// The steps' own worth: their costs, and the feelings foreseen and remembered.
+    worth: f64,
+    /// The futures that may still be told apart from here. With none, only the likeliest is followed.
+    room: usize,
+}
+
+impl PathState {
+    fn share_among<T>(&mut self, ways: &mut Vec<(T, f64)>, has_merged_futures: &Cell<bool>) {
+        if self.room == 0 && ways.len() > 1 {
+            has_merged_futures.set(true);
+            ways.sort_by(|left, right| right.1.total_cmp(&left.1));
+            ways.truncate(1);
+            for (_, chance) in ways.iter_mut() {
+                *chance = 1.0;
+            }
+        }
+        self.room /= ways.len().max(1);
+    }
+}
+
+/// A node of the decision tree.
+enum Node<'a> {
+    Leaf { path: PathState, is_reached: bool, course: Option<usize> },
+    Chance(Vec<(String, f64, Node<'a>)>),
+    Decision(Vec<TreeOption<'a>>),
+}
+
+/// One option at a decision node.
+struct TreeOption<'a> {
+    label: String,
+    ratings: Vec<RatedValue<'a>>,
+    /// The first of the courses that go this way.
+    course: usize,
+    node: Node<'a>,
+}
+
+/// The expected utility of a node, and the best course through it.
+#[derive(Default)]
+pub(super) struct NodeValue {
+    pub(super) utility: f64,
+    /// Of reaching the goal.
+    pub(super) odds: f64,
+    pub(super) course: Option<usize>,
+    /// At a decision, the score of each option with its first course.
+    pub(super) scores: Vec<(usize, f64)>,
+    pub(super) branches: Vec<Branch>,
+}
+
+/// Builds and evaluates the decision tree for one character.
+#[derive(Clone, Copy)]
+pub(super) struct TreeEvaluator<'a, 's> {
+    pub(super) minds: &'a Minds,
+    pub(super) me: &'s Name,
+    pub(super) now: &'s EvalContext<'s>,
+    pub(super) goal: Option<&'s Task>,
+    /// From 2 up, others deliberate in turn.
+    pub(super) depth: usize,
+    pub(super) feelings: &'s PredictedFeelings,
+    pub(super) nodes_left: &'s Cell<usize>,
+    /// Set once only the likeliest of some outcomes has been followed.
+    pub(super) has_merged_futures: &'s Cell<bool>,
+    /// Gets the likeliest move of each other character.
+    pub(super) predictions: &'s RefCell<Vec<(Name, String)>>,
+    pub(super) rng: RngKey,
+}
+
+/// What scoring needs that is only known once the whole tree is built.
+struct TreeScoring<'a, 'h> {
+    on: &'h [HeldRole<'a>],
+    goals_role: Option<&'h HeldRole<'a>>,
+    /// Each leaf's utility, in the order met, and their least and greatest.
+    leaves: std::vec::IntoIter<f64>,
+    range: (f64, f64),
+}
+
+impl<'a> Node<'a> {
+    fn each_leaf<'n>(&'n self, visit: &mut dyn FnMut(&'n PathState, bool)) {
+        match self {
+            Self::Leaf { path, is_reached, .. } => visit(path, *is_reached),
+            Self::Chance(ways) => {
+                for (.., node) in ways {
+                    node.each_leaf(visit);
+                }
+            }
+            Self::Decision(choices) => {
+                for choice in choices {
+                    choice.node.each_leaf(visit);
+                }
+            }
+        }
+    }
+}
+
+fn finite(number: Option<f64>) -> f64 {
+    number.filter(|number| !number.is_nan()).unwrap_or(0.0).clamp(-VAST, VAST)
+}
+
+impl<'a> TreeEvaluator<'a, '_> {
+    pub(super) fn decide(&self, courses: &[Course<'a>]) -> NodeValue {
+        let (now, minds) = (self.now, self.minds);
+        let start =
+            PathState { writes: now.staged.to_vec(), public: now.staged.to_vec(), worth: 0.0, room: limits::FUTURES };
+        let root = self.grow(&courses.iter().enumerate().collect::<Vec<_>>(), 0, start);
+        let (mut leaves, mut involved) = (Vec::new(), vec![self.me.clone()]);
+        root.each_leaf(&mut |path, is_reached| leaves.push((path, is_reached)));
+        for arg in courses.iter().flat_map(|course| &course.steps).chain(self.goal).flat_map(|step| &step.args) {
+            involved.extend((!involved.contains(arg)).then(|| arg.clone()));
+        }
+        for (path, _) in &leaves {
+            add_involved(&path.writes, &mut involved);
+        }
+        let outcomes: Vec<_> = leaves.iter().map(|(path, _)| &path.writes[..]).collect();
+        let mut on = values::roles(now, minds);
+        on.retain(|held| values::is_on(now, held, &involved, &outcomes, minds));
+        let prize = self.goal.map_or(0.0, |goal| {
+            tasks::with_task(now, self.me, tasks::rule_of(now, goal, minds), &goal.args, &[], |now| {
+                tasks::quantity(now, &minds.agency.goals[goal.goal as usize].worth)
+            })
+        });
+        let utility = |(path, is_reached): &(&PathState, bool)| {
+            let [own, others] = values::worth_of(now, &path.writes, &on, &involved, minds);
+            finite(now.formula_number(&minds.terms.leaf, &[own + if *is_reached { prize } else { 0.0 }, others]))
+                + path.worth
+        };
+        let utilities: Vec<_> = leaves.iter().map(utility).collect();
+        let range =
+            utilities.iter().fold((f64::MAX, f64::MIN), |(low, high), utility| (low.min(*utility), high.max(*utility)));
+        let goals_role = self.goal.and_then(|goal| values::role_for(goal, &on, minds));
+        self.weigh(&root, 0, &mut TreeScoring { on: &on, goals_role, leaves: utilities.into_iter(), range })
+    }
+
+    fn action(&self, step: &Task) -> &'a Action {
+        &self.minds.agency.actions[step.goal as usize]
+    }
+
+    fn reading<T: Default>(&self, task: &Task, path: &PathState, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+        tasks::with_task(self.now, self.me, tasks::rule_of(self.now, task, self.minds), &task.args, &path.writes, read)
+    }
+
+    /// The choice among courses that share their first `at` steps.
+    fn grow(&self, courses: &[(usize, &Course<'a>)], at: usize, path: PathState) -> Node<'a> {
+        let aim = self
+            .goal
+            .map(|goal| (goal, &self.minds.agency.goals[goal.goal as usize].aim.terms))
+            .filter(|(_, terms)| !terms.is_empty());
+        let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| courses::all_hold(then, terms)));
+        let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
+        const WORK_OF_A_NODE: usize = 10;
+        if self.now.state.budget.spend(WORK_OF_A_NODE + 4 * path.writes.len()).is_err() {
+            self.nodes_left.set(0);
+        }
+        let has_room = self.nodes_left.replace(self.nodes_left.get().saturating_sub(1)) > 0 || at == 0;
+        let mut choices = Vec::new();
+        let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };
+        for (step, group) in groups {
+            let (index, course) = group[0];
+            if self.reading(step, &path, |then| courses::all_hold(then, &self.action(step).needs.terms)) {
+                let shared = (at..course.steps.len()).take_while(|later| {
+                    group.iter().all(|(_, other)| other.steps.get(*later) == course.steps.get(*later))
+                });
+                let mut ratings = Vec::new();
+                for later in shared {
+                    let step = &course.steps[later];
+                    ratings
+                        .append(&mut self.reading(step, &path, |then| values::rated_values_of(then, step, self.minds)));
+                    ratings.extend(
+                        course
+                            .ratings
+                            .iter()
+                            .filter(|(from, _)| *from == later || (*from < at && later == at))
+                            .map(|(_, rating)| *rating),
+                    );
+                }
+                choices.push(TreeOption {
+                    label: step.label(self.minds),
+                    ratings,
+                    course: index,
+                    node: self.act(step, &group, at, path.clone()),
+                });
+            }
+        }
+        let course = if holds == Some(true) { ended.or(courses.first().map(|(index, _)| *index)) } else { ended };
+        let leaf = Node::Leaf { is_reached: holds.unwrap_or(ended.is_some()), course, path };
+        match ended {
+            _ if choices.is_empty() => return leaf,
+            Some(course) => {
+                choices.push(TreeOption { label: "(stop)".to_owned(), ratings: Vec::new(), course, node: leaf })
+            }
+            None => {}
+        }
+        Node::Decision(choices)
+    }
+
+    fn suppose(&self, actor: &Name, step: &Task, rule: u32, path: &mut PathState) {
+        let before = path.writes.len();
+        courses::suppose(self.now, actor, rule, &step.args, &mut path.writes, self.minds);
+        if !self.action(step).is_secret {
+            path.public.extend_from_slice(&path.writes[before..]);
+        }
+    }
+
+    fn step_worth(&self, step: &Task, outcome: Option<usize>, path: &PathState) -> f64 {
+        let felt = self.feelings.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
+        let mind =
+            if self.goal.is_some() { Mind::find(&self.now.state.cast, self.now.program, Some(self.me)) } else { None };
+        let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
+        let remembered = things
+            .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
+            .sum::<f64>();
+        self.reading(step, path, |then| {
+            finite(then.formula_number(
+                &self.minds.terms.step_worth,
+                &[tasks::quantity(then, &self.action(step).cost), felt, remembered],
+            ))
+        })
+    }
+
+    fn act(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut before: PathState) -> Node<'a> {
+        let (action, reliability) = (self.action(step), profiles::reliability(self.now, step, self.minds));
+        let mut outcomes: Vec<_> = self
+            .reading(step, &before, |then| profiles::outcomes(then, action))
+            .into_iter()
+            .map(|(at, chance)| (Some(at), chance))
+            .collect();
+        outcomes.extend(outcomes.is_empty().then_some((None, 1.0)));
+        before.share_among(&mut outcomes, self.has_merged_futures);
+        let before = &before;
+        let mut ways = Vec::new();
+        for (outcome, chance) in outcomes {
+            let mut path = PathState { worth: before.worth + self.step_worth(step, outcome, before), ..before.clone() };
+            self.suppose(self.me, step, action.rule, &mut path);
+            if let Some(at) = outcome {
+                self.suppose(self.me, step, action.outcomes[at].rule, &mut path);
+            }
+            let label = outcome
+                .map_or("works", |at| action.outcomes[at].event.name.as_str().rsplit('.').next().unwrap_or_default());
+            ways.push((label.to_owned(), chance * reliability, self.await_answer(step, courses, at, path)));
+        }
+        if reliability < 1.0 {
+            let path =
+                PathState { worth: before.worth + self.step_worth(step, Some(usize::MAX), before), ..before.clone() };
+            ways.push(("fails".to_owned(), 1.0 - reliability, Node::Leaf { path, is_reached: false, course: None }));
+        }
+        if ways.len() == 1 && action.outcomes.is_empty() { ways.remove(0).2 } else { Node::Chance(ways) }
+    }
+
+    fn await_answer(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut path: PathState) -> Node<'a> {
+        let answers = self.reading(step, &path, |then| profiles::answers(then, self.action(step), self.minds));
+        let Some((other, options)) = answers.filter(|(_, options)| !options.is_empty() && self.nodes_left.get() > 0)
+        else {
+            return self.grow(courses, at + 1, path);
+        };
+        let odds = self.predict(&other, &options, &path);
+        let likeliest = odds
+            .iter()
+            .zip(&options)
+            .max_by(|left, right| left.0.total_cmp(right.0))
+            .map(|(_, option)| option.label(self.minds));
+        if self.goal.is_some()
+            && let Some(label) = likeliest
+        {
+            self.predictions.borrow_mut().push((other.clone(), label));
+        }
+        let mut moves: Vec<_> = options.iter().zip(odds).collect();
+        path.share_among(&mut moves, self.has_merged_futures);
+        let way = |(option, chance): (&Task, f64)| {
+            let mut path = path.clone();
+            let action = self.action(option);
+            let rule = tasks::rule_of(self.now, option, self.minds);
+            let outcomes = tasks::with_task(self.now, &other, rule, &option.args, &path.writes, |theirs| {
+                profiles::outcomes(theirs, action)
+            });
+            let likeliest = outcomes
+                .iter()
+                .rev()
+                .max_by(|left, right| left.1.total_cmp(&right.1))
+                .map(|(at, _)| action.outcomes[*at].rule);
+            for rule in [Some(action.rule), likeliest].into_iter().flatten() {
+                self.suppose(&other, option, rule, &mut path);
+            }
+            (format!("{other}: {}", option.label(self.minds)), chance, self.grow(courses, at + 1, path))
+        };
+        Node::Chance(moves.into_iter().map(way).collect())
+    }
+
+    /// From depth 2, the other decides as this one would, on what this one believes that they believe.
+    fn predict(&self, other: &Name, options: &[Task], path: &PathState) -> Vec<f64> {
+        if self.depth < 2 {
+            return self
+                .now
+                .after(&path.writes)
+                .forwarding(self.now, |then| profiles::odds_by_profile(then, other, options, self.minds));
+        }
+        let viewpoint = [self.now.viewpoint, &[other]].concat();
+        let courses: Vec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
+        let scores =
+            self.now.rebind(Some(other), &path.public, &[]).seen_by(&viewpoint).forwarding(self.now, |theirs| {
+                TreeEvaluator {
+                    me: other,
+                    now: theirs,
+                    goal: None,
+                    depth: self.depth - 1,
+                    feelings: &PredictedFeelings::default(),
+                    ..*self
+                }
+                .decide(&courses)
+                .scores
+            });
+        let best = scores.iter().map(|(_, score)| *score).fold(f64::MIN, f64::max);
+        let taken: Vec<_> = scores.iter().filter(|(_, score)| best - score < 1e-9).map(|(course, _)| *course).collect();
+        let share = |at| {
+            if taken.is_empty() {
+                1.0 / options.len() as f64
+            } else {
+                f64::from(taken.contains(&at)) / taken.len() as f64
+            }
+        };
+        (0..options.len()).map(share).collect()
+    }
+
+    fn weigh(&self, node: &Node<'a>, depth: usize, scoring: &mut TreeScoring<'a, '_>) -> NodeValue {
+        let terms = &self.minds.terms;
+        let mut value = NodeValue::default();
+        match node {
+            Node::Leaf { is_reached, course, .. } => {
+                (value.utility, value.odds, value.course) =
+                    (scoring.leaves.next().unwrap_or(0.0), f64::from(*is_reached), *course)
+            }
+            Node::Chance(ways) => {
+                let below: Vec<_> = ways.iter().map(|(.., node)| self.weigh(node, depth + 1, scoring)).collect();
+                let expected = |of: &dyn Fn(&NodeValue) -> f64| {
+                    ways.iter().zip(&below).map(|((_, chance, _), way)| chance * of(way)).sum::<f64>()
+                };
+                let mean = expected(&|way| way.utility);
+                let deviation = expected(&|way| (way.utility - mean) * (way.utility - mean)).sqrt();
+                (value.utility, value.odds) =
+                    (finite(self.now.formula_number(&terms.gamble, &[mean, deviation])), expected(&|way| way.odds));
+                let hopeful = ways.iter().zip(&below).filter(|(_, way)| way.course.is_some());
+                value.course = hopeful
+                    .max_by(|left, right| (left.0.1 * left.1.odds).total_cmp(&(right.0.1 * right.1.odds)))
+                    .and_then(|(_, way)| way.course);
+                for ((label, chance, _), way) in ways.iter().zip(below) {
+                    value.branches.push(Branch {
+                        depth,
+                        label: label.clone(),
+                        probability: Some(*chance),
+                        utility: Some(way.utility),
+                        ..Branch::default()
+                    });
+                    value.branches.extend(way.branches);
+                }
+            }
+            Node::Decision(choices) => {
+                let (is_fork, (low, high)) = (choices.len() > 1, scoring.range);
+                let mut judged = Vec::new();
+                for choice in choices {
+                    let is_chance_node = matches!(choice.node, Node::Chance(_));
+                    let below = self.weigh(&choice.node, depth + usize::from(is_fork || is_chance_node), scoring);
+                    let misfit = values::misfit(self.now, &choice.ratings, scoring.goals_role, scoring.on, self.minds);
+                    let scaled = if high > low { (below.utility - low) / (high - low) } else { 0.5 };
+                    judged.push((finite(self.now.formula_number(&terms.score, &[scaled, misfit])), misfit, below));
+                }
+                let rank = |at: &usize| {
+                    ((judged[*at].0 * 1e9).round() as i128, self.rng.of(stable_hash(&choices[*at].label)).0)
+                };
+                let mut ranked: Vec<_> = (0..choices.len()).collect();
+                ranked.sort_by_cached_key(rank);
+                let (best, shown) = (ranked.last().copied(), &ranked[ranked.len().saturating_sub(SHOWN + 1)..]);
+                for (at, (choice, (score, misfit, below))) in choices.iter().zip(judged).enumerate() {
+                    if Some(at) == best {
+                        (value.utility, value.odds, value.course) =
+                            (below.utility, below.odds, below.course.or(Some(choice.course)));
+                    }
+                    value.scores.push((choice.course, score));
+                    if !shown.contains(&at) {
+                        continue;
+                    }
+                    let (label, misfit, is_chosen) =
+                        (choice.label.clone(), is_fork.then_some(misfit), Some(at) == best);
+                    value.branches.push(Branch {
+                        depth,
+                        label,
+                        utility: Some(below.utility),
+                        misfit,
+                        score: is_fork.then_some(score),
+                        is_chosen,
+                        ..Branch::default()
+                    });
+                    value.branches.extend(below.branches);
+                }
+                if choices.len() > shown.len() {
+                    let label = format!("({} more, with lower scores)", choices.len() - shown.len());
+                    value.branches.push(Branch { depth, label, ..Branch::default() });
+                }
+            }
+        }
+        value
+    }
+}

@@ -1,0 +1,310 @@
+//! A character's roles, and what they make things worth.
+
+use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::write::{FactOwner, Write};
+use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
+use quipwright_lang::{Expr, FactRef, Facts, Location};
+use quipwright_program::mind::agency::{GoalKind, Rating, Role};
+use quipwright_program::mind::{Minds, VAST};
+
+use super::intention::Task;
+use crate::agent::Agent;
+use crate::effects::MindEffect;
+use crate::will::{courses, profiles, tasks};
+
+/// A rating, with the value that it has here.
+pub(super) type RatedValue<'a> = (&'a Rating, f64);
+
+/// A role that a character holds now, with its target and its weight, which is never negative.
+#[derive(Clone)]
+pub(super) struct HeldRole<'a> {
+    pub(super) number: u32,
+    pub(super) role: &'a Role,
+    pub(super) target: Option<Name>,
+    pub(super) weight: f64,
+}
+
+pub(super) fn rated_values<'t>(context: &EvalContext<'_>, ratings: &'t [Rating]) -> Vec<RatedValue<'t>> {
+    ratings
+        .iter()
+        .filter_map(|rating| Some((rating, rating.cases.iter().find(|(when, _)| when.holds(context))?.1)))
+        .collect()
+}
+
+/// The ratings of an action, and of each thing among its arguments.
+pub(super) fn rated_values_of<'t>(context: &EvalContext<'_>, step: &Task, minds: &'t Minds) -> Vec<RatedValue<'t>> {
+    let things = step.args.iter().filter_map(|arg| minds.agency.things.get(arg)).map(|thing| &thing.ratings);
+    let action = minds.agency.actions.get(step.goal as usize).map(|action| &action.ratings);
+    action.into_iter().chain(things).flat_map(|ratings| rated_values(context, ratings)).collect()
+}
+
+pub(super) fn as_holder<T: Default>(
+    context: &EvalContext<'_>,
+    target: Option<&Name>,
+    minds: &Minds,
+    read: impl FnOnce(&EvalContext<'_>) -> T,
+) -> T {
+    let bound = target.map(|target| (&minds.terms.role_target, ValueRef::Text(target)));
+    context.with_bound(bound.as_slice()).forwarding(context, read)
+}
+
+/// The speaker's roles whose conditions hold, the weightiest first. One that another extends is left to that one.
+pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<HeldRole<'m>> {
+    let mut held = Vec::new();
+    for (number, role) in (0..).zip(&minds.agency.roles) {
+        let mut targets = vec![None];
+        if role.is_targeted {
+            let facts = context.state.cast.facts_of(context.program, context.speaker);
+            let is_it = |name: &Name| {
+                context.program.vocabulary.declaration(name).is_some_and(|fact| fact.purpose == Purpose::Role(number))
+            };
+            let is_kind = |name: &&Name| context.state.cast.members().iter().any(|member| member.kind() == Some(name));
+            let things = facts
+                .filter(|fact| is_it(&fact.name))
+                .filter_map(|fact| fact.args.first()?.as_name())
+                .filter(|name| !is_kind(name));
+            let is_here = |name: &&Name| {
+                Some(*name) != context.speaker && !context.state.cast.is_removed(context.program, Some(name))
+            };
+            targets = things.chain(context.state.cast.names()).filter(is_here).map(Some).collect();
+            targets.sort_by_cached_key(|target| {
+                (context.state.cast.seniority(context.program, *target), target.map(Name::folded))
+            });
+            targets.dedup();
+        }
+        for target in
+            targets.into_iter().filter(|target| context.flag(&role.name, target.map(ValueRef::Text).as_slice()))
+        {
+            let weight = as_holder(context, target, minds, |now| tasks::quantity(now, &role.weight)).max(0.0);
+            held.push(HeldRole { number, role, target: target.cloned(), weight });
+        }
+    }
+    let all = held.clone();
+    held.retain(|own| {
+        !all.iter().any(|other| other.role.ancestors.contains(&own.number) && other.target == own.target)
+    });
+    held.sort_by(|left, right| {
+        right.weight.total_cmp(&left.weight).then(left.role.name.folded().cmp(right.role.name.folded()))
+    });
+    held
+}
+
+/// Which fact a reward is about, if it names one outright.
+fn particular(context: &EvalContext<'_>, fact: &FactRef, held: &HeldRole<'_>, minds: &Minds) -> Option<Write> {
+    let is_general = fact.is_plain() && !fact.name.is_world_fact();
+    (!is_general)
+        .then(|| as_holder(context, held.target.as_ref(), minds, |now| now.plan_write(fact, None, None).ok()))
+        .flatten()
+}
+
+/// How much a fact has risen. One that is unknown counts for nothing, and any text as 1.
+fn increase(context: &EvalContext<'_>, after: &EvalContext<'_>, fact: &Write) -> f64 {
+    let level = |now: &EvalContext<'_>| now.value(&fact.location()).map(|value| value.number().unwrap_or(1.0));
+    let before = level(context).unwrap_or(0.0);
+    let is_written = after.staged.iter().any(|write| write.is_to_same_fact(fact));
+    level(after).or(is_written.then_some(0.0)).map_or(0.0, |level| (level - before).clamp(-VAST, VAST))
+}
+
+/// Whether a role is on: it has no target, its target is involved, or something that it cares for outright changes.
+pub(super) fn is_on(
+    context: &EvalContext<'_>,
+    held: &HeldRole<'_>,
+    involved: &[Name],
+    outcomes: &[&[Write]],
+    minds: &Minds,
+) -> bool {
+    let changes = |fact: Write| outcomes.iter().any(|writes| increase(context, &context.after(writes), &fact) != 0.0);
+    held.target.as_ref().is_none_or(|target| involved.contains(target))
+        || held.role.rewards.iter().filter_map(|(fact, _)| particular(context, fact, held, minds)).any(changes)
+}
+
+/// What `writes` are worth to the speaker: for its own sake, and for the sake of the others that they are about.
+pub(super) fn worth_of(
+    context: &EvalContext<'_>,
+    writes: &[Write],
+    on: &[HeldRole<'_>],
+    involved: &[Name],
+    minds: &Minds,
+) -> [f64; 2] {
+    // Each fact once, with whether it is the speaker's concern, and the weighted sums for its mean worth.
+    let mut facts: Vec<(Write, bool, f64, f64)> = Vec::new();
+    for held in on {
+        let mut counted: Vec<Write> = Vec::new();
+        let mut rewards: Vec<(Option<Write>, &FactRef, &Expr)> = held
+            .role
+            .rewards
+            .iter()
+            .map(|(fact, worth)| (particular(context, fact, held, minds), fact, worth))
+            .collect();
+        rewards.sort_by_key(|(particular, ..)| particular.is_none());
+        for (particular, fact, worth) in rewards {
+            let worth = as_holder(context, held.target.as_ref(), minds, |now| tasks::quantity(now, worth));
+            let is_general = fact.is_plain() && !fact.name.is_world_fact();
+            let written = writes.iter().filter(|write| is_general && write.name == fact.name).cloned();
+            let is_worked_out = is_general
+                && context.program.vocabulary.derivation(&fact.name).is_some()
+                && !context.program.vocabulary.needs_arguments(&fact.name);
+            let owners = if is_worked_out { involved } else { &[] };
+            let worked_out = owners.iter().map(|who| Write::lasting(Some(who), &fact.name, &[], None));
+            for key in particular.into_iter().chain(written).chain(worked_out) {
+                if counted.iter().any(|known| known.is_to_same_fact(&key)) {
+                    continue;
+                }
+                let is_own = !is_general
+                    || key.whose.name() == context.speaker
+                    || key.args.iter().any(|arg| arg.as_name() == context.speaker);
+                let at = facts.iter().position(|(known, ..)| known.is_to_same_fact(&key)).unwrap_or(facts.len());
+                facts.extend((at == facts.len()).then(|| (key.clone(), false, 0.0, 0.0)));
+                let (_, own, sum, weights) = &mut facts[at];
+                (*own, *sum, *weights) = (*own || is_own, *sum + worth * held.weight, *weights + held.weight);
+                counted.push(key);
+            }
+        }
+    }
+    let (after, mut sums) = (context.after(writes), [0.0; 2]);
+    for (fact, is_own, sum, weights) in facts.into_iter().filter(|(.., weights)| *weights > 0.0) {
+        let affinity = match fact.whose.name() {
+            Some(other) if !is_own => context.number(&minds.terms.affinity, &[ValueRef::Text(other)]).unwrap_or(0.0),
+            _ => 1.0,
+        };
+        sums[usize::from(!is_own)] += increase(context, &after, &fact) * sum / weights * affinity;
+    }
+    sums[0] += interests(context, writes, on, minds);
+    sums
+}
+
+fn interests(context: &EvalContext<'_>, writes: &[Write], on: &[HeldRole<'_>], minds: &Minds) -> f64 {
+    let Some(me) = context.speaker else { return 0.0 };
+    let mut sum = 0.0;
+    for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
+        let rule = &context.program.rules[goal.rule as usize];
+        for task in tasks::tasks_of(context, number, minds) {
+            let worth = |writes| {
+                tasks::with_task(context, me, rule, &task.args, writes, |then| {
+                    if courses::all_hold(then, &goal.aim.terms) { tasks::quantity(then, &goal.worth) } else { 0.0 }
+                })
+            };
+            sum += if lacks_role_for(&task, on, minds) { 0.0 } else { worth(writes) - worth(context.staged) };
+        }
+    }
+    sum
+}
+
+/// The speaker's value on a scale, and how much that counts: from the goal's role, then other roles by weight, then its own.
+fn trait_value(
+    context: &EvalContext<'_>,
+    rating: &Rating,
+    goals_role: Option<&HeldRole<'_>>,
+    on: &[HeldRole<'_>],
+    minds: &Minds,
+) -> Option<(f64, f64)> {
+    let of_role = |held: &HeldRole<'_>| {
+        let (_, value, weight) = held.role.traits.iter().find(|(name, ..)| *name == rating.name)?;
+        Some((as_holder(context, held.target.as_ref(), minds, |now| tasks::quantity(now, value)), weight * held.weight))
+    };
+    let (own, default) = (Location::of(&rating.name, &[]), on.iter().find(|held| held.role.is_default));
+    let weight = context.number(&rating.weight, &[]).unwrap_or(1.0);
+    let by_role = goals_role.into_iter().chain(on).filter(|held| !held.role.is_default).find_map(of_role);
+    let by_role = match (by_role, default) {
+        (None, Some(default)) if context.given(&own).is_none() => of_role(default),
+        _ => by_role,
+    };
+    let (value, weight) = match by_role {
+        Some((value, role_weight)) => {
+            (context.shifted(&own, Some(ValueRef::Number(value)))?.number()?, role_weight * weight)
+        }
+        None => (context.value(&own)?.number()?, weight * default.map_or(1.0, |held| held.weight)),
+    };
+    // Someone who is only imagined has the traits that the one imagining thinks they have.
+    let thought = match (context.viewpoint, context.speaker) {
+        ([believer, _, ..], Some(me)) => {
+            profiles::profile(&context.spoken_by(Some(believer)).seen_by(&[]), rating, me, minds)
+        }
+        _ => None,
+    };
+    Some((thought.unwrap_or(value), weight))
+}
+
+pub(super) fn misfit(
+    context: &EvalContext<'_>,
+    ratings: &[RatedValue<'_>],
+    goals_role: Option<&HeldRole<'_>>,
+    on: &[HeldRole<'_>],
+    minds: &Minds,
+) -> f64 {
+    let gap = |(rating, value): &RatedValue<'_>| {
+        let (own, weight) = trait_value(context, rating, goals_role, on, minds)?;
+        Some((
+            context.formula_number(&minds.terms.gap, &[own, *value].map(|value| rating.share(value)))? * weight,
+            weight,
+        ))
+    };
+    let (gaps, weights) =
+        ratings.iter().filter_map(gap).fold((0.0, 0.0), |sums, (gap, weight)| (sums.0 + gap, sums.1 + weight));
+    Some(gaps / weights).filter(|misfit| misfit.is_finite()).unwrap_or(0.5)
+}
+
+/// The role by which the speaker has a goal. For a goal that needs none, that is its default role, if it has one.
+pub(super) fn role_for<'h, 'm>(task: &Task, held: &'h [HeldRole<'m>], minds: &Minds) -> Option<&'h HeldRole<'m>> {
+    let is_about =
+        |own: &HeldRole<'_>| own.target.is_none() || task.args.is_empty() || own.target.as_ref() == task.args.first();
+    match held.iter().find(|own| own.role.goals.contains(&task.goal) && is_about(own)) {
+        None if minds.agency.goals[task.goal as usize].roles.is_empty() => held.iter().find(|own| own.role.is_default),
+        found => found,
+    }
+}
+
+/// Whether a goal is for certain roles, and the speaker holds none of them.
+pub(super) fn lacks_role_for(task: &Task, held: &[HeldRole<'_>], minds: &Minds) -> bool {
+    !minds.agency.goals[task.goal as usize].roles.is_empty() && role_for(task, held, minds).is_none()
+}
+
+/// Adds everyone whose fact is written, or who is an argument of one.
+pub(super) fn add_involved(writes: &[Write], involved: &mut Vec<Name>) {
+    for name in writes
+        .iter()
+        .flat_map(|write| write.whose.name().into_iter().chain(write.args.iter().filter_map(Value::as_name)))
+    {
+        involved.extend((!involved.contains(name)).then(|| name.clone()));
+    }
+}
+
+impl Agent<'_> {
+    /// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
+    pub(crate) fn reward_from(&mut self, query: &ResolvedQuery) -> Option<MindEffect> {
+        let (minds, me) = (self.minds, self.who.as_ref()?);
+        // A bare fact of an event is about its target, or else about whoever perceives it.
+        let about = query
+            .facts
+            .iter()
+            .rfind(|fact| fact.name == minds.terms.to)
+            .and_then(|to| to.value.as_ref()?.as_name())
+            .unwrap_or(me);
+        let is_hidden = |fact: &Write| self.program.vocabulary.is_hidden(&fact.name);
+        let owned = |fact: &Write| match &fact.whose {
+            FactOwner::Speaker => {
+                let owner = match &query.from {
+                    Some(doer) if is_hidden(fact) => doer,
+                    _ => about,
+                };
+                Write { whose: FactOwner::Character(owner.clone()), ..fact.clone() }
+            }
+            _ => fact.clone(),
+        };
+        let writes: Vec<_> =
+            query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
+        let mut involved: Vec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
+        add_involved(&writes, &mut involved);
+        let reward = self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
+            truth.seen_by(&[me]).forwarding(truth, |now| {
+                let mut on = roles(now, minds);
+                on.retain(|held| is_on(now, held, &involved, &[&writes], minds));
+                now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved, minds))
+            })
+        });
+        let appraisal =
+            vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
+        Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })
+    }
+}
