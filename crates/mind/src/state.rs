@@ -28,7 +28,7 @@ pub struct Mind {
 
 impl Mind {
     pub fn of(member: &Member) -> Option<&Self> {
-        member.attachment.get()
+        member.attachment.get::<Self>()
     }
 
     pub fn find<'a>(cast: &'a Cast, program: &Program, who: Option<&Name>) -> Option<&'a Self> {
@@ -60,7 +60,7 @@ pub struct SharedState {
 impl SharedState {
     pub fn of(state: &State) -> &Self {
         static EMPTY: LazyLock<SharedState> = LazyLock::new(SharedState::default);
-        state.attachment.get().unwrap_or_else(|| &EMPTY)
+        state.attachment.get::<Self>().unwrap_or_else(|| &EMPTY)
     }
 
     pub fn of_mut(state: &mut State) -> &mut Self {
