@@ -117,7 +117,7 @@ fn a_forged_pack_is_refused_or_plays_without_a_panic() {
 fn a_rule_that_would_ship_as_a_silence_fails_the_build() {
     let mut rulebook = Rulebook::from_yaml("rules: [{say: Hi.}]").unwrap();
     assert!(rulebook.compile().is_ok());
-    std::sync::Arc::get_mut(&mut rulebook.program).unwrap().contents.rules[0].file = u32::MAX;
+    std::sync::Arc::get_mut(&mut rulebook.program).unwrap().contents.rules.read[0].file = u32::MAX;
     let refusal = rulebook.compile().unwrap_err().to_string();
     assert_eq!(refusal, "the rules cannot be packed: their rules would not load again");
 }

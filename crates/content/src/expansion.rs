@@ -77,7 +77,7 @@ pub(super) fn measure(condition: &Condition, depth: usize, expansion: &mut Expan
     expansion.size += 1 + condition.test().map_or(0, |(_, against)| against.len() / 8);
     expansion.depth = expansion.depth.max(depth);
     if let Condition::Named(_, index) = condition {
-        expansion.refers_to.push(*index as usize);
+        expansion.refers_to.push(index.index());
     }
     for part in condition.parts() {
         measure(part, depth + 1, expansion);
@@ -91,7 +91,7 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
     let vocabulary = &contents.vocabulary;
     let expansion =
         |name, depth| Expansion { name: Name::as_str(name), place: place(name), size: 1, depth, refers_to: Vec::new() };
-    let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_index(name)?);
+    let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_id(name)?.index());
     let add_fact = |fact: &FactRef, into: &mut Expansion<'_>| into.refers_to.extend(position(&fact.name));
     let add_condition = |condition: &Condition, into: &mut Expansion<'_>| {
         measure(condition, 1, into);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use quipwright_lang::facts::{FactType, Name, NameMap};
+use quipwright_program::RuleId;
 use unicode_normalization::UnicodeNormalization;
 
 use super::forms::keys;
@@ -60,7 +61,7 @@ pub struct Use {
     pub name: Name,
     pub role: Role,
     pub place: Place,
-    pub rule: Option<u32>,
+    pub rule: Option<RuleId>,
 }
 
 /// One use of a fact with arguments, which the writer may have meant as a function call.
@@ -69,7 +70,7 @@ pub(crate) struct Call {
     /// It has several arguments, and each is a number, as in `between(1, 6)`.
     pub(crate) has_only_numbers: bool,
     pub(crate) place: Place,
-    pub(crate) rule: Option<u32>,
+    pub(crate) rule: Option<RuleId>,
 }
 
 /// Where one rule and its parts are written.

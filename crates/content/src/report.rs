@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use quipwright_lang::limits;
+use quipwright_program::RuleId;
 
 use super::diagnostic::{Diagnostic, Excerpt, Severity};
 use super::source::{Place, Source};
@@ -15,7 +16,7 @@ pub struct Finding {
     place: Place,
     hint: Option<String>,
     first: Option<Place>,
-    rule: Option<u32>,
+    rule: Option<RuleId>,
     query: Option<serde_json::Value>,
 }
 
@@ -73,7 +74,7 @@ pub struct Report {
     allowed: BTreeMap<(&'static str, u32, u32), u32>,
     keeps_all_warnings: bool,
     /// The number of the rule that is being read or checked. New findings name that rule.
-    pub rule: Option<u32>,
+    pub rule: Option<RuleId>,
 }
 
 impl Report {
@@ -186,7 +187,7 @@ impl Report {
     }
 
     /// The diagnostics, in the order of files and lines. `rule_id` gives the id of a rule by its number.
-    pub fn finish(mut self, sources: &[Source], rule_id: impl Fn(u32) -> Option<String>) -> Vec<Diagnostic> {
+    pub fn finish(mut self, sources: &[Source], rule_id: impl Fn(RuleId) -> Option<String>) -> Vec<Diagnostic> {
         self.findings.sort_by_key(|finding| finding.place);
         // An alias brings the same fault to each place where it is used.
         self.findings.dedup_by(|later, earlier| later.place == earlier.place && later.message == earlier.message);

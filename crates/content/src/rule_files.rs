@@ -76,7 +76,7 @@ pub struct Inspection {
 
 impl Inspection {
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.report).finish(&self.sources, |rule| Some(self.ids.get(rule as usize)?.to_string()))
+        std::mem::take(&mut self.report).finish(&self.sources, |rule| Some(self.ids.get(rule.index())?.to_string()))
     }
 
     pub fn is_in_pack(&self, place: Place) -> bool {

@@ -44,7 +44,7 @@ impl Engine {
         let name = self.character(who)?;
         let (program, cast) = (&*self.program, &mut self.state.cast);
         let declared = program.vocabulary.character_index(&name);
-        if program.vocabulary.declaration(&name).is_some() || program.vocabulary.condition_index(&name).is_some() {
+        if program.vocabulary.declaration(&name).is_some() || program.vocabulary.condition_id(&name).is_some() {
             return Err(Error::new(format!("no character can be called `{name}`: a fact or a condition is")));
         }
         if cast

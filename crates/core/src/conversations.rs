@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND, stable_hash};
 use quipwright_lang::{Score, limits};
-use quipwright_program::{LineRef, RngKey};
+use quipwright_program::{LineRef, RngKey, RuleId};
 use smallvec::SmallVec;
 
 use crate::agenda::{Agenda, Timer};
@@ -50,7 +50,7 @@ pub enum Phase {
 /// A rule's answer, while it plays.
 #[derive(Clone)]
 pub struct Speech {
-    pub rule: u32,
+    pub rule: RuleId,
     pub score: Score,
     pub query: ResolvedQuery,
     pub urgency: f64,
@@ -99,7 +99,7 @@ pub enum Origin {
     /// An event that the layer has raised, which a line may be `on` by its name or its kind.
     Inner,
     /// An action that this rule has led to. The layer carries it out, whether or not there is a line for it.
-    Action(u32),
+    Action(RuleId),
 }
 
 /// An answer and all that follows from it: the speeches in progress and the follow-ups that are waiting.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use quipwright_program::{DeckId, DeckState, LineRef, Order, Program};
+use quipwright_program::{DeckId, DeckState, LineRef, Order, Program, RuleId};
 
 /// The current round of each deck that every speaker shares. A deck that has never been dealt from has no entry.
 #[derive(Clone, Default)]
@@ -15,10 +15,10 @@ impl Decks {
     }
 
     /// Uses up a line of a rule. `picks` are its place in each deck, and whether it starts a new round there.
-    pub(crate) fn record(&mut self, program: &Program, rule: u32, picks: &[(LineRef, bool)]) {
+    pub(crate) fn record(&mut self, program: &Program, rule: RuleId, picks: &[(LineRef, bool)]) {
         for (at, starts_round) in picks {
-            let deck = &program.decks[at.deck as usize];
-            if deck.keeps_state() && !program.rules[rule as usize].has_own_place_in(deck) {
+            let deck = &program.decks[at.deck];
+            if deck.keeps_state() && !program.rules[rule].has_own_place_in(deck) {
                 self.0.entry(at.deck).or_default().record(at.line, *starts_round);
             }
         }
@@ -27,7 +27,7 @@ impl Decks {
     /// The lines dealt in each deck's current round, in no order.
     pub fn dealt(&self, program: &Program) -> impl Iterator<Item = LineRef> {
         self.0.iter().flat_map(|(&deck, state)| {
-            let lines = 0..program.decks[deck as usize].lines.len() as u32;
+            let lines = 0..program.decks[deck].lines.len() as u32;
             lines.filter(|line| state.was_dealt(*line)).map(move |line| LineRef { deck, line })
         })
     }
@@ -41,7 +41,7 @@ impl Decks {
         let deck = self.0.entry(at.deck).or_default();
         deck.mark_dealt(at.line);
         // If the last line has been reworded, a deck in order still does not start again.
-        if program.decks[at.deck as usize].order == Order::Sequence {
+        if program.decks[at.deck].order == Order::Sequence {
             deck.last = deck.last.max(Some(at.line));
         }
     }

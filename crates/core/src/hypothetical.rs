@@ -3,6 +3,7 @@
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::solve::{Setting, Unknown};
 use quipwright_lang::{Builtin, Facts, Location};
+use quipwright_program::RuleId;
 
 use crate::Engine;
 use crate::dialogue::plan::Changes;
@@ -14,7 +15,7 @@ use crate::write::{FactOwner, Write, by_ref};
 /// A rule that matches, with what its variables stand for.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rival {
-    pub rule: u32,
+    pub rule: RuleId,
     pub bound: Vec<Name>,
 }
 
@@ -51,7 +52,7 @@ impl Engine {
             if !state.is_true() {
                 return None;
             }
-            let rule = &program.rules[*program.rule_by_id.get(rule)? as usize];
+            let rule = &program.rules[*program.rule_by_id.get(rule)?];
             let query = ResolvedQuery { who: owner.clone().or(query.who.clone()), ..query.clone() };
             Some(EvalContext::new(program, &world.state, &query).play(rule, &rule.id, false))
         });
@@ -61,11 +62,11 @@ impl Engine {
     }
 
     /// The rules that keep `own` from winning, or with no `own`, all that match. `None` if `own` does not match.
-    pub fn rivals(&mut self, setting: &Setting, own: Option<u32>) -> Option<Vec<Rival>> {
+    pub fn rivals(&mut self, setting: &Setting, own: Option<RuleId>) -> Option<Vec<Rival>> {
         self.as_one_call(|engine| engine.find_rivals(setting, own))
     }
 
-    fn find_rivals(&mut self, setting: &Setting, own: Option<u32>) -> Option<Vec<Rival>> {
+    fn find_rivals(&mut self, setting: &Setting, own: Option<RuleId>) -> Option<Vec<Rival>> {
         let lazy = LazyQuery::resolved(self.supposed_query(setting));
         self.select(&lazy, false, &[]).ok()?;
         if self.found.hits.iter().any(|(rule, _)| Some(*rule) == own) {
@@ -76,16 +77,15 @@ impl Engine {
         let least =
             own.map_or(Some(i64::MIN), |own| hits.iter().find(|(rule, _)| *rule == own).map(|(_, rank)| *rank))?;
         let context = EvalContext::new(program, &self.state, lazy.resolve(program, &self.state).ok()?);
-        let is_by_name = |rule: u32| context.speaker.is_some_and(|who| program.rules[rule as usize].who.contains(who));
-        let is_by_kind = own.is_some_and(|own| !program.rules[own as usize].who.is_empty() && !is_by_name(own));
+        let is_by_name = |rule: RuleId| context.speaker.is_some_and(|who| program.rules[rule].who.contains(who));
+        let is_by_kind = own.is_some_and(|own| !program.rules[own].who.is_empty() && !is_by_name(own));
         let mut better: Vec<_> = hits
             .iter()
             .filter(|(rule, rank)| *rank > least || (*rank == least && is_by_kind && is_by_name(*rule)))
             .collect();
         better.sort_unstable_by_key(|(rule, rank)| (std::cmp::Reverse(*rank), *rule));
-        let bound = |rule: u32| {
-            context.nearest_binding(&program.rules[rule as usize]).unwrap_or_default().characters.into_vec()
-        };
+        let bound =
+            |rule: RuleId| context.nearest_binding(&program.rules[rule]).unwrap_or_default().characters.into_vec();
         Some(better.into_iter().map(|(rule, _)| Rival { rule: *rule, bound: bound(*rule) }).collect())
     }
 }

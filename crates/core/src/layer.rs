@@ -5,7 +5,7 @@
 
 use quipwright_lang::Location;
 use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Stored, ValueRef};
-use quipwright_program::{Effects, Program, Rule};
+use quipwright_program::{Effects, Program, Rule, RuleId};
 
 use crate::Engine;
 use crate::conversations::{PendingFollowUp, Speech};
@@ -130,7 +130,7 @@ pub trait Events {
         engine: &mut Engine,
         conversation: u64,
         follow_up: &PendingFollowUp,
-        rule: u32,
+        rule: RuleId,
         happenings: &mut Vec<Happening>,
     ) -> Result<(), Silence>;
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_lang::{Error, Score};
-use quipwright_program::{LanguageId, Line, LineRef, Program};
+use quipwright_program::{LanguageId, Line, LineRef, Program, RuleId};
 
 /// What a character says and does. It has neither for a chosen silence.
 ///
@@ -35,9 +35,9 @@ pub struct Response(pub(crate) Arc<ResponseData>);
 #[derive(Clone)]
 pub struct ResponseData {
     pub program: Arc<Program>,
-    pub rule: u32,
+    pub rule: RuleId,
     pub(crate) score: Score,
-    pub(crate) best: Vec<u32>,
+    pub(crate) best: Vec<RuleId>,
     pub who: Option<Name>,
     pub line: Option<LineRef>,
     pub(crate) text: String,
@@ -75,7 +75,7 @@ impl ActionList {
 }
 
 impl ResponseData {
-    pub(crate) fn reset(&mut self, rule: u32, score: Score, time: Nanos, language: LanguageId) {
+    pub(crate) fn reset(&mut self, rule: RuleId, score: Score, time: Nanos, language: LanguageId) {
         self.language = language;
         (self.rule, self.score, self.time, self.duration, self.who, self.line) = (rule, score, time, 0, None, None);
         self.best.clear();
@@ -92,7 +92,7 @@ impl Response {
     pub fn blank(program: &Arc<Program>) -> Self {
         Self(Arc::new(ResponseData {
             program: program.clone(),
-            rule: 0,
+            rule: RuleId::default(),
             score: Score::default(),
             best: Vec::new(),
             who: None,
@@ -120,8 +120,8 @@ impl Response {
         Arc::make_mut(&mut self.0)
     }
 
-    fn id_of(&self, rule: u32) -> &str {
-        self.0.program.rules[rule as usize].id.as_str()
+    fn id_of(&self, rule: RuleId) -> &str {
+        self.0.program.rules[rule].id.as_str()
     }
 
     /// The id of the rule that won.
@@ -171,7 +171,7 @@ impl Response {
 
     /// The rule's tags, then the line's.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        let of_rule = &self.0.program.rules[self.0.rule as usize].tags;
+        let of_rule = &self.0.program.rules[self.0.rule].tags;
         let of_line = self.spoken().into_iter().flat_map(Line::tags).filter(|tag| !of_rule.contains(tag));
         of_rule.iter().chain(of_line).map(Name::as_str)
     }
@@ -324,7 +324,7 @@ impl Silence {
 /// The actions of one rule, waiting for the next tick to hand them to the game.
 #[derive(Clone)]
 pub struct QueuedAction {
-    pub rule: u32,
+    pub rule: RuleId,
     pub score: Score,
     pub who: Option<Name>,
     pub actions: ActionList,

@@ -1,7 +1,7 @@
 //! Records each query with the state that it was asked in, so that a tool can explain it afterwards.
 
 use quipwright_lang::limits;
-use quipwright_program::{Program, Rule};
+use quipwright_program::{Program, Rule, RuleId};
 
 use crate::eval::EvalContext;
 use crate::query::resolved::ResolvedQuery;
@@ -21,7 +21,7 @@ pub struct TracedQuery {
 pub struct Tracer {
     pub questions: Vec<TracedQuery>,
     /// Keeps only the latest that this rule could have answered.
-    pub latest_for: Option<u32>,
+    pub latest_for: Option<RuleId>,
     /// How many queries there was no room for.
     pub left_out: usize,
 }
@@ -34,7 +34,7 @@ pub fn was_put_to(rule: &Rule, context: &EvalContext<'_>, is_reaction: bool) -> 
 impl Tracer {
     #[cold]
     pub fn add(&mut self, program: &Program, state: &State, query: &ResolvedQuery, is_reaction: bool) {
-        if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule as usize]) {
+        if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule]) {
             let context = EvalContext::new(program, state, query);
             if !was_put_to(rule, &context, is_reaction) || !context.is_for_speaker(rule) {
                 return;

@@ -173,11 +173,11 @@ impl Parser<'_> {
             return Some(Condition::Always(self.at_word("true")));
         }
         let vocabulary = self.scope.vocabulary();
-        let index = vocabulary.condition_index(vocabulary.names.get(self.text())?)?;
+        let index = vocabulary.condition_id(vocabulary.names.get(self.text())?)?;
         let is_used_as_fact = self
             .next_token()
             .is_some_and(|next| comparison_of(next).is_some() || matches!(next, Token::Arrow | Token::Open));
-        (!is_used_as_fact).then(|| Condition::Named(vocabulary.conditions[index as usize].name.clone(), index))
+        (!is_used_as_fact).then(|| Condition::Named(vocabulary.conditions[index].name.clone(), index))
     }
 
     fn played(&mut self, owner: Owner) -> Parsed<Condition> {

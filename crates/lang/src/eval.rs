@@ -173,7 +173,7 @@ impl Condition {
             }
             Self::Has(fact) => fact.given(facts).is_some(),
             Self::IsTrue(fact) => fact.read(facts).is_some_and(ValueRef::is_true),
-            Self::Named(_, index) => facts.vocabulary().conditions[*index as usize].condition.holds(facts),
+            Self::Named(_, index) => facts.vocabulary().conditions[*index].condition.holds(facts),
             Self::Played(owner, rule) => owner.holder(facts).is_some_and(|(holder, _)| facts.has_played(holder, rule)),
             Self::Script(script) => facts.run_script(*script).is_some_and(|value| value.by_ref().is_true()),
             Self::Not(inner) => !inner.holds(facts),

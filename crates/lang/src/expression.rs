@@ -148,7 +148,7 @@ impl Parser<'_> {
         } else if let Some(reason) = reserved_because(name) {
             Problem::new("reserved-name", span, format!("`{name}` cannot be a fact: {reason}"))
                 .hint("the speaker's name is `who`, and a fact of the world is `world.name`")
-        } else if vocabulary.condition_index(name).is_some() {
+        } else if vocabulary.condition_id(name).is_some() {
             clash("a named condition").hint(format!("test it as `{name}` or `not {name}`"))
         } else if vocabulary.character_index(name).is_some() {
             clash("a character").hint(format!("write `who == {name}`, or `{name}->fact` for one of its facts"))

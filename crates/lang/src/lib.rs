@@ -10,6 +10,7 @@ mod error;
 mod eval;
 mod expression;
 pub mod facts;
+mod id;
 mod lexer;
 pub mod limits;
 mod locale;
@@ -45,4 +46,4 @@ pub use syntax::{
     Owner, Piece, Score, ScriptId, Selector, Shift, Template,
 };
 pub use template::{parse_template, parse_words};
-pub use vocabulary::{Builtin, Vocabulary, reserved_because};
+pub use vocabulary::{Builtin, ConditionId, FactId, Vocabulary, reserved_because};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Locale, Pattern};
+use super::{ConditionId, Locale, Pattern};
 use crate::facts::{Name, Nanos, Value, ValueRef, flag_word, packing};
 
 /// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
@@ -164,8 +164,7 @@ pub enum Condition {
     OneOf(FactRef, Box<[Expr]>),
     Has(FactRef),
     IsTrue(FactRef),
-    /// With its position among the vocabulary's conditions.
-    Named(Name, #[serde(deserialize_with = "packing::condition")] u32),
+    Named(Name, #[serde(deserialize_with = "packing::condition")] ConditionId),
     Played(Owner, Name),
     Script(ScriptId),
     Not(#[serde(deserialize_with = "packing::nested")] Box<Condition>),

@@ -7,6 +7,16 @@ use serde::{Deserialize, Serialize};
 use super::{Condition, Derivation, FactRef, Score};
 use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
 
+crate::id_type! {
+    /// A declared fact.
+    FactId for (Name, Declaration)
+}
+
+crate::id_type! {
+    /// An entry of the section `conditions`.
+    ConditionId for NamedCondition
+}
+
 /// The facts that every query has. They are numbered first, in this order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Builtin {
@@ -47,8 +57,8 @@ pub struct NamedCondition {
 enum Meaning {
     #[default]
     Nothing,
-    Fact(u32),
-    Condition(u32),
+    Fact(FactId),
+    Condition(ConditionId),
 }
 
 /// Every name that one rulebook knows, and the facts, conditions and characters that it declares.
@@ -85,8 +95,8 @@ impl Vocabulary {
     pub fn is_sound(&self) -> bool {
         let is_there = |meaning: &Meaning| match meaning {
             Meaning::Nothing => true,
-            Meaning::Fact(index) => (*index as usize) < self.facts.len(),
-            Meaning::Condition(index) => (*index as usize) < self.conditions.len(),
+            Meaning::Fact(index) => index.index() < self.facts.len(),
+            Meaning::Condition(index) => index.index() < self.conditions.len(),
         };
         let first = BUILTINS.map(|(_, name)| name).into_iter().chain(self.characters.iter().map(Name::as_str));
         self.meanings.iter().all(is_there) && (0..).zip(first).all(|(id, name)| self.names.number(name) == Some(id))
@@ -104,13 +114,13 @@ impl Vocabulary {
     }
 
     pub fn declare_fact(&mut self, name: Name, declaration: Declaration) {
-        self.define(&name, Meaning::Fact(self.facts.len() as u32));
+        self.define(&name, Meaning::Fact(FactId::new(self.facts.len())));
         self.facts.push((name, declaration));
     }
 
     /// The body is filled in later, since conditions may name one another in any order.
     pub fn declare_condition(&mut self, name: Name) {
-        self.define(&name, Meaning::Condition(self.conditions.len() as u32));
+        self.define(&name, Meaning::Condition(ConditionId::new(self.conditions.len())));
         self.conditions.push(NamedCondition { name, condition: Condition::Always(true), weight: Score::ONE });
     }
 
@@ -129,23 +139,23 @@ impl Vocabulary {
     }
 
     #[inline]
-    pub fn fact_index(&self, name: &Name) -> Option<usize> {
+    pub fn fact_id(&self, name: &Name) -> Option<FactId> {
         match self.meaning(name) {
-            Meaning::Fact(index) => Some(index as usize),
+            Meaning::Fact(id) => Some(id),
             _ => None,
         }
     }
 
     #[inline]
     pub fn declaration(&self, name: &Name) -> Option<&Declaration> {
-        self.fact_index(name).map(|index| &self.facts[index].1)
+        self.fact_id(name).map(|index| &self.facts[index].1)
     }
 
     /// Declares the fact, if it is not declared yet.
     pub fn declaration_mut(&mut self, name: &Name) -> &mut Declaration {
-        let index = self.fact_index(name).unwrap_or_else(|| {
+        let index = self.fact_id(name).unwrap_or_else(|| {
             self.declare_fact(name.clone(), Declaration::default());
-            self.facts.len() - 1
+            FactId::new(self.facts.len() - 1)
         });
         &mut self.facts[index].1
     }
@@ -205,7 +215,7 @@ impl Vocabulary {
         self.declaration(name).is_some_and(|fact| fact.is_hidden)
     }
 
-    pub fn condition_index(&self, name: &Name) -> Option<u32> {
+    pub fn condition_id(&self, name: &Name) -> Option<ConditionId> {
         match self.meaning(name) {
             Meaning::Condition(index) => Some(index),
             _ => None,
@@ -255,7 +265,7 @@ impl Vocabulary {
     pub fn is_scripted(&self, condition: &Condition) -> bool {
         match condition {
             Condition::Script(_) => true,
-            Condition::Named(_, index) => self.is_scripted(&self.conditions[*index as usize].condition),
+            Condition::Named(_, index) => self.is_scripted(&self.conditions[*index].condition),
             _ => condition.parts().iter().any(|part| self.is_scripted(part)),
         }
     }

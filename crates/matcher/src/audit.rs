@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use super::index::Node;
 use super::{Index, Lanes};
+use crate::RuleId;
 
 fn part<'a, T>(items: &'a [T], range: &Range<u32>) -> Option<&'a [T]> {
     items.get(range.start as usize..range.end as usize)
 }
 
 impl Index {
-    pub fn is_sound(&self, lanes: &Lanes, is_pattern: impl Fn(u32) -> bool) -> bool {
+    pub fn is_sound(&self, lanes: &Lanes, is_rule: impl Fn(RuleId) -> bool) -> bool {
         const HIGHEST_RANK: u64 = i64::MAX.unsigned_abs() - (1 << 42);
         self.lanes_read <= lanes.resting.len().max(1)
             && self.entries.iter().all(|entry| {
-                is_pattern(entry.pattern())
+                is_rule(entry.rule())
                     && entry.tail().end <= self.tails.len()
                     && entry.bound.unsigned_abs() < HIGHEST_RANK
             })

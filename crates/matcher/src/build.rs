@@ -1,4 +1,4 @@
-//! Builds an [`Index`] from patterns.
+//! Builds an [`Index`] from rules.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -14,6 +14,7 @@ use super::index::{ANY, Node};
 use super::lower::{Lowered, Lowering, MOST_WAYS};
 use super::roots::{RootTable, root_key};
 use super::{Index, LaneId, Lanes, Rank, RatedTest, Test, columns};
+use crate::RuleId;
 
 /// Entries that `or` and `prefer` may add to one index. Past it, they are left to the caller.
 const MOST_COPIES: usize = 2_000_000;
@@ -24,15 +25,15 @@ const MOST_FOR_COLUMNS: usize = 1_500;
 const MOST_IN_CACHES: usize = 30_000;
 const FEWEST_IN_A_BAND: usize = 500;
 
-/// One way for a pattern to match.
+/// One way for a rule to match.
 struct FiledWay {
-    pattern: u32,
+    rule: RuleId,
     tests: Range<usize>,
     bound: Rank,
     needs_confirming: bool,
 }
 
-/// Collects patterns, and then lays them out as an [`Index`].
+/// Collects rules, and then lays them out as an [`Index`].
 pub struct Builder<'a> {
     lanes: &'a Lanes,
     lowering: Lowering<'a>,
@@ -44,7 +45,7 @@ pub struct Builder<'a> {
     copies: usize,
 }
 
-/// A pattern that is being described.
+/// A rule that is being described.
 pub struct Draft<'a, 'b> {
     builder: &'b mut Builder<'a>,
     roots: SmallVec<[u64; 4]>,
@@ -70,7 +71,7 @@ impl Draft<'_, '_> {
     }
 
     /// `bound` is the best rank that it can have, apart from what the index adds.
-    pub fn finish(self, pattern: u32, bound: Rank, needs_confirming: bool) {
+    pub fn finish(self, rule: RuleId, bound: Rank, needs_confirming: bool) {
         let Builder { ways, tests, filed, copies, .. } = self.builder;
         *copies += self.lowered.ways.len().saturating_sub(1) * self.roots.len();
         for mut way in self.lowered.ways {
@@ -78,7 +79,7 @@ impl Draft<'_, '_> {
             way.tests.sort_by(|left, right| left.chance.total_cmp(&right.chance));
             let own = tests.len()..tests.len() + way.tests.len();
             tests.extend_from_slice(&way.tests);
-            ways.push(FiledWay { pattern, tests: own, bound: bound + way.gain, needs_confirming });
+            ways.push(FiledWay { rule, tests: own, bound: bound + way.gain, needs_confirming });
         }
     }
 }
@@ -98,7 +99,7 @@ impl<'a> Builder<'a> {
         Self { lanes, lowering, ways: Vec::new(), tests: Vec::new(), filed: Vec::new(), copies: 0 }
     }
 
-    /// Starts a pattern that is filed under each pair of a topic and an actor. An empty list means any.
+    /// Starts a rule that is filed under each pair of a topic and an actor. An empty list means any.
     pub fn draft(&mut self, topics: &[u32], actors: &[u32]) -> Draft<'a, '_> {
         let [topics, actors] = [topics, actors].map(|list| if list.is_empty() { &[ANY] } else { list });
         let roots: SmallVec<_> =
@@ -131,7 +132,7 @@ impl<'a> Builder<'a> {
         index
     }
 
-    /// `topic` is sorted by actor, so any patterns for anyone come last.
+    /// `topic` is sorted by actor, so any rules for anyone come last.
     fn add_roots(&self, topic: &[(u64, u32)], layout: &mut Layout) {
         let for_anyone = &topic[topic.partition_point(|(key, _)| *key as u32 != ANY)..];
         let roots = || topic.chunk_by(|left, right| left.0 == right.0);
@@ -223,7 +224,7 @@ impl Layout {
         self.index.entries.push(Entry::new(
             Tests::new(&open),
             at..at + length,
-            way.pattern,
+            way.rule,
             way.bound,
             way.needs_confirming,
         ));

@@ -1,9 +1,10 @@
-//! One way for a pattern to match, in one cache line.
+//! One way for a rule to match, in one cache line.
 
 use serde::{Deserialize, Serialize};
 
 use super::frame::Codes;
 use super::{Code, LaneId, Rank, Test};
+use crate::RuleId;
 
 pub(super) const WIDTH: usize = 8;
 
@@ -37,7 +38,7 @@ impl Tests {
     }
 }
 
-/// One way for a pattern to match, in one cache line.
+/// One way for a rule to match, in one cache line.
 #[derive(Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(super) struct Entry {
@@ -47,33 +48,33 @@ pub(super) struct Entry {
     pub(super) bound: Rank,
     /// Where the rest of its tests are.
     tail_at: u32,
-    /// From the lowest bit: the pattern, the length of the tail, and whether the caller has to confirm a match.
+    /// From the lowest bit: the rule, the length of the tail, and whether the caller has to confirm a match.
     marks: u32,
 }
 
 impl Entry {
-    const PATTERN_BITS: u32 = 24;
+    const RULE_BITS: u32 = 24;
 
     pub(super) fn new(
         tests: Tests,
         tail: std::ops::Range<u32>,
-        pattern: u32,
+        rule: RuleId,
         bound: Rank,
         needs_confirming: bool,
     ) -> Self {
-        const { assert!(quipwright_lang::limits::RULES < 1 << (Self::PATTERN_BITS - 1)) };
-        let marks = pattern | (tail.len() as u32) << Self::PATTERN_BITS | u32::from(needs_confirming) << 31;
+        const { assert!(quipwright_lang::limits::RULES < 1 << (Self::RULE_BITS - 1)) };
+        let marks = rule.index() as u32 | (tail.len() as u32) << Self::RULE_BITS | u32::from(needs_confirming) << 31;
         Self { tests, bound, tail_at: tail.start, marks }
     }
 
     #[inline(always)]
-    pub(super) fn pattern(&self) -> u32 {
-        self.marks & ((1 << Self::PATTERN_BITS) - 1)
+    pub(super) fn rule(&self) -> RuleId {
+        RuleId::new((self.marks & ((1 << Self::RULE_BITS) - 1)) as usize)
     }
 
     #[inline(always)]
     pub(super) fn tail(&self) -> std::ops::Range<usize> {
-        self.tail_at as usize..self.tail_at as usize + (self.marks << 1 >> 1 >> Self::PATTERN_BITS) as usize
+        self.tail_at as usize..self.tail_at as usize + (self.marks << 1 >> 1 >> Self::RULE_BITS) as usize
     }
 
     #[inline(always)]

@@ -14,11 +14,12 @@ use super::columns::Column;
 use super::entry::{Entry, Tests};
 use super::roots::RootTable;
 use super::tree::Forest;
+use crate::RuleId;
 
 /// Higher is better.
 pub type Rank = i64;
 
-/// The topic or actor of a pattern that names none.
+/// The topic or actor of a rule that names none.
 pub const ANY: u32 = u32::MAX;
 
 /// The entries for one topic and actor, best first, and the columns or trees that narrow them down.
@@ -45,13 +46,13 @@ impl Node {
     }
 }
 
-/// Patterns, laid out to be searched. It never changes; a search keeps its state in a `Frame` and a [`Found`].
+/// Rules, laid out to be searched. It never changes; a search keeps its state in a `Frame` and a [`Found`].
 #[derive(Default, Serialize, Deserialize)]
 pub struct Index {
     pub(super) roots: RootTable,
     /// Whether any root has [any topic][any actor].
     pub(super) has_roots: [[bool; 2]; 2],
-    /// A bit for each actor that some pattern names.
+    /// A bit for each actor that some rule names.
     pub(super) actors: Vec<u64>,
     pub(super) entries: Vec<Entry>,
     pub(super) tails: Vec<Tests>,
@@ -66,11 +67,11 @@ pub struct Index {
 /// What a search found, and the memory that it reuses.
 #[derive(Clone, Default)]
 pub struct Found {
-    /// Patterns with their ranks, in the order in which the patterns were added.
-    pub hits: SmallVec<[(u32, Rank); 4]>,
+    /// Rules with their ranks, in the order in which the rules were added.
+    pub hits: SmallVec<[(RuleId, Rank); 4]>,
     /// Keep every match, and not the best alone.
     pub wants_all: bool,
-    /// Have the caller confirm every match, whether or not its pattern asked for that.
+    /// Have the caller confirm every match, whether or not its rule asked for that.
     pub confirms_all: bool,
     /// For walking trees.
     pub(super) walk: (Vec<[Range<u32>; 2]>, Vec<u32>),

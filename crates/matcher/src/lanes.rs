@@ -205,9 +205,9 @@ impl<'a> Survey<'a> {
 
     pub fn add(&mut self, condition: &Condition) {
         if let Condition::Named(_, index) = condition
-            && !std::mem::replace(&mut self.conditions_seen[*index as usize], true)
+            && !std::mem::replace(&mut self.conditions_seen[index.index()], true)
         {
-            self.add(&self.vocabulary.conditions[*index as usize].condition);
+            self.add(&self.vocabulary.conditions[*index].condition);
         }
         for part in condition.parts().iter() {
             self.add(part);

@@ -1,8 +1,8 @@
-//! The index. It answers two questions: which patterns match best, and which match at all.
+//! The index. It answers two questions: which rules match best, and which match at all.
 //!
 //! Each tested fact has a *lane*, which holds a 16-bit *code* for its value. Codes are cut at the
 //! constants that conditions use, so a comparison is exactly a range of codes. What cannot be put
-//! that way is left to the caller, who confirms the few patterns that get that far.
+//! that way is left to the caller, who confirms the few rules that get that far.
 //!
 //! Knows nothing of dialogue, YAML or scripts.
 
@@ -46,6 +46,11 @@ impl Test {
     fn accepts(self, code: Code) -> bool {
         code.wrapping_sub(self.low) <= self.span
     }
+}
+
+quipwright_lang::id_type! {
+    /// A rule, by its position among all of a rulebook's rules.
+    RuleId
 }
 
 /// A test, with a guess at how often it passes.

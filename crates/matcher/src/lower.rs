@@ -137,7 +137,7 @@ impl<'a> Lowering<'a> {
             (Condition::Not(inner), _) => self.lower(inner, !is_negated),
             (Condition::AsWritten(_, meant), _) => self.lower(meant, is_negated),
             (Condition::Named(_, index), _) => {
-                let (index, sense) = (*index as usize, usize::from(is_negated));
+                let (index, sense) = (index.index(), usize::from(is_negated));
                 let named = self.named[index][sense].take();
                 let named =
                     named.unwrap_or_else(|| self.lower(&self.vocabulary.conditions[index].condition, is_negated));
@@ -186,7 +186,7 @@ impl<'a> Lowering<'a> {
         let sets =
             |parts: &[Condition]| parts.iter().map(|part| self.class_set(part)).collect::<Option<SmallVec<[_; 2]>>>();
         match condition {
-            Condition::Named(_, index) => self.class_set(&self.vocabulary.conditions[*index as usize].condition),
+            Condition::Named(_, index) => self.class_set(&self.vocabulary.conditions[*index].condition),
             Condition::Not(inner) => self
                 .class_set(inner)
                 .map(|set| (self.classes(set.lane), set))

@@ -4,6 +4,7 @@ use super::entry::Entry;
 use super::frame::Codes;
 use super::index::{ANY, Node};
 use super::{Found, Frame, Index, Rank};
+use crate::RuleId;
 
 /// The nodes for one topic: by each actor, and for anyone.
 pub struct Roots<'a>([Option<&'a Node>; 3], [u32; 2]);
@@ -59,21 +60,21 @@ impl Index {
         Some(node)
     }
 
-    /// `confirm` gives the true rank of a pattern whose tests passed, or `None` to leave it out.
+    /// `confirm` gives the true rank of a rule whose tests passed, or `None` to leave it out.
     #[inline(always)]
     pub fn search(
         &self,
         roots: Roots<'_>,
         frame: &Frame,
         found: &mut Found,
-        confirm: &mut dyn FnMut(u32, Rank) -> Option<Rank>,
+        confirm: &mut dyn FnMut(RuleId, Rank) -> Option<Rank>,
     ) {
         found.hits.clear();
         let mut search = Search {
             index: self,
             codes: frame.codes(self.lanes_read),
             floor: Rank::MIN,
-            confirmed: ANY,
+            confirmed: None,
             is_wide: frame.is_wide(),
             found,
             confirm,
@@ -85,7 +86,7 @@ impl Index {
         }
         if found.hits.len() > 1 {
             found.hits.sort_unstable();
-            // A pattern can be met twice: under both of the actors, or by two sides of an `or`.
+            // A rule can be met twice: under both of the actors, or by two sides of an `or`.
             found.hits.dedup();
         }
     }
@@ -97,12 +98,12 @@ struct Search<'a> {
     codes: Codes<'a>,
     /// Nothing below this can be among the best.
     floor: Rank,
-    /// The last pattern that the caller was asked about.
-    confirmed: u32,
+    /// The last rule that the caller was asked about.
+    confirmed: Option<RuleId>,
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "other processors have one path"))]
     is_wide: bool,
     found: &'a mut Found,
-    confirm: &'a mut dyn FnMut(u32, Rank) -> Option<Rank>,
+    confirm: &'a mut dyn FnMut(RuleId, Rank) -> Option<Rank>,
 }
 
 impl Search<'_> {
@@ -260,10 +261,10 @@ impl Search<'_> {
                 return;
             }
         }
-        let (pattern, mut rank) = (entry.pattern(), entry.bound);
+        let (rule, mut rank) = (entry.rule(), entry.bound);
         if entry.needs_confirming() | self.found.confirms_all {
-            let is_new = std::mem::replace(&mut self.confirmed, pattern) != pattern;
-            match is_new.then(|| (self.confirm)(pattern, entry.bound)).flatten() {
+            let is_new = self.confirmed.replace(rule) != Some(rule);
+            match is_new.then(|| (self.confirm)(rule, entry.bound)).flatten() {
                 Some(confirmed) if confirmed >= self.floor => rank = confirmed,
                 _ => return,
             }
@@ -272,7 +273,7 @@ impl Search<'_> {
             self.floor = rank;
             self.found.hits.clear();
         }
-        self.found.hits.push((pattern, rank));
+        self.found.hits.push((rule, rank));
     }
 }
 

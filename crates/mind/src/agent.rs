@@ -11,7 +11,7 @@ use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum, stable_hash};
 use quipwright_lang::limits;
 use quipwright_program::mind::{Minds, Part};
-use quipwright_program::{Program, RngKey, Topic};
+use quipwright_program::{Program, RngKey, RuleId, Topic};
 use smallvec::SmallVec;
 
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
@@ -53,7 +53,7 @@ pub(super) struct Agent<'a> {
     /// Computed on first use, which also counts the event as a repeat.
     novelty: Option<f64>,
     /// The rules that led to the inner event in hand.
-    pub(super) chain: SmallVec<[Option<u32>; 4]>,
+    pub(super) chain: SmallVec<[Option<RuleId>; 4]>,
     inner_events: usize,
     pub(super) suggestions: Vec<Suggestion>,
     pub(super) impression: Impression,
@@ -203,7 +203,7 @@ impl Agent<'_> {
     }
 
     /// Returns the entry as it is kept.
-    pub(super) fn record(&mut self, rule: Option<u32>, entry: JournalEntry) -> JournalEntry {
+    pub(super) fn record(&mut self, rule: Option<RuleId>, entry: JournalEntry) -> JournalEntry {
         let via = self.chain.iter().rev().flatten().next().copied();
         let entry = JournalEntry { cause: self.cause.clone(), rule, via, ..entry };
         self.record_for(self.who.clone().as_ref(), entry.clone());
@@ -211,7 +211,7 @@ impl Agent<'_> {
     }
 
     /// Notes each write in the journal of the character whose fact it is.
-    pub(super) fn record_writes(&mut self, rule: Option<u32>, writes: &[Write]) {
+    pub(super) fn record_writes(&mut self, rule: Option<RuleId>, writes: &[Write]) {
         for write in writes.iter().filter(|write| !write.name.is_world_fact()) {
             let entry = JournalEntry::new(Verb::Set, &write.name, write.args.clone());
             let entry = JournalEntry { cause: self.cause.clone(), rule, value: write.value.clone(), ..entry };
@@ -241,7 +241,7 @@ impl Agent<'_> {
         &mut self,
         topic: &Topic,
         mut query: ResolvedQuery,
-        rule: Option<u32>,
+        rule: Option<RuleId>,
         inherited: InheritedEffects,
     ) {
         if self.is_stopped() {
@@ -250,7 +250,7 @@ impl Agent<'_> {
         self.inner_events += 1;
         self.chain.push(rule);
         if self.chain.len() > limits::INNER_DEPTH || self.is_stopped() {
-            let id = |rule: &u32| self.program.rules[*rule as usize].id.to_string();
+            let id = |rule: &RuleId| self.program.rules[*rule].id.to_string();
             let trail: Vec<_> = self.chain[self.chain.len() / 2..].iter().flatten().map(id).collect();
             self.notes.fault(format_args!(
                 "the mind of `{}` was stopped at `{}`: these rules may set each other off for ever: {}",
@@ -270,7 +270,7 @@ impl Agent<'_> {
     }
 
     /// Raises an event about the mind's own working. Habituation does not apply to it.
-    pub(super) fn raise_own(&mut self, topic: &Topic, from: Option<&Name>, facts: Vec<Write>, rule: Option<u32>) {
+    pub(super) fn raise_own(&mut self, topic: &Topic, from: Option<&Name>, facts: Vec<Write>, rule: Option<RuleId>) {
         let query = self.own_event(Some(&topic.name), from, facts);
         self.raise(topic, query, rule, InheritedEffects { trauma: 0.0, ignores_habit: true });
     }

@@ -4,6 +4,7 @@ use quipwright_core::dialogue::plan::Changes;
 use quipwright_core::write::Write;
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::{Name, Value, decimal_sum};
+use quipwright_program::RuleId;
 use quipwright_program::mind::EmotionId;
 use smallvec::SmallVec;
 
@@ -14,7 +15,7 @@ pub(super) type Amounts = SmallVec<[(EmotionId, f64); 2]>;
 #[derive(Clone, Default)]
 pub(crate) struct MindEffect {
     pub(super) who: Option<Name>,
-    pub(super) rule: Option<u32>,
+    pub(super) rule: Option<RuleId>,
     pub(super) feel: Amounts,
     pub(super) toward: Option<Name>,
     pub(super) trauma: f64,

@@ -11,7 +11,7 @@ use quipwright_core::write::Write;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_program::Topic;
-use quipwright_program::mind::Part;
+use quipwright_program::mind::{GoalId, Part};
 
 use crate::agent::{EventContext, InheritedEffects};
 use crate::beliefs::disclosures;
@@ -96,7 +96,7 @@ struct EventInfo {
     topic: Topic,
     disclosed: Vec<Write>,
     /// The action that it is a doing of.
-    action: Option<u32>,
+    action: Option<GoalId>,
     is_valued: bool,
     is_spoken: bool,
     /// It has no targets.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use quipwright_core::Engine;
 use quipwright_lang::facts::{Name, Nanos, Value};
+use quipwright_program::RuleId;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -67,8 +68,8 @@ impl Verb {
 pub struct JournalEntry {
     pub cause: Cause,
     /// The rule that did it, and the one before that in the chain from the event.
-    pub rule: Option<u32>,
-    pub via: Option<u32>,
+    pub rule: Option<RuleId>,
+    pub via: Option<RuleId>,
     pub verb: Verb,
     /// A fact or an event, with its arguments or whom it is about.
     pub subject: Name,
@@ -100,9 +101,9 @@ impl JournalEntry {
 /// What has happened in every mind since a tool last emptied this log.
 #[derive(Clone, Default)]
 pub struct MindLog {
-    pub applied: Vec<u32>,
+    pub applied: Vec<RuleId>,
     /// Influences without which some choice would have gone another way, and rules whose suggestion was taken.
-    pub decisive: Vec<u32>,
+    pub decisive: Vec<RuleId>,
     /// Who did not take in an event, and why.
     pub missed: Vec<String>,
     pub entries: Vec<(Option<Name>, JournalEntry)>,

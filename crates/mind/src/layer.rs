@@ -13,7 +13,7 @@ use quipwright_core::tick::Happening;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Facts, Location};
-use quipwright_program::{Effects, Program, Rule};
+use quipwright_program::{Effects, Program, Rule, RuleId};
 
 use crate::beliefs::Belief;
 use crate::state::{Mind, SharedState};
@@ -217,7 +217,7 @@ impl Events for MindLayer {
         engine: &mut Engine,
         conversation: u64,
         follow_up: &PendingFollowUp,
-        rule: u32,
+        rule: RuleId,
         happenings: &mut Vec<Happening>,
     ) -> Result<(), Silence> {
         suggest::perform_suggestion(engine, conversation, follow_up, rule, happenings)

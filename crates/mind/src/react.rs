@@ -14,7 +14,7 @@ use quipwright_lang::facts::{Name, stable_hash};
 use quipwright_lang::limits;
 use quipwright_matcher::{ANY, Found, Rank};
 use quipwright_program::mind::Part;
-use quipwright_program::{Program, Rule, Topic};
+use quipwright_program::{Program, Rule, RuleId, Topic};
 use smallvec::SmallVec;
 
 use crate::agent::{Agent, InheritedEffects};
@@ -31,7 +31,7 @@ type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
 struct ReactionPlan {
     changes: Changes,
     /// Each rule that applies, and where its writes end.
-    applied: SmallVec<[(u32, usize); 8]>,
+    applied: SmallVec<[(RuleId, usize); 8]>,
     actions: Vec<QueuedAction>,
     follow_ups: Vec<PendingFollowUp>,
     expected: Vec<Expectation>,
@@ -82,13 +82,12 @@ impl<'a> Agent<'a> {
         topic: &Topic,
         query: &ResolvedQuery,
         inherited: InheritedEffects,
-        applied: &mut Vec<u32>,
+        applied: &mut Vec<RuleId>,
     ) {
         let mut hits = self.matches(topic, query);
         let is_spent = |rule: &Rule| {
             applied.iter().any(|old| {
-                *old == rule.number
-                    || (group(rule).is_some() && group(rule) == group(&self.program.rules[*old as usize]))
+                *old == rule.number || (group(rule).is_some() && group(rule) == group(&self.program.rules[*old]))
             })
         };
         hits.retain(|(rule, _)| !is_spent(rule));
@@ -132,9 +131,9 @@ impl<'a> Agent<'a> {
         for name in topic.names() {
             let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
             program.reactions.search(roots, &self.state.frame, &mut found, &mut |rule, bound| {
-                confirm(&context, &program.rules[rule as usize], bound, self.notes)
+                confirm(&context, &program.rules[rule], bound, self.notes)
             });
-            let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule as usize], *rank));
+            let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule], *rank));
             hits.extend(rules.filter(|(rule, _)| topic.names().find(|name| rule.on.contains(name)) == Some(name)));
         }
         let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);

@@ -11,7 +11,7 @@ use quipwright_core::tick::Happening;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, stable_hash};
 use quipwright_program::mind::Prospect;
-use quipwright_program::{Effects, Rule, Topic};
+use quipwright_program::{Effects, Rule, RuleId, Topic};
 
 use crate::agent::Agent;
 use crate::effects::Utility;
@@ -27,9 +27,9 @@ pub(super) struct Suggestion {
     utility: Utility,
     pub(super) delay: Nanos,
     pub(super) facts: Vec<Write>,
-    rule: u32,
+    rule: RuleId,
     /// Another rule that suggested the same thing.
-    seconded_by: Option<u32>,
+    seconded_by: Option<RuleId>,
 }
 
 impl Agent<'_> {
@@ -145,7 +145,7 @@ pub(crate) fn perform_suggestion(
     engine: &mut Engine,
     number: u64,
     pending: &PendingFollowUp,
-    rule: u32,
+    rule: RuleId,
     happenings: &mut Vec<Happening>,
 ) -> Result<(), Silence> {
     let (program, who) = (&*engine.program, pending.issuer.as_ref());
@@ -171,12 +171,11 @@ pub(super) fn perform_action(
     engine: &mut Engine,
     number: u64,
     pending: &PendingFollowUp,
-    rule: u32,
+    rule: RuleId,
     args: usize,
 ) -> Response {
     let (program, who) = (&*engine.program, pending.issuer.as_ref());
-    let (topic, score) =
-        (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule as usize].base_score());
+    let (topic, score) = (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule].base_score());
     let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
     let rng = engine.state.rng.next();
     let line =
@@ -203,6 +202,6 @@ fn means(response: &Response, kind: &Name) -> bool {
         meant.is_some_and(|(event, _)| Topic::new(event.clone(), &program.vocabulary.names).kind == *kind)
     };
     response.data().line.is_some_and(|line| {
-        is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule as usize].effects)
+        is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)
     })
 }

@@ -9,8 +9,10 @@ use smallvec::SmallVec;
 
 use super::{Effects, LazyVec, RngKey};
 
-/// A position among a rulebook's decks.
-pub type DeckId = u32;
+quipwright_lang::id_type! {
+    /// A deck of lines.
+    DeckId
+}
 
 /// A line, by its deck and its position there. It holds for one rulebook, so a save uses the line's id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -174,7 +176,7 @@ impl Deck {
 
 /// Picks lines without using them up. The caller records the picks if the line does play.
 pub struct Dealer<'a> {
-    pub decks: &'a LazyVec<Deck>,
+    pub decks: &'a LazyVec<DeckId, Deck>,
     pub state_of: &'a dyn Fn(DeckId) -> Option<Cow<'a, DeckState>>,
     /// Whether a line's `when` holds and its `once` is unspent.
     pub allows: &'a dyn Fn(LineRef) -> bool,
@@ -186,13 +188,13 @@ pub type Picks = SmallVec<[(LineRef, bool); 2]>;
 
 impl Dealer<'_> {
     fn can_give(&self, deck: DeckId, line: u32) -> bool {
-        let group = self.decks[deck as usize].lines[line as usize].group.as_ref();
+        let group = self.decks[deck].lines[line as usize].group.as_ref();
         (self.allows)(LineRef { deck, line }) && group.is_none_or(|(_, group)| !self.passes(*group))
     }
 
     /// Whether the deck has no line to give, and leaves the answer to another rule.
     pub fn passes(&self, id: DeckId) -> bool {
-        let deck = &self.decks[id as usize];
+        let deck = &self.decks[id];
         let gone = if deck.run_out == RunOut::Pass { (self.state_of)(id) } else { None };
         let is_left = |line| !gone.as_ref().is_some_and(|state| state.was_dealt(line)) && self.can_give(id, line);
         deck.can_pass && !(0..deck.lines.len() as u32).any(is_left)
@@ -204,7 +206,7 @@ impl Dealer<'_> {
         loop {
             let (line, starts_round) = self.pick(id, rng, is_chancy)?;
             picks.push((LineRef { deck: id, line }, starts_round));
-            let deck = &self.decks[id as usize];
+            let deck = &self.decks[id];
             match (!deck.is_ordinary).then(|| deck.lines[line as usize].group.as_ref()).flatten() {
                 Some((_, group)) => id = *group,
                 None => return Some(picks),
@@ -213,7 +215,7 @@ impl Dealer<'_> {
     }
 
     fn pick(&self, id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Option<(u32, bool)> {
-        let deck = &self.decks[id as usize];
+        let deck = &self.decks[id];
         if is_chancy && deck.silence > 0.0 && rng.next().fraction() < deck.silence {
             return None;
         }

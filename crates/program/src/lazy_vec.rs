@@ -1,5 +1,6 @@
 //! The bulk of a rulebook. What comes from a compiled pack stays packed until it is first asked for.
 
+use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 use std::sync::{LazyLock, OnceLock};
 
@@ -10,20 +11,22 @@ pub fn lazy<T>(make: impl FnOnce() -> T + Send + 'static) -> Lazy<T> {
     LazyLock::new(Box::new(make))
 }
 
-/// A list whose items were either all read from rule files, or all packed.
-pub struct LazyVec<T> {
+/// A list whose items were either all read from rule files, or all packed. An `Id` is a position in it.
+pub struct LazyVec<Id, T> {
+    id: PhantomData<Id>,
     pub read: Vec<T>,
     unpacked: Box<[OnceLock<Box<T>>]>,
     unpack: Option<Box<dyn Fn(usize) -> T + Send + Sync>>,
 }
 
-impl<T> LazyVec<T> {
+impl<Id: Into<usize>, T> LazyVec<Id, T> {
     pub fn with_capacity(count: usize) -> Self {
-        Self { read: Vec::with_capacity(count), unpacked: Box::default(), unpack: None }
+        Self { id: PhantomData, read: Vec::with_capacity(count), unpacked: Box::default(), unpack: None }
     }
 
     pub fn packed(count: usize, unpack: impl Fn(usize) -> T + Send + Sync + 'static) -> Self {
         Self {
+            id: PhantomData,
             read: Vec::new(),
             unpacked: (0..count).map(|_| OnceLock::new()).collect(),
             unpack: Some(Box::new(unpack)),
@@ -31,8 +34,8 @@ impl<T> LazyVec<T> {
     }
 
     /// Gives a packed item that has not been asked for yet.
-    pub fn fill(&mut self, at: usize, item: T) -> Option<()> {
-        self.unpacked.get(at)?.set(Box::new(item)).ok()
+    pub fn fill(&mut self, id: Id, item: T) -> Option<()> {
+        self.unpacked.get(id.into())?.set(Box::new(item)).ok()
     }
 
     pub fn len(&self) -> usize {
@@ -40,8 +43,14 @@ impl<T> LazyVec<T> {
     }
 
     #[inline]
-    pub fn get(&self, at: usize) -> Option<&T> {
+    pub fn get(&self, id: Id) -> Option<&T> {
+        let at = id.into();
         self.read.get(at).or_else(|| self.get_packed(at))
+    }
+
+    #[inline]
+    fn at(&self, at: usize) -> &T {
+        self.read.get(at).or_else(|| self.get_packed(at)).unwrap_or_else(|| &self.read[at])
     }
 
     #[inline(never)]
@@ -52,27 +61,27 @@ impl<T> LazyVec<T> {
 
     /// This unpacks each item that it reaches.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &T> + DoubleEndedIterator + Clone {
-        (0..self.len()).map(|at| &self[at])
+        (0..self.len()).map(|at| self.at(at))
     }
 }
 
-impl<T> Default for LazyVec<T> {
+impl<Id: Into<usize>, T> Default for LazyVec<Id, T> {
     fn default() -> Self {
         Self::with_capacity(0)
     }
 }
 
-impl<T> Index<usize> for LazyVec<T> {
+impl<Id: Into<usize>, T> Index<Id> for LazyVec<Id, T> {
     type Output = T;
 
     #[inline]
-    fn index(&self, at: usize) -> &T {
-        self.get(at).unwrap_or_else(|| &self.read[at])
+    fn index(&self, id: Id) -> &T {
+        self.at(id.into())
     }
 }
 
-impl<T> IndexMut<usize> for LazyVec<T> {
-    fn index_mut(&mut self, at: usize) -> &mut T {
-        &mut self.read[at]
+impl<Id: Into<usize>, T> IndexMut<Id> for LazyVec<Id, T> {
+    fn index_mut(&mut self, id: Id) -> &mut T {
+        &mut self.read[id.into()]
     }
 }

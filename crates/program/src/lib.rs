@@ -20,6 +20,7 @@ pub(crate) use lazy_vec::Lazy;
 pub use lazy_vec::{LazyVec, lazy};
 pub use lexicon::{FormerNames, Lexicon};
 pub use program::{Character, Contents, Program};
+pub use quipwright_matcher::RuleId;
 pub use rng::RngKey;
 pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Per, Rule, Step, Term, Variables};
 pub use topic::Topic;

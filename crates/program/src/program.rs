@@ -9,6 +9,7 @@ use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use serde::{Deserialize, Serialize};
 
 use super::{Deck, DeckId, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
+use crate::RuleId;
 use crate::mind::Minds;
 
 /// A declared character, with the facts that it starts with.
@@ -30,11 +31,11 @@ pub struct Contents {
     pub characters: Vec<Character>,
     // A compiled pack has these four apart from the rest.
     #[serde(skip)]
-    pub rules: LazyVec<Rule>,
+    pub rules: LazyVec<RuleId, Rule>,
     #[serde(skip, default = "Contents::no_ids")]
-    pub rule_by_id: Lazy<NameMap<u32>>,
+    pub rule_by_id: Lazy<NameMap<RuleId>>,
     #[serde(skip)]
-    pub decks: LazyVec<Deck>,
+    pub decks: LazyVec<DeckId, Deck>,
     #[serde(skip)]
     pub scripts: Scripts,
     pub languages: Languages,
@@ -67,24 +68,24 @@ fn without_private_paths<S: serde::Serializer>(files: &[Box<str>], serializer: S
 }
 
 impl Contents {
-    pub fn no_ids() -> Lazy<NameMap<u32>> {
+    pub fn no_ids() -> Lazy<NameMap<RuleId>> {
         lazy(NameMap::default)
     }
 
     pub fn line(&self, at: LineRef) -> &Line {
-        &self.decks[at.deck as usize].lines[at.line as usize]
+        &self.decks[at.deck].lines[at.line as usize]
     }
 
     pub fn all_lines(&self) -> impl Iterator<Item = LineRef> {
-        (0..self.decks.len() as DeckId).flat_map(|deck| self.lines_in(deck))
+        DeckId::all().take(self.decks.len()).flat_map(|deck| self.lines_in(deck))
     }
 
     pub fn lines_in(&self, deck: DeckId) -> impl Iterator<Item = LineRef> {
-        (0..self.decks[deck as usize].lines.len() as u32).map(move |line| LineRef { deck, line })
+        (0..self.decks[deck].lines.len() as u32).map(move |line| LineRef { deck, line })
     }
 
-    pub fn id_of(&self, rule: u32) -> Option<String> {
-        Some(self.rules.get(rule as usize)?.id.to_string())
+    pub fn id_of(&self, rule: RuleId) -> Option<String> {
+        Some(self.rules.get(rule)?.id.to_string())
     }
 }
 
@@ -150,7 +151,7 @@ impl Program {
                 && rule.influence().is_some()
             {
                 let table = &mut minds.agency.influences;
-                let uses = &mut table.uses[table.rules[rule.number as usize].uses.start as usize..];
+                let uses = &mut table.uses[table.rules[rule.number.index()].uses.start as usize..];
                 for (term, own) in rule.when.iter().zip(uses) {
                     own.due.take_if(|_| {
                         table.tests[own.test as usize].is_on_speaker_alone() && draft.require(&term.condition)
@@ -172,13 +173,9 @@ impl Program {
                 || rule.once
                 || rule.cooldown.is_some()
                 || rule.chance.is_some()
-                || rule
-                    .steps
-                    .iter()
-                    .any(|step| decks[step.deck as usize].can_pass || !matches!(step.who, Owner::Speaker));
-            let is_fixed = |step: &Step| {
-                matches!(step.who, Owner::Speaker) && decks[step.deck as usize].lines.iter().all(Line::is_fixed)
-            };
+                || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(step.who, Owner::Speaker));
+            let is_fixed =
+                |step: &Step| matches!(step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);
             rule.reads_query = rule.outlasts_query()
                 || minds.is_some()
                 || rule.variables.is_some()
@@ -233,23 +230,23 @@ impl Program {
 
     /// Starts a winner on its way from memory, while its query is resolved.
     #[inline]
-    pub fn prefetch_rule(&self, rule: u32) {
-        let start = std::ptr::from_ref(&self.rules[rule as usize]).cast::<u8>();
+    pub fn prefetch_rule(&self, rule: RuleId) {
+        let start = std::ptr::from_ref(&self.rules[rule]).cast::<u8>();
         for offset in (0..size_of::<Rule>()).step_by(64) {
             prefetch(start.wrapping_add(offset));
         }
     }
 
     /// The first rule and step that can deal this line.
-    pub fn owner_of(&self, line: LineRef) -> Option<(u32, usize)> {
-        (0..).zip(self.rules.iter()).find_map(|(index, rule)| {
+    pub fn owner_of(&self, line: LineRef) -> Option<(RuleId, usize)> {
+        RuleId::all().zip(self.rules.iter()).find_map(|(index, rule)| {
             Some((index, rule.steps.iter().position(|step| self.leads_to(step.deck, line.deck))?))
         })
     }
 
     pub fn leads_to(&self, deck: DeckId, other: DeckId) -> bool {
         deck == other
-            || self.decks[deck as usize]
+            || self.decks[deck]
                 .lines
                 .iter()
                 .any(|line| line.group.as_ref().is_some_and(|(_, group)| self.leads_to(*group, other)))
@@ -260,7 +257,7 @@ impl Program {
         self.all_lines().find(|at| self.line(*at).group.is_none() && fold(&self.line(*at).id) == id)
     }
 
-    pub fn find_line(&self, id: &str) -> Option<(u32, usize, LineRef)> {
+    pub fn find_line(&self, id: &str) -> Option<(RuleId, usize, LineRef)> {
         let line = self.line_called(id)?;
         self.owner_of(line).map(|(rule, step)| (rule, step, line))
     }
@@ -274,7 +271,7 @@ impl Program {
         self.knows_fact(name) || self.scripts.sources().any(|script| fold(script).contains(name.folded()))
     }
 
-    pub fn find_rule(&self, id: &str) -> Result<u32, String> {
+    pub fn find_rule(&self, id: &str) -> Result<RuleId, String> {
         self.rule_by_id.get(&Name::from(id)).copied().ok_or_else(|| {
             let hint = did_you_mean(id, self.rules.iter().map(|rule| rule.id.as_str()));
             with_hint(format!("no rule has the id `{id}`"), hint)
@@ -282,7 +279,7 @@ impl Program {
     }
 
     /// The rule with this id, or else the first that has a line or a choice with it.
-    pub fn find_rule_or_owner(&self, id: &str) -> Result<u32, String> {
+    pub fn find_rule_or_owner(&self, id: &str) -> Result<RuleId, String> {
         self.find_rule(id).or_else(|error| {
             let line = self.line_called(id);
             let has_it =

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Deck, DeckId, Topic};
+use crate::RuleId;
 use crate::mind::{Influence, Passing, Reaction, Stirring};
 
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
@@ -127,7 +128,7 @@ pub enum IndexKind {
 pub struct Rule {
     pub id: Name,
     /// Its position among the rules.
-    pub number: u32,
+    pub number: RuleId,
     pub file: u32,
     pub line: u32,
 
@@ -167,7 +168,7 @@ pub struct Rule {
 
 impl Rule {
     /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
-    pub fn for_task(id: Name, number: u32, file: u32, line: u32) -> Self {
+    pub fn for_task(id: Name, number: RuleId, file: u32, line: u32) -> Self {
         Self {
             id,
             number,

@@ -16,8 +16,8 @@ pub(super) fn require(holds: bool, part: &'static str) -> Result<(), &'static st
     holds.then_some(()).ok_or(part)
 }
 
-fn are_in<'a, T>(table: &[T], numbers: impl IntoIterator<Item = &'a u32>) -> bool {
-    numbers.into_iter().all(|number| (*number as usize) < table.len())
+fn are_in<'a, T, Id: Copy + TryInto<usize> + 'a>(table: &[T], ids: impl IntoIterator<Item = &'a Id>) -> bool {
+    ids.into_iter().all(|&id| id.try_into().is_ok_and(|index| index < table.len()))
 }
 
 /// What a rule or a deck may refer to.
@@ -47,9 +47,9 @@ impl Bounds {
     pub(super) fn admit_rule(&self, rule: &Rule) -> bool {
         let is_score = |score: Score| score.to_number().abs() <= limits::SCORE;
         let mut prospects = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
-        (rule.number as usize) < self.rules
+        rule.number.index() < self.rules
             && (rule.file as usize) < self.files
-            && rule.decks().all(|deck| (deck as usize) < self.decks)
+            && rule.decks().all(|deck| deck.index() < self.decks)
             && is_score(rule.bonus)
             && rule.when.iter().chain(&rule.prefer).all(|term| is_score(term.weight))
             && rule.variables.as_ref().is_none_or(|own| {
@@ -124,7 +124,7 @@ fn is_sound_fact(fact: &Declaration, contents: &Contents) -> bool {
 
 fn is_sound_influence(rule: &Rule, agency: &Agency) -> bool {
     let (table, variables) = (&agency.influences, rule.parameters().len());
-    table.rules.get(rule.number as usize).is_some_and(|packed| {
+    table.rules.get(rule.number.index()).is_some_and(|packed| {
         let uses = table.uses.get(packed.uses.start as usize..packed.uses.end as usize);
         are_in(&table.parts, [&packed.parts])
             && packed.has_variables == rule.variables.is_some()
@@ -143,14 +143,14 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
     let are_sound_products =
         |product: &Vec<Multiplier>| product.iter().all(|factor| are_in(&resources.all, &factor.resources));
     let is_sound_action = |action: &Action| {
-        action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]).all(|rule| (rule as usize) < rules)
+        action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]).all(|rule| rule.index() < rules)
             && are_in(actions, action.answer.iter().flat_map(|(_, options)| options).chain(&action.needs.means))
             && are_in(&resources.all, &action.resources)
             && action.outcomes.iter().map(|outcome| &outcome.odds).chain([&action.worth]).all(are_sound_products)
             && (!action.is_offer || action.outcomes.len() == 2)
     };
     let is_sound_goal = |goal: &Goal| {
-        (goal.rule as usize) < rules
+        goal.rule.index() < rules
             && are_in(roles, &goal.roles)
             && are_in(actions, &goal.aim.means)
             && are_in(

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use quipwright_lang::facts::{Name, NameMap, packing};
-use quipwright_program::{Contents, Deck, LazyVec, Program, Rule, lazy};
+use quipwright_program::{Contents, Deck, DeckId, LazyVec, Program, Rule, RuleId, lazy};
 use serde::de::DeserializeOwned;
 
 use super::audit::{Bounds, require};
@@ -60,7 +60,7 @@ impl Bulk {
 
     fn rule(&self, at: usize) -> Option<Rule> {
         let is_sound =
-            |rule: &Rule| rule.number as usize == at && rule.reaction.is_none() && self.bounds.admit_rule(rule);
+            |rule: &Rule| rule.number.index() == at && rule.reaction.is_none() && self.bounds.admit_rule(rule);
         self.item(at).filter(is_sound)
     }
 
@@ -68,29 +68,34 @@ impl Bulk {
         self.item(self.bounds.rules + at).filter(|deck| self.bounds.admit_deck(deck))
     }
 
-    fn ids(&self) -> Option<NameMap<u32>> {
+    fn ids(&self) -> Option<NameMap<RuleId>> {
         let Bounds { rules, decks, .. } = self.bounds;
-        self.item(rules + decks).filter(|ids: &NameMap<u32>| ids.values().all(|rule| (*rule as usize) < rules))
+        self.item(rules + decks).filter(|ids: &NameMap<RuleId>| ids.values().all(|rule| rule.index() < rules))
     }
 
     /// `reactions` are in order.
     pub(super) fn audit(&self, reactions: &[Rule]) -> Result<(), &'static str> {
-        let is_in_core = |at: usize| reactions.binary_search_by_key(&at, |rule| rule.number as usize).is_ok();
+        let is_in_core = |at: usize| reactions.binary_search_by_key(&at, |rule| rule.number.index()).is_ok();
         require((0..self.bounds.rules).all(|at| is_in_core(at) || self.rule(at).is_some()), "rules")?;
         require((0..self.bounds.decks).all(|at| self.deck(at).is_some()), "lines")?;
         require(self.ids().is_some(), "ids")
     }
 
     /// A pack is audited as it is built, so only a forgery can fail here. Such an item is replaced by one that does nothing.
-    pub(super) fn install(self, contents: &mut Contents, reactions: Vec<Rule>, groups: Vec<(u32, Deck)>) -> Option<()> {
+    pub(super) fn install(
+        self,
+        contents: &mut Contents,
+        reactions: Vec<Rule>,
+        groups: Vec<(DeckId, Deck)>,
+    ) -> Option<()> {
         let Bounds { rules, decks, .. } = self.bounds;
         let shared = Arc::new(self);
         let (of_rules, of_decks) = (Arc::clone(&shared), Arc::clone(&shared));
-        let stand_in = |at| Rule { reaction: None, ..Rule::for_task("(damaged)".into(), at as u32, 0, 0) };
+        let stand_in = |at| Rule { reaction: None, ..Rule::for_task("(damaged)".into(), RuleId::new(at), 0, 0) };
         contents.rules = LazyVec::packed(rules, move |at| of_rules.rule(at).unwrap_or_else(|| stand_in(at)));
         contents.decks = LazyVec::packed(decks, move |at| of_decks.deck(at).unwrap_or_default());
         contents.rule_by_id = lazy(move || shared.ids().unwrap_or_default());
-        reactions.into_iter().try_for_each(|rule| contents.rules.fill(rule.number as usize, rule))?;
-        groups.into_iter().try_for_each(|(at, deck)| contents.decks.fill(at as usize, deck))
+        reactions.into_iter().try_for_each(|rule| contents.rules.fill(rule.number, rule))?;
+        groups.into_iter().try_for_each(|(at, deck)| contents.decks.fill(at, deck))
     }
 }

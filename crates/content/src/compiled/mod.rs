@@ -11,7 +11,7 @@ use bulk::Bulk;
 use quipwright_lang::facts::{Name, Names, packing};
 use quipwright_lang::{GameFunction, Scripts, limits};
 use quipwright_matcher::{Index, Lanes, Scale};
-use quipwright_program::{Contents, Deck, IndexKind, Languages, Program, Rule};
+use quipwright_program::{Contents, Deck, DeckId, IndexKind, Languages, Program, Rule};
 use serde::{Deserialize, Serialize};
 
 /// No rule file starts so, and a tool that changes line ends or high bits spoils it.
@@ -38,7 +38,7 @@ struct Core {
     tags: Vec<Name>,
     /// The rules of minds and the shared groups, which others depend on.
     reactions: Vec<Rule>,
-    groups: Vec<(u32, Deck)>,
+    groups: Vec<(DeckId, Deck)>,
     rule_count: usize,
     deck_count: usize,
 }
@@ -90,7 +90,7 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
         [&program.index, &program.reactions, &program.influences],
         &program.tags,
         program.rules.iter().filter(|rule| rule.reaction.is_some()).collect::<Vec<_>>(),
-        groups.into_iter().map(|group| (group, &program.decks[group as usize])).collect::<Vec<_>>(),
+        groups.into_iter().map(|group| (group, &program.decks[group])).collect::<Vec<_>>(),
         program.rules.len(),
         program.decks.len(),
     );
@@ -189,7 +189,7 @@ fn read(
     // An action or a goal is in no index.
     let mut homes = vec![Some(IndexKind::Dialogue); rule_count];
     for rule in reactions.iter() {
-        homes[rule.number as usize] = (!rule.is_task()).then(|| rule.index_kind());
+        homes[rule.number.index()] = (!rule.is_task()).then(|| rule.index_kind());
     }
     bulk.install(&mut contents, reactions, groups).ok_or("rules")?;
 
@@ -200,7 +200,7 @@ fn read(
     let lanes = Lanes::new(scales.into_iter(), vocabulary);
     for (index, which) in indexes.iter_mut().zip([IndexKind::Dialogue, IndexKind::Reactions, IndexKind::Influences]) {
         index.finish();
-        audit::require(index.is_sound(&lanes, |rule| homes.get(rule as usize) == Some(&Some(which))), "indexes")?;
+        audit::require(index.is_sound(&lanes, |rule| homes.get(rule.index()) == Some(&Some(which))), "indexes")?;
     }
     Ok(Program::indexed(contents, lanes, indexes, tags))
 }

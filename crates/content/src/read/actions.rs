@@ -3,6 +3,7 @@
 use quipwright_lang::Owner;
 use quipwright_lang::facts::Name;
 use quipwright_program::Variables;
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::{Action, Aim, Outcome};
 
 use super::Reader;
@@ -109,7 +110,7 @@ impl Reader {
         }
     }
 
-    fn read_answer(&mut self, node: Node<'_>) -> Option<(Owner, Vec<u32>)> {
+    fn read_answer(&mut self, node: Node<'_>) -> Option<(Owner, Vec<GoalId>)> {
         let fields = Fields::read(node, "`answer`", Form::Answer.keys(), &mut self.report)?;
         if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
             self.report.error(

@@ -89,7 +89,7 @@ impl Reader {
     /// With no `weight`, a term scores 1, or what the named condition that it is scores.
     pub(super) fn new_term(&self, condition: Condition, weight: Option<Score>) -> Term {
         let own = match condition {
-            Condition::Named(_, index) => self.contents.vocabulary.conditions[index as usize].weight,
+            Condition::Named(_, index) => self.contents.vocabulary.conditions[index].weight,
             _ => Score::ONE,
         };
         Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
@@ -118,8 +118,8 @@ impl Reader {
                 _ => (self.read_condition(body), None),
             };
             let vocabulary = &mut self.contents.vocabulary;
-            if let Some(index) = vocabulary.condition_index(&Name::from(text)) {
-                let named = &mut vocabulary.conditions[index as usize];
+            if let Some(index) = vocabulary.condition_id(&Name::from(text)) {
+                let named = &mut vocabulary.conditions[index];
                 (named.condition, named.weight) = (condition, weight.unwrap_or(Score::ONE));
                 places.push(key.place());
             }

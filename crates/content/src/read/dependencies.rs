@@ -42,9 +42,7 @@ impl<'a> Reads<'a> {
     fn condition_of(&mut self, condition: &Condition, is_others: bool) {
         self.asks_what_played |= matches!(condition, Condition::Played(..));
         match condition {
-            Condition::Named(_, index) => {
-                self.condition_of(&self.vocabulary.conditions[*index as usize].condition, is_others)
-            }
+            Condition::Named(_, index) => self.condition_of(&self.vocabulary.conditions[*index].condition, is_others),
             Condition::Script(_) => self.is_scripted = true,
             _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact, is_others)),
             _ => {

@@ -2,6 +2,7 @@
 
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Mention, Owner, parse_call, parse_fact};
+use quipwright_program::RuleId;
 use quipwright_program::mind::agency::{Aim, Call, Goal, GoalKind, Method};
 
 use super::Reader;
@@ -20,7 +21,7 @@ const KINDS: [(&str, GoalKind); 5] = [
 
 impl Reader {
     /// A goal with every key at its default. An action has one too, so that it can be wanted and commanded.
-    pub(super) fn default_goal(&mut self, text: &str, rule: u32) -> Goal {
+    pub(super) fn default_goal(&mut self, text: &str, rule: RuleId) -> Goal {
         let [wanted, commanded, status] =
             ["wants", "commanded", "status"].map(|word| self.intern(&format!("{word}.{text}")));
         let number = |number| Expr::Constant(Value::Number(number));

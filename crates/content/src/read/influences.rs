@@ -1,8 +1,8 @@
 //! Reads an item of `influences`.
 
 use quipwright_lang::facts::Name;
-use quipwright_program::Rule;
 use quipwright_program::mind::{Influence, Reaction};
+use quipwright_program::{Rule, RuleId};
 
 use super::Reader;
 use super::conditions::Scoring;
@@ -14,7 +14,7 @@ use crate::map::{Role, Space};
 
 impl Reader {
     pub(super) fn read_influence(&mut self, item: &Item<'_>, fields: &Fields<'_>) -> Rule {
-        let (number, place) = (self.contents.rules.len() as u32, item.body.place());
+        let (number, place) = (RuleId::new(self.contents.rules.len()), item.body.place());
         let (errors, variables) = (self.report.errors(), self.read_variables(fields));
         let mut when: Vec<_> = self
             .trait_term(item)

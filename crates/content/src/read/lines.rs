@@ -52,13 +52,13 @@ impl Reader {
         deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
         deck.can_pass = self.can_pass(&deck);
         self.contents.decks.read.push(deck);
-        self.contents.decks.len() as DeckId - 1
+        DeckId::new(self.contents.decks.len() - 1)
     }
 
     /// Whether the deck may have no line to give, so that its rule is passed over.
     fn can_pass(&self, deck: &Deck) -> bool {
         let is_sure_group =
-            |(_, group): &(Name, DeckId)| self.contents.decks.get(*group as usize).is_some_and(|group| !group.can_pass);
+            |(_, group): &(Name, DeckId)| self.contents.decks.get(*group).is_some_and(|group| !group.can_pass);
         // A group that has not been read yet is taken to be able to pass, which only costs a check.
         let is_sure = |line: &Line| line.is_always_on_hand() && line.group.as_ref().is_none_or(is_sure_group);
         deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
@@ -336,7 +336,7 @@ impl Reader {
 
     /// Reads the shared groups under `lines`. They become the first decks, in the order of the section.
     pub(super) fn read_line_groups(&mut self, section: &Section<'_>) {
-        self.groups = section.named().zip(0..).map(|((name, ..), id)| (Name::from(name), id)).collect();
+        self.groups = section.named().zip(DeckId::all()).map(|((name, ..), id)| (Name::from(name), id)).collect();
         let mut expansions = Vec::new();
         for (name, key, body) in section.named() {
             self.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
@@ -347,10 +347,9 @@ impl Reader {
                 Some(fields) => self.read_deck(&fields),
                 None => self.read_lines(body, Form::Line),
             };
-            let refers_to: Vec<_> =
-                deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1 as usize)).collect();
+            let refers_to: Vec<_> = deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1.index())).collect();
             expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
-            let id = self.add_deck(deck) as usize;
+            let id = self.add_deck(deck).index();
             // A rule may have the same name, and its lines must not be mistaken for these.
             generate_line_ids(&mut self.contents, &format!("lines:{name}"), id..id + 1);
         }

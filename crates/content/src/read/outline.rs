@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use quipwright_lang::facts::fold;
 use quipwright_lang::limits;
+use quipwright_program::RuleId;
 
 use super::FastMap;
 use super::allow::read_allowances;
@@ -217,7 +218,7 @@ impl<'t> Section<'t> {
             (Some(earlier), Some((text, name)), _) => {
                 let Item { name: first, layer, .. } = self.items[earlier];
                 let message = format!("there is already a {noun} called `{text}`");
-                report.rule = (noun == "rule").then_some(earlier as u32);
+                report.rule = (noun == "rule").then_some(RuleId::new(earlier));
                 let finding = match noun {
                     "rule" => report.allowable_error("duplicate-id", name.place(), message),
                     _ => report.error("duplicate-name", name.place(), message),

@@ -3,7 +3,7 @@
 use quipwright_lang::facts::{Name, Value, did_you_mean};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word};
 use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring};
-use quipwright_program::{Term, Topic};
+use quipwright_program::{RuleId, Term, Topic};
 
 use super::Reader;
 use super::fields::Fields;
@@ -274,7 +274,7 @@ impl Reader {
             );
         }
         if let Some(owner) = item.of_trait {
-            self.traits.add_rule(self.contents.rules.len() as u32, owner, item.body.place());
+            self.traits.add_rule(RuleId::new(self.contents.rules.len()), owner, item.body.place());
         }
         Some(Box::new(Reaction {
             is_task: false,

@@ -131,7 +131,7 @@ impl Reader {
         let Some(agency) = self.agency_mut() else { return };
         for (number, role) in (0..).zip(&roles) {
             for goal in &role.goals {
-                let goal = &mut agency.goals[*goal as usize];
+                let goal = &mut agency.goals[*goal];
                 goal.starts_itself = goal.kind.is_pursued();
                 goal.roles.push(number);
             }

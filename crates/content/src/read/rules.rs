@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, fold};
 use quipwright_lang::{Mention, Score, limits, parse_fact, reserved_because, starts_with_fact};
-use quipwright_program::{Per, Rule, Term};
+use quipwright_program::{Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
 
 use super::Reader;
@@ -23,7 +23,7 @@ impl Reader {
         self.contents.rule_by_id.reserve(section.len());
         let mut copies = quipwright_lang::facts::NameMap::<usize>::default();
         for item in &section.items {
-            let position = self.contents.rules.len() as u32;
+            let position = RuleId::new(self.contents.rules.len());
             self.report.rule = Some(position);
             let first_deck = self.contents.decks.len();
             let Some(mut rule) = self.read_rule(item) else {
@@ -80,7 +80,7 @@ impl Reader {
         let commits = [("at_start", false), ("at_end", true)];
         let rule = Rule {
             id: Name::from(item.name.map_or("", |(id, _)| id)),
-            number: self.contents.rules.len() as u32,
+            number: RuleId::new(self.contents.rules.len()),
             file: place.file,
             line: item.body.source().line_number(place.start as usize) as u32,
             on: if item.list == List::Triggers {

@@ -2,8 +2,9 @@
 
 use quipwright_lang::facts::{Declaration, FactType, Name, NameMap, Purpose, Value, did_you_mean};
 use quipwright_lang::{is_word, limits};
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Agency;
-use quipwright_program::{Rule, Variables};
+use quipwright_program::{Rule, RuleId, Variables};
 
 use super::Reader;
 use super::conditions::Scoring;
@@ -33,7 +34,7 @@ impl Reader {
         let mut places = NameMap::default();
         let statuses: Vec<_> = STATUSES.iter().map(|status| Value::Text(self.intern(status))).collect();
         for (text, key, body) in outline.actions.named().chain(outline.goals.named()) {
-            let (name, number) = (self.intern(text), places.len() as u32);
+            let (name, number) = (self.intern(text), GoalId::new(places.len()));
             let what = if self.tasks.is_action(number) { "an action" } else { "a goal" };
             self.mark_node(Role::Declared(Space::Events, what), key);
             if let Some(first) = places.insert(name.clone(), key.place()) {
@@ -61,7 +62,7 @@ impl Reader {
                     _ => Declaration {
                         holds: FactType::Flag,
                         default: Some(Value::Flag(false)),
-                        purpose: Purpose::Want(number),
+                        purpose: Purpose::Want(number.index() as u32),
                         ..declaration
                     },
                 };
@@ -90,12 +91,12 @@ impl Reader {
     }
 
     /// The number of the task of this name, which stands in `node`.
-    pub(super) fn find_task(&mut self, name: &Name, node: Node<'_>, kind: TaskKind) -> Option<u32> {
+    pub(super) fn find_task(&mut self, name: &Name, node: Node<'_>, kind: TaskKind) -> Option<GoalId> {
         if let Some(start) = node.text().and_then(|text| text.find(name.as_str())) {
             self.mark(Role::Named(Space::Events), name, node.place_of(start..start + name.as_str().len()));
         }
         let known = &self.contents.minds.as_ref()?.agency.goal_by_name;
-        let fits = |number: &u32| kind == TaskKind::ActionOrGoal || self.tasks.is_action(*number);
+        let fits = |number: &GoalId| kind == TaskKind::ActionOrGoal || self.tasks.is_action(*number);
         let found = known.get(name).copied().filter(fits);
         if found.is_none() && !self.files.is_incomplete() {
             let hint = did_you_mean(
@@ -108,7 +109,7 @@ impl Reader {
         found
     }
 
-    pub(super) fn read_task_names(&mut self, list: Option<Node<'_>>, kind: TaskKind) -> Vec<u32> {
+    pub(super) fn read_task_names(&mut self, list: Option<Node<'_>>, kind: TaskKind) -> Vec<GoalId> {
         let found =
             |item| self.read_name(item, "an action or a goal").and_then(|name| self.find_task(&name, item, kind));
         list.into_iter().flat_map(Node::items).filter_map(found).collect()
@@ -121,8 +122,8 @@ impl Reader {
         body: Node<'_>,
         fields: &Fields<'_>,
         variables: Option<Box<Variables>>,
-    ) -> u32 {
-        let (number, place, errors) = (self.contents.rules.len() as u32, body.place(), self.report.errors());
+    ) -> RuleId {
+        let (number, place, errors) = (RuleId::new(self.contents.rules.len()), body.place(), self.report.errors());
         let mut rule =
             Rule::for_task(Name::from(id), number, place.file, body.source().line_number(place.start as usize) as u32);
         self.report.rule = Some(number);

@@ -130,8 +130,7 @@ impl Reader {
                 let locale = &self.contents.languages.translations[language].locale;
                 check_plurals(&template, locale, words.place(), &mut self.report);
             }
-            self.contents.decks[at.deck as usize].lines[at.line as usize].varies |=
-                matches!(template, Template::Pieces(_));
+            self.contents.decks[at.deck].lines[at.line as usize].varies |= matches!(template, Template::Pieces(_));
             self.contents.languages.translations[language].lines.insert(at, template);
             // So that renaming a fact does not make the translation stale.
             if let Some(node) = source {

@@ -38,7 +38,7 @@ pub struct Choice {
 impl Engine {
     /// Choices can be taken as soon as the last line before them has started.
     fn is_offering(&self, speech: &Speech, who: Option<&Name>) -> bool {
-        let rule = &self.program.rules[speech.rule as usize];
+        let rule = &self.program.rules[speech.rule];
         rule.choices.is_some()
             && speech.is_active()
             && speech.next_step >= rule.steps.len()
@@ -52,11 +52,11 @@ impl Engine {
 
     fn options(&self, speech: &Speech) -> Vec<(LineRef, Choice)> {
         let program = &*self.program;
-        let (rule, context) =
-            (&program.rules[speech.rule as usize], EvalContext::new(program, &self.state, &speech.query));
-        let lines = rule.choices.into_iter().flat_map(|deck| {
-            (0..program.decks[deck as usize].lines.len() as u32).map(move |line| LineRef { deck, line })
-        });
+        let (rule, context) = (&program.rules[speech.rule], EvalContext::new(program, &self.state, &speech.query));
+        let lines = rule
+            .choices
+            .into_iter()
+            .flat_map(|deck| (0..program.decks[deck].lines.len() as u32).map(move |line| LineRef { deck, line }));
         let option = |at: LineRef| {
             let (line, mut text) = (program.line(at), String::new());
             let applies = context.with_dealer(rule, |dealer| (dealer.allows)(at));
@@ -116,7 +116,7 @@ impl Engine {
         response.data_mut().continues = Some(speech.query.who.clone());
         let program = &*self.program;
         let context = EvalContext::new(program, &self.state, &speech.query);
-        let turn = context.plan_choice(&program.rules[speech.rule as usize], line, response.data_mut(), &self.notes)?;
+        let turn = context.plan_choice(&program.rules[speech.rule], line, response.data_mut(), &self.notes)?;
         Ok((response, turn))
     }
 
@@ -132,7 +132,7 @@ impl Engine {
     /// The speech is over. It keeps the floor if it has choices to offer.
     pub(crate) fn offer(&mut self, number: u64, mut speech: Speech, happenings: &mut Vec<Happening>) {
         let choices: Vec<_> = self.options(&speech).into_iter().map(|(_, choice)| choice).collect();
-        let rule = &self.program.rules[speech.rule as usize];
+        let rule = &self.program.rules[speech.rule];
         if !choices.is_empty() {
             happenings.push(Happening::Choices { who: speech.query.who.as_ref().map(Name::to_string), choices });
             (speech.phase, speech.next_step) =

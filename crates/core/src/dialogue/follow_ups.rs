@@ -61,7 +61,7 @@ impl Engine {
     fn serve_follow_up(&mut self, number: u64, pending: PendingFollowUp, happenings: &mut Vec<Happening>) {
         let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * self.state.cast.members().len());
         let label = match pending.origin {
-            Origin::Action(rule) => &self.program.rules[rule as usize].id,
+            Origin::Action(rule) => &self.program.rules[rule].id,
             _ => &pending.on,
         };
         if let Err(trail) = self.state.conversations.count_follow_up(number, self.state.now, most, label) {

@@ -29,7 +29,7 @@ impl Engine {
             if was_speaking {
                 cut_off.extend(speech.speaker.clone());
             }
-            if self.program.rules[speech.rule as usize].resume.is_some() {
+            if self.program.rules[speech.rule].resume.is_some() {
                 speech.next_step -= usize::from(was_speaking && !speech.is_leading_in).min(speech.next_step);
                 // The line is said again, or is past; either way it is no longer the one in progress.
                 (speech.phase, speech.is_leading_in) = (Phase::Suspended, was_speaking || speech.is_leading_in);
@@ -39,7 +39,7 @@ impl Engine {
         }
         let program = &self.program;
         while let Some(speech) = self.state.conversations.take_surplus_suspended(number) {
-            let rule = program.describe(&program.rules[speech.rule as usize]);
+            let rule = program.describe(&program.rules[speech.rule]);
             self.notes.remark(format_args!("{rule} will not resume: too many speeches were cut off after it"));
         }
     }
@@ -51,11 +51,11 @@ impl Engine {
         }
         let program = &self.program;
         let waits_for_ever = |speech: &Speech| {
-            let rule = &program.rules[speech.rule as usize];
+            let rule = &program.rules[speech.rule];
             speech.query.who.is_none() && rule.choices.is_some() && rule.timeout.is_none()
         };
         while let Some(speech) = self.state.conversations.take(number, waits_for_ever) {
-            let rule = program.describe(&program.rules[speech.rule as usize]);
+            let rule = program.describe(&program.rules[speech.rule]);
             self.notes.remark(format_args!("{rule} withdrew its choices: another line with no speaker began"));
             self.state.reschedule(number);
         }
@@ -77,13 +77,13 @@ impl Engine {
     /// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
     fn drop_speeches(&mut self, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
         let (program, talk) = (&self.program, &mut self.state.conversations);
-        let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule as usize]);
+        let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule]);
         let mut numbers: Vec<_> =
             talk.iter().filter(|(_, own)| own.speeches().iter().any(is_meant)).map(|(number, _)| number).collect();
         numbers.sort_unstable();
         for number in numbers {
             while let Some(speech) = talk.take(number, is_meant) {
-                self.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule as usize])));
+                self.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule])));
             }
             talk.reschedule(number, self.state.now, &mut self.state.agenda);
         }

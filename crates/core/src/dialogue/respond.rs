@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, Score};
-use quipwright_program::{LineRef, Program};
+use quipwright_program::{LineRef, Program, RuleId};
 use smallvec::SmallVec;
 
 use super::floor::AnswerMode;
@@ -50,14 +50,14 @@ impl Engine {
             Some((rule, step, line)) if !program.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
             _ => (program.find_rule(id).map_err(Error::new)?, None),
         };
-        if !program.rules[rule as usize].is_dialogue() {
+        if !program.rules[rule].is_dialogue() {
             return Err(Error::new(format!("`{id}` is not dialogue, so it cannot be forced")));
         }
         let resolved = ResolvedQuery::new(query, program, &self.state)?;
-        let bound = EvalContext::new(program, &self.state, &resolved).bound_query(&program.rules[rule as usize]);
+        let bound = EvalContext::new(program, &self.state, &resolved).bound_query(&program.rules[rule]);
         let resolved = bound.unwrap_or(resolved);
         self.require_not_removed(resolved.who.as_ref())?;
-        let score = program.rules[rule as usize].base_score();
+        let score = program.rules[rule].base_score();
         let (mut response, turn, speakers) = self.plan_opening(rule, score, &resolved, line).map_err(Error::new)?;
         self.state.rng.next();
         if let Some(turn) = turn {
@@ -103,7 +103,7 @@ impl Engine {
             let &(rule, rank) = hits
                 .get(if hits.len() > 1 { resolved.rng.of(1).below(hits.len()) } else { 0 })
                 .ok_or(Silence::NoMatch)?;
-            let winner = &program.rules[rule as usize];
+            let winner = &program.rules[rule];
             if winner.variables.is_some() {
                 let bound =
                     EvalContext::new(program, &self.state, lazy.resolve(program, &self.state)?).bound_query(winner);
@@ -121,8 +121,7 @@ impl Engine {
                     let best = &mut response.data_mut().best;
                     best.clear();
                     best.extend(self.found.hits.iter().map(|(rule, _)| *rule));
-                    if let Err(silence) = self.floor().check(&speakers, self.program.rules[rule as usize].urgency, mode)
-                    {
+                    if let Err(silence) = self.floor().check(&speakers, self.program.rules[rule].urgency, mode) {
                         self.spare = Some(response);
                         if let Some(turn) = turn {
                             self.state.recycle_turn(turn);
@@ -133,10 +132,8 @@ impl Engine {
                 }
                 Err(cause) => {
                     let program = &self.program;
-                    self.notes.fault(format_args!(
-                        "{} was passed over: {cause}",
-                        program.describe(&program.rules[rule as usize])
-                    ));
+                    self.notes
+                        .fault(format_args!("{} was passed over: {cause}", program.describe(&program.rules[rule])));
                     excluded.push(rule);
                     self.state.budget.count(excluded.len());
                 }
@@ -147,14 +144,14 @@ impl Engine {
     /// There is no turn if the deck stayed silent, and then the rule has not played.
     fn plan_opening(
         &mut self,
-        index: u32,
+        index: RuleId,
         score: Score,
         resolved: &ResolvedQuery,
         line: Option<(usize, LineRef)>,
     ) -> Result<Opening, String> {
         let mut response = self.blank_response(index, score);
         let (program, data) = (&*self.program, response.data_mut());
-        let (rule, context) = (&program.rules[index as usize], EvalContext::new(program, &self.state, resolved));
+        let (rule, context) = (&program.rules[index], EvalContext::new(program, &self.state, resolved));
         let turn = context.plan_turn(
             rule,
             line.map_or(0, |(step, _)| step),
@@ -171,7 +168,7 @@ impl Engine {
     }
 
     /// Reuses the last response's memory, if the game has let go of it.
-    pub fn blank_response(&mut self, rule: u32, score: Score) -> Response {
+    pub fn blank_response(&mut self, rule: RuleId, score: Score) -> Response {
         let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
         let mut response = spare.unwrap_or_else(|| Response::blank(&self.program));
         response.data_mut().reset(rule, score, self.state.now, self.state.language);

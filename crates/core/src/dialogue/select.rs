@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, stable_hash};
 use quipwright_matcher::{Found, Rank};
-use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Program, Rule, Step, Topic};
+use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Program, Rule, RuleId, Step, Topic};
 use smallvec::SmallVec;
 
 use crate::Engine;
@@ -103,7 +103,7 @@ impl EvalContext<'_> {
         let speeches = self.state.conversations.speeches();
         speeches.filter(|speech| is_it(speech)).any(|speech| {
             let context = EvalContext::new(self.program, self.state, &speech.query);
-            let theirs = context.counter(&self.program.rules[speech.rule as usize], context.speaker);
+            let theirs = context.counter(&self.program.rules[speech.rule], context.speaker);
             (theirs.is_world, theirs.who, theirs.value) == (ours.is_world, ours.who, ours.value)
         })
     }
@@ -140,7 +140,7 @@ impl EvalContext<'_> {
 
     /// What has been dealt from a deck: to anyone, and to this speaker or value if the rule counts `per` that.
     fn deck_state(&self, rule: &Rule, id: DeckId) -> Option<Cow<'_, DeckState>> {
-        let (deck, shared) = (&self.program.decks[id as usize], self.state.decks.get(id));
+        let (deck, shared) = (&self.program.decks[id], self.state.decks.get(id));
         if !rule.has_own_place_in(deck) {
             return shared.map(Cow::Borrowed);
         }
@@ -189,12 +189,12 @@ impl Engine {
 
     #[inline]
     fn hits(&self) -> impl ExactSizeIterator<Item = Match<'_>> {
-        self.found.hits.iter().map(|(rule, rank)| Match { rule: &self.program.rules[*rule as usize].id, rank: *rank })
+        self.found.hits.iter().map(|(rule, rank)| Match { rule: &self.program.rules[*rule].id, rank: *rank })
     }
 
     /// Leaves the matches in `self.found`. The `excluded` rules are passed over.
     #[inline(always)]
-    pub(crate) fn select(&mut self, lazy: &LazyQuery<'_>, wants_all: bool, excluded: &[u32]) -> Result<(), Error> {
+    pub(crate) fn select(&mut self, lazy: &LazyQuery<'_>, wants_all: bool, excluded: &[RuleId]) -> Result<(), Error> {
         let Self { program, state, found, notes, .. } = self;
         let program = &**program;
         found.wants_all = wants_all;
@@ -221,7 +221,7 @@ impl Engine {
 fn search(
     keys: SearchKeys<'_>,
     lazy: &LazyQuery<'_>,
-    excluded: &[u32],
+    excluded: &[RuleId],
     program: &Program,
     state: &State,
     found: &mut Found,
@@ -229,7 +229,7 @@ fn search(
 ) {
     program.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
         let context = EvalContext::new(program, state, lazy.resolve(program, state).ok()?);
-        let rank = confirm(&context, &program.rules[rule as usize], bound, notes);
+        let rank = confirm(&context, &program.rules[rule], bound, notes);
         if excluded.contains(&rule) { None } else { rank }
     });
     if found.hits.len() > 1
@@ -244,7 +244,7 @@ fn search(
 #[inline(never)]
 fn break_ties_by_name(program: &Program, who: u32, found: &mut Found) {
     let who = program.vocabulary.names.all().get(who as usize);
-    keep_named_over_kinds(&mut found.hits, |hit| &program.rules[hit.0 as usize], who);
+    keep_named_over_kinds(&mut found.hits, |hit| &program.rules[hit.0], who);
 }
 
 /// Among rules that tie, one for the speaker's name beats one for its kind. A rule for anyone ties with both.

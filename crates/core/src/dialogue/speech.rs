@@ -22,7 +22,7 @@ impl Engine {
         response: &mut Response,
     ) {
         let data = response.data_mut();
-        let rule = &self.program.rules[data.rule as usize];
+        let rule = &self.program.rules[data.rule];
         let urgency = if mode == AnswerMode::Forced { f64::MAX } else { rule.urgency };
         let mut speech = Speech {
             rule: data.rule,
@@ -105,7 +105,7 @@ impl Engine {
     /// Makes the changes that `commit: at_end` put off.
     fn commit_late(&mut self, number: u64, speech: &mut Speech, scope: Scope) {
         let program = &*self.program;
-        let rule = &program.rules[speech.rule as usize];
+        let rule = &program.rules[speech.rule];
         if !rule.commits_at_end {
             return;
         }
@@ -137,7 +137,7 @@ impl Engine {
         self.commit_late(number, &mut speech, scope);
         self.schedule(number, std::mem::take(&mut speech.after_line));
         let program = &*self.program;
-        let rule = &program.rules[speech.rule as usize];
+        let rule = &program.rules[speech.rule];
         let pause = speech.line.map_or(0, |line| program.line(line).pause);
         let (is_last, has_choices) = (speech.next_step >= rule.steps.len(), rule.choices.is_some());
         if is_last {
@@ -169,7 +169,7 @@ impl Engine {
         let data = response.data_mut();
         data.continues = Some(speech.query.who.clone());
         let program = &*self.program;
-        let rule = &program.rules[speech.rule as usize];
+        let rule = &program.rules[speech.rule];
         let context = EvalContext::new(program, &self.state, &speech.query);
         let lead_in = if leads_in { rule.resume.flatten() } else { None };
         let missing = context.missing_speaker(rule, speech.next_step);

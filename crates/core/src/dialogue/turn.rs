@@ -66,7 +66,7 @@ impl EvalContext<'_> {
 
     /// Someone who has a step that cannot be left out, and cannot take part.
     pub(crate) fn missing_speaker(&self, rule: &Rule, first_step: usize) -> Option<String> {
-        let is_needed = |step: &&Step| !self.program.decks[step.deck as usize].can_pass;
+        let is_needed = |step: &&Step| !self.program.decks[step.deck].can_pass;
         let step =
             rule.steps.iter().skip(first_step).filter(is_needed).find(|step| self.able_speaker(step).is_none())?;
         Some(format!("`{}`", step.who.to_string().trim_end_matches("->")))
@@ -209,7 +209,7 @@ impl EvalContext<'_> {
         for id in above {
             turn.changes.plays.push(self.play(rule, id, true));
         }
-        for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.program.decks[at.deck as usize])) {
+        for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.program.decks[at.deck])) {
             turn.changes.plays.push(self.play(rule, &Name::from(&*self.program.line(*at).id), true));
         }
         (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.rng) =

@@ -339,7 +339,7 @@ impl Facts for EvalContext<'_> {
     }
 
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {
-        let rule = self.program.rule_by_id.get(rule).map(|index| &self.program.rules[*index as usize]);
+        let rule = self.program.rule_by_id.get(rule).map(|index| &self.program.rules[*index]);
         let Some(rule) = rule else { return false };
         let is_for_others =
             matches!((holder, &rule.per), (Holder::Speaker, Per::Speaker)) && !self.is_for_speaker(rule);

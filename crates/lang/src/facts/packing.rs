@@ -6,7 +6,7 @@ use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize};
 
 use super::Name;
-use crate::limits;
+use crate::{ConditionId, limits};
 
 /// The tables that numbers in compiled rules refer to.
 pub(crate) struct Packing<'a> {
@@ -69,8 +69,8 @@ fn reference<'de, D: Deserializer<'de>>(table: usize, deserializer: D) -> Result
     Some(u32::deserialize(deserializer)?).filter(is_there).ok_or_else(|| Error::custom("no such thing"))
 }
 
-pub(crate) fn condition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    reference(0, deserializer)
+pub(crate) fn condition<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ConditionId, D::Error> {
+    Ok(ConditionId::new(reference(0, deserializer)? as usize))
 }
 
 pub(crate) fn script<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

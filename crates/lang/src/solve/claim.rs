@@ -33,7 +33,7 @@ impl<'a> Claim<'a> {
     pub fn into_terms(self, vocabulary: &'a Vocabulary) -> Vec<Self> {
         match self {
             Self::Holds(Cow::Borrowed(Condition::Named(_, index))) => {
-                Self::from(&vocabulary.conditions[*index as usize].condition).into_terms(vocabulary)
+                Self::from(&vocabulary.conditions[*index].condition).into_terms(vocabulary)
             }
             Self::Holds(Cow::Borrowed(Condition::All(parts))) => {
                 parts.iter().flat_map(|part| Self::from(part).into_terms(vocabulary)).collect()

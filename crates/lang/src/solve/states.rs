@@ -129,9 +129,7 @@ impl<'a> Classes<'a> {
     fn add_condition(&mut self, condition: &Condition) {
         self.work += 1;
         match condition {
-            Condition::Named(_, index) => {
-                self.add_condition(&self.ground.vocabulary().conditions[*index as usize].condition)
-            }
+            Condition::Named(_, index) => self.add_condition(&self.ground.vocabulary().conditions[*index].condition),
             Condition::Played(owner, _) => self.add_owner(owner),
             Condition::Script(script) if self.links_all => self.shared.extend(self.ground.constants_in(*script)),
             _ => {

@@ -71,7 +71,7 @@ impl<'a> Trial<'a> {
 
     fn condition(&self, condition: &Condition) -> Truth {
         match condition {
-            Condition::Named(_, index) => self.condition(&self.vocabulary().conditions[*index as usize].condition),
+            Condition::Named(_, index) => self.condition(&self.vocabulary().conditions[*index].condition),
             Condition::Not(inner) => self.condition(inner).negated(),
             Condition::AsWritten(_, meant) => self.condition(meant),
             Condition::All(parts) => self.until(false, parts, |part| self.condition(part)),

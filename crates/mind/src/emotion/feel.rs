@@ -4,8 +4,8 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
-use quipwright_program::Topic;
 use quipwright_program::mind::{EmotionId, Part};
+use quipwright_program::{RuleId, Topic};
 use smallvec::SmallVec;
 
 use super::episodes::{Episode, FAINTEST};
@@ -17,7 +17,7 @@ use crate::{emotion, plan_effects};
 
 /// An episode that is about to begin, unless it is too faint.
 struct NewEpisode {
-    rule: Option<u32>,
+    rule: Option<RuleId>,
     emotion: EmotionId,
     intensity: f64,
     trauma: f64,
@@ -25,7 +25,7 @@ struct NewEpisode {
 }
 
 /// An emotion that was felt, how strongly, toward whom, and by which rule.
-type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<u32>); 2]>;
+type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<RuleId>); 2]>;
 
 impl Agent<'_> {
     /// Every intensity is worked out before any mood moves, so the order of rules does not matter.
@@ -156,7 +156,7 @@ impl Agent<'_> {
     }
 
     /// Renews each episode that an event of this name or kind caused, and that has not faded away.
-    fn recall(&mut self, rule: Option<u32>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
+    fn recall(&mut self, rule: Option<RuleId>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
         let names = &self.program.vocabulary.names;
         let is_its = |cause: &Name| Topic::new(cause.clone(), names).names().any(|name| name == event);
         let renewed: Vec<_> = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
@@ -188,7 +188,7 @@ impl Agent<'_> {
         emotion: EmotionId,
         intensity: f64,
         toward: Option<Value>,
-        rule: Option<u32>,
+        rule: Option<RuleId>,
         query: &ResolvedQuery,
     ) {
         let (topic, terms) = (&self.minds.emotion(emotion).felt, &self.minds.terms);
@@ -268,7 +268,7 @@ impl Agent<'_> {
     }
 
     /// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
-    pub(crate) fn feel_utility(&mut self, utility: &Utility, sign: f64, other: Option<&Name>, rule: Option<u32>) {
+    pub(crate) fn feel_utility(&mut self, utility: &Utility, sign: f64, other: Option<&Name>, rule: Option<RuleId>) {
         let (terms, event) = (&self.minds.terms, self.cause.event.clone());
         let query = self.own_event(event.as_ref(), other, Vec::new());
         let [emotional, social] = self.read_facts(&query, |now| {

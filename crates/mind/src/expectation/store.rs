@@ -2,8 +2,8 @@
 
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
-use quipwright_program::Topic;
 use quipwright_program::mind::Terms;
+use quipwright_program::{RuleId, Topic};
 
 use crate::effects::Utility;
 
@@ -17,7 +17,7 @@ pub struct Expectation {
     /// While the character is saying a line that only the game can end, how long it will wait after that.
     pub after_line: Option<Nanos>,
     pub utility: Utility,
-    pub rule: Option<u32>,
+    pub rule: Option<RuleId>,
 }
 
 impl Expectation {

@@ -4,6 +4,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Condition, Score, limits};
+use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Aim, Call, Method, Way};
 use quipwright_program::mind::planner::{Problem, Progress, Search, Test};
@@ -80,12 +81,12 @@ pub(super) struct Planner<'a, 's> {
 pub(super) fn suppose(
     context: &EvalContext<'_>,
     actor: &Name,
-    rule: u32,
+    rule: RuleId,
     args: &[Name],
     writes: &mut Vec<Write>,
     minds: &Minds,
 ) {
-    let rule = &context.program.rules[rule as usize];
+    let rule = &context.program.rules[rule];
     tasks::with_task(context, actor, rule, args, &[], |theirs| {
         for effect in &rule.effects.remember {
             let before = writes.len();
@@ -111,7 +112,7 @@ pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task, me: &Name, mi
         return Some(format!("`{gone}` is gone"));
     }
     let is_away = |arg: &&Name| {
-        minds.agency.actions[step.goal as usize].is_game && !context.state.cast.is_present(context.program, Some(arg))
+        minds.agency.actions[step.goal].is_game && !context.state.cast.is_present(context.program, Some(arg))
     };
     if let Some(away) = step.args.iter().find(is_away) {
         return Some(format!("`{away}` is not present"));
@@ -166,7 +167,7 @@ impl<'a> Planner<'a, '_> {
     /// Works out the state at the end of a course, which only a later step needs.
     pub(super) fn apply_pending_effects(&self, course: &mut Course<'_>) {
         for Attempt { step, outcome, answer } in course.unapplied.drain(..) {
-            let action = &self.minds.agency.actions[step.goal as usize];
+            let action = &self.minds.agency.actions[step.goal];
             for rule in [Some(action.rule), outcome.map(|at| action.outcomes[at].rule)].into_iter().flatten() {
                 suppose(self.now, self.me, rule, &step.args, &mut course.writes, self.minds);
             }
@@ -211,7 +212,7 @@ impl<'a> Planner<'a, '_> {
                 false => self.expand_action(task, course),
             };
         }
-        let (goal, rule) = (&minds.agency.goals[task.goal as usize], tasks::rule_of(now, task, minds));
+        let (goal, rule) = (&minds.agency.goals[task.goal], tasks::rule_of(now, task, minds));
         if !now.is_for_speaker(rule) {
             return self.give_up(task, "it is for someone else");
         }
@@ -250,7 +251,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn every_plan(&mut self, task: &Task, course: &Course<'a>, below: GoalContext) -> Vec<Course<'a>> {
-        self.gather(task, &self.minds.agency.goals[task.goal as usize].methods, |planner, method| {
+        self.gather(task, &self.minds.agency.goals[task.goal].methods, |planner, method| {
             let Some(ratings) = planner.applies(method, task, course) else { return Vec::new() };
             let mut start = course.clone();
             start.ratings.extend(ratings.into_iter().map(|rating| (course.steps.len(), rating)));
@@ -272,8 +273,7 @@ impl<'a> Planner<'a, '_> {
 
     pub(super) fn is_met_after(&self, task: &Task, course: &mut Course<'_>) -> bool {
         self.apply_pending_effects(course);
-        let (rule, aim) =
-            (tasks::rule_of(self.now, task, self.minds), &self.minds.agency.goals[task.goal as usize].aim);
+        let (rule, aim) = (tasks::rule_of(self.now, task, self.minds), &self.minds.agency.goals[task.goal].aim);
         tasks::with_task(self.now, self.me, rule, &task.args, &course.writes, |then| all_hold(then, &aim.terms))
     }
 
@@ -332,7 +332,7 @@ impl<'a> Planner<'a, '_> {
         if let Some(gate) = gate_against(now, step, me, minds) {
             return self.give_up(step, &gate);
         }
-        let (action, rule) = (&minds.agency.actions[step.goal as usize], tasks::rule_of(now, step, minds));
+        let (action, rule) = (&minds.agency.actions[step.goal], tasks::rule_of(now, step, minds));
         let is_ready = now.after(&course.writes).forwarding(now, |then| tasks::is_ready_for(then, step, minds));
         let mut courses = if is_ready { vec![course] } else { self.reach(&action.needs, step, course, 1, false) };
         for course in &mut courses {

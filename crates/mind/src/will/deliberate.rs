@@ -9,6 +9,7 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean, stable_hash, to_seconds, with_hint};
 use quipwright_lang::{Error, limits, parse_task};
+use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::planner::Search;
 
@@ -30,7 +31,7 @@ pub(super) struct Deliberation {
     pub(super) second_best: Vec<Task>,
     pub(super) picks: Vec<Pick>,
     /// For a scene or a simulation: the influences that counted, and those that settled something.
-    pub(super) influences: [Vec<u32>; 2],
+    pub(super) influences: [Vec<RuleId>; 2],
     /// A search ran out of work, and could go on.
     pub(super) is_cut_short: bool,
     pub(super) odds: f64,
@@ -130,7 +131,7 @@ impl<'a> Agent<'a> {
         });
         let mut chosen = 0;
         // Of a lone course that was chosen some other way, a tree could only tell what others would do.
-        let has_answer = |step: &Task| minds.agency.actions[step.goal as usize].answer.is_some();
+        let has_answer = |step: &Task| minds.agency.actions[step.goal].answer.is_some();
         let is_settled =
             courses.len() == 1 && !courses[0].branches.is_empty() && !courses[0].steps.iter().any(has_answer);
         result.tree.retain(|_| courses.is_empty());
@@ -168,7 +169,7 @@ impl<'a> Agent<'a> {
                 ));
             }
             let first_step = |(course, score): &(usize, f64)| {
-                Some((minds.agency.goals[courses[*course].steps.first()?.goal as usize].name.clone(), *score))
+                Some((minds.agency.goals[courses[*course].steps.first()?.goal].name.clone(), *score))
             };
             if verdict.scores.len() > 1 {
                 result.scores.extend(verdict.scores.iter().filter_map(first_step));
@@ -199,7 +200,7 @@ impl<'a> Agent<'a> {
             if feelings.contains_key(&(step.clone(), None)) {
                 continue;
             }
-            let action = &minds.agency.actions[step.goal as usize];
+            let action = &minds.agency.actions[step.goal];
             let ways =
                 action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
 
@@ -217,8 +218,8 @@ impl<'a> Agent<'a> {
     }
 
     /// What an action or an outcome says outright that it feels like.
-    fn feeling_in(&self, rule: u32, step: &Task) -> f64 {
-        let rule = &self.program.rules[rule as usize];
+    fn feeling_in(&self, rule: RuleId, step: &Task) -> f64 {
+        let rule = &self.program.rules[rule];
         let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
         let amounts = self.read_beliefs(|now, me| {
             tasks::with_task(now, me, rule, &step.args, &[], |now| {
@@ -230,7 +231,7 @@ impl<'a> Agent<'a> {
 
     pub(super) fn cost_of(&self, steps: &[Task]) -> f64 {
         let minds = self.minds;
-        let cost = |step: &Task| &minds.agency.actions[step.goal as usize].cost;
+        let cost = |step: &Task| &minds.agency.actions[step.goal].cost;
         self.read_beliefs(|now, me| {
             steps
                 .iter()
@@ -257,7 +258,7 @@ impl<'a> Agent<'a> {
         self.keep_decision(task.label(self.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
     }
 
-    pub(super) fn note_influences(&mut self, [mut counted, mut decisive]: [Vec<u32>; 2]) {
+    pub(super) fn note_influences(&mut self, [mut counted, mut decisive]: [Vec<RuleId>; 2]) {
         if let Some(watch) = &mut self.watch {
             watch.applied.append(&mut counted);
             watch.decisive.append(&mut decisive);
@@ -291,7 +292,7 @@ pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, E
 
 fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
     let (program, (task, minds)) = (&*engine.program, task_called(engine, goal)?);
-    let wanted = program.rules[minds.agency.goals[task.goal as usize].rule as usize].parameters().len();
+    let wanted = program.rules[minds.agency.goals[task.goal.index()].rule].parameters().len();
     if task.args.len() != wanted {
         return Err(Error::new(format!(
             "`{goal}` should have {wanted} argument{}",

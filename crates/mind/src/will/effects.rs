@@ -8,6 +8,7 @@ use quipwright_core::eval::bindings::Binding;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::ActionList;
 use quipwright_lang::facts::Name;
+use quipwright_program::RuleId;
 
 use super::intention::{Ending, Task};
 use crate::aftermath;
@@ -20,12 +21,12 @@ impl Agent<'_> {
     /// The effects of an action, an outcome or a goal. If any fails, there are none.
     pub(super) fn plan_effects(
         &mut self,
-        rules: &[u32],
+        rules: &[RuleId],
         task: &Task,
         query: &ResolvedQuery,
     ) -> (Changes, Vec<PendingFollowUp>) {
         let (mut changes, mut rng, mut follow_ups) = (Changes::default(), query.draw_rng, [Vec::new(), Vec::new()]);
-        for rule in rules.iter().map(|rule| &self.program.rules[*rule as usize]) {
+        for rule in rules.iter().map(|rule| &self.program.rules[*rule]) {
             let binding = Binding { characters: task.args.clone(), preferred: 0 };
             let planned = EvalContext::new(self.program, self.state, query).with_binding(&binding, rule, |bound| {
                 bound.plan_changes(
@@ -51,7 +52,7 @@ impl Agent<'_> {
 
     pub(super) fn commit_effects(
         &mut self,
-        rule: u32,
+        rule: RuleId,
         (changes, follow_ups): (Changes, Vec<PendingFollowUp>),
         query: &ResolvedQuery,
     ) {
@@ -66,7 +67,7 @@ impl Agent<'_> {
 
     pub(super) fn draw_outcome(&self, step: &Task, query: &ResolvedQuery) -> Option<usize> {
         let (minds, who) = (self.minds, self.who.as_ref()?);
-        let action = &minds.agency.actions[step.goal as usize];
+        let action = &minds.agency.actions[step.goal];
         let open = self.read_facts(query, |truth| {
             tasks::with_task(truth, who, tasks::rule_of(truth, step, minds), &step.args, &[], |truth| {
                 profiles::outcomes(truth, action)
@@ -99,7 +100,7 @@ pub(super) fn conclude(engine: &mut Engine, who: &Name, cause: Option<&Name>, at
         let task = agent.intention(at).task.clone();
         agent.conclude_goal(at, ending);
         let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
-        let effects = &agent.program.rules[goal.rule as usize].effects;
+        let effects = &agent.program.rules[goal.rule].effects;
         let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
         (has_written || !SharedState::of(agent.state).resource_undo_log.is_empty()).then(|| goal.name.clone())
     });

@@ -5,6 +5,7 @@ use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Purpose, SECOND, Value, ValueRef};
 use quipwright_lang::{Facts, Location, key_of, limits};
 use quipwright_program::Topic;
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Goal;
 
 use super::intention::{Ending, Intention, Task};
@@ -34,7 +35,7 @@ pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wa
 
 impl<'a> Agent<'a> {
     pub(super) fn goal(&self, task: &Task) -> &'a Goal {
-        &self.minds.agency.goals[task.goal as usize]
+        &self.minds.agency.goals[task.goal]
     }
 
     pub(super) fn intention(&mut self, at: usize) -> &mut Intention {
@@ -115,8 +116,8 @@ impl<'a> Agent<'a> {
         let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
         self.read_beliefs(|now, me| {
             let held = values::roles(now, minds);
-            for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
-                let rule = &self.program.rules[goal.rule as usize];
+            for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
+                let rule = &self.program.rules[goal.rule];
                 for task in tasks::tasks_of(now, number, minds) {
                     // One that is no longer wanted is dropped first, and may then start afresh.
                     if values::lacks_role_for(&task, &held, minds)
@@ -165,7 +166,7 @@ impl<'a> Agent<'a> {
                 continue;
             };
             match fact.args.iter().map(|arg| Some(program.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
-                Some(args) => wanted.push(Task { goal, args }),
+                Some(args) => wanted.push(Task { goal: GoalId::new(goal as usize), args }),
                 None => refused.push(Write::lasting(self.who.as_ref(), &fact.name, &by_ref(&fact.args), None)),
             }
         }

@@ -8,6 +8,7 @@ use quipwright_lang::facts::{Name, Value, ValueRef, key_hash, same_keys};
 use quipwright_lang::{
     Change, Comparison, Condition, Effect, Expr, FactRef, Facts, Formula, Function, Location, Operator, limits,
 };
+use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot, Term, Test, Val};
@@ -125,7 +126,7 @@ impl Grounder<'_> {
                 let value = self.fact(fact, now);
                 Test::Compare(value.clone(), Comparison::Equal, value)
             }
-            Condition::Named(_, index) => self.test(&now.program.vocabulary.conditions[*index as usize].condition, now),
+            Condition::Named(_, index) => self.test(&now.program.vocabulary.conditions[*index].condition, now),
             Condition::AsWritten(_, meant) => self.test(meant, now),
             Condition::Not(inner) => match self.test(inner, now) {
                 Test::Is(term, wanted) => Test::Is(term, !wanted),
@@ -178,8 +179,8 @@ impl Grounder<'_> {
         Some(Assignment { slot, value })
     }
 
-    fn add_effects(&mut self, rule: u32, to: &mut Move, now: &EvalContext<'_>) {
-        for effect in &now.program.rules[rule as usize].effects.remember {
+    fn add_effects(&mut self, rule: RuleId, to: &mut Move, now: &EvalContext<'_>) {
+        for effect in &now.program.rules[rule].effects.remember {
             if let Some(assignment) = self.assignment(effect, now) {
                 to.effects.push(assignment.clone());
                 self.add_ties(&effect.fact, &assignment, to, now);
@@ -214,7 +215,7 @@ impl Grounder<'_> {
 
     /// A move for each way that a step can go. An unlikely way costs what it would to try until it came.
     fn add_moves(&mut self, step: Task, reliability: f64, attempts: &mut Vec<Attempt>, now: &EvalContext<'_>) {
-        let action = &self.minds.agency.actions[step.goal as usize];
+        let action = &self.minds.agency.actions[step.goal];
         let cost = tasks::quantity(now, &action.cost).max(0.0) / reliability;
         let to_cost = |chance: f64| (cost / chance * 1e6).round() as Cost;
         let mut sure = Move {
@@ -237,9 +238,7 @@ impl Grounder<'_> {
             for (answer, likelihood) in answers.iter().filter(|(_, likelihood)| chance * likelihood > 1e-6) {
                 let mut way = Move { cost: to_cost(chance * likelihood), ..sure.clone() };
                 if let Some(rule) = outcome.map(|at| action.outcomes[at].rule) {
-                    way.needs.extend(
-                        now.program.rules[rule as usize].when.iter().map(|term| self.need(&term.condition, now)),
-                    );
+                    way.needs.extend(now.program.rules[rule].when.iter().map(|term| self.need(&term.condition, now)));
                     self.add_effects(rule, &mut way, now);
                 }
                 if let Some((who, answer)) = answer {
@@ -276,7 +275,7 @@ pub(super) fn ground(
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
     let has_failed = profiles::has_failures(present, minds);
     for action in &aim.means {
-        let rule = &now.program.rules[minds.agency.actions[*action as usize].rule as usize];
+        let rule = &now.program.rules[minds.agency.actions[action.index()].rule];
         for binding in tasks::fitting(present, rule) {
             let step = Task { goal: *action, args: binding.characters };
             let reliability = if has_failed { profiles::reliability(present, &step, minds) } else { 1.0 };

@@ -5,14 +5,14 @@ use std::ops::Range;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::key_of;
-use quipwright_program::mind::Minds;
 use quipwright_program::mind::planner::Search;
+use quipwright_program::mind::{GoalId, Minds};
 use smallvec::SmallVec;
 
 /// A goal or an action, with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Task {
-    pub goal: u32,
+    pub goal: GoalId,
     pub args: SmallVec<[Name; 2]>,
 }
 
@@ -26,7 +26,7 @@ impl Task {
     }
 
     pub(super) fn label(&self, minds: &Minds) -> String {
-        let name = &minds.agency.goals[self.goal as usize].name;
+        let name = &minds.agency.goals[self.goal].name;
         if self.args.is_empty() { name.as_str().to_owned() } else { key_of(name, &self.values()) }
     }
 }

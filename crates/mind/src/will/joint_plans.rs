@@ -44,7 +44,7 @@ impl Planner<'_, '_> {
             ways = longer;
         }
         // An aim that an authored plan leaves to the game is not held against it.
-        let is_searched = |task: &&Task| self.minds.agency.goals[task.goal as usize].methods.is_empty();
+        let is_searched = |task: &&Task| self.minds.agency.goals[task.goal].methods.is_empty();
         ways.into_iter().find_map(|(mut course, parts)| {
             tasks.iter().filter(is_searched).all(|task| self.is_met_after(task, &mut course)).then_some(parts)
         })
@@ -56,7 +56,7 @@ impl Agent<'_> {
     pub(crate) fn adopt_suggestion(&mut self, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
         let Some(&goal) = self.minds.agency.goal_by_name.get(&suggestion.event.name) else { return Adoption::NotATask };
         let to = suggestion.to.as_ref();
-        let rule = &self.program.rules[self.minds.agency.goals[goal as usize].rule as usize];
+        let rule = &self.program.rules[self.minds.agency.goals[goal.index()].rule];
         // A fact of the suggestion that has an argument's name says what that argument is.
         let agrees = |(parameter, arg): (&Name, &Name)| {
             let given = suggestion.facts.iter().rfind(|fact| fact.name.folded() == &parameter.folded()[1..]);

@@ -17,9 +17,9 @@ use crate::{agent, beliefs};
 /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
 pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalContext<'_>, minds: &Minds) -> String {
     const SHOWN: usize = 4;
-    let actions = aim.means.iter().map(|number| &minds.agency.actions[*number as usize]);
+    let actions = aim.means.iter().map(|number| &minds.agency.actions[*number]);
     let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
-    let effects = rules.flat_map(|rule| &context.program.rules[rule as usize].effects.remember);
+    let effects = rules.flat_map(|rule| &context.program.rules[rule].effects.remember);
     let written: NameMap<()> = effects.map(|effect| (effect.fact.name.clone(), ())).collect();
     // What a formula, a belief or a named condition comes of is not looked into.
     let is_changeable = |term: &Condition| {
@@ -32,8 +32,8 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     };
     let mut found = Vec::new();
     for number in &aim.means {
-        let action = &minds.agency.actions[*number as usize];
-        let (rule, name) = (&context.program.rules[action.rule as usize], &action.event.name);
+        let action = &minds.agency.actions[*number];
+        let (rule, name) = (&context.program.rules[action.rule], &action.event.name);
         let tasks: Vec<_> = tasks::tasks_of(present, *number, minds).collect();
         let never_holds = |term: &&Condition| {
             let holds = |task: &Task| {
@@ -54,7 +54,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
             found.push(format!("`{name}` needs `{term}`, which no action brings about"));
         }
     }
-    let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number as usize].needs.terms);
+    let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number].needs.terms);
     let mut look = |fact: &FactRef| {
         let belief =
             context.vocabulary().declaration(&fact.name).filter(|fact| fact.is_hidden).zip(fact.locate(context));
@@ -80,7 +80,7 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
             return None;
         }
         let step = own.steps.first()?;
-        let action = minds.agency.actions.get(step.goal as usize);
+        let action = minds.agency.action(step.goal);
         let cause = match own.running {
             Some(_) if action.is_some_and(|action| action.duration.is_none() && action.until.is_none()) => {
                 "the game to `report` it, as it has no `duration` or `until`".to_owned()
@@ -99,7 +99,7 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
 /// Why a character has not taken up a goal, if that is the name of one.
 pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
     let (program, (task, minds)) = (&*engine.program, deliberate::task_called(engine, goal).ok()?);
-    let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal as usize]);
+    let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal]);
     let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
     let truth = EvalContext::new(program, &engine.state, &query);
     let viewpoint = [truth.speaker?];
@@ -127,7 +127,7 @@ pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
     } else {
         return None;
     };
-    let is_offer = minds.agency.actions.get(task.goal as usize).is_some_and(|action| action.is_offer);
+    let is_offer = minds.agency.action(task.goal).is_some_and(|action| action.is_offer);
     let unasked = if is_offer { format!("`{who}` has answered no such offer lately, and ") } else { String::new() };
     Some(format!("{unasked}no plan has been made for {}: {reason}", task.label(minds)))
 }

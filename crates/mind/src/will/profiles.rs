@@ -4,8 +4,9 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_program::RuleId;
 use quipwright_program::mind::agency::{Action, Outcome, Rating};
-use quipwright_program::mind::{Minds, VAST};
+use quipwright_program::mind::{GoalId, Minds, VAST};
 
 use super::choice::network;
 use super::intention::Task;
@@ -19,7 +20,7 @@ pub(super) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name, 
 }
 
 /// The categories of the speaker's world views that an action is in.
-fn categories<'m>(context: &EvalContext<'_>, action: u32, minds: &'m Minds) -> Vec<&'m Name> {
+fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -> Vec<&'m Name> {
     let mut names = Vec::new();
     for (name, _) in values::roles(context, minds)
         .iter()
@@ -38,8 +39,8 @@ pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds)
         .filter(|other| context.state.cast.is_present(context.program, Some(other)))?;
     let mut tasks = Vec::new();
     for option in options {
-        let theirs = &minds.agency.actions[*option as usize];
-        let rule = &context.program.rules[theirs.rule as usize];
+        let theirs = &minds.agency.actions[*option];
+        let rule = &context.program.rules[theirs.rule];
         let bindings =
             context.rebind(Some(&other), context.staged, &[]).forwarding(context, |now| tasks::fitting(now, rule));
         let is_ready = |task: &Task| {
@@ -100,7 +101,7 @@ pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action, minds: 
 
 /// The outcomes whose `when` holds, with chances that add up to 1.
 pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> Vec<(usize, f64)> {
-    let holds = |rule: u32| context.program.rules[rule as usize].when.iter().all(|term| term.condition.holds(context));
+    let holds = |rule: RuleId| context.program.rules[rule].when.iter().all(|term| term.condition.holds(context));
     let weight = |outcome: &Outcome| {
         if holds(outcome.rule) { outcome.chance * network::product(context, &outcome.odds) } else { 0.0 }
     };
@@ -115,7 +116,7 @@ pub(super) fn has_failures(context: &EvalContext<'_>, minds: &Minds) -> bool {
 
 /// How likely a step is to work, by how often it has lately failed.
 pub(super) fn reliability(context: &EvalContext<'_>, step: &Task, minds: &Minds) -> f64 {
-    let args = [&minds.agency.goals[step.goal as usize].name, step.args.first().unwrap_or(&minds.terms.anyone)];
+    let args = [&minds.agency.goals[step.goal].name, step.args.first().unwrap_or(&minds.terms.anyone)];
     let failures = context.number(&minds.terms.failures, &args.map(ValueRef::Text)).filter(|failures| *failures > 0.0);
     failures
         .and_then(|failures| context.formula_number(&minds.terms.reliability, &[failures]))
@@ -124,15 +125,15 @@ pub(super) fn reliability(context: &EvalContext<'_>, step: &Task, minds: &Minds)
 
 impl Agent<'_> {
     /// Moves the profile of whoever did an action toward its ratings.
-    pub(crate) fn update_profile(&mut self, action: u32, query: &ResolvedQuery) {
+    pub(crate) fn update_profile(&mut self, action: GoalId, query: &ResolvedQuery) {
         let (minds, terms) = (self.minds, &self.minds.terms);
         let Some((me, doer)) = self.who.clone().zip(query.from.as_ref()).filter(|(me, doer)| me != *doer) else {
             return;
         };
         let (profiles, categories) = self.read_facts(query, |truth| {
             truth.seen_by(&[&me]).forwarding(truth, |now| {
-                let done = &minds.agency.actions[action as usize];
-                let rule = &self.program.rules[done.rule as usize];
+                let done = &minds.agency.actions[action];
+                let rule = &self.program.rules[done.rule];
                 let given = |parameter: &Name| {
                     now.read(&Name::from(&parameter.as_str()[1..]), &[])
                         .or_else(|| now.read(&terms.to, &[]))?

@@ -65,7 +65,7 @@ fn status(
     me: &Name,
     minds: &Minds,
 ) -> Option<IntentionStatus> {
-    let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal as usize]);
+    let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal]);
     let role_weight = values::role_for(task, held, minds).map_or(1.0, |held| held.weight);
     tasks::with_task(context, me, tasks::rule_of(context, task, minds), &task.args, &[], |now| {
         let numbers = [tasks::quantity(now, &goal.weight), role_weight, goals::shortfall(now, goal).unwrap_or(1.0)];
@@ -173,7 +173,7 @@ impl Agent<'_> {
                 return Some(ReviewAction::Conclude(*at, ending));
             }
             let is_ready = readiness == Readiness::Ready;
-            let step = self.intention(*at).steps.first().map(|step| &agency.actions[step.goal as usize]);
+            let step = self.intention(*at).steps.first().map(|step| &agency.actions[step.goal]);
             let uses = step.into_iter().flat_map(|action| &action.uses);
             let is_barred = is_barred || uses.clone().any(|thing| taken.contains(&thing));
             self.suspend(*at, is_barred);

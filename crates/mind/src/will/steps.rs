@@ -57,7 +57,7 @@ impl Agent<'_> {
             return None;
         }
         let (minds, now) = (self.minds, self.state.now);
-        let until = minds.agency.actions[step.goal as usize].until.as_ref();
+        let until = minds.agency.actions[step.goal].until.as_ref();
         let has_come = until.map(|until| {
             self.read_beliefs(|now, me| {
                 tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
@@ -74,7 +74,7 @@ impl Agent<'_> {
     /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
     pub(super) fn check_next_step(&mut self, at: usize) -> bool {
         let Some(step) = self.intention(at).steps.first().cloned() else { return false };
-        let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal as usize].needs.terms);
+        let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal].needs.terms);
         if self.read_beliefs(|now, me| {
             courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
         }) {
@@ -224,7 +224,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
         return;
     };
     let (action, number, args) =
-        (&minds.agency.actions[step.goal as usize], engine.state.conversations.next_number(), facts.len());
+        (&minds.agency.actions[step.goal], engine.state.conversations.next_number(), facts.len());
     facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
     let origin = Origin::Action(action.rule);
     let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
@@ -249,7 +249,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
     let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
     (intention.running, intention.steps_done) = (None, intention.steps_done + u32::from(has_worked));
-    let (action, goal) = (&minds.agency.actions[step.goal as usize], &minds.agency.goals[intention.task.goal as usize]);
+    let (action, goal) = (&minds.agency.actions[step.goal], &minds.agency.goals[intention.task.goal]);
     Scheduler::new(&mut engine.state, program).wake(who);
     let outcome = match result {
         StepResult::Outcome(outcome) => Some(outcome),
@@ -327,7 +327,7 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
         mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
     });
     let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
-    let declared = &minds.agency.actions[task.goal as usize];
+    let declared = &minds.agency.actions[task.goal];
     let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
     let result = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
         Some(position) => StepResult::Outcome(position),

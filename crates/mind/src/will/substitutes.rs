@@ -5,13 +5,14 @@
 use std::collections::HashMap;
 
 use quipwright_lang::facts::{Name, NameMap};
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::planner::Problem;
 
 use super::ground::Attempt;
 use super::intention::Task;
 
 /// A step, its outcome, and the action that answers it.
-type Key = (Task, Option<usize>, Option<u32>);
+type Key = (Task, Option<usize>, Option<GoalId>);
 
 fn key_of(attempt: &Attempt) -> Key {
     (attempt.step.clone(), attempt.outcome, attempt.answer.as_ref().map(|answer| answer.1.goal))

@@ -6,7 +6,7 @@ use quipwright_core::write::Write;
 use quipwright_lang::Expr;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::Rule;
-use quipwright_program::mind::Minds;
+use quipwright_program::mind::{GoalId, Minds};
 use smallvec::SmallVec;
 
 use super::intention::Task;
@@ -14,7 +14,7 @@ use crate::plan_effects::within_bounds;
 use crate::will::courses;
 
 pub(super) fn rule_of<'a>(context: &EvalContext<'a>, task: &Task, minds: &Minds) -> &'a Rule {
-    &context.program.rules[minds.agency.goals[task.goal as usize].rule as usize]
+    &context.program.rules[minds.agency.goals[task.goal.index()].rule]
 }
 
 /// Reads facts as `actor`, with the task's arguments bound, as things would be after `writes`.
@@ -67,14 +67,18 @@ pub(super) fn fitting<'a>(context: &EvalContext<'a>, rule: &Rule) -> SmallVec<[B
 }
 
 /// An action or a goal, with each set of arguments that fits.
-pub(super) fn tasks_of<'a>(context: &EvalContext<'a>, goal: u32, minds: &Minds) -> impl Iterator<Item = Task> + use<> {
-    let bindings = fitting(context, &context.program.rules[minds.agency.goals[goal as usize].rule as usize]);
+pub(super) fn tasks_of<'a>(
+    context: &EvalContext<'a>,
+    goal: GoalId,
+    minds: &Minds,
+) -> impl Iterator<Item = Task> + use<> {
+    let bindings = fitting(context, &context.program.rules[minds.agency.goals[goal.index()].rule]);
     bindings.into_iter().map(move |binding| Task { goal, args: binding.characters })
 }
 
 /// Whether what an action needs holds for the speaker.
 pub(super) fn is_ready_for<'a>(context: &EvalContext<'a>, step: &Task, minds: &Minds) -> bool {
-    let needs = &minds.agency.actions[step.goal as usize].needs.terms;
+    let needs = &minds.agency.actions[step.goal].needs.terms;
     context.speaker.is_some_and(|me| {
         with_task(context, me, rule_of(context, step, minds), &step.args, context.staged, |then| {
             courses::all_hold(then, needs)

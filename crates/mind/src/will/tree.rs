@@ -7,9 +7,9 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Recall, ValueRef, stable_hash};
 use quipwright_lang::limits;
-use quipwright_program::RngKey;
 use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, VAST};
+use quipwright_program::{RngKey, RuleId};
 
 use super::courses::Course;
 use super::decision::Branch;
@@ -163,7 +163,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         on.retain(|held| values::is_on(now, held, &involved, &outcomes, minds));
         let prize = self.goal.map_or(0.0, |goal| {
             tasks::with_task(now, self.me, tasks::rule_of(now, goal, minds), &goal.args, &[], |now| {
-                tasks::quantity(now, &minds.agency.goals[goal.goal as usize].worth)
+                tasks::quantity(now, &minds.agency.goals[goal.goal].worth)
             })
         });
         let utility = |(path, is_reached): &(&PathState, bool)| {
@@ -179,7 +179,7 @@ impl<'a> TreeEvaluator<'a, '_> {
     }
 
     fn action(&self, step: &Task) -> &'a Action {
-        &self.minds.agency.actions[step.goal as usize]
+        &self.minds.agency.actions[step.goal]
     }
 
     fn reading<T: Default>(&self, task: &Task, path: &PathState, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
@@ -190,7 +190,7 @@ impl<'a> TreeEvaluator<'a, '_> {
     fn grow(&self, courses: &[(usize, &Course<'a>)], at: usize, path: PathState) -> Node<'a> {
         let aim = self
             .goal
-            .map(|goal| (goal, &self.minds.agency.goals[goal.goal as usize].aim.terms))
+            .map(|goal| (goal, &self.minds.agency.goals[goal.goal].aim.terms))
             .filter(|(_, terms)| !terms.is_empty());
         let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| courses::all_hold(then, terms)));
         let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
@@ -240,7 +240,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         Node::Decision(choices)
     }
 
-    fn suppose(&self, actor: &Name, step: &Task, rule: u32, path: &mut PathState) {
+    fn suppose(&self, actor: &Name, step: &Task, rule: RuleId, path: &mut PathState) {
         let before = path.writes.len();
         courses::suppose(self.now, actor, rule, &step.args, &mut path.writes, self.minds);
         if !self.action(step).is_secret {

@@ -6,7 +6,7 @@ use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
 use quipwright_lang::{Expr, FactRef, Facts, Location};
 use quipwright_program::mind::agency::{GoalKind, Rating, Role};
-use quipwright_program::mind::{Minds, VAST};
+use quipwright_program::mind::{GoalId, Minds, VAST};
 
 use super::intention::Task;
 use crate::agent::Agent;
@@ -35,7 +35,7 @@ pub(super) fn rated_values<'t>(context: &EvalContext<'_>, ratings: &'t [Rating])
 /// The ratings of an action, and of each thing among its arguments.
 pub(super) fn rated_values_of<'t>(context: &EvalContext<'_>, step: &Task, minds: &'t Minds) -> Vec<RatedValue<'t>> {
     let things = step.args.iter().filter_map(|arg| minds.agency.things.get(arg)).map(|thing| &thing.ratings);
-    let action = minds.agency.actions.get(step.goal as usize).map(|action| &action.ratings);
+    let action = minds.agency.action(step.goal).map(|action| &action.ratings);
     action.into_iter().chain(things).flat_map(|ratings| rated_values(context, ratings)).collect()
 }
 
@@ -177,8 +177,8 @@ pub(super) fn worth_of(
 fn interests(context: &EvalContext<'_>, writes: &[Write], on: &[HeldRole<'_>], minds: &Minds) -> f64 {
     let Some(me) = context.speaker else { return 0.0 };
     let mut sum = 0.0;
-    for (number, goal) in (0..).zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
-        let rule = &context.program.rules[goal.rule as usize];
+    for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
+        let rule = &context.program.rules[goal.rule];
         for task in tasks::tasks_of(context, number, minds) {
             let worth = |writes| {
                 tasks::with_task(context, me, rule, &task.args, writes, |then| {
@@ -250,14 +250,14 @@ pub(super) fn role_for<'h, 'm>(task: &Task, held: &'h [HeldRole<'m>], minds: &Mi
     let is_about =
         |own: &HeldRole<'_>| own.target.is_none() || task.args.is_empty() || own.target.as_ref() == task.args.first();
     match held.iter().find(|own| own.role.goals.contains(&task.goal) && is_about(own)) {
-        None if minds.agency.goals[task.goal as usize].roles.is_empty() => held.iter().find(|own| own.role.is_default),
+        None if minds.agency.goals[task.goal].roles.is_empty() => held.iter().find(|own| own.role.is_default),
         found => found,
     }
 }
 
 /// Whether a goal is for certain roles, and the speaker holds none of them.
 pub(super) fn lacks_role_for(task: &Task, held: &[HeldRole<'_>], minds: &Minds) -> bool {
-    !minds.agency.goals[task.goal as usize].roles.is_empty() && role_for(task, held, minds).is_none()
+    !minds.agency.goals[task.goal].roles.is_empty() && role_for(task, held, minds).is_none()
 }
 
 /// Adds everyone whose fact is written, or who is an argument of one.

@@ -7,7 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::influences::Influences;
 use super::resources::{Multiplier, Resources};
-use crate::Topic;
+use crate::{RuleId, Topic};
+
+quipwright_lang::id_type! {
+    /// A goal. The first goals are the actions, so an action has the same id as the goal of doing it.
+    GoalId for Goal, Action
+}
 
 /// A place on one of the scales that characters' traits are on.
 #[derive(Serialize, Deserialize)]
@@ -40,7 +45,7 @@ pub struct Thing {
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
     pub event: Topic,
-    pub rule: u32,
+    pub rule: RuleId,
     pub chance: f64,
     /// What its chance is multiplied by.
     pub odds: Vec<Multiplier>,
@@ -51,13 +56,13 @@ pub struct Outcome {
 pub struct Action {
     pub event: Topic,
     /// Its `when` is the gate, which no plan tries to bring about.
-    pub rule: u32,
+    pub rule: RuleId,
     pub needs: Aim,
     pub cost: Expr,
     pub ratings: Vec<Rating>,
     pub outcomes: Vec<Outcome>,
     /// Who moves next, and the actions that they might take.
-    pub answer: Option<(Owner, Vec<u32>)>,
+    pub answer: Option<(Owner, Vec<GoalId>)>,
     pub uses: Vec<Name>,
     pub duration: Option<Nanos>,
     pub until: Option<Condition>,
@@ -76,7 +81,7 @@ pub struct Action {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Aim {
     pub terms: Vec<Condition>,
-    pub means: Vec<u32>,
+    pub means: Vec<GoalId>,
 }
 
 /// Why a goal is pursued, which decides what it gives way to.
@@ -123,7 +128,7 @@ pub struct Measure {
 /// A step of an authored plan. With no arguments, the planner picks them.
 #[derive(Serialize, Deserialize)]
 pub struct Call {
-    pub goal: u32,
+    pub goal: GoalId,
     pub args: Box<[Expr]>,
 }
 
@@ -139,11 +144,11 @@ pub struct Method {
     pub ratings: Vec<Rating>,
 }
 
-/// The first goals are the actions, in order: each action is also the goal of doing it.
+/// Something that a character can want, and the ways to it. Each action is also the goal of doing it.
 #[derive(Serialize, Deserialize)]
 pub struct Goal {
     pub name: Name,
-    pub rule: u32,
+    pub rule: RuleId,
     pub kind: GoalKind,
     /// The facts `wants.NAME`, `commanded.NAME` and `status.NAME`.
     pub wanted: Name,
@@ -166,7 +171,7 @@ pub struct Goal {
     pub context: Vec<Expr>,
     pub measure: Option<Measure>,
     pub uses: Vec<Name>,
-    pub inhibits: Vec<u32>,
+    pub inhibits: Vec<GoalId>,
     pub is_unique: bool,
     pub settles: bool,
     /// How long after it ends it can start itself again.
@@ -183,9 +188,9 @@ pub struct Role {
     pub weight: Expr,
     /// Each with its value and its weight.
     pub traits: Vec<(Name, Expr, f64)>,
-    pub goals: Vec<u32>,
+    pub goals: Vec<GoalId>,
     pub rewards: Vec<(FactRef, Expr)>,
-    pub categories: Vec<(Name, Vec<u32>)>,
+    pub categories: Vec<(Name, Vec<GoalId>)>,
     /// All that it extends, whose tables are merged into its own.
     pub ancestors: Vec<u32>,
 }
@@ -196,13 +201,13 @@ pub struct Agency {
     pub actions: Vec<Action>,
     pub goals: Vec<Goal>,
     pub roles: Vec<Role>,
-    pub goal_by_name: NameMap<u32>,
+    pub goal_by_name: NameMap<GoalId>,
     pub things: NameMap<Thing>,
     pub resources: Resources,
     /// In the order of their names.
-    pub soft_goals: Vec<u32>,
+    pub soft_goals: Vec<GoalId>,
     /// The goals that some influence is `on`.
-    pub wishes: Vec<u32>,
+    pub wishes: Vec<GoalId>,
     pub has_games: bool,
     pub influences: Influences,
     /// Facts that actions write, and those whose formulas read such facts.
@@ -223,11 +228,16 @@ pub struct Agency {
 }
 
 impl Agency {
-    pub fn action_for(&self, event: &Topic) -> Option<u32> {
+    pub fn action_for(&self, event: &Topic) -> Option<GoalId> {
         event.names().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
     }
 
-    pub fn is_action(&self, goal: u32) -> bool {
-        (goal as usize) < self.actions.len()
+    /// `None` for a goal that is no action.
+    pub fn action(&self, goal: GoalId) -> Option<&Action> {
+        self.actions.get(goal.index())
+    }
+
+    pub fn is_action(&self, goal: GoalId) -> bool {
+        goal.index() < self.actions.len()
     }
 }

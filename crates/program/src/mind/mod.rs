@@ -10,6 +10,7 @@ pub mod resources;
 mod rule;
 mod terms;
 
+pub use agency::GoalId;
 pub use emotion::{Emotion, EmotionId, Mood};
 use quipwright_lang::facts::{Name, NameMap};
 pub use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring};

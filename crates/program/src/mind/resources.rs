@@ -4,6 +4,8 @@ use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::{Condition, Expr};
 use serde::{Deserialize, Serialize};
 
+use crate::mind::GoalId;
+
 /// One item of a designer's list. It counts as 1 while its condition fails.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Multiplier {
@@ -43,8 +45,8 @@ pub struct Resources {
     pub all: Vec<Resource>,
     pub by_name: NameMap<u32>,
     /// Actions that are worth something, and those that only get resources.
-    pub activities: Vec<u32>,
-    pub plans: Vec<u32>,
+    pub activities: Vec<GoalId>,
+    pub plans: Vec<GoalId>,
 }
 
 impl Resources {

@@ -15,7 +15,7 @@ use quipwright_core::response::{Response, Silence};
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, parse_key};
-use quipwright_program::{Rule, Topic};
+use quipwright_program::{Rule, RuleId, Topic};
 
 use super::trace::Trace;
 use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
@@ -172,15 +172,15 @@ impl<'a> Scan<'a> {
     }
 }
 
-fn verdict_in(context: EvalContext<'_>, rule: u32) -> Verdict {
-    let is_reaction = context.program.rules[rule as usize].reaction.is_some();
-    Scan::new(context, is_reaction).verdict(rule as usize)
+fn verdict_in(context: EvalContext<'_>, rule: RuleId) -> Verdict {
+    let is_reaction = context.program.rules[rule].reaction.is_some();
+    Scan::new(context, is_reaction).verdict(rule.index())
 }
 
 impl World {
     /// How a rule fared the last few times that its event was put to `who`, or to anyone, since `trace` was started.
     #[doc(hidden)]
-    pub fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
+    pub fn how_it_fared(&self, index: RuleId, who: Option<&str>) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
         let (program, mut reports) = (&*self.rulebook.program, Vec::new());
         for TracedQuery { state, query: resolved, is_reaction } in
@@ -189,10 +189,7 @@ impl World {
             let (context, name) =
                 (EvalContext::new(program, state, resolved), resolved.who.as_ref().map_or("nobody", Name::as_str));
             let is_wanted = who.is_none_or(|wanted| Name::from(wanted) == Name::from(name));
-            if is_wanted
-                && reports.len() < MOST_SHOWN
-                && was_put_to(&program.rules[index as usize], &context, *is_reaction)
-            {
+            if is_wanted && reports.len() < MOST_SHOWN && was_put_to(&program.rules[index], &context, *is_reaction) {
                 let report = format!("asked of {name}: {}", verdict_in(context, index));
                 reports.extend((!reports.contains(&report)).then_some(report));
             }
@@ -246,7 +243,7 @@ impl World {
                 .map(|at| scan.verdict(at))
                 .collect(),
             near_misses: misses.iter().take(NEAR_MISSES).map(|at| scan.verdict(*at)).collect(),
-            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(&program.rules[*at], resolved)),
+            obstacle: scan.best.iter().find_map(|at| self.obstacle_to(scan.statuses[*at].0, resolved)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
         let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
@@ -257,17 +254,17 @@ impl World {
     }
 
     #[doc(hidden)]
-    pub fn verdict_on(&self, rule: u32, resolved: &ResolvedQuery) -> Verdict {
+    pub fn verdict_on(&self, rule: RuleId, resolved: &ResolvedQuery) -> Verdict {
         verdict_in(EvalContext::new(&self.rulebook.program, &self.engine.state, resolved), rule)
     }
 
     /// Of the lines that are held back, it shows only the one with this id, if there is one.
     #[doc(hidden)]
-    pub fn verdict_on_line(&self, rule: u32, line: Option<&str>, resolved: &ResolvedQuery) -> Verdict {
+    pub fn verdict_on_line(&self, rule: RuleId, line: Option<&str>, resolved: &ResolvedQuery) -> Verdict {
         let (program, mut verdict) = (&*self.rulebook.program, self.verdict_on(rule, resolved));
         if let Some(line) = line.and_then(|id| program.line_called(id)) {
             verdict.terms = term_reports(
-                &program.rules[rule as usize],
+                &program.rules[rule],
                 Some(line),
                 &EvalContext::new(program, &self.engine.state, resolved),
             );
@@ -283,8 +280,8 @@ impl World {
         let line = program.find_rule(rule).is_err().then_some(rule);
         let mut verdict = self.verdict_on_line(at, line, &resolved);
         if verdict.outcome == Outcome::Best
-            && program.rules[at as usize].reaction.is_none()
-            && let Some(obstacle) = self.obstacle_to(&program.rules[at as usize], &resolved)
+            && program.rules[at].reaction.is_none()
+            && let Some(obstacle) = self.obstacle_to(&program.rules[at], &resolved)
         {
             verdict.because += &format!(", but {obstacle}");
         }

@@ -48,7 +48,7 @@ struct HeldBackSearch<'a> {
 impl HeldBackSearch<'_> {
     fn add_lines(&mut self, key: &'static str, deck: DeckId, context: &EvalContext<'_>) {
         let program = context.program;
-        for (line, at) in program.decks[deck as usize].lines.iter().zip(0..) {
+        for (line, at) in program.decks[deck].lines.iter().zip(0..) {
             let (at, group) = (LineRef { deck, line: at }, line.group.as_ref().map(|(_, group)| *group));
             let leads_to = |only: LineRef| only == at || group.is_some_and(|group| program.leads_to(group, only.deck));
             if self.reports.len() == MOST_SHOWN || !self.only.is_none_or(leads_to) {

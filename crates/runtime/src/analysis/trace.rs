@@ -90,12 +90,7 @@ impl Trace {
             time: to_seconds(entry.cause.time),
             event: entry.cause.event.as_ref().map(Name::to_string),
             from: entry.cause.from.as_ref().map(Name::to_string),
-            rules: entry
-                .via
-                .iter()
-                .chain(&entry.rule)
-                .map(|rule| program.rules[*rule as usize].id.to_string())
-                .collect(),
+            rules: entry.via.iter().chain(&entry.rule).map(|rule| program.rules[*rule].id.to_string()).collect(),
             what,
             subject: key_of(&entry.subject, &entry.args),
             value: entry.value.as_ref().map(Value::rounded),

@@ -206,7 +206,7 @@ fn bound_reports(rule: &Rule, line: Option<LineRef>, context: &EvalContext<'_>) 
 pub(super) fn report(key: &'static str, condition: &Condition, context: &EvalContext<'_>) -> TermReport {
     let text = match condition {
         Condition::Named(name, index) => {
-            format!("{name} ({})", context.program.vocabulary.conditions[*index as usize].condition)
+            format!("{name} ({})", context.program.vocabulary.conditions[*index].condition)
         }
         Condition::Script(script) => format!("script: {}", context.program.scripts.source(*script).trim()),
         condition => condition.to_string(),
@@ -230,7 +230,7 @@ type Seen = Vec<(String, Option<Value>)>;
 fn collect_facts_read(condition: &Condition, context: &EvalContext<'_>, saw: &mut Seen) {
     match condition {
         Condition::Named(_, index) => {
-            collect_facts_read(&context.program.vocabulary.conditions[*index as usize].condition, context, saw)
+            collect_facts_read(&context.program.vocabulary.conditions[*index].condition, context, saw)
         }
         Condition::Has(fact) => note(fact, fact.given(context), saw),
         _ => {

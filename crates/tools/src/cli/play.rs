@@ -154,7 +154,7 @@ impl Session {
         let world = &self.recorder.world;
         let rule = world.rulebook().program.find_rule_or_owner(about).map_err(Error::new);
         let is_on = |query: &OwnedQuery| {
-            let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().program.rules[*rule as usize].on);
+            let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().program.rules[*rule].on);
             events.is_empty() || query.on.as_deref().is_some_and(|on| events.contains(&on.into()))
         };
         let answer = match &self.last {

@@ -48,10 +48,8 @@ impl Reach {
             })?;
             Some((rule, opening_condition(rule, line, program)))
         };
-        let found = program
-            .find_rule(id)
-            .map(|rule| (&program.rules[rule as usize], None))
-            .or_else(|error| by_line().ok_or(error));
+        let found =
+            program.find_rule(id).map(|rule| (&program.rules[rule], None)).or_else(|error| by_line().ok_or(error));
         Ok(vec![found.map_err(Failure::WrongCall)?])
     }
 

@@ -7,7 +7,7 @@ use quipwright_content::yaml::{Fields, Node, Shape, Tree};
 use quipwright_content::{Diagnostic, Rulebook};
 use quipwright_lang::facts::Value;
 use quipwright_lang::{Condition, Owner, parse_condition};
-use quipwright_program::Program;
+use quipwright_program::{Program, RuleId};
 
 use super::{Instruction, parse_query};
 use crate::unknown::{UnknownName, misspelt_character, unknown_fact};
@@ -44,7 +44,7 @@ pub(super) struct Expectation {
     /// The terms of conditions that have to hold.
     pub(super) that: Vec<Condition>,
     /// Feelings and norms.
-    pub(super) applies: Vec<u32>,
+    pub(super) applies: Vec<RuleId>,
     pub(super) choices: Option<Vec<String>>,
 }
 
@@ -130,9 +130,8 @@ impl SceneReader<'_> {
         }
         let rule = self.text(fields.get("rule"));
         if let Some((node, id)) = fields.get("rule").zip(rule.as_ref()) {
-            let found = self
-                .checked(node, self.rulebook.program.find_rule(id))
-                .map(|rule| &self.rulebook.program.rules[rule as usize]);
+            let found =
+                self.checked(node, self.rulebook.program.find_rule(id)).map(|rule| &self.rulebook.program.rules[rule]);
             if found.is_some_and(|rule| {
                 rule.effects.actions.is_empty() && rule.reaction.as_ref().is_some_and(|own| own.suggest.is_empty())
             }) {

@@ -8,6 +8,7 @@ use quipwright_lang::{Error, limits};
 use quipwright_mind::Verb;
 use quipwright_mind::journal::MindLog;
 use quipwright_mind::will::obstacles;
+use quipwright_program::RuleId;
 use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
@@ -26,7 +27,7 @@ pub(crate) struct Recorder {
     /// The feelings and norms that have applied.
     pub(crate) applied: Vec<String>,
     /// The influences and norms that have settled a choice.
-    pub(crate) decisive: Vec<u32>,
+    pub(crate) decisive: Vec<RuleId>,
     /// All that has gone on in minds since the last `event`, each with whose it was.
     pub(crate) thoughts: Vec<(String, Trace)>,
     /// Who has not taken in an event since then, and why.
@@ -162,9 +163,8 @@ impl Recorder {
     }
 
     /// How a rule has fared since the world's `trace` was started.
-    pub(crate) fn how_it_fared(&self, index: u32, who: Option<&str>) -> Vec<String> {
-        let (rule, mut reports) =
-            (&self.world.rulebook().program.rules[index as usize], self.world.how_it_fared(index, who));
+    pub(crate) fn how_it_fared(&self, index: RuleId, who: Option<&str>) -> Vec<String> {
+        let (rule, mut reports) = (&self.world.rulebook().program.rules[index], self.world.how_it_fared(index, who));
         if rule.influence().is_some()
             && let Some(on) = rule.on.first()
         {
@@ -220,7 +220,7 @@ impl Recorder {
         let watch = MindLog::of(&mut self.world.engine).map(std::mem::take).unwrap_or_default();
         let program = self.world.rulebook().program.clone();
         self.decisive.extend(watch.decisive);
-        self.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule as usize].id.to_string()));
+        self.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule].id.to_string()));
         self.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
             let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &program));

@@ -144,7 +144,7 @@ impl Expectation {
             return Err(format!("expected no answer because of `{wanted}`, but got {}", reason.unwrap_or("an answer")));
         }
         for rule in &self.applies {
-            let id = recorder.world.rulebook().program.rules[*rule as usize].id.to_string();
+            let id = recorder.world.rulebook().program.rules[*rule].id.to_string();
             if !recorder.applied[recorder.applied_before..].contains(&id) {
                 return Err(format!("expected `{id}` to apply\n{}", recorder.how_it_fared(*rule, None).join("\n")));
             }
@@ -180,7 +180,7 @@ impl Expectation {
         }
         let program = &*recorder.world.rulebook().program;
         let mut played = recorder.lines.iter().rev().filter_map(|line| program.find_rule(line.rule()).ok());
-        let offering = played.find(|rule| program.rules[*rule as usize].choices.is_some());
+        let offering = played.find(|rule| program.rules[*rule].choices.is_some());
         let reports = offering.into_iter().flat_map(|rule| recorder.how_it_fared(rule, None));
         Err(format!(
             "expected the choices {wanted:?}, but they are {:?}{}",

@@ -84,9 +84,9 @@ fn deck_contexts(program: &Program) -> Vec<(BTreeSet<String>, String)> {
         open.extend(rule.resume.flatten().map(|deck| (deck, speakers, "; after an interruption".to_owned())));
         open.extend(rule.choices.map(|deck| (deck, Vec::new(), "; the player's choice".to_owned())));
         while let Some((deck, speakers, part)) = open.pop() {
-            let (known, context) = &mut all[deck as usize];
+            let (known, context) = &mut all[deck.index()];
             if context.is_empty() || speakers.iter().any(|speaker| !known.contains(speaker)) {
-                let groups = program.decks[deck as usize].lines.iter().filter_map(|line| line.group.as_ref());
+                let groups = program.decks[deck].lines.iter().filter_map(|line| line.group.as_ref());
                 open.extend(groups.map(|(name, group)| (*group, speakers.clone(), format!("; from the group {name}"))));
                 known.extend(speakers);
             }
@@ -104,7 +104,7 @@ pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, local
     let sites = locale.and_then(|locale| map.translations.get(locale.key())).into_iter().flatten();
     let translations: NameMap<_> = sites.map(|site| (Name::from(&*site.id), site)).collect();
     let lines = program.all_lines().zip(&map.lines).filter_map(|(at, site)| {
-        let (line, (speakers, context)) = (program.line(at), contexts[at.deck as usize].clone());
+        let (line, (speakers, context)) = (program.line(at), contexts[at.deck.index()].clone());
         Some(Entry {
             id: line.id.to_string(),
             words: site.text.as_ref().map(|(words, _)| &**words),

@@ -91,10 +91,10 @@ fn owning_rules(program: &Program) -> Vec<&str> {
     let mut of_deck = vec!["lines"; program.decks.len()];
     for rule in program.rules.iter() {
         for deck in rule.decks() {
-            of_deck[deck as usize] = rule.id.as_str();
+            of_deck[deck.index()] = rule.id.as_str();
         }
     }
-    program.all_lines().map(|at| of_deck[at.deck as usize]).collect()
+    program.all_lines().map(|at| of_deck[at.deck.index()]).collect()
 }
 
 /// How strong a line's claim is to an id that another line has too. Earlier fields count for more.

@@ -2,6 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, Purpose, Value, fold};
 use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Way;
 use quipwright_program::mind::influences::{Packed, Test, Use};
 use quipwright_program::{Contents, Topic};
@@ -56,7 +57,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
             table.parts.len() as u32 - 1
         });
         let weight = influence.weight.constant().and_then(Value::as_number).map(Score::from_number);
-        table.rules.resize(rule.number as usize, Packed::default());
+        table.rules.resize(rule.number.index(), Packed::default());
         table.rules.push(Packed {
             uses: first..table.uses.len() as u32,
             parts,
@@ -65,13 +66,13 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
         });
     }
     let agency = &mut minds.agency;
-    let is_wish = |goal: &u32| Topic::new(agency.goals[*goal as usize].name.clone(), &vocabulary.names).is_in(&topics);
+    let is_wish = |goal: &GoalId| Topic::new(agency.goals[*goal].name.clone(), &vocabulary.names).is_in(&topics);
     // An action counts too, where a goal picks it with no wish between.
     let plans = agency.goals.iter().filter(|goal| goal.way == Some(Way::Influence)).flat_map(|goal| &goal.methods);
     let direct = plans.filter_map(|plan| plan.steps.first()).filter(|step| step.args.is_empty()).map(|step| step.goal);
     let mut wishes: Vec<_> =
-        (agency.actions.len() as u32..agency.goals.len() as u32).chain(direct).filter(is_wish).collect();
-    wishes.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
+        GoalId::all().take(agency.goals.len()).skip(agency.actions.len()).chain(direct).filter(is_wish).collect();
+    wishes.sort_by_key(|goal| agency.goals[*goal].name.folded());
     wishes.dedup();
     agency.wishes = wishes;
     for action in &mut agency.actions {
@@ -93,7 +94,7 @@ struct DependencyFinder<'a> {
 impl DependencyFinder<'_> {
     fn condition(&mut self, condition: &Condition) {
         match condition {
-            Condition::Named(_, index) => self.condition(&self.vocabulary.conditions[*index as usize].condition),
+            Condition::Named(_, index) => self.condition(&self.vocabulary.conditions[*index].condition),
             Condition::Script(_) | Condition::Played(..) => self.found.on_more = true,
             _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact)),
             _ => {

@@ -2,6 +2,7 @@
 
 use quipwright_lang::limits;
 use quipwright_program::Contents;
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Way;
 
 use crate::read::Reads;
@@ -12,20 +13,20 @@ pub fn analyse_plan_choice(contents: &mut Contents, tasks: &Tasks, report: &mut 
     let Contents { minds: Some(minds), vocabulary, scripts, .. } = contents else { return };
 
     let (agency, reward) = (&mut minds.agency, &minds.terms.reward);
-    for (number, goal) in (0..).zip(&mut agency.goals) {
+    for (number, goal) in GoalId::all().zip(&mut agency.goals) {
         let Some(measure) = &mut goal.measure else { continue };
         let mut reads = Reads::new(vocabulary);
         reads.named(&measure.level, false);
         measure.reads_reward = reads.may_read(reward, scripts);
         agency.soft_goals.push(number);
     }
-    agency.soft_goals.sort_by_key(|goal| agency.goals[*goal as usize].name.folded());
+    agency.soft_goals.sort_by_key(|goal| agency.goals[*goal].name.folded());
     // Level by level, so that a goal that calls itself comes to an end.
     for _ in 0..limits::GOAL_DEPTH {
         let below: Vec<f64> =
             agency.goals.iter().map(|goal| goal.methods.iter().map(|method| method.paths).sum()).collect();
         for method in agency.goals.iter_mut().flat_map(|goal| &mut goal.methods) {
-            method.paths = method.steps.iter().map(|call| below[call.goal as usize].max(1.0)).product::<f64>().min(1e9);
+            method.paths = method.steps.iter().map(|call| below[call.goal.index()].max(1.0)).product::<f64>().min(1e9);
         }
     }
     for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Learning) && agency.soft_goals.is_empty()) {

@@ -2,13 +2,14 @@
 
 use quipwright_lang::facts::{Name, NameMap, Purpose};
 use quipwright_lang::{Among, Formula, Vocabulary};
+use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::{Agency, Goal, GoalKind};
 use quipwright_program::{Contents, Rule};
 
 use crate::read::Reads;
 
 /// For each fact, the numbers of the actions that can change it.
-type Writers = NameMap<Vec<u32>>;
+type Writers = NameMap<Vec<GoalId>>;
 
 pub fn analyse_planning(contents: &mut Contents) {
     let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
@@ -20,8 +21,7 @@ pub fn analyse_planning(contents: &mut Contents) {
     agency.is_plain = agency.valued.is_empty()
         && agency.things.values().all(|thing| thing.ratings.is_empty())
         && agency.actions.iter().all(|action| {
-            let is_felt =
-                action.event.is_in(&minds.reacted_to) || rules[action.rule as usize].effects.stirring.is_some();
+            let is_felt = action.event.is_in(&minds.reacted_to) || rules[action.rule].effects.stirring.is_some();
             action.ratings.is_empty() && action.outcomes.is_empty() && action.answer.is_none() && !is_felt
         });
 }
@@ -29,13 +29,13 @@ pub fn analyse_planning(contents: &mut Contents) {
 /// The writers of each fact, and the facts that each action reads. Its outcomes and answers count as part of an action.
 fn find_writes_and_reads<'v>(agency: &Agency, rules: &[Rule], vocabulary: &'v Vocabulary) -> (Writers, Vec<Reads<'v>>) {
     let (mut writers, mut reads) = (Writers::default(), Vec::new());
-    for (number, action) in (0..).zip(&agency.actions) {
+    for (number, action) in GoalId::all().zip(&agency.actions) {
         let outcomes = action.outcomes.iter().map(|outcome| outcome.rule);
         let answers = action.answer.iter().flat_map(|(_, options)| options);
-        let answers = answers.map(|option| agency.actions[*option as usize].rule);
+        let answers = answers.map(|option| agency.actions[*option].rule);
         let mut read = Reads::new(vocabulary);
         read.conditions(&action.needs.terms);
-        for rule in [action.rule].into_iter().chain(outcomes).chain(answers).map(|rule| &rules[rule as usize]) {
+        for rule in [action.rule].into_iter().chain(outcomes).chain(answers).map(|rule| &rules[rule.index()]) {
             if rule.number != action.rule {
                 read.terms(&rule.when);
             }
@@ -87,12 +87,12 @@ fn find_means(agency: &mut Agency, writers: &Writers, reads: &[Reads<'_>], vocab
         let mut is_taken = vec![false; reads.len()];
         while let Some(fact) = open.pop() {
             for &action in writers.get(&fact).into_iter().flatten() {
-                if is_taken[action as usize] || !(allowed.is_empty() || allowed.contains(&action)) {
+                if is_taken[action.index()] || !(allowed.is_empty() || allowed.contains(&action)) {
                     continue;
                 }
-                is_taken[action as usize] = true;
+                is_taken[action.index()] = true;
                 aim.means.push(action);
-                for name in reads[action as usize].facts.keys() {
+                for name in reads[action.index()].facts.keys() {
                     if relevant.facts.insert(name.clone(), false).is_none() {
                         open.push(name.clone());
                     }
@@ -100,7 +100,7 @@ fn find_means(agency: &mut Agency, writers: &Writers, reads: &[Reads<'_>], vocab
             }
         }
         // By name, so that the order of files cannot pick between plans of one cost.
-        aim.means.sort_by_key(|action| names[*action as usize].folded());
+        aim.means.sort_by_key(|action| names[action.index()].folded());
     }
 }
 
@@ -117,7 +117,7 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
         let reads = if goal.kind == GoalKind::Interest { &mut valued } else { &mut watched };
         reads.conditions(&goal.aim.terms);
         if goal.starts_itself {
-            watched.terms(&rules[goal.rule as usize].when);
+            watched.terms(&rules[goal.rule.index()].when);
         }
         let level = goal.need.as_ref().map(|(level, _)| level);
         for fact in [&goal.wanted, &goal.commanded, &goal.status].into_iter().chain(level) {
@@ -137,7 +137,7 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
     };
     let is_cast = |among: &Among| !matches!(among, Among::Words(_));
     let ranges_over_cast = |goal: &Goal| {
-        goal.starts_itself && rules[goal.rule as usize].variables.iter().flat_map(|own| &own.among).any(is_cast)
+        goal.starts_itself && rules[goal.rule.index()].variables.iter().flat_map(|own| &own.among).any(is_cast)
     };
     let is_anothers = |(name, is_shared): (&Name, &bool)| {
         (*is_shared && !name.is_world_fact())
@@ -153,7 +153,7 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
 fn may_change_unnoticed(agency: &Agency, watched: &Reads<'_>, rules: &[Rule], vocabulary: &Vocabulary) -> bool {
     let mut starting = Reads::new(vocabulary);
     for goal in agency.goals.iter().filter(|goal| goal.starts_itself) {
-        starting.terms(&rules[goal.rule as usize].when);
+        starting.terms(&rules[goal.rule.index()].when);
         if let Some((_, threshold)) = &goal.need {
             starting.value(threshold);
         }

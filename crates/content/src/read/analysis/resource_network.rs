@@ -3,10 +3,10 @@
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Owner, Vocabulary, limits};
 use quipwright_program::Contents;
-use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Agency, Way};
 use quipwright_program::mind::inference::{Variables, elimination_order};
 use quipwright_program::mind::resources::Multiplier;
+use quipwright_program::mind::{GoalId, Minds};
 
 use crate::expansion::{Expansion, check_expansions};
 use crate::read::Reads;
@@ -30,7 +30,7 @@ pub fn analyse_resources(contents: &mut Contents, declared: &DeclaredNames, task
     let circular = link_resources(contents);
     let Some(Minds { agency, .. }) = contents.minds.as_deref() else { return };
     let place = |name: &Name| {
-        let of_task = || tasks.place(agency.goals[*agency.goal_by_name.get(name)? as usize].rule);
+        let of_task = || tasks.place(agency.goals[*agency.goal_by_name.get(name)?].rule);
         of_task().or(declared.place(name)).unwrap_or_default()
     };
     check_weighable(agency, place, report);
@@ -93,19 +93,19 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
         reads.named(name, false);
         resources_read(&reads, name, &quality);
     }
-    for (number, action) in (0..).zip(&mut agency.actions) {
+    for (number, action) in GoalId::all().zip(&mut agency.actions) {
         let name = &action.event.name;
         for multiplier in &mut action.worth {
             multiplier.resources = resources_read(&reads_of([&*multiplier], vocabulary), name, &quality);
         }
         let mut reads = reads_of(action.outcomes.iter().flat_map(|outcome| &outcome.odds), vocabulary);
-        let outcomes = || action.outcomes.iter().map(|outcome| &rules[outcome.rule as usize]);
+        let outcomes = || action.outcomes.iter().map(|outcome| &rules[outcome.rule]);
         for rule in outcomes() {
             reads.terms(&rule.when);
         }
         reads.value(&action.cost);
         action.resources = numbers(&reads);
-        let own = &rules[action.rule as usize];
+        let own = &rules[action.rule];
         let effects = || {
             outcomes()
                 .chain([own])
@@ -123,7 +123,7 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
             agency.resources.plans.push(number);
         }
     }
-    agency.resources.plans.sort_by_key(|action| agency.actions[*action as usize].event.name.folded());
+    agency.resources.plans.sort_by_key(|action| agency.actions[*action].event.name.folded());
     circular
 }
 
@@ -131,9 +131,9 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
 fn check_weighable(agency: &Agency, place: impl Fn(&Name) -> Place, report: &mut Report) {
     for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Quality)) {
         let is_weighable =
-            |action: &u32| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
+            |action: &GoalId| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
         for step in goal.methods.iter().filter_map(|plan| plan.steps.first()).filter(|step| !is_weighable(&step.goal)) {
-            let name = &agency.goals[step.goal as usize].name;
+            let name = &agency.goals[step.goal].name;
             let message = format!(
                 "`choose: quality` cannot weigh `{name}`: \
                  it is neither an activity nor an action that changes a resource of its doer's"

@@ -12,7 +12,7 @@ pub fn record_uses(contents: &mut Contents, fact_uses: &FactUses, deferred: &Def
     contents.facts_read.extend(fact_uses.all_read(&contents.vocabulary).map(|name| (name.clone(), ())));
     for id in deferred.waiting_for(Check::PlayedRule) {
         if let Some(&rule) = contents.rule_by_id.get(&id.name) {
-            contents.rules[rule as usize].is_watched = true;
+            contents.rules[rule].is_watched = true;
         }
     }
 }

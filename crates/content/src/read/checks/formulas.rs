@@ -15,7 +15,7 @@ pub fn check_formulas(contents: &Contents, declared: &DeclaredNames, report: &mu
     }
     let place = |name: &Name| declared.place(name).unwrap_or_default();
     let all = of_vocabulary(contents, place);
-    let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_index(name)?);
+    let position = |name: &Name| Some(vocabulary.conditions.len() + vocabulary.fact_id(name)?.index());
     let is_sound = check_expansions(&all, report);
     // A fade is worked out for each episode, so one that read emotions would multiply the work at each level.
     let is_emotion = |at: usize| {

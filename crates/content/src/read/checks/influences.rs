@@ -54,7 +54,7 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
         rules.flat_map(|rule| &rule.on).map(|name| (name.clone(), ())).collect::<NameMap<()>>()
     });
     let calls =
-        |goal: usize| agency.goals[goal].methods.iter().flat_map(|plan| &plan.steps).map(|call| call.goal as usize);
+        |goal: usize| agency.goals[goal].methods.iter().flat_map(|plan| &plan.steps).map(|call| call.goal.index());
     let mut open: Vec<_> =
         (0..agency.goals.len()).filter(|goal| agency.goals[*goal].way == Some(Way::Influence)).collect();
     let (mut is_called, mut is_weighed) = (vec![false; agency.goals.len()], vec![false; agency.goals.len()]);
@@ -89,8 +89,7 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
 fn has_part(rule: &Rule, part: &Name, minds: &Minds, contents: &Contents) -> bool {
     (0..).zip(&minds.agency.goals).any(|(number, goal)| {
         let is_offer = minds.agency.actions.get(number).is_some_and(|action| action.is_offer);
-        let is_argument =
-            contents.rules[goal.rule as usize].parameters().iter().any(|own| own.folded()[1..] == *part.folded());
+        let is_argument = contents.rules[goal.rule].parameters().iter().any(|own| own.folded()[1..] == *part.folded());
         let is_named =
             || Topic::new(goal.name.clone(), &contents.vocabulary.names).names().any(|name| rule.on.contains(name));
         (*part == minds.terms.doer || is_argument || (is_offer && *part == minds.terms.target)) && is_named()

@@ -80,7 +80,7 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
     let mut by_kind = NameMap::<Vec<usize>>::default();
     let (mut reported, mut pairs_left) = (FastSet::default(), limits::TRAIT_PAIRS);
     for (position, TraitRule { rule, owner: own, place }) in traits.rules().iter().enumerate() {
-        let second = &contents.rules[*rule as usize];
+        let second = &contents.rules[*rule];
         let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
         for kind in second.on.iter().map(|event| Topic::new(event.clone(), &contents.vocabulary.names).kind) {
             let earlier = by_kind.entry(kind).or_default();
@@ -94,7 +94,7 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
                     return;
                 };
                 pairs_left = left;
-                let first = &contents.rules[*rule as usize];
+                let first = &contents.rules[*rule];
                 let is_open = own != other
                     && !excluded.contains(other)
                     && !reported.contains(&(own, other))

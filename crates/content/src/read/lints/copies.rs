@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use foldhash::fast::FixedState;
 use quipwright_lang::facts::fold;
+use quipwright_program::RuleId;
 
 use super::LintInput;
 use crate::forms::{Key, keys};
@@ -54,8 +55,8 @@ pub(super) fn lint_copies(input: &LintInput<'_>, report: &mut Report, section: &
     for (number, item) in section.items.iter().enumerate() {
         let first = *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);
         if first != number && !input.files.is_in_pack(item.body.place()) {
-            let [original, copy] = [first, number].map(|at| &input.contents.rules[at].id);
-            report.rule = Some(number as u32);
+            let [original, copy] = [first, number].map(|at| &input.contents.rules[RuleId::new(at)].id);
+            report.rule = Some(RuleId::new(number));
             report
                 .warning("duplicate-rule", map.rules[number].head, format!("`{copy}` is a copy of `{original}`"))
                 .first_at(map.rules[first].head)

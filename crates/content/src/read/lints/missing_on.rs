@@ -26,7 +26,7 @@ pub(super) fn lint_missing_on(input: &LintInput<'_>, report: &mut Report) {
         report.rule = Some(rule.number);
         let message = format!("`{}` has no `on`, so it answers every event", rule.id);
         report
-            .warning("missing-on", map.rules[rule.number as usize].head, message)
+            .warning("missing-on", map.rules[rule.number.index()].head, message)
             .advise("give it an `on`; if it is meant for every event, add `allow: missing-on`");
     }
 }

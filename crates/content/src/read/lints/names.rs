@@ -141,7 +141,7 @@ pub(super) fn lint_facts(input: &LintInput<'_>, report: &mut Report, reported: &
             return None;
         }
         let is_likelier = |other: &Name| {
-            if input.contents.vocabulary.condition_index(other).is_some() {
+            if input.contents.vocabulary.condition_id(other).is_some() {
                 return !surely_facts.contains_key(name);
             }
             declared.contains_key(other)

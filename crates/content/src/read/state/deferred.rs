@@ -1,6 +1,7 @@
 //! Uses of names that can only be checked once everything has been read.
 
 use quipwright_lang::facts::Name;
+use quipwright_program::RuleId;
 
 use crate::report::Report;
 use crate::source::Place;
@@ -32,7 +33,7 @@ pub enum Check {
 pub struct NameUse {
     pub name: Name,
     pub place: Place,
-    pub rule: Option<u32>,
+    pub rule: Option<RuleId>,
 }
 
 /// The uses of names that wait for each [`Check`], in the order in which they were read.

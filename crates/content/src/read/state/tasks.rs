@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::Contents;
+use quipwright_program::mind::GoalId;
+use quipwright_program::{Contents, RuleId};
 
 use crate::report::Report;
 use crate::source::Place;
 
 /// One step of a plan that a writer gave.
 struct PlanStep {
-    task: u32,
+    task: GoalId,
     arguments: usize,
     place: Place,
 }
@@ -21,7 +22,7 @@ pub struct Tasks {
     /// The actions are numbered first, and then the goals.
     action_count: usize,
     /// Of each action, outcome, goal and influence, by the number of its rule.
-    places: BTreeMap<u32, Place>,
+    places: BTreeMap<RuleId, Place>,
     argument_names: NameMap<()>,
     steps: Vec<PlanStep>,
 }
@@ -31,15 +32,15 @@ impl Tasks {
         Self { action_count, ..Self::default() }
     }
 
-    pub fn is_action(&self, task: u32) -> bool {
-        (task as usize) < self.action_count
+    pub fn is_action(&self, task: GoalId) -> bool {
+        task.index() < self.action_count
     }
 
-    pub fn set_place(&mut self, rule: u32, place: Place) {
+    pub fn set_place(&mut self, rule: RuleId, place: Place) {
         self.places.insert(rule, place);
     }
 
-    pub fn place(&self, rule: u32) -> Option<Place> {
+    pub fn place(&self, rule: RuleId) -> Option<Place> {
         self.places.get(&rule).copied()
     }
 
@@ -52,7 +53,7 @@ impl Tasks {
         &self.argument_names
     }
 
-    pub fn add_step(&mut self, task: u32, arguments: usize, place: Place) {
+    pub fn add_step(&mut self, task: GoalId, arguments: usize, place: Place) {
         self.steps.push(PlanStep { task, arguments, place });
     }
 
@@ -60,8 +61,8 @@ impl Tasks {
     pub fn check_steps(&self, contents: &Contents, report: &mut Report) {
         let Some(minds) = &contents.minds else { return };
         for step in &self.steps {
-            let task = &minds.agency.goals[step.task as usize];
-            let wanted = contents.rules[task.rule as usize].parameters().len();
+            let task = &minds.agency.goals[step.task];
+            let wanted = contents.rules[task.rule].parameters().len();
             if step.arguments != 0 && step.arguments != wanted {
                 report
                     .error("wrong-arguments", step.place, format!("`{}` has {wanted} `args`", task.name))

@@ -2,12 +2,13 @@
 
 use quipwright_lang::Condition;
 use quipwright_lang::facts::{Name, NameMap};
+use quipwright_program::RuleId;
 
 use crate::source::Place;
 
 /// A feeling, a norm or a trigger that belongs to a trait or a role.
 pub struct TraitRule {
-    pub rule: u32,
+    pub rule: RuleId,
     pub owner: Name,
     pub place: Place,
 }
@@ -36,7 +37,7 @@ impl Traits {
         self.conditions.keys().map(Name::as_str)
     }
 
-    pub fn add_rule(&mut self, rule: u32, owner: &str, place: Place) {
+    pub fn add_rule(&mut self, rule: RuleId, owner: &str, place: Place) {
         self.rules.push(TraitRule { rule, owner: Name::from(owner), place });
     }
 

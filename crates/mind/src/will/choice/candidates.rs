@@ -16,7 +16,7 @@ impl<'a> Planner<'a, '_> {
     /// arguments that fits.
     pub(crate) fn choose_plan(&mut self, task: &Task, course: &Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
         let mut candidates = Vec::new();
-        for plan in &self.minds.agency.goals[task.goal as usize].methods {
+        for plan in &self.minds.agency.goals[task.goal].methods {
             let Some((ratings, first)) = self.applies(plan, task, course).zip(plan.steps.first()) else { continue };
             let mut steps = self.tasks_for(first, task, course).unwrap_or_else(|because| {
                 self.give_up(&Task { goal: first.goal, args: Default::default() }, because);
@@ -50,7 +50,7 @@ impl<'a> Planner<'a, '_> {
     /// Whether some way of doing it has a first step that can be taken. A plan that cannot start must not shift a learner's mean.
     fn may_start(&mut self, task: &Task, course: &Course<'a>, depth: usize) -> bool {
         let (now, minds) = (self.now, self.minds);
-        let goal = &minds.agency.goals[task.goal as usize];
+        let goal = &minds.agency.goals[task.goal];
         if depth > limits::GOAL_DEPTH || self.expansions > limits::EXPANSIONS / 2 {
             return self.passes_gate(task);
         }

@@ -16,7 +16,7 @@ use quipwright_lang::{Among, Score, limits};
 use quipwright_matcher::{ANY, Found};
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::influences::{Packed, Test, Use};
-use quipwright_program::{Program, Topic};
+use quipwright_program::{Program, RuleId, Topic};
 use smallvec::SmallVec;
 
 use super::Candidate;
@@ -45,7 +45,7 @@ impl InfluenceQuery<'_> {
         parts.extend((self.who == self.doer).then(|| minds.terms.doer.clone()));
         parts.extend((target.as_ref() == Some(self.who)).then(|| minds.terms.target.clone()));
         facts.extend(target.map(|target| Write::passed(&minds.terms.to, Some(Value::Text(target)))));
-        let (on, from) = (Some(minds.agency.goals[self.task.goal as usize].name.clone()), Some(self.doer.clone()));
+        let (on, from) = (Some(minds.agency.goals[self.task.goal].name.clone()), Some(self.doer.clone()));
         (ResolvedQuery { on, from, facts, ..ResolvedQuery::by(Some(self.who.clone())) }, parts)
     }
 }
@@ -154,24 +154,24 @@ impl<'s> InfluenceEvaluator<'s> {
     }
 
     /// Those that are on the task or its kind, and that the index lets through for the speaker.
-    fn rules_for(&self, item: InfluenceQuery<'_>) -> Vec<u32> {
+    fn rules_for(&self, item: InfluenceQuery<'_>) -> Vec<RuleId> {
         let (program, names) = (self.program, &self.program.vocabulary.names);
         let (frame, [name, kind]) = frame_for_speaker(item.who, program, self.state);
         let (mut found, mut rules) = (Found::all(), Vec::new());
-        for topic in Topic::new(self.minds.agency.goals[item.task.goal as usize].name.clone(), names).names() {
+        for topic in Topic::new(self.minds.agency.goals[item.task.goal].name.clone(), names).names() {
             let roots = program.influences.roots(names.id(topic).unwrap_or(ANY), name, kind);
             program.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
             rules.extend(found.hits.iter().map(|(rule, _)| *rule));
         }
         rules.sort_unstable();
         rules.dedup();
-        rules.retain(|rule| self.state.switched_off(&program.rules[*rule as usize].tags).is_none());
+        rules.retain(|rule| self.state.switched_off(&program.rules[*rule].tags).is_none());
         rules
     }
 
-    fn add_rule(&mut self, rule: u32, batch: &Batch<'_>, tallies: &mut [Tally]) {
+    fn add_rule(&mut self, rule: RuleId, batch: &Batch<'_>, tallies: &mut [Tally]) {
         let table = &self.minds.agency.influences;
-        let packed = &table.rules[rule as usize];
+        let packed = &table.rules[rule.index()];
         if !table.parts[packed.parts as usize].iter().any(|part| batch.parts.contains(part)) {
             return;
         }
@@ -190,7 +190,7 @@ impl<'s> InfluenceEvaluator<'s> {
                 tallies[*at].0.pop_if(|(last, _)| *last == rule);
             }
             self.fault.get_or_insert_with(|| {
-                format!("{} was passed over: {cause}", self.program.describe(&self.program.rules[rule as usize]))
+                format!("{} was passed over: {cause}", self.program.describe(&self.program.rules[rule]))
             });
         }
     }
@@ -199,7 +199,7 @@ impl<'s> InfluenceEvaluator<'s> {
 /// Goes through the choices for one rule's variables, with the targets that are still in question.
 struct RuleWalk<'w, 's> {
     evaluator: &'w mut InfluenceEvaluator<'s>,
-    rule: u32,
+    rule: RuleId,
     packed: &'s Packed,
     batch: &'w Batch<'w>,
     tallies: &'w mut [Tally],
@@ -221,11 +221,8 @@ impl<'s> RuleWalk<'_, 's> {
                 return 0;
             }
         }
-        let variables = self
-            .packed
-            .has_variables
-            .then(|| self.evaluator.program.rules[self.rule as usize].variables.as_deref())
-            .flatten();
+        let variables =
+            self.packed.has_variables.then(|| self.evaluator.program.rules[self.rule].variables.as_deref()).flatten();
         let each = variables.map_or(0, |variables| variables.each);
         if let Some((variable, among)) =
             variables.and_then(|own| own.names.get(bound.len()).zip(own.among.get(bound.len())))
@@ -337,7 +334,7 @@ impl<'s> RuleWalk<'_, 's> {
     fn add_weight(&mut self, targets: u64, bound: &Pairs<'s>) {
         for bit in each_bit(targets) {
             let formula = |now: &EvalContext<'_>| {
-                now.program.rules[self.rule as usize].influence().map_or(0.0, |own| tasks::quantity(now, &own.weight))
+                now.program.rules[self.rule].influence().map_or(0.0, |own| tasks::quantity(now, &own.weight))
             };
             let weight = self.packed.weight.unwrap_or_else(|| Score::from_number(self.reading(bit, bound, formula)));
             if let Some((at, ..)) = self.batch.queries[bit] {

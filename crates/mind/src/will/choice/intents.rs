@@ -60,7 +60,7 @@ impl Intent {
 
     /// The id of each influence that counts, with what it adds, in the order written.
     pub fn influences(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
-        self.tally.0.iter().map(|(rule, weight)| (self.program.rules[*rule as usize].id.as_str(), weight.to_number()))
+        self.tally.0.iter().map(|(rule, weight)| (self.program.rules[*rule].id.as_str(), weight.to_number()))
     }
 }
 
@@ -92,7 +92,7 @@ impl fmt::Display for Intent {
 fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) -> Vec<Tally> {
     let (program, mut tallies) = (now.program, Vec::new());
     for alike in queries.chunk_by(|left, right| left.task.goal == right.task.goal) {
-        let topic = Topic::new(minds.agency.goals[alike[0].task.goal as usize].name.clone(), &program.vocabulary.names);
+        let topic = Topic::new(minds.agency.goals[alike[0].task.goal].name.clone(), &program.vocabulary.names);
         let rules = program.rules.iter().filter(|rule| topic.names().any(|name| rule.on.contains(name)));
         let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
         for (query, parts) in alike.iter().map(|item| item.resolve(now, minds)) {

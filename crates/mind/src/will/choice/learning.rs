@@ -6,7 +6,7 @@ use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::Topic;
 use quipwright_program::mind::agency::{Goal, Measure};
-use quipwright_program::mind::{Minds, Part};
+use quipwright_program::mind::{GoalId, Minds, Part};
 
 use super::{Candidate, in_proportion};
 use crate::agent::Agent;
@@ -18,8 +18,8 @@ use crate::will::{tasks, values};
 /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
 fn soft_goals<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
     let held = values::roles(context, minds);
-    let measured = |number: &u32| {
-        let (goal, task) = (&minds.agency.goals[*number as usize], Task { goal: *number, args: Default::default() });
+    let measured = |number: &GoalId| {
+        let (goal, task) = (&minds.agency.goals[*number], Task { goal: *number, args: Default::default() });
         let is_own = !tasks::fitting(context, tasks::rule_of(context, &task, minds)).is_empty()
             && !values::lacks_role_for(&task, &held, minds);
         let measure = goal.measure.as_ref()?;
@@ -59,7 +59,7 @@ impl Planner<'_, '_> {
         let text =
             tasks::with_task(now, self.me, tasks::rule_of(now, task, minds), &task.args, &course.writes, |then| {
                 let mut text: String = soft_goals(then, minds).into_iter().map(letter).collect();
-                for key in &minds.agency.goals[task.goal as usize].context {
+                for key in &minds.agency.goals[task.goal].context {
                     text +=
                         &key.evaluate(then).map_or(".-".to_owned(), |value| format!(".{}", value.to_value().rounded()));
                 }
@@ -69,7 +69,7 @@ impl Planner<'_, '_> {
     }
 
     pub(super) fn recall_markers(&self, candidates: &mut [Candidate<'_>], task: &Task, context: Option<&Name>) {
-        let goal = &self.minds.agency.goals[task.goal as usize].name;
+        let goal = &self.minds.agency.goals[task.goal].name;
         for (candidate, context) in candidates.iter_mut().zip(context.into_iter().cycle()) {
             let key = [goal, &Name::from(candidate.branch.label.as_str()), context];
             candidate.branch.score = self.now.number(&self.minds.terms.marker, &key.map(ValueRef::Text)).or(Some(0.0));
@@ -139,7 +139,7 @@ impl Agent<'_> {
         }
         let facts = vec![
             Write::passed(&terms.reward, Some(Value::Number(reward))),
-            Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal as usize].name.clone()))),
+            Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal].name.clone()))),
         ];
         self.raise_own(&Topic::new(terms.rewarded.clone(), names), task.args.first(), facts, Some(rule));
         if let Some(next) = self.read_beliefs(|now, _| now.formula_number(&terms.next_baseline, &[baseline, reward])) {
@@ -153,7 +153,7 @@ impl Agent<'_> {
         let (minds, me) = (self.minds, self.who.as_ref()?);
         let estimate = self.read_beliefs(|now, _| reward(now, minds, true));
         let reads_reward =
-            |goal: &u32| minds.agency.goals[*goal as usize].measure.as_ref().is_some_and(|own| own.reads_reward);
+            |goal: &GoalId| minds.agency.goals[*goal].measure.as_ref().is_some_and(|own| own.reads_reward);
         if !minds.agency.soft_goals.iter().any(reads_reward) {
             return estimate;
         }

@@ -19,9 +19,9 @@ pub use intents::Intent;
 use quipwright_core::eval::EvalContext;
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Score, limits};
-use quipwright_program::RngKey;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Method, Way};
+use quipwright_program::{RngKey, RuleId};
 use tally::Tally;
 
 use super::courses::{Course, GoalContext, Planner};
@@ -42,7 +42,7 @@ pub(super) struct ChoiceState<'s> {
     /// The options of the last choice that came to nothing.
     pub(super) failed_options: Vec<Branch>,
     pub(super) scores: Vec<(Name, f64)>,
-    pub(super) influences: [Vec<u32>; 2],
+    pub(super) influences: [Vec<RuleId>; 2],
 }
 
 impl<'s> ChoiceState<'s> {
@@ -221,7 +221,7 @@ impl<'a> Planner<'a, '_> {
             if above.way == Way::Learning {
                 continue;
             }
-            let name = &self.minds.agency.goals[goal as usize].name;
+            let name = &self.minds.agency.goals[goal].name;
             match self.choices.scores.iter_mut().find(|(known, _)| known == name) {
                 Some((_, score)) => *score = score.max(candidate.merit()),
                 None => self.choices.scores.push((name.clone(), candidate.merit())),

@@ -72,7 +72,7 @@ fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
             continue;
         };
         if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
-            let parameters = context.program.rules[minds.agency.actions[goal as usize].rule as usize].parameters();
+            let parameters = context.program.rules[minds.agency.actions[goal.index()].rule].parameters();
             let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
             let args = (0..parameters.len())
                 .map(|at| match context.speaker {
@@ -85,7 +85,7 @@ fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
     }
     let names = |threat: &Threat| {
         let seniority = context.state.cast.seniority(context.program, Some(&threat.doer));
-        (minds.agency.goals[threat.step.goal as usize].name.folded(), seniority, threat.doer.folded().to_owned())
+        (minds.agency.goals[threat.step.goal].name.folded(), seniority, threat.doer.folded().to_owned())
     };
     threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
 
@@ -169,7 +169,7 @@ impl<'s> Network<'s> {
         if !self.take(4 * self.sizes.len()) {
             return;
         }
-        let action = &minds.agency.actions[threat.step.goal as usize];
+        let action = &minds.agency.actions[threat.step.goal];
         let carry_out = |first: Option<Write>| {
             let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
             for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {

@@ -103,7 +103,7 @@ impl<'s> Planner<'_, 's> {
 pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usize {
     let target = steps::with_agent(engine, doer, None, |agent| agent.facts_of_step(step).1).flatten();
     let Some((who, minds)) = target.zip(engine.program.minds.as_ref()) else { return 1 };
-    let action = minds.agency.goals[step.goal as usize].name.clone();
+    let action = minds.agency.goals[step.goal].name.clone();
     let (query, event_context) = (
         ResolvedQuery { on: Some(action.clone()), from: Some(doer.clone()), ..ResolvedQuery::by(Some(who.clone())) },
         agent::event_context(engine, 0, 0),

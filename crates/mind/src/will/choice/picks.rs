@@ -15,8 +15,7 @@ impl Planner<'_, '_> {
         at: usize,
         context: Option<Name>,
     ) -> Pick {
-        let below =
-            |step: &Task| self.minds.agency.goals[step.goal as usize].methods.iter().map(|plan| plan.paths).sum();
+        let below = |step: &Task| self.minds.agency.goals[step.goal].methods.iter().map(|plan| plan.paths).sum();
         let chosen = &candidates[at];
         Pick {
             task: task.label(self.minds),

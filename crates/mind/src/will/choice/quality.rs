@@ -8,7 +8,7 @@ use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Stock, Value, ValueRef};
 use quipwright_lang::{Facts, Location, limits};
 use quipwright_program::mind::{Minds, Part, VAST};
-use quipwright_program::{Program, Topic};
+use quipwright_program::{Program, RuleId, Topic};
 
 use super::Candidate;
 use super::network::Network;
@@ -65,7 +65,7 @@ impl Network<'_> {
     }
 
     fn worth(&self, activity: &Task) -> f64 {
-        let action = &self.minds.agency.actions[activity.goal as usize];
+        let action = &self.minds.agency.actions[activity.goal];
         (self.expect_list(&action.worth, Some(activity)) * preference(self.now, &action.event, self.minds))
             .clamp(-VAST, VAST)
     }
@@ -86,7 +86,7 @@ impl Network<'_> {
     /// each outcome is followed too.
     fn prospect(&self, plan: &Task, steps: usize) -> f64 {
         let (now, minds) = (self.now, self.minds);
-        let (action, Some(me)) = (&minds.agency.actions[plan.goal as usize], now.speaker) else { return 0.0 };
+        let (action, Some(me)) = (&minds.agency.actions[plan.goal], now.speaker) else { return 0.0 };
         let expect = |value: &dyn Fn(&EvalContext<'_>) -> f64| {
             self.expect(&[self.table(&action.resources, |then| self.within(then, Some(plan), value))])
         };
@@ -98,7 +98,7 @@ impl Network<'_> {
         let mut ways: Vec<_> =
             action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(outcome.rule), chance(at))).collect();
         ways.push((None, 1.0 - ways.iter().map(|(_, chance)| chance).sum::<f64>()));
-        let quality_after = |outcome: Option<u32>| {
+        let quality_after = |outcome: Option<RuleId>| {
             let mut writes = now.staged.to_vec();
             for rule in [action.rule].into_iter().chain(outcome) {
                 courses::suppose(now, me, rule, &plan.args, &mut writes, minds);
@@ -146,7 +146,7 @@ impl Planner<'_, '_> {
                 let felt: Vec<_> = felt.collect();
                 for Candidate { step, branch, .. } in candidates {
                     let Some((step, action)) =
-                        step.as_ref().and_then(|step| Some((step, minds.agency.actions.get(step.goal as usize)?)))
+                        step.as_ref().and_then(|step| Some((step, minds.agency.action(step.goal)?)))
                     else {
                         continue;
                     };

@@ -1,15 +1,15 @@
 //! The influences that count for one option.
 
 use quipwright_lang::Score;
-use quipwright_program::Program;
+use quipwright_program::{Program, RuleId};
 
 /// Each rule with what it adds, in the order written.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Tally(pub(super) Vec<(u32, Score)>);
+pub(super) struct Tally(pub(super) Vec<(RuleId, Score)>);
 
 impl Tally {
     #[inline]
-    pub(super) fn add(&mut self, rule: u32, weight: Score) {
+    pub(super) fn add(&mut self, rule: RuleId, weight: Score) {
         match self.0.last_mut() {
             _ if weight.0 == 0 => {}
             Some((last, sum)) if *last == rule => sum.0 = sum.0.saturating_add(weight.0),
@@ -27,27 +27,26 @@ impl Tally {
         let mut rules = self.0.clone();
         rules.sort_by_key(|(_, weight)| std::cmp::Reverse(weight.0.abs()));
         let rest = Self(rules.split_off(MOST.min(rules.len())));
-        let named =
-            rules.iter().map(|(rule, weight)| (program.rules[*rule as usize].id.to_string(), weight.to_number()));
+        let named = rules.iter().map(|(rule, weight)| (program.rules[*rule].id.to_string(), weight.to_number()));
         named.chain(rest.0.first().map(|_| (format!("{} more", rest.0.len()), rest.sum().to_number()))).collect()
     }
 
     /// Adds the rules that counted in a choice, and those without which other options would have been the best.
-    pub(super) fn audit(options: &[&Self], start: Score, [counted, decisive]: &mut [Vec<u32>; 2]) {
-        let mut rules: Vec<u32> = options.iter().flat_map(|tally| &tally.0).map(|(rule, _)| *rule).collect();
+    pub(super) fn audit(options: &[&Self], start: Score, [counted, decisive]: &mut [Vec<RuleId>; 2]) {
+        let mut rules: Vec<RuleId> = options.iter().flat_map(|tally| &tally.0).map(|(rule, _)| *rule).collect();
         rules.sort_unstable();
         rules.dedup();
         let sums: Vec<_> = options.iter().map(|tally| tally.sum().0.saturating_add(start.0)).collect();
-        let winners = |without: u32| {
+        let winners = |without: Option<RuleId>| {
             let own = |tally: &Self| {
-                tally.0.binary_search_by_key(&without, |(rule, _)| *rule).map_or(0, |at| tally.0[at].1.0)
+                tally.0.binary_search_by_key(&without, |(rule, _)| Some(*rule)).map_or(0, |at| tally.0[at].1.0)
             };
             let sums: Vec<_> = options.iter().zip(&sums).map(|(tally, sum)| sum.saturating_sub(own(tally))).collect();
             let best = sums.iter().copied().fold(1, i64::max);
             sums.into_iter().map(|sum| sum == best).collect::<Vec<_>>()
         };
-        let with_all = winners(u32::MAX);
-        decisive.extend(rules.iter().filter(|rule| winners(**rule) != with_all));
+        let with_all = winners(None);
+        decisive.extend(rules.iter().filter(|rule| winners(Some(**rule)) != with_all));
         counted.append(&mut rules);
     }
 }

@@ -16,12 +16,12 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
     let (program, state) = (&*engine.program, &engine.state);
     let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
     let own = Mind::find(&state.cast, program, Some(who))?.will.intentions.get(at)?;
-    let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal as usize].is_game);
+    let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal].is_game);
     let is_player = |name: &Name| {
         name == who || (is_game(step) && step.args.contains(name) && engine.has_character(NameArg::from(name)))
     };
     let is_command = EvalContext::new(program, state, &ResolvedQuery::by(Some(who.clone())))
-        .flag(&agency.goals[own.task.goal as usize].commanded, &own.task.refs());
+        .flag(&agency.goals[own.task.goal].commanded, &own.task.refs());
     let holds_it_up =
         |other: &Name, theirs: &Intention, looks_again: Option<Nanos>| match theirs.running.zip(theirs.steps.first()) {
             // A game with no set end cannot keep its players from all else.

@@ -59,7 +59,7 @@ fn known_facts(program: &Program, state: &State) -> Vec<String> {
 fn counted_per(program: &Program, state: &State, aside: &SetAside) -> Vec<(String, String)> {
     let plays = state.blackboard.rules_played().iter().filter(|play| !play.has_faded(state.now));
     let rules: BTreeSet<_> = plays.filter_map(|play| program.rule_by_id.get(&play.name)).collect();
-    let rules = rules.into_iter().map(|rule| &program.rules[*rule as usize]);
+    let rules = rules.into_iter().map(|rule| &program.rules[*rule]);
     let mut all: BTreeMap<_, _> = aside.counted_per.iter().cloned().collect();
     all.extend(rules.map(|rule| (rule.id.to_string(), rule.per.to_string())));
     all.into_iter().collect()
@@ -69,7 +69,7 @@ fn outlines(program: &Program, state: &State, aside: &SetAside) -> Vec<format::O
     let played =
         blackboards(state).flat_map(|blackboard| blackboard.lines_played().iter()).map(|play| play.name.as_str());
     let speeches = state.conversations.speeches();
-    let playing = speeches.map(|speech| &program.rules[speech.rule as usize]).filter(|rule| rule.outlasts_query());
+    let playing = speeches.map(|speech| &program.rules[speech.rule]).filter(|rule| rule.outlasts_query());
     let owners = played.filter_map(rewording::owner_of).chain(playing.map(|rule| rule.id.as_str()));
     let mut outlines = rewording::outlines(program, owners.collect());
     outlines.extend_from_slice(&aside.outlines);
@@ -204,7 +204,7 @@ fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos)
 }
 
 fn speech(program: &Program, speech: &Speech) -> format::Speech {
-    let (rule, query) = (&program.rules[speech.rule as usize], &speech.query);
+    let (rule, query) = (&program.rules[speech.rule], &speech.query);
     let (phase, until) = match speech.phase {
         Phase::Speaking(until) => (format::Phase::Speaking, until),
         Phase::Pausing(until) => (format::Phase::Pausing, Some(until)),

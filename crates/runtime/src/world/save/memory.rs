@@ -126,7 +126,7 @@ impl Restorer<'_> {
     }
 
     fn rule_play(&mut self, saved: &format::Fact, whose: &FactOwner) -> Result<(), String> {
-        let rule = &self.program.rules[self.ids.rule(&saved.name).ok_or("it is gone")? as usize];
+        let rule = &self.program.rules[self.ids.rule(&saved.name).ok_or("it is gone")?];
         let play = self.play(saved, whose, rule.id.clone(), false);
         let earlier = self.counted_per.get(saved.name.as_str()).copied();
         let play =

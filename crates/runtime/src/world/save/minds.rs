@@ -11,15 +11,15 @@ use quipwright_mind::journal::{Cause, Journal, JournalEntry};
 use quipwright_mind::state::Mind;
 use quipwright_mind::will::state::Will;
 use quipwright_program::mind::EmotionId;
-use quipwright_program::{Program, Topic};
+use quipwright_program::{Program, RuleId, Topic};
 
 use super::capture::text;
 use super::format::Whole;
 use super::restore::Restorer;
 use super::{format, wills};
 
-pub(super) fn id(program: &Program, rule: Option<u32>) -> Option<String> {
-    rule.map(|rule| program.rules[rule as usize].id.to_string())
+pub(super) fn id(program: &Program, rule: Option<RuleId>) -> Option<String> {
+    rule.map(|rule| program.rules[rule].id.to_string())
 }
 
 fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
@@ -71,7 +71,7 @@ pub(super) fn queued_action(program: &Program, queued_action: &QueuedAction) -> 
         action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect()
     };
     format::Deed {
-        rule: program.rules[queued_action.rule as usize].id.to_string(),
+        rule: program.rules[queued_action.rule].id.to_string(),
         score: Value::Number(queued_action.score.to_number()),
         who: text(queued_action.who.as_ref()),
         actions: queued_action.actions.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
@@ -83,11 +83,11 @@ pub(super) fn number(value: &Value) -> f64 {
 }
 
 impl Restorer<'_> {
-    fn rule(&self, id: Option<&String>) -> Option<u32> {
+    fn rule(&self, id: Option<&String>) -> Option<RuleId> {
         self.ids.rule(id?)
     }
 
-    pub(super) fn rule_or_drop(&mut self, id: &String, action: &str) -> Option<u32> {
+    pub(super) fn rule_or_drop(&mut self, id: &String, action: &str) -> Option<RuleId> {
         let rule = self.rule(Some(id));
         self.dropped.extend(
             rule.is_none()

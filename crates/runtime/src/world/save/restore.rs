@@ -11,7 +11,7 @@ use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_mind::state::SharedState;
 use quipwright_mind::will::schedule::Scheduler;
-use quipwright_program::{DeckId, Program, RngKey, Rule};
+use quipwright_program::{DeckId, Program, RngKey, Rule, RuleId};
 use smallvec::SmallVec;
 
 use super::format;
@@ -26,7 +26,7 @@ pub(super) struct Restorer<'a> {
     pub(super) ids: IdResolver<'a>,
     pub(super) is_version_1: bool,
     pub(super) counted_per: HashMap<&'a str, &'a str>,
-    rules_by_deck: OnceCell<HashMap<DeckId, u32, foldhash::fast::RandomState>>,
+    rules_by_deck: OnceCell<HashMap<DeckId, RuleId, foldhash::fast::RandomState>>,
     pub(super) dropped: Vec<String>,
     reported: HashSet<String>,
 }
@@ -81,7 +81,7 @@ impl<'a> Restorer<'a> {
     pub(super) fn rule_with_deck(&self, deck: DeckId) -> Option<&'a Rule> {
         let rules = &self.program.rules;
         let all = || rules.iter().flat_map(|rule| rule.decks().map(|deck| (deck, rule.number))).collect();
-        Some(&rules[*self.rules_by_deck.get_or_init(all).get(&deck)? as usize])
+        Some(&rules[*self.rules_by_deck.get_or_init(all).get(&deck)?])
     }
 
     fn world(&mut self, saved: &format::World) {
@@ -102,7 +102,7 @@ impl<'a> Restorer<'a> {
             Scheduler::new(self.state, program).resume_round(time.0, &who);
         }
         for id in &saved.played_by_someone {
-            let today = self.ids.rule(id).map(|rule| program.rules[rule as usize].id.clone());
+            let today = self.ids.rule(id).map(|rule| program.rules[rule].id.clone());
             self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
         }
         self.decks(saved);
@@ -288,7 +288,7 @@ impl<'a> Restorer<'a> {
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
             return None;
         };
-        let rule = &self.program.rules[index as usize];
+        let rule = &self.program.rules[index];
         let next_step = if saved.is_heard_out { rule.steps.len() } else { self.next_step(saved, rule) };
         let until = saved.until.map(|until| until.0);
         let [on, who, from] = [&saved.on, &saved.who, &saved.from].map(|name| self.optional(name.as_ref()));

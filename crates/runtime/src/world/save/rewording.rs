@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use quipwright_lang::facts::Name;
-use quipwright_program::{LineRef, Program};
+use quipwright_program::{LineRef, Program, RuleId};
 
 use super::format::Outline;
 
@@ -38,7 +38,7 @@ pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline
         let name = Name::from(owner);
         let rule = program.rule_by_id.get(program.lexicon.former.rules.get(&name).unwrap_or(&name));
         let lines: Vec<_> = match rule {
-            Some(rule) => program.rules[*rule as usize].decks().flat_map(|deck| program.lines_in(deck)).collect(),
+            Some(rule) => program.rules[*rule].decks().flat_map(|deck| program.lines_in(deck)).collect(),
             None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
         };
         let lines = lines.into_iter().map(|at| (program.line(at).id.to_string(), words_of(program, at)));
@@ -52,7 +52,7 @@ pub(super) struct IdResolver<'a> {
     program: &'a Program,
     lines: HashMap<&'a str, LineRef, foldhash::fast::RandomState>,
     reworded_lines: HashMap<String, LineRef>,
-    reworded_rules: HashMap<String, u32>,
+    reworded_rules: HashMap<String, RuleId>,
 }
 
 impl<'a> IdResolver<'a> {
@@ -75,7 +75,7 @@ impl<'a> IdResolver<'a> {
         self.lines.get(id).or_else(|| self.reworded_lines.get(id)).copied()
     }
 
-    pub(super) fn rule(&self, id: &str) -> Option<u32> {
+    pub(super) fn rule(&self, id: &str) -> Option<RuleId> {
         let name = Name::from(id);
         let name = self.program.lexicon.former.rules.get(&name).unwrap_or(&name);
         self.program.rule_by_id.get(name).or_else(|| self.reworded_rules.get(id)).copied()
@@ -84,7 +84,7 @@ impl<'a> IdResolver<'a> {
     fn lines_of(&self, owner: &str) -> Vec<LineRef> {
         let program = self.program;
         match self.rule(owner) {
-            Some(rule) => program.rules[rule as usize].decks().flat_map(|deck| program.lines_in(deck)).collect(),
+            Some(rule) => program.rules[rule].decks().flat_map(|deck| program.lines_in(deck)).collect(),
             None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
         }
     }
@@ -102,7 +102,7 @@ impl<'a> IdResolver<'a> {
         let is_new = |id: &Name| all.iter().all(|other| other.owner != id.as_str());
         let candidates =
             program.rules.iter().filter(|rule| event_of_made_up(rule.id.as_str()) == Some(event) && is_new(&rule.id));
-        let mut best: Option<(u32, Vec<_>)> = None;
+        let mut best: Option<(RuleId, Vec<_>)> = None;
         for rule in candidates {
             let lines = self.lines_of(rule.id.as_str());
             let (count, pairs) = (lines.len().max(outline.lines.len()), self.pair_up(outline, lines));

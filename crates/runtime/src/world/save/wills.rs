@@ -45,7 +45,7 @@ pub(super) fn will(program: &Program, will: &Will) -> format::Will {
         program
             .minds
             .iter()
-            .map(|minds| &minds.agency.goals[task.goal as usize].name)
+            .map(|minds| &minds.agency.goals[task.goal].name)
             .chain(&task.args)
             .map(Name::to_string)
             .collect()
@@ -107,7 +107,7 @@ impl Restorer<'_> {
     fn task(&self, saved: &[String], is_step: bool) -> Option<Task> {
         let (agency, (name, args)) = (&self.program.minds.as_ref()?.agency, saved.split_first()?);
         let goal = *agency.goal_by_name.get(&Name::from(name.as_str()))?;
-        let fits = self.program.rules[agency.goals[goal as usize].rule as usize].parameters().len() == args.len();
+        let fits = self.program.rules[agency.goals[goal.index()].rule].parameters().len() == args.len();
         (fits && (!is_step || agency.is_action(goal)))
             .then(|| Task { goal, args: args.iter().map(|arg| self.name(arg)).collect() })
     }

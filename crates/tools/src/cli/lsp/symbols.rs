@@ -203,7 +203,7 @@ impl<'a> Symbols<'a> {
             && let Some(&rule) = rulebook.program.rule_by_id.get(symbol.name)
         {
             let start = Start::of(rulebook);
-            text += &fenced("text", &Prover::new(&start).reach(&start.program().rules[rule as usize]).to_string());
+            text += &fenced("text", &Prover::new(&start).reach(&start.program().rules[rule]).to_string());
         }
         if let Some(declared) = declared
             && declared.role != Role::Declared(Space::Events, "an event")

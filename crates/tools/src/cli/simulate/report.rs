@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use quipwright_lang::facts::{SECOND, to_thousandths};
-use quipwright_program::Rule;
+use quipwright_program::{Rule, RuleId};
 use serde::Serialize;
 
 use super::run::Run;
@@ -66,7 +66,7 @@ impl<'a> Group<'a> {
 impl<'a> Report<'a> {
     pub(super) fn new(series: &Series<'a>) -> Self {
         let (runs, program) = (series.runs, &*series.settings.rulebook.program);
-        let all = |of: fn(&Run) -> &BTreeSet<u32>| runs.iter().flat_map(of).copied().collect::<BTreeSet<_>>();
+        let all = |of: fn(&Run) -> &BTreeSet<RuleId>| runs.iter().flat_map(of).copied().collect::<BTreeSet<_>>();
         let (fired, decisive) = (all(|run| &run.fired), all(|run| &run.decisive));
         // A goal that only serves others never ends by itself, so goals are left out.
         let goals = program.minds.iter().flat_map(|minds| &minds.agency.goals[minds.agency.actions.len()..]);

@@ -6,7 +6,7 @@ use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Nanos, SECOND, Value};
 use quipwright_lang::{Error, limits};
 use quipwright_mind::journal::MindLog;
-use quipwright_program::RngKey;
+use quipwright_program::{RngKey, RuleId};
 use quipwright_runtime::world::{Happening, Response};
 
 use crate::scene::{Instruction, Recorder};
@@ -31,9 +31,9 @@ pub(super) struct Run {
     pub(super) actions: BTreeMap<(String, String), u64>,
     /// By its id: how often a line was said, and its first words.
     pub(super) lines: BTreeMap<String, (u64, String)>,
-    pub(super) fired: BTreeSet<u32>,
+    pub(super) fired: BTreeSet<RuleId>,
     /// Influences that settled a choice, and rules whose suggestion was taken.
-    pub(super) decisive: BTreeSet<u32>,
+    pub(super) decisive: BTreeSet<RuleId>,
     /// For each moment from the start, each tracked fact.
     pub(super) values: Vec<Vec<Option<Value>>>,
     pub(super) faults: BTreeSet<String>,

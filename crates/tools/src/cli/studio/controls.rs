@@ -24,7 +24,7 @@ struct FactUsage {
 
 fn note_tests(condition: &Condition, program: &Program, tested: &mut NameMap<FactUsage>) {
     if let Condition::Named(_, index) = condition {
-        return note_tests(&program.vocabulary.conditions[*index as usize].condition, program, tested);
+        return note_tests(&program.vocabulary.conditions[*index].condition, program, tested);
     }
     for part in condition.parts() {
         note_tests(part, program, tested);

@@ -2,7 +2,7 @@
 
 use quipwright_content::map::{Role, Space};
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::{Program, Rule, Topic};
+use quipwright_program::{Program, Rule, RuleId, Topic};
 use serde_json::{Value as Json, json};
 
 use super::project::LoadedRules;
@@ -14,9 +14,9 @@ const RULES_ON_A_PAGE: usize = 20;
 #[derive(Default)]
 struct EventNode {
     /// The rules that are `on` it.
-    rules: Vec<u32>,
+    rules: Vec<RuleId>,
     /// The rules that raise it.
-    sources: Vec<u32>,
+    sources: Vec<RuleId>,
     is_listed: bool,
 }
 
@@ -93,21 +93,20 @@ impl EventGraph {
     /// Those that the game is likeliest to raise come first.
     pub(super) fn list(&self, program: &Program) -> Vec<Json> {
         let mut events: Vec<_> = self.0.iter().collect();
-        let is_own =
-            |node: &EventNode| node.rules.iter().any(|rule| program.rules[*rule as usize].file < program.first_pack);
+        let is_own = |node: &EventNode| node.rules.iter().any(|rule| program.rules[*rule].file < program.first_pack);
         events.sort_by_cached_key(|(name, node)| {
             (!node.is_listed, !is_own(node), !node.sources.is_empty(), name.folded())
         });
         let event = |(name, node): (&Name, &EventNode)| {
             let answering = self.answering(name, program);
-            let spoken = node.rules.iter().filter(|rule| program.rules[**rule as usize].reaction.is_none()).count();
-            let is_felt = answering.iter().any(|rule| program.rules[*rule as usize].reaction.is_some());
+            let spoken = node.rules.iter().filter(|rule| program.rules[**rule].reaction.is_none()).count();
+            let is_felt = answering.iter().any(|rule| program.rules[*rule].reaction.is_some());
             json!({ "name": name, "rules": answering.len(), "is_spoken": spoken > 0, "is_felt": is_felt, "is_listed": node.is_listed })
         };
         events.into_iter().map(event).collect()
     }
 
-    fn answering(&self, event: &Name, program: &Program) -> Vec<u32> {
+    fn answering(&self, event: &Name, program: &Program) -> Vec<RuleId> {
         let nodes = with_kinds(event, program).into_iter().filter_map(|name| self.0.get(&name));
         let mut rules: Vec<_> = nodes.flat_map(|node| &node.rules).copied().collect();
         rules.sort_unstable();
@@ -124,18 +123,18 @@ impl EventGraph {
         has_played: &dyn Fn(&str) -> bool,
     ) -> Json {
         let (program, event, first) = (loaded.program(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
-        let card = |number: u32| {
-            let rule = &program.rules[number as usize];
+        let card = |number: RuleId| {
+            let rule = &program.rules[number];
             let mut card = loaded.card(rule);
             card["has_played"] = (rule.is_task() || has_played(rule.id.as_str())).into();
             card["findings"] = json!(loaded.findings_in(rule).collect::<Vec<_>>());
             card
         };
         let mut answering = self.answering(&event, program);
-        answering.sort_by_cached_key(|rule| !loaded.is_dead(&program.rules[*rule as usize]));
+        answering.sort_by_cached_key(|rule| !loaded.is_dead(&program.rules[*rule]));
         let after = answering.iter().skip(first).take(RULES_ON_A_PAGE).map(|number| {
             let lead = |(event, key): (Name, _)| json!({ "rules": self.answering(&event, program).len(), "event": event, "key": key });
-            let leads: Vec<_> = leads(&program.rules[*number as usize], program).into_iter().take(RULES_ON_A_PAGE).map(lead).collect();
+            let leads: Vec<_> = leads(&program.rules[*number], program).into_iter().take(RULES_ON_A_PAGE).map(lead).collect();
             json!({ "rule": card(*number), "leads": leads })
         });
         let sources = self.0.get(&event).map_or(&[][..], |node| &node.sources);

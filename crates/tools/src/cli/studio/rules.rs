@@ -3,7 +3,7 @@
 use quipwright_content::Diagnostic;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, fold};
-use quipwright_program::{Line, Rule};
+use quipwright_program::{Line, Rule, RuleId};
 use serde_json::{Value as Json, json};
 
 use super::project::{LoadedRules, excerpt};
@@ -12,7 +12,7 @@ use crate::prover::reach::claims::lines_of;
 
 /// One thing that a search can find: a line, or a rule that has none.
 pub(super) struct SearchRow {
-    rule: u32,
+    rule: RuleId,
     /// Its id and its words.
     line: Option<(Box<str>, String)>,
     /// Those words with the rule's id, events and speakers, folded.
@@ -21,7 +21,7 @@ pub(super) struct SearchRow {
 
 impl LoadedRules {
     pub(super) fn rule(&self, id: &str) -> Result<&Rule, Error> {
-        Ok(&self.program().rules[self.program().find_rule(id).map_err(Error::new)? as usize])
+        Ok(&self.program().rules[self.program().find_rule(id).map_err(Error::new)?])
     }
 
     pub(super) fn line_of(&self, rule: &Rule, id: Option<&str>) -> Option<&Line> {
@@ -31,7 +31,7 @@ impl LoadedRules {
     /// Whether it is dialogue that its writer gave an id.
     pub(super) fn has_own_id(&self, id: &str) -> bool {
         let rule = self.rule(id).ok().filter(|rule| rule.reaction.is_none());
-        rule.and_then(|rule| self.inspection.map.rules.get(rule.number as usize))
+        rule.and_then(|rule| self.inspection.map.rules.get(rule.number.index()))
             .is_some_and(|site| site.head != site.whole)
     }
 
@@ -78,7 +78,7 @@ impl LoadedRules {
     pub(super) fn whole_card(&self, rule: &Rule) -> Json {
         const MOST_LINES: usize = 60;
         let (mut card, place) =
-            (self.card(rule), self.inspection.map.rules.get(rule.number as usize).map(|site| site.whole));
+            (self.card(rule), self.inspection.map.rules.get(rule.number.index()).map(|site| site.whole));
         if let Some((place, source)) =
             place.and_then(|place| Some((place, self.inspection.sources.get(place.file as usize)?)))
         {
@@ -117,7 +117,7 @@ impl LoadedRules {
         let found: Vec<_> = rows.iter().filter(|row| words.iter().all(|word| row.haystack.contains(word))).collect();
         let shown = found.iter().take(MOST_FOUND).map(|row| {
             let line = row.line.as_ref().map(|(id, words)| json!({ "id": id, "words": words }));
-            json!({ "rule": self.card(&program.rules[row.rule as usize]), "line": line })
+            json!({ "rule": self.card(&program.rules[row.rule]), "line": line })
         });
         json!({ "found": shown.collect::<Vec<_>>(), "total": found.len() })
     }

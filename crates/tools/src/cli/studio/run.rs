@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use quipwright_content::Rulebook;
 use quipwright_lang::facts::{Nanos, SECOND};
 use quipwright_lang::{Error, limits};
+use quipwright_program::RuleId;
 use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::inspect::Moment;
 use quipwright_runtime::world::{Tracer, World};
@@ -328,7 +329,7 @@ impl Run {
     }
 
     /// The last time that a rule's event was put to someone whom it is for, whether or not anything came of that.
-    pub(super) fn last_chance_of(&self, rule: u32) -> Option<Moment> {
+    pub(super) fn last_chance_of(&self, rule: RuleId) -> Option<Moment> {
         let mut run = self.fresh_replay();
         run.recorder.world.engine.trace = Some(Tracer { latest_for: Some(rule), ..Tracer::default() });
         run.advance(Position::END);

@@ -52,7 +52,7 @@ impl Checker<'_> {
                     self.report
                         .warning(
                             "wrong-addressee",
-                            own.map_or(self.map.rules[rule.number as usize].head, |used| used.place),
+                            own.map_or(self.map.rules[rule.number.index()].head, |used| used.place),
                             format!("no rule answers `{}` for `{who}`", then.on),
                         )
                         .advise("ask another, or `anyone`; or write a rule for that character");
@@ -68,7 +68,7 @@ impl Checker<'_> {
 
         for used in uses {
             match used.role {
-                Role::Answered if used.rule.is_some_and(|rule| program.rules[rule as usize].reaction.is_none()) => {
+                Role::Answered if used.rule.is_some_and(|rule| program.rules[rule].reaction.is_none()) => {
                     _ = answered.entry(used.name.clone()).or_insert(used)
                 }
                 Role::FollowedUp => followed_up.entry(used.name.clone()).or_default().push(used),

@@ -44,7 +44,7 @@ impl<'b> Liveness<'b> {
         budget: &mut Budget,
     ) -> Self {
         let (program, declared) = (start.program(), facts_set_only_by_rules(start.program()));
-        let is_dead = |rule: &Rule| matches!(reaches.get(rule.number as usize), Some(Reach::Contradiction(_)));
+        let is_dead = |rule: &Rule| matches!(reaches.get(rule.number.index()), Some(Reach::Contradiction(_)));
         let effects =
             program.rules.iter().flat_map(|rule| effects_of(rule, program)).flat_map(|effects| &effects.remember);
         let counted = effects.filter(|effect| {

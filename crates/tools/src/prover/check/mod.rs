@@ -46,7 +46,7 @@ pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
 
 /// A line's own condition, where the query that its rule wins also settles that.
 pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
-    let lines = &program.decks[opening_deck(rule)? as usize].lines;
+    let lines = &program.decks[opening_deck(rule)?].lines;
     if lines.iter().any(|own| own.id == line.id) { line.when.as_deref() } else { None }
 }
 
@@ -103,8 +103,8 @@ impl<'b> Checker<'b> {
         let (owners, first_lines) = (OnceCell::new(), first_lines(program));
         for rule in own_rules(program) {
             for step in rule.steps.iter().filter(|step| !matches!(step.who, Owner::Speaker)) {
-                let sites = &self.map.lines[first_lines[step.deck as usize]..];
-                for (line, site) in program.decks[step.deck as usize].lines.iter().zip(sites) {
+                let sites = &self.map.lines[first_lines[step.deck.index()]..];
+                for (line, site) in program.decks[step.deck].lines.iter().zip(sites) {
                     let wrong_owner =
                         |when| owners.get_or_init(|| Owners::of(program)).find_wrong_owner(when, step, rule, program);
                     let Some((fact, owner)) = line.when.as_deref().and_then(wrong_owner) else { continue };
@@ -123,14 +123,14 @@ impl<'b> Checker<'b> {
     fn check_rules(&mut self, reaches: &[Reach<'b>]) {
         let (program, map) = (self.prover.start.program(), self.map);
         let is_forced = |rule: &Rule| {
-            is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number as usize].head)
+            is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number.index()].head)
         };
         let liveness = Liveness::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
         let first_lines = first_lines(program);
         for rule in own_rules(program) {
-            let reach = &reaches[rule.number as usize];
+            let reach = &reaches[rule.number.index()];
             let subject = format!("`{}`", rule.id);
-            let place = map.rules[rule.number as usize].conditions();
+            let place = map.rules[rule.number.index()].conditions();
             if self.report_dead(rule, reach)
                 || (!liveness.is_known_live(rule)
                     && self.report_blocked(&liveness, &subject, rule, &requirements(rule, program), place))
@@ -146,9 +146,7 @@ impl<'b> Checker<'b> {
             }
 
             for deck in rule.decks() {
-                for (line, site) in
-                    program.decks[deck as usize].lines.iter().zip(&map.lines[first_lines[deck as usize]..])
-                {
+                for (line, site) in program.decks[deck].lines.iter().zip(&map.lines[first_lines[deck.index()]..]) {
                     if let Some(when) = &line.when {
                         self.check_line(when, site, rule, opening_deck(rule) == Some(deck), &liveness);
                     }
@@ -159,7 +157,7 @@ impl<'b> Checker<'b> {
 
     /// Reports a rule that never matches or never wins, and returns whether it is one.
     fn report_dead(&mut self, rule: &Rule, reach: &Reach<'_>) -> bool {
-        let site = self.map.rules[rule.number as usize];
+        let site = self.map.rules[rule.number.index()];
         self.report.rule = Some(rule.number);
         match reach {
             _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.prover.start.program()) => {
@@ -180,7 +178,7 @@ impl<'b> Checker<'b> {
                         site.head,
                         format!("`{}` never wins: {}", rule.id, reach.reason().unwrap_or_default()),
                     )
-                    .first_at(by.first().map(|better| self.map.rules[better.number as usize].head))
+                    .first_at(by.first().map(|better| self.map.rules[better.number.index()].head))
                     .hint(by.first().map(|better| explain_advantage(better, rule)));
             }
             _ => return false,
@@ -275,7 +273,7 @@ fn explain_advantage(better: &Rule, rule: &Rule) -> String {
 fn explain_contradiction(causes: &[Cause<'_>], program: &Program) -> Option<String> {
     fn add(condition: &Condition, program: &Program, notes: &mut Vec<String>) {
         if let Condition::Named(name, index) = condition {
-            notes.push(format!("`{name}` is `{}`", program.vocabulary.conditions[*index as usize].condition));
+            notes.push(format!("`{name}` is `{}`", program.vocabulary.conditions[*index].condition));
         }
         for part in condition.parts() {
             add(part, program, notes);

@@ -105,7 +105,7 @@ impl<'b> ReachableValues<'b> {
         while let Some(rule) = open.pop() {
             // The game can report an action that no character would have chosen.
             let is_sure = has_nothing_to_track || rule.is_task() || is_forced(rule);
-            if reachable.is_live[rule.number as usize] || (!is_sure && is_dead(rule)) {
+            if reachable.is_live[rule.number.index()] || (!is_sure && is_dead(rule)) {
                 continue;
             }
             let unmet = if is_sure {
@@ -126,7 +126,7 @@ impl<'b> ReachableValues<'b> {
     }
 
     pub(crate) fn is_live(&self, rule: &Rule) -> bool {
-        self.is_live[rule.number as usize]
+        self.is_live[rule.number.index()]
     }
 
     /// Whether this is a fact that nothing ever gives a value.
@@ -166,7 +166,7 @@ impl<'b> ReachableValues<'b> {
     /// Marks a rule as able to play and adds what it writes. Returns what has changed.
     fn add_rule(&mut self, rule: &Rule) -> Vec<Dependency> {
         let (program, mut changed) = (self.start.program(), vec![Dependency::Play(rule.id.clone())]);
-        self.is_live[rule.number as usize] = true;
+        self.is_live[rule.number.index()] = true;
         if self.facts.is_empty() {
             return changed;
         }
@@ -347,7 +347,7 @@ impl Ground for ReachableGround<'_, '_> {
         let (owner, name, args) = match unknown {
             Unknown::Fact { owner, name, args } => (owner, name, args),
             Unknown::Played { rule, .. } => {
-                let is_live = program.rule_by_id.get(rule).is_none_or(|rule| reachable.is_live[*rule as usize]);
+                let is_live = program.rule_by_id.get(rule).is_none_or(|rule| reachable.is_live[rule.index()]);
                 return states.truncate(if !is_live && self.consults(Dependency::Play(rule.clone())) { 1 } else { 2 });
             }
             _ => return,

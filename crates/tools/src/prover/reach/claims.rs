@@ -110,7 +110,7 @@ pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program
 
 /// The claim that everyone who has to speak is there, and that some step has a line. `None` if that is always so.
 fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
-    let can_pass = |deck: DeckId| program.decks[deck as usize].can_pass;
+    let can_pass = |deck: DeckId| program.decks[deck].can_pass;
     if rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker) && !can_pass(step.deck)) {
         return None;
     }
@@ -125,7 +125,7 @@ fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>
 
 /// The claim that dealing from this deck gives a line.
 fn deck_has_line(deck: DeckId, program: &Program) -> Claim<'_> {
-    let deck = &program.decks[deck as usize];
+    let deck = &program.decks[deck];
     let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| deck_has_line(*group, program));
     let lines = deck
         .lines
@@ -137,7 +137,7 @@ fn deck_has_line(deck: DeckId, program: &Program) -> Claim<'_> {
 /// What can make `rule` unavailable while its conditions hold, and leave `own` available. It completes "while it is…".
 pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Option<&'static str> {
     fn can_run_out(deck: DeckId, own: &Rule, program: &Program) -> bool {
-        let deck = &program.decks[deck as usize];
+        let deck = &program.decks[deck];
         let can_go = |line: &Line| {
             line.once.is_some()
                 || line.tags().iter().any(|tag| !own.tags.contains(tag))
@@ -210,7 +210,7 @@ pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> Vec<&'b Line> {
     let mut lines = Vec::new();
     for at in 0.. {
         let Some(deck) = decks.get(at) else { break };
-        for line in &program.decks[*deck as usize].lines {
+        for line in &program.decks[*deck].lines {
             lines.push(line);
             decks.extend(line.group.as_ref().map(|(_, group)| *group).filter(|group| !decks.contains(group)));
         }

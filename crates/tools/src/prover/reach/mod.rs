@@ -195,7 +195,7 @@ impl<'b> Prover<'b> {
                         .collect();
                     by.sort_unstable();
                     by.dedup();
-                    Reach::Shadowed(by.into_iter().map(|rule| &prover.program().rules[rule as usize]).collect())
+                    Reach::Shadowed(by.into_iter().map(|rule| &prover.program().rules[rule]).collect())
                 }
             }
         })

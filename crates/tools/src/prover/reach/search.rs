@@ -108,7 +108,7 @@ impl<'b> Prover<'b> {
     }
 
     fn avoiding(&self, rival: Rival, own: Option<&'b Rule>) -> AvoidedRival<'b> {
-        let claim = beats(&self.program().rules[rival.rule as usize], &rival.bound, own, self.program()).negated();
+        let claim = beats(&self.program().rules[rival.rule], &rival.bound, own, self.program()).negated();
         (rival, claim)
     }
 
@@ -162,7 +162,7 @@ impl<'b> Prover<'b> {
         const ROUNDS_ONE_BY_ONE: usize = 8;
         let (program, mut rivals, mut rounds) = (self.program(), Vec::new(), 0);
         let why_unavailable = |rival: &Rival| {
-            if scope == Scope::Any { unavailability(&program.rules[rival.rule as usize], own?, program) } else { None }
+            if scope == Scope::Any { unavailability(&program.rules[rival.rule], own?, program) } else { None }
         };
         loop {
             let setting = match self.avoid_all(claims, &mut rivals, own, scope, budget) {
@@ -181,9 +181,8 @@ impl<'b> Prover<'b> {
             let (avoidable, mut sure): (Vec<_>, Vec<_>) =
                 found.into_iter().partition(|rival| why_unavailable(rival).is_some());
             if sure.is_empty() {
-                let need = |rival: &Rival| {
-                    Some(format!("`{}` is {}", program.rules[rival.rule as usize].id, why_unavailable(rival)?))
-                };
+                let need =
+                    |rival: &Rival| Some(format!("`{}` is {}", program.rules[rival.rule].id, why_unavailable(rival)?));
                 witness.needs.extend(avoidable.iter().take(MAX_LISTED - 1).filter_map(need));
                 if avoidable.len() >= MAX_LISTED {
                     witness.needs.push("other rules are out".to_owned());
