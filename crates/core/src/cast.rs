@@ -9,6 +9,22 @@ use crate::attachment::Attachment;
 use crate::blackboard::Blackboard;
 use crate::removed::RemovedCharacters;
 
+quipwright_lang::id_type! {
+    /// A place in the [`Cast`]. It holds until somebody who joined in play is removed.
+    CharacterId for Member
+}
+
+impl CharacterId {
+    /// The speaker of queries that name none.
+    pub const NAMELESS: Self = Self(0);
+
+    /// By the number of its name, if that is a declared character's.
+    #[inline(always)]
+    pub(crate) fn declared(program: &Program, name_id: u32) -> Option<Self> {
+        program.vocabulary.character_numbered(name_id).map(|index| Self::new(index + 1))
+    }
+}
+
 /// Who goes first among characters that act at one moment: those declared, in order, and then the rest as they came.
 /// Unlike a place in the cast, it does not change when somebody is removed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +98,7 @@ impl Member {
 #[repr(C)]
 pub struct Cast {
     members: Vec<Member>,
-    newcomers: NameMap<usize>,
+    newcomers: NameMap<CharacterId>,
     pub departed: RemovedCharacters,
     /// How many members there have ever been.
     arrivals: u64,
@@ -113,31 +129,26 @@ impl Cast {
         self.get(program, who).map_or(Seniority::STRANGER, |member| member.seniority)
     }
 
-    /// By the number of its name.
-    #[inline(always)]
-    pub(crate) fn declared_position(program: &Program, name_id: u32) -> Option<usize> {
-        program.vocabulary.character_numbered(name_id).map(|index| index + 1)
-    }
-
     #[inline]
-    pub fn position(&self, program: &Program, who: Option<&Name>) -> Option<usize> {
-        let Some(name) = who else { return Some(0) };
-        program.vocabulary.character_index(name).map(|index| index + 1).or_else(|| self.newcomers.get(name).copied())
+    pub fn id_of(&self, program: &Program, who: Option<&Name>) -> Option<CharacterId> {
+        let Some(name) = who else { return Some(CharacterId::NAMELESS) };
+        let declared = program.vocabulary.names.id(name).and_then(|name| CharacterId::declared(program, name));
+        declared.or_else(|| self.newcomers.get(name).copied())
     }
 
     #[inline]
     pub fn get(&self, program: &Program, who: Option<&Name>) -> Option<&Member> {
-        self.position(program, who).map(|position| &self.members[position])
+        self.id_of(program, who).map(|id| &self.members[id])
     }
 
     /// A name that nobody declared joins the cast when there is first something to keep for it.
     pub fn get_or_add(&mut self, program: &Program, who: Option<&Name>) -> &mut Member {
-        match (self.position(program, who), who) {
+        match (self.id_of(program, who), who) {
             (None, Some(name)) => {
-                self.newcomers.insert(name.clone(), self.members.len());
+                self.newcomers.insert(name.clone(), CharacterId::new(self.members.len()));
                 self.add(Some(name.clone()), None, program)
             }
-            (position, _) => &mut self.members[position.unwrap_or(0)],
+            (id, _) => &mut self.members[id.unwrap_or(CharacterId::NAMELESS)],
         }
     }
 
@@ -195,15 +206,15 @@ impl Cast {
             let kind = program.characters[index].kind.clone();
             let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, program);
             self.members[index + 1] = Member { is_removed: true, ..blank };
-        } else if let Some(position) = self.newcomers.remove(name) {
-            self.members.remove(position);
-            for later in self.newcomers.values_mut().filter(|other| **other > position) {
-                *later -= 1;
+        } else if let Some(id) = self.newcomers.remove(name) {
+            self.members.remove(id.index());
+            for later in self.newcomers.values_mut().filter(|other| **other > id) {
+                later.0 -= 1;
             }
         }
     }
 
-    /// Everyone by position, including the nameless speaker and declared characters who have been removed.
+    /// Everyone in the order of their ids, including the nameless speaker and declared characters who have been removed.
     #[inline(always)]
     pub fn members(&self) -> &[Member] {
         &self.members
@@ -213,14 +224,19 @@ impl Cast {
         self.members.iter_mut()
     }
 
-    #[inline]
-    pub fn member_mut(&mut self, position: usize) -> &mut Member {
-        &mut self.members[position]
+    #[inline(always)]
+    pub fn member(&self, id: CharacterId) -> &Member {
+        &self.members[id]
     }
 
-    /// The position of a character who joined in play.
     #[inline]
-    pub(crate) fn newcomer_position(&self, name: &str) -> Option<usize> {
+    pub fn member_mut(&mut self, id: CharacterId) -> &mut Member {
+        &mut self.members[id]
+    }
+
+    /// A character who joined in play.
+    #[inline]
+    pub(crate) fn newcomer_called(&self, name: &str) -> Option<CharacterId> {
         self.newcomers.get(&Folded::new(name)).copied()
     }
 

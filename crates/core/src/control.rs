@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Name, NameMap, did_you_mean, with_hint};
 use quipwright_lang::{Error, Locale};
 
 use crate::Engine;
-use crate::cast::Member;
+use crate::cast::{CharacterId, Member};
 use crate::layer::CastChange;
 use crate::query::args::NameArg;
 use crate::state::State;
@@ -151,7 +151,7 @@ impl Engine {
 
     pub fn has_character(&self, who: NameArg<'_>) -> bool {
         let cast = &self.state.cast;
-        // The first member is the nameless speaker.
-        who.position(&self.program, cast).is_some_and(|at| at > 0 && !cast.members()[at].is_removed())
+        who.character_id(&self.program, cast)
+            .is_some_and(|id| id != CharacterId::NAMELESS && !cast.member(id).is_removed())
     }
 }

@@ -268,7 +268,7 @@ impl State {
             }
             self.blackboard.facts_mut()
         } else if self.cast.is_removed(program, write.whose.name())
-            || (value.is_none() && self.cast.position(program, write.whose.name()).is_none())
+            || (value.is_none() && self.cast.id_of(program, write.whose.name()).is_none())
         {
             return;
         } else {
@@ -328,8 +328,8 @@ impl State {
             ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
             _ => value,
         };
-        let (position, is_worlds) = (who.position(program, &self.cast)?, name.is_world_fact());
-        let member = self.cast.member_mut(position);
+        let (id, is_worlds) = (who.character_id(program, &self.cast)?, name.is_world_fact());
+        let member = self.cast.member_mut(id);
         let facts = if is_worlds { self.blackboard.facts_mut() } else { member.blackboard.facts_mut() };
         let stored = facts.plain_mut(name).filter(|stored| stored.expires == Nanos::MAX)?;
         let is_same = stored.value.by_ref() == value;

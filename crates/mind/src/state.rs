@@ -36,8 +36,8 @@ impl Mind {
     }
 
     pub(crate) fn find_mut<'a>(cast: &'a mut Cast, program: &Program, who: Option<&Name>) -> Option<&'a mut Self> {
-        let position = cast.position(program, who)?;
-        cast.member_mut(position).attachment.get_mut()
+        let id = cast.id_of(program, who)?;
+        cast.member_mut(id).attachment.get_mut()
     }
 
     /// Adds the character, and gives it a mind, if need be.

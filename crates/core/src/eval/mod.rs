@@ -326,7 +326,7 @@ impl Facts for EvalContext<'_> {
     }
 
     fn is_character(&self, name: &Name) -> bool {
-        self.state.cast.position(self.program, Some(name)).is_some() || self.query.who.as_ref() == Some(name)
+        self.state.cast.id_of(self.program, Some(name)).is_some() || self.query.who.as_ref() == Some(name)
     }
 
     fn afford(&self, work: usize) -> bool {

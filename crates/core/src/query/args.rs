@@ -8,7 +8,7 @@ use quipwright_matcher::{Code, LaneId, Scalar};
 use quipwright_program::{Fact, Program};
 
 use super::EncodedQuery;
-use crate::cast::Cast;
+use crate::cast::{Cast, CharacterId};
 
 /// A fact's name as an argument: a string, or a [`Fact`].
 #[derive(Clone, Copy, Debug)]
@@ -148,14 +148,13 @@ impl<'a> NameArg<'a> {
 
     /// Its place in the cast, if it has one.
     #[inline]
-    pub(crate) fn position(self, program: &Program, cast: &Cast) -> Option<usize> {
+    pub(crate) fn character_id(self, program: &Program, cast: &Cast) -> Option<CharacterId> {
         match self.0 {
-            NameRepr::Nobody => Some(0),
-            NameRepr::Handle(name) => cast.position(program, Some(name)),
+            NameRepr::Nobody => Some(CharacterId::NAMELESS),
+            NameRepr::Handle(name) => cast.id_of(program, Some(name)),
             NameRepr::Text(text) => {
-                let declared =
-                    program.vocabulary.names.number(text).and_then(|id| Cast::declared_position(program, id));
-                declared.or_else(|| cast.newcomer_position(text))
+                let declared = program.vocabulary.names.number(text).and_then(|id| CharacterId::declared(program, id));
+                declared.or_else(|| cast.newcomer_called(text))
             }
         }
     }

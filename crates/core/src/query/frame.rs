@@ -7,7 +7,7 @@ use quipwright_program::{Program, RngKey};
 use super::args::{FactArg, PlainName, RawValue, ValueArg, check_character_name};
 use super::resolved::ResolvedQuery;
 use super::{EncodedQuery, Query};
-use crate::cast::Cast;
+use crate::cast::CharacterId;
 use crate::state::State;
 use crate::typos::{Sort, Typos};
 use crate::write::FactOwner;
@@ -22,24 +22,22 @@ pub struct SearchKeys<'b> {
 }
 
 /// The ids of `on`, `who` and `from`, as in an [`EncodedQuery`], and the speaker's position in the cast, if it has one.
-struct QueryNames([u32; 3], usize);
+struct QueryNames([u32; 3], Option<CharacterId>);
 
 impl QueryNames {
     /// A name that the rulebook does not know is left as `LOOK_UP`, which is the number of no name.
     fn of(names: [Option<&Name>; 3], program: &Program, state: &State) -> Self {
         let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(EncodedQuery::LOOK_UP);
-        Self(
-            names.map(|name| name.map_or(EncodedQuery::NOBODY, number)),
-            state.cast.position(program, names[1]).unwrap_or(usize::MAX),
-        )
+        Self(names.map(|name| name.map_or(EncodedQuery::NOBODY, number)), state.cast.id_of(program, names[1]))
     }
 
     /// From the numbers alone, if they are all there and any speaker is a declared one.
     #[inline(always)]
     fn from_encoded(encoded: &EncodedQuery, program: &Program) -> Option<Self> {
         let [on, who, from] = encoded.names;
-        let position = if who == EncodedQuery::NOBODY { 0 } else { Cast::declared_position(program, who)? };
-        (on != EncodedQuery::LOOK_UP && from != EncodedQuery::LOOK_UP).then_some(Self(encoded.names, position))
+        let speaker =
+            if who == EncodedQuery::NOBODY { CharacterId::NAMELESS } else { CharacterId::declared(program, who)? };
+        (on != EncodedQuery::LOOK_UP && from != EncodedQuery::LOOK_UP).then_some(Self(encoded.names, Some(speaker)))
     }
 
     #[inline(never)]
@@ -49,15 +47,14 @@ impl QueryNames {
         if numbers[0] == EncodedQuery::LOOK_UP {
             state.typos.suspect(Sort::Event, on.as_str());
         }
-        if let Some(position) =
-            Cast::declared_position(program, numbers[1]).or_else(|| who.position(program, &state.cast))
-        {
-            return Some(Self(numbers, position));
+        let speaker = CharacterId::declared(program, numbers[1]).or_else(|| who.character_id(program, &state.cast));
+        if speaker.is_some() {
+            return Some(Self(numbers, speaker));
         }
         if numbers[1] == EncodedQuery::LOOK_UP {
             state.typos.suspect(Sort::Character, who.as_str());
         }
-        who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, usize::MAX))
+        who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, None))
     }
 
     /// Brings in the speaker, the built-in facts and the rolled ones. `rng` is the world's unless given.
@@ -69,10 +66,10 @@ impl QueryNames {
         program: &'b Program,
         state: &mut State,
     ) -> SearchKeys<'b> {
-        let Self(names, position) = self;
+        let Self(names, speaker) = self;
         // Each read from memory is started a step before it is needed.
         program.index.expect(names[0], names[1]);
-        let speaker = state.cast.members().get(*position);
+        let speaker = speaker.map(|id| state.cast.member(id));
         let (row, kind) =
             speaker.map_or((&NO_FACTS, EncodedQuery::NOBODY), |speaker| (&speaker.row, speaker.kind_id()));
         program.index.expect(names[0], kind);

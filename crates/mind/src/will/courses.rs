@@ -423,7 +423,7 @@ impl<'a> Planner<'a, '_> {
         }
         let Some(whole) = spare else { return vec![extended(&best)] };
         let is_substitutable = |name: &Name| {
-            name != me && !task.args.contains(name) && now.state.cast.position(now.program, Some(name)).is_some()
+            name != me && !task.args.contains(name) && now.state.cast.id_of(now.program, Some(name)).is_some()
         };
         let with_others = |moves: &[usize]| with_substitutes(moves, &attempts, &whole, &is_substitutable);
         let mut found: Vec<_> = with_others(&best).iter().map(|moves| extended(moves)).collect();

@@ -246,7 +246,7 @@ impl<'a> Agent<'a> {
 
     /// After an event, the character thinks again, and what it does next belongs to that conversation.
     pub(crate) fn review_after_event(&mut self) {
-        if !self.program.has_goals() || self.state.cast.position(self.program, self.who.as_ref()).is_none() {
+        if !self.program.has_goals() || self.state.cast.id_of(self.program, self.who.as_ref()).is_none() {
             return;
         }
         let Some(me) = self.who.clone() else { return };

@@ -50,7 +50,7 @@ pub(super) fn facts_of_task<'a>(
         .zip(&task.args)
         .filter(|(_, arg)| **arg != minds.terms.anyone);
     let is_other = |(_, arg): &(&Name, &Name)| {
-        Some(*arg) != doer && context.state.cast.position(context.program, Some(arg)).is_some()
+        Some(*arg) != doer && context.state.cast.id_of(context.program, Some(arg)).is_some()
     };
     let others = given.clone().filter(is_other);
     let target = others.clone().find(|(parameter, _)| parameter.folded() == "?to").or_else(|| others.clone().next());
