@@ -110,7 +110,7 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
         let Some(derivation) = vocabulary.derivation(name) else {
             continue;
         };
-        for (when, formula) in &derivation.cases {
+        for (when, formula) in derivation.cases.iter() {
             add_condition(when, own);
             if let Formula::Value(value) = formula {
                 value.each_fact(&mut |fact| add_fact(fact, own));

@@ -23,7 +23,8 @@ impl Engine {
     /// Whether a fact of `who` is set, and what it reads as.
     pub fn reading(&self, who: Option<&Name>, name: &Name, args: &[Value]) -> (bool, Option<Value>) {
         let (query, args) = (ResolvedQuery::by(who.cloned()), by_ref(args));
-        let (context, location) = (EvalContext::new(&self.program, &self.state, &query), Location::of(name, &args));
+        let (context, location) =
+            (EvalContext::new(&self.program, &self.state, &query), Location::of(&self.program.vocabulary, name, &args));
         (context.given(&location).is_some(), context.value(&location).map(|value| value.to_value()))
     }
 

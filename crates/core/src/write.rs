@@ -1,7 +1,7 @@
 //! A checked change to one fact. Planning makes these, and `State::write` applies them.
 
 use quipwright_lang::facts::{Declaration, Name, Nanos, Value, ValueRef, same_keys};
-use quipwright_lang::{Holder, Location};
+use quipwright_lang::{Holder, Location, Vocabulary};
 use smallvec::SmallVec;
 
 /// Whose fact it is.
@@ -49,13 +49,19 @@ impl Write {
         Self { whose: FactOwner::of(who), name: name.clone(), args, value, expires: Nanos::MAX }
     }
 
-    pub fn location(&self) -> Location<'_> {
+    pub fn location(&self, vocabulary: &Vocabulary) -> Location<'_> {
         let holder = match &self.whose {
             FactOwner::World => Holder::World,
             FactOwner::Speaker => Holder::Speaker,
             FactOwner::Character(name) => Holder::Character(name),
         };
-        Location { holder, name: &self.name, args: by_ref(&self.args), is_nobodys: false }
+        Location {
+            holder,
+            name: &self.name,
+            kind: vocabulary.kind_of(&self.name),
+            args: by_ref(&self.args),
+            is_nobodys: false,
+        }
     }
 
     /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.

@@ -1,9 +1,11 @@
-//! What conditions and values mean. This is the reference that the index has to agree with.
+//! What conditions and values mean, read straight from their parsed form.
+//!
+//! This is the reference that the index and the compiled code have to agree with. Explanations and the prover use it.
 
 use smallvec::SmallVec;
 
 use super::syntax::{Function, Operator};
-use super::{Comparison, Condition, Expr, FactRef, Owner, ScriptId, Vocabulary};
+use super::{Comparison, Condition, Expr, FactKind, FactRef, Owner, ScriptId, Vocabulary};
 use crate::facts::{Name, Value, ValueRef, decimal_remainder, decimal_result, decimal_sum};
 
 /// Whose fact it is, once any `->` has been followed.
@@ -14,10 +16,29 @@ pub enum Holder<'a> {
     Character(&'a Name),
 }
 
+impl<'a> Holder<'a> {
+    /// Whom the value before a `->` names, and whether that is nobody. `bare_name` is of the fact that was read for it,
+    /// if that has no owner or arguments.
+    pub(crate) fn named_by(
+        value: Option<ValueRef<'a>>,
+        bare_name: Option<&'a Name>,
+        facts: &'a impl Facts,
+    ) -> Option<(Self, bool)> {
+        match (value, bare_name) {
+            (Some(ValueRef::Number(number)), _) => Some((Self::Character(facts.character_numbered(number)?), false)),
+            (Some(value), _) => Some((Self::Character(value.text()?), false)),
+            // A character spawned in play is unknown at load, so its name parses as a fact.
+            (None, Some(name)) if !name.is_variable() => Some((Self::Character(name), !facts.is_character(name))),
+            (None, _) => None,
+        }
+    }
+}
+
 /// Exactly which fact is meant.
 pub struct Location<'a> {
     pub holder: Holder<'a>,
     pub name: &'a Name,
+    pub kind: FactKind,
     pub args: SmallVec<[ValueRef<'a>; 2]>,
     /// What stood before `->` is neither a set fact nor anyone's name.
     pub is_nobodys: bool,
@@ -25,9 +46,9 @@ pub struct Location<'a> {
 
 impl<'a> Location<'a> {
     /// The speaker's fact of this name, or the world's.
-    pub fn of(name: &'a Name, args: &[ValueRef<'a>]) -> Self {
+    pub fn of(vocabulary: &Vocabulary, name: &'a Name, args: &[ValueRef<'a>]) -> Self {
         let holder = if name.is_world_fact() { Holder::World } else { Holder::Speaker };
-        Self { holder, name, args: args.iter().copied().collect(), is_nobodys: false }
+        Self { holder, name, kind: vocabulary.kind_of(name), args: args.iter().copied().collect(), is_nobodys: false }
     }
 }
 
@@ -53,20 +74,12 @@ pub trait Facts {
 impl Owner {
     /// The flag says that it is nobody: see [`Location::is_nobodys`].
     pub fn holder<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
-        Some(match self {
-            Self::Speaker => (Holder::Speaker, false),
-            Self::World => (Holder::World, false),
-            Self::Character(name) => (Holder::Character(name), false),
-            Self::NamedBy(fact) => match fact.read(facts) {
-                Some(ValueRef::Number(number)) => (Holder::Character(facts.character_numbered(number)?), false),
-                Some(value) => (Holder::Character(value.text()?), false),
-                // A character spawned in play is unknown at load, so its name parses as a fact.
-                None if fact.is_plain() && !fact.name.is_variable() => {
-                    (Holder::Character(&fact.name), !facts.is_character(&fact.name))
-                }
-                None => return None,
-            },
-        })
+        match self {
+            Self::Speaker => Some((Holder::Speaker, false)),
+            Self::World => Some((Holder::World, false)),
+            Self::Character(name) => Some((Holder::Character(name), false)),
+            Self::NamedBy(fact) => Holder::named_by(fact.read(facts), fact.is_plain().then_some(&fact.name), facts),
+        }
     }
 }
 
@@ -76,9 +89,9 @@ impl FactRef {
         let (holder, is_nobodys) = self.owner.holder(facts)?;
         let mut args = SmallVec::new();
         for arg in &self.args {
-            args.push(arg.evaluate(facts)?);
+            args.push(arg.interpret(facts)?);
         }
-        Some(Location { holder, name: &self.name, args, is_nobodys })
+        Some(Location { holder, name: &self.name, kind: facts.vocabulary().kind_of(&self.name), args, is_nobodys })
     }
 
     pub fn given<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
@@ -116,12 +129,12 @@ impl Operator {
 
 impl Expr {
     /// `None` for an unset fact, for arithmetic on text, and for a division by zero.
-    pub fn evaluate<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
+    pub fn interpret<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
         match self {
             Self::Constant(value) => Some(value.by_ref()),
             Self::Fact(fact) => fact.read(facts),
             Self::Arithmetic(operator, sides) => {
-                let number = |side: &Self| side.evaluate(facts)?.number();
+                let number = |side: &Self| side.interpret(facts)?.number();
                 operator.apply(number(&sides[0])?, number(&sides[1])?).map(ValueRef::Number)
             }
         }
@@ -150,35 +163,35 @@ impl Comparison {
 }
 
 impl Condition {
-    pub fn holds(&self, facts: &impl Facts) -> bool {
+    pub fn interpret(&self, facts: &impl Facts) -> bool {
         match self {
             Self::Always(holds) => *holds,
             // One fact may have a character's id as a number, and the other as a name.
             Self::Compare(fact, comparison, Expr::Fact(other)) if !comparison.needs_order() => {
                 comparison.holds(fact.read(facts).map(ValueRef::as_key), other.read(facts).map(ValueRef::as_key))
             }
-            Self::Compare(fact, comparison, right) => comparison.holds(fact.read(facts), right.evaluate(facts)),
+            Self::Compare(fact, comparison, right) => comparison.holds(fact.read(facts), right.interpret(facts)),
             Self::Matches(fact, pattern) => {
                 fact.read(facts).is_some_and(|value| facts.afford(pattern.work_for(value)) && pattern.matches(value))
             }
-            Self::AsWritten(_, meant) => meant.holds(facts),
+            Self::AsWritten(_, meant) => meant.interpret(facts),
             Self::Within(fact, ends) => {
                 let value = fact.read(facts);
-                Comparison::AtLeast.holds(value, ends[0].evaluate(facts))
-                    && Comparison::AtMost.holds(value, ends[1].evaluate(facts))
+                Comparison::AtLeast.holds(value, ends[0].interpret(facts))
+                    && Comparison::AtMost.holds(value, ends[1].interpret(facts))
             }
             Self::OneOf(fact, options) => {
                 let value = fact.read(facts);
-                options.iter().any(|option| Comparison::Equal.holds(value, option.evaluate(facts)))
+                options.iter().any(|option| Comparison::Equal.holds(value, option.interpret(facts)))
             }
             Self::Has(fact) => fact.given(facts).is_some(),
             Self::IsTrue(fact) => fact.read(facts).is_some_and(ValueRef::is_true),
-            Self::Named(_, index) => facts.vocabulary().conditions[*index].condition.holds(facts),
+            Self::Named(_, index) => facts.vocabulary().conditions[*index].condition.interpret(facts),
             Self::Played(owner, rule) => owner.holder(facts).is_some_and(|(holder, _)| facts.has_played(holder, rule)),
             Self::Script(script) => facts.run_script(*script).is_some_and(|value| value.by_ref().is_true()),
-            Self::Not(inner) => !inner.holds(facts),
-            Self::All(parts) => parts.iter().all(|part| part.holds(facts)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(facts)),
+            Self::Not(inner) => !inner.interpret(facts),
+            Self::All(parts) => parts.iter().all(|part| part.interpret(facts)),
+            Self::Any(parts) => parts.iter().any(|part| part.interpret(facts)),
         }
     }
 }

@@ -1,8 +1,9 @@
-//! The language that rules are written in: facts and their values, and the syntax, parsers and meaning of conditions,
-//! effects and text templates.
+//! The language that rules are written in: facts and their values, and the syntax, parsers and compiled
+//! code of conditions, effects and text templates.
 //!
 //! It knows nothing of rules, files or YAML. A problem's span counts bytes of the text that was parsed.
 
+pub mod code;
 mod condition;
 mod duration;
 mod effect;
@@ -46,4 +47,4 @@ pub use syntax::{
     Owner, Piece, Score, ScriptId, Selector, Shift, Template,
 };
 pub use template::{parse_template, parse_words};
-pub use vocabulary::{Builtin, ConditionId, FactId, Vocabulary, reserved_because};
+pub use vocabulary::{Builtin, ConditionId, FactId, FactKind, Vocabulary, reserved_because};

@@ -164,7 +164,7 @@ impl Display for Template {
             Self::Plain(text) => f.write_str(text),
             Self::Pieces(pieces) => join(f, pieces, "", |piece, f| match piece {
                 Piece::Text(text) | Piece::Quoted { for_id: text, .. } => f.write_str(text),
-                Piece::Value(Expr::Fact(fact)) => write!(f, "{{{fact}}}"),
+                Piece::Value(value) if let Expr::Fact(fact) = value.source() => write!(f, "{{{fact}}}"),
                 Piece::Value(value) => write!(f, "{{{value}}}"),
                 Piece::Script(_) => f.write_str("{= script}"),
                 Piece::Variants(variants) => {

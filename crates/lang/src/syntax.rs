@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ConditionId, Locale, Pattern};
+use crate::code::Compiled;
 use crate::facts::{Name, Nanos, Value, ValueRef, flag_word, packing};
 
 /// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
@@ -260,7 +261,7 @@ pub enum Piece {
         shown: Box<str>,
         for_id: Box<str>,
     },
-    Value(Expr),
+    Value(Compiled<Expr>),
     Script(ScriptId),
     Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
 }
@@ -282,7 +283,7 @@ impl Selector {
 /// Wordings, of which a value picks one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Variants {
-    pub value: Expr,
+    pub value: Compiled<Expr>,
     pub selector: Selector,
     /// Each under a value, or under the name of a plural form.
     pub(crate) cases: Vec<(Value, Template)>,
@@ -347,7 +348,7 @@ impl Template {
 /// A value for an action or for another event.
 #[derive(Serialize, Deserialize)]
 pub enum Argument {
-    Value(Expr),
+    Value(Compiled<Expr>),
     Text(Template),
 }
 
@@ -361,8 +362,8 @@ pub enum Formula {
 /// A change to a fact as it is read, for as long as a condition holds.
 #[derive(Serialize, Deserialize)]
 pub struct Shift {
-    pub during: Condition,
-    pub effect: Effect,
+    pub during: Compiled<Condition>,
+    pub effect: Compiled<Effect>,
 }
 
 /// What a variable ranges over.
@@ -382,6 +383,6 @@ pub struct Derivation {
     /// One more variable, which is tried until some case holds.
     pub any: Option<(Name, Among)>,
     /// While it is unset, the first whose condition holds gives its value.
-    pub cases: Vec<(Condition, Formula)>,
+    pub cases: Compiled<Vec<(Condition, Formula)>>,
     pub shifts: Vec<Shift>,
 }

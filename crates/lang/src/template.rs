@@ -66,7 +66,7 @@ impl Cursor<'_> {
                 }
                 [b'#', ..] => {
                     self.at += 1;
-                    count.cloned().map(Piece::Value)
+                    count.cloned().map(|count| Piece::Value(count.into()))
                 }
                 _ => self.braced(count)?,
             };
@@ -87,7 +87,9 @@ impl Cursor<'_> {
         let (written, shown) = quoting::literal_at(before, rest, context)?;
         self.at += written.len();
         let for_id = match count {
-            Some(count) => written.replace('#', &Template::Pieces([Piece::Value(count.clone())].into()).to_string()),
+            Some(count) => {
+                written.replace('#', &Template::Pieces([Piece::Value(count.clone().into())].into()).to_string())
+            }
             None => written.to_owned(),
         };
         Some(Piece::Quoted { shown: shown.into(), for_id: for_id.into() })
@@ -112,7 +114,7 @@ impl Cursor<'_> {
             return Ok(self.scope.script(brace + 2..end).map(Piece::Script));
         }
         let value = filling(source, brace + 1..end, self.scope);
-        Ok(value.map_err(|problem| self.scope.report(problem)).ok().map(Piece::Value))
+        Ok(value.map_err(|problem| self.scope.report(problem)).ok().map(|value| Piece::Value(value.into())))
     }
 
     fn variants(&mut self, value: Range<usize>, word: Range<usize>, count: Option<&Expr>) -> Parsed<Variants> {
@@ -178,7 +180,7 @@ impl Cursor<'_> {
         let other = other.ok_or_else(|| {
             Problem::new("missing-key", brace..self.at, "this needs `other {…}`, for when nothing else fits")
         })?;
-        Ok(Variants { value, selector, cases, other })
+        Ok(Variants { value: value.into(), selector, cases, other })
     }
 
     fn key(&mut self, span: Range<usize>, value: &Expr, selector: Selector) -> Parsed<Value> {

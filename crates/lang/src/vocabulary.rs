@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::{Condition, Derivation, FactRef, Score};
+use crate::code::Compiled;
 use crate::facts::{Declaration, FactType, Name, Names, Value, ValueRef};
 
 crate::id_type! {
@@ -34,6 +35,19 @@ impl Builtin {
     }
 }
 
+/// How a fact is read, which is settled before any code runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FactKind {
+    /// One such as `?friend`, which stands for whatever it is bound to.
+    Variable,
+    Builtin(Builtin),
+    Undeclared,
+    /// It is what was last written, or else its default.
+    Stored(FactId),
+    /// It fades, is rolled, has a formula or a shift, or a layer has a say in it.
+    Computed(FactId),
+}
+
 /// Why no fact, condition or character may be called this.
 pub fn reserved_because(name: &Name) -> Option<&'static str> {
     match name.folded() {
@@ -48,7 +62,7 @@ pub fn reserved_because(name: &Name) -> Option<&'static str> {
 #[derive(Serialize, Deserialize)]
 pub struct NamedCondition {
     pub name: Name,
-    pub condition: Condition,
+    pub condition: Compiled<Condition>,
     pub weight: Score,
 }
 
@@ -121,7 +135,7 @@ impl Vocabulary {
     /// The body is filled in later, since conditions may name one another in any order.
     pub fn declare_condition(&mut self, name: Name) {
         self.define(&name, Meaning::Condition(ConditionId::new(self.conditions.len())));
-        self.conditions.push(NamedCondition { name, condition: Condition::Always(true), weight: Score::ONE });
+        self.conditions.push(NamedCondition { name, condition: Condition::Always(true).into(), weight: Score::ONE });
     }
 
     /// Characters are declared before any other name is met, so their numbers follow the built-in facts'.
@@ -143,6 +157,16 @@ impl Vocabulary {
         match self.meaning(name) {
             Meaning::Fact(id) => Some(id),
             _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn kind_of(&self, name: &Name) -> FactKind {
+        match self.fact_id(name) {
+            Some(id) if self.facts[id].1.is_only_stored() => FactKind::Stored(id),
+            Some(id) => FactKind::Computed(id),
+            None if name.is_variable() => FactKind::Variable,
+            None => self.builtin(name).map_or(FactKind::Undeclared, FactKind::Builtin),
         }
     }
 

@@ -177,8 +177,7 @@ impl Agent<'_> {
     /// Returns the new value.
     pub(super) fn add(&mut self, name: &Name, args: &[ValueRef<'_>], amount: f64) -> f64 {
         let query = ResolvedQuery::by(self.who.clone());
-        let old = self
-            .read_facts(&query, |now| now.base(&quipwright_lang::Location::of(name, args)).and_then(ValueRef::number));
+        let old = self.read_facts(&query, |now| now.base(&now.location(name, args)).and_then(ValueRef::number));
         let sum = ValueRef::Number(decimal_sum(old.unwrap_or(0.0), amount));
         let sum = self.program.vocabulary.declaration(name).map_or(sum, |declaration| declaration.clamp(sum));
         self.set(name, args, sum);

@@ -4,6 +4,7 @@ use quipwright_core::dialogue::plan::{Act, Changes};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::notes::Notes;
 use quipwright_core::write::Write;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
 use quipwright_program::Rule;
@@ -21,7 +22,7 @@ pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
     }
 }
 
-fn amount_of(context: &EvalContext<'_>, amount: &Expr) -> Result<f64, String> {
+fn amount_of(context: &EvalContext<'_>, amount: &Compiled<Expr>) -> Result<f64, String> {
     match context.checked(amount.evaluate(context).and_then(ValueRef::number))? {
         Some(number) => within_bounds(number, amount),
         None => Err(format!("`{amount}` is not a number")),

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::{Condition, Template};
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,7 @@ pub struct Line {
     pub text: Option<Template>,
     /// It stands for a line from this shared group.
     pub group: Option<(Name, DeckId)>,
-    pub when: Option<Box<Condition>>,
+    pub when: Option<Box<Compiled<Condition>>>,
     /// If it plays only once: its id again, as the key that its play is kept under.
     pub once: Option<Name>,
     pub weight: f64,

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Among, Argument, Condition, Effect, Expr, FactRef, Owner, Score, ScriptId};
+use quipwright_lang::{Among, Argument, Condition, Effect, FactRef, Owner, Score, ScriptId};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -14,7 +15,7 @@ use crate::mind::{Influence, Passing, Reaction, Stirring};
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
 pub struct Term {
-    pub condition: Condition,
+    pub condition: Compiled<Condition>,
     pub weight: Score,
     /// The index settles it, so a match need not test it again.
     pub is_indexed: bool,
@@ -37,7 +38,7 @@ pub enum Per {
     #[default]
     Speaker,
     World,
-    ValueOf(Box<FactRef>),
+    ValueOf(Box<Compiled<FactRef>>),
 }
 
 impl fmt::Display for Per {
@@ -85,7 +86,7 @@ pub struct FollowUp {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Effects {
     pub actions: Box<[Action]>,
-    pub remember: Box<[Effect]>,
+    pub remember: Box<[Compiled<Effect>]>,
     pub then: Box<[FollowUp]>,
     pub script: Option<ScriptId>,
     pub stirring: Option<Box<Stirring>>,
@@ -94,8 +95,9 @@ pub struct Effects {
 impl Effects {
     /// Whether they read no fact but the ones that they count up.
     pub(crate) fn are_fixed(&self) -> bool {
-        let is_constant = |argument: &Argument| matches!(argument, Argument::Value(Expr::Constant(_)));
-        let is_fixed = |effect: &Effect| {
+        let is_constant =
+            |argument: &Argument| matches!(argument, Argument::Value(value) if value.constant().is_some());
+        let is_fixed = |effect: &Compiled<Effect>| {
             effect.fact.is_plain() && effect.change.value().is_none_or(|value| value.constant().is_some())
         };
         // One that is for one character may name them by a fact, or be for oneself and keep `to`.

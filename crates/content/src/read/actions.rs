@@ -45,7 +45,7 @@ impl Reader {
         }
         let action = Action {
             rule,
-            cost,
+            cost: cost.into(),
             is_offer,
             is_game: is_offer,
             outcomes,
@@ -56,7 +56,7 @@ impl Reader {
             answer: fields.get(keys::ANSWER).and_then(|node| self.read_answer(node)),
             uses: self.read_names(fields.get(keys::USES), "something that it uses").into_vec(),
             duration: fields.duration(keys::DURATION, &mut self.report),
-            until: fields.get(keys::UNTIL).map(|until| self.read_condition(until)),
+            until: fields.get(keys::UNTIL).map(|until| self.read_condition(until).into()),
             is_secret: fields.flag(keys::SECRET, &mut self.report),
             event,
         };

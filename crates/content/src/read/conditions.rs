@@ -92,7 +92,7 @@ impl Reader {
             Condition::Named(_, index) => self.contents.vocabulary.conditions[index].weight,
             _ => Score::ONE,
         };
-        Term { condition, weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
+        Term { condition: condition.into(), weight: weight.unwrap_or(own), is_indexed: false, needs: 0 }
     }
 
     /// A condition in map form, with its `weight` if it has one.
@@ -120,7 +120,7 @@ impl Reader {
             let vocabulary = &mut self.contents.vocabulary;
             if let Some(index) = vocabulary.condition_id(&Name::from(text)) {
                 let named = &mut vocabulary.conditions[index];
-                (named.condition, named.weight) = (condition, weight.unwrap_or(Score::ONE));
+                (named.condition, named.weight) = (condition.into(), weight.unwrap_or(Score::ONE));
                 places.push(key.place());
             }
         }
@@ -134,7 +134,7 @@ impl Reader {
         let is_sound = check_expansions(&expansions.collect::<Vec<_>>(), &mut self.report);
         // Later checks look inside named conditions, and must come to an end.
         for (named, _) in conditions.iter_mut().zip(is_sound).filter(|(_, is_sound)| !is_sound) {
-            named.condition = Condition::Always(true);
+            named.condition = Condition::Always(true).into();
         }
     }
 }

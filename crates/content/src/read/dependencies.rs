@@ -1,5 +1,6 @@
 //! Finds the facts that a condition or a value depends on.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap, fold};
 use quipwright_lang::{Condition, Expr, FactRef, Formula, Owner, Scripts, Vocabulary};
 use quipwright_program::Term;
@@ -29,7 +30,7 @@ impl<'a> Reads<'a> {
         self.condition_of(condition, false);
     }
 
-    pub(crate) fn conditions<'c>(&mut self, conditions: impl IntoIterator<Item = &'c Condition>) {
+    pub(crate) fn conditions<'c>(&mut self, conditions: impl IntoIterator<Item = &'c Compiled<Condition>>) {
         for condition in conditions {
             self.condition(condition);
         }
@@ -76,7 +77,7 @@ impl<'a> Reads<'a> {
         let Some(derivation) = self.vocabulary.derivation(name) else {
             return;
         };
-        for (when, formula) in &derivation.cases {
+        for (when, formula) in derivation.cases.iter() {
             self.condition_of(when, is_others);
             match formula {
                 Formula::Value(value) => value.each_fact(&mut |fact| self.fact(fact, is_others)),

@@ -1,5 +1,6 @@
 //! Reads `do`, `remember`, `then` and `script`.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{FactType, Name, Purpose, Value, did_you_mean, flag_word, fold};
 use quipwright_lang::{
     Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Operator, Owner, Template, parse_effect,
@@ -30,7 +31,7 @@ impl Reader {
         let remember = self.expression_items(fields.get(keys::REMEMBER));
         Effects {
             actions: items(keys::DO).filter_map(|node| self.read_game_action(node)).collect(),
-            remember: remember.filter_map(|node| self.read_effect(node)).collect(),
+            remember: remember.filter_map(|node| self.read_effect(node)).map(Compiled::from).collect(),
             then: items(keys::THEN).filter_map(|node| self.read_follow_up(node)).collect(),
             script: fields.get(keys::SCRIPT).and_then(|node| self.read_script(node)),
             stirring: self.read_mind_effects(fields),
@@ -137,9 +138,9 @@ impl Reader {
             let value = self.parse(node, "a number", parse_number_expression)?;
             let declaration = self.contents.vocabulary.declaration(fact).cloned().unwrap_or_default();
             self.check_range(&declaration, fact, value.constant(), Some(node));
-            return Some(Argument::Value(value));
+            return Some(Argument::Value(value.into()));
         } else if node.plain().is_some_and(|text| starts_with_fact(text) || names_a_fact(text)) {
-            return self.parse(node, "a value", parse_expression).map(Argument::Value);
+            return self.parse(node, "a value", parse_expression).map(|value| Argument::Value(value.into()));
         } else if node.text().is_some_and(names_a_fact) {
             self.report
                 .warning("bare-word", node.place(), "in quotes this is text, and no fact is read")
@@ -177,7 +178,7 @@ impl Reader {
                 Value::Text(word)
             }),
         };
-        Some(Argument::Value(Expr::Constant(constant)))
+        Some(Argument::Value(Expr::Constant(constant).into()))
     }
 
     /// Whether this is the word `to`. With no minds, a character may have that name.

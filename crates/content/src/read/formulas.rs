@@ -29,11 +29,11 @@ impl Reader {
                 self.declared.declare(&drain, "a fact", rate.place());
                 self.contents.vocabulary.declaration_mut(&drain).holds = FactType::Number;
                 self.contents.vocabulary.derivation_mut(&drain).cases =
-                    self.read_case(rate, &drain).into_iter().collect();
+                    self.read_case(rate, &drain).into_iter().collect::<Vec<_>>().into();
                 self.contents.vocabulary.declaration_mut(&name).drain = Some(drain);
             }
             if let Some(formula) = body.verbatim(keys::FORMULA).filter(|formula| self.check_not_split(*formula)) {
-                let cases = formula.items().flat_map(|case| self.read_case(case, &name)).collect();
+                let cases = formula.items().flat_map(|case| self.read_case(case, &name)).collect::<Vec<_>>().into();
                 *self.contents.vocabulary.derivation_mut(&name) =
                     Derivation { parameters: parameters.into(), any: any.pop(), cases, shifts: Vec::new() };
             }

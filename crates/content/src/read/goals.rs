@@ -1,5 +1,6 @@
 //! Reads `goals`.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Mention, Owner, parse_call, parse_fact};
 use quipwright_program::RuleId;
@@ -34,8 +35,8 @@ impl Reader {
             status,
             starts_itself: false,
             roles: Vec::new(),
-            weight: number(1.0),
-            worth: number(10.0),
+            weight: number(1.0).into(),
+            worth: number(10.0).into(),
             aim: Aim::default(),
             is_maintained: false,
             need: None,
@@ -60,15 +61,15 @@ impl Reader {
         let implied = if fields.get(keys::LEVEL).is_some() { GoalKind::Need } else { GoalKind::Story };
         goal.kind = fields.one_of(keys::GOAL_KIND, &KINDS, &mut self.report).unwrap_or(implied);
         (goal.weight, goal.worth) = (
-            self.read_amount_or(fields.get(keys::WEIGHT), "`weight`", 1.0),
-            self.read_amount_or(fields.get(keys::WORTH), "`worth`", 10.0),
+            self.read_amount_or(fields.get(keys::WEIGHT), "`weight`", 1.0).into(),
+            self.read_amount_or(fields.get(keys::WORTH), "`worth`", 10.0).into(),
         );
         goal.is_maintained = fields.get(keys::MAINTAIN).is_some();
         if goal.is_maintained {
             fields.refuse(keys::ACHIEVE, "does not go with `maintain`", &mut self.report);
         }
         goal.aim = self.read_aim(fields.get(keys::ACHIEVE).or(fields.get(keys::MAINTAIN)));
-        goal.aim.terms.extend(fields.get(keys::FIND_OUT).and_then(|node| self.read_find_out(node)));
+        goal.aim.terms.extend(fields.get(keys::FIND_OUT).and_then(|node| self.read_find_out(node)).map(Compiled::from));
         let performed = self.expression_items(fields.get(keys::PERFORM));
         let one_step = |node| {
             Some(Method {
@@ -89,17 +90,16 @@ impl Reader {
         }
         goal.methods
             .extend(fields.get(keys::PLANS).into_iter().flat_map(Node::items).filter_map(|node| self.read_plan(node)));
-        goal.need = self.read_need(&fields, goal.kind, body);
+        goal.need = self.read_need(&fields, goal.kind, body).map(|(level, threshold)| (level, threshold.into()));
         self.read_plan_choice(&mut goal, &fields, body);
         if let Some((level, threshold)) = goal.need.as_ref()
             && goal.aim.terms.is_empty()
             && goal.methods.is_empty()
         {
-            goal.aim.terms.push(Condition::Compare(
-                FactRef::plain(level.clone()),
-                Comparison::Greater,
-                threshold.clone(),
-            ));
+            goal.aim.terms.push(
+                Condition::Compare(FactRef::plain(level.clone()), Comparison::Greater, threshold.source().clone())
+                    .into(),
+            );
         }
         goal.aim.means = self.read_task_names(fields.get(keys::USING), TaskKind::Action);
         goal.inhibits = self.read_task_names(fields.get(keys::INHIBITS), TaskKind::ActionOrGoal);
@@ -195,7 +195,10 @@ impl Reader {
         Some(Method {
             label: id.unwrap_or_else(|| self.plan_label(list.unwrap_or(node))),
             paths: 1.0,
-            when: fields.as_ref().and_then(|fields| fields.get(keys::WHEN)).map(|when| self.read_condition(when)),
+            when: fields
+                .as_ref()
+                .and_then(|fields| fields.get(keys::WHEN))
+                .map(|when| self.read_condition(when).into()),
             steps: list
                 .filter(|list| self.check_not_split(*list))?
                 .items()
@@ -209,6 +212,6 @@ impl Reader {
         let (name, args) = self.parse(node, "a step", parse_call)?;
         let goal = self.find_task(&name, node, TaskKind::ActionOrGoal)?;
         self.tasks.add_step(goal, args.len(), node.place());
-        Some(Call { goal, args })
+        Some(Call { goal, args: args.into_iter().map(Compiled::from).collect() })
     }
 }

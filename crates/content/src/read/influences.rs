@@ -40,7 +40,7 @@ impl Reader {
         {
             parts.push(minds.terms.doer.clone());
         }
-        let influence = Influence { weight, parts: parts.into_boxed_slice() };
+        let influence = Influence { weight: weight.into(), parts: parts.into_boxed_slice() };
         self.mark_items(Role::Named(Space::Events), fields.get(keys::INFLUENCE_ON));
         self.tasks.set_place(number, fields.get(keys::INFLUENCE_ON).map_or(place, |on| on.place()));
         let line = item.body.source().line_number(place.start as usize) as u32;

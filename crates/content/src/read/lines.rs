@@ -259,7 +259,7 @@ impl Reader {
         }
         line.id = fields.get(keys::ID).and_then(|id| self.line_ids.claim(id, &mut self.report)).unwrap_or_default();
         (line.is_named, line.labels) = (!line.id.is_empty(), self.read_labels(&fields));
-        line.when = fields.get(keys::WHEN).map(|when| Box::new(self.read_condition(when)));
+        line.when = fields.get(keys::WHEN).map(|when| Box::new(self.read_condition(when).into()));
         line.once = fields.flag(keys::ONCE, &mut self.report).then(|| Name::from(""));
         line.effects = self.read_effects(&fields);
         let report = &mut self.report;

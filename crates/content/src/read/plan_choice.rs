@@ -1,5 +1,6 @@
 //! Reads how a goal's plans are chosen among, and the soft goals that learners judge by.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::did_you_mean;
 use quipwright_lang::parse_expression;
 use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
@@ -38,7 +39,8 @@ impl Reader {
             );
         }
         let context = self.expression_items(fields.get(keys::CONTEXT));
-        goal.context = context.filter_map(|node| self.parse(node, "`context`", parse_expression)).collect();
+        goal.context =
+            context.filter_map(|node| self.parse(node, "`context`", parse_expression)).map(Compiled::from).collect();
         // Two plans with the same steps are still learned about apart.
         for at in 1..goal.methods.len() {
             if goal.methods[..at].iter().any(|earlier| earlier.label == goal.methods[at].label) {
@@ -81,7 +83,9 @@ impl Reader {
         Some(Measure {
             level: level?,
             range: (low, high),
-            ideal: self.read_amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high }),
+            ideal: self
+                .read_amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high })
+                .into(),
             is_less_better,
             middle: fields.range(keys::MIDDLE, &mut self.report).unwrap_or((low + third, high - third)),
             reads_reward: false,

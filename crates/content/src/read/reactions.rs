@@ -1,5 +1,6 @@
 //! Reads the keys of a rule that act on a mind, and those that only a feeling or a norm has.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, did_you_mean};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word};
 use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring};
@@ -51,7 +52,7 @@ impl Reader {
                 self.read_emotion_name(key).zip(self.read_amount(node, "an amount of emotion"))
             {
                 self.check_increment(&Name::from(key.text().unwrap_or_default()), &amount, node);
-                feel.push((emotion, amount));
+                feel.push((emotion, amount.into()));
             }
         }
         feel.into()
@@ -85,7 +86,7 @@ impl Reader {
             feel: self.read_feel(get(keys::FEEL)),
             toward: get(keys::TOWARD).and_then(|node| self.read_known_character_ref(node, "`toward`")),
             trauma: get(keys::TRAUMA).and_then(|node| node.expect_chance("`trauma`", &mut self.report)).unwrap_or(0.0),
-            attitude: get(keys::ATTITUDE).and_then(|node| self.read_attitude(node)),
+            attitude: get(keys::ATTITUDE).and_then(|node| self.read_attitude(node)).map(Compiled::from),
             appraise: self.read_appraisal(get(keys::APPRAISE)),
             recall: get(keys::RECALL).map(|node| self.read_recall(node)).unwrap_or_default(),
             ignores_habit: get(keys::HABITUATES).and_then(|node| node.expect_flag("`habituates`", &mut self.report))
@@ -320,9 +321,10 @@ impl Reader {
         };
         let errors = self.report.errors();
         let fields = Fields::read(body, what, keys, &mut self.report)?;
-        prospect.when = fields.get(keys::WHEN).map(|when| self.read_condition(when));
+        prospect.when = fields.get(keys::WHEN).map(|when| self.read_condition(when).into());
         prospect.feel = self.read_feel(fields.get(keys::FEEL));
-        prospect.social = fields.get(keys::ATTITUDE).and_then(|node| self.read_amount(node, "`attitude`"));
+        prospect.social =
+            fields.get(keys::ATTITUDE).and_then(|node| self.read_amount(node, "`attitude`")).map(Compiled::from);
         prospect.other = fields.get(other).and_then(|node| self.read_known_character_ref(node, other.quoted));
         prospect.time = fields.duration(time, &mut self.report).unwrap_or(0);
         if kind == ProspectKind::Suggested {

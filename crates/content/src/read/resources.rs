@@ -37,7 +37,10 @@ impl Reader {
             self.report.error("missing-key", item.place(), "this needs `times`, what it multiplies by");
         }
         let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| self.read_condition(when));
-        Some(Multiplier { when, ..Multiplier::always(self.read_amount(fields.get(keys::TIMES)?, "`times`")?) })
+        Some(Multiplier {
+            when: when.into(),
+            ..Multiplier::always(self.read_amount(fields.get(keys::TIMES)?, "`times`")?)
+        })
     }
 
     /// The product that an activity is worth. Other actions have none.
@@ -69,7 +72,7 @@ impl Reader {
         let mut product = self.read_multipliers(fields.get(keys::WORTH), "`worth`");
         if !product.is_empty() {
             product.append(&mut self.read_multipliers(fields.get(keys::MOTIVATION), "`motivation`"));
-            product.extend(needs.terms.iter().cloned().map(Multiplier::requiring));
+            product.extend(needs.terms.iter().map(|term| Multiplier::requiring(term.source().clone())));
         }
         product
     }

@@ -66,7 +66,17 @@ impl Reader {
             self.traits.set_condition(name.clone(), Condition::Always(true));
             let (weight, (traits, goals, rewards, categories)) =
                 (Expr::Constant(Value::Number(1.0)), Default::default());
-            let role = Role { name, is_targeted, is_default, weight, traits, goals, rewards, categories, ancestors };
+            let role = Role {
+                name,
+                is_targeted,
+                is_default,
+                weight: weight.into(),
+                traits,
+                goals,
+                rewards,
+                categories,
+                ancestors,
+            };
             if let Some(agency) = self.agency_mut() {
                 agency.roles.push(role);
             }
@@ -108,7 +118,7 @@ impl Reader {
                     .vocabulary
                     .derivation_mut(&role.name)
                     .shifts
-                    .push(Shift { during: Condition::Not(Box::new(when)), effect });
+                    .push(Shift { during: Condition::Not(Box::new(when)).into(), effect: effect.into() });
             }
             self.record_fact_use(&role.name, Mention::Read);
             self.add_shifts(role.name.clone(), held, Vec::new(), &fields, body);
@@ -122,7 +132,8 @@ impl Reader {
             self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
             let bodies: Vec<_> =
                 [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
-            role.weight = self.read_amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0);
+            role.weight =
+                self.read_amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0).into();
             for body in bodies {
                 self.add_tables(role, body);
             }
@@ -165,7 +176,7 @@ impl Reader {
                 fields.and_then(|fields| fields.number(keys::WEIGHT, 0.0..=1e6, &mut self.report)).unwrap_or(1.0);
             let is_new = role.traits.iter().all(|(known, ..)| *known != name);
             if is_new && let Some(amount) = amount {
-                role.traits.push((name, amount, weight));
+                role.traits.push((name, amount.into(), weight));
             }
         }
         for (fact, _, value) in self.read_facts_map(body.get(keys::REWARDS), Mention::Valued) {
@@ -176,7 +187,7 @@ impl Reader {
             if let Some(worth) = self.read_amount(value, "a reward")
                 && is_new
             {
-                role.rewards.push((fact, worth));
+                role.rewards.push((fact, worth.into()));
             }
         }
         for (key, list) in self.read_pairs(body.get(keys::CATEGORIES), "`categories`") {

@@ -193,7 +193,7 @@ impl Reader {
     fn read_per(&mut self, node: Node<'_>) -> Option<Per> {
         if node.text().is_some_and(|text| starts_with_fact(text) || ["from", "to"].contains(&&*fold(text))) {
             let fact = self.parse(node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
-            return Some(Per::ValueOf(Box::new(fact)));
+            return Some(Per::ValueOf(Box::new(fact.into())));
         }
         let is_world =
             node.expect_one_of("`per`", &[("speaker", false), ("world", true), ("$fact", false)], &mut self.report)?;

@@ -103,7 +103,11 @@ impl Reader {
                 [format!("{name}.weight"), format!("profile.{name}")].map(|text| self.intern(&text));
             let declared = self.contents.vocabulary.declaration(&name).and_then(|scale| scale.range);
             let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
-            let cases = value.items().filter_map(|case| self.read_rating_case(case, range)).collect();
+            let cases = value
+                .items()
+                .filter_map(|case| self.read_rating_case(case, range))
+                .map(|(when, value)| (when.into(), value))
+                .collect();
             ratings.push(Rating { name, weight, profile, cases, range });
         }
         ratings

@@ -166,7 +166,11 @@ impl Reader {
         for mut effect in effects {
             let during = self.shift_condition(&during, &mut effect);
             self.declared.imply_fact(&effect.fact.name, body.place());
-            self.contents.vocabulary.derivation_mut(&effect.fact.name).shifts.push(Shift { during, effect });
+            self.contents
+                .vocabulary
+                .derivation_mut(&effect.fact.name)
+                .shifts
+                .push(Shift { during: during.into(), effect: effect.into() });
         }
         for (fact, value, key) in self.read_starting_facts(fields.get(keys::FACTS)) {
             self.add_default(&fact, during.clone(), Expr::Constant(value), key);

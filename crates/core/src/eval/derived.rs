@@ -1,7 +1,8 @@
 //! Facts that are worked out as they are read: formulas, and the shifts of traits.
 
+use quipwright_lang::code::LoadedFacts;
 use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_lang::{Change, Derivation, Expr, Facts, Formula, Holder, Location, Shift};
+use quipwright_lang::{Derivation, Expr, FactKind, Facts, Holder, Location, Shift};
 use smallvec::SmallVec;
 
 use super::EvalContext;
@@ -18,38 +19,47 @@ impl EvalContext<'_> {
 
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
-        let declaration = self.program.vocabulary.declaration(location.name)?;
-        if location.is_nobodys {
-            return None;
-        }
+        let facts = &self.program.vocabulary.facts;
+        let (_, declaration) = match location.kind {
+            _ if location.is_nobodys => return None,
+            FactKind::Stored(fact) => return facts[fact].1.default.as_ref().map(Value::by_ref),
+            FactKind::Computed(fact) => &facts[fact],
+            _ => return None,
+        };
         if let Some(layer) = self.layer_for(declaration)
             && let Reading::Computed(value) = layer.read_unset(self, declaration, location)
         {
             return value;
         }
-        let worked_out = declaration.derivation.and_then(|_| self.formula(location));
+        let worked_out = self.derivation(location).and_then(|derivation| self.formula(derivation, location));
         worked_out.map(|value| self.keep(value)).or_else(|| declaration.default.as_ref().map(Value::by_ref))
     }
 
+    #[inline]
+    fn derivation(&self, location: &Location<'_>) -> Option<&Derivation> {
+        let (FactKind::Computed(fact), vocabulary) = (location.kind, &self.program.vocabulary) else { return None };
+        Some(&vocabulary.derivations[vocabulary.facts[fact].1.derivation? as usize])
+    }
+
     #[inline(never)]
-    fn formula(&self, location: &Location<'_>) -> Option<Value> {
-        let Derivation { parameters, cases, any, .. } = self.program.vocabulary.derivation(location.name)?;
+    fn formula(
+        &self,
+        Derivation { parameters, cases, any, .. }: &Derivation,
+        location: &Location<'_>,
+    ) -> Option<Value> {
         let holder = self.of_holder(location.holder);
         let mut bound: Pairs<'_> = parameters.iter().zip(location.args.iter().copied()).collect();
         if let Some((variable, among)) = any {
             let fits = |candidate: &&Name| {
                 let tried: Pairs<'_> = bound.iter().copied().chain([(variable, ValueRef::Text(candidate))]).collect();
-                holder.with_bound(&tried).forwarding(self, |theirs| cases.iter().any(|(when, _)| when.holds(theirs)))
+                let mut tests = cases.code(self).operands().step_by(2);
+                holder.with_bound(&tried).forwarding(self, |theirs| tests.any(|when| when.holds(theirs)))
             };
             let found = holder.candidates(among).take_while(|_| self.can_afford(1)).find(fits)?;
             bound.push((variable, ValueRef::Text(found)));
         }
         holder.with_bound(&bound).forwarding(self, |theirs| {
-            let value = match &cases.iter().find(|(when, _)| when.holds(theirs))?.1 {
-                Formula::Value(value) => value.evaluate(theirs)?.to_value(),
-                Formula::Script(script) => theirs.run_script(*script)?,
-            };
-            let fitted = self.program.vocabulary.fit(location.name, value.by_ref());
+            let fitted = self.program.vocabulary.fit(location.name, cases.evaluate(theirs)?);
             fitted.map_or_else(|cause| theirs.fail(format!("a formula went wrong: {cause}")), Some)
         })
     }
@@ -57,7 +67,7 @@ impl EvalContext<'_> {
     /// The value with each shift that is in force. A fact passed with the query is taken as it is.
     #[inline]
     pub fn shifted<'b>(&'b self, location: &Location<'_>, value: Option<ValueRef<'b>>) -> Option<ValueRef<'b>> {
-        let shifts = self.program.vocabulary.derivation(location.name).map_or(&[][..], |derivation| &derivation.shifts);
+        let shifts = self.derivation(location).map_or(&[][..], |derivation| &derivation.shifts);
         if shifts.is_empty() || self.latest(&self.query.facts, self.query.who.as_ref(), location).is_some() {
             return value;
         }
@@ -79,32 +89,21 @@ impl EvalContext<'_> {
         for (pattern, arg) in effect.fact.args.iter().zip(&location.args) {
             match pattern {
                 Expr::Fact(fact) if fact.name.is_variable() => bound.push((&fact.name, *arg)),
-                _ if pattern.evaluate(self).is_some_and(|own| own.is_same_key(*arg)) => {}
+                _ if pattern.interpret(self).is_some_and(|own| own.is_same_key(*arg)) => {}
                 _ => return None,
             }
         }
-        self.with_bound(&bound).forwarding(self, |inner| {
-            let operand = effect.change.value()?;
-            if !during.holds(inner) {
-                return None;
-            }
-            let operand = operand.evaluate(inner)?;
-            match effect.change {
-                Change::Count(operator, _) => {
-                    operator.apply(value.map_or(Some(0.0), ValueRef::number)?, operand.number()?).map(Value::Number)
-                }
-                _ => Some(operand.to_value()),
-            }
-        })
+        self.with_bound(&bound)
+            .forwarding(self, |inner| if during.holds(inner) { effect.new_value(value, inner) } else { None })
     }
 
     /// One of the speaker's facts, or the world's.
     pub fn read<'b>(&'b self, name: &'b Name, args: &[ValueRef<'b>]) -> Option<ValueRef<'b>> {
-        self.value(&Location::of(name, args))
+        self.value(&self.location(name, args))
     }
 
     pub fn number(&self, name: &Name, args: &[ValueRef<'_>]) -> Option<f64> {
-        self.value(&Location::of(name, args))?.number()
+        self.value(&self.location(name, args))?.number()
     }
 
     /// One of the engine's own formulas, for which having no value is a failure.
@@ -117,6 +116,6 @@ impl EvalContext<'_> {
     }
 
     pub fn flag(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {
-        self.value(&Location::of(name, args)).is_some_and(ValueRef::is_true)
+        self.value(&self.location(name, args)).is_some_and(ValueRef::is_true)
     }
 }

@@ -7,8 +7,9 @@ mod text;
 
 use std::cell::{Cell, OnceCell};
 
+use quipwright_lang::code::{Compiled, LoadedFacts};
 use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
-use quipwright_lang::{Builtin, Change, Effect, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
+use quipwright_lang::{Builtin, Change, Effect, FactKind, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
 use quipwright_program::{Per, Program, Rule};
 use typed_arena::Arena;
 
@@ -98,12 +99,10 @@ impl<'a> EvalContext<'a> {
         if declaration.is_custom() || !self.viewpoint.is_empty() { self.state.layer } else { None }
     }
 
-    pub(crate) fn keep(&self, value: Value) -> ValueRef<'_> {
-        match value.by_ref() {
-            ValueRef::Flag(flag) => ValueRef::Flag(flag),
-            ValueRef::Number(number) => ValueRef::Number(number),
-            ValueRef::Text(text) => ValueRef::Text(self.texts.get_or_init(Box::default).alloc(text.clone())),
-        }
+    /// One of the speaker's facts, or the world's.
+    #[inline]
+    pub fn location<'b>(&self, name: &'b Name, args: &[ValueRef<'b>]) -> Location<'b> {
+        Location::of(&self.program.vocabulary, name, args)
     }
 
     /// Fails if a script has failed since the last call.
@@ -169,9 +168,8 @@ impl<'a> EvalContext<'a> {
         }
         let (is_world, who) = self.owner(location.holder);
         let find = || self.state.blackboard_of(self.program, is_world, who)?.facts().get(location.name, &location.args);
-        let Some(declaration) = self.program.vocabulary.declaration(location.name) else {
-            return Some(find()?.value.by_ref());
-        };
+        let FactKind::Computed(fact) = location.kind else { return Some(find()?.value.by_ref()) };
+        let (_, declaration) = &self.program.vocabulary.facts[fact];
         if let Some(layer) = self.layer_for(declaration)
             && let Reading::Computed(value) = layer.read(self, declaration, location)
         {
@@ -196,10 +194,8 @@ impl<'a> EvalContext<'a> {
     }
 
     fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
-        if !self.query.uses_chance {
-            return None;
-        }
-        let (low, high) = self.program.vocabulary.declaration(location.name)?.roll?;
+        let (FactKind::Computed(fact), true) = (location.kind, self.query.uses_chance) else { return None };
+        let (low, high) = self.program.vocabulary.facts[fact].1.roll?;
         Some(ValueRef::Number(self.query.rng.of(stable_hash(location.name.folded())).between(low, high) as f64))
     }
 
@@ -207,7 +203,7 @@ impl<'a> EvalContext<'a> {
         match &rule.per {
             Per::Speaker => PlayCounter { is_world: false, who, value: None },
             Per::World => PlayCounter { is_world: true, who: None, value: None },
-            Per::ValueOf(fact) => PlayCounter { is_world: true, who: None, value: fact.read(self) },
+            Per::ValueOf(fact) => PlayCounter { is_world: true, who: None, value: fact.evaluate(self) },
         }
     }
 
@@ -222,18 +218,12 @@ impl<'a> EvalContext<'a> {
 
     /// A fact for a query, where `from->weapon` is allowed even with no `from`.
     pub(crate) fn plan_passing(&self, fact: &FactRef, value: Option<Value>) -> Result<Write, String> {
-        let location =
-            fact.locate(self).ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?;
+        let location = fact.locate(self).ok_or_else(|| no_such_fact(fact))?;
         self.plan_at(&location, value, None)
     }
 
     pub fn plan_write(&self, fact: &FactRef, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
-        let location = fact.locate(self).filter(|location| !location.is_nobodys);
-        self.plan_at(
-            &location.ok_or_else(|| format!("`{fact}` is no fact just now: part of it has no value"))?,
-            value,
-            lasts,
-        )
+        self.plan_at(&someones(fact.locate(self), fact)?, value, lasts)
     }
 
     pub(crate) fn plan_at(
@@ -243,7 +233,7 @@ impl<'a> EvalContext<'a> {
         lasts: Option<Nanos>,
     ) -> Result<Write, String> {
         let (vocabulary, name) = (&self.program.vocabulary, location.name);
-        if vocabulary.builtin(name).is_some() {
+        if let FactKind::Builtin(_) = location.kind {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
         }
         if let Some(layer) = self.state.layer {
@@ -268,30 +258,71 @@ impl<'a> EvalContext<'a> {
     }
 
     /// Adds the effect to `writes`, and sees those that are there already.
-    pub fn plan_effect(&self, effect: &Effect, writes: &mut Writes) -> Result<(), String> {
-        let now = self.after(writes);
-        let Effect { fact, change, lasts, .. } = effect;
-        let value = match change {
-            Change::Forget => None,
-            Change::Set(value) => {
-                Some(value.evaluate(&now).ok_or_else(|| format!("`{value}` has no value"))?.to_value())
-            }
-            Change::Count(operator, amount) => {
-                let old = fact.locate(&now).and_then(|location| now.base(&location));
-                let old = old
-                    .map_or(Some(0.0), ValueRef::number)
-                    .ok_or_else(|| format!("`{fact}` holds text, so it cannot count"))?;
-                let amount = amount
-                    .evaluate(&now)
-                    .and_then(ValueRef::number)
-                    .ok_or_else(|| format!("`{amount}` is not a number"))?;
-                Some(Value::Number(operator.apply(old, amount).ok_or_else(|| format!("`{fact}` would be too large"))?))
-            }
-        };
-        let write = now.checked(now.plan_write(fact, value, *lasts))??;
-        drop(now);
+    pub fn plan_effect(&self, effect: &Compiled<Effect>, writes: &mut Writes) -> Result<(), String> {
+        let write = self.after(writes).plan_change(effect)?;
         writes.push(write);
         Ok(())
+    }
+
+    fn plan_change(&self, effect: &Compiled<Effect>) -> Result<Write, String> {
+        let location = effect.locate(self);
+        let old = match (&effect.change, &location) {
+            (Change::Count(..), Some(location)) => self.base(location),
+            _ => None,
+        };
+        let value = effect.new_value(old, self);
+        if value.is_none()
+            && let Some(cause) = self.why_no_value(effect, old)
+        {
+            return Err(cause);
+        }
+        self.checked(
+            someones(location, &effect.fact).and_then(|location| self.plan_at(&location, value, effect.lasts)),
+        )?
+    }
+
+    /// `None` if the effect is meant to give none.
+    fn why_no_value(&self, Effect { fact, change, .. }: &Effect, old: Option<ValueRef<'_>>) -> Option<String> {
+        Some(match change {
+            Change::Forget => return None,
+            Change::Set(value) => format!("`{value}` has no value"),
+            Change::Count(..) if old.and_then(ValueRef::text).is_some() => {
+                format!("`{fact}` holds text, so it cannot count")
+            }
+            Change::Count(_, amount) if amount.interpret(self).and_then(ValueRef::number).is_none() => {
+                format!("`{amount}` is not a number")
+            }
+            Change::Count(..) => format!("`{fact}` would be too large"),
+        })
+    }
+
+    fn builtin(&self, builtin: Builtin, location: &Location<'_>) -> Option<&'a Name> {
+        match (builtin, location.holder) {
+            _ if !location.args.is_empty() => None,
+            (Builtin::On, _) => self.query.on.as_ref(),
+            (Builtin::From, _) => self.query.from.as_ref(),
+            (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name(),
+            (Builtin::Who, _) => self.speaker,
+        }
+    }
+}
+
+/// The location, if `fact` has one and is not nobody's.
+fn someones<'a>(location: Option<Location<'a>>, fact: &FactRef) -> Result<Location<'a>, String> {
+    location.filter(|location| !location.is_nobodys).ok_or_else(|| no_such_fact(fact))
+}
+
+fn no_such_fact(fact: &FactRef) -> String {
+    format!("`{fact}` is no fact just now: part of it has no value")
+}
+
+impl LoadedFacts for EvalContext<'_> {
+    fn keep(&self, value: Value) -> ValueRef<'_> {
+        match value.by_ref() {
+            ValueRef::Flag(flag) => ValueRef::Flag(flag),
+            ValueRef::Number(number) => ValueRef::Number(number),
+            ValueRef::Text(text) => ValueRef::Text(self.texts.get_or_init(Box::default).alloc(text.clone())),
+        }
     }
 }
 
@@ -302,17 +333,12 @@ impl Facts for EvalContext<'_> {
 
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         self.state.budget.count(1 + (self.staged.len() + self.query.facts.len()) / 16);
-        if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) {
-            return Some(*value);
-        }
-        if let Some(builtin) = self.program.vocabulary.builtin(location.name) {
-            let name = match (builtin, location.holder) {
-                (Builtin::On, _) => self.query.on.as_ref(),
-                (Builtin::From, _) => self.query.from.as_ref(),
-                (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name(),
-                (Builtin::Who, _) => self.speaker,
-            };
-            return if location.args.is_empty() { name.map(ValueRef::Text) } else { None };
+        match location.kind {
+            FactKind::Builtin(builtin) => return self.builtin(builtin, location).map(ValueRef::Text),
+            FactKind::Variable if let Some((_, value)) = self.bound.iter().find(|(own, _)| *own == location.name) => {
+                return Some(*value);
+            }
+            _ => {}
         }
         match self.latest(&self.query.facts, self.query.who.as_ref(), location) {
             Some(passed) => passed.value.as_ref().map(Value::by_ref),

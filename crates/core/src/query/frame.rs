@@ -21,7 +21,7 @@ pub struct SearchKeys<'b> {
     pub kind: u32,
 }
 
-/// The ids of `on`, `who` and `from`, as in an [`EncodedQuery`], and the speaker's position in the cast, if it has one.
+/// The ids of `on`, `who` and `from`, as in an [`EncodedQuery`], and the speaker, if it is in the cast.
 struct QueryNames([u32; 3], Option<CharacterId>);
 
 impl QueryNames {

@@ -121,6 +121,12 @@ impl Declaration {
             || self.purpose.source().is_some()
     }
 
+    /// Whether a read of it needs nothing but what was last written, and its default.
+    #[inline]
+    pub(crate) fn is_only_stored(&self) -> bool {
+        !self.is_computed() && !self.is_custom() && self.roll.is_none() && self.believed.is_none()
+    }
+
     /// Whether it belongs to a layer above the engine, which has a say in each read and write of it.
     #[inline]
     pub fn is_custom(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::code::Compiled;
 use crate::facts::Name;
 use crate::{Condition, Owner, Vocabulary};
 
@@ -71,5 +72,11 @@ impl<'a> From<&'a Condition> for Claim<'a> {
 impl From<Condition> for Claim<'_> {
     fn from(condition: Condition) -> Self {
         Self::Holds(Cow::Owned(condition))
+    }
+}
+
+impl<'a> From<&'a Compiled<Condition>> for Claim<'a> {
+    fn from(condition: &'a Compiled<Condition>) -> Self {
+        condition.source().into()
     }
 }

@@ -83,9 +83,9 @@ impl<'a> Trial<'a> {
                 self.spend(1 + against.len());
                 // The right side first, so that the left can be given a value on each side of it.
                 for sum in against.iter().filter(|value| matches!(value, Expr::Arithmetic(..))) {
-                    self.log.sums.borrow_mut().extend(sum.evaluate(self).map(ValueRef::to_value));
+                    self.log.sums.borrow_mut().extend(sum.interpret(self).map(ValueRef::to_value));
                 }
-                self.settled(test.holds(self))
+                self.settled(test.interpret(self))
             }
         }
     }

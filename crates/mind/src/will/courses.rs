@@ -2,12 +2,13 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Condition, Score, limits};
 use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Aim, Call, Method, Way};
-use quipwright_program::mind::planner::{Problem, Progress, Search, Test};
+use quipwright_program::mind::planner::{Problem, Progress, Search};
 
 use super::choice::ChoiceState;
 use super::decision::Branch;
@@ -101,7 +102,7 @@ pub(super) fn suppose(
     });
 }
 
-pub(super) fn all_hold(context: &EvalContext<'_>, terms: &[Condition]) -> bool {
+pub(super) fn all_hold(context: &EvalContext<'_>, terms: &[Compiled<Condition>]) -> bool {
     terms.iter().all(|term| term.holds(context))
 }
 
@@ -434,7 +435,7 @@ impl<'a> Planner<'a, '_> {
             && let Some(banned) = bans.get(tried).cloned()
         {
             let mut problem = whole.clone();
-            let never = problem.add_test(Test::Always(false));
+            let never = problem.add_impossible_test();
             let is_like = |one: &Task, other: &Task| {
                 let is_alike = |(own, theirs): (&Name, &Name)| {
                     own == theirs || (is_substitutable(own) && is_substitutable(theirs))

@@ -3,7 +3,7 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Purpose, SECOND, Value, ValueRef};
-use quipwright_lang::{Facts, Location, key_of, limits};
+use quipwright_lang::{Facts, key_of, limits};
 use quipwright_program::Topic;
 use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Goal;
@@ -28,7 +28,7 @@ pub(super) fn shortfall(context: &EvalContext<'_>, goal: &Goal) -> Option<f64> {
 
 pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wanted: &[&str]) -> bool {
     context
-        .value(&Location::of(&goal.status, &task.refs()))
+        .value(&context.location(&goal.status, &task.refs()))
         .and_then(ValueRef::text)
         .is_some_and(|status| wanted.contains(&status.folded()))
 }
@@ -141,7 +141,7 @@ impl<'a> Agent<'a> {
                         .and_then(|level| now.number(level.drain.as_ref()?, &[]));
                     if let Some(rate) = drain.filter(|rate| *rate > 0.0) {
                         wait = wait.min(((ahead / rate * 3.6e12) as Nanos).saturating_add(PLANNING_SLICE));
-                        unwatched.extend(now.given(&Location::of(level, &[])).is_none().then_some(level));
+                        unwatched.extend(now.given(&now.location(level, &[])).is_none().then_some(level));
                     }
                 }
             }

@@ -4,14 +4,13 @@ use hashbrown::HashTable;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::bindings::Pairs;
 use quipwright_core::write::Write;
+use quipwright_lang::code::{Code, CodeId, Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Value, ValueRef, key_hash, same_keys};
-use quipwright_lang::{
-    Change, Comparison, Condition, Effect, Expr, FactRef, Facts, Formula, Function, Location, Operator, limits,
-};
+use quipwright_lang::{Change, Condition, Effect, Facts, Function, Location, Operator, limits};
 use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::Aim;
-use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot, Term, Test, Val};
+use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot};
 
 use super::intention::Task;
 use crate::will::{profiles, tasks};
@@ -30,24 +29,11 @@ struct Grounder<'a> {
     problem: Problem,
     /// The hash of each fact that has a slot, and which fact it is.
     slots: HashTable<(u64, Slot, Write)>,
-    /// Text that the rulebook has no number for.
-    texts: Vec<Name>,
+    /// How many inputs and constants it has gone through.
     parts: usize,
 }
 
 impl Grounder<'_> {
-    fn val(&mut self, value: Option<ValueRef<'_>>, now: &EvalContext<'_>) -> Val {
-        let names = &now.program.vocabulary.names;
-        match value {
-            Some(ValueRef::Text(text)) => Val::of_text(names.id(text).unwrap_or_else(|| {
-                let known = self.texts.iter().position(|known| known == text).unwrap_or(self.texts.len());
-                self.texts.extend((known == self.texts.len()).then(|| text.clone()));
-                (names.all().len() + known) as u32
-            })),
-            _ => value.and_then(ValueRef::number).map_or(Val::UNSET, Val::of_number),
-        }
-    }
-
     fn slot(&mut self, location: &Location<'_>, now: &EvalContext<'_>) -> Slot {
         let (_, owner) = now.owner(location.holder);
         let hash =
@@ -58,8 +44,7 @@ impl Grounder<'_> {
         if let Some((_, slot, _)) = self.slots.find(hash, is_it) {
             return *slot;
         }
-        let value = self.val(now.value(location), now);
-        let slot = self.problem.add_slot(value);
+        let slot = self.problem.add_slot(now.value(location));
         self.slots.insert_unique(
             hash,
             (hash, slot, Write::lasting(owner, location.name, &location.args, None)),
@@ -68,148 +53,130 @@ impl Grounder<'_> {
         slot
     }
 
+    /// Makes the code from `start` on the operands of an operation.
+    fn apply(&mut self, start: CodeId, operation: Operation) {
+        self.problem.code.wrap(start, Op::Apply(operation));
+    }
+
+    /// Copies code into the problem. What an action can change becomes a slot, and any other input a constant. In an
+    /// effect, `old` is the slot that it changes.
+    fn copy(&mut self, code: Code<'_, Input>, old: Option<Slot>, now: &EvalContext<'_>) {
+        let start = self.problem.code.end();
+        if let Op::Apply(operation) = code.op() {
+            for operand in code.operands() {
+                self.copy(operand, old, now);
+            }
+            return self.apply(start, *operation);
+        }
+        self.parts += 1;
+        let vocabulary = &now.program.vocabulary;
+        match code.op() {
+            _ if self.parts > limits::PROBLEM_PARTS => self.problem.push_constant(None),
+            Op::Input(Input::OldValue) if let Some(slot) = old => self.problem.code.push(Op::Input(slot)),
+            Op::Input(Input::Condition(id)) => self.copy(vocabulary.conditions[*id].condition.code(now), None, now),
+            Op::Input(Input::Fact(read)) => self.copy_read(read.locate(code.operands(), now), now),
+            Op::Input(Input::Has(read)) if vocabulary.default_of(&read.name).is_none() => {
+                self.copy_read(read.locate(code.operands(), now), now);
+                self.apply(start, Operation::HasValue);
+            }
+            _ => self.problem.push_constant(code.evaluate(now)),
+        }
+    }
+
     /// Whose fact it is, and its arguments, are taken as they are at the start.
-    fn fact(&mut self, fact: &FactRef, now: &EvalContext<'_>) -> Term {
-        let Some(location) = fact.locate(now) else { return Term::Known(Val::UNSET) };
-        let agency = &self.minds.agency;
-        if agency.fluents.contains_key(&fact.name) {
-            return Term::Slot(self.slot(&location, now));
+    fn copy_read(&mut self, location: Option<Location<'_>>, now: &EvalContext<'_>) {
+        let Some(location) = location else { return self.problem.push_constant(None) };
+        let (agency, vocabulary) = (&self.minds.agency, &now.program.vocabulary);
+        if agency.fluents.contains_key(location.name) {
+            let slot = self.slot(&location, now);
+            return self.problem.code.push(Op::Input(slot));
         }
-        let derivation = match now.program.vocabulary.derivation(&fact.name) {
-            Some(derivation) if agency.derived_fluents.contains_key(&fact.name) && now.given(&location).is_none() => {
-                derivation
+        match vocabulary.derivation(location.name) {
+            Some(derivation)
+                if agency.derived_fluents.contains_key(location.name) && now.given(&location).is_none() =>
+            {
+                let bound: Pairs<'_> = derivation.parameters.iter().zip(location.args.iter().copied()).collect();
+                let start = self.problem.code.end();
+                self.copy(derivation.cases.code(now), None, &now.of_holder(location.holder).with_bound(&bound));
+                self.problem.push_constant(vocabulary.default_of(location.name));
+                self.apply(start, Operation::FirstValue);
             }
-            _ => return Term::Known(self.val(now.value(&location), now)),
-        };
-        let bound: Pairs<'_> = derivation.parameters.iter().zip(location.args.iter().copied()).collect();
-        let holder = now.of_holder(location.holder);
-        let theirs = holder.with_bound(&bound);
-        let mut cases = Vec::new();
-        for (when, formula) in &derivation.cases {
-            if let Formula::Value(value) = formula {
-                cases.push((self.test(when, &theirs), self.term(value, &theirs)));
-            }
-        }
-        cases.push((Test::Always(true), Term::Known(self.val(now.program.vocabulary.default_of(&fact.name), now))));
-        Term::Cases(cases.into())
-    }
-
-    fn term(&mut self, value: &Expr, now: &EvalContext<'_>) -> Term {
-        self.parts += 1;
-        match value {
-            _ if self.parts > limits::PROBLEM_PARTS => Term::Known(Val::UNSET),
-            Expr::Constant(value) => Term::Known(self.val(Some(value.by_ref()), now)),
-            Expr::Fact(fact) => self.fact(fact, now),
-            Expr::Arithmetic(operator, sides) => {
-                Term::Arithmetic(*operator, Box::new(sides.each_ref().map(|side| self.term(side, now))))
-            }
+            _ => self.problem.push_constant(now.value(&location)),
         }
     }
 
-    fn test(&mut self, condition: &Condition, now: &EvalContext<'_>) -> Test {
-        self.parts += 1;
-        if self.parts > limits::PROBLEM_PARTS {
-            return Test::Always(false);
-        }
-        let mut compare =
-            |fact, comparison, value| Test::Compare(self.fact(fact, now), comparison, self.term(value, now));
-        match condition {
-            Condition::Compare(fact, comparison, value) => compare(fact, *comparison, value),
-            Condition::Within(fact, ends) => Test::All(
-                [compare(fact, Comparison::AtLeast, &ends[0]), compare(fact, Comparison::AtMost, &ends[1])].into(),
-            ),
-            Condition::OneOf(fact, options) => {
-                Test::Any(options.iter().map(|option| compare(fact, Comparison::Equal, option)).collect())
-            }
-            Condition::IsTrue(fact) => Test::Is(self.fact(fact, now), true),
-            Condition::Has(fact) if now.program.vocabulary.default_of(&fact.name).is_none() => {
-                let value = self.fact(fact, now);
-                Test::Compare(value.clone(), Comparison::Equal, value)
-            }
-            Condition::Named(_, index) => self.test(&now.program.vocabulary.conditions[*index].condition, now),
-            Condition::AsWritten(_, meant) => self.test(meant, now),
-            Condition::Not(inner) => match self.test(inner, now) {
-                Test::Is(term, wanted) => Test::Is(term, !wanted),
-                other => Test::Not(Box::new(other)),
-            },
-            Condition::All(parts) => Test::All(parts.iter().map(|part| self.test(part, now)).collect()),
-            Condition::Any(parts) => Test::Any(parts.iter().map(|part| self.test(part, now)).collect()),
-            Condition::Always(_)
-            | Condition::Has(_)
-            | Condition::Matches(..)
-            | Condition::Played(..)
-            | Condition::Script(_) => Test::Always(condition.holds(now)),
-        }
+    fn need(&mut self, condition: &Compiled<Condition>, now: &EvalContext<'_>) -> u32 {
+        let start = self.problem.code.end();
+        self.copy(condition.code(now), None, now);
+        self.problem.add_test(start)
     }
 
-    fn need(&mut self, condition: &Condition, now: &EvalContext<'_>) -> u32 {
-        let test = self.test(condition, now);
-        self.problem.add_test(test)
+    /// The value of the code from `start` on, if that is a constant.
+    fn constant(&self, start: CodeId) -> Option<&Option<Value>> {
+        if let Op::Constant(value) = self.problem.code.code(start).op() { Some(value) } else { None }
     }
 
-    fn assignment(&mut self, Effect { fact, change, .. }: &Effect, now: &EvalContext<'_>) -> Option<Assignment> {
-        let slot = self.slot(&fact.locate(now)?, now);
-        let or =
-            |term, other| Term::Cases([(Test::Always(true), term), (Test::Always(true), Term::Known(other))].into());
-        let mut value = match change {
-            Change::Forget => Term::Known(self.val(now.program.vocabulary.default_of(&fact.name), now)),
+    fn assignment(&mut self, effect: &Compiled<Effect>, now: &EvalContext<'_>) -> Option<Assignment> {
+        let (vocabulary, name) = (&now.program.vocabulary, &effect.fact.name);
+        let (slot, start) = (self.slot(&effect.locate(now)?, now), self.problem.code.end());
+        self.copy(effect.value_code(now)?, Some(slot), now);
+        let without_value = match effect.change {
+            Change::Forget => vocabulary.default_of(name),
             // Whatever is found out, it will be something.
-            Change::Set(value) => match self.term(value, now) {
-                Term::Known(Val::UNSET) => Term::Known(self.val(Some(ValueRef::Text(&self.minds.terms.unknown)), now)),
-                known @ Term::Known(_) => {
-                    let fitted =
-                        value.evaluate(now).and_then(|value| now.program.vocabulary.fit(&fact.name, value).ok());
-                    fitted.map_or(known, |value| Term::Known(self.val(Some(value.by_ref()), now)))
-                }
-                term => or(term, self.val(Some(ValueRef::Text(&self.minds.terms.unknown)), now)),
-            },
-            Change::Count(operator, amount) => Term::Arithmetic(
-                *operator,
-                Box::new([or(Term::Slot(slot), Val::of_number(0.0)), self.term(amount, now)]),
-            ),
+            _ => Some(ValueRef::Text(&self.minds.terms.unknown)),
         };
-        if let Some((low, high)) = now.program.vocabulary.declaration(&fact.name).and_then(|fact| fact.range)
-            && !matches!(value, Term::Known(_))
-        {
+        if let Some(known) = self.constant(start) {
+            let fitted = known.as_ref().map(|known| vocabulary.fit(name, known.by_ref()).unwrap_or(known.clone()));
+            self.problem.code.truncate(start);
+            self.problem.push_constant(fitted.as_ref().map(Value::by_ref).or(without_value));
+            return Some(Assignment { slot, value: start });
+        }
+        self.problem.push_constant(without_value);
+        self.apply(start, Operation::FirstValue);
+        if let Some((low, high)) = vocabulary.declaration(name).and_then(|fact| fact.range) {
             for (function, end) in [(Function::Max, low), (Function::Min, high)] {
-                value =
-                    Term::Arithmetic(Operator::Function(function), Box::new([value, Term::Known(Val::of_number(end))]));
+                self.problem.push_constant(Some(ValueRef::Number(end)));
+                self.apply(start, Operation::Arithmetic(Operator::Function(function)));
             }
         }
-        Some(Assignment { slot, value })
+        Some(Assignment { slot, value: start })
     }
 
     fn add_effects(&mut self, rule: RuleId, to: &mut Move, now: &EvalContext<'_>) {
         for effect in &now.program.rules[rule].effects.remember {
             if let Some(assignment) = self.assignment(effect, now) {
-                to.effects.push(assignment.clone());
-                self.add_ties(&effect.fact, &assignment, to, now);
+                to.effects.push(assignment);
+                self.add_ties(effect, assignment, to, now);
             }
         }
     }
 
     /// What `mutual` and `excludes` add to an assignment.
-    fn add_ties(&mut self, fact: &FactRef, assignment: &Assignment, to: &mut Move, now: &EvalContext<'_>) {
+    fn add_ties(&mut self, effect: &Compiled<Effect>, assignment: Assignment, to: &mut Move, now: &EvalContext<'_>) {
         let vocabulary = &now.program.vocabulary;
-        let declaration = vocabulary.declaration_or_any(Some(&fact.name));
+        let declaration = vocabulary.declaration_or_any(Some(&effect.fact.name));
         if !declaration.is_mutual && declaration.excludes.is_empty() {
             return;
         }
-        let Ok(write) = now.plan_write(fact, None, None) else { return };
+        let Ok(write) = now.plan_write(&effect.fact, None, None) else { return };
         let set = Write { value: Some(Value::Flag(true)), ..write };
         for tied in set.ties(declaration) {
-            let slot = self.slot(&tied.location(), now);
-            let unset = Term::Known(self.val(vocabulary.default_of(&tied.name), now));
-            let value = match (&tied.value, &assignment.value) {
-                (Some(_), known @ Term::Known(_)) => known.clone(),
-                (Some(_), _) => Term::Slot(assignment.slot),
-                (None, Term::Known(known)) if known.is_true() => unset,
+            let (slot, start) = (self.slot(&tied.location(vocabulary), now), self.problem.code.end());
+            let unset = vocabulary.default_of(&tied.name);
+            match (&tied.value, self.constant(assignment.value).cloned()) {
+                (Some(_), Some(known)) => self.problem.push_constant(known.as_ref().map(Value::by_ref)),
+                (Some(_), None) => self.problem.code.push(Op::Input(assignment.slot)),
+                (None, Some(Some(known))) if known.by_ref().is_true() => self.problem.push_constant(unset),
+                // It is unset if the other turns out true, and else stays as it is.
                 (None, _) => {
-                    let is_set = Test::Is(Term::Slot(assignment.slot), true);
-                    Term::Cases([(is_set, unset), (Test::Always(true), Term::Slot(slot))].into())
+                    self.problem.code.push(Op::Input(assignment.slot));
+                    self.problem.push_constant(unset);
+                    self.problem.push_constant(Some(ValueRef::Flag(true)));
+                    self.problem.code.push(Op::Input(slot));
+                    self.apply(start, Operation::Cases);
                 }
-            };
-            to.effects.push(Assignment { slot, value });
+            }
+            to.effects.push(Assignment { slot, value: start });
         }
     }
 
@@ -264,13 +231,8 @@ pub(super) fn ground(
     minds: &Minds,
 ) -> Option<(Problem, Vec<Attempt>)> {
     let room = aim.means.len();
-    let mut grounder = Grounder {
-        minds,
-        problem: Problem::with_room(room),
-        slots: HashTable::with_capacity(room + 4),
-        texts: Vec::new(),
-        parts: 0,
-    };
+    let mut grounder =
+        Grounder { minds, problem: Problem::with_room(room), slots: HashTable::with_capacity(room + 4), parts: 0 };
     let mut attempts = Vec::with_capacity(room);
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
     let has_failed = profiles::has_failures(present, minds);

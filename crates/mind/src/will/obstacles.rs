@@ -3,6 +3,7 @@
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Condition, FactRef, Facts};
 use quipwright_program::mind::agency::Aim;
@@ -35,7 +36,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
         let action = &minds.agency.actions[*number];
         let (rule, name) = (&context.program.rules[action.rule], &action.event.name);
         let tasks: Vec<_> = tasks::tasks_of(present, *number, minds).collect();
-        let never_holds = |term: &&Condition| {
+        let never_holds = |term: &&Compiled<Condition>| {
             let holds = |task: &Task| {
                 present
                     .speaker

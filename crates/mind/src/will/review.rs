@@ -51,7 +51,7 @@ fn wish(context: &EvalContext<'_>, term: &Condition) -> Option<Write> {
             (fact, Value::Flag(flag))
         }
         Condition::Not(inner) if let Condition::IsTrue(fact) = &**inner => (fact, Value::Flag(false)),
-        Condition::Compare(fact, Comparison::Equal, value) => (fact, value.evaluate(context)?.to_value()),
+        Condition::Compare(fact, Comparison::Equal, value) => (fact, value.interpret(context)?.to_value()),
         _ => return None,
     };
     Some(Write { value: Some(value), ..context.plan_write(fact, None, None).ok()? })

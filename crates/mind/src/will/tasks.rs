@@ -4,6 +4,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::bindings::{Binding, Pairs};
 use quipwright_core::write::Write;
 use quipwright_lang::Expr;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::Rule;
 use quipwright_program::mind::{GoalId, Minds};
@@ -87,7 +88,7 @@ pub(super) fn is_ready_for<'a>(context: &EvalContext<'a>, step: &Task, minds: &M
 }
 
 /// An amount that has no value counts as 0.
-pub fn quantity<'a>(context: &EvalContext<'a>, amount: &Expr) -> f64 {
+pub fn quantity<'a>(context: &EvalContext<'a>, amount: &Compiled<Expr>) -> f64 {
     let number = amount.evaluate(context).and_then(ValueRef::number).unwrap_or(0.0);
     within_bounds(number, amount).unwrap_or_else(|cause| context.fail(cause))
 }

@@ -3,8 +3,9 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::{FactOwner, Write};
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
-use quipwright_lang::{Expr, FactRef, Facts, Location};
+use quipwright_lang::{Expr, FactRef, Facts};
 use quipwright_program::mind::agency::{GoalKind, Rating, Role};
 use quipwright_program::mind::{GoalId, Minds, VAST};
 
@@ -100,7 +101,9 @@ fn particular(context: &EvalContext<'_>, fact: &FactRef, held: &HeldRole<'_>, mi
 
 /// How much a fact has risen. One that is unknown counts for nothing, and any text as 1.
 fn increase(context: &EvalContext<'_>, after: &EvalContext<'_>, fact: &Write) -> f64 {
-    let level = |now: &EvalContext<'_>| now.value(&fact.location()).map(|value| value.number().unwrap_or(1.0));
+    let level = |now: &EvalContext<'_>| {
+        now.value(&fact.location(&now.program.vocabulary)).map(|value| value.number().unwrap_or(1.0))
+    };
     let before = level(context).unwrap_or(0.0);
     let is_written = after.staged.iter().any(|write| write.is_to_same_fact(fact));
     level(after).or(is_written.then_some(0.0)).map_or(0.0, |level| (level - before).clamp(-VAST, VAST))
@@ -131,7 +134,7 @@ pub(super) fn worth_of(
     let mut facts: Vec<(Write, bool, f64, f64)> = Vec::new();
     for held in on {
         let mut counted: Vec<Write> = Vec::new();
-        let mut rewards: Vec<(Option<Write>, &FactRef, &Expr)> = held
+        let mut rewards: Vec<(Option<Write>, &FactRef, &Compiled<Expr>)> = held
             .role
             .rewards
             .iter()
@@ -203,7 +206,7 @@ fn trait_value(
         let (_, value, weight) = held.role.traits.iter().find(|(name, ..)| *name == rating.name)?;
         Some((as_holder(context, held.target.as_ref(), minds, |now| tasks::quantity(now, value)), weight * held.weight))
     };
-    let (own, default) = (Location::of(&rating.name, &[]), on.iter().find(|held| held.role.is_default));
+    let (own, default) = (context.location(&rating.name, &[]), on.iter().find(|held| held.role.is_default));
     let weight = context.number(&rating.weight, &[]).unwrap_or(1.0);
     let by_role = goals_role.into_iter().chain(on).filter(|held| !held.role.is_default).find_map(of_role);
     let by_role = match (by_role, default) {

@@ -1,6 +1,7 @@
 //! Actions, goals and roles, as they are declared. An action, an outcome and a goal are each a
 //! rule too, which holds their variables, their `when` and their effects.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap, Nanos};
 use quipwright_lang::{Condition, Expr, FactRef, Owner};
 use serde::{Deserialize, Serialize};
@@ -22,7 +23,7 @@ pub struct Rating {
     pub weight: Name,
     pub profile: Name,
     /// The first that holds counts.
-    pub cases: Vec<(Condition, f64)>,
+    pub cases: Vec<(Compiled<Condition>, f64)>,
     /// The ends of its scale.
     pub range: (f64, f64),
 }
@@ -58,14 +59,14 @@ pub struct Action {
     /// Its `when` is the gate, which no plan tries to bring about.
     pub rule: RuleId,
     pub needs: Aim,
-    pub cost: Expr,
+    pub cost: Compiled<Expr>,
     pub ratings: Vec<Rating>,
     pub outcomes: Vec<Outcome>,
     /// Who moves next, and the actions that they might take.
     pub answer: Option<(Owner, Vec<GoalId>)>,
     pub uses: Vec<Name>,
     pub duration: Option<Nanos>,
-    pub until: Option<Condition>,
+    pub until: Option<Compiled<Condition>>,
     pub is_secret: bool,
     /// Its target accepts or refuses it. Those are its two outcomes, in that order.
     pub is_offer: bool,
@@ -80,7 +81,7 @@ pub struct Action {
 /// A state to reach, and the actions that could have a part in reaching it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Aim {
-    pub terms: Vec<Condition>,
+    pub terms: Vec<Compiled<Condition>>,
     pub means: Vec<GoalId>,
 }
 
@@ -117,7 +118,7 @@ pub enum Way {
 pub struct Measure {
     pub level: Name,
     pub range: (f64, f64),
-    pub ideal: Expr,
+    pub ideal: Compiled<Expr>,
     pub is_less_better: bool,
     /// Below the first the level is low, and above the second high.
     pub middle: (f64, f64),
@@ -129,7 +130,7 @@ pub struct Measure {
 #[derive(Serialize, Deserialize)]
 pub struct Call {
     pub goal: GoalId,
-    pub args: Box<[Expr]>,
+    pub args: Box<[Compiled<Expr>]>,
 }
 
 /// A written way to reach a goal, as a list of actions and other goals.
@@ -139,7 +140,7 @@ pub struct Method {
     pub label: Name,
     /// The ways of carrying it out.
     pub paths: f64,
-    pub when: Option<Condition>,
+    pub when: Option<Compiled<Condition>>,
     pub steps: Vec<Call>,
     pub ratings: Vec<Rating>,
 }
@@ -158,17 +159,17 @@ pub struct Goal {
     pub starts_itself: bool,
     /// The roles that have it. With none, it is everyone's.
     pub roles: Vec<u32>,
-    pub weight: Expr,
-    pub worth: Expr,
+    pub weight: Compiled<Expr>,
+    pub worth: Compiled<Expr>,
     pub aim: Aim,
     pub is_maintained: bool,
     /// For a need: its level, and the threshold below which it is pursued.
-    pub need: Option<(Name, Expr)>,
+    pub need: Option<(Name, Compiled<Expr>)>,
     pub methods: Vec<Method>,
     /// With none, it is chosen as the goal above it is.
     pub way: Option<Way>,
     /// What else a learner tells contexts apart by.
-    pub context: Vec<Expr>,
+    pub context: Vec<Compiled<Expr>>,
     pub measure: Option<Measure>,
     pub uses: Vec<Name>,
     pub inhibits: Vec<GoalId>,
@@ -185,11 +186,11 @@ pub struct Role {
     pub name: Name,
     pub is_targeted: bool,
     pub is_default: bool,
-    pub weight: Expr,
+    pub weight: Compiled<Expr>,
     /// Each with its value and its weight.
-    pub traits: Vec<(Name, Expr, f64)>,
+    pub traits: Vec<(Name, Compiled<Expr>, f64)>,
     pub goals: Vec<GoalId>,
-    pub rewards: Vec<(FactRef, Expr)>,
+    pub rewards: Vec<(FactRef, Compiled<Expr>)>,
     pub categories: Vec<(Name, Vec<GoalId>)>,
     /// All that it extends, whose tables are merged into its own.
     pub ancestors: Vec<u32>,

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Condition, Score};
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// A condition that any number of influences test, and what it has to be tested anew for.
 #[derive(Serialize, Deserialize)]
 pub struct Test {
-    pub condition: Condition,
+    pub condition: Compiled<Condition>,
     pub on_speaker: bool,
     pub on_target: bool,
     pub on_variable: bool,

@@ -1,5 +1,6 @@
 //! Resources, as they are declared: the lists that a Bayesian network is built from.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::{Condition, Expr};
 use serde::{Deserialize, Serialize};
@@ -9,20 +10,20 @@ use crate::mind::GoalId;
 /// One item of a designer's list. It counts as 1 while its condition fails.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Multiplier {
-    pub when: Condition,
-    pub times: Expr,
+    pub when: Compiled<Condition>,
+    pub times: Compiled<Expr>,
     /// The resources that it reads.
     pub resources: Vec<u32>,
 }
 
 impl Multiplier {
     pub fn always(times: Expr) -> Self {
-        Self { when: Condition::Always(true), times, resources: Vec::new() }
+        Self { when: Condition::Always(true).into(), times: times.into(), resources: Vec::new() }
     }
 
     /// Makes a product 0 unless `needed` holds.
     pub fn requiring(needed: Condition) -> Self {
-        Self { when: Condition::Not(Box::new(needed)), ..Self::always(Expr::Constant(Value::Number(0.0))) }
+        Self { when: Condition::Not(Box::new(needed)).into(), ..Self::always(Expr::Constant(Value::Number(0.0))) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The parts of a rule that act on a mind.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::{Argument, Condition, Expr, FactRef, Owner};
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use super::EmotionId;
 use crate::Topic;
 
 /// Emotions to stir, each with its intensity.
-pub type Feel = Box<[(EmotionId, Expr)]>;
+pub type Feel = Box<[(EmotionId, Compiled<Expr>)]>;
 
 /// Facts for another event.
 pub type Passing = Box<[(FactRef, Argument)]>;
@@ -20,7 +21,7 @@ pub struct Stirring {
     pub toward: Option<Owner>,
     /// The share of what is felt that never fades.
     pub trauma: f64,
-    pub attitude: Option<Expr>,
+    pub attitude: Option<Compiled<Expr>>,
     pub appraise: Passing,
     /// Events whose episodes come back, each with a share of what was first felt.
     pub recall: Box<[(Name, f64)]>,
@@ -33,9 +34,9 @@ pub struct Stirring {
 #[derive(Serialize, Deserialize)]
 pub struct Prospect {
     pub event: Topic,
-    pub when: Option<Condition>,
+    pub when: Option<Compiled<Condition>>,
     pub feel: Feel,
-    pub social: Option<Expr>,
+    pub social: Option<Compiled<Expr>>,
     /// Who is to do it, or to whom it is done.
     pub other: Option<Owner>,
     /// The deadline, or the delay.
@@ -46,7 +47,7 @@ pub struct Prospect {
 /// What makes a rule add to a character's wish to do something, or to take part in it.
 #[derive(Serialize, Deserialize)]
 pub struct Influence {
-    pub weight: Expr,
+    pub weight: Compiled<Expr>,
     /// `doer`, `target`, or names of an action's arguments.
     pub parts: Box<[Name]>,
 }

@@ -146,7 +146,7 @@ impl TraceFilter {
         let derivation = program.vocabulary.derivation(&self.0);
         all.push(self);
         let mut add = |fact: &FactRef| Self(fact.name.clone(), Vec::new()).add_to(all, program);
-        for (when, formula) in derivation.iter().flat_map(|derivation| &derivation.cases) {
+        for (when, formula) in derivation.iter().flat_map(|derivation| derivation.cases.iter()) {
             when.each_fact(&mut add);
             if let Formula::Value(value) = formula {
                 value.each_fact(&mut add);
@@ -220,7 +220,8 @@ impl World {
             .iter()
             .filter(|fact| context.resolve_owner(&fact.owner).is_some_and(|owner| owner.name() == context.speaker))
         {
-            let mut args: Vec<_> = fact.args.iter().filter_map(|arg| Some(arg.evaluate(context)?.to_value())).collect();
+            let mut args: Vec<_> =
+                fact.args.iter().filter_map(|arg| Some(arg.interpret(context)?.to_value())).collect();
             let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;
             let kind = if is_about_kind { args.first().and_then(Value::as_name).cloned() } else { None };
             args.drain(..usize::from(kind.is_some()));

@@ -108,11 +108,11 @@ impl RuleStatus {
                 return Ok(Some("there are too few characters for its variables".to_owned()));
             };
             context.with_binding(&binding, rule, |bound| {
-                status.failed_terms = rule.when.iter().filter(|term| !term.condition.holds(bound)).count();
+                status.failed_terms = rule.when.iter().filter(|term| !term.condition.interpret(bound)).count();
                 status.score.0 += bound.preferred(rule);
                 if let Some(Influence { weight, .. }) = rule.influence() {
                     status.score = Score::from_number(tasks::quantity(bound, weight));
-                    if weight.evaluate(bound).and_then(ValueRef::number).is_none() {
+                    if weight.interpret(bound).and_then(ValueRef::number).is_none() {
                         return Some(format!("its weight `{weight}` has no value"));
                     }
                 }
@@ -213,7 +213,7 @@ pub(super) fn report(key: &'static str, condition: &Condition, context: &EvalCon
     };
     let mut saw = Vec::new();
     collect_facts_read(condition, context, &mut saw);
-    TermReport { key, text, holds: context.checked(condition.holds(context)).unwrap_or(false), weight: 1.0, saw }
+    TermReport { key, text, holds: context.checked(condition.interpret(context)).unwrap_or(false), weight: 1.0, saw }
 }
 
 impl World {

@@ -7,7 +7,7 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_core::write::by_ref;
 use quipwright_lang::facts::{Name, Nanos, Stored, Value};
-use quipwright_lang::{Error, Facts, Location, key_of};
+use quipwright_lang::{Error, Facts, key_of};
 use quipwright_mind::emotion;
 use quipwright_mind::state::Mind;
 use quipwright_program::Rule;
@@ -57,7 +57,7 @@ impl World {
             keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
         }
         let fact = |(name, args): &(&Name, Vec<Value>)| {
-            let location = Location::of(name, &by_ref(args));
+            let location = context.location(name, &by_ref(args));
             context.given(&location)?;
             Some((key_of(name, args), context.value(&location)?.to_value()))
         };

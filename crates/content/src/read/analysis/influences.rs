@@ -22,7 +22,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
         topics.extend(rule.on.iter().map(|name| (name.clone(), ())));
         let first = table.uses.len() as u32;
         for term in &rule.when {
-            let (condition, is_negated) = match &term.condition {
+            let (condition, is_negated) = match term.condition.source() {
                 Condition::Not(inner) => (&**inner, true),
                 plain => (plain, false),
             };
@@ -33,7 +33,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
             );
             let test = *numbers.entry(text).or_insert_with(|| {
                 let found = Test {
-                    condition: condition.clone(),
+                    condition: condition.clone().into(),
                     on_speaker: false,
                     on_target: false,
                     on_variable: false,

@@ -19,7 +19,7 @@ pub(super) fn lint_missing_on(input: &LintInput<'_>, report: &mut Report) {
         for term in &rule.when {
             reads.condition(&term.condition);
         }
-        let is_switched_off = rule.when.iter().any(|term| matches!(term.condition, Condition::Always(false)));
+        let is_switched_off = rule.when.iter().any(|term| matches!(*term.condition, Condition::Always(false)));
         !is_switched_off && !reads.facts.contains_key(vocabulary.builtin_name(Builtin::On))
     };
     for rule in dialogue().filter(|rule| rule.on.is_empty()).filter(answers_everything) {

@@ -5,8 +5,9 @@ use std::cell::RefCell;
 
 use hashbrown::HashTable;
 use quipwright_core::eval::{Bound, EvalContext};
+use quipwright_lang::code::LoadedFacts;
 use quipwright_lang::facts::{Name, Purpose, Value, ValueRef, key_hash};
-use quipwright_lang::{Builtin, Facts, Holder, Location, ScriptId, Vocabulary};
+use quipwright_lang::{Builtin, FactKind, Facts, Holder, Location, ScriptId, Vocabulary};
 use smallvec::SmallVec;
 
 /// The value of one computed fact, with its key.
@@ -73,6 +74,12 @@ impl CachingContext<'_> {
     }
 }
 
+impl LoadedFacts for CachingContext<'_> {
+    fn keep(&self, value: Value) -> ValueRef<'_> {
+        self.now.keep(value)
+    }
+}
+
 impl Facts for CachingContext<'_> {
     fn vocabulary(&self) -> &Vocabulary {
         self.now.vocabulary()
@@ -91,9 +98,7 @@ impl Facts for CachingContext<'_> {
         let is_own = matches!(location.holder, Holder::Speaker) && location.args.is_empty();
         match self.target {
             (to, target @ Some(_)) if is_own && location.name == to => target.map(ValueRef::Text),
-            _ if is_own && self.vocabulary().builtin(location.name) == Some(Builtin::Who) => {
-                self.now.speaker.map(ValueRef::Text)
-            }
+            _ if is_own && location.kind == FactKind::Builtin(Builtin::Who) => self.now.speaker.map(ValueRef::Text),
             _ if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) => {
                 Some(*value)
             }

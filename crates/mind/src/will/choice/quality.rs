@@ -181,7 +181,7 @@ pub(crate) fn log_resource_changes(state: &mut State, program: &Program, writes:
     {
         let query = ResolvedQuery::by(write.whose.name().cloned());
         let value = EvalContext::new(program, state, &query)
-            .given(&Location::of(&write.name, &by_ref(&write.args)))
+            .given(&Location::of(&program.vocabulary, &write.name, &by_ref(&write.args)))
             .map(ValueRef::to_value);
         if value != write.value
             && !SharedState::of(state).resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write))

@@ -84,7 +84,11 @@ impl Landmarks {
             problem,
             gains,
             costs: problem.moves.iter().map(|of| of.cost).collect(),
-            reach: problem.tests.iter().map(|test| if test.holds(&problem.start) { 0 } else { UNREACHED }).collect(),
+            reach: problem
+                .tests
+                .iter()
+                .map(|test| if problem.holds(*test, &problem.start) { 0 } else { UNREACHED })
+                .collect(),
             dearest: vec![None; problem.moves.len()],
         };
         relaxed.spread();

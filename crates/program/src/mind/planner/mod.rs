@@ -5,5 +5,5 @@ mod landmarks;
 mod problem;
 mod search;
 
-pub use problem::{Assignment, Cost, Move, Problem, Slot, Term, Test, Val};
+pub use problem::{Assignment, Cost, Move, Problem, Slot};
 pub use search::{Progress, Search};

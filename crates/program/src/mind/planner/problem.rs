@@ -1,137 +1,75 @@
 //! A planning problem: conditions and effects with all that no action changes worked out.
 
-use quipwright_lang::{Comparison, Operator};
+use quipwright_lang::code::{Arena, CodeId, Op, Operands, Store};
+use quipwright_lang::facts::{Name, NameMap, Value, ValueRef};
 use smallvec::SmallVec;
 
-/// The position in a state of a fact that some move changes.
+/// The position in a state of a fact that some move changes. These are the only inputs of a problem's code.
 pub type Slot = u32;
 /// In millionths, so that sums are exact.
 pub type Cost = u64;
 
-/// A number, a numbered text, or nothing, in the bits of one float.
+/// A number, one of the problem's texts, or nothing, in the bits of one float, so that a state is quick to hash.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Val(u64);
+pub(super) struct PackedValue(u64);
 
-impl Val {
-    pub const UNSET: Self = Self(u64::MAX);
-
-    pub fn of_number(number: f64) -> Self {
-        Self((number + 0.0).to_bits())
-    }
-
-    pub fn of_text(id: u32) -> Self {
-        Self(f64::NAN.to_bits() | u64::from(id))
-    }
-
-    pub fn is_true(self) -> bool {
-        !matches!(self, Self::UNSET | Self(0))
-    }
-
-    fn number(self) -> Option<f64> {
-        Some(f64::from_bits(self.0)).filter(|number| !number.is_nan())
-    }
+impl PackedValue {
+    const UNSET: Self = Self(u64::MAX);
 }
 
-/// An expression with all that no move can change worked out.
-#[derive(Clone, PartialEq)]
-pub enum Term {
-    Known(Val),
-    Slot(Slot),
-    Arithmetic(Operator, Box<[Term; 2]>),
-    /// The first whose test holds and that has a value.
-    Cases(Box<[(Test, Term)]>),
+/// The texts that a slot can hold, numbered.
+#[derive(Clone, Default, PartialEq)]
+struct Texts {
+    in_order: Vec<Name>,
+    numbers: NameMap<u32>,
 }
 
-/// A condition with all that no move can change worked out.
-#[derive(Clone, PartialEq)]
-pub enum Test {
-    Always(bool),
-    Compare(Term, Comparison, Term),
-    /// Whether it has a value other than false and 0.
-    Is(Term, bool),
-    Not(Box<Test>),
-    All(Box<[Test]>),
-    Any(Box<[Test]>),
-}
-
-impl Term {
-    fn value(&self, state: &[Val]) -> Val {
-        match self {
-            Self::Known(value) => *value,
-            Self::Slot(slot) => state[*slot as usize],
-            Self::Arithmetic(operator, sides) => {
-                let numbers = sides[0].value(state).number().zip(sides[1].value(state).number());
-                numbers.and_then(|(left, right)| operator.apply(left, right)).map_or(Val::UNSET, Val::of_number)
-            }
-            Self::Cases(cases) => {
-                let values = cases.iter().filter(|(test, _)| test.holds(state)).map(|(_, term)| term.value(state));
-                values.into_iter().find(|value| *value != Val::UNSET).unwrap_or(Val::UNSET)
-            }
+impl Texts {
+    fn add(&mut self, value: Option<ValueRef<'_>>) {
+        if let Some(ValueRef::Text(text)) = value
+            && !self.numbers.contains_key(text)
+        {
+            self.numbers.insert(text.clone(), self.in_order.len() as u32);
+            self.in_order.push(text.clone());
         }
     }
 
-    fn each_slot(&self, visit: &mut dyn FnMut(Slot)) {
-        match self {
-            Self::Known(_) => {}
-            Self::Slot(slot) => visit(*slot),
-            Self::Arithmetic(_, sides) => {
-                for side in sides.iter() {
-                    side.each_slot(visit);
-                }
-            }
-            Self::Cases(cases) => {
-                for (test, term) in cases.iter() {
-                    test.each_slot(visit);
-                    term.each_slot(visit);
-                }
-            }
+    fn pack(&self, value: Option<ValueRef<'_>>) -> PackedValue {
+        let bits = match value {
+            Some(ValueRef::Text(text)) => self.numbers.get(text).map(|number| f64::NAN.to_bits() | u64::from(*number)),
+            // Adding zero turns -0 into 0.
+            _ => value.and_then(ValueRef::number).map(|number| (number + 0.0).to_bits()),
+        };
+        bits.map_or(PackedValue::UNSET, PackedValue)
+    }
+
+    #[inline]
+    fn unpack(&self, PackedValue(bits): PackedValue) -> Option<ValueRef<'_>> {
+        match f64::from_bits(bits) {
+            number if number.is_nan() => self.in_order.get(bits as u32 as usize).map(ValueRef::Text),
+            number => Some(ValueRef::Number(number)),
         }
     }
 }
 
-impl Test {
-    pub(super) fn holds(&self, state: &[Val]) -> bool {
-        match self {
-            Self::Always(holds) => *holds,
-            Self::Is(term, wanted) => term.value(state).is_true() == *wanted,
-            Self::Compare(left, comparison, right) => {
-                let (left, right) = (left.value(state), right.value(state));
-                match comparison {
-                    Comparison::Equal => left != Val::UNSET && left == right,
-                    Comparison::NotEqual => left == Val::UNSET || left != right,
-                    _ => comparison.orders(left.number().zip(right.number())),
-                }
-            }
-            Self::Not(inner) => !inner.holds(state),
-            Self::All(parts) => parts.iter().all(|part| part.holds(state)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(state)),
-        }
-    }
+/// One state of a search, as code reads it.
+struct SearchState<'a> {
+    slots: &'a [PackedValue],
+    texts: &'a Texts,
+}
 
-    fn each_slot(&self, visit: &mut dyn FnMut(Slot)) {
-        match self {
-            Self::Always(_) => {}
-            Self::Is(term, _) => term.each_slot(visit),
-            Self::Compare(left, _, right) => {
-                for side in [left, right] {
-                    side.each_slot(visit);
-                }
-            }
-            Self::Not(inner) => inner.each_slot(visit),
-            Self::All(parts) | Self::Any(parts) => {
-                for part in parts.iter() {
-                    part.each_slot(visit);
-                }
-            }
-        }
+impl Store<Slot> for SearchState<'_> {
+    #[inline]
+    fn input<'a>(&'a self, slot: &Slot, _: Operands<'a, Slot>) -> Option<ValueRef<'a>> {
+        self.texts.unpack(self.slots[*slot as usize])
     }
 }
 
 /// One write that a move makes.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Assignment {
     pub slot: Slot,
-    pub value: Term,
+    pub value: CodeId,
 }
 
 /// One action with its arguments, going one way.
@@ -143,20 +81,15 @@ pub struct Move {
     pub cost: Cost,
 }
 
-impl Move {
-    pub(super) fn apply(&self, state: &mut [Val]) {
-        for effect in self.effects.iter() {
-            state[effect.slot as usize] = effect.value.value(state);
-        }
-    }
-}
-
-/// A planning problem in numbers alone: a start, the moves that there are, and a goal.
+/// A planning problem that refers to no world: a start, the moves that there are, and a goal.
 #[derive(Clone, Default, PartialEq)]
 pub struct Problem {
-    pub(crate) start: Vec<Val>,
+    pub(super) start: Vec<PackedValue>,
+    /// Of every test and assignment. A constant is added with [`Self::push_constant`].
+    pub code: Arena<Slot>,
+    texts: Texts,
     /// The distinct conditions that moves need and that the goal has.
-    pub(super) tests: Vec<Test>,
+    pub(super) tests: Vec<CodeId>,
     /// For each slot, the tests that read it, and whether they read nothing else.
     readers: Vec<SmallVec<[(u32, bool); 2]>>,
     pub moves: Vec<Move>,
@@ -173,35 +106,68 @@ impl Problem {
         Self { start, tests, readers, moves: Vec::with_capacity(moves), ..Self::default() }
     }
 
-    pub fn add_slot(&mut self, value: Val) -> Slot {
-        self.start.push(value);
+    pub fn add_slot(&mut self, value: Option<ValueRef<'_>>) -> Slot {
+        self.texts.add(value);
+        self.start.push(self.texts.pack(value));
         self.readers.push(SmallVec::new());
         self.start.len() as Slot - 1
     }
 
-    pub fn add_test(&mut self, test: Test) -> u32 {
-        let mut slots = SmallVec::<[Slot; 4]>::new();
-        test.each_slot(&mut |slot| slots.extend((!slots.contains(&slot)).then_some(slot)));
-        let rivals = slots.first().into_iter().flat_map(|slot| &self.readers[*slot as usize]);
-        if let Some((known, _)) = rivals.into_iter().find(|(known, _)| self.tests[*known as usize] == test) {
-            return *known;
+    pub fn push_constant(&mut self, value: Option<ValueRef<'_>>) {
+        self.texts.add(value);
+        self.code.push(Op::Constant(value.map(ValueRef::to_value)));
+    }
+
+    /// Makes a test of the last code that was added, which begins at `start`, unless there is an equal one already.
+    pub fn add_test(&mut self, start: CodeId) -> u32 {
+        let (test, mut slots) = (self.code.code(start), SmallVec::<[Slot; 4]>::new());
+        for slot in test.inputs() {
+            if !slots.contains(slot) {
+                slots.push(*slot);
+            }
         }
-        for slot in slots.iter() {
+        let mut rivals = slots.first().into_iter().flat_map(|slot| &self.readers[*slot as usize]);
+        if let Some(&(known, _)) = rivals.find(|(known, _)| self.code.code(self.tests[*known as usize]) == test) {
+            self.code.truncate(start);
+            return known;
+        }
+        for slot in &slots {
             self.readers[*slot as usize].push((self.tests.len() as u32, slots.len() == 1));
         }
-        self.tests.push(test);
+        self.tests.push(start);
         self.tests.len() as u32 - 1
+    }
+
+    /// A test that never holds.
+    pub fn add_impossible_test(&mut self) -> u32 {
+        let start = self.code.end();
+        self.push_constant(None);
+        self.add_test(start)
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, test: CodeId, state: &[PackedValue]) -> bool {
+        self.code.code(test).holds(&SearchState { slots: state, texts: &self.texts })
+    }
+
+    pub(super) fn apply(&self, way: &Move, state: &mut [PackedValue]) {
+        for effect in &way.effects {
+            let before = SearchState { slots: state, texts: &self.texts };
+            state[effect.slot as usize] = self.texts.pack(self.code.code(effect.value).evaluate(&before));
+        }
     }
 
     /// Whether these moves can be made in turn, and leave the goal met.
     pub fn is_solved_by(&self, moves: &[usize]) -> bool {
-        let all_hold = |tests: &[u32], state: &[Val]| tests.iter().all(|test| self.tests[*test as usize].holds(state));
+        let all_hold = |tests: &[u32], state: &[PackedValue]| {
+            tests.iter().all(|test| self.holds(self.tests[*test as usize], state))
+        };
         let mut state = self.start.clone();
         for way in moves.iter().map(|at| &self.moves[*at]) {
             if !all_hold(&way.needs, &state) {
                 return false;
             }
-            way.apply(&mut state);
+            self.apply(way, &mut state);
         }
         all_hold(&self.goal, &state)
     }
@@ -212,12 +178,15 @@ impl Problem {
     }
 
     /// The tests that a move might make true. `scratch` is any state.
-    pub(super) fn each_gain(&self, of: &Move, scratch: &mut [Val], mut visit: impl FnMut(u32)) {
+    pub(super) fn each_gain(&self, of: &Move, scratch: &mut [PackedValue], mut visit: impl FnMut(u32)) {
         for Assignment { slot, value } in &of.effects {
-            let known = if let Term::Known(known) = value { Some(*known) } else { None };
-            scratch[*slot as usize] = known.unwrap_or(Val::UNSET);
+            let known = match self.code.code(*value).op() {
+                Op::Constant(known) => Some(self.texts.pack(known.as_ref().map(Value::by_ref))),
+                _ => None,
+            };
+            scratch[*slot as usize] = known.unwrap_or(PackedValue::UNSET);
             for (test, reads_one) in &self.readers[*slot as usize] {
-                if known.is_none() || !reads_one || self.tests[*test as usize].holds(scratch) {
+                if known.is_none() || !reads_one || self.holds(self.tests[*test as usize], scratch) {
                     visit(*test);
                 }
             }

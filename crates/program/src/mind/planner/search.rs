@@ -8,7 +8,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
 use super::landmarks::Landmarks;
-use super::{Cost, Problem, Val};
+use super::problem::{Cost, PackedValue, Problem};
 
 const HASHER: FixedState = FixedState::with_seed(1);
 
@@ -41,7 +41,7 @@ pub struct Search {
     landmarks: Landmarks,
     nodes: Vec<Node>,
     /// One after another, for each node.
-    states: Vec<Val>,
+    states: Vec<PackedValue>,
     /// The cheapest node that has each state.
     known: HashTable<u32>,
     /// By estimated total, and then by what is left, so that ties go deep.
@@ -92,7 +92,7 @@ impl Search {
         !self.landmarks.out_of_reach.is_empty()
     }
 
-    fn state(&self, node: u32) -> &[Val] {
+    fn state(&self, node: u32) -> &[PackedValue] {
         let width = self.problem.start.len();
         &self.states[node as usize * width..][..width]
     }
@@ -125,7 +125,7 @@ impl Search {
             };
             let (node, state) = (self.nodes[at as usize], self.state(at));
             for (holds, test) in holds.iter_mut().zip(&self.problem.tests) {
-                *holds = test.holds(state);
+                *holds = self.problem.holds(*test, state);
             }
             let met = self.problem.goal.iter().filter(|test| holds[**test as usize]).count();
             if met > self.best.1 {
@@ -144,7 +144,7 @@ impl Search {
                 }
                 self.states.extend_from_within(at as usize * width..(at as usize + 1) * width);
                 let (old, new) = self.states.split_at_mut(self.nodes.len() * width);
-                of.apply(new);
+                self.problem.apply(of, new);
                 self.work += 1 + width / 64;
                 if of
                     .effects
@@ -184,7 +184,9 @@ impl Search {
         if self.is_hopeless() {
             return self.landmarks.out_of_reach.clone();
         }
-        let is_met = |at: &usize| self.problem.tests[self.problem.goal[*at] as usize].holds(self.state(self.best.0));
+        let is_met = |at: &usize| {
+            self.problem.holds(self.problem.tests[self.problem.goal[*at] as usize], self.state(self.best.0))
+        };
         (0..self.problem.goal.len()).filter(|at| !is_met(at)).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Proofs take a declared character to keep its kind, but the game can remove it and spawn it again as another.
 
 use quipwright_lang::Builtin;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_program::{Program, Rule};
 
@@ -9,8 +10,9 @@ use crate::prover::reach::claims::{Cause, lines_of};
 
 /// The names that the conditions of a rule, or of its lines, compare `who` with.
 fn speakers_tested<'b>(rule: &'b Rule, program: &'b Program) -> Vec<&'b Name> {
-    let mut conditions: Vec<_> = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition).collect();
-    conditions.extend(lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref()));
+    let mut conditions: Vec<_> = rule.when.iter().chain(&rule.prefer).map(|term| term.condition.source()).collect();
+    conditions
+        .extend(lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref()).map(Compiled::source));
     let mut names = Vec::new();
     while let Some(condition) = conditions.pop() {
         conditions.extend(condition.parts());

@@ -15,6 +15,7 @@ use quipwright_content::map::{LineSite, SourceMap};
 use quipwright_content::report::Report;
 use quipwright_content::source::Place;
 use quipwright_content::{Diagnostic, Inspection};
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::FactType;
 use quipwright_lang::solve::solve;
 use quipwright_lang::{Condition, Owner};
@@ -36,7 +37,7 @@ struct Checker<'b> {
 
 /// `when: false` is how a rule is taken out, or kept for `force` alone.
 pub(crate) fn is_switched_off(rule: &Rule) -> bool {
-    rule.when.iter().any(|term| matches!(term.condition, Condition::Always(false)))
+    rule.when.iter().any(|term| matches!(*term.condition, Condition::Always(false)))
 }
 
 /// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
@@ -47,7 +48,7 @@ pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
 /// A line's own condition, where the query that its rule wins also settles that.
 pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
     let lines = &program.decks[opening_deck(rule)?].lines;
-    if lines.iter().any(|own| own.id == line.id) { line.when.as_deref() } else { None }
+    if lines.iter().any(|own| own.id == line.id) { line.when.as_deref().map(Compiled::source) } else { None }
 }
 
 /// All that `quip check` reports. It gives up early, with `None`, if it `is_outdated`.
@@ -107,7 +108,9 @@ impl<'b> Checker<'b> {
                 for (line, site) in program.decks[step.deck].lines.iter().zip(sites) {
                     let wrong_owner =
                         |when| owners.get_or_init(|| Owners::of(program)).find_wrong_owner(when, step, rule, program);
-                    let Some((fact, owner)) = line.when.as_deref().and_then(wrong_owner) else { continue };
+                    let Some((fact, owner)) = line.when.as_deref().map(Compiled::source).and_then(wrong_owner) else {
+                        continue;
+                    };
                     let speaker = step.who.to_string();
                     let message =
                         format!("this reads the `{fact}` of `{}`, who never has one", speaker.trim_end_matches("->"));

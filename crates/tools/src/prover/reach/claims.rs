@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use quipwright_content::Reads;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::solve::Claim;
 use quipwright_lang::{
@@ -171,7 +172,7 @@ fn can_fail(rule: &Rule, program: &Program) -> bool {
             && effect.fact.args.iter().chain(effect.change.value()).all(is_sure_value)
     };
     let mut all = [&rule.effects].into_iter().chain(lines_of(rule, program).into_iter().map(|line| &line.effects));
-    all.any(|effects| effects.script.is_some() || !effects.remember.iter().all(is_sure))
+    all.any(|effects| effects.script.is_some() || !effects.remember.iter().map(Compiled::source).all(is_sure))
 }
 
 /// Whether `rival` could ever outrank `own`, judged by their priorities and scores alone.

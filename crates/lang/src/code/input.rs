@@ -1,0 +1,111 @@
+//! What code takes from a running world.
+
+use smallvec::SmallVec;
+
+use super::{Op, Operands, Store};
+use crate::facts::{Name, Value, ValueRef};
+use crate::{ConditionId, FactKind, Facts, Holder, Location, Pattern, ScriptId};
+
+/// Something that only the world can give a value.
+pub enum Input {
+    /// A fact's value, or else its default.
+    Fact(Read),
+    /// Whether a fact is set.
+    Has(Read),
+    /// Whether the rule with this id has played.
+    Played(Whose, Name),
+    /// Whether its operand has this shape. It is an input since matching takes from the call's budget.
+    Matches(Box<Pattern>),
+    Condition(ConditionId),
+    Script(ScriptId),
+    /// In an effect, the value that its fact has so far.
+    OldValue,
+}
+
+/// Whose fact or play is meant.
+#[derive(Clone, Copy)]
+pub enum Whose {
+    Speaker,
+    World,
+    /// The first operand names the character.
+    Operand,
+}
+
+/// A fact with its kind resolved. Its operands are its owner, if that is worked out, and then its arguments.
+pub struct Read {
+    pub name: Name,
+    pub(super) kind: FactKind,
+    pub(super) whose: Whose,
+}
+
+/// The facts of a world whose rulebook is fully loaded. Code is compiled for those alone, since until then a
+/// declaration may still change how its fact is read.
+pub trait LoadedFacts: Facts {
+    /// Holds on to a value that was worked out, so that it can be lent like a stored one.
+    fn keep(&self, value: Value) -> ValueRef<'_>;
+}
+
+impl Whose {
+    /// The flag says that it is nobody: see [`Location::is_nobodys`].
+    #[inline]
+    fn holder<'a>(self, operands: &mut Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
+        let owner = match self {
+            Self::Speaker => return Some((Holder::Speaker, false)),
+            Self::World => return Some((Holder::World, false)),
+            Self::Operand => operands.next()?,
+        };
+        let bare_name = match owner.op() {
+            Op::Input(Input::Fact(read)) if owner.operands().next().is_none() => Some(&read.name),
+            _ => None,
+        };
+        Holder::named_by(owner.evaluate(facts), bare_name, facts)
+    }
+}
+
+impl Read {
+    /// `None` if an argument has no value, or the owner is not a name.
+    #[inline]
+    pub fn locate<'a>(
+        &'a self,
+        mut operands: Operands<'a, Input>,
+        facts: &'a impl LoadedFacts,
+    ) -> Option<Location<'a>> {
+        let (holder, is_nobodys) = self.whose.holder(&mut operands, facts)?;
+        let mut args = SmallVec::new();
+        for arg in operands {
+            args.push(arg.evaluate(facts)?);
+        }
+        Some(Location { holder, name: &self.name, kind: self.kind, args, is_nobodys })
+    }
+}
+
+impl<F: LoadedFacts> Store<Input> for F {
+    fn input<'a>(&'a self, input: &'a Input, mut operands: Operands<'a, Input>) -> Option<ValueRef<'a>> {
+        let holds = match input {
+            Input::Fact(read) => return self.value(&read.locate(operands, self)?),
+            Input::Script(script) => return Some(self.keep(self.run_script(*script)?)),
+            Input::OldValue => return None,
+            Input::Has(read) => read.locate(operands, self).is_some_and(|location| self.given(&location).is_some()),
+            Input::Played(whose, rule) => {
+                whose.holder(&mut operands, self).is_some_and(|(holder, _)| self.has_played(holder, rule))
+            }
+            Input::Matches(pattern) => operands
+                .next_value(self)
+                .is_some_and(|value| self.afford(pattern.work_for(value)) && pattern.matches(value)),
+            Input::Condition(id) => self.vocabulary().conditions[*id].condition.holds(self),
+        };
+        Some(ValueRef::Flag(holds))
+    }
+}
+
+/// The facts that an effect runs over, with the value that it starts from.
+pub(super) struct Changing<'a, F> {
+    pub(super) facts: &'a F,
+    pub(super) old: Option<ValueRef<'a>>,
+}
+
+impl<F: LoadedFacts> Store<Input> for Changing<'_, F> {
+    fn input<'a>(&'a self, input: &'a Input, operands: Operands<'a, Input>) -> Option<ValueRef<'a>> {
+        if let Input::OldValue = input { self.old } else { self.facts.input(input, operands) }
+    }
+}
