@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use quipwright_lang::facts::{Name, Nanos, SECOND, stable_hash};
+use quipwright_lang::facts::{Name, Nanos, SECOND};
 use quipwright_lang::{Score, limits};
 use quipwright_program::{LineRef, RngKey, RuleId};
 use smallvec::SmallVec;
@@ -22,7 +22,7 @@ impl PendingFollowUp {
     }
 
     pub(crate) fn query_for(&self, who: Option<Name>, rng: RngKey) -> ResolvedQuery {
-        let rng = rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
+        let rng = rng.of(who.as_ref().map_or(0, |who| who.stable_hash()));
         ResolvedQuery {
             on: Some(self.on.clone()),
             who,

@@ -4,7 +4,6 @@ use quipwright_core::Engine;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::limits;
-use quipwright_program::Topic;
 
 use crate::agent;
 use crate::agent::InheritedEffects;
@@ -48,7 +47,7 @@ fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, l
     else {
         return;
     };
-    let topic = Topic::new(minds.terms.aftermath.clone(), &program.vocabulary.names);
+    let topic = program.topic(&minds.terms.aftermath).into_owned();
     let mut everyone: Vec<_> = engine.state.cast.names().map(|who| (who.clone(), Vec::new())).collect();
     let event_context = agent::event_context(engine, conversation, lasts);
     loop {

@@ -8,7 +8,7 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::{FactOwner, Write};
-use quipwright_lang::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum, stable_hash};
+use quipwright_lang::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum};
 use quipwright_lang::limits;
 use quipwright_program::mind::{Minds, Part};
 use quipwright_program::{Program, RngKey, RuleId, Topic};
@@ -83,7 +83,7 @@ pub(super) fn agent<'a>(
         return None;
     }
     let off = parts_off(&EvalContext::new(program, state, query));
-    event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| stable_hash(who.folded())));
+    event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| who.stable_hash()));
     (!is_among(Part::Mind, off)).then(|| Agent {
         cause: Cause { time: state.now, event: query.on.clone(), from: query.from.clone() },
         program,

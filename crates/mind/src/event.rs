@@ -176,7 +176,7 @@ pub(super) fn broadcast(
 ) -> bool {
     let program = &*engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
-    let topic = Topic::new(on, &program.vocabulary.names);
+    let topic = program.topic(&on).into_owned();
     let (terms, doer) = (&minds.terms, query.from.as_ref());
     let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
     let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(program, doer));

@@ -10,7 +10,7 @@ use quipwright_core::eval::bindings::Binding;
 use quipwright_core::query::frame::load_resolved_query;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
-use quipwright_lang::facts::{Name, stable_hash};
+use quipwright_lang::facts::Name;
 use quipwright_lang::limits;
 use quipwright_matcher::{ANY, Found, Rank};
 use quipwright_program::mind::Part;
@@ -140,7 +140,7 @@ impl<'a> Agent<'a> {
         hits.retain(|(rule, _)| !self.is_off(if is_norm(rule) { Part::Norms } else { Part::Feelings }));
         if hits.len() > 1 {
             hits.sort_by_cached_key(|(rule, rank)| {
-                let draw = group(rule).map(|_| query.rng.of(stable_hash(rule.id.folded())).0);
+                let draw = group(rule).map(|_| query.rng.of(rule.id.stable_hash()).0);
                 (Reverse((*rank, rule.precision(topic, query.who.as_ref()))), draw, rule.id.folded())
             });
         }

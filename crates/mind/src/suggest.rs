@@ -9,7 +9,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::response::{Response, Silence};
 use quipwright_core::tick::Happening;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, stable_hash};
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_program::mind::Prospect;
 use quipwright_program::{Effects, Rule, RuleId, Topic};
 
@@ -73,7 +73,7 @@ impl Agent<'_> {
                 old.seconded_by =
                     Some(std::mem::replace(&mut old.rule, new.rule)).filter(|earlier| *earlier != new.rule);
             }
-            if options.iter().any(|option| !option.event.is_nothing()) {
+            if options.iter().any(|option| !option.event.is_nothing) {
                 self.choose_among(options, kind, to, &mut taken);
             }
         }
@@ -81,9 +81,9 @@ impl Agent<'_> {
 
     /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
     fn choose_among(&mut self, mut options: Vec<Suggestion>, kind: Name, to: Option<Name>, taken: &mut Vec<Task>) {
-        let (terms, names) = (&self.minds.terms, &self.program.vocabulary.names);
-        if !options.iter().any(|option| option.event.is_nothing()) {
-            let event = Topic::new(names.resolve(&format!("{kind}.nothing")), names);
+        let terms = &self.minds.terms;
+        if !options.iter().any(|option| option.event.is_nothing) {
+            let event = self.minds.sequels(&kind, self.program).nothing.clone();
             let (utility, rule) = (Utility::default(), options[0].rule);
             options.push(Suggestion {
                 event,
@@ -100,11 +100,7 @@ impl Agent<'_> {
             options.into_iter().map(|option| (self.weigh(&option.utility, to.as_ref()), option)).collect();
         // Rounded, so that 0.1 + 0.2 ties with 0.3.
         weighed.sort_by_cached_key(|((worth, _), option)| {
-            (
-                (-worth * 1e9).round() as i128,
-                option.event.is_nothing(),
-                rng.of(stable_hash(option.event.name.folded())).0,
-            )
+            ((-worth * 1e9).round() as i128, option.event.is_nothing, rng.of(option.event.name.stable_hash()).0)
         });
         // The best that can be done. One that is an action or a goal goes to the planner.
         let mut is_planned = false;
@@ -126,13 +122,13 @@ impl Agent<'_> {
             self.chain.pop();
         }
         let Suggestion { event, utility, delay, mut facts, rule, seconded_by, .. } = weighed.swap_remove(best).1;
-        if !event.is_nothing()
+        if !event.is_nothing
             && let Some(watch) = &mut self.watch
         {
             watch.decisive.extend(seconded_by.into_iter().chain([rule]));
         }
-        self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&names.resolve(event.way())));
-        if !event.is_nothing() && !is_planned {
+        self.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&event.way));
+        if !event.is_nothing && !is_planned {
             facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
             self.prompt(&event.name, to.clone(), facts, delay, Origin::Action(rule));
         }
@@ -152,7 +148,7 @@ pub(crate) fn perform_suggestion(
     if !engine.state.cast.is_present(program, who) || !engine.state.cast.is_present(program, pending.from.as_ref()) {
         return Err(Silence::Absent);
     }
-    let kind = Topic::new(pending.on.clone(), &program.vocabulary.names).kind;
+    let kind = program.topic(&pending.on).kind.clone();
     let response = perform_action(engine, number, pending, rule, pending.facts.len());
     let (is_told, lasts) = (means(&response, &kind), response.data().duration);
     happenings.push(Happening::Line(response));
@@ -175,7 +171,7 @@ pub(super) fn perform_action(
     args: usize,
 ) -> Response {
     let (program, who) = (&*engine.program, pending.issuer.as_ref());
-    let (topic, score) = (Topic::new(pending.on.clone(), &program.vocabulary.names), program.rules[rule].base_score());
+    let (topic, score) = (program.topic(&pending.on), program.rules[rule].base_score());
     let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
     let rng = engine.state.rng.next();
     let line =
@@ -199,7 +195,7 @@ fn means(response: &Response, kind: &Name) -> bool {
     let program = &*response.data().program;
     let is_meant = |effects: &Effects| {
         let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
-        meant.is_some_and(|(event, _)| Topic::new(event.clone(), &program.vocabulary.names).kind == *kind)
+        meant.is_some_and(|(event, _)| program.topic(&event).kind == *kind)
     };
     response.data().line.is_some_and(|line| {
         is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)

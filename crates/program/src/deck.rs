@@ -1,6 +1,7 @@
 //! Lines, and the ways of dealing them.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
@@ -131,6 +132,9 @@ pub struct Deck {
     pub can_pass: bool,
     /// Every line is ordinary, so one can be picked without reading any.
     pub is_ordinary: bool,
+    /// The ids of its lines as names, for the few decks whose plays are kept line by line.
+    #[serde(skip)]
+    pub play_keys: OnceLock<Box<[Name]>>,
 }
 
 /// How far one speaker, or the world, has got through a [`Deck`].
@@ -164,6 +168,11 @@ impl Deck {
     /// The shared groups that its lines stand for.
     pub fn groups(&self) -> impl Iterator<Item = DeckId> {
         self.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1))
+    }
+
+    /// What the play of one of its lines is kept under.
+    pub fn play_key(&self, line: u32) -> &Name {
+        &self.play_keys.get_or_init(|| self.lines.iter().map(|line| Name::from(&*line.id)).collect())[line as usize]
     }
 
     pub(crate) fn comes_to_an_end(&self) -> bool {

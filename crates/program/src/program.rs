@@ -1,14 +1,15 @@
 //! All that a rulebook holds, with its index.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
-use quipwright_lang::facts::{Name, NameMap, Value, did_you_mean, fold, stable_hash, with_hint};
+use quipwright_lang::facts::{Name, NameMap, PerName, Value, did_you_mean, fold, with_hint};
 use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, DeckId, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
+use super::{Deck, DeckId, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, Topic, lazy};
 use crate::RuleId;
 use crate::mind::Minds;
 
@@ -109,6 +110,9 @@ pub struct Program {
     pub builtin_lanes: [Option<LaneId>; 3],
     pub rolled_lanes: Vec<RolledLane>,
     pub tags: Vec<Name>,
+    /// The fact `to`, which says whom a line is said to.
+    pub target_fact: Name,
+    topics: PerName<Topic>,
 }
 
 impl std::ops::Deref for Program {
@@ -208,10 +212,16 @@ impl Program {
             [Builtin::On, Builtin::Who, Builtin::From].map(|builtin| lane_of(vocabulary.builtin_name(builtin)));
         let rolled = vocabulary.facts.iter().filter_map(|(name, declaration)| {
             let (range, lane) = (declaration.roll?, lane_of(name)?);
-            Some(RolledLane { lane, salt: stable_hash(name.folded()), range })
+            Some(RolledLane { lane, salt: name.stable_hash(), range })
         });
         let rolled_lanes = rolled.collect();
-        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags }
+        let (target_fact, topics) = (vocabulary.names.resolve("to"), PerName::default());
+        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags, target_fact, topics }
+    }
+
+    /// An event with its kinds.
+    pub fn topic(&self, event: &Name) -> Cow<'_, Topic> {
+        self.topics.get(event, &self.vocabulary.names, || Topic::new(event.clone(), &self.vocabulary.names))
     }
 
     #[inline]

@@ -10,6 +10,10 @@ pub struct Topic {
     /// For `met.greet.wave`, `met.greet`. Only those that the rulebook knows.
     between: Vec<Name>,
     pub kind: Name,
+    /// The part after the first dot, or else the whole.
+    pub way: Name,
+    /// It is a kind's do-nothing option.
+    pub is_nothing: bool,
 }
 
 impl Topic {
@@ -18,7 +22,8 @@ impl Topic {
         let mut prefixes = name.as_str().match_indices('.').map(|(at, _)| &name.as_str()[..at]).take(MOST_PARTS);
         let kind = prefixes.next().map_or_else(|| name.clone(), |kind| names.resolve(kind));
         let between = prefixes.filter_map(|prefix| names.get(prefix)).cloned().collect();
-        Self { name, between, kind }
+        let way = name.as_str().split_once('.').map_or_else(|| name.clone(), |(_, way)| names.resolve(way));
+        Self { is_nothing: way.folded() == "nothing", name, between, kind, way }
     }
 
     /// All that a rule for it can be `on`, the most exact first.
@@ -30,15 +35,5 @@ impl Topic {
 
     pub fn is_in(&self, events: &NameMap<()>) -> bool {
         self.names().any(|name| events.contains_key(name))
-    }
-
-    /// The part after the dot, or else the whole.
-    pub fn way(&self) -> &str {
-        self.name.as_str().split_once('.').map_or(self.name.as_str(), |(_, way)| way)
-    }
-
-    /// Whether it is a kind's do-nothing option.
-    pub fn is_nothing(&self) -> bool {
-        self.way().eq_ignore_ascii_case("nothing")
     }
 }

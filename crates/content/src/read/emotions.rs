@@ -32,6 +32,7 @@ impl Reader {
         let moods = outline.moods.named().filter_map(|(text, key, body)| self.declare_mood(text, key, body)).collect();
 
         let minds = Minds {
+            derived_names: Default::default(),
             terms,
             emotions,
             moods,

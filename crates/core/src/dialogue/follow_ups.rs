@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use quipwright_lang::facts::{Name, Nanos, SECOND, to_seconds};
 use quipwright_lang::limits;
-use quipwright_program::{RngKey, Topic};
+use quipwright_program::RngKey;
 
 use super::floor::AnswerMode;
 use crate::Engine;
@@ -156,8 +156,7 @@ impl Engine {
     ) -> Result<Response, Silence> {
         let mut answer =
             self.answer(LazyQuery::resolved(pending.query_for(who.cloned(), rng)), AnswerMode::FollowUp(number));
-        let topic =
-            (pending.origin != Origin::Then).then(|| Topic::new(pending.on.clone(), &self.program.vocabulary.names));
+        let topic = (pending.origin != Origin::Then).then(|| self.program.topic(&pending.on).into_owned());
         for on in topic.iter().flat_map(|topic| topic.names().skip(1)) {
             if matches!(answer, Err(Silence::NoMatch)) {
                 let query = PendingFollowUp { on: on.clone(), ..pending.clone() }.query_for(who.cloned(), rng);

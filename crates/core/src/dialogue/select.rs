@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use quipwright_lang::Error;
-use quipwright_lang::facts::{Name, Nanos, stable_hash};
+use quipwright_lang::facts::{Name, Nanos};
 use quipwright_matcher::{Found, Rank};
-use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Program, Rule, RuleId, Step, Topic};
+use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Program, Rule, RuleId, Step};
 use smallvec::SmallVec;
 
 use crate::Engine;
@@ -60,10 +60,8 @@ pub enum Blocker {
 impl EvalContext<'_> {
     /// Whether the rule's `on` holds. A feeling or a norm also takes an event of that kind.
     pub fn has_event_of(&self, rule: &Rule) -> bool {
-        let by_kind = |event: &Name| {
-            !rule.is_dialogue()
-                && Topic::new(event.clone(), &self.program.vocabulary.names).names().any(|name| rule.on.contains(name))
-        };
+        let by_kind =
+            |event: &Name| !rule.is_dialogue() && self.program.topic(&event).names().any(|name| rule.on.contains(name));
         rule.on.is_empty() || self.query.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
     }
 
@@ -93,7 +91,7 @@ impl EvalContext<'_> {
             return Some(Blocker::Playing);
         }
         // Turned, so that a rule and a rolled fact of the same name do not share a draw.
-        let draw = || self.query.rng.of(stable_hash(rule.id.folded()).rotate_left(1)).fraction();
+        let draw = || self.query.rng.of(rule.id.stable_hash().rotate_left(1)).fraction();
         rule.chance.filter(|chance| self.query.uses_chance && draw() >= *chance).map(|_| Blocker::ChanceFailed)
     }
 
@@ -148,8 +146,8 @@ impl EvalContext<'_> {
         let counter = own.counter(rule, own.speaker);
         let mut state = shared.cloned().unwrap_or_default();
         if let Some(blackboard) = self.blackboard_for(&counter) {
-            for (place, line) in (0..).zip(&deck.lines) {
-                if blackboard.lines_played().get(&Name::from(&*line.id), counter.value.as_slice()).is_some() {
+            for place in 0..deck.lines.len() as u32 {
+                if blackboard.lines_played().get(deck.play_key(place), counter.value.as_slice()).is_some() {
                     state.mark_dealt(place);
                     state.last = state.last.max(Some(place));
                 }

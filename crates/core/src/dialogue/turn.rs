@@ -210,7 +210,7 @@ impl EvalContext<'_> {
             turn.changes.plays.push(self.play(rule, id, true));
         }
         for (at, _) in picks.iter().filter(|(at, _)| rule.has_own_place_in(&self.program.decks[at.deck])) {
-            turn.changes.plays.push(self.play(rule, &Name::from(&*self.program.line(*at).id), true));
+            turn.changes.plays.push(self.play(rule, self.program.decks[at.deck].play_key(at.line), true));
         }
         (turn.speaker, turn.next_step, turn.picks, turn.duration, turn.rng) =
             (self.speaker.cloned(), next_step, picks, duration, rng);
@@ -262,7 +262,7 @@ impl EvalContext<'_> {
 
     /// The `to` that came with the query, if it names someone else.
     fn target_fact(&self) -> Option<&Write> {
-        let fact = self.query.facts.iter().rfind(|fact| fact.name.folded() == "to")?;
+        let fact = self.query.facts.iter().rfind(|fact| fact.name == self.program.target_fact)?;
         (Some(fact.value.as_ref()?.as_name()?) != self.speaker).then_some(fact)
     }
 

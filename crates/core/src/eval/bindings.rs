@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use quipwright_lang::facts::{Name, ValueRef, stable_hash};
+use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_lang::{Among, limits};
 use quipwright_program::{Rule, Variables};
 use smallvec::SmallVec;
@@ -114,8 +114,7 @@ impl EvalContext<'_> {
             let holds = due.all(|term| term.condition.holds(inner));
             if holds && bound.len() == variables.names.len() && inner.blocker_for(rule).is_none() {
                 let binding = Binding { characters: characters(bound), preferred: inner.preferred(rule) };
-                let draw =
-                    binding.characters.iter().fold(self.query.rng, |rng, name| rng.of(stable_hash(name.folded()))).0;
+                let draw = binding.characters.iter().fold(self.query.rng, |rng, name| rng.of(name.stable_hash())).0;
                 let is_rival =
                     |other: &Binding| other.characters[..variables.each] == binding.characters[..variables.each];
                 match found.last_mut().filter(|(last, _)| is_rival(last)) {

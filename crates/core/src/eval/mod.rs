@@ -8,7 +8,7 @@ mod text;
 use std::cell::{Cell, OnceCell};
 
 use quipwright_lang::code::{Compiled, LoadedFacts};
-use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys, stable_hash};
+use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys};
 use quipwright_lang::{Builtin, Change, Effect, FactKind, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
 use quipwright_program::{Per, Program, Rule};
 use typed_arena::Arena;
@@ -196,7 +196,7 @@ impl<'a> EvalContext<'a> {
     fn rolled(&self, location: &Location<'_>) -> Option<ValueRef<'static>> {
         let (FactKind::Computed(fact), true) = (location.kind, self.query.uses_chance) else { return None };
         let (low, high) = self.program.vocabulary.facts[fact].1.roll?;
-        Some(ValueRef::Number(self.query.rng.of(stable_hash(location.name.folded())).between(low, high) as f64))
+        Some(ValueRef::Number(self.query.rng.of(location.name.stable_hash()).between(low, high) as f64))
     }
 
     pub(crate) fn counter<'b>(&'b self, rule: &'b Rule, who: Option<&'b Name>) -> PlayCounter<'b> {

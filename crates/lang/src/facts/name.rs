@@ -10,7 +10,7 @@ use hashbrown::{Equivalent, HashMap, HashTable};
 
 use super::packing;
 use super::shared::Shared;
-use super::spelling::{Key, fold};
+use super::spelling::{Key, fold, stable_hash_of_composed};
 
 const UNKNOWN: u32 = u32::MAX;
 
@@ -43,9 +43,39 @@ impl Hasher for OwnHash {
 #[derive(Clone)]
 pub struct Name(Shared<NameData>);
 
-/// What all copies of one [`Name`] share.
+/// What the text of a name says about it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Word,
+    /// It starts with `world.`.
+    WorldFact,
+    /// It starts with `?`.
+    Variable,
+    /// It is written as a number is, as `17` is and `007` is not.
+    WholeNumber,
+}
+
+impl Shape {
+    fn of(folded: &str) -> Self {
+        const EXACT_DIGITS: usize = 15;
+        match folded.as_bytes() {
+            [b'?', ..] => Self::Variable,
+            [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]
+                if folded.len() <= EXACT_DIGITS && folded.parse::<i64>().is_ok() =>
+            {
+                Self::WholeNumber
+            }
+            _ if folded.starts_with("world.") => Self::WorldFact,
+            _ => Self::Word,
+        }
+    }
+}
+
+/// What all copies of one [`Name`] share. All that a running world asks of its text is worked out here, once.
 struct NameData {
     hash: u64,
+    stable_hash: u64,
+    shape: Shape,
     /// The table that `id` belongs to, or 0.
     table: u32,
     id: u32,
@@ -58,6 +88,8 @@ impl Name {
     fn build(spelling: &str, folded: &str, table: u32, id: u32) -> Self {
         Self(Shared::new(NameData {
             hash: Key::of_folded(folded).hash(),
+            stable_hash: stable_hash_of_composed(folded),
+            shape: Shape::of(folded),
             table,
             id,
             spelling: spelling.into(),
@@ -79,9 +111,33 @@ impl Name {
         self.0.folded.as_deref().unwrap_or(&self.0.spelling)
     }
 
+    #[inline]
     #[doc(hidden)]
     pub fn table_hash(&self) -> u64 {
         self.0.hash
+    }
+
+    /// A hash that is the same everywhere and for ever, for random draws to be keyed on.
+    #[inline]
+    #[doc(hidden)]
+    pub fn stable_hash(&self) -> u64 {
+        self.0.stable_hash
+    }
+
+    /// Whether the two are one in memory, and so are spelled alike too.
+    #[inline]
+    #[doc(hidden)]
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        std::ptr::eq(&*self.0, &*other.0)
+    }
+
+    /// For two names with one hash. Only those that no rule has are told apart by their text.
+    #[inline(never)]
+    fn has_same_text(&self, other: &Self) -> bool {
+        match self.numbering().zip(other.numbering()) {
+            Some(((table, id), (other_table, other_id))) if table == other_table => id == other_id,
+            _ => self.folded() == other.folded(),
+        }
     }
 
     /// The stamp of the table that numbered it, and that number.
@@ -92,26 +148,22 @@ impl Name {
     }
 
     /// Whether a fact of this name belongs to no character. A variable does not.
+    #[inline]
     #[doc(hidden)]
     pub fn is_world_fact(&self) -> bool {
-        self.folded().starts_with("world.") || self.is_variable()
+        matches!(self.0.shape, Shape::WorldFact | Shape::Variable)
     }
 
     /// The number that is written so, for a name such as `17`. `007` is only a name.
     #[inline]
     pub(crate) fn as_whole_number(&self) -> Option<f64> {
-        const EXACT_DIGITS: usize = 15;
-        match self.as_str().as_bytes() {
-            [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] if self.as_str().len() <= EXACT_DIGITS => {
-                self.as_str().parse::<i64>().ok().map(|whole| whole as f64)
-            }
-            _ => None,
-        }
+        if self.0.shape == Shape::WholeNumber { self.as_str().parse().ok() } else { None }
     }
 
+    #[inline]
     #[doc(hidden)]
     pub fn is_variable(&self) -> bool {
-        self.as_str().starts_with('?')
+        self.0.shape == Shape::Variable
     }
 }
 
@@ -124,7 +176,7 @@ impl From<&str> for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(&*self.0, &*other.0) || (self.0.hash == other.0.hash && self.folded() == other.folded())
+        self.is_copy_of(other) || (self.0.hash == other.0.hash && self.has_same_text(other))
     }
 }
 

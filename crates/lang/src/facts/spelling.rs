@@ -26,10 +26,17 @@ pub fn work_to_name(text: &str) -> usize {
 /// FNV-1a of the composed text. Unlike a table's hash it is the same everywhere and for ever, so
 /// it may reach ids and results.
 pub fn stable_hash(text: &str) -> u64 {
+    if text.is_ascii() {
+        stable_hash_of_composed(text)
+    } else {
+        stable_hash_of_composed(&text.nfc().collect::<String>())
+    }
+}
+
+pub(super) fn stable_hash_of_composed(text: &str) -> u64 {
     const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
     const PRIME: u64 = 0x100_0000_01b3;
-    let composed = if text.is_ascii() { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) };
-    composed.bytes().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
+    text.bytes().fold(OFFSET_BASIS, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(PRIME))
 }
 
 /// Short folded text, whole. Of longer text, a hash.

@@ -157,8 +157,7 @@ impl Agent<'_> {
 
     /// Renews each episode that an event of this name or kind caused, and that has not faded away.
     fn recall(&mut self, rule: Option<RuleId>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
-        let names = &self.program.vocabulary.names;
-        let is_its = |cause: &Name| Topic::new(cause.clone(), names).names().any(|name| name == event);
+        let is_its = |cause: &Name| self.program.topic(cause).names().any(|name| name == event);
         let renewed: Vec<_> = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
             let caused = emotion::episodes(now)
                 .iter()
@@ -237,7 +236,7 @@ impl Agent<'_> {
         }
         let terms = &self.minds.terms;
         let event = |mut sum: MindEffect| {
-            let topic = Topic::new(terms.appraised.clone(), &self.program.vocabulary.names);
+            let topic = self.program.topic(&terms.appraised).into_owned();
             let facts = query
                 .facts
                 .iter()

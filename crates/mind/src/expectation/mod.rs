@@ -109,7 +109,8 @@ impl Agent<'_> {
 
     /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
     fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
-        let (sign, word) = if verb == Verb::Met { (1.0, "met") } else { (-1.0, "unmet") };
+        let sequels = self.minds.sequels(name, self.program);
+        let (sign, topic) = if verb == Verb::Met { (1.0, &sequels.met) } else { (-1.0, &sequels.unmet) };
         let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
             (member.event.name, member.utility, member.rule)
         });
@@ -117,11 +118,9 @@ impl Agent<'_> {
         let entry = JournalEntry::new(verb, &event, query.from.clone().map(Value::Text));
         self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
         self.feel_utility(&utility, sign, query.from.as_ref(), rule);
-        let names = &self.program.vocabulary.names;
-        let topic = Topic::new(names.resolve(&format!("{word}.{name}")), names);
         let facts = query.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
         let outcome = self.own_event(Some(&topic.name), query.from.as_ref(), facts);
-        self.raise(&topic, outcome, rule, InheritedEffects::default());
+        self.raise(topic, outcome, rule, InheritedEffects::default());
     }
 }
 
@@ -139,7 +138,7 @@ pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_lin
 /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
 fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
     let program = &*engine.program;
-    let (minds, kind) = (program.minds.as_ref()?, Topic::new(reply.on.clone(), &program.vocabulary.names).kind);
+    let (minds, kind) = (program.minds.as_ref()?, program.topic(&reply.on).kind.clone());
     let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
     let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
     (matches!(reply.origin, Origin::Action(_)) && engine.state.expiry_of(program, &group).is_some()).then_some(group)
@@ -180,7 +179,7 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }
     let mut query = ResolvedQuery::by(who);
-    query.on = Some(program.vocabulary.names.resolve(&format!("unmet.{kind}")));
+    query.on = Some(minds.sequels(kind, program).unmet.name.clone());
     query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
     let event_context = agent::event_context(engine, engine.state.conversations.next_number(), 0);
     if let Some(mut agent) =

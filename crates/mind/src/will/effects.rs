@@ -90,7 +90,12 @@ impl Agent<'_> {
         if let Some(picks) = picks {
             self.learn(&task, &picks);
         }
-        self.report_progress(if is_achieved { "done" } else { "failed" }, &task, f64::from(is_achieved));
+        let terms = &self.minds.terms;
+        self.report_progress(
+            if is_achieved { &terms.progress_done } else { &terms.progress_failed },
+            &task,
+            f64::from(is_achieved),
+        );
     }
 }
 

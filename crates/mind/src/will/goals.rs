@@ -4,7 +4,6 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Purpose, SECOND, Value, ValueRef};
 use quipwright_lang::{Facts, key_of, limits};
-use quipwright_program::Topic;
 use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Goal;
 
@@ -26,11 +25,11 @@ pub(super) fn shortfall(context: &EvalContext<'_>, goal: &Goal) -> Option<f64> {
     Some(tasks::quantity(context, threshold) - context.number(level, &[])?)
 }
 
-pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wanted: &[&str]) -> bool {
+pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wanted: &[&Name]) -> bool {
     context
         .value(&context.location(&goal.status, &task.refs()))
         .and_then(ValueRef::text)
-        .is_some_and(|status| wanted.contains(&status.folded()))
+        .is_some_and(|status| wanted.contains(&status))
 }
 
 impl<'a> Agent<'a> {
@@ -59,8 +58,8 @@ impl<'a> Agent<'a> {
     }
 
     /// `None` for no status. With `lasts`, it is forgotten after that time.
-    pub(super) fn set_status(&mut self, task: &Task, status: Option<&str>, lasts: Option<Nanos>) {
-        let value = status.map(|status| Value::Text(self.program.vocabulary.names.resolve(status)));
+    pub(super) fn set_status(&mut self, task: &Task, status: Option<&Name>, lasts: Option<Nanos>) {
+        let value = status.cloned().map(Value::Text);
         let write = Write::lasting(self.who.as_ref(), &self.goal(task).status, &task.refs(), value);
         if lasts.is_some()
             || self.read_beliefs(|now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value)) != write.value
@@ -79,10 +78,9 @@ impl<'a> Agent<'a> {
         }
     }
 
-    /// Raises `progress.WORD`, from which hope and fear can be had.
-    pub(super) fn report_progress(&mut self, word: &str, task: &Task, likelihood: f64) {
-        let (goal, terms, names) = (self.goal(task), &self.minds.terms, &self.program.vocabulary.names);
-        let topic = Topic::new(names.resolve(&format!("progress.{word}")), names);
+    /// Raises an event such as `progress.made`, from which hope and fear can be had.
+    pub(super) fn report_progress(&mut self, event: &Name, task: &Task, likelihood: f64) {
+        let (goal, terms, topic) = (self.goal(task), &self.minds.terms, self.program.topic(event));
         if self.is_answered(&topic) && !self.minds.agency.is_action(task.goal) {
             let stakes = self.read_beliefs(|now, me| {
                 tasks::with_task(now, me, tasks::rule_of(now, task, self.minds), &task.args, &[], |now| {
@@ -106,7 +104,7 @@ impl<'a> Agent<'a> {
         let (task, numbers) = (task.clone(), [*odds, f64::from(*steps_done), steps.len() as f64]);
         if let Some(likelihood) = self.read_beliefs(|now, _| now.formula_number(&self.minds.terms.likelihood, &numbers))
         {
-            self.report_progress("made", &task, likelihood.clamp(0.0, 1.0));
+            self.report_progress(&self.minds.terms.progress_made, &task, likelihood.clamp(0.0, 1.0));
         }
     }
 
@@ -123,7 +121,7 @@ impl<'a> Agent<'a> {
                     if values::lacks_role_for(&task, &held, minds)
                         || now.flag(&goal.wanted, &task.refs())
                         || self.intentions().iter().any(|own| own.task == task)
-                        || has_status(now, goal, &task, &["done", "failed"])
+                        || has_status(now, goal, &task, &[&minds.terms.done, &minds.terms.failed])
                     {
                         continue;
                     }
@@ -211,9 +209,9 @@ impl<'a> Agent<'a> {
                 self.notes.fault(format_args!("`{}` has too many goals to take up {}", self.name(), task.label(minds)));
             } else {
                 self.mind().will.intentions.push(Intention::new(task.clone()));
-                self.set_status(&task, Some("pursuing"), None);
+                self.set_status(&task, Some(&minds.terms.pursuing), None);
                 self.note(Verb::Adopted, &task);
-                self.report_progress("begun", &task, 0.5);
+                self.report_progress(&self.minds.terms.progress_begun, &task, 0.5);
             }
         }
     }
@@ -224,8 +222,8 @@ impl<'a> Agent<'a> {
         let task = self.intention(at).task.clone();
         let goal = self.goal(&task);
         let status = match ending {
-            Ending::Achieved => Some("done"),
-            Ending::Failed => Some("failed"),
+            Ending::Achieved => Some(&self.minds.terms.done),
+            Ending::Failed => Some(&self.minds.terms.failed),
             Ending::Dropped => None,
         };
         let recurs = goal.is_maintained || goal.need.is_some();

@@ -59,7 +59,8 @@ impl Agent<'_> {
         let rule = &self.program.rules[self.minds.agency.goals[goal.index()].rule];
         // A fact of the suggestion that has an argument's name says what that argument is.
         let agrees = |(parameter, arg): (&Name, &Name)| {
-            let given = suggestion.facts.iter().rfind(|fact| fact.name.folded() == &parameter.folded()[1..]);
+            let name = self.minds.fact_for(parameter, self.program);
+            let given = suggestion.facts.iter().rfind(|fact| fact.name == *name);
             given.is_none_or(|fact| fact.value.as_ref().and_then(Value::as_name) == Some(arg))
         };
         let fits = |args: &[Name]| args.first() == to && rule.parameters().iter().zip(args).all(agrees);

@@ -135,10 +135,8 @@ impl Agent<'_> {
                 let done = &minds.agency.actions[action];
                 let rule = &self.program.rules[done.rule];
                 let given = |parameter: &Name| {
-                    now.read(&Name::from(&parameter.as_str()[1..]), &[])
-                        .or_else(|| now.read(&terms.to, &[]))?
-                        .text()
-                        .cloned()
+                    let fact = minds.fact_for(parameter, now.program);
+                    now.read(&fact, &[]).or_else(|| now.read(&terms.to, &[]))?.text().cloned()
                 };
                 let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
                 let rated_values = tasks::with_task(now, doer, rule, &step.args, &[], |theirs| {

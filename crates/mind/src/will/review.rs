@@ -74,7 +74,7 @@ fn status(
             kind: if now.flag(&goal.commanded, &task.refs()) { GoalKind::Command } else { goal.kind },
             urgency: now.formula_number(&minds.terms.urgency, &numbers).unwrap_or(0.0),
             is_met: !goal.aim.terms.is_empty() && courses::all_hold(now, &goal.aim.terms),
-            is_resting: goal.is_maintained && goals::has_status(now, goal, task, &["failed"]),
+            is_resting: goal.is_maintained && goals::has_status(now, goal, task, &[&minds.terms.failed]),
             is_engaged: !intention.is_suspended && !intention.steps.is_empty(),
             wishes: goal.aim.terms.iter().filter_map(|term| wish(now, term)).collect(),
         })
@@ -190,7 +190,11 @@ impl Agent<'_> {
     fn suspend(&mut self, at: usize, is_suspended: bool) {
         if std::mem::replace(&mut self.intention(at).is_suspended, is_suspended) != is_suspended {
             let task = self.intention(at).task.clone();
-            self.set_status(&task, Some(if is_suspended { "suspended" } else { "pursuing" }), None);
+            self.set_status(
+                &task,
+                Some(if is_suspended { &self.minds.terms.suspended } else { &self.minds.terms.pursuing }),
+                None,
+            );
             self.note(if is_suspended { Verb::Suspended } else { Verb::Resumed }, &task);
         }
         if is_suspended {

@@ -127,7 +127,7 @@ impl Agent<'_> {
         }
         self.intention(at).drop_plan();
         self.note(Verb::Failed, step);
-        let event = Some(self.program.vocabulary.names.resolve(&format!("{name}.failed")));
+        let event = Some(self.minds.sequels(name, self.program).failed.clone());
         let details =
             self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
         let cause = Cause { time: self.state.now, event, from: self.who.clone() };

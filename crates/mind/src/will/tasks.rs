@@ -40,10 +40,7 @@ pub(super) fn facts_of_task<'a>(
     minds: &Minds,
 ) -> (Vec<Write>, Option<Name>) {
     let named = |(parameter, arg): (&Name, &Name)| {
-        Write::passed(
-            &context.program.vocabulary.names.resolve(&parameter.as_str()[1..]),
-            Some(Value::Text(arg.clone())),
-        )
+        Write::passed(&minds.fact_for(parameter, context.program), Some(Value::Text(arg.clone())))
     };
     let given = rule_of(context, task, minds)
         .parameters()
@@ -54,7 +51,10 @@ pub(super) fn facts_of_task<'a>(
         Some(*arg) != doer && context.state.cast.id_of(context.program, Some(arg)).is_some()
     };
     let others = given.clone().filter(is_other);
-    let target = others.clone().find(|(parameter, _)| parameter.folded() == "?to").or_else(|| others.clone().next());
+    let target = others
+        .clone()
+        .find(|(parameter, _)| **parameter == minds.terms.target_parameter)
+        .or_else(|| others.clone().next());
     (given.map(named).collect(), target.map(|(_, arg)| arg.clone()))
 }
 

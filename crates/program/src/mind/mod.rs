@@ -2,6 +2,7 @@
 //! norm and formula comes from YAML. A running mind is in `world::mind`.
 
 pub mod agency;
+mod derived_names;
 mod emotion;
 pub mod inference;
 pub mod influences;
@@ -11,6 +12,7 @@ mod rule;
 mod terms;
 
 pub use agency::GoalId;
+pub use derived_names::DerivedNames;
 pub use emotion::{Emotion, EmotionId, Mood};
 use quipwright_lang::facts::{Name, NameMap};
 pub use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring};
@@ -34,6 +36,8 @@ pub struct Minds {
     pub hears_speech: bool,
     /// A switch can be on without having been set.
     pub has_computed_switches: bool,
+    #[serde(skip)]
+    pub derived_names: DerivedNames,
 }
 
 impl Minds {

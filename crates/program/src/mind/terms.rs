@@ -135,6 +135,17 @@ terms! {
     role_target = "?toward",
     stranger = "stranger",
     unknown = "unknown",
+    target_parameter = "?to",
+    done = "done",
+    failed = "failed",
+    pursuing = "pursuing",
+    suspended = "suspended",
+    // Events about a goal.
+    progress_begun = "progress.begun",
+    progress_made = "progress.made",
+    progress_done = "progress.done",
+    progress_failed = "progress.failed",
+    // An action, and its argument.
     cancel = "cancel",
     action = "action",
     // Facts of a character.

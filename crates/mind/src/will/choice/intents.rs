@@ -10,8 +10,8 @@ use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, to_thousandths};
 use quipwright_lang::{Error, Score};
+use quipwright_program::Program;
 use quipwright_program::mind::Minds;
-use quipwright_program::{Program, Topic};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::influence::{InfluenceEvaluator, InfluenceQuery};
@@ -92,7 +92,7 @@ impl fmt::Display for Intent {
 fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) -> Vec<Tally> {
     let (program, mut tallies) = (now.program, Vec::new());
     for alike in queries.chunk_by(|left, right| left.task.goal == right.task.goal) {
-        let topic = Topic::new(minds.agency.goals[alike[0].task.goal].name.clone(), &program.vocabulary.names);
+        let topic = program.topic(&minds.agency.goals[alike[0].task.goal].name);
         let rules = program.rules.iter().filter(|rule| topic.names().any(|name| rule.on.contains(name)));
         let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
         for (query, parts) in alike.iter().map(|item| item.resolve(now, minds)) {

@@ -4,7 +4,6 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_program::Topic;
 use quipwright_program::mind::agency::{Goal, Measure};
 use quipwright_program::mind::{GoalId, Minds, Part};
 
@@ -141,7 +140,7 @@ impl Agent<'_> {
             Write::passed(&terms.reward, Some(Value::Number(reward))),
             Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal].name.clone()))),
         ];
-        self.raise_own(&Topic::new(terms.rewarded.clone(), names), task.args.first(), facts, Some(rule));
+        self.raise_own(&self.program.topic(&terms.rewarded), task.args.first(), facts, Some(rule));
         if let Some(next) = self.read_beliefs(|now, _| now.formula_number(&terms.next_baseline, &[baseline, reward])) {
             self.set(&terms.baseline, &[], ValueRef::Number(next));
         }

@@ -73,7 +73,8 @@ fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
         };
         if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
             let parameters = context.program.rules[minds.agency.actions[goal.index()].rule].parameters();
-            let target = parameters.iter().position(|parameter| parameter.folded() == "?to").unwrap_or(0);
+            let target =
+                parameters.iter().position(|parameter| *parameter == minds.terms.target_parameter).unwrap_or(0);
             let args = (0..parameters.len())
                 .map(|at| match context.speaker {
                     Some(me) if at == target => me.clone(),

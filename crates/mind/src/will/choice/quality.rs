@@ -234,12 +234,7 @@ impl Agent<'_> {
             (&terms.is_threat, Value::Flag(threat.is_some())),
         ];
         let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-        self.raise_own(
-            &Topic::new(terms.reassessed.clone(), &self.program.vocabulary.names),
-            from.as_ref(),
-            facts,
-            None,
-        );
+        self.raise_own(&self.program.topic(&terms.reassessed), from.as_ref(), facts, None);
         self.remember_event(event);
         self.choose();
         self.review_after_event();

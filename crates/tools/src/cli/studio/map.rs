@@ -37,7 +37,7 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
         }
     }
     if let Some(reaction) = &rule.reaction {
-        let options = reaction.suggest.iter().filter(|option| !option.event.is_nothing());
+        let options = reaction.suggest.iter().filter(|option| !option.event.is_nothing);
         leads.extend(options.map(|option| (option.event.name.clone(), "suggest")));
         for Topic { name, kind, .. } in reaction.expect.iter().map(|expected| &expected.event) {
             inner.extend(

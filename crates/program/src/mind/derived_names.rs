@@ -1,0 +1,44 @@
+//! The names that minds make out of other names, such as `met.greet` out of `greet`.
+
+use std::borrow::Cow;
+
+use quipwright_lang::facts::{Name, PerName};
+
+use super::Minds;
+use crate::{Program, Topic};
+
+/// The events that are named after another event.
+#[derive(Clone)]
+pub struct Sequels {
+    pub met: Topic,
+    pub unmet: Topic,
+    /// The option of doing nothing, if it is a kind.
+    pub nothing: Topic,
+    pub failed: Name,
+}
+
+/// Those that have been asked for so far.
+#[derive(Default)]
+pub struct DerivedNames {
+    sequels: PerName<Sequels>,
+    facts: PerName<Name>,
+}
+
+impl Minds {
+    pub fn sequels(&self, event: &Name, program: &Program) -> Cow<'_, Sequels> {
+        let names = &program.vocabulary.names;
+        let topic = |text: String| Topic::new(names.resolve(&text), names);
+        self.derived_names.sequels.get(event, names, || Sequels {
+            met: topic(format!("met.{event}")),
+            unmet: topic(format!("unmet.{event}")),
+            nothing: topic(format!("{event}.nothing")),
+            failed: names.resolve(&format!("{event}.failed")),
+        })
+    }
+
+    /// The fact that an action's argument is passed as, which is `to` for `?to`.
+    pub fn fact_for(&self, parameter: &Name, program: &Program) -> Cow<'_, Name> {
+        let names = &program.vocabulary.names;
+        self.derived_names.facts.get(parameter, names, || names.resolve(parameter.as_str().trim_start_matches('?')))
+    }
+}
