@@ -3,10 +3,14 @@
 pub use quipwright_content::{Diagnostic, Fact, LoadError, Loader, Rulebook, Severity};
 pub use quipwright_lang::Error;
 pub use quipwright_lang::facts::{Name, Value};
-pub use quipwright_runtime::analysis::{Explanation, Outcome, TermReport, Trace, Verdict};
+pub use quipwright_runtime::analysis::{Explanation, Outcome, TermReport, Verdict};
 pub use quipwright_runtime::world::{
-    Action, Branch, Choice, Decision, Event, FactArg, Happening, Intent, Match, NameArg, Note, Plan, Query, Response,
-    Silence, ValueArg, World,
+    Action, Choice, FactArg, Happening, Match, NameArg, Note, Query, Response, Silence, ValueArg, World,
+};
+#[cfg(feature = "minds")]
+pub use quipwright_runtime::{
+    analysis::Trace,
+    world::{Branch, Decision, Event, Intent, Plan},
 };
 
 #[cfg(doctest)]

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync } from "node:fs";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 
-const kept = process.env.QUIP_FEATURES ?? "scripts,languages";
+const kept = process.env.QUIP_FEATURES ?? "minds,scripts,languages";
 const features = process.env.QUIP_PACKS_ONLY ? ["--no-default-features", `--features=${kept}`] : [];
 const build = ["rustc", "--locked", "--package", "quipwright-c", "--lib", "--crate-type", "cdylib", ...features];
 const target = ["--profile", "wasm", "--target", "wasm32-unknown-unknown", "--message-format", "json-render-diagnostics"];

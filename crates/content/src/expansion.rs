@@ -1,6 +1,6 @@
 //! Checks that definitions which refer to one another come to an end, and soon enough.
 
-use quipwright_lang::facts::{Name, Purpose};
+use quipwright_lang::facts::Name;
 use quipwright_lang::{Condition, FactRef, Formula, limits};
 use quipwright_program::Contents;
 
@@ -103,7 +103,10 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
     }
     for (name, declaration) in &vocabulary.facts {
         let own = all.push_mut(expansion(name, if declaration.is_computed() { DEPTH_OF_A_FACT } else { 0 }));
-        if let (Purpose::Emotion(emotion), Some(minds)) = (declaration.purpose, &contents.minds) {
+        #[cfg(feature = "minds")]
+        if let (quipwright_program::mind::Purpose::Emotion(emotion), Some(minds)) =
+            (contents.purposes.of(name), &contents.minds)
+        {
             own.refers_to.extend(minds.emotion(emotion).fade.as_ref().and_then(position));
         }
         own.refers_to.extend(declaration.drain.as_ref().and_then(position));

@@ -46,7 +46,7 @@ pub trait ComputedFacts {
     fn check_write(&self, context: &EvalContext<'_>, location: &Location<'_>) -> Result<(), String>;
 
     /// Sees a write to one of its own facts. Returns true if it has kept the value itself, so that nothing is stored.
-    fn take_write(&self, program: &Program, state: &mut State, declaration: &Declaration, write: &Write) -> bool;
+    fn take_write(&self, program: &Program, state: &mut State, write: &Write) -> bool;
 
     /// Whether it needs [`Self::fact_changed`] at the very moment of each change, even of an expiry.
     fn watches_facts(&self, program: &Program) -> bool;
@@ -99,7 +99,7 @@ pub enum CastChange {
 
 /// What falls due on the [`Agenda`](super::agenda::Agenda), and what else happens that a layer may act on.
 pub trait Events {
-    /// The declared characters have their starting facts.
+    /// The world has begun, or has gone on with other rules.
     fn start(&self, program: &Program, state: &mut State);
 
     fn cast_changed(&self, program: &Program, state: &mut State, who: &Name, change: CastChange);

@@ -45,7 +45,7 @@ pub struct State {
     pub agenda: Agenda,
     /// Actions that came with no line, until the next tick hands them to the game.
     pub queued_actions: Vec<QueuedAction>,
-    pub(crate) layer: Option<&'static dyn Layer>,
+    pub layer: Option<&'static dyn Layer>,
     /// What the layer keeps for the world as a whole.
     pub attachment: Attachment,
     pub conversations: Conversations,
@@ -86,10 +86,14 @@ impl State {
         for index in 0..program.characters.len() {
             state.give_starting_facts(program, index);
         }
-        if let Some(layer) = layer {
-            layer.start(program, &mut state);
-        }
+        state.start_layer(program);
         state
+    }
+
+    pub fn start_layer(&mut self, program: &Program) {
+        if let Some(layer) = self.layer {
+            layer.start(program, self);
+        }
     }
 
     /// A copy to look at later, when the call that it was taken in is over.
@@ -242,9 +246,7 @@ impl State {
         let Some(declaration) = program.vocabulary.declaration(&write.name) else {
             return self.store(program, write, None, since);
         };
-        if declaration.is_custom()
-            && self.layer.is_some_and(|layer| layer.take_write(program, self, declaration, write))
-        {
+        if declaration.custom.is_some() && self.layer.is_some_and(|layer| layer.take_write(program, self, write)) {
             return;
         }
         self.store(program, write, Some(declaration), since);

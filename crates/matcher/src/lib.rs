@@ -20,7 +20,7 @@ mod roots;
 mod search;
 mod tree;
 
-pub use build::Builder;
+pub use build::{Builder, Draft};
 pub use frame::{Frame, Row};
 pub use index::{ANY, Found, Index, Rank};
 pub use lanes::{LaneId, Lanes, NO_LANE, Scale, Survey};

@@ -8,9 +8,9 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::{FactOwner, Write};
-use quipwright_lang::facts::{Name, Nanos, Purpose, Value, ValueRef, decimal_sum};
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum};
 use quipwright_lang::limits;
-use quipwright_program::mind::{Minds, Part};
+use quipwright_program::mind::{Minds, Part, Purpose};
 use quipwright_program::{Program, RngKey, RuleId, Topic};
 use smallvec::SmallVec;
 
@@ -109,7 +109,8 @@ pub(super) fn is_off(context: &EvalContext<'_>, part: Part) -> bool {
 
 fn parts_off(context: &EvalContext<'_>) -> u16 {
     let is_switch = |fact: &Write| {
-        context.program.vocabulary.declaration(&fact.name).is_some_and(|fact| fact.purpose == Purpose::Switch)
+        context.program.vocabulary.declaration(&fact.name).is_some_and(|own| own.custom.is_some())
+            && context.program.purposes.of(&fact.name) == Purpose::Switch
     };
     let may_be_off = SharedState::of(context.state).has_switches || context.query.facts.iter().any(is_switch);
     if !may_be_off {

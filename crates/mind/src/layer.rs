@@ -11,8 +11,9 @@ use quipwright_core::response::Silence;
 use quipwright_core::state::State;
 use quipwright_core::tick::Happening;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Purpose, SECOND, Stored, Value, ValueRef};
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Facts, Location};
+use quipwright_program::mind::Purpose;
 use quipwright_program::{Effects, Program, Rule, RuleId};
 
 use crate::beliefs::Belief;
@@ -45,7 +46,7 @@ impl ComputedFacts for MindLayer {
         let number = |compute: &dyn Fn(&EvalContext<'_>) -> Option<f64>| {
             context.spoken_by(who).forwarding(context, compute).map(ValueRef::Number)
         };
-        Reading::Computed(match declaration.purpose {
+        Reading::Computed(match context.program.purposes.of(location.name) {
             Purpose::Emotion(id) => number(&|theirs| emotion::emotion(theirs, id, args.first().copied())),
             Purpose::Stock(stock) => number(&|theirs| quality::stock(theirs, stock)),
             Purpose::Memory(question) => mind().and_then(|mind| mind.memories.recall(question, args, state.now)),
@@ -69,7 +70,8 @@ impl ComputedFacts for MindLayer {
             return Reading::Computed(None);
         }
         // A role toward a kind is held toward each of that kind.
-        if let (Purpose::Role(_), [ValueRef::Text(target)]) = (declaration.purpose, &location.args[..])
+        if let (Purpose::Role(_), [ValueRef::Text(target)]) =
+            (context.program.purposes.of(location.name), &location.args[..])
             && let Some(kind) = context.state.cast.kind_of(context.program, Some(target))
             && let toward_kind = (Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
             && context.given(&toward_kind).is_some_and(ValueRef::is_true)
@@ -80,14 +82,14 @@ impl ComputedFacts for MindLayer {
     }
 
     fn check_write(&self, context: &EvalContext<'_>, location: &Location<'_>) -> Result<(), String> {
-        match context.program.vocabulary.declaration(location.name).and_then(|fact| fact.purpose.source()) {
+        match context.program.purposes.of(location.name).source() {
             Some(source) => Err(format!("`{}` comes of {source}, and cannot be set", location.name)),
             None => network::check_threat(context, location),
         }
     }
 
-    fn take_write(&self, program: &Program, state: &mut State, declaration: &Declaration, write: &Write) -> bool {
-        match declaration.purpose {
+    fn take_write(&self, program: &Program, state: &mut State, write: &Write) -> bool {
+        match program.purposes.of(&write.name) {
             Purpose::Emotion(id) => {
                 emotion::set_emotion(state, program, id, write);
                 return true;

@@ -10,7 +10,6 @@ use quipwright_core::eval::bindings::Binding;
 use quipwright_core::query::frame::load_resolved_query;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
-use quipwright_lang::facts::Name;
 use quipwright_lang::limits;
 use quipwright_matcher::{ANY, Found, Rank};
 use quipwright_program::mind::Part;
@@ -36,10 +35,6 @@ struct ReactionPlan {
     follow_ups: Vec<PendingFollowUp>,
     expected: Vec<Expectation>,
     suggestions: Vec<Suggestion>,
-}
-
-fn group(rule: &Rule) -> Option<&Name> {
-    rule.reaction.as_ref()?.group.as_ref()
 }
 
 impl<'a> Agent<'a> {
@@ -87,7 +82,7 @@ impl<'a> Agent<'a> {
         let mut hits = self.matches(topic, query);
         let is_spent = |rule: &Rule| {
             applied.iter().any(|old| {
-                *old == rule.number || (group(rule).is_some() && group(rule) == group(&self.program.rules[*old]))
+                *old == rule.number || (rule.group().is_some() && rule.group() == self.program.rules[*old].group())
             })
         };
         hits.retain(|(rule, _)| !is_spent(rule));
@@ -140,7 +135,7 @@ impl<'a> Agent<'a> {
         hits.retain(|(rule, _)| !self.is_off(if is_norm(rule) { Part::Norms } else { Part::Feelings }));
         if hits.len() > 1 {
             hits.sort_by_cached_key(|(rule, rank)| {
-                let draw = group(rule).map(|_| query.rng.of(rule.id.stable_hash()).0);
+                let draw = rule.group().map(|_| query.rng.of(rule.id.stable_hash()).0);
                 (Reverse((*rank, rule.precision(topic, query.who.as_ref()))), draw, rule.id.folded())
             });
         }
@@ -152,7 +147,7 @@ impl<'a> Agent<'a> {
         let context = EvalContext::new(self.program, self.state, query);
         let (mut plan, mut rng) = (ReactionPlan::default(), query.draw_rng);
         for (position, (rule, rank)) in hits.iter().enumerate().rev() {
-            if group(rule).is_some() && hits[..position].iter().any(|(better, _)| group(better) == group(rule)) {
+            if rule.group().is_some() && hits[..position].iter().any(|(better, _)| better.group() == rule.group()) {
                 continue;
             }
             let several = rule.variables.as_ref().map(|variables| context.bindings(rule, variables));

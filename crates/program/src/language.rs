@@ -61,7 +61,7 @@ impl Program {
     /// Whether a character or a thing has exactly this name, letter case and all.
     pub fn is_spelled_as_declared(&self, text: &Name) -> bool {
         let character = self.vocabulary.character_index(text).map(|index| &self.vocabulary.characters[index]);
-        let thing = || Some(self.minds.as_ref()?.agency.things.get_key_value(text)?.0);
+        let thing = || Some(self.minds.as_ref()?.thing(text)?.0);
         character.or_else(thing).is_some_and(|declared| declared.as_str() == text.as_str())
     }
 
@@ -74,10 +74,7 @@ impl Program {
             Some(index) => {
                 self.characters[index].shown_as.as_deref().unwrap_or(self.vocabulary.characters[index].as_str())
             }
-            None => {
-                let thing = self.minds.as_ref().and_then(|minds| minds.agency.things.get(text));
-                thing.and_then(|thing| thing.shown_as.as_deref()).unwrap_or(text.as_str())
-            }
+            None => self.minds.as_ref().and_then(|minds| minds.thing(text)?.1).unwrap_or(text.as_str()),
         }
     }
 }

@@ -7,6 +7,7 @@ mod fact_handle;
 mod language;
 mod lazy_vec;
 mod lexicon;
+#[cfg_attr(not(feature = "minds"), path = "no_minds.rs")]
 pub mod mind;
 mod program;
 mod rng;
@@ -22,5 +23,5 @@ pub use lexicon::{FormerNames, Lexicon};
 pub use program::{Character, Contents, Program};
 pub use quipwright_matcher::RuleId;
 pub use rng::RngKey;
-pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Per, Rule, Step, Term, Variables};
+pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Passing, Per, Rule, Step, Term, Variables};
 pub use topic::Topic;

@@ -9,9 +9,9 @@ use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, DeckId, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, Topic, lazy};
+use super::{Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, Topic, lazy};
 use crate::RuleId;
-use crate::mind::Minds;
+use crate::mind::{Minds, Purposes};
 
 /// A declared character, with the facts that it starts with.
 #[derive(Serialize, Deserialize)]
@@ -44,6 +44,7 @@ pub struct Contents {
     pub facts_read: NameMap<()>,
     pub lexicon: Lexicon,
     pub minds: Option<Box<Minds>>,
+    pub purposes: Purposes,
     /// Files from this number on are the packs that come with the engine.
     pub first_pack: u32,
 }
@@ -149,18 +150,11 @@ impl Program {
             names.iter().filter_map(|name| vocabulary.names.id(name)).collect()
         };
         let mut builders = [(); 3].map(|()| Builder::new(&lanes, vocabulary));
-        for rule in rules.read.iter_mut().filter(|rule| !rule.is_task()) {
-            let mut draft = builders[rule.index_kind() as usize].draft(&ids(&rule.on), &ids(&rule.who));
-            if let Some(minds) = minds.as_mut()
-                && rule.influence().is_some()
-            {
-                let table = &mut minds.agency.influences;
-                let uses = &mut table.uses[table.rules[rule.number.index()].uses.start as usize..];
-                for (term, own) in rule.when.iter().zip(uses) {
-                    own.due.take_if(|_| {
-                        table.tests[own.test as usize].is_on_speaker_alone() && draft.require(&term.condition)
-                    });
-                }
+        for rule in &mut rules.read {
+            let Some(kind) = rule.index_kind() else { continue };
+            let mut draft = builders[kind as usize].draft(&ids(&rule.on), &ids(&rule.who));
+            if let (IndexKind::Influences, Some(minds)) = (kind, minds.as_mut()) {
+                minds.index_influence(rule, &mut draft);
             } else {
                 for term in rule.when.iter_mut() {
                     term.is_indexed = draft.require(&term.condition);
@@ -222,11 +216,6 @@ impl Program {
     /// An event with its kinds.
     pub fn topic(&self, event: &Name) -> Cow<'_, Topic> {
         self.topics.get(event, &self.vocabulary.names, || Topic::new(event.clone(), &self.vocabulary.names))
-    }
-
-    #[inline]
-    pub fn has_goals(&self) -> bool {
-        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
     }
 
     pub fn score_of(rank: Rank) -> Score {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Deck, DeckId, Topic};
 use crate::RuleId;
-use crate::mind::{Influence, Passing, Reaction, Stirring};
+use crate::mind::{Reaction, Stirring};
 
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
@@ -72,6 +72,9 @@ pub enum Due {
     AfterEnd(Nanos),
     FromStart(Nanos),
 }
+
+/// Facts for another event.
+pub type Passing = Box<[(FactRef, Argument)]>;
 
 /// An entry of `then`: a query that is asked because a line played.
 #[derive(Serialize, Deserialize)]
@@ -169,8 +172,8 @@ pub struct Rule {
 }
 
 impl Rule {
-    /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
-    pub fn for_task(id: Name, number: RuleId, file: u32, line: u32) -> Self {
+    /// A rule of dialogue with no conditions, no lines and no effects.
+    pub fn blank(id: Name, number: RuleId, file: u32, line: u32) -> Self {
         Self {
             id,
             number,
@@ -181,7 +184,7 @@ impl Rule {
             when: Box::default(),
             prefer: Box::default(),
             variables: None,
-            reaction: Some(Box::new(Reaction { is_task: true, ..Reaction::default() })),
+            reaction: None,
             bonus: Score::default(),
             priority: 0.0,
             once: false,
@@ -213,23 +216,19 @@ impl Rule {
         self.reaction.is_none()
     }
 
+    /// Whether it stands for an action, an outcome or a goal.
     pub fn is_task(&self) -> bool {
-        self.reaction.as_ref().is_some_and(|reaction| reaction.is_task)
+        self.index_kind().is_none()
     }
 
-    pub fn influence(&self) -> Option<&Influence> {
-        self.reaction.as_ref()?.influence.as_ref()
+    /// Which index holds this rule, if any does.
+    pub fn index_kind(&self) -> Option<IndexKind> {
+        self.reaction.as_ref().map_or(Some(IndexKind::Dialogue), |reaction| reaction.index_kind())
     }
 
-    /// Which index holds this rule.
-    pub fn index_kind(&self) -> IndexKind {
-        if self.influence().is_some() {
-            IndexKind::Influences
-        } else if self.reaction.is_some() {
-            IndexKind::Reactions
-        } else {
-            IndexKind::Dialogue
-        }
+    /// Of the feelings or norms in one group, only the best applies.
+    pub fn group(&self) -> Option<&Name> {
+        self.reaction.as_ref()?.group()
     }
 
     /// The decks that are written in it.

@@ -1,13 +1,12 @@
 //! A checksum only shows that a pack is as somebody wrote it. These checks hold it to what a running world takes for
 //! granted: each number is of something that is there, and nothing refers to itself.
 
-use quipwright_lang::facts::{Declaration, Purpose};
+use quipwright_lang::facts::Declaration;
 use quipwright_lang::{Score, limits};
-use quipwright_program::mind::agency::{Action, Agency, Goal};
-use quipwright_program::mind::resources::Multiplier;
-use quipwright_program::mind::{Feel, Minds};
-use quipwright_program::{Contents, Deck, DeckId, Effects, Rule};
+use quipwright_program::{Contents, Deck, DeckId, Rule};
 
+#[cfg(feature = "minds")]
+use super::audit_minds::MindBounds;
 use crate::expansion::{self, Expansion, check_expansions};
 use crate::report::Report;
 use crate::source::Place;
@@ -16,7 +15,10 @@ pub(super) fn require(holds: bool, part: &'static str) -> Result<(), &'static st
     holds.then_some(()).ok_or(part)
 }
 
-fn are_in<'a, T, Id: Copy + TryInto<usize> + 'a>(table: &[T], ids: impl IntoIterator<Item = &'a Id>) -> bool {
+pub(super) fn are_in<'a, T, Id: Copy + TryInto<usize> + 'a>(
+    table: &[T],
+    ids: impl IntoIterator<Item = &'a Id>,
+) -> bool {
     ids.into_iter().all(|&id| id.try_into().is_ok_and(|index| index < table.len()))
 }
 
@@ -25,28 +27,27 @@ pub(super) struct Bounds {
     pub(super) rules: usize,
     pub(super) decks: usize,
     files: usize,
-    emotions: usize,
+    #[cfg(feature = "minds")]
+    minds: MindBounds,
     /// In order.
     groups: Vec<DeckId>,
 }
 
 impl Bounds {
-    fn admit_feel(&self, feel: &Feel) -> bool {
-        feel.iter().all(|(emotion, _)| (*emotion as usize) < self.emotions)
-    }
-
-    fn admit_effects(&self, effects: &Effects) -> bool {
-        effects.stirring.as_ref().is_none_or(|stirring| self.admit_feel(&stirring.feel))
-    }
-
     pub(super) fn admit_deck(&self, deck: &Deck) -> bool {
+        #[cfg(feature = "minds")]
+        if !deck.lines.iter().all(|line| self.minds.admit_effects(&line.effects)) {
+            return false;
+        }
         deck.groups().all(|group| self.groups.binary_search(&group).is_ok())
-            && deck.lines.iter().all(|line| self.admit_effects(&line.effects))
     }
 
     pub(super) fn admit_rule(&self, rule: &Rule) -> bool {
+        #[cfg(feature = "minds")]
+        if !self.minds.admit_rule(rule) {
+            return false;
+        }
         let is_score = |score: Score| score.to_number().abs() <= limits::SCORE;
-        let mut prospects = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
         rule.number.index() < self.rules
             && (rule.file as usize) < self.files
             && rule.decks().all(|deck| deck.index() < self.decks)
@@ -57,8 +58,6 @@ impl Bounds {
                     && own.each <= own.names.len()
                     && own.names.len() <= limits::VARIABLES
             })
-            && self.admit_effects(&rule.effects)
-            && prospects.all(|prospect| self.admit_feel(&prospect.feel))
     }
 }
 
@@ -70,16 +69,18 @@ pub(super) fn contents(
     reactions: &[Rule],
     groups: &[(DeckId, Deck)],
 ) -> Result<Bounds, &'static str> {
-    let Contents { vocabulary, languages, minds, files, .. } = contents;
-    let emotions = minds.as_ref().map_or(0, |minds| minds.emotions.len());
-    let bounds =
-        Bounds { rules, decks, files: files.len(), emotions, groups: groups.iter().map(|(at, _)| *at).collect() };
+    let Contents { vocabulary, languages, files, .. } = contents;
+    let bounds = Bounds {
+        rules,
+        decks,
+        files: files.len(),
+        #[cfg(feature = "minds")]
+        minds: MindBounds::of(contents, reactions, rules).ok_or("minds")?,
+        groups: groups.iter().map(|(at, _)| *at).collect(),
+    };
     require(vocabulary.is_sound() && vocabulary.characters.len() == contents.characters.len(), "names")?;
     require(vocabulary.facts.iter().all(|(_, fact)| is_sound_fact(fact, contents)), "facts")?;
-    let is_sound = |rule: &Rule| {
-        bounds.admit_rule(rule)
-            && minds.as_ref().is_some_and(|minds| rule.influence().is_none() || is_sound_influence(rule, &minds.agency))
-    };
+    let is_sound = |rule: &Rule| !rule.is_dialogue() && bounds.admit_rule(rule);
     require(rules <= limits::RULES && (rules == 0 || !files.is_empty()) && reactions.iter().all(is_sound), "rules")?;
     require(bounds.groups.is_sorted() && groups.iter().all(|(_, deck)| bounds.admit_deck(deck)), "lines")?;
     let count = languages.translations.len();
@@ -88,7 +89,6 @@ pub(super) fn contents(
         std::iter::successors(Some(first), parent).enumerate().all(|(depth, at)| depth < count && at < count)
     };
     require(count <= limits::LANGUAGES && (0..count).all(comes_to_an_end), "translations")?;
-    require(minds.as_ref().is_none_or(|minds| are_sound_minds(minds, rules)), "minds")?;
     require(definitions_end(contents, groups), "definitions").map(|()| bounds)
 }
 
@@ -111,74 +111,5 @@ fn definitions_end(contents: &Contents, groups: &[(DeckId, Deck)]) -> bool {
 }
 
 fn is_sound_fact(fact: &Declaration, contents: &Contents) -> bool {
-    let minds = contents.minds.as_deref();
-    are_in(&contents.vocabulary.derivations, &fact.derivation)
-        && fact.range.is_none_or(|(low, high)| low <= high)
-        && match fact.purpose {
-            Purpose::Emotion(emotion) => minds.is_some_and(|minds| are_in(&minds.emotions, [&emotion])),
-            Purpose::Want(goal) => minds.is_some_and(|minds| are_in(&minds.agency.goals, [&goal])),
-            Purpose::Role(role) => minds.is_some_and(|minds| are_in(&minds.agency.roles, [&role])),
-            _ => true,
-        }
-}
-
-fn is_sound_influence(rule: &Rule, agency: &Agency) -> bool {
-    let (table, variables) = (&agency.influences, rule.parameters().len());
-    table.rules.get(rule.number.index()).is_some_and(|packed| {
-        let uses = table.uses.get(packed.uses.start as usize..packed.uses.end as usize);
-        are_in(&table.parts, [&packed.parts])
-            && packed.has_variables == rule.variables.is_some()
-            && packed.weight.is_none_or(|weight| weight.to_number().abs() <= limits::SCORE)
-            && uses.is_some_and(|uses| {
-                uses.len() == rule.when.len()
-                    && uses.iter().all(|own| {
-                        are_in(&table.tests, [&own.test]) && own.due.is_none_or(|due| usize::from(due) <= variables)
-                    })
-            })
-    })
-}
-
-fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) -> bool {
-    let Agency { actions, goals, roles, resources, .. } = agency;
-    let are_sound_products =
-        |product: &Vec<Multiplier>| product.iter().all(|factor| are_in(&resources.all, &factor.resources));
-    let is_sound_action = |action: &Action| {
-        action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]).all(|rule| rule.index() < rules)
-            && are_in(actions, action.answer.iter().flat_map(|(_, options)| options).chain(&action.needs.means))
-            && are_in(&resources.all, &action.resources)
-            && action.outcomes.iter().map(|outcome| &outcome.odds).chain([&action.worth]).all(are_sound_products)
-            && (!action.is_offer || action.outcomes.len() == 2)
-    };
-    let is_sound_goal = |goal: &Goal| {
-        goal.rule.index() < rules
-            && are_in(roles, &goal.roles)
-            && are_in(actions, &goal.aim.means)
-            && are_in(
-                goals,
-                goal.methods.iter().flat_map(|method| &method.steps).map(|call| &call.goal).chain(&goal.inhibits),
-            )
-            && goal.measure.as_ref().is_none_or(|measure| measure.range.0 <= measure.range.1)
-    };
-    emotions.iter().all(|emotion| {
-        are_in(emotions, &emotion.opposite)
-            && [&emotion.feeds, &emotion.biases].iter().all(|each| each.len() == moods.len())
-    }) && actions.len() <= goals.len()
-        && actions.iter().all(is_sound_action)
-        && goals.iter().all(is_sound_goal)
-        && are_in(goals, agency.goal_by_name.values().chain(&agency.soft_goals).chain(&agency.wishes))
-        && roles.iter().all(|role| {
-            are_in(goals, role.categories.iter().flat_map(|(_, own)| own).chain(&role.goals))
-                && are_in(roles, &role.ancestors)
-        })
-        && are_in(actions, resources.activities.iter().chain(&resources.plans))
-        && are_in(&resources.all, resources.by_name.values())
-        && resources.all.iter().all(|resource| {
-            are_in(&resources.all, &resource.parents)
-                && resource
-                    .states
-                    .iter()
-                    .map(|(_, odds)| odds)
-                    .chain(resource.adds.iter().flatten())
-                    .all(are_sound_products)
-        })
+    are_in(&contents.vocabulary.derivations, &fact.derivation) && fact.range.is_none_or(|(low, high)| low <= high)
 }

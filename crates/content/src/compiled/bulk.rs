@@ -91,7 +91,7 @@ impl Bulk {
         let Bounds { rules, decks, .. } = self.bounds;
         let shared = Arc::new(self);
         let (of_rules, of_decks) = (Arc::clone(&shared), Arc::clone(&shared));
-        let stand_in = |at| Rule { reaction: None, ..Rule::for_task("(damaged)".into(), RuleId::new(at), 0, 0) };
+        let stand_in = |at| Rule::blank("(damaged)".into(), RuleId::new(at), 0, 0);
         contents.rules = LazyVec::packed(rules, move |at| of_rules.rule(at).unwrap_or_else(|| stand_in(at)));
         contents.decks = LazyVec::packed(decks, move |at| of_decks.deck(at).unwrap_or_default());
         contents.rule_by_id = lazy(move || shared.ids().unwrap_or_default());

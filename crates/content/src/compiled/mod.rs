@@ -3,6 +3,8 @@
 //! After the mark comes a checksum of all the rest, and then the version, the [`Texts`], the [`Core`], and the bulk.
 
 mod audit;
+#[cfg(feature = "minds")]
+mod audit_minds;
 mod bulk;
 
 use std::sync::Arc;
@@ -27,6 +29,7 @@ struct Texts<'a> {
     shared_scripts: Vec<&'a str>,
     scripts: Vec<&'a str>,
     conditions: usize,
+    has_minds: bool,
 }
 
 /// What is unpacked at once. `pack` writes the same parts in the same order, borrowed.
@@ -80,6 +83,7 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
         shared_scripts: scripts.shared_sources().collect(),
         scripts: scripts.own_sources().collect(),
         conditions: vocabulary.conditions.len(),
+        has_minds: program.minds.is_some(),
     };
     let mut groups: Vec<_> = program.decks.iter().flat_map(Deck::groups).collect();
     groups.sort_unstable();
@@ -167,6 +171,9 @@ fn read(
     audit: Audit,
 ) -> Result<Program, Refusal> {
     let (texts, rest) = postcard::take_from_bytes::<Texts<'_>>(&bytes[start..]).map_err(|_| "names")?;
+    if texts.has_minds && !cfg!(feature = "minds") {
+        return Err(Refusal::NeedsFeature { has: "minds", feature: "minds" });
+    }
     let (names, counts) = (Names::of(&texts.names), [texts.conditions, texts.scripts.len()]);
     let (core, rest) =
         packing::during(names.all(), counts, || postcard::take_from_bytes::<Core>(rest)).map_err(|_| "rules")?;
@@ -189,7 +196,7 @@ fn read(
     // An action or a goal is in no index.
     let mut homes = vec![Some(IndexKind::Dialogue); rule_count];
     for rule in reactions.iter() {
-        homes[rule.number.index()] = (!rule.is_task()).then(|| rule.index_kind());
+        homes[rule.number.index()] = rule.index_kind();
     }
     bulk.install(&mut contents, reactions, groups).ok_or("rules")?;
 

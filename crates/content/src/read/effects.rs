@@ -1,13 +1,13 @@
 //! Reads `do`, `remember`, `then` and `script`.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{FactType, Name, Purpose, Value, did_you_mean, flag_word, fold};
+use quipwright_lang::facts::{FactType, Name, Value, did_you_mean, flag_word, fold};
 use quipwright_lang::{
     Argument, Builtin, Change, Effect, Expr, FactRef, Mention, Operator, Owner, Template, parse_effect,
     parse_expression, parse_fact, parse_number_expression, parse_template, reserved_because, starts_with_fact,
 };
-use quipwright_program::mind::Passing;
-use quipwright_program::{Action, Ask, Due, Effects, FollowUp};
+use quipwright_program::mind::Purpose;
+use quipwright_program::{Action, Ask, Due, Effects, FollowUp, Passing};
 
 use super::Reader;
 use super::fields::Fields;
@@ -46,14 +46,12 @@ impl Reader {
             return None;
         }
         let effect = self.parse(node, "an effect", parse_effect)?;
-        let purpose = self.contents.vocabulary.declaration(&effect.fact.name).map(|fact| fact.purpose);
-        if effect.lasts.is_some() && matches!(purpose, Some(Purpose::Emotion(_))) {
+        let purpose = self.contents.purposes.of(&effect.fact.name);
+        if effect.lasts.is_some() && matches!(purpose, Purpose::Emotion(_)) {
             let message = format!("`{}` is an emotion, which fades by itself and takes no `for`", effect.fact.name);
             self.report.error("conflict", node.place(), message);
         }
-        if let (Some(Purpose::Expectation), Some(Expr::Constant(Value::Text(kind)))) =
-            (purpose, effect.fact.args.first())
-        {
+        if let (Purpose::Expectation, Some(Expr::Constant(Value::Text(kind)))) = (purpose, effect.fact.args.first()) {
             self.add_expectation_events(kind);
         }
         if let (Change::Set(Expr::Constant(value)), Some(fact)) =

@@ -1,8 +1,8 @@
 //! Reads `emotions` and `moods`.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, Purpose, SECOND, Value, did_you_mean, fold};
+use quipwright_lang::facts::{Declaration, FactType, Name, SECOND, Value, did_you_mean, fold};
 use quipwright_lang::{Mention, limits};
-use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Terms};
+use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Purpose, Terms};
 
 use super::fields::{Fields, UTILITIES};
 use super::outline::Outline;
@@ -19,7 +19,7 @@ impl Reader {
     /// Declares every fact that minds bring, such as emotions, traits and roles, before any condition is read.
     pub(super) fn declare_minds(&mut self, outline: &Outline<'_>) {
         let terms = Terms::new(&mut self.contents.vocabulary.names);
-        engine_facts::declare_terms(&terms, &mut self.contents.vocabulary, &self.declared, &mut self.report);
+        engine_facts::declare_terms(&terms, &mut self.contents, &self.declared, &mut self.report);
         self.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
         let mut emotions = Vec::new();
         for (text, key, body) in outline.emotions.named() {
@@ -45,8 +45,8 @@ impl Reader {
         self.contents.minds = Some(Box::new(minds));
         self.declare_traits(&outline.traits);
         engine_facts::declare_beliefs(&mut self.contents.vocabulary);
-        engine_facts::declare_memory_facts(&mut self.contents.vocabulary);
-        engine_facts::mark_computed_facts(&mut self.contents.vocabulary, &self.declared);
+        engine_facts::declare_memory_facts(&mut self.contents);
+        engine_facts::mark_computed_facts(&mut self.contents, &self.declared);
         self.declare_things(&outline.things);
         self.declare_tasks(outline);
     }
@@ -79,15 +79,11 @@ impl Reader {
         let declared = fields.utility(keys::THRESHOLD, &mut self.report).unwrap_or(0.0);
         let felt = self.intern_topic(&format!("felt.{text}"));
         self.events.add_all(felt.names());
-        let vocabulary = &mut self.contents.vocabulary;
-        let own = Declaration {
-            purpose: Purpose::Emotion(id),
-            arguments: Some(0..=1),
-            ..number(0.0, Some((0.0, most.max(0.0))))
-        };
-        vocabulary.declare_fact(name.clone(), own);
+        let own = Declaration { arguments: Some(0..=1), ..number(0.0, Some((0.0, most.max(0.0)))) };
+        self.contents.vocabulary.declare_fact(name.clone(), own);
+        self.contents.set_purpose(&name, Purpose::Emotion(id));
         // A project may declare the threshold itself, to give it a formula.
-        let fact = vocabulary.declaration_mut(&threshold);
+        let fact = self.contents.vocabulary.declaration_mut(&threshold);
         (fact.holds, fact.default) = (FactType::Number, fact.default.take().or(Some(Value::Number(declared))));
         Some(Emotion {
             name,
@@ -119,7 +115,7 @@ impl Reader {
     }
 
     pub(super) fn emotion_id(&self, name: &str) -> Option<EmotionId> {
-        match self.contents.vocabulary.declaration(&Name::from(name))?.purpose {
+        match self.contents.purposes.of(&Name::from(name)) {
             Purpose::Emotion(id) => Some(id),
             _ => None,
         }

@@ -1,8 +1,9 @@
 //! Declares the facts that the engine itself keeps, works out or calls when the rules have minds.
 
-use quipwright_lang::facts::{FactType, Purpose, Recall, Stock};
+use quipwright_lang::facts::FactType;
 use quipwright_lang::{Vocabulary, limits};
-use quipwright_program::mind::Terms;
+use quipwright_program::Contents;
+use quipwright_program::mind::{Purpose, Recall, Stock, Terms};
 
 use super::state::DeclaredNames;
 use crate::report::Report;
@@ -20,10 +21,10 @@ const HISTORY_FACTS: [(&str, Recall); 3] =
     [("history.count", Recall::Count), ("history.turns", Recall::Turns), ("history.age", Recall::Age)];
 
 /// Declares the facts that the engine knows by name, and checks the `args` of those that are formulas.
-pub(super) fn declare_terms(terms: &Terms, vocabulary: &mut Vocabulary, declared: &DeclaredNames, report: &mut Report) {
-    vocabulary.declaration_mut(&terms.expecting).purpose = Purpose::Expectation;
+pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &DeclaredNames, report: &mut Report) {
+    contents.set_purpose(&terms.expecting, Purpose::Expectation);
     for switch in terms.switches.iter().flatten() {
-        vocabulary.declaration_mut(switch).purpose = Purpose::Switch;
+        contents.set_purpose(switch, Purpose::Switch);
     }
     // The formulas that packs define and the engine calls, each with how many arguments it is given.
     for (formula, count) in [
@@ -55,7 +56,7 @@ pub(super) fn declare_terms(terms: &Terms, vocabulary: &mut Vocabulary, declared
         (&terms.pull, 2),
     ] {
         let Some(place) = declared.place(formula) else { continue };
-        let declaration = vocabulary.declaration_mut(formula);
+        let declaration = contents.vocabulary.declaration_mut(formula);
         declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
         if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
             report
@@ -82,26 +83,26 @@ pub(super) fn declare_beliefs(vocabulary: &mut Vocabulary) {
 }
 
 /// Declares the facts that ask about a character's memory.
-pub(super) fn declare_memory_facts(vocabulary: &mut Vocabulary) {
+pub(super) fn declare_memory_facts(contents: &mut Contents) {
     for (text, question) in MEMORY_FACTS {
-        let name = vocabulary.names.intern(text);
-        let declaration = vocabulary.declaration_mut(&name);
-        (declaration.purpose, declaration.arguments) = (Purpose::Memory(question), Some(1..=limits::FACT_ARGUMENTS));
+        let name = contents.vocabulary.names.intern(text);
+        contents.set_purpose(&name, Purpose::Memory(question));
+        contents.vocabulary.declaration_mut(&name).arguments = Some(1..=limits::FACT_ARGUMENTS);
     }
 }
 
 /// Marks the facts about history and quality of life as ones that the engine works out, where a pack declares them.
-pub(super) fn mark_computed_facts(vocabulary: &mut Vocabulary, declared: &DeclaredNames) {
+pub(super) fn mark_computed_facts(contents: &mut Contents, declared: &DeclaredNames) {
     let mut facts = Vec::from(HISTORY_FACTS.map(|(text, question)| (text, Purpose::History(question), 1..=4)));
     if declared.has_quality() {
         facts.push(("quality", Purpose::Stock(Stock::Quality), 0..=0));
         facts.push(("might", Purpose::Stock(Stock::Might), 0..=0));
     }
     for (text, purpose, arguments) in facts {
-        let name = vocabulary.names.intern(text);
+        let name = contents.vocabulary.names.intern(text);
         if declared.contains(&name) {
-            let declaration = vocabulary.declaration_mut(&name);
-            (declaration.purpose, declaration.arguments) = (purpose, Some(arguments));
+            contents.set_purpose(&name, purpose);
+            contents.vocabulary.declaration_mut(&name).arguments = Some(arguments);
         }
     }
 }

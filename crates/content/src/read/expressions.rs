@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use quipwright_lang::facts::{Name, Purpose, Recall, Value, did_you_mean, nearest, offer};
+use quipwright_lang::facts::{Name, Value, did_you_mean, nearest, offer};
 use quipwright_lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
+use quipwright_program::mind::{Purpose, Recall};
 
 use super::lints::arrow_hint;
 use super::outline::Outline;
@@ -113,13 +114,13 @@ impl Reader {
     /// Some of a mind's facts take an event, an action or an outcome as an argument.
     fn defer_argument_checks(&mut self, fact: &FactRef, place: Place) {
         let Some(minds) = &self.contents.minds else { return };
-        let purpose = self.contents.vocabulary.declaration(&fact.name).map(|fact| fact.purpose);
-        if purpose == Some(Purpose::Memory(Recall::Count))
+        let purpose = self.contents.purposes.of(&fact.name);
+        if purpose == Purpose::Memory(Recall::Count)
             && let Some(Expr::Constant(Value::Text(event))) = fact.args.first()
             && self.contents.vocabulary.character_index(event).is_none()
         {
             self.deferred.add(Check::SentEvent, event, place, &self.report);
-        } else if matches!(purpose, Some(Purpose::History(_)))
+        } else if matches!(purpose, Purpose::History(_))
             || (fact.name == minds.terms.threat && self.declared.has_quality())
         {
             for (position, check) in [(0, Check::ActionName), (3, Check::OutcomeName)] {
@@ -166,7 +167,7 @@ impl Scope for NodeScope<'_, '_> {
             }
             None => reader.check_for_mistyped_mind_fact(name, place),
             Some(fact) if how == Mention::Written => {
-                if let Some(source) = fact.purpose.source() {
+                if let Some(source) = reader.contents.purposes.of(name).source() {
                     let message = format!("`{name}` comes of {source}, so a rule cannot set it");
                     reader.report.error("conflict", place, message);
                 } else if fact.roll.is_some() {

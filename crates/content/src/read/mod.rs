@@ -135,6 +135,7 @@ pub(super) fn read_program(
             facts_read: NameMap::default(),
             lexicon: Lexicon::default(),
             minds: None,
+            purposes: Default::default(),
             first_pack: files.len() as u32,
         },
         report,

@@ -3,8 +3,8 @@
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, did_you_mean};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word};
-use quipwright_program::mind::{Feel, Passing, Prospect, Reaction, Stirring};
-use quipwright_program::{RuleId, Term, Topic};
+use quipwright_program::mind::{Feel, Prospect, Reaction, Stirring};
+use quipwright_program::{Passing, RuleId, Term, Topic};
 
 use super::Reader;
 use super::fields::Fields;

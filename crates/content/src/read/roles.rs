@@ -1,7 +1,8 @@
 //! Reads `roles`. A role is a flag with rules and shifts, as a trait is, and has tables besides.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, Purpose, Value, did_you_mean};
+use quipwright_lang::facts::{Declaration, FactType, Name, Value, did_you_mean};
 use quipwright_lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Shift};
+use quipwright_program::mind::Purpose;
 use quipwright_program::mind::agency::Role;
 
 use super::Reader;
@@ -59,10 +60,10 @@ impl Reader {
                 holds: FactType::Flag,
                 default: Some(Value::Flag(is_default)),
                 arguments: Some(count..=count),
-                purpose: Purpose::Role(number as u32),
                 ..Declaration::default()
             };
             self.contents.vocabulary.declare_fact(name.clone(), flag);
+            self.contents.set_purpose(&name, Purpose::Role(number as u32));
             self.traits.set_condition(name.clone(), Condition::Always(true));
             let (weight, (traits, goals, rewards, categories)) =
                 (Expr::Constant(Value::Number(1.0)), Default::default());

@@ -1,9 +1,9 @@
 //! What actions and goals, which are together called tasks, have in common.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, NameMap, Purpose, Value, did_you_mean};
+use quipwright_lang::facts::{Declaration, FactType, Name, NameMap, Value, did_you_mean};
 use quipwright_lang::{is_word, limits};
-use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Agency;
+use quipwright_program::mind::{GoalId, Purpose};
 use quipwright_program::{Rule, RuleId, Variables};
 
 use super::Reader;
@@ -59,13 +59,11 @@ impl Reader {
                 let declaration = Declaration { arguments: Some(count..=count), ..Declaration::default() };
                 *self.contents.vocabulary.declaration_mut(&fact) = match word {
                     "status" => Declaration { holds: FactType::OneOf(statuses.clone()), ..declaration },
-                    _ => Declaration {
-                        holds: FactType::Flag,
-                        default: Some(Value::Flag(false)),
-                        purpose: Purpose::Want(number.index() as u32),
-                        ..declaration
-                    },
+                    _ => Declaration { holds: FactType::Flag, default: Some(Value::Flag(false)), ..declaration },
                 };
+                if word != "status" {
+                    self.contents.set_purpose(&fact, Purpose::Want(number));
+                }
             }
             if let Some(agency) = self.agency_mut() {
                 agency.goal_by_name.entry(name.clone()).or_insert(number);

@@ -96,7 +96,7 @@ impl<'a> EvalContext<'a> {
     /// The layer, if it has a say in how this fact reads.
     #[inline]
     fn layer_for(&self, declaration: &Declaration) -> Option<&'static dyn Layer> {
-        if declaration.is_custom() || !self.viewpoint.is_empty() { self.state.layer } else { None }
+        if declaration.custom.is_some() || !self.viewpoint.is_empty() { self.state.layer } else { None }
     }
 
     /// One of the speaker's facts, or the world's.

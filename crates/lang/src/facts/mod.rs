@@ -15,7 +15,7 @@ pub use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
 pub use name::{Folded, Name, NameMap, Names};
 pub use per_name::PerName;
-pub use schema::{Declaration, FactType, Purpose, Recall, SetBy, Stock, flag_word, share_left};
+pub use schema::{Custom, Declaration, FactType, SetBy, flag_word, share_left};
 pub use spelling::{fold, stable_hash, work_to_name};
 pub use store::{Store, Stored, key_hash};
 pub use value::{

@@ -41,7 +41,8 @@ pub struct Declaration {
     pub excludes: Vec<Name>,
     /// It has a formula, or a trait shifts it. Its place among the vocabulary's derivations.
     pub derivation: Option<u32>,
-    pub purpose: Purpose,
+    /// Present if it belongs to a layer above the engine, which has a say in each read and write of it.
+    pub custom: Option<Custom>,
     pub set_by: SetBy,
     /// Its type is `character`: text that a line shows as the `name` of whoever it names.
     pub names_character: bool,
@@ -57,58 +58,17 @@ pub enum SetBy {
     Rules,
 }
 
-/// What a mind keeps in a fact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Purpose {
-    #[default]
-    Ordinary,
-    /// The sum of the episodes of this emotion.
-    Emotion(u32),
-    /// An open expectation, which is unmet if it expires.
-    Expectation,
-    Switch,
-    /// That a goal is wanted, or commanded.
-    Want(u32),
-    /// That a role is held.
-    Role(u32),
-    /// A question put to a character's memories.
-    Memory(Recall),
-    /// One put to the world's history.
-    History(Recall),
-    /// An expected sum over a character's resources.
-    Stock(Stock),
-}
-
-/// A total that resources add to: a character's quality of life, or its might.
+/// How a fact that belongs to a layer differs from any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stock {
-    Quality,
-    Might,
-}
-
-impl Purpose {
-    /// What it comes of, if nothing can set it.
-    pub fn source(self) -> Option<&'static str> {
-        match self {
-            Self::Memory(_) => Some("the events that a character perceives"),
-            Self::History(_) => Some("the actions that have been done"),
-            Self::Stock(_) => Some("a character's resources"),
-            _ => None,
-        }
-    }
-}
-
-/// What a fact about a character's memories reads from them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Recall {
-    Count,
-    Feeling,
-    Emotion,
-    Age,
-    Doer,
-    Detail,
-    /// How many actions back it was.
-    Turns,
+pub enum Custom {
+    /// It is stored and read as usual, and the layer sees each write.
+    Stored,
+    /// While it is not set, the layer may find a value for it.
+    Inferred,
+    /// Its expiry is an event.
+    Deadline,
+    /// The layer works its value out, so that can change with no write.
+    Computed,
 }
 
 impl Declaration {
@@ -117,34 +77,23 @@ impl Declaration {
         self.derivation.is_some()
             || self.half_life.is_some()
             || self.drain.is_some()
-            || matches!(self.purpose, Purpose::Emotion(_))
-            || self.purpose.source().is_some()
+            || self.custom == Some(Custom::Computed)
     }
 
     /// Whether a read of it needs nothing but what was last written, and its default.
     #[inline]
     pub(crate) fn is_only_stored(&self) -> bool {
-        !self.is_computed() && !self.is_custom() && self.roll.is_none() && self.believed.is_none()
+        !self.is_computed() && self.custom.is_none() && self.roll.is_none() && self.believed.is_none()
     }
 
-    /// Whether it belongs to a layer above the engine, which has a say in each read and write of it.
-    #[inline]
-    pub fn is_custom(&self) -> bool {
-        self.purpose != Purpose::Ordinary
-    }
-
-    /// Whether its expiry is an event.
     pub fn has_deadline(&self) -> bool {
-        self.purpose == Purpose::Expectation
+        self.custom == Some(Custom::Deadline)
     }
 
     /// Whether a write to it touches no other fact and no timer.
     #[inline]
     pub fn stands_alone(&self) -> bool {
-        self.purpose == Purpose::Ordinary
-            && self.half_life.is_none()
-            && self.drain.is_none()
-            && self.excludes.is_empty()
+        self.custom.is_none() && self.half_life.is_none() && self.drain.is_none() && self.excludes.is_empty()
     }
 
     #[inline]

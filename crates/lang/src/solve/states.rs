@@ -2,7 +2,7 @@
 
 use super::trial::has_arithmetic;
 use super::{Claim, Ground, Setting, State, Unknown};
-use crate::facts::{Declaration, FactType, Name, NameMap, Purpose, SetBy, Value};
+use crate::facts::{Custom, Declaration, FactType, Name, NameMap, SetBy, Value};
 use crate::{Builtin, Comparison, Condition, Expr, FactRef, Owner, reserved_because};
 
 /// All the ways in which the claims test one fact, which decide the values that are worth trying.
@@ -251,7 +251,7 @@ impl<'a> Classes<'a> {
         let is_unbounded = self.ground.is_unbounded(name);
         let unset = |value: Option<&Value>| State { value: value.cloned(), is_set: false };
         let set = values.iter().cloned().map(State::set_to);
-        if !is_unbounded && !declaration.is_computed() && !matches!(declaration.purpose, Purpose::Role(_)) {
+        if !is_unbounded && !declaration.is_computed() && declaration.custom != Some(Custom::Inferred) {
             return [unset(declaration.default.as_ref())].into_iter().chain(set).collect();
         }
         // While it is unset it may read as anything.

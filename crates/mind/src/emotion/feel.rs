@@ -3,8 +3,8 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
-use quipwright_program::mind::{EmotionId, Part};
+use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_program::mind::{EmotionId, Part, Purpose};
 use quipwright_program::{RuleId, Topic};
 use smallvec::SmallVec;
 
@@ -281,7 +281,7 @@ impl Agent<'_> {
 }
 
 fn felt_as(context: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {
-    match context.program.vocabulary.declaration(context.read(fact, &[])?.text()?)?.purpose {
+    match context.program.purposes.of(context.read(fact, &[])?.text()?) {
         Purpose::Emotion(other) => Some(other),
         _ => None,
     }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use quipwright_lang::facts::{Name, Nanos, Recall, Value, ValueRef, to_seconds};
-use quipwright_program::mind::Terms;
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
+use quipwright_program::mind::{Recall, Terms};
 
 use super::EpisodicMemory;
 use crate::journal::Cause;

@@ -2,7 +2,8 @@
 
 pub(crate) mod history;
 
-use quipwright_lang::facts::{Name, Nanos, Recall, Value, ValueRef, decimal_sum, to_seconds};
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum, to_seconds};
+use quipwright_program::mind::Recall;
 
 use crate::journal::Cause;
 

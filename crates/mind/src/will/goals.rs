@@ -2,10 +2,10 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::{Write, by_ref};
-use quipwright_lang::facts::{Name, Nanos, Purpose, SECOND, Value, ValueRef};
+use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::{Facts, key_of, limits};
-use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Goal;
+use quipwright_program::mind::{GoalId, Purpose};
 
 use super::intention::{Ending, Intention, Task};
 use crate::agent::Agent;
@@ -160,11 +160,11 @@ impl<'a> Agent<'a> {
         let facts = self.state.cast.facts_of(program, self.who.as_ref());
         let (mut wanted, mut refused) = (Vec::new(), Vec::new());
         for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
-            let Some(Purpose::Want(goal)) = program.vocabulary.declaration(&fact.name).map(|fact| fact.purpose) else {
+            let Purpose::Want(goal) = program.purposes.of(&fact.name) else {
                 continue;
             };
             match fact.args.iter().map(|arg| Some(program.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
-                Some(args) => wanted.push(Task { goal: GoalId::new(goal as usize), args }),
+                Some(args) => wanted.push(Task { goal, args }),
                 None => refused.push(Write::lasting(self.who.as_ref(), &fact.name, &by_ref(&fact.args), None)),
             }
         }

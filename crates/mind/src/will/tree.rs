@@ -5,10 +5,10 @@ use std::collections::HashMap;
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Recall, ValueRef, stable_hash};
+use quipwright_lang::facts::{Name, ValueRef, stable_hash};
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::Action;
-use quipwright_program::mind::{Minds, VAST};
+use quipwright_program::mind::{Minds, Recall, VAST};
 use quipwright_program::{RngKey, RuleId};
 
 use super::courses::Course;

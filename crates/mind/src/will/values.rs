@@ -4,10 +4,10 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Purpose, Value, ValueRef};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Expr, FactRef, Facts};
 use quipwright_program::mind::agency::{GoalKind, Rating, Role};
-use quipwright_program::mind::{GoalId, Minds, VAST};
+use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
 
 use super::intention::Task;
 use crate::agent::Agent;
@@ -57,9 +57,7 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
         let mut targets = vec![None];
         if role.is_targeted {
             let facts = context.state.cast.facts_of(context.program, context.speaker);
-            let is_it = |name: &Name| {
-                context.program.vocabulary.declaration(name).is_some_and(|fact| fact.purpose == Purpose::Role(number))
-            };
+            let is_it = |name: &Name| context.program.purposes.of(name) == Purpose::Role(number);
             let is_kind = |name: &&Name| context.state.cast.members().iter().any(|member| member.kind() == Some(name));
             let things = facts
                 .filter(|fact| is_it(&fact.name))

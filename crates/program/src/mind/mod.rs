@@ -1,5 +1,5 @@
 //! What a rulebook says about minds, once loaded. It holds mechanism alone: every emotion, trait,
-//! norm and formula comes from YAML. A running mind is in `world::mind`.
+//! norm and formula comes from YAML. A running mind is in the crate `mind`.
 
 pub mod agency;
 mod derived_names;
@@ -7,6 +7,7 @@ mod emotion;
 pub mod inference;
 pub mod influences;
 pub mod planner;
+mod purpose;
 pub mod resources;
 mod rule;
 mod terms;
@@ -14,10 +15,14 @@ mod terms;
 pub use agency::GoalId;
 pub use derived_names::DerivedNames;
 pub use emotion::{Emotion, EmotionId, Mood};
+pub use purpose::{Purpose, Purposes, Recall, Stock};
 use quipwright_lang::facts::{Name, NameMap};
-pub use rule::{Feel, Influence, Passing, Prospect, Reaction, Stirring};
+use quipwright_matcher::Draft;
+pub use rule::{Feel, Influence, Prospect, Reaction, Stirring};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
+
+use crate::{Program, Rule};
 
 /// What is worked out in a choice is kept within this, so that no sum or product of such numbers is infinite.
 pub const VAST: f64 = 1e100;
@@ -47,5 +52,27 @@ impl Minds {
 
     pub fn mood_named(&self, name: &Name) -> Option<usize> {
         self.moods.iter().position(|mood| mood.name == *name)
+    }
+
+    /// A thing's name as it is declared, and what a line shows for it.
+    pub(crate) fn thing(&self, name: &Name) -> Option<(&Name, Option<&str>)> {
+        self.agency.things.get_key_value(name).map(|(name, thing)| (name, thing.shown_as.as_deref()))
+    }
+
+    /// The index takes the terms that are about the speaker alone. The others are left to be weighed for many targets
+    /// at once.
+    pub(crate) fn index_influence(&mut self, rule: &Rule, draft: &mut Draft<'_, '_>) {
+        let table = &mut self.agency.influences;
+        let uses = &mut table.uses[table.rules[rule.number.index()].uses.start as usize..];
+        for (term, own) in rule.when.iter().zip(uses) {
+            own.due.take_if(|_| table.tests[own.test as usize].is_on_speaker_alone() && draft.require(&term.condition));
+        }
+    }
+}
+
+impl Program {
+    #[inline]
+    pub fn has_goals(&self) -> bool {
+        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
     }
 }

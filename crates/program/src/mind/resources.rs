@@ -36,7 +36,7 @@ pub struct Resource {
     pub states: Vec<(Value, Vec<Multiplier>)>,
     /// The resources that those products read.
     pub parents: Vec<u32>,
-    /// By [`Stock`](quipwright_lang::facts::Stock): what owning it adds, as a sum of products.
+    /// By [`Stock`](super::Stock): what owning it adds, as a sum of products.
     pub adds: [Vec<Vec<Multiplier>>; 2],
 }
 

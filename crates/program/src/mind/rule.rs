@@ -2,17 +2,14 @@
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Argument, Condition, Expr, FactRef, Owner};
+use quipwright_lang::{Condition, Expr, Owner};
 use serde::{Deserialize, Serialize};
 
 use super::EmotionId;
-use crate::Topic;
+use crate::{IndexKind, Passing, Rule, RuleId, Topic};
 
 /// Emotions to stir, each with its intensity.
 pub type Feel = Box<[(EmotionId, Compiled<Expr>)]>;
-
-/// Facts for another event.
-pub type Passing = Box<[(FactRef, Argument)]>;
 
 /// What any rule or line can do to a mind.
 #[derive(Default, Serialize, Deserialize)]
@@ -62,4 +59,30 @@ pub struct Reaction {
     pub group: Option<Name>,
     pub expect: Box<[Prospect]>,
     pub suggest: Box<[Prospect]>,
+}
+
+impl Reaction {
+    pub(crate) fn index_kind(&self) -> Option<IndexKind> {
+        match &self.influence {
+            _ if self.is_task => None,
+            Some(_) => Some(IndexKind::Influences),
+            None => Some(IndexKind::Reactions),
+        }
+    }
+
+    pub(crate) fn group(&self) -> Option<&Name> {
+        self.group.as_ref()
+    }
+}
+
+impl Rule {
+    /// A rule with no conditions and no effects, to stand for an action, an outcome or a goal.
+    pub fn for_task(id: Name, number: RuleId, file: u32, line: u32) -> Self {
+        let reaction = Reaction { is_task: true, ..Reaction::default() };
+        Self { reaction: Some(Box::new(reaction)), ..Self::blank(id, number, file, line) }
+    }
+
+    pub fn influence(&self) -> Option<&Influence> {
+        self.reaction.as_ref()?.influence.as_ref()
+    }
 }

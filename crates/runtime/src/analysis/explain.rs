@@ -13,10 +13,11 @@ use quipwright_core::query::Query;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{Response, Silence};
 use quipwright_core::tracer::{TracedQuery, was_put_to};
+use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
-use quipwright_lang::{Error, parse_key};
-use quipwright_program::{Rule, RuleId, Topic};
+use quipwright_program::{IndexKind, Rule, RuleId, Topic};
 
+#[cfg(feature = "minds")]
 use super::trace::Trace;
 use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
 use crate::world::World;
@@ -56,6 +57,7 @@ pub struct Explanation {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub influences: Vec<Verdict>,
     /// Where the speaker's inner values that these rules read have come from.
+    #[cfg(feature = "minds")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub traces: Vec<Trace>,
 }
@@ -98,7 +100,7 @@ impl<'a> Scan<'a> {
 
     /// Whether only one of the two can apply.
     fn are_rivals(&self, first: usize, second: usize) -> bool {
-        let group = |at: usize| self.statuses[at].0.reaction.as_ref()?.group.as_ref();
+        let group = |at: usize| self.statuses[at].0.group();
         first == second || !self.is_of_reactions || (group(first).is_some() && group(first) == group(second))
     }
 
@@ -124,6 +126,7 @@ impl<'a> Scan<'a> {
         let terms = term_reports(rule, None, &self.context);
         let (outcome, because) = match (terms.iter().filter(|term| term.is_failure()).count(), &status.blocker) {
             (0, Some(blocker)) => (Outcome::Out, blocker.clone()),
+            #[cfg(feature = "minds")]
             (0, None) if let Some(influence) = rule.influence() => {
                 let parts: Vec<_> = influence.parts.iter().map(Name::as_str).collect();
                 (Outcome::Best, format!("it counts for the {}", parts.join(" or ")))
@@ -222,7 +225,7 @@ impl World {
             program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.engine.state, resolved), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
             let is_meant = |(_, (rule, status)): &(usize, &(&Rule, RuleStatus))| {
-                !status.misses_event && rule.influence().is_some() == are_influences
+                !status.misses_event && (rule.index_kind() == Some(IndexKind::Influences)) == are_influences
             };
             inner
                 .iter()
@@ -231,9 +234,10 @@ impl World {
         };
         let mut influences = inner_verdicts(true);
         influences.sort_by_key(|verdict| verdict.outcome != Outcome::Best);
-        let mut explanation = Explanation {
+        let explanation = Explanation {
             reactions: inner_verdicts(false),
             influences,
+            #[cfg(feature = "minds")]
             traces: Vec::new(),
             best: scan.best.iter().map(|at| scan.verdict(*at)).collect(),
             runners_up: scan
@@ -246,10 +250,9 @@ impl World {
             obstacle: scan.best.iter().find_map(|at| self.obstacle_to(scan.statuses[*at].0, resolved)),
             further_misses: misses.len().saturating_sub(NEAR_MISSES),
         };
-        let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
-        let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
-        let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &program.vocabulary).ok()).collect();
-        explanation.traces = self.traces_of(&scan.context, Some(&facts));
+        #[cfg(feature = "minds")]
+        let explanation = Explanation { traces: self.traces_behind(&explanation, &scan.context), ..explanation };
+
         explanation
     }
 
@@ -343,10 +346,13 @@ impl fmt::Display for Explanation {
             TermReport::is_failure,
         )?;
         section(f, "Influences, whose scores add up", &self.influences, TermReport::is_failure)?;
+        #[cfg(feature = "minds")]
         if !self.traces.is_empty() {
             writeln!(f, "Behind those values")?;
+            for trace in &self.traces {
+                writeln!(f, "  {trace}")?;
+            }
         }
-        self.traces.iter().try_for_each(|trace| writeln!(f, "  {trace}"))?;
         self.obstacle.iter().try_for_each(|obstacle| writeln!(f, "But {obstacle}."))?;
         if self.best.is_empty()
             && self.near_misses.is_empty()

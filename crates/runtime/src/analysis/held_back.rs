@@ -27,10 +27,14 @@ pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContex
         search.reports.truncate(MOST_SHOWN);
         return search.reports;
     }
-    let options = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
-    let unmet_options =
-        options.filter_map(|option| unmet(OPTION, option.event.name.as_str(), option.when.as_ref()?, context));
-    search.reports.into_iter().chain(unmet_options).take(MOST_SHOWN).collect()
+    #[cfg(feature = "minds")]
+    for option in rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest)) {
+        search
+            .reports
+            .extend(option.when.as_ref().and_then(|when| unmet(OPTION, option.event.name.as_str(), when, context)));
+    }
+    search.reports.truncate(MOST_SHOWN);
+    search.reports
 }
 
 fn unmet(key: &'static str, label: &str, when: &Condition, context: &EvalContext<'_>) -> Option<TermReport> {

@@ -7,13 +7,15 @@ use quipwright_core::dialogue::turn::Speaker;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::args::{FactArg, NameArg};
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_lang::facts::{Name, Purpose, Value, as_value, rounded, to_seconds, to_thousandths};
-use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family};
+use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thousandths};
+use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family, parse_key};
 use quipwright_mind::emotion;
 use quipwright_mind::journal::{JournalEntry, Verb};
+use quipwright_program::mind::Purpose;
 use quipwright_program::{Program, Topic};
 use serde::{Serialize, Serializer};
 
+use super::Explanation;
 use crate::world::World;
 
 /// One thing that went on in a mind, and why. It displays as a line for a writer.
@@ -160,9 +162,9 @@ impl TraceFilter {
 
 /// The moods and the attitude that a felt emotion moved. They have no entries of their own.
 fn side_effects(entry: &JournalEntry, program: &Program) -> Vec<JournalEntry> {
-    let purpose = program.vocabulary.declaration(&entry.subject).map(|fact| fact.purpose);
+    let purpose = program.purposes.of(&entry.subject);
     let intensity = entry.value.as_ref().and_then(Value::as_number).filter(|intensity| *intensity > 0.0);
-    let (Some(minds), Some(Purpose::Emotion(id)), Verb::Felt, Some(intensity)) =
+    let (Some(minds), Purpose::Emotion(id), Verb::Felt, Some(intensity)) =
         (&program.minds, purpose, entry.verb, intensity)
     else {
         return Vec::new();
@@ -210,7 +212,15 @@ impl World {
         Ok(self.traces_of(&EvalContext::new(program, &self.engine.state, &query), Some(&[fact])))
     }
 
-    pub(super) fn traces_of(&self, context: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
+    /// Where the values that an explanation shows have come from.
+    pub(super) fn traces_behind(&self, explanation: &Explanation, context: &EvalContext<'_>) -> Vec<Trace> {
+        let verdicts = [&explanation.best, &explanation.runners_up, &explanation.near_misses].into_iter().flatten();
+        let seen = verdicts.flat_map(|verdict| &verdict.terms).flat_map(|term| &term.saw);
+        let facts: Vec<_> = seen.filter_map(|(key, _)| parse_key(key, &context.program.vocabulary).ok()).collect();
+        self.traces_of(context, Some(&facts))
+    }
+
+    fn traces_of(&self, context: &EvalContext<'_>, facts: Option<&[FactRef]>) -> Vec<Trace> {
         let (program, journal) = (context.program, emotion::journal(context));
         let (Some(facts), Some(minds)) = (facts, &program.minds) else {
             return journal.into_iter().map(|entry| Trace::of(entry, program)).collect();

@@ -7,9 +7,6 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef, as_value, to_seconds};
 use quipwright_lang::{Condition, FactRef, Facts, Literal, Score};
-use quipwright_mind::agent;
-use quipwright_mind::will::tasks;
-use quipwright_program::mind::Influence;
 use quipwright_program::{LineRef, Rule};
 use serde::{Serialize, Serializer};
 
@@ -110,24 +107,29 @@ impl RuleStatus {
             context.with_binding(&binding, rule, |bound| {
                 status.failed_terms = rule.when.iter().filter(|term| !term.condition.interpret(bound)).count();
                 status.score.0 += bound.preferred(rule);
-                if let Some(Influence { weight, .. }) = rule.influence() {
-                    status.score = Score::from_number(tasks::quantity(bound, weight));
-                    if weight.interpret(bound).and_then(ValueRef::number).is_none() {
-                        return Some(format!("its weight `{weight}` has no value"));
-                    }
+                #[cfg(feature = "minds")]
+                if let Some(blocker) = status.judge_as_reaction(rule, bound) {
+                    return Some(blocker);
                 }
-                let switch = rule
-                    .reaction
-                    .as_ref()
-                    .filter(|own| own.influence.is_none())
-                    .and_then(|reaction| agent::switch_against(bound, reaction.is_norm));
-                switch
-                    .map(|switch| format!("`{switch}` is set"))
-                    .or_else(|| bound.blocker_for(rule).map(|blocker| describe(&blocker, rule)))
+                bound.blocker_for(rule).map(|blocker| describe(&blocker, rule))
             })
         });
         status.blocker = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
         status
+    }
+
+    /// Scores an influence by its weight. Returns why it, or a feeling or a norm, is out, if that is for a reason
+    /// that dialogue does not have.
+    #[cfg(feature = "minds")]
+    fn judge_as_reaction(&mut self, rule: &Rule, context: &EvalContext<'_>) -> Option<String> {
+        let reaction = rule.reaction.as_ref()?;
+        let Some(influence) = &reaction.influence else {
+            let switch = quipwright_mind::agent::switch_against(context, reaction.is_norm)?;
+            return Some(format!("`{switch}` is set"));
+        };
+        self.score = Score::from_number(quipwright_mind::will::tasks::quantity(context, &influence.weight));
+        let has_value = influence.weight.interpret(context).and_then(ValueRef::number).is_some();
+        if has_value { None } else { Some(format!("its weight `{}` has no value", influence.weight)) }
     }
 
     pub(super) fn has_failed(&self) -> bool {

@@ -14,18 +14,31 @@ impl Command {
             Self::Get { who, fact } => Ok(Reply::Value { value: world.get(who.as_deref(), fact)? }),
             Self::Respond(query) => Answer::new(world.try_respond(query.as_query()), query).map(Reply::Answer),
             Self::Peek(query) => Answer::new(world.peek(query.as_query()), query).map(Reply::Answer),
+            Self::Facts { who } => Ok(Reply::Facts { facts: world.facts_of(who)? }),
+            #[cfg(feature = "minds")]
             Self::Event(event) => world.event(event.as_event()).map(done),
+            #[cfg(feature = "minds")]
             Self::Plan { who, goal } => world.plan(who, goal).map(Reply::Plan),
+            #[cfg(feature = "minds")]
             Self::Report { who, action, outcome } => {
                 world.report(who, action, outcome.as_deref().unwrap_or("done")).map(done)
             }
-            Self::Facts { who } => Ok(Reply::Facts { facts: world.facts_of(who)? }),
+            #[cfg(feature = "minds")]
             Self::Intents { who } => Ok(Reply::Intents { intents: world.intents(who.as_deref())? }),
-            Self::ExplainMind { who, fact: None } => {
-                Ok(Reply::Mind { decisions: Some(world.explain_decisions(who)?), traces: world.explain_mind(who)? })
-            }
-            Self::ExplainMind { who, fact: Some(fact) } => {
-                Ok(Reply::Mind { decisions: None, traces: world.explain_fact(who, fact)? })
+            #[cfg(feature = "minds")]
+            Self::ExplainMind { who, fact } => Ok(match fact {
+                None => {
+                    Reply::Mind { decisions: Some(world.explain_decisions(who)?), traces: world.explain_mind(who)? }
+                }
+                Some(fact) => Reply::Mind { decisions: None, traces: world.explain_fact(who, fact)? },
+            }),
+            #[cfg(not(feature = "minds"))]
+            Self::Event(_)
+            | Self::Plan { .. }
+            | Self::Report { .. }
+            | Self::Intents { .. }
+            | Self::ExplainMind { .. } => {
+                Err(Error::new("this request is about minds, so the game needs Quipwright's feature `minds`"))
             }
             Self::Explain { rule: None, query } => world.explain(query.as_query()).map(Reply::Explanation),
             Self::Explain { rule: Some(rule), query } => world.why_not(query.as_query(), rule).map(Reply::Verdict),

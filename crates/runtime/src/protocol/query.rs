@@ -8,7 +8,9 @@ use quipwright_lang::{Error, parse_key};
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::fields::{entries, names};
-use crate::world::{Event, Query};
+#[cfg(feature = "minds")]
+use crate::world::Event;
+use crate::world::Query;
 
 /// A query as data: `{"on": "see_zombie", "who": "mara", "facts": {"health": 20}}`.
 ///
@@ -82,6 +84,7 @@ pub struct OwnedEvent {
     pub query: OwnedQuery,
 }
 
+#[cfg(feature = "minds")]
 impl OwnedEvent {
     /// The event to give to a [`World`](crate::world::World).
     pub fn as_event(&self) -> Event<'_> {

@@ -9,8 +9,13 @@ use serde::ser::{SerializeMap, Serializer};
 
 use super::OwnedQuery;
 use super::fields::as_object;
-use crate::analysis::{Explanation, Trace, Verdict};
-use crate::world::{Choice, Decision, Happening, Intent, Plan, Response, Silence};
+use crate::analysis::{Explanation, Verdict};
+use crate::world::{Choice, Happening, Response, Silence};
+#[cfg(feature = "minds")]
+use crate::{
+    analysis::Trace,
+    world::{Decision, Intent, Plan},
+};
 
 /// The result of a command. In JSON it is an object with the variant's fields, in the order that they have here.
 #[derive(Serialize)]
@@ -23,14 +28,17 @@ pub enum Reply {
     Answer(Answer),
     /// A line that was forced or chosen.
     Line(Response),
+    #[cfg(feature = "minds")]
     Plan(Plan),
     Facts {
         #[serde(serialize_with = "as_object")]
         facts: Vec<(String, Value)>,
     },
+    #[cfg(feature = "minds")]
     Intents {
         intents: Vec<Intent>,
     },
+    #[cfg(feature = "minds")]
     Mind {
         traces: Vec<Trace>,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -6,10 +6,8 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_core::write::by_ref;
-use quipwright_lang::facts::{Name, Nanos, Stored, Value};
+use quipwright_lang::facts::{Name, Stored, Value};
 use quipwright_lang::{Error, Facts, key_of};
-use quipwright_mind::emotion;
-use quipwright_mind::state::Mind;
 use quipwright_program::Rule;
 
 use super::{NameArg, World};
@@ -52,16 +50,18 @@ impl World {
         let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
         let context = EvalContext::new(program, state, &query);
         let stored = state.cast.facts_of(program, query.who.as_ref());
-        let mut keys: Vec<_> = stored.map(|stored| (&stored.name, stored.args.to_vec())).collect();
-        for (emotion, toward) in emotion::emotions_felt(&context) {
-            keys.extend([(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]);
-        }
-        let fact = |(name, args): &(&Name, Vec<Value>)| {
-            let location = context.location(name, &by_ref(args));
+        let keys = stored.map(|stored| (&stored.name, stored.args.to_vec()));
+        #[cfg(feature = "minds")]
+        let keys =
+            keys.chain(quipwright_mind::emotion::emotions_felt(&context).flat_map(|(emotion, toward)| {
+                [(emotion, Vec::new()), (emotion, toward.cloned().into_iter().collect())]
+            }));
+        let fact = |(name, args): (&Name, Vec<Value>)| {
+            let location = context.location(name, &by_ref(&args));
             context.given(&location)?;
-            Some((key_of(name, args), context.value(&location)?.to_value()))
+            Some((key_of(name, &args), context.value(&location)?.to_value()))
         };
-        let facts: BTreeMap<_, _> = keys.iter().filter_map(fact).collect();
+        let facts: BTreeMap<_, _> = keys.filter_map(fact).collect();
         Ok(facts.into_iter().collect())
     }
 
@@ -80,14 +80,5 @@ impl World {
             .into_iter()
             .flat_map(|blackboard| blackboard.facts().iter())
             .filter(|fact| !fact.has_faded(self.engine.state.now))
-    }
-
-    /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
-    #[doc(hidden)]
-    pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
-        let members = Mind::find(&self.engine.state.cast, &self.rulebook.program, Some(who))
-            .into_iter()
-            .flat_map(|mind| mind.expectations.iter());
-        members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
     }
 }

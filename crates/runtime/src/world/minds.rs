@@ -3,13 +3,23 @@
 use std::borrow::Borrow;
 
 use quipwright_lang::Error;
+use quipwright_lang::facts::{Name, Nanos};
 use quipwright_mind::event;
+use quipwright_mind::state::Mind;
 use quipwright_mind::will::choice::intents;
 use quipwright_mind::will::{deliberate, steps};
 
 use super::{Decision, Event, Intent, NameArg, Plan, World};
 
 impl World {
+    /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
+    #[doc(hidden)]
+    pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
+        let mind = Mind::find(&self.engine.state.cast, &self.rulebook.program, Some(who));
+        let members = mind.into_iter().flat_map(|mind| mind.expectations.iter());
+        members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
+    }
+
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what
     /// they say and do about it comes from the next [`tick`](Self::tick).
     pub fn event<'e>(&mut self, event: impl Borrow<Event<'e>>) -> Result<(), Error> {

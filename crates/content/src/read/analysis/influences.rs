@@ -1,17 +1,17 @@
 //! Packs the influences into a table, in which terms that are written alike share one test.
 
-use quipwright_lang::facts::{Name, NameMap, Purpose, Value, fold};
+use quipwright_lang::facts::{Name, NameMap, Value, fold};
 use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
-use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::Way;
 use quipwright_program::mind::influences::{Packed, Test, Use};
+use quipwright_program::mind::{GoalId, Purpose, Purposes};
 use quipwright_program::{Contents, Topic};
 
 use crate::read::state::Tasks;
 use crate::read::{FastMap, Reads};
 
 pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
-    let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
+    let Contents { minds: Some(minds), rules, vocabulary, purposes, .. } = contents else { return };
 
     let mut event_facts = tasks.argument_names().clone();
     let always = [vocabulary.builtin_name(Builtin::On), vocabulary.builtin_name(Builtin::From), &minds.terms.to];
@@ -40,6 +40,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
                     on_more: false,
                 };
                 let mut finder = DependencyFinder {
+                    purposes,
                     vocabulary,
                     target: &minds.terms.to,
                     event_facts: &event_facts,
@@ -84,6 +85,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
 /// Works out what one term depends on: the speaker, the target, one variable, or more than those.
 struct DependencyFinder<'a> {
     vocabulary: &'a Vocabulary,
+    purposes: &'a Purposes,
     target: &'a Name,
     /// The facts that come with an action or a goal that is being weighed.
     event_facts: &'a NameMap<()>,
@@ -114,11 +116,11 @@ impl DependencyFinder<'_> {
         } else {
             let mut reads = Reads::new(self.vocabulary);
             reads.named(&fact.name, false);
-            let purpose = |name: &Name| self.vocabulary.declaration(name).map(|fact| fact.purpose);
-            let is_of_event =
-                |name: &Name| self.event_facts.contains_key(name) || matches!(purpose(name), Some(Purpose::Stock(_)));
+            let is_of_event = |name: &Name| {
+                self.event_facts.contains_key(name) || matches!(self.purposes.of(name), Purpose::Stock(_))
+            };
             self.found.on_more |= reads.is_scripted || reads.facts.keys().any(is_of_event);
-            let is_anyones = matches!(purpose(&fact.name), Some(Purpose::History(_)));
+            let is_anyones = matches!(self.purposes.of(&fact.name), Purpose::History(_));
             // In a formula of the world's, bare names are the speaker's.
             let is_worked_out = matches!(fact.owner, Owner::World) && reads.facts.len() > 1;
             self.found.on_speaker |= (matches!(fact.owner, Owner::Speaker) && !is_anyones) || is_worked_out;

@@ -1,9 +1,9 @@
 //! Works out which actions could serve each aim, and which facts goals depend on.
 
-use quipwright_lang::facts::{Name, NameMap, Purpose};
+use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Among, Formula, Vocabulary};
-use quipwright_program::mind::GoalId;
 use quipwright_program::mind::agency::{Agency, Goal, GoalKind};
+use quipwright_program::mind::{GoalId, Purpose, Purposes};
 use quipwright_program::{Contents, Rule};
 
 use crate::read::Reads;
@@ -12,12 +12,12 @@ use crate::read::Reads;
 type Writers = NameMap<Vec<GoalId>>;
 
 pub fn analyse_planning(contents: &mut Contents) {
-    let Contents { minds: Some(minds), rules, vocabulary, .. } = contents else { return };
+    let Contents { minds: Some(minds), rules, vocabulary, purposes, .. } = contents else { return };
     let (agency, vocabulary) = (&mut minds.agency, &*vocabulary);
     let (writers, reads) = find_writes_and_reads(agency, &rules.read, vocabulary);
     find_fluents(agency, &writers, vocabulary);
     find_means(agency, &writers, &reads, vocabulary);
-    find_watched_facts(agency, &rules.read, vocabulary);
+    find_watched_facts(agency, &rules.read, vocabulary, purposes);
     agency.is_plain = agency.valued.is_empty()
         && agency.things.values().all(|thing| thing.ratings.is_empty())
         && agency.actions.iter().all(|action| {
@@ -105,7 +105,7 @@ fn find_means(agency: &mut Agency, writers: &Writers, reads: &[Reads<'_>], vocab
 }
 
 /// Finds the facts that characters value, and those whose change makes a character reconsider its goals.
-fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary) {
+fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabulary, purposes: &Purposes) {
     let (mut valued, mut watched) = (Reads::new(vocabulary), Reads::new(vocabulary));
     for role in &agency.roles {
         for (fact, _) in &role.rewards {
@@ -126,14 +126,14 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
     }
     watched.conditions(agency.actions.iter().filter_map(|action| action.until.as_ref()));
     for (switch, _) in
-        vocabulary.facts.iter().filter(|(_, fact)| fact.purpose == Purpose::Switch && !agency.goals.is_empty())
+        vocabulary.facts.iter().filter(|(name, _)| purposes.of(name) == Purpose::Switch && !agency.goals.is_empty())
     {
         watched.named(switch, switch.is_world_fact());
     }
     let fades = |name: &Name| {
         vocabulary
             .declaration(name)
-            .is_some_and(|fact| fact.half_life.is_some() || matches!(fact.purpose, Purpose::Emotion(_)))
+            .is_some_and(|fact| fact.half_life.is_some() || matches!(purposes.of(name), Purpose::Emotion(_)))
     };
     let is_cast = |among: &Among| !matches!(among, Among::Words(_));
     let ranges_over_cast = |goal: &Goal| {
@@ -145,12 +145,18 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
     };
     agency.watches_cast = agency.goals.iter().any(ranges_over_cast) || watched.facts.iter().any(is_anothers);
     agency.is_timed = watched.facts.keys().any(fades);
-    agency.heeds_events = agency.is_timed || may_change_unnoticed(agency, &watched, rules, vocabulary);
+    agency.heeds_events = agency.is_timed || may_change_unnoticed(agency, &watched, rules, vocabulary, purposes);
     (agency.valued, agency.watched) = (valued.facts.into_keys().map(|name| (name, ())).collect(), watched.facts);
 }
 
 /// Whether an event could bear on a goal without writing one of the `watched` facts.
-fn may_change_unnoticed(agency: &Agency, watched: &Reads<'_>, rules: &[Rule], vocabulary: &Vocabulary) -> bool {
+fn may_change_unnoticed(
+    agency: &Agency,
+    watched: &Reads<'_>,
+    rules: &[Rule],
+    vocabulary: &Vocabulary,
+    purposes: &Purposes,
+) -> bool {
     let mut starting = Reads::new(vocabulary);
     for goal in agency.goals.iter().filter(|goal| goal.starts_itself) {
         starting.terms(&rules[goal.rule.index()].when);
@@ -158,7 +164,7 @@ fn may_change_unnoticed(agency: &Agency, watched: &Reads<'_>, rules: &[Rule], vo
             starting.value(threshold);
         }
     }
-    let has_source = |name: &Name| vocabulary.declaration_or_any(Some(name)).purpose.source().is_some();
+    let has_source = |name: &Name| purposes.of(name).source().is_some();
     let goes_unnoticed =
         |name: &Name| !watched.facts.contains_key(name) || vocabulary.declaration_or_any(Some(name)).drain.is_some();
     [watched, &starting].iter().any(|reads| reads.is_scripted || reads.asks_what_played)

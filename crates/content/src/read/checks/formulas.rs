@@ -1,7 +1,8 @@
 //! Checks that no fact is worked out from itself.
 
-use quipwright_lang::facts::{Name, Purpose};
+use quipwright_lang::facts::Name;
 use quipwright_program::Contents;
+use quipwright_program::mind::Purpose;
 
 use crate::expansion::{check_expansions, of_vocabulary};
 use crate::read::state::DeclaredNames;
@@ -20,7 +21,7 @@ pub fn check_formulas(contents: &Contents, declared: &DeclaredNames, report: &mu
     // A fade is worked out for each episode, so one that read emotions would multiply the work at each level.
     let is_emotion = |at: usize| {
         at.checked_sub(vocabulary.conditions.len())
-            .is_some_and(|fact| matches!(vocabulary.facts[fact].1.purpose, Purpose::Emotion(_)))
+            .is_some_and(|fact| matches!(contents.purposes.of(&vocabulary.facts[fact].0), Purpose::Emotion(_)))
     };
     let fades =
         contents.minds.iter().flat_map(|minds| &minds.emotions).filter_map(|emotion| position(emotion.fade.as_ref()?));

@@ -6,8 +6,9 @@ use std::cell::RefCell;
 use hashbrown::HashTable;
 use quipwright_core::eval::{Bound, EvalContext};
 use quipwright_lang::code::LoadedFacts;
-use quipwright_lang::facts::{Name, Purpose, Value, ValueRef, key_hash};
+use quipwright_lang::facts::{Name, Value, ValueRef, key_hash};
 use quipwright_lang::{Builtin, FactKind, Facts, Holder, Location, ScriptId, Vocabulary};
+use quipwright_program::mind::Purpose;
 use smallvec::SmallVec;
 
 /// The value of one computed fact, with its key.
@@ -35,10 +36,10 @@ pub(super) struct CachingContext<'a> {
 
 impl CachingContext<'_> {
     fn kept(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
-        let Some(declaration) = self.vocabulary().declaration(location.name).filter(|fact| fact.is_computed()) else {
+        if !matches!(location.kind, FactKind::Computed(fact) if self.vocabulary().facts[fact].1.is_computed()) {
             return self.now.value(location);
-        };
-        let is_anyones = matches!(declaration.purpose, Purpose::History(_));
+        }
+        let is_anyones = matches!(self.now.program.purposes.of(location.name), Purpose::History(_));
         // The speaker stands in for the world, whose formulas can read the speaker's facts.
         let owner = match location.holder {
             _ if is_anyones => None,

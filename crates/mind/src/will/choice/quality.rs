@@ -5,9 +5,9 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, by_ref};
-use quipwright_lang::facts::{Name, Nanos, Stock, Value, ValueRef};
+use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::{Facts, Location, limits};
-use quipwright_program::mind::{Minds, Part, VAST};
+use quipwright_program::mind::{Minds, Part, Stock, VAST};
 use quipwright_program::{Program, RuleId, Topic};
 
 use super::Candidate;

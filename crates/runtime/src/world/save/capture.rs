@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use quipwright_core::blackboard::Blackboard;
 use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
+use quipwright_core::response::{Action, QueuedAction};
 use quipwright_core::state::State;
 use quipwright_core::write::{FactOwner, Write, by_ref};
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
-use quipwright_mind::state::{Mind, SharedState};
 use quipwright_program::{LineRef, Program, Step};
 
 use super::format::Whole;
 use super::set_aside::SetAside;
-use super::{format, minds, rewording};
+use super::{format, rewording};
 use crate::world::World;
 
 pub(super) fn text(name: Option<&Name>) -> Option<String> {
@@ -103,15 +103,14 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
         unforgettable: texts(state.cast.departed.unforgettable().iter().filter(|who| !aside.has_character(who))),
-        last_review: quipwright_mind::will::schedule::round_in_progress(state)
-            .map(|(time, who)| (Whole(time), who.to_string())),
+        last_review: None,
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
         conversations_started: Whole(state.conversations.started()),
         conversations,
-        deeds: state.queued_actions.iter().map(|queued_action| minds::queued_action(program, queued_action)).collect(),
-        history: SharedState::of(state).history.iter().map(super::wills::memory).collect(),
+        deeds: state.queued_actions.iter().map(|own| queued_action(program, own)).collect(),
+        history: Vec::new(),
         known_facts: known_facts(program, state),
         counted_per: counted_per(program, state, aside),
         outlines: outlines(program, state, aside),
@@ -143,12 +142,6 @@ fn memory(blackboard: &Blackboard, state: &State, aside: &SetAside, whose: &Fact
 fn character(world: &World, member: &Member) -> format::Character {
     let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
     let (whose, now) = (FactOwner::of(member.name()), state.now);
-    let mut mind = Mind::of(member).map(|mind| minds::mind(program, mind));
-    if let Some(aside) = aside.of(&whose)
-        && !aside.episodes.is_empty()
-    {
-        mind.get_or_insert_default().episodes.extend_from_slice(&aside.episodes);
-    }
     let declared =
         member.name().and_then(|name| program.vocabulary.character_index(name)).map(|index| &program.characters[index]);
     let mut memory = memory(&member.blackboard, state, aside, &whose);
@@ -177,7 +170,10 @@ fn character(world: &World, member: &Member) -> format::Character {
         earshot: member.earshot.as_ref().map(texts),
         conversation: Whole(member.conversation),
         memory,
-        mind,
+        #[cfg(feature = "minds")]
+        mind: super::minds::capture(program, member, aside),
+        #[cfg(not(feature = "minds"))]
+        mind: None,
     }
 }
 
@@ -253,9 +249,19 @@ fn follow_ups(program: &Program, follow_ups: &[PendingFollowUp]) -> Vec<format::
         is_inner: pending.origin == Origin::Inner,
         is_answered: program.lexicon.is_answered(&pending.on),
         suggested_by: match pending.origin {
-            Origin::Action(rule) => minds::id(program, Some(rule)),
+            Origin::Action(rule) => program.id_of(rule),
             _ => None,
         },
     };
     follow_ups.iter().map(saved).collect()
+}
+
+fn queued_action(program: &Program, queued_action: &QueuedAction) -> format::QueuedAction {
+    let args = |action: Action<'_>| action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect();
+    format::QueuedAction {
+        rule: program.rules[queued_action.rule].id.to_string(),
+        score: Value::Number(queued_action.score.to_number()),
+        who: text(queued_action.who.as_ref()),
+        actions: queued_action.actions.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
+    }
 }

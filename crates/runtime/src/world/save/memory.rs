@@ -2,9 +2,8 @@
 
 use quipwright_core::blackboard::Play;
 use quipwright_core::write::{FactOwner, Write};
-use quipwright_lang::facts::{Name, Nanos, Purpose, did_you_mean, with_hint};
+use quipwright_lang::facts::{Custom, Name, Nanos, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
-use quipwright_mind::state::SharedState;
 use quipwright_program::{Per, Rule};
 
 use super::format;
@@ -86,13 +85,12 @@ impl Restorer<'_> {
             ));
         }
         write.value = Some(within_range);
-        if declared.purpose == Purpose::Switch {
-            SharedState::of_mut(self.state).has_switches = true;
-        }
-        match declared.purpose {
-            Purpose::Emotion(_) => self.state.write(program, &write),
+        match declared.custom {
+            Some(Custom::Computed) => self.state.write(program, &write),
+            Some(Custom::Stored)
+                if self.state.layer.is_some_and(|layer| layer.take_write(program, self.state, &write)) => {}
             // A cap on ticks can leave one open past its deadline, and it still has to lapse.
-            Purpose::Expectation => {
+            Some(Custom::Deadline) => {
                 let now = std::mem::take(&mut self.state.now);
                 self.state.store(program, &write, declaration, now);
                 self.state.now = now;

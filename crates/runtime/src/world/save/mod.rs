@@ -3,19 +3,18 @@
 mod capture;
 mod format;
 mod memory;
+#[cfg(feature = "minds")]
 mod minds;
 mod renames;
 pub(crate) mod restore;
 mod rewording;
 pub(crate) mod set_aside;
-mod wills;
 
 use capture::Characters;
 use format::{Envelope, FORMAT, VERSION, Whole};
 use quipwright_content::Rulebook;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{stable_hash, whole_number};
-use quipwright_mind::will::schedule::Scheduler;
 
 use super::World;
 
@@ -39,7 +38,7 @@ impl World {
     /// All that has changed since the world began, as JSON. It can be taken at any moment, in
     /// mid-line too.
     pub fn save(&self) -> String {
-        let world = capture::world(self, Characters(self));
+        let world = self.capture(Characters(self));
         let envelope =
             Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
         // Strings and finite numbers cannot fail to serialize.
@@ -69,6 +68,10 @@ impl World {
             }
         }
         let envelope: Envelope = serde_json::from_str(save).map_err(|error| damaged(&error))?;
+        let has_minds = envelope.world.characters.iter().any(|character| character.mind.is_some());
+        if !cfg!(feature = "minds") && (has_minds || !envelope.world.history.is_empty()) {
+            return Err(Error::new("this save has minds, so the game needs Quipwright's feature `minds`"));
+        }
         // A fuzzer stands for someone who forges the checksum.
         if !cfg!(fuzzing) && checksum(&envelope.world) != envelope.checksum.0 {
             return Err(damaged(&"its content does not match its checksum"));
@@ -90,11 +93,19 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reload(&mut self, rulebook: &Rulebook) -> Vec<String> {
-        let saved = capture::world(self, Characters(self).iter().collect());
+        let saved = self.capture(Characters(self).iter().collect());
         self.rulebook = rulebook.clone();
         let dropped = self.restore(saved, VERSION);
-        Scheduler::new(&mut self.engine.state, &self.rulebook.program).wake_all();
+        self.engine.state.start_layer(&self.rulebook.program);
         dropped
+    }
+
+    fn capture<Characters>(&self, characters: Characters) -> format::World<Characters> {
+        #[cfg_attr(not(feature = "minds"), expect(unused_mut))]
+        let mut saved = capture::world(self, characters);
+        #[cfg(feature = "minds")]
+        minds::capture_shared(&self.engine.state, &mut saved);
+        saved
     }
 
     fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {

@@ -5,12 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::state::State;
 use quipwright_core::write::FactOwner;
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
-use quipwright_mind::state::SharedState;
-use quipwright_mind::will::schedule::Scheduler;
 use quipwright_program::{DeckId, Program, RngKey, Rule, RuleId};
 use smallvec::SmallVec;
 
@@ -33,7 +32,7 @@ pub(super) struct Restorer<'a> {
 
 pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
     let mut set_aside = SetAside::default();
-    let mut state = State::new(program, quipwright_mind::layer::layer_for(program), RngKey(0));
+    let mut state = State::new(program, crate::world::layer_for(program), RngKey(0));
     (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
@@ -93,14 +92,8 @@ impl<'a> Restorer<'a> {
             self.character(character);
         }
         self.departed(saved);
-        // Last, since writing the facts has woken everyone.
-        for character in &saved.characters {
-            self.will(character);
-        }
-        if let Some((time, who)) = &saved.last_review {
-            let who = self.name(who);
-            Scheduler::new(self.state, program).resume_round(time.0, &who);
-        }
+        #[cfg(feature = "minds")]
+        self.goals_and_history(saved);
         for id in &saved.played_by_someone {
             let today = self.ids.rule(id).map(|rule| program.rules[rule].id.clone());
             self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
@@ -112,7 +105,6 @@ impl<'a> Restorer<'a> {
         for queued_action in &saved.deeds {
             self.queued_action(queued_action);
         }
-        SharedState::of_mut(self.state).history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
         self.report_unknown_facts(saved);
         self.keep_what_describes_the_missing(saved);
     }
@@ -215,6 +207,7 @@ impl<'a> Restorer<'a> {
             member.set_kind(kind, program);
         }
         self.memory(&saved.memory, &FactOwner::of(name.as_ref()));
+        #[cfg(feature = "minds")]
         if let Some(mind) = &saved.mind {
             self.mind(mind, name.as_ref());
         }
@@ -351,5 +344,25 @@ impl<'a> Restorer<'a> {
             })
         };
         saved.iter().filter_map(pending).collect()
+    }
+
+    fn rule_or_drop(&mut self, id: &str, action: &str) -> Option<RuleId> {
+        let rule = self.ids.rule(id);
+        self.dropped.extend(
+            rule.is_none()
+                .then(|| format!("the action `{action}`, which was about to be taken: its rule `{id}` is gone")),
+        );
+        rule
+    }
+
+    fn queued_action(&mut self, saved: &format::QueuedAction) {
+        let mut actions = ActionList::default();
+        for (action, args) in &saved.actions {
+            actions.add(&self.name(action), args.iter().map(|(key, value)| (self.name(key), self.value(value))));
+        }
+        let (score, who) =
+            (Score::from_number(saved.score.as_number().unwrap_or(0.0)), self.optional(saved.who.as_ref()));
+        let rule = self.rule_or_drop(&saved.rule, saved.actions.first().map_or("", |(action, _)| action));
+        self.state.queued_actions.extend(rule.map(|rule| QueuedAction { rule, score, who, actions }));
     }
 }

@@ -9,6 +9,7 @@ use super::format;
 #[derive(Clone, Default)]
 pub(super) struct SetAsideItems {
     pub(super) memory: format::Memory,
+    #[cfg(feature = "minds")]
     pub(super) episodes: Vec<format::Episode>,
 }
 

@@ -1,8 +1,9 @@
 //! The facts that a writer can edit, each with the control that fits it.
 
 use quipwright_content::map::{Role, Space};
-use quipwright_lang::facts::{FactType, Name, NameMap, Purpose, Value, fold};
+use quipwright_lang::facts::{FactType, Name, NameMap, Value, fold};
 use quipwright_lang::{Condition, Expr, FactRef, key_of};
+use quipwright_program::mind::Purpose;
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
@@ -129,7 +130,7 @@ impl FactCatalogue {
             "range": declaration.range.or(declaration.roll.map(|(low, high)| (low as f64, high as f64))),
             "value": value.map(|value| value.rounded()),
             "is_set": is_set && !has_formula,
-            "is_worked_out": has_formula || declaration.purpose.source().is_some() || declaration.roll.is_some(),
+            "is_worked_out": has_formula || world.rulebook.program.purposes.of(name).source().is_some() || declaration.roll.is_some(),
         })
     }
 
@@ -148,7 +149,7 @@ impl FactCatalogue {
             .map(|fact| (&fact.name, &fact.args[..], true))
             .chain(known)
             .filter(|(name, ..)| program.vocabulary.builtin(name).is_none() && !name.is_variable())
-            .filter(|(name, ..)| program.vocabulary.declaration_or_any(Some(name)).purpose != Purpose::Expectation)
+            .filter(|(name, ..)| program.purposes.of(name) != Purpose::Expectation)
             .filter_map(|(name, args, is_stored)| {
                 let rank = [read.contains_key(name), self.own.contains_key(name), is_stored, !filter.is_empty()];
                 let key = fold(&key_of(name, args)).into_owned();

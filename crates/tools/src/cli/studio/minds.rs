@@ -1,6 +1,6 @@
 //! One character's mind at the present moment, and how the cast feel about one another.
 
-use quipwright_lang::facts::{Name, Nanos, Purpose, Stored, Value, to_seconds, to_thousandths};
+use quipwright_lang::facts::{Name, Nanos, Stored, Value, to_seconds, to_thousandths};
 use quipwright_lang::{Error, key_of};
 use quipwright_mind::will::inspect;
 use quipwright_runtime::world::World;
@@ -19,7 +19,7 @@ fn sorted<'w>(facts: impl Iterator<Item = &'w Stored>) -> Vec<&'w Stored> {
 
 fn expectations(world: &World, who: &Name) -> Vec<Json> {
     let vocabulary = &world.rulebook.program.vocabulary;
-    let is_open = |fact: &&Stored| vocabulary.declaration_or_any(Some(&fact.name)).purpose == Purpose::Expectation;
+    let is_open = |fact: &&Stored| vocabulary.declaration_or_any(Some(&fact.name)).has_deadline();
     let group = |fact: &Stored| {
         let [Value::Text(kind), Value::Text(of)] = &fact.args[..] else { return None };
         let members = world.expected_by(who).filter(|member| (member.1, member.2) == (kind, of));

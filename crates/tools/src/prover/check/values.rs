@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use quipwright_lang::facts::{Name, NameMap, Purpose, SetBy, Value};
+use quipwright_lang::facts::{Name, NameMap, SetBy, Value};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown, solve};
 use quipwright_lang::{Argument, Change, Effect, Expr, Operator, ScriptId, Vocabulary, keys_in, parse_key};
 use quipwright_program::{Effects, Program, Rule};
@@ -66,7 +66,7 @@ pub(crate) fn facts_set_only_by_rules(program: &Program) -> Vec<Name> {
             || minds
                 .is_some_and(|minds| minds.terms.includes(name) || minds.agency.resources.by_name.contains_key(name));
         fact.set_by == SetBy::Rules
-            && fact.purpose == Purpose::Ordinary
+            && fact.custom.is_none()
             && fact.roll.is_none()
             && !fact.is_hidden
             && !fact.is_computed()

@@ -157,7 +157,7 @@ impl Ground for RuleGround<'_> {
             && let Some(first) = self.start.state_of(unknown, setting)
         {
             // No query can give a character memories.
-            let is_fixed = self.scope != Scope::Any && declaration.purpose.source().is_some();
+            let is_fixed = self.scope != Scope::Any && self.start.program().purposes.of(name).source().is_some();
             let first = match &first.value {
                 Some(value) if declaration.is_computed() && !is_fixed => State::set_to(value.clone()),
                 None if declaration.is_computed() && !is_fixed => return,

@@ -54,7 +54,7 @@ impl Witness {
                         (vocabulary.declaration_or_any(Some(name)), ground.start.state_of(unknown, setting));
                     let key =
                         owned_key(owner.as_ref().map(|owner| owner_reference(owner, setting, ground)), name, args);
-                    if declaration.purpose.source().is_some() {
+                    if ground.start.program().purposes.of(name).source().is_some() {
                         if start.is_none_or(|start| start.value != state.value) {
                             let value =
                                 state.value.as_ref().map_or("unset".to_owned(), |value| Literal(value).to_string());

@@ -10,11 +10,10 @@ use quipwright_mind::will::schedule::Scheduler;
 use quipwright_mind::will::state::{DecisionLog, ReviewPace, Will};
 use quipwright_program::Program;
 
-use super::capture::{passed, text};
-use super::format;
-use super::format::Whole;
-use super::minds::number;
-use super::restore::Restorer;
+use super::{format, number};
+use crate::world::save::capture::{passed, text};
+use crate::world::save::format::{Character, Whole};
+use crate::world::save::restore::Restorer;
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {
@@ -112,7 +111,7 @@ impl Restorer<'_> {
             .then(|| Task { goal, args: args.iter().map(|arg| self.name(arg)).collect() })
     }
 
-    pub(super) fn will(&mut self, character: &format::Character) {
+    pub(super) fn will(&mut self, character: &Character) {
         let (Some(who), Some(saved)) =
             (self.optional(character.name.as_ref()), character.mind.as_ref().and_then(|mind| mind.will.as_ref()))
         else {

@@ -1,25 +1,30 @@
 //! Minds, into their saved form and back.
 
-use quipwright_core::response::{ActionList, QueuedAction};
+pub(super) mod format;
+mod renames;
+mod wills;
+
+use quipwright_core::cast::Member;
+use quipwright_core::state::State;
 use quipwright_core::write::FactOwner;
-use quipwright_lang::Score;
-use quipwright_lang::facts::{Name, Purpose, Value};
+use quipwright_lang::facts::{Name, Value};
 use quipwright_mind::effects::Utility;
 use quipwright_mind::emotion::episodes::Episode;
 use quipwright_mind::expectation::store::Expectation;
 use quipwright_mind::journal::{Cause, Journal, JournalEntry};
-use quipwright_mind::state::Mind;
+use quipwright_mind::state::{Mind, SharedState};
+use quipwright_mind::will::schedule::{self, Scheduler};
 use quipwright_mind::will::state::Will;
-use quipwright_program::mind::EmotionId;
+use quipwright_program::mind::{EmotionId, Purpose};
 use quipwright_program::{Program, RuleId, Topic};
 
 use super::capture::text;
-use super::format::Whole;
+use super::format::{Whole, World};
 use super::restore::Restorer;
-use super::{format, wills};
+use super::set_aside::SetAside;
 
-pub(super) fn id(program: &Program, rule: Option<RuleId>) -> Option<String> {
-    rule.map(|rule| program.rules[rule].id.to_string())
+fn id(program: &Program, rule: Option<RuleId>) -> Option<String> {
+    program.id_of(rule?)
 }
 
 fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
@@ -38,7 +43,24 @@ fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
     }
 }
 
-pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
+/// Adds what the minds keep for the world as a whole.
+pub(super) fn capture_shared<Characters>(state: &State, saved: &mut World<Characters>) {
+    saved.last_review = schedule::round_in_progress(state).map(|(time, who)| (Whole(time), who.to_string()));
+    saved.history = SharedState::of(state).history.iter().map(wills::memory).collect();
+}
+
+/// A character's mind, with the episodes of it that a load has set aside.
+pub(super) fn capture(program: &Program, member: &Member, set_aside: &SetAside) -> Option<format::Mind> {
+    let mut saved = Mind::of(member).map(|own| mind(program, own));
+    if let Some(aside) = set_aside.of(&FactOwner::of(member.name()))
+        && !aside.episodes.is_empty()
+    {
+        saved.get_or_insert_default().episodes.extend_from_slice(&aside.episodes);
+    }
+    saved
+}
+
+fn mind(program: &Program, mind: &Mind) -> format::Mind {
     let episode = |episode: &Episode| format::Episode {
         peak: Value::Number(episode.peak),
         since: Whole(episode.since),
@@ -66,40 +88,29 @@ pub(super) fn mind(program: &Program, mind: &Mind) -> format::Mind {
     }
 }
 
-pub(super) fn queued_action(program: &Program, queued_action: &QueuedAction) -> format::Deed {
-    let args = |action: quipwright_core::response::Action<'_>| {
-        action.args().map(|(key, value)| (key.to_owned(), value.clone())).collect()
-    };
-    format::Deed {
-        rule: program.rules[queued_action.rule].id.to_string(),
-        score: Value::Number(queued_action.score.to_number()),
-        who: text(queued_action.who.as_ref()),
-        actions: queued_action.actions.iter().map(|action| (action.name().to_owned(), args(action))).collect(),
-    }
-}
-
-pub(super) fn number(value: &Value) -> f64 {
+fn number(value: &Value) -> f64 {
     value.as_number().unwrap_or(0.0)
 }
 
 impl Restorer<'_> {
+    /// Everyone's goals, and the history. It comes after the facts, since writing those has woken everyone.
+    pub(super) fn goals_and_history(&mut self, saved: &World) {
+        for character in &saved.characters {
+            self.will(character);
+        }
+        if let Some((time, who)) = &saved.last_review {
+            let who = self.name(who);
+            Scheduler::new(self.state, self.program).resume_round(time.0, &who);
+        }
+        SharedState::of_mut(self.state).history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
+    }
+
     fn rule(&self, id: Option<&String>) -> Option<RuleId> {
         self.ids.rule(id?)
     }
 
-    pub(super) fn rule_or_drop(&mut self, id: &String, action: &str) -> Option<RuleId> {
-        let rule = self.rule(Some(id));
-        self.dropped.extend(
-            rule.is_none()
-                .then(|| format!("the action `{action}`, which was about to be taken: its rule `{id}` is gone")),
-        );
-        rule
-    }
-
     fn emotion(&mut self, name: &str, who: Option<&Name>) -> Option<EmotionId> {
-        if let Some(Purpose::Emotion(emotion)) =
-            self.program.vocabulary.declaration(&Name::from(name)).map(|fact| fact.purpose)
-        {
+        if let Purpose::Emotion(emotion) = self.program.purposes.of(&Name::from(name)) {
             return Some(emotion);
         }
         self.report(format!(
@@ -165,15 +176,5 @@ impl Restorer<'_> {
         mind.episodes.restore(episodes);
         (mind.expectations, mind.journal, mind.memories) = (expectations.into_iter().collect(), journal, memories);
         mind.will = Will { review_at: mind.will.review_at, ..Will::default() };
-    }
-
-    pub(super) fn queued_action(&mut self, saved: &format::Deed) {
-        let mut actions = ActionList::default();
-        for (action, args) in &saved.actions {
-            actions.add(&self.name(action), args.iter().map(|(key, value)| (self.name(key), self.value(value))));
-        }
-        let (score, who) = (Score::from_number(number(&saved.score)), self.optional(saved.who.as_ref()));
-        let rule = self.rule_or_drop(&saved.rule, saved.actions.first().map_or("", |(action, _)| action));
-        self.state.queued_actions.extend(rule.map(|rule| QueuedAction { rule, score, who, actions }));
     }
 }

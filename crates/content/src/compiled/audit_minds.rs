@@ -1,0 +1,110 @@
+//! The part of [`audit`](super::audit) that is about minds.
+
+use quipwright_lang::limits;
+use quipwright_program::mind::agency::{Action, Agency, Goal};
+use quipwright_program::mind::resources::Multiplier;
+use quipwright_program::mind::{Feel, Minds, Purpose};
+use quipwright_program::{Contents, Effects, Rule};
+
+use super::audit::are_in;
+
+/// What a rule or a line may refer to in a mind.
+pub(super) struct MindBounds {
+    emotions: usize,
+}
+
+impl MindBounds {
+    /// Checks the minds, their facts, and their `reactions` among all the `rules`.
+    pub(super) fn of(contents: &Contents, reactions: &[Rule], rules: usize) -> Option<Self> {
+        let Some(minds) = contents.minds.as_deref() else {
+            return (reactions.is_empty() && contents.purposes.iter().next().is_none()).then_some(Self { emotions: 0 });
+        };
+        let is_sound = are_sound_minds(minds, rules)
+            && contents.purposes.iter().all(|purpose| is_sound_purpose(purpose, minds))
+            && reactions.iter().all(|rule| rule.influence().is_none() || is_sound_influence(rule, &minds.agency));
+        is_sound.then_some(Self { emotions: minds.emotions.len() })
+    }
+
+    fn admit_feel(&self, feel: &Feel) -> bool {
+        feel.iter().all(|(emotion, _)| (*emotion as usize) < self.emotions)
+    }
+
+    pub(super) fn admit_effects(&self, effects: &Effects) -> bool {
+        effects.stirring.as_ref().is_none_or(|stirring| self.admit_feel(&stirring.feel))
+    }
+
+    pub(super) fn admit_rule(&self, rule: &Rule) -> bool {
+        let mut prospects = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
+        self.admit_effects(&rule.effects) && prospects.all(|prospect| self.admit_feel(&prospect.feel))
+    }
+}
+
+fn is_sound_purpose(purpose: Purpose, minds: &Minds) -> bool {
+    match purpose {
+        Purpose::Emotion(emotion) => are_in(&minds.emotions, [&emotion]),
+        Purpose::Want(goal) => are_in(&minds.agency.goals, [&goal]),
+        Purpose::Role(role) => are_in(&minds.agency.roles, [&role]),
+        _ => true,
+    }
+}
+
+fn is_sound_influence(rule: &Rule, agency: &Agency) -> bool {
+    let (table, variables) = (&agency.influences, rule.parameters().len());
+    table.rules.get(rule.number.index()).is_some_and(|packed| {
+        let uses = table.uses.get(packed.uses.start as usize..packed.uses.end as usize);
+        are_in(&table.parts, [&packed.parts])
+            && packed.has_variables == rule.variables.is_some()
+            && packed.weight.is_none_or(|weight| weight.to_number().abs() <= limits::SCORE)
+            && uses.is_some_and(|uses| {
+                uses.len() == rule.when.len()
+                    && uses.iter().all(|own| {
+                        are_in(&table.tests, [&own.test]) && own.due.is_none_or(|due| usize::from(due) <= variables)
+                    })
+            })
+    })
+}
+
+fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) -> bool {
+    let Agency { actions, goals, roles, resources, .. } = agency;
+    let are_sound_products =
+        |product: &Vec<Multiplier>| product.iter().all(|factor| are_in(&resources.all, &factor.resources));
+    let is_sound_action = |action: &Action| {
+        action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]).all(|rule| rule.index() < rules)
+            && are_in(actions, action.answer.iter().flat_map(|(_, options)| options).chain(&action.needs.means))
+            && are_in(&resources.all, &action.resources)
+            && action.outcomes.iter().map(|outcome| &outcome.odds).chain([&action.worth]).all(are_sound_products)
+            && (!action.is_offer || action.outcomes.len() == 2)
+    };
+    let is_sound_goal = |goal: &Goal| {
+        goal.rule.index() < rules
+            && are_in(roles, &goal.roles)
+            && are_in(actions, &goal.aim.means)
+            && are_in(
+                goals,
+                goal.methods.iter().flat_map(|method| &method.steps).map(|call| &call.goal).chain(&goal.inhibits),
+            )
+            && goal.measure.as_ref().is_none_or(|measure| measure.range.0 <= measure.range.1)
+    };
+    emotions.iter().all(|emotion| {
+        are_in(emotions, &emotion.opposite)
+            && [&emotion.feeds, &emotion.biases].iter().all(|each| each.len() == moods.len())
+    }) && actions.len() <= goals.len()
+        && actions.iter().all(is_sound_action)
+        && goals.iter().all(is_sound_goal)
+        && are_in(goals, agency.goal_by_name.values().chain(&agency.soft_goals).chain(&agency.wishes))
+        && roles.iter().all(|role| {
+            are_in(goals, role.categories.iter().flat_map(|(_, own)| own).chain(&role.goals))
+                && are_in(roles, &role.ancestors)
+        })
+        && are_in(actions, resources.activities.iter().chain(&resources.plans))
+        && are_in(&resources.all, resources.by_name.values())
+        && resources.all.iter().all(|resource| {
+            are_in(&resources.all, &resource.parents)
+                && resource
+                    .states
+                    .iter()
+                    .map(|(_, odds)| odds)
+                    .chain(resource.adds.iter().flatten())
+                    .all(are_sound_products)
+        })
+}

@@ -1,0 +1,96 @@
+//! What minds keep in facts.
+
+use quipwright_lang::facts::{Custom, Name, NameMap};
+use serde::{Deserialize, Serialize};
+
+use super::{EmotionId, GoalId};
+use crate::Contents;
+
+/// What a mind keeps in a fact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Purpose {
+    #[default]
+    Ordinary,
+    /// The sum of the episodes of this emotion.
+    Emotion(EmotionId),
+    /// An open expectation, which is unmet if it expires.
+    Expectation,
+    Switch,
+    /// That a goal is wanted, or commanded.
+    Want(GoalId),
+    /// That a role is held.
+    Role(u32),
+    /// A question put to a character's memories.
+    Memory(Recall),
+    /// One put to the world's history.
+    History(Recall),
+    /// An expected sum over a character's resources.
+    Stock(Stock),
+}
+
+/// A total that resources add to: a character's quality of life, or its might.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stock {
+    Quality,
+    Might,
+}
+
+/// What a fact about a character's memories reads from them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Recall {
+    Count,
+    Feeling,
+    Emotion,
+    Age,
+    Doer,
+    Detail,
+    /// How many actions back it was.
+    Turns,
+}
+
+impl Purpose {
+    /// What it comes of, if nothing can set it.
+    pub fn source(self) -> Option<&'static str> {
+        match self {
+            Self::Memory(_) => Some("the events that a character perceives"),
+            Self::History(_) => Some("the actions that have been done"),
+            Self::Stock(_) => Some("a character's resources"),
+            _ => None,
+        }
+    }
+
+    /// As much of it as the core needs to know.
+    fn custom(self) -> Option<Custom> {
+        match self {
+            Self::Ordinary => None,
+            Self::Switch | Self::Want(_) => Some(Custom::Stored),
+            Self::Role(_) => Some(Custom::Inferred),
+            Self::Expectation => Some(Custom::Deadline),
+            Self::Emotion(_) | Self::Memory(_) | Self::History(_) | Self::Stock(_) => Some(Custom::Computed),
+        }
+    }
+}
+
+/// The purpose of each fact that has one.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Purposes(NameMap<Purpose>);
+
+impl Purposes {
+    #[inline]
+    pub fn of(&self, fact: &Name) -> Purpose {
+        self.0.get(fact).copied().unwrap_or_default()
+    }
+
+    /// In no set order.
+    pub fn iter(&self) -> impl Iterator<Item = Purpose> {
+        self.0.values().copied()
+    }
+}
+
+impl Contents {
+    /// Declares the fact, if it is not declared yet.
+    pub fn set_purpose(&mut self, fact: &Name, purpose: Purpose) {
+        self.vocabulary.declaration_mut(fact).custom = purpose.custom();
+        self.purposes.0.insert(fact.clone(), purpose);
+    }
+}

@@ -1,0 +1,121 @@
+//! The saved form of minds. What [the rest of the format](crate::world::save::format) says about changes holds here too.
+
+use quipwright_lang::facts::{Count, Value, whole_number};
+use quipwright_mind::will::intention::Progress;
+use quipwright_mind::{Decision, Verb};
+use serde::{Deserialize, Serialize};
+
+use crate::world::save::format::{Fact, Whole};
+
+/// A character's emotions, expectations, journal, memories and goals.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Mind {
+    pub(super) episodes: Vec<Episode>,
+    pub(super) expected: Vec<Expected>,
+    pub(super) journal: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) memories: Vec<Recollection>,
+    /// Present where there are goals.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) will: Option<Will>,
+}
+
+/// An episodic memory, or an entry in the world's history.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Recollection {
+    pub(super) time: Whole,
+    pub(super) event: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) details: Vec<(String, Value)>,
+    pub(super) emotion: Option<String>,
+    pub(super) feeling: Value,
+    pub(super) importance: Value,
+}
+
+/// A character's intentions, and the state of its reviews of them.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Will {
+    pub(super) intentions: Vec<Intention>,
+    pub(super) review_at: Option<Whole>,
+    #[serde(deserialize_with = "whole_number")]
+    pub(super) quiet: u8,
+    pub(super) reviews: (Whole, Count),
+    pub(super) conversation: Whole,
+    pub(super) latest: Option<Recollection>,
+    pub(super) decisions: Vec<Decision>,
+}
+
+/// An adopted goal with its plan. The goal and each step are a name followed by its arguments.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Intention {
+    pub(super) goal: Vec<String>,
+    pub(super) is_suspended: bool,
+    pub(super) steps: Vec<Vec<String>>,
+    pub(super) running: Option<Whole>,
+    #[serde(deserialize_with = "whole_number")]
+    pub(super) steps_done: u32,
+    pub(super) odds: Value,
+    #[serde(deserialize_with = "whole_number")]
+    pub(super) plans_made: u32,
+    #[serde(deserialize_with = "whole_number")]
+    pub(super) granted: usize,
+    pub(super) next_grant: Whole,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) picks: Vec<Pick>,
+    /// The `after` and the `facts` of the suggestion that it comes of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) not_before: Option<Whole>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) facts: Vec<Fact>,
+}
+
+/// A choice that was made while planning.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Pick {
+    pub(super) goal: String,
+    pub(super) option: String,
+    pub(super) context: Option<String>,
+    pub(super) offered: Vec<String>,
+    pub(super) paths: Value,
+    /// The steps that are left of the plan when it has ended, and when it begins.
+    pub(super) steps_left: (Count, Count),
+    pub(super) progress: Progress,
+}
+
+/// One occurrence of an emotion.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Episode {
+    pub(super) peak: Value,
+    pub(super) since: Whole,
+    pub(super) floor: Value,
+    /// Its subject is the emotion.
+    pub(super) entry: Entry,
+}
+
+/// One event that would meet an open expectation.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Expected {
+    pub(super) event: String,
+    pub(super) of: String,
+    pub(super) until: Whole,
+    pub(super) after_line: Option<Whole>,
+    pub(super) feel: Vec<(String, Value)>,
+    pub(super) social: Value,
+    pub(super) rule: Option<String>,
+}
+
+/// An entry in a character's journal.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub(super) time: Whole,
+    pub(super) event: Option<String>,
+    pub(super) from: Option<String>,
+    pub(super) rule: Option<String>,
+    pub(super) via: Option<String>,
+    pub(super) verb: Verb,
+    pub(super) subject: String,
+    pub(super) args: Vec<Value>,
+    pub(super) value: Option<Value>,
+    pub(super) numbers: Vec<Value>,
+    pub(super) moved: [bool; 2],
+}
