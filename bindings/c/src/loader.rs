@@ -91,16 +91,21 @@ pub unsafe extern "C" fn quip_loader_load(loader: *mut QuipLoader, rulebook: *mu
         loader.end_layer();
         let loaded = loader.layers.load();
         let found = loaded.as_ref().map_or_else(LoadError::diagnostics, Rulebook::warnings);
-        loader.diagnostics.set(&found.iter().map(with_text).collect::<serde_json::Value>().to_string());
+        let found: Vec<_> =
+            found.iter().map(|diagnostic| WithText { diagnostic, text: diagnostic.to_string() }).collect();
+        // Every key is text, so this cannot fail.
+        loader.diagnostics.set(&serde_json::to_string(&found).unwrap_or_default());
         Ok(QuipRulebook(loaded?))
     };
     unsafe { give(rulebook, "rulebook", load) }
 }
 
-fn with_text(diagnostic: &Diagnostic) -> serde_json::Value {
-    let mut json = serde_json::json!(diagnostic);
-    json["text"] = diagnostic.to_string().into();
-    json
+/// A diagnostic, and how it reads to a writer.
+#[derive(serde::Serialize)]
+struct WithText<'a> {
+    #[serde(flatten)]
+    diagnostic: &'a Diagnostic,
+    text: String,
 }
 
 /// The errors and warnings of the latest load, as a JSON array. Each is as `quip check --json` prints it, and has a

@@ -41,8 +41,11 @@ pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
 
     // A game that ships compiled rules leaves out the YAML parser.
     let manifest = source("c/Cargo.toml");
-    cmd!(shell, "cargo build --locked --manifest-path {manifest} --no-default-features --features minds,scripts,languages")
-        .run()?;
+    cmd!(
+        shell,
+        "cargo build --locked --manifest-path {manifest} --no-default-features --features minds,scripts,languages"
+    )
+    .run()?;
     let _libraries = shell.push_env("LD_LIBRARY_PATH", built(""));
     reference.check_compiled(shell, &[&replay.to_string_lossy()])?;
     let refused = cmd!(shell, "{replay} bakery out.save").stdin("").ignore_status().output()?;

@@ -1,16 +1,17 @@
-//! Tests the npm package, in Node and in a browser, and the size of the smallest WebAssembly build.
+//! Tests the npm package, in Node and in a browser, and the size of the smallest game in WebAssembly.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use super::{Reference, check_quick_start, source};
+use super::{Reference, built, check_quick_start, source};
 use crate::support::{files_in, from_manual, is_installed, need_from_conda_forge, need_from_debian, path_with};
+use crate::support::{output_of, require_equal};
 
 const QUIETLY: [&str; 4] = ["--no-audit", "--no-fund", "--loglevel", "error"];
 const WASM: &str = "wasm32-unknown-unknown";
-/// For the engine with no features.
+/// For a game of barks, with no features.
 const MOST_WASM_BYTES: u64 = 1_000_000;
 
 pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
@@ -48,14 +49,25 @@ pub fn test(shell: &Shell, reference: &Reference) -> Result<()> {
     cmd!(shell, "node --test --test-reporter spec package.test.js").run()?;
     reference.check(shell, &["node", "replay.js"])?;
     reference.check(shell, &["node", "replay-in-browser.js"])?;
-    check_smallest_build(shell)
+    check_smallest_game(shell)
 }
 
-fn check_smallest_build(shell: &Shell) -> Result<()> {
-    let manifest = source("c/Cargo.toml");
-    cmd!(shell, "cargo rustc --locked --manifest-path {manifest} --no-default-features --profile wasm --target {WASM} --crate-type cdylib").run()?;
-    let bytes = source(&format!("target/{WASM}/wasm/quipwright_c.wasm")).metadata()?.len();
-    println!("with no features, the WebAssembly build is {bytes} bytes");
+/// Builds `bindings/barks`, has it say a line in Node, and checks its size.
+fn check_smallest_game(shell: &Shell) -> Result<()> {
+    let (replay, rules) = (built("replay"), source("barks/rules.yaml"));
+    cmd!(shell, "{replay} --compile {rules} barks.quip").run()?;
+    {
+        let _folder = shell.push_dir(source("barks"));
+        cmd!(shell, "cargo build --locked --package barks --profile wasm --target {WASM}").run()?;
+    }
+    let module = source(&format!("target/{WASM}/wasm/barks.wasm"));
+    require_equal(
+        "the lines that the smallest game says",
+        "2\n",
+        &output_of(cmd!(shell, "node barks.js {module} barks.quip"))?,
+    )?;
+    let bytes = module.metadata()?.len();
+    println!("the smallest game is {bytes} bytes of WebAssembly");
     ensure!(bytes <= MOST_WASM_BYTES, "that is over the limit of {MOST_WASM_BYTES}");
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A world's state, in its saved form. Whatever comes from a hash table is sorted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use quipwright_core::blackboard::Blackboard;
 use quipwright_core::cast::Member;
@@ -58,10 +58,11 @@ fn known_facts(program: &Program, state: &State) -> Vec<String> {
 
 fn counted_per(program: &Program, state: &State, aside: &SetAside) -> Vec<(String, String)> {
     let plays = state.blackboard.rules_played().iter().filter(|play| !play.has_faded(state.now));
-    let rules: BTreeSet<_> = plays.filter_map(|play| program.rule_by_id.get(&play.name)).collect();
-    let rules = rules.into_iter().map(|rule| &program.rules[*rule]);
-    let mut all: BTreeMap<_, _> = aside.counted_per.iter().cloned().collect();
-    all.extend(rules.map(|rule| (rule.id.to_string(), rule.per.to_string())));
+    let mut all = BTreeMap::new();
+    all.extend(aside.counted_per.iter().cloned());
+    for rule in plays.filter_map(|play| program.rule_by_id.get(&play.name)).map(|rule| &program.rules[*rule]) {
+        all.insert(rule.id.to_string(), rule.per.to_string());
+    }
     all.into_iter().collect()
 }
 
@@ -82,7 +83,7 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     let (dealt, dealt_last) = (state.decks.dealt(program).map(id), state.decks.dealt_last().map(id));
     let mut conversations: Vec<_> =
         state.conversations.iter().map(|(number, talk)| conversation(program, number, talk, state.now)).collect();
-    conversations.sort_by_key(|conversation| conversation.number.0);
+    conversations.sort_unstable_by_key(|conversation| conversation.number.0);
     let queues = state.cast.departed.queues();
     let mut departed_by_kind = Vec::new();
     for (kind, names) in queues {
@@ -92,7 +93,7 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
             departed_by_kind.push((kind.to_string(), texts(names)));
         }
     }
-    departed_by_kind.sort();
+    departed_by_kind.sort_unstable();
     format::World {
         time: Whole(state.now),
         luck: Whole(state.rng.0),

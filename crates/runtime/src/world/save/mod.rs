@@ -15,23 +15,37 @@ use format::{Envelope, FORMAT, VERSION, Whole};
 use quipwright_content::Rulebook;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{stable_hash, whole_number};
+use serde::Serialize;
+use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 
 use super::World;
 
-/// Writes a fraction as its bits, since the digits that `serde_json` picks can differ between its versions.
-struct FractionsAsBits;
+/// How a fraction is written. One type has both ways, so that a game links the code that writes a save only once.
+enum Fractions {
+    AsDigits,
+    /// For the checksum, since the digits that `serde_json` picks can differ between its versions.
+    AsBits,
+}
 
-impl serde_json::ser::Formatter for FractionsAsBits {
+impl Formatter for Fractions {
     fn write_f64<W: ?Sized + std::io::Write>(&mut self, writer: &mut W, value: f64) -> std::io::Result<()> {
-        // JavaScript writes -0 as 0.
-        write!(writer, "#{:x}", (value + 0.0).to_bits())
+        match self {
+            Self::AsDigits => CompactFormatter.write_f64(writer, value),
+            // JavaScript writes -0 as 0.
+            Self::AsBits => write!(writer, "#{:x}", (value + 0.0).to_bits()),
+        }
     }
 }
 
-fn checksum(world: &format::World<impl serde::Serialize>) -> u64 {
+fn to_json(value: &impl Serialize, fractions: Fractions) -> String {
     let mut text = Vec::new();
-    _ = serde::Serialize::serialize(world, &mut serde_json::Serializer::with_formatter(&mut text, FractionsAsBits));
-    stable_hash(&String::from_utf8_lossy(&text))
+    // Strings and finite numbers cannot fail to serialize.
+    _ = value.serialize(&mut Serializer::with_formatter(&mut text, fractions));
+    String::from_utf8(text).unwrap_or_default()
+}
+
+fn checksum(world: &format::World<impl Serialize>) -> u64 {
+    stable_hash(&to_json(world, Fractions::AsBits))
 }
 
 impl World {
@@ -41,8 +55,7 @@ impl World {
         let world = self.capture(Characters(self));
         let envelope =
             Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
-        // Strings and finite numbers cannot fail to serialize.
-        serde_json::to_string(&envelope).unwrap_or_default()
+        to_json(&envelope, Fractions::AsDigits)
     }
 
     /// Replaces this world's state with a [`save`](Self::save), which may come from other rules.
