@@ -4,33 +4,39 @@ use std::error::Error;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use quipwright::{Loader, Query, World};
+use quipwright::{Happening, Loader, Query, World};
 
-static PACK: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+/// The page copies compiled rules in, and `play` leaves its answer here.
+static SHARED: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
-/// Makes room for the compiled rules, which the page then copies in.
+/// Gives the address of the bytes that are shared with the page, once there are this many.
 #[unsafe(no_mangle)]
-pub extern "C" fn room_for_pack(length: usize) -> *mut u8 {
-    let mut pack = PACK.lock().expect("nothing panics while it is held");
-    pack.resize(length, 0);
-    pack.as_mut_ptr()
+pub extern "C" fn shared_bytes(length: usize) -> *mut u8 {
+    let mut shared = SHARED.lock().expect("nothing panics while it is held");
+    shared.resize(length, 0);
+    shared.as_mut_ptr()
 }
 
-/// Returns how many lines were said, or -1 for an error.
+/// Plays the rules, and returns the length of the transcript, or of the error.
 #[unsafe(no_mangle)]
-pub extern "C" fn play() -> i32 {
-    lines_said(&PACK.lock().expect("nothing panics while it is held")).unwrap_or(-1)
+pub extern "C" fn play() -> usize {
+    let mut shared = SHARED.lock().expect("nothing panics while it is held");
+    *shared = transcript(&shared).unwrap_or_else(|error| error.to_string()).into_bytes();
+    shared.len()
 }
 
-fn lines_said(pack: &[u8]) -> Result<i32, Box<dyn Error>> {
+fn transcript(pack: &[u8]) -> Result<String, Box<dyn Error>> {
     let mut world = World::new(&Loader::new().files([("rules.quip", pack)]).load()?, 1);
     world.set("mara", "health", 80)?;
-    let first = world.try_respond(Query::on("see_zombie").who("mara").fact("distance", 12))?;
-    let save = world.save();
-    world.load(&save)?;
-    let later = world.tick(Duration::from_secs(60));
-    if let Some(note) = world.take_notes().iter().find(|note| note.is_fault()) {
-        return Err(note.to_string().into());
+    let mut transcript = world.try_respond(Query::on("see_zombie").who("mara").fact("distance", 12))?.to_string();
+    world.load(&world.save())?;
+    for happening in world.tick(Duration::from_secs(60)) {
+        if let Happening::Line(line) = happening {
+            transcript += &format!("\n{line}");
+        }
     }
-    Ok(i32::from(first.text().is_some()) + later.len() as i32)
+    match world.take_notes().first() {
+        Some(note) => Err(note.to_string().into()),
+        None => Ok(transcript),
+    }
 }

@@ -15,7 +15,7 @@ pub enum Timer {
     Deadline(Box<Deadline>),
     /// The conversation of this number needs attention.
     Conversation(u64),
-    /// The layer has something to do for this character.
+    /// The extension has something to do for this character.
     Character(Seniority),
 }
 

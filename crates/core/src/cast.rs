@@ -53,7 +53,7 @@ pub struct Member {
     /// Who can hear it. `None` is everyone.
     pub earshot: Option<Box<[Name]>>,
     pub blackboard: Blackboard,
-    /// What the layer keeps for it.
+    /// What the extension keeps for it.
     pub attachment: Attachment,
     seniority: Seniority,
 }

@@ -5,7 +5,7 @@ use quipwright_lang::{Error, Locale};
 
 use crate::Engine;
 use crate::cast::{CharacterId, Member};
-use crate::layer::CastChange;
+use crate::extension::CastChange;
 use crate::query::args::NameArg;
 use crate::state::State;
 use crate::typos::Sort;

@@ -15,7 +15,7 @@ use crate::write::Write;
 const TRAIL: usize = 64;
 
 impl PendingFollowUp {
-    /// A line that the layer asks a character for.
+    /// A line that the extension asks a character for.
     pub fn own(who: Option<Name>, on: Name, from: Option<Name>, facts: Vec<Write>, due: Nanos, origin: Origin) -> Self {
         let to = Addressee::One(who.clone());
         Self { to, on, issuer: who, from, facts, due, may_overlap: false, is_waiting: false, origin }
@@ -96,9 +96,9 @@ pub struct PendingFollowUp {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Then,
-    /// An event that the layer has raised, which a line may be `on` by its name or its kind.
+    /// An event that the extension has raised, which a line may be `on` by its name or its kind.
     Inner,
-    /// An action that this rule has led to. The layer carries it out, whether or not there is a line for it.
+    /// An action that this rule has led to. The extension carries it out, whether or not there is a line for it.
     Action(RuleId),
 }
 

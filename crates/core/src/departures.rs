@@ -3,7 +3,7 @@
 use quipwright_lang::facts::{Name, NameMap, Nanos, Stored, Value};
 use quipwright_program::Program;
 
-use crate::layer::CastChange;
+use crate::extension::CastChange;
 use crate::notes::Notes;
 use crate::removed::DEPARTED_SIZE;
 use crate::state::State;
@@ -62,10 +62,10 @@ impl State {
 
     /// Returns whether there were any.
     pub(crate) fn forget_facts_about(&mut self, program: &Program, gone: &NameMap<()>) -> bool {
-        let layer = self.layer;
+        let extension = self.extension;
         let is_about_them = |stored: &Stored| {
             stored.args.iter().filter_map(Value::as_name).any(|name| gone.contains_key(name))
-                || layer.is_some_and(|layer| layer.is_about(program, stored, gone))
+                || extension.is_some_and(|extension| extension.is_about(program, stored, gone))
         };
         let members = self.cast.members_mut().map(|member| (FactOwner::of(member.name()), &mut member.blackboard));
         let (mut unsets, mut had_plays) = (Vec::new(), false);

@@ -28,7 +28,7 @@ pub struct Engine {
     /// The last response. Its memory serves again if the game has dropped its copy.
     pub spare: Option<Response>,
     pub trace: Option<Tracer>,
-    /// What the layer keeps that is no part of the world's state, such as a log for tools.
+    /// What the extension keeps that is no part of the world's state, such as a log for tools.
     pub attachment: Attachment,
 }
 
@@ -48,7 +48,7 @@ impl Engine {
 
     pub fn take_notes(&mut self) -> Vec<Note> {
         let mut notes = self.notes.take();
-        notes.extend(self.state.typos.take(&self.program, self.state.layer.is_some()).into_iter().map(Note::typo));
+        notes.extend(self.state.typos.take(&self.program, self.state.extension.is_some()).into_iter().map(Note::typo));
         notes
     }
 

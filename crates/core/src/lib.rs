@@ -1,10 +1,10 @@
 //! A running world with no minds in it: the cast and its facts, dialogue, and time.
 //!
 //! [`State`](state::State) joins the parts that change, such as the `cast` and the `conversations`. `eval` reads it and
-//! plans changes, `dialogue` and `tick` commit them, and [`Engine`] holds it all. What is built on top plugs into `layer`.
+//! plans changes, `dialogue` and `tick` commit them, and [`Engine`] holds it all. What is built on top plugs into `extension`.
 
 pub mod agenda;
-mod attachment;
+pub mod attachment;
 pub mod blackboard;
 mod budget;
 pub mod cast;
@@ -19,7 +19,7 @@ mod expiries;
 mod facts;
 pub mod hypothetical;
 pub mod json;
-pub mod layer;
+pub mod extension;
 pub mod notes;
 pub mod query;
 mod removed;

@@ -15,7 +15,7 @@ use crate::conversations::Conversations;
 use crate::decks::Decks;
 use crate::dialogue::plan::{Changes, Turn};
 use crate::expiries::Expiries;
-use crate::layer::{CastChange, Layer};
+use crate::extension::{CastChange, Extension};
 use crate::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
 use crate::response::QueuedAction;
 use crate::typos::Typos;
@@ -45,8 +45,8 @@ pub struct State {
     pub agenda: Agenda,
     /// Actions that came with no line, until the next tick hands them to the game.
     pub queued_actions: Vec<QueuedAction>,
-    pub layer: Option<&'static dyn Layer>,
-    /// What the layer keeps for the world as a whole.
+    pub extension: Option<&'static dyn Extension>,
+    /// What the extension keeps for the world as a whole.
     pub attachment: Attachment,
     pub conversations: Conversations,
     /// About the game and not the world, so a save does not hold it.
@@ -59,7 +59,7 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(program: &Program, layer: Option<&'static dyn Layer>, mut rng: RngKey) -> Self {
+    pub fn new(program: &Program, extension: Option<&'static dyn Extension>, mut rng: RngKey) -> Self {
         let (frame, cast) = (Frame::new(&program.lanes), Cast::new(program));
         let mut state = Self {
             frame,
@@ -72,7 +72,7 @@ impl State {
             expiries: Expiries::default(),
             agenda: Agenda::default(),
             queued_actions: Vec::new(),
-            layer,
+            extension,
             attachment: Attachment::default(),
             conversations: Conversations::default(),
             typos: Typos::default(),
@@ -86,13 +86,13 @@ impl State {
         for index in 0..program.characters.len() {
             state.give_starting_facts(program, index);
         }
-        state.start_layer(program);
+        state.start_extension(program);
         state
     }
 
-    pub fn start_layer(&mut self, program: &Program) {
-        if let Some(layer) = self.layer {
-            layer.start(program, self);
+    pub fn start_extension(&mut self, program: &Program) {
+        if let Some(extension) = self.extension {
+            extension.start(program, self);
         }
     }
 
@@ -117,8 +117,8 @@ impl State {
     }
 
     pub(crate) fn report_cast_change(&mut self, program: &Program, who: &Name, change: CastChange) {
-        if let Some(layer) = self.layer {
-            layer.cast_changed(program, self, who, change);
+        if let Some(extension) = self.extension {
+            extension.cast_changed(program, self, who, change);
         }
     }
 
@@ -168,8 +168,8 @@ impl State {
     }
 
     pub fn apply(&mut self, program: &Program, changes: &Changes) {
-        if let Some(layer) = self.layer {
-            layer.before_writes(program, self, &changes.writes);
+        if let Some(extension) = self.extension {
+            extension.before_writes(program, self, &changes.writes);
         }
         for write in &changes.writes {
             self.write(program, write);
@@ -236,8 +236,8 @@ impl State {
 
     #[inline]
     fn report_change(&mut self, program: &Program, fact: &Name, owner: Option<&Name>) {
-        if let Some(layer) = self.layer {
-            layer.fact_changed(program, self, fact, owner);
+        if let Some(extension) = self.extension {
+            extension.fact_changed(program, self, fact, owner);
         }
     }
 
@@ -246,7 +246,7 @@ impl State {
         let Some(declaration) = program.vocabulary.declaration(&write.name) else {
             return self.store(program, write, None, since);
         };
-        if declaration.custom.is_some() && self.layer.is_some_and(|layer| layer.take_write(program, self, write)) {
+        if declaration.custom.is_some() && self.extension.is_some_and(|extension| extension.take_write(program, self, write)) {
             return;
         }
         self.store(program, write, Some(declaration), since);
@@ -343,7 +343,7 @@ impl State {
             let code = program.lanes.code(lane, Some(value), vocabulary);
             if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
         }
-        if self.layer.is_some() {
+        if self.extension.is_some() {
             let whose = if is_worlds { None } else { member.name().cloned() };
             self.report_change(program, name, whose.as_ref());
         }

@@ -112,16 +112,16 @@ impl Engine {
             Some(cause) => format!("{what} was stopped: it is part of a cycle, and {cause}"),
             None => format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK),
         };
-        let (layer, first) = (self.state.layer, self.state.agenda.first().filter(|(time, _)| *time <= due));
-        match (first.map(|(_, timer)| timer.clone()), layer) {
-            (Some(Timer::Deadline(deadline)), Some(layer)) => {
+        let (extension, first) = (self.state.extension, self.state.agenda.first().filter(|(time, _)| *time <= due));
+        match (first.map(|(_, timer)| timer.clone()), extension) {
+            (Some(Timer::Deadline(deadline)), Some(extension)) => {
                 let unset = &deadline.unset;
                 self.state.agenda.remove_first();
                 if stops {
                     self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
                     self.state.write(&self.program, unset);
                 }
-                layer.deadline_passed(self, unset);
+                extension.deadline_passed(self, unset);
             }
             (Some(Timer::Conversation(number)), _) => {
                 if stops {
@@ -131,13 +131,13 @@ impl Engine {
                 self.advance_conversation(number, happenings);
                 self.state.reschedule(number);
             }
-            (Some(Timer::Character(_)), Some(layer)) => layer.wake_character(self, stops, happenings),
+            (Some(Timer::Character(_)), Some(extension)) => extension.wake_character(self, stops, happenings),
             (Some(_), None) => self.state.agenda.remove_first(),
             // Only a fact has expired.
             (None, _) => {}
         }
-        if let Some(layer) = layer {
-            layer.after_step(self);
+        if let Some(extension) = extension {
+            extension.after_step(self);
         }
     }
 
@@ -157,7 +157,7 @@ impl Engine {
     pub fn next_due(&self) -> Option<Nanos> {
         let state = &self.state;
         let timer = state.agenda.first().map(|(time, _)| *time);
-        if state.layer.is_some_and(|layer| layer.watches_facts(&self.program)) {
+        if state.extension.is_some_and(|extension| extension.watches_facts(&self.program)) {
             timer.into_iter().chain(state.expiries.next()).min()
         } else {
             timer

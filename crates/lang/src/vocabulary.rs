@@ -44,7 +44,7 @@ pub enum FactKind {
     Undeclared,
     /// It is what was last written, or else its default.
     Stored(FactId),
-    /// It fades, is rolled, has a formula or a shift, or a layer has a say in it.
+    /// It fades, is rolled, has a formula or a shift, or an extension has a say in it.
     Computed(FactId),
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::index::Node;
-use super::{Code, LaneId, Lanes, RatedTest, Test};
+use super::{ClassCode, LaneId, Lanes, RatedTest, Test};
 
 const FEWEST_ENTRIES: usize = 8;
 const MOST_COLUMNS: usize = 96;
@@ -20,13 +20,13 @@ pub(super) struct Column {
 }
 
 /// The highest code in each of a lane's rows.
-fn row_ends(lane: LaneId, lanes: &Lanes) -> Vec<Code> {
+fn row_ends(lane: LaneId, lanes: &Lanes) -> Vec<ClassCode> {
     let scale = lanes.scale(lane);
     let (last, step) = (scale.classes() - 1, 1 << scale.shift());
     (0..=last.div_ceil(step)).map(|row| scale.code((row * step).min(last))).collect()
 }
 
-fn lets_through(test: Test, row_end: Code) -> bool {
+fn lets_through(test: Test, row_end: ClassCode) -> bool {
     let row_start = row_end & 0xff00;
     // Two ranges on a circle meet when one holds the start of the other.
     test.accepts(row_start) || (row_start..=row_end).contains(&test.low)

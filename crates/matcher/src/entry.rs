@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::frame::Codes;
-use super::{Code, LaneId, Rank, Test};
+use super::{ClassCode, LaneId, Rank, Test};
 use crate::RuleId;
 
 pub(super) const WIDTH: usize = 8;
@@ -13,8 +13,8 @@ pub(super) const WIDTH: usize = 8;
 #[repr(C)]
 pub(super) struct Tests {
     pub(super) lanes: [LaneId; WIDTH],
-    lows: [Code; WIDTH],
-    spans: [Code; WIDTH],
+    lows: [ClassCode; WIDTH],
+    spans: [ClassCode; WIDTH],
 }
 
 impl Tests {

@@ -1,14 +1,14 @@
 //! The codes that a search reads, and the codes that each character keeps.
 
 use super::lanes::UNSET;
-use super::{Code, LaneId, Lanes, Test};
+use super::{ClassCode, LaneId, Lanes, Test};
 
 /// One character's codes. It is a list until the character has enough facts to pay for a full
 /// row, so its size follows the facts that it has.
 #[derive(Clone)]
 pub enum Row {
-    Sparse(Vec<(LaneId, Code)>),
-    Dense(Box<[Code]>),
+    Sparse(Vec<(LaneId, ClassCode)>),
+    Dense(Box<[ClassCode]>),
 }
 
 impl Default for Row {
@@ -22,7 +22,7 @@ impl Row {
     /// A row this short costs about what a few facts do.
     const FREE_LANES: usize = 192;
 
-    pub fn set(&mut self, lane: LaneId, code: Code, lanes: &Lanes) {
+    pub fn set(&mut self, lane: LaneId, code: ClassCode, lanes: &Lanes) {
         match self {
             Self::Dense(codes) => codes[usize::from(lane)] = code,
             Self::Sparse(known) => {
@@ -31,7 +31,7 @@ impl Row {
                     Err(position) => known.insert(position, (lane, code)),
                 }
                 if Self::FREE_LANES + known.len() * Self::LANES_PAID_BY_A_FACT >= lanes.speaker_lanes {
-                    let mut codes: Box<[Code]> = lanes.resting[..lanes.speaker_lanes].into();
+                    let mut codes: Box<[ClassCode]> = lanes.resting[..lanes.speaker_lanes].into();
                     for (lane, code) in known.iter() {
                         codes[usize::from(*lane)] = *code;
                     }
@@ -47,9 +47,9 @@ impl Row {
 #[derive(Clone)]
 pub struct Frame {
     /// One for each lane, and at least one.
-    codes: Box<[Code]>,
+    codes: Box<[ClassCode]>,
     /// The codes that `lay` covered.
-    covered: Vec<(LaneId, Code)>,
+    covered: Vec<(LaneId, ClassCode)>,
     /// Lanes below this hold a dense row, which the next row replaces whole.
     overwritten: usize,
     /// The processor has the wider vectors that a search can use.
@@ -71,7 +71,7 @@ impl Frame {
         self.is_wide
     }
 
-    pub fn set_for_world(&mut self, lane: LaneId, code: Code) {
+    pub fn set_for_world(&mut self, lane: LaneId, code: ClassCode) {
         self.uncover();
         self.codes[usize::from(lane)] = code;
     }
@@ -105,12 +105,12 @@ impl Frame {
 
     /// Sets a lane for this search alone.
     #[inline(always)]
-    pub fn lay(&mut self, lane: LaneId, code: Code) {
+    pub fn lay(&mut self, lane: LaneId, code: ClassCode) {
         self.lay_all(&[(lane, code)]);
     }
 
     #[inline(always)]
-    pub fn lay_all(&mut self, coded: &[(LaneId, Code)]) {
+    pub fn lay_all(&mut self, coded: &[(LaneId, ClassCode)]) {
         let (row, rest) = self.codes.split_at_mut(self.overwritten);
         for (lane, code) in coded.iter().copied() {
             // Most are the speaker's, and those need no undoing while a dense row is in.
@@ -122,7 +122,7 @@ impl Frame {
     }
 
     #[inline]
-    pub fn lay_if_unset(&mut self, lane: LaneId, code: Code) {
+    pub fn lay_if_unset(&mut self, lane: LaneId, code: ClassCode) {
         if self.codes[usize::from(lane)] == UNSET {
             self.lay(lane, code);
         }
@@ -137,12 +137,12 @@ impl Frame {
 
 /// A code for every lane that one index reads.
 #[derive(Clone, Copy)]
-pub(super) struct Codes<'a>(&'a [Code]);
+pub(super) struct Codes<'a>(&'a [ClassCode]);
 
 impl Codes<'_> {
     /// `lane` has to come from that index.
     #[inline(always)]
-    pub(super) fn of(self, lane: LaneId) -> Code {
+    pub(super) fn of(self, lane: LaneId) -> ClassCode {
         debug_assert!(usize::from(lane) < self.0.len());
         #[expect(unsafe_code, reason = "a check on each read keeps an entry's tests out of vector registers")]
         // SAFETY: `Index::finish` counts the lanes that the index reads, and `Frame::codes` has checked that count.

@@ -9,13 +9,13 @@ use quipwright_lang::facts::{FactType, Name, Value, ValueRef};
 use quipwright_lang::{Condition, Expr, Vocabulary};
 use serde::{Deserialize, Serialize};
 
-use super::{Code, RatedTest, Ready, Scalar, Test};
+use super::{ClassCode, RatedTest, Ready, Scalar, Test};
 
 /// The position of a tested fact's code in a frame.
 pub type LaneId = u16;
 
 pub const NO_LANE: LaneId = LaneId::MAX;
-pub(super) const UNSET: Code = 0;
+pub(super) const UNSET: ClassCode = 0;
 const USUAL_ROWS: usize = 32;
 const MOST_CLASSES: usize = 250 << 8;
 
@@ -56,10 +56,10 @@ impl Scale {
         (self.classes() - 1).div_ceil(USUAL_ROWS - 1).next_power_of_two().trailing_zeros().min(8)
     }
 
-    pub(super) fn code(&self, class: usize) -> Code {
+    pub(super) fn code(&self, class: usize) -> ClassCode {
         let Some(set) = class.checked_sub(1) else { return UNSET };
         let shift = self.shift();
-        (((set >> shift) + 1) << 8 | set & ((1 << shift) - 1)) as Code
+        (((set >> shift) + 1) << 8 | set & ((1 << shift) - 1)) as ClassCode
     }
 
     /// The classes at the two ends of a test that does not wrap round.
@@ -83,11 +83,11 @@ impl Scale {
         self.other() + self.texts.binary_search(&id).map_or(0, |position| position + 1)
     }
 
-    pub(super) fn of_number(&self, number: f64) -> Code {
+    pub(super) fn of_number(&self, number: f64) -> ClassCode {
         self.code(self.class_of_number(number))
     }
 
-    pub(super) fn of_text(&self, id: u32) -> Code {
+    pub(super) fn of_text(&self, id: u32) -> ClassCode {
         self.code(self.class_of_text(id))
     }
 }
@@ -98,7 +98,7 @@ pub struct Lanes {
     scales: Vec<Scale>,
     ready: Vec<Ready>,
     /// Each lane's code while nothing is set: that of its default.
-    pub(super) resting: Vec<Code>,
+    pub(super) resting: Vec<ClassCode>,
     /// Lanes below this are the speaker's, and the rest are the world's.
     pub(super) speaker_lanes: usize,
 }
@@ -145,19 +145,19 @@ impl Lanes {
     }
 
     #[inline]
-    pub fn code_of_number(&self, lane: LaneId, number: f64) -> Code {
+    pub fn code_of_number(&self, lane: LaneId, number: f64) -> ClassCode {
         self.ready(lane).of_scalar(Scalar::of_number(number)).unwrap_or_else(|| self.scale(lane).of_number(number))
     }
 
     #[inline]
-    pub fn code_of_text(&self, lane: LaneId, name_id: Option<u32>) -> Code {
+    pub fn code_of_text(&self, lane: LaneId, name_id: Option<u32>) -> ClassCode {
         let id = name_id.unwrap_or(u32::MAX);
         self.ready(lane).of_name(id).unwrap_or_else(|| self.scale(lane).of_text(id))
     }
 
     /// `None` is the unset fact, which reads as its default.
     #[inline]
-    pub fn code(&self, lane: LaneId, value: Option<ValueRef<'_>>, vocabulary: &Vocabulary) -> Code {
+    pub fn code(&self, lane: LaneId, value: Option<ValueRef<'_>>, vocabulary: &Vocabulary) -> ClassCode {
         match value {
             None => self.resting[usize::from(lane)],
             Some(ValueRef::Flag(flag)) => self

@@ -28,22 +28,22 @@ pub use ready::{Ready, Scalar};
 pub use search::{Roots, prefetch};
 
 /// Stands for a class of one fact's values that no condition tells apart.
-pub type Code = u16;
+pub type ClassCode = u16;
 
 /// Passes when a lane's code is in `low..=low + span`. The range may wrap round, which is how it
 /// says "anything but".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 struct Test {
     lane: LaneId,
-    low: Code,
-    span: Code,
+    low: ClassCode,
+    span: ClassCode,
 }
 
 impl Test {
-    const ALWAYS: Self = Self { lane: 0, low: 0, span: Code::MAX };
+    const ALWAYS: Self = Self { lane: 0, low: 0, span: ClassCode::MAX };
 
     #[inline(always)]
-    fn accepts(self, code: Code) -> bool {
+    fn accepts(self, code: ClassCode) -> bool {
         code.wrapping_sub(self.low) <= self.span
     }
 }

@@ -2,11 +2,11 @@
 
 use quipwright_lang::facts::{Declaration, Name, ValueRef};
 
-use super::Code;
+use super::ClassCode;
 use super::lanes::Scale;
 
 /// In place of the code for a value that the fact cannot hold.
-const MISFIT: Code = Code::MAX;
+const MISFIT: ClassCode = ClassCode::MAX;
 const FLAGS: u16 = 2;
 
 /// A flag or a small whole number, as its place among any lane's ready codes.
@@ -32,7 +32,7 @@ impl Scalar {
 #[derive(Clone)]
 pub struct Ready {
     /// For the scalars, and then for a run of names.
-    codes: Box<[Code]>,
+    codes: Box<[ClassCode]>,
     scalars: u16,
     first_name: u32,
 }
@@ -55,17 +55,17 @@ impl Ready {
     }
 
     #[inline(always)]
-    fn at(&self, place: usize) -> Option<Code> {
+    fn at(&self, place: usize) -> Option<ClassCode> {
         self.codes.get(place).copied().filter(|code| *code != MISFIT)
     }
 
     #[inline(always)]
-    pub fn of_scalar(&self, Scalar(place): Scalar) -> Option<Code> {
+    pub fn of_scalar(&self, Scalar(place): Scalar) -> Option<ClassCode> {
         if place < self.scalars { self.at(place.into()) } else { None }
     }
 
     #[inline(always)]
-    pub fn of_name(&self, id: u32) -> Option<Code> {
+    pub fn of_name(&self, id: u32) -> Option<ClassCode> {
         self.at((id.checked_sub(self.first_name)? as usize).saturating_add(self.scalars.into()))
     }
 

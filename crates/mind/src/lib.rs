@@ -13,7 +13,7 @@ pub mod emotion;
 pub mod event;
 pub mod expectation;
 pub mod journal;
-pub mod layer;
+pub mod extension;
 pub mod memory;
 mod plan_effects;
 mod react;

@@ -1,4 +1,4 @@
-//! What the minds keep, in the room that the engine has for a layer on each character and on the world.
+//! What the minds keep, in the room that the engine has for an extension on each character and on the world.
 
 use std::sync::LazyLock;
 

@@ -61,11 +61,10 @@ fn check_smallest_game(shell: &Shell) -> Result<()> {
         cmd!(shell, "cargo build --locked --package barks --profile wasm --target {WASM}").run()?;
     }
     let module = source(&format!("target/{WASM}/wasm/barks.wasm"));
-    require_equal(
-        "the lines that the smallest game says",
-        "2\n",
-        &output_of(cmd!(shell, "node barks.js {module} barks.quip"))?,
-    )?;
+    let play = |pack: &str| output_of(cmd!(shell, "node barks.js {module} {pack}"));
+    require_equal("the smallest game", "mara: A zombie. Leave it to me.\notis: Gladly.\n", &play("barks.quip")?)?;
+    let refusal = play("bakery.quip")?;
+    ensure!(refusal.contains("feature `minds`"), "rules with minds gave: {refusal}");
     let bytes = module.metadata()?.len();
     println!("the smallest game is {bytes} bytes of WebAssembly");
     ensure!(bytes <= MOST_WASM_BYTES, "that is over the limit of {MOST_WASM_BYTES}");

@@ -37,16 +37,16 @@ impl Engine {
                     Some(end) if !self.state.waits_for_finished => end,
                     _ => longest,
                 };
-                if let Some(layer) = self.state.layer {
-                    layer.follow_up_delayed(self, &reply, turn.saturating_add(1).min(Nanos::MAX - 1));
+                if let Some(extension) = self.state.extension {
+                    extension.follow_up_delayed(self, &reply, turn.saturating_add(1).min(Nanos::MAX - 1));
                 }
             }
             Some(DueFollowUp::Ready { pending, queued_for, backlog }) => {
-                // With no layer, only a cycle can keep a queue growing, and that is stopped as a fault.
-                if let Some(layer) = self.state.layer
+                // With no extension, only a cycle can keep a queue growing, and that is stopped as a fault.
+                if let Some(extension) = self.state.extension
                     && self.is_stale(&pending, queued_for, backlog)
                 {
-                    layer.follow_up_dropped(self, &pending);
+                    extension.follow_up_dropped(self, &pending);
                     let (on, late) = (&pending.on, to_seconds(now - pending.due));
                     self.notes
                         .remark(format_args!("the reply `{on}` was dropped: it had waited {late}s behind others"));
@@ -71,8 +71,8 @@ impl Engine {
                 describe_cycle(&trail)
             ));
         }
-        let outcome = match (pending.origin, self.state.layer) {
-            (Origin::Action(rule), Some(layer)) => layer
+        let outcome = match (pending.origin, self.state.extension) {
+            (Origin::Action(rule), Some(extension)) => extension
                 .perform(self, number, &pending, rule, happenings)
                 .map_or_else(FollowUpOutcome::Unanswered, |()| FollowUpOutcome::Answered),
             _ => self.ask(number, &pending, happenings),
@@ -107,7 +107,7 @@ impl Engine {
     }
 
     fn patience_of(&self, reply: &PendingFollowUp) -> Option<Nanos> {
-        self.state.layer?.patience(self, reply)
+        self.state.extension?.patience(self, reply)
     }
 
     fn ask(&mut self, number: u64, pending: &PendingFollowUp, happenings: &mut Vec<Happening>) -> FollowUpOutcome {
@@ -146,7 +146,7 @@ impl Engine {
         outcome
     }
 
-    /// An event from the layer that has no line of its own takes a line for its kind.
+    /// An event from the extension that has no line of its own takes a line for its kind.
     pub fn answer_pending(
         &mut self,
         number: u64,

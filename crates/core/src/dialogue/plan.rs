@@ -13,7 +13,7 @@ use crate::write::{Write, Writes};
 pub struct Changes {
     pub writes: Writes,
     pub(crate) plays: Vec<Play>,
-    /// The layer's effects.
+    /// The extension's effects.
     pub custom: Attachment,
     /// The events that saying it amounts to.
     pub acts: Vec<Act>,

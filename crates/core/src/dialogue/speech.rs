@@ -39,7 +39,7 @@ impl Engine {
             after_speech: Vec::new(),
         };
         // Most speeches never look at the query again, and its memory can serve the next one.
-        if !rule.outlasts_query() && self.state.layer.is_none() {
+        if !rule.outlasts_query() && self.state.extension.is_none() {
             self.state.recycle(std::mem::take(&mut speech.query.facts));
         }
         let number =
@@ -72,8 +72,8 @@ impl Engine {
 
     #[inline]
     pub(super) fn commit_custom_effects(&mut self, number: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
-        if let Some(layer) = self.state.layer {
-            layer.commit(self, number, speech, changes, lasts);
+        if let Some(extension) = self.state.extension {
+            extension.commit(self, number, speech, changes, lasts);
         }
     }
 
@@ -83,7 +83,7 @@ impl Engine {
         self.state.waits_for_finished.then(count)
     }
 
-    /// Where only the game can end the latest line, what the layer has made of it is timed from that end.
+    /// Where only the game can end the latest line, what the extension has made of it is timed from that end.
     pub fn hold_for_finished(&mut self, number: u64, earlier: Option<usize>) {
         if let Some(first) = earlier {
             self.state.conversations.hold_follow_ups(number, first, self.state.now);
@@ -130,8 +130,8 @@ impl Engine {
     }
 
     pub(crate) fn end_line(&mut self, number: u64, mut speech: Speech) {
-        if let (Phase::Speaking(None), Some(layer)) = (speech.phase, self.state.layer) {
-            layer.line_finished(self, speech.speaker.as_ref());
+        if let (Phase::Speaking(None), Some(extension)) = (speech.phase, self.state.extension) {
+            extension.line_finished(self, speech.speaker.as_ref());
         }
         let scope = Scope { is_rule: false, line: speech.line };
         self.commit_late(number, &mut speech, scope);

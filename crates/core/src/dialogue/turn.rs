@@ -328,8 +328,8 @@ impl EvalContext<'_> {
         ];
         for (effects, who) in parts.into_iter().flatten() {
             let theirs = self.spoken_by(who);
-            if let Some(layer) = self.state.layer {
-                layer.plan(&theirs, effects, rule, changes, notes)?;
+            if let Some(extension) = self.state.extension {
+                extension.plan(&theirs, effects, rule, changes, notes)?;
             }
             for effect in &effects.remember {
                 theirs
@@ -342,10 +342,10 @@ impl EvalContext<'_> {
                     .map_err(|cause| format!("its script failed: {cause}"))?;
             }
         }
-        if let Some(layer) = self.state.layer
+        if let Some(extension) = self.state.extension
             && line.is_some_and(|line| line.text.is_some())
         {
-            layer.plan_speech(&self.spoken_by(speaker), rule, changes, notes)?;
+            extension.plan_speech(&self.spoken_by(speaker), rule, changes, notes)?;
         }
         if scope.is_rule && rule.counts_plays() {
             changes.plays.push(self.play(rule, &rule.id, false));

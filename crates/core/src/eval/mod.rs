@@ -14,7 +14,7 @@ use quipwright_program::{Per, Program, Rule};
 use typed_arena::Arena;
 
 use crate::blackboard::Blackboard;
-use crate::layer::{Layer, Reading};
+use crate::extension::{Extension, Reading};
 use crate::query::resolved::ResolvedQuery;
 use crate::state::State;
 use crate::write::{FactOwner, Write, Writes};
@@ -33,10 +33,10 @@ pub struct EvalContext<'a> {
     /// Changes that are planned but not yet made, which later effects see.
     pub staged: &'a [Write],
     bound: Bound<'a>,
-    /// Through whose eyes facts are read, which the layer gives a meaning. With two, it is what the first takes the
+    /// Through whose eyes facts are read, which the extension gives a meaning. With two, it is what the first takes the
     /// second to see.
     pub viewpoint: &'a [&'a Name],
-    /// Which of the layer's computed facts is being worked out, so that it can keep one from reading itself.
+    /// Which of the extension's computed facts is being worked out, so that it can keep one from reading itself.
     pub computing: Option<u32>,
     /// Why a script failed.
     failure: Cell<Option<String>>,
@@ -93,10 +93,10 @@ impl<'a> EvalContext<'a> {
         EvalContext { computing: Some(fact), ..self.spoken_by(self.speaker) }
     }
 
-    /// The layer, if it has a say in how this fact reads.
+    /// The extension, if it has a say in how this fact reads.
     #[inline]
-    fn layer_for(&self, declaration: &Declaration) -> Option<&'static dyn Layer> {
-        if declaration.custom.is_some() || !self.viewpoint.is_empty() { self.state.layer } else { None }
+    fn extension_for(&self, declaration: &Declaration) -> Option<&'static dyn Extension> {
+        if declaration.custom.is_some() || !self.viewpoint.is_empty() { self.state.extension } else { None }
     }
 
     /// One of the speaker's facts, or the world's.
@@ -170,8 +170,8 @@ impl<'a> EvalContext<'a> {
         let find = || self.state.blackboard_of(self.program, is_world, who)?.facts().get(location.name, &location.args);
         let FactKind::Computed(fact) = location.kind else { return Some(find()?.value.by_ref()) };
         let (_, declaration) = &self.program.vocabulary.facts[fact];
-        if let Some(layer) = self.layer_for(declaration)
-            && let Reading::Computed(value) = layer.read(self, declaration, location)
+        if let Some(extension) = self.extension_for(declaration)
+            && let Reading::Computed(value) = extension.read(self, declaration, location)
         {
             return value;
         }
@@ -236,8 +236,8 @@ impl<'a> EvalContext<'a> {
         if let FactKind::Builtin(_) = location.kind {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
         }
-        if let Some(layer) = self.state.layer {
-            layer.check_write(self, location)?;
+        if let Some(extension) = self.state.extension {
+            extension.check_write(self, location)?;
         }
         let (is_world, who) = self.owner(location.holder);
         Ok(Write {
@@ -249,7 +249,7 @@ impl<'a> EvalContext<'a> {
         })
     }
 
-    /// A number that is a character's name is kept as that name, since a layer may look for names among arguments.
+    /// A number that is a character's name is kept as that name, since an extension may look for names among arguments.
     fn as_argument(&self, arg: ValueRef<'_>) -> Value {
         match arg {
             ValueRef::Number(number) if let Some(name) = self.character_numbered(number) => Value::Text(name.clone()),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
-use quipwright_matcher::{Code, LaneId, Scalar};
+use quipwright_matcher::{ClassCode, LaneId, Scalar};
 use quipwright_program::{Fact, Program};
 
 use super::EncodedQuery;
@@ -31,7 +31,7 @@ impl<'a> FactArg<'a> {
 
     /// The stamp of a handle's rulebook, and the lane and the code there, if that is ready.
     #[inline(always)]
-    pub(crate) fn coded(self, value: ValueArg<'_>) -> Option<(u32, (LaneId, Code))> {
+    pub(crate) fn coded(self, value: ValueArg<'_>) -> Option<(u32, (LaneId, ClassCode))> {
         let FactKey::Handle(fact) = self.0 else { return None };
         let (stamp, (lane, ready)) = (fact.stamp(), fact.lane()?);
         let code = match value.0 {

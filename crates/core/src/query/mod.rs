@@ -7,7 +7,7 @@ pub mod resolved;
 
 use args::{FactArg, NameArg, NameId, ValueArg};
 use quipwright_lang::Builtin;
-use quipwright_matcher::{Code, LaneId, NO_LANE, prefetch};
+use quipwright_matcher::{ClassCode, LaneId, NO_LANE, prefetch};
 
 const INLINE_FACTS: usize = 16;
 
@@ -49,7 +49,7 @@ pub(crate) struct EncodedQuery {
     /// This many facts, from the first, have a lane and a code.
     pub(crate) ready: u8,
     /// A fact with no lane here has to be looked up, and has its value as a `Scalar` in place of a code.
-    pub(crate) coded: [(LaneId, Code); INLINE_FACTS],
+    pub(crate) coded: [(LaneId, ClassCode); INLINE_FACTS],
 }
 
 impl EncodedQuery {

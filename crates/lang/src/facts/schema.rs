@@ -41,7 +41,7 @@ pub struct Declaration {
     pub excludes: Vec<Name>,
     /// It has a formula, or a trait shifts it. Its place among the vocabulary's derivations.
     pub derivation: Option<u32>,
-    /// Present if it belongs to a layer above the engine, which has a say in each read and write of it.
+    /// Present if it belongs to an extension above the engine, which has a say in each read and write of it.
     pub custom: Option<Custom>,
     pub set_by: SetBy,
     /// Its type is `character`: text that a line shows as the `name` of whoever it names.
@@ -58,16 +58,16 @@ pub enum SetBy {
     Rules,
 }
 
-/// How a fact that belongs to a layer differs from any other.
+/// How a fact that belongs to an extension differs from any other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Custom {
-    /// It is stored and read as usual, and the layer sees each write.
+    /// It is stored and read as usual, and the extension sees each write.
     Stored,
-    /// While it is not set, the layer may find a value for it.
+    /// While it is not set, the extension may find a value for it.
     Inferred,
     /// Its expiry is an event.
     Deadline,
-    /// The layer works its value out, so that can change with no write.
+    /// The extension works its value out, so that can change with no write.
     Computed,
 }
 

@@ -25,14 +25,14 @@ use quipwright_core::state::State;
 pub use quipwright_core::tick::Happening;
 pub use quipwright_core::tracer::Tracer;
 #[cfg(feature = "minds")]
-use quipwright_mind::layer::layer_for;
+use quipwright_mind::extension::extension_for;
 #[cfg(feature = "minds")]
 pub use quipwright_mind::{Branch, Decision, Event, Intent, Plan};
 use quipwright_program::RngKey;
 use save::set_aside::SetAside;
 
 #[cfg(not(feature = "minds"))]
-fn layer_for(_: &quipwright_program::Program) -> Option<&'static dyn quipwright_core::layer::Layer> {
+fn extension_for(_: &quipwright_program::Program) -> Option<&'static dyn quipwright_core::extension::Extension> {
     None
 }
 
@@ -52,7 +52,7 @@ pub struct World {
 impl World {
     /// A world with the declared characters, each with its starting facts.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
-        Self::in_state(rulebook, State::new(&rulebook.program, layer_for(&rulebook.program), RngKey(seed)))
+        Self::in_state(rulebook, State::new(&rulebook.program, extension_for(&rulebook.program), RngKey(seed)))
     }
 
     fn in_state(rulebook: &Rulebook, state: State) -> Self {

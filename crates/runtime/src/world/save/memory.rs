@@ -88,7 +88,7 @@ impl Restorer<'_> {
         match declared.custom {
             Some(Custom::Computed) => self.state.write(program, &write),
             Some(Custom::Stored)
-                if self.state.layer.is_some_and(|layer| layer.take_write(program, self.state, &write)) => {}
+                if self.state.extension.is_some_and(|extension| extension.take_write(program, self.state, &write)) => {}
             // A cap on ticks can leave one open past its deadline, and it still has to lapse.
             Some(Custom::Deadline) => {
                 let now = std::mem::take(&mut self.state.now);

@@ -109,7 +109,7 @@ impl World {
         let saved = self.capture(Characters(self).iter().collect());
         self.rulebook = rulebook.clone();
         let dropped = self.restore(saved, VERSION);
-        self.engine.state.start_layer(&self.rulebook.program);
+        self.engine.state.start_extension(&self.rulebook.program);
         dropped
     }
 

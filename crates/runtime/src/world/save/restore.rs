@@ -32,7 +32,7 @@ pub(super) struct Restorer<'a> {
 
 pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
     let mut set_aside = SetAside::default();
-    let mut state = State::new(program, crate::world::layer_for(program), RngKey(0));
+    let mut state = State::new(program, crate::world::extension_for(program), RngKey(0));
     (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));

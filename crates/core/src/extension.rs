@@ -1,6 +1,6 @@
-//! The three seams at which a layer, such as the minds, plugs into the engine.
+//! The three seams at which an extension, such as the minds, plugs into the engine.
 //!
-//! A layer holds no data. What it keeps for a character, for the world, or for a line that is being planned goes in the
+//! An extension holds no data. What it keeps for a character, for the world, or for a line that is being planned goes in the
 //! [`Attachment`](super::attachment::Attachment) that each of those has.
 
 use quipwright_lang::Location;
@@ -18,16 +18,16 @@ use crate::tick::Happening;
 use crate::write::Write;
 
 /// Something that is built on the engine, and that the engine calls without knowing what it is.
-pub trait Layer: ComputedFacts + CustomEffects + Events + Sync {}
+pub trait Extension: ComputedFacts + CustomEffects + Events + Sync {}
 
-/// A layer's answer to the read of a fact.
+/// An extension's answer to the read of a fact.
 pub enum Reading<'a> {
     /// It is read as any other fact is.
     Ordinary,
     Computed(Option<ValueRef<'a>>),
 }
 
-/// Facts whose values a layer works out, or keeps itself.
+/// Facts whose values an extension works out, or keeps itself.
 ///
 /// It is asked about the facts that are declared as its own, and about every declared fact that is read from a viewpoint.
 pub trait ComputedFacts {
@@ -60,7 +60,7 @@ pub trait ComputedFacts {
 /// What a rule or a line can do besides `remember`, `do` and `then`. As those are, it is planned first, and is committed
 /// only if the whole plan holds.
 pub trait CustomEffects {
-    /// Adds the layer's part of `effects` to `changes`.
+    /// Adds the extension's part of `effects` to `changes`.
     fn plan(
         &self,
         context: &EvalContext<'_>,
@@ -97,7 +97,7 @@ pub enum CastChange {
     Presence,
 }
 
-/// What falls due on the [`Agenda`](super::agenda::Agenda), and what else happens that a layer may act on.
+/// What falls due on the [`Agenda`](super::agenda::Agenda), and what else happens that an extension may act on.
 pub trait Events {
     /// The world has begun, or has gone on with other rules.
     fn start(&self, program: &Program, state: &mut State);
@@ -107,7 +107,7 @@ pub trait Events {
     /// A fact that has a deadline has reached it. It is still set, and `unset` is the write that clears it.
     fn deadline_passed(&self, engine: &mut Engine, unset: &Write);
 
-    /// A character's timer is first on the agenda. The layer takes one such timer off, and with `stops`, does no more.
+    /// A character's timer is first on the agenda. The extension takes one such timer off, and with `stops`, does no more.
     fn wake_character(&self, engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>);
 
     /// One thing that was due has been done.
@@ -116,15 +116,15 @@ pub trait Events {
     /// The game has ended a line that only it could end.
     fn line_finished(&self, engine: &mut Engine, speaker: Option<&Name>);
 
-    /// How long one of the layer's follow-ups may stand in line behind others.
+    /// How long one of the extension's follow-ups may stand in line behind others.
     fn patience(&self, engine: &Engine, follow_up: &PendingFollowUp) -> Option<Nanos>;
 
-    /// One of the layer's actions is due, and has to wait for its turn until then.
+    /// One of the extension's actions is due, and has to wait for its turn until then.
     fn follow_up_delayed(&self, engine: &mut Engine, follow_up: &PendingFollowUp, until: Nanos);
 
     fn follow_up_dropped(&self, engine: &mut Engine, follow_up: &PendingFollowUp);
 
-    /// Carries out one of the layer's actions, which `rule` has led to.
+    /// Carries out one of the extension's actions, which `rule` has led to.
     fn perform(
         &self,
         engine: &mut Engine,

@@ -4,7 +4,7 @@ use quipwright_core::Engine;
 use quipwright_core::conversations::{PendingFollowUp, Speech};
 use quipwright_core::dialogue::plan::Changes;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::layer::{CastChange, ComputedFacts, CustomEffects, Events, Layer, Reading};
+use quipwright_core::extension::{CastChange, ComputedFacts, CustomEffects, Events, Extension, Reading};
 use quipwright_core::notes::Notes;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::Silence;
@@ -24,16 +24,16 @@ use crate::will::steps;
 use crate::{aftermath, beliefs, emotion, event, expectation, plan_effects, suggest};
 
 /// The minds, as the engine sees them.
-struct MindLayer;
+struct MindExtension;
 
-/// The layer that a program needs. One with no minds needs none, and pays nothing for them.
-pub fn layer_for(program: &Program) -> Option<&'static dyn Layer> {
-    if program.minds.is_some() { Some(&MindLayer) } else { None }
+/// The extension that a program needs. One with no minds needs none, and pays nothing for them.
+pub fn extension_for(program: &Program) -> Option<&'static dyn Extension> {
+    if program.minds.is_some() { Some(&MindExtension) } else { None }
 }
 
-impl Layer for MindLayer {}
+impl Extension for MindExtension {}
 
-impl ComputedFacts for MindLayer {
+impl ComputedFacts for MindExtension {
     fn read<'a>(&self, context: &EvalContext<'a>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
         match beliefs::belief_in(context, declaration, location) {
             Belief::Truth => {}
@@ -130,7 +130,7 @@ impl ComputedFacts for MindLayer {
     }
 }
 
-impl CustomEffects for MindLayer {
+impl CustomEffects for MindExtension {
     fn plan(
         &self,
         context: &EvalContext<'_>,
@@ -167,7 +167,7 @@ impl CustomEffects for MindLayer {
     }
 }
 
-impl Events for MindLayer {
+impl Events for MindExtension {
     fn start(&self, program: &Program, state: &mut State) {
         SharedState::of_mut(state).has_switches |=
             program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches);
