@@ -246,7 +246,9 @@ impl State {
         let Some(declaration) = program.vocabulary.declaration(&write.name) else {
             return self.store(program, write, None, since);
         };
-        if declaration.custom.is_some() && self.extension.is_some_and(|extension| extension.take_write(program, self, write)) {
+        if declaration.custom.is_some()
+            && self.extension.is_some_and(|extension| extension.take_write(program, self, write))
+        {
             return;
         }
         self.store(program, write, Some(declaration), since);

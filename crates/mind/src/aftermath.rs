@@ -5,10 +5,10 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::limits;
 
-use crate::agent;
 use crate::agent::InheritedEffects;
 use crate::state::SharedState;
 use crate::will::choice::quality;
+use crate::{agent, react, suggest};
 
 /// `on` and `from` are the event's.
 pub(crate) fn aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Name>, conversation: u64, lasts: Nanos) {
@@ -60,8 +60,8 @@ fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, l
                 continue;
             };
             let (earlier, query) = (applied.len(), agent.own_event(Some(&topic.name), event.from.as_ref(), Vec::new()));
-            agent.react_once(&topic, &query, InheritedEffects::default(), applied);
-            agent.choose();
+            react::react_once(&mut agent, &topic, &query, InheritedEffects::default(), applied);
+            suggest::choose(&mut agent);
             has_applied |= applied.len() > earlier;
         }
         if !has_applied || engine.state.budget.is_overdrawn() {

@@ -3,21 +3,23 @@
 use quipwright_core::Engine;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
-use quipwright_core::notes::{Notes, describe_cycle};
+use quipwright_core::notes::Notes;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
-use quipwright_core::write::{FactOwner, Write};
-use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum};
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum};
 use quipwright_lang::limits;
+use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
 use quipwright_program::{Program, RngKey, RuleId, Topic};
 use smallvec::SmallVec;
 
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
-use crate::memory::{EpisodicMemory, Impression};
+use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
 use crate::suggest::Suggestion;
+use crate::will::intention::{Intention, Task};
 
 /// The conversation, the timing and the random key that an event comes with.
 #[derive(Clone, Copy)]
@@ -54,7 +56,7 @@ pub(super) struct Agent<'a> {
     novelty: Option<f64>,
     /// The rules that led to the inner event in hand.
     pub(super) chain: SmallVec<[Option<RuleId>; 4]>,
-    inner_events: usize,
+    pub(super) inner_events: usize,
     pub(super) suggestions: Vec<Suggestion>,
     pub(super) impression: Impression,
 }
@@ -128,7 +130,7 @@ pub fn switch_against<'a>(context: &EvalContext<'a>, is_norm: bool) -> Option<&'
     parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| context.flag(switch, &[]))
 }
 
-impl Agent<'_> {
+impl<'a> Agent<'a> {
     pub(super) fn is_off(&self, part: Part) -> bool {
         is_among(part, self.off)
     }
@@ -145,6 +147,18 @@ impl Agent<'_> {
 
     pub(super) fn mind(&mut self) -> &mut Mind {
         Mind::find_or_add(&mut self.state.cast, self.program, self.who.as_ref())
+    }
+
+    pub(super) fn goal(&self, task: &Task) -> &'a Goal {
+        &self.minds.agency.goals[task.goal]
+    }
+
+    pub(super) fn intention(&mut self, at: usize) -> &mut Intention {
+        &mut self.mind().will.intentions[at]
+    }
+
+    pub(super) fn intentions(&self) -> &[Intention] {
+        Mind::find(&self.state.cast, self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
     pub(super) fn name(&self) -> &str {
@@ -236,84 +250,8 @@ impl Agent<'_> {
         self.inner_events > limits::INNER_EVENTS
     }
 
-    /// Raises an event that `rule` has brought about inside the character. Feelings, norms and lines can answer it.
-    pub(super) fn raise(
-        &mut self,
-        topic: &Topic,
-        mut query: ResolvedQuery,
-        rule: Option<RuleId>,
-        inherited: InheritedEffects,
-    ) {
-        if self.is_stopped() {
-            return;
-        }
-        self.inner_events += 1;
-        self.chain.push(rule);
-        if self.chain.len() > limits::INNER_DEPTH || self.is_stopped() {
-            let id = |rule: &RuleId| self.program.rules[*rule].id.to_string();
-            let trail: Vec<_> = self.chain[self.chain.len() / 2..].iter().flatten().map(id).collect();
-            self.notes.fault(format_args!(
-                "the mind of `{}` was stopped at `{}`: these rules may set each other off for ever: {}",
-                self.name(),
-                topic.name,
-                describe_cycle(&trail)
-            ));
-            self.inner_events = limits::INNER_EVENTS + 1;
-        } else {
-            query.facts.push(Write::passed(&self.minds.terms.cause, self.cause.event.clone().map(Value::Text)));
-            self.react(topic, &query, inherited);
-            if topic.is_in(&self.minds.spoken_about) && !self.is_stopped() {
-                self.prompt(&topic.name, query.from, query.facts, 0, Origin::Inner);
-            }
-        }
-        self.chain.pop();
-    }
-
-    /// Raises an event about the mind's own working. Habituation does not apply to it.
-    pub(super) fn raise_own(&mut self, topic: &Topic, from: Option<&Name>, facts: Vec<Write>, rule: Option<RuleId>) {
-        let query = self.own_event(Some(&topic.name), from, facts);
-        self.raise(topic, query, rule, InheritedEffects { trauma: 0.0, ignores_habit: true });
-    }
-
     pub(super) fn is_answered(&self, topic: &Topic) -> bool {
         topic.is_in(&self.minds.reacted_to) || topic.is_in(&self.minds.spoken_about)
-    }
-
-    /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
-    pub(super) fn remember_event(&mut self, query: &ResolvedQuery) {
-        let Impression { feeling, strongest, is_informative } = std::mem::take(&mut self.impression);
-        let has_plans = Mind::find(&self.state.cast, self.program, self.who.as_ref())
-            .is_some_and(|mind| !mind.will.intentions.is_empty());
-        let matters = strongest.is_some() || is_informative;
-        if self.is_off(Part::Memory) || !(matters || has_plans) {
-            return;
-        }
-        let terms = &self.minds.terms;
-        let own = query.facts.iter().filter(|fact| {
-            fact.args.is_empty()
-                && !matches!(fact.whose, FactOwner::Character(_))
-                && ![&terms.part, &terms.has_more_targets].contains(&&fact.name)
-        });
-        let details = own.filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))).collect();
-        let (intensity, emotion) = strongest.unzip();
-        let memory = EpisodicMemory { cause: self.cause.clone(), details, emotion, feeling, importance: 0.0 };
-        if matters {
-            self.keep(memory, [intensity.unwrap_or(0.0), f64::from(is_informative), 0.0]);
-        } else {
-            self.mind().will.latest = Some(memory);
-        }
-    }
-
-    /// `grounds` are how strongly it was felt, whether it was news, and whether it upset a plan.
-    pub(super) fn keep(&mut self, memory: EpisodicMemory, grounds: [f64; 3]) {
-        let terms = &self.minds.terms;
-        let (importance, size) = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
-            (
-                now.formula_number(&terms.importance, &grounds).unwrap_or(0.0),
-                now.number(&terms.memory_size, &[]).unwrap_or(0.0) as usize,
-            )
-        });
-        self.mind().memories.add(EpisodicMemory { importance, ..memory }, size);
     }
 
     /// Adds an entry to anyone's journal.

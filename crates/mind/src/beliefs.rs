@@ -69,40 +69,36 @@ fn belief_of(fact: &Write, believer: &Name, context: &EvalContext<'_>) -> Option
     Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
 }
 
-impl Agent<'_> {
-    /// Believes what is seen. What is said is believed only if the speaker is trusted, and never changes the speaker's
-    /// own beliefs.
-    pub(super) fn update_beliefs(&mut self, facts: &[Write], query: &ResolvedQuery, is_spoken: bool) {
-        if facts.is_empty() || self.is_off(Part::Beliefs) {
-            return;
-        }
-        let Some(me) = self.who.clone() else { return };
-        if is_spoken && query.from.as_ref() == Some(&me) {
-            return;
-        }
-        let (news, is_trusted) = self.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
-            let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
-            let news: Vec<_> = others
-                .filter_map(|fact| belief_of(fact, &me, now))
-                .filter(|belief| {
-                    now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref)
-                })
-                .collect();
-            let is_trusted = |from: &Name| now.flag(&self.minds.terms.trusts, &[ValueRef::Text(from)]);
-            (news, !is_spoken || query.from.as_ref().is_none_or(is_trusted))
-        });
-        if !is_trusted {
-            for told in news {
-                self.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args));
-            }
-            return;
-        }
-        for belief in &news {
-            self.state.write(self.program, belief);
-        }
-        self.record_writes(None, &news);
-        self.impression.is_informative |= !news.is_empty();
+/// Believes what is seen. What is said is believed only if the speaker is trusted, and never changes the speaker's
+/// own beliefs.
+pub(super) fn update_beliefs(agent: &mut Agent<'_>, facts: &[Write], query: &ResolvedQuery, is_spoken: bool) {
+    if facts.is_empty() || agent.is_off(Part::Beliefs) {
+        return;
     }
+    let Some(me) = agent.who.clone() else { return };
+    if is_spoken && query.from.as_ref() == Some(&me) {
+        return;
+    }
+    let (news, is_trusted) = agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |now| {
+        let others = facts.iter().filter(|fact| fact.whose.name() != Some(&me));
+        let news: Vec<_> = others
+            .filter_map(|fact| belief_of(fact, &me, now))
+            .filter(|belief| now.read(&belief.name, &by_ref(&belief.args)) != belief.value.as_ref().map(Value::by_ref))
+            .collect();
+        let is_trusted = |from: &Name| now.flag(&agent.minds.terms.trusts, &[ValueRef::Text(from)]);
+        (news, !is_spoken || query.from.as_ref().is_none_or(is_trusted))
+    });
+    if !is_trusted {
+        for told in news {
+            agent.record(None, JournalEntry::new(Verb::Distrusted, &told.name, told.args));
+        }
+        return;
+    }
+    for belief in &news {
+        agent.state.write(agent.program, belief);
+    }
+    agent.record_writes(None, &news);
+    agent.impression.is_informative |= !news.is_empty();
 }
 
 /// Each who took in an event knows that the others did too, as far as its depth goes.

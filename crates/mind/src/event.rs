@@ -15,9 +15,12 @@ use quipwright_program::mind::{GoalId, Part};
 
 use crate::agent::{EventContext, InheritedEffects};
 use crate::beliefs::disclosures;
+use crate::emotion::feel;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
+use crate::memory::remember;
 use crate::state::SharedState;
-use crate::{aftermath, agent, beliefs, effects};
+use crate::will::{goals, profiles, values};
+use crate::{aftermath, agent, beliefs, effects, expectation, react, suggest};
 
 /// Something that happened, for characters to have feelings about.
 ///
@@ -272,18 +275,18 @@ fn perceive(
         agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
         return Err(MissReason::Ignored);
     }
-    let was_expected = may_meet && agent.meet_expectations(topic, query);
+    let was_expected = may_meet && expectation::meet_expectations(&mut agent, topic, query);
     if !was_expected {
-        let reward = info.is_valued.then(|| agent.reward_from(query)).flatten();
-        agent.react_with(topic, query, InheritedEffects::default(), reward);
+        let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();
+        react::react_with(&mut agent, topic, query, InheritedEffects::default(), reward);
     }
-    agent.update_beliefs(&info.disclosed, query, info.is_spoken);
+    beliefs::update_beliefs(&mut agent, &info.disclosed, query, info.is_spoken);
     if let Some(action) = info.action {
-        agent.update_profile(action, query);
+        profiles::update_profile(&mut agent, action, query);
     }
-    agent.remember_event(query);
-    agent.choose();
-    agent.review_after_event();
+    remember::remember_event(&mut agent, query);
+    suggest::choose(&mut agent);
+    goals::review_after_event(&mut agent);
     if was_expected { Err(MissReason::Expected) } else { Ok(()) }
 }
 
@@ -303,9 +306,9 @@ pub(crate) fn apply_mind_effects(
         let query = ResolvedQuery { who: mind_effects[0].who.clone(), ..speech.query.clone() };
         let event_context = agent::event_context(engine, conversation, lasts);
         if let Some(mut agent) = agent::agent(engine, &query, event_context) {
-            agent.apply_effects(mind_effects, &query, InheritedEffects::default());
-            agent.remember_event(&query);
-            agent.choose();
+            feel::apply_effects(&mut agent, mind_effects, &query, InheritedEffects::default());
+            remember::remember_event(&mut agent, &query);
+            suggest::choose(&mut agent);
         }
     }
     if !changes.writes.is_empty() || !SharedState::of(&engine.state).resource_undo_log.is_empty() {

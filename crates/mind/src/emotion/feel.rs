@@ -13,7 +13,7 @@ use crate::agent::{Agent, InheritedEffects};
 use crate::effects::{MindEffect, Utility};
 use crate::journal::{JournalEntry, Verb};
 use crate::state::Mind;
-use crate::{emotion, plan_effects};
+use crate::{emotion, plan_effects, react};
 
 /// An episode that is about to begin, unless it is too faint.
 struct NewEpisode {
@@ -27,257 +27,261 @@ struct NewEpisode {
 /// An emotion that was felt, how strongly, toward whom, and by which rule.
 type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<RuleId>); 2]>;
 
-impl Agent<'_> {
-    /// Every intensity is worked out before any mood moves, so the order of rules does not matter.
-    pub(crate) fn apply_effects(
-        &mut self,
-        mind_effects: &[MindEffect],
-        query: &ResolvedQuery,
-        inherited: InheritedEffects,
-    ) {
-        let mut new_episodes = SmallVec::<[NewEpisode; 2]>::new();
-        let mut felt = Felt::new();
-        for effect in mind_effects {
-            let counts = !effect.feel.is_empty() || !effect.recall.is_empty() || effect.attitude != 0.0;
-            let novelty =
-                if counts && !effect.ignores_habit && !inherited.ignores_habit { self.novelty(query) } else { 1.0 };
-            if !self.is_off(Part::Emotions) {
-                for (emotion, amount) in &effect.feel {
-                    let new_episode = self.plan_episode(effect, *emotion, *amount, novelty, query);
-                    new_episodes.extend(new_episode.map(|new_episode| NewEpisode {
+/// Every intensity is worked out before any mood moves, so the order of rules does not matter.
+pub(crate) fn apply_effects(
+    agent: &mut Agent<'_>,
+    mind_effects: &[MindEffect],
+    query: &ResolvedQuery,
+    inherited: InheritedEffects,
+) {
+    let mut new_episodes = SmallVec::<[NewEpisode; 2]>::new();
+    let mut felt = Felt::new();
+    for effect in mind_effects {
+        let counts = !effect.feel.is_empty() || !effect.recall.is_empty() || effect.attitude != 0.0;
+        let novelty =
+            if counts && !effect.ignores_habit && !inherited.ignores_habit { agent.novelty(query) } else { 1.0 };
+        if !agent.is_off(Part::Emotions) {
+            for (emotion, amount) in &effect.feel {
+                let new_episode = plan_episode(agent, effect, *emotion, *amount, novelty, query);
+                new_episodes.extend(
+                    new_episode.map(|new_episode| NewEpisode {
                         trauma: new_episode.trauma.max(inherited.trauma),
                         ..new_episode
-                    }));
-                }
-                for (event, share) in &effect.recall {
-                    self.recall(effect.rule, event, *share, novelty, &mut felt);
-                }
-            }
-            if let Some(from) = effect.toward.as_ref().or(effect.from.as_ref())
-                && self.move_attitude(from, effect.attitude * novelty)
-            {
-                let entry = JournalEntry::new(Verb::Moved, &self.minds.terms.attitude, [Value::Text(from.clone())]);
-                self.record(effect.rule, entry.with(effect.attitude * novelty, &[effect.attitude, novelty]));
-            }
-        }
-        for new_episode in new_episodes {
-            self.begin_episode(new_episode, &mut felt);
-        }
-        for (emotion, intensity, toward, rule) in felt {
-            self.raise_felt_event(emotion, intensity, toward, rule, query);
-        }
-        self.appraise(mind_effects, query, inherited);
-    }
-
-    /// A negative amount feeds the opposite. With none, it soothes the emotion, and nothing begins.
-    fn plan_episode(
-        &mut self,
-        effect: &MindEffect,
-        id: EmotionId,
-        amount: f64,
-        novelty: f64,
-        query: &ResolvedQuery,
-    ) -> Option<NewEpisode> {
-        let (minds, terms) = (self.minds, &self.minds.terms);
-        let id = match minds.emotion(id).opposite {
-            _ if amount > 0.0 => id,
-            _ if amount == 0.0 => return None,
-            Some(opposite) => opposite,
-            None => {
-                let (name, toward) = (&minds.emotion(id).name, effect.toward.as_ref().map(ValueRef::Text));
-                self.add(name, toward.as_slice(), amount * novelty);
-                let entry = JournalEntry::new(Verb::Moved, name, toward.map(ValueRef::to_value));
-                self.record(effect.rule, entry.with(amount * novelty, &[amount, novelty]));
-                return None;
-            }
-        };
-        self.read_facts(query, |now| {
-            let id = felt_as(now, &minds.emotion(id).felt_as).unwrap_or(id);
-            let emotion = minds.emotion(id);
-            let uptake = now.number(if emotion.is_pleasant { &terms.good_uptake } else { &terms.bad_uptake }, &[]);
-            let moods =
-                minds.moods.iter().zip(&emotion.biases).filter(|(_, bias)| **bias != 0.0 && !self.is_off(Part::Mood));
-            let bias = moods.map(|(mood, bias)| bias * now.number(&mood.name, &[]).unwrap_or(0.0)).sum::<f64>();
-            let threshold = now.number(&emotion.threshold, &[]).unwrap_or(0.0);
-            let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
-            let intensity = now.formula_number(&terms.felt_intensity, &numbers)?;
-            let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
-            let toward = effect.toward.clone().or_else(|| plan_effects::named(now, emotion.toward.as_ref()));
-            let entry = JournalEntry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
-            Some(NewEpisode { rule: effect.rule, emotion: id, intensity, trauma: effect.trauma, entry })
-        })
-    }
-
-    fn begin_episode(&mut self, NewEpisode { rule, emotion, intensity, trauma, entry }: NewEpisode, felt: &mut Felt) {
-        let other = entry.args.first().and_then(Value::as_name);
-        let moved = [!self.is_off(Part::Mood), other.is_some_and(|other| self.can_warm_to(other))];
-        let entry = self.record(rule, JournalEntry { moved, ..entry });
-        if intensity == 0.0 {
-            return;
-        }
-        let (program, who) = (self.program, self.who.as_ref());
-        let mut episode = Episode { emotion, peak: intensity, since: self.state.now, floor: intensity * trauma, entry };
-        let episodes = &mut Mind::find_or_add(&mut self.state.cast, program, who).episodes;
-        if trauma > 0.0 {
-            episodes.merge_trauma(&mut episode);
-        }
-        let toward = episode.toward().cloned();
-        emotion::add_episode(self.state, program, who, episode);
-        self.feed_moods(emotion, intensity);
-        let declared = self.minds.emotion(emotion);
-        self.impression.add(&declared.name, declared.is_pleasant, intensity);
-        if let Some(Value::Text(other)) = &toward {
-            self.move_attitude(other, self.minds.emotion(emotion).attitude * intensity);
-        }
-        felt.push((emotion, intensity, toward, rule));
-    }
-
-    fn feed_moods(&mut self, emotion: EmotionId, intensity: f64) {
-        let minds = self.minds;
-        for (mood, share) in minds.moods.iter().zip(&minds.emotion(emotion).feeds) {
-            if *share != 0.0 && !self.is_off(Part::Mood) {
-                self.add(&mood.name, &[], share * intensity);
-            }
-        }
-    }
-
-    /// Nobody has an attitude toward themselves.
-    fn can_warm_to(&self, other: &Name) -> bool {
-        Some(other) != self.who.as_ref() && !self.is_off(Part::Attitudes)
-    }
-
-    /// Returns whether it moves.
-    fn move_attitude(&mut self, other: &Name, amount: f64) -> bool {
-        let moves = amount != 0.0 && self.can_warm_to(other);
-        if moves {
-            self.add(&self.minds.terms.attitude, &[ValueRef::Text(other)], amount);
-        }
-        moves
-    }
-
-    /// Renews each episode that an event of this name or kind caused, and that has not faded away.
-    fn recall(&mut self, rule: Option<RuleId>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
-        let is_its = |cause: &Name| self.program.topic(cause).names().any(|name| name == event);
-        let renewed: Vec<_> = self.read_facts(&ResolvedQuery::by(self.who.clone()), |now| {
-            let caused = emotion::episodes(now)
-                .iter()
-                .enumerate()
-                .filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
-            let renew = |(at, old): (usize, &Episode)| {
-                let (first, strength) = (old.entry.value.as_ref()?.as_number()?, emotion::strength(now, old));
-                let peak = (first * share * novelty).min(self.minds.emotion(old.emotion).most);
-                (strength > 0.0 && peak > strength).then_some((at, first, strength, peak))
-            };
-            caused.filter_map(renew).collect()
-        });
-        for (at, first, strength, peak) in renewed {
-            let now = self.state.now;
-            let episode =
-                Mind::find_or_add(&mut self.state.cast, self.program, self.who.as_ref()).episodes.renew(at, peak, now);
-            let (emotion, toward) = (episode.emotion, episode.toward().cloned());
-            let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
-            self.record(rule, entry.with(peak, &[first, share, novelty]));
-            self.feed_moods(emotion, peak - strength);
-            felt.push((emotion, peak, toward, rule));
-        }
-    }
-
-    fn raise_felt_event(
-        &mut self,
-        emotion: EmotionId,
-        intensity: f64,
-        toward: Option<Value>,
-        rule: Option<RuleId>,
-        query: &ResolvedQuery,
-    ) {
-        let (topic, terms) = (&self.minds.emotion(emotion).felt, &self.minds.terms);
-        if self.is_answered(topic) && !self.is_off(Part::Tendencies) {
-            let facts = vec![
-                Write::passed(&terms.intensity, Some(Value::Number(intensity))),
-                Write::passed(&terms.toward, toward),
-            ];
-            // Habituation is already applied.
-            self.raise_own(topic, query.from.as_ref(), facts, rule);
-        }
-    }
-
-    /// Appraisals add up, unless they name different people or things. Each sum is an inner event.
-    fn appraise(&mut self, mind_effects: &[MindEffect], query: &ResolvedQuery, inherited: InheritedEffects) {
-        for effect in mind_effects {
-            for Write { name, args, value, .. } in &effect.appraisal {
-                self.record(
-                    effect.rule,
-                    JournalEntry { value: value.clone(), ..JournalEntry::new(Verb::Appraised, name, args.clone()) },
+                    }),
                 );
             }
+            for (event, share) in &effect.recall {
+                recall(agent, effect.rule, event, *share, novelty, &mut felt);
+            }
         }
-        for (sum, topic, appraised) in self.appraisals(mind_effects, query) {
-            let ignores_habit = sum.ignores_habit || inherited.ignores_habit;
-            self.raise(
-                &topic,
-                appraised,
-                sum.rule,
-                InheritedEffects { trauma: sum.trauma.max(inherited.trauma), ignores_habit },
+        if let Some(from) = effect.toward.as_ref().or(effect.from.as_ref())
+            && move_attitude(agent, from, effect.attitude * novelty)
+        {
+            let entry = JournalEntry::new(Verb::Moved, &agent.minds.terms.attitude, [Value::Text(from.clone())]);
+            agent.record(effect.rule, entry.with(effect.attitude * novelty, &[effect.attitude, novelty]));
+        }
+    }
+    for new_episode in new_episodes {
+        begin_episode(agent, new_episode, &mut felt);
+    }
+    for (emotion, intensity, toward, rule) in felt {
+        raise_felt_event(agent, emotion, intensity, toward, rule, query);
+    }
+    appraise(agent, mind_effects, query, inherited);
+}
+
+/// A negative amount feeds the opposite. With none, it soothes the emotion, and nothing begins.
+fn plan_episode(
+    agent: &mut Agent<'_>,
+    effect: &MindEffect,
+    id: EmotionId,
+    amount: f64,
+    novelty: f64,
+    query: &ResolvedQuery,
+) -> Option<NewEpisode> {
+    let (minds, terms) = (agent.minds, &agent.minds.terms);
+    let id = match minds.emotion(id).opposite {
+        _ if amount > 0.0 => id,
+        _ if amount == 0.0 => return None,
+        Some(opposite) => opposite,
+        None => {
+            let (name, toward) = (&minds.emotion(id).name, effect.toward.as_ref().map(ValueRef::Text));
+            agent.add(name, toward.as_slice(), amount * novelty);
+            let entry = JournalEntry::new(Verb::Moved, name, toward.map(ValueRef::to_value));
+            agent.record(effect.rule, entry.with(amount * novelty, &[amount, novelty]));
+            return None;
+        }
+    };
+    agent.read_facts(query, |now| {
+        let id = felt_as(now, &minds.emotion(id).felt_as).unwrap_or(id);
+        let emotion = minds.emotion(id);
+        let uptake = now.number(if emotion.is_pleasant { &terms.good_uptake } else { &terms.bad_uptake }, &[]);
+        let moods =
+            minds.moods.iter().zip(&emotion.biases).filter(|(_, bias)| **bias != 0.0 && !agent.is_off(Part::Mood));
+        let bias = moods.map(|(mood, bias)| bias * now.number(&mood.name, &[]).unwrap_or(0.0)).sum::<f64>();
+        let threshold = now.number(&emotion.threshold, &[]).unwrap_or(0.0);
+        let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
+        let intensity = now.formula_number(&terms.felt_intensity, &numbers)?;
+        let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
+        let toward = effect.toward.clone().or_else(|| plan_effects::named(now, emotion.toward.as_ref()));
+        let entry = JournalEntry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
+        Some(NewEpisode { rule: effect.rule, emotion: id, intensity, trauma: effect.trauma, entry })
+    })
+}
+
+fn begin_episode(
+    agent: &mut Agent<'_>,
+    NewEpisode { rule, emotion, intensity, trauma, entry }: NewEpisode,
+    felt: &mut Felt,
+) {
+    let other = entry.args.first().and_then(Value::as_name);
+    let moved = [!agent.is_off(Part::Mood), other.is_some_and(|other| can_warm_to(agent, other))];
+    let entry = agent.record(rule, JournalEntry { moved, ..entry });
+    if intensity == 0.0 {
+        return;
+    }
+    let (program, who) = (agent.program, agent.who.as_ref());
+    let mut episode = Episode { emotion, peak: intensity, since: agent.state.now, floor: intensity * trauma, entry };
+    let episodes = &mut Mind::find_or_add(&mut agent.state.cast, program, who).episodes;
+    if trauma > 0.0 {
+        episodes.merge_trauma(&mut episode);
+    }
+    let toward = episode.toward().cloned();
+    emotion::add_episode(agent.state, program, who, episode);
+    feed_moods(agent, emotion, intensity);
+    let declared = agent.minds.emotion(emotion);
+    agent.impression.add(&declared.name, declared.is_pleasant, intensity);
+    if let Some(Value::Text(other)) = &toward {
+        move_attitude(agent, other, agent.minds.emotion(emotion).attitude * intensity);
+    }
+    felt.push((emotion, intensity, toward, rule));
+}
+
+fn feed_moods(agent: &mut Agent<'_>, emotion: EmotionId, intensity: f64) {
+    let minds = agent.minds;
+    for (mood, share) in minds.moods.iter().zip(&minds.emotion(emotion).feeds) {
+        if *share != 0.0 && !agent.is_off(Part::Mood) {
+            agent.add(&mood.name, &[], share * intensity);
+        }
+    }
+}
+
+/// Nobody has an attitude toward themselves.
+fn can_warm_to(agent: &Agent<'_>, other: &Name) -> bool {
+    Some(other) != agent.who.as_ref() && !agent.is_off(Part::Attitudes)
+}
+
+/// Returns whether it moves.
+fn move_attitude(agent: &mut Agent<'_>, other: &Name, amount: f64) -> bool {
+    let moves = amount != 0.0 && can_warm_to(agent, other);
+    if moves {
+        agent.add(&agent.minds.terms.attitude, &[ValueRef::Text(other)], amount);
+    }
+    moves
+}
+
+/// Renews each episode that an event of this name or kind caused, and that has not faded away.
+fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
+    let is_its = |cause: &Name| agent.program.topic(cause).names().any(|name| name == event);
+    let renewed: Vec<_> = agent.read_facts(&ResolvedQuery::by(agent.who.clone()), |now| {
+        let caused = emotion::episodes(now)
+            .iter()
+            .enumerate()
+            .filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
+        let renew = |(at, old): (usize, &Episode)| {
+            let (first, strength) = (old.entry.value.as_ref()?.as_number()?, emotion::strength(now, old));
+            let peak = (first * share * novelty).min(agent.minds.emotion(old.emotion).most);
+            (strength > 0.0 && peak > strength).then_some((at, first, strength, peak))
+        };
+        caused.filter_map(renew).collect()
+    });
+    for (at, first, strength, peak) in renewed {
+        let now = agent.state.now;
+        let episode =
+            Mind::find_or_add(&mut agent.state.cast, agent.program, agent.who.as_ref()).episodes.renew(at, peak, now);
+        let (emotion, toward) = (episode.emotion, episode.toward().cloned());
+        let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
+        agent.record(rule, entry.with(peak, &[first, share, novelty]));
+        feed_moods(agent, emotion, peak - strength);
+        felt.push((emotion, peak, toward, rule));
+    }
+}
+
+fn raise_felt_event(
+    agent: &mut Agent<'_>,
+    emotion: EmotionId,
+    intensity: f64,
+    toward: Option<Value>,
+    rule: Option<RuleId>,
+    query: &ResolvedQuery,
+) {
+    let (topic, terms) = (&agent.minds.emotion(emotion).felt, &agent.minds.terms);
+    if agent.is_answered(topic) && !agent.is_off(Part::Tendencies) {
+        let facts =
+            vec![Write::passed(&terms.intensity, Some(Value::Number(intensity))), Write::passed(&terms.toward, toward)];
+        // Habituation is already applied.
+        react::raise_own(agent, topic, query.from.as_ref(), facts, rule);
+    }
+}
+
+/// Appraisals add up, unless they name different people or things. Each sum is an inner event.
+fn appraise(agent: &mut Agent<'_>, mind_effects: &[MindEffect], query: &ResolvedQuery, inherited: InheritedEffects) {
+    for effect in mind_effects {
+        for Write { name, args, value, .. } in &effect.appraisal {
+            agent.record(
+                effect.rule,
+                JournalEntry { value: value.clone(), ..JournalEntry::new(Verb::Appraised, name, args.clone()) },
             );
         }
     }
+    for (sum, topic, appraised) in appraisals(agent, mind_effects, query) {
+        let ignores_habit = sum.ignores_habit || inherited.ignores_habit;
+        react::raise(
+            agent,
+            &topic,
+            appraised,
+            sum.rule,
+            InheritedEffects { trauma: sum.trauma.max(inherited.trauma), ignores_habit },
+        );
+    }
+}
 
-    pub(crate) fn appraisals(
-        &mut self,
-        mind_effects: &[MindEffect],
-        query: &ResolvedQuery,
-    ) -> Vec<(MindEffect, Topic, ResolvedQuery)> {
-        let mut sums: Vec<MindEffect> = Vec::new();
-        for effect in mind_effects.iter().filter(|effect| !effect.appraisal.is_empty()) {
-            match sums.iter_mut().find(|sum| sum.agrees_with(effect)) {
-                Some(sum) => sum.add_appraisal(effect, &self.program.vocabulary),
-                None => sums.push(effect.clone()),
-            }
+pub(crate) fn appraisals(
+    agent: &mut Agent<'_>,
+    mind_effects: &[MindEffect],
+    query: &ResolvedQuery,
+) -> Vec<(MindEffect, Topic, ResolvedQuery)> {
+    let mut sums: Vec<MindEffect> = Vec::new();
+    for effect in mind_effects.iter().filter(|effect| !effect.appraisal.is_empty()) {
+        match sums.iter_mut().find(|sum| sum.agrees_with(effect)) {
+            Some(sum) => sum.add_appraisal(effect, &agent.program.vocabulary),
+            None => sums.push(effect.clone()),
         }
-        let terms = &self.minds.terms;
-        let event = |mut sum: MindEffect| {
-            let topic = self.program.topic(&terms.appraised).into_owned();
-            let facts = query
-                .facts
-                .iter()
-                .filter(|fact| fact.name != terms.part)
-                .cloned()
-                .chain(sum.appraisal.drain(..))
-                .collect();
-            let appraised = self.own_event(Some(&topic.name), sum.from.as_ref(), facts);
-            (sum, topic, appraised)
-        };
-        sums.into_iter().map(event).collect()
     }
+    let terms = &agent.minds.terms;
+    let event = |mut sum: MindEffect| {
+        let topic = agent.program.topic(&terms.appraised).into_owned();
+        let facts =
+            query.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(sum.appraisal.drain(..)).collect();
+        let appraised = agent.own_event(Some(&topic.name), sum.from.as_ref(), facts);
+        (sum, topic, appraised)
+    };
+    sums.into_iter().map(event).collect()
+}
 
-    /// Above zero if the emotions are pleasant on the whole.
-    pub(crate) fn balance(&self, feel: &[(EmotionId, f64)]) -> f64 {
-        let signed = |(emotion, amount): &(EmotionId, f64)| {
-            if self.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
-        };
-        feel.iter().map(signed).sum::<f64>() + 0.0
-    }
+/// Above zero if the emotions are pleasant on the whole.
+pub(crate) fn balance(agent: &Agent<'_>, feel: &[(EmotionId, f64)]) -> f64 {
+    let signed = |(emotion, amount): &(EmotionId, f64)| {
+        if agent.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
+    };
+    feel.iter().map(signed).sum::<f64>() + 0.0
+}
 
-    /// The emotional utility, the social one, and what the two are worth to this character.
-    pub(crate) fn weigh(&self, utility: &Utility, other: Option<&Name>) -> (f64, [f64; 2]) {
-        let parts = [self.balance(&utility.feel), utility.social];
-        let query = ResolvedQuery { from: other.cloned(), ..ResolvedQuery::by(self.who.clone()) };
-        let worth = self.read_facts(&query, |now| now.formula_number(&self.minds.terms.worth, &parts));
-        (worth.unwrap_or(0.0), parts)
-    }
+/// The emotional utility, the social one, and what the two are worth to this character.
+pub(crate) fn weigh(agent: &Agent<'_>, utility: &Utility, other: Option<&Name>) -> (f64, [f64; 2]) {
+    let parts = [balance(agent, &utility.feel), utility.social];
+    let query = ResolvedQuery { from: other.cloned(), ..ResolvedQuery::by(agent.who.clone()) };
+    let worth = agent.read_facts(&query, |now| now.formula_number(&agent.minds.terms.worth, &parts));
+    (worth.unwrap_or(0.0), parts)
+}
 
-    /// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
-    pub(crate) fn feel_utility(&mut self, utility: &Utility, sign: f64, other: Option<&Name>, rule: Option<RuleId>) {
-        let (terms, event) = (&self.minds.terms, self.cause.event.clone());
-        let query = self.own_event(event.as_ref(), other, Vec::new());
-        let [emotional, social] = self.read_facts(&query, |now| {
-            [&terms.emotional, &terms.social].map(|side| sign * now.number(side, &[]).unwrap_or(1.0))
-        });
-        let feel = utility.feel.iter().map(|(emotion, amount)| (*emotion, amount * emotional)).collect();
-        let effect =
-            MindEffect { rule, feel, attitude: utility.social * social, from: other.cloned(), ..MindEffect::default() };
-        self.apply_effects(&[effect], &query, InheritedEffects::default());
-    }
+/// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
+pub(crate) fn feel_utility(
+    agent: &mut Agent<'_>,
+    utility: &Utility,
+    sign: f64,
+    other: Option<&Name>,
+    rule: Option<RuleId>,
+) {
+    let (terms, event) = (&agent.minds.terms, agent.cause.event.clone());
+    let query = agent.own_event(event.as_ref(), other, Vec::new());
+    let [emotional, social] = agent.read_facts(&query, |now| {
+        [&terms.emotional, &terms.social].map(|side| sign * now.number(side, &[]).unwrap_or(1.0))
+    });
+    let feel = utility.feel.iter().map(|(emotion, amount)| (*emotion, amount * emotional)).collect();
+    let effect =
+        MindEffect { rule, feel, attitude: utility.social * social, from: other.cloned(), ..MindEffect::default() };
+    apply_effects(agent, &[effect], &query, InheritedEffects::default());
 }
 
 fn felt_as(context: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {

@@ -1,7 +1,7 @@
 //! Reads and sets emotions as facts. An emotion is the sum of its episodes, whose fading can depend on a formula.
 
 pub mod episodes;
-mod feel;
+pub(crate) mod feel;
 
 use episodes::{Episode, FAINTEST};
 use quipwright_core::eval::EvalContext;

@@ -15,113 +15,112 @@ use store::Expectation;
 
 use crate::agent::{Agent, InheritedEffects};
 use crate::effects::Utility;
+use crate::emotion::feel;
 use crate::journal::{JournalEntry, Verb};
+use crate::memory::remember;
 use crate::state::Mind;
-use crate::{agent, plan_effects};
+use crate::{agent, plan_effects, react, suggest};
 
-impl Agent<'_> {
-    /// The write that closes a group.
-    fn group(&self, kind: &Name, of: &Name) -> Write {
-        Write::lasting(self.who.as_ref(), &self.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
-    }
+/// The write that closes a group.
+fn group(agent: &Agent<'_>, kind: &Name, of: &Name) -> Write {
+    Write::lasting(agent.who.as_ref(), &agent.minds.terms.expecting, &[kind, of].map(ValueRef::Text), None)
+}
 
-    /// With no `of`, it is expected of each target, or if the event has none, of anyone.
-    pub(super) fn plan_expectation(
-        &self,
-        context: &EvalContext<'_>,
-        prospect: &Prospect,
-        rule: &Rule,
-        planned: &mut Vec<Expectation>,
-    ) -> Result<(), String> {
-        let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(()) };
-        let terms = &self.minds.terms;
-        let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
-        let mut others: Vec<_> = match &prospect.other {
-            Some(other) => vec![
-                plan_effects::named(context, Some(other))
-                    .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
-            ],
-            None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
-        };
-        others.extend(others.is_empty().then(|| terms.anyone.clone()));
-        let until =
-            self.state.now.saturating_add(self.event_context.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
-        let after_line = (self.state.waits_for_finished && self.event_context.lasts > 0).then_some(prospect.time);
-        let member = |of| Expectation {
-            after_line,
-            event: prospect.event.clone(),
-            of,
-            until,
-            utility: utility.clone(),
-            rule: Some(rule.number),
-        };
-        planned.extend(others.into_iter().map(member));
-        Ok(())
-    }
+/// With no `of`, it is expected of each target, or if the event has none, of anyone.
+pub(super) fn plan_expectation(
+    agent: &Agent<'_>,
+    context: &EvalContext<'_>,
+    prospect: &Prospect,
+    rule: &Rule,
+    planned: &mut Vec<Expectation>,
+) -> Result<(), String> {
+    let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(()) };
+    let terms = &agent.minds.terms;
+    let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
+    let mut others: Vec<_> = match &prospect.other {
+        Some(other) => vec![
+            plan_effects::named(context, Some(other))
+                .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
+        ],
+        None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
+    };
+    others.extend(others.is_empty().then(|| terms.anyone.clone()));
+    let until =
+        agent.state.now.saturating_add(agent.event_context.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+    let after_line = (agent.state.waits_for_finished && agent.event_context.lasts > 0).then_some(prospect.time);
+    let member = |of| Expectation {
+        after_line,
+        event: prospect.event.clone(),
+        of,
+        until,
+        utility: utility.clone(),
+        rule: Some(rule.number),
+    };
+    planned.extend(others.into_iter().map(member));
+    Ok(())
+}
 
-    pub(super) fn open(&mut self, member: Expectation) {
-        let group = self.group(&member.event.kind, &member.of);
-        let expires = self.state.expiry_of(self.program, &group).unwrap_or(0).max(member.until);
-        self.state.write(self.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
-        let (worth, [emotional, social]) = self.weigh(&member.utility, Some(&member.of));
-        let seconds = to_seconds(member.until - self.state.now);
-        let entry = JournalEntry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
-        self.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
-        self.mind().expectations.insert(member);
-    }
+pub(super) fn open(agent: &mut Agent<'_>, member: Expectation) {
+    let group = group(agent, &member.event.kind, &member.of);
+    let expires = agent.state.expiry_of(agent.program, &group).unwrap_or(0).max(member.until);
+    agent.state.write(agent.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
+    let (worth, [emotional, social]) = feel::weigh(agent, &member.utility, Some(&member.of));
+    let seconds = to_seconds(member.until - agent.state.now);
+    let entry = JournalEntry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
+    agent.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
+    agent.mind().expectations.insert(member);
+}
 
-    /// Closes the groups that the event meets, and says whether there were any.
-    pub(super) fn meet_expectations(&mut self, topic: &Topic, query: &ResolvedQuery) -> bool {
-        let mut is_met = false;
-        for of in query.from.iter().chain([&self.minds.terms.anyone]) {
-            if self.is_off(Part::Expectations) {
-                break;
-            }
-            // An option such as `round.buy` can be expected by itself, by setting it as a fact.
-            for option in topic.names().filter(|name| **name != topic.kind) {
-                let fact = self.group(option, of);
-                if self.state.expiry_of(self.program, &fact).is_some() {
-                    self.state.write(self.program, &fact);
-                    self.conclude(Verb::Met, &topic.name, None, query);
-                    is_met = true;
-                }
-            }
-            let is_open =
-                |now: &EvalContext<'_>| now.flag(&self.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
-            if !self.read_facts(query, is_open) {
-                continue;
-            }
-            let group = self.group(&topic.kind, of);
-            let mind = Mind::find(&self.state.cast, self.program, self.who.as_ref());
-            let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
-            let in_time =
-                |name: &Name| members().find(|member| member.event.name == *name && member.is_open(self.state.now));
-            let member = topic.names().find_map(in_time).cloned();
-            // A group that was set as a fact has no members, and anything of its kind meets it.
-            if member.is_some() || members().next().is_none() {
-                self.state.write(self.program, &group);
-                self.conclude(Verb::Met, &topic.name, member, query);
+/// Closes the groups that the event meets, and says whether there were any.
+pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Topic, query: &ResolvedQuery) -> bool {
+    let mut is_met = false;
+    for of in query.from.iter().chain([&agent.minds.terms.anyone]) {
+        if agent.is_off(Part::Expectations) {
+            break;
+        }
+        // An option such as `round.buy` can be expected by itself, by setting it as a fact.
+        for option in topic.names().filter(|name| **name != topic.kind) {
+            let fact = group(agent, option, of);
+            if agent.state.expiry_of(agent.program, &fact).is_some() {
+                agent.state.write(agent.program, &fact);
+                conclude(agent, Verb::Met, &topic.name, None, query);
                 is_met = true;
             }
         }
-        is_met
+        let is_open =
+            |now: &EvalContext<'_>| now.flag(&agent.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
+        if !agent.read_facts(query, is_open) {
+            continue;
+        }
+        let group = group(agent, &topic.kind, of);
+        let mind = Mind::find(&agent.state.cast, agent.program, agent.who.as_ref());
+        let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
+        let in_time =
+            |name: &Name| members().find(|member| member.event.name == *name && member.is_open(agent.state.now));
+        let member = topic.names().find_map(in_time).cloned();
+        // A group that was set as a fact has no members, and anything of its kind meets it.
+        if member.is_some() || members().next().is_none() {
+            agent.state.write(agent.program, &group);
+            conclude(agent, Verb::Met, &topic.name, member, query);
+            is_met = true;
+        }
     }
+    is_met
+}
 
-    /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
-    fn conclude(&mut self, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
-        let sequels = self.minds.sequels(name, self.program);
-        let (sign, topic) = if verb == Verb::Met { (1.0, &sequels.met) } else { (-1.0, &sequels.unmet) };
-        let (event, utility, rule) = member.map_or((name.clone(), Utility::default(), None), |member| {
-            (member.event.name, member.utility, member.rule)
-        });
-        let (worth, parts) = self.weigh(&utility, query.from.as_ref());
-        let entry = JournalEntry::new(verb, &event, query.from.clone().map(Value::Text));
-        self.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
-        self.feel_utility(&utility, sign, query.from.as_ref(), rule);
-        let facts = query.facts.iter().filter(|fact| fact.name != self.minds.terms.part).cloned().collect();
-        let outcome = self.own_event(Some(&topic.name), query.from.as_ref(), facts);
-        self.raise(topic, outcome, rule, InheritedEffects::default());
-    }
+/// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
+fn conclude(agent: &mut Agent<'_>, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
+    let sequels = agent.minds.sequels(name, agent.program);
+    let (sign, topic) = if verb == Verb::Met { (1.0, &sequels.met) } else { (-1.0, &sequels.unmet) };
+    let (event, utility, rule) = member
+        .map_or((name.clone(), Utility::default(), None), |member| (member.event.name, member.utility, member.rule));
+    let (worth, parts) = feel::weigh(agent, &utility, query.from.as_ref());
+    let entry = JournalEntry::new(verb, &event, query.from.clone().map(Value::Text));
+    agent.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
+    feel::feel_utility(agent, &utility, sign, query.from.as_ref(), rule);
+    let facts = query.facts.iter().filter(|fact| fact.name != agent.minds.terms.part).cloned().collect();
+    let outcome = agent.own_event(Some(&topic.name), query.from.as_ref(), facts);
+    react::raise(agent, topic, outcome, rule, InheritedEffects::default());
 }
 
 /// Starts again each deadline that counts from the end of the character's line.
@@ -185,11 +184,12 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
     if let Some(mut agent) =
         agent::agent(engine, &query, event_context).filter(|agent| !agent.is_off(Part::Expectations))
     {
-        let weighed = members.into_iter().map(|member| (agent.weigh(&member.utility, query.from.as_ref()).0, member));
+        let weighed =
+            members.into_iter().map(|member| (feel::weigh(&agent, &member.utility, query.from.as_ref()).0, member));
         let least = weighed.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, member)| member);
-        agent.conclude(Verb::Unmet, kind, least, &query);
-        agent.remember_event(&query);
-        agent.choose();
+        conclude(&mut agent, Verb::Unmet, kind, least, &query);
+        remember::remember_event(&mut agent, &query);
+        suggest::choose(&mut agent);
     }
     engine.state.reschedule(event_context.conversation);
 }

@@ -1,6 +1,7 @@
 //! Episodic memory: the events that mattered to a character, and what it felt.
 
 pub(crate) mod history;
+pub(crate) mod remember;
 
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, decimal_sum, to_seconds};
 use quipwright_program::mind::Recall;

@@ -18,10 +18,11 @@ use super::courses::{Course, GoalContext, Planner};
 use super::decision::{Branch, Decision, Plan};
 use super::intention::{Pick, Task};
 use super::tree::{PredictedFeelings, TreeEvaluator};
-use crate::agent;
 use crate::agent::{Agent, EventContext};
+use crate::emotion::feel;
 use crate::state::Mind;
 use crate::will::tasks;
+use crate::{agent, react};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
@@ -42,233 +43,230 @@ pub(super) struct Deliberation {
     pub(super) out_of_reach: Vec<String>,
 }
 
-impl<'a> Agent<'a> {
-    /// Reads as the character believes things to be.
-    pub(super) fn read_beliefs<T: Default>(&self, read: impl FnOnce(&EvalContext<'_>, &Name) -> T) -> T {
-        let Some(me) = &self.who else { return T::default() };
-        self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
-            truth.seen_by(&[me]).forwarding(truth, |now| read(now, me))
+/// Reads as the character believes things to be.
+pub(super) fn read_beliefs<'a, T: Default>(agent: &Agent<'a>, read: impl FnOnce(&EvalContext<'_>, &Name) -> T) -> T {
+    let Some(me) = &agent.who else { return T::default() };
+    agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
+        truth.seen_by(&[me]).forwarding(truth, |now| read(now, me))
+    })
+}
+
+/// One of its settings for planning, as a count.
+pub(super) fn setting<'a>(agent: &Agent<'a>, name: &Name, most: usize) -> usize {
+    read_beliefs(agent, |now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
+}
+
+pub(super) fn with_planner<'a, T: Default>(
+    agent: &Agent<'a>,
+    allowance: usize,
+    options: usize,
+    searches: &mut Vec<Search>,
+    earlier: &[Pick],
+    plan: impl FnOnce(Planner<'a, '_>) -> T,
+) -> T {
+    let (minds, most_steps) = (agent.minds, setting(agent, &agent.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
+    read_beliefs(agent, |now, me| {
+        let (out_of_reach, second_best) = Default::default();
+        plan(Planner {
+            minds,
+            me,
+            now,
+            searches,
+            searches_used: 0,
+            allowance,
+            is_cut_short: false,
+            options,
+            most_steps,
+            expansions: 0,
+            out_of_reach,
+            overflow: None,
+            second_best,
+            choices: ChoiceState::new(now, minds, earlier, agent.event_context.rng, agent.watch.is_some()),
         })
-    }
+    })
+}
 
-    /// One of its settings for planning, as a count.
-    pub(super) fn setting(&self, name: &Name, most: usize) -> usize {
-        self.read_beliefs(|now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
-    }
-
-    pub(super) fn with_planner<T: Default>(
-        &self,
-        allowance: usize,
-        options: usize,
-        searches: &mut Vec<Search>,
-        earlier: &[Pick],
-        plan: impl FnOnce(Planner<'a, '_>) -> T,
-    ) -> T {
-        let (minds, most_steps) = (self.minds, self.setting(&self.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
-        self.read_beliefs(|now, me| {
-            let (out_of_reach, second_best) = Default::default();
-            plan(Planner {
+/// With `wants_tree`, even a lone course is weighed.
+pub(super) fn deliberate<'a>(
+    agent: &mut Agent<'a>,
+    task: &Task,
+    allowance: usize,
+    searches: &mut Vec<Search>,
+    earlier: &[Pick],
+    wants_tree: bool,
+) -> Deliberation {
+    let (minds, terms) = (agent.minds, &agent.minds.terms);
+    let has_memories = Mind::find(&agent.state.cast, agent.program, agent.who.as_ref())
+        .is_some_and(|mind| !mind.memories.as_slice().is_empty());
+    let options = if minds.agency.is_plain && !has_memories {
+        1
+    } else {
+        setting(agent, &terms.branching, limits::SEARCHED_PLANS)
+    };
+    let (mut courses, mut result) = with_planner(agent, allowance, options, searches, earlier, |mut planner| {
+        planner.choices.rng = planner.choices.rng.of(stable_hash(&task.label(minds)));
+        let courses = planner.expand(task, Course::default(), GoalContext::default());
+        let Planner { is_cut_short, out_of_reach, overflow, second_best, choices, .. } = planner;
+        if let Some(cause) = overflow {
+            report_overflow(agent, task, &cause);
+        }
+        if let Some(cause) = choices.fault() {
+            agent.notes.fault(format_args!("{cause}"));
+        }
+        let second_best = second_best.map(|course| course.steps).unwrap_or_default();
+        let ChoiceState { failed_options: tree, scores, influences, .. } = choices;
+        (
+            courses,
+            Deliberation {
+                is_cut_short,
+                out_of_reach,
+                second_best,
+                tree,
+                scores,
+                influences,
+                odds: 1.0,
+                ..Deliberation::default()
+            },
+        )
+    });
+    let mut chosen = 0;
+    // Of a lone course that was chosen some other way, a tree could only tell what others would do.
+    let has_answer = |step: &Task| minds.agency.actions[step.goal].answer.is_some();
+    let is_settled = courses.len() == 1 && !courses[0].branches.is_empty() && !courses[0].steps.iter().any(has_answer);
+    result.tree.retain(|_| courses.is_empty());
+    if courses.len() > usize::from(!wants_tree) && !is_settled {
+        let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.next());
+        let (nodes_left, has_merged_futures, predictions) =
+            (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
+        let verdict = read_beliefs(agent, |now, me| {
+            let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
+            TreeEvaluator {
                 minds,
                 me,
                 now,
-                searches,
-                searches_used: 0,
-                allowance,
-                is_cut_short: false,
-                options,
-                most_steps,
-                expansions: 0,
-                out_of_reach,
-                overflow: None,
-                second_best,
-                choices: ChoiceState::new(now, minds, earlier, self.event_context.rng, self.watch.is_some()),
-            })
-        })
-    }
-
-    /// With `wants_tree`, even a lone course is weighed.
-    pub(super) fn deliberate(
-        &mut self,
-        task: &Task,
-        allowance: usize,
-        searches: &mut Vec<Search>,
-        earlier: &[Pick],
-        wants_tree: bool,
-    ) -> Deliberation {
-        let (minds, terms) = (self.minds, &self.minds.terms);
-        let has_memories = Mind::find(&self.state.cast, self.program, self.who.as_ref())
-            .is_some_and(|mind| !mind.memories.as_slice().is_empty());
-        let options = if minds.agency.is_plain && !has_memories {
-            1
-        } else {
-            self.setting(&terms.branching, limits::SEARCHED_PLANS)
+                goal: Some(task),
+                depth,
+                feelings: &feelings,
+                nodes_left: &nodes_left,
+                has_merged_futures: &has_merged_futures,
+                predictions: &predictions,
+                rng,
+            }
+            .decide(&courses)
+        });
+        // With one course there is nothing to get wrong but the odds.
+        if let Err(cause) = agent.state.budget.spend(0) {
+            report_overflow(agent, task, &cause);
+        } else if courses.len() > 1 && nodes_left.get() == 0 {
+            report_overflow(agent, task, &format!("its tree has over {} nodes", limits::TREE_NODES));
+        } else if has_merged_futures.get() || nodes_left.get() == 0 {
+            agent.notes.remark(format_args!(
+                "`{}` followed only the likeliest outcomes for {}: it can turn out in over {} ways",
+                agent.name(),
+                task.label(minds),
+                limits::FUTURES
+            ));
+        }
+        let first_step = |(course, score): &(usize, f64)| {
+            Some((minds.agency.goals[courses[*course].steps.first()?.goal].name.clone(), *score))
         };
-        let (mut courses, mut result) = self.with_planner(allowance, options, searches, earlier, |mut planner| {
-            planner.choices.rng = planner.choices.rng.of(stable_hash(&task.label(minds)));
-            let courses = planner.expand(task, Course::default(), GoalContext::default());
-            let Planner { is_cut_short, out_of_reach, overflow, second_best, choices, .. } = planner;
-            if let Some(cause) = overflow {
-                self.report_overflow(task, &cause);
-            }
-            if let Some(cause) = choices.fault() {
-                self.notes.fault(format_args!("{cause}"));
-            }
-            let second_best = second_best.map(|course| course.steps).unwrap_or_default();
-            let ChoiceState { failed_options: tree, scores, influences, .. } = choices;
-            (
-                courses,
-                Deliberation {
-                    is_cut_short,
-                    out_of_reach,
-                    second_best,
-                    tree,
-                    scores,
-                    influences,
-                    odds: 1.0,
-                    ..Deliberation::default()
-                },
-            )
-        });
-        let mut chosen = 0;
-        // Of a lone course that was chosen some other way, a tree could only tell what others would do.
-        let has_answer = |step: &Task| minds.agency.actions[step.goal].answer.is_some();
-        let is_settled =
-            courses.len() == 1 && !courses[0].branches.is_empty() && !courses[0].steps.iter().any(has_answer);
-        result.tree.retain(|_| courses.is_empty());
-        if courses.len() > usize::from(!wants_tree) && !is_settled {
-            let (feelings, rng) = (self.predict_feelings(&courses), self.event_context.rng.next());
-            let (nodes_left, has_merged_futures, predictions) =
-                (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
-            let verdict = self.read_beliefs(|now, me| {
-                let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
-                TreeEvaluator {
-                    minds,
-                    me,
-                    now,
-                    goal: Some(task),
-                    depth,
-                    feelings: &feelings,
-                    nodes_left: &nodes_left,
-                    has_merged_futures: &has_merged_futures,
-                    predictions: &predictions,
-                    rng,
-                }
-                .decide(&courses)
-            });
-            // With one course there is nothing to get wrong but the odds.
-            if let Err(cause) = self.state.budget.spend(0) {
-                self.report_overflow(task, &cause);
-            } else if courses.len() > 1 && nodes_left.get() == 0 {
-                self.report_overflow(task, &format!("its tree has over {} nodes", limits::TREE_NODES));
-            } else if has_merged_futures.get() || nodes_left.get() == 0 {
-                self.notes.remark(format_args!(
-                    "`{}` followed only the likeliest outcomes for {}: it can turn out in over {} ways",
-                    self.name(),
-                    task.label(minds),
-                    limits::FUTURES
-                ));
-            }
-            let first_step = |(course, score): &(usize, f64)| {
-                Some((minds.agency.goals[courses[*course].steps.first()?.goal].name.clone(), *score))
-            };
-            if verdict.scores.len() > 1 {
-                result.scores.extend(verdict.scores.iter().filter_map(first_step));
-            }
-            (chosen, result.odds, result.tree, result.predictions) =
-                (verdict.course.unwrap_or(0), verdict.odds, verdict.branches, predictions.take());
+        if verdict.scores.len() > 1 {
+            result.scores.extend(verdict.scores.iter().filter_map(first_step));
         }
-        if let Some(mut course) = (chosen < courses.len()).then(|| courses.swap_remove(chosen)) {
-            result.picks = course.take_picks();
-            result.tree.splice(..0, course.branches);
-            result.steps = Some(course.steps);
+        (chosen, result.odds, result.tree, result.predictions) =
+            (verdict.course.unwrap_or(0), verdict.odds, verdict.branches, predictions.take());
+    }
+    if let Some(mut course) = (chosen < courses.len()).then(|| courses.swap_remove(chosen)) {
+        result.picks = course.take_picks();
+        result.tree.splice(..0, course.branches);
+        result.steps = Some(course.steps);
+    }
+    result
+}
+
+fn report_overflow<'a>(agent: &Agent<'a>, task: &Task, cause: &str) {
+    let goal = task.label(agent.minds);
+    agent.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", agent.name()));
+}
+
+pub(super) fn facts_of_step<'a>(agent: &Agent<'a>, step: &Task) -> (Vec<Write>, Option<Name>) {
+    agent.read_facts(&ResolvedQuery::by(None), |now| tasks::facts_of_task(now, step, agent.who.as_ref(), agent.minds))
+}
+
+fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> PredictedFeelings {
+    let (minds, mut feelings) = (agent.minds, PredictedFeelings::default());
+    for step in courses.iter().flat_map(|course| &course.steps) {
+        if feelings.contains_key(&(step.clone(), None)) {
+            continue;
         }
-        result
-    }
+        let action = &minds.agency.actions[step.goal];
+        let ways =
+            action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
 
-    fn report_overflow(&self, task: &Task, cause: &str) {
-        let goal = task.label(self.minds);
-        self.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", self.name()));
-    }
-
-    pub(super) fn facts_of_step(&self, step: &Task) -> (Vec<Write>, Option<Name>) {
-        self.read_facts(&ResolvedQuery::by(None), |now| tasks::facts_of_task(now, step, self.who.as_ref(), self.minds))
-    }
-
-    fn predict_feelings(&mut self, courses: &[Course<'a>]) -> PredictedFeelings {
-        let (minds, mut feelings) = (self.minds, PredictedFeelings::default());
-        for step in courses.iter().flat_map(|course| &course.steps) {
-            if feelings.contains_key(&(step.clone(), None)) {
-                continue;
-            }
-            let action = &minds.agency.actions[step.goal];
-            let ways =
-                action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
-
-            for (outcome, event, rule) in ways.chain([(None, &action.event, None)]) {
-                let (mut facts, target) = self.facts_of_step(step);
-                facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
-                facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
-                let query = self.own_event(Some(&event.name), self.who.clone().as_ref(), facts);
-                let own: f64 =
-                    [Some(action.rule), rule].into_iter().flatten().map(|rule| self.feeling_in(rule, step)).sum();
-                feelings.insert((step.clone(), outcome), own + self.predict_feeling(event, &query));
-            }
+        for (outcome, event, rule) in ways.chain([(None, &action.event, None)]) {
+            let (mut facts, target) = facts_of_step(agent, step);
+            facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
+            facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
+            let query = agent.own_event(Some(&event.name), agent.who.clone().as_ref(), facts);
+            let own: f64 =
+                [Some(action.rule), rule].into_iter().flatten().map(|rule| feeling_in(agent, rule, step)).sum();
+            feelings.insert((step.clone(), outcome), own + react::predict_feeling(agent, event, &query));
         }
-        feelings
     }
+    feelings
+}
 
-    /// What an action or an outcome says outright that it feels like.
-    fn feeling_in(&self, rule: RuleId, step: &Task) -> f64 {
-        let rule = &self.program.rules[rule];
-        let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
-        let amounts = self.read_beliefs(|now, me| {
-            tasks::with_task(now, me, rule, &step.args, &[], |now| {
-                feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()
-            })
-        });
-        self.balance(&amounts)
-    }
-
-    pub(super) fn cost_of(&self, steps: &[Task]) -> f64 {
-        let minds = self.minds;
-        let cost = |step: &Task| &minds.agency.actions[step.goal].cost;
-        self.read_beliefs(|now, me| {
-            steps
-                .iter()
-                .map(|step| {
-                    tasks::with_task(now, me, tasks::rule_of(now, step, minds), &step.args, &[], |now| {
-                        tasks::quantity(now, cost(step))
-                    })
-                })
-                .sum()
+/// What an action or an outcome says outright that it feels like.
+fn feeling_in<'a>(agent: &Agent<'a>, rule: RuleId, step: &Task) -> f64 {
+    let rule = &agent.program.rules[rule];
+    let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+    let amounts = read_beliefs(agent, |now, me| {
+        tasks::with_task(now, me, rule, &step.args, &[], |now| {
+            feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()
         })
-    }
+    });
+    feel::balance(agent, &amounts)
+}
 
-    /// Keeps what `explain` and conditions can ask about a decision.
-    pub(super) fn note_decision(&mut self, task: &Task, made: &mut Deliberation) {
-        let (terms, names) = (&self.minds.terms, &self.program.vocabulary.names);
-        made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
-        for (action, score) in &made.scores {
-            self.set(&terms.scored, &[ValueRef::Text(action)], ValueRef::Number(*score));
-        }
-        for (other, label) in made.predictions.iter().rev() {
-            self.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
-        }
-        self.note_influences(std::mem::take(&mut made.influences));
-        self.keep_decision(task.label(self.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
-    }
+pub(super) fn cost_of<'a>(agent: &Agent<'a>, steps: &[Task]) -> f64 {
+    let minds = agent.minds;
+    let cost = |step: &Task| &minds.agency.actions[step.goal].cost;
+    read_beliefs(agent, |now, me| {
+        steps
+            .iter()
+            .map(|step| {
+                tasks::with_task(now, me, tasks::rule_of(now, step, minds), &step.args, &[], |now| {
+                    tasks::quantity(now, cost(step))
+                })
+            })
+            .sum()
+    })
+}
 
-    pub(super) fn note_influences(&mut self, [mut counted, mut decisive]: [Vec<RuleId>; 2]) {
-        if let Some(watch) = &mut self.watch {
-            watch.applied.append(&mut counted);
-            watch.decisive.append(&mut decisive);
-        }
+/// Keeps what `explain` and conditions can ask about a decision.
+pub(super) fn note_decision<'a>(agent: &mut Agent<'a>, task: &Task, made: &mut Deliberation) {
+    let (terms, names) = (&agent.minds.terms, &agent.program.vocabulary.names);
+    made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
+    for (action, score) in &made.scores {
+        agent.set(&terms.scored, &[ValueRef::Text(action)], ValueRef::Number(*score));
     }
+    for (other, label) in made.predictions.iter().rev() {
+        agent.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
+    }
+    note_influences(agent, std::mem::take(&mut made.influences));
+    keep_decision(agent, task.label(agent.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
+}
 
-    pub(super) fn keep_decision(&mut self, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
-        let time = to_seconds(self.state.now);
-        self.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
+pub(super) fn note_influences<'a>(agent: &mut Agent<'a>, [mut counted, mut decisive]: [Vec<RuleId>; 2]) {
+    if let Some(watch) = &mut agent.watch {
+        watch.applied.append(&mut counted);
+        watch.decisive.append(&mut decisive);
     }
+}
+
+pub(super) fn keep_decision<'a>(agent: &mut Agent<'a>, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
+    let time = to_seconds(agent.state.now);
+    agent.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
 }
 
 /// Reads `walk_to(bar)`.
@@ -303,11 +301,11 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
     let event_context = EventContext { conversation: 0, lasts: 0, rng: engine.state.rng };
     let agent = if query.who.is_some() { agent::agent(engine, &query, event_context) } else { None };
     let mut agent = agent.ok_or_else(|| Error::new("only a character who is present, and has a mind, can plan"))?;
-    let budget = agent.setting(&agent.minds.terms.budget, limits::PLANNING_WORK);
-    let made = agent.deliberate(&task, budget, &mut Vec::new(), &[], false);
+    let budget = setting(&agent, &agent.minds.terms.budget, limits::PLANNING_WORK);
+    let made = deliberate(&mut agent, &task, budget, &mut Vec::new(), &[], false);
     let (steps, out_of_reach) = made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
     Ok(Plan {
-        cost: agent.cost_of(&steps),
+        cost: cost_of(&agent, &steps),
         steps: steps.iter().map(|step| step.label(agent.minds)).collect(),
         out_of_reach,
     })

@@ -10,9 +10,9 @@ use quipwright_program::mind::{GoalId, Purpose};
 use super::intention::{Ending, Intention, Task};
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
-use crate::state::Mind;
 use crate::will::schedule::Scheduler;
-use crate::will::{tasks, values};
+use crate::will::{deliberate, steps, tasks, values};
+use crate::{react, suggest};
 
 /// How often a plan in the making gets more work.
 pub(super) const PLANNING_SLICE: Nanos = SECOND / 50;
@@ -32,227 +32,213 @@ pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wa
         .is_some_and(|status| wanted.contains(&status))
 }
 
-impl<'a> Agent<'a> {
-    pub(super) fn goal(&self, task: &Task) -> &'a Goal {
-        &self.minds.agency.goals[task.goal]
-    }
+pub(super) fn is_about_the_removed<'a>(agent: &Agent<'a>, task: &Task) -> bool {
+    task.args.iter().any(|arg| agent.state.cast.is_removed(agent.program, Some(arg)))
+}
 
-    pub(super) fn intention(&mut self, at: usize) -> &mut Intention {
-        &mut self.mind().will.intentions[at]
+pub(super) fn note<'a>(agent: &mut Agent<'a>, verb: Verb, task: &Task) {
+    let goal = agent.goal(task);
+    // An action that is a goal by itself has a step to show for it.
+    if !agent.minds.agency.is_action(task.goal) || matches!(verb, Verb::Failed | Verb::Suspended) {
+        agent.record(Some(goal.rule), JournalEntry::new(verb, &goal.name, task.values()));
     }
+}
 
-    pub(super) fn intentions(&self) -> &[Intention] {
-        Mind::find(&self.state.cast, self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
+/// `None` for no status. With `lasts`, it is forgotten after that time.
+pub(super) fn set_status<'a>(agent: &mut Agent<'a>, task: &Task, status: Option<&Name>, lasts: Option<Nanos>) {
+    let value = status.cloned().map(Value::Text);
+    let write = Write::lasting(agent.who.as_ref(), &agent.goal(task).status, &task.refs(), value);
+    if lasts.is_some()
+        || deliberate::read_beliefs(agent, |now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value))
+            != write.value
+    {
+        agent.state.write(
+            agent.program,
+            &Write { expires: lasts.map_or(Nanos::MAX, |lasts| agent.state.now.saturating_add(lasts)), ..write },
+        );
     }
+}
 
-    pub(super) fn is_about_the_removed(&self, task: &Task) -> bool {
-        task.args.iter().any(|arg| self.state.cast.is_removed(self.program, Some(arg)))
+pub(super) fn review_in<'a>(agent: &mut Agent<'a>, wait: Nanos) {
+    if let Some(me) = &agent.who {
+        let time = agent.state.now.saturating_add(wait);
+        Scheduler::new(agent.state, agent.program).review_by(me, time);
     }
+}
 
-    pub(super) fn note(&mut self, verb: Verb, task: &Task) {
-        let goal = self.goal(task);
-        // An action that is a goal by itself has a step to show for it.
-        if !self.minds.agency.is_action(task.goal) || matches!(verb, Verb::Failed | Verb::Suspended) {
-            self.record(Some(goal.rule), JournalEntry::new(verb, &goal.name, task.values()));
-        }
+/// Raises an event such as `progress.made`, from which hope and fear can be had.
+pub(super) fn report_progress<'a>(agent: &mut Agent<'a>, event: &Name, task: &Task, likelihood: f64) {
+    let (goal, terms, topic) = (agent.goal(task), &agent.minds.terms, agent.program.topic(event));
+    if agent.is_answered(&topic) && !agent.minds.agency.is_action(task.goal) {
+        let stakes = deliberate::read_beliefs(agent, |now, me| {
+            tasks::with_task(now, me, tasks::rule_of(now, task, agent.minds), &task.args, &[], |now| {
+                tasks::quantity(now, &goal.weight)
+            })
+        });
+        let facts = [
+            (&terms.pursuit, Value::Text(goal.name.clone())),
+            (&terms.odds, Value::Number(likelihood)),
+            (&terms.stakes, Value::Number(stakes)),
+        ];
+        agent.cause.event = Some(topic.name.clone());
+        let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
+        react::raise_own(agent, &topic, task.args.first(), facts, Some(goal.rule));
+        suggest::choose(agent);
     }
+}
 
-    /// `None` for no status. With `lasts`, it is forgotten after that time.
-    pub(super) fn set_status(&mut self, task: &Task, status: Option<&Name>, lasts: Option<Nanos>) {
-        let value = status.cloned().map(Value::Text);
-        let write = Write::lasting(self.who.as_ref(), &self.goal(task).status, &task.refs(), value);
-        if lasts.is_some()
-            || self.read_beliefs(|now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value)) != write.value
-        {
-            self.state.write(
-                self.program,
-                &Write { expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)), ..write },
-            );
-        }
+pub(super) fn report_likelihood<'a>(agent: &mut Agent<'a>, at: usize) {
+    let Intention { task, odds, steps_done, steps, .. } = agent.intention(at);
+    let (task, numbers) = (task.clone(), [*odds, f64::from(*steps_done), steps.len() as f64]);
+    if let Some(likelihood) =
+        deliberate::read_beliefs(agent, |now, _| now.formula_number(&agent.minds.terms.likelihood, &numbers))
+    {
+        report_progress(agent, &agent.minds.terms.progress_made, &task, likelihood.clamp(0.0, 1.0));
     }
+}
 
-    pub(super) fn review_in(&mut self, wait: Nanos) {
-        if let Some(me) = &self.who {
-            let time = self.state.now.saturating_add(wait);
-            Scheduler::new(self.state, self.program).review_by(me, time);
-        }
-    }
-
-    /// Raises an event such as `progress.made`, from which hope and fear can be had.
-    pub(super) fn report_progress(&mut self, event: &Name, task: &Task, likelihood: f64) {
-        let (goal, terms, topic) = (self.goal(task), &self.minds.terms, self.program.topic(event));
-        if self.is_answered(&topic) && !self.minds.agency.is_action(task.goal) {
-            let stakes = self.read_beliefs(|now, me| {
-                tasks::with_task(now, me, tasks::rule_of(now, task, self.minds), &task.args, &[], |now| {
-                    tasks::quantity(now, &goal.weight)
-                })
-            });
-            let facts = [
-                (&terms.pursuit, Value::Text(goal.name.clone())),
-                (&terms.odds, Value::Number(likelihood)),
-                (&terms.stakes, Value::Number(stakes)),
-            ];
-            self.cause.event = Some(topic.name.clone());
-            let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-            self.raise_own(&topic, task.args.first(), facts, Some(goal.rule));
-            self.choose();
-        }
-    }
-
-    pub(super) fn report_likelihood(&mut self, at: usize) {
-        let Intention { task, odds, steps_done, steps, .. } = self.intention(at);
-        let (task, numbers) = (task.clone(), [*odds, f64::from(*steps_done), steps.len() as f64]);
-        if let Some(likelihood) = self.read_beliefs(|now, _| now.formula_number(&self.minds.terms.likelihood, &numbers))
-        {
-            self.report_progress(&self.minds.terms.progress_made, &task, likelihood.clamp(0.0, 1.0));
-        }
-    }
-
-    /// Has the character want each goal that starts itself, and whose time has come.
-    pub(super) fn activate_goals(&mut self) {
-        let minds = self.minds;
-        let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
-        self.read_beliefs(|now, me| {
-            let held = values::roles(now, minds);
-            for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
-                let rule = &self.program.rules[goal.rule];
-                for task in tasks::tasks_of(now, number, minds) {
-                    // One that is no longer wanted is dropped first, and may then start afresh.
-                    if values::lacks_role_for(&task, &held, minds)
-                        || now.flag(&goal.wanted, &task.refs())
-                        || self.intentions().iter().any(|own| own.task == task)
-                        || has_status(now, goal, &task, &[&minds.terms.done, &minds.terms.failed])
-                    {
-                        continue;
-                    }
-                    let shortfall = tasks::with_task(now, me, rule, &task.args, &[], |now| shortfall(now, goal));
-                    let Some(((level, _), ahead)) =
-                        goal.need.as_ref().zip(shortfall.map(|shortfall| -shortfall).filter(|ahead| *ahead >= 0.0))
-                    else {
-                        wanted.extend((goal.need.is_none() || shortfall.is_some()).then_some(task));
-                        continue;
-                    };
-                    let drain = self
-                        .program
-                        .vocabulary
-                        .declaration(level)
-                        .and_then(|level| now.number(level.drain.as_ref()?, &[]));
-                    if let Some(rate) = drain.filter(|rate| *rate > 0.0) {
-                        wait = wait.min(((ahead / rate * 3.6e12) as Nanos).saturating_add(PLANNING_SLICE));
-                        unwatched.extend(now.given(&now.location(level, &[])).is_none().then_some(level));
-                    }
+/// Has the character want each goal that starts itself, and whose time has come.
+pub(super) fn activate_goals<'a>(agent: &mut Agent<'a>) {
+    let minds = agent.minds;
+    let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
+    deliberate::read_beliefs(agent, |now, me| {
+        let held = values::roles(now, minds);
+        for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
+            let rule = &agent.program.rules[goal.rule];
+            for task in tasks::tasks_of(now, number, minds) {
+                // One that is no longer wanted is dropped first, and may then start afresh.
+                if values::lacks_role_for(&task, &held, minds)
+                    || now.flag(&goal.wanted, &task.refs())
+                    || agent.intentions().iter().any(|own| own.task == task)
+                    || has_status(now, goal, &task, &[&minds.terms.done, &minds.terms.failed])
+                {
+                    continue;
+                }
+                let shortfall = tasks::with_task(now, me, rule, &task.args, &[], |now| shortfall(now, goal));
+                let Some(((level, _), ahead)) =
+                    goal.need.as_ref().zip(shortfall.map(|shortfall| -shortfall).filter(|ahead| *ahead >= 0.0))
+                else {
+                    wanted.extend((goal.need.is_none() || shortfall.is_some()).then_some(task));
+                    continue;
+                };
+                let drain = agent
+                    .program
+                    .vocabulary
+                    .declaration(level)
+                    .and_then(|level| now.number(level.drain.as_ref()?, &[]));
+                if let Some(rate) = drain.filter(|rate| *rate > 0.0) {
+                    wait = wait.min(((ahead / rate * 3.6e12) as Nanos).saturating_add(PLANNING_SLICE));
+                    unwatched.extend(now.given(&now.location(level, &[])).is_none().then_some(level));
                 }
             }
-        });
-        // A level drains from when it was last written.
-        for level in unwatched {
-            self.add(level, &[], 0.0);
         }
-        for task in &wanted {
-            self.set(&self.goal(task).wanted, &task.refs(), ValueRef::Flag(true));
-        }
-        self.review_in(wait);
+    });
+    // A level drains from when it was last written.
+    for level in unwatched {
+        agent.add(level, &[], 0.0);
     }
-
-    /// Makes the intentions agree with the `wants` and `commanded` facts.
-    pub(super) fn sync_intentions(&mut self) {
-        let (program, minds) = (self.program, self.minds);
-        let facts = self.state.cast.facts_of(program, self.who.as_ref());
-        let (mut wanted, mut refused) = (Vec::new(), Vec::new());
-        for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
-            let Purpose::Want(goal) = program.purposes.of(&fact.name) else {
-                continue;
-            };
-            match fact.args.iter().map(|arg| Some(program.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
-                Some(args) => wanted.push(Task { goal, args }),
-                None => refused.push(Write::lasting(self.who.as_ref(), &fact.name, &by_ref(&fact.args), None)),
-            }
-        }
-        for want in refused {
-            self.notes
-                .fault(format_args!("`{}` was unset: a goal's arguments are names", key_of(&want.name, &want.args)));
-            self.state.write(program, &want);
-        }
-        wanted.sort_by_cached_key(|task| {
-            let order_of = |arg: &Name| (self.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
-            (self.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
-        });
-        let held = self.read_beliefs(|now, _| values::roles(now, minds));
-        while let Some(at) = self.intentions().iter().position(|own| {
-            let lacks_role = || {
-                self.read_beliefs(|now, _| {
-                    values::lacks_role_for(&own.task, &held, minds)
-                        && !now.flag(&self.goal(&own.task).commanded, &own.task.refs())
-                })
-            };
-            !wanted.contains(&own.task) || lacks_role()
-        }) {
-            let task = self.end(at, Ending::Dropped);
-            self.note(Verb::Dropped, &task);
-            if wanted.contains(&task) {
-                self.notes.remark(format_args!(
-                    "`{}` dropped {}: it is for a role that is not held",
-                    self.name(),
-                    task.label(minds)
-                ));
-            }
-            wanted.retain(|other| *other != task);
-        }
-        for task in wanted {
-            let is_twin =
-                |own: &Intention| own.task == task || (own.task.goal == task.goal && self.goal(&task).is_unique);
-            if self.intentions().iter().any(is_twin) {
-                continue;
-            }
-            let is_command = self.read_beliefs(|now, _| now.flag(&self.goal(&task).commanded, &task.refs()));
-            if self.intentions().len() + if is_command { 0 } else { limits::KEPT_FOR_COMMANDS } >= limits::INTENTIONS {
-                self.notes.fault(format_args!("`{}` has too many goals to take up {}", self.name(), task.label(minds)));
-            } else {
-                self.mind().will.intentions.push(Intention::new(task.clone()));
-                self.set_status(&task, Some(&minds.terms.pursuing), None);
-                self.note(Verb::Adopted, &task);
-                self.report_progress(&self.minds.terms.progress_begun, &task, 0.5);
-            }
-        }
+    for task in &wanted {
+        agent.set(&agent.goal(task).wanted, &task.refs(), ValueRef::Flag(true));
     }
+    review_in(agent, wait);
+}
 
-    /// Ends an intention. A state to maintain only rests.
-    pub(super) fn end(&mut self, at: usize, ending: Ending) -> Task {
-        self.cancel(at);
-        let task = self.intention(at).task.clone();
-        let goal = self.goal(&task);
-        let status = match ending {
-            Ending::Achieved => Some(&self.minds.terms.done),
-            Ending::Failed => Some(&self.minds.terms.failed),
-            Ending::Dropped => None,
+/// Makes the intentions agree with the `wants` and `commanded` facts.
+pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
+    let (program, minds) = (agent.program, agent.minds);
+    let facts = agent.state.cast.facts_of(program, agent.who.as_ref());
+    let (mut wanted, mut refused) = (Vec::new(), Vec::new());
+    for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
+        let Purpose::Want(goal) = program.purposes.of(&fact.name) else {
+            continue;
         };
-        let recurs = goal.is_maintained || goal.need.is_some();
-        let rest = goal.again.or(recurs.then_some(if ending == Ending::Achieved { 0 } else { REST_AFTER_FAILURE }));
-        // With `again: 0s`, a goal that has no plan would fail over and over in one moment.
-        let rest = rest.map(|rest| if ending == Ending::Failed { rest.max(SECOND) } else { rest });
-        self.set_status(&task, status, rest);
-        if goal.is_maintained && ending != Ending::Dropped && !self.is_about_the_removed(&task) {
-            *self.intention(at) = Intention::new(task.clone());
-        } else {
-            self.mind().will.intentions.remove(at);
-            for fact in [&goal.wanted, &goal.commanded] {
-                self.state.write(self.program, &Write::lasting(self.who.as_ref(), fact, &task.refs(), None));
-            }
+        match fact.args.iter().map(|arg| Some(program.vocabulary.as_declared(arg.as_name()?).clone())).collect() {
+            Some(args) => wanted.push(Task { goal, args }),
+            None => refused.push(Write::lasting(agent.who.as_ref(), &fact.name, &by_ref(&fact.args), None)),
         }
-        task
     }
+    for want in refused {
+        agent.notes.fault(format_args!("`{}` was unset: a goal's arguments are names", key_of(&want.name, &want.args)));
+        agent.state.write(program, &want);
+    }
+    wanted.sort_by_cached_key(|task| {
+        let order_of = |arg: &Name| (agent.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
+        (agent.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
+    });
+    let held = deliberate::read_beliefs(agent, |now, _| values::roles(now, minds));
+    while let Some(at) = agent.intentions().iter().position(|own| {
+        let lacks_role = || {
+            deliberate::read_beliefs(agent, |now, _| {
+                values::lacks_role_for(&own.task, &held, minds)
+                    && !now.flag(&agent.goal(&own.task).commanded, &own.task.refs())
+            })
+        };
+        !wanted.contains(&own.task) || lacks_role()
+    }) {
+        let task = end(agent, at, Ending::Dropped);
+        note(agent, Verb::Dropped, &task);
+        if wanted.contains(&task) {
+            agent.notes.remark(format_args!(
+                "`{}` dropped {}: it is for a role that is not held",
+                agent.name(),
+                task.label(minds)
+            ));
+        }
+        wanted.retain(|other| *other != task);
+    }
+    for task in wanted {
+        let is_twin = |own: &Intention| own.task == task || (own.task.goal == task.goal && agent.goal(&task).is_unique);
+        if agent.intentions().iter().any(is_twin) {
+            continue;
+        }
+        let is_command = deliberate::read_beliefs(agent, |now, _| now.flag(&agent.goal(&task).commanded, &task.refs()));
+        if agent.intentions().len() + if is_command { 0 } else { limits::KEPT_FOR_COMMANDS } >= limits::INTENTIONS {
+            agent.notes.fault(format_args!("`{}` has too many goals to take up {}", agent.name(), task.label(minds)));
+        } else {
+            agent.mind().will.intentions.push(Intention::new(task.clone()));
+            set_status(agent, &task, Some(&minds.terms.pursuing), None);
+            note(agent, Verb::Adopted, &task);
+            report_progress(agent, &agent.minds.terms.progress_begun, &task, 0.5);
+        }
+    }
+}
 
-    /// After an event, the character thinks again, and what it does next belongs to that conversation.
-    pub(crate) fn review_after_event(&mut self) {
-        if !self.program.has_goals() || self.state.cast.id_of(self.program, self.who.as_ref()).is_none() {
-            return;
+/// Ends an intention. A state to maintain only rests.
+pub(super) fn end<'a>(agent: &mut Agent<'a>, at: usize, ending: Ending) -> Task {
+    steps::cancel(agent, at);
+    let task = agent.intention(at).task.clone();
+    let goal = agent.goal(&task);
+    let status = match ending {
+        Ending::Achieved => Some(&agent.minds.terms.done),
+        Ending::Failed => Some(&agent.minds.terms.failed),
+        Ending::Dropped => None,
+    };
+    let recurs = goal.is_maintained || goal.need.is_some();
+    let rest = goal.again.or(recurs.then_some(if ending == Ending::Achieved { 0 } else { REST_AFTER_FAILURE }));
+    // With `again: 0s`, a goal that has no plan would fail over and over in one moment.
+    let rest = rest.map(|rest| if ending == Ending::Failed { rest.max(SECOND) } else { rest });
+    set_status(agent, &task, status, rest);
+    if goal.is_maintained && ending != Ending::Dropped && !is_about_the_removed(agent, &task) {
+        *agent.intention(at) = Intention::new(task.clone());
+    } else {
+        agent.mind().will.intentions.remove(at);
+        for fact in [&goal.wanted, &goal.commanded] {
+            agent.state.write(agent.program, &Write::lasting(agent.who.as_ref(), fact, &task.refs(), None));
         }
-        let Some(me) = self.who.clone() else { return };
-        if self.minds.agency.heeds_events || !self.intentions().is_empty() {
-            Scheduler::new(self.state, self.program).wake(&me);
-        }
-        if self.event_context.lasts > 0 {
-            self.mind().will.conversation = self.event_context.conversation;
-        }
+    }
+    task
+}
+
+/// After an event, the character thinks again, and what it does next belongs to that conversation.
+pub(crate) fn review_after_event<'a>(agent: &mut Agent<'a>) {
+    if !agent.program.has_goals() || agent.state.cast.id_of(agent.program, agent.who.as_ref()).is_none() {
+        return;
+    }
+    let Some(me) = agent.who.clone() else { return };
+    if agent.minds.agency.heeds_events || !agent.intentions().is_empty() {
+        Scheduler::new(agent.state, agent.program).wake(&me);
+    }
+    if agent.event_context.lasts > 0 {
+        agent.mind().will.conversation = agent.event_context.conversation;
     }
 }

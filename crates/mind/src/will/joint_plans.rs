@@ -9,7 +9,7 @@ use super::courses::{Course, GoalContext, Planner};
 use super::intention::{Pick, Task};
 use crate::agent::Agent;
 use crate::suggest::Suggestion;
-use crate::will::tasks;
+use crate::will::{deliberate, goals, tasks};
 
 /// What came of handing a suggestion to the planner.
 #[derive(PartialEq)]
@@ -51,96 +51,95 @@ impl Planner<'_, '_> {
     }
 }
 
-impl Agent<'_> {
-    /// Adopts what a suggestion names, if there is a way to do it along with those in `taken`.
-    pub(crate) fn adopt_suggestion(&mut self, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
-        let Some(&goal) = self.minds.agency.goal_by_name.get(&suggestion.event.name) else { return Adoption::NotATask };
-        let to = suggestion.to.as_ref();
-        let rule = &self.program.rules[self.minds.agency.goals[goal.index()].rule];
-        // A fact of the suggestion that has an argument's name says what that argument is.
-        let agrees = |(parameter, arg): (&Name, &Name)| {
-            let name = self.minds.fact_for(parameter, self.program);
-            let given = suggestion.facts.iter().rfind(|fact| fact.name == *name);
-            given.is_none_or(|fact| fact.value.as_ref().and_then(Value::as_name) == Some(arg))
-        };
-        let fits = |args: &[Name]| args.first() == to && rule.parameters().iter().zip(args).all(agrees);
-        let args = match rule.parameters().len() {
-            0 => Some(Default::default()),
-            1 => to.map(|to| [to.clone()].into_iter().collect()),
-            _ => self.read_beliefs(|now, _| {
-                tasks::fitting(now, rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
-            }),
-        };
-        let Some(task) = args.map(|args| Task { goal, args }) else { return Adoption::OutOfReach };
-        let budget = self.setting(&self.minds.terms.budget, limits::PLANNING_WORK);
-        let mut made = self.deliberate(&task, budget, &mut Vec::new(), &[], false);
-        let parts = made.steps.is_some().then(|| self.plan_jointly(&task, taken, budget)).flatten();
-        match &parts {
-            Some(parts) => {
-                self.set(&self.goal(&task).wanted, &task.refs(), ValueRef::Flag(true));
-                self.assign_joint_plan(taken, parts);
-                self.copy_suggestion_facts(suggestion, &task);
-            }
-            None => {
-                let others: Vec<_> = taken.iter().map(|other| other.label(self.minds)).collect();
-                let clash = format!("{}: no one plan also reaches {}", task.label(self.minds), others.join(" and "));
-                made.out_of_reach.extend(made.steps.is_some().then_some(clash));
-                self.note_decision(&task, &mut made);
-            }
+/// Adopts what a suggestion names, if there is a way to do it along with those in `taken`.
+pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
+    let Some(&goal) = agent.minds.agency.goal_by_name.get(&suggestion.event.name) else { return Adoption::NotATask };
+    let to = suggestion.to.as_ref();
+    let rule = &agent.program.rules[agent.minds.agency.goals[goal.index()].rule];
+    // A fact of the suggestion that has an argument's name says what that argument is.
+    let agrees = |(parameter, arg): (&Name, &Name)| {
+        let name = agent.minds.fact_for(parameter, agent.program);
+        let given = suggestion.facts.iter().rfind(|fact| fact.name == *name);
+        given.is_none_or(|fact| fact.value.as_ref().and_then(Value::as_name) == Some(arg))
+    };
+    let fits = |args: &[Name]| args.first() == to && rule.parameters().iter().zip(args).all(agrees);
+    let args = match rule.parameters().len() {
+        0 => Some(Default::default()),
+        1 => to.map(|to| [to.clone()].into_iter().collect()),
+        _ => deliberate::read_beliefs(agent, |now, _| {
+            tasks::fitting(now, rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
+        }),
+    };
+    let Some(task) = args.map(|args| Task { goal, args }) else { return Adoption::OutOfReach };
+    let budget = deliberate::setting(agent, &agent.minds.terms.budget, limits::PLANNING_WORK);
+    let mut made = deliberate::deliberate(agent, &task, budget, &mut Vec::new(), &[], false);
+    let parts = made.steps.is_some().then(|| plan_jointly(agent, &task, taken, budget)).flatten();
+    match &parts {
+        Some(parts) => {
+            agent.set(&agent.goal(&task).wanted, &task.refs(), ValueRef::Flag(true));
+            assign_joint_plan(agent, taken, parts);
+            copy_suggestion_facts(agent, suggestion, &task);
         }
-        self.review_after_event();
-        if parts.is_some() { Adoption::Planned } else { Adoption::OutOfReach }
-    }
-
-    /// Gives the intention that a suggestion has led to its `after` and its `facts`.
-    fn copy_suggestion_facts(&mut self, suggestion: &Suggestion, task: &Task) {
-        if (suggestion.delay == 0 && suggestion.facts.is_empty()) || self.is_off(Part::Goals) {
-            return;
-        }
-        self.sync_intentions();
-        let not_before = self.state.now.saturating_add(self.event_context.lasts).saturating_add(suggestion.delay);
-        let Some(intention) = self.mind().will.intentions.iter_mut().find(|own| own.task == *task) else { return };
-        let values = |facts: &[Write]| facts.iter().map(|fact| fact.value.clone()).collect::<Vec<_>>();
-        if intention.not_before == 0 && intention.facts.is_empty() {
-            (intention.not_before, intention.facts) = (not_before, suggestion.facts.clone());
-        } else if values(&intention.facts) != values(&suggestion.facts) {
-            self.notes.remark(format_args!(
-                "`{}` is already set on {}, so it is not done again with other facts; give it `args` that tell the two apart",
-                self.name(),
-                task.label(self.minds)
-            ));
+        None => {
+            let others: Vec<_> = taken.iter().map(|other| other.label(agent.minds)).collect();
+            let clash = format!("{}: no one plan also reaches {}", task.label(agent.minds), others.join(" and "));
+            made.out_of_reach.extend(made.steps.is_some().then_some(clash));
+            deliberate::note_decision(agent, &task, &mut made);
         }
     }
+    goals::review_after_event(agent);
+    if parts.is_some() { Adoption::Planned } else { Adoption::OutOfReach }
+}
 
-    /// Adds a task to `taken`, last or else first, and gives the steps of each. A lone task is left to choose its own.
-    fn plan_jointly(&self, task: &Task, taken: &mut Vec<Task>, budget: usize) -> Option<Vec<PlanPart>> {
-        if taken.is_empty() {
-            taken.push(task.clone());
-            return Some(Vec::new());
-        }
-        let (options, own) =
-            (self.setting(&self.minds.terms.branching, limits::SEARCHED_PLANS), std::slice::from_ref(task));
-        let join = |order: Vec<Task>| {
-            let parts = self.with_planner(budget, options, &mut Vec::new(), &[], |mut planner| planner.join(&order))?;
-            Some((order, parts))
-        };
-        let (order, parts) = join([taken, own].concat()).or_else(|| join([own, taken].concat()))?;
-        *taken = order;
-        Some(parts)
+/// Gives the intention that a suggestion has led to its `after` and its `facts`.
+fn copy_suggestion_facts(agent: &mut Agent<'_>, suggestion: &Suggestion, task: &Task) {
+    if (suggestion.delay == 0 && suggestion.facts.is_empty()) || agent.is_off(Part::Goals) {
+        return;
     }
+    goals::sync_intentions(agent);
+    let not_before = agent.state.now.saturating_add(agent.event_context.lasts).saturating_add(suggestion.delay);
+    let Some(intention) = agent.mind().will.intentions.iter_mut().find(|own| own.task == *task) else { return };
+    let values = |facts: &[Write]| facts.iter().map(|fact| fact.value.clone()).collect::<Vec<_>>();
+    if intention.not_before == 0 && intention.facts.is_empty() {
+        (intention.not_before, intention.facts) = (not_before, suggestion.facts.clone());
+    } else if values(&intention.facts) != values(&suggestion.facts) {
+        agent.notes.remark(format_args!(
+            "`{}` is already set on {}, so it is not done again with other facts; give it `args` that tell the two apart",
+            agent.name(),
+            task.label(agent.minds)
+        ));
+    }
+}
 
-    /// Gives each task its part of a joint plan. They go last among the intentions, in the plan's order.
-    fn assign_joint_plan(&mut self, tasks: &[Task], parts: &[PlanPart]) {
-        if parts.is_empty() || self.is_off(Part::Goals) {
-            return;
-        }
-        self.sync_intentions();
-        for (task, (steps, picks)) in tasks.iter().zip(parts) {
-            let intentions = &mut self.mind().will.intentions;
-            if let Some(at) = intentions.iter().position(|own| own.task == *task && own.running.is_none()) {
-                intentions[at].adopt(steps.clone(), picks.clone());
-                intentions[at..].rotate_left(1);
-            }
+/// Adds a task to `taken`, last or else first, and gives the steps of each. A lone task is left to choose its own.
+fn plan_jointly(agent: &Agent<'_>, task: &Task, taken: &mut Vec<Task>, budget: usize) -> Option<Vec<PlanPart>> {
+    if taken.is_empty() {
+        taken.push(task.clone());
+        return Some(Vec::new());
+    }
+    let (options, own) =
+        (deliberate::setting(agent, &agent.minds.terms.branching, limits::SEARCHED_PLANS), std::slice::from_ref(task));
+    let join = |order: Vec<Task>| {
+        let parts =
+            deliberate::with_planner(agent, budget, options, &mut Vec::new(), &[], |mut planner| planner.join(&order))?;
+        Some((order, parts))
+    };
+    let (order, parts) = join([taken, own].concat()).or_else(|| join([own, taken].concat()))?;
+    *taken = order;
+    Some(parts)
+}
+
+/// Gives each task its part of a joint plan. They go last among the intentions, in the plan's order.
+fn assign_joint_plan(agent: &mut Agent<'_>, tasks: &[Task], parts: &[PlanPart]) {
+    if parts.is_empty() || agent.is_off(Part::Goals) {
+        return;
+    }
+    goals::sync_intentions(agent);
+    for (task, (steps, picks)) in tasks.iter().zip(parts) {
+        let intentions = &mut agent.mind().will.intentions;
+        if let Some(at) = intentions.iter().position(|own| own.task == *task && own.running.is_none()) {
+            intentions[at].adopt(steps.clone(), picks.clone());
+            intentions[at..].rotate_left(1);
         }
     }
 }

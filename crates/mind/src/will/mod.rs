@@ -8,7 +8,7 @@ pub mod choice;
 pub(crate) mod courses;
 pub(crate) mod decision;
 pub mod deliberate;
-pub(crate) mod effects;
+pub(crate) mod endings;
 pub(crate) mod goals;
 pub(crate) mod ground;
 pub mod inspect;

@@ -123,52 +123,47 @@ pub(super) fn reliability(context: &EvalContext<'_>, step: &Task, minds: &Minds)
         .map_or(1.0, |share| share.clamp(0.0, 1.0))
 }
 
-impl Agent<'_> {
-    /// Moves the profile of whoever did an action toward its ratings.
-    pub(crate) fn update_profile(&mut self, action: GoalId, query: &ResolvedQuery) {
-        let (minds, terms) = (self.minds, &self.minds.terms);
-        let Some((me, doer)) = self.who.clone().zip(query.from.as_ref()).filter(|(me, doer)| me != *doer) else {
-            return;
-        };
-        let (profiles, categories) = self.read_facts(query, |truth| {
-            truth.seen_by(&[&me]).forwarding(truth, |now| {
-                let done = &minds.agency.actions[action];
-                let rule = &self.program.rules[done.rule];
-                let given = |parameter: &Name| {
-                    let fact = minds.fact_for(parameter, now.program);
-                    now.read(&fact, &[]).or_else(|| now.read(&terms.to, &[]))?.text().cloned()
-                };
-                let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
-                let rated_values = tasks::with_task(now, doer, rule, &step.args, &[], |theirs| {
-                    values::rated_values_of(theirs, &step, minds)
-                });
-                let learned = |(rating, value): (&Rating, f64)| {
-                    Some((
-                        rating.profile.clone(),
-                        now.formula_number(
-                            &terms.learn,
-                            &[
-                                profile(now, rating, doer, minds).unwrap_or(rating.range.0.midpoint(rating.range.1)),
-                                value,
-                            ],
-                        )?,
-                    ))
-                };
-                (rated_values.into_iter().filter_map(learned).collect::<Vec<_>>(), categories(now, action, minds))
-            })
-        });
-        for (profile, value) in profiles {
-            let write = Write::lasting(
-                Some(&me),
-                &profile,
-                &[ValueRef::Text(doer)],
-                Some(quipwright_lang::facts::Value::Number(value)),
-            );
-            self.state.write(self.program, &write);
-            self.record_writes(None, &[write]);
-        }
-        for name in categories {
-            self.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0);
-        }
+/// Moves the profile of whoever did an action toward its ratings.
+pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &ResolvedQuery) {
+    let (minds, terms) = (agent.minds, &agent.minds.terms);
+    let Some((me, doer)) = agent.who.clone().zip(query.from.as_ref()).filter(|(me, doer)| me != *doer) else {
+        return;
+    };
+    let (profiles, categories) = agent.read_facts(query, |truth| {
+        truth.seen_by(&[&me]).forwarding(truth, |now| {
+            let done = &minds.agency.actions[action];
+            let rule = &agent.program.rules[done.rule];
+            let given = |parameter: &Name| {
+                let fact = minds.fact_for(parameter, now.program);
+                now.read(&fact, &[]).or_else(|| now.read(&terms.to, &[]))?.text().cloned()
+            };
+            let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
+            let rated_values = tasks::with_task(now, doer, rule, &step.args, &[], |theirs| {
+                values::rated_values_of(theirs, &step, minds)
+            });
+            let learned = |(rating, value): (&Rating, f64)| {
+                Some((
+                    rating.profile.clone(),
+                    now.formula_number(
+                        &terms.learn,
+                        &[profile(now, rating, doer, minds).unwrap_or(rating.range.0.midpoint(rating.range.1)), value],
+                    )?,
+                ))
+            };
+            (rated_values.into_iter().filter_map(learned).collect::<Vec<_>>(), categories(now, action, minds))
+        })
+    });
+    for (profile, value) in profiles {
+        let write = Write::lasting(
+            Some(&me),
+            &profile,
+            &[ValueRef::Text(doer)],
+            Some(quipwright_lang::facts::Value::Number(value)),
+        );
+        agent.state.write(agent.program, &write);
+        agent.record_writes(None, &[write]);
+    }
+    for name in categories {
+        agent.add(&terms.seen, &[doer, name].map(ValueRef::Text), 1.0);
     }
 }

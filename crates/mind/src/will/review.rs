@@ -12,7 +12,7 @@ use super::intention::{Ending, Intention, StepResult};
 use super::values::HeldRole;
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
-use crate::will::{courses, goals, tasks, values};
+use crate::will::{courses, deliberate, goals, steps, tasks, values};
 
 /// What the world has to do for the character next.
 pub(super) enum ReviewAction {
@@ -81,177 +81,177 @@ fn status(
     })
 }
 
-impl Agent<'_> {
-    pub(super) fn review(&mut self) -> Option<ReviewAction> {
-        if self.is_off(Part::Goals) {
-            return None;
-        }
-        self.activate_goals();
-        self.sync_intentions();
-        if let Some(next) = (0..self.intentions().len()).find_map(|at| self.check_running(at)) {
-            return Some(next);
-        }
-        let minds = self.minds;
-        let mut statuses: Vec<_> = self.read_beliefs(|now, me| {
-            let held = values::roles(now, minds);
-            self.intentions()
+pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
+    if agent.is_off(Part::Goals) {
+        return None;
+    }
+    goals::activate_goals(agent);
+    goals::sync_intentions(agent);
+    if let Some(next) = (0..agent.intentions().len()).find_map(|at| steps::check_running(agent, at)) {
+        return Some(next);
+    }
+    let minds = agent.minds;
+    let mut statuses: Vec<_> = deliberate::read_beliefs(agent, |now, me| {
+        let held = values::roles(now, minds);
+        agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, me, minds)).collect()
+    });
+    let is_dormant = |own: &IntentionStatus, intention: &Intention| {
+        own.is_resting || (own.is_met && intention.plans_made == 0 && agent.goal(&intention.task).is_maintained)
+    };
+    let dormant: Vec<_> =
+        statuses.iter().filter(|own| is_dormant(own, &agent.intentions()[own.at])).map(|own| own.at).collect();
+    if let Some(met) = statuses.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
+        return Some(ReviewAction::Conclude(met.at, Ending::Achieved));
+    }
+    // A need that is being met keeps its place among needs, so that nobody dithers between two.
+    let needs_wait =
+        statuses.len() > 1 && deliberate::read_beliefs(agent, |now, _| now.flag(&minds.terms.needs_wait, &[]));
+    let class = |own: &IntentionStatus| {
+        (
+            own.kind == GoalKind::Command,
+            needs_wait && own.kind != GoalKind::Need,
+            own.kind == GoalKind::Need && own.is_engaged,
+        )
+    };
+    statuses.sort_by(|left, right| {
+        class(right)
+            .cmp(&class(left))
+            .then(right.urgency.total_cmp(&left.urgency))
+            .then(right.is_engaged.cmp(&left.is_engaged))
+    });
+    allocate(agent, &statuses, &dormant, needs_wait)
+}
+
+/// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
+fn uninhibited<'s>(agent: &Agent<'_>, mut open: Vec<&'s IntentionStatus>) -> Vec<&'s IntentionStatus> {
+    let task = |own: &IntentionStatus| &agent.intentions()[own.at].task;
+    let inhibits = |one: &IntentionStatus, other: &IntentionStatus| {
+        agent.goal(task(one)).inhibits.contains(&task(other).goal)
+            && (one.kind == GoalKind::Command || other.kind != GoalKind::Command)
+    };
+    let mut free = Vec::new();
+    while !open.is_empty() {
+        let next = open.remove(open.iter().position(|own| !open.iter().any(|other| inhibits(other, own))).unwrap_or(0));
+        open.retain(|own| !inhibits(next, own));
+        free.push(next);
+    }
+    free
+}
+
+/// Lets each intention go ahead, the most urgent first, unless it needs something that one before it has.
+fn allocate(
+    agent: &mut Agent<'_>,
+    statuses: &[IntentionStatus],
+    dormant: &[usize],
+    needs_wait: bool,
+) -> Option<ReviewAction> {
+    let agency = &agent.minds.agency;
+    let live: Vec<_> = statuses.iter().filter(|own| !dormant.contains(&own.at)).collect();
+    let free = uninhibited(agent, live);
+    let mut are_needs_barred = free.iter().any(|own| {
+        (own.kind == GoalKind::Command || (needs_wait && own.kind != GoalKind::Need))
+            && !agency.is_action(agent.intentions()[own.at].task.goal)
+    });
+    let (mut taken, mut wished, mut next) = (Vec::<&Name>::new(), Vec::<&Write>::new(), None);
+    for IntentionStatus { at, kind, wishes, .. } in statuses {
+        let task = agent.intention(*at).task.clone();
+        let goal = agent.goal(&task);
+        let is_barred = !(dormant.contains(at) || free.iter().any(|own| own.at == *at))
+            || (*kind == GoalKind::Need && are_needs_barred)
+            || goal.uses.iter().any(|thing| taken.contains(&thing))
+            || wishes
                 .iter()
-                .enumerate()
-                .filter_map(|(at, own)| status(now, at, own, &held, me, minds))
-                .collect()
-        });
-        let is_dormant = |own: &IntentionStatus, intention: &Intention| {
-            own.is_resting || (own.is_met && intention.plans_made == 0 && self.goal(&intention.task).is_maintained)
-        };
-        let dormant: Vec<_> =
-            statuses.iter().filter(|own| is_dormant(own, &self.intentions()[own.at])).map(|own| own.at).collect();
-        if let Some(met) = statuses.iter().find(|own| own.is_met && !dormant.contains(&own.at)) {
-            return Some(ReviewAction::Conclude(met.at, Ending::Achieved));
-        }
-        // A need that is being met keeps its place among needs, so that nobody dithers between two.
-        let needs_wait = statuses.len() > 1 && self.read_beliefs(|now, _| now.flag(&minds.terms.needs_wait, &[]));
-        let class = |own: &IntentionStatus| {
-            (
-                own.kind == GoalKind::Command,
-                needs_wait && own.kind != GoalKind::Need,
-                own.kind == GoalKind::Need && own.is_engaged,
-            )
-        };
-        statuses.sort_by(|left, right| {
-            class(right)
-                .cmp(&class(left))
-                .then(right.urgency.total_cmp(&left.urgency))
-                .then(right.is_engaged.cmp(&left.is_engaged))
-        });
-        self.allocate(&statuses, &dormant, needs_wait)
-    }
-
-    /// A goal that is inhibited inhibits nothing, and in a circle the most urgent goes ahead. Only a command inhibits a command.
-    fn uninhibited<'s>(&self, mut open: Vec<&'s IntentionStatus>) -> Vec<&'s IntentionStatus> {
-        let task = |own: &IntentionStatus| &self.intentions()[own.at].task;
-        let inhibits = |one: &IntentionStatus, other: &IntentionStatus| {
-            self.goal(task(one)).inhibits.contains(&task(other).goal)
-                && (one.kind == GoalKind::Command || other.kind != GoalKind::Command)
-        };
-        let mut free = Vec::new();
-        while !open.is_empty() {
-            let next =
-                open.remove(open.iter().position(|own| !open.iter().any(|other| inhibits(other, own))).unwrap_or(0));
-            open.retain(|own| !inhibits(next, own));
-            free.push(next);
-        }
-        free
-    }
-
-    /// Lets each intention go ahead, the most urgent first, unless it needs something that one before it has.
-    fn allocate(&mut self, statuses: &[IntentionStatus], dormant: &[usize], needs_wait: bool) -> Option<ReviewAction> {
-        let agency = &self.minds.agency;
-        let live: Vec<_> = statuses.iter().filter(|own| !dormant.contains(&own.at)).collect();
-        let free = self.uninhibited(live);
-        let mut are_needs_barred = free.iter().any(|own| {
-            (own.kind == GoalKind::Command || (needs_wait && own.kind != GoalKind::Need))
-                && !agency.is_action(self.intentions()[own.at].task.goal)
-        });
-        let (mut taken, mut wished, mut next) = (Vec::<&Name>::new(), Vec::<&Write>::new(), None);
-        for IntentionStatus { at, kind, wishes, .. } in statuses {
-            let task = self.intention(*at).task.clone();
-            let goal = self.goal(&task);
-            let is_barred = !(dormant.contains(at) || free.iter().any(|own| own.at == *at))
-                || (*kind == GoalKind::Need && are_needs_barred)
-                || goal.uses.iter().any(|thing| taken.contains(&thing))
-                || wishes
-                    .iter()
-                    .any(|wish| wished.iter().any(|other| other.is_to_same_fact(wish) && other.value != wish.value));
-            if dormant.contains(at) {
-                if !is_barred {
-                    wished.extend(wishes);
-                }
-                continue;
-            }
-            let readiness = if is_barred { Readiness::Waiting } else { self.make_ready(*at) };
-            if let Readiness::Over(ending) = readiness {
-                return Some(ReviewAction::Conclude(*at, ending));
-            }
-            let is_ready = readiness == Readiness::Ready;
-            let step = self.intention(*at).steps.first().map(|step| &agency.actions[step.goal]);
-            let uses = step.into_iter().flat_map(|action| &action.uses);
-            let is_barred = is_barred || uses.clone().any(|thing| taken.contains(&thing));
-            self.suspend(*at, is_barred);
+                .any(|wish| wished.iter().any(|other| other.is_to_same_fact(wish) && other.value != wish.value));
+        if dormant.contains(at) {
             if !is_barred {
-                taken.extend(goal.uses.iter().chain(uses));
                 wished.extend(wishes);
-                are_needs_barred |= *kind == GoalKind::Need;
-                next = next.or((is_ready && self.intention(*at).running.is_none()).then_some(ReviewAction::Start(*at)));
             }
+            continue;
         }
-        next
+        let readiness = if is_barred { Readiness::Waiting } else { make_ready(agent, *at) };
+        if let Readiness::Over(ending) = readiness {
+            return Some(ReviewAction::Conclude(*at, ending));
+        }
+        let is_ready = readiness == Readiness::Ready;
+        let step = agent.intention(*at).steps.first().map(|step| &agency.actions[step.goal]);
+        let uses = step.into_iter().flat_map(|action| &action.uses);
+        let is_barred = is_barred || uses.clone().any(|thing| taken.contains(&thing));
+        suspend(agent, *at, is_barred);
+        if !is_barred {
+            taken.extend(goal.uses.iter().chain(uses));
+            wished.extend(wishes);
+            are_needs_barred |= *kind == GoalKind::Need;
+            next = next.or((is_ready && agent.intention(*at).running.is_none()).then_some(ReviewAction::Start(*at)));
+        }
     }
+    next
+}
 
-    fn suspend(&mut self, at: usize, is_suspended: bool) {
-        if std::mem::replace(&mut self.intention(at).is_suspended, is_suspended) != is_suspended {
-            let task = self.intention(at).task.clone();
-            self.set_status(
-                &task,
-                Some(if is_suspended { &self.minds.terms.suspended } else { &self.minds.terms.pursuing }),
-                None,
-            );
-            self.note(if is_suspended { Verb::Suspended } else { Verb::Resumed }, &task);
-        }
-        if is_suspended {
-            self.cancel(at);
-        }
+fn suspend(agent: &mut Agent<'_>, at: usize, is_suspended: bool) {
+    if std::mem::replace(&mut agent.intention(at).is_suspended, is_suspended) != is_suspended {
+        let task = agent.intention(at).task.clone();
+        goals::set_status(
+            agent,
+            &task,
+            Some(if is_suspended { &agent.minds.terms.suspended } else { &agent.minds.terms.pursuing }),
+            None,
+        );
+        goals::note(agent, if is_suspended { Verb::Suspended } else { Verb::Resumed }, &task);
     }
+    if is_suspended {
+        steps::cancel(agent, at);
+    }
+}
 
-    /// Sees that an intention has a next step that can be taken, planning one if need be.
-    fn make_ready(&mut self, at: usize) -> Readiness {
-        let (terms, now) = (&self.minds.terms, self.state.now);
-        if self.intention(at).running.is_some() || self.check_next_step(at) {
-            return Readiness::Ready;
-        }
-        let [budget, pace] = [&terms.budget, &terms.pace].map(|setting| self.setting(setting, limits::PLANNING_WORK));
-        let intention = self.intention(at);
-        if intention.granted > 0 && now < intention.next_grant {
-            let wait = intention.next_grant - now;
-            self.review_in(wait);
-            return Readiness::Waiting;
-        } else if intention.plans_made >= limits::ATTEMPTS {
-            let goal = self.intention(at).task.clone().label(self.minds);
-            let reason = format!("{goal}: {} plans were tried, and none brought it about", limits::ATTEMPTS);
-            self.notes.remark(format_args!("`{}` gave up {reason}", self.name()));
-            self.mind().will.decisions.add_out_of_reach(&goal, reason);
-            return Readiness::Over(Ending::Failed);
-        }
-        (intention.granted, intention.next_grant) =
-            ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
-        let (task, granted, mut searches) =
-            (intention.task.clone(), intention.granted, std::mem::take(&mut intention.searches));
-        let earlier = intention.picks.clone();
-        let mut made = self.deliberate(&task, granted, &mut searches, &earlier, true);
-        if made.is_cut_short && granted < budget {
-            self.intention(at).searches = searches;
-            self.review_in(PLANNING_SLICE);
-            return Readiness::Waiting;
-        }
-        self.note_decision(&task, &mut made);
-        let goal = self.goal(&task);
-        if goal.aim.terms.is_empty() && made.steps.as_ref().is_some_and(Vec::is_empty) {
-            return Readiness::Over(Ending::Achieved);
-        }
-        let settled = goal.settles.then_some(made.second_best);
-        let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
-            let reasons =
-                if made.out_of_reach.is_empty() { task.label(self.minds) } else { made.out_of_reach.join("; ") };
-            self.notes.remark(format_args!("`{}` found no plan for {reasons}", self.name()));
-            return Readiness::Over(Ending::Failed);
-        };
-        let entry = JournalEntry::new(Verb::Planned, &goal.name, task.values())
-            .with(self.cost_of(&steps), &[steps.len() as f64, made.odds]);
-        self.record(Some(goal.rule), entry);
-        let intention = self.intention(at);
-        intention.adopt(steps, made.picks);
-        (intention.odds, intention.granted, intention.plans_made) = (made.odds, 0, intention.plans_made + 1);
-        self.report_likelihood(at);
-        self.review_in(0);
-        Readiness::Waiting
+/// Sees that an intention has a next step that can be taken, planning one if need be.
+fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
+    let (terms, now) = (&agent.minds.terms, agent.state.now);
+    if agent.intention(at).running.is_some() || steps::check_next_step(agent, at) {
+        return Readiness::Ready;
     }
+    let [budget, pace] =
+        [&terms.budget, &terms.pace].map(|setting| deliberate::setting(agent, setting, limits::PLANNING_WORK));
+    let intention = agent.intention(at);
+    if intention.granted > 0 && now < intention.next_grant {
+        let wait = intention.next_grant - now;
+        goals::review_in(agent, wait);
+        return Readiness::Waiting;
+    } else if intention.plans_made >= limits::ATTEMPTS {
+        let goal = agent.intention(at).task.clone().label(agent.minds);
+        let reason = format!("{goal}: {} plans were tried, and none brought it about", limits::ATTEMPTS);
+        agent.notes.remark(format_args!("`{}` gave up {reason}", agent.name()));
+        agent.mind().will.decisions.add_out_of_reach(&goal, reason);
+        return Readiness::Over(Ending::Failed);
+    }
+    (intention.granted, intention.next_grant) =
+        ((intention.granted + pace).min(budget), now.saturating_add(PLANNING_SLICE));
+    let (task, granted, mut searches) =
+        (intention.task.clone(), intention.granted, std::mem::take(&mut intention.searches));
+    let earlier = intention.picks.clone();
+    let mut made = deliberate::deliberate(agent, &task, granted, &mut searches, &earlier, true);
+    if made.is_cut_short && granted < budget {
+        agent.intention(at).searches = searches;
+        goals::review_in(agent, PLANNING_SLICE);
+        return Readiness::Waiting;
+    }
+    deliberate::note_decision(agent, &task, &mut made);
+    let goal = agent.goal(&task);
+    if goal.aim.terms.is_empty() && made.steps.as_ref().is_some_and(Vec::is_empty) {
+        return Readiness::Over(Ending::Achieved);
+    }
+    let settled = goal.settles.then_some(made.second_best);
+    let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
+        let reasons = if made.out_of_reach.is_empty() { task.label(agent.minds) } else { made.out_of_reach.join("; ") };
+        agent.notes.remark(format_args!("`{}` found no plan for {reasons}", agent.name()));
+        return Readiness::Over(Ending::Failed);
+    };
+    let entry = JournalEntry::new(Verb::Planned, &goal.name, task.values())
+        .with(deliberate::cost_of(agent, &steps), &[steps.len() as f64, made.odds]);
+    agent.record(Some(goal.rule), entry);
+    let intention = agent.intention(at);
+    intention.adopt(steps, made.picks);
+    (intention.odds, intention.granted, intention.plans_made) = (made.odds, 0, intention.plans_made + 1);
+    goals::report_likelihood(agent, at);
+    goals::review_in(agent, 0);
+    Readiness::Waiting
 }

@@ -19,120 +19,125 @@ use super::intention::{Ending, StepResult, Task};
 use super::review::ReviewAction;
 use crate::agent::Agent;
 use crate::journal::{Cause, Verb};
-use crate::memory::EpisodicMemory;
+use crate::memory::{EpisodicMemory, remember};
 use crate::state::Mind;
 use crate::will::choice::{offers, waiting};
 use crate::will::schedule::Scheduler;
-use crate::will::{courses, deliberate, effects, tasks};
-use crate::{aftermath, agent, emotion, event, suggest};
+use crate::will::{courses, deliberate, endings, goals, review, tasks};
+use crate::{aftermath, agent, beliefs, emotion, event, suggest};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
 
-impl Agent<'_> {
-    /// Tells the game to stop the step that it has, if it has one.
-    pub(super) fn cancel(&mut self, at: usize) {
-        let intention = self.intention(at);
-        let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
-        let (goal, terms, mut actions) = (self.goal(&step), &self.minds.terms, ActionList::default());
-        actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
-        self.state.queued_actions.push(QueuedAction {
-            rule: goal.rule,
-            score: Default::default(),
-            who: self.who.clone(),
-            actions,
-        });
-    }
+/// Tells the game to stop the step that it has, if it has one.
+pub(super) fn cancel(agent: &mut Agent<'_>, at: usize) {
+    let intention = agent.intention(at);
+    let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
+    let (goal, terms, mut actions) = (agent.goal(&step), &agent.minds.terms, ActionList::default());
+    actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
+    agent.state.queued_actions.push(QueuedAction {
+        rule: goal.rule,
+        score: Default::default(),
+        who: agent.who.clone(),
+        actions,
+    });
+}
 
-    /// Whether the step that is with the game has come to an end by itself.
-    pub(super) fn check_running(&mut self, at: usize) -> Option<ReviewAction> {
-        let intention = self.intention(at);
-        let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
-        if self.is_about_the_removed(&task) {
-            return Some(ReviewAction::Conclude(at, Ending::Failed));
-        }
-        let (ends, step) = running?;
-        if self.is_about_the_removed(&step) {
-            self.cancel(at);
-            return None;
-        }
-        let (minds, now) = (self.minds, self.state.now);
-        let until = minds.agency.actions[step.goal].until.as_ref();
-        let has_come = until.map(|until| {
-            self.read_beliefs(|now, me| {
-                tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
-            })
-        });
-        if has_come == Some(true) || ends <= now {
-            let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
-            return Some(ReviewAction::Finish(at, result));
-        }
-        self.review_in(if ends == Nanos::MAX { ends } else { ends - now });
-        None
+/// Whether the step that is with the game has come to an end by itself.
+pub(super) fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
+    let intention = agent.intention(at);
+    let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
+    if goals::is_about_the_removed(agent, &task) {
+        return Some(ReviewAction::Conclude(at, Ending::Failed));
     }
+    let (ends, step) = running?;
+    if goals::is_about_the_removed(agent, &step) {
+        cancel(agent, at);
+        return None;
+    }
+    let (minds, now) = (agent.minds, agent.state.now);
+    let until = minds.agency.actions[step.goal].until.as_ref();
+    let has_come = until.map(|until| {
+        deliberate::read_beliefs(agent, |now, me| {
+            tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
+        })
+    });
+    if has_come == Some(true) || ends <= now {
+        let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
+        return Some(ReviewAction::Finish(at, result));
+    }
+    goals::review_in(agent, if ends == Nanos::MAX { ends } else { ends - now });
+    None
+}
 
-    /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
-    pub(super) fn check_next_step(&mut self, at: usize) -> bool {
-        let Some(step) = self.intention(at).steps.first().cloned() else { return false };
-        let (minds, needs) = (self.minds, &self.minds.agency.actions[step.goal].needs.terms);
-        if self.read_beliefs(|now, me| {
-            courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
-        }) {
-            // Trying it shows what the hidden facts that it needs really are.
-            let mut found = Vec::new();
-            self.read_beliefs(|now, me| {
-                tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
-                    let mut look = |fact: &quipwright_lang::FactRef| {
-                        let is_hidden = truth.vocabulary().is_hidden(&fact.name);
-                        found.extend(
-                            is_hidden
-                                .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
-                                .flatten(),
-                        );
-                    };
-                    for term in needs {
-                        term.each_fact(&mut look);
-                    }
-                });
+/// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
+pub(super) fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
+    let Some(step) = agent.intention(at).steps.first().cloned() else { return false };
+    let (minds, needs) = (agent.minds, &agent.minds.agency.actions[step.goal].needs.terms);
+    if deliberate::read_beliefs(agent, |now, me| {
+        courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
+    }) {
+        // Trying it shows what the hidden facts that it needs really are.
+        let mut found = Vec::new();
+        deliberate::read_beliefs(agent, |now, me| {
+            tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
+                let mut look = |fact: &quipwright_lang::FactRef| {
+                    let is_hidden = truth.vocabulary().is_hidden(&fact.name);
+                    found.extend(
+                        is_hidden
+                            .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
+                            .flatten(),
+                    );
+                };
+                for term in needs {
+                    term.each_fact(&mut look);
+                }
             });
-            self.update_beliefs(&found, &ResolvedQuery::by(None), false);
-            if found.is_empty() || self.read_beliefs(|now, _| tasks::is_ready_for(now, &step, minds)) {
-                return true;
-            }
+        });
+        beliefs::update_beliefs(agent, &found, &ResolvedQuery::by(None), false);
+        if found.is_empty() || deliberate::read_beliefs(agent, |now, _| tasks::is_ready_for(now, &step, minds)) {
+            return true;
         }
-        self.intention(at).drop_plan();
-        let now = self.state.now;
-        if let Some(upsetting) =
-            self.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
-        {
-            self.keep(upsetting, [0.0, 0.0, 1.0]);
-        }
-        false
     }
+    agent.intention(at).drop_plan();
+    let now = agent.state.now;
+    if let Some(upsetting) =
+        agent.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
+    {
+        remember::keep(agent, upsetting, [0.0, 0.0, 1.0]);
+    }
+    false
+}
 
-    /// A step's arguments, then any other facts that it was suggested with; and its target.
-    fn facts_of_intended_step(&self, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
-        let (mut facts, target) = self.facts_of_step(step);
-        let mut suggested = self.intentions().get(at).map(|own| own.facts_for(step, self.minds)).unwrap_or_default();
-        suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
-        facts.append(&mut suggested);
-        (facts, target)
-    }
+/// A step's arguments, then any other facts that it was suggested with; and its target.
+fn facts_of_intended_step(agent: &Agent<'_>, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
+    let (mut facts, target) = deliberate::facts_of_step(agent, step);
+    let mut suggested = agent.intentions().get(at).map(|own| own.facts_for(step, agent.minds)).unwrap_or_default();
+    suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
+    facts.append(&mut suggested);
+    (facts, target)
+}
 
-    /// Counts a step that did not work, and drops the plan.
-    fn note_failure(&mut self, at: usize, step: &Task) {
-        let (terms, name) = (&self.minds.terms, &self.goal(step).name);
-        for args in [[name, step.args.first().unwrap_or(&terms.anyone)], [&terms.anyone; 2]] {
-            self.add(&terms.failures, &args.map(ValueRef::Text), 1.0);
-        }
-        self.intention(at).drop_plan();
-        self.note(Verb::Failed, step);
-        let event = Some(self.minds.sequels(name, self.program).failed.clone());
-        let details =
-            self.facts_of_step(step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
-        let cause = Cause { time: self.state.now, event, from: self.who.clone() };
-        self.keep(EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 }, [0.0, 0.0, 1.0]);
+/// Counts a step that did not work, and drops the plan.
+fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
+    let (terms, name) = (&agent.minds.terms, &agent.goal(step).name);
+    for args in [[name, step.args.first().unwrap_or(&terms.anyone)], [&terms.anyone; 2]] {
+        agent.add(&terms.failures, &args.map(ValueRef::Text), 1.0);
     }
+    agent.intention(at).drop_plan();
+    goals::note(agent, Verb::Failed, step);
+    let event = Some(agent.minds.sequels(name, agent.program).failed.clone());
+    let details = deliberate::facts_of_step(agent, step)
+        .0
+        .into_iter()
+        .filter_map(|fact| Some((fact.name, fact.value?)))
+        .collect();
+    let cause = Cause { time: agent.state.now, event, from: agent.who.clone() };
+    remember::keep(
+        agent,
+        EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 },
+        [0.0, 0.0, 1.0],
+    );
 }
 
 /// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
@@ -181,7 +186,7 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
         Scheduler::new(&mut engine.state, program)
             .review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
     }
-    let next = with_agent(engine, &who, None, |agent| agent.review()).flatten();
+    let next = with_agent(engine, &who, None, |agent| review::review(agent)).flatten();
     // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
     let will = &mut Mind::find_or_add(&mut engine.state.cast, &engine.program, Some(&who)).will;
     if next.is_some() || will.review_at == Some(now) {
@@ -191,7 +196,7 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
         Some(ReviewAction::Start(at)) => start_step(engine, &who, at, happenings),
         Some(ReviewAction::Finish(at, result)) => finish_step(engine, &who, at, result, 0),
         Some(ReviewAction::Conclude(at, ending)) => {
-            effects::conclude(engine, &who, None, at, ending);
+            endings::conclude(engine, &who, None, at, ending);
             Scheduler::new(&mut engine.state, &engine.program).wake(&who);
         }
         None => {}
@@ -219,7 +224,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     engine.flush_actions(happenings);
     let Some((step, (mut facts, target))) = with_agent(engine, who, None, |agent| {
         let step = agent.intention(at).steps[0].clone();
-        (step.clone(), agent.facts_of_intended_step(at, &step))
+        (step.clone(), facts_of_intended_step(agent, at, &step))
     }) else {
         return;
     };
@@ -255,17 +260,18 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         StepResult::Outcome(outcome) => Some(outcome),
         StepResult::Done => None,
         StepResult::Failed => {
-            with_agent(engine, who, Some(&action.event.name), |agent| agent.note_failure(at, &step));
+            with_agent(engine, who, Some(&action.event.name), |agent| note_failure(agent, at, &step));
             return;
         }
     };
     let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
     let Some((event, query, target, effects)) = with_agent(engine, who, Some(&action.event.name), |agent| {
-        let (facts, target) = agent.facts_of_intended_step(at, &step);
+        let (facts, target) = facts_of_intended_step(agent, at, &step);
         let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
-        let outcome = outcome.or(answer).or_else(|| agent.draw_outcome(&step, &query)).map(|at| &action.outcomes[at]);
+        let outcome =
+            outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query)).map(|at| &action.outcomes[at]);
         let rules: Vec<_> = [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
-        let effects = agent.plan_effects(&rules, &step, &query);
+        let effects = endings::plan_effects(agent, &rules, &step, &query);
         (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), query, target, effects)
     }) else {
         return;
@@ -285,8 +291,8 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     engine.state.reschedule(conversation);
     with_agent(engine, who, Some(&event), |agent| {
         // The doer knows what it has brought about, even in secret or in another's mind.
-        agent.update_beliefs(&effects.0.writes, &query, false);
-        agent.commit_effects(action.rule, effects, &query);
+        beliefs::update_beliefs(agent, &effects.0.writes, &query, false);
+        endings::commit_effects(agent, action.rule, effects, &query);
     });
     // How it went is said by whoever settled that.
     if event != action.event.name && minds.spoken_about.contains_key(&event) {
@@ -306,9 +312,9 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
     {
         Some(at) if is_last && goal.aim.terms.is_empty() => {
-            effects::conclude(engine, who, Some(&event), at, Ending::Achieved)
+            endings::conclude(engine, who, Some(&event), at, Ending::Achieved)
         }
-        Some(at) if !is_last => _ = with_agent(engine, who, Some(&event), |agent| agent.report_likelihood(at)),
+        Some(at) if !is_last => _ = with_agent(engine, who, Some(&event), |agent| goals::report_likelihood(agent, at)),
         _ => {}
     }
     aftermath::settle_resource_changes(engine, Some(&event), Some(who));

@@ -271,41 +271,39 @@ pub(super) fn add_involved(writes: &[Write], involved: &mut Vec<Name>) {
     }
 }
 
-impl Agent<'_> {
-    /// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
-    pub(crate) fn reward_from(&mut self, query: &ResolvedQuery) -> Option<MindEffect> {
-        let (minds, me) = (self.minds, self.who.as_ref()?);
-        // A bare fact of an event is about its target, or else about whoever perceives it.
-        let about = query
-            .facts
-            .iter()
-            .rfind(|fact| fact.name == minds.terms.to)
-            .and_then(|to| to.value.as_ref()?.as_name())
-            .unwrap_or(me);
-        let is_hidden = |fact: &Write| self.program.vocabulary.is_hidden(&fact.name);
-        let owned = |fact: &Write| match &fact.whose {
-            FactOwner::Speaker => {
-                let owner = match &query.from {
-                    Some(doer) if is_hidden(fact) => doer,
-                    _ => about,
-                };
-                Write { whose: FactOwner::Character(owner.clone()), ..fact.clone() }
-            }
-            _ => fact.clone(),
-        };
-        let writes: Vec<_> =
-            query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
-        let mut involved: Vec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
-        add_involved(&writes, &mut involved);
-        let reward = self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
-            truth.seen_by(&[me]).forwarding(truth, |now| {
-                let mut on = roles(now, minds);
-                on.retain(|held| is_on(now, held, &involved, &[&writes], minds));
-                now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved, minds))
-            })
-        });
-        let appraisal =
-            vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
-        Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })
-    }
+/// What an event's facts are worth by the character's reward tables and interests, as an appraisal.
+pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Option<MindEffect> {
+    let (minds, me) = (agent.minds, agent.who.as_ref()?);
+    // A bare fact of an event is about its target, or else about whoever perceives it.
+    let about = query
+        .facts
+        .iter()
+        .rfind(|fact| fact.name == minds.terms.to)
+        .and_then(|to| to.value.as_ref()?.as_name())
+        .unwrap_or(me);
+    let is_hidden = |fact: &Write| agent.program.vocabulary.is_hidden(&fact.name);
+    let owned = |fact: &Write| match &fact.whose {
+        FactOwner::Speaker => {
+            let owner = match &query.from {
+                Some(doer) if is_hidden(fact) => doer,
+                _ => about,
+            };
+            Write { whose: FactOwner::Character(owner.clone()), ..fact.clone() }
+        }
+        _ => fact.clone(),
+    };
+    let writes: Vec<_> =
+        query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
+    let mut involved: Vec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
+    add_involved(&writes, &mut involved);
+    let reward = agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
+        truth.seen_by(&[me]).forwarding(truth, |now| {
+            let mut on = roles(now, minds);
+            on.retain(|held| is_on(now, held, &involved, &[&writes], minds));
+            now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved, minds))
+        })
+    });
+    let appraisal =
+        vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
+    Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })
 }

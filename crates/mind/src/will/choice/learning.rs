@@ -12,7 +12,8 @@ use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
 use crate::will::courses::{Course, Planner};
 use crate::will::intention::{Pick, Progress, Task};
-use crate::will::{tasks, values};
+use crate::will::{deliberate, tasks, values};
+use crate::{react, suggest};
 
 /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
 fn soft_goals<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
@@ -107,58 +108,60 @@ impl Planner<'_, '_> {
     }
 }
 
-impl Agent<'_> {
-    /// After a whole activity.
-    pub(crate) fn learn(&mut self, task: &Task, picks: &[Pick]) {
-        let (minds, terms, names) = (self.minds, &self.minds.terms, &self.program.vocabulary.names);
-        let Some(reward) = self.reward() else { return };
-        if self.is_off(Part::Learning) {
-            return;
-        }
-        let (rule, baseline) =
-            (self.goal(task).rule, self.read_beliefs(|now, _| now.number(&terms.baseline, &[])).unwrap_or(0.0));
-        self.cause.event = Some(self.goal(task).name.clone());
-        // One that was the only option was not chosen.
-        for pick in picks.iter().filter(|pick| pick.progress == Progress::Done && pick.offered.len() > 1) {
-            let chances = picks.iter().filter(|other| {
-                other.goal() == pick.goal() && other.offered.len() > 1 && other.offered.contains(&pick.option)
-            });
-            let share = 1.0 / (chances.count().max(1) as f64 * pick.paths);
-            let Some(context) = &pick.context else { continue };
-            let key = [&names.resolve(pick.goal()), &names.resolve(&pick.option), context];
-            let key = key.map(ValueRef::Text);
-            let numbers =
-                |now: &EvalContext<'_>| [now.number(&terms.marker, &key).unwrap_or(0.0), share, reward, baseline];
-            let Some(marker) = self.read_beliefs(|now, _| now.formula_number(&terms.reinforce, &numbers(now))) else {
-                continue;
-            };
-            self.set(&terms.marker, &key, ValueRef::Number(marker));
-            let entry = JournalEntry::new(Verb::Learned, &terms.marker, key.map(ValueRef::to_value));
-            self.record(Some(rule), entry.with(marker, &[reward, baseline, share]));
-        }
-        let facts = vec![
-            Write::passed(&terms.reward, Some(Value::Number(reward))),
-            Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal].name.clone()))),
-        ];
-        self.raise_own(&self.program.topic(&terms.rewarded), task.args.first(), facts, Some(rule));
-        if let Some(next) = self.read_beliefs(|now, _| now.formula_number(&terms.next_baseline, &[baseline, reward])) {
-            self.set(&terms.baseline, &[], ValueRef::Number(next));
-        }
-        self.choose();
+/// After a whole activity.
+pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
+    let (minds, terms, names) = (agent.minds, &agent.minds.terms, &agent.program.vocabulary.names);
+    let Some(reward) = measure_reward(agent) else { return };
+    if agent.is_off(Part::Learning) {
+        return;
     }
+    let (rule, baseline) = (
+        agent.goal(task).rule,
+        deliberate::read_beliefs(agent, |now, _| now.number(&terms.baseline, &[])).unwrap_or(0.0),
+    );
+    agent.cause.event = Some(agent.goal(task).name.clone());
+    // One that was the only option was not chosen.
+    for pick in picks.iter().filter(|pick| pick.progress == Progress::Done && pick.offered.len() > 1) {
+        let chances = picks.iter().filter(|other| {
+            other.goal() == pick.goal() && other.offered.len() > 1 && other.offered.contains(&pick.option)
+        });
+        let share = 1.0 / (chances.count().max(1) as f64 * pick.paths);
+        let Some(context) = &pick.context else { continue };
+        let key = [&names.resolve(pick.goal()), &names.resolve(&pick.option), context];
+        let key = key.map(ValueRef::Text);
+        let numbers = |now: &EvalContext<'_>| [now.number(&terms.marker, &key).unwrap_or(0.0), share, reward, baseline];
+        let Some(marker) =
+            deliberate::read_beliefs(agent, |now, _| now.formula_number(&terms.reinforce, &numbers(now)))
+        else {
+            continue;
+        };
+        agent.set(&terms.marker, &key, ValueRef::Number(marker));
+        let entry = JournalEntry::new(Verb::Learned, &terms.marker, key.map(ValueRef::to_value));
+        agent.record(Some(rule), entry.with(marker, &[reward, baseline, share]));
+    }
+    let facts = vec![
+        Write::passed(&terms.reward, Some(Value::Number(reward))),
+        Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal].name.clone()))),
+    ];
+    react::raise_own(agent, &agent.program.topic(&terms.rewarded), task.args.first(), facts, Some(rule));
+    if let Some(next) =
+        deliberate::read_beliefs(agent, |now, _| now.formula_number(&terms.next_baseline, &[baseline, reward]))
+    {
+        agent.set(&terms.baseline, &[], ValueRef::Number(next));
+    }
+    suggest::choose(agent);
+}
 
-    /// A soft goal that depends on the reward sees an estimate of it, from the others.
-    fn reward(&self) -> Option<f64> {
-        let (minds, me) = (self.minds, self.who.as_ref()?);
-        let estimate = self.read_beliefs(|now, _| reward(now, minds, true));
-        let reads_reward =
-            |goal: &GoalId| minds.agency.goals[*goal].measure.as_ref().is_some_and(|own| own.reads_reward);
-        if !minds.agency.soft_goals.iter().any(reads_reward) {
-            return estimate;
-        }
-        let facts = vec![Write::passed(&minds.terms.reward, estimate.map(Value::Number))];
-        self.read_facts(&ResolvedQuery { facts, ..ResolvedQuery::by(Some(me.clone())) }, |truth| {
-            truth.seen_by(&[me]).forwarding(truth, |now| reward(now, minds, false))
-        })
+/// A soft goal that depends on the reward sees an estimate of it, from the others.
+fn measure_reward(agent: &Agent<'_>) -> Option<f64> {
+    let (minds, me) = (agent.minds, agent.who.as_ref()?);
+    let estimate = deliberate::read_beliefs(agent, |now, _| reward(now, minds, true));
+    let reads_reward = |goal: &GoalId| minds.agency.goals[*goal].measure.as_ref().is_some_and(|own| own.reads_reward);
+    if !minds.agency.soft_goals.iter().any(reads_reward) {
+        return estimate;
     }
+    let facts = vec![Write::passed(&minds.terms.reward, estimate.map(Value::Number))];
+    agent.read_facts(&ResolvedQuery { facts, ..ResolvedQuery::by(Some(me.clone())) }, |truth| {
+        truth.seen_by(&[me]).forwarding(truth, |now| reward(now, minds, false))
+    })
 }

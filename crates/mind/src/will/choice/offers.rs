@@ -15,7 +15,7 @@ use crate::will::choice::influence;
 use crate::will::courses::{Course, GoalContext, Planner};
 use crate::will::decision::Branch;
 use crate::will::intention::Task;
-use crate::will::{steps, tasks};
+use crate::will::{deliberate, steps, tasks};
 
 /// One character in one open part, and the step as it would then be.
 struct Bid<'s> {
@@ -101,7 +101,7 @@ impl<'s> Planner<'_, 's> {
 
 /// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
 pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usize {
-    let target = steps::with_agent(engine, doer, None, |agent| agent.facts_of_step(step).1).flatten();
+    let target = steps::with_agent(engine, doer, None, |agent| deliberate::facts_of_step(agent, step).1).flatten();
     let Some((who, minds)) = target.zip(engine.program.minds.as_ref()) else { return 1 };
     let action = minds.agency.goals[step.goal].name.clone();
     let (query, event_context) = (
@@ -117,12 +117,12 @@ pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usi
     let (score, mut influences) =
         (agent.read_facts(&query, |now| influence::volition(now, tally.sum(), agent.minds)), Default::default());
     Tally::audit(&[&tally], Score(0), &mut influences);
-    agent.note_influences(influences);
+    deliberate::note_influences(&mut agent, influences);
     let (verb, label) = if score > 0.0 { (Verb::Accepted, "accepted") } else { (Verb::Refused, "refused") };
     let rule = agent.goal(step).rule;
     agent.record(Some(rule), JournalEntry::new(verb, &action, [Value::Text(doer.clone())]).with(score, &[]));
     let (label, parts) = (label.to_owned(), tally.parts(agent.program));
     let answer = Branch { label, score: Some(score), is_chosen: true, parts, ..Branch::default() };
-    agent.keep_decision(format!("{action}({doer})"), vec![answer], Vec::new());
+    deliberate::keep_decision(&mut agent, format!("{action}({doer})"), vec![answer], Vec::new());
     usize::from(score <= 0.0)
 }

@@ -12,13 +12,14 @@ use quipwright_program::{Program, RuleId, Topic};
 
 use super::Candidate;
 use super::network::Network;
-use crate::agent;
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
+use crate::memory::remember;
 use crate::state::SharedState;
 use crate::will::courses::{Course, Planner};
 use crate::will::intention::Task;
-use crate::will::{courses, profiles, tasks};
+use crate::will::{courses, deliberate, goals, profiles, tasks};
+use crate::{agent, react, suggest};
 
 /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
 fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
@@ -201,42 +202,41 @@ pub(crate) fn reassess(engine: &mut Engine, event: &ResolvedQuery, conversation:
         if let Some(mut agent) = agent::agent(engine, &ResolvedQuery { who: Some(who), ..event.clone() }, event_context)
             .filter(|own| !own.is_off(Part::Quality))
         {
-            agent.reassess(&undo, event);
+            compare_quality(&mut agent, &undo, event);
         }
     }
 }
 
-impl Agent<'_> {
-    fn reassess(&mut self, undo: &[Write], event: &ResolvedQuery) {
-        let (minds, terms) = (self.minds, &self.minds.terms);
-        let compare = |now: &EvalContext<'_>| {
-            now.after(undo).forwarding(now, |earlier| {
-                let [before, after] = [earlier, now].map(|when| Network::new(when, minds));
-                let qualities = [before.quality(), after.quality()];
-                let loss = qualities[0] - qualities[1];
-                let difficulty = (loss > 1e-9)
-                    .then(|| now.formula_number(&terms.hardship, &[loss, after.regained(&before, qualities)]));
-                (qualities, difficulty.flatten().unwrap_or(0.0))
-            })
-        };
-        let ([before, after], difficulty) = self.read_beliefs(|now, _| with_sum(now, Stock::Quality, compare));
-        if (after - before).abs() <= 1e-9 {
-            return;
-        }
-        self.record(None, JournalEntry::new(Verb::Assessed, &terms.quality, []).with(after, &[before, difficulty]));
-        // It is a threat if nothing else has changed, and then it comes from whoever would carry it out.
-        let own = || undo.iter().filter(|write| write.name.is_world_fact() || write.whose.name() == self.who.as_ref());
-        let threat = if own().all(|write| write.name == terms.threat) { own().next() } else { None };
-        let from = threat.and_then(|threat| threat.args.get(1)?.as_name()).or(event.from.as_ref()).cloned();
-        let facts = [
-            (&terms.change, Value::Number(after - before)),
-            (&terms.difficulty, Value::Number(difficulty)),
-            (&terms.is_threat, Value::Flag(threat.is_some())),
-        ];
-        let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-        self.raise_own(&self.program.topic(&terms.reassessed), from.as_ref(), facts, None);
-        self.remember_event(event);
-        self.choose();
-        self.review_after_event();
+fn compare_quality(agent: &mut Agent<'_>, undo: &[Write], event: &ResolvedQuery) {
+    let (minds, terms) = (agent.minds, &agent.minds.terms);
+    let compare = |now: &EvalContext<'_>| {
+        now.after(undo).forwarding(now, |earlier| {
+            let [before, after] = [earlier, now].map(|when| Network::new(when, minds));
+            let qualities = [before.quality(), after.quality()];
+            let loss = qualities[0] - qualities[1];
+            let difficulty =
+                (loss > 1e-9).then(|| now.formula_number(&terms.hardship, &[loss, after.regained(&before, qualities)]));
+            (qualities, difficulty.flatten().unwrap_or(0.0))
+        })
+    };
+    let ([before, after], difficulty) =
+        deliberate::read_beliefs(agent, |now, _| with_sum(now, Stock::Quality, compare));
+    if (after - before).abs() <= 1e-9 {
+        return;
     }
+    agent.record(None, JournalEntry::new(Verb::Assessed, &terms.quality, []).with(after, &[before, difficulty]));
+    // It is a threat if nothing else has changed, and then it comes from whoever would carry it out.
+    let own = || undo.iter().filter(|write| write.name.is_world_fact() || write.whose.name() == agent.who.as_ref());
+    let threat = if own().all(|write| write.name == terms.threat) { own().next() } else { None };
+    let from = threat.and_then(|threat| threat.args.get(1)?.as_name()).or(event.from.as_ref()).cloned();
+    let facts = [
+        (&terms.change, Value::Number(after - before)),
+        (&terms.difficulty, Value::Number(difficulty)),
+        (&terms.is_threat, Value::Flag(threat.is_some())),
+    ];
+    let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
+    react::raise_own(agent, &agent.program.topic(&terms.reassessed), from.as_ref(), facts, None);
+    remember::remember_event(agent, event);
+    suggest::choose(agent);
+    goals::review_after_event(agent);
 }
