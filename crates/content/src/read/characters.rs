@@ -4,9 +4,9 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{FactRef, Mention, Owner};
 use quipwright_program::{Character, Contents};
 
-use super::Reader;
 use super::fields::Fields;
 use super::state::Check;
+use super::{Reader, facts, traits, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -18,57 +18,57 @@ pub(super) fn character_shown_as<'c>(contents: &'c Contents, text: &str) -> Opti
     contents.vocabulary.characters.get(contents.characters.iter().position(is_it)?)
 }
 
-impl Reader {
-    /// The `name` that lines show for a character or a thing.
-    pub(super) fn read_shown_name(&mut self, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
-        let node = fields.verbatim(keys::NAME)?;
-        let name = node.expect_text("`name`", &mut self.report)?;
-        if let Some(map) = &mut self.map {
-            map.names.push((owner.clone(), name.into(), node.place()));
-        }
-        Some(name.into())
+/// The `name` that lines show for a character or a thing.
+pub(super) fn read_shown_name(reader: &mut Reader, owner: &Name, fields: &Fields<'_>) -> Option<Box<str>> {
+    let node = fields.verbatim(keys::NAME)?;
+    let name = node.expect_text("`name`", &mut reader.report)?;
+    if let Some(map) = &mut reader.map {
+        map.names.push((owner.clone(), name.into(), node.place()));
     }
+    Some(name.into())
+}
 
-    pub(super) fn read_character(&mut self, owner: &Name, body: Node<'_>) -> Character {
-        let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
-        let Some(fields) = Fields::read(body, "a character", Form::Character.keys(), &mut self.report) else {
-            return character;
-        };
-        character.shown_as = self.read_shown_name(owner, &fields);
-        character.kind = fields
-            .get(keys::CHARACTER_KIND)
-            .and_then(|kind| self.read_name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
-        for (fact, value, _) in self.read_starting_facts(fields.get(keys::FACTS)) {
-            character.facts.push((fact, value));
-        }
-        for key in [keys::CHARACTER_TRAITS, keys::CHARACTER_ROLES] {
-            let flags = self.read_starting_traits(fields.get(key));
-            character.facts.extend(flags.into_iter().map(|flag| (flag, Value::Flag(true))));
-        }
-        character
+pub(super) fn read_character(reader: &mut Reader, owner: &Name, body: Node<'_>) -> Character {
+    let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
+    let Some(fields) = Fields::read(body, "a character", Form::Character.keys(), &mut reader.report) else {
+        return character;
+    };
+    character.shown_as = read_shown_name(reader, owner, &fields);
+    character.kind = fields
+        .get(keys::CHARACTER_KIND)
+        .and_then(|kind| reader.read_name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
+    for (fact, value, _) in read_starting_facts(reader, fields.get(keys::FACTS)) {
+        character.facts.push((fact, value));
     }
+    for key in [keys::CHARACTER_TRAITS, keys::CHARACTER_ROLES] {
+        let flags = traits::read_starting_traits(reader, fields.get(key));
+        character.facts.extend(flags.into_iter().map(|flag| (flag, Value::Flag(true))));
+    }
+    character
+}
 
-    /// The `facts` of a character or a trait, each with its value and the node of its key.
-    pub(super) fn read_starting_facts<'t>(&mut self, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
-        // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
-        let bare_words = self.deferred.waiting_for(Check::BareWord).len();
-        let facts = self.read_facts_map(map, Mention::Written);
-        self.deferred.truncate(Check::BareWord, bare_words);
-        facts
-            .into_iter()
-            .filter_map(|(fact, key, node)| self.read_starting_value(&fact, key, node).map(|value| (fact, value, key)))
-            .collect()
-    }
+/// The `facts` of a character or a trait, each with its value and the node of its key.
+pub(super) fn read_starting_facts<'t>(reader: &mut Reader, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
+    // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
+    let bare_words = reader.deferred.waiting_for(Check::BareWord).len();
+    let facts = values::read_facts_map(reader, map, Mention::Written);
+    reader.deferred.truncate(Check::BareWord, bare_words);
+    facts
+        .into_iter()
+        .filter_map(|(fact, key, node)| read_starting_value(reader, &fact, key, node).map(|value| (fact, value, key)))
+        .collect()
+}
 
-    fn read_starting_value(&mut self, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
-        if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
-            self.report
-                .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
-                .advise("give it a `default` under `facts` instead");
-        }
-        let declaration = self.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
-        let value = if node.is_null() { None } else { self.read_fact_value(node, &fact.name, &declaration.holds) };
-        self.check_range(&declaration, &fact.name, value.as_ref(), Some(node));
-        value
+fn read_starting_value(reader: &mut Reader, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
+    if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
+        reader
+            .report
+            .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
+            .advise("give it a `default` under `facts` instead");
     }
+    let declaration = reader.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
+    let value =
+        if node.is_null() { None } else { values::read_fact_value(reader, node, &fact.name, &declaration.holds) };
+    facts::check_range(reader, &declaration, &fact.name, value.as_ref(), Some(node));
+    value
 }

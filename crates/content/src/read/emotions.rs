@@ -6,7 +6,7 @@ use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Purpose, Terms};
 
 use super::fields::{Fields, UTILITIES};
 use super::outline::Outline;
-use super::{Reader, engine_facts};
+use super::{Reader, declarations, engine_facts, facts, reactions, tasks, things, traits, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -15,250 +15,242 @@ fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
     Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }
 }
 
-impl Reader {
-    /// Declares every fact that minds bring, such as emotions, traits and roles, before any condition is read.
-    pub(super) fn declare_minds(&mut self, outline: &Outline<'_>) {
-        let terms = Terms::new(&mut self.contents.vocabulary.names);
-        engine_facts::declare_terms(&terms, &mut self.contents, &self.declared, &mut self.report);
-        self.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
-        let mut emotions = Vec::new();
-        for (text, key, body) in outline.emotions.named() {
-            emotions.extend(self.declare_emotion(text, key, body, emotions.len() as EmotionId));
-        }
-        let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
-        for emotion in &emotions {
-            self.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
-        }
-        let moods = outline.moods.named().filter_map(|(text, key, body)| self.declare_mood(text, key, body)).collect();
-
-        let minds = Minds {
-            derived_names: Default::default(),
-            terms,
-            emotions,
-            moods,
-            agency: Default::default(),
-            reacted_to: Default::default(),
-            spoken_about: Default::default(),
-            hears_speech: false,
-            has_computed_switches: false,
-        };
-        self.contents.minds = Some(Box::new(minds));
-        self.declare_traits(&outline.traits);
-        engine_facts::declare_beliefs(&mut self.contents.vocabulary);
-        engine_facts::declare_memory_facts(&mut self.contents);
-        engine_facts::mark_computed_facts(&mut self.contents, &self.declared);
-        self.declare_things(&outline.things);
-        self.declare_tasks(outline);
+/// Declares every fact that minds bring, such as emotions, traits and roles, before any condition is read.
+pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
+    let terms = Terms::new(&mut reader.contents.vocabulary.names);
+    engine_facts::declare_terms(&terms, &mut reader.contents, &reader.declared, &mut reader.report);
+    reader.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
+    let mut emotions = Vec::new();
+    for (text, key, body) in outline.emotions.named() {
+        emotions.extend(declare_emotion(reader, text, key, body, emotions.len() as EmotionId));
     }
-
-    fn declare_emotion(&mut self, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
-        let fields = Fields::read(body, "an emotion", Form::Emotion.keys(), &mut self.report)?;
-        let name = self.declare_name(text, key, "an emotion")?;
-        if fields.get(keys::PLEASANT).is_none() {
-            self.report
-                .error(
-                    "missing-key",
-                    key.place(),
-                    format!("the emotion `{name}` needs `pleasant: true` or `pleasant: false`"),
-                )
-                .advise("it says whether a character seeks it or shuns it");
-        }
-        let (least, most) = fields.range(keys::RANGE, &mut self.report).unwrap_or((0.0, 10.0));
-        if let Some(node) = fields.get(keys::RANGE)
-            && (least != 0.0 || most > limits::UTILITY)
-        {
-            self.report
-                .error(
-                    "bad-value",
-                    node.place(),
-                    format!("an emotion's range runs from 0 to at most {}", limits::UTILITY),
-                )
-                .advise("for the other side, give it an `opposite`");
-        }
-        let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| self.intern(&format!("{text}.{part}")));
-        let declared = fields.utility(keys::THRESHOLD, &mut self.report).unwrap_or(0.0);
-        let felt = self.intern_topic(&format!("felt.{text}"));
-        self.events.add_all(felt.names());
-        let own = Declaration { arguments: Some(0..=1), ..number(0.0, Some((0.0, most.max(0.0)))) };
-        self.contents.vocabulary.declare_fact(name.clone(), own);
-        self.contents.set_purpose(&name, Purpose::Emotion(id));
-        // A project may declare the threshold itself, to give it a formula.
-        let fact = self.contents.vocabulary.declaration_mut(&threshold);
-        (fact.holds, fact.default) = (FactType::Number, fact.default.take().or(Some(Value::Number(declared))));
-        Some(Emotion {
-            name,
-            is_pleasant: fields.flag(keys::PLEASANT, &mut self.report),
-            opposite: None,
-            most,
-            half_life: fields.half_life(&mut self.report).unwrap_or(15 * SECOND),
-            fade: None,
-            toward: None,
-            attitude: fields.utility(keys::ATTITUDE, &mut self.report).unwrap_or(0.0),
-            feeds: Vec::new(),
-            biases: Vec::new(),
-            threshold,
-            felt_as,
-            felt,
-        })
+    let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
+    for emotion in &emotions {
+        reader.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
     }
+    let moods = outline.moods.named().filter_map(|(text, key, body)| declare_mood(reader, text, key, body)).collect();
 
-    fn declare_mood(&mut self, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
-        let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut self.report)?;
-        let name = self.declare_name(text, key, "a mood")?;
-        let range = fields.range(keys::RANGE, &mut self.report).unwrap_or((-10.0, 10.0));
-        let rest = fields.utility(keys::DEFAULT, &mut self.report).unwrap_or(0.0_f64.clamp(range.0, range.1));
-        let half_life = fields.half_life(&mut self.report).or(Some(60 * SECOND));
-        let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
-        self.check_range(&declaration, &name, declaration.default.as_ref(), fields.get(keys::DEFAULT));
-        self.contents.vocabulary.declare_fact(name.clone(), declaration);
-        Some(Mood { name })
+    let minds = Minds {
+        derived_names: Default::default(),
+        terms,
+        emotions,
+        moods,
+        agency: Default::default(),
+        reacted_to: Default::default(),
+        spoken_about: Default::default(),
+        hears_speech: false,
+        has_computed_switches: false,
+    };
+    reader.contents.minds = Some(Box::new(minds));
+    traits::declare_traits(reader, &outline.traits);
+    engine_facts::declare_beliefs(&mut reader.contents.vocabulary);
+    engine_facts::declare_memory_facts(&mut reader.contents);
+    engine_facts::mark_computed_facts(&mut reader.contents, &reader.declared);
+    things::declare_things(reader, &outline.things);
+    tasks::declare_tasks(reader, outline);
+}
+
+fn declare_emotion(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
+    let fields = Fields::read(body, "an emotion", Form::Emotion.keys(), &mut reader.report)?;
+    let name = declarations::declare_name(reader, text, key, "an emotion")?;
+    if fields.get(keys::PLEASANT).is_none() {
+        reader
+            .report
+            .error(
+                "missing-key",
+                key.place(),
+                format!("the emotion `{name}` needs `pleasant: true` or `pleasant: false`"),
+            )
+            .advise("it says whether a character seeks it or shuns it");
     }
-
-    pub(super) fn emotion_id(&self, name: &str) -> Option<EmotionId> {
-        match self.contents.purposes.of(&Name::from(name)) {
-            Purpose::Emotion(id) => Some(id),
-            _ => None,
-        }
+    let (least, most) = fields.range(keys::RANGE, &mut reader.report).unwrap_or((0.0, 10.0));
+    if let Some(node) = fields.get(keys::RANGE)
+        && (least != 0.0 || most > limits::UTILITY)
+    {
+        reader
+            .report
+            .error("bad-value", node.place(), format!("an emotion's range runs from 0 to at most {}", limits::UTILITY))
+            .advise("for the other side, give it an `opposite`");
     }
+    let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| reader.intern(&format!("{text}.{part}")));
+    let declared = fields.utility(keys::THRESHOLD, &mut reader.report).unwrap_or(0.0);
+    let felt = reactions::intern_topic(reader, &format!("felt.{text}"));
+    reader.events.add_all(felt.names());
+    let own = Declaration { arguments: Some(0..=1), ..number(0.0, Some((0.0, most.max(0.0)))) };
+    reader.contents.vocabulary.declare_fact(name.clone(), own);
+    reader.contents.set_purpose(&name, Purpose::Emotion(id));
+    // A project may declare the threshold itself, to give it a formula.
+    let fact = reader.contents.vocabulary.declaration_mut(&threshold);
+    (fact.holds, fact.default) = (FactType::Number, fact.default.take().or(Some(Value::Number(declared))));
+    Some(Emotion {
+        name,
+        is_pleasant: fields.flag(keys::PLEASANT, &mut reader.report),
+        opposite: None,
+        most,
+        half_life: fields.half_life(&mut reader.report).unwrap_or(15 * SECOND),
+        fade: None,
+        toward: None,
+        attitude: fields.utility(keys::ATTITUDE, &mut reader.report).unwrap_or(0.0),
+        feeds: Vec::new(),
+        biases: Vec::new(),
+        threshold,
+        felt_as,
+        felt,
+    })
+}
 
-    fn find_emotion(&mut self, name: &str, node: Node<'_>) -> Option<EmotionId> {
-        let id = self.emotion_id(name);
-        if id.is_none() && !self.files.is_incomplete() {
-            let known: Vec<_> = self
-                .contents
-                .minds
-                .iter()
-                .flat_map(|minds| &minds.emotions)
-                .map(|emotion| emotion.name.as_str())
-                .collect();
-            let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
-                match self.declared.what(&Name::from(name)) {
-                    Some(what) => format!("that is {what}; change it with `remember`"),
-                    None if known.is_empty() => {
-                        "declare it under `emotions`, or bring some in with `use: occ`".to_owned()
-                    }
-                    None => format!("declare it under `emotions`, or use one of: {}", known.join(", ")),
-                }
-            });
-            self.report
-                .error("unknown-emotion", node.place(), format!("there is no emotion called `{name}`"))
-                .hint(hint);
-        }
-        id
+fn declare_mood(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
+    let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut reader.report)?;
+    let name = declarations::declare_name(reader, text, key, "a mood")?;
+    let range = fields.range(keys::RANGE, &mut reader.report).unwrap_or((-10.0, 10.0));
+    let rest = fields.utility(keys::DEFAULT, &mut reader.report).unwrap_or(0.0_f64.clamp(range.0, range.1));
+    let half_life = fields.half_life(&mut reader.report).or(Some(60 * SECOND));
+    let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
+    facts::check_range(reader, &declaration, &name, declaration.default.as_ref(), fields.get(keys::DEFAULT));
+    reader.contents.vocabulary.declare_fact(name.clone(), declaration);
+    Some(Mood { name })
+}
+
+pub(super) fn emotion_id(reader: &Reader, name: &str) -> Option<EmotionId> {
+    match reader.contents.purposes.of(&Name::from(name)) {
+        Purpose::Emotion(id) => Some(id),
+        _ => None,
     }
+}
 
-    pub(super) fn read_emotion_name(&mut self, node: Node<'_>) -> Option<EmotionId> {
-        let name = node.expect_name("an emotion", &mut self.report)?;
-        self.mark_node(Role::Named(Space::Words), node);
-        self.find_emotion(name, node)
-    }
-
-    /// `felt.anger` has to name an emotion, and `unmet.greet` a kind.
-    pub(super) fn check_inner_event(&mut self, event: Node<'_>) {
-        if self.contents.minds.is_none() {
-            return;
-        }
-        let Some((kind, rest)) = event.text().and_then(|text| text.split_once('.')) else { return };
-        if kind.eq_ignore_ascii_case("felt") {
-            self.find_emotion(rest, event);
-        } else if let Some((group, _)) = rest.split_once('.')
-            && kind.eq_ignore_ascii_case("unmet")
-        {
-            self.report
-                .error(
-                    "unknown-event",
-                    event.place(),
-                    "an expectation goes unmet as a whole kind, and not one option at a time",
-                )
-                .hint(format!("write `unmet.{group}`"));
-        }
-    }
-
-    /// A number for each emotion. `pleasant` and `unpleasant` stand for all of those that are not named.
-    fn read_emotion_shares(&mut self, map: Option<Node<'_>>, what: &str, is_pleasant: &[bool]) -> Vec<f64> {
-        let (mut named, mut sides) = (vec![None; is_pleasant.len()], [0.0; 2]);
-        for (key, value) in self.read_pairs(map, what) {
-            let share = value.expect_number("a share", UTILITIES, &mut self.report).unwrap_or(0.0);
-            let word = key.text().unwrap_or_default();
-            if let Some(side) = ["unpleasant", "pleasant"].iter().position(|side| word.eq_ignore_ascii_case(side)) {
-                sides[side] = share;
-            } else if let Some(id) = self.read_emotion_name(key) {
-                named[id as usize] = Some(share);
-            }
-        }
-        named
+fn find_emotion(reader: &mut Reader, name: &str, node: Node<'_>) -> Option<EmotionId> {
+    let id = emotion_id(reader, name);
+    if id.is_none() && !reader.files.is_incomplete() {
+        let known: Vec<_> = reader
+            .contents
+            .minds
             .iter()
-            .zip(is_pleasant)
-            .map(|(named, is_pleasant)| named.unwrap_or(sides[usize::from(*is_pleasant)]))
-            .collect()
-    }
-
-    /// Reads the keys of emotions and moods that refer to other names, once all names are declared.
-    pub(super) fn link_emotions_and_moods(&mut self, outline: &Outline<'_>) {
-        let Some(minds) = &self.contents.minds else { return };
-        let is_pleasant: Vec<_> = minds.emotions.iter().map(|emotion| emotion.is_pleasant).collect();
-        for (text, _, body) in outline.moods.named() {
-            let feeds = self.read_emotion_shares(body.verbatim(keys::FED_BY), "`fed_by`", &is_pleasant);
-            let biases = self.read_emotion_shares(body.verbatim(keys::BIASES), "`biases`", &is_pleasant);
-            let minds = self.contents.minds.iter_mut().filter(|minds| minds.mood_named(&Name::from(text)).is_some());
-            for (emotion, (feeds, bias)) in
-                minds.flat_map(|minds| &mut minds.emotions).zip(feeds.into_iter().zip(biases))
-            {
-                emotion.feeds.push(feeds);
-                emotion.biases.push(bias);
-            }
-        }
-        // By name: where two have one opposite that names neither, the order of files must not pick.
-        let mut emotions: Vec<_> = outline.emotions.named().collect();
-        emotions.sort_by_key(|(text, ..)| fold(text));
-        for (text, _, body) in emotions {
-            if let Some(id) = self.emotion_id(text) {
-                self.link_emotion(id, body);
-            }
-        }
-    }
-
-    fn link_emotion(&mut self, id: EmotionId, body: Node<'_>) {
-        let get = |key| body.get(key);
-        let opposite = get(keys::OPPOSITE).and_then(|node| self.read_emotion_name(node));
-        let toward = get(keys::TOWARD).and_then(|node| self.read_known_character_ref(node, "`toward`"));
-        let fade = get(keys::FADE).and_then(|node| self.read_fade(node));
-        let feeds = self.read_pairs(get(keys::FEEDS), "`feeds`").into_iter();
-        let feeds: Vec<_> = feeds
-            .filter_map(|(mood, share)| {
-                self.read_mood_name(mood).zip(share.expect_number("a share", UTILITIES, &mut self.report))
-            })
+            .flat_map(|minds| &minds.emotions)
+            .map(|emotion| emotion.name.as_str())
             .collect();
-        let Some(minds) = &mut self.contents.minds else { return };
-        let emotion = &mut minds.emotions[id as usize];
-        (emotion.opposite, emotion.toward, emotion.fade) = (opposite.or(emotion.opposite), toward, fade);
-        for (mood, share) in feeds {
-            emotion.feeds[mood] = share;
-        }
-        if let Some(other) = opposite {
-            minds.emotions[other as usize].opposite.get_or_insert(id);
-        }
+        let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
+            match reader.declared.what(&Name::from(name)) {
+                Some(what) => format!("that is {what}; change it with `remember`"),
+                None if known.is_empty() => "declare it under `emotions`, or bring some in with `use: occ`".to_owned(),
+                None => format!("declare it under `emotions`, or use one of: {}", known.join(", ")),
+            }
+        });
+        reader.report.error("unknown-emotion", node.place(), format!("there is no emotion called `{name}`")).hint(hint);
     }
+    id
+}
 
-    fn read_fade(&mut self, node: Node<'_>) -> Option<Name> {
-        let name = self.read_name_as(Role::Read, node, "`fade`")?;
-        self.record_fact_use(&name, Mention::Read);
-        if self.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
-            self.report.error("unknown-fact", node.place(), format!("`{name}` is not a fact with one argument")).hint(
-                format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`"),
-            );
-        }
-        Some(name)
-    }
+pub(super) fn read_emotion_name(reader: &mut Reader, node: Node<'_>) -> Option<EmotionId> {
+    let name = node.expect_name("an emotion", &mut reader.report)?;
+    reader.mark_node(Role::Named(Space::Words), node);
+    find_emotion(reader, name, node)
+}
 
-    fn read_mood_name(&mut self, node: Node<'_>) -> Option<usize> {
-        let name = self.read_name_as(Role::Named(Space::Words), node, "a mood")?;
-        let minds = self.contents.minds.as_ref()?;
-        let mood = minds.mood_named(&name);
-        if mood.is_none() && !self.files.is_incomplete() {
-            let hint = did_you_mean(name.as_str(), minds.moods.iter().map(|mood| mood.name.as_str()));
-            self.report.error("unknown-mood", node.place(), format!("there is no mood called `{name}`")).hint(hint);
-        }
-        mood
+/// `felt.anger` has to name an emotion, and `unmet.greet` a kind.
+pub(super) fn check_inner_event(reader: &mut Reader, event: Node<'_>) {
+    if reader.contents.minds.is_none() {
+        return;
     }
+    let Some((kind, rest)) = event.text().and_then(|text| text.split_once('.')) else { return };
+    if kind.eq_ignore_ascii_case("felt") {
+        find_emotion(reader, rest, event);
+    } else if let Some((group, _)) = rest.split_once('.')
+        && kind.eq_ignore_ascii_case("unmet")
+    {
+        reader
+            .report
+            .error(
+                "unknown-event",
+                event.place(),
+                "an expectation goes unmet as a whole kind, and not one option at a time",
+            )
+            .hint(format!("write `unmet.{group}`"));
+    }
+}
+
+/// A number for each emotion. `pleasant` and `unpleasant` stand for all of those that are not named.
+fn read_emotion_shares(reader: &mut Reader, map: Option<Node<'_>>, what: &str, is_pleasant: &[bool]) -> Vec<f64> {
+    let (mut named, mut sides) = (vec![None; is_pleasant.len()], [0.0; 2]);
+    for (key, value) in values::read_pairs(reader, map, what) {
+        let share = value.expect_number("a share", UTILITIES, &mut reader.report).unwrap_or(0.0);
+        let word = key.text().unwrap_or_default();
+        if let Some(side) = ["unpleasant", "pleasant"].iter().position(|side| word.eq_ignore_ascii_case(side)) {
+            sides[side] = share;
+        } else if let Some(id) = read_emotion_name(reader, key) {
+            named[id as usize] = Some(share);
+        }
+    }
+    named
+        .iter()
+        .zip(is_pleasant)
+        .map(|(named, is_pleasant)| named.unwrap_or(sides[usize::from(*is_pleasant)]))
+        .collect()
+}
+
+/// Reads the keys of emotions and moods that refer to other names, once all names are declared.
+pub(super) fn link_emotions_and_moods(reader: &mut Reader, outline: &Outline<'_>) {
+    let Some(minds) = &reader.contents.minds else { return };
+    let is_pleasant: Vec<_> = minds.emotions.iter().map(|emotion| emotion.is_pleasant).collect();
+    for (text, _, body) in outline.moods.named() {
+        let feeds = read_emotion_shares(reader, body.verbatim(keys::FED_BY), "`fed_by`", &is_pleasant);
+        let biases = read_emotion_shares(reader, body.verbatim(keys::BIASES), "`biases`", &is_pleasant);
+        let minds = reader.contents.minds.iter_mut().filter(|minds| minds.mood_named(&Name::from(text)).is_some());
+        for (emotion, (feeds, bias)) in minds.flat_map(|minds| &mut minds.emotions).zip(feeds.into_iter().zip(biases)) {
+            emotion.feeds.push(feeds);
+            emotion.biases.push(bias);
+        }
+    }
+    // By name: where two have one opposite that names neither, the order of files must not pick.
+    let mut emotions: Vec<_> = outline.emotions.named().collect();
+    emotions.sort_by_key(|(text, ..)| fold(text));
+    for (text, _, body) in emotions {
+        if let Some(id) = emotion_id(reader, text) {
+            link_emotion(reader, id, body);
+        }
+    }
+}
+
+fn link_emotion(reader: &mut Reader, id: EmotionId, body: Node<'_>) {
+    let get = |key| body.get(key);
+    let opposite = get(keys::OPPOSITE).and_then(|node| read_emotion_name(reader, node));
+    let toward = get(keys::TOWARD).and_then(|node| reactions::read_known_character_ref(reader, node, "`toward`"));
+    let fade = get(keys::FADE).and_then(|node| read_fade(reader, node));
+    let feeds = values::read_pairs(reader, get(keys::FEEDS), "`feeds`").into_iter();
+    let feeds: Vec<_> = feeds
+        .filter_map(|(mood, share)| {
+            read_mood_name(reader, mood).zip(share.expect_number("a share", UTILITIES, &mut reader.report))
+        })
+        .collect();
+    let Some(minds) = &mut reader.contents.minds else { return };
+    let emotion = &mut minds.emotions[id as usize];
+    (emotion.opposite, emotion.toward, emotion.fade) = (opposite.or(emotion.opposite), toward, fade);
+    for (mood, share) in feeds {
+        emotion.feeds[mood] = share;
+    }
+    if let Some(other) = opposite {
+        minds.emotions[other as usize].opposite.get_or_insert(id);
+    }
+}
+
+fn read_fade(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
+    let name = reader.read_name_as(Role::Read, node, "`fade`")?;
+    reader.record_fact_use(&name, Mention::Read);
+    if reader.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
+        reader
+            .report
+            .error("unknown-fact", node.place(), format!("`{name}` is not a fact with one argument"))
+            .hint(format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`"));
+    }
+    Some(name)
+}
+
+fn read_mood_name(reader: &mut Reader, node: Node<'_>) -> Option<usize> {
+    let name = reader.read_name_as(Role::Named(Space::Words), node, "a mood")?;
+    let minds = reader.contents.minds.as_ref()?;
+    let mood = minds.mood_named(&name);
+    if mood.is_none() && !reader.files.is_incomplete() {
+        let hint = did_you_mean(name.as_str(), minds.moods.iter().map(|mood| mood.name.as_str()));
+        reader.report.error("unknown-mood", node.place(), format!("there is no mood called `{name}`")).hint(hint);
+    }
+    mood
 }

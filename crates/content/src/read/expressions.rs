@@ -9,7 +9,7 @@ use quipwright_program::mind::{Purpose, Recall};
 use super::lints::arrow_hint;
 use super::outline::Outline;
 use super::state::Check;
-use super::{File, Reader};
+use super::{File, Reader, variables};
 use crate::source::{Place, Source};
 use crate::yaml::Node;
 
@@ -19,116 +19,115 @@ struct NodeScope<'a, 't> {
     node: Node<'t>,
 }
 
-impl Reader {
-    /// Runs one of the language's parsers on the text of a node, which messages call `what`.
-    pub(super) fn parse<T>(
-        &mut self,
-        node: Node<'_>,
-        what: &str,
-        parse: impl FnOnce(&str, &mut dyn Scope) -> Result<T, Problem>,
-    ) -> Option<T> {
-        let text = node.expect_text(what, &mut self.report)?;
-        let mut scope = NodeScope { reader: self, node };
-        parse(text, &mut scope).map_err(|problem| scope.report(problem)).ok()
-    }
+/// Runs one of the language's parsers on the text of a node, which messages call `what`.
+pub(super) fn parse<T>(
+    reader: &mut Reader,
+    node: Node<'_>,
+    what: &str,
+    parse: impl FnOnce(&str, &mut dyn Scope) -> Result<T, Problem>,
+) -> Option<T> {
+    let text = node.expect_text(what, &mut reader.report)?;
+    let mut scope = NodeScope { reader: reader, node };
+    parse(text, &mut scope).map_err(|problem| scope.report(problem)).ok()
+}
 
-    pub(super) fn read_script(&mut self, node: Node<'_>) -> Option<ScriptId> {
-        self.parse(node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
-    }
+pub(super) fn read_script(reader: &mut Reader, node: Node<'_>) -> Option<ScriptId> {
+    parse(reader, node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
+}
 
-    /// Compiles the functions that every script can call. It goes layer by layer, so that a later one can replace a
-    /// function.
-    pub(super) fn read_shared_scripts(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
-        let last_layer = files.iter().map(|file| file.layer + 1).max().unwrap_or(0);
-        for layer in 0..=last_layer {
-            for (source, file) in sources.iter().zip(files) {
-                if file.is_readable && file.is_script && file.layer + 1 == layer {
-                    self.read_script_file(source, layer);
-                }
-            }
-            for (node, _) in outline.scripts.iter().filter(|(_, own)| *own == layer) {
-                self.read_script_section(*node, layer);
+/// Compiles the functions that every script can call. It goes layer by layer, so that a later one can replace a
+/// function.
+pub(super) fn read_shared_scripts(reader: &mut Reader, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
+    let last_layer = files.iter().map(|file| file.layer + 1).max().unwrap_or(0);
+    for layer in 0..=last_layer {
+        for (source, file) in sources.iter().zip(files) {
+            if file.is_readable && file.is_script && file.layer + 1 == layer {
+                read_script_file(reader, source, layer);
             }
         }
-    }
-
-    fn read_script_file(&mut self, source: &Source, layer: usize) {
-        if let Err(problem) = self.contents.scripts.share(&source.text, layer) {
-            self.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
-        }
-        self.mark_script(&source.text, &|span| source.place(span));
-    }
-
-    fn read_script_section(&mut self, node: Node<'_>, layer: usize) {
-        let shared =
-            node.expect_text("`script`", &mut self.report).map(|text| self.contents.scripts.share(text, layer));
-        self.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
-        if let Some(Err(problem)) = shared {
-            NodeScope { reader: self, node }.report(problem);
+        for (node, _) in outline.scripts.iter().filter(|(_, own)| *own == layer) {
+            read_script_section(reader, *node, layer);
         }
     }
+}
 
-    /// For a strict file.
-    fn report_undeclared_fact(&mut self, name: &Name, place: Place) {
-        let vocabulary = &self.contents.vocabulary;
-        let known = (vocabulary.facts.iter().map(|(name, _)| name))
-            .chain(vocabulary.conditions.iter().map(|named| &named.name))
-            .chain(&vocabulary.characters);
-        let near = if self.report.wants_hints() { nearest(name.as_str(), known.map(Name::as_str)) } else { None };
-        let hint = match name.folded().strip_prefix("believed.") {
-            Some(fact) if self.declared.contains(&Name::from(fact)) => {
-                format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`")
-            }
-            _ if let Some(hint) = arrow_hint(vocabulary, name) => hint,
-            _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
-        };
-        self.report
-            .allowable_error("unknown-fact", place, format!("`{name}` is not a declared fact"))
-            .hint(hint)
-            .first_at(near.and_then(|near| self.declared.place(&Name::from(near))));
+fn read_script_file(reader: &mut Reader, source: &Source, layer: usize) {
+    if let Err(problem) = reader.contents.scripts.share(&source.text, layer) {
+        reader.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
     }
+    reader.mark_script(&source.text, &|span| source.place(span));
+}
 
-    /// Warns of a name with a dot that is nearly one of a mind's facts, such as `off.norm`.
-    fn check_for_mistyped_mind_fact(&mut self, name: &Name, place: Place) {
-        if self.contents.minds.is_none()
-            || !name.as_str().contains('.')
-            || (name.is_world_fact() && !name.folded().starts_with("world.off"))
-            || !self.report.wants_warnings()
-            || self.files.is_in_pack(place)
-            || self.files.is_incomplete()
-        {
-            return;
-        }
-        let is_candidate = |known: &&Name| {
-            known.folded().split('.').next() == name.folded().split('.').next()
-                && self.declared.place(known).is_none_or(|place| self.files.is_in_pack(place))
-                && strsim::osa_distance(known.folded(), name.folded()) <= 2
-                && known.folded().len() > name.folded().rfind('.').unwrap_or(0) + 2
-        };
-        let candidates = self.contents.vocabulary.facts.iter().map(|(known, _)| known).filter(is_candidate);
-        if let Some(hint) = did_you_mean(name.as_str(), candidates.map(Name::as_str)) {
-            self.report.warning("unknown-fact", place, format!("`{name}` is not a declared fact")).hint(hint);
-        }
+fn read_script_section(reader: &mut Reader, node: Node<'_>, layer: usize) {
+    let shared =
+        node.expect_text("`script`", &mut reader.report).map(|text| reader.contents.scripts.share(text, layer));
+    reader.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
+    if let Some(Err(problem)) = shared {
+        NodeScope { reader: reader, node }.report(problem);
     }
+}
 
-    /// Some of a mind's facts take an event, an action or an outcome as an argument.
-    fn defer_argument_checks(&mut self, fact: &FactRef, place: Place) {
-        let Some(minds) = &self.contents.minds else { return };
-        let purpose = self.contents.purposes.of(&fact.name);
-        if purpose == Purpose::Memory(Recall::Count)
-            && let Some(Expr::Constant(Value::Text(event))) = fact.args.first()
-            && self.contents.vocabulary.character_index(event).is_none()
-        {
-            self.deferred.add(Check::SentEvent, event, place, &self.report);
-        } else if matches!(purpose, Purpose::History(_))
-            || (fact.name == minds.terms.threat && self.declared.has_quality())
-        {
-            for (position, check) in [(0, Check::ActionName), (3, Check::OutcomeName)] {
-                if let Some(word) = fact.args.get(position).and_then(|arg| arg.constant()?.as_name())
-                    && *word != minds.terms.anyone
-                {
-                    self.deferred.add(check, word, place, &self.report);
-                }
+/// For a strict file.
+fn report_undeclared_fact(reader: &mut Reader, name: &Name, place: Place) {
+    let vocabulary = &reader.contents.vocabulary;
+    let known = (vocabulary.facts.iter().map(|(name, _)| name))
+        .chain(vocabulary.conditions.iter().map(|named| &named.name))
+        .chain(&vocabulary.characters);
+    let near = if reader.report.wants_hints() { nearest(name.as_str(), known.map(Name::as_str)) } else { None };
+    let hint = match name.folded().strip_prefix("believed.") {
+        Some(fact) if reader.declared.contains(&Name::from(fact)) => {
+            format!("for there to be beliefs about `{fact}`, declare it with `hidden: true`")
+        }
+        _ if let Some(hint) = arrow_hint(vocabulary, name) => hint,
+        _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
+    };
+    reader
+        .report
+        .allowable_error("unknown-fact", place, format!("`{name}` is not a declared fact"))
+        .hint(hint)
+        .first_at(near.and_then(|near| reader.declared.place(&Name::from(near))));
+}
+
+/// Warns of a name with a dot that is nearly one of a mind's facts, such as `off.norm`.
+fn check_for_mistyped_mind_fact(reader: &mut Reader, name: &Name, place: Place) {
+    if reader.contents.minds.is_none()
+        || !name.as_str().contains('.')
+        || (name.is_world_fact() && !name.folded().starts_with("world.off"))
+        || !reader.report.wants_warnings()
+        || reader.files.is_in_pack(place)
+        || reader.files.is_incomplete()
+    {
+        return;
+    }
+    let is_candidate = |known: &&Name| {
+        known.folded().split('.').next() == name.folded().split('.').next()
+            && reader.declared.place(known).is_none_or(|place| reader.files.is_in_pack(place))
+            && strsim::osa_distance(known.folded(), name.folded()) <= 2
+            && known.folded().len() > name.folded().rfind('.').unwrap_or(0) + 2
+    };
+    let candidates = reader.contents.vocabulary.facts.iter().map(|(known, _)| known).filter(is_candidate);
+    if let Some(hint) = did_you_mean(name.as_str(), candidates.map(Name::as_str)) {
+        reader.report.warning("unknown-fact", place, format!("`{name}` is not a declared fact")).hint(hint);
+    }
+}
+
+/// Some of a mind's facts take an event, an action or an outcome as an argument.
+fn defer_argument_checks(reader: &mut Reader, fact: &FactRef, place: Place) {
+    let Some(minds) = &reader.contents.minds else { return };
+    let purpose = reader.contents.purposes.of(&fact.name);
+    if purpose == Purpose::Memory(Recall::Count)
+        && let Some(Expr::Constant(Value::Text(event))) = fact.args.first()
+        && reader.contents.vocabulary.character_index(event).is_none()
+    {
+        reader.deferred.add(Check::SentEvent, event, place, &reader.report);
+    } else if matches!(purpose, Purpose::History(_))
+        || (fact.name == minds.terms.threat && reader.declared.has_quality())
+    {
+        for (position, check) in [(0, Check::ActionName), (3, Check::OutcomeName)] {
+            if let Some(word) = fact.args.get(position).and_then(|arg| arg.constant()?.as_name())
+                && *word != minds.terms.anyone
+            {
+                reader.deferred.add(check, word, place, &reader.report);
             }
         }
     }
@@ -152,7 +151,7 @@ impl Scope for NodeScope<'_, '_> {
             Mention::Read | Mention::Written | Mention::Passed | Mention::Owner if name.is_variable() => {
                 return reader.variables.check_use(name, how, place, &mut reader.report);
             }
-            Mention::BareWord => return reader.check_bare_word(name, place),
+            Mention::BareWord => return variables::check_bare_word(reader, name, place),
             Mention::Played => return reader.deferred.add(Check::PlayedRule, name, place, &reader.report),
             Mention::Read | Mention::Written | Mention::Passed => reader.record_fact_use(name, how),
             Mention::Valued => reader.record_fact_use(name, Mention::Read),
@@ -163,9 +162,9 @@ impl Scope for NodeScope<'_, '_> {
         }
         match reader.contents.vocabulary.declaration(name) {
             None if reader.files.is_strict(place) && !reader.tasks.argument_names().contains_key(name) => {
-                reader.report_undeclared_fact(name, place);
+                report_undeclared_fact(reader, name, place);
             }
-            None => reader.check_for_mistyped_mind_fact(name, place),
+            None => check_for_mistyped_mind_fact(reader, name, place),
             Some(fact) if how == Mention::Written => {
                 if let Some(source) = reader.contents.purposes.of(name).source() {
                     let message = format!("`{name}` comes of {source}, so a rule cannot set it");
@@ -180,7 +179,7 @@ impl Scope for NodeScope<'_, '_> {
     }
 
     fn mention_call(&mut self, fact: &FactRef, span: Range<usize>) {
-        self.reader.defer_argument_checks(fact, self.node.place_of(span.clone()));
+        defer_argument_checks(self.reader, fact, self.node.place_of(span.clone()));
         let before = self.node.text().and_then(|text| text.get(..span.start)).unwrap_or_default();
         let start = before.rfind(fact.name.as_str()).unwrap_or(span.start);
         self.reader.mark_call(fact, self.node.place_of(start..span.end));

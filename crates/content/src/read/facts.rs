@@ -2,150 +2,149 @@
 
 use quipwright_lang::facts::{Declaration, FactType, Name, SetBy, Value};
 
-use super::Reader;
 use super::fields::Fields;
+use super::{Reader, values};
 use crate::forms::{Form, keys};
 use crate::yaml::Node;
 
-impl Reader {
-    fn read_fact_type(&mut self, node: Node<'_>) -> FactType {
-        let types = [
-            ("number", &FactType::Number),
-            ("flag", &FactType::Flag),
-            ("text", &FactType::Text),
-            ("character", &FactType::Text),
-        ];
-        node.expect_one_of("`type`", &types, &mut self.report).cloned().unwrap_or_default()
-    }
+fn read_fact_type(reader: &mut Reader, node: Node<'_>) -> FactType {
+    let types = [
+        ("number", &FactType::Number),
+        ("flag", &FactType::Flag),
+        ("text", &FactType::Text),
+        ("character", &FactType::Text),
+    ];
+    node.expect_one_of("`type`", &types, &mut reader.report).cloned().unwrap_or_default()
+}
 
-    pub(super) fn read_fact_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
-        let mut declaration = Declaration::default();
-        if body.text().is_some() && !body.is_null() {
-            declaration.holds = self.read_fact_type(body);
-        } else if let Some(fields) = Fields::read(body, "a fact", Form::Fact.keys(), &mut self.report) {
-            declaration = self.read_fact_keys(&Name::from(name), &fields);
-        }
-        if declaration.holds == FactType::Flag {
-            declaration.default.get_or_insert(Value::Flag(false));
-        }
-        declaration
+pub(super) fn read_fact_declaration(reader: &mut Reader, name: &str, body: Node<'_>) -> Declaration {
+    let mut declaration = Declaration::default();
+    if body.text().is_some() && !body.is_null() {
+        declaration.holds = read_fact_type(reader, body);
+    } else if let Some(fields) = Fields::read(body, "a fact", Form::Fact.keys(), &mut reader.report) {
+        declaration = read_fact_keys(reader, &Name::from(name), &fields);
     }
-
-    /// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
-    pub(super) fn read_resource_declaration(&mut self, name: &str, body: Node<'_>) -> Declaration {
-        let fields = Fields::read_or_empty(body, "a resource", Form::Resource.keys(), &mut self.report);
-        let mut declaration = self.read_fact_keys(&Name::from(name), &fields);
-        if declaration.holds == FactType::Any {
-            let is_number = matches!(declaration.default, Some(Value::Number(_)));
-            declaration.holds = if is_number { FactType::Number } else { FactType::Flag };
-            if declaration.default.is_some()
-                && let Some(node) = fields.get(keys::DEFAULT)
-            {
-                declaration.default = self.read_fact_value(node, &Name::from(name), &declaration.holds);
-            }
-        }
-        fields.refuse_all(&[keys::ARGS, keys::MUTUAL, keys::ROLL], "is not for a resource", &mut self.report);
-        if fields.first_of(&[keys::RESOURCE_CHANCE, keys::ODDS]).is_some() {
-            let because = "would make it known, and `chance` and `odds` are for while it is not";
-            fields.refuse_all(&[keys::DEFAULT, keys::FORMULA], because, &mut self.report);
-        } else if declaration.holds == FactType::Flag {
-            declaration.default.get_or_insert(Value::Flag(false));
-        }
-        Declaration { arguments: Some(0..=0), ..declaration }
+    if declaration.holds == FactType::Flag {
+        declaration.default.get_or_insert(Value::Flag(false));
     }
+    declaration
+}
 
-    fn read_fact_keys(&mut self, name: &Name, fields: &Fields<'_>) -> Declaration {
-        let mut holds = fields.get(keys::TYPE).map(|node| self.read_fact_type(node)).unwrap_or_default();
-        if let Some(list) = fields.get(keys::ONE_OF) {
-            let mut options = Vec::new();
-            for option in list.items() {
-                if option.expect_name("an option", &mut self.report).is_some() {
-                    options.extend(self.read_literal_value(option, name, &holds));
-                }
-            }
-            holds = FactType::OneOf(options);
-            if list.items().next().is_none() {
-                self.report.error("bad-value", list.place(), "`one_of` needs at least one option");
-            }
+/// A resource is a flag unless it says otherwise. One that is uncertain has no default, since unset is unknown.
+pub(super) fn read_resource_declaration(reader: &mut Reader, name: &str, body: Node<'_>) -> Declaration {
+    let fields = Fields::read_or_empty(body, "a resource", Form::Resource.keys(), &mut reader.report);
+    let mut declaration = read_fact_keys(reader, &Name::from(name), &fields);
+    if declaration.holds == FactType::Any {
+        let is_number = matches!(declaration.default, Some(Value::Number(_)));
+        declaration.holds = if is_number { FactType::Number } else { FactType::Flag };
+        if declaration.default.is_some()
+            && let Some(node) = fields.get(keys::DEFAULT)
+        {
+            declaration.default = values::read_fact_value(reader, node, &Name::from(name), &declaration.holds);
         }
-        let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
-        let set_by = fields.one_of(keys::SET_BY, &setters, &mut self.report);
-        let roll = fields.whole_range(keys::ROLL, &mut self.report);
-        if roll.is_some() {
-            fields.refuse(keys::DEFAULT, "does not go with `roll`", &mut self.report);
-            if !matches!(holds, FactType::Any | FactType::Number) {
-                fields.refuse(keys::ROLL, "gives a number, which this fact does not hold", &mut self.report);
-            }
-        }
-        let range = fields.range(keys::RANGE, &mut self.report);
-        let half_life = fields.half_life(&mut self.report);
-        for key in [keys::RANGE, keys::HALF_LIFE, keys::DRAINS].into_iter().filter(|key| fields.get(*key).is_some()) {
-            match holds {
-                FactType::Any | FactType::Number => holds = FactType::Number,
-                _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut self.report),
-            }
-        }
-        let default = fields.get(keys::DEFAULT).and_then(|node| self.read_fact_value(node, name, &holds));
-        let is_mutual = fields.flag(keys::MUTUAL, &mut self.report);
-        let is_hidden = fields.flag(keys::HIDDEN, &mut self.report);
-        let drain = fields.get(keys::DRAINS).map(|_| Name::from(format!("{name}.drain").as_str()));
-        for (key, other) in [
-            (keys::DRAINS, keys::HALF_LIFE),
-            (keys::HIDDEN, keys::FORMULA),
-            (keys::HIDDEN, keys::ROLL),
-            (keys::DRAINS, keys::ARGS),
-        ] {
-            if fields.get(other).is_some() {
-                fields.refuse(key, &format!("does not go with `{other}`"), &mut self.report);
+    }
+    fields.refuse_all(&[keys::ARGS, keys::MUTUAL, keys::ROLL], "is not for a resource", &mut reader.report);
+    if fields.first_of(&[keys::RESOURCE_CHANCE, keys::ODDS]).is_some() {
+        let because = "would make it known, and `chance` and `odds` are for while it is not";
+        fields.refuse_all(&[keys::DEFAULT, keys::FORMULA], because, &mut reader.report);
+    } else if declaration.holds == FactType::Flag {
+        declaration.default.get_or_insert(Value::Flag(false));
+    }
+    Declaration { arguments: Some(0..=0), ..declaration }
+}
+
+fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Declaration {
+    let mut holds = fields.get(keys::TYPE).map(|node| read_fact_type(reader, node)).unwrap_or_default();
+    if let Some(list) = fields.get(keys::ONE_OF) {
+        let mut options = Vec::new();
+        for option in list.items() {
+            if option.expect_name("an option", &mut reader.report).is_some() {
+                options.extend(values::read_literal_value(reader, option, name, &holds));
             }
         }
-        let arguments = fields.get(keys::ARGS).map(super::variables::count_variables).or(is_mutual.then_some(1));
-        if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
-            fields.refuse(
-                keys::MUTUAL,
-                "is for a character's fact about one other, as in `dating($from)`",
-                &mut self.report,
-            );
+        holds = FactType::OneOf(options);
+        if list.items().next().is_none() {
+            reader.report.error("bad-value", list.place(), "`one_of` needs at least one option");
         }
-        if roll.is_some() {
-            fields.refuse(keys::FORMULA, "does not go with `roll`", &mut self.report);
+    }
+    let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
+    let set_by = fields.one_of(keys::SET_BY, &setters, &mut reader.report);
+    let roll = fields.whole_range(keys::ROLL, &mut reader.report);
+    if roll.is_some() {
+        fields.refuse(keys::DEFAULT, "does not go with `roll`", &mut reader.report);
+        if !matches!(holds, FactType::Any | FactType::Number) {
+            fields.refuse(keys::ROLL, "gives a number, which this fact does not hold", &mut reader.report);
         }
-        // A fact that drains starts full.
-        let full = if drain.is_some() { range.map(|(_, top)| Value::Number(top)) } else { None };
-        let default = default.or(half_life.map(|_| Value::Number(0.0))).or(full);
-        let arguments = arguments.map(|count| count..=count);
-        let declaration = Declaration {
-            holds,
-            default,
-            roll,
-            range,
-            half_life,
-            drain,
-            is_hidden,
-            arguments,
-            is_mutual,
-            set_by: set_by.unwrap_or_default(),
-            ..Declaration::default()
-        };
-        self.check_range(
-            &declaration,
-            name,
-            declaration.default.as_ref(),
-            fields.get(keys::DEFAULT).or(fields.get(keys::RANGE)),
+    }
+    let range = fields.range(keys::RANGE, &mut reader.report);
+    let half_life = fields.half_life(&mut reader.report);
+    for key in [keys::RANGE, keys::HALF_LIFE, keys::DRAINS].into_iter().filter(|key| fields.get(*key).is_some()) {
+        match holds {
+            FactType::Any | FactType::Number => holds = FactType::Number,
+            _ => fields.refuse(key, "is for a number, which this fact does not hold", &mut reader.report),
+        }
+    }
+    let default = fields.get(keys::DEFAULT).and_then(|node| values::read_fact_value(reader, node, name, &holds));
+    let is_mutual = fields.flag(keys::MUTUAL, &mut reader.report);
+    let is_hidden = fields.flag(keys::HIDDEN, &mut reader.report);
+    let drain = fields.get(keys::DRAINS).map(|_| Name::from(format!("{name}.drain").as_str()));
+    for (key, other) in [
+        (keys::DRAINS, keys::HALF_LIFE),
+        (keys::HIDDEN, keys::FORMULA),
+        (keys::HIDDEN, keys::ROLL),
+        (keys::DRAINS, keys::ARGS),
+    ] {
+        if fields.get(other).is_some() {
+            fields.refuse(key, &format!("does not go with `{other}`"), &mut reader.report);
+        }
+    }
+    let arguments = fields.get(keys::ARGS).map(super::variables::count_variables).or(is_mutual.then_some(1));
+    if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
+        fields.refuse(
+            keys::MUTUAL,
+            "is for a character's fact about one other, as in `dating($from)`",
+            &mut reader.report,
         );
-        declaration
     }
+    if roll.is_some() {
+        fields.refuse(keys::FORMULA, "does not go with `roll`", &mut reader.report);
+    }
+    // A fact that drains starts full.
+    let full = if drain.is_some() { range.map(|(_, top)| Value::Number(top)) } else { None };
+    let default = default.or(half_life.map(|_| Value::Number(0.0))).or(full);
+    let arguments = arguments.map(|count| count..=count);
+    let declaration = Declaration {
+        holds,
+        default,
+        roll,
+        range,
+        half_life,
+        drain,
+        is_hidden,
+        arguments,
+        is_mutual,
+        set_by: set_by.unwrap_or_default(),
+        ..Declaration::default()
+    };
+    check_range(
+        reader,
+        &declaration,
+        name,
+        declaration.default.as_ref(),
+        fields.get(keys::DEFAULT).or(fields.get(keys::RANGE)),
+    );
+    declaration
+}
 
-    /// Reports a constant, written at `node`, that is outside the fact's range.
-    pub(super) fn check_range(
-        &mut self,
-        declaration: &Declaration,
-        fact: &Name,
-        value: Option<&Value>,
-        node: Option<Node<'_>>,
-    ) {
-        if let Some((Err(message), node)) = value.map(|value| declaration.check_range(fact, value)).zip(node) {
-            self.report.error("bad-value", node.place(), message);
-        }
+/// Reports a constant, written at `node`, that is outside the fact's range.
+pub(super) fn check_range(
+    reader: &mut Reader,
+    declaration: &Declaration,
+    fact: &Name,
+    value: Option<&Value>,
+    node: Option<Node<'_>>,
+) {
+    if let Some((Err(message), node)) = value.map(|value| declaration.check_range(fact, value)).zip(node) {
+        reader.report.error("bad-value", node.place(), message);
     }
 }

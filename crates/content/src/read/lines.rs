@@ -5,11 +5,11 @@ use quipwright_lang::{Owner, Piece, Template, is_word, parse_template, starts_wi
 use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
 use smallvec::SmallVec;
 
-use super::Reader;
 use super::characters::character_shown_as;
 use super::fields::Fields;
 use super::ids::generate_line_ids;
 use super::outline::Section;
+use super::{Reader, conditions, effects, expressions, values};
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, Key, keys};
 use crate::map::{LineSite, Role, Space};
@@ -30,329 +30,322 @@ const NOT_WITH_GROUP: [Key; 11] = [
     keys::AUDIO,
 ];
 
-impl Reader {
-    pub(super) fn read_speech(&mut self, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
-        if fields.verbatim(keys::SAY).is_some() {
-            fields.refuse(
-                keys::STEPS,
-                "does not go with `say`: one is a run of lines, the other a choice of one",
-                &mut self.report,
-            );
-            let deck = self.read_deck(fields);
-            return [Step { who: Owner::Speaker, deck: self.add_deck(deck) }].into();
+pub(super) fn read_speech(reader: &mut Reader, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
+    if fields.verbatim(keys::SAY).is_some() {
+        fields.refuse(
+            keys::STEPS,
+            "does not go with `say`: one is a run of lines, the other a choice of one",
+            &mut reader.report,
+        );
+        let deck = read_deck(reader, fields);
+        return [Step { who: Owner::Speaker, deck: add_deck(reader, deck) }].into();
+    }
+    let because = "is about the lines under `say`, and this rule has none";
+    fields.refuse_all(&[keys::ORDER, keys::RUN_OUT, keys::SILENCE], because, &mut reader.report);
+    let Some(steps) = fields.get(keys::STEPS) else { return SmallVec::new() };
+    check_list(reader, steps);
+    steps.items().map(|step| read_step(reader, step)).collect()
+}
+
+fn add_deck(reader: &mut Reader, mut deck: Deck) -> DeckId {
+    deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
+    deck.can_pass = can_pass(reader, &deck);
+    reader.contents.decks.read.push(deck);
+    DeckId::new(reader.contents.decks.len() - 1)
+}
+
+/// Whether the deck may have no line to give, so that its rule is passed over.
+fn can_pass(reader: &Reader, deck: &Deck) -> bool {
+    let is_sure_group =
+        |(_, group): &(Name, DeckId)| reader.contents.decks.get(*group).is_some_and(|group| !group.can_pass);
+    // A group that has not been read yet is taken to be able to pass, which only costs a check.
+    let is_sure = |line: &Line| line.is_always_on_hand() && line.group.as_ref().is_none_or(is_sure_group);
+    deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
+}
+
+fn check_list(reader: &mut Reader, list: Node<'_>) {
+    if list.shape() == Shape::List {
+        warn_of_lost_text(list, &mut reader.report);
+        if list.items().next().is_none() {
+            reader
+                .report
+                .error("bad-value", list.place(), "this list has no lines in it")
+                .advise("for a silence, leave the key out");
         }
-        let because = "is about the lines under `say`, and this rule has none";
-        fields.refuse_all(&[keys::ORDER, keys::RUN_OUT, keys::SILENCE], because, &mut self.report);
-        let Some(steps) = fields.get(keys::STEPS) else { return SmallVec::new() };
-        self.check_list(steps);
-        steps.items().map(|step| self.read_step(step)).collect()
     }
+}
 
-    fn add_deck(&mut self, mut deck: Deck) -> DeckId {
-        deck.is_ordinary = deck.lines.iter().all(Line::is_ordinary);
-        deck.can_pass = self.can_pass(&deck);
-        self.contents.decks.read.push(deck);
-        DeckId::new(self.contents.decks.len() - 1)
+fn read_lines(reader: &mut Reader, list: Node<'_>, form: Form) -> Deck {
+    check_list(reader, list);
+    Deck { lines: list.items().map(|item| read_line(reader, item, form).0).collect(), ..Deck::default() }
+}
+
+/// The lines under `say`, with the keys beside it that say how they are dealt.
+fn read_deck(reader: &mut Reader, fields: &Fields<'_>) -> Deck {
+    let mut deck = fields.verbatim(keys::SAY).map(|list| read_lines(reader, list, Form::Line)).unwrap_or_default();
+    let report = &mut reader.report;
+    let orders = [
+        ("shuffle", Order::Shuffle),
+        ("in_order", Order::Sequence),
+        ("cycle", Order::Cycle),
+        ("random", Order::Random),
+    ];
+    let run_outs = [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
+    deck.order = fields.one_of(keys::ORDER, &orders, report).unwrap_or_default();
+    deck.run_out = fields.one_of(keys::RUN_OUT, &run_outs, report).unwrap_or_default();
+    deck.silence = fields.chance(keys::SILENCE, report).unwrap_or(0.0);
+    if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
+        fields.refuse(keys::ORDER, "has to be `shuffle` for a line's `position` to count", report);
     }
-
-    /// Whether the deck may have no line to give, so that its rule is passed over.
-    fn can_pass(&self, deck: &Deck) -> bool {
-        let is_sure_group =
-            |(_, group): &(Name, DeckId)| self.contents.decks.get(*group).is_some_and(|group| !group.can_pass);
-        // A group that has not been read yet is taken to be able to pass, which only costs a check.
-        let is_sure = |line: &Line| line.is_always_on_hand() && line.group.as_ref().is_none_or(is_sure_group);
-        deck.run_out == RunOut::Pass || !deck.lines.iter().any(is_sure)
+    if matches!(deck.order, Order::Sequence | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
+        fields.refuse(keys::ORDER, "has to be `shuffle` or `random` for a line's `weight` to count", report);
     }
+    deck
+}
 
-    fn check_list(&mut self, list: Node<'_>) {
-        if list.shape() == Shape::List {
-            warn_of_lost_text(list, &mut self.report);
-            if list.items().next().is_none() {
-                self.report
-                    .error("bad-value", list.place(), "this list has no lines in it")
-                    .advise("for a silence, leave the key out");
-            }
+fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
+    let (who, deck) = if let Some((speaker, lines)) = as_screenplay(reader, node) {
+        (Some(speaker), read_lines(reader, lines, Form::Line))
+    } else if let Some(fields) = node
+        .verbatim(keys::SAY)
+        .and_then(|_| Fields::read(node, "a step with `say`", Form::VariedStep.keys(), &mut reader.report))
+    {
+        (fields.get(keys::WHO), read_deck(reader, &fields))
+    } else if report_mistyped_speaker(reader, node) {
+        (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
+    } else {
+        check_for_speaker_in_text(reader, node);
+        let (line, who) = read_line(reader, node, Form::Step);
+        (who, Deck { lines: [line].into(), ..Deck::default() })
+    };
+    Step {
+        who: who.and_then(|who| effects::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker),
+        deck: add_deck(reader, deck),
+    }
+}
+
+/// The speaker that a word before a colon is, or is a typo for.
+fn speaker_meant_by(reader: &Reader, word: &str) -> Option<String> {
+    let speakers = reader.contents.vocabulary.characters.iter().map(Name::as_str).chain(["from"]);
+    let by_shown_name = character_shown_as(&reader.contents, word).map(Name::as_str);
+    by_shown_name.or_else(|| nearest(word, speakers)).map(str::to_owned)
+}
+
+/// Reports a step such as `- wrne: Hello`, and returns whether it did. Quotes would not be the cure here.
+fn report_mistyped_speaker(reader: &mut Reader, step: Node<'_>) -> bool {
+    let Some((key, words)) = step.only_pair() else { return false };
+    let word = key.text().unwrap_or_default();
+    if words.is_missing() || Form::Step.keys().iter().any(|known| known.name.eq_ignore_ascii_case(word)) {
+        return false;
+    }
+    let Some(meant) = speaker_meant_by(reader, word) else { return false };
+    reader
+        .report
+        .error("unknown-character", key.place(), format!("no declared character is called `{word}`"))
+        .hint(offer(&meant));
+    true
+}
+
+/// Warns of `- "wren: Hello"` and `- wren:Hello`, which the rule's own speaker would say, name and all.
+fn check_for_speaker_in_text(reader: &mut Reader, step: Node<'_>) {
+    let Some((word, words)) = step.text().and_then(|text| text.split_once([':', '：'])) else { return };
+    let speaker = speaker_meant_by(reader, word.trim());
+    let is_surely_a_name = |meant: &String| {
+        character_shown_as(&reader.contents, word.trim()).is_some()
+            || fold(word.trim()) == fold(meant)
+            || is_slip(&fold(word), &fold(meant))
+    };
+    if let Some(meant) = speaker.filter(is_surely_a_name) {
+        reader
+            .report
+            .warning("speaker-in-text", step.place(), format!("`{word}:` would be said aloud, as part of the line"))
+            .hint(format!("for `{meant}` to speak, write: - {meant}: {}", words.trim()));
+    }
+}
+
+/// The speaker and the lines of a step such as `- mara: Hello`. A speaker can also be `self`, `from` or a `$fact`.
+fn as_screenplay<'t>(reader: &Reader, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
+    let (key, value) = node.only_pair()?;
+    let name = Name::from(key.text()?);
+    let is_speaker = matches!(name.folded(), "self" | "from")
+        || effects::is_target(reader, &name)
+        || starts_with_fact(name.as_str())
+        || reader.contents.vocabulary.character_index(&name).is_some();
+    is_speaker.then_some((key, value))
+}
+
+pub(super) fn read_choices(reader: &mut Reader, list: Node<'_>) -> DeckId {
+    let deck = read_lines(reader, list, Form::Choice);
+    let mut defaults = list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
+    if let Some((first, second)) = defaults.next().zip(defaults.next()) {
+        reader.report.error("conflict", second, "only one choice can be the `default`").first_at(first);
+    }
+    add_deck(reader, deck)
+}
+
+/// Reads `resume`, which is a flag or the lines that lead back in. `Some(None)` resumes with no such line.
+pub(super) fn read_resume(reader: &mut Reader, node: Node<'_>) -> Option<Option<DeckId>> {
+    match node.plain().map(str::to_ascii_lowercase).as_deref() {
+        Some("true" | "yes") => Some(None),
+        Some("false" | "no") => None,
+        _ => {
+            let deck = read_lines(reader, node, Form::Line);
+            Some(Some(add_deck(reader, deck)))
         }
     }
+}
 
-    fn read_lines(&mut self, list: Node<'_>, form: Form) -> Deck {
-        self.check_list(list);
-        Deck { lines: list.items().map(|item| self.read_line(item, form).0).collect(), ..Deck::default() }
+pub(super) fn read_template(reader: &mut Reader, node: Node<'_>) -> Option<Template> {
+    warn_of_lost_text(node, &mut reader.report);
+    if node.is_missing() {
+        reader.report.error("wrong-shape", node.place(), "there is no line here").advise("for a silence, write `\"\"`");
+        return None;
     }
+    let template =
+        expressions::parse(reader, node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))?;
+    template.each_piece(&mut |piece| {
+        if let Piece::Quoted { shown, .. } = piece
+            && shown.starts_with('{')
+            && shown.ends_with('}')
+        {
+            reader
+                .report
+                .warning("bare-word", node.place(), format!("in apostrophes `{shown}` is text, and no fact is read"))
+                .hint(format!("to show the fact in apostrophes, write `''{shown}''`"));
+        }
+    });
+    let is_empty = matches!(&template, Template::Plain(text) if text.is_empty());
+    (!is_empty).then_some(template)
+}
 
-    /// The lines under `say`, with the keys beside it that say how they are dealt.
-    fn read_deck(&mut self, fields: &Fields<'_>) -> Deck {
-        let mut deck = fields.verbatim(keys::SAY).map(|list| self.read_lines(list, Form::Line)).unwrap_or_default();
-        let report = &mut self.report;
-        let orders = [
-            ("shuffle", Order::Shuffle),
-            ("in_order", Order::Sequence),
-            ("cycle", Order::Cycle),
-            ("random", Order::Random),
-        ];
-        let run_outs = [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
-        deck.order = fields.one_of(keys::ORDER, &orders, report).unwrap_or_default();
-        deck.run_out = fields.one_of(keys::RUN_OUT, &run_outs, report).unwrap_or_default();
-        deck.silence = fields.chance(keys::SILENCE, report).unwrap_or(0.0);
-        if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
-            fields.refuse(keys::ORDER, "has to be `shuffle` for a line's `position` to count", report);
-        }
-        if matches!(deck.order, Order::Sequence | Order::Cycle) && deck.lines.iter().any(|line| line.weight != 1.0) {
-            fields.refuse(keys::ORDER, "has to be `shuffle` or `random` for a line's `weight` to count", report);
-        }
-        deck
+fn read_line_text(reader: &mut Reader, line: &mut Line, node: Node<'_>) {
+    line.text = read_template(reader, node);
+    line.varies = matches!(line.text, Some(Template::Pieces(_)));
+}
+
+fn read_labels(reader: &mut Reader, fields: &Fields<'_>) -> Option<Box<Labels>> {
+    // Only the source map keeps a note.
+    if let Some(note) = fields.get(keys::NOTE) {
+        note.expect_text("`note`", &mut reader.report);
     }
+    let audio = fields.get(keys::AUDIO).and_then(|node| node.expect_id("`audio`", &mut reader.report)).map(Into::into);
+    let tags = values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice();
+    (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
+}
 
-    fn read_step(&mut self, node: Node<'_>) -> Step {
-        let (who, deck) = if let Some((speaker, lines)) = self.as_screenplay(node) {
-            (Some(speaker), self.read_lines(lines, Form::Line))
-        } else if let Some(fields) = node
+/// The line, and its `who` if it may have one.
+fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Option<Node<'t>>) {
+    if let Some(map) = &mut reader.map {
+        map.lines.push(LineSite::of(node));
+    }
+    let mut line = Line { weight: 1.0, ..Line::default() };
+    if node.shape() != Shape::Map {
+        read_line_text(reader, &mut line, node);
+        return (line, None);
+    }
+    if report_text_taken_for_map(reader, node, form) {
+        return (line, None);
+    }
+    let Some(fields) = Fields::read(node, "a line", form.keys(), &mut reader.report) else { return (line, None) };
+    // A line, a step and a choice each lack some of these keys.
+    let optional = |key| fields.get_if_allowed(key);
+    if let Some(text) = fields.verbatim(keys::TEXT) {
+        read_line_text(reader, &mut line, text);
+    }
+    line.id = fields.get(keys::ID).and_then(|id| reader.line_ids.claim(id, &mut reader.report)).unwrap_or_default();
+    (line.is_named, line.labels) = (!line.id.is_empty(), read_labels(reader, &fields));
+    line.when = fields.get(keys::WHEN).map(|when| Box::new(conditions::read_condition(reader, when).into()));
+    line.once = fields.flag(keys::ONCE, &mut reader.report).then(|| Name::from(""));
+    line.effects = effects::read_effects(reader, &fields);
+    let report = &mut reader.report;
+    let positions = [("first", Position::First), ("last", Position::Last)];
+    line.weight =
+        optional(keys::LINE_WEIGHT).and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report)).unwrap_or(1.0);
+    line.chance = optional(keys::CHANCE).and_then(|node| node.expect_chance("`chance`", report));
+    line.position = optional(keys::POSITION)
+        .and_then(|node| node.expect_one_of("`position`", &positions, report))
+        .unwrap_or_default();
+    line.is_default =
+        optional(keys::CHOICE_DEFAULT).and_then(|node| node.expect_flag("`default`", report)) == Some(true);
+    line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration("`duration`", report));
+    line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
+    if let Some(group) = optional(keys::LINES) {
+        let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
+        fields.refuse_all(&NOT_WITH_GROUP, because, &mut reader.report);
+        line.group = read_group_name(reader, group);
+    }
+    (line, optional(keys::WHO))
+}
+
+/// Reports text that YAML took for a map, as in `- Warning: zombies` or `say: {name}`, and returns whether it did.
+pub(super) fn report_text_taken_for_map(reader: &mut Reader, node: Node<'_>, form: Form) -> bool {
+    let names = || form.keys().iter().map(|key| key.name);
+    let is_key = |key: Node<'_>| {
+        key.text().is_some_and(|text| text == "<<" || names().any(|name| name.eq_ignore_ascii_case(text)))
+    };
+    let is_placeholder = node.pairs().all(|(_, value)| value.is_missing()) && node.is_flow();
+    let mut pairs = node.pairs();
+    let Some((key, _)) = pairs.next().filter(|(key, _)| is_placeholder || (!is_key(*key) && pairs.next().is_none()))
+    else {
+        return false;
+    };
+    let mut hint = quoted_line(node.source(), node.place());
+    let word = key.text().unwrap_or_default();
+    if let Some(near) = did_you_mean(word, names())
+        && !is_placeholder
+    {
+        hint = format!("{hint}\nor {near}");
+    } else if form.keys().contains(&keys::WHO) && !is_placeholder && is_word(word) {
+        hint = format!("if `{word}` says it, declare that character; if it is all words to say, {hint}");
+    } else if as_screenplay(reader, node).is_some() && !is_placeholder {
+        hint += "\nor, for an exchange between characters, use `steps`";
+    }
+    let cause = if is_placeholder {
+        "YAML takes a `{` at the start for a map"
+    } else {
+        "YAML takes the `:` in this text for the end of a key"
+    };
+    reader.report.error("needs-quotes", node.place(), cause).hint(hint);
+    true
+}
+
+fn read_group_name(reader: &mut Reader, node: Node<'_>) -> Option<(Name, DeckId)> {
+    let name = reader.read_name_as(Role::Named(Space::Groups), node, "`lines`")?;
+    let group = reader.groups.get(&name).copied();
+    if group.is_none() && !reader.files.is_incomplete() {
+        let mut names = Vec::new();
+        if reader.report.wants_hints() {
+            names.extend(reader.groups.keys().map(Name::as_str));
+            names.sort_unstable();
+        }
+        let hint = did_you_mean(name.as_str(), names)
+            .unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
+        reader
+            .report
+            .error("unknown-lines", node.place(), format!("there is no group of lines called `{name}`"))
+            .hint(hint);
+    }
+    Some((name, group?))
+}
+
+/// Reads the shared groups under `lines`. They become the first decks, in the order of the section.
+pub(super) fn read_line_groups(reader: &mut Reader, section: &Section<'_>) {
+    reader.groups = section.named().zip(DeckId::all()).map(|((name, ..), id)| (Name::from(name), id)).collect();
+    let mut expansions = Vec::new();
+    for (name, key, body) in section.named() {
+        reader.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
+        let deck = match body
             .verbatim(keys::SAY)
-            .and_then(|_| Fields::read(node, "a step with `say`", Form::VariedStep.keys(), &mut self.report))
+            .and_then(|_| Fields::read(body, "a group of lines", Form::Group.keys(), &mut reader.report))
         {
-            (fields.get(keys::WHO), self.read_deck(&fields))
-        } else if self.report_mistyped_speaker(node) {
-            (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
-        } else {
-            self.check_for_speaker_in_text(node);
-            let (line, who) = self.read_line(node, Form::Step);
-            (who, Deck { lines: [line].into(), ..Deck::default() })
+            Some(fields) => read_deck(reader, &fields),
+            None => read_lines(reader, body, Form::Line),
         };
-        Step {
-            who: who.and_then(|who| self.read_character_ref(who, "`who`")).unwrap_or(Owner::Speaker),
-            deck: self.add_deck(deck),
-        }
+        let refers_to: Vec<_> = deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1.index())).collect();
+        expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
+        let id = add_deck(reader, deck).index();
+        // A rule may have the same name, and its lines must not be mistaken for these.
+        generate_line_ids(&mut reader.contents, &format!("lines:{name}"), id..id + 1);
     }
-
-    /// The speaker that a word before a colon is, or is a typo for.
-    fn speaker_meant_by(&self, word: &str) -> Option<String> {
-        let speakers = self.contents.vocabulary.characters.iter().map(Name::as_str).chain(["from"]);
-        let by_shown_name = character_shown_as(&self.contents, word).map(Name::as_str);
-        by_shown_name.or_else(|| nearest(word, speakers)).map(str::to_owned)
-    }
-
-    /// Reports a step such as `- wrne: Hello`, and returns whether it did. Quotes would not be the cure here.
-    fn report_mistyped_speaker(&mut self, step: Node<'_>) -> bool {
-        let Some((key, words)) = step.only_pair() else { return false };
-        let word = key.text().unwrap_or_default();
-        if words.is_missing() || Form::Step.keys().iter().any(|known| known.name.eq_ignore_ascii_case(word)) {
-            return false;
-        }
-        let Some(meant) = self.speaker_meant_by(word) else { return false };
-        self.report
-            .error("unknown-character", key.place(), format!("no declared character is called `{word}`"))
-            .hint(offer(&meant));
-        true
-    }
-
-    /// Warns of `- "wren: Hello"` and `- wren:Hello`, which the rule's own speaker would say, name and all.
-    fn check_for_speaker_in_text(&mut self, step: Node<'_>) {
-        let Some((word, words)) = step.text().and_then(|text| text.split_once([':', '：'])) else { return };
-        let speaker = self.speaker_meant_by(word.trim());
-        let is_surely_a_name = |meant: &String| {
-            character_shown_as(&self.contents, word.trim()).is_some()
-                || fold(word.trim()) == fold(meant)
-                || is_slip(&fold(word), &fold(meant))
-        };
-        if let Some(meant) = speaker.filter(is_surely_a_name) {
-            self.report
-                .warning("speaker-in-text", step.place(), format!("`{word}:` would be said aloud, as part of the line"))
-                .hint(format!("for `{meant}` to speak, write: - {meant}: {}", words.trim()));
-        }
-    }
-
-    /// The speaker and the lines of a step such as `- mara: Hello`. A speaker can also be `self`, `from` or a `$fact`.
-    fn as_screenplay<'t>(&self, node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
-        let (key, value) = node.only_pair()?;
-        let name = Name::from(key.text()?);
-        let is_speaker = matches!(name.folded(), "self" | "from")
-            || self.is_target(&name)
-            || starts_with_fact(name.as_str())
-            || self.contents.vocabulary.character_index(&name).is_some();
-        is_speaker.then_some((key, value))
-    }
-
-    pub(super) fn read_choices(&mut self, list: Node<'_>) -> DeckId {
-        let deck = self.read_lines(list, Form::Choice);
-        let mut defaults =
-            list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
-        if let Some((first, second)) = defaults.next().zip(defaults.next()) {
-            self.report.error("conflict", second, "only one choice can be the `default`").first_at(first);
-        }
-        self.add_deck(deck)
-    }
-
-    /// Reads `resume`, which is a flag or the lines that lead back in. `Some(None)` resumes with no such line.
-    pub(super) fn read_resume(&mut self, node: Node<'_>) -> Option<Option<DeckId>> {
-        match node.plain().map(str::to_ascii_lowercase).as_deref() {
-            Some("true" | "yes") => Some(None),
-            Some("false" | "no") => None,
-            _ => {
-                let deck = self.read_lines(node, Form::Line);
-                Some(Some(self.add_deck(deck)))
-            }
-        }
-    }
-
-    pub(super) fn read_template(&mut self, node: Node<'_>) -> Option<Template> {
-        warn_of_lost_text(node, &mut self.report);
-        if node.is_missing() {
-            self.report
-                .error("wrong-shape", node.place(), "there is no line here")
-                .advise("for a silence, write `\"\"`");
-            return None;
-        }
-        let template =
-            self.parse(node, "a line", |text, scope| parse_template(node.spoken().unwrap_or(text), scope))?;
-        template.each_piece(&mut |piece| {
-            if let Piece::Quoted { shown, .. } = piece
-                && shown.starts_with('{')
-                && shown.ends_with('}')
-            {
-                self.report
-                    .warning(
-                        "bare-word",
-                        node.place(),
-                        format!("in apostrophes `{shown}` is text, and no fact is read"),
-                    )
-                    .hint(format!("to show the fact in apostrophes, write `''{shown}''`"));
-            }
-        });
-        let is_empty = matches!(&template, Template::Plain(text) if text.is_empty());
-        (!is_empty).then_some(template)
-    }
-
-    fn read_line_text(&mut self, line: &mut Line, node: Node<'_>) {
-        line.text = self.read_template(node);
-        line.varies = matches!(line.text, Some(Template::Pieces(_)));
-    }
-
-    fn read_labels(&mut self, fields: &Fields<'_>) -> Option<Box<Labels>> {
-        // Only the source map keeps a note.
-        if let Some(note) = fields.get(keys::NOTE) {
-            note.expect_text("`note`", &mut self.report);
-        }
-        let audio =
-            fields.get(keys::AUDIO).and_then(|node| node.expect_id("`audio`", &mut self.report)).map(Into::into);
-        let tags = self.read_names(fields.get(keys::TAGS), "a tag").into_boxed_slice();
-        (audio.is_some() || !tags.is_empty()).then(|| Box::new(Labels { audio, tags }))
-    }
-
-    /// The line, and its `who` if it may have one.
-    fn read_line<'t>(&mut self, node: Node<'t>, form: Form) -> (Line, Option<Node<'t>>) {
-        if let Some(map) = &mut self.map {
-            map.lines.push(LineSite::of(node));
-        }
-        let mut line = Line { weight: 1.0, ..Line::default() };
-        if node.shape() != Shape::Map {
-            self.read_line_text(&mut line, node);
-            return (line, None);
-        }
-        if self.report_text_taken_for_map(node, form) {
-            return (line, None);
-        }
-        let Some(fields) = Fields::read(node, "a line", form.keys(), &mut self.report) else { return (line, None) };
-        // A line, a step and a choice each lack some of these keys.
-        let optional = |key| fields.get_if_allowed(key);
-        if let Some(text) = fields.verbatim(keys::TEXT) {
-            self.read_line_text(&mut line, text);
-        }
-        line.id = fields.get(keys::ID).and_then(|id| self.line_ids.claim(id, &mut self.report)).unwrap_or_default();
-        (line.is_named, line.labels) = (!line.id.is_empty(), self.read_labels(&fields));
-        line.when = fields.get(keys::WHEN).map(|when| Box::new(self.read_condition(when).into()));
-        line.once = fields.flag(keys::ONCE, &mut self.report).then(|| Name::from(""));
-        line.effects = self.read_effects(&fields);
-        let report = &mut self.report;
-        let positions = [("first", Position::First), ("last", Position::Last)];
-        line.weight = optional(keys::LINE_WEIGHT)
-            .and_then(|node| node.expect_number("`weight`", 0.0..=1e6, report))
-            .unwrap_or(1.0);
-        line.chance = optional(keys::CHANCE).and_then(|node| node.expect_chance("`chance`", report));
-        line.position = optional(keys::POSITION)
-            .and_then(|node| node.expect_one_of("`position`", &positions, report))
-            .unwrap_or_default();
-        line.is_default =
-            optional(keys::CHOICE_DEFAULT).and_then(|node| node.expect_flag("`default`", report)) == Some(true);
-        line.duration = optional(keys::DURATION).and_then(|node| node.expect_duration("`duration`", report));
-        line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
-        if let Some(group) = optional(keys::LINES) {
-            let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
-            fields.refuse_all(&NOT_WITH_GROUP, because, &mut self.report);
-            line.group = self.read_group_name(group);
-        }
-        (line, optional(keys::WHO))
-    }
-
-    /// Reports text that YAML took for a map, as in `- Warning: zombies` or `say: {name}`, and returns whether it did.
-    pub(super) fn report_text_taken_for_map(&mut self, node: Node<'_>, form: Form) -> bool {
-        let names = || form.keys().iter().map(|key| key.name);
-        let is_key = |key: Node<'_>| {
-            key.text().is_some_and(|text| text == "<<" || names().any(|name| name.eq_ignore_ascii_case(text)))
-        };
-        let is_placeholder = node.pairs().all(|(_, value)| value.is_missing()) && node.is_flow();
-        let mut pairs = node.pairs();
-        let Some((key, _)) =
-            pairs.next().filter(|(key, _)| is_placeholder || (!is_key(*key) && pairs.next().is_none()))
-        else {
-            return false;
-        };
-        let mut hint = quoted_line(node.source(), node.place());
-        let word = key.text().unwrap_or_default();
-        if let Some(near) = did_you_mean(word, names())
-            && !is_placeholder
-        {
-            hint = format!("{hint}\nor {near}");
-        } else if form.keys().contains(&keys::WHO) && !is_placeholder && is_word(word) {
-            hint = format!("if `{word}` says it, declare that character; if it is all words to say, {hint}");
-        } else if self.as_screenplay(node).is_some() && !is_placeholder {
-            hint += "\nor, for an exchange between characters, use `steps`";
-        }
-        let cause = if is_placeholder {
-            "YAML takes a `{` at the start for a map"
-        } else {
-            "YAML takes the `:` in this text for the end of a key"
-        };
-        self.report.error("needs-quotes", node.place(), cause).hint(hint);
-        true
-    }
-
-    fn read_group_name(&mut self, node: Node<'_>) -> Option<(Name, DeckId)> {
-        let name = self.read_name_as(Role::Named(Space::Groups), node, "`lines`")?;
-        let group = self.groups.get(&name).copied();
-        if group.is_none() && !self.files.is_incomplete() {
-            let mut names = Vec::new();
-            if self.report.wants_hints() {
-                names.extend(self.groups.keys().map(Name::as_str));
-                names.sort_unstable();
-            }
-            let hint = did_you_mean(name.as_str(), names)
-                .unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
-            self.report
-                .error("unknown-lines", node.place(), format!("there is no group of lines called `{name}`"))
-                .hint(hint);
-        }
-        Some((name, group?))
-    }
-
-    /// Reads the shared groups under `lines`. They become the first decks, in the order of the section.
-    pub(super) fn read_line_groups(&mut self, section: &Section<'_>) {
-        self.groups = section.named().zip(DeckId::all()).map(|((name, ..), id)| (Name::from(name), id)).collect();
-        let mut expansions = Vec::new();
-        for (name, key, body) in section.named() {
-            self.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
-            let deck = match body
-                .verbatim(keys::SAY)
-                .and_then(|_| Fields::read(body, "a group of lines", Form::Group.keys(), &mut self.report))
-            {
-                Some(fields) => self.read_deck(&fields),
-                None => self.read_lines(body, Form::Line),
-            };
-            let refers_to: Vec<_> = deck.lines.iter().filter_map(|line| Some(line.group.as_ref()?.1.index())).collect();
-            expansions.push(Expansion { name, place: key.place(), size: 1, depth: 4, refers_to });
-            let id = self.add_deck(deck).index();
-            // A rule may have the same name, and its lines must not be mistaken for these.
-            generate_line_ids(&mut self.contents, &format!("lines:{name}"), id..id + 1);
-        }
-        check_expansions(&expansions, &mut self.report);
-    }
+    check_expansions(&expansions, &mut reader.report);
 }

@@ -160,21 +160,21 @@ pub(super) fn read_program(
 impl Reader {
     /// Each step may refer to what the steps before it have read.
     fn read_sections(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
-        self.declare_names(outline);
-        self.read_shared_scripts(outline, sources, files);
-        self.read_named_conditions(&outline.conditions);
-        self.read_formulas(&outline.facts);
-        self.read_formulas(&outline.resources);
-        self.link_emotions_and_moods(outline);
-        self.read_traits(&outline.traits);
-        self.read_role_conditions(&outline.roles);
-        self.order_shifts();
-        self.read_line_groups(&outline.groups);
-        self.read_rules(&outline.rules);
-        self.read_tasks_and_roles(outline);
-        self.read_resources(&outline.resources);
+        declarations::declare_names(self, outline);
+        expressions::read_shared_scripts(self, outline, sources, files);
+        conditions::read_named_conditions(self, &outline.conditions);
+        formulas::read_formulas(self, &outline.facts);
+        formulas::read_formulas(self, &outline.resources);
+        emotions::link_emotions_and_moods(self, outline);
+        traits::read_traits(self, &outline.traits);
+        roles::read_role_conditions(self, &outline.roles);
+        traits::order_shifts(self);
+        lines::read_line_groups(self, &outline.groups);
+        rules::read_rules(self, &outline.rules);
+        tasks::read_tasks_and_roles(self, outline);
+        resources::read_resources(self, &outline.resources);
         self.line_ids.rename_clashing_lines(&mut self.contents);
-        self.read_languages(outline);
+        translations::read_languages(self, outline);
     }
 
     /// Runs the passes that need all the rules.

@@ -5,8 +5,8 @@ use quipwright_lang::facts::did_you_mean;
 use quipwright_lang::parse_expression;
 use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
 
-use super::Reader;
 use super::fields::Fields;
+use super::{Reader, conditions, expressions, goals, values};
 use crate::forms::{Key, keys};
 use crate::yaml::Node;
 
@@ -21,74 +21,75 @@ const MEASURE_KEYS: [Key; 4] = [keys::RANGE, keys::IDEAL, keys::BETTER, keys::MI
 const AIM_KEYS: [Key; 7] =
     [keys::ACHIEVE, keys::MAINTAIN, keys::FIND_OUT, keys::PERFORM, keys::PLANS, keys::ARGS, keys::CHOOSE];
 
-impl Reader {
-    /// Reads `choose` and `context`, or for a soft goal the keys that say how it is measured.
-    pub(super) fn read_plan_choice(&mut self, goal: &mut Goal, fields: &Fields<'_>, body: Node<'_>) {
-        if goal.kind == GoalKind::Soft {
-            fields.refuse_all(&AIM_KEYS, "is not for a soft goal, which is only measured", &mut self.report);
-            goal.measure = self.read_measure(fields, body);
-            return;
-        }
-        fields.refuse_all(&MEASURE_KEYS, "is for a goal with `kind: soft`", &mut self.report);
-        goal.way = fields.one_of(keys::CHOOSE, &WAYS, &mut self.report);
-        if fields.first_of(&[keys::PERFORM, keys::PLANS]).is_none() {
-            fields.refuse(
-                keys::CHOOSE,
-                "is among a goal's `perform` or `plans`, and this has neither",
-                &mut self.report,
-            );
-        }
-        let context = self.expression_items(fields.get(keys::CONTEXT));
-        goal.context =
-            context.filter_map(|node| self.parse(node, "`context`", parse_expression)).map(Compiled::from).collect();
-        // Two plans with the same steps are still learned about apart.
-        for at in 1..goal.methods.len() {
-            if goal.methods[..at].iter().any(|earlier| earlier.label == goal.methods[at].label) {
-                goal.methods[at].label = self.intern(&format!("{}~{}", goal.methods[at].label, at + 1));
-            }
+/// Reads `choose` and `context`, or for a soft goal the keys that say how it is measured.
+pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fields<'_>, body: Node<'_>) {
+    if goal.kind == GoalKind::Soft {
+        fields.refuse_all(&AIM_KEYS, "is not for a soft goal, which is only measured", &mut reader.report);
+        goal.measure = read_measure(reader, fields, body);
+        return;
+    }
+    fields.refuse_all(&MEASURE_KEYS, "is for a goal with `kind: soft`", &mut reader.report);
+    goal.way = fields.one_of(keys::CHOOSE, &WAYS, &mut reader.report);
+    if fields.first_of(&[keys::PERFORM, keys::PLANS]).is_none() {
+        fields.refuse(keys::CHOOSE, "is among a goal's `perform` or `plans`, and this has neither", &mut reader.report);
+    }
+    let context = conditions::expression_items(reader, fields.get(keys::CONTEXT));
+    goal.context = context
+        .filter_map(|node| expressions::parse(reader, node, "`context`", parse_expression))
+        .map(Compiled::from)
+        .collect();
+    // Two plans with the same steps are still learned about apart.
+    for at in 1..goal.methods.len() {
+        if goal.methods[..at].iter().any(|earlier| earlier.label == goal.methods[at].label) {
+            goal.methods[at].label = reader.intern(&format!("{}~{}", goal.methods[at].label, at + 1));
         }
     }
+}
 
-    fn read_measure(&mut self, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
-        let errors = self.report.errors();
-        let level = fields.get(keys::LEVEL).and_then(|node| self.read_level_fact(node));
-        let declared = level.as_ref().and_then(|level| self.contents.vocabulary.declaration(level)?.range);
-        let range = fields
-            .range(keys::RANGE, &mut self.report)
-            .or(declared)
-            .filter(|(low, high)| low < high && (high - low).is_finite());
-        let facts =
-            self.declared.iter().filter(|(_, place)| !self.files.is_in_pack(*place)).map(|(name, _)| name.as_str());
-        let near = level
-            .as_ref()
-            .filter(|level| self.contents.vocabulary.declaration(level).is_none())
-            .and_then(|level| did_you_mean(level.as_str(), facts));
-        if let Some((node, hint)) = fields.get(keys::LEVEL).zip(near)
-            && self.report.errors() == errors
-        {
-            self.report
-                .warning("unknown-fact", node.place(), format!("`{}` is not a declared fact", node.written()))
-                .hint(hint);
-        }
-        if (level.is_none() || range.is_none()) && self.report.errors() == errors {
-            self.report.error(
-                "missing-key",
-                body.place(),
-                "a soft goal has a `level`, which is a fact, and the `range` that it runs over",
-            );
-        }
-        let ((low, high), sides) = (range?, [("more", false), ("less", true)]);
-        let is_less_better = fields.one_of(keys::BETTER, &sides, &mut self.report) == Some(true);
-        let third = (high - low) / 3.0;
-        Some(Measure {
-            level: level?,
-            range: (low, high),
-            ideal: self
-                .read_amount_or(fields.get(keys::IDEAL), "`ideal`", if is_less_better { low } else { high })
-                .into(),
-            is_less_better,
-            middle: fields.range(keys::MIDDLE, &mut self.report).unwrap_or((low + third, high - third)),
-            reads_reward: false,
-        })
+fn read_measure(reader: &mut Reader, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
+    let errors = reader.report.errors();
+    let level = fields.get(keys::LEVEL).and_then(|node| goals::read_level_fact(reader, node));
+    let declared = level.as_ref().and_then(|level| reader.contents.vocabulary.declaration(level)?.range);
+    let range = fields
+        .range(keys::RANGE, &mut reader.report)
+        .or(declared)
+        .filter(|(low, high)| low < high && (high - low).is_finite());
+    let facts =
+        reader.declared.iter().filter(|(_, place)| !reader.files.is_in_pack(*place)).map(|(name, _)| name.as_str());
+    let near = level
+        .as_ref()
+        .filter(|level| reader.contents.vocabulary.declaration(level).is_none())
+        .and_then(|level| did_you_mean(level.as_str(), facts));
+    if let Some((node, hint)) = fields.get(keys::LEVEL).zip(near)
+        && reader.report.errors() == errors
+    {
+        reader
+            .report
+            .warning("unknown-fact", node.place(), format!("`{}` is not a declared fact", node.written()))
+            .hint(hint);
     }
+    if (level.is_none() || range.is_none()) && reader.report.errors() == errors {
+        reader.report.error(
+            "missing-key",
+            body.place(),
+            "a soft goal has a `level`, which is a fact, and the `range` that it runs over",
+        );
+    }
+    let ((low, high), sides) = (range?, [("more", false), ("less", true)]);
+    let is_less_better = fields.one_of(keys::BETTER, &sides, &mut reader.report) == Some(true);
+    let third = (high - low) / 3.0;
+    Some(Measure {
+        level: level?,
+        range: (low, high),
+        ideal: values::read_amount_or(
+            reader,
+            fields.get(keys::IDEAL),
+            "`ideal`",
+            if is_less_better { low } else { high },
+        )
+        .into(),
+        is_less_better,
+        middle: fields.range(keys::MIDDLE, &mut reader.report).unwrap_or((low + third, high - third)),
+        reads_reward: false,
+    })
 }

@@ -5,197 +5,201 @@ use quipwright_lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention
 use quipwright_program::mind::Purpose;
 use quipwright_program::mind::agency::Role;
 
-use super::Reader;
 use super::fields::Fields;
 use super::outline::Section;
 use super::state::VariableScope;
 use super::tasks::TaskKind;
+use super::{Reader, conditions, declarations, tasks, traits, values};
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{self, Space};
 use crate::yaml::{Node, Shape};
 
-impl Reader {
-    fn read_role_name(&mut self, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
-        let name = Name::from(node.expect_name("a role", &mut self.report)?);
-        self.mark_node(map::Role::Named(Space::Words), node);
-        let found = roles.named().position(|(text, ..)| Name::from(text) == name);
-        if found.is_none() && !self.files.is_incomplete() {
-            let hint = did_you_mean(name.as_str(), roles.named().map(|(text, ..)| text));
-            self.report.error("unknown-trait", node.place(), format!("there is no role called `{name}`")).hint(hint);
-        }
-        found
+fn read_role_name(reader: &mut Reader, node: Node<'_>, roles: &Section<'_>) -> Option<usize> {
+    let name = Name::from(node.expect_name("a role", &mut reader.report)?);
+    reader.mark_node(map::Role::Named(Space::Words), node);
+    let found = roles.named().position(|(text, ..)| Name::from(text) == name);
+    if found.is_none() && !reader.files.is_incomplete() {
+        let hint = did_you_mean(name.as_str(), roles.named().map(|(text, ..)| text));
+        reader.report.error("unknown-trait", node.place(), format!("there is no role called `{name}`")).hint(hint);
     }
+    found
+}
 
-    pub(super) fn declare_roles(&mut self, roles: &Section<'_>) {
-        let mut graph = Vec::new();
-        for (name, key, body) in roles.named() {
-            let parents = body
-                .get(keys::EXTENDS)
-                .into_iter()
-                .flat_map(Node::items)
-                .filter_map(|parent| self.read_role_name(parent, roles));
-            graph.push(Expansion { name, place: key.place(), size: 1, depth: 8, refers_to: parents.collect() });
+pub(super) fn declare_roles(reader: &mut Reader, roles: &Section<'_>) {
+    let mut graph = Vec::new();
+    for (name, key, body) in roles.named() {
+        let parents = body
+            .get(keys::EXTENDS)
+            .into_iter()
+            .flat_map(Node::items)
+            .filter_map(|parent| read_role_name(reader, parent, roles));
+        graph.push(Expansion { name, place: key.place(), size: 1, depth: 8, refers_to: parents.collect() });
+    }
+    let is_sound = check_expansions(&graph, &mut reader.report);
+    let targets: Vec<_> = roles.named().map(|(.., body)| body.get(keys::TOWARD).is_some()).collect();
+    for (number, (text, key, _)) in roles.named().enumerate() {
+        // The nearest first, so that its tables win.
+        let (mut ancestors, mut next) = (Vec::new(), 0);
+        if is_sound[number] {
+            ancestors.extend(graph[number].refers_to.iter().map(|at| *at as u32));
         }
-        let is_sound = check_expansions(&graph, &mut self.report);
-        let targets: Vec<_> = roles.named().map(|(.., body)| body.get(keys::TOWARD).is_some()).collect();
-        for (number, (text, key, _)) in roles.named().enumerate() {
-            // The nearest first, so that its tables win.
-            let (mut ancestors, mut next) = (Vec::new(), 0);
-            if is_sound[number] {
-                ancestors.extend(graph[number].refers_to.iter().map(|at| *at as u32));
-            }
-            while let Some(&parent) = ancestors.get(next) {
-                for &at in &graph[parent as usize].refers_to {
-                    if !ancestors.contains(&(at as u32)) {
-                        ancestors.push(at as u32);
-                    }
+        while let Some(&parent) = ancestors.get(next) {
+            for &at in &graph[parent as usize].refers_to {
+                if !ancestors.contains(&(at as u32)) {
+                    ancestors.push(at as u32);
                 }
-                next += 1;
             }
-            let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at as usize]);
-            let name = self.declare_name(text, key, "a role").unwrap_or_else(|| self.intern(&format!("role {number}")));
-            let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
-            let flag = Declaration {
-                holds: FactType::Flag,
-                default: Some(Value::Flag(is_default)),
-                arguments: Some(count..=count),
-                ..Declaration::default()
-            };
-            self.contents.vocabulary.declare_fact(name.clone(), flag);
-            self.contents.set_purpose(&name, Purpose::Role(number as u32));
-            self.traits.set_condition(name.clone(), Condition::Always(true));
-            let (weight, (traits, goals, rewards, categories)) =
-                (Expr::Constant(Value::Number(1.0)), Default::default());
-            let role = Role {
-                name,
-                is_targeted,
-                is_default,
-                weight: weight.into(),
-                traits,
-                goals,
-                rewards,
-                categories,
-                ancestors,
-            };
-            if let Some(agency) = self.agency_mut() {
-                agency.roles.push(role);
-            }
+            next += 1;
         }
-    }
-
-    fn declared_roles(&mut self) -> Vec<Role> {
-        self.agency_mut().map(|agency| agency.roles.clone()).unwrap_or_default()
-    }
-
-    /// What makes each role's flag true: a role that extends it, and its own `when`.
-    pub(super) fn read_role_conditions(&mut self, section: &Section<'_>) {
-        let (roles, target) = (self.declared_roles(), self.intern("?toward"));
-        let flag = |role: &Role, arg: &Name| {
-            let args = role.is_targeted.then(|| Expr::Fact(Box::new(FactRef::plain(arg.clone()))));
-            FactRef { args: args.into_iter().collect(), ..FactRef::plain(role.name.clone()) }
+        let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at as usize]);
+        let name = declarations::declare_name(reader, text, key, "a role")
+            .unwrap_or_else(|| reader.intern(&format!("role {number}")));
+        let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
+        let flag = Declaration {
+            holds: FactType::Flag,
+            default: Some(Value::Flag(is_default)),
+            arguments: Some(count..=count),
+            ..Declaration::default()
         };
-        for (role, (.., body)) in roles.iter().zip(section.named()) {
-            let Some(fields) = Fields::read(body, "a role", Form::Role.keys(), &mut self.report) else { continue };
-            for parent in role
-                .ancestors
-                .iter()
-                .map(|at| &roles[*at as usize])
-                .filter(|parent| parent.is_targeted == role.is_targeted && !parent.is_default)
-            {
-                let derivation = self.contents.vocabulary.derivation_mut(&parent.name);
-                derivation.parameters = [target.clone()].into();
-                derivation
-                    .cases
-                    .push((Condition::IsTrue(flag(role, &target)), Formula::Value(Expr::Constant(Value::Flag(true)))));
-            }
-            let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
-            let nearest = |key| bodies.clone().find_map(|body| body.get(key));
-            let held = self.read_held_condition(&role.name, nearest(keys::TOWARD));
-            self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
-            if let Some(when) = nearest(keys::WHEN).map(|when| self.read_condition(when)) {
-                let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
-                self.contents
-                    .vocabulary
-                    .derivation_mut(&role.name)
-                    .shifts
-                    .push(Shift { during: Condition::Not(Box::new(when)).into(), effect: effect.into() });
-            }
-            self.record_fact_use(&role.name, Mention::Read);
-            self.add_shifts(role.name.clone(), held, Vec::new(), &fields, body);
-            self.variables.clear();
+        reader.contents.vocabulary.declare_fact(name.clone(), flag);
+        reader.contents.set_purpose(&name, Purpose::Role(number as u32));
+        reader.traits.set_condition(name.clone(), Condition::Always(true));
+        let (weight, (traits, goals, rewards, categories)) = (Expr::Constant(Value::Number(1.0)), Default::default());
+        let role = Role {
+            name,
+            is_targeted,
+            is_default,
+            weight: weight.into(),
+            traits,
+            goals,
+            rewards,
+            categories,
+            ancestors,
+        };
+        if let Some(agency) = tasks::agency_mut(reader) {
+            agency.roles.push(role);
         }
     }
+}
 
-    pub(super) fn read_role_tables(&mut self, section: &Section<'_>) {
-        let (mut roles, target) = (self.declared_roles(), self.intern("?toward"));
-        for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
-            self.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
-            let bodies: Vec<_> =
-                [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
-            role.weight =
-                self.read_amount_or(bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0).into();
-            for body in bodies {
-                self.add_tables(role, body);
-            }
-        }
-        self.variables.clear();
-        let Some(agency) = self.agency_mut() else { return };
-        for (number, role) in (0..).zip(&roles) {
-            for goal in &role.goals {
-                let goal = &mut agency.goals[*goal];
-                goal.starts_itself = goal.kind.is_pursued();
-                goal.roles.push(number);
-            }
-        }
-        agency.roles = roles;
-    }
+fn declared_roles(reader: &mut Reader) -> Vec<Role> {
+    tasks::agency_mut(reader).map(|agency| agency.roles.clone()).unwrap_or_default()
+}
 
-    /// Adds the scales, rewards, categories and goals in `body`, which is the role's or an ancestor's. Earlier entries
-    /// win.
-    fn add_tables(&mut self, role: &mut Role, body: Node<'_>) {
-        for (key, value) in self.read_pairs(body.get(keys::ROLE_SCALES), "`scales`") {
-            let Some(name) = self.read_name_as(map::Role::Read, key, "a scale") else { continue };
-            if self.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
-                && !self.files.is_incomplete()
-            {
-                self.report
-                    .warning(
-                        "unknown-fact",
-                        key.place(),
-                        format!("no action, plan or thing has the scale `{name}`, so this does nothing"),
-                    )
-                    .hint(format!("to change the fact while the role is held, write `shifts: {name} = ...`"));
-            }
-            let fields = match value.shape() {
-                Shape::Map => Fields::read(value, "a rating", Form::RoleRating.keys(), &mut self.report),
-                _ => None,
-            };
-            let amount =
-                self.read_amount(fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value), "a rating");
-            let weight =
-                fields.and_then(|fields| fields.number(keys::WEIGHT, 0.0..=1e6, &mut self.report)).unwrap_or(1.0);
-            let is_new = role.traits.iter().all(|(known, ..)| *known != name);
-            if is_new && let Some(amount) = amount {
-                role.traits.push((name, amount.into(), weight));
-            }
+/// What makes each role's flag true: a role that extends it, and its own `when`.
+pub(super) fn read_role_conditions(reader: &mut Reader, section: &Section<'_>) {
+    let (roles, target) = (declared_roles(reader), reader.intern("?toward"));
+    let flag = |role: &Role, arg: &Name| {
+        let args = role.is_targeted.then(|| Expr::Fact(Box::new(FactRef::plain(arg.clone()))));
+        FactRef { args: args.into_iter().collect(), ..FactRef::plain(role.name.clone()) }
+    };
+    for (role, (.., body)) in roles.iter().zip(section.named()) {
+        let Some(fields) = Fields::read(body, "a role", Form::Role.keys(), &mut reader.report) else { continue };
+        for parent in role
+            .ancestors
+            .iter()
+            .map(|at| &roles[*at as usize])
+            .filter(|parent| parent.is_targeted == role.is_targeted && !parent.is_default)
+        {
+            let derivation = reader.contents.vocabulary.derivation_mut(&parent.name);
+            derivation.parameters = [target.clone()].into();
+            derivation
+                .cases
+                .push((Condition::IsTrue(flag(role, &target)), Formula::Value(Expr::Constant(Value::Flag(true)))));
         }
-        for (fact, _, value) in self.read_facts_map(body.get(keys::REWARDS), Mention::Valued) {
-            let is_new = role
-                .rewards
-                .iter()
-                .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
-            if let Some(worth) = self.read_amount(value, "a reward")
-                && is_new
-            {
-                role.rewards.push((fact, worth.into()));
-            }
+        let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
+        let nearest = |key| bodies.clone().find_map(|body| body.get(key));
+        let held = traits::read_held_condition(reader, &role.name, nearest(keys::TOWARD));
+        reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
+        if let Some(when) = nearest(keys::WHEN).map(|when| conditions::read_condition(reader, when)) {
+            let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
+            reader
+                .contents
+                .vocabulary
+                .derivation_mut(&role.name)
+                .shifts
+                .push(Shift { during: Condition::Not(Box::new(when)).into(), effect: effect.into() });
         }
-        for (key, list) in self.read_pairs(body.get(keys::CATEGORIES), "`categories`") {
-            let category =
-                self.read_name(key, "a category").filter(|name| role.categories.iter().all(|(known, _)| known != name));
-            role.categories.extend(category.zip(Some(self.read_task_names(Some(list), TaskKind::Action))));
-        }
-        role.goals.append(&mut self.read_task_names(body.get(keys::ROLE_GOALS), TaskKind::ActionOrGoal));
+        reader.record_fact_use(&role.name, Mention::Read);
+        traits::add_shifts(reader, role.name.clone(), held, Vec::new(), &fields, body);
+        reader.variables.clear();
     }
+}
+
+pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
+    let (mut roles, target) = (declared_roles(reader), reader.intern("?toward"));
+    for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
+        reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
+        let bodies: Vec<_> =
+            [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
+        role.weight =
+            values::read_amount_or(reader, bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0)
+                .into();
+        for body in bodies {
+            add_tables(reader, role, body);
+        }
+    }
+    reader.variables.clear();
+    let Some(agency) = tasks::agency_mut(reader) else { return };
+    for (number, role) in (0..).zip(&roles) {
+        for goal in &role.goals {
+            let goal = &mut agency.goals[*goal];
+            goal.starts_itself = goal.kind.is_pursued();
+            goal.roles.push(number);
+        }
+    }
+    agency.roles = roles;
+}
+
+/// Adds the scales, rewards, categories and goals in `body`, which is the role's or an ancestor's. Earlier entries
+/// win.
+fn add_tables(reader: &mut Reader, role: &mut Role, body: Node<'_>) {
+    for (key, value) in values::read_pairs(reader, body.get(keys::ROLE_SCALES), "`scales`") {
+        let Some(name) = reader.read_name_as(map::Role::Read, key, "a scale") else { continue };
+        if reader.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
+            && !reader.files.is_incomplete()
+        {
+            reader
+                .report
+                .warning(
+                    "unknown-fact",
+                    key.place(),
+                    format!("no action, plan or thing has the scale `{name}`, so this does nothing"),
+                )
+                .hint(format!("to change the fact while the role is held, write `shifts: {name} = ...`"));
+        }
+        let fields = match value.shape() {
+            Shape::Map => Fields::read(value, "a rating", Form::RoleRating.keys(), &mut reader.report),
+            _ => None,
+        };
+        let amount = values::read_amount(
+            reader,
+            fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value),
+            "a rating",
+        );
+        let weight =
+            fields.and_then(|fields| fields.number(keys::WEIGHT, 0.0..=1e6, &mut reader.report)).unwrap_or(1.0);
+        let is_new = role.traits.iter().all(|(known, ..)| *known != name);
+        if is_new && let Some(amount) = amount {
+            role.traits.push((name, amount.into(), weight));
+        }
+    }
+    for (fact, _, value) in values::read_facts_map(reader, body.get(keys::REWARDS), Mention::Valued) {
+        let is_new = role
+            .rewards
+            .iter()
+            .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
+        if let Some(worth) = values::read_amount(reader, value, "a reward")
+            && is_new
+        {
+            role.rewards.push((fact, worth.into()));
+        }
+    }
+    for (key, list) in values::read_pairs(reader, body.get(keys::CATEGORIES), "`categories`") {
+        let category = values::read_name(reader, key, "a category")
+            .filter(|name| role.categories.iter().all(|(known, _)| known != name));
+        role.categories.extend(category.zip(Some(tasks::read_task_names(reader, Some(list), TaskKind::Action))));
+    }
+    role.goals.append(&mut tasks::read_task_names(reader, body.get(keys::ROLE_GOALS), TaskKind::ActionOrGoal));
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use quipwright_lang::facts::{Name, SetBy, Value};
 use quipwright_lang::{Builtin, Expr, FactRef, Mention, Problem, Scope, Vocabulary, keys_in, parse_fact};
 
-use super::Reader;
+use super::{Reader, values};
 use crate::map::{Call, Role, Space, Use};
 use crate::source::Place;
 use crate::yaml::Node;
@@ -53,7 +53,7 @@ impl Reader {
 
     /// Reads a name, and marks it.
     pub(super) fn read_name_as(&mut self, role: Role, node: Node<'_>, what: &str) -> Option<Name> {
-        let name = self.read_name(node, what)?;
+        let name = values::read_name(self, node, what)?;
         self.mark_node(role, node);
         Some(name)
     }

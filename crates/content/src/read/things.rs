@@ -4,126 +4,117 @@ use quipwright_lang::facts::{Declaration, FactType, Name, did_you_mean};
 use quipwright_lang::{Condition, Mention, is_word};
 use quipwright_program::mind::agency::{Rating, Thing};
 
-use super::Reader;
 use super::fields::Fields;
 use super::outline::Section;
+use super::{Reader, characters, conditions, declarations, tasks, values, variables};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::packs;
 use crate::yaml::{Node, Shape};
 
-impl Reader {
-    pub(super) fn declare_things(&mut self, things: &Section<'_>) {
-        for (text, key, body) in things.named() {
-            let Some(name) = self.declare_name(text, key, "a thing") else { continue };
-            self.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
-            for kind in self.read_names(body.get(keys::KIND), "`kind`") {
-                self.things.entry(kind).or_default().push(name.clone());
-            }
-            self.declare_scales(body);
+pub(super) fn declare_things(reader: &mut Reader, things: &Section<'_>) {
+    for (text, key, body) in things.named() {
+        let Some(name) = declarations::declare_name(reader, text, key, "a thing") else { continue };
+        reader.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
+        for kind in values::read_names(reader, body.get(keys::KIND), "`kind`") {
+            reader.things.entry(kind).or_default().push(name.clone());
         }
-        for names in self.things.values_mut() {
-            names.sort_by(|left, right| left.folded().cmp(right.folded()));
-        }
+        declare_scales(reader, body);
     }
-
-    pub(super) fn read_things(&mut self, things: &Section<'_>) {
-        for (text, _, body) in things.named() {
-            let Some(fields) = Fields::read(body, "a thing", Form::Thing.keys(), &mut self.report) else { continue };
-            let is_a_characters = |kind: Node<'_>| kind.text().is_some_and(|kind| self.is_kind(&kind.into()));
-            if fields.get(keys::KIND).is_some_and(|kinds| kinds.items().any(is_a_characters)) {
-                fields.refuse(
-                    keys::KIND,
-                    "is one that characters have too, so `args` could not tell them apart",
-                    &mut self.report,
-                );
-            }
-            let name = self.intern(text);
-            let thing = Thing {
-                shown_as: self.read_shown_name(&name, &fields),
-                ratings: self.read_ratings(fields.get(keys::SCALES)),
-            };
-            self.agency_mut().map(|agency| agency.things.insert(name, thing));
-        }
+    for names in reader.things.values_mut() {
+        names.sort_by(|left, right| left.folded().cmp(right.folded()));
     }
+}
 
-    /// The facts behind each rating: the trait, its weight, and the profiles of others.
-    pub(super) fn declare_scales(&mut self, rated: Node<'_>) {
-        for (key, _) in rated.verbatim(keys::SCALES).into_iter().flat_map(Node::pairs) {
-            let Some(rating) = key.text().filter(|rating| is_word(rating)) else { continue };
-            self.check_scale(rating, key);
-            for (text, count) in
-                [(rating.to_owned(), 0), (format!("{rating}.weight"), 0), (format!("profile.{rating}"), 1)]
-            {
-                let name = self.intern(&text);
-                let vocabulary = &mut self.contents.vocabulary;
-                if vocabulary.declaration(&name).is_none() && vocabulary.character_index(&name).is_none() {
-                    let scale = Declaration {
-                        holds: FactType::Number,
-                        arguments: Some(count..=count),
-                        ..Declaration::default()
-                    };
-                    vocabulary.declare_fact(name, scale);
-                }
+pub(super) fn read_things(reader: &mut Reader, things: &Section<'_>) {
+    for (text, _, body) in things.named() {
+        let Some(fields) = Fields::read(body, "a thing", Form::Thing.keys(), &mut reader.report) else { continue };
+        let is_a_characters = |kind: Node<'_>| kind.text().is_some_and(|kind| variables::is_kind(reader, &kind.into()));
+        if fields.get(keys::KIND).is_some_and(|kinds| kinds.items().any(is_a_characters)) {
+            fields.refuse(
+                keys::KIND,
+                "is one that characters have too, so `args` could not tell them apart",
+                &mut reader.report,
+            );
+        }
+        let name = reader.intern(text);
+        let thing = Thing {
+            shown_as: characters::read_shown_name(reader, &name, &fields),
+            ratings: read_ratings(reader, fields.get(keys::SCALES)),
+        };
+        tasks::agency_mut(reader).map(|agency| agency.things.insert(name, thing));
+    }
+}
+
+/// The facts behind each rating: the trait, its weight, and the profiles of others.
+pub(super) fn declare_scales(reader: &mut Reader, rated: Node<'_>) {
+    for (key, _) in rated.verbatim(keys::SCALES).into_iter().flat_map(Node::pairs) {
+        let Some(rating) = key.text().filter(|rating| is_word(rating)) else { continue };
+        check_scale(reader, rating, key);
+        for (text, count) in [(rating.to_owned(), 0), (format!("{rating}.weight"), 0), (format!("profile.{rating}"), 1)]
+        {
+            let name = reader.intern(&text);
+            let vocabulary = &mut reader.contents.vocabulary;
+            if vocabulary.declaration(&name).is_none() && vocabulary.character_index(&name).is_none() {
+                let scale =
+                    Declaration { holds: FactType::Number, arguments: Some(count..=count), ..Declaration::default() };
+                vocabulary.declare_fact(name, scale);
             }
         }
     }
+}
 
-    /// Any word makes a new scale, so only a near miss of a known one is reported, or one of a pack that is not in use.
-    fn check_scale(&mut self, rating: &str, key: Node<'_>) {
-        let vocabulary = &self.contents.vocabulary;
-        if vocabulary.declaration(&Name::from(rating)).is_some() || !self.report.wants_warnings() {
-            return;
-        }
-        let scales = || {
-            vocabulary.facts.iter().filter_map(|(name, fact)| {
-                fact.range.map(|_| name.as_str()).or_else(|| name.as_str().strip_prefix("profile."))
-            })
-        };
-        let facet = || {
-            scales().find(|scale| scale.split_once('.').is_some_and(|(_, facet)| facet.eq_ignore_ascii_case(rating)))
-        };
-        let near = did_you_mean(rating, scales()).or_else(|| facet().map(|scale| format!("did you mean `{scale}`?")));
-        let pack = || {
-            packs::declaring_scale(&Name::from(rating))
-                .map(|pack| format!("for the scale of that name, add `use: {pack}`"))
-        };
-        if let Some(hint) = near.or_else(pack) {
-            self.report.warning("unknown-fact", key.place(), format!("`{rating}` is not a declared scale")).hint(hint);
-        }
+/// Any word makes a new scale, so only a near miss of a known one is reported, or one of a pack that is not in use.
+fn check_scale(reader: &mut Reader, rating: &str, key: Node<'_>) {
+    let vocabulary = &reader.contents.vocabulary;
+    if vocabulary.declaration(&Name::from(rating)).is_some() || !reader.report.wants_warnings() {
+        return;
     }
+    let scales = || {
+        vocabulary.facts.iter().filter_map(|(name, fact)| {
+            fact.range.map(|_| name.as_str()).or_else(|| name.as_str().strip_prefix("profile."))
+        })
+    };
+    let facet =
+        || scales().find(|scale| scale.split_once('.').is_some_and(|(_, facet)| facet.eq_ignore_ascii_case(rating)));
+    let near = did_you_mean(rating, scales()).or_else(|| facet().map(|scale| format!("did you mean `{scale}`?")));
+    let pack = || {
+        packs::declaring_scale(&Name::from(rating)).map(|pack| format!("for the scale of that name, add `use: {pack}`"))
+    };
+    if let Some(hint) = near.or_else(pack) {
+        reader.report.warning("unknown-fact", key.place(), format!("`{rating}` is not a declared scale")).hint(hint);
+    }
+}
 
-    /// `{honesty: 1}`, or for a rating that depends on something, `{honesty: {if: guilty, is: 1}}` or a list of such.
-    pub(super) fn read_ratings(&mut self, map: Option<Node<'_>>) -> Vec<Rating> {
-        let mut ratings = Vec::new();
-        for (key, value) in self.read_pairs(map, "`scales`") {
-            let Some(name) = self.read_name_as(Role::Read, key, "a scale") else { continue };
-            self.record_fact_use(&name, Mention::Read);
-            let [weight, profile] =
-                [format!("{name}.weight"), format!("profile.{name}")].map(|text| self.intern(&text));
-            let declared = self.contents.vocabulary.declaration(&name).and_then(|scale| scale.range);
-            let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
-            let cases = value
-                .items()
-                .filter_map(|case| self.read_rating_case(case, range))
-                .map(|(when, value)| (when.into(), value))
-                .collect();
-            ratings.push(Rating { name, weight, profile, cases, range });
-        }
-        ratings
+/// `{honesty: 1}`, or for a rating that depends on something, `{honesty: {if: guilty, is: 1}}` or a list of such.
+pub(super) fn read_ratings(reader: &mut Reader, map: Option<Node<'_>>) -> Vec<Rating> {
+    let mut ratings = Vec::new();
+    for (key, value) in values::read_pairs(reader, map, "`scales`") {
+        let Some(name) = reader.read_name_as(Role::Read, key, "a scale") else { continue };
+        reader.record_fact_use(&name, Mention::Read);
+        let [weight, profile] = [format!("{name}.weight"), format!("profile.{name}")].map(|text| reader.intern(&text));
+        let declared = reader.contents.vocabulary.declaration(&name).and_then(|scale| scale.range);
+        let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
+        let cases = value
+            .items()
+            .filter_map(|case| read_rating_case(reader, case, range))
+            .map(|(when, value)| (when.into(), value))
+            .collect();
+        ratings.push(Rating { name, weight, profile, cases, range });
     }
+    ratings
+}
 
-    fn read_rating_case(&mut self, node: Node<'_>, (low, high): (f64, f64)) -> Option<(Condition, f64)> {
-        if node.shape() != Shape::Map {
-            return Some((Condition::Always(true), node.expect_number("this rating", low..=high, &mut self.report)?));
-        }
-        let fields = Fields::read(node, "a case of a rating", Form::RatingCase.keys(), &mut self.report)?;
-        if fields.get(keys::IS).is_none() {
-            self.report.error("missing-key", node.place(), "this needs `is`, the rating's value");
-        }
-        Some((
-            fields.get(keys::IF).map_or(Condition::Always(true), |when| self.read_condition(when)),
-            fields.get(keys::IS)?.expect_number("this rating", low..=high, &mut self.report)?,
-        ))
+fn read_rating_case(reader: &mut Reader, node: Node<'_>, (low, high): (f64, f64)) -> Option<(Condition, f64)> {
+    if node.shape() != Shape::Map {
+        return Some((Condition::Always(true), node.expect_number("this rating", low..=high, &mut reader.report)?));
     }
+    let fields = Fields::read(node, "a case of a rating", Form::RatingCase.keys(), &mut reader.report)?;
+    if fields.get(keys::IS).is_none() {
+        reader.report.error("missing-key", node.place(), "this needs `is`, the rating's value");
+    }
+    Some((
+        fields.get(keys::IF).map_or(Condition::Always(true), |when| conditions::read_condition(reader, when)),
+        fields.get(keys::IS)?.expect_number("this rating", low..=high, &mut reader.report)?,
+    ))
 }

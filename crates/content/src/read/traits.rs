@@ -6,238 +6,246 @@ use quipwright_lang::{
 };
 use quipwright_program::Term;
 
-use super::Reader;
 use super::fields::Fields;
 use super::outline::{Item, Section};
 use super::state::VariableScope;
+use super::{Reader, characters, conditions, declarations, effects, emotions, expressions, reactions, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
 
-impl Reader {
-    pub(super) fn declare_traits(&mut self, traits: &Section<'_>) {
-        for (text, key, body) in traits.named() {
-            let Some(name) = self.declare_name(text, key, "a trait") else { continue };
-            let count = usize::from(body.get(keys::TOWARD).is_some());
-            let flag = Declaration {
-                holds: FactType::Flag,
-                default: Some(Value::Flag(false)),
-                arguments: Some(count..=count),
-                ..Declaration::default()
-            };
-            self.contents.vocabulary.declare_fact(name.clone(), flag);
-            self.traits.set_condition(name.clone(), Condition::IsTrue(FactRef::plain(name)));
-        }
-        for (text, _, body) in traits.named() {
-            let own = self.intern(text);
-            for node in body.get(keys::EXCLUDES).into_iter().flat_map(Node::items) {
-                if let Some(other) = self
-                    .read_name_as(Role::Named(Space::Words), node, "a trait")
-                    .filter(|other| self.require_trait(other, node) && *other != own)
-                {
-                    let vocabulary = &self.contents.vocabulary;
-                    if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
-                        let message = format!(
-                            "of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"
-                        );
-                        self.report.error("conflict", node.place(), message);
-                    }
-                    self.contents.vocabulary.declaration_mut(&own).excludes.push(other.clone());
-                    self.contents.vocabulary.declaration_mut(&other).excludes.push(own.clone());
-                }
-            }
-        }
+pub(super) fn declare_traits(reader: &mut Reader, traits: &Section<'_>) {
+    for (text, key, body) in traits.named() {
+        let Some(name) = declarations::declare_name(reader, text, key, "a trait") else { continue };
+        let count = usize::from(body.get(keys::TOWARD).is_some());
+        let flag = Declaration {
+            holds: FactType::Flag,
+            default: Some(Value::Flag(false)),
+            arguments: Some(count..=count),
+            ..Declaration::default()
+        };
+        reader.contents.vocabulary.declare_fact(name.clone(), flag);
+        reader.traits.set_condition(name.clone(), Condition::IsTrue(FactRef::plain(name)));
     }
-
-    pub(super) fn require_trait(&mut self, name: &Name, node: Node<'_>) -> bool {
-        let is_known = self.traits.contains(name);
-        if !is_known && !self.files.is_incomplete() {
-            let hint = did_you_mean(name.as_str(), self.traits.names());
-            self.report.error("unknown-trait", node.place(), format!("there is no trait called `{name}`")).hint(hint);
-        }
-        is_known
-    }
-
-    pub(super) fn read_starting_traits(&mut self, list: Option<Node<'_>>) -> Vec<FactRef> {
-        let mut held: Vec<(FactRef, Node<'_>)> = Vec::new();
-        for node in self.expression_items(list) {
-            let name = Name::from(node.text().and_then(|text| text.split('(').next()).unwrap_or_default().trim());
-            let is_known = node.expect_text("a trait", &mut self.report).is_some() && self.require_trait(&name, node);
-            if !is_known {
-                continue;
-            }
-            let Some(fact) = self.parse(node, "a trait", |text, scope| parse_fact(text, Mention::Written, scope))
-            else {
-                continue;
-            };
-            let excluded = self.contents.vocabulary.declaration(&name).map_or(&[][..], |own| &own.excludes);
-            let is_rival = |other: &FactRef| {
-                excluded.contains(&other.name)
-                    && other.args.iter().map(Expr::constant).eq(fact.args.iter().map(Expr::constant))
-            };
-            if let Some((other, first)) = held.iter().find(|(other, _)| is_rival(other)) {
-                self.report
-                    .error("incompatible-traits", node.place(), format!("`{fact}` and `{other}` exclude each other"))
-                    .first_at(first.place());
-            }
-            if fact.args.iter().any(|arg| arg.constant().is_none()) {
-                self.report.error(
-                    "bad-value",
-                    node.place(),
-                    format!("`{fact}` is not a trait that a character can start with"),
-                );
-            }
-            held.push((fact, node));
-        }
-        held.into_iter().map(|(fact, _)| fact).collect()
-    }
-
-    /// The extra term of a rule that belongs to a trait or a role: that the speaker has it.
-    pub(super) fn trait_term(&self, item: &Item<'_>) -> Option<Term> {
-        Some(self.new_term(self.traits.condition(&Name::from(item.of_trait?))?.clone(), None))
-    }
-
-    pub(super) fn read_traits(&mut self, traits: &Section<'_>) {
-        // Of two defaults for one fact, that of the trait whose name comes first has its way, whatever the order of
-        // files.
-        let mut traits: Vec<_> = traits.named().collect();
-        traits.sort_by_key(|(text, ..)| std::cmp::Reverse(quipwright_lang::facts::fold(text)));
-        for (text, _, body) in traits {
-            let name = self.intern(text);
-            let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut self.report) else { continue };
-            if !self.traits.contains(&name) {
-                continue;
-            }
-            let during = self.read_held_condition(&name, fields.get(keys::TOWARD));
-            self.record_fact_use(&name, Mention::Read);
-            if let Some(when) = fields.get(keys::WHEN).map(|when| self.read_condition(when)) {
-                self.contents
-                    .vocabulary
-                    .derivation_mut(&name)
-                    .cases
-                    .push((when, Formula::Value(Expr::Constant(Value::Flag(true)))));
-            }
-            let mut effects = Vec::new();
-            // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
-            if fields.get(keys::WHEN).is_some()
-                && let Some(own) = self.contents.vocabulary.declaration(&name)
+    for (text, _, body) in traits.named() {
+        let own = reader.intern(text);
+        for node in body.get(keys::EXCLUDES).into_iter().flat_map(Node::items) {
+            if let Some(other) = reader
+                .read_name_as(Role::Named(Space::Words), node, "a trait")
+                .filter(|other| require_trait(reader, other, node) && *other != own)
             {
-                let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
-                for other in &own.excludes {
-                    let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
-                    effects.push(Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false)))));
+                let vocabulary = &reader.contents.vocabulary;
+                if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
+                    let message = format!(
+                        "of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"
+                    );
+                    reader.report.error("conflict", node.place(), message);
                 }
+                reader.contents.vocabulary.declaration_mut(&own).excludes.push(other.clone());
+                reader.contents.vocabulary.declaration_mut(&other).excludes.push(own.clone());
             }
-            self.add_shifts(name, during, effects, &fields, body);
         }
     }
+}
 
-    /// The condition that the speaker has a trait or a role, toward whomever `toward` names.
-    pub(super) fn read_held_condition(&mut self, name: &Name, toward: Option<Node<'_>>) -> Condition {
-        let toward = toward.and_then(|node| self.read_known_character_ref(node, "`toward`")).map(|owner| match owner {
-            Owner::NamedBy(fact) => Expr::Fact(fact),
-            Owner::Character(name) => Expr::Constant(Value::Text(name)),
-            _ => Expr::Fact(Box::new(FactRef::plain(self.intern("who")))),
-        });
-        Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
+pub(super) fn require_trait(reader: &mut Reader, name: &Name, node: Node<'_>) -> bool {
+    let is_known = reader.traits.contains(name);
+    if !is_known && !reader.files.is_incomplete() {
+        let hint = did_you_mean(name.as_str(), reader.traits.names());
+        reader.report.error("unknown-trait", node.place(), format!("there is no trait called `{name}`")).hint(hint);
     }
+    is_known
+}
 
-    /// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while
-    /// `during` holds.
-    pub(super) fn add_shifts(
-        &mut self,
-        name: Name,
-        during: Condition,
-        more: Vec<Effect>,
-        fields: &Fields<'_>,
-        body: Node<'_>,
-    ) {
-        let shifts = self.expression_items(fields.get(keys::SHIFTS));
-        let mut effects: Vec<_> = shifts.filter_map(|node| self.read_shift(node)).chain(more).collect();
-        for (from, to) in self.read_pairs(fields.get(keys::TURNS), "`turns`") {
-            let (Some(from), Some(to), Some(minds)) =
-                (self.read_emotion_name(from), self.read_emotion_name(to), &self.contents.minds)
-            else {
-                continue;
-            };
-            let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
-            effects.push(Effect::new(FactRef::plain(minds.emotion(from).felt_as.clone()), change));
+pub(super) fn read_starting_traits(reader: &mut Reader, list: Option<Node<'_>>) -> Vec<FactRef> {
+    let mut held: Vec<(FactRef, Node<'_>)> = Vec::new();
+    for node in conditions::expression_items(reader, list) {
+        let name = Name::from(node.text().and_then(|text| text.split('(').next()).unwrap_or_default().trim());
+        let is_known = node.expect_text("a trait", &mut reader.report).is_some() && require_trait(reader, &name, node);
+        if !is_known {
+            continue;
         }
-        for mut effect in effects {
-            let during = self.shift_condition(&during, &mut effect);
-            self.declared.imply_fact(&effect.fact.name, body.place());
-            self.contents
+        let Some(fact) =
+            expressions::parse(reader, node, "a trait", |text, scope| parse_fact(text, Mention::Written, scope))
+        else {
+            continue;
+        };
+        let excluded = reader.contents.vocabulary.declaration(&name).map_or(&[][..], |own| &own.excludes);
+        let is_rival = |other: &FactRef| {
+            excluded.contains(&other.name)
+                && other.args.iter().map(Expr::constant).eq(fact.args.iter().map(Expr::constant))
+        };
+        if let Some((other, first)) = held.iter().find(|(other, _)| is_rival(other)) {
+            reader
+                .report
+                .error("incompatible-traits", node.place(), format!("`{fact}` and `{other}` exclude each other"))
+                .first_at(first.place());
+        }
+        if fact.args.iter().any(|arg| arg.constant().is_none()) {
+            reader.report.error(
+                "bad-value",
+                node.place(),
+                format!("`{fact}` is not a trait that a character can start with"),
+            );
+        }
+        held.push((fact, node));
+    }
+    held.into_iter().map(|(fact, _)| fact).collect()
+}
+
+/// The extra term of a rule that belongs to a trait or a role: that the speaker has it.
+pub(super) fn trait_term(reader: &Reader, item: &Item<'_>) -> Option<Term> {
+    Some(conditions::new_term(reader, reader.traits.condition(&Name::from(item.of_trait?))?.clone(), None))
+}
+
+pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {
+    // Of two defaults for one fact, that of the trait whose name comes first has its way, whatever the order of
+    // files.
+    let mut traits: Vec<_> = traits.named().collect();
+    traits.sort_by_key(|(text, ..)| std::cmp::Reverse(quipwright_lang::facts::fold(text)));
+    for (text, _, body) in traits {
+        let name = reader.intern(text);
+        let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut reader.report) else { continue };
+        if !reader.traits.contains(&name) {
+            continue;
+        }
+        let during = read_held_condition(reader, &name, fields.get(keys::TOWARD));
+        reader.record_fact_use(&name, Mention::Read);
+        if let Some(when) = fields.get(keys::WHEN).map(|when| conditions::read_condition(reader, when)) {
+            reader
+                .contents
                 .vocabulary
-                .derivation_mut(&effect.fact.name)
-                .shifts
-                .push(Shift { during: during.into(), effect: effect.into() });
+                .derivation_mut(&name)
+                .cases
+                .push((when, Formula::Value(Expr::Constant(Value::Flag(true)))));
         }
-        for (fact, value, key) in self.read_starting_facts(fields.get(keys::FACTS)) {
-            self.add_default(&fact, during.clone(), Expr::Constant(value), key);
+        let mut effects = Vec::new();
+        // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
+        if fields.get(keys::WHEN).is_some()
+            && let Some(own) = reader.contents.vocabulary.declaration(&name)
+        {
+            let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
+            for other in &own.excludes {
+                let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
+                effects.push(Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false)))));
+            }
         }
-        self.traits.set_condition(name, during);
+        add_shifts(reader, name, during, effects, &fields, body);
     }
+}
 
-    /// What a fact reads as while it is unset and `during` holds. It comes before the fact's own formula, and before
-    /// the defaults that were added earlier.
-    pub(super) fn add_default(&mut self, fact: &FactRef, during: Condition, value: Expr, key: Node<'_>) {
-        let spare: Vec<_> = (0..fact.args.len()).map(|at| self.intern(&format!("?{at}"))).collect();
-        self.declared.imply_fact(&fact.name, key.place());
-        let derivation = self.contents.vocabulary.derivation_mut(&fact.name);
-        let unnamed = spare.into_iter().skip(derivation.parameters.len());
-        derivation.parameters = derivation.parameters.iter().cloned().chain(unnamed).collect();
-        let is = |(parameter, arg): (&Name, &Expr)| {
-            Condition::Compare(FactRef::plain(parameter.clone()), Comparison::Equal, arg.clone())
+/// The condition that the speaker has a trait or a role, toward whomever `toward` names.
+pub(super) fn read_held_condition(reader: &mut Reader, name: &Name, toward: Option<Node<'_>>) -> Condition {
+    let toward =
+        toward.and_then(|node| reactions::read_known_character_ref(reader, node, "`toward`")).map(
+            |owner| match owner {
+                Owner::NamedBy(fact) => Expr::Fact(fact),
+                Owner::Character(name) => Expr::Constant(Value::Text(name)),
+                _ => Expr::Fact(Box::new(FactRef::plain(reader.intern("who")))),
+            },
+        );
+    Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
+}
+
+/// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while
+/// `during` holds.
+pub(super) fn add_shifts(
+    reader: &mut Reader,
+    name: Name,
+    during: Condition,
+    more: Vec<Effect>,
+    fields: &Fields<'_>,
+    body: Node<'_>,
+) {
+    let shifts = conditions::expression_items(reader, fields.get(keys::SHIFTS));
+    let mut effects: Vec<_> = shifts.filter_map(|node| read_shift(reader, node)).chain(more).collect();
+    for (from, to) in values::read_pairs(reader, fields.get(keys::TURNS), "`turns`") {
+        let (Some(from), Some(to), Some(minds)) = (
+            emotions::read_emotion_name(reader, from),
+            emotions::read_emotion_name(reader, to),
+            &reader.contents.minds,
+        ) else {
+            continue;
         };
-        let when = derivation.parameters.iter().zip(&fact.args).map(is).chain([during]).collect();
-        derivation.cases.insert(0, (Condition::all_of(when), Formula::Value(value)));
+        let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
+        effects.push(Effect::new(FactRef::plain(minds.emotion(from).felt_as.clone()), change));
     }
+    for mut effect in effects {
+        let during = shift_condition(reader, &during, &mut effect);
+        reader.declared.imply_fact(&effect.fact.name, body.place());
+        reader
+            .contents
+            .vocabulary
+            .derivation_mut(&effect.fact.name)
+            .shifts
+            .push(Shift { during: during.into(), effect: effect.into() });
+    }
+    for (fact, value, key) in characters::read_starting_facts(reader, fields.get(keys::FACTS)) {
+        add_default(reader, &fact, during.clone(), Expr::Constant(value), key);
+    }
+    reader.traits.set_condition(name, during);
+}
 
-    /// The order of files must not matter: `=` comes first, then sums, then products.
-    pub(super) fn order_shifts(&mut self) {
-        let stage = |shift: &Shift| match shift.effect.change {
-            Change::Count(Operator::Multiply, _) => 2,
-            Change::Count(..) => 1,
-            _ => 0,
-        };
-        for derivation in &mut self.contents.vocabulary.derivations {
-            derivation.shifts.sort_by_cached_key(|shift| (stage(shift), shift.during.to_string().to_lowercase()));
-        }
-    }
+/// What a fact reads as while it is unset and `during` holds. It comes before the fact's own formula, and before
+/// the defaults that were added earlier.
+pub(super) fn add_default(reader: &mut Reader, fact: &FactRef, during: Condition, value: Expr, key: Node<'_>) {
+    let spare: Vec<_> = (0..fact.args.len()).map(|at| reader.intern(&format!("?{at}"))).collect();
+    reader.declared.imply_fact(&fact.name, key.place());
+    let derivation = reader.contents.vocabulary.derivation_mut(&fact.name);
+    let unnamed = spare.into_iter().skip(derivation.parameters.len());
+    derivation.parameters = derivation.parameters.iter().cloned().chain(unnamed).collect();
+    let is = |(parameter, arg): (&Name, &Expr)| {
+        Condition::Compare(FactRef::plain(parameter.clone()), Comparison::Equal, arg.clone())
+    };
+    let when = derivation.parameters.iter().zip(&fact.args).map(is).chain([during]).collect();
+    derivation.cases.insert(0, (Condition::all_of(when), Formula::Value(value)));
+}
 
-    /// A trait that is about one character shifts a fact about that character, whoever is at hand.
-    fn shift_condition(&mut self, held: &Condition, effect: &mut Effect) -> Condition {
-        let Condition::IsTrue(flag) = held else { return held.clone() };
-        let (Some(toward), Some(arg)) = (flag.args.first(), effect.fact.args.first_mut()) else { return held.clone() };
-        if arg.to_string() == toward.to_string() {
-            *arg = Expr::Fact(Box::new(FactRef::plain(self.intern("?toward"))));
-        }
-        Condition::IsTrue(FactRef { args: [arg.clone()].into(), ..flag.clone() })
+/// The order of files must not matter: `=` comes first, then sums, then products.
+pub(super) fn order_shifts(reader: &mut Reader) {
+    let stage = |shift: &Shift| match shift.effect.change {
+        Change::Count(Operator::Multiply, _) => 2,
+        Change::Count(..) => 1,
+        _ => 0,
+    };
+    for derivation in &mut reader.contents.vocabulary.derivations {
+        derivation.shifts.sort_by_cached_key(|shift| (stage(shift), shift.during.to_string().to_lowercase()));
     }
+}
 
-    fn read_shift(&mut self, node: Node<'_>) -> Option<Effect> {
-        // A shift binds the variables that are the arguments of its fact.
-        self.variables = VariableScope::unchecked();
-        let effect = self.read_effect(node);
-        self.variables.clear();
-        let effect = effect?;
-        if let Some(value) = effect.change.value() {
-            let bound = VariableScope::of(effect.fact.args.iter().filter_map(|arg| match arg {
-                Expr::Fact(fact) => Some(fact.name.clone()),
-                _ => None,
-            }));
-            value.each_fact(&mut |fact| {
-                if fact.name.is_variable() {
-                    bound.check_use(&fact.name, Mention::Read, node.place(), &mut self.report);
-                }
-            });
-        }
-        if matches!(effect.fact.owner, Owner::Speaker) && effect.lasts.is_none() && effect.change.value().is_some() {
-            return Some(effect);
-        }
-        self.report
-            .error("bad-value", node.place(), "a trait shifts its holder's own facts, for as long as it is held")
-            .advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
-        None
+/// A trait that is about one character shifts a fact about that character, whoever is at hand.
+fn shift_condition(reader: &mut Reader, held: &Condition, effect: &mut Effect) -> Condition {
+    let Condition::IsTrue(flag) = held else { return held.clone() };
+    let (Some(toward), Some(arg)) = (flag.args.first(), effect.fact.args.first_mut()) else { return held.clone() };
+    if arg.to_string() == toward.to_string() {
+        *arg = Expr::Fact(Box::new(FactRef::plain(reader.intern("?toward"))));
     }
+    Condition::IsTrue(FactRef { args: [arg.clone()].into(), ..flag.clone() })
+}
+
+fn read_shift(reader: &mut Reader, node: Node<'_>) -> Option<Effect> {
+    // A shift binds the variables that are the arguments of its fact.
+    reader.variables = VariableScope::unchecked();
+    let effect = effects::read_effect(reader, node);
+    reader.variables.clear();
+    let effect = effect?;
+    if let Some(value) = effect.change.value() {
+        let bound = VariableScope::of(effect.fact.args.iter().filter_map(|arg| match arg {
+            Expr::Fact(fact) => Some(fact.name.clone()),
+            _ => None,
+        }));
+        value.each_fact(&mut |fact| {
+            if fact.name.is_variable() {
+                bound.check_use(&fact.name, Mention::Read, node.place(), &mut reader.report);
+            }
+        });
+    }
+    if matches!(effect.fact.owner, Owner::Speaker) && effect.lasts.is_none() && effect.change.value().is_some() {
+        return Some(effect);
+    }
+    reader
+        .report
+        .error("bad-value", node.place(), "a trait shifts its holder's own facts, for as long as it is held")
+        .advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
+    None
 }

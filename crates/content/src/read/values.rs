@@ -4,140 +4,139 @@ use quipwright_lang::facts::{FactType, Name, NameMap, Value, decimal_comma_hint}
 use quipwright_lang::{Expr, FactRef, Mention, limits, parse_fact, parse_number_expression};
 use smallvec::SmallVec;
 
-use super::Reader;
+use super::{Reader, expressions};
 use crate::map::Role;
 use crate::yaml::{Node, Shape};
 
-impl Reader {
-    pub(super) fn read_name(&mut self, node: Node<'_>, what: &str) -> Option<Name> {
-        node.expect_name(what, &mut self.report).map(|text| self.intern(text))
-    }
+pub(super) fn read_name(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Name> {
+    node.expect_name(what, &mut reader.report).map(|text| reader.intern(text))
+}
 
-    pub(super) fn read_names(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
-        list.into_iter().flat_map(Node::items).filter_map(|item| self.read_name(item, what)).collect()
-    }
+pub(super) fn read_names(reader: &mut Reader, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+    list.into_iter().flat_map(Node::items).filter_map(|item| read_name(reader, item, what)).collect()
+}
 
-    /// Names of which any one may match. An empty list would mean "any of none", which nobody intends.
-    pub(super) fn read_alternatives(&mut self, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
-        if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
-            self.report
-                .error("bad-value", empty.place(), format!("this list needs {what} in it"))
-                .advise("to match any, leave the key out");
+/// Names of which any one may match. An empty list would mean "any of none", which nobody intends.
+pub(super) fn read_alternatives(reader: &mut Reader, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
+    if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
+        reader
+            .report
+            .error("bad-value", empty.place(), format!("this list needs {what} in it"))
+            .advise("to match any, leave the key out");
+    }
+    read_names(reader, list, what)
+}
+
+/// A number or a formula. A constant has to be within the limit on amounts.
+pub(super) fn read_amount(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Expr> {
+    if node.text().is_none() {
+        node.report_shape(what, "a number", &mut reader.report);
+        return None;
+    }
+    let is_yaml_number =
+        |text: &str| [".inf", ".nan", "inf", "nan", "infinity"].contains(&text.trim_start_matches(['-', '+']));
+    let amount = match node.plain().filter(|text| is_yaml_number(&text.to_ascii_lowercase())) {
+        Some(_) => None,
+        None => Some(expressions::parse(reader, node, what, parse_number_expression)?),
+    };
+    let is_in_bounds = |amount: &Expr| {
+        amount.constant().and_then(Value::as_number).is_none_or(|number| number.abs() <= limits::UTILITY)
+    };
+    let amount = amount.filter(is_in_bounds);
+    if amount.is_none() {
+        let most = limits::UTILITY;
+        reader.report.error(
+            "bad-value",
+            node.place(),
+            format!("{what} should be a finite number from -{most} to {most}"),
+        );
+    }
+    amount
+}
+
+pub(super) fn read_amount_or(reader: &mut Reader, node: Option<Node<'_>>, what: &str, default: f64) -> Expr {
+    node.and_then(|node| read_amount(reader, node, what)).unwrap_or(Expr::Constant(Value::Number(default)))
+}
+
+/// A value as written for a fact of this type.
+pub(super) fn read_fact_value(reader: &mut Reader, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
+    match node.plain().and_then(|word| holds.flag_meant_by(word)) {
+        Some(flag) => Some(Value::Flag(flag)),
+        None => read_literal_value(reader, node, fact, holds),
+    }
+}
+
+/// Warns of a number that a comma has turned into text.
+pub(super) fn check_decimal_comma(reader: &mut Reader, node: Node<'_>) {
+    if let Some(text) = node.plain()
+        && let Some(hint) = decimal_comma_hint(text)
+    {
+        reader.report.warning("decimal-comma", node.place(), format!("`{text}` is text, and not a number")).hint(hint);
+    }
+}
+
+/// As [`read_fact_value`], where `yes` and `no` are words, as they are under `one_of`.
+pub(super) fn read_literal_value(reader: &mut Reader, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
+    let text = node.expect_text("a fact's value", &mut reader.report)?;
+    let value = match node.shape() {
+        Shape::Plain if *holds == FactType::Any => holds.read_label(text, |text| {
+            let word = reader.intern(text);
+            reader.contents.vocabulary.as_declared(&word).clone()
+        }),
+        Shape::Plain => holds.read_label(text, |text| reader.intern(text)),
+        _ => Value::Text(reader.intern(text)),
+    };
+    if value.as_name().is_some() {
+        reader.mark_node(Role::Text, node);
+    }
+    if *holds == FactType::Any {
+        check_decimal_comma(reader, node);
+    }
+    let admitted = holds.admit(value.by_ref()).map(|value| value.to_value());
+    if admitted.is_none() {
+        let misfit = holds.misfit(fact, value.by_ref());
+        reader.report.error("wrong-type", node.place(), misfit.message).hint(misfit.hint);
+    }
+    admitted
+}
+
+/// The pairs of a map whose keys the writer chooses. A key that is given twice is reported, and left out.
+pub(super) fn read_pairs<'t>(reader: &mut Reader, map: Option<Node<'t>>, what: &str) -> Vec<(Node<'t>, Node<'t>)> {
+    let mut seen = NameMap::default();
+    let map = map.filter(|map| !map.is_null() && map.expect_map(what, &mut reader.report).is_some());
+    let mut pairs = Vec::new();
+    for (key, value) in map.into_iter().flat_map(Node::pairs) {
+        let text = key.text().unwrap_or_default();
+        if let Some(first) = seen.insert(Name::from(text), key.place()) {
+            reader.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
+        } else {
+            pairs.push((key, value));
         }
-        self.read_names(list, what)
     }
+    pairs
+}
 
-    /// A number or a formula. A constant has to be within the limit on amounts.
-    pub(super) fn read_amount(&mut self, node: Node<'_>, what: &str) -> Option<Expr> {
-        if node.text().is_none() {
-            node.report_shape(what, "a number", &mut self.report);
-            return None;
-        }
-        let is_yaml_number =
-            |text: &str| [".inf", ".nan", "inf", "nan", "infinity"].contains(&text.trim_start_matches(['-', '+']));
-        let amount = match node.plain().filter(|text| is_yaml_number(&text.to_ascii_lowercase())) {
-            Some(_) => None,
-            None => Some(self.parse(node, what, parse_number_expression)?),
+/// The facts that are the keys of a map, each with its key and its value.
+pub(super) fn read_facts_map<'t>(
+    reader: &mut Reader,
+    map: Option<Node<'t>>,
+    how: Mention,
+) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
+    let mut seen = NameMap::default();
+    let mut facts = Vec::new();
+    for (key, value) in
+        map.filter(|map| map.expect_map("`facts`", &mut reader.report).is_some()).into_iter().flat_map(Node::pairs)
+    {
+        let Some(fact) =
+            expressions::parse(reader, key, "the name of a fact", |text, scope| parse_fact(text, how, scope))
+        else {
+            continue;
         };
-        let is_in_bounds = |amount: &Expr| {
-            amount.constant().and_then(Value::as_number).is_none_or(|number| number.abs() <= limits::UTILITY)
-        };
-        let amount = amount.filter(is_in_bounds);
-        if amount.is_none() {
-            let most = limits::UTILITY;
-            self.report.error(
-                "bad-value",
-                node.place(),
-                format!("{what} should be a finite number from -{most} to {most}"),
-            );
-        }
-        amount
-    }
-
-    pub(super) fn read_amount_or(&mut self, node: Option<Node<'_>>, what: &str, default: f64) -> Expr {
-        node.and_then(|node| self.read_amount(node, what)).unwrap_or(Expr::Constant(Value::Number(default)))
-    }
-
-    /// A value as written for a fact of this type.
-    pub(super) fn read_fact_value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
-        match node.plain().and_then(|word| holds.flag_meant_by(word)) {
-            Some(flag) => Some(Value::Flag(flag)),
-            None => self.read_literal_value(node, fact, holds),
+        if let Some(first) = seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
+            reader.report.error("duplicate-key", key.place(), format!("`{fact}` is given twice")).first_at(first);
+        } else {
+            facts.push((fact, key, value));
         }
     }
-
-    /// Warns of a number that a comma has turned into text.
-    pub(super) fn check_decimal_comma(&mut self, node: Node<'_>) {
-        if let Some(text) = node.plain()
-            && let Some(hint) = decimal_comma_hint(text)
-        {
-            self.report
-                .warning("decimal-comma", node.place(), format!("`{text}` is text, and not a number"))
-                .hint(hint);
-        }
-    }
-
-    /// As [`Self::read_fact_value`], where `yes` and `no` are words, as they are under `one_of`.
-    pub(super) fn read_literal_value(&mut self, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
-        let text = node.expect_text("a fact's value", &mut self.report)?;
-        let value = match node.shape() {
-            Shape::Plain if *holds == FactType::Any => holds.read_label(text, |text| {
-                let word = self.intern(text);
-                self.contents.vocabulary.as_declared(&word).clone()
-            }),
-            Shape::Plain => holds.read_label(text, |text| self.intern(text)),
-            _ => Value::Text(self.intern(text)),
-        };
-        if value.as_name().is_some() {
-            self.mark_node(Role::Text, node);
-        }
-        if *holds == FactType::Any {
-            self.check_decimal_comma(node);
-        }
-        let admitted = holds.admit(value.by_ref()).map(|value| value.to_value());
-        if admitted.is_none() {
-            let misfit = holds.misfit(fact, value.by_ref());
-            self.report.error("wrong-type", node.place(), misfit.message).hint(misfit.hint);
-        }
-        admitted
-    }
-
-    /// The pairs of a map whose keys the writer chooses. A key that is given twice is reported, and left out.
-    pub(super) fn read_pairs<'t>(&mut self, map: Option<Node<'t>>, what: &str) -> Vec<(Node<'t>, Node<'t>)> {
-        let mut seen = NameMap::default();
-        let map = map.filter(|map| !map.is_null() && map.expect_map(what, &mut self.report).is_some());
-        let mut pairs = Vec::new();
-        for (key, value) in map.into_iter().flat_map(Node::pairs) {
-            let text = key.text().unwrap_or_default();
-            if let Some(first) = seen.insert(Name::from(text), key.place()) {
-                self.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
-            } else {
-                pairs.push((key, value));
-            }
-        }
-        pairs
-    }
-
-    /// The facts that are the keys of a map, each with its key and its value.
-    pub(super) fn read_facts_map<'t>(
-        &mut self,
-        map: Option<Node<'t>>,
-        how: Mention,
-    ) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
-        let mut seen = NameMap::default();
-        let mut facts = Vec::new();
-        for (key, value) in
-            map.filter(|map| map.expect_map("`facts`", &mut self.report).is_some()).into_iter().flat_map(Node::pairs)
-        {
-            let Some(fact) = self.parse(key, "the name of a fact", |text, scope| parse_fact(text, how, scope)) else {
-                continue;
-            };
-            if let Some(first) = seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
-                self.report.error("duplicate-key", key.place(), format!("`{fact}` is given twice")).first_at(first);
-            } else {
-                facts.push((fact, key, value));
-            }
-        }
-        facts
-    }
+    facts
 }

@@ -16,7 +16,7 @@ use super::ground::{Attempt, ground};
 use super::intention::{Pick, Task};
 use super::substitutes::with_substitutes;
 use super::values::RatedValue;
-use crate::will::{obstacles, profiles, tasks, values};
+use super::{obstacles, profiles, tasks, values};
 
 /// Reasons that a decision gives for what was out of reach.
 const MOST_REASONS: usize = 16;

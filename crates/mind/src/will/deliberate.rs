@@ -17,11 +17,11 @@ use super::choice::ChoiceState;
 use super::courses::{Course, GoalContext, Planner};
 use super::decision::{Branch, Decision, Plan};
 use super::intention::{Pick, Task};
+use super::tasks;
 use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
-use crate::will::tasks;
 use crate::{agent, react};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.

@@ -10,13 +10,13 @@ use quipwright_core::response::ActionList;
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
 
+use super::choice::learning;
 use super::intention::{Ending, Task};
+use super::{goals, profiles, steps, tasks};
 use crate::agent::{Agent, InheritedEffects};
 use crate::emotion::feel;
 use crate::journal::Verb;
 use crate::state::SharedState;
-use crate::will::choice::learning;
-use crate::will::{goals, profiles, steps, tasks};
 use crate::{aftermath, suggest};
 
 /// The effects of an action, an outcome or a goal. If any fails, there are none.

@@ -8,10 +8,10 @@ use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{GoalId, Purpose};
 
 use super::intention::{Ending, Intention, Task};
+use super::schedule::Scheduler;
+use super::{deliberate, steps, tasks, values};
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
-use crate::will::schedule::Scheduler;
-use crate::will::{deliberate, steps, tasks, values};
 use crate::{react, suggest};
 
 /// How often a plan in the making gets more work.

@@ -13,7 +13,7 @@ use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::planner::{Assignment, Cost, Move, Problem, Slot};
 
 use super::intention::Task;
-use crate::will::{profiles, tasks};
+use super::{profiles, tasks};
 
 /// A step, with the way that it is hoped to go.
 #[derive(Clone)]

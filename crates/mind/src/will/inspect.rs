@@ -8,8 +8,8 @@ use quipwright_lang::key_of;
 use serde::Serialize;
 
 use super::intention::Intention;
+use super::values;
 use crate::state::Mind;
-use crate::will::values;
 
 /// One intention, as a tool shows it.
 #[derive(Serialize)]

@@ -7,9 +7,9 @@ use quipwright_program::mind::Part;
 
 use super::courses::{Course, GoalContext, Planner};
 use super::intention::{Pick, Task};
+use super::{deliberate, goals, tasks};
 use crate::agent::Agent;
 use crate::suggest::Suggestion;
-use crate::will::{deliberate, goals, tasks};
 
 /// What came of handing a suggestion to the planner.
 #[derive(PartialEq)]

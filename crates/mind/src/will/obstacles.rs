@@ -10,9 +10,9 @@ use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::{Minds, Part};
 
 use super::intention::{Intention, Task};
+use super::{deliberate, profiles, steps, tasks, values};
 use crate::beliefs::Belief;
 use crate::state::Mind;
-use crate::will::{deliberate, profiles, steps, tasks, values};
 use crate::{agent, beliefs};
 
 /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.

@@ -10,9 +10,9 @@ use quipwright_program::mind::{GoalId, Minds, VAST};
 
 use super::choice::network;
 use super::intention::Task;
+use super::{courses, tasks, values};
 use crate::agent::Agent;
 use crate::plan_effects;
-use crate::will::{courses, tasks, values};
 
 /// The speaker's profile of another on one scale, or else its profile of strangers.
 pub(super) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name, minds: &Minds) -> Option<f64> {

@@ -10,9 +10,9 @@ use quipwright_program::mind::{Minds, Part};
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
 use super::values::HeldRole;
+use super::{courses, deliberate, goals, steps, tasks, values};
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
-use crate::will::{courses, deliberate, goals, steps, tasks, values};
 
 /// What the world has to do for the character next.
 pub(super) enum ReviewAction {

@@ -15,15 +15,15 @@ use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Error, Facts, limits};
 use quipwright_program::Program;
 
+use super::choice::{offers, waiting};
 use super::intention::{Ending, StepResult, Task};
 use super::review::ReviewAction;
+use super::schedule::Scheduler;
+use super::{courses, deliberate, endings, goals, review, tasks};
 use crate::agent::Agent;
 use crate::journal::{Cause, Verb};
 use crate::memory::{EpisodicMemory, remember};
 use crate::state::Mind;
-use crate::will::choice::{offers, waiting};
-use crate::will::schedule::Scheduler;
-use crate::will::{courses, deliberate, endings, goals, review, tasks};
 use crate::{aftermath, agent, beliefs, emotion, event, suggest};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.

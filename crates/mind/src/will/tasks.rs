@@ -10,9 +10,9 @@ use quipwright_program::Rule;
 use quipwright_program::mind::{GoalId, Minds};
 use smallvec::SmallVec;
 
+use super::courses;
 use super::intention::Task;
 use crate::plan_effects::within_bounds;
-use crate::will::courses;
 
 pub(super) fn rule_of<'a>(context: &EvalContext<'a>, task: &Task, minds: &Minds) -> &'a Rule {
     &context.program.rules[minds.agency.goals[task.goal.index()].rule]

@@ -15,8 +15,8 @@ use super::courses::Course;
 use super::decision::Branch;
 use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
+use super::{courses, profiles, tasks, values};
 use crate::state::Mind;
-use crate::will::{courses, profiles, tasks, values};
 
 /// Options that a decision shows of one choice, besides the one that is taken.
 const SHOWN: usize = 16;

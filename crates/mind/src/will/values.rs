@@ -10,9 +10,9 @@ use quipwright_program::mind::agency::{GoalKind, Rating, Role};
 use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
 
 use super::intention::Task;
+use super::{courses, profiles, tasks};
 use crate::agent::Agent;
 use crate::effects::MindEffect;
-use crate::will::{courses, profiles, tasks};
 
 /// A rating, with the value that it has here.
 pub(super) type RatedValue<'a> = (&'a Rating, f64);
