@@ -95,7 +95,6 @@ impl Engine {
     }
 
     pub fn set_present(&mut self, who: NameArg<'_>, is_present: bool) -> Result<(), Error> {
-        let who = who;
         self.member(who, !is_present)?.is_away = !is_present;
         if !is_present {
             self.withdraw_offers_to(&self.character(who)?);

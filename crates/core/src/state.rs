@@ -67,7 +67,7 @@ impl State {
             blackboard: Blackboard::default(),
             decks: Decks::default(),
             played_by_someone: NameMap::default(),
-            rng: rng.next(),
+            rng: rng.advance(),
             now: 0,
             expiries: Expiries::default(),
             agenda: Agenda::default(),

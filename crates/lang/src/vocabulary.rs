@@ -89,22 +89,16 @@ pub struct Vocabulary {
     pub characters: Vec<Name>,
 }
 
-impl Vocabulary {
-    pub fn new() -> Self {
-        let mut names = Names::new();
-        for (_, name) in BUILTINS {
-            names.intern(name);
-        }
-        Self {
-            names,
-            meanings: Vec::new(),
-            facts: Vec::new(),
-            derivations: Vec::new(),
-            conditions: Vec::new(),
-            characters: Vec::new(),
-        }
+impl Default for Vocabulary {
+    /// One that knows only the built-in facts.
+    fn default() -> Self {
+        let names = Names::of(&BUILTINS.map(|(_, name)| name));
+        let (meanings, facts, derivations, conditions, characters) = Default::default();
+        Self { names, meanings, facts, derivations, conditions, characters }
     }
+}
 
+impl Vocabulary {
     /// Whether each number in it is of something that is there.
     pub fn is_sound(&self) -> bool {
         let is_there = |meaning: &Meaning| match meaning {

@@ -68,7 +68,7 @@ fn is_among(part: Part, parts: u16) -> bool {
 /// Takes a new random key for an event.
 pub(super) fn event_context(engine: &mut Engine, conversation: u64, lasts: Nanos) -> EventContext {
     let rng = engine.state.rng;
-    engine.state.rng.next();
+    engine.state.rng.advance();
     EventContext { conversation, lasts, rng }
 }
 
@@ -167,7 +167,7 @@ impl<'a> Agent<'a> {
 
     /// An event for this character alone.
     pub(super) fn own_event(&mut self, on: Option<&Name>, from: Option<&Name>, facts: Vec<Write>) -> ResolvedQuery {
-        let rng = self.event_context.rng.next();
+        let rng = self.event_context.rng.advance();
         ResolvedQuery {
             on: on.cloned(),
             who: self.who.clone(),

@@ -101,7 +101,7 @@ fn choose_among(
             seconded_by: None,
         });
     }
-    let rng = agent.event_context.rng.next();
+    let rng = agent.event_context.rng.advance();
     let mut weighed: Vec<_> =
         options.into_iter().map(|option| (feel::weigh(agent, &option.utility, to.as_ref()), option)).collect();
     // Rounded, so that 0.1 + 0.2 ties with 0.3.
@@ -178,7 +178,7 @@ pub(super) fn perform_action(
     let (program, who) = (&*engine.program, pending.issuer.as_ref());
     let (topic, score) = (program.topic(&pending.on), program.rules[rule].base_score());
     let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
-    let rng = engine.state.rng.next();
+    let rng = engine.state.rng.advance();
     let line =
         has_lines.then(|| engine.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
             engine.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
@@ -200,7 +200,7 @@ fn means(response: &Response, kind: &Name) -> bool {
     let program = &*response.data().program;
     let is_meant = |effects: &Effects| {
         let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
-        meant.is_some_and(|(event, _)| program.topic(&event).kind == *kind)
+        meant.is_some_and(|(event, _)| program.topic(event).kind == *kind)
     };
     response.data().line.is_some_and(|line| {
         is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)

@@ -226,10 +226,10 @@ impl Dealer<'_> {
 
     fn pick(&self, id: DeckId, rng: &mut RngKey, is_chancy: bool) -> Option<(u32, bool)> {
         let deck = &self.decks[id];
-        if is_chancy && deck.silence > 0.0 && rng.next().fraction() < deck.silence {
+        if is_chancy && deck.silence > 0.0 && rng.advance().fraction() < deck.silence {
             return None;
         }
-        let key = if deck.lines.len() > 1 || !deck.is_ordinary { rng.next() } else { *rng };
+        let key = if deck.lines.len() > 1 || !deck.is_ordinary { rng.advance() } else { *rng };
         let passes_chance = |line: u32| {
             let chance = if is_chancy { deck.lines[line as usize].chance } else { None };
             chance.is_none_or(|chance| key.of(u64::from(line)).fraction() < chance)

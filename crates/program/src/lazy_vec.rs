@@ -42,6 +42,10 @@ impl<Id: Into<usize>, T> LazyVec<Id, T> {
         self.read.len() + self.unpacked.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
     #[inline]
     pub fn get(&self, id: Id) -> Option<&T> {
         let at = id.into();

@@ -15,7 +15,7 @@ impl RngKey {
     }
 
     /// A fresh key each time, for a run of draws.
-    pub fn next(&mut self) -> Self {
+    pub fn advance(&mut self) -> Self {
         *self = self.of(0x5851_f42d_4c95_7f2d);
         *self
     }

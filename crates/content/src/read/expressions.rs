@@ -27,7 +27,7 @@ pub(super) fn parse<T>(
     parse: impl FnOnce(&str, &mut dyn Scope) -> Result<T, Problem>,
 ) -> Option<T> {
     let text = node.expect_text(what, &mut reader.report)?;
-    let mut scope = NodeScope { reader: reader, node };
+    let mut scope = NodeScope { reader, node };
     parse(text, &mut scope).map_err(|problem| scope.report(problem)).ok()
 }
 
@@ -63,7 +63,7 @@ fn read_script_section(reader: &mut Reader, node: Node<'_>, layer: usize) {
         node.expect_text("`script`", &mut reader.report).map(|text| reader.contents.scripts.share(text, layer));
     reader.mark_script(node.text().unwrap_or_default(), &|span| node.place_of(span));
     if let Some(Err(problem)) = shared {
-        NodeScope { reader: reader, node }.report(problem);
+        NodeScope { reader, node }.report(problem);
     }
 }
 

@@ -124,7 +124,7 @@ pub(super) fn read_program(
     let outline = Outline::read(layered, &mut report);
     let mut reader = Reader {
         contents: Contents {
-            vocabulary: Vocabulary::new(),
+            vocabulary: Vocabulary::default(),
             files: sources.iter().map(|source| source.name.as_str().into()).collect(),
             characters: Vec::new(),
             rules: LazyVec::with_capacity(outline.rules.len()),

@@ -120,7 +120,7 @@ impl Engine {
             _ => cast.listeners(program, issuer).into_iter().map(Some).collect(),
         };
         let rng = self.state.rng;
-        self.state.rng.next();
+        self.state.rng.advance();
         if pending.to == Addressee::Anyone {
             candidates = self.best_first(candidates, pending, rng);
         }

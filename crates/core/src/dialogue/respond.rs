@@ -31,7 +31,7 @@ impl Engine {
     pub fn try_respond(&mut self, query: &Query<'_>) -> Result<Response, Silence> {
         let answer = self.as_one_call(|engine| engine.answer(LazyQuery::new(query), AnswerMode::Direct));
         if !matches!(answer, Err(Silence::BadQuery(_))) {
-            self.state.rng.next();
+            self.state.rng.advance();
         }
         answer
     }
@@ -59,7 +59,7 @@ impl Engine {
         self.require_not_removed(resolved.who.as_ref())?;
         let score = program.rules[rule].base_score();
         let (mut response, turn, speakers) = self.plan_opening(rule, score, &resolved, line).map_err(Error::new)?;
-        self.state.rng.next();
+        self.state.rng.advance();
         if let Some(turn) = turn {
             self.open(resolved, turn, &speakers, AnswerMode::Forced, &mut response);
         }

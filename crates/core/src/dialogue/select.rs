@@ -61,7 +61,7 @@ impl EvalContext<'_> {
     /// Whether the rule's `on` holds. A feeling or a norm also takes an event of that kind.
     pub fn has_event_of(&self, rule: &Rule) -> bool {
         let by_kind =
-            |event: &Name| !rule.is_dialogue() && self.program.topic(&event).names().any(|name| rule.on.contains(name));
+            |event: &Name| !rule.is_dialogue() && self.program.topic(event).names().any(|name| rule.on.contains(name));
         rule.on.is_empty() || self.query.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
     }
 

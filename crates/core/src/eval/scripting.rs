@@ -71,7 +71,7 @@ impl Host for ScriptHost<'_> {
     }
 
     fn random(&self, range: Option<(i64, i64)>) -> Result<f64, String> {
-        let rng = self.effects("call `random`; use `chance` or a rolled fact")?.1.next();
+        let rng = self.effects("call `random`; use `chance` or a rolled fact")?.1.advance();
         Ok(range.map_or(rng.fraction(), |(low, high)| rng.between(low, high) as f64))
     }
 }

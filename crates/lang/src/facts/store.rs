@@ -66,6 +66,10 @@ impl Store {
         self.0.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// One with no arguments.
     #[inline]
     pub fn plain_mut(&mut self, name: &Name) -> Option<&mut Stored> {

@@ -135,7 +135,7 @@ pub(super) fn deliberate<'a>(
     let is_settled = courses.len() == 1 && !courses[0].branches.is_empty() && !courses[0].steps.iter().any(has_answer);
     result.tree.retain(|_| courses.is_empty());
     if courses.len() > usize::from(!wants_tree) && !is_settled {
-        let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.next());
+        let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.advance());
         let (nodes_left, has_merged_futures, predictions) =
             (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
         let verdict = read_beliefs(agent, |now, me| {

@@ -186,7 +186,7 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
         Scheduler::new(&mut engine.state, program)
             .review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
     }
-    let next = with_agent(engine, &who, None, |agent| review::review(agent)).flatten();
+    let next = with_agent(engine, &who, None, review::review).flatten();
     // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
     let will = &mut Mind::find_or_add(&mut engine.state.cast, &engine.program, Some(&who)).will;
     if next.is_some() || will.review_at == Some(now) {

@@ -139,7 +139,7 @@ impl<'a> Planner<'a, '_> {
                 .enumerate()
                 .find_map(|(place, at)| Some((place, earlier(&candidates[*at], Progress::Open)?)));
             let Some(place) =
-                kept.map(|(place, _)| place).or_else(|| self.choices.rng.next().among(chances.into_iter()))
+                kept.map(|(place, _)| place).or_else(|| self.choices.rng.advance().among(chances.into_iter()))
             else {
                 break;
             };

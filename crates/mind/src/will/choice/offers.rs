@@ -43,7 +43,7 @@ impl<'s> Planner<'_, 's> {
                     .forwarding(self.now, |theirs| influence::volition(theirs, tally.sum(), minds))
             };
             let sums: Vec<_> = bids.iter().zip(&tallies).map(volition).collect();
-            let Some(best) = self.choices.rng.next().among(best_of(&sums, 0.0).into_iter()) else {
+            let Some(best) = self.choices.rng.advance().among(best_of(&sums, 0.0).into_iter()) else {
                 self.give_up(
                     open,
                     &format!("nobody is willing and able to be its `{}`", &parameters[first].as_str()[1..]),

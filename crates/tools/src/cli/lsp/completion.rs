@@ -63,7 +63,7 @@ pub(super) fn candidates(context: &CursorContext<'_>, inspections: &[&Inspection
         match holds {
             Holds::Map(sort, _) if context.could_be_key => completer.add_sort(sort, before),
             Holds::Text(sort) if context.could_be_value => completer.add_sort(sort, before),
-            Holds::OneOf(words) if context.could_be_value => completer.add_words(&words, Kind::Value),
+            Holds::OneOf(words) if context.could_be_value => completer.add_words(words, Kind::Value),
             _ => {}
         }
     }

@@ -163,7 +163,7 @@ impl Simulation {
             PendingInput::Report(who, action) => _ = world.report(who.as_deref(), &action, "done"),
             PendingInput::Choose(who) => {
                 let choices = world.choices(who.as_deref()).unwrap_or_default();
-                if let Some(choice) = choices.get(self.rng.next().below(choices.len()))
+                if let Some(choice) = choices.get(self.rng.advance().below(choices.len()))
                     && let Ok(line) = world.choose(who.as_deref(), &choice.id)
                 {
                     self.record_line(&line);
