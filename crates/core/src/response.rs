@@ -47,8 +47,15 @@ pub struct ResponseData {
     pub duration: Nanos,
     pub(crate) cut_off: Vec<Name>,
     pub awaits_report: bool,
-    /// For a later step or a choice: who was asked when its rule won.
-    pub(crate) continues: Option<Option<Name>>,
+    /// Present for a later step of a speech, or for a choice.
+    pub(crate) continues: Option<Continuation>,
+}
+
+/// The answer that a later step or a choice belongs to.
+#[derive(Clone)]
+pub struct Continuation {
+    /// Who was asked when its rule won.
+    pub asked: Option<Name>,
 }
 
 /// Actions, with their arguments worked out.
@@ -197,7 +204,7 @@ impl Response {
     }
 
     #[doc(hidden)]
-    pub fn continues(&self) -> Option<&Option<Name>> {
+    pub fn continues(&self) -> Option<&Continuation> {
         self.0.continues.as_ref()
     }
 

@@ -23,5 +23,5 @@ pub use lexicon::{FormerNames, Lexicon};
 pub use program::{Character, Contents, Program};
 pub use quipwright_matcher::RuleId;
 pub use rng::RngKey;
-pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Passing, Per, Rule, Step, Term, Variables};
+pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Passing, Per, Resume, Rule, Step, Term, Variables};
 pub use topic::Topic;

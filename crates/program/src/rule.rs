@@ -119,6 +119,13 @@ pub struct Step {
     pub deck: DeckId,
 }
 
+/// How a speech picks up again after being cut off.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Resume {
+    /// The lines that lead back in, if it has any.
+    pub lead_in: Option<DeckId>,
+}
+
 /// One of a program's three indexes, in the order in which they are built and packed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IndexKind {
@@ -165,8 +172,8 @@ pub struct Rule {
     pub commits_at_end: bool,
     pub urgency: f64,
     pub duration: Option<Nanos>,
-    /// Present if the speech picks up again after being cut off; holds the words that lead back in.
-    pub resume: Option<Option<DeckId>>,
+    /// Present if the speech picks up again after being cut off.
+    pub resume: Option<Resume>,
     pub choices: Option<DeckId>,
     pub timeout: Option<Nanos>,
 }
@@ -233,7 +240,12 @@ impl Rule {
 
     /// The decks that are written in it.
     pub fn decks(&self) -> impl Iterator<Item = DeckId> {
-        self.steps.iter().map(|step| step.deck).chain(self.choices).chain(self.resume.flatten())
+        self.steps.iter().map(|step| step.deck).chain(self.choices).chain(self.lead_in())
+    }
+
+    /// The lines that lead back in after an interruption.
+    pub fn lead_in(&self) -> Option<DeckId> {
+        self.resume?.lead_in
     }
 
     pub fn parameters(&self) -> &[Name] {

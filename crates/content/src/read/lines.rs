@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, did_you_mean, fold, is_slip, nearest, offer};
 use quipwright_lang::{Owner, Piece, Template, is_word, parse_template, starts_with_fact};
-use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, RunOut, Step};
+use quipwright_program::{Deck, DeckId, Labels, Line, Order, Position, Resume, RunOut, Step};
 use smallvec::SmallVec;
 
 use super::characters::character_shown_as;
@@ -183,14 +183,14 @@ pub(super) fn read_choices(reader: &mut Reader, list: Node<'_>) -> DeckId {
     add_deck(reader, deck)
 }
 
-/// Reads `resume`, which is a flag or the lines that lead back in. `Some(None)` resumes with no such line.
-pub(super) fn read_resume(reader: &mut Reader, node: Node<'_>) -> Option<Option<DeckId>> {
+/// Reads `resume`, which is a flag or the lines that lead back in.
+pub(super) fn read_resume(reader: &mut Reader, node: Node<'_>) -> Option<Resume> {
     match node.plain().map(str::to_ascii_lowercase).as_deref() {
-        Some("true" | "yes") => Some(None),
+        Some("true" | "yes") => Some(Resume { lead_in: None }),
         Some("false" | "no") => None,
         _ => {
             let deck = read_lines(reader, node, Form::Line);
-            Some(Some(add_deck(reader, deck)))
+            Some(Resume { lead_in: Some(add_deck(reader, deck)) })
         }
     }
 }

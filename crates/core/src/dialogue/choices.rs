@@ -9,7 +9,7 @@ use crate::Engine;
 use crate::conversations::{Phase, Speech};
 use crate::eval::EvalContext;
 use crate::query::args::NameArg;
-use crate::response::Response;
+use crate::response::{Continuation, Response};
 use crate::tick::Happening;
 
 /// An option that the player can pick.
@@ -113,7 +113,7 @@ impl Engine {
 
     fn plan_choice(&mut self, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
         let mut response = self.blank_response(speech.rule, speech.score);
-        response.data_mut().continues = Some(speech.query.who.clone());
+        response.data_mut().continues = Some(Continuation { asked: speech.query.who.clone() });
         let program = &*self.program;
         let context = EvalContext::new(program, &self.state, &speech.query);
         let turn = context.plan_choice(&program.rules[speech.rule], line, response.data_mut(), &self.notes)?;

@@ -8,7 +8,7 @@ use crate::Engine;
 use crate::conversations::{PendingFollowUp, Phase, Speech};
 use crate::eval::EvalContext;
 use crate::query::resolved::ResolvedQuery;
-use crate::response::Response;
+use crate::response::{Continuation, Response};
 use crate::tick::Happening;
 
 impl Engine {
@@ -167,11 +167,11 @@ impl Engine {
     ) {
         let mut response = self.blank_response(speech.rule, speech.score);
         let data = response.data_mut();
-        data.continues = Some(speech.query.who.clone());
+        data.continues = Some(Continuation { asked: speech.query.who.clone() });
         let program = &*self.program;
         let rule = &program.rules[speech.rule];
         let context = EvalContext::new(program, &self.state, &speech.query);
-        let lead_in = if leads_in { rule.resume.flatten() } else { None };
+        let lead_in = if leads_in { rule.lead_in() } else { None };
         let missing = context.missing_speaker(rule, speech.next_step);
         let planned = match (missing, lead_in) {
             (Some(who), _) => {

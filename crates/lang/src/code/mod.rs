@@ -42,6 +42,7 @@ pub enum Op<I> {
     Apply(Operation),
 }
 
+/// An [`Op`] in its place in a list of code.
 #[derive(Clone, PartialEq)]
 struct Node<I> {
     op: Op<I>,

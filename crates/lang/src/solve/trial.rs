@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::{Claim, Doubt, Ground, Setting, State, Unknown};
 use crate::facts::{Name, Value, ValueRef};
-use crate::{Builtin, Condition, Expr, Facts, Holder, Location, ScriptId, Vocabulary};
+use crate::{Builtin, Condition, Expr, FactKind, Facts, Holder, Location, ScriptId, Vocabulary};
 
 /// The value of a claim in a state that is only partly chosen.
 pub(super) enum Truth {
@@ -192,19 +192,19 @@ impl<'a> Trial<'a> {
             || (could_be && self.look_up(Unknown::Spawned(name.clone())).is_some_and(State::is_true))
     }
 
-    /// The value of a variable or of a built-in fact, which has no default.
-    fn special(&self, location: &Location<'_>) -> Option<Option<ValueRef<'_>>> {
-        if let Some((_, name)) = self.bound.iter().find(|(variable, _)| variable == location.name) {
-            return Some(Some(ValueRef::Text(name)));
-        }
-        let name = match (self.vocabulary().builtin(location.name)?, location.holder) {
+    fn bound_to(&self, variable: &Name) -> Option<ValueRef<'_>> {
+        self.bound.iter().find(|(own, _)| own == variable).map(|(_, name)| ValueRef::Text(name))
+    }
+
+    fn read_builtin(&self, builtin: Builtin, location: &Location<'_>) -> Option<ValueRef<'_>> {
+        let name = match (builtin, location.holder) {
             // The name is borrowed from the setting or the cast, so that it lasts.
             (Builtin::Who, Holder::Character(name)) if self.is_in_cast(name) => self.lasting(name),
             (Builtin::Who, Holder::Character(_)) => None,
             (Builtin::Who, _) if self.speaker.is_some() => self.speaker,
             (builtin, _) => self.builtin(builtin),
         };
-        Some(if location.args.is_empty() { name.map(ValueRef::Text) } else { None })
+        if location.args.is_empty() { name.map(ValueRef::Text) } else { None }
     }
 
     fn lasting(&self, name: &Name) -> Option<&'a Name> {
@@ -229,14 +229,20 @@ impl Facts for Trial<'_> {
     }
 
     fn given(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
-        self.special(location).unwrap_or_else(|| Some(self.state(location)?.given()?.by_ref()))
+        if let FactKind::Builtin(builtin) = location.kind {
+            return self.read_builtin(builtin, location);
+        }
+        self.bound_to(location.name).or_else(|| Some(self.state(location)?.given()?.by_ref()))
     }
 
     fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let read = || {
             Some(self.state(location).filter(|state| state.is_set || !location.is_nobodys)?.value.as_ref()?.by_ref())
         };
-        self.special(location).unwrap_or_else(read)
+        if let FactKind::Builtin(builtin) = location.kind {
+            return self.read_builtin(builtin, location);
+        }
+        self.bound_to(location.name).or_else(read)
     }
 
     fn is_character(&self, name: &Name) -> bool {

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::console::{Console, Failure};
 use super::queries::Lines;
-use super::{Outset, Rules};
+use super::{Rules, WorldOptions};
 use crate::scene::{Recorder, to_event};
 
 /// The arguments of `quip ask`.
@@ -58,8 +58,8 @@ struct ExplainedAnswer {
 }
 
 impl Ask {
-    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
-        let mut world = outset.world(&self.rules.load(console)?, console)?;
+    pub(super) fn run(self, world_options: &WorldOptions, console: &mut Console) -> Result<(), Failure> {
+        let mut world = world_options.world(&self.rules.load(console)?, console)?;
         if let Some(rule) = &self.why_not {
             world.rulebook.program.find_rule_or_owner(rule).map_err(Failure::WrongCall)?;
         }

@@ -121,12 +121,12 @@ impl Rules {
 }
 
 /// The global options with which a command starts each of its worlds.
-struct Outset {
+struct WorldOptions {
     seed: u64,
     locale: Option<String>,
 }
 
-impl Outset {
+impl WorldOptions {
     fn world(&self, rulebook: &Rulebook, console: &Console) -> Result<World, Failure> {
         let mut world = World::new(rulebook, self.seed);
         if let Some(locale) = &self.locale {
@@ -167,15 +167,15 @@ pub fn run(words: impl IntoIterator<Item = std::ffi::OsString>, assets: &'static
     let cli = Cli::parse_from(words);
     let mut console = Console::new(cli.json);
     let locale = cli.locale.as_deref().and_then(|tag| Locale::parse(tag).ok());
-    let outset = Outset { seed: cli.seed, locale: cli.locale };
+    let world_options = WorldOptions { seed: cli.seed, locale: cli.locale };
     let outcome = match cli.command {
         Command::New(new) => new.run(&mut console),
-        Command::Play(play) => play.run(&outset, &mut console),
-        Command::Studio(studio) => studio.run(outset, assets, &mut console),
+        Command::Play(play) => play.run(&world_options, &mut console),
+        Command::Studio(studio) => studio.run(world_options, assets, &mut console),
         Command::Test(test) => test.run(cli.seed, &mut console),
         Command::Simulate(simulate) => simulate.run(cli.seed, &mut console),
-        Command::Serve(serve) => serve.run(&outset, &mut console),
-        Command::Ask(ask) => ask.run(&outset, &mut console),
+        Command::Serve(serve) => serve.run(&world_options, &mut console),
+        Command::Ask(ask) => ask.run(&world_options, &mut console),
         Command::Check(check) => check.run(&mut console),
         Command::Reach(reach) => reach.run(&mut console),
         Command::Lines(lines) => lines.run(locale, &mut console),

@@ -10,7 +10,7 @@ use quipwright_runtime::world::{Tracer, World};
 
 use super::console::{Console, Failure};
 use super::queries::Lines;
-use super::{Outset, Rules};
+use super::{Rules, WorldOptions};
 use crate::scene::{HELP, Instruction, Recorder, parse_query};
 
 const LOOK_FOR_EDITS: Duration = Duration::from_millis(500);
@@ -41,11 +41,11 @@ struct Session {
 }
 
 impl Play {
-    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
+    pub(super) fn run(self, world_options: &WorldOptions, console: &mut Console) -> Result<(), Failure> {
         let loader = self.rules.loader()?;
         let mut files = loader.contents();
         let mut session = Session {
-            recorder: Recorder::of(outset.world(&self.rules.load(console)?, console)?),
+            recorder: Recorder::of(world_options.world(&self.rules.load(console)?, console)?),
             last: None,
             is_paused: self.paused,
         };

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::console::{Console, Failure};
 use super::queries::Lines;
-use super::{Outset, Rules};
+use super::{Rules, WorldOptions};
 
 /// The arguments of `quip serve`.
 #[derive(clap::Args)]
@@ -15,8 +15,8 @@ pub(super) struct Serve {
 }
 
 impl Serve {
-    pub(super) fn run(self, outset: &Outset, console: &mut Console) -> Result<(), Failure> {
-        let (mut world, loader) = (outset.world(&self.rules.load(console)?, console)?, self.rules.loader()?);
+    pub(super) fn run(self, world_options: &WorldOptions, console: &mut Console) -> Result<(), Failure> {
+        let (mut world, loader) = (world_options.world(&self.rules.load(console)?, console)?, self.rules.loader()?);
         let mut lines = Lines::of_stdin();
         while let Some((_, line)) = lines.next()? {
             // A world reads no files, so this one request is answered here.

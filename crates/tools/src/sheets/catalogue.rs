@@ -81,7 +81,7 @@ fn deck_contexts(program: &Program) -> Vec<(BTreeSet<String>, String)> {
         });
         let mut open: Vec<(DeckId, _, _)> = steps.collect();
         let speakers: Vec<_> = open.iter().flat_map(|(_, speakers, _)| speakers.clone()).collect();
-        open.extend(rule.resume.flatten().map(|deck| (deck, speakers, "; after an interruption".to_owned())));
+        open.extend(rule.lead_in().map(|deck| (deck, speakers, "; after an interruption".to_owned())));
         open.extend(rule.choices.map(|deck| (deck, Vec::new(), "; the player's choice".to_owned())));
         while let Some((deck, speakers, part)) = open.pop() {
             let (known, context) = &mut all[deck.index()];

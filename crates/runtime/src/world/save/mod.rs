@@ -62,6 +62,7 @@ impl World {
     /// Returns what no longer fits. Characters, facts and plays among that are set aside and saved again, so they
     /// come back when their rules do. A damaged or newer save changes nothing.
     pub fn load(&mut self, save: &str) -> Result<Vec<String>, Error> {
+        /// What every version of a save starts with.
         #[derive(serde::Deserialize)]
         struct Header {
             format: String,

@@ -27,7 +27,7 @@ use router::Router;
 use serde_json::json;
 
 use super::console::{Console, Failure, existing};
-use super::{Assets, Outset};
+use super::{Assets, WorldOptions};
 
 const USUAL_PORT: u16 = 4700;
 
@@ -46,7 +46,12 @@ pub(super) struct Studio {
 }
 
 impl Studio {
-    pub(super) fn run(self, outset: Outset, assets: &'static Assets, console: &mut Console) -> Result<(), Failure> {
+    pub(super) fn run(
+        self,
+        world_options: WorldOptions,
+        assets: &'static Assets,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
         let paths: Vec<_> = self.path.into_iter().chain(self.layer).collect();
         for path in &paths {
             existing(path)?;
@@ -59,7 +64,7 @@ impl Studio {
             None => listen(USUAL_PORT).or_else(|_| listen(0))?,
         };
         let source = if paths.is_empty() { None } else { Some(FileSource::Disk(paths)) };
-        let router = Router::new(source, &assets.examples, outset)?;
+        let router = Router::new(source, &assets.examples, world_options)?;
         let address = format!("http://{}/", listener.local_addr()?);
         console.result(&json!({ "address": address }), &address)?;
         console.flush()?;

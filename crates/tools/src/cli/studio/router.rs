@@ -13,7 +13,7 @@ use super::file_source::FileSource;
 use super::gallery;
 use super::requests::PageRequest;
 use super::session::Session;
-use crate::cli::Outset;
+use crate::cli::WorldOptions;
 
 /// All of the server's state: the gallery, and the open world if there is one.
 pub(super) struct Router {
@@ -21,7 +21,7 @@ pub(super) struct Router {
     examples: &'static Dir<'static>,
     has_gallery: bool,
     gallery: OnceCell<Json>,
-    outset: Outset,
+    world_options: WorldOptions,
     version: u64,
 }
 
@@ -30,10 +30,17 @@ impl Router {
     pub(super) fn new(
         source: Option<FileSource>,
         examples: &'static Dir<'static>,
-        outset: Outset,
+        world_options: WorldOptions,
     ) -> Result<Self, Error> {
-        let session = source.map(|source| Session::open(source, &outset)).transpose()?;
-        Ok(Self { has_gallery: session.is_none(), session, examples, gallery: OnceCell::new(), outset, version: 0 })
+        let session = source.map(|source| Session::open(source, &world_options)).transpose()?;
+        Ok(Self {
+            has_gallery: session.is_none(),
+            session,
+            examples,
+            gallery: OnceCell::new(),
+            world_options,
+            version: 0,
+        })
     }
 
     pub(super) fn answer(&mut self, request: &str) -> String {
@@ -64,12 +71,12 @@ impl Router {
             }
             (PageRequest::Open { example }, session) if self.has_gallery => {
                 *session = example
-                    .map(|name| Session::open(gallery::example(self.examples, &name)?, &self.outset))
+                    .map(|name| Session::open(gallery::example(self.examples, &name)?, &self.world_options))
                     .transpose()?;
                 self.version += 1;
                 Ok(json!({}))
             }
-            (request, Some(session)) => session.serve(request, &self.outset),
+            (request, Some(session)) => session.serve(request, &self.world_options),
             (_, None) => self.session().map(|_| Json::Null),
         }
     }

@@ -16,7 +16,7 @@ use super::requests::PageRequest;
 use super::run::{Position, Run, Step};
 use super::summon::summon;
 use super::{keep, minds, screenplay, why};
-use crate::cli::Outset;
+use crate::cli::WorldOptions;
 use crate::scene::{Instruction, command_text};
 
 const FINDINGS_ON_A_PAGE: usize = 20;
@@ -32,27 +32,34 @@ pub(super) struct Session {
     events: EventGraph,
 }
 
-fn new_run(project: &Project, outset: &Outset, scene: Option<usize>) -> Result<Run, Error> {
+fn new_run(project: &Project, world_options: &WorldOptions, scene: Option<usize>) -> Result<Run, Error> {
     let missing = || Error::new("that scene is no longer there");
     let scene = scene.map(|number| project.scenes.get(number).ok_or_else(missing)).transpose()?;
-    let locale = outset.locale.clone().map(|locale| Command::Locale { locale });
+    let locale = world_options.locale.clone().map(|locale| Command::Locale { locale });
     let steps: Result<Vec<_>, _> = match scene {
         Some(scene) => {
             scene.instructions().flat_map(Instruction::commands).take(limits::STUDIO_ENTRIES).map(Step::of).collect()
         }
         None => locale.iter().map(Step::of).collect(),
     };
-    let seed = scene.and_then(|scene| scene.seed).unwrap_or(outset.seed);
+    let seed = scene.and_then(|scene| scene.seed).unwrap_or(world_options.seed);
     let mut run = Run::new(&project.loaded.rulebook, seed, steps?);
     run.advance(if scene.is_some() { Position::START } else { Position::END });
     Ok(run)
 }
 
 impl Session {
-    pub(super) fn open(source: FileSource, outset: &Outset) -> Result<Self, Error> {
+    pub(super) fn open(source: FileSource, world_options: &WorldOptions) -> Result<Self, Error> {
         let project = Project::open(source)?;
         let (catalogue, events) = (FactCatalogue::of(&project.loaded), EventGraph::of(&project.loaded));
-        Ok(Self { run: new_run(&project, outset, None)?, project, earlier_run: None, changes: None, catalogue, events })
+        Ok(Self {
+            run: new_run(&project, world_options, None)?,
+            project,
+            earlier_run: None,
+            changes: None,
+            catalogue,
+            events,
+        })
     }
 
     /// Says whether any file has changed.
@@ -84,7 +91,7 @@ impl Session {
         std::mem::replace(&mut self.run, run)
     }
 
-    pub(super) fn serve(&mut self, request: PageRequest, outset: &Outset) -> Result<Json, Error> {
+    pub(super) fn serve(&mut self, request: PageRequest, world_options: &WorldOptions) -> Result<Json, Error> {
         let (project, run) = (&self.project, &self.run);
         let loaded = &project.loaded;
         match request {
@@ -102,13 +109,18 @@ impl Session {
                 return why::why_not(loaded, run, (loaded.rule(&rule)?, line.as_deref()), entry, who.as_deref());
             }
             PageRequest::Summon { rule, line, who, from, restarts } => {
-                return self.summon((&rule, line.as_deref()), [who.as_deref(), from.as_deref()], restarts, outset);
+                return self.summon(
+                    (&rule, line.as_deref()),
+                    [who.as_deref(), from.as_deref()],
+                    restarts,
+                    world_options,
+                );
             }
             PageRequest::Search { text } => return Ok(loaded.search(&text)),
             PageRequest::Mind { who } => return minds::mind(run, &who),
             PageRequest::Map { event, page } => {
                 let has_played =
-                    |id: &str| run.played.contains(id) || project.played_by_scenes(outset.seed).contains(id);
+                    |id: &str| run.played.contains(id) || project.played_by_scenes(world_options.seed).contains(id);
                 return Ok(self.events.around(loaded, &event, page, &has_played));
             }
             PageRequest::Findings { page } => {
@@ -126,7 +138,7 @@ impl Session {
                 self.start_over(run.rewound(Position { steps: steps.unwrap_or(usize::MAX), time }));
             }
             PageRequest::Restart { scene } => {
-                self.earlier_run = Some(self.start_over(new_run(project, outset, scene)?))
+                self.earlier_run = Some(self.start_over(new_run(project, world_options, scene)?))
             }
             PageRequest::Undo => {
                 let earlier = self.earlier_run.take().ok_or_else(|| Error::new("there is no earlier run"))?;
@@ -142,10 +154,10 @@ impl Session {
         (id, line): (&str, Option<&str>),
         parts: [Option<&str>; 2],
         restarts: bool,
-        outset: &Outset,
+        world_options: &WorldOptions,
     ) -> Result<Json, Error> {
         let loaded = &self.project.loaded;
-        let (rule, fresh) = (loaded.rule(id)?, World::new(&loaded.rulebook, outset.seed));
+        let (rule, fresh) = (loaded.rule(id)?, World::new(&loaded.rulebook, world_options.seed));
         let recipe = match summon(loaded, if restarts { &fresh } else { self.run.world() }, (rule, line), parts) {
             Ok(recipe) => recipe,
             Err(reason) => {
@@ -155,7 +167,7 @@ impl Session {
             }
         };
         if restarts {
-            self.earlier_run = Some(self.start_over(new_run(&self.project, outset, None)?));
+            self.earlier_run = Some(self.start_over(new_run(&self.project, world_options, None)?));
         }
         for command in &recipe.commands {
             self.run.take([command])?;

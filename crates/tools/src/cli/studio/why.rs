@@ -80,7 +80,7 @@ fn origin(number: usize, moments: Vec<Moment>, loaded: &LoadedRules, run: &Run) 
         return at(number, moments);
     };
     let mut entries = run.entries[..number].iter().enumerate().rev();
-    if let Some(asked) = line.continues() {
+    if let Some(asked) = line.continues().map(|earlier| &earlier.asked) {
         let opens = |entry: &Entry| matches!(kind_of(entry), Some(EntryKind::Line(first)) if first.rule() == line.rule() && first.continues().is_none());
         let mut openings = entries.filter(|(_, entry)| opens(entry)).take(MOST_REVISITS);
         let own = openings.find_map(|(earlier, entry)| {
