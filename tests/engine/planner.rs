@@ -218,3 +218,38 @@ goals: {{help: {{perform: [hire, rest]}}, grow: {{achieve: n > 5}}, wed: {{perfo
     assert!(world.plan("c0", "grow").unwrap().out_of_reach[0].contains("too intricate"));
     assert!(world.plan("c0", "wed").unwrap().out_of_reach.iter().any(|part| part.contains("`ok` cannot")));
 }
+
+#[test]
+fn a_plan_takes_an_effect_to_mean_what_it_does_when_it_is_carried_out() {
+    let earning = "actions: {sell: {remember: coins += $price}, work: {remember: coins = 1, cost: 5}}
+goals: {earn: {achieve: coins}}";
+    assert_eq!(steps(earning, "price=2", "earn"), "sell");
+    assert_eq!(steps(earning, "", "earn"), "work", "to add an amount that has no value brings nothing");
+
+    let aiming = "actions: {aim: {remember: mark = $seen}}\ngoals: {hunt: {achieve: mark == $quarry}}";
+    let mut world = world(&format!("characters: {{ann: {{}}}}\n{aiming}"));
+    world.set("ann", "seen", 17).unwrap();
+    world.set("ann", "quarry", "17").unwrap();
+    assert_eq!(world.plan("ann", "hunt").unwrap().steps, ["aim"], "the number 17 names the character `17`");
+}
+
+#[test]
+fn a_plan_takes_a_formula_to_stop_at_the_first_case_that_holds() {
+    let yaml = "facts: {safety: {formula: [{if: armed, is: $power}, {is: 5}]}}
+actions: {arm: {remember: armed = true}}
+goals: {prepare: {achieve: armed and safety > 3}}";
+    assert_eq!(steps(yaml, "power=9", "prepare"), "arm");
+    let mut unarmed = world(&format!("characters: {{ann: {{}}}}\n{yaml}"));
+    assert_eq!(unarmed.plan("ann", "prepare").unwrap().steps, [""; 0]);
+}
+
+#[test]
+fn counting_up_weighs_no_more_on_a_problem_than_setting_does() {
+    let words: Vec<_> = (0..900).map(|at| format!("w{at}")).collect();
+    let counts: Vec<_> = (0..100).map(|at| format!("n{at} += 1")).collect();
+    let (words, counts) = (words.join(", "), counts.join(", "));
+    let yaml = format!(
+        "actions: {{toil: {{args: {{with: [{words}]}}, remember: [{counts}]}}}}\ngoals: {{start: {{achieve: n0 > 0}}}}"
+    );
+    assert!(steps(&yaml, "", "start").starts_with("toil("));
+}

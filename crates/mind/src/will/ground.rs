@@ -29,8 +29,14 @@ struct Grounder<'a> {
     problem: Problem,
     /// The hash of each fact that has a slot, and which fact it is.
     slots: HashTable<(u64, Slot, Write)>,
-    /// How many inputs and constants it has gone through.
+    /// How many parts of conditions and values it has gone through.
     parts: usize,
+}
+
+/// A comparison and the fact that it tests count as one part, as a flag that is tested alone does.
+fn is_a_part(op: &Op<Input>) -> bool {
+    use Operation::{Cases, Compare, CompareKeys, OneOf, Within};
+    !matches!(op, Op::Apply(Compare(_) | CompareKeys(_) | Within | OneOf | Cases))
 }
 
 impl Grounder<'_> {
@@ -62,13 +68,13 @@ impl Grounder<'_> {
     /// effect, `old` is the slot that it changes.
     fn copy(&mut self, code: Code<'_, Input>, old: Option<Slot>, now: &EvalContext<'_>) {
         let start = self.problem.code.end();
+        self.parts += usize::from(is_a_part(code.op()));
         if let Op::Apply(operation) = code.op() {
             for operand in code.operands() {
                 self.copy(operand, old, now);
             }
             return self.apply(start, *operation);
         }
-        self.parts += 1;
         let vocabulary = &now.program.vocabulary;
         match code.op() {
             _ if self.parts > limits::PROBLEM_PARTS => self.problem.push_constant(None),
@@ -120,19 +126,24 @@ impl Grounder<'_> {
         let (vocabulary, name) = (&now.program.vocabulary, &effect.fact.name);
         let (slot, start) = (self.slot(&effect.locate(now)?, now), self.problem.code.end());
         self.copy(effect.value_code(now)?, Some(slot), now);
-        let without_value = match effect.change {
-            Change::Forget => vocabulary.default_of(name),
+        // Only the value that the writer gave counts as parts, and not the code that compiling put around it.
+        let (added_parts, without_value) = match effect.change {
+            Change::Forget => (1, vocabulary.default_of(name)),
             // Whatever is found out, it will be something.
-            _ => Some(ValueRef::Text(&self.minds.terms.unknown)),
+            Change::Set(_) => (0, Some(ValueRef::Text(&self.minds.terms.unknown))),
+            Change::Count(..) => (4, None),
         };
+        self.parts -= added_parts;
         if let Some(known) = self.constant(start) {
             let fitted = known.as_ref().map(|known| vocabulary.fit(name, known.by_ref()).unwrap_or(known.clone()));
             self.problem.code.truncate(start);
             self.problem.push_constant(fitted.as_ref().map(Value::by_ref).or(without_value));
             return Some(Assignment { slot, value: start });
         }
-        self.problem.push_constant(without_value);
-        self.apply(start, Operation::FirstValue);
+        if without_value.is_some() {
+            self.problem.push_constant(without_value);
+            self.apply(start, Operation::FirstValue);
+        }
         if let Some((low, high)) = vocabulary.declaration(name).and_then(|fact| fact.range) {
             for (function, end) in [(Function::Max, low), (Function::Min, high)] {
                 self.problem.push_constant(Some(ValueRef::Number(end)));
