@@ -8,13 +8,13 @@ use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Stored, ValueRef
 use quipwright_program::{Effects, Program, Rule, RuleId};
 
 use crate::Engine;
+use crate::changes::Changes;
 use crate::conversations::{PendingFollowUp, Speech};
-use crate::dialogue::plan::Changes;
 use crate::eval::EvalContext;
+use crate::happening::Happening;
 use crate::notes::Notes;
 use crate::response::Silence;
 use crate::state::State;
-use crate::tick::Happening;
 use crate::write::Write;
 
 /// Something that is built on the engine, and that the engine calls without knowing what it is.

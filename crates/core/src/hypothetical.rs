@@ -6,7 +6,7 @@ use quipwright_lang::{Builtin, Facts, Location};
 use quipwright_program::RuleId;
 
 use crate::Engine;
-use crate::dialogue::plan::Changes;
+use crate::changes::Changes;
 use crate::eval::EvalContext;
 use crate::query::resolve::LazyQuery;
 use crate::query::resolved::ResolvedQuery;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use quipwright_lang::facts::{Nanos, Value, to_seconds};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use crate::happening::Happening;
 use crate::response::{Action, Response};
-use crate::tick::Happening;
 
 /// `Duration::as_secs_f64` rounds twice, and would make 1.36 into 1.3599999999999999.
 pub fn seconds(time: Duration) -> Value {

@@ -8,33 +8,8 @@ use quipwright_lang::{key_of, limits};
 use crate::Engine;
 use crate::agenda::Timer;
 use crate::conversations::Phase;
-use crate::dialogue::choices::Choice;
-use crate::response::{QueuedAction, Response};
-
-/// Something that fell due during a `tick`.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Happening {
-    /// A follow-up was answered, a speech went on to its next step, or a feeling or a norm led a
-    /// character to say or do something.
-    Line(Response),
-    /// A character has finished speaking, and waits for the player to `choose`.
-    #[non_exhaustive]
-    Choices {
-        /// Who offers them.
-        who: Option<String>,
-        /// Those that apply.
-        choices: Vec<Choice>,
-    },
-    /// The player did not choose in time.
-    #[non_exhaustive]
-    TimedOut {
-        /// Who offered the choices.
-        who: Option<String>,
-        /// The `default` choice, if one was taken.
-        chosen: Option<Response>,
-    },
-}
+use crate::happening::Happening;
+use crate::response::QueuedAction;
 
 impl Engine {
     pub fn now(&self) -> Duration {

@@ -9,7 +9,7 @@ use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum};
-use quipwright_lang::limits;
+use quipwright_lang::{Facts, limits};
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
 use quipwright_program::{Program, RngKey, RuleId, Topic};
@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
-use crate::suggest::Suggestion;
+use crate::suggestion::Suggestion;
 use crate::will::intention::{Intention, Task};
 
 /// The conversation, the timing and the random key that an event comes with.
@@ -266,4 +266,21 @@ impl<'a> Agent<'a> {
             .number(&self.minds.terms.journal_size, &[]);
         Mind::find_or_add(&mut self.state.cast, self.program, who).journal.record(entry, size.unwrap_or(0.0) as usize);
     }
+}
+
+/// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
+pub(crate) fn with_agent<T>(
+    engine: &mut Engine,
+    who: &Name,
+    cause: Option<&Name>,
+    with_agent: impl FnOnce(&mut Agent<'_>) -> T,
+) -> Option<T> {
+    let conversation = engine.floor().conversation_for(Some(who));
+    let (query, event_context) = (
+        ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
+        event_context(engine, conversation, 0),
+    );
+    let result = agent(engine, &query, event_context).as_mut().map(with_agent);
+    engine.state.reschedule(conversation);
+    result
 }

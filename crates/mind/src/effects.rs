@@ -1,6 +1,6 @@
 //! What a rule would do to a mind, worked out before anything changes.
 
-use quipwright_core::dialogue::plan::Changes;
+use quipwright_core::changes::Changes;
 use quipwright_core::write::Write;
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::{Name, Value, decimal_sum};

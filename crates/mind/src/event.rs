@@ -1,8 +1,8 @@
 //! Events, and who perceives them.
 
 use quipwright_core::Engine;
+use quipwright_core::changes::{Act, Changes};
 use quipwright_core::conversations::Speech;
-use quipwright_core::dialogue::plan::{Act, Changes};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::Query;
 use quipwright_core::query::args::{FactArg, NameArg, ValueArg, check_character_name};

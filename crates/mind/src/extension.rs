@@ -1,15 +1,15 @@
 //! Plugs the minds into the engine's three seams.
 
 use quipwright_core::Engine;
+use quipwright_core::changes::Changes;
 use quipwright_core::conversations::{PendingFollowUp, Speech};
-use quipwright_core::dialogue::plan::Changes;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::extension::{CastChange, ComputedFacts, CustomEffects, Events, Extension, Reading};
+use quipwright_core::happening::Happening;
 use quipwright_core::notes::Notes;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::Silence;
 use quipwright_core::state::State;
-use quipwright_core::tick::Happening;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Facts, Location};
@@ -21,7 +21,7 @@ use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality};
 use crate::will::schedule::Scheduler;
 use crate::will::steps;
-use crate::{aftermath, beliefs, emotion, event, expectation, plan_effects, suggest};
+use crate::{aftermath, beliefs, emotion, event, expectation, perform, plan_effects};
 
 /// The minds, as the engine sees them.
 struct MindExtension;
@@ -222,6 +222,6 @@ impl Events for MindExtension {
         rule: RuleId,
         happenings: &mut Vec<Happening>,
     ) -> Result<(), Silence> {
-        suggest::perform_suggestion(engine, conversation, follow_up, rule, happenings)
+        perform::perform_suggestion(engine, conversation, follow_up, rule, happenings)
     }
 }

@@ -15,10 +15,12 @@ pub mod expectation;
 pub mod extension;
 pub mod journal;
 pub mod memory;
+mod perform;
 mod plan_effects;
 mod react;
 pub mod state;
 mod suggest;
+mod suggestion;
 pub mod will;
 
 pub use event::Event;

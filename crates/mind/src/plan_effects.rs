@@ -1,6 +1,6 @@
 //! Evaluates the formulas in a rule's `feel`, `appraise`, `means`, `expect` and `suggest`.
 
-use quipwright_core::dialogue::plan::{Act, Changes};
+use quipwright_core::changes::{Act, Changes};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::notes::Notes;
 use quipwright_core::write::Write;
@@ -10,8 +10,10 @@ use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
 use quipwright_program::Rule;
 use quipwright_program::mind::{Feel, Prospect, Stirring};
 
+use crate::agent::Agent;
 use crate::effects;
 use crate::effects::{Amounts, MindEffect, Utility};
+use crate::suggestion::Suggestion;
 
 /// `number` is what `amount` has come to.
 pub(super) fn within_bounds(number: f64, amount: &Expr) -> Result<f64, String> {
@@ -101,4 +103,24 @@ pub(super) fn utility(context: &EvalContext<'_>, prospect: &Prospect) -> Result<
     }
     let social = prospect.social.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?;
     Ok(Some(Utility { feel: amounts(context, &prospect.feel)?, social }))
+}
+
+/// With no `to`, it is done to the doer; by the doer, to the target.
+pub(crate) fn plan_suggestion(
+    agent: &Agent<'_>,
+    context: &EvalContext<'_>,
+    prospect: &Prospect,
+    rule: &Rule,
+) -> Result<Option<Suggestion>, String> {
+    let Some(utility) = utility(context, prospect)? else { return Ok(None) };
+    let target = || context.read(&agent.minds.terms.to, &[]).and_then(ValueRef::text);
+    let to = match &prospect.other {
+        Some(other) => Some(
+            named(context, Some(other)).ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event.name))?,
+        ),
+        None => context.query.from.iter().chain(target()).find(|other| Some(*other) != agent.who.as_ref()).cloned(),
+    };
+    let facts = context.pass(&prospect.facts, &mut None, rule, agent.notes)?;
+    let (event, delay) = (prospect.event.clone(), prospect.time);
+    Ok(Some(Suggestion { event, to, utility, delay, facts, rule: rule.number, seconded_by: None }))
 }

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use quipwright_core::changes::{Changes, Scope};
 use quipwright_core::conversations::{Origin, PendingFollowUp};
-use quipwright_core::dialogue::plan::{Changes, Scope};
 use quipwright_core::dialogue::select::confirm;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::bindings::Binding;
@@ -23,8 +23,8 @@ use crate::agent::{Agent, InheritedEffects};
 use crate::effects::MindEffect;
 use crate::emotion::feel;
 use crate::expectation::store::Expectation;
-use crate::suggest::Suggestion;
-use crate::{effects, expectation, suggest};
+use crate::suggestion::Suggestion;
+use crate::{effects, expectation, plan_effects};
 
 /// The feelings and norms that match an event, each with its rank, best first.
 type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
@@ -206,7 +206,7 @@ fn plan_rest<'a>(
     }
     if !agent.is_off(Part::Suggestions) {
         for prospect in &reaction.suggest {
-            plan.suggestions.extend(suggest::plan_suggestion(agent, context, prospect, rule)?);
+            plan.suggestions.extend(plan_effects::plan_suggestion(agent, context, prospect, rule)?);
         }
     }
     Ok(())

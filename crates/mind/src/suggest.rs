@@ -2,58 +2,18 @@
 
 use std::cmp::Ordering;
 
-use quipwright_core::Engine;
-use quipwright_core::conversations::{Origin, PendingFollowUp};
-use quipwright_core::dialogue::plan::Act;
-use quipwright_core::eval::EvalContext;
-use quipwright_core::response::{Response, Silence};
-use quipwright_core::tick::Happening;
+use quipwright_core::conversations::Origin;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
-use quipwright_program::mind::Prospect;
-use quipwright_program::{Effects, Rule, RuleId, Topic};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 
 use crate::agent::Agent;
 use crate::effects::Utility;
 use crate::emotion::feel;
 use crate::journal::{JournalEntry, Verb};
+use crate::suggestion::Suggestion;
 use crate::will::intention::Task;
 use crate::will::joint_plans;
 use crate::will::joint_plans::Adoption;
-use crate::{event, plan_effects};
-
-/// Something that a rule proposes for the character to do, with its utility.
-pub(super) struct Suggestion {
-    pub(super) event: Topic,
-    pub(super) to: Option<Name>,
-    utility: Utility,
-    pub(super) delay: Nanos,
-    pub(super) facts: Vec<Write>,
-    rule: RuleId,
-    /// Another rule that suggested the same thing.
-    seconded_by: Option<RuleId>,
-}
-
-/// With no `to`, it is done to the doer; by the doer, to the target.
-pub(super) fn plan_suggestion(
-    agent: &Agent<'_>,
-    context: &EvalContext<'_>,
-    prospect: &Prospect,
-    rule: &Rule,
-) -> Result<Option<Suggestion>, String> {
-    let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(None) };
-    let target = || context.read(&agent.minds.terms.to, &[]).and_then(ValueRef::text);
-    let to = match &prospect.other {
-        Some(other) => Some(
-            plan_effects::named(context, Some(other))
-                .ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event.name))?,
-        ),
-        None => context.query.from.iter().chain(target()).find(|other| Some(*other) != agent.who.as_ref()).cloned(),
-    };
-    let facts = context.pass(&prospect.facts, &mut None, rule, agent.notes)?;
-    let (event, delay) = (prospect.event.clone(), prospect.time);
-    Ok(Some(Suggestion { event, to, utility, delay, facts, rule: rule.number, seconded_by: None }))
-}
 
 /// Takes the best of each group. What that stirs may suggest more.
 pub(super) fn choose(agent: &mut Agent<'_>) {
@@ -139,70 +99,4 @@ fn choose_among(
         agent.prompt(&event.name, to.clone(), facts, delay, Origin::Action(rule));
     }
     feel::feel_utility(agent, &utility, 1.0, to.as_ref(), Some(rule));
-}
-
-/// Does what a character chose to, for others to see.
-pub(crate) fn perform_suggestion(
-    engine: &mut Engine,
-    number: u64,
-    pending: &PendingFollowUp,
-    rule: RuleId,
-    happenings: &mut Vec<Happening>,
-) -> Result<(), Silence> {
-    let (program, who) = (&*engine.program, pending.issuer.as_ref());
-    if !engine.state.cast.is_present(program, who) || !engine.state.cast.is_present(program, pending.from.as_ref()) {
-        return Err(Silence::Absent);
-    }
-    let kind = program.topic(&pending.on).kind.clone();
-    let response = perform_action(engine, number, pending, rule, pending.facts.len());
-    let (is_told, lasts) = (means(&response, &kind), response.data().duration);
-    happenings.push(Happening::Line(response));
-    if !is_told {
-        let act =
-            Act { on: pending.on.clone(), from: who.cloned(), to: pending.from.clone(), facts: pending.facts.clone() };
-        let earlier = engine.follow_ups_in(number);
-        event::perform(engine, act, number, lasts);
-        engine.hold_for_finished(number, earlier);
-    }
-    Ok(())
-}
-
-/// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
-pub(super) fn perform_action(
-    engine: &mut Engine,
-    number: u64,
-    pending: &PendingFollowUp,
-    rule: RuleId,
-    args: usize,
-) -> Response {
-    let (program, who) = (&*engine.program, pending.issuer.as_ref());
-    let (topic, score) = (program.topic(&pending.on), program.rules[rule].base_score());
-    let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
-    let rng = engine.state.rng.advance();
-    let line =
-        has_lines.then(|| engine.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
-            engine.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
-            None
-        });
-    let mut response = line.unwrap_or_else(|| engine.blank_response(rule, score));
-    let data = response.data_mut();
-    data.actions.add(
-        &pending.on,
-        pending.facts[..args].iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))),
-    );
-    data.actions.put_last_first();
-    data.who = data.who.take().or_else(|| who.cloned());
-    response
-}
-
-/// Whether the line, or its rule, is itself an event of this kind.
-fn means(response: &Response, kind: &Name) -> bool {
-    let program = &*response.data().program;
-    let is_meant = |effects: &Effects| {
-        let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
-        meant.is_some_and(|(event, _)| program.topic(event).kind == *kind)
-    };
-    response.data().line.is_some_and(|line| {
-        is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)
-    })
 }

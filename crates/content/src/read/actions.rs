@@ -4,32 +4,20 @@ use quipwright_lang::Owner;
 use quipwright_lang::facts::Name;
 use quipwright_program::Variables;
 use quipwright_program::mind::GoalId;
-use quipwright_program::mind::agency::{Action, Aim, Outcome};
+use quipwright_program::mind::agency::{Action, Outcome};
 
-use super::conditions::Scoring;
 use super::fields::Fields;
 use super::tasks::TaskKind;
-use super::{Reader, conditions, goals, reactions, resources, tasks, things, values, variables};
+use super::{Reader, conditions, goals, names, resources, tasks, things, values, variables};
 use crate::forms::{Form, keys};
 use crate::yaml::Node;
 
 const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 
-/// A state to reach, as under `needs` or `achieve`.
-pub(super) fn read_aim(reader: &mut Reader, node: Option<Node<'_>>) -> Aim {
-    Aim {
-        terms: conditions::read_terms(reader, node, Scoring::EachConjunct)
-            .into_iter()
-            .map(|term| term.condition)
-            .collect(),
-        means: Vec::new(),
-    }
-}
-
 pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
     let fields = Fields::read_or_empty(body, "an action", Form::Action.keys(), &mut reader.report);
     let (event, variables) =
-        (reactions::intern_topic(reader, text), variables::read_parameters(reader, fields.get(keys::ARGS)));
+        (names::intern_topic(reader, text), variables::read_parameters(reader, fields.get(keys::ARGS)));
     reader.events.add_all(event.names());
     let rule = tasks::add_task_rule(reader, &format!("action.{text}"), body, &fields, variables.clone());
     let cost = values::read_amount_or(reader, fields.get(keys::COST), "`cost`", 1.0);
@@ -42,7 +30,8 @@ pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
             .error("bad-value", node.place(), "`cost` cannot be below zero")
             .advise("give a role a reward for what it brings about");
     }
-    let (needs, is_offer) = (read_aim(reader, fields.get(keys::NEEDS)), fields.flag(keys::OFFER, &mut reader.report));
+    let (needs, is_offer) =
+        (goals::read_aim(reader, fields.get(keys::NEEDS)), fields.flag(keys::OFFER, &mut reader.report));
     let mut outcomes = read_outcomes(reader, fields.get(keys::OUTCOMES), text, variables.clone(), is_offer);
     if is_offer {
         complete_offer(reader, &mut outcomes, text, body, &fields, variables);
@@ -78,7 +67,7 @@ fn read_outcome(
     fields: &Fields<'_>,
     variables: Option<Box<Variables>>,
 ) -> Outcome {
-    let event = reactions::intern_topic(reader, text);
+    let event = names::intern_topic(reader, text);
     reader.events.add(event.name.clone());
     let chance = fields.chance(keys::CHANCE, &mut reader.report);
     let odds = resources::read_multipliers(reader, fields.get(keys::ODDS), "`odds`");
@@ -122,7 +111,7 @@ fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<(Owner, Vec<GoalId
         );
     }
     Some((
-        reactions::read_known_character_ref(reader, fields.get(keys::BY)?, "`by`")?,
+        names::read_known_character_ref(reader, fields.get(keys::BY)?, "`by`")?,
         tasks::read_task_names(reader, fields.get(keys::WITH), TaskKind::Action),
     ))
 }

@@ -1,25 +1,24 @@
 //! Declares every name, before anything that uses one is read.
 
-use quipwright_lang::facts::{Name, SetBy};
-use quipwright_lang::{is_word, reserved_because};
+use quipwright_lang::facts::{FactType, SetBy, Value};
+use quipwright_program::mind::{EmotionId, Minds, Terms};
 
 use super::outline::Outline;
-use super::{Reader, characters, emotions, facts};
+use super::{Reader, agency, characters, emotions, engine_facts, facts, names, things, traits};
 use crate::forms::keys;
 use crate::map::{Role, Space};
-use crate::yaml::Node;
 
 pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
     let mut characters = Vec::new();
     for (text, key, body) in outline.characters.named() {
-        if let Some(name) = declare_name(reader, text, key, "a character") {
+        if let Some(name) = names::declare_name(reader, text, key, "a character") {
             reader.contents.vocabulary.declare_character(name.clone());
             characters.push((name, body));
         }
     }
     for (section, is_resource) in [(&outline.facts, false), (&outline.resources, true)] {
         for (text, key, body) in section.named() {
-            let name = declare_name(reader, text, key, if is_resource { "a resource" } else { "a fact" });
+            let name = names::declare_name(reader, text, key, if is_resource { "a resource" } else { "a fact" });
             let mut declaration = if is_resource {
                 facts::read_resource_declaration(reader, text, body)
             } else {
@@ -39,10 +38,10 @@ pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
         }
     }
     if outline.has_minds {
-        emotions::declare_minds(reader, outline);
+        declare_minds(reader, outline);
     }
     for (text, key, _) in outline.conditions.named() {
-        if let Some(name) = declare_name(reader, text, key, "a named condition") {
+        if let Some(name) = names::declare_name(reader, text, key, "a named condition") {
             reader.contents.vocabulary.declare_condition(name);
         }
     }
@@ -61,30 +60,38 @@ pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
     }
 }
 
-/// Declares a name as `what`, unless it is reserved or taken.
-/// Facts, named conditions and characters all stand bare in conditions, so they share one set of names.
-pub(super) fn declare_name(reader: &mut Reader, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
-    let name = Name::from(text);
-    if let Some(reason) = reserved_because(&name) {
-        reader.report.error("reserved-name", key.place(), format!("{what} cannot be called `{text}`: {reason}"));
-    } else if what != "a character" && !is_word(text) {
-        reader
-            .report
-            .error("bad-value", key.place(), format!("no condition could name `{text}`"))
-            .advise("use letters, digits, `_` and `.`; a fact that takes arguments is declared without them");
-    } else if let Some((other, first)) = reader.declared.declare(&name, what, key.place()) {
-        // A pack cannot be edited, so the fault is shown in the writer's own file.
-        let [later, earlier] =
-            if reader.files.is_in_pack(key.place()) { [first, key.place()] } else { [key.place(), first] };
-        reader
-            .report
-            .error("name-clash", later, format!("`{text}` is both {other} and {what}"))
-            .first_at(earlier)
-            .advise("rename one of them");
-    } else {
-        let name = reader.intern(text);
-        reader.mark_node(Role::Declared(Space::Words, what), key);
-        return Some(name);
+/// Declares every fact that minds bring, such as emotions, traits and roles, before any condition is read.
+pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
+    let terms = Terms::new(&mut reader.contents.vocabulary.names);
+    engine_facts::declare_terms(&terms, &mut reader.contents, &reader.declared, &mut reader.report);
+    reader.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
+    let mut emotions = Vec::new();
+    for (text, key, body) in outline.emotions.named() {
+        emotions.extend(emotions::declare_emotion(reader, text, key, body, emotions.len() as EmotionId));
     }
-    None
+    let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
+    for emotion in &emotions {
+        reader.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
+    }
+    let moods =
+        outline.moods.named().filter_map(|(text, key, body)| emotions::declare_mood(reader, text, key, body)).collect();
+
+    let minds = Minds {
+        derived_names: Default::default(),
+        terms,
+        emotions,
+        moods,
+        agency: Default::default(),
+        reacted_to: Default::default(),
+        spoken_about: Default::default(),
+        hears_speech: false,
+        has_computed_switches: false,
+    };
+    reader.contents.minds = Some(Box::new(minds));
+    traits::declare_traits(reader, &outline.traits);
+    engine_facts::declare_beliefs(&mut reader.contents.vocabulary);
+    engine_facts::declare_memory_facts(&mut reader.contents);
+    engine_facts::mark_computed_facts(&mut reader.contents, &reader.declared);
+    things::declare_things(reader, &outline.things);
+    agency::declare_tasks(reader, outline);
 }

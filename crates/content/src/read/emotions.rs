@@ -2,11 +2,11 @@
 
 use quipwright_lang::facts::{Declaration, FactType, Name, SECOND, Value, did_you_mean, fold};
 use quipwright_lang::{Mention, limits};
-use quipwright_program::mind::{Emotion, EmotionId, Minds, Mood, Purpose, Terms};
+use quipwright_program::mind::{Emotion, EmotionId, Mood, Purpose};
 
 use super::fields::{Fields, UTILITIES};
 use super::outline::Outline;
-use super::{Reader, declarations, engine_facts, facts, reactions, tasks, things, traits, values};
+use super::{Reader, facts, names, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -15,44 +15,15 @@ fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
     Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }
 }
 
-/// Declares every fact that minds bring, such as emotions, traits and roles, before any condition is read.
-pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
-    let terms = Terms::new(&mut reader.contents.vocabulary.names);
-    engine_facts::declare_terms(&terms, &mut reader.contents, &reader.declared, &mut reader.report);
-    reader.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
-    let mut emotions = Vec::new();
-    for (text, key, body) in outline.emotions.named() {
-        emotions.extend(declare_emotion(reader, text, key, body, emotions.len() as EmotionId));
-    }
-    let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
-    for emotion in &emotions {
-        reader.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
-    }
-    let moods = outline.moods.named().filter_map(|(text, key, body)| declare_mood(reader, text, key, body)).collect();
-
-    let minds = Minds {
-        derived_names: Default::default(),
-        terms,
-        emotions,
-        moods,
-        agency: Default::default(),
-        reacted_to: Default::default(),
-        spoken_about: Default::default(),
-        hears_speech: false,
-        has_computed_switches: false,
-    };
-    reader.contents.minds = Some(Box::new(minds));
-    traits::declare_traits(reader, &outline.traits);
-    engine_facts::declare_beliefs(&mut reader.contents.vocabulary);
-    engine_facts::declare_memory_facts(&mut reader.contents);
-    engine_facts::mark_computed_facts(&mut reader.contents, &reader.declared);
-    things::declare_things(reader, &outline.things);
-    tasks::declare_tasks(reader, outline);
-}
-
-fn declare_emotion(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>, id: EmotionId) -> Option<Emotion> {
+pub(super) fn declare_emotion(
+    reader: &mut Reader,
+    text: &str,
+    key: Node<'_>,
+    body: Node<'_>,
+    id: EmotionId,
+) -> Option<Emotion> {
     let fields = Fields::read(body, "an emotion", Form::Emotion.keys(), &mut reader.report)?;
-    let name = declarations::declare_name(reader, text, key, "an emotion")?;
+    let name = names::declare_name(reader, text, key, "an emotion")?;
     if fields.get(keys::PLEASANT).is_none() {
         reader
             .report
@@ -74,7 +45,7 @@ fn declare_emotion(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_
     }
     let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| reader.intern(&format!("{text}.{part}")));
     let declared = fields.utility(keys::THRESHOLD, &mut reader.report).unwrap_or(0.0);
-    let felt = reactions::intern_topic(reader, &format!("felt.{text}"));
+    let felt = names::intern_topic(reader, &format!("felt.{text}"));
     reader.events.add_all(felt.names());
     let own = Declaration { arguments: Some(0..=1), ..number(0.0, Some((0.0, most.max(0.0)))) };
     reader.contents.vocabulary.declare_fact(name.clone(), own);
@@ -99,9 +70,9 @@ fn declare_emotion(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_
     })
 }
 
-fn declare_mood(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
+pub(super) fn declare_mood(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
     let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut reader.report)?;
-    let name = declarations::declare_name(reader, text, key, "a mood")?;
+    let name = names::declare_name(reader, text, key, "a mood")?;
     let range = fields.range(keys::RANGE, &mut reader.report).unwrap_or((-10.0, 10.0));
     let rest = fields.utility(keys::DEFAULT, &mut reader.report).unwrap_or(0.0_f64.clamp(range.0, range.1));
     let half_life = fields.half_life(&mut reader.report).or(Some(60 * SECOND));
@@ -111,41 +82,6 @@ fn declare_mood(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>) 
     Some(Mood { name })
 }
 
-pub(super) fn emotion_id(reader: &Reader, name: &str) -> Option<EmotionId> {
-    match reader.contents.purposes.of(&Name::from(name)) {
-        Purpose::Emotion(id) => Some(id),
-        _ => None,
-    }
-}
-
-fn find_emotion(reader: &mut Reader, name: &str, node: Node<'_>) -> Option<EmotionId> {
-    let id = emotion_id(reader, name);
-    if id.is_none() && !reader.files.is_incomplete() {
-        let known: Vec<_> = reader
-            .contents
-            .minds
-            .iter()
-            .flat_map(|minds| &minds.emotions)
-            .map(|emotion| emotion.name.as_str())
-            .collect();
-        let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
-            match reader.declared.what(&Name::from(name)) {
-                Some(what) => format!("that is {what}; change it with `remember`"),
-                None if known.is_empty() => "declare it under `emotions`, or bring some in with `use: occ`".to_owned(),
-                None => format!("declare it under `emotions`, or use one of: {}", known.join(", ")),
-            }
-        });
-        reader.report.error("unknown-emotion", node.place(), format!("there is no emotion called `{name}`")).hint(hint);
-    }
-    id
-}
-
-pub(super) fn read_emotion_name(reader: &mut Reader, node: Node<'_>) -> Option<EmotionId> {
-    let name = node.expect_name("an emotion", &mut reader.report)?;
-    reader.mark_node(Role::Named(Space::Words), node);
-    find_emotion(reader, name, node)
-}
-
 /// `felt.anger` has to name an emotion, and `unmet.greet` a kind.
 pub(super) fn check_inner_event(reader: &mut Reader, event: Node<'_>) {
     if reader.contents.minds.is_none() {
@@ -153,7 +89,7 @@ pub(super) fn check_inner_event(reader: &mut Reader, event: Node<'_>) {
     }
     let Some((kind, rest)) = event.text().and_then(|text| text.split_once('.')) else { return };
     if kind.eq_ignore_ascii_case("felt") {
-        find_emotion(reader, rest, event);
+        names::find_emotion(reader, rest, event);
     } else if let Some((group, _)) = rest.split_once('.')
         && kind.eq_ignore_ascii_case("unmet")
     {
@@ -176,7 +112,7 @@ fn read_emotion_shares(reader: &mut Reader, map: Option<Node<'_>>, what: &str, i
         let word = key.text().unwrap_or_default();
         if let Some(side) = ["unpleasant", "pleasant"].iter().position(|side| word.eq_ignore_ascii_case(side)) {
             sides[side] = share;
-        } else if let Some(id) = read_emotion_name(reader, key) {
+        } else if let Some(id) = names::read_emotion_name(reader, key) {
             named[id as usize] = Some(share);
         }
     }
@@ -204,7 +140,7 @@ pub(super) fn link_emotions_and_moods(reader: &mut Reader, outline: &Outline<'_>
     let mut emotions: Vec<_> = outline.emotions.named().collect();
     emotions.sort_by_key(|(text, ..)| fold(text));
     for (text, _, body) in emotions {
-        if let Some(id) = emotion_id(reader, text) {
+        if let Some(id) = names::emotion_id(reader, text) {
             link_emotion(reader, id, body);
         }
     }
@@ -212,8 +148,8 @@ pub(super) fn link_emotions_and_moods(reader: &mut Reader, outline: &Outline<'_>
 
 fn link_emotion(reader: &mut Reader, id: EmotionId, body: Node<'_>) {
     let get = |key| body.get(key);
-    let opposite = get(keys::OPPOSITE).and_then(|node| read_emotion_name(reader, node));
-    let toward = get(keys::TOWARD).and_then(|node| reactions::read_known_character_ref(reader, node, "`toward`"));
+    let opposite = get(keys::OPPOSITE).and_then(|node| names::read_emotion_name(reader, node));
+    let toward = get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`"));
     let fade = get(keys::FADE).and_then(|node| read_fade(reader, node));
     let feeds = values::read_pairs(reader, get(keys::FEEDS), "`feeds`").into_iter();
     let feeds: Vec<_> = feeds

@@ -1,8 +1,10 @@
 //! Reads what `facts` and `resources` declare.
 
 use quipwright_lang::facts::{Declaration, FactType, Name, SetBy, Value};
+use quipwright_lang::{Expr, FactRef, Mention, Owner};
 
 use super::fields::Fields;
+use super::state::Check;
 use super::{Reader, values};
 use crate::forms::{Form, keys};
 use crate::yaml::Node;
@@ -147,4 +149,47 @@ pub(super) fn check_range(
     if let Some((Err(message), node)) = value.map(|value| declaration.check_range(fact, value)).zip(node) {
         reader.report.error("bad-value", node.place(), message);
     }
+}
+
+/// Warns of an amount to add to a fact that is more than the whole of its range.
+pub(super) fn check_increment(reader: &mut Reader, fact: &Name, amount: &Expr, node: Node<'_>) {
+    let range = reader.contents.vocabulary.declaration(fact).and_then(|declaration| declaration.range);
+    if let Some(((low, high), amount)) = range.zip(amount.constant().and_then(Value::as_number))
+        && amount.abs() > high - low
+    {
+        reader
+            .report
+            .warning(
+                "out-of-range",
+                node.place(),
+                format!("`{fact}` runs from {low} to {high}, so it cannot move by {amount}"),
+            )
+            .advise("it will stop at the end of its range");
+    }
+}
+
+/// The `facts` of a character or a trait, each with its value and the node of its key.
+pub(super) fn read_starting_facts<'t>(reader: &mut Reader, map: Option<Node<'t>>) -> Vec<(FactRef, Value, Node<'t>)> {
+    // Their arguments cannot be facts, so a word such as `horse` in `preference(horse)` is surely meant as text.
+    let bare_words = reader.deferred.waiting_for(Check::BareWord).len();
+    let facts = values::read_facts_map(reader, map, Mention::Written);
+    reader.deferred.truncate(Check::BareWord, bare_words);
+    facts
+        .into_iter()
+        .filter_map(|(fact, key, node)| read_starting_value(reader, &fact, key, node).map(|value| (fact, value, key)))
+        .collect()
+}
+
+fn read_starting_value(reader: &mut Reader, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
+    if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
+        reader
+            .report
+            .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
+            .advise("give it a `default` under `facts` instead");
+    }
+    let declaration = reader.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
+    let value =
+        if node.is_null() { None } else { values::read_fact_value(reader, node, &fact.name, &declaration.holds) };
+    check_range(reader, &declaration, &fact.name, value.as_ref(), Some(node));
+    value
 }

@@ -6,9 +6,10 @@ use quipwright_lang::{Comparison, Condition, Expr, FactRef, Mention, Owner, pars
 use quipwright_program::RuleId;
 use quipwright_program::mind::agency::{Aim, Call, Goal, GoalKind, Method};
 
+use super::conditions::Scoring;
 use super::fields::Fields;
 use super::tasks::TaskKind;
-use super::{Reader, actions, conditions, expressions, plan_choice, tasks, things, values, variables};
+use super::{Reader, conditions, expressions, plan_choice, tasks, things, values, variables};
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape};
 
@@ -67,7 +68,7 @@ pub(super) fn read_goal(reader: &mut Reader, text: &str, body: Node<'_>) {
     if goal.is_maintained {
         fields.refuse(keys::ACHIEVE, "does not go with `maintain`", &mut reader.report);
     }
-    goal.aim = actions::read_aim(reader, fields.get(keys::ACHIEVE).or(fields.get(keys::MAINTAIN)));
+    goal.aim = read_aim(reader, fields.get(keys::ACHIEVE).or(fields.get(keys::MAINTAIN)));
     goal.aim.terms.extend(fields.get(keys::FIND_OUT).and_then(|node| read_find_out(reader, node)).map(Compiled::from));
     let performed = conditions::expression_items(reader, fields.get(keys::PERFORM));
     let one_step = |node| {
@@ -136,19 +137,7 @@ fn read_need(reader: &mut Reader, fields: &Fields<'_>, kind: GoalKind, body: Nod
         );
         return None;
     };
-    Some((read_level_fact(reader, level)?, values::read_amount(reader, threshold, "`threshold`")?))
-}
-
-pub(super) fn read_level_fact(reader: &mut Reader, level: Node<'_>) -> Option<Name> {
-    let fact = expressions::parse(reader, level, "`level`", |text, scope| parse_fact(text, Mention::Read, scope))?;
-    if !fact.is_plain() || fact.name.is_world_fact() {
-        reader.report.error(
-            "bad-value",
-            level.place(),
-            "a `level` is one of the character's own facts, with no arguments",
-        );
-    }
-    Some(fact.name)
+    Some((plan_choice::read_level_fact(reader, level)?, values::read_amount(reader, threshold, "`threshold`")?))
 }
 
 /// The label of a plan with no `id`: its steps as they are written, without spaces.
@@ -211,4 +200,15 @@ fn read_plan_step(reader: &mut Reader, node: Node<'_>) -> Option<Call> {
     let goal = tasks::find_task(reader, &name, node, TaskKind::ActionOrGoal)?;
     reader.tasks.add_step(goal, args.len(), node.place());
     Some(Call { goal, args: args.into_iter().map(Compiled::from).collect() })
+}
+
+/// A state to reach, as under `needs` or `achieve`.
+pub(super) fn read_aim(reader: &mut Reader, node: Option<Node<'_>>) -> Aim {
+    Aim {
+        terms: conditions::read_terms(reader, node, Scoring::EachConjunct)
+            .into_iter()
+            .map(|term| term.condition)
+            .collect(),
+        means: Vec::new(),
+    }
 }

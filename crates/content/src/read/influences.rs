@@ -8,7 +8,7 @@ use super::conditions::Scoring;
 use super::fields::Fields;
 use super::outline::Item;
 use super::state::VariableScope;
-use super::{Reader, conditions, rules, traits, values, variables};
+use super::{Reader, conditions, names, traits, values, variables};
 use crate::forms::keys;
 use crate::map::{Role, Space};
 
@@ -43,7 +43,7 @@ pub(super) fn read_influence(reader: &mut Reader, item: &Item<'_>, fields: &Fiel
     let line = item.body.source().line_number(place.start as usize) as u32;
     Rule {
         on: values::read_alternatives(reader, fields.get(keys::INFLUENCE_ON), "a goal or an action"),
-        who: rules::read_speakers(reader, fields.get(keys::WHO)),
+        who: names::read_speakers(reader, fields.get(keys::WHO)),
         when: when.into(),
         variables,
         tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),

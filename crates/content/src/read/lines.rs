@@ -9,7 +9,7 @@ use super::characters::character_shown_as;
 use super::fields::Fields;
 use super::ids::generate_line_ids;
 use super::outline::Section;
-use super::{Reader, conditions, effects, expressions, values};
+use super::{Reader, conditions, effects, expressions, names, values};
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, Key, keys};
 use crate::map::{LineSite, Role, Space};
@@ -119,7 +119,7 @@ fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
         (who, Deck { lines: [line].into(), ..Deck::default() })
     };
     Step {
-        who: who.and_then(|who| effects::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker),
+        who: who.and_then(|who| names::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker),
         deck: add_deck(reader, deck),
     }
 }
@@ -168,7 +168,7 @@ fn as_screenplay<'t>(reader: &Reader, node: Node<'t>) -> Option<(Node<'t>, Node<
     let (key, value) = node.only_pair()?;
     let name = Name::from(key.text()?);
     let is_speaker = matches!(name.folded(), "self" | "from")
-        || effects::is_target(reader, &name)
+        || names::is_target(reader, &name)
         || starts_with_fact(name.as_str())
         || reader.contents.vocabulary.character_index(&name).is_some();
     is_speaker.then_some((key, value))

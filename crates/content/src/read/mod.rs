@@ -9,8 +9,10 @@
 //! 4. `lints` adds the warnings that only writers' tools give.
 
 mod actions;
+mod agency;
 mod allow;
 mod analysis;
+mod arguments;
 mod characters;
 mod checks;
 mod conditions;
@@ -29,6 +31,7 @@ mod influences;
 mod lexicon;
 mod lines;
 mod lints;
+mod names;
 mod outline;
 mod plan_choice;
 mod reactions;
@@ -171,7 +174,7 @@ impl Reader {
         traits::order_shifts(self);
         lines::read_line_groups(self, &outline.groups);
         rules::read_rules(self, &outline.rules);
-        tasks::read_tasks_and_roles(self, outline);
+        agency::read_tasks_and_roles(self, outline);
         resources::read_resources(self, &outline.resources);
         self.line_ids.rename_clashing_lines(&mut self.contents);
         translations::read_languages(self, outline);

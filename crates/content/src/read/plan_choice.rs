@@ -1,12 +1,12 @@
 //! Reads how a goal's plans are chosen among, and the soft goals that learners judge by.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::did_you_mean;
-use quipwright_lang::parse_expression;
+use quipwright_lang::facts::{Name, did_you_mean};
+use quipwright_lang::{Mention, parse_expression, parse_fact};
 use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
 
 use super::fields::Fields;
-use super::{Reader, conditions, expressions, goals, values};
+use super::{Reader, conditions, expressions, values};
 use crate::forms::{Key, keys};
 use crate::yaml::Node;
 
@@ -48,7 +48,7 @@ pub(super) fn read_plan_choice(reader: &mut Reader, goal: &mut Goal, fields: &Fi
 
 fn read_measure(reader: &mut Reader, fields: &Fields<'_>, body: Node<'_>) -> Option<Measure> {
     let errors = reader.report.errors();
-    let level = fields.get(keys::LEVEL).and_then(|node| goals::read_level_fact(reader, node));
+    let level = fields.get(keys::LEVEL).and_then(|node| read_level_fact(reader, node));
     let declared = level.as_ref().and_then(|level| reader.contents.vocabulary.declaration(level)?.range);
     let range = fields
         .range(keys::RANGE, &mut reader.report)
@@ -92,4 +92,16 @@ fn read_measure(reader: &mut Reader, fields: &Fields<'_>, body: Node<'_>) -> Opt
         middle: fields.range(keys::MIDDLE, &mut reader.report).unwrap_or((low + third, high - third)),
         reads_reward: false,
     })
+}
+
+pub(super) fn read_level_fact(reader: &mut Reader, level: Node<'_>) -> Option<Name> {
+    let fact = expressions::parse(reader, level, "`level`", |text, scope| parse_fact(text, Mention::Read, scope))?;
+    if !fact.is_plain() || fact.name.is_world_fact() {
+        reader.report.error(
+            "bad-value",
+            level.place(),
+            "a `level` is one of the character's own facts, with no arguments",
+        );
+    }
+    Some(fact.name)
 }

@@ -1,15 +1,15 @@
 //! Reads the keys of a rule that act on a mind, and those that only a feeling or a norm has.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Value, did_you_mean};
-use quipwright_lang::{Comparison, Condition, Expr, FactRef, Owner, Score, is_word};
+use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::{Comparison, Condition, Expr, FactRef, Score, is_word};
 use quipwright_program::mind::{Feel, Prospect, Reaction, Stirring};
 use quipwright_program::{Passing, RuleId, Term, Topic};
 
 use super::fields::Fields;
 use super::outline::{Item, List};
 use super::state::Check;
-use super::{Reader, conditions, effects, emotions, values};
+use super::{Reader, arguments, conditions, facts, names, values};
 use crate::forms::{Form, Key, keys};
 use crate::map::{Role, Space};
 use crate::yaml::{Node, Shape};
@@ -49,9 +49,9 @@ fn read_feel(reader: &mut Reader, map: Option<Node<'_>>) -> Feel {
     let mut feel = Vec::new();
     for (key, node) in pairs {
         if let Some((emotion, amount)) =
-            emotions::read_emotion_name(reader, key).zip(values::read_amount(reader, node, "an amount of emotion"))
+            names::read_emotion_name(reader, key).zip(values::read_amount(reader, node, "an amount of emotion"))
         {
-            effects::check_increment(reader, &Name::from(key.text().unwrap_or_default()), &amount, node);
+            facts::check_increment(reader, &Name::from(key.text().unwrap_or_default()), &amount, node);
             feel.push((emotion, amount.into()));
         }
     }
@@ -60,7 +60,7 @@ fn read_feel(reader: &mut Reader, map: Option<Node<'_>>) -> Feel {
 
 fn read_attitude(reader: &mut Reader, node: Node<'_>) -> Option<Expr> {
     let amount = values::read_amount(reader, node, "`attitude`")?;
-    effects::check_increment(reader, &Name::from("attitude"), &amount, node);
+    facts::check_increment(reader, &Name::from("attitude"), &amount, node);
     Some(amount)
 }
 
@@ -84,7 +84,7 @@ pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Opt
     }
     Some(Box::new(Stirring {
         feel: read_feel(reader, get(keys::FEEL)),
-        toward: get(keys::TOWARD).and_then(|node| read_known_character_ref(reader, node, "`toward`")),
+        toward: get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`")),
         trauma: get(keys::TRAUMA).and_then(|node| node.expect_chance("`trauma`", &mut reader.report)).unwrap_or(0.0),
         attitude: get(keys::ATTITUDE).and_then(|node| read_attitude(reader, node)).map(Compiled::from),
         appraise: read_appraisal(reader, get(keys::APPRAISE)),
@@ -98,7 +98,7 @@ pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Opt
 fn read_appraisal(reader: &mut Reader, map: Option<Node<'_>>) -> Passing {
     for (key, _) in map.into_iter().flat_map(Node::pairs) {
         let Some(name) = key.text().filter(|text| is_word(text)).map(|text| reader.intern(text)) else { continue };
-        if emotions::emotion_id(reader, name.as_str()).is_some() {
+        if names::emotion_id(reader, name.as_str()).is_some() {
             reader
                 .report
                 .error("conflict", key.place(), format!("`{name}` is an emotion, and not what an event means"))
@@ -106,30 +106,12 @@ fn read_appraisal(reader: &mut Reader, map: Option<Node<'_>>) -> Passing {
         }
         reader.deferred.add(Check::AppraisedFact, &name, key.place(), &reader.report);
     }
-    effects::read_passed_facts(reader, map)
-}
-
-/// As [`read_character_ref`], but a word that names no declared character is more likely a typo than a thing.
-pub(super) fn read_known_character_ref(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Owner> {
-    let findings = reader.report.count();
-    let owner = effects::read_character_ref(reader, node, what)?;
-    if let (Owner::Character(name), Shape::Plain) = (&owner, node.shape())
-        && reader.contents.vocabulary.character_index(name).is_none()
-        && reader.report.count() == findings
-    {
-        let hint = did_you_mean(name.as_str(), ["from", "self", "to"])
-            .unwrap_or_else(|| format!("for a fact, write `${name}`; for a thing of that name, write `\"{name}\"`"));
-        reader
-            .report
-            .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
-            .hint(hint);
-    }
-    Some(owner)
+    arguments::read_passed_facts(reader, map)
 }
 
 fn read_recalled_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     let event = reader.read_name_as(Role::Named(Space::Events), node, "an event")?;
-    if emotions::emotion_id(reader, event.as_str()).is_some() {
+    if names::emotion_id(reader, event.as_str()).is_some() {
         reader.report.error(
             "conflict",
             node.place(),
@@ -174,20 +156,12 @@ fn read_means(reader: &mut Reader, node: Node<'_>) -> Option<(Name, Passing)> {
             reader.deferred.add(Check::MeantFact, &Name::from(text), key.place(), &reader.report);
         }
     }
-    Some((name, effects::read_passed_facts(reader, facts)))
+    Some((name, arguments::read_passed_facts(reader, facts)))
 }
 
 fn read_topic(reader: &mut Reader, node: Node<'_>) -> Option<Topic> {
     reader.mark_node(Role::Named(Space::Events), node);
-    node.expect_name("an event", &mut reader.report).map(|text| intern_topic(reader, text))
-}
-
-pub(super) fn intern_topic(reader: &mut Reader, text: &str) -> Topic {
-    // A topic refers to the event's kinds, which are the parts of its name before a dot.
-    for (at, _) in text.match_indices('.').take(2) {
-        reader.intern(&text[..at]);
-    }
-    Topic::new(reader.intern(text), &reader.contents.vocabulary.names)
+    node.expect_name("an event", &mut reader.report).map(|text| names::intern_topic(reader, text))
 }
 
 fn read_raised_topic(reader: &mut Reader, node: Node<'_>) -> Option<Topic> {
@@ -321,10 +295,10 @@ fn read_prospect(reader: &mut Reader, key: Node<'_>, body: Option<Node<'_>>, kin
     prospect.feel = read_feel(reader, fields.get(keys::FEEL));
     prospect.social =
         fields.get(keys::ATTITUDE).and_then(|node| values::read_amount(reader, node, "`attitude`")).map(Compiled::from);
-    prospect.other = fields.get(other).and_then(|node| read_known_character_ref(reader, node, other.quoted));
+    prospect.other = fields.get(other).and_then(|node| names::read_known_character_ref(reader, node, other.quoted));
     prospect.time = fields.duration(time, &mut reader.report).unwrap_or(0);
     if kind == ProspectKind::Suggested {
-        prospect.facts = effects::read_passed_facts(reader, fields.get(keys::FACTS));
+        prospect.facts = arguments::read_passed_facts(reader, fields.get(keys::FACTS));
     } else if prospect.time > 0 {
         add_expectation_events(reader, &prospect.event.kind);
     } else if reader.report.errors() == errors {

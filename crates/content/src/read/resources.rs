@@ -7,7 +7,7 @@ use quipwright_program::mind::resources::{Multiplier, Resource};
 
 use super::fields::Fields;
 use super::outline::Section;
-use super::{Reader, conditions, emotions, tasks, traits, values};
+use super::{Reader, conditions, names, tasks, traits, values};
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape};
 
@@ -57,7 +57,7 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
     }
     let variables = std::mem::take(&mut reader.variables);
     for (key, factor) in values::read_pairs(reader, fields.get(keys::APPEAL), "`appeal`") {
-        let Some((emotion, factor)) = emotions::read_emotion_name(reader, key)
+        let Some((emotion, factor)) = names::read_emotion_name(reader, key)
             .and(values::read_name(reader, key, "an emotion"))
             .zip(values::read_amount(reader, factor, "an appeal"))
         else {

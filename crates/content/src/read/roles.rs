@@ -9,7 +9,7 @@ use super::fields::Fields;
 use super::outline::Section;
 use super::state::VariableScope;
 use super::tasks::TaskKind;
-use super::{Reader, conditions, declarations, tasks, traits, values};
+use super::{Reader, conditions, names, tasks, traits, values};
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{self, Space};
@@ -53,7 +53,7 @@ pub(super) fn declare_roles(reader: &mut Reader, roles: &Section<'_>) {
             next += 1;
         }
         let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at as usize]);
-        let name = declarations::declare_name(reader, text, key, "a role")
+        let name = names::declare_name(reader, text, key, "a role")
             .unwrap_or_else(|| reader.intern(&format!("role {number}")));
         let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
         let flag = Declaration {

@@ -1,7 +1,7 @@
 //! Reads a rule.
 
 use quipwright_lang::facts::{Name, fold};
-use quipwright_lang::{Mention, Score, limits, parse_fact, reserved_because, starts_with_fact};
+use quipwright_lang::{Mention, Score, limits, parse_fact, starts_with_fact};
 use quipwright_program::{Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use super::ids::{generate_line_ids, generated_rule_id};
 use super::outline::{Item, List, Section};
 use super::state::Check;
 use super::{
-    Reader, conditions, effects, emotions, expressions, influences, lines, reactions, traits, values, variables,
+    Reader, conditions, effects, emotions, expressions, influences, lines, names, reactions, traits, values, variables,
 };
 use crate::forms::{Form, keys};
 use crate::map::{Role, RuleSite, Space};
@@ -90,7 +90,7 @@ fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
         } else {
             read_answered_events(reader, fields.get(keys::ON))
         },
-        who: read_speakers(reader, fields.get(keys::WHO)),
+        who: names::read_speakers(reader, fields.get(keys::WHO)),
         when: when.into(),
         prefer: conditions::read_terms(reader, fields.get(keys::PREFER), Scoring::WholeItem).into(),
         variables,
@@ -172,25 +172,6 @@ fn read_answered_events(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec
         }
     }
     events
-}
-
-pub(super) fn read_speakers(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec<[Name; 1]> {
-    let speakers = values::read_alternatives(reader, list, "a character or a kind");
-    reader.mark_items(Role::Speaker, list);
-    let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
-    if let Some((list, who)) = list.zip(unusable) {
-        reader
-            .report
-            .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
-            .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
-    }
-    if let Some((list, who)) = list.zip(speakers.iter().find(|who| reader.traits.contains(who))) {
-        reader
-            .report
-            .error("name-clash", list.place(), format!("`{who}` is a trait, and not a character or a kind"))
-            .hint(format!("write `when: {who}`"));
-    }
-    speakers
 }
 
 fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {

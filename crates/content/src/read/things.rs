@@ -6,7 +6,7 @@ use quipwright_program::mind::agency::{Rating, Thing};
 
 use super::fields::Fields;
 use super::outline::Section;
-use super::{Reader, characters, conditions, declarations, tasks, values, variables};
+use super::{Reader, characters, conditions, names, tasks, values, variables};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::packs;
@@ -14,7 +14,7 @@ use crate::yaml::{Node, Shape};
 
 pub(super) fn declare_things(reader: &mut Reader, things: &Section<'_>) {
     for (text, key, body) in things.named() {
-        let Some(name) = declarations::declare_name(reader, text, key, "a thing") else { continue };
+        let Some(name) = names::declare_name(reader, text, key, "a thing") else { continue };
         reader.mark_items(Role::Declared(Space::Words, "a kind"), body.get(keys::KIND));
         for kind in values::read_names(reader, body.get(keys::KIND), "`kind`") {
             reader.things.entry(kind).or_default().push(name.clone());

@@ -9,14 +9,14 @@ use quipwright_program::Term;
 use super::fields::Fields;
 use super::outline::{Item, Section};
 use super::state::VariableScope;
-use super::{Reader, characters, conditions, declarations, effects, emotions, expressions, reactions, values};
+use super::{Reader, conditions, effects, expressions, facts, names, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
 
 pub(super) fn declare_traits(reader: &mut Reader, traits: &Section<'_>) {
     for (text, key, body) in traits.named() {
-        let Some(name) = declarations::declare_name(reader, text, key, "a trait") else { continue };
+        let Some(name) = names::declare_name(reader, text, key, "a trait") else { continue };
         let count = usize::from(body.get(keys::TOWARD).is_some());
         let flag = Declaration {
             holds: FactType::Flag,
@@ -137,13 +137,11 @@ pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {
 /// The condition that the speaker has a trait or a role, toward whomever `toward` names.
 pub(super) fn read_held_condition(reader: &mut Reader, name: &Name, toward: Option<Node<'_>>) -> Condition {
     let toward =
-        toward.and_then(|node| reactions::read_known_character_ref(reader, node, "`toward`")).map(
-            |owner| match owner {
-                Owner::NamedBy(fact) => Expr::Fact(fact),
-                Owner::Character(name) => Expr::Constant(Value::Text(name)),
-                _ => Expr::Fact(Box::new(FactRef::plain(reader.intern("who")))),
-            },
-        );
+        toward.and_then(|node| names::read_known_character_ref(reader, node, "`toward`")).map(|owner| match owner {
+            Owner::NamedBy(fact) => Expr::Fact(fact),
+            Owner::Character(name) => Expr::Constant(Value::Text(name)),
+            _ => Expr::Fact(Box::new(FactRef::plain(reader.intern("who")))),
+        });
     Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
 }
 
@@ -160,11 +158,9 @@ pub(super) fn add_shifts(
     let shifts = conditions::expression_items(reader, fields.get(keys::SHIFTS));
     let mut effects: Vec<_> = shifts.filter_map(|node| read_shift(reader, node)).chain(more).collect();
     for (from, to) in values::read_pairs(reader, fields.get(keys::TURNS), "`turns`") {
-        let (Some(from), Some(to), Some(minds)) = (
-            emotions::read_emotion_name(reader, from),
-            emotions::read_emotion_name(reader, to),
-            &reader.contents.minds,
-        ) else {
+        let (Some(from), Some(to), Some(minds)) =
+            (names::read_emotion_name(reader, from), names::read_emotion_name(reader, to), &reader.contents.minds)
+        else {
             continue;
         };
         let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
@@ -180,7 +176,7 @@ pub(super) fn add_shifts(
             .shifts
             .push(Shift { during: during.into(), effect: effect.into() });
     }
-    for (fact, value, key) in characters::read_starting_facts(reader, fields.get(keys::FACTS)) {
+    for (fact, value, key) in facts::read_starting_facts(reader, fields.get(keys::FACTS)) {
         add_default(reader, &fact, during.clone(), Expr::Constant(value), key);
     }
     reader.traits.set_condition(name, during);

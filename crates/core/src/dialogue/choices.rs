@@ -4,36 +4,13 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, fold};
 use quipwright_program::LineRef;
 
-use super::plan::Turn;
 use crate::Engine;
+use crate::changes::Turn;
 use crate::conversations::{Phase, Speech};
 use crate::eval::EvalContext;
+use crate::happening::{Choice, Happening};
 use crate::query::args::NameArg;
 use crate::response::{Continuation, Response};
-use crate::tick::Happening;
-
-/// An option that the player can pick.
-///
-/// ```
-/// # use std::time::Duration;
-/// # use quipwright::*;
-/// let book = Rulebook::from_yaml("rules: [{on: talk, say: Tea?, choices: [Please., Never.]}]")?;
-/// let mut world = World::new(&book, 1);
-/// world.respond(Query::on("talk").who("ann").from("player"));
-/// assert!(matches!(world.tick(Duration::from_secs(2))[..], [Happening::Choices { .. }]));
-///
-/// let choices = world.choices("ann")?;
-/// assert_eq!(world.choose("ann", &choices[1].id)?.to_string(), "player: Never.");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Choice {
-    /// What to pass to `World::choose`.
-    pub id: String,
-    /// The words to show.
-    pub text: String,
-}
 
 impl Engine {
     /// Choices can be taken as soon as the last line before them has started.

@@ -9,10 +9,10 @@ use quipwright_program::RngKey;
 use super::floor::AnswerMode;
 use crate::Engine;
 use crate::conversations::{Addressee, DueFollowUp, Origin, PendingFollowUp};
+use crate::happening::Happening;
 use crate::notes::describe_cycle;
 use crate::query::resolve::LazyQuery;
 use crate::response::{Response, Silence};
-use crate::tick::Happening;
 
 /// What came of asking a follow-up.
 #[derive(PartialEq)]

@@ -7,7 +7,6 @@ pub mod choices;
 pub mod floor;
 mod follow_ups;
 mod interrupt;
-pub mod plan;
 mod respond;
 pub mod select;
 mod speech;

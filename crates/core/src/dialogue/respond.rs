@@ -8,8 +8,8 @@ use quipwright_program::{LineRef, Program, RuleId};
 use smallvec::SmallVec;
 
 use super::floor::AnswerMode;
-use super::plan::Turn;
 use crate::Engine;
+use crate::changes::Turn;
 use crate::eval::EvalContext;
 use crate::query::Query;
 use crate::query::resolve::LazyQuery;

@@ -3,13 +3,13 @@
 use quipwright_lang::facts::{Name, Nanos};
 
 use super::floor::AnswerMode;
-use super::plan::{Changes, Scope, Turn};
 use crate::Engine;
+use crate::changes::{Changes, Scope, Turn};
 use crate::conversations::{PendingFollowUp, Phase, Speech};
 use crate::eval::EvalContext;
+use crate::happening::Happening;
 use crate::query::resolved::ResolvedQuery;
 use crate::response::{Continuation, Response};
-use crate::tick::Happening;
 
 impl Engine {
     /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.

@@ -7,8 +7,8 @@ use quipwright_program::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Picks, Rn
 use smallvec::SmallVec;
 use unicode_normalization::UnicodeNormalization;
 
-use super::plan::{Changes, Scope, Turn};
 use crate::blackboard::Play;
+use crate::changes::{Changes, Scope, Turn};
 use crate::conversations::{Addressee, Origin, PendingFollowUp};
 use crate::eval::EvalContext;
 use crate::notes::Notes;

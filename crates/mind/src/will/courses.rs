@@ -2,10 +2,8 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
-use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_lang::{Condition, Score, limits};
-use quipwright_program::RuleId;
+use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_lang::{Score, limits};
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::{Aim, Call, Method, Way};
 use quipwright_program::mind::planner::{Problem, Progress, Search};
@@ -78,34 +76,6 @@ pub(super) struct Planner<'a, 's> {
     pub(super) choices: ChoiceState<'s>,
 }
 
-/// Adds what a rule would write. What cannot be worked out yet, such as a secret to be learned, gets a stand-in.
-pub(super) fn suppose(
-    context: &EvalContext<'_>,
-    actor: &Name,
-    rule: RuleId,
-    args: &[Name],
-    writes: &mut Vec<Write>,
-    minds: &Minds,
-) {
-    let rule = &context.program.rules[rule];
-    tasks::with_task(context, actor, rule, args, &[], |theirs| {
-        for effect in &rule.effects.remember {
-            let before = writes.len();
-            if theirs.plan_effect(effect, writes).is_err() {
-                let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
-                writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
-            }
-            let declaration = context.program.vocabulary.declaration_or_any(Some(&effect.fact.name));
-            let ties = writes.get(before).map(|write| write.ties(declaration));
-            writes.extend(ties.into_iter().flatten());
-        }
-    });
-}
-
-pub(super) fn all_hold(context: &EvalContext<'_>, terms: &[Compiled<Condition>]) -> bool {
-    terms.iter().all(|term| term.holds(context))
-}
-
 /// The gate that keeps the speaker from a step, if one does.
 pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task, me: &Name, minds: &Minds) -> Option<String> {
     let rule = tasks::rule_of(context, step, minds);
@@ -170,10 +140,10 @@ impl<'a> Planner<'a, '_> {
         for Attempt { step, outcome, answer } in course.unapplied.drain(..) {
             let action = &self.minds.agency.actions[step.goal];
             for rule in [Some(action.rule), outcome.map(|at| action.outcomes[at].rule)].into_iter().flatten() {
-                suppose(self.now, self.me, rule, &step.args, &mut course.writes, self.minds);
+                tasks::suppose(self.now, self.me, rule, &step.args, &mut course.writes, self.minds);
             }
             if let Some((who, answer)) = answer.as_deref() {
-                suppose(
+                tasks::suppose(
                     self.now,
                     who,
                     tasks::rule_of(self.now, answer, self.minds).number,
@@ -275,7 +245,7 @@ impl<'a> Planner<'a, '_> {
     pub(super) fn is_met_after(&self, task: &Task, course: &mut Course<'_>) -> bool {
         self.apply_pending_effects(course);
         let (rule, aim) = (tasks::rule_of(self.now, task, self.minds), &self.minds.agency.goals[task.goal].aim);
-        tasks::with_task(self.now, self.me, rule, &task.args, &course.writes, |then| all_hold(then, &aim.terms))
+        tasks::with_task(self.now, self.me, rule, &task.args, &course.writes, |then| tasks::all_hold(then, &aim.terms))
     }
 
     /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.

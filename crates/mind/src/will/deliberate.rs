@@ -3,14 +3,12 @@
 use std::cell::{Cell, RefCell};
 
 use quipwright_core::Engine;
-use quipwright_core::eval::EvalContext;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Value, ValueRef, did_you_mean, stable_hash, to_seconds, with_hint};
-use quipwright_lang::{Error, limits, parse_task};
+use quipwright_lang::facts::{Name, Value, ValueRef, stable_hash, to_seconds};
+use quipwright_lang::{Error, limits};
 use quipwright_program::RuleId;
-use quipwright_program::mind::Minds;
 use quipwright_program::mind::planner::Search;
 
 use super::choice::ChoiceState;
@@ -22,7 +20,7 @@ use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
-use crate::{agent, react};
+use crate::{agent, beliefs, react};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
@@ -43,17 +41,9 @@ pub(super) struct Deliberation {
     pub(super) out_of_reach: Vec<String>,
 }
 
-/// Reads as the character believes things to be.
-pub(super) fn read_beliefs<'a, T: Default>(agent: &Agent<'a>, read: impl FnOnce(&EvalContext<'_>, &Name) -> T) -> T {
-    let Some(me) = &agent.who else { return T::default() };
-    agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
-        truth.seen_by(&[me]).forwarding(truth, |now| read(now, me))
-    })
-}
-
 /// One of its settings for planning, as a count.
 pub(super) fn setting<'a>(agent: &Agent<'a>, name: &Name, most: usize) -> usize {
-    read_beliefs(agent, |now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
+    beliefs::read_beliefs(agent, |now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
 }
 
 pub(super) fn with_planner<'a, T: Default>(
@@ -65,7 +55,7 @@ pub(super) fn with_planner<'a, T: Default>(
     plan: impl FnOnce(Planner<'a, '_>) -> T,
 ) -> T {
     let (minds, most_steps) = (agent.minds, setting(agent, &agent.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
-    read_beliefs(agent, |now, me| {
+    beliefs::read_beliefs(agent, |now, me| {
         let (out_of_reach, second_best) = Default::default();
         plan(Planner {
             minds,
@@ -138,7 +128,7 @@ pub(super) fn deliberate<'a>(
         let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.advance());
         let (nodes_left, has_merged_futures, predictions) =
             (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
-        let verdict = read_beliefs(agent, |now, me| {
+        let verdict = beliefs::read_beliefs(agent, |now, me| {
             let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
             TreeEvaluator {
                 minds,
@@ -189,10 +179,6 @@ fn report_overflow<'a>(agent: &Agent<'a>, task: &Task, cause: &str) {
     agent.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", agent.name()));
 }
 
-pub(super) fn facts_of_step<'a>(agent: &Agent<'a>, step: &Task) -> (Vec<Write>, Option<Name>) {
-    agent.read_facts(&ResolvedQuery::by(None), |now| tasks::facts_of_task(now, step, agent.who.as_ref(), agent.minds))
-}
-
 fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> PredictedFeelings {
     let (minds, mut feelings) = (agent.minds, PredictedFeelings::default());
     for step in courses.iter().flat_map(|course| &course.steps) {
@@ -204,7 +190,7 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
             action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
 
         for (outcome, event, rule) in ways.chain([(None, &action.event, None)]) {
-            let (mut facts, target) = facts_of_step(agent, step);
+            let (mut facts, target) = tasks::facts_of_step(agent, step);
             facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
             facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
             let query = agent.own_event(Some(&event.name), agent.who.clone().as_ref(), facts);
@@ -220,7 +206,7 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
 fn feeling_in<'a>(agent: &Agent<'a>, rule: RuleId, step: &Task) -> f64 {
     let rule = &agent.program.rules[rule];
     let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
-    let amounts = read_beliefs(agent, |now, me| {
+    let amounts = beliefs::read_beliefs(agent, |now, me| {
         tasks::with_task(now, me, rule, &step.args, &[], |now| {
             feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()
         })
@@ -231,7 +217,7 @@ fn feeling_in<'a>(agent: &Agent<'a>, rule: RuleId, step: &Task) -> f64 {
 pub(super) fn cost_of<'a>(agent: &Agent<'a>, steps: &[Task]) -> f64 {
     let minds = agent.minds;
     let cost = |step: &Task| &minds.agency.actions[step.goal].cost;
-    read_beliefs(agent, |now, me| {
+    beliefs::read_beliefs(agent, |now, me| {
         steps
             .iter()
             .map(|step| {
@@ -269,27 +255,12 @@ pub(super) fn keep_decision<'a>(agent: &mut Agent<'a>, goal: String, tree: Vec<B
     agent.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
 }
 
-/// Reads `walk_to(bar)`.
-pub(super) fn task_called<'a>(engine: &'a Engine, text: &str) -> Result<(Task, &'a Minds), Error> {
-    let program = &*engine.program;
-    let (name, args) = parse_task(text, &program.vocabulary).map_err(Error::new)?;
-    let found = program.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
-    let (goal, minds) = found.ok_or_else(|| {
-        let hint = did_you_mean(
-            name.as_str(),
-            program.minds.iter().flat_map(|minds| &minds.agency.goals).map(|goal| goal.name.as_str()),
-        );
-        Error::new(with_hint(format!("there is no action or goal called `{name}`"), hint))
-    })?;
-    Ok((Task { goal, args: args.into() }, minds))
-}
-
 pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
     engine.as_one_call(|engine| make_plan(engine, who, goal))
 }
 
 fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
-    let (program, (task, minds)) = (&*engine.program, task_called(engine, goal)?);
+    let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, goal)?);
     let wanted = program.rules[minds.agency.goals[task.goal.index()].rule].parameters().len();
     if task.args.len() != wanted {
         return Err(Error::new(format!(

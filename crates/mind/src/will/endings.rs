@@ -1,8 +1,8 @@
 //! What a step or a goal brings about when it ends.
 
 use quipwright_core::Engine;
+use quipwright_core::changes::{Changes, Scope};
 use quipwright_core::conversations::PendingFollowUp;
-use quipwright_core::dialogue::plan::{Changes, Scope};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::bindings::Binding;
 use quipwright_core::query::resolved::ResolvedQuery;
@@ -12,12 +12,12 @@ use quipwright_program::RuleId;
 
 use super::choice::learning;
 use super::intention::{Ending, Task};
-use super::{goals, profiles, steps, tasks};
+use super::{goals, profiles, tasks};
 use crate::agent::{Agent, InheritedEffects};
 use crate::emotion::feel;
 use crate::journal::Verb;
 use crate::state::SharedState;
-use crate::{aftermath, suggest};
+use crate::{aftermath, agent, suggest};
 
 /// The effects of an action, an outcome or a goal. If any fails, there are none.
 pub(super) fn plan_effects(
@@ -102,7 +102,7 @@ fn conclude_goal(agent: &mut Agent<'_>, at: usize, ending: Ending) {
 
 pub(super) fn conclude(engine: &mut Engine, who: &Name, cause: Option<&Name>, at: usize, ending: Ending) {
     let is_achieved = ending == Ending::Achieved;
-    let ended = steps::with_agent(engine, who, cause, |agent| {
+    let ended = agent::with_agent(engine, who, cause, |agent| {
         let task = agent.intention(at).task.clone();
         conclude_goal(agent, at, ending);
         let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));

@@ -1,6 +1,7 @@
 //! Keeps a character's goals: takes up new ones, and ends those that are over.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
 use quipwright_lang::{Facts, key_of, limits};
@@ -9,10 +10,10 @@ use quipwright_program::mind::{GoalId, Purpose};
 
 use super::intention::{Ending, Intention, Task};
 use super::schedule::Scheduler;
-use super::{deliberate, steps, tasks, values};
+use super::{tasks, values};
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
-use crate::{react, suggest};
+use crate::{beliefs, react, suggest};
 
 /// How often a plan in the making gets more work.
 pub(super) const PLANNING_SLICE: Nanos = SECOND / 50;
@@ -49,7 +50,7 @@ pub(super) fn set_status<'a>(agent: &mut Agent<'a>, task: &Task, status: Option<
     let value = status.cloned().map(Value::Text);
     let write = Write::lasting(agent.who.as_ref(), &agent.goal(task).status, &task.refs(), value);
     if lasts.is_some()
-        || deliberate::read_beliefs(agent, |now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value))
+        || beliefs::read_beliefs(agent, |now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value))
             != write.value
     {
         agent.state.write(
@@ -70,7 +71,7 @@ pub(super) fn review_in<'a>(agent: &mut Agent<'a>, wait: Nanos) {
 pub(super) fn report_progress<'a>(agent: &mut Agent<'a>, event: &Name, task: &Task, likelihood: f64) {
     let (goal, terms, topic) = (agent.goal(task), &agent.minds.terms, agent.program.topic(event));
     if agent.is_answered(&topic) && !agent.minds.agency.is_action(task.goal) {
-        let stakes = deliberate::read_beliefs(agent, |now, me| {
+        let stakes = beliefs::read_beliefs(agent, |now, me| {
             tasks::with_task(now, me, tasks::rule_of(now, task, agent.minds), &task.args, &[], |now| {
                 tasks::quantity(now, &goal.weight)
             })
@@ -91,7 +92,7 @@ pub(super) fn report_likelihood<'a>(agent: &mut Agent<'a>, at: usize) {
     let Intention { task, odds, steps_done, steps, .. } = agent.intention(at);
     let (task, numbers) = (task.clone(), [*odds, f64::from(*steps_done), steps.len() as f64]);
     if let Some(likelihood) =
-        deliberate::read_beliefs(agent, |now, _| now.formula_number(&agent.minds.terms.likelihood, &numbers))
+        beliefs::read_beliefs(agent, |now, _| now.formula_number(&agent.minds.terms.likelihood, &numbers))
     {
         report_progress(agent, &agent.minds.terms.progress_made, &task, likelihood.clamp(0.0, 1.0));
     }
@@ -101,7 +102,7 @@ pub(super) fn report_likelihood<'a>(agent: &mut Agent<'a>, at: usize) {
 pub(super) fn activate_goals<'a>(agent: &mut Agent<'a>) {
     let minds = agent.minds;
     let (mut wanted, mut unwatched, mut wait) = (Vec::new(), Vec::new(), Nanos::MAX);
-    deliberate::read_beliefs(agent, |now, me| {
+    beliefs::read_beliefs(agent, |now, me| {
         let held = values::roles(now, minds);
         for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.starts_itself) {
             let rule = &agent.program.rules[goal.rule];
@@ -165,10 +166,10 @@ pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
         let order_of = |arg: &Name| (agent.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
         (agent.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
     });
-    let held = deliberate::read_beliefs(agent, |now, _| values::roles(now, minds));
+    let held = beliefs::read_beliefs(agent, |now, _| values::roles(now, minds));
     while let Some(at) = agent.intentions().iter().position(|own| {
         let lacks_role = || {
-            deliberate::read_beliefs(agent, |now, _| {
+            beliefs::read_beliefs(agent, |now, _| {
                 values::lacks_role_for(&own.task, &held, minds)
                     && !now.flag(&agent.goal(&own.task).commanded, &own.task.refs())
             })
@@ -191,7 +192,7 @@ pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
         if agent.intentions().iter().any(is_twin) {
             continue;
         }
-        let is_command = deliberate::read_beliefs(agent, |now, _| now.flag(&agent.goal(&task).commanded, &task.refs()));
+        let is_command = beliefs::read_beliefs(agent, |now, _| now.flag(&agent.goal(&task).commanded, &task.refs()));
         if agent.intentions().len() + if is_command { 0 } else { limits::KEPT_FOR_COMMANDS } >= limits::INTENTIONS {
             agent.notes.fault(format_args!("`{}` has too many goals to take up {}", agent.name(), task.label(minds)));
         } else {
@@ -205,7 +206,7 @@ pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
 
 /// Ends an intention. A state to maintain only rests.
 pub(super) fn end<'a>(agent: &mut Agent<'a>, at: usize, ending: Ending) -> Task {
-    steps::cancel(agent, at);
+    cancel(agent, at);
     let task = agent.intention(at).task.clone();
     let goal = agent.goal(&task);
     let status = match ending {
@@ -241,4 +242,18 @@ pub(crate) fn review_after_event<'a>(agent: &mut Agent<'a>) {
     if agent.event_context.lasts > 0 {
         agent.mind().will.conversation = agent.event_context.conversation;
     }
+}
+
+/// Tells the game to stop the step that it has, if it has one.
+pub(crate) fn cancel(agent: &mut Agent<'_>, at: usize) {
+    let intention = agent.intention(at);
+    let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
+    let (goal, terms, mut actions) = (agent.goal(&step), &agent.minds.terms, ActionList::default());
+    actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
+    agent.state.queued_actions.push(QueuedAction {
+        rule: goal.rule,
+        score: Default::default(),
+        who: agent.who.clone(),
+        actions,
+    });
 }

@@ -9,7 +9,8 @@ use super::courses::{Course, GoalContext, Planner};
 use super::intention::{Pick, Task};
 use super::{deliberate, goals, tasks};
 use crate::agent::Agent;
-use crate::suggest::Suggestion;
+use crate::beliefs;
+use crate::suggestion::Suggestion;
 
 /// What came of handing a suggestion to the planner.
 #[derive(PartialEq)]
@@ -66,7 +67,7 @@ pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, t
     let args = match rule.parameters().len() {
         0 => Some(Default::default()),
         1 => to.map(|to| [to.clone()].into_iter().collect()),
-        _ => deliberate::read_beliefs(agent, |now, _| {
+        _ => beliefs::read_beliefs(agent, |now, _| {
             tasks::fitting(now, rule).into_iter().map(|binding| binding.characters).find(|args| fits(args))
         }),
     };

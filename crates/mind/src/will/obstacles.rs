@@ -9,8 +9,9 @@ use quipwright_lang::{Condition, FactRef, Facts};
 use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::{Minds, Part};
 
+use super::choice::waiting;
 use super::intention::{Intention, Task};
-use super::{deliberate, profiles, steps, tasks, values};
+use super::{profiles, tasks, values};
 use crate::beliefs::Belief;
 use crate::state::Mind;
 use crate::{agent, beliefs};
@@ -87,7 +88,7 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
                 "the game to `report` it, as it has no `duration` or `until`".to_owned()
             }
             Some(_) => return None,
-            None => match steps::wait_to_start(engine, &me, at)? {
+            None => match waiting::wait_to_start(engine, &me, at)? {
                 (_, Some(other)) => format!("a step of `{other}` that has one of the same players"),
                 (_, None) => "a line to end".to_owned(),
             },
@@ -99,7 +100,7 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
 
 /// Why a character has not taken up a goal, if that is the name of one.
 pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
-    let (program, (task, minds)) = (&*engine.program, deliberate::task_called(engine, goal).ok()?);
+    let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, goal).ok()?);
     let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal]);
     let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
     let truth = EvalContext::new(program, &engine.state, &query);

@@ -8,16 +8,10 @@ use quipwright_program::RuleId;
 use quipwright_program::mind::agency::{Action, Outcome, Rating};
 use quipwright_program::mind::{GoalId, Minds, VAST};
 
-use super::choice::network;
 use super::intention::Task;
-use super::{courses, tasks, values};
+use super::{tasks, values};
 use crate::agent::Agent;
 use crate::plan_effects;
-
-/// The speaker's profile of another on one scale, or else its profile of strangers.
-pub(super) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name, minds: &Minds) -> Option<f64> {
-    [other, &minds.terms.stranger].into_iter().find_map(|whom| context.number(&rating.profile, &[ValueRef::Text(whom)]))
-}
 
 /// The categories of the speaker's world views that an action is in.
 fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -> Vec<&'m Name> {
@@ -45,7 +39,7 @@ pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds)
             context.rebind(Some(&other), context.staged, &[]).forwarding(context, |now| tasks::fitting(now, rule));
         let is_ready = |task: &Task| {
             tasks::with_task(context, &other, rule, &task.args, context.staged, |now| {
-                courses::all_hold(now, &theirs.needs.terms)
+                tasks::all_hold(now, &theirs.needs.terms)
             })
         };
         tasks.extend(
@@ -70,7 +64,7 @@ pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: 
         let fits = rated_values.iter().filter_map(|(rating, value)| {
             context.formula_number(
                 &minds.terms.fit,
-                &[profile(context, rating, other, minds)?, *value].map(|value| rating.share(value)),
+                &[values::profile(context, rating, other, minds)?, *value].map(|value| rating.share(value)),
             )
         });
         fits.reduce(|sum, fit| sum + fit)
@@ -103,7 +97,7 @@ pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action, minds: 
 pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> Vec<(usize, f64)> {
     let holds = |rule: RuleId| context.program.rules[rule].when.iter().all(|term| term.condition.holds(context));
     let weight = |outcome: &Outcome| {
-        if holds(outcome.rule) { outcome.chance * network::product(context, &outcome.odds) } else { 0.0 }
+        if holds(outcome.rule) { outcome.chance * tasks::product(context, &outcome.odds) } else { 0.0 }
     };
     let open: Vec<_> = action.outcomes.iter().map(weight).enumerate().filter(|(_, weight)| *weight > 0.0).collect();
     let total: f64 = open.iter().map(|(_, weight)| weight).sum();
@@ -146,7 +140,11 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
                     rating.profile.clone(),
                     now.formula_number(
                         &terms.learn,
-                        &[profile(now, rating, doer, minds).unwrap_or(rating.range.0.midpoint(rating.range.1)), value],
+                        &[
+                            values::profile(now, rating, doer, minds)
+                                .unwrap_or(rating.range.0.midpoint(rating.range.1)),
+                            value,
+                        ],
                     )?,
                 ))
             };

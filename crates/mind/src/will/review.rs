@@ -1,18 +1,21 @@
 //! A character thinks its goals over, and settles which go ahead.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Value};
-use quipwright_lang::{Comparison, Condition, Expr, limits};
+use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_lang::{Comparison, Condition, Expr, Facts, limits};
 use quipwright_program::mind::agency::GoalKind;
 use quipwright_program::mind::{Minds, Part};
 
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
 use super::values::HeldRole;
-use super::{courses, deliberate, goals, steps, tasks, values};
+use super::{courses, deliberate, goals, tasks, values};
 use crate::agent::Agent;
+use crate::beliefs;
 use crate::journal::{JournalEntry, Verb};
+use crate::memory::remember;
 
 /// What the world has to do for the character next.
 pub(super) enum ReviewAction {
@@ -73,7 +76,7 @@ fn status(
             at,
             kind: if now.flag(&goal.commanded, &task.refs()) { GoalKind::Command } else { goal.kind },
             urgency: now.formula_number(&minds.terms.urgency, &numbers).unwrap_or(0.0),
-            is_met: !goal.aim.terms.is_empty() && courses::all_hold(now, &goal.aim.terms),
+            is_met: !goal.aim.terms.is_empty() && tasks::all_hold(now, &goal.aim.terms),
             is_resting: goal.is_maintained && goals::has_status(now, goal, task, &[&minds.terms.failed]),
             is_engaged: !intention.is_suspended && !intention.steps.is_empty(),
             wishes: goal.aim.terms.iter().filter_map(|term| wish(now, term)).collect(),
@@ -87,11 +90,11 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
     }
     goals::activate_goals(agent);
     goals::sync_intentions(agent);
-    if let Some(next) = (0..agent.intentions().len()).find_map(|at| steps::check_running(agent, at)) {
+    if let Some(next) = (0..agent.intentions().len()).find_map(|at| check_running(agent, at)) {
         return Some(next);
     }
     let minds = agent.minds;
-    let mut statuses: Vec<_> = deliberate::read_beliefs(agent, |now, me| {
+    let mut statuses: Vec<_> = beliefs::read_beliefs(agent, |now, me| {
         let held = values::roles(now, minds);
         agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, me, minds)).collect()
     });
@@ -105,7 +108,7 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
     }
     // A need that is being met keeps its place among needs, so that nobody dithers between two.
     let needs_wait =
-        statuses.len() > 1 && deliberate::read_beliefs(agent, |now, _| now.flag(&minds.terms.needs_wait, &[]));
+        statuses.len() > 1 && beliefs::read_beliefs(agent, |now, _| now.flag(&minds.terms.needs_wait, &[]));
     let class = |own: &IntentionStatus| {
         (
             own.kind == GoalKind::Command,
@@ -199,14 +202,14 @@ fn suspend(agent: &mut Agent<'_>, at: usize, is_suspended: bool) {
         goals::note(agent, if is_suspended { Verb::Suspended } else { Verb::Resumed }, &task);
     }
     if is_suspended {
-        steps::cancel(agent, at);
+        goals::cancel(agent, at);
     }
 }
 
 /// Sees that an intention has a next step that can be taken, planning one if need be.
 fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     let (terms, now) = (&agent.minds.terms, agent.state.now);
-    if agent.intention(at).running.is_some() || steps::check_next_step(agent, at) {
+    if agent.intention(at).running.is_some() || check_next_step(agent, at) {
         return Readiness::Ready;
     }
     let [budget, pace] =
@@ -254,4 +257,70 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     goals::report_likelihood(agent, at);
     goals::review_in(agent, 0);
     Readiness::Waiting
+}
+
+/// Whether the step that is with the game has come to an end by itself.
+pub(crate) fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
+    let intention = agent.intention(at);
+    let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
+    if goals::is_about_the_removed(agent, &task) {
+        return Some(ReviewAction::Conclude(at, Ending::Failed));
+    }
+    let (ends, step) = running?;
+    if goals::is_about_the_removed(agent, &step) {
+        goals::cancel(agent, at);
+        return None;
+    }
+    let (minds, now) = (agent.minds, agent.state.now);
+    let until = minds.agency.actions[step.goal].until.as_ref();
+    let has_come = until.map(|until| {
+        beliefs::read_beliefs(agent, |now, me| {
+            tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
+        })
+    });
+    if has_come == Some(true) || ends <= now {
+        let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
+        return Some(ReviewAction::Finish(at, result));
+    }
+    goals::review_in(agent, if ends == Nanos::MAX { ends } else { ends - now });
+    None
+}
+
+/// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
+pub(crate) fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
+    let Some(step) = agent.intention(at).steps.first().cloned() else { return false };
+    let (minds, needs) = (agent.minds, &agent.minds.agency.actions[step.goal].needs.terms);
+    if beliefs::read_beliefs(agent, |now, me| {
+        courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
+    }) {
+        // Trying it shows what the hidden facts that it needs really are.
+        let mut found = Vec::new();
+        beliefs::read_beliefs(agent, |now, me| {
+            tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
+                let mut look = |fact: &quipwright_lang::FactRef| {
+                    let is_hidden = truth.vocabulary().is_hidden(&fact.name);
+                    found.extend(
+                        is_hidden
+                            .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
+                            .flatten(),
+                    );
+                };
+                for term in needs {
+                    term.each_fact(&mut look);
+                }
+            });
+        });
+        beliefs::update_beliefs(agent, &found, &ResolvedQuery::by(None), false);
+        if found.is_empty() || beliefs::read_beliefs(agent, |now, _| tasks::is_ready_for(now, &step, minds)) {
+            return true;
+        }
+    }
+    agent.intention(at).drop_plan();
+    let now = agent.state.now;
+    if let Some(upsetting) =
+        agent.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
+    {
+        remember::keep(agent, upsetting, [0.0, 0.0, 1.0]);
+    }
+    false
 }

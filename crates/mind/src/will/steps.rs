@@ -4,12 +4,11 @@ use quipwright_core::Engine;
 use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::happening::Happening;
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::state::State;
-use quipwright_core::tick::Happening;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Error, Facts, limits};
@@ -19,99 +18,19 @@ use super::choice::{offers, waiting};
 use super::intention::{Ending, StepResult, Task};
 use super::review::ReviewAction;
 use super::schedule::Scheduler;
-use super::{courses, deliberate, endings, goals, review, tasks};
+use super::{endings, goals, review, tasks};
 use crate::agent::Agent;
 use crate::journal::{Cause, Verb};
 use crate::memory::{EpisodicMemory, remember};
 use crate::state::Mind;
-use crate::{aftermath, agent, beliefs, emotion, event, suggest};
+use crate::{aftermath, agent, beliefs, emotion, event, perform};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
 const MOST_DOUBLINGS: u8 = 7;
 
-/// Tells the game to stop the step that it has, if it has one.
-pub(super) fn cancel(agent: &mut Agent<'_>, at: usize) {
-    let intention = agent.intention(at);
-    let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
-    let (goal, terms, mut actions) = (agent.goal(&step), &agent.minds.terms, ActionList::default());
-    actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
-    agent.state.queued_actions.push(QueuedAction {
-        rule: goal.rule,
-        score: Default::default(),
-        who: agent.who.clone(),
-        actions,
-    });
-}
-
-/// Whether the step that is with the game has come to an end by itself.
-pub(super) fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
-    let intention = agent.intention(at);
-    let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
-    if goals::is_about_the_removed(agent, &task) {
-        return Some(ReviewAction::Conclude(at, Ending::Failed));
-    }
-    let (ends, step) = running?;
-    if goals::is_about_the_removed(agent, &step) {
-        cancel(agent, at);
-        return None;
-    }
-    let (minds, now) = (agent.minds, agent.state.now);
-    let until = minds.agency.actions[step.goal].until.as_ref();
-    let has_come = until.map(|until| {
-        deliberate::read_beliefs(agent, |now, me| {
-            tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
-        })
-    });
-    if has_come == Some(true) || ends <= now {
-        let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
-        return Some(ReviewAction::Finish(at, result));
-    }
-    goals::review_in(agent, if ends == Nanos::MAX { ends } else { ends - now });
-    None
-}
-
-/// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
-pub(super) fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
-    let Some(step) = agent.intention(at).steps.first().cloned() else { return false };
-    let (minds, needs) = (agent.minds, &agent.minds.agency.actions[step.goal].needs.terms);
-    if deliberate::read_beliefs(agent, |now, me| {
-        courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
-    }) {
-        // Trying it shows what the hidden facts that it needs really are.
-        let mut found = Vec::new();
-        deliberate::read_beliefs(agent, |now, me| {
-            tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
-                let mut look = |fact: &quipwright_lang::FactRef| {
-                    let is_hidden = truth.vocabulary().is_hidden(&fact.name);
-                    found.extend(
-                        is_hidden
-                            .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
-                            .flatten(),
-                    );
-                };
-                for term in needs {
-                    term.each_fact(&mut look);
-                }
-            });
-        });
-        beliefs::update_beliefs(agent, &found, &ResolvedQuery::by(None), false);
-        if found.is_empty() || deliberate::read_beliefs(agent, |now, _| tasks::is_ready_for(now, &step, minds)) {
-            return true;
-        }
-    }
-    agent.intention(at).drop_plan();
-    let now = agent.state.now;
-    if let Some(upsetting) =
-        agent.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
-    {
-        remember::keep(agent, upsetting, [0.0, 0.0, 1.0]);
-    }
-    false
-}
-
 /// A step's arguments, then any other facts that it was suggested with; and its target.
 fn facts_of_intended_step(agent: &Agent<'_>, at: usize, step: &Task) -> (Vec<Write>, Option<Name>) {
-    let (mut facts, target) = deliberate::facts_of_step(agent, step);
+    let (mut facts, target) = tasks::facts_of_step(agent, step);
     let mut suggested = agent.intentions().get(at).map(|own| own.facts_for(step, agent.minds)).unwrap_or_default();
     suggested.retain(|fact| !facts.iter().any(|arg| arg.is_to_same_fact(fact)));
     facts.append(&mut suggested);
@@ -127,34 +46,14 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
     agent.intention(at).drop_plan();
     goals::note(agent, Verb::Failed, step);
     let event = Some(agent.minds.sequels(name, agent.program).failed.clone());
-    let details = deliberate::facts_of_step(agent, step)
-        .0
-        .into_iter()
-        .filter_map(|fact| Some((fact.name, fact.value?)))
-        .collect();
+    let details =
+        tasks::facts_of_step(agent, step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
     let cause = Cause { time: agent.state.now, event, from: agent.who.clone() };
     remember::keep(
         agent,
         EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 },
         [0.0, 0.0, 1.0],
     );
-}
-
-/// Runs `think` for a character, with `cause` as the event that it all goes back to, and settles what is said.
-pub(super) fn with_agent<T>(
-    engine: &mut Engine,
-    who: &Name,
-    cause: Option<&Name>,
-    with_agent: impl FnOnce(&mut Agent<'_>) -> T,
-) -> Option<T> {
-    let conversation = engine.floor().conversation_for(Some(who));
-    let (query, event_context) = (
-        ResolvedQuery { on: cause.cloned(), ..ResolvedQuery::by(Some(who.clone())) },
-        agent::event_context(engine, conversation, 0),
-    );
-    let result = agent::agent(engine, &query, event_context).as_mut().map(with_agent);
-    engine.state.reschedule(conversation);
-    result
 }
 
 /// With `stops`, the character is left alone until something changes for it.
@@ -186,7 +85,7 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
         Scheduler::new(&mut engine.state, program)
             .review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
     }
-    let next = with_agent(engine, &who, None, review::review).flatten();
+    let next = agent::with_agent(engine, &who, None, review::review).flatten();
     // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
     let will = &mut Mind::find_or_add(&mut engine.state.cast, &engine.program, Some(&who)).will;
     if next.is_some() || will.review_at == Some(now) {
@@ -203,26 +102,15 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
     }
 }
 
-/// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
-pub(super) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
-    let will = &Mind::find(&engine.state.cast, &engine.program, Some(who))?.will;
-    let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
-    let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
-        .into_iter()
-        .filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
-    let (time, first) = waiting::wait_for_players(engine, who, at).unzip();
-    Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
-}
-
 fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
     let (program, now) = (&*engine.program.clone(), engine.state.now);
     let Some(minds) = &program.minds else { return };
-    if let Some((quiet, _)) = wait_to_start(engine, who, at) {
+    if let Some((quiet, _)) = waiting::wait_to_start(engine, who, at) {
         return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
     }
     // Any step that this one displaces is cancelled first.
     engine.flush_actions(happenings);
-    let Some((step, (mut facts, target))) = with_agent(engine, who, None, |agent| {
+    let Some((step, (mut facts, target))) = agent::with_agent(engine, who, None, |agent| {
         let step = agent.intention(at).steps[0].clone();
         (step.clone(), facts_of_intended_step(agent, at, &step))
     }) else {
@@ -233,7 +121,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
     let origin = Origin::Action(action.rule);
     let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
-    let mut response = suggest::perform_action(engine, number, &pending, action.rule, args);
+    let mut response = perform::perform_action(engine, number, &pending, action.rule, args);
     let data = response.data_mut();
     data.awaits_report = action.duration.is_none() && action.until.is_none();
     let lasts = data.duration;
@@ -260,12 +148,12 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         StepResult::Outcome(outcome) => Some(outcome),
         StepResult::Done => None,
         StepResult::Failed => {
-            with_agent(engine, who, Some(&action.event.name), |agent| note_failure(agent, at, &step));
+            agent::with_agent(engine, who, Some(&action.event.name), |agent| note_failure(agent, at, &step));
             return;
         }
     };
     let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
-    let Some((event, query, target, effects)) = with_agent(engine, who, Some(&action.event.name), |agent| {
+    let Some((event, query, target, effects)) = agent::with_agent(engine, who, Some(&action.event.name), |agent| {
         let (facts, target) = facts_of_intended_step(agent, at, &step);
         let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
         let outcome =
@@ -289,7 +177,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     event::broadcast(engine, seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
     engine.hold_for_finished(conversation, earlier);
     engine.state.reschedule(conversation);
-    with_agent(engine, who, Some(&event), |agent| {
+    agent::with_agent(engine, who, Some(&event), |agent| {
         // The doer knows what it has brought about, even in secret or in another's mind.
         beliefs::update_beliefs(agent, &effects.0.writes, &query, false);
         endings::commit_effects(agent, action.rule, effects, &query);
@@ -314,14 +202,16 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         Some(at) if is_last && goal.aim.terms.is_empty() => {
             endings::conclude(engine, who, Some(&event), at, Ending::Achieved)
         }
-        Some(at) if !is_last => _ = with_agent(engine, who, Some(&event), |agent| goals::report_likelihood(agent, at)),
+        Some(at) if !is_last => {
+            _ = agent::with_agent(engine, who, Some(&event), |agent| goals::report_likelihood(agent, at))
+        }
         _ => {}
     }
     aftermath::settle_resource_changes(engine, Some(&event), Some(who));
 }
 
 pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
-    let (program, (task, minds)) = (&*engine.program, deliberate::task_called(engine, action)?);
+    let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, action)?);
     let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
     let mind = if engine.state.cast.is_present(program, Some(&who)) {

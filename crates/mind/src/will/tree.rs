@@ -15,7 +15,7 @@ use super::courses::Course;
 use super::decision::Branch;
 use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
-use super::{courses, profiles, tasks, values};
+use super::{profiles, tasks, values};
 use crate::state::Mind;
 
 /// Options that a decision shows of one choice, besides the one that is taken.
@@ -192,7 +192,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             .goal
             .map(|goal| (goal, &self.minds.agency.goals[goal.goal].aim.terms))
             .filter(|(_, terms)| !terms.is_empty());
-        let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| courses::all_hold(then, terms)));
+        let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| tasks::all_hold(then, terms)));
         let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
         const WORK_OF_A_NODE: usize = 10;
         if self.now.state.budget.spend(WORK_OF_A_NODE + 4 * path.writes.len()).is_err() {
@@ -203,7 +203,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };
         for (step, group) in groups {
             let (index, course) = group[0];
-            if self.reading(step, &path, |then| courses::all_hold(then, &self.action(step).needs.terms)) {
+            if self.reading(step, &path, |then| tasks::all_hold(then, &self.action(step).needs.terms)) {
                 let shared = (at..course.steps.len()).take_while(|later| {
                     group.iter().all(|(_, other)| other.steps.get(*later) == course.steps.get(*later))
                 });
@@ -242,7 +242,7 @@ impl<'a> TreeEvaluator<'a, '_> {
 
     fn suppose(&self, actor: &Name, step: &Task, rule: RuleId, path: &mut PathState) {
         let before = path.writes.len();
-        courses::suppose(self.now, actor, rule, &step.args, &mut path.writes, self.minds);
+        tasks::suppose(self.now, actor, rule, &step.args, &mut path.writes, self.minds);
         if !self.action(step).is_secret {
             path.public.extend_from_slice(&path.writes[before..]);
         }

@@ -10,7 +10,7 @@ use quipwright_program::mind::agency::{GoalKind, Rating, Role};
 use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
 
 use super::intention::Task;
-use super::{courses, profiles, tasks};
+use super::tasks;
 use crate::agent::Agent;
 use crate::effects::MindEffect;
 
@@ -183,7 +183,7 @@ fn interests(context: &EvalContext<'_>, writes: &[Write], on: &[HeldRole<'_>], m
         for task in tasks::tasks_of(context, number, minds) {
             let worth = |writes| {
                 tasks::with_task(context, me, rule, &task.args, writes, |then| {
-                    if courses::all_hold(then, &goal.aim.terms) { tasks::quantity(then, &goal.worth) } else { 0.0 }
+                    if tasks::all_hold(then, &goal.aim.terms) { tasks::quantity(then, &goal.worth) } else { 0.0 }
                 })
             };
             sum += if lacks_role_for(&task, on, minds) { 0.0 } else { worth(writes) - worth(context.staged) };
@@ -219,9 +219,7 @@ fn trait_value(
     };
     // Someone who is only imagined has the traits that the one imagining thinks they have.
     let thought = match (context.viewpoint, context.speaker) {
-        ([believer, _, ..], Some(me)) => {
-            profiles::profile(&context.spoken_by(Some(believer)).seen_by(&[]), rating, me, minds)
-        }
+        ([believer, _, ..], Some(me)) => profile(&context.spoken_by(Some(believer)).seen_by(&[]), rating, me, minds),
         _ => None,
     };
     Some((thought.unwrap_or(value), weight))
@@ -306,4 +304,9 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
     let appraisal =
         vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
     Some(MindEffect { appraisal, from: query.from.clone(), ..MindEffect::default() })
+}
+
+/// The speaker's profile of another on one scale, or else its profile of strangers.
+pub(crate) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name, minds: &Minds) -> Option<f64> {
+    [other, &minds.terms.stranger].into_iter().find_map(|whom| context.number(&rating.profile, &[ValueRef::Text(whom)]))
 }

@@ -13,8 +13,8 @@ use std::fmt;
 
 use quipwright_content::Rulebook;
 use quipwright_core::Engine;
-pub use quipwright_core::dialogue::choices::Choice;
 pub use quipwright_core::dialogue::select::Match;
+pub use quipwright_core::happening::{Choice, Happening};
 pub use quipwright_core::hypothetical::Rival;
 pub use quipwright_core::notes::Note;
 pub use quipwright_core::query::Query;
@@ -22,7 +22,6 @@ pub use quipwright_core::query::args::{FactArg, NameArg, ValueArg};
 pub use quipwright_core::query::resolved::ResolvedQuery;
 pub use quipwright_core::response::{Action, Response, Silence};
 use quipwright_core::state::State;
-pub use quipwright_core::tick::Happening;
 pub use quipwright_core::tracer::Tracer;
 #[cfg(feature = "minds")]
 use quipwright_mind::extension::extension_for;

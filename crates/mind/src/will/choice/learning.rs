@@ -12,8 +12,8 @@ use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
 use crate::will::courses::{Course, Planner};
 use crate::will::intention::{Pick, Progress, Task};
-use crate::will::{deliberate, tasks, values};
-use crate::{react, suggest};
+use crate::will::{tasks, values};
+use crate::{beliefs, react, suggest};
 
 /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
 fn soft_goals<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<(&'m Goal, &'m Measure, Option<f64>)> {
@@ -115,10 +115,8 @@ pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
     if agent.is_off(Part::Learning) {
         return;
     }
-    let (rule, baseline) = (
-        agent.goal(task).rule,
-        deliberate::read_beliefs(agent, |now, _| now.number(&terms.baseline, &[])).unwrap_or(0.0),
-    );
+    let (rule, baseline) =
+        (agent.goal(task).rule, beliefs::read_beliefs(agent, |now, _| now.number(&terms.baseline, &[])).unwrap_or(0.0));
     agent.cause.event = Some(agent.goal(task).name.clone());
     // One that was the only option was not chosen.
     for pick in picks.iter().filter(|pick| pick.progress == Progress::Done && pick.offered.len() > 1) {
@@ -130,8 +128,7 @@ pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
         let key = [&names.resolve(pick.goal()), &names.resolve(&pick.option), context];
         let key = key.map(ValueRef::Text);
         let numbers = |now: &EvalContext<'_>| [now.number(&terms.marker, &key).unwrap_or(0.0), share, reward, baseline];
-        let Some(marker) =
-            deliberate::read_beliefs(agent, |now, _| now.formula_number(&terms.reinforce, &numbers(now)))
+        let Some(marker) = beliefs::read_beliefs(agent, |now, _| now.formula_number(&terms.reinforce, &numbers(now)))
         else {
             continue;
         };
@@ -145,7 +142,7 @@ pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
     ];
     react::raise_own(agent, &agent.program.topic(&terms.rewarded), task.args.first(), facts, Some(rule));
     if let Some(next) =
-        deliberate::read_beliefs(agent, |now, _| now.formula_number(&terms.next_baseline, &[baseline, reward]))
+        beliefs::read_beliefs(agent, |now, _| now.formula_number(&terms.next_baseline, &[baseline, reward]))
     {
         agent.set(&terms.baseline, &[], ValueRef::Number(next));
     }
@@ -155,7 +152,7 @@ pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
 /// A soft goal that depends on the reward sees an estimate of it, from the others.
 fn measure_reward(agent: &Agent<'_>) -> Option<f64> {
     let (minds, me) = (agent.minds, agent.who.as_ref()?);
-    let estimate = deliberate::read_beliefs(agent, |now, _| reward(now, minds, true));
+    let estimate = beliefs::read_beliefs(agent, |now, _| reward(now, minds, true));
     let reads_reward = |goal: &GoalId| minds.agency.goals[*goal].measure.as_ref().is_some_and(|own| own.reads_reward);
     if !minds.agency.soft_goals.iter().any(reads_reward) {
         return estimate;

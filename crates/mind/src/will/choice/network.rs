@@ -12,7 +12,7 @@ use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Minds, VAST};
 
 use crate::will::intention::Task;
-use crate::will::{courses, tasks};
+use crate::will::tasks;
 
 /// An action that may be done to the character, and how likely that is.
 pub(super) struct Threat {
@@ -36,11 +36,6 @@ pub(super) struct Network<'s> {
     evidence: Vec<Table>,
     /// For each resource, the variable that holds it.
     variables: Vec<Option<usize>>,
-}
-
-pub(crate) fn product(context: &EvalContext<'_>, multipliers: &[Multiplier]) -> f64 {
-    let times = |own: &Multiplier| if own.when.holds(context) { tasks::quantity(context, &own.times) } else { 1.0 };
-    multipliers.iter().fold(1.0, |product, own| (product * times(own)).clamp(-VAST, VAST))
 }
 
 /// A threat has to be of an action.
@@ -144,7 +139,7 @@ impl<'s> Network<'s> {
 
     fn chance(&self, then: &EvalContext<'_>, resource: usize, state: usize) -> f64 {
         let states = &self.minds.agency.resources.all[resource].states;
-        let weights: Vec<_> = states.iter().map(|(_, product)| self::product(then, product).max(0.0)).collect();
+        let weights: Vec<_> = states.iter().map(|(_, product)| tasks::product(then, product).max(0.0)).collect();
         let total: f64 = weights.iter().sum();
         if total > 0.0 { weights[state] / total } else { 1.0 / states.len() as f64 }
     }
@@ -174,7 +169,7 @@ impl<'s> Network<'s> {
         let carry_out = |first: Option<Write>| {
             let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
             for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
-                courses::suppose(now, &threat.doer, rule, &threat.step.args, &mut writes, minds);
+                tasks::suppose(now, &threat.doer, rule, &threat.step.args, &mut writes, minds);
             }
             writes.drain(..now.staged.len());
             writes.retain(|write| write.name.is_world_fact() || write.whose.name() == now.speaker);
@@ -278,7 +273,9 @@ impl<'s> Network<'s> {
     /// The expected product of a designer's list, whose variables are those of `step`.
     pub(super) fn expect_list(&self, multipliers: &[Multiplier], step: Option<&Task>) -> f64 {
         let table = |own: &Multiplier| {
-            self.table(&own.resources, |then| self.within(then, step, |then| product(then, std::slice::from_ref(own))))
+            self.table(&own.resources, |then| {
+                self.within(then, step, |then| tasks::product(then, std::slice::from_ref(own)))
+            })
         };
         self.expect(&multipliers.iter().map(table).collect::<Vec<_>>())
     }

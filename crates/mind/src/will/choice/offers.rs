@@ -15,7 +15,7 @@ use crate::will::choice::influence;
 use crate::will::courses::{Course, GoalContext, Planner};
 use crate::will::decision::Branch;
 use crate::will::intention::Task;
-use crate::will::{deliberate, steps, tasks};
+use crate::will::{deliberate, tasks};
 
 /// One character in one open part, and the step as it would then be.
 struct Bid<'s> {
@@ -101,7 +101,7 @@ impl<'s> Planner<'_, 's> {
 
 /// The outcome of an offer: the first if its target's influences add up to more than 0, and else the second.
 pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usize {
-    let target = steps::with_agent(engine, doer, None, |agent| deliberate::facts_of_step(agent, step).1).flatten();
+    let target = agent::with_agent(engine, doer, None, |agent| tasks::facts_of_step(agent, step).1).flatten();
     let Some((who, minds)) = target.zip(engine.program.minds.as_ref()) else { return 1 };
     let action = minds.agency.goals[step.goal].name.clone();
     let (query, event_context) = (

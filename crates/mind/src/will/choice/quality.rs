@@ -18,8 +18,8 @@ use crate::memory::remember;
 use crate::state::SharedState;
 use crate::will::courses::{Course, Planner};
 use crate::will::intention::Task;
-use crate::will::{courses, deliberate, goals, profiles, tasks};
-use crate::{agent, react, suggest};
+use crate::will::{goals, profiles, tasks};
+use crate::{agent, beliefs, react, suggest};
 
 /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
 fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
@@ -102,7 +102,7 @@ impl Network<'_> {
         let quality_after = |outcome: Option<RuleId>| {
             let mut writes = now.staged.to_vec();
             for rule in [action.rule].into_iter().chain(outcome) {
-                courses::suppose(now, me, rule, &plan.args, &mut writes, minds);
+                tasks::suppose(now, me, rule, &plan.args, &mut writes, minds);
             }
             now.after(&writes).forwarding(now, |then| self.after(then).best_from_here(steps - 1))
         };
@@ -219,8 +219,7 @@ fn compare_quality(agent: &mut Agent<'_>, undo: &[Write], event: &ResolvedQuery)
             (qualities, difficulty.flatten().unwrap_or(0.0))
         })
     };
-    let ([before, after], difficulty) =
-        deliberate::read_beliefs(agent, |now, _| with_sum(now, Stock::Quality, compare));
+    let ([before, after], difficulty) = beliefs::read_beliefs(agent, |now, _| with_sum(now, Stock::Quality, compare));
     if (after - before).abs() <= 1e-9 {
         return;
     }

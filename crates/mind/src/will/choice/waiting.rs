@@ -56,3 +56,14 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
     let first = times.iter().max_by_key(|(time, _)| *time).map(|(_, other)| *other);
     times.into_iter().map(|(time, _)| time).chain(line_ends).max().map(|time| (time, first))
 }
+
+/// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
+pub(crate) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
+    let will = &Mind::find(&engine.state.cast, &engine.program, Some(who))?.will;
+    let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
+    let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
+        .into_iter()
+        .filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
+    let (time, first) = wait_for_players(engine, who, at).unzip();
+    Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
+}

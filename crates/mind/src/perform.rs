@@ -1,0 +1,77 @@
+//! Carries out what a character has chosen to do, for the game and for others to see.
+
+use quipwright_core::Engine;
+use quipwright_core::changes::Act;
+use quipwright_core::conversations::PendingFollowUp;
+use quipwright_core::happening::Happening;
+use quipwright_core::response::{Response, Silence};
+use quipwright_lang::facts::Name;
+use quipwright_program::{Effects, RuleId};
+
+use crate::event;
+
+/// Does what a character chose to, for others to see.
+pub(crate) fn perform_suggestion(
+    engine: &mut Engine,
+    number: u64,
+    pending: &PendingFollowUp,
+    rule: RuleId,
+    happenings: &mut Vec<Happening>,
+) -> Result<(), Silence> {
+    let (program, who) = (&*engine.program, pending.issuer.as_ref());
+    if !engine.state.cast.is_present(program, who) || !engine.state.cast.is_present(program, pending.from.as_ref()) {
+        return Err(Silence::Absent);
+    }
+    let kind = program.topic(&pending.on).kind.clone();
+    let response = perform_action(engine, number, pending, rule, pending.facts.len());
+    let (is_told, lasts) = (means(&response, &kind), response.data().duration);
+    happenings.push(Happening::Line(response));
+    if !is_told {
+        let act =
+            Act { on: pending.on.clone(), from: who.cloned(), to: pending.from.clone(), facts: pending.facts.clone() };
+        let earlier = engine.follow_ups_in(number);
+        event::perform(engine, act, number, lasts);
+        engine.hold_for_finished(number, earlier);
+    }
+    Ok(())
+}
+
+/// The action, with the first `args` of the facts, and with a line if there is one and the doer is free to speak.
+pub(crate) fn perform_action(
+    engine: &mut Engine,
+    number: u64,
+    pending: &PendingFollowUp,
+    rule: RuleId,
+    args: usize,
+) -> Response {
+    let (program, who) = (&*engine.program, pending.issuer.as_ref());
+    let (topic, score) = (program.topic(&pending.on), program.rules[rule].base_score());
+    let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
+    let rng = engine.state.rng.advance();
+    let line =
+        has_lines.then(|| engine.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
+            engine.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
+            None
+        });
+    let mut response = line.unwrap_or_else(|| engine.blank_response(rule, score));
+    let data = response.data_mut();
+    data.actions.add(
+        &pending.on,
+        pending.facts[..args].iter().filter_map(|fact| Some((fact.name.clone(), fact.value.clone()?))),
+    );
+    data.actions.put_last_first();
+    data.who = data.who.take().or_else(|| who.cloned());
+    response
+}
+
+/// Whether the line, or its rule, is itself an event of this kind.
+fn means(response: &Response, kind: &Name) -> bool {
+    let program = &*response.data().program;
+    let is_meant = |effects: &Effects| {
+        let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
+        meant.is_some_and(|(event, _)| program.topic(event).kind == *kind)
+    };
+    response.data().line.is_some_and(|line| {
+        is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)
+    })
+}

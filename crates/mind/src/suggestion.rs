@@ -1,0 +1,19 @@
+//! What a rule proposes that a character should do.
+
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, Nanos};
+use quipwright_program::{RuleId, Topic};
+
+use crate::effects::Utility;
+
+/// Something that a rule proposes for the character to do, with its utility.
+pub(crate) struct Suggestion {
+    pub(super) event: Topic,
+    pub(super) to: Option<Name>,
+    pub(super) utility: Utility,
+    pub(super) delay: Nanos,
+    pub(super) facts: Vec<Write>,
+    pub(super) rule: RuleId,
+    /// Another rule that suggested the same thing.
+    pub(super) seconded_by: Option<RuleId>,
+}
