@@ -8,7 +8,7 @@ use crate::cast::{CharacterId, Member};
 use crate::extension::CastChange;
 use crate::query::args::NameArg;
 use crate::state::State;
-use crate::typos::Sort;
+use crate::typos::NameKind;
 
 impl Engine {
     fn character(&self, who: NameArg<'_>) -> Result<Name, Error> {
@@ -61,7 +61,7 @@ impl Engine {
         if let Some(kind) = kind.to_name(program) {
             member.set_kind(Some(Name::clone(&kind)), program);
             if program.vocabulary.names.id(&kind).is_none() {
-                self.state.typos.suspect(Sort::Kind, kind.as_str());
+                self.state.typos.suspect(NameKind::Kind, kind.as_str());
             }
         }
         if let Some(index) = declared {

@@ -1,4 +1,4 @@
-//! When facts expire. An expiry is no event and takes no step of a tick, so these are not on the agenda.
+//! When facts expire. An expiry raises no event, and even a capped tick has to clear it, so these are not on the agenda.
 
 use std::collections::BTreeMap;
 

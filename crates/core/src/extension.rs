@@ -107,8 +107,8 @@ pub trait Events {
     /// A fact that has a deadline has reached it. It is still set, and `unset` is the write that clears it.
     fn deadline_passed(&self, engine: &mut Engine, unset: &Write);
 
-    /// A character's timer is first on the agenda. The extension takes one such timer off, and with `stops`, does no more.
-    fn wake_character(&self, engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>);
+    /// A character's timer is first on the agenda. The extension takes one such timer off, and with `must_abort`, does no more.
+    fn wake_character(&self, engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>);
 
     /// One thing that was due has been done.
     fn after_step(&self, engine: &mut Engine);

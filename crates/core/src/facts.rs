@@ -7,7 +7,7 @@ use crate::Engine;
 use crate::eval::EvalContext;
 use crate::query::args::{FactArg, NameArg, ValueArg, check_character_name};
 use crate::query::resolved::ResolvedQuery;
-use crate::typos::Sort;
+use crate::typos::NameKind;
 use crate::write::Write;
 
 impl Engine {
@@ -38,7 +38,7 @@ impl Engine {
         let context = EvalContext::new(program, &self.state, &query);
         let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
         if !program.knows_fact(&fact.name) {
-            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+            self.state.typos.suspect(NameKind::Fact, fact.name.as_str());
         }
         if let Some((declaration, value)) = program.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
             declaration.check_range(&fact.name, value).map_err(Error::new)?;
@@ -52,7 +52,7 @@ impl Engine {
         let write = write.map_err(Error::new)?;
         if let Some(newcomer) = write.whose.name().filter(|name| !self.has_character(NameArg::from(*name))) {
             check_character_name(newcomer)?;
-            self.state.typos.suspect(Sort::Character, newcomer.as_str());
+            self.state.typos.suspect(NameKind::Character, newcomer.as_str());
         }
         self.require_not_removed(write.whose.name()).map(|()| write)
     }
@@ -64,7 +64,7 @@ impl Engine {
         let fact = fact.to_ref(program)?;
         let value = fact.read(&context).map(|value| value.to_value());
         if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
-            self.state.typos.suspect(Sort::Fact, fact.name.as_str());
+            self.state.typos.suspect(NameKind::Fact, fact.name.as_str());
         }
         context.checked(value).map_err(Error::new)
     }

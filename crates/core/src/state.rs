@@ -19,7 +19,7 @@ use crate::extension::{CastChange, Extension};
 use crate::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
 use crate::response::QueuedAction;
 use crate::typos::Typos;
-use crate::write::{FactOwner, Write, by_ref};
+use crate::write::{FactOwner, OwnerRef, Write, by_ref};
 
 /// What a write takes from a call's budget. Its text is counted when that is made.
 const WORK_OF_A_WRITE: usize = 4;
@@ -205,7 +205,7 @@ impl State {
     }
 
     pub fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
-        let blackboard = self.blackboard_of(program, fact.whose == FactOwner::World, fact.whose.name())?;
+        let blackboard = self.blackboard_of(program, fact.whose.by_ref())?;
         Some(blackboard.facts().get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
@@ -218,8 +218,11 @@ impl State {
         }
     }
 
-    pub fn blackboard_of(&self, program: &Program, is_world: bool, who: Option<&Name>) -> Option<&Blackboard> {
-        if is_world { Some(&self.blackboard) } else { self.cast.get(program, who).map(|member| &member.blackboard) }
+    pub fn blackboard_of(&self, program: &Program, owner: OwnerRef<'_>) -> Option<&Blackboard> {
+        match owner {
+            OwnerRef::World => Some(&self.blackboard),
+            OwnerRef::Character(who) => self.cast.get(program, who).map(|member| &member.blackboard),
+        }
     }
 
     pub(crate) fn blackboard_mut(&mut self, program: &Program, whose: &FactOwner) -> &mut Blackboard {
@@ -252,9 +255,9 @@ impl State {
             return;
         }
         self.store(program, write, Some(declaration), since);
-        for tied in write.ties(declaration) {
-            self.store(program, &tied, program.vocabulary.declaration(&tied.name), since);
-            self.report_change(program, &tied.name, tied.whose.name());
+        for implied in write.implied_writes(declaration) {
+            self.store(program, &implied, program.vocabulary.declaration(&implied.name), since);
+            self.report_change(program, &implied.name, implied.whose.name());
         }
     }
 

@@ -48,14 +48,14 @@ impl Engine {
     }
 
     /// Does the next thing that is due by `end`, or else moves time on to it and returns false.
-    /// With `stops`, that thing is ended instead.
+    /// With `must_abort`, that thing is ended instead.
     #[inline]
-    pub fn step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
-        self.as_one_call(|engine| engine.take_step(end, stops, happenings))
+    pub fn step(&mut self, end: Nanos, must_abort: bool, happenings: &mut Vec<Happening>) -> bool {
+        self.as_one_call(|engine| engine.take_step(end, must_abort, happenings))
     }
 
     #[inline]
-    fn take_step(&mut self, end: Nanos, stops: bool, happenings: &mut Vec<Happening>) -> bool {
+    fn take_step(&mut self, end: Nanos, must_abort: bool, happenings: &mut Vec<Happening>) -> bool {
         if self.has_queued_actions() {
             self.flush_actions(happenings);
             return true;
@@ -68,10 +68,10 @@ impl Engine {
         let size = self.state.size(&self.program);
         let excess = self.state.budget.begin_step(size, time).err();
         // A cycle that was only put off would use up every later tick too, so it is ended first.
-        let stops = stops || (excess.is_some() && self.state.budget.is_spinning(size));
-        if excess.is_none() || stops {
+        let must_abort = must_abort || (excess.is_some() && self.state.budget.is_spinning(size));
+        if excess.is_none() || must_abort {
             self.state.move_on_to(&self.program, time);
-            self.do_what_is_due(due, stops, excess.as_deref(), happenings);
+            self.do_what_is_due(due, must_abort, excess.as_deref(), happenings);
         }
         if let Some(cause) = excess {
             self.notes.fault(format_args!("the rest of this tick was put off until the next: {cause}"));
@@ -82,7 +82,7 @@ impl Engine {
     }
 
     #[inline]
-    fn do_what_is_due(&mut self, due: Nanos, stops: bool, excess: Option<&str>, happenings: &mut Vec<Happening>) {
+    fn do_what_is_due(&mut self, due: Nanos, must_abort: bool, excess: Option<&str>, happenings: &mut Vec<Happening>) {
         let stopped = |what| match excess {
             Some(cause) => format!("{what} was stopped: it is part of a cycle, and {cause}"),
             None => format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK),
@@ -92,21 +92,21 @@ impl Engine {
             (Some(Timer::Deadline(deadline)), Some(extension)) => {
                 let unset = &deadline.unset;
                 self.state.agenda.remove_first();
-                if stops {
+                if must_abort {
                     self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
                     self.state.write(&self.program, unset);
                 }
                 extension.deadline_passed(self, unset);
             }
             (Some(Timer::Conversation(number)), _) => {
-                if stops {
+                if must_abort {
                     self.notes.fault(format_args!("{}", stopped("a conversation".to_owned())));
                     self.state.close(number);
                 }
                 self.advance_conversation(number, happenings);
                 self.state.reschedule(number);
             }
-            (Some(Timer::Character(_)), Some(extension)) => extension.wake_character(self, stops, happenings),
+            (Some(Timer::Character(_)), Some(extension)) => extension.wake_character(self, must_abort, happenings),
             (Some(_), None) => self.state.agenda.remove_first(),
             // Only a fact has expired.
             (None, _) => {}

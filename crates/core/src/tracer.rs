@@ -12,7 +12,7 @@ use crate::state::State;
 pub struct TracedQuery {
     pub state: State,
     pub query: ResolvedQuery,
-    /// It was put to feelings and norms, and not to dialogue.
+    /// It was put to the extension's rules, and not to dialogue.
     pub is_reaction: bool,
 }
 

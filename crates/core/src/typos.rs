@@ -15,7 +15,7 @@ use crate::removed::DEPARTED_SIZE;
 
 /// What an unknown name was used as.
 #[derive(Clone, Copy, Hash)]
-pub enum Sort {
+pub enum NameKind {
     Fact,
     Event,
     Kind,
@@ -29,15 +29,15 @@ pub enum Sort {
 pub struct Typos {
     /// A hash of each name with its sort.
     seen: RefCell<HashSet<u64, foldhash::fast::RandomState>>,
-    unchecked: RefCell<Vec<(Sort, String)>>,
+    unchecked: RefCell<Vec<(NameKind, String)>>,
 }
 
 impl Typos {
     #[cold]
-    pub fn suspect(&self, sort: Sort, name: &str) {
+    pub fn suspect(&self, sort: NameKind, name: &str) {
         const HASHER: FixedState = FixedState::with_seed(13);
         // A game may make up any number of characters, such as `guard_17`.
-        if matches!(sort, Sort::Character) && name.contains(|letter: char| letter.is_ascii_digit()) {
+        if matches!(sort, NameKind::Character) && name.contains(|letter: char| letter.is_ascii_digit()) {
             return;
         }
         let mut seen = self.seen.borrow_mut();
@@ -50,8 +50,8 @@ impl Typos {
     /// `greet` can take a `greet.bow`.
     pub(crate) fn take(&mut self, program: &Program, has_kinds: bool) -> Vec<String> {
         let unchecked = self.unchecked.take();
-        let is_of_kind = |(sort, name): &&(Sort, String)| {
-            has_kinds && matches!(sort, Sort::Event) && is_of_a_known_kind(name, program)
+        let is_of_kind = |(sort, name): &&(NameKind, String)| {
+            has_kinds && matches!(sort, NameKind::Event) && is_of_a_known_kind(name, program)
         };
         let mut messages: Vec<_> = unchecked
             .iter()
@@ -66,30 +66,30 @@ impl Typos {
     }
 }
 
-fn typo_message(sort: Sort, text: &str, program: &Program) -> Option<String> {
+fn typo_message(sort: NameKind, text: &str, program: &Program) -> Option<String> {
     let (name, lexicon) = (Name::from(text), &program.lexicon);
     let (cause, known): (_, Vec<&Name>) = match sort {
-        Sort::Key(keys) => {
+        NameKind::Key(keys) => {
             let hint =
                 nearest(text, keys.iter().copied()).map_or_else(|| format!("it takes `{}`", keys.join("`, `")), offer);
             return Some(format!("the key `{text}` of a request was ignored; {hint}"));
         }
-        Sort::Fact if program.may_use_fact(&name) || name.folded() == DEPARTED_SIZE => return None,
-        Sort::Fact => (
+        NameKind::Fact if program.may_use_fact(&name) || name.folded() == DEPARTED_SIZE => return None,
+        NameKind::Fact => (
             "no rule knows the fact",
             program.vocabulary.facts.iter().map(|(own, _)| own).chain(program.facts_read.keys()).collect(),
         ),
-        Sort::Event => ("no rule knows the event", lexicon.events.keys().collect()),
-        Sort::Kind => ("no rule knows the kind", lexicon.kinds.keys().collect()),
-        Sort::Character => ("no declared character is called", program.vocabulary.characters.iter().collect()),
+        NameKind::Event => ("no rule knows the event", lexicon.events.keys().collect()),
+        NameKind::Kind => ("no rule knows the kind", lexicon.kinds.keys().collect()),
+        NameKind::Character => ("no declared character is called", program.vocabulary.characters.iter().collect()),
     };
     let is_twin = |other: &Name| {
         let bare = |name: &'_ Name| name.folded().trim_start_matches("world.").to_owned();
-        matches!(sort, Sort::Fact) && bare(other) == bare(&name)
+        matches!(sort, NameKind::Fact) && bare(other) == bare(&name)
     };
     let near = known.iter().filter(|other| is_slip(name.folded(), other.folded()) || is_twin(other));
     let meant = near.map(|other| other.as_str()).min();
-    let is_refused_by_strict = lexicon.is_strict && !matches!(sort, Sort::Character);
+    let is_refused_by_strict = lexicon.is_strict && !matches!(sort, NameKind::Character);
     (meant.is_some() || is_refused_by_strict).then(|| with_hint(format!("{cause} `{text}`"), meant.map(offer)))
 }
 

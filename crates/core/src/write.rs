@@ -24,6 +24,35 @@ impl FactOwner {
             _ => None,
         }
     }
+
+    pub(crate) fn by_ref(&self) -> OwnerRef<'_> {
+        if let Self::World = self { OwnerRef::World } else { OwnerRef::Character(self.name()) }
+    }
+}
+
+/// Whose fact it is, once the speaker is known.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OwnerRef<'a> {
+    World,
+    /// With no name, the speaker of queries that name none.
+    Character(Option<&'a Name>),
+}
+
+impl<'a> OwnerRef<'a> {
+    #[inline]
+    pub fn name(self) -> Option<&'a Name> {
+        match self {
+            Self::World => None,
+            Self::Character(name) => name,
+        }
+    }
+
+    pub(crate) fn to_owner(self) -> FactOwner {
+        match self {
+            Self::World => FactOwner::World,
+            Self::Character(name) => FactOwner::of(name),
+        }
+    }
 }
 
 /// A checked change to one fact, which cannot fail. No value unsets it.
@@ -60,24 +89,24 @@ impl Write {
             name: &self.name,
             kind: vocabulary.kind_of(&self.name),
             args: by_ref(&self.args),
-            is_nobodys: false,
+            has_unknown_owner: false,
         }
     }
 
     /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.
-    pub fn ties(&self, declaration: &Declaration) -> Vec<Self> {
-        let mut ties = Vec::new();
+    pub fn implied_writes(&self, declaration: &Declaration) -> Vec<Self> {
+        let mut implied = Vec::new();
         if declaration.is_mutual
             && let (FactOwner::Character(own), [Value::Text(other)]) = (&self.whose, &self.args[..])
         {
             let (whose, args) = (FactOwner::Character(other.clone()), [Value::Text(own.clone())].into());
-            ties.push(Self { whose, args, ..self.clone() });
+            implied.push(Self { whose, args, ..self.clone() });
         }
         if self.value.as_ref().is_some_and(|value| value.by_ref().is_true()) {
             let unset = |name: &Name| Self { name: name.clone(), value: None, ..self.clone() };
-            ties.extend(declaration.excludes.iter().map(unset));
+            implied.extend(declaration.excludes.iter().map(unset));
         }
-        ties
+        implied
     }
 
     pub fn is_to_same_fact(&self, other: &Self) -> bool {

@@ -41,14 +41,20 @@ pub struct Location<'a> {
     pub kind: FactKind,
     pub args: SmallVec<[ValueRef<'a>; 2]>,
     /// What stood before `->` is neither a set fact nor anyone's name.
-    pub is_nobodys: bool,
+    pub has_unknown_owner: bool,
 }
 
 impl<'a> Location<'a> {
     /// The speaker's fact of this name, or the world's.
     pub fn of(vocabulary: &Vocabulary, name: &'a Name, args: &[ValueRef<'a>]) -> Self {
         let holder = if name.is_world_fact() { Holder::World } else { Holder::Speaker };
-        Self { holder, name, kind: vocabulary.kind_of(name), args: args.iter().copied().collect(), is_nobodys: false }
+        Self {
+            holder,
+            name,
+            kind: vocabulary.kind_of(name),
+            args: args.iter().copied().collect(),
+            has_unknown_owner: false,
+        }
     }
 }
 
@@ -72,7 +78,7 @@ pub trait Facts {
 }
 
 impl Owner {
-    /// The flag says that it is nobody: see [`Location::is_nobodys`].
+    /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
     pub fn holder<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
         match self {
             Self::Speaker => Some((Holder::Speaker, false)),
@@ -86,12 +92,18 @@ impl Owner {
 impl FactRef {
     /// `None` if an argument has no value, or the owner is not a name.
     pub fn locate<'a>(&'a self, facts: &'a impl Facts) -> Option<Location<'a>> {
-        let (holder, is_nobodys) = self.owner.holder(facts)?;
+        let (holder, has_unknown_owner) = self.owner.holder(facts)?;
         let mut args = SmallVec::new();
         for arg in &self.args {
             args.push(arg.interpret(facts)?);
         }
-        Some(Location { holder, name: &self.name, kind: facts.vocabulary().kind_of(&self.name), args, is_nobodys })
+        Some(Location {
+            holder,
+            name: &self.name,
+            kind: facts.vocabulary().kind_of(&self.name),
+            args,
+            has_unknown_owner,
+        })
     }
 
     pub fn given<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {

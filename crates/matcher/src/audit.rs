@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::index::Node;
+use super::node::Node;
 use super::{Index, Lanes};
 use crate::RuleId;
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::index::Node;
+use super::node::Node;
 use super::{ClassCode, LaneId, Lanes, RatedTest, Test};
 
 const FEWEST_ENTRIES: usize = 8;

@@ -15,6 +15,7 @@ mod frame;
 mod index;
 mod lanes;
 mod lower;
+mod node;
 mod ready;
 mod roots;
 mod search;

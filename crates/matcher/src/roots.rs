@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::index::Node;
+use super::node::Node;
 
 const EMPTY: u64 = u64::MAX - 1;
 

@@ -2,7 +2,8 @@
 
 use super::entry::Entry;
 use super::frame::Codes;
-use super::index::{ANY, Node};
+use super::index::ANY;
+use super::node::Node;
 use super::{Found, Frame, Index, Rank};
 use crate::RuleId;
 

@@ -4,7 +4,7 @@
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::write::{FactOwner, Write, by_ref};
+use quipwright_core::write::{FactOwner, OwnerRef, Write, by_ref};
 use quipwright_lang::facts::{Declaration, Name, Value, ValueRef};
 use quipwright_lang::{Location, limits};
 use quipwright_program::mind::Part;
@@ -33,17 +33,17 @@ pub(crate) fn belief_in<'a>(
     if context.viewpoint.is_empty() || declaration.believed.is_none() {
         return Belief::Truth;
     }
-    let (is_world, owner) = context.owner(location.holder);
-    let beliefs = context.state.blackboard_of(context.program, false, Some(context.viewpoint[0]));
+    let owner = context.owner(location.holder);
+    let beliefs = context.state.blackboard_of(context.program, OwnerRef::Character(Some(context.viewpoint[0])));
     let mut path = context.viewpoint;
     while let [outer @ .., last] = path {
         let name = path
             .iter()
             .try_fold(location.name, |name, _| context.program.vocabulary.declaration(name)?.believed.as_ref());
-        let about = path[1..].iter().copied().chain(owner).map(ValueRef::Text);
+        let about = path[1..].iter().copied().chain(owner.name()).map(ValueRef::Text);
         let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
         let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts().get(name, &args));
-        if held.is_some() || is_world || owner != Some(*last) {
+        if held.is_some() || owner.name() != Some(*last) {
             return held.map_or(Belief::Unknown, |held| Belief::Believed(held.value.by_ref()));
         }
         path = outer;

@@ -21,7 +21,7 @@ use crate::state::{Mind, SharedState};
 use crate::will::choice::{network, quality};
 use crate::will::schedule::Scheduler;
 use crate::will::steps;
-use crate::{aftermath, beliefs, emotion, event, expectation, perform, plan_effects};
+use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, perform};
 
 /// The minds, as the engine sees them.
 struct MindExtension;
@@ -41,7 +41,7 @@ impl ComputedFacts for MindExtension {
             Belief::Believed(value) => return Reading::Computed(Some(value)),
         }
         let (state, args) = (context.state, &location.args[..]);
-        let (_, who) = context.owner(location.holder);
+        let who = context.owner(location.holder).name();
         let mind = || Mind::find(&state.cast, context.program, who);
         let number = |compute: &dyn Fn(&EvalContext<'_>) -> Option<f64>| {
             context.spoken_by(who).forwarding(context, compute).map(ValueRef::Number)
@@ -139,8 +139,8 @@ impl CustomEffects for MindExtension {
         changes: &mut Changes,
         notes: &Notes,
     ) -> Result<(), String> {
-        let Some(stirring) = &effects.stirring else { return Ok(()) };
-        plan_effects::plan_mind_effects(context, stirring, rule, changes, notes)
+        let Some(mind_effects) = &effects.mind_effects else { return Ok(()) };
+        evaluate_effects::plan_mind_effects(context, mind_effects, rule, changes, notes)
     }
 
     fn plan_speech(
@@ -151,7 +151,7 @@ impl CustomEffects for MindExtension {
         notes: &Notes,
     ) -> Result<(), String> {
         if let Some(minds) = context.program.minds.as_ref().filter(|minds| minds.hears_speech) {
-            changes.acts.push(plan_effects::plan_act(context, &minds.terms.speak, &[], rule, notes)?);
+            changes.acts.push(evaluate_effects::plan_act(context, &minds.terms.speak, &[], rule, notes)?);
         }
         Ok(())
     }
@@ -187,8 +187,8 @@ impl Events for MindExtension {
         expectation::expire_expectation(engine, unset);
     }
 
-    fn wake_character(&self, engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>) {
-        steps::review_next(engine, stops, happenings);
+    fn wake_character(&self, engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {
+        steps::review_next(engine, must_abort, happenings);
     }
 
     fn after_step(&self, engine: &mut Engine) {

@@ -68,7 +68,7 @@ pub(crate) fn perform_action(
 fn means(response: &Response, kind: &Name) -> bool {
     let program = &*response.data().program;
     let is_meant = |effects: &Effects| {
-        let meant = effects.stirring.as_ref().and_then(|stirring| stirring.means.as_ref());
+        let meant = effects.mind_effects.as_ref().and_then(|mind_effects| mind_effects.means.as_ref());
         meant.is_some_and(|(event, _)| program.topic(event).kind == *kind)
     };
     response.data().line.is_some_and(|line| {

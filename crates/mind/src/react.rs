@@ -24,7 +24,7 @@ use crate::effects::MindEffect;
 use crate::emotion::feel;
 use crate::expectation::store::Expectation;
 use crate::suggestion::Suggestion;
-use crate::{effects, expectation, plan_effects};
+use crate::{effects, evaluate_effects, expectation};
 
 /// The feelings and norms that match an event, each with its rank, best first.
 type Hits<'a> = SmallVec<[(&'a Rule, Rank); 8]>;
@@ -206,7 +206,7 @@ fn plan_rest<'a>(
     }
     if !agent.is_off(Part::Suggestions) {
         for prospect in &reaction.suggest {
-            plan.suggestions.extend(plan_effects::plan_suggestion(agent, context, prospect, rule)?);
+            plan.suggestions.extend(evaluate_effects::plan_suggestion(agent, context, prospect, rule)?);
         }
     }
     Ok(())

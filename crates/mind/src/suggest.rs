@@ -1,4 +1,4 @@
-//! Chooses among suggestions, and carries out the ones that are accepted.
+//! Chooses among the suggestions that an event has led to.
 
 use std::cmp::Ordering;
 
@@ -49,7 +49,7 @@ fn choose_among(
 ) {
     let terms = &agent.minds.terms;
     if !options.iter().any(|option| option.event.is_nothing) {
-        let event = agent.minds.sequels(&kind, agent.program).nothing.clone();
+        let event = agent.minds.derived_events(&kind, agent.program).nothing.clone();
         let (utility, rule) = (Utility::default(), options[0].rule);
         options.push(Suggestion {
             event,

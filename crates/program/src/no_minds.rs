@@ -17,7 +17,7 @@ pub enum Reaction {}
 
 /// What a rule does to a mind.
 #[derive(Serialize, Deserialize)]
-pub enum Stirring {}
+pub enum MindEffects {}
 
 /// What minds keep in facts, which a compiled pack has as an empty list.
 #[derive(Default, Serialize, Deserialize)]

@@ -130,6 +130,16 @@ impl fmt::Debug for Program {
     }
 }
 
+/// Whether something other than the terms that the index settles can keep a rule from playing.
+fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
+    rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed)
+        || rule.variables.is_some()
+        || rule.once
+        || rule.cooldown.is_some()
+        || rule.chance.is_some()
+        || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(step.who, Owner::Speaker))
+}
+
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
 
@@ -166,12 +176,7 @@ impl Program {
                     }
                 }
             }
-            let needs_confirming = rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed)
-                || rule.variables.is_some()
-                || rule.once
-                || rule.cooldown.is_some()
-                || rule.chance.is_some()
-                || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(step.who, Owner::Speaker));
+            let needs_confirming = needs_confirming(rule, decks);
             let is_fixed =
                 |step: &Step| matches!(step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);
             rule.reads_query = rule.outlasts_query()

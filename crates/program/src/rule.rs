@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Deck, DeckId, Topic};
 use crate::RuleId;
-use crate::mind::{Reaction, Stirring};
+use crate::mind::{MindEffects, Reaction};
 
 /// One part of a rule's `when` or `prefer`, which adds its weight to the score.
 #[derive(Serialize, Deserialize)]
@@ -92,7 +92,7 @@ pub struct Effects {
     pub remember: Box<[Compiled<Effect>]>,
     pub then: Box<[FollowUp]>,
     pub script: Option<ScriptId>,
-    pub stirring: Option<Box<Stirring>>,
+    pub mind_effects: Option<Box<MindEffects>>,
 }
 
 impl Effects {

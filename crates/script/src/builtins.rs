@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use quipwright_lang::limits;
 use rhai::{Array, Dynamic, Engine, FnPtr, FuncRegistration, ImmutableString, NativeCallContext};
 
-use super::host::{Outcome, to_number};
-use super::sandbox::{charge, too_large};
+use super::host::{Outcome, charge, to_number, too_large};
 
 pub(super) fn register(engine: &mut Engine) {
     // This keeps them from changing a constant.

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use quipwright_lang::facts::{Value, ValueRef, work_to_name};
 use quipwright_lang::{GameFunction, Host, limits, to_nanos};
-use rhai::{Dynamic, Engine, EvalAltResult};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, Position};
 
 use super::faults::UNSET_HINT;
-use super::sandbox::charge;
 
 /// One run of a script, and what it has used so far.
 struct Run<'a> {
@@ -163,5 +162,30 @@ pub(super) fn register(engine: &mut Engine, game_functions: &[(String, GameFunct
                 Ok(to_dynamic(Some(function(&values.collect::<Result<Vec<_>, _>>()?)?)))
             });
         }
+    }
+}
+
+pub(crate) fn charge(value: &Dynamic) -> Outcome<()> {
+    if bulk(value, 0).is_some_and(spend) { Ok(()) } else { Err(too_large()) }
+}
+
+pub(crate) fn too_large() -> Box<EvalAltResult> {
+    EvalAltResult::ErrorDataTooLarge(String::new(), Position::NONE).into()
+}
+
+/// About how many bytes a value takes. `None` if it is nested too deeply to be dropped safely.
+fn bulk(value: &Dynamic, depth: usize) -> Option<usize> {
+    const MAP_ENTRY_BYTES: usize = 64;
+    if depth > limits::NESTING {
+        None
+    } else if let Some(items) = value.read_lock::<Array>() {
+        items.iter().map(|item| Some(size_of::<Dynamic>() + bulk(item, depth + 1)?)).sum()
+    } else if let Some(map) = value.read_lock::<Map>() {
+        map.iter().map(|(key, item)| Some(MAP_ENTRY_BYTES + key.len() + bulk(item, depth + 1)?)).sum()
+    } else if value.is_variant() && value.type_name().ends_with("CharsStream") {
+        // What `chars` gives holds a copy of the text, and does not show how long it is.
+        Some(limits::SCRIPT_TEXT_BYTES * size_of::<char>())
+    } else {
+        Some(value.as_immutable_string_ref().map_or(0, |text| text.len()))
     }
 }

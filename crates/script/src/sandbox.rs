@@ -2,7 +2,7 @@
 
 use quipwright_lang::{GameFunction, limits};
 use rhai::module_resolvers::DummyModuleResolver;
-use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, OptimizationLevel, Position};
+use rhai::{Dynamic, Engine, OptimizationLevel};
 
 use super::host::{self, Outcome};
 use super::{builtins, maths};
@@ -49,30 +49,5 @@ pub(super) fn engine(game_functions: &[(String, GameFunction)]) -> Engine {
 /// rhai lets `map[key] = value` grow past its limits, so each use of a variable is charged by size.
 fn limit_data(engine: &mut Engine) {
     #[expect(deprecated, reason = "rhai marks `on_var` as volatile in this way; it is not going away")]
-    engine.on_var(|name, _, context| context.scope().get(name).map_or(Ok(()), charge).map(|()| None));
-}
-
-pub(super) fn charge(value: &Dynamic) -> Outcome<()> {
-    if bulk(value, 0).is_some_and(host::spend) { Ok(()) } else { Err(too_large()) }
-}
-
-pub(super) fn too_large() -> Box<EvalAltResult> {
-    EvalAltResult::ErrorDataTooLarge(String::new(), Position::NONE).into()
-}
-
-/// About how many bytes a value takes. `None` if it is nested too deeply to be dropped safely.
-fn bulk(value: &Dynamic, depth: usize) -> Option<usize> {
-    const MAP_ENTRY_BYTES: usize = 64;
-    if depth > limits::NESTING {
-        None
-    } else if let Some(items) = value.read_lock::<Array>() {
-        items.iter().map(|item| Some(size_of::<Dynamic>() + bulk(item, depth + 1)?)).sum()
-    } else if let Some(map) = value.read_lock::<Map>() {
-        map.iter().map(|(key, item)| Some(MAP_ENTRY_BYTES + key.len() + bulk(item, depth + 1)?)).sum()
-    } else if value.is_variant() && value.type_name().ends_with("CharsStream") {
-        // What `chars` gives holds a copy of the text, and does not show how long it is.
-        Some(limits::SCRIPT_TEXT_BYTES * size_of::<char>())
-    } else {
-        Some(value.as_immutable_string_ref().map_or(0, |text| text.len()))
-    }
+    engine.on_var(|name, _, context| context.scope().get(name).map_or(Ok(()), host::charge).map(|()| None));
 }

@@ -5,6 +5,7 @@ use quipwright_lang::facts::Declaration;
 use quipwright_lang::{Score, limits};
 use quipwright_program::{Contents, Deck, DeckId, Rule};
 
+use super::are_in;
 #[cfg(feature = "minds")]
 use super::audit_minds::MindBounds;
 use crate::expansion::{self, Expansion, check_expansions};
@@ -13,13 +14,6 @@ use crate::source::Place;
 
 pub(super) fn require(holds: bool, part: &'static str) -> Result<(), &'static str> {
     holds.then_some(()).ok_or(part)
-}
-
-pub(super) fn are_in<'a, T, Id: Copy + TryInto<usize> + 'a>(
-    table: &[T],
-    ids: impl IntoIterator<Item = &'a Id>,
-) -> bool {
-    ids.into_iter().all(|&id| id.try_into().is_ok_and(|index| index < table.len()))
 }
 
 /// What a rule or a deck may refer to.

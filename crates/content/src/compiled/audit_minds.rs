@@ -6,7 +6,7 @@ use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Feel, Minds, Purpose};
 use quipwright_program::{Contents, Effects, Rule};
 
-use super::audit::are_in;
+use super::are_in;
 
 /// What a rule or a line may refer to in a mind.
 pub(super) struct MindBounds {
@@ -30,7 +30,7 @@ impl MindBounds {
     }
 
     pub(super) fn admit_effects(&self, effects: &Effects) -> bool {
-        effects.stirring.as_ref().is_none_or(|stirring| self.admit_feel(&stirring.feel))
+        effects.mind_effects.as_ref().is_none_or(|mind_effects| self.admit_feel(&mind_effects.feel))
     }
 
     pub(super) fn admit_rule(&self, rule: &Rule) -> bool {

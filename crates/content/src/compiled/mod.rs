@@ -1,6 +1,6 @@
 //! A compiled pack: a rulebook and its index, in postcard.
 //!
-//! After the mark comes a checksum of all the rest, and then the version, the [`Texts`], the [`Core`], and the bulk.
+//! After the mark comes a checksum of all the rest, and then the version, the [`Texts`], the [`EagerParts`], and the bulk.
 
 mod audit;
 #[cfg(feature = "minds")]
@@ -34,7 +34,7 @@ struct Texts<'a> {
 
 /// What is unpacked at once. `pack` writes the same parts in the same order, borrowed.
 #[derive(Deserialize)]
-struct Core {
+struct EagerParts {
     contents: Contents,
     scales: Vec<(Name, Scale)>,
     indexes: [Index; 3],
@@ -176,8 +176,8 @@ fn read(
     }
     let (names, counts) = (Names::of(&texts.names), [texts.conditions, texts.scripts.len()]);
     let (core, rest) =
-        packing::during(names.all(), counts, || postcard::take_from_bytes::<Core>(rest)).map_err(|_| "rules")?;
-    let Core { mut contents, scales, mut indexes, tags, reactions, groups, rule_count, deck_count } = core;
+        packing::during(names.all(), counts, || postcard::take_from_bytes::<EagerParts>(rest)).map_err(|_| "rules")?;
+    let EagerParts { mut contents, scales, mut indexes, tags, reactions, groups, rule_count, deck_count } = core;
     contents.vocabulary.names = names;
     audit::require(contents.vocabulary.conditions.len() == texts.conditions, "conditions")?;
 
@@ -210,4 +210,8 @@ fn read(
         audit::require(index.is_sound(&lanes, |rule| homes.get(rule.index()) == Some(&Some(which))), "indexes")?;
     }
     Ok(Program::indexed(contents, lanes, indexes, tags))
+}
+
+fn are_in<'a, T, Id: Copy + TryInto<usize> + 'a>(table: &[T], ids: impl IntoIterator<Item = &'a Id>) -> bool {
+    ids.into_iter().all(|&id| id.try_into().is_ok_and(|index| index < table.len()))
 }

@@ -13,19 +13,19 @@
 use std::sync::LazyLock;
 
 use self::Form::*;
-use super::Holds::{self, Either, List, Map, OneOf, Text};
 use super::Key;
+use super::ValueShape::{self, Either, List, Map, OneOf, Text};
 use super::sorts::*;
 
-const fn form(form: Form) -> Holds {
-    Holds::Form(form)
+const fn form(form: Form) -> ValueShape {
+    ValueShape::Form(form)
 }
 
-const CONDITIONS_OR_TERMS: Holds = List(&Either(&[Text(CONDITION), form(Term)]));
-const WORDS_OR_LINES: Holds = List(&Either(&[Text(WORDS), form(Line)]));
-const VARIABLES: Holds = List(&Either(&[Text(ANY_TEXT), Map(ANY_TEXT, &List(&Text(SPEAKER)))]));
-const PRODUCT: Holds = List(&Either(&[Text(EXPRESSION), form(Multiplier)]));
-const PRODUCT_BY_STATE: Holds = Either(&[PRODUCT, Map(ANY_TEXT, &PRODUCT)]);
+const CONDITIONS_OR_TERMS: ValueShape = List(&Either(&[Text(CONDITION), form(Term)]));
+const WORDS_OR_LINES: ValueShape = List(&Either(&[Text(WORDS), form(Line)]));
+const VARIABLES: ValueShape = List(&Either(&[Text(ANY_TEXT), Map(ANY_TEXT, &List(&Text(SPEAKER)))]));
+const PRODUCT: ValueShape = List(&Either(&[Text(EXPRESSION), form(Multiplier)]));
+const PRODUCT_BY_STATE: ValueShape = Either(&[PRODUCT, Map(ANY_TEXT, &PRODUCT)]);
 
 forms! {
     /// A rule file, whose keys are its sections.

@@ -56,7 +56,7 @@ pub use keys::Form;
 
 /// What can be written under a key.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Holds {
+pub enum ValueShape {
     /// Text of one of the [`sorts`].
     Text(&'static str),
     /// One of these words.
@@ -64,11 +64,11 @@ pub enum Holds {
     /// A map with known keys.
     Form(Form),
     /// One of these, or a list of them.
-    List(&'static Holds),
+    List(&'static ValueShape),
     /// A map from names of one of the [`sorts`] to these.
-    Map(&'static str, &'static Holds),
+    Map(&'static str, &'static ValueShape),
     /// Any one of these alternatives.
-    Either(&'static [Holds]),
+    Either(&'static [ValueShape]),
 }
 
 /// One key of the rule format. Only `keys.rs` makes these.
@@ -77,7 +77,7 @@ pub struct Key {
     pub name: &'static str,
     /// The name in backticks, as messages show it.
     pub(crate) quoted: &'static str,
-    pub holds: &'static Holds,
+    pub holds: &'static ValueShape,
     /// One line, for editors to show.
     pub meaning: &'static str,
 }
@@ -111,18 +111,18 @@ pub fn keys_of(form: Form) -> impl Iterator<Item = Key> {
 }
 
 /// What can be written under this path of keys, from the top of a file. None of it is a `List` or an `Either`.
-pub fn under(path: &[String]) -> Vec<Holds> {
-    let mut found = vec![Holds::Form(Form::File)];
+pub fn under(path: &[String]) -> Vec<ValueShape> {
+    let mut found = vec![ValueShape::Form(Form::File)];
     for name in path {
         let (mut under_keys, mut under_names) = (Vec::new(), Vec::new());
         for holds in found {
             match holds {
-                Holds::Form(form) => {
+                ValueShape::Form(form) => {
                     if let Some(key) = keys_of(form).find(|key| key.name.eq_ignore_ascii_case(name)) {
                         flatten(key.holds, &mut under_keys);
                     }
                 }
-                Holds::Map(_, values) => flatten(values, &mut under_names),
+                ValueShape::Map(_, values) => flatten(values, &mut under_names),
                 _ => {}
             }
         }
@@ -132,10 +132,10 @@ pub fn under(path: &[String]) -> Vec<Holds> {
 }
 
 /// Adds each alternative, looking inside lists.
-fn flatten(holds: &Holds, into: &mut Vec<Holds>) {
+fn flatten(holds: &ValueShape, into: &mut Vec<ValueShape>) {
     match *holds {
-        Holds::List(item) => flatten(item, into),
-        Holds::Either(alternatives) => {
+        ValueShape::List(item) => flatten(item, into),
+        ValueShape::Either(alternatives) => {
             for alternative in alternatives {
                 flatten(alternative, into);
             }

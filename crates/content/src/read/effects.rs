@@ -20,7 +20,7 @@ pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects 
         remember: remember.filter_map(|node| read_effect(reader, node)).map(Compiled::from).collect(),
         then: items(keys::THEN).filter_map(|node| read_follow_up(reader, node)).collect(),
         script: fields.get(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node)),
-        stirring: reactions::read_mind_effects(reader, fields),
+        mind_effects: reactions::read_mind_effects(reader, fields),
     }
 }
 

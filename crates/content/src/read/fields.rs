@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use quipwright_lang::facts::{Nanos, parse_number};
 use quipwright_lang::{Score, limits};
 
-use crate::forms::{Holds, Key, keys};
+use crate::forms::{Key, ValueShape, keys};
 use crate::report::Report;
 
 /// What an amount of emotion, or a share of one, can be.
@@ -35,7 +35,7 @@ impl Fields<'_> {
     /// `options` gives the meaning of each word that the key is declared to hold.
     pub(super) fn one_of<T: Copy>(&self, key: Key, options: &[(&str, T)], report: &mut Report) -> Option<T> {
         debug_assert!(
-            matches!(key.holds, Holds::OneOf(words) if words.iter().eq(options.iter().map(|(word, _)| word))),
+            matches!(key.holds, ValueShape::OneOf(words) if words.iter().eq(options.iter().map(|(word, _)| word))),
             "`{key}` is declared with other words"
         );
         self.get(key)?.expect_one_of(key.quoted, options, report)

@@ -48,6 +48,6 @@ pub(super) fn read_influence(reader: &mut Reader, item: &Item<'_>, fields: &Fiel
         variables,
         tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),
         reaction: Some(Box::new(Reaction { influence: Some(influence), ..Reaction::default() })),
-        ..Rule::for_task(Name::from(item.name.map_or("", |(id, _)| id)), number, place.file, line)
+        ..Rule::blank(Name::from(item.name.map_or("", |(id, _)| id)), number, place.file, line)
     }
 }

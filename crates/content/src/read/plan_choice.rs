@@ -3,19 +3,19 @@
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, did_you_mean};
 use quipwright_lang::{Mention, parse_expression, parse_fact};
-use quipwright_program::mind::agency::{Goal, GoalKind, Measure, Way};
+use quipwright_program::mind::agency::{ChoiceMethod, Goal, GoalKind, Measure};
 
 use super::fields::Fields;
 use super::{Reader, conditions, expressions, values};
 use crate::forms::{Key, keys};
 use crate::yaml::Node;
 
-const WAYS: [(&str, Way); 5] = [
-    ("tree", Way::Tree),
-    ("influence", Way::Influence),
-    ("fit", Way::Fit),
-    ("learning", Way::Learning),
-    ("quality", Way::Quality),
+const WAYS: [(&str, ChoiceMethod); 5] = [
+    ("tree", ChoiceMethod::Tree),
+    ("influence", ChoiceMethod::Influence),
+    ("fit", ChoiceMethod::Fit),
+    ("learning", ChoiceMethod::Learning),
+    ("quality", ChoiceMethod::Quality),
 ];
 const MEASURE_KEYS: [Key; 4] = [keys::RANGE, keys::IDEAL, keys::BETTER, keys::MIDDLE];
 const AIM_KEYS: [Key; 7] =

@@ -3,7 +3,7 @@
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Score, is_word};
-use quipwright_program::mind::{Feel, Prospect, Reaction, Stirring};
+use quipwright_program::mind::{Feel, MindEffects, Prospect, Reaction};
 use quipwright_program::{Passing, RuleId, Term, Topic};
 
 use super::fields::Fields;
@@ -65,7 +65,7 @@ fn read_attitude(reader: &mut Reader, node: Node<'_>) -> Option<Expr> {
 }
 
 /// Reads the keys that act on a mind, such as `feel`. Returns `None` if there are none.
-pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Option<Box<Stirring>> {
+pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Option<Box<MindEffects>> {
     let first = fields.first_of(&MIND_EFFECT_KEYS)?;
     let get = |key| fields.get_if_allowed(key);
     if reader.contents.minds.is_none() && get(keys::FEEL).is_none() && !reader.files.is_incomplete() {
@@ -82,7 +82,7 @@ pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Opt
             fields.refuse(key, "is about what is felt, and there is no `feel` here", &mut reader.report);
         }
     }
-    Some(Box::new(Stirring {
+    Some(Box::new(MindEffects {
         feel: read_feel(reader, get(keys::FEEL)),
         toward: get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`")),
         trauma: get(keys::TRAUMA).and_then(|node| node.expect_chance("`trauma`", &mut reader.report)).unwrap_or(0.0),

@@ -58,7 +58,7 @@ pub enum Blocker {
 }
 
 impl EvalContext<'_> {
-    /// Whether the rule's `on` holds. A feeling or a norm also takes an event of that kind.
+    /// Whether the rule's `on` holds. One that is not dialogue also takes an event of that kind.
     pub fn has_event_of(&self, rule: &Rule) -> bool {
         let by_kind =
             |event: &Name| !rule.is_dialogue() && self.program.topic(event).names().any(|name| rule.on.contains(name));
@@ -102,7 +102,7 @@ impl EvalContext<'_> {
         speeches.filter(|speech| is_it(speech)).any(|speech| {
             let context = EvalContext::new(self.program, self.state, &speech.query);
             let theirs = context.counter(&self.program.rules[speech.rule], context.speaker);
-            (theirs.is_world, theirs.who, theirs.value) == (ours.is_world, ours.who, ours.value)
+            (theirs.owner, theirs.value) == (ours.owner, ours.value)
         })
     }
 

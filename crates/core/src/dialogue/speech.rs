@@ -77,13 +77,13 @@ impl Engine {
         }
     }
 
-    /// How many are waiting, where [`Self::hold_for_finished`] would need to know.
+    /// How many follow-ups a conversation has so far, to be passed to [`Self::hold_for_finished`].
     pub fn follow_ups_in(&self, number: u64) -> Option<usize> {
         let count = || self.state.conversations.get(number).map_or(0, |own| own.follow_ups().len());
         self.state.waits_for_finished.then(count)
     }
 
-    /// Where only the game can end the latest line, what the extension has made of it is timed from that end.
+    /// If the latest line lasts until the game calls `finished`, times the extension's follow-ups to it from that call.
     pub fn hold_for_finished(&mut self, number: u64, earlier: Option<usize>) {
         if let Some(first) = earlier {
             self.state.conversations.hold_follow_ups(number, first, self.state.now);

@@ -13,7 +13,7 @@ use crate::conversations::{Addressee, Origin, PendingFollowUp};
 use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::response::{ActionList, ResponseData};
-use crate::write::{FactOwner, Write};
+use crate::write::Write;
 
 /// About sixteen letters a second, where a Chinese or Japanese character counts as three.
 fn estimate_duration(text: &str) -> Nanos {
@@ -359,7 +359,7 @@ impl EvalContext<'_> {
     pub(crate) fn play(&self, rule: &Rule, id: &Name, is_line: bool) -> Play {
         let own = self.spoken_by(self.query.who.as_ref());
         let counter = own.counter(rule, own.speaker);
-        let whose = if counter.is_world { FactOwner::World } else { FactOwner::of(counter.who) };
+        let whose = counter.owner.to_owner();
         let rests_until = self.state.now.saturating_add(rule.cooldown.unwrap_or(0));
         let (per, matters_after_rest) = (counter.value.map(ValueRef::to_value), is_line || rule.remembers_playing());
         Play { whose, is_line, id: id.clone(), per, rests_until, matters_after_rest }

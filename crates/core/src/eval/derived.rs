@@ -21,7 +21,7 @@ impl EvalContext<'_> {
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let facts = &self.program.vocabulary.facts;
         let (_, declaration) = match location.kind {
-            _ if location.is_nobodys => return None,
+            _ if location.has_unknown_owner => return None,
             FactKind::Stored(fact) => return facts[fact].1.default.as_ref().map(Value::by_ref),
             FactKind::Computed(fact) => &facts[fact],
             _ => return None,

@@ -17,7 +17,7 @@ use crate::blackboard::Blackboard;
 use crate::extension::{Extension, Reading};
 use crate::query::resolved::ResolvedQuery;
 use crate::state::State;
-use crate::write::{FactOwner, Write, Writes};
+use crate::write::{OwnerRef, Write, Writes};
 
 /// Variables, and what each stands for.
 pub type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
@@ -36,8 +36,8 @@ pub struct EvalContext<'a> {
     /// Through whose eyes facts are read, which the extension gives a meaning. With two, it is what the first takes the
     /// second to see.
     pub viewpoint: &'a [&'a Name],
-    /// Which of the extension's computed facts is being worked out, so that it can keep one from reading itself.
-    pub computing: Option<u32>,
+    /// A mark that the extension can put on all the reads below one of its own. The core passes it on and never reads it.
+    pub extension_tag: Option<u32>,
     /// Why a script failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
@@ -46,8 +46,7 @@ pub struct EvalContext<'a> {
 
 /// Where the plays of a rule are kept, and the value that they are counted for.
 pub(crate) struct PlayCounter<'a> {
-    pub(crate) is_world: bool,
-    pub(crate) who: Option<&'a Name>,
+    pub(crate) owner: OwnerRef<'a>,
     pub(crate) value: Option<ValueRef<'a>>,
 }
 
@@ -63,7 +62,7 @@ impl<'a> EvalContext<'a> {
             staged: &[],
             bound: &[],
             viewpoint: &[],
-            computing: None,
+            extension_tag: None,
             failure,
             texts,
         }
@@ -89,8 +88,8 @@ impl<'a> EvalContext<'a> {
         EvalContext { viewpoint, ..self.spoken_by(self.speaker) }
     }
 
-    pub fn while_computing(&self, fact: u32) -> EvalContext<'_> {
-        EvalContext { computing: Some(fact), ..self.spoken_by(self.speaker) }
+    pub fn with_extension_tag(&self, tag: u32) -> EvalContext<'_> {
+        EvalContext { extension_tag: Some(tag), ..self.spoken_by(self.speaker) }
     }
 
     /// The extension, if it has a say in how this fact reads.
@@ -137,26 +136,25 @@ impl<'a> EvalContext<'a> {
         self.state.cast.kind_of(self.program, self.speaker)
     }
 
-    /// Whether it is the world's, and if not, whose.
-    pub fn owner<'b>(&'b self, holder: Holder<'b>) -> (bool, Option<&'b Name>) {
+    pub fn owner<'b>(&'b self, holder: Holder<'b>) -> OwnerRef<'b> {
         match holder {
-            Holder::World => (true, None),
-            Holder::Speaker => (false, self.speaker),
-            Holder::Character(name) => (false, Some(name)),
+            Holder::World => OwnerRef::World,
+            Holder::Speaker => OwnerRef::Character(self.speaker),
+            Holder::Character(name) => OwnerRef::Character(Some(name)),
         }
     }
 
-    /// The last of `writes` that is to this fact. `speaker` is who [`FactOwner::Speaker`] means in them.
+    /// The last of `writes` that is to this fact. `speaker` is who `FactOwner::Speaker` means in them.
     pub(crate) fn latest<'b>(
         &self,
         writes: &'b [Write],
         speaker: Option<&Name>,
         location: &Location<'_>,
     ) -> Option<&'b Write> {
-        let (is_world, who) = self.owner(location.holder);
+        let owner = self.owner(location.holder);
         writes.iter().rev().find(|write| {
             write.name == *location.name
-                && (is_world || write.whose.name().or(speaker) == who)
+                && (owner == OwnerRef::World || write.whose.name().or(speaker) == owner.name())
                 && same_keys(&write.args, &location.args)
         })
     }
@@ -166,8 +164,8 @@ impl<'a> EvalContext<'a> {
         if let Some(write) = self.latest(self.staged, None, location) {
             return write.value.as_ref().map(Value::by_ref);
         }
-        let (is_world, who) = self.owner(location.holder);
-        let find = || self.state.blackboard_of(self.program, is_world, who)?.facts().get(location.name, &location.args);
+        let owner = self.owner(location.holder);
+        let find = || self.state.blackboard_of(self.program, owner)?.facts().get(location.name, &location.args);
         let FactKind::Computed(fact) = location.kind else { return Some(find()?.value.by_ref()) };
         let (_, declaration) = &self.program.vocabulary.facts[fact];
         if let Some(extension) = self.extension_for(declaration)
@@ -183,7 +181,7 @@ impl<'a> EvalContext<'a> {
         let rate = declaration
             .drain
             .as_ref()
-            .and_then(|drain| self.spoken_by(who).forwarding(self, |theirs| theirs.number(drain, &[])));
+            .and_then(|drain| self.spoken_by(owner.name()).forwarding(self, |theirs| theirs.number(drain, &[])));
         let drained = rate.map(|rate| decimal_sum(*written, -rate * age as f64 / 3.6e12).clamp(f64::MIN, f64::MAX));
         Some(declaration.clamp(ValueRef::Number(drained.unwrap_or_else(|| declaration.faded(*written, age)))))
     }
@@ -201,14 +199,14 @@ impl<'a> EvalContext<'a> {
 
     pub(crate) fn counter<'b>(&'b self, rule: &'b Rule, who: Option<&'b Name>) -> PlayCounter<'b> {
         match &rule.per {
-            Per::Speaker => PlayCounter { is_world: false, who, value: None },
-            Per::World => PlayCounter { is_world: true, who: None, value: None },
-            Per::ValueOf(fact) => PlayCounter { is_world: true, who: None, value: fact.evaluate(self) },
+            Per::Speaker => PlayCounter { owner: OwnerRef::Character(who), value: None },
+            Per::World => PlayCounter { owner: OwnerRef::World, value: None },
+            Per::ValueOf(fact) => PlayCounter { owner: OwnerRef::World, value: fact.evaluate(self) },
         }
     }
 
     pub(crate) fn blackboard_for(&self, counter: &PlayCounter<'_>) -> Option<&'a Blackboard> {
-        self.state.blackboard_of(self.program, counter.is_world, counter.who)
+        self.state.blackboard_of(self.program, counter.owner)
     }
 
     pub(crate) fn last_play(&self, rule: &Rule, who: Option<&Name>) -> Option<&'a Stored> {
@@ -223,7 +221,7 @@ impl<'a> EvalContext<'a> {
     }
 
     pub fn plan_write(&self, fact: &FactRef, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
-        self.plan_at(&someones(fact.locate(self), fact)?, value, lasts)
+        self.plan_at(&require_owner(fact.locate(self), fact)?, value, lasts)
     }
 
     pub(crate) fn plan_at(
@@ -239,9 +237,9 @@ impl<'a> EvalContext<'a> {
         if let Some(extension) = self.state.extension {
             extension.check_write(self, location)?;
         }
-        let (is_world, who) = self.owner(location.holder);
+        let owner = self.owner(location.holder);
         Ok(Write {
-            whose: if is_world { FactOwner::World } else { FactOwner::of(who) },
+            whose: owner.to_owner(),
             name: name.clone(),
             args: location.args.iter().map(|arg| self.as_argument(*arg)).collect(),
             value: value.map(|value| vocabulary.fit(name, value.by_ref())).transpose()?,
@@ -277,7 +275,7 @@ impl<'a> EvalContext<'a> {
             return Err(cause);
         }
         self.checked(
-            someones(location, &effect.fact).and_then(|location| self.plan_at(&location, value, effect.lasts)),
+            require_owner(location, &effect.fact).and_then(|location| self.plan_at(&location, value, effect.lasts)),
         )?
     }
 
@@ -308,8 +306,8 @@ impl<'a> EvalContext<'a> {
 }
 
 /// The location, if `fact` has one and is not nobody's.
-fn someones<'a>(location: Option<Location<'a>>, fact: &FactRef) -> Result<Location<'a>, String> {
-    location.filter(|location| !location.is_nobodys).ok_or_else(|| no_such_fact(fact))
+fn require_owner<'a>(location: Option<Location<'a>>, fact: &FactRef) -> Result<Location<'a>, String> {
+    location.filter(|location| !location.has_unknown_owner).ok_or_else(|| no_such_fact(fact))
 }
 
 fn no_such_fact(fact: &FactRef) -> String {
@@ -372,7 +370,7 @@ impl Facts for EvalContext<'_> {
         if is_for_others {
             return self.state.played_by_someone.contains_key(&rule.id);
         }
-        self.last_play(rule, self.owner(holder).1).is_some()
+        self.last_play(rule, self.owner(holder).name()).is_some()
     }
 
     fn run_script(&self, script: ScriptId) -> Option<Value> {

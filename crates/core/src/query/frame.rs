@@ -9,7 +9,7 @@ use super::resolved::ResolvedQuery;
 use super::{EncodedQuery, Query};
 use crate::cast::CharacterId;
 use crate::state::State;
-use crate::typos::{Sort, Typos};
+use crate::typos::{NameKind, Typos};
 use crate::write::FactOwner;
 
 static NO_FACTS: Row = Row::Sparse(Vec::new());
@@ -45,14 +45,14 @@ impl QueryNames {
         let [on, who, from] = query.names;
         let numbers = [on.number(program), who.number(program), from.number(program)];
         if numbers[0] == EncodedQuery::LOOK_UP {
-            state.typos.suspect(Sort::Event, on.as_str());
+            state.typos.suspect(NameKind::Event, on.as_str());
         }
         let speaker = CharacterId::declared(program, numbers[1]).or_else(|| who.character_id(program, &state.cast));
         if speaker.is_some() {
             return Some(Self(numbers, speaker));
         }
         if numbers[1] == EncodedQuery::LOOK_UP {
-            state.typos.suspect(Sort::Character, who.as_str());
+            state.typos.suspect(NameKind::Character, who.as_str());
         }
         who.to_name(program).is_none_or(|who| check_character_name(&who).is_ok()).then_some(Self(numbers, None))
     }
@@ -170,7 +170,7 @@ fn load_plain_fact(
         PlainName::NotPlain => return None,
     };
     if name.and_then(Name::numbering).is_none() {
-        typos.suspect(Sort::Fact, key.as_str());
+        typos.suspect(NameKind::Fact, key.as_str());
     }
     let fact = program.vocabulary.declaration_or_any(name);
     let lane = name.and_then(|name| program.lane_of(name));

@@ -11,7 +11,7 @@ use super::args::{RawValue, check_character_name};
 use super::resolved::ResolvedQuery;
 use crate::eval::EvalContext;
 use crate::state::State;
-use crate::typos::Sort;
+use crate::typos::NameKind;
 use crate::write::Write;
 
 impl ResolvedQuery {
@@ -23,7 +23,7 @@ impl ResolvedQuery {
         if let Some(on) = &resolved.on
             && program.vocabulary.names.id(on).is_none()
         {
-            state.typos.suspect(Sort::Event, on.as_str());
+            state.typos.suspect(NameKind::Event, on.as_str());
         }
         (resolved.rng, resolved.draw_rng, resolved.uses_chance) = (state.rng, state.rng, !query.encoded.ignores_chance);
 
@@ -38,7 +38,7 @@ impl ResolvedQuery {
             let fact = key.to_ref(program)?;
             has_dependent |= !fact.is_plain();
             if program.vocabulary.names.id(&fact.name).is_none() {
-                state.typos.suspect(Sort::Fact, fact.name.as_str());
+                state.typos.suspect(NameKind::Fact, fact.name.as_str());
             }
             if let (Some(declaration), RawValue::Number(number)) = (program.vocabulary.declaration(&fact.name), value.0)
             {

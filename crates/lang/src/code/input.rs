@@ -46,7 +46,7 @@ pub trait LoadedFacts: Facts {
 }
 
 impl Whose {
-    /// The flag says that it is nobody: see [`Location::is_nobodys`].
+    /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
     #[inline]
     fn holder<'a>(self, operands: &mut Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
         let owner = match self {
@@ -70,12 +70,12 @@ impl Read {
         mut operands: Operands<'a, Input>,
         facts: &'a impl LoadedFacts,
     ) -> Option<Location<'a>> {
-        let (holder, is_nobodys) = self.whose.holder(&mut operands, facts)?;
+        let (holder, has_unknown_owner) = self.whose.holder(&mut operands, facts)?;
         let mut args = SmallVec::new();
         for arg in operands {
             args.push(arg.evaluate(facts)?);
         }
-        Some(Location { holder, name: &self.name, kind: self.kind, args, is_nobodys })
+        Some(Location { holder, name: &self.name, kind: self.kind, args, has_unknown_owner })
     }
 }
 

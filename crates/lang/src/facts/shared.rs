@@ -8,7 +8,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
 
-/// The flag for that is the weak count, which nothing else uses.
+/// An `Arc` whose counting can be switched off. Its weak count, which nothing else uses, is the flag for that.
 pub(super) struct Shared<T>(ManuallyDrop<Arc<T>>);
 
 impl<T> Shared<T> {

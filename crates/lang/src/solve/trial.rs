@@ -237,7 +237,13 @@ impl Facts for Trial<'_> {
 
     fn value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let read = || {
-            Some(self.state(location).filter(|state| state.is_set || !location.is_nobodys)?.value.as_ref()?.by_ref())
+            Some(
+                self.state(location)
+                    .filter(|state| state.is_set || !location.has_unknown_owner)?
+                    .value
+                    .as_ref()?
+                    .by_ref(),
+            )
         };
         if let FactKind::Builtin(builtin) = location.kind {
             return self.read_builtin(builtin, location);

@@ -13,7 +13,7 @@ use crate::agent::{Agent, InheritedEffects};
 use crate::effects::{MindEffect, Utility};
 use crate::journal::{JournalEntry, Verb};
 use crate::state::Mind;
-use crate::{emotion, plan_effects, react};
+use crate::{emotion, evaluate_effects, react};
 
 /// An episode that is about to begin, unless it is too faint.
 struct NewEpisode {
@@ -103,7 +103,7 @@ fn plan_episode(
         let numbers = [amount.abs(), uptake.unwrap_or(1.0), bias, novelty, threshold];
         let intensity = now.formula_number(&terms.felt_intensity, &numbers)?;
         let intensity = if intensity < FAINTEST { 0.0 } else { intensity.min(emotion.most) };
-        let toward = effect.toward.clone().or_else(|| plan_effects::named(now, emotion.toward.as_ref()));
+        let toward = effect.toward.clone().or_else(|| evaluate_effects::named(now, emotion.toward.as_ref()));
         let entry = JournalEntry::new(Verb::Felt, &emotion.name, toward.map(Value::Text)).with(intensity, &numbers);
         Some(NewEpisode { rule: effect.rule, emotion: id, intensity, trauma: effect.trauma, entry })
     })

@@ -19,7 +19,7 @@ use crate::emotion::feel;
 use crate::journal::{JournalEntry, Verb};
 use crate::memory::remember;
 use crate::state::Mind;
-use crate::{agent, plan_effects, react, suggest};
+use crate::{agent, evaluate_effects, react, suggest};
 
 /// The write that closes a group.
 fn group(agent: &Agent<'_>, kind: &Name, of: &Name) -> Write {
@@ -34,12 +34,12 @@ pub(super) fn plan_expectation(
     rule: &Rule,
     planned: &mut Vec<Expectation>,
 ) -> Result<(), String> {
-    let Some(utility) = plan_effects::utility(context, prospect)? else { return Ok(()) };
+    let Some(utility) = evaluate_effects::utility(context, prospect)? else { return Ok(()) };
     let terms = &agent.minds.terms;
     let targets = context.query.facts.iter().filter(|fact| fact.name == terms.targeted);
     let mut others: Vec<_> = match &prospect.other {
         Some(other) => vec![
-            plan_effects::named(context, Some(other))
+            evaluate_effects::named(context, Some(other))
                 .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
         ],
         None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
@@ -110,8 +110,8 @@ pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Topic, query: &Re
 
 /// Feels the utility of the member that was met, or the loss of the least, and raises `met.NAME` or `unmet.NAME`.
 fn conclude(agent: &mut Agent<'_>, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
-    let sequels = agent.minds.sequels(name, agent.program);
-    let (sign, topic) = if verb == Verb::Met { (1.0, &sequels.met) } else { (-1.0, &sequels.unmet) };
+    let derived_events = agent.minds.derived_events(name, agent.program);
+    let (sign, topic) = if verb == Verb::Met { (1.0, &derived_events.met) } else { (-1.0, &derived_events.unmet) };
     let (event, utility, rule) = member
         .map_or((name.clone(), Utility::default(), None), |member| (member.event.name, member.utility, member.rule));
     let (worth, parts) = feel::weigh(agent, &utility, query.from.as_ref());
@@ -178,7 +178,7 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }
     let mut query = ResolvedQuery::by(who);
-    query.on = Some(minds.sequels(kind, program).unmet.name.clone());
+    query.on = Some(minds.derived_events(kind, program).unmet.name.clone());
     query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
     let event_context = agent::event_context(engine, engine.state.conversations.next_number(), 0);
     if let Some(mut agent) =

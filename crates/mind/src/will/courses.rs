@@ -5,7 +5,7 @@ use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_lang::{Score, limits};
 use quipwright_program::mind::Minds;
-use quipwright_program::mind::agency::{Aim, Call, Method, Way};
+use quipwright_program::mind::agency::{Aim, Call, ChoiceMethod, Method};
 use quipwright_program::mind::planner::{Problem, Progress, Search};
 
 use super::choice::ChoiceState;
@@ -47,7 +47,7 @@ impl Course<'_> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct GoalContext {
     pub(super) depth: usize,
-    pub(super) way: Way,
+    pub(super) way: ChoiceMethod,
     /// The choices that it lies under.
     pub(super) forks: usize,
     /// The sum of the influences on the wish that it serves.
@@ -192,7 +192,7 @@ impl<'a> Planner<'a, '_> {
         }
         let below = GoalContext { depth: above.depth + 1, way: goal.way.unwrap_or(above.way), ..above };
         let found = match below.way {
-            Way::Tree => self.every_plan(task, &course, below),
+            ChoiceMethod::Tree => self.every_plan(task, &course, below),
             _ => self.choose_plan(task, &course, below),
         };
         let found: Vec<_> = found.into_iter().map(|course| self.complete(&goal.aim, task, course)).collect();
@@ -292,7 +292,7 @@ impl<'a> Planner<'a, '_> {
         match self.tasks_for(call, caller, &course) {
             Err(because) => self.give_up(&Task { goal: call.goal, args: Default::default() }, because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
-            Ok(tasks) if above.way != Way::Tree => self.choose_arguments(tasks, caller, &course, above),
+            Ok(tasks) if above.way != ChoiceMethod::Tree => self.choose_arguments(tasks, caller, &course, above),
             Ok(tasks) => self.gather(caller, &tasks, |planner, task| planner.expand(task, course.clone(), above)),
         }
     }

@@ -205,7 +205,7 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
 /// What an action or an outcome says outright that it feels like.
 fn feeling_in<'a>(agent: &Agent<'a>, rule: RuleId, step: &Task) -> f64 {
     let rule = &agent.program.rules[rule];
-    let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+    let feel = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.feel);
     let amounts = beliefs::read_beliefs(agent, |now, me| {
         tasks::with_task(now, me, rule, &step.args, &[], |now| {
             feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()

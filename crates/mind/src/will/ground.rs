@@ -41,7 +41,7 @@ fn is_a_part(op: &Op<Input>) -> bool {
 
 impl Grounder<'_> {
     fn slot(&mut self, location: &Location<'_>, now: &EvalContext<'_>) -> Slot {
-        let (_, owner) = now.owner(location.holder);
+        let owner = now.owner(location.holder).name();
         let hash =
             key_hash(location.name, location.args.iter().copied()) ^ owner.map_or(0, Name::table_hash).rotate_left(7);
         let is_it = |(_, _, fact): &(u64, Slot, Write)| {
@@ -157,13 +157,19 @@ impl Grounder<'_> {
         for effect in &now.program.rules[rule].effects.remember {
             if let Some(assignment) = self.assignment(effect, now) {
                 to.effects.push(assignment);
-                self.add_ties(effect, assignment, to, now);
+                self.add_implied_writes(effect, assignment, to, now);
             }
         }
     }
 
     /// What `mutual` and `excludes` add to an assignment.
-    fn add_ties(&mut self, effect: &Compiled<Effect>, assignment: Assignment, to: &mut Move, now: &EvalContext<'_>) {
+    fn add_implied_writes(
+        &mut self,
+        effect: &Compiled<Effect>,
+        assignment: Assignment,
+        to: &mut Move,
+        now: &EvalContext<'_>,
+    ) {
         let vocabulary = &now.program.vocabulary;
         let declaration = vocabulary.declaration_or_any(Some(&effect.fact.name));
         if !declaration.is_mutual && declaration.excludes.is_empty() {
@@ -171,10 +177,10 @@ impl Grounder<'_> {
         }
         let Ok(write) = now.plan_write(&effect.fact, None, None) else { return };
         let set = Write { value: Some(Value::Flag(true)), ..write };
-        for tied in set.ties(declaration) {
-            let (slot, start) = (self.slot(&tied.location(vocabulary), now), self.problem.code.end());
-            let unset = vocabulary.default_of(&tied.name);
-            match (&tied.value, self.constant(assignment.value).cloned()) {
+        for implied in set.implied_writes(declaration) {
+            let (slot, start) = (self.slot(&implied.location(vocabulary), now), self.problem.code.end());
+            let unset = vocabulary.default_of(&implied.name);
+            match (&implied.value, self.constant(assignment.value).cloned()) {
                 (Some(_), Some(known)) => self.problem.push_constant(known.as_ref().map(Value::by_ref)),
                 (Some(_), None) => self.problem.code.push(Op::Input(assignment.slot)),
                 (None, Some(Some(known))) if known.by_ref().is_true() => self.problem.push_constant(unset),

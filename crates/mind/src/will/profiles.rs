@@ -11,7 +11,7 @@ use quipwright_program::mind::{GoalId, Minds, VAST};
 use super::intention::Task;
 use super::{tasks, values};
 use crate::agent::Agent;
-use crate::plan_effects;
+use crate::evaluate_effects;
 
 /// The categories of the speaker's world views that an action is in.
 fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -> Vec<&'m Name> {
@@ -29,7 +29,7 @@ fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -
 /// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
 pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds) -> Option<(Name, Vec<Task>)> {
     let (owner, options) = action.answer.as_ref()?;
-    let other = plan_effects::named(context, Some(owner))
+    let other = evaluate_effects::named(context, Some(owner))
         .filter(|other| context.state.cast.is_present(context.program, Some(other)))?;
     let mut tasks = Vec::new();
     for option in options {

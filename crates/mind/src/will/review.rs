@@ -260,7 +260,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
 }
 
 /// Whether the step that is with the game has come to an end by itself.
-pub(crate) fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
+fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
     let intention = agent.intention(at);
     let (task, running) = (intention.task.clone(), intention.running.zip(intention.steps.first().cloned()));
     if goals::is_about_the_removed(agent, &task) {
@@ -287,7 +287,7 @@ pub(crate) fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAc
 }
 
 /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
-pub(crate) fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
+fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
     let Some(step) = agent.intention(at).steps.first().cloned() else { return false };
     let (minds, needs) = (agent.minds, &agent.minds.agency.actions[step.goal].needs.terms);
     if beliefs::read_beliefs(agent, |now, me| {

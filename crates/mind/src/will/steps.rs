@@ -45,7 +45,7 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
     }
     agent.intention(at).drop_plan();
     goals::note(agent, Verb::Failed, step);
-    let event = Some(agent.minds.sequels(name, agent.program).failed.clone());
+    let event = Some(agent.minds.derived_events(name, agent.program).failed.clone());
     let details =
         tasks::facts_of_step(agent, step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
     let cause = Cause { time: agent.state.now, event, from: agent.who.clone() };
@@ -56,8 +56,8 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
     );
 }
 
-/// With `stops`, the character is left alone until something changes for it.
-pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec<Happening>) {
+/// With `must_abort`, the character is left alone until something changes for it.
+pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {
     let (program, now) = (&*engine.program, engine.state.now);
     let Some((who, minds)) = Scheduler::new(&mut engine.state, program).take_next().zip(program.minds.as_ref()) else {
         return;
@@ -67,16 +67,16 @@ pub(crate) fn review_next(engine: &mut Engine, stops: bool, happenings: &mut Vec
     let count = will.pace.count_at(now);
     // It may have something to do about everyone.
     let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
-    if stops || count >= most {
+    if must_abort || count >= most {
         will.pace.count_review();
         let goals: Vec<_> = will.decisions.as_slice().iter().map(|decision| decision.goal.clone()).collect();
-        if stops || count == most {
+        if must_abort || count == most {
             engine.notes.fault(format_args!(
                 "`{who}` was stopped for a while: these goals may set each other off for ever: {}",
                 describe_cycle(&goals)
             ));
         }
-        let later = (!stops).then_some(will.pace.next_second());
+        let later = (!must_abort).then_some(will.pace.next_second());
         return Scheduler::new(&mut engine.state, program).set_review(&who, later);
     }
     // What fades changes with no write, so it is looked at again, ever more seldom.

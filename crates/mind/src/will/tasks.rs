@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 
 use super::intention::Task;
 use crate::agent::Agent;
-use crate::plan_effects::within_bounds;
+use crate::evaluate_effects::within_bounds;
 
 pub(super) fn rule_of<'a>(context: &EvalContext<'a>, task: &Task, minds: &Minds) -> &'a Rule {
     &context.program.rules[minds.agency.goals[task.goal.index()].rule]
@@ -116,8 +116,8 @@ pub(crate) fn suppose(
                 writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
             }
             let declaration = context.program.vocabulary.declaration_or_any(Some(&effect.fact.name));
-            let ties = writes.get(before).map(|write| write.ties(declaration));
-            writes.extend(ties.into_iter().flatten());
+            let implied = writes.get(before).map(|write| write.implied_writes(declaration));
+            writes.extend(implied.into_iter().flatten());
         }
     });
 }

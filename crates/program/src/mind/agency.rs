@@ -104,7 +104,7 @@ impl GoalKind {
 
 /// How a goal's plans are chosen among.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Way {
+pub enum ChoiceMethod {
     #[default]
     Tree,
     Influence,
@@ -167,7 +167,7 @@ pub struct Goal {
     pub need: Option<(Name, Compiled<Expr>)>,
     pub methods: Vec<Method>,
     /// With none, it is chosen as the goal above it is.
-    pub way: Option<Way>,
+    pub way: Option<ChoiceMethod>,
     /// What else a learner tells contexts apart by.
     pub context: Vec<Compiled<Expr>>,
     pub measure: Option<Measure>,

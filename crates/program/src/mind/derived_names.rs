@@ -9,7 +9,7 @@ use crate::{Program, Topic};
 
 /// The events that are named after another event.
 #[derive(Clone)]
-pub struct Sequels {
+pub struct DerivedEvents {
     pub met: Topic,
     pub unmet: Topic,
     /// The option of doing nothing, if it is a kind.
@@ -20,15 +20,15 @@ pub struct Sequels {
 /// Those that have been asked for so far.
 #[derive(Default)]
 pub struct DerivedNames {
-    sequels: PerName<Sequels>,
+    derived_events: PerName<DerivedEvents>,
     facts: PerName<Name>,
 }
 
 impl Minds {
-    pub fn sequels(&self, event: &Name, program: &Program) -> Cow<'_, Sequels> {
+    pub fn derived_events(&self, event: &Name, program: &Program) -> Cow<'_, DerivedEvents> {
         let names = &program.vocabulary.names;
         let topic = |text: String| Topic::new(names.resolve(&text), names);
-        self.derived_names.sequels.get(event, names, || Sequels {
+        self.derived_names.derived_events.get(event, names, || DerivedEvents {
             met: topic(format!("met.{event}")),
             unmet: topic(format!("unmet.{event}")),
             nothing: topic(format!("{event}.nothing")),

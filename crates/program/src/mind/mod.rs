@@ -18,7 +18,7 @@ pub use emotion::{Emotion, EmotionId, Mood};
 pub use purpose::{Purpose, Purposes, Recall, Stock};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_matcher::Draft;
-pub use rule::{Feel, Influence, Prospect, Reaction, Stirring};
+pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
 

@@ -13,7 +13,7 @@ pub type Feel = Box<[(EmotionId, Compiled<Expr>)]>;
 
 /// What any rule or line can do to a mind.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Stirring {
+pub struct MindEffects {
     pub feel: Feel,
     pub toward: Option<Owner>,
     /// The share of what is felt that never fades.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use quipwright_core::typos::Sort;
+use quipwright_core::typos::NameKind;
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
 use serde::de::value::{MapAccessDeserializer, StrDeserializer};
@@ -41,7 +41,7 @@ fn answer(world: &mut World, request: &str) -> Result<Reply, Error> {
     let Request { mut command, keys } = parse(request).map_err(Error::new)?;
     for Key(key) in &keys {
         if !command.takes(key) {
-            world.engine.state.typos.suspect(Sort::Key(command.keys()), key);
+            world.engine.state.typos.suspect(NameKind::Key(command.keys()), key);
         }
     }
     command.qualify_world_facts(world);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::tracer::{TracedQuery, was_put_to};
+pub use quipwright_core::write::OwnerRef;
 use quipwright_core::write::by_ref;
 use quipwright_lang::facts::{Name, Stored, Value};
 use quipwright_lang::{Error, Facts, key_of};
@@ -72,10 +73,10 @@ impl World {
         members.filter_map(|member| Some((member.name()?, member.kind())))
     }
 
-    /// What is set for the world, or else for a character. They come in no order, and as they were written, before any fading.
+    /// What is set for the world, or for a character. They come in no order, and as they were written, before any fading.
     #[doc(hidden)]
-    pub fn stored(&self, is_world: bool, who: Option<&Name>) -> impl Iterator<Item = &Stored> {
-        let blackboard = self.engine.state.blackboard_of(&self.rulebook.program, is_world, who);
+    pub fn stored(&self, owner: OwnerRef<'_>) -> impl Iterator<Item = &Stored> {
+        let blackboard = self.engine.state.blackboard_of(&self.rulebook.program, owner);
         blackboard
             .into_iter()
             .flat_map(|blackboard| blackboard.facts().iter())

@@ -1,30 +1,32 @@
 //! `quip schema`: the rule format as a JSON Schema.
 
-use quipwright_content::forms::{self, ALLOWABLE, Form, Holds, sorts};
+use quipwright_content::forms::{self, ALLOWABLE, Form, ValueShape, sorts};
 use serde_json::{Map, Value as Json, json};
 
 use super::console::{Console, Failure};
 
 /// An empty value is as good as none, so null fits everywhere.
-fn schema_of(holds: &Holds) -> Json {
+fn schema_of(holds: &ValueShape) -> Json {
     match *holds {
-        Holds::Text(sorts::ANYTHING) => json!({}),
-        Holds::Text(sorts::FLAG) => json!({ "enum": [true, false, "yes", "no", "on", "off", null] }),
-        Holds::Text(sorts::DIAGNOSTIC_CODE) => one_of(&ALLOWABLE),
-        Holds::Text(sorts::NUMBER) => {
+        ValueShape::Text(sorts::ANYTHING) => json!({}),
+        ValueShape::Text(sorts::FLAG) => json!({ "enum": [true, false, "yes", "no", "on", "off", null] }),
+        ValueShape::Text(sorts::DIAGNOSTIC_CODE) => one_of(&ALLOWABLE),
+        ValueShape::Text(sorts::NUMBER) => {
             json!({ "type": ["number", "string", "null"], "pattern": "^[-+−]?[0-9.][0-9.eE+-]*$" })
         }
-        Holds::Text(sorts::PROBABILITY) => {
+        ValueShape::Text(sorts::PROBABILITY) => {
             json!({ "type": ["number", "string", "null"], "minimum": 0, "maximum": 1, "pattern": "^[0-9.][0-9.eE-]* *%?$" })
         }
-        Holds::Text(sorts::TIME) => json!({ "type": ["number", "string", "null"], "minimum": 0, "pattern": "^[0-9.]" }),
+        ValueShape::Text(sorts::TIME) => {
+            json!({ "type": ["number", "string", "null"], "minimum": 0, "pattern": "^[0-9.]" })
+        }
         // A line such as `007` or `No` is text here, whatever YAML takes it for.
-        Holds::Text(_) => json!({ "type": ["string", "number", "boolean", "null"] }),
-        Holds::OneOf(words) => one_of(words),
-        Holds::Form(form) => json!({ "$ref": format!("#/definitions/{}", form.name()) }),
-        Holds::List(item) => json!({ "anyOf": [schema_of(item), { "type": "array", "items": schema_of(item) }] }),
-        Holds::Map(_, values) => json!({ "type": ["object", "null"], "additionalProperties": schema_of(values) }),
-        Holds::Either(alternatives) => json!({ "anyOf": alternatives.iter().map(schema_of).collect::<Vec<_>>() }),
+        ValueShape::Text(_) => json!({ "type": ["string", "number", "boolean", "null"] }),
+        ValueShape::OneOf(words) => one_of(words),
+        ValueShape::Form(form) => json!({ "$ref": format!("#/definitions/{}", form.name()) }),
+        ValueShape::List(item) => json!({ "anyOf": [schema_of(item), { "type": "array", "items": schema_of(item) }] }),
+        ValueShape::Map(_, values) => json!({ "type": ["object", "null"], "additionalProperties": schema_of(values) }),
+        ValueShape::Either(alternatives) => json!({ "anyOf": alternatives.iter().map(schema_of).collect::<Vec<_>>() }),
     }
 }
 

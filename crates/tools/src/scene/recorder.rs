@@ -134,9 +134,9 @@ impl Recorder {
         self.world.engine.end_call(is_outermost);
     }
 
-    fn step(&mut self, end: Nanos, stops: bool) -> bool {
+    fn step(&mut self, end: Nanos, must_abort: bool) -> bool {
         let mut happenings = Vec::new();
-        let goes_on = self.world.engine.step(end, stops, &mut happenings);
+        let goes_on = self.world.engine.step(end, must_abort, &mut happenings);
         let time = self.world.now();
         for happening in happenings {
             match happening {

@@ -3,7 +3,7 @@
 use quipwright_lang::limits;
 use quipwright_program::Contents;
 use quipwright_program::mind::GoalId;
-use quipwright_program::mind::agency::Way;
+use quipwright_program::mind::agency::ChoiceMethod;
 
 use crate::read::Reads;
 use crate::read::state::Tasks;
@@ -29,7 +29,9 @@ pub fn analyse_plan_choice(contents: &mut Contents, tasks: &Tasks, report: &mut 
             method.paths = method.steps.iter().map(|call| below[call.goal.index()].max(1.0)).product::<f64>().min(1e9);
         }
     }
-    for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Learning) && agency.soft_goals.is_empty()) {
+    for goal in
+        agency.goals.iter().filter(|goal| goal.way == Some(ChoiceMethod::Learning) && agency.soft_goals.is_empty())
+    {
         report.rule = Some(goal.rule);
         let place = tasks.place(goal.rule).unwrap_or_default();
         report

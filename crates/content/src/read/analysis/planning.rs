@@ -21,7 +21,7 @@ pub fn analyse_planning(contents: &mut Contents) {
     agency.is_plain = agency.valued.is_empty()
         && agency.things.values().all(|thing| thing.ratings.is_empty())
         && agency.actions.iter().all(|action| {
-            let is_felt = action.event.is_in(&minds.reacted_to) || rules[action.rule].effects.stirring.is_some();
+            let is_felt = action.event.is_in(&minds.reacted_to) || rules[action.rule].effects.mind_effects.is_some();
             action.ratings.is_empty() && action.outcomes.is_empty() && action.answer.is_none() && !is_felt
         });
 }

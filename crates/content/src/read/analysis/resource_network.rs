@@ -3,7 +3,7 @@
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Owner, Vocabulary, limits};
 use quipwright_program::Contents;
-use quipwright_program::mind::agency::{Agency, Way};
+use quipwright_program::mind::agency::{Agency, ChoiceMethod};
 use quipwright_program::mind::inference::{Variables, elimination_order};
 use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{GoalId, Minds};
@@ -129,7 +129,7 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
 
 /// Checks that `choose: quality` can put a value on each plan of its goal.
 fn check_weighable(agency: &Agency, place: impl Fn(&Name) -> Place, report: &mut Report) {
-    for goal in agency.goals.iter().filter(|goal| goal.way == Some(Way::Quality)) {
+    for goal in agency.goals.iter().filter(|goal| goal.way == Some(ChoiceMethod::Quality)) {
         let is_weighable =
             |action: &GoalId| agency.resources.activities.contains(action) || agency.resources.plans.contains(action);
         for step in goal.methods.iter().filter_map(|plan| plan.steps.first()).filter(|step| !is_weighable(&step.goal)) {

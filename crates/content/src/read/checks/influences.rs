@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_program::mind::Minds;
-use quipwright_program::mind::agency::Way;
+use quipwright_program::mind::agency::ChoiceMethod;
 use quipwright_program::{Contents, Rule, Topic};
 
 use crate::read::FastSet;
@@ -56,7 +56,7 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
     let calls =
         |goal: usize| agency.goals[goal].methods.iter().flat_map(|plan| &plan.steps).map(|call| call.goal.index());
     let mut open: Vec<_> =
-        (0..agency.goals.len()).filter(|goal| agency.goals[*goal].way == Some(Way::Influence)).collect();
+        (0..agency.goals.len()).filter(|goal| agency.goals[*goal].way == Some(ChoiceMethod::Influence)).collect();
     let (mut is_called, mut is_weighed) = (vec![false; agency.goals.len()], vec![false; agency.goals.len()]);
     for called in (0..agency.goals.len()).flat_map(calls) {
         is_called[called] = true;

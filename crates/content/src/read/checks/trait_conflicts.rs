@@ -28,12 +28,12 @@ fn is_positive(amount: &Expr) -> Option<bool> {
 /// How two rules pull against each other, if they do.
 fn opposition(first: &Rule, second: &Rule, minds: &Minds) -> Option<String> {
     let felt = |rule: &Rule| -> Vec<_> {
-        let feel = rule.effects.stirring.iter().flat_map(|stirring| &stirring.feel);
+        let feel = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.feel);
         feel.filter_map(|(id, amount)| if is_positive(amount)? { Some(*id) } else { minds.emotion(*id).opposite })
             .collect()
     };
     let appraised = |rule: &Rule| -> Vec<_> {
-        let appraise = rule.effects.stirring.iter().flat_map(|stirring| &stirring.appraise);
+        let appraise = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.appraise);
         let signed = |(fact, amount): &(quipwright_lang::FactRef, Argument)| match amount {
             Argument::Value(amount) => Some((fact.name.clone(), is_positive(amount)?)),
             Argument::Text(_) => None,

@@ -1,7 +1,7 @@
 //! Gathers the options of one choice.
 
 use quipwright_lang::limits;
-use quipwright_program::mind::agency::{Method, Way};
+use quipwright_program::mind::agency::{ChoiceMethod, Method};
 
 use super::Candidate;
 use super::tally::Tally;
@@ -22,7 +22,7 @@ impl<'a> Planner<'a, '_> {
                 self.give_up(&Task { goal: first.goal, args: Default::default() }, because);
                 Vec::new()
             });
-            if above.way != Way::Learning {
+            if above.way != ChoiceMethod::Learning {
                 steps.retain(|step| self.passes_gate(step));
                 candidates
                     .extend(steps.into_iter().map(|step| self.candidate(Some(plan), Some(step), ratings.clone())));

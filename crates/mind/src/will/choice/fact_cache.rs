@@ -103,7 +103,7 @@ impl Facts for CachingContext<'_> {
             _ if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) => {
                 Some(*value)
             }
-            _ if location.is_nobodys => self.now.value(location),
+            _ if location.has_unknown_owner => self.now.value(location),
             _ => self.kept(location),
         }
     }

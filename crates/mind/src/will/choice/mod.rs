@@ -20,7 +20,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Score, limits};
 use quipwright_program::mind::Minds;
-use quipwright_program::mind::agency::{Method, Way};
+use quipwright_program::mind::agency::{ChoiceMethod, Method};
 use quipwright_program::{RngKey, RuleId};
 use tally::Tally;
 
@@ -120,12 +120,12 @@ impl<'a> Planner<'a, '_> {
                 .iter()
                 .find(|pick| pick.progress == progress && pick.task == label && pick.option == candidate.branch.label)
         };
-        let context = (above.way == Way::Learning).then(|| self.context(task, course));
+        let context = (above.way == ChoiceMethod::Learning).then(|| self.context(task, course));
         match above.way {
-            Way::Influence => self.weigh_influences(&mut candidates, above.wish),
-            Way::Learning => self.recall_markers(&mut candidates, task, context.as_ref()),
-            Way::Quality => self.weigh_qualities(&mut candidates, course),
-            Way::Fit | Way::Tree => self.weigh_fits(&mut candidates, task, course),
+            ChoiceMethod::Influence => self.weigh_influences(&mut candidates, above.wish),
+            ChoiceMethod::Learning => self.recall_markers(&mut candidates, task, context.as_ref()),
+            ChoiceMethod::Quality => self.weigh_qualities(&mut candidates, course),
+            ChoiceMethod::Fit | ChoiceMethod::Tree => self.weigh_fits(&mut candidates, task, course),
         }
         let mut open: Vec<_> = (0..candidates.len()).collect();
         for at in open.extract_if(.., |at| earlier(&candidates[*at], Progress::Failed).is_some()).collect::<Vec<_>>() {
@@ -175,13 +175,19 @@ impl<'a> Planner<'a, '_> {
         if open.is_empty() { Vec::new() } else { self.give_up(task, "no option that is left has a score above 0") }
     }
 
-    fn chances(&self, way: Way, candidates: &mut [Candidate<'_>], open: &[usize], context: Option<&Name>) -> Vec<f64> {
+    fn chances(
+        &self,
+        way: ChoiceMethod,
+        candidates: &mut [Candidate<'_>],
+        open: &[usize],
+        context: Option<&Name>,
+    ) -> Vec<f64> {
         let merits: Vec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
         let chances = match way {
-            Way::Influence => return best_of(&merits, 0.0),
-            Way::Fit | Way::Tree => return best_of(&merits, f64::MIN),
-            Way::Quality => in_proportion(merits),
-            Way::Learning => {
+            ChoiceMethod::Influence => return best_of(&merits, 0.0),
+            ChoiceMethod::Fit | ChoiceMethod::Tree => return best_of(&merits, f64::MIN),
+            ChoiceMethod::Quality => in_proportion(merits),
+            ChoiceMethod::Learning => {
                 let (chances, groups) = self.chances_by_markers(&merits);
                 let note = |group| context.map(|context| format!("{group} in {context}"));
                 for (at, group) in open.iter().zip(groups) {
@@ -218,7 +224,7 @@ impl<'a> Planner<'a, '_> {
         for candidate in &*candidates {
             let first = candidate.step.as_ref().map(|step| step.goal).or(candidate.plan.map(|plan| plan.steps[0].goal));
             let Some(goal) = first else { continue };
-            if above.way == Way::Learning {
+            if above.way == ChoiceMethod::Learning {
                 continue;
             }
             let name = &self.minds.agency.goals[goal].name;

@@ -23,12 +23,12 @@ use crate::{agent, beliefs, react, suggest};
 
 /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
 fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-    if context.computing.is_some_and(|outer| (outer, stock) != (Stock::Quality as u32, Stock::Might)) {
+    if context.extension_tag.is_some_and(|outer| (outer, stock) != (Stock::Quality as u32, Stock::Might)) {
         return T::default();
     }
     let believed =
         context.seen_by(if context.viewpoint.is_empty() { context.speaker.as_slice() } else { context.viewpoint });
-    believed.while_computing(stock as u32).forwarding(context, weigh)
+    believed.with_extension_tag(stock as u32).forwarding(context, weigh)
 }
 
 pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {

@@ -11,7 +11,7 @@ use quipwright_core::write::{FactOwner, Write, by_ref};
 use quipwright_lang::facts::{Name, NameMap, Nanos, Store, Stored, Value};
 use quipwright_program::{LineRef, Program, Step};
 
-use super::format::Whole;
+use super::format::U64AsString;
 use super::set_aside::SetAside;
 use super::{format, rewording};
 use crate::world::World;
@@ -95,8 +95,8 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     }
     departed_by_kind.sort_unstable();
     format::World {
-        time: Whole(state.now),
-        luck: Whole(state.rng.0),
+        time: U64AsString(state.now),
+        rng: U64AsString(state.rng.0),
         waits_for_finished: state.waits_for_finished,
         tags_off: [&texts(state.tags_off())[..], &aside.tags_off].concat(),
         memory: memory(&state.blackboard, state, aside, &FactOwner::World),
@@ -108,9 +108,9 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
         played_by_someone: sorted(texts(state.played_by_someone.keys())),
-        conversations_started: Whole(state.conversations.started()),
+        conversations_started: U64AsString(state.conversations.started()),
         conversations,
-        deeds: state.queued_actions.iter().map(|own| queued_action(program, own)).collect(),
+        queued_actions: state.queued_actions.iter().map(|own| queued_action(program, own)).collect(),
         history: Vec::new(),
         known_facts: known_facts(program, state),
         counted_per: counted_per(program, state, aside),
@@ -119,13 +119,13 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
 }
 
 fn fact(name: &Name, args: &[Value], value: Option<&Value>, expires: Nanos) -> format::Fact {
-    let until = (expires != Nanos::MAX).then_some(Whole(expires));
+    let until = (expires != Nanos::MAX).then_some(U64AsString(expires));
     format::Fact { name: name.to_string(), args: args.to_vec(), value: value.cloned(), until, since: None, of: None }
 }
 
 fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
     let saved = |stored: &Stored| format::Fact {
-        since: stored.since.map(|since| Whole(since.time())),
+        since: stored.since.map(|since| U64AsString(since.time())),
         ..fact(&stored.name, &stored.args, Some(&stored.value), stored.expires)
     };
     store.in_order(now, |_| true).into_iter().map(saved).collect()
@@ -169,7 +169,7 @@ fn character(world: &World, member: &Member) -> format::Character {
         is_away: member.is_away,
         is_muted: member.is_muted,
         earshot: member.earshot.as_ref().map(texts),
-        conversation: Whole(member.conversation),
+        conversation: U64AsString(member.conversation),
         memory,
         #[cfg(feature = "minds")]
         mind: super::minds::capture(program, member, aside),
@@ -190,11 +190,11 @@ pub(super) fn passed(writes: &[Write]) -> Vec<format::Fact> {
 
 fn conversation(program: &Program, number: u64, talk: &Conversation, now: Nanos) -> format::Conversation {
     format::Conversation {
-        number: Whole(number),
+        number: U64AsString(number),
         urgency: Value::Number(talk.urgency()),
-        served_since: Whole(talk.served().0),
+        served_since: U64AsString(talk.served().0),
         served: talk.served().1,
-        put_off_since: talk.put_off_since(now).map(Whole),
+        put_off_since: talk.put_off_since(now).map(U64AsString),
         speeches: talk.speeches().iter().map(|own| speech(program, own)).collect(),
         follow_ups: follow_ups(program, talk.follow_ups()),
     }
@@ -217,11 +217,11 @@ fn speech(program: &Program, speech: &Speech) -> format::Speech {
         who: text(query.who.as_ref()),
         from: text(query.from.as_ref()),
         facts: passed(&query.facts),
-        luck: Whole(query.rng.0),
-        draws: Whole(query.draw_rng.0),
+        rng: U64AsString(query.rng.0),
+        draws: U64AsString(query.draw_rng.0),
         is_chancy: query.uses_chance,
         phase,
-        until: until.map(Whole),
+        until: until.map(U64AsString),
         steps_past: rule.steps.iter().take(speech.next_step).map(first_line).collect(),
         steps_ahead: rule.steps.iter().skip(speech.next_step).map(first_line).collect(),
         line: speech.line.map(|line| program.line(line).id.to_string()),
@@ -244,7 +244,7 @@ fn follow_ups(program: &Program, follow_ups: &[PendingFollowUp]) -> Vec<format::
         issuer: text(pending.issuer.as_ref()),
         from: text(pending.from.as_ref()),
         facts: passed(&pending.facts),
-        due: Whole(pending.due),
+        due: U64AsString(pending.due),
         may_overlap: pending.may_overlap,
         is_waiting: pending.is_waiting,
         is_inner: pending.origin == Origin::Inner,

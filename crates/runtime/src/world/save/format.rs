@@ -18,9 +18,9 @@ pub(super) const VERSION: u64 = 2;
 /// A 64-bit number that is written as text, since JavaScript would round it.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(super) struct Whole(pub(super) u64);
+pub(super) struct U64AsString(pub(super) u64);
 
-impl TryFrom<String> for Whole {
+impl TryFrom<String> for U64AsString {
     type Error = std::num::ParseIntError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -28,8 +28,8 @@ impl TryFrom<String> for Whole {
     }
 }
 
-impl From<Whole> for String {
-    fn from(whole: Whole) -> Self {
+impl From<U64AsString> for String {
+    fn from(whole: U64AsString) -> Self {
         whole.0.to_string()
     }
 }
@@ -41,7 +41,7 @@ pub(super) struct Envelope<Characters = Vec<Character>> {
     #[serde(deserialize_with = "whole_number")]
     pub(super) version: u64,
     /// Of the world as it is written here, so that any tool may lay the JSON out anew.
-    pub(super) checksum: Whole,
+    pub(super) checksum: U64AsString,
     pub(super) world: World<Characters>,
 }
 
@@ -49,8 +49,9 @@ pub(super) struct Envelope<Characters = Vec<Character>> {
 #[derive(Serialize, Deserialize)]
 pub(super) struct World<Characters = Vec<Character>> {
     /// In nanoseconds, as all times are.
-    pub(super) time: Whole,
-    pub(super) luck: Whole,
+    pub(super) time: U64AsString,
+    #[serde(rename = "luck")]
+    pub(super) rng: U64AsString,
     pub(super) waits_for_finished: bool,
     pub(super) tags_off: Vec<String>,
     pub(super) memory: Memory,
@@ -64,17 +65,18 @@ pub(super) struct World<Characters = Vec<Character>> {
     pub(super) unforgettable: Vec<String>,
     /// The moment of the latest review of goals, and whose it was. The next at that moment go on from there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) last_review: Option<(Whole, String)>,
+    pub(super) last_review: Option<(U64AsString, String)>,
     /// The ids of the lines dealt in each deck's current round, and of the last from each deck.
     pub(super) dealt: Vec<String>,
     pub(super) dealt_last: Vec<String>,
     /// The ids of rules. Version 1 has only each character's own plays.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) played_by_someone: Vec<String>,
-    pub(super) conversations_started: Whole,
+    pub(super) conversations_started: U64AsString,
     pub(super) conversations: Vec<Conversation>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(super) deeds: Vec<QueuedAction>,
+    #[serde(rename = "deeds")]
+    pub(super) queued_actions: Vec<QueuedAction>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) history: Vec<Recollection>,
     /// The rest is about the rules that it was saved under, so that a load can tell what has changed.
@@ -112,10 +114,10 @@ pub(super) struct Fact {
     /// Null for a starting fact that has been forgotten, or a fact that a query unsets.
     pub(super) value: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) until: Option<Whole>,
+    pub(super) until: Option<U64AsString>,
     /// For a fact that fades, when it had this value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) since: Option<Whole>,
+    pub(super) since: Option<U64AsString>,
     /// In a query, the character whose fact it is, unless that is whoever is asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) of: Option<String>,
@@ -133,7 +135,7 @@ pub(super) struct Character {
     pub(super) is_away: bool,
     pub(super) is_muted: bool,
     pub(super) earshot: Option<Vec<String>>,
-    pub(super) conversation: Whole,
+    pub(super) conversation: U64AsString,
     pub(super) memory: Memory,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) mind: Option<Mind>,
@@ -142,14 +144,14 @@ pub(super) struct Character {
 /// An open conversation.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Conversation {
-    pub(super) number: Whole,
+    pub(super) number: U64AsString,
     pub(super) urgency: Value,
-    pub(super) served_since: Whole,
+    pub(super) served_since: U64AsString,
     #[serde(deserialize_with = "whole_number")]
     pub(super) served: usize,
     /// Its place in the queue, if a cap on a tick has put it off.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) put_off_since: Option<Whole>,
+    pub(super) put_off_since: Option<U64AsString>,
     pub(super) speeches: Vec<Speech>,
     pub(super) follow_ups: Vec<FollowUp>,
 }
@@ -174,11 +176,12 @@ pub(super) struct Speech {
     pub(super) who: Option<String>,
     pub(super) from: Option<String>,
     pub(super) facts: Vec<Fact>,
-    pub(super) luck: Whole,
-    pub(super) draws: Whole,
+    #[serde(rename = "luck")]
+    pub(super) rng: U64AsString,
+    pub(super) draws: U64AsString,
     pub(super) is_chancy: bool,
     pub(super) phase: Phase,
-    pub(super) until: Option<Whole>,
+    pub(super) until: Option<U64AsString>,
     /// For each step that is past, the id of its first line. The speech goes on after the last of
     /// these that the rule still has.
     pub(super) steps_past: Vec<String>,
@@ -202,7 +205,7 @@ pub(super) struct FollowUp {
     pub(super) issuer: Option<String>,
     pub(super) from: Option<String>,
     pub facts: Vec<Fact>,
-    pub due: Whole,
+    pub due: U64AsString,
     pub(super) may_overlap: bool,
     pub(super) is_waiting: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -11,7 +11,7 @@ mod rewording;
 pub(crate) mod set_aside;
 
 use capture::Characters;
-use format::{Envelope, FORMAT, VERSION, Whole};
+use format::{Envelope, FORMAT, U64AsString, VERSION};
 use quipwright_content::Rulebook;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{stable_hash, whole_number};
@@ -54,7 +54,7 @@ impl World {
     pub fn save(&self) -> String {
         let world = self.capture(Characters(self));
         let envelope =
-            Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: Whole(checksum(&world)), world };
+            Envelope { format: FORMAT.to_owned(), version: VERSION, checksum: U64AsString(checksum(&world)), world };
         to_json(&envelope, Fractions::AsDigits)
     }
 

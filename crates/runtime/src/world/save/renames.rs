@@ -103,7 +103,7 @@ impl Renamer<'_> {
                 self.follow_ups(&mut speech.after_speech);
             }
         }
-        for queued_action in &mut world.deeds {
+        for queued_action in &mut world.queued_actions {
             self.people(&mut queued_action.who);
             self.values(queued_action.actions.iter_mut().flat_map(|(_, args)| args).map(|(_, value)| value));
         }

@@ -33,7 +33,7 @@ pub(super) struct Restorer<'a> {
 pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
     let mut set_aside = SetAside::default();
     let mut state = State::new(program, crate::world::extension_for(program), RngKey(0));
-    (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.luck.0));
+    (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.rng.0));
     state.waits_for_finished = saved.waits_for_finished;
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
     let mut restorer = Restorer::new(program, &mut state, &mut set_aside, &saved.outlines);
@@ -53,7 +53,7 @@ pub(crate) fn restore_character(
 ) -> Vec<String> {
     let Some(saved) = set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
     let mut restorer = Restorer::new(program, state, set_aside, &[]);
-    restorer.character(&format::Character { is_declared: false, conversation: format::Whole(0), ..saved });
+    restorer.character(&format::Character { is_declared: false, conversation: format::U64AsString(0), ..saved });
     restorer.dropped
 }
 
@@ -102,7 +102,7 @@ impl<'a> Restorer<'a> {
         for conversation in &saved.conversations {
             self.conversation(conversation);
         }
-        for queued_action in &saved.deeds {
+        for queued_action in &saved.queued_actions {
             self.queued_action(queued_action);
         }
         self.report_unknown_facts(saved);
@@ -306,7 +306,7 @@ impl<'a> Restorer<'a> {
                 who,
                 from,
                 facts: self.passed(&saved.facts),
-                rng: RngKey(saved.luck.0),
+                rng: RngKey(saved.rng.0),
                 draw_rng: RngKey(saved.draws.0),
                 uses_chance: saved.is_chancy,
             },

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gen_lsp_types::CompletionItemKind as Kind;
 use quipwright_content::Inspection;
-use quipwright_content::forms::{self, ALLOWABLE, Holds, Key};
+use quipwright_content::forms::{self, ALLOWABLE, Key, ValueShape};
 use quipwright_content::map::{Role, Space, Use};
 use quipwright_content::packs::PACKS;
 use quipwright_lang::facts::{FactType, Name, NameMap, fold};
@@ -39,7 +39,7 @@ pub(super) fn keys_at(context: &CursorContext<'_>) -> impl Iterator<Item = Key> 
     let holds = if context.could_be_key { forms::under(&context.path) } else { Vec::new() };
     holds
         .into_iter()
-        .filter_map(|one| if let Holds::Form(form) = one { Some(form) } else { None })
+        .filter_map(|one| if let ValueShape::Form(form) = one { Some(form) } else { None })
         .flat_map(forms::keys_of)
 }
 
@@ -61,9 +61,9 @@ pub(super) fn candidates(context: &CursorContext<'_>, inspections: &[&Inspection
     }
     for holds in forms::under(&context.path) {
         match holds {
-            Holds::Map(sort, _) if context.could_be_key => completer.add_sort(sort, before),
-            Holds::Text(sort) if context.could_be_value => completer.add_sort(sort, before),
-            Holds::OneOf(words) if context.could_be_value => completer.add_words(words, Kind::Value),
+            ValueShape::Map(sort, _) if context.could_be_key => completer.add_sort(sort, before),
+            ValueShape::Text(sort) if context.could_be_value => completer.add_sort(sort, before),
+            ValueShape::OneOf(words) if context.could_be_value => completer.add_words(words, Kind::Value),
             _ => {}
         }
     }

@@ -6,6 +6,7 @@ use quipwright_lang::{Condition, Expr, FactRef, key_of};
 use quipwright_program::mind::Purpose;
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
+use quipwright_runtime::world::inspect::OwnerRef;
 use serde_json::{Value as Json, json};
 
 use super::project::LoadedRules;
@@ -142,7 +143,7 @@ impl FactCatalogue {
             program.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on))),
             program,
         );
-        let stored = world.stored(false, who.as_ref()).chain(world.stored(true, None));
+        let stored = world.stored(OwnerRef::Character(who.as_ref())).chain(world.stored(OwnerRef::World));
         let declared = program.vocabulary.facts.iter().map(|(name, _)| name);
         let known = declared.chain(program.facts_read.keys()).map(|name| (name, &[][..], false));
         let mut rows: Vec<_> = stored

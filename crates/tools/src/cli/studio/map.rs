@@ -28,10 +28,12 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
     let (mut leads, mut inner) = (Vec::new(), Vec::new());
     for effects in effects_of(rule, program) {
         leads.extend(effects.then.iter().map(|then| (then.on.clone(), "then")));
-        for (stirring, minds) in effects.stirring.iter().zip(&program.minds) {
-            leads.extend(stirring.means.iter().map(|(event, _)| (event.clone(), "means")));
-            inner.extend(stirring.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.name.clone(), "feel")));
-            if !stirring.appraise.is_empty() {
+        for (mind_effects, minds) in effects.mind_effects.iter().zip(&program.minds) {
+            leads.extend(mind_effects.means.iter().map(|(event, _)| (event.clone(), "means")));
+            inner.extend(
+                mind_effects.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.name.clone(), "feel")),
+            );
+            if !mind_effects.appraise.is_empty() {
                 inner.push((minds.terms.appraised.clone(), "appraise"));
             }
         }

@@ -4,6 +4,7 @@ use quipwright_lang::facts::{Name, Nanos, Stored, Value, to_seconds, to_thousand
 use quipwright_lang::{Error, key_of};
 use quipwright_mind::will::inspect;
 use quipwright_runtime::world::World;
+use quipwright_runtime::world::inspect::OwnerRef;
 use serde_json::{Value as Json, json};
 
 use super::run::Run;
@@ -28,7 +29,7 @@ fn expectations(world: &World, who: &Name) -> Vec<Json> {
         let until = (fact.expires != Nanos::MAX).then(|| to_seconds(fact.expires));
         Some(json!({ "kind": kind, "of": of, "until": until, "ways": ways }))
     };
-    sorted(world.stored(false, Some(who)).filter(is_open)).into_iter().filter_map(group).collect()
+    sorted(world.stored(OwnerRef::Character(Some(who))).filter(is_open)).into_iter().filter_map(group).collect()
 }
 
 /// `believed.believed.rich(cy, bob)` is held through Cy, about Bob. A `profile` is a belief about a trait.
@@ -74,7 +75,8 @@ pub(super) fn mind(run: &Run, who: &str) -> Result<Json, Error> {
     let (world, wanted) = (run.world(), Name::from(who));
     let (who, _) = (world.cast().find(|(name, _)| **name == wanted))
         .ok_or_else(|| Error::new(format!("there is no character called `{who}`")))?;
-    let beliefs = sorted(world.stored(false, Some(who))).into_iter().filter_map(|fact| belief(fact, world));
+    let beliefs =
+        sorted(world.stored(OwnerRef::Character(Some(who)))).into_iter().filter_map(|fact| belief(fact, world));
     Ok(json!({
         "who": who,
         "series": run.series.as_ref().map(|series| series.of(world, who)),

@@ -178,13 +178,16 @@ impl<'b> ReachableValues<'b> {
                 .extend(effects.script.into_iter().flat_map(|script| self.add_script(program.scripts.source(script))));
             passed.extend(effects.then.iter().map(|then| &then.facts));
             passed.extend(
-                effects.stirring.iter().flat_map(|own| own.means.iter().map(|(_, facts)| facts).chain([&own.appraise])),
+                effects
+                    .mind_effects
+                    .iter()
+                    .flat_map(|own| own.means.iter().map(|(_, facts)| facts).chain([&own.appraise])),
             );
         }
         // An appraisal is added to those before it.
         let is_appraised = |fact: &Name| {
             effects_of(rule, program)
-                .flat_map(|own| &own.stirring)
+                .flat_map(|own| &own.mind_effects)
                 .flat_map(|own| &own.appraise)
                 .any(|(own, _)| own.name == *fact)
         };

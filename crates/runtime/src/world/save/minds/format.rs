@@ -5,7 +5,7 @@ use quipwright_mind::will::intention::Progress;
 use quipwright_mind::{Decision, Verb};
 use serde::{Deserialize, Serialize};
 
-use crate::world::save::format::{Fact, Whole};
+use crate::world::save::format::{Fact, U64AsString};
 
 /// A character's emotions, expectations, journal, memories and goals.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub(crate) struct Mind {
 /// An episodic memory, or an entry in the world's history.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Recollection {
-    pub(super) time: Whole,
+    pub(super) time: U64AsString,
     pub(super) event: Option<String>,
     pub(super) from: Option<String>,
     pub(super) details: Vec<(String, Value)>,
@@ -36,11 +36,11 @@ pub(crate) struct Recollection {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Will {
     pub(super) intentions: Vec<Intention>,
-    pub(super) review_at: Option<Whole>,
+    pub(super) review_at: Option<U64AsString>,
     #[serde(deserialize_with = "whole_number")]
     pub(super) quiet: u8,
-    pub(super) reviews: (Whole, Count),
-    pub(super) conversation: Whole,
+    pub(super) reviews: (U64AsString, Count),
+    pub(super) conversation: U64AsString,
     pub(super) latest: Option<Recollection>,
     pub(super) decisions: Vec<Decision>,
 }
@@ -51,7 +51,7 @@ pub(crate) struct Intention {
     pub(super) goal: Vec<String>,
     pub(super) is_suspended: bool,
     pub(super) steps: Vec<Vec<String>>,
-    pub(super) running: Option<Whole>,
+    pub(super) running: Option<U64AsString>,
     #[serde(deserialize_with = "whole_number")]
     pub(super) steps_done: u32,
     pub(super) odds: Value,
@@ -59,12 +59,12 @@ pub(crate) struct Intention {
     pub(super) plans_made: u32,
     #[serde(deserialize_with = "whole_number")]
     pub(super) granted: usize,
-    pub(super) next_grant: Whole,
+    pub(super) next_grant: U64AsString,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) picks: Vec<Pick>,
     /// The `after` and the `facts` of the suggestion that it comes of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) not_before: Option<Whole>,
+    pub(super) not_before: Option<U64AsString>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) facts: Vec<Fact>,
 }
@@ -86,7 +86,7 @@ pub(crate) struct Pick {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Episode {
     pub(super) peak: Value,
-    pub(super) since: Whole,
+    pub(super) since: U64AsString,
     pub(super) floor: Value,
     /// Its subject is the emotion.
     pub(super) entry: Entry,
@@ -97,8 +97,8 @@ pub(crate) struct Episode {
 pub(crate) struct Expected {
     pub(super) event: String,
     pub(super) of: String,
-    pub(super) until: Whole,
-    pub(super) after_line: Option<Whole>,
+    pub(super) until: U64AsString,
+    pub(super) after_line: Option<U64AsString>,
     pub(super) feel: Vec<(String, Value)>,
     pub(super) social: Value,
     pub(super) rule: Option<String>,
@@ -107,7 +107,7 @@ pub(crate) struct Expected {
 /// An entry in a character's journal.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
-    pub(super) time: Whole,
+    pub(super) time: U64AsString,
     pub(super) event: Option<String>,
     pub(super) from: Option<String>,
     pub(super) rule: Option<String>,

@@ -19,7 +19,7 @@ use quipwright_program::mind::{EmotionId, Purpose};
 use quipwright_program::{Program, RuleId, Topic};
 
 use super::capture::text;
-use super::format::{Whole, World};
+use super::format::{U64AsString, World};
 use super::restore::Restorer;
 use super::set_aside::SetAside;
 
@@ -29,7 +29,7 @@ fn id(program: &Program, rule: Option<RuleId>) -> Option<String> {
 
 fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
     format::Entry {
-        time: Whole(entry.cause.time),
+        time: U64AsString(entry.cause.time),
         event: text(entry.cause.event.as_ref()),
         from: text(entry.cause.from.as_ref()),
         rule: id(program, entry.rule),
@@ -45,7 +45,7 @@ fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
 
 /// Adds what the minds keep for the world as a whole.
 pub(super) fn capture_shared<Characters>(state: &State, saved: &mut World<Characters>) {
-    saved.last_review = schedule::round_in_progress(state).map(|(time, who)| (Whole(time), who.to_string()));
+    saved.last_review = schedule::round_in_progress(state).map(|(time, who)| (U64AsString(time), who.to_string()));
     saved.history = SharedState::of(state).history.iter().map(wills::memory).collect();
 }
 
@@ -63,7 +63,7 @@ pub(super) fn capture(program: &Program, member: &Member, set_aside: &SetAside) 
 fn mind(program: &Program, mind: &Mind) -> format::Mind {
     let episode = |episode: &Episode| format::Episode {
         peak: Value::Number(episode.peak),
-        since: Whole(episode.since),
+        since: U64AsString(episode.since),
         floor: Value::Number(episode.floor),
         entry: entry(program, &episode.entry),
     };
@@ -73,8 +73,8 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
     let expected = |member: &Expectation| format::Expected {
         event: member.event.name.to_string(),
         of: member.of.to_string(),
-        until: Whole(member.until),
-        after_line: member.after_line.map(Whole),
+        until: U64AsString(member.until),
+        after_line: member.after_line.map(U64AsString),
         feel: member.utility.feel.iter().filter_map(amount).collect(),
         social: Value::Number(member.utility.social),
         rule: id(program, member.rule),

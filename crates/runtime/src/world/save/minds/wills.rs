@@ -12,12 +12,12 @@ use quipwright_program::Program;
 
 use super::{format, number};
 use crate::world::save::capture::{passed, text};
-use crate::world::save::format::{Character, Whole};
+use crate::world::save::format::{Character, U64AsString};
 use crate::world::save::restore::Restorer;
 
 pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
     format::Recollection {
-        time: Whole(memory.cause.time),
+        time: U64AsString(memory.cause.time),
         event: text(memory.cause.event.as_ref()),
         from: text(memory.cause.from.as_ref()),
         details: memory.details.iter().map(|(name, value)| (name.to_string(), value.clone())).collect(),
@@ -53,23 +53,23 @@ pub(super) fn will(program: &Program, will: &Will) -> format::Will {
         goal: task(&own.task),
         is_suspended: own.is_suspended,
         steps: own.steps.iter().map(task).collect(),
-        running: own.running.map(Whole),
+        running: own.running.map(U64AsString),
         steps_done: own.steps_done,
         odds: Value::Number(own.odds),
         plans_made: own.plans_made,
         granted: own.granted,
-        next_grant: Whole(own.next_grant),
+        next_grant: U64AsString(own.next_grant),
         picks: own.picks.iter().map(pick).collect(),
-        not_before: (own.not_before > 0).then_some(Whole(own.not_before)),
+        not_before: (own.not_before > 0).then_some(U64AsString(own.not_before)),
         facts: passed(&own.facts),
     };
     let (quiet, second, count) = will.pace.parts();
     format::Will {
         intentions: will.intentions.iter().map(intention).collect(),
-        review_at: will.review_at.map(Whole),
+        review_at: will.review_at.map(U64AsString),
         quiet,
-        reviews: (Whole(second), Count(count)),
-        conversation: Whole(will.conversation),
+        reviews: (U64AsString(second), Count(count)),
+        conversation: U64AsString(will.conversation),
         latest: will.latest.as_ref().map(memory),
         decisions: will.decisions.as_slice().to_vec(),
     }

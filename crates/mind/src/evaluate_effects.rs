@@ -8,7 +8,7 @@ use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
 use quipwright_program::Rule;
-use quipwright_program::mind::{Feel, Prospect, Stirring};
+use quipwright_program::mind::{Feel, MindEffects, Prospect};
 
 use crate::agent::Agent;
 use crate::effects;
@@ -41,13 +41,13 @@ pub(super) fn named(context: &EvalContext<'_>, owner: Option<&Owner>) -> Option<
 
 pub(crate) fn plan_mind_effects(
     context: &EvalContext<'_>,
-    stirring: &Stirring,
+    mind_effects: &MindEffects,
     rule: &Rule,
     changes: &mut Changes,
     notes: &Notes,
 ) -> Result<(), String> {
     let mut from = context.query.from.clone();
-    for (_, argument) in &stirring.appraise {
+    for (_, argument) in &mind_effects.appraise {
         if let Argument::Value(value) = argument
             && context.checked(value.evaluate(context))?.is_none()
         {
@@ -57,17 +57,17 @@ pub(crate) fn plan_mind_effects(
     let effect = MindEffect {
         who: context.speaker.cloned(),
         rule: Some(rule.number),
-        feel: amounts(context, &stirring.feel)?,
-        toward: named(context, stirring.toward.as_ref()),
-        trauma: stirring.trauma,
-        ignores_habit: stirring.ignores_habit,
-        attitude: stirring.attitude.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?,
-        appraisal: context.pass(&stirring.appraise, &mut from, rule, notes)?,
+        feel: amounts(context, &mind_effects.feel)?,
+        toward: named(context, mind_effects.toward.as_ref()),
+        trauma: mind_effects.trauma,
+        ignores_habit: mind_effects.ignores_habit,
+        attitude: mind_effects.attitude.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?,
+        appraisal: context.pass(&mind_effects.appraise, &mut from, rule, notes)?,
         from,
-        recall: stirring.recall.to_vec(),
+        recall: mind_effects.recall.to_vec(),
     };
     effects::add_to_plan(changes, effect);
-    if let Some((event, facts)) = &stirring.means {
+    if let Some((event, facts)) = &mind_effects.means {
         changes.acts.push(plan_act(context, event, facts, rule, notes)?);
     }
     context.checked(())
