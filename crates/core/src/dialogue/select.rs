@@ -75,6 +75,8 @@ impl EvalContext<'_> {
     }
 
     /// Whether the rule is blocked by its own tags, `once`, `cooldown` or `chance`.
+    ///
+    /// The program's `needs_confirming` and the prover's `unavailability` have to know of each of these too.
     fn play_limit(&self, rule: &Rule) -> Option<Blocker> {
         if let Some(tag) = self.state.switched_off(&rule.tags) {
             return Some(Blocker::SwitchedOff(tag.clone()));
