@@ -9,7 +9,7 @@ use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum};
-use quipwright_lang::{Facts, limits};
+use quipwright_lang::limits;
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
 use quipwright_program::{Program, RngKey, RuleId, Topic};

@@ -11,7 +11,7 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
-use quipwright_lang::{Error, Facts, limits};
+use quipwright_lang::{Error, limits};
 use quipwright_program::Program;
 
 use super::choice::{offers, waiting};
