@@ -41,6 +41,7 @@ impl Stored {
         self.since.is_some() && self.expires <= now
     }
 
+    #[inline]
     fn is(&self, name: &Name, args: &[ValueRef<'_>]) -> bool {
         self.name == *name && same_keys(&self.args, args)
     }

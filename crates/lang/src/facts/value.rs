@@ -84,6 +84,7 @@ impl<'a> ValueRef<'a> {
         }
     }
 
+    #[inline]
     pub fn text(self) -> Option<&'a Name> {
         match self {
             Self::Text(text) => Some(text),
@@ -99,13 +100,19 @@ impl<'a> ValueRef<'a> {
 
     #[inline]
     pub fn is_same_key(self, other: Self) -> bool {
-        self == other || self.as_key() == other.as_key()
+        match (self, other) {
+            // By far the commonest case, and no number has two names.
+            (Self::Text(left), Self::Text(right)) => left == right,
+            _ => self.as_key() == other.as_key(),
+        }
     }
 
+    #[inline]
     pub fn is_true(self) -> bool {
         self.number() != Some(0.0)
     }
 
+    #[inline]
     pub fn to_value(self) -> Value {
         match self {
             Self::Flag(flag) => Value::Flag(flag),
@@ -122,6 +129,7 @@ pub fn same_keys(stored: &[Value], asked: &[ValueRef<'_>]) -> bool {
 }
 
 impl PartialEq for ValueRef<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Text(left), Self::Text(right)) => left == right,
@@ -131,6 +139,7 @@ impl PartialEq for ValueRef<'_> {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.by_ref() == other.by_ref()
     }
