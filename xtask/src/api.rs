@@ -3,16 +3,17 @@
 //! The crate `quipwright` only exports what the inner crates define, and rustdoc's JSON does not follow an export into
 //! another crate. So this lists those crates, and keeps what is about the exported names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use xshell::{Shell, cmd};
 
 use crate::support::require_equal;
 
 const LISTING: &str = "xtask/api.txt";
-const DEFINING_CRATES: [&str; 6] = ["lang", "program", "content", "core", "mind", "runtime"];
+/// From the top down. Where two have a type of one name, the upper one's is exported.
+const DEFINING_CRATES: [&str; 6] = ["runtime", "mind", "core", "content", "program", "lang"];
 
 pub fn write(shell: &Shell) -> Result<()> {
     Ok(shell.write_file(LISTING, list(shell)?)?)
@@ -35,20 +36,33 @@ fn list(shell: &Shell) -> Result<String> {
         Ok(api.items().map(ToString::to_string).collect())
     };
     let exports = items_of("quipwright")?;
-    let exported: BTreeSet<_> = exports.iter().filter_map(|item| item.strip_prefix("pub use quipwright::")).collect();
+    let mut exported: BTreeSet<_> =
+        exports.iter().filter_map(|item| item.strip_prefix("pub use quipwright::")).collect();
 
     let own_path = Regex::new(r"quipwright_\w+(?:::[a-z_]+)*(?:::([A-Z]\w*))?")?;
-    let mut listing = String::new();
+    let mut by_owner = BTreeMap::<String, String>::new();
     for name in DEFINING_CRATES {
         for item in items_of(&format!("quipwright_{name}"))? {
-            // The item itself is the first path, or in an `impl`, the type after `for`.
-            let subject = if item.starts_with("impl") { item.rsplit(" for ").next().unwrap_or(&item) } else { &item };
-            let owner = own_path.captures(subject).and_then(|path| path.get(1));
-            if owner.is_some_and(|owner| exported.contains(owner.as_str())) {
-                listing += &own_path.replace_all(&item, "quipwright::$1");
+            if let Some(owner) = owner_of(&item, &own_path).filter(|owner| exported.contains(owner)) {
+                let listing = by_owner.entry(owner.to_owned()).or_default();
+                *listing += &own_path.replace_all(&item, "quipwright::$1");
                 listing.push('\n');
             }
         }
+        exported.retain(|name| !by_owner.contains_key(*name));
     }
-    Ok(listing)
+    ensure!(exported.is_empty(), "none of {DEFINING_CRATES:?} defines {exported:?}");
+    Ok(by_owner.into_values().collect())
+}
+
+/// The type of ours that a line of the listing is about: the first path, or in an `impl`, the type after `for`.
+fn owner_of<'a>(item: &'a str, own_path: &Regex) -> Option<&'a str> {
+    let subject = if item.starts_with("impl") { item.rsplit(" for ").next()? } else { item };
+    let path = own_path.captures(subject)?;
+    let before = &subject[..path.get(0)?.start()];
+    // An inner crate's own export, or a foreign type that only holds one of ours.
+    if before == "pub use " || before.ends_with(['<', '(']) {
+        return None;
+    }
+    Some(path.get(1)?.as_str())
 }

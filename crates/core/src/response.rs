@@ -96,6 +96,7 @@ impl ResponseData {
 }
 
 impl Response {
+    #[doc(hidden)]
     pub fn blank(program: &Arc<Program>) -> Self {
         Self(Arc::new(ResponseData {
             program: program.clone(),

@@ -48,6 +48,7 @@ impl<'a> Event<'a> {
         Self::of(Query::on(event))
     }
 
+    #[doc(hidden)]
     pub fn of(query: Query<'a>) -> Self {
         Self { query, targets: Vec::new(), witnesses: None }
     }

@@ -22,6 +22,7 @@ enum FactKey<'a> {
 }
 
 impl<'a> FactArg<'a> {
+    #[doc(hidden)]
     pub fn as_str(self) -> &'a str {
         match self.0 {
             FactKey::Text(text) => text,
@@ -173,6 +174,7 @@ impl<'a> NameArg<'a> {
     }
 
     /// In its declared spelling. A word that rules give a meaning of their own is refused.
+    #[doc(hidden)]
     pub fn to_speaker(self, program: &Program) -> Result<Option<Name>, Error> {
         let Some(name) = self.to_name(program) else { return Ok(None) };
         match program.vocabulary.character_index(&name) {
