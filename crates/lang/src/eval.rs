@@ -117,6 +117,7 @@ impl FactRef {
 }
 
 impl Operator {
+    #[inline]
     pub fn apply(self, left: f64, right: f64) -> Option<f64> {
         let result = match self {
             Self::Add => decimal_sum(left, right),

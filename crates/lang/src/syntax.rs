@@ -266,7 +266,7 @@ pub enum Piece {
     Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
 }
 
-/// How a value picks among [`Variants`]: by its plural form, by its ordinal form, or by itself.
+/// How a value picks among a line's variants: by its plural form, by its ordinal form, or by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Selector {
     Plural,

@@ -84,7 +84,7 @@ forms! {
         ALLOW = "allow": List(&Text(DIAGNOSTIC_CODE)),
     }
 
-    /// An item of `rules`. The keys that it has only to refuse them are in [`REACTION_ONLY`].
+    /// An item of `rules`. The keys that it has only to refuse them are in `REACTION_ONLY`.
     Rule = "rule" {
         /// A name that saves, scenes and translations know it by.
         ID = "id": Text(ANY_TEXT),
@@ -175,7 +175,7 @@ forms! {
         ALLOW,
     }
 
-    /// An item of `feelings`, `norms` or `triggers`. It refuses [`SPEECH_ONLY`] and [`SPEECH_OPTIONS`].
+    /// An item of `feelings`, `norms` or `triggers`. It refuses `SPEECH_ONLY` and `SPEECH_OPTIONS`.
     Reaction = "reaction" extends Rule {}
 
     /// An item of `influences`.

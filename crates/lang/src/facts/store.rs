@@ -51,6 +51,7 @@ impl Stored {
     }
 }
 
+#[inline]
 pub fn key_hash<'a>(name: &Name, args: impl Iterator<Item = ValueRef<'a>>) -> u64 {
     args.map(ValueRef::as_key).fold(name.table_hash(), |hash, arg| {
         let bits = arg.text().map_or_else(|| (arg.number().unwrap_or(0.0) + 0.0).to_bits(), Name::table_hash);
@@ -59,6 +60,7 @@ pub fn key_hash<'a>(name: &Name, args: impl Iterator<Item = ValueRef<'a>>) -> u6
 }
 
 impl Store {
+    #[inline]
     pub fn get(&self, name: &Name, args: &[ValueRef<'_>]) -> Option<&Stored> {
         self.0.find(key_hash(name, args.iter().copied()), |stored| stored.is(name, args))
     }
