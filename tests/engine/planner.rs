@@ -226,9 +226,9 @@ goals: {earn: {achieve: coins}}";
     assert_eq!(steps(earning, "price=2", "earn"), "sell");
     assert_eq!(steps(earning, "", "earn"), "work", "to add an amount that has no value brings nothing");
 
-    let aiming = "actions: {aim: {remember: mark = $seen}}\ngoals: {hunt: {achieve: mark == $quarry}}";
+    let aiming = "actions: {aim: {remember: mark = $spotted}}\ngoals: {hunt: {achieve: mark == $quarry}}";
     let mut world = world(&format!("characters: {{ann: {{}}}}\n{aiming}"));
-    world.set("ann", "seen", 17).unwrap();
+    world.set("ann", "spotted", 17).unwrap();
     world.set("ann", "quarry", "17").unwrap();
     assert_eq!(world.plan("ann", "hunt").unwrap().steps, ["aim"], "the number 17 names the character `17`");
 }
