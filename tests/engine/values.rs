@@ -131,6 +131,16 @@ rules: [{say: Who?}, {when: from == 007 and owes($from), say: You.}, {when: from
 }
 
 #[test]
+fn a_name_with_leading_zeros_is_kept_in_a_starting_fact_and_in_an_argument() {
+    let mut world = world(
+        "characters: {007: {name: Bond, facts: {load: 2}}, ann: {facts: {pal: 007}}}
+rules: [{when: pal->load == 2, say: 'With {pal}.', do: {wave: {at: 007}}}]",
+    );
+    let reply = world.dispatch(r#"{"op": "respond", "who": "ann"}"#);
+    assert!(reply.contains(r#""say":"With Bond.""#) && reply.contains(r#""at":"007""#), "{reply}");
+}
+
+#[test]
 fn text_is_shown_as_it_was_typed_and_a_character_by_its_name() {
     let mut world = world(
         "facts: {alias: text, foe: character}
@@ -169,6 +179,11 @@ fn wildcards_patterns_and_bits_can_be_tested() {
         ("x like \"d?_town\"", "x=d1_town", "x=d12_town"),
         ("x matches \"(ant|bee)[0-9]+\"", "x=Bee42", "x=bee42x"),
         ("x matches \"(a)(b)(c)(d)(e){1,90}\"", "x=abcdee", "x=abcd"),
+        ("x matches \"Émile\"", "x=émile", "x=emile"),
+        ("x matches \"[А-Я]+\"", "x=иван", "x=ivan"),
+        ("x matches \"[^É]mile\"", "x=smile", "x=Émile"),
+        ("x matches \"[À-ÖØ-ö]r\"", "x=År", "x=ar"),
+        ("x matches \"Straße\"", "x=STRAßE", "x=strase"),
         ("x & 6", "x=4", "x=9"),
     ] {
         let mut world = world(&format!("rules:\n- id: r\n  when: {condition}"));

@@ -1,5 +1,6 @@
 //! Tests of a value's shape: wildcards, regular expressions and bits.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use regex_lite::{Regex, RegexBuilder};
@@ -55,7 +56,7 @@ impl Pattern {
             return value.number().is_some_and(|number| number as i64 & i64::from(bits) != 0);
         }
         let fits = |regex: &Regex| match value {
-            ValueRef::Text(text) => regex.is_match(text.folded()) || regex.is_match(text.as_str()),
+            ValueRef::Text(text) => regex.is_match(text.folded()) || regex.is_match(&fold_each_letter(text.as_str())),
             _ => regex.is_match(&value.to_value().to_string()),
         };
         match &self.regex {
@@ -90,6 +91,15 @@ fn compile(expression: &str, size: usize) -> Result<Regex, regex_lite::Error> {
     RegexBuilder::new(expression).case_insensitive(true).size_limit(size).build()
 }
 
+/// The regex engine ignores case in ASCII alone, so this folds the other letters. It keeps their count, so `ß` stays.
+fn fold_each_letter(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let folded = |letter: char| fold(letter.encode_utf8(&mut [0; 4])).parse().unwrap_or(letter);
+    text.chars().map(|letter| if letter.is_ascii() { letter } else { folded(letter) }).collect()
+}
+
 fn anchored(expression: &str) -> String {
     format!("^(?s:{expression})$")
 }
@@ -98,7 +108,11 @@ impl Source {
     fn expression(&self) -> String {
         match self {
             Self::Wildcard(text) => regex_lite::escape(&fold(text)).replace(r"\*", ".*").replace(r"\?", "."),
-            Self::Regex(text) => text.clone(),
+            // A range that runs from a capital to a small letter, such as `Ø-ö`, cannot be folded, and needs not be.
+            Self::Regex(text) => match fold_each_letter(text) {
+                Cow::Owned(folded) if compile(&folded, limits::PATTERN_BYTES).is_ok() => folded,
+                _ => text.clone(),
+            },
             Self::Bits(_) => String::new(),
         }
     }

@@ -57,6 +57,9 @@ pub(super) fn read_argument(reader: &mut Reader, node: Node<'_>, fact: Option<&N
         Some(fact) if node.text() == Some(plain) => {
             values::read_fact_value(reader, node, fact, &reader.contents.vocabulary.type_of(fact).clone())?
         }
+        _ if node.plain().is_some_and(|text| reader.contents.vocabulary.is_numeric_name(text)) => {
+            Value::Text(reader.intern(plain))
+        }
         _ => node.plain().and_then(|plain| FactType::Any.read_scalar(plain)).unwrap_or_else(|| {
             reader.mark_node(Role::Text, node);
             values::check_decimal_comma(reader, node);

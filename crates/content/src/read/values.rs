@@ -79,6 +79,9 @@ pub(super) fn check_decimal_comma(reader: &mut Reader, node: Node<'_>) {
 pub(super) fn read_literal_value(reader: &mut Reader, node: Node<'_>, fact: &Name, holds: &FactType) -> Option<Value> {
     let text = node.expect_text("a fact's value", &mut reader.report)?;
     let value = match node.shape() {
+        Shape::Plain if *holds == FactType::Any && reader.contents.vocabulary.is_numeric_name(text) => {
+            Value::Text(reader.intern(text))
+        }
         Shape::Plain if *holds == FactType::Any => holds.read_label(text, |text| {
             let word = reader.intern(text);
             reader.contents.vocabulary.as_declared(&word).clone()
