@@ -149,6 +149,15 @@ const CASES: &[(&str, &[&str])] = &[
     ("rules: [{id: a, on: e, when: 'length(name) > 3'}]", &["unknown-function a"]),
     ("rules: [{id: a, on: e, when: from.hungry}]", &["unknown-fact a"]),
     ("characters: {willem: {}}\nrules: [{id: a, on: e, when: wilem->hungry}]", &["unknown-character a"]),
+    ("rules: [{id: a, on: e, then: {ask: evryone, on: f}}, {on: f}]", &["unknown-character a"]),
+    ("rules: [{id: a, on: e, then: {ask: form, on: f}}, {on: f}]", &["unknown-character a"]),
+    ("rules: [{id: a, on: e, steps: [{who: form, text: Hi.}]}]", &["unknown-character a"]),
+    ("rules: [{id: a, on: e, when: form->hungry}]", &["unknown-character a"]),
+    ("rules: [{id: a, on: e, when: from == slef}]", &["unknown-character a"]),
+    (
+        "rules: [{id: a, on: e, when: from == elf and not met(form), remember: met(form) = true, then: {ask: frog, on: f}}, {on: f}]",
+        &[],
+    ),
     (
         "use: mind\ncharacters: {willem: {}}\nrules: [{id: a, on: e, when: attitude(wilem) > 1}]",
         &["unknown-character a"],

@@ -1,6 +1,6 @@
 //! Facts, events and characters that nothing declares, and that look like typos.
 
-use quipwright_lang::facts::{Name, NameMap, nearest, offer};
+use quipwright_lang::facts::{Name, NameMap, is_slip, nearest, offer};
 use quipwright_lang::{Condition, reserved_because};
 
 use super::LintInput;
@@ -221,7 +221,7 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
     };
     let owners =
         map.uses.iter().filter(|used| used.role == Role::Named(Space::Words) && !input.files.is_strict(used.place));
-    let words = map.arguments.iter().chain(owners).filter(means_nothing);
+
     let suggest = |name: &Name| {
         if known.contains_key(name) {
             let advice = "that is a kind, which a condition cannot read; give those characters a fact, and test that";
@@ -230,8 +230,27 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
         let meant = character_shown_as(input.contents, name.as_str()).or_else(|| near_misses.meant_by(name, |_| true));
         meant.cloned().map(Suggestion::Name)
     };
-    warn_at(input, report, Unknown::Character, open.into_iter().chain(words), suggest);
+    let suggest_for_speaker = |name: &Name| suggest(name).or_else(|| keyword_meant_by(name).map(Suggestion::Name));
+    warn_at(
+        input,
+        report,
+        Unknown::Character,
+        open.into_iter().chain(owners.filter(means_nothing)),
+        suggest_for_speaker,
+    );
+    warn_at(input, report, Unknown::Character, map.arguments.iter().filter(means_nothing), suggest);
     warn_at(input, report, Unknown::Character, strict, |name| {
-        suggest(name).or(Some(Suggestion::Advice("declare it under `characters`, or list it under `kinds`")))
+        suggest_for_speaker(name)
+            .or(Some(Suggestion::Advice("declare it under `characters`, or list it under `kinds`")))
     });
+}
+
+/// The word for a speaker, such as `everyone`, that `name` is a slip for.
+fn keyword_meant_by(name: &Name) -> Option<Name> {
+    let typed = name.folded();
+    // `frog` and `elf` are names of their own, so a short word has to have all its letters.
+    let short = ["from", "self"]
+        .into_iter()
+        .filter(|word| typed.len() == word.len() && word.chars().all(|letter| typed.contains(letter)));
+    short.chain(["anyone", "everyone"]).find(|word| is_slip(typed, word)).map(Name::from)
 }
