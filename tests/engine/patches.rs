@@ -82,6 +82,47 @@ rules: [{id: present, was: gift, on: ask, once: true, say: Here.}]",
 }
 
 #[test]
+fn a_rename_leaves_alone_the_plain_text_that_plays_are_counted_by() {
+    let rules = |cast| {
+        format!(
+            "characters: {cast}
+facts: {{ship: text}}
+rules:
+- {{id: dock, on: dock, once: true, per: $ship, say: New.}}
+- {{id: hail, on: hail, per: $ship, say: [{{id: ahoy, text: Ahoy., once: true}}]}}"
+        )
+    };
+    let plays = |world: &mut World, ship| {
+        ["dock", "hail"].map(|on| {
+            wait(world, 5.0);
+            world.respond(Query::on(on).fact("ship", ship)).is_some()
+        })
+    };
+    let mut world = world(&rules("{gull: {}}"));
+    assert_eq!(plays(&mut world, "gull"), [true; 2]);
+    let (mut world, _) = patched(&world, &rules("{tern: {was: gull}}"));
+    assert_eq!(plays(&mut world, "gull"), [false; 2]);
+    assert_eq!(plays(&mut world, "tern"), [true; 2]);
+}
+
+#[test]
+fn a_rule_with_no_id_is_the_same_rule_with_more_lines_or_with_an_id() {
+    const KEY: &str = "{text: Take this key., once: true}";
+    let mut world = world(&format!("rules: [{{on: ask, say: [{KEY}]}}]"));
+    world.respond(Query::on("ask")).unwrap();
+    wait(&mut world, 5.0);
+    for rule in [format!("say: [{KEY}, No., Go.]"), format!("id: keys, say: [{KEY}]")] {
+        let (mut world, dropped) = patched(&world, &format!("rules: [{{on: ask, {rule}}}]"));
+        assert_eq!(dropped, [""; 0]);
+        for _ in 0..3 {
+            let answer = world.respond(Query::on("ask"));
+            assert!(answer.is_none_or(|answer| answer.text() != Some("Take this key.")), "{rule}");
+            wait(&mut world, 5.0);
+        }
+    }
+}
+
+#[test]
 fn an_edit_that_changes_what_was_saved_is_reported() {
     for (old, new, words) in
         [("coin", "gold", "was: coin"), ("500", "50", "now 50"), ("once: true", "once: true, per: from", "`per")]

@@ -1,14 +1,17 @@
 //! Gives the facts and characters of a save the names that they have today, by `was`.
 
 use quipwright_lang::facts::{FactType, Name, NameMap, Value};
-use quipwright_program::Program;
+use quipwright_program::{Per, Program};
 
 use super::format;
+use super::rewording::owner_of;
 
 /// Replaces the former names of facts and characters throughout a save.
 pub(super) struct Renamer<'a> {
     pub(super) program: &'a Program,
     pub(super) characters: NameMap<Name>,
+    /// The ids of the rules whose plays are counted for each value of a fact of plain text, and of their lines.
+    counted_per_text: NameMap<()>,
 }
 
 pub(super) fn apply(program: &Program, saved: &mut format::World) {
@@ -18,8 +21,25 @@ pub(super) fn apply(program: &Program, saved: &mut format::World) {
     let mut characters = program.lexicon.former.characters.clone();
     characters.retain(|_, new| !declared.contains(new));
     if !characters.is_empty() || !program.lexicon.former.facts.is_empty() {
-        Renamer { program, characters }.world(saved);
+        Renamer { program, characters, counted_per_text: counted_per_text(program) }.world(saved);
     }
+}
+
+fn holds_plain_text(program: &Program, fact: &Name) -> bool {
+    let declaration = program.vocabulary.declaration_or_any(Some(fact));
+    declaration.holds == FactType::Text && !declaration.names_character
+}
+
+fn counted_per_text(program: &Program) -> NameMap<()> {
+    let mut ids = NameMap::default();
+    for rule in program.rules.iter() {
+        if matches!(&rule.per, Per::ValueOf(fact) if holds_plain_text(program, &fact.name)) {
+            let lines = rule.decks().flat_map(|deck| program.lines_in(deck));
+            ids.extend(lines.map(|at| (Name::from(&*program.line(at).id), ())));
+            ids.insert(rule.id.clone(), ());
+        }
+    }
+    ids
 }
 
 impl Renamer<'_> {
@@ -49,8 +69,7 @@ impl Renamer<'_> {
 
     /// Plain text is left as it was typed, even if it is spelled as a former name.
     pub(super) fn value_of(&self, fact: &str, value: Option<&mut Value>) {
-        let declaration = self.program.vocabulary.declaration_or_any(Some(&Name::from(fact)));
-        if declaration.holds != FactType::Text || declaration.names_character {
+        if !holds_plain_text(self.program, &Name::from(fact)) {
             self.values(value);
         }
     }
@@ -73,7 +92,10 @@ impl Renamer<'_> {
     fn memory(&self, memory: &mut format::Memory) {
         self.facts(&mut memory.facts);
         for play in memory.rules_played.iter_mut().chain(&mut memory.lines_played) {
-            self.values(&mut play.args);
+            let id = Name::from(owner_of(&play.name).unwrap_or(&play.name));
+            if !self.counted_per_text.contains_key(self.program.lexicon.former.rules.get(&id).unwrap_or(&id)) {
+                self.values(&mut play.args);
+            }
         }
     }
 

@@ -6,7 +6,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use quipwright_lang::facts::Name;
-use quipwright_program::{LineRef, Program, RuleId};
+use quipwright_program::{LineRef, Program, Rule, RuleId};
 
 use super::format::Outline;
 
@@ -96,18 +96,22 @@ impl<'a> IdResolver<'a> {
         if let [only] = lines[..] { Some(only) } else { None }
     }
 
-    /// A rule with no id is the one for the same event that has most of the same lines.
+    /// A rule with no id is the one for the same event that has most of the same lines, or all of them word for word.
+    /// Only in the second case can it have been given an id since.
     fn find_rule(&mut self, outline: &Outline, all: &[Outline]) {
         let (program, Some(event)) = (self.program, event_of_made_up(&outline.owner)) else { return };
         let is_new = |id: &Name| all.iter().all(|other| other.owner != id.as_str());
-        let candidates =
-            program.rules.iter().filter(|rule| event_of_made_up(rule.id.as_str()) == Some(event) && is_new(&rule.id));
+        let is_for_event = |rule: &Rule| rule.on.first().map_or("rule", Name::folded) == event;
+        let candidates = program.rules.iter().filter(|rule| is_for_event(rule) && is_new(&rule.id));
         let mut best: Option<(RuleId, Vec<_>)> = None;
         for rule in candidates {
             let lines = self.lines_of(rule.id.as_str());
+            let has_words = |words: &String| lines.iter().any(|at| words_of(program, *at) == *words);
+            let has_all = outline.lines.iter().all(|(_, words)| !words.is_empty() && has_words(words));
             let (count, pairs) = (lines.len().max(outline.lines.len()), self.pair_up(outline, lines));
+            let has_most = event_of_made_up(rule.id.as_str()).is_some() && 2 * pairs.len() > count;
             let most_so_far = best.as_ref().map_or(0, |(_, pairs)| pairs.len());
-            if 2 * pairs.len() > count && pairs.len() > most_so_far {
+            if (has_all || has_most) && pairs.len() > most_so_far {
                 best = Some((rule.number, pairs));
             }
         }
