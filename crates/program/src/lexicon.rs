@@ -11,6 +11,13 @@ pub struct FormerNames {
     pub characters: NameMap<Name>,
 }
 
+impl FormerNames {
+    /// Today's id of the rule that had this one.
+    pub fn rule_today<'a>(&'a self, id: &'a Name) -> &'a Name {
+        self.rules.get(id).unwrap_or(id)
+    }
+}
+
 /// The events and kinds that the rules know, and former names, for reporting a game's typos and loading old saves.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Lexicon {

@@ -82,6 +82,10 @@ impl Contents {
         DeckId::all().take(self.decks.len()).flat_map(|deck| self.lines_in(deck))
     }
 
+    pub fn lines_of(&self, rule: &Rule) -> impl Iterator<Item = LineRef> {
+        rule.decks().flat_map(|deck| self.lines_in(deck))
+    }
+
     pub fn lines_in(&self, deck: DeckId) -> impl Iterator<Item = LineRef> {
         (0..self.decks[deck].lines.len() as u32).map(move |line| LineRef { deck, line })
     }

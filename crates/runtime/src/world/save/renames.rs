@@ -34,8 +34,7 @@ fn counted_per_text(program: &Program) -> NameMap<()> {
     let mut ids = NameMap::default();
     for rule in program.rules.iter() {
         if matches!(&rule.per, Per::ValueOf(fact) if holds_plain_text(program, &fact.name)) {
-            let lines = rule.decks().flat_map(|deck| program.lines_in(deck));
-            ids.extend(lines.map(|at| (Name::from(&*program.line(at).id), ())));
+            ids.extend(program.lines_of(rule).map(|at| (Name::from(&*program.line(at).id), ())));
             ids.insert(rule.id.clone(), ());
         }
     }
@@ -93,7 +92,7 @@ impl Renamer<'_> {
         self.facts(&mut memory.facts);
         for play in memory.rules_played.iter_mut().chain(&mut memory.lines_played) {
             let id = Name::from(owner_of(&play.name).unwrap_or(&play.name));
-            if !self.counted_per_text.contains_key(self.program.lexicon.former.rules.get(&id).unwrap_or(&id)) {
+            if !self.counted_per_text.contains_key(self.program.lexicon.former.rule_today(&id)) {
                 self.values(&mut play.args);
             }
         }

@@ -32,16 +32,21 @@ fn event_of_made_up(id: &str) -> Option<&str> {
     (hash.len() == DIGITS && hash.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(event)
 }
 
+/// The lines of `rule`, or if `owner` is no rule, those whose ids were made from it.
+fn lines_owned_by(program: &Program, owner: &str, rule: Option<RuleId>) -> Vec<LineRef> {
+    match rule {
+        Some(rule) => program.lines_of(&program.rules[rule]).collect(),
+        None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
+    }
+}
+
 /// An outline for each of these owners.
 pub(super) fn outlines(program: &Program, owners: BTreeSet<&str>) -> Vec<Outline> {
     let outline = |owner: &str| {
-        let name = Name::from(owner);
-        let rule = program.rule_by_id.get(program.lexicon.former.rules.get(&name).unwrap_or(&name));
-        let lines: Vec<_> = match rule {
-            Some(rule) => program.rules[*rule].decks().flat_map(|deck| program.lines_in(deck)).collect(),
-            None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
-        };
-        let lines = lines.into_iter().map(|at| (program.line(at).id.to_string(), words_of(program, at)));
+        let rule = program.rule_by_id.get(program.lexicon.former.rule_today(&Name::from(owner))).copied();
+        let lines = lines_owned_by(program, owner, rule)
+            .into_iter()
+            .map(|at| (program.line(at).id.to_string(), words_of(program, at)));
         Outline { owner: owner.to_owned(), lines: lines.collect() }
     };
     owners.into_iter().map(outline).collect()
@@ -77,16 +82,12 @@ impl<'a> IdResolver<'a> {
 
     pub(super) fn rule(&self, id: &str) -> Option<RuleId> {
         let name = Name::from(id);
-        let name = self.program.lexicon.former.rules.get(&name).unwrap_or(&name);
+        let name = self.program.lexicon.former.rule_today(&name);
         self.program.rule_by_id.get(name).or_else(|| self.reworded_rules.get(id)).copied()
     }
 
     fn lines_of(&self, owner: &str) -> Vec<LineRef> {
-        let program = self.program;
-        match self.rule(owner) {
-            Some(rule) => program.rules[rule].decks().flat_map(|deck| program.lines_in(deck)).collect(),
-            None => program.all_lines().filter(|at| owner_of(&program.line(*at).id) == Some(owner)).collect(),
-        }
+        lines_owned_by(self.program, owner, self.rule(owner))
     }
 
     /// For a save with no outlines: the only line of the same rule that plays once, if there is just one.
