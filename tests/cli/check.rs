@@ -153,6 +153,9 @@ const CASES: &[(&str, &[&str])] = &[
     ("rules: [{id: a, on: e, then: {ask: form, on: f}}, {on: f}]", &["unknown-character a"]),
     ("rules: [{id: a, on: e, steps: [{who: form, text: Hi.}]}]", &["unknown-character a"]),
     ("rules: [{id: a, on: e, when: form->hungry}]", &["unknown-character a"]),
+    ("rules: [{id: a, on: e, when: from->played(b)}, {id: b, on: f, once: true, per: from}]", &["played-by-anyone a"]),
+    ("rules: [{id: a, on: e, when: from->played(b)}, {id: b, on: f, once: true}]", &[]),
+    ("rules: [{id: a, on: e, when: played(b)}, {id: b, on: f, once: true, per: world}]", &[]),
     ("rules: [{id: a, on: e, when: from == slef}]", &["unknown-character a"]),
     (
         "rules: [{id: a, on: e, when: from == elf and not met(form), remember: met(form) = true, then: {ask: frog, on: f}}, {on: f}]",

@@ -196,7 +196,8 @@ impl Parser<'_> {
         let written = &self.source[span.clone()];
         let id = self.scope.name(&if first == Token::Quoted { unquote(written) } else { written.to_owned() });
         self.close(opened)?;
-        self.scope.mention(Mention::Played, &id, span);
+        let how = if matches!(owner, Owner::Speaker | Owner::World) { Mention::Played } else { Mention::PlayedBy };
+        self.scope.mention(how, &id, span);
         Ok(Condition::Played(owner, id))
     }
 

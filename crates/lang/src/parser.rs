@@ -43,6 +43,8 @@ pub enum Mention {
     /// Text with no quotes, which must not be a fact's name.
     BareWord,
     Played,
+    /// The rule in `otis->played(rule)`, which asks about one character.
+    PlayedBy,
     /// A named condition, or a declared character before `->`.
     Named,
     /// In a table of rewards, where a bare name stands for the fact with any arguments.

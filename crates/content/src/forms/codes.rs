@@ -1,7 +1,7 @@
 //! The codes that the key `allow` takes.
 
 /// The code of every warning and note, and of each error that leaves the rules complete.
-pub const ALLOWABLE: [&str; 30] = [
+pub const ALLOWABLE: [&str; 31] = [
     "never-matches",
     "shadowed",
     "dangling-follow-up",
@@ -15,6 +15,7 @@ pub const ALLOWABLE: [&str; 30] = [
     "wrong-addressee",
     "cannot-tell",
     "unknown-character",
+    "played-by-anyone",
     "unknown-action",
     "out-of-range",
     "stale-translation",

@@ -153,6 +153,10 @@ impl Scope for NodeScope<'_, '_> {
             }
             Mention::BareWord => return variables::check_bare_word(reader, name, place),
             Mention::Played => return reader.deferred.add(Check::PlayedRule, name, place, &reader.report),
+            Mention::PlayedBy => {
+                reader.deferred.add(Check::PlayedRule, name, place, &reader.report);
+                return reader.deferred.add(Check::CountedPerSpeaker, name, place, &reader.report);
+            }
             Mention::Read | Mention::Written | Mention::Passed => reader.record_fact_use(name, how),
             Mention::Valued => reader.record_fact_use(name, Mention::Read),
             Mention::Owner => _ = reader.contents.facts_read.insert(name.clone(), ()),

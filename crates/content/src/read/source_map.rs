@@ -75,7 +75,7 @@ impl Reader {
             Mention::Written | Mention::Passed => Role::Written,
             Mention::Owner | Mention::Named => Role::Named(Space::Words),
             Mention::BareWord => Role::Text,
-            Mention::Played => Role::Named(Space::Rules),
+            Mention::Played | Mention::PlayedBy => Role::Named(Space::Rules),
         };
         self.mark(role, name, place);
     }

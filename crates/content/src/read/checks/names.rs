@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_lang::{limits, quote};
-use quipwright_program::{Contents, Topic};
+use quipwright_program::{Contents, Per, Topic};
 
 use crate::packs;
 use crate::read::state::{Check, DeferredChecks, FactUses, FileSet, NameUse, RaisedEvents};
@@ -27,6 +27,9 @@ impl NameChecker<'_> {
         }
         for id in deferred.waiting_for(Check::PlayedRule) {
             self.check_played_rule(id);
+        }
+        for id in deferred.waiting_for(Check::CountedPerSpeaker) {
+            self.check_counted_per_speaker(id);
         }
         for event in deferred.waiting_for(Check::AnsweredEvent) {
             self.check_answered_event(event);
@@ -102,6 +105,16 @@ impl NameChecker<'_> {
         let ids = self.contents.rules.iter().map(|rule| rule.id.as_str());
         let near = if self.report.wants_hints() { did_you_mean(id.name.as_str(), ids) } else { None };
         self.allowable_error("unknown-rule", id, format!("no rule has the id `{}`", id.name)).hint(near);
+    }
+
+    fn check_counted_per_speaker(&mut self, id: &NameUse) {
+        let Some(rule) = self.contents.rule_by_id.get(&id.name) else { return };
+        let per = &self.contents.rules[*rule].per;
+        if !matches!(per, Per::Speaker) {
+            let message = format!("`{}` has `per: {per}`, so this holds whoever has played it", id.name);
+            let hint = "to know who it was, have that rule `remember` a fact, and test that";
+            self.warn("played-by-anyone", id, message, Some(hint.to_owned()));
+        }
     }
 
     fn check_answered_event(&mut self, event: &NameUse) {

@@ -15,6 +15,8 @@ pub enum Check {
     ShadowedFact,
     /// The argument of `played(…)`, which has to be a rule's id.
     PlayedRule,
+    /// The rule in `otis->played(…)`, whose plays have to be kept by speaker.
+    CountedPerSpeaker,
     /// An event that a rule answers, which something should raise.
     AnsweredEvent,
     /// An event that is sent to minds, which some rule should answer.
