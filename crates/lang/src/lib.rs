@@ -35,7 +35,7 @@ pub use expression::{
     parse_call, parse_expression, parse_fact, parse_family, parse_key, parse_number_expression, parse_task,
 };
 pub use lexer::{is_word, quote, starts_with_fact};
-pub use locale::Locale;
+pub use locale::{Locale, PluralForm};
 pub use parser::{Mention, Problem, Scope};
 pub use pattern::Pattern;
 pub use print::{Literal, key_of};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ConditionId, Locale, Pattern};
 use crate::code::Compiled;
-use crate::facts::{Name, Nanos, Value, ValueRef, flag_word, packing};
+use crate::facts::{Name, Nanos, Value, ValueRef, packing};
 
 /// A score in millionths, so that sums are exact and 0.1 + 0.2 ties with 0.3.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -293,7 +293,7 @@ pub struct Variants {
 impl Variants {
     pub fn case(&self, key: ValueRef<'_>) -> Option<&Template> {
         let fits = |known: &Value| match (known, key) {
-            (Value::Text(word), ValueRef::Flag(flag)) => flag_word(word.as_str()) == Some(flag),
+            (Value::Text(word), ValueRef::Flag(flag)) => word.as_flag_word() == Some(flag),
             _ => known.by_ref().is_same_key(key),
         };
         self.cases.iter().find(|(known, _)| fits(known)).map(|(_, words)| words)
@@ -305,10 +305,7 @@ impl Variants {
                 return None;
             }
             let form = locale.plural_form(value?.number()?, self.selector);
-            self.cases
-                .iter()
-                .find(|(known, _)| known.as_name().is_some_and(|known| known.folded() == form))
-                .map(|(_, words)| words)
+            self.case(ValueRef::Text(form.name()))
         };
         value.and_then(|value| self.case(value)).or_else(by_form).unwrap_or(&self.other)
     }

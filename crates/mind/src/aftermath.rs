@@ -47,7 +47,7 @@ fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, l
     else {
         return;
     };
-    let topic = program.topic(&minds.terms.aftermath).into_owned();
+    let topic = minds.terms.aftermath.clone();
     let mut everyone: Vec<_> = engine.state.cast.names().map(|who| (who.clone(), Vec::new())).collect();
     let event_context = agent::event_context(engine, conversation, lasts);
     loop {
@@ -59,7 +59,7 @@ fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, l
             else {
                 continue;
             };
-            let (earlier, query) = (applied.len(), agent.own_event(Some(&topic.name), event.from.as_ref(), Vec::new()));
+            let (earlier, query) = (applied.len(), agent.own_event(Some(&topic), event.from.as_ref(), Vec::new()));
             react::react_once(&mut agent, &topic, &query, InheritedEffects::default(), applied);
             suggest::choose(&mut agent);
             has_applied |= applied.len() > earlier;

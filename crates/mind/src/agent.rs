@@ -12,7 +12,7 @@ use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum};
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
-use quipwright_program::{Program, RngKey, RuleId, Topic};
+use quipwright_program::{Program, RngKey, RuleId};
 use smallvec::SmallVec;
 
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
@@ -250,8 +250,8 @@ impl<'a> Agent<'a> {
         self.inner_events > limits::INNER_EVENTS
     }
 
-    pub(super) fn is_answered(&self, topic: &Topic) -> bool {
-        topic.is_in(&self.minds.reacted_to) || topic.is_in(&self.minds.spoken_about)
+    pub(super) fn is_answered(&self, topic: &Name) -> bool {
+        topic.has_kind_in(&self.minds.reacted_to) || topic.has_kind_in(&self.minds.spoken_about)
     }
 
     /// Adds an entry to anyone's journal.

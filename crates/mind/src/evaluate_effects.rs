@@ -115,9 +115,9 @@ pub(crate) fn plan_suggestion(
     let Some(utility) = utility(context, prospect)? else { return Ok(None) };
     let target = || context.read(&agent.minds.terms.to, &[]).and_then(ValueRef::text);
     let to = match &prospect.other {
-        Some(other) => Some(
-            named(context, Some(other)).ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event.name))?,
-        ),
+        Some(other) => {
+            Some(named(context, Some(other)).ok_or_else(|| format!("nobody is there to do `{}` to", prospect.event))?)
+        }
         None => context.query.from.iter().chain(target()).find(|other| Some(*other) != agent.who.as_ref()).cloned(),
     };
     let facts = context.pass(&prospect.facts, &mut None, rule, agent.notes)?;

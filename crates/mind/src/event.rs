@@ -10,7 +10,6 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
-use quipwright_program::Topic;
 use quipwright_program::mind::{GoalId, Part};
 
 use crate::agent::{EventContext, InheritedEffects};
@@ -97,7 +96,7 @@ enum Role {
 
 /// What is the same about an event for everyone who perceives it.
 struct EventInfo {
-    topic: Topic,
+    topic: Name,
     disclosed: Vec<Write>,
     /// The action that it is a doing of.
     action: Option<GoalId>,
@@ -180,7 +179,7 @@ pub(super) fn broadcast(
 ) -> bool {
     let program = &*engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
-    let topic = program.topic(&on).into_owned();
+    let topic = on.clone();
     let (terms, doer) = (&minds.terms, query.from.as_ref());
     let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
     let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(program, doer));
@@ -202,7 +201,7 @@ pub(super) fn broadcast(
     let disclosed = disclosures(&query, &EvalContext::new(program, &engine.state, &query));
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&topic);
-    let mut matters = topic.is_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
+    let mut matters = topic.has_kind_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
     let info = EventInfo { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
     let mut present = Vec::new();
     let event_context = agent::event_context(engine, conversation, lasts);
@@ -222,7 +221,7 @@ pub(super) fn broadcast(
         if let Err(missed) = perceived {
             matters |= missed == MissReason::Expected;
             if let (Some(watch), Some(who)) = (MindLog::of(engine), &query.who) {
-                watch.missed.push(format!("{who} {}", missed.describe(&info.topic.name)));
+                watch.missed.push(format!("{who} {}", missed.describe(&info.topic)));
             }
         }
     }
@@ -272,7 +271,7 @@ fn perceive(
     let is_ignored = |name: &&Name| {
         role != Role::Doer && agent.read_facts(query, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
     };
-    if let Some(ignored) = query.from.iter().chain(topic.names()).find(is_ignored) {
+    if let Some(ignored) = query.from.iter().chain(topic.with_kinds()).find(is_ignored) {
         agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
         return Err(MissReason::Ignored);
     }

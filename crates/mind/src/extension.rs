@@ -50,9 +50,10 @@ impl ComputedFacts for MindExtension {
             Purpose::Emotion(id) => number(&|theirs| emotion::emotion(theirs, id, args.first().copied())),
             Purpose::Stock(stock) => number(&|theirs| quality::stock(theirs, stock)),
             Purpose::Memory(question) => mind().and_then(|mind| mind.memories.recall(question, args, state.now)),
-            Purpose::History(question) => {
-                SharedState::of(state).history.recall(question, args, state.now).map(ValueRef::Number)
-            }
+            Purpose::History(question) => SharedState::of(state)
+                .history
+                .recall(question, args, state.now, &context.program.minds().terms)
+                .map(ValueRef::Number),
             Purpose::Expectation if mind().is_some_and(|mind| mind.expectations.has_open_option(args, state.now)) => {
                 Some(ValueRef::Flag(true))
             }

@@ -22,9 +22,8 @@ pub(crate) fn perform_suggestion(
     if !engine.state.cast.is_present(program, who) || !engine.state.cast.is_present(program, pending.from.as_ref()) {
         return Err(Silence::Absent);
     }
-    let kind = program.topic(&pending.on).kind.clone();
     let response = perform_action(engine, number, pending, rule, pending.facts.len());
-    let (is_told, lasts) = (means(&response, &kind), response.data().duration);
+    let (is_told, lasts) = (means(&response, pending.on.kind()), response.data().duration);
     happenings.push(Happening::Line(response));
     if !is_told {
         let act =
@@ -45,8 +44,8 @@ pub(crate) fn perform_action(
     args: usize,
 ) -> Response {
     let (program, who) = (&*engine.program, pending.issuer.as_ref());
-    let (topic, score) = (program.topic(&pending.on), program.rules[rule].base_score());
-    let has_lines = program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.spoken_about));
+    let score = program.rules[rule].base_score();
+    let has_lines = pending.on.has_kind_in(&program.minds().spoken_about);
     let rng = engine.state.rng.advance();
     let line =
         has_lines.then(|| engine.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
@@ -69,7 +68,7 @@ fn means(response: &Response, kind: &Name) -> bool {
     let program = &*response.data().program;
     let is_meant = |effects: &Effects| {
         let meant = effects.mind_effects.as_ref().and_then(|mind_effects| mind_effects.means.as_ref());
-        meant.is_some_and(|(event, _)| program.topic(event).kind == *kind)
+        meant.is_some_and(|(event, _)| event.kind() == kind)
     };
     response.data().line.is_some_and(|line| {
         is_meant(&program.line(line).effects) || is_meant(&program.rules[response.data().rule].effects)

@@ -16,7 +16,7 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;
 use quipwright_matcher::{ANY, Found, Rank};
 use quipwright_program::mind::Part;
-use quipwright_program::{Program, Rule, RuleId, Topic};
+use quipwright_program::{Program, Rule, RuleId};
 use smallvec::SmallVec;
 
 use crate::agent::{Agent, InheritedEffects};
@@ -41,33 +41,30 @@ struct ReactionPlan {
     suggestions: Vec<Suggestion>,
 }
 
-pub(super) fn react<'a>(agent: &mut Agent<'a>, topic: &Topic, query: &ResolvedQuery, inherited: InheritedEffects) {
+pub(super) fn react<'a>(agent: &mut Agent<'a>, topic: &Name, query: &ResolvedQuery, inherited: InheritedEffects) {
     react_with(agent, topic, query, inherited, None);
 }
 
 /// The feeling that an event would bring, by the character's own rules. Nothing changes.
-pub(super) fn predict_feeling<'a>(agent: &mut Agent<'a>, topic: &Topic, query: &ResolvedQuery) -> f64 {
-    let hits = if topic.is_in(&agent.minds.reacted_to) { matches(agent, topic, query) } else { Hits::new() };
+pub(super) fn predict_feeling<'a>(agent: &mut Agent<'a>, topic: &Name, query: &ResolvedQuery) -> f64 {
+    let hits = if topic.has_kind_in(&agent.minds.reacted_to) { matches(agent, topic, query) } else { Hits::new() };
     let plan = plan(agent, &hits, query).unwrap_or_default();
     let mind_effects = effects::planned(&plan.changes);
     let direct: f64 = mind_effects.iter().map(|effect| feel::balance(agent, &effect.feel)).sum();
-    let appraisals = if topic.name == agent.minds.terms.appraised {
-        Vec::new()
-    } else {
-        feel::appraisals(agent, mind_effects, query)
-    };
+    let appraisals =
+        if *topic == agent.minds.terms.appraised { Vec::new() } else { feel::appraisals(agent, mind_effects, query) };
     direct + appraisals.iter().map(|(_, topic, appraised)| predict_feeling(agent, topic, appraised)).sum::<f64>()
 }
 
 /// `reward` is an appraisal that no rule has given. It joins the first that any does.
 pub(super) fn react_with<'a>(
     agent: &mut Agent<'a>,
-    topic: &Topic,
+    topic: &Name,
     query: &ResolvedQuery,
     inherited: InheritedEffects,
     reward: Option<MindEffect>,
 ) {
-    if !topic.is_in(&agent.minds.reacted_to) {
+    if !topic.has_kind_in(&agent.minds.reacted_to) {
         return feel::apply_effects(agent, reward.as_slice(), query, inherited);
     }
     if let Some(trace) = &mut agent.trace {
@@ -80,7 +77,7 @@ pub(super) fn react_with<'a>(
 /// Leaves out the rules in `applied`, and adds the others that match to it.
 pub(super) fn react_once<'a>(
     agent: &mut Agent<'a>,
-    topic: &Topic,
+    topic: &Name,
     query: &ResolvedQuery,
     inherited: InheritedEffects,
     applied: &mut Vec<RuleId>,
@@ -122,20 +119,20 @@ fn apply<'a>(
 
 /// Best first. On equal ranks a rule for the event's name beats one for its kind, and then one
 /// for the character's name beats one for its kind.
-fn matches<'a>(agent: &mut Agent<'a>, topic: &Topic, query: &ResolvedQuery) -> Hits<'a> {
+fn matches<'a>(agent: &mut Agent<'a>, topic: &Name, query: &ResolvedQuery) -> Hits<'a> {
     let program = agent.program;
     let keys = load_resolved_query(query, program, agent.state);
     let context = EvalContext::new(program, agent.state, query);
     let mut found = Found::all();
     found.confirms_all = !agent.state.tags_off().is_empty();
     let mut hits = Hits::new();
-    for name in topic.names() {
+    for name in topic.with_kinds() {
         let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
         program.reactions.search(roots, &agent.state.frame, &mut found, &mut |rule, bound| {
             confirm(&context, &program.rules[rule], bound, agent.notes)
         });
         let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule], *rank));
-        hits.extend(rules.filter(|(rule, _)| topic.names().find(|name| rule.on.contains(name)) == Some(name)));
+        hits.extend(rules.filter(|(rule, _)| topic.with_kinds().find(|name| rule.on.contains(name)) == Some(name)));
     }
     let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
     hits.retain(|(rule, _)| !agent.is_off(if is_norm(rule) { Part::Norms } else { Part::Feelings }));
@@ -240,7 +237,7 @@ fn commit<'a>(agent: &mut Agent<'a>, mut plan: ReactionPlan, query: &ResolvedQue
 /// Raises an event that `rule` has brought about inside the character. Feelings, norms and lines can answer it.
 pub(super) fn raise(
     agent: &mut Agent<'_>,
-    topic: &Topic,
+    topic: &Name,
     mut query: ResolvedQuery,
     rule: Option<RuleId>,
     inherited: InheritedEffects,
@@ -256,15 +253,15 @@ pub(super) fn raise(
         agent.notes.fault(format_args!(
             "the mind of `{}` was stopped at `{}`: these rules may set each other off for ever: {}",
             agent.name(),
-            topic.name,
+            topic,
             describe_cycle(&trail)
         ));
         agent.inner_events = limits::INNER_EVENTS + 1;
     } else {
         query.facts.push(Write::passed(&agent.minds.terms.cause, agent.cause.event.clone().map(Value::Text)));
         react(agent, topic, &query, inherited);
-        if topic.is_in(&agent.minds.spoken_about) && !agent.is_stopped() {
-            agent.prompt(&topic.name, query.from, query.facts, 0, Origin::Inner);
+        if topic.has_kind_in(&agent.minds.spoken_about) && !agent.is_stopped() {
+            agent.prompt(topic, query.from, query.facts, 0, Origin::Inner);
         }
     }
     agent.chain.pop();
@@ -273,11 +270,11 @@ pub(super) fn raise(
 /// Raises an event about the mind's own working. Habituation does not apply to it.
 pub(super) fn raise_own(
     agent: &mut Agent<'_>,
-    topic: &Topic,
+    topic: &Name,
     from: Option<&Name>,
     facts: Vec<Write>,
     rule: Option<RuleId>,
 ) {
-    let query = agent.own_event(Some(&topic.name), from, facts);
+    let query = agent.own_event(Some(topic), from, facts);
     raise(agent, topic, query, rule, InheritedEffects { trauma: 0.0, ignores_habit: true });
 }

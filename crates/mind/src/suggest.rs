@@ -21,9 +21,9 @@ pub(super) fn choose(agent: &mut Agent<'_>) {
     while !agent.is_stopped()
         && let Some(first) = agent.suggestions.first()
     {
-        let (kind, to) = (first.event.kind.clone(), first.to.clone());
+        let (kind, to) = (first.event.kind().clone(), first.to.clone());
         let mut options: Vec<Suggestion> = Vec::new();
-        for mut new in agent.suggestions.extract_if(.., |option| option.event.kind == kind && option.to == to) {
+        for mut new in agent.suggestions.extract_if(.., |option| *option.event.kind() == kind && option.to == to) {
             let Some(old) = options.iter_mut().find(|old| old.event == new.event) else {
                 options.push(new);
                 continue;
@@ -33,7 +33,7 @@ pub(super) fn choose(agent: &mut Agent<'_>) {
             (old.utility.social, old.delay) = (old.utility.social + new.utility.social, old.delay.max(new.delay));
             old.seconded_by = Some(std::mem::replace(&mut old.rule, new.rule)).filter(|earlier| *earlier != new.rule);
         }
-        if options.iter().any(|option| !option.event.is_nothing) {
+        if options.iter().any(|option| !agent.minds.is_nothing(&option.event)) {
             choose_among(agent, options, kind, to, &mut taken);
         }
     }
@@ -48,7 +48,7 @@ fn choose_among(
     taken: &mut Vec<Task>,
 ) {
     let terms = &agent.minds.terms;
-    if !options.iter().any(|option| option.event.is_nothing) {
+    if !options.iter().any(|option| agent.minds.is_nothing(&option.event)) {
         let event = agent.minds.derived_events(&kind, agent.program).nothing.clone();
         let (utility, rule) = (Utility::default(), options[0].rule);
         options.push(Suggestion {
@@ -66,7 +66,7 @@ fn choose_among(
         options.into_iter().map(|option| (feel::weigh(agent, &option.utility, to.as_ref()), option)).collect();
     // Rounded, so that 0.1 + 0.2 ties with 0.3.
     weighed.sort_by_cached_key(|((worth, _), option)| {
-        ((-worth * 1e9).round() as i128, option.event.is_nothing, rng.of(option.event.name.stable_hash()).0)
+        ((-worth * 1e9).round() as i128, agent.minds.is_nothing(&option.event), rng.of(option.event.stable_hash()).0)
     });
     // The best that can be done. One that is an action or a goal goes to the planner.
     let mut is_planned = false;
@@ -82,21 +82,25 @@ fn choose_among(
             Ordering::Equal => Verb::Chose,
             Ordering::Greater => Verb::PassedOver,
         };
-        let entry = JournalEntry::new(verb, &option.event.name, to.clone().map(Value::Text));
+        let entry = JournalEntry::new(verb, &option.event, to.clone().map(Value::Text));
         agent.chain.push(option.seconded_by);
         agent.record(Some(option.rule), entry.with(*worth, parts));
         agent.chain.pop();
     }
     let Suggestion { event, utility, delay, mut facts, rule, seconded_by, .. } = weighed.swap_remove(best).1;
-    if !event.is_nothing
+    if !agent.minds.is_nothing(&event)
         && let Some(watch) = &mut agent.watch
     {
         watch.decisive.extend(seconded_by.into_iter().chain([rule]));
     }
-    agent.set(&terms.chose, &[ValueRef::Text(&kind)], ValueRef::Text(&event.way));
-    if !event.is_nothing && !is_planned {
+    agent.set(
+        &terms.chose,
+        &[ValueRef::Text(&kind)],
+        ValueRef::Text(&agent.minds.derived_events(&event, agent.program).way),
+    );
+    if !agent.minds.is_nothing(&event) && !is_planned {
         facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
-        agent.prompt(&event.name, to.clone(), facts, delay, Origin::Action(rule));
+        agent.prompt(&event, to.clone(), facts, delay, Origin::Action(rule));
     }
     feel::feel_utility(agent, &utility, 1.0, to.as_ref(), Some(rule));
 }

@@ -2,13 +2,13 @@
 
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_program::{RuleId, Topic};
+use quipwright_program::RuleId;
 
 use crate::effects::Utility;
 
 /// Something that a rule proposes for the character to do, with its utility.
 pub(crate) struct Suggestion {
-    pub(super) event: Topic,
+    pub(super) event: Name,
     pub(super) to: Option<Name>,
     pub(super) utility: Utility,
     pub(super) delay: Nanos,

@@ -62,7 +62,7 @@ impl Program {
     pub fn is_spelled_as_declared(&self, text: &Name) -> bool {
         let character = self.vocabulary.character_index(text).map(|index| &self.vocabulary.characters[index]);
         let thing = || Some(self.minds.as_ref()?.thing(text)?.0);
-        character.or_else(thing).is_some_and(|declared| declared.as_str() == text.as_str())
+        character.or_else(thing).is_some_and(|declared| declared.is_spelled_as(text))
     }
 
     /// What a line shows for this text: the `name` of a character or a thing, or else the text.

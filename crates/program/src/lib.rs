@@ -12,7 +12,6 @@ pub mod mind;
 mod program;
 mod rng;
 mod rule;
-mod topic;
 
 pub use deck::{Dealer, Deck, DeckId, DeckState, Labels, Line, LineRef, Order, Picks, Position, RunOut};
 pub use fact_handle::Fact;
@@ -24,4 +23,3 @@ pub use program::{Character, Contents, Program};
 pub use quipwright_matcher::RuleId;
 pub use rng::RngKey;
 pub use rule::{Action, Ask, Due, Effects, FollowUp, IndexKind, Passing, Per, Resume, Rule, Step, Term, Variables};
-pub use topic::Topic;

@@ -1,15 +1,14 @@
 //! All that a rulebook holds, with its index.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
-use quipwright_lang::facts::{Name, NameMap, PerName, Value, did_you_mean, fold, with_hint};
+use quipwright_lang::facts::{Name, NameMap, Value, did_you_mean, fold, with_hint};
 use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
 use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
 use serde::{Deserialize, Serialize};
 
-use super::{Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, Topic, lazy};
+use super::{Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
 use crate::RuleId;
 use crate::mind::{Minds, Purposes};
 
@@ -117,7 +116,6 @@ pub struct Program {
     pub tags: Vec<Name>,
     /// The fact `to`, which says whom a line is said to.
     pub target_fact: Name,
-    topics: PerName<Topic>,
 }
 
 impl std::ops::Deref for Program {
@@ -218,13 +216,8 @@ impl Program {
             Some(RolledLane { lane, salt: name.stable_hash(), range })
         });
         let rolled_lanes = rolled.collect();
-        let (target_fact, topics) = (vocabulary.names.resolve("to"), PerName::default());
-        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags, target_fact, topics }
-    }
-
-    /// An event with its kinds.
-    pub fn topic(&self, event: &Name) -> Cow<'_, Topic> {
-        self.topics.get(event, &self.vocabulary.names, || Topic::new(event.clone(), &self.vocabulary.names))
+        let target_fact = vocabulary.names.resolve("to");
+        Self { contents, lanes, index, reactions, influences, builtin_lanes, rolled_lanes, tags, target_fact }
     }
 
     pub fn score_of(rank: Rank) -> Score {

@@ -8,7 +8,7 @@ use quipwright_lang::{Among, Argument, Condition, Effect, FactRef, Owner, Score,
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Deck, DeckId, Topic};
+use super::{Deck, DeckId};
 use crate::RuleId;
 use crate::mind::{MindEffects, Reaction};
 
@@ -259,8 +259,8 @@ impl Rule {
     }
 
     /// Breaks ties in a group: how exactly it names the event, and whether it is for more than the character's kind.
-    pub fn precision(&self, topic: &Topic, who: Option<&Name>) -> (usize, bool) {
-        let named = topic.names().find(|name| self.on.contains(name));
+    pub fn precision(&self, topic: &Name, who: Option<&Name>) -> (usize, bool) {
+        let named = topic.with_kinds().find(|name| self.on.contains(name));
         (
             named.map_or(0, |name| name.folded().len()),
             self.who.is_empty() || who.is_some_and(|who| self.who.contains(who)),

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 
 use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
 use quipwright_lang::{Error, Owner};
-use quipwright_program::{Program, Topic};
+use quipwright_program::Program;
 use quipwright_runtime::world::{Query, ResolvedQuery, World};
 
 /// What an unknown name was used as.
@@ -76,11 +76,7 @@ pub(crate) fn misspelt_character(who: &Name, program: &Program) -> Option<Unknow
 }
 
 fn unknown_event(event: &Name, program: &Program) -> Option<UnknownName> {
-    match program
-        .minds
-        .as_ref()
-        .filter(|minds| Topic::new(event.clone(), &program.vocabulary.names).is_in(&minds.reacted_to))
-    {
+    match program.minds.as_ref().filter(|minds| event.has_kind_in(&minds.reacted_to)) {
         Some(minds) if minds.spoken_about.contains_key(event) => None,
         Some(_) => Some(UnknownName {
             text: format!(

@@ -17,8 +17,8 @@ const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
     let fields = Fields::read_or_empty(body, "an action", Form::Action.keys(), &mut reader.report);
     let (event, variables) =
-        (names::intern_topic(reader, text), variables::read_parameters(reader, fields.get(keys::ARGS)));
-    reader.events.add_all(event.names());
+        (names::intern_event(reader, text), variables::read_parameters(reader, fields.get(keys::ARGS)));
+    reader.events.add_all(event.with_kinds());
     let rule = tasks::add_task_rule(reader, &format!("action.{text}"), body, &fields, variables.clone());
     let cost = values::read_amount_or(reader, fields.get(keys::COST), "`cost`", 1.0);
     if let Some(node) = fields.get(keys::COST)
@@ -42,7 +42,7 @@ pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
         is_offer,
         is_game: is_offer,
         outcomes,
-        worth: resources::read_activity(reader, &fields, &event.name, &needs),
+        worth: resources::read_activity(reader, &fields, &event, &needs),
         resources: Vec::new(),
         needs,
         ratings: things::read_ratings(reader, fields.get(keys::SCALES)),
@@ -67,8 +67,8 @@ fn read_outcome(
     fields: &Fields<'_>,
     variables: Option<Box<Variables>>,
 ) -> Outcome {
-    let event = names::intern_topic(reader, text);
-    reader.events.add(event.name.clone());
+    let event = names::intern_event(reader, text);
+    reader.events.add(event.clone());
     let chance = fields.chance(keys::CHANCE, &mut reader.report);
     let odds = resources::read_multipliers(reader, fields.get(keys::ODDS), "`odds`");
     Outcome {
@@ -94,7 +94,7 @@ fn complete_offer(
     let mut given = std::mem::take(outcomes);
     for text in OFFER_OUTCOMES.map(|word| format!("{action}.{word}")) {
         let written =
-            given.iter().position(|outcome| outcome.event.name == Name::from(text.as_str())).map(|at| given.remove(at));
+            given.iter().position(|outcome| outcome.event == Name::from(text.as_str())).map(|at| given.remove(at));
         outcomes.push(written.unwrap_or_else(|| {
             read_outcome(reader, &text, body, &Fields::none(Form::Outcome.keys()), variables.clone())
         }));

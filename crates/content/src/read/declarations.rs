@@ -76,18 +76,7 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
     let moods =
         outline.moods.named().filter_map(|(text, key, body)| emotions::declare_mood(reader, text, key, body)).collect();
 
-    let minds = Minds {
-        derived_names: Default::default(),
-        terms,
-        emotions,
-        moods,
-        agency: Default::default(),
-        reacted_to: Default::default(),
-        spoken_about: Default::default(),
-        hears_speech: false,
-        has_computed_switches: false,
-    };
-    reader.contents.minds = Some(Box::new(minds));
+    reader.contents.minds = Some(Box::new(Minds { emotions, moods, ..Minds::new(terms) }));
     traits::declare_traits(reader, &outline.traits);
     engine_facts::declare_beliefs(&mut reader.contents.vocabulary);
     engine_facts::declare_memory_facts(&mut reader.contents);

@@ -45,8 +45,8 @@ pub(super) fn declare_emotion(
     }
     let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| reader.intern(&format!("{text}.{part}")));
     let declared = fields.utility(keys::THRESHOLD, &mut reader.report).unwrap_or(0.0);
-    let felt = names::intern_topic(reader, &format!("felt.{text}"));
-    reader.events.add_all(felt.names());
+    let felt = names::intern_event(reader, &format!("felt.{text}"));
+    reader.events.add_all(felt.with_kinds());
     let own = Declaration { arguments: Some(0..=1), ..number(0.0, Some((0.0, most.max(0.0)))) };
     reader.contents.vocabulary.declare_fact(name.clone(), own);
     reader.contents.set_purpose(&name, Purpose::Emotion(id));

@@ -38,7 +38,7 @@ pub(super) fn generated_rule_id(rule: &Rule, contents: &Contents, first_deck: us
         rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.appraise).map(|(fact, _)| &fact.name);
     // Amounts are left out, so that tuning them keeps the id.
     let mut stirred: Vec<_> =
-        prospects.map(|prospect| &prospect.event.name).chain(emotions).chain(appraised).map(Name::folded).collect();
+        prospects.map(|prospect| &prospect.event).chain(emotions).chain(appraised).map(Name::folded).collect();
     stirred.sort_unstable();
     for name in &stirred {
         _ = writeln!(content, "{name}");

@@ -2,7 +2,6 @@
 
 use quipwright_lang::facts::{Name, did_you_mean};
 use quipwright_lang::{Builtin, FactRef, Mention, Owner, is_word, parse_fact, reserved_because, starts_with_fact};
-use quipwright_program::Topic;
 use quipwright_program::mind::{EmotionId, Purpose};
 use smallvec::SmallVec;
 
@@ -38,12 +37,12 @@ pub(super) fn declare_name(reader: &mut Reader, text: &str, key: Node<'_>, what:
     None
 }
 
-pub(super) fn intern_topic(reader: &mut Reader, text: &str) -> Topic {
-    // A topic refers to the event's kinds, which are the parts of its name before a dot.
+pub(super) fn intern_event(reader: &mut Reader, text: &str) -> Name {
+    // The rules know its kinds too, which are the parts of its name before a dot.
     for (at, _) in text.match_indices('.').take(2) {
         reader.intern(&text[..at]);
     }
-    Topic::new(reader.intern(text), &reader.contents.vocabulary.names)
+    reader.intern(text)
 }
 
 /// As [`read_character_ref`], but a word that names no declared character is more likely a typo than a thing.

@@ -4,7 +4,7 @@ use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Score, is_word};
 use quipwright_program::mind::{Feel, MindEffects, Prospect, Reaction};
-use quipwright_program::{Passing, RuleId, Term, Topic};
+use quipwright_program::{Passing, RuleId, Term};
 
 use super::fields::Fields;
 use super::outline::{Item, List};
@@ -140,7 +140,7 @@ fn read_recall(reader: &mut Reader, node: Node<'_>) -> Box<[(Name, f64)]> {
 /// `insult`, or `{insult: {harshness: 3}}`.
 fn read_means(reader: &mut Reader, node: Node<'_>) -> Option<(Name, Passing)> {
     let (event, facts) = node.only_pair().map_or((node, None), |(event, facts)| (event, Some(facts)));
-    let name = read_raised_topic(reader, event)?.name;
+    let name = read_raised_event(reader, event)?;
     reader.deferred.add(Check::SentEvent, &name, event.place(), &reader.report);
     for (key, _) in facts.into_iter().flat_map(Node::pairs) {
         if let Some(fact) = key.text().and_then(|text| text.strip_prefix("believed.")) {
@@ -159,14 +159,14 @@ fn read_means(reader: &mut Reader, node: Node<'_>) -> Option<(Name, Passing)> {
     Some((name, arguments::read_passed_facts(reader, facts)))
 }
 
-fn read_topic(reader: &mut Reader, node: Node<'_>) -> Option<Topic> {
+fn read_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     reader.mark_node(Role::Named(Space::Events), node);
-    node.expect_name("an event", &mut reader.report).map(|text| names::intern_topic(reader, text))
+    node.expect_name("an event", &mut reader.report).map(|text| names::intern_event(reader, text))
 }
 
-fn read_raised_topic(reader: &mut Reader, node: Node<'_>) -> Option<Topic> {
-    let topic = read_topic(reader, node)?;
-    reader.events.add_all(topic.names());
+fn read_raised_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
+    let topic = read_event(reader, node)?;
+    reader.events.add_all(topic.with_kinds());
     Some(topic)
 }
 
@@ -272,8 +272,8 @@ fn read_prospects(reader: &mut Reader, node: Option<Node<'_>>, kind: ProspectKin
 
 fn read_prospect(reader: &mut Reader, key: Node<'_>, body: Option<Node<'_>>, kind: ProspectKind) -> Option<Prospect> {
     let event = match kind {
-        ProspectKind::Expected => read_topic(reader, key)?,
-        ProspectKind::Suggested => read_raised_topic(reader, key)?,
+        ProspectKind::Expected => read_event(reader, key)?,
+        ProspectKind::Suggested => read_raised_event(reader, key)?,
     };
     let mut prospect = Prospect {
         event,
@@ -300,7 +300,7 @@ fn read_prospect(reader: &mut Reader, key: Node<'_>, body: Option<Node<'_>>, kin
     if kind == ProspectKind::Suggested {
         prospect.facts = arguments::read_passed_facts(reader, fields.get(keys::FACTS));
     } else if prospect.time > 0 {
-        add_expectation_events(reader, &prospect.event.kind);
+        add_expectation_events(reader, prospect.event.kind());
     } else if reader.report.errors() == errors {
         let place = fields.get(keys::TIMEOUT).unwrap_or(key).place();
         reader.report.error("missing-key", place, "an expectation needs a deadline above zero, such as `timeout: 5s`");

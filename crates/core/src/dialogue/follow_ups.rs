@@ -156,9 +156,8 @@ impl Engine {
     ) -> Result<Response, Silence> {
         let mut answer =
             self.answer(LazyQuery::resolved(pending.query_for(who.cloned(), rng)), AnswerMode::FollowUp(number));
-        let topic = (pending.origin != Origin::Then).then(|| self.program.topic(&pending.on).into_owned());
-        for on in topic.iter().flat_map(|topic| topic.names().skip(1)) {
-            if matches!(answer, Err(Silence::NoMatch)) {
+        for on in pending.on.with_kinds().skip(1) {
+            if pending.origin != Origin::Then && matches!(answer, Err(Silence::NoMatch)) {
                 let query = PendingFollowUp { on: on.clone(), ..pending.clone() }.query_for(who.cloned(), rng);
                 answer = self.answer(LazyQuery::resolved(query), AnswerMode::FollowUp(number));
             }

@@ -60,8 +60,7 @@ pub enum Blocker {
 impl EvalContext<'_> {
     /// Whether the rule's `on` holds. One that is not dialogue also takes an event of that kind.
     pub fn has_event_of(&self, rule: &Rule) -> bool {
-        let by_kind =
-            |event: &Name| !rule.is_dialogue() && self.program.topic(event).names().any(|name| rule.on.contains(name));
+        let by_kind = |event: &Name| !rule.is_dialogue() && event.with_kinds().any(|name| rule.on.contains(name));
         rule.on.is_empty() || self.query.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
     }
 

@@ -3,6 +3,7 @@
 mod decimal;
 mod hints;
 mod name;
+mod names;
 pub mod packing;
 mod per_name;
 mod schema;
@@ -13,10 +14,11 @@ mod value;
 
 pub use decimal::{decimal_remainder, decimal_result, decimal_sum};
 pub use hints::{did_you_mean, is_slip, nearest, offer, with_hint};
-pub use name::{Folded, Name, NameMap, Names};
+pub use name::{Folded, Name, NameMap};
+pub use names::Names;
 pub use per_name::PerName;
-pub use schema::{Custom, Declaration, FactType, SetBy, flag_word, share_left};
-pub use spelling::{fold, stable_hash, work_to_name};
+pub use schema::{Custom, Declaration, FactType, SetBy, share_left};
+pub use spelling::{flag_word, fold, stable_hash, work_to_name};
 pub use store::{Store, Stored, key_hash};
 pub use value::{
     Count, Value, ValueRef, as_value, decimal_comma_hint, parse_number, rounded, same_keys, to_thousandths,

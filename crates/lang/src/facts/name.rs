@@ -1,18 +1,18 @@
-//! Text that compares without letter case, and the table that numbers it.
+//! Text that is read once, when it comes in, and after that is compared and looked up by number.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use hashbrown::{Equivalent, HashMap, HashTable};
+use hashbrown::{Equivalent, HashMap};
 
 use super::packing;
 use super::shared::Shared;
-use super::spelling::{Key, fold, stable_hash_of_composed};
+use super::spelling::{Key, flag_word, fold, stable_hash_of_composed};
+use crate::limits;
 
-const UNKNOWN: u32 = u32::MAX;
+/// The id of a name that no rule has.
+pub(super) const UNKNOWN: u32 = u32::MAX;
 
 /// A table keyed by names, which reuses the hash that each name carries.
 pub type NameMap<V> = HashMap<Name, V, BuildHasherDefault<OwnHash>>;
@@ -44,7 +44,7 @@ impl Hasher for OwnHash {
 pub struct Name(Shared<NameData>);
 
 /// What the text of a name says about it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 enum Shape {
     Word,
     /// It starts with `world.`.
@@ -52,7 +52,9 @@ enum Shape {
     /// It starts with `?`.
     Variable,
     /// It is written as a number is, as `17` is and `007` is not.
-    WholeNumber,
+    WholeNumber(f64),
+    /// It is `yes`, `no`, `on` or `off`.
+    FlagWord(bool),
 }
 
 impl Shape {
@@ -61,20 +63,24 @@ impl Shape {
         match folded.as_bytes() {
             [b'?', ..] => Self::Variable,
             [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]
-                if folded.len() <= EXACT_DIGITS && folded.parse::<i64>().is_ok() =>
+                if folded.len() <= EXACT_DIGITS
+                    && let Ok(number) = folded.parse::<i64>() =>
             {
-                Self::WholeNumber
+                Self::WholeNumber(number as f64)
             }
             _ if folded.starts_with("world.") => Self::WorldFact,
-            _ => Self::Word,
+            _ => flag_word(folded).map_or(Self::Word, Self::FlagWord),
         }
     }
 }
 
 /// What all copies of one [`Name`] share. All that a running world asks of its text is worked out here, once.
 struct NameData {
+    /// Two unrelated hashes of the folded text. Together they are a fingerprint of 128 bits, which stands for that text.
     hash: u64,
     stable_hash: u64,
+    /// Tells `Ann` from `ANN`.
+    spelling_hash: u64,
     shape: Shape,
     /// The table that `id` belongs to, or 0.
     table: u32,
@@ -82,18 +88,30 @@ struct NameData {
     spelling: Box<str>,
     /// Absent when it equals the spelling.
     folded: Option<Box<str>>,
+    /// What stands before its last dot, and after it. As an event, `met.greet.wave` is a `met.greet`, which is a `met`.
+    split: Option<(Name, Name)>,
+}
+
+/// Prose has dots too, and is not worth splitting, so there is a limit.
+fn split_at_last_dot(text: &str) -> Option<(Name, Name)> {
+    let (kind, last) = text.rsplit_once('.')?;
+    let could_be_event = text.len() <= limits::EVENT_NAME_BYTES && text.matches('.').count() <= limits::EVENT_KINDS;
+    if could_be_event { Some((kind.into(), last.into())) } else { None }
 }
 
 impl Name {
-    fn build(spelling: &str, folded: &str, table: u32, id: u32) -> Self {
+    pub(super) fn build(spelling: &str, folded: &str, table: u32, id: u32) -> Self {
+        let (stable_hash, is_folded) = (stable_hash_of_composed(folded), folded == spelling);
         Self(Shared::new(NameData {
             hash: Key::of_folded(folded).hash(),
-            stable_hash: stable_hash_of_composed(folded),
+            stable_hash,
+            spelling_hash: if is_folded { stable_hash } else { stable_hash_of_composed(spelling) },
             shape: Shape::of(folded),
             table,
             id,
             spelling: spelling.into(),
-            folded: (folded != spelling).then(|| folded.into()),
+            folded: if is_folded { None } else { Some(folded.into()) },
+            split: split_at_last_dot(spelling),
         }))
     }
 
@@ -124,20 +142,25 @@ impl Name {
         self.0.stable_hash
     }
 
-    /// Whether the two are one in memory, and so are spelled alike too.
+    /// Whether the two are equal, letter case and all.
     #[inline]
     #[doc(hidden)]
-    pub fn is_copy_of(&self, other: &Self) -> bool {
-        std::ptr::eq(&*self.0, &*other.0)
+    pub fn is_spelled_as(&self, other: &Self) -> bool {
+        self == other && self.0.spelling_hash == other.0.spelling_hash
     }
 
-    /// For two names with one hash. Only those that no rule has are told apart by their text.
-    #[inline(never)]
-    fn has_same_text(&self, other: &Self) -> bool {
-        match self.numbering().zip(other.numbering()) {
-            Some(((table, id), (other_table, other_id))) if table == other_table => id == other_id,
-            _ => self.folded() == other.folded(),
-        }
+    /// `None` if another table made it, or none did.
+    #[inline]
+    pub(super) fn id_in(&self, table: u32) -> Option<u32> {
+        (self.0.table == table).then_some(self.0.id)
+    }
+
+    pub(super) fn is_lasting(&self) -> bool {
+        self.0.is_lasting()
+    }
+
+    pub(super) fn make_lasting(&self) {
+        self.0.make_lasting();
     }
 
     /// The stamp of the table that numbered it, and that number.
@@ -157,13 +180,43 @@ impl Name {
     /// The number that is written so, for a name such as `17`. `007` is only a name.
     #[inline]
     pub(crate) fn as_whole_number(&self) -> Option<f64> {
-        if self.0.shape == Shape::WholeNumber { self.as_str().parse().ok() } else { None }
+        if let Shape::WholeNumber(number) = self.0.shape { Some(number) } else { None }
+    }
+
+    /// What it stands for, if it is `yes`, `no`, `on` or `off`.
+    pub(crate) fn as_flag_word(&self) -> Option<bool> {
+        if let Shape::FlagWord(flag) = self.0.shape { Some(flag) } else { None }
     }
 
     #[inline]
     #[doc(hidden)]
     pub fn is_variable(&self) -> bool {
-        self.0.shape == Shape::Variable
+        matches!(self.0.shape, Shape::Variable)
+    }
+
+    /// This event, and then each kind that it is of, the most exact first. A rule for it can be `on` any of them.
+    #[inline]
+    #[doc(hidden)]
+    pub fn with_kinds(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::successors(Some(self), |name| Some(&name.0.split.as_ref()?.0))
+    }
+
+    /// Whether this event, or a kind that it is of, is among these.
+    #[doc(hidden)]
+    pub fn has_kind_in<V>(&self, events: &NameMap<V>) -> bool {
+        self.with_kinds().any(|name| events.contains_key(name))
+    }
+
+    /// What stands before the first dot, as `greet` does in `greet.wave`, or else the whole.
+    #[doc(hidden)]
+    pub fn kind(&self) -> &Self {
+        self.with_kinds().last().unwrap_or(self)
+    }
+
+    /// What stands after the last dot, which in an action's event is its outcome.
+    #[doc(hidden)]
+    pub fn outcome(&self) -> Option<&Self> {
+        Some(&self.0.split.as_ref()?.1)
     }
 }
 
@@ -176,7 +229,7 @@ impl From<&str> for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.is_copy_of(other) || (self.0.hash == other.0.hash && self.has_same_text(other))
+        (self.0.hash, self.0.stable_hash) == (other.0.hash, other.0.stable_hash)
     }
 }
 
@@ -239,110 +292,5 @@ impl<'de> serde::Deserialize<'de> for Name {
         }
         packing::name_for(packing::Spelling::deserialize(deserializer)?)
             .ok_or_else(|| serde::de::Error::custom("no such name"))
-    }
-}
-
-/// The names that one rulebook knows, numbered in the order met.
-pub struct Names {
-    stamp: u32,
-    table: HashTable<(Key, u32)>,
-    in_order: Vec<Name>,
-}
-
-impl Names {
-    pub(crate) fn new() -> Self {
-        // The stamp only tells a handle's own rulebook from others. It reaches no result.
-        static NEXT_STAMP: AtomicU32 = AtomicU32::new(1);
-        Self { stamp: NEXT_STAMP.fetch_add(1, Ordering::Relaxed), table: HashTable::new(), in_order: Vec::new() }
-    }
-
-    /// Numbered in order.
-    pub fn of(spellings: &[&str]) -> Self {
-        let (table, in_order) = (HashTable::with_capacity(spellings.len()), Vec::with_capacity(spellings.len()));
-        let mut names = Self { table, in_order, ..Self::new() };
-        for text in spellings.iter() {
-            _ = names.intern(text);
-        }
-        names
-    }
-
-    /// Keeps these names for as long as the program runs, so that worlds on several threads do not fight over their
-    /// counts. A program that loads rules again and again runs out of room for that, and is only slower for it.
-    pub fn make_lasting(&self) {
-        // Held here, so that a leak checker can see where they are.
-        static LASTING: Mutex<Vec<Name>> = Mutex::new(Vec::new());
-        const LONGEST: usize = 64;
-        let Ok(mut lasting) = LASTING.lock() else { return };
-        let room = crate::limits::LASTING_NAMES - lasting.len();
-        let new = self.in_order.iter().filter(|name| name.as_str().len() <= LONGEST && !name.0.is_lasting()).take(room);
-        for name in new {
-            name.0.make_lasting();
-            lasting.push(name.clone());
-        }
-    }
-
-    pub fn stamp(&self) -> u32 {
-        self.stamp
-    }
-
-    pub fn all(&self) -> &[Name] {
-        &self.in_order
-    }
-
-    fn find(&self, folded: &str) -> Option<u32> {
-        let key = Key::of_folded(folded);
-        let is_it = |(known, id): &(Key, u32)| {
-            *known == key && (key.is_whole() || self.in_order[*id as usize].folded() == folded)
-        };
-        self.table.find(key.hash(), is_it).map(|(_, id)| *id)
-    }
-
-    #[inline(always)]
-    pub fn number(&self, text: &str) -> Option<u32> {
-        match Key::of_plain(text) {
-            Some(key) => self.table.find(key.hash(), |(known, _)| *known == key).map(|(_, id)| *id),
-            None => self.number_of_unusual(text),
-        }
-    }
-
-    #[inline(never)]
-    fn number_of_unusual(&self, text: &str) -> Option<u32> {
-        // Most text is folded already, and finding that out takes longer than looking.
-        self.find(text).or_else(|| self.find(&fold(text)))
-    }
-
-    pub fn get(&self, text: &str) -> Option<&Name> {
-        Some(&self.in_order[self.number(text)? as usize])
-    }
-
-    /// Numbers `text` if it is new. The result is spelled as `text` is.
-    pub fn intern(&mut self, text: &str) -> Name {
-        if let Some(known) = self.get(text) {
-            return known.respelled(text);
-        }
-        let (folded, id) = (fold(text), self.in_order.len() as u32);
-        let name = Name::build(text, &folded, self.stamp, id);
-        self.table.insert_unique(name.0.hash, (Key::of_folded(&folded), id), |(key, _)| key.hash());
-        self.in_order.push(name.clone());
-        name
-    }
-
-    /// As [`Self::intern`], but text that is new gets no number.
-    pub fn resolve(&self, text: &str) -> Name {
-        match self.get(text) {
-            Some(known) => known.respelled(text),
-            None => Name::build(text, &fold(text), self.stamp, UNKNOWN),
-        }
-    }
-
-    #[inline]
-    pub fn id(&self, name: &Name) -> Option<u32> {
-        let id = if name.0.table == self.stamp { name.0.id } else { self.foreign_id(name) };
-        (id != UNKNOWN).then_some(id)
-    }
-
-    #[inline(never)]
-    fn foreign_id(&self, name: &Name) -> u32 {
-        self.find(name.folded()).unwrap_or(UNKNOWN)
     }
 }

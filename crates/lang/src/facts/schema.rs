@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, Nanos, Value, ValueRef, decimal_sum, did_you_mean, parse_number};
+use super::{Name, Nanos, Value, ValueRef, decimal_sum, did_you_mean, flag_word, parse_number};
 
 /// The values that a fact may hold.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -235,12 +235,6 @@ impl FactType {
             parse_number(typed).map(Value::Number)
         }
     }
-}
-
-/// The other ways in which people write true and false.
-pub fn flag_word(word: &str) -> Option<bool> {
-    let words = [("yes", true), ("on", true), ("no", false), ("off", false)];
-    words.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, flag)| flag)
 }
 
 impl Misfit {

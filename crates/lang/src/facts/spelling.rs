@@ -18,6 +18,12 @@ pub fn fold(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// The other ways in which people write true and false.
+pub fn flag_word(word: &str) -> Option<bool> {
+    let words = [("yes", true), ("on", true), ("no", false), ("off", false)];
+    words.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(word)).map(|(_, flag)| flag)
+}
+
 /// About how many fact reads it takes as long as, to make a name of this text. Folding is slow outside ASCII.
 pub fn work_to_name(text: &str) -> usize {
     4 + if text.is_ascii() { text.len() / 16 } else { 2 * text.len() }

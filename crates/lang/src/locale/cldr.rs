@@ -5,7 +5,7 @@ use icu_locale_core::{LanguageIdentifier, langid};
 use icu_locale_fallback::{LocaleFallbackConfig, LocaleFallbackPriority, LocaleFallbacker};
 use icu_plurals::{PluralCategory, PluralRules};
 
-use super::{not_a_locale, tag_of};
+use super::{PluralForm, not_a_locale, tag_of};
 use crate::Selector;
 use crate::facts::rounded;
 
@@ -80,16 +80,16 @@ impl Locale {
     }
 
     /// One of CLDR's six forms, for the number as a line shows it.
-    pub fn plural_form(&self, number: f64, selector: Selector) -> &'static str {
+    pub fn plural_form(&self, number: f64, selector: Selector) -> PluralForm {
         let rules = &self.rules[usize::from(selector == Selector::Ordinal)];
         let shown = Decimal::try_from_str(&rounded(number).to_string()).ok();
         match rules.as_ref().zip(shown).map(|(rules, shown)| rules.category_for(&shown)) {
-            Some(PluralCategory::Zero) => "zero",
-            Some(PluralCategory::One) => "one",
-            Some(PluralCategory::Two) => "two",
-            Some(PluralCategory::Few) => "few",
-            Some(PluralCategory::Many) => "many",
-            _ => "other",
+            Some(PluralCategory::Zero) => PluralForm::Zero,
+            Some(PluralCategory::One) => PluralForm::One,
+            Some(PluralCategory::Two) => PluralForm::Two,
+            Some(PluralCategory::Few) => PluralForm::Few,
+            Some(PluralCategory::Many) => PluralForm::Many,
+            _ => PluralForm::Other,
         }
     }
 }

@@ -6,11 +6,34 @@ mod cldr;
 mod tags_only;
 
 #[cfg(feature = "languages")]
+use std::sync::LazyLock;
+
 pub use cldr::Locale;
 #[cfg(not(feature = "languages"))]
 pub use tags_only::Locale;
 
+use crate::facts::Name;
+
 pub(crate) const PLURAL_FORMS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
+
+/// One of [`PLURAL_FORMS`], in that order.
+#[derive(Clone, Copy)]
+pub enum PluralForm {
+    Zero,
+    One,
+    Two,
+    Few,
+    Many,
+    Other,
+}
+
+impl PluralForm {
+    /// The key of its wording in a line.
+    pub fn name(self) -> &'static Name {
+        static NAMES: LazyLock<[Name; 6]> = LazyLock::new(|| PLURAL_FORMS.map(Name::from));
+        &NAMES[self as usize]
+    }
+}
 
 /// Takes `pt_BR` for `pt-BR`, and drops what follows `-u-`, which is a choice of calendar, units and the like.
 fn tag_of(text: &str) -> String {

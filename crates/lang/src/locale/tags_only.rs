@@ -1,7 +1,7 @@
 //! Locales for a build with no CLDR data. Rules with translations or plurals do not load in such a build, so all that
 //! is left to do is to tell whether a game has asked for the language that the rules are written in.
 
-use super::{not_a_locale, tag_of};
+use super::{PluralForm, not_a_locale, tag_of};
 use crate::Selector;
 
 /// A well-formed tag.
@@ -31,7 +31,7 @@ impl Locale {
         Vec::new()
     }
 
-    pub(crate) fn plural_form(&self, _number: f64, _selector: Selector) -> &'static str {
-        "other"
+    pub fn plural_form(&self, _number: f64, _selector: Selector) -> PluralForm {
+        PluralForm::Other
     }
 }

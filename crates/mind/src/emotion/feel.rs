@@ -4,8 +4,8 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
+use quipwright_program::RuleId;
 use quipwright_program::mind::{EmotionId, Part, Purpose};
-use quipwright_program::{RuleId, Topic};
 use smallvec::SmallVec;
 
 use super::episodes::{Episode, FAINTEST};
@@ -162,7 +162,7 @@ fn move_attitude(agent: &mut Agent<'_>, other: &Name, amount: f64) -> bool {
 
 /// Renews each episode that an event of this name or kind caused, and that has not faded away.
 fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64, novelty: f64, felt: &mut Felt) {
-    let is_its = |cause: &Name| agent.program.topic(cause).names().any(|name| name == event);
+    let is_its = |cause: &Name| cause.with_kinds().any(|name| name == event);
     let renewed: Vec<_> = agent.read_facts(&ResolvedQuery::by(agent.who.clone()), |now| {
         let caused = emotion::episodes(now)
             .iter()
@@ -230,7 +230,7 @@ pub(crate) fn appraisals(
     agent: &mut Agent<'_>,
     mind_effects: &[MindEffect],
     query: &ResolvedQuery,
-) -> Vec<(MindEffect, Topic, ResolvedQuery)> {
+) -> Vec<(MindEffect, Name, ResolvedQuery)> {
     let mut sums: Vec<MindEffect> = Vec::new();
     for effect in mind_effects.iter().filter(|effect| !effect.appraisal.is_empty()) {
         match sums.iter_mut().find(|sum| sum.agrees_with(effect)) {
@@ -240,10 +240,10 @@ pub(crate) fn appraisals(
     }
     let terms = &agent.minds.terms;
     let event = |mut sum: MindEffect| {
-        let topic = agent.program.topic(&terms.appraised).into_owned();
+        let topic = terms.appraised.clone();
         let facts =
             query.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(sum.appraisal.drain(..)).collect();
-        let appraised = agent.own_event(Some(&topic.name), sum.from.as_ref(), facts);
+        let appraised = agent.own_event(Some(&topic), sum.from.as_ref(), facts);
         (sum, topic, appraised)
     };
     sums.into_iter().map(event).collect()

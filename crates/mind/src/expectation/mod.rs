@@ -9,8 +9,8 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef, to_seconds};
 use quipwright_lang::key_of;
+use quipwright_program::Rule;
 use quipwright_program::mind::{Part, Prospect};
-use quipwright_program::{Rule, Topic};
 use store::Expectation;
 
 use crate::agent::{Agent, InheritedEffects};
@@ -40,7 +40,7 @@ pub(super) fn plan_expectation(
     let mut others: Vec<_> = match &prospect.other {
         Some(other) => vec![
             evaluate_effects::named(context, Some(other))
-                .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event.name))?,
+                .ok_or_else(|| format!("nobody is there to expect `{}` of", prospect.event))?,
         ],
         None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
     };
@@ -61,47 +61,46 @@ pub(super) fn plan_expectation(
 }
 
 pub(super) fn open(agent: &mut Agent<'_>, member: Expectation) {
-    let group = group(agent, &member.event.kind, &member.of);
+    let group = group(agent, member.event.kind(), &member.of);
     let expires = agent.state.expiry_of(agent.program, &group).unwrap_or(0).max(member.until);
     agent.state.write(agent.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
     let (worth, [emotional, social]) = feel::weigh(agent, &member.utility, Some(&member.of));
     let seconds = to_seconds(member.until - agent.state.now);
-    let entry = JournalEntry::new(Verb::Expected, &member.event.name, [Value::Text(member.of.clone())]);
+    let entry = JournalEntry::new(Verb::Expected, &member.event, [Value::Text(member.of.clone())]);
     agent.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
     agent.mind().expectations.insert(member);
 }
 
 /// Closes the groups that the event meets, and says whether there were any.
-pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Topic, query: &ResolvedQuery) -> bool {
+pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Name, query: &ResolvedQuery) -> bool {
     let mut is_met = false;
     for of in query.from.iter().chain([&agent.minds.terms.anyone]) {
         if agent.is_off(Part::Expectations) {
             break;
         }
         // An option such as `round.buy` can be expected by itself, by setting it as a fact.
-        for option in topic.names().filter(|name| **name != topic.kind) {
+        for option in topic.with_kinds().filter(|name| *name != topic.kind()) {
             let fact = group(agent, option, of);
             if agent.state.expiry_of(agent.program, &fact).is_some() {
                 agent.state.write(agent.program, &fact);
-                conclude(agent, Verb::Met, &topic.name, None, query);
+                conclude(agent, Verb::Met, topic, None, query);
                 is_met = true;
             }
         }
         let is_open =
-            |now: &EvalContext<'_>| now.flag(&agent.minds.terms.expecting, &[&topic.kind, of].map(ValueRef::Text));
+            |now: &EvalContext<'_>| now.flag(&agent.minds.terms.expecting, &[topic.kind(), of].map(ValueRef::Text));
         if !agent.read_facts(query, is_open) {
             continue;
         }
-        let group = group(agent, &topic.kind, of);
+        let group = group(agent, topic.kind(), of);
         let mind = Mind::find(&agent.state.cast, agent.program, agent.who.as_ref());
         let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
-        let in_time =
-            |name: &Name| members().find(|member| member.event.name == *name && member.is_open(agent.state.now));
-        let member = topic.names().find_map(in_time).cloned();
+        let in_time = |name: &Name| members().find(|member| member.event == *name && member.is_open(agent.state.now));
+        let member = topic.with_kinds().find_map(in_time).cloned();
         // A group that was set as a fact has no members, and anything of its kind meets it.
         if member.is_some() || members().next().is_none() {
             agent.state.write(agent.program, &group);
-            conclude(agent, Verb::Met, &topic.name, member, query);
+            conclude(agent, Verb::Met, topic, member, query);
             is_met = true;
         }
     }
@@ -112,14 +111,14 @@ pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Topic, query: &Re
 fn conclude(agent: &mut Agent<'_>, verb: Verb, name: &Name, member: Option<Expectation>, query: &ResolvedQuery) {
     let derived_events = agent.minds.derived_events(name, agent.program);
     let (sign, topic) = if verb == Verb::Met { (1.0, &derived_events.met) } else { (-1.0, &derived_events.unmet) };
-    let (event, utility, rule) = member
-        .map_or((name.clone(), Utility::default(), None), |member| (member.event.name, member.utility, member.rule));
+    let (event, utility, rule) =
+        member.map_or((name.clone(), Utility::default(), None), |member| (member.event, member.utility, member.rule));
     let (worth, parts) = feel::weigh(agent, &utility, query.from.as_ref());
     let entry = JournalEntry::new(verb, &event, query.from.clone().map(Value::Text));
     agent.record(rule, entry.with(sign * worth, &parts.map(|part| sign * part)));
     feel::feel_utility(agent, &utility, sign, query.from.as_ref(), rule);
     let facts = query.facts.iter().filter(|fact| fact.name != agent.minds.terms.part).cloned().collect();
-    let outcome = agent.own_event(Some(&topic.name), query.from.as_ref(), facts);
+    let outcome = agent.own_event(Some(topic), query.from.as_ref(), facts);
     react::raise(agent, topic, outcome, rule, InheritedEffects::default());
 }
 
@@ -137,7 +136,7 @@ pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_lin
 /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
 fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
     let program = &*engine.program;
-    let (minds, kind) = (program.minds.as_ref()?, program.topic(&reply.on).kind.clone());
+    let (minds, kind) = (program.minds.as_ref()?, reply.on.kind().clone());
     let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
     let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
     (matches!(reply.origin, Origin::Action(_)) && engine.state.expiry_of(program, &group).is_some()).then_some(group)
@@ -178,7 +177,7 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }
     let mut query = ResolvedQuery::by(who);
-    query.on = Some(minds.derived_events(kind, program).unmet.name.clone());
+    query.on = Some(minds.derived_events(kind, program).unmet.clone());
     query.from = Some(of.clone()).filter(|of| *of != minds.terms.anyone);
     let event_context = agent::event_context(engine, engine.state.conversations.next_number(), 0);
     if let Some(mut agent) =

@@ -2,15 +2,15 @@
 
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
+use quipwright_program::RuleId;
 use quipwright_program::mind::Terms;
-use quipwright_program::{RuleId, Topic};
 
 use crate::effects::Utility;
 
 /// One event that would meet an open expectation. Those of one kind and one character form a group.
 #[derive(Clone)]
 pub struct Expectation {
-    pub event: Topic,
+    pub event: Name,
     /// Who is to do it, which may be `anyone`.
     pub of: Name,
     pub until: Nanos,
@@ -22,13 +22,13 @@ pub struct Expectation {
 
 impl Expectation {
     fn is_in(&self, group: &Write) -> bool {
-        group.args.iter().map(Value::as_name).eq([Some(&self.event.kind), Some(&self.of)])
+        group.args.iter().map(Value::as_name).eq([Some(self.event.kind()), Some(&self.of)])
     }
 
     /// Whether these arguments of `expecting` name this very option, as `greet.wave` does and `greet` does not.
     fn is_named_by(&self, args: &[ValueRef<'_>]) -> bool {
-        let own = [&self.event.name, &self.of].map(ValueRef::Text);
-        self.event.name != self.event.kind && matches!(args, [event, of] if own[0] == *event && own[1].is_same_key(*of))
+        let own = [&self.event, &self.of].map(ValueRef::Text);
+        self.event != *self.event.kind() && matches!(args, [event, of] if own[0] == *event && own[1].is_same_key(*of))
     }
 
     pub(crate) fn is_open(&self, now: Nanos) -> bool {
@@ -76,8 +76,10 @@ impl Expectations {
         self.0.retain(|member| !member.is_in(unset));
         let args = by_ref(&unset.args);
         let option = self.0.remove(self.0.iter().position(|member| member.is_named_by(&args))?);
-        let group =
-            Write { args: [option.event.kind, option.of].map(Value::Text).into_iter().collect(), ..unset.clone() };
+        let group = Write {
+            args: [option.event.kind().clone(), option.of].map(Value::Text).into_iter().collect(),
+            ..unset.clone()
+        };
         if self.0.iter().any(|member| member.is_in(&group)) { None } else { Some(group) }
     }
 
@@ -107,7 +109,7 @@ impl Expectations {
                 wait = wait.max(SECOND);
             }
             member.until = now.saturating_add(wait).min(Nanos::MAX - 1);
-            let args = [&member.event.kind, &member.of].map(ValueRef::Text);
+            let args = [member.event.kind(), &member.of].map(ValueRef::Text);
             groups.push(Write::lasting(who, &terms.expecting, &args, Some(Value::Flag(true))));
         }
         for group in &mut groups {

@@ -31,18 +31,16 @@ impl History {
     }
 
     /// `about` is the action or its kind, the doer, the target and the outcome. Any may be `anyone`, or be left off the end.
-    pub(crate) fn recall(&self, question: Recall, about: &[ValueRef<'_>], now: Nanos) -> Option<f64> {
-        let is_anyone = |given: &ValueRef<'_>| given.text().is_some_and(|name| name.folded() == "anyone");
+    pub(crate) fn recall(&self, question: Recall, about: &[ValueRef<'_>], now: Nanos, terms: &Terms) -> Option<f64> {
+        let is_anyone = |given: &ValueRef<'_>| given.text() == Some(&terms.anyone);
         let [action, doer, target, outcome] =
             std::array::from_fn(|at| about.get(at).copied().filter(|given| !is_anyone(given)));
         let fits = |entry: &&EpisodicMemory| {
-            let ending = || {
-                entry.cause.event.as_ref().and_then(|event| event.folded().rsplit_once('.')).map(|(_, outcome)| outcome)
-            };
+            let ending = || entry.cause.event.as_ref()?.outcome().map(ValueRef::Text);
             doer.is_none_or(|doer| entry.is_from(doer))
                 && target.is_none_or(|target| entry.details.iter().any(|(_, whom)| whom.by_ref().is_same_key(target)))
                 && action.is_none_or(|action| action.text().is_some_and(|action| entry.is_of(action)))
-                && outcome.is_none_or(|outcome| outcome.text().is_some_and(|name| ending() == Some(name.folded())))
+                && outcome.is_none_or(|outcome| ending() == Some(outcome))
         };
         let mut latest_first = self.0.iter().rev();
         match question {

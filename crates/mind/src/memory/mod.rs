@@ -40,8 +40,7 @@ impl Impression {
 impl EpisodicMemory {
     /// Whether this is its event, or a kind that its event is of.
     pub(super) fn is_of(&self, name: &Name) -> bool {
-        let rest = self.cause.event.as_ref().and_then(|event| event.folded().strip_prefix(name.folded()));
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        self.cause.event.as_ref().is_some_and(|event| event.with_kinds().any(|kind| kind == name))
     }
 
     /// Whether this is its event or that event's kind, its doer, or one of its details.

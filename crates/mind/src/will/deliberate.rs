@@ -193,7 +193,7 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
             let (mut facts, target) = tasks::facts_of_step(agent, step);
             facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
             facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
-            let query = agent.own_event(Some(&event.name), agent.who.clone().as_ref(), facts);
+            let query = agent.own_event(Some(event), agent.who.clone().as_ref(), facts);
             let own: f64 =
                 [Some(action.rule), rule].into_iter().flatten().map(|rule| feeling_in(agent, rule, step)).sum();
             feelings.insert((step.clone(), outcome), own + react::predict_feeling(agent, event, &query));

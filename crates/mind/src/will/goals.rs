@@ -69,8 +69,8 @@ pub(super) fn review_in<'a>(agent: &mut Agent<'a>, wait: Nanos) {
 
 /// Raises an event such as `progress.made`, from which hope and fear can be had.
 pub(super) fn report_progress<'a>(agent: &mut Agent<'a>, event: &Name, task: &Task, likelihood: f64) {
-    let (goal, terms, topic) = (agent.goal(task), &agent.minds.terms, agent.program.topic(event));
-    if agent.is_answered(&topic) && !agent.minds.agency.is_action(task.goal) {
+    let (goal, terms, topic) = (agent.goal(task), &agent.minds.terms, event);
+    if agent.is_answered(topic) && !agent.minds.agency.is_action(task.goal) {
         let stakes = beliefs::read_beliefs(agent, |now, me| {
             tasks::with_task(now, me, tasks::rule_of(now, task, agent.minds), &task.args, &[], |now| {
                 tasks::quantity(now, &goal.weight)
@@ -81,9 +81,9 @@ pub(super) fn report_progress<'a>(agent: &mut Agent<'a>, event: &Name, task: &Ta
             (&terms.odds, Value::Number(likelihood)),
             (&terms.stakes, Value::Number(stakes)),
         ];
-        agent.cause.event = Some(topic.name.clone());
+        agent.cause.event = Some(topic.clone());
         let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-        react::raise_own(agent, &topic, task.args.first(), facts, Some(goal.rule));
+        react::raise_own(agent, topic, task.args.first(), facts, Some(goal.rule));
         suggest::choose(agent);
     }
 }

@@ -40,7 +40,7 @@ pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
     let pursuit = |own: &Intention| {
         let awaited = if own.running == Some(Nanos::MAX) { own.steps.first() } else { None };
         let outcomes = awaited.and_then(|step| minds.agency.action(step.goal)).map(|action| {
-            let own = action.outcomes.iter().filter_map(|outcome| outcome.event.name.as_str().rsplit('.').next());
+            let own = action.outcomes.iter().filter_map(|outcome| outcome.event.outcome()).map(Name::as_str);
             ["done", "failed"].into_iter().chain(own).map(str::to_owned).collect()
         });
         Pursuit {

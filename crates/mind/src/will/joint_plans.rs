@@ -54,7 +54,7 @@ impl Planner<'_, '_> {
 
 /// Adopts what a suggestion names, if there is a way to do it along with those in `taken`.
 pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
-    let Some(&goal) = agent.minds.agency.goal_by_name.get(&suggestion.event.name) else { return Adoption::NotATask };
+    let Some(&goal) = agent.minds.agency.goal_by_name.get(&suggestion.event) else { return Adoption::NotATask };
     let to = suggestion.to.as_ref();
     let rule = &agent.program.rules[agent.minds.agency.goals[goal.index()].rule];
     // A fact of the suggestion that has an argument's name says what that argument is.

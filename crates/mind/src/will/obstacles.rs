@@ -35,7 +35,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     let mut found = Vec::new();
     for number in &aim.means {
         let action = &minds.agency.actions[*number];
-        let (rule, name) = (&context.program.rules[action.rule], &action.event.name);
+        let (rule, name) = (&context.program.rules[action.rule], &action.event);
         let tasks: Vec<_> = tasks::tasks_of(present, *number, minds).collect();
         let never_holds = |term: &&Compiled<Condition>| {
             let holds = |task: &Task| {

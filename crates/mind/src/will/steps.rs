@@ -120,7 +120,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
         (&minds.agency.actions[step.goal], engine.state.conversations.next_number(), facts.len());
     facts.push(Write::passed(&minds.terms.to, target.clone().map(Value::Text)));
     let origin = Origin::Action(action.rule);
-    let pending = PendingFollowUp::own(Some(who.clone()), action.event.name.clone(), target, facts, now, origin);
+    let pending = PendingFollowUp::own(Some(who.clone()), action.event.clone(), target, facts, now, origin);
     let mut response = perform::perform_action(engine, number, &pending, action.rule, args);
     let data = response.data_mut();
     data.awaits_report = action.duration.is_none() && action.until.is_none();
@@ -148,19 +148,19 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         StepResult::Outcome(outcome) => Some(outcome),
         StepResult::Done => None,
         StepResult::Failed => {
-            agent::with_agent(engine, who, Some(&action.event.name), |agent| note_failure(agent, at, &step));
+            agent::with_agent(engine, who, Some(&action.event), |agent| note_failure(agent, at, &step));
             return;
         }
     };
     let answer = (action.is_offer && outcome.is_none()).then(|| offers::answer_offer(engine, who, &step));
-    let Some((event, query, target, effects)) = agent::with_agent(engine, who, Some(&action.event.name), |agent| {
+    let Some((event, query, target, effects)) = agent::with_agent(engine, who, Some(&action.event), |agent| {
         let (facts, target) = facts_of_intended_step(agent, at, &step);
-        let query = agent.own_event(Some(&action.event.name), target.as_ref(), facts);
+        let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
         let outcome =
             outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query)).map(|at| &action.outcomes[at]);
         let rules: Vec<_> = [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
         let effects = endings::plan_effects(agent, &rules, &step, &query);
-        (outcome.map_or(&action.event, |outcome| &outcome.event).name.clone(), query, target, effects)
+        (outcome.map_or(&action.event, |outcome| &outcome.event).clone(), query, target, effects)
     }) else {
         return;
     };
@@ -183,7 +183,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         endings::commit_effects(agent, action.rule, effects, &query);
     });
     // How it went is said by whoever settled that.
-    if event != action.event.name && minds.spoken_about.contains_key(&event) {
+    if event != action.event && minds.spoken_about.contains_key(&event) {
         let (speaker, hearer) = match &target {
             Some(target) if action.is_offer => (target, Some(who)),
             _ => (who, target.as_ref()),
@@ -224,8 +224,8 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
     });
     let at = at.ok_or_else(|| Error::new(format!("`{who}` is not in the middle of `{action}`")))?;
     let declared = &minds.agency.actions[task.goal];
-    let named = Name::from(format!("{}.{outcome}", declared.event.name).as_str());
-    let result = match declared.outcomes.iter().position(|outcome| outcome.event.name == named) {
+    let named = Name::from(format!("{}.{outcome}", declared.event).as_str());
+    let result = match declared.outcomes.iter().position(|outcome| outcome.event == named) {
         Some(position) => StepResult::Outcome(position),
         None if outcome.eq_ignore_ascii_case("done") => StepResult::Done,
         None if outcome.eq_ignore_ascii_case("failed") => StepResult::Failed,

@@ -252,7 +252,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         let felt = self.feelings.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
         let mind =
             if self.goal.is_some() { Mind::find(&self.now.state.cast, self.now.program, Some(self.me)) } else { None };
-        let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event.name));
+        let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event));
         let remembered = things
             .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
             .sum::<f64>();
@@ -281,8 +281,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             if let Some(at) = outcome {
                 self.suppose(self.me, step, action.outcomes[at].rule, &mut path);
             }
-            let label = outcome
-                .map_or("works", |at| action.outcomes[at].event.name.as_str().rsplit('.').next().unwrap_or_default());
+            let label = outcome.and_then(|at| action.outcomes[at].event.outcome()).map_or("works", Name::as_str);
             ways.push((label.to_owned(), chance * reliability, self.await_answer(step, courses, at, path)));
         }
         if reliability < 1.0 {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::influences::Influences;
 use super::resources::{Multiplier, Resources};
-use crate::{RuleId, Topic};
+use crate::RuleId;
 
 quipwright_lang::id_type! {
     /// A goal. The first goals are the actions, so an action has the same id as the goal of doing it.
@@ -45,7 +45,7 @@ pub struct Thing {
 /// One way in which an [`Action`] can turn out. Its effects are those of its rule.
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
-    pub event: Topic,
+    pub event: Name,
     pub rule: RuleId,
     pub chance: f64,
     /// What its chance is multiplied by.
@@ -55,7 +55,7 @@ pub struct Outcome {
 /// Something that a character can plan to do.
 #[derive(Serialize, Deserialize)]
 pub struct Action {
-    pub event: Topic,
+    pub event: Name,
     /// Its `when` is the gate, which no plan tries to bring about.
     pub rule: RuleId,
     pub needs: Aim,
@@ -229,8 +229,8 @@ pub struct Agency {
 }
 
 impl Agency {
-    pub fn action_for(&self, event: &Topic) -> Option<GoalId> {
-        event.names().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
+    pub fn action_for(&self, event: &Name) -> Option<GoalId> {
+        event.with_kinds().find_map(|name| self.goal_by_name.get(name)).copied().filter(|goal| self.is_action(*goal))
     }
 
     /// `None` for a goal that is no action.

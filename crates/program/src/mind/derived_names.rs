@@ -5,16 +5,18 @@ use std::borrow::Cow;
 use quipwright_lang::facts::{Name, PerName};
 
 use super::Minds;
-use crate::{Program, Topic};
+use crate::Program;
 
 /// The events that are named after another event.
 #[derive(Clone)]
 pub struct DerivedEvents {
-    pub met: Topic,
-    pub unmet: Topic,
+    pub met: Name,
+    pub unmet: Name,
     /// The option of doing nothing, if it is a kind.
-    pub nothing: Topic,
+    pub nothing: Name,
     pub failed: Name,
+    /// What stands after its first dot, or else the whole.
+    pub way: Name,
 }
 
 /// Those that have been asked for so far.
@@ -27,12 +29,12 @@ pub struct DerivedNames {
 impl Minds {
     pub fn derived_events(&self, event: &Name, program: &Program) -> Cow<'_, DerivedEvents> {
         let names = &program.vocabulary.names;
-        let topic = |text: String| Topic::new(names.resolve(&text), names);
         self.derived_names.derived_events.get(event, names, || DerivedEvents {
-            met: topic(format!("met.{event}")),
-            unmet: topic(format!("unmet.{event}")),
-            nothing: topic(format!("{event}.nothing")),
+            met: names.resolve(&format!("met.{event}")),
+            unmet: names.resolve(&format!("unmet.{event}")),
+            nothing: names.resolve(&format!("{event}.nothing")),
             failed: names.resolve(&format!("{event}.failed")),
+            way: names.resolve(event.as_str().split_once('.').map_or(event.as_str(), |(_, way)| way)),
         })
     }
 

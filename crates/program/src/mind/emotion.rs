@@ -4,8 +4,6 @@ use quipwright_lang::Owner;
 use quipwright_lang::facts::{Name, Nanos};
 use serde::{Deserialize, Serialize};
 
-use crate::Topic;
-
 /// A position among a rulebook's emotions.
 pub type EmotionId = u32;
 
@@ -32,7 +30,7 @@ pub struct Emotion {
     pub threshold: Name,
     pub felt_as: Name,
     /// The event that feeling it raises.
-    pub felt: Topic,
+    pub felt: Name,
 }
 
 /// A fact that fades, and that emotions move.

@@ -12,11 +12,13 @@ pub mod resources;
 mod rule;
 mod terms;
 
+use std::sync::LazyLock;
+
 pub use agency::GoalId;
 pub use derived_names::DerivedNames;
 pub use emotion::{Emotion, EmotionId, Mood};
 pub use purpose::{Purpose, Purposes, Recall, Stock};
-use quipwright_lang::facts::{Name, NameMap};
+use quipwright_lang::facts::{Name, NameMap, Names};
 use quipwright_matcher::Draft;
 pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
 use serde::{Deserialize, Serialize};
@@ -46,8 +48,29 @@ pub struct Minds {
 }
 
 impl Minds {
+    pub fn new(terms: Terms) -> Self {
+        let (emotions, moods, agency, reacted_to, spoken_about, derived_names) = Default::default();
+        let (hears_speech, has_computed_switches) = (false, false);
+        Self {
+            terms,
+            emotions,
+            moods,
+            agency,
+            reacted_to,
+            spoken_about,
+            hears_speech,
+            has_computed_switches,
+            derived_names,
+        }
+    }
+
     pub fn emotion(&self, id: EmotionId) -> &Emotion {
         &self.emotions[id as usize]
+    }
+
+    /// Whether it is the option of doing nothing about some kind of event, such as `greet.nothing`.
+    pub fn is_nothing(&self, option: &Name) -> bool {
+        *option.outcome().unwrap_or(option) == self.terms.nothing && option.with_kinds().count() <= 2
     }
 
     pub fn mood_named(&self, name: &Name) -> Option<usize> {
@@ -71,8 +94,15 @@ impl Minds {
 }
 
 impl Program {
+    /// What the rules say about minds. Where they say nothing, it has no emotions, no goals and no reactions.
+    #[inline]
+    pub fn minds(&self) -> &Minds {
+        static NONE: LazyLock<Minds> = LazyLock::new(|| Minds::new(Terms::new(&mut Names::of(&[]))));
+        self.minds.as_deref().unwrap_or_else(|| &NONE)
+    }
+
     #[inline]
     pub fn has_goals(&self) -> bool {
-        self.minds.as_ref().is_some_and(|minds| !minds.agency.goals.is_empty())
+        !self.minds().agency.goals.is_empty()
     }
 }

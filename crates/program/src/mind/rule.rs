@@ -6,7 +6,7 @@ use quipwright_lang::{Condition, Expr, Owner};
 use serde::{Deserialize, Serialize};
 
 use super::EmotionId;
-use crate::{IndexKind, Passing, Rule, RuleId, Topic};
+use crate::{IndexKind, Passing, Rule, RuleId};
 
 /// Emotions to stir, each with its intensity.
 pub type Feel = Box<[(EmotionId, Compiled<Expr>)]>;
@@ -30,7 +30,7 @@ pub struct MindEffects {
 /// Something that another is expected to do, or that the character might do.
 #[derive(Serialize, Deserialize)]
 pub struct Prospect {
-    pub event: Topic,
+    pub event: Name,
     pub when: Option<Compiled<Condition>>,
     pub feel: Feel,
     pub social: Option<Compiled<Expr>>,

@@ -100,6 +100,7 @@ terms! {
     target = "target",
     witness = "witness",
     anyone = "anyone",
+    nothing = "nothing",
     // Events.
     speak = "speak",
     appraised = "appraised",

@@ -15,7 +15,7 @@ use quipwright_core::response::{Response, Silence};
 use quipwright_core::tracer::{TracedQuery, was_put_to};
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
-use quipwright_program::{IndexKind, Rule, RuleId, Topic};
+use quipwright_program::{IndexKind, Rule, RuleId};
 
 #[cfg(feature = "minds")]
 use super::trace::Trace;
@@ -82,9 +82,8 @@ impl<'a> Scan<'a> {
         let mut scan = Self { context, statuses, is_of_reactions, best: Vec::new() };
         let able = scan.able();
         if is_of_reactions {
-            let topic = scan.context.query.on.clone().map(|on| Topic::new(on, &scan.context.program.vocabulary.names));
-            let precision =
-                |at: usize| topic.as_ref().map(|topic| scan.statuses[at].0.precision(topic, scan.context.speaker));
+            let topic = scan.context.query.on.as_ref();
+            let precision = |at: usize| topic.map(|topic| scan.statuses[at].0.precision(topic, scan.context.speaker));
             let beats = |better: usize, at: usize| {
                 scan.are_rivals(better, at) && (scan.rank(better), precision(better)) > (scan.rank(at), precision(at))
             };

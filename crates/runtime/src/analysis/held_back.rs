@@ -31,7 +31,7 @@ pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContex
     for option in rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest)) {
         search
             .reports
-            .extend(option.when.as_ref().and_then(|when| unmet(OPTION, option.event.name.as_str(), when, context)));
+            .extend(option.when.as_ref().and_then(|when| unmet(OPTION, option.event.as_str(), when, context)));
     }
     search.reports.truncate(MOST_SHOWN);
     search.reports

@@ -11,8 +11,8 @@ use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thou
 use quipwright_lang::{Error, FactRef, Formula, Literal, key_of, parse_family, parse_key};
 use quipwright_mind::emotion;
 use quipwright_mind::journal::{JournalEntry, Verb};
+use quipwright_program::Program;
 use quipwright_program::mind::Purpose;
-use quipwright_program::{Program, Topic};
 use serde::{Serialize, Serializer};
 
 use super::Explanation;
@@ -238,10 +238,10 @@ impl World {
             TraceFilter(kind.unwrap_or_else(|| fact.name.clone()), args).add_to(&mut wanted, program);
         }
         let is_wanted = |entry: &JournalEntry| {
-            let topic = Topic::new(entry.subject.clone(), &program.vocabulary.names);
             let is_event = !matches!(entry.verb, Verb::Set | Verb::Moved | Verb::Appraised);
             wanted.iter().any(|wanted| {
-                wanted.covers(&topic.name, &entry.args) || (is_event && wanted.covers(&topic.kind, &entry.args))
+                wanted.covers(&entry.subject, &entry.args)
+                    || (is_event && wanted.covers(entry.subject.kind(), &entry.args))
             })
         };
         let bears = |entry: &JournalEntry| is_wanted(entry) || side_effects(entry, program).iter().any(is_wanted);

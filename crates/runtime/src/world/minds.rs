@@ -17,7 +17,7 @@ impl World {
     pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
         let mind = Mind::find(&self.engine.state.cast, &self.rulebook.program, Some(who));
         let members = mind.into_iter().flat_map(|mind| mind.expectations.iter());
-        members.map(|member| (&member.event.name, &member.event.kind, &member.of, member.until))
+        members.map(|member| (&member.event, member.event.kind(), &member.of, member.until))
     }
 
     /// Has everyone who perceives an event take it in. Their feelings change at once, and what

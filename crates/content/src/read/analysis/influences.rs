@@ -2,10 +2,10 @@
 
 use quipwright_lang::facts::{Name, NameMap, Value, fold};
 use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
+use quipwright_program::Contents;
 use quipwright_program::mind::agency::ChoiceMethod;
 use quipwright_program::mind::influences::{Packed, Test, Use};
 use quipwright_program::mind::{GoalId, Purpose, Purposes};
-use quipwright_program::{Contents, Topic};
 
 use crate::read::state::Tasks;
 use crate::read::{FastMap, Reads};
@@ -67,7 +67,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
         });
     }
     let agency = &mut minds.agency;
-    let is_wish = |goal: &GoalId| Topic::new(agency.goals[*goal].name.clone(), &vocabulary.names).is_in(&topics);
+    let is_wish = |goal: &GoalId| agency.goals[*goal].name.has_kind_in(&topics);
     // An action counts too, where a goal picks it with no wish between.
     let plans =
         agency.goals.iter().filter(|goal| goal.way == Some(ChoiceMethod::Influence)).flat_map(|goal| &goal.methods);
@@ -78,7 +78,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
     wishes.dedup();
     agency.wishes = wishes;
     for action in &mut agency.actions {
-        action.is_game |= action.event.is_in(&topics);
+        action.is_game |= action.event.has_kind_in(&topics);
     }
     agency.has_games = agency.actions.iter().any(|action| action.is_game);
 }

@@ -21,7 +21,8 @@ pub fn analyse_planning(contents: &mut Contents) {
     agency.is_plain = agency.valued.is_empty()
         && agency.things.values().all(|thing| thing.ratings.is_empty())
         && agency.actions.iter().all(|action| {
-            let is_felt = action.event.is_in(&minds.reacted_to) || rules[action.rule].effects.mind_effects.is_some();
+            let is_felt =
+                action.event.has_kind_in(&minds.reacted_to) || rules[action.rule].effects.mind_effects.is_some();
             action.ratings.is_empty() && action.outcomes.is_empty() && action.answer.is_none() && !is_felt
         });
 }
@@ -76,7 +77,7 @@ fn find_fluents(agency: &mut Agency, writers: &Writers, vocabulary: &Vocabulary)
 
 /// Finds the actions that could help toward each aim: those that write what it reads, or what such an action reads.
 fn find_means(agency: &mut Agency, writers: &Writers, reads: &[Reads<'_>], vocabulary: &Vocabulary) {
-    let names: Vec<_> = agency.actions.iter().map(|action| action.event.name.clone()).collect();
+    let names: Vec<_> = agency.actions.iter().map(|action| action.event.clone()).collect();
     let needs = agency.actions.iter_mut().map(|action| &mut action.needs);
     for aim in needs.chain(agency.goals.iter_mut().map(|goal| &mut goal.aim)) {
         // Until now, `means` holds what the writer gave under `using`.

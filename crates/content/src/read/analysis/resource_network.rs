@@ -94,7 +94,7 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
         resources_read(&reads, name, &quality);
     }
     for (number, action) in GoalId::all().zip(&mut agency.actions) {
-        let name = &action.event.name;
+        let name = &action.event;
         for multiplier in &mut action.worth {
             multiplier.resources = resources_read(&reads_of([&*multiplier], vocabulary), name, &quality);
         }
@@ -123,7 +123,7 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
             agency.resources.plans.push(number);
         }
     }
-    agency.resources.plans.sort_by_key(|action| agency.actions[*action].event.name.folded());
+    agency.resources.plans.sort_by_key(|action| agency.actions[*action].event.folded());
     circular
 }
 
@@ -168,7 +168,7 @@ fn check_network(agency: &Agency, declared: &DeclaredNames, tasks: &Tasks, repor
         .map(|(own, product)| (&own.name, place_of(&own.name), tables(product)));
     let of_actions = agency.actions.iter().flat_map(|action| {
         [tables(&action.worth), vec![uncertain(&action.resources)]]
-            .map(|question| (&action.event.name, tasks.place(action.rule), question))
+            .map(|question| (&action.event, tasks.place(action.rule), question))
     });
     // Where the resources alone are too much, the one with the most parents is the one to change.
     let widest =

@@ -28,7 +28,7 @@ fn record_events_heard(contents: &mut Contents, deferred: &DeferredChecks) {
     let mut expected =
         contents.rules.iter().filter_map(|rule| rule.reaction.as_ref()).flat_map(|reaction| &reaction.expect);
     minds.hears_speech = minds.reacted_to.contains_key(speak)
-        || expected.any(|prospect| prospect.event.kind == *speak)
+        || expected.any(|prospect| prospect.event.kind() == speak)
         || deferred.waiting_for(Check::BareWord).iter().any(|word| word.name == *speak);
     minds.has_computed_switches = minds.terms.switches.iter().flatten().any(|switch| {
         !contents.vocabulary.can_be_indexed(switch)

@@ -3,7 +3,7 @@
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::ChoiceMethod;
-use quipwright_program::{Contents, Rule, Topic};
+use quipwright_program::{Contents, Rule};
 
 use crate::read::FastSet;
 use crate::read::state::Tasks;
@@ -12,9 +12,8 @@ use crate::report::Report;
 /// An influence that nothing could ever weigh is an error.
 pub fn check_influences(contents: &Contents, tasks: &Tasks, report: &mut Report) {
     let Some(minds) = &contents.minds else { return };
-    let topics: Vec<_> =
-        minds.agency.goals.iter().map(|goal| Topic::new(goal.name.clone(), &contents.vocabulary.names)).collect();
-    let known: NameMap<()> = topics.iter().flat_map(Topic::names).map(|name| (name.clone(), ())).collect();
+    let known: NameMap<()> =
+        minds.agency.goals.iter().flat_map(|goal| goal.name.with_kinds()).map(|name| (name.clone(), ())).collect();
     let mut checked = FastSet::default();
     for (rule, influence) in contents.rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
         let place = tasks.place(rule.number).unwrap_or_default();
@@ -67,13 +66,13 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
         }));
     }
     for (number, goal) in agency.goals.iter().enumerate() {
-        let (topic, name) = (Topic::new(goal.name.clone(), &contents.vocabulary.names), &goal.name);
+        let name = &goal.name;
         let place = tasks.place(goal.rule).unwrap_or_default();
-        if agency.actions.get(number).is_some_and(|action| action.is_offer) && !topic.is_in(&for_targets) {
+        if agency.actions.get(number).is_some_and(|action| action.is_offer) && !name.has_kind_in(&for_targets) {
             report
                 .warning("missing-key", place, format!("`{name}` is always refused, unless the game reports otherwise"))
                 .hint(format!("add an influence with `on: {name}` and `as: target`"));
-        } else if is_called[number] && !is_weighed[number] && topic.is_in(&for_doers) {
+        } else if is_called[number] && !is_weighed[number] && name.has_kind_in(&for_doers) {
             report
                 .warning(
                     "missing-key",
@@ -90,8 +89,7 @@ fn has_part(rule: &Rule, part: &Name, minds: &Minds, contents: &Contents) -> boo
     (0..).zip(&minds.agency.goals).any(|(number, goal)| {
         let is_offer = minds.agency.actions.get(number).is_some_and(|action| action.is_offer);
         let is_argument = contents.rules[goal.rule].parameters().iter().any(|own| own.folded()[1..] == *part.folded());
-        let is_named =
-            || Topic::new(goal.name.clone(), &contents.vocabulary.names).names().any(|name| rule.on.contains(name));
+        let is_named = || goal.name.with_kinds().any(|name| rule.on.contains(name));
         (*part == minds.terms.doer || is_argument || (is_offer && *part == minds.terms.target)) && is_named()
     })
 }

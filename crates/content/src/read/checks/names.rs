@@ -2,7 +2,7 @@
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
 use quipwright_lang::{limits, quote};
-use quipwright_program::{Contents, Per, Topic};
+use quipwright_program::{Contents, Per};
 
 use crate::packs;
 use crate::read::state::{Check, DeferredChecks, FactUses, FileSet, NameUse, RaisedEvents};
@@ -173,10 +173,10 @@ impl NameChecker<'_> {
 
     fn check_sent_event(&mut self, event: &NameUse) {
         let Some(minds) = &self.contents.minds else { return };
-        let topic = Topic::new(event.name.clone(), &self.contents.vocabulary.names);
-        let is_answered = self.events.is_expected(topic.kind.as_str())
-            || topic.is_in(&minds.reacted_to)
-            || topic.is_in(&minds.spoken_about);
+        let topic = &event.name;
+        let is_answered = self.events.is_expected(topic.kind().as_str())
+            || topic.has_kind_in(&minds.reacted_to)
+            || topic.has_kind_in(&minds.spoken_about);
         if is_answered || !self.report.wants_warnings() {
             return;
         }
@@ -193,7 +193,7 @@ impl NameChecker<'_> {
         }
         let actions: NameMap<()> = (minds.agency.actions.iter())
             .flat_map(|action| action.outcomes.iter().map(|outcome| &outcome.event).chain([&action.event]))
-            .flat_map(Topic::names)
+            .flat_map(Name::with_kinds)
             .map(|name| (name.clone(), ()))
             .collect();
         for (word, hint) in unknown_among(deferred.waiting_for(Check::ActionName), &actions) {
@@ -201,8 +201,8 @@ impl NameChecker<'_> {
         }
         let outcomes: NameMap<()> = (minds.agency.actions.iter())
             .flat_map(|action| &action.outcomes)
-            .filter_map(|outcome| outcome.event.name.as_str().rsplit('.').next())
-            .map(|name| (name.into(), ()))
+            .filter_map(|outcome| outcome.event.outcome())
+            .map(|name| (name.clone(), ()))
             .collect();
         for (word, hint) in unknown_among(deferred.waiting_for(Check::OutcomeName), &outcomes) {
             // The game may report an outcome of its own, so only a near miss is reported.

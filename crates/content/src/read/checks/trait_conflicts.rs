@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::solve::{Claim, Solution, solve};
 use quipwright_lang::{Argument, Expr, Literal, Operator, limits};
 use quipwright_program::mind::Minds;
-use quipwright_program::{Contents, Rule, Topic};
+use quipwright_program::{Contents, Rule};
 
 use crate::read::FastSet;
 use crate::read::state::{TraitRule, Traits};
@@ -65,9 +65,7 @@ fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> O
         || second.who.is_empty()
         || first.who.iter().any(|who| second.who.contains(who))
         || (0..contents.characters.len()).any(|index| suits(first, index) && suits(second, index));
-    let answers = |rule: &Rule, event: &Name| {
-        Topic::new(event.clone(), &contents.vocabulary.names).names().any(|name| rule.on.contains(name))
-    };
+    let answers = |rule: &Rule, event: &Name| event.with_kinds().any(|name| rule.on.contains(name));
     let event = first.on.iter().chain(&second.on).find(|event| answers(first, event) && answers(second, event));
     // Of the rules in one group, only the best applies.
     let share_a_group = group(first).is_some() && group(first) == group(second);
@@ -82,7 +80,7 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
     for (position, TraitRule { rule, owner: own, place }) in traits.rules().iter().enumerate() {
         let second = &contents.rules[*rule];
         let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
-        for kind in second.on.iter().map(|event| Topic::new(event.clone(), &contents.vocabulary.names).kind) {
+        for kind in second.on.iter().map(|event| event.kind().clone()) {
             let earlier = by_kind.entry(kind).or_default();
             for TraitRule { rule, owner: other, place: first_place } in earlier.iter().map(|at| &traits.rules()[*at]) {
                 let Some(left) = pairs_left.checked_sub(1) else {

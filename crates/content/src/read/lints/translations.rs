@@ -50,7 +50,7 @@ pub(in crate::read) fn check_plurals(template: &Template, locale: &Locale, place
         let mut forms = (0..=SMALL)
             .map(f64::from)
             .filter(|count| variants.case(ValueRef::Number(*count)).is_none())
-            .map(|count| (count, locale.plural_form(count, variants.selector)));
+            .map(|count| (count, locale.plural_form(count, variants.selector).name().as_str()));
         if let Some((count, form)) =
             forms.find(|(_, form)| *form != "other" && variants.case(Value::Text((*form).into()).by_ref()).is_none())
         {

@@ -1,7 +1,7 @@
 //! The events that something raises.
 
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::{Contents, Topic};
+use quipwright_program::Contents;
 
 /// Every event that the game, a rule or the engine is known to raise.
 #[derive(Default)]
@@ -42,7 +42,7 @@ impl RaisedEvents {
     /// With minds, the game may raise any event of a kind that it lists, and any may meet an expectation of its kind.
     pub fn can_be_raised(&self, event: &Name, contents: &Contents) -> bool {
         let met = event.folded().strip_prefix("met.").and_then(|rest| rest.split('.').next());
-        let is_of_listed_kind = || Topic::new(event.clone(), &contents.vocabulary.names).is_in(&self.listed);
+        let is_of_listed_kind = || event.has_kind_in(&self.listed);
         met.is_some_and(|kind| self.is_expected(kind))
             || self.contains(event)
             || (contents.minds.is_some() && is_of_listed_kind())

@@ -159,7 +159,7 @@ impl<'s> InfluenceEvaluator<'s> {
         let (program, names) = (self.program, &self.program.vocabulary.names);
         let (frame, [name, kind]) = frame_for_speaker(item.who, program, self.state);
         let (mut found, mut rules) = (Found::all(), Vec::new());
-        for topic in self.program.topic(&self.minds.agency.goals[item.task.goal].name).names() {
+        for topic in self.minds.agency.goals[item.task.goal].name.with_kinds() {
             let roots = program.influences.roots(names.id(topic).unwrap_or(ANY), name, kind);
             program.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
             rules.extend(found.hits.iter().map(|(rule, _)| *rule));

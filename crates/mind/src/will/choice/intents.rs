@@ -92,8 +92,8 @@ impl fmt::Display for Intent {
 fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) -> Vec<Tally> {
     let (program, mut tallies) = (now.program, Vec::new());
     for alike in queries.chunk_by(|left, right| left.task.goal == right.task.goal) {
-        let topic = program.topic(&minds.agency.goals[alike[0].task.goal].name);
-        let rules = program.rules.iter().filter(|rule| topic.names().any(|name| rule.on.contains(name)));
+        let topic = &minds.agency.goals[alike[0].task.goal].name;
+        let rules = program.rules.iter().filter(|rule| topic.with_kinds().any(|name| rule.on.contains(name)));
         let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
         for (query, parts) in alike.iter().map(|item| item.resolve(now, minds)) {
             let (now, tally) = (EvalContext::new(program, now.state, &query), tallies.push_mut(Tally::default()));

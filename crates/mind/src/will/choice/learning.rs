@@ -140,7 +140,7 @@ pub(crate) fn learn(agent: &mut Agent<'_>, task: &Task, picks: &[Pick]) {
         Write::passed(&terms.reward, Some(Value::Number(reward))),
         Write::passed(&terms.pursuit, Some(Value::Text(minds.agency.goals[task.goal].name.clone()))),
     ];
-    react::raise_own(agent, &agent.program.topic(&terms.rewarded), task.args.first(), facts, Some(rule));
+    react::raise_own(agent, &terms.rewarded, task.args.first(), facts, Some(rule));
     if let Some(next) =
         beliefs::read_beliefs(agent, |now, _| now.formula_number(&terms.next_baseline, &[baseline, reward]))
     {

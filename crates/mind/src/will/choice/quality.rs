@@ -8,7 +8,7 @@ use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::{Facts, Location, limits};
 use quipwright_program::mind::{Minds, Part, Stock, VAST};
-use quipwright_program::{Program, RuleId, Topic};
+use quipwright_program::{Program, RuleId};
 
 use super::Candidate;
 use super::network::Network;
@@ -40,8 +40,11 @@ pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {
 }
 
 /// By the character's liking for it, and for each kind that it is of.
-fn preference(context: &EvalContext<'_>, topic: &Topic, minds: &Minds) -> f64 {
-    topic.names().map(|name| context.number(&minds.terms.preference, &[ValueRef::Text(name)]).unwrap_or(1.0)).product()
+fn preference(context: &EvalContext<'_>, topic: &Name, minds: &Minds) -> f64 {
+    topic
+        .with_kinds()
+        .map(|name| context.number(&minds.terms.preference, &[ValueRef::Text(name)]).unwrap_or(1.0))
+        .product()
 }
 
 /// The plans for getting resources that could be tried now.
@@ -159,7 +162,7 @@ impl Planner<'_, '_> {
                         true => 0.0,
                     };
                     let factor =
-                        |emotion| then.number(&minds.terms.appeal, &[&action.event.name, emotion].map(ValueRef::Text));
+                        |emotion| then.number(&minds.terms.appeal, &[&action.event, emotion].map(ValueRef::Text));
                     let appeal =
                         felt.iter().map(|(emotion, felt)| felt * factor(emotion).unwrap_or(0.0)).sum::<f64>() + 0.0;
                     let [worth, appeal] =
@@ -234,7 +237,7 @@ fn compare_quality(agent: &mut Agent<'_>, undo: &[Write], event: &ResolvedQuery)
         (&terms.is_threat, Value::Flag(threat.is_some())),
     ];
     let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-    react::raise_own(agent, &agent.program.topic(&terms.reassessed), from.as_ref(), facts, None);
+    react::raise_own(agent, &terms.reassessed, from.as_ref(), facts, None);
     remember::remember_event(agent, event);
     suggest::choose(agent);
     goals::review_after_event(agent);

@@ -2,7 +2,7 @@
 
 use quipwright_content::map::{Role, Space};
 use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::{Program, Rule, RuleId, Topic};
+use quipwright_program::{Program, Rule, RuleId};
 use serde_json::{Value as Json, json};
 
 use super::project::LoadedRules;
@@ -30,18 +30,17 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
         leads.extend(effects.then.iter().map(|then| (then.on.clone(), "then")));
         for (mind_effects, minds) in effects.mind_effects.iter().zip(&program.minds) {
             leads.extend(mind_effects.means.iter().map(|(event, _)| (event.clone(), "means")));
-            inner.extend(
-                mind_effects.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.name.clone(), "feel")),
-            );
+            inner.extend(mind_effects.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.clone(), "feel")));
             if !mind_effects.appraise.is_empty() {
                 inner.push((minds.terms.appraised.clone(), "appraise"));
             }
         }
     }
     if let Some(reaction) = &rule.reaction {
-        let options = reaction.suggest.iter().filter(|option| !option.event.is_nothing);
-        leads.extend(options.map(|option| (option.event.name.clone(), "suggest")));
-        for Topic { name, kind, .. } in reaction.expect.iter().map(|expected| &expected.event) {
+        let options = reaction.suggest.iter().filter(|option| !program.minds().is_nothing(&option.event));
+        leads.extend(options.map(|option| (option.event.clone(), "suggest")));
+        for name in reaction.expect.iter().map(|expected| &expected.event) {
+            let kind = name.kind();
             inner.extend(
                 [format!("met.{name}"), format!("unmet.{kind}")].map(|event| (event.as_str().into(), "expect")),
             );
@@ -49,8 +48,7 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
     }
     // An inner event that nothing heeds is no loose end.
     inner.retain(|(event, _)| {
-        let topic = Topic::new(event.clone(), &program.vocabulary.names);
-        program.minds.as_ref().is_some_and(|minds| topic.is_in(&minds.reacted_to) || topic.is_in(&minds.spoken_about))
+        event.has_kind_in(&program.minds().reacted_to) || event.has_kind_in(&program.minds().spoken_about)
     });
     leads.append(&mut inner);
     leads.sort_by(|left, right| left.0.folded().cmp(right.0.folded()));
@@ -60,8 +58,7 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
 
 /// With minds, a rule on `greet` also answers `greet.wave`.
 fn with_kinds(event: &Name, program: &Program) -> Vec<Name> {
-    let topic = Topic::new(event.clone(), &program.vocabulary.names);
-    topic.names().take(if program.minds.is_some() { usize::MAX } else { 1 }).cloned().collect()
+    event.with_kinds().take(if program.minds.is_some() { usize::MAX } else { 1 }).cloned().collect()
 }
 
 impl EventGraph {

@@ -4,7 +4,7 @@ use quipwright_content::map::{Role, Space, Use};
 use quipwright_lang::facts::{Name, NameMap, nearest, offer};
 use quipwright_lang::solve::{Claim, solve};
 use quipwright_lang::{Builtin, Owner};
-use quipwright_program::{Ask, Topic};
+use quipwright_program::Ask;
 
 use super::values::effects_of;
 use super::{Checker, own_rules};
@@ -130,9 +130,7 @@ impl Checker<'_> {
         let allowed: NameMap<()> = allowing.map(|used| (used.name.clone(), ())).collect();
         for event in events {
             let is_for_minds = program.minds.as_ref().is_some_and(|minds| {
-                let is_of_its_kind = |other: &Name| {
-                    Topic::new(other.clone(), &program.vocabulary.names).names().any(|name| *name == event.name)
-                };
+                let is_of_its_kind = |other: &Name| other.with_kinds().any(|name| *name == event.name);
                 !answered.contains_key(&event.name) || minds.reacted_to.keys().any(is_of_its_kind)
             });
 

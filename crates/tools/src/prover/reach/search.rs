@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::Name;
 use quipwright_lang::solve::{Claim, Doubt, Ground, Setting, Solution, solve};
-use quipwright_program::{Rule, Topic};
+use quipwright_program::Rule;
 use quipwright_runtime::world::Rival;
 
 use super::claims::{beats, could_beat, is_set, soft_constraints, unavailability};
@@ -218,9 +218,7 @@ impl<'b> Prover<'b> {
         let (program, is_norm) =
             (self.program(), |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm));
         let is_rival = |rule: &&&Rule| {
-            let answers = |event: &Name| {
-                Topic::new(event.clone(), &program.vocabulary.names).names().any(|name| rule.on.contains(name))
-            };
+            let answers = |event: &Name| event.with_kinds().any(|name| rule.on.contains(name));
             could_beat(rule, own)
                 && rule.variables.is_none()
                 && is_norm(rule) == is_norm(own)

@@ -16,7 +16,7 @@ use quipwright_mind::state::{Mind, SharedState};
 use quipwright_mind::will::schedule::{self, Scheduler};
 use quipwright_mind::will::state::Will;
 use quipwright_program::mind::{EmotionId, Purpose};
-use quipwright_program::{Program, RuleId, Topic};
+use quipwright_program::{Program, RuleId};
 
 use super::capture::text;
 use super::format::{U64AsString, World};
@@ -71,7 +71,7 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
         Some((program.minds.as_ref()?.emotion(*emotion).name.to_string(), Value::Number(*amount)))
     };
     let expected = |member: &Expectation| format::Expected {
-        event: member.event.name.to_string(),
+        event: member.event.to_string(),
         of: member.of.to_string(),
         until: U64AsString(member.until),
         after_line: member.after_line.map(U64AsString),
@@ -155,7 +155,7 @@ impl Restorer<'_> {
                 .filter_map(|(name, amount)| Some((self.emotion(name, who)?, number(amount))))
                 .collect();
             expectations.push(Expectation {
-                event: Topic::new(self.name(&member.event), &self.program.vocabulary.names),
+                event: self.name(&member.event),
                 of: self.name(&member.of),
                 until: member.until.0,
                 after_line: member.after_line.map(|time| time.0),
