@@ -107,7 +107,7 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
         if let (quipwright_program::mind::Purpose::Emotion(emotion), Some(minds)) =
             (contents.purposes.of(name), &contents.minds)
         {
-            own.refers_to.extend(minds.emotion(emotion).fade.as_ref().and_then(position));
+            own.refers_to.extend(minds.emotions[emotion].fade.as_ref().and_then(position));
         }
         own.refers_to.extend(declaration.drain.as_ref().and_then(position));
         let Some(derivation) = vocabulary.derivation(name) else {

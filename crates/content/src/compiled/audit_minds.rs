@@ -26,7 +26,7 @@ impl MindBounds {
     }
 
     fn admit_feel(&self, feel: &Feel) -> bool {
-        feel.iter().all(|(emotion, _)| (*emotion as usize) < self.emotions)
+        feel.iter().all(|(emotion, _)| emotion.index() < self.emotions)
     }
 
     pub(super) fn admit_effects(&self, effects: &Effects) -> bool {

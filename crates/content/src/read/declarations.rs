@@ -67,7 +67,7 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
     reader.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
     let mut emotions = Vec::new();
     for (text, key, body) in outline.emotions.named() {
-        emotions.extend(emotions::declare_emotion(reader, text, key, body, emotions.len() as EmotionId));
+        emotions.extend(emotions::declare_emotion(reader, text, key, body, EmotionId::new(emotions.len())));
     }
     let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
     for emotion in &emotions {

@@ -113,7 +113,7 @@ fn read_emotion_shares(reader: &mut Reader, map: Option<Node<'_>>, what: &str, i
         if let Some(side) = ["unpleasant", "pleasant"].iter().position(|side| word.eq_ignore_ascii_case(side)) {
             sides[side] = share;
         } else if let Some(id) = names::read_emotion_name(reader, key) {
-            named[id as usize] = Some(share);
+            named[id.index()] = Some(share);
         }
     }
     named
@@ -158,13 +158,13 @@ fn link_emotion(reader: &mut Reader, id: EmotionId, body: Node<'_>) {
         })
         .collect();
     let Some(minds) = &mut reader.contents.minds else { return };
-    let emotion = &mut minds.emotions[id as usize];
+    let emotion = &mut minds.emotions[id];
     (emotion.opposite, emotion.toward, emotion.fade) = (opposite.or(emotion.opposite), toward, fade);
     for (mood, share) in feeds {
         emotion.feeds[mood] = share;
     }
     if let Some(other) = opposite {
-        minds.emotions[other as usize].opposite.get_or_insert(id);
+        minds.emotions[other].opposite.get_or_insert(id);
     }
 }
 

@@ -33,7 +33,7 @@ pub(super) fn generated_rule_id(rule: &Rule, contents: &Contents, first_deck: us
     describe_effects(&rule.effects, &mut content);
     let prospects = rule.reaction.iter().flat_map(|reaction| reaction.expect.iter().chain(&reaction.suggest));
     let emotions = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.feel);
-    let emotions = emotions.filter_map(|(emotion, _)| Some(&contents.minds.as_ref()?.emotion(*emotion).name));
+    let emotions = emotions.filter_map(|(emotion, _)| Some(&contents.minds.as_ref()?.emotions[*emotion].name));
     let appraised =
         rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.appraise).map(|(fact, _)| &fact.name);
     // Amounts are left out, so that tuning them keeps the id.

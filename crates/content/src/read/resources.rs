@@ -3,7 +3,7 @@
 use quipwright_lang::facts::{FactType, Name, Value};
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, limits};
 use quipwright_program::mind::agency::Aim;
-use quipwright_program::mind::resources::{Multiplier, Resource};
+use quipwright_program::mind::resources::{Multiplier, Resource, ResourceId};
 
 use super::fields::Fields;
 use super::outline::Section;
@@ -78,8 +78,8 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
 }
 
 pub(super) fn read_resources(reader: &mut Reader, section: &Section<'_>) {
-    for (number, (text, key, body)) in (0..).zip(section.named()) {
-        if number as usize == limits::RESOURCES {
+    for (number, (text, key, body)) in ResourceId::all().zip(section.named()) {
+        if number.index() == limits::RESOURCES {
             reader.report.error(
                 "limit",
                 key.place(),

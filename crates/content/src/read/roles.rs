@@ -3,7 +3,7 @@
 use quipwright_lang::facts::{Declaration, FactType, Name, Value, did_you_mean};
 use quipwright_lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Shift};
 use quipwright_program::mind::Purpose;
-use quipwright_program::mind::agency::Role;
+use quipwright_program::mind::agency::{Role, RoleId};
 
 use super::fields::Fields;
 use super::outline::Section;
@@ -40,19 +40,18 @@ pub(super) fn declare_roles(reader: &mut Reader, roles: &Section<'_>) {
     let targets: Vec<_> = roles.named().map(|(.., body)| body.get(keys::TOWARD).is_some()).collect();
     for (number, (text, key, _)) in roles.named().enumerate() {
         // The nearest first, so that its tables win.
-        let (mut ancestors, mut next) = (Vec::new(), 0);
-        if is_sound[number] {
-            ancestors.extend(graph[number].refers_to.iter().map(|at| *at as u32));
-        }
+        let mut ancestors = if is_sound[number] { graph[number].refers_to.clone() } else { Vec::new() };
+        let mut next = 0;
         while let Some(&parent) = ancestors.get(next) {
-            for &at in &graph[parent as usize].refers_to {
-                if !ancestors.contains(&(at as u32)) {
-                    ancestors.push(at as u32);
+            for &at in &graph[parent].refers_to {
+                if !ancestors.contains(&at) {
+                    ancestors.push(at);
                 }
             }
             next += 1;
         }
-        let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at as usize]);
+        let is_targeted = targets[number] || ancestors.iter().any(|at| targets[*at]);
+        let ancestors = ancestors.into_iter().map(RoleId::new).collect();
         let name = names::declare_name(reader, text, key, "a role")
             .unwrap_or_else(|| reader.intern(&format!("role {number}")));
         let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
@@ -63,7 +62,7 @@ pub(super) fn declare_roles(reader: &mut Reader, roles: &Section<'_>) {
             ..Declaration::default()
         };
         reader.contents.vocabulary.declare_fact(name.clone(), flag);
-        reader.contents.set_purpose(&name, Purpose::Role(number as u32));
+        reader.contents.set_purpose(&name, Purpose::Role(RoleId::new(number)));
         reader.traits.set_condition(name.clone(), Condition::Always(true));
         let (weight, (traits, goals, rewards, categories)) = (Expr::Constant(Value::Number(1.0)), Default::default());
         let role = Role {
@@ -99,7 +98,7 @@ pub(super) fn read_role_conditions(reader: &mut Reader, section: &Section<'_>) {
         for parent in role
             .ancestors
             .iter()
-            .map(|at| &roles[*at as usize])
+            .map(|at| &roles[*at])
             .filter(|parent| parent.is_targeted == role.is_targeted && !parent.is_default)
         {
             let derivation = reader.contents.vocabulary.derivation_mut(&parent.name);
@@ -108,7 +107,7 @@ pub(super) fn read_role_conditions(reader: &mut Reader, section: &Section<'_>) {
                 .cases
                 .push((Condition::IsTrue(flag(role, &target)), Formula::Value(Expr::Constant(Value::Flag(true)))));
         }
-        let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body));
+        let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[at.index()].body));
         let nearest = |key| bodies.clone().find_map(|body| body.get(key));
         let held = traits::read_held_condition(reader, &role.name, nearest(keys::TOWARD));
         reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
@@ -132,7 +131,7 @@ pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
     for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
         reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
         let bodies: Vec<_> =
-            [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[*at as usize].body)).collect();
+            [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[at.index()].body)).collect();
         role.weight =
             values::read_amount_or(reader, bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0)
                 .into();
@@ -142,7 +141,7 @@ pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
     }
     reader.variables.clear();
     let Some(agency) = tasks::agency_mut(reader) else { return };
-    for (number, role) in (0..).zip(&roles) {
+    for (number, role) in RoleId::all().zip(&roles) {
         for goal in &role.goals {
             let goal = &mut agency.goals[*goal];
             goal.starts_itself = goal.kind.is_pursued();

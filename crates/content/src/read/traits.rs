@@ -163,8 +163,8 @@ pub(super) fn add_shifts(
         else {
             continue;
         };
-        let change = Change::Set(Expr::Constant(Value::Text(minds.emotion(to).name.clone())));
-        effects.push(Effect::new(FactRef::plain(minds.emotion(from).felt_as.clone()), change));
+        let change = Change::Set(Expr::Constant(Value::Text(minds.emotions[to].name.clone())));
+        effects.push(Effect::new(FactRef::plain(minds.emotions[from].felt_as.clone()), change));
     }
     for mut effect in effects {
         let during = shift_condition(reader, &during, &mut effect);

@@ -80,12 +80,12 @@ fn plan_episode(
     query: &ResolvedQuery,
 ) -> Option<NewEpisode> {
     let (minds, terms) = (agent.minds, &agent.minds.terms);
-    let id = match minds.emotion(id).opposite {
+    let id = match minds.emotions[id].opposite {
         _ if amount > 0.0 => id,
         _ if amount == 0.0 => return None,
         Some(opposite) => opposite,
         None => {
-            let (name, toward) = (&minds.emotion(id).name, effect.toward.as_ref().map(ValueRef::Text));
+            let (name, toward) = (&minds.emotions[id].name, effect.toward.as_ref().map(ValueRef::Text));
             agent.add(name, toward.as_slice(), amount * novelty);
             let entry = JournalEntry::new(Verb::Moved, name, toward.map(ValueRef::to_value));
             agent.record(effect.rule, entry.with(amount * novelty, &[amount, novelty]));
@@ -93,8 +93,8 @@ fn plan_episode(
         }
     };
     agent.read_facts(query, |now| {
-        let id = felt_as(now, &minds.emotion(id).felt_as).unwrap_or(id);
-        let emotion = minds.emotion(id);
+        let id = felt_as(now, &minds.emotions[id].felt_as).unwrap_or(id);
+        let emotion = &minds.emotions[id];
         let uptake = now.number(if emotion.is_pleasant { &terms.good_uptake } else { &terms.bad_uptake }, &[]);
         let moods =
             minds.moods.iter().zip(&emotion.biases).filter(|(_, bias)| **bias != 0.0 && !agent.is_off(Part::Mood));
@@ -129,17 +129,17 @@ fn begin_episode(
     let toward = episode.toward().cloned();
     emotion::add_episode(agent.state, program, who, episode);
     feed_moods(agent, emotion, intensity);
-    let declared = agent.minds.emotion(emotion);
+    let declared = &agent.minds.emotions[emotion];
     agent.impression.add(&declared.name, declared.is_pleasant, intensity);
     if let Some(Value::Text(other)) = &toward {
-        move_attitude(agent, other, agent.minds.emotion(emotion).attitude * intensity);
+        move_attitude(agent, other, agent.minds.emotions[emotion].attitude * intensity);
     }
     felt.push((emotion, intensity, toward, rule));
 }
 
 fn feed_moods(agent: &mut Agent<'_>, emotion: EmotionId, intensity: f64) {
     let minds = agent.minds;
-    for (mood, share) in minds.moods.iter().zip(&minds.emotion(emotion).feeds) {
+    for (mood, share) in minds.moods.iter().zip(&minds.emotions[emotion].feeds) {
         if *share != 0.0 && !agent.is_off(Part::Mood) {
             agent.add(&mood.name, &[], share * intensity);
         }
@@ -170,7 +170,7 @@ fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64,
             .filter(|(_, old)| old.entry.cause.event.as_ref().is_some_and(is_its));
         let renew = |(at, old): (usize, &Episode)| {
             let (first, strength) = (old.entry.value.as_ref()?.as_number()?, emotion::strength(now, old));
-            let peak = (first * share * novelty).min(agent.minds.emotion(old.emotion).most);
+            let peak = (first * share * novelty).min(agent.minds.emotions[old.emotion].most);
             (strength > 0.0 && peak > strength).then_some((at, first, strength, peak))
         };
         caused.filter_map(renew).collect()
@@ -195,7 +195,7 @@ fn raise_felt_event(
     rule: Option<RuleId>,
     query: &ResolvedQuery,
 ) {
-    let (topic, terms) = (&agent.minds.emotion(emotion).felt, &agent.minds.terms);
+    let (topic, terms) = (&agent.minds.emotions[emotion].felt, &agent.minds.terms);
     if agent.is_answered(topic) && !agent.is_off(Part::Tendencies) {
         let facts =
             vec![Write::passed(&terms.intensity, Some(Value::Number(intensity))), Write::passed(&terms.toward, toward)];
@@ -252,7 +252,7 @@ pub(crate) fn appraisals(
 /// Above zero if the emotions are pleasant on the whole.
 pub(crate) fn balance(agent: &Agent<'_>, feel: &[(EmotionId, f64)]) -> f64 {
     let signed = |(emotion, amount): &(EmotionId, f64)| {
-        if agent.minds.emotion(*emotion).is_pleasant { *amount } else { -amount }
+        if agent.minds.emotions[*emotion].is_pleasant { *amount } else { -amount }
     };
     feel.iter().map(signed).sum::<f64>() + 0.0
 }

@@ -31,7 +31,7 @@ pub(super) fn episodes<'a>(context: &EvalContext<'a>) -> &'a [Episode] {
 
 /// An episode's strength now, which is zero once it has faded.
 pub(super) fn strength<'a>(context: &EvalContext<'a>, episode: &Episode) -> f64 {
-    let Some(emotion) = context.program.minds.as_ref().map(|minds| minds.emotion(episode.emotion)) else { return 0.0 };
+    let emotion = &context.program.minds().emotions[episode.emotion];
     let age = context.state.now.saturating_sub(episode.since);
     let by_formula = emotion.fade.as_ref().and_then(|fade| context.number(fade, &[ValueRef::Number(to_seconds(age))]));
     let share = by_formula.map_or_else(|| share_left(age, emotion.half_life), |share| share.clamp(0.0, 1.0));
@@ -52,7 +52,7 @@ fn total<'a>(context: &EvalContext<'a>, emotion: EmotionId, toward: Option<Value
 
 /// `None` while none of it is felt.
 pub(crate) fn emotion<'a>(context: &EvalContext<'a>, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> Option<f64> {
-    let most = context.program.minds.as_ref()?.emotion(emotion).most;
+    let most = context.program.minds.as_ref()?.emotions[emotion].most;
     Some(total(context, emotion, toward).min(most)).filter(|total| *total > 0.0)
 }
 
@@ -80,7 +80,7 @@ pub(crate) fn set_emotion(state: &mut State, program: &Program, emotion: Emotion
     let wanted = write.value.as_ref().and_then(Value::as_number).unwrap_or(0.0);
     let total = total(&EvalContext::new(program, state, &ResolvedQuery::by(who.cloned())), emotion, toward);
     // The sum can be over the top of the range, and counting up must not then bring it down.
-    let is_at_most = program.minds.as_ref().is_some_and(|minds| wanted >= minds.emotion(emotion).most);
+    let is_at_most = program.minds.as_ref().is_some_and(|minds| wanted >= minds.emotions[emotion].most);
     let wanted = if is_at_most { wanted.max(total) } else { wanted };
     if wanted - total >= FAINTEST && !state.cast.is_removed(program, who) {
         let cause = Cause { time: state.now, ..Cause::default() };

@@ -261,7 +261,7 @@ pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, E
 
 fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
     let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, goal)?);
-    let wanted = program.rules[minds.agency.goals[task.goal.index()].rule].parameters().len();
+    let wanted = program.rules[minds.agency.goals[task.goal].rule].parameters().len();
     if task.args.len() != wanted {
         return Err(Error::new(format!(
             "`{goal}` should have {wanted} argument{}",

@@ -254,7 +254,7 @@ pub(super) fn ground(
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
     let has_failed = profiles::has_failures(present, minds);
     for action in &aim.means {
-        let rule = &now.program.rules[minds.agency.actions[action.index()].rule];
+        let rule = &now.program.rules[minds.agency.actions[*action].rule];
         for binding in tasks::fitting(present, rule) {
             let step = Task { goal: *action, args: binding.characters };
             let reliability = if has_failed { profiles::reliability(present, &step, minds) } else { 1.0 };

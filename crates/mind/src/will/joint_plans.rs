@@ -56,7 +56,7 @@ impl Planner<'_, '_> {
 pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, taken: &mut Vec<Task>) -> Adoption {
     let Some(&goal) = agent.minds.agency.goal_by_name.get(&suggestion.event) else { return Adoption::NotATask };
     let to = suggestion.to.as_ref();
-    let rule = &agent.program.rules[agent.minds.agency.goals[goal.index()].rule];
+    let rule = &agent.program.rules[agent.minds.agency.goals[goal].rule];
     // A fact of the suggestion that has an argument's name says what that argument is.
     let agrees = |(parameter, arg): (&Name, &Name)| {
         let name = agent.minds.fact_for(parameter, agent.program);

@@ -107,8 +107,7 @@ pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
     let viewpoint = [truth.speaker?];
     let now = truth.seen_by(&viewpoint);
     let rule = tasks::rule_of(&now, &task, minds);
-    let roles: Vec<_> =
-        goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role as usize].name)).collect();
+    let roles: Vec<_> = goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role].name)).collect();
     let reason = if !engine.state.cast.is_present(program, Some(&me)) {
         format!("`{who}` is not present")
     } else if agent::is_off(&now, Part::Mind) || agent::is_off(&now, Part::Goals) {

@@ -18,7 +18,7 @@ use crate::agent::Agent;
 use crate::evaluate_effects::within_bounds;
 
 pub(super) fn rule_of<'a>(context: &EvalContext<'a>, task: &Task, minds: &Minds) -> &'a Rule {
-    &context.program.rules[minds.agency.goals[task.goal.index()].rule]
+    &context.program.rules[minds.agency.goals[task.goal].rule]
 }
 
 /// Reads facts as `actor`, with the task's arguments bound, as things would be after `writes`.
@@ -76,7 +76,7 @@ pub(super) fn tasks_of<'a>(
     goal: GoalId,
     minds: &Minds,
 ) -> impl Iterator<Item = Task> + use<> {
-    let bindings = fitting(context, &context.program.rules[minds.agency.goals[goal.index()].rule]);
+    let bindings = fitting(context, &context.program.rules[minds.agency.goals[goal].rule]);
     bindings.into_iter().map(move |binding| Task { goal, args: binding.characters })
 }
 

@@ -6,7 +6,7 @@ use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Expr, FactRef, Facts};
-use quipwright_program::mind::agency::{GoalKind, Rating, Role};
+use quipwright_program::mind::agency::{GoalKind, Rating, Role, RoleId};
 use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
 
 use super::intention::Task;
@@ -20,7 +20,7 @@ pub(super) type RatedValue<'a> = (&'a Rating, f64);
 /// A role that a character holds now, with its target and its weight, which is never negative.
 #[derive(Clone)]
 pub(super) struct HeldRole<'a> {
-    pub(super) number: u32,
+    pub(super) number: RoleId,
     pub(super) role: &'a Role,
     pub(super) target: Option<Name>,
     pub(super) weight: f64,
@@ -53,7 +53,7 @@ pub(super) fn as_holder<T: Default>(
 /// The speaker's roles whose conditions hold, the weightiest first. One that another extends is left to that one.
 pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<HeldRole<'m>> {
     let mut held = Vec::new();
-    for (number, role) in (0..).zip(&minds.agency.roles) {
+    for (number, role) in RoleId::all().zip(&minds.agency.roles) {
         let mut targets = vec![None];
         if role.is_targeted {
             let facts = context.state.cast.facts_of(context.program, context.speaker);

@@ -7,12 +7,17 @@ use quipwright_lang::{Condition, Expr, FactRef, Owner};
 use serde::{Deserialize, Serialize};
 
 use super::influences::Influences;
-use super::resources::{Multiplier, Resources};
+use super::resources::{Multiplier, ResourceId, Resources};
 use crate::RuleId;
 
 quipwright_lang::id_type! {
     /// A goal. The first goals are the actions, so an action has the same id as the goal of doing it.
     GoalId for Goal, Action
+}
+
+quipwright_lang::id_type! {
+    /// A declared role.
+    RoleId for Role
 }
 
 /// A place on one of the scales that characters' traits are on.
@@ -75,7 +80,7 @@ pub struct Action {
     /// For an activity: its worth, the motivation for it and what it needs, as one product.
     pub worth: Vec<Multiplier>,
     /// The resources that its cost and the chances of its outcomes depend on.
-    pub resources: Vec<u32>,
+    pub resources: Vec<ResourceId>,
 }
 
 /// A state to reach, and the actions that could have a part in reaching it.
@@ -158,7 +163,7 @@ pub struct Goal {
     /// A character takes it up by itself, when its `when` holds.
     pub starts_itself: bool,
     /// The roles that have it. With none, it is everyone's.
-    pub roles: Vec<u32>,
+    pub roles: Vec<RoleId>,
     pub weight: Compiled<Expr>,
     pub worth: Compiled<Expr>,
     pub aim: Aim,
@@ -193,7 +198,7 @@ pub struct Role {
     pub rewards: Vec<(FactRef, Compiled<Expr>)>,
     pub categories: Vec<(Name, Vec<GoalId>)>,
     /// All that it extends, whose tables are merged into its own.
-    pub ancestors: Vec<u32>,
+    pub ancestors: Vec<RoleId>,
 }
 
 /// All that the rules say about acting on purpose: actions, goals, roles, things and resources.

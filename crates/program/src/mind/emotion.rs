@@ -4,8 +4,10 @@ use quipwright_lang::Owner;
 use quipwright_lang::facts::{Name, Nanos};
 use serde::{Deserialize, Serialize};
 
-/// A position among a rulebook's emotions.
-pub type EmotionId = u32;
+quipwright_lang::id_type! {
+    /// A declared emotion.
+    EmotionId for Emotion
+}
 
 /// An emotion as it is declared: how strong it gets, how it fades, and what it moves.
 #[derive(Serialize, Deserialize)]

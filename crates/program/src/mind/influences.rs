@@ -8,6 +8,11 @@ use quipwright_lang::facts::Name;
 use quipwright_lang::{Condition, Score};
 use serde::{Deserialize, Serialize};
 
+quipwright_lang::id_type! {
+    /// One of the distinct terms of all influences.
+    TestId for Test
+}
+
 /// A condition that any number of influences test, and what it has to be tested anew for.
 #[derive(Serialize, Deserialize)]
 pub struct Test {
@@ -28,7 +33,7 @@ impl Test {
 /// One term of one influence.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Use {
-    pub test: u32,
+    pub test: TestId,
     pub is_negated: bool,
     /// It is tested once this many variables are bound, unless the index settles it.
     pub due: Option<u8>,

@@ -64,10 +64,6 @@ impl Minds {
         }
     }
 
-    pub fn emotion(&self, id: EmotionId) -> &Emotion {
-        &self.emotions[id as usize]
-    }
-
     /// Whether it is the option of doing nothing about some kind of event, such as `greet.nothing`.
     pub fn is_nothing(&self, option: &Name) -> bool {
         *option.outcome().unwrap_or(option) == self.terms.nothing && option.with_kinds().count() <= 2
@@ -88,7 +84,7 @@ impl Minds {
         let table = &mut self.agency.influences;
         let uses = &mut table.uses[table.rules[rule.number.index()].uses.start as usize..];
         for (term, own) in rule.when.iter().zip(uses) {
-            own.due.take_if(|_| table.tests[own.test as usize].is_on_speaker_alone() && draft.require(&term.condition));
+            own.due.take_if(|_| table.tests[own.test].is_on_speaker_alone() && draft.require(&term.condition));
         }
     }
 }

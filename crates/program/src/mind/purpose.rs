@@ -3,7 +3,8 @@
 use quipwright_lang::facts::{Custom, Name, NameMap};
 use serde::{Deserialize, Serialize};
 
-use super::{EmotionId, GoalId};
+use super::EmotionId;
+use super::agency::{GoalId, RoleId};
 use crate::Contents;
 
 /// What a mind keeps in a fact.
@@ -19,7 +20,7 @@ pub enum Purpose {
     /// That a goal is wanted, or commanded.
     Want(GoalId),
     /// That a role is held.
-    Role(u32),
+    Role(RoleId),
     /// A question put to a character's memories.
     Memory(Recall),
     /// One put to the world's history.

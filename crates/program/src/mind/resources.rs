@@ -7,13 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::mind::GoalId;
 
+quipwright_lang::id_type! {
+    /// A declared resource.
+    ResourceId for Resource
+}
+
 /// One item of a designer's list. It counts as 1 while its condition fails.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Multiplier {
     pub when: Compiled<Condition>,
     pub times: Compiled<Expr>,
     /// The resources that it reads.
-    pub resources: Vec<u32>,
+    pub resources: Vec<ResourceId>,
 }
 
 impl Multiplier {
@@ -35,7 +40,7 @@ pub struct Resource {
     /// Each state that it may be in while it is unknown, with the product that says how likely that is.
     pub states: Vec<(Value, Vec<Multiplier>)>,
     /// The resources that those products read.
-    pub parents: Vec<u32>,
+    pub parents: Vec<ResourceId>,
     /// By [`Stock`](super::Stock): what owning it adds, as a sum of products.
     pub adds: [Vec<Vec<Multiplier>>; 2],
 }
@@ -44,7 +49,7 @@ pub struct Resource {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Resources {
     pub all: Vec<Resource>,
-    pub by_name: NameMap<u32>,
+    pub by_name: NameMap<ResourceId>,
     /// Actions that are worth something, and those that only get resources.
     pub activities: Vec<GoalId>,
     pub plans: Vec<GoalId>,

@@ -169,7 +169,7 @@ fn side_effects(entry: &JournalEntry, program: &Program) -> Vec<JournalEntry> {
     else {
         return Vec::new();
     };
-    let emotion = minds.emotion(id);
+    let emotion = &minds.emotions[id];
     let feeds = if entry.moved[0] { &emotion.feeds[..] } else { &[] };
     let moods = minds.moods.iter().zip(feeds).map(|(mood, share)| (&mood.name, &[][..], *share));
     let attitude = entry.moved[1].then_some((&minds.terms.attitude, &entry.args[..], emotion.attitude));

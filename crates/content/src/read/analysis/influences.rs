@@ -4,7 +4,7 @@ use quipwright_lang::facts::{Name, NameMap, Value, fold};
 use quipwright_lang::{Builtin, Condition, FactRef, Owner, Score, Vocabulary};
 use quipwright_program::Contents;
 use quipwright_program::mind::agency::ChoiceMethod;
-use quipwright_program::mind::influences::{Packed, Test, Use};
+use quipwright_program::mind::influences::{Packed, Test, TestId, Use};
 use quipwright_program::mind::{GoalId, Purpose, Purposes};
 
 use crate::read::state::Tasks;
@@ -49,7 +49,7 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
                 };
                 finder.condition(condition);
                 table.tests.push(finder.found);
-                table.tests.len() as u32 - 1
+                TestId::new(table.tests.len() - 1)
             });
             table.uses.push(Use { test, is_negated, due: Some(term.needs) });
         }

@@ -5,7 +5,7 @@ use quipwright_lang::{Owner, Vocabulary, limits};
 use quipwright_program::Contents;
 use quipwright_program::mind::agency::{Agency, ChoiceMethod};
 use quipwright_program::mind::inference::{Variables, elimination_order};
-use quipwright_program::mind::resources::Multiplier;
+use quipwright_program::mind::resources::{Multiplier, ResourceId};
 use quipwright_program::mind::{GoalId, Minds};
 
 use crate::expansion::{Expansion, check_expansions};
@@ -42,7 +42,7 @@ pub fn analyse_resources(contents: &mut Contents, declared: &DeclaredNames, task
         place: place(&resource.name),
         size: 0,
         depth: 0,
-        refers_to: resource.parents.iter().map(|parent| *parent as usize).collect(),
+        refers_to: resource.parents.iter().map(|parent| parent.index()).collect(),
     });
     check_expansions(&graph.collect::<Vec<_>>(), report);
     if report.errors() == 0 && !agency.resources.all.is_empty() {
@@ -63,8 +63,12 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
     let names: Vec<Name> = agency.resources.all.iter().map(|resource| resource.name.clone()).collect();
 
     let mut circular = None;
-    let numbers = |reads: &Reads<'_>| -> Vec<u32> {
-        (0..).zip(&names).filter(|(_, name)| reads.may_read(name, scripts)).map(|(number, _)| number).collect()
+    let numbers = |reads: &Reads<'_>| -> Vec<ResourceId> {
+        ResourceId::all()
+            .zip(&names)
+            .filter(|(_, name)| reads.may_read(name, scripts))
+            .map(|(number, _)| number)
+            .collect()
     };
     let mut resources_read = |reads: &Reads<'_>, owner: &Name, part_of: &[&Name]| {
         if circular.is_none()
@@ -147,10 +151,10 @@ fn check_weighable(agency: &Agency, place: impl Fn(&Name) -> Place, report: &mut
 fn check_network(agency: &Agency, declared: &DeclaredNames, tasks: &Tasks, report: &mut Report) {
     let all = &agency.resources.all;
     let sizes: Vec<_> = all.iter().map(|resource| resource.states.len()).collect();
-    let uncertain = |resources: &[u32]| -> Variables {
-        resources.iter().map(|at| *at as usize).filter(|at| sizes[*at] > 0).collect()
+    let uncertain = |resources: &[ResourceId]| -> Variables {
+        resources.iter().map(|at| at.index()).filter(|at| sizes[*at] > 0).collect()
     };
-    let priors: Vec<_> = (0..)
+    let priors: Vec<_> = ResourceId::all()
         .zip(all)
         .filter(|(_, own)| !own.states.is_empty())
         .map(|(at, own)| uncertain(&[&own.parents[..], &[at]].concat()))

@@ -29,7 +29,7 @@ fn is_positive(amount: &Expr) -> Option<bool> {
 fn opposition(first: &Rule, second: &Rule, minds: &Minds) -> Option<String> {
     let felt = |rule: &Rule| -> Vec<_> {
         let feel = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.feel);
-        feel.filter_map(|(id, amount)| if is_positive(amount)? { Some(*id) } else { minds.emotion(*id).opposite })
+        feel.filter_map(|(id, amount)| if is_positive(amount)? { Some(*id) } else { minds.emotions[*id].opposite })
             .collect()
     };
     let appraised = |rule: &Rule| -> Vec<_> {
@@ -43,10 +43,10 @@ fn opposition(first: &Rule, second: &Rule, minds: &Minds) -> Option<String> {
     let (ours, theirs) = (felt(first), felt(second));
     let pairs = ours.iter().flat_map(|own| theirs.iter().map(|other| (*own, *other)));
     let mut opposites = pairs.filter(|(own, other)| {
-        minds.emotion(*own).opposite == Some(*other) || minds.emotion(*other).opposite == Some(*own)
+        minds.emotions[*own].opposite == Some(*other) || minds.emotions[*other].opposite == Some(*own)
     });
     let by_emotion = opposites.next().map(|(own, other)| {
-        format!("one raises `{}` and the other `{}`", minds.emotion(own).name, minds.emotion(other).name)
+        format!("one raises `{}` and the other `{}`", minds.emotions[own].name, minds.emotions[other].name)
     });
     let theirs = appraised(second);
     let contrary =

@@ -289,12 +289,12 @@ impl<'s> RuleWalk<'_, 's> {
     /// The result is right for the bits of `alive`.
     #[inline]
     fn test(&mut self, term: Use, bound: &Pairs<'s>, place: Option<usize>, alive: u64) -> u64 {
-        let test = &self.evaluator.minds.agency.influences.tests[term.test as usize];
+        let test = &self.evaluator.minds.agency.influences.tests[term.test];
         let (Some((speaker, word)), Some(place), false) = (self.batch.places, place, test.on_more) else {
             return self.evaluate_test(test, bound, TestBits::default(), alive).holds;
         };
         let places = (if test.on_speaker { speaker } else { 0 }, if test.on_target { word } else { 0 });
-        let results = &mut self.evaluator.results[term.test as usize];
+        let results = &mut self.evaluator.results[term.test.index()];
         if std::mem::replace(&mut results.places, places) != places {
             results.known.clear();
         }
@@ -304,7 +304,7 @@ impl<'s> RuleWalk<'_, 's> {
         }
         let known = self.evaluate_test(test, bound, known, alive);
         if self.failure.get().is_none() {
-            let all = &mut self.evaluator.results[term.test as usize].known;
+            let all = &mut self.evaluator.results[term.test.index()].known;
             all.resize(all.len().max(place + 1), TestBits::default());
             all[place] = known;
         }

@@ -8,7 +8,7 @@ use quipwright_core::write::Write;
 use quipwright_lang::Location;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::mind::inference::{Table, Variables, cells, total};
-use quipwright_program::mind::resources::Multiplier;
+use quipwright_program::mind::resources::{Multiplier, ResourceId};
 use quipwright_program::mind::{Minds, VAST};
 
 use crate::will::intention::Task;
@@ -67,7 +67,7 @@ fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
             continue;
         };
         if chance > 0.0 && !threats.iter().any(|known| (known.step.goal, &known.doer) == (goal, doer)) {
-            let parameters = context.program.rules[minds.agency.actions[goal.index()].rule].parameters();
+            let parameters = context.program.rules[minds.agency.actions[goal].rule].parameters();
             let target =
                 parameters.iter().position(|parameter| *parameter == minds.terms.target_parameter).unwrap_or(0);
             let args = (0..parameters.len())
@@ -150,7 +150,7 @@ impl<'s> Network<'s> {
             let state_in = |then: &EvalContext<'_>| {
                 resource.states.iter().position(|(state, _)| Some(state.by_ref()) == then.read(&resource.name, &[]))
             };
-            let own_too = [&resource.parents[..], &[at as u32]].concat();
+            let own_too = [&resource.parents[..], &[ResourceId::new(at)]].concat();
             let table = self.table(&own_too, |then| state_in(then).map_or(0.0, |state| self.chance(then, at, state)));
             if let Some(variable) = self.variables[at] {
                 self.priors[variable] = Some(table);
@@ -181,7 +181,7 @@ impl<'s> Network<'s> {
         let mut changed: Vec<_> = carry_out(None)
             .iter()
             .filter_map(|write| minds.agency.resources.by_name.get(&write.name))
-            .map(|at| *at as usize)
+            .map(|at| at.index())
             .collect();
         changed.sort_unstable();
         changed.dedup();
@@ -225,10 +225,9 @@ impl<'s> Network<'s> {
     }
 
     /// What `value` comes to, for each way in which these resources may stand.
-    pub(super) fn table(&self, resources: &[u32], value: impl Fn(&EvalContext<'_>) -> f64) -> Table {
+    pub(super) fn table(&self, resources: &[ResourceId], value: impl Fn(&EvalContext<'_>) -> f64) -> Table {
         const WORK_OF_A_READING: usize = 8;
-        let open: Vec<_> =
-            resources.iter().filter_map(|at| Some((*at as usize, self.variables[*at as usize]?))).collect();
+        let open: Vec<_> = resources.iter().filter_map(|at| Some((at.index(), self.variables[at.index()]?))).collect();
         let variables: Variables = open.iter().map(|(_, variable)| *variable).collect();
         let has_room = self.take(cells(&variables, &self.sizes).saturating_mul(WORK_OF_A_READING));
         if open.is_empty() || !has_room {

@@ -30,7 +30,7 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
         leads.extend(effects.then.iter().map(|then| (then.on.clone(), "then")));
         for (mind_effects, minds) in effects.mind_effects.iter().zip(&program.minds) {
             leads.extend(mind_effects.means.iter().map(|(event, _)| (event.clone(), "means")));
-            inner.extend(mind_effects.feel.iter().map(|(emotion, _)| (minds.emotion(*emotion).felt.clone(), "feel")));
+            inner.extend(mind_effects.feel.iter().map(|(emotion, _)| (minds.emotions[*emotion].felt.clone(), "feel")));
             if !mind_effects.appraise.is_empty() {
                 inner.push((minds.terms.appraised.clone(), "appraise"));
             }

@@ -68,7 +68,7 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
         entry: entry(program, &episode.entry),
     };
     let amount = |(emotion, amount): &(EmotionId, f64)| {
-        Some((program.minds.as_ref()?.emotion(*emotion).name.to_string(), Value::Number(*amount)))
+        Some((program.minds.as_ref()?.emotions[*emotion].name.to_string(), Value::Number(*amount)))
     };
     let expected = |member: &Expectation| format::Expected {
         event: member.event.to_string(),

@@ -106,7 +106,7 @@ impl Restorer<'_> {
     fn task(&self, saved: &[String], is_step: bool) -> Option<Task> {
         let (agency, (name, args)) = (&self.program.minds.as_ref()?.agency, saved.split_first()?);
         let goal = *agency.goal_by_name.get(&Name::from(name.as_str()))?;
-        let fits = self.program.rules[agency.goals[goal.index()].rule].parameters().len() == args.len();
+        let fits = self.program.rules[agency.goals[goal].rule].parameters().len() == args.len();
         (fits && (!is_step || agency.is_action(goal)))
             .then(|| Task { goal, args: args.iter().map(|arg| self.name(arg)).collect() })
     }
