@@ -62,7 +62,7 @@ impl Engine {
         let query = ResolvedQuery::by(who.to_speaker(program)?);
         let context = EvalContext::new(program, &self.state, &query);
         let fact = fact.to_ref(program)?;
-        let value = fact.read(&context).map(|value| value.to_value());
+        let value = fact.evaluate(&context).map(|value| value.to_value());
         if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
             self.state.typos.suspect(NameKind::Fact, fact.name.as_str());
         }

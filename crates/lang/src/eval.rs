@@ -79,7 +79,7 @@ pub trait Facts {
 
 impl Owner {
     /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
-    pub fn holder<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
+    pub(crate) fn interpret<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
         match self {
             Self::Speaker => Some((Holder::Speaker, false)),
             Self::World => Some((Holder::World, false)),
@@ -91,8 +91,8 @@ impl Owner {
 
 impl FactRef {
     /// `None` if an argument has no value, or the owner is not a name.
-    pub fn locate<'a>(&'a self, facts: &'a impl Facts) -> Option<Location<'a>> {
-        let (holder, has_unknown_owner) = self.owner.holder(facts)?;
+    pub(crate) fn locate<'a>(&'a self, facts: &'a impl Facts) -> Option<Location<'a>> {
+        let (holder, has_unknown_owner) = self.owner.interpret(facts)?;
         let mut args = SmallVec::new();
         for arg in &self.args {
             args.push(arg.interpret(facts)?);
@@ -200,7 +200,9 @@ impl Condition {
             Self::Has(fact) => fact.given(facts).is_some(),
             Self::IsTrue(fact) => fact.read(facts).is_some_and(ValueRef::is_true),
             Self::Named(_, index) => facts.vocabulary().conditions[*index].condition.interpret(facts),
-            Self::Played(owner, rule) => owner.holder(facts).is_some_and(|(holder, _)| facts.has_played(holder, rule)),
+            Self::Played(owner, rule) => {
+                owner.interpret(facts).is_some_and(|(holder, _)| facts.has_played(holder, rule))
+            }
             Self::Script(script) => facts.run_script(*script).is_some_and(|value| value.by_ref().is_true()),
             Self::Not(inner) => !inner.interpret(facts),
             Self::All(parts) => parts.iter().all(|part| part.interpret(facts)),

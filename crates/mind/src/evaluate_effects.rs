@@ -35,7 +35,7 @@ fn amounts(context: &EvalContext<'_>, feel: &Feel) -> Result<Amounts, String> {
     feel.iter().map(|(emotion, amount)| Ok((*emotion, amount_of(context, amount)?))).collect()
 }
 
-pub(super) fn named(context: &EvalContext<'_>, owner: Option<&Owner>) -> Option<Name> {
+pub(super) fn named(context: &EvalContext<'_>, owner: Option<&Compiled<Owner>>) -> Option<Name> {
     context.resolve_owner(owner?)?.name().cloned()
 }
 
@@ -77,7 +77,7 @@ pub(crate) fn plan_mind_effects(
 pub(crate) fn plan_act(
     context: &EvalContext<'_>,
     event: &Name,
-    facts: &[(FactRef, Argument)],
+    facts: &[(Compiled<FactRef>, Argument)],
     rule: &Rule,
     notes: &Notes,
 ) -> Result<Act, String> {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::{Error, FactRef, parse_key};
 use quipwright_matcher::{LaneId, Ready};
 
@@ -13,7 +14,7 @@ use super::Program;
 pub struct Fact {
     stamp: u32,
     lane: Option<(LaneId, Ready)>,
-    parsed: Box<(FactRef, Box<str>)>,
+    parsed: Box<(Compiled<FactRef>, Box<str>)>,
 }
 
 impl Fact {
@@ -23,7 +24,7 @@ impl Fact {
         let is_plain = fact.is_plain() && program.vocabulary.builtin(&fact.name).is_none();
         let lane = if is_plain { program.lane_of(&fact.name) } else { None };
         let lane = lane.map(|lane| (lane, program.lanes.ready(lane).clone()));
-        Ok(Self { stamp: program.vocabulary.names.stamp(), lane, parsed: Box::new((fact, key.into())) })
+        Ok(Self { stamp: program.vocabulary.names.stamp(), lane, parsed: Box::new((fact.into(), key.into())) })
     }
 
     /// Which rulebook made it. [`Self::lane`] and [`Self::parsed`] hold for that one alone.
@@ -42,7 +43,7 @@ impl Fact {
 
     #[inline]
     #[doc(hidden)]
-    pub fn parsed(&self) -> &FactRef {
+    pub fn parsed(&self) -> &Compiled<FactRef> {
         &self.parsed.0
     }
 

@@ -139,7 +139,7 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
         || rule.once
         || rule.cooldown.is_some()
         || rule.chance.is_some()
-        || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(step.who, Owner::Speaker))
+        || rule.steps.iter().any(|step| decks[step.deck].can_pass || !matches!(*step.who, Owner::Speaker))
 }
 
 /// A rank holds the place of the rule's priority above this many bits of score.
@@ -180,7 +180,7 @@ impl Program {
             }
             let needs_confirming = needs_confirming(rule, decks);
             let is_fixed =
-                |step: &Step| matches!(step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);
+                |step: &Step| matches!(*step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);
             rule.reads_query = rule.outlasts_query()
                 || minds.is_some()
                 || rule.variables.is_some()

@@ -61,7 +61,7 @@ pub struct Action {
 /// To whom a follow-up is put.
 #[derive(Serialize, Deserialize)]
 pub enum Ask {
-    One(Owner),
+    One(Compiled<Owner>),
     Anyone,
     Everyone,
 }
@@ -74,7 +74,7 @@ pub enum Due {
 }
 
 /// Facts for another event.
-pub type Passing = Box<[(FactRef, Argument)]>;
+pub type Passing = Box<[(Compiled<FactRef>, Argument)]>;
 
 /// An entry of `then`: a query that is asked because a line played.
 #[derive(Serialize, Deserialize)]
@@ -115,7 +115,7 @@ impl Effects {
 /// One turn in a speech. `say` is a speech of one step.
 #[derive(Serialize, Deserialize)]
 pub struct Step {
-    pub who: Owner,
+    pub who: Compiled<Owner>,
     pub deck: DeckId,
 }
 

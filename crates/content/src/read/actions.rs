@@ -1,6 +1,7 @@
 //! Reads `actions`.
 
 use quipwright_lang::Owner;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_program::Variables;
 use quipwright_program::mind::GoalId;
@@ -101,7 +102,7 @@ fn complete_offer(
     }
 }
 
-fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<(Owner, Vec<GoalId>)> {
+fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<(Compiled<Owner>, Vec<GoalId>)> {
     let fields = Fields::read(node, "`answer`", Form::Answer.keys(), &mut reader.report)?;
     if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
         reader.report.error(

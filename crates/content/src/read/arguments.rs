@@ -15,7 +15,7 @@ use crate::yaml::{Node, Shape};
 pub(super) fn read_passed_facts(reader: &mut Reader, map: Option<Node<'_>>) -> Passing {
     let passed = values::read_facts_map(reader, map, Mention::Passed).into_iter();
     passed
-        .filter_map(|(fact, _, value)| read_argument(reader, value, Some(&fact.name)).map(|value| (fact, value)))
+        .filter_map(|(fact, _, value)| read_argument(reader, value, Some(&fact.name)).map(|value| (fact.into(), value)))
         .collect()
 }
 

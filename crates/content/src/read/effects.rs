@@ -115,10 +115,10 @@ fn read_follow_up(reader: &mut Reader, node: Node<'_>) -> Option<FollowUp> {
         reader.report.error("missing-key", node.place(), "a follow-up needs `on`, the event to raise");
     }
     let ask = match fields.get(keys::ASK) {
-        None => Some(Ask::One(Owner::Speaker)),
+        None => Some(Ask::One(Owner::Speaker.into())),
         Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("anyone")) => Some(Ask::Anyone),
         Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("everyone")) => Some(Ask::Everyone),
-        Some(ask) => names::read_character_ref(reader, ask, "`ask`").map(Ask::One),
+        Some(ask) => names::read_character_ref(reader, ask, "`ask`").map(|who| Ask::One(who.into())),
     };
     let after = fields.duration(keys::AFTER, &mut reader.report);
     let due = match fields.duration(keys::AT, &mut reader.report) {

@@ -38,7 +38,7 @@ pub(super) fn read_speech(reader: &mut Reader, fields: &Fields<'_>) -> SmallVec<
             &mut reader.report,
         );
         let deck = read_deck(reader, fields);
-        return [Step { who: Owner::Speaker, deck: add_deck(reader, deck) }].into();
+        return [Step { who: Owner::Speaker.into(), deck: add_deck(reader, deck) }].into();
     }
     let because = "is about the lines under `say`, and this rule has none";
     fields.refuse_all(&[keys::ORDER, keys::RUN_OUT, keys::SILENCE], because, &mut reader.report);
@@ -119,7 +119,7 @@ fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
         (who, Deck { lines: [line].into(), ..Deck::default() })
     };
     Step {
-        who: who.and_then(|who| names::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker),
+        who: who.and_then(|who| names::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker).into(),
         deck: add_deck(reader, deck),
     }
 }

@@ -1,5 +1,6 @@
 //! Declares names, and reads those that refer to characters, events and emotions.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, did_you_mean};
 use quipwright_lang::{Builtin, FactRef, Mention, Owner, is_word, parse_fact, reserved_because, starts_with_fact};
 use quipwright_program::mind::{EmotionId, Purpose};
@@ -46,7 +47,7 @@ pub(super) fn intern_event(reader: &mut Reader, text: &str) -> Name {
 }
 
 /// As [`read_character_ref`], but a word that names no declared character is more likely a typo than a thing.
-pub(super) fn read_known_character_ref(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Owner> {
+pub(super) fn read_known_character_ref(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Compiled<Owner>> {
     let findings = reader.report.count();
     let owner = read_character_ref(reader, node, what)?;
     if let (Owner::Character(name), Shape::Plain) = (&owner, node.shape())
@@ -60,7 +61,7 @@ pub(super) fn read_known_character_ref(reader: &mut Reader, node: Node<'_>, what
             .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
             .hint(hint);
     }
-    Some(owner)
+    Some(owner.into())
 }
 
 /// `self`, `from`, a name or a `$fact`.

@@ -192,7 +192,7 @@ fn add_tables(reader: &mut Reader, role: &mut Role, body: Node<'_>) {
         if let Some(worth) = values::read_amount(reader, value, "a reward")
             && is_new
         {
-            role.rewards.push((fact, worth.into()));
+            role.rewards.push((fact.into(), worth.into()));
         }
     }
     for (key, list) in values::read_pairs(reader, body.get(keys::CATEGORIES), "`categories`") {

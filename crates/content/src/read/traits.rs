@@ -136,12 +136,13 @@ pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {
 
 /// The condition that the speaker has a trait or a role, toward whomever `toward` names.
 pub(super) fn read_held_condition(reader: &mut Reader, name: &Name, toward: Option<Node<'_>>) -> Condition {
-    let toward =
-        toward.and_then(|node| names::read_known_character_ref(reader, node, "`toward`")).map(|owner| match owner {
+    let toward = toward.and_then(|node| names::read_known_character_ref(reader, node, "`toward`")).map(|owner| {
+        match owner.source().clone() {
             Owner::NamedBy(fact) => Expr::Fact(fact),
             Owner::Character(name) => Expr::Constant(Value::Text(name)),
             _ => Expr::Fact(Box::new(FactRef::plain(reader.intern("who")))),
-        });
+        }
+    });
     Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
 }
 

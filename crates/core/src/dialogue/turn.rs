@@ -1,6 +1,7 @@
 //! Works out all that a line says and does. Nothing changes until the plan is committed, so a
 //! failure leaves nothing half written.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos, ValueRef};
 use quipwright_lang::{Holder, Owner};
 use quipwright_program::{Ask, DeckId, Due, Effects, FollowUp, LineRef, Picks, RngKey, Rule, Step};
@@ -45,7 +46,7 @@ impl<'a> Speaker<'a> {
 
 impl EvalContext<'_> {
     /// `None` if a fact that should name them does not.
-    pub fn resolve_owner<'b>(&'b self, owner: &'b Owner) -> Option<Speaker<'b>> {
+    pub fn resolve_owner<'b>(&'b self, owner: &'b Compiled<Owner>) -> Option<Speaker<'b>> {
         match owner.holder(self)? {
             (_, true) => None,
             (Holder::Character(name), _) => Some(Speaker::Named(self.program.vocabulary.as_declared(name))),

@@ -2,7 +2,7 @@
 
 use quipwright_lang::code::LoadedFacts;
 use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_lang::{Derivation, Expr, FactKind, Facts, Holder, Location, Shift};
+use quipwright_lang::{Derivation, FactKind, Facts, Holder, Location, Shift};
 use smallvec::SmallVec;
 
 use super::EvalContext;
@@ -86,10 +86,10 @@ impl EvalContext<'_> {
         if effect.fact.args.len() != location.args.len() {
             return None;
         }
-        for (pattern, arg) in effect.fact.args.iter().zip(&location.args) {
-            match pattern {
-                Expr::Fact(fact) if fact.name.is_variable() => bound.push((&fact.name, *arg)),
-                _ if pattern.interpret(self).is_some_and(|own| own.is_same_key(*arg)) => {}
+        for (pattern, arg) in effect.target_code(self)?.operands().zip(&location.args) {
+            match pattern.as_read() {
+                Some(read) if read.name.is_variable() => bound.push((&read.name, *arg)),
+                _ if pattern.evaluate(self).is_some_and(|own| own.is_same_key(*arg)) => {}
                 _ => return None,
             }
         }

@@ -215,12 +215,22 @@ impl<'a> EvalContext<'a> {
     }
 
     /// A fact for a query, where `from->weapon` is allowed even with no `from`.
-    pub(crate) fn plan_passing(&self, fact: &FactRef, value: Option<Value>) -> Result<Write, String> {
+    pub(crate) fn plan_passing(&self, fact: &Compiled<FactRef>, value: Option<Value>) -> Result<Write, String> {
         let location = fact.locate(self).ok_or_else(|| no_such_fact(fact))?;
         self.plan_at(&location, value, None)
     }
 
-    pub fn plan_write(&self, fact: &FactRef, value: Option<Value>, lasts: Option<Nanos>) -> Result<Write, String> {
+    /// A write to wherever some code has led. `None` if that is no fact that can be set.
+    pub fn write_to(&self, location: Option<Location<'_>>, value: Option<Value>) -> Option<Write> {
+        self.plan_at(&location.filter(|location| !location.has_unknown_owner)?, value, None).ok()
+    }
+
+    pub fn plan_write(
+        &self,
+        fact: &Compiled<FactRef>,
+        value: Option<Value>,
+        lasts: Option<Nanos>,
+    ) -> Result<Write, String> {
         self.plan_at(&require_owner(fact.locate(self), fact)?, value, lasts)
     }
 
@@ -280,14 +290,16 @@ impl<'a> EvalContext<'a> {
     }
 
     /// `None` if the effect is meant to give none.
-    fn why_no_value(&self, Effect { fact, change, .. }: &Effect, old: Option<ValueRef<'_>>) -> Option<String> {
-        Some(match change {
+    fn why_no_value(&self, effect: &Compiled<Effect>, old: Option<ValueRef<'_>>) -> Option<String> {
+        let fact = &effect.fact;
+        let counted = || effect.value_code(self)?.operands().last()?.evaluate(self)?.number();
+        Some(match &effect.change {
             Change::Forget => return None,
             Change::Set(value) => format!("`{value}` has no value"),
             Change::Count(..) if old.and_then(ValueRef::text).is_some() => {
                 format!("`{fact}` holds text, so it cannot count")
             }
-            Change::Count(_, amount) if amount.interpret(self).and_then(ValueRef::number).is_none() => {
+            Change::Count(_, amount) if counted().is_none() => {
                 format!("`{amount}` is not a number")
             }
             Change::Count(..) => format!("`{fact}` would be too large"),

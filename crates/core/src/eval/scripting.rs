@@ -2,6 +2,7 @@
 
 use std::cell::{RefCell, RefMut};
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Nanos, Value, ValueRef};
 use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
 use quipwright_program::RngKey;
@@ -31,8 +32,12 @@ struct ScriptHost<'a> {
 }
 
 impl<'a> ScriptHost<'a> {
-    fn with_fact<T>(&self, key: &str, act: impl FnOnce(&FactRef, &EvalContext<'_>) -> T) -> Result<T, String> {
-        let fact = parse_key(key, self.context.vocabulary())?;
+    fn with_fact<T>(
+        &self,
+        key: &str,
+        act: impl FnOnce(&Compiled<FactRef>, &EvalContext<'_>) -> T,
+    ) -> Result<T, String> {
+        let fact = parse_key(key, self.context.vocabulary())?.into();
         let effects = self.effects.as_ref().map(RefCell::borrow);
         let now = self.context.after(effects.as_ref().map_or(self.context.staged, |effects| effects.0));
         now.checked(act(&fact, &now))
@@ -51,11 +56,11 @@ impl Host for ScriptHost<'_> {
         self.context.state.budget.spend(work)
     }
     fn get(&self, key: &str) -> Result<Option<Value>, String> {
-        self.with_fact(key, |fact, now| fact.read(now).map(ValueRef::to_value))
+        self.with_fact(key, |fact, now| fact.evaluate(now).map(ValueRef::to_value))
     }
 
     fn has(&self, key: &str) -> Result<bool, String> {
-        self.with_fact(key, |fact, now| fact.given(now).is_some())
+        self.with_fact(key, |fact, now| fact.locate(now).is_some_and(|location| now.given(&location).is_some()))
     }
 
     fn set(&self, key: &str, value: Option<Value>, lasts: Option<Nanos>) -> Result<(), String> {

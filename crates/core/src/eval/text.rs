@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{FactType, Name, Value, ValueRef, rounded, work_to_name};
 use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template, limits};
 use quipwright_program::{Effects, LanguageId, LineRef, Rule};
@@ -115,7 +116,7 @@ impl EvalContext<'_> {
     /// Works out facts for another event. Among them, `from` replaces the one given.
     pub fn pass(
         &self,
-        facts: &[(FactRef, Argument)],
+        facts: &[(Compiled<FactRef>, Argument)],
         from: &mut Option<Name>,
         rule: &Rule,
         notes: &Notes,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Builtin, Error, FactRef, parse_key, reserved_because};
 use quipwright_matcher::{ClassCode, LaneId, Scalar};
@@ -75,12 +76,12 @@ impl<'a> FactArg<'a> {
     }
 
     #[doc(hidden)]
-    pub fn to_ref(self, program: &Program) -> Result<Cow<'a, FactRef>, Error> {
+    pub fn to_ref(self, program: &Program) -> Result<Cow<'a, Compiled<FactRef>>, Error> {
         match self.0 {
             FactKey::Handle(fact) if fact.stamp() == program.vocabulary.names.stamp() => {
                 Ok(Cow::Borrowed(fact.parsed()))
             }
-            _ => parse_key(self.as_str(), &program.vocabulary).map(Cow::Owned).map_err(Error::new),
+            _ => parse_key(self.as_str(), &program.vocabulary).map(|fact| Cow::Owned(fact.into())).map_err(Error::new),
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::input::{Changing, Input, LoadedFacts, Read, Whose};
 use super::{Arena, Code, Node, Op, Operation};
 use crate::facts::{Value, ValueRef};
-use crate::{Change, Condition, Effect, Expr, FactRef, Formula, Location, Owner, Vocabulary};
+use crate::{Change, Condition, Effect, Expr, FactRef, Formula, Holder, Location, Owner, Vocabulary};
 
 /// A parsed form that has code.
 pub trait Compile {
@@ -58,12 +58,34 @@ impl<T: Compile> Compiled<T> {
     }
 }
 
+impl Compiled<Owner> {
+    /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
+    #[inline]
+    pub fn holder<'a>(&'a self, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
+        match &self.source {
+            Owner::Speaker => Some((Holder::Speaker, false)),
+            Owner::World => Some((Holder::World, false)),
+            _ => self.code(facts).holder(facts),
+        }
+    }
+}
+
+impl Compiled<FactRef> {
+    /// See [`Code::locate`].
+    pub fn locate<'a>(&'a self, facts: &'a impl LoadedFacts) -> Option<Location<'a>> {
+        self.code(facts).locate(facts)
+    }
+}
+
 impl Compiled<Effect> {
+    /// The code that reads the fact that it changes.
+    pub fn target_code(&self, facts: &impl LoadedFacts) -> Option<Code<'_, Input>> {
+        self.code(facts).operands().next()
+    }
+
     /// The fact that it changes. `None` if an argument has no value, or the owner is not a name.
     pub fn locate<'a>(&'a self, facts: &'a impl LoadedFacts) -> Option<Location<'a>> {
-        let target = self.code(facts).operands().next()?;
-        let Op::Input(Input::Fact(read)) = target.op() else { return None };
-        read.locate(target.operands(), facts)
+        self.target_code(facts)?.locate(facts)
     }
 
     /// The code of the value that it gives its fact.
@@ -134,6 +156,12 @@ fn compile_read(fact: &FactRef, vocabulary: &Vocabulary, arena: &mut Arena<Input
         arg.compile(vocabulary, arena);
     }
     Read { name: fact.name.clone(), kind: vocabulary.kind_of(&fact.name), whose }
+}
+
+impl Compile for Owner {
+    fn compile(&self, vocabulary: &Vocabulary, arena: &mut Arena<Input>) {
+        compile_owner(self, vocabulary, arena);
+    }
 }
 
 impl Compile for FactRef {

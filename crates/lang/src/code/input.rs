@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Op, Operands, Store};
+use super::{Code, Op, Operands, Store};
 use crate::facts::{Name, Value, ValueRef};
 use crate::{ConditionId, FactKind, Facts, Holder, Location, Pattern, ScriptId};
 
@@ -49,27 +49,51 @@ impl Whose {
     /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
     #[inline]
     fn holder<'a>(self, operands: &mut Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
-        let owner = match self {
-            Self::Speaker => return Some((Holder::Speaker, false)),
-            Self::World => return Some((Holder::World, false)),
-            Self::Operand => operands.next()?,
-        };
-        let bare_name = match owner.op() {
-            Op::Input(Input::Fact(read)) if owner.operands().next().is_none() => Some(&read.name),
+        match self {
+            Self::Speaker => Some((Holder::Speaker, false)),
+            Self::World => Some((Holder::World, false)),
+            Self::Operand => operands.next()?.holder(facts),
+        }
+    }
+}
+
+impl<'a> Code<'a, Input> {
+    /// The read that it is, if it is one.
+    #[inline]
+    pub fn as_read(self) -> Option<&'a Read> {
+        if let Op::Input(Input::Fact(read) | Input::Has(read)) = self.op() { Some(read) } else { None }
+    }
+
+    /// The fact that it reads. `None` if it is no read, an argument has no value, or the owner is not a name.
+    #[inline]
+    pub fn locate(self, facts: &'a impl LoadedFacts) -> Option<Location<'a>> {
+        self.as_read()?.locate(self.operands(), facts)
+    }
+
+    /// Visits each read in it, after those that say which fact that one is of. A named condition is not opened.
+    pub fn each_read(self, visit: &mut dyn FnMut(Self, &'a Name)) {
+        for operand in self.operands() {
+            operand.each_read(visit);
+        }
+        if let Some(read) = self.as_read() {
+            visit(self, &read.name);
+        }
+    }
+
+    /// Whom it names, where it stands before a `->`.
+    #[inline]
+    pub(super) fn holder(self, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
+        let bare_name = match self.as_read() {
+            Some(read) if self.operands().next().is_none() => Some(&read.name),
             _ => None,
         };
-        Holder::named_by(owner.evaluate(facts), bare_name, facts)
+        Holder::named_by(self.evaluate(facts), bare_name, facts)
     }
 }
 
 impl Read {
-    /// `None` if an argument has no value, or the owner is not a name.
     #[inline]
-    pub fn locate<'a>(
-        &'a self,
-        mut operands: Operands<'a, Input>,
-        facts: &'a impl LoadedFacts,
-    ) -> Option<Location<'a>> {
+    fn locate<'a>(&'a self, mut operands: Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<Location<'a>> {
         let (holder, has_unknown_owner) = self.whose.holder(&mut operands, facts)?;
         let mut args = SmallVec::new();
         for arg in operands {

@@ -59,7 +59,7 @@ impl<'a> Trial<'a> {
             Claim::All(parts) => self.until(false, parts, |part| self.claim(part)),
             Claim::Any(parts) => self.until(true, parts, |part| self.claim(part)),
             Claim::Outweighs(parts, threshold) => self.outweighs(parts, *threshold),
-            Claim::SpokenBy(owner, inner) => match (owner.holder(self), self.settled(false)) {
+            Claim::SpokenBy(owner, inner) => match (owner.interpret(self), self.settled(false)) {
                 (_, wants @ Truth::Wants(_)) => wants,
                 (Some((Holder::Character(name), false)), _) => Trial { speaker: Some(name), ..*self }.claim(inner),
                 (Some((_, false)), _) => self.claim(inner),

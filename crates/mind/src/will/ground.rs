@@ -80,9 +80,9 @@ impl Grounder<'_> {
             _ if self.parts > limits::PROBLEM_PARTS => self.problem.push_constant(None),
             Op::Input(Input::OldValue) if let Some(slot) = old => self.problem.code.push(Op::Input(slot)),
             Op::Input(Input::Condition(id)) => self.copy(vocabulary.conditions[*id].condition.code(now), None, now),
-            Op::Input(Input::Fact(read)) => self.copy_read(read.locate(code.operands(), now), now),
+            Op::Input(Input::Fact(_)) => self.copy_read(code.locate(now), now),
             Op::Input(Input::Has(read)) if vocabulary.default_of(&read.name).is_none() => {
-                self.copy_read(read.locate(code.operands(), now), now);
+                self.copy_read(code.locate(now), now);
                 self.apply(start, Operation::HasValue);
             }
             _ => self.problem.push_constant(code.evaluate(now)),
@@ -175,7 +175,7 @@ impl Grounder<'_> {
         if !declaration.is_mutual && declaration.excludes.is_empty() {
             return;
         }
-        let Ok(write) = now.plan_write(&effect.fact, None, None) else { return };
+        let Some(write) = now.write_to(effect.locate(now), None) else { return };
         let set = Write { value: Some(Value::Flag(true)), ..write };
         for implied in set.implied_writes(declaration) {
             let (slot, start) = (self.slot(&implied.location(vocabulary), now), self.problem.code.end());

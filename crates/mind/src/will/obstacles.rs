@@ -58,6 +58,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     }
     let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number].needs.terms);
     let mut look = |fact: &FactRef| {
+        let fact = Compiled::from(fact.clone());
         let belief =
             context.vocabulary().declaration(&fact.name).filter(|fact| fact.is_hidden).zip(fact.locate(context));
         let unknown = belief

@@ -3,10 +3,12 @@
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
+use quipwright_lang::code::{Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Value, ValueRef};
-use quipwright_lang::{Comparison, Condition, Expr, Facts, limits};
+use quipwright_lang::{Comparison, Condition, Facts, limits};
 use quipwright_program::mind::agency::GoalKind;
 use quipwright_program::mind::{Minds, Part};
+use smallvec::SmallVec;
 
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
@@ -46,18 +48,23 @@ struct IntentionStatus {
 }
 
 /// The fact and the value that a term asks for outright.
-fn wish(context: &EvalContext<'_>, term: &Condition) -> Option<Write> {
-    let (fact, value) = match term {
-        Condition::IsTrue(fact) => (fact, Value::Flag(true)),
-        Condition::AsWritten(_, meant) => return wish(context, meant),
-        Condition::OneOf(fact, spellings) if let [Expr::Constant(Value::Flag(flag)), _] = spellings[..] => {
-            (fact, Value::Flag(flag))
+fn wish(context: &EvalContext<'_>, term: &Compiled<Condition>) -> Option<Write> {
+    let code = term.code(context);
+    let operands: SmallVec<[_; 3]> = code.operands().collect();
+    let (fact, value) = match (code.op(), &operands[..]) {
+        (Op::Input(Input::Fact(_)), _) => (code, Value::Flag(true)),
+        (Op::Apply(Operation::Not), [fact]) if let Op::Input(Input::Fact(_)) = fact.op() => (*fact, Value::Flag(false)),
+        // This is `armed == yes`, which is met by the flag and by the word.
+        (Op::Apply(Operation::OneOf), [fact, flag, _]) if let Op::Constant(Some(Value::Flag(flag))) = flag.op() => {
+            (*fact, Value::Flag(*flag))
         }
-        Condition::Not(inner) if let Condition::IsTrue(fact) = &**inner => (fact, Value::Flag(false)),
-        Condition::Compare(fact, Comparison::Equal, value) => (fact, value.interpret(context)?.to_value()),
+        (
+            Op::Apply(Operation::Compare(Comparison::Equal) | Operation::CompareKeys(Comparison::Equal)),
+            [fact, value],
+        ) => (*fact, value.evaluate(context)?.to_value()),
         _ => return None,
     };
-    Some(Write { value: Some(value), ..context.plan_write(fact, None, None).ok()? })
+    Some(Write { value: Some(value), ..context.write_to(fact.locate(context), None)? })
 }
 
 fn status(
@@ -297,16 +304,13 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
         let mut found = Vec::new();
         beliefs::read_beliefs(agent, |now, me| {
             tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
-                let mut look = |fact: &quipwright_lang::FactRef| {
-                    let is_hidden = truth.vocabulary().is_hidden(&fact.name);
-                    found.extend(
-                        is_hidden
-                            .then(|| truth.plan_write(fact, fact.read(truth).map(ValueRef::to_value), None).ok())
-                            .flatten(),
-                    );
-                };
                 for term in needs {
-                    term.each_fact(&mut look);
+                    term.code(truth).each_read(&mut |read, name| {
+                        if truth.vocabulary().is_hidden(name) {
+                            let value = read.locate(truth).and_then(|at| truth.value(&at)).map(ValueRef::to_value);
+                            found.extend(truth.write_to(read.locate(truth), value));
+                        }
+                    });
                 }
             });
         });

@@ -113,7 +113,7 @@ pub(crate) fn suppose(
             let before = writes.len();
             if theirs.plan_effect(effect, writes).is_err() {
                 let stand_in = |write| Write { value: Some(Value::Text(minds.terms.unknown.clone())), ..write };
-                writes.extend(theirs.plan_write(&effect.fact, None, None).map(stand_in));
+                writes.extend(theirs.write_to(effect.locate(theirs), None).map(stand_in));
             }
             let declaration = context.program.vocabulary.declaration_or_any(Some(&effect.fact.name));
             let implied = writes.get(before).map(|write| write.implied_writes(declaration));

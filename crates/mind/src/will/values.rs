@@ -5,7 +5,7 @@ use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
-use quipwright_lang::{Expr, FactRef, Facts};
+use quipwright_lang::{FactRef, Facts};
 use quipwright_program::mind::agency::{GoalKind, Rating, Role, RoleId};
 use quipwright_program::mind::{GoalId, Minds, Purpose, VAST};
 
@@ -90,10 +90,15 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
 }
 
 /// Which fact a reward is about, if it names one outright.
-fn particular(context: &EvalContext<'_>, fact: &FactRef, held: &HeldRole<'_>, minds: &Minds) -> Option<Write> {
+fn particular(
+    context: &EvalContext<'_>,
+    fact: &Compiled<FactRef>,
+    held: &HeldRole<'_>,
+    minds: &Minds,
+) -> Option<Write> {
     let is_general = fact.is_plain() && !fact.name.is_world_fact();
     (!is_general)
-        .then(|| as_holder(context, held.target.as_ref(), minds, |now| now.plan_write(fact, None, None).ok()))
+        .then(|| as_holder(context, held.target.as_ref(), minds, |now| now.write_to(fact.locate(now), None)))
         .flatten()
 }
 
@@ -132,7 +137,7 @@ pub(super) fn worth_of(
     let mut facts: Vec<(Write, bool, f64, f64)> = Vec::new();
     for held in on {
         let mut counted: Vec<Write> = Vec::new();
-        let mut rewards: Vec<(Option<Write>, &FactRef, &Compiled<Expr>)> = held
+        let mut rewards: Vec<_> = held
             .role
             .rewards
             .iter()

@@ -68,7 +68,7 @@ pub struct Action {
     pub ratings: Vec<Rating>,
     pub outcomes: Vec<Outcome>,
     /// Who moves next, and the actions that they might take.
-    pub answer: Option<(Owner, Vec<GoalId>)>,
+    pub answer: Option<(Compiled<Owner>, Vec<GoalId>)>,
     pub uses: Vec<Name>,
     pub duration: Option<Nanos>,
     pub until: Option<Compiled<Condition>>,
@@ -195,7 +195,7 @@ pub struct Role {
     /// Each with its value and its weight.
     pub traits: Vec<(Name, Compiled<Expr>, f64)>,
     pub goals: Vec<GoalId>,
-    pub rewards: Vec<(FactRef, Compiled<Expr>)>,
+    pub rewards: Vec<(Compiled<FactRef>, Compiled<Expr>)>,
     pub categories: Vec<(Name, Vec<GoalId>)>,
     /// All that it extends, whose tables are merged into its own.
     pub ancestors: Vec<RoleId>,

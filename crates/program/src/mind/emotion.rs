@@ -1,6 +1,7 @@
 //! Emotions and moods, as they are declared.
 
 use quipwright_lang::Owner;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +23,7 @@ pub struct Emotion {
     /// A fact that takes an age in seconds and gives the share that is left, in place of the half-life.
     pub fade: Option<Name>,
     /// Whom or what it is about, unless the rule says.
-    pub toward: Option<Owner>,
+    pub toward: Option<Compiled<Owner>>,
     /// How far each point of it moves the attitude toward that one.
     pub attitude: f64,
     /// For each mood: how far each point of this moves it, and how far each point of it moves this.

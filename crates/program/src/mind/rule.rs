@@ -15,7 +15,7 @@ pub type Feel = Box<[(EmotionId, Compiled<Expr>)]>;
 #[derive(Default, Serialize, Deserialize)]
 pub struct MindEffects {
     pub feel: Feel,
-    pub toward: Option<Owner>,
+    pub toward: Option<Compiled<Owner>>,
     /// The share of what is felt that never fades.
     pub trauma: f64,
     pub attitude: Option<Compiled<Expr>>,
@@ -35,7 +35,7 @@ pub struct Prospect {
     pub feel: Feel,
     pub social: Option<Compiled<Expr>>,
     /// Who is to do it, or to whom it is done.
-    pub other: Option<Owner>,
+    pub other: Option<Compiled<Owner>>,
     /// The deadline, or the delay.
     pub time: Nanos,
     pub facts: Passing,

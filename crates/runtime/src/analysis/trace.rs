@@ -202,10 +202,10 @@ impl World {
         let (key, query) = (fact.into(), ResolvedQuery::by(who.into().to_speaker(program)?));
         let fact = key
             .to_ref(program)
-            .map(Cow::into_owned)
+            .map(|fact| fact.source().clone())
             .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
         let owner = EvalContext::new(program, &self.engine.state, &query)
-            .resolve_owner(&fact.owner)
+            .resolve_owner(&fact.owner.clone().into())
             .and_then(Speaker::name)
             .cloned();
         let (fact, query) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
@@ -226,10 +226,11 @@ impl World {
             return journal.into_iter().map(|entry| Trace::of(entry, program)).collect();
         };
         let mut wanted = Vec::new();
-        for fact in facts
-            .iter()
-            .filter(|fact| context.resolve_owner(&fact.owner).is_some_and(|owner| owner.name() == context.speaker))
-        {
+        for fact in facts {
+            let owner = fact.owner.clone().into();
+            if context.resolve_owner(&owner).is_none_or(|owner| owner.name() != context.speaker) {
+                continue;
+            }
             let mut args: Vec<_> =
                 fact.args.iter().filter_map(|arg| Some(arg.interpret(context)?.to_value())).collect();
             let is_about_kind = fact.name == minds.terms.chose || fact.name == minds.terms.expecting;

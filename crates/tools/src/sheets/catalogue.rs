@@ -70,7 +70,7 @@ fn deck_contexts(program: &Program) -> Vec<(BTreeSet<String>, String)> {
     let mut all = vec![(BTreeSet::new(), String::new()); program.decks.len()];
     for rule in program.rules.iter() {
         let steps = rule.steps.iter().enumerate().map(|(at, step)| {
-            let speakers = match &step.who {
+            let speakers = match &*step.who {
                 Owner::Speaker => speaker_names(&rule.who, program),
                 Owner::Character(name) => speaker_names(std::slice::from_ref(name), program),
                 _ => speaker_names(&[], program),

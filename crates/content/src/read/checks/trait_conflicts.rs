@@ -1,8 +1,9 @@
 //! Finds traits that are at odds: in one state of the world, they raise opposite emotions.
 
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap, Value};
 use quipwright_lang::solve::{Claim, Solution, solve};
-use quipwright_lang::{Argument, Expr, Literal, Operator, limits};
+use quipwright_lang::{Argument, Expr, FactRef, Literal, Operator, limits};
 use quipwright_program::mind::Minds;
 use quipwright_program::{Contents, Rule};
 
@@ -34,7 +35,7 @@ fn opposition(first: &Rule, second: &Rule, minds: &Minds) -> Option<String> {
     };
     let appraised = |rule: &Rule| -> Vec<_> {
         let appraise = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.appraise);
-        let signed = |(fact, amount): &(quipwright_lang::FactRef, Argument)| match amount {
+        let signed = |(fact, amount): &(Compiled<FactRef>, Argument)| match amount {
             Argument::Value(amount) => Some((fact.name.clone(), is_positive(amount)?)),
             Argument::Text(_) => None,
         };

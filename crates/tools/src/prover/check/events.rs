@@ -38,7 +38,8 @@ impl Checker<'_> {
         for rule in own_rules(program) {
             let mut asked = Vec::new();
             for then in effects_of(rule, program).flat_map(|effects| &effects.then) {
-                let Ask::One(Owner::Character(who)) = &then.ask else { continue };
+                let Ask::One(owner) = &then.ask else { continue };
+                let Owner::Character(who) = owner.source() else { continue };
                 if program.vocabulary.character_index(who).is_none()
                     || !answered.contains_key(&then.on)
                     || asked.contains(&(who, &then.on))

@@ -42,7 +42,7 @@ pub(crate) fn is_switched_off(rule: &Rule) -> bool {
 
 /// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
 pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
-    rule.steps.first().filter(|step| matches!(step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
+    rule.steps.first().filter(|step| matches!(*step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
 }
 
 /// A line's own condition, where the query that its rule wins also settles that.
@@ -103,7 +103,7 @@ impl<'b> Checker<'b> {
         let program = self.prover.start.program();
         let (owners, first_lines) = (OnceCell::new(), first_lines(program));
         for rule in own_rules(program) {
-            for step in rule.steps.iter().filter(|step| !matches!(step.who, Owner::Speaker)) {
+            for step in rule.steps.iter().filter(|step| !matches!(*step.who, Owner::Speaker)) {
                 let sites = &self.map.lines[first_lines[step.deck.index()]..];
                 for (line, site) in program.decks[step.deck].lines.iter().zip(sites) {
                     let wrong_owner =

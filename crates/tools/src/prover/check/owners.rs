@@ -26,7 +26,7 @@ impl Owners {
         }
         for rule in program.rules.iter() {
             owners.add_effects(&rule.effects, &rule.who);
-            let has_one_speaker = rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker));
+            let has_one_speaker = rule.steps.iter().all(|step| matches!(*step.who, Owner::Speaker));
             for line in lines_of(rule, program) {
                 owners.add_effects(&line.effects, if has_one_speaker { &rule.who } else { &[] });
             }
@@ -86,7 +86,7 @@ impl Owners {
             || program.scripts.sources().any(|script| fold(script).contains(fact.folded()));
         let kind_of = |who: &Name| program.characters[program.vocabulary.character_index(who)?].kind.as_ref();
         let has_it = |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
-        let lacks_it = match &step.who {
+        let lacks_it = match &*step.who {
             Owner::Character(speaker) => !has_it(speaker),
             // Whoever prompted the rule is not the one who was asked.
             Owner::NamedBy(from) if program.vocabulary.builtin(&from.name) == Some(Builtin::From) => {
@@ -94,8 +94,10 @@ impl Owners {
             }
             _ => false,
         };
-        let named =
-            rule.steps.iter().filter_map(|step| if let Owner::Character(name) = &step.who { Some(name) } else { None });
+        let named = rule
+            .steps
+            .iter()
+            .filter_map(|step| if let Owner::Character(name) = &*step.who { Some(name) } else { None });
         let mut others = named.chain(&rule.who).filter(|who| program.vocabulary.character_index(who).is_some());
         if lacks_it && !has_other_sources { others.find(|who| has_it(who)).cloned() } else { None }
     }

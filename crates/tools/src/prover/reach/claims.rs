@@ -112,7 +112,7 @@ pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program
 /// The claim that everyone who has to speak is there, and that some step has a line. `None` if that is always so.
 fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
     let can_pass = |deck: DeckId| program.decks[deck].can_pass;
-    if rule.steps.iter().all(|step| matches!(step.who, Owner::Speaker) && !can_pass(step.deck)) {
+    if rule.steps.iter().all(|step| matches!(*step.who, Owner::Speaker) && !can_pass(step.deck)) {
         return None;
     }
     let steps = || {
@@ -146,7 +146,7 @@ pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Opti
         };
         deck.can_pass && (deck.run_out == RunOut::Pass || deck.lines.iter().any(can_go))
     }
-    let needs_others = rule.steps.iter().any(|step| !matches!(step.who, Owner::Speaker))
+    let needs_others = rule.steps.iter().any(|step| !matches!(*step.who, Owner::Speaker))
         || rule.variables.iter().flat_map(|variables| &variables.among).any(|among| !matches!(among, Among::Words(_)));
     let reasons = [
         (rule.once, "spent"),
