@@ -1,7 +1,10 @@
 //! The characters that are in the world.
 
+use std::collections::HashMap;
+use std::ops::Range;
+
 use quipwright_lang::Among;
-use quipwright_lang::facts::{Folded, Name, NameMap, Stored};
+use quipwright_lang::facts::{Folded, Name, NameMap, Stored, Value, parse_number};
 use quipwright_matcher::{ANY, Row};
 use quipwright_program::Program;
 
@@ -59,10 +62,8 @@ pub struct Member {
 }
 
 impl Member {
-    fn new(name: Option<Name>, kind: Option<Name>, seniority: Seniority, program: &Program) -> Self {
-        let mut member = Self { name, seniority, ..Self::default() };
-        member.set_kind(kind, program);
-        member
+    fn new(name: Option<Name>, seniority: Seniority) -> Self {
+        Self { name, seniority, kind_id: ANY, ..Self::default() }
     }
 
     pub fn set_kind(&mut self, kind: Option<Name>, program: &Program) {
@@ -92,13 +93,23 @@ impl Member {
     }
 }
 
+/// The bits of the number that is written as this name, if one is. `17` is such a name, and `007` is not.
+fn number_spelled(name: &Name) -> Option<u64> {
+    let number = parse_number(name.as_str())?;
+    if Value::Number(number).to_string() == name.as_str() { Some(number.to_bits()) } else { None }
+}
+
 /// Every character in the world: first the nameless speaker, then the declared characters, then those who joined in
 /// play.
 #[derive(Clone)]
 #[repr(C)]
 pub struct Cast {
     members: Vec<Member>,
-    newcomers: NameMap<CharacterId>,
+    /// The stamp of the rulebook's names, and the ids of those that are declared characters.
+    declared: (u32, Range<u32>),
+    by_name: NameMap<CharacterId>,
+    /// The names that are numbers, as they are where a game names characters by their ids, under the bits of each.
+    numeric_names: HashMap<u64, Name, foldhash::fast::RandomState>,
     pub departed: RemovedCharacters,
     /// How many members there have ever been.
     arrivals: u64,
@@ -109,62 +120,71 @@ impl Cast {
         let declared = program.vocabulary.characters.iter().zip(&program.characters);
         let mut cast = Self {
             members: Vec::new(),
-            newcomers: NameMap::default(),
+            declared: (program.vocabulary.names.stamp(), program.vocabulary.character_ids()),
+            by_name: NameMap::default(),
+            numeric_names: HashMap::default(),
             departed: RemovedCharacters::default(),
             arrivals: 0,
         };
-        cast.add(None, None, program);
+        cast.add(None);
         for (name, character) in declared {
-            cast.add(Some(name.clone()), character.kind.clone(), program);
+            cast.add(Some(name)).set_kind(character.kind.clone(), program);
         }
         cast
     }
 
-    fn add(&mut self, name: Option<Name>, kind: Option<Name>, program: &Program) -> &mut Member {
+    fn add(&mut self, name: Option<&Name>) -> &mut Member {
+        if let Some(name) = name {
+            self.by_name.insert(name.clone(), CharacterId::new(self.members.len()));
+            self.numeric_names.extend(number_spelled(name).map(|bits| (bits, name.clone())));
+        }
         self.arrivals += 1;
-        self.members.push_mut(Member::new(name, kind, Seniority(self.arrivals), program))
+        self.members.push_mut(Member::new(name.cloned(), Seniority(self.arrivals)))
     }
 
-    pub fn seniority(&self, program: &Program, who: Option<&Name>) -> Seniority {
-        self.get(program, who).map_or(Seniority::STRANGER, |member| member.seniority)
+    /// The name of the character who is called by this number.
+    pub(crate) fn name_numbered(&self, number: f64) -> Option<&Name> {
+        self.numeric_names.get(&(number + 0.0).to_bits())
+    }
+
+    pub fn seniority(&self, who: Option<&Name>) -> Seniority {
+        self.get(who).map_or(Seniority::STRANGER, |member| member.seniority)
     }
 
     #[inline]
-    pub fn id_of(&self, program: &Program, who: Option<&Name>) -> Option<CharacterId> {
+    pub fn id_of(&self, who: Option<&Name>) -> Option<CharacterId> {
         let Some(name) = who else { return Some(CharacterId::NAMELESS) };
-        let declared = program.vocabulary.names.id(name).and_then(|name| CharacterId::declared(program, name));
-        declared.or_else(|| self.newcomers.get(name).copied())
-    }
-
-    #[inline]
-    pub fn get(&self, program: &Program, who: Option<&Name>) -> Option<&Member> {
-        self.id_of(program, who).map(|id| &self.members[id])
-    }
-
-    /// A name that nobody declared joins the cast when there is first something to keep for it.
-    pub fn get_or_add(&mut self, program: &Program, who: Option<&Name>) -> &mut Member {
-        match (self.id_of(program, who), who) {
-            (None, Some(name)) => {
-                self.newcomers.insert(name.clone(), CharacterId::new(self.members.len()));
-                self.add(Some(name.clone()), None, program)
-            }
-            (id, _) => &mut self.members[id.unwrap_or(CharacterId::NAMELESS)],
+        let (stamp, declared) = &self.declared;
+        match name.numbering() {
+            Some((own, id)) if own == *stamp && declared.contains(&id) => Some(CharacterId(id - declared.start + 1)),
+            _ => self.by_name.get(name).copied(),
         }
     }
 
-    pub fn is_removed(&self, program: &Program, who: Option<&Name>) -> bool {
-        self.get(program, who)
-            .map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
+    #[inline]
+    pub fn get(&self, who: Option<&Name>) -> Option<&Member> {
+        self.id_of(who).map(|id| &self.members[id])
+    }
+
+    /// A name that nobody declared joins the cast when there is first something to keep for it.
+    pub fn get_or_add(&mut self, who: Option<&Name>) -> &mut Member {
+        match self.id_of(who) {
+            Some(id) => &mut self.members[id],
+            None => self.add(who),
+        }
+    }
+
+    pub fn is_removed(&self, who: Option<&Name>) -> bool {
+        self.get(who).map_or_else(|| who.is_some_and(|who| self.departed.contains(who)), |member| member.is_removed)
     }
 
     /// Everyone is, until the game says otherwise.
-    pub fn is_present(&self, program: &Program, who: Option<&Name>) -> bool {
-        self.get(program, who)
-            .map_or_else(|| !self.is_removed(program, who), |member| !member.is_removed && !member.is_away)
+    pub fn is_present(&self, who: Option<&Name>) -> bool {
+        self.get(who).map_or_else(|| !self.is_removed(who), |member| !member.is_removed && !member.is_away)
     }
 
-    pub fn can_hear(&self, program: &Program, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
-        let earshot = self.get(program, speaker).and_then(|speaker| speaker.earshot.as_ref());
+    pub fn can_hear(&self, listener: Option<&Name>, speaker: Option<&Name>) -> bool {
+        let earshot = self.get(speaker).and_then(|speaker| speaker.earshot.as_ref());
         listener == speaker || earshot.is_none_or(|earshot| listener.is_some_and(|listener| earshot.contains(listener)))
     }
 
@@ -188,27 +208,30 @@ impl Cast {
     }
 
     /// Those who are present and can hear the speaker, apart from the speaker, by seniority.
-    pub fn listeners(&self, program: &Program, speaker: Option<&Name>) -> Vec<Name> {
-        let near = match self.get(program, speaker).and_then(|speaker| speaker.earshot.as_deref()) {
+    pub fn listeners(&self, speaker: Option<&Name>) -> Vec<Name> {
+        let near = match self.get(speaker).and_then(|speaker| speaker.earshot.as_deref()) {
             Some(earshot) => {
                 let mut near = earshot.to_vec();
-                near.sort_by_key(|name| self.seniority(program, Some(name)));
+                near.sort_by_key(|name| self.seniority(Some(name)));
                 near
             }
             None => self.names().cloned().collect(),
         };
-        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(program, Some(name))).collect()
+        near.into_iter().filter(|name| Some(name) != speaker && self.is_present(Some(name))).collect()
     }
 
     /// Forgets all about the character.
     pub(crate) fn remove(&mut self, program: &Program, name: &Name) {
         if let Some(index) = program.vocabulary.character_index(name) {
-            let kind = program.characters[index].kind.clone();
-            let blank = Member::new(Some(name.clone()), kind, self.members[index + 1].seniority, program);
-            self.members[index + 1] = Member { is_removed: true, ..blank };
-        } else if let Some(id) = self.newcomers.remove(name) {
+            let member = &mut self.members[index + 1];
+            *member = Member { is_removed: true, ..Member::new(Some(name.clone()), member.seniority) };
+            member.set_kind(program.characters[index].kind.clone(), program);
+        } else if let Some(id) = self.by_name.remove(name) {
             self.members.remove(id.index());
-            for later in self.newcomers.values_mut().filter(|other| **other > id) {
+            if let Some(bits) = number_spelled(name) {
+                self.numeric_names.remove(&bits);
+            }
+            for later in self.by_name.values_mut().filter(|other| **other > id) {
                 later.0 -= 1;
             }
         }
@@ -234,26 +257,25 @@ impl Cast {
         &mut self.members[id]
     }
 
-    /// A character who joined in play.
     #[inline]
-    pub(crate) fn newcomer_called(&self, name: &str) -> Option<CharacterId> {
-        self.newcomers.get(&Folded::new(name)).copied()
+    pub(crate) fn id_called(&self, name: &str) -> Option<CharacterId> {
+        self.by_name.get(&Folded::new(name)).copied()
     }
 
     /// Adds a character, or brings back a declared one that was removed.
-    pub(crate) fn spawn(&mut self, program: &Program, name: &Name) -> &mut Member {
-        let member = self.get_or_add(program, Some(name));
+    pub(crate) fn spawn(&mut self, name: &Name) -> &mut Member {
+        let member = self.get_or_add(Some(name));
         member.is_removed = false;
         member
     }
 
-    pub fn kind_of(&self, program: &Program, who: Option<&Name>) -> Option<&Name> {
-        self.get(program, who)?.kind()
+    pub fn kind_of(&self, who: Option<&Name>) -> Option<&Name> {
+        self.get(who)?.kind()
     }
 
     /// A character's stored facts, in no order.
-    pub fn facts_of<'a>(&'a self, program: &Program, who: Option<&Name>) -> impl Iterator<Item = &'a Stored> + use<'a> {
-        self.get(program, who).into_iter().flat_map(|member| member.blackboard.facts().iter())
+    pub fn facts_of<'a>(&'a self, who: Option<&Name>) -> impl Iterator<Item = &'a Stored> + use<'a> {
+        self.get(who).into_iter().flat_map(|member| member.blackboard.facts().iter())
     }
 
     pub fn by_seniority(&self, seniority: Seniority) -> Option<&Member> {

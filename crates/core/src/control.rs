@@ -17,7 +17,7 @@ impl Engine {
 
     pub fn require_not_removed(&self, who: Option<&Name>) -> Result<(), Error> {
         match who {
-            Some(name) if self.state.cast.is_removed(&self.program, who) => {
+            Some(name) if self.state.cast.is_removed(who) => {
                 Err(Error::new(format!("`{name}` has been removed; spawn it again first")))
             }
             _ => Ok(()),
@@ -31,7 +31,7 @@ impl Engine {
         if falls_silent {
             self.silence(&name);
         }
-        Ok(self.state.cast.get_or_add(&self.program, Some(&name)))
+        Ok(self.state.cast.get_or_add(Some(&name)))
     }
 
     /// `restore` puts back what a save had of the character, and lists what of that no longer fits.
@@ -48,7 +48,7 @@ impl Engine {
             return Err(Error::new(format!("no character can be called `{name}`: a fact or a condition is")));
         }
         if cast
-            .get(program, Some(&name))
+            .get(Some(&name))
             .is_some_and(|member| !member.is_removed() && (member.kind().is_some() || declared.is_some()))
         {
             return Err(Error::new(format!("there is already a character called `{name}`")));
@@ -57,7 +57,7 @@ impl Engine {
         for loss in restore(&mut self.state, &name) {
             self.notes.remark(format_args!("`{name}` is back from a save, without {loss}"));
         }
-        let member = self.state.cast.spawn(program, &name);
+        let member = self.state.cast.spawn(&name);
         if let Some(kind) = kind.to_name(program) {
             member.set_kind(Some(Name::clone(&kind)), program);
             if program.vocabulary.names.id(&kind).is_none() {
@@ -85,7 +85,7 @@ impl Engine {
         self.silence(&name);
         self.withdraw_offers_to(&name);
         let program = &*self.program;
-        let kind = self.state.cast.kind_of(program, Some(&name)).cloned();
+        let kind = self.state.cast.kind_of(Some(&name)).cloned();
         self.state.remove(program, &name);
         if program.vocabulary.character_index(&name).is_none() {
             self.state.note_departure(program, &name, kind.as_ref(), &self.notes);

@@ -14,14 +14,14 @@ const DEFAULT_DEPARTED_SIZE: usize = 1_024;
 impl State {
     /// Forgets all that is kept on the character. What others know of it stays.
     pub fn remove(&mut self, program: &Program, who: &Name) {
-        self.forget_timers(program, who);
+        self.forget_timers(who);
         self.report_cast_change(program, who, CastChange::Leaving);
         self.cast.remove(program, who);
     }
 
     /// They would do nothing, but each would use up a step of a capped tick.
-    fn forget_timers(&mut self, program: &Program, who: &Name) {
-        let Some(member) = self.cast.get(program, Some(who)) else { return };
+    fn forget_timers(&mut self, who: &Name) {
+        let Some(member) = self.cast.get(Some(who)) else { return };
         for stored in member.blackboard.facts().iter().filter(|stored| stored.expires != Nanos::MAX) {
             let unset = Write::lasting(Some(who), &stored.name, &by_ref(&stored.args), None);
             self.expiries.cancel(&unset, stored.expires);

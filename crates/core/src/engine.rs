@@ -77,6 +77,6 @@ impl Engine {
 
     #[inline]
     pub fn floor(&self) -> Floor<'_> {
-        Floor::new(&self.program, &self.state.cast, &self.state.conversations)
+        Floor::new(&self.state.cast, &self.state.conversations)
     }
 }

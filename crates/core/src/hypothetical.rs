@@ -46,7 +46,7 @@ impl Engine {
     pub fn supposing(&self, setting: &Setting, newcomers: &[(Name, Option<Name>)]) -> Self {
         let (mut world, program, query) = (self.clone(), &*self.program, self.supposed_query(setting));
         for (name, kind) in newcomers {
-            world.state.cast.get_or_add(program, Some(name)).set_kind(kind.clone(), program);
+            world.state.cast.get_or_add(Some(name)).set_kind(kind.clone(), program);
         }
         let plays = setting.0.iter().filter_map(|(unknown, state)| {
             let Unknown::Played { owner, rule } = unknown else { return None };

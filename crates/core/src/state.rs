@@ -175,15 +175,15 @@ impl State {
             self.write(program, write);
         }
         for play in &changes.plays {
-            if self.cast.is_removed(program, play.whose.name()) {
+            if self.cast.is_removed(play.whose.name()) {
                 continue;
             }
-            self.record_play(program, play, self.now);
+            self.record_play(play, self.now);
         }
     }
 
-    pub fn record_play(&mut self, program: &Program, play: &Play, time: Nanos) {
-        self.blackboard_mut(program, &play.whose).record_play(play, time);
+    pub fn record_play(&mut self, play: &Play, time: Nanos) {
+        self.blackboard_mut(&play.whose).record_play(play, time);
         if !play.is_line && play.matters_after_rest {
             self.played_by_someone.insert(play.id.clone(), ());
         }
@@ -193,19 +193,19 @@ impl State {
     pub(crate) fn move_on_to(&mut self, program: &Program, time: Nanos) {
         self.now = time;
         while let Some(unset) = self.expiries.take_due(time) {
-            if self.has_expired(program, &unset) {
+            if self.has_expired(&unset) {
                 self.write(program, &unset);
             }
         }
     }
 
     /// A character that was removed and spawned again has other facts by now.
-    pub fn has_expired(&self, program: &Program, unset: &Write) -> bool {
-        self.expiry_of(program, unset).is_some_and(|expires| expires <= self.now)
+    pub fn has_expired(&self, unset: &Write) -> bool {
+        self.expiry_of(unset).is_some_and(|expires| expires <= self.now)
     }
 
-    pub fn expiry_of(&self, program: &Program, fact: &Write) -> Option<Nanos> {
-        let blackboard = self.blackboard_of(program, fact.whose.by_ref())?;
+    pub fn expiry_of(&self, fact: &Write) -> Option<Nanos> {
+        let blackboard = self.blackboard_of(fact.whose.by_ref())?;
         Some(blackboard.facts().get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
@@ -218,17 +218,17 @@ impl State {
         }
     }
 
-    pub fn blackboard_of(&self, program: &Program, owner: OwnerRef<'_>) -> Option<&Blackboard> {
+    pub fn blackboard_of(&self, owner: OwnerRef<'_>) -> Option<&Blackboard> {
         match owner {
             OwnerRef::World => Some(&self.blackboard),
-            OwnerRef::Character(who) => self.cast.get(program, who).map(|member| &member.blackboard),
+            OwnerRef::Character(who) => self.cast.get(who).map(|member| &member.blackboard),
         }
     }
 
-    pub(crate) fn blackboard_mut(&mut self, program: &Program, whose: &FactOwner) -> &mut Blackboard {
+    pub(crate) fn blackboard_mut(&mut self, whose: &FactOwner) -> &mut Blackboard {
         match whose {
             FactOwner::World => &mut self.blackboard,
-            _ => &mut self.cast.get_or_add(program, whose.name()).blackboard,
+            _ => &mut self.cast.get_or_add(whose.name()).blackboard,
         }
     }
 
@@ -274,12 +274,12 @@ impl State {
                 self.frame.set_for_world(lane, code);
             }
             self.blackboard.facts_mut()
-        } else if self.cast.is_removed(program, write.whose.name())
-            || (value.is_none() && self.cast.id_of(program, write.whose.name()).is_none())
+        } else if self.cast.is_removed(write.whose.name())
+            || (value.is_none() && self.cast.id_of(write.whose.name()).is_none())
         {
             return;
         } else {
-            let member = self.cast.get_or_add(program, write.whose.name());
+            let member = self.cast.get_or_add(write.whose.name());
             if let Some((lane, code)) = coded {
                 member.row.set(lane, code, &program.lanes);
             }
@@ -298,7 +298,7 @@ impl State {
             self.agenda.cancel_deadline(write, expired);
             if expires != Nanos::MAX {
                 let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
-                self.agenda.add_deadline(write, expires, concerned.map(|who| self.cast.seniority(program, who)));
+                self.agenda.add_deadline(write, expires, concerned.map(|who| self.cast.seniority(who)));
             }
         } else if expired != expires {
             self.expiries.cancel(write, expired);

@@ -119,7 +119,7 @@ impl Engine {
     /// Hands the game the actions that are waiting.
     pub fn flush_actions(&mut self, happenings: &mut Vec<Happening>) {
         for QueuedAction { rule, score, who, actions } in std::mem::take(&mut self.state.queued_actions) {
-            if self.state.cast.is_present(&self.program, who.as_ref()) {
+            if self.state.cast.is_present(who.as_ref()) {
                 let mut response = self.blank_response(rule, score);
                 let data = response.data_mut();
                 (data.who, data.actions) = (who, actions);

@@ -253,6 +253,11 @@ impl Vocabulary {
             && self.character_index(name).is_some()
     }
 
+    /// The ids of the names of the declared characters.
+    pub fn character_ids(&self) -> std::ops::Range<u32> {
+        BUILTINS.len() as u32..(BUILTINS.len() + self.characters.len()) as u32
+    }
+
     #[inline]
     pub fn character_numbered(&self, name_id: u32) -> Option<usize> {
         Some((name_id as usize).wrapping_sub(BUILTINS.len())).filter(|index| *index < self.characters.len())

@@ -81,7 +81,7 @@ pub(super) fn agent<'a>(
     let Engine { program, state, notes, attachment, trace, .. } = engine;
     let (program, who) = (&**program, query.who.clone());
     let minds = program.minds.as_deref()?;
-    if !state.cast.is_present(program, who.as_ref()) {
+    if !state.cast.is_present(who.as_ref()) {
         return None;
     }
     let off = parts_off(&EvalContext::new(program, state, query));
@@ -146,7 +146,7 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn mind(&mut self) -> &mut Mind {
-        Mind::find_or_add(&mut self.state.cast, self.program, self.who.as_ref())
+        Mind::find_or_add(&mut self.state.cast, self.who.as_ref())
     }
 
     pub(super) fn goal(&self, task: &Task) -> &'a Goal {
@@ -158,7 +158,7 @@ impl<'a> Agent<'a> {
     }
 
     pub(super) fn intentions(&self) -> &[Intention] {
-        Mind::find(&self.state.cast, self.program, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
+        Mind::find(&self.state.cast, self.who.as_ref()).map_or(&[], |mind| &mind.will.intentions)
     }
 
     pub(super) fn name(&self) -> &str {
@@ -256,7 +256,7 @@ impl<'a> Agent<'a> {
 
     /// Adds an entry to anyone's journal.
     fn record_for(&mut self, who: Option<&Name>, entry: JournalEntry) {
-        if self.state.cast.is_removed(self.program, who) {
+        if self.state.cast.is_removed(who) {
             return;
         }
         if let Some(watch) = &mut self.watch {
@@ -264,7 +264,7 @@ impl<'a> Agent<'a> {
         }
         let size = EvalContext::new(self.program, self.state, &ResolvedQuery::by(None))
             .number(&self.minds.terms.journal_size, &[]);
-        Mind::find_or_add(&mut self.state.cast, self.program, who).journal.record(entry, size.unwrap_or(0.0) as usize);
+        Mind::find_or_add(&mut self.state.cast, who).journal.record(entry, size.unwrap_or(0.0) as usize);
     }
 }
 

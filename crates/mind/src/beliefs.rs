@@ -34,7 +34,7 @@ pub(crate) fn belief_in<'a>(
         return Belief::Truth;
     }
     let owner = context.owner(location.holder);
-    let beliefs = context.state.blackboard_of(context.program, OwnerRef::Character(Some(context.viewpoint[0])));
+    let beliefs = context.state.blackboard_of(OwnerRef::Character(Some(context.viewpoint[0])));
     let mut path = context.viewpoint;
     while let [outer @ .., last] = path {
         let name = path

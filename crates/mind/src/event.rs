@@ -182,10 +182,10 @@ pub(super) fn broadcast(
     let topic = on.clone();
     let (terms, doer) = (&minds.terms, query.from.as_ref());
     let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
-    let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(program, doer));
+    let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(doer));
     // What is said to someone who cannot hear it does not reach them.
     let is_spoken = query.facts.iter().any(|fact| fact.name == terms.spoken && fact.value == Some(Value::Flag(true)));
-    let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(program, Some(target), doer));
+    let reached = targets.iter().filter(|target| !is_spoken || engine.state.cast.can_hear(Some(target), doer));
     let mut audience: Vec<_> = reached.map(|target| (target.clone(), Role::Target)).collect();
     audience.extend(witnesses.into_iter().filter(|witness| Some(witness) != doer).map(|witness| (witness, role)));
     keep_first_of_each(&mut audience);

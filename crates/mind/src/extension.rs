@@ -42,7 +42,7 @@ impl ComputedFacts for MindExtension {
         }
         let (state, args) = (context.state, &location.args[..]);
         let who = context.owner(location.holder).name();
-        let mind = || Mind::find(&state.cast, context.program, who);
+        let mind = || Mind::find(&state.cast, who);
         let number = |compute: &dyn Fn(&EvalContext<'_>) -> Option<f64>| {
             context.spoken_by(who).forwarding(context, compute).map(ValueRef::Number)
         };
@@ -73,7 +73,7 @@ impl ComputedFacts for MindExtension {
         // A role toward a kind is held toward each of that kind.
         if let (Purpose::Role(_), [ValueRef::Text(target)]) =
             (context.program.purposes.of(location.name), &location.args[..])
-            && let Some(kind) = context.state.cast.kind_of(context.program, Some(target))
+            && let Some(kind) = context.state.cast.kind_of(Some(target))
             && let toward_kind = (Location { args: [ValueRef::Text(kind)].into_iter().collect(), ..*location })
             && context.given(&toward_kind).is_some_and(ValueRef::is_true)
         {
@@ -96,7 +96,7 @@ impl ComputedFacts for MindExtension {
                 return true;
             }
             Purpose::Expectation if !write.value.as_ref().is_some_and(|value| value.by_ref().is_true()) => {
-                let mind = Mind::find_mut(&mut state.cast, program, write.whose.name());
+                let mind = Mind::find_mut(&mut state.cast, write.whose.name());
                 if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {
                     state.write(program, &group);
                 }

@@ -18,8 +18,8 @@ pub(crate) fn perform_suggestion(
     rule: RuleId,
     happenings: &mut Vec<Happening>,
 ) -> Result<(), Silence> {
-    let (program, who) = (&*engine.program, pending.issuer.as_ref());
-    if !engine.state.cast.is_present(program, who) || !engine.state.cast.is_present(program, pending.from.as_ref()) {
+    let who = pending.issuer.as_ref();
+    if !engine.state.cast.is_present(who) || !engine.state.cast.is_present(pending.from.as_ref()) {
         return Err(Silence::Absent);
     }
     let response = perform_action(engine, number, pending, rule, pending.facts.len());

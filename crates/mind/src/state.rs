@@ -6,7 +6,6 @@ use quipwright_core::cast::{Cast, Member};
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::Name;
-use quipwright_program::Program;
 
 use crate::emotion::episodes::Episodes;
 use crate::expectation::store::Expectations;
@@ -31,18 +30,18 @@ impl Mind {
         member.attachment.get::<Self>()
     }
 
-    pub fn find<'a>(cast: &'a Cast, program: &Program, who: Option<&Name>) -> Option<&'a Self> {
-        Self::of(cast.get(program, who)?)
+    pub fn find<'a>(cast: &'a Cast, who: Option<&Name>) -> Option<&'a Self> {
+        Self::of(cast.get(who)?)
     }
 
-    pub(crate) fn find_mut<'a>(cast: &'a mut Cast, program: &Program, who: Option<&Name>) -> Option<&'a mut Self> {
-        let id = cast.id_of(program, who)?;
+    pub(crate) fn find_mut<'a>(cast: &'a mut Cast, who: Option<&Name>) -> Option<&'a mut Self> {
+        let id = cast.id_of(who)?;
         cast.member_mut(id).attachment.get_mut()
     }
 
     /// Adds the character, and gives it a mind, if need be.
-    pub fn find_or_add<'a>(cast: &'a mut Cast, program: &Program, who: Option<&Name>) -> &'a mut Self {
-        cast.get_or_add(program, who).attachment.get_or_default()
+    pub fn find_or_add<'a>(cast: &'a mut Cast, who: Option<&Name>) -> &'a mut Self {
+        cast.get_or_add(who).attachment.get_or_default()
     }
 }
 

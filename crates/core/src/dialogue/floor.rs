@@ -1,7 +1,6 @@
 //! Who may speak.
 
 use quipwright_lang::facts::Name;
-use quipwright_program::Program;
 
 use crate::cast::Cast;
 use crate::conversations::{Conversation, Conversations, Phase};
@@ -28,19 +27,18 @@ impl AnswerMode {
 /// A read-only view of who is in which conversation, and so of who is free to speak.
 #[derive(Clone, Copy)]
 pub struct Floor<'a> {
-    program: &'a Program,
     cast: &'a Cast,
     conversations: &'a Conversations,
 }
 
 impl<'a> Floor<'a> {
     #[inline]
-    pub(crate) fn new(program: &'a Program, cast: &'a Cast, conversations: &'a Conversations) -> Self {
-        Self { program, cast, conversations }
+    pub(crate) fn new(cast: &'a Cast, conversations: &'a Conversations) -> Self {
+        Self { cast, conversations }
     }
 
     pub(crate) fn conversation_of(&self, who: Option<&Name>) -> Option<(u64, &'a Conversation)> {
-        let number = self.cast.get(self.program, who)?.conversation;
+        let number = self.cast.get(who)?.conversation;
         Some((number, self.conversations.get(number)?))
     }
 
@@ -61,10 +59,10 @@ impl<'a> Floor<'a> {
     }
 
     pub fn obstacle(&self, who: Option<&Name>, wants_to_speak: bool) -> Option<Silence> {
-        if !self.cast.is_present(self.program, who) {
+        if !self.cast.is_present(who) {
             return Some(Silence::Absent);
         }
-        let is_muted = wants_to_speak && self.cast.get(self.program, who).is_some_and(|member| member.is_muted);
+        let is_muted = wants_to_speak && self.cast.get(who).is_some_and(|member| member.is_muted);
         is_muted.then_some(Silence::Muted)
     }
 

@@ -111,13 +111,13 @@ impl Engine {
     }
 
     fn ask(&mut self, number: u64, pending: &PendingFollowUp, happenings: &mut Vec<Happening>) -> FollowUpOutcome {
-        let (program, cast, issuer) = (&*self.program, &self.state.cast, pending.issuer.as_ref());
+        let (cast, issuer) = (&self.state.cast, pending.issuer.as_ref());
         let mut candidates = match &pending.to {
-            Addressee::One(who) if !cast.can_hear(program, who.as_ref(), issuer) => {
+            Addressee::One(who) if !cast.can_hear(who.as_ref(), issuer) => {
                 return FollowUpOutcome::Unanswered(Silence::OutOfEarshot);
             }
             Addressee::One(who) => vec![who.clone()],
-            _ => cast.listeners(program, issuer).into_iter().map(Some).collect(),
+            _ => cast.listeners(issuer).into_iter().map(Some).collect(),
         };
         let rng = self.state.rng;
         self.state.rng.advance();

@@ -12,7 +12,7 @@ impl Engine {
     /// Brings `who` into a conversation, cutting off a less urgent one that it was in, even between
     /// two of that one's lines. Those who stop in mid-line are added to `cut_off`.
     pub(crate) fn join_conversation(&mut self, who: Option<&Name>, number: u64, urgency: f64, cut_off: &mut Vec<Name>) {
-        let member = self.state.cast.get_or_add(&self.program, who);
+        let member = self.state.cast.get_or_add(who);
         let previous = std::mem::replace(&mut member.conversation, number);
         if previous == number {
             return;

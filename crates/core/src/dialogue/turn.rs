@@ -56,11 +56,9 @@ impl EvalContext<'_> {
 
     /// The step's speaker, if that is the query's `who`, or someone else who can take part.
     pub(crate) fn able_speaker<'b>(&'b self, step: &'b Step) -> Option<Speaker<'b>> {
-        let (program, cast, asked) = (self.program, &self.state.cast, self.query.who.as_ref());
+        let (cast, asked) = (&self.state.cast, self.query.who.as_ref());
         let is_free = |who| {
-            cast.is_present(program, who)
-                && cast.get(program, who).is_none_or(|member| !member.is_muted)
-                && cast.can_hear(program, who, asked)
+            cast.is_present(who) && cast.get(who).is_none_or(|member| !member.is_muted) && cast.can_hear(who, asked)
         };
         self.resolve_owner(&step.who).filter(|who| who.name() == asked || is_free(who.name()))
     }

@@ -133,7 +133,7 @@ impl<'a> EvalContext<'a> {
     }
 
     pub fn kind(&self) -> Option<&'a Name> {
-        self.state.cast.kind_of(self.program, self.speaker)
+        self.state.cast.kind_of(self.speaker)
     }
 
     pub fn owner<'b>(&'b self, holder: Holder<'b>) -> OwnerRef<'b> {
@@ -165,7 +165,7 @@ impl<'a> EvalContext<'a> {
             return write.value.as_ref().map(Value::by_ref);
         }
         let owner = self.owner(location.holder);
-        let find = || self.state.blackboard_of(self.program, owner)?.facts().get(location.name, &location.args);
+        let find = || self.state.blackboard_of(owner)?.facts().get(location.name, &location.args);
         let FactKind::Computed(fact) = location.kind else { return Some(find()?.value.by_ref()) };
         let (_, declaration) = &self.program.vocabulary.facts[fact];
         if let Some(extension) = self.extension_for(declaration)
@@ -206,7 +206,7 @@ impl<'a> EvalContext<'a> {
     }
 
     pub(crate) fn blackboard_for(&self, counter: &PlayCounter<'_>) -> Option<&'a Blackboard> {
-        self.state.blackboard_of(self.program, counter.owner)
+        self.state.blackboard_of(counter.owner)
     }
 
     pub(crate) fn last_play(&self, rule: &Rule, who: Option<&Name>) -> Option<&'a Stored> {
@@ -311,7 +311,7 @@ impl<'a> EvalContext<'a> {
             _ if !location.args.is_empty() => None,
             (Builtin::On, _) => self.query.on.as_ref(),
             (Builtin::From, _) => self.query.from.as_ref(),
-            (Builtin::Who, Holder::Character(name)) => self.state.cast.get(self.program, Some(name))?.name(),
+            (Builtin::Who, Holder::Character(name)) => self.state.cast.get(Some(name))?.name(),
             (Builtin::Who, _) => self.speaker,
         }
     }
@@ -362,7 +362,7 @@ impl Facts for EvalContext<'_> {
     }
 
     fn is_character(&self, name: &Name) -> bool {
-        self.state.cast.id_of(self.program, Some(name)).is_some() || self.query.who.as_ref() == Some(name)
+        self.state.cast.id_of(Some(name)).is_some() || self.query.who.as_ref() == Some(name)
     }
 
     fn afford(&self, work: usize) -> bool {
@@ -370,8 +370,7 @@ impl Facts for EvalContext<'_> {
     }
 
     fn character_numbered(&self, number: f64) -> Option<&Name> {
-        let name = Name::from(Value::Number(number).to_string().as_str());
-        self.state.cast.get(self.program, Some(&name))?.name()
+        self.state.cast.name_numbered(number)
     }
 
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool {

@@ -153,10 +153,10 @@ impl<'a> NameArg<'a> {
     pub(crate) fn character_id(self, program: &Program, cast: &Cast) -> Option<CharacterId> {
         match self.0 {
             NameRepr::Nobody => Some(CharacterId::NAMELESS),
-            NameRepr::Handle(name) => cast.id_of(program, Some(name)),
+            NameRepr::Handle(name) => cast.id_of(Some(name)),
             NameRepr::Text(text) => {
                 let declared = program.vocabulary.names.number(text).and_then(|id| CharacterId::declared(program, id));
-                declared.or_else(|| cast.newcomer_called(text))
+                declared.or_else(|| cast.id_called(text))
             }
         }
     }

@@ -28,7 +28,7 @@ impl QueryNames {
     /// A name that the rulebook does not know is left as `LOOK_UP`, which is the number of no name.
     fn of(names: [Option<&Name>; 3], program: &Program, state: &State) -> Self {
         let number = |name: &Name| program.vocabulary.names.id(name).unwrap_or(EncodedQuery::LOOK_UP);
-        Self(names.map(|name| name.map_or(EncodedQuery::NOBODY, number)), state.cast.id_of(program, names[1]))
+        Self(names.map(|name| name.map_or(EncodedQuery::NOBODY, number)), state.cast.id_of(names[1]))
     }
 
     /// From the numbers alone, if they are all there and any speaker is a declared one.
@@ -214,7 +214,7 @@ pub fn load_resolved_query<'b>(resolved: &ResolvedQuery, program: &'b Program, s
 /// A frame of its own for the speaker, with no query, for a search that may not change the world.
 pub fn frame_for_speaker(who: &Name, program: &Program, state: &State) -> (Frame, [u32; 2]) {
     let (mut frame, name) = (state.frame.clone(), program.vocabulary.names.id(who).unwrap_or(EncodedQuery::LOOK_UP));
-    let speaker = state.cast.get(program, Some(who));
+    let speaker = state.cast.get(Some(who));
     frame.begin(speaker.map_or(&NO_FACTS, |speaker| &speaker.row), &program.lanes);
     if let Some(lane) = program.builtin_lanes[1] {
         load_text(lane, name, program, &mut frame);

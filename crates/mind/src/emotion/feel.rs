@@ -122,7 +122,7 @@ fn begin_episode(
     }
     let (program, who) = (agent.program, agent.who.as_ref());
     let mut episode = Episode { emotion, peak: intensity, since: agent.state.now, floor: intensity * trauma, entry };
-    let episodes = &mut Mind::find_or_add(&mut agent.state.cast, program, who).episodes;
+    let episodes = &mut Mind::find_or_add(&mut agent.state.cast, who).episodes;
     if trauma > 0.0 {
         episodes.merge_trauma(&mut episode);
     }
@@ -177,8 +177,7 @@ fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64,
     });
     for (at, first, strength, peak) in renewed {
         let now = agent.state.now;
-        let episode =
-            Mind::find_or_add(&mut agent.state.cast, agent.program, agent.who.as_ref()).episodes.renew(at, peak, now);
+        let episode = Mind::find_or_add(&mut agent.state.cast, agent.who.as_ref()).episodes.renew(at, peak, now);
         let (emotion, toward) = (episode.emotion, episode.toward().cloned());
         let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());
         agent.record(rule, entry.with(peak, &[first, share, novelty]));

@@ -17,7 +17,7 @@ use crate::state::Mind;
 
 /// The speaker's journal, after the causes of any episodes that have outlived it.
 pub fn journal<'a>(context: &EvalContext<'a>) -> Vec<&'a JournalEntry> {
-    let Some(mind) = Mind::find(&context.state.cast, context.program, context.speaker) else { return Vec::new() };
+    let Some(mind) = Mind::find(&context.state.cast, context.speaker) else { return Vec::new() };
     let felt = episodes(context).iter().filter(|episode| strength(context, episode) > 0.0);
     let older = felt.map(|episode| &episode.entry).filter(|entry| !mind.journal.contains(entry));
     let mut entries: Vec<_> = older.chain(mind.journal.iter()).collect();
@@ -26,7 +26,7 @@ pub fn journal<'a>(context: &EvalContext<'a>) -> Vec<&'a JournalEntry> {
 }
 
 pub(super) fn episodes<'a>(context: &EvalContext<'a>) -> &'a [Episode] {
-    Mind::find(&context.state.cast, context.program, context.speaker).map_or(&[], |mind| mind.episodes.as_slice())
+    Mind::find(&context.state.cast, context.speaker).map_or(&[], |mind| mind.episodes.as_slice())
 }
 
 /// An episode's strength now, which is zero once it has faded.
@@ -71,7 +71,7 @@ pub(super) fn add_episode(state: &mut State, program: &Program, who: Option<&Nam
     let most = setting.map_or(usize::MAX, |most| most as usize);
     drop(context);
     let faintest = faintest.map(|(at, (_, strength))| (at, strength));
-    Mind::find_or_add(&mut state.cast, program, who).episodes.add(episode, faintest, most);
+    Mind::find_or_add(&mut state.cast, who).episodes.add(episode, faintest, most);
 }
 
 /// Raising an emotion adds an episode for the difference. Lowering it scales them all, traumas too.
@@ -82,7 +82,7 @@ pub(crate) fn set_emotion(state: &mut State, program: &Program, emotion: Emotion
     // The sum can be over the top of the range, and counting up must not then bring it down.
     let is_at_most = program.minds.as_ref().is_some_and(|minds| wanted >= minds.emotions[emotion].most);
     let wanted = if is_at_most { wanted.max(total) } else { wanted };
-    if wanted - total >= FAINTEST && !state.cast.is_removed(program, who) {
+    if wanted - total >= FAINTEST && !state.cast.is_removed(who) {
         let cause = Cause { time: state.now, ..Cause::default() };
         let entry =
             JournalEntry { cause, ..JournalEntry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };
@@ -92,8 +92,8 @@ pub(crate) fn set_emotion(state: &mut State, program: &Program, emotion: Emotion
             who,
             Episode { emotion, peak: decimal_sum(wanted, -total), since: state.now, floor: 0.0, entry },
         );
-    } else if (wanted < total || wanted == 0.0) && Mind::find(&state.cast, program, who).is_some() {
+    } else if (wanted < total || wanted == 0.0) && Mind::find(&state.cast, who).is_some() {
         let share = if wanted == 0.0 { 0.0 } else { wanted / total };
-        Mind::find_or_add(&mut state.cast, program, who).episodes.scale(emotion, toward, share);
+        Mind::find_or_add(&mut state.cast, who).episodes.scale(emotion, toward, share);
     }
 }

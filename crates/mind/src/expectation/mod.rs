@@ -62,7 +62,7 @@ pub(super) fn plan_expectation(
 
 pub(super) fn open(agent: &mut Agent<'_>, member: Expectation) {
     let group = group(agent, member.event.kind(), &member.of);
-    let expires = agent.state.expiry_of(agent.program, &group).unwrap_or(0).max(member.until);
+    let expires = agent.state.expiry_of(&group).unwrap_or(0).max(member.until);
     agent.state.write(agent.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
     let (worth, [emotional, social]) = feel::weigh(agent, &member.utility, Some(&member.of));
     let seconds = to_seconds(member.until - agent.state.now);
@@ -81,7 +81,7 @@ pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Name, query: &Res
         // An option such as `round.buy` can be expected by itself, by setting it as a fact.
         for option in topic.with_kinds().filter(|name| *name != topic.kind()) {
             let fact = group(agent, option, of);
-            if agent.state.expiry_of(agent.program, &fact).is_some() {
+            if agent.state.expiry_of(&fact).is_some() {
                 agent.state.write(agent.program, &fact);
                 conclude(agent, Verb::Met, topic, None, query);
                 is_met = true;
@@ -93,7 +93,7 @@ pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Name, query: &Res
             continue;
         }
         let group = group(agent, topic.kind(), of);
-        let mind = Mind::find(&agent.state.cast, agent.program, agent.who.as_ref());
+        let mind = Mind::find(&agent.state.cast, agent.who.as_ref());
         let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
         let in_time = |name: &Name| members().find(|member| member.event == *name && member.is_open(agent.state.now));
         let member = topic.with_kinds().find_map(in_time).cloned();
@@ -125,7 +125,7 @@ fn conclude(agent: &mut Agent<'_>, verb: Verb, name: &Name, member: Option<Expec
 /// Starts again each deadline that counts from the end of the character's line.
 pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_line_ended: bool) {
     let (program, now) = (&*engine.program, engine.state.now);
-    let (Some(minds), Some(mind)) = (&program.minds, Mind::find_mut(&mut engine.state.cast, program, who)) else {
+    let (Some(minds), Some(mind)) = (&program.minds, Mind::find_mut(&mut engine.state.cast, who)) else {
         return;
     };
     for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
@@ -139,15 +139,15 @@ fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
     let (minds, kind) = (program.minds.as_ref()?, reply.on.kind().clone());
     let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
     let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
-    (matches!(reply.origin, Origin::Action(_)) && engine.state.expiry_of(program, &group).is_some()).then_some(group)
+    (matches!(reply.origin, Origin::Action(_)) && engine.state.expiry_of(&group).is_some()).then_some(group)
 }
 
 /// A reply that only waits for its turn to speak is not late.
 pub(crate) fn extend_deadlines_for(engine: &mut Engine, reply: &PendingFollowUp, until: Nanos) {
     let Some(group) = group_awaiting(engine, reply) else { return };
     let (program, now) = (&*engine.program, engine.state.now);
-    let expires = engine.state.expiry_of(program, &group).unwrap_or(0).max(until);
-    Mind::find_or_add(&mut engine.state.cast, program, reply.from.as_ref()).expectations.extend(&group, until, now);
+    let expires = engine.state.expiry_of(&group).unwrap_or(0).max(until);
+    Mind::find_or_add(&mut engine.state.cast, reply.from.as_ref()).expectations.extend(&group, until, now);
     engine.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
 }
 
@@ -160,20 +160,20 @@ pub(crate) fn stop_expecting(engine: &mut Engine, reply: &PendingFollowUp) {
 
 /// The last deadline of a group has come.
 pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
-    let member = engine.state.cast.get(&engine.program, group.whose.name());
+    let member = engine.state.cast.get(group.whose.name());
     let who = member.and_then(|member| member.name().cloned());
     if engine.floor().is_awaiting_finished(who.as_ref()) {
         restart_deadlines(engine, who.as_ref(), false);
     }
     let program = &*engine.program;
-    if !engine.state.has_expired(program, group) {
+    if !engine.state.has_expired(group) {
         return;
     }
-    let mind = Mind::find_mut(&mut engine.state.cast, program, group.whose.name());
+    let mind = Mind::find_mut(&mut engine.state.cast, group.whose.name());
     let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
     engine.state.write(program, group);
     let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
-    if engine.state.cast.is_removed(program, Some(of)) {
+    if engine.state.cast.is_removed(Some(of)) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }
     let mut query = ResolvedQuery::by(who);

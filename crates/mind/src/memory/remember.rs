@@ -11,8 +11,8 @@ use crate::state::Mind;
 /// Keeps the event if it was felt or was news. Any other is held for a moment, in case it upsets a plan.
 pub(crate) fn remember_event(agent: &mut Agent<'_>, query: &ResolvedQuery) {
     let Impression { feeling, strongest, is_informative } = std::mem::take(&mut agent.impression);
-    let has_plans = Mind::find(&agent.state.cast, agent.program, agent.who.as_ref())
-        .is_some_and(|mind| !mind.will.intentions.is_empty());
+    let has_plans =
+        Mind::find(&agent.state.cast, agent.who.as_ref()).is_some_and(|mind| !mind.will.intentions.is_empty());
     let matters = strongest.is_some() || is_informative;
     if agent.is_off(Part::Memory) || !(matters || has_plans) {
         return;

@@ -79,12 +79,10 @@ pub(super) struct Planner<'a, 's> {
 /// The gate that keeps the speaker from a step, if one does.
 pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task, me: &Name, minds: &Minds) -> Option<String> {
     let rule = tasks::rule_of(context, step, minds);
-    if let Some(gone) = step.args.iter().find(|arg| context.state.cast.is_removed(context.program, Some(arg))) {
+    if let Some(gone) = step.args.iter().find(|arg| context.state.cast.is_removed(Some(arg))) {
         return Some(format!("`{gone}` is gone"));
     }
-    let is_away = |arg: &&Name| {
-        minds.agency.actions[step.goal].is_game && !context.state.cast.is_present(context.program, Some(arg))
-    };
+    let is_away = |arg: &&Name| minds.agency.actions[step.goal].is_game && !context.state.cast.is_present(Some(arg));
     if let Some(away) = step.args.iter().find(is_away) {
         return Some(format!("`{away}` is not present"));
     }
@@ -393,9 +391,8 @@ impl<'a> Planner<'a, '_> {
             return Vec::new();
         }
         let Some(whole) = spare else { return vec![extended(&best)] };
-        let is_substitutable = |name: &Name| {
-            name != me && !task.args.contains(name) && now.state.cast.id_of(now.program, Some(name)).is_some()
-        };
+        let is_substitutable =
+            |name: &Name| name != me && !task.args.contains(name) && now.state.cast.id_of(Some(name)).is_some();
         let with_others = |moves: &[usize]| with_substitutes(moves, &attempts, &whole, &is_substitutable);
         let mut found: Vec<_> = with_others(&best).iter().map(|moves| extended(moves)).collect();
         let mut bans: Vec<Vec<usize>> = best.iter().map(|at| vec![*at]).collect();

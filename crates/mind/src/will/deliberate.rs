@@ -86,8 +86,8 @@ pub(super) fn deliberate<'a>(
     wants_tree: bool,
 ) -> Deliberation {
     let (minds, terms) = (agent.minds, &agent.minds.terms);
-    let has_memories = Mind::find(&agent.state.cast, agent.program, agent.who.as_ref())
-        .is_some_and(|mind| !mind.memories.as_slice().is_empty());
+    let has_memories =
+        Mind::find(&agent.state.cast, agent.who.as_ref()).is_some_and(|mind| !mind.memories.as_slice().is_empty());
     let options = if minds.agency.is_plain && !has_memories {
         1
     } else {
@@ -284,7 +284,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
 
 pub fn explain_decisions(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
     let program = &*engine.program;
-    Ok(Mind::find(&engine.state.cast, program, who.to_speaker(program)?.as_ref())
+    Ok(Mind::find(&engine.state.cast, who.to_speaker(program)?.as_ref())
         .map(|mind| mind.will.decisions.as_slice().to_vec())
         .unwrap_or_default())
 }

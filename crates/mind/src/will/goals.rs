@@ -34,7 +34,7 @@ pub(super) fn has_status(context: &EvalContext<'_>, goal: &Goal, task: &Task, wa
 }
 
 pub(super) fn is_about_the_removed<'a>(agent: &Agent<'a>, task: &Task) -> bool {
-    task.args.iter().any(|arg| agent.state.cast.is_removed(agent.program, Some(arg)))
+    task.args.iter().any(|arg| agent.state.cast.is_removed(Some(arg)))
 }
 
 pub(super) fn note<'a>(agent: &mut Agent<'a>, verb: Verb, task: &Task) {
@@ -147,7 +147,7 @@ pub(super) fn activate_goals<'a>(agent: &mut Agent<'a>) {
 /// Makes the intentions agree with the `wants` and `commanded` facts.
 pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
     let (program, minds) = (agent.program, agent.minds);
-    let facts = agent.state.cast.facts_of(program, agent.who.as_ref());
+    let facts = agent.state.cast.facts_of(agent.who.as_ref());
     let (mut wanted, mut refused) = (Vec::new(), Vec::new());
     for fact in facts.filter(|fact| fact.value.by_ref().is_true()) {
         let Purpose::Want(goal) = program.purposes.of(&fact.name) else {
@@ -163,7 +163,7 @@ pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
         agent.state.write(program, &want);
     }
     wanted.sort_by_cached_key(|task| {
-        let order_of = |arg: &Name| (agent.state.cast.seniority(program, Some(arg)), arg.folded().to_owned());
+        let order_of = |arg: &Name| (agent.state.cast.seniority(Some(arg)), arg.folded().to_owned());
         (agent.goal(task).name.folded(), task.args.iter().map(order_of).collect::<Vec<_>>())
     });
     let held = beliefs::read_beliefs(agent, |now, _| values::roles(now, minds));
@@ -232,7 +232,7 @@ pub(super) fn end<'a>(agent: &mut Agent<'a>, at: usize, ending: Ending) -> Task 
 
 /// After an event, the character thinks again, and what it does next belongs to that conversation.
 pub(crate) fn review_after_event<'a>(agent: &mut Agent<'a>) {
-    if !agent.program.has_goals() || agent.state.cast.id_of(agent.program, agent.who.as_ref()).is_none() {
+    if !agent.program.has_goals() || agent.state.cast.id_of(agent.who.as_ref()).is_none() {
         return;
     }
     let Some(me) = agent.who.clone() else { return };

@@ -34,7 +34,7 @@ pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
 
 pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
     let program = &*engine.program;
-    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, program, Some(who))) else {
+    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, Some(who))) else {
         return Vec::new();
     };
     let pursuit = |own: &Intention| {

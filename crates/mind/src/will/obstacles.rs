@@ -75,7 +75,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
 /// Each goal of a character whose next step is held up, with what for.
 pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
     let (program, me) = (&*engine.program, Name::from(who));
-    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, program, Some(&me))) else {
+    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, Some(&me))) else {
         return Vec::new();
     };
     let explain = |(at, own): (usize, &Intention)| {
@@ -109,7 +109,7 @@ pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
     let now = truth.seen_by(&viewpoint);
     let rule = tasks::rule_of(&now, &task, minds);
     let roles: Vec<_> = goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role].name)).collect();
-    let reason = if !engine.state.cast.is_present(program, Some(&me)) {
+    let reason = if !engine.state.cast.is_present(Some(&me)) {
         format!("`{who}` is not present")
     } else if agent::is_off(&now, Part::Mind) || agent::is_off(&now, Part::Goals) {
         "goals are switched off".to_owned()

@@ -29,8 +29,8 @@ fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -
 /// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
 pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds) -> Option<(Name, Vec<Task>)> {
     let (owner, options) = action.answer.as_ref()?;
-    let other = evaluate_effects::named(context, Some(owner))
-        .filter(|other| context.state.cast.is_present(context.program, Some(other)))?;
+    let other =
+        evaluate_effects::named(context, Some(owner)).filter(|other| context.state.cast.is_present(Some(other)))?;
     let mut tasks = Vec::new();
     for option in options {
         let theirs = &minds.agency.actions[*option];

@@ -38,24 +38,24 @@ impl<'a> Scheduler<'a> {
 
     /// Goes on with a round of reviews from a save.
     pub fn resume_round(&mut self, time: Nanos, who: &Name) {
-        self.reviews.last = Some((time, self.cast.seniority(self.program, Some(who))));
+        self.reviews.last = Some((time, self.cast.seniority(Some(who))));
     }
 
     /// For a character who is about to be removed, after which others have other places in the cast.
     pub(crate) fn forget(&mut self, who: &Name) {
-        if Mind::find(self.cast, self.program, Some(who)).is_some() {
+        if Mind::find(self.cast, Some(who)).is_some() {
             self.set_review(who, None);
         }
         self.reviews.awake = 0;
     }
 
     fn will(&mut self, who: &Name) -> &mut Will {
-        &mut Mind::find_or_add(self.cast, self.program, Some(who)).will
+        &mut Mind::find_or_add(self.cast, Some(who)).will
     }
 
     pub fn set_review(&mut self, who: &Name, time: Option<Nanos>) {
         let old = std::mem::replace(&mut self.will(who).review_at, time);
-        let seniority = self.cast.seniority(self.program, Some(who));
+        let seniority = self.cast.seniority(Some(who));
         self.agenda.reset(Timer::Character(seniority), old, time);
         if time.is_none_or(|time| time > self.now) {
             self.reviews.awake = 0;
@@ -71,7 +71,7 @@ impl<'a> Scheduler<'a> {
 
     /// Makes a character's review due now, since something has changed for it.
     pub(crate) fn wake(&mut self, who: &Name) {
-        let member = if self.program.has_goals() { self.cast.get(self.program, Some(who)) } else { return };
+        let member = if self.program.has_goals() { self.cast.get(Some(who)) } else { return };
         if member.is_some_and(|member| !member.is_removed()) {
             self.will(who).pace.reset_back_off();
             self.review_by(who, self.now);
@@ -100,7 +100,7 @@ impl<'a> Scheduler<'a> {
         self.wake(who);
         if self.program.minds.as_ref().is_some_and(|minds| minds.agency.watches_cast) {
             self.wake_all();
-        } else if self.cast.is_removed(self.program, Some(who)) {
+        } else if self.cast.is_removed(Some(who)) {
             let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
             self.wake_where(0, |member| Mind::of(member).is_some_and(|mind| mind.will.intentions.iter().any(involves)));
         }

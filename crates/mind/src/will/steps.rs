@@ -63,7 +63,7 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
         return;
     };
     let cast = engine.state.cast.members().len();
-    let will = &mut Mind::find_or_add(&mut engine.state.cast, program, Some(&who)).will;
+    let will = &mut Mind::find_or_add(&mut engine.state.cast, Some(&who)).will;
     let count = will.pace.count_at(now);
     // It may have something to do about everyone.
     let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
@@ -87,7 +87,7 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
     }
     let next = agent::with_agent(engine, &who, None, review::review).flatten();
     // A review that others' doings called for, and that came to nothing, is no sign of a cycle.
-    let will = &mut Mind::find_or_add(&mut engine.state.cast, &engine.program, Some(&who)).will;
+    let will = &mut Mind::find_or_add(&mut engine.state.cast, Some(&who)).will;
     if next.is_some() || will.review_at == Some(now) {
         will.pace.count_review();
     }
@@ -126,7 +126,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
     data.awaits_report = action.duration.is_none() && action.until.is_none();
     let lasts = data.duration;
     happenings.push(Happening::Line(response));
-    Mind::find_or_add(&mut engine.state.cast, program, Some(who)).will.intentions[at].running =
+    Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at].running =
         Some(action.duration.map_or(Nanos::MAX, |duration| now.saturating_add(duration)));
     Scheduler::new(&mut engine.state, program).wake(who);
     if action.duration == Some(0) && action.until.is_none() {
@@ -137,7 +137,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
 fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
     let program = &*engine.program.clone();
     let Some(minds) = &program.minds else { return };
-    let intention = &mut Mind::find_or_add(&mut engine.state.cast, program, Some(who)).will.intentions[at];
+    let intention = &mut Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at];
     let has_worked = result != StepResult::Failed;
     let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
     let (is_last, task) = (intention.steps.is_empty(), intention.task.clone());
@@ -196,7 +196,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     aftermath::aftermath(engine, Some(&event), Some(who), conversation, lasts);
     engine.state.reschedule(conversation);
     // What came of the step may have ended the goal, or moved it.
-    match Mind::find(&engine.state.cast, program, Some(who))
+    match Mind::find(&engine.state.cast, Some(who))
         .and_then(|mind| mind.will.intentions.iter().position(|own| own.task == task))
     {
         Some(at) if is_last && goal.aim.terms.is_empty() => {
@@ -214,11 +214,7 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
     let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, action)?);
     let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
-    let mind = if engine.state.cast.is_present(program, Some(&who)) {
-        Mind::find(&engine.state.cast, program, Some(&who))
-    } else {
-        None
-    };
+    let mind = if engine.state.cast.is_present(Some(&who)) { Mind::find(&engine.state.cast, Some(&who)) } else { None };
     let at = mind.and_then(|mind| {
         mind.will.intentions.iter().position(|own| own.running.is_some() && own.steps.first().is_some_and(is_it))
     });
@@ -248,6 +244,6 @@ fn has_something_fading(program: &Program, state: &State, who: &Name) -> bool {
             || emotion::has_fading_emotion(&EvalContext::new(program, state, &query))
     };
     state.blackboard.facts().iter().any(fades)
-        || state.cast.get(program, Some(who)).is_some_and(is_changing)
+        || state.cast.get(Some(who)).is_some_and(is_changing)
         || (agency.watches_cast && state.cast.members().iter().any(is_changing))
 }

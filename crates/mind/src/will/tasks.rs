@@ -50,9 +50,7 @@ pub(super) fn facts_of_task<'a>(
         .iter()
         .zip(&task.args)
         .filter(|(_, arg)| **arg != minds.terms.anyone);
-    let is_other = |(_, arg): &(&Name, &Name)| {
-        Some(*arg) != doer && context.state.cast.id_of(context.program, Some(arg)).is_some()
-    };
+    let is_other = |(_, arg): &(&Name, &Name)| Some(*arg) != doer && context.state.cast.id_of(Some(arg)).is_some();
     let others = given.clone().filter(is_other);
     let target = others
         .clone()

@@ -250,8 +250,7 @@ impl<'a> TreeEvaluator<'a, '_> {
 
     fn step_worth(&self, step: &Task, outcome: Option<usize>, path: &PathState) -> f64 {
         let felt = self.feelings.get(&(step.clone(), outcome)).copied().unwrap_or(0.0);
-        let mind =
-            if self.goal.is_some() { Mind::find(&self.now.state.cast, self.now.program, Some(self.me)) } else { None };
+        let mind = if self.goal.is_some() { Mind::find(&self.now.state.cast, Some(self.me)) } else { None };
         let things = step.args.iter().chain(step.args.is_empty().then_some(&self.action(step).event));
         let remembered = things
             .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())

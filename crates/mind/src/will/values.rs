@@ -56,20 +56,16 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
     for (number, role) in RoleId::all().zip(&minds.agency.roles) {
         let mut targets = vec![None];
         if role.is_targeted {
-            let facts = context.state.cast.facts_of(context.program, context.speaker);
+            let facts = context.state.cast.facts_of(context.speaker);
             let is_it = |name: &Name| context.program.purposes.of(name) == Purpose::Role(number);
             let is_kind = |name: &&Name| context.state.cast.members().iter().any(|member| member.kind() == Some(name));
             let things = facts
                 .filter(|fact| is_it(&fact.name))
                 .filter_map(|fact| fact.args.first()?.as_name())
                 .filter(|name| !is_kind(name));
-            let is_here = |name: &&Name| {
-                Some(*name) != context.speaker && !context.state.cast.is_removed(context.program, Some(name))
-            };
+            let is_here = |name: &&Name| Some(*name) != context.speaker && !context.state.cast.is_removed(Some(name));
             targets = things.chain(context.state.cast.names()).filter(is_here).map(Some).collect();
-            targets.sort_by_cached_key(|target| {
-                (context.state.cast.seniority(context.program, *target), target.map(Name::folded))
-            });
+            targets.sort_by_cached_key(|target| (context.state.cast.seniority(*target), target.map(Name::folded)));
             targets.dedup();
         }
         for target in

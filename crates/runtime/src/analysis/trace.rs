@@ -1,6 +1,5 @@
 //! Traces a feeling or a choice back to the event, the rules and the numbers.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use quipwright_core::dialogue::turn::Speaker;

@@ -50,7 +50,7 @@ impl World {
         let (program, state) = (&*self.engine.program, &self.engine.state);
         let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
         let context = EvalContext::new(program, state, &query);
-        let stored = state.cast.facts_of(program, query.who.as_ref());
+        let stored = state.cast.facts_of(query.who.as_ref());
         let keys = stored.map(|stored| (&stored.name, stored.args.to_vec()));
         #[cfg(feature = "minds")]
         let keys =
@@ -76,7 +76,7 @@ impl World {
     /// What is set for the world, or for a character. They come in no order, and as they were written, before any fading.
     #[doc(hidden)]
     pub fn stored(&self, owner: OwnerRef<'_>) -> impl Iterator<Item = &Stored> {
-        let blackboard = self.engine.state.blackboard_of(&self.rulebook.program, owner);
+        let blackboard = self.engine.state.blackboard_of(owner);
         blackboard
             .into_iter()
             .flat_map(|blackboard| blackboard.facts().iter())

@@ -15,7 +15,7 @@ impl World {
     /// Each event that would meet an open expectation: its name, its kind, who is to do it, and by when.
     #[doc(hidden)]
     pub fn expected_by(&self, who: &Name) -> impl Iterator<Item = (&Name, &Name, &Name, Nanos)> {
-        let mind = Mind::find(&self.engine.state.cast, &self.rulebook.program, Some(who));
+        let mind = Mind::find(&self.engine.state.cast, Some(who));
         let members = mind.into_iter().flat_map(|mind| mind.expectations.iter());
         members.map(|member| (&member.event, member.event.kind(), &member.of, member.until))
     }

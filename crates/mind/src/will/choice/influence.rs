@@ -108,8 +108,7 @@ impl<'s> InfluenceEvaluator<'s> {
         let nobody = ResolvedQuery::by(None);
         let now = EvalContext::new(self.program, self.state, &nobody);
         let query: Vec<_> = queries.iter().map(|item| item.resolve(&now, self.minds)).collect();
-        let place =
-            |who: Option<&Name>| who.and_then(|who| self.state.cast.id_of(self.program, Some(who))).map(usize::from);
+        let place = |who: Option<&Name>| who.and_then(|who| self.state.cast.id_of(Some(who))).map(usize::from);
         let mut batches: Vec<(InfluenceQuery<'_>, Batch<'_>)> = Vec::new();
         for (at, (item, (query, parts))) in queries.iter().zip(&query).enumerate() {
             let to = query

@@ -58,7 +58,7 @@ pub(crate) fn check_threat(context: &EvalContext<'_>, location: &Location<'_>) -
 /// The likeliest first.
 fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
     let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
-    let stored = context.state.cast.facts_of(context.program, context.speaker);
+    let stored = context.state.cast.facts_of(context.speaker);
     let passed = context.staged.iter().chain(&context.query.facts).map(|write| (&write.name, &write.args[..]));
     for (_, args) in stored.map(|fact| (&fact.name, &fact.args[..])).chain(passed).filter(|(own, _)| *own == name) {
         let [Value::Text(action), Value::Text(doer)] = args else { continue };
@@ -80,7 +80,7 @@ fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
         }
     }
     let names = |threat: &Threat| {
-        let seniority = context.state.cast.seniority(context.program, Some(&threat.doer));
+        let seniority = context.state.cast.seniority(Some(&threat.doer));
         (minds.agency.goals[threat.step.goal].name.folded(), seniority, threat.doer.folded().to_owned())
     };
     threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));

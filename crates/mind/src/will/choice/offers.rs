@@ -75,7 +75,7 @@ impl<'s> Planner<'_, 's> {
         for part in (0..step.args.len()).filter(|part| step.args[*part] == minds.terms.anyone) {
             for who in now.candidates(&variables.among[part]).filter(|who| !step.args.contains(who)) {
                 let theirs = now.spoken_by(Some(who));
-                if !cast.is_present(now.program, Some(who))
+                if !cast.is_present(Some(who))
                     || agent::is_off(&theirs, Part::Mind)
                     || agent::is_off(&theirs, Part::Goals)
                 {

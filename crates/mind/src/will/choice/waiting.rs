@@ -15,7 +15,7 @@ use crate::will::intention::{Intention, Task};
 pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
     let (program, state) = (&*engine.program, &engine.state);
     let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
-    let own = Mind::find(&state.cast, program, Some(who))?.will.intentions.get(at)?;
+    let own = Mind::find(&state.cast, Some(who))?.will.intentions.get(at)?;
     let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal].is_game);
     let is_player = |name: &Name| {
         name == who || (is_game(step) && step.args.contains(name) && engine.has_character(NameArg::from(name)))
@@ -29,7 +29,7 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
                 (is_player(other) || game.args.iter().any(is_player)).then_some(ends)
             }
             None if is_player(other) && !theirs.is_suspended && !theirs.steps.is_empty() => {
-                let seniority = |name| state.cast.seniority(program, Some(name));
+                let seniority = |name| state.cast.seniority(Some(name));
                 let is_older = (theirs.next_grant, seniority(other)) < (own.next_grant, seniority(who));
                 if is_older { looks_again } else { None }
             }
@@ -59,7 +59,7 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
 
 /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
 pub(crate) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
-    let will = &Mind::find(&engine.state.cast, &engine.program, Some(who))?.will;
+    let will = &Mind::find(&engine.state.cast, Some(who))?.will;
     let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
     let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
         .into_iter()

@@ -129,7 +129,7 @@ impl Restorer<'_> {
         let earlier = self.counted_per.get(saved.name.as_str()).copied();
         let play =
             self.counted_as_today(Play { matters_after_rest: rule.remembers_playing(), ..play }, rule, earlier)?;
-        self.state.record_play(self.program, &play, saved.since.map_or(self.state.now, |since| since.0));
+        self.state.record_play(&play, saved.since.map_or(self.state.now, |since| since.0));
         Ok(())
     }
 
@@ -140,7 +140,7 @@ impl Restorer<'_> {
         if let Some(rule) = self.rule_with_deck(at.deck) {
             play = self.counted_as_today(play, rule, None)?;
         }
-        self.state.record_play(self.program, &play, self.state.now);
+        self.state.record_play(&play, self.state.now);
         Ok(())
     }
 

@@ -147,7 +147,7 @@ impl<'a> Restorer<'a> {
     fn gather_cast(&mut self, saved: &format::World) {
         for character in saved.characters.iter().filter(|character| !character.is_declared) {
             let name = self.optional(character.name.as_ref());
-            self.state.cast.get_or_add(self.program, name.as_ref());
+            self.state.cast.get_or_add(name.as_ref());
         }
     }
 
@@ -200,7 +200,7 @@ impl<'a> Restorer<'a> {
             self.optional(saved.kind.as_ref()),
             saved.earshot.as_ref().map(|names| names.iter().map(|name| self.name(name)).collect()),
         );
-        let member = self.state.cast.get_or_add(program, name.as_ref());
+        let member = self.state.cast.get_or_add(name.as_ref());
         (member.is_away, member.is_muted, member.earshot, member.conversation) =
             (saved.is_away, saved.is_muted, earshot, saved.conversation.0);
         if kind.is_some() {
@@ -275,7 +275,7 @@ impl<'a> Restorer<'a> {
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
         let speaker = self.optional(saved.speaker.as_ref());
         let index = self.ids.rule(&saved.rule);
-        let is_speaker_gone = self.state.cast.is_removed(self.program, speaker.as_ref());
+        let is_speaker_gone = self.state.cast.is_removed(speaker.as_ref());
         let (Some(index), false) = (index, is_speaker_gone) else {
             self.dropped
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));

@@ -171,7 +171,7 @@ impl Restorer<'_> {
             journal.record(self.entry(entry), usize::MAX);
         }
         let memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
-        let mind = Mind::find_or_add(&mut self.state.cast, self.program, who);
+        let mind = Mind::find_or_add(&mut self.state.cast, who);
         // Any episodes that it has by now are from starting facts that are newer than the save.
         mind.episodes.restore(episodes);
         (mind.expectations, mind.journal, mind.memories) = (expectations.into_iter().collect(), journal, memories);
