@@ -1,4 +1,4 @@
-//! Room for an [`Extension`](super::extension::Extension)'s own data, whose type the engine does not know.
+//! Room for an extension's own data, whose type the engine does not know.
 
 use std::any::Any;
 

@@ -31,7 +31,7 @@ impl Budget {
     }
 
     #[inline]
-    pub(crate) fn count_bytes(&self, bytes: usize) {
+    pub fn count_bytes(&self, bytes: usize) {
         self.bytes.set(self.bytes.get().saturating_add(bytes));
     }
 

@@ -3,12 +3,11 @@
 use quipwright_lang::facts::{Name, NameMap, did_you_mean, with_hint};
 use quipwright_lang::{Error, Locale};
 
-use crate::Engine;
 use crate::cast::{CharacterId, Member};
-use crate::extension::CastChange;
+use crate::engine::events::CastChange;
 use crate::query::args::NameArg;
-use crate::state::State;
 use crate::typos::NameKind;
+use crate::{Engine, commit};
 
 impl Engine {
     fn character(&self, who: NameArg<'_>) -> Result<Name, Error> {
@@ -39,10 +38,10 @@ impl Engine {
         &mut self,
         who: NameArg<'_>,
         kind: NameArg<'_>,
-        restore: impl FnOnce(&mut State, &Name) -> Vec<String>,
+        restore: impl FnOnce(&mut Self, &Name) -> Vec<String>,
     ) -> Result<(), Error> {
         let name = self.character(who)?;
-        let (program, cast) = (&*self.program, &mut self.state.cast);
+        let (program, cast) = (&self.program, &mut self.state.cast);
         let declared = program.vocabulary.character_index(&name);
         if program.vocabulary.declaration(&name).is_some() || program.vocabulary.condition_id(&name).is_some() {
             return Err(Error::new(format!("no character can be called `{name}`: a fact or a condition is")));
@@ -54,9 +53,10 @@ impl Engine {
             return Err(Error::new(format!("there is already a character called `{name}`")));
         }
         cast.departed.take_back(&name);
-        for loss in restore(&mut self.state, &name) {
+        for loss in restore(self, &name) {
             self.notes.remark(format_args!("`{name}` is back from a save, without {loss}"));
         }
+        let program = &self.program;
         let member = self.state.cast.spawn(&name);
         if let Some(kind) = kind.to_name(program) {
             member.set_kind(Some(Name::clone(&kind)), program);
@@ -65,9 +65,9 @@ impl Engine {
             }
         }
         if let Some(index) = declared {
-            self.state.give_starting_facts(program, index);
+            commit::give_starting_facts(program, &mut self.state, index);
         }
-        self.state.report_cast_change(program, &name, CastChange::Joined);
+        self.report_cast_change(&name, CastChange::Joined);
         Ok(())
     }
 
@@ -77,20 +77,19 @@ impl Engine {
         if !self.has_character(NameArg::from(&name)) {
             let is_stranger = self.require_not_removed(Some(&name)).is_ok();
             let stranger = NameMap::from_iter([(name.clone(), ())]);
-            if is_stranger && self.state.forget_facts_about(&self.program, &stranger) {
+            if is_stranger && self.forget_facts_about(&stranger) {
                 return Ok(name);
             }
             return Err(Error::new(format!("there is no character called `{name}`")));
         }
         self.silence(&name);
         self.withdraw_offers_to(&name);
-        let program = &*self.program;
         let kind = self.state.cast.kind_of(Some(&name)).cloned();
-        self.state.remove(program, &name);
-        if program.vocabulary.character_index(&name).is_none() {
-            self.state.note_departure(program, &name, kind.as_ref(), &self.notes);
+        self.take_out(&name);
+        if self.program.vocabulary.character_index(&name).is_none() {
+            self.note_departure(&name, kind.as_ref());
         }
-        self.state.report_cast_change(program, &name, CastChange::Left);
+        self.report_cast_change(&name, CastChange::Left);
         Ok(name)
     }
 
@@ -100,7 +99,7 @@ impl Engine {
             self.withdraw_offers_to(&self.character(who)?);
         }
         let name = self.character(who)?;
-        self.state.report_cast_change(&self.program, &name, CastChange::Presence);
+        self.report_cast_change(&name, CastChange::Presence);
         Ok(())
     }
 
@@ -131,20 +130,12 @@ impl Engine {
         Ok(())
     }
 
-    pub fn set_waits_for_finished(&mut self, waits: bool) {
-        self.state.waits_for_finished = waits;
-    }
-
     pub fn set_locale(&mut self, locale: &str) -> Result<(), Error> {
-        let (locale, languages) = (Locale::parse(locale).map_err(Error::new)?, &self.program.languages);
-        let language = languages.first_of(&locale.lineage);
-        if language.is_none() {
-            self.notes.remark(format_args!(
-                "nothing is translated for `{}`, so lines stay in `{}`",
-                locale.tag, languages.source.tag
-            ));
+        let Locale { tag, lineage, .. } = Locale::parse(locale).map_err(Error::new)?;
+        if !self.set_locales(lineage) {
+            let source = &self.program.languages.source.tag;
+            self.notes.remark(format_args!("nothing is translated for `{tag}`, so lines stay in `{source}`"));
         }
-        (self.state.language, self.locales) = (language.flatten(), locale.lineage);
         Ok(())
     }
 

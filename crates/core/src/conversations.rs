@@ -187,9 +187,20 @@ pub struct Conversations {
     /// By a number that is never used again, from 1.
     conversations: HashMap<u64, Conversation, foldhash::fast::RandomState>,
     started: u64,
+    waits_for_finished: bool,
 }
 
 impl Conversations {
+    /// Whether each line that starts lasts until the game says that it has finished.
+    #[inline]
+    pub fn waits_for_finished(&self) -> bool {
+        self.waits_for_finished
+    }
+
+    pub fn set_waits_for_finished(&mut self, waits: bool) {
+        self.waits_for_finished = waits;
+    }
+
     /// The number for a conversation that may not come to anything.
     pub fn next_number(&self) -> u64 {
         self.started + 1

@@ -1,41 +1,57 @@
 //! The facts that a game sets and reads.
 
 use quipwright_lang::Error;
-use quipwright_lang::facts::Value;
+use quipwright_lang::facts::{Value, ValueRef};
 
-use crate::Engine;
-use crate::eval::EvalContext;
-use crate::query::args::{FactArg, NameArg, ValueArg, check_character_name};
+use crate::query::args::{FactArg, NameArg, PlainName, ValueArg, check_character_name};
 use crate::query::resolved::ResolvedQuery;
 use crate::typos::NameKind;
 use crate::write::Write;
+use crate::{Engine, commit};
 
 impl Engine {
     pub fn set(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
-        self.set_fact(who, fact, value)
-    }
-
-    fn set_fact(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
-        if self.state.overwrite(&self.program, who, fact, value).is_none() {
+        if self.overwrite(who, fact, value).is_none() {
             let write = self.plan_write(who, fact, value)?;
-            self.state.write(&self.program, &write);
+            self.write(&write);
         }
         Ok(())
+    }
+
+    /// The fast path of `set`. It gives up, with nothing changed, unless the fact is set already and has no side effects.
+    #[inline]
+    fn overwrite(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Option<()> {
+        let (program, vocabulary) = (&self.program, &self.program.vocabulary);
+        let PlainName::Known(name) = fact.plain_name(program) else { return None };
+        let (declaration, value) = (vocabulary.declaration_or_any(Some(name)), value.to_value(program)?);
+        if !declaration.stands_alone() {
+            return None;
+        }
+        let value = match declaration.accept(value.by_ref())? {
+            ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
+            value => value,
+        };
+        let who = who.character_id(program, &self.state.cast)?;
+        if self.state.overwrite(program, who, name, value)? && !program.computed_facts().is_empty() {
+            let owner = if name.is_world_fact() { None } else { self.state.cast.member(who).name().cloned() };
+            commit::report_change(program, &mut self.state, name, owner.as_ref());
+        }
+        Some(())
     }
 
     /// Sets all of the facts, or none.
     pub fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
         let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
         for write in &writes.collect::<Result<Vec<_>, _>>()? {
-            self.state.write(&self.program, write);
+            self.write(write);
         }
         Ok(())
     }
 
     fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<Write, Error> {
-        let program = &*self.program;
+        let program = &self.program;
         let query = ResolvedQuery::by(who.to_speaker(program)?);
-        let context = EvalContext::new(program, &self.state, &query);
+        let context = self.context(&query);
         let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
         if !program.knows_fact(&fact.name) {
             self.state.typos.suspect(NameKind::Fact, fact.name.as_str());
@@ -58,9 +74,9 @@ impl Engine {
     }
 
     pub fn get(&self, who: NameArg<'_>, fact: FactArg<'_>) -> Result<Option<Value>, Error> {
-        let program = &*self.program;
+        let program = &self.program;
         let query = ResolvedQuery::by(who.to_speaker(program)?);
-        let context = EvalContext::new(program, &self.state, &query);
+        let context = self.context(&query);
         let fact = fact.to_ref(program)?;
         let value = fact.evaluate(&context).map(|value| value.to_value());
         if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {

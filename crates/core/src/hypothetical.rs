@@ -5,12 +5,11 @@ use quipwright_lang::solve::{Setting, Unknown};
 use quipwright_lang::{Builtin, Facts, Location};
 use quipwright_program::RuleId;
 
-use crate::Engine;
 use crate::changes::Changes;
-use crate::eval::EvalContext;
 use crate::query::resolve::LazyQuery;
 use crate::query::resolved::ResolvedQuery;
 use crate::write::{FactOwner, Write, by_ref};
+use crate::{Engine, commit};
 
 /// A rule that matches, with what its variables stand for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,8 +22,7 @@ impl Engine {
     /// Whether a fact of `who` is set, and what it reads as.
     pub fn reading(&self, who: Option<&Name>, name: &Name, args: &[Value]) -> (bool, Option<Value>) {
         let (query, args) = (ResolvedQuery::by(who.cloned()), by_ref(args));
-        let (context, location) =
-            (EvalContext::new(&self.program, &self.state, &query), Location::of(&self.program.vocabulary, name, &args));
+        let (context, location) = (self.context(&query), Location::of(&self.program.vocabulary, name, &args));
         (context.given(&location).is_some(), context.value(&location).map(|value| value.to_value()))
     }
 
@@ -44,7 +42,7 @@ impl Engine {
 
     /// A copy of this world in which these characters have come, and the setting's rules have played.
     pub fn supposing(&self, setting: &Setting, newcomers: &[(Name, Option<Name>)]) -> Self {
-        let (mut world, program, query) = (self.clone(), &*self.program, self.supposed_query(setting));
+        let (mut world, program, query) = (self.clone(), &self.program, self.supposed_query(setting));
         for (name, kind) in newcomers {
             world.state.cast.get_or_add(Some(name)).set_kind(kind.clone(), program);
         }
@@ -55,10 +53,10 @@ impl Engine {
             }
             let rule = &program.rules[*program.rule_by_id.get(rule)?];
             let query = ResolvedQuery { who: owner.clone().or(query.who.clone()), ..query.clone() };
-            Some(EvalContext::new(program, &world.state, &query).play(rule, &rule.id, false))
+            Some(world.context(&query).play(rule, &rule.id, false))
         });
         let changes = Changes { plays: plays.collect(), ..Changes::default() };
-        world.state.apply(program, &changes);
+        commit::apply(&world.program, &mut world.state, &changes);
         world
     }
 
@@ -74,10 +72,10 @@ impl Engine {
             return Some(Vec::new());
         }
         self.select(&lazy, true, &[]).ok()?;
-        let (program, hits) = (&*self.program, &self.found.hits);
+        let (program, hits) = (&self.program, &self.found.hits);
         let least =
             own.map_or(Some(i64::MIN), |own| hits.iter().find(|(rule, _)| *rule == own).map(|(_, rank)| *rank))?;
-        let context = EvalContext::new(program, &self.state, lazy.resolve(program, &self.state).ok()?);
+        let context = self.context(lazy.resolve(program, &self.state).ok()?);
         let is_by_name = |rule: RuleId| context.speaker.is_some_and(|who| program.rules[rule].who.contains(who));
         let is_by_kind = own.is_some_and(|own| !program.rules[own].who.is_empty() && !is_by_name(own));
         let mut better: Vec<_> = hits

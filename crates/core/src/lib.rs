@@ -1,7 +1,8 @@
 //! A running world with no minds in it: the cast and its facts, dialogue, and time.
 //!
 //! [`State`](state::State) joins the parts that change, such as the `cast` and the `conversations`. `eval` reads it and
-//! plans changes, `dialogue` and `tick` commit them, and [`Engine`] holds it all. What is built on top plugs into `extension`.
+//! plans changes, `commit` makes them, and `dialogue` and `tick` say when. [`Engine`] holds it all. What is built on top plugs
+//! into [`eval::seams`] and [`engine::events`].
 
 pub mod agenda;
 pub mod attachment;
@@ -9,16 +10,15 @@ pub mod blackboard;
 mod budget;
 pub mod cast;
 pub mod changes;
-mod control;
+pub mod commit;
+pub mod control;
 pub mod conversations;
 mod decks;
-mod departures;
+pub mod departures;
 pub mod dialogue;
-mod engine;
+pub mod engine;
 pub mod eval;
-mod expiries;
-pub mod extension;
-mod facts;
+pub mod facts;
 pub mod happening;
 pub mod hypothetical;
 pub mod json;

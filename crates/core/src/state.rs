@@ -1,8 +1,8 @@
-//! What a world remembers, and the one way in which a fact is changed.
+//! What a world remembers. It joins the parts, and keeps the index's view of the facts and their timers in step.
 
 use std::cell::RefCell;
 
-use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Value, ValueRef};
+use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, Stored, Value, ValueRef};
 use quipwright_matcher::Frame;
 use quipwright_program::{LanguageId, Program, RngKey};
 
@@ -10,14 +10,10 @@ use crate::agenda::Agenda;
 use crate::attachment::Attachment;
 use crate::blackboard::{Blackboard, Play};
 use crate::budget::{Budget, WorldSize};
-use crate::cast::Cast;
-use crate::changes::{Changes, Turn};
+use crate::cast::{Cast, CharacterId};
+use crate::changes::Turn;
 use crate::conversations::Conversations;
 use crate::decks::Decks;
-use crate::expiries::Expiries;
-use crate::extension::{CastChange, Extension};
-use crate::query::args::{FactArg, NameArg, PlainName, RawValue, ValueArg};
-use crate::response::QueuedAction;
 use crate::typos::Typos;
 use crate::write::{FactOwner, OwnerRef, Write, by_ref};
 
@@ -29,29 +25,24 @@ const BYTES_OF_A_FACT: usize = 128;
 #[derive(Clone)]
 #[repr(C)]
 pub struct State {
-    /// The index's view of the world's facts, which `write` keeps in step.
-    pub frame: Frame,
+    /// The index's view of the world's facts, which `store` keeps in step.
+    pub(crate) frame: Frame,
     tags_off: Vec<Name>,
     pub budget: Budget,
     pub cast: Cast,
-    pub blackboard: Blackboard,
+    blackboard: Blackboard,
     pub decks: Decks,
     /// The ids of rules, which outlast the removal of whoever played them.
-    pub played_by_someone: NameMap<()>,
+    played_by_someone: NameMap<()>,
     /// The random key for the next query.
     pub rng: RngKey,
-    pub now: Nanos,
-    pub(crate) expiries: Expiries,
+    now: Nanos,
     pub agenda: Agenda,
-    /// Actions that came with no line, until the next tick hands them to the game.
-    pub queued_actions: Vec<QueuedAction>,
-    pub extension: Option<&'static dyn Extension>,
     /// What the extension keeps for the world as a whole.
     pub attachment: Attachment,
     pub conversations: Conversations,
     /// About the game and not the world, so a save does not hold it.
     pub typos: Typos,
-    pub waits_for_finished: bool,
     pub(crate) language: LanguageId,
     /// An empty list with room for a query's facts, so that resolving one allocates nothing.
     spare_facts: RefCell<Vec<Write>>,
@@ -59,41 +50,79 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(program: &Program, extension: Option<&'static dyn Extension>, mut rng: RngKey) -> Self {
-        let (frame, cast) = (Frame::new(&program.lanes), Cast::new(program));
-        let mut state = Self {
-            frame,
-            cast,
+    /// The declared characters, with no facts yet.
+    pub(crate) fn new(program: &Program, rng: RngKey) -> Self {
+        Self {
+            frame: Frame::new(&program.lanes),
+            cast: Cast::new(program),
             blackboard: Blackboard::default(),
             decks: Decks::default(),
             played_by_someone: NameMap::default(),
-            rng: rng.advance(),
+            rng,
             now: 0,
-            expiries: Expiries::default(),
             agenda: Agenda::default(),
-            queued_actions: Vec::new(),
-            extension,
             attachment: Attachment::default(),
             conversations: Conversations::default(),
             typos: Typos::default(),
             tags_off: Vec::new(),
             budget: Budget::default(),
-            waits_for_finished: false,
             language: None,
             spare_facts: RefCell::default(),
             spare_turn: RefCell::default(),
-        };
-        for index in 0..program.characters.len() {
-            state.give_starting_facts(program, index);
         }
-        state.start_extension(program);
-        state
     }
 
-    pub fn start_extension(&mut self, program: &Program) {
-        if let Some(extension) = self.extension {
-            extension.start(program, self);
-        }
+    #[inline]
+    pub fn now(&self) -> Nanos {
+        self.now
+    }
+
+    /// The moment that is so long from now. `Nanos::MAX` is never.
+    #[inline]
+    pub fn after(&self, delay: Nanos) -> Nanos {
+        self.now.saturating_add(delay)
+    }
+
+    /// Nothing expires or falls due by this.
+    pub fn set_now(&mut self, time: Nanos) {
+        self.now = time;
+    }
+
+    #[inline]
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// Has the matcher use only the instructions that every processor has.
+    pub fn forgo_wide_vectors(&mut self) {
+        self.frame.forgo_wide_vectors();
+    }
+
+    /// The world's own facts and plays.
+    #[inline]
+    pub fn blackboard(&self) -> &Blackboard {
+        &self.blackboard
+    }
+
+    pub fn played_by_someone(&self) -> &NameMap<()> {
+        &self.played_by_someone
+    }
+
+    pub fn mark_played_by_someone(&mut self, rule: Name) {
+        self.played_by_someone.insert(rule, ());
+    }
+
+    /// Forgets these plays, whoever they are counted for. Returns whether there were any.
+    pub(crate) fn forget_plays(&mut self, should_forget: impl Fn(&Stored) -> bool) -> bool {
+        let blackboards = self.cast.members_mut().map(|member| &mut member.blackboard).chain([&mut self.blackboard]);
+        blackboards.fold(false, |had_any, blackboard| blackboard.forget_plays(&should_forget) | had_any)
+    }
+
+    /// Stores a fact from a save even if its deadline has passed, as it can have under a cap on ticks. It still has to lapse.
+    pub fn store_overdue(&mut self, program: &Program, write: &Write, declaration: &Declaration) {
+        let now = std::mem::take(&mut self.now);
+        self.store(program, write, Some(declaration), now);
+        self.now = now;
     }
 
     /// A copy to look at later, when the call that it was taken in is over.
@@ -114,12 +143,6 @@ impl State {
 
     pub(crate) fn close(&mut self, conversation: u64) {
         self.conversations.close(conversation, &mut self.agenda);
-    }
-
-    pub(crate) fn report_cast_change(&mut self, program: &Program, who: &Name, change: CastChange) {
-        if let Some(extension) = self.extension {
-            extension.cast_changed(program, self, who, change);
-        }
     }
 
     #[inline]
@@ -167,35 +190,10 @@ impl State {
         *self.spare_turn.get_mut() = Some(turn);
     }
 
-    pub fn apply(&mut self, program: &Program, changes: &Changes) {
-        if let Some(extension) = self.extension {
-            extension.before_writes(program, self, &changes.writes);
-        }
-        for write in &changes.writes {
-            self.write(program, write);
-        }
-        for play in &changes.plays {
-            if self.cast.is_removed(play.whose.name()) {
-                continue;
-            }
-            self.record_play(play, self.now);
-        }
-    }
-
     pub fn record_play(&mut self, play: &Play, time: Nanos) {
         self.blackboard_mut(&play.whose).record_play(play, time);
         if !play.is_line && play.matters_after_rest {
-            self.played_by_someone.insert(play.id.clone(), ());
-        }
-    }
-
-    /// Facts whose time is up are gone before anything else happens at that moment.
-    pub(crate) fn move_on_to(&mut self, program: &Program, time: Nanos) {
-        self.now = time;
-        while let Some(unset) = self.expiries.take_due(time) {
-            if self.has_expired(&unset) {
-                self.write(program, &unset);
-            }
+            self.mark_played_by_someone(play.id.clone());
         }
     }
 
@@ -209,15 +207,6 @@ impl State {
         Some(blackboard.facts().get(&fact.name, &by_ref(&fact.args))?.expires)
     }
 
-    pub(crate) fn give_starting_facts(&mut self, program: &Program, character: usize) {
-        let whose = FactOwner::Character(program.vocabulary.characters[character].clone());
-        for (fact, value) in &program.characters[character].facts {
-            let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
-            let (name, value) = (fact.name.clone(), Some(value.clone()));
-            self.write(program, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
-        }
-    }
-
     pub fn blackboard_of(&self, owner: OwnerRef<'_>) -> Option<&Blackboard> {
         match owner {
             OwnerRef::World => Some(&self.blackboard),
@@ -229,35 +218,6 @@ impl State {
         match whose {
             FactOwner::World => &mut self.blackboard,
             _ => &mut self.cast.get_or_add(whose.name()).blackboard,
-        }
-    }
-
-    pub fn write(&mut self, program: &Program, write: &Write) {
-        self.change(program, write);
-        self.report_change(program, &write.name, write.whose.name());
-    }
-
-    #[inline]
-    fn report_change(&mut self, program: &Program, fact: &Name, owner: Option<&Name>) {
-        if let Some(extension) = self.extension {
-            extension.fact_changed(program, self, fact, owner);
-        }
-    }
-
-    fn change(&mut self, program: &Program, write: &Write) {
-        let since = self.now;
-        let Some(declaration) = program.vocabulary.declaration(&write.name) else {
-            return self.store(program, write, None, since);
-        };
-        if declaration.custom.is_some()
-            && self.extension.is_some_and(|extension| extension.take_write(program, self, write))
-        {
-            return;
-        }
-        self.store(program, write, Some(declaration), since);
-        for implied in write.implied_writes(declaration) {
-            self.store(program, &implied, program.vocabulary.declaration(&implied.name), since);
-            self.report_change(program, &implied.name, implied.whose.name());
         }
     }
 
@@ -294,64 +254,37 @@ impl State {
         self.budget.count(WORK_OF_A_WRITE);
         if fades_out.is_some() {
             facts.start_fading(&write.name, &args, since, self.now);
-        } else if expired != expires && declaration.is_some_and(Declaration::has_deadline) {
-            self.agenda.cancel_deadline(write, expired);
+        } else if expired != expires {
+            if expired != Nanos::MAX {
+                self.agenda.cancel_end(write, expired);
+            }
             if expires != Nanos::MAX {
                 let concerned = [write.whose.name(), write.args.last().and_then(Value::as_name)];
-                self.agenda.add_deadline(write, expires, concerned.map(|who| self.cast.seniority(who)));
-            }
-        } else if expired != expires {
-            self.expiries.cancel(write, expired);
-            if expires != Nanos::MAX {
-                self.expiries.add(write, expires);
+                let is_deadline = declaration.is_some_and(Declaration::has_deadline);
+                self.agenda.add_end(write, expires, is_deadline.then(|| concerned.map(|who| self.cast.seniority(who))));
             }
         }
     }
 
-    /// The fast path of `set`. It gives up, with nothing changed, unless the fact is set already and has no side effects.
+    /// Changes a fact with no arguments that is set already and does not expire. Returns whether the value is a new one,
+    /// or `None` for any other fact.
     #[inline]
     pub(crate) fn overwrite(
         &mut self,
         program: &Program,
-        who: NameArg<'_>,
-        fact: FactArg<'_>,
-        value: ValueArg<'_>,
-    ) -> Option<()> {
-        let (vocabulary, PlainName::Known(name)) = (&program.vocabulary, fact.plain_name(program)) else { return None };
-        let declaration =
-            Some(vocabulary.declaration_or_any(Some(name))).filter(|declaration| declaration.stands_alone())?;
-        let text;
-        let value = declaration.accept(match value.0 {
-            RawValue::Flag(flag) => ValueRef::Flag(flag),
-            RawValue::Number(number) => ValueRef::Number(number),
-            RawValue::Handle(name) => ValueRef::Text(name),
-            RawValue::Text(spelling) => {
-                text = vocabulary.names.resolve(spelling);
-                ValueRef::Text(&text)
-            }
-            RawValue::Unset => return None,
-        })?;
-        let value = match value {
-            ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
-            _ => value,
-        };
-        let (id, is_worlds) = (who.character_id(program, &self.cast)?, name.is_world_fact());
-        let member = self.cast.member_mut(id);
+        who: CharacterId,
+        name: &Name,
+        value: ValueRef<'_>,
+    ) -> Option<bool> {
+        let (member, is_worlds) = (self.cast.member_mut(who), name.is_world_fact());
         let facts = if is_worlds { self.blackboard.facts_mut() } else { member.blackboard.facts_mut() };
         let stored = facts.plain_mut(name).filter(|stored| stored.expires == Nanos::MAX)?;
-        let is_same = stored.value.by_ref() == value;
+        let is_new = stored.value.by_ref() != value;
         stored.value = value.to_value();
-        if is_same {
-            return Some(());
-        }
-        if let Some(lane) = program.lane_of(name) {
-            let code = program.lanes.code(lane, Some(value), vocabulary);
+        if is_new && let Some(lane) = program.lane_of(name) {
+            let code = program.lanes.code(lane, Some(value), &program.vocabulary);
             if is_worlds { self.frame.set_for_world(lane, code) } else { member.row.set(lane, code, &program.lanes) }
         }
-        if self.extension.is_some() {
-            let whose = if is_worlds { None } else { member.name().cloned() };
-            self.report_change(program, name, whose.as_ref());
-        }
-        Some(())
+        Some(is_new)
     }
 }

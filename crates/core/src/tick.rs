@@ -5,34 +5,26 @@ use std::time::Duration;
 use quipwright_lang::facts::Nanos;
 use quipwright_lang::{key_of, limits};
 
-use crate::Engine;
 use crate::agenda::Timer;
 use crate::conversations::Phase;
 use crate::happening::Happening;
 use crate::response::QueuedAction;
+use crate::{Engine, commit};
 
 impl Engine {
-    pub fn now(&self) -> Duration {
-        Duration::from_nanos(self.state.now)
-    }
-
-    pub fn tick(&mut self, elapsed: Duration) -> Vec<Happening> {
-        self.tick_at_most(elapsed, usize::MAX)
-    }
-
     pub fn tick_at_most(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
         self.as_one_call(|engine| engine.pass_time(elapsed, most_steps))
     }
 
     fn pass_time(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
         // `Nanos::MAX` means "never", so time stops short of it.
-        let end = self.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
+        let end = self.state.after(elapsed.as_nanos().try_into().unwrap_or(Nanos::MAX)).min(Nanos::MAX - 1);
         let mut happenings = Vec::new();
-        let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.queued_actions.len());
+        let (mut steps, most) = (0, limits::LINES_IN_A_TICK + self.state.agenda.actions().len());
         loop {
             if steps >= most_steps {
                 self.flush_actions(&mut happenings);
-                self.state.move_on_to(&self.program, end);
+                commit::move_on_to(&self.program, &mut self.state, end);
                 return happenings;
             }
             steps += usize::from(!self.has_queued_actions());
@@ -44,7 +36,7 @@ impl Engine {
     }
 
     pub fn behind(&self) -> Duration {
-        Duration::from_nanos(self.next_due().map_or(0, |due| self.state.now.saturating_sub(due)))
+        Duration::from_nanos(self.next_due().map_or(0, |due| self.state.now().saturating_sub(due)))
     }
 
     /// Does the next thing that is due by `end`, or else moves time on to it and returns false.
@@ -61,21 +53,21 @@ impl Engine {
             return true;
         }
         let Some(due) = self.next_due().filter(|due| *due <= end) else {
-            self.state.move_on_to(&self.program, end);
+            commit::move_on_to(&self.program, &mut self.state, end);
             return false;
         };
-        let time = due.max(self.state.now);
+        let time = due.max(self.state.now());
         let size = self.state.size(&self.program);
         let excess = self.state.budget.begin_step(size, time).err();
         // A cycle that was only put off would use up every later tick too, so it is ended first.
         let must_abort = must_abort || (excess.is_some() && self.state.budget.is_spinning(size));
         if excess.is_none() || must_abort {
-            self.state.move_on_to(&self.program, time);
+            commit::move_on_to(&self.program, &mut self.state, time);
             self.do_what_is_due(due, must_abort, excess.as_deref(), happenings);
         }
         if let Some(cause) = excess {
             self.notes.fault(format_args!("the rest of this tick was put off until the next: {cause}"));
-            self.state.move_on_to(&self.program, end);
+            commit::move_on_to(&self.program, &mut self.state, end);
             return false;
         }
         true
@@ -87,14 +79,14 @@ impl Engine {
             Some(cause) => format!("{what} was stopped: it is part of a cycle, and {cause}"),
             None => format!("{what} was stopped: one tick had over {} lines", limits::LINES_IN_A_TICK),
         };
-        let (extension, first) = (self.state.extension, self.state.agenda.first().filter(|(time, _)| *time <= due));
+        let (extension, first) = (self.events, self.state.agenda.first().filter(|(time, _)| *time <= due));
         match (first.map(|(_, timer)| timer.clone()), extension) {
             (Some(Timer::Deadline(deadline)), Some(extension)) => {
                 let unset = &deadline.unset;
                 self.state.agenda.remove_first();
                 if must_abort {
                     self.notes.fault(format_args!("{}", stopped(format!("`{}`", key_of(&unset.name, &unset.args)))));
-                    self.state.write(&self.program, unset);
+                    self.write(unset);
                 }
                 extension.deadline_passed(self, unset);
             }
@@ -118,7 +110,7 @@ impl Engine {
 
     /// Hands the game the actions that are waiting.
     pub fn flush_actions(&mut self, happenings: &mut Vec<Happening>) {
-        for QueuedAction { rule, score, who, actions } in std::mem::take(&mut self.state.queued_actions) {
+        for QueuedAction { rule, score, who, actions } in self.state.agenda.take_actions() {
             if self.state.cast.is_present(who.as_ref()) {
                 let mut response = self.blank_response(rule, score);
                 let data = response.data_mut();
@@ -132,8 +124,8 @@ impl Engine {
     pub fn next_due(&self) -> Option<Nanos> {
         let state = &self.state;
         let timer = state.agenda.first().map(|(time, _)| *time);
-        if state.extension.is_some_and(|extension| extension.watches_facts(&self.program)) {
-            timer.into_iter().chain(state.expiries.next()).min()
+        if self.events.is_some_and(|extension| extension.watches_facts(&self.program)) {
+            timer.into_iter().chain(state.agenda.next_expiry()).min()
         } else {
             timer
         }
@@ -141,7 +133,7 @@ impl Engine {
 
     /// Whether actions are waiting for the next tick.
     pub fn has_queued_actions(&self) -> bool {
-        !self.state.queued_actions.is_empty()
+        !self.state.agenda.actions().is_empty()
     }
 
     /// When a conversation next goes on.
@@ -156,7 +148,7 @@ impl Engine {
 
     /// Does one thing that is due in a conversation. Lines end before others start.
     fn advance_conversation(&mut self, number: u64, happenings: &mut Vec<Happening>) {
-        let (now, talk) = (self.state.now, &mut self.state.conversations);
+        let (now, talk) = (self.state.now(), &mut self.state.conversations);
         let ending = talk.take(number, |speech| matches!(speech.phase, Phase::Speaking(Some(end)) if end <= now));
         match ending.or_else(|| talk.take(number, |speech| speech.due().is_some_and(|due| due <= now))) {
             Some(speech) if matches!(speech.phase, Phase::Speaking(_)) => self.end_line(number, speech),

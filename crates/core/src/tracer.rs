@@ -1,9 +1,10 @@
 //! Records each query with the state that it was asked in, so that a tool can explain it afterwards.
 
 use quipwright_lang::limits;
-use quipwright_program::{Program, Rule, RuleId};
+use quipwright_program::{Rule, RuleId};
 
 use crate::eval::EvalContext;
+use crate::eval::seams::LinkedProgram;
 use crate::query::resolved::ResolvedQuery;
 use crate::state::State;
 
@@ -33,7 +34,7 @@ pub fn was_put_to(rule: &Rule, context: &EvalContext<'_>, is_reaction: bool) -> 
 
 impl Tracer {
     #[cold]
-    pub fn add(&mut self, program: &Program, state: &State, query: &ResolvedQuery, is_reaction: bool) {
+    pub fn add(&mut self, program: &LinkedProgram, state: &State, query: &ResolvedQuery, is_reaction: bool) {
         if let Some(rule) = self.latest_for.map(|rule| &program.rules[rule]) {
             let context = EvalContext::new(program, state, query);
             if !was_put_to(rule, &context, is_reaction) || !context.is_for_speaker(rule) {

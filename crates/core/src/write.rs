@@ -119,4 +119,4 @@ pub fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {
 }
 
 /// Planned changes to facts. Of two for one fact, the later counts.
-pub(crate) type Writes = Vec<Write>;
+pub type Writes = Vec<Write>;

@@ -42,7 +42,7 @@ pub(crate) fn settle_resource_changes(engine: &mut Engine, on: Option<&Name>, fr
 
 /// Round after round, since one can set off another. Each applies at most once to a character, so it ends.
 fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
-    let program = &*engine.program;
+    let program = &engine.program;
     let Some(minds) = program.minds.as_ref().filter(|minds| minds.reacted_to.contains_key(&minds.terms.aftermath))
     else {
         return;

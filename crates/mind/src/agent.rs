@@ -1,18 +1,19 @@
 //! The context in which one character processes one event, and all the inner events that follow from it.
 
-use quipwright_core::Engine;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::notes::Notes;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::Write;
+use quipwright_core::{Engine, commit};
 use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum};
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
-use quipwright_program::{Program, RngKey, RuleId};
+use quipwright_program::{RngKey, RuleId};
 use smallvec::SmallVec;
 
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
@@ -41,7 +42,7 @@ pub(super) struct InheritedEffects {
 /// One character's write access to the world while it processes one event. It exists only for a character who is
 /// present and whose mind is switched on.
 pub(super) struct Agent<'a> {
-    pub(super) program: &'a Program,
+    pub(super) program: &'a LinkedProgram,
     pub(super) minds: &'a Minds,
     pub(super) state: &'a mut State,
     pub(super) notes: &'a Notes,
@@ -79,7 +80,7 @@ pub(super) fn agent<'a>(
     mut event_context: EventContext,
 ) -> Option<Agent<'a>> {
     let Engine { program, state, notes, attachment, trace, .. } = engine;
-    let (program, who) = (&**program, query.who.clone());
+    let (program, who) = (&*program, query.who.clone());
     let minds = program.minds.as_deref()?;
     if !state.cast.is_present(who.as_ref()) {
         return None;
@@ -87,7 +88,7 @@ pub(super) fn agent<'a>(
     let off = parts_off(&EvalContext::new(program, state, query));
     event_context.rng = event_context.rng.of(who.as_ref().map_or(0, |who| who.stable_hash()));
     (!is_among(Part::Mind, off)).then(|| Agent {
-        cause: Cause { time: state.now, event: query.on.clone(), from: query.from.clone() },
+        cause: Cause { time: state.now(), event: query.on.clone(), from: query.from.clone() },
         program,
         minds,
         state,
@@ -145,6 +146,10 @@ impl<'a> Agent<'a> {
         result
     }
 
+    pub(super) fn write(&mut self, write: &Write) {
+        commit::write(self.program, self.state, write);
+    }
+
     pub(super) fn mind(&mut self) -> &mut Mind {
         Mind::find_or_add(&mut self.state.cast, self.who.as_ref())
     }
@@ -182,7 +187,7 @@ impl<'a> Agent<'a> {
     /// Sets one of the character's facts, within its range. A value that it cannot hold is reported.
     pub(super) fn set(&mut self, name: &Name, args: &[ValueRef<'_>], value: ValueRef<'_>) {
         match self.program.vocabulary.fit(name, value) {
-            Ok(value) => self.state.write(self.program, &Write::lasting(self.who.as_ref(), name, args, Some(value))),
+            Ok(value) => self.write(&Write::lasting(self.who.as_ref(), name, args, Some(value))),
             Err(cause) => {
                 self.notes.fault(format_args!("the mind of `{}` could not keep a value: {cause}", self.name()))
             }
@@ -241,8 +246,12 @@ impl<'a> Agent<'a> {
     /// Its `due` is a delay.
     pub(super) fn schedule(&mut self, pending: PendingFollowUp) {
         // Where the game says when a line ends, a follow-up waits for that instead.
-        let line = if pending.may_overlap || self.state.waits_for_finished { 0 } else { self.event_context.lasts };
-        let due = self.state.now.saturating_add(line).saturating_add(pending.due);
+        let line = if pending.may_overlap || self.state.conversations.waits_for_finished() {
+            0
+        } else {
+            self.event_context.lasts
+        };
+        let due = self.state.after(line).saturating_add(pending.due);
         self.state.conversations.add_follow_up(self.event_context.conversation, PendingFollowUp { due, ..pending });
     }
 

@@ -95,7 +95,7 @@ pub(super) fn update_beliefs(agent: &mut Agent<'_>, facts: &[Write], query: &Res
         return;
     }
     for belief in &news {
-        agent.state.write(agent.program, belief);
+        agent.write(belief);
     }
     agent.record_writes(None, &news);
     agent.impression.is_informative |= !news.is_empty();
@@ -103,12 +103,10 @@ pub(super) fn update_beliefs(agent: &mut Agent<'_>, facts: &[Write], query: &Res
 
 /// Each who took in an event knows that the others did too, as far as its depth goes.
 pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[Name]) {
-    let program = &*engine.program;
-    let Some(minds) = &program.minds else { return };
     for me in present {
         let query = ResolvedQuery::by(Some(me.clone()));
-        let context = EvalContext::new(program, &engine.state, &query);
-        let depth = context.number(&minds.terms.depth, &[]).unwrap_or(1.0) as usize;
+        let context = engine.context(&query);
+        let depth = context.number(&engine.program.minds().terms.depth, &[]).unwrap_or(1.0) as usize;
         let (mut layer, mut beliefs) = (facts.to_vec(), Vec::new());
         for _ in 1..depth.min(limits::BELIEF_DEPTH) {
             if agent::is_off(&context, Part::Beliefs) {
@@ -138,7 +136,7 @@ pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[N
         }
         drop(context);
         for belief in &beliefs {
-            engine.state.write(program, belief);
+            engine.write(belief);
         }
     }
 }

@@ -3,7 +3,6 @@
 use quipwright_core::Engine;
 use quipwright_core::changes::{Act, Changes};
 use quipwright_core::conversations::Speech;
-use quipwright_core::eval::EvalContext;
 use quipwright_core::query::Query;
 use quipwright_core::query::args::{FactArg, NameArg, ValueArg, check_character_name};
 use quipwright_core::query::resolved::ResolvedQuery;
@@ -133,8 +132,8 @@ pub fn event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
 }
 
 fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
-    let program = &*engine.program;
-    let query = ResolvedQuery::new(&event.query, program, &engine.state)?;
+    let program = &engine.program;
+    let query = engine.resolve(&event.query)?;
     let on = query.on.clone().ok_or_else(|| Error::new("an event needs `on`, its name"))?;
     if query.who.is_some() {
         return Err(Error::new("an event has no `who`: its doer is `from`, and its targets are `to`"));
@@ -177,7 +176,7 @@ pub(super) fn broadcast(
     conversation: u64,
     lasts: Nanos,
 ) -> bool {
-    let program = &*engine.program;
+    let program = &engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
     let topic = on.clone();
     let (terms, doer) = (&minds.terms, query.from.as_ref());
@@ -198,7 +197,7 @@ pub(super) fn broadcast(
     let own = query.facts.len();
     query.facts.extend([&terms.to, &terms.part].map(|name| Write::passed(name, None)));
 
-    let disclosed = disclosures(&query, &EvalContext::new(program, &engine.state, &query));
+    let disclosed = disclosures(&query, &engine.context(&query));
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
     let action = minds.agency.action_for(&topic);
     let mut matters = topic.has_kind_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
@@ -226,13 +225,12 @@ pub(super) fn broadcast(
         }
     }
     beliefs::share_knowledge(engine, &info.disclosed, &present);
-    let program = &*engine.program;
+    let program = &engine.program;
     if info.action.is_some()
         && let Some(minds) = &program.minds
     {
-        let size =
-            EvalContext::new(program, &engine.state, &ResolvedQuery::by(None)).number(&minds.terms.history_size, &[]);
-        let cause = Cause { time: engine.state.now, event: query.on, from: query.from };
+        let size = engine.context(&ResolvedQuery::by(None)).number(&minds.terms.history_size, &[]);
+        let cause = Cause { time: engine.state.now(), event: query.on, from: query.from };
         SharedState::of_mut(&mut engine.state).history.add(
             cause,
             targets.first(),

@@ -1,20 +1,21 @@
 //! Plugs the minds into the engine's three seams.
 
-use quipwright_core::Engine;
 use quipwright_core::changes::Changes;
 use quipwright_core::conversations::{PendingFollowUp, Speech};
+use quipwright_core::engine::events::{CastChange, Events};
 use quipwright_core::eval::EvalContext;
-use quipwright_core::extension::{CastChange, ComputedFacts, CustomEffects, Events, Extension, Reading};
+use quipwright_core::eval::seams::{ComputedFacts, CustomEffects, LinkedProgram, Reading};
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::Notes;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::Silence;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
+use quipwright_core::{Engine, commit};
 use quipwright_lang::facts::{Declaration, Name, NameMap, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Facts, Location};
 use quipwright_program::mind::Purpose;
-use quipwright_program::{Effects, Program, Rule, RuleId};
+use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
 
 use crate::beliefs::Belief;
 use crate::state::{Mind, SharedState};
@@ -24,14 +25,7 @@ use crate::will::steps;
 use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, perform};
 
 /// The minds, as the engine sees them.
-struct MindExtension;
-
-/// The extension that a program needs. One with no minds needs none, and pays nothing for them.
-pub fn extension_for(program: &Program) -> Option<&'static dyn Extension> {
-    if program.minds.is_some() { Some(&MindExtension) } else { None }
-}
-
-impl Extension for MindExtension {}
+pub struct MindExtension;
 
 impl ComputedFacts for MindExtension {
     fn read<'a>(&self, context: &EvalContext<'a>, declaration: &Declaration, location: &Location<'_>) -> Reading<'a> {
@@ -49,12 +43,12 @@ impl ComputedFacts for MindExtension {
         Reading::Computed(match context.program.purposes.of(location.name) {
             Purpose::Emotion(id) => number(&|theirs| emotion::emotion(theirs, id, args.first().copied())),
             Purpose::Stock(stock) => number(&|theirs| quality::stock(theirs, stock)),
-            Purpose::Memory(question) => mind().and_then(|mind| mind.memories.recall(question, args, state.now)),
+            Purpose::Memory(question) => mind().and_then(|mind| mind.memories.recall(question, args, state.now())),
             Purpose::History(question) => SharedState::of(state)
                 .history
-                .recall(question, args, state.now, &context.program.minds().terms)
+                .recall(question, args, state.now(), &context.program.minds().terms)
                 .map(ValueRef::Number),
-            Purpose::Expectation if mind().is_some_and(|mind| mind.expectations.has_open_option(args, state.now)) => {
+            Purpose::Expectation if mind().is_some_and(|mind| mind.expectations.has_open_option(args, state.now())) => {
                 Some(ValueRef::Flag(true))
             }
             _ => return Reading::Ordinary,
@@ -89,7 +83,7 @@ impl ComputedFacts for MindExtension {
         }
     }
 
-    fn take_write(&self, program: &Program, state: &mut State, write: &Write) -> bool {
+    fn take_write(&self, program: &LinkedProgram, state: &mut State, write: &Write) -> bool {
         match program.purposes.of(&write.name) {
             Purpose::Emotion(id) => {
                 emotion::set_emotion(state, program, id, write);
@@ -98,17 +92,13 @@ impl ComputedFacts for MindExtension {
             Purpose::Expectation if !write.value.as_ref().is_some_and(|value| value.by_ref().is_true()) => {
                 let mind = Mind::find_mut(&mut state.cast, write.whose.name());
                 if let Some(group) = mind.and_then(|mind| mind.expectations.cancel(write)) {
-                    state.write(program, &group);
+                    commit::write(program, state, &group);
                 }
             }
             Purpose::Switch => SharedState::of_mut(state).has_switches = true,
             _ => {}
         }
         false
-    }
-
-    fn watches_facts(&self, program: &Program) -> bool {
-        program.has_goals()
     }
 
     fn fact_changed(&self, program: &Program, state: &mut State, fact: &Name, owner: Option<&Name>) {
@@ -137,6 +127,7 @@ impl CustomEffects for MindExtension {
         context: &EvalContext<'_>,
         effects: &Effects,
         rule: &Rule,
+        _: &mut RngKey,
         changes: &mut Changes,
         notes: &Notes,
     ) -> Result<(), String> {
@@ -157,25 +148,36 @@ impl CustomEffects for MindExtension {
         Ok(())
     }
 
-    fn before_writes(&self, program: &Program, state: &mut State, writes: &[Write]) {
+    fn before_writes(&self, program: &LinkedProgram, state: &mut State, writes: &[Write]) {
         if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
             quality::log_resource_changes(state, program, writes);
         }
     }
-
-    fn commit(&self, engine: &mut Engine, conversation: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
-        event::apply_mind_effects(engine, conversation, speech, changes, lasts);
-    }
 }
 
 impl Events for MindExtension {
-    fn start(&self, program: &Program, state: &mut State) {
+    fn start(&self, Engine { program, state, .. }: &mut Engine) {
         SharedState::of_mut(state).has_switches |=
             program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches);
         Scheduler::new(state, program).wake_all();
     }
 
-    fn cast_changed(&self, program: &Program, state: &mut State, who: &Name, change: CastChange) {
+    fn line_committed(
+        &self,
+        engine: &mut Engine,
+        conversation: u64,
+        speech: &Speech,
+        changes: &mut Changes,
+        lasts: Nanos,
+    ) {
+        event::apply_mind_effects(engine, conversation, speech, changes, lasts);
+    }
+
+    fn watches_facts(&self, program: &Program) -> bool {
+        program.has_goals()
+    }
+
+    fn cast_changed(&self, Engine { program, state, .. }: &mut Engine, who: &Name, change: CastChange) {
         let mut scheduler = Scheduler::new(state, program);
         match change {
             CastChange::Joined | CastChange::Left => scheduler.wake_for_cast_change(who),
@@ -201,9 +203,8 @@ impl Events for MindExtension {
     }
 
     fn patience(&self, engine: &Engine, follow_up: &PendingFollowUp) -> Option<Nanos> {
-        let (program, query) = (&*engine.program, ResolvedQuery::by(follow_up.issuer.clone()));
-        let seconds =
-            EvalContext::new(program, &engine.state, &query).number(&program.minds.as_ref()?.terms.patience, &[])?;
+        let (program, query) = (&engine.program, ResolvedQuery::by(follow_up.issuer.clone()));
+        let seconds = engine.context(&query).number(&program.minds.as_ref()?.terms.patience, &[])?;
         Some((seconds * SECOND as f64) as Nanos)
     }
 

@@ -43,7 +43,7 @@ pub(crate) fn perform_action(
     rule: RuleId,
     args: usize,
 ) -> Response {
-    let (program, who) = (&*engine.program, pending.issuer.as_ref());
+    let (program, who) = (&engine.program, pending.issuer.as_ref());
     let score = program.rules[rule].base_score();
     let has_lines = pending.on.has_kind_in(&program.minds().spoken_about);
     let rng = engine.state.rng.advance();

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use quipwright_core::changes::{Changes, Scope};
+use quipwright_core::commit;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::dialogue::select::confirm;
 use quipwright_core::eval::EvalContext;
@@ -128,7 +129,7 @@ fn matches<'a>(agent: &mut Agent<'a>, topic: &Name, query: &ResolvedQuery) -> Hi
     let mut hits = Hits::new();
     for name in topic.with_kinds() {
         let roots = program.reactions.roots(program.vocabulary.names.id(name).unwrap_or(ANY), keys.name, keys.kind);
-        program.reactions.search(roots, &agent.state.frame, &mut found, &mut |rule, bound| {
+        program.reactions.search(roots, agent.state.frame(), &mut found, &mut |rule, bound| {
             confirm(&context, &program.rules[rule], bound, agent.notes)
         });
         let rules = found.hits.iter().map(|(rule, rank)| (&program.rules[*rule], *rank));
@@ -210,7 +211,7 @@ fn plan_rest<'a>(
 }
 
 fn commit<'a>(agent: &mut Agent<'a>, mut plan: ReactionPlan, query: &ResolvedQuery, inherited: InheritedEffects) {
-    agent.state.apply(agent.program, &plan.changes);
+    commit::apply(agent.program, agent.state, &plan.changes);
     let mut start = 0;
     for (rule, end) in plan.applied {
         agent.record_writes(Some(rule), &plan.changes.writes[std::mem::replace(&mut start, end)..end]);
@@ -218,8 +219,8 @@ fn commit<'a>(agent: &mut Agent<'a>, mut plan: ReactionPlan, query: &ResolvedQue
             watch.applied.push(rule);
         }
     }
-    if agent.state.queued_actions.len() < limits::WAITING_ACTIONS {
-        agent.state.queued_actions.append(&mut plan.actions);
+    if agent.state.agenda.actions().len() < limits::WAITING_ACTIONS {
+        agent.state.agenda.queue_actions(plan.actions);
     } else if !plan.actions.is_empty() {
         let most = limits::WAITING_ACTIONS;
         agent.notes.fault(format_args!("an action was dropped: {most} are waiting for the game to call `tick`"));

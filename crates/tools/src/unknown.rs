@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
 use quipwright_lang::{Error, Owner};
 use quipwright_program::Program;
-use quipwright_runtime::world::{Query, ResolvedQuery, World};
+use quipwright_runtime::world::{Query, World};
 
 /// What an unknown name was used as.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +28,7 @@ pub(crate) struct UnknownName {
 /// An event that nothing answers, an unknown character, or a fact that nothing reads.
 pub(crate) fn unknown_in<'q>(world: &World, query: impl Borrow<Query<'q>>) -> Result<Vec<UnknownName>, Error> {
     let (program, query) = (&*world.rulebook.program, query.borrow());
-    let asked = ResolvedQuery::new(query, program, &world.engine.state)?;
+    let asked = world.engine.resolve(query)?;
     let mut unknowns = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, program)));
     unknowns.extend(asked.who.as_ref().and_then(|who| unknown_character(world, who)));
     unknowns.extend(

@@ -4,13 +4,12 @@ use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, fold};
 use quipwright_program::LineRef;
 
-use crate::Engine;
 use crate::changes::Turn;
 use crate::conversations::{Phase, Speech};
-use crate::eval::EvalContext;
 use crate::happening::{Choice, Happening};
 use crate::query::args::NameArg;
 use crate::response::{Continuation, Response};
+use crate::{Engine, commit};
 
 impl Engine {
     /// Choices can be taken as soon as the last line before them has started.
@@ -28,8 +27,8 @@ impl Engine {
     }
 
     fn options(&self, speech: &Speech) -> Vec<(LineRef, Choice)> {
-        let program = &*self.program;
-        let (rule, context) = (&program.rules[speech.rule], EvalContext::new(program, &self.state, &speech.query));
+        let program = &self.program;
+        let (rule, context) = (&program.rules[speech.rule], self.context(&speech.query));
         let lines = rule
             .choices
             .into_iter()
@@ -91,15 +90,15 @@ impl Engine {
     fn plan_choice(&mut self, speech: &Speech, line: LineRef) -> Result<(Response, Turn), String> {
         let mut response = self.blank_response(speech.rule, speech.score);
         response.data_mut().continues = Some(Continuation { asked: speech.query.who.clone() });
-        let program = &*self.program;
-        let context = EvalContext::new(program, &self.state, &speech.query);
+        let program = &self.program;
+        let context = self.context(&speech.query);
         let turn = context.plan_choice(&program.rules[speech.rule], line, response.data_mut(), &self.notes)?;
         Ok((response, turn))
     }
 
     fn pick(&mut self, number: u64, speech: &Speech, line: LineRef) -> Result<Response, String> {
         let (response, mut turn) = self.plan_choice(speech, line)?;
-        self.state.apply(&self.program, &turn.changes);
+        commit::apply(&self.program, &mut self.state, &turn.changes);
         self.commit_custom_effects(number, speech, &mut turn.changes, 0);
         self.schedule(number, turn.at_times);
         self.schedule(number, turn.after_line);
@@ -113,7 +112,7 @@ impl Engine {
         if !choices.is_empty() {
             happenings.push(Happening::Choices { who: speech.query.who.as_ref().map(Name::to_string), choices });
             (speech.phase, speech.next_step) =
-                (Phase::Choosing(rule.timeout.map(|timeout| self.after(timeout))), rule.steps.len());
+                (Phase::Choosing(rule.timeout.map(|timeout| self.state.after(timeout))), rule.steps.len());
             self.state.conversations.keep(number, speech);
         } else if rule.choices.is_some() {
             self.notes

@@ -26,24 +26,24 @@ enum FollowUpOutcome {
 impl Engine {
     /// Serves the follow-up that is due first. Returns whether there was one.
     pub(crate) fn follow_up(&mut self, number: u64, happenings: &mut Vec<Happening>) -> bool {
-        let now = self.state.now;
+        let now = self.state.now();
         match self.state.conversations.take_due_follow_up(number, now) {
             None => return false,
             Some(DueFollowUp::Waiting) => {}
             Some(DueFollowUp::ReplyWaiting(reply)) => {
                 // Deadlines are checked before conversations, so this one has to outlast the line.
-                let longest = self.after(self.patience_of(&reply).unwrap_or(0));
+                let longest = self.state.after(self.patience_of(&reply).unwrap_or(0));
                 let turn = match self.state.conversations.next_line_end(number, now) {
-                    Some(end) if !self.state.waits_for_finished => end,
+                    Some(end) if !self.state.conversations.waits_for_finished() => end,
                     _ => longest,
                 };
-                if let Some(extension) = self.state.extension {
+                if let Some(extension) = self.events {
                     extension.follow_up_delayed(self, &reply, turn.saturating_add(1).min(Nanos::MAX - 1));
                 }
             }
             Some(DueFollowUp::Ready { pending, queued_for, backlog }) => {
                 // With no extension, only a cycle can keep a queue growing, and that is stopped as a fault.
-                if let Some(extension) = self.state.extension
+                if let Some(extension) = self.events
                     && self.is_stale(&pending, queued_for, backlog)
                 {
                     extension.follow_up_dropped(self, &pending);
@@ -64,14 +64,14 @@ impl Engine {
             Origin::Action(rule) => &self.program.rules[rule].id,
             _ => &pending.on,
         };
-        if let Err(trail) = self.state.conversations.count_follow_up(number, self.state.now, most, label) {
+        if let Err(trail) = self.state.conversations.count_follow_up(number, self.state.now(), most, label) {
             return self.notes.fault(format_args!(
                 "a conversation was stopped at `{}`: it had over {most} follow-ups at once, so these may set each other off for ever: {}",
                 pending.on,
                 describe_cycle(&trail)
             ));
         }
-        let outcome = match (pending.origin, self.state.extension) {
+        let outcome = match (pending.origin, self.events) {
             (Origin::Action(rule), Some(extension)) => extension
                 .perform(self, number, &pending, rule, happenings)
                 .map_or_else(FollowUpOutcome::Unanswered, |()| FollowUpOutcome::Answered),
@@ -107,7 +107,7 @@ impl Engine {
     }
 
     fn patience_of(&self, reply: &PendingFollowUp) -> Option<Nanos> {
-        self.state.extension?.patience(self, reply)
+        self.events?.patience(self, reply)
     }
 
     fn ask(&mut self, number: u64, pending: &PendingFollowUp, happenings: &mut Vec<Happening>) -> FollowUpOutcome {

@@ -46,7 +46,7 @@ impl Engine {
 
     /// The game can reach only the latest of the nameless speaker's conversations, so an earlier one must not wait for it.
     fn leave_nameless(&mut self, number: u64) {
-        if self.state.waits_for_finished {
+        if self.state.conversations.waits_for_finished() {
             self.finish_line(number, None);
         }
         let program = &self.program;
@@ -76,7 +76,7 @@ impl Engine {
 
     /// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
     fn drop_speeches(&mut self, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
-        let (program, talk) = (&self.program, &mut self.state.conversations);
+        let (program, now, talk) = (&self.program, self.state.now(), &mut self.state.conversations);
         let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule]);
         let mut numbers: Vec<_> =
             talk.iter().filter(|(_, own)| own.speeches().iter().any(is_meant)).map(|(number, _)| number).collect();
@@ -85,7 +85,7 @@ impl Engine {
             while let Some(speech) = talk.take(number, is_meant) {
                 self.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule])));
             }
-            talk.reschedule(number, self.state.now, &mut self.state.agenda);
+            talk.reschedule(number, now, &mut self.state.agenda);
         }
     }
 

@@ -1,7 +1,5 @@
 //! Answers a query: picks the winner, plans its first line, and only then commits.
 
-use std::sync::Arc;
-
 use quipwright_lang::facts::Name;
 use quipwright_lang::{Error, Score};
 use quipwright_program::{LineRef, Program, RuleId};
@@ -10,7 +8,6 @@ use smallvec::SmallVec;
 use super::floor::AnswerMode;
 use crate::Engine;
 use crate::changes::Turn;
-use crate::eval::EvalContext;
 use crate::query::Query;
 use crate::query::resolve::LazyQuery;
 use crate::query::resolved::ResolvedQuery;
@@ -45,7 +42,7 @@ impl Engine {
     }
 
     fn play_by_id(&mut self, id: &str, query: &Query<'_>) -> Result<Response, Error> {
-        let program = &*self.program;
+        let program = &self.program;
         let (rule, line) = match program.find_line(id) {
             Some((rule, step, line)) if !program.rule_by_id.contains_key(&Name::from(id)) => (rule, Some((step, line))),
             _ => (program.find_rule(id).map_err(Error::new)?, None),
@@ -53,8 +50,8 @@ impl Engine {
         if !program.rules[rule].is_dialogue() {
             return Err(Error::new(format!("`{id}` is not dialogue, so it cannot be forced")));
         }
-        let resolved = ResolvedQuery::new(query, program, &self.state)?;
-        let bound = EvalContext::new(program, &self.state, &resolved).bound_query(&program.rules[rule]);
+        let resolved = self.resolve(query)?;
+        let bound = self.context(&resolved).bound_query(&program.rules[rule]);
         let resolved = bound.unwrap_or(resolved);
         self.require_not_removed(resolved.who.as_ref())?;
         let score = program.rules[rule].base_score();
@@ -79,7 +76,7 @@ impl Engine {
                 Some(turn) => self.state.recycle_turn(turn),
                 None => {}
             }
-            self.spare = Some(response.clone());
+            self.keep_response(response.clone());
             response
         });
         lazy.recycle(&mut self.state);
@@ -91,7 +88,7 @@ impl Engine {
         let mut excluded = Vec::new();
         loop {
             self.select(lazy, false, &excluded)?;
-            let program = &*self.program;
+            let program = &self.program;
             if let Some((rule, _)) = self.found.hits.first() {
                 program.prefetch_rule(*rule);
             }
@@ -105,8 +102,7 @@ impl Engine {
                 .ok_or(Silence::NoMatch)?;
             let winner = &program.rules[rule];
             if winner.variables.is_some() {
-                let bound =
-                    EvalContext::new(program, &self.state, lazy.resolve(program, &self.state)?).bound_query(winner);
+                let bound = self.context(lazy.resolve(program, &self.state)?).bound_query(winner);
                 if let Some(bound) = bound {
                     *lazy = LazyQuery::resolved(bound);
                 }
@@ -122,7 +118,7 @@ impl Engine {
                     best.clear();
                     best.extend(self.found.hits.iter().map(|(rule, _)| *rule));
                     if let Err(silence) = self.floor().check(&speakers, self.program.rules[rule].urgency, mode) {
-                        self.spare = Some(response);
+                        self.keep_response(response);
                         if let Some(turn) = turn {
                             self.state.recycle_turn(turn);
                         }
@@ -150,8 +146,8 @@ impl Engine {
         line: Option<(usize, LineRef)>,
     ) -> Result<Opening, String> {
         let mut response = self.blank_response(index, score);
-        let (program, data) = (&*self.program, response.data_mut());
-        let (rule, context) = (&program.rules[index], EvalContext::new(program, &self.state, resolved));
+        let (program, data) = (&self.program, response.data_mut());
+        let (rule, context) = (&program.rules[index], self.context(resolved));
         let turn = context.plan_turn(
             rule,
             line.map_or(0, |(step, _)| step),
@@ -165,14 +161,6 @@ impl Engine {
             data.who = resolved.who.clone();
         }
         Ok((response, turn, speakers))
-    }
-
-    /// Reuses the last response's memory, if the game has let go of it.
-    pub fn blank_response(&mut self, rule: RuleId, score: Score) -> Response {
-        let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
-        let mut response = spare.unwrap_or_else(|| Response::blank(&self.program));
-        response.data_mut().reset(rule, score, self.state.now, self.state.language);
-        response
     }
 
     #[inline]

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use crate::Engine;
 use crate::conversations::{Phase, Speech};
 use crate::eval::EvalContext;
+use crate::eval::seams::LinkedProgram;
 use crate::notes::Notes;
 use crate::query::Query;
 use crate::query::frame::{SearchKeys, load_plain_query, load_resolved_query};
@@ -82,8 +83,8 @@ impl EvalContext<'_> {
         }
         match (rule.once || rule.cooldown.is_some()).then(|| self.last_play(rule, self.speaker)).flatten() {
             Some(_) if rule.once => return Some(Blocker::AlreadyPlayed),
-            Some(play) if play.expires > self.state.now => {
-                return Some(Blocker::CoolingDown { left: play.expires - self.state.now });
+            Some(play) if play.expires > self.state.now() => {
+                return Some(Blocker::CoolingDown { left: play.expires - self.state.now() });
             }
             _ => {}
         }
@@ -195,7 +196,7 @@ impl Engine {
     #[inline(always)]
     pub(crate) fn select(&mut self, lazy: &LazyQuery<'_>, wants_all: bool, excluded: &[RuleId]) -> Result<(), Error> {
         let Self { program, state, found, notes, .. } = self;
-        let program = &**program;
+        let program = &*program;
         found.wants_all = wants_all;
         found.confirms_all = !excluded.is_empty() || !state.tags_off().is_empty();
         // Two calls, so that the quick path keeps its keys in registers.
@@ -221,7 +222,7 @@ fn search(
     keys: SearchKeys<'_>,
     lazy: &LazyQuery<'_>,
     excluded: &[RuleId],
-    program: &Program,
+    program: &LinkedProgram,
     state: &State,
     found: &mut Found,
     notes: &Notes,

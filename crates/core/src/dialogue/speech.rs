@@ -3,13 +3,12 @@
 use quipwright_lang::facts::{Name, Nanos};
 
 use super::floor::AnswerMode;
-use crate::Engine;
 use crate::changes::{Changes, Scope, Turn};
 use crate::conversations::{PendingFollowUp, Phase, Speech};
-use crate::eval::EvalContext;
 use crate::happening::Happening;
 use crate::query::resolved::ResolvedQuery;
 use crate::response::{Continuation, Response};
+use crate::{Engine, commit};
 
 impl Engine {
     /// Commits the first turn of an answer. `speakers` is empty if it needs no floor.
@@ -39,7 +38,7 @@ impl Engine {
             after_speech: Vec::new(),
         };
         // Most speeches never look at the query again, and its memory can serve the next one.
-        if !rule.outlasts_query() && self.state.extension.is_none() {
+        if !rule.outlasts_query() && self.events.is_none() {
             self.state.recycle(std::mem::take(&mut speech.query.facts));
         }
         let number =
@@ -53,7 +52,7 @@ impl Engine {
     }
 
     fn start_line(&mut self, number: u64, mut speech: Speech, mut turn: Turn) {
-        self.state.apply(&self.program, &turn.changes);
+        commit::apply(&self.program, &mut self.state, &turn.changes);
         self.state.decks.record(&self.program, speech.rule, &turn.picks);
         let earlier = self.follow_ups_in(number);
         self.commit_custom_effects(number, &speech, &mut turn.changes, turn.duration.unwrap_or(0));
@@ -65,63 +64,54 @@ impl Engine {
         let duration = turn.duration;
         self.state.recycle_turn(turn);
         let Some(duration) = duration else { return self.end_line(number, speech) };
-        speech.phase = Phase::Speaking((!self.state.waits_for_finished).then(|| self.after(duration)));
+        speech.phase =
+            Phase::Speaking((!self.state.conversations.waits_for_finished()).then(|| self.state.after(duration)));
         self.state.conversations.start_line(number, speech);
         self.hold_for_finished(number, earlier);
     }
 
     #[inline]
     pub(super) fn commit_custom_effects(&mut self, number: u64, speech: &Speech, changes: &mut Changes, lasts: Nanos) {
-        if let Some(extension) = self.state.extension {
-            extension.commit(self, number, speech, changes, lasts);
+        if let Some(extension) = self.events {
+            extension.line_committed(self, number, speech, changes, lasts);
         }
     }
 
     /// How many follow-ups a conversation has so far, to be passed to [`Self::hold_for_finished`].
     pub fn follow_ups_in(&self, number: u64) -> Option<usize> {
         let count = || self.state.conversations.get(number).map_or(0, |own| own.follow_ups().len());
-        self.state.waits_for_finished.then(count)
+        self.state.conversations.waits_for_finished().then(count)
     }
 
     /// If the latest line lasts until the game calls `finished`, times the extension's follow-ups to it from that call.
     pub fn hold_for_finished(&mut self, number: u64, earlier: Option<usize>) {
         if let Some(first) = earlier {
-            self.state.conversations.hold_follow_ups(number, first, self.state.now);
+            self.state.conversations.hold_follow_ups(number, first, self.state.now());
         }
-    }
-
-    pub(crate) fn after(&self, delay: Nanos) -> Nanos {
-        self.state.now.saturating_add(delay)
     }
 
     /// Each one's `due` is a delay from now.
     pub(crate) fn schedule(&mut self, number: u64, follow_ups: impl IntoIterator<Item = PendingFollowUp>) {
         for pending in follow_ups {
-            let due = self.after(pending.due);
+            let due = self.state.after(pending.due);
             self.state.conversations.add_follow_up(number, PendingFollowUp { due, ..pending });
         }
     }
 
     /// Makes the changes that `commit: at_end` put off.
     fn commit_late(&mut self, number: u64, speech: &mut Speech, scope: Scope) {
-        let program = &*self.program;
+        let program = &self.program;
         let rule = &program.rules[speech.rule];
         if !rule.commits_at_end {
             return;
         }
         let (mut rng, mut changes) = (speech.query.draw_rng, Changes::default());
         let speaker = speech.speaker.as_ref();
-        let planned = EvalContext::new(program, &self.state, &speech.query).plan_changes(
-            rule,
-            scope,
-            speaker,
-            &mut rng,
-            &mut changes,
-            &self.notes,
-        );
+        let planned =
+            self.context(&speech.query).plan_changes(rule, scope, speaker, &mut rng, &mut changes, &self.notes);
         match planned {
             Ok(()) => {
-                self.state.apply(program, &changes);
+                commit::apply(&self.program, &mut self.state, &changes);
                 self.commit_custom_effects(number, speech, &mut changes, 0);
             }
             Err(cause) => self.notes.fault(format_args!("{} remembered nothing: {cause}", program.describe(rule))),
@@ -130,13 +120,13 @@ impl Engine {
     }
 
     pub(crate) fn end_line(&mut self, number: u64, mut speech: Speech) {
-        if let (Phase::Speaking(None), Some(extension)) = (speech.phase, self.state.extension) {
+        if let (Phase::Speaking(None), Some(extension)) = (speech.phase, self.events) {
             extension.line_finished(self, speech.speaker.as_ref());
         }
         let scope = Scope { is_rule: false, line: speech.line };
         self.commit_late(number, &mut speech, scope);
         self.schedule(number, std::mem::take(&mut speech.after_line));
-        let program = &*self.program;
+        let program = &self.program;
         let rule = &program.rules[speech.rule];
         let pause = speech.line.map_or(0, |line| program.line(line).pause);
         let (is_last, has_choices) = (speech.next_step >= rule.steps.len(), rule.choices.is_some());
@@ -144,7 +134,7 @@ impl Engine {
             self.complete_speech(number, &mut speech);
         }
         if !is_last || has_choices || pause > 0 {
-            speech.phase = Phase::Pausing(self.after(pause));
+            speech.phase = Phase::Pausing(self.state.after(pause));
             self.state.conversations.keep(number, speech);
         }
     }
@@ -168,9 +158,9 @@ impl Engine {
         let mut response = self.blank_response(speech.rule, speech.score);
         let data = response.data_mut();
         data.continues = Some(Continuation { asked: speech.query.who.clone() });
-        let program = &*self.program;
+        let program = &self.program;
         let rule = &program.rules[speech.rule];
-        let context = EvalContext::new(program, &self.state, &speech.query);
+        let context = self.context(&speech.query);
         let lead_in = if leads_in { rule.lead_in() } else { None };
         let missing = context.missing_speaker(rule, speech.next_step);
         let planned = match (missing, lead_in) {

@@ -310,7 +310,7 @@ impl EvalContext<'_> {
         }))
     }
 
-    /// Plans `remember`, `script` and the record of the play. A rule's effects are for the query's `who`, and a line's for `speaker`.
+    /// Plans `remember`, the custom effects and the record of the play. A rule's effects are for the query's `who`, and a line's for `speaker`.
     pub fn plan_changes(
         &self,
         rule: &Rule,
@@ -327,24 +327,19 @@ impl EvalContext<'_> {
         ];
         for (effects, who) in parts.into_iter().flatten() {
             let theirs = self.spoken_by(who);
-            if let Some(extension) = self.state.extension {
-                extension.plan(&theirs, effects, rule, changes, notes)?;
-            }
             for effect in &effects.remember {
                 theirs
                     .plan_effect(effect, &mut changes.writes)
                     .map_err(|cause| format!("`{effect}` failed: {cause}"))?;
             }
-            if let Some(script) = effects.script {
-                theirs
-                    .plan_script(script, &mut changes.writes, rng)
-                    .map_err(|cause| format!("its script failed: {cause}"))?;
+            for extension in self.program.custom_effects() {
+                extension.plan(&theirs, effects, rule, rng, changes, notes)?;
             }
         }
-        if let Some(extension) = self.state.extension
-            && line.is_some_and(|line| line.text.is_some())
-        {
-            extension.plan_speech(&self.spoken_by(speaker), rule, changes, notes)?;
+        if line.is_some_and(|line| line.text.is_some()) {
+            for extension in self.program.custom_effects() {
+                extension.plan_speech(&self.spoken_by(speaker), rule, changes, notes)?;
+            }
         }
         if scope.is_rule && rule.counts_plays() {
             changes.plays.push(self.play(rule, &rule.id, false));
@@ -359,7 +354,7 @@ impl EvalContext<'_> {
         let own = self.spoken_by(self.query.who.as_ref());
         let counter = own.counter(rule, own.speaker);
         let whose = counter.owner.to_owner();
-        let rests_until = self.state.now.saturating_add(rule.cooldown.unwrap_or(0));
+        let rests_until = self.state.after(rule.cooldown.unwrap_or(0));
         let (per, matters_after_rest) = (counter.value.map(ValueRef::to_value), is_line || rule.remembers_playing());
         Play { whose, is_line, id: id.clone(), per, rests_until, matters_after_rest }
     }

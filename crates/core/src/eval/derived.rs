@@ -6,7 +6,7 @@ use quipwright_lang::{Derivation, FactKind, Facts, Holder, Location, Shift};
 use smallvec::SmallVec;
 
 use super::EvalContext;
-use crate::extension::Reading;
+use super::seams::Reading;
 
 /// A formula's parameters and variables, each with its value.
 type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
@@ -26,8 +26,8 @@ impl EvalContext<'_> {
             FactKind::Computed(fact) => &facts[fact],
             _ => return None,
         };
-        if let Some(extension) = self.extension_for(declaration)
-            && let Reading::Computed(value) = extension.read_unset(self, declaration, location)
+        if let Reading::Computed(value) =
+            self.ask_extensions(declaration, |own| own.read_unset(self, declaration, location))
         {
             return value;
         }

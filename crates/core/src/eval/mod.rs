@@ -2,7 +2,7 @@
 
 pub mod bindings;
 mod derived;
-mod scripting;
+pub mod seams;
 mod text;
 
 use std::cell::{Cell, OnceCell};
@@ -10,11 +10,11 @@ use std::cell::{Cell, OnceCell};
 use quipwright_lang::code::{Compiled, LoadedFacts};
 use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys};
 use quipwright_lang::{Builtin, Change, Effect, FactKind, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
-use quipwright_program::{Per, Program, Rule};
+use quipwright_program::{Per, Rule};
+use seams::{ComputedFacts, LinkedProgram, Reading};
 use typed_arena::Arena;
 
 use crate::blackboard::Blackboard;
-use crate::extension::{Extension, Reading};
 use crate::query::resolved::ResolvedQuery;
 use crate::state::State;
 use crate::write::{OwnerRef, Write, Writes};
@@ -24,7 +24,7 @@ pub type Bound<'a> = &'a [(&'a Name, ValueRef<'a>)];
 
 /// A read-only view of the world for one query: the stored facts, under the query's own facts and any staged writes.
 pub struct EvalContext<'a> {
-    pub program: &'a Program,
+    pub program: &'a LinkedProgram,
     pub state: &'a State,
     pub query: &'a ResolvedQuery,
     /// Whose facts are meant by names with no owner in front: the query's `who`, or whoever speaks this step of a
@@ -38,7 +38,7 @@ pub struct EvalContext<'a> {
     pub viewpoint: &'a [&'a Name],
     /// A mark that the extension can put on all the reads below one of its own. The core passes it on and never reads it.
     pub extension_tag: Option<u32>,
-    /// Why a script failed.
+    /// Why a formula or an extension failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
     texts: OnceCell<Box<Arena<Name>>>,
@@ -51,7 +51,7 @@ pub(crate) struct PlayCounter<'a> {
 }
 
 impl<'a> EvalContext<'a> {
-    pub fn new(program: &'a Program, state: &'a State, query: &'a ResolvedQuery) -> Self {
+    pub fn new(program: &'a LinkedProgram, state: &'a State, query: &'a ResolvedQuery) -> Self {
         state.budget.renew(state.size(program));
         let (failure, texts) = Default::default();
         Self {
@@ -92,10 +92,21 @@ impl<'a> EvalContext<'a> {
         EvalContext { extension_tag: Some(tag), ..self.spoken_by(self.speaker) }
     }
 
-    /// The extension, if it has a say in how this fact reads.
+    /// What the first extension that has a say in this fact reads it as.
     #[inline]
-    fn extension_for(&self, declaration: &Declaration) -> Option<&'static dyn Extension> {
-        if declaration.custom.is_some() || !self.viewpoint.is_empty() { self.state.extension } else { None }
+    fn ask_extensions<'b>(
+        &self,
+        declaration: &Declaration,
+        ask: impl Fn(&dyn ComputedFacts) -> Reading<'b>,
+    ) -> Reading<'b> {
+        if declaration.custom.is_some() || !self.viewpoint.is_empty() {
+            for extension in self.program.computed_facts() {
+                if let Reading::Computed(value) = ask(*extension) {
+                    return Reading::Computed(value);
+                }
+            }
+        }
+        Reading::Ordinary
     }
 
     /// One of the speaker's facts, or the world's.
@@ -104,7 +115,7 @@ impl<'a> EvalContext<'a> {
         Location::of(&self.program.vocabulary, name, args)
     }
 
-    /// Fails if a script has failed since the last call.
+    /// Fails if a read has failed since the last call.
     pub fn checked<T>(&self, result: T) -> Result<T, String> {
         self.failure.take().map_or(Ok(result), Err)
     }
@@ -168,16 +179,15 @@ impl<'a> EvalContext<'a> {
         let find = || self.state.blackboard_of(owner)?.facts().get(location.name, &location.args);
         let FactKind::Computed(fact) = location.kind else { return Some(find()?.value.by_ref()) };
         let (_, declaration) = &self.program.vocabulary.facts[fact];
-        if let Some(extension) = self.extension_for(declaration)
-            && let Reading::Computed(value) = extension.read(self, declaration, location)
+        if let Reading::Computed(value) = self.ask_extensions(declaration, |own| own.read(self, declaration, location))
         {
             return value;
         }
-        let stored = find().filter(|stored| !stored.has_faded(self.state.now))?;
+        let stored = find().filter(|stored| !stored.has_faded(self.state.now()))?;
         let (Some(since), Value::Number(written)) = (stored.since, &stored.value) else {
             return Some(stored.value.by_ref());
         };
-        let age = self.state.now.saturating_sub(since.time());
+        let age = self.state.now().saturating_sub(since.time());
         let rate = declaration
             .drain
             .as_ref()
@@ -244,7 +254,7 @@ impl<'a> EvalContext<'a> {
         if let FactKind::Builtin(_) = location.kind {
             return Err(format!("`{name}` comes with the query, and cannot be set"));
         }
-        if let Some(extension) = self.state.extension {
+        for extension in self.program.computed_facts() {
             extension.check_write(self, location)?;
         }
         let owner = self.owner(location.holder);
@@ -253,7 +263,7 @@ impl<'a> EvalContext<'a> {
             name: name.clone(),
             args: location.args.iter().map(|arg| self.as_argument(*arg)).collect(),
             value: value.map(|value| vocabulary.fit(name, value.by_ref())).transpose()?,
-            expires: lasts.map_or(Nanos::MAX, |lasts| self.state.now.saturating_add(lasts)),
+            expires: lasts.map_or(Nanos::MAX, |lasts| self.state.after(lasts)),
         })
     }
 
@@ -379,12 +389,14 @@ impl Facts for EvalContext<'_> {
         let is_for_others =
             matches!((holder, &rule.per), (Holder::Speaker, Per::Speaker)) && !self.is_for_speaker(rule);
         if is_for_others {
-            return self.state.played_by_someone.contains_key(&rule.id);
+            return self.state.played_by_someone().contains_key(&rule.id);
         }
         self.last_play(rule, self.owner(holder).name()).is_some()
     }
 
     fn run_script(&self, script: ScriptId) -> Option<Value> {
-        self.ask_script(script).unwrap_or_else(|cause| self.fail(cause))
+        let ask =
+            |extension: &&dyn ComputedFacts| extension.evaluate(self, script).unwrap_or_else(|cause| self.fail(cause));
+        self.program.computed_facts().iter().find_map(ask)
     }
 }

@@ -4,18 +4,18 @@ use std::cell::OnceCell;
 
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Builtin, Error};
-use quipwright_program::Program;
 
 use super::Query;
 use super::args::{RawValue, check_character_name};
 use super::resolved::ResolvedQuery;
 use crate::eval::EvalContext;
+use crate::eval::seams::LinkedProgram;
 use crate::state::State;
 use crate::typos::NameKind;
 use crate::write::Write;
 
 impl ResolvedQuery {
-    pub(crate) fn without_facts(query: &Query<'_>, program: &Program, state: &State) -> Result<Self, Error> {
+    pub(crate) fn without_facts(query: &Query<'_>, program: &LinkedProgram, state: &State) -> Result<Self, Error> {
         let [on, who, from] = query.names;
         let mut resolved = Self::by(who.to_speaker(program)?);
         resolved.on = on.to_name(program).map(std::borrow::Cow::into_owned);
@@ -30,7 +30,7 @@ impl ResolvedQuery {
         Ok(resolved)
     }
 
-    pub fn new(query: &Query<'_>, program: &Program, state: &State) -> Result<Self, Error> {
+    pub fn new(query: &Query<'_>, program: &LinkedProgram, state: &State) -> Result<Self, Error> {
         let mut resolved = Self { facts: state.take_spare_facts(), ..Self::without_facts(query, program, state)? };
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;
@@ -61,7 +61,12 @@ impl ResolvedQuery {
         Ok(resolved)
     }
 
-    pub(crate) fn add_plain(&mut self, name: &Name, value: Option<Value>, program: &Program) -> Result<(), Error> {
+    pub(crate) fn add_plain(
+        &mut self,
+        name: &Name,
+        value: Option<Value>,
+        program: &LinkedProgram,
+    ) -> Result<(), Error> {
         let Some(builtin) = program.vocabulary.builtin(name) else {
             let admitted = value
                 .as_ref()
@@ -121,7 +126,7 @@ impl<'a> LazyQuery<'a> {
 
     /// After a search, which has checked the facts: the query with at least its names.
     #[inline]
-    pub(crate) fn names_only(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
+    pub(crate) fn names_only(&self, program: &LinkedProgram, state: &State) -> Result<&ResolvedQuery, Error> {
         match self.query {
             Some(query) if self.full.get().is_none() => self
                 .names_only
@@ -132,7 +137,7 @@ impl<'a> LazyQuery<'a> {
         }
     }
 
-    pub(crate) fn resolve(&self, program: &Program, state: &State) -> Result<&ResolvedQuery, Error> {
+    pub(crate) fn resolve(&self, program: &LinkedProgram, state: &State) -> Result<&ResolvedQuery, Error> {
         let resolve = || {
             self.query.map_or_else(|| Ok(ResolvedQuery::by(None)), |query| ResolvedQuery::new(query, program, state))
         };

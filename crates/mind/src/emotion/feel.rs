@@ -121,7 +121,7 @@ fn begin_episode(
         return;
     }
     let (program, who) = (agent.program, agent.who.as_ref());
-    let mut episode = Episode { emotion, peak: intensity, since: agent.state.now, floor: intensity * trauma, entry };
+    let mut episode = Episode { emotion, peak: intensity, since: agent.state.now(), floor: intensity * trauma, entry };
     let episodes = &mut Mind::find_or_add(&mut agent.state.cast, who).episodes;
     if trauma > 0.0 {
         episodes.merge_trauma(&mut episode);
@@ -176,7 +176,7 @@ fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64,
         caused.filter_map(renew).collect()
     });
     for (at, first, strength, peak) in renewed {
-        let now = agent.state.now;
+        let now = agent.state.now();
         let episode = Mind::find_or_add(&mut agent.state.cast, agent.who.as_ref()).episodes.renew(at, peak, now);
         let (emotion, toward) = (episode.emotion, episode.toward().cloned());
         let entry = JournalEntry::new(Verb::Recalled, &episode.entry.subject, toward.clone());

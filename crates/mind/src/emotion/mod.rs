@@ -5,11 +5,11 @@ pub(crate) mod feel;
 
 use episodes::{Episode, FAINTEST};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef, decimal_sum, share_left, to_seconds};
-use quipwright_program::Program;
 use quipwright_program::mind::EmotionId;
 
 use crate::journal::{Cause, JournalEntry, Verb};
@@ -32,7 +32,7 @@ pub(super) fn episodes<'a>(context: &EvalContext<'a>) -> &'a [Episode] {
 /// An episode's strength now, which is zero once it has faded.
 pub(super) fn strength<'a>(context: &EvalContext<'a>, episode: &Episode) -> f64 {
     let emotion = &context.program.minds().emotions[episode.emotion];
-    let age = context.state.now.saturating_sub(episode.since);
+    let age = context.state.now().saturating_sub(episode.since);
     let by_formula = emotion.fade.as_ref().and_then(|fade| context.number(fade, &[ValueRef::Number(to_seconds(age))]));
     let share = by_formula.map_or_else(|| share_left(age, emotion.half_life), |share| share.clamp(0.0, 1.0));
     Some(episode.floor.max(episode.peak * share)).filter(|strength| *strength >= FAINTEST).unwrap_or(0.0)
@@ -61,7 +61,7 @@ pub fn emotions_felt<'a>(context: &EvalContext<'a>) -> impl Iterator<Item = (&'a
 }
 
 /// Takes the place of the faintest episode, if that has faded or there is no more room.
-pub(super) fn add_episode(state: &mut State, program: &Program, who: Option<&Name>, episode: Episode) {
+pub(super) fn add_episode(state: &mut State, program: &LinkedProgram, who: Option<&Name>, episode: Episode) {
     let query = ResolvedQuery::by(who.cloned());
     let context = EvalContext::new(program, state, &query);
     let strengths = episodes(&context).iter().map(|old| (old.floor > 0.0, strength(&context, old)));
@@ -75,7 +75,7 @@ pub(super) fn add_episode(state: &mut State, program: &Program, who: Option<&Nam
 }
 
 /// Raising an emotion adds an episode for the difference. Lowering it scales them all, traumas too.
-pub(crate) fn set_emotion(state: &mut State, program: &Program, emotion: EmotionId, write: &Write) {
+pub(crate) fn set_emotion(state: &mut State, program: &LinkedProgram, emotion: EmotionId, write: &Write) {
     let (who, toward) = (write.whose.name(), write.args.first().map(Value::by_ref));
     let wanted = write.value.as_ref().and_then(Value::as_number).unwrap_or(0.0);
     let total = total(&EvalContext::new(program, state, &ResolvedQuery::by(who.cloned())), emotion, toward);
@@ -83,14 +83,14 @@ pub(crate) fn set_emotion(state: &mut State, program: &Program, emotion: Emotion
     let is_at_most = program.minds.as_ref().is_some_and(|minds| wanted >= minds.emotions[emotion].most);
     let wanted = if is_at_most { wanted.max(total) } else { wanted };
     if wanted - total >= FAINTEST && !state.cast.is_removed(who) {
-        let cause = Cause { time: state.now, ..Cause::default() };
+        let cause = Cause { time: state.now(), ..Cause::default() };
         let entry =
             JournalEntry { cause, ..JournalEntry::new(Verb::Set, &write.name, write.args.clone()).with(wanted, &[]) };
         add_episode(
             state,
             program,
             who,
-            Episode { emotion, peak: decimal_sum(wanted, -total), since: state.now, floor: 0.0, entry },
+            Episode { emotion, peak: decimal_sum(wanted, -total), since: state.now(), floor: 0.0, entry },
         );
     } else if (wanted < total || wanted == 0.0) && Mind::find(&state.cast, who).is_some() {
         let share = if wanted == 0.0 { 0.0 } else { wanted / total };

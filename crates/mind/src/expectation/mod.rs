@@ -45,9 +45,9 @@ pub(super) fn plan_expectation(
         None => targets.filter_map(|fact| fact.args.first()?.as_name().cloned()).collect(),
     };
     others.extend(others.is_empty().then(|| terms.anyone.clone()));
-    let until =
-        agent.state.now.saturating_add(agent.event_context.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
-    let after_line = (agent.state.waits_for_finished && agent.event_context.lasts > 0).then_some(prospect.time);
+    let until = agent.state.after(agent.event_context.lasts).saturating_add(prospect.time).min(Nanos::MAX - 1);
+    let after_line =
+        (agent.state.conversations.waits_for_finished() && agent.event_context.lasts > 0).then_some(prospect.time);
     let member = |of| Expectation {
         after_line,
         event: prospect.event.clone(),
@@ -63,9 +63,9 @@ pub(super) fn plan_expectation(
 pub(super) fn open(agent: &mut Agent<'_>, member: Expectation) {
     let group = group(agent, member.event.kind(), &member.of);
     let expires = agent.state.expiry_of(&group).unwrap_or(0).max(member.until);
-    agent.state.write(agent.program, &Write { value: Some(Value::Flag(true)), expires, ..group });
+    agent.write(&Write { value: Some(Value::Flag(true)), expires, ..group });
     let (worth, [emotional, social]) = feel::weigh(agent, &member.utility, Some(&member.of));
-    let seconds = to_seconds(member.until - agent.state.now);
+    let seconds = to_seconds(member.until - agent.state.now());
     let entry = JournalEntry::new(Verb::Expected, &member.event, [Value::Text(member.of.clone())]);
     agent.record(member.rule, entry.with(worth, &[emotional, social, seconds]));
     agent.mind().expectations.insert(member);
@@ -82,7 +82,7 @@ pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Name, query: &Res
         for option in topic.with_kinds().filter(|name| *name != topic.kind()) {
             let fact = group(agent, option, of);
             if agent.state.expiry_of(&fact).is_some() {
-                agent.state.write(agent.program, &fact);
+                agent.write(&fact);
                 conclude(agent, Verb::Met, topic, None, query);
                 is_met = true;
             }
@@ -95,11 +95,11 @@ pub(super) fn meet_expectations(agent: &mut Agent<'_>, topic: &Name, query: &Res
         let group = group(agent, topic.kind(), of);
         let mind = Mind::find(&agent.state.cast, agent.who.as_ref());
         let members = || mind.iter().flat_map(|mind| mind.expectations.in_group(&group));
-        let in_time = |name: &Name| members().find(|member| member.event == *name && member.is_open(agent.state.now));
+        let in_time = |name: &Name| members().find(|member| member.event == *name && member.is_open(agent.state.now()));
         let member = topic.with_kinds().find_map(in_time).cloned();
         // A group that was set as a fact has no members, and anything of its kind meets it.
         if member.is_some() || members().next().is_none() {
-            agent.state.write(agent.program, &group);
+            agent.write(&group);
             conclude(agent, Verb::Met, topic, member, query);
             is_met = true;
         }
@@ -124,18 +124,18 @@ fn conclude(agent: &mut Agent<'_>, verb: Verb, name: &Name, member: Option<Expec
 
 /// Starts again each deadline that counts from the end of the character's line.
 pub(crate) fn restart_deadlines(engine: &mut Engine, who: Option<&Name>, has_line_ended: bool) {
-    let (program, now) = (&*engine.program, engine.state.now);
+    let (program, now) = (&engine.program, engine.state.now());
     let (Some(minds), Some(mind)) = (&program.minds, Mind::find_mut(&mut engine.state.cast, who)) else {
         return;
     };
     for group in mind.expectations.restart(who, &minds.terms, has_line_ended, now) {
-        engine.state.write(program, &group);
+        engine.write(&group);
     }
 }
 
 /// The write that closes whatever the one who is addressed expects of this reply's kind from its giver.
 fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
-    let program = &*engine.program;
+    let program = &engine.program;
     let (minds, kind) = (program.minds.as_ref()?, reply.on.kind().clone());
     let args = [&kind, reply.issuer.as_ref()?].map(ValueRef::Text);
     let group = Write::lasting(Some(reply.from.as_ref()?), &minds.terms.expecting, &args, None);
@@ -145,16 +145,16 @@ fn group_awaiting(engine: &Engine, reply: &PendingFollowUp) -> Option<Write> {
 /// A reply that only waits for its turn to speak is not late.
 pub(crate) fn extend_deadlines_for(engine: &mut Engine, reply: &PendingFollowUp, until: Nanos) {
     let Some(group) = group_awaiting(engine, reply) else { return };
-    let (program, now) = (&*engine.program, engine.state.now);
+    let now = engine.state.now();
     let expires = engine.state.expiry_of(&group).unwrap_or(0).max(until);
     Mind::find_or_add(&mut engine.state.cast, reply.from.as_ref()).expectations.extend(&group, until, now);
-    engine.state.write(program, &Write { value: Some(Value::Flag(true)), expires, ..group });
+    engine.write(&Write { value: Some(Value::Flag(true)), expires, ..group });
 }
 
 /// Nobody is blamed for a reply that never got its turn.
 pub(crate) fn stop_expecting(engine: &mut Engine, reply: &PendingFollowUp) {
     if let Some(group) = group_awaiting(engine, reply) {
-        engine.state.write(&engine.program, &group);
+        engine.write(&group);
     }
 }
 
@@ -165,14 +165,14 @@ pub(crate) fn expire_expectation(engine: &mut Engine, group: &Write) {
     if engine.floor().is_awaiting_finished(who.as_ref()) {
         restart_deadlines(engine, who.as_ref(), false);
     }
-    let program = &*engine.program;
     if !engine.state.has_expired(group) {
         return;
     }
     let mind = Mind::find_mut(&mut engine.state.cast, group.whose.name());
     let members = mind.map(|mind| mind.expectations.take_group(group)).unwrap_or_default();
-    engine.state.write(program, group);
-    let (Some(minds), [Value::Text(kind), Value::Text(of)]) = (&program.minds, &group.args[..]) else { return };
+    engine.write(group);
+    let [Value::Text(kind), Value::Text(of)] = &group.args[..] else { return };
+    let (program, minds) = (&engine.program, engine.program.minds());
     if engine.state.cast.is_removed(Some(of)) {
         return engine.notes.remark(format_args!("`{}` was dropped: `{of}` is gone", key_of(&group.name, &group.args)));
     }

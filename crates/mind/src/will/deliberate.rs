@@ -251,7 +251,7 @@ pub(super) fn note_influences<'a>(agent: &mut Agent<'a>, [mut counted, mut decis
 }
 
 pub(super) fn keep_decision<'a>(agent: &mut Agent<'a>, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
-    let time = to_seconds(agent.state.now);
+    let time = to_seconds(agent.state.now());
     agent.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
 }
 
@@ -260,7 +260,7 @@ pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, E
 }
 
 fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
-    let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, goal)?);
+    let (program, (task, minds)) = (&engine.program, tasks::task_called(engine, goal)?);
     let wanted = program.rules[minds.agency.goals[task.goal].rule].parameters().len();
     if task.args.len() != wanted {
         return Err(Error::new(format!(
@@ -283,7 +283,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
 }
 
 pub fn explain_decisions(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
-    let program = &*engine.program;
+    let program = &engine.program;
     Ok(Mind::find(&engine.state.cast, who.to_speaker(program)?.as_ref())
         .map(|mind| mind.will.decisions.as_slice().to_vec())
         .unwrap_or_default())

@@ -1,12 +1,12 @@
 //! What a step or a goal brings about when it ends.
 
-use quipwright_core::Engine;
 use quipwright_core::changes::{Changes, Scope};
 use quipwright_core::conversations::PendingFollowUp;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::bindings::Binding;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::ActionList;
+use quipwright_core::{Engine, commit};
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
 
@@ -57,7 +57,7 @@ pub(super) fn commit_effects(
     (changes, follow_ups): (Changes, Vec<PendingFollowUp>),
     query: &ResolvedQuery,
 ) {
-    agent.state.apply(agent.program, &changes);
+    commit::apply(agent.program, agent.state, &changes);
     agent.record_writes(Some(rule), &changes.writes);
     for pending in follow_ups {
         agent.schedule(pending);

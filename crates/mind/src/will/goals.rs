@@ -53,16 +53,13 @@ pub(super) fn set_status<'a>(agent: &mut Agent<'a>, task: &Task, status: Option<
         || beliefs::read_beliefs(agent, |now, _| now.read(&write.name, &task.refs()).map(ValueRef::to_value))
             != write.value
     {
-        agent.state.write(
-            agent.program,
-            &Write { expires: lasts.map_or(Nanos::MAX, |lasts| agent.state.now.saturating_add(lasts)), ..write },
-        );
+        agent.write(&Write { expires: lasts.map_or(Nanos::MAX, |lasts| agent.state.after(lasts)), ..write });
     }
 }
 
 pub(super) fn review_in<'a>(agent: &mut Agent<'a>, wait: Nanos) {
     if let Some(me) = &agent.who {
-        let time = agent.state.now.saturating_add(wait);
+        let time = agent.state.after(wait);
         Scheduler::new(agent.state, agent.program).review_by(me, time);
     }
 }
@@ -160,7 +157,7 @@ pub(super) fn sync_intentions<'a>(agent: &mut Agent<'a>) {
     }
     for want in refused {
         agent.notes.fault(format_args!("`{}` was unset: a goal's arguments are names", key_of(&want.name, &want.args)));
-        agent.state.write(program, &want);
+        agent.write(&want);
     }
     wanted.sort_by_cached_key(|task| {
         let order_of = |arg: &Name| (agent.state.cast.seniority(Some(arg)), arg.folded().to_owned());
@@ -224,7 +221,7 @@ pub(super) fn end<'a>(agent: &mut Agent<'a>, at: usize, ending: Ending) -> Task 
     } else {
         agent.mind().will.intentions.remove(at);
         for fact in [&goal.wanted, &goal.commanded] {
-            agent.state.write(agent.program, &Write::lasting(agent.who.as_ref(), fact, &task.refs(), None));
+            agent.write(&Write::lasting(agent.who.as_ref(), fact, &task.refs(), None));
         }
     }
     task
@@ -250,10 +247,6 @@ pub(crate) fn cancel(agent: &mut Agent<'_>, at: usize) {
     let Some(step) = intention.running.take().and(intention.steps.first().cloned()) else { return };
     let (goal, terms, mut actions) = (agent.goal(&step), &agent.minds.terms, ActionList::default());
     actions.add(&terms.cancel, [(terms.action.clone(), Value::Text(goal.name.clone()))]);
-    agent.state.queued_actions.push(QueuedAction {
-        rule: goal.rule,
-        score: Default::default(),
-        who: agent.who.clone(),
-        actions,
-    });
+    let (rule, who) = (goal.rule, agent.who.clone());
+    agent.state.agenda.queue_actions([QueuedAction { rule, score: Default::default(), who, actions }]);
 }

@@ -1,7 +1,6 @@
 //! The roles and goals that a character has now, for writers' tools.
 
 use quipwright_core::Engine;
-use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_lang::key_of;
@@ -26,14 +25,14 @@ pub struct Pursuit {
 
 /// Each with its weight, the weightiest first.
 pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
-    let (program, query) = (&*engine.program, ResolvedQuery::by(Some(who.clone())));
-    let (truth, viewpoint) = (EvalContext::new(program, &engine.state, &query), [who]);
+    let (program, query) = (&engine.program, ResolvedQuery::by(Some(who.clone())));
+    let (truth, viewpoint) = (engine.context(&query), [who]);
     let held = program.minds.iter().flat_map(|minds| values::roles(&truth.seen_by(&viewpoint), minds));
     held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
 }
 
 pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
-    let program = &*engine.program;
+    let program = &engine.program;
     let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, Some(who))) else {
         return Vec::new();
     };

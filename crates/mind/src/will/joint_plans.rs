@@ -98,7 +98,7 @@ fn copy_suggestion_facts(agent: &mut Agent<'_>, suggestion: &Suggestion, task: &
         return;
     }
     goals::sync_intentions(agent);
-    let not_before = agent.state.now.saturating_add(agent.event_context.lasts).saturating_add(suggestion.delay);
+    let not_before = agent.state.after(agent.event_context.lasts).saturating_add(suggestion.delay);
     let Some(intention) = agent.mind().will.intentions.iter_mut().find(|own| own.task == *task) else { return };
     let values = |facts: &[Write]| facts.iter().map(|fact| fact.value.clone()).collect::<Vec<_>>();
     if intention.not_before == 0 && intention.facts.is_empty() {

@@ -74,7 +74,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
 
 /// Each goal of a character whose next step is held up, with what for.
 pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
-    let (program, me) = (&*engine.program, Name::from(who));
+    let (program, me) = (&engine.program, Name::from(who));
     let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, Some(&me))) else {
         return Vec::new();
     };
@@ -101,10 +101,10 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
 
 /// Why a character has not taken up a goal, if that is the name of one.
 pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
-    let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, goal).ok()?);
+    let (program, (task, minds)) = (&engine.program, tasks::task_called(engine, goal).ok()?);
     let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal]);
     let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
-    let truth = EvalContext::new(program, &engine.state, &query);
+    let truth = engine.context(&query);
     let viewpoint = [truth.speaker?];
     let now = truth.seen_by(&viewpoint);
     let rule = tasks::rule_of(&now, &task, minds);

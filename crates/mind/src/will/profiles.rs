@@ -158,7 +158,7 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
             &[ValueRef::Text(doer)],
             Some(quipwright_lang::facts::Value::Number(value)),
         );
-        agent.state.write(agent.program, &write);
+        agent.write(&write);
         agent.record_writes(None, &[write]);
     }
     for name in categories {

@@ -215,7 +215,7 @@ fn suspend(agent: &mut Agent<'_>, at: usize, is_suspended: bool) {
 
 /// Sees that an intention has a next step that can be taken, planning one if need be.
 fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
-    let (terms, now) = (&agent.minds.terms, agent.state.now);
+    let (terms, now) = (&agent.minds.terms, agent.state.now());
     if agent.intention(at).running.is_some() || check_next_step(agent, at) {
         return Readiness::Ready;
     }
@@ -278,7 +278,7 @@ fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
         goals::cancel(agent, at);
         return None;
     }
-    let (minds, now) = (agent.minds, agent.state.now);
+    let (minds, now) = (agent.minds, agent.state.now());
     let until = minds.agency.actions[step.goal].until.as_ref();
     let has_come = until.map(|until| {
         beliefs::read_beliefs(agent, |now, me| {
@@ -320,7 +320,7 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
         }
     }
     agent.intention(at).drop_plan();
-    let now = agent.state.now;
+    let now = agent.state.now();
     if let Some(upsetting) =
         agent.mind().will.latest.take().filter(|latest| now - latest.cause.time.min(now) <= 10 * SECOND)
     {

@@ -14,7 +14,7 @@ use crate::state::{Mind, SharedState};
 pub fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
     let (time, seniority) = SharedState::of(state).reviews.last?;
     let next = state.agenda.iter().find(|(_, timer)| matches!(timer, Timer::Character(_)));
-    if time != state.now && next.is_none_or(|(next, _)| *next != time) {
+    if time != state.now() && next.is_none_or(|(next, _)| *next != time) {
         return None;
     }
     let member = state.cast.members().iter().find(|member| member.seniority() >= seniority)?;
@@ -32,8 +32,8 @@ pub struct Scheduler<'a> {
 
 impl<'a> Scheduler<'a> {
     pub fn new(state: &'a mut State, program: &'a Program) -> Self {
-        let State { agenda, attachment, cast, now, .. } = state;
-        Self { program, agenda, reviews: &mut attachment.get_or_default::<SharedState>().reviews, cast, now: *now }
+        let (now, State { agenda, attachment, cast, .. }) = (state.now(), state);
+        Self { program, agenda, reviews: &mut attachment.get_or_default::<SharedState>().reviews, cast, now }
     }
 
     /// Goes on with a round of reviews from a save.

@@ -4,6 +4,7 @@ use quipwright_core::Engine;
 use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
+use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::happening::Happening;
 use quipwright_core::notes::describe_cycle;
 use quipwright_core::query::args::NameArg;
@@ -12,7 +13,6 @@ use quipwright_core::state::State;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Error, limits};
-use quipwright_program::Program;
 
 use super::choice::{offers, waiting};
 use super::intention::{Ending, StepResult, Task};
@@ -48,7 +48,7 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
     let event = Some(agent.minds.derived_events(name, agent.program).failed.clone());
     let details =
         tasks::facts_of_step(agent, step).0.into_iter().filter_map(|fact| Some((fact.name, fact.value?))).collect();
-    let cause = Cause { time: agent.state.now, event, from: agent.who.clone() };
+    let cause = Cause { time: agent.state.now(), event, from: agent.who.clone() };
     remember::keep(
         agent,
         EpisodicMemory { cause, details, emotion: None, feeling: 0.0, importance: 0.0 },
@@ -58,7 +58,7 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
 
 /// With `must_abort`, the character is left alone until something changes for it.
 pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {
-    let (program, now) = (&*engine.program, engine.state.now);
+    let (program, now) = (&engine.program, engine.state.now());
     let Some((who, minds)) = Scheduler::new(&mut engine.state, program).take_next().zip(program.minds.as_ref()) else {
         return;
     };
@@ -103,7 +103,7 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
 }
 
 fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
-    let (program, now) = (&*engine.program.clone(), engine.state.now);
+    let (program, now) = (&*engine.program.shared().clone(), engine.state.now());
     let Some(minds) = &program.minds else { return };
     if let Some((quiet, _)) = waiting::wait_to_start(engine, who, at) {
         return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
@@ -135,7 +135,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
 }
 
 fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
-    let program = &*engine.program.clone();
+    let program = &*engine.program.shared().clone();
     let Some(minds) = &program.minds else { return };
     let intention = &mut Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at];
     let has_worked = result != StepResult::Failed;
@@ -211,7 +211,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
 }
 
 pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
-    let (program, (task, minds)) = (&*engine.program, tasks::task_called(engine, action)?);
+    let (program, (task, minds)) = (&engine.program, tasks::task_called(engine, action)?);
     let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
     let mind = if engine.state.cast.is_present(Some(&who)) { Mind::find(&engine.state.cast, Some(&who)) } else { None };
@@ -232,10 +232,10 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
 }
 
 /// Whether a fact that goals may depend on is changing for this character with no write to it.
-fn has_something_fading(program: &Program, state: &State, who: &Name) -> bool {
+fn has_something_fading(program: &LinkedProgram, state: &State, who: &Name) -> bool {
     let Some(agency) = program.minds.as_ref().map(|minds| &minds.agency) else { return false };
     let fades = |fact: &Stored| {
-        let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(state.now);
+        let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(state.now());
         is_fading && agency.watched.contains_key(&fact.name)
     };
     let is_changing = |member: &Member| {
@@ -243,7 +243,7 @@ fn has_something_fading(program: &Program, state: &State, who: &Name) -> bool {
         member.blackboard.facts().iter().any(fades)
             || emotion::has_fading_emotion(&EvalContext::new(program, state, &query))
     };
-    state.blackboard.facts().iter().any(fades)
+    state.blackboard().facts().iter().any(fades)
         || state.cast.get(Some(who)).is_some_and(is_changing)
         || (agency.watches_cast && state.cast.members().iter().any(is_changing))
 }

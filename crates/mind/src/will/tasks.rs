@@ -131,7 +131,7 @@ pub(crate) fn facts_of_step<'a>(agent: &Agent<'a>, step: &Task) -> (Vec<Write>, 
 
 /// Reads `walk_to(bar)`.
 pub(crate) fn task_called<'a>(engine: &'a Engine, text: &str) -> Result<(Task, &'a Minds), Error> {
-    let program = &*engine.program;
+    let program = &engine.program;
     let (name, args) = parse_task(text, &program.vocabulary).map_err(Error::new)?;
     let found = program.minds.as_deref().and_then(|minds| Some((*minds.agency.goal_by_name.get(&name)?, minds)));
     let (goal, minds) = found.ok_or_else(|| {

@@ -184,7 +184,7 @@ impl World {
     #[doc(hidden)]
     pub fn how_it_fared(&self, index: RuleId, who: Option<&str>) -> Vec<String> {
         const MOST_SHOWN: usize = 4;
-        let (program, mut reports) = (&*self.rulebook.program, Vec::new());
+        let (program, mut reports) = (&self.engine.program, Vec::new());
         for TracedQuery { state, query: resolved, is_reaction } in
             self.engine.trace.iter().flat_map(|trace| &trace.questions).rev()
         {
@@ -207,21 +207,20 @@ impl World {
     /// The winners of a query, the runners-up, and the near misses with the terms that they fail.
     /// It looks at every rule, so it is for tools and not for each frame. Nothing changes.
     pub fn explain<'q>(&self, query: impl Borrow<Query<'q>>) -> Result<Explanation, Error> {
-        Ok(self.explain_asked(&ResolvedQuery::new(query.borrow(), &self.rulebook.program, &self.engine.state)?))
+        Ok(self.explain_asked(&self.engine.resolve(query.borrow())?))
     }
 
     #[doc(hidden)]
     pub fn explain_asked(&self, resolved: &ResolvedQuery) -> Explanation {
-        let program = &*self.rulebook.program;
-        let scan = Scan::new(EvalContext::new(program, &self.engine.state, resolved), false);
+        let program = &self.engine.program;
+        let scan = Scan::new(self.engine.context(resolved), false);
         let is_miss = |at: &usize| !scan.statuses[*at].1.misses_event && !scan.statuses[*at].1.can_answer();
         let mut misses: Vec<_> = (0..program.rules.len()).filter(is_miss).collect();
         misses.sort_by_key(|at| {
             let status = &scan.statuses[*at].1;
             (status.misses_speaker, status.failed_terms, Reverse(status.score))
         });
-        let inner =
-            program.minds.as_ref().map(|_| Scan::new(EvalContext::new(program, &self.engine.state, resolved), true));
+        let inner = program.minds.as_ref().map(|_| Scan::new(self.engine.context(resolved), true));
         let inner_verdicts = |are_influences: bool| -> Vec<Verdict> {
             let is_meant = |(_, (rule, status)): &(usize, &(&Rule, RuleStatus))| {
                 !status.misses_event && (rule.index_kind() == Some(IndexKind::Influences)) == are_influences
@@ -257,28 +256,24 @@ impl World {
 
     #[doc(hidden)]
     pub fn verdict_on(&self, rule: RuleId, resolved: &ResolvedQuery) -> Verdict {
-        verdict_in(EvalContext::new(&self.rulebook.program, &self.engine.state, resolved), rule)
+        verdict_in(self.engine.context(resolved), rule)
     }
 
     /// Of the lines that are held back, it shows only the one with this id, if there is one.
     #[doc(hidden)]
     pub fn verdict_on_line(&self, rule: RuleId, line: Option<&str>, resolved: &ResolvedQuery) -> Verdict {
-        let (program, mut verdict) = (&*self.rulebook.program, self.verdict_on(rule, resolved));
+        let (program, mut verdict) = (&self.engine.program, self.verdict_on(rule, resolved));
         if let Some(line) = line.and_then(|id| program.line_called(id)) {
-            verdict.terms = term_reports(
-                &program.rules[rule],
-                Some(line),
-                &EvalContext::new(program, &self.engine.state, resolved),
-            );
+            verdict.terms = term_reports(&program.rules[rule], Some(line), &self.engine.context(resolved));
         }
         verdict
     }
 
     /// How one rule fares against a query. The id of one of its lines or choices will do. Nothing changes.
     pub fn why_not<'q>(&self, query: impl Borrow<Query<'q>>, rule: &str) -> Result<Verdict, Error> {
-        let program = &*self.rulebook.program;
+        let program = &self.engine.program;
         let at = program.find_rule_or_owner(rule).map_err(Error::new)?;
-        let resolved = ResolvedQuery::new(query.borrow(), program, &self.engine.state)?;
+        let resolved = self.engine.resolve(query.borrow())?;
         let line = program.find_rule(rule).is_err().then_some(rule);
         let mut verdict = self.verdict_on_line(at, line, &resolved);
         if verdict.outcome == Outcome::Best
@@ -292,9 +287,9 @@ impl World {
 
     /// What would keep a winning rule from playing just now.
     fn obstacle_to(&self, rule: &Rule, query: &ResolvedQuery) -> Option<String> {
-        let bound = EvalContext::new(&self.rulebook.program, &self.engine.state, query).bound_query(rule);
-        let context = EvalContext::new(&self.rulebook.program, &self.engine.state, bound.as_ref().unwrap_or(query));
-        let mut response = Response::blank(&self.engine.program);
+        let bound = self.engine.context(query).bound_query(rule);
+        let context = self.engine.context(bound.as_ref().unwrap_or(query));
+        let mut response = Response::blank(&self.rulebook.program);
         let turn = match context.plan_turn(rule, 0, None, true, response.data_mut(), &Notes::default()) {
             Ok(turn) => turn,
             Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),

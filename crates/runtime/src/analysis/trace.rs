@@ -187,7 +187,7 @@ impl World {
     pub fn explain_mind<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Trace>, Error> {
         let program = &*self.rulebook.program;
         let query = ResolvedQuery::by(who.into().to_speaker(program)?);
-        Ok(self.traces_of(&EvalContext::new(program, &self.engine.state, &query), None))
+        Ok(self.traces_of(&self.engine.context(&query), None))
     }
 
     /// The part of [`explain_mind`](Self::explain_mind) that bears on one thing: an emotion, a mood,
@@ -203,12 +203,10 @@ impl World {
             .to_ref(program)
             .map(|fact| fact.source().clone())
             .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
-        let owner = EvalContext::new(program, &self.engine.state, &query)
-            .resolve_owner(&fact.owner.clone().into())
-            .and_then(Speaker::name)
-            .cloned();
+        let owner =
+            self.engine.context(&query).resolve_owner(&fact.owner.clone().into()).and_then(Speaker::name).cloned();
         let (fact, query) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
-        Ok(self.traces_of(&EvalContext::new(program, &self.engine.state, &query), Some(&[fact])))
+        Ok(self.traces_of(&self.engine.context(&query), Some(&[fact])))
     }
 
     /// Where the values that an explanation shows have come from.

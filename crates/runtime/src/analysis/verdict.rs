@@ -222,7 +222,7 @@ impl World {
     /// How a condition that is no term of a rule fares.
     #[doc(hidden)]
     pub fn report_on(&self, key: &'static str, condition: &Condition, query: &ResolvedQuery) -> TermReport {
-        report(key, condition, &EvalContext::new(&self.rulebook.program, &self.engine.state, query))
+        report(key, condition, &self.engine.context(query))
     }
 }
 

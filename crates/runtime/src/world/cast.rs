@@ -22,7 +22,7 @@ impl World {
     /// ```
     pub fn spawn<'a>(&mut self, who: impl Into<NameArg<'a>>, kind: impl Into<NameArg<'a>>) -> Result<(), Error> {
         let (program, set_aside) = (&self.rulebook.program, &mut self.set_aside);
-        self.engine.spawn(who.into(), kind.into(), |state, who| restore_character(program, state, set_aside, who))
+        self.engine.spawn(who.into(), kind.into(), |engine, who| restore_character(program, engine, set_aside, who))
     }
 
     /// Takes a character out, with all that is remembered on it. Its line stops, and it answers
@@ -72,7 +72,7 @@ impl World {
     /// For a game with audio: each line that starts from now on lasts until
     /// [`finished`](Self::finished), whatever its `duration`.
     pub fn set_waits_for_finished(&mut self, waits: bool) {
-        self.engine.set_waits_for_finished(waits)
+        self.engine.state.conversations.set_waits_for_finished(waits)
     }
 
     /// Gives lines and names in this language, such as `de` or `pt-BR`, from now on. What it lacks comes from

@@ -22,11 +22,7 @@ pub struct Moment {
 
 impl Moment {
     pub fn was_put_to(&self, rule: &Rule) -> bool {
-        was_put_to(
-            rule,
-            &EvalContext::new(&self.world.rulebook.program, &self.world.engine.state, &self.asked),
-            self.is_reaction,
-        )
+        was_put_to(rule, &self.world.engine.context(&self.asked), self.is_reaction)
     }
 }
 
@@ -37,7 +33,7 @@ impl World {
         let traced = self.engine.trace.take().into_iter().flat_map(|trace| trace.questions).take(count);
         traced
             .map(|TracedQuery { state, query, is_reaction }| Moment {
-                world: Self::in_state(&self.rulebook, state),
+                world: Self::of(self.engine.with_state(state), &self.rulebook),
                 asked: query,
                 is_reaction,
             })
@@ -47,7 +43,7 @@ impl World {
     /// Every fact that is set for a character, and each emotion that it feels, sorted by key.
     #[doc(hidden)]
     pub fn facts_of(&self, who: &str) -> Result<Vec<(String, Value)>, Error> {
-        let (program, state) = (&*self.engine.program, &self.engine.state);
+        let (program, state) = (&self.engine.program, &self.engine.state);
         let query = ResolvedQuery::by(NameArg::from(who).to_speaker(program)?);
         let context = EvalContext::new(program, state, &query);
         let stored = state.cast.facts_of(query.who.as_ref());
@@ -80,6 +76,6 @@ impl World {
         blackboard
             .into_iter()
             .flat_map(|blackboard| blackboard.facts().iter())
-            .filter(|fact| !fact.has_faded(self.engine.state.now))
+            .filter(|fact| !fact.has_faded(self.engine.state.now()))
     }
 }

@@ -7,6 +7,8 @@ pub mod inspect;
 #[cfg(feature = "minds")]
 mod minds;
 mod save;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod time;
 
 use std::fmt;
@@ -14,6 +16,7 @@ use std::fmt;
 use quipwright_content::Rulebook;
 use quipwright_core::Engine;
 pub use quipwright_core::dialogue::select::Match;
+use quipwright_core::eval::seams::LinkedProgram;
 pub use quipwright_core::happening::{Choice, Happening};
 pub use quipwright_core::hypothetical::Rival;
 pub use quipwright_core::notes::Note;
@@ -21,18 +24,28 @@ pub use quipwright_core::query::Query;
 pub use quipwright_core::query::args::{FactArg, NameArg, ValueArg};
 pub use quipwright_core::query::resolved::ResolvedQuery;
 pub use quipwright_core::response::{Action, Response, Silence};
-use quipwright_core::state::State;
 pub use quipwright_core::tracer::Tracer;
 #[cfg(feature = "minds")]
-use quipwright_mind::extension::extension_for;
+use quipwright_mind::extension::MindExtension;
 #[cfg(feature = "minds")]
 pub use quipwright_mind::{Branch, Decision, Event, Intent, Plan};
 use quipwright_program::RngKey;
 use save::set_aside::SetAside;
 
-#[cfg(not(feature = "minds"))]
-fn extension_for(_: &quipwright_program::Program) -> Option<&'static dyn quipwright_core::extension::Extension> {
-    None
+/// A new game, with the extensions that its rules need. Rules with no minds or no scripts pay nothing for those.
+#[cfg_attr(not(feature = "minds"), allow(unused_mut))]
+fn new_engine(rulebook: &Rulebook, seed: u64) -> Engine {
+    let (mut program, mut events) = (LinkedProgram::new(rulebook.program.clone()), None);
+    #[cfg(feature = "minds")]
+    if program.minds.is_some() {
+        program.link(&MindExtension);
+        events = Some(&MindExtension as _);
+    }
+    #[cfg(feature = "scripts")]
+    if program.scripts.sources().next().is_some() {
+        program.link(&scripts::ScriptExtension);
+    }
+    Engine::new(program, events, RngKey(seed))
 }
 
 /// One running game: its facts, its characters, what has been said, and its stream of chance.
@@ -51,11 +64,10 @@ pub struct World {
 impl World {
     /// A world with the declared characters, each with its starting facts.
     pub fn new(rulebook: &Rulebook, seed: u64) -> Self {
-        Self::in_state(rulebook, State::new(&rulebook.program, extension_for(&rulebook.program), RngKey(seed)))
+        Self::of(new_engine(rulebook, seed), rulebook)
     }
 
-    fn in_state(rulebook: &Rulebook, state: State) -> Self {
-        let engine = Engine::new(rulebook.program.clone(), state);
+    fn of(engine: Engine, rulebook: &Rulebook) -> Self {
         Self { engine, rulebook: rulebook.clone(), set_aside: Box::default() }
     }
 

@@ -7,13 +7,13 @@ use super::{Happening, World};
 impl World {
     /// Game time since the world began.
     pub fn now(&self) -> Duration {
-        self.engine.now()
+        Duration::from_nanos(self.engine.state.now())
     }
 
     /// Moves game time on, and returns what fell due, in order. Each thing happens at its own
     /// moment, so the way that time is cut into ticks changes nothing.
     pub fn tick(&mut self, elapsed: Duration) -> Vec<Happening> {
-        self.engine.tick(elapsed)
+        self.tick_at_most(elapsed, usize::MAX)
     }
 
     /// As [`tick`](Self::tick), with a cap on its work. A step is a line that starts or ends, a deadline that passes, or

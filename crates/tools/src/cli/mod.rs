@@ -141,7 +141,7 @@ impl WorldOptions {
 
 /// Has a world match as it would on a processor with no wide vectors, so that tests and benchmarks reach both paths.
 pub fn use_portable_search(world: &mut World) {
-    world.engine.state.frame.forgo_wide_vectors();
+    world.engine.state.forgo_wide_vectors();
 }
 
 /// The memory that the index takes, apart from the rules themselves, for benchmarks.

@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::bindings::Pairs;
+use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::query::frame::frame_for_speaker;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
@@ -14,9 +15,9 @@ use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Among, Score, limits};
 use quipwright_matcher::{ANY, Found};
+use quipwright_program::RuleId;
 use quipwright_program::mind::Minds;
 use quipwright_program::mind::influences::{Packed, Test, Use};
-use quipwright_program::{Program, RuleId};
 use smallvec::SmallVec;
 
 use super::Candidate;
@@ -67,7 +68,7 @@ struct TestCache {
 
 /// Sums influences, and caches the results of their tests. It borrows the state, so the cache cannot go stale.
 pub(super) struct InfluenceEvaluator<'s> {
-    program: &'s Program,
+    program: &'s LinkedProgram,
     state: &'s State,
     minds: &'s Minds,
     results: Vec<TestCache>,
@@ -100,7 +101,7 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 impl<'s> InfluenceEvaluator<'s> {
-    pub(super) fn new(program: &'s Program, state: &'s State, minds: &'s Minds) -> Self {
+    pub(super) fn new(program: &'s LinkedProgram, state: &'s State, minds: &'s Minds) -> Self {
         Self { program, state, minds, results: Vec::new(), fact_cache: FactCache::default(), fault: None }
     }
 

@@ -127,7 +127,7 @@ pub fn intents(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Intent>, Error> 
 }
 
 pub fn form_intents(engine: &Engine, who: Option<&Name>, is_by_scan: bool) -> Vec<Intent> {
-    let (program, mut intents) = (&*engine.program, Vec::new());
+    let (program, mut intents) = (&engine.program, Vec::new());
     let Some(minds) = program.minds.as_deref() else { return intents };
     let mut evaluator = InfluenceEvaluator::new(program, &engine.state, minds);
     let characters = who.map_or_else(|| engine.state.cast.names().collect(), |who| vec![who]);
@@ -135,13 +135,13 @@ pub fn form_intents(engine: &Engine, who: Option<&Name>, is_by_scan: bool) -> Ve
         // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
         let is_outermost = engine.begin_call();
         let query = ResolvedQuery::by(Some(who.clone()));
-        let now = EvalContext::new(program, &engine.state, &query);
+        let now = engine.context(&query);
         let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| tasks::tasks_of(&now, *goal, minds)).collect();
         let queries: Vec<_> = tasks.iter().map(|task| InfluenceQuery { who, doer: who, task }).collect();
         let tallies = if is_by_scan { scan(&queries, &now, minds) } else { evaluator.tally(&queries) };
         let (first, counted) = (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));
         intents.extend(counted.map(|(task, tally)| Intent {
-            program: engine.program.clone(),
+            program: engine.program.shared().clone(),
             who: who.clone(),
             task,
             tally,

@@ -2,13 +2,14 @@
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
+use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::{Write, by_ref};
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::{Facts, Location, limits};
+use quipwright_program::RuleId;
 use quipwright_program::mind::{Minds, Part, Stock, VAST};
-use quipwright_program::{Program, RuleId};
 
 use super::Candidate;
 use super::network::Network;
@@ -177,7 +178,7 @@ impl Planner<'_, '_> {
 }
 
 /// Keeps what the resources and threats among these writes are now, to compare with afterwards.
-pub(crate) fn log_resource_changes(state: &mut State, program: &Program, writes: &[Write]) {
+pub(crate) fn log_resource_changes(state: &mut State, program: &LinkedProgram, writes: &[Write]) {
     let Some(minds) = &program.minds else { return };
     for write in writes
         .iter()

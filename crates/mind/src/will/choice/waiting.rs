@@ -13,7 +13,7 @@ use crate::will::intention::{Intention, Task};
 /// When to look again, if the doer of a step is in someone else's game, or the step is a game and one of its players
 /// is taken up; and whose step comes first, unless it is a line that does. A command waits only for lines to end.
 pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
-    let (program, state) = (&*engine.program, &engine.state);
+    let (program, state) = (&engine.program, &engine.state);
     let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
     let own = Mind::find(&state.cast, Some(who))?.will.intentions.get(at)?;
     let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal].is_game);
@@ -41,18 +41,18 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
             continue;
         };
         let ends = mind.will.intentions.iter().filter_map(|theirs| holds_it_up(other, theirs, mind.will.review_at));
-        let soon = |ends: Nanos| ends.clamp(state.now.saturating_add(SECOND / 50), state.now.saturating_add(SECOND));
+        let soon = |ends: Nanos| ends.clamp(state.after(SECOND / 50), state.after(SECOND));
         times.extend(ends.map(|ends| (soon(ends), other)));
     }
     let is_owed = |pending: &PendingFollowUp| {
-        pending.due <= state.now && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
+        pending.due <= state.now() && matches!(&pending.to, Addressee::One(Some(addressee)) if is_player(addressee))
     };
     let answers =
         state.conversations.iter().filter(|(_, talk)| talk.follow_ups().iter().any(is_owed)).map(|(number, _)| number);
     let lines =
         step.args.iter().filter(|arg| is_player(arg)).map(|player| engine.floor().conversation_for(Some(player)));
     let line_ends =
-        answers.chain(lines).filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
+        answers.chain(lines).filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now()));
     let first = times.iter().max_by_key(|(time, _)| *time).map(|(_, other)| *other);
     times.into_iter().map(|(time, _)| time).chain(line_ends).max().map(|time| (time, first))
 }
@@ -60,10 +60,10 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
 /// When to look again, if a step cannot start yet; and whose step comes first, unless only a line does.
 pub(crate) fn wait_to_start<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
     let will = &Mind::find(&engine.state.cast, Some(who))?.will;
-    let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now);
+    let delay = will.intentions.get(at).map(|own| own.not_before).filter(|time| *time > engine.state.now());
     let line_ends = [will.conversation, engine.floor().conversation_for(Some(who))]
         .into_iter()
-        .filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now));
+        .filter_map(|number| engine.state.conversations.next_line_end(number, engine.state.now()));
     let (time, first) = wait_for_players(engine, who, at).unzip();
     Some((line_ends.chain(time).chain(delay).max()?, first.flatten()))
 }

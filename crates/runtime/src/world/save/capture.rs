@@ -46,18 +46,18 @@ impl serde::Serialize for Characters<'_> {
 }
 
 fn blackboards(state: &State) -> impl Iterator<Item = &Blackboard> {
-    state.cast.members().iter().map(|member| &member.blackboard).chain([&state.blackboard])
+    state.cast.members().iter().map(|member| &member.blackboard).chain([state.blackboard()])
 }
 
 fn known_facts(program: &Program, state: &State) -> Vec<String> {
     let facts =
-        blackboards(state).flat_map(|blackboard| blackboard.facts().iter()).filter(|fact| !fact.has_faded(state.now));
+        blackboards(state).flat_map(|blackboard| blackboard.facts().iter()).filter(|fact| !fact.has_faded(state.now()));
     let names: NameMap<()> = facts.map(|fact| (fact.name.clone(), ())).collect();
     sorted(names.keys().filter(|name| program.knows_fact(name)).map(|name| name.folded().to_owned()).collect())
 }
 
 fn counted_per(program: &Program, state: &State, aside: &SetAside) -> Vec<(String, String)> {
-    let plays = state.blackboard.rules_played().iter().filter(|play| !play.has_faded(state.now));
+    let plays = state.blackboard().rules_played().iter().filter(|play| !play.has_faded(state.now()));
     let mut all = BTreeMap::new();
     all.extend(aside.counted_per.iter().cloned());
     for rule in plays.filter_map(|play| program.rule_by_id.get(&play.name)).map(|rule| &program.rules[*rule]) {
@@ -82,7 +82,7 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     let id = |line| program.line(line).id.to_string();
     let (dealt, dealt_last) = (state.decks.dealt(program).map(id), state.decks.dealt_last().map(id));
     let mut conversations: Vec<_> =
-        state.conversations.iter().map(|(number, talk)| conversation(program, number, talk, state.now)).collect();
+        state.conversations.iter().map(|(number, talk)| conversation(program, number, talk, state.now())).collect();
     conversations.sort_unstable_by_key(|conversation| conversation.number.0);
     let queues = state.cast.departed.queues();
     let mut departed_by_kind = Vec::new();
@@ -95,11 +95,11 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
     }
     departed_by_kind.sort_unstable();
     format::World {
-        time: U64AsString(state.now),
+        time: U64AsString(state.now()),
         rng: U64AsString(state.rng.0),
-        waits_for_finished: state.waits_for_finished,
+        waits_for_finished: state.conversations.waits_for_finished(),
         tags_off: [&texts(state.tags_off())[..], &aside.tags_off].concat(),
-        memory: memory(&state.blackboard, state, aside, &FactOwner::World),
+        memory: memory(state.blackboard(), state, aside, &FactOwner::World),
         characters,
         departed: queues.iter().filter(|(kind, _)| kind.is_none()).flat_map(|(_, names)| texts(names)).collect(),
         departed_by_kind,
@@ -107,10 +107,10 @@ pub(super) fn world<Characters>(world: &World, characters: Characters) -> format
         last_review: None,
         dealt: sorted(dealt.chain(aside.dealt.iter().cloned()).collect()),
         dealt_last: sorted(dealt_last.chain(aside.dealt_last.iter().cloned()).collect()),
-        played_by_someone: sorted(texts(state.played_by_someone.keys())),
+        played_by_someone: sorted(texts(state.played_by_someone().keys())),
         conversations_started: U64AsString(state.conversations.started()),
         conversations,
-        queued_actions: state.queued_actions.iter().map(|own| queued_action(program, own)).collect(),
+        queued_actions: state.agenda.actions().iter().map(|own| queued_action(program, own)).collect(),
         history: Vec::new(),
         known_facts: known_facts(program, state),
         counted_per: counted_per(program, state, aside),
@@ -134,15 +134,15 @@ fn store(store: &Store, now: Nanos) -> Vec<format::Fact> {
 /// What was set aside comes first, so that anything newer is written over it.
 fn memory(blackboard: &Blackboard, state: &State, aside: &SetAside, whose: &FactOwner) -> format::Memory {
     let mut saved = aside.of(whose).map(|aside| aside.memory.clone()).unwrap_or_default();
-    saved.facts.extend(store(blackboard.facts(), state.now));
-    saved.rules_played.extend(store(blackboard.rules_played(), state.now));
-    saved.lines_played.extend(store(blackboard.lines_played(), state.now));
+    saved.facts.extend(store(blackboard.facts(), state.now()));
+    saved.rules_played.extend(store(blackboard.rules_played(), state.now()));
+    saved.lines_played.extend(store(blackboard.lines_played(), state.now()));
     saved
 }
 
 fn character(world: &World, member: &Member) -> format::Character {
     let (program, state, aside) = (&*world.engine.program, &world.engine.state, &*world.set_aside);
-    let (whose, now) = (FactOwner::of(member.name()), state.now);
+    let (whose, now) = (FactOwner::of(member.name()), state.now());
     let declared =
         member.name().and_then(|name| program.vocabulary.character_index(name)).map(|index| &program.characters[index]);
     let mut memory = memory(&member.blackboard, state, aside, &whose);

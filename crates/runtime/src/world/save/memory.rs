@@ -1,6 +1,7 @@
 //! A saved memory, which is facts and plays, fitted to today's rules.
 
 use quipwright_core::blackboard::Play;
+use quipwright_core::commit;
 use quipwright_core::write::{FactOwner, Write};
 use quipwright_lang::facts::{Custom, Name, Nanos, did_you_mean, with_hint};
 use quipwright_lang::{Expr, FactRef};
@@ -69,7 +70,7 @@ impl Restorer<'_> {
             return Err("it was fading, and now has neither `half_life` nor `drains`".to_owned());
         }
         let (Some(declared), Some(value)) = (declaration, &write.value) else {
-            self.state.write(program, &write);
+            self.engine.write(&write);
             return Ok(());
         };
         if declared.arguments.as_ref().is_some_and(|wanted| !wanted.contains(&write.args.len())) {
@@ -86,17 +87,17 @@ impl Restorer<'_> {
         }
         write.value = Some(within_range);
         match declared.custom {
-            Some(Custom::Computed) => self.state.write(program, &write),
+            Some(Custom::Computed) => self.engine.write(&write),
             Some(Custom::Stored)
-                if self.state.extension.is_some_and(|extension| extension.take_write(program, self.state, &write)) => {}
-            // A cap on ticks can leave one open past its deadline, and it still has to lapse.
-            Some(Custom::Deadline) => {
-                let now = std::mem::take(&mut self.state.now);
-                self.state.store(program, &write, declaration, now);
-                self.state.now = now;
-            }
+                if commit::is_kept_by_extension(&self.engine.program, &mut self.engine.state, &write, declared) => {}
+            Some(Custom::Deadline) => self.engine.state.store_overdue(program, &write, declared),
             // What writing it led to at the time is in the save as well.
-            _ => self.state.store(program, &write, declaration, fact.since.map_or(self.state.now, |since| since.0)),
+            _ => self.engine.state.store(
+                program,
+                &write,
+                declaration,
+                fact.since.map_or(self.engine.state.now(), |since| since.0),
+            ),
         }
         Ok(())
     }
@@ -129,7 +130,7 @@ impl Restorer<'_> {
         let earlier = self.counted_per.get(saved.name.as_str()).copied();
         let play =
             self.counted_as_today(Play { matters_after_rest: rule.remembers_playing(), ..play }, rule, earlier)?;
-        self.state.record_play(&play, saved.since.map_or(self.state.now, |since| since.0));
+        self.engine.state.record_play(&play, saved.since.map_or(self.engine.state.now(), |since| since.0));
         Ok(())
     }
 
@@ -140,7 +141,7 @@ impl Restorer<'_> {
         if let Some(rule) = self.rule_with_deck(at.deck) {
             play = self.counted_as_today(play, rule, None)?;
         }
-        self.state.record_play(&play, self.state.now);
+        self.engine.state.record_play(&play, self.engine.state.now());
         Ok(())
     }
 

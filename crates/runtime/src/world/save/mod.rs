@@ -110,7 +110,7 @@ impl World {
         let saved = self.capture(Characters(self).iter().collect());
         self.rulebook = rulebook.clone();
         let dropped = self.restore(saved, VERSION);
-        self.engine.state.start_extension(&self.rulebook.program);
+        self.engine.start_extension();
         dropped
     }
 
@@ -124,8 +124,9 @@ impl World {
 
     fn restore(&mut self, mut saved: format::World, version: u64) -> Vec<String> {
         renames::apply(&self.rulebook.program, &mut saved);
-        let (state, set_aside, dropped) = restore::world(&self.rulebook.program, &saved, version);
-        self.engine.replace(self.rulebook.program.clone(), state);
+        let mut engine = super::new_engine(&self.rulebook, 0);
+        let (set_aside, dropped) = restore::world(&self.rulebook.program, &mut engine, &saved, version);
+        self.engine.replace(engine);
         *self.set_aside = set_aside;
         dropped
     }

@@ -3,10 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use quipwright_core::Engine;
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
-use quipwright_core::state::State;
 use quipwright_core::write::FactOwner;
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
@@ -20,7 +20,7 @@ use super::set_aside::SetAside;
 /// Writes a save into a state, and lists what no longer fits.
 pub(super) struct Restorer<'a> {
     pub(super) program: &'a Program,
-    pub(super) state: &'a mut State,
+    pub(super) engine: &'a mut Engine,
     pub(super) set_aside: &'a mut SetAside,
     pub(super) ids: IdResolver<'a>,
     pub(super) is_version_1: bool,
@@ -30,29 +30,35 @@ pub(super) struct Restorer<'a> {
     reported: HashSet<String>,
 }
 
-pub(super) fn world(program: &Program, saved: &format::World, version: u64) -> (State, SetAside, Vec<String>) {
+pub(super) fn world(
+    program: &Program,
+    engine: &mut Engine,
+    saved: &format::World,
+    version: u64,
+) -> (SetAside, Vec<String>) {
     let mut set_aside = SetAside::default();
-    let mut state = State::new(program, crate::world::extension_for(program), RngKey(0));
-    (state.now, state.rng) = (saved.time.0.min(Nanos::MAX - 1), RngKey(saved.rng.0));
-    state.waits_for_finished = saved.waits_for_finished;
+    let state = &mut engine.state;
+    state.set_now(saved.time.0.min(Nanos::MAX - 1));
+    state.rng = RngKey(saved.rng.0);
+    state.conversations.set_waits_for_finished(saved.waits_for_finished);
     state.conversations.mark_started(saved.conversations_started.0.min(u64::MAX >> 1));
-    let mut restorer = Restorer::new(program, &mut state, &mut set_aside, &saved.outlines);
+    let mut restorer = Restorer::new(program, engine, &mut set_aside, &saved.outlines);
     restorer.is_version_1 = version == 1;
     restorer.counted_per = saved.counted_per.iter().map(|(rule, per)| (rule.as_str(), per.as_str())).collect();
     restorer.world(saved);
     let dropped = restorer.dropped;
-    (state, set_aside, dropped)
+    (set_aside, dropped)
 }
 
 /// Puts a character that was set aside back in the cast, if there is one of this name. Returns what no longer fits.
 pub(crate) fn restore_character(
     program: &Program,
-    state: &mut State,
+    engine: &mut Engine,
     set_aside: &mut SetAside,
     who: &Name,
 ) -> Vec<String> {
     let Some(saved) = set_aside.take_character(who).filter(|saved| !saved.is_removed) else { return Vec::new() };
-    let mut restorer = Restorer::new(program, state, set_aside, &[]);
+    let mut restorer = Restorer::new(program, engine, set_aside, &[]);
     restorer.character(&format::Character { is_declared: false, conversation: format::U64AsString(0), ..saved });
     restorer.dropped
 }
@@ -60,13 +66,13 @@ pub(crate) fn restore_character(
 impl<'a> Restorer<'a> {
     fn new(
         program: &'a Program,
-        state: &'a mut State,
+        engine: &'a mut Engine,
         set_aside: &'a mut SetAside,
         outlines: &[format::Outline],
     ) -> Self {
         let (counted_per, rules_by_deck, dropped, reported) = Default::default();
         let ids = IdResolver::new(program, outlines);
-        Self { program, state, set_aside, ids, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
+        Self { program, engine, set_aside, ids, is_version_1: false, counted_per, rules_by_deck, dropped, reported }
     }
 
     /// Lists something that no longer fits, once.
@@ -96,7 +102,7 @@ impl<'a> Restorer<'a> {
         self.goals_and_history(saved);
         for id in &saved.played_by_someone {
             let today = self.ids.rule(id).map(|rule| program.rules[rule].id.clone());
-            self.state.played_by_someone.insert(today.unwrap_or_else(|| id.as_str().into()), ());
+            self.engine.state.mark_played_by_someone(today.unwrap_or_else(|| id.as_str().into()));
         }
         self.decks(saved);
         for conversation in &saved.conversations {
@@ -113,7 +119,7 @@ impl<'a> Restorer<'a> {
         for saved in tags_off {
             let tag = Name::from(saved.as_str());
             if self.program.tags.contains(&tag) {
-                self.state.set_tag_enabled(tag, false);
+                self.engine.state.set_tag_enabled(tag, false);
             } else {
                 self.report(format!("the switch for the tag `{tag}`, which no rule has"));
                 self.set_aside.tags_off.push(saved.clone());
@@ -147,7 +153,7 @@ impl<'a> Restorer<'a> {
     fn gather_cast(&mut self, saved: &format::World) {
         for character in saved.characters.iter().filter(|character| !character.is_declared) {
             let name = self.optional(character.name.as_ref());
-            self.state.cast.get_or_add(name.as_ref());
+            self.engine.state.cast.get_or_add(name.as_ref());
         }
     }
 
@@ -157,19 +163,19 @@ impl<'a> Restorer<'a> {
             let kind = self.optional(kind);
             for name in names {
                 if let Some(name) = self.keep_removed(name) {
-                    self.state.cast.departed.add(&name, kind.as_ref());
+                    self.engine.state.cast.departed.add(&name, kind.as_ref());
                 }
             }
         }
         for name in &saved.unforgettable {
             if let Some(name) = self.keep_removed(name) {
-                self.state.cast.departed.add_unforgettable(&name);
+                self.engine.state.cast.departed.add_unforgettable(&name);
             }
         }
     }
 
     fn remove(&mut self, who: &Name) {
-        self.state.remove(self.program, who);
+        self.engine.take_out(who);
         self.set_aside.forget(who);
     }
 
@@ -189,7 +195,7 @@ impl<'a> Restorer<'a> {
         if let Some(name) = &name {
             if saved.is_declared && program.vocabulary.character_index(name).is_none() {
                 self.report(format!("the character `{name}`, who is no longer declared"));
-                self.state.cast.departed.add_unforgettable(name);
+                self.engine.state.cast.departed.add_unforgettable(name);
                 return self.set_aside.characters.push(saved.clone());
             }
             if saved.is_removed {
@@ -200,7 +206,7 @@ impl<'a> Restorer<'a> {
             self.optional(saved.kind.as_ref()),
             saved.earshot.as_ref().map(|names| names.iter().map(|name| self.name(name)).collect()),
         );
-        let member = self.state.cast.get_or_add(name.as_ref());
+        let member = self.engine.state.cast.get_or_add(name.as_ref());
         (member.is_away, member.is_muted, member.earshot, member.conversation) =
             (saved.is_away, saved.is_muted, earshot, saved.conversation.0);
         if kind.is_some() {
@@ -220,11 +226,11 @@ impl<'a> Restorer<'a> {
                 self.set_aside.dealt.push(id.clone());
                 continue;
             };
-            self.state.decks.restore_dealt(self.program, at);
+            self.engine.state.decks.restore_dealt(self.program, at);
         }
         for id in &saved.dealt_last {
             match self.ids.line(id) {
-                Some(at) => self.state.decks.restore_last(at),
+                Some(at) => self.engine.state.decks.restore_last(at),
                 None => self.set_aside.dealt_last.push(id.clone()),
             }
         }
@@ -240,12 +246,12 @@ impl<'a> Restorer<'a> {
         }
         let urgency = saved.urgency.as_number().unwrap_or(0.0);
         let served = (saved.served_since.0, saved.served.min(usize::MAX >> 1));
-        let since = saved.put_off_since.map_or(self.state.now, |since| since.0.min(self.state.now));
-        self.state.conversations.restore(
+        let since = saved.put_off_since.map_or(self.engine.state.now(), |since| since.0.min(self.engine.state.now()));
+        self.engine.state.conversations.restore(
             saved.number.0,
             Conversation::restored(speeches, follow_ups, urgency, served),
             since,
-            &mut self.state.agenda,
+            &mut self.engine.state.agenda,
         );
     }
 
@@ -275,7 +281,7 @@ impl<'a> Restorer<'a> {
     fn speech(&mut self, saved: &format::Speech) -> Option<Speech> {
         let speaker = self.optional(saved.speaker.as_ref());
         let index = self.ids.rule(&saved.rule);
-        let is_speaker_gone = self.state.cast.is_removed(speaker.as_ref());
+        let is_speaker_gone = self.engine.state.cast.is_removed(speaker.as_ref());
         let (Some(index), false) = (index, is_speaker_gone) else {
             self.dropped
                 .push(format!("a speech in progress from the rule `{}`: the rule or its speaker is gone", saved.rule));
@@ -363,6 +369,6 @@ impl<'a> Restorer<'a> {
         let (score, who) =
             (Score::from_number(saved.score.as_number().unwrap_or(0.0)), self.optional(saved.who.as_ref()));
         let rule = self.rule_or_drop(&saved.rule, saved.actions.first().map_or("", |(action, _)| action));
-        self.state.queued_actions.extend(rule.map(|rule| QueuedAction { rule, score, who, actions }));
+        self.engine.state.agenda.queue_actions(rule.map(|rule| QueuedAction { rule, score, who, actions }));
     }
 }

@@ -5,7 +5,7 @@ use quipwright_lang::facts::{Name, Nanos, to_seconds};
 use quipwright_program::Rule;
 use quipwright_runtime::analysis::{Explanation, Outcome, Verdict};
 use quipwright_runtime::world::inspect::Moment;
-use quipwright_runtime::world::{Decision, Query, ResolvedQuery};
+use quipwright_runtime::world::{Decision, Query};
 use serde_json::{Value as Json, json};
 
 use super::project::LoadedRules;
@@ -202,11 +202,7 @@ pub(super) fn why_not(
         let chosen = world.cast().filter(suits).min_by_key(|(name, _)| Some(*name) != speaker.as_ref());
         let who = chosen.map(|(name, _)| name).or(rule.who.first()).or(speaker.as_ref());
         let query = Query::on(rule.on.first().map(Name::as_str)).who(who.map(Name::as_str));
-        Ok(Moment {
-            asked: ResolvedQuery::new(&query, loaded.program(), &world.engine.state)?,
-            world: world.clone(),
-            is_reaction: rule.reaction.is_some(),
-        })
+        Ok(Moment { asked: world.engine.resolve(&query)?, world: world.clone(), is_reaction: rule.reaction.is_some() })
     };
     let past =
         entry.and_then(|number| chance_at(number, rule, loaded, run)).or_else(|| run.last_chance_of(rule.number));

@@ -100,9 +100,10 @@ impl Restorer<'_> {
         }
         if let Some((time, who)) = &saved.last_review {
             let who = self.name(who);
-            Scheduler::new(self.state, self.program).resume_round(time.0, &who);
+            Scheduler::new(&mut self.engine.state, self.program).resume_round(time.0, &who);
         }
-        SharedState::of_mut(self.state).history = saved.history.iter().map(|entry| self.recollection(entry)).collect();
+        SharedState::of_mut(&mut self.engine.state).history =
+            saved.history.iter().map(|entry| self.recollection(entry)).collect();
     }
 
     fn rule(&self, id: Option<&String>) -> Option<RuleId> {
@@ -171,7 +172,7 @@ impl Restorer<'_> {
             journal.record(self.entry(entry), usize::MAX);
         }
         let memories = saved.memories.iter().map(|memory| self.recollection(memory)).collect();
-        let mind = Mind::find_or_add(&mut self.state.cast, who);
+        let mind = Mind::find_or_add(&mut self.engine.state.cast, who);
         // Any episodes that it has by now are from starting facts that are newer than the save.
         mind.episodes.restore(episodes);
         (mind.expectations, mind.journal, mind.memories) = (expectations.into_iter().collect(), journal, memories);

@@ -148,11 +148,12 @@ impl Restorer<'_> {
                 (own.not_before.map_or(0, |time| time.0), self.passed(&own.facts));
             intentions.push(intention);
         }
-        if !self.program.has_goals() || self.state.cast.get(Some(&who)).is_none_or(|member| member.is_removed()) {
+        if !self.program.has_goals() || self.engine.state.cast.get(Some(&who)).is_none_or(|member| member.is_removed())
+        {
             return;
         }
         let latest = saved.latest.as_ref().map(|memory| self.recollection(memory));
-        let will = &mut Mind::find_or_add(&mut self.state.cast, Some(&who)).will;
+        let will = &mut Mind::find_or_add(&mut self.engine.state.cast, Some(&who)).will;
         let (second, count) = (saved.reviews.0.0.min(u64::MAX >> 1), saved.reviews.1.0.min(usize::MAX >> 1));
         *will = Will {
             intentions,
@@ -163,7 +164,7 @@ impl Restorer<'_> {
             decisions: DecisionLog::restored(saved.decisions.clone()),
         };
         let review_at =
-            if self.dropped.len() > lost { Some(self.state.now) } else { saved.review_at.map(|time| time.0) };
-        Scheduler::new(self.state, self.program).set_review(&who, review_at);
+            if self.dropped.len() > lost { Some(self.engine.state.now()) } else { saved.review_at.map(|time| time.0) };
+        Scheduler::new(&mut self.engine.state, self.program).set_review(&who, review_at);
     }
 }

@@ -1,24 +1,39 @@
-//! The world as a script sees it.
+//! Plugs scripts, and through them a game's own functions, into the engine's seams.
 
 use std::cell::{RefCell, RefMut};
 
+use quipwright_core::changes::Changes;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::eval::seams::{ComputedFacts, CustomEffects};
+use quipwright_core::notes::Notes;
+use quipwright_core::write::Writes;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Nanos, Value, ValueRef};
 use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
-use quipwright_program::RngKey;
+use quipwright_program::{Effects, RngKey, Rule};
 
-use super::EvalContext;
-use crate::write::Writes;
+/// Scripts, as the engine sees them.
+pub(super) struct ScriptExtension;
 
-impl EvalContext<'_> {
-    /// Runs an effect's script, which may add to `writes` and draw on `rng`.
-    pub(crate) fn plan_script(&self, script: ScriptId, writes: &mut Writes, rng: &mut RngKey) -> Result<(), String> {
-        let host = ScriptHost { context: self, earlier: writes.len(), effects: Some(RefCell::new((writes, rng))) };
-        self.program.scripts.run(script, &host).map(drop)
+impl ComputedFacts for ScriptExtension {
+    fn evaluate(&self, context: &EvalContext<'_>, script: ScriptId) -> Result<Option<Value>, String> {
+        context.program.scripts.run(script, &ScriptHost { context, earlier: 0, effects: None })
     }
+}
 
-    pub(crate) fn ask_script(&self, script: ScriptId) -> Result<Option<Value>, String> {
-        self.program.scripts.run(script, &ScriptHost { context: self, earlier: 0, effects: None })
+impl CustomEffects for ScriptExtension {
+    fn plan(
+        &self,
+        context: &EvalContext<'_>,
+        effects: &Effects,
+        _: &Rule,
+        rng: &mut RngKey,
+        Changes { writes, .. }: &mut Changes,
+        _: &Notes,
+    ) -> Result<(), String> {
+        let Some(script) = effects.script else { return Ok(()) };
+        let host = ScriptHost { context, earlier: writes.len(), effects: Some(RefCell::new((writes, rng))) };
+        context.program.scripts.run(script, &host).map(drop).map_err(|cause| format!("its script failed: {cause}"))
     }
 }
 

@@ -1,0 +1,74 @@
+//! The one way in which facts are changed. It makes the writes that a write implies, and tells the extensions.
+
+use quipwright_lang::facts::{Declaration, Name, Nanos};
+
+use crate::changes::Changes;
+use crate::eval::seams::LinkedProgram;
+use crate::state::State;
+use crate::write::{FactOwner, Write};
+
+/// Makes planned writes, and records planned plays.
+pub fn apply(program: &LinkedProgram, state: &mut State, changes: &Changes) {
+    for extension in program.custom_effects() {
+        extension.before_writes(program, state, &changes.writes);
+    }
+    for planned in &changes.writes {
+        write(program, state, planned);
+    }
+    for play in &changes.plays {
+        if !state.cast.is_removed(play.whose.name()) {
+            state.record_play(play, state.now());
+        }
+    }
+}
+
+pub fn write(program: &LinkedProgram, state: &mut State, write: &Write) {
+    let (declaration, now) = (program.vocabulary.declaration(&write.name), state.now());
+    if !declaration.is_some_and(|declaration| is_kept_by_extension(program, state, write, declaration)) {
+        state.store(program, write, declaration, now);
+        for implied in declaration.map(|declaration| write.implied_writes(declaration)).unwrap_or_default() {
+            state.store(program, &implied, program.vocabulary.declaration(&implied.name), now);
+            report_change(program, state, &implied.name, implied.whose.name());
+        }
+    }
+    report_change(program, state, &write.name, write.whose.name());
+}
+
+/// Shows the extensions a write to a `custom` fact. If one of them keeps the value, it is not to be stored.
+#[inline]
+pub fn is_kept_by_extension(
+    program: &LinkedProgram,
+    state: &mut State,
+    write: &Write,
+    declaration: &Declaration,
+) -> bool {
+    declaration.custom.is_some()
+        && program.computed_facts().iter().any(|extension| extension.take_write(program, state, write))
+}
+
+#[inline]
+pub(crate) fn report_change(program: &LinkedProgram, state: &mut State, fact: &Name, owner: Option<&Name>) {
+    for extension in program.computed_facts() {
+        extension.fact_changed(program, state, fact, owner);
+    }
+}
+
+/// Moves the clock on. Facts whose time is up are gone before anything else happens at that moment.
+pub(crate) fn move_on_to(program: &LinkedProgram, state: &mut State, time: Nanos) {
+    state.set_now(time);
+    while let Some(unset) = state.agenda.take_expired(time) {
+        if state.has_expired(&unset) {
+            write(program, state, &unset);
+        }
+    }
+}
+
+/// `character` is a position among the declared ones.
+pub(crate) fn give_starting_facts(program: &LinkedProgram, state: &mut State, character: usize) {
+    let whose = FactOwner::Character(program.vocabulary.characters[character].clone());
+    for (fact, value) in &program.characters[character].facts {
+        let args = fact.args.iter().filter_map(|arg| arg.constant().cloned()).collect();
+        let (name, value) = (fact.name.clone(), Some(value.clone()));
+        write(program, state, &Write { whose: whose.clone(), name, args, value, expires: Nanos::MAX });
+    }
+}

@@ -1,0 +1,158 @@
+//! One running game, and the bounds of a call on it.
+
+pub mod events;
+
+use std::sync::Arc;
+
+use events::{CastChange, Events};
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Error, Score};
+use quipwright_matcher::Found;
+use quipwright_program::{RngKey, RuleId};
+
+use crate::attachment::Attachment;
+use crate::commit;
+use crate::dialogue::floor::Floor;
+use crate::eval::EvalContext;
+use crate::eval::seams::LinkedProgram;
+use crate::notes::{Note, Notes};
+use crate::query::Query;
+use crate::query::resolved::ResolvedQuery;
+use crate::response::Response;
+use crate::state::State;
+use crate::tracer::Tracer;
+use crate::write::Write;
+
+/// A program, the state of one game that runs on it, and what a call needs along the way.
+///
+/// It only holds these. What is done with them is in `dialogue`, `facts`, `control` and `tick`, which a `World` calls.
+#[derive(Clone)]
+// What a match touches comes first, in neighbouring cache lines.
+#[repr(C, align(64))]
+pub struct Engine {
+    pub program: LinkedProgram,
+    pub(crate) found: Found,
+    pub state: State,
+    pub notes: Notes,
+    /// The locale that the game asked for, and those that stand in for it.
+    locales: Vec<String>,
+    /// The last response. Its memory serves again if the game has dropped its copy.
+    spare: Option<Response>,
+    pub(crate) events: Option<&'static dyn Events>,
+    pub trace: Option<Tracer>,
+    /// What the extension keeps that is no part of the world's state, such as a log for tools.
+    pub attachment: Attachment,
+}
+
+impl Engine {
+    /// A new game, in which the declared characters have their starting facts.
+    pub fn new(program: LinkedProgram, events: Option<&'static dyn Events>, mut seed: RngKey) -> Self {
+        let mut state = State::new(&program, seed.advance());
+        for character in 0..program.characters.len() {
+            commit::give_starting_facts(&program, &mut state, character);
+        }
+        let mut engine = Self::in_state(program, events, state);
+        engine.start_extension();
+        engine
+    }
+
+    fn in_state(program: LinkedProgram, events: Option<&'static dyn Events>, state: State) -> Self {
+        let (found, notes, locales, attachment) = Default::default();
+        Self { program, found, state, notes, locales, spare: None, events, trace: None, attachment }
+    }
+
+    /// An engine for the same program, in another state.
+    pub fn with_state(&self, state: State) -> Self {
+        Self::in_state(self.program.clone(), self.events, state)
+    }
+
+    pub fn start_extension(&mut self) {
+        if let Some(events) = self.events {
+            events.start(self);
+        }
+    }
+
+    pub(crate) fn report_cast_change(&mut self, who: &Name, change: CastChange) {
+        if let Some(events) = self.events {
+            events.cast_changed(self, who, change);
+        }
+    }
+
+    /// Goes on as another engine, which may be of another program. The player's language stays, and no typo is
+    /// reported a second time.
+    pub fn replace(&mut self, Self { program, mut state, events, .. }: Self) {
+        state.typos = std::mem::take(&mut self.state.typos);
+        state.language = program.languages.first_of(&self.locales).flatten();
+        (self.program, self.state, self.events, self.spare) = (program, state, events, None);
+    }
+
+    /// Takes the locale that the game has asked for, and those that stand in for it. Returns whether there are words in any.
+    pub(crate) fn set_locales(&mut self, locales: Vec<String>) -> bool {
+        let language = self.program.languages.first_of(&locales);
+        (self.state.language, self.locales) = (language.flatten(), locales);
+        language.is_some()
+    }
+
+    /// Checks a game's query, and turns its text into names.
+    pub fn resolve(&self, query: &Query<'_>) -> Result<ResolvedQuery, Error> {
+        ResolvedQuery::new(query, &self.program, &self.state)
+    }
+
+    /// Reads the world as this query sees it.
+    #[inline]
+    pub fn context<'a>(&'a self, query: &'a ResolvedQuery) -> EvalContext<'a> {
+        EvalContext::new(&self.program, &self.state, query)
+    }
+
+    #[inline]
+    pub fn write(&mut self, write: &Write) {
+        commit::write(&self.program, &mut self.state, write);
+    }
+
+    /// Reuses the memory of the last response that was kept, if the game has let go of it.
+    pub fn blank_response(&mut self, rule: RuleId, score: Score) -> Response {
+        let spare = self.spare.take().filter(|spare| Arc::strong_count(&spare.0) == 1);
+        let mut response = spare.unwrap_or_else(|| Response::blank(self.program.shared()));
+        response.data_mut().reset(rule, score, self.state.now(), self.state.language);
+        response
+    }
+
+    #[inline]
+    pub(crate) fn keep_response(&mut self, response: Response) {
+        self.spare = Some(response);
+    }
+
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        let mut notes = self.notes.take();
+        notes.extend(self.state.typos.take(&self.program, self.events.is_some()).into_iter().map(Note::typo));
+        notes
+    }
+
+    /// Returns whether this began a call, which then has to be ended. A call inside another shares its budget.
+    #[inline]
+    pub fn begin_call(&self) -> bool {
+        self.state.budget.begin_call(self.state.size(&self.program), self.state.now())
+    }
+
+    #[inline]
+    pub fn end_call(&self, is_outermost: bool) {
+        let budget = &self.state.budget;
+        if is_outermost && budget.is_overdrawn() {
+            self.notes.fault(format_args!("some rules and characters were passed over: {}", budget.excess()));
+        }
+        budget.end_call(is_outermost);
+    }
+
+    #[inline]
+    pub fn as_one_call<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> T {
+        let is_outermost = self.begin_call();
+        let result = act(self);
+        self.end_call(is_outermost);
+        result
+    }
+
+    #[inline]
+    pub fn floor(&self) -> Floor<'_> {
+        Floor::new(&self.state.cast, &self.state.conversations)
+    }
+}
