@@ -21,6 +21,10 @@ pub const PROBES: &[Probe] = &[
         let yaml = format!("characters: {{{}}}\nfeelings: [{{on: poke, do: jump}}]", each(1_000, "c#: {}, "));
         has_fault("are waiting", &yaml, &each(count.div_ceil(1_000), "{'op': 'event', 'on': 'poke'}\n"))
     }),
+    ("bytes in the name of an event that has a kind, as `greet.wave` has", Exact, |count| {
+        let request = POKE.replace("poke", &format!("poke.{}", "x".repeat(count - "poke.".len())));
+        fact_after(&enjoys_pokes(), &request, "joy").is_null()
+    }),
     ("inner events in a chain", Exact, |count| {
         let again = format!("{{on: [poke, felt], when: joy < {count}, feel: {{joy: 1}}, habituates: false}}");
         has_fault("was stopped", &format!("{JOY}feelings: [{again}]"), POKE)
