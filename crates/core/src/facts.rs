@@ -7,81 +7,76 @@ use crate::query::args::{FactArg, NameArg, PlainName, ValueArg, check_character_
 use crate::query::resolved::ResolvedQuery;
 use crate::typos::NameKind;
 use crate::write::Write;
-use crate::{Engine, commit};
+use crate::{Engine, commit, control};
 
-impl Engine {
-    pub fn set(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
-        if self.overwrite(who, fact, value).is_none() {
-            let write = self.plan_write(who, fact, value)?;
-            self.write(&write);
-        }
-        Ok(())
+pub fn set(engine: &mut Engine, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<(), Error> {
+    if overwrite(engine, who, fact, value).is_none() {
+        let write = plan_write(engine, who, fact, value)?;
+        engine.write(&write);
     }
+    Ok(())
+}
 
-    /// The fast path of `set`. It gives up, with nothing changed, unless the fact is set already and has no side effects.
-    #[inline]
-    fn overwrite(&mut self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Option<()> {
-        let (program, vocabulary) = (&self.program, &self.program.vocabulary);
-        let PlainName::Known(name) = fact.plain_name(program) else { return None };
-        let (declaration, value) = (vocabulary.declaration_or_any(Some(name)), value.to_value(program)?);
-        if !declaration.stands_alone() {
-            return None;
-        }
-        let value = match declaration.accept(value.by_ref())? {
-            ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
-            value => value,
-        };
-        let who = who.character_id(program, &self.state.cast)?;
-        if self.state.overwrite(program, who, name, value)? && !program.computed_facts().is_empty() {
-            let owner = if name.is_world_fact() { None } else { self.state.cast.member(who).name().cloned() };
-            commit::report_change(program, &mut self.state, name, owner.as_ref());
-        }
-        Some(())
+/// The fast path of `set`. It gives up, with nothing changed, unless the fact is set already and has no side effects.
+#[inline]
+fn overwrite(engine: &mut Engine, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Option<()> {
+    let (program, vocabulary) = (&engine.program, &engine.program.vocabulary);
+    let PlainName::Known(name) = fact.plain_name(program) else { return None };
+    let (declaration, value) = (vocabulary.declaration_or_any(Some(name)), value.to_value(program)?);
+    if !declaration.stands_alone() {
+        return None;
     }
+    let value = match declaration.accept(value.by_ref())? {
+        ValueRef::Text(name) if declaration.names_character => ValueRef::Text(vocabulary.as_declared(name)),
+        value => value,
+    };
+    let who = who.character_id(program, &engine.state.cast)?;
+    if engine.state.overwrite(program, who, name, value)? && !program.computed_facts().is_empty() {
+        let owner = if name.is_world_fact() { None } else { engine.state.cast.member(who).name().cloned() };
+        commit::report_change(program, &mut engine.state, name, owner.as_ref());
+    }
+    Some(())
+}
 
-    /// Sets all of the facts, or none.
-    pub fn set_all(&mut self, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
-        let writes = facts.iter().map(|(fact, value)| self.plan_write(who.into(), fact.into(), value.as_ref().into()));
-        for write in &writes.collect::<Result<Vec<_>, _>>()? {
-            self.write(write);
-        }
-        Ok(())
+/// Sets all of the facts, or none.
+pub fn set_all(engine: &mut Engine, who: Option<&str>, facts: &[(String, Option<Value>)]) -> Result<(), Error> {
+    let writes = facts.iter().map(|(fact, value)| plan_write(engine, who.into(), fact.into(), value.as_ref().into()));
+    for write in &writes.collect::<Result<Vec<_>, _>>()? {
+        engine.write(write);
     }
+    Ok(())
+}
 
-    fn plan_write(&self, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<Write, Error> {
-        let program = &self.program;
-        let query = ResolvedQuery::by(who.to_speaker(program)?);
-        let context = self.context(&query);
-        let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
-        if !program.knows_fact(&fact.name) {
-            self.state.typos.suspect(NameKind::Fact, fact.name.as_str());
-        }
-        if let Some((declaration, value)) = program.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
-            declaration.check_range(&fact.name, value).map_err(Error::new)?;
-        }
-        // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
-        let write = if query.who.is_none() {
-            context.plan_passing(&fact, value)
-        } else {
-            context.plan_write(&fact, value, None)
-        };
-        let write = write.map_err(Error::new)?;
-        if let Some(newcomer) = write.whose.name().filter(|name| !self.has_character(NameArg::from(*name))) {
-            check_character_name(newcomer)?;
-            self.state.typos.suspect(NameKind::Character, newcomer.as_str());
-        }
-        self.require_not_removed(write.whose.name()).map(|()| write)
+fn plan_write(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>, value: ValueArg<'_>) -> Result<Write, Error> {
+    let program = &engine.program;
+    let query = ResolvedQuery::by(who.to_speaker(program)?);
+    let context = engine.context(&query);
+    let (fact, value) = (fact.to_ref(program)?, value.to_value(program));
+    if !program.knows_fact(&fact.name) {
+        engine.state.typos.suspect(NameKind::Fact, fact.name.as_str());
     }
+    if let Some((declaration, value)) = program.vocabulary.declaration(&fact.name).zip(value.as_ref()) {
+        declaration.check_range(&fact.name, value).map_err(Error::new)?;
+    }
+    // With no `who`, `ann->gold` is Ann's, whether or not she is in the cast yet.
+    let write =
+        if query.who.is_none() { context.plan_passing(&fact, value) } else { context.plan_write(&fact, value, None) };
+    let write = write.map_err(Error::new)?;
+    if let Some(newcomer) = write.whose.name().filter(|name| !control::has_character(engine, NameArg::from(*name))) {
+        check_character_name(newcomer)?;
+        engine.state.typos.suspect(NameKind::Character, newcomer.as_str());
+    }
+    control::require_not_removed(engine, write.whose.name()).map(|()| write)
+}
 
-    pub fn get(&self, who: NameArg<'_>, fact: FactArg<'_>) -> Result<Option<Value>, Error> {
-        let program = &self.program;
-        let query = ResolvedQuery::by(who.to_speaker(program)?);
-        let context = self.context(&query);
-        let fact = fact.to_ref(program)?;
-        let value = fact.evaluate(&context).map(|value| value.to_value());
-        if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
-            self.state.typos.suspect(NameKind::Fact, fact.name.as_str());
-        }
-        context.checked(value).map_err(Error::new)
+pub fn get(engine: &Engine, who: NameArg<'_>, fact: FactArg<'_>) -> Result<Option<Value>, Error> {
+    let program = &engine.program;
+    let query = ResolvedQuery::by(who.to_speaker(program)?);
+    let context = engine.context(&query);
+    let fact = fact.to_ref(program)?;
+    let value = fact.evaluate(&context).map(|value| value.to_value());
+    if value.is_none() && program.vocabulary.names.id(&fact.name).is_none() {
+        engine.state.typos.suspect(NameKind::Fact, fact.name.as_str());
     }
+    context.checked(value).map_err(Error::new)
 }

@@ -23,6 +23,7 @@ pub mod happening;
 pub mod hypothetical;
 pub mod json;
 pub mod notes;
+pub mod plan;
 pub mod query;
 mod removed;
 pub mod response;

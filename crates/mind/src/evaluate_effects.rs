@@ -3,6 +3,7 @@
 use quipwright_core::changes::{Act, Changes};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::notes::Notes;
+use quipwright_core::plan::{speakers, text};
 use quipwright_core::write::Write;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
@@ -36,7 +37,7 @@ fn amounts(context: &EvalContext<'_>, feel: &Feel) -> Result<Amounts, String> {
 }
 
 pub(super) fn named(context: &EvalContext<'_>, owner: Option<&Compiled<Owner>>) -> Option<Name> {
-    context.resolve_owner(owner?)?.name().cloned()
+    speakers::resolve_owner(context, owner?)?.name().cloned()
 }
 
 pub(crate) fn plan_mind_effects(
@@ -62,7 +63,7 @@ pub(crate) fn plan_mind_effects(
         trauma: mind_effects.trauma,
         ignores_habit: mind_effects.ignores_habit,
         attitude: mind_effects.attitude.as_ref().map_or(Ok(0.0), |amount| amount_of(context, amount))?,
-        appraisal: context.pass(&mind_effects.appraise, &mut from, rule, notes)?,
+        appraisal: text::pass(context, &mind_effects.appraise, &mut from, rule, notes)?,
         from,
         recall: mind_effects.recall.to_vec(),
     };
@@ -82,7 +83,7 @@ pub(crate) fn plan_act(
     notes: &Notes,
 ) -> Result<Act, String> {
     let mut from = context.speaker.cloned();
-    let mut facts = context.pass(facts, &mut from, rule, notes)?;
+    let mut facts = text::pass(context, facts, &mut from, rule, notes)?;
     let mut to = None;
     if let Some(minds) = &context.program.minds {
         let given = |facts: &[Write]| {
@@ -120,7 +121,7 @@ pub(crate) fn plan_suggestion(
         }
         None => context.query.from.iter().chain(target()).find(|other| Some(*other) != agent.who.as_ref()).cloned(),
     };
-    let facts = context.pass(&prospect.facts, &mut None, rule, agent.notes)?;
+    let facts = text::pass(context, &prospect.facts, &mut None, rule, agent.notes)?;
     let (event, delay) = (prospect.event.clone(), prospect.time);
     Ok(Some(Suggestion { event, to, utility, delay, facts, rule: rule.number, seconded_by: None }))
 }

@@ -3,6 +3,7 @@
 use quipwright_core::Engine;
 use quipwright_core::changes::Act;
 use quipwright_core::conversations::PendingFollowUp;
+use quipwright_core::dialogue::{follow_ups, speech};
 use quipwright_core::happening::Happening;
 use quipwright_core::response::{Response, Silence};
 use quipwright_lang::facts::Name;
@@ -28,9 +29,9 @@ pub(crate) fn perform_suggestion(
     if !is_told {
         let act =
             Act { on: pending.on.clone(), from: who.cloned(), to: pending.from.clone(), facts: pending.facts.clone() };
-        let earlier = engine.follow_ups_in(number);
+        let earlier = speech::follow_ups_in(engine, number);
         event::perform(engine, act, number, lasts);
-        engine.hold_for_finished(number, earlier);
+        speech::hold_for_finished(engine, number, earlier);
     }
     Ok(())
 }
@@ -47,8 +48,10 @@ pub(crate) fn perform_action(
     let score = program.rules[rule].base_score();
     let has_lines = pending.on.has_kind_in(&program.minds().spoken_about);
     let rng = engine.state.rng.advance();
-    let line =
-        has_lines.then(|| engine.answer_pending(number, pending, who, rng)).transpose().unwrap_or_else(|silence| {
+    let line = has_lines
+        .then(|| follow_ups::answer_pending(engine, number, pending, who, rng))
+        .transpose()
+        .unwrap_or_else(|silence| {
             engine.notes.remark(format_args!("`{}` was done without a line: {silence}", pending.on));
             None
         });

@@ -3,16 +3,17 @@
 use std::cmp::Reverse;
 
 use quipwright_core::changes::{Changes, Scope};
-use quipwright_core::commit;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
 use quipwright_core::dialogue::select::confirm;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::bindings::Binding;
 use quipwright_core::notes::describe_cycle;
+use quipwright_core::plan::bindings;
+use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::frame::load_resolved_query;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::Write;
+use quipwright_core::{commit, plan};
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::limits;
 use quipwright_matcher::{ANY, Found, Rank};
@@ -154,11 +155,19 @@ fn plan<'a>(agent: &Agent<'a>, hits: &Hits<'_>, query: &ResolvedQuery) -> Result
         if rule.group().is_some() && hits[..position].iter().any(|(better, _)| better.group() == rule.group()) {
             continue;
         }
-        let several = rule.variables.as_ref().map(|variables| context.bindings(rule, variables));
+        let several = rule.variables.as_ref().map(|variables| bindings::bindings(&context, rule, variables));
         for binding in several.as_deref().unwrap_or(&[Binding::default()]) {
-            let planned = context.with_binding(binding, rule, |bound| {
+            let planned = bindings::with_binding(&context, binding, rule, |bound| {
                 let scope = Scope { is_rule: true, line: None };
-                bound.plan_changes(rule, scope, bound.speaker, &mut rng, &mut plan.changes, agent.notes)?;
+                plan::effects::plan_changes(
+                    bound,
+                    rule,
+                    scope,
+                    bound.speaker,
+                    &mut rng,
+                    &mut plan.changes,
+                    agent.notes,
+                )?;
                 plan_rest(agent, bound, rule, *rank, &mut plan)
             });
             planned.flatten().map_err(|cause| (position, cause))?;
@@ -186,7 +195,14 @@ fn plan_rest<'a>(
     plan: &mut ReactionPlan,
 ) -> Result<(), String> {
     let (mut actions, mut at_times) = (ActionList::default(), Vec::new());
-    context.plan_outputs(&rule.effects, rule, &mut actions, [&mut at_times, &mut plan.follow_ups], agent.notes)?;
+    plan::effects::plan_outputs(
+        context,
+        &rule.effects,
+        rule,
+        &mut actions,
+        [&mut at_times, &mut plan.follow_ups],
+        agent.notes,
+    )?;
     plan.follow_ups.append(&mut at_times);
     if actions.iter().len() > 0 {
         plan.actions.push(QueuedAction {

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use quipwright_core::control;
 use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
 use quipwright_lang::{Error, Owner};
 use quipwright_program::Program;
@@ -61,7 +62,7 @@ pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Ve
 }
 
 pub(crate) fn unknown_character(world: &World, who: &Name) -> Option<UnknownName> {
-    if world.has_character(who) || world.engine.require_not_removed(Some(who)).is_err() {
+    if world.has_character(who) || control::require_not_removed(&world.engine, Some(who)).is_err() {
         return None;
     }
     misspelt_character(who, &world.rulebook.program)

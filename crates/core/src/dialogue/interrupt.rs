@@ -6,111 +6,115 @@ use quipwright_program::Rule;
 
 use crate::Engine;
 use crate::conversations::{Phase, Speech};
+use crate::dialogue::endings;
 use crate::query::args::NameArg;
 
-impl Engine {
-    /// Brings `who` into a conversation, cutting off a less urgent one that it was in, even between
-    /// two of that one's lines. Those who stop in mid-line are added to `cut_off`.
-    pub(crate) fn join_conversation(&mut self, who: Option<&Name>, number: u64, urgency: f64, cut_off: &mut Vec<Name>) {
-        let member = self.state.cast.get_or_add(who);
-        let previous = std::mem::replace(&mut member.conversation, number);
-        if previous == number {
-            return;
+/// Brings `who` into a conversation, cutting off a less urgent one that it was in, even between
+/// two of that one's lines. Those who stop in mid-line are added to `cut_off`.
+pub(crate) fn join_conversation(
+    engine: &mut Engine,
+    who: Option<&Name>,
+    number: u64,
+    urgency: f64,
+    cut_off: &mut Vec<Name>,
+) {
+    let member = engine.state.cast.get_or_add(who);
+    let previous = std::mem::replace(&mut member.conversation, number);
+    if previous == number {
+        return;
+    }
+    if who.is_none() {
+        return leave_nameless(engine, previous);
+    }
+    let Some(old) = engine.state.conversations.interrupt(previous, urgency, &mut engine.state.agenda) else { return };
+    for pending in old.follow_ups() {
+        engine.notes.remark(format_args!("the follow-up `{}` was dropped: a more urgent line cut in", pending.on));
+    }
+    for mut speech in old.into_speeches() {
+        let was_speaking = matches!(speech.phase, Phase::Speaking(_));
+        if was_speaking {
+            cut_off.extend(speech.speaker.clone());
         }
-        if who.is_none() {
-            return self.leave_nameless(previous);
-        }
-        let Some(old) = self.state.conversations.interrupt(previous, urgency, &mut self.state.agenda) else { return };
-        for pending in old.follow_ups() {
-            self.notes.remark(format_args!("the follow-up `{}` was dropped: a more urgent line cut in", pending.on));
-        }
-        for mut speech in old.into_speeches() {
-            let was_speaking = matches!(speech.phase, Phase::Speaking(_));
-            if was_speaking {
-                cut_off.extend(speech.speaker.clone());
-            }
-            if self.program.rules[speech.rule].resume.is_some() {
-                speech.next_step -= usize::from(was_speaking && !speech.is_leading_in).min(speech.next_step);
-                // The line is said again, or is past; either way it is no longer the one in progress.
-                (speech.phase, speech.is_leading_in) = (Phase::Suspended, was_speaking || speech.is_leading_in);
-                speech.after_line.clear();
-                self.state.conversations.keep(number, speech);
-            }
-        }
-        let program = &self.program;
-        while let Some(speech) = self.state.conversations.take_surplus_suspended(number) {
-            let rule = program.describe(&program.rules[speech.rule]);
-            self.notes.remark(format_args!("{rule} will not resume: too many speeches were cut off after it"));
+        if engine.program.rules[speech.rule].resume.is_some() {
+            speech.next_step -= usize::from(was_speaking && !speech.is_leading_in).min(speech.next_step);
+            // The line is said again, or is past; either way it is no longer the one in progress.
+            (speech.phase, speech.is_leading_in) = (Phase::Suspended, was_speaking || speech.is_leading_in);
+            speech.after_line.clear();
+            engine.state.conversations.keep(number, speech);
         }
     }
+    let program = &engine.program;
+    while let Some(speech) = engine.state.conversations.take_surplus_suspended(number) {
+        let rule = program.describe(&program.rules[speech.rule]);
+        engine.notes.remark(format_args!("{rule} will not resume: too many speeches were cut off after it"));
+    }
+}
 
-    /// The game can reach only the latest of the nameless speaker's conversations, so an earlier one must not wait for it.
-    fn leave_nameless(&mut self, number: u64) {
-        if self.state.conversations.waits_for_finished() {
-            self.finish_line(number, None);
-        }
-        let program = &self.program;
-        let waits_for_ever = |speech: &Speech| {
-            let rule = &program.rules[speech.rule];
-            speech.query.who.is_none() && rule.choices.is_some() && rule.timeout.is_none()
-        };
-        while let Some(speech) = self.state.conversations.take(number, waits_for_ever) {
-            let rule = program.describe(&program.rules[speech.rule]);
-            self.notes.remark(format_args!("{rule} withdrew its choices: another line with no speaker began"));
-            self.state.reschedule(number);
-        }
+/// The game can reach only the latest of the nameless speaker's conversations, so an earlier one must not wait for it.
+fn leave_nameless(engine: &mut Engine, number: u64) {
+    if engine.state.conversations.waits_for_finished() {
+        finish_line(engine, number, None);
     }
+    let program = &engine.program;
+    let waits_for_ever = |speech: &Speech| {
+        let rule = &program.rules[speech.rule];
+        speech.query.who.is_none() && rule.choices.is_some() && rule.timeout.is_none()
+    };
+    while let Some(speech) = engine.state.conversations.take(number, waits_for_ever) {
+        let rule = program.describe(&program.rules[speech.rule]);
+        engine.notes.remark(format_args!("{rule} withdrew its choices: another line with no speaker began"));
+        engine.state.reschedule(number);
+    }
+}
 
-    /// Drops what this character is saying or offering. The conversation may go on without it.
-    pub(crate) fn silence(&mut self, who: &Name) {
-        let is_its =
-            |speech: &Speech, _: &Rule| speech.speaker.as_ref() == Some(who) || speech.query.who.as_ref() == Some(who);
-        self.drop_speeches(is_its, format_args!("broke off: `{who}` cannot take part"));
-    }
+/// Drops what this character is saying or offering. The conversation may go on without it.
+pub(crate) fn silence(engine: &mut Engine, who: &Name) {
+    let is_its =
+        |speech: &Speech, _: &Rule| speech.speaker.as_ref() == Some(who) || speech.query.who.as_ref() == Some(who);
+    drop_speeches(engine, is_its, format_args!("broke off: `{who}` cannot take part"));
+}
 
-    /// Withdraws the choices that are offered to a character who is gone.
-    pub(crate) fn withdraw_offers_to(&mut self, who: &Name) {
-        let is_offer = |speech: &Speech, rule: &Rule| rule.choices.is_some() && speech.query.from.as_ref() == Some(who);
-        self.drop_speeches(is_offer, format_args!("withdrew its choices: `{who}` is gone"));
-    }
+/// Withdraws the choices that are offered to a character who is gone.
+pub(crate) fn withdraw_offers_to(engine: &mut Engine, who: &Name) {
+    let is_offer = |speech: &Speech, rule: &Rule| rule.choices.is_some() && speech.query.from.as_ref() == Some(who);
+    drop_speeches(engine, is_offer, format_args!("withdrew its choices: `{who}` is gone"));
+}
 
-    /// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
-    fn drop_speeches(&mut self, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
-        let (program, now, talk) = (&self.program, self.state.now(), &mut self.state.conversations);
-        let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule]);
-        let mut numbers: Vec<_> =
-            talk.iter().filter(|(_, own)| own.speeches().iter().any(is_meant)).map(|(number, _)| number).collect();
-        numbers.sort_unstable();
-        for number in numbers {
-            while let Some(speech) = talk.take(number, is_meant) {
-                self.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule])));
-            }
-            talk.reschedule(number, now, &mut self.state.agenda);
+/// In every conversation, since a speech that waits to resume may be in one that its speaker has left.
+fn drop_speeches(engine: &mut Engine, is_meant: impl Fn(&Speech, &Rule) -> bool, because: std::fmt::Arguments<'_>) {
+    let (program, now, talk) = (&engine.program, engine.state.now(), &mut engine.state.conversations);
+    let is_meant = |speech: &Speech| is_meant(speech, &program.rules[speech.rule]);
+    let mut numbers: Vec<_> =
+        talk.iter().filter(|(_, own)| own.speeches().iter().any(is_meant)).map(|(number, _)| number).collect();
+    numbers.sort_unstable();
+    for number in numbers {
+        while let Some(speech) = talk.take(number, is_meant) {
+            engine.notes.remark(format_args!("{} {because}", program.describe(&program.rules[speech.rule])));
         }
+        talk.reschedule(number, now, &mut engine.state.agenda);
     }
+}
 
-    pub fn stop(&mut self, who: NameArg<'_>) -> Result<(), Error> {
-        let who = who.to_speaker(&self.program)?;
-        if let Some((number, _)) = self.floor().conversation_of(who.as_ref()) {
-            self.state.close(number);
-        }
-        Ok(())
+pub fn stop(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
+    let who = who.to_speaker(&engine.program)?;
+    if let Some((number, _)) = engine.floor().conversation_of(who.as_ref()) {
+        engine.state.close(number);
     }
+    Ok(())
+}
 
-    pub fn finished(&mut self, who: NameArg<'_>) -> Result<(), Error> {
-        let who = who.to_speaker(&self.program)?;
-        if let Some((number, _)) = self.floor().conversation_of(who.as_ref()) {
-            self.as_one_call(|engine| engine.finish_line(number, who.as_ref()));
-        }
-        Ok(())
+pub fn finished(engine: &mut Engine, who: NameArg<'_>) -> Result<(), Error> {
+    let who = who.to_speaker(&engine.program)?;
+    if let Some((number, _)) = engine.floor().conversation_of(who.as_ref()) {
+        engine.as_one_call(|engine| finish_line(engine, number, who.as_ref()));
     }
+    Ok(())
+}
 
-    fn finish_line(&mut self, number: u64, who: Option<&Name>) {
-        let is_its_line =
-            |speech: &Speech| matches!(speech.phase, Phase::Speaking(_)) && speech.speaker.as_ref() == who;
-        if let Some(speech) = self.state.conversations.take(number, is_its_line) {
-            self.end_line(number, speech);
-        }
-        self.state.reschedule(number);
+fn finish_line(engine: &mut Engine, number: u64, who: Option<&Name>) {
+    let is_its_line = |speech: &Speech| matches!(speech.phase, Phase::Speaking(_)) && speech.speaker.as_ref() == who;
+    if let Some(speech) = engine.state.conversations.take(number, is_its_line) {
+        endings::end_line(engine, number, speech);
     }
+    engine.state.reschedule(number);
 }

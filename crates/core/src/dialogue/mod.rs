@@ -4,10 +4,10 @@
 //! while any of its lines plays.
 
 pub mod choices;
+pub mod endings;
 pub mod floor;
-mod follow_ups;
-mod interrupt;
-mod respond;
+pub mod follow_ups;
+pub mod interrupt;
+pub mod respond;
 pub mod select;
-mod speech;
-pub mod turn;
+pub mod speech;

@@ -1,15 +1,15 @@
 //! Evaluation: reads facts as one query sees them, and turns effects into writes. Nothing here changes the world.
 
-pub mod bindings;
 mod derived;
 pub mod seams;
-mod text;
 
 use std::cell::{Cell, OnceCell};
 
 use quipwright_lang::code::{Compiled, LoadedFacts};
 use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys};
-use quipwright_lang::{Builtin, Change, Effect, FactKind, FactRef, Facts, Holder, Location, ScriptId, Vocabulary};
+use quipwright_lang::{
+    Among, Builtin, Change, Effect, FactKind, FactRef, Facts, Holder, Location, ScriptId, Vocabulary,
+};
 use quipwright_program::{Per, Rule};
 use seams::{ComputedFacts, LinkedProgram, Reading};
 use typed_arena::Arena;
@@ -141,6 +141,26 @@ impl<'a> EvalContext<'a> {
     #[inline]
     pub fn can_afford(&self, work: usize) -> bool {
         self.state.budget.spend(work).map_or_else(|cause| self.fail(cause), |()| true)
+    }
+
+    /// Whether the rule's `on` holds. One that is not dialogue also takes an event of that kind.
+    pub fn has_event_of(&self, rule: &Rule) -> bool {
+        let by_kind = |event: &Name| !rule.is_dialogue() && event.with_kinds().any(|name| rule.on.contains(name));
+        rule.on.is_empty() || self.query.on.as_ref().is_some_and(|event| rule.on.contains(event) || by_kind(event))
+    }
+
+    /// Whether the rule's `who` holds.
+    pub fn is_for_speaker(&self, rule: &Rule) -> bool {
+        rule.is_for(self.speaker, self.kind())
+    }
+
+    /// What a variable can stand for.
+    pub fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
+        self.state
+            .cast
+            .candidates(among)
+            .filter(|(place, name)| place.is_none() || Some(*name) != self.speaker)
+            .map(|(_, name)| name)
     }
 
     pub fn kind(&self) -> Option<&'a Name> {

@@ -7,7 +7,8 @@ use quipwright_lang::{Among, limits};
 use quipwright_program::{Rule, Variables};
 use smallvec::SmallVec;
 
-use super::EvalContext;
+use crate::eval::EvalContext;
+use crate::plan::blockers;
 use crate::query::resolved::ResolvedQuery;
 use crate::write::Write;
 
@@ -75,90 +76,81 @@ fn characters(bound: &Pairs<'_>) -> SmallVec<[Name; 2]> {
     bound.iter().filter_map(|(_, value)| value.text().cloned()).collect()
 }
 
-impl EvalContext<'_> {
-    /// What a variable can stand for.
-    pub fn candidates<'b>(&'b self, among: &'b Among) -> impl Iterator<Item = &'b Name> {
-        self.state
-            .cast
-            .candidates(among)
-            .filter(|(place, name)| place.is_none() || Some(*name) != self.speaker)
-            .map(|(_, name)| name)
-    }
+fn walk(context: &EvalContext<'_>, variables: &Variables, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'_>) -> bool) {
+    BindingSearch { context, variables, tries_left: Cell::new(limits::BINDINGS) }.from(&mut Pairs::new(), visit);
+}
 
-    fn walk(&self, variables: &Variables, visit: &mut dyn FnMut(&EvalContext<'_>, &Pairs<'_>) -> bool) {
-        BindingSearch { context: self, variables, tries_left: Cell::new(limits::BINDINGS) }
-            .from(&mut Pairs::new(), visit);
-    }
+pub fn with_binding<T>(
+    context: &EvalContext<'_>,
+    binding: &Binding,
+    rule: &Rule,
+    act: impl FnOnce(&EvalContext<'_>) -> T,
+) -> Result<T, String> {
+    let pairs = binding.pairs(rule);
+    let inner = context.with_bound(&pairs);
+    inner.checked(act(&inner))
+}
 
-    pub fn with_binding<T>(
-        &self,
-        binding: &Binding,
-        rule: &Rule,
-        act: impl FnOnce(&EvalContext<'_>) -> T,
-    ) -> Result<T, String> {
-        let pairs = binding.pairs(rule);
-        let inner = self.with_bound(&pairs);
-        inner.checked(act(&inner))
-    }
+pub fn preferred(context: &EvalContext<'_>, rule: &Rule) -> i64 {
+    rule.prefer.iter().filter(|term| term.condition.holds(context)).map(|term| term.weight.0).sum()
+}
 
-    pub fn preferred(&self, rule: &Rule) -> i64 {
-        rule.prefer.iter().filter(|term| term.condition.holds(self)).map(|term| term.weight.0).sum()
-    }
-
-    /// One binding for each choice of the `each` variables that fits. Its `any` variables are those
-    /// that `prefer` likes best, with ties drawn. Terms that the index settles are not tested again.
-    pub fn bindings(&self, rule: &Rule, variables: &Variables) -> Vec<Binding> {
-        let mut found: Vec<(Binding, u64)> = Vec::new();
-        self.walk(variables, &mut |inner, bound| {
-            let mut due = rule.when.iter().filter(|term| usize::from(term.needs) == bound.len() && !term.is_indexed);
-            let holds = due.all(|term| term.condition.holds(inner));
-            if holds && bound.len() == variables.names.len() && inner.blocker_for(rule).is_none() {
-                let binding = Binding { characters: characters(bound), preferred: inner.preferred(rule) };
-                let draw = binding.characters.iter().fold(self.query.rng, |rng, name| rng.of(name.stable_hash())).0;
-                let is_rival =
-                    |other: &Binding| other.characters[..variables.each] == binding.characters[..variables.each];
-                match found.last_mut().filter(|(last, _)| is_rival(last)) {
-                    Some(last) if (last.0.preferred, last.1) < (binding.preferred, draw) => *last = (binding, draw),
-                    Some(_) => {}
-                    None => found.push((binding, draw)),
-                }
+/// One binding for each choice of the `each` variables that fits. Its `any` variables are those
+/// that `prefer` likes best, with ties drawn. Terms that the index settles are not tested again.
+pub fn bindings(context: &EvalContext<'_>, rule: &Rule, variables: &Variables) -> Vec<Binding> {
+    let mut found: Vec<(Binding, u64)> = Vec::new();
+    walk(context, variables, &mut |inner, bound| {
+        let mut due = rule.when.iter().filter(|term| usize::from(term.needs) == bound.len() && !term.is_indexed);
+        let holds = due.all(|term| term.condition.holds(inner));
+        if holds && bound.len() == variables.names.len() && blockers::blocker_for(inner, rule).is_none() {
+            let binding = Binding { characters: characters(bound), preferred: preferred(inner, rule) };
+            let draw = binding.characters.iter().fold(context.query.rng, |rng, name| rng.of(name.stable_hash())).0;
+            let is_rival = |other: &Binding| other.characters[..variables.each] == binding.characters[..variables.each];
+            match found.last_mut().filter(|(last, _)| is_rival(last)) {
+                Some(last) if (last.0.preferred, last.1) < (binding.preferred, draw) => *last = (binding, draw),
+                Some(_) => {}
+                None => found.push((binding, draw)),
             }
-            holds
-        });
-        found.into_iter().map(|(binding, _)| binding).collect()
-    }
-
-    /// Visits every way of binding all of a rule's variables, with no regard to its terms.
-    pub fn each_whole_binding(&self, rule: &Rule, visit: &mut dyn FnMut(&EvalContext<'_>, &dyn Fn() -> Binding)) {
-        let Some(variables) = &rule.variables else { return visit(self, &Binding::default) };
-        self.walk(variables, &mut |inner, bound| {
-            if bound.len() == variables.names.len() {
-                visit(inner, &|| Binding { characters: characters(bound), preferred: 0 });
-            }
-            true
-        });
-    }
-
-    /// The binding under which a rule comes nearest to answering, found by testing every term on
-    /// every one. `None` if the cast is too small.
-    pub fn nearest_binding(&self, rule: &Rule) -> Option<Binding> {
-        if rule.variables.is_none() {
-            return Some(Binding::default());
         }
-        let mut nearest = None;
-        self.each_whole_binding(rule, &mut |inner, binding| {
-            let failed = rule.when.iter().filter(|term| !term.condition.holds(inner)).count();
-            let distance = (failed, inner.blocker_for(rule).is_some(), -inner.preferred(rule));
-            if nearest.as_ref().is_none_or(|(least, _)| distance < *least) {
-                nearest = Some((distance, Binding { preferred: -distance.2, ..binding() }));
-            }
-        });
-        nearest.map(|(_, binding)| binding)
-    }
+        holds
+    });
+    found.into_iter().map(|(binding, _)| binding).collect()
+}
 
-    /// The query as a rule that has won it will see it.
-    pub fn bound_query(&self, rule: &Rule) -> Option<ResolvedQuery> {
-        let best = self.bindings(rule, rule.variables.as_ref()?).pop().or_else(|| self.nearest_binding(rule))?;
-        Some(best.added_to(self.query, rule))
+/// Visits every way of binding all of a rule's variables, with no regard to its terms.
+pub fn each_whole_binding(
+    context: &EvalContext<'_>,
+    rule: &Rule,
+    visit: &mut dyn FnMut(&EvalContext<'_>, &dyn Fn() -> Binding),
+) {
+    let Some(variables) = &rule.variables else { return visit(context, &Binding::default) };
+    walk(context, variables, &mut |inner, bound| {
+        if bound.len() == variables.names.len() {
+            visit(inner, &|| Binding { characters: characters(bound), preferred: 0 });
+        }
+        true
+    });
+}
+
+/// The binding under which a rule comes nearest to answering, found by testing every term on
+/// every one. `None` if the cast is too small.
+pub fn nearest_binding(context: &EvalContext<'_>, rule: &Rule) -> Option<Binding> {
+    if rule.variables.is_none() {
+        return Some(Binding::default());
     }
+    let mut nearest = None;
+    each_whole_binding(context, rule, &mut |inner, binding| {
+        let failed = rule.when.iter().filter(|term| !term.condition.holds(inner)).count();
+        let distance = (failed, blockers::blocker_for(inner, rule).is_some(), -preferred(inner, rule));
+        if nearest.as_ref().is_none_or(|(least, _)| distance < *least) {
+            nearest = Some((distance, Binding { preferred: -distance.2, ..binding() }));
+        }
+    });
+    nearest.map(|(_, binding)| binding)
+}
+
+/// The query as a rule that has won it will see it.
+pub fn bound_query(context: &EvalContext<'_>, rule: &Rule) -> Option<ResolvedQuery> {
+    let best = bindings(context, rule, rule.variables.as_ref()?).pop().or_else(|| nearest_binding(context, rule))?;
+    Some(best.added_to(context.query, rule))
 }

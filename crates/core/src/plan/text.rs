@@ -7,133 +7,152 @@ use quipwright_lang::facts::{FactType, Name, Value, ValueRef, rounded, work_to_n
 use quipwright_lang::{Argument, Builtin, Expr, FactRef, Facts, Locale, Owner, Piece, Template, limits};
 use quipwright_program::{Effects, LanguageId, LineRef, Rule};
 
-use super::EvalContext;
+use crate::eval::EvalContext;
 use crate::notes::Notes;
 use crate::response::ActionList;
 use crate::write::{FactOwner, Write};
 
-impl EvalContext<'_> {
-    /// Adds the words of a line, in the world's language.
-    #[inline]
-    pub(crate) fn say(&self, line: LineRef, into: &mut String, rule: &Rule, notes: &Notes) {
-        let language = self.state.language;
-        if let Some((words, locale)) = self.program.words_of(line, language) {
-            self.fill(words, (locale, language), into, rule, notes);
-            self.state.budget.count_bytes(into.len());
-        }
+/// Adds the words of a line, in the world's language.
+#[inline]
+pub(crate) fn say(context: &EvalContext<'_>, line: LineRef, into: &mut String, rule: &Rule, notes: &Notes) {
+    let language = context.state.language;
+    if let Some((words, locale)) = context.program.words_of(line, language) {
+        fill(context, words, (locale, language), into, rule, notes);
+        context.state.budget.count_bytes(into.len());
     }
+}
 
-    /// A fact with no value leaves a gap, and a note. `language` gives the plurals, and the names.
-    fn fill(
-        &self,
-        template: &Template,
-        language: (&Locale, LanguageId),
-        into: &mut String,
-        rule: &Rule,
-        notes: &Notes,
-    ) {
-        let pieces = match template {
-            Template::Plain(text) => return into.push_str(text),
-            Template::Pieces(pieces) => pieces,
-        };
-        for piece in pieces {
-            if !self.has_room_after(into) {
-                return;
-            }
-            match piece {
-                Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.push_str(text),
-                Piece::Script(script) => {
-                    if let Some(value) = self.run_script(*script) {
-                        self.show(value.by_ref(), None, language.1, into);
-                    }
+/// A fact with no value leaves a gap, and a note. `language` gives the plurals, and the names.
+fn fill(
+    context: &EvalContext<'_>,
+    template: &Template,
+    language: (&Locale, LanguageId),
+    into: &mut String,
+    rule: &Rule,
+    notes: &Notes,
+) {
+    let pieces = match template {
+        Template::Plain(text) => return into.push_str(text),
+        Template::Pieces(pieces) => pieces,
+    };
+    for piece in pieces {
+        if !has_room_after(context, into) {
+            return;
+        }
+        match piece {
+            Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.push_str(text),
+            Piece::Script(script) => {
+                if let Some(value) = context.run_script(*script) {
+                    show(context, value.by_ref(), None, language.1, into);
                 }
-                Piece::Variants(variants) => {
-                    self.fill(variants.pick(variants.value.evaluate(self), language.0), language, into, rule, notes)
-                }
-                Piece::Value(value) => match value.evaluate(self) {
-                    Some(shown) => self.show(shown, Some(value), language.1, into),
-                    // The line will not play, and that failure is what the writer is told.
-                    None if self.has_failed() => {}
-                    None => notes.fault(format_args!(
-                        "{} left a gap in its text: `{value}` has no value",
-                        self.program.describe(rule)
-                    )),
-                },
             }
-        }
-        self.has_room_after(into);
-    }
-
-    /// Fails if the text has grown too long, as it does where a rule feeds its own text back to itself.
-    fn has_room_after(&self, text: &str) -> bool {
-        text.len() <= limits::FILLED_TEXT_BYTES
-            || self.fail(format!("its text is over {} KiB once facts are filled in", limits::FILLED_TEXT_BYTES >> 10))
-    }
-
-    /// Whether text stands for a character or a thing. What a player has typed must not turn into somebody's name.
-    fn is_a_name(&self, text: &Name, source: Option<&Expr>) -> bool {
-        let vocabulary = &self.program.vocabulary;
-        let Some(Expr::Fact(fact)) = source else { return self.program.is_spelled_as_declared(text) };
-        let declaration = vocabulary.declaration_or_any(Some(&fact.name));
-        match declaration.holds {
-            FactType::Text => declaration.names_character,
-            FactType::OneOf(_) => true,
-            _ if fact.name.is_variable() || vocabulary.builtin(&fact.name).is_some() => true,
-            _ => self.program.is_spelled_as_declared(text),
+            Piece::Variants(variants) => {
+                fill(context, variants.pick(variants.value.evaluate(context), language.0), language, into, rule, notes)
+            }
+            Piece::Value(value) => match value.evaluate(context) {
+                Some(shown) => show(context, shown, Some(value), language.1, into),
+                // The line will not play, and that failure is what the writer is told.
+                None if context.has_failed() => {}
+                None => notes.fault(format_args!(
+                    "{} left a gap in its text: `{value}` has no value",
+                    context.program.describe(rule)
+                )),
+            },
         }
     }
+    has_room_after(context, into);
+}
 
-    fn show(&self, value: ValueRef<'_>, source: Option<&Expr>, language: LanguageId, into: &mut String) {
-        _ = match value {
-            ValueRef::Text(text) if self.is_a_name(text, source) => into.write_str(self.program.shown(text, language)),
-            ValueRef::Text(text) => into.write_str(text.as_str()),
-            ValueRef::Flag(flag) => write!(into, "{flag}"),
-            ValueRef::Number(number) => write!(into, "{}", rounded(number)),
+/// Fails if the text has grown too long, as it does where a rule feeds its own text back to itself.
+fn has_room_after(context: &EvalContext<'_>, text: &str) -> bool {
+    text.len() <= limits::FILLED_TEXT_BYTES
+        || context.fail(format!("its text is over {} KiB once facts are filled in", limits::FILLED_TEXT_BYTES >> 10))
+}
+
+/// Whether text stands for a character or a thing. What a player has typed must not turn into somebody's name.
+fn is_a_name(context: &EvalContext<'_>, text: &Name, source: Option<&Expr>) -> bool {
+    let vocabulary = &context.program.vocabulary;
+    let Some(Expr::Fact(fact)) = source else { return context.program.is_spelled_as_declared(text) };
+    let declaration = vocabulary.declaration_or_any(Some(&fact.name));
+    match declaration.holds {
+        FactType::Text => declaration.names_character,
+        FactType::OneOf(_) => true,
+        _ if fact.name.is_variable() || vocabulary.builtin(&fact.name).is_some() => true,
+        _ => context.program.is_spelled_as_declared(text),
+    }
+}
+
+fn show(
+    context: &EvalContext<'_>,
+    value: ValueRef<'_>,
+    source: Option<&Expr>,
+    language: LanguageId,
+    into: &mut String,
+) {
+    _ = match value {
+        ValueRef::Text(text) if is_a_name(context, text, source) => {
+            into.write_str(context.program.shown(text, language))
+        }
+        ValueRef::Text(text) => into.write_str(text.as_str()),
+        ValueRef::Flag(flag) => write!(into, "{flag}"),
+        ValueRef::Number(number) => write!(into, "{}", rounded(number)),
+    };
+}
+
+pub(crate) fn evaluate_argument(
+    context: &EvalContext<'_>,
+    argument: &Argument,
+    rule: &Rule,
+    notes: &Notes,
+) -> Option<Value> {
+    match argument {
+        Argument::Value(value) => value.evaluate(context).map(ValueRef::to_value),
+        Argument::Text(template) => {
+            let mut text = String::new();
+            // It may become a fact, and facts are the same in every language.
+            fill(context, template, (&context.program.languages.source, None), &mut text, rule, notes);
+            context.state.budget.count_bytes(text.len());
+            let is_usable = !context.has_failed() && context.can_afford(work_to_name(&text));
+            is_usable.then(|| Value::Text(context.program.vocabulary.names.resolve(&text)))
+        }
+    }
+}
+
+pub(crate) fn add_actions(
+    context: &EvalContext<'_>,
+    effects: &Effects,
+    actions: &mut ActionList,
+    rule: &Rule,
+    notes: &Notes,
+) {
+    for action in &effects.actions {
+        let arg = |(key, argument): &(Name, Argument)| {
+            Some((key.clone(), evaluate_argument(context, argument, rule, notes)?))
         };
+        actions.add(&action.name, action.args.iter().filter_map(arg));
     }
+}
 
-    pub(crate) fn argument(&self, argument: &Argument, rule: &Rule, notes: &Notes) -> Option<Value> {
-        match argument {
-            Argument::Value(value) => value.evaluate(self).map(ValueRef::to_value),
-            Argument::Text(template) => {
-                let mut text = String::new();
-                // It may become a fact, and facts are the same in every language.
-                self.fill(template, (&self.program.languages.source, None), &mut text, rule, notes);
-                self.state.budget.count_bytes(text.len());
-                let is_usable = !self.has_failed() && self.can_afford(work_to_name(&text));
-                is_usable.then(|| Value::Text(self.program.vocabulary.names.resolve(&text)))
-            }
+/// Works out facts for another event. Among them, `from` replaces the one given.
+pub fn pass(
+    context: &EvalContext<'_>,
+    facts: &[(Compiled<FactRef>, Argument)],
+    from: &mut Option<Name>,
+    rule: &Rule,
+    notes: &Notes,
+) -> Result<Vec<Write>, String> {
+    let mut writes = Vec::new();
+    for (fact, argument) in facts {
+        let value = evaluate_argument(context, argument, rule, notes);
+        if context.program.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
+            *from = value.and_then(|value| value.as_name().cloned());
+            continue;
+        }
+        let write = writes.push_mut(context.plan_passing(fact, value)?);
+        // A bare name is a fact of whoever is asked.
+        if matches!(fact.owner, Owner::Speaker) {
+            write.whose = FactOwner::Speaker;
         }
     }
-
-    pub(crate) fn add_actions(&self, effects: &Effects, actions: &mut ActionList, rule: &Rule, notes: &Notes) {
-        for action in &effects.actions {
-            let arg = |(key, argument): &(Name, Argument)| Some((key.clone(), self.argument(argument, rule, notes)?));
-            actions.add(&action.name, action.args.iter().filter_map(arg));
-        }
-    }
-
-    /// Works out facts for another event. Among them, `from` replaces the one given.
-    pub fn pass(
-        &self,
-        facts: &[(Compiled<FactRef>, Argument)],
-        from: &mut Option<Name>,
-        rule: &Rule,
-        notes: &Notes,
-    ) -> Result<Vec<Write>, String> {
-        let mut writes = Vec::new();
-        for (fact, argument) in facts {
-            let value = self.argument(argument, rule, notes);
-            if self.program.vocabulary.builtin(&fact.name) == Some(Builtin::From) {
-                *from = value.and_then(|value| value.as_name().cloned());
-                continue;
-            }
-            let write = writes.push_mut(self.plan_passing(fact, value)?);
-            // A bare name is a fact of whoever is asked.
-            if matches!(fact.owner, Owner::Speaker) {
-                write.whose = FactOwner::Speaker;
-            }
-        }
-        Ok(writes)
-    }
+    Ok(writes)
 }

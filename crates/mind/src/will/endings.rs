@@ -3,10 +3,11 @@
 use quipwright_core::changes::{Changes, Scope};
 use quipwright_core::conversations::PendingFollowUp;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::bindings::Binding;
+use quipwright_core::plan::bindings;
+use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::ActionList;
-use quipwright_core::{Engine, commit};
+use quipwright_core::{Engine, commit, plan};
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
 
@@ -29,17 +30,26 @@ pub(super) fn plan_effects(
     let (mut changes, mut rng, mut follow_ups) = (Changes::default(), query.draw_rng, [Vec::new(), Vec::new()]);
     for rule in rules.iter().map(|rule| &agent.program.rules[*rule]) {
         let binding = Binding { characters: task.args.clone(), preferred: 0 };
-        let planned = EvalContext::new(agent.program, agent.state, query).with_binding(&binding, rule, |bound| {
-            bound.plan_changes(
-                rule,
-                Scope { is_rule: true, line: None },
-                bound.speaker,
-                &mut rng,
-                &mut changes,
-                agent.notes,
-            )?;
-            bound.plan_outputs(&rule.effects, rule, &mut ActionList::default(), follow_ups.each_mut(), agent.notes)
-        });
+        let planned =
+            bindings::with_binding(&EvalContext::new(agent.program, agent.state, query), &binding, rule, |bound| {
+                plan::effects::plan_changes(
+                    bound,
+                    rule,
+                    Scope { is_rule: true, line: None },
+                    bound.speaker,
+                    &mut rng,
+                    &mut changes,
+                    agent.notes,
+                )?;
+                plan::effects::plan_outputs(
+                    bound,
+                    &rule.effects,
+                    rule,
+                    &mut ActionList::default(),
+                    follow_ups.each_mut(),
+                    agent.notes,
+                )
+            });
         if let Some(watch) = &mut agent.watch {
             watch.applied.push(rule.number);
         }

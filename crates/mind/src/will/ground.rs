@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::bindings::Pairs;
+use quipwright_core::plan::bindings::Pairs;
 use quipwright_core::write::Write;
 use quipwright_lang::code::{Code, CodeId, Compiled, Input, Op, Operation};
 use quipwright_lang::facts::{Name, Value, ValueRef, key_hash, same_keys};

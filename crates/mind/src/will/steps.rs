@@ -1,8 +1,8 @@
 //! Hands steps to the game one at a time, and takes in how each went.
 
-use quipwright_core::Engine;
 use quipwright_core::cast::Member;
 use quipwright_core::conversations::{Origin, PendingFollowUp};
+use quipwright_core::dialogue::speech;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::eval::seams::LinkedProgram;
 use quipwright_core::happening::Happening;
@@ -11,6 +11,7 @@ use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
+use quipwright_core::{Engine, tick};
 use quipwright_lang::facts::{Name, Nanos, SECOND, Stored, Value, ValueRef};
 use quipwright_lang::{Error, limits};
 
@@ -109,7 +110,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
         return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
     }
     // Any step that this one displaces is cancelled first.
-    engine.flush_actions(happenings);
+    tick::flush_actions(engine, happenings);
     let Some((step, (mut facts, target))) = agent::with_agent(engine, who, None, |agent| {
         let step = agent.intention(at).steps[0].clone();
         (step.clone(), facts_of_intended_step(agent, at, &step))
@@ -172,10 +173,10 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         engine.floor().conversation_for(Some(who)),
         ResolvedQuery { on: Some(event.clone()), from: Some(who.clone()), facts, ..ResolvedQuery::by(None) },
     );
-    let earlier = engine.follow_ups_in(conversation);
+    let earlier = speech::follow_ups_in(engine, conversation);
     let targets = if action.is_secret { &[] } else { target.as_slice() };
     event::broadcast(engine, seen, targets, action.is_secret.then(Vec::new), conversation, lasts);
-    engine.hold_for_finished(conversation, earlier);
+    speech::hold_for_finished(engine, conversation, earlier);
     engine.state.reschedule(conversation);
     agent::with_agent(engine, who, Some(&event), |agent| {
         // The doer knows what it has brought about, even in secret or in another's mind.

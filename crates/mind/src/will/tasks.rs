@@ -2,7 +2,8 @@
 
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::bindings::{Binding, Pairs};
+use quipwright_core::plan::bindings;
+use quipwright_core::plan::bindings::{Binding, Pairs};
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
 use quipwright_lang::code::Compiled;
@@ -63,7 +64,7 @@ pub(super) fn facts_of_task<'a>(
 pub(super) fn fitting<'a>(context: &EvalContext<'a>, rule: &Rule) -> SmallVec<[Binding; 1]> {
     match &rule.variables {
         _ if !context.is_for_speaker(rule) => SmallVec::new(),
-        Some(variables) => context.bindings(rule, variables).into(),
+        Some(variables) => bindings::bindings(context, rule, variables).into(),
         None => rule.when.iter().all(|term| term.condition.holds(context)).then(Binding::default).into_iter().collect(),
     }
 }

@@ -9,6 +9,7 @@ use quipwright_core::dialogue::floor::AnswerMode;
 use quipwright_core::dialogue::select::keep_named_over_kinds;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::notes::Notes;
+use quipwright_core::plan::{bindings, speakers, turn};
 use quipwright_core::query::Query;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{Response, Silence};
@@ -287,14 +288,14 @@ impl World {
 
     /// What would keep a winning rule from playing just now.
     fn obstacle_to(&self, rule: &Rule, query: &ResolvedQuery) -> Option<String> {
-        let bound = self.engine.context(query).bound_query(rule);
+        let bound = bindings::bound_query(&self.engine.context(query), rule);
         let context = self.engine.context(bound.as_ref().unwrap_or(query));
         let mut response = Response::blank(&self.rulebook.program);
-        let turn = match context.plan_turn(rule, 0, None, true, response.data_mut(), &Notes::default()) {
+        let turn = match turn::plan_turn(&context, rule, 0, None, true, response.data_mut(), &Notes::default()) {
             Ok(turn) => turn,
             Err(cause) => return Some(format!("`{}` is passed over, since {cause}", rule.id)),
         };
-        let speakers = turn.map(|turn| context.speakers_needed(rule, &turn)).unwrap_or_default();
+        let speakers = turn.map(|turn| speakers::speakers_needed(&context, rule, &turn)).unwrap_or_default();
         let held_back = |who: &Option<Name>| {
             Some((
                 who.clone(),

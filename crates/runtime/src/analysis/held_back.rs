@@ -1,6 +1,7 @@
 //! The lines, choices and options of a rule that are held back by something of their own.
 
 use quipwright_core::eval::EvalContext;
+use quipwright_core::plan::{blockers, speakers};
 use quipwright_lang::Condition;
 use quipwright_program::{DeckId, LineRef, Rule};
 
@@ -16,7 +17,7 @@ const OPTION: &str = "option";
 pub(super) fn held_back(rule: &Rule, only: Option<LineRef>, context: &EvalContext<'_>) -> Vec<TermReport> {
     let mut search = HeldBackSearch { rule, only, reports: Vec::new() };
     for step in &rule.steps {
-        if let Some(speaker) = context.resolve_owner(&step.who) {
+        if let Some(speaker) = speakers::resolve_owner(context, &step.who) {
             search.add_lines(LINE, step.deck, &context.spoken_by(speaker.name()));
         }
     }
@@ -58,7 +59,7 @@ impl HeldBackSearch<'_> {
             if self.reports.len() == MOST_SHOWN || !self.only.is_none_or(leads_to) {
                 continue;
             }
-            if context.checked(context.with_dealer(self.rule, |dealer| (dealer.allows)(at))) == Ok(true) {
+            if context.checked(blockers::with_dealer(context, self.rule, |dealer| (dealer.allows)(at))) == Ok(true) {
                 if let Some(group) = group {
                     self.add_lines(key, group, context);
                 }

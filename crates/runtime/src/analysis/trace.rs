@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use quipwright_core::dialogue::turn::Speaker;
 use quipwright_core::eval::EvalContext;
+use quipwright_core::plan::speakers;
+use quipwright_core::plan::speakers::Speaker;
 use quipwright_core::query::args::{FactArg, NameArg};
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, as_value, rounded, to_seconds, to_thousandths};
@@ -203,8 +204,9 @@ impl World {
             .to_ref(program)
             .map(|fact| fact.source().clone())
             .or_else(|error| parse_family(key.as_str(), &program.vocabulary).ok_or(error))?;
-        let owner =
-            self.engine.context(&query).resolve_owner(&fact.owner.clone().into()).and_then(Speaker::name).cloned();
+        let owner = speakers::resolve_owner(&self.engine.context(&query), &fact.owner.clone().into())
+            .and_then(Speaker::name)
+            .cloned();
         let (fact, query) = (FactRef { args: fact.args, ..FactRef::plain(fact.name) }, ResolvedQuery::by(owner));
         Ok(self.traces_of(&self.engine.context(&query), Some(&[fact])))
     }
@@ -225,7 +227,7 @@ impl World {
         let mut wanted = Vec::new();
         for fact in facts {
             let owner = fact.owner.clone().into();
-            if context.resolve_owner(&owner).is_none_or(|owner| owner.name() != context.speaker) {
+            if speakers::resolve_owner(context, &owner).is_none_or(|owner| owner.name() != context.speaker) {
                 continue;
             }
             let mut args: Vec<_> =

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use quipwright_core::dialogue::select::Blocker;
 use quipwright_core::eval::EvalContext;
+use quipwright_core::plan::blockers::Blocker;
+use quipwright_core::plan::{bindings, blockers};
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef, as_value, to_seconds};
 use quipwright_lang::{Condition, FactRef, Facts, Literal, Score};
@@ -99,19 +100,19 @@ impl RuleStatus {
         if status.misses_event {
             return status;
         }
-        let binding = context.checked(context.nearest_binding(rule));
+        let binding = context.checked(bindings::nearest_binding(context, rule));
         let judged = binding.and_then(|binding| {
             let Some(binding) = binding else {
                 return Ok(Some("there are too few characters for its variables".to_owned()));
             };
-            context.with_binding(&binding, rule, |bound| {
+            bindings::with_binding(context, &binding, rule, |bound| {
                 status.failed_terms = rule.when.iter().filter(|term| !term.condition.interpret(bound)).count();
-                status.score.0 += bound.preferred(rule);
+                status.score.0 += bindings::preferred(bound, rule);
                 #[cfg(feature = "minds")]
                 if let Some(blocker) = status.judge_as_reaction(rule, bound) {
                     return Some(blocker);
                 }
-                bound.blocker_for(rule).map(|blocker| describe(&blocker, rule))
+                blockers::blocker_for(bound, rule).map(|blocker| describe(&blocker, rule))
             })
         });
         status.blocker = judged.unwrap_or_else(|cause| Some(format!("its conditions failed: {cause}")));
@@ -159,9 +160,9 @@ fn describe(blocker: &Blocker, rule: &Rule) -> String {
 
 /// For a rule with variables, under the binding that comes nearest.
 pub(super) fn term_reports(rule: &Rule, line: Option<LineRef>, context: &EvalContext<'_>) -> Vec<TermReport> {
-    let binding = context.checked(context.nearest_binding(rule)).ok().flatten().unwrap_or_default();
+    let binding = context.checked(bindings::nearest_binding(context, rule)).ok().flatten().unwrap_or_default();
     let mut reports = Vec::new();
-    _ = context.with_binding(&binding, rule, |bound| reports = bound_reports(rule, line, bound));
+    _ = bindings::with_binding(context, &binding, rule, |bound| reports = bound_reports(rule, line, bound));
     reports
 }
 

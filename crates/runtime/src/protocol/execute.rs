@@ -1,5 +1,6 @@
 //! The one place where a command becomes a call on the world.
 
+use quipwright_core::facts;
 use quipwright_lang::Error;
 
 use super::{Answer, Command, Reply, seconds};
@@ -10,7 +11,7 @@ impl Command {
     pub fn execute(&self, world: &mut World) -> Result<Reply, Error> {
         let done = |()| Reply::Done {};
         match self {
-            Self::Set { who, facts } => world.engine.set_all(who.as_deref(), facts).map(done),
+            Self::Set { who, facts } => facts::set_all(&mut world.engine, who.as_deref(), facts).map(done),
             Self::Get { who, fact } => Ok(Reply::Value { value: world.get(who.as_deref(), fact)? }),
             Self::Respond(query) => Answer::new(world.try_respond(query.as_query()), query).map(Reply::Answer),
             Self::Peek(query) => Answer::new(world.peek(query.as_query()), query).map(Reply::Answer),

@@ -1,5 +1,6 @@
 //! Who is in the world, and the switches that a game has for them and for its lines.
 
+use quipwright_core::control;
 use quipwright_lang::Error;
 
 use super::save::restore::restore_character;
@@ -22,7 +23,9 @@ impl World {
     /// ```
     pub fn spawn<'a>(&mut self, who: impl Into<NameArg<'a>>, kind: impl Into<NameArg<'a>>) -> Result<(), Error> {
         let (program, set_aside) = (&self.rulebook.program, &mut self.set_aside);
-        self.engine.spawn(who.into(), kind.into(), |engine, who| restore_character(program, engine, set_aside, who))
+        control::spawn(&mut self.engine, who.into(), kind.into(), |engine, who| {
+            restore_character(program, engine, set_aside, who)
+        })
     }
 
     /// Takes a character out, with all that is remembered on it. Its line stops, and it answers
@@ -30,19 +33,19 @@ impl World {
     ///
     /// For a name that never joined the cast, such as the doer of an event, it clears the facts about that name.
     pub fn remove<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
-        let name = self.engine.remove(who.into())?;
+        let name = control::remove(&mut self.engine, who.into())?;
         self.set_aside.forget(&name);
         Ok(())
     }
 
     /// A character that is not present keeps its facts, but its line stops and it answers nothing.
     pub fn set_present<'a>(&mut self, who: impl Into<NameArg<'a>>, is_present: bool) -> Result<(), Error> {
-        self.engine.set_present(who.into(), is_present)
+        control::set_present(&mut self.engine, who.into(), is_present)
     }
 
     /// A muted character's line stops. It still acts and remembers, but speaks only when forced.
     pub fn set_muted<'a>(&mut self, who: impl Into<NameArg<'a>>, is_muted: bool) -> Result<(), Error> {
-        self.engine.set_muted(who.into(), is_muted)
+        control::set_muted(&mut self.engine, who.into(), is_muted)
     }
 
     /// Says who can hear a character, and so who can follow up its lines. `None` is everyone.
@@ -61,12 +64,12 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_earshot<'a>(&mut self, who: impl Into<NameArg<'a>>, listeners: Option<&[&str]>) -> Result<(), Error> {
-        self.engine.set_earshot(who.into(), listeners)
+        control::set_earshot(&mut self.engine, who.into(), listeners)
     }
 
     /// Switches every rule and line with this tag off, or on again.
     pub fn set_tag_enabled(&mut self, tag: &str, is_enabled: bool) -> Result<(), Error> {
-        self.engine.set_tag_enabled(tag, is_enabled)
+        control::set_tag_enabled(&mut self.engine, tag, is_enabled)
     }
 
     /// For a game with audio: each line that starts from now on lasts until
@@ -90,11 +93,11 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn set_locale(&mut self, locale: &str) -> Result<(), Error> {
-        self.engine.set_locale(locale)
+        control::set_locale(&mut self.engine, locale)
     }
 
     /// Whether it is declared, spawned or has joined by speaking or being given a fact, and has not been removed.
     pub fn has_character<'a>(&self, who: impl Into<NameArg<'a>>) -> bool {
-        self.engine.has_character(who.into())
+        control::has_character(&self.engine, who.into())
     }
 }

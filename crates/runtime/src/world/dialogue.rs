@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use quipwright_core::dialogue::{choices, interrupt, respond, select};
 use quipwright_lang::Error;
 
 use super::{Choice, Match, NameArg, Query, Response, Silence, World};
@@ -9,19 +10,19 @@ use super::{Choice, Match, NameArg, Query, Response, Silence, World};
 impl World {
     /// The options that a character is offering now, in the order written.
     pub fn choices<'a>(&self, who: impl Into<NameArg<'a>>) -> Result<Vec<Choice>, Error> {
-        self.engine.choices(who.into())
+        choices::choices(&self.engine, who.into())
     }
 
     /// Takes one of a character's [`choices`](Self::choices) by its id. The result is the player's
     /// own line and actions, and takes no time. A line still playing counts as heard out.
     pub fn choose<'a>(&mut self, who: impl Into<NameArg<'a>>, id: &str) -> Result<Response, Error> {
-        self.engine.choose(who.into(), id)
+        choices::choose(&mut self.engine, who.into(), id)
     }
 
     /// Ends the conversation that a character is in: its lines, its choices, and all that would
     /// have followed. Nothing resumes.
     pub fn stop<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
-        self.engine.stop(who.into())
+        interrupt::stop(&mut self.engine, who.into())
     }
 
     /// Says that a character's line has been heard to its end. With no line playing, it does nothing.
@@ -44,7 +45,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn finished<'a>(&mut self, who: impl Into<NameArg<'a>>) -> Result<(), Error> {
-        self.engine.finished(who.into())
+        interrupt::finished(&mut self.engine, who.into())
     }
 
     /// What the rule that fits best says and does. The line starts now, and what follows from it
@@ -53,12 +54,12 @@ impl World {
     /// [`try_respond`](Self::try_respond) gives the reason when there is no answer. Here, a
     /// refused query leaves a [note](Self::take_notes).
     pub fn respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Option<Response> {
-        self.engine.respond(query.borrow())
+        respond::respond(&mut self.engine, query.borrow())
     }
 
     /// As [`respond`](Self::respond), with the reason for a silence.
     pub fn try_respond<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        self.engine.try_respond(query.borrow())
+        respond::try_respond(&mut self.engine, query.borrow())
     }
 
     /// What [`try_respond`](Self::try_respond) would give now. Nothing is said or used up, so this
@@ -74,7 +75,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn peek<'q>(&mut self, query: impl Borrow<Query<'q>>) -> Result<Response, Silence> {
-        self.engine.peek(query.borrow())
+        respond::peek(&mut self.engine, query.borrow())
     }
 
     /// Plays a rule or a line by its id, whatever its conditions and limits, and even if the speaker
@@ -88,7 +89,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn force<'q>(&mut self, id: &str, query: impl Borrow<Query<'q>>) -> Result<Response, Error> {
-        self.engine.force(id, query.borrow())
+        respond::force(&mut self.engine, id, query.borrow())
     }
 
     /// The rules that tie for the best, in the order written. Nothing is said or used up.
@@ -96,7 +97,7 @@ impl World {
         &mut self,
         query: impl Borrow<Query<'q>>,
     ) -> Result<impl ExactSizeIterator<Item = Match<'_>>, Error> {
-        self.engine.best(query.borrow())
+        select::best(&mut self.engine, query.borrow())
     }
 
     /// Every rule that could answer, best first. Nothing is said or used up.
@@ -104,6 +105,6 @@ impl World {
         &mut self,
         query: impl Borrow<Query<'q>>,
     ) -> Result<impl ExactSizeIterator<Item = Match<'_>>, Error> {
-        self.engine.matches(query.borrow())
+        select::matches(&mut self.engine, query.borrow())
     }
 }

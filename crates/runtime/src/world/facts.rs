@@ -1,5 +1,6 @@
 //! The facts that a game sets and reads.
 
+use quipwright_core::facts;
 use quipwright_lang::Error;
 use quipwright_lang::facts::Value;
 
@@ -27,11 +28,11 @@ impl World {
         fact: impl Into<FactArg<'a>>,
         value: impl Into<ValueArg<'a>>,
     ) -> Result<(), Error> {
-        self.engine.set(who.into(), fact.into(), value.into())
+        facts::set(&mut self.engine, who.into(), fact.into(), value.into())
     }
 
     /// Reads a fact, or its default. `who` is as for [`set`](Self::set).
     pub fn get<'a>(&self, who: impl Into<NameArg<'a>>, fact: impl Into<FactArg<'a>>) -> Result<Option<Value>, Error> {
-        self.engine.get(who.into(), fact.into())
+        facts::get(&self.engine, who.into(), fact.into())
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use quipwright_core::tick;
+
 use super::{Happening, World};
 
 impl World {
@@ -36,12 +38,12 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn tick_at_most(&mut self, elapsed: Duration, most_steps: usize) -> Vec<Happening> {
-        self.engine.tick_at_most(elapsed, most_steps)
+        tick::tick_at_most(&mut self.engine, elapsed, most_steps)
     }
 
     /// How long the oldest thing that [`tick_at_most`](Self::tick_at_most) has put off has been waiting. If this keeps
     /// growing, the cap is too low.
     pub fn behind(&self) -> Duration {
-        self.engine.behind()
+        tick::behind(&self.engine)
     }
 }

@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use quipwright_content::Loader;
+use quipwright_core::tick;
 use quipwright_lang::Error;
 use quipwright_runtime::protocol::{Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Tracer, World};
@@ -195,7 +196,7 @@ impl Session {
         }
         let goes_on = !self.is_paused
             && self.recorder.world.now() + LONGEST_RUN / 10 > end
-            && self.recorder.world.engine.next_line_due().is_some();
+            && tick::next_line_due(&self.recorder.world.engine).is_some();
         self.recorder.lines.clear();
         self.recorder.faults.clear();
         Ok(goes_on.then(|| "(still going; `wait` for more)".to_owned()))

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use quipwright_content::Rulebook;
+use quipwright_core::tick;
 use quipwright_lang::facts::{Name, Nanos, fold};
 use quipwright_lang::{Error, limits};
 use quipwright_mind::Verb;
@@ -96,7 +97,7 @@ impl Recorder {
 
     /// When talk next goes on by itself. It does not once it is over, or on the player's turn.
     pub(crate) fn talk_due(&self) -> Option<Duration> {
-        if self.world.engine.awaits_choice() { None } else { self.world.engine.next_line_due() }
+        if tick::awaits_choice(&self.world.engine) { None } else { tick::next_line_due(&self.world.engine) }
     }
 
     /// What `choose` takes for the choice with this id, even once it has been reworded.
@@ -136,7 +137,7 @@ impl Recorder {
 
     fn step(&mut self, end: Nanos, must_abort: bool) -> bool {
         let mut happenings = Vec::new();
-        let goes_on = self.world.engine.step(end, must_abort, &mut happenings);
+        let goes_on = tick::step(&mut self.world.engine, end, must_abort, &mut happenings);
         let time = self.world.now();
         for happening in happenings {
             match happening {
@@ -348,7 +349,7 @@ impl Recorder {
     /// Records the notes, and the actions that a game would be given on its next tick.
     fn record_pending(&mut self) {
         self.take_notes();
-        if self.world.engine.has_queued_actions() {
+        if tick::has_queued_actions(&self.world.engine) {
             self.step(0, false);
         }
     }

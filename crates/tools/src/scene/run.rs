@@ -1,6 +1,7 @@
 //! Plays a scene, and says why it failed.
 
 use quipwright_content::Rulebook;
+use quipwright_core::tick;
 use quipwright_lang::facts::{Value, fold};
 use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::{ResolvedQuery, Response, Silence, Tracer};
@@ -77,7 +78,7 @@ fn run_step(step: &Step, recorder: &mut Recorder, heard: &mut usize) -> Result<(
                         (None, Some(Silence::Busy)) => {
                             "nothing: the speaker was busy; `wait` before the `raise`".to_owned()
                         }
-                        _ if recorder.world.engine.next_line_due().is_some() => {
+                        _ if tick::next_line_due(&recorder.world.engine).is_some() => {
                             "nothing yet; a later line needs a `wait`".to_owned()
                         }
                         _ => "nothing".to_owned(),

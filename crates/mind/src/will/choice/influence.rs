@@ -6,8 +6,8 @@
 use std::cell::OnceCell;
 
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::bindings::Pairs;
 use quipwright_core::eval::seams::LinkedProgram;
+use quipwright_core::plan::bindings::Pairs;
 use quipwright_core::query::frame::frame_for_speaker;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::state::State;

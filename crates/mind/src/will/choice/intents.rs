@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::bindings::Binding;
+use quipwright_core::plan::bindings;
+use quipwright_core::plan::bindings::Binding;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, to_thousandths};
 use quipwright_lang::{Error, Score};
 use quipwright_program::Program;
@@ -106,7 +107,7 @@ fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) ->
                     continue;
                 }
                 let (each, mut last) = (rule.variables.as_ref().map_or(0, |variables| variables.each), None::<Binding>);
-                now.each_whole_binding(rule, &mut |bound, binding| {
+                bindings::each_whole_binding(&now, rule, &mut |bound, binding| {
                     let is_new =
                         || last.as_ref().is_none_or(|last| last.characters[..each] != binding().characters[..each]);
                     if rule.when.iter().all(|term| term.condition.holds(bound)) && is_new() {
@@ -122,7 +123,7 @@ fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) ->
 
 pub fn intents(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Intent>, Error> {
     let who = who.to_speaker(&engine.program)?;
-    engine.require_not_removed(who.as_ref())?;
+    control::require_not_removed(engine, who.as_ref())?;
     Ok(form_intents(engine, who.as_ref(), false))
 }
 

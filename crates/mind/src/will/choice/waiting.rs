@@ -1,10 +1,10 @@
 //! Nobody is in two games at once. A step waits for its players, and those who have waited longest go first.
 
-use quipwright_core::Engine;
 use quipwright_core::conversations::{Addressee, PendingFollowUp};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_core::{Engine, control};
 use quipwright_lang::facts::{Name, Nanos, SECOND};
 
 use crate::state::Mind;
@@ -18,7 +18,8 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
     let own = Mind::find(&state.cast, Some(who))?.will.intentions.get(at)?;
     let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal].is_game);
     let is_player = |name: &Name| {
-        name == who || (is_game(step) && step.args.contains(name) && engine.has_character(NameArg::from(name)))
+        name == who
+            || (is_game(step) && step.args.contains(name) && control::has_character(engine, NameArg::from(name)))
     };
     let is_command = EvalContext::new(program, state, &ResolvedQuery::by(Some(who.clone())))
         .flag(&agency.goals[own.task.goal].commanded, &own.task.refs());

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use quipwright_core::Engine;
 use quipwright_core::conversations::{Addressee, Conversation, Origin, PendingFollowUp, Phase, Speech};
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::response::{ActionList, QueuedAction};
 use quipwright_core::write::FactOwner;
+use quipwright_core::{Engine, departures};
 use quipwright_lang::Score;
 use quipwright_lang::facts::{Name, Nanos, Value};
 use quipwright_program::{DeckId, Program, RngKey, Rule, RuleId};
@@ -175,7 +175,7 @@ impl<'a> Restorer<'a> {
     }
 
     fn remove(&mut self, who: &Name) {
-        self.engine.take_out(who);
+        departures::take_out(self.engine, who);
         self.set_aside.forget(who);
     }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use quipwright_content::Rulebook;
+use quipwright_core::tick;
 use quipwright_lang::facts::{Nanos, SECOND, Value};
 use quipwright_lang::{Error, limits};
 use quipwright_mind::journal::MindLog;
@@ -135,7 +136,12 @@ impl Simulation {
             let until = self.pending.front().map_or(end, |(due, _)| end.min(*due)).max(self.now());
             // A game ticks often, so only what goes on without end at one moment is stopped.
             at_once = if at_once.0 == self.now() { (at_once.0, at_once.1 + 1) } else { (self.now(), 0) };
-            let goes_on = self.recorder.world.engine.step(until, at_once.1 >= limits::LINES_IN_A_TICK, &mut happenings);
+            let goes_on = tick::step(
+                &mut self.recorder.world.engine,
+                until,
+                at_once.1 >= limits::LINES_IN_A_TICK,
+                &mut happenings,
+            );
             for happening in happenings.drain(..) {
                 match happening {
                     Happening::Line(line) | Happening::TimedOut { chosen: Some(line), .. } => self.record_line(&line),

@@ -1,6 +1,7 @@
 //! The facts that a writer can edit, each with the control that fits it.
 
 use quipwright_content::map::{Role, Space};
+use quipwright_core::hypothetical;
 use quipwright_lang::facts::{FactType, Name, NameMap, Value, fold};
 use quipwright_lang::{Condition, Expr, FactRef, key_of};
 use quipwright_program::mind::Purpose;
@@ -121,7 +122,8 @@ impl FactCatalogue {
         let needed = declaration.arguments.as_ref().map_or(tested.arguments, |count| *count.start());
         let needed = read.map_or(needed, |read| read.arguments.max(needed));
         let missing = if args.is_empty() { needed } else { 0 };
-        let (is_set, value) = if missing > 0 { (false, None) } else { world.engine.reading(who, name, args) };
+        let (is_set, value) =
+            if missing > 0 { (false, None) } else { hypothetical::reading(&world.engine, who, name, args) };
         let has_formula = world.rulebook.program.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
         json!({
             "key": key_of(name, args),

@@ -1,5 +1,6 @@
 //! One character's mind at the present moment, and how the cast feel about one another.
 
+use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, Nanos, Stored, Value, to_seconds, to_thousandths};
 use quipwright_lang::{Error, key_of};
 use quipwright_mind::will::inspect;
@@ -40,7 +41,7 @@ fn belief(fact: &Stored, world: &World) -> Option<Json> {
     let name = Name::from(base);
     let (through, rest) = fact.args.split_at_checked(depth.checked_sub(1)?)?;
     let (about, args) = rest.split_at_checked(usize::from(!name.is_world_fact()))?;
-    let truth = world.engine.reading(about.first().and_then(Value::as_name), &name, args).1;
+    let truth = hypothetical::reading(&world.engine, about.first().and_then(Value::as_name), &name, args).1;
     Some(json!({
         "through": through,
         "about": about.first(),
@@ -54,8 +55,9 @@ fn belief(fact: &Stored, world: &World) -> Option<Json> {
 fn liking(world: &World, who: &Name) -> Json {
     let attitude = world.rulebook.program.minds.as_ref().map(|minds| &minds.terms.attitude);
     let toward = |from: &Name, to: &Name| {
-        let value =
-            attitude.and_then(|attitude| world.engine.reading(Some(from), attitude, &[Value::Text(to.clone())]).1);
+        let value = attitude.and_then(|attitude| {
+            hypothetical::reading(&world.engine, Some(from), attitude, &[Value::Text(to.clone())]).1
+        });
         to_thousandths(value.and_then(|value| value.as_number()).unwrap_or(0.0))
     };
     let mut cast: Vec<_> = world.cast().map(|(name, _)| name).collect();

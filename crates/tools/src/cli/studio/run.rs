@@ -6,6 +6,7 @@ use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use quipwright_content::Rulebook;
+use quipwright_core::tick;
 use quipwright_lang::facts::{Nanos, SECOND};
 use quipwright_lang::{Error, limits};
 use quipwright_program::RuleId;
@@ -217,7 +218,7 @@ impl Run {
         const MOST_UNSEEN: usize = 1_000;
         let before = self.entries.len();
         for _ in 0..MOST_UNSEEN {
-            let due = self.world().engine.next_due().map(|due| due.saturating_sub(self.now()));
+            let due = tick::next_due(&self.world().engine).map(|due| due.saturating_sub(self.now()));
             match (self.ahead.front(), due) {
                 _ if self.entries.len() > before || self.is_full() => return,
                 (None, None) => return,
@@ -288,7 +289,7 @@ impl Run {
         loop {
             let next_sample = Series::next_after(self.now());
             // A plot must not miss what flares up and fades between two samples.
-            let due = if self.series.is_some() { self.world().engine.next_due().unwrap_or(end) } else { end };
+            let due = if self.series.is_some() { tick::next_due(&self.world().engine).unwrap_or(end) } else { end };
             let length = end.min(next_sample).min(due).saturating_sub(self.now());
             // Waiting is never refused.
             _ = self.recorder.perform(&Command::tick(Duration::from_nanos(length)));

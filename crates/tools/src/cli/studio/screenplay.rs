@@ -1,5 +1,6 @@
 //! A run, as the page shows it.
 
+use quipwright_core::tick;
 use quipwright_lang::facts::{Name, to_seconds};
 use quipwright_mind::will::inspect;
 use quipwright_runtime::world::World;
@@ -76,7 +77,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
         "time": to_seconds(run.now()),
         "end": to_seconds(run.end()),
         "has_ahead": !run.ahead.is_empty(),
-        "is_quiet": run.ahead.is_empty() && (world.engine.next_due().is_none() || world.engine.awaits_choice()),
+        "is_quiet": run.ahead.is_empty() && (tick::next_due(&world.engine).is_none() || tick::awaits_choice(&world.engine)),
         "is_full": run.is_full(),
         "total": total,
         "entries": entries.collect::<Vec<_>>(),

@@ -1,5 +1,6 @@
 //! Emotions, moods and needs over time.
 
+use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, NameMap, Nanos, SECOND, rounded, to_seconds};
 use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
@@ -46,7 +47,7 @@ impl Series {
     }
 
     fn read(&self, world: &World, who: &Name) -> Vec<f64> {
-        let value = |fact| world.engine.reading(Some(who), fact, &[]).1?.as_number();
+        let value = |fact| hypothetical::reading(&world.engine, Some(who), fact, &[]).1?.as_number();
         self.tracked.iter().map(|(fact, _)| rounded(value(fact).unwrap_or(0.0))).collect()
     }
 

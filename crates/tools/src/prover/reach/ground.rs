@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use quipwright_content::Rulebook;
+use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown};
 use quipwright_lang::{Among, Builtin, Host, ScriptId, Vocabulary, limits, parse_key};
@@ -55,7 +56,7 @@ impl Start {
             return None;
         };
         let who = owner.as_ref().or_else(|| setting.named_by(vocabulary.builtin_name(Builtin::Who)));
-        let (is_set, value) = self.world.engine.reading(who, name, args);
+        let (is_set, value) = hypothetical::reading(&self.world.engine, who, name, args);
         Some(State { value, is_set })
     }
 }

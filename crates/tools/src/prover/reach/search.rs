@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use quipwright_core::hypothetical;
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::Name;
 use quipwright_lang::solve::{Claim, Doubt, Ground, Setting, Solution, solve};
@@ -170,11 +171,13 @@ impl<'b> Prover<'b> {
                 Err(end) => return end,
             };
             let mut witness = Witness::of(&setting, &self.ground(own, scope));
-            let mut later =
-                (!witness.needs.is_empty()).then(|| self.world.engine.supposing(&setting, &witness.newcomers));
-            let Some(found) =
-                later.as_mut().unwrap_or(&mut self.world.engine).rivals(&setting, own.map(|own| own.number))
-            else {
+            let mut later = (!witness.needs.is_empty())
+                .then(|| hypothetical::supposing(&self.world.engine, &setting, &witness.newcomers));
+            let Some(found) = hypothetical::rivals(
+                later.as_mut().unwrap_or(&mut self.world.engine),
+                &setting,
+                own.map(|own| own.number),
+            ) else {
                 return SearchOutcome::Undecided(solver_mismatch());
             };
             *budget = budget.saturating_sub(found.len());

@@ -1,0 +1,113 @@
+//! What keeps a rule or a line from playing although its conditions hold.
+
+use std::borrow::Cow;
+
+use quipwright_lang::facts::{Name, Nanos};
+use quipwright_program::{Dealer, DeckId, DeckState, LineRef, Rule, Step};
+
+use crate::conversations::{Phase, Speech};
+use crate::eval::EvalContext;
+use crate::plan::speakers;
+
+/// Why a rule cannot answer although its conditions hold.
+pub enum Blocker {
+    AlreadyPlayed,
+    CoolingDown { left: Nanos },
+    Playing,
+    ChanceFailed,
+    NoLine,
+    SwitchedOff(Name),
+    Missing(String),
+}
+
+pub fn blocker_for(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
+    play_limit(context, rule).or_else(|| missing_requirement(context, rule))
+}
+
+/// Whether the rule is blocked by its own tags, `once`, `cooldown` or `chance`.
+///
+/// The program's `needs_confirming` and the prover's `unavailability` have to know of each of these too.
+pub(crate) fn play_limit(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
+    if let Some(tag) = context.state.switched_off(&rule.tags) {
+        return Some(Blocker::SwitchedOff(tag.clone()));
+    }
+    match (rule.once || rule.cooldown.is_some()).then(|| context.last_play(rule, context.speaker)).flatten() {
+        Some(_) if rule.once => return Some(Blocker::AlreadyPlayed),
+        Some(play) if play.expires > context.state.now() => {
+            return Some(Blocker::CoolingDown { left: play.expires - context.state.now() });
+        }
+        _ => {}
+    }
+    let is_it = |speech: &Speech| !speech.is_heard_out && speech.rule == rule.number;
+    if rule.commits_at_end && (rule.once || rule.cooldown.is_some()) && is_playing(context, rule, is_it) {
+        return Some(Blocker::Playing);
+    }
+    // Turned, so that a rule and a rolled fact of the same name do not share a draw.
+    let draw = || context.query.rng.of(rule.id.stable_hash().rotate_left(1)).fraction();
+    rule.chance.filter(|chance| context.query.uses_chance && draw() >= *chance).map(|_| Blocker::ChanceFailed)
+}
+
+/// Whether such a speech is under way, and would count with a play of this rule.
+pub(crate) fn is_playing(context: &EvalContext<'_>, rule: &Rule, is_it: impl Fn(&Speech) -> bool) -> bool {
+    let ours = context.counter(rule, context.speaker);
+    let speeches = context.state.conversations.speeches();
+    speeches.filter(|speech| is_it(speech)).any(|speech| {
+        let context = EvalContext::new(context.program, context.state, &speech.query);
+        let theirs = context.counter(&context.program.rules[speech.rule], context.speaker);
+        (theirs.owner, theirs.value) == (ours.owner, ours.value)
+    })
+}
+
+/// What a rule would need in order to be performed, and lacks.
+pub(crate) fn missing_requirement(context: &EvalContext<'_>, rule: &Rule) -> Option<Blocker> {
+    let passes = |step: &Step| {
+        speakers::able_speaker(context, step).is_none_or(|speaker| {
+            context
+                .spoken_by(speaker.name())
+                .forwarding(context, |theirs| with_dealer(theirs, rule, |dealer| dealer.passes(step.deck)))
+        })
+    };
+    let has_no_line = || !rule.steps.is_empty() && rule.steps.iter().all(passes);
+    speakers::missing_speaker(context, rule, 0)
+        .map(Blocker::Missing)
+        .or_else(|| has_no_line().then_some(Blocker::NoLine))
+}
+
+pub fn with_dealer<T>(context: &EvalContext<'_>, rule: &Rule, deal: impl FnOnce(&Dealer<'_>) -> T) -> T {
+    let allows = |at: LineRef| {
+        let line = context.program.line(at);
+        let was_played = |id: &Name| {
+            let own = context.spoken_by(context.query.who.as_ref());
+            let counter = own.counter(rule, own.speaker);
+            let is_it = |speech: &Speech| speech.line == Some(at) && matches!(speech.phase, Phase::Speaking(_));
+            context
+                .blackboard_for(&counter)
+                .is_some_and(|blackboard| blackboard.lines_played().get(id, counter.value.as_slice()).is_some())
+                || is_playing(&own, rule, is_it)
+        };
+        !line.once.as_ref().is_some_and(was_played)
+            && context.state.switched_off(line.tags()).is_none()
+            && line.when.as_ref().is_none_or(|when| when.holds(context))
+    };
+    deal(&Dealer { decks: &context.program.decks, state_of: &|deck| deck_state(context, rule, deck), allows: &allows })
+}
+
+/// What has been dealt from a deck: to anyone, and to this speaker or value if the rule counts `per` that.
+fn deck_state<'a>(context: &EvalContext<'a>, rule: &Rule, id: DeckId) -> Option<Cow<'a, DeckState>> {
+    let (deck, shared) = (&context.program.decks[id], context.state.decks.get(id));
+    if !rule.has_own_place_in(deck) {
+        return shared.map(Cow::Borrowed);
+    }
+    let own = context.spoken_by(context.query.who.as_ref());
+    let counter = own.counter(rule, own.speaker);
+    let mut state = shared.cloned().unwrap_or_default();
+    if let Some(blackboard) = context.blackboard_for(&counter) {
+        for place in 0..deck.lines.len() as u32 {
+            if blackboard.lines_played().get(deck.play_key(place), counter.value.as_slice()).is_some() {
+                state.mark_dealt(place);
+                state.last = state.last.max(Some(place));
+            }
+        }
+    }
+    Some(Cow::Owned(state))
+}

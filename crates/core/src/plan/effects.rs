@@ -1,0 +1,127 @@
+//! Plans what a rule or a line does besides speaking: its writes, plays, actions and follow-ups.
+
+use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_program::{Ask, Due, Effects, FollowUp, RngKey, Rule};
+
+use crate::blackboard::Play;
+use crate::changes::{Changes, Scope};
+use crate::conversations::{Addressee, Origin, PendingFollowUp};
+use crate::eval::EvalContext;
+use crate::notes::Notes;
+use crate::plan::{speakers, text};
+use crate::response::ActionList;
+use crate::write::Write;
+
+/// Actions, and follow-ups: those timed from the start, and those from the end.
+pub fn plan_outputs(
+    context: &EvalContext<'_>,
+    effects: &Effects,
+    rule: &Rule,
+    actions: &mut ActionList,
+    [at_times, afterwards]: [&mut Vec<PendingFollowUp>; 2],
+    notes: &Notes,
+) -> Result<(), String> {
+    text::add_actions(context, effects, actions, rule, notes);
+    for follow_up in &effects.then {
+        if let Some(pending) = plan_follow_up(context, follow_up, rule, notes)? {
+            if pending.may_overlap { &mut *at_times } else { &mut *afterwards }.push(pending);
+        }
+    }
+    context.checked(())
+}
+
+/// Whom the speaker is talking to. In a step that is spoken by `from`, that is the one who was asked.
+pub(crate) fn partner(context: &EvalContext<'_>) -> Option<Name> {
+    let is_from_speaking = context.query.from.as_ref() == context.speaker && context.query.who.is_some();
+    if is_from_speaking { context.query.who.clone() } else { context.query.from.clone() }
+}
+
+/// The `to` that came with the query, if it names someone else.
+pub(crate) fn target_fact<'a>(context: &EvalContext<'a>) -> Option<&'a Write> {
+    let fact = context.query.facts.iter().rfind(|fact| fact.name == context.program.target_fact)?;
+    (Some(fact.value.as_ref()?.as_name()?) != context.speaker).then_some(fact)
+}
+
+fn plan_follow_up(
+    context: &EvalContext<'_>,
+    follow_up: &FollowUp,
+    rule: &Rule,
+    notes: &Notes,
+) -> Result<Option<PendingFollowUp>, String> {
+    let to = match &follow_up.ask {
+        Ask::Anyone => Addressee::Anyone,
+        Ask::Everyone => Addressee::Everyone,
+        Ask::One(owner) if let Some(who) = speakers::resolve_owner(context, owner) => {
+            Addressee::One(who.name().cloned())
+        }
+        Ask::One(owner) => {
+            let fact = owner.to_string();
+            notes.remark(format_args!(
+                "the follow-up `{}` was dropped: `{}` names nobody",
+                follow_up.on,
+                fact.trim_end_matches("->")
+            ));
+            return Ok(None);
+        }
+    };
+    let (due, may_overlap) = match follow_up.due {
+        Due::AfterEnd(delay) => (delay, false),
+        Due::FromStart(delay) => (delay, true),
+    };
+    let (on, issuer) = (follow_up.on.clone(), context.speaker.cloned());
+    // Someone who goes on by himself is still talking to the same person.
+    let is_to_self = to == Addressee::One(issuer.clone());
+    let mut from = if is_to_self && context.query.from.is_some() { partner(context) } else { issuer.clone() };
+    let mut facts = text::pass(context, &follow_up.facts, &mut from, rule, notes)?;
+    if is_to_self && let Some(target) = target_fact(context) {
+        facts.insert(0, target.clone());
+    }
+    Ok(Some(PendingFollowUp { to, on, from, issuer, facts, due, may_overlap, is_waiting: false, origin: Origin::Then }))
+}
+
+/// Plans `remember`, the custom effects and the record of the play. A rule's effects are for the query's `who`, and a line's for `speaker`.
+pub fn plan_changes(
+    context: &EvalContext<'_>,
+    rule: &Rule,
+    scope: Scope,
+    speaker: Option<&Name>,
+    rng: &mut RngKey,
+    changes: &mut Changes,
+    notes: &Notes,
+) -> Result<(), String> {
+    let line = scope.line.map(|at| context.program.line(at));
+    let parts = [
+        scope.is_rule.then_some((&rule.effects, context.query.who.as_ref())),
+        line.map(|line| (&line.effects, speaker)),
+    ];
+    for (effects, who) in parts.into_iter().flatten() {
+        let theirs = context.spoken_by(who);
+        for effect in &effects.remember {
+            theirs.plan_effect(effect, &mut changes.writes).map_err(|cause| format!("`{effect}` failed: {cause}"))?;
+        }
+        for extension in context.program.custom_effects() {
+            extension.plan(&theirs, effects, rule, rng, changes, notes)?;
+        }
+    }
+    if line.is_some_and(|line| line.text.is_some()) {
+        for extension in context.program.custom_effects() {
+            extension.plan_speech(&context.spoken_by(speaker), rule, changes, notes)?;
+        }
+    }
+    if scope.is_rule && rule.counts_plays() {
+        changes.plays.push(play(context, rule, &rule.id, false));
+    }
+    if let Some(id) = line.and_then(|line| line.once.as_ref()) {
+        changes.plays.push(play(context, rule, id, true));
+    }
+    Ok(())
+}
+
+pub(crate) fn play(context: &EvalContext<'_>, rule: &Rule, id: &Name, is_line: bool) -> Play {
+    let own = context.spoken_by(context.query.who.as_ref());
+    let counter = own.counter(rule, own.speaker);
+    let whose = counter.owner.to_owner();
+    let rests_until = context.state.after(rule.cooldown.unwrap_or(0));
+    let (per, matters_after_rest) = (counter.value.map(ValueRef::to_value), is_line || rule.remembers_playing());
+    Play { whose, is_line, id: id.clone(), per, rests_until, matters_after_rest }
+}

@@ -1,0 +1,57 @@
+//! Who speaks each step of a rule, and whether they can.
+
+use quipwright_lang::code::Compiled;
+use quipwright_lang::facts::Name;
+use quipwright_lang::{Holder, Owner};
+use quipwright_program::{Rule, Step};
+use smallvec::SmallVec;
+
+use crate::changes::Turn;
+use crate::eval::EvalContext;
+
+/// Who speaks or is addressed: a character, or the speaker of queries that name none.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Speaker<'a> {
+    Nameless,
+    Named(&'a Name),
+}
+
+/// `None` if a fact that should name them does not.
+pub fn resolve_owner<'b>(context: &'b EvalContext<'b>, owner: &'b Compiled<Owner>) -> Option<Speaker<'b>> {
+    match owner.holder(context)? {
+        (_, true) => None,
+        (Holder::Character(name), _) => Some(Speaker::Named(context.program.vocabulary.as_declared(name))),
+        _ => Some(context.speaker.map_or(Speaker::Nameless, Speaker::Named)),
+    }
+}
+
+/// The step's speaker, if that is the query's `who`, or someone else who can take part.
+pub(crate) fn able_speaker<'b>(context: &'b EvalContext<'b>, step: &'b Step) -> Option<Speaker<'b>> {
+    let (cast, asked) = (&context.state.cast, context.query.who.as_ref());
+    let is_free =
+        |who| cast.is_present(who) && cast.get(who).is_none_or(|member| !member.is_muted) && cast.can_hear(who, asked);
+    resolve_owner(context, &step.who).filter(|who| who.name() == asked || is_free(who.name()))
+}
+
+/// Someone who has a step that cannot be left out, and cannot take part.
+pub(crate) fn missing_speaker(context: &EvalContext<'_>, rule: &Rule, first_step: usize) -> Option<String> {
+    let is_needed = |step: &&Step| !context.program.decks[step.deck].can_pass;
+    let step =
+        rule.steps.iter().skip(first_step).filter(is_needed).find(|step| able_speaker(context, step).is_none())?;
+    Some(format!("`{}`", step.who.to_string().trim_end_matches("->")))
+}
+
+/// Everyone who needs the floor for a speech that opens with this turn. If it takes no time, nobody does.
+pub fn speakers_needed(context: &EvalContext<'_>, rule: &Rule, turn: &Turn) -> SmallVec<[Option<Name>; 2]> {
+    let mut speakers = SmallVec::new();
+    if turn.duration.is_some() || turn.next_step < rule.steps.len() || rule.choices.is_some() {
+        speakers.push(turn.speaker.clone());
+        if rule.choices.is_some() {
+            speakers.push(context.query.who.clone());
+        }
+        for who in rule.steps[turn.next_step..].iter().filter_map(|step| able_speaker(context, step)) {
+            speakers.push(who.name().cloned());
+        }
+    }
+    speakers
+}
