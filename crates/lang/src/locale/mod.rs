@@ -5,9 +5,9 @@ mod cldr;
 #[cfg(not(feature = "languages"))]
 mod tags_only;
 
-#[cfg(feature = "languages")]
 use std::sync::LazyLock;
 
+#[cfg(feature = "languages")]
 pub use cldr::Locale;
 #[cfg(not(feature = "languages"))]
 pub use tags_only::Locale;
