@@ -151,6 +151,14 @@ impl Cast {
         self.get(who).map_or(Seniority::STRANGER, |member| member.seniority)
     }
 
+    /// Puts any names in order: the cast by seniority, and after them the rest, which have nothing but the alphabet to go by.
+    pub fn standing(&self, name: &Name) -> (Seniority, Option<String>) {
+        match self.get(Some(name)) {
+            Some(member) => (member.seniority, None),
+            None => (Seniority::STRANGER, Some(name.folded().to_owned())),
+        }
+    }
+
     #[inline]
     pub fn id_of(&self, who: Option<&Name>) -> Option<CharacterId> {
         let Some(name) = who else { return Some(CharacterId::NAMELESS) };

@@ -1,4 +1,4 @@
-//! A checked change to one fact. Planning makes these, and `State::write` applies them.
+//! A checked change to one fact. Planning makes these, and `commit` applies them.
 
 use quipwright_lang::facts::{Declaration, Name, Nanos, Value, ValueRef, same_keys};
 use quipwright_lang::{Holder, Location, Vocabulary};
@@ -112,6 +112,11 @@ impl Write {
     pub fn is_to_same_fact(&self, other: &Self) -> bool {
         self.whose == other.whose && self.name == other.name && same_keys(&self.args, &by_ref(&other.args))
     }
+}
+
+/// The name that a query's facts give to `fact`, if they give it one.
+pub fn passed_name<'a>(facts: &'a [Write], fact: &Name) -> Option<&'a Name> {
+    facts.iter().rfind(|passed| passed.name == *fact)?.value.as_ref()?.as_name()
 }
 
 pub fn by_ref(values: &[Value]) -> SmallVec<[ValueRef<'_>; 2]> {

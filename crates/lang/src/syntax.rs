@@ -22,6 +22,16 @@ impl Score {
     }
 }
 
+impl std::ops::Add for Score {
+    type Output = Self;
+
+    /// It stops at the ends of its range.
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
 /// A script, which this layer can only ask its host to run.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct ScriptId(#[serde(deserialize_with = "packing::script")] pub u32);

@@ -4,11 +4,13 @@ use quipwright_core::Engine;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_lang::limits;
+use quipwright_program::mind::Minds;
 
 use crate::agent::InheritedEffects;
 use crate::state::SharedState;
-use crate::will::choice::quality;
-use crate::{agent, react, suggest};
+use crate::will::adopt;
+use crate::will::choice::reassess;
+use crate::{agent, react};
 
 /// `on` and `from` are the event's.
 pub(crate) fn aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Name>, conversation: u64, lasts: Nanos) {
@@ -19,7 +21,7 @@ pub(crate) fn aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Na
         if SharedState::of(&engine.state).resource_undo_log.is_empty() {
             return;
         }
-        quality::reassess(engine, &event, conversation, lasts);
+        reassess::reassess(engine, &event, conversation, lasts);
     }
     SharedState::of_mut(&mut engine.state).resource_undo_log.clear();
     engine.notes.fault(format_args!("rules on `reassessed` were stopped: they may change resources for ever"));
@@ -42,12 +44,11 @@ pub(crate) fn settle_resource_changes(engine: &mut Engine, on: Option<&Name>, fr
 
 /// Round after round, since one can set off another. Each applies at most once to a character, so it ends.
 fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
-    let program = &engine.program;
-    let Some(minds) = program.minds.as_ref().filter(|minds| minds.reacted_to.contains_key(&minds.terms.aftermath))
-    else {
+    let Minds { terms, reacted_to, .. } = engine.program.minds();
+    if !reacted_to.contains_key(&terms.aftermath) {
         return;
-    };
-    let topic = minds.terms.aftermath.clone();
+    }
+    let on = terms.aftermath.clone();
     let mut everyone: Vec<_> = engine.state.cast.names().map(|who| (who.clone(), Vec::new())).collect();
     let event_context = agent::event_context(engine, conversation, lasts);
     loop {
@@ -59,9 +60,9 @@ fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, l
             else {
                 continue;
             };
-            let (earlier, query) = (applied.len(), agent.own_event(Some(&topic), event.from.as_ref(), Vec::new()));
-            react::react_once(&mut agent, &topic, &query, InheritedEffects::default(), applied);
-            suggest::choose(&mut agent);
+            let (earlier, query) = (applied.len(), agent.own_event(Some(&on), event.from.as_ref(), Vec::new()));
+            react::react_once(&mut agent, &on, &query, InheritedEffects::default(), applied);
+            adopt::choose_suggestions(&mut agent);
             has_applied |= applied.len() > earlier;
         }
         if !has_applied || engine.state.budget.is_overdrawn() {

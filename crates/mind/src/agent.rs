@@ -9,7 +9,7 @@ use quipwright_core::state::State;
 use quipwright_core::tracer::Tracer;
 use quipwright_core::write::Write;
 use quipwright_core::{Engine, commit};
-use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum};
+use quipwright_lang::facts::{Name, Nanos, ValueRef, decimal_sum, to_seconds};
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::Goal;
 use quipwright_program::mind::{Minds, Part, Purpose};
@@ -20,6 +20,7 @@ use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
 use crate::suggestion::Suggestion;
+use crate::will::decision::{Branch, Decision};
 use crate::will::intention::{Intention, Task};
 
 /// The conversation, the timing and the random key that an event comes with.
@@ -110,6 +111,11 @@ pub(super) fn is_off(context: &EvalContext<'_>, part: Part) -> bool {
     is_among(part, parts_off(context))
 }
 
+/// Whether the speaker's mind and goals are both switched on.
+pub(super) fn has_will(context: &EvalContext<'_>) -> bool {
+    !is_off(context, Part::Mind) && !is_off(context, Part::Goals)
+}
+
 fn parts_off(context: &EvalContext<'_>) -> u16 {
     let is_switch = |fact: &Write| {
         context.program.vocabulary.declaration(&fact.name).is_some_and(|own| own.custom.is_some())
@@ -119,14 +125,14 @@ fn parts_off(context: &EvalContext<'_>) -> u16 {
     if !may_be_off {
         return 0;
     }
-    let Some(minds) = &context.program.minds else { return 0 };
+    let minds = context.program.minds();
     let is_off = |switches: &[Name; 2]| switches.iter().any(|switch| context.flag(switch, &[]));
     minds.terms.switches.iter().enumerate().map(|(part, switches)| u16::from(is_off(switches)) << part).sum()
 }
 
 /// The switch that keeps a feeling or a norm from applying, if one does.
 pub fn switch_against<'a>(context: &EvalContext<'a>, is_norm: bool) -> Option<&'a Name> {
-    let switches = &context.program.minds.as_ref()?.terms.switches;
+    let switches = &context.program.minds().terms.switches;
     let parts = [Part::Mind, if is_norm { Part::Norms } else { Part::Feelings }];
     parts.iter().flat_map(|part| &switches[*part as usize]).find(|switch| context.flag(switch, &[]))
 }
@@ -144,6 +150,30 @@ impl<'a> Agent<'a> {
             self.notes.fault(format_args!("a formula failed for `{}`: {cause}", self.name()));
         }
         result
+    }
+
+    /// Reads as the character believes things to be. The nameless speaker believes nothing.
+    pub(super) fn read_beliefs<T: Default>(&self, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+        let Some(me) = &self.who else { return T::default() };
+        self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| truth.seen_by(&[me]).forwarding(truth, read))
+    }
+
+    /// As [`Self::read_beliefs`], with the arguments of a task bound.
+    pub(super) fn read_for<T: Default>(&self, task: &Task, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+        self.read_beliefs(|now| task.read(now, &[], read))
+    }
+
+    /// Keeps a decision for `explain` to show.
+    pub(super) fn keep_decision(&mut self, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
+        let time = to_seconds(self.state.now());
+        self.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
+    }
+
+    pub(super) fn note_influences(&mut self, [mut counted, mut decisive]: [Vec<RuleId>; 2]) {
+        if let Some(watch) = &mut self.watch {
+            watch.applied.append(&mut counted);
+            watch.decisive.append(&mut decisive);
+        }
     }
 
     pub(super) fn write(&mut self, write: &Write) {
@@ -259,8 +289,8 @@ impl<'a> Agent<'a> {
         self.inner_events > limits::INNER_EVENTS
     }
 
-    pub(super) fn is_answered(&self, topic: &Name) -> bool {
-        topic.has_kind_in(&self.minds.reacted_to) || topic.has_kind_in(&self.minds.spoken_about)
+    pub(super) fn is_answered(&self, on: &Name) -> bool {
+        on.has_kind_in(&self.minds.reacted_to) || on.has_kind_in(&self.minds.spoken_about)
     }
 
     /// Adds an entry to anyone's journal.

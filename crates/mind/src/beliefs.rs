@@ -140,11 +140,3 @@ pub(super) fn share_knowledge(engine: &mut Engine, facts: &[Write], present: &[N
         }
     }
 }
-
-/// Reads as the character believes things to be.
-pub(crate) fn read_beliefs<'a, T: Default>(agent: &Agent<'a>, read: impl FnOnce(&EvalContext<'_>, &Name) -> T) -> T {
-    let Some(me) = &agent.who else { return T::default() };
-    agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
-        truth.seen_by(&[me]).forwarding(truth, |now| read(now, me))
-    })
-}

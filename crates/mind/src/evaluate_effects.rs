@@ -4,7 +4,7 @@ use quipwright_core::changes::{Act, Changes};
 use quipwright_core::eval::EvalContext;
 use quipwright_core::notes::Notes;
 use quipwright_core::plan::{speakers, text};
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, passed_name};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Argument, Expr, FactRef, Owner, limits};
@@ -84,16 +84,11 @@ pub(crate) fn plan_act(
 ) -> Result<Act, String> {
     let mut from = context.speaker.cloned();
     let mut facts = text::pass(context, facts, &mut from, rule, notes)?;
-    let mut to = None;
-    if let Some(minds) = &context.program.minds {
-        let given = |facts: &[Write]| {
-            facts.iter().rfind(|fact| fact.name == minds.terms.to)?.value.as_ref()?.as_name().cloned()
-        };
-        let others =
-            [given(&facts), given(&context.query.facts), context.query.from.clone(), context.query.who.clone()];
-        to = others.into_iter().flatten().find(|other| Some(other) != from.as_ref());
-        facts.push(Write::passed(&minds.terms.spoken, Some(Value::Flag(true))));
-    }
+    let terms = &context.program.minds().terms;
+    let given = |facts: &[Write]| passed_name(facts, &terms.to).cloned();
+    let others = [given(&facts), given(&context.query.facts), context.query.from.clone(), context.query.who.clone()];
+    let to = others.into_iter().flatten().find(|other| Some(other) != from.as_ref());
+    facts.push(Write::passed(&terms.spoken, Some(Value::Flag(true))));
     Ok(Act { on: event.clone(), from, to, facts })
 }
 

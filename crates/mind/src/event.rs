@@ -6,19 +6,19 @@ use quipwright_core::conversations::Speech;
 use quipwright_core::query::Query;
 use quipwright_core::query::args::{FactArg, NameArg, ValueArg, check_character_name};
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::write::Write;
+use quipwright_core::write::{Write, passed_name};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_program::mind::{GoalId, Part};
 
 use crate::agent::{EventContext, InheritedEffects};
 use crate::beliefs::disclosures;
-use crate::emotion::feel;
+use crate::expectation::outcomes;
 use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::remember;
 use crate::state::SharedState;
-use crate::will::{goals, profiles, values};
-use crate::{aftermath, agent, beliefs, effects, expectation, react, suggest};
+use crate::will::{adopt, goals, profiles, values};
+use crate::{aftermath, agent, beliefs, effects, react};
 
 /// Something that happened, for characters to have feelings about.
 ///
@@ -95,7 +95,7 @@ enum Role {
 
 /// What is the same about an event for everyone who perceives it.
 struct EventInfo {
-    topic: Name,
+    on: Name,
     disclosed: Vec<Write>,
     /// The action that it is a doing of.
     action: Option<GoalId>,
@@ -142,11 +142,8 @@ fn raise_event(engine: &mut Engine, event: &Event<'_>) -> Result<(), Error> {
     let names = |names: &[NameArg<'_>]| names.iter().filter_map(|name| name.to_speaker(program).transpose()).collect();
     let targets: Result<Vec<_>, Error> = names(&event.targets);
     let (mut targets, witnesses) = (targets?, event.witnesses.as_deref().map(names).transpose()?);
-    if targets.is_empty()
-        && let Some(minds) = &program.minds
-    {
-        let among_facts = query.facts.iter().rfind(|fact| fact.name == minds.terms.to);
-        targets.extend(among_facts.and_then(|fact| fact.value.as_ref()?.as_name().cloned()));
+    if targets.is_empty() {
+        targets.extend(passed_name(&query.facts, &program.minds().terms.to).cloned());
     }
     let (conversation, from) = (engine.floor().conversation_for(query.from.as_ref()), query.from.clone());
     if !broadcast(engine, query, &targets, witnesses, conversation, 0) {
@@ -178,7 +175,6 @@ pub(super) fn broadcast(
 ) -> bool {
     let program = &engine.program;
     let (Some(minds), Some(on)) = (&program.minds, query.on.clone()) else { return false };
-    let topic = on.clone();
     let (terms, doer) = (&minds.terms, query.from.as_ref());
     let role = if witnesses.is_some() { Role::Witness } else { Role::Bystander };
     let witnesses = witnesses.unwrap_or_else(|| engine.state.cast.listeners(doer));
@@ -199,9 +195,9 @@ pub(super) fn broadcast(
 
     let disclosed = disclosures(&query, &engine.context(&query));
     let is_valued = query.facts.iter().any(|fact| minds.agency.valued.contains_key(&fact.name));
-    let action = minds.agency.action_for(&topic);
-    let mut matters = topic.has_kind_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
-    let info = EventInfo { topic, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
+    let action = minds.agency.action_for(&on);
+    let mut matters = on.has_kind_in(&minds.reacted_to) || !disclosed.is_empty() || is_valued || action.is_some();
+    let info = EventInfo { on, disclosed, action, is_valued, is_spoken, is_for_all: targets.is_empty(), matters };
     let mut present = Vec::new();
     let event_context = agent::event_context(engine, conversation, lasts);
     for (who, role) in doer.into_iter().chain(audience) {
@@ -220,23 +216,16 @@ pub(super) fn broadcast(
         if let Err(missed) = perceived {
             matters |= missed == MissReason::Expected;
             if let (Some(watch), Some(who)) = (MindLog::of(engine), &query.who) {
-                watch.missed.push(format!("{who} {}", missed.describe(&info.topic)));
+                watch.missed.push(format!("{who} {}", missed.describe(&info.on)));
             }
         }
     }
     beliefs::share_knowledge(engine, &info.disclosed, &present);
-    let program = &engine.program;
-    if info.action.is_some()
-        && let Some(minds) = &program.minds
-    {
-        let size = engine.context(&ResolvedQuery::by(None)).number(&minds.terms.history_size, &[]);
+    if info.action.is_some() {
+        let terms = &engine.program.minds().terms;
+        let size = engine.context(&ResolvedQuery::by(None)).number(&terms.history_size, &[]).unwrap_or(0.0);
         let cause = Cause { time: engine.state.now(), event: query.on, from: query.from };
-        SharedState::of_mut(&mut engine.state).history.add(
-            cause,
-            targets.first(),
-            &minds.terms,
-            size.unwrap_or(0.0) as usize,
-        );
+        SharedState::of_mut(&mut engine.state).history.add(cause, targets.first(), terms, size as usize);
     }
     matters
 }
@@ -249,7 +238,7 @@ fn perceive(
     role: Role,
     event_context: EventContext,
 ) -> Result<(), MissReason> {
-    let topic = &info.topic;
+    let on = &info.on;
     let mut agent = agent::agent(engine, query, event_context).ok_or(MissReason::Absent)?;
     let terms = &agent.minds.terms;
     let may_meet = role == Role::Target || (info.is_for_all && role != Role::Doer);
@@ -269,21 +258,21 @@ fn perceive(
     let is_ignored = |name: &&Name| {
         role != Role::Doer && agent.read_facts(query, |now| now.flag(&terms.ignores, &[ValueRef::Text(name)]))
     };
-    if let Some(ignored) = query.from.iter().chain(topic.with_kinds()).find(is_ignored) {
+    if let Some(ignored) = query.from.iter().chain(on.with_kinds()).find(is_ignored) {
         agent.record(None, JournalEntry::new(Verb::Ignored, ignored, []));
         return Err(MissReason::Ignored);
     }
-    let was_expected = may_meet && expectation::meet_expectations(&mut agent, topic, query);
+    let was_expected = may_meet && outcomes::meet_expectations(&mut agent, on, query);
     if !was_expected {
         let reward = info.is_valued.then(|| values::reward_from(&mut agent, query)).flatten();
-        react::react_with(&mut agent, topic, query, InheritedEffects::default(), reward);
+        react::react_with(&mut agent, on, query, InheritedEffects::default(), reward);
     }
     beliefs::update_beliefs(&mut agent, &info.disclosed, query, info.is_spoken);
     if let Some(action) = info.action {
         profiles::update_profile(&mut agent, action, query);
     }
     remember::remember_event(&mut agent, query);
-    suggest::choose(&mut agent);
+    adopt::choose_suggestions(&mut agent);
     goals::review_after_event(&mut agent);
     if was_expected { Err(MissReason::Expected) } else { Ok(()) }
 }
@@ -304,9 +293,9 @@ pub(crate) fn apply_mind_effects(
         let query = ResolvedQuery { who: mind_effects[0].who.clone(), ..speech.query.clone() };
         let event_context = agent::event_context(engine, conversation, lasts);
         if let Some(mut agent) = agent::agent(engine, &query, event_context) {
-            feel::apply_effects(&mut agent, mind_effects, &query, InheritedEffects::default());
+            react::apply_effects(&mut agent, mind_effects, &query, InheritedEffects::default());
             remember::remember_event(&mut agent, &query);
-            suggest::choose(&mut agent);
+            adopt::choose_suggestions(&mut agent);
         }
     }
     if !changes.writes.is_empty() || !SharedState::of(&engine.state).resource_undo_log.is_empty() {

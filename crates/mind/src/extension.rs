@@ -18,8 +18,9 @@ use quipwright_program::mind::Purpose;
 use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
 
 use crate::beliefs::Belief;
+use crate::expectation::outcomes;
 use crate::state::{Mind, SharedState};
-use crate::will::choice::{network, quality};
+use crate::will::choice::{network, quality, reassess};
 use crate::will::schedule::Scheduler;
 use crate::will::steps;
 use crate::{aftermath, beliefs, emotion, evaluate_effects, event, expectation, perform};
@@ -102,7 +103,7 @@ impl ComputedFacts for MindExtension {
     }
 
     fn fact_changed(&self, program: &Program, state: &mut State, fact: &Name, owner: Option<&Name>) {
-        match (program.minds.as_ref().and_then(|minds| minds.agency.watched.get(fact)), owner) {
+        match (program.minds().agency.watched.get(fact), owner) {
             (Some(true), _) => Scheduler::new(state, program).wake_all(),
             (Some(false), Some(who)) => Scheduler::new(state, program).wake(who),
             _ => {}
@@ -116,8 +117,7 @@ impl ComputedFacts for MindExtension {
                 .iter()
                 .any(|marks| text.split(*marks).skip(1).any(|part| characters.contains_key(&Name::from(part.trim()))))
         };
-        program.minds.as_ref().is_some_and(|minds| minds.terms.marker == fact.name)
-            && fact.args.iter().filter_map(Value::as_str).any(has_one_inside)
+        program.minds().terms.marker == fact.name && fact.args.iter().filter_map(Value::as_str).any(has_one_inside)
     }
 }
 
@@ -142,23 +142,23 @@ impl CustomEffects for MindExtension {
         changes: &mut Changes,
         notes: &Notes,
     ) -> Result<(), String> {
-        if let Some(minds) = context.program.minds.as_ref().filter(|minds| minds.hears_speech) {
+        let minds = context.program.minds();
+        if minds.hears_speech {
             changes.acts.push(evaluate_effects::plan_act(context, &minds.terms.speak, &[], rule, notes)?);
         }
         Ok(())
     }
 
     fn before_writes(&self, program: &LinkedProgram, state: &mut State, writes: &[Write]) {
-        if program.minds.as_ref().is_some_and(|minds| !minds.agency.resources.is_empty()) {
-            quality::log_resource_changes(state, program, writes);
+        if !program.minds().agency.resources.is_empty() {
+            reassess::log_resource_changes(state, program, writes);
         }
     }
 }
 
 impl Events for MindExtension {
     fn start(&self, Engine { program, state, .. }: &mut Engine) {
-        SharedState::of_mut(state).has_switches |=
-            program.minds.as_ref().is_some_and(|minds| minds.has_computed_switches);
+        SharedState::of_mut(state).has_switches |= program.minds().has_computed_switches;
         Scheduler::new(state, program).wake_all();
     }
 
@@ -187,7 +187,7 @@ impl Events for MindExtension {
     }
 
     fn deadline_passed(&self, engine: &mut Engine, unset: &Write) {
-        expectation::expire_expectation(engine, unset);
+        outcomes::expire_expectation(engine, unset);
     }
 
     fn wake_character(&self, engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {
@@ -204,7 +204,7 @@ impl Events for MindExtension {
 
     fn patience(&self, engine: &Engine, follow_up: &PendingFollowUp) -> Option<Nanos> {
         let (program, query) = (&engine.program, ResolvedQuery::by(follow_up.issuer.clone()));
-        let seconds = engine.context(&query).number(&program.minds.as_ref()?.terms.patience, &[])?;
+        let seconds = engine.context(&query).number(&program.minds().terms.patience, &[])?;
         Some((seconds * SECOND as f64) as Nanos)
     }
 

@@ -18,6 +18,7 @@ pub mod journal;
 pub mod memory;
 mod perform;
 mod react;
+mod reactions;
 pub mod state;
 mod suggest;
 mod suggestion;

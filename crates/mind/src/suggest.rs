@@ -10,14 +10,15 @@ use crate::agent::Agent;
 use crate::effects::Utility;
 use crate::emotion::feel;
 use crate::journal::{JournalEntry, Verb};
+use crate::react;
 use crate::suggestion::Suggestion;
-use crate::will::intention::Task;
-use crate::will::joint_plans;
-use crate::will::joint_plans::Adoption;
 
-/// Takes the best of each group. What that stirs may suggest more.
-pub(super) fn choose(agent: &mut Agent<'_>) {
-    let mut taken = Vec::new();
+/// What has been suggested of one kind toward one character, the best first. Each option has its worth, and the emotional
+/// and the social utility that this comes of.
+pub(crate) struct Ranking(Vec<((f64, [f64; 2]), Suggestion)>);
+
+/// Takes the next group out of the character's suggestions, and weighs it.
+pub(crate) fn next_ranking(agent: &mut Agent<'_>) -> Option<Ranking> {
     while !agent.is_stopped()
         && let Some(first) = agent.suggestions.first()
     {
@@ -34,32 +35,19 @@ pub(super) fn choose(agent: &mut Agent<'_>) {
             old.seconded_by = Some(std::mem::replace(&mut old.rule, new.rule)).filter(|earlier| *earlier != new.rule);
         }
         if options.iter().any(|option| !agent.minds.is_nothing(&option.event)) {
-            choose_among(agent, options, kind, to, &mut taken);
+            return Some(rank(agent, options, &kind, to));
         }
     }
+    None
 }
 
 /// Doing nothing is worth 0 unless a rule says otherwise, and loses a tie.
-fn choose_among(
-    agent: &mut Agent<'_>,
-    mut options: Vec<Suggestion>,
-    kind: Name,
-    to: Option<Name>,
-    taken: &mut Vec<Task>,
-) {
-    let terms = &agent.minds.terms;
+fn rank(agent: &mut Agent<'_>, mut options: Vec<Suggestion>, kind: &Name, to: Option<Name>) -> Ranking {
     if !options.iter().any(|option| agent.minds.is_nothing(&option.event)) {
-        let event = agent.minds.derived_events(&kind, agent.program).nothing.clone();
+        let event = agent.minds.derived_events(kind, agent.program).nothing.clone();
         let (utility, rule) = (Utility::default(), options[0].rule);
-        options.push(Suggestion {
-            event,
-            to: to.clone(),
-            utility,
-            delay: 0,
-            facts: Vec::new(),
-            rule,
-            seconded_by: None,
-        });
+        let (to, facts) = (to.clone(), Vec::new());
+        options.push(Suggestion { event, to, utility, delay: 0, facts, rule, seconded_by: None });
     }
     let rng = agent.event_context.rng.advance();
     let mut weighed: Vec<_> =
@@ -68,39 +56,43 @@ fn choose_among(
     weighed.sort_by_cached_key(|((worth, _), option)| {
         ((-worth * 1e9).round() as i128, agent.minds.is_nothing(&option.event), rng.of(option.event.stable_hash()).0)
     });
-    // The best that can be done. One that is an action or a goal goes to the planner.
-    let mut is_planned = false;
-    let is_in_reach = |(_, option): &(_, Suggestion)| {
-        let adoption = joint_plans::adopt_suggestion(agent, option, taken);
-        is_planned = adoption != Adoption::NotATask;
-        adoption != Adoption::OutOfReach
-    };
-    let best = weighed.iter().position(is_in_reach).unwrap_or(0);
-    for (place, ((worth, parts), option)) in weighed.iter().enumerate() {
-        let verb = match place.cmp(&best) {
-            Ordering::Less => Verb::OutOfReach,
-            Ordering::Equal => Verb::Chose,
-            Ordering::Greater => Verb::PassedOver,
-        };
-        let entry = JournalEntry::new(verb, &option.event, to.clone().map(Value::Text));
-        agent.chain.push(option.seconded_by);
-        agent.record(Some(option.rule), entry.with(*worth, parts));
-        agent.chain.pop();
+    Ranking(weighed)
+}
+
+impl Ranking {
+    pub(crate) fn options(&self) -> impl Iterator<Item = &Suggestion> {
+        self.0.iter().map(|(_, option)| option)
     }
-    let Suggestion { event, utility, delay, mut facts, rule, seconded_by, .. } = weighed.swap_remove(best).1;
-    if !agent.minds.is_nothing(&event)
-        && let Some(watch) = &mut agent.watch
-    {
-        watch.decisive.extend(seconded_by.into_iter().chain([rule]));
+
+    /// Takes the option at `best`, and feels its utility. Unless it `is_planned`, the character is prompted to do it.
+    pub(crate) fn take(self, agent: &mut Agent<'_>, best: usize, is_planned: bool) {
+        let (Self(mut weighed), terms) = (self, &agent.minds.terms);
+        for (place, ((worth, parts), option)) in weighed.iter().enumerate() {
+            let verb = match place.cmp(&best) {
+                Ordering::Less => Verb::OutOfReach,
+                Ordering::Equal => Verb::Chose,
+                Ordering::Greater => Verb::PassedOver,
+            };
+            let entry = JournalEntry::new(verb, &option.event, option.to.clone().map(Value::Text));
+            agent.chain.push(option.seconded_by);
+            agent.record(Some(option.rule), entry.with(*worth, parts));
+            agent.chain.pop();
+        }
+        let Suggestion { event, to, utility, delay, mut facts, rule, seconded_by } = weighed.swap_remove(best).1;
+        if !agent.minds.is_nothing(&event)
+            && let Some(watch) = &mut agent.watch
+        {
+            watch.decisive.extend(seconded_by.into_iter().chain([rule]));
+        }
+        agent.set(
+            &terms.chose,
+            &[ValueRef::Text(event.kind())],
+            ValueRef::Text(&agent.minds.derived_events(&event, agent.program).way),
+        );
+        if !agent.minds.is_nothing(&event) && !is_planned {
+            facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
+            agent.prompt(&event, to.clone(), facts, delay, Origin::Action(rule));
+        }
+        react::feel_utility(agent, &utility, 1.0, to.as_ref(), Some(rule));
     }
-    agent.set(
-        &terms.chose,
-        &[ValueRef::Text(&kind)],
-        ValueRef::Text(&agent.minds.derived_events(&event, agent.program).way),
-    );
-    if !agent.minds.is_nothing(&event) && !is_planned {
-        facts.insert(0, Write::passed(&terms.to, to.clone().map(Value::Text)));
-        agent.prompt(&event, to.clone(), facts, delay, Origin::Action(rule));
-    }
-    feel::feel_utility(agent, &utility, 1.0, to.as_ref(), Some(rule));
 }

@@ -28,6 +28,10 @@ impl Minds {
         match *self {}
     }
 
+    pub(crate) fn put_in_order(&mut self, _: &[Rule]) {
+        match *self {}
+    }
+
     pub(crate) fn thing(&self, _: &Name) -> Option<(&Name, Option<&str>)> {
         match *self {}
     }

@@ -191,6 +191,9 @@ impl Program {
             let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_left_to_prefer();
             draft.finish(rule.number, bound, needs_confirming);
         }
+        if let Some(minds) = minds {
+            minds.put_in_order(&rules.read);
+        }
         let indexes = builders.map(Builder::build);
         let of_lines = contents.decks.iter().flat_map(|deck| &deck.lines).flat_map(Line::tags);
         let mut tags: Vec<_> = contents.rules.iter().flat_map(|rule| &rule.tags).chain(of_lines).cloned().collect();

@@ -259,8 +259,8 @@ impl Rule {
     }
 
     /// Breaks ties in a group: how exactly it names the event, and whether it is for more than the character's kind.
-    pub fn precision(&self, topic: &Name, who: Option<&Name>) -> (usize, bool) {
-        let named = topic.with_kinds().find(|name| self.on.contains(name));
+    pub fn precision(&self, on: &Name, who: Option<&Name>) -> (usize, bool) {
+        let named = on.with_kinds().find(|name| self.on.contains(name));
         (
             named.map_or(0, |name| name.folded().len()),
             self.who.is_empty() || who.is_some_and(|who| self.who.contains(who)),

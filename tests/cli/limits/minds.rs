@@ -23,7 +23,7 @@ pub const PROBES: &[Probe] = &[
     }),
     ("bytes in the name of an event that has a kind, as `greet.wave` has", Exact, |count| {
         let request = POKE.replace("poke", &format!("poke.{}", "x".repeat(count - "poke.".len())));
-        fact_after(&enjoys_pokes(), &request, "joy").is_null()
+        fact_after(&enjoys_pokes(), &request, "joy") != 1
     }),
     ("inner events in a chain", Exact, |count| {
         let again = format!("{{on: [poke, felt], when: joy < {count}, feel: {{joy: 1}}, habituates: false}}");

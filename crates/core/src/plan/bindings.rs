@@ -22,18 +22,21 @@ pub struct Binding {
 /// A rule's variables, each with its value, in the order in which they were bound.
 pub type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); limits::VARIABLES]>;
 
-impl Binding {
-    pub(crate) fn pairs<'a>(&'a self, rule: &'a Rule) -> Pairs<'a> {
-        let variables = rule.variables.iter().flat_map(|variables| &variables.names);
-        variables.zip(self.characters.iter().map(ValueRef::Text)).collect()
-    }
+/// Pairs a rule's variables with what they stand for.
+#[inline]
+pub fn pairs<'a>(rule: &'a Rule, values: &'a [Name]) -> Pairs<'a> {
+    rule.parameters().iter().zip(values.iter().map(ValueRef::Text)).collect()
+}
 
+impl Binding {
     /// The query with the variables among its facts, so that they last as long as it does.
     pub(crate) fn added_to(&self, query: &ResolvedQuery, rule: &Rule) -> ResolvedQuery {
         let mut query = query.clone();
-        query
-            .facts
-            .extend(self.pairs(rule).iter().map(|(variable, value)| Write::passed(variable, Some(value.to_value()))));
+        query.facts.extend(
+            pairs(rule, &self.characters)
+                .iter()
+                .map(|(variable, value)| Write::passed(variable, Some(value.to_value()))),
+        );
         query
     }
 }
@@ -86,7 +89,7 @@ pub fn with_binding<T>(
     rule: &Rule,
     act: impl FnOnce(&EvalContext<'_>) -> T,
 ) -> Result<T, String> {
-    let pairs = binding.pairs(rule);
+    let pairs = pairs(rule, &binding.characters);
     let inner = context.with_bound(&pairs);
     inner.checked(act(&inner))
 }

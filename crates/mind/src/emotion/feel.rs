@@ -2,7 +2,6 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::RuleId;
 use quipwright_program::mind::{EmotionId, Part, Purpose};
@@ -13,7 +12,7 @@ use crate::agent::{Agent, InheritedEffects};
 use crate::effects::{MindEffect, Utility};
 use crate::journal::{JournalEntry, Verb};
 use crate::state::Mind;
-use crate::{emotion, evaluate_effects, react};
+use crate::{emotion, evaluate_effects};
 
 /// An episode that is about to begin, unless it is too faint.
 struct NewEpisode {
@@ -25,15 +24,16 @@ struct NewEpisode {
 }
 
 /// An emotion that was felt, how strongly, toward whom, and by which rule.
-type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<RuleId>); 2]>;
+pub(crate) type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<RuleId>); 2]>;
 
-/// Every intensity is worked out before any mood moves, so the order of rules does not matter.
-pub(crate) fn apply_effects(
+/// Applies all of the effects but their appraisals. Every intensity is worked out before any mood moves, so the order of
+/// rules does not matter.
+pub(crate) fn stir(
     agent: &mut Agent<'_>,
     mind_effects: &[MindEffect],
     query: &ResolvedQuery,
     inherited: InheritedEffects,
-) {
+) -> Felt {
     let mut new_episodes = SmallVec::<[NewEpisode; 2]>::new();
     let mut felt = Felt::new();
     for effect in mind_effects {
@@ -64,10 +64,7 @@ pub(crate) fn apply_effects(
     for new_episode in new_episodes {
         begin_episode(agent, new_episode, &mut felt);
     }
-    for (emotion, intensity, toward, rule) in felt {
-        raise_felt_event(agent, emotion, intensity, toward, rule, query);
-    }
-    appraise(agent, mind_effects, query, inherited);
+    felt
 }
 
 /// A negative amount feeds the opposite. With none, it soothes the emotion, and nothing begins.
@@ -186,50 +183,12 @@ fn recall(agent: &mut Agent<'_>, rule: Option<RuleId>, event: &Name, share: f64,
     }
 }
 
-fn raise_felt_event(
-    agent: &mut Agent<'_>,
-    emotion: EmotionId,
-    intensity: f64,
-    toward: Option<Value>,
-    rule: Option<RuleId>,
-    query: &ResolvedQuery,
-) {
-    let (topic, terms) = (&agent.minds.emotions[emotion].felt, &agent.minds.terms);
-    if agent.is_answered(topic) && !agent.is_off(Part::Tendencies) {
-        let facts =
-            vec![Write::passed(&terms.intensity, Some(Value::Number(intensity))), Write::passed(&terms.toward, toward)];
-        // Habituation is already applied.
-        react::raise_own(agent, topic, query.from.as_ref(), facts, rule);
-    }
-}
-
 /// Appraisals add up, unless they name different people or things. Each sum is an inner event.
-fn appraise(agent: &mut Agent<'_>, mind_effects: &[MindEffect], query: &ResolvedQuery, inherited: InheritedEffects) {
-    for effect in mind_effects {
-        for Write { name, args, value, .. } in &effect.appraisal {
-            agent.record(
-                effect.rule,
-                JournalEntry { value: value.clone(), ..JournalEntry::new(Verb::Appraised, name, args.clone()) },
-            );
-        }
-    }
-    for (sum, topic, appraised) in appraisals(agent, mind_effects, query) {
-        let ignores_habit = sum.ignores_habit || inherited.ignores_habit;
-        react::raise(
-            agent,
-            &topic,
-            appraised,
-            sum.rule,
-            InheritedEffects { trauma: sum.trauma.max(inherited.trauma), ignores_habit },
-        );
-    }
-}
-
 pub(crate) fn appraisals(
     agent: &mut Agent<'_>,
     mind_effects: &[MindEffect],
     query: &ResolvedQuery,
-) -> Vec<(MindEffect, Name, ResolvedQuery)> {
+) -> Vec<(MindEffect, ResolvedQuery)> {
     let mut sums: Vec<MindEffect> = Vec::new();
     for effect in mind_effects.iter().filter(|effect| !effect.appraisal.is_empty()) {
         match sums.iter_mut().find(|sum| sum.agrees_with(effect)) {
@@ -239,11 +198,10 @@ pub(crate) fn appraisals(
     }
     let terms = &agent.minds.terms;
     let event = |mut sum: MindEffect| {
-        let topic = terms.appraised.clone();
         let facts =
             query.facts.iter().filter(|fact| fact.name != terms.part).cloned().chain(sum.appraisal.drain(..)).collect();
-        let appraised = agent.own_event(Some(&topic), sum.from.as_ref(), facts);
-        (sum, topic, appraised)
+        let appraised = agent.own_event(Some(&terms.appraised), sum.from.as_ref(), facts);
+        (sum, appraised)
     };
     sums.into_iter().map(event).collect()
 }
@@ -262,25 +220,6 @@ pub(crate) fn weigh(agent: &Agent<'_>, utility: &Utility, other: Option<&Name>) 
     let query = ResolvedQuery { from: other.cloned(), ..ResolvedQuery::by(agent.who.clone()) };
     let worth = agent.read_facts(&query, |now| now.formula_number(&agent.minds.terms.worth, &parts));
     (worth.unwrap_or(0.0), parts)
-}
-
-/// Feels a utility, or with a `sign` of -1 its loss, as far as the character's personality lets it.
-pub(crate) fn feel_utility(
-    agent: &mut Agent<'_>,
-    utility: &Utility,
-    sign: f64,
-    other: Option<&Name>,
-    rule: Option<RuleId>,
-) {
-    let (terms, event) = (&agent.minds.terms, agent.cause.event.clone());
-    let query = agent.own_event(event.as_ref(), other, Vec::new());
-    let [emotional, social] = agent.read_facts(&query, |now| {
-        [&terms.emotional, &terms.social].map(|side| sign * now.number(side, &[]).unwrap_or(1.0))
-    });
-    let feel = utility.feel.iter().map(|(emotion, amount)| (*emotion, amount * emotional)).collect();
-    let effect =
-        MindEffect { rule, feel, attitude: utility.social * social, from: other.cloned(), ..MindEffect::default() };
-    apply_effects(agent, &[effect], &query, InheritedEffects::default());
 }
 
 fn felt_as(context: &EvalContext<'_>, fact: &Name) -> Option<EmotionId> {

@@ -30,7 +30,7 @@ pub(super) fn episodes<'a>(context: &EvalContext<'a>) -> &'a [Episode] {
 }
 
 /// An episode's strength now, which is zero once it has faded.
-pub(super) fn strength<'a>(context: &EvalContext<'a>, episode: &Episode) -> f64 {
+pub(super) fn strength(context: &EvalContext<'_>, episode: &Episode) -> f64 {
     let emotion = &context.program.minds().emotions[episode.emotion];
     let age = context.state.now().saturating_sub(episode.since);
     let by_formula = emotion.fade.as_ref().and_then(|fade| context.number(fade, &[ValueRef::Number(to_seconds(age))]));
@@ -38,11 +38,11 @@ pub(super) fn strength<'a>(context: &EvalContext<'a>, episode: &Episode) -> f64 
     Some(episode.floor.max(episode.peak * share)).filter(|strength| *strength >= FAINTEST).unwrap_or(0.0)
 }
 
-pub(super) fn has_fading_emotion<'a>(context: &EvalContext<'a>) -> bool {
+pub(super) fn has_fading_emotion(context: &EvalContext<'_>) -> bool {
     episodes(context).iter().any(|episode| strength(context, episode) > episode.floor)
 }
 
-fn total<'a>(context: &EvalContext<'a>, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> f64 {
+fn total(context: &EvalContext<'_>, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> f64 {
     episodes(context)
         .iter()
         .filter(|episode| episode.is_of(emotion, toward))
@@ -51,8 +51,8 @@ fn total<'a>(context: &EvalContext<'a>, emotion: EmotionId, toward: Option<Value
 }
 
 /// `None` while none of it is felt.
-pub(crate) fn emotion<'a>(context: &EvalContext<'a>, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> Option<f64> {
-    let most = context.program.minds.as_ref()?.emotions[emotion].most;
+pub(crate) fn emotion(context: &EvalContext<'_>, emotion: EmotionId, toward: Option<ValueRef<'_>>) -> Option<f64> {
+    let most = context.program.minds().emotions[emotion].most;
     Some(total(context, emotion, toward).min(most)).filter(|total| *total > 0.0)
 }
 
@@ -67,7 +67,7 @@ pub(super) fn add_episode(state: &mut State, program: &LinkedProgram, who: Optio
     let strengths = episodes(&context).iter().map(|old| (old.floor > 0.0, strength(&context, old)));
     let faintest =
         strengths.enumerate().min_by(|(_, left), (_, right)| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)));
-    let setting = program.minds.as_ref().and_then(|minds| context.number(&minds.terms.most_episodes, &[]));
+    let setting = context.number(&program.minds().terms.most_episodes, &[]);
     let most = setting.map_or(usize::MAX, |most| most as usize);
     drop(context);
     let faintest = faintest.map(|(at, (_, strength))| (at, strength));
@@ -80,8 +80,7 @@ pub(crate) fn set_emotion(state: &mut State, program: &LinkedProgram, emotion: E
     let wanted = write.value.as_ref().and_then(Value::as_number).unwrap_or(0.0);
     let total = total(&EvalContext::new(program, state, &ResolvedQuery::by(who.cloned())), emotion, toward);
     // The sum can be over the top of the range, and counting up must not then bring it down.
-    let is_at_most = program.minds.as_ref().is_some_and(|minds| wanted >= minds.emotions[emotion].most);
-    let wanted = if is_at_most { wanted.max(total) } else { wanted };
+    let wanted = if wanted >= program.minds().emotions[emotion].most { wanted.max(total) } else { wanted };
     if wanted - total >= FAINTEST && !state.cast.is_removed(who) {
         let cause = Cause { time: state.now(), ..Cause::default() };
         let entry =

@@ -3,24 +3,29 @@
 use std::cell::{Cell, RefCell};
 
 use quipwright_core::Engine;
+use quipwright_core::eval::EvalContext;
+use quipwright_core::plan::bindings;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Value, ValueRef, stable_hash, to_seconds};
+use quipwright_lang::facts::{Name, Value, ValueRef, stable_hash};
 use quipwright_lang::{Error, limits};
-use quipwright_program::RuleId;
 use quipwright_program::mind::planner::Search;
+use quipwright_program::{RngKey, RuleId};
 
-use super::choice::ChoiceState;
-use super::courses::{Course, GoalContext, Planner};
+use super::choice::chooser::{ChoiceRecord, Chooser};
+use super::course::{Course, GoalContext};
 use super::decision::{Branch, Decision, Plan};
 use super::intention::{Pick, Task};
+use super::planner::Planner;
+use super::searcher::Searcher;
+use super::shortfalls::Shortfalls;
 use super::tasks;
 use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
-use crate::{agent, beliefs, react};
+use crate::{agent, reactions};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
@@ -42,8 +47,8 @@ pub(super) struct Deliberation {
 }
 
 /// One of its settings for planning, as a count.
-pub(super) fn setting<'a>(agent: &Agent<'a>, name: &Name, most: usize) -> usize {
-    beliefs::read_beliefs(agent, |now, _| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
+pub(super) fn setting(agent: &Agent<'_>, name: &Name, most: usize) -> usize {
+    agent.read_beliefs(|now| (now.number(name, &[]).unwrap_or(0.0) as usize).clamp(1, most))
 }
 
 pub(super) fn with_planner<'a, T: Default>(
@@ -51,34 +56,20 @@ pub(super) fn with_planner<'a, T: Default>(
     allowance: usize,
     options: usize,
     searches: &mut Vec<Search>,
-    earlier: &[Pick],
+    (earlier, rng): (&[Pick], RngKey),
     plan: impl FnOnce(Planner<'a, '_>) -> T,
 ) -> T {
     let (minds, most_steps) = (agent.minds, setting(agent, &agent.minds.terms.most_steps, limits::PLAN_STEPS) as u32);
-    beliefs::read_beliefs(agent, |now, me| {
-        let (out_of_reach, second_best) = Default::default();
-        plan(Planner {
-            minds,
-            me,
-            now,
-            searches,
-            searches_used: 0,
-            allowance,
-            is_cut_short: false,
-            options,
-            most_steps,
-            expansions: 0,
-            out_of_reach,
-            overflow: None,
-            second_best,
-            choices: ChoiceState::new(now, minds, earlier, agent.event_context.rng, agent.watch.is_some()),
-        })
+    agent.read_beliefs(|now| {
+        let searcher = Searcher::new(now, searches, allowance, most_steps);
+        let chooser = Chooser::new(now, earlier, rng, agent.watch.is_some());
+        plan(Planner { minds, now, options, expansions: 0, searcher, chooser, shortfalls: Shortfalls::new(minds) })
     })
 }
 
 /// With `wants_tree`, even a lone course is weighed.
-pub(super) fn deliberate<'a>(
-    agent: &mut Agent<'a>,
+pub(super) fn deliberate(
+    agent: &mut Agent<'_>,
     task: &Task,
     allowance: usize,
     searches: &mut Vec<Search>,
@@ -93,31 +84,20 @@ pub(super) fn deliberate<'a>(
     } else {
         setting(agent, &terms.branching, limits::SEARCHED_PLANS)
     };
-    let (mut courses, mut result) = with_planner(agent, allowance, options, searches, earlier, |mut planner| {
-        planner.choices.rng = planner.choices.rng.of(stable_hash(&task.label(minds)));
+    let rng = agent.event_context.rng.of(stable_hash(&task.label(minds)));
+    let (mut courses, mut result) = with_planner(agent, allowance, options, searches, (earlier, rng), |mut planner| {
         let courses = planner.expand(task, Course::default(), GoalContext::default());
-        let Planner { is_cut_short, out_of_reach, overflow, second_best, choices, .. } = planner;
+        let (is_cut_short, second_best) = planner.searcher.into_parts();
+        let (out_of_reach, overflow) = planner.shortfalls.into_parts();
+        let (ChoiceRecord { failed_options: tree, scores, influences }, fault) = planner.chooser.into_parts();
         if let Some(cause) = overflow {
             report_overflow(agent, task, &cause);
         }
-        if let Some(cause) = choices.fault() {
+        if let Some(cause) = fault {
             agent.notes.fault(format_args!("{cause}"));
         }
-        let second_best = second_best.map(|course| course.steps).unwrap_or_default();
-        let ChoiceState { failed_options: tree, scores, influences, .. } = choices;
-        (
-            courses,
-            Deliberation {
-                is_cut_short,
-                out_of_reach,
-                second_best,
-                tree,
-                scores,
-                influences,
-                odds: 1.0,
-                ..Deliberation::default()
-            },
-        )
+        let made = Deliberation { is_cut_short, out_of_reach, second_best, tree, scores, ..Deliberation::default() };
+        (courses, Deliberation { influences, odds: 1.0, ..made })
     });
     let mut chosen = 0;
     // Of a lone course that was chosen some other way, a tree could only tell what others would do.
@@ -128,7 +108,8 @@ pub(super) fn deliberate<'a>(
         let (feelings, rng) = (predict_feelings(agent, &courses), agent.event_context.rng.advance());
         let (nodes_left, has_merged_futures, predictions) =
             (Cell::new(limits::TREE_NODES), Cell::new(false), RefCell::default());
-        let verdict = beliefs::read_beliefs(agent, |now, me| {
+        let verdict = agent.read_beliefs(|now| {
+            let Some(me) = now.speaker else { return Default::default() };
             let depth = (now.number(&terms.depth, &[]).unwrap_or(1.0) as usize).min(limits::BELIEF_DEPTH);
             TreeEvaluator {
                 minds,
@@ -174,7 +155,7 @@ pub(super) fn deliberate<'a>(
     result
 }
 
-fn report_overflow<'a>(agent: &Agent<'a>, task: &Task, cause: &str) {
+fn report_overflow(agent: &Agent<'_>, task: &Task, cause: &str) {
     let goal = task.label(agent.minds);
     agent.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", agent.name()));
 }
@@ -186,51 +167,38 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
             continue;
         }
         let action = &minds.agency.actions[step.goal];
-        let ways =
-            action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event, Some(outcome.rule)));
-
-        for (outcome, event, rule) in ways.chain([(None, &action.event, None)]) {
+        let ways = action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), &outcome.event));
+        for (outcome, event) in ways.chain([(None, &action.event)]) {
             let (mut facts, target) = tasks::facts_of_step(agent, step);
             facts.push(Write::passed(&minds.terms.to, target.map(Value::Text)));
             facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
             let query = agent.own_event(Some(event), agent.who.clone().as_ref(), facts);
-            let own: f64 =
-                [Some(action.rule), rule].into_iter().flatten().map(|rule| feeling_in(agent, rule, step)).sum();
-            feelings.insert((step.clone(), outcome), own + react::predict_feeling(agent, event, &query));
+            let own: f64 = action.rules(outcome).map(|rule| feeling_in(agent, rule, step)).sum();
+            feelings.insert((step.clone(), outcome), own + reactions::predict_feeling(agent, event, &query));
         }
     }
     feelings
 }
 
 /// What an action or an outcome says outright that it feels like.
-fn feeling_in<'a>(agent: &Agent<'a>, rule: RuleId, step: &Task) -> f64 {
+fn feeling_in(agent: &Agent<'_>, rule: RuleId, step: &Task) -> f64 {
     let rule = &agent.program.rules[rule];
     let feel = rule.effects.mind_effects.iter().flat_map(|mind_effects| &mind_effects.feel);
-    let amounts = beliefs::read_beliefs(agent, |now, me| {
-        tasks::with_task(now, me, rule, &step.args, &[], |now| {
+    let amounts = agent.read_beliefs(|now| {
+        now.with_bound(&bindings::pairs(rule, &step.args)).forwarding(now, |now| {
             feel.map(|(emotion, amount)| (*emotion, tasks::quantity(now, amount))).collect::<Vec<_>>()
         })
     });
     feel::balance(agent, &amounts)
 }
 
-pub(super) fn cost_of<'a>(agent: &Agent<'a>, steps: &[Task]) -> f64 {
-    let minds = agent.minds;
-    let cost = |step: &Task| &minds.agency.actions[step.goal].cost;
-    beliefs::read_beliefs(agent, |now, me| {
-        steps
-            .iter()
-            .map(|step| {
-                tasks::with_task(now, me, tasks::rule_of(now, step, minds), &step.args, &[], |now| {
-                    tasks::quantity(now, cost(step))
-                })
-            })
-            .sum()
-    })
+pub(super) fn cost_of(agent: &Agent<'_>, steps: &[Task]) -> f64 {
+    let cost = |now: &EvalContext<'_>, step: &Task| tasks::quantity(now, &agent.minds.agency.actions[step.goal].cost);
+    agent.read_beliefs(|now| steps.iter().map(|step| step.read(now, &[], |now| cost(now, step))).sum())
 }
 
 /// Keeps what `explain` and conditions can ask about a decision.
-pub(super) fn note_decision<'a>(agent: &mut Agent<'a>, task: &Task, made: &mut Deliberation) {
+pub(super) fn note_decision(agent: &mut Agent<'_>, task: &Task, made: &mut Deliberation) {
     let (terms, names) = (&agent.minds.terms, &agent.program.vocabulary.names);
     made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
     for (action, score) in &made.scores {
@@ -239,20 +207,8 @@ pub(super) fn note_decision<'a>(agent: &mut Agent<'a>, task: &Task, made: &mut D
     for (other, label) in made.predictions.iter().rev() {
         agent.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
     }
-    note_influences(agent, std::mem::take(&mut made.influences));
-    keep_decision(agent, task.label(agent.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
-}
-
-pub(super) fn note_influences<'a>(agent: &mut Agent<'a>, [mut counted, mut decisive]: [Vec<RuleId>; 2]) {
-    if let Some(watch) = &mut agent.watch {
-        watch.applied.append(&mut counted);
-        watch.decisive.append(&mut decisive);
-    }
-}
-
-pub(super) fn keep_decision<'a>(agent: &mut Agent<'a>, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
-    let time = to_seconds(agent.state.now());
-    agent.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
+    agent.note_influences(std::mem::take(&mut made.influences));
+    agent.keep_decision(task.label(agent.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
 }
 
 pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
@@ -260,8 +216,8 @@ pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, E
 }
 
 fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
-    let (program, (task, minds)) = (&engine.program, tasks::task_called(engine, goal)?);
-    let wanted = program.rules[minds.agency.goals[task.goal].rule].parameters().len();
+    let (program, task) = (&engine.program, tasks::task_called(&engine.program, goal)?);
+    let wanted = task.rule(program).parameters().len();
     if task.args.len() != wanted {
         return Err(Error::new(format!(
             "`{goal}` should have {wanted} argument{}",

@@ -11,14 +11,14 @@ use quipwright_core::{Engine, commit, plan};
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
 
-use super::choice::learning;
 use super::intention::{Ending, Task};
-use super::{goals, profiles, tasks};
+use super::{goals, profiles};
 use crate::agent::{Agent, InheritedEffects};
-use crate::emotion::feel;
 use crate::journal::Verb;
 use crate::state::SharedState;
-use crate::{aftermath, agent, suggest};
+use crate::will::adopt;
+use crate::will::choice::reinforce;
+use crate::{aftermath, agent, react};
 
 /// The effects of an action, an outcome or a goal. If any fails, there are none.
 pub(super) fn plan_effects(
@@ -72,18 +72,13 @@ pub(super) fn commit_effects(
     for pending in follow_ups {
         agent.schedule(pending);
     }
-    feel::apply_effects(agent, crate::effects::planned(&changes), query, InheritedEffects::default());
-    suggest::choose(agent);
+    react::apply_effects(agent, crate::effects::planned(&changes), query, InheritedEffects::default());
+    adopt::choose_suggestions(agent);
 }
 
 pub(super) fn draw_outcome(agent: &Agent<'_>, step: &Task, query: &ResolvedQuery) -> Option<usize> {
-    let (minds, who) = (agent.minds, agent.who.as_ref()?);
-    let action = &minds.agency.actions[step.goal];
-    let open = agent.read_facts(query, |truth| {
-        tasks::with_task(truth, who, tasks::rule_of(truth, step, minds), &step.args, &[], |truth| {
-            profiles::outcomes(truth, action)
-        })
-    });
+    let action = &agent.minds.agency.actions[step.goal];
+    let open = agent.read_facts(query, |truth| step.read(truth, &[], |truth| profiles::outcomes(truth, action)));
     query.rng.among(open.iter().map(|(_, chance)| *chance)).map(|at| open[at].0)
 }
 
@@ -99,10 +94,10 @@ fn conclude_goal(agent: &mut Agent<'_>, at: usize, ending: Ending) {
         commit_effects(agent, goal.rule, effects, &query);
     }
     if let Some(picks) = picks {
-        learning::learn(agent, &task, &picks);
+        reinforce::learn(agent, &task, &picks);
     }
     let terms = &agent.minds.terms;
-    goals::report_progress(
+    adopt::report_progress(
         agent,
         if is_achieved { &terms.progress_done } else { &terms.progress_failed },
         &task,

@@ -213,7 +213,7 @@ impl Grounder<'_> {
             return attempts.push(Attempt { step, outcome: None, answer: None });
         }
         let outcomes = action.outcomes.iter().enumerate().map(|(at, outcome)| (Some(at), outcome.chance));
-        let mut answers: Vec<_> = profiles::likely_answers(now, action, self.minds)
+        let mut answers: Vec<_> = profiles::likely_answers(now, action)
             .into_iter()
             .map(|(who, answer, chance)| (Some((who, answer)), chance))
             .collect();
@@ -226,10 +226,8 @@ impl Grounder<'_> {
                     self.add_effects(rule, &mut way, now);
                 }
                 if let Some((who, answer)) = answer {
-                    let rule = tasks::rule_of(now, answer, self.minds);
-                    tasks::with_task(now, who, rule, &answer.args, now.staged, |theirs| {
-                        self.add_effects(rule.number, &mut way, theirs)
-                    });
+                    let rule = answer.rule(now.program).number;
+                    answer.read_as(Some(who), now, now.staged, |theirs| self.add_effects(rule, &mut way, theirs));
                 }
                 self.problem.moves.push(way);
                 attempts.push(Attempt { step: step.clone(), outcome, answer: answer.clone().map(Box::new) });
@@ -240,30 +238,23 @@ impl Grounder<'_> {
 
 /// `now` has the goal's arguments bound, and the effects of any earlier steps. Gates are tested in `present`, which has neither.
 /// There is no problem if it would be too large.
-pub(super) fn ground(
-    aim: &Aim,
-    me: &Name,
-    now: &EvalContext<'_>,
-    present: &EvalContext<'_>,
-    minds: &Minds,
-) -> Option<(Problem, Vec<Attempt>)> {
+pub(super) fn ground(aim: &Aim, now: &EvalContext<'_>, present: &EvalContext<'_>) -> Option<(Problem, Vec<Attempt>)> {
+    let minds = now.program.minds();
     let room = aim.means.len();
     let mut grounder =
         Grounder { minds, problem: Problem::with_room(room), slots: HashTable::with_capacity(room + 4), parts: 0 };
     let mut attempts = Vec::with_capacity(room);
     grounder.problem.goal = aim.terms.iter().map(|term| grounder.need(term, now)).collect();
-    let has_failed = profiles::has_failures(present, minds);
+    let has_failed = profiles::has_failures(present);
     for action in &aim.means {
         let rule = &now.program.rules[minds.agency.actions[*action].rule];
         for binding in tasks::fitting(present, rule) {
             let step = Task { goal: *action, args: binding.characters };
-            let reliability = if has_failed { profiles::reliability(present, &step, minds) } else { 1.0 };
+            let reliability = if has_failed { profiles::reliability(present, &step) } else { 1.0 };
             if attempts.len() >= limits::MOVES || grounder.parts > limits::PROBLEM_PARTS {
                 return None;
             } else if reliability > 0.0 {
-                tasks::with_task(now, me, rule, &step.args.clone(), now.staged, |bound| {
-                    grounder.add_moves(step, reliability, &mut attempts, bound)
-                });
+                step.clone().read(now, now.staged, |bound| grounder.add_moves(step, reliability, &mut attempts, bound));
             }
         }
     }

@@ -27,15 +27,13 @@ pub struct Pursuit {
 pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
     let (program, query) = (&engine.program, ResolvedQuery::by(Some(who.clone())));
     let (truth, viewpoint) = (engine.context(&query), [who]);
-    let held = program.minds.iter().flat_map(|minds| values::roles(&truth.seen_by(&viewpoint), minds));
+    let held = values::roles(&truth.seen_by(&viewpoint), program.minds()).into_iter();
     held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
 }
 
 pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
-    let program = &engine.program;
-    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, Some(who))) else {
-        return Vec::new();
-    };
+    let minds = engine.program.minds();
+    let Some(mind) = Mind::find(&engine.state.cast, Some(who)) else { return Vec::new() };
     let pursuit = |own: &Intention| {
         let awaited = if own.running == Some(Nanos::MAX) { own.steps.first() } else { None };
         let outcomes = awaited.and_then(|step| minds.agency.action(step.goal)).map(|action| {

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use quipwright_core::eval::EvalContext;
+use quipwright_core::plan::bindings;
 use quipwright_core::write::Write;
 use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
 use quipwright_lang::key_of;
 use quipwright_program::mind::planner::Search;
 use quipwright_program::mind::{GoalId, Minds};
+use quipwright_program::{Program, Rule};
 use smallvec::SmallVec;
 
 /// A goal or an action, with its arguments.
@@ -17,6 +20,39 @@ pub struct Task {
 }
 
 impl Task {
+    /// With no arguments.
+    pub(super) fn bare(goal: GoalId) -> Self {
+        Self { goal, args: SmallVec::new() }
+    }
+
+    /// The rule that has its variables and its `when`.
+    pub(super) fn rule<'p>(&self, program: &'p Program) -> &'p Rule {
+        &program.rules[program.minds().agency.goals[self.goal].rule]
+    }
+
+    /// Reads facts with its arguments bound, as things would be after `writes`.
+    pub(crate) fn read<T: Default>(
+        &self,
+        context: &EvalContext<'_>,
+        writes: &[Write],
+        read: impl FnOnce(&EvalContext<'_>) -> T,
+    ) -> T {
+        self.read_as(context.speaker, context, writes, read)
+    }
+
+    /// As [`Self::read`], where someone else does it.
+    pub(super) fn read_as<T: Default>(
+        &self,
+        actor: Option<&Name>,
+        context: &EvalContext<'_>,
+        writes: &[Write],
+        read: impl FnOnce(&EvalContext<'_>) -> T,
+    ) -> T {
+        context
+            .rebind(actor, writes, &bindings::pairs(self.rule(context.program), &self.args))
+            .forwarding(context, read)
+    }
+
     pub(super) fn values(&self) -> SmallVec<[Value; 1]> {
         self.args.iter().cloned().map(Value::Text).collect()
     }
@@ -131,23 +167,18 @@ pub enum Progress {
 /// One choice that was made while planning, kept so that it can be learned from and is not retried after it fails.
 #[derive(Clone)]
 pub struct Pick {
-    /// The goal with its arguments, and the option that was taken for it.
-    pub task: String,
-    pub option: String,
+    /// The goal, the goal with its arguments, and the label of the option that was taken for it.
+    pub goal: Name,
+    pub task: Name,
+    pub option: Name,
     /// Present if a learner chose it.
     pub context: Option<Name>,
     /// For a learner, all that it could have taken.
-    pub offered: Vec<String>,
+    pub offered: Vec<Name>,
     pub paths: f64,
     /// In a course, the steps that it led to. In an intention, how many are left when it has ended and when it begins.
     pub steps: Range<usize>,
     pub progress: Progress,
-}
-
-impl Pick {
-    pub(super) fn goal(&self) -> &str {
-        self.task.split('(').next().unwrap_or_default()
-    }
 }
 
 /// How a step of a plan went.

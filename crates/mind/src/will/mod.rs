@@ -1,11 +1,12 @@
 //! What a character is trying to do.
 //!
-//! `state` and `intention` are what is stored. `goals` adopts and ends goals, and `review` says which go ahead. `courses` finds ways to reach one, from
-//! authored plans and by search. `tree` chooses among those, by what `values` says things are
+//! `state` and `intention` are what is stored. `goals` and `adopt` take goals up and end them, and `review` says which go ahead. The `planner` finds
+//! ways to reach one, from authored plans and with the `searcher`. `tree` chooses among those, by what `values` says things are
 //! worth and `profiles` says others will do; `choice` has the other ways of choosing. `steps` hands the chosen steps to the game.
 
+pub(crate) mod adopt;
 pub mod choice;
-pub(crate) mod courses;
+mod course;
 pub(crate) mod decision;
 pub mod deliberate;
 pub(crate) mod endings;
@@ -15,9 +16,12 @@ pub mod inspect;
 pub mod intention;
 pub(crate) mod joint_plans;
 pub mod obstacles;
+mod planner;
 pub(crate) mod profiles;
 pub(crate) mod review;
 pub mod schedule;
+mod searcher;
+mod shortfalls;
 pub mod state;
 pub mod steps;
 pub(crate) mod substitutes;

@@ -7,7 +7,6 @@ use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Condition, FactRef, Facts};
 use quipwright_program::mind::agency::Aim;
-use quipwright_program::mind::{Minds, Part};
 
 use super::choice::waiting;
 use super::intention::{Intention, Task};
@@ -16,8 +15,27 @@ use crate::beliefs::Belief;
 use crate::state::Mind;
 use crate::{agent, beliefs};
 
+/// The gate that keeps the speaker from a step, if one does.
+pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task) -> Option<String> {
+    let (rule, cast) = (step.rule(context.program), &context.state.cast);
+    if let Some(gone) = step.args.iter().find(|arg| cast.is_removed(Some(arg))) {
+        return Some(format!("`{gone}` is gone"));
+    }
+    if context.program.minds().agency.actions[step.goal].is_game
+        && let Some(away) = step.args.iter().find(|arg| !cast.is_present(Some(arg)))
+    {
+        return Some(format!("`{away}` is not present"));
+    }
+    step.read(context, &[], |bound| match rule.when.iter().find(|term| !term.condition.holds(bound)) {
+        _ if !bound.is_for_speaker(rule) => Some("it is for someone else".to_owned()),
+        Some(term) => Some(format!("`{}` does not hold", term.condition)),
+        None => (profiles::reliability(bound, step) == 0.0).then(|| "it keeps failing".to_owned()),
+    })
+}
+
 /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
-pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalContext<'_>, minds: &Minds) -> String {
+pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalContext<'_>) -> String {
+    let minds = context.program.minds();
     const SHOWN: usize = 4;
     let actions = aim.means.iter().map(|number| &minds.agency.actions[*number]);
     let rules = actions.flat_map(|action| action.outcomes.iter().map(|outcome| outcome.rule).chain([action.rule]));
@@ -36,13 +54,9 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     for number in &aim.means {
         let action = &minds.agency.actions[*number];
         let (rule, name) = (&context.program.rules[action.rule], &action.event);
-        let tasks: Vec<_> = tasks::tasks_of(present, *number, minds).collect();
+        let tasks: Vec<_> = tasks::tasks_of(present, *number).collect();
         let never_holds = |term: &&Compiled<Condition>| {
-            let holds = |task: &Task| {
-                present
-                    .speaker
-                    .is_some_and(|me| tasks::with_task(present, me, rule, &task.args, &[], |then| term.holds(then)))
-            };
+            let holds = |task: &Task| task.read(present, &[], |then| term.holds(then));
             !is_changeable(term) && !tasks.iter().any(holds)
         };
         if tasks.is_empty() && present.is_for_speaker(rule) && !rule.when.is_empty() {
@@ -50,7 +64,7 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
             found.push(format!("`{name}` is ruled out by `when: {}`", terms.join(" and ")));
         } else if tasks.is_empty() {
             found.push(format!("`{name}` is ruled out by its `who` or `args`"));
-        } else if tasks.iter().any(|task| profiles::reliability(present, task, minds) == 0.0) {
+        } else if tasks.iter().any(|task| profiles::reliability(present, task) == 0.0) {
             found.push(format!("`{name}` keeps failing"));
         } else if let Some(term) = action.needs.terms.iter().find(never_holds) {
             found.push(format!("`{name}` needs `{term}`, which no action brings about"));
@@ -74,10 +88,8 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
 
 /// Each goal of a character whose next step is held up, with what for.
 pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
-    let (program, me) = (&engine.program, Name::from(who));
-    let Some((minds, mind)) = program.minds.as_deref().zip(Mind::find(&engine.state.cast, Some(&me))) else {
-        return Vec::new();
-    };
+    let (minds, me) = (engine.program.minds(), Name::from(who));
+    let Some(mind) = Mind::find(&engine.state.cast, Some(&me)) else { return Vec::new() };
     let explain = |(at, own): (usize, &Intention)| {
         if own.is_suspended {
             return None;
@@ -101,17 +113,18 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
 
 /// Why a character has not taken up a goal, if that is the name of one.
 pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
-    let (program, (task, minds)) = (&engine.program, tasks::task_called(engine, goal).ok()?);
+    let (program, minds) = (&engine.program, engine.program.minds());
+    let task = tasks::task_called(program, goal).ok()?;
     let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal]);
     let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
     let truth = engine.context(&query);
     let viewpoint = [truth.speaker?];
     let now = truth.seen_by(&viewpoint);
-    let rule = tasks::rule_of(&now, &task, minds);
+    let rule = task.rule(now.program);
     let roles: Vec<_> = goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role].name)).collect();
     let reason = if !engine.state.cast.is_present(Some(&me)) {
         format!("`{who}` is not present")
-    } else if agent::is_off(&now, Part::Mind) || agent::is_off(&now, Part::Goals) {
+    } else if !agent::has_will(&now) {
         "goals are switched off".to_owned()
     } else if !now.is_for_speaker(rule) {
         "it is for someone else".to_owned()

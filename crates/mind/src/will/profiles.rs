@@ -27,20 +27,18 @@ fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -
 }
 
 /// Who answers an action, and what they could do. The speaker is the doer, and has its arguments bound.
-pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds) -> Option<(Name, Vec<Task>)> {
+pub(super) fn answers(context: &EvalContext<'_>, action: &Action) -> Option<(Name, Vec<Task>)> {
     let (owner, options) = action.answer.as_ref()?;
     let other =
         evaluate_effects::named(context, Some(owner)).filter(|other| context.state.cast.is_present(Some(other)))?;
     let mut tasks = Vec::new();
     for option in options {
-        let theirs = &minds.agency.actions[*option];
+        let theirs = &context.program.minds().agency.actions[*option];
         let rule = &context.program.rules[theirs.rule];
         let bindings =
             context.rebind(Some(&other), context.staged, &[]).forwarding(context, |now| tasks::fitting(now, rule));
         let is_ready = |task: &Task| {
-            tasks::with_task(context, &other, rule, &task.args, context.staged, |now| {
-                tasks::all_hold(now, &theirs.needs.terms)
-            })
+            task.read_as(Some(&other), context, context.staged, |now| tasks::all_hold(now, &theirs.needs.terms))
         };
         tasks.extend(
             bindings.into_iter().map(|binding| Task { goal: *option, args: binding.characters }).filter(is_ready),
@@ -51,20 +49,15 @@ pub(super) fn answers(context: &EvalContext<'_>, action: &Action, minds: &Minds)
 }
 
 /// By the speaker's profile of the other. With no trait that tells, by the categories of what it has seen them do.
-pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: &[Task], minds: &Minds) -> Vec<f64> {
+pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: &[Task]) -> Vec<f64> {
+    let minds = context.program.minds();
     let fit = |option: &Task| {
-        let rated_values = tasks::with_task(
-            context,
-            other,
-            tasks::rule_of(context, option, minds),
-            &option.args,
-            context.staged,
-            |theirs| values::rated_values_of(theirs, option, minds),
-        );
+        let rated_values = option
+            .read_as(Some(other), context, context.staged, |theirs| values::rated_values_of(theirs, option, minds));
         let fits = rated_values.iter().filter_map(|(rating, value)| {
             context.formula_number(
                 &minds.terms.fit,
-                &[values::profile(context, rating, other, minds)?, *value].map(|value| rating.share(value)),
+                &[values::profile(context, rating, other)?, *value].map(|value| rating.share(value)),
             )
         });
         fits.reduce(|sum, fit| sum + fit)
@@ -87,9 +80,9 @@ pub(super) fn odds_by_profile(context: &EvalContext<'_>, other: &Name, options: 
     weights.iter().map(|weight| if total > 0.0 { weight / total } else { 1.0 / options.len() as f64 }).collect()
 }
 
-pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action, minds: &Minds) -> Vec<(Name, Task, f64)> {
-    let Some((other, options)) = answers(context, action, minds) else { return Vec::new() };
-    let odds = odds_by_profile(context, &other, &options, minds);
+pub(super) fn likely_answers(context: &EvalContext<'_>, action: &Action) -> Vec<(Name, Task, f64)> {
+    let Some((other, options)) = answers(context, action) else { return Vec::new() };
+    let odds = odds_by_profile(context, &other, &options);
     options.into_iter().zip(odds).map(|(option, odds)| (other.clone(), option, odds)).collect()
 }
 
@@ -104,12 +97,14 @@ pub(super) fn outcomes(context: &EvalContext<'_>, action: &Action) -> Vec<(usize
     open.into_iter().map(|(at, weight)| (at, weight / total)).collect()
 }
 
-pub(super) fn has_failures(context: &EvalContext<'_>, minds: &Minds) -> bool {
+pub(super) fn has_failures(context: &EvalContext<'_>) -> bool {
+    let minds = context.program.minds();
     context.flag(&minds.terms.failures, &[&minds.terms.anyone; 2].map(ValueRef::Text))
 }
 
 /// How likely a step is to work, by how often it has lately failed.
-pub(super) fn reliability(context: &EvalContext<'_>, step: &Task, minds: &Minds) -> f64 {
+pub(super) fn reliability(context: &EvalContext<'_>, step: &Task) -> f64 {
+    let minds = context.program.minds();
     let args = [&minds.agency.goals[step.goal].name, step.args.first().unwrap_or(&minds.terms.anyone)];
     let failures = context.number(&minds.terms.failures, &args.map(ValueRef::Text)).filter(|failures| *failures > 0.0);
     failures
@@ -132,19 +127,14 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
                 now.read(&fact, &[]).or_else(|| now.read(&terms.to, &[]))?.text().cloned()
             };
             let step = Task { goal: action, args: rule.parameters().iter().map_while(given).collect() };
-            let rated_values = tasks::with_task(now, doer, rule, &step.args, &[], |theirs| {
-                values::rated_values_of(theirs, &step, minds)
-            });
+            let rated_values =
+                step.read_as(Some(doer), now, &[], |theirs| values::rated_values_of(theirs, &step, minds));
             let learned = |(rating, value): (&Rating, f64)| {
                 Some((
                     rating.profile.clone(),
                     now.formula_number(
                         &terms.learn,
-                        &[
-                            values::profile(now, rating, doer, minds)
-                                .unwrap_or(rating.range.0.midpoint(rating.range.1)),
-                            value,
-                        ],
+                        &[values::profile(now, rating, doer).unwrap_or(rating.range.0.midpoint(rating.range.1)), value],
                     )?,
                 ))
             };

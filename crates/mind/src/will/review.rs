@@ -13,11 +13,12 @@ use smallvec::SmallVec;
 use super::goals::PLANNING_SLICE;
 use super::intention::{Ending, Intention, StepResult};
 use super::values::HeldRole;
-use super::{courses, deliberate, goals, tasks, values};
+use super::{deliberate, goals, obstacles, tasks, values};
 use crate::agent::Agent;
 use crate::beliefs;
 use crate::journal::{JournalEntry, Verb};
 use crate::memory::remember;
+use crate::will::adopt;
 
 /// What the world has to do for the character next.
 pub(super) enum ReviewAction {
@@ -72,12 +73,11 @@ fn status(
     at: usize,
     intention: &Intention,
     held: &[HeldRole<'_>],
-    me: &Name,
     minds: &Minds,
 ) -> Option<IntentionStatus> {
     let (task, goal) = (&intention.task, &minds.agency.goals[intention.task.goal]);
     let role_weight = values::role_for(task, held, minds).map_or(1.0, |held| held.weight);
-    tasks::with_task(context, me, tasks::rule_of(context, task, minds), &task.args, &[], |now| {
+    task.read(context, &[], |now| {
         let numbers = [tasks::quantity(now, &goal.weight), role_weight, goals::shortfall(now, goal).unwrap_or(1.0)];
         Some(IntentionStatus {
             at,
@@ -96,14 +96,14 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
         return None;
     }
     goals::activate_goals(agent);
-    goals::sync_intentions(agent);
+    adopt::sync_intentions(agent);
     if let Some(next) = (0..agent.intentions().len()).find_map(|at| check_running(agent, at)) {
         return Some(next);
     }
     let minds = agent.minds;
-    let mut statuses: Vec<_> = beliefs::read_beliefs(agent, |now, me| {
+    let mut statuses: Vec<_> = agent.read_beliefs(|now| {
         let held = values::roles(now, minds);
-        agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, me, minds)).collect()
+        agent.intentions().iter().enumerate().filter_map(|(at, own)| status(now, at, own, &held, minds)).collect()
     });
     let is_dormant = |own: &IntentionStatus, intention: &Intention| {
         own.is_resting || (own.is_met && intention.plans_made == 0 && agent.goal(&intention.task).is_maintained)
@@ -114,8 +114,7 @@ pub(super) fn review(agent: &mut Agent<'_>) -> Option<ReviewAction> {
         return Some(ReviewAction::Conclude(met.at, Ending::Achieved));
     }
     // A need that is being met keeps its place among needs, so that nobody dithers between two.
-    let needs_wait =
-        statuses.len() > 1 && beliefs::read_beliefs(agent, |now, _| now.flag(&minds.terms.needs_wait, &[]));
+    let needs_wait = statuses.len() > 1 && agent.read_beliefs(|now| now.flag(&minds.terms.needs_wait, &[]));
     let class = |own: &IntentionStatus| {
         (
             own.kind == GoalKind::Command,
@@ -261,7 +260,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     let intention = agent.intention(at);
     intention.adopt(steps, made.picks);
     (intention.odds, intention.granted, intention.plans_made) = (made.odds, 0, intention.plans_made + 1);
-    goals::report_likelihood(agent, at);
+    adopt::report_likelihood(agent, at);
     goals::review_in(agent, 0);
     Readiness::Waiting
 }
@@ -280,11 +279,7 @@ fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
     }
     let (minds, now) = (agent.minds, agent.state.now());
     let until = minds.agency.actions[step.goal].until.as_ref();
-    let has_come = until.map(|until| {
-        beliefs::read_beliefs(agent, |now, me| {
-            tasks::with_task(now, me, tasks::rule_of(now, &step, minds), &step.args, &[], |now| until.holds(now))
-        })
-    });
+    let has_come = until.map(|until| agent.read_for(&step, |now| until.holds(now)));
     if has_come == Some(true) || ends <= now {
         let result = if has_come == Some(false) { StepResult::Failed } else { StepResult::Done };
         return Some(ReviewAction::Finish(at, result));
@@ -296,14 +291,12 @@ fn check_running(agent: &mut Agent<'_>, at: usize) -> Option<ReviewAction> {
 /// Whether there is a next step, and its conditions still hold. If they do not, the plan is dropped.
 fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
     let Some(step) = agent.intention(at).steps.first().cloned() else { return false };
-    let (minds, needs) = (agent.minds, &agent.minds.agency.actions[step.goal].needs.terms);
-    if beliefs::read_beliefs(agent, |now, me| {
-        courses::gate_against(now, &step, me, minds).is_none() && tasks::is_ready_for(now, &step, minds)
-    }) {
+    let needs = &agent.minds.agency.actions[step.goal].needs.terms;
+    if agent.read_beliefs(|now| obstacles::gate_against(now, &step).is_none() && tasks::is_ready_for(now, &step)) {
         // Trying it shows what the hidden facts that it needs really are.
         let mut found = Vec::new();
-        beliefs::read_beliefs(agent, |now, me| {
-            tasks::with_task(&now.seen_by(&[]), me, tasks::rule_of(now, &step, minds), &step.args, &[], |truth| {
+        agent.read_beliefs(|now| {
+            step.read(&now.seen_by(&[]), &[], |truth| {
                 for term in needs {
                     term.code(truth).each_read(&mut |read, name| {
                         if truth.vocabulary().is_hidden(name) {
@@ -315,7 +308,7 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
             });
         });
         beliefs::update_beliefs(agent, &found, &ResolvedQuery::by(None), false);
-        if found.is_empty() || beliefs::read_beliefs(agent, |now, _| tasks::is_ready_for(now, &step, minds)) {
+        if found.is_empty() || agent.read_beliefs(|now| tasks::is_ready_for(now, &step)) {
             return true;
         }
     }

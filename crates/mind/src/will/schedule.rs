@@ -98,7 +98,7 @@ impl<'a> Scheduler<'a> {
             return;
         }
         self.wake(who);
-        if self.program.minds.as_ref().is_some_and(|minds| minds.agency.watches_cast) {
+        if self.program.minds().agency.watches_cast {
             self.wake_all();
         } else if self.cast.is_removed(Some(who)) {
             let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));

@@ -81,7 +81,7 @@ impl DecisionLog {
         &self.0
     }
 
-    pub(super) fn add(&mut self, decision: Decision) {
+    pub(crate) fn add(&mut self, decision: Decision) {
         const KEPT: usize = 4;
         self.0.retain(|old| old.goal != decision.goal);
         self.0.drain(..(self.0.len() + 1).saturating_sub(KEPT));

@@ -24,6 +24,7 @@ use crate::agent::Agent;
 use crate::journal::{Cause, Verb};
 use crate::memory::{EpisodicMemory, remember};
 use crate::state::Mind;
+use crate::will::adopt;
 use crate::{aftermath, agent, beliefs, emotion, event, perform};
 
 /// The pause between looks at fading facts doubles from a second up to about two minutes.
@@ -60,9 +61,7 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
 /// With `must_abort`, the character is left alone until something changes for it.
 pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {
     let (program, now) = (&engine.program, engine.state.now());
-    let Some((who, minds)) = Scheduler::new(&mut engine.state, program).take_next().zip(program.minds.as_ref()) else {
-        return;
-    };
+    let Some(who) = Scheduler::new(&mut engine.state, program).take_next() else { return };
     let cast = engine.state.cast.members().len();
     let will = &mut Mind::find_or_add(&mut engine.state.cast, Some(&who)).will;
     let count = will.pace.count_at(now);
@@ -82,7 +81,9 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
     }
     // What fades changes with no write, so it is looked at again, ever more seldom.
     let doublings = will.pace.back_off();
-    if minds.agency.is_timed && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &engine.state, &who)) {
+    if program.minds().agency.is_timed
+        && (doublings <= MOST_DOUBLINGS || has_something_fading(program, &engine.state, &who))
+    {
         Scheduler::new(&mut engine.state, program)
             .review_by(&who, now.saturating_add(SECOND << doublings.min(MOST_DOUBLINGS)));
     }
@@ -105,7 +106,7 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
 
 fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<Happening>) {
     let (program, now) = (&*engine.program.shared().clone(), engine.state.now());
-    let Some(minds) = &program.minds else { return };
+    let minds = program.minds();
     if let Some((quiet, _)) = waiting::wait_to_start(engine, who, at) {
         return Scheduler::new(&mut engine.state, program).review_by(who, quiet);
     }
@@ -137,7 +138,7 @@ fn start_step(engine: &mut Engine, who: &Name, at: usize, happenings: &mut Vec<H
 
 fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, lasts: Nanos) {
     let program = &*engine.program.shared().clone();
-    let Some(minds) = &program.minds else { return };
+    let minds = program.minds();
     let intention = &mut Mind::find_or_add(&mut engine.state.cast, Some(who)).will.intentions[at];
     let has_worked = result != StepResult::Failed;
     let step = if has_worked { intention.take_step() } else { intention.steps[0].clone() };
@@ -157,11 +158,10 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
     let Some((event, query, target, effects)) = agent::with_agent(engine, who, Some(&action.event), |agent| {
         let (facts, target) = facts_of_intended_step(agent, at, &step);
         let query = agent.own_event(Some(&action.event), target.as_ref(), facts);
-        let outcome =
-            outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query)).map(|at| &action.outcomes[at]);
-        let rules: Vec<_> = [Some(action.rule), outcome.map(|outcome| outcome.rule)].into_iter().flatten().collect();
+        let outcome = outcome.or(answer).or_else(|| endings::draw_outcome(agent, &step, &query));
+        let rules: Vec<_> = action.rules(outcome).collect();
         let effects = endings::plan_effects(agent, &rules, &step, &query);
-        (outcome.map_or(&action.event, |outcome| &outcome.event).clone(), query, target, effects)
+        (outcome.map_or(&action.event, |at| &action.outcomes[at].event).clone(), query, target, effects)
     }) else {
         return;
     };
@@ -204,7 +204,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
             endings::conclude(engine, who, Some(&event), at, Ending::Achieved)
         }
         Some(at) if !is_last => {
-            _ = agent::with_agent(engine, who, Some(&event), |agent| goals::report_likelihood(agent, at))
+            _ = agent::with_agent(engine, who, Some(&event), |agent| adopt::report_likelihood(agent, at))
         }
         _ => {}
     }
@@ -212,7 +212,8 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
 }
 
 pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str) -> Result<(), Error> {
-    let (program, (task, minds)) = (&engine.program, tasks::task_called(engine, action)?);
+    let (program, minds) = (&engine.program, engine.program.minds());
+    let task = tasks::task_called(program, action)?;
     let who = who.to_speaker(program)?.ok_or_else(|| Error::new("this needs the name of a character"))?;
     let is_it = |step: &Task| step.goal == task.goal && (task.args.is_empty() || step.args == task.args);
     let mind = if engine.state.cast.is_present(Some(&who)) { Mind::find(&engine.state.cast, Some(&who)) } else { None };
@@ -234,7 +235,7 @@ pub fn report(engine: &mut Engine, who: NameArg<'_>, action: &str, outcome: &str
 
 /// Whether a fact that goals may depend on is changing for this character with no write to it.
 fn has_something_fading(program: &LinkedProgram, state: &State, who: &Name) -> bool {
-    let Some(agency) = program.minds.as_ref().map(|minds| &minds.agency) else { return false };
+    let agency = &program.minds().agency;
     let fades = |fact: &Stored| {
         let is_fading = fact.since.is_some() && fact.expires != Nanos::MAX && !fact.has_faded(state.now());
         is_fading && agency.watched.contains_key(&fact.name)

@@ -11,7 +11,7 @@ use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, Recall, VAST};
 use quipwright_program::{RngKey, RuleId};
 
-use super::courses::Course;
+use super::course::Course;
 use super::decision::Branch;
 use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
@@ -160,14 +160,12 @@ impl<'a> TreeEvaluator<'a, '_> {
         }
         let outcomes: Vec<_> = leaves.iter().map(|(path, _)| &path.writes[..]).collect();
         let mut on = values::roles(now, minds);
-        on.retain(|held| values::is_on(now, held, &involved, &outcomes, minds));
-        let prize = self.goal.map_or(0.0, |goal| {
-            tasks::with_task(now, self.me, tasks::rule_of(now, goal, minds), &goal.args, &[], |now| {
-                tasks::quantity(now, &minds.agency.goals[goal.goal].worth)
-            })
-        });
+        on.retain(|held| values::is_on(now, held, &involved, &outcomes));
+        let prize = self
+            .goal
+            .map_or(0.0, |goal| goal.read(now, &[], |now| tasks::quantity(now, &minds.agency.goals[goal.goal].worth)));
         let utility = |(path, is_reached): &(&PathState, bool)| {
-            let [own, others] = values::worth_of(now, &path.writes, &on, &involved, minds);
+            let [own, others] = values::worth_of(now, &path.writes, &on, &involved);
             finite(now.formula_number(&minds.terms.leaf, &[own + if *is_reached { prize } else { 0.0 }, others]))
                 + path.worth
         };
@@ -182,17 +180,13 @@ impl<'a> TreeEvaluator<'a, '_> {
         &self.minds.agency.actions[step.goal]
     }
 
-    fn reading<T: Default>(&self, task: &Task, path: &PathState, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
-        tasks::with_task(self.now, self.me, tasks::rule_of(self.now, task, self.minds), &task.args, &path.writes, read)
-    }
-
     /// The choice among courses that share their first `at` steps.
     fn grow(&self, courses: &[(usize, &Course<'a>)], at: usize, path: PathState) -> Node<'a> {
         let aim = self
             .goal
             .map(|goal| (goal, &self.minds.agency.goals[goal.goal].aim.terms))
             .filter(|(_, terms)| !terms.is_empty());
-        let holds = aim.map(|(goal, terms)| self.reading(goal, &path, |then| tasks::all_hold(then, terms)));
+        let holds = aim.map(|(goal, terms)| goal.read(self.now, &path.writes, |then| tasks::all_hold(then, terms)));
         let ended = courses.iter().find(|(_, course)| course.steps.len() <= at).map(|(index, _)| *index);
         const WORK_OF_A_NODE: usize = 10;
         if self.now.state.budget.spend(WORK_OF_A_NODE + 4 * path.writes.len()).is_err() {
@@ -203,15 +197,16 @@ impl<'a> TreeEvaluator<'a, '_> {
         let groups = if holds != Some(true) && has_room { group_by_step(courses, at) } else { Vec::new() };
         for (step, group) in groups {
             let (index, course) = group[0];
-            if self.reading(step, &path, |then| tasks::all_hold(then, &self.action(step).needs.terms)) {
+            if step.read(self.now, &path.writes, |then| tasks::all_hold(then, &self.action(step).needs.terms)) {
                 let shared = (at..course.steps.len()).take_while(|later| {
                     group.iter().all(|(_, other)| other.steps.get(*later) == course.steps.get(*later))
                 });
                 let mut ratings = Vec::new();
                 for later in shared {
                     let step = &course.steps[later];
-                    ratings
-                        .append(&mut self.reading(step, &path, |then| values::rated_values_of(then, step, self.minds)));
+                    ratings.append(
+                        &mut step.read(self.now, &path.writes, |then| values::rated_values_of(then, step, self.minds)),
+                    );
                     ratings.extend(
                         course
                             .ratings
@@ -242,7 +237,7 @@ impl<'a> TreeEvaluator<'a, '_> {
 
     fn suppose(&self, actor: &Name, step: &Task, rule: RuleId, path: &mut PathState) {
         let before = path.writes.len();
-        tasks::suppose(self.now, actor, rule, &step.args, &mut path.writes, self.minds);
+        tasks::suppose(self.now, Some(actor), rule, &step.args, &mut path.writes);
         if !self.action(step).is_secret {
             path.public.extend_from_slice(&path.writes[before..]);
         }
@@ -255,7 +250,7 @@ impl<'a> TreeEvaluator<'a, '_> {
         let remembered = things
             .filter_map(|thing| mind?.memories.recall(Recall::Feeling, &[ValueRef::Text(thing)], 0)?.number())
             .sum::<f64>();
-        self.reading(step, path, |then| {
+        step.read(self.now, &path.writes, |then| {
             finite(then.formula_number(
                 &self.minds.terms.step_worth,
                 &[tasks::quantity(then, &self.action(step).cost), felt, remembered],
@@ -264,9 +259,9 @@ impl<'a> TreeEvaluator<'a, '_> {
     }
 
     fn act(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut before: PathState) -> Node<'a> {
-        let (action, reliability) = (self.action(step), profiles::reliability(self.now, step, self.minds));
-        let mut outcomes: Vec<_> = self
-            .reading(step, &before, |then| profiles::outcomes(then, action))
+        let (action, reliability) = (self.action(step), profiles::reliability(self.now, step));
+        let mut outcomes: Vec<_> = step
+            .read(self.now, &before.writes, |then| profiles::outcomes(then, action))
             .into_iter()
             .map(|(at, chance)| (Some(at), chance))
             .collect();
@@ -276,9 +271,8 @@ impl<'a> TreeEvaluator<'a, '_> {
         let mut ways = Vec::new();
         for (outcome, chance) in outcomes {
             let mut path = PathState { worth: before.worth + self.step_worth(step, outcome, before), ..before.clone() };
-            self.suppose(self.me, step, action.rule, &mut path);
-            if let Some(at) = outcome {
-                self.suppose(self.me, step, action.outcomes[at].rule, &mut path);
+            for rule in action.rules(outcome) {
+                self.suppose(self.me, step, rule, &mut path);
             }
             let label = outcome.and_then(|at| action.outcomes[at].event.outcome()).map_or("works", Name::as_str);
             ways.push((label.to_owned(), chance * reliability, self.await_answer(step, courses, at, path)));
@@ -292,7 +286,7 @@ impl<'a> TreeEvaluator<'a, '_> {
     }
 
     fn await_answer(&self, step: &Task, courses: &[(usize, &Course<'a>)], at: usize, mut path: PathState) -> Node<'a> {
-        let answers = self.reading(step, &path, |then| profiles::answers(then, self.action(step), self.minds));
+        let answers = step.read(self.now, &path.writes, |then| profiles::answers(then, self.action(step)));
         let Some((other, options)) = answers.filter(|(_, options)| !options.is_empty() && self.nodes_left.get() > 0)
         else {
             return self.grow(courses, at + 1, path);
@@ -313,16 +307,10 @@ impl<'a> TreeEvaluator<'a, '_> {
         let way = |(option, chance): (&Task, f64)| {
             let mut path = path.clone();
             let action = self.action(option);
-            let rule = tasks::rule_of(self.now, option, self.minds);
-            let outcomes = tasks::with_task(self.now, &other, rule, &option.args, &path.writes, |theirs| {
-                profiles::outcomes(theirs, action)
-            });
-            let likeliest = outcomes
-                .iter()
-                .rev()
-                .max_by(|left, right| left.1.total_cmp(&right.1))
-                .map(|(at, _)| action.outcomes[*at].rule);
-            for rule in [Some(action.rule), likeliest].into_iter().flatten() {
+            let outcomes =
+                option.read_as(Some(&other), self.now, &path.writes, |theirs| profiles::outcomes(theirs, action));
+            let likeliest = outcomes.iter().rev().max_by(|left, right| left.1.total_cmp(&right.1));
+            for rule in action.rules(likeliest.map(|(at, _)| *at)) {
                 self.suppose(&other, option, rule, &mut path);
             }
             (format!("{other}: {}", option.label(self.minds)), chance, self.grow(courses, at + 1, path))
@@ -336,7 +324,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             return self
                 .now
                 .after(&path.writes)
-                .forwarding(self.now, |then| profiles::odds_by_profile(then, other, options, self.minds));
+                .forwarding(self.now, |then| profiles::odds_by_profile(then, other, options));
         }
         let viewpoint = [self.now.viewpoint, &[other]].concat();
         let courses: Vec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
@@ -403,7 +391,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                 for choice in choices {
                     let is_chance_node = matches!(choice.node, Node::Chance(_));
                     let below = self.weigh(&choice.node, depth + usize::from(is_fork || is_chance_node), scoring);
-                    let misfit = values::misfit(self.now, &choice.ratings, scoring.goals_role, scoring.on, self.minds);
+                    let misfit = values::misfit(self.now, &choice.ratings, scoring.goals_role, scoring.on);
                     let scaled = if high > low { (below.utility - low) / (high - low) } else { 0.5 };
                     judged.push((finite(self.now.formula_number(&terms.score, &[scaled, misfit])), misfit, below));
                 }

@@ -2,7 +2,7 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::write::{FactOwner, Write};
+use quipwright_core::write::{FactOwner, Write, passed_name};
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{FactRef, Facts};
@@ -43,10 +43,9 @@ pub(super) fn rated_values_of<'t>(context: &EvalContext<'_>, step: &Task, minds:
 pub(super) fn as_holder<T: Default>(
     context: &EvalContext<'_>,
     target: Option<&Name>,
-    minds: &Minds,
     read: impl FnOnce(&EvalContext<'_>) -> T,
 ) -> T {
-    let bound = target.map(|target| (&minds.terms.role_target, ValueRef::Text(target)));
+    let bound = target.map(|target| (&context.program.minds().terms.role_target, ValueRef::Text(target)));
     context.with_bound(bound.as_slice()).forwarding(context, read)
 }
 
@@ -65,36 +64,30 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
                 .filter(|name| !is_kind(name));
             let is_here = |name: &&Name| Some(*name) != context.speaker && !context.state.cast.is_removed(Some(name));
             targets = things.chain(context.state.cast.names()).filter(is_here).map(Some).collect();
-            targets.sort_by_cached_key(|target| (context.state.cast.seniority(*target), target.map(Name::folded)));
+            targets.sort_by_cached_key(|target| target.map(|target| context.state.cast.standing(target)));
             targets.dedup();
         }
-        for target in
-            targets.into_iter().filter(|target| context.flag(&role.name, target.map(ValueRef::Text).as_slice()))
-        {
-            let weight = as_holder(context, target, minds, |now| tasks::quantity(now, &role.weight)).max(0.0);
-            held.push(HeldRole { number, role, target: target.cloned(), weight });
+        for target in targets {
+            if context.flag(&role.name, target.map(ValueRef::Text).as_slice()) {
+                let weight = as_holder(context, target, |now| tasks::quantity(now, &role.weight)).max(0.0);
+                held.push(HeldRole { number, role, target: target.cloned(), weight });
+            }
         }
     }
     let all = held.clone();
     held.retain(|own| {
         !all.iter().any(|other| other.role.ancestors.contains(&own.number) && other.target == own.target)
     });
-    held.sort_by(|left, right| {
-        right.weight.total_cmp(&left.weight).then(left.role.name.folded().cmp(right.role.name.folded()))
-    });
+    let place = |held: &HeldRole<'_>| minds.place_of(&held.role.name);
+    held.sort_by(|left, right| right.weight.total_cmp(&left.weight).then_with(|| place(left).cmp(&place(right))));
     held
 }
 
 /// Which fact a reward is about, if it names one outright.
-fn particular(
-    context: &EvalContext<'_>,
-    fact: &Compiled<FactRef>,
-    held: &HeldRole<'_>,
-    minds: &Minds,
-) -> Option<Write> {
+fn particular(context: &EvalContext<'_>, fact: &Compiled<FactRef>, held: &HeldRole<'_>) -> Option<Write> {
     let is_general = fact.is_plain() && !fact.name.is_world_fact();
     (!is_general)
-        .then(|| as_holder(context, held.target.as_ref(), minds, |now| now.write_to(fact.locate(now), None)))
+        .then(|| as_holder(context, held.target.as_ref(), |now| now.write_to(fact.locate(now), None)))
         .flatten()
 }
 
@@ -109,16 +102,10 @@ fn increase(context: &EvalContext<'_>, after: &EvalContext<'_>, fact: &Write) ->
 }
 
 /// Whether a role is on: it has no target, its target is involved, or something that it cares for outright changes.
-pub(super) fn is_on(
-    context: &EvalContext<'_>,
-    held: &HeldRole<'_>,
-    involved: &[Name],
-    outcomes: &[&[Write]],
-    minds: &Minds,
-) -> bool {
+pub(super) fn is_on(context: &EvalContext<'_>, held: &HeldRole<'_>, involved: &[Name], outcomes: &[&[Write]]) -> bool {
     let changes = |fact: Write| outcomes.iter().any(|writes| increase(context, &context.after(writes), &fact) != 0.0);
     held.target.as_ref().is_none_or(|target| involved.contains(target))
-        || held.role.rewards.iter().filter_map(|(fact, _)| particular(context, fact, held, minds)).any(changes)
+        || held.role.rewards.iter().filter_map(|(fact, _)| particular(context, fact, held)).any(changes)
 }
 
 /// What `writes` are worth to the speaker: for its own sake, and for the sake of the others that they are about.
@@ -127,21 +114,17 @@ pub(super) fn worth_of(
     writes: &[Write],
     on: &[HeldRole<'_>],
     involved: &[Name],
-    minds: &Minds,
 ) -> [f64; 2] {
+    let minds = context.program.minds();
     // Each fact once, with whether it is the speaker's concern, and the weighted sums for its mean worth.
     let mut facts: Vec<(Write, bool, f64, f64)> = Vec::new();
     for held in on {
         let mut counted: Vec<Write> = Vec::new();
-        let mut rewards: Vec<_> = held
-            .role
-            .rewards
-            .iter()
-            .map(|(fact, worth)| (particular(context, fact, held, minds), fact, worth))
-            .collect();
+        let mut rewards: Vec<_> =
+            held.role.rewards.iter().map(|(fact, worth)| (particular(context, fact, held), fact, worth)).collect();
         rewards.sort_by_key(|(particular, ..)| particular.is_none());
         for (particular, fact, worth) in rewards {
-            let worth = as_holder(context, held.target.as_ref(), minds, |now| tasks::quantity(now, worth));
+            let worth = as_holder(context, held.target.as_ref(), |now| tasks::quantity(now, worth));
             let is_general = fact.is_plain() && !fact.name.is_world_fact();
             let written = writes.iter().filter(|write| is_general && write.name == fact.name).cloned();
             let is_worked_out = is_general
@@ -172,18 +155,17 @@ pub(super) fn worth_of(
         };
         sums[usize::from(!is_own)] += increase(context, &after, &fact) * sum / weights * affinity;
     }
-    sums[0] += interests(context, writes, on, minds);
+    sums[0] += interests(context, writes, on);
     sums
 }
 
-fn interests(context: &EvalContext<'_>, writes: &[Write], on: &[HeldRole<'_>], minds: &Minds) -> f64 {
-    let Some(me) = context.speaker else { return 0.0 };
+fn interests(context: &EvalContext<'_>, writes: &[Write], on: &[HeldRole<'_>]) -> f64 {
+    let minds = context.program.minds();
     let mut sum = 0.0;
     for (number, goal) in GoalId::all().zip(&minds.agency.goals).filter(|(_, goal)| goal.kind == GoalKind::Interest) {
-        let rule = &context.program.rules[goal.rule];
-        for task in tasks::tasks_of(context, number, minds) {
+        for task in tasks::tasks_of(context, number) {
             let worth = |writes| {
-                tasks::with_task(context, me, rule, &task.args, writes, |then| {
+                task.read(context, writes, |then| {
                     if tasks::all_hold(then, &goal.aim.terms) { tasks::quantity(then, &goal.worth) } else { 0.0 }
                 })
             };
@@ -199,11 +181,10 @@ fn trait_value(
     rating: &Rating,
     goals_role: Option<&HeldRole<'_>>,
     on: &[HeldRole<'_>],
-    minds: &Minds,
 ) -> Option<(f64, f64)> {
     let of_role = |held: &HeldRole<'_>| {
         let (_, value, weight) = held.role.traits.iter().find(|(name, ..)| *name == rating.name)?;
-        Some((as_holder(context, held.target.as_ref(), minds, |now| tasks::quantity(now, value)), weight * held.weight))
+        Some((as_holder(context, held.target.as_ref(), |now| tasks::quantity(now, value)), weight * held.weight))
     };
     let (own, default) = (context.location(&rating.name, &[]), on.iter().find(|held| held.role.is_default));
     let weight = context.number(&rating.weight, &[]).unwrap_or(1.0);
@@ -220,7 +201,7 @@ fn trait_value(
     };
     // Someone who is only imagined has the traits that the one imagining thinks they have.
     let thought = match (context.viewpoint, context.speaker) {
-        ([believer, _, ..], Some(me)) => profile(&context.spoken_by(Some(believer)).seen_by(&[]), rating, me, minds),
+        ([believer, _, ..], Some(me)) => profile(&context.spoken_by(Some(believer)).seen_by(&[]), rating, me),
         _ => None,
     };
     Some((thought.unwrap_or(value), weight))
@@ -231,14 +212,11 @@ pub(super) fn misfit(
     ratings: &[RatedValue<'_>],
     goals_role: Option<&HeldRole<'_>>,
     on: &[HeldRole<'_>],
-    minds: &Minds,
 ) -> f64 {
     let gap = |(rating, value): &RatedValue<'_>| {
-        let (own, weight) = trait_value(context, rating, goals_role, on, minds)?;
-        Some((
-            context.formula_number(&minds.terms.gap, &[own, *value].map(|value| rating.share(value)))? * weight,
-            weight,
-        ))
+        let (own, weight) = trait_value(context, rating, goals_role, on)?;
+        let gap = &context.program.minds().terms.gap;
+        Some((context.formula_number(gap, &[own, *value].map(|value| rating.share(value)))? * weight, weight))
     };
     let (gaps, weights) =
         ratings.iter().filter_map(gap).fold((0.0, 0.0), |sums, (gap, weight)| (sums.0 + gap, sums.1 + weight));
@@ -274,12 +252,7 @@ pub(super) fn add_involved(writes: &[Write], involved: &mut Vec<Name>) {
 pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Option<MindEffect> {
     let (minds, me) = (agent.minds, agent.who.as_ref()?);
     // A bare fact of an event is about its target, or else about whoever perceives it.
-    let about = query
-        .facts
-        .iter()
-        .rfind(|fact| fact.name == minds.terms.to)
-        .and_then(|to| to.value.as_ref()?.as_name())
-        .unwrap_or(me);
+    let about = passed_name(&query.facts, &minds.terms.to).unwrap_or(me);
     let is_hidden = |fact: &Write| agent.program.vocabulary.is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
         FactOwner::Speaker => {
@@ -295,12 +268,10 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
         query.facts.iter().filter(|fact| minds.agency.valued.contains_key(&fact.name)).map(owned).collect();
     let mut involved: Vec<_> = [Some(me), query.from.as_ref()].into_iter().flatten().cloned().collect();
     add_involved(&writes, &mut involved);
-    let reward = agent.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| {
-        truth.seen_by(&[me]).forwarding(truth, |now| {
-            let mut on = roles(now, minds);
-            on.retain(|held| is_on(now, held, &involved, &[&writes], minds));
-            now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved, minds))
-        })
+    let reward = agent.read_beliefs(|now| {
+        let mut on = roles(now, minds);
+        on.retain(|held| is_on(now, held, &involved, &[&writes]));
+        now.formula_number(&minds.terms.leaf, &worth_of(now, &writes, &on, &involved))
     });
     let appraisal =
         vec![Write::passed(&minds.terms.reward, Some(Value::Number(reward.filter(|reward| *reward != 0.0)?)))];
@@ -308,6 +279,7 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
 }
 
 /// The speaker's profile of another on one scale, or else its profile of strangers.
-pub(crate) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name, minds: &Minds) -> Option<f64> {
-    [other, &minds.terms.stranger].into_iter().find_map(|whom| context.number(&rating.profile, &[ValueRef::Text(whom)]))
+pub(crate) fn profile(context: &EvalContext<'_>, rating: &Rating, other: &Name) -> Option<f64> {
+    let stranger = &context.program.minds().terms.stranger;
+    [other, stranger].into_iter().find_map(|whom| context.number(&rating.profile, &[ValueRef::Text(whom)]))
 }

@@ -83,6 +83,13 @@ pub struct Action {
     pub resources: Vec<ResourceId>,
 }
 
+impl Action {
+    /// The rules whose effects it has when it turns out this way: its own, and then the outcome's.
+    pub fn rules(&self, outcome: Option<usize>) -> impl Iterator<Item = RuleId> {
+        std::iter::once(self.rule).chain(outcome.map(|at| self.outcomes[at].rule))
+    }
+}
+
 /// A state to reach, and the actions that could have a part in reaching it.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Aim {

@@ -24,7 +24,7 @@ pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
 
-use crate::{Program, Rule};
+use crate::{IndexKind, Program, Rule};
 
 /// What is worked out in a choice is kept within this, so that no sum or product of such numbers is infinite.
 pub const VAST: f64 = 1e100;
@@ -43,13 +43,15 @@ pub struct Minds {
     pub hears_speech: bool,
     /// A switch can be on without having been set.
     pub has_computed_switches: bool,
+    /// The place in the alphabet of each goal, each role, and the id of each feeling and norm. It breaks ties.
+    pub alphabetical: NameMap<u32>,
     #[serde(skip)]
     pub derived_names: DerivedNames,
 }
 
 impl Minds {
     pub fn new(terms: Terms) -> Self {
-        let (emotions, moods, agency, reacted_to, spoken_about, derived_names) = Default::default();
+        let (emotions, moods, agency, reacted_to, spoken_about, alphabetical, derived_names) = Default::default();
         let (hears_speech, has_computed_switches) = (false, false);
         Self {
             terms,
@@ -60,6 +62,7 @@ impl Minds {
             spoken_about,
             hears_speech,
             has_computed_switches,
+            alphabetical,
             derived_names,
         }
     }
@@ -67,6 +70,21 @@ impl Minds {
     /// Whether it is the option of doing nothing about some kind of event, such as `greet.nothing`.
     pub fn is_nothing(&self, option: &Name) -> bool {
         *option.outcome().unwrap_or(option) == self.terms.nothing && option.with_kinds().count() <= 2
+    }
+
+    /// See [`Self::alphabetical`].
+    pub fn place_of(&self, name: &Name) -> Option<u32> {
+        self.alphabetical.get(name).copied()
+    }
+
+    pub(crate) fn put_in_order(&mut self, rules: &[Rule]) {
+        let reactions =
+            rules.iter().filter(|rule| rule.index_kind() == Some(IndexKind::Reactions)).map(|rule| &rule.id);
+        let (goals, roles) = (self.agency.goals.iter(), self.agency.roles.iter());
+        let mut names: Vec<_> =
+            reactions.chain(goals.map(|goal| &goal.name)).chain(roles.map(|role| &role.name)).collect();
+        names.sort_by_key(|name| name.folded());
+        self.alphabetical = names.into_iter().cloned().zip(0..).collect();
     }
 
     pub fn mood_named(&self, name: &Name) -> Option<usize> {

@@ -20,7 +20,8 @@ use quipwright_program::{IndexKind, Rule, RuleId};
 
 #[cfg(feature = "minds")]
 use super::trace::Trace;
-use super::verdict::{Outcome, RuleStatus, TermReport, Verdict, term_reports};
+use super::verdict::{Outcome, RuleStatus, Verdict, term_reports};
+use crate::analysis::term_report::TermReport;
 use crate::world::World;
 
 const NEAR_MISSES: usize = 20;

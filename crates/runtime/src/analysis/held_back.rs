@@ -5,7 +5,8 @@ use quipwright_core::plan::{blockers, speakers};
 use quipwright_lang::Condition;
 use quipwright_program::{DeckId, LineRef, Rule};
 
-use super::verdict::{TermReport, report};
+use super::term_report::report;
+use crate::analysis::term_report::TermReport;
 
 const MOST_SHOWN: usize = 20;
 pub(super) const KEYS: [&str; 3] = [LINE, CHOICE, OPTION];

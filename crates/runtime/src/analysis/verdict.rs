@@ -7,12 +7,14 @@ use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers};
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::facts::{Name, Value, ValueRef, as_value, to_seconds};
-use quipwright_lang::{Condition, FactRef, Facts, Literal, Score};
+use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::held_back;
 use super::held_back::held_back;
+use crate::analysis::term_report;
+use crate::analysis::term_report::TermReport;
 use crate::world::World;
 
 /// What became of a rule.
@@ -28,25 +30,6 @@ pub enum Outcome {
     Out,
     /// A term that has to hold does not.
     Failed,
-}
-
-/// One term of a rule, and what it saw.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TermReport {
-    /// The key that it stands under: `on`, `who`, `when`, `prefer` or `bonus`. Or else `line`, `choice` or `option`,
-    /// for one that is held back by something of its own, which need not stop the rule.
-    pub key: &'static str,
-    /// The term as a writer would put it. A named condition is written out after its name.
-    pub text: String,
-    /// Whether it holds.
-    pub holds: bool,
-    /// What it scores when it holds.
-    #[serde(serialize_with = "as_value")]
-    pub weight: f64,
-    /// Each fact that it reads, with the value or default that it had.
-    #[serde(serialize_with = "as_map")]
-    pub saw: Vec<(String, Option<Value>)>,
 }
 
 /// How one rule fared, and why. It displays as text for a writer.
@@ -71,10 +54,6 @@ pub struct Verdict {
     pub score: f64,
     /// Its terms.
     pub terms: Vec<TermReport>,
-}
-
-fn as_map<S: Serializer>(saw: &[(String, Option<Value>)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(saw.iter().map(|(fact, value)| (fact, value)))
 }
 
 /// The reference scan's result for one rule.
@@ -193,7 +172,10 @@ fn bound_reports(rule: &Rule, line: Option<LineRef>, context: &EvalContext<'_>) 
     }
     for (key, terms) in [("when", &rule.when), ("prefer", &rule.prefer)] {
         for term in terms {
-            reports.push(TermReport { weight: term.weight.to_number(), ..report(key, &term.condition, context) });
+            reports.push(TermReport {
+                weight: term.weight.to_number(),
+                ..term_report::report(key, &term.condition, context)
+            });
         }
     }
     if rule.bonus != Score::default() {
@@ -206,82 +188,17 @@ fn bound_reports(rule: &Rule, line: Option<LineRef>, context: &EvalContext<'_>) 
     reports
 }
 
-pub(super) fn report(key: &'static str, condition: &Condition, context: &EvalContext<'_>) -> TermReport {
-    let text = match condition {
-        Condition::Named(name, index) => {
-            format!("{name} ({})", context.program.vocabulary.conditions[*index].condition)
-        }
-        Condition::Script(script) => format!("script: {}", context.program.scripts.source(*script).trim()),
-        condition => condition.to_string(),
-    };
-    let mut saw = Vec::new();
-    collect_facts_read(condition, context, &mut saw);
-    TermReport { key, text, holds: context.checked(condition.interpret(context)).unwrap_or(false), weight: 1.0, saw }
-}
-
 impl World {
     /// How a condition that is no term of a rule fares.
     #[doc(hidden)]
     pub fn report_on(&self, key: &'static str, condition: &Condition, query: &ResolvedQuery) -> TermReport {
-        report(key, condition, &self.engine.context(query))
-    }
-}
-
-/// Each fact that a term read, once, with its value.
-type Seen = Vec<(String, Option<Value>)>;
-
-fn collect_facts_read(condition: &Condition, context: &EvalContext<'_>, saw: &mut Seen) {
-    match condition {
-        Condition::Named(_, index) => {
-            collect_facts_read(&context.program.vocabulary.conditions[*index].condition, context, saw)
-        }
-        Condition::Has(fact) => note(fact, fact.given(context), saw),
-        _ => {
-            for part in condition.parts() {
-                collect_facts_read(part, context, saw);
-            }
-        }
-    }
-    if condition.test().is_some() {
-        condition.each_fact(&mut |fact| match fact.read(context) {
-            // Before a `->`, the name of a character who came in play parses as a fact.
-            None if fact.is_plain() && context.is_character(&fact.name) => {}
-            value => note(fact, value, saw),
-        });
-    }
-}
-
-fn note(fact: &FactRef, value: Option<ValueRef<'_>>, saw: &mut Seen) {
-    let fact = fact.to_string();
-    if saw.iter().all(|(seen, _)| *seen != fact) {
-        saw.push((fact, value.map(|value| value.to_value().rounded_unless_misleading())));
+        term_report::report(key, condition, &self.engine.context(query))
     }
 }
 
 impl TermReport {
     pub(super) fn is_failure(&self) -> bool {
         !self.holds && self.key != "prefer" && !held_back::KEYS.contains(&self.key)
-    }
-}
-
-impl fmt::Display for TermReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}: {}", if self.holds { "yes" } else { "no " }, self.key, self.text)?;
-        if self.weight != 1.0 && self.key != "bonus" {
-            write!(f, " (weight {})", self.weight)?;
-        }
-        let is_obvious = self.holds && matches!(self.key, "on" | "who");
-        if is_obvious {
-            return Ok(());
-        }
-        for (position, (fact, value)) in self.saw.iter().enumerate() {
-            f.write_str(if position == 0 { "  <- " } else { ", " })?;
-            match value {
-                Some(value) => write!(f, "{fact} is {}", Literal(value))?,
-                None => write!(f, "{fact} is not set")?,
-            }
-        }
-        Ok(())
     }
 }
 

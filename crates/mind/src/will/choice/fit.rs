@@ -1,26 +1,23 @@
 //! Choice on shared scales: an option is as good as its ratings are near to the character's traits.
 
-use super::Candidate;
-use crate::will::courses::{Course, Planner};
-use crate::will::intention::Task;
-use crate::will::{tasks, values};
+use quipwright_core::eval::EvalContext;
+use quipwright_core::write::Write;
 
-impl<'a> Planner<'a, '_> {
-    pub(super) fn weigh_fits(&self, candidates: &mut [Candidate<'a>], task: &Task, course: &Course<'_>) {
-        let (now, minds) = (self.now, self.minds);
-        let held = values::roles(now, minds);
-        for candidate in candidates {
-            let Some(step) = &candidate.step else { continue };
-            let mut on = held.clone();
-            on.retain(|held| values::is_on(now, held, &[&step.args[..], &task.args].concat(), &[], minds));
-            let mut ratings =
-                tasks::with_task(now, self.me, tasks::rule_of(now, step, minds), &step.args, &course.writes, |then| {
-                    values::rated_values_of(then, step, minds)
-                });
-            ratings.extend_from_slice(&candidate.ratings);
-            let role = values::role_for(task, &on, minds);
-            let misfit = values::misfit(now, &ratings, role, &on, minds);
-            (candidate.branch.misfit, candidate.branch.score) = (Some(misfit), Some(1.0 - misfit));
-        }
+use super::candidate::Candidate;
+use crate::will::intention::Task;
+use crate::will::values;
+
+/// `writes` are what the steps before this choice would do.
+pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], task: &Task, writes: &[Write]) {
+    let minds = now.program.minds();
+    let held = values::roles(now, minds);
+    for candidate in candidates {
+        let Some(step) = &candidate.step else { continue };
+        let mut on = held.clone();
+        on.retain(|held| values::is_on(now, held, &[&step.args[..], &task.args].concat(), &[]));
+        let mut ratings = step.read(now, writes, |then| values::rated_values_of(then, step, minds));
+        ratings.extend_from_slice(&candidate.ratings);
+        let misfit = values::misfit(now, &ratings, values::role_for(task, &on, minds), &on);
+        (candidate.branch.misfit, candidate.branch.score) = (Some(misfit), Some(1.0 - misfit));
     }
 }

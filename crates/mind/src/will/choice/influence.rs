@@ -20,10 +20,9 @@ use quipwright_program::mind::Minds;
 use quipwright_program::mind::influences::{Packed, Test, Use};
 use smallvec::SmallVec;
 
-use super::Candidate;
+use super::candidate::Candidate;
 use super::fact_cache::{CachingContext, FactCache};
 use super::tally::Tally;
-use crate::will::courses::Planner;
 use crate::will::intention::Task;
 use crate::will::tasks;
 
@@ -40,7 +39,7 @@ pub(super) struct InfluenceQuery<'q> {
 impl InfluenceQuery<'_> {
     /// As for a feeling, the arguments are facts, the doer is `from` and the target `to`. Also gives the speaker's parts.
     pub(super) fn resolve(&self, now: &EvalContext<'_>, minds: &Minds) -> (ResolvedQuery, Vec<Name>) {
-        let (mut facts, target) = tasks::facts_of_task(now, self.task, Some(self.doer), minds);
+        let (mut facts, target) = tasks::facts_of_task(now, self.task, Some(self.doer));
         let is_me = |fact: &&Write| fact.value.as_ref().and_then(Value::as_name) == Some(self.who);
         let mut parts: Vec<_> = facts.iter().filter(is_me).map(|fact| fact.name.clone()).collect();
         parts.extend((self.who == self.doer).then(|| minds.terms.doer.clone()));
@@ -101,7 +100,8 @@ fn each_bit(mut bits: u64) -> impl Iterator<Item = usize> {
 }
 
 impl<'s> InfluenceEvaluator<'s> {
-    pub(super) fn new(program: &'s LinkedProgram, state: &'s State, minds: &'s Minds) -> Self {
+    pub(super) fn new(program: &'s LinkedProgram, state: &'s State) -> Self {
+        let minds = program.minds();
         Self { program, state, minds, results: Vec::new(), fact_cache: FactCache::default(), fault: None }
     }
 
@@ -159,8 +159,8 @@ impl<'s> InfluenceEvaluator<'s> {
         let (program, names) = (self.program, &self.program.vocabulary.names);
         let (frame, [name, kind]) = frame_for_speaker(item.who, program, self.state);
         let (mut found, mut rules) = (Found::all(), Vec::new());
-        for topic in self.minds.agency.goals[item.task.goal].name.with_kinds() {
-            let roots = program.influences.roots(names.id(topic).unwrap_or(ANY), name, kind);
+        for on in self.minds.agency.goals[item.task.goal].name.with_kinds() {
+            let roots = program.influences.roots(names.id(on).unwrap_or(ANY), name, kind);
             program.influences.search(roots, &frame, &mut found, &mut |_, bound| Some(bound));
             rules.extend(found.hits.iter().map(|(rule, _)| *rule));
         }
@@ -345,22 +345,22 @@ impl<'s> RuleWalk<'_, 's> {
     }
 }
 
-pub(super) fn volition(context: &EvalContext<'_>, sum: Score, minds: &Minds) -> f64 {
-    context.formula_number(&minds.terms.volition, &[sum.to_number()]).unwrap_or(0.0)
+pub(super) fn volition(context: &EvalContext<'_>, sum: Score) -> f64 {
+    context.formula_number(&context.program.minds().terms.volition, &[sum.to_number()]).unwrap_or(0.0)
 }
 
-impl Planner<'_, '_> {
-    /// An option starts with the sum of the wish that it serves.
-    pub(super) fn weigh_influences(&mut self, candidates: &mut [Candidate<'_>], wish: Score) {
-        let (who, doer) = (self.me, self.me);
-        let queries: Vec<_> = candidates
-            .iter()
-            .filter_map(|own| own.step.as_ref())
-            .map(|task| InfluenceQuery { who, doer, task })
-            .collect();
-        for (tally, candidate) in self.choices.evaluator.tally(&queries).into_iter().zip(candidates) {
-            candidate.branch.score = Some(volition(self.now, Score(wish.0.saturating_add(tally.sum().0)), self.minds));
-            candidate.tally = tally;
-        }
+/// An option starts with the sum of the wish that it serves.
+pub(super) fn weigh(
+    evaluator: &mut InfluenceEvaluator<'_>,
+    now: &EvalContext<'_>,
+    candidates: &mut [Candidate<'_>],
+    wish: Score,
+) {
+    let Some(who) = now.speaker else { return };
+    let steps = candidates.iter().filter_map(|own| own.step.as_ref());
+    let queries: Vec<_> = steps.map(|task| InfluenceQuery { who, doer: who, task }).collect();
+    for (tally, candidate) in evaluator.tally(&queries).into_iter().zip(candidates) {
+        candidate.branch.score = Some(volition(now, wish + tally.sum()));
+        candidate.tally = tally;
     }
 }

@@ -51,7 +51,7 @@ impl Intent {
 
     /// The goal with its arguments, such as `get_closer(bob)`.
     pub fn wish(&self) -> String {
-        self.program.minds.as_ref().map(|minds| self.task.label(minds)).unwrap_or_default()
+        self.task.label(self.program.minds())
     }
 
     /// The sum of the influences.
@@ -93,8 +93,8 @@ impl fmt::Display for Intent {
 fn scan(queries: &[InfluenceQuery<'_>], now: &EvalContext<'_>, minds: &Minds) -> Vec<Tally> {
     let (program, mut tallies) = (now.program, Vec::new());
     for alike in queries.chunk_by(|left, right| left.task.goal == right.task.goal) {
-        let topic = &minds.agency.goals[alike[0].task.goal].name;
-        let rules = program.rules.iter().filter(|rule| topic.with_kinds().any(|name| rule.on.contains(name)));
+        let on = &minds.agency.goals[alike[0].task.goal].name;
+        let rules = program.rules.iter().filter(|rule| on.with_kinds().any(|name| rule.on.contains(name)));
         let rules: Vec<_> = rules.filter_map(|rule| Some((rule, rule.influence()?))).collect();
         for (query, parts) in alike.iter().map(|item| item.resolve(now, minds)) {
             let (now, tally) = (EvalContext::new(program, now.state, &query), tallies.push_mut(Tally::default()));
@@ -129,15 +129,15 @@ pub fn intents(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Intent>, Error> 
 
 pub fn form_intents(engine: &Engine, who: Option<&Name>, is_by_scan: bool) -> Vec<Intent> {
     let (program, mut intents) = (&engine.program, Vec::new());
-    let Some(minds) = program.minds.as_deref() else { return intents };
-    let mut evaluator = InfluenceEvaluator::new(program, &engine.state, minds);
+    let minds = program.minds();
+    let mut evaluator = InfluenceEvaluator::new(program, &engine.state);
     let characters = who.map_or_else(|| engine.state.cast.names().collect(), |who| vec![who]);
     for who in characters {
         // Each character has a budget of its own, so that everyone's wishes are what they are when asked for singly.
         let is_outermost = engine.begin_call();
         let query = ResolvedQuery::by(Some(who.clone()));
         let now = engine.context(&query);
-        let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| tasks::tasks_of(&now, *goal, minds)).collect();
+        let tasks: Vec<_> = minds.agency.wishes.iter().flat_map(|goal| tasks::tasks_of(&now, *goal)).collect();
         let queries: Vec<_> = tasks.iter().map(|task| InfluenceQuery { who, doer: who, task }).collect();
         let tallies = if is_by_scan { scan(&queries, &now, minds) } else { evaluator.tally(&queries) };
         let (first, counted) = (intents.len(), tasks.into_iter().zip(tallies).filter(|(_, tally)| !tally.0.is_empty()));

@@ -40,23 +40,20 @@ pub(super) struct Network<'s> {
 
 /// A threat has to be of an action.
 pub(crate) fn check_threat(context: &EvalContext<'_>, location: &Location<'_>) -> Result<(), String> {
-    let minds = context
-        .program
-        .minds
-        .as_deref()
-        .filter(|minds| *location.name == minds.terms.threat && !minds.agency.resources.is_empty());
-    match minds.zip(location.args.first().and_then(|action| action.text())) {
-        Some((Minds { agency, .. }, action))
-            if !agency.goal_by_name.get(action).is_some_and(|goal| agency.is_action(*goal)) =>
-        {
-            Err(format!("`{action}` is no action, so it cannot be a threat"))
-        }
-        _ => Ok(()),
+    let Minds { terms, agency, .. } = context.program.minds();
+    if *location.name == terms.threat
+        && !agency.resources.is_empty()
+        && let Some(ValueRef::Text(action)) = location.args.first()
+        && !agency.goal_by_name.get(*action).is_some_and(|goal| agency.is_action(*goal))
+    {
+        return Err(format!("`{action}` is no action, so it cannot be a threat"));
     }
+    Ok(())
 }
 
 /// The likeliest first.
-fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
+fn threats(context: &EvalContext<'_>) -> Vec<Threat> {
+    let minds = context.program.minds();
     let (name, mut threats) = (&minds.terms.threat, Vec::<Threat>::new());
     let stored = context.state.cast.facts_of(context.speaker);
     let passed = context.staged.iter().chain(&context.query.facts).map(|write| (&write.name, &write.args[..]));
@@ -80,8 +77,8 @@ fn threats(context: &EvalContext<'_>, minds: &Minds) -> Vec<Threat> {
         }
     }
     let names = |threat: &Threat| {
-        let seniority = context.state.cast.seniority(Some(&threat.doer));
-        (minds.agency.goals[threat.step.goal].name.folded(), seniority, threat.doer.folded().to_owned())
+        let standing = context.state.cast.standing(&threat.doer);
+        (minds.place_of(&minds.agency.goals[threat.step.goal].name), standing)
     };
     threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
 
@@ -124,7 +121,7 @@ impl<'s> Network<'s> {
         if !network.evidence.is_empty() && network.sum(&[]) <= 0.0 {
             network.evidence.clear();
         }
-        for threat in &threats(now, minds) {
+        for threat in &threats(now) {
             network.add_threat(threat);
         }
         network
@@ -168,8 +165,8 @@ impl<'s> Network<'s> {
         let action = &minds.agency.actions[threat.step.goal];
         let carry_out = |first: Option<Write>| {
             let mut writes: Vec<_> = now.staged.iter().cloned().chain(first).collect();
-            for rule in [action.rule].into_iter().chain(action.outcomes.first().map(|outcome| outcome.rule)) {
-                tasks::suppose(now, &threat.doer, rule, &threat.step.args, &mut writes, minds);
+            for rule in action.rules(if action.outcomes.is_empty() { None } else { Some(0) }) {
+                tasks::suppose(now, Some(&threat.doer), rule, &threat.step.args, &mut writes);
             }
             writes.drain(..now.staged.len());
             writes.retain(|write| write.name.is_world_fact() || write.whose.name() == now.speaker);
@@ -286,9 +283,7 @@ impl<'s> Network<'s> {
         read: impl FnOnce(&EvalContext<'_>) -> T,
     ) -> T {
         match step.zip(then.speaker) {
-            Some((step, me)) => {
-                tasks::with_task(then, me, tasks::rule_of(then, step, self.minds), &step.args, then.staged, read)
-            }
+            Some((step, _)) => step.read(then, then.staged, read),
             None => read(then),
         }
     }

@@ -1,29 +1,23 @@
 //! Expected quality of life: what it is, what a change in it means, and the choices that follow from it.
 
-use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
-use quipwright_core::eval::seams::LinkedProgram;
-use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_core::state::State;
-use quipwright_core::write::{Write, by_ref};
-use quipwright_lang::facts::{Name, Nanos, Value, ValueRef};
-use quipwright_lang::{Facts, Location, limits};
+use quipwright_core::write::Write;
+use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_lang::limits;
 use quipwright_program::RuleId;
-use quipwright_program::mind::{Minds, Part, Stock, VAST};
+use quipwright_program::mind::{Stock, VAST};
 
-use super::Candidate;
+use super::candidate::Candidate;
 use super::network::Network;
-use crate::agent::Agent;
-use crate::journal::{JournalEntry, Verb};
-use crate::memory::remember;
-use crate::state::SharedState;
-use crate::will::courses::{Course, Planner};
 use crate::will::intention::Task;
-use crate::will::{goals, profiles, tasks};
-use crate::{agent, beliefs, react, suggest};
+use crate::will::{profiles, tasks};
 
 /// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
-fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnOnce(&EvalContext<'_>) -> T) -> T {
+pub(super) fn with_sum<T: Default>(
+    context: &EvalContext<'_>,
+    stock: Stock,
+    weigh: impl FnOnce(&EvalContext<'_>) -> T,
+) -> T {
     if context.extension_tag.is_some_and(|outer| (outer, stock) != (Stock::Quality as u32, Stock::Might)) {
         return T::default();
     }
@@ -33,7 +27,7 @@ fn with_sum<T: Default>(context: &EvalContext<'_>, stock: Stock, weigh: impl FnO
 }
 
 pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {
-    let minds = context.program.minds.as_deref()?;
+    let minds = context.program.minds();
     with_sum(context, stock, |now| {
         let network = Network::new(now, minds);
         Some(if stock == Stock::Quality { network.quality() } else { network.owned(stock) })
@@ -41,21 +35,20 @@ pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {
 }
 
 /// By the character's liking for it, and for each kind that it is of.
-fn preference(context: &EvalContext<'_>, topic: &Name, minds: &Minds) -> f64 {
-    topic
-        .with_kinds()
-        .map(|name| context.number(&minds.terms.preference, &[ValueRef::Text(name)]).unwrap_or(1.0))
+fn preference(context: &EvalContext<'_>, on: &Name) -> f64 {
+    on.with_kinds()
+        .map(|name| context.number(&context.program.minds().terms.preference, &[ValueRef::Text(name)]).unwrap_or(1.0))
         .product()
 }
 
 /// The plans for getting resources that could be tried now.
-fn ready_plans(context: &EvalContext<'_>, minds: &Minds) -> Vec<Task> {
-    let steps = minds.agency.resources.plans.iter().flat_map(|plan| tasks::tasks_of(context, *plan, minds));
-    steps.filter(|step| tasks::is_ready_for(context, step, minds)).collect()
+fn ready_plans(context: &EvalContext<'_>) -> Vec<Task> {
+    let steps = context.program.minds().agency.resources.plans.iter().flat_map(|plan| tasks::tasks_of(context, *plan));
+    steps.filter(|step| tasks::is_ready_for(context, step)).collect()
 }
 
-fn lookahead(context: &EvalContext<'_>, minds: &Minds) -> usize {
-    (context.number(&minds.terms.lookahead, &[]).unwrap_or(1.0) as usize).clamp(1, limits::LOOKAHEAD)
+fn lookahead(context: &EvalContext<'_>) -> usize {
+    (context.number(&context.program.minds().terms.lookahead, &[]).unwrap_or(1.0) as usize).clamp(1, limits::LOOKAHEAD)
 }
 
 impl Network<'_> {
@@ -71,18 +64,12 @@ impl Network<'_> {
 
     fn worth(&self, activity: &Task) -> f64 {
         let action = &self.minds.agency.actions[activity.goal];
-        (self.expect_list(&action.worth, Some(activity)) * preference(self.now, &action.event, self.minds))
-            .clamp(-VAST, VAST)
+        (self.expect_list(&action.worth, Some(activity)) * preference(self.now, &action.event)).clamp(-VAST, VAST)
     }
 
-    fn quality(&self) -> f64 {
-        let activities = self
-            .minds
-            .agency
-            .resources
-            .activities
-            .iter()
-            .flat_map(|activity| tasks::tasks_of(self.now, *activity, self.minds));
+    pub(super) fn quality(&self) -> f64 {
+        let activities =
+            self.minds.agency.resources.activities.iter().flat_map(|activity| tasks::tasks_of(self.now, *activity));
         let best = activities.map(|activity| self.worth(&activity)).fold(0.0, f64::max);
         self.now.formula_number(&self.minds.terms.whole_quality, &[best, self.owned(Stock::Quality)]).unwrap_or(0.0)
     }
@@ -91,7 +78,7 @@ impl Network<'_> {
     /// each outcome is followed too.
     fn prospect(&self, plan: &Task, steps: usize) -> f64 {
         let (now, minds) = (self.now, self.minds);
-        let (action, Some(me)) = (&minds.agency.actions[plan.goal], now.speaker) else { return 0.0 };
+        let (action, Some(_)) = (&minds.agency.actions[plan.goal], now.speaker) else { return 0.0 };
         let expect = |value: &dyn Fn(&EvalContext<'_>) -> f64| {
             self.expect(&[self.table(&action.resources, |then| self.within(then, Some(plan), value))])
         };
@@ -106,7 +93,7 @@ impl Network<'_> {
         let quality_after = |outcome: Option<RuleId>| {
             let mut writes = now.staged.to_vec();
             for rule in [action.rule].into_iter().chain(outcome) {
-                tasks::suppose(now, me, rule, &plan.args, &mut writes, minds);
+                tasks::suppose(now, now.speaker, rule, &plan.args, &mut writes);
             }
             now.after(&writes).forwarding(now, |then| self.after(then).best_from_here(steps - 1))
         };
@@ -121,7 +108,7 @@ impl Network<'_> {
 
     fn best_from_here(&self, steps: usize) -> f64 {
         let has_work = self.now.state.budget.work_left() > 0;
-        let plans = if steps > 0 && has_work { ready_plans(self.now, self.minds) } else { Vec::new() };
+        let plans = if steps > 0 && has_work { ready_plans(self.now) } else { Vec::new() };
         let next =
             plans.iter().map(|plan| (self.prospect(plan, 1), plan)).max_by(|left, right| left.0.total_cmp(&right.0));
         next.map_or(f64::MIN, |(first, plan)| if steps > 1 { self.prospect(plan, steps) } else { first })
@@ -129,117 +116,47 @@ impl Network<'_> {
     }
 
     /// How much of a loss the best plan would win back. What a plan offered before the loss does not count.
-    fn regained(&self, before: &Network<'_>, qualities: [f64; 2]) -> f64 {
-        let (steps, earlier) = (lookahead(self.now, self.minds), ready_plans(before.now, self.minds));
+    pub(super) fn regained(&self, before: &Network<'_>, qualities: [f64; 2]) -> f64 {
+        let (steps, earlier) = (lookahead(self.now), ready_plans(before.now));
         let gain = |plan: &Task| {
             let anyway = if earlier.contains(plan) { before.prospect(plan, steps) - qualities[0] } else { 0.0 };
             self.prospect(plan, steps) - qualities[1] - anyway.max(0.0)
         };
-        ready_plans(self.now, self.minds).iter().map(gain).fold(0.0, f64::max)
+        ready_plans(self.now).iter().map(gain).fold(0.0, f64::max)
     }
 }
 
-impl Planner<'_, '_> {
-    pub(super) fn weigh_qualities(&self, candidates: &mut [Candidate<'_>], course: &Course<'_>) {
-        let minds = self.minds;
-        self.now.after(&course.writes).forwarding(self.now, |then| {
-            with_sum(then, Stock::Quality, |then| {
-                let network = Network::new(then, minds);
-                let felt = minds.emotions.iter().filter_map(|emotion| {
-                    Some((&emotion.name, then.number(&emotion.name, &[]).filter(|felt| *felt > 0.0)?))
-                });
-                let felt: Vec<_> = felt.collect();
-                for Candidate { step, branch, .. } in candidates {
-                    let Some((step, action)) =
-                        step.as_ref().and_then(|step| Some((step, minds.agency.action(step.goal)?)))
-                    else {
-                        continue;
-                    };
-                    let worth = match action.worth.is_empty() {
-                        false => network.worth(step),
-                        true if tasks::is_ready_for(then, step, minds) => {
-                            network.prospect(step, lookahead(then, minds)) * preference(then, &action.event, minds)
-                        }
-                        true => 0.0,
-                    };
-                    let factor =
-                        |emotion| then.number(&minds.terms.appeal, &[&action.event, emotion].map(ValueRef::Text));
-                    let appeal =
-                        felt.iter().map(|(emotion, felt)| felt * factor(emotion).unwrap_or(0.0)).sum::<f64>() + 0.0;
-                    let [worth, appeal] =
-                        [worth, appeal].map(|number| if number.is_nan() { 0.0 } else { number.clamp(-VAST, VAST) });
-                    branch.score =
-                        Some(then.formula_number(&minds.terms.pull, &[worth, appeal]).unwrap_or(0.0).clamp(0.0, 1e200));
-                    branch.parts = vec![("worth".to_owned(), worth), ("appeal".to_owned(), appeal)];
-                }
-            })
-        });
-    }
-}
-
-/// Keeps what the resources and threats among these writes are now, to compare with afterwards.
-pub(crate) fn log_resource_changes(state: &mut State, program: &LinkedProgram, writes: &[Write]) {
-    let Some(minds) = &program.minds else { return };
-    for write in writes
-        .iter()
-        .filter(|write| write.name == minds.terms.threat || minds.agency.resources.by_name.contains_key(&write.name))
-    {
-        let query = ResolvedQuery::by(write.whose.name().cloned());
-        let value = EvalContext::new(program, state, &query)
-            .given(&Location::of(&program.vocabulary, &write.name, &by_ref(&write.args)))
-            .map(ValueRef::to_value);
-        if value != write.value
-            && !SharedState::of(state).resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write))
-        {
-            SharedState::of_mut(state).resource_undo_log.push(Write { value, ..write.clone() });
-        }
-    }
-}
-
-/// Each character whose resources or threats have changed compares its quality of life with what it was.
-pub(crate) fn reassess(engine: &mut Engine, event: &ResolvedQuery, conversation: u64, lasts: Nanos) {
-    let undo = std::mem::take(&mut SharedState::of_mut(&mut engine.state).resource_undo_log);
-    let is_affected =
-        |who: &&Name| undo.iter().any(|write| write.name.is_world_fact() || write.whose.name() == Some(who));
-    for who in engine.state.cast.names().filter(is_affected).cloned().collect::<Vec<_>>() {
-        let event_context = agent::event_context(engine, conversation, lasts);
-        if let Some(mut agent) = agent::agent(engine, &ResolvedQuery { who: Some(who), ..event.clone() }, event_context)
-            .filter(|own| !own.is_off(Part::Quality))
-        {
-            compare_quality(&mut agent, &undo, event);
-        }
-    }
-}
-
-fn compare_quality(agent: &mut Agent<'_>, undo: &[Write], event: &ResolvedQuery) {
-    let (minds, terms) = (agent.minds, &agent.minds.terms);
-    let compare = |now: &EvalContext<'_>| {
-        now.after(undo).forwarding(now, |earlier| {
-            let [before, after] = [earlier, now].map(|when| Network::new(when, minds));
-            let qualities = [before.quality(), after.quality()];
-            let loss = qualities[0] - qualities[1];
-            let difficulty =
-                (loss > 1e-9).then(|| now.formula_number(&terms.hardship, &[loss, after.regained(&before, qualities)]));
-            (qualities, difficulty.flatten().unwrap_or(0.0))
+/// `writes` are what the steps before this choice would do.
+pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], writes: &[Write]) {
+    let minds = now.program.minds();
+    now.after(writes).forwarding(now, |then| {
+        with_sum(then, Stock::Quality, |then| {
+            let network = Network::new(then, minds);
+            let felt = minds.emotions.iter().filter_map(|emotion| {
+                Some((&emotion.name, then.number(&emotion.name, &[]).filter(|felt| *felt > 0.0)?))
+            });
+            let felt: Vec<_> = felt.collect();
+            for Candidate { step, branch, .. } in candidates {
+                let Some((step, action)) = step.as_ref().and_then(|step| Some((step, minds.agency.action(step.goal)?)))
+                else {
+                    continue;
+                };
+                let worth = match action.worth.is_empty() {
+                    false => network.worth(step),
+                    true if tasks::is_ready_for(then, step) => {
+                        network.prospect(step, lookahead(then)) * preference(then, &action.event)
+                    }
+                    true => 0.0,
+                };
+                let factor = |emotion| then.number(&minds.terms.appeal, &[&action.event, emotion].map(ValueRef::Text));
+                let appeal =
+                    felt.iter().map(|(emotion, felt)| felt * factor(emotion).unwrap_or(0.0)).sum::<f64>() + 0.0;
+                let [worth, appeal] =
+                    [worth, appeal].map(|number| if number.is_nan() { 0.0 } else { number.clamp(-VAST, VAST) });
+                branch.score =
+                    Some(then.formula_number(&minds.terms.pull, &[worth, appeal]).unwrap_or(0.0).clamp(0.0, 1e200));
+                branch.parts = vec![("worth".to_owned(), worth), ("appeal".to_owned(), appeal)];
+            }
         })
-    };
-    let ([before, after], difficulty) = beliefs::read_beliefs(agent, |now, _| with_sum(now, Stock::Quality, compare));
-    if (after - before).abs() <= 1e-9 {
-        return;
-    }
-    agent.record(None, JournalEntry::new(Verb::Assessed, &terms.quality, []).with(after, &[before, difficulty]));
-    // It is a threat if nothing else has changed, and then it comes from whoever would carry it out.
-    let own = || undo.iter().filter(|write| write.name.is_world_fact() || write.whose.name() == agent.who.as_ref());
-    let threat = if own().all(|write| write.name == terms.threat) { own().next() } else { None };
-    let from = threat.and_then(|threat| threat.args.get(1)?.as_name()).or(event.from.as_ref()).cloned();
-    let facts = [
-        (&terms.change, Value::Number(after - before)),
-        (&terms.difficulty, Value::Number(difficulty)),
-        (&terms.is_threat, Value::Flag(threat.is_some())),
-    ];
-    let facts = facts.map(|(name, value)| Write::passed(name, Some(value))).into();
-    react::raise_own(agent, &terms.reassessed, from.as_ref(), facts, None);
-    remember::remember_event(agent, event);
-    suggest::choose(agent);
-    goals::review_after_event(agent);
+    });
 }

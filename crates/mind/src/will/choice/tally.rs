@@ -12,13 +12,13 @@ impl Tally {
     pub(super) fn add(&mut self, rule: RuleId, weight: Score) {
         match self.0.last_mut() {
             _ if weight.0 == 0 => {}
-            Some((last, sum)) if *last == rule => sum.0 = sum.0.saturating_add(weight.0),
+            Some((last, sum)) if *last == rule => *sum = *sum + weight,
             _ => self.0.push((rule, weight)),
         }
     }
 
     pub(super) fn sum(&self) -> Score {
-        Score(self.0.iter().fold(0, |sum, (_, weight)| sum.saturating_add(weight.0)))
+        self.0.iter().fold(Score(0), |sum, (_, weight)| sum + *weight)
     }
 
     /// The weightiest first, with the rest of a long list as one.
@@ -36,7 +36,7 @@ impl Tally {
         let mut rules: Vec<RuleId> = options.iter().flat_map(|tally| &tally.0).map(|(rule, _)| *rule).collect();
         rules.sort_unstable();
         rules.dedup();
-        let sums: Vec<_> = options.iter().map(|tally| tally.sum().0.saturating_add(start.0)).collect();
+        let sums: Vec<_> = options.iter().map(|tally| (tally.sum() + start).0).collect();
         let winners = |without: Option<RuleId>| {
             let own = |tally: &Self| {
                 tally.0.binary_search_by_key(&without, |(rule, _)| Some(*rule)).map_or(0, |at| tally.0[at].1.0)

@@ -14,7 +14,10 @@ use crate::will::intention::{Intention, Task};
 /// is taken up; and whose step comes first, unless it is a line that does. A command waits only for lines to end.
 pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) -> Option<(Nanos, Option<&'a Name>)> {
     let (program, state) = (&engine.program, &engine.state);
-    let agency = &program.minds.as_ref().filter(|minds| minds.agency.has_games)?.agency;
+    let agency = &program.minds().agency;
+    if !agency.has_games {
+        return None;
+    }
     let own = Mind::find(&state.cast, Some(who))?.will.intentions.get(at)?;
     let (step, is_game) = (own.steps.first()?, |step: &Task| agency.actions[step.goal].is_game);
     let is_player = |name: &Name| {

@@ -1,5 +1,6 @@
 //! Saving, loading, and reloading rules into a running world.
 
+mod basics;
 mod capture;
 mod format;
 mod memory;

@@ -5,7 +5,7 @@ use quipwright_mind::will::intention::Progress;
 use quipwright_mind::{Decision, Verb};
 use serde::{Deserialize, Serialize};
 
-use crate::world::save::format::{Fact, U64AsString};
+use crate::world::save::basics::{Fact, U64AsString};
 
 /// A character's emotions, expectations, journal, memories and goals.
 #[derive(Clone, Default, Serialize, Deserialize)]

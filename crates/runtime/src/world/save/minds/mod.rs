@@ -68,14 +68,14 @@ fn mind(program: &Program, mind: &Mind) -> format::Mind {
         entry: entry(program, &episode.entry),
     };
     let amount = |(emotion, amount): &(EmotionId, f64)| {
-        Some((program.minds.as_ref()?.emotions[*emotion].name.to_string(), Value::Number(*amount)))
+        (program.minds().emotions[*emotion].name.to_string(), Value::Number(*amount))
     };
     let expected = |member: &Expectation| format::Expected {
         event: member.event.to_string(),
         of: member.of.to_string(),
         until: U64AsString(member.until),
         after_line: member.after_line.map(U64AsString),
-        feel: member.utility.feel.iter().filter_map(amount).collect(),
+        feel: member.utility.feel.iter().map(amount).collect(),
         social: Value::Number(member.utility.social),
         rule: id(program, member.rule),
     };

@@ -29,10 +29,10 @@ pub(super) fn memory(memory: &EpisodicMemory) -> format::Recollection {
 
 fn pick(pick: &Pick) -> format::Pick {
     format::Pick {
-        goal: pick.task.clone(),
-        option: pick.option.clone(),
+        goal: pick.task.to_string(),
+        option: pick.option.to_string(),
         context: text(pick.context.as_ref()),
-        offered: pick.offered.clone(),
+        offered: pick.offered.iter().map(Name::to_string).collect(),
         paths: Value::Number(pick.paths),
         steps_left: (Count(pick.steps.start), Count(pick.steps.end)),
         progress: pick.progress,
@@ -41,13 +41,8 @@ fn pick(pick: &Pick) -> format::Pick {
 
 pub(super) fn will(program: &Program, will: &Will) -> format::Will {
     let task = |task: &Task| {
-        program
-            .minds
-            .iter()
-            .map(|minds| &minds.agency.goals[task.goal].name)
-            .chain(&task.args)
-            .map(Name::to_string)
-            .collect()
+        let goal = &program.minds().agency.goals[task.goal].name;
+        [goal].into_iter().chain(&task.args).map(Name::to_string).collect()
     };
     let intention = |own: &Intention| format::Intention {
         goal: task(&own.task),
@@ -91,11 +86,13 @@ impl Restorer<'_> {
     }
 
     fn pick(&self, saved: &format::Pick) -> Pick {
+        let label = |text: &str| self.program.vocabulary.names.resolve(text);
         Pick {
-            task: saved.goal.clone(),
-            option: saved.option.clone(),
+            goal: label(saved.goal.split('(').next().unwrap_or_default()),
+            task: label(&saved.goal),
+            option: label(&saved.option),
             context: self.optional(saved.context.as_ref()),
-            offered: saved.offered.clone(),
+            offered: saved.offered.iter().map(|text| label(text)).collect(),
             paths: number(&saved.paths).max(1.0),
             steps: saved.steps_left.0.0..saved.steps_left.1.0,
             progress: saved.progress,
@@ -104,7 +101,7 @@ impl Restorer<'_> {
 
     /// `None` if it is gone, or now takes other arguments.
     fn task(&self, saved: &[String], is_step: bool) -> Option<Task> {
-        let (agency, (name, args)) = (&self.program.minds.as_ref()?.agency, saved.split_first()?);
+        let (agency, (name, args)) = (&self.program.minds().agency, saved.split_first()?);
         let goal = *agency.goal_by_name.get(&Name::from(name.as_str()))?;
         let fits = self.program.rules[agency.goals[goal].rule].parameters().len() == args.len();
         (fits && (!is_step || agency.is_action(goal)))

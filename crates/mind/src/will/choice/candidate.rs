@@ -1,0 +1,61 @@
+//! One option of a choice, and how merits become chances.
+
+use quipwright_lang::facts::Name;
+use quipwright_program::Program;
+use quipwright_program::mind::agency::Method;
+
+use super::tally::Tally;
+use crate::will::decision::Branch;
+use crate::will::intention::Task;
+use crate::will::values::RatedValue;
+
+/// A plan, its first step with that step's arguments, or both.
+pub(in crate::will) struct Candidate<'a> {
+    pub(in crate::will) plan: Option<&'a Method>,
+    pub(in crate::will) step: Option<Task>,
+    pub(in crate::will) ratings: Vec<RatedValue<'a>>,
+    /// What is learned about it, and whether it has failed, are kept under this.
+    pub(super) label: Name,
+    /// What the way of choosing finds.
+    pub(super) branch: Branch,
+    pub(super) tally: Tally,
+}
+
+impl<'a> Candidate<'a> {
+    pub(in crate::will) fn new(
+        plan: Option<&'a Method>,
+        step: Option<Task>,
+        ratings: Vec<RatedValue<'a>>,
+        program: &Program,
+    ) -> Self {
+        let label = match (plan, &step) {
+            (Some(plan), Some(step)) if plan.steps.len() > 1 && !step.args.is_empty() => {
+                format!("{}: {}", plan.label, step.label(program.minds()))
+            }
+            (_, Some(step)) if plan.is_none() || !step.args.is_empty() => step.label(program.minds()),
+            _ => plan.map(|plan| plan.label.to_string()).unwrap_or_default(),
+        };
+        let (label, branch) = (program.vocabulary.names.resolve(&label), Branch { label, ..Branch::default() });
+        Self { plan, step, ratings, label, branch, tally: Tally::default() }
+    }
+
+    pub(super) fn merit(&self) -> f64 {
+        self.branch.score.unwrap_or(0.0)
+    }
+}
+
+/// The best share the chance equally, if they are above `floor`.
+pub(super) fn best_of(merits: &[f64], floor: f64) -> Vec<f64> {
+    let best = merits.iter().copied().fold(floor, f64::max);
+    in_proportion(merits.iter().map(|merit| f64::from(*merit > floor && best - merit < 1e-9)).collect())
+}
+
+pub(super) fn in_proportion(mut weights: Vec<f64>) -> Vec<f64> {
+    let total: f64 = weights.iter().sum();
+    if total > 0.0 {
+        for weight in &mut weights {
+            *weight /= total;
+        }
+    }
+    weights
+}

@@ -1,0 +1,234 @@
+//! Makes the choices that one plan calls for, and keeps the record of them.
+
+use quipwright_core::eval::EvalContext;
+use quipwright_lang::Score;
+use quipwright_lang::facts::Name;
+use quipwright_program::mind::agency::ChoiceMethod;
+use quipwright_program::{RngKey, RuleId};
+
+use super::candidate::{Candidate, best_of, in_proportion};
+use super::influence::{InfluenceEvaluator, InfluenceQuery};
+use super::tally::Tally;
+use super::{fit, influence, learning, quality};
+use crate::will::course::{Course, GoalContext};
+use crate::will::decision::Branch;
+use crate::will::intention::{Pick, Progress, Task};
+
+/// Options that a decision keeps of one choice.
+pub(super) const SHOWN: usize = 8;
+
+/// One choice that is being made.
+pub(in crate::will) struct Choice<'a> {
+    /// The goal, and the goal with its arguments.
+    goal: Name,
+    task: Name,
+    above: GoalContext,
+    /// What a learner tells this occasion apart by.
+    context: Option<Name>,
+    candidates: Vec<Candidate<'a>>,
+    /// The positions of those that have not been ruled out.
+    open: Vec<usize>,
+}
+
+impl<'a> Choice<'a> {
+    /// An option, and what the steps of it inherit.
+    pub(in crate::will) fn option(&self, at: usize) -> (&Candidate<'a>, GoalContext) {
+        let (candidate, above) = (&self.candidates[at], self.above);
+        (candidate, GoalContext { forks: above.forks + 1, wish: above.wish + candidate.tally.sum(), ..above })
+    }
+
+    pub(in crate::will) fn has_options(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub(in crate::will) fn rule_out(&mut self, at: usize) {
+        self.close(at, "it is out of reach");
+    }
+
+    fn close(&mut self, at: usize, because: &str) {
+        self.open.retain(|open| *open != at);
+        let branch = &mut self.candidates[at].branch;
+        (branch.note, branch.probability) = (Some(because.to_owned()), None);
+    }
+
+    /// The pick of this option among `earlier` ones, if it has come to this.
+    fn earlier_pick<'p>(&self, at: usize, earlier: &'p [Pick], progress: Progress) -> Option<&'p Pick> {
+        earlier.iter().find(|pick| {
+            pick.progress == progress && pick.task == self.task && pick.option == self.candidates[at].label
+        })
+    }
+}
+
+/// What the choices of one plan came to, besides the plan.
+#[derive(Default)]
+pub(in crate::will) struct ChoiceRecord {
+    /// The options of the last choice that came to nothing.
+    pub(in crate::will) failed_options: Vec<Branch>,
+    /// The best merit that each first step had.
+    pub(in crate::will) scores: Vec<(Name, f64)>,
+    /// For a scene or a simulation: the influences that counted, and those that settled something.
+    pub(in crate::will) influences: [Vec<RuleId>; 2],
+}
+
+/// What lasts from one choice to the next while a plan is made.
+pub(in crate::will) struct Chooser<'s> {
+    pub(super) now: &'s EvalContext<'s>,
+    rng: RngKey,
+    /// The choices of earlier plans for the same goal.
+    earlier: &'s [Pick],
+    evaluator: InfluenceEvaluator<'s>,
+    is_watched: bool,
+    record: ChoiceRecord,
+}
+
+impl<'s> Chooser<'s> {
+    pub(in crate::will) fn new(now: &'s EvalContext<'s>, earlier: &'s [Pick], rng: RngKey, is_watched: bool) -> Self {
+        let evaluator = InfluenceEvaluator::new(now.program, now.state);
+        Self { now, rng, earlier, evaluator, is_watched, record: ChoiceRecord::default() }
+    }
+
+    /// The record, and why an influence was passed over, if one was.
+    pub(in crate::will) fn into_parts(self) -> (ChoiceRecord, Option<String>) {
+        (self.record, self.evaluator.fault)
+    }
+
+    pub(super) fn tally(&mut self, queries: &[InfluenceQuery<'_>]) -> Vec<Tally> {
+        self.evaluator.tally(queries)
+    }
+
+    /// Notes which influences mattered, if a tool wants to know.
+    pub(super) fn audit<'t>(&mut self, options: impl Iterator<Item = &'t Tally>, start: Score) {
+        if self.is_watched {
+            Tally::audit(&options.collect::<Vec<_>>(), start, &mut self.record.influences);
+        }
+    }
+
+    pub(super) fn draw_among(&mut self, chances: Vec<f64>) -> Option<usize> {
+        self.rng.advance().among(chances.into_iter())
+    }
+
+    /// Gives each candidate its merit, and leaves out those that were tried and failed.
+    pub(in crate::will) fn weigh<'a>(
+        &mut self,
+        task: &Task,
+        mut candidates: Vec<Candidate<'a>>,
+        course: &Course<'_>,
+        above: GoalContext,
+    ) -> Choice<'a> {
+        let (now, minds) = (self.now, self.now.program.minds());
+        let (goal, mut context) = (minds.agency.goals[task.goal].name.clone(), None);
+        match above.way {
+            ChoiceMethod::Influence => influence::weigh(&mut self.evaluator, now, &mut candidates, above.wish),
+            ChoiceMethod::Learning => context = Some(learning::weigh(now, &mut candidates, task, &course.writes)),
+            ChoiceMethod::Quality => quality::weigh(now, &mut candidates, &course.writes),
+            ChoiceMethod::Fit | ChoiceMethod::Tree => fit::weigh(now, &mut candidates, task, &course.writes),
+        }
+        let (task, count) = (Name::from(task.label(minds).as_str()), candidates.len());
+        let mut choice = Choice { goal, task, above, context, candidates, open: (0..count).collect() };
+        for at in 0..count {
+            if choice.earlier_pick(at, self.earlier, Progress::Failed).is_some() {
+                choice.close(at, "it was tried, and failed");
+            }
+        }
+        choice
+    }
+
+    /// The position of the option to try next. A choice stands while only a later one under it has failed.
+    pub(in crate::will) fn draw(&mut self, choice: &mut Choice<'_>) -> Option<usize> {
+        let chances = self.chances(choice);
+        let kept = choice.open.iter().find(|at| choice.earlier_pick(**at, self.earlier, Progress::Open).is_some());
+        kept.or_else(|| Some(&choice.open[self.draw_among(chances)?])).copied()
+    }
+
+    fn chances(&self, Choice { above, context, candidates, open, .. }: &mut Choice<'_>) -> Vec<f64> {
+        let merits: Vec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
+        let chances = match above.way {
+            ChoiceMethod::Influence => return best_of(&merits, 0.0),
+            ChoiceMethod::Fit | ChoiceMethod::Tree => return best_of(&merits, f64::MIN),
+            ChoiceMethod::Quality => in_proportion(merits),
+            ChoiceMethod::Learning => {
+                let (chances, groups) = learning::chances(self.now, &merits);
+                for (at, group) in open.iter().zip(groups) {
+                    candidates[*at].branch.note = context.as_ref().map(|context| format!("{group} in {context}"));
+                }
+                chances
+            }
+        };
+        for (at, chance) in open.iter().zip(&chances) {
+            candidates[*at].branch.probability = Some(*chance);
+        }
+        chances
+    }
+
+    /// Ends a choice with the option that has led from `start` to these courses, and records it in each.
+    pub(in crate::will) fn settle(
+        &mut self,
+        choice: Choice<'_>,
+        chosen: usize,
+        start: &Course<'_>,
+        courses: &mut [Course<'_>],
+    ) {
+        let kept = choice.earlier_pick(chosen, self.earlier, Progress::Open);
+        let (pick, depth) = (kept.cloned().unwrap_or_else(|| self.pick(&choice, chosen)), choice.above.forks);
+        let branches = self.end(choice, Some(chosen), depth);
+        let (up_to_chosen, after) =
+            branches.split_at(branches.iter().position(|own| own.is_chosen).map_or(0, |at| at + 1));
+        for course in courses {
+            course
+                .picks
+                .insert(start.picks.len(), Pick { steps: start.steps.len()..course.steps.len(), ..pick.clone() });
+            course.branches.extend_from_slice(after);
+            course.branches.splice(start.branches.len()..start.branches.len(), up_to_chosen.iter().cloned());
+        }
+    }
+
+    /// Ends a choice that has led nowhere.
+    pub(in crate::will) fn abandon(&mut self, choice: Choice<'_>) {
+        self.record.failed_options = self.end(choice, None, 0);
+    }
+
+    fn pick(&self, Choice { goal, task, context, candidates, open, .. }: &Choice<'_>, at: usize) -> Pick {
+        let goals = &self.now.program.minds().agency.goals;
+        let below = |step: &Task| goals[step.goal].methods.iter().map(|plan| plan.paths).sum();
+        let (chosen, offered) = (&candidates[at], if context.is_some() { &open[..] } else { &[] });
+        Pick {
+            goal: goal.clone(),
+            task: task.clone(),
+            option: chosen.label.clone(),
+            offered: offered.iter().map(|at| candidates[*at].label.clone()).collect(),
+            context: context.clone(),
+            paths: chosen.plan.map(|plan| plan.paths).or(chosen.step.as_ref().map(below)).unwrap_or(1.0).max(1.0),
+            steps: 0..0,
+            progress: Progress::Open,
+        }
+    }
+
+    /// Keeps the scores, for `scored`. Returns the best few options and the one that was chosen.
+    fn end(
+        &mut self,
+        Choice { above, candidates, open, .. }: Choice<'_>,
+        chosen: Option<usize>,
+        depth: usize,
+    ) -> Vec<Branch> {
+        let program = self.now.program;
+        for candidate in candidates.iter().filter(|_| above.way != ChoiceMethod::Learning) {
+            let first = candidate.step.as_ref().map(|step| step.goal).or(candidate.plan.map(|plan| plan.steps[0].goal));
+            let Some(name) = first.map(|goal| &program.minds().agency.goals[goal].name) else { continue };
+            match self.record.scores.iter_mut().find(|(known, _)| known == name) {
+                Some((_, score)) => *score = score.max(candidate.merit()),
+                None => self.record.scores.push((name.clone(), candidate.merit())),
+            }
+        }
+        self.audit(open.iter().map(|at| &candidates[*at].tally), above.wish);
+        let mut ranked: Vec<_> = candidates.into_iter().enumerate().collect();
+        ranked.sort_by(|(_, left), (_, right)| right.merit().total_cmp(&left.merit()));
+        let mut branches = Vec::new();
+        for (place, (at, Candidate { mut branch, tally, .. })) in ranked.into_iter().enumerate() {
+            if place < SHOWN || Some(at) == chosen {
+                branch.parts.extend(tally.parts(program));
+                branches.push(Branch { depth, is_chosen: Some(at) == chosen, ..branch });
+            }
+        }
+        branches
+    }
+}

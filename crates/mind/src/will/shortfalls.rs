@@ -1,0 +1,57 @@
+//! What an attempt at planning could not do, to tell the writer.
+
+use quipwright_lang::limits;
+use quipwright_program::mind::Minds;
+
+use super::intention::Task;
+
+/// The most reasons that a decision gives for what was out of reach.
+const MOST_REASONS: usize = 16;
+
+/// What was out of reach, and which limit was passed.
+pub(super) struct Shortfalls<'a> {
+    minds: &'a Minds,
+    out_of_reach: Vec<String>,
+    overflow: Option<String>,
+}
+
+impl<'a> Shortfalls<'a> {
+    pub(super) fn new(minds: &'a Minds) -> Self {
+        Self { minds, out_of_reach: Vec::new(), overflow: None }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.out_of_reach.is_empty()
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.out_of_reach.len() < MOST_REASONS
+    }
+
+    /// Notes why there is no way to a task, and returns no ways.
+    pub(super) fn give_up<T>(&mut self, task: &Task, because: &str) -> Vec<T> {
+        let reason = format!("{}: {because}", task.label(self.minds));
+        if self.has_room() && !self.out_of_reach.contains(&reason) {
+            self.out_of_reach.push(reason);
+        }
+        Vec::new()
+    }
+
+    /// Notes why some options are left unweighed, unless there is a cause already.
+    pub(super) fn overflow(&mut self, cause: impl FnOnce() -> String) {
+        self.overflow.get_or_insert_with(cause);
+    }
+
+    pub(super) fn keep_within_limit<T>(&mut self, task: &Task, options: &mut Vec<T>) {
+        if options.len() > limits::CANDIDATES {
+            options.truncate(limits::CANDIDATES);
+            let label = task.label(self.minds);
+            self.overflow = Some(format!("{label} has over {} options; narrow their `args`", limits::CANDIDATES));
+        }
+    }
+
+    /// The reasons, and the cause of any overflow.
+    pub(super) fn into_parts(self) -> (Vec<String>, Option<String>) {
+        (self.out_of_reach, self.overflow)
+    }
+}
