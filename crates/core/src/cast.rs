@@ -152,7 +152,7 @@ impl Cast {
     }
 
     /// Puts any names in order: the cast by seniority, and after them the rest, which have nothing but the alphabet to go by.
-    pub fn standing(&self, name: &Name) -> (Seniority, Option<String>) {
+    pub fn sort_key(&self, name: &Name) -> (Seniority, Option<String>) {
         match self.get(Some(name)) {
             Some(member) => (member.seniority, None),
             None => (Seniority::STRANGER, Some(name.folded().to_owned())),

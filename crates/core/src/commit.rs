@@ -1,4 +1,5 @@
-//! The one way in which facts are changed. It makes the writes that a write implies, and tells the extensions.
+//! Makes planned changes to facts, with the writes that each implies, and tells the extensions. Only a save's facts, and
+//! a game's `set` of a fact that implies nothing, go straight to the [`State`].
 
 use quipwright_lang::facts::{Declaration, Name, Nanos};
 

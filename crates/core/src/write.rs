@@ -84,13 +84,7 @@ impl Write {
             FactOwner::Speaker => Holder::Speaker,
             FactOwner::Character(name) => Holder::Character(name),
         };
-        Location {
-            holder,
-            name: &self.name,
-            kind: vocabulary.kind_of(&self.name),
-            args: by_ref(&self.args),
-            has_unknown_owner: false,
-        }
+        Location { holder, name: &self.name, kind: vocabulary.kind_of(&self.name), args: by_ref(&self.args) }
     }
 
     /// The writes that come with this one: to the other half of a `mutual` fact, and to the flags that it `excludes`.

@@ -14,21 +14,30 @@ pub enum Holder<'a> {
     Speaker,
     World,
     Character(&'a Name),
+    /// What stood before `->` is neither a set fact nor anyone's name. A query can still give facts for that name.
+    Stranger(&'a Name),
 }
 
 impl<'a> Holder<'a> {
-    /// Whom the value before a `->` names, and whether that is nobody. `bare_name` is of the fact that was read for it,
+    /// The name that it goes by, unless it is the speaker or the world.
+    pub fn name(self) -> Option<&'a Name> {
+        if let Self::Character(name) | Self::Stranger(name) = self { Some(name) } else { None }
+    }
+
+    /// Whom the value before a `->` names. `bare_name` is of the fact that was read for it,
     /// if that has no owner or arguments.
     pub(crate) fn named_by(
         value: Option<ValueRef<'a>>,
         bare_name: Option<&'a Name>,
         facts: &'a impl Facts,
-    ) -> Option<(Self, bool)> {
+    ) -> Option<Self> {
         match (value, bare_name) {
-            (Some(ValueRef::Number(number)), _) => Some((Self::Character(facts.character_numbered(number)?), false)),
-            (Some(value), _) => Some((Self::Character(value.text()?), false)),
+            (Some(ValueRef::Number(number)), _) => facts.character_numbered(number).map(Self::Character),
+            (Some(value), _) => value.text().map(Self::Character),
             // A character spawned in play is unknown at load, so its name parses as a fact.
-            (None, Some(name)) if !name.is_variable() => Some((Self::Character(name), !facts.is_character(name))),
+            (None, Some(name)) if !name.is_variable() => {
+                Some(if facts.is_character(name) { Self::Character(name) } else { Self::Stranger(name) })
+            }
             (None, _) => None,
         }
     }
@@ -40,21 +49,18 @@ pub struct Location<'a> {
     pub name: &'a Name,
     pub kind: FactKind,
     pub args: SmallVec<[ValueRef<'a>; 2]>,
-    /// What stood before `->` is neither a set fact nor anyone's name.
-    pub has_unknown_owner: bool,
 }
 
 impl<'a> Location<'a> {
+    #[inline]
+    pub fn has_unknown_owner(&self) -> bool {
+        matches!(self.holder, Holder::Stranger(_))
+    }
+
     /// The speaker's fact of this name, or the world's.
     pub fn of(vocabulary: &Vocabulary, name: &'a Name, args: &[ValueRef<'a>]) -> Self {
         let holder = if name.is_world_fact() { Holder::World } else { Holder::Speaker };
-        Self {
-            holder,
-            name,
-            kind: vocabulary.kind_of(name),
-            args: args.iter().copied().collect(),
-            has_unknown_owner: false,
-        }
+        Self { holder, name, kind: vocabulary.kind_of(name), args: args.iter().copied().collect() }
     }
 }
 
@@ -78,12 +84,11 @@ pub trait Facts {
 }
 
 impl Owner {
-    /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
-    pub(crate) fn interpret<'a>(&'a self, facts: &'a impl Facts) -> Option<(Holder<'a>, bool)> {
+    pub(crate) fn interpret<'a>(&'a self, facts: &'a impl Facts) -> Option<Holder<'a>> {
         match self {
-            Self::Speaker => Some((Holder::Speaker, false)),
-            Self::World => Some((Holder::World, false)),
-            Self::Character(name) => Some((Holder::Character(name), false)),
+            Self::Speaker => Some(Holder::Speaker),
+            Self::World => Some(Holder::World),
+            Self::Character(name) => Some(Holder::Character(name)),
             Self::NamedBy(fact) => Holder::named_by(fact.read(facts), fact.is_plain().then_some(&fact.name), facts),
         }
     }
@@ -92,18 +97,12 @@ impl Owner {
 impl FactRef {
     /// `None` if an argument has no value, or the owner is not a name.
     pub(crate) fn locate<'a>(&'a self, facts: &'a impl Facts) -> Option<Location<'a>> {
-        let (holder, has_unknown_owner) = self.owner.interpret(facts)?;
+        let holder = self.owner.interpret(facts)?;
         let mut args = SmallVec::new();
         for arg in &self.args {
             args.push(arg.interpret(facts)?);
         }
-        Some(Location {
-            holder,
-            name: &self.name,
-            kind: facts.vocabulary().kind_of(&self.name),
-            args,
-            has_unknown_owner,
-        })
+        Some(Location { holder, name: &self.name, kind: facts.vocabulary().kind_of(&self.name), args })
     }
 
     pub fn given<'a>(&'a self, facts: &'a impl Facts) -> Option<ValueRef<'a>> {
@@ -200,9 +199,7 @@ impl Condition {
             Self::Has(fact) => fact.given(facts).is_some(),
             Self::IsTrue(fact) => fact.read(facts).is_some_and(ValueRef::is_true),
             Self::Named(_, index) => facts.vocabulary().conditions[*index].condition.interpret(facts),
-            Self::Played(owner, rule) => {
-                owner.interpret(facts).is_some_and(|(holder, _)| facts.has_played(holder, rule))
-            }
+            Self::Played(owner, rule) => owner.interpret(facts).is_some_and(|holder| facts.has_played(holder, rule)),
             Self::Script(script) => facts.run_script(*script).is_some_and(|value| value.by_ref().is_true()),
             Self::Not(inner) => !inner.interpret(facts),
             Self::All(parts) => parts.iter().all(|part| part.interpret(facts)),

@@ -162,6 +162,6 @@ pub const STUDIO_ENTRIES: usize = 50_000;
 pub const STUDIO_DAYS: u64 = 30;
 /// Memory that one wildcard or regular expression takes once it is compiled.
 pub(crate) const PATTERN_BYTES: usize = 32 << 10;
-/// An event's name has kinds only if it is no longer than this, and has no more dots.
-pub(crate) const EVENT_NAME_BYTES: usize = 128;
+/// How long a kind of event can be, such as `greet` in `greet.wave`, and how many kinds one event is of.
+pub(crate) const EVENT_KIND_BYTES: usize = 256;
 pub(crate) const EVENT_KINDS: usize = 8;

@@ -17,10 +17,10 @@ pub mod extension;
 pub mod journal;
 pub mod memory;
 mod perform;
+mod ranking;
 mod react;
-mod reactions;
+mod reaction_plan;
 pub mod state;
-mod suggest;
 mod suggestion;
 pub mod will;
 

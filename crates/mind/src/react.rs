@@ -14,8 +14,8 @@ use crate::agent::{Agent, InheritedEffects};
 use crate::effects::{MindEffect, Utility};
 use crate::emotion::feel;
 use crate::journal::{JournalEntry, Verb};
-use crate::reactions::{Hits, ReactionPlan};
-use crate::{effects, expectation, reactions};
+use crate::reaction_plan::{Hits, ReactionPlan};
+use crate::{effects, expectation, reaction_plan};
 
 /// `reward` is an appraisal that no rule has given. It joins the first that any does.
 pub(super) fn react_with(
@@ -31,7 +31,7 @@ pub(super) fn react_with(
     if let Some(trace) = &mut agent.trace {
         trace.add(agent.program, agent.state, query, true);
     }
-    let hits = reactions::matches(agent, on, query);
+    let hits = reaction_plan::matches(agent, on, query);
     apply(agent, hits, query, inherited, reward);
 }
 
@@ -43,7 +43,7 @@ pub(super) fn react_once(
     inherited: InheritedEffects,
     applied: &mut Vec<RuleId>,
 ) {
-    let mut hits = reactions::matches(agent, on, query);
+    let mut hits = reaction_plan::matches(agent, on, query);
     let is_spent = |rule: &Rule| {
         applied.iter().any(|old| {
             *old == rule.number || (rule.group().is_some() && rule.group() == agent.program.rules[*old].group())
@@ -62,7 +62,7 @@ fn apply(
     reward: Option<MindEffect>,
 ) {
     while !hits.is_empty() {
-        match reactions::plan(agent, &hits, query) {
+        match reaction_plan::plan(agent, &hits, query) {
             Ok(mut plan) => {
                 if let Some(reward) = reward {
                     effects::add_to_plan(&mut plan.changes, reward);
@@ -156,7 +156,7 @@ pub(crate) fn apply_effects(
     inherited: InheritedEffects,
 ) {
     let terms = &agent.minds.terms;
-    for (emotion, intensity, toward, rule) in feel::stir(agent, mind_effects, query, inherited) {
+    for (emotion, intensity, toward, rule) in feel::begin_emotions(agent, mind_effects, query, inherited) {
         let event = &agent.minds.emotions[emotion].felt;
         if agent.is_answered(event) && !agent.is_off(Part::Tendencies) {
             let facts = vec![

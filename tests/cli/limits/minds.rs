@@ -21,9 +21,9 @@ pub const PROBES: &[Probe] = &[
         let yaml = format!("characters: {{{}}}\nfeelings: [{{on: poke, do: jump}}]", each(1_000, "c#: {}, "));
         has_fault("are waiting", &yaml, &each(count.div_ceil(1_000), "{'op': 'event', 'on': 'poke'}\n"))
     }),
-    ("bytes in the name of an event that has a kind, as `greet.wave` has", Exact, |count| {
-        let request = POKE.replace("poke", &format!("poke.{}", "x".repeat(count - "poke.".len())));
-        fact_after(&enjoys_pokes(), &request, "joy") != 1
+    ("bytes in a kind of event, such as `greet` in `greet.wave`", Exact, |count| {
+        let kind = "k".repeat(count);
+        fact_after(&enjoys_pokes().replace("poke", &kind), &POKE.replace("poke", &format!("{kind}.hard")), "joy") != 1
     }),
     ("inner events in a chain", Exact, |count| {
         let again = format!("{{on: [poke, felt], when: joy < {count}, feel: {{joy: 1}}, habituates: false}}");

@@ -71,7 +71,7 @@ fn start_line(engine: &mut Engine, number: u64, mut speech: Speech, mut turn: Tu
     hold_for_finished(engine, number, earlier);
 }
 
-/// How many follow-ups a conversation has so far, to be passed to [`Engine::hold_for_finished`].
+/// How many follow-ups a conversation has so far, to be passed to [`hold_for_finished`].
 pub fn follow_ups_in(engine: &Engine, number: u64) -> Option<usize> {
     let count = || engine.state.conversations.get(number).map_or(0, |own| own.follow_ups().len());
     engine.state.conversations.waits_for_finished().then(count)

@@ -14,14 +14,14 @@ type Pairs<'a> = SmallVec<[(&'a Name, ValueRef<'a>); 5]>;
 impl EvalContext<'_> {
     /// In a formula or a shift, bare names are the facts of whoever has the fact.
     pub fn of_holder<'b>(&'b self, holder: Holder<'b>) -> EvalContext<'b> {
-        self.spoken_by(if let Holder::Character(name) = holder { Some(name) } else { self.speaker })
+        self.spoken_by(holder.name().or(self.speaker))
     }
 
     /// What a fact reads as while it is not set: its formula, or else its default.
     pub(crate) fn unset_value(&self, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let facts = &self.program.vocabulary.facts;
         let (_, declaration) = match location.kind {
-            _ if location.has_unknown_owner => return None,
+            _ if location.has_unknown_owner() => return None,
             FactKind::Stored(fact) => return facts[fact].1.default.as_ref().map(Value::by_ref),
             FactKind::Computed(fact) => &facts[fact],
             _ => return None,

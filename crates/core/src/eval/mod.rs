@@ -171,7 +171,7 @@ impl<'a> EvalContext<'a> {
         match holder {
             Holder::World => OwnerRef::World,
             Holder::Speaker => OwnerRef::Character(self.speaker),
-            Holder::Character(name) => OwnerRef::Character(Some(name)),
+            Holder::Character(name) | Holder::Stranger(name) => OwnerRef::Character(Some(name)),
         }
     }
 
@@ -252,7 +252,7 @@ impl<'a> EvalContext<'a> {
 
     /// A write to wherever some code has led. `None` if that is no fact that can be set.
     pub fn write_to(&self, location: Option<Location<'_>>, value: Option<Value>) -> Option<Write> {
-        self.plan_at(&location.filter(|location| !location.has_unknown_owner)?, value, None).ok()
+        self.plan_at(&location.filter(|location| !location.has_unknown_owner())?, value, None).ok()
     }
 
     pub fn plan_write(
@@ -341,7 +341,7 @@ impl<'a> EvalContext<'a> {
             _ if !location.args.is_empty() => None,
             (Builtin::On, _) => self.query.on.as_ref(),
             (Builtin::From, _) => self.query.from.as_ref(),
-            (Builtin::Who, Holder::Character(name)) => self.state.cast.get(Some(name))?.name(),
+            (Builtin::Who, Holder::Character(name) | Holder::Stranger(name)) => self.state.cast.get(Some(name))?.name(),
             (Builtin::Who, _) => self.speaker,
         }
     }
@@ -349,7 +349,7 @@ impl<'a> EvalContext<'a> {
 
 /// The location, if `fact` has one and is not nobody's.
 fn require_owner<'a>(location: Option<Location<'a>>, fact: &FactRef) -> Result<Location<'a>, String> {
-    location.filter(|location| !location.has_unknown_owner).ok_or_else(|| no_such_fact(fact))
+    location.filter(|location| !location.has_unknown_owner()).ok_or_else(|| no_such_fact(fact))
 }
 
 fn no_such_fact(fact: &FactRef) -> String {

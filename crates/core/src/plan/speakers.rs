@@ -16,11 +16,21 @@ pub enum Speaker<'a> {
     Named(&'a Name),
 }
 
+impl<'a> Speaker<'a> {
+    #[inline]
+    pub fn name(self) -> Option<&'a Name> {
+        match self {
+            Self::Nameless => None,
+            Self::Named(name) => Some(name),
+        }
+    }
+}
+
 /// `None` if a fact that should name them does not.
 pub fn resolve_owner<'b>(context: &'b EvalContext<'b>, owner: &'b Compiled<Owner>) -> Option<Speaker<'b>> {
     match owner.holder(context)? {
-        (_, true) => None,
-        (Holder::Character(name), _) => Some(Speaker::Named(context.program.vocabulary.as_declared(name))),
+        Holder::Stranger(_) => None,
+        Holder::Character(name) => Some(Speaker::Named(context.program.vocabulary.as_declared(name))),
         _ => Some(context.speaker.map_or(Speaker::Nameless, Speaker::Named)),
     }
 }

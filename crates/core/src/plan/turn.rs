@@ -24,16 +24,6 @@ fn estimate_duration(text: &str) -> Nanos {
     (400 + 60 * letters).max(1_000) * MILLISECOND
 }
 
-impl<'a> Speaker<'a> {
-    #[inline]
-    pub fn name(self) -> Option<&'a Name> {
-        match self {
-            Self::Nameless => None,
-            Self::Named(name) => Some(name),
-        }
-    }
-}
-
 /// The first step from `first_step` on that has a line to give. An `opening` also has the
 /// rule's own effects.
 pub fn plan_turn(

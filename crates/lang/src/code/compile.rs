@@ -59,12 +59,11 @@ impl<T: Compile> Compiled<T> {
 }
 
 impl Compiled<Owner> {
-    /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
     #[inline]
-    pub fn holder<'a>(&'a self, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
+    pub fn holder<'a>(&'a self, facts: &'a impl LoadedFacts) -> Option<Holder<'a>> {
         match &self.source {
-            Owner::Speaker => Some((Holder::Speaker, false)),
-            Owner::World => Some((Holder::World, false)),
+            Owner::Speaker => Some(Holder::Speaker),
+            Owner::World => Some(Holder::World),
             _ => self.code(facts).holder(facts),
         }
     }

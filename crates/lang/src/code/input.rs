@@ -46,12 +46,11 @@ pub trait LoadedFacts: Facts {
 }
 
 impl Whose {
-    /// The flag says that it is nobody: see [`Location::has_unknown_owner`].
     #[inline]
-    fn holder<'a>(self, operands: &mut Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
+    fn holder<'a>(self, operands: &mut Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<Holder<'a>> {
         match self {
-            Self::Speaker => Some((Holder::Speaker, false)),
-            Self::World => Some((Holder::World, false)),
+            Self::Speaker => Some(Holder::Speaker),
+            Self::World => Some(Holder::World),
             Self::Operand => operands.next()?.holder(facts),
         }
     }
@@ -82,7 +81,7 @@ impl<'a> Code<'a, Input> {
 
     /// Whom it names, where it stands before a `->`.
     #[inline]
-    pub(super) fn holder(self, facts: &'a impl LoadedFacts) -> Option<(Holder<'a>, bool)> {
+    pub(super) fn holder(self, facts: &'a impl LoadedFacts) -> Option<Holder<'a>> {
         let bare_name = match self.as_read() {
             Some(read) if self.operands().next().is_none() => Some(&read.name),
             _ => None,
@@ -94,12 +93,12 @@ impl<'a> Code<'a, Input> {
 impl Read {
     #[inline]
     fn locate<'a>(&'a self, mut operands: Operands<'a, Input>, facts: &'a impl LoadedFacts) -> Option<Location<'a>> {
-        let (holder, has_unknown_owner) = self.whose.holder(&mut operands, facts)?;
+        let holder = self.whose.holder(&mut operands, facts)?;
         let mut args = SmallVec::new();
         for arg in operands {
             args.push(arg.evaluate(facts)?);
         }
-        Some(Location { holder, name: &self.name, kind: self.kind, args, has_unknown_owner })
+        Some(Location { holder, name: &self.name, kind: self.kind, args })
     }
 }
 
@@ -111,7 +110,7 @@ impl<F: LoadedFacts> Store<Input> for F {
             Input::OldValue => return None,
             Input::Has(read) => read.locate(operands, self).is_some_and(|location| self.given(&location).is_some()),
             Input::Played(whose, rule) => {
-                whose.holder(&mut operands, self).is_some_and(|(holder, _)| self.has_played(holder, rule))
+                whose.holder(&mut operands, self).is_some_and(|holder| self.has_played(holder, rule))
             }
             Input::Matches(pattern) => operands
                 .next_value(self)

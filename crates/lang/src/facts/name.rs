@@ -92,11 +92,12 @@ struct NameData {
     split: Option<(Name, Name)>,
 }
 
-/// Prose has dots too, and is not worth splitting, so there is a limit.
+/// Prose has dots too, so only the first few count, and no long part is copied.
 fn split_at_last_dot(text: &str) -> Option<(Name, Name)> {
-    let (kind, last) = text.rsplit_once('.')?;
-    let could_be_event = text.len() <= limits::EVENT_NAME_BYTES && text.matches('.').count() <= limits::EVENT_KINDS;
-    if could_be_event { Some((kind.into(), last.into())) } else { None }
+    let dots = text.match_indices('.').map(|(at, _)| at).take(limits::EVENT_KINDS);
+    let end_of_kind = dots.take_while(|at| *at <= limits::EVENT_KIND_BYTES).last()?;
+    let last = text.rsplit('.').next().filter(|last| last.len() <= limits::EVENT_KIND_BYTES);
+    Some((text[..end_of_kind].into(), last.unwrap_or_default().into()))
 }
 
 impl Name {

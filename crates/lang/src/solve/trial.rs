@@ -61,8 +61,8 @@ impl<'a> Trial<'a> {
             Claim::Outweighs(parts, threshold) => self.outweighs(parts, *threshold),
             Claim::SpokenBy(owner, inner) => match (owner.interpret(self), self.settled(false)) {
                 (_, wants @ Truth::Wants(_)) => wants,
-                (Some((Holder::Character(name), false)), _) => Trial { speaker: Some(name), ..*self }.claim(inner),
-                (Some((_, false)), _) => self.claim(inner),
+                (Some(Holder::Character(name)), _) => Trial { speaker: Some(name), ..*self }.claim(inner),
+                (Some(Holder::Speaker | Holder::World), _) => self.claim(inner),
                 _ => Truth::Known(false),
             },
             Claim::Bound(bound, inner) => Trial { bound, ..*self }.claim(inner),
@@ -171,7 +171,7 @@ impl<'a> Trial<'a> {
         let name = match holder {
             Holder::World => None,
             Holder::Speaker => self.speaker,
-            Holder::Character(name) => Some(name),
+            Holder::Character(name) | Holder::Stranger(name) => Some(name),
         };
         name.filter(|name| self.builtin(Builtin::Who) != Some(name)).cloned()
     }
@@ -199,8 +199,10 @@ impl<'a> Trial<'a> {
     fn read_builtin(&self, builtin: Builtin, location: &Location<'_>) -> Option<ValueRef<'_>> {
         let name = match (builtin, location.holder) {
             // The name is borrowed from the setting or the cast, so that it lasts.
-            (Builtin::Who, Holder::Character(name)) if self.is_in_cast(name) => self.lasting(name),
-            (Builtin::Who, Holder::Character(_)) => None,
+            (Builtin::Who, Holder::Character(name) | Holder::Stranger(name)) if self.is_in_cast(name) => {
+                self.lasting(name)
+            }
+            (Builtin::Who, Holder::Character(_) | Holder::Stranger(_)) => None,
             (Builtin::Who, _) if self.speaker.is_some() => self.speaker,
             (builtin, _) => self.builtin(builtin),
         };
@@ -239,7 +241,7 @@ impl Facts for Trial<'_> {
         let read = || {
             Some(
                 self.state(location)
-                    .filter(|state| state.is_set || !location.has_unknown_owner)?
+                    .filter(|state| state.is_set || !location.has_unknown_owner())?
                     .value
                     .as_ref()?
                     .by_ref(),

@@ -28,7 +28,7 @@ pub(crate) type Felt = SmallVec<[(EmotionId, f64, Option<Value>, Option<RuleId>)
 
 /// Applies all of the effects but their appraisals. Every intensity is worked out before any mood moves, so the order of
 /// rules does not matter.
-pub(crate) fn stir(
+pub(crate) fn begin_emotions(
     agent: &mut Agent<'_>,
     mind_effects: &[MindEffect],
     query: &ResolvedQuery,

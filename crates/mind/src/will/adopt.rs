@@ -11,12 +11,12 @@ use crate::suggestion::Suggestion;
 use crate::will::intention::{Ending, Intention, Task};
 use crate::will::joint_plans::PlanPart;
 use crate::will::{deliberate, goals, joint_plans, tasks, values};
-use crate::{react, suggest};
+use crate::{ranking, react};
 
 /// Takes the best of each group of suggestions that can be done. One that is an action or a goal goes to the planner.
 pub(crate) fn choose_suggestions(agent: &mut Agent<'_>) {
     let mut taken = Vec::new();
-    while let Some(ranking) = suggest::next_ranking(agent) {
+    while let Some(ranking) = ranking::next_ranking(agent) {
         let mut adoption = Adoption::NotATask;
         let best = ranking.options().position(|option| {
             adoption = adopt_suggestion(agent, option, &mut taken);
@@ -129,8 +129,8 @@ pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
         agent.write(&want);
     }
     wanted.sort_by_cached_key(|task| {
-        let standings: Vec<_> = task.args.iter().map(|arg| agent.state.cast.standing(arg)).collect();
-        (minds.place_of(&agent.goal(task).name), standings)
+        let args: Vec<_> = task.args.iter().map(|arg| agent.state.cast.sort_key(arg)).collect();
+        (minds.alphabetical_rank(&agent.goal(task).name), args)
     });
     let held = agent.read_beliefs(|now| values::roles(now, minds));
     while let Some(at) = agent.intentions().iter().position(|own| {

@@ -16,16 +16,16 @@ use quipwright_program::{RngKey, RuleId};
 use super::choice::chooser::{ChoiceRecord, Chooser};
 use super::course::{Course, GoalContext};
 use super::decision::{Branch, Decision, Plan};
+use super::failures::PlanningFailures;
 use super::intention::{Pick, Task};
 use super::planner::Planner;
 use super::searcher::Searcher;
-use super::shortfalls::Shortfalls;
 use super::tasks;
 use super::tree::{PredictedFeelings, TreeEvaluator};
 use crate::agent::{Agent, EventContext};
 use crate::emotion::feel;
 use crate::state::Mind;
-use crate::{agent, reactions};
+use crate::{agent, reaction_plan};
 
 /// The result of planning for one goal: the chosen steps, and how they were chosen.
 #[derive(Default)]
@@ -63,7 +63,7 @@ pub(super) fn with_planner<'a, T: Default>(
     agent.read_beliefs(|now| {
         let searcher = Searcher::new(now, searches, allowance, most_steps);
         let chooser = Chooser::new(now, earlier, rng, agent.watch.is_some());
-        plan(Planner { minds, now, options, expansions: 0, searcher, chooser, shortfalls: Shortfalls::new(minds) })
+        plan(Planner { minds, now, options, expansions: 0, searcher, chooser, failures: PlanningFailures::new(minds) })
     })
 }
 
@@ -88,7 +88,7 @@ pub(super) fn deliberate(
     let (mut courses, mut result) = with_planner(agent, allowance, options, searches, (earlier, rng), |mut planner| {
         let courses = planner.expand(task, Course::default(), GoalContext::default());
         let (is_cut_short, second_best) = planner.searcher.into_parts();
-        let (out_of_reach, overflow) = planner.shortfalls.into_parts();
+        let (out_of_reach, overflow) = planner.failures.into_parts();
         let (ChoiceRecord { failed_options: tree, scores, influences }, fault) = planner.chooser.into_parts();
         if let Some(cause) = overflow {
             report_overflow(agent, task, &cause);
@@ -174,7 +174,7 @@ fn predict_feelings<'a>(agent: &mut Agent<'a>, courses: &[Course<'a>]) -> Predic
             facts.push(Write::passed(&minds.terms.part, Some(Value::Text(minds.terms.doer.clone()))));
             let query = agent.own_event(Some(event), agent.who.clone().as_ref(), facts);
             let own: f64 = action.rules(outcome).map(|rule| feeling_in(agent, rule, step)).sum();
-            feelings.insert((step.clone(), outcome), own + reactions::predict_feeling(agent, event, &query));
+            feelings.insert((step.clone(), outcome), own + reaction_plan::predict_feeling(agent, event, &query));
         }
     }
     feelings

@@ -27,7 +27,7 @@ fn join(mut planner: Planner<'_, '_>, tasks: &[Task]) -> Option<Vec<PlanPart>> {
                 break;
             }
         }
-        planner.shortfalls.keep_within_limit(task, &mut longer);
+        planner.failures.keep_within_limit(task, &mut longer);
         ways = longer;
     }
     // An aim that an authored plan leaves to the game is not held against it.

@@ -10,10 +10,10 @@ use super::choice::candidate::Candidate;
 use super::choice::chooser::Chooser;
 use super::choice::offers;
 use super::course::{Course, GoalContext};
+use super::failures::PlanningFailures;
 use super::ground::Attempt;
 use super::intention::Task;
-use super::searcher::{Quest, Searcher};
-use super::shortfalls::Shortfalls;
+use super::searcher::{SearchRequest, Searcher};
 use super::values::RatedValue;
 use super::{obstacles, profiles, tasks, values};
 
@@ -31,7 +31,7 @@ pub(super) struct Planner<'a, 's> {
     pub(super) expansions: usize,
     pub(super) searcher: Searcher<'s>,
     pub(super) chooser: Chooser<'s>,
-    pub(super) shortfalls: Shortfalls<'a>,
+    pub(super) failures: PlanningFailures<'a>,
 }
 
 impl<'a> Planner<'a, '_> {
@@ -40,26 +40,26 @@ impl<'a> Planner<'a, '_> {
         let (now, minds) = (self.now, self.minds);
         self.expansions += 1;
         if self.expansions > limits::EXPANSIONS {
-            self.shortfalls.overflow(|| format!("it looked at over {} goals and steps", limits::EXPANSIONS));
+            self.failures.overflow(|| format!("it looked at over {} goals and steps", limits::EXPANSIONS));
         }
         if let Err(cause) = now.state.budget.spend(WORK_OF_AN_EXPANSION + course.steps.len() + course.writes.len()) {
-            self.shortfalls.overflow(|| cause.clone());
-            return self.shortfalls.give_up(task, &cause);
+            self.failures.overflow(|| cause.clone());
+            return self.failures.give_up(task, &cause);
         }
         let is_too_long = course.steps.len() >= self.searcher.most_steps as usize;
         if above.depth > limits::GOAL_DEPTH || self.expansions > limits::EXPANSIONS || is_too_long {
-            return self.shortfalls.give_up(task, TOO_DEEP);
+            return self.failures.give_up(task, TOO_DEEP);
         }
         course.apply_pending_effects(now);
         if minds.agency.is_action(task.goal) {
             return match offers::fill_open_parts(&mut self.chooser, task, &mut course, above.forks) {
                 Ok(step) => self.expand_action(&step, course),
-                Err(because) => self.shortfalls.give_up(task, &because),
+                Err(because) => self.failures.give_up(task, &because),
             };
         }
         let goal = &minds.agency.goals[task.goal];
         if !now.is_for_speaker(task.rule(now.program)) {
-            return self.shortfalls.give_up(task, "it is for someone else");
+            return self.failures.give_up(task, "it is for someone else");
         }
         if !goal.methods.is_empty() && !goal.aim.terms.is_empty() && course.meets(task, now) {
             return vec![course];
@@ -72,10 +72,10 @@ impl<'a> Planner<'a, '_> {
         let found: Vec<_> = found.into_iter().map(|course| self.complete(&goal.aim, task, course)).collect();
         match (found.is_empty(), goal.aim.terms.is_empty()) {
             (true, false) => {
-                let quest = Quest { aim: &goal.aim, task, ways: self.options, is_top: above.depth == 0 };
-                self.searcher.reach(quest, &course, &mut self.shortfalls)
+                let request = SearchRequest { aim: &goal.aim, task, ways: self.options, is_top: above.depth == 0 };
+                self.searcher.reach(request, &course, &mut self.failures)
             }
-            (true, true) if self.shortfalls.is_empty() => self.shortfalls.give_up(task, "none of its plans applies"),
+            (true, true) if self.failures.is_empty() => self.failures.give_up(task, "none of its plans applies"),
             _ => found,
         }
     }
@@ -84,7 +84,7 @@ impl<'a> Planner<'a, '_> {
     fn expand_action(&mut self, step: &Task, course: Course<'a>) -> Vec<Course<'a>> {
         let (now, action) = (self.now, &self.minds.agency.actions[step.goal]);
         if let Some(gate) = obstacles::gate_against(now, step) {
-            return self.shortfalls.give_up(step, &gate);
+            return self.failures.give_up(step, &gate);
         }
         let is_ready = now.after(&course.writes).forwarding(now, |then| tasks::is_ready_for(then, step));
         let mut courses = if is_ready { vec![course] } else { self.cheapest_way(&action.needs, step, &course) };
@@ -103,7 +103,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn cheapest_way(&mut self, aim: &Aim, task: &Task, course: &Course<'a>) -> Vec<Course<'a>> {
-        self.searcher.reach(Quest { aim, task, ways: 1, is_top: false }, course, &mut self.shortfalls)
+        self.searcher.reach(SearchRequest { aim, task, ways: 1, is_top: false }, course, &mut self.failures)
     }
 
     /// Adds steps where an authored plan falls short of its aim. If there are none, the game may yet bring the rest about.
@@ -133,7 +133,7 @@ impl<'a> Planner<'a, '_> {
             }
         }
         self.searcher.allowance = least_left;
-        self.shortfalls.keep_within_limit(task, &mut found);
+        self.failures.keep_within_limit(task, &mut found);
         found
     }
 
@@ -166,7 +166,7 @@ impl<'a> Planner<'a, '_> {
     fn follow(&mut self, call: &Call, caller: &Task, mut course: Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
         course.apply_pending_effects(self.now);
         match self.tasks_for(call, caller, &course) {
-            Err(because) => self.shortfalls.give_up(&Task::bare(call.goal), because),
+            Err(because) => self.failures.give_up(&Task::bare(call.goal), because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
             Ok(tasks) if above.way != ChoiceMethod::Tree => {
                 let candidate = |step| Candidate::new(None, Some(step), Vec::new(), self.now.program);
@@ -202,7 +202,7 @@ impl<'a> Planner<'a, '_> {
         for plan in &self.minds.agency.goals[task.goal].methods {
             let Some((ratings, first)) = self.applies(plan, task, course).zip(plan.steps.first()) else { continue };
             let steps = self.tasks_for(first, task, course);
-            let mut steps = steps.unwrap_or_else(|because| self.shortfalls.give_up(&Task::bare(first.goal), because));
+            let mut steps = steps.unwrap_or_else(|because| self.failures.give_up(&Task::bare(first.goal), because));
             if above.way != ChoiceMethod::Learning {
                 steps.retain(|step| self.passes_gate(step));
                 let candidate = |step| Candidate::new(Some(plan), Some(step), ratings.clone(), program);
@@ -227,7 +227,7 @@ impl<'a> Planner<'a, '_> {
     ) -> Vec<Course<'a>> {
         if candidates.len() > limits::CANDIDATES {
             let because = format!("it has over {} options; narrow their `args`", limits::CANDIDATES);
-            return self.shortfalls.give_up(task, &because);
+            return self.failures.give_up(task, &because);
         }
         let mut choice = self.chooser.weigh(task, candidates, course, above);
         while self.expansions <= limits::EXPANSIONS
@@ -249,11 +249,7 @@ impl<'a> Planner<'a, '_> {
         }
         let has_options = choice.has_options();
         self.chooser.abandon(choice);
-        if has_options {
-            self.shortfalls.give_up(task, "no option that is left has a score above 0")
-        } else {
-            Vec::new()
-        }
+        if has_options { self.failures.give_up(task, "no option that is left has a score above 0") } else { Vec::new() }
     }
 
     /// Whether some way of doing it has a first step that can be taken. A plan that cannot start must not shift a learner's mean.
@@ -282,7 +278,7 @@ impl<'a> Planner<'a, '_> {
     fn passes_gate(&mut self, step: &Task) -> bool {
         let is_whole = self.minds.agency.is_action(step.goal) && !step.args.contains(&self.minds.terms.anyone);
         if is_whole && let Some(gate) = obstacles::gate_against(self.now, step) {
-            self.shortfalls.give_up::<()>(step, &gate);
+            self.failures.give_up::<()>(step, &gate);
             return false;
         }
         true

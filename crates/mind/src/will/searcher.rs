@@ -6,10 +6,10 @@ use quipwright_program::mind::agency::Aim;
 use quipwright_program::mind::planner::{Problem, Progress, Search};
 
 use super::course::Course;
+use super::failures::PlanningFailures;
 use super::ground::{Attempt, ground};
 use super::intention::Task;
 use super::obstacles;
-use super::shortfalls::Shortfalls;
 use super::substitutes::with_substitutes;
 
 /// Searches that are kept to go on with. Any after these start again at the next try.
@@ -17,7 +17,7 @@ const KEPT_SEARCHES: usize = 64;
 
 /// What a search is for.
 #[derive(Clone, Copy)]
-pub(super) struct Quest<'q> {
+pub(super) struct SearchRequest<'q> {
     pub(super) aim: &'q Aim,
     pub(super) task: &'q Task,
     /// How many ways to find. The same way with another character in it does not count.
@@ -74,19 +74,19 @@ impl<'s> Searcher<'s> {
     /// The ways of going on from `course` that reach the aim, the cheapest first.
     pub(super) fn reach<'a>(
         &mut self,
-        quest: Quest<'_>,
+        request: SearchRequest<'_>,
         course: &Course<'a>,
-        shortfalls: &mut Shortfalls<'_>,
+        failures: &mut PlanningFailures<'_>,
     ) -> Vec<Course<'a>> {
-        let (now, Quest { aim, task, ways, is_top }) = (self.now, quest);
+        let (now, SearchRequest { aim, task, ways, is_top }) = (self.now, request);
         if self.allowance == 0 {
             self.is_cut_short = true;
-            return shortfalls.give_up(task, "it was not reached within the budget");
+            return failures.give_up(task, "it was not reached within the budget");
         }
         let Some((mut problem, attempts)) = task.read(now, &course.writes, |then| ground(aim, then, now)) else {
             self.allowance = 0;
             let because = "its actions are too many or too intricate to search; narrow them with `using` or `args`";
-            return shortfalls.give_up(task, because);
+            return failures.give_up(task, because);
         };
         let own_step = usize::from(now.program.minds().agency.is_action(task.goal));
         problem.most_steps = self.most_steps.saturating_sub((course.steps.len() + own_step) as u32);
@@ -108,9 +108,9 @@ impl<'s> Searcher<'s> {
                 _ => "cannot be brought about",
             };
             let list = |then: &EvalContext<'_>| obstacles::obstacles(then, aim, now);
-            let obstacles = if shortfalls.has_room() { task.read(now, &course.writes, list) } else { String::new() };
+            let obstacles = if failures.has_room() { task.read(now, &course.writes, list) } else { String::new() };
             for at in search.unmet() {
-                shortfalls.give_up::<()>(task, &format!("`{}` {how}{obstacles}", aim.terms[at]));
+                failures.give_up::<()>(task, &format!("`{}` {how}{obstacles}", aim.terms[at]));
             }
             if is_top && self.second_best.is_none() {
                 self.second_best = Some(extended(&best).steps);
@@ -119,22 +119,22 @@ impl<'s> Searcher<'s> {
         }
         let Some(whole) = spare else { return vec![extended(&best)] };
         let mut found =
-            self.with_other_ways(quest, best, &whole, &attempts).iter().map(|moves| extended(moves)).collect();
-        shortfalls.keep_within_limit(task, &mut found);
+            self.with_other_ways(request, best, &whole, &attempts).iter().map(|moves| extended(moves)).collect();
+        failures.keep_within_limit(task, &mut found);
         found
     }
 
     /// The `best` moves, and then others, each found by doing without a step of one before.
     fn with_other_ways(
         &mut self,
-        quest: Quest<'_>,
+        request: SearchRequest<'_>,
         best: Vec<usize>,
         whole: &Problem,
         attempts: &[Attempt],
     ) -> Vec<Vec<usize>> {
         let now = self.now;
         let is_substitutable = |name: &Name| {
-            Some(name) != now.speaker && !quest.task.args.contains(name) && now.state.cast.id_of(Some(name)).is_some()
+            Some(name) != now.speaker && !request.task.args.contains(name) && now.state.cast.id_of(Some(name)).is_some()
         };
         let is_like = |one: &Task, other: &Task| {
             let is_alike = |(own, theirs)| own == theirs || (is_substitutable(own) && is_substitutable(theirs));
@@ -144,8 +144,8 @@ impl<'s> Searcher<'s> {
         let mut found = with_substitutes(&best, attempts, whole, &is_substitutable);
         let mut bans: Vec<Vec<usize>> = best.iter().map(|at| vec![*at]).collect();
         let (mut tried, mut ways) = (0, 1);
-        while ways < quest.ways
-            && tried < 4 * quest.ways
+        while ways < request.ways
+            && tried < 4 * request.ways
             && let Some(banned) = bans.get(tried).cloned()
         {
             let mut problem = whole.clone();

@@ -64,7 +64,7 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
                 .filter(|name| !is_kind(name));
             let is_here = |name: &&Name| Some(*name) != context.speaker && !context.state.cast.is_removed(Some(name));
             targets = things.chain(context.state.cast.names()).filter(is_here).map(Some).collect();
-            targets.sort_by_cached_key(|target| target.map(|target| context.state.cast.standing(target)));
+            targets.sort_by_cached_key(|target| target.map(|target| context.state.cast.sort_key(target)));
             targets.dedup();
         }
         for target in targets {
@@ -78,7 +78,7 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
     held.retain(|own| {
         !all.iter().any(|other| other.role.ancestors.contains(&own.number) && other.target == own.target)
     });
-    let place = |held: &HeldRole<'_>| minds.place_of(&held.role.name);
+    let place = |held: &HeldRole<'_>| minds.alphabetical_rank(&held.role.name);
     held.sort_by(|left, right| right.weight.total_cmp(&left.weight).then_with(|| place(left).cmp(&place(right))));
     held
 }

@@ -73,7 +73,7 @@ impl Minds {
     }
 
     /// See [`Self::alphabetical`].
-    pub fn place_of(&self, name: &Name) -> Option<u32> {
+    pub fn alphabetical_rank(&self, name: &Name) -> Option<u32> {
         self.alphabetical.get(name).copied()
     }
 

@@ -18,7 +18,7 @@ use crate::will::intention::{Pick, Progress, Task};
 pub(super) const SHOWN: usize = 8;
 
 /// One choice that is being made.
-pub(in crate::will) struct Choice<'a> {
+pub(in crate::will) struct PendingChoice<'a> {
     /// The goal, and the goal with its arguments.
     goal: Name,
     task: Name,
@@ -30,7 +30,7 @@ pub(in crate::will) struct Choice<'a> {
     open: Vec<usize>,
 }
 
-impl<'a> Choice<'a> {
+impl<'a> PendingChoice<'a> {
     /// An option, and what the steps of it inherit.
     pub(in crate::will) fn option(&self, at: usize) -> (&Candidate<'a>, GoalContext) {
         let (candidate, above) = (&self.candidates[at], self.above);
@@ -114,7 +114,7 @@ impl<'s> Chooser<'s> {
         mut candidates: Vec<Candidate<'a>>,
         course: &Course<'_>,
         above: GoalContext,
-    ) -> Choice<'a> {
+    ) -> PendingChoice<'a> {
         let (now, minds) = (self.now, self.now.program.minds());
         let (goal, mut context) = (minds.agency.goals[task.goal].name.clone(), None);
         match above.way {
@@ -124,7 +124,7 @@ impl<'s> Chooser<'s> {
             ChoiceMethod::Fit | ChoiceMethod::Tree => fit::weigh(now, &mut candidates, task, &course.writes),
         }
         let (task, count) = (Name::from(task.label(minds).as_str()), candidates.len());
-        let mut choice = Choice { goal, task, above, context, candidates, open: (0..count).collect() };
+        let mut choice = PendingChoice { goal, task, above, context, candidates, open: (0..count).collect() };
         for at in 0..count {
             if choice.earlier_pick(at, self.earlier, Progress::Failed).is_some() {
                 choice.close(at, "it was tried, and failed");
@@ -134,13 +134,13 @@ impl<'s> Chooser<'s> {
     }
 
     /// The position of the option to try next. A choice stands while only a later one under it has failed.
-    pub(in crate::will) fn draw(&mut self, choice: &mut Choice<'_>) -> Option<usize> {
+    pub(in crate::will) fn draw(&mut self, choice: &mut PendingChoice<'_>) -> Option<usize> {
         let chances = self.chances(choice);
         let kept = choice.open.iter().find(|at| choice.earlier_pick(**at, self.earlier, Progress::Open).is_some());
         kept.or_else(|| Some(&choice.open[self.draw_among(chances)?])).copied()
     }
 
-    fn chances(&self, Choice { above, context, candidates, open, .. }: &mut Choice<'_>) -> Vec<f64> {
+    fn chances(&self, PendingChoice { above, context, candidates, open, .. }: &mut PendingChoice<'_>) -> Vec<f64> {
         let merits: Vec<_> = open.iter().map(|at| candidates[*at].merit()).collect();
         let chances = match above.way {
             ChoiceMethod::Influence => return best_of(&merits, 0.0),
@@ -163,7 +163,7 @@ impl<'s> Chooser<'s> {
     /// Ends a choice with the option that has led from `start` to these courses, and records it in each.
     pub(in crate::will) fn settle(
         &mut self,
-        choice: Choice<'_>,
+        choice: PendingChoice<'_>,
         chosen: usize,
         start: &Course<'_>,
         courses: &mut [Course<'_>],
@@ -183,11 +183,11 @@ impl<'s> Chooser<'s> {
     }
 
     /// Ends a choice that has led nowhere.
-    pub(in crate::will) fn abandon(&mut self, choice: Choice<'_>) {
+    pub(in crate::will) fn abandon(&mut self, choice: PendingChoice<'_>) {
         self.record.failed_options = self.end(choice, None, 0);
     }
 
-    fn pick(&self, Choice { goal, task, context, candidates, open, .. }: &Choice<'_>, at: usize) -> Pick {
+    fn pick(&self, PendingChoice { goal, task, context, candidates, open, .. }: &PendingChoice<'_>, at: usize) -> Pick {
         let goals = &self.now.program.minds().agency.goals;
         let below = |step: &Task| goals[step.goal].methods.iter().map(|plan| plan.paths).sum();
         let (chosen, offered) = (&candidates[at], if context.is_some() { &open[..] } else { &[] });
@@ -206,7 +206,7 @@ impl<'s> Chooser<'s> {
     /// Keeps the scores, for `scored`. Returns the best few options and the one that was chosen.
     fn end(
         &mut self,
-        Choice { above, candidates, open, .. }: Choice<'_>,
+        PendingChoice { above, candidates, open, .. }: PendingChoice<'_>,
         chosen: Option<usize>,
         depth: usize,
     ) -> Vec<Branch> {

@@ -43,7 +43,7 @@ impl CachingContext<'_> {
         // The speaker stands in for the world, whose formulas can read the speaker's facts.
         let owner = match location.holder {
             _ if is_anyones => None,
-            Holder::Character(name) => Some(name),
+            Holder::Character(name) | Holder::Stranger(name) => Some(name),
             _ => self.now.speaker,
         };
         let args = || location.args.iter().copied();
@@ -103,7 +103,7 @@ impl Facts for CachingContext<'_> {
             _ if let Some((_, value)) = self.bound.iter().find(|(variable, _)| *variable == location.name) => {
                 Some(*value)
             }
-            _ if location.has_unknown_owner => self.now.value(location),
+            _ if location.has_unknown_owner() => self.now.value(location),
             _ => self.kept(location),
         }
     }

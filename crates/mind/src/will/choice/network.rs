@@ -77,8 +77,8 @@ fn threats(context: &EvalContext<'_>) -> Vec<Threat> {
         }
     }
     let names = |threat: &Threat| {
-        let standing = context.state.cast.standing(&threat.doer);
-        (minds.place_of(&minds.agency.goals[threat.step.goal].name), standing)
+        let doer = context.state.cast.sort_key(&threat.doer);
+        (minds.alphabetical_rank(&minds.agency.goals[threat.step.goal].name), doer)
     };
     threats.sort_by(|left, right| right.chance.total_cmp(&left.chance).then_with(|| names(left).cmp(&names(right))));
 

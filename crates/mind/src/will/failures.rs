@@ -9,13 +9,13 @@ use super::intention::Task;
 const MOST_REASONS: usize = 16;
 
 /// What was out of reach, and which limit was passed.
-pub(super) struct Shortfalls<'a> {
+pub(super) struct PlanningFailures<'a> {
     minds: &'a Minds,
     out_of_reach: Vec<String>,
     overflow: Option<String>,
 }
 
-impl<'a> Shortfalls<'a> {
+impl<'a> PlanningFailures<'a> {
     pub(super) fn new(minds: &'a Minds) -> Self {
         Self { minds, out_of_reach: Vec::new(), overflow: None }
     }

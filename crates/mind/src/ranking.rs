@@ -1,4 +1,4 @@
-//! Chooses among the suggestions that an event has led to.
+//! Ranks the suggestions that an event has led to, and takes one of each group.
 
 use std::cmp::Ordering;
 

@@ -73,7 +73,7 @@ pub(crate) fn matches<'a>(agent: &mut Agent<'a>, on: &Name, query: &ResolvedQuer
     if hits.len() > 1 {
         hits.sort_by_cached_key(|(rule, rank)| {
             let draw = rule.group().map(|_| query.rng.of(rule.id.stable_hash()).0);
-            (Reverse((*rank, rule.precision(on, query.who.as_ref()))), draw, agent.minds.place_of(&rule.id))
+            (Reverse((*rank, rule.precision(on, query.who.as_ref()))), draw, agent.minds.alphabetical_rank(&rule.id))
         });
     }
     hits
