@@ -20,19 +20,18 @@ impl Source {
         report: &mut Report,
     ) -> (Self, bool) {
         let whole_file = Place::whole_file(number as u32);
-        let text = match bytes {
+        let (text, is_exact) = match bytes {
             Err(cause) => {
                 report.error("unreadable", whole_file, cause);
-                None
+                return (Self::new(number, name, String::new()), false);
             }
             Ok(bytes) if bytes.len() > limits::FILE_BYTES => {
                 let message = format!("this file is over the limit of {} MiB", limits::FILE_BYTES >> 20);
                 report.error("limit", whole_file, message).advise("split it into several files");
-                None
+                return (Self::new(number, name, String::new()), false);
             }
-            Ok(bytes) => Some(decode(bytes)),
+            Ok(bytes) => decode(bytes),
         };
-        let Some((text, is_exact)) = text else { return (Self::new(number, name, String::new()), false) };
         let source = Self::new(number, name, tidy(text));
         let bad = if is_exact { source.text.find('\0') } else { source.text.find('\u{fffd}') };
         if let Some(at) = bad {

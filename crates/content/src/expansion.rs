@@ -58,11 +58,8 @@ pub(super) fn check_expansions(all: &[Expansion<'_>], report: &mut Report) -> Ve
                 }
                 Some(_) => {
                     let (size, depth) = (limits::EXPANDED_SIZE, limits::EXPANDED_DEPTH);
-                    report.error(
-                        "limit",
-                        *place,
-                        format!("written out in full, `{name}` has over {size} parts or {depth} levels"),
-                    );
+                    let message = format!("written out in full, `{name}` has over {size} parts or {depth} levels");
+                    report.error("limit", *place, message);
                     State::Faulty
                 }
                 None => State::Faulty,
@@ -110,9 +107,7 @@ pub(super) fn of_vocabulary(contents: &Contents, place: impl Fn(&Name) -> Place)
             own.refers_to.extend(minds.emotions[emotion].fade.as_ref().and_then(position));
         }
         own.refers_to.extend(declaration.drain.as_ref().and_then(position));
-        let Some(derivation) = vocabulary.derivation(name) else {
-            continue;
-        };
+        let Some(derivation) = vocabulary.derivation(name) else { continue };
         for (when, formula) in derivation.cases.iter() {
             add_condition(when, own);
             if let Formula::Value(value) = formula {

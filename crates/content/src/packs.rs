@@ -8,13 +8,6 @@ use super::report::Report;
 use super::source::Source;
 use super::yaml::{Node, Tree};
 
-/// A file with any of these brings in `mind`, the first pack.
-const MIND_SECTIONS: [Key; 7] =
-    [keys::TRIGGERS, keys::USE, keys::EMOTIONS, keys::MOODS, keys::FILE_TRAITS, keys::FEELINGS, keys::NORMS];
-/// A file with any of these brings in both `mind` and `plans`, the second pack.
-const PLAN_SECTIONS: [Key; 6] =
-    [keys::ACTIONS, keys::FILE_GOALS, keys::FILE_ROLES, keys::INFLUENCES, keys::THINGS, keys::RESOURCES];
-
 /// Every pack, numbered on from `first`. One that is not used is never parsed.
 pub(super) fn sources(first: usize) -> impl Iterator<Item = Source> {
     (first..).zip(PACKS).map(|(number, (name, text))| Source::new(number, format!("std/{name}.yaml"), text.to_owned()))
@@ -66,8 +59,8 @@ fn with_line(is_it: impl Fn(&str) -> bool) -> Option<&'static str> {
 
 pub(super) fn has_minds(document: Node<'_>) -> bool {
     let is_hidden = |(_, fact): (Node<'_>, Node<'_>)| fact.verbatim(keys::HIDDEN).is_some();
-    has_any(document, &MIND_SECTIONS)
-        || has_any(document, &PLAN_SECTIONS)
+    has_any(document, &keys::MIND_SECTIONS)
+        || has_any(document, &keys::PLAN_SECTIONS)
         || document.verbatim(keys::FILE_FACTS).is_some_and(|facts| facts.pairs().any(is_hidden))
 }
 
@@ -84,10 +77,10 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
         is_own || pack.is_some()
     };
     if has_minds(document) || pack_name(document).is_some() {
-        want(PACKS[0].0);
+        want("mind");
     }
-    if has_any(document, &PLAN_SECTIONS) {
-        want(PACKS[1].0);
+    if has_any(document, &keys::PLAN_SECTIONS) {
+        want("plans");
     }
     // A way of choosing brings in the pack of its name.
     let goals = document.verbatim(keys::FILE_GOALS).into_iter().flat_map(Node::pairs);
@@ -97,12 +90,12 @@ fn add_uses(document: Node<'_>, own: &[std::borrow::Cow<'_, str>], wanted: &mut 
     if has_any(document, &[keys::RESOURCES]) {
         want("quality");
     }
-    for item in document.get(keys::USE).into_iter().flat_map(Node::items) {
+    for item in document.items_under(keys::USE) {
         let Some(name) = item.expect_name("a pack", report) else { continue };
         if !want(fold(name).trim_start_matches("std/")) {
             let names = PACKS.map(|(name, _)| name);
             let hint = did_you_mean(name, names).unwrap_or_else(|| format!("the packs are: {}", names.join(", ")));
-            report.error("unknown-pack", item.place(), format!("there is no pack called `{name}`")).hint(hint);
+            report.error("unknown-pack", item, format!("there is no pack called `{name}`")).hint(hint);
         }
     }
 }

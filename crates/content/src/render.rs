@@ -29,10 +29,8 @@ impl fmt::Display for Diagnostic {
             group = first.show(group, AnnotationKind::Context, Some(self.label_of_first()));
         }
         // A hint quotes the writer's text, which must not reach a terminal as control codes.
-        let hint = self
-            .hint
-            .as_ref()
-            .map(|hint| hint.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}"));
+        let is_control = |character: char| character.is_control() && character != '\n';
+        let hint = self.hint().map(|hint| hint.replace(is_control, "\u{fffd}"));
         group = group.elements(hint.map(|hint| Level::HELP.message(hint)));
         f.write_str(&Renderer::plain().render(&[group]))
     }

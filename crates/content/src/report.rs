@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use quipwright_lang::facts::{Name, did_you_mean};
 use quipwright_lang::limits;
 use quipwright_program::RuleId;
 
@@ -18,21 +19,6 @@ pub struct Finding {
     first: Option<Place>,
     rule: Option<RuleId>,
     query: Option<serde_json::Value>,
-}
-
-impl Default for Finding {
-    fn default() -> Self {
-        Self {
-            severity: Severity::Note,
-            code: "",
-            message: String::new(),
-            place: Place::default(),
-            hint: None,
-            first: None,
-            rule: None,
-            query: None,
-        }
-    }
 }
 
 impl Finding {
@@ -65,7 +51,7 @@ impl Finding {
 pub struct Report {
     findings: Vec<Finding>,
     /// Stands in for a finding that is allowed or past the limit, so that the caller can still add a hint.
-    discarded: Finding,
+    discarded: Option<Finding>,
     errors: usize,
     /// Those among the errors that leave the contents whole.
     allowable_errors: usize,
@@ -89,58 +75,48 @@ impl Report {
     }
 
     /// An error that leaves a gap in the contents. It stops the load, and `allow` cannot silence it.
-    pub fn error(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
+    pub fn error(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
         self.errors += 1;
-        self.add(Severity::Error, code, place, message.into())
+        let finding = self.finding(Severity::Error, code, at.into(), message.into());
+        if self.errors > limits::DIAGNOSTICS {
+            return self.discarded.insert(finding);
+        }
+        self.findings.push_mut(finding)
     }
 
     /// An error that leaves the contents whole, so that it can be allowed, and all other checks can still run.
-    pub(crate) fn allowable_error(
-        &mut self,
-        code: &'static str,
-        place: Place,
-        message: impl Into<String>,
-    ) -> &mut Finding {
+    pub(crate) fn allowable_error(&mut self, code: &'static str, place: Place, message: String) -> &mut Finding {
         if self.allows(code, place) {
-            return &mut self.discarded;
+            return self.discarded.insert(self.finding(Severity::Error, code, place, message));
         }
         self.allowable_errors += 1;
         self.error(code, place, message)
     }
 
-    pub fn warning(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
-        self.add_unless_allowed(Severity::Warning, code, place, message.into())
+    pub fn warning(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
+        self.add_unless_allowed(self.finding(Severity::Warning, code, at.into(), message.into()))
     }
 
-    pub fn note(&mut self, code: &'static str, place: Place, message: impl Into<String>) -> &mut Finding {
-        self.add_unless_allowed(Severity::Note, code, place, message.into())
+    pub fn note(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
+        self.add_unless_allowed(self.finding(Severity::Note, code, at.into(), message.into()))
     }
 
-    fn add_unless_allowed(
-        &mut self,
-        severity: Severity,
-        code: &'static str,
-        place: Place,
-        message: String,
-    ) -> &mut Finding {
-        if self.allows(code, place) {
-            return &mut self.discarded;
+    fn finding(&self, severity: Severity, code: &'static str, place: Place, message: String) -> Finding {
+        Finding { severity, code, message, place, hint: None, first: None, rule: self.rule, query: None }
+    }
+
+    /// Warnings are limited apart from errors, so that they cannot crowd one out.
+    fn add_unless_allowed(&mut self, finding: Finding) -> &mut Finding {
+        if self.allows(finding.code, finding.place) {
+            return self.discarded.insert(finding);
         }
-        self.warnings += usize::from(!self.keeps_all_warnings);
-        self.add(severity, code, place, message)
-    }
-
-    /// Errors and warnings are limited apart, so that warnings cannot crowd out an error.
-    fn add(&mut self, severity: Severity, code: &'static str, place: Place, message: String) -> &mut Finding {
-        let count = match severity {
-            Severity::Error => self.errors,
-            _ if self.keeps_all_warnings => 0,
-            _ => self.warnings,
-        };
-        if count > limits::DIAGNOSTICS {
-            return &mut self.discarded;
+        if !self.keeps_all_warnings {
+            self.warnings += 1;
+            if self.warnings > limits::DIAGNOSTICS {
+                return self.discarded.insert(finding);
+            }
         }
-        self.findings.push_mut(Finding { severity, code, message, place, rule: self.rule, ..Finding::default() })
+        self.findings.push_mut(finding)
     }
 
     /// Silences a code within a stretch of a file. An outer stretch has to be given before those inside it.
@@ -181,6 +157,16 @@ impl Report {
         self.errors < limits::DIAGNOSTICS
     }
 
+    /// Offers the nearest of these names, if a hint would still be shown. The order in which they come does not matter.
+    pub(crate) fn suggest_name<'n>(&self, name: &Name, known: impl Iterator<Item = &'n str>) -> Option<String> {
+        if !self.wants_hints() {
+            return None;
+        }
+        let mut known: Vec<_> = known.collect();
+        known.sort_unstable();
+        did_you_mean(name.as_str(), known)
+    }
+
     /// Whether a warning that takes a search would still be shown.
     pub(crate) fn wants_warnings(&self) -> bool {
         self.warnings < limits::DIAGNOSTICS
@@ -195,23 +181,19 @@ impl Report {
             sources.get(place.file as usize).map_or_else(Excerpt::default, |source| source.excerpt(place))
         };
 
-        let mut diagnostics: Vec<_> = self
-            .findings
-            .into_iter()
-            .map(|finding| Diagnostic {
-                severity: finding.severity,
-                code: finding.code,
-                message: shorten(finding.message),
-                at: excerpt(finding.place),
-                rule: finding.rule.and_then(&rule_id),
-                hint: finding.hint.map(shorten),
-                first: finding.first.map(excerpt),
-                query: finding.query,
-            })
-            .collect();
-        for (severity, count, noun) in
-            [(Severity::Error, self.errors, "errors"), (Severity::Warning, self.warnings, "warnings")]
-        {
+        let diagnostic = |finding: Finding| Diagnostic {
+            severity: finding.severity,
+            code: finding.code,
+            message: shorten(finding.message),
+            at: excerpt(finding.place),
+            rule: finding.rule.and_then(&rule_id),
+            hint: finding.hint.map(shorten),
+            first: finding.first.map(excerpt),
+            query: finding.query,
+        };
+        let mut diagnostics: Vec<_> = self.findings.into_iter().map(diagnostic).collect();
+        let totals = [(Severity::Error, self.errors, "errors"), (Severity::Warning, self.warnings, "warnings")];
+        for (severity, count, noun) in totals {
             if count > limits::DIAGNOSTICS {
                 let message = format!("{} more {noun} are not shown", count - limits::DIAGNOSTICS);
                 diagnostics.push(Diagnostic::bare(severity, "limit", message, excerpt(Place::whole_file(0))));
@@ -225,10 +207,8 @@ impl Report {
 fn shorten(mut text: String) -> String {
     const LONGEST: usize = 1_000;
     if text.len() > LONGEST {
-        text.replace_range(
-            text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2),
-            "…",
-        );
+        let middle = text.floor_char_boundary(LONGEST / 2)..text.ceil_char_boundary(text.len() - LONGEST / 2);
+        text.replace_range(middle, "…");
     }
     text
 }

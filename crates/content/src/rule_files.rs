@@ -31,14 +31,8 @@ impl Loader {
             self.read(self.read_layers(), Some(SourceMap::default()));
         let ids = contents.rules.iter().map(|rule| rule.id.clone()).collect();
         let rulebook = (report.errors() == 0).then(|| Rulebook::new(Program::new(contents), Vec::new()));
-        Inspection {
-            sources,
-            layers: files.iter().map(|file| file.layer).collect(),
-            map: map.unwrap_or_default(),
-            rulebook,
-            report,
-            ids,
-        }
+        let layers = files.iter().map(|file| file.layer).collect();
+        Inspection { sources, layers, map: map.unwrap_or_default(), rulebook, report, ids }
     }
 
     fn read(&self, layers: Vec<Vec<Raw>>, map: Option<SourceMap>) -> (Vec<Source>, Vec<File>, ReadOutput) {

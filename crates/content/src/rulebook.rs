@@ -7,7 +7,7 @@ use std::sync::Arc;
 use quipwright_lang::Error;
 use quipwright_lang::facts::Name;
 use quipwright_matcher::Index;
-use quipwright_program::{Fact, Program};
+use quipwright_program::{Fact, Languages, Program};
 
 use super::{Diagnostic, LoadError, Loader, compiled};
 
@@ -67,13 +67,9 @@ impl Rulebook {
 
     /// The locale that the rules are written in, and then each that they are translated into.
     pub fn locales(&self) -> impl Iterator<Item = &str> {
-        let languages = &self.program.languages;
-        let others = languages
-            .translations
-            .iter()
-            .map(|other| &other.locale)
-            .filter(|other| other.key() != languages.source.key());
-        std::iter::once(&languages.source).chain(others).map(|locale| locale.tag.as_str())
+        let Languages { source, translations, .. } = &self.program.languages;
+        let others = translations.iter().map(|other| &other.locale).filter(|other| other.key() != source.key());
+        std::iter::once(source).chain(others).map(|locale| locale.tag.as_str())
     }
 
     /// The memory that the index takes, apart from the rules themselves.

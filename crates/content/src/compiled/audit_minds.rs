@@ -76,13 +76,11 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
             && (!action.is_offer || action.outcomes.len() == 2)
     };
     let is_sound_goal = |goal: &Goal| {
+        let called = goal.methods.iter().flat_map(|method| &method.steps).map(|call| &call.goal);
         goal.rule.index() < rules
             && are_in(roles, &goal.roles)
             && are_in(actions, &goal.aim.means)
-            && are_in(
-                goals,
-                goal.methods.iter().flat_map(|method| &method.steps).map(|call| &call.goal).chain(&goal.inhibits),
-            )
+            && are_in(goals, called.chain(&goal.inhibits))
             && goal.measure.as_ref().is_none_or(|measure| measure.range.0 <= measure.range.1)
     };
     emotions.iter().all(|emotion| {
@@ -99,12 +97,7 @@ fn are_sound_minds(Minds { emotions, moods, agency, .. }: &Minds, rules: usize) 
         && are_in(actions, resources.activities.iter().chain(&resources.plans))
         && are_in(&resources.all, resources.by_name.values())
         && resources.all.iter().all(|resource| {
-            are_in(&resources.all, &resource.parents)
-                && resource
-                    .states
-                    .iter()
-                    .map(|(_, odds)| odds)
-                    .chain(resource.adds.iter().flatten())
-                    .all(are_sound_products)
+            let mut products = resource.states.iter().map(|(_, odds)| odds).chain(resource.adds.iter().flatten());
+            are_in(&resources.all, &resource.parents) && products.all(are_sound_products)
         })
 }

@@ -13,15 +13,10 @@ const OFFSET: usize = size_of::<u32>();
 
 /// Adds where each item starts, and then the items. A rule of a mind is in the core, and takes no room here.
 pub(super) fn append(program: &Program, mut content: Vec<u8>) -> postcard::Result<Vec<u8>> {
-    let rules = program
-        .rules
-        .iter()
-        .map(|rule| if rule.reaction.is_some() { Ok(Vec::new()) } else { postcard::to_allocvec(rule) });
+    let pack_rule = |rule: &Rule| if rule.is_dialogue() { postcard::to_allocvec(rule) } else { Ok(Vec::new()) };
+    let (rules, decks) = (program.rules.iter().map(pack_rule), program.decks.iter().map(postcard::to_allocvec));
     let mut items = Vec::new();
-    for item in rules
-        .chain(program.decks.iter().map(postcard::to_allocvec))
-        .chain([postcard::to_allocvec(&*program.rule_by_id)])
-    {
+    for item in rules.chain(decks).chain([postcard::to_allocvec(&*program.rule_by_id)]) {
         content.extend((items.len() as u32).to_le_bytes());
         items.extend(item?);
     }

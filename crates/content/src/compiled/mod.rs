@@ -114,14 +114,13 @@ pub(super) fn pack(program: &Program) -> Result<Vec<u8>, String> {
 
 pub(super) fn unpack(bytes: Vec<u8>, functions: Vec<(String, GameFunction)>) -> Result<Program, String> {
     let damaged = |cause: &str| format!("this compiled pack is damaged: {cause}; build it again with `quip build`");
-    let sealed = bytes
-        .strip_prefix(MARK)
-        .ok_or("this is not a compiled pack, or its start is damaged; make one with `quip build`")?;
-    let is_whole = |(checksum, content): &(&[u8; 4], &[u8])| crc32fast::hash(content).to_le_bytes() == **checksum;
-    let (_, content) = sealed
-        .split_first_chunk()
-        .filter(is_whole)
-        .ok_or_else(|| damaged("its content does not match its checksum"))?;
+    let Some(sealed) = bytes.strip_prefix(MARK) else {
+        return Err("this is not a compiled pack, or its start is damaged; make one with `quip build`".to_owned());
+    };
+    let content = match sealed.split_first_chunk() {
+        Some((checksum, content)) if crc32fast::hash(content).to_le_bytes() == *checksum => content,
+        _ => return Err(damaged("its content does not match its checksum")),
+    };
     let (version, content) = postcard::take_from_bytes::<&str>(content).map_err(|_| damaged("it has no version"))?;
     if version != VERSION {
         return Err(format!(
@@ -148,19 +147,15 @@ fn script_engine(_functions: Vec<(String, GameFunction)>) -> Scripts {
 }
 
 fn require_features(texts: &Texts<'_>, languages: &Languages) -> Result<(), Refusal> {
-    let needs = [
-        (
-            "scripts",
-            !texts.scripts.is_empty() || !texts.shared_scripts.is_empty(),
-            "scripts",
-            cfg!(feature = "scripts"),
-        ),
-        ("translations", !languages.translations.is_empty(), "languages", cfg!(feature = "languages")),
-        ("plurals", languages.has_plurals, "languages", cfg!(feature = "languages")),
-    ];
-    match needs.into_iter().find(|(_, is_used, _, is_on)| *is_used && !is_on) {
-        Some((has, _, feature, _)) => Err(Refusal::NeedsFeature { has, feature }),
-        None => Ok(()),
+    let has_scripts = !texts.scripts.is_empty() || !texts.shared_scripts.is_empty();
+    if has_scripts && !cfg!(feature = "scripts") {
+        Err(Refusal::NeedsFeature { has: "scripts", feature: "scripts" })
+    } else if !languages.translations.is_empty() && !cfg!(feature = "languages") {
+        Err(Refusal::NeedsFeature { has: "translations", feature: "languages" })
+    } else if languages.has_plurals && !cfg!(feature = "languages") {
+        Err(Refusal::NeedsFeature { has: "plurals", feature: "languages" })
+    } else {
+        Ok(())
     }
 }
 

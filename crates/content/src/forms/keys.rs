@@ -550,3 +550,21 @@ pub const SPEECH_ONLY: [Key; 8] = [SAY, STEPS, CHOICES, RESUME, COMMIT, URGENCY,
 
 /// The keys of [`Form::Rule`] that need `say` or `choices` beside them.
 pub const SPEECH_OPTIONS: [Key; 4] = [ORDER, RUN_OUT, SILENCE, TIMEOUT];
+
+/// The keys of a rule or a line that act on a mind.
+pub const MIND_EFFECTS: [Key; 8] = [FEEL, TOWARD, TRAUMA, ATTITUDE, APPRAISE, RECALL, HABITUATES, MEANS];
+
+/// The keys that a line cannot have if it takes its words from a shared group.
+pub const NOT_WITH_GROUP: [Key; 11] = [TEXT, DO, THEN, REMEMBER, SCRIPT, DURATION, PAUSE, MEANS, FEEL, ATTITUDE, AUDIO];
+
+/// The keys of a goal that only a soft goal has.
+pub const SOFT_ONLY: [Key; 4] = [RANGE, IDEAL, BETTER, MIDDLE];
+
+/// The keys of a goal that a soft goal cannot have.
+pub const NOT_FOR_SOFT: [Key; 7] = [ACHIEVE, MAINTAIN, FIND_OUT, PERFORM, PLANS, ARGS, CHOOSE];
+
+/// A file with any of these brings in the pack `mind`.
+pub const MIND_SECTIONS: [Key; 7] = [TRIGGERS, USE, EMOTIONS, MOODS, FILE_TRAITS, FEELINGS, NORMS];
+
+/// A file with any of these brings in the packs `mind` and `plans`.
+pub const PLAN_SECTIONS: [Key; 6] = [ACTIONS, FILE_GOALS, FILE_ROLES, INFLUENCES, THINGS, RESOURCES];

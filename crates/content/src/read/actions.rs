@@ -17,25 +17,23 @@ const OFFER_OUTCOMES: [&str; 2] = ["accepted", "refused"];
 
 pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
     let fields = Fields::read_or_empty(body, "an action", Form::Action.keys(), &mut reader.report);
-    let (event, variables) =
-        (names::intern_event(reader, text), variables::read_parameters(reader, fields.get(keys::ARGS)));
+    let event = names::intern_event(reader, text);
+    let variables = variables::read_parameters(reader, fields.get(keys::ARGS));
     reader.events.add_all(event.with_kinds());
-    let rule = tasks::add_task_rule(reader, &format!("action.{text}"), body, &fields, variables.clone());
+    let rule = tasks::add_task_rule(reader, &format!("action.{text}"), &fields, variables.clone());
     let cost = values::read_amount_or(reader, fields.get(keys::COST), "`cost`", 1.0);
     if let Some(node) = fields.get(keys::COST)
         && let Some(cost) = cost.constant()
         && cost.as_number() < Some(0.0)
     {
-        reader
-            .report
-            .error("bad-value", node.place(), "`cost` cannot be below zero")
-            .advise("give a role a reward for what it brings about");
+        let message = "`cost` cannot be below zero";
+        reader.error("bad-value", node, message).advise("give a role a reward for what it brings about");
     }
-    let (needs, is_offer) =
-        (goals::read_aim(reader, fields.get(keys::NEEDS)), fields.flag(keys::OFFER, &mut reader.report));
+    let needs = goals::read_aim(reader, fields.get(keys::NEEDS));
+    let is_offer = fields.flag(keys::OFFER, &mut reader.report);
     let mut outcomes = read_outcomes(reader, fields.get(keys::OUTCOMES), text, variables.clone(), is_offer);
     if is_offer {
-        complete_offer(reader, &mut outcomes, text, body, &fields, variables);
+        complete_offer(reader, &mut outcomes, text, &fields, variables);
     }
     let action = Action {
         rule,
@@ -61,23 +59,13 @@ pub(super) fn read_action(reader: &mut Reader, text: &str, body: Node<'_>) {
     }
 }
 
-fn read_outcome(
-    reader: &mut Reader,
-    text: &str,
-    body: Node<'_>,
-    fields: &Fields<'_>,
-    variables: Option<Box<Variables>>,
-) -> Outcome {
+fn read_outcome(reader: &mut Reader, text: &str, fields: &Fields<'_>, variables: Option<Box<Variables>>) -> Outcome {
     let event = names::intern_event(reader, text);
     reader.events.add(event.clone());
     let chance = fields.chance(keys::CHANCE, &mut reader.report);
     let odds = resources::read_multipliers(reader, fields.get(keys::ODDS), "`odds`");
-    Outcome {
-        rule: tasks::add_task_rule(reader, &format!("action.{text}"), body, fields, variables),
-        event,
-        chance: chance.unwrap_or(1.0),
-        odds,
-    }
+    let rule = tasks::add_task_rule(reader, &format!("action.{text}"), fields, variables);
+    Outcome { rule, event, chance: chance.unwrap_or(1.0), odds }
 }
 
 /// An offer has both outcomes, whether or not they have effects.
@@ -85,7 +73,6 @@ fn complete_offer(
     reader: &mut Reader,
     outcomes: &mut Vec<Outcome>,
     action: &str,
-    body: Node<'_>,
     fields: &Fields<'_>,
     variables: Option<Box<Variables>>,
 ) {
@@ -93,28 +80,23 @@ fn complete_offer(
         fields.refuse(keys::OFFER, "needs someone to make it to; add `args: to`", &mut reader.report);
     }
     let mut given = std::mem::take(outcomes);
+    let unwritten = Fields::none(fields.node, Form::Outcome.keys(), &reader.report);
     for text in OFFER_OUTCOMES.map(|word| format!("{action}.{word}")) {
-        let written =
-            given.iter().position(|outcome| outcome.event == Name::from(text.as_str())).map(|at| given.remove(at));
-        outcomes.push(written.unwrap_or_else(|| {
-            read_outcome(reader, &text, body, &Fields::none(Form::Outcome.keys()), variables.clone())
-        }));
+        outcomes.push(match given.iter().position(|outcome| outcome.event == Name::from(text.as_str())) {
+            Some(at) => given.remove(at),
+            None => read_outcome(reader, &text, &unwritten, variables.clone()),
+        });
     }
 }
 
 fn read_answer(reader: &mut Reader, node: Node<'_>) -> Option<(Compiled<Owner>, Vec<GoalId>)> {
-    let fields = Fields::read(node, "`answer`", Form::Answer.keys(), &mut reader.report)?;
+    let fields = reader.read_form(node, "`answer`", Form::Answer)?;
     if fields.get(keys::BY).is_none() || fields.get(keys::WITH).is_none() {
-        reader.report.error(
-            "missing-key",
-            node.place(),
-            "an answer needs `by`, who moves next, and `with`, the actions that they might take",
-        );
+        let message = "an answer needs `by`, who moves next, and `with`, the actions that they might take";
+        reader.error("missing-key", node, message);
     }
-    Some((
-        names::read_known_character_ref(reader, fields.get(keys::BY)?, "`by`")?,
-        tasks::read_task_names(reader, fields.get(keys::WITH), TaskKind::Action),
-    ))
+    let by = names::read_known_character_ref(reader, fields.get(keys::BY)?, "`by`")?;
+    Some((by, tasks::read_task_names(reader, fields.get(keys::WITH), TaskKind::Action)))
 }
 
 fn read_outcomes(
@@ -126,25 +108,19 @@ fn read_outcomes(
 ) -> Vec<Outcome> {
     let (errors, mut outcomes, mut is_conditional) = (reader.report.errors(), Vec::new(), false);
     for (key, body) in values::read_pairs(reader, map, "`outcomes`") {
-        let (Some(name), Some(fields)) = (
-            key.expect_name("an outcome", &mut reader.report),
-            Fields::read(body, "an outcome", Form::Outcome.keys(), &mut reader.report),
-        ) else {
-            continue;
-        };
+        let name = key.expect_name("an outcome", &mut reader.report);
+        let fields = reader.read_form(body, "an outcome", Form::Outcome);
+        let (Some(name), Some(fields)) = (name, fields) else { continue };
         if ["done", "failed"].contains(&Name::from(name).folded()) {
-            reader.report.error(
-                "reserved-name",
-                key.place(),
-                format!("an outcome cannot be called `{name}`: that is how the game reports any step"),
-            );
+            let message = format!("an outcome cannot be called `{name}`: that is how the game reports any step");
+            reader.error("reserved-name", key, message);
         }
         if is_offer {
             key.expect_one_of("an offer's outcome", &OFFER_OUTCOMES.map(|word| (word, ())), &mut reader.report);
             fields.refuse(keys::WHEN, "is not for an offer, which influences decide", &mut reader.report);
         }
         is_conditional |= is_offer || fields.get(keys::WHEN).is_some();
-        outcomes.push(read_outcome(reader, &format!("{action}.{name}"), body, &fields, variables.clone()));
+        outcomes.push(read_outcome(reader, &format!("{action}.{name}"), &fields, variables.clone()));
     }
     let total: f64 = outcomes.iter().map(|outcome| outcome.chance).sum();
     if let Some(map) = map
@@ -152,11 +128,9 @@ fn read_outcomes(
         && (total - 1.0).abs() > 1e-3
         && reader.report.errors() == errors
     {
-        let message = format!(
-            "the chances of the outcomes of `{action}` add up to {}%, and not 100%",
-            (total * 1e4).round() / 1e2
-        );
-        let finding = reader.report.error("bad-value", map.place(), message);
+        let percent = (total * 1e4).round() / 1e2;
+        let message = format!("the chances of the outcomes of `{action}` add up to {percent}%, and not 100%");
+        let finding = reader.error("bad-value", map, message);
         if map.pairs().all(|(_, outcome)| outcome.verbatim(keys::CHANCE).is_none()) {
             finding.advise("give each a `chance`; or, for its target to accept or refuse, add `offer: true`");
         }

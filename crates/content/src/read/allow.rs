@@ -8,17 +8,13 @@ use crate::source::Place;
 use crate::yaml::Node;
 
 pub(super) fn read_allowances(body: Node<'_>, within: Place, report: &mut Report) {
-    for item in body.get(keys::ALLOW).into_iter().flat_map(Node::items) {
+    for item in body.items_under(keys::ALLOW) {
         let Some(text) = item.expect_name("a diagnostic's code", report) else { continue };
-        match ALLOWABLE.iter().find(|code| code.eq_ignore_ascii_case(text)) {
-            Some(code) => report.allow(code, within),
-            None => {
-                let hint =
-                    did_you_mean(text, ALLOWABLE).unwrap_or_else(|| format!("these can: {}", ALLOWABLE.join(", ")));
-                report
-                    .error("bad-value", item.place(), format!("`{text}` is not a code that can be allowed"))
-                    .hint(hint);
-            }
+        if let Some(code) = ALLOWABLE.iter().find(|code| code.eq_ignore_ascii_case(text)) {
+            report.allow(code, within);
+        } else {
+            let hint = did_you_mean(text, ALLOWABLE).unwrap_or_else(|| format!("these can: {}", ALLOWABLE.join(", ")));
+            report.error("bad-value", item, format!("`{text}` is not a code that can be allowed")).hint(hint);
         }
     }
 }

@@ -13,31 +13,28 @@ use crate::yaml::{Node, Shape};
 
 /// The facts that are passed with another event, each with its value.
 pub(super) fn read_passed_facts(reader: &mut Reader, map: Option<Node<'_>>) -> Passing {
-    let passed = values::read_facts_map(reader, map, Mention::Passed).into_iter();
-    passed
-        .filter_map(|(fact, _, value)| read_argument(reader, value, Some(&fact.name)).map(|value| (fact.into(), value)))
-        .collect()
+    let mut passed = Vec::new();
+    for (fact, _, node) in values::read_facts_map(reader, map, Mention::Passed) {
+        passed.extend(read_argument(reader, node, Some(&fact.name)).map(|value| (fact.into(), value)));
+    }
+    passed.into()
 }
 
 /// A number, true or false, a `$fact` or a sum of them, or else text to fill in.
 pub(super) fn read_argument(reader: &mut Reader, node: Node<'_>, fact: Option<&Name>) -> Option<Argument> {
-    let is_number = fact.is_some_and(|fact| *reader.contents.vocabulary.type_of(fact) == FactType::Number);
     if let Some(fact) = fact
-        && is_number
+        && *reader.contents.vocabulary.type_of(fact) == FactType::Number
         && node.text().is_some_and(|text| !text.contains('{'))
     {
         let value = expressions::parse(reader, node, "a number", parse_number_expression)?;
-        let declaration = reader.contents.vocabulary.declaration(fact).cloned().unwrap_or_default();
-        facts::check_range(reader, &declaration, fact, value.constant(), Some(node));
+        let declaration = reader.contents.vocabulary.declaration_or_any(Some(fact));
+        facts::check_range(declaration, fact, value.constant(), Some(node), &mut reader.report);
         return Some(Argument::Value(value.into()));
     } else if node.plain().is_some_and(|text| starts_with_fact(text) || names_a_fact(text)) {
-        return expressions::parse(reader, node, "a value", parse_expression)
-            .map(|value| Argument::Value(value.into()));
+        return Some(Argument::Value(expressions::parse(reader, node, "a value", parse_expression)?.into()));
     } else if node.text().is_some_and(names_a_fact) {
-        reader
-            .report
-            .warning("bare-word", node.place(), "in quotes this is text, and no fact is read")
-            .advise("for a value, write it on a line of its own with no quotes; in text, write `{fact}`");
+        let hint = "for a value, write it on a line of its own with no quotes; in text, write `{fact}`";
+        reader.warning("bare-word", node, "in quotes this is text, and no fact is read").advise(hint);
     }
     let text = expressions::parse(reader, node, "a value", parse_template)?;
     let Template::Plain(plain) = &text else { return Some(Argument::Text(text)) };
@@ -48,10 +45,8 @@ pub(super) fn read_argument(reader: &mut Reader, node: Node<'_>, fact: Option<&N
             || vocabulary.declaration(&word).is_some())
     {
         let fact = if word.folded() == "self" { "who" } else { word.as_str() };
-        reader
-            .report
-            .warning("bare-word", node.place(), format!("this passes the word `{word}`, and not a fact's value"))
-            .hint(format!("for the fact, write `${fact}`; for the text, write `\"{word}\"`"));
+        let hint = format!("for the fact, write `${fact}`; for the text, write `\"{word}\"`");
+        reader.warning("bare-word", node, format!("this passes the word `{word}`, and not a fact's value")).hint(hint);
     }
     let constant = match fact {
         Some(fact) if node.text() == Some(plain) => {
@@ -65,8 +60,7 @@ pub(super) fn read_argument(reader: &mut Reader, node: Node<'_>, fact: Option<&N
             values::check_decimal_comma(reader, node);
             if let Some(flag) = node.plain().and_then(flag_word) {
                 reader
-                    .report
-                    .warning("bare-word", node.place(), format!("the game gets the text `{word}`, and not `{flag}`"))
+                    .warning("bare-word", node, format!("the game gets the text `{word}`, and not `{flag}`"))
                     .hint(format!("write `{flag}`; for the text, write `\"{word}\"`"));
             }
             Value::Text(word)

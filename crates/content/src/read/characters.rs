@@ -28,13 +28,11 @@ pub(super) fn read_shown_name(reader: &mut Reader, owner: &Name, fields: &Fields
 
 pub(super) fn read_character(reader: &mut Reader, owner: &Name, body: Node<'_>) -> Character {
     let mut character = Character { shown_as: None, kind: None, facts: Vec::new() };
-    let Some(fields) = Fields::read(body, "a character", Form::Character.keys(), &mut reader.report) else {
-        return character;
-    };
+    let Some(fields) = reader.read_form(body, "a character", Form::Character) else { return character };
     character.shown_as = read_shown_name(reader, owner, &fields);
-    character.kind = fields
-        .get(keys::CHARACTER_KIND)
-        .and_then(|kind| reader.read_name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`"));
+    if let Some(kind) = fields.get(keys::CHARACTER_KIND) {
+        character.kind = reader.read_name_as(Role::Declared(Space::Words, "a kind"), kind, "`kind`");
+    }
     for (fact, value, _) in facts::read_starting_facts(reader, fields.get(keys::FACTS)) {
         character.facts.push((fact, value));
     }

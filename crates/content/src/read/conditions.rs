@@ -50,6 +50,11 @@ pub(super) fn read_condition(reader: &mut Reader, node: Node<'_>) -> Condition {
     Condition::all_of(parts)
 }
 
+/// The `if` of a case. With none, the case always applies.
+pub(super) fn read_if(reader: &mut Reader, fields: &Fields<'_>) -> Condition {
+    fields.get(keys::IF).map_or(Condition::Always(true), |node| read_condition(reader, node))
+}
+
 /// The items of a list of conditions, effects or formulas. There are none if YAML has split one in two.
 pub(super) fn expression_items<'t>(
     reader: &mut Reader,
@@ -67,24 +72,18 @@ pub(super) fn check_not_split(reader: &mut Reader, list: Node<'_>) -> bool {
         item.plain().map_or(0, |text| text.matches('(').count() as isize - text.matches(')').count() as isize)
     };
     let mut items = list.items().skip_while(|item| depth(item) <= 0);
-    let Some((first, last)) = items.next().zip(items.find(|item| depth(item) < 0)) else {
-        return true;
-    };
+    let Some((first, last)) = items.next().zip(items.find(|item| depth(item) < 0)) else { return true };
     let place = list.source().place(first.place().start as usize..last.place().end as usize);
-    reader
-        .report
-        .error("needs-quotes", place, "inside square brackets, YAML splits a value at its comma")
-        .hint(quoted_line(list.source(), place) + "\nor leave out the brackets, and write one `- ` item to a line");
+    let hint = quoted_line(list.source(), place) + "\nor leave out the brackets, and write one `- ` item to a line";
+    reader.error("needs-quotes", place, "inside square brackets, YAML splits a value at its comma").hint(hint);
     false
 }
 
 fn read_conjuncts(reader: &mut Reader, node: Node<'_>) -> Vec<Condition> {
     if node.shape() == Shape::Tagged {
         let meant = node.written().trim_start_matches('!').trim_start();
-        reader
-            .report
-            .error("syntax", node.place(), "YAML takes a `!` at the start for a tag, and conditions do not use it")
-            .hint(format!("write `not {meant}`"));
+        let message = "YAML takes a `!` at the start for a tag, and conditions do not use it";
+        reader.error("syntax", node, message).hint(format!("write `not {meant}`"));
         return Vec::new();
     }
     expressions::parse(reader, node, "a condition", parse_terms).unwrap_or_default()
@@ -101,16 +100,14 @@ pub(super) fn new_term(reader: &Reader, condition: Condition, weight: Option<Sco
 
 /// A condition in map form, with its `weight` if it has one.
 fn read_weighted_condition(reader: &mut Reader, map: Node<'_>, form: Form) -> (Condition, Option<Score>) {
-    let errors = reader.report.errors();
-    let Some(fields) = Fields::read(map, "a condition in map form", form.keys(), &mut reader.report) else {
+    let Some(fields) = reader.read_form(map, "a condition in map form", form) else {
         return (Condition::Always(true), None);
     };
     let mut parts: Vec<_> = fields.get(keys::IF).map(|node| read_condition(reader, node)).into_iter().collect();
-    parts.extend(
-        fields.get(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node)).map(Condition::Script),
-    );
-    if parts.is_empty() && reader.report.errors() == errors {
-        reader.report.error("missing-key", map.place(), "this needs an `if` or a `script`");
+    let script = fields.get(keys::SCRIPT).and_then(|node| expressions::read_script(reader, node));
+    parts.extend(script.map(Condition::Script));
+    if parts.is_empty() && fields.is_read_whole(&reader.report) {
+        reader.error("missing-key", map, "this needs an `if` or a `script`");
     }
     let weight = if form == Form::UnscoredTerm { None } else { fields.score(keys::TERM_WEIGHT, &mut reader.report) };
     (Condition::all_of(parts), weight)

@@ -24,11 +24,7 @@ pub(super) fn declare_names(reader: &mut Reader, outline: &Outline<'_>) {
             } else {
                 facts::read_fact_declaration(reader, text, body)
             };
-            declaration.names_character = body
-                .verbatim(keys::TYPE)
-                .unwrap_or(body)
-                .text()
-                .is_some_and(|text| text.eq_ignore_ascii_case("character"));
+            declaration.names_character = body.verbatim(keys::TYPE).unwrap_or(body).is_word("character");
             if declaration.set_by == SetBy::Anyone && !outline.pack_files.contains(&key.place().file) {
                 declaration.set_by = SetBy::Rules;
             }
@@ -66,15 +62,14 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
     engine_facts::declare_terms(&terms, &mut reader.contents, &reader.declared, &mut reader.report);
     reader.events.add_all([&terms.speak, &terms.appraised, &terms.rewarded, &terms.reassessed]);
     let mut emotions = Vec::new();
-    for (text, key, body) in outline.emotions.named() {
-        emotions.extend(emotions::declare_emotion(reader, text, key, body, EmotionId::new(emotions.len())));
+    for item in outline.emotions.named() {
+        emotions.extend(emotions::declare_emotion(reader, item, EmotionId::new(emotions.len())));
     }
     let options: Vec<_> = emotions.iter().map(|emotion| Value::Text(emotion.name.clone())).collect();
     for emotion in &emotions {
         reader.contents.vocabulary.declaration_mut(&emotion.felt_as).holds = FactType::OneOf(options.clone());
     }
-    let moods =
-        outline.moods.named().filter_map(|(text, key, body)| emotions::declare_mood(reader, text, key, body)).collect();
+    let moods = outline.moods.named().filter_map(|item| emotions::declare_mood(reader, item)).collect();
 
     reader.contents.minds = Some(Box::new(Minds { emotions, moods, ..Minds::new(terms) }));
     traits::declare_traits(reader, &outline.traits);

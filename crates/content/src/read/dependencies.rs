@@ -5,6 +5,18 @@ use quipwright_lang::facts::{Name, NameMap, fold};
 use quipwright_lang::{Condition, Expr, FactRef, Formula, Owner, Scripts, Vocabulary};
 use quipwright_program::Term;
 
+/// Visits each part of a condition that has no parts of its own, looking inside named conditions.
+pub(super) fn each_leaf(condition: &Condition, vocabulary: &Vocabulary, visit: &mut dyn FnMut(&Condition)) {
+    if let Condition::Named(_, index) = condition {
+        each_leaf(&vocabulary.conditions[*index].condition, vocabulary, visit);
+    } else if condition.parts().is_empty() {
+        visit(condition);
+    }
+    for part in condition.parts() {
+        each_leaf(part, vocabulary, visit);
+    }
+}
+
 /// Collects the facts that conditions and values read, looking inside formulas and named conditions too.
 pub struct Reads<'a> {
     vocabulary: &'a Vocabulary,
@@ -18,6 +30,13 @@ pub struct Reads<'a> {
 impl<'a> Reads<'a> {
     pub fn new(vocabulary: &'a Vocabulary) -> Self {
         Self { vocabulary, facts: NameMap::default(), is_scripted: false, asks_what_played: false }
+    }
+
+    /// The fact itself, and all that it is worked out from.
+    pub(crate) fn of_fact(name: &Name, vocabulary: &'a Vocabulary) -> Self {
+        let mut reads = Self::new(vocabulary);
+        reads.named(name, false);
+        reads
     }
 
     /// A script is taken to read any fact that some script names.
@@ -41,17 +60,11 @@ impl<'a> Reads<'a> {
     }
 
     fn condition_of(&mut self, condition: &Condition, is_others: bool) {
-        self.asks_what_played |= matches!(condition, Condition::Played(..));
-        match condition {
-            Condition::Named(_, index) => self.condition_of(&self.vocabulary.conditions[*index].condition, is_others),
-            Condition::Script(_) => self.is_scripted = true,
-            _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact, is_others)),
-            _ => {
-                for part in condition.parts() {
-                    self.condition_of(part, is_others);
-                }
-            }
-        }
+        each_leaf(condition, self.vocabulary, &mut |leaf| {
+            self.asks_what_played |= matches!(leaf, Condition::Played(..));
+            self.is_scripted |= matches!(leaf, Condition::Script(_));
+            leaf.each_fact(&mut |fact| self.fact(fact, is_others));
+        });
     }
 
     pub(crate) fn value(&mut self, value: &Expr) {
@@ -74,9 +87,7 @@ impl<'a> Reads<'a> {
         if let Some(belief) = &declaration.believed {
             self.named(belief, false);
         }
-        let Some(derivation) = self.vocabulary.derivation(name) else {
-            return;
-        };
+        let Some(derivation) = self.vocabulary.derivation(name) else { return };
         for (when, formula) in derivation.cases.iter() {
             self.condition_of(when, is_others);
             match formula {

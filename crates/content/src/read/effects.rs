@@ -26,18 +26,15 @@ pub(super) fn read_effects(reader: &mut Reader, fields: &Fields<'_>) -> Effects 
 
 pub(super) fn read_effect(reader: &mut Reader, node: Node<'_>) -> Option<Effect> {
     if let Some((key, value)) = node.pairs().next() {
-        reader.report.error("wrong-shape", node.place(), "an effect should be text, but this is a map").hint(format!(
-            "write `{} = {}`",
-            key.written(),
-            value.written()
-        ));
+        let hint = format!("write `{} = {}`", key.written(), value.written());
+        reader.error("wrong-shape", node, "an effect should be text, but this is a map").hint(hint);
         return None;
     }
     let effect = expressions::parse(reader, node, "an effect", parse_effect)?;
     let purpose = reader.contents.purposes.of(&effect.fact.name);
     if effect.lasts.is_some() && matches!(purpose, Purpose::Emotion(_)) {
         let message = format!("`{}` is an emotion, which fades by itself and takes no `for`", effect.fact.name);
-        reader.report.error("conflict", node.place(), message);
+        reader.error("conflict", node, message);
     }
     if let (Purpose::Expectation, Some(Expr::Constant(Value::Text(kind)))) = (purpose, effect.fact.args.first()) {
         reactions::add_expectation_events(reader, kind);
@@ -47,7 +44,7 @@ pub(super) fn read_effect(reader: &mut Reader, node: Node<'_>) -> Option<Effect>
         && let Err(message) = fact.check_range(&effect.fact.name, value)
     {
         let nearest = fact.clamp(value.by_ref()).to_value();
-        reader.report.warning("out-of-range", node.place(), message).hint(format!("it will be set to {nearest}"));
+        reader.warning("out-of-range", node, message).hint(format!("it will be set to {nearest}"));
     }
     if let Change::Count(Operator::Add | Operator::Subtract, amount) = &effect.change {
         facts::check_increment(reader, &effect.fact.name, amount, node);
@@ -60,22 +57,18 @@ fn read_game_action(reader: &mut Reader, node: Node<'_>) -> Option<Action> {
     let (name, args) = if node.shape() != Shape::Map {
         (node, None)
     } else if node.verbatim(keys::ACTION).is_some() {
-        let fields = Fields::read(node, "an action", Form::GameAction.keys(), &mut reader.report)?;
+        let fields = reader.read_form(node, "an action", Form::GameAction)?;
         (fields.verbatim(keys::ACTION)?, fields.get(keys::GAME_ACTION_ARGS))
     } else if let Some((name, args)) = node.only_pair() {
         (name, Some(args))
     } else {
-        reader
-            .report
-            .error("wrong-shape", node.place(), "this should be one action")
-            .advise("list actions with `- `, each as `name` or `name: {argument: value}`");
+        let hint = "list actions with `- `, each as `name` or `name: {argument: value}`";
+        reader.error("wrong-shape", node, "this should be one action").advise(hint);
         return None;
     };
     if let Some((bare, _)) = name.plain().filter(|text| text.ends_with(')')).and_then(|text| text.split_once('(')) {
-        reader
-            .report
-            .error("wrong-shape", name.place(), "the brackets would be part of the action's name")
-            .hint(format!("name each argument, as in `{bare}: {{at: $from}}`"));
+        let message = "the brackets would be part of the action's name";
+        reader.error("wrong-shape", name, message).hint(format!("name each argument, as in `{bare}: {{at: $from}}`"));
     }
     let name = values::read_name(reader, name, "an action")?;
     if let Some(args) = args {
@@ -87,13 +80,11 @@ fn read_game_action(reader: &mut Reader, node: Node<'_>) -> Option<Action> {
     for (key, value) in args.into_iter().flat_map(Node::pairs) {
         let text = key.expect_text("the name of an argument", &mut reader.report)?;
         if has_several && let Some(first) = seen.insert(fold(text), key.place()) {
-            reader.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
+            reader.error("duplicate-key", key, format!("`{text}` is given twice")).first_at(first);
         }
         if value.is_missing() {
-            reader
-                .report
-                .error("wrong-shape", key.place(), format!("`{text}` has no value"))
-                .advise("inside braces, text with a comma takes quotes");
+            let message = format!("`{text}` has no value");
+            reader.error("wrong-shape", key, message).advise("inside braces, text with a comma takes quotes");
             continue;
         }
         read.extend(arguments::read_argument(reader, value, None).map(|argument| (reader.intern(text), argument)));
@@ -103,37 +94,29 @@ fn read_game_action(reader: &mut Reader, node: Node<'_>) -> Option<Action> {
 
 fn read_follow_up(reader: &mut Reader, node: Node<'_>) -> Option<FollowUp> {
     if let Some(event) = node.text() {
-        reader
-            .report
-            .error("wrong-shape", node.place(), "a follow-up should be a map of keys and values, but this is text")
-            .hint(format!("write `{{ask: self, on: {event}}}`"));
+        let message = "a follow-up should be a map of keys and values, but this is text";
+        reader.error("wrong-shape", node, message).hint(format!("write `{{ask: self, on: {event}}}`"));
         return None;
     }
-    let errors = reader.report.errors();
-    let fields = Fields::read(node, "a follow-up", Form::FollowUp.keys(), &mut reader.report)?;
-    if fields.get(keys::FOLLOW_UP_ON).is_none() && reader.report.errors() == errors {
-        reader.report.error("missing-key", node.place(), "a follow-up needs `on`, the event to raise");
-    }
+    let fields = reader.read_form(node, "a follow-up", Form::FollowUp)?;
+    let on = fields.require(keys::FOLLOW_UP_ON, "a follow-up needs `on`, the event to raise", &mut reader.report);
     let ask = match fields.get(keys::ASK) {
         None => Some(Ask::One(Owner::Speaker.into())),
-        Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("anyone")) => Some(Ask::Anyone),
-        Some(ask) if ask.text().is_some_and(|text| text.eq_ignore_ascii_case("everyone")) => Some(Ask::Everyone),
+        Some(ask) if ask.is_word("anyone") => Some(Ask::Anyone),
+        Some(ask) if ask.is_word("everyone") => Some(Ask::Everyone),
         Some(ask) => names::read_character_ref(reader, ask, "`ask`").map(|who| Ask::One(who.into())),
     };
     let after = fields.duration(keys::AFTER, &mut reader.report);
     let due = match fields.duration(keys::AT, &mut reader.report) {
         Some(at) => {
-            fields.refuse(
-                keys::AFTER,
-                "does not go with `at`: one counts from the line's end, the other from its start",
-                &mut reader.report,
-            );
+            let because = "does not go with `at`: one counts from the line's end, the other from its start";
+            fields.refuse(keys::AFTER, because, &mut reader.report);
             Due::FromStart(at)
         }
         None => Due::AfterEnd(after.unwrap_or(0)),
     };
     let facts = arguments::read_passed_facts(reader, fields.get(keys::FACTS));
-    let on = reader.read_name_as(Role::FollowedUp, fields.get(keys::FOLLOW_UP_ON)?, "an event")?;
+    let on = reader.read_name_as(Role::FollowedUp, on?, "an event")?;
     reader.events.add(on.clone());
     Some(FollowUp { ask: ask?, on, due, facts })
 }

@@ -4,8 +4,8 @@ use quipwright_lang::facts::{Declaration, FactType, Name, SECOND, Value, did_you
 use quipwright_lang::{Mention, limits};
 use quipwright_program::mind::{Emotion, EmotionId, Mood, Purpose};
 
-use super::fields::{Fields, UTILITIES};
-use super::outline::Outline;
+use super::fields::UTILITIES;
+use super::outline::{Named, Outline};
 use super::{Reader, facts, names, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
@@ -15,33 +15,19 @@ fn number(default: f64, range: Option<(f64, f64)>) -> Declaration {
     Declaration { holds: FactType::Number, default: Some(Value::Number(default)), range, ..Declaration::default() }
 }
 
-pub(super) fn declare_emotion(
-    reader: &mut Reader,
-    text: &str,
-    key: Node<'_>,
-    body: Node<'_>,
-    id: EmotionId,
-) -> Option<Emotion> {
-    let fields = Fields::read(body, "an emotion", Form::Emotion.keys(), &mut reader.report)?;
+pub(super) fn declare_emotion(reader: &mut Reader, (text, key, body): Named<'_>, id: EmotionId) -> Option<Emotion> {
+    let fields = reader.read_form(body, "an emotion", Form::Emotion)?;
     let name = names::declare_name(reader, text, key, "an emotion")?;
     if fields.get(keys::PLEASANT).is_none() {
-        reader
-            .report
-            .error(
-                "missing-key",
-                key.place(),
-                format!("the emotion `{name}` needs `pleasant: true` or `pleasant: false`"),
-            )
-            .advise("it says whether a character seeks it or shuns it");
+        let message = format!("the emotion `{name}` needs `pleasant: true` or `pleasant: false`");
+        reader.error("missing-key", key, message).advise("it says whether a character seeks it or shuns it");
     }
     let (least, most) = fields.range(keys::RANGE, &mut reader.report).unwrap_or((0.0, 10.0));
     if let Some(node) = fields.get(keys::RANGE)
         && (least != 0.0 || most > limits::UTILITY)
     {
-        reader
-            .report
-            .error("bad-value", node.place(), format!("an emotion's range runs from 0 to at most {}", limits::UTILITY))
-            .advise("for the other side, give it an `opposite`");
+        let message = format!("an emotion's range runs from 0 to at most {}", limits::UTILITY);
+        reader.error("bad-value", node, message).advise("for the other side, give it an `opposite`");
     }
     let [threshold, felt_as] = ["threshold", "felt_as"].map(|part| reader.intern(&format!("{text}.{part}")));
     let declared = fields.utility(keys::THRESHOLD, &mut reader.report).unwrap_or(0.0);
@@ -70,14 +56,15 @@ pub(super) fn declare_emotion(
     })
 }
 
-pub(super) fn declare_mood(reader: &mut Reader, text: &str, key: Node<'_>, body: Node<'_>) -> Option<Mood> {
-    let fields = Fields::read(body, "a mood", Form::Mood.keys(), &mut reader.report)?;
+pub(super) fn declare_mood(reader: &mut Reader, (text, key, body): Named<'_>) -> Option<Mood> {
+    let fields = reader.read_form(body, "a mood", Form::Mood)?;
     let name = names::declare_name(reader, text, key, "a mood")?;
     let range = fields.range(keys::RANGE, &mut reader.report).unwrap_or((-10.0, 10.0));
     let rest = fields.utility(keys::DEFAULT, &mut reader.report).unwrap_or(0.0_f64.clamp(range.0, range.1));
     let half_life = fields.half_life(&mut reader.report).or(Some(60 * SECOND));
     let declaration = Declaration { half_life, arguments: Some(0..=0), ..number(rest, Some(range)) };
-    facts::check_range(reader, &declaration, &name, declaration.default.as_ref(), fields.get(keys::DEFAULT));
+    let node = fields.get(keys::DEFAULT);
+    facts::check_range(&declaration, &name, declaration.default.as_ref(), node, &mut reader.report);
     reader.contents.vocabulary.declare_fact(name.clone(), declaration);
     Some(Mood { name })
 }
@@ -93,14 +80,8 @@ pub(super) fn check_inner_event(reader: &mut Reader, event: Node<'_>) {
     } else if let Some((group, _)) = rest.split_once('.')
         && kind.eq_ignore_ascii_case("unmet")
     {
-        reader
-            .report
-            .error(
-                "unknown-event",
-                event.place(),
-                "an expectation goes unmet as a whole kind, and not one option at a time",
-            )
-            .hint(format!("write `unmet.{group}`"));
+        let message = "an expectation goes unmet as a whole kind, and not one option at a time";
+        reader.error("unknown-event", event, message).hint(format!("write `unmet.{group}`"));
     }
 }
 
@@ -116,11 +97,8 @@ fn read_emotion_shares(reader: &mut Reader, map: Option<Node<'_>>, what: &str, i
             named[id.index()] = Some(share);
         }
     }
-    named
-        .iter()
-        .zip(is_pleasant)
-        .map(|(named, is_pleasant)| named.unwrap_or(sides[usize::from(*is_pleasant)]))
-        .collect()
+    let unnamed = is_pleasant.iter().map(|is_pleasant| sides[usize::from(*is_pleasant)]);
+    named.iter().zip(unnamed).map(|(named, unnamed)| named.unwrap_or(unnamed)).collect()
 }
 
 /// Reads the keys of emotions and moods that refer to other names, once all names are declared.
@@ -147,16 +125,13 @@ pub(super) fn link_emotions_and_moods(reader: &mut Reader, outline: &Outline<'_>
 }
 
 fn link_emotion(reader: &mut Reader, id: EmotionId, body: Node<'_>) {
-    let get = |key| body.get(key);
-    let opposite = get(keys::OPPOSITE).and_then(|node| names::read_emotion_name(reader, node));
-    let toward = get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`"));
-    let fade = get(keys::FADE).and_then(|node| read_fade(reader, node));
-    let feeds = values::read_pairs(reader, get(keys::FEEDS), "`feeds`").into_iter();
-    let feeds: Vec<_> = feeds
-        .filter_map(|(mood, share)| {
-            read_mood_name(reader, mood).zip(share.expect_number("a share", UTILITIES, &mut reader.report))
-        })
-        .collect();
+    let opposite = body.get(keys::OPPOSITE).and_then(|node| names::read_emotion_name(reader, node));
+    let toward = body.get(keys::TOWARD).and_then(|node| names::read_known_character_ref(reader, node, "`toward`"));
+    let fade = body.get(keys::FADE).and_then(|node| read_fade(reader, node));
+    let mut feeds = Vec::new();
+    for (mood, share) in values::read_pairs(reader, body.get(keys::FEEDS), "`feeds`") {
+        feeds.extend(read_mood_name(reader, mood).zip(share.expect_number("a share", UTILITIES, &mut reader.report)));
+    }
     let Some(minds) = &mut reader.contents.minds else { return };
     let emotion = &mut minds.emotions[id];
     (emotion.opposite, emotion.toward, emotion.fade) = (opposite.or(emotion.opposite), toward, fade);
@@ -172,10 +147,8 @@ fn read_fade(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     let name = reader.read_name_as(Role::Read, node, "`fade`")?;
     reader.record_fact_use(&name, Mention::Read);
     if reader.contents.vocabulary.declaration(&name).is_none_or(|fact| fact.arguments != Some(1..=1)) {
-        reader
-            .report
-            .error("unknown-fact", node.place(), format!("`{name}` is not a fact with one argument"))
-            .hint(format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`"));
+        let hint = format!("declare it under `facts`, as in `{name}: {{args: ?seconds, formula: 1 - ?seconds / 60}}`");
+        reader.error("unknown-fact", node, format!("`{name}` is not a fact with one argument")).hint(hint);
     }
     Some(name)
 }
@@ -186,7 +159,7 @@ fn read_mood_name(reader: &mut Reader, node: Node<'_>) -> Option<usize> {
     let mood = minds.mood_named(&name);
     if mood.is_none() && !reader.files.is_incomplete() {
         let hint = did_you_mean(name.as_str(), minds.moods.iter().map(|mood| mood.name.as_str()));
-        reader.report.error("unknown-mood", node.place(), format!("there is no mood called `{name}`")).hint(hint);
+        reader.error("unknown-mood", node, format!("there is no mood called `{name}`")).hint(hint);
     }
     mood
 }

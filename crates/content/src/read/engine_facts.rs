@@ -59,9 +59,8 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
         let declaration = contents.vocabulary.declaration_mut(formula);
         declaration.holds = if count == 0 { FactType::Flag } else { FactType::Number };
         if declaration.arguments.as_ref().map_or(0, |given| *given.start()) != count {
-            report
-                .error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`"))
-                .advise("`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`");
+            let hint = "`quip pack NAME` shows them, for `mind`, `plans`, `learning` and `quality`";
+            report.error("wrong-arguments", place, format!("the engine gives `{formula}` {count} `args`")).advise(hint);
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use quipwright_lang::facts::{Name, Value, did_you_mean, nearest, offer};
-use quipwright_lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary};
+use quipwright_lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary, parse_fact};
 use quipwright_program::mind::{Purpose, Recall};
 
 use super::lints::arrow_hint;
@@ -31,6 +31,11 @@ pub(super) fn parse<T>(
     parse(text, &mut scope).map_err(|problem| scope.report(problem)).ok()
 }
 
+/// One fact, with its owner and its arguments.
+pub(super) fn read_fact(reader: &mut Reader, node: Node<'_>, what: &str, how: Mention) -> Option<FactRef> {
+    parse(reader, node, what, |text, scope| parse_fact(text, how, scope))
+}
+
 pub(super) fn read_script(reader: &mut Reader, node: Node<'_>) -> Option<ScriptId> {
     parse(reader, node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
 }
@@ -53,7 +58,7 @@ pub(super) fn read_shared_scripts(reader: &mut Reader, outline: &Outline<'_>, so
 
 fn read_script_file(reader: &mut Reader, source: &Source, layer: usize) {
     if let Err(problem) = reader.contents.scripts.share(&source.text, layer) {
-        reader.report.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
+        reader.error(problem.code, source.place(problem.span), problem.message).hint(problem.hint);
     }
     reader.mark_script(&source.text, &|span| source.place(span));
 }
@@ -81,11 +86,9 @@ fn report_undeclared_fact(reader: &mut Reader, name: &Name, place: Place) {
         _ if let Some(hint) = arrow_hint(vocabulary, name) => hint,
         _ => near.map_or("declare it under `facts`, as `strict` requires".to_owned(), offer),
     };
-    reader
-        .report
-        .allowable_error("unknown-fact", place, format!("`{name}` is not a declared fact"))
-        .hint(hint)
-        .first_at(near.and_then(|near| reader.declared.place(&Name::from(near))));
+    let first = near.and_then(|near| reader.declared.place(&Name::from(near)));
+    let message = format!("`{name}` is not a declared fact");
+    reader.report.allowable_error("unknown-fact", place, message).hint(hint).first_at(first);
 }
 
 /// Warns of a name with a dot that is nearly one of a mind's facts, such as `off.norm`.
@@ -107,7 +110,7 @@ fn check_for_mistyped_mind_fact(reader: &mut Reader, name: &Name, place: Place) 
     };
     let candidates = reader.contents.vocabulary.facts.iter().map(|(known, _)| known).filter(is_candidate);
     if let Some(hint) = did_you_mean(name.as_str(), candidates.map(Name::as_str)) {
-        reader.report.warning("unknown-fact", place, format!("`{name}` is not a declared fact")).hint(hint);
+        reader.warning("unknown-fact", place, format!("`{name}` is not a declared fact")).hint(hint);
     }
 }
 
@@ -165,17 +168,16 @@ impl Scope for NodeScope<'_, '_> {
             reader.deferred.add(Check::ShadowedFact, name, place, &reader.report);
         }
         match reader.contents.vocabulary.declaration(name) {
-            None if reader.files.is_strict(place) && !reader.tasks.argument_names().contains_key(name) => {
+            None if reader.files.is_strict(place) && !reader.tasks.argument_names.contains_key(name) => {
                 report_undeclared_fact(reader, name, place);
             }
             None => check_for_mistyped_mind_fact(reader, name, place),
             Some(fact) if how == Mention::Written => {
                 if let Some(source) = reader.contents.purposes.of(name).source() {
-                    let message = format!("`{name}` comes of {source}, so a rule cannot set it");
-                    reader.report.error("conflict", place, message);
+                    reader.error("conflict", place, format!("`{name}` comes of {source}, so a rule cannot set it"));
                 } else if fact.roll.is_some() {
                     let message = format!("`{name}` is rolled for each query, so a rule cannot set it");
-                    reader.report.error("conflict", place, message);
+                    reader.error("conflict", place, message);
                 }
             }
             Some(_) => {}
@@ -198,7 +200,7 @@ impl Scope for NodeScope<'_, '_> {
     }
 
     fn report(&mut self, problem: Problem) {
-        self.reader.report.error(problem.code, self.node.place_of(problem.span), problem.message).hint(problem.hint);
+        self.reader.error(problem.code, self.node.place_of(problem.span), problem.message).hint(problem.hint);
     }
 
     fn script(&mut self, span: Range<usize>) -> Option<ScriptId> {

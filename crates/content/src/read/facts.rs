@@ -7,15 +7,12 @@ use super::fields::Fields;
 use super::state::Check;
 use super::{Reader, values};
 use crate::forms::{Form, keys};
+use crate::report::Report;
 use crate::yaml::Node;
 
 fn read_fact_type(reader: &mut Reader, node: Node<'_>) -> FactType {
-    let types = [
-        ("number", &FactType::Number),
-        ("flag", &FactType::Flag),
-        ("text", &FactType::Text),
-        ("character", &FactType::Text),
-    ];
+    let (number, flag, text) = (&FactType::Number, &FactType::Flag, &FactType::Text);
+    let types = [("number", number), ("flag", flag), ("text", text), ("character", text)];
     node.expect_one_of("`type`", &types, &mut reader.report).cloned().unwrap_or_default()
 }
 
@@ -23,7 +20,7 @@ pub(super) fn read_fact_declaration(reader: &mut Reader, name: &str, body: Node<
     let mut declaration = Declaration::default();
     if body.text().is_some() && !body.is_null() {
         declaration.holds = read_fact_type(reader, body);
-    } else if let Some(fields) = Fields::read(body, "a fact", Form::Fact.keys(), &mut reader.report) {
+    } else if let Some(fields) = reader.read_form(body, "a fact", Form::Fact) {
         declaration = read_fact_keys(reader, &Name::from(name), &fields);
     }
     if declaration.holds == FactType::Flag {
@@ -66,7 +63,7 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         }
         holds = FactType::OneOf(options);
         if list.items().next().is_none() {
-            reader.report.error("bad-value", list.place(), "`one_of` needs at least one option");
+            reader.error("bad-value", list, "`one_of` needs at least one option");
         }
     }
     let setters = [("game", SetBy::Game), ("rules", SetBy::Rules)];
@@ -102,11 +99,8 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
     }
     let arguments = fields.get(keys::ARGS).map(super::variables::count_variables).or(is_mutual.then_some(1));
     if is_mutual && (arguments != Some(1) || name.is_world_fact()) {
-        fields.refuse(
-            keys::MUTUAL,
-            "is for a character's fact about one other, as in `dating($from)`",
-            &mut reader.report,
-        );
+        let because = "is for a character's fact about one other, as in `dating($from)`";
+        fields.refuse(keys::MUTUAL, because, &mut reader.report);
     }
     if roll.is_some() {
         fields.refuse(keys::FORMULA, "does not go with `roll`", &mut reader.report);
@@ -128,26 +122,21 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         set_by: set_by.unwrap_or_default(),
         ..Declaration::default()
     };
-    check_range(
-        reader,
-        &declaration,
-        name,
-        declaration.default.as_ref(),
-        fields.get(keys::DEFAULT).or(fields.get(keys::RANGE)),
-    );
+    let node = fields.get(keys::DEFAULT).or(fields.get(keys::RANGE));
+    check_range(&declaration, name, declaration.default.as_ref(), node, &mut reader.report);
     declaration
 }
 
 /// Reports a constant, written at `node`, that is outside the fact's range.
 pub(super) fn check_range(
-    reader: &mut Reader,
     declaration: &Declaration,
     fact: &Name,
     value: Option<&Value>,
     node: Option<Node<'_>>,
+    report: &mut Report,
 ) {
     if let Some((Err(message), node)) = value.map(|value| declaration.check_range(fact, value)).zip(node) {
-        reader.report.error("bad-value", node.place(), message);
+        report.error("bad-value", node, message);
     }
 }
 
@@ -157,14 +146,8 @@ pub(super) fn check_increment(reader: &mut Reader, fact: &Name, amount: &Expr, n
     if let Some(((low, high), amount)) = range.zip(amount.constant().and_then(Value::as_number))
         && amount.abs() > high - low
     {
-        reader
-            .report
-            .warning(
-                "out-of-range",
-                node.place(),
-                format!("`{fact}` runs from {low} to {high}, so it cannot move by {amount}"),
-            )
-            .advise("it will stop at the end of its range");
+        let message = format!("`{fact}` runs from {low} to {high}, so it cannot move by {amount}");
+        reader.warning("out-of-range", node, message).advise("it will stop at the end of its range");
     }
 }
 
@@ -182,14 +165,12 @@ pub(super) fn read_starting_facts<'t>(reader: &mut Reader, map: Option<Node<'t>>
 
 fn read_starting_value(reader: &mut Reader, fact: &FactRef, key: Node<'_>, node: Node<'_>) -> Option<Value> {
     if !matches!(fact.owner, Owner::Speaker) || fact.args.iter().any(|arg| arg.constant().is_none()) {
-        reader
-            .report
-            .error("bad-value", key.place(), format!("`{fact}` is not a fact that this character can start with"))
-            .advise("give it a `default` under `facts` instead");
+        let message = format!("`{fact}` is not a fact that this character can start with");
+        reader.error("bad-value", key, message).advise("give it a `default` under `facts` instead");
     }
     let declaration = reader.contents.vocabulary.declaration(&fact.name).cloned().unwrap_or_default();
     let value =
         if node.is_null() { None } else { values::read_fact_value(reader, node, &fact.name, &declaration.holds) };
-    check_range(reader, &declaration, &fact.name, value.as_ref(), Some(node));
+    check_range(&declaration, &fact.name, value.as_ref(), Some(node), &mut reader.report);
     value
 }

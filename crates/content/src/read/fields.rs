@@ -48,7 +48,7 @@ impl Fields<'_> {
         let range = parse_range(text);
         if range.is_none() {
             let message = format!("`range` should be two numbers such as `-10..10`, the lower first, not `{text}`");
-            report.error("bad-value", node.place(), message);
+            report.error("bad-value", node, message);
         }
         range
     }
@@ -66,7 +66,7 @@ impl Fields<'_> {
             return Some((low as i64, high as i64));
         }
         let message = format!("`{key}` should be a range of whole numbers such as `0..100`, not `{text}`");
-        report.error("bad-value", node.place(), message);
+        report.error("bad-value", node, message);
         None
     }
 

@@ -1,11 +1,10 @@
 //! Reads the `formula` of a fact.
 
-use quipwright_lang::facts::{FactType, Name, Value};
+use quipwright_lang::facts::{FactType, Name};
 use quipwright_lang::{Condition, Derivation, Expr, Formula, parse_expression, parse_number_expression};
 
-use super::fields::Fields;
 use super::outline::Section;
-use super::{Reader, conditions, expressions, values, variables};
+use super::{Reader, conditions, expressions, make, values, variables};
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape};
 
@@ -17,11 +16,7 @@ pub(super) fn read_formulas(reader: &mut Reader, facts: &Section<'_>) {
         if let Some(node) = body.get(keys::ANY)
             && (any.len() > 1 || body.get(keys::FORMULA).is_none())
         {
-            reader.report.error(
-                "bad-value",
-                node.place(),
-                "a fact can have one variable under `any`, for its `formula`",
-            );
+            reader.error("bad-value", node, "a fact can have one variable under `any`, for its `formula`");
         }
         if let Some(rate) = body.get(keys::DRAINS) {
             let drain = reader.intern(&format!("{text}.drain"));
@@ -46,23 +41,18 @@ pub(super) fn read_formulas(reader: &mut Reader, facts: &Section<'_>) {
 fn read_case(reader: &mut Reader, node: Node<'_>, fact: &Name) -> Option<(Condition, Formula)> {
     if node.shape() != Shape::Map {
         return Some(match reader.contents.vocabulary.type_of(fact) {
-            FactType::Flag => {
-                (conditions::read_condition(reader, node), Formula::Value(Expr::Constant(Value::Flag(true))))
-            }
+            FactType::Flag => (conditions::read_condition(reader, node), Formula::Value(make::flag(true))),
             _ => (Condition::Always(true), read_case_value(reader, node, fact)?),
         });
     }
-    let errors = reader.report.errors();
-    let fields = Fields::read(node, "a case of a formula", Form::Case.keys(), &mut reader.report)?;
-    let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| conditions::read_condition(reader, when));
+    let fields = reader.read_form(node, "a case of a formula", Form::Case)?;
+    let when = conditions::read_if(reader, &fields);
     if let Some(script) = fields.get(keys::SCRIPT) {
         fields.refuse(keys::IS, "does not go with `script`", &mut reader.report);
         return Some((when, Formula::Script(expressions::read_script(reader, script)?)));
     }
-    if fields.get(keys::IS).is_none() && reader.report.errors() == errors {
-        reader.report.error("missing-key", node.place(), "this needs an `is` or a `script`, to give its value");
-    }
-    Some((when, read_case_value(reader, fields.get(keys::IS)?, fact)?))
+    let value = fields.require(keys::IS, "this needs an `is` or a `script`, to give its value", &mut reader.report)?;
+    Some((when, read_case_value(reader, value, fact)?))
 }
 
 fn read_case_value(reader: &mut Reader, node: Node<'_>, fact: &Name) -> Option<Formula> {

@@ -110,10 +110,9 @@ impl LineIds {
             self.0.insert(Name::from(id), node.place());
             return Some(id.into());
         };
-        report
-            .allowable_error("duplicate-id", node.place(), format!("there is already a line called `{id}`"))
-            .first_at(first)
-            .advise("rename one of them, or let `quip lines tag` give the copy an id of its own");
+        let message = format!("there is already a line called `{id}`");
+        let hint = "rename one of them, or let `quip lines tag` give the copy an id of its own";
+        report.allowable_error("duplicate-id", node.place(), message).first_at(first).advise(hint);
         None
     }
 

@@ -7,36 +7,29 @@ use super::outline::{Outline, Section};
 use super::state::RaisedEvents;
 use crate::forms::keys;
 use crate::report::Report;
-use crate::yaml::Node;
 
 /// `sections` share one set of names.
 fn former_names(sections: &[&Section<'_>], noun: &str, report: &mut Report) -> NameMap<Name> {
     let mut former = NameMap::default();
     for item in sections.iter().flat_map(|section| &section.items) {
-        for node in item.body.get(keys::WAS).into_iter().flat_map(Node::items) {
+        for node in item.body.items_under(keys::WAS) {
             let Some(old) = node.expect_name("a former name", report) else { continue };
             let Some((name, _)) = item.name else {
-                report.error("missing-key", node.place(), "a rule with `was` needs an `id`");
+                report.error("missing-key", node, "a rule with `was` needs an `id`");
                 continue;
             };
             if sections.iter().any(|section| section.has(old)) {
-                report
-                    .error("name-clash", node.place(), format!("there is still a {noun} called `{old}`"))
-                    .advise("a save could not tell the two apart, so a former name cannot be used again");
+                let hint = "a save could not tell the two apart, so a former name cannot be used again";
+                report.error("name-clash", node, format!("there is still a {noun} called `{old}`")).advise(hint);
             } else if let Some(other) = former.insert(Name::from(old), Name::from(name)) {
-                report.error("duplicate-name", node.place(), format!("`{old}` is already a former name of `{other}`"));
+                report.error("duplicate-name", node, format!("`{old}` is already a former name of `{other}`"));
             }
         }
     }
     former
 }
 
-pub(super) fn gather_lexicon(
-    contents: &mut Contents,
-    events: &RaisedEvents,
-    report: &mut Report,
-    outline: &Outline<'_>,
-) {
+pub(super) fn gather(contents: &mut Contents, events: &RaisedEvents, report: &mut Report, outline: &Outline<'_>) {
     report.rule = None;
     let Contents { lexicon, rules, characters, vocabulary, .. } = contents;
     lexicon.former = FormerNames {

@@ -11,32 +11,19 @@ use super::ids::generate_line_ids;
 use super::outline::Section;
 use super::{Reader, conditions, effects, expressions, names, values};
 use crate::expansion::{Expansion, check_expansions};
-use crate::forms::{Form, Key, keys};
+use crate::forms::{Form, keys};
 use crate::map::{LineSite, Role, Space};
 use crate::yaml::{Node, Shape, quoted_line, warn_of_lost_text};
 
-/// The keys that a line cannot have if it takes its words from a shared group.
-const NOT_WITH_GROUP: [Key; 11] = [
-    keys::TEXT,
-    keys::DO,
-    keys::THEN,
-    keys::REMEMBER,
-    keys::SCRIPT,
-    keys::DURATION,
-    keys::PAUSE,
-    keys::MEANS,
-    keys::FEEL,
-    keys::ATTITUDE,
-    keys::AUDIO,
-];
+const ORDERS: [(&str, Order); 4] =
+    [("shuffle", Order::Shuffle), ("in_order", Order::Sequence), ("cycle", Order::Cycle), ("random", Order::Random)];
+const RUN_OUTS: [(&str, RunOut); 3] =
+    [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
 
 pub(super) fn read_speech(reader: &mut Reader, fields: &Fields<'_>) -> SmallVec<[Step; 1]> {
     if fields.verbatim(keys::SAY).is_some() {
-        fields.refuse(
-            keys::STEPS,
-            "does not go with `say`: one is a run of lines, the other a choice of one",
-            &mut reader.report,
-        );
+        let because = "does not go with `say`: one is a run of lines, the other a choice of one";
+        fields.refuse(keys::STEPS, because, &mut reader.report);
         let deck = read_deck(reader, fields);
         return [Step { who: Owner::Speaker.into(), deck: add_deck(reader, deck) }].into();
     }
@@ -67,10 +54,7 @@ fn check_list(reader: &mut Reader, list: Node<'_>) {
     if list.shape() == Shape::List {
         warn_of_lost_text(list, &mut reader.report);
         if list.items().next().is_none() {
-            reader
-                .report
-                .error("bad-value", list.place(), "this list has no lines in it")
-                .advise("for a silence, leave the key out");
+            reader.error("bad-value", list, "this list has no lines in it").advise("for a silence, leave the key out");
         }
     }
 }
@@ -84,15 +68,8 @@ fn read_lines(reader: &mut Reader, list: Node<'_>, form: Form) -> Deck {
 fn read_deck(reader: &mut Reader, fields: &Fields<'_>) -> Deck {
     let mut deck = fields.verbatim(keys::SAY).map(|list| read_lines(reader, list, Form::Line)).unwrap_or_default();
     let report = &mut reader.report;
-    let orders = [
-        ("shuffle", Order::Shuffle),
-        ("in_order", Order::Sequence),
-        ("cycle", Order::Cycle),
-        ("random", Order::Random),
-    ];
-    let run_outs = [("repeat", RunOut::Repeat), ("pass", RunOut::Pass), ("silence", RunOut::Silence)];
-    deck.order = fields.one_of(keys::ORDER, &orders, report).unwrap_or_default();
-    deck.run_out = fields.one_of(keys::RUN_OUT, &run_outs, report).unwrap_or_default();
+    deck.order = fields.one_of(keys::ORDER, &ORDERS, report).unwrap_or_default();
+    deck.run_out = fields.one_of(keys::RUN_OUT, &RUN_OUTS, report).unwrap_or_default();
     deck.silence = fields.chance(keys::SILENCE, report).unwrap_or(0.0);
     if deck.order != Order::Shuffle && deck.lines.iter().any(|line| line.position != Position::Anywhere) {
         fields.refuse(keys::ORDER, "has to be `shuffle` for a line's `position` to count", report);
@@ -103,13 +80,16 @@ fn read_deck(reader: &mut Reader, fields: &Fields<'_>) -> Deck {
     deck
 }
 
+/// Reads a map as `form` if it has a `say`. With none, it is a line and not a deck.
+fn read_form_with_say<'t>(reader: &mut Reader, node: Node<'t>, what: &str, form: Form) -> Option<Fields<'t>> {
+    node.verbatim(keys::SAY)?;
+    reader.read_form(node, what, form)
+}
+
 fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
     let (who, deck) = if let Some((speaker, lines)) = as_screenplay(reader, node) {
         (Some(speaker), read_lines(reader, lines, Form::Line))
-    } else if let Some(fields) = node
-        .verbatim(keys::SAY)
-        .and_then(|_| Fields::read(node, "a step with `say`", Form::VariedStep.keys(), &mut reader.report))
-    {
+    } else if let Some(fields) = read_form_with_say(reader, node, "a step with `say`", Form::VariedStep) {
         (fields.get(keys::WHO), read_deck(reader, &fields))
     } else if report_mistyped_speaker(reader, node) {
         (None, Deck { lines: [Line::default()].into(), ..Deck::default() })
@@ -118,10 +98,8 @@ fn read_step(reader: &mut Reader, node: Node<'_>) -> Step {
         let (line, who) = read_line(reader, node, Form::Step);
         (who, Deck { lines: [line].into(), ..Deck::default() })
     };
-    Step {
-        who: who.and_then(|who| names::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker).into(),
-        deck: add_deck(reader, deck),
-    }
+    let who = who.and_then(|who| names::read_character_ref(reader, who, "`who`")).unwrap_or(Owner::Speaker);
+    Step { who: who.into(), deck: add_deck(reader, deck) }
 }
 
 /// The speaker that a word before a colon is, or is a typo for.
@@ -139,10 +117,7 @@ fn report_mistyped_speaker(reader: &mut Reader, step: Node<'_>) -> bool {
         return false;
     }
     let Some(meant) = speaker_meant_by(reader, word) else { return false };
-    reader
-        .report
-        .error("unknown-character", key.place(), format!("no declared character is called `{word}`"))
-        .hint(offer(&meant));
+    reader.error("unknown-character", key, format!("no declared character is called `{word}`")).hint(offer(&meant));
     true
 }
 
@@ -157,8 +132,7 @@ fn check_for_speaker_in_text(reader: &mut Reader, step: Node<'_>) {
     };
     if let Some(meant) = speaker.filter(is_surely_a_name) {
         reader
-            .report
-            .warning("speaker-in-text", step.place(), format!("`{word}:` would be said aloud, as part of the line"))
+            .warning("speaker-in-text", step, format!("`{word}:` would be said aloud, as part of the line"))
             .hint(format!("for `{meant}` to speak, write: - {meant}: {}", words.trim()));
     }
 }
@@ -178,7 +152,7 @@ pub(super) fn read_choices(reader: &mut Reader, list: Node<'_>) -> DeckId {
     let deck = read_lines(reader, list, Form::Choice);
     let mut defaults = list.items().zip(&deck.lines).filter(|(_, line)| line.is_default).map(|(item, _)| item.place());
     if let Some((first, second)) = defaults.next().zip(defaults.next()) {
-        reader.report.error("conflict", second, "only one choice can be the `default`").first_at(first);
+        reader.error("conflict", second, "only one choice can be the `default`").first_at(first);
     }
     add_deck(reader, deck)
 }
@@ -198,7 +172,7 @@ pub(super) fn read_resume(reader: &mut Reader, node: Node<'_>) -> Option<Resume>
 pub(super) fn read_template(reader: &mut Reader, node: Node<'_>) -> Option<Template> {
     warn_of_lost_text(node, &mut reader.report);
     if node.is_missing() {
-        reader.report.error("wrong-shape", node.place(), "there is no line here").advise("for a silence, write `\"\"`");
+        reader.error("wrong-shape", node, "there is no line here").advise("for a silence, write `\"\"`");
         return None;
     }
     let template =
@@ -209,8 +183,7 @@ pub(super) fn read_template(reader: &mut Reader, node: Node<'_>) -> Option<Templ
             && shown.ends_with('}')
         {
             reader
-                .report
-                .warning("bare-word", node.place(), format!("in apostrophes `{shown}` is text, and no fact is read"))
+                .warning("bare-word", node, format!("in apostrophes `{shown}` is text, and no fact is read"))
                 .hint(format!("to show the fact in apostrophes, write `''{shown}''`"));
         }
     });
@@ -246,7 +219,7 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
     if report_text_taken_for_map(reader, node, form) {
         return (line, None);
     }
-    let Some(fields) = Fields::read(node, "a line", form.keys(), &mut reader.report) else { return (line, None) };
+    let Some(fields) = reader.read_form(node, "a line", form) else { return (line, None) };
     // A line, a step and a choice each lack some of these keys.
     let optional = |key| fields.get_if_allowed(key);
     if let Some(text) = fields.verbatim(keys::TEXT) {
@@ -271,7 +244,7 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
     line.pause = optional(keys::PAUSE).and_then(|node| node.expect_duration("`pause`", report)).unwrap_or(0);
     if let Some(group) = optional(keys::LINES) {
         let because = "does not go with `lines`; put it on the rule, or on the lines of the group";
-        fields.refuse_all(&NOT_WITH_GROUP, because, &mut reader.report);
+        fields.refuse_all(&keys::NOT_WITH_GROUP, because, &mut reader.report);
         line.group = read_group_name(reader, group);
     }
     (line, optional(keys::WHO))
@@ -280,9 +253,7 @@ fn read_line<'t>(reader: &mut Reader, node: Node<'t>, form: Form) -> (Line, Opti
 /// Reports text that YAML took for a map, as in `- Warning: zombies` or `say: {name}`, and returns whether it did.
 pub(super) fn report_text_taken_for_map(reader: &mut Reader, node: Node<'_>, form: Form) -> bool {
     let names = || form.keys().iter().map(|key| key.name);
-    let is_key = |key: Node<'_>| {
-        key.text().is_some_and(|text| text == "<<" || names().any(|name| name.eq_ignore_ascii_case(text)))
-    };
+    let is_key = |key: Node<'_>| key.text() == Some("<<") || names().any(|name| key.is_word(name));
     let is_placeholder = node.pairs().all(|(_, value)| value.is_missing()) && node.is_flow();
     let mut pairs = node.pairs();
     let Some((key, _)) = pairs.next().filter(|(key, _)| is_placeholder || (!is_key(*key) && pairs.next().is_none()))
@@ -305,7 +276,7 @@ pub(super) fn report_text_taken_for_map(reader: &mut Reader, node: Node<'_>, for
     } else {
         "YAML takes the `:` in this text for the end of a key"
     };
-    reader.report.error("needs-quotes", node.place(), cause).hint(hint);
+    reader.error("needs-quotes", node, cause).hint(hint);
     true
 }
 
@@ -313,17 +284,10 @@ fn read_group_name(reader: &mut Reader, node: Node<'_>) -> Option<(Name, DeckId)
     let name = reader.read_name_as(Role::Named(Space::Groups), node, "`lines`")?;
     let group = reader.groups.get(&name).copied();
     if group.is_none() && !reader.files.is_incomplete() {
-        let mut names = Vec::new();
-        if reader.report.wants_hints() {
-            names.extend(reader.groups.keys().map(Name::as_str));
-            names.sort_unstable();
-        }
-        let hint = did_you_mean(name.as_str(), names)
-            .unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
-        reader
-            .report
-            .error("unknown-lines", node.place(), format!("there is no group of lines called `{name}`"))
-            .hint(hint);
+        let names = reader.groups.keys().map(Name::as_str);
+        let hint = reader.report.suggest_name(&name, names);
+        let hint = hint.unwrap_or_else(|| "define it under `lines`, at the top of a file".to_owned());
+        reader.error("unknown-lines", node, format!("there is no group of lines called `{name}`")).hint(hint);
     }
     Some((name, group?))
 }
@@ -334,10 +298,7 @@ pub(super) fn read_line_groups(reader: &mut Reader, section: &Section<'_>) {
     let mut expansions = Vec::new();
     for (name, key, body) in section.named() {
         reader.mark_node(Role::Declared(Space::Groups, "a group of lines"), key);
-        let deck = match body
-            .verbatim(keys::SAY)
-            .and_then(|_| Fields::read(body, "a group of lines", Form::Group.keys(), &mut reader.report))
-        {
+        let deck = match read_form_with_say(reader, body, "a group of lines", Form::Group) {
             Some(fields) => read_deck(reader, &fields),
             None => read_lines(reader, body, Form::Line),
         };

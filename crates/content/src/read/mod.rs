@@ -31,6 +31,7 @@ mod influences;
 mod lexicon;
 mod lines;
 mod lints;
+mod make;
 mod names;
 mod outline;
 mod plan_choice;
@@ -49,6 +50,8 @@ mod variables;
 
 use checks::NameChecker;
 pub use dependencies::Reads;
+use fields::Fields;
+use lints::LintInput;
 use outline::Outline;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{GameFunction, Locale, Mention, Scripts, Vocabulary};
@@ -56,11 +59,12 @@ use quipwright_program::{Contents, DeckId, Languages, LazyVec, Lexicon};
 use quipwright_script::Rhai;
 use state::{DeclaredNames, DeferredChecks, FactUses, FileSet, RaisedEvents, Tasks, Traits, VariableScope};
 
+use super::forms::Form;
 use super::map::SourceMap;
 use super::packs;
-use super::report::Report;
-use super::source::Source;
-use super::yaml::Tree;
+use super::report::{Finding, Report};
+use super::source::{Place, Source};
+use super::yaml::{Node, Tree};
 
 /// A hash map whose order differs from run to run, so that order must never reach a result.
 type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
@@ -186,7 +190,7 @@ impl Reader {
             mut contents, mut report, mut map, files, declared, deferred, fact_uses, events, traits, tasks, ..
         } = self;
         analysis::record_uses(&mut contents, &fact_uses, &deferred);
-        lexicon::gather_lexicon(&mut contents, &events, &mut report, outline);
+        lexicon::gather(&mut contents, &events, &mut report, outline);
         NameChecker { contents: &contents, files: &files, events: &events, fact_uses: &fact_uses, report: &mut report }
             .check_all(&deferred);
         checks::check_formulas(&contents, &declared, &mut report);
@@ -204,14 +208,29 @@ impl Reader {
             analysis::analyse_resources(&mut contents, &declared, &tasks, &mut report);
         }
         if let Some(map) = &mut map {
-            map.types =
-                contents.vocabulary.facts.iter().map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
+            let facts = contents.vocabulary.facts.iter();
+            map.types = facts.map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
             if report.errors() == 0 {
-                lints::LintInput::new(&contents, &files, &events, &tasks, map).run_all(&outline.rules, &mut report);
+                let tallies = lints::tally(&map.uses);
+                LintInput { contents: &contents, files: &files, events: &events, tasks: &tasks, map, tallies }
+                    .run_all(&outline.rules, &mut report);
             }
         }
         report.prefer_files_before(contents.first_pack);
         ReadOutput { contents, report, map }
+    }
+
+    fn error(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
+        self.report.error(code, at, message)
+    }
+
+    fn warning(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
+        self.report.warning(code, at, message)
+    }
+
+    /// Checks the keys of a map, which messages call `what`.
+    fn read_form<'t>(&mut self, map: Node<'t>, what: &str, form: Form) -> Option<Fields<'t>> {
+        Fields::read(map, what, form.keys(), &mut self.report)
     }
 
     fn intern(&mut self, text: &str) -> Name {

@@ -2,7 +2,7 @@
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, did_you_mean};
-use quipwright_lang::{Builtin, FactRef, Mention, Owner, is_word, parse_fact, reserved_because, starts_with_fact};
+use quipwright_lang::{Builtin, FactRef, Mention, Owner, is_word, reserved_because, starts_with_fact};
 use quipwright_program::mind::{EmotionId, Purpose};
 use smallvec::SmallVec;
 
@@ -15,21 +15,16 @@ use crate::yaml::{Node, Shape};
 pub(super) fn declare_name(reader: &mut Reader, text: &str, key: Node<'_>, what: &'static str) -> Option<Name> {
     let name = Name::from(text);
     if let Some(reason) = reserved_because(&name) {
-        reader.report.error("reserved-name", key.place(), format!("{what} cannot be called `{text}`: {reason}"));
+        reader.error("reserved-name", key, format!("{what} cannot be called `{text}`: {reason}"));
     } else if what != "a character" && !is_word(text) {
-        reader
-            .report
-            .error("bad-value", key.place(), format!("no condition could name `{text}`"))
-            .advise("use letters, digits, `_` and `.`; a fact that takes arguments is declared without them");
+        let hint = "use letters, digits, `_` and `.`; a fact that takes arguments is declared without them";
+        reader.error("bad-value", key, format!("no condition could name `{text}`")).advise(hint);
     } else if let Some((other, first)) = reader.declared.declare(&name, what, key.place()) {
         // A pack cannot be edited, so the fault is shown in the writer's own file.
         let [later, earlier] =
             if reader.files.is_in_pack(key.place()) { [first, key.place()] } else { [key.place(), first] };
-        reader
-            .report
-            .error("name-clash", later, format!("`{text}` is both {other} and {what}"))
-            .first_at(earlier)
-            .advise("rename one of them");
+        let message = format!("`{text}` is both {other} and {what}");
+        reader.error("name-clash", later, message).first_at(earlier).advise("rename one of them");
     } else {
         let name = reader.intern(text);
         reader.mark_node(Role::Declared(Space::Words, what), key);
@@ -56,10 +51,7 @@ pub(super) fn read_known_character_ref(reader: &mut Reader, node: Node<'_>, what
     {
         let hint = did_you_mean(name.as_str(), ["from", "self", "to"])
             .unwrap_or_else(|| format!("for a fact, write `${name}`; for a thing of that name, write `\"{name}\"`"));
-        reader
-            .report
-            .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
-            .hint(hint);
+        reader.warning("unknown-character", node, format!("no declared character is called `{name}`")).hint(hint);
     }
     Some(owner.into())
 }
@@ -67,8 +59,7 @@ pub(super) fn read_known_character_ref(reader: &mut Reader, node: Node<'_>, what
 /// `self`, `from`, a name or a `$fact`.
 pub(super) fn read_character_ref(reader: &mut Reader, node: Node<'_>, what: &str) -> Option<Owner> {
     if node.text().is_some_and(starts_with_fact) {
-        return expressions::parse(reader, node, what, |text, scope| parse_fact(text, Mention::Read, scope))
-            .map(|fact| Owner::NamedBy(Box::new(fact)));
+        return expressions::read_fact(reader, node, what, Mention::Read).map(|fact| Owner::NamedBy(Box::new(fact)));
     }
     let name = values::read_name(reader, node, what)?;
     if name.folded() == "self" {
@@ -84,10 +75,8 @@ pub(super) fn read_character_ref(reader: &mut Reader, node: Node<'_>, what: &str
         return Some(Owner::NamedBy(Box::new(FactRef::plain(name))));
     }
     if reserved_because(&name).is_some() {
-        reader
-            .report
-            .error("reserved-name", node.place(), format!("{what} cannot be `{name}` here"))
-            .advise("write `self`, `from`, a name or a `$fact`");
+        let message = format!("{what} cannot be `{name}` here");
+        reader.error("reserved-name", node, message).advise("write `self`, `from`, a name or a `$fact`");
         return None;
     }
     reader.mark_node(Role::Speaker, node);
@@ -111,16 +100,12 @@ pub(super) fn read_speakers(reader: &mut Reader, list: Option<Node<'_>>) -> Smal
     reader.mark_items(Role::Speaker, list);
     let unusable = speakers.iter().find(|who| reserved_because(who).is_some() || starts_with_fact(who.as_str()));
     if let Some((list, who)) = list.zip(unusable) {
-        reader
-            .report
-            .error("reserved-name", list.place(), format!("no character can be called `{who}`"))
-            .advise("for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`");
+        let hint = "for any speaker, leave out `who`; to compare with a fact, write `when: who == $fact`";
+        reader.error("reserved-name", list, format!("no character can be called `{who}`")).advise(hint);
     }
-    if let Some((list, who)) = list.zip(speakers.iter().find(|who| reader.traits.contains(who))) {
-        reader
-            .report
-            .error("name-clash", list.place(), format!("`{who}` is a trait, and not a character or a kind"))
-            .hint(format!("write `when: {who}`"));
+    if let Some((list, who)) = list.zip(speakers.iter().find(|who| reader.traits.conditions.contains_key(*who))) {
+        let message = format!("`{who}` is a trait, and not a character or a kind");
+        reader.error("name-clash", list, message).hint(format!("write `when: {who}`"));
     }
     speakers
 }
@@ -146,23 +131,15 @@ fn check_undeclared_character(reader: &mut Reader, name: &Name, node: Node<'_>) 
         did_you_mean(name.as_str(), reader.contents.vocabulary.characters.iter().map(Name::as_str))
     };
     if hint.is_some() {
-        reader
-            .report
-            .warning("unknown-character", node.place(), format!("no declared character is called `{name}`"))
-            .hint(hint);
+        reader.warning("unknown-character", node, format!("no declared character is called `{name}`")).hint(hint);
     }
 }
 
 pub(super) fn find_emotion(reader: &mut Reader, name: &str, node: Node<'_>) -> Option<EmotionId> {
     let id = emotion_id(reader, name);
     if id.is_none() && !reader.files.is_incomplete() {
-        let known: Vec<_> = reader
-            .contents
-            .minds
-            .iter()
-            .flat_map(|minds| &minds.emotions)
-            .map(|emotion| emotion.name.as_str())
-            .collect();
+        let emotions = reader.contents.minds.iter().flat_map(|minds| &minds.emotions);
+        let known: Vec<_> = emotions.map(|emotion| emotion.name.as_str()).collect();
         let hint = did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
             match reader.declared.what(&Name::from(name)) {
                 Some(what) => format!("that is {what}; change it with `remember`"),
@@ -170,7 +147,7 @@ pub(super) fn find_emotion(reader: &mut Reader, name: &str, node: Node<'_>) -> O
                 None => format!("declare it under `emotions`, or use one of: {}", known.join(", ")),
             }
         });
-        reader.report.error("unknown-emotion", node.place(), format!("there is no emotion called `{name}`")).hint(hint);
+        reader.error("unknown-emotion", node, format!("there is no emotion called `{name}`")).hint(hint);
     }
     id
 }

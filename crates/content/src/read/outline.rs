@@ -52,6 +52,9 @@ impl<'t> Item<'t> {
     }
 }
 
+/// A definition: its name, the node of that name, and its body.
+pub(super) type Named<'t> = (&'t str, Node<'t>, Node<'t>);
+
 /// The items of one section, from all files. No two have the same name.
 #[derive(Default)]
 pub(super) struct Section<'t> {
@@ -105,20 +108,12 @@ impl<'t> Outline<'t> {
             }
             read_allowances(document, document.place(), report);
             if document.shape() == Shape::List {
-                report
-                    .error(
-                        "wrong-shape",
-                        document.place(),
-                        "a rule file should be a map of sections, but this is a list",
-                    )
-                    .advise("put `rules:` on a line above it");
+                let message = "a rule file should be a map of sections, but this is a list";
+                report.error("wrong-shape", document, message).advise("put `rules:` on a line above it");
             } else if let Some(fields) = Fields::read(document, "a rule file", Form::File.keys(), report) {
                 outline.add(&fields, layer, report);
-                lists.extend(
-                    LISTS
-                        .into_iter()
-                        .filter_map(|(key, list)| Some(Item { list, ..Item::new(None, fields.get(key)?, layer) })),
-                );
+                let list = |(key, list)| Some(Item { list, ..Item::new(None, fields.get(key)?, layer) });
+                lists.extend(LISTS.into_iter().filter_map(list));
             }
         }
         for owner in outline.traits.items.iter().chain(&outline.roles.items) {
@@ -141,8 +136,8 @@ impl<'t> Outline<'t> {
         {
             if layer == 0 { self.strict_packs.push(strict.place().file) } else { self.strict_layers.push(layer) }
         }
-        self.events.extend(fields.get(keys::EVENTS).into_iter().flat_map(Node::items));
-        self.kinds.extend(fields.get(keys::KINDS).into_iter().flat_map(Node::items));
+        self.events.extend(fields.items(keys::EVENTS));
+        self.kinds.extend(fields.items(keys::KINDS));
         self.scripts.extend(fields.get(keys::FILE_SCRIPT).map(|script| (script, layer)));
         self.locales.extend(fields.get(keys::LOCALE));
         self.translations.extend(fields.get(keys::TRANSLATIONS).map(|map| (map, layer)));
@@ -173,14 +168,11 @@ impl<'t> Outline<'t> {
     fn add_rules(&mut self, list: Item<'t>, report: &mut Report) {
         let rules = list.body;
         if rules.shape() != Shape::List {
-            return rules.report_shape(
-                LISTS[list.list as usize].0.quoted,
-                "a list, with `- ` before each rule",
-                report,
-            );
+            let (key, _) = LISTS[list.list as usize];
+            return rules.report_shape(key.quoted, "a list, with `- ` before each rule", report);
         }
         if self.rules.len() + rules.items().count() > limits::RULES {
-            report.error("limit", rules.place(), format!("a rulebook holds at most {} rules", limits::RULES));
+            report.error("limit", rules, format!("a rulebook holds at most {} rules", limits::RULES));
             return;
         }
         for body in rules.items() {
@@ -200,8 +192,8 @@ impl<'t> Section<'t> {
         self.by_name.contains_key(&fold(name))
     }
 
-    /// Each item that has a name: that name, its node, and the item's body. Only a rule can lack a name.
-    pub(super) fn named(&self) -> impl Iterator<Item = (&'t str, Node<'t>, Node<'t>)> {
+    /// Each item that has a name. Only a rule can lack one.
+    pub(super) fn named(&self) -> impl Iterator<Item = Named<'t>> {
         self.items.iter().filter_map(|item| item.name.map(|(text, name)| (text, name, item.body)))
     }
 
@@ -221,14 +213,10 @@ impl<'t> Section<'t> {
                 report.rule = (noun == "rule").then_some(RuleId::new(earlier));
                 let finding = match noun {
                     "rule" => report.allowable_error("duplicate-id", name.place(), message),
-                    _ => report.error("duplicate-name", name.place(), message),
+                    _ => report.error("duplicate-name", name, message),
                 };
-                finding.first_at(first.map_or(name, |(_, first)| first).place());
-                finding.advise(if layer < item.layer {
-                    "to replace it, add `replace: true`"
-                } else {
-                    "rename one of them"
-                });
+                let hint = if layer < item.layer { "to replace it, add `replace: true`" } else { "rename one of them" };
+                finding.first_at(first.map_or(name, |(_, first)| first).place()).advise(hint);
                 report.rule = None;
                 // A rule is still worth checking. A second definition would only confuse the rest.
                 if noun != "rule" {
@@ -239,9 +227,7 @@ impl<'t> Section<'t> {
             (None, _, Some(replace)) => {
                 let names = self.items.iter().filter_map(|item| Some(item.name?.0));
                 let hint = item.name.and_then(|(text, _)| quipwright_lang::facts::did_you_mean(text, names));
-                report
-                    .error("nothing-to-replace", replace.place(), format!("no earlier layer has this {noun}"))
-                    .hint(hint);
+                report.error("nothing-to-replace", replace, format!("no earlier layer has this {noun}")).hint(hint);
             }
             _ => {}
         }

@@ -1,29 +1,19 @@
 //! Reads the keys of a rule that act on a mind, and those that only a feeling or a norm has.
 
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::facts::Name;
 use quipwright_lang::{Comparison, Condition, Expr, FactRef, Score, is_word};
 use quipwright_program::mind::{Feel, MindEffects, Prospect, Reaction};
 use quipwright_program::{Passing, RuleId, Term};
 
 use super::fields::Fields;
 use super::outline::{Item, List};
-use super::state::Check;
-use super::{Reader, arguments, conditions, facts, names, values};
-use crate::forms::{Form, Key, keys};
+use super::state::{Check, TraitRule};
+use super::{Reader, arguments, conditions, facts, make, names, values};
+use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::{Node, Shape};
 
-const MIND_EFFECT_KEYS: [Key; 8] = [
-    keys::FEEL,
-    keys::TOWARD,
-    keys::TRAUMA,
-    keys::ATTITUDE,
-    keys::APPRAISE,
-    keys::RECALL,
-    keys::HABITUATES,
-    keys::MEANS,
-];
 /// The kinds of event that happen inside one character's mind.
 const INNER_KINDS: [&str; 7] = ["rewarded", "reassessed", "appraised", "felt", "met", "unmet", "progress"];
 
@@ -39,18 +29,14 @@ enum ProspectKind {
 fn read_feel(reader: &mut Reader, map: Option<Node<'_>>) -> Feel {
     if let Some((node, text)) = map.and_then(|node| Some((node, node.plain()?))) {
         let (emotion, amount) = text.split_once(' ').unwrap_or((text, "5"));
-        reader
-            .report
-            .error("wrong-shape", node.place(), "`feel` should be a map of emotions and amounts, but this is text")
-            .hint(format!("write `{{{emotion}: {amount}}}`"));
+        let message = "`feel` should be a map of emotions and amounts, but this is text";
+        reader.error("wrong-shape", node, message).hint(format!("write `{{{emotion}: {amount}}}`"));
         return Feel::default();
     }
-    let pairs = values::read_pairs(reader, map, "`feel`").into_iter();
     let mut feel = Vec::new();
-    for (key, node) in pairs {
-        if let Some((emotion, amount)) =
-            names::read_emotion_name(reader, key).zip(values::read_amount(reader, node, "an amount of emotion"))
-        {
+    for (key, node) in values::read_pairs(reader, map, "`feel`") {
+        let emotion = names::read_emotion_name(reader, key);
+        if let Some((emotion, amount)) = emotion.zip(values::read_amount(reader, node, "an amount of emotion")) {
             facts::check_increment(reader, &Name::from(key.text().unwrap_or_default()), &amount, node);
             feel.push((emotion, amount.into()));
         }
@@ -66,14 +52,11 @@ fn read_attitude(reader: &mut Reader, node: Node<'_>) -> Option<Expr> {
 
 /// Reads the keys that act on a mind, such as `feel`. Returns `None` if there are none.
 pub(super) fn read_mind_effects(reader: &mut Reader, fields: &Fields<'_>) -> Option<Box<MindEffects>> {
-    let first = fields.first_of(&MIND_EFFECT_KEYS)?;
+    let first = fields.first_of(&keys::MIND_EFFECTS)?;
     let get = |key| fields.get_if_allowed(key);
     if reader.contents.minds.is_none() && get(keys::FEEL).is_none() && !reader.files.is_incomplete() {
-        fields.refuse(
-            first,
-            "acts on minds, and these rules have none; add `use: occ`, or some `feelings`",
-            &mut reader.report,
-        );
+        let because = "acts on minds, and these rules have none; add `use: occ`, or some `feelings`";
+        fields.refuse(first, because, &mut reader.report);
     }
     for (key, needed) in
         [(keys::TOWARD, &[keys::FEEL, keys::ATTITUDE][..]), (keys::TRAUMA, &[keys::FEEL, keys::APPRAISE])]
@@ -99,10 +82,8 @@ fn read_appraisal(reader: &mut Reader, map: Option<Node<'_>>) -> Passing {
     for (key, _) in map.into_iter().flat_map(Node::pairs) {
         let Some(name) = key.text().filter(|text| is_word(text)).map(|text| reader.intern(text)) else { continue };
         if names::emotion_id(reader, name.as_str()).is_some() {
-            reader
-                .report
-                .error("conflict", key.place(), format!("`{name}` is an emotion, and not what an event means"))
-                .advise("put it under `feel`");
+            let message = format!("`{name}` is an emotion, and not what an event means");
+            reader.error("conflict", key, message).advise("put it under `feel`");
         }
         reader.deferred.add(Check::AppraisedFact, &name, key.place(), &reader.report);
     }
@@ -112,11 +93,7 @@ fn read_appraisal(reader: &mut Reader, map: Option<Node<'_>>) -> Passing {
 fn read_recalled_event(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     let event = reader.read_name_as(Role::Named(Space::Events), node, "an event")?;
     if names::emotion_id(reader, event.as_str()).is_some() {
-        reader.report.error(
-            "conflict",
-            node.place(),
-            format!("`{event}` is an emotion, and `recall` takes the event that caused it"),
-        );
+        reader.error("conflict", node, format!("`{event}` is an emotion, and `recall` takes the event that caused it"));
     } else {
         reader.deferred.add(Check::AnsweredEvent, &event, node.place(), &reader.report);
         reader.deferred.add(Check::SentEvent, &event, node.place(), &reader.report);
@@ -129,12 +106,11 @@ fn read_recall(reader: &mut Reader, node: Node<'_>) -> Box<[(Name, f64)]> {
     if node.shape() != Shape::Map {
         return node.items().filter_map(|event| Some((read_recalled_event(reader, event)?, 1.0))).collect();
     }
-    let pairs = values::read_pairs(reader, Some(node), "`recall`").into_iter();
-    pairs
-        .filter_map(|(event, share)| {
-            read_recalled_event(reader, event).zip(share.expect_chance("a share", &mut reader.report))
-        })
-        .collect()
+    let mut recalled = Vec::new();
+    for (event, share) in values::read_pairs(reader, Some(node), "`recall`") {
+        recalled.extend(read_recalled_event(reader, event).zip(share.expect_chance("a share", &mut reader.report)));
+    }
+    recalled.into()
 }
 
 /// `insult`, or `{insult: {harshness: 3}}`.
@@ -144,13 +120,10 @@ fn read_means(reader: &mut Reader, node: Node<'_>) -> Option<(Name, Passing)> {
     reader.deferred.add(Check::SentEvent, &name, event.place(), &reader.report);
     for (key, _) in facts.into_iter().flat_map(Node::pairs) {
         if let Some(fact) = key.text().and_then(|text| text.strip_prefix("believed.")) {
+            let fact = fact.split('(').next().unwrap_or(fact);
             reader
-                .report
-                .error("conflict", key.place(), "a line passes a fact, and it is for those who hear it to believe it")
-                .hint(format!(
-                    "pass `{}` itself, with whose it is before a `->`",
-                    fact.split('(').next().unwrap_or(fact)
-                ));
+                .error("conflict", key, "a line passes a fact, and it is for those who hear it to believe it")
+                .hint(format!("pass `{fact}` itself, with whose it is before a `->`"));
         }
         if let Some(text) = key.text().filter(|text| is_word(text)) {
             reader.deferred.add(Check::MeantFact, &Name::from(text), key.place(), &reader.report);
@@ -187,26 +160,20 @@ pub(super) fn read_event_part(reader: &mut Reader, item: &Item<'_>, fields: &Fie
         return None;
     }
     let terms = &reader.contents.minds.as_ref()?.terms;
-    let text = |name: &Name| Expr::Constant(Value::Text(name.clone()));
-    let (fact, [doer, target, witness]) =
-        (FactRef::plain(terms.part.clone()), [&terms.doer, &terms.target, &terms.witness].map(text));
+    let fact = FactRef::plain(terms.part.clone());
+    let [doer, target, witness] = [&terms.doer, &terms.target, &terms.witness].map(make::text);
     let expects = fields.get(keys::EXPECT).is_some();
     let options = [("doer", &doer), ("target", &target), ("witness", &witness)];
-    let parts = fields.get(keys::AS).into_iter().flat_map(Node::items);
+    let parts = fields.items(keys::AS);
     let parts: Vec<_> = parts.filter_map(|part| part.expect_one_of("`as`", &options, &mut reader.report)).collect();
     let is_doer = |part: &&Expr| part.constant() == doer.constant();
     if expects && !parts.iter().all(is_doer) {
-        fields.refuse(
-            keys::EXPECT,
-            "is for the doer of an event alone; make it a rule of its own, with `as: doer`",
-            &mut reader.report,
-        );
+        let because = "is for the doer of an event alone; make it a rule of its own, with `as: doer`";
+        fields.refuse(keys::EXPECT, because, &mut reader.report);
     }
     let is_inner = |event: Node<'_>| {
-        event
-            .text()
-            .and_then(|text| text.split('.').next())
-            .is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
+        let kind = event.text().and_then(|text| text.split('.').next());
+        kind.is_some_and(|kind| INNER_KINDS.iter().any(|inner| inner.eq_ignore_ascii_case(kind)))
     };
     let has_target = parts.iter().any(|part| part.constant() == target.constant());
     if (expects || !(parts.is_empty() || has_target)) && fields.get(keys::ON).is_some_and(|on| on.items().all(is_inner))
@@ -239,14 +206,11 @@ pub(super) fn read_reaction(reader: &mut Reader, item: &Item<'_>, fields: &Field
         fields.refuse(key, because, &mut reader.report);
     }
     if fields.get(keys::ON).is_none() && item.list != List::Triggers {
-        reader.report.error(
-            "missing-key",
-            item.body.place(),
-            "a feeling or a norm needs `on`, the event that it is about",
-        );
+        reader.error("missing-key", item.body, "a feeling or a norm needs `on`, the event that it is about");
     }
     if let Some(owner) = item.of_trait {
-        reader.traits.add_rule(RuleId::new(reader.contents.rules.len()), owner, item.body.place());
+        let rule = RuleId::new(reader.contents.rules.len());
+        reader.traits.rules.push(TraitRule { rule, owner: Name::from(owner), place: item.body.place() });
     }
     Some(Box::new(Reaction {
         is_task: false,
@@ -260,14 +224,11 @@ pub(super) fn read_reaction(reader: &mut Reader, item: &Item<'_>, fields: &Field
 
 /// A map of events, or for suggestions with nothing more to say, a name or a list of them.
 fn read_prospects(reader: &mut Reader, node: Option<Node<'_>>, kind: ProspectKind) -> Box<[Prospect]> {
-    let pairs = match node.filter(|node| node.shape() != Shape::Map && kind == ProspectKind::Suggested) {
-        Some(list) => list.items().map(|event| (event, None)).collect(),
-        None => values::read_pairs(reader, node, "`expect`")
-            .into_iter()
-            .map(|(event, body)| (event, Some(body)))
-            .collect::<Vec<_>>(),
-    };
-    pairs.into_iter().filter_map(|(event, body)| read_prospect(reader, event, body, kind)).collect()
+    if let Some(list) = node.filter(|node| node.shape() != Shape::Map && kind == ProspectKind::Suggested) {
+        return list.items().filter_map(|event| read_prospect(reader, event, None, kind)).collect();
+    }
+    let pairs = values::read_pairs(reader, node, "`expect`").into_iter();
+    pairs.filter_map(|(event, body)| read_prospect(reader, event, Some(body), kind)).collect()
 }
 
 fn read_prospect(reader: &mut Reader, key: Node<'_>, body: Option<Node<'_>>, kind: ProspectKind) -> Option<Prospect> {
@@ -275,35 +236,31 @@ fn read_prospect(reader: &mut Reader, key: Node<'_>, body: Option<Node<'_>>, kin
         ProspectKind::Expected => read_event(reader, key)?,
         ProspectKind::Suggested => read_raised_event(reader, key)?,
     };
+    let (what, form, other, time) = match kind {
+        ProspectKind::Expected => ("an expectation", Form::Expectation, keys::OF, keys::TIMEOUT),
+        ProspectKind::Suggested => ("a suggestion", Form::Suggestion, keys::TO, keys::AFTER),
+    };
+    let fields = match body {
+        Some(body) => reader.read_form(body, what, form)?,
+        None => Fields::none(key, form.keys(), &reader.report),
+    };
+    let attitude = fields.get(keys::ATTITUDE);
     let mut prospect = Prospect {
         event,
-        when: None,
-        feel: Feel::default(),
-        social: None,
-        other: None,
-        time: 0,
+        when: fields.get(keys::WHEN).map(|when| conditions::read_condition(reader, when).into()),
+        feel: read_feel(reader, fields.get(keys::FEEL)),
+        social: attitude.and_then(|node| values::read_amount(reader, node, "`attitude`")).map(Compiled::from),
+        other: fields.get(other).and_then(|node| names::read_known_character_ref(reader, node, other.quoted)),
+        time: fields.duration(time, &mut reader.report).unwrap_or(0),
         facts: Passing::default(),
     };
-    let Some(body) = body else { return Some(prospect) };
-    let (what, keys, other, time) = match kind {
-        ProspectKind::Expected => ("an expectation", Form::Expectation.keys(), keys::OF, keys::TIMEOUT),
-        ProspectKind::Suggested => ("a suggestion", Form::Suggestion.keys(), keys::TO, keys::AFTER),
-    };
-    let errors = reader.report.errors();
-    let fields = Fields::read(body, what, keys, &mut reader.report)?;
-    prospect.when = fields.get(keys::WHEN).map(|when| conditions::read_condition(reader, when).into());
-    prospect.feel = read_feel(reader, fields.get(keys::FEEL));
-    prospect.social =
-        fields.get(keys::ATTITUDE).and_then(|node| values::read_amount(reader, node, "`attitude`")).map(Compiled::from);
-    prospect.other = fields.get(other).and_then(|node| names::read_known_character_ref(reader, node, other.quoted));
-    prospect.time = fields.duration(time, &mut reader.report).unwrap_or(0);
     if kind == ProspectKind::Suggested {
         prospect.facts = arguments::read_passed_facts(reader, fields.get(keys::FACTS));
     } else if prospect.time > 0 {
         add_expectation_events(reader, prospect.event.kind());
-    } else if reader.report.errors() == errors {
+    } else if fields.is_read_whole(&reader.report) {
         let place = fields.get(keys::TIMEOUT).unwrap_or(key).place();
-        reader.report.error("missing-key", place, "an expectation needs a deadline above zero, such as `timeout: 5s`");
+        reader.error("missing-key", place, "an expectation needs a deadline above zero, such as `timeout: 5s`");
     }
     Some(prospect)
 }

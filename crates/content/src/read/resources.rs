@@ -7,24 +7,13 @@ use quipwright_program::mind::resources::{Multiplier, Resource, ResourceId};
 
 use super::fields::Fields;
 use super::outline::Section;
-use super::{Reader, conditions, names, tasks, traits, values};
+use super::{Reader, conditions, make, names, tasks, traits, values};
 use crate::forms::{Form, keys};
 use crate::yaml::{Node, Shape};
 
-fn constant(number: f64) -> Multiplier {
-    Multiplier::always(Expr::Constant(Value::Number(number)))
-}
-
-fn words(names: &[&Name]) -> Box<[Expr]> {
-    names.iter().map(|name| Expr::Constant(Value::Text((*name).clone()))).collect()
-}
-
 /// A number, `{if: tired, times: 0.5}`, or a list of those.
 pub(super) fn read_multipliers(reader: &mut Reader, list: Option<Node<'_>>, what: &str) -> Vec<Multiplier> {
-    let items = list
-        .filter(|list| !list.is_null() && conditions::check_not_split(reader, *list))
-        .into_iter()
-        .flat_map(Node::items);
+    let items = conditions::expression_items(reader, list.filter(|list| !list.is_null()));
     items.filter_map(|item| read_multiplier(reader, item, what)).collect()
 }
 
@@ -32,16 +21,10 @@ fn read_multiplier(reader: &mut Reader, item: Node<'_>, what: &str) -> Option<Mu
     if item.shape() != Shape::Map {
         return values::read_amount(reader, item, what).map(Multiplier::always);
     }
-    let errors = reader.report.errors();
-    let fields = Fields::read(item, &format!("an item of {what}"), Form::Multiplier.keys(), &mut reader.report)?;
-    if fields.get(keys::TIMES).is_none() && reader.report.errors() == errors {
-        reader.report.error("missing-key", item.place(), "this needs `times`, what it multiplies by");
-    }
-    let when = fields.get(keys::IF).map_or(Condition::Always(true), |when| conditions::read_condition(reader, when));
-    Some(Multiplier {
-        when: when.into(),
-        ..Multiplier::always(values::read_amount(reader, fields.get(keys::TIMES)?, "`times`")?)
-    })
+    let fields = reader.read_form(item, &format!("an item of {what}"), Form::Multiplier)?;
+    let times = fields.require(keys::TIMES, "this needs `times`, what it multiplies by", &mut reader.report);
+    let when = conditions::read_if(reader, &fields).into();
+    Some(Multiplier { when, ..Multiplier::always(values::read_amount(reader, times?, "`times`")?) })
 }
 
 /// The product that an activity is worth. Other actions have none.
@@ -57,13 +40,9 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
     }
     let variables = std::mem::take(&mut reader.variables);
     for (key, factor) in values::read_pairs(reader, fields.get(keys::APPEAL), "`appeal`") {
-        let Some((emotion, factor)) = names::read_emotion_name(reader, key)
-            .and(values::read_name(reader, key, "an emotion"))
-            .zip(values::read_amount(reader, factor, "an appeal"))
-        else {
-            continue;
-        };
-        let fact = FactRef { args: words(&[name, &emotion]), ..FactRef::plain(appeal.clone()) };
+        let emotion = names::read_emotion_name(reader, key).and(values::read_name(reader, key, "an emotion"));
+        let Some((emotion, factor)) = emotion.zip(values::read_amount(reader, factor, "an appeal")) else { continue };
+        let fact = make::fact(&appeal, [name, &emotion].map(make::text));
         traits::add_default(reader, &fact, Condition::Always(true), factor, key);
         // The defaults of traits come before it.
         reader.contents.vocabulary.derivation_mut(&appeal).cases.rotate_left(1);
@@ -80,11 +59,7 @@ pub(super) fn read_activity(reader: &mut Reader, fields: &Fields<'_>, name: &Nam
 pub(super) fn read_resources(reader: &mut Reader, section: &Section<'_>) {
     for (number, (text, key, body)) in ResourceId::all().zip(section.named()) {
         if number.index() == limits::RESOURCES {
-            reader.report.error(
-                "limit",
-                key.place(),
-                format!("a rulebook holds at most {} resources", limits::RESOURCES),
-            );
+            reader.error("limit", key, format!("a rulebook holds at most {} resources", limits::RESOURCES));
             return;
         }
         let name = reader.intern(text);
@@ -105,18 +80,12 @@ fn read_by_state<'t>(reader: &mut Reader, node: Node<'t>, name: &Name, what: &st
     match holds {
         FactType::Flag => vec![(Value::Flag(true), node)],
         FactType::OneOf(_) => {
-            let pairs =
-                values::read_pairs(reader, Some(node), &format!("{what}, for a resource with `one_of`,")).into_iter();
-            pairs
-                .filter_map(|(state, node)| Some((values::read_fact_value(reader, state, name, &holds)?, node)))
-                .collect()
+            let pairs = values::read_pairs(reader, Some(node), &format!("{what}, for a resource with `one_of`,"));
+            let read_state = |(state, node)| Some((values::read_fact_value(reader, state, name, &holds)?, node));
+            pairs.into_iter().filter_map(read_state).collect()
         }
         _ => {
-            reader.report.error(
-                "conflict",
-                node.place(),
-                format!("{what} needs states: make `{name}` a flag, or give it `one_of`"),
-            );
+            reader.error("conflict", node, format!("{what} needs states: make `{name}` a flag, or give it `one_of`"));
             Vec::new()
         }
     }
@@ -130,7 +99,7 @@ fn read_resource_terms(reader: &mut Reader, node: Node<'_>, name: &Name, what: &
         product
     };
     if *reader.contents.vocabulary.type_of(name) == FactType::Number {
-        return vec![with(read_multipliers(reader, Some(node), what), Multiplier::always(Expr::Fact(Box::new(fact))))];
+        return vec![with(read_multipliers(reader, Some(node), what), Multiplier::always(make::value_of(name)))];
     }
     let is_in =
         |state| Multiplier::requiring(Condition::Compare(fact.clone(), Comparison::Equal, Expr::Constant(state)));
@@ -157,28 +126,23 @@ fn read_states(
         _ => vec![Value::Flag(false), Value::Flag(true)],
     };
     if states.len() > limits::STATES {
-        reader.report.error(
-            "limit",
-            first.place(),
-            format!("`{name}` is uncertain, so it can have at most {} states", limits::STATES),
-        );
+        let message = format!("`{name}` is uncertain, so it can have at most {} states", limits::STATES);
+        reader.error("limit", first, message);
         return Vec::new();
     }
-    let (left, others) =
-        (1.0 - chances.iter().map(|(_, chance)| chance).sum::<f64>(), states.len().saturating_sub(chances.len()));
+    let left = 1.0 - chances.iter().map(|(_, chance)| chance).sum::<f64>();
+    let others = states.len().saturating_sub(chances.len());
     if left < -1e-3 || (others == 0 && left > 1e-3) {
-        let message = format!(
-            "the chances of the states of `{name}` add up to {}%, and not 100%",
-            ((1.0 - left) * 1e4).round() / 1e2
-        );
-        reader.report.error("bad-value", first.place(), message);
+        let percent = ((1.0 - left) * 1e4).round() / 1e2;
+        let message = format!("the chances of the states of `{name}` add up to {percent}%, and not 100%");
+        reader.error("bad-value", first, message);
     }
     let product = |state: Value| {
         let chance =
             chances.iter().find(|(own, _)| *own == state).map_or(left.max(0.0) / others as f64, |(_, chance)| *chance);
         let mut product =
             read_multipliers(reader, odds.iter().find(|(own, _)| *own == state).map(|(_, node)| *node), "`odds`");
-        product.push(constant(chance));
+        product.push(Multiplier::always(make::number(chance)));
         (state, product)
     };
     states.into_iter().map(product).collect()

@@ -1,15 +1,14 @@
 //! Reads `roles`. A role is a flag with rules and shifts, as a trait is, and has tables besides.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, Value, did_you_mean};
-use quipwright_lang::{Change, Condition, Effect, Expr, FactRef, Formula, Mention, Shift};
+use quipwright_lang::facts::{FactType, Name, Value, did_you_mean};
+use quipwright_lang::{Change, Condition, Effect, FactRef, Formula, Mention};
 use quipwright_program::mind::Purpose;
 use quipwright_program::mind::agency::{Role, RoleId};
 
-use super::fields::Fields;
 use super::outline::Section;
 use super::state::VariableScope;
 use super::tasks::TaskKind;
-use super::{Reader, conditions, names, tasks, traits, values};
+use super::{Reader, conditions, make, names, tasks, traits, values};
 use crate::expansion::{Expansion, check_expansions};
 use crate::forms::{Form, keys};
 use crate::map::{self, Space};
@@ -21,7 +20,7 @@ fn read_role_name(reader: &mut Reader, node: Node<'_>, roles: &Section<'_>) -> O
     let found = roles.named().position(|(text, ..)| Name::from(text) == name);
     if found.is_none() && !reader.files.is_incomplete() {
         let hint = did_you_mean(name.as_str(), roles.named().map(|(text, ..)| text));
-        reader.report.error("unknown-trait", node.place(), format!("there is no role called `{name}`")).hint(hint);
+        reader.error("unknown-trait", node, format!("there is no role called `{name}`")).hint(hint);
     }
     found
 }
@@ -29,11 +28,7 @@ fn read_role_name(reader: &mut Reader, node: Node<'_>, roles: &Section<'_>) -> O
 pub(super) fn declare_roles(reader: &mut Reader, roles: &Section<'_>) {
     let mut graph = Vec::new();
     for (name, key, body) in roles.named() {
-        let parents = body
-            .get(keys::EXTENDS)
-            .into_iter()
-            .flat_map(Node::items)
-            .filter_map(|parent| read_role_name(reader, parent, roles));
+        let parents = body.items_under(keys::EXTENDS).filter_map(|parent| read_role_name(reader, parent, roles));
         graph.push(Expansion { name, place: key.place(), size: 1, depth: 8, refers_to: parents.collect() });
     }
     let is_sound = check_expansions(&graph, &mut reader.report);
@@ -55,27 +50,12 @@ pub(super) fn declare_roles(reader: &mut Reader, roles: &Section<'_>) {
         let name = names::declare_name(reader, text, key, "a role")
             .unwrap_or_else(|| reader.intern(&format!("role {number}")));
         let (is_default, count) = (name.folded() == "default", usize::from(is_targeted));
-        let flag = Declaration {
-            holds: FactType::Flag,
-            default: Some(Value::Flag(is_default)),
-            arguments: Some(count..=count),
-            ..Declaration::default()
-        };
+        let flag = make::declaration(FactType::Flag, Some(Value::Flag(is_default)), count);
         reader.contents.vocabulary.declare_fact(name.clone(), flag);
         reader.contents.set_purpose(&name, Purpose::Role(RoleId::new(number)));
-        reader.traits.set_condition(name.clone(), Condition::Always(true));
-        let (weight, (traits, goals, rewards, categories)) = (Expr::Constant(Value::Number(1.0)), Default::default());
-        let role = Role {
-            name,
-            is_targeted,
-            is_default,
-            weight: weight.into(),
-            traits,
-            goals,
-            rewards,
-            categories,
-            ancestors,
-        };
+        reader.traits.conditions.insert(name.clone(), Condition::Always(true));
+        let (weight, (traits, goals, rewards, categories)) = (make::number(1.0).into(), Default::default());
+        let role = Role { name, is_targeted, is_default, weight, traits, goals, rewards, categories, ancestors };
         if let Some(agency) = tasks::agency_mut(reader) {
             agency.roles.push(role);
         }
@@ -86,42 +66,32 @@ fn declared_roles(reader: &mut Reader) -> Vec<Role> {
     tasks::agency_mut(reader).map(|agency| agency.roles.clone()).unwrap_or_default()
 }
 
+/// A role's own body, and then those of its ancestors, the nearest first.
+fn lineage<'t>(role: &Role, body: Node<'t>, section: &Section<'t>) -> impl Iterator<Item = Node<'t>> {
+    [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[at.index()].body))
+}
+
 /// What makes each role's flag true: a role that extends it, and its own `when`.
 pub(super) fn read_role_conditions(reader: &mut Reader, section: &Section<'_>) {
     let (roles, target) = (declared_roles(reader), reader.intern("?toward"));
-    let flag = |role: &Role, arg: &Name| {
-        let args = role.is_targeted.then(|| Expr::Fact(Box::new(FactRef::plain(arg.clone()))));
-        FactRef { args: args.into_iter().collect(), ..FactRef::plain(role.name.clone()) }
-    };
+    let flag = |role: &Role| make::fact(&role.name, role.is_targeted.then(|| make::value_of(&target)));
     for (role, (.., body)) in roles.iter().zip(section.named()) {
-        let Some(fields) = Fields::read(body, "a role", Form::Role.keys(), &mut reader.report) else { continue };
-        for parent in role
-            .ancestors
-            .iter()
-            .map(|at| &roles[*at])
-            .filter(|parent| parent.is_targeted == role.is_targeted && !parent.is_default)
-        {
+        let Some(fields) = reader.read_form(body, "a role", Form::Role) else { continue };
+        let ancestors = role.ancestors.iter().map(|at| &roles[*at]);
+        for parent in ancestors.filter(|parent| parent.is_targeted == role.is_targeted && !parent.is_default) {
             let derivation = reader.contents.vocabulary.derivation_mut(&parent.name);
             derivation.parameters = [target.clone()].into();
-            derivation
-                .cases
-                .push((Condition::IsTrue(flag(role, &target)), Formula::Value(Expr::Constant(Value::Flag(true)))));
+            derivation.cases.push((Condition::IsTrue(flag(role)), Formula::Value(make::flag(true))));
         }
-        let bodies = [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[at.index()].body));
-        let nearest = |key| bodies.clone().find_map(|body| body.get(key));
+        let nearest = |key| lineage(role, body, section).find_map(|body| body.get(key));
         let held = traits::read_held_condition(reader, &role.name, nearest(keys::TOWARD));
         reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
         if let Some(when) = nearest(keys::WHEN).map(|when| conditions::read_condition(reader, when)) {
-            let effect = Effect::new(flag(role, &target), Change::Set(Expr::Constant(Value::Flag(false))));
-            reader
-                .contents
-                .vocabulary
-                .derivation_mut(&role.name)
-                .shifts
-                .push(Shift { during: Condition::Not(Box::new(when)).into(), effect: effect.into() });
+            let unset = Effect::new(flag(role), Change::Set(make::flag(false)));
+            traits::add_shift(reader, Condition::Not(Box::new(when)), unset);
         }
         reader.record_fact_use(&role.name, Mention::Read);
-        traits::add_shifts(reader, role.name.clone(), held, Vec::new(), &fields, body);
+        traits::add_shifts(reader, role.name.clone(), held, Vec::new(), &fields);
         reader.variables.clear();
     }
 }
@@ -130,11 +100,9 @@ pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
     let (mut roles, target) = (declared_roles(reader), reader.intern("?toward"));
     for (role, (.., body)) in roles.iter_mut().zip(section.named()) {
         reader.variables = VariableScope::of(role.is_targeted.then(|| target.clone()));
-        let bodies: Vec<_> =
-            [body].into_iter().chain(role.ancestors.iter().map(|at| section.items[at.index()].body)).collect();
-        role.weight =
-            values::read_amount_or(reader, bodies.iter().find_map(|body| body.get(keys::WEIGHT)), "`weight`", 1.0)
-                .into();
+        let bodies: Vec<_> = lineage(role, body, section).collect();
+        let weight = bodies.iter().find_map(|body| body.get(keys::WEIGHT));
+        role.weight = values::read_amount_or(reader, weight, "`weight`", 1.0).into();
         for body in bodies {
             add_tables(reader, role, body);
         }
@@ -156,27 +124,16 @@ pub(super) fn read_role_tables(reader: &mut Reader, section: &Section<'_>) {
 fn add_tables(reader: &mut Reader, role: &mut Role, body: Node<'_>) {
     for (key, value) in values::read_pairs(reader, body.get(keys::ROLE_SCALES), "`scales`") {
         let Some(name) = reader.read_name_as(map::Role::Read, key, "a scale") else { continue };
-        if reader.contents.vocabulary.declaration(&Name::from(format!("profile.{name}").as_str())).is_none()
-            && !reader.files.is_incomplete()
-        {
-            reader
-                .report
-                .warning(
-                    "unknown-fact",
-                    key.place(),
-                    format!("no action, plan or thing has the scale `{name}`, so this does nothing"),
-                )
-                .hint(format!("to change the fact while the role is held, write `shifts: {name} = ...`"));
+        let profile = Name::from(format!("profile.{name}").as_str());
+        if reader.contents.vocabulary.declaration(&profile).is_none() && !reader.files.is_incomplete() {
+            let message = format!("no action, plan or thing has the scale `{name}`, so this does nothing");
+            let hint = format!("to change the fact while the role is held, write `shifts: {name} = ...`");
+            reader.warning("unknown-fact", key, message).hint(hint);
         }
-        let fields = match value.shape() {
-            Shape::Map => Fields::read(value, "a rating", Form::RoleRating.keys(), &mut reader.report),
-            _ => None,
-        };
-        let amount = values::read_amount(
-            reader,
-            fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value),
-            "a rating",
-        );
+        let is_map = value.shape() == Shape::Map;
+        let fields = if is_map { reader.read_form(value, "a rating", Form::RoleRating) } else { None };
+        let amount = fields.as_ref().and_then(|fields| fields.get(keys::IS)).unwrap_or(value);
+        let amount = values::read_amount(reader, amount, "a rating");
         let weight =
             fields.and_then(|fields| fields.number(keys::WEIGHT, 0.0..=1e6, &mut reader.report)).unwrap_or(1.0);
         let is_new = role.traits.iter().all(|(known, ..)| *known != name);
@@ -185,10 +142,8 @@ fn add_tables(reader: &mut Reader, role: &mut Role, body: Node<'_>) {
         }
     }
     for (fact, _, value) in values::read_facts_map(reader, body.get(keys::REWARDS), Mention::Valued) {
-        let is_new = role
-            .rewards
-            .iter()
-            .all(|(known, _)| Name::from(known.to_string().as_str()) != Name::from(fact.to_string().as_str()));
+        let spelling = |fact: &FactRef| Name::from(fact.to_string().as_str());
+        let is_new = role.rewards.iter().all(|(known, _)| spelling(known) != spelling(&fact));
         if let Some(worth) = values::read_amount(reader, value, "a reward")
             && is_new
         {

@@ -1,7 +1,7 @@
 //! Reads a rule.
 
 use quipwright_lang::facts::{Name, fold};
-use quipwright_lang::{Mention, Score, limits, parse_fact, starts_with_fact};
+use quipwright_lang::{Mention, Score, limits, starts_with_fact};
 use quipwright_program::{Per, Rule, RuleId, Term};
 use smallvec::SmallVec;
 
@@ -27,9 +27,7 @@ pub(super) fn read_rules(reader: &mut Reader, section: &Section<'_>) {
         let position = RuleId::new(reader.contents.rules.len());
         reader.report.rule = Some(position);
         let first_deck = reader.contents.decks.len();
-        let Some(mut rule) = read_rule(reader, item) else {
-            continue;
-        };
+        let Some(mut rule) = read_rule(reader, item) else { continue };
         if item.name.is_none() {
             let id = Name::from(generated_rule_id(&rule, &reader.contents, first_deck).as_str());
             rule.id = id.clone();
@@ -59,41 +57,36 @@ pub(super) fn add_rule(reader: &mut Reader, rule: Rule, body: Node<'_>) {
 fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
     let position = reader.report.rule.take();
     if item.body.is_null() {
-        reader.report.error("wrong-shape", item.body.place(), "this item has no rule in it").advise("take out the `-`");
+        reader.error("wrong-shape", item.body, "this item has no rule in it").advise("take out the `-`");
         return None;
     }
     item.body.expect_map("a rule", &mut reader.report)?;
     reader.report.rule = position;
-    if item.list == List::Influences {
-        let fields = Fields::read(item.body, "an influence", Form::Influence.keys(), &mut reader.report)?;
-        return Some(influences::read_influence(reader, item, &fields));
-    }
-    let fields = Fields::read(item.body, "a rule", Form::Rule.keys(), &mut reader.report)?;
-    let place = item.body.place();
+    let is_influence = item.list == List::Influences;
+    let (what, form) = if is_influence { ("an influence", Form::Influence) } else { ("a rule", Form::Rule) };
+    let fields = reader.read_form(item.body, what, form)?;
     let (errors, variables) = (reader.report.errors(), variables::read_variables(reader, &fields));
-    let mut when = traits::trait_term(reader, item)
-        .into_iter()
-        .chain(reactions::read_event_part(reader, item, &fields))
-        .collect::<Vec<_>>();
+    let mut when = Vec::from_iter(traits::trait_term(reader, item));
+    when.extend(reactions::read_event_part(reader, item, &fields));
     when.append(&mut conditions::read_terms(reader, fields.get(keys::WHEN), Scoring::EachConjunct));
     variables::link_terms_to_variables(reader, &mut when, variables.as_deref(), &fields, errors);
-    when.sort_by_key(|term| reader.contents.vocabulary.is_scripted(&term.condition));
+    let (id, number) = (Name::from(item.name.map_or("", |(id, _)| id)), RuleId::new(reader.contents.rules.len()));
+    let blank = Rule::blank(id, number, item.body.place().file, item.body.line());
+    let mut rule = Rule { when: when.into(), variables, ..blank };
+    if is_influence {
+        return Some(influences::read_influence(reader, rule, &fields, errors));
+    }
+    rule.when.sort_by_key(|term| reader.contents.vocabulary.is_scripted(&term.condition));
     let per = fields.get(keys::PER).and_then(|node| read_per(reader, node));
     let commits = [("at_start", false), ("at_end", true)];
     let rule = Rule {
-        id: Name::from(item.name.map_or("", |(id, _)| id)),
-        number: RuleId::new(reader.contents.rules.len()),
-        file: place.file,
-        line: item.body.source().line_number(place.start as usize) as u32,
         on: if item.list == List::Triggers {
             read_trigger_event(reader, &fields)
         } else {
             read_answered_events(reader, fields.get(keys::ON))
         },
         who: names::read_speakers(reader, fields.get(keys::WHO)),
-        when: when.into(),
         prefer: conditions::read_terms(reader, fields.get(keys::PREFER), Scoring::WholeItem).into(),
-        variables,
         reaction: reactions::read_reaction(reader, item, &fields),
         bonus: fields.score(keys::BONUS, &mut reader.report).unwrap_or_default(),
         priority: fields.number(keys::PRIORITY, LEVELS, &mut reader.report).unwrap_or(0.0),
@@ -102,8 +95,6 @@ fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
         chance: fields.chance(keys::CHANCE, &mut reader.report),
         deals_apart: !matches!(per, None | Some(Per::World)),
         per: per.unwrap_or_default(),
-        is_watched: false,
-        reads_query: true,
         tags: values::read_names(reader, fields.get(keys::TAGS), "a tag").into_boxed_slice(),
         steps: lines::read_speech(reader, &fields),
         effects: effects::read_effects(reader, &fields),
@@ -113,42 +104,36 @@ fn read_rule(reader: &mut Reader, item: &Item<'_>) -> Option<Rule> {
         resume: fields.get(keys::RESUME).and_then(|node| lines::read_resume(reader, node)),
         choices: fields.get(keys::CHOICES).map(|node| lines::read_choices(reader, node)),
         timeout: fields.duration(keys::TIMEOUT, &mut reader.report),
+        ..rule
     };
     reader.variables.clear();
-    check_rule(reader, &rule, item, &fields);
+    check_rule(reader, &rule, &fields);
     Some(rule)
 }
 
-fn check_rule(reader: &mut Reader, rule: &Rule, item: &Item<'_>, fields: &Fields<'_>) {
+fn check_rule(reader: &mut Reader, rule: &Rule, fields: &Fields<'_>) {
     for (key, is_used) in [(keys::ONCE, rule.once), (keys::COOLDOWN, rule.cooldown.is_some())] {
         if let Some(place) = fields.key_place(key)
             && is_used
-            && item.body.verbatim(keys::ID).is_none_or(Node::is_null)
+            && fields.node.get(keys::ID).is_none()
         {
-            reader
-                .report
-                .error("missing-key", place, format!("a rule with `{key}` needs an `id`"))
-                .advise("a save knows the rule by it, even after its words change");
+            let hint = "a save knows the rule by it, even after its words change";
+            reader.error("missing-key", place, format!("a rule with `{key}` needs an `id`")).advise(hint);
         }
     }
     if rule.choices.is_none() {
         fields.refuse(keys::TIMEOUT, "is how long `choices` stay open, and this rule has none", &mut reader.report);
     }
     let size = |terms: &[Term]| terms.iter().map(|term| term.weight.0.abs()).fold(0, i64::saturating_add);
-    if size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs())
-        > 2 * Score::from_number(limits::SCORE).0
-    {
-        reader.report.error(
-            "limit",
-            item.body.place(),
-            format!("this rule's weights add up to over {}", 2.0 * limits::SCORE),
-        );
+    let total = size(&rule.when).saturating_add(size(&rule.prefer)).saturating_add(rule.bonus.0.abs());
+    if total > 2 * Score::from_number(limits::SCORE).0 {
+        reader.error("limit", fields.node, format!("this rule's weights add up to over {}", 2.0 * limits::SCORE));
     }
     let before = reader.listed_pairs;
     reader.listed_pairs += rule.on.len().max(1) * rule.who.len().max(1) - 1;
     if before <= limits::LISTED_PAIRS && reader.listed_pairs > limits::LISTED_PAIRS {
         let message = format!("the lists under `on` and `who` make over {} pairs in all", limits::LISTED_PAIRS);
-        reader.report.error("limit", item.body.place(), message).advise("give the characters a `kind`, and name that");
+        reader.error("limit", fields.node, message).advise("give the characters a `kind`, and name that");
     }
 }
 
@@ -176,10 +161,9 @@ fn read_answered_events(reader: &mut Reader, list: Option<Node<'_>>) -> SmallVec
 
 fn read_per(reader: &mut Reader, node: Node<'_>) -> Option<Per> {
     if node.text().is_some_and(|text| starts_with_fact(text) || ["from", "to"].contains(&&*fold(text))) {
-        let fact = expressions::parse(reader, node, "`per`", |text, scope| parse_fact(text, Mention::Read, scope))?;
+        let fact = expressions::read_fact(reader, node, "`per`", Mention::Read)?;
         return Some(Per::ValueOf(Box::new(fact.into())));
     }
-    let is_world =
-        node.expect_one_of("`per`", &[("speaker", false), ("world", true), ("$fact", false)], &mut reader.report)?;
-    Some(if is_world { Per::World } else { Per::Speaker })
+    let options = [("speaker", false), ("world", true), ("$fact", false)];
+    Some(if node.expect_one_of("`per`", &options, &mut reader.report)? { Per::World } else { Per::Speaker })
 }

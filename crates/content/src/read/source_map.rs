@@ -59,10 +59,8 @@ impl Reader {
     }
 
     pub(super) fn mark_items(&mut self, role: Role, list: Option<Node<'_>>) {
-        if self.map.is_some()
-            && let Some(list) = list
-        {
-            for item in list.items() {
+        if self.map.is_some() {
+            for item in list.into_iter().flat_map(Node::items) {
                 self.mark_node(role, item);
             }
         }

@@ -35,14 +35,15 @@ pub(super) fn find_task(reader: &mut Reader, name: &Name, node: Node<'_>, kind: 
         let hint =
             did_you_mean(name.as_str(), known.iter().filter(|(_, number)| fits(number)).map(|(name, _)| name.as_str()));
         let what = if kind == TaskKind::Action { "action" } else { "action or goal" };
-        reader.report.error("unknown-action", node.place(), format!("there is no {what} called `{name}`")).hint(hint);
+        reader.error("unknown-action", node, format!("there is no {what} called `{name}`")).hint(hint);
     }
     found
 }
 
 pub(super) fn read_task_names(reader: &mut Reader, list: Option<Node<'_>>, kind: TaskKind) -> Vec<GoalId> {
     let found = |item| {
-        values::read_name(reader, item, "an action or a goal").and_then(|name| find_task(reader, &name, item, kind))
+        let name = values::read_name(reader, item, "an action or a goal")?;
+        find_task(reader, &name, item, kind)
     };
     list.into_iter().flat_map(Node::items).filter_map(found).collect()
 }
@@ -51,22 +52,21 @@ pub(super) fn read_task_names(reader: &mut Reader, list: Option<Node<'_>>, kind:
 pub(super) fn add_task_rule(
     reader: &mut Reader,
     id: &str,
-    body: Node<'_>,
     fields: &Fields<'_>,
     variables: Option<Box<Variables>>,
 ) -> RuleId {
-    let (number, place, errors) = (RuleId::new(reader.contents.rules.len()), body.place(), reader.report.errors());
-    let mut rule =
-        Rule::for_task(Name::from(id), number, place.file, body.source().line_number(place.start as usize) as u32);
+    let (body, place) = (fields.node, fields.node.place());
+    let (number, errors) = (RuleId::new(reader.contents.rules.len()), reader.report.errors());
+    let mut rule = Rule::for_task(Name::from(id), number, place.file, body.line());
     reader.report.rule = Some(number);
     let mut when = conditions::read_terms(reader, fields.get(keys::WHEN), Scoring::EachConjunct);
     variables::link_terms_to_variables(reader, &mut when, variables.as_deref(), fields, errors);
     rule.who = names::read_speakers(reader, fields.get_if_allowed(keys::WHO));
     (rule.when, rule.variables, rule.effects) = (when.into(), variables, effects::read_effects(reader, fields));
     if reader.contents.rule_by_id.insert(rule.id.clone(), number).is_some() {
-        reader.report.error("duplicate-id", place, format!("there is already a rule called `{id}`"));
+        reader.error("duplicate-id", place, format!("there is already a rule called `{id}`"));
     }
     rules::add_rule(reader, rule, body);
-    reader.tasks.set_place(number, place);
+    reader.tasks.places.insert(number, place);
     number
 }

@@ -1,12 +1,11 @@
 //! Reads `things`, and the `scales` that put things, actions and plans on the same scales as characters.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, did_you_mean};
+use quipwright_lang::facts::{FactType, Name, did_you_mean, offer};
 use quipwright_lang::{Condition, Mention, is_word};
 use quipwright_program::mind::agency::{Rating, Thing};
 
-use super::fields::Fields;
 use super::outline::Section;
-use super::{Reader, characters, conditions, names, tasks, values, variables};
+use super::{Reader, characters, conditions, make, names, tasks, values, variables};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::packs;
@@ -28,14 +27,11 @@ pub(super) fn declare_things(reader: &mut Reader, things: &Section<'_>) {
 
 pub(super) fn read_things(reader: &mut Reader, things: &Section<'_>) {
     for (text, _, body) in things.named() {
-        let Some(fields) = Fields::read(body, "a thing", Form::Thing.keys(), &mut reader.report) else { continue };
+        let Some(fields) = reader.read_form(body, "a thing", Form::Thing) else { continue };
         let is_a_characters = |kind: Node<'_>| kind.text().is_some_and(|kind| variables::is_kind(reader, &kind.into()));
-        if fields.get(keys::KIND).is_some_and(|kinds| kinds.items().any(is_a_characters)) {
-            fields.refuse(
-                keys::KIND,
-                "is one that characters have too, so `args` could not tell them apart",
-                &mut reader.report,
-            );
+        if fields.items(keys::KIND).any(is_a_characters) {
+            let because = "is one that characters have too, so `args` could not tell them apart";
+            fields.refuse(keys::KIND, because, &mut reader.report);
         }
         let name = reader.intern(text);
         let thing = Thing {
@@ -56,9 +52,7 @@ pub(super) fn declare_scales(reader: &mut Reader, rated: Node<'_>) {
             let name = reader.intern(&text);
             let vocabulary = &mut reader.contents.vocabulary;
             if vocabulary.declaration(&name).is_none() && vocabulary.character_index(&name).is_none() {
-                let scale =
-                    Declaration { holds: FactType::Number, arguments: Some(count..=count), ..Declaration::default() };
-                vocabulary.declare_fact(name, scale);
+                vocabulary.declare_fact(name, make::declaration(FactType::Number, None, count));
             }
         }
     }
@@ -77,12 +71,12 @@ fn check_scale(reader: &mut Reader, rating: &str, key: Node<'_>) {
     };
     let facet =
         || scales().find(|scale| scale.split_once('.').is_some_and(|(_, facet)| facet.eq_ignore_ascii_case(rating)));
-    let near = did_you_mean(rating, scales()).or_else(|| facet().map(|scale| format!("did you mean `{scale}`?")));
+    let near = did_you_mean(rating, scales()).or_else(|| facet().map(offer));
     let pack = || {
         packs::declaring_scale(&Name::from(rating)).map(|pack| format!("for the scale of that name, add `use: {pack}`"))
     };
     if let Some(hint) = near.or_else(pack) {
-        reader.report.warning("unknown-fact", key.place(), format!("`{rating}` is not a declared scale")).hint(hint);
+        reader.warning("unknown-fact", key, format!("`{rating}` is not a declared scale")).hint(hint);
     }
 }
 
@@ -95,11 +89,8 @@ pub(super) fn read_ratings(reader: &mut Reader, map: Option<Node<'_>>) -> Vec<Ra
         let [weight, profile] = [format!("{name}.weight"), format!("profile.{name}")].map(|text| reader.intern(&text));
         let declared = reader.contents.vocabulary.declaration(&name).and_then(|scale| scale.range);
         let range = declared.filter(|(low, high)| low < high).unwrap_or((0.0, 1.0));
-        let cases = value
-            .items()
-            .filter_map(|case| read_rating_case(reader, case, range))
-            .map(|(when, value)| (when.into(), value))
-            .collect();
+        let cases = value.items().filter_map(|case| read_rating_case(reader, case, range));
+        let cases = cases.map(|(when, value)| (when.into(), value)).collect();
         ratings.push(Rating { name, weight, profile, cases, range });
     }
     ratings
@@ -109,12 +100,10 @@ fn read_rating_case(reader: &mut Reader, node: Node<'_>, (low, high): (f64, f64)
     if node.shape() != Shape::Map {
         return Some((Condition::Always(true), node.expect_number("this rating", low..=high, &mut reader.report)?));
     }
-    let fields = Fields::read(node, "a case of a rating", Form::RatingCase.keys(), &mut reader.report)?;
+    let fields = reader.read_form(node, "a case of a rating", Form::RatingCase)?;
     if fields.get(keys::IS).is_none() {
-        reader.report.error("missing-key", node.place(), "this needs `is`, the rating's value");
+        reader.error("missing-key", node, "this needs `is`, the rating's value");
     }
-    Some((
-        fields.get(keys::IF).map_or(Condition::Always(true), |when| conditions::read_condition(reader, when)),
-        fields.get(keys::IS)?.expect_number("this rating", low..=high, &mut reader.report)?,
-    ))
+    let when = conditions::read_if(reader, &fields);
+    Some((when, fields.get(keys::IS)?.expect_number("this rating", low..=high, &mut reader.report)?))
 }

@@ -1,15 +1,13 @@
 //! Reads `traits`. A trait is a flag, and its rules have that flag as one more term.
 
-use quipwright_lang::facts::{Declaration, FactType, Name, Value, did_you_mean};
-use quipwright_lang::{
-    Change, Comparison, Condition, Effect, Expr, FactRef, Formula, Mention, Operator, Owner, Shift, parse_fact,
-};
+use quipwright_lang::facts::{FactType, Name, Value, did_you_mean};
+use quipwright_lang::{Change, Comparison, Condition, Effect, Expr, FactRef, Formula, Mention, Operator, Owner, Shift};
 use quipwright_program::Term;
 
 use super::fields::Fields;
 use super::outline::{Item, Section};
 use super::state::VariableScope;
-use super::{Reader, conditions, effects, expressions, facts, names, values};
+use super::{Reader, conditions, effects, expressions, facts, make, names, values};
 use crate::forms::{Form, keys};
 use crate::map::{Role, Space};
 use crate::yaml::Node;
@@ -18,41 +16,35 @@ pub(super) fn declare_traits(reader: &mut Reader, traits: &Section<'_>) {
     for (text, key, body) in traits.named() {
         let Some(name) = names::declare_name(reader, text, key, "a trait") else { continue };
         let count = usize::from(body.get(keys::TOWARD).is_some());
-        let flag = Declaration {
-            holds: FactType::Flag,
-            default: Some(Value::Flag(false)),
-            arguments: Some(count..=count),
-            ..Declaration::default()
-        };
+        let flag = make::declaration(FactType::Flag, Some(Value::Flag(false)), count);
         reader.contents.vocabulary.declare_fact(name.clone(), flag);
-        reader.traits.set_condition(name.clone(), Condition::IsTrue(FactRef::plain(name)));
+        reader.traits.conditions.insert(name.clone(), Condition::IsTrue(FactRef::plain(name)));
     }
     for (text, _, body) in traits.named() {
         let own = reader.intern(text);
-        for node in body.get(keys::EXCLUDES).into_iter().flat_map(Node::items) {
-            if let Some(other) = reader
-                .read_name_as(Role::Named(Space::Words), node, "a trait")
-                .filter(|other| require_trait(reader, other, node) && *other != own)
-            {
-                let vocabulary = &reader.contents.vocabulary;
-                if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
-                    let message = format!(
-                        "of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"
-                    );
-                    reader.report.error("conflict", node.place(), message);
-                }
-                reader.contents.vocabulary.declaration_mut(&own).excludes.push(other.clone());
-                reader.contents.vocabulary.declaration_mut(&other).excludes.push(own.clone());
+        for node in body.items_under(keys::EXCLUDES) {
+            let Some(other) = reader.read_name_as(Role::Named(Space::Words), node, "a trait") else { continue };
+            if !require_trait(reader, &other, node) || other == own {
+                continue;
             }
+            let vocabulary = &mut reader.contents.vocabulary;
+            if vocabulary.needs_arguments(&own) != vocabulary.needs_arguments(&other) {
+                let message = format!(
+                    "of `{own}` and `{other}`, only one is `toward` somebody, so they cannot exclude each other"
+                );
+                reader.report.error("conflict", node, message);
+            }
+            vocabulary.declaration_mut(&own).excludes.push(other.clone());
+            vocabulary.declaration_mut(&other).excludes.push(own.clone());
         }
     }
 }
 
 pub(super) fn require_trait(reader: &mut Reader, name: &Name, node: Node<'_>) -> bool {
-    let is_known = reader.traits.contains(name);
+    let is_known = reader.traits.conditions.contains_key(name);
     if !is_known && !reader.files.is_incomplete() {
-        let hint = did_you_mean(name.as_str(), reader.traits.names());
-        reader.report.error("unknown-trait", node.place(), format!("there is no trait called `{name}`")).hint(hint);
+        let hint = did_you_mean(name.as_str(), reader.traits.conditions.keys().map(Name::as_str));
+        reader.error("unknown-trait", node, format!("there is no trait called `{name}`")).hint(hint);
     }
     is_known
 }
@@ -65,28 +57,18 @@ pub(super) fn read_starting_traits(reader: &mut Reader, list: Option<Node<'_>>) 
         if !is_known {
             continue;
         }
-        let Some(fact) =
-            expressions::parse(reader, node, "a trait", |text, scope| parse_fact(text, Mention::Written, scope))
-        else {
-            continue;
-        };
-        let excluded = reader.contents.vocabulary.declaration(&name).map_or(&[][..], |own| &own.excludes);
+        let Some(fact) = expressions::read_fact(reader, node, "a trait", Mention::Written) else { continue };
+        let excluded = &reader.contents.vocabulary.declaration_or_any(Some(&name)).excludes;
         let is_rival = |other: &FactRef| {
             excluded.contains(&other.name)
                 && other.args.iter().map(Expr::constant).eq(fact.args.iter().map(Expr::constant))
         };
         if let Some((other, first)) = held.iter().find(|(other, _)| is_rival(other)) {
-            reader
-                .report
-                .error("incompatible-traits", node.place(), format!("`{fact}` and `{other}` exclude each other"))
-                .first_at(first.place());
+            let message = format!("`{fact}` and `{other}` exclude each other");
+            reader.error("incompatible-traits", node, message).first_at(first.place());
         }
         if fact.args.iter().any(|arg| arg.constant().is_none()) {
-            reader.report.error(
-                "bad-value",
-                node.place(),
-                format!("`{fact}` is not a trait that a character can start with"),
-            );
+            reader.error("bad-value", node, format!("`{fact}` is not a trait that a character can start with"));
         }
         held.push((fact, node));
     }
@@ -95,7 +77,7 @@ pub(super) fn read_starting_traits(reader: &mut Reader, list: Option<Node<'_>>) 
 
 /// The extra term of a rule that belongs to a trait or a role: that the speaker has it.
 pub(super) fn trait_term(reader: &Reader, item: &Item<'_>) -> Option<Term> {
-    Some(conditions::new_term(reader, reader.traits.condition(&Name::from(item.of_trait?))?.clone(), None))
+    Some(conditions::new_term(reader, reader.traits.conditions.get(&Name::from(item.of_trait?))?.clone(), None))
 }
 
 pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {
@@ -105,82 +87,58 @@ pub(super) fn read_traits(reader: &mut Reader, traits: &Section<'_>) {
     traits.sort_by_key(|(text, ..)| std::cmp::Reverse(quipwright_lang::facts::fold(text)));
     for (text, _, body) in traits {
         let name = reader.intern(text);
-        let Some(fields) = Fields::read(body, "a trait", Form::Trait.keys(), &mut reader.report) else { continue };
-        if !reader.traits.contains(&name) {
+        let Some(fields) = reader.read_form(body, "a trait", Form::Trait) else { continue };
+        if !reader.traits.conditions.contains_key(&name) {
             continue;
         }
         let during = read_held_condition(reader, &name, fields.get(keys::TOWARD));
         reader.record_fact_use(&name, Mention::Read);
-        if let Some(when) = fields.get(keys::WHEN).map(|when| conditions::read_condition(reader, when)) {
-            reader
-                .contents
-                .vocabulary
-                .derivation_mut(&name)
-                .cases
-                .push((when, Formula::Value(Expr::Constant(Value::Flag(true)))));
-        }
         let mut effects = Vec::new();
-        // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
-        if fields.get(keys::WHEN).is_some()
-            && let Some(own) = reader.contents.vocabulary.declaration(&name)
-        {
+        if let Some(when) = fields.get(keys::WHEN).map(|when| conditions::read_condition(reader, when)) {
+            let vocabulary = &mut reader.contents.vocabulary;
+            vocabulary.derivation_mut(&name).cases.push((when, Formula::Value(make::flag(true))));
+            // Nothing is written when `when` comes to hold, so what it excludes has to be shifted.
             let args = during.test().map(|(flag, _)| flag.args.clone()).unwrap_or_default();
-            for other in &own.excludes {
-                let flag = FactRef { args: args.clone(), ..FactRef::plain(other.clone()) };
-                effects.push(Effect::new(flag, Change::Set(Expr::Constant(Value::Flag(false)))));
+            for other in &vocabulary.declaration_or_any(Some(&name)).excludes {
+                effects.push(Effect::new(make::fact(other, args.clone()), Change::Set(make::flag(false))));
             }
         }
-        add_shifts(reader, name, during, effects, &fields, body);
+        add_shifts(reader, name, during, effects, &fields);
     }
 }
 
 /// The condition that the speaker has a trait or a role, toward whomever `toward` names.
 pub(super) fn read_held_condition(reader: &mut Reader, name: &Name, toward: Option<Node<'_>>) -> Condition {
-    let toward = toward.and_then(|node| names::read_known_character_ref(reader, node, "`toward`")).map(|owner| {
-        match owner.source().clone() {
-            Owner::NamedBy(fact) => Expr::Fact(fact),
-            Owner::Character(name) => Expr::Constant(Value::Text(name)),
-            _ => Expr::Fact(Box::new(FactRef::plain(reader.intern("who")))),
-        }
-    });
-    Condition::IsTrue(FactRef { args: toward.into_iter().collect(), ..FactRef::plain(name.clone()) })
+    let toward = toward.and_then(|node| names::read_known_character_ref(reader, node, "`toward`"));
+    let toward = toward.and_then(|owner| make::name_of(&owner, &mut reader.contents.vocabulary.names));
+    Condition::IsTrue(make::fact(name, toward))
 }
 
 /// Reads the `shifts`, `turns` and `facts` of a trait or a role, which are in force along with `more` while
 /// `during` holds.
-pub(super) fn add_shifts(
-    reader: &mut Reader,
-    name: Name,
-    during: Condition,
-    more: Vec<Effect>,
-    fields: &Fields<'_>,
-    body: Node<'_>,
-) {
+pub(super) fn add_shifts(reader: &mut Reader, name: Name, during: Condition, more: Vec<Effect>, fields: &Fields<'_>) {
     let shifts = conditions::expression_items(reader, fields.get(keys::SHIFTS));
     let mut effects: Vec<_> = shifts.filter_map(|node| read_shift(reader, node)).chain(more).collect();
     for (from, to) in values::read_pairs(reader, fields.get(keys::TURNS), "`turns`") {
-        let (Some(from), Some(to), Some(minds)) =
-            (names::read_emotion_name(reader, from), names::read_emotion_name(reader, to), &reader.contents.minds)
-        else {
-            continue;
-        };
-        let change = Change::Set(Expr::Constant(Value::Text(minds.emotions[to].name.clone())));
+        let (from, to) = (names::read_emotion_name(reader, from), names::read_emotion_name(reader, to));
+        let (Some(from), Some(to), Some(minds)) = (from, to, &reader.contents.minds) else { continue };
+        let change = Change::Set(make::text(&minds.emotions[to].name));
         effects.push(Effect::new(FactRef::plain(minds.emotions[from].felt_as.clone()), change));
     }
     for mut effect in effects {
         let during = shift_condition(reader, &during, &mut effect);
-        reader.declared.imply_fact(&effect.fact.name, body.place());
-        reader
-            .contents
-            .vocabulary
-            .derivation_mut(&effect.fact.name)
-            .shifts
-            .push(Shift { during: during.into(), effect: effect.into() });
+        reader.declared.imply_fact(&effect.fact.name, fields.node.place());
+        add_shift(reader, during, effect);
     }
     for (fact, value, key) in facts::read_starting_facts(reader, fields.get(keys::FACTS)) {
         add_default(reader, &fact, during.clone(), Expr::Constant(value), key);
     }
-    reader.traits.set_condition(name, during);
+    reader.traits.conditions.insert(name, during);
+}
+
+pub(super) fn add_shift(reader: &mut Reader, during: Condition, effect: Effect) {
+    let derivation = reader.contents.vocabulary.derivation_mut(&effect.fact.name);
+    derivation.shifts.push(Shift { during: during.into(), effect: effect.into() });
 }
 
 /// What a fact reads as while it is unset and `during` holds. It comes before the fact's own formula, and before
@@ -215,7 +173,7 @@ fn shift_condition(reader: &mut Reader, held: &Condition, effect: &mut Effect) -
     let Condition::IsTrue(flag) = held else { return held.clone() };
     let (Some(toward), Some(arg)) = (flag.args.first(), effect.fact.args.first_mut()) else { return held.clone() };
     if arg.to_string() == toward.to_string() {
-        *arg = Expr::Fact(Box::new(FactRef::plain(reader.intern("?toward"))));
+        *arg = make::value_of(&reader.intern("?toward"));
     }
     Condition::IsTrue(FactRef { args: [arg.clone()].into(), ..flag.clone() })
 }
@@ -240,9 +198,7 @@ fn read_shift(reader: &mut Reader, node: Node<'_>) -> Option<Effect> {
     if matches!(effect.fact.owner, Owner::Speaker) && effect.lasts.is_none() && effect.change.value().is_some() {
         return Some(effect);
     }
-    reader
-        .report
-        .error("bad-value", node.place(), "a trait shifts its holder's own facts, for as long as it is held")
-        .advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
+    let message = "a trait shifts its holder's own facts, for as long as it is held";
+    reader.error("bad-value", node, message).advise("write it as `fact += 1`, `fact *= 2` or `fact = value`");
     None
 }

@@ -4,7 +4,6 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Template, limits, parse_template};
 use quipwright_program::{Language, LineRef};
 
-use super::fields::Fields;
 use super::lints::check_plurals;
 use super::outline::Outline;
 use super::state::VariableScope;
@@ -16,7 +15,7 @@ use crate::yaml::{Node, Shape};
 
 fn read_locale(reader: &mut Reader, node: Node<'_>) -> Option<Locale> {
     let locale = Locale::parse(node.expect_text("a locale", &mut reader.report)?);
-    locale.map_err(|message| _ = reader.report.error("bad-value", node.place(), message)).ok()
+    locale.map_err(|message| _ = reader.error("bad-value", node, message)).ok()
 }
 
 pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
@@ -26,11 +25,8 @@ pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
         let source = &mut reader.contents.languages.source;
         if first.is_some() && locale.key() != source.key() {
             let message = format!("the rules are in `{}` already, so they cannot be in `{}`", source.tag, locale.tag);
-            reader
-                .report
-                .error("conflict", node.place(), message)
-                .first_at(first)
-                .advise("another language goes under `translations`");
+            let hint = "another language goes under `translations`";
+            reader.error("conflict", *node, message).first_at(first).advise(hint);
         } else {
             (*source, first) = (locale, Some(node.place()));
         }
@@ -49,14 +45,9 @@ pub(super) fn read_languages(reader: &mut Reader, outline: &Outline<'_>) {
         for (key, entries) in values::read_pairs(reader, Some(*map), "`translations`") {
             let Some(language) = find_or_add_language(reader, key) else { continue };
             for (id, entry) in values::read_pairs(reader, Some(entries), "the translations of one locale") {
-                let Some(name) = id.expect_id("the id of a line", &mut reader.report).map(Name::from) else {
-                    continue;
-                };
+                let Some(name) = id.expect_id("the id of a line", &mut reader.report).map(Name::from) else { continue };
                 if let Some(first) = seen.insert((language, *layer, name.clone()), id.place()) {
-                    reader
-                        .report
-                        .error("duplicate-key", id.place(), format!("`{name}` is translated twice"))
-                        .first_at(first);
+                    reader.error("duplicate-key", id, format!("`{name}` is translated twice")).first_at(first);
                     continue;
                 }
                 let line = lines.get(&name).copied();
@@ -81,7 +72,7 @@ fn find_or_add_language(reader: &mut Reader, key: Node<'_>) -> Option<usize> {
         return Some(known);
     }
     if all.len() == limits::LANGUAGES {
-        reader.report.error("limit", key.place(), format!("a rulebook holds at most {} languages", limits::LANGUAGES));
+        reader.error("limit", key, format!("a rulebook holds at most {} languages", limits::LANGUAGES));
         return None;
     }
     all.push(Language { locale, parent: None, lines: Default::default(), names: NameMap::default() });
@@ -97,14 +88,13 @@ fn read_translation(
 ) -> Option<()> {
     let (source, words) = match entry.shape() {
         Shape::Map if !lines::report_text_taken_for_map(reader, entry, Form::Translation) => {
-            let fields = Fields::read(entry, "a translation", Form::Translation.keys(), &mut reader.report)?;
+            let fields = reader.read_form(entry, "a translation", Form::Translation)?;
             if fields.verbatim(keys::TEXT).is_none() {
-                reader.report.error("missing-key", entry.place(), "a translation needs `text`");
+                reader.error("missing-key", entry, "a translation needs `text`");
             }
-            (
-                fields.verbatim(keys::SOURCE).filter(|node| node.expect_text("`source`", &mut reader.report).is_some()),
-                fields.verbatim(keys::TEXT)?,
-            )
+            let source = fields.verbatim(keys::SOURCE);
+            let source = source.filter(|node| node.expect_text("`source`", &mut reader.report).is_some());
+            (source, fields.verbatim(keys::TEXT)?)
         }
         Shape::Map => return None,
         _ => (None, entry),
@@ -132,12 +122,8 @@ fn read_translation(
                 .mark_with(&|span| node.place_of(span), |scope| parse_template(node.text().unwrap_or_default(), scope));
         }
     }
-    let sites = reader
-        .map
-        .as_mut()?
-        .translations
-        .entry(reader.contents.languages.translations[language].locale.key().to_owned())
-        .or_default();
+    let locale = &reader.contents.languages.translations[language].locale;
+    let sites = reader.map.as_mut()?.translations.entry(locale.key().to_owned()).or_default();
     let source = source.and_then(Node::spoken).map(Into::into);
     sites.push(TranslationSite { id: id_text.into(), place: id.place(), source, text: words.spoken()?.into() });
     Some(())

@@ -1,10 +1,10 @@
 //! Reads the small values that keys all over the format take.
 
 use quipwright_lang::facts::{FactType, Name, NameMap, Value, decimal_comma_hint};
-use quipwright_lang::{Expr, FactRef, Mention, limits, parse_fact, parse_number_expression};
+use quipwright_lang::{Expr, FactRef, Mention, limits, parse_number_expression};
 use smallvec::SmallVec;
 
-use super::{Reader, expressions};
+use super::{Reader, expressions, make};
 use crate::map::Role;
 use crate::yaml::{Node, Shape};
 
@@ -19,10 +19,8 @@ pub(super) fn read_names(reader: &mut Reader, list: Option<Node<'_>>, what: &str
 /// Names of which any one may match. An empty list would mean "any of none", which nobody intends.
 pub(super) fn read_alternatives(reader: &mut Reader, list: Option<Node<'_>>, what: &str) -> SmallVec<[Name; 1]> {
     if let Some(empty) = list.filter(|list| list.items().next().is_none()) {
-        reader
-            .report
-            .error("bad-value", empty.place(), format!("this list needs {what} in it"))
-            .advise("to match any, leave the key out");
+        let message = format!("this list needs {what} in it");
+        reader.error("bad-value", empty, message).advise("to match any, leave the key out");
     }
     read_names(reader, list, what)
 }
@@ -45,17 +43,13 @@ pub(super) fn read_amount(reader: &mut Reader, node: Node<'_>, what: &str) -> Op
     let amount = amount.filter(is_in_bounds);
     if amount.is_none() {
         let most = limits::UTILITY;
-        reader.report.error(
-            "bad-value",
-            node.place(),
-            format!("{what} should be a finite number from -{most} to {most}"),
-        );
+        reader.error("bad-value", node, format!("{what} should be a finite number from -{most} to {most}"));
     }
     amount
 }
 
 pub(super) fn read_amount_or(reader: &mut Reader, node: Option<Node<'_>>, what: &str, default: f64) -> Expr {
-    node.and_then(|node| read_amount(reader, node, what)).unwrap_or(Expr::Constant(Value::Number(default)))
+    node.and_then(|node| read_amount(reader, node, what)).unwrap_or(make::number(default))
 }
 
 /// A value as written for a fact of this type.
@@ -71,7 +65,7 @@ pub(super) fn check_decimal_comma(reader: &mut Reader, node: Node<'_>) {
     if let Some(text) = node.plain()
         && let Some(hint) = decimal_comma_hint(text)
     {
-        reader.report.warning("decimal-comma", node.place(), format!("`{text}` is text, and not a number")).hint(hint);
+        reader.warning("decimal-comma", node, format!("`{text}` is text, and not a number")).hint(hint);
     }
 }
 
@@ -98,7 +92,7 @@ pub(super) fn read_literal_value(reader: &mut Reader, node: Node<'_>, fact: &Nam
     let admitted = holds.admit(value.by_ref()).map(|value| value.to_value());
     if admitted.is_none() {
         let misfit = holds.misfit(fact, value.by_ref());
-        reader.report.error("wrong-type", node.place(), misfit.message).hint(misfit.hint);
+        reader.error("wrong-type", node, misfit.message).hint(misfit.hint);
     }
     admitted
 }
@@ -111,7 +105,7 @@ pub(super) fn read_pairs<'t>(reader: &mut Reader, map: Option<Node<'t>>, what: &
     for (key, value) in map.into_iter().flat_map(Node::pairs) {
         let text = key.text().unwrap_or_default();
         if let Some(first) = seen.insert(Name::from(text), key.place()) {
-            reader.report.error("duplicate-key", key.place(), format!("`{text}` is given twice")).first_at(first);
+            reader.error("duplicate-key", key, format!("`{text}` is given twice")).first_at(first);
         } else {
             pairs.push((key, value));
         }
@@ -127,16 +121,11 @@ pub(super) fn read_facts_map<'t>(
 ) -> Vec<(FactRef, Node<'t>, Node<'t>)> {
     let mut seen = NameMap::default();
     let mut facts = Vec::new();
-    for (key, value) in
-        map.filter(|map| map.expect_map("`facts`", &mut reader.report).is_some()).into_iter().flat_map(Node::pairs)
-    {
-        let Some(fact) =
-            expressions::parse(reader, key, "the name of a fact", |text, scope| parse_fact(text, how, scope))
-        else {
-            continue;
-        };
+    let map = map.filter(|map| map.expect_map("`facts`", &mut reader.report).is_some());
+    for (key, value) in map.into_iter().flat_map(Node::pairs) {
+        let Some(fact) = expressions::read_fact(reader, key, "the name of a fact", how) else { continue };
         if let Some(first) = seen.insert(Name::from(fact.to_string().as_str()), key.place()) {
-            reader.report.error("duplicate-key", key.place(), format!("`{fact}` is given twice")).first_at(first);
+            reader.error("duplicate-key", key, format!("`{fact}` is given twice")).first_at(first);
         } else {
             facts.push((fact, key, value));
         }

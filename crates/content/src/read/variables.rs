@@ -16,9 +16,9 @@ use crate::yaml::{Node, Shape};
 /// words.
 pub(super) fn bind_variables(reader: &mut Reader, list: Option<Node<'_>>) -> Vec<(Name, Among)> {
     let mut names = Vec::new();
-    let plain =
-        list.into_iter().flat_map(Node::items).filter(|item| item.shape() != Shape::Map).map(|item| (item, None));
-    let ranged = list.into_iter().flat_map(Node::items).flat_map(Node::pairs).map(|(item, among)| (item, Some(among)));
+    let listed = || list.into_iter().flat_map(Node::items);
+    let plain = listed().filter(|item| item.shape() != Shape::Map).map(|item| (item, None));
+    let ranged = listed().flat_map(Node::pairs).map(|(item, among)| (item, Some(among)));
     let mut items: Vec<_> = plain.chain(ranged).collect();
     items.sort_by_key(|(item, _)| item.place());
     for (item, among) in items {
@@ -38,11 +38,11 @@ pub(super) fn bind_variables(reader: &mut Reader, list: Option<Node<'_>>) -> Vec
         let word = text.strip_prefix('?').unwrap_or(text);
         let name = reader.intern(&format!("?{word}"));
         if !is_word(word) {
-            reader.report.error("bad-value", item.place(), format!("`{text}` is not a variable such as `?friend`"));
+            reader.error("bad-value", item, format!("`{text}` is not a variable such as `?friend`"));
         } else if reader.variables.bind(&name) {
             names.push((name, among));
         } else {
-            reader.report.error("duplicate-name", item.place(), format!("`{name}` is given twice"));
+            reader.error("duplicate-name", item, format!("`{name}` is given twice"));
         }
     }
     names
@@ -52,8 +52,7 @@ fn read_listed_word(reader: &mut Reader, node: Node<'_>) -> Option<Name> {
     let word = reader.read_name_as(Role::Text, node, "a word")?;
     if node.shape() == Shape::Plain && (reader.things.contains_key(&word) || is_kind(reader, &word)) {
         reader
-            .report
-            .error("bare-word", node.place(), format!("`{word}` is a kind, but in a list it would be read as a word"))
+            .error("bare-word", node, format!("`{word}` is a kind, but in a list it would be read as a word"))
             .hint(format!("give one kind, with no list; for the word, write `\"{word}\"`"));
     }
     Some(word)
@@ -69,7 +68,7 @@ pub(super) fn read_parameters(reader: &mut Reader, list: Option<Node<'_>>) -> Op
     if let Some(list) = list
         && names.len() > limits::VARIABLES
     {
-        reader.report.error("limit", list.place(), format!("there can be at most {} `args`", limits::VARIABLES));
+        reader.error("limit", list, format!("there can be at most {} `args`", limits::VARIABLES));
     }
     (!names.is_empty()).then(|| Box::new(Variables { each: names.len(), names: names.into(), among: among.into() }))
 }
@@ -82,7 +81,7 @@ pub(super) fn read_variables(reader: &mut Reader, fields: &Fields<'_>) -> Option
     if let Some(place) = fields.key_place(keys::ANY).or(fields.key_place(keys::EACH))
         && names.len() > limits::VARIABLES
     {
-        reader.report.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
+        reader.error("limit", place, format!("a rule has at most {} variables", limits::VARIABLES));
     }
     let (names, among): (Vec<_>, Vec<_>) = names.into_iter().unzip();
     (!names.is_empty()).then(|| Box::new(Variables { names: names.into(), among: among.into(), each }))
@@ -93,7 +92,7 @@ pub(super) fn check_bare_word(reader: &mut Reader, word: &Name, place: Place) {
     match reader.variables.called(word) {
         Some(variable) => {
             let hint = format!("for the variable, write `{variable}`; for the text, write `\"{word}\"`");
-            reader.report.error("bare-word", place, format!("`{word}` would be read as text")).hint(hint);
+            reader.error("bare-word", place, format!("`{word}` would be read as text")).hint(hint);
         }
         None => reader.deferred.add(Check::BareWord, word, place, &reader.report),
     }
@@ -126,10 +125,8 @@ fn check_combinations(reader: &mut Reader, variables: &Variables, fields: &Field
     {
         let message =
             format!("these variables range over {combinations} combinations, and only {} are tried", limits::BINDINGS);
-        reader
-            .report
-            .warning("too-many-combinations", place, message)
-            .advise("use fewer, or narrow one to a kind, as in `{?x: guard}`");
+        let hint = "use fewer, or narrow one to a kind, as in `{?x: guard}`";
+        reader.warning("too-many-combinations", place, message).advise(hint);
     }
 }
 
@@ -154,8 +151,7 @@ pub(super) fn link_terms_to_variables(
         let is_loose = !is_tested && was_read_whole && matches!(variables.among[position], Among::Cast);
         if is_loose && let Some(list) = fields.get_if_allowed(key) {
             reader
-                .report
-                .error("unbound-variable", list.place(), format!("no condition under `when` says who `{variable}` is"))
+                .error("unbound-variable", list, format!("no condition under `when` says who `{variable}` is"))
                 .hint(format!("test it, as in `friend({variable})`; for anybody at all, write `has {variable}`"));
         }
     }

@@ -34,6 +34,10 @@ struct Entry<'t, K: 'static> {
 ///
 /// For the rule format, `K` is [`Key`](crate::forms::Key).
 pub struct Fields<'t, K: 'static = &'static str> {
+    /// The map itself.
+    pub(crate) node: Node<'t>,
+    /// The report's count of errors before the map was read.
+    errors_before: usize,
     keys: &'static [K],
     entries: SmallVec<[Entry<'t, K>; 8]>,
 }
@@ -41,20 +45,21 @@ pub struct Fields<'t, K: 'static = &'static str> {
 impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
     /// `what` names the thing that the map is, such as "a rule".
     pub fn read(map: Node<'t>, what: &str, keys: &'static [K], report: &mut Report) -> Option<Self> {
+        let mut fields = Self::none(map, keys, report);
         map.expect_map(what, report)?;
-        let mut fields = Self { keys, entries: SmallVec::new() };
         fields.add(map, what, report);
         Some(fields)
     }
 
     /// As [`Self::read`], for a definition that has to exist even if its body is not a map.
     pub(crate) fn read_or_empty(map: Node<'t>, what: &str, keys: &'static [K], report: &mut Report) -> Self {
-        Self::read(map, what, keys, report).unwrap_or_else(|| Self::none(keys))
+        let empty = Self::none(map, keys, report);
+        Self::read(map, what, keys, report).unwrap_or(empty)
     }
 
-    /// A map with none of its keys given.
-    pub(crate) fn none(keys: &'static [K]) -> Self {
-        Self { keys, entries: SmallVec::new() }
+    /// A map with none of its keys given, which stands at `node`.
+    pub(crate) fn none(node: Node<'t>, keys: &'static [K], report: &Report) -> Self {
+        Self { node, errors_before: report.errors(), keys, entries: SmallVec::new() }
     }
 
     fn add(&mut self, map: Node<'t>, what: &str, report: &mut Report) {
@@ -75,10 +80,9 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
             match self.entries.iter().position(|entry| entry.known == known) {
                 None => self.entries.push(Entry { known, key, value }),
                 Some(first) if first >= overriding => {
-                    report
-                        .error("duplicate-key", key.place(), format!("`{}` is given twice", known.as_ref()))
-                        .first_at(self.entries[first].key.place())
-                        .advise("keep one, with a list under it; or start the next item with `- `");
+                    let message = format!("`{}` is given twice", known.as_ref());
+                    let hint = "keep one, with a list under it; or start the next item with `- `";
+                    report.error("duplicate-key", key, message).first_at(self.entries[first].key.place()).advise(hint);
                 }
                 Some(_) => {}
             }
@@ -101,9 +105,8 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
         if let Some(position) = self.entries.iter().position(|entry| entry.value.place().start == start) {
             // Its first half alone would only raise more errors.
             self.entries.remove(position);
-            report
-                .error("needs-quotes", place, "inside braces, YAML splits a value at its comma")
-                .hint(quoted_line(map.source(), place) + "\nor leave out the braces, and write one key to a line");
+            let hint = quoted_line(map.source(), place) + "\nor leave out the braces, and write one key to a line";
+            report.error("needs-quotes", place, "inside braces, YAML splits a value at its comma").hint(hint);
         }
     }
 
@@ -116,11 +119,11 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
                 .or_else(|| did_you_mean(text, names()))
                 .unwrap_or_else(|| format!("it can have: {}", names().collect::<Vec<_>>().join(", "))),
         };
-        report.error("unknown-key", key.place(), format!("{what} has no key `{text}`")).hint(hint);
+        report.error("unknown-key", key, format!("{what} has no key `{text}`")).hint(hint);
     }
 
     fn entry(&self, key: K) -> Option<&Entry<'t, K>> {
-        debug_assert!(self.allows(key), "`{}` is not among the keys", key.as_ref());
+        debug_assert!(self.keys.contains(&key), "`{}` is not among the keys", key.as_ref());
         self.entries.iter().find(|entry| *entry.known == key)
     }
 
@@ -139,13 +142,28 @@ impl<'t, K: Copy + PartialEq + AsRef<str>> Fields<'t, K> {
         self.entries.iter().find(|entry| *entry.known == key).map(|entry| entry.value).filter(|value| !value.is_null())
     }
 
+    /// The [items](Node::items) of the value. There are none if it is absent or empty.
+    pub(crate) fn items(&self, key: K) -> impl Iterator<Item = Node<'t>> + use<'t, K> {
+        self.get(key).into_iter().flat_map(Node::items)
+    }
+
     /// The first key of the map that is among these.
     pub(crate) fn first_of(&self, keys: &[K]) -> Option<K> {
         self.entries.iter().map(|entry| *entry.known).find(|key| keys.contains(key))
     }
 
-    fn allows(&self, key: K) -> bool {
-        self.keys.contains(&key)
+    /// Whether there has been no error since the map was read. After one, what seems missing may only be misspelt.
+    pub(crate) fn is_read_whole(&self, report: &Report) -> bool {
+        report.errors() == self.errors_before
+    }
+
+    /// As [`Self::get`], and reports `message` if the key is absent from a map that was read whole.
+    pub(crate) fn require(&self, key: K, message: &str, report: &mut Report) -> Option<Node<'t>> {
+        let value = self.get(key);
+        if value.is_none() && self.is_read_whole(report) {
+            report.error("missing-key", self.node, message);
+        }
+        value
     }
 
     /// The place of the key itself.
@@ -174,7 +192,7 @@ impl<'t> Node<'t> {
             Shape::Broken => return,
             Shape::Tagged => {
                 let hint = quoted_line(self.source(), self.place());
-                report.error("needs-quotes", self.place(), "YAML takes a `!` at the start for a tag").hint(hint);
+                report.error("needs-quotes", self, "YAML takes a `!` at the start for a tag").hint(hint);
                 return;
             }
             Shape::List => "a list",
@@ -188,7 +206,7 @@ impl<'t> Node<'t> {
             _ if wanted == "text" && self.shape() == Shape::Map => Some(quoted_line(self.source(), self.place())),
             _ => None,
         };
-        report.error("wrong-shape", self.place(), format!("{what} should be {wanted}, but this is {found}")).hint(hint);
+        report.error("wrong-shape", self, format!("{what} should be {wanted}, but this is {found}")).hint(hint);
     }
 
     pub(crate) fn expect_map(self, what: &str, report: &mut Report) -> Option<()> {
@@ -197,9 +215,8 @@ impl<'t> Node<'t> {
             self.report_shape(what, "a map of keys and values", report);
         }
         if let Some(place) = self.split_number() {
-            report
-                .error("decimal-comma", place, "inside braces, YAML splits this number at its comma")
-                .advise(DECIMAL_POINT_HINT);
+            let message = "inside braces, YAML splits this number at its comma";
+            report.error("decimal-comma", place, message).advise(DECIMAL_POINT_HINT);
             return None;
         }
         is_map.then_some(())
@@ -227,20 +244,14 @@ impl<'t> Node<'t> {
     /// The name of an event, a character, a tag or the like.
     pub(crate) fn expect_name(self, what: &str, report: &mut Report) -> Option<&'t str> {
         let name = self.expect_id(what, report)?;
-        let several: Vec<_> = if name.contains([',', '|', ' ']) {
-            name.split([',', '|']).flat_map(|part| part.split(" or ")).map(str::trim).collect()
-        } else {
-            Vec::new()
-        };
-        if several.len() > 1 && self.shape() == Shape::Plain {
-            report.error("bad-value", self.place(), format!("`{name}` would be read as one name")).hint(format!(
-                "for any of several, write `[{}]`; for one name, write {}",
-                several.join(", "),
-                double_quoted(name)
-            ));
-            return None;
+        if self.shape() != Shape::Plain || !(name.contains([',', '|']) || name.contains(" or ")) {
+            return Some(name);
         }
-        Some(name)
+        let several: Vec<_> = name.split([',', '|']).flat_map(|part| part.split(" or ")).map(str::trim).collect();
+        let (list, quoted) = (several.join(", "), double_quoted(name));
+        let hint = format!("for any of several, write `[{list}]`; for one name, write {quoted}");
+        report.error("bad-value", self, format!("`{name}` would be read as one name")).hint(hint);
+        None
     }
 
     /// Any text that is not empty. Curly quotes around it would be part of it, and it would match nothing.
@@ -248,14 +259,13 @@ impl<'t> Node<'t> {
         const CURLY: [char; 5] = ['“', '”', '‘', '’', '„'];
         let id = self.expect_text(what, report)?.trim();
         if id.is_empty() {
-            report.error("bad-value", self.place(), format!("{what} cannot be empty"));
+            report.error("bad-value", self, format!("{what} cannot be empty"));
             return None;
         }
         if self.shape() == Shape::Plain && id.starts_with(CURLY) && id.ends_with(CURLY) {
             let hint = format!("write `{}`", id.trim_matches(CURLY));
-            report
-                .error("bad-value", self.place(), "YAML does not know curly quotes, so they would be part of the name")
-                .hint(hint);
+            let message = "YAML does not know curly quotes, so they would be part of the name";
+            report.error("bad-value", self, message).hint(hint);
             return None;
         }
         Some(id)
@@ -264,16 +274,15 @@ impl<'t> Node<'t> {
     /// Reads text with `parse`, whose error is the message.
     fn expect<T>(self, what: &str, report: &mut Report, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
         let text = self.expect_text(what, report)?.trim();
-        match parse(text) {
-            Ok(value) => Some(value),
-            Err(message) => {
-                let finding = report.error("bad-value", self.place(), message);
-                if text.split_once(',').is_some_and(|(whole, _)| parse_number(whole).is_some()) {
-                    finding.advise(DECIMAL_POINT_HINT);
-                }
-                None
-            }
+        let message = match parse(text) {
+            Ok(value) => return Some(value),
+            Err(message) => message,
+        };
+        let finding = report.error("bad-value", self, message);
+        if text.split_once(',').is_some_and(|(whole, _)| parse_number(whole).is_some()) {
+            finding.advise(DECIMAL_POINT_HINT);
         }
+        None
     }
 
     pub(crate) fn expect_flag(self, what: &str, report: &mut Report) -> Option<bool> {
@@ -314,7 +323,7 @@ impl<'t> Node<'t> {
         if found.is_none() {
             let words: Vec<_> = options.iter().map(|(word, _)| *word).collect();
             let message = format!("{what} should be one of `{}`, not `{text}`", words.join("`, `"));
-            report.error("bad-value", self.place(), message).hint(did_you_mean(text, words));
+            report.error("bad-value", self, message).hint(did_you_mean(text, words));
         }
         found.map(|(_, value)| *value)
     }

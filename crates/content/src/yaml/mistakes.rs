@@ -23,9 +23,8 @@ pub(super) fn explain_syntax_error(
         return None;
     }
     if let Some(fence) = text.find("```").filter(|fence| *fence == 0 || text[..*fence].ends_with('\n')) {
-        report
-            .error("yaml", source.place(fence..fence + 3), "this line is a Markdown code fence, not YAML")
-            .advise("take it out, and the one that closes it");
+        let message = "this line is a Markdown code fence, not YAML";
+        report.error("yaml", source.place(fence..fence + 3), message).advise("take it out, and the one that closes it");
         return None;
     }
     if let Some((at, character)) = invisible_character(error, text, line.start) {
@@ -38,10 +37,10 @@ pub(super) fn explain_syntax_error(
         return None;
     }
     let value = value_in(text, line);
+    let (here, invalid) = (source.place(at..at + 1), format!("this is not valid YAML: {}", error.info()));
     if is_bad_escape(error) {
-        report
-            .error("yaml", source.place(at..at + 1), "in these quotes, a `\\` starts an escape that YAML does not know")
-            .advise("for the backslash itself, write `\\\\`");
+        let message = "in these quotes, a `\\` starts an escape that YAML does not know";
+        report.error("yaml", here, message).advise("for the backslash itself, write `\\\\`");
         return Some(value).filter(|value| value.start == at && text[value.clone()].ends_with('"'));
     }
     let is_alias = text[value.clone()].strip_prefix('*').is_some_and(quipwright_lang::is_word);
@@ -49,7 +48,7 @@ pub(super) fn explain_syntax_error(
         if is_alias { *error.kind() == ErrorKind::UnknownAnchor } else { !parses_alone(&text[value.clone()]) };
     let culprit = if is_at_fault { Some(value) } else { earlier_open_quote(source, text, at, error) };
     let Some(value) = culprit else {
-        report.error("yaml", source.place(at..at + 1), format!("this is not valid YAML: {}", error.info())).advise(
+        report.error("yaml", here, invalid).advise(
             "keys of one rule line up under each other, each key ends in `: `, and each list item starts with `- `",
         );
         return None;
@@ -60,9 +59,8 @@ pub(super) fn explain_syntax_error(
     let count = |brackets: [char; 2]| written.matches(brackets).count();
     let is_closed = count(['[', '{']) == count([']', '}']);
     if "[{".contains(first) && (!is_closed || (written.ends_with([']', '}']) && written.contains([':', ',']))) {
-        report.error("yaml", source.place(at..at + 1), format!("this is not valid YAML: {}", error.info())).advise(
-            "close each bracket, and put quotes round any text in brackets that has `:`, `,`, `{` or `[` in it",
-        );
+        let hint = "close each bracket, and put quotes round any text in brackets that has `:`, `,`, `{` or `[` in it";
+        report.error("yaml", here, invalid).advise(hint);
         return is_closed.then_some(value);
     }
     let cause = match first {
@@ -74,7 +72,7 @@ pub(super) fn explain_syntax_error(
         _ if written.contains(": ") || written.ends_with(':') => {
             "YAML takes the `:` in this text for the end of a key".to_owned()
         }
-        _ => format!("this is not valid YAML: {}", error.info()),
+        _ => invalid,
     };
     let is_quote_forgotten = first == '"' && written.matches('"').count() == 1;
     let meant = if is_quote_forgotten { &written[1..] } else { written };
@@ -196,9 +194,8 @@ pub(crate) fn warn_of_lost_text(node: Node<'_>, report: &mut Report) {
         } else if node.is_flow() && count > 1 && node.items().take(count - 1).any(is_fragment) {
             let place = node.place();
             let inside = node.written().trim_start_matches('[').trim_end_matches(']').trim();
-            report
-                .warning("split-line", place, format!("YAML split this at its commas into {count} lines"))
-                .hint(with_quotes(source, place, inside) + "\nor, if they are separate lines, put each in quotes");
+            let hint = with_quotes(source, place, inside) + "\nor, if they are separate lines, put each in quotes";
+            report.warning("split-line", place, format!("YAML split this at its commas into {count} lines")).hint(hint);
         }
         return;
     }
@@ -214,18 +211,13 @@ pub(crate) fn warn_of_lost_text(node: Node<'_>, report: &mut Report) {
     if let Some(comment) = comment.filter(|comment| !comment.is_empty() && is_speech(comment)) {
         let hash = source.text.len() - comment.len() - 1;
         let whole = if text.is_empty() { hash } else { span.start }..source.line_around(hash).end;
-        warn(
-            "cut-line",
-            whole,
-            "YAML took the `#` for a comment, and cut the line there",
-            "\nor, for a comment, put a space and a word after the `#`",
-        );
+        let otherwise = "\nor, for a comment, put a space and a word after the `#`";
+        warn("cut-line", whole, "YAML took the `#` for a comment, and cut the line there", otherwise);
     } else if node.stored().has_unused_anchor {
         let start = source.text[..span.start].rfind('&').unwrap_or(span.start);
         warn("cut-line", start..span.end, "YAML took the `&` for an anchor, and dropped the first word", "");
     } else if text.contains(" - ") && node.written().lines().skip(1).any(|line| line.trim_start().starts_with("- ")) {
-        report
-            .warning("joined-lines", node.place(), "the next item is indented further, so YAML joined it to this line")
-            .advise("line up the dashes");
+        let message = "the next item is indented further, so YAML joined it to this line";
+        report.warning("joined-lines", node, message).advise("line up the dashes");
     }
 }

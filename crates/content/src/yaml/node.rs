@@ -99,6 +99,11 @@ impl<'t> Node<'t> {
         Place { file: self.source().number, start: span.start, end: span.end }
     }
 
+    /// The number of the line that it starts on, from 1.
+    pub(crate) fn line(self) -> u32 {
+        self.source().line_number(self.stored().span.start as usize) as u32
+    }
+
     /// The source that it was read from.
     pub(crate) fn written(self) -> &'t str {
         self.source().text.get(self.place().range()).unwrap_or_default()
@@ -120,6 +125,11 @@ impl<'t> Node<'t> {
     /// The text, if it is written with no quotes.
     pub(crate) fn plain(self) -> Option<&'t str> {
         if self.shape() == Shape::Plain { self.text() } else { None }
+    }
+
+    /// Whether it is this text, in any letter case.
+    pub(crate) fn is_word(self, word: &str) -> bool {
+        self.text().is_some_and(|text| text.eq_ignore_ascii_case(word))
     }
 
     /// Nothing at all was written here.
@@ -168,6 +178,11 @@ impl<'t> Node<'t> {
         self.find(key.name)
     }
 
+    /// The [items](Self::items) of a key's value. There are none if it is absent or empty.
+    pub(crate) fn items_under(self, key: Key) -> impl Iterator<Item = Node<'t>> {
+        self.get(key).into_iter().flat_map(Node::items)
+    }
+
     /// The value of a key in a file that does not hold rules, such as a scene. An empty value is as good as none.
     pub fn given(self, key: &str) -> Option<Node<'t>> {
         self.find(key).filter(|value| !value.is_null())
@@ -175,12 +190,9 @@ impl<'t> Node<'t> {
 
     /// Looks for a key in this map, and then in what `<<` merges into it.
     fn find(self, key: &str) -> Option<Node<'t>> {
-        let is_key = |node: Node<'_>| node.text().is_some_and(|text| text.eq_ignore_ascii_case(key));
         let merged = || self.pairs().filter(|(key, _)| key.plain() == Some("<<")).flat_map(|(_, maps)| maps.items());
-        self.pairs()
-            .find(|(candidate, _)| is_key(*candidate))
-            .map(|(_, value)| value)
-            .or_else(|| merged().find_map(|map| map.find(key)))
+        let own = self.pairs().find(|(candidate, _)| candidate.is_word(key));
+        own.map(|(_, value)| value).or_else(|| merged().find_map(|map| map.find(key)))
     }
 
     /// The place of part of the text, allowing for quotes, escapes and folded lines.
@@ -217,6 +229,13 @@ impl<'t> Node<'t> {
             rest = rest.get(width..).unwrap_or_default();
         }
         self.place().end as usize - if is_start { skip_space(rest) } else { rest }.len()
+    }
+}
+
+/// So that a diagnostic can be reported at a node.
+impl From<Node<'_>> for Place {
+    fn from(node: Node<'_>) -> Self {
+        node.place()
     }
 }
 

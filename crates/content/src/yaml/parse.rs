@@ -13,13 +13,8 @@ use crate::source::Source;
 /// Why a file could not be parsed to its end.
 enum ParseError {
     Syntax(ScanError),
-    Limit {
-        at: usize,
-        message: String,
-        hint: &'static str,
-    },
-    /// A tag on a list or a map.
-    Tag(Range<usize>),
+    /// Any other fault, which has been reported.
+    Reported,
 }
 
 impl<'s> Tree<'s> {
@@ -31,19 +26,10 @@ impl<'s> Tree<'s> {
         let mut blanked = Vec::new();
         loop {
             let text = if blanked.is_empty() { &source.text } else { &patched };
-            let error = match Builder::new(source, text, &blanked).build() {
+            let error = match Builder::new(source, text, &blanked, report).build() {
                 Ok(tree) => return Some(tree),
                 Err(ParseError::Syntax(error)) => error,
-                Err(ParseError::Limit { at, message, hint }) => {
-                    report.error("limit", source.place(at..at + 1), message).advise(hint);
-                    return None;
-                }
-                Err(ParseError::Tag(tag)) => {
-                    report
-                        .error("yaml", source.place(tag), "YAML takes a `!` at the start for a tag, and would drop it")
-                        .advise("take it out; write `not` in a condition, and put text that starts with `!` in quotes");
-                    return None;
-                }
+                Err(ParseError::Reported) => return None,
             };
             let value = mistakes::explain_syntax_error(&error, source, text, report)?;
             if blanked.len() * source.text.len() > MOST_BYTES_READ_AGAIN || blanked.len() > limits::DIAGNOSTICS {
@@ -84,22 +70,23 @@ struct Builder<'s, 'a> {
     /// By the parser's number for each, once its node is complete.
     anchors: Vec<Option<(usize, ExpandedSize)>>,
     aliased_bytes: usize,
+    report: &'a mut Report,
 }
 
 impl<'s, 'a> Builder<'s, 'a> {
     /// What a node counts for, apart from its text.
     const NODE_BYTES: usize = 8;
 
-    fn new(source: &'s Source, text: &'a str, blanked: &'a [usize]) -> Self {
+    fn new(source: &'s Source, text: &'a str, blanked: &'a [usize], report: &'a mut Report) -> Self {
         let tree = Tree { source, nodes: Vec::new(), unescaped: String::new() };
-        Self { tree, text, blanked, open: Vec::new(), anchors: Vec::new(), aliased_bytes: 0 }
+        Self { tree, text, blanked, open: Vec::new(), anchors: Vec::new(), aliased_bytes: 0, report }
     }
 
     fn build(mut self) -> Result<Tree<'s>, ParseError> {
         let options = granit_parser::options! { emit_comments: false };
         for next in Parser::new_from_str_with_options(self.text, options) {
             let (event, span) = next.map_err(|error| match error.kind() {
-                ErrorKind::RecursionLimitExceeded => too_deep(error.marker().byte_offset().unwrap_or(0)),
+                ErrorKind::RecursionLimitExceeded => self.too_deep(error.marker().byte_offset().unwrap_or(0)),
                 _ => ParseError::Syntax(error),
             })?;
             let bytes = span.byte_range().unwrap_or_default();
@@ -109,14 +96,15 @@ impl<'s, 'a> Builder<'s, 'a> {
                         return Err(ParseError::Syntax(ScanError::new(span.start, "this quoted text is never closed")));
                     }
                     self.scalar(&value, style, span, is_foreign(tag.as_deref()));
-                    self.complete(
-                        self.tree.nodes.len() - 1,
-                        anchor_id,
-                        ExpandedSize { bytes: Self::NODE_BYTES + value.len(), depth: 0 },
-                    );
+                    let size = ExpandedSize { bytes: Self::NODE_BYTES + value.len(), depth: 0 };
+                    self.complete(self.tree.nodes.len() - 1, anchor_id, size);
                 }
                 Event::SequenceStart { tag, .. } | Event::MappingStart { tag, .. } if is_foreign(tag.as_deref()) => {
-                    return Err(ParseError::Tag(span.tag_span().and_then(|tag| tag.byte_range()).unwrap_or(bytes)));
+                    let tag = span.tag_span().and_then(|tag| tag.byte_range()).unwrap_or(bytes);
+                    let message = "YAML takes a `!` at the start for a tag, and would drop it";
+                    let hint = "take it out; write `not` in a condition, and put text that starts with `!` in quotes";
+                    self.report.error("yaml", self.tree.source.place(tag), message).advise(hint);
+                    return Err(ParseError::Reported);
                 }
                 Event::SequenceStart { style, anchor_id, .. } => self.start(Shape::List, style, anchor_id, span)?,
                 Event::MappingStart { style, anchor_id, .. } => self.start(Shape::Map, style, anchor_id, span)?,
@@ -146,13 +134,8 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     fn push(&mut self, shape: Shape, span: Range<usize>, content: Range<usize>) -> &mut NodeData {
         let narrow = |range: Range<usize>| range.start as u32..range.end as u32;
-        self.tree.nodes.push_mut(NodeData {
-            shape,
-            is_flow: false,
-            has_unused_anchor: false,
-            span: narrow(span),
-            content: narrow(content),
-        })
+        let (span, content) = (narrow(span), narrow(content));
+        self.tree.nodes.push_mut(NodeData { shape, is_flow: false, has_unused_anchor: false, span, content })
     }
 
     fn scalar(&mut self, value: &str, style: ScalarStyle, span: Span, is_tagged: bool) {
@@ -183,17 +166,13 @@ impl<'s, 'a> Builder<'s, 'a> {
     fn start(&mut self, shape: Shape, style: StructureStyle, anchor: usize, span: Span) -> Result<(), ParseError> {
         let bytes = span.byte_range().unwrap_or_default();
         if self.open.len() == limits::NESTING {
-            return Err(too_deep(bytes.start));
+            return Err(self.too_deep(bytes.start));
         }
         let index = self.tree.nodes.len();
         self.push(shape, bytes, index + 1..index + 1).is_flow = style == StructureStyle::Flow;
         let column = if style == StructureStyle::Flow { self.column() } else { Some(span.start.col()) };
-        self.open.push(OpenCollection {
-            index,
-            anchor,
-            size: ExpandedSize { bytes: Self::NODE_BYTES, depth: 1 },
-            column,
-        });
+        let size = ExpandedSize { bytes: Self::NODE_BYTES, depth: 1 };
+        self.open.push(OpenCollection { index, anchor, size, column });
         Ok(())
     }
 
@@ -210,25 +189,31 @@ impl<'s, 'a> Builder<'s, 'a> {
 
     fn alias(&mut self, anchor: usize, bytes: Range<usize>) -> Result<(), ParseError> {
         let Some(&Some((target, size))) = self.anchors.get(anchor) else {
-            return Err(ParseError::Limit {
-                at: bytes.start,
-                message: "this alias is inside what it stands for".into(),
-                hint: "it would never end",
-            });
+            return Err(self.past_limit(bytes.start, "this alias is inside what it stands for", "it would never end"));
         };
         self.aliased_bytes += size.bytes;
         if self.open.len() + size.depth > limits::NESTING {
-            return Err(too_deep(bytes.start));
+            return Err(self.too_deep(bytes.start));
         }
         if self.aliased_bytes > limits::ALIAS_BYTES + limits::ALIAS_GROWTH * self.text.len() {
             let message = format!("aliases make this file grow by over {} MiB", self.aliased_bytes >> 20);
             let hint = "share through named conditions and groups of lines instead";
-            return Err(ParseError::Limit { at: bytes.start, message, hint });
+            return Err(self.past_limit(bytes.start, &message, hint));
         }
         self.tree.nodes[target].has_unused_anchor = false;
         self.push(Shape::Alias, bytes, target..target);
         self.complete(target, 0, size);
         Ok(())
+    }
+
+    fn past_limit(&mut self, at: usize, message: &str, hint: &str) -> ParseError {
+        self.report.error("limit", self.tree.source.place(at..at + 1), message).advise(hint);
+        ParseError::Reported
+    }
+
+    fn too_deep(&mut self, at: usize) -> ParseError {
+        let message = format!("this is nested more than {} deep", limits::NESTING);
+        self.past_limit(at, &message, "look for brackets that are never closed")
     }
 
     fn complete(&mut self, index: usize, anchor: usize, size: ExpandedSize) {
@@ -247,9 +232,4 @@ impl<'s, 'a> Builder<'s, 'a> {
 /// Tags such as `!!str`, which tools write, change nothing here.
 fn is_foreign(tag: Option<&Tag>) -> bool {
     tag.is_some_and(|tag| !tag.is_yaml_core_schema())
-}
-
-fn too_deep(at: usize) -> ParseError {
-    let message = format!("this is nested more than {} deep", limits::NESTING);
-    ParseError::Limit { at, message, hint: "look for brackets that are never closed" }
 }

@@ -7,13 +7,14 @@ use quipwright_program::mind::agency::ChoiceMethod;
 use quipwright_program::mind::influences::{Packed, Test, TestId, Use};
 use quipwright_program::mind::{GoalId, Purpose, Purposes};
 
+use crate::read::dependencies::each_leaf;
 use crate::read::state::Tasks;
 use crate::read::{FastMap, Reads};
 
 pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
     let Contents { minds: Some(minds), rules, vocabulary, purposes, .. } = contents else { return };
 
-    let mut event_facts = tasks.argument_names().clone();
+    let mut event_facts = tasks.argument_names.clone();
     let always = [vocabulary.builtin_name(Builtin::On), vocabulary.builtin_name(Builtin::From), &minds.terms.to];
     event_facts.extend(always.map(|name| (name.clone(), ())));
     let table = &mut minds.agency.influences;
@@ -27,11 +28,8 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
                 plain => (plain, false),
             };
             // Scripts all print alike.
-            let text = (
-                fold(&condition.to_string()).into_owned(),
-                vocabulary.is_scripted(condition).then_some(table.uses.len()),
-            );
-            let test = *numbers.entry(text).or_insert_with(|| {
+            let script = vocabulary.is_scripted(condition).then_some(table.uses.len());
+            let test = *numbers.entry((fold(&condition.to_string()).into_owned(), script)).or_insert_with(|| {
                 let found = Test {
                     condition: condition.clone().into(),
                     on_speaker: false,
@@ -39,15 +37,9 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
                     on_variable: false,
                     on_more: false,
                 };
-                let mut finder = DependencyFinder {
-                    purposes,
-                    vocabulary,
-                    target: &minds.terms.to,
-                    event_facts: &event_facts,
-                    variable: None,
-                    found,
-                };
-                finder.condition(condition);
+                let (target, event_facts) = (&minds.terms.to, &event_facts);
+                let mut finder = DependencyFinder { purposes, vocabulary, target, event_facts, variable: None, found };
+                each_leaf(condition, vocabulary, &mut |leaf| finder.leaf(leaf));
                 table.tests.push(finder.found);
                 TestId::new(table.tests.len() - 1)
             });
@@ -59,12 +51,8 @@ pub fn pack_influences(contents: &mut Contents, tasks: &Tasks) {
         });
         let weight = influence.weight.constant().and_then(Value::as_number).map(Score::from_number);
         table.rules.resize(rule.number.index(), Packed::default());
-        table.rules.push(Packed {
-            uses: first..table.uses.len() as u32,
-            parts,
-            has_variables: rule.variables.is_some(),
-            weight,
-        });
+        let uses = first..table.uses.len() as u32;
+        table.rules.push(Packed { uses, parts, has_variables: rule.variables.is_some(), weight });
     }
     let agency = &mut minds.agency;
     let is_wish = |goal: &GoalId| agency.goals[*goal].name.has_kind_in(&topics);
@@ -95,16 +83,10 @@ struct DependencyFinder<'a> {
 }
 
 impl DependencyFinder<'_> {
-    fn condition(&mut self, condition: &Condition) {
-        match condition {
-            Condition::Named(_, index) => self.condition(&self.vocabulary.conditions[*index].condition),
+    fn leaf(&mut self, leaf: &Condition) {
+        match leaf {
             Condition::Script(_) | Condition::Played(..) => self.found.on_more = true,
-            _ if condition.parts().is_empty() => condition.each_fact(&mut |fact| self.fact(fact)),
-            _ => {
-                for part in condition.parts() {
-                    self.condition(part);
-                }
-            }
+            _ => leaf.each_fact(&mut |fact| self.fact(fact)),
         }
     }
 
@@ -115,8 +97,7 @@ impl DependencyFinder<'_> {
         } else if fact.name == *self.target && fact.is_plain() {
             self.found.on_target = true;
         } else {
-            let mut reads = Reads::new(self.vocabulary);
-            reads.named(&fact.name, false);
+            let reads = Reads::of_fact(&fact.name, self.vocabulary);
             let is_of_event = |name: &Name| {
                 self.event_facts.contains_key(name) || matches!(self.purposes.of(name), Purpose::Stock(_))
             };

@@ -3,7 +3,7 @@
 use quipwright_lang::limits;
 use quipwright_program::Contents;
 use quipwright_program::mind::GoalId;
-use quipwright_program::mind::agency::ChoiceMethod;
+use quipwright_program::mind::agency::{ChoiceMethod, Goal};
 
 use crate::read::Reads;
 use crate::read::state::Tasks;
@@ -15,9 +15,7 @@ pub fn analyse_plan_choice(contents: &mut Contents, tasks: &Tasks, report: &mut 
     let (agency, reward) = (&mut minds.agency, &minds.terms.reward);
     for (number, goal) in GoalId::all().zip(&mut agency.goals) {
         let Some(measure) = &mut goal.measure else { continue };
-        let mut reads = Reads::new(vocabulary);
-        reads.named(&measure.level, false);
-        measure.reads_reward = reads.may_read(reward, scripts);
+        measure.reads_reward = Reads::of_fact(&measure.level, vocabulary).may_read(reward, scripts);
         agency.soft_goals.push(number);
     }
     agency.soft_goals.sort_by_key(|goal| agency.goals[*goal].name.folded());
@@ -29,14 +27,12 @@ pub fn analyse_plan_choice(contents: &mut Contents, tasks: &Tasks, report: &mut 
             method.paths = method.steps.iter().map(|call| below[call.goal.index()].max(1.0)).product::<f64>().min(1e9);
         }
     }
-    for goal in
-        agency.goals.iter().filter(|goal| goal.way == Some(ChoiceMethod::Learning) && agency.soft_goals.is_empty())
-    {
+    let learns = |goal: &&Goal| goal.way == Some(ChoiceMethod::Learning);
+    for goal in agency.goals.iter().filter(|goal| learns(goal) && agency.soft_goals.is_empty()) {
         report.rule = Some(goal.rule);
-        let place = tasks.place(goal.rule).unwrap_or_default();
-        report
-            .warning("missing-key", place, "`choose: learning` has nothing to learn from")
-            .advise("add a goal with `kind: soft`");
+        let place = tasks.place(goal.rule);
+        let message = "`choose: learning` has nothing to learn from";
+        report.warning("missing-key", place, message).advise("add a goal with `kind: soft`");
     }
     report.rule = None;
 }

@@ -67,9 +67,7 @@ fn find_fluents(agency: &mut Agency, writers: &Writers, vocabulary: &Vocabulary)
                 && own.shifts.is_empty()
                 && own.cases.iter().all(|(_, formula)| matches!(formula, Formula::Value(_)))
         });
-        let mut read = Reads::new(vocabulary);
-        read.named(name, false);
-        if can_be_inlined && read.facts.keys().any(|read| writers.contains_key(read)) {
+        if can_be_inlined && Reads::of_fact(name, vocabulary).facts.keys().any(|read| writers.contains_key(read)) {
             agency.derived_fluents.insert(name.clone(), ());
         }
     }
@@ -132,9 +130,8 @@ fn find_watched_facts(agency: &mut Agency, rules: &[Rule], vocabulary: &Vocabula
         watched.named(switch, switch.is_world_fact());
     }
     let fades = |name: &Name| {
-        vocabulary
-            .declaration(name)
-            .is_some_and(|fact| fact.half_life.is_some() || matches!(purposes.of(name), Purpose::Emotion(_)))
+        let is_emotion = matches!(purposes.of(name), Purpose::Emotion(_));
+        vocabulary.declaration(name).is_some_and(|fact| fact.half_life.is_some() || is_emotion)
     };
     let is_cast = |among: &Among| !matches!(among, Among::Words(_));
     let ranges_over_cast = |goal: &Goal| {

@@ -4,7 +4,7 @@ use quipwright_lang::facts::Name;
 use quipwright_lang::{Owner, Vocabulary, limits};
 use quipwright_program::Contents;
 use quipwright_program::mind::agency::{Agency, ChoiceMethod};
-use quipwright_program::mind::inference::{Variables, elimination_order};
+use quipwright_program::mind::inference::{Variables, cells, elimination_order};
 use quipwright_program::mind::resources::{Multiplier, ResourceId};
 use quipwright_program::mind::{GoalId, Minds};
 
@@ -30,8 +30,8 @@ pub fn analyse_resources(contents: &mut Contents, declared: &DeclaredNames, task
     let circular = link_resources(contents);
     let Some(Minds { agency, .. }) = contents.minds.as_deref() else { return };
     let place = |name: &Name| {
-        let of_task = || tasks.place(agency.goals[*agency.goal_by_name.get(name)?].rule);
-        of_task().or(declared.place(name)).unwrap_or_default()
+        let of_task = agency.goal_by_name.get(name).map(|task| tasks.place(agency.goals[*task].rule));
+        of_task.or(declared.place(name)).unwrap_or_default()
     };
     check_weighable(agency, place, report);
     if let Some(Circular { reader, total }) = circular {
@@ -64,11 +64,8 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
 
     let mut circular = None;
     let numbers = |reads: &Reads<'_>| -> Vec<ResourceId> {
-        ResourceId::all()
-            .zip(&names)
-            .filter(|(_, name)| reads.may_read(name, scripts))
-            .map(|(number, _)| number)
-            .collect()
+        let read = ResourceId::all().zip(&names).filter(|(_, name)| reads.may_read(name, scripts));
+        read.map(|(number, _)| number).collect()
     };
     let mut resources_read = |reads: &Reads<'_>, owner: &Name, part_of: &[&Name]| {
         if circular.is_none()
@@ -81,11 +78,8 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
     // Quality may depend on might, and not the other way.
     let (both, quality) = ([&terms.quality, &terms.might], [&terms.quality]);
     for resource in &mut agency.resources.all {
-        resource.parents = resources_read(
-            &reads_of(resource.states.iter().flat_map(|(_, product)| product), vocabulary),
-            &resource.name,
-            &both,
-        );
+        let reads = reads_of(resource.states.iter().flat_map(|(_, product)| product), vocabulary);
+        resource.parents = resources_read(&reads, &resource.name, &both);
         for (sum, part_of) in resource.adds.iter_mut().zip([&quality[..], &both]) {
             for multiplier in sum.iter_mut().flatten() {
                 multiplier.resources = resources_read(&reads_of([&*multiplier], vocabulary), &resource.name, part_of);
@@ -93,9 +87,7 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
         }
     }
     for name in names.iter().chain([&terms.preference, &terms.threat, &terms.whole_quality]) {
-        let mut reads = Reads::new(vocabulary);
-        reads.named(name, false);
-        resources_read(&reads, name, &quality);
+        resources_read(&Reads::of_fact(name, vocabulary), name, &quality);
     }
     for (number, action) in GoalId::all().zip(&mut agency.actions) {
         let name = &action.event;
@@ -110,20 +102,14 @@ fn link_resources(contents: &mut Contents) -> Option<Circular> {
         reads.value(&action.cost);
         action.resources = numbers(&reads);
         let own = &rules[action.rule];
-        let effects = || {
-            outcomes()
-                .chain([own])
-                .flat_map(|rule| &rule.effects.remember)
-                .filter(|effect| names.contains(&effect.fact.name))
-        };
-        let mut reads = Reads::new(vocabulary);
+        let mut changed = outcomes().chain([own]).flat_map(|rule| &rule.effects.remember).map(|effect| &effect.fact);
         if !action.worth.is_empty() {
+            let mut reads = Reads::new(vocabulary);
             reads.terms(&own.when);
-        }
-        resources_read(&reads, name, &quality);
-        if !action.worth.is_empty() {
+            resources_read(&reads, name, &quality);
             agency.resources.activities.push(number);
-        } else if effects().any(|effect| matches!(effect.fact.owner, Owner::Speaker | Owner::World)) {
+        } else if changed.any(|fact| names.contains(&fact.name) && matches!(fact.owner, Owner::Speaker | Owner::World))
+        {
             agency.resources.plans.push(number);
         }
     }
@@ -165,18 +151,15 @@ fn check_network(agency: &Agency, declared: &DeclaredNames, tasks: &Tasks, repor
     };
     let tables =
         |product: &[Multiplier]| product.iter().map(|multiplier| uncertain(&multiplier.resources)).collect::<Vec<_>>();
-    let place_of = |name: &Name| declared.place(name);
-    let of_resources = all
-        .iter()
-        .flat_map(|own| own.adds.iter().flatten().map(move |product| (own, product)))
-        .map(|(own, product)| (&own.name, place_of(&own.name), tables(product)));
+    let place_of = |name: &Name| declared.place(name).unwrap_or_default();
+    let products = all.iter().flat_map(|own| own.adds.iter().flatten().map(move |product| (own, product)));
+    let of_resources = products.map(|(own, product)| (&own.name, place_of(&own.name), tables(product)));
     let of_actions = agency.actions.iter().flat_map(|action| {
         [tables(&action.worth), vec![uncertain(&action.resources)]]
             .map(|question| (&action.event, tasks.place(action.rule), question))
     });
     // Where the resources alone are too much, the one with the most parents is the one to change.
-    let widest =
-        all.iter().rev().max_by_key(|own| quipwright_program::mind::inference::cells(&uncertain(&own.parents), &sizes));
+    let widest = all.iter().rev().max_by_key(|own| cells(&uncertain(&own.parents), &sizes));
     let alone = widest.map(|own| (&own.name, place_of(&own.name), Vec::new()));
     let joins = |(.., question): &(_, _, Vec<Variables>)| question.iter().any(|table| table.len() > 1);
     let mut questions = alone.into_iter().chain(of_resources.chain(of_actions).filter(joins));
@@ -185,8 +168,6 @@ fn check_network(agency: &Agency, declared: &DeclaredNames, tasks: &Tasks, repor
             "`{name}` ties too many uncertain resources together: exact inference would go through over {} cases",
             limits::NETWORK_CELLS
         );
-        report
-            .error("limit", place.unwrap_or_default(), message)
-            .advise("have it depend on fewer, or give them fewer states");
+        report.error("limit", place, message).advise("have it depend on fewer, or give them fewer states");
     }
 }

@@ -29,10 +29,8 @@ pub fn check_formulas(contents: &Contents, declared: &DeclaredNames, report: &mu
         let mut open = vec![fade];
         while let Some(at) = open.pop() {
             if is_emotion(at) {
-                let message = format!(
-                    "`{}` is how an emotion fades, so it cannot read the emotion `{}`",
-                    all[fade].name, all[at].name
-                );
+                let (formula, emotion) = (all[fade].name, all[at].name);
+                let message = format!("`{formula}` is how an emotion fades, so it cannot read the emotion `{emotion}`");
                 report.error("conflict", all[fade].place, message);
                 break;
             }

@@ -1,8 +1,8 @@
 //! Checks that each influence can be weighed, and that what needs an influence has one.
 
 use quipwright_lang::facts::{Name, NameMap, did_you_mean};
-use quipwright_program::mind::Minds;
 use quipwright_program::mind::agency::ChoiceMethod;
+use quipwright_program::mind::{Influence, Minds};
 use quipwright_program::{Contents, Rule};
 
 use crate::read::FastSet;
@@ -16,15 +16,14 @@ pub fn check_influences(contents: &Contents, tasks: &Tasks, report: &mut Report)
         minds.agency.goals.iter().flat_map(|goal| goal.name.with_kinds()).map(|name| (name.clone(), ())).collect();
     let mut checked = FastSet::default();
     for (rule, influence) in contents.rules.iter().filter_map(|rule| Some((rule, rule.influence()?))) {
-        let place = tasks.place(rule.number).unwrap_or_default();
+        let place = tasks.place(rule.number);
         report.rule = Some(rule.number);
         if let Some(name) = rule.on.iter().find(|name| !known.contains_key(*name)) {
             let answer = name.folded().rsplit_once('.').filter(|(action, _)| known.contains_key(&Name::from(*action)));
             let hint =
                 if report.wants_hints() { did_you_mean(name.as_str(), known.keys().map(Name::as_str)) } else { None };
-            let hint = hint
-                .or(answer
-                    .map(|(action, _)| format!("for the answer to an offer, write `on: {action}` and `as: target`")));
+            let as_target = |(action, _)| format!("for the answer to an offer, write `on: {action}` and `as: target`");
+            let hint = hint.or(answer.map(as_target));
             report.error("unknown-action", place, format!("there is no action or goal called `{name}`")).hint(hint);
         } else if !checked.contains(&(&rule.on, &influence.parts)) {
             match influence.parts.iter().find(|part| !has_part(rule, part, minds, contents)) {
@@ -42,14 +41,10 @@ pub fn check_influences(contents: &Contents, tasks: &Tasks, report: &mut Report)
 
 /// Warns of an offer that is always refused, and of a wish whose influences no choice takes notice of.
 pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
-    let Some(Minds { agency, terms, .. }) = contents.minds.as_deref() else {
-        return;
-    };
+    let Some(Minds { agency, terms, .. }) = contents.minds.as_deref() else { return };
     let [for_doers, for_targets] = [&[&terms.doer][..], &[&terms.target, &terms.to]].map(|parts| {
-        let rules = contents
-            .rules
-            .iter()
-            .filter(|rule| rule.influence().is_some_and(|own| own.parts.iter().any(|part| parts.contains(&part))));
+        let has_a_part = |influence: &Influence| influence.parts.iter().any(|part| parts.contains(&part));
+        let rules = contents.rules.iter().filter(|rule| rule.influence().is_some_and(has_a_part));
         rules.flat_map(|rule| &rule.on).map(|name| (name.clone(), ())).collect::<NameMap<()>>()
     });
     let calls =
@@ -67,19 +62,14 @@ pub fn check_weighing(contents: &Contents, tasks: &Tasks, report: &mut Report) {
     }
     for (number, goal) in agency.goals.iter().enumerate() {
         let name = &goal.name;
-        let place = tasks.place(goal.rule).unwrap_or_default();
+        let place = tasks.place(goal.rule);
         if agency.actions.get(number).is_some_and(|action| action.is_offer) && !name.has_kind_in(&for_targets) {
             report
                 .warning("missing-key", place, format!("`{name}` is always refused, unless the game reports otherwise"))
                 .hint(format!("add an influence with `on: {name}` and `as: target`"));
         } else if is_called[number] && !is_weighed[number] && name.has_kind_in(&for_doers) {
-            report
-                .warning(
-                    "missing-key",
-                    place,
-                    format!("the influences on `{name}` have no say in whether it is chosen"),
-                )
-                .advise("give the goal that calls for it `choose: influence`");
+            let message = format!("the influences on `{name}` have no say in whether it is chosen");
+            report.warning("missing-key", place, message).advise("give the goal that calls for it `choose: influence`");
         }
     }
 }

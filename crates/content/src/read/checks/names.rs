@@ -124,12 +124,7 @@ impl NameChecker<'_> {
         if self.events.can_be_raised(&event.name, self.contents) {
             return;
         }
-        let mut raised = Vec::new();
-        if self.report.wants_hints() {
-            raised.extend(self.events.names().map(Name::as_str));
-            raised.sort_unstable();
-        }
-        let hint = did_you_mean(event.name.as_str(), raised);
+        let hint = self.report.suggest_name(&event.name, self.events.names().map(Name::as_str));
         self.allowable_error("unknown-event", event, format!("nothing raises `{}`", event.name))
             .hint(hint.unwrap_or_else(|| "if the game raises it, list it under `events`".to_owned()));
     }
@@ -199,11 +194,8 @@ impl NameChecker<'_> {
         for (word, hint) in unknown_among(deferred.waiting_for(Check::ActionName), &actions) {
             self.warn("unknown-action", word, format!("there is no action called `{}`", word.name), hint);
         }
-        let outcomes: NameMap<()> = (minds.agency.actions.iter())
-            .flat_map(|action| &action.outcomes)
-            .filter_map(|outcome| outcome.event.outcome())
-            .map(|name| (name.clone(), ()))
-            .collect();
+        let outcomes = minds.agency.actions.iter().flat_map(|action| &action.outcomes);
+        let outcomes = outcomes.filter_map(|outcome| Some((outcome.event.outcome()?.clone(), ()))).collect();
         for (word, hint) in unknown_among(deferred.waiting_for(Check::OutcomeName), &outcomes) {
             // The game may report an outcome of its own, so only a near miss is reported.
             if hint.is_some() {

@@ -57,10 +57,8 @@ fn opposition(first: &Rule, second: &Rule, minds: &Minds) -> Option<String> {
 
 /// An event that both rules could apply to, for one character.
 fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> Option<&'r Name> {
-    let group = |rule: &'r Rule| rule.reaction.as_ref()?.group.as_ref();
     let suits = |rule: &Rule, index: usize| {
-        rule.who.contains(&contents.vocabulary.characters[index])
-            || contents.characters[index].kind.as_ref().is_some_and(|kind| rule.who.contains(kind))
+        rule.is_for(Some(&contents.vocabulary.characters[index]), contents.characters[index].kind.as_ref())
     };
     let share_someone = first.who.is_empty()
         || second.who.is_empty()
@@ -69,7 +67,7 @@ fn shared_event<'r>(first: &'r Rule, second: &'r Rule, contents: &Contents) -> O
     let answers = |rule: &Rule, event: &Name| event.with_kinds().any(|name| rule.on.contains(name));
     let event = first.on.iter().chain(&second.on).find(|event| answers(first, event) && answers(second, event));
     // Of the rules in one group, only the best applies.
-    let share_a_group = group(first).is_some() && group(first) == group(second);
+    let share_a_group = first.group().is_some() && first.group() == second.group();
     if share_someone && !share_a_group { event } else { None }
 }
 
@@ -78,27 +76,21 @@ pub fn check_traits(contents: &Contents, traits: &Traits, report: &mut Report) {
     let Some(minds) = &contents.minds else { return };
     let mut by_kind = NameMap::<Vec<usize>>::default();
     let (mut reported, mut pairs_left) = (FastSet::default(), limits::TRAIT_PAIRS);
-    for (position, TraitRule { rule, owner: own, place }) in traits.rules().iter().enumerate() {
+    for (position, TraitRule { rule, owner: own, place }) in traits.rules.iter().enumerate() {
         let second = &contents.rules[*rule];
-        let excluded = contents.vocabulary.declaration(own).map_or(&[][..], |own| &own.excludes);
+        let excluded = &contents.vocabulary.declaration_or_any(Some(own)).excludes;
         for kind in second.on.iter().map(|event| event.kind().clone()) {
             let earlier = by_kind.entry(kind).or_default();
-            for TraitRule { rule, owner: other, place: first_place } in earlier.iter().map(|at| &traits.rules()[*at]) {
+            for TraitRule { rule, owner: other, place: first_place } in earlier.iter().map(|at| &traits.rules[*at]) {
                 let Some(left) = pairs_left.checked_sub(1) else {
-                    report.warning(
-                        "limit",
-                        *place,
-                        "from here on, traits were not checked against one another: there are too many pairs",
-                    );
+                    let message = "from here on, traits were not checked against one another: there are too many pairs";
+                    report.warning("limit", *place, message);
                     return;
                 };
                 pairs_left = left;
                 let first = &contents.rules[*rule];
-                let is_open = own != other
-                    && !excluded.contains(other)
-                    && !reported.contains(&(own, other))
-                    && !reported.contains(&(other, own));
-                if !is_open {
+                let is_reported = reported.contains(&(own, other)) || reported.contains(&(other, own));
+                if own == other || excluded.contains(other) || is_reported {
                     continue;
                 }
                 let Some(how) = opposition(first, second, minds) else { continue };

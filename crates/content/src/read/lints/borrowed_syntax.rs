@@ -8,53 +8,12 @@ use crate::map::{Call, Role, Space, Use};
 use crate::report::Report;
 
 /// Functions that other languages have, and that nobody would call a fact.
-const WELL_KNOWN: [&str; 45] = [
-    "random",
-    "rand",
-    "randi",
-    "randf",
-    "randint",
-    "rand_range",
-    "random_range",
-    "dice",
-    "roll",
-    "chance",
-    "contains",
-    "includes",
-    "starts_with",
-    "startswith",
-    "ends_with",
-    "endswith",
-    "len",
-    "length",
-    "count",
-    "sum",
-    "avg",
-    "mean",
-    "clamp",
-    "lerp",
-    "sign",
-    "int",
-    "float",
-    "str",
-    "string",
-    "number",
-    "bool",
-    "lower",
-    "upper",
-    "exists",
-    "defined",
-    "isset",
-    "is_set",
-    "get",
-    "visited_count",
-    "sin",
-    "cos",
-    "log",
-    "exp",
-    "mod",
-    "trunc",
-];
+const WELL_KNOWN: &str = "\
+    random rand randi randf randint rand_range random_range dice roll chance \
+    contains includes starts_with startswith ends_with endswith len length lower upper \
+    count sum avg mean clamp lerp sign sin cos log exp mod trunc \
+    int float str string number bool \
+    exists defined isset is_set get visited_count";
 
 /// A fact with arguments that nothing declares or sets. The game may set it, so most get only a note.
 pub(super) fn lint_calls(input: &LintInput<'_>, report: &mut Report, mistyped: &NameMap<()>) {
@@ -88,19 +47,16 @@ fn advice_for_function(input: &LintInput<'_>, name: &Name, has_only_numbers: boo
     if let Some(meant) = Function::names().chain(["played"]).find(|known| is_slip(word, known)) {
         return Some(offer(meant));
     }
-    let advice = match word {
-        _ if !WELL_KNOWN.contains(&word) && !has_only_numbers => return None,
-        "chance" | "dice" | "roll" => "give the rule a `chance`, or declare a fact with `roll: 1..6`",
-        _ if word.starts_with("rand") => "give the rule a `chance`, or declare a fact with `roll: 1..6`",
-        _ if word == "contains" || word.ends_with("with") => "text is tested as in `weapon like \"*axe*\"`",
-        _ => {
-            return Some(format!(
-                "the functions are `{}`; a script can do more",
-                Function::names().collect::<Vec<_>>().join("`, `")
-            ));
-        }
-    };
-    Some(advice.to_owned())
+    if !WELL_KNOWN.split(' ').any(|known| known == word) && !has_only_numbers {
+        return None;
+    }
+    Some(if matches!(word, "chance" | "dice" | "roll") || word.starts_with("rand") {
+        "give the rule a `chance`, or declare a fact with `roll: 1..6`".to_owned()
+    } else if word == "contains" || word.ends_with("with") {
+        "text is tested as in `weapon like \"*axe*\"`".to_owned()
+    } else {
+        format!("the functions are `{}`; a script can do more", Function::names().collect::<Vec<_>>().join("`, `"))
+    })
 }
 
 pub(super) fn lint_dots(input: &LintInput<'_>, report: &mut Report, mistyped: &mut NameMap<()>) {
@@ -110,11 +66,8 @@ pub(super) fn lint_dots(input: &LintInput<'_>, report: &mut Report, mistyped: &m
         let tally = &tallies[&(Space::Words, name)];
         // `mara.met` may be a name that the writer has chosen, if rules both set it and read it.
         let is_meant = tally.reads.min(tally.writes) > 0 && !name.folded().starts_with("from.");
-        if is_meant
-            || tally.is_declared
-            || input.files.is_strict(*place)
-            || input.contents.vocabulary.declaration(name).is_some()
-        {
+        let is_declared = tally.is_declared || input.contents.vocabulary.declaration(name).is_some();
+        if is_meant || is_declared || input.files.is_strict(*place) {
             continue;
         }
         if let Some(hint) = arrow_hint(&input.contents.vocabulary, name) {

@@ -23,10 +23,8 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
     if let Some(text) = node.text() {
         let (text, mut hasher) = (fold(text), HASHER.build_hasher());
         if is_condition && !text.contains(['(', '"', '\'']) && !text.contains(" or ") {
-            return text
-                .split(" and ")
-                .map(|term| HASHER.hash_one(term.replace("==", "=").replace(' ', "")))
-                .fold(0, u64::wrapping_add);
+            let terms = text.split(" and ").map(|term| term.replace("==", "=").replace(' ', ""));
+            return terms.map(|term| HASHER.hash_one(term)).fold(0, u64::wrapping_add);
         }
         for word in text.split_whitespace() {
             word.hash(&mut hasher);
@@ -35,9 +33,8 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
     }
     if node.shape() == Shape::List {
         let items = node.items().map(|item| fingerprint(item, is_condition));
-        return items
-            .reduce(|all, item| if is_condition { all.wrapping_add(item) } else { HASHER.hash_one((all, item)) })
-            .unwrap_or(0);
+        let join = |all: u64, item| if is_condition { all.wrapping_add(item) } else { HASHER.hash_one((all, item)) };
+        return items.reduce(join).unwrap_or(0);
     }
     let pairs = node.pairs().map(|(key, value)| (fold(key.text().unwrap_or_default()), value));
     let pairs = pairs.filter(|(key, _)| !IGNORED.iter().any(|ignored| ignored.name == key));
@@ -50,12 +47,12 @@ fn fingerprint(node: Node<'_>, is_condition: bool) -> u64 {
 }
 
 pub(super) fn lint_copies(input: &LintInput<'_>, report: &mut Report, section: &Section<'_>) {
-    let LintInput { map, .. } = input;
+    let LintInput { contents, files, map, .. } = input;
     let mut firsts = FastMap::<_, usize>::default();
     for (number, item) in section.items.iter().enumerate() {
         let first = *firsts.entry((item.list as u8, item.of_trait, fingerprint(item.body, false))).or_insert(number);
-        if first != number && !input.files.is_in_pack(item.body.place()) {
-            let [original, copy] = [first, number].map(|at| &input.contents.rules[RuleId::new(at)].id);
+        if first != number && !files.is_in_pack(item.body.place()) {
+            let [original, copy] = [first, number].map(|at| &contents.rules[RuleId::new(at)].id);
             report.rule = Some(RuleId::new(number));
             report
                 .warning("duplicate-rule", map.rules[number].head, format!("`{copy}` is a copy of `{original}`"))

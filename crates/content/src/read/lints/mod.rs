@@ -11,6 +11,7 @@ mod unread;
 
 pub(super) use borrowed_syntax::arrow_hint;
 use names::Tallies;
+pub(super) use names::tally;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::Contents;
 pub(super) use translations::check_plurals;
@@ -22,25 +23,15 @@ use crate::report::Report;
 
 /// All that a lint can look at. The rules were read with no errors.
 pub(super) struct LintInput<'a> {
-    contents: &'a Contents,
-    files: &'a FileSet,
-    events: &'a RaisedEvents,
-    tasks: &'a Tasks,
-    map: &'a SourceMap,
-    tallies: Tallies<'a>,
+    pub contents: &'a Contents,
+    pub files: &'a FileSet,
+    pub events: &'a RaisedEvents,
+    pub tasks: &'a Tasks,
+    pub map: &'a SourceMap,
+    pub tallies: Tallies<'a>,
 }
 
-impl<'a> LintInput<'a> {
-    pub(super) fn new(
-        contents: &'a Contents,
-        files: &'a FileSet,
-        events: &'a RaisedEvents,
-        tasks: &'a Tasks,
-        map: &'a SourceMap,
-    ) -> Self {
-        Self { contents, files, events, tasks, map, tallies: names::tally(&map.uses) }
-    }
-
+impl LintInput<'_> {
     pub(super) fn run_all(&self, rules: &Section<'_>, report: &mut Report) {
         report.keep_all_warnings();
         // A fact that has been reported as mistyped is not reported again.
@@ -58,7 +49,7 @@ impl<'a> LintInput<'a> {
 
     /// Whether the fact comes with events that the engine raises, or is one that the engine keeps.
     fn is_engine_fact(&self, fact: &Name) -> bool {
-        self.tasks.argument_names().contains_key(fact)
+        self.tasks.argument_names.contains_key(fact)
             || self.contents.minds.as_ref().is_some_and(|minds| minds.terms.includes(fact))
     }
 }

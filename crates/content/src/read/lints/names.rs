@@ -13,7 +13,7 @@ use crate::source::Place;
 
 /// How often one name is used in each way.
 #[derive(Default)]
-pub(super) struct Tally {
+pub struct Tally {
     /// Where it is declared, or else first used.
     pub(super) place: Place,
     pub(super) is_declared: bool,
@@ -25,7 +25,7 @@ pub(super) struct Tally {
 /// The tally of every name in the source map.
 pub(super) type Tallies<'a> = FastMap<(Space, &'a Name), Tally>;
 
-pub(super) fn tally(uses: &[Use]) -> Tallies<'_> {
+pub fn tally(uses: &[Use]) -> Tallies<'_> {
     let mut tallies = Tallies::default();
     for Use { name, role, place, .. } in uses {
         let tally = tallies.entry((role.space(), name)).or_insert_with(|| Tally { place: *place, ..Tally::default() });
@@ -168,10 +168,8 @@ pub(super) fn lint_facts(input: &LintInput<'_>, report: &mut Report, reported: &
 pub(super) fn lint_events(input: &LintInput<'_>, report: &mut Report) {
     const MOST_HINTS: usize = 200;
     let LintInput { map, tallies, events, .. } = input;
-    let has_list = map
-        .uses
-        .iter()
-        .any(|used| used.role == Role::Declared(Space::Events, "an event") && !input.files.is_in_pack(used.place));
+    let mut listed = map.uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event"));
+    let has_list = listed.any(|used| !input.files.is_in_pack(used.place));
     let named = tallies.keys().filter(|(space, _)| *space == Space::Events).map(|(_, name)| *name);
     let near_misses = NearMissIndex::new(named.filter(|name| !events.contains(name)).chain(events.names()));
     let answered = map.uses.iter().filter(|used| used.role == Role::Answered && !input.files.is_strict(used.place));
@@ -207,11 +205,8 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
         Role::Speaker => !known.contains_key(&used.name) && reserved_because(&used.name).is_none(),
         role => role == Role::Character && !is_character(&used.name),
     };
-    let (strict, open): (Vec<_>, Vec<_>) = map
-        .uses
-        .iter()
-        .filter(is_open)
-        .partition(|used| used.role == Role::Speaker && input.files.is_strict(used.place));
+    let is_strict = |used: &&Use| used.role == Role::Speaker && input.files.is_strict(used.place);
+    let (strict, open): (Vec<_>, Vec<_>) = map.uses.iter().filter(is_open).partition(is_strict);
     // An argument or an owner can be any word, so it has to be one that means nothing else.
     let means_nothing = |used: &&Use| {
         let has_a_meaning =
@@ -231,13 +226,8 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
         meant.cloned().map(Suggestion::Name)
     };
     let suggest_for_speaker = |name: &Name| suggest(name).or_else(|| keyword_meant_by(name).map(Suggestion::Name));
-    warn_at(
-        input,
-        report,
-        Unknown::Character,
-        open.into_iter().chain(owners.filter(means_nothing)),
-        suggest_for_speaker,
-    );
+    let open = open.into_iter().chain(owners.filter(means_nothing));
+    warn_at(input, report, Unknown::Character, open, suggest_for_speaker);
     warn_at(input, report, Unknown::Character, map.arguments.iter().filter(means_nothing), suggest);
     warn_at(input, report, Unknown::Character, strict, |name| {
         suggest_for_speaker(name)
@@ -249,8 +239,7 @@ pub(super) fn lint_speakers(input: &LintInput<'_>, report: &mut Report) {
 fn keyword_meant_by(name: &Name) -> Option<Name> {
     let typed = name.folded();
     // `frog` and `elf` are names of their own, so a short word has to have all its letters.
-    let short = ["from", "self"]
-        .into_iter()
-        .filter(|word| typed.len() == word.len() && word.chars().all(|letter| typed.contains(letter)));
+    let has_its_letters = |word: &&str| typed.len() == word.len() && word.chars().all(|letter| typed.contains(letter));
+    let short = ["from", "self"].into_iter().filter(has_its_letters);
     short.chain(["anyone", "everyone"]).find(|word| is_slip(typed, word)).map(Name::from)
 }

@@ -21,19 +21,15 @@ pub(super) fn lint_translations(input: &LintInput<'_>, report: &mut Report) {
     for (locale, sites) in &map.translations {
         let latest: NameMap<_> = sites.iter().map(|site| (Name::from(&*site.id), site)).collect();
         for (id, site) in &latest {
-            match words.get(id) {
-                None => report
-                    .warning("unused-translation", site.place, format!("no line has the id `{id}`"))
-                    .advise("take it out; or, if its line was reworded, give that line this id"),
-                Some(words) if site.is_stale(words) => report
-                    .warning(
-                        "stale-translation",
-                        site.place,
-                        format!("this `{locale}` translation is of words that have changed"),
-                    )
-                    .hint(format!("the line is now: {words}")),
-                Some(_) => continue,
+            let Some(words) = words.get(id) else {
+                let hint = "take it out; or, if its line was reworded, give that line this id";
+                report.warning("unused-translation", site.place, format!("no line has the id `{id}`")).advise(hint);
+                continue;
             };
+            if site.is_stale(words) {
+                let message = format!("this `{locale}` translation is of words that have changed");
+                report.warning("stale-translation", site.place, message).hint(format!("the line is now: {words}"));
+            }
         }
     }
 }
@@ -54,13 +50,8 @@ pub(in crate::read) fn check_plurals(template: &Template, locale: &Locale, place
         if let Some((count, form)) =
             forms.find(|(_, form)| *form != "other" && variants.case(Value::Text((*form).into()).by_ref()).is_none())
         {
-            report
-                .warning(
-                    "missing-plural",
-                    place,
-                    format!("`{}` has the form `{form}` for {count}, and this has no wording for it", locale.tag),
-                )
-                .hint(format!("add `{form} {{…}}`"));
+            let message = format!("`{}` has the form `{form}` for {count}, and this has no wording for it", locale.tag);
+            report.warning("missing-plural", place, message).hint(format!("add `{form} {{…}}`"));
         }
     });
 }

@@ -42,8 +42,7 @@ pub(super) fn lint_unread(input: &LintInput<'_>, report: &mut Report, mistyped: 
             continue;
         }
         report.rule = *rule;
-        report
-            .warning("unread-fact", *place, format!("`{name}` is set, but nothing reads it"))
-            .advise("if the game reads it, declare it with `allow: unread-fact`");
+        let hint = "if the game reads it, declare it with `allow: unread-fact`";
+        report.warning("unread-fact", *place, format!("`{name}` is set, but nothing reads it")).advise(hint);
     }
 }

@@ -1,5 +1,7 @@
 //! Uses of names that can only be checked once everything has been read.
 
+use std::collections::BTreeMap;
+
 use quipwright_lang::facts::Name;
 use quipwright_program::RuleId;
 
@@ -7,7 +9,7 @@ use crate::report::Report;
 use crate::source::Place;
 
 /// What has to be checked of a name. `checks/names.rs` does each of these.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Check {
     /// Text with no quotes, which must not be the name of a fact.
     BareWord,
@@ -40,25 +42,20 @@ pub struct NameUse {
 
 /// The uses of names that wait for each [`Check`], in the order in which they were read.
 #[derive(Default)]
-pub struct DeferredChecks(Vec<Vec<NameUse>>);
+pub struct DeferredChecks(BTreeMap<Check, Vec<NameUse>>);
 
 impl DeferredChecks {
     /// `report` says which rule is being read.
     pub fn add(&mut self, check: Check, name: &Name, place: Place, report: &Report) {
-        if self.0.len() <= check as usize {
-            self.0.resize_with(check as usize + 1, Vec::new);
-        }
-        self.0[check as usize].push(NameUse { name: name.clone(), place, rule: report.rule });
+        self.0.entry(check).or_default().push(NameUse { name: name.clone(), place, rule: report.rule });
     }
 
     pub fn waiting_for(&self, check: Check) -> &[NameUse] {
-        self.0.get(check as usize).map_or(&[], Vec::as_slice)
+        self.0.get(&check).map_or(&[], Vec::as_slice)
     }
 
     /// Excuses all but the first `count` uses from this check.
     pub fn truncate(&mut self, check: Check, count: usize) {
-        if let Some(uses) = self.0.get_mut(check as usize) {
-            uses.truncate(count);
-        }
+        self.0.entry(check).or_default().truncate(count);
     }
 }

@@ -14,6 +14,6 @@ pub(super) use deferred::{Check, DeferredChecks, NameUse};
 pub(super) use events::RaisedEvents;
 pub(super) use fact_uses::FactUses;
 pub(super) use file_set::FileSet;
-pub(super) use tasks::Tasks;
+pub(super) use tasks::{PlanStep, Tasks};
 pub(super) use traits::{TraitRule, Traits};
 pub(super) use variables::VariableScope;
