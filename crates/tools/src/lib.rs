@@ -2,6 +2,7 @@
 
 mod cli;
 mod prover;
+mod rules;
 mod scene;
 mod sheets;
 mod talker;

@@ -1,11 +1,10 @@
 //! The parts of a query that no rule knows, and that are likely to be typos.
 
-use std::borrow::Borrow;
-
 use quipwright_core::control;
-use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, with_hint};
+use quipwright_lang::facts::{FactType, Name, Value, decimal_comma_hint, did_you_mean, fold, with_hint};
 use quipwright_lang::{Error, Owner};
 use quipwright_program::Program;
+use quipwright_runtime::protocol::{Command, OwnedQuery};
 use quipwright_runtime::world::{Query, World};
 
 /// What an unknown name was used as.
@@ -26,19 +25,34 @@ pub(crate) struct UnknownName {
     pub(crate) is_near_miss: bool,
 }
 
-/// An event that nothing answers, an unknown character, or a fact that nothing reads.
-pub(crate) fn unknown_in<'q>(world: &World, query: impl Borrow<Query<'q>>) -> Result<Vec<UnknownName>, Error> {
-    let (program, query) = (&*world.rulebook.program, query.borrow());
-    let asked = world.engine.resolve(query)?;
-    let mut unknowns = Vec::from_iter(asked.on.as_ref().and_then(|event| unknown_event(event, program)));
-    unknowns.extend(asked.who.as_ref().and_then(|who| unknown_character(world, who)));
-    unknowns.extend(
-        asked.from.as_ref().and_then(|from| unknown_character(world, from)).filter(|unknown| unknown.is_near_miss),
-    );
-    Ok(unknowns.into_iter().chain(unknown_among_facts(world, query)?).collect())
+/// The names in a command that no rule knows.
+pub(crate) fn unknown_in_command(world: &World, command: &Command) -> Result<Vec<UnknownName>, Error> {
+    match command {
+        Command::Respond(query) => unknown_in(world, &query.as_query()),
+        Command::Set { facts, .. } => {
+            unknown_among_facts(world, &OwnedQuery { facts: facts.clone(), ..OwnedQuery::default() }.as_query())
+        }
+        Command::Event(event) => {
+            let mut unknowns = unknown_in(world, &event.query.as_query())?;
+            unknowns.retain(|unknown| unknown.kind != NameKind::Query);
+            let names = [&event.to, &event.witnesses].into_iter().flatten().flatten();
+            unknowns.extend(names.filter_map(|name| unknown_character(world, &name.as_str().into())));
+            Ok(unknowns)
+        }
+        _ => Ok(Vec::new()),
+    }
 }
 
-pub(crate) fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Vec<UnknownName>, Error> {
+/// An event that nothing answers, an unknown character, or a fact that nothing reads.
+pub(crate) fn unknown_in(world: &World, query: &Query<'_>) -> Result<Vec<UnknownName>, Error> {
+    let asked = world.engine.resolve(query)?;
+    let event = asked.on.as_ref().and_then(|event| unknown_event(event, &world.rulebook.program));
+    let who = asked.who.as_ref().and_then(|who| unknown_character(world, who));
+    let from = asked.from.as_ref().and_then(|from| unknown_character(world, from)).filter(|own| own.is_near_miss);
+    Ok([event, who, from].into_iter().flatten().chain(unknown_among_facts(world, query)?).collect())
+}
+
+fn unknown_among_facts(world: &World, query: &Query<'_>) -> Result<Vec<UnknownName>, Error> {
     let (program, mut unknowns) = (&*world.rulebook.program, Vec::new());
     for (key, value) in query.facts() {
         let fact = key.to_ref(program)?;
@@ -77,22 +91,16 @@ pub(crate) fn misspelt_character(who: &Name, program: &Program) -> Option<Unknow
 }
 
 fn unknown_event(event: &Name, program: &Program) -> Option<UnknownName> {
-    match program.minds.as_ref().filter(|minds| event.has_kind_in(&minds.reacted_to)) {
-        Some(minds) if minds.spoken_about.contains_key(event) => None,
-        Some(_) => Some(UnknownName {
-            text: format!(
-                "only feelings and norms are `on` `{event}`, and they answer an event: use `event`, or `ask --to`"
-            ),
-            kind: NameKind::Query,
-            is_near_miss: false,
-        }),
-        None => unknown_name(
-            event,
-            program.rules.iter().flat_map(|rule| &rule.on),
-            NameKind::Event,
-            "no rule is `on` the event",
-        ),
+    if !event.has_kind_in(&program.minds().reacted_to) {
+        let answered = program.rules.iter().flat_map(|rule| &rule.on);
+        return unknown_name(event, answered, NameKind::Event, "no rule is `on` the event");
     }
+    if program.minds().spoken_about.contains_key(event) {
+        return None;
+    }
+    let text =
+        format!("only feelings and norms are `on` `{event}`, and they answer an event: use `event`, or `ask --to`");
+    Some(UnknownName { text, kind: NameKind::Query, is_near_miss: false })
 }
 
 pub(crate) fn unknown_fact(name: &Name, program: &Program) -> Option<UnknownName> {
@@ -101,14 +109,9 @@ pub(crate) fn unknown_fact(name: &Name, program: &Program) -> Option<UnknownName
             || program.vocabulary.builtin(name).is_some()
             || (program.minds.is_some() && program.knows_fact(name))
     };
-    let unknown = unknown_name(
-        name,
-        program.vocabulary.names.all().iter().filter(is_known),
-        NameKind::Fact,
-        "no rule reads the fact",
-    )?;
-    let is_in_script =
-        program.scripts.sources().any(|script| quipwright_lang::facts::fold(script).contains(name.folded()));
+    let known = program.vocabulary.names.all().iter().filter(is_known);
+    let unknown = unknown_name(name, known, NameKind::Fact, "no rule reads the fact")?;
+    let is_in_script = program.scripts.sources().any(|script| fold(script).contains(name.folded()));
     if is_in_script { None } else { Some(unknown) }
 }
 

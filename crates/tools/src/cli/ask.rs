@@ -14,6 +14,7 @@ use super::console::{Console, Failure};
 use super::queries::Lines;
 use super::{Rules, WorldOptions};
 use crate::scene::{Recorder, to_event};
+use crate::unknown::unknown_in;
 
 /// The arguments of `quip ask`.
 #[derive(clap::Args)]
@@ -89,12 +90,8 @@ impl Ask {
     fn typed_query(&self, world: &World) -> Result<OwnedQuery, Error> {
         // With no event, the first word is a fact like the rest.
         let (first_fact, event): (Vec<_>, Vec<_>) = self.event.iter().partition(|word| word.contains('='));
-        let mut query = OwnedQuery {
-            on: event.first().copied().cloned(),
-            who: self.who.clone(),
-            from: self.from.clone(),
-            facts: Vec::new(),
-        };
+        let on = event.first().copied().cloned();
+        let mut query = OwnedQuery { on, who: self.who.clone(), from: self.from.clone(), facts: Vec::new() };
         for typed in first_fact.into_iter().chain(&self.facts) {
             query.add_typed(typed, world.rulebook())?;
         }
@@ -109,17 +106,17 @@ impl Ask {
         let rule = self.why_not.as_ref().and_then(|id| recorder.world.rulebook.program.find_rule_or_owner(id).ok());
         let fared = rule.map(|rule| recorder.how_it_fared(rule, None)).unwrap_or_default();
         if console.is_json {
-            let happenings: Vec<_> = recorder.lines.iter().cloned().map(Happening::Line).collect();
+            let happenings: Vec<_> = recorder.log.lines.iter().cloned().map(Happening::Line).collect();
             let traces: Vec<_> =
-                recorder.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
-            return Ok(console.json(
-                &json!({ "happenings": happenings, "traces": traces, "why_not": fared, "faults": recorder.faults }),
-            )?);
+                recorder.log.thoughts.iter().map(|(who, trace)| json!({ "who": who, "trace": trace })).collect();
+            let faults = &recorder.log.faults;
+            return console
+                .json(&json!({ "happenings": happenings, "traces": traces, "why_not": fared, "faults": faults }));
         }
-        for entry in &recorder.transcript {
+        for entry in &recorder.log.transcript {
             console.text(entry.kind.to_string().trim_start())?;
         }
-        if recorder.transcript.is_empty() {
+        if recorder.log.transcript.is_empty() {
             console.text("(nobody feels or does anything)")?;
         }
         let reasons = if self.explain { recorder.event_effects().chain(fared).collect() } else { fared };
@@ -131,19 +128,17 @@ impl Ask {
 
     fn single(&self, world: &mut World, console: &mut Console) -> Result<(), Failure> {
         let query = self.typed_query(world)?;
-        for unknown in crate::unknown::unknown_in(world, query.as_query())? {
+        for unknown in unknown_in(world, &query.as_query())? {
             console.remark(format_args!("warning: {}", unknown.text));
         }
         let reply = self.answer(&query, world, console)?;
         if console.is_json {
-            return Ok(console.json(&reply)?);
+            return console.json(&reply);
         }
+        let advice = if self.explain || self.why_not.is_some() { "" } else { "; --explain says why" };
         match &reply.answer.result {
             Ok(response) => console.text(response)?,
-            Err(silence) if self.explain || self.why_not.is_some() => {
-                console.text(format_args!("(silence: {silence})"))?
-            }
-            Err(silence) => console.text(format_args!("(silence: {silence}; --explain says why)"))?,
+            Err(silence) => console.text(format_args!("(silence: {silence}{advice})"))?,
         }
         if let Some(explanation) = reply.explain {
             console.text(format_args!("\n{}", explanation.to_string().trim_end()))?;

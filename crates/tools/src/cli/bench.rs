@@ -1,13 +1,14 @@
 //! `quip bench`
 
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use quipwright_content::{Fact, Rulebook};
 use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Value};
-use quipwright_mind::will::choice::intents;
+use quipwright_mind::will::choice::intents::form_intents;
+use quipwright_program::{Program, Rule};
 use quipwright_runtime::protocol::{self, OwnedQuery};
 use quipwright_runtime::world::{NameArg, Query, Silence, World};
 
@@ -50,9 +51,8 @@ impl Handles {
     fn as_query(&self) -> Query<'_> {
         let [on, who, from] =
             self.names.each_ref().map(|name| name.as_ref().map_or_else(NameArg::default, NameArg::from));
-        self.facts
-            .iter()
-            .fold(Query::on(on).who(who).from(from), |query, (fact, value)| query.fact(fact, value.as_ref()))
+        let query = Query::on(on).who(who).from(from);
+        self.facts.iter().fold(query, |query, (fact, value)| query.fact(fact, value.as_ref()))
     }
 }
 
@@ -70,7 +70,13 @@ impl Bench {
         if self.intents {
             return time_intents(&world, console);
         }
-        let owned = self.read_queries(&mut world)?;
+        let owned = match &self.queries {
+            Some(path) => read_queries(path, &mut world)?,
+            None => made_up_queries(&rulebook.program),
+        };
+        if owned.is_empty() {
+            return Err(Failure::Failed("there are no queries to measure".to_owned()));
+        }
         let handles = owned.iter().map(|query| Handles::new(query, &rulebook)).collect::<Result<Vec<_>, _>>()?;
         let by_name: Vec<_> = owned.iter().map(OwnedQuery::as_query).collect();
         let by_handle: Vec<_> = handles.iter().map(Handles::as_query).collect();
@@ -80,7 +86,7 @@ impl Bench {
         let by_name_ns = time(&by_name, |query| world.best(query).map_or(0, |best| best.len()));
         let answer_ns = time(&by_handle, |query| usize::from(world.peek(query).is_ok()));
         let (rules, queries, index_bytes) = (rulebook.rule_ids().len(), owned.len(), rulebook.index_bytes());
-        Ok(console.result(
+        console.result(
             &serde_json::json!({
                 "rules": rules, "load_ms": load_ms, "index_bytes": index_bytes, "queries": queries, "answered": answered,
                 "ns": ns, "by_name_ns": by_name_ns, "answer_ns": answer_ns,
@@ -91,43 +97,36 @@ impl Bench {
                  match, by handle {ns:>9.0} ns\n  match, by name   {by_name_ns:>9.0} ns\n  match and answer {answer_ns:>9.0} ns",
                 counted(rules, "rule"),
             ),
-        )?)
+        )
     }
+}
 
-    fn read_queries(&self, world: &mut World) -> Result<Vec<OwnedQuery>, Failure> {
-        const MOST_MADE_UP: usize = 4_096;
-        let mut queries = Vec::new();
-        if let Some(path) = &self.queries {
-            let mut lines = Lines::open(path)?;
-            while let Some((number, line)) = lines.next()? {
-                let failed = |cause: String| Failure::Failed(format!("{}:{number}: {cause}", path.display()));
-                let query = line.and_then(|line| protocol::parse::<OwnedQuery>(&line)).map_err(failed)?;
-                if let Err(Silence::BadQuery(error)) = world.peek(query.as_query()) {
-                    return Err(failed(error.to_string()));
-                }
-                queries.push(query);
-            }
-        } else {
-            let program = &world.rulebook.program;
-            let of_kind =
-                |kind: &Name| program.characters.iter().position(|character| character.kind.as_ref() == Some(kind));
-            queries.extend(program.rules.iter().step_by(program.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(
-                |rule| OwnedQuery {
-                    on: rule.on.first().map(Name::to_string),
-                    who:
-                        rule.who.first().map(|who| {
-                            of_kind(who).map_or(who, |index| &program.vocabulary.characters[index]).to_string()
-                        }),
-                    ..OwnedQuery::default()
-                },
-            ));
+fn read_queries(path: &Path, world: &mut World) -> Result<Vec<OwnedQuery>, Failure> {
+    let (mut lines, mut queries) = (Lines::open(path)?, Vec::new());
+    while let Some((number, line)) = lines.next()? {
+        let failed = |cause: String| Failure::Failed(format!("{}:{number}: {cause}", path.display()));
+        let query = line.and_then(|line| protocol::parse::<OwnedQuery>(&line)).map_err(failed)?;
+        if let Err(Silence::BadQuery(error)) = world.peek(query.as_query()) {
+            return Err(failed(error.to_string()));
         }
-        if queries.is_empty() {
-            Err(Failure::Failed("there are no queries to measure".to_owned()))
-        } else {
-            Ok(queries)
-        }
+        queries.push(query);
     }
+    Ok(queries)
+}
+
+/// Each rule's event and speaker, with no facts. In a large rulebook, only a sample of the rules is taken.
+fn made_up_queries(program: &Program) -> Vec<OwnedQuery> {
+    const MOST_MADE_UP: usize = 4_096;
+    let speaker = |who: &Name| {
+        let of_kind = program.characters.iter().position(|character| character.kind.as_ref() == Some(who));
+        of_kind.map_or(who, |index| &program.vocabulary.characters[index]).to_string()
+    };
+    let query = |rule: &Rule| OwnedQuery {
+        on: rule.on.first().map(Name::to_string),
+        who: rule.who.first().map(speaker),
+        ..OwnedQuery::default()
+    };
+    program.rules.iter().step_by(program.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(query).collect()
 }
 
 /// Nanoseconds for one query, in the quickest of several rounds.
@@ -147,15 +146,14 @@ fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 
 
 /// The quickest of several rounds, in which the ways take turns.
 fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
-    let (intents, cast) =
-        (intents::form_intents(&world.engine, None, false), &world.rulebook.program.vocabulary.characters);
-    if intents != intents::form_intents(&world.engine, None, true) {
+    let (intents, cast) = (form_intents(&world.engine, None, false), &world.rulebook.program.vocabulary.characters);
+    if intents != form_intents(&world.engine, None, true) {
         return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
     }
     let ways: [&dyn Fn() -> usize; 3] = [
-        &|| intents::form_intents(&world.engine, None, false).len(),
-        &|| cast.iter().map(|who| intents::form_intents(&world.engine, Some(who), false).len()).sum(),
-        &|| intents::form_intents(&world.engine, None, true).len(),
+        &|| form_intents(&world.engine, None, false).len(),
+        &|| cast.iter().map(|who| form_intents(&world.engine, Some(who), false).len()).sum(),
+        &|| form_intents(&world.engine, None, true).len(),
     ];
     let (started, mut quickest) = (Instant::now(), [f64::MAX; 3]);
     for _ in (0..20).take_while(|round| *round < 2 || started.elapsed() < Duration::from_secs(10)) {
@@ -167,7 +165,7 @@ fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
     }
     let ([ms, one_by_one_ms, scan_ms], count) = (quickest, intents.len());
     let matches: usize = intents.iter().map(|intent| intent.influences().len()).sum();
-    Ok(console.result(
+    console.result(
         &serde_json::json!({ "intents": count, "matches": matches, "ms": ms, "one_by_one_ms": one_by_one_ms, "scan_ms": scan_ms }),
         format_args!(
             "{}, from {matches} matches of influences; the plain scan agrees\n  \
@@ -178,5 +176,5 @@ fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
             scan_ms / ms,
             scan_ms / one_by_one_ms,
         ),
-    )?)
+    )
 }

@@ -32,6 +32,6 @@ impl Build {
         output.write(&pack)?;
         let (rules, bytes) = (rulebook.rule_ids().len(), pack.len());
         let summary = format_args!("wrote {file}, with {}", counted(rules, "rule"));
-        Ok(console.result(&serde_json::json!({ "file": file, "rules": rules, "bytes": bytes }), summary)?)
+        console.result(&serde_json::json!({ "file": file, "rules": rules, "bytes": bytes }), summary)
     }
 }

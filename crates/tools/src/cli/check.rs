@@ -49,6 +49,6 @@ impl Check {
         }
         console.remark(tally.join(", "));
         // Faults in the rules decide the exit status, even if the output was closed early.
-        if errors > 0 || (self.deny_warnings && warnings > 0) { Err(Failure::Reported) } else { Ok(shown?) }
+        if errors > 0 || (self.deny_warnings && warnings > 0) { Err(Failure::Reported) } else { shown }
     }
 }

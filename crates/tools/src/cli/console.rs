@@ -35,11 +35,10 @@ impl From<Error> for Failure {
 
 /// The path, or a usage error if nothing is there.
 pub(super) fn existing(path: &Path) -> Result<&Path, Failure> {
-    if path.exists() {
-        Ok(path)
-    } else {
-        Err(Failure::WrongCall(format!("there is no file or folder `{}`", path.display())))
+    if !path.exists() {
+        return Err(Failure::WrongCall(format!("there is no file or folder `{}`", path.display())));
     }
+    Ok(path)
 }
 
 /// A count with its noun, as in "1 rule" and "2 rules".
@@ -63,27 +62,27 @@ impl Console {
         Self { is_json, out: BufWriter::new(io::stdout()) }
     }
 
-    pub(super) fn text(&mut self, line: impl Display) -> io::Result<()> {
-        writeln!(self.out, "{}", printable(line))
+    pub(super) fn text(&mut self, line: impl Display) -> Result<(), Failure> {
+        self.raw(&printable(line))
     }
 
     /// Prints a line that is JSON already.
-    pub(super) fn raw(&mut self, line: &str) -> io::Result<()> {
-        writeln!(self.out, "{line}")
+    pub(super) fn raw(&mut self, line: &str) -> Result<(), Failure> {
+        Ok(writeln!(self.out, "{line}")?)
     }
 
-    pub(super) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.out, value)?;
-        writeln!(self.out)
+    pub(super) fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
+        serde_json::to_writer(&mut self.out, value).map_err(io::Error::from)?;
+        self.raw("")
     }
 
     /// Prints `value` if `--json` was given, and otherwise `line`.
-    pub(super) fn result(&mut self, value: &impl Serialize, line: impl Display) -> io::Result<()> {
+    pub(super) fn result(&mut self, value: &impl Serialize, line: impl Display) -> Result<(), Failure> {
         if self.is_json { self.json(value) } else { self.text(line) }
     }
 
-    pub(super) fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+    pub(super) fn flush(&mut self) -> Result<(), Failure> {
+        Ok(self.out.flush()?)
     }
 
     /// Prints a line to standard error. A failure is ignored, since there is nowhere left to report it.
@@ -103,16 +102,13 @@ impl Console {
 
     /// Flushes the output, prints the failure if there is one, and returns the exit status.
     pub(super) fn finish(mut self, outcome: Result<(), Failure>) -> ExitCode {
-        let flushed = self.flush();
-        let (status, message) = match outcome.and(flushed.map_err(Failure::from)) {
-            Ok(()) | Err(Failure::ClosedPipe) => (0, None),
-            Err(Failure::Reported) => (1, None),
-            Err(Failure::Failed(message)) => (1, Some(message)),
-            Err(Failure::WrongCall(message)) => (2, Some(message)),
+        let (status, message) = match outcome.and(self.flush()) {
+            Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
+            Err(Failure::Reported) => return ExitCode::FAILURE,
+            Err(Failure::Failed(message)) => (1, message),
+            Err(Failure::WrongCall(message)) => (2, message),
         };
-        if let Some(message) = message {
-            self.remark(format_args!("error: {message}"));
-        }
+        self.remark(format_args!("error: {message}"));
         ExitCode::from(status)
     }
 }

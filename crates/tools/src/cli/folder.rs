@@ -11,10 +11,8 @@ use super::console::Failure;
 /// Fails unless the folder is absent or empty. `otherwise` is the advice that ends the message.
 pub(super) fn require_vacant(folder: &Path, otherwise: &str) -> Result<(), Failure> {
     if folder.exists() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
-        return Err(Failure::WrongCall(format!(
-            "`{}` exists and is not an empty folder; {otherwise}",
-            folder.display()
-        )));
+        let folder = folder.display();
+        return Err(Failure::WrongCall(format!("`{folder}` exists and is not an empty folder; {otherwise}")));
     }
     Ok(())
 }

@@ -42,6 +42,6 @@ impl Import {
         let out = out.display().to_string();
         let result = serde_json::json!({ "rules": rules, "files": files, "warnings": warnings, "out": out });
         let (rules, files, warnings) = (counted(rules, "rule"), counted(files, "file"), counted(warnings, "warning"));
-        Ok(console.result(&result, format_args!("wrote {rules} in {files} to {out}, with {warnings}"))?)
+        console.result(&result, format_args!("wrote {rules} in {files} to {out}, with {warnings}"))
     }
 }

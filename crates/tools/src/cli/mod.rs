@@ -121,6 +121,7 @@ impl Rules {
 }
 
 /// The global options with which a command starts each of its worlds.
+#[derive(Clone)]
 struct WorldOptions {
     seed: u64,
     locale: Option<String>,

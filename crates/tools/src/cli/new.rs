@@ -26,6 +26,6 @@ impl New {
         let advice = format_args!(
             "made {name}. Try:\n  quip ask {name} greet --who keeper --from player\n  quip test {name}\n  quip play {name}"
         );
-        Ok(console.result(&serde_json::json!({ "folder": name }), advice)?)
+        console.result(&serde_json::json!({ "folder": name }), advice)
     }
 }

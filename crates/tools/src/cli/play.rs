@@ -6,6 +6,7 @@ use std::time::Duration;
 use quipwright_content::Loader;
 use quipwright_core::tick;
 use quipwright_lang::Error;
+use quipwright_runtime::analysis::Trace;
 use quipwright_runtime::protocol::{Command, OwnedQuery, Reply};
 use quipwright_runtime::world::{Tracer, World};
 
@@ -45,11 +46,8 @@ impl Play {
     pub(super) fn run(self, world_options: &WorldOptions, console: &mut Console) -> Result<(), Failure> {
         let loader = self.rules.loader()?;
         let mut files = loader.contents();
-        let mut session = Session {
-            recorder: Recorder::of(world_options.world(&self.rules.load(console)?, console)?),
-            last: None,
-            is_paused: self.paused,
-        };
+        let world = world_options.world(&self.rules.load(console)?, console)?;
+        let mut session = Session { recorder: Recorder::of(world), last: None, is_paused: self.paused };
         console.remark("Type `raise EVENT who=NAME`, `help` or `quit`. Saving a rule file reloads it.");
         let (sender, typed) = mpsc::sync_channel(0);
         std::thread::spawn(move || {
@@ -74,7 +72,7 @@ impl Play {
                 Ok(line) => line.map_err(Error::new).and_then(|line| session.run_line(&line)),
             };
             let reply = reply.map_err(|error| console.remark(format_args!("error: {error}"))).unwrap_or_default();
-            for line in session.recorder.transcript.drain(..).map(|entry| entry.to_string()).chain(reply) {
+            for line in session.recorder.log.transcript.drain(..).map(|entry| entry.to_string()).chain(reply) {
                 console.result(&serde_json::json!({ "text": line.trim() }), &line)?;
             }
             console.flush()?;
@@ -133,7 +131,7 @@ impl Session {
     /// An event that dialogue answers may be typed with no `raise`, unless a command has its name.
     fn is_bare_event(&self, word: &str) -> bool {
         let rules = &self.recorder.world.rulebook().program.rules;
-        rules.iter().any(|rule| rule.reaction.is_none() && rule.on.contains(&word.into()))
+        rules.iter().any(|rule| rule.is_dialogue() && rule.on.contains(&word.into()))
             && !HELP.iter().any(|(name, _)| *name == word)
     }
 
@@ -158,27 +156,16 @@ impl Session {
             let events = rule.as_ref().map_or(&[][..], |rule| &world.rulebook().program.rules[*rule].on);
             events.is_empty() || query.on.as_deref().is_some_and(|on| events.contains(&on.into()))
         };
-        let answer = match &self.last {
-            _ if rule.is_err()
-                && let Some((who, goal)) = about.split_once("->") =>
-            {
-                listed(
-                    world
-                        .explain_fact(None, about)?
-                        .iter()
-                        .map(ToString::to_string)
-                        .chain(self.recorder.decisions(who, Some(goal))),
-                    NOTHING,
-                )
-            }
-            _ if rule.is_err() && world.has_character(about) => listed(
-                world.explain_mind(about)?.iter().map(ToString::to_string).chain(self.recorder.decisions(about, None)),
-                NOTHING,
-            ),
-            Some((before, query)) if about.is_empty() => before.explain(query.as_query())?.to_string(),
-            Some((before, query)) if is_on(query) => before.why_not(query.as_query(), about)?.to_string(),
-            None if world.engine.trace.is_none() => return Err(Error::new("no event has been raised yet")),
-            None if about.is_empty() => listed(self.recorder.event_effects(), NOTHING),
+        let of_mind = |traces: Vec<Trace>, who, goal| {
+            listed(traces.iter().map(ToString::to_string).chain(self.recorder.decisions(who, goal)), NOTHING)
+        };
+        let answer = match (&self.last, about.split_once("->")) {
+            (_, Some((who, goal))) if rule.is_err() => of_mind(world.explain_fact(None, about)?, who, Some(goal)),
+            _ if rule.is_err() && world.has_character(about) => of_mind(world.explain_mind(about)?, about, None),
+            (Some((before, query)), _) if about.is_empty() => before.explain(query.as_query())?.to_string(),
+            (Some((before, query)), _) if is_on(query) => before.why_not(query.as_query(), about)?.to_string(),
+            (None, _) if world.engine.trace.is_none() => return Err(Error::new("no event has been raised yet")),
+            (None, _) if about.is_empty() => listed(self.recorder.event_effects(), NOTHING),
             _ => listed(self.recorder.how_it_fared(rule?, None), NOTHING),
         };
         Ok(answer.trim_end().to_owned())
@@ -197,8 +184,8 @@ impl Session {
         let goes_on = !self.is_paused
             && self.recorder.world.now() + LONGEST_RUN / 10 > end
             && tick::next_line_due(&self.recorder.world.engine).is_some();
-        self.recorder.lines.clear();
-        self.recorder.faults.clear();
+        self.recorder.log.lines.clear();
+        self.recorder.log.faults.clear();
         Ok(goes_on.then(|| "(still going; `wait` for more)".to_owned()))
     }
 }

@@ -1,5 +1,6 @@
 //! Reads JSON lines, as they come.
 
+use std::fs::File;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
@@ -25,20 +26,17 @@ impl Lines {
             return Ok(Self::of_stdin());
         }
         let failed = |cause: String| Failure::WrongCall(format!("{}: {cause}", path.display()));
-        let mut input =
-            io::BufReader::new(std::fs::File::open(existing(path)?).map_err(|error| failed(error.to_string()))?);
-        if !matches!(
-            input.fill_buf().map_err(|error| failed(error.to_string()))?,
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, ..]
-        ) {
+        let file = File::open(existing(path)?).map_err(|error| failed(error.to_string()))?;
+        let mut input = io::BufReader::new(file);
+        let start = input.fill_buf().map_err(|error| failed(error.to_string()))?;
+        if !matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, ..] | [0, ..]) {
             return Ok(Self { input: Box::new(input), number: 0 });
         }
-        match files::read(path).1.map_err(failed)? {
-            bytes if bytes.len() > limits::FILE_BYTES => {
-                Err(failed("this file is too large to read as UTF-16".to_owned()))
-            }
-            bytes => Ok(Self { input: Box::new(io::Cursor::new(encoding::decode(bytes).0)), number: 0 }),
+        let bytes = files::read(path).1.map_err(failed)?;
+        if bytes.len() > limits::FILE_BYTES {
+            return Err(failed("this file is too large to read as UTF-16".to_owned()));
         }
+        Ok(Self { input: Box::new(io::Cursor::new(encoding::decode(bytes).0)), number: 0 })
     }
 
     pub(super) fn next(&mut self) -> io::Result<Option<(usize, Result<String, String>)>> {

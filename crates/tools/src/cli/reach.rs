@@ -7,19 +7,11 @@ use serde_json::json;
 
 use super::Rules;
 use super::console::{Console, Failure, counted};
-use crate::prover::check::{Liveness, is_switched_off, opening_condition};
-use crate::prover::reach::claims::{lines_of, requirements};
+use crate::prover::check::Liveness;
+use crate::prover::reach::claims::requirements;
 use crate::prover::reach::ground::Start;
 use crate::prover::reach::{self, Prover};
-
-/// How many rules have had each verdict, for the summary.
-#[derive(Default)]
-struct Tally {
-    now: usize,
-    later: usize,
-    never: usize,
-    undecided: usize,
-}
+use crate::rules::{is_switched_off, lines_of, opening_condition, own_rules};
 
 /// The arguments of `quip reach`.
 #[derive(clap::Args)]
@@ -35,22 +27,16 @@ impl Reach {
     /// that.
     fn selected_rules<'b>(&self, program: &'b Program) -> Result<Vec<(&'b Rule, Option<&'b Condition>)>, Failure> {
         let Some(id) = &self.rule else {
-            return Ok(program
-                .rules
-                .iter()
-                .filter(|rule| rule.reaction.is_none() && rule.file < program.first_pack)
-                .map(|rule| (rule, None))
-                .collect());
+            return Ok(own_rules(program).filter(|rule| rule.is_dialogue()).map(|rule| (rule, None)).collect());
         };
-        let by_line = || {
-            let (rule, line) = program.rules.iter().find_map(|rule| {
-                Some((rule, lines_of(rule, program).into_iter().find(|line| fold(&line.id) == fold(id))?))
-            })?;
+        let by_line = |rule: &'b Rule| {
+            let line = lines_of(rule, program).find(|line| fold(&line.id) == fold(id))?;
             Some((rule, opening_condition(rule, line, program)))
         };
-        let found =
-            program.find_rule(id).map(|rule| (&program.rules[rule], None)).or_else(|error| by_line().ok_or(error));
-        Ok(vec![found.map_err(Failure::WrongCall)?])
+        match program.find_rule(id) {
+            Ok(rule) => Ok(vec![(&program.rules[rule], None)]),
+            Err(error) => Ok(vec![program.rules.iter().find_map(by_line).ok_or(Failure::WrongCall(error))?]),
+        }
     }
 
     pub(super) fn run(self, console: &mut Console) -> Result<(), Failure> {
@@ -58,16 +44,16 @@ impl Reach {
         let (program, mut prover) = (start.program(), Prover::new(&start));
         let liveness = Liveness::new(&start, &[], &is_switched_off, &mut prover.budget);
         let rules = self.selected_rules(program)?;
-        let mut tally = Tally::default();
+        let (mut now, mut later, mut never, mut undecided) = (0, 0, 0, 0);
         for (rule, of_line) in &rules {
             let reach = prover.reach_while(rule, *of_line);
             let (status, count) = match &reach {
-                reach::Reach::Now(_) => ("wins", &mut tally.now),
-                reach::Reach::Later(_) => ("wins_later", &mut tally.later),
-                reach::Reach::Applies(_) => ("applies", &mut tally.later),
-                reach::Reach::Contradiction(_) => ("never_matches", &mut tally.never),
-                reach::Reach::Shadowed(_) => ("shadowed", &mut tally.never),
-                reach::Reach::Undecided(_) => ("cannot_tell", &mut tally.undecided),
+                reach::Reach::Now(_) => ("wins", &mut now),
+                reach::Reach::Later(_) => ("wins_later", &mut later),
+                reach::Reach::Applies(_) => ("applies", &mut later),
+                reach::Reach::Contradiction(_) => ("never_matches", &mut never),
+                reach::Reach::Shadowed(_) => ("shadowed", &mut never),
+                reach::Reach::Undecided(_) => ("cannot_tell", &mut undecided),
             };
             *count += 1;
             let (reason, witness, mut text) = (reach.reason(), reach.witness(), format!("{}: {reach}", rule.id));
@@ -82,22 +68,17 @@ impl Reach {
                 prover.budget.spend(|left| liveness.find_blocker(rule, &requirements(rule, program), left))
             };
             let unlucky = (rule.chance == Some(0.0)).then(|| "its `chance` is 0%".to_owned());
-            if let Some(caveat) = blocker
-                .map(|blocker| format!("by the rules alone, {}", blocker.reason))
-                .or(unlucky)
-                .or_else(|| prover.caveat(rule, &reach))
-            {
+            let blocked = blocker.map(|blocker| format!("by the rules alone, {}", blocker.reason));
+            if let Some(caveat) = blocked.or(unlucky).or_else(|| prover.caveat(rule, &reach)) {
                 text += &format!("\n  but {caveat}");
                 result["caveat"] = caveat.into();
             }
             console.result(&result, text)?;
         }
         console.flush()?;
-        let Tally { now, later, never, undecided } = tally;
-        console.remark(format_args!(
-            "{}: {now} with a query, {later} later, {never} never, {undecided} undecided",
-            counted(rules.len(), "rule")
-        ));
+        let rules = counted(rules.len(), "rule");
+        console
+            .remark(format_args!("{rules}: {now} with a query, {later} later, {never} never, {undecided} undecided"));
         Ok(())
     }
 }

@@ -60,5 +60,5 @@ pub(super) fn run(console: &mut Console) -> Result<(), Failure> {
         }
     }
     schema["definitions"] = Json::Object(definitions);
-    Ok(console.result(&schema, format_args!("{schema:#}"))?)
+    console.result(&schema, format_args!("{schema:#}"))
 }

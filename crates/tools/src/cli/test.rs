@@ -9,6 +9,7 @@ use serde_json::json;
 use super::Rules;
 use super::console::{Console, Failure};
 use super::output::Writer;
+use crate::rules::own_rules;
 use crate::scene::{SceneResult, read_scenes};
 
 /// The arguments of `quip test`.
@@ -54,26 +55,18 @@ impl Test {
         if passed + failed == 0 {
             console.remark("warning: there are no scenes; they are the files `*.scene.yaml` beside the rule files");
         }
-        let own = rulebook
-            .program
-            .rules
-            .iter()
-            .filter(|rule| rule.file < rulebook.program.first_pack)
-            .map(|rule| rule.id.as_str());
+        let own = own_rules(&rulebook.program).map(|rule| rule.id.as_str());
         let (played, unplayed): (Vec<_>, Vec<_>) = own.partition(|id| rules_played.contains(*id));
         let listed = &unplayed[..if self.coverage { unplayed.len() } else { unplayed.len().min(MOST_LISTED) }];
         let mut coverage = format!("{} of {} rules played", played.len(), played.len() + unplayed.len());
         if !listed.is_empty() {
-            coverage += &format!(
-                "; never played: {}{}",
-                listed.join(", "),
-                if listed.len() < unplayed.len() { ", … (--coverage lists all)" } else { "" }
-            );
+            let more = if listed.len() < unplayed.len() { ", … (--coverage lists all)" } else { "" };
+            coverage += &format!("; never played: {}{more}", listed.join(", "));
         }
         let summary =
             json!({ "passed": passed, "failed": failed, "rules_played": played.len(), "never_played": unplayed });
         let shown = console.result(&summary, format_args!("{coverage}\n{passed} passed, {failed} failed"));
-        if failed > 0 { Err(Failure::Reported) } else { Ok(shown?) }
+        if failed > 0 { Err(Failure::Reported) } else { shown }
     }
 
     fn report_file(
@@ -94,10 +87,9 @@ impl Test {
             let mut recorded = recorded.split("\n== ").skip(1).map(|section| format!("== {section}"));
             for ((_, outcome), section) in outcomes.iter_mut().zip(&sections) {
                 let difference = first_difference(&recorded.next().unwrap_or_default(), section);
-                outcome.failure = outcome
-                    .failure
-                    .take()
-                    .or(difference.map(|cause| (1, format!("{cause}\nif that is meant, run again with --record"))));
+                if let (None, Some(cause)) = (&outcome.failure, difference) {
+                    outcome.failure = Some((1, format!("{cause}\nif that is meant, run again with --record")));
+                }
             }
         }
         for (name, SceneResult { transcript, rules_played, failure }) in outcomes {

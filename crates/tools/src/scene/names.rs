@@ -12,18 +12,19 @@ fn add_words(node: Node<'_>, role_of: impl Fn(usize, &str) -> Option<Role>, uses
         text.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter)).filter(|word| !word.is_empty());
     for (position, word) in words.enumerate() {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let role = role_of(position, text[..start].trim_end());
-        uses.extend(role.map(|role| Use {
-            name: word.into(),
-            role,
-            place: node.place_of(start..start + word.len()),
-            rule: None,
-        }));
+        if let Some(role) = role_of(position, text[..start].trim_end()) {
+            uses.push(Use { name: word.into(), role, place: node.place_of(start..start + word.len()), rule: None });
+        }
     }
 }
 
 fn fact_or_value(before: &str) -> Role {
     if before.ends_with(['=', '(', ',', '"']) { Role::Text } else { Role::Named(Space::Words) }
+}
+
+/// The role of a word under `do`, which has an action and then its arguments.
+fn role_in_action(position: usize, before: &str) -> Option<Role> {
+    Some(if position == 0 || before.ends_with("action=") { Role::Named(Space::Events) } else { Role::Text })
 }
 
 fn role_in_command(before: &str) -> Option<Role> {
@@ -45,23 +46,11 @@ pub(crate) fn names_in(source: &Source) -> Vec<Use> {
         for (key, list) in step.given("expect").into_iter().flat_map(Node::pairs) {
             for item in list.items() {
                 match key.text().unwrap_or_default().to_ascii_lowercase().as_str() {
-                    "rule" | "applies" => uses.extend(item.text().map(|id| Use {
-                        name: id.into(),
-                        role: Role::Named(Space::Rules),
-                        place: item.place_of(0..id.len()),
-                        rule: None,
-                    })),
-                    "do" => add_words(
-                        item,
-                        |position, before| {
-                            Some(if position == 0 || before.ends_with("action=") {
-                                Role::Named(Space::Events)
-                            } else {
-                                Role::Text
-                            })
-                        },
-                        &mut uses,
-                    ),
+                    "rule" | "applies" if let Some(id) = item.text() => {
+                        let place = item.place_of(0..id.len());
+                        uses.push(Use { name: id.into(), role: Role::Named(Space::Rules), place, rule: None });
+                    }
+                    "do" => add_words(item, role_in_action, &mut uses),
                     "who" | "cut_off" | "facts" | "that" => {
                         add_words(item, |_, before| Some(fact_or_value(before)), &mut uses)
                     }

@@ -8,6 +8,7 @@ use quipwright_content::{Diagnostic, Rulebook};
 use quipwright_lang::facts::Value;
 use quipwright_lang::{Condition, Owner, parse_condition};
 use quipwright_program::{Program, RuleId};
+use quipwright_runtime::protocol::OwnedQuery;
 
 use super::{Instruction, parse_query};
 use crate::unknown::{UnknownName, misspelt_character, unknown_fact};
@@ -60,8 +61,16 @@ pub(crate) fn read_scenes((name, bytes): Raw, rulebook: &Rulebook) -> Result<Vec
     if reader.report.errors() > 0 { Err(reader.report.finish(&[source], |_| None)) } else { Ok(scenes) }
 }
 
+fn parse_facts(text: &str, rulebook: &Rulebook) -> Result<Vec<(String, Option<Value>)>, String> {
+    match parse_query(text, rulebook).map_err(|error| error.to_string())? {
+        OwnedQuery { on: None, who: None, facts, .. } => Ok(facts),
+        _ => Err("write each as NAME->FACT=VALUE".to_owned()),
+    }
+}
+
 /// A fact that is nobody's, or is misspelt, would let a scene pass without testing anything.
-fn check_that(terms: Vec<Condition>, program: &Program) -> Result<Vec<Condition>, String> {
+fn parse_that(text: &str, program: &Program) -> Result<Vec<Condition>, String> {
+    let terms = parse_condition(text, &program.vocabulary)?;
     let near_miss =
         |unknown: Option<UnknownName>| unknown.filter(|unknown| unknown.is_near_miss).map(|unknown| unknown.text);
     let mut unknown = None;
@@ -90,12 +99,11 @@ impl SceneReader<'_> {
         if fields.get("steps").is_none() {
             self.report.error("missing-key", node.place(), "a scene needs `steps`");
         }
+        let name = self.text(fields.get("name")).unwrap_or_else(|| format!("line {}", line_of(node)));
+        let seed = fields.get("seed").and_then(|seed| seed.expect_number("`seed`", 0.0..=1e15, &mut self.report));
         Some(Scene {
-            name: self.text(fields.get("name")).unwrap_or_else(|| format!("line {}", line_of(node))),
-            seed: fields
-                .get("seed")
-                .and_then(|seed| seed.expect_number("`seed`", 0.0..=1e15, &mut self.report))
-                .map(|seed| seed as u64),
+            name,
+            seed: seed.map(|seed| seed as u64),
             steps: fields.get("steps")?.items().filter_map(|step| Some((line_of(step), self.step(step)?))).collect(),
         })
     }
@@ -110,6 +118,15 @@ impl SceneReader<'_> {
 
     fn checked<T>(&mut self, node: Node<'_>, result: Result<T, impl ToString>) -> Option<T> {
         result.map_err(|cause| _ = self.report.error("bad-value", node.place(), cause.to_string())).ok()
+    }
+
+    /// The items under a key that `parse` accepts. The others are reported.
+    fn parsed<T>(&mut self, list: Option<Node<'_>>, key: &str, parse: impl Fn(&str) -> Result<T, String>) -> Vec<T> {
+        let read = |node: Node<'_>| {
+            let text = node.expect_text(key, &mut self.report)?;
+            self.checked(node, parse(text))
+        };
+        list.into_iter().flat_map(Node::items).filter_map(read).collect()
     }
 
     fn step(&mut self, node: Node<'_>) -> Option<Step> {
@@ -128,53 +145,26 @@ impl SceneReader<'_> {
                 .error("missing-key", node.place(), "this expects nothing")
                 .advise("write `expect: silence`, or say what to expect");
         }
+        let (rulebook, program) = (self.rulebook, &*self.rulebook.program);
         let rule = self.text(fields.get("rule"));
-        if let Some((node, id)) = fields.get("rule").zip(rule.as_ref()) {
-            let found =
-                self.checked(node, self.rulebook.program.find_rule(id)).map(|rule| &self.rulebook.program.rules[rule]);
-            if found.is_some_and(|rule| {
-                rule.effects.actions.is_empty() && rule.reaction.as_ref().is_some_and(|own| own.suggest.is_empty())
-            }) {
-                self.report
-                    .error("bad-value", node.place(), format!("`{id}` gives no line or action"))
-                    .hint(format!("write `applies: {id}`"));
-            }
+        if let Some((node, id)) = fields.get("rule").zip(rule.as_ref())
+            && let Some(found) = self.checked(node, program.find_rule(id)).map(|rule| &program.rules[rule])
+            && found.effects.actions.is_empty()
+            && found.reaction.as_ref().is_some_and(|own| own.suggest.is_empty())
+        {
+            let message = format!("`{id}` gives no line or action");
+            self.report.error("bad-value", node.place(), message).hint(format!("write `applies: {id}`"));
         }
-        let facts = fields.get("facts").into_iter().flat_map(Node::items).filter_map(|node| {
-            let query = parse_query(node.expect_text("`facts`", &mut self.report)?, self.rulebook)
-                .map_err(|error| error.to_string());
-            self.checked(
-                node,
-                query.and_then(|query| {
-                    if query.on.is_none() && query.who.is_none() {
-                        Ok(query)
-                    } else {
-                        Err("write each as NAME->FACT=VALUE".to_owned())
-                    }
-                }),
-            )
-        });
-        let facts = facts.flat_map(|query| query.facts).collect();
-        let that = fields.get("that").into_iter().flat_map(Node::items).filter_map(|node| {
-            let terms =
-                parse_condition(node.expect_text("`that`", &mut self.report)?, &self.rulebook.program.vocabulary);
-            self.checked(node, terms.and_then(|terms| check_that(terms, &self.rulebook.program)))
-        });
-        let that = that.flatten().collect();
-        let applies = fields.get("applies").into_iter().flat_map(Node::items).filter_map(|node| {
-            let rule = self.rulebook.program.find_rule(node.expect_text("`applies`", &mut self.report)?);
-            self.checked(node, rule)
-        });
         Some(Step::Expect(Box::new(Expectation {
-            that,
-            applies: applies.collect(),
+            facts: self.parsed(fields.get("facts"), "`facts`", |text| parse_facts(text, rulebook)).concat(),
+            that: self.parsed(fields.get("that"), "`that`", |text| parse_that(text, program)).concat(),
+            applies: self.parsed(fields.get("applies"), "`applies`", |id| program.find_rule(id)),
             rule,
             who: self.text(fields.get("who")),
             say: self.texts(fields.verbatim("say")),
             actions: self.texts(fields.get("do")),
             cut_off: self.text(fields.get("cut_off")),
             reason: self.text(fields.get("reason")),
-            facts,
             choices: fields.get("choices").map(|list| self.texts(Some(list))),
         })))
     }

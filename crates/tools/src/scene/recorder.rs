@@ -11,19 +11,17 @@ use quipwright_mind::journal::MindLog;
 use quipwright_mind::will::obstacles;
 use quipwright_program::RuleId;
 use quipwright_runtime::analysis::Trace;
-use quipwright_runtime::protocol::{Answer, Command, OwnedQuery, Reply};
+use quipwright_runtime::protocol::{Answer, Command, Reply};
 use quipwright_runtime::world::{Choice, Happening, Response, Silence, World};
 
 use super::{EntryKind, Instruction, TranscriptEntry};
-use crate::unknown::{NameKind, UnknownName};
+use crate::unknown::{NameKind, UnknownName, unknown_in_command};
 
-/// A world, with a record of what happens in it. Scenes, `play`, `simulate` and the studio all run their commands in one.
-pub(crate) struct Recorder {
-    pub(crate) world: World,
+/// What has happened since a tool last emptied this.
+#[derive(Default)]
+pub(crate) struct Log {
     pub(crate) transcript: Vec<TranscriptEntry>,
     pub(crate) lines: Vec<Response>,
-    /// Why the last event got no answer.
-    pub(crate) silence: Option<Silence>,
     pub(crate) faults: Vec<String>,
     /// The feelings and norms that have applied.
     pub(crate) applied: Vec<String>,
@@ -32,9 +30,22 @@ pub(crate) struct Recorder {
     /// All that has gone on in minds since the last `event`, each with whose it was.
     pub(crate) thoughts: Vec<(String, Trace)>,
     /// Who has not taken in an event since then, and why.
-    pub(crate) missed: Vec<String>,
-    /// How many of `applied` came before the last event or query.
-    pub(crate) applied_before: usize,
+    missed: Vec<String>,
+}
+
+impl Log {
+    /// The ids of the rules that have played or applied.
+    pub(crate) fn rules_played(&self) -> impl Iterator<Item = String> {
+        self.lines.iter().map(|line| line.rule().to_owned()).chain(self.applied.iter().cloned())
+    }
+}
+
+/// A world, with a record of what happens in it. Scenes, `play`, `simulate` and the studio all run their commands in one.
+pub(crate) struct Recorder {
+    pub(crate) world: World,
+    pub(crate) log: Log,
+    /// Why the last event got no answer.
+    pub(crate) silence: Option<Silence>,
     last_event: Option<Name>,
     /// The choices as they were last numbered. Others may have come to apply since.
     shown: Vec<Choice>,
@@ -49,29 +60,19 @@ impl Recorder {
 
     pub(crate) fn of(mut world: World) -> Self {
         MindLog::start(&mut world.engine);
-        Self {
-            world,
-            applied: Vec::new(),
-            decisive: Vec::new(),
-            thoughts: Vec::new(),
-            missed: Vec::new(),
-            applied_before: 0,
-            transcript: Vec::new(),
-            lines: Vec::new(),
-            silence: None,
-            faults: Vec::new(),
-            last_event: None,
-            shown: Vec::new(),
-            speakers: Vec::new(),
-        }
+        Self { world, log: Log::default(), silence: None, last_event: None, shown: Vec::new(), speakers: Vec::new() }
     }
 
     fn record(&mut self, time: Duration, kind: EntryKind) {
-        self.transcript.push(TranscriptEntry {
-            time,
-            kind,
-            questions: self.world.engine.trace.as_ref().map_or(0, |trace| trace.questions.len()),
-        });
+        let questions = self.world.engine.trace.as_ref().map_or(0, |trace| trace.questions.len());
+        self.log.transcript.push(TranscriptEntry { time, kind, questions });
+    }
+
+    fn record_note(&mut self, text: String, is_fault: bool) {
+        if is_fault {
+            self.log.faults.push(text.clone());
+        }
+        self.record(self.world.now(), EntryKind::Note { text, is_fault });
     }
 
     fn record_line(&mut self, line: Response) {
@@ -80,7 +81,7 @@ impl Recorder {
         }
         self.record(line.time(), EntryKind::Line(line.clone()));
         self.note_speaker(line.who());
-        self.lines.push(line);
+        self.log.lines.push(line);
     }
 
     fn note_speaker(&mut self, who: Option<&str>) {
@@ -166,26 +167,22 @@ impl Recorder {
     /// How a rule has fared since the world's `trace` was started.
     pub(crate) fn how_it_fared(&self, index: RuleId, who: Option<&str>) -> Vec<String> {
         let (rule, mut reports) = (&self.world.rulebook().program.rules[index], self.world.how_it_fared(index, who));
-        if rule.influence().is_some()
-            && let Some(on) = rule.on.first()
-        {
+        let id = &rule.id;
+        if let (Some(_), Some(on)) = (rule.influence(), rule.on.first()) {
             return vec![format!(
-                "to see its terms: quip ask RULES {on} --who NAME --from DOER to=TARGET --why-not {}",
-                rule.id
+                "to see its terms: quip ask RULES {on} --who NAME --from DOER to=TARGET --why-not {id}"
             )];
         }
         if reports.is_empty() {
-            let is_unasked = rule.reaction.is_none() && self.last_event.as_ref().is_some_and(|on| rule.on.contains(on));
-            reports.push(match is_unasked {
-                true => format!(
-                    "an `event` asks nobody for a line; `raise` it, or reach `{}` from a feeling with `then`",
-                    rule.id
-                ),
-                false => format!("the event of `{}` has not been asked since the last `raise` or `event`", rule.id),
+            let is_unasked = rule.is_dialogue() && self.last_event.as_ref().is_some_and(|on| rule.on.contains(on));
+            reports.push(if is_unasked {
+                format!("an `event` asks nobody for a line; `raise` it, or reach `{id}` from a feeling with `then`")
+            } else {
+                format!("the event of `{id}` has not been asked since the last `raise` or `event`")
             });
         }
         if rule.reaction.is_some() {
-            reports.extend(self.missed.iter().cloned());
+            reports.extend(self.log.missed.iter().cloned());
         }
         reports
     }
@@ -193,9 +190,8 @@ impl Recorder {
     /// The tree behind a character's plan for one goal, after the influences on it; or that behind each of its latest.
     pub(crate) fn decisions(&self, who: &str, goal: Option<&str>) -> impl Iterator<Item = String> {
         let is_wanted = move |decided: &str| {
-            goal.is_none_or(|goal| {
-                [decided, decided.split('(').next().unwrap_or(decided)].iter().any(|name| fold(name) == fold(goal))
-            })
+            let without_args = decided.split('(').next().unwrap_or(decided);
+            goal.is_none_or(|goal| fold(decided) == fold(goal) || fold(without_args) == fold(goal))
         };
         let decisions = self.world.explain_decisions(who).unwrap_or_default().into_iter();
         let trees: Vec<_> =
@@ -214,78 +210,32 @@ impl Recorder {
 
     /// All that the last `event` did in minds, and whom it missed.
     pub(crate) fn event_effects(&self) -> impl Iterator<Item = String> {
-        self.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")).chain(self.missed.iter().cloned())
+        self.log.thoughts.iter().map(|(who, trace)| format!("{who}: {trace}")).chain(self.log.missed.iter().cloned())
     }
 
     fn take_notes(&mut self) {
         let watch = MindLog::of(&mut self.world.engine).map(std::mem::take).unwrap_or_default();
         let program = self.world.rulebook().program.clone();
-        self.decisive.extend(watch.decisive);
-        self.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule].id.to_string()));
-        self.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
+        self.log.decisive.extend(watch.decisive);
+        self.log.applied.extend(watch.applied.iter().map(|rule| program.rules[*rule].id.to_string()));
+        self.log.missed.extend(watch.missed.into_iter().filter(|missed| !missed.contains("`speak`")));
         for (who, entry) in watch.entries {
             let (name, trace) = (who.as_ref().map_or("self", Name::as_str), Trace::of(&entry, &program));
-            let is_felt = entry.value.as_ref().is_some_and(|value| value.by_ref().is_true());
-            if matches!(
-                (entry.verb, is_felt),
-                (Verb::Felt | Verb::Recalled, true)
-                    | (
-                        Verb::Chose
-                            | Verb::Met
-                            | Verb::Unmet
-                            | Verb::Ignored
-                            | Verb::OutOfReach
-                            | Verb::Suspended
-                            | Verb::Resumed
-                            | Verb::Accepted
-                            | Verb::Refused
-                            | Verb::Achieved
-                            | Verb::Failed,
-                        _
-                    )
-            ) {
+            let is_shown = match entry.verb {
+                Verb::Felt | Verb::Recalled => entry.value.as_ref().is_some_and(|value| value.by_ref().is_true()),
+                Verb::Chose | Verb::Met | Verb::Unmet | Verb::Ignored | Verb::Accepted | Verb::Refused => true,
+                Verb::OutOfReach | Verb::Suspended | Verb::Resumed | Verb::Achieved | Verb::Failed => true,
+                _ => false,
+            };
+            if is_shown {
                 self.record(self.world.now(), EntryKind::Thought(name.to_owned(), Box::new(trace.clone())));
             }
-            self.thoughts.push((name.to_owned(), trace));
+            self.log.thoughts.push((name.to_owned(), trace));
         }
-        // `note_unknown_names` has reported the typos, at the command that has them.
+        // `perform` has reported the typos, at the command that has them.
         for note in self.world.take_notes().into_iter().filter(|note| !note.is_typo()) {
-            self.record(self.world.now(), EntryKind::Note { text: note.to_string(), is_fault: note.is_fault() });
-            if note.is_fault() {
-                self.faults.push(note.to_string());
-            }
+            self.record_note(note.to_string(), note.is_fault());
         }
-    }
-
-    /// A near miss of a known name is likely a typo, and would make `expect: silence` pass.
-    fn note_unknown_names(&mut self, command: &Command) -> Result<(), Error> {
-        let mut unknowns = match command {
-            Command::Respond(query) => crate::unknown::unknown_in(&self.world, query.as_query())?,
-            Command::Event(event) => {
-                let names = [&event.to, &event.witnesses].into_iter().flatten().flatten();
-                let unknown_characters =
-                    names.filter_map(|name| crate::unknown::unknown_character(&self.world, &name.as_str().into()));
-                crate::unknown::unknown_in(&self.world, event.query.as_query())?
-                    .into_iter()
-                    .filter(|unknown| unknown.kind != NameKind::Query)
-                    .chain(unknown_characters)
-                    .collect()
-            }
-            Command::Set { facts, .. } => {
-                let query = OwnedQuery { facts: facts.clone(), ..OwnedQuery::default() };
-                crate::unknown::unknown_among_facts(&self.world, &query.as_query())?
-            }
-            _ => return Ok(()),
-        };
-        unknowns.retain(|unknown| unknown.is_near_miss || unknown.kind == NameKind::Query);
-        for UnknownName { text, kind, .. } in unknowns {
-            let is_fault = kind != NameKind::Fact;
-            if is_fault {
-                self.faults.push(text.clone());
-            }
-            self.record(self.world.now(), EntryKind::Note { text, is_fault });
-        }
-        Ok(())
     }
 
     pub(crate) fn follow(&mut self, instruction: &Instruction) -> Result<(), Error> {
@@ -300,12 +250,17 @@ impl Recorder {
 
     /// Does a command, and records all that follows from it at once.
     pub(crate) fn perform(&mut self, command: &Command) -> Result<(), Error> {
-        self.note_unknown_names(command)?;
+        // A near miss of a known name is likely a typo, and would make `expect: silence` pass.
+        for UnknownName { text, kind, is_near_miss } in unknown_in_command(&self.world, command)? {
+            if is_near_miss || kind == NameKind::Query {
+                self.record_note(text, kind != NameKind::Fact);
+            }
+        }
         if let Command::Event(event) = command {
             self.silence = None;
             self.last_event = event.query.on.as_deref().map(Name::from);
-            self.thoughts.clear();
-            self.missed.clear();
+            self.log.thoughts.clear();
+            self.log.missed.clear();
         }
         match command {
             Command::Tick { seconds, .. } => self.wait(seconds.duration()?),
@@ -333,10 +288,8 @@ impl Recorder {
                 self.record_line(line);
             }
             (Command::Respond(query), Reply::Answer(Answer { result: Err(silence), .. })) => {
-                self.record(
-                    self.world.now(),
-                    EntryKind::Silence(query.on.clone().unwrap_or_default(), silence.clone()),
-                );
+                let event = query.on.clone().unwrap_or_default();
+                self.record(self.world.now(), EntryKind::Silence(event, silence.clone()));
                 self.silence = Some(silence);
             }
             // A writer's `save` tests that the world goes on the same after a load.

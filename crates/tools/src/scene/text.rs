@@ -93,8 +93,10 @@ pub(crate) fn parse_command(text: &str, rulebook: &Rulebook) -> Result<Command, 
     let (verb, rest) = split_verb(text);
     let args = words(rest);
     let owned = |word: &&str| word.trim_matches('"').to_owned();
-    let is_on = |word: &str| {
-        ["off", "on"].iter().position(|state| word.eq_ignore_ascii_case(state)).map(|position| position == 1)
+    let is_on = |word: &str| match word.to_ascii_lowercase().as_str() {
+        "on" => Some(true),
+        "off" => Some(false),
+        _ => None,
     };
     Ok(match (verb.as_str(), &args[..]) {
         ("raise", _) => Command::Respond(parse_query(rest, rulebook)?),
@@ -171,10 +173,8 @@ fn split_first_command(text: &str) -> (&str, &str) {
 /// An optional event, and then `FACT=VALUE` words.
 pub(crate) fn parse_query(text: &str, rulebook: &Rulebook) -> Result<OwnedQuery, Error> {
     let mut words = words(text).into_iter().peekable();
-    let mut query = OwnedQuery {
-        on: words.next_if(|word| !word.contains('=')).map(|event| event.trim_matches('"').to_owned()),
-        ..OwnedQuery::default()
-    };
+    let on = words.next_if(|word| !word.contains('=')).map(|event| event.trim_matches('"').to_owned());
+    let mut query = OwnedQuery { on, ..OwnedQuery::default() };
     for typed in words {
         query.add_typed(typed, rulebook)?;
     }

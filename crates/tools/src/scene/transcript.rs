@@ -16,19 +16,20 @@ pub(crate) struct TranscriptEntry {
 
 /// What a transcript entry records. It displays as a writer reads it.
 pub(crate) enum EntryKind {
+    /// A line was said, or an action done.
     Line(Response),
+    /// With who was interrupted.
     CutOff(String),
     /// With its number.
     Choice(usize, String),
+    /// The player did not choose in time.
     TimedOut,
     /// With whose it is.
     Thought(String, Box<Trace>),
     /// With the event that got no answer.
     Silence(String, Silence),
-    Note {
-        text: String,
-        is_fault: bool,
-    },
+    /// A remark from the engine, or about a likely typo.
+    Note { text: String, is_fault: bool },
 }
 
 impl fmt::Display for EntryKind {

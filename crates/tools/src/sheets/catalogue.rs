@@ -10,6 +10,7 @@ use quipwright_lang::{Locale, Owner};
 use quipwright_program::{DeckId, Program, Rule};
 
 /// One line, or one display name, with all that a translator or an actor is told about it.
+#[derive(Default)]
 pub(crate) struct Entry<'a> {
     pub(crate) id: String,
     /// Absent for a line that is only a sound.
@@ -29,10 +30,8 @@ pub(crate) struct Entry<'a> {
 impl Entry<'_> {
     /// What a stale translation was made from.
     pub(crate) fn stale_source(&self) -> Option<&str> {
-        self.translation
-            .filter(|translation| self.words.is_some_and(|words| translation.is_stale(words)))?
-            .source
-            .as_deref()
+        let translation = self.translation?;
+        if translation.is_stale(self.words?) { translation.source.as_deref() } else { None }
     }
 
     pub(crate) fn speaker_list(&self) -> String {
@@ -103,6 +102,7 @@ pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, local
     let (map, contexts) = (&inspection.map, deck_contexts(program));
     let sites = locale.and_then(|locale| map.translations.get(locale.key())).into_iter().flatten();
     let translations: NameMap<_> = sites.map(|site| (Name::from(&*site.id), site)).collect();
+    let translation_of = |id: &str| translations.get(&Name::from(id)).copied();
     let lines = program.all_lines().zip(&map.lines).filter_map(|(at, site)| {
         let (line, (speakers, context)) = (program.line(at), contexts[at.deck.index()].clone());
         Some(Entry {
@@ -114,24 +114,14 @@ pub(crate) fn catalogue<'a>(inspection: &'a Inspection, program: &Program, local
             note: site.note.as_deref(),
             audio: Some(line.audio()?),
             varies: line.varies && line.own_audio().is_none(),
-            translation: None,
+            translation: translation_of(&line.id),
         })
     });
-    let names = map.names.iter().map(|(owner, name, place)| Entry {
-        id: format!("{NAME_PREFIX}{owner}"),
-        words: Some(name),
-        place: *place,
-        speakers: BTreeSet::new(),
-        context: format!("the name of {owner}"),
-        note: None,
-        audio: None,
-        varies: false,
-        translation: None,
+    let names = map.names.iter().map(|(owner, name, place)| {
+        let (id, context) = (format!("{NAME_PREFIX}{owner}"), format!("the name of {owner}"));
+        Entry { translation: translation_of(&id), id, words: Some(name), place: *place, context, ..Entry::default() }
     });
-    let mut entries: Vec<_> = lines
-        .chain(names)
-        .map(|entry| Entry { translation: translations.get(&Name::from(entry.id.as_str())).copied(), ..entry })
-        .collect();
+    let mut entries: Vec<_> = lines.chain(names).collect();
     entries.sort_by_key(|entry| entry.place);
     entries
 }

@@ -29,9 +29,8 @@ pub(crate) struct Merged {
 /// Whether two texts differ only in ways that a round trip through a sheet can cause.
 fn has_same_words(first: &str, second: &str) -> bool {
     let letters = |text: &'_ str| {
-        text.nfc()
-            .filter(|letter| !letter.is_whitespace() && xliff::is_writable(*letter) && *letter != '\u{fffd}')
-            .collect::<String>()
+        let survives = |letter: &char| !letter.is_whitespace() && xliff::is_writable(*letter) && *letter != '\u{fffd}';
+        text.nfc().filter(survives).collect::<String>()
     };
     letters(first) == letters(second)
 }
@@ -60,11 +59,10 @@ fn locale_of(rows: &[Row], given: Option<Locale>, whole: Place, report: &mut Rep
 
 /// Checks the facts in a translation: a translator can break a `{…}`, or translate the name of a fact in it.
 fn check_words(row: &Row, words: &str, known: &NameMap<()>, program: &Program, report: &mut Report) {
-    let facts_in = |text| {
+    let facts_in = |text| -> Result<_, String> {
         let mut facts = Vec::new();
-        parse_words(text, &program.vocabulary)
-            .map(|template| template.each_fact(&mut |fact| facts.push(fact.name.clone())))
-            .map(|()| facts)
+        parse_words(text, &program.vocabulary)?.each_fact(&mut |fact| facts.push(fact.name.clone()));
+        Ok(facts)
     };
     let (wanted, used) = match facts_in(&row.text) {
         Ok(used) => (facts_in(words).unwrap_or_default(), used),
@@ -82,9 +80,8 @@ fn check_words(row: &Row, words: &str, known: &NameMap<()>, program: &Program, r
     if let Some(fact) = used.iter().find(|fact| !is_known(fact)) {
         let hint = did_you_mean(fact.as_str(), wanted.iter().map(Name::as_str))
             .unwrap_or("names in braces are not translated".to_owned());
-        report
-            .error("unknown-fact", row.place, format!("the translation of `{}` has `{fact}`, which is no fact", row.id))
-            .hint(hint);
+        let message = format!("the translation of `{}` has `{fact}`, which is no fact", row.id);
+        report.error("unknown-fact", row.place, message).hint(hint);
     } else if let Some(fact) = wanted.iter().find(|fact| !used.contains(fact)) {
         report.warning("left-out", row.place, format!("the translation of `{}` leaves out `{fact}`", row.id));
     }
@@ -123,11 +120,9 @@ fn changes<'r>(
         }
         let source = row.source.as_deref().filter(|source| !has_same_words(source, words)).unwrap_or(words);
         if source != words && entries[at].translation.is_some_and(|old| *old.text != row.text && !old.is_stale(words)) {
-            report.warning(
-                "stale-translation",
-                row.place,
-                format!("this is of older words than the translation that `{}` has, so it is not taken in", row.id),
-            );
+            let message =
+                format!("this is of older words than the translation that `{}` has, so it is not taken in", row.id);
+            report.warning("stale-translation", row.place, message);
             continue;
         }
         let is_as_before = entries[at].translation.is_some_and(|old| {
@@ -191,11 +186,8 @@ fn merge_source(
     program: &Program,
     report: &mut Report,
 ) -> Option<Merged> {
-    let ids: NameMap<_> = catalogue(inspection, program, None)
-        .iter()
-        .enumerate()
-        .map(|(at, entry)| (Name::from(entry.id.as_str()), at))
-        .collect();
+    let untranslated = catalogue(inspection, program, None);
+    let ids: NameMap<_> = untranslated.iter().map(|entry| Name::from(entry.id.as_str())).zip(0..).collect();
     let rows = if source.text.trim_start().starts_with('<') {
         xliff::read(source, report)
     } else {
@@ -210,26 +202,19 @@ fn merge_source(
     let entries = catalogue(inspection, program, Some(&locale));
     let changes = changes(&rows, &entries, &ids, inspection, program, report);
     let sites = inspection.map.translations.get(locale.key()).map_or(&[][..], |sites| sites);
-    let file = sites
-        .iter()
-        .map(|site| &inspection.sources[site.place.file as usize])
-        .rfind(|file| Path::new(&file.name).starts_with(folder));
+    let mut files = sites.iter().map(|site| &inspection.sources[site.place.file as usize]);
+    let file = files.rfind(|file| Path::new(&file.name).starts_with(folder));
     if let Some(file) = file.filter(|file| !holds_only_one_locale(file)) {
-        report
-            .error(
-                "conflict",
-                whole,
-                format!("`{}` has translations into `{}` among other things", file.name, locale.tag),
-            )
-            .advise("move those to a file of their own");
+        let message = format!("`{}` has translations into `{}` among other things", file.name, locale.tag);
+        report.error("conflict", whole, message).advise("move those to a file of their own");
     }
-    let kept: Vec<_> = sites.iter().filter(|site| file.is_some_and(|file| site.place.file == file.number)).collect();
-    let mut all: Vec<_> = entries
-        .iter()
-        .zip(&changes)
-        .map(|(entry, change)| change.map(|(source, text)| (entry.id.as_str(), Some(source), text)))
-        .collect();
-    for site in kept {
+    let (mut all, mut stale, mut missing) = (Vec::new(), 0, 0);
+    for (entry, change) in entries.iter().zip(&changes) {
+        all.push(change.map(|(source, text)| (entry.id.as_str(), Some(source), text)));
+        stale += usize::from(change.map_or(entry.stale_source().is_some(), |(source, _)| Some(source) != entry.words));
+        missing += usize::from(entry.words.is_some() && entry.translation.is_none() && change.is_none());
+    }
+    for site in sites.iter().filter(|site| file.is_some_and(|file| site.place.file == file.number)) {
         let old = Some((&*site.id, site.source.as_deref(), &*site.text));
         // One whose line has gone stays, since the line may come back.
         match ids.get(&Name::from(&*site.id)) {
@@ -237,22 +222,10 @@ fn merge_source(
             None => all.push(old),
         }
     }
-    let is_stale = |(entry, change): (&Entry<'_>, &Option<(&str, &str)>)| {
-        change.map_or(entry.stale_source().is_some(), |(source, _)| Some(source) != entry.words)
+    let path = match file {
+        Some(file) => PathBuf::from(&file.name),
+        None => folder.join("translations").join(format!("{}.yaml", locale.tag)),
     };
-    Some(Merged {
-        path: file.map_or_else(
-            || folder.join("translations").join(format!("{}.yaml", locale.tag)),
-            |file| file.name.clone().into(),
-        ),
-        text: to_yaml(&locale, &all.into_iter().flatten().collect::<Vec<_>>()),
-        changed: changes.iter().flatten().count(),
-        stale: entries.iter().zip(&changes).filter(|pair| is_stale(*pair)).count(),
-        missing: entries
-            .iter()
-            .zip(&changes)
-            .filter(|(entry, change)| entry.words.is_some() && entry.translation.is_none() && change.is_none())
-            .count(),
-        locale: locale.tag,
-    })
+    let text = to_yaml(&locale, &all.into_iter().flatten().collect::<Vec<_>>());
+    Some(Merged { locale: locale.tag, path, text, changed: changes.iter().flatten().count(), stale, missing })
 }

@@ -36,19 +36,9 @@ pub(crate) fn to_csv(entries: &[Entry<'_>], locale: Option<&Locale>) -> Result<V
         let stale = entry.stale_source().map_or(String::new(), |old| format!("was: {old}"));
         let (translation, locale) =
             (entry.translation.map_or("", |site| &site.text), locale.map_or("", |locale| &locale.tag));
-        writer.write_record(
-            [
-                &entry.id,
-                &entry.speaker_list(),
-                &entry.context,
-                entry.note.unwrap_or(""),
-                words,
-                translation,
-                &stale,
-                locale,
-            ]
-            .map(guarded),
-        )?;
+        let (speakers, note) = (entry.speaker_list(), entry.note.unwrap_or(""));
+        let cells = [&entry.id, &speakers, &entry.context, note, words, translation, &stale, locale];
+        writer.write_record(cells.map(guarded))?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }
@@ -64,10 +54,8 @@ fn records(source: &Source, delimiter: u8) -> impl Iterator<Item = (csv::StringR
         let (start, mut record) = (reader.position().byte() as usize, csv::StringRecord::new());
         reader.read_record(&mut record).ok().filter(|is_read| *is_read)?;
         let written = source.text.get(start..reader.position().byte() as usize)?;
-        Some((
-            record,
-            source.place(start + written.len() - written.trim_start_matches('\n').len()..start + written.len()),
-        ))
+        let blank_lines = written.len() - written.trim_start_matches('\n').len();
+        Some((record, source.place(start + blank_lines..start + written.len())))
     })
 }
 
@@ -116,37 +104,31 @@ pub(super) fn read(source: &Source, ids: &NameMap<usize>, report: &mut Report) -
         return Vec::new();
     };
     let mut positions = [None; COLUMNS.len()];
-    for (position, column) in
-        header.iter().enumerate().filter_map(|(position, cell)| Some((position, column_of(cell)?)))
-    {
+    for (position, cell) in header.iter().enumerate() {
+        let Some(column) = column_of(cell) else { continue };
         if positions[column].replace(position).is_some() {
             report.error("bad-sheet", header_place, format!("there are two columns called `{}`", COLUMNS[column]));
         }
     }
     // Where a space follows every separator, it is not the translator's.
     let padding = if header.iter().skip(1).all(|cell| cell.starts_with(' ')) { " " } else { "" };
-    let mut rows = Vec::new();
-    for (record, place) in
-        records(source, delimiter).filter(|(record, place)| place.start > header_place.start && !is_header(record))
-    {
+    let body = records(source, delimiter).filter(|(own, place)| place.start > header_place.start && !is_header(own));
+    let (mut rows, delimiter) = (Vec::new(), char::from(delimiter));
+    let looks_like_a_row =
+        |line: &str| line.contains(delimiter) && line.split(delimiter).any(|part| ids.contains_key(&Name::from(part)));
+    for (record, place) in body {
         let [id, .., source_words, text, stale, locale] = positions.map(|position| {
             position.map(|at| unguarded(record.get(at).map_or("", |cell| cell.strip_prefix(padding).unwrap_or(cell))))
         });
-        let written = &source.text[place.range()];
-        let has_swallowed_a_row = |cell: &str| {
-            cell.lines().skip(1).any(|line| {
-                line.contains(char::from(delimiter))
-                    && line.split(char::from(delimiter)).any(|part| ids.contains_key(&Name::from(part)))
-            })
-        };
-        if !has_valid_quotes(written, char::from(delimiter)) || record.iter().any(has_swallowed_a_row) {
+        let has_swallowed_a_row = |cell: &str| cell.lines().skip(1).any(looks_like_a_row);
+        if !has_valid_quotes(&source.text[place.range()], delimiter) || record.iter().any(has_swallowed_a_row) {
             report
                 .error("bad-sheet", place, "a quote in this row is never closed, or closes before the end of its cell")
                 .advise("inside quotes, write a quote twice");
         } else if record.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
             report
                 .error("bad-sheet", place, "this row has more cells than the header")
-                .hint(format!("put quotes round a cell that has `{}` in it", char::from(delimiter).escape_default()));
+                .hint(format!("put quotes round a cell that has `{}` in it", delimiter.escape_default()));
         } else {
             rows.push(Row {
                 id: id.unwrap_or_default().trim().to_owned(),

@@ -39,22 +39,15 @@ fn insert(at: usize, text: impl Into<String>) -> Edit {
 fn id_insertions(site: &LineSite, id: &str, source: &Source) -> Option<Vec<Edit>> {
     let (text, span, id) = (&source.text, site.whole.range(), scalar(id, true));
     let (line, written) = (source.line_around(span.start), text.get(span.clone())?);
+    let before = &text[line.start..span.start];
+    let word_before = before.split_whitespace().next_back().unwrap_or_default();
     match site.shape {
         Shape::Map if written.starts_with('{') => Some(vec![insert(span.start + 1, format!("id: {id}, "))]),
         Shape::Map if site.is_flow => Some(vec![insert(span.start, format!("{{id: {id}, ")), insert(span.end, "}")]),
-        Shape::Map => Some(vec![insert(
-            span.start,
-            format!("id: {id}\n{}", " ".repeat(text[line.start..span.start].chars().count())),
-        )]),
+        Shape::Map => Some(vec![insert(span.start, format!("id: {id}\n{}", " ".repeat(before.chars().count())))]),
         Shape::Block => block_id_insertions(span, &id, source),
         // An anchor or a tag before the text would come to stand for the whole map.
-        _ if text[line.start..span.start]
-            .split_whitespace()
-            .next_back()
-            .is_some_and(|word| word.trim_start_matches('[').starts_with(['&', '!'])) =>
-        {
-            None
-        }
+        _ if word_before.trim_start_matches('[').starts_with(['&', '!']) => None,
         shape => {
             let needs_quotes = shape == Shape::Plain && scalar(written, true) != written;
             let quote = if needs_quotes { "\"" } else { "" };
@@ -119,17 +112,11 @@ fn retag_duplicates(map: &SourceMap, program: &Program) -> BTreeMap<usize, Strin
     for (at, (id, _)) in sites.iter().enumerate().filter_map(|(at, site)| Some((at, site.id.as_ref()?))) {
         let keeper = keepers.entry(Name::from(&**id)).or_insert(at);
         let words = |at: usize| sites[at].text.as_ref().map_or("", |(words, _)| words);
-        let claim = |at: usize| {
-            let is_translated = map
-                .translations
-                .values()
-                .flatten()
-                .any(|site| site.id == *id && site.source.as_deref() == Some(words(at)));
-            ClaimToId {
-                is_translated,
-                is_in_original_rule: id.strip_prefix(owners[at]).is_some_and(|rest| rest.starts_with('#')),
-                is_reworded: at != *keeper && lines[at].id.starts_with(&**id) && words(at) != words(*keeper),
-            }
+        let translations = || map.translations.values().flatten().filter(|site| site.id == *id);
+        let claim = |at: usize| ClaimToId {
+            is_translated: translations().any(|site| site.source.as_deref() == Some(words(at))),
+            is_in_original_rule: id.strip_prefix(owners[at]).is_some_and(|rest| rest.starts_with('#')),
+            is_reworded: at != *keeper && lines[at].id.starts_with(&**id) && words(at) != words(*keeper),
         };
         if *keeper != at && sites[*keeper].whole != sites[at].whole {
             let copy = if claim(at) > claim(*keeper) { std::mem::replace(keeper, at) } else { at };
@@ -151,9 +138,8 @@ fn plan_edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagge
     for site in sites {
         *uses.entry(key(start_of(site))).or_default() += 1;
     }
-    for (position, (at, site)) in
-        program.all_lines().zip(sites).enumerate().filter(|(_, (_, site))| site.whole.file < program.first_pack)
-    {
+    let lines = program.all_lines().zip(sites).enumerate();
+    for (position, (at, site)) in lines.filter(|(_, (_, site))| site.whole.file < program.first_pack) {
         let (line, source) = (program.line(at), &inspection.sources[site.whole.file as usize]);
         if let Some(((old, place), id)) = site.id.as_ref().zip(copies.get(&position)) {
             edits.entry(place.file).or_default().push((place.range(), scalar(id, true).into_owned()));
@@ -164,17 +150,12 @@ fn plan_edits(inspection: &mut Inspection, program: &Program, tagged: &mut Tagge
             tagged.copies += 1;
         } else if site.id.is_none() && site.text.is_some() {
             let is_shared = uses[&key(start_of(site))] > 1;
-            match if is_shared { None } else { id_insertions(site, &line.id, source) } {
-                Some(mut additions) => {
-                    edits.entry(site.whole.file).or_default().append(&mut additions);
-                    tagged.lines += 1;
-                }
-                None => {
-                    _ = inspection
-                        .report
-                        .warning("untagged", site.whole, "this line is shared through an anchor, so it gets no id")
-                        .advise("put it in a group under `lines`")
-                }
+            if !is_shared && let Some(additions) = id_insertions(site, &line.id, source) {
+                edits.entry(site.whole.file).or_default().extend(additions);
+                tagged.lines += 1;
+            } else {
+                let message = "this line is shared through an anchor, so it gets no id";
+                inspection.report.warning("untagged", site.whole, message).advise("put it in a group under `lines`");
             }
         }
     }
@@ -191,25 +172,19 @@ pub(crate) fn tag(loader: &Loader) -> Result<Tagged, TagError> {
     let (mut before, mut tagged) = (loader.inspect(), Tagged::default());
     let Some(rulebook) = before.rulebook.clone() else { return Err(TagError::Faults(before.take_diagnostics())) };
     let edits = plan_edits(&mut before, &rulebook.program, &mut tagged);
-    let (warnings, others): (Vec<_>, Vec<_>) = before
-        .take_diagnostics()
-        .into_iter()
-        .partition(|diagnostic| ["untagged", "retagged"].contains(&diagnostic.code()));
+    let mut warnings = before.take_diagnostics();
     // In braces, text that YAML has cut or split would look as if it were meant.
-    let lost: Vec<_> = others
-        .into_iter()
-        .filter(|diagnostic| ["cut-line", "split-line", "joined-lines"].contains(&diagnostic.code()))
-        .collect();
+    let is_lost = |diagnostic: &&Diagnostic| ["cut-line", "split-line", "joined-lines"].contains(&diagnostic.code());
+    let lost: Vec<_> = warnings.iter().filter(is_lost).cloned().collect();
     if !lost.is_empty() {
         return Err(TagError::Faults(lost));
     }
+    warnings.retain(|diagnostic| ["untagged", "retagged"].contains(&diagnostic.code()));
     for (file, edits) in edits {
         let source = &before.sources[file as usize];
         let bytes = files::read(Path::new(&source.name)).1.ok().and_then(|bytes| splice(&bytes, &source.text, edits));
-        tagged.files.push((
-            source.name.clone(),
-            bytes.ok_or_else(|| TagError::Other(format!("`{}` changed while it was being tagged", source.name)))?,
-        ));
+        let changed = || TagError::Other(format!("`{}` changed while it was being tagged", source.name));
+        tagged.files.push((source.name.clone(), bytes.ok_or_else(changed)?));
     }
     let mut after = loader.edited(&tagged.files).inspect();
     let errors: Vec<_> =

@@ -53,12 +53,9 @@ pub(crate) fn to_xliff(entries: &[Entry<'_>], source: &Locale, target: Option<&L
         source.tag
     );
     for (entry, words) in entries.iter().filter_map(|entry| Some((entry, entry.words?))) {
-        _ = writeln!(
-            xml,
-            "      <trans-unit id=\"{0}\" resname=\"{0}\" xml:space=\"preserve\">\n        <source>{1}</source>",
-            attribute(&entry.id),
-            with_placeholders(words)
-        );
+        let id = attribute(&entry.id);
+        _ = writeln!(xml, "      <trans-unit id=\"{id}\" resname=\"{id}\" xml:space=\"preserve\">");
+        _ = writeln!(xml, "        <source>{}</source>", with_placeholders(words));
         if let Some(translation) = entry.translation {
             let state = if entry.stale_source().is_some() { "needs-review-translation" } else { "translated" };
             _ = writeln!(xml, "        <target state=\"{state}\">{}</target>", with_placeholders(&translation.text));
@@ -139,11 +136,10 @@ fn words_in(element: Node<'_, '_>, unit: Node<'_, '_>) -> Option<String> {
     }
     words.extend(open.into_iter().rev().filter_map(|ended| original_text(ended, "End", unit)));
     let is_exact = element.ancestors().find_map(|node| node.attribute((XML, "space"))) == Some("preserve");
-    Some(if is_exact || !words.contains('\n') {
-        words
-    } else {
-        without_pretty_printing(words.trim_matches([' ', '\t', '\n']))
-    })
+    if is_exact || !words.contains('\n') {
+        return Some(words);
+    }
+    Some(without_pretty_printing(words.trim_matches([' ', '\t', '\n'])))
 }
 
 fn target_of<'a>(part: Node<'a, 'a>) -> Option<Node<'a, 'a>> {
@@ -186,21 +182,15 @@ fn row(unit: Node<'_, '_>, place: Place, report: &mut Report) -> Row {
     let is_marked = parts.iter().filter_map(|part| state_of(*part)).any(is_pending);
     let text = match text {
         None => {
+            let message = format!("a mark in the translation of `{id}` does not say what it stands for");
             report
-                .error(
-                    "bad-sheet",
-                    place,
-                    format!("a mark in the translation of `{id}` does not say what it stands for"),
-                )
+                .error("bad-sheet", place, message)
                 .advise("export it from the translator's tool with placeholders as plain text");
             String::new()
         }
         Some(text) if !text.trim().is_empty() && parts.iter().any(|part| has_gap(*part)) => {
-            report.warning(
-                "unused-translation",
-                place,
-                format!("only part of `{id}` is translated, so it is not taken in"),
-            );
+            let message = format!("only part of `{id}` is translated, so it is not taken in");
+            report.warning("unused-translation", place, message);
             String::new()
         }
         // A tool that has not translated a unit yet may fill its target with the source.

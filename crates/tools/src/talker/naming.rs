@@ -116,30 +116,21 @@ impl Naming {
             }
             let word = taken.claim(&word, "_");
             if word != name {
-                report.warning(
-                    "renamed",
-                    place,
-                    format!("the criterion `{name}` is now `{word}`, since its name is taken or is not a word"),
-                );
+                let message =
+                    format!("the criterion `{name}` is now `{word}`, since its name is taken or is not a word");
+                report.warning("renamed", place, message);
             }
             word
         };
-        let criteria = script
-            .criteria
-            .iter()
-            .map(|criterion| criterion.name.as_ref().map(|name| rename(name, criterion.place)))
-            .collect();
+        let criteria = script.criteria.iter().map(|own| Some(rename(own.name.as_ref()?, own.place))).collect();
 
         let (mut group_names, mut rule_ids) = (UniqueNames::default(), UniqueNames::default());
         let groups = script.groups.iter().map(|group| group_names.claim(or_unnamed(&group.name), "~")).collect();
         let rules = script.rules.iter().map(|rule| {
             let id = rule_ids.claim(or_unnamed(&rule.name), "~");
             if id != rule.name {
-                report.warning(
-                    "repeated-name",
-                    rule.place,
-                    format!("another rule is called `{}`, so this one is `{id}`", rule.name),
-                );
+                let message = format!("another rule is called `{}`, so this one is `{id}`", rule.name);
+                report.warning("repeated-name", rule.place, message);
             }
             id
         });

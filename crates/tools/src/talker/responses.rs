@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
+use quipwright_content::report::Report;
 use quipwright_content::yaml::{double_quoted, name_scalar, scalar};
 use quipwright_lang::facts::{Name, decimal_comma_hint, flag_word, fold, parse_number};
 use quipwright_lang::reserved_because;
 
-use super::naming::{UniqueNames, fact_name};
-use super::rules::{seconds, write_list};
-use super::script::{Entry, EntryKind, FollowUp, Group, Options, Rule};
-use super::{Translator, round_off};
+use super::naming::{Naming, UniqueNames, fact_name};
+use super::script::{Entry, EntryKind, FollowUp, Group, Options, Rule, Script};
+use super::yaml::{round_off, seconds, write_list};
 
 /// For a recording with no words to estimate from.
 const UNKNOWN_DURATION: f64 = 2.0;
@@ -47,22 +47,30 @@ fn is_blank(group: &Group) -> bool {
         && !group.never_repeats
 }
 
-impl Translator<'_> {
-    /// For each group, whether it is written under `lines`. It is written inside a rule instead if that rule alone uses
-    /// it, and uses no other.
-    pub(super) fn shared_groups(&self) -> Vec<bool> {
-        let mut uses = vec![0; self.script.groups.len()];
-        for rule in &self.script.rules {
-            for group in &rule.groups {
-                uses[*group] += rule.groups.len();
-            }
+/// For each group, whether it is written under `lines`. It is written inside a rule instead if that rule alone uses it,
+/// and uses no other.
+pub(super) fn shared_groups(script: &Script) -> Vec<bool> {
+    let mut uses = vec![0; script.groups.len()];
+    for rule in &script.rules {
+        for group in &rule.groups {
+            uses[*group] += rule.groups.len();
         }
-        for target in self.script.groups.iter().flat_map(|group| &group.entries).filter_map(|entry| entry.target) {
-            uses[target] += 2;
-        }
-        uses.into_iter().map(|uses| uses != 1).collect()
     }
+    for target in script.groups.iter().flat_map(|group| &group.entries).filter_map(|entry| entry.target) {
+        uses[target] += 2;
+    }
+    uses.into_iter().map(|uses| uses != 1).collect()
+}
 
+/// Writes response groups, and reports each place where the meaning cannot be kept.
+pub(super) struct LineWriter<'a> {
+    pub(super) script: &'a Script,
+    pub(super) naming: &'a Naming,
+    pub(super) report: &'a mut Report,
+    pub(super) is_old_engine: bool,
+}
+
+impl LineWriter<'_> {
     pub(super) fn say_keys(&mut self, rule: &Rule, is_shared: &[bool]) -> String {
         let mut yaml = String::new();
         match rule.groups[..] {
@@ -70,21 +78,17 @@ impl Translator<'_> {
             [only] if is_blank(&self.script.groups[only]) => {}
             [only] if !is_shared[only] => yaml = self.deck(only),
             _ => {
-                let lines: Vec<_> = rule
-                    .groups
-                    .iter()
-                    .map(|group| format!("{{lines: {}}}", name_scalar(&self.naming.groups[*group])))
-                    .collect();
+                let line = |group: &usize| format!("{{lines: {}}}", name_scalar(&self.naming.groups[*group]));
+                let lines: Vec<_> = rule.groups.iter().map(line).collect();
                 yaml += if lines.len() > 1 { "    order: random\n" } else { "" };
-                write_list(&mut yaml, "    ", "say", &lines);
+                write_list(&mut yaml, "say", &lines);
             }
         }
         yaml
     }
 
     pub(super) fn shared_group(&mut self, index: usize) -> String {
-        let deck = self.deck(index);
-        format!("  {}:\n{deck}", name_scalar(&self.naming.groups[index]))
+        format!("  {}:\n{}", name_scalar(&self.naming.groups[index]), self.deck(index))
     }
 
     fn deck(&mut self, index: usize) -> String {
@@ -99,18 +103,14 @@ impl Translator<'_> {
         if group.never_repeats && (group.is_sequential || !group.permits_repeats) {
             yaml += "    run_out: silence\n";
         }
-        let group_odds = group
-            .entries
-            .iter()
-            .rev()
-            .find_map(|entry| entry.options.odds)
-            .filter(|odds| self.is_old_engine && *odds < 100.0);
+        let last_odds = group.entries.iter().rev().find_map(|entry| entry.options.odds);
+        let group_odds = last_odds.filter(|odds| self.is_old_engine && *odds < 100.0);
         if let Some(silence) = group.entries.is_empty().then_some(100.0).or(group_odds) {
             _ = writeln!(yaml, "    silence: {silence}%");
         }
         let lines: Vec<_> = group.entries.iter().map(|entry| self.line(entry, group)).collect();
         let silent = ["\"\"".to_owned()];
-        write_list(&mut yaml, "    ", "say", if lines.is_empty() { &silent } else { &lines });
+        write_list(&mut yaml, "say", if lines.is_empty() { &silent } else { &lines });
         yaml
     }
 
@@ -140,14 +140,14 @@ impl Translator<'_> {
         }
         match options.odds.filter(|odds| *odds < 100.0 && !self.is_old_engine) {
             Some(_) if !is_shuffled && self.script.is_new_engine => {
-                self.dropped(entry.place, "Valve ignores `odds` unless the group is shuffled")
+                self.report.warning("dropped", entry.place, "Valve ignores `odds` unless the group is shuffled");
             }
             Some(odds) => {
                 keys.push(("chance", format!("{odds}%")));
                 if !self.script.is_new_engine {
                     let message = "`odds` is taken as the chance to speak; \
                                    Half-Life 2's engine turns it round, as `--old-engine` does";
-                    self.changed(entry.place, message);
+                    self.report.warning("changed", entry.place, message);
                 }
             }
             None => {}
@@ -180,10 +180,9 @@ impl Translator<'_> {
         if let Some((low, high)) = options.delay.filter(|(low, high)| low + high > 0.0) {
             keys.push(("pause", seconds((low + high) / 2.0)));
             if low != high {
-                self.changed(
-                    entry.place,
-                    format!("a delay drawn from {low} to {high} is now always {}", round_off((low + high) / 2.0)),
-                );
+                let message =
+                    format!("a delay drawn from {low} to {high} is now always {}", round_off((low + high) / 2.0));
+                self.report.warning("changed", entry.place, message);
             }
         }
         keys.extend(options.then.as_ref().and_then(|then| self.follow_up(then, entry)).map(|then| ("then", then)));
@@ -196,7 +195,8 @@ impl Translator<'_> {
             "subject" => "$subject".to_owned(),
             word @ ("self" | "from") => word.to_owned(),
             word if word.starts_with('$') || reserved_because(&Name::from(word)).is_some() => {
-                self.dropped(then.place, format!("no character can be called `{word}`, so this follow-up is left out"));
+                let message = format!("no character can be called `{word}`, so this follow-up is left out");
+                self.report.warning("dropped", then.place, message);
                 return None;
             }
             word if self.naming.is_fact(word) || word.starts_with("world.") => double_quoted(&then.target),

@@ -1,16 +1,16 @@
 //! Writes rules, scored so that the same ones win.
 
-use std::collections::HashSet;
 use std::fmt::Write;
 
+use quipwright_content::report::Report;
 use quipwright_content::yaml::{double_quoted, name_scalar, scalar};
 use quipwright_lang::facts::{Name, fold, parse_number};
 use quipwright_lang::{limits, quote, reserved_because};
 
-use super::criteria::CONCEPT_WEIGHT;
-use super::naming::fact_name;
-use super::script::{Context, Rule, number};
-use super::{Translator, round_off};
+use super::criteria::ConditionWriter;
+use super::naming::{Naming, fact_name};
+use super::script::{CONCEPT_WEIGHT, Context, Rule, Script, number};
+use super::yaml::{round_off, seconds, weighted, write_list};
 
 /// Every score is this much below Valve's, which spares each rule a `bonus` for its concept.
 const SCORE_OFFSET: f64 = CONCEPT_WEIGHT - 1.0;
@@ -32,59 +32,41 @@ struct RuleConditions {
     helpers: Vec<String>,
 }
 
-pub(super) fn write_list(yaml: &mut String, indent: &str, key: &str, items: &[String]) {
-    match items {
-        [] => {}
-        [only] if !only.contains('\n') => _ = writeln!(yaml, "{indent}{key}: {only}"),
-        _ => {
-            _ = writeln!(yaml, "{indent}{key}:");
-            for item in items {
-                _ = writeln!(yaml, "{indent}  - {}", item.trim_end().replace('\n', &format!("\n{indent}    ")));
-            }
-        }
-    }
+/// Writes rules, and reports each place where the meaning cannot be kept.
+pub(super) struct RuleWriter<'a> {
+    pub(super) script: &'a Script,
+    pub(super) naming: &'a Naming,
+    pub(super) report: &'a mut Report,
+    pub(super) is_old_engine: bool,
+    pub(super) criteria: ConditionWriter<'a>,
 }
 
-fn write_item((condition, weight): &WeightedCondition) -> String {
-    match weight {
-        None => scalar(condition, false).into_owned(),
-        Some(weight) => format!("{{if: {}, weight: {}}}", scalar(condition, true), round_off(*weight)),
-    }
-}
-
-impl Translator<'_> {
-    pub(super) fn rule(&mut self, index: usize, is_shared: &[bool]) -> String {
+impl RuleWriter<'_> {
+    /// `say_keys` is the YAML of its lines.
+    pub(super) fn rule(&mut self, index: usize, say_keys: &str) -> String {
         let rule = &self.script.rules[index];
         let RuleConditions { on, who, when, prefer, our_score, their_score, .. } = self.conditions(rule);
         let mut yaml = format!("  - id: {}\n", name_scalar(&self.naming.rules[index]));
         if on.is_empty() {
             yaml += "    allow: missing-on\n";
         }
-        for (key, names) in [("on", on), ("who", who)] {
-            write_list(
-                &mut yaml,
-                "    ",
-                key,
-                &names.iter().map(|name| name_scalar(name).into_owned()).collect::<Vec<_>>(),
-            );
-        }
-        let (plain, weighted): (Vec<_>, Vec<_>) = when.into_iter().partition(|(_, weight)| weight.is_none());
+        write_list(&mut yaml, "on", &on);
+        write_list(&mut yaml, "who", &who);
+        let (plain, mut when): (Vec<_>, Vec<_>) = when.into_iter().partition(|(_, weight)| weight.is_none());
         let joined = plain.into_iter().map(|(name, _)| name).collect::<Vec<_>>().join(" and ");
-        let when = (!joined.is_empty()).then_some((joined, None)).into_iter().chain(weighted);
-        write_list(&mut yaml, "    ", "when", &when.map(|item| write_item(&item)).collect::<Vec<_>>());
-        write_list(&mut yaml, "    ", "prefer", &prefer.iter().map(write_item).collect::<Vec<_>>());
+        if !joined.is_empty() {
+            when.insert(0, (joined, None));
+        }
+        for (key, items) in [("when", when), ("prefer", prefer)] {
+            let items: Vec<_> = items.iter().map(|(condition, weight)| weighted(condition, *weight)).collect();
+            write_list(&mut yaml, key, &items);
+        }
         let bonus = round_off(rule.forced_weight.unwrap_or(their_score) - SCORE_OFFSET - our_score);
         if bonus != 0.0 {
-            _ = writeln!(
-                yaml,
-                "    bonus: {bonus}{}",
-                rule.forced_weight.map_or(String::new(), |weight| format!(" # forceweight {weight}"))
-            );
+            let comment = rule.forced_weight.map_or(String::new(), |weight| format!(" # forceweight {weight}"));
+            _ = writeln!(yaml, "    bonus: {bonus}{comment}");
         }
-        yaml += &self.repetition_keys(rule);
-        yaml += &self.say_keys(rule, is_shared);
-        yaml += &self.effect_keys(rule);
-        yaml + "\n"
+        format!("{yaml}{}{say_keys}{}\n", self.repetition_keys(rule), self.effect_keys(rule))
     }
 
     fn conditions(&mut self, rule: &Rule) -> RuleConditions {
@@ -93,13 +75,15 @@ impl Translator<'_> {
             self.add_criterion(*index, &mut matching);
         }
         let has_concept = |index: &usize| {
-            self.scoring_members(*index).iter().any(|(member, _)| self.script.criteria[*member].has_key("concept"))
+            self.script
+                .scoring_members(*index)
+                .iter()
+                .any(|(member, _)| self.script.criteria[*member].has_key("concept"))
         };
         if self.script.is_new_engine && !self.is_old_engine && !rule.criteria.iter().any(has_concept) {
-            self.changed(
-                rule.place,
-                format!("`{}` has no concept, so Valve's engine never finds it; it gets `when: false`", rule.name),
-            );
+            let message =
+                format!("`{}` has no concept, so Valve's engine never finds it; it gets `when: false`", rule.name);
+            self.report.warning("changed", rule.place, message);
             matching.when.push(("false".to_owned(), Some(0.0)));
         } else if matching.their_score <= 0.0 {
             // Valve's winner needs a score above zero, which only an optional criterion can give.
@@ -114,21 +98,18 @@ impl Translator<'_> {
 
     fn add_criterion(&mut self, index: usize, matching: &mut RuleConditions) {
         let (criterion, scorers, fixed) =
-            (&self.script.criteria[index], self.scoring_members(index), self.fixed_score(index));
+            (&self.script.criteria[index], self.script.scoring_members(index), self.script.fixed_score(index));
         if criterion.is_required {
             matching.their_score += fixed.unwrap_or(0.0);
             for (key, names) in [("concept", &mut matching.on), ("who", &mut matching.who)] {
                 let is_usable = |value: &&str| {
                     key == "concept" || (reserved_because(&Name::from(*value)).is_none() && !value.starts_with('$'))
                 };
-                let values = scorers.iter().map(|(member, _)| {
-                    self.script.criteria[*member].required_value(key).filter(is_usable).map(str::to_owned)
-                });
-                if let Some(values) = values
-                    .collect::<Option<Vec<_>>>()
-                    .filter(|values| !values.is_empty() && names.is_empty() && fixed.is_some())
+                let value_of = |member: usize| self.script.criteria[member].required_value(key).filter(is_usable);
+                let values: Option<Vec<_>> = scorers.iter().map(|(member, _)| value_of(*member)).collect();
+                if let Some(values) = values.filter(|values| !values.is_empty() && names.is_empty() && fixed.is_some())
                 {
-                    *names = values;
+                    names.extend(values.into_iter().map(|name| name_scalar(name).into_owned()));
                     matching.our_score += 1.0;
                     return;
                 }
@@ -151,26 +132,26 @@ impl Translator<'_> {
     }
 
     fn item(&mut self, index: usize, score: f64) -> WeightedCondition {
-        let condition = self.reference(index);
+        let condition = self.criteria.reference(index);
         let is_one_term = !condition.contains(" and ") && !condition.contains(" or ");
-        let own = if self.naming.criteria[index].is_some() { self.fixed_score(index).unwrap_or(0.0) } else { 1.0 };
+        let own =
+            if self.naming.criteria[index].is_some() { self.script.fixed_score(index).unwrap_or(0.0) } else { 1.0 };
         (condition, (score != own || !is_one_term).then_some(score))
     }
 
     fn repetition_keys(&mut self, rule: &Rule) -> String {
         let options =
             || rule.groups.iter().flat_map(|group| &self.script.groups[*group].entries).map(|entry| &entry.options);
-        let rest = options()
-            .find_map(|options| options.respeak_delay)
-            .map(|(low, high)| (low + high) / 2.0)
-            .filter(|rest| *rest > 0.0);
+        let rest = options().find_map(|options| options.respeak_delay).map_or(0.0, |(low, high)| (low + high) / 2.0);
         if rule.matches_once {
             "    once: true\n    per: world\n".to_owned()
         } else if options().any(|options| options.speaks_once) {
-            self.changed(rule.place, "`speakonce` barred the whole concept; `once` bars this rule alone");
+            let message = "`speakonce` barred the whole concept; `once` bars this rule alone";
+            self.report.warning("changed", rule.place, message);
             "    once: true\n".to_owned()
-        } else if let Some(rest) = rest {
-            self.changed(rule.place, "`respeakdelay` rested the whole concept; `cooldown` rests this rule alone");
+        } else if rest > 0.0 {
+            let message = "`respeakdelay` rested the whole concept; `cooldown` rests this rule alone";
+            self.report.warning("changed", rule.place, message);
             format!("    cooldown: {}\n", seconds(rest))
         } else {
             String::new()
@@ -179,21 +160,22 @@ impl Translator<'_> {
 
     fn effect_keys(&mut self, rule: &Rule) -> String {
         if rule.groups.is_empty() && !rule.contexts.is_empty() {
-            self.dropped(rule.place, format!("`{}` has no response, so Valve never applies its contexts", rule.name));
+            let message = format!("`{}` has no response, so Valve never applies its contexts", rule.name);
+            self.report.warning("dropped", rule.place, message);
             return String::new();
         }
         let (mut effects, mut script) = (Vec::new(), Vec::new());
         for Context { key, value, seconds: lasts } in &rule.contexts {
             let fact = fact_name(key);
             if ["on", "who", "from", "randomnum"].contains(&&*fold(&fact)) {
-                self.dropped(rule.place, format!("`{key}` comes with each query, so it cannot be remembered"));
+                let message = format!("`{key}` comes with each query, so it cannot be remembered");
+                self.report.warning("dropped", rule.place, message);
                 continue;
             }
             if !key.starts_with('$') && fact.starts_with("world.") {
-                self.changed(
-                    rule.place,
-                    format!("`{key}` was kept on the speaker but tested as the world's; it is now kept on the world"),
-                );
+                let message =
+                    format!("`{key}` was kept on the speaker but tested as the world's; it is now kept on the world");
+                self.report.warning("changed", rule.place, message);
             }
             let amount = |sign: &str| {
                 value.strip_prefix(sign).filter(|amount| !amount.is_empty()).map(|amount| number(amount).trunc())
@@ -204,11 +186,8 @@ impl Translator<'_> {
                 .or(amount("**").map(|by| format!("{old} * {by}")))
                 .or(amount("/=").map(|by| format!("({old} / {by}).int()")));
             if let Some(computed) = computed {
-                let lasts = if *lasts > 0.0 {
-                    format!(", {}", round_off(lasts.min(limits::DURATION_SECONDS)))
-                } else {
-                    String::new()
-                };
+                let seconds = round_off(lasts.min(limits::DURATION_SECONDS));
+                let lasts = if *lasts > 0.0 { format!(", {seconds}") } else { String::new() };
                 script.push(format!("set({}, {computed}{lasts});", quote(&fact)));
                 continue;
             }
@@ -220,27 +199,10 @@ impl Translator<'_> {
             effects.push(scalar(&format!("{fact} {change}{lasts}"), false).into_owned());
         }
         let mut yaml = String::new();
-        write_list(&mut yaml, "    ", "remember", &effects);
+        write_list(&mut yaml, "remember", &effects);
         if !script.is_empty() {
             _ = writeln!(yaml, "    script: {}", double_quoted(&script.join(" ")));
         }
         yaml
     }
-
-    pub(super) fn answered_concepts(&self) -> impl Iterator<Item = &str> {
-        let scorers =
-            self.script.rules.iter().flat_map(|rule| &rule.criteria).flat_map(|index| self.scoring_members(*index));
-        scorers.filter_map(|(index, _)| self.script.criteria[index].required_value("concept"))
-    }
-
-    pub(super) fn report_unanswered_follow_ups(&mut self) {
-        let mut known: HashSet<_> = self.answered_concepts().map(|concept| fold(concept).into_owned()).collect();
-        for then in self.script.follow_ups().filter(|then| known.insert(fold(&then.concept).into_owned())) {
-            self.report.warning("dangling-follow-up", then.place, format!("no rule answers `{}`", then.concept));
-        }
-    }
-}
-
-pub(super) fn seconds(seconds: f64) -> String {
-    format!("{}s", round_off(seconds.clamp(0.0, limits::DURATION_SECONDS)))
 }

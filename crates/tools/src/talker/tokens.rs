@@ -16,6 +16,11 @@ impl Token {
         self.text.eq_ignore_ascii_case(word)
     }
 
+    /// Its text in lower case, in which keywords and names are looked up.
+    pub(super) fn key(&self) -> String {
+        self.text.to_ascii_lowercase()
+    }
+
     pub(super) fn starts_item(&self) -> bool {
         ["#include", "enumeration", "criterion", "criteria", "response", "rule"].iter().any(|word| self.is(word))
     }

@@ -76,11 +76,9 @@ impl Audio {
             console.result(&json!({ "unused": key }), format_args!("unused  {key}"))?;
         }
         console.flush()?;
+        let (wanted, unused, varying) = (counted(wanted, "recording"), unused.len(), counted(varying, "line"));
         console.remark(format_args!(
-            "{missing} of {} missing, {} unused; {} left out for varying in play",
-            counted(wanted, "recording"),
-            unused.len(),
-            counted(varying, "line")
+            "{missing} of {wanted} missing, {unused} unused; {varying} left out for varying in play"
         ));
         if missing > 0 { Err(Failure::Reported) } else { Ok(()) }
     }

@@ -76,10 +76,9 @@ impl Tag {
             folder::replace_all(&tagged.files)?;
         }
         let (lines, files) = (tagged.lines + tagged.copies, tagged.files.len());
-        let copies = if tagged.copies > 0 {
-            format!(", of which {} had the id of another", tagged.copies)
-        } else {
-            String::new()
+        let copies = match tagged.copies {
+            0 => String::new(),
+            copies => format!(", of which {copies} had the id of another"),
         };
         let names: Vec<_> = tagged.files.iter().map(|(name, _)| name).collect();
         let verb = if self.check { "would tag" } else { "tagged" };

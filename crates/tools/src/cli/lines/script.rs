@@ -49,11 +49,8 @@ fn page(speaker: &str, entries: &[&Entry<'_>], is_translated: bool) -> String {
         if std::mem::replace(&mut context, &entry.context) != entry.context {
             page += &format!("\n{context}\n");
         }
-        page += &format!(
-            "  {}  {}\n",
-            entry.audio.as_deref().unwrap_or_default(),
-            words(entry).unwrap_or("(no words)").replace('\n', "\n      ")
-        );
+        let words = words(entry).unwrap_or("(no words)").replace('\n', "\n      ");
+        page += &format!("  {}  {words}\n", entry.audio.as_deref().unwrap_or_default());
         for note in entry.note.into_iter().chain(caution(entry, is_translated)) {
             page += &format!("      ({note})\n");
         }
@@ -97,13 +94,13 @@ impl Script {
                 )?;
             }
             None if console.is_json => {
-                for (speaker, entry) in
-                    parts.iter().flat_map(|(speaker, entries)| entries.iter().map(move |entry| (speaker, entry)))
-                {
-                    console.json(&json!({
-                        "who": speaker, "line": entry.id, "audio": entry.audio, "say": words(entry),
-                        "context": entry.context, "note": entry.note, "caution": caution(entry, is_translated),
-                    }))?;
+                for (speaker, entries) in &parts {
+                    for entry in entries {
+                        console.json(&json!({
+                            "who": speaker, "line": entry.id, "audio": entry.audio, "say": words(entry),
+                            "context": entry.context, "note": entry.note, "caution": caution(entry, is_translated),
+                        }))?;
+                    }
                 }
             }
             None => console.text(pages.map(|(_, page)| page).collect::<Vec<_>>().join("\n").trim_end())?,

@@ -19,16 +19,6 @@ enum Format {
     Xliff,
 }
 
-impl Format {
-    /// XLIFF is XML, and some translators' tools want it called so.
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Csv => &["csv"],
-            Self::Xliff => &["xlf", "xliff", "xml"],
-        }
-    }
-}
-
 /// The arguments of `quip lines export`.
 #[derive(clap::Args)]
 pub(in crate::cli) struct Export {
@@ -62,7 +52,12 @@ impl Export {
         let extension = self.out.as_ref().and_then(|out| Some(out.extension()?.to_str()?.to_ascii_lowercase()));
         let is_xliff = matches!(extension.as_deref(), Some("xlf" | "xliff"));
         let format = self.format.unwrap_or(if is_xliff { Format::Xliff } else { Format::Csv });
-        let extensions = if self.format.is_some() { format.extensions() } else { &["csv", "xlf", "xliff"] };
+        let extensions: &[&str] = match self.format {
+            Some(Format::Csv) => &["csv"],
+            // XLIFF is XML, and some translators' tools want it called so.
+            Some(Format::Xliff) => &["xlf", "xliff", "xml"],
+            None => &["csv", "xlf", "xliff"],
+        };
         let writer = Writer::beside(&self.rules, self.force)?;
         let output = self.out.as_deref().map(|out| writer.file(out, extensions)).transpose()?;
         let (inspection, rulebook) = require_no_errors(self.rules.loader()?.inspect(), console)?;
@@ -75,17 +70,11 @@ impl Export {
         let stale = entries.iter().filter(|entry| entry.stale_source().is_some()).count();
         let missing = entries.iter().filter(|entry| entry.translation.is_none()).count();
         let summary = format!("{}, {missing} to translate, {stale} stale", counted(entries.len(), "line"));
-        let untagged = inspection
-            .map
-            .lines
-            .iter()
-            .filter(|site| site.id.is_none() && site.text.is_some() && !inspection.is_in_pack(site.whole))
-            .count();
+        let own_sites = inspection.map.lines.iter().filter(|site| !inspection.is_in_pack(site.whole));
+        let untagged = own_sites.filter(|site| site.id.is_none() && site.text.is_some()).count();
         if untagged > 0 {
-            console.remark(format_args!(
-                "warning: {} would lose a translation if reworded; run `quip lines tag`",
-                counted(untagged, "line")
-            ));
+            let lines = counted(untagged, "line");
+            console.remark(format_args!("warning: {lines} would lose a translation if reworded; run `quip lines tag`"));
         }
         match self.out.as_ref().zip(output) {
             Some((out, output)) => {
@@ -147,9 +136,9 @@ impl Import {
             folder::replace_all(&file)?;
         }
         let (changed, stale, missing) = (merged.changed, merged.stale, merged.missing);
-        Ok(console.result(
+        console.result(
             &json!({ "locale": merged.locale, "changed": changed, "missing": missing, "stale": stale, "file": name }),
             format_args!("{name}: {} changed, {missing} to translate, {stale} stale", counted(changed, "line")),
-        )?)
+        )
     }
 }

@@ -37,10 +37,8 @@ pub(super) fn typed_prefix<'t>(context: &CursorContext<'t>) -> &'t str {
 /// The keys that the format allows at the cursor.
 pub(super) fn keys_at(context: &CursorContext<'_>) -> impl Iterator<Item = Key> {
     let holds = if context.could_be_key { forms::under(&context.path) } else { Vec::new() };
-    holds
-        .into_iter()
-        .filter_map(|one| if let ValueShape::Form(form) = one { Some(form) } else { None })
-        .flat_map(forms::keys_of)
+    let shapes = holds.into_iter().filter_map(|one| if let ValueShape::Form(form) = one { Some(form) } else { None });
+    shapes.flat_map(forms::keys_of)
 }
 
 /// Collects the candidates for one request. Of two with the same label, the first stays.
@@ -89,12 +87,9 @@ impl Completer<'_> {
         // A name that is used once and never declared is likely to be the half-typed one itself.
         let is_half_typed = uses().filter(|used| used.name.as_str() == self.prefix).count() <= self.inspections.len();
         let (declared, others): (Vec<&Use>, Vec<_>) = uses().partition(|used| used.role.is_declaration());
+        let others = others.into_iter().filter(|used| !is_half_typed || used.name.as_str() != self.prefix);
         let mut seen = NameMap::default();
-        for used in declared
-            .into_iter()
-            .chain(others.into_iter().filter(|used| !is_half_typed || used.name.as_str() != self.prefix))
-            .collect::<Vec<_>>()
-        {
+        for used in declared.into_iter().chain(others).collect::<Vec<_>>() {
             if seen.insert(used.name.clone(), ()).is_none() {
                 self.add(used.name.as_str(), kind, if let Role::Declared(_, what) = used.role { what } else { "" });
             }
@@ -147,14 +142,10 @@ impl Completer<'_> {
         if fold(before).ends_with("played(") {
             return self.add_declared(Kind::Reference, &["a rule"]);
         }
-        let list = before
-            .rsplit_once('(')
-            .filter(|(_, items)| !items.contains(')'))
-            .and_then(|(head, _)| head.trim_end().strip_suffix(" in"));
-        let compared = list.or(before
-            .strip_suffix('=')
-            .map(|head| head.trim_end_matches(['=', '!']))
-            .filter(|head| !head.ends_with(['<', '>', '+', '-', '*'])));
+        let open_bracket = before.rsplit_once('(').filter(|(_, items)| !items.contains(')'));
+        let list = open_bracket.and_then(|(head, _)| head.trim_end().strip_suffix(" in"));
+        let before_equals = before.strip_suffix('=').map(|head| head.trim_end_matches(['=', '!']));
+        let compared = list.or(before_equals.filter(|head| !head.ends_with(['<', '>', '+', '-', '*'])));
         if let Some(head) = compared
             && !before.ends_with('$')
         {

@@ -1,5 +1,6 @@
 //! Converts between our byte offsets and diagnostics, and the protocol's, which count lines and UTF-16 code units.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use gen_lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, Location, Position, Range, Uri};
@@ -8,6 +9,9 @@ use line_index::{LineIndex, TextSize, WideLineCol};
 use quipwright_content::{Diagnostic, Excerpt, Severity};
 
 use super::capabilities::ClientFeatures;
+
+/// Diagnostics by the name of their file. An empty list means that the file was checked and has none.
+pub(super) type DiagnosticsByFile = BTreeMap<String, Vec<Diagnostic>>;
 
 /// A text with an index of its lines, which end in `\n` alone. Conversions clamp, and so never fail.
 pub(super) struct IndexedText<'a> {

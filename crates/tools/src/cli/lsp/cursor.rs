@@ -44,12 +44,8 @@ fn scan_line(line: &str) -> Option<CursorContext<'_>> {
     }
     let (bracket, depth) = open.last().copied().unwrap_or((' ', 0));
     let could_be_key = bracket != '[' && path.len() == depth && quote.is_none();
-    Some(CursorContext {
-        typed: line[start..].trim_start(),
-        could_be_key,
-        could_be_value: bracket != '{' || path.len() > depth,
-        path,
-    })
+    let could_be_value = bracket != '{' || path.len() > depth;
+    Some(CursorContext { path, typed: line[start..].trim_start(), could_be_key, could_be_value })
 }
 
 impl<'t> CursorContext<'t> {

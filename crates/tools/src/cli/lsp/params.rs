@@ -3,10 +3,7 @@
 //! Deserializing a whole `…Params` type would reject a message over a field that this server never uses, such as a
 //! missing `languageId`. A rejected notification gets no reply, so the editor's text and ours would silently diverge.
 
-use gen_lsp_types::{
-    Position, Range, TextDocumentContentChangeEvent, TextDocumentContentChangePartial,
-    TextDocumentContentChangeWholeDocument, TextDocumentIdentifier, TextDocumentPositionParams, Uri,
-};
+use gen_lsp_types::{Position, Range, Uri};
 use quipwright_content::source::Source;
 use serde_json::Value as Json;
 
@@ -58,26 +55,23 @@ pub(super) fn document_text(params: &Json) -> String {
     text(&params["textDocument"]["text"])
 }
 
-/// The edits in `textDocument/didChange`, in the order in which they apply.
-pub(super) fn content_changes(params: &Json) -> impl Iterator<Item = TextDocumentContentChangeEvent> {
+/// The edits in `textDocument/didChange`, in the order in which they apply. One with no range is the whole text.
+pub(super) fn content_changes(params: &Json) -> impl Iterator<Item = (Option<Range>, String)> {
     items(&params["contentChanges"]).map(|change| {
-        let (text, range) = (text(&change["text"]), &change["range"]);
-        if !range.is_object() {
-            return TextDocumentContentChangeWholeDocument { text }.into();
-        }
-        let range = Range { start: position(&range["start"]), end: position(&range["end"]) };
-        TextDocumentContentChangePartial { range, text, ..Default::default() }.into()
+        let range = &change["range"];
+        let (start, end) = (position(&range["start"]), position(&range["end"]));
+        (range.is_object().then_some(Range { start, end }), text(&change["text"]))
     })
 }
 
 /// The document and the cursor that a request is about.
-pub(super) fn document_position(params: &Json) -> Result<TextDocumentPositionParams, MissingParam> {
+pub(super) fn document_position(params: &Json) -> Result<(Uri, Position), MissingParam> {
     let uri = uri(&params["textDocument"]["uri"]).ok_or(MissingParam("textDocument.uri"))?;
     let cursor = &params["position"];
     if !cursor["line"].is_u64() || !cursor["character"].is_u64() {
         return Err(MissingParam("position"));
     }
-    Ok(TextDocumentPositionParams { text_document: TextDocumentIdentifier { uri }, position: position(cursor) })
+    Ok((uri, position(cursor)))
 }
 
 /// Whether `textDocument/references` should list declarations too, which it does unless told not to.

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use gen_lsp_types::{TextDocumentContentChangeEvent, Uri};
-use quipwright_content::files::{self, FileKind};
+use gen_lsp_types::{Range, Uri};
+use quipwright_content::files::{self, FileKind, Raw};
 use quipwright_content::report::Report;
 use quipwright_content::source::Source;
 use quipwright_content::{Diagnostic, Inspection, Loader};
 
-use super::convert::IndexedText;
+use super::convert::{DiagnosticsByFile, IndexedText};
 use super::quick_check;
 use crate::prover::check::check;
 use crate::scene::read_scenes;
@@ -25,23 +25,17 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub(super) fn apply(&mut self, change: TextDocumentContentChangeEvent) {
-        match change {
-            TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => self.text = whole.text,
-            TextDocumentContentChangeEvent::TextDocumentContentChangePartial(edit) => {
-                let indexed = IndexedText::new(&self.text);
-                let (start, end) = (indexed.offset(edit.range.start), indexed.offset(edit.range.end));
-                self.text.replace_range(start.min(end)..end, &edit.text);
-            }
-        }
+    /// Puts text in place of a range, or with none, of the whole document.
+    pub(super) fn replace(&mut self, range: Option<Range>, text: &str) {
+        let indexed = IndexedText::new(&self.text);
+        let (start, end) =
+            range.map_or((0, self.text.len()), |own| (indexed.offset(own.start), indexed.offset(own.end)));
+        self.text.replace_range(start.min(end)..end, text);
     }
 }
 
 /// The open documents, by the path that [`super::uri::to_path`] gives.
 pub(super) type Documents = BTreeMap<PathBuf, Document>;
-
-/// Diagnostics by the name of their file. An empty list means that the file was checked and has none.
-pub(super) type DiagnosticsByFile = BTreeMap<String, Vec<Diagnostic>>;
 
 /// What loading one revision of a project found.
 pub(super) struct Analysis {
@@ -51,6 +45,7 @@ pub(super) struct Analysis {
 }
 
 /// The files that load as one rulebook, with the latest analyses of them.
+#[derive(Default)]
 pub(super) struct Project {
     /// The files or folders to load, each laid on top of the one before.
     layers: Vec<PathBuf>,
@@ -72,14 +67,7 @@ fn is_scene(path: &Path) -> bool {
 
 impl Project {
     pub(super) fn new(layers: Vec<PathBuf>) -> Self {
-        Self {
-            layers,
-            is_single_file: false,
-            revision: Arc::default(),
-            latest: None,
-            last_loadable: None,
-            unchecked_load: None,
-        }
+        Self { layers, ..Self::default() }
     }
 
     pub(super) fn single_file(path: PathBuf) -> Self {
@@ -93,7 +81,7 @@ impl Project {
 
     /// Leaves the project with no files, and cancels any check of it.
     pub(super) fn clear(&mut self) {
-        *self = Self { revision: Arc::clone(&self.revision), ..Self::new(Vec::new()) };
+        *self = Self { revision: Arc::clone(&self.revision), ..Self::default() };
         self.invalidate();
     }
 
@@ -115,12 +103,16 @@ impl Project {
             .any(|layer| layer == path || is_beside(layer) || path.strip_prefix(layer).is_ok_and(is_shown))
     }
 
+    /// The files that the latest full check read.
+    fn sources(&self) -> &[Source] {
+        self.latest.as_ref().map_or(&[], |latest| &latest.inspection.sources)
+    }
+
     /// Whether the path is one of the project's files, or a folder that has or had some.
     pub(super) fn depends_on(&self, path: &Path) -> bool {
-        let mut sources = self.latest.iter().flat_map(|latest| &latest.inspection.sources);
         self.contains(path)
             || (path.is_dir() && self.contains(&path.join("any.yaml")))
-            || sources.any(|source| Path::new(&source.name).starts_with(path))
+            || self.sources().iter().any(|source| Path::new(&source.name).starts_with(path))
     }
 
     /// Records that a file has changed, which makes every analysis so far out of date.
@@ -147,18 +139,18 @@ impl Project {
 
     /// Whether the latest check is up to date, and read exactly this text for the file.
     pub(super) fn was_checked_with(&self, path: &Path, text: &str) -> bool {
-        self.is_checked()
-            && self
-                .latest
-                .iter()
-                .flat_map(|latest| &latest.inspection.sources)
-                .any(|source| Path::new(&source.name) == path && source.text == text)
+        self.is_checked() && self.sources().iter().any(|source| Path::new(&source.name) == path && source.text == text)
     }
 
     /// The text of the project's open files, other than scenes, by name.
     fn open_rules<'d>(&self, documents: &'d Documents) -> BTreeMap<String, &'d str> {
         let open = documents.iter().filter(|(path, _)| self.contains(path) && !is_scene(path));
         open.map(|(path, document)| (path.display().to_string(), document.text.as_str())).collect()
+    }
+
+    fn open_scenes(&self, documents: &Documents) -> impl Iterator<Item = Raw> {
+        let open = documents.iter().filter(|(path, _)| self.contains(path) && is_scene(path));
+        open.map(|(path, document)| (path.display().to_string(), Ok(document.text.clone().into())))
     }
 
     /// Makes a loader of the files on disk, with the open ones as the editor has them. It can be called on any thread.
@@ -196,20 +188,10 @@ impl Project {
 
     /// The diagnostics of the latest full check, and those of the scenes that are open.
     pub(super) fn diagnostics(&self, documents: &Documents) -> DiagnosticsByFile {
-        let mut all: BTreeMap<_, _> = documents
-            .keys()
-            .filter(|path| self.contains(path))
-            .map(|path| (path.display().to_string(), Vec::new()))
-            .collect();
-        let scenes = documents.iter().filter(|(path, _)| self.contains(path) && is_scene(path));
-        let of_scenes = scenes.flat_map(|(path, document)| {
-            let rulebook = self.latest.as_ref().and_then(|latest| latest.inspection.rulebook.as_ref());
-            rulebook
-                .and_then(|rulebook| {
-                    read_scenes((path.display().to_string(), Ok(document.text.clone().into())), rulebook).err()
-                })
-                .unwrap_or_default()
-        });
+        let mut all: DiagnosticsByFile =
+            documents.keys().map(|path| (path.display().to_string(), Vec::new())).collect();
+        let rulebook = self.latest.as_ref().and_then(|latest| latest.inspection.rulebook.as_ref());
+        let of_scenes = self.open_scenes(documents).filter_map(|scene| read_scenes(scene, rulebook?).err()).flatten();
         for found in self.latest.iter().flat_map(|latest| latest.diagnostics.iter().cloned()).chain(of_scenes) {
             all.entry(found.file().to_owned()).or_default().push(found);
         }
@@ -247,13 +229,8 @@ impl Project {
     /// The project's scenes, from the editor or from disk, with file numbers that start at `first`.
     pub(super) fn scenes(&self, documents: &Documents, first: usize) -> Vec<Source> {
         let on_disk = self.layers.iter().flat_map(|layer| files::scenes_of(layer));
-        let open = documents.iter().filter(|(path, _)| self.contains(path) && is_scene(path));
-        let all: BTreeMap<_, _> = on_disk
-            .chain(open.map(|(path, document)| (path.display().to_string(), Ok(document.text.clone().into()))))
-            .collect();
-        (first..)
-            .zip(all)
-            .map(|(number, (name, bytes))| Source::decode(number, name, bytes, &mut Report::default()).0)
-            .collect()
+        let all: BTreeMap<_, _> = on_disk.chain(self.open_scenes(documents)).collect();
+        let decode = |(number, (name, bytes))| Source::decode(number, name, bytes, &mut Report::default()).0;
+        (first..).zip(all).map(decode).collect()
     }
 }

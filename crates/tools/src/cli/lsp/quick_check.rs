@@ -7,7 +7,7 @@ use std::ops::Range;
 use quipwright_content::source::Source;
 use quipwright_content::{Diagnostic, Inspection, Loader};
 
-use super::project::DiagnosticsByFile;
+use super::convert::DiagnosticsByFile;
 use crate::prover::check::check_excerpt;
 
 /// The bytes of `old` that are not in `new`, as whole lines.
@@ -22,10 +22,8 @@ fn changed_lines(old: &Source, new: &str) -> Range<usize> {
 fn removable_rules(base: &Inspection, source: &Source) -> Vec<Range<usize>> {
     let sites = base.map.rules.iter().map(|site| site.whole).filter(|whole| whole.file == source.number);
     let lines = sites.filter_map(|whole| {
-        let (start, end) = (
-            source.line_around(whole.start as usize).start,
-            whole.start as usize + source.text.get(whole.range())?.trim_end().len(),
-        );
+        let start = source.line_around(whole.start as usize).start;
+        let end = whole.start as usize + source.text.get(whole.range())?.trim_end().len();
         let lines = start..source.line_around(end).end;
         // Any `&` may be an anchor, which another rule needs.
         (source.text[start..whole.start as usize].trim() == "-" && !source.text[lines.clone()].contains('&'))
@@ -42,10 +40,8 @@ fn excerpt(base: &Inspection, old: &Source, new: &str) -> (String, Range<usize>)
     let mut rechecked = if is_edited { changed_lines(old, new) } else { 0..0 };
     if is_edited {
         // The rule before may have gained a line, and the one after lost its start.
-        let (before, after) = (
-            rules.iter().rfind(|rule| rule.start < rechecked.start),
-            rules.iter().find(|rule| rule.end > rechecked.end),
-        );
+        let before = rules.iter().rfind(|rule| rule.start < rechecked.start);
+        let after = rules.iter().find(|rule| rule.end > rechecked.end);
         rechecked = before.map_or(rechecked.start, |rule| rule.start)..after.map_or(rechecked.end, |rule| rule.end);
     }
     let (mut text, mut next) = (String::new(), 0);
@@ -68,11 +64,8 @@ pub(super) fn diagnose(base: &Inspection, known: &[Diagnostic], texts: &BTreeMap
         let (text, rechecked) = excerpt(base, old, new);
         layers[*layer].push((old.name.clone(), text));
         if texts.contains_key(&old.name) {
-            let lines = if old.text == new {
-                0..0
-            } else {
-                old.line_number(rechecked.start)..old.line_number(rechecked.end) + 1
-            };
+            let (first, last) = (old.line_number(rechecked.start), old.line_number(rechecked.end));
+            let lines = if old.text == new { 0..0 } else { first..last + 1 };
             let growth = new.matches('\n').count() as isize - old.text.matches('\n').count() as isize;
             let mut kept: Vec<_> =
                 known.iter().filter(|own| own.file() == old.name && !lines.contains(&own.line())).cloned().collect();

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use gen_lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionList, Hover, Location, LspRequestMethod, Range,
-    TextDocumentPositionParams, TextEdit, WorkspaceEdit,
+    CompletionItem, CompletionItemKind, CompletionList, Hover, Location, LspRequestMethod, Position, Range, TextEdit,
+    Uri, WorkspaceEdit,
 };
 use lsp_server::{ErrorCode, Request, Response};
 use quipwright_content::source::Place;
@@ -91,10 +91,10 @@ impl Server {
     /// Resolves the cursor and runs `handler` on it. The result is null in a file that no project has.
     fn answer_at<T: Serialize>(
         &mut self,
-        cursor: &TextDocumentPositionParams,
+        (document, position): &(Uri, Position),
         handler: impl FnOnce(&Target<'_>) -> Result<T, String>,
     ) -> Result<Json, RequestError> {
-        let path = uri::to_path(&cursor.text_document.uri);
+        let path = uri::to_path(document);
         let Some(project) = self.project_of(&path) else { return Ok(Json::Null) };
         let analysis = self.projects[project].current_analysis(&self.documents);
         let scenes = self.projects[project].scenes(&self.documents, analysis.inspection.sources.len());
@@ -102,20 +102,20 @@ impl Server {
         let Some(source) = symbols.sources().find(|source| Path::new(&source.name) == path) else {
             return Ok(Json::Null);
         };
-        let offset = IndexedText::new(&source.text).offset(cursor.position);
+        let offset = IndexedText::new(&source.text).offset(*position);
         let symbol = symbols.at(source.number, offset);
         let target = Target { server: self, project, symbols: &symbols, text: &source.text, offset, symbol };
         to_json(handler(&target).map_err(|message| RequestError(ErrorCode::RequestFailed, message))?)
     }
 
     /// Completion never waits for a load: it takes names from the last check.
-    fn complete(&self, cursor: &TextDocumentPositionParams) -> Option<CompletionList> {
+    fn complete(&self, (document, position): &(Uri, Position)) -> Option<CompletionList> {
         const MAX_ITEMS: usize = 500;
-        let path = uri::to_path(&cursor.text_document.uri);
+        let path = uri::to_path(document);
         let project = &self.projects[self.project_of(&path)?];
         let text = &self.documents.get(&path)?.text;
         let indexed = IndexedText::new(text);
-        let offset = indexed.offset(cursor.position);
+        let offset = indexed.offset(*position);
         let context = CursorContext::at(text, offset)?;
         let prefix = completion::typed_prefix(&context);
         let mut candidates = completion::candidates(&context, &project.recent_inspections());

@@ -14,7 +14,8 @@ use quipwright_content::files::FileKind;
 use serde_json::Value as Json;
 
 use super::capabilities::{self, ClientFeatures};
-use super::project::{Analysis, DiagnosticsByFile, Document, Documents, Project};
+use super::convert::DiagnosticsByFile;
+use super::project::{Analysis, Document, Documents, Project};
 use super::transport::{send_notification, send_request};
 use super::{Event, convert, params, uri};
 
@@ -129,8 +130,8 @@ impl Server {
 
     fn did_change(&mut self, path: PathBuf, params: &Json) {
         let Some(document) = self.documents.get_mut(&path) else { return };
-        for change in params::content_changes(params) {
-            document.apply(change);
+        for (range, text) in params::content_changes(params) {
+            document.replace(range, &text);
         }
         document.version = params::document_version(params);
         self.invalidate(&path);

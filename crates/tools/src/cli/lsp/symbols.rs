@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use quipwright_content::map::{FACT_SUFFIXES, Role, Space, Use};
 use quipwright_content::source::{Place, Source};
-use quipwright_content::{Inspection, Loader, Severity};
+use quipwright_content::{Diagnostic, Inspection, Loader, Severity};
 use quipwright_lang::facts::{Name, fold};
 use quipwright_lang::{is_word, reserved_because};
 
@@ -41,6 +41,14 @@ pub(super) struct Symbol<'a> {
     is_value: bool,
 }
 
+/// Whether a name in this role is one that a text value can refer to.
+fn names_a_value(role: Role) -> bool {
+    matches!(
+        role,
+        Role::Speaker | Role::Character | Role::Declared(_, "a character" | "a kind" | "a thing" | "an emotion")
+    )
+}
+
 impl<'a> Symbols<'a> {
     pub(super) fn new(inspection: &'a Inspection, scenes: Vec<Source>) -> Self {
         Self { inspection, uses_in_scenes: scenes.iter().flat_map(names_in).collect(), scenes }
@@ -67,22 +75,17 @@ impl<'a> Symbols<'a> {
         self.inspection.map.uses.iter().chain(&self.uses_in_scenes)
     }
 
+    /// The uses of exactly this name, in its own namespace.
+    fn uses_of(&self, symbol: &Symbol<'_>) -> impl Iterator<Item = &Use> {
+        self.uses().filter(|used| used.name == *symbol.name && used.role.space() == symbol.role.space())
+    }
+
     /// The name that the cursor is in or just after.
     pub(super) fn at(&self, file: u32, offset: usize) -> Option<Symbol<'_>> {
-        let here = self
-            .uses()
-            .filter(|used| used.place.file == file && (used.place.start..=used.place.end).contains(&(offset as u32)));
-        let symbols = here.map(|used| {
-            let is_a_name = |other: &Use| {
-                matches!(
-                    other.role,
-                    Role::Speaker
-                        | Role::Character
-                        | Role::Declared(_, "a character" | "a kind" | "a thing" | "an emotion")
-                )
-            };
+        let is_here = |place: Place| place.file == file && (place.start..=place.end).contains(&(offset as u32));
+        let symbols = self.uses().filter(|used| is_here(used.place)).map(|used| {
             let is_value = used.role.space() == Space::Words
-                && self.uses().any(|other| other.name == used.name && is_a_name(other));
+                && self.uses().any(|other| other.name == used.name && names_a_value(other.role));
             Symbol { name: &used.name, place: used.place, role: used.role, is_value }
         });
         symbols
@@ -123,31 +126,24 @@ impl<'a> Symbols<'a> {
     }
 
     pub(super) fn references(&self, symbol: &Symbol<'_>, with_declarations: bool) -> Vec<Place> {
-        let places = self
-            .occurrences(symbol)
-            .into_iter()
-            .filter(|(place, role)| !self.is_in_pack(*place) && (with_declarations || !role.is_declaration()));
-        places.map(|(place, _)| place).collect()
+        let mut places = self.occurrences(symbol);
+        places.retain(|place, role| !self.is_in_pack(*place) && (with_declarations || !role.is_declaration()));
+        places.into_keys().collect()
     }
 
     /// A follow-up leads to the rules that answer it. What is not declared is defined where it is set or raised.
     pub(super) fn definitions(&self, symbol: &Symbol<'_>) -> Vec<Place> {
-        let places: Vec<_> = self
-            .uses()
-            .filter(|used| {
-                used.name == *symbol.name && used.role.space() == symbol.role.space() && !self.is_in_pack(used.place)
-            })
-            .collect();
+        let uses: Vec<_> = self.uses_of(symbol).filter(|used| !self.is_in_pack(used.place)).collect();
         let kinds: [&dyn Fn(Role) -> bool; 4] = [
             &|role| symbol.role == Role::FollowedUp && role == Role::Answered,
             &Role::is_declaration,
             &|role| matches!(role, Role::Written | Role::FollowedUp),
             &|role| role == Role::Answered,
         ];
-        let mut found = kinds
-            .iter()
-            .map(|is_it| places.iter().filter(|used| is_it(used.role)).map(|used| used.place).collect::<Vec<_>>());
-        found.find(|places| !places.is_empty()).unwrap_or_default()
+        let Some(is_it) = kinds.iter().find(|is_it| uses.iter().any(|used| is_it(used.role))) else {
+            return Vec::new();
+        };
+        uses.iter().filter(|used| is_it(used.role)).map(|used| used.place).collect()
     }
 
     /// The lines of a declaration, as they are written.
@@ -158,12 +154,8 @@ impl<'a> Symbols<'a> {
         let first = lines.next().unwrap_or_default();
         let indent = first.len() - first.trim_start().len();
         let inner = lines.take_while(|line| line.len() - line.trim_start_matches(' ').len() > indent);
-        [first]
-            .into_iter()
-            .chain(inner)
-            .take(MAX_LINES)
-            .map(|line| format!("{}\n", line.get(indent..).unwrap_or_default()))
-            .collect()
+        let shown = [first].into_iter().chain(inner).take(MAX_LINES);
+        shown.map(|line| format!("{}\n", line.get(indent..).unwrap_or_default())).collect()
     }
 
     /// The hover text. In Markdown, writers' text is only ever inside a fence that it cannot close.
@@ -176,9 +168,7 @@ impl<'a> Symbols<'a> {
             format!("\n\n{fence}{language}\n{}\n{fence}", text.trim_end())
         };
         let places = self.occurrences(symbol);
-        let declared = self.uses().find(|used| {
-            used.role.is_declaration() && used.name == *symbol.name && used.role.space() == symbol.role.space()
-        });
+        let declared = self.uses_of(symbol).find(|used| used.role.is_declaration());
         let mut text = match (declared.map(|used| used.role), symbol.role.space()) {
             (Some(Role::Declared(_, what)), _) => what.to_owned(),
             (_, Space::Events) => "an event".to_owned(),
@@ -218,10 +208,8 @@ impl<'a> Symbols<'a> {
         let is_declared = self.uses().any(|used| used.role.is_declaration() && used.name == *symbol.name);
         let is_built_in =
             symbol.role.space() == Space::Words && !is_declared && self.inspection.map.types.contains_key(symbol.name);
-        if is_built_in
-            || reserved_because(symbol.name).is_some()
-            || self.occurrences(symbol).keys().any(|place| self.is_in_pack(*place))
-        {
+        let is_in_pack = self.occurrences(symbol).keys().any(|place| self.is_in_pack(*place));
+        if is_built_in || is_in_pack || reserved_because(symbol.name).is_some() {
             return Err(format!("`{}` belongs to the engine or to a pack", symbol.name));
         }
         Ok(())
@@ -231,22 +219,18 @@ impl<'a> Symbols<'a> {
     pub(super) fn rename(&self, symbol: &Symbol<'_>, new: &str, loader: &Loader) -> Result<Vec<Place>, String> {
         self.check_renameable(symbol)?;
         let (name, space) = (Name::from(new), symbol.role.space());
+        let has_dots = new.contains('.') || symbol.name.as_str().contains('.');
+        let is_taken =
+            self.uses().any(|used| used.name == name && used.role.space() == space && used.role != Role::Text);
         if self.inspection.rulebook.is_none() {
             return Err("the rules have errors, so some uses may be missed; mend those first".to_owned());
         } else if !is_word(new) && (space == Space::Words || !is_word(&new.replace('-', "_"))) {
             return Err(format!("`{new}` is not a name: use letters, digits, `_` and `.`"));
         } else if space == Space::Words && name.is_world_fact() != symbol.name.is_world_fact() {
             return Err("a fact of the world starts with `world.`, and no other does".to_owned());
-        } else if space == Space::Events
-            && self.has_minds()
-            && (new.contains('.') || symbol.name.as_str().contains('.'))
-        {
-            return Err(
-                "minds know such an event by its kind and its way too, so it has to be renamed by hand".to_owned()
-            );
-        } else if name != *symbol.name
-            && self.uses().any(|used| used.name == name && used.role.space() == space && used.role != Role::Text)
-        {
+        } else if space == Space::Events && self.has_minds() && has_dots {
+            return Err("minds know such an event by its kind and its way too, so it has to be renamed by hand".into());
+        } else if name != *symbol.name && is_taken {
             return Err(format!("`{new}` is in use already"));
         }
         let (places, mut texts) = (self.references(symbol, true), BTreeMap::new());
@@ -262,10 +246,9 @@ impl<'a> Symbols<'a> {
         let edited: Vec<_> = texts.into_iter().map(|(name, text)| (name, text.into_bytes())).collect();
         let before = faults(loader);
         let after = faults(&loader.edited(&edited));
-        match after
-            .iter()
-            .find(|found| before.iter().all(|old| (old.file(), old.line()) != (found.file(), found.line())))
-        {
+        let is_new =
+            |found: &&Diagnostic| before.iter().all(|old| (old.file(), old.line()) != (found.file(), found.line()));
+        match after.iter().find(is_new) {
             Some(found) if found.code() == "unused-translation" => {
                 Err("lines with no `id` would lose their translations; run `quip lines tag` first".to_owned())
             }

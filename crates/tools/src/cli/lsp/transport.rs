@@ -78,9 +78,8 @@ fn replace_lone_surrogates(body: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn parse(body: &[u8]) -> Result<Message, InvalidMessage> {
-    let json: Json = serde_json::from_slice(body)
-        .or_else(|_| serde_json::from_slice(&replace_lone_surrogates(body)))
-        .map_err(|error| InvalidMessage {
+    let parsed = serde_json::from_slice(body).or_else(|_| serde_json::from_slice(&replace_lone_surrogates(body)));
+    let json: Json = parsed.map_err(|error| InvalidMessage {
         id: Json::Null,
         code: ErrorCode::ParseError,
         message: format!("this is not JSON: {error}"),

@@ -9,9 +9,10 @@ use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use quipwright_content::Rulebook;
-use quipwright_lang::facts::{Nanos, SECOND, parse_number, rounded};
+use quipwright_lang::facts::{Nanos, parse_number, rounded};
 use quipwright_lang::limits::{SIMULATED_MOMENTS, SIMULATED_VALUES};
 use quipwright_lang::{parse_duration, parse_key};
+use quipwright_runtime::world::World;
 use rayon::prelude::*;
 use report::Report;
 use run::{Run, Settings};
@@ -21,6 +22,7 @@ use super::Rules;
 use super::console::{Console, Failure};
 use super::output::Writer;
 use crate::scene::Instruction;
+use crate::unknown::{unknown_character, unknown_fact};
 
 /// The arguments of `quip simulate`.
 #[derive(clap::Args)]
@@ -77,12 +79,6 @@ fn parse_sweep(text: &str) -> Result<(String, f64, f64), String> {
     sweep.ok_or_else(|| "write a fact and a range, as in 'ann->care=0..1'".to_owned())
 }
 
-/// In the largest unit that it is at least two of.
-fn unit_of(time: Nanos) -> (Nanos, &'static str) {
-    let units = [(86_400 * SECOND, "days"), (3_600 * SECOND, "hours"), (60 * SECOND, "minutes")];
-    units.into_iter().find(|(unit, _)| time >= 2 * unit).unwrap_or((SECOND, "seconds"))
-}
-
 impl Simulate {
     pub(super) fn run(self, seed: u64, console: &mut Console) -> Result<(), Failure> {
         let writer = Writer::beside(&self.rules, self.force)?;
@@ -93,9 +89,8 @@ impl Simulate {
         let runs: Vec<_> =
             values.iter().flat_map(|value| (0..self.seeds).map(move |at| (*value, seed.wrapping_add(at)))).collect();
         if (settings.moments() + 1).saturating_mul(runs.len()).saturating_mul(self.track.len()) > SIMULATED_VALUES {
-            return Err(Failure::WrongCall(format!(
-                "that would keep over {SIMULATED_VALUES} values; raise --every, or track fewer"
-            )));
+            let cause = format!("that would keep over {SIMULATED_VALUES} values; raise --every, or track fewer");
+            return Err(Failure::WrongCall(cause));
         }
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).stack_size(8 << 20).build();
@@ -108,7 +103,7 @@ impl Simulate {
         let runs = played.into_iter().collect::<Result<Vec<Run>, _>>()?;
         let series = Series { settings: &settings, runs: &runs, seeds: self.seeds as usize };
         if let Some(csv) = csv {
-            csv.write(series.to_csv()?)?;
+            csv.write(series.to_csv().map_err(|error| Failure::Failed(format!("cannot make the sheet: {error}")))?)?;
         }
         if let Some(svg) = svg {
             svg.write(plot::draw(&series))?;
@@ -130,19 +125,14 @@ impl Simulate {
         if self.length.div_ceil(every) > SIMULATED_MOMENTS {
             return Err(Failure::WrongCall(format!("--every makes over {SIMULATED_MOMENTS} moments")));
         }
-        let (swept, world) =
-            (self.sweep.as_ref().map(|(fact, ..)| fact.as_str()), quipwright_runtime::world::World::new(rulebook, 0));
+        let (swept, world) = (self.sweep.as_ref().map(|(fact, ..)| fact.as_str()), World::new(rulebook, 0));
         for key in self.track.iter().map(String::as_str).chain(swept) {
             let fact = parse_key(key, &rulebook.program.vocabulary).map_err(Failure::WrongCall)?;
             let Some((who, _)) = key.split_once("->").or(fact.name.is_world_fact().then_some(("", ""))) else {
-                return Err(Failure::WrongCall(format!(
-                    "say whose `{key}` is, as in 'ann->{key}' or 'world.{key}', in quotes"
-                )));
+                let advice = format!("say whose `{key}` is, as in 'ann->{key}' or 'world.{key}', in quotes");
+                return Err(Failure::WrongCall(advice));
             };
-            let unknowns = [
-                crate::unknown::unknown_fact(&fact.name, &rulebook.program),
-                crate::unknown::unknown_character(&world, &who.trim().into()),
-            ];
+            let unknowns = [unknown_fact(&fact.name, &rulebook.program), unknown_character(&world, &who.trim().into())];
             for unknown in unknowns.into_iter().flatten().filter(|unknown| unknown.is_near_miss) {
                 console.remark(format_args!("warning: {}", unknown.text));
             }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use quipwright_lang::facts::rounded;
 
-use super::series::{Series, Spread};
+use super::series::{Series, Spread, sweep_label, unit_of};
 
 const WIDTH: f64 = 720.0;
 /// The edges of the area inside the axes.
@@ -34,9 +34,8 @@ fn ticks(low: f64, high: f64) -> Vec<f64> {
     let step =
         [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|step| span / step <= 6.0).unwrap_or(10.0 * power);
     let first = (low / step + 1e-9).floor();
-    (0..=((high / step - 1e-9).ceil() - first).clamp(1.0, 12.0) as u32)
-        .map(|at| (first + f64::from(at)) * step)
-        .collect()
+    let steps = ((high / step - 1e-9).ceil() - first).clamp(1.0, 12.0) as u32;
+    (0..=steps).map(|at| (first + f64::from(at)) * step).collect()
 }
 
 fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
@@ -44,10 +43,7 @@ fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
     let moments = (0..settings.moments()).step_by(settings.moments().div_ceil(MOST_POINTS)).chain([settings.moments()]);
     for (at, fact) in settings.tracked.iter().enumerate() {
         for runs in series.groups() {
-            let with = settings
-                .swept
-                .zip(runs[0].swept)
-                .map_or(String::new(), |(fact, value)| format!(", with {fact} = {value}"));
+            let with = sweep_label(settings.swept, runs[0].swept);
             let point = |moment| Some((settings.time_of(moment) as f64 / unit, Spread::of(runs, moment, at)?));
             curves.push(Curve { label: format!("{fact}{with}"), points: moments.clone().filter_map(point).collect() });
         }
@@ -56,20 +52,14 @@ fn curves(series: &Series<'_>, unit: f64) -> Vec<Curve> {
 }
 
 pub(super) fn draw(series: &Series<'_>) -> String {
-    let (unit, word) = super::unit_of(series.settings.length);
+    let (unit, word) = unit_of(series.settings.length);
     let (curves, end) = (curves(series, unit as f64), series.settings.length as f64 / unit as f64);
-    let edges = || {
-        curves
-            .iter()
-            .flat_map(|curve| &curve.points)
-            .flat_map(|(_, own)| [own.mean - own.deviation, own.mean + own.deviation])
-    };
+    let spreads = || curves.iter().flat_map(|curve| &curve.points).map(|(_, spread)| spread);
+    let edges = || spreads().flat_map(|own| [own.mean - own.deviation, own.mean + own.deviation]);
     let levels = ticks(edges().reduce(f64::min).unwrap_or(0.0), edges().reduce(f64::max).unwrap_or(1.0));
     let (low, high) = (levels[0], levels[levels.len() - 1]);
-    let (x, y) = (
-        |time: f64| LEFT + time / end * (RIGHT - LEFT),
-        |level: f64| BOTTOM - (level - low) / (high - low) * (BOTTOM - TOP),
-    );
+    let x = |time: f64| LEFT + time / end * (RIGHT - LEFT);
+    let y = |level: f64| BOTTOM - (level - low) / (high - low) * (BOTTOM - TOP);
     let height = BOTTOM + 56.0 + 18.0 * curves.len() as f64;
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {WIDTH} {height}\" width=\"{WIDTH}\" font-family=\"sans-serif\" font-size=\"12\">\n\
@@ -85,12 +75,8 @@ pub(super) fn draw(series: &Series<'_>) -> String {
     for time in ticks(0.0, end).into_iter().filter(|time| *time <= end * 1.000_001) {
         svg += &text(x(time), BOTTOM + 18.0, "middle", &rounded(time).to_string());
     }
-    svg += &text(
-        LEFT.midpoint(RIGHT),
-        BOTTOM + 36.0,
-        "middle",
-        &format!("{word}; the mean of {} runs, and one standard deviation", series.seeds),
-    );
+    let caption = format!("{word}; the mean of {} runs, and one standard deviation", series.seeds);
+    svg += &text(LEFT.midpoint(RIGHT), BOTTOM + 36.0, "middle", &caption);
     for (at, Curve { label, points }) in curves.iter().enumerate() {
         let (colour, dashes, row) =
             (COLOURS[at % COLOURS.len()], 4 * (at / COLOURS.len()), BOTTOM + 56.0 + 18.0 * at as f64);
@@ -100,12 +86,8 @@ pub(super) fn draw(series: &Series<'_>) -> String {
         let (band, line): (String, String) = (edge(1.0).chain(edge(-1.0).rev()).collect(), edge(0.0).collect());
         let pen = format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"2\" stroke-dasharray=\"{dashes}\"");
         _ = writeln!(svg, "<polygon points=\"{}\" fill=\"{colour}\" opacity=\"0.12\"/>", band.trim_end());
-        _ = writeln!(
-            svg,
-            "<polyline points=\"{}\" {pen}/>\n<path d=\"M{LEFT} {:.1}h24\" {pen}/>",
-            line.trim_end(),
-            row - 4.0
-        );
+        _ = writeln!(svg, "<polyline points=\"{}\" {pen}/>", line.trim_end());
+        _ = writeln!(svg, "<path d=\"M{LEFT} {:.1}h24\" {pen}/>", row - 4.0);
         svg += &text(LEFT + 32.0, row, "start", label);
     }
     svg + "</svg>\n"

@@ -9,8 +9,9 @@ use quipwright_program::{Rule, RuleId};
 use serde::Serialize;
 
 use super::run::Run;
-use super::series::{Series, Spread};
+use super::series::{Series, Spread, sweep_label, unit_of};
 use crate::cli::console::counted;
+use crate::rules::own_rules;
 
 const LINES_SHOWN: usize = 10;
 
@@ -55,11 +56,8 @@ impl<'a> Group<'a> {
             *times = to_thousandths(*times / runs.len() as f64);
         }
         let last = |(at, fact): (usize, &'a String)| (fact.as_str(), Spread::of(runs, series.settings.moments(), at));
-        Self {
-            value: runs[0].swept,
-            actions,
-            at_the_end: series.settings.tracked.iter().enumerate().map(last).collect(),
-        }
+        let at_the_end = series.settings.tracked.iter().enumerate().map(last).collect();
+        Self { value: runs[0].swept, actions, at_the_end }
     }
 }
 
@@ -69,12 +67,11 @@ impl<'a> Report<'a> {
         let all = |of: fn(&Run) -> &BTreeSet<RuleId>| runs.iter().flat_map(of).copied().collect::<BTreeSet<_>>();
         let (fired, decisive) = (all(|run| &run.fired), all(|run| &run.decisive));
         // A goal that only serves others never ends by itself, so goals are left out.
-        let goals = program.minds.iter().flat_map(|minds| &minds.agency.goals[minds.agency.actions.len()..]);
-        let goals: BTreeSet<_> = goals.map(|goal| goal.rule).collect();
+        let agency = &program.minds().agency;
+        let goals: BTreeSet<_> = agency.goals[agency.actions.len()..].iter().map(|goal| goal.rule).collect();
         let ids = |is_meant: &dyn Fn(&Rule) -> bool| {
-            let own =
-                program.rules.iter().filter(|rule| rule.file < program.first_pack && !goals.contains(&rule.number));
-            own.filter(|rule| is_meant(rule)).map(|rule| rule.id.as_str()).collect()
+            let meant = own_rules(program).filter(|rule| !goals.contains(&rule.number) && is_meant(rule));
+            meant.map(|rule| rule.id.as_str()).collect()
         };
         let is_for_choosing =
             |rule: &Rule| rule.reaction.as_ref().is_some_and(|own| own.influence.is_some() || !own.suggest.is_empty());
@@ -118,13 +115,13 @@ fn tenths(number: f64) -> f64 {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (unit, word) = super::unit_of((self.seconds * SECOND as f64) as u64);
+        let (unit, word) = unit_of((self.seconds * SECOND as f64) as u64);
         write!(f, "{} of {} {word}", counted(self.runs, "run"), to_thousandths(self.seconds / (unit / SECOND) as f64))?;
         if self.repeated_lines.is_empty() && self.groups.iter().all(|group| group.actions.is_empty()) {
             f.write_str("\n\nNobody did anything. Give characters goals, or raise events with --each.")?;
         }
         for Group { value, actions, at_the_end } in &self.groups {
-            let with = self.swept.zip(*value).map_or(String::new(), |(fact, value)| format!(", with {fact} = {value}"));
+            let with = sweep_label(self.swept, *value);
             let row = |(who, actions): (&&str, &BTreeMap<&str, f64>)| {
                 let mut actions: Vec<_> = actions.iter().collect();
                 actions.sort_by(|left, right| right.1.total_cmp(left.1));
@@ -135,10 +132,9 @@ impl fmt::Display for Report<'_> {
             section(f, &format!("Who did what, in a mean run{with}"), actions.iter().map(row))?;
             let row = |(fact, spread): (&&str, &Option<Spread>)| match spread {
                 Some(Spread { mean, deviation, unset }) => {
-                    let unset = if *unset > 0 {
-                        format!(" (unset, and so 0, in {})", counted(*unset, "run"))
-                    } else {
-                        String::new()
+                    let unset = match *unset {
+                        0 => String::new(),
+                        runs => format!(" (unset, and so 0, in {})", counted(runs, "run")),
                     };
                     format!("{fact}: {} ± {}{unset}", to_thousandths(*mean), to_thousandths(*deviation))
                 }
@@ -146,12 +142,9 @@ impl fmt::Display for Report<'_> {
             };
             section(f, &format!("At the end{with}"), at_the_end.iter().map(row))?;
         }
-        section(f, "Never fired", self.never_fired.chunks(6).map(|ids| ids.join(", ")))?;
-        section(
-            f,
-            "Fired, but never changed a choice",
-            self.never_changed_a_choice.chunks(6).map(|ids| ids.join(", ")),
-        )?;
+        let in_rows = |ids: &[&str]| ids.chunks(6).map(|ids| ids.join(", ")).collect::<Vec<_>>();
+        section(f, "Never fired", in_rows(&self.never_fired))?;
+        section(f, "Fired, but never changed a choice", in_rows(&self.never_changed_a_choice))?;
         let row = |Line { line, text, times }: &Line<'_>| format!("{:>6}  {text}  # {line}", tenths(*times));
         section(f, "The lines said most, in a mean run", self.repeated_lines.iter().map(row))?;
         section(f, "Faults", &self.faults)

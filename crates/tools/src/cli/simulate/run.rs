@@ -64,13 +64,8 @@ impl Settings<'_> {
     }
 
     pub(super) fn play(&self, seed: u64, swept: Option<f64>, on_moment: &dyn Fn()) -> Result<Run, Error> {
-        let run = Run { seed, swept, ..Run::default() };
-        let mut simulation = Simulation {
-            recorder: Recorder::new(self.rulebook, seed),
-            run,
-            pending: VecDeque::new(),
-            rng: RngKey(!seed),
-        };
+        let (recorder, run) = (Recorder::new(self.rulebook, seed), Run { seed, swept, ..Run::default() });
+        let mut simulation = Simulation { recorder, run, pending: VecDeque::new(), rng: RngKey(!seed) };
         // Before the commands, so that they see it; and after, so that it stands.
         let sweep = |simulation: &mut Simulation| {
             self.swept.zip(swept).map_or(Ok(()), |(fact, value)| simulation.recorder.world.set(None, fact, value))
@@ -85,13 +80,9 @@ impl Settings<'_> {
                 simulation.wait_until(start.saturating_add(self.time_of(moment)).min(Nanos::MAX - 1));
                 on_moment();
             }
-            let values = self
-                .tracked
-                .iter()
-                .map(|fact| simulation.recorder.world.get(None, fact))
-                .collect::<Result<Vec<_>, _>>()?;
-            if !values.is_empty() {
-                simulation.run.values.push(values);
+            if !self.tracked.is_empty() {
+                let values = self.tracked.iter().map(|fact| simulation.recorder.world.get(None, fact));
+                simulation.run.values.push(values.collect::<Result<_, _>>()?);
             }
         }
         Ok(simulation.run)
@@ -100,7 +91,7 @@ impl Settings<'_> {
 
 impl Simulation {
     fn now(&self) -> Nanos {
-        self.recorder.world.now().as_nanos() as Nanos
+        self.recorder.world.engine.state.now()
     }
 
     fn schedule(&mut self, input: PendingInput) {
@@ -110,22 +101,19 @@ impl Simulation {
     fn perform(&mut self, instructions: &[Instruction]) -> Result<(), Error> {
         for instruction in instructions {
             self.recorder.follow(instruction)?;
-            for line in std::mem::take(&mut self.recorder.lines) {
-                self.record_line(&line);
+            let log = std::mem::take(&mut self.recorder.log);
+            for line in &log.lines {
+                self.record_line(line);
             }
             if let Some((who, _)) = self.recorder.offer() {
                 self.schedule(PendingInput::Choose(who));
             }
-            let (recorder, run) = (&mut self.recorder, &mut self.run);
-            let program = &recorder.world.rulebook.program;
-            run.decisive.extend(recorder.decisive.drain(..));
-            run.fired.extend(recorder.applied.drain(..).filter_map(|id| program.find_rule(&id).ok()));
-            for fault in recorder.faults.drain(..) {
-                run.note_fault(fault);
+            let program = &self.recorder.world.rulebook.program;
+            self.run.decisive.extend(log.decisive);
+            self.run.fired.extend(log.applied.iter().filter_map(|id| program.find_rule(id).ok()));
+            for fault in log.faults {
+                self.run.note_fault(fault);
             }
-            recorder.transcript.clear();
-            recorder.thoughts.clear();
-            recorder.missed.clear();
         }
         Ok(())
     }
@@ -136,12 +124,8 @@ impl Simulation {
             let until = self.pending.front().map_or(end, |(due, _)| end.min(*due)).max(self.now());
             // A game ticks often, so only what goes on without end at one moment is stopped.
             at_once = if at_once.0 == self.now() { (at_once.0, at_once.1 + 1) } else { (self.now(), 0) };
-            let goes_on = tick::step(
-                &mut self.recorder.world.engine,
-                until,
-                at_once.1 >= limits::LINES_IN_A_TICK,
-                &mut happenings,
-            );
+            let must_abort = at_once.1 >= limits::LINES_IN_A_TICK;
+            let goes_on = tick::step(&mut self.recorder.world.engine, until, must_abort, &mut happenings);
             for happening in happenings.drain(..) {
                 match happening {
                     Happening::Line(line) | Happening::TimedOut { chosen: Some(line), .. } => self.record_line(&line),
@@ -197,16 +181,11 @@ impl Simulation {
 
     fn take_notes(&mut self) {
         let (world, run) = (&mut self.recorder.world, &mut self.run);
-        if let Some(watch) = MindLog::of(&mut world.engine) {
-            run.decisive.extend(watch.decisive.drain(..));
-            run.fired.extend(watch.applied.drain(..));
-            watch.entries.clear();
-            watch.missed.clear();
-        }
-        for note in world.take_notes() {
-            if note.is_fault() {
-                run.note_fault(note.to_string());
-            }
+        let watch = MindLog::of(&mut world.engine).map(std::mem::take).unwrap_or_default();
+        run.decisive.extend(watch.decisive);
+        run.fired.extend(watch.applied);
+        for note in world.take_notes().into_iter().filter(|note| note.is_fault()) {
+            run.note_fault(note.to_string());
         }
     }
 }

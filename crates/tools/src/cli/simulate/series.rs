@@ -1,9 +1,8 @@
 //! The tracked facts of all runs.
 
-use quipwright_lang::facts::{SECOND, Value};
+use quipwright_lang::facts::{Nanos, SECOND, Value};
 
 use super::run::{Run, Settings};
-use crate::cli::console::Failure;
 use crate::sheets::guarded;
 
 /// All finished runs, with the settings that they were made under.
@@ -25,16 +24,25 @@ pub(super) struct Spread {
     pub(super) unset: usize,
 }
 
+/// The largest unit that a time is at least two of.
+pub(super) fn unit_of(time: Nanos) -> (Nanos, &'static str) {
+    let units = [(86_400 * SECOND, "days"), (3_600 * SECOND, "hours"), (60 * SECOND, "minutes")];
+    units.into_iter().find(|(unit, _)| time >= 2 * unit).unwrap_or((SECOND, "seconds"))
+}
+
+/// What follows a title to say which swept value it is for, or nothing where there is no sweep.
+pub(super) fn sweep_label(fact: Option<&str>, value: Option<f64>) -> String {
+    fact.zip(value).map_or(String::new(), |(fact, value)| format!(", with {fact} = {value}"))
+}
+
 impl Spread {
     pub(super) fn of(runs: &[Run], moment: usize, fact: usize) -> Option<Self> {
-        let numbers: Vec<_> = runs
-            .iter()
-            .filter_map(|run| run.values[moment][fact].as_ref().map_or(Some(0.0), Value::as_number))
-            .collect();
+        let values = || runs.iter().map(|run| run.values[moment][fact].as_ref());
+        let numbers: Vec<_> = values().filter_map(|value| value.map_or(Some(0.0), Value::as_number)).collect();
         let count = numbers.len() as f64;
         let mean = numbers.iter().map(|number| number / count).sum::<f64>();
         let deviation = (numbers.iter().map(|number| (number - mean) * (number - mean)).sum::<f64>() / count).sqrt();
-        let unset = runs.iter().filter(|run| run.values[moment][fact].is_none()).count();
+        let unset = values().filter(Option::is_none).count();
         deviation.is_finite().then_some(Self { mean, deviation, unset })
     }
 }
@@ -45,16 +53,11 @@ impl<'a> Series<'a> {
     }
 
     /// A row for each moment of each run.
-    pub(super) fn to_csv(&self) -> Result<String, Failure> {
+    pub(super) fn to_csv(&self) -> Result<Vec<u8>, csv::Error> {
         let (settings, mut sheet) = (self.settings, csv::Writer::from_writer(Vec::new()));
-        let failed = |error: &dyn std::fmt::Display| Failure::Failed(format!("cannot make the sheet: {error}"));
         let swept = settings.swept.map(|fact| format!("{fact} at the start"));
-        let titles = swept
-            .iter()
-            .map(String::as_str)
-            .chain(["seed", "seconds"])
-            .chain(settings.tracked.iter().map(String::as_str));
-        sheet.write_record(titles.map(guarded)).map_err(|error| failed(&error))?;
+        let titles = swept.as_deref().into_iter().chain(["seed", "seconds"]);
+        sheet.write_record(titles.chain(settings.tracked.iter().map(String::as_str)).map(guarded))?;
         let cell = |value: &Option<Value>| match value {
             Some(Value::Text(text)) => guarded(text.as_str()),
             value => value.as_ref().map(|value| value.rounded().to_string()).unwrap_or_default(),
@@ -63,9 +66,9 @@ impl<'a> Series<'a> {
             for (moment, values) in run.values.iter().enumerate() {
                 let place = [run.seed.to_string(), (settings.time_of(moment) as f64 / SECOND as f64).to_string()];
                 let row = run.swept.iter().map(f64::to_string).chain(place).chain(values.iter().map(cell));
-                sheet.write_record(row).map_err(|error| failed(&error))?;
+                sheet.write_record(row)?;
             }
         }
-        String::from_utf8(sheet.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
+        sheet.into_inner().map_err(|error| error.into_error().into())
     }
 }

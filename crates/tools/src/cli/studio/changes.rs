@@ -7,8 +7,8 @@ use quipwright_lang::facts::Value;
 use serde_json::Value as Json;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::run::{Entry, EntryContent, Run};
-use super::screenplay::entry_json;
+use super::entry::{Entry, EntryContent};
+use super::run::Run;
 use crate::scene::EntryKind;
 
 /// The entries that an edit of the rules added to the transcript, and those that it removed.
@@ -22,14 +22,12 @@ pub(super) struct Changes {
 fn comparison_key(entry: &Entry) -> String {
     match &entry.content {
         EntryContent::Command(text, refusal) => format!("{text} {}", refusal.is_some()),
-        EntryContent::Recorded(recorded) => match &recorded.kind {
-            EntryKind::Line(line) => line.to_string(),
-            EntryKind::Thought(who, trace) => {
-                let size = trace.value.as_ref().and_then(Value::as_number).map(|size| (size * 2.0).round());
-                format!("{who} {} {} {size:?}", trace.what, trace.subject)
-            }
-            kind => kind.to_string(),
-        },
+        EntryContent::Recorded(EntryKind::Line(line)) => line.to_string(),
+        EntryContent::Recorded(EntryKind::Thought(who, trace)) => {
+            let size = trace.value.as_ref().and_then(Value::as_number).map(|size| (size * 2.0).round());
+            format!("{who} {} {} {size:?}", trace.what, trace.subject)
+        }
+        EntryContent::Recorded(kind) => kind.to_string(),
     }
 }
 
@@ -42,7 +40,7 @@ impl Changes {
             capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + Duration::from_secs(1)));
         for (_, old, new) in steps.iter().map(|step| step.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal) {
             for entry in &before.entries[old] {
-                changes.removed.entry(new.start).or_default().push(entry_json(entry, before.world()));
+                changes.removed.entry(new.start).or_default().push(entry.to_json(before.world()));
             }
             changes.added.extend(new);
         }

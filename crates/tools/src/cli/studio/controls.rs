@@ -10,9 +10,8 @@ use quipwright_runtime::world::World;
 use quipwright_runtime::world::inspect::OwnerRef;
 use serde_json::{Value as Json, json};
 
-use super::project::LoadedRules;
-use crate::prover::check::effects_of;
-use crate::prover::reach::claims::lines_of;
+use super::rules::LoadedRules;
+use crate::rules::{conditions_of, effects_of, lines_of};
 
 const MOST_ROWS: usize = 40;
 const MOST_SUGGESTIONS: usize = 30;
@@ -52,12 +51,10 @@ fn note_use<'t>(fact: &FactRef, values: &[Expr], tested: &'t mut NameMap<FactUsa
 fn tested_by<'b>(rules: impl Iterator<Item = &'b Rule>, program: &'b Program) -> NameMap<FactUsage> {
     let mut tested = NameMap::default();
     for rule in rules {
-        let lines = lines_of(rule, program);
-        let terms = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition);
-        for term in terms.chain(lines.iter().filter_map(|line| line.when.as_deref())) {
-            note_tests(term, program, &mut tested);
+        for condition in conditions_of(rule, program) {
+            note_tests(condition, program, &mut tested);
         }
-        for text in lines.iter().filter_map(|line| line.text.as_ref()) {
+        for text in lines_of(rule, program).filter_map(|line| line.text.as_ref()) {
             text.each_fact(&mut |fact| _ = note_use(fact, &[], &mut tested));
         }
     }
@@ -87,25 +84,18 @@ impl FactCatalogue {
             own.extend(wanted.chain(roles).chain([&minds.terms.attitude]).map(|name| (name.clone(), ())));
         }
         let mut tested = tested_by(program.rules.iter(), program);
-        for effect in
-            program.rules.iter().flat_map(|rule| effects_of(rule, program)).flat_map(|effects| &effects.remember)
-        {
+        let effects = program.rules.iter().flat_map(|rule| effects_of(rule, program));
+        for effect in effects.flat_map(|effects| &effects.remember) {
             note_use(&effect.fact, effect.change.value().map_or(&[], std::slice::from_ref), &mut tested);
         }
         Self { tested, own }
     }
 
-    /// With no `args`, a fact that needs some stands for them all, and has no value.
-    fn control(
-        &self,
-        name: &Name,
-        args: &[Value],
-        read: Option<&FactUsage>,
-        world: &World,
-        who: Option<&Name>,
-    ) -> Json {
-        let (declaration, unseen) =
-            (world.rulebook.program.vocabulary.declaration_or_any(Some(name)), FactUsage::default());
+    /// With no `args`, a fact that needs some stands for them all, and has no value. `needed` is how many the event's
+    /// rules give it.
+    fn control(&self, name: &Name, args: &[Value], needed: usize, world: &World, who: Option<&Name>) -> Json {
+        let (program, unseen) = (&world.rulebook.program, FactUsage::default());
+        let declaration = program.vocabulary.declaration_or_any(Some(name));
         let tested = self.tested.get(name).unwrap_or(&unseen);
         let all_tested = |is_so: fn(&Value) -> bool| !tested.constants.is_empty() && tested.constants.iter().all(is_so);
         let (control, options) = match &declaration.holds {
@@ -119,12 +109,11 @@ impl FactCatalogue {
             FactType::Any if all_tested(|value| matches!(value, Value::Number(_))) => ("number", &[][..]),
             FactType::Any => ("any", &tested.constants[..]),
         };
-        let needed = declaration.arguments.as_ref().map_or(tested.arguments, |count| *count.start());
-        let needed = read.map_or(needed, |read| read.arguments.max(needed));
+        let needed = declaration.arguments.as_ref().map_or(tested.arguments, |count| *count.start()).max(needed);
         let missing = if args.is_empty() { needed } else { 0 };
         let (is_set, value) =
             if missing > 0 { (false, None) } else { hypothetical::reading(&world.engine, who, name, args) };
-        let has_formula = world.rulebook.program.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
+        let has_formula = program.vocabulary.derivation(name).is_some_and(|own| !own.cases.is_empty());
         json!({
             "key": key_of(name, args),
             "arguments": missing,
@@ -133,7 +122,7 @@ impl FactCatalogue {
             "range": declaration.range.or(declaration.roll.map(|(low, high)| (low as f64, high as f64))),
             "value": value.map(|value| value.rounded()),
             "is_set": is_set && !has_formula,
-            "is_worked_out": has_formula || world.rulebook.program.purposes.of(name).source().is_some() || declaration.roll.is_some(),
+            "is_worked_out": has_formula || program.purposes.of(name).source().is_some() || declaration.roll.is_some(),
         })
     }
 
@@ -141,10 +130,8 @@ impl FactCatalogue {
     pub(super) fn controls(&self, world: &World, who: Option<&str>, event: Option<&str>, filter: &str) -> Json {
         let (program, who, event, filter) =
             (&*world.rulebook.program, who.map(Name::from), event.map(Name::from), fold(filter.trim()));
-        let read = tested_by(
-            program.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on))),
-            program,
-        );
+        let answering = program.rules.iter().filter(|rule| event.as_ref().is_some_and(|on| rule.on.contains(on)));
+        let read = tested_by(answering, program);
         let stored = world.stored(OwnerRef::Character(who.as_ref())).chain(world.stored(OwnerRef::World));
         let declared = program.vocabulary.facts.iter().map(|(name, _)| name);
         let known = declared.chain(program.facts_read.keys()).map(|name| (name, &[][..], false));
@@ -166,7 +153,8 @@ impl FactCatalogue {
         rows.dedup_by(|later, earlier| later.1 == earlier.1);
         rows.sort_by_key(|(rank, ..)| *rank);
         let shown = rows.iter().take(MOST_ROWS).map(|(rank, _, name, args)| {
-            let mut control = self.control(name, args, read.get(*name), world, who.as_ref());
+            let needed = read.get(*name).map_or(0, |usage| usage.arguments);
+            let mut control = self.control(name, args, needed, world, who.as_ref());
             control["is_read"] = (*rank == 0).into();
             control
         });

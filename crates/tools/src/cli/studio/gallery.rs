@@ -29,11 +29,11 @@ fn card(folder: &'static Dir<'static>) -> Option<Json> {
     let opening = |scene: Scene| {
         let mut recorder = Recorder::new(&rulebook, scene.seed.unwrap_or_default());
         _ = scene.instructions().try_for_each(|instruction| recorder.follow(instruction));
-        let has_words = recorder.lines.iter().any(|line| line.text().is_some());
-        recorder.lines.retain(|line| line.text().is_some() || (!has_words && line.actions().len() > 0));
-        recorder.lines.truncate(LINES);
-        let turns = recorder.lines.chunk_by(|earlier, later| earlier.who() == later.who()).count();
-        ((has_words, turns, recorder.lines.len()), recorder.lines)
+        let has_words = recorder.log.lines.iter().any(|line| line.text().is_some());
+        recorder.log.lines.retain(|line| line.text().is_some() || (!has_words && line.actions().len() > 0));
+        recorder.log.lines.truncate(LINES);
+        let turns = recorder.log.lines.chunk_by(|earlier, later| earlier.who() == later.who()).count();
+        ((has_words, turns, recorder.log.lines.len()), recorder.log.lines)
     };
     let (scene, (_, lines)) =
         scenes.map(opening).enumerate().min_by_key(|(_, (merit, _))| std::cmp::Reverse(*merit))?;

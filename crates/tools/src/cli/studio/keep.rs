@@ -9,9 +9,11 @@ use quipwright_lang::facts::fold;
 use quipwright_runtime::protocol::Command;
 use serde_json::{Value as Json, json};
 
+use super::entry::EntryContent;
 use super::file_source::{folder_of, leads_out};
-use super::project::{LoadedRules, Project};
-use super::run::{EntryContent, Run, Step};
+use super::project::Project;
+use super::rules::LoadedRules;
+use super::run::{Run, Step};
 use crate::cli::console::Failure;
 use crate::cli::folder;
 use crate::scene::{EntryKind, SceneText, command_text, read_scenes};
@@ -24,7 +26,7 @@ fn scene_text(name: &str, loaded: &LoadedRules, run: &Run) -> Result<String, Err
             text.command(&command_text(&Command::tick(Duration::from_nanos(*length)))?);
         }
         while let Some(entry) = entries.next_if(|entry| entry.step == number) {
-            match (&entry.content, entry.recorded().map(|recorded| &recorded.kind)) {
+            match (&entry.content, entry.kind()) {
                 (EntryContent::Command(command, None), _) => text.command(command),
                 (_, Some(EntryKind::Line(line))) => text.expect_line(line, loaded.has_own_id(line.rule())),
                 (_, Some(EntryKind::Silence(_, silence))) => text.expect_no_answer(silence),
@@ -89,29 +91,21 @@ pub(super) fn keep(project: &Project, run: &Run, name: &str, may_add: bool) -> R
     let Some(home) = project.source.home() else { return Ok(json!({ "file": file_name(name), "text": text })) };
     let path = place_for(name, home);
     let (file, recording) = (path.display().to_string(), path.with_extension("txt"));
+    let bad_recording = |cause: &str| Err(Error::new(format!("`{}` {cause}", recording.display())));
     let written = match (text_so_far(&path, home)?, text_so_far(&recording, home)?) {
         (None, None) => folder::create(&path, &text),
-        (None, Some(_)) => {
-            return Err(Error::new(format!(
-                "`{}` is another scene's recording; pick another name",
-                recording.display()
-            )));
-        }
+        (None, Some(_)) => return bad_recording("is another scene's recording; pick another name"),
         (Some(_), _) if !may_add => return Ok(json!({ "file": file, "exists": true })),
         (Some(old), recorded) => {
             let line_break = if old.contains("\r\n") { "\r\n" } else { "\n" };
             // A document of its own fits after a list in any style.
             let whole = [old, format!("---\n{text}").replace('\n', line_break)].concat();
-            let sections = recorded
-                .as_ref()
-                .map(|old| old.lines().filter(|line| line.trim_start_matches('\u{feff}').starts_with("== ")).count());
+            let is_heading = |line: &&str| line.trim_start_matches('\u{feff}').starts_with("== ");
+            let sections = recorded.as_ref().map(|old| old.lines().filter(is_heading).count());
             // Recordings are paired with scenes by their order.
             let scenes = read(&file, &whole)?.len();
             if sections.is_some_and(|sections| sections + 1 != scenes) {
-                return Err(Error::new(format!(
-                    "`{}` is out of date; run `quip test` with `--record` first",
-                    recording.display()
-                )));
+                return bad_recording("is out of date; run `quip test` with `--record` first");
             }
             let recorded = recorded.map(|old| (&recording, [old, outcome.recording(name)].concat()));
             folder::replace_all(&[(&path, whole)].into_iter().chain(recorded).collect::<Vec<_>>())

@@ -1,12 +1,14 @@
 //! The events of a rulebook, and what leads to and from each.
 
+use std::collections::BTreeSet;
+
 use quipwright_content::map::{Role, Space};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_program::{Program, Rule, RuleId};
 use serde_json::{Value as Json, json};
 
-use super::project::LoadedRules;
-use crate::prover::check::effects_of;
+use super::rules::LoadedRules;
+use crate::rules::{effects_of, is_own};
 
 const RULES_ON_A_PAGE: usize = 20;
 
@@ -25,10 +27,10 @@ pub(super) struct EventGraph(NameMap<EventNode>);
 
 /// The events that a rule can raise, each with the key that does.
 fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
-    let (mut leads, mut inner) = (Vec::new(), Vec::new());
+    let (minds, mut leads, mut inner) = (program.minds(), Vec::new(), Vec::new());
     for effects in effects_of(rule, program) {
         leads.extend(effects.then.iter().map(|then| (then.on.clone(), "then")));
-        for (mind_effects, minds) in effects.mind_effects.iter().zip(&program.minds) {
+        if let (Some(mind_effects), Some(minds)) = (&effects.mind_effects, &program.minds) {
             leads.extend(mind_effects.means.iter().map(|(event, _)| (event.clone(), "means")));
             inner.extend(mind_effects.feel.iter().map(|(emotion, _)| (minds.emotions[*emotion].felt.clone(), "feel")));
             if !mind_effects.appraise.is_empty() {
@@ -37,19 +39,15 @@ fn leads(rule: &Rule, program: &Program) -> Vec<(Name, &'static str)> {
         }
     }
     if let Some(reaction) = &rule.reaction {
-        let options = reaction.suggest.iter().filter(|option| !program.minds().is_nothing(&option.event));
+        let options = reaction.suggest.iter().filter(|option| !minds.is_nothing(&option.event));
         leads.extend(options.map(|option| (option.event.clone(), "suggest")));
         for name in reaction.expect.iter().map(|expected| &expected.event) {
-            let kind = name.kind();
-            inner.extend(
-                [format!("met.{name}"), format!("unmet.{kind}")].map(|event| (event.as_str().into(), "expect")),
-            );
+            let events = [format!("met.{name}"), format!("unmet.{}", name.kind())];
+            inner.extend(events.map(|event| (event.as_str().into(), "expect")));
         }
     }
     // An inner event that nothing heeds is no loose end.
-    inner.retain(|(event, _)| {
-        event.has_kind_in(&program.minds().reacted_to) || event.has_kind_in(&program.minds().spoken_about)
-    });
+    inner.retain(|(event, _)| event.has_kind_in(&minds.reacted_to) || event.has_kind_in(&minds.spoken_about));
     leads.append(&mut inner);
     leads.sort_by(|left, right| left.0.folded().cmp(right.0.folded()));
     leads.dedup_by(|later, earlier| later.0 == earlier.0);
@@ -64,9 +62,8 @@ fn with_kinds(event: &Name, program: &Program) -> Vec<Name> {
 impl EventGraph {
     pub(super) fn of(loaded: &LoadedRules) -> Self {
         let (program, mut nodes) = (loaded.program(), NameMap::<EventNode>::default());
-        for used in
-            loaded.inspection.map.uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event"))
-        {
+        let uses = &loaded.inspection.map.uses;
+        for used in uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event")) {
             nodes.entry(used.name.clone()).or_default().is_listed |= !loaded.inspection.is_in_pack(used.place);
         }
         for rule in program.rules.iter().filter(|rule| rule.influence().is_none()) {
@@ -92,13 +89,13 @@ impl EventGraph {
     /// Those that the game is likeliest to raise come first.
     pub(super) fn list(&self, program: &Program) -> Vec<Json> {
         let mut events: Vec<_> = self.0.iter().collect();
-        let is_own = |node: &EventNode| node.rules.iter().any(|rule| program.rules[*rule].file < program.first_pack);
+        let has_own = |node: &EventNode| node.rules.iter().any(|rule| is_own(&program.rules[*rule], program));
         events.sort_by_cached_key(|(name, node)| {
-            (!node.is_listed, !is_own(node), !node.sources.is_empty(), name.folded())
+            (!node.is_listed, !has_own(node), !node.sources.is_empty(), name.folded())
         });
         let event = |(name, node): (&Name, &EventNode)| {
             let answering = self.answering(name, program);
-            let spoken = node.rules.iter().filter(|rule| program.rules[**rule].reaction.is_none()).count();
+            let spoken = node.rules.iter().filter(|rule| program.rules[**rule].is_dialogue()).count();
             let is_felt = answering.iter().any(|rule| program.rules[*rule].reaction.is_some());
             json!({ "name": name, "rules": answering.len(), "is_spoken": spoken > 0, "is_felt": is_felt, "is_listed": node.is_listed })
         };
@@ -107,25 +104,16 @@ impl EventGraph {
 
     fn answering(&self, event: &Name, program: &Program) -> Vec<RuleId> {
         let nodes = with_kinds(event, program).into_iter().filter_map(|name| self.0.get(&name));
-        let mut rules: Vec<_> = nodes.flat_map(|node| &node.rules).copied().collect();
-        rules.sort_unstable();
-        rules.dedup();
-        rules
+        Vec::from_iter(nodes.flat_map(|node| &node.rules).copied().collect::<BTreeSet<_>>())
     }
 
     /// One page of the rules on each side of an event, with the dead ones first.
-    pub(super) fn around(
-        &self,
-        loaded: &LoadedRules,
-        event: &str,
-        page: usize,
-        has_played: &dyn Fn(&str) -> bool,
-    ) -> Json {
+    pub(super) fn around(&self, loaded: &LoadedRules, event: &str, page: usize, played: impl Fn(&str) -> bool) -> Json {
         let (program, event, first) = (loaded.program(), Name::from(event), page.saturating_mul(RULES_ON_A_PAGE));
         let card = |number: RuleId| {
             let rule = &program.rules[number];
             let mut card = loaded.card(rule);
-            card["has_played"] = (rule.is_task() || has_played(rule.id.as_str())).into();
+            card["has_played"] = (rule.is_task() || played(rule.id.as_str())).into();
             card["findings"] = json!(loaded.findings_in(rule).collect::<Vec<_>>());
             card
         };

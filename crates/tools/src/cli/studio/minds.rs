@@ -55,9 +55,8 @@ fn belief(fact: &Stored, world: &World) -> Option<Json> {
 fn liking(world: &World, who: &Name) -> Json {
     let attitude = world.rulebook.program.minds.as_ref().map(|minds| &minds.terms.attitude);
     let toward = |from: &Name, to: &Name| {
-        let value = attitude.and_then(|attitude| {
-            hypothetical::reading(&world.engine, Some(from), attitude, &[Value::Text(to.clone())]).1
-        });
+        let args = [Value::Text(to.clone())];
+        let value = attitude.and_then(|attitude| hypothetical::reading(&world.engine, Some(from), attitude, &args).1);
         to_thousandths(value.and_then(|value| value.as_number()).unwrap_or(0.0))
     };
     let mut cast: Vec<_> = world.cast().map(|(name, _)| name).collect();

@@ -2,6 +2,7 @@
 
 mod changes;
 mod controls;
+mod entry;
 mod file_source;
 mod gallery;
 mod keep;
@@ -48,7 +49,7 @@ pub(super) struct Studio {
 impl Studio {
     pub(super) fn run(
         self,
-        world_options: WorldOptions,
+        options: WorldOptions,
         assets: &'static Assets,
         console: &mut Console,
     ) -> Result<(), Failure> {
@@ -64,7 +65,7 @@ impl Studio {
             None => listen(USUAL_PORT).or_else(|_| listen(0))?,
         };
         let source = if paths.is_empty() { None } else { Some(FileSource::Disk(paths)) };
-        let router = Router::new(source, &assets.examples, world_options)?;
+        let router = Router::new(source, &assets.examples, options)?;
         let address = format!("http://{}/", listener.local_addr()?);
         console.result(&json!({ "address": address }), &address)?;
         console.flush()?;

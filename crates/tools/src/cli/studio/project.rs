@@ -3,25 +3,13 @@
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
-use quipwright_content::files::Raw;
-use quipwright_content::source::Source;
-use quipwright_content::{Diagnostic, Inspection, Loader, Rulebook, Severity};
+use quipwright_content::Diagnostic;
 use quipwright_lang::Error;
-use quipwright_program::Program;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::file_source::{FileSource, Files};
-use super::rules::SearchRow;
-use crate::prover::check::check;
+use super::rules::LoadedRules;
 use crate::scene::{Scene, read_scenes};
-
-/// Rules that loaded with no errors, with their sources and what `check` found in them.
-pub(super) struct LoadedRules {
-    pub(super) rulebook: Rulebook,
-    pub(super) inspection: Inspection,
-    pub(super) findings: Vec<Diagnostic>,
-    pub(super) rows: OnceCell<Vec<SearchRow>>,
-}
 
 /// A project's files, the last rules that loaded from them, and its scenes.
 pub(super) struct Project {
@@ -34,41 +22,6 @@ pub(super) struct Project {
     /// Why some scene files could not be read.
     pub(super) scene_faults: Vec<Diagnostic>,
     played_by_scenes: OnceCell<HashSet<String>>,
-}
-
-/// A diagnostic, with the lines round it.
-pub(super) fn with_source(diagnostic: &Diagnostic, sources: &[Source]) -> Json {
-    const AROUND: usize = 2;
-    let (mut shown, line) = (json!(diagnostic), diagnostic.line());
-    if let Some(source) = sources.iter().find(|source| source.name == diagnostic.file() && line > 0) {
-        shown["source"] = excerpt(source, line.saturating_sub(AROUND).max(1), line + AROUND);
-    }
-    shown
-}
-
-/// The lines of a file from `first` to `last`, both counted from 1.
-pub(super) fn excerpt(source: &Source, first: usize, last: usize) -> Json {
-    const WIDEST: usize = 400;
-    let lines = source.text.lines().take(last).skip(first.saturating_sub(1));
-    json!({ "first": first, "lines": lines.map(|line| line.chars().take(WIDEST).collect()).collect::<Vec<String>>() })
-}
-
-impl LoadedRules {
-    fn load(layers: Vec<Vec<Raw>>) -> Result<Self, Vec<Json>> {
-        const MOST_SHOWN: usize = 20;
-        let mut inspection = Loader::of_layers(layers).inspect();
-        let findings = check(&mut inspection, &|| false).unwrap_or_default();
-        let errors = findings.iter().filter(|finding| finding.severity() == Severity::Error).take(MOST_SHOWN);
-        let errors: Vec<_> = errors.map(|error| with_source(error, &inspection.sources)).collect();
-        match inspection.rulebook.clone() {
-            Some(rulebook) if errors.is_empty() => Ok(Self { rulebook, inspection, findings, rows: OnceCell::new() }),
-            _ => Err(errors),
-        }
-    }
-
-    pub(super) fn program(&self) -> &Program {
-        &self.rulebook.program
-    }
 }
 
 impl Project {

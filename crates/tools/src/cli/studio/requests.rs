@@ -9,67 +9,42 @@ use serde::Deserialize;
 pub(super) enum PageRequest {
     /// Looks for edits, and gives a number that changes with the files.
     Poll,
+    /// The cards of the example worlds.
     Gallery,
     /// With no example, it goes back to the gallery.
-    Open {
-        example: Option<String>,
-    },
+    Open { example: Option<String> },
+    /// What stays the same until a file changes.
     Project,
-    View {
-        until: Option<usize>,
-    },
-    Command {
-        text: String,
-    },
+    /// The run, with the page of its transcript that ends before an entry.
+    View { until: Option<usize> },
+    /// Does a command, spelled as in a scene.
+    Command { text: String },
+    /// Goes on to the next thing that the transcript shows.
     Step,
-    Rewind {
-        steps: Option<usize>,
-        time: Option<f64>,
-    },
+    /// Goes back to a number of steps or to a time, whichever is earlier.
+    Rewind { steps: Option<usize>, time: Option<f64> },
     /// With a scene's commands ahead, or with nothing.
-    Restart {
-        scene: Option<usize>,
-    },
+    Restart { scene: Option<usize> },
     /// Brings back the run from before the last restart.
     Undo,
+    /// Stops marking what the last edit changed in the transcript.
     DismissChanges,
-    Keep {
-        name: String,
-        may_add: bool,
-    },
-    Controls {
-        who: Option<String>,
-        on: Option<String>,
-        filter: String,
-    },
-    Why {
-        entry: usize,
-        asked: Option<String>,
-    },
-    WhyNot {
-        rule: String,
-        line: Option<String>,
-        entry: Option<usize>,
-        who: Option<String>,
-    },
-    Summon {
-        rule: String,
-        line: Option<String>,
-        who: Option<String>,
-        from: Option<String>,
-        restarts: bool,
-    },
-    Search {
-        text: String,
-    },
-    Mind {
-        who: String,
-    },
-    Map {
-        event: String,
-        page: usize,
-    },
-    Findings {
-        page: usize,
-    },
+    /// Saves the run as a scene.
+    Keep { name: String, may_add: bool },
+    /// The facts that a writer can edit, for a character and an event.
+    Controls { who: Option<String>, on: Option<String>, filter: String },
+    /// Why an entry of the transcript came about.
+    Why { entry: usize, asked: Option<String> },
+    /// Why a rule or a line did not play.
+    WhyNot { rule: String, line: Option<String>, entry: Option<usize>, who: Option<String> },
+    /// Makes a rule or a line play, in this run or in a new one.
+    Summon { rule: String, line: Option<String>, who: Option<String>, from: Option<String>, restarts: bool },
+    /// Finds rules and lines by their words.
+    Search { text: String },
+    /// One character's mind at the present moment.
+    Mind { who: String },
+    /// The rules that raise an event, and those that answer it.
+    Map { event: String, page: usize },
+    /// What `check` has found.
+    Findings { page: usize },
 }

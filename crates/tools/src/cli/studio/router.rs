@@ -21,7 +21,7 @@ pub(super) struct Router {
     examples: &'static Dir<'static>,
     has_gallery: bool,
     gallery: OnceCell<Json>,
-    world_options: WorldOptions,
+    options: WorldOptions,
     version: u64,
 }
 
@@ -30,17 +30,10 @@ impl Router {
     pub(super) fn new(
         source: Option<FileSource>,
         examples: &'static Dir<'static>,
-        world_options: WorldOptions,
+        options: WorldOptions,
     ) -> Result<Self, Error> {
-        let session = source.map(|source| Session::open(source, &world_options)).transpose()?;
-        Ok(Self {
-            has_gallery: session.is_none(),
-            session,
-            examples,
-            gallery: OnceCell::new(),
-            world_options,
-            version: 0,
-        })
+        let session = source.map(|source| Session::open(source, &options)).transpose()?;
+        Ok(Self { has_gallery: session.is_none(), session, examples, gallery: OnceCell::new(), options, version: 0 })
     }
 
     pub(super) fn answer(&mut self, request: &str) -> String {
@@ -57,27 +50,24 @@ impl Router {
     }
 
     fn serve(&mut self, request: PageRequest) -> Result<Json, Error> {
-        match (request, &mut self.session) {
-            (PageRequest::Poll, session) => {
-                self.version += u64::from(session.as_mut().is_some_and(Session::follow_edits));
+        match request {
+            PageRequest::Poll => {
+                self.version += u64::from(self.session.as_mut().is_some_and(Session::follow_edits));
                 // A page that outlives one studio must not take the next for the same.
                 let version = format!("{}.{}", std::process::id(), self.version);
-                Ok(
-                    json!({ "version": version, "run": session.as_ref().map(|session| session.run.stamp()), "has_gallery": self.has_gallery }),
-                )
+                let run = self.session.as_ref().map(|session| session.run.stamp());
+                Ok(json!({ "version": version, "run": run, "has_gallery": self.has_gallery }))
             }
-            (PageRequest::Gallery, _) => {
+            PageRequest::Gallery => {
                 Ok(json!({ "examples": self.gallery.get_or_init(|| gallery::cards(self.examples)) }))
             }
-            (PageRequest::Open { example }, session) if self.has_gallery => {
-                *session = example
-                    .map(|name| Session::open(gallery::example(self.examples, &name)?, &self.world_options))
-                    .transpose()?;
+            PageRequest::Open { example } if self.has_gallery => {
+                let open = |name: String| Session::open(gallery::example(self.examples, &name)?, &self.options);
+                self.session = example.map(open).transpose()?;
                 self.version += 1;
                 Ok(json!({}))
             }
-            (request, Some(session)) => session.serve(request, &self.world_options),
-            (_, None) => self.session().map(|_| Json::Null),
+            request => self.session()?.serve(request),
         }
     }
 }

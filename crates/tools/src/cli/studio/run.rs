@@ -14,6 +14,7 @@ use quipwright_runtime::protocol::Command;
 use quipwright_runtime::world::inspect::Moment;
 use quipwright_runtime::world::{Tracer, World};
 
+use super::entry::{Entry, EntryContent};
 use super::series::Series;
 use crate::scene::{Recorder, TranscriptEntry, command_text, parse_command};
 
@@ -27,21 +28,6 @@ pub(super) enum Step {
     /// Any command but `wait`. It is kept as text, since other rules may read it another way.
     Command(String),
     Wait(Nanos),
-}
-
-/// One row of the transcript on the page.
-pub(super) struct Entry {
-    /// The step that it came of.
-    pub(super) step: usize,
-    pub(super) time: Nanos,
-    pub(super) content: EntryContent,
-}
-
-/// What a row holds: a command that the writer gave, or something that came of one.
-pub(super) enum EntryContent {
-    /// With why it was refused, if it has stopped working since it was first done.
-    Command(String, Option<Error>),
-    Recorded(TranscriptEntry),
 }
 
 /// A place in a run: after so many steps, or at a time, whichever is earlier.
@@ -79,12 +65,6 @@ impl Step {
             Command::Tick { seconds, .. } => Self::Wait(seconds.duration()?.as_nanos() as Nanos),
             _ => Self::Command(command_text(command)?),
         })
-    }
-}
-
-impl Entry {
-    pub(super) fn recorded(&self) -> Option<&TranscriptEntry> {
-        if let EntryContent::Recorded(recorded) = &self.content { Some(recorded) } else { None }
     }
 }
 
@@ -140,7 +120,7 @@ impl Run {
     }
 
     pub(super) fn now(&self) -> Nanos {
-        self.world().now().as_nanos() as Nanos
+        self.world().engine.state.now()
     }
 
     /// It differs after any change that a page could show.
@@ -164,10 +144,9 @@ impl Run {
         let outcome = commands.into_iter().try_for_each(|command| {
             self.take_one(command)?;
             if self.is_late() {
-                Err(Error::new("that was taking long, so it has been stopped at this point"))
-            } else {
-                Ok(())
+                return Err(Error::new("that was taking long, so it has been stopped at this point"));
             }
+            Ok(())
         });
         self.deadline = None;
         outcome
@@ -268,17 +247,14 @@ impl Run {
         }
         let outcome = parse_command(text, self.world().rulebook()).and_then(|command| self.recorder.perform(&command));
         if outcome.is_err() {
-            self.recorder.transcript.clear();
+            self.recorder.log.transcript.clear();
         }
         outcome
     }
 
     fn record_command(&mut self, text: String, refusal: Option<Error>) {
-        self.entries.push(Entry {
-            step: self.done.len(),
-            time: self.now(),
-            content: EntryContent::Command(text.clone(), refusal),
-        });
+        let content = EntryContent::Command(text.clone(), refusal);
+        self.entries.push(Entry { step: self.done.len(), time: self.now(), questions: 0, content });
         self.done.push(Step::Command(text));
         self.gather(true);
     }
@@ -306,23 +282,16 @@ impl Run {
 
     /// Those who have had a thought are sampled in any case.
     fn gather(&mut self, samples_all: bool) {
-        let (recorder, step) = (&mut self.recorder, self.done.len() - 1);
-        let entry = |recorded: TranscriptEntry| Entry {
-            step,
-            time: recorded.time.as_nanos() as Nanos,
-            content: EntryContent::Recorded(recorded),
-        };
-        self.entries.extend(recorder.transcript.drain(..).map(entry));
-        self.played
-            .extend(recorder.lines.drain(..).map(|line| line.rule().to_owned()).chain(recorder.applied.drain(..)));
-        let is_due = |who: &str| samples_all || recorder.thoughts.iter().any(|(thinker, _)| thinker == who);
-        if let Some(series) = &mut self.series {
-            series.sample(&recorder.world, is_due);
+        let (log, step) = (std::mem::take(&mut self.recorder.log), self.done.len() - 1);
+        self.played.extend(log.rules_played());
+        for TranscriptEntry { time, kind, questions } in log.transcript {
+            let content = EntryContent::Recorded(kind);
+            self.entries.push(Entry { step, time: time.as_nanos() as Nanos, questions, content });
         }
-        recorder.thoughts.clear();
-        recorder.decisive.clear();
-        recorder.missed.clear();
-        recorder.faults.clear();
+        let is_due = |who: &str| samples_all || log.thoughts.iter().any(|(thinker, _)| thinker == who);
+        if let Some(series) = &mut self.series {
+            series.sample(&self.recorder.world, is_due);
+        }
     }
 
     fn fresh_replay(&self) -> Self {
@@ -347,7 +316,7 @@ impl Run {
         }
         run.recorder.world.engine.trace = Some(Tracer::default());
         run.advance(Position { steps: step + 1, time });
-        let asked = run.entries.get(number).and_then(Entry::recorded).map_or(0, |recorded| recorded.questions);
+        let asked = run.entries.get(number).map_or(0, |entry| entry.questions);
         (run.recorder.world.take_moments(asked), run.recorder.world)
     }
 }

@@ -3,52 +3,13 @@
 use quipwright_core::tick;
 use quipwright_lang::facts::{Name, to_seconds};
 use quipwright_mind::will::inspect;
-use quipwright_runtime::world::World;
 use serde_json::{Value as Json, json};
 
 use super::changes::Changes;
-use super::run::{Entry, EntryContent, Run};
-use crate::scene::EntryKind;
+use super::run::Run;
 
 const ENTRIES_ON_A_PAGE: usize = 200;
 const MOST_OF_THE_CAST: usize = 200;
-
-pub(super) fn entry_json(entry: &Entry, world: &World) -> Json {
-    let mut shown = match &entry.content {
-        EntryContent::Command(text, refusal) => {
-            json!({ "kind": "cue", "text": text, "refusal": refusal.as_ref().map(ToString::to_string) })
-        }
-        EntryContent::Recorded(recorded) => match &recorded.kind {
-            EntryKind::Line(line) => json!({
-                "kind": "line",
-                "who": line.who(),
-                "speaker": line.speaker_name(),
-                "text": line.text(),
-                "actions": line.actions().map(|action| action.to_string()).collect::<Vec<_>>(),
-                "rule": line.rule(),
-                "duration": quipwright_runtime::protocol::seconds(line.duration()),
-            }),
-            EntryKind::Thought(who, trace) => json!({
-                "kind": "thought",
-                "who": who,
-                "speaker": world.rulebook.program.shown(&Name::from(who.as_str()), None),
-                "text": trace.summary(),
-                "rule": trace.rules.last(),
-            }),
-            EntryKind::Choice(number, text) => json!({ "kind": "choice", "text": format!("{number}. {text}") }),
-            EntryKind::Silence(event, silence) => {
-                json!({ "kind": "silence", "text": format!("no answer to `{event}`: {silence}") })
-            }
-            EntryKind::Note { text, is_fault } => {
-                json!({ "kind": if *is_fault { "fault" } else { "note" }, "text": text })
-            }
-            EntryKind::CutOff(who) => json!({ "kind": "aside", "text": format!("{who} is cut off") }),
-            EntryKind::TimedOut => json!({ "kind": "aside", "text": "time runs out" }),
-        },
-    };
-    (shown["step"], shown["time"]) = (entry.step.into(), to_seconds(entry.time).into());
-    shown
-}
 
 /// With one page of the transcript, which ends before `until`.
 pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -> Json {
@@ -60,7 +21,7 @@ pub(super) fn view(run: &Run, changes: Option<&Changes>, until: Option<usize>) -
         removed.take(ENTRIES_ON_A_PAGE).collect::<Vec<_>>()
     };
     let entries = (first..end).map(|number| {
-        let mut entry = entry_json(&run.entries[number], world);
+        let mut entry = run.entries[number].to_json(world);
         (entry["number"], entry["replaces"]) = (number.into(), json!(removed_before(number)));
         entry["is_new"] = changes.is_some_and(|changes| changes.added.contains(&number)).into();
         entry

@@ -28,14 +28,13 @@ fn interval_at(time: Nanos) -> Nanos {
 impl Series {
     pub(super) fn new(world: &World) -> Self {
         let mut tracked = Vec::new();
-        if let Some(minds) = &world.rulebook.program.minds {
-            tracked.extend(minds.emotions.iter().map(|emotion| (emotion.name.clone(), "emotions")));
-            tracked.extend(minds.moods.iter().map(|mood| (mood.name.clone(), "moods")));
-            for goal in &minds.agency.goals {
-                let level = goal.need.as_ref().map(|(level, _)| level).or(goal.measure.as_ref().map(|own| &own.level));
-                let level = level.filter(|level| tracked.iter().all(|(known, _)| known != *level));
-                tracked.extend(level.map(|level| (level.clone(), "needs")));
-            }
+        let minds = world.rulebook.program.minds();
+        tracked.extend(minds.emotions.iter().map(|emotion| (emotion.name.clone(), "emotions")));
+        tracked.extend(minds.moods.iter().map(|mood| (mood.name.clone(), "moods")));
+        for goal in &minds.agency.goals {
+            let level = goal.need.as_ref().map(|(level, _)| level).or(goal.measure.as_ref().map(|own| &own.level));
+            let level = level.filter(|level| tracked.iter().all(|(known, _)| known != *level));
+            tracked.extend(level.map(|level| (level.clone(), "needs")));
         }
         let mut series = Self { tracked, samples: NameMap::default() };
         series.sample(world, |_| true);
@@ -53,7 +52,7 @@ impl Series {
 
     /// A need peaks at its lowest, and the rest at their furthest from 0.
     pub(super) fn sample(&mut self, world: &World, is_due: impl Fn(&str) -> bool) {
-        let time = world.now().as_nanos() as Nanos;
+        let time = world.engine.state.now();
         let cast = world.cast().take(if self.tracked.is_empty() { 0 } else { CHARACTERS });
         for (who, _) in cast.filter(|(who, _)| is_due(who.as_str())) {
             let values = self.read(world, who);
@@ -77,7 +76,7 @@ impl Series {
 
     /// Up to the present. An emotion or a mood that has never left 0 is left out.
     pub(super) fn of(&self, world: &World, who: &Name) -> Json {
-        let present = (to_seconds(world.now().as_nanos() as Nanos), &self.read(world, who));
+        let present = (to_seconds(world.engine.state.now()), &self.read(world, who));
         let past = self.samples.get(who).into_iter().flatten().map(|(time, peaks)| (to_seconds(*time), peaks));
         let (times, rows): (Vec<_>, Vec<_>) = past.chain([present]).unzip();
         let lines = self.tracked.iter().enumerate().filter_map(|(at, (name, plot))| {
@@ -85,6 +84,6 @@ impl Series {
             let is_shown = *plot == "needs" || values.iter().any(|value| *value != 0.0);
             is_shown.then(|| json!({ "name": name, "plot": plot, "values": values }))
         });
-        json!({ "times": times, "stretch": to_seconds(interval_at(world.now().as_nanos() as Nanos)), "lines": lines.collect::<Vec<_>>() })
+        json!({ "times": times, "stretch": to_seconds(interval_at(world.engine.state.now())), "lines": lines.collect::<Vec<_>>() })
     }
 }

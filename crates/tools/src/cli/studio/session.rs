@@ -11,12 +11,14 @@ use super::changes::Changes;
 use super::controls::FactCatalogue;
 use super::file_source::FileSource;
 use super::map::EventGraph;
-use super::project::{Project, with_source};
+use super::project::Project;
 use super::requests::PageRequest;
+use super::rules::with_source;
 use super::run::{Position, Run, Step};
 use super::summon::summon;
 use super::{keep, minds, screenplay, why};
 use crate::cli::WorldOptions;
+use crate::rules::own_rules;
 use crate::scene::{Instruction, command_text};
 
 const FINDINGS_ON_A_PAGE: usize = 20;
@@ -24,6 +26,7 @@ const FINDINGS_ON_A_PAGE: usize = 20;
 /// An open project with its run, and the indexes that the page's views are built from.
 pub(super) struct Session {
     project: Project,
+    options: WorldOptions,
     pub(super) run: Run,
     /// The one before the last restart.
     earlier_run: Option<Run>,
@@ -32,34 +35,28 @@ pub(super) struct Session {
     events: EventGraph,
 }
 
-fn new_run(project: &Project, world_options: &WorldOptions, scene: Option<usize>) -> Result<Run, Error> {
+fn new_run(project: &Project, options: &WorldOptions, scene: Option<usize>) -> Result<Run, Error> {
     let missing = || Error::new("that scene is no longer there");
     let scene = scene.map(|number| project.scenes.get(number).ok_or_else(missing)).transpose()?;
-    let locale = world_options.locale.clone().map(|locale| Command::Locale { locale });
+    let locale = options.locale.clone().map(|locale| Command::Locale { locale });
     let steps: Result<Vec<_>, _> = match scene {
         Some(scene) => {
             scene.instructions().flat_map(Instruction::commands).take(limits::STUDIO_ENTRIES).map(Step::of).collect()
         }
         None => locale.iter().map(Step::of).collect(),
     };
-    let seed = scene.and_then(|scene| scene.seed).unwrap_or(world_options.seed);
+    let seed = scene.and_then(|scene| scene.seed).unwrap_or(options.seed);
     let mut run = Run::new(&project.loaded.rulebook, seed, steps?);
     run.advance(if scene.is_some() { Position::START } else { Position::END });
     Ok(run)
 }
 
 impl Session {
-    pub(super) fn open(source: FileSource, world_options: &WorldOptions) -> Result<Self, Error> {
+    pub(super) fn open(source: FileSource, options: &WorldOptions) -> Result<Self, Error> {
         let project = Project::open(source)?;
         let (catalogue, events) = (FactCatalogue::of(&project.loaded), EventGraph::of(&project.loaded));
-        Ok(Self {
-            run: new_run(&project, world_options, None)?,
-            project,
-            earlier_run: None,
-            changes: None,
-            catalogue,
-            events,
-        })
+        let run = new_run(&project, options, None)?;
+        Ok(Self { project, options: options.clone(), run, earlier_run: None, changes: None, catalogue, events })
     }
 
     /// Says whether any file has changed.
@@ -91,7 +88,13 @@ impl Session {
         std::mem::replace(&mut self.run, run)
     }
 
-    pub(super) fn serve(&mut self, request: PageRequest, world_options: &WorldOptions) -> Result<Json, Error> {
+    /// Starts a new run, and keeps the old one for `Undo`.
+    fn restart(&mut self, scene: Option<usize>) -> Result<(), Error> {
+        self.earlier_run = Some(self.start_over(new_run(&self.project, &self.options, scene)?));
+        Ok(())
+    }
+
+    pub(super) fn serve(&mut self, request: PageRequest) -> Result<Json, Error> {
         let (project, run) = (&self.project, &self.run);
         let loaded = &project.loaded;
         match request {
@@ -106,22 +109,17 @@ impl Session {
             }
             PageRequest::Why { entry, asked } => return why::why(loaded, run, entry, asked.as_deref()),
             PageRequest::WhyNot { rule, line, entry, who } => {
-                return why::why_not(loaded, run, (loaded.rule(&rule)?, line.as_deref()), entry, who.as_deref());
+                return why::why_not(loaded, run, loaded.rule(&rule)?, line.as_deref(), entry, who.as_deref());
             }
             PageRequest::Summon { rule, line, who, from, restarts } => {
-                return self.summon(
-                    (&rule, line.as_deref()),
-                    [who.as_deref(), from.as_deref()],
-                    restarts,
-                    world_options,
-                );
+                return self.summon(&rule, line.as_deref(), [who.as_deref(), from.as_deref()], restarts);
             }
             PageRequest::Search { text } => return Ok(loaded.search(&text)),
             PageRequest::Mind { who } => return minds::mind(run, &who),
             PageRequest::Map { event, page } => {
                 let has_played =
-                    |id: &str| run.played.contains(id) || project.played_by_scenes(world_options.seed).contains(id);
-                return Ok(self.events.around(loaded, &event, page, &has_played));
+                    |id: &str| run.played.contains(id) || project.played_by_scenes(self.options.seed).contains(id);
+                return Ok(self.events.around(loaded, &event, page, has_played));
             }
             PageRequest::Findings { page } => {
                 let mut findings: Vec<_> = project.scene_faults.iter().chain(&loaded.findings).collect();
@@ -137,9 +135,7 @@ impl Session {
                     time.map_or(Ok(Nanos::MAX), to_nanos).map_err(|cause| Error::new(format!("that time {cause}")))?;
                 self.start_over(run.rewound(Position { steps: steps.unwrap_or(usize::MAX), time }));
             }
-            PageRequest::Restart { scene } => {
-                self.earlier_run = Some(self.start_over(new_run(project, world_options, scene)?))
-            }
+            PageRequest::Restart { scene } => self.restart(scene)?,
             PageRequest::Undo => {
                 let earlier = self.earlier_run.take().ok_or_else(|| Error::new("there is no earlier run"))?;
                 self.start_over(earlier.replayed_with(&loaded.rulebook));
@@ -151,23 +147,20 @@ impl Session {
 
     fn summon(
         &mut self,
-        (id, line): (&str, Option<&str>),
+        id: &str,
+        line: Option<&str>,
         parts: [Option<&str>; 2],
         restarts: bool,
-        world_options: &WorldOptions,
     ) -> Result<Json, Error> {
         let loaded = &self.project.loaded;
-        let (rule, fresh) = (loaded.rule(id)?, World::new(&loaded.rulebook, world_options.seed));
-        let recipe = match summon(loaded, if restarts { &fresh } else { self.run.world() }, (rule, line), parts) {
+        let (rule, fresh) = (loaded.rule(id)?, World::new(&loaded.rulebook, self.options.seed));
+        let summon_in = |world| summon(loaded, world, rule, line, parts);
+        let recipe = match summon_in(if restarts { &fresh } else { self.run.world() }) {
             Ok(recipe) => recipe,
-            Err(reason) => {
-                return Ok(
-                    json!({ "reason": reason, "can_restart": summon(loaded, &fresh, (rule, line), parts).is_ok() }),
-                );
-            }
+            Err(reason) => return Ok(json!({ "reason": reason, "can_restart": summon_in(&fresh).is_ok() })),
         };
         if restarts {
-            self.earlier_run = Some(self.start_over(new_run(&self.project, world_options, None)?));
+            self.restart(None)?;
         }
         for command in &recipe.commands {
             self.run.take([command])?;
@@ -185,7 +178,7 @@ impl Session {
         let warnings = project.loaded.findings.iter().filter(|finding| finding.severity() != Severity::Note);
         json!({
             "name": project.source.name(),
-            "rules": program.rules.iter().filter(|rule| rule.file < program.first_pack).count(),
+            "rules": own_rules(program).count(),
             "has_minds": program.minds.is_some(),
             "events": self.events.list(program),
             "speakers": speakers.into_iter().map(Name::as_str).collect::<Vec<_>>(),

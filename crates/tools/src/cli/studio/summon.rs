@@ -6,10 +6,10 @@ use quipwright_program::{Line, Rule};
 use quipwright_runtime::protocol::{Command, OwnedEvent, OwnedQuery};
 use quipwright_runtime::world::World;
 
-use super::project::LoadedRules;
-use crate::prover::check::opening_condition;
+use super::rules::LoadedRules;
 use crate::prover::reach::Prover;
 use crate::prover::reach::ground::Start;
+use crate::rules::opening_condition;
 use crate::scene::Recorder;
 
 /// Commands that have been seen to make a rule play.
@@ -31,7 +31,8 @@ struct Target<'e> {
 pub(super) fn summon(
     loaded: &LoadedRules,
     world: &World,
-    (rule, line): (&Rule, Option<&str>),
+    rule: &Rule,
+    line: Option<&str>,
     [who, from]: [Option<&str>; 2],
 ) -> Result<Recipe, String> {
     if rule.is_task() || rule.influence().is_some() {
@@ -101,28 +102,20 @@ impl Target<'_> {
         if self.rule.reaction.is_some() {
             commands.push(Command::Event(as_event(query)));
             recorder.perform(commands.last()?).ok()?;
-            return recorder
-                .applied
-                .iter()
-                .any(|applied| applied == id)
-                .then_some(Recipe { commands, is_forced: false });
+            let has_applied = recorder.log.applied.iter().any(|applied| applied == id);
+            return has_applied.then_some(Recipe { commands, is_forced: false });
         }
-        recorder
-            .world
-            .peek(query.as_query().without_chance())
-            .ok()
-            .filter(|answer| answer.best().any(|best| best == id))?;
+        if !recorder.world.peek(query.as_query().without_chance()).ok()?.best().any(|best| best == id) {
+            return None;
+        }
         let answer = recorder.world.peek(query.as_query()).ok().filter(|answer| answer.rule() == id);
         // A later step, a choice, and a line that another rule deals too cannot be forced through this rule.
         let first = self.line.map(|line| &*line.id).filter(|line| {
             self.loaded.program().find_line(line).is_some_and(|(rule, step, _)| (rule, step) == (self.rule.number, 0))
         });
         let is_forced = answer.is_none_or(|answer| first.is_some_and(|line| answer.line() != Some(line)));
-        commands.push(if is_forced {
-            Command::Force { id: first.unwrap_or(id).to_owned(), query }
-        } else {
-            Command::Respond(query)
-        });
+        let id = first.unwrap_or(id).to_owned();
+        commands.push(if is_forced { Command::Force { id, query } } else { Command::Respond(query) });
         Some(Recipe { commands, is_forced })
     }
 }

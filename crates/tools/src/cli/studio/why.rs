@@ -1,28 +1,25 @@
 //! Why an entry of the transcript came about, and why a rule did not play.
 
 use quipwright_lang::Error;
-use quipwright_lang::facts::{Name, Nanos, to_seconds};
+use quipwright_lang::facts::{Name, to_seconds};
 use quipwright_program::Rule;
 use quipwright_runtime::analysis::{Explanation, Outcome, Verdict};
 use quipwright_runtime::world::inspect::Moment;
 use quipwright_runtime::world::{Decision, Query};
 use serde_json::{Value as Json, json};
 
-use super::project::LoadedRules;
-use super::run::{Entry, EntryContent, Run};
+use super::entry::{Entry, EntryContent};
+use super::rules::LoadedRules;
+use super::run::Run;
 use crate::scene::EntryKind;
 
 const MOST_RIVALS: usize = 40;
 /// Replays for one answer, in looking for the moment when a rule was matched.
 const MOST_REVISITS: usize = 8;
 
-fn kind_of(entry: &Entry) -> Option<&EntryKind> {
-    entry.recorded().map(|recorded| &recorded.kind)
-}
-
 /// Whose it is, and the rule that did it.
 fn author<'r>(entry: &Entry, loaded: &'r LoadedRules) -> (Option<Name>, Option<&'r Rule>) {
-    let (who, id) = match kind_of(entry) {
+    let (who, id) = match entry.kind() {
         Some(EntryKind::Line(line)) => (line.who(), Some(line.rule())),
         Some(EntryKind::Thought(who, trace)) => (Some(who.as_str()), trace.rules.last().map(String::as_str)),
         _ => (None, None),
@@ -31,7 +28,7 @@ fn author<'r>(entry: &Entry, loaded: &'r LoadedRules) -> (Option<Name>, Option<&
 }
 
 fn is_forced(run: &Run, number: usize) -> bool {
-    let earlier = run.entries[..number].iter().rfind(|entry| !matches!(kind_of(entry), Some(EntryKind::CutOff(_))));
+    let earlier = run.entries[..number].iter().rfind(|entry| !matches!(entry.kind(), Some(EntryKind::CutOff(_))));
     let is_force =
         |entry: &Entry| matches!(&entry.content, EntryContent::Command(text, None) if text.starts_with("force "));
     earlier.is_some_and(|entry| is_force(entry) && entry.step == run.entries[number].step)
@@ -45,9 +42,9 @@ fn cause_among(moments: &[Moment], entry: &Entry, loaded: &LoadedRules) -> Optio
         rule.is_some_and(|rule| moment.world.verdict_on(rule.number, &moment.asked).outcome == Outcome::Best)
     };
     let own = || moments.iter().rposition(|moment| moment.asked.who == who && is_won(moment));
-    match kind_of(entry)? {
+    match entry.kind()? {
         // The first step of a speech may be another's.
-        EntryKind::Line(_) if rule.is_some_and(|rule| rule.reaction.is_none()) => {
+        EntryKind::Line(_) if rule.is_some_and(|rule| rule.is_dialogue()) => {
             own().or_else(|| moments.iter().rposition(is_won))
         }
         EntryKind::Line(_) | EntryKind::Thought(..) => own(),
@@ -74,14 +71,13 @@ fn origin(number: usize, moments: Vec<Moment>, loaded: &LoadedRules, run: &Run) 
         let cause = if is_forced { None } else { cause_among(&moments, &run.entries[number], loaded) };
         Origin { cause, moments, is_forced }
     };
-    let (Some(EntryKind::Line(line)), (who, Some(rule))) =
-        (kind_of(&run.entries[number]), author(&run.entries[number], loaded))
-    else {
+    let entry = &run.entries[number];
+    let (Some(EntryKind::Line(line)), (who, Some(rule))) = (entry.kind(), author(entry, loaded)) else {
         return at(number, moments);
     };
     let mut entries = run.entries[..number].iter().enumerate().rev();
     if let Some(asked) = line.continues().map(|earlier| &earlier.asked) {
-        let opens = |entry: &Entry| matches!(kind_of(entry), Some(EntryKind::Line(first)) if first.rule() == line.rule() && first.continues().is_none());
+        let opens = |entry: &Entry| matches!(entry.kind(), Some(EntryKind::Line(first)) if first.rule() == line.rule() && first.continues().is_none());
         let mut openings = entries.filter(|(_, entry)| opens(entry)).take(MOST_REVISITS);
         let own = openings.find_map(|(earlier, entry)| {
             let origin = at(earlier, run.revisit(earlier).0);
@@ -91,7 +87,7 @@ fn origin(number: usize, moments: Vec<Moment>, loaded: &LoadedRules, run: &Run) 
         });
         return own.unwrap_or_default();
     }
-    let chose = |entry: &Entry| matches!(kind_of(entry), Some(EntryKind::Thought(_, trace)) if trace.what == "chose" && trace.rules.last().is_some_and(|id| id == line.rule()));
+    let chose = |entry: &Entry| matches!(entry.kind(), Some(EntryKind::Thought(_, trace)) if trace.what == "chose" && trace.rules.last().is_some_and(|id| id == line.rule()));
     let own = at(number, moments);
     let was_put_off = own.cause.is_none() && rule.reaction.is_some() && !rule.is_task();
     if !was_put_off {
@@ -116,7 +112,7 @@ fn same_question(moments: &[Moment], cause: usize) -> Vec<usize> {
 
 fn question_json(Moment { world, asked, .. }: &Moment) -> Json {
     let facts: Vec<_> = asked.given().into_iter().filter_map(|(key, value)| Some((key, value?.rounded()))).collect();
-    json!({ "on": asked.on, "who": asked.who, "from": asked.from, "facts": facts, "time": to_seconds(world.now().as_nanos() as Nanos) })
+    json!({ "on": asked.on, "who": asked.who, "from": asked.from, "facts": facts, "time": to_seconds(world.engine.state.now()) })
 }
 
 fn verdict_json(verdict: &Verdict, loaded: &LoadedRules) -> Json {
@@ -146,7 +142,7 @@ fn competing_rules(moment: &Moment, winner: Option<&Rule>, loaded: &LoadedRules)
 
 /// Whether the entry's first action is one that the decision chose.
 fn leads_to(decision: &Decision, entry: &Entry) -> bool {
-    let Some(EntryKind::Line(line)) = kind_of(entry) else { return false };
+    let Some(EntryKind::Line(line)) = entry.kind() else { return false };
     let chosen = decision.tree.iter().filter(|branch| branch.is_chosen);
     let mut words = chosen.flat_map(|branch| branch.label.split([' ', '(', ',']));
     line.actions().next().is_some_and(|action| words.any(|word| word == action.name()))
@@ -192,7 +188,8 @@ fn chance_at(number: usize, rule: &Rule, loaded: &LoadedRules, run: &Run) -> Opt
 pub(super) fn why_not(
     loaded: &LoadedRules,
     run: &Run,
-    (rule, line): (&Rule, Option<&str>),
+    rule: &Rule,
+    line: Option<&str>,
     entry: Option<usize>,
     speaker: Option<&str>,
 ) -> Result<Json, Error> {

@@ -6,23 +6,19 @@ use quipwright_lang::solve::{Claim, solve};
 use quipwright_lang::{Builtin, Owner};
 use quipwright_program::Ask;
 
-use super::values::effects_of;
-use super::{Checker, own_rules};
-use crate::prover::reach::claims::{is_among, requirements};
+use super::{Checker, checked_rules};
+use crate::prover::reach::claims::{query_names, requirements};
 use crate::prover::reach::claims_of;
 use crate::prover::reach::ground::{RuleGround, Scope};
+use crate::rules::effects_of;
 
 impl Checker<'_> {
     /// Whether any rule could answer the event, for this speaker if there is one.
     fn can_be_answered(&mut self, event: &Name, speaker: &[Name]) -> bool {
         let rules: Vec<_> = self.prover.answering(std::slice::from_ref(event)).collect();
-        let (start, program) = (self.prover.start, self.prover.start.program());
-        let asked = is_among(program.vocabulary.builtin_name(Builtin::On), std::slice::from_ref(event));
-        let who = if speaker.is_empty() {
-            Claim::TRUE
-        } else {
-            is_among(program.vocabulary.builtin_name(Builtin::Who), speaker)
-        };
+        let (start, program) = (self.prover.start, self.program);
+        let asked = query_names(Builtin::On, std::slice::from_ref(event), program);
+        let who = if speaker.is_empty() { Claim::TRUE } else { query_names(Builtin::Who, speaker, program) };
         self.prover.budget.spend(|left| {
             rules.into_iter().any(|rule| {
                 let (requirements, ground) =
@@ -34,8 +30,8 @@ impl Checker<'_> {
 
     /// Reports follow-ups that ask a declared character about an event that only others answer.
     fn check_addressees(&mut self, followed_up: &NameMap<Vec<&Use>>, answered: &NameMap<&Use>) {
-        let program = self.prover.start.program();
-        for rule in own_rules(program) {
+        let program = self.program;
+        for rule in checked_rules(program) {
             let mut asked = Vec::new();
             for then in effects_of(rule, program).flat_map(|effects| &effects.then) {
                 let Ask::One(owner) = &then.ask else { continue };
@@ -49,27 +45,24 @@ impl Checker<'_> {
                 asked.push((who, &then.on));
                 if !self.can_be_answered(&then.on, std::slice::from_ref(who)) {
                     let own = followed_up[&then.on].iter().find(|used| used.rule == Some(rule.number));
+                    let place = own.map_or(self.map.rules[rule.number.index()].head, |used| used.place);
                     self.report.rule = Some(rule.number);
                     self.report
-                        .warning(
-                            "wrong-addressee",
-                            own.map_or(self.map.rules[rule.number.index()].head, |used| used.place),
-                            format!("no rule answers `{}` for `{who}`", then.on),
-                        )
+                        .warning("wrong-addressee", place, format!("no rule answers `{}` for `{who}`", then.on))
                         .advise("ask another, or `anyone`; or write a rule for that character");
                 }
             }
         }
     }
 
-    pub(super) fn check_events(&mut self, uses: &[Use]) {
+    pub(super) fn check_events(&mut self) {
         const MAX_HINTS: usize = 200;
-        let program = self.prover.start.program();
+        let (program, uses) = (self.program, &self.map.uses);
         let (mut answered, mut followed_up) = (NameMap::<&Use>::default(), NameMap::<Vec<&Use>>::default());
 
         for used in uses {
             match used.role {
-                Role::Answered if used.rule.is_some_and(|rule| program.rules[rule].reaction.is_none()) => {
+                Role::Answered if used.rule.is_some_and(|rule| program.rules[rule].is_dialogue()) => {
                     _ = answered.entry(used.name.clone()).or_insert(used)
                 }
                 Role::FollowedUp => followed_up.entry(used.name.clone()).or_default().push(used),
@@ -90,10 +83,9 @@ impl Checker<'_> {
             }
             let meant =
                 if count < MAX_HINTS { nearest(event.as_str(), answered.keys().map(Name::as_str)) } else { None };
-            let is_felt = program.minds.as_ref().is_some_and(|minds| minds.reacted_to.contains_key(event));
             let others =
                 if sites.len() > 1 { format!(", which is raised in {} places", sites.len()) } else { String::new() };
-            let advice = if is_felt {
+            let advice = if program.minds().reacted_to.contains_key(event) {
                 "only feelings and norms are `on` it, and they answer what a line `means`"
             } else {
                 "write a rule that is `on` it, or take the follow-up out"
@@ -104,24 +96,19 @@ impl Checker<'_> {
                 .hint(meant.map_or(advice.to_owned(), offer))
                 .first_at(meant.map(|meant| answered[&Name::from(meant)].place));
         }
-        let raised = uses.iter().filter(|used| {
-            matches!(
-                used.role,
-                Role::FollowedUp | Role::Named(Space::Events) | Role::Declared(_, "an action" | "a goal")
-            )
-        });
-        self.check_fallbacks(uses, &answered, &raised.map(|used| (used.name.clone(), ())).collect());
+        self.check_fallbacks(&answered);
     }
 
     /// Reports events that can go unanswered. Silence is how a conversation ends, so only those from the game count.
-    fn check_fallbacks(&mut self, uses: &[Use], answered: &NameMap<&Use>, raised: &NameMap<()>) {
-        let program = self.prover.start.program();
-        let listed: Vec<_> = uses
-            .iter()
-            .filter(|used| {
-                used.role == Role::Declared(Space::Events, "an event") && used.place.file < program.first_pack
-            })
-            .collect();
+    fn check_fallbacks(&mut self, answered: &NameMap<&Use>) {
+        let (program, uses) = (self.program, &self.map.uses);
+        let raises = |role| {
+            matches!(role, Role::FollowedUp | Role::Named(Space::Events) | Role::Declared(_, "an action" | "a goal"))
+        };
+        let raised: NameMap<()> =
+            uses.iter().filter(|used| raises(used.role)).map(|used| (used.name.clone(), ())).collect();
+        let declared = uses.iter().filter(|used| used.role == Role::Declared(Space::Events, "an event"));
+        let listed: Vec<_> = declared.filter(|used| used.place.file < program.first_pack).collect();
         let is_from_the_game = |used: &&Use| program.minds.is_none() && !raised.contains_key(&used.name);
         let mut events =
             if listed.is_empty() { answered.values().copied().filter(is_from_the_game).collect() } else { listed };
@@ -141,12 +128,9 @@ impl Checker<'_> {
             let Some(silence) = self.prover.find_unanswered_query(&event.name) else { continue };
             let first = answered.get(&event.name).copied().unwrap_or(event);
             self.report.rule = first.rule;
+            let message = format!("`{}` has no fallback: the query `{silence}` gets silence", event.name);
             self.report
-                .note(
-                    "no-fallback",
-                    first.place,
-                    format!("`{}` has no fallback: the query `{silence}` gets silence", event.name),
-                )
+                .note("no-fallback", first.place, message)
                 .advise("add a rule with nothing but `on`, and a line if silence is not meant")
                 .shown_by(silence.to_json());
         }

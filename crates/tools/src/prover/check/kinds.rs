@@ -1,18 +1,16 @@
 //! Proofs take a declared character to keep its kind, but the game can remove it and spawn it again as another.
 
 use quipwright_lang::Builtin;
-use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
 use quipwright_program::{Program, Rule};
 
 use crate::prover::reach::Reach;
-use crate::prover::reach::claims::{Cause, lines_of};
+use crate::prover::reach::claims::Cause;
+use crate::rules::conditions_of;
 
 /// The names that the conditions of a rule, or of its lines, compare `who` with.
 fn speakers_tested<'b>(rule: &'b Rule, program: &'b Program) -> Vec<&'b Name> {
-    let mut conditions: Vec<_> = rule.when.iter().chain(&rule.prefer).map(|term| term.condition.source()).collect();
-    conditions
-        .extend(lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref()).map(Compiled::source));
+    let mut conditions: Vec<_> = conditions_of(rule, program).collect();
     let mut names = Vec::new();
     while let Some(condition) = conditions.pop() {
         conditions.extend(condition.parts());
@@ -33,9 +31,10 @@ pub(super) fn rests_on_kind_of<'b>(rule: &'b Rule, reach: &Reach<'b>, program: &
     };
     match reach {
         Reach::Contradiction(causes) => {
-            rule.who.iter().chain(speakers_tested(rule, program)).find(|name| {
-                causes.iter().any(|cause| matches!(cause, Cause::Speaker(who) if depends_on_kind(who, name)))
-            })
+            let is_barred =
+                |cause: &Cause<'_>, name| matches!(cause, Cause::Speaker(who) if depends_on_kind(who, name));
+            let mut speakers = rule.who.iter().chain(speakers_tested(rule, program));
+            speakers.find(|name| causes.iter().any(|cause| is_barred(cause, *name)))
         }
         Reach::Shadowed(by) => {
             let escapes = |better: &Rule, name: &Name| {

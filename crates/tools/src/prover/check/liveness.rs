@@ -4,10 +4,11 @@ use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Change, keys_in};
 use quipwright_program::Rule;
 
-use super::values::{Dependency, ReachableValues, effects_of, facts_set_only_by_rules};
+use super::values::{Dependency, ReachableValues, facts_set_only_by_rules};
 use crate::prover::reach::claims::Requirement;
 use crate::prover::reach::ground::Start;
 use crate::prover::reach::{Budget, Reach, join_list};
+use crate::rules::effects_of;
 
 /// How sure it is that a rule is blocked, and what could still unblock it.
 pub(crate) enum Certainty {
@@ -74,21 +75,15 @@ impl<'b> Liveness<'b> {
         budget: &mut usize,
     ) -> Option<Blocker> {
         let vocabulary = &self.start.program().vocabulary;
-        let is_an_unset_counter = |dependency: &Dependency| match dependency {
-            Dependency::Fact(fact) => vocabulary.declaration(fact).is_none(),
-            Dependency::Play(_) => false,
-        };
         let (reachable, unmet, certainty) = match self.proven.blocking_dependencies(rule, requirements, budget) {
-            Some(unmet) => {
-                (&self.proven, unmet, if self.is_scripted { Certainty::Scripted } else { Certainty::Proven })
-            }
+            Some(unmet) if self.is_scripted => (&self.proven, unmet, Certainty::Scripted),
+            Some(unmet) => (&self.proven, unmet, Certainty::Proven),
             None if self.is_scripted => return None,
             None => {
                 let reachable = self.suspected.as_ref()?;
                 let unmet = reachable.blocking_dependencies(rule, requirements, budget)?;
                 // Only where the counter never gets going. The game may well set one that rules also count.
-                if !unmet.iter().any(|dependency| is_an_unset_counter(dependency) && reachable.is_untouched(dependency))
-                {
+                if !unmet.iter().any(|dependency| reachable.is_unset_counter(dependency)) {
                     return None;
                 }
                 (reachable, unmet, Certainty::Undeclared)
@@ -102,14 +97,11 @@ impl<'b> Liveness<'b> {
             let Dependency::Fact(fact) = dependency else { return None };
             let mut effects = effects_of(rule, self.start.program()).flat_map(|effects| &effects.remember);
             let counts = effects.any(|effect| effect.fact.name == *fact && matches!(effect.change, Change::Count(..)));
-            Some(if counts && vocabulary.default_of(fact).is_none() {
-                format!("an unset fact is not 0; declare `{fact}` with `default: 0`")
-            } else {
-                format!(
-                    "no rule that can play gives it another value; \
-                     if the game does, declare `{fact}` with `set_by: game`"
-                )
-            })
+            if counts && vocabulary.default_of(fact).is_none() {
+                return Some(format!("an unset fact is not 0; declare `{fact}` with `default: 0`"));
+            }
+            let cure = format!("if the game does, declare `{fact}` with `set_by: game`");
+            Some(format!("no rule that can play gives it another value; {cure}"))
         });
         Some(Blocker { certainty, reason: join_list(unmet.iter().map(clause), "and"), hint })
     }

@@ -7,64 +7,53 @@ mod liveness;
 mod owners;
 mod values;
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
+use std::collections::HashSet;
 
 pub(crate) use liveness::Liveness;
+use liveness::{Blocker, Certainty};
 use owners::Owners;
-use quipwright_content::map::{LineSite, SourceMap};
+use quipwright_content::map::SourceMap;
 use quipwright_content::report::Report;
 use quipwright_content::source::Place;
 use quipwright_content::{Diagnostic, Inspection};
-use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::FactType;
 use quipwright_lang::solve::solve;
-use quipwright_lang::{Condition, Owner};
-use quipwright_program::{DeckId, Line, Program, Rule};
-pub(crate) use values::effects_of;
+use quipwright_lang::{Condition, FactRef, Owner};
+use quipwright_program::{DeckId, Program, Rule};
 
 use crate::prover::reach::claims::{
     Cause, Requirement, condition_requirement, requirements, requirements_except_lines,
 };
 use crate::prover::reach::ground::{Scope, Start};
 use crate::prover::reach::{Prover, Reach, claims_of, contradiction, describe_contradiction};
+use crate::rules::{is_switched_off, opening_deck, own_rules};
 
 /// Turns the prover's verdicts on one rulebook into diagnostics.
 struct Checker<'b> {
+    program: &'b Program,
     prover: Prover<'b>,
     map: &'b SourceMap,
     report: &'b mut Report,
-}
-
-/// `when: false` is how a rule is taken out, or kept for `force` alone.
-pub(crate) fn is_switched_off(rule: &Rule) -> bool {
-    rule.when.iter().any(|term| matches!(*term.condition, Condition::Always(false)))
-}
-
-/// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
-pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
-    rule.steps.first().filter(|step| matches!(*step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
-}
-
-/// A line's own condition, where the query that its rule wins also settles that.
-pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
-    let lines = &program.decks[opening_deck(rule)?].lines;
-    if lines.iter().any(|own| own.id == line.id) { line.when.as_deref().map(Compiled::source) } else { None }
+    /// For each deck, the index of its first line among all the lines.
+    first_lines: Vec<usize>,
 }
 
 /// All that `quip check` reports. It gives up early, with `None`, if it `is_outdated`.
 pub(crate) fn check(inspection: &mut Inspection, is_outdated: &dyn Fn() -> bool) -> Option<Vec<Diagnostic>> {
     if let Some(rulebook) = &inspection.rulebook {
-        let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
-        let mut checker = Checker { prover: Prover::new(&start), map, report };
-        let reaches = start
-            .program()
-            .rules
-            .iter()
-            .map(|rule| (!is_outdated()).then(|| checker.prover.reach(rule)))
-            .collect::<Option<Vec<_>>>()?;
+        let start = Start::of(rulebook);
+        let mut checker = Checker::new(&start, &inspection.map, &mut inspection.report);
+        let mut reaches = Vec::new();
+        for rule in start.program().rules.iter() {
+            if is_outdated() {
+                return None;
+            }
+            reaches.push(checker.prover.reach(rule));
+        }
         checker.check_rules(&reaches);
         checker.check_owners();
-        checker.check_events(&map.uses);
+        checker.check_events();
     }
     Some(inspection.take_diagnostics())
 }
@@ -74,48 +63,48 @@ pub(crate) fn check_excerpt(inspection: &mut Inspection) -> Vec<Diagnostic> {
     const WHOLE_PROJECT_CODES: [&str; 5] =
         ["unknown-function", "unknown-rule", "unknown-event", "unread-fact", "unused-translation"];
     if let Some(rulebook) = &inspection.rulebook {
-        let (start, Inspection { map, report, .. }) = (Start::of(rulebook), &mut *inspection);
-        let mut checker = Checker { prover: Prover::new(&start), map, report };
-        for rule in own_rules(start.program()) {
+        let start = Start::of(rulebook);
+        let mut checker = Checker::new(&start, &inspection.map, &mut inspection.report);
+        for rule in checked_rules(start.program()) {
             let reach = checker.prover.reach(rule);
             checker.report_dead(rule, &reach);
         }
     }
-    inspection
-        .take_diagnostics()
-        .into_iter()
-        .filter(|diagnostic| !WHOLE_PROJECT_CODES.contains(&diagnostic.code()))
-        .collect()
+    let mut diagnostics = inspection.take_diagnostics();
+    diagnostics.retain(|diagnostic| !WHOLE_PROJECT_CODES.contains(&diagnostic.code()));
+    diagnostics
 }
 
 /// The rules that are checked: those that are neither from a built-in pack nor switched off.
-fn own_rules(program: &Program) -> impl Iterator<Item = &Rule> {
-    program.rules.iter().filter(|rule| rule.file < program.first_pack && !is_switched_off(rule))
-}
-
-/// For each deck, the index of its first line among all the lines.
-fn first_lines(program: &Program) -> Vec<usize> {
-    program.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len()))).collect()
+fn checked_rules(program: &Program) -> impl Iterator<Item = &Rule> {
+    own_rules(program).filter(|rule| !is_switched_off(rule))
 }
 
 impl<'b> Checker<'b> {
+    fn new(start: &'b Start, map: &'b SourceMap, report: &'b mut Report) -> Self {
+        let program = start.program();
+        let firsts = program.decks.iter().scan(0, |next, deck| Some(std::mem::replace(next, *next + deck.lines.len())));
+        Self { program, prover: Prover::new(start), map, report, first_lines: firsts.collect() }
+    }
+
+    /// The `when` of each line of a deck that has one, and where it is written.
+    fn line_conditions(&self, deck: DeckId) -> impl Iterator<Item = (&'b Condition, Place)> + use<'b> {
+        let lines = self.program.decks[deck].lines.iter().zip(&self.map.lines[self.first_lines[deck.index()]..]);
+        lines.filter_map(|(line, site)| Some((line.when.as_ref()?.source(), site.when.unwrap_or(site.whole))))
+    }
+
     fn check_owners(&mut self) {
-        let program = self.prover.start.program();
-        let (owners, first_lines) = (OnceCell::new(), first_lines(program));
-        for rule in own_rules(program) {
+        let program = self.program;
+        let owners = LazyCell::new(|| Owners::of(program));
+        for rule in checked_rules(program) {
             for step in rule.steps.iter().filter(|step| !matches!(*step.who, Owner::Speaker)) {
-                let sites = &self.map.lines[first_lines[step.deck.index()]..];
-                for (line, site) in program.decks[step.deck].lines.iter().zip(sites) {
-                    let wrong_owner =
-                        |when| owners.get_or_init(|| Owners::of(program)).find_wrong_owner(when, step, rule, program);
-                    let Some((fact, owner)) = line.when.as_deref().map(Compiled::source).and_then(wrong_owner) else {
-                        continue;
-                    };
+                for (when, place) in self.line_conditions(step.deck) {
+                    let Some((fact, owner)) = owners.find_wrong_owner(when, step, rule) else { continue };
                     let speaker = step.who.to_string();
                     let message =
                         format!("this reads the `{fact}` of `{}`, who never has one", speaker.trim_end_matches("->"));
                     self.report.rule = Some(rule.number);
-                    self.report.warning("wrong-owner", site.when.unwrap_or(site.whole), message).hint(format!(
+                    self.report.warning("wrong-owner", place, message).hint(format!(
                         "in a step, a bare name is its own speaker's fact; did you mean `{owner}->{fact}`?"
                     ));
                 }
@@ -124,13 +113,12 @@ impl<'b> Checker<'b> {
     }
 
     fn check_rules(&mut self, reaches: &[Reach<'b>]) {
-        let (program, map) = (self.prover.start.program(), self.map);
+        let (program, map) = (self.program, self.map);
         let is_forced = |rule: &Rule| {
             is_switched_off(rule) || self.report.allows("never-matches", map.rules[rule.number.index()].head)
         };
         let liveness = Liveness::new(self.prover.start, reaches, &is_forced, &mut self.prover.budget);
-        let first_lines = first_lines(program);
-        for rule in own_rules(program) {
+        for rule in checked_rules(program) {
             let reach = &reaches[rule.number.index()];
             let subject = format!("`{}`", rule.id);
             let place = map.rules[rule.number.index()].conditions();
@@ -149,10 +137,8 @@ impl<'b> Checker<'b> {
             }
 
             for deck in rule.decks() {
-                for (line, site) in program.decks[deck].lines.iter().zip(&map.lines[first_lines[deck.index()]..]) {
-                    if let Some(when) = &line.when {
-                        self.check_line(when, site, rule, opening_deck(rule) == Some(deck), &liveness);
-                    }
+                for (when, place) in self.line_conditions(deck) {
+                    self.check_line(when, place, rule, deck, &liveness);
                 }
             }
         }
@@ -162,25 +148,19 @@ impl<'b> Checker<'b> {
     fn report_dead(&mut self, rule: &Rule, reach: &Reach<'_>) -> bool {
         let site = self.map.rules[rule.number.index()];
         self.report.rule = Some(rule.number);
+        let (subject, reason) = (format!("`{}`", rule.id), || reach.reason().unwrap_or_default());
         match reach {
-            _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.prover.start.program()) => {
-                let reason = reach.reason().unwrap_or_default();
+            _ if let Some(who) = kinds::rests_on_kind_of(rule, reach, self.program) => {
                 let message = format!(
-                    "`{}` plays only if `{who}` is spawned again as another kind; until then, {reason}",
-                    rule.id
+                    "{subject} plays only if `{who}` is spawned again as another kind; until then, {}",
+                    reason()
                 );
                 self.report.note("cannot-tell", site.head, message);
             }
-            Reach::Contradiction(causes) => {
-                self.report_contradiction(&format!("`{}`", rule.id), causes, site.conditions())
-            }
+            Reach::Contradiction(causes) => self.report_contradiction(&subject, causes, site.conditions()),
             Reach::Shadowed(by) => {
                 self.report
-                    .warning(
-                        "shadowed",
-                        site.head,
-                        format!("`{}` never wins: {}", rule.id, reach.reason().unwrap_or_default()),
-                    )
+                    .warning("shadowed", site.head, format!("{subject} never wins: {}", reason()))
                     .first_at(by.first().map(|better| self.map.rules[better.number.index()].head))
                     .hint(by.first().map(|better| explain_advantage(better, rule)));
             }
@@ -189,24 +169,15 @@ impl<'b> Checker<'b> {
         true
     }
 
-    fn check_line(
-        &mut self,
-        when: &'b Condition,
-        site: &LineSite,
-        rule: &'b Rule,
-        is_opening: bool,
-        liveness: &Liveness<'_>,
-    ) {
-        let (program, place) = (self.prover.start.program(), site.when.unwrap_or(site.whole));
-        let mut requirements: Vec<Requirement<'b>> =
-            if is_opening { requirements_except_lines(rule, program) } else { Vec::new() };
+    fn check_line(&mut self, when: &'b Condition, place: Place, rule: &'b Rule, deck: DeckId, liveness: &Liveness<'_>) {
+        let is_opening = opening_deck(rule) == Some(deck);
+        let mut requirements = if is_opening { requirements_except_lines(rule, self.program) } else { Vec::new() };
         let terms = if let Condition::All(parts) = when { &parts[..] } else { std::slice::from_ref(when) };
         requirements.extend(terms.iter().map(condition_requirement));
         let ground = self.prover.ground(Some(rule), Scope::Any);
         let causes = self.prover.budget.spend(|left| {
-            solve(&claims_of(&requirements), &ground, left)
-                .is_impossible()
-                .then(|| contradiction(requirements.clone(), &ground, left))
+            let is_impossible = solve(&claims_of(&requirements), &ground, left).is_impossible();
+            is_impossible.then(|| contradiction(requirements.clone(), &ground, left))
         });
 
         match causes {
@@ -222,9 +193,7 @@ impl<'b> Checker<'b> {
 
     fn report_contradiction(&mut self, subject: &str, causes: &[Cause<'_>], place: Place) {
         let message = format!("{subject} never matches: {}", describe_contradiction(causes));
-        self.report
-            .warning("never-matches", place, message)
-            .hint(explain_contradiction(causes, self.prover.start.program()));
+        self.report.warning("never-matches", place, message).hint(explain_contradiction(causes, self.program));
     }
 
     /// Reports requirements that no rule can bring about, and returns whether these are such.
@@ -236,40 +205,34 @@ impl<'b> Checker<'b> {
         requirements: &[Requirement<'_>],
         place: Place,
     ) -> bool {
-        let Some(blocker) = self.prover.budget.spend(|left| liveness.find_blocker(rule, requirements, left)) else {
-            return false;
-        };
-        let finding = match blocker.certainty {
-            liveness::Certainty::Proven => {
-                self.report.warning("never-matches", place, format!("{subject} never matches: {}", blocker.reason))
+        let blocker = self.prover.budget.spend(|left| liveness.find_blocker(rule, requirements, left));
+        let Some(Blocker { certainty, reason, hint }) = blocker else { return false };
+        let finding = match certainty {
+            Certainty::Proven => {
+                self.report.warning("never-matches", place, format!("{subject} never matches: {reason}"))
             }
-            liveness::Certainty::Undeclared => self.report.warning(
-                "unset-counter",
-                place,
-                format!("{subject} can never start, unless the game steps in: {}", blocker.reason),
-            ),
-            liveness::Certainty::Scripted => self.report.note(
-                "cannot-tell",
-                place,
-                format!("cannot tell whether {subject} can play: {}, unless a script steps in", blocker.reason),
-            ),
+            Certainty::Undeclared => {
+                let message = format!("{subject} can never start, unless the game steps in: {reason}");
+                self.report.warning("unset-counter", place, message)
+            }
+            Certainty::Scripted => {
+                let message = format!("cannot tell whether {subject} can play: {reason}, unless a script steps in");
+                self.report.note("cannot-tell", place, message)
+            }
         };
-        finding.hint(blocker.hint);
+        finding.hint(hint);
         true
     }
 }
 
 /// A hint that says why `better` outranks `rule`.
 fn explain_advantage(better: &Rule, rule: &Rule) -> String {
-    match (better.base_score().to_number(), rule.base_score().to_number()) {
-        _ if better.priority > rule.priority => {
-            format!("`{}` has priority {}, and this {}", better.id, better.priority, rule.priority)
-        }
-        (theirs, ours) => format!(
-            "`{}` scores {theirs} before any `prefer`, and this {ours}; add a term, a `bonus` or a `priority`",
-            better.id
-        ),
+    let id = &better.id;
+    if better.priority > rule.priority {
+        return format!("`{id}` has priority {}, and this {}", better.priority, rule.priority);
     }
+    let (theirs, ours) = (better.base_score().to_number(), rule.base_score().to_number());
+    format!("`{id}` scores {theirs} before any `prefer`, and this {ours}; add a term, a `bonus` or a `priority`")
 }
 
 /// A hint that says what the declarations and the named conditions have to do with a contradiction.
@@ -281,11 +244,8 @@ fn explain_contradiction(causes: &[Cause<'_>], program: &Program) -> Option<Stri
         for part in condition.parts() {
             add(part, program, notes);
         }
-        let Some((name, fact)) =
-            condition.test().and_then(|(fact, _)| Some((&fact.name, program.vocabulary.declaration(&fact.name)?)))
-        else {
-            return;
-        };
+        let Some((FactRef { name, .. }, _)) = condition.test() else { return };
+        let Some(fact) = program.vocabulary.declaration(name) else { return };
         notes.extend(fact.range.map(|(low, high)| format!("`{name}` runs from {low} to {high}")));
         notes.extend(fact.roll.map(|(low, high)| format!("`{name}` is a whole number from {low} to {high}")));
         if let Some(default) = &fact.default
@@ -300,12 +260,8 @@ fn explain_contradiction(causes: &[Cause<'_>], program: &Program) -> Option<Stri
             add(condition, program, &mut notes);
         }
     }
-    let firsts: Vec<_> = notes
-        .iter()
-        .enumerate()
-        .take(8)
-        .filter(|(at, note)| !notes[..*at].contains(note))
-        .map(|(_, note)| note.as_str())
-        .collect();
-    (!firsts.is_empty()).then(|| firsts.join("; "))
+    let mut seen = HashSet::new();
+    notes.truncate(8);
+    notes.retain(|note| seen.insert(note.clone()));
+    (!notes.is_empty()).then(|| notes.join("; "))
 }

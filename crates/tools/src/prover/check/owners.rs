@@ -4,10 +4,13 @@ use quipwright_lang::facts::{Name, NameMap, SetBy, fold};
 use quipwright_lang::{Builtin, Condition, Owner};
 use quipwright_program::{Effects, Program, Rule, Step};
 
-use crate::prover::reach::claims::lines_of;
+use crate::rules::{has_one_speaker, lines_of};
 
 /// Who can have each fact that a rule sets or a character starts with.
-pub(super) struct Owners(NameMap<Holders>);
+pub(super) struct Owners<'b> {
+    program: &'b Program,
+    holders: NameMap<Holders>,
+}
 
 /// Who can have one fact.
 enum Holders {
@@ -16,9 +19,9 @@ enum Holders {
     Only(Vec<Name>),
 }
 
-impl Owners {
-    pub(super) fn of(program: &Program) -> Self {
-        let mut owners = Self(NameMap::default());
+impl<'b> Owners<'b> {
+    pub(super) fn of(program: &'b Program) -> Self {
+        let mut owners = Self { program, holders: NameMap::default() };
         for (name, character) in program.vocabulary.characters.iter().zip(&program.characters) {
             for (fact, _) in &character.facts {
                 owners.add(&fact.name, std::slice::from_ref(name));
@@ -26,9 +29,8 @@ impl Owners {
         }
         for rule in program.rules.iter() {
             owners.add_effects(&rule.effects, &rule.who);
-            let has_one_speaker = rule.steps.iter().all(|step| matches!(*step.who, Owner::Speaker));
             for line in lines_of(rule, program) {
-                owners.add_effects(&line.effects, if has_one_speaker { &rule.who } else { &[] });
+                owners.add_effects(&line.effects, if has_one_speaker(rule) { &rule.who } else { &[] });
             }
         }
         owners
@@ -36,7 +38,7 @@ impl Owners {
 
     /// Records that these characters or kinds can have a fact. An empty `who` means anyone.
     fn add(&mut self, fact: &Name, who: &[Name]) {
-        match self.0.entry(fact.clone()).or_insert(Holders::Only(Vec::new())) {
+        match self.holders.entry(fact.clone()).or_insert(Holders::Only(Vec::new())) {
             Holders::Only(known) if !who.is_empty() => {
                 let new: Vec<_> = who.iter().filter(|name| !known.contains(name)).cloned().collect();
                 known.extend(new);
@@ -60,24 +62,18 @@ impl Owners {
     }
 
     /// A fact in a step's condition that its speaker never has, and someone else in the rule who does have it.
-    pub(super) fn find_wrong_owner(
-        &self,
-        when: &Condition,
-        step: &Step,
-        rule: &Rule,
-        program: &Program,
-    ) -> Option<(Name, Name)> {
+    pub(super) fn find_wrong_owner(&self, when: &Condition, step: &Step, rule: &Rule) -> Option<(Name, Name)> {
         let mut tested = Vec::new();
         when.each_fact(&mut |fact| {
             if matches!(fact.owner, Owner::Speaker) {
                 tested.push(fact.name.clone());
             }
         });
-        tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule, program)?)))
+        tested.into_iter().find_map(|fact| Some((fact.clone(), self.other_owner(&fact, step, rule)?)))
     }
 
-    fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule, program: &Program) -> Option<Name> {
-        let Holders::Only(owners) = self.0.get(fact)? else { return None };
+    fn other_owner(&self, fact: &Name, step: &Step, rule: &Rule) -> Option<Name> {
+        let (Holders::Only(owners), program) = (self.holders.get(fact)?, self.program) else { return None };
         let declaration = program.vocabulary.declaration_or_any(Some(fact));
         let has_other_sources = declaration.set_by == SetBy::Game
             || declaration.is_computed()
@@ -85,7 +81,8 @@ impl Owners {
             || (declaration.set_by == SetBy::Anyone && program.vocabulary.declaration(fact).is_some())
             || program.scripts.sources().any(|script| fold(script).contains(fact.folded()));
         let kind_of = |who: &Name| program.characters[program.vocabulary.character_index(who)?].kind.as_ref();
-        let has_it = |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
+        let has_it =
+            |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
         let lacks_it = match &*step.who {
             Owner::Character(speaker) => !has_it(speaker),
             // Whoever prompted the rule is not the one who was asked.
@@ -94,10 +91,8 @@ impl Owners {
             }
             _ => false,
         };
-        let named = rule
-            .steps
-            .iter()
-            .filter_map(|step| if let Owner::Character(name) = &*step.who { Some(name) } else { None });
+        let speakers = rule.steps.iter().map(|step| &*step.who);
+        let named = speakers.filter_map(|who| if let Owner::Character(name) = who { Some(name) } else { None });
         let mut others = named.chain(&rule.who).filter(|who| program.vocabulary.character_index(who).is_some());
         if lacks_it && !has_other_sources { others.find(|who| has_it(who)).cloned() } else { None }
     }

@@ -4,15 +4,17 @@
 //! until nothing changes. It ignores whose fact it is and the order of events, so it can only ever allow too much.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 
 use quipwright_lang::facts::{Name, NameMap, SetBy, Value};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown, solve};
 use quipwright_lang::{Argument, Change, Effect, Expr, Operator, ScriptId, Vocabulary, keys_in, parse_key};
-use quipwright_program::{Effects, Program, Rule};
+use quipwright_program::{Program, Rule};
 
-use crate::prover::reach::claims::{Requirement, lines_of, requirements};
+use crate::prover::reach::claims::{Requirement, requirements};
 use crate::prover::reach::ground::{RuleGround, Scope, Start};
 use crate::prover::reach::{Budget, claims_of, join_list};
+use crate::rules::effects_of;
 
 /// A fact that can have more values than this is taken to have any.
 const MAX_VALUES: usize = 1_000;
@@ -46,25 +48,14 @@ pub(crate) struct ReachableValues<'b> {
     is_live: Vec<bool>,
 }
 
-/// The effects of a rule and of its lines.
-pub(crate) fn effects_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Effects> {
-    [&rule.effects].into_iter().chain(lines_of(rule, program).into_iter().map(|line| &line.effects))
-}
-
 /// The declared facts that nothing but a rule's own words can set.
 pub(crate) fn facts_set_only_by_rules(program: &Program) -> Vec<Name> {
-    let minds = program.minds.as_deref();
-    let arguments: NameMap<()> = program
-        .rules
-        .iter()
-        .filter(|rule| rule.is_task())
-        .flat_map(Rule::parameters)
-        .map(|name| (name.as_str()[1..].into(), ()))
-        .collect();
+    let parameters = program.rules.iter().filter(|rule| rule.is_task()).flat_map(Rule::parameters);
+    let arguments: NameMap<()> = parameters.map(|name| (name.as_str()[1..].into(), ())).collect();
     let kept = program.vocabulary.facts.iter().filter(|(name, fact)| {
         let is_set_by_engine = arguments.contains_key(name)
-            || minds
-                .is_some_and(|minds| minds.terms.includes(name) || minds.agency.resources.by_name.contains_key(name));
+            || program.minds().agency.resources.by_name.contains_key(name)
+            || program.minds.as_ref().is_some_and(|minds| minds.terms.includes(name));
         fact.set_by == SetBy::Rules
             && fact.custom.is_none()
             && fact.roll.is_none()
@@ -84,10 +75,10 @@ impl<'b> ReachableValues<'b> {
         is_dead: impl Fn(&Rule) -> bool,
         budget: &mut Budget,
     ) -> Self {
-        let (program, facts) =
-            (start.program(), facts.iter().map(|name| (name.clone(), WrittenValues::default())).collect());
+        let program = start.program();
+        let facts = facts.iter().map(|name| (name.clone(), WrittenValues::default())).collect();
         let mut reachable =
-            Self { start, facts, starting: NameMap::default(), is_live: vec![false; start.program().rules.len()] };
+            Self { start, facts, starting: NameMap::default(), is_live: vec![false; program.rules.len()] };
         for (fact, value) in program.characters.iter().flat_map(|character| &character.facts) {
             let values = reachable.starting.entry(fact.name.clone()).or_default();
             match reachable.facts.get_mut(&fact.name) {
@@ -99,7 +90,7 @@ impl<'b> ReachableValues<'b> {
         for script in program.scripts.shared_sources() {
             reachable.add_script(script);
         }
-        let mut waiting = std::collections::HashMap::<Dependency, Vec<&Rule>, foldhash::fast::RandomState>::default();
+        let mut waiting = HashMap::<Dependency, Vec<&Rule>, foldhash::fast::RandomState>::default();
         let has_nothing_to_track = reachable.facts.is_empty() && !program.rules.iter().any(|rule| rule.is_watched);
         let mut open: Vec<_> = program.rules.iter().rev().collect();
         while let Some(rule) = open.pop() {
@@ -108,18 +99,15 @@ impl<'b> ReachableValues<'b> {
             if reachable.is_live[rule.number.index()] || (!is_sure && is_dead(rule)) {
                 continue;
             }
-            let unmet = if is_sure {
-                None
-            } else {
-                budget.spend(|left| reachable.unmet_dependencies(rule, &requirements(rule, program), None, left))
-            };
-            match unmet {
-                Some(unmet) => {
-                    for dependency in unmet {
-                        waiting.entry(dependency).or_default().push(rule);
-                    }
+            if !is_sure
+                && let Some(unmet) =
+                    budget.spend(|left| reachable.unmet_dependencies(rule, &requirements(rule, program), None, left))
+            {
+                for dependency in unmet {
+                    waiting.entry(dependency).or_default().push(rule);
                 }
-                None => open.extend(reachable.add_rule(rule).iter().filter_map(|met| waiting.remove(met)).flatten()),
+            } else {
+                open.extend(reachable.add_rule(rule).iter().filter_map(|met| waiting.remove(met)).flatten());
             }
         }
         reachable
@@ -129,10 +117,11 @@ impl<'b> ReachableValues<'b> {
         self.is_live[rule.number.index()]
     }
 
-    /// Whether this is a fact that nothing ever gives a value.
-    pub(crate) fn is_untouched(&self, dependency: &Dependency) -> bool {
+    /// Whether this is an undeclared fact that nothing ever gives a value.
+    pub(crate) fn is_unset_counter(&self, dependency: &Dependency) -> bool {
         let Dependency::Fact(fact) = dependency else { return false };
-        self.facts[fact] == WrittenValues::default() && self.starting_values(fact).next().is_none()
+        let is_untouched = self.facts[fact] == WrittenValues::default() && self.starting_values(fact).next().is_none();
+        is_untouched && self.start.program().vocabulary.declaration(fact).is_none()
     }
 
     /// If the requirements cannot be met, all that the proof depended on. With `only`, everything else can be anything.
@@ -156,10 +145,8 @@ impl<'b> ReachableValues<'b> {
         budget: &mut usize,
     ) -> Option<Vec<Dependency>> {
         let unmet = self.unmet_dependencies(rule, requirements, None, budget)?;
-        let enough = unmet
-            .iter()
-            .find(|dependency| self.unmet_dependencies(rule, requirements, Some(dependency), budget).is_some())
-            .cloned();
+        let is_enough = |only: &&Dependency| self.unmet_dependencies(rule, requirements, Some(only), budget).is_some();
+        let enough = unmet.iter().find(is_enough).cloned();
         Some(enough.map_or(unmet, |dependency| vec![dependency]))
     }
 
@@ -172,28 +159,22 @@ impl<'b> ReachableValues<'b> {
         }
         let mut passed: Vec<_> =
             rule.reaction.iter().flat_map(|reaction| &reaction.suggest).map(|prospect| &prospect.facts).collect();
+        // An appraisal is added to those before it, so its value is not known.
+        let mut appraised = Vec::new();
         for effects in effects_of(rule, program) {
             changed.extend(effects.remember.iter().filter_map(|effect| self.add_effect(effect)));
-            changed
-                .extend(effects.script.into_iter().flat_map(|script| self.add_script(program.scripts.source(script))));
+            if let Some(script) = effects.script {
+                changed.extend(self.add_script(program.scripts.source(script)));
+            }
             passed.extend(effects.then.iter().map(|then| &then.facts));
-            passed.extend(
-                effects
-                    .mind_effects
-                    .iter()
-                    .flat_map(|own| own.means.iter().map(|(_, facts)| facts).chain([&own.appraise])),
-            );
+            if let Some(own) = &effects.mind_effects {
+                passed.extend(own.means.iter().map(|(_, facts)| facts).chain([&own.appraise]));
+                appraised.extend(own.appraise.iter().map(|(fact, _)| &fact.name));
+            }
         }
-        // An appraisal is added to those before it.
-        let is_appraised = |fact: &Name| {
-            effects_of(rule, program)
-                .flat_map(|own| &own.mind_effects)
-                .flat_map(|own| &own.appraise)
-                .any(|(own, _)| own.name == *fact)
-        };
         for (fact, argument) in passed.into_iter().flatten() {
             let value = match argument {
-                Argument::Value(value) if value.constant().is_some() && !is_appraised(&fact.name) => value.constant(),
+                Argument::Value(value) if !appraised.contains(&&fact.name) => value.constant(),
                 _ => None,
             };
             changed.extend(self.update(&fact.name, |written| written.add(value)));
@@ -211,23 +192,18 @@ impl<'b> ReachableValues<'b> {
     }
 
     fn add_script(&mut self, script: &str) -> Vec<Dependency> {
-        let facts: Vec<_> = keys_in(script)
-            .filter(|key| key.is_written)
-            .filter_map(|key| parse_key(&script[key.literal?], &self.start.program().vocabulary).ok())
-            .collect();
-        facts.iter().filter_map(|fact| self.update(&fact.name, |written| written.add(None))).collect()
+        let vocabulary = &self.start.program().vocabulary;
+        let keys = keys_in(script).filter(|key| key.is_written);
+        let facts = keys.filter_map(|key| parse_key(&script[key.literal?], vocabulary).ok());
+        facts.filter_map(|fact| self.update(&fact.name, |written| written.add(None))).collect()
     }
 
     fn add_effect(&mut self, effect: &Effect) -> Option<Dependency> {
-        let fitted =
-            |value: &Expr| self.start.program().vocabulary.fit(&effect.fact.name, value.constant()?.by_ref()).ok();
-        let (value, amount) = (
-            effect.change.value().and_then(fitted),
-            effect.change.value().and_then(Expr::constant).and_then(Value::as_number),
-        );
+        let (vocabulary, constant) = (&self.start.program().vocabulary, effect.change.value().and_then(Expr::constant));
+        let value = constant.and_then(|value| vocabulary.fit(&effect.fact.name, value.by_ref()).ok());
         self.update(&effect.fact.name, |written| {
             written.can_be_unset |= effect.lasts.is_some();
-            match (&effect.change, amount) {
+            match (&effect.change, constant.and_then(Value::as_number)) {
                 (Change::Forget, _) => written.can_be_unset = true,
                 (Change::Set(_), _) => written.add(value.as_ref()),
                 (Change::Count(operator @ (Operator::Add | Operator::Subtract), _), Some(amount)) => {
@@ -275,12 +251,12 @@ impl<'b> ReachableValues<'b> {
     /// What a fact can be, to complete "it is…".
     pub(crate) fn describe(&self, fact: &Name, rule: &Rule) -> String {
         let (written, vocabulary) = (&self.facts[fact], &self.start.program().vocabulary);
-        let own = self
-            .own_starting_values(fact, rule)
-            .filter(|own| own.iter().flatten().count() < self.starting_values(fact).count());
-        let whose = if own.is_some() { " for its speaker" } else { "" };
-        let starting = own
-            .map_or_else(|| self.starting_values(fact).collect(), |own| own.into_iter().flatten().collect::<Vec<_>>());
+        let all: Vec<_> = self.starting_values(fact).collect();
+        let own = self.own_starting_values(fact, rule).map(|own| own.into_iter().flatten().collect::<Vec<_>>());
+        let (starting, whose) = match own {
+            Some(own) if own.len() < all.len() => (own, " for its speaker"),
+            _ => (all, ""),
+        };
         let unset = vocabulary.default_of(fact).map_or("unset".to_owned(), |default| default.to_value().to_string());
         let [up, down] = self.counter_bounds(fact, written);
         let counted = up.map(|least| format!("{least} or more")).or(down.map(|most| format!("{most} or less")));

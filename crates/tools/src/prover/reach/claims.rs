@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 
 use quipwright_content::Reads;
-use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::solve::Claim;
 use quipwright_lang::{
     Among, Builtin, Change, Comparison, Condition, Effect, Expr, FactRef, Owner, keys_in, parse_key,
 };
-use quipwright_program::{DeckId, Effects, Line, Program, Rule, RunOut, Term};
+use quipwright_program::{DeckId, Effects, Line, Program, Rule, RunOut, Step, Term};
+
+use crate::rules::{conditions_of, effects_of, has_one_speaker, lines_of};
 
 /// One thing that a rule needs, with the part of the rule that asks for it.
 #[derive(Clone)]
@@ -45,9 +46,14 @@ fn value_of(name: &Name) -> Expr {
     Expr::Fact(Box::new(FactRef::plain(name.clone())))
 }
 
-pub(crate) fn is_among(fact: &Name, names: &[Name]) -> Claim<'static> {
-    Condition::OneOf(FactRef::plain(fact.clone()), names.iter().cloned().map(Value::Text).map(Expr::Constant).collect())
-        .into()
+fn is_among(fact: &Name, names: &[Name]) -> Claim<'static> {
+    let values = names.iter().cloned().map(Value::Text).map(Expr::Constant);
+    Condition::OneOf(FactRef::plain(fact.clone()), values.collect()).into()
+}
+
+/// The claim that the query's `on`, `who` or `from` is one of these.
+pub(crate) fn query_names(builtin: Builtin, names: &[Name], program: &Program) -> Claim<'static> {
+    is_among(program.vocabulary.builtin_name(builtin), names)
 }
 
 pub(super) fn is_set(fact: &Name) -> Claim<'static> {
@@ -57,15 +63,11 @@ pub(super) fn is_set(fact: &Name) -> Claim<'static> {
 /// The facts declared with `roll` that the conditions of a rule, or of its lines, read.
 pub(super) fn rolls_read_by(rule: &Rule, program: &Program) -> Vec<Name> {
     let mut reads = Reads::new(&program.vocabulary);
-    let of_lines = lines_of(rule, program).into_iter().filter_map(|line| line.when.as_deref());
-    for condition in rule.when.iter().chain(&rule.prefer).map(|term| &term.condition).chain(of_lines) {
+    for condition in conditions_of(rule, program) {
         reads.condition(condition);
     }
-    reads
-        .facts
-        .into_keys()
-        .filter(|fact| program.vocabulary.declaration(fact).is_some_and(|fact| fact.roll.is_some()))
-        .collect()
+    let is_rolled = |fact: &Name| program.vocabulary.declaration(fact).is_some_and(|fact| fact.roll.is_some());
+    reads.facts.into_keys().filter(is_rolled).collect()
 }
 
 pub(crate) fn condition_requirement(condition: &Condition) -> Requirement<'_> {
@@ -83,11 +85,9 @@ pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program
     let who = program.vocabulary.builtin_name(Builtin::Who);
     let mut requirements = vec![Requirement { claim: Claim::Speaker(&rule.who), cause: Cause::Speaker(&rule.who) }];
     // A mind takes `greet.wave` for a `greet`, so there `on` can be more than what is listed.
-    if !rule.on.is_empty() && rule.reaction.is_none() {
-        requirements.push(Requirement {
-            claim: is_among(program.vocabulary.builtin_name(Builtin::On), &rule.on),
-            cause: Cause::Event(&rule.on),
-        });
+    if !rule.on.is_empty() && rule.is_dialogue() {
+        let claim = query_names(Builtin::On, &rule.on, program);
+        requirements.push(Requirement { claim, cause: Cause::Event(&rule.on) });
     }
     // A goal can be given any names, its own holder's among them, so its variables require nothing.
     let variables = if rule.is_task() { None } else { rule.variables.as_ref() };
@@ -111,28 +111,25 @@ pub(crate) fn requirements_except_lines<'b>(rule: &'b Rule, program: &'b Program
 
 /// The claim that everyone who has to speak is there, and that some step has a line. `None` if that is always so.
 fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>> {
-    let can_pass = |deck: DeckId| program.decks[deck].can_pass;
-    if rule.steps.iter().all(|step| matches!(*step.who, Owner::Speaker) && !can_pass(step.deck)) {
+    let can_pass = |step: &Step| program.decks[step.deck].can_pass;
+    if has_one_speaker(rule) && !rule.steps.iter().any(can_pass) {
         return None;
     }
-    let steps = || {
-        rule.steps.iter().map(|step| {
-            (step.deck, Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(deck_has_line(step.deck, program))))
-        })
-    };
-    let needed = steps().filter(|(deck, _)| !can_pass(*deck)).map(|(_, claim)| claim);
-    Some(Claim::All(needed.chain([Claim::Any(steps().map(|(_, claim)| claim).collect())]).collect()))
+    let is_spoken =
+        |step: &'b Step| Claim::SpokenBy(Cow::Borrowed(&step.who), Box::new(deck_has_line(step.deck, program)));
+    let needed = rule.steps.iter().filter(|step| !can_pass(step)).map(is_spoken);
+    Some(Claim::All(needed.chain([Claim::Any(rule.steps.iter().map(is_spoken).collect())]).collect()))
 }
 
 /// The claim that dealing from this deck gives a line.
 fn deck_has_line(deck: DeckId, program: &Program) -> Claim<'_> {
     let deck = &program.decks[deck];
     let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| deck_has_line(*group, program));
-    let lines = deck
+    let can_be_dealt = deck
         .lines
         .iter()
         .map(|line| Claim::All(line.when.as_deref().map(Claim::from).into_iter().chain(of_line(line)).collect()));
-    if deck.can_pass { Claim::Any(lines.collect()) } else { Claim::TRUE }
+    if deck.can_pass { Claim::Any(can_be_dealt.collect()) } else { Claim::TRUE }
 }
 
 /// What can make `rule` unavailable while its conditions hold, and leave `own` available. It completes "while it is…".
@@ -146,7 +143,7 @@ pub(crate) fn unavailability(rule: &Rule, own: &Rule, program: &Program) -> Opti
         };
         deck.can_pass && (deck.run_out == RunOut::Pass || deck.lines.iter().any(can_go))
     }
-    let needs_others = rule.steps.iter().any(|step| !matches!(*step.who, Owner::Speaker))
+    let needs_others = !has_one_speaker(rule)
         || rule.variables.iter().flat_map(|variables| &variables.among).any(|among| !matches!(among, Among::Words(_)));
     let reasons = [
         (rule.once, "spent"),
@@ -171,17 +168,19 @@ fn can_fail(rule: &Rule, program: &Program) -> bool {
         !matches!(effect.fact.owner, Owner::NamedBy(_))
             && effect.fact.args.iter().chain(effect.change.value()).all(is_sure_value)
     };
-    let mut all = [&rule.effects].into_iter().chain(lines_of(rule, program).into_iter().map(|line| &line.effects));
-    all.any(|effects| effects.script.is_some() || !effects.remember.iter().map(Compiled::source).all(is_sure))
+    effects_of(rule, program).any(|own| own.script.is_some() || !own.remember.iter().all(|effect| is_sure(effect)))
 }
 
 /// Whether `rival` could ever outrank `own`, judged by their priorities and scores alone.
 pub(super) fn could_beat(rival: &Rule, own: &Rule) -> bool {
     let least = own.base_score().0 + own.prefer.iter().map(|term| term.weight.0.min(0)).sum::<i64>();
-    let could_be_by_name = !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none();
-    rival.number != own.number
-        && (rival.priority, rival.base_score().0 + rival.most_preferred() + i64::from(could_be_by_name))
-            > (own.priority, least)
+    let most = rival.base_score().0 + rival.most_preferred() + i64::from(could_win_by_name(rival, own));
+    rival.number != own.number && (rival.priority, most) > (own.priority, least)
+}
+
+/// Whether `rival` could break a tie by naming its speaker where `own` gives only a kind.
+fn could_win_by_name(rival: &Rule, own: &Rule) -> bool {
+    !own.who.is_empty() && !rival.who.is_empty() && own.is_dialogue()
 }
 
 /// The claim that `rival` matches with its variables standing for `bound`, and is better than `own`, if there is one.
@@ -195,7 +194,7 @@ pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, 
         let weigh = |term: &'b Term, sign: i64| (2 * sign * term.weight.0, Claim::from(&term.condition));
         let preferred = rival.prefer.iter().map(|term| weigh(term, 1)).map(|(weight, claim)| (weight, theirs(claim)));
         let mut weights: Vec<_> = preferred.chain(own.prefer.iter().map(|term| weigh(term, -1))).collect();
-        if !own.who.is_empty() && !rival.who.is_empty() && own.reaction.is_none() {
+        if could_win_by_name(rival, own) {
             let who = program.vocabulary.builtin_name(Builtin::Who);
             weights.push((1, Claim::All(vec![is_among(who, &rival.who), is_among(who, &own.who).negated()])));
         }
@@ -205,29 +204,14 @@ pub(crate) fn beats<'b>(rival: &'b Rule, bound: &[Name], own: Option<&'b Rule>, 
     Claim::All(parts)
 }
 
-/// Every line that a rule can say or offer. Each group counts once.
-pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> Vec<&'b Line> {
-    let mut decks: Vec<_> = rule.decks().collect();
-    let mut lines = Vec::new();
-    for at in 0.. {
-        let Some(deck) = decks.get(at) else { break };
-        for line in &program.decks[*deck].lines {
-            lines.push(line);
-            decks.extend(line.group.as_ref().map(|(_, group)| *group).filter(|group| !decks.contains(group)));
-        }
-    }
-    lines
-}
-
 /// The claims that keep a rule's effects from failing, and its text from having gaps. A rule matches without them, so
 /// they are only preferred.
 pub(super) fn soft_constraints(rule: &Rule, program: &Program) -> Vec<Claim<'static>> {
     let mut soft = SoftConstraints::default();
-    let lines = lines_of(rule, program);
-    for effects in [&rule.effects].into_iter().chain(lines.iter().map(|line| &line.effects)) {
+    for effects in effects_of(rule, program) {
         soft.add_effects(effects, program);
     }
-    for text in lines.iter().filter_map(|line| line.text.as_ref()) {
+    for text in lines_of(rule, program).filter_map(|line| line.text.as_ref()) {
         text.each_fact(&mut |fact| soft.require_value(fact, Comparison::Equal));
     }
     soft.claims

@@ -52,10 +52,8 @@ impl Start {
 
     /// The starting state of an unknown, if it is a fact.
     pub(crate) fn state_of(&self, unknown: &Unknown, setting: &Setting) -> Option<State> {
-        let (Unknown::Fact { owner, name, args }, vocabulary) = (unknown, &self.program().vocabulary) else {
-            return None;
-        };
-        let who = owner.as_ref().or_else(|| setting.named_by(vocabulary.builtin_name(Builtin::Who)));
+        let Unknown::Fact { owner, name, args } = unknown else { return None };
+        let who = owner.as_ref().or_else(|| setting.named_by(self.program().vocabulary.builtin_name(Builtin::Who)));
         let (is_set, value) = hypothetical::reading(&self.world.engine, who, name, args);
         Some(State { value, is_set })
     }
@@ -110,7 +108,7 @@ impl Ground for RuleGround<'_> {
 
     /// The engine keeps to the ranges that its packs give, and not to those of a project that replaces them.
     fn is_unbounded(&self, fact: &Name) -> bool {
-        let Some((minds, own)) = self.start.program().minds.as_ref().zip(self.vocabulary().declaration(fact)) else {
+        let (Some(minds), Some(own)) = (&self.start.program().minds, self.vocabulary().declaration(fact)) else {
             return false;
         };
         self.rule.is_some_and(|rule| rule.reaction.is_some())
@@ -173,18 +171,14 @@ impl Ground for RuleGround<'_> {
         const MAX_CONSTANTS: usize = 16;
         let scripts = &self.start.program().scripts;
         let sources = || [scripts.source(script)].into_iter().chain(scripts.shared_sources());
-        let numbers = sources()
-            .flat_map(|source| source.split(|letter: char| !letter.is_alphanumeric() && letter != '.'))
-            .filter_map(parse_number);
+        let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '.';
+        let numbers = sources().flat_map(|source| source.split(is_gap)).filter_map(parse_number);
         let compared =
             sources().flat_map(|source| source.split("= \"").skip(1)).filter_map(|rest| rest.split('"').next());
-        let texts = compared.take(MAX_CONSTANTS).map(|text| Value::Text(text.into()));
-        [true, false]
-            .map(Value::Flag)
-            .into_iter()
-            .chain(numbers.take(MAX_CONSTANTS).map(Value::Number))
-            .chain(texts)
-            .collect()
+        let mut constants = vec![Value::Flag(true), Value::Flag(false)];
+        constants.extend(numbers.take(MAX_CONSTANTS).map(Value::Number));
+        constants.extend(compared.take(MAX_CONSTANTS).map(|text| Value::Text(text.into())));
+        constants
     }
 
     fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {

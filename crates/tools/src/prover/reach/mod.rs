@@ -9,9 +9,9 @@ pub(crate) mod ground;
 mod search;
 mod witness;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use claims::{Cause, Requirement, condition_requirement, is_among, is_set, requirements, rolls_read_by};
+use claims::{Cause, Requirement, condition_requirement, is_set, query_names, requirements, rolls_read_by};
 use ground::{RuleGround, Scope, Start};
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::solve::{Claim, Ground, solve};
@@ -47,10 +47,6 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new() -> Self {
-        Self { reserve: limits::REASONING_RESERVE }
-    }
-
     /// Runs one search, which counts down the allowance that it is given.
     pub(crate) fn spend<T>(&mut self, work: impl FnOnce(&mut usize) -> T) -> T {
         let extra = self.reserve.min(limits::REASONING_MOST - limits::REASONING_EACH);
@@ -67,7 +63,7 @@ pub(crate) fn claims_of<'c, 'b>(requirements: &'c [Requirement<'b>]) -> Vec<&'c 
 
 /// Of `items`, which cannot all hold along with `given`, a subset that still cannot, and from which none can be left
 /// out. It may be larger if the budget runs out.
-pub(crate) fn minimal_core<'b, T>(
+fn minimal_core<'b, T>(
     mut items: Vec<T>,
     claim_of: fn(&T) -> &Claim<'b>,
     given: &[&Claim<'b>],
@@ -76,9 +72,8 @@ pub(crate) fn minimal_core<'b, T>(
 ) -> Vec<T> {
     for at in (0..items.len()).rev() {
         let others = items.iter().enumerate().filter(|(other, _)| *other != at).map(|(_, item)| claim_of(item));
-        if *budget > 0
-            && solve(&given.iter().copied().chain(others).collect::<Vec<_>>(), ground, budget).is_impossible()
-        {
+        let claims: Vec<_> = given.iter().copied().chain(others).collect();
+        if *budget > 0 && solve(&claims, ground, budget).is_impossible() {
             items.remove(at);
         }
     }
@@ -91,10 +86,8 @@ pub(crate) fn contradiction<'b>(
     ground: &dyn Ground,
     budget: &mut usize,
 ) -> Vec<Cause<'b>> {
-    minimal_core(requirements, |requirement| &requirement.claim, &[], ground, budget)
-        .iter()
-        .map(|requirement| requirement.cause)
-        .collect()
+    let core = minimal_core(requirements, |requirement| &requirement.claim, &[], ground, budget);
+    core.iter().map(|requirement| requirement.cause).collect()
 }
 
 /// The dialogue rules that answer one event.
@@ -102,7 +95,7 @@ pub(crate) fn contradiction<'b>(
 struct EventRules<'b> {
     rules: Vec<&'b Rule>,
     /// The rolled facts that they read.
-    rolls: Vec<Name>,
+    rolls: NameMap<()>,
 }
 
 /// Searches one rulebook for the queries that its rules win, with one budget for all the searches.
@@ -119,27 +112,29 @@ pub(crate) struct Prover<'b> {
 
 impl<'b> Prover<'b> {
     pub(crate) fn new(start: &'b Start) -> Self {
-        let mut groups = NameMap::<Vec<_>>::default();
-        for rule in start.program().rules.iter() {
-            if let Some(group) = rule.reaction.as_ref().and_then(|reaction| reaction.group.clone()) {
-                groups.entry(group).or_default().push(rule);
+        let (program, mut groups) = (start.program(), NameMap::<Vec<_>>::default());
+        for rule in program.rules.iter() {
+            if let Some(group) = rule.group() {
+                groups.entry(group.clone()).or_default().push(rule);
             }
         }
-        let (program, mut by_event) = (start.program(), HashMap::<_, EventRules<'_>, _>::default());
+        let mut by_event = HashMap::<_, EventRules<'_>, _>::default();
         let has_rolls = program.vocabulary.facts.iter().any(|(_, fact)| fact.roll.is_some());
-        for rule in program.rules.iter().filter(|rule| rule.reaction.is_none()) {
+        for rule in program.rules.iter().filter(|rule| rule.is_dialogue()) {
             let read = if has_rolls { rolls_read_by(rule, program) } else { Vec::new() };
             for event in rule.on.iter().cloned().map(Some).chain(rule.on.is_empty().then_some(None)) {
-                let EventRules { rules, rolls } = by_event.entry(event).or_default();
-                rules.push(rule);
-                for roll in &read {
-                    if !rolls.contains(roll) {
-                        rolls.push(roll.clone());
-                    }
-                }
+                let answering = by_event.entry(event).or_default();
+                answering.rules.push(rule);
+                answering.rolls.extend(read.iter().map(|roll| (roll.clone(), ())));
             }
         }
-        Self { start, budget: Budget::new(), world: start.world.clone(), groups, by_event }
+        Self {
+            start,
+            budget: Budget { reserve: limits::REASONING_RESERVE },
+            world: start.world.clone(),
+            groups,
+            by_event,
+        }
     }
 
     fn at_events(&self, events: &[Name]) -> impl Iterator<Item = &EventRules<'b>> {
@@ -189,12 +184,8 @@ impl<'b> Prover<'b> {
                     Reach::Contradiction(contradiction(requirements, &anywhere, budget))
                 }
                 SearchOutcome::Lost(rivals) => {
-                    let mut by: Vec<_> = minimal_core(rivals, |(_, claim)| claim, &claims, &anywhere, budget)
-                        .iter()
-                        .map(|(rival, _)| rival.rule)
-                        .collect();
-                    by.sort_unstable();
-                    by.dedup();
+                    let core = minimal_core(rivals, |(_, claim)| claim, &claims, &anywhere, budget);
+                    let by: BTreeSet<_> = core.iter().map(|(rival, _)| rival.rule).collect();
                     Reach::Shadowed(by.into_iter().map(|rule| &prover.program().rules[rule]).collect())
                 }
             }
@@ -203,7 +194,7 @@ impl<'b> Prover<'b> {
 
     /// The rolled facts that have a say in these events. A query has to fix them, or it would win only by luck.
     fn rolls_at(&self, events: &[Name]) -> Vec<Name> {
-        let mut rolls: Vec<_> = self.at_events(events).flat_map(|answering| &answering.rolls).cloned().collect();
+        let mut rolls: Vec<_> = self.at_events(events).flat_map(|answering| answering.rolls.keys()).cloned().collect();
         rolls.sort_by(|left, right| left.folded().cmp(right.folded()));
         rolls.dedup();
         rolls
@@ -219,7 +210,7 @@ impl<'b> Prover<'b> {
     /// Runs the witness's query as a game would, which also tries the rule's effects.
     fn confirm(&mut self, rule: &Rule, witness: Witness) -> Reach<'b> {
         self.world.take_notes();
-        let answer = self.world.peek(witness.as_query());
+        let answer = self.world.peek(witness.query.as_query().without_chance());
         if answer.as_ref().is_ok_and(|answer| answer.best().any(|id| id == rule.id.as_str())) {
             return Reach::Now(witness);
         }
@@ -231,12 +222,10 @@ impl<'b> Prover<'b> {
     /// A query about this event that no rule answers, from the starting state.
     pub(crate) fn find_unanswered_query(&mut self, event: &Name) -> Option<Witness> {
         let events = std::slice::from_ref(event);
-        let mut claims =
-            vec![Claim::Speaker(&[]), is_among(self.program().vocabulary.builtin_name(Builtin::On), events)];
+        let mut claims = vec![Claim::Speaker(&[]), query_names(Builtin::On, events, self.program())];
         claims.extend(self.rolls_at(events).iter().map(is_set));
-        match self.within_budget(|prover, budget| {
-            prover.search(None, events, &Vec::from_iter(&claims), Scope::QueryByDeclaredSpeaker, budget)
-        }) {
+        let (claims, scope) = (Vec::from_iter(&claims), Scope::QueryByDeclaredSpeaker);
+        match self.within_budget(|prover, budget| prover.search(None, events, &claims, scope, budget)) {
             SearchOutcome::Won(witness) => Some(witness),
             _ => None,
         }
@@ -282,10 +271,10 @@ impl Reach<'_> {
             Self::Later(witness) => format!("it wins only when {}", join_list(&witness.needs, "and")),
             Self::Applies(_) => "it is not dialogue, so no query is answered with it".to_owned(),
             Self::Contradiction(causes) => describe_contradiction(causes),
-            Self::Shadowed(by) => format!(
-                "whenever it matches, {} does too, and is better",
-                join_list(by.iter().map(|rule| format!("`{}`", rule.id)), "or")
-            ),
+            Self::Shadowed(by) => {
+                let ids = join_list(by.iter().map(|rule| format!("`{}`", rule.id)), "or");
+                format!("whenever it matches, {ids} does too, and is better")
+            }
             Self::Undecided(why) => format!("cannot tell: {why}"),
         })
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use foldhash::fast::RandomState;
 use quipwright_core::hypothetical;
 use quipwright_lang::Vocabulary;
 use quipwright_lang::facts::Name;
@@ -36,6 +37,11 @@ fn describe_doubt(doubt: Doubt) -> String {
     .to_owned()
 }
 
+/// A rule with no variables, as a rival.
+fn unbound(rule: &Rule) -> Rival {
+    Rival { rule: rule.number, bound: Vec::new() }
+}
+
 /// Runs `work` on at most `most` of the budget, and gives back what it does not use.
 fn with_budget_cap<T>(most: usize, budget: &mut usize, work: impl FnOnce(&mut usize) -> T) -> T {
     let mut share = most.min(*budget);
@@ -56,17 +62,12 @@ fn drop_implied<'b>(
 ) {
     let Claim::Not(beats) = avoidance else { return };
     // Scripts all print alike.
-    let text_of = |term: &Claim<'_>| {
-        if let Claim::Holds(condition) = term
-            && !vocabulary.is_scripted(condition)
-        {
-            Some(condition.to_string())
-        } else {
-            None
-        }
+    let text_of = |term: &Claim<'_>| match term {
+        Claim::Holds(condition) if !vocabulary.is_scripted(condition) => Some(condition.to_string()),
+        _ => None,
     };
     let own_terms = own.iter().take(*budget).flat_map(|claim| Claim::clone(claim).into_terms(vocabulary));
-    let shared: HashSet<_, foldhash::fast::RandomState> = own_terms.filter_map(|term| text_of(&term)).collect();
+    let shared: HashSet<_, RandomState> = own_terms.filter_map(|term| text_of(&term)).collect();
     *budget = budget.saturating_sub(shared.len());
     let mut terms = std::mem::replace(&mut **beats, Claim::TRUE).into_terms(vocabulary);
     terms.retain(|term| {
@@ -125,11 +126,8 @@ impl<'b> Prover<'b> {
     ) -> Result<Setting, SearchOutcome<'b>> {
         let ground = self.ground(own, scope);
         let attempt = |rivals: &[AvoidedRival<'b>], budget: &mut usize| {
-            solve(
-                &claims.iter().copied().chain(rivals.iter().map(|(_, claim)| claim)).collect::<Vec<_>>(),
-                &ground,
-                budget,
-            )
+            let all: Vec<_> = claims.iter().copied().chain(rivals.iter().map(|(_, claim)| claim)).collect();
+            solve(&all, &ground, budget)
         };
         let mut solution = with_budget_cap(QUICK_BUDGET, budget, |budget| attempt(rivals, budget));
         if matches!(solution, Solution::Undecided(_)) {
@@ -173,11 +171,8 @@ impl<'b> Prover<'b> {
             let mut witness = Witness::of(&setting, &self.ground(own, scope));
             let mut later = (!witness.needs.is_empty())
                 .then(|| hypothetical::supposing(&self.world.engine, &setting, &witness.newcomers));
-            let Some(found) = hypothetical::rivals(
-                later.as_mut().unwrap_or(&mut self.world.engine),
-                &setting,
-                own.map(|own| own.number),
-            ) else {
+            let engine = later.as_mut().unwrap_or(&mut self.world.engine);
+            let Some(found) = hypothetical::rivals(engine, &setting, own.map(|own| own.number)) else {
                 return SearchOutcome::Undecided(solver_mismatch());
             };
             *budget = budget.saturating_sub(found.len());
@@ -195,18 +190,11 @@ impl<'b> Prover<'b> {
             sure.truncate(RIVALS_IN_A_ROUND);
             rounds += 1;
             if rounds == ROUNDS_ONE_BY_ONE {
-                let others = self
-                    .answering(events)
-                    .filter(|rule| rule.variables.is_none() && own.is_none_or(|own| could_beat(rule, own)));
-                sure.extend(
-                    others
-                        .map(|rule| Rival { rule: rule.number, bound: Vec::new() })
-                        .filter(|rival| why_unavailable(rival).is_none())
-                        .take(*budget),
-                );
+                let is_rival = |rule: &&Rule| rule.variables.is_none() && own.is_none_or(|own| could_beat(rule, own));
+                let others = self.answering(events).filter(is_rival).map(unbound);
+                sure.extend(others.filter(|rival| why_unavailable(rival).is_none()).take(*budget));
             }
-            let mut known: HashSet<_, foldhash::fast::RandomState> =
-                rivals.iter().map(|(rival, _)| rival.clone()).collect();
+            let mut known: HashSet<_, RandomState> = rivals.iter().map(|(rival, _)| rival.clone()).collect();
             sure.retain(|rival| known.insert(rival.clone()));
             if sure.is_empty() {
                 return SearchOutcome::Undecided(solver_mismatch());
@@ -218,22 +206,17 @@ impl<'b> Prover<'b> {
     /// Searches for a feeling or a norm. Those compete only within a group, so the rivals are known beforehand.
     pub(super) fn search_group(&self, own: &'b Rule, claims: &[&Claim<'b>], budget: &mut usize) -> SearchOutcome<'b> {
         const MAX_RIVALS: usize = 64;
-        let (program, is_norm) =
-            (self.program(), |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm));
+        let is_norm = |rule: &Rule| rule.reaction.as_ref().is_some_and(|reaction| reaction.is_norm);
         let is_rival = |rule: &&&Rule| {
             let answers = |event: &Name| event.with_kinds().any(|name| rule.on.contains(name));
             could_beat(rule, own)
                 && rule.variables.is_none()
                 && is_norm(rule) == is_norm(own)
-                && unavailability(rule, own, program).is_none()
+                && unavailability(rule, own, self.program()).is_none()
                 && own.on.iter().all(answers)
         };
-        let group =
-            own.reaction.as_ref().and_then(|reaction| self.groups.get(reaction.group.as_ref()?)).into_iter().flatten();
-        let rivals = group
-            .filter(is_rival)
-            .take(MAX_RIVALS)
-            .map(|rule| self.avoiding(Rival { rule: rule.number, bound: Vec::new() }, Some(own)));
+        let group = own.group().and_then(|group| self.groups.get(group)).into_iter().flatten();
+        let rivals = group.filter(is_rival).take(MAX_RIVALS).map(|rule| self.avoiding(unbound(rule), Some(own)));
         match self.avoid_all(claims, &mut rivals.collect(), Some(own), Scope::Any, budget) {
             Ok(setting) => SearchOutcome::Won(Witness::of(&setting, &self.ground(Some(own), Scope::Any))),
             Err(end) => end,

@@ -1,9 +1,9 @@
 //! Turns the solver's solution into a query, and into what has to happen before that query.
 
-use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::facts::{FactType, Name, Value};
 use quipwright_lang::solve::{Ground, Setting, Unknown, owned_key};
 use quipwright_lang::{Among, Builtin, Literal, is_word};
-use quipwright_runtime::world::Query;
+use quipwright_runtime::protocol::OwnedQuery;
 use serde_json::{Value as Json, json};
 
 use super::ground::RuleGround;
@@ -11,9 +11,7 @@ use super::ground::RuleGround;
 /// A query that shows a verdict to be true, with only the facts that differ from the starting state.
 #[derive(Default)]
 pub(crate) struct Witness {
-    /// `on`, `who` and `from`.
-    names: [Option<Name>; 3],
-    facts: Vec<(String, Option<Value>)>,
+    pub(super) query: OwnedQuery,
     /// What no query can bring about, each as a clause.
     pub(crate) needs: Vec<String>,
     /// The characters that the game has to spawn first, each with its kind if that matters.
@@ -22,24 +20,24 @@ pub(crate) struct Witness {
 
 /// What to put before `->`: `from` if that will do, or else the name, unless that is no word and some fact holds it.
 fn owner_reference<'s>(owner: &'s Name, setting: &'s Setting, ground: &RuleGround<'_>) -> &'s Name {
-    let holders = setting
-        .0
-        .iter()
-        .filter_map(|(unknown, _)| if let Unknown::Fact { name, .. } = unknown { Some(name) } else { None });
-    let mut holders = holders.filter(|name| !name.is_variable() && setting.named_by(name) == Some(owner));
-    holders
-        .find(|name| ground.vocabulary().builtin(name) == Some(Builtin::From) || !is_word(owner.as_str()))
-        .unwrap_or(owner)
+    for (unknown, _) in &setting.0 {
+        if let Unknown::Fact { name, .. } = unknown
+            && !name.is_variable()
+            && setting.named_by(name) == Some(owner)
+            && (ground.vocabulary().builtin(name) == Some(Builtin::From) || !is_word(owner.as_str()))
+        {
+            return name;
+        }
+    }
+    owner
 }
 
 impl Witness {
     pub(super) fn of(setting: &Setting, ground: &RuleGround<'_>) -> Self {
         let vocabulary = ground.vocabulary();
-        let named = |builtin| {
-            setting.named_by(vocabulary.builtin_name(builtin)).map(|name| vocabulary.as_declared(name).clone())
-        };
-        let mut witness = Self { names: [Builtin::On, Builtin::Who, Builtin::From].map(named), ..Self::default() };
-        let who = witness.names[1].clone();
+        let named = |builtin| Some(vocabulary.as_declared(setting.named_by(vocabulary.builtin_name(builtin))?));
+        let [on, who, from] = [Builtin::On, Builtin::Who, Builtin::From].map(|part| named(part).map(Name::to_string));
+        let mut witness = Self { query: OwnedQuery { on, who, from, facts: Vec::new() }, ..Self::default() };
         for (unknown, state) in &setting.0 {
             let text = state.value.as_ref().and_then(Value::as_name);
             match unknown {
@@ -61,74 +59,59 @@ impl Witness {
                             witness.needs.push(format!("`{key}` is {value}"));
                         }
                     } else if start.as_ref() != Some(state) || declaration.is_computed() || declaration.roll.is_some() {
-                        witness.facts.push((key, state.given().cloned()));
+                        witness.query.facts.push((key, state.given().cloned()));
                     }
                 }
                 Unknown::Played { owner, rule } if state.is_true() => {
-                    witness.needs.push(format!(
-                        "`{rule}` has played{}",
-                        owner.as_ref().map_or(String::new(), |owner| format!(" for `{owner}`"))
-                    ));
+                    let whose = owner.as_ref().map_or(String::new(), |owner| format!(" for `{owner}`"));
+                    witness.needs.push(format!("`{rule}` has played{whose}"));
                 }
                 Unknown::Spawned(name) if state.is_true() => witness.newcomers.push((name.clone(), None)),
-                Unknown::Kind => {
-                    witness.newcomers.extend(who.clone().zip(text).map(|(who, kind)| (who, Some(kind.clone()))))
+                Unknown::Kind if let (Some(who), Some(kind)) = (named(Builtin::Who), text) => {
+                    witness.newcomers.push((who.clone(), Some(kind.clone())))
                 }
                 _ => {}
             }
         }
         for (name, kind) in &witness.newcomers {
-            witness.needs.push(format!(
-                "the game has spawned `{name}`{}",
-                kind.as_ref().map_or(String::new(), |kind| format!(" as a `{kind}`"))
-            ));
+            let kind = kind.as_ref().map_or(String::new(), |kind| format!(" as a `{kind}`"));
+            witness.needs.push(format!("the game has spawned `{name}`{kind}"));
         }
         witness
     }
 
     pub(super) fn sets_fact(&self, fact: &Name) -> bool {
-        self.facts.iter().any(|(key, value)| value.is_some() && Name::from(key.as_str()) == *fact)
-    }
-
-    pub(super) fn as_query(&self) -> Query<'_> {
-        let [on, who, from] = self.names.each_ref().map(|name| name.as_ref().map(Name::as_str));
-        self.facts
-            .iter()
-            .fold(Query::on(on).who(who).from(from), |query, (key, value)| query.fact(key, value.as_ref()))
-            .without_chance()
+        self.query.facts.iter().any(|(key, value)| value.is_some() && Name::from(key.as_str()) == *fact)
     }
 
     /// As `quip ask --batch` reads it.
     pub(crate) fn to_json(&self) -> Json {
-        let names = ["on", "who", "from"]
-            .into_iter()
-            .zip(&self.names)
-            .filter_map(|(key, name)| Some((key.to_owned(), json!(name.as_ref()?))));
-        let facts = Json::Object(self.facts.iter().map(|(key, value)| (key.clone(), json!(value))).collect());
-        Json::Object(names.chain([("facts".to_owned(), facts)]).collect())
+        let OwnedQuery { on, who, from, facts } = &self.query;
+        let mut query = json!({});
+        for (key, name) in [("on", on), ("who", who), ("from", from)].into_iter().filter(|(_, name)| name.is_some()) {
+            query[key] = json!(name);
+        }
+        query["facts"] = facts.iter().map(|(key, value)| (key, json!(value))).collect();
+        query
     }
 }
 
 /// As the arguments of `quip ask`, safe to paste into a shell.
 impl std::fmt::Display for Witness {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [on, who, from] = &self.names;
+        let OwnedQuery { on, who, from, facts } = &self.query;
         let typed = |value: &Value| match value.as_str() {
-            Some(text) if !is_word(text) || quipwright_lang::facts::FactType::Flag.read_scalar(text).is_some() => {
-                format!("\"{text}\"")
-            }
+            Some(text) if !is_word(text) || FactType::Flag.read_scalar(text).is_some() => format!("\"{text}\""),
             _ => value.to_string(),
         };
-        let flagged = [("--who", who), ("--from", from)]
-            .into_iter()
-            .filter_map(|(flag, name)| Some([flag.to_owned(), name.as_ref()?.to_string()]));
-        let facts =
-            self.facts.iter().map(|(key, value)| format!("{key}={}", value.as_ref().map(typed).unwrap_or_default()));
-        for (position, word) in on.iter().map(Name::to_string).chain(flagged.flatten()).chain(facts).enumerate() {
+        let quoted = |word: String| {
             let is_plain = word.chars().all(|letter| letter.is_alphanumeric() || "_.=-".contains(letter));
-            let word = if is_plain { word } else { format!("'{}'", word.replace('\'', "'\\''")) };
-            write!(f, "{}{word}", if position == 0 { "" } else { " " })?;
-        }
-        Ok(())
+            if is_plain { word } else { format!("'{}'", word.replace('\'', "'\\''")) }
+        };
+        let mut words = Vec::from_iter(on.clone());
+        words.extend(who.iter().flat_map(|who| ["--who".to_owned(), who.clone()]));
+        words.extend(from.iter().flat_map(|from| ["--from".to_owned(), from.clone()]));
+        words.extend(facts.iter().map(|(key, value)| format!("{key}={}", value.as_ref().map_or(String::new(), typed))));
+        f.write_str(&words.into_iter().map(quoted).collect::<Vec<_>>().join(" "))
     }
 }

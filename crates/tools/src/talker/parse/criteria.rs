@@ -11,13 +11,13 @@ use crate::talker::tokens::{Token, Tokens};
 /// The largest of Valve's 16-bit weights.
 const MAX_WEIGHT: f64 = 65_504.0;
 
-impl Parser<'_> {
+impl Parser {
     pub(super) fn named_criterion(&mut self, name: Token, tokens: &mut Tokens<'_>) {
         let criterion = self.criterion(&name, tokens);
-        if self.criteria.contains_key(&name.text.to_ascii_lowercase()) {
+        if self.criteria.contains_key(&name.key()) {
             return self.dropped(&name, format!("the criterion `{}` is defined again; the first stays", name.text));
         }
-        self.criteria.insert(name.text.to_ascii_lowercase(), self.script.criteria.len());
+        self.criteria.insert(name.key(), self.script.criteria.len());
         self.script.criteria.push(Criterion { name: Some(name.text), ..criterion });
     }
 
@@ -35,10 +35,9 @@ impl Parser<'_> {
                 criterion.weight = tokens.next().map_or(1.0, |weight| self.weight(&weight));
             } else if let Some(matcher) = tokens.next() {
                 if let Some((key, _)) = &criterion.test {
-                    self.dropped(
-                        &word,
-                        format!("Valve takes `{}` for a new key, which replaces the test of `{key}`", word.text),
-                    );
+                    let message =
+                        format!("Valve takes `{}` for a new key, which replaces the test of `{key}`", word.text);
+                    self.dropped(&word, message);
                 }
                 criterion.test = Some((word.text, self.matcher(&matcher)));
             }
@@ -60,20 +59,16 @@ impl Parser<'_> {
 
     fn members(&mut self, tokens: &mut Tokens<'_>, members: &mut BTreeMap<usize, f64>) {
         while let Some(name) = tokens.next().filter(|name| !name.is("}")) {
-            match self
-                .criteria
-                .get(&name.text.to_ascii_lowercase())
-                .map(|index| (*index, &self.script.criteria[*index]))
-            {
-                Some((index, plain)) if plain.members.is_empty() => *members.entry(index).or_default() += 1.0,
-                Some((_, group)) => {
-                    for (index, weight) in &group.members {
-                        *members.entry(*index).or_default() += weight * group.weight;
-                    }
-                }
-                None => {
-                    self.dropped(&name, format!("there is no criterion `{}`, so the group leaves it out", name.text))
-                }
+            let Some(&index) = self.criteria.get(&name.key()) else {
+                self.dropped(&name, format!("there is no criterion `{}`, so the group leaves it out", name.text));
+                continue;
+            };
+            let member = &self.script.criteria[index];
+            if member.members.is_empty() {
+                *members.entry(index).or_default() += 1.0;
+            }
+            for (inner, weight) in &member.members {
+                *members.entry(*inner).or_default() += weight * member.weight;
             }
         }
     }
@@ -87,13 +82,11 @@ impl Parser<'_> {
         let (mut low, mut high, mut equality) = (None, None, None);
         for part in token.text.split(',') {
             let mut operand = part.replace(['<', '>', '=', '!'], "");
-            if operand.starts_with('[') {
-                match self.symbols.get(&operand.to_ascii_lowercase()) {
-                    Some(value) => operand = format!("{value:.6}"),
-                    None => {
-                        self.changed(token, format!("no enumeration has `{operand}`, so it is compared as it stands"))
-                    }
-                }
+            // Every symbol's key starts with `[`.
+            if let Some(value) = self.symbols.get(&operand.to_ascii_lowercase()) {
+                operand = format!("{value:.6}");
+            } else if operand.starts_with('[') {
+                self.changed(token, format!("no enumeration has `{operand}`, so it is compared as it stands"));
             }
             let bound = Some(Bound { value: number(&operand), is_included: part.contains('=') });
             if part.contains('>') {

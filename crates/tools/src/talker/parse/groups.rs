@@ -6,19 +6,18 @@ use super::{Parser, UnknownDialect};
 use crate::talker::script::{Entry, EntryKind, FollowUp, Group, Options, number};
 use crate::talker::tokens::{Token, Tokens};
 
-const KINDS: [(&str, EntryKind); 8] = [
-    ("scene", EntryKind::Scene),
-    ("speak", EntryKind::Speak),
-    ("sentence", EntryKind::Sentence),
-    ("print", EntryKind::Print),
-    ("response", EntryKind::Response),
-    ("entityio", EntryKind::EntityIo),
-    ("vscript", EntryKind::Script),
-    ("vscript_file", EntryKind::ScriptFile),
-];
-
 fn kind_of(word: &Token) -> Option<EntryKind> {
-    KINDS.iter().find(|(name, _)| word.is(name)).map(|(_, kind)| *kind)
+    Some(match word.key().as_str() {
+        "scene" => EntryKind::Scene,
+        "speak" => EntryKind::Speak,
+        "sentence" => EntryKind::Sentence,
+        "print" => EntryKind::Print,
+        "response" => EntryKind::Response,
+        "entityio" => EntryKind::EntityIo,
+        "vscript" => EntryKind::Script,
+        "vscript_file" => EntryKind::ScriptFile,
+        _ => return None,
+    })
 }
 
 fn is_alyx_keyword(word: &Token) -> bool {
@@ -29,16 +28,9 @@ fn interval(text: &str) -> (f64, f64) {
     text.split_once(',').map_or((number(text), number(text)), |(low, high)| (number(low), number(high)))
 }
 
-impl Parser<'_> {
+impl Parser {
     pub(super) fn group(&mut self, name: Token, tokens: &mut Tokens<'_>) -> Result<(), UnknownDialect> {
-        let mut group = Group {
-            name: name.text.clone(),
-            place: name.place,
-            entries: Vec::new(),
-            permits_repeats: false,
-            is_sequential: false,
-            never_repeats: false,
-        };
+        let mut group = Group { name: name.text.clone(), place: name.place, ..Group::default() };
         let mut header = Options::default();
         let (mut is_open, mut has_closed) = (false, false);
         // A new rule ends a block whose `}` is missing, so that one slip does not swallow the file.
@@ -50,7 +42,7 @@ impl Parser<'_> {
                 group.entries.extend(self.entry(kind, &header, tokens)?);
                 continue;
             }
-            match word.text.to_ascii_lowercase().as_str() {
+            match word.key().as_str() {
                 "{" if !is_open => is_open = true,
                 "}" => (is_open, has_closed) = (false, true),
                 "permitrepeats" => group.permits_repeats = true,
@@ -67,7 +59,7 @@ impl Parser<'_> {
         if is_open {
             self.changed(&name, format!("the response `{}` has no closing `}}`", name.text));
         }
-        if self.groups.insert(name.text.to_ascii_lowercase(), self.script.groups.len()).is_some() {
+        if self.groups.insert(name.key(), self.script.groups.len()).is_some() {
             self.changed(&name, format!("the response `{}` is defined again; later rules use this one", name.text));
         }
         self.script.groups.push(group);
@@ -102,7 +94,7 @@ impl Parser<'_> {
     /// Returns whether `word` was an option.
     fn option(&mut self, word: &Token, options: &mut Options, tokens: &mut Tokens<'_>) -> bool {
         let mut argument = || tokens.next().map(|token| token.text).unwrap_or_default();
-        match word.text.to_ascii_lowercase().as_str() {
+        match word.key().as_str() {
             "weight" => options.weight = Some(number(&argument()).clamp(0.0, 65_504.0)),
             "displayfirst" => options.position = Some("first"),
             "displaylast" => options.position = Some("last"),
@@ -111,11 +103,8 @@ impl Parser<'_> {
             "defaultdelay" => options.delay = Some((2.8, 3.2)),
             "speakonce" => options.speaks_once = true,
             "respeakdelay" => options.respeak_delay = Some(interval(&argument())),
-            "predelay" => options.for_the_game.push(("predelay", argument())),
-            "weapondelay" => options.for_the_game.push(("weapondelay", argument())),
-            "soundlevel" => options.for_the_game.push(("soundlevel", argument())),
-            "noscene" => options.for_the_game.push(("noscene", "true".to_owned())),
-            "stop_on_nonidle" => options.for_the_game.push(("stop_on_nonidle", "true".to_owned())),
+            key @ ("predelay" | "weapondelay" | "soundlevel") => options.for_the_game.push((key.into(), argument())),
+            key @ ("noscene" | "stop_on_nonidle") => options.for_the_game.push((key.into(), "true".into())),
             "fire" => options.fire = Some([argument(), argument(), argument()]),
             "then" => options.then = self.follow_up(word, tokens),
             "nodelay" => {
@@ -131,10 +120,7 @@ impl Parser<'_> {
     }
 
     fn follow_up(&mut self, word: &Token, tokens: &mut Tokens<'_>) -> Option<FollowUp> {
-        let mut words = Vec::new();
-        while let Some(next) = tokens.next_argument() {
-            words.push(next.text);
-        }
+        let words: Vec<_> = std::iter::from_fn(|| tokens.next_argument()).map(|token| token.text).collect();
         let (target, concept, contexts, delay) = match &words[..] {
             [target, concept, ..] if target.trim().is_empty() || concept.trim().is_empty() => return None,
             [target, concept, contexts @ .., delay] => (target, concept, contexts.concat(), delay.as_str()),
@@ -148,13 +134,8 @@ impl Parser<'_> {
             self.changed(word, format!("this follow-up does not end in a delay, so it has one of {}", number(delay)));
         }
         let contexts = self.contexts(&contexts, word);
-        Some(FollowUp {
-            place: word.place,
-            target: target.trim().to_owned(),
-            concept: concept.trim().to_owned(),
-            contexts,
-            delay: number(delay),
-        })
+        let (target, concept) = (target.trim().to_owned(), concept.trim().to_owned());
+        Some(FollowUp { place: word.place, target, concept, contexts, delay: number(delay) })
     }
 
     /// A `response` entry may name a group that comes later. One that leads back round is dropped.
@@ -165,25 +146,15 @@ impl Parser<'_> {
                 else {
                     continue;
                 };
-                match self.groups.get(&value.to_ascii_lowercase()).copied() {
-                    Some(target) if !self.leads_to(target, group) => {
-                        self.script.groups[group].entries[entry].target = Some(target)
+                let message = match self.groups.get(&value.to_ascii_lowercase()) {
+                    Some(&target) if !self.leads_to(target, group) => {
+                        self.script.groups[group].entries[entry].target = Some(target);
+                        continue;
                     }
-                    Some(_) => {
-                        _ = self.report.warning(
-                            "dropped",
-                            *place,
-                            format!("`{value}` leads back to this response, so this line is silent"),
-                        )
-                    }
-                    None => {
-                        _ = self.report.warning(
-                            "dropped",
-                            *place,
-                            format!("there is no response `{value}`, so this line is silent"),
-                        )
-                    }
-                }
+                    Some(_) => format!("`{value}` leads back to this response, so this line is silent"),
+                    None => format!("there is no response `{value}`, so this line is silent"),
+                };
+                self.report.warning("dropped", *place, message);
             }
         }
     }
@@ -191,13 +162,8 @@ impl Parser<'_> {
     fn leads_to(&self, from: usize, to: usize) -> bool {
         let (mut waiting, mut seen) = (vec![from], std::collections::HashSet::from([from]));
         while let Some(group) = waiting.pop() {
-            waiting.extend(
-                self.script.groups[group]
-                    .entries
-                    .iter()
-                    .filter_map(|entry| entry.target)
-                    .filter(|target| seen.insert(*target)),
-            );
+            let targets = self.script.groups[group].entries.iter().filter_map(|entry| entry.target);
+            waiting.extend(targets.filter(|target| seen.insert(*target)));
         }
         seen.contains(&to)
     }

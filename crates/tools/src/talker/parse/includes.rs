@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use quipwright_content::encoding::decode;
-use quipwright_content::files;
+use quipwright_content::files::{self, folder_of};
 use quipwright_content::source::{Place, Source};
 use quipwright_lang::limits;
 
 use super::Parser;
 use crate::talker::tokens::{Token, Tokens};
 
-impl Parser<'_> {
+impl Parser {
     pub(super) fn file(&mut self, path: &Path, depth: usize) {
         if !self.included.insert(path.canonicalize().unwrap_or_else(|_| path.to_owned())) {
             return;
@@ -30,7 +30,7 @@ impl Parser<'_> {
             Vec::new()
         });
         if bytes.len() > limits::FILE_BYTES {
-            return Source::decode(number, name, Ok(bytes), self.report).0;
+            return Source::decode(number, name, Ok(bytes), &mut self.report).0;
         }
         let (text, is_exact) = decode(bytes.clone());
         if is_exact {
@@ -46,11 +46,8 @@ impl Parser<'_> {
         let good_lines = lines.take_while(|line| std::str::from_utf8(line).is_ok()).count();
         let start: usize = source.text.split_inclusive('\n').take(good_lines).map(str::len).sum();
         let at = start + source.text[start..].find(|character: char| !character.is_ascii()).unwrap_or(0);
-        self.report.warning(
-            "encoding",
-            source.place(at..at + 1),
-            "this file is not UTF-8; lines like this one were read as Windows-1252",
-        );
+        let message = "this file is not UTF-8; lines like this one were read as Windows-1252";
+        self.report.warning("encoding", source.place(at..at + 1), message);
         source
     }
 
@@ -62,33 +59,27 @@ impl Parser<'_> {
             return;
         }
         let parts: Vec<_> = wanted.text.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".").collect();
-        let folder_of = |file| files::folder_of(file).to_owned();
         let is_scripts = |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("scripts"));
-        let home = folder_of(self.root);
-        let bases =
-            home.ancestors().find(is_scripts).map(Path::to_owned).into_iter().chain([home.join(".."), home.clone()]);
+        let home = folder_of(&self.root);
+        let above = home.join("..");
+        let bases = [home.ancestors().find(is_scripts), Some(&above), Some(home)];
         let beside = || find_ignoring_case(folder_of(from), &parts[parts.len().saturating_sub(1)..]);
-        match bases.into_iter().find_map(|base| find_ignoring_case(base, &parts)).or_else(beside) {
-            Some(path) => self.file(&path, depth + 1),
-            None => {
-                self.report
-                    .warning(
-                        "missing-include",
-                        wanted.place,
-                        format!("cannot find `{}`, so nothing in it is imported", wanted.text),
-                    )
-                    .advise("an include is looked for under the game's `scripts` folder");
-            }
+        let found = bases.into_iter().flatten().find_map(|base| find_ignoring_case(base, &parts)).or_else(beside);
+        if let Some(path) = found {
+            return self.file(&path, depth + 1);
         }
+        let message = format!("cannot find `{}`, so nothing in it is imported", wanted.text);
+        let advice = "an include is looked for under the game's `scripts` folder";
+        self.report.warning("missing-include", wanted.place, message).advise(advice);
     }
 }
 
-fn find_ignoring_case(mut path: PathBuf, parts: &[&str]) -> Option<PathBuf> {
+fn find_ignoring_case(base: &Path, parts: &[&str]) -> Option<PathBuf> {
+    let mut path = base.to_owned();
     for part in parts {
         let names = std::fs::read_dir(&path).ok()?.flatten().map(|entry| entry.file_name());
-        path.push(
-            names.filter(|name| name.eq_ignore_ascii_case(part)).min_by_key(|name| (name != part, name.clone()))?,
-        );
+        let matching = names.filter(|name| name.eq_ignore_ascii_case(part));
+        path.push(matching.min_by_key(|name| (name != part, name.clone()))?);
     }
     path.is_file().then_some(path)
 }

@@ -15,12 +15,13 @@ use super::script::{Script, number};
 use super::tokens::{Token, Tokens};
 
 /// The state of reading one root script, which its includes share.
-struct Parser<'a> {
+#[derive(Default)]
+struct Parser {
     script: Script,
-    report: &'a mut Report,
+    report: Report,
     /// A file's slot is empty while it is being read.
     sources: Vec<Option<Source>>,
-    root: &'a Path,
+    root: PathBuf,
     included: HashSet<PathBuf>,
     // These three are keyed by names in lower case.
     symbols: HashMap<String, f64>,
@@ -31,23 +32,14 @@ struct Parser<'a> {
 /// A file is in a dialect that cannot be imported. The error has been reported, and the rest of the file is skipped.
 struct UnknownDialect;
 
-pub(super) fn parse(root: &Path, report: &mut Report) -> (Script, Vec<Source>) {
-    let mut parser = Parser {
-        script: Script::default(),
-        report,
-        sources: Vec::new(),
-        root,
-        included: HashSet::new(),
-        symbols: HashMap::new(),
-        criteria: HashMap::new(),
-        groups: HashMap::new(),
-    };
+pub(super) fn parse(root: &Path) -> (Script, Vec<Source>, Report) {
+    let mut parser = Parser { report: Report::unlimited(), root: root.to_owned(), ..Parser::default() };
     parser.file(root, 0);
     parser.link_groups();
-    (parser.script, parser.sources.into_iter().flatten().collect())
+    (parser.script, parser.sources.into_iter().flatten().collect(), parser.report)
 }
 
-impl Parser<'_> {
+impl Parser {
     /// Reads the top-level items of one file.
     fn items(&mut self, tokens: &mut Tokens<'_>, path: &Path, depth: usize) -> Result<(), UnknownDialect> {
         while let Some(word) = tokens.next() {
@@ -66,7 +58,7 @@ impl Parser<'_> {
                 self.dropped(&word, "the file ends before this has a name");
                 break;
             };
-            match word.text.to_ascii_lowercase().as_str() {
+            match word.key().as_str() {
                 "#include" => self.include(&name, path, depth),
                 "enumeration" => self.enumeration(&name, tokens),
                 "response" => self.group(name, tokens)?,
@@ -78,12 +70,9 @@ impl Parser<'_> {
     }
 
     fn unknown_dialect<T>(&mut self, word: &Token) -> Result<T, UnknownDialect> {
+        let message = format!("`{}` does not belong here in any talker dialect that can be imported", word.text);
         self.report
-            .error(
-                "unknown-dialect",
-                word.place,
-                format!("`{}` does not belong here in any talker dialect that can be imported", word.text),
-            )
+            .error("unknown-dialect", word.place, message)
             .advise("scripts from Source games and Mapbase mods can be imported; those of Half-Life: Alyx cannot");
         Err(UnknownDialect)
     }

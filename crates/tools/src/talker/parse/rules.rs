@@ -11,20 +11,12 @@ enum Referent {
     Response,
 }
 
-impl Parser<'_> {
+impl Parser {
     pub(super) fn rule(&mut self, name: Token, tokens: &mut Tokens<'_>) {
         if !self.opens_block(&name, tokens) {
             return;
         }
-        let mut rule = Rule {
-            name: name.text.clone(),
-            place: name.place,
-            criteria: Vec::new(),
-            groups: Vec::new(),
-            contexts: Vec::new(),
-            matches_once: false,
-            forced_weight: None,
-        };
+        let mut rule = Rule { name: name.text.clone(), place: name.place, ..Rule::default() };
         let (mut is_complete, mut writes_to_world) = (true, false);
         loop {
             let ends = |word: &Token| word.is("rule") || word.is("#include") || word.is("enumeration");
@@ -34,7 +26,7 @@ impl Parser<'_> {
             };
             let before = tokens.clone();
             tokens.next();
-            match word.text.to_ascii_lowercase().as_str() {
+            match word.key().as_str() {
                 "}" => break,
                 "criteria" | "criterion" => {
                     is_complete &= self.references(Referent::Criterion, &name, &mut rule.criteria, tokens)
@@ -54,11 +46,10 @@ impl Parser<'_> {
                     self.script.is_new_engine = true;
                 }
                 _ => {
-                    if self.criteria.contains_key(&word.text.to_ascii_lowercase()) && !is_inline_test(tokens) {
-                        self.changed(
-                            &word,
-                            "the word `criteria` seems to be missing, so Valve reads this line as a test of a fact",
-                        );
+                    if self.criteria.contains_key(&word.key()) && !is_inline_test(tokens) {
+                        let message =
+                            "the word `criteria` seems to be missing, so Valve reads this line as a test of a fact";
+                        self.changed(&word, message);
                     }
                     *tokens = before;
                     rule.criteria.push(self.script.criteria.len());
@@ -83,7 +74,7 @@ impl Parser<'_> {
                 Referent::Criterion => (&self.criteria, "criterion"),
                 Referent::Response => (&self.groups, "response"),
             };
-            match known.get(&name.text.to_ascii_lowercase()) {
+            match known.get(&name.key()) {
                 Some(index) => into.push(*index),
                 None => {
                     let message = format!(

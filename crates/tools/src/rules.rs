@@ -1,0 +1,60 @@
+//! Walks over a rulebook's rules and their parts, as the prover, the studio and the reports all need to.
+
+use quipwright_lang::code::Compiled;
+use quipwright_lang::{Condition, Owner};
+use quipwright_program::{DeckId, Effects, Line, Program, Rule};
+
+/// Whether it is from the writer's files, and not from a built-in pack.
+pub(crate) fn is_own(rule: &Rule, program: &Program) -> bool {
+    rule.file < program.first_pack
+}
+
+pub(crate) fn own_rules(program: &Program) -> impl Iterator<Item = &Rule> {
+    program.rules.iter().filter(|rule| is_own(rule, program))
+}
+
+/// `when: false` is how a rule is taken out, or kept for `force` alone.
+pub(crate) fn is_switched_off(rule: &Rule) -> bool {
+    rule.when.iter().any(|term| matches!(*term.condition, Condition::Always(false)))
+}
+
+/// Whether every step is spoken by whoever was asked.
+pub(crate) fn has_one_speaker(rule: &Rule) -> bool {
+    rule.steps.iter().all(|step| matches!(*step.who, Owner::Speaker))
+}
+
+/// Every line that a rule can say or offer. Each group counts once.
+pub(crate) fn lines_of<'b>(rule: &Rule, program: &'b Program) -> impl Iterator<Item = &'b Line> + use<'b> {
+    let (mut decks, mut next): (Vec<_>, _) = (rule.decks().collect(), 0);
+    while let Some(&deck) = decks.get(next) {
+        for group in program.decks[deck].groups() {
+            if !decks.contains(&group) {
+                decks.push(group);
+            }
+        }
+        next += 1;
+    }
+    decks.into_iter().flat_map(|deck| &program.decks[deck].lines)
+}
+
+/// The effects of a rule and of its lines.
+pub(crate) fn effects_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Effects> {
+    [&rule.effects].into_iter().chain(lines_of(rule, program).map(|line| &line.effects))
+}
+
+/// The `when` and the `prefer` of a rule, and the `when` of each of its lines.
+pub(crate) fn conditions_of<'b>(rule: &'b Rule, program: &'b Program) -> impl Iterator<Item = &'b Condition> {
+    let terms = rule.when.iter().chain(&rule.prefer).map(|term| &term.condition);
+    terms.chain(lines_of(rule, program).filter_map(|line| line.when.as_deref())).map(Compiled::source)
+}
+
+/// The deck of a rule's first step, if it is only ever dealt from on the facts that the rule matched on.
+pub(crate) fn opening_deck(rule: &Rule) -> Option<DeckId> {
+    rule.steps.first().filter(|step| matches!(*step.who, Owner::Speaker) && rule.resume.is_none()).map(|step| step.deck)
+}
+
+/// A line's own condition, where the query that its rule wins also settles that.
+pub(crate) fn opening_condition<'b>(rule: &Rule, line: &'b Line, program: &Program) -> Option<&'b Condition> {
+    let lines = &program.decks[opening_deck(rule)?].lines;
+    if lines.iter().any(|own| own.id == line.id) { line.when.as_deref().map(Compiled::source) } else { None }
+}
