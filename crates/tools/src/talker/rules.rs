@@ -74,13 +74,9 @@ impl RuleWriter<'_> {
         for index in &rule.criteria {
             self.add_criterion(*index, &mut matching);
         }
-        let has_concept = |index: &usize| {
-            self.script
-                .scoring_members(*index)
-                .iter()
-                .any(|(member, _)| self.script.criteria[*member].has_key("concept"))
-        };
-        if self.script.is_new_engine && !self.is_old_engine && !rule.criteria.iter().any(has_concept) {
+        let mut scorers = rule.criteria.iter().flat_map(|index| self.script.scoring_members(*index));
+        let has_concept = scorers.any(|(member, _)| self.script.criteria[member].has_key("concept"));
+        if self.script.is_new_engine && !self.is_old_engine && !has_concept {
             let message =
                 format!("`{}` has no concept, so Valve's engine never finds it; it gets `when: false`", rule.name);
             self.report.warning("changed", rule.place, message);

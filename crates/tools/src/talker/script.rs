@@ -15,6 +15,7 @@ pub(super) struct Script {
 }
 
 /// A weighted test of one fact, or a group of such tests, but never both.
+#[derive(Default)]
 pub(super) struct Criterion {
     /// Absent for one written inside a rule.
     pub(super) name: Option<String>,

@@ -95,9 +95,9 @@ impl EventGraph {
         });
         let event = |(name, node): (&Name, &EventNode)| {
             let answering = self.answering(name, program);
-            let spoken = node.rules.iter().filter(|rule| program.rules[**rule].is_dialogue()).count();
+            let is_spoken = node.rules.iter().any(|rule| program.rules[*rule].is_dialogue());
             let is_felt = answering.iter().any(|rule| program.rules[*rule].reaction.is_some());
-            json!({ "name": name, "rules": answering.len(), "is_spoken": spoken > 0, "is_felt": is_felt, "is_listed": node.is_listed })
+            json!({ "name": name, "rules": answering.len(), "is_spoken": is_spoken, "is_felt": is_felt, "is_listed": node.is_listed })
         };
         events.into_iter().map(event).collect()
     }

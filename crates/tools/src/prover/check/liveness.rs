@@ -100,8 +100,9 @@ impl<'b> Liveness<'b> {
             if counts && vocabulary.default_of(fact).is_none() {
                 return Some(format!("an unset fact is not 0; declare `{fact}` with `default: 0`"));
             }
-            let cure = format!("if the game does, declare `{fact}` with `set_by: game`");
-            Some(format!("no rule that can play gives it another value; {cure}"))
+            Some(format!(
+                "no rule that can play gives it another value; if the game does, declare `{fact}` with `set_by: game`"
+            ))
         });
         Some(Blocker { certainty, reason: join_list(unmet.iter().map(clause), "and"), hint })
     }

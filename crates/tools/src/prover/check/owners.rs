@@ -81,8 +81,7 @@ impl<'b> Owners<'b> {
             || (declaration.set_by == SetBy::Anyone && program.vocabulary.declaration(fact).is_some())
             || program.scripts.sources().any(|script| fold(script).contains(fact.folded()));
         let kind_of = |who: &Name| program.characters[program.vocabulary.character_index(who)?].kind.as_ref();
-        let has_it =
-            |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
+        let has_it = |who: &Name| owners.contains(who) || kind_of(who).is_some_and(|kind| owners.contains(kind));
         let lacks_it = match &*step.who {
             Owner::Character(speaker) => !has_it(speaker),
             // Whoever prompted the rule is not the one who was asked.

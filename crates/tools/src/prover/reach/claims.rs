@@ -122,14 +122,13 @@ fn has_line_to_say<'b>(rule: &'b Rule, program: &'b Program) -> Option<Claim<'b>
 }
 
 /// The claim that dealing from this deck gives a line.
-fn deck_has_line(deck: DeckId, program: &Program) -> Claim<'_> {
+fn deck_has_line<'b>(deck: DeckId, program: &'b Program) -> Claim<'b> {
     let deck = &program.decks[deck];
-    let of_line = |line: &'_ Line| line.group.as_ref().map(|(_, group)| deck_has_line(*group, program));
-    let can_be_dealt = deck
-        .lines
-        .iter()
-        .map(|line| Claim::All(line.when.as_deref().map(Claim::from).into_iter().chain(of_line(line)).collect()));
-    if deck.can_pass { Claim::Any(can_be_dealt.collect()) } else { Claim::TRUE }
+    let can_be_dealt = |line: &'b Line| {
+        let of_group = line.group.as_ref().map(|(_, group)| deck_has_line(*group, program));
+        Claim::All(line.when.as_deref().map(Claim::from).into_iter().chain(of_group).collect())
+    };
+    if deck.can_pass { Claim::Any(deck.lines.iter().map(can_be_dealt).collect()) } else { Claim::TRUE }
 }
 
 /// What can make `rule` unavailable while its conditions hold, and leave `own` available. It completes "while it is…".

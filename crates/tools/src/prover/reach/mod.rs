@@ -176,9 +176,9 @@ impl<'b> Prover<'b> {
                 Some(_) => prover.search_group(rule, &claims, budget),
             };
             match outcome {
-                SearchOutcome::Won(witness) if rule.reaction.is_some() => Reach::Applies(witness),
-                SearchOutcome::Won(witness) if !witness.needs.is_empty() => Reach::Later(witness),
-                SearchOutcome::Won(witness) => prover.confirm(rule, witness),
+                SearchOutcome::Won(witness) if rule.reaction.is_some() => Reach::Applies(*witness),
+                SearchOutcome::Won(witness) if !witness.needs.is_empty() => Reach::Later(*witness),
+                SearchOutcome::Won(witness) => prover.confirm(rule, *witness),
                 SearchOutcome::Undecided(why) => Reach::Undecided(why),
                 SearchOutcome::Lost(rivals) if rivals.is_empty() => {
                     Reach::Contradiction(contradiction(requirements, &anywhere, budget))
@@ -226,7 +226,7 @@ impl<'b> Prover<'b> {
         claims.extend(self.rolls_at(events).iter().map(is_set));
         let (claims, scope) = (Vec::from_iter(&claims), Scope::QueryByDeclaredSpeaker);
         match self.within_budget(|prover, budget| prover.search(None, events, &claims, scope, budget)) {
-            SearchOutcome::Won(witness) => Some(witness),
+            SearchOutcome::Won(witness) => Some(*witness),
             _ => None,
         }
     }

@@ -22,7 +22,7 @@ type AvoidedRival<'b> = (Rival, Claim<'b>);
 
 /// How a search for a state in which a rule wins has ended.
 pub(super) enum SearchOutcome<'b> {
-    Won(Witness),
+    Won(Box<Witness>),
     /// With the rivals that could not all be avoided.
     Lost(Vec<AvoidedRival<'b>>),
     Undecided(String),
@@ -185,7 +185,7 @@ impl<'b> Prover<'b> {
                 if avoidable.len() >= MAX_LISTED {
                     witness.needs.push("other rules are out".to_owned());
                 }
-                return SearchOutcome::Won(witness);
+                return SearchOutcome::Won(Box::new(witness));
             }
             sure.truncate(RIVALS_IN_A_ROUND);
             rounds += 1;
@@ -218,7 +218,7 @@ impl<'b> Prover<'b> {
         let group = own.group().and_then(|group| self.groups.get(group)).into_iter().flatten();
         let rivals = group.filter(is_rival).take(MAX_RIVALS).map(|rule| self.avoiding(unbound(rule), Some(own)));
         match self.avoid_all(claims, &mut rivals.collect(), Some(own), Scope::Any, budget) {
-            Ok(setting) => SearchOutcome::Won(Witness::of(&setting, &self.ground(Some(own), Scope::Any))),
+            Ok(setting) => SearchOutcome::Won(Box::new(Witness::of(&setting, &self.ground(Some(own), Scope::Any)))),
             Err(end) => end,
         }
     }

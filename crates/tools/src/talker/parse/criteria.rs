@@ -22,8 +22,7 @@ impl Parser {
     }
 
     pub(super) fn criterion(&mut self, at: &Token, tokens: &mut Tokens<'_>) -> Criterion {
-        let mut criterion =
-            Criterion { name: None, place: at.place, test: None, members: Vec::new(), is_required: false, weight: 1.0 };
+        let mut criterion = Criterion { place: at.place, weight: 1.0, ..Criterion::default() };
         let mut members = None;
         while tokens.has_more_on_line() || (criterion.test.is_none() && members.is_none()) {
             let Some(word) = tokens.next_if(|word| !word.starts_item() && !word.is("}")) else { break };
