@@ -205,3 +205,9 @@ fn the_caret_lines_up_under_wide_letters() {
     // Each Chinese letter takes two columns, and the accent takes none.
     assert!(shown.contains("2 |   - when: 生命e\u{301} => 5\n  |                 ^^\n"), "{shown}");
 }
+
+#[test]
+fn an_error_in_a_formula_is_not_put_down_to_a_rule_that_has_one_of_its_own() {
+    let found = diagnostics_of("facts: {a: {formula: $a + 1}}\nrules: [{id: other, when: played(nope)}]");
+    assert_eq!(found.iter().find(|found| found.code() == "cycle").unwrap().rule(), None);
+}

@@ -161,3 +161,13 @@ fn the_protocol_reaches_every_inner_value() {
     }
     assert_eq!(send(json!({"op": "save"})), before);
 }
+
+#[test]
+fn an_event_is_of_a_kind_that_no_rule_names() {
+    let mut world = world("{use: occ, feelings: [{on: greet, as: target, feel: {joy: 3}}]}");
+    world.set("ann", "ignores(greet.wave)", true).unwrap();
+    befall(&mut world, "greet.wave.big", "bob", "ann");
+    assert_eq!(number_of(&world, "ann", "joy"), 0.0);
+    befall(&mut world, "greet.bow.low", "bob", "ann");
+    assert_eq!(number_of(&world, "ann", "joy"), 3.0);
+}

@@ -193,11 +193,13 @@ impl Reader {
         lexicon::gather(&mut contents, &events, &mut report, outline);
         NameChecker { contents: &contents, files: &files, events: &events, fact_uses: &fact_uses, report: &mut report }
             .check_all(&deferred);
+        report.rule = None;
         checks::check_formulas(&contents, &declared, &mut report);
 
         // After an error, conditions may be broken or go round in a circle, and any name may be in the missing part.
         if report.errors() == 0 {
             checks::check_traits(&contents, &traits, &mut report);
+            report.rule = None;
             analysis::analyse_planning(&mut contents);
             analysis::analyse_plan_choice(&mut contents, &tasks, &mut report);
             checks::check_influences(&contents, &tasks, &mut report);

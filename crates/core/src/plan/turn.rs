@@ -1,7 +1,7 @@
 //! Works out all that a line says and does. Nothing changes until the plan is committed, so a
 //! failure leaves nothing half written.
 
-use quipwright_lang::facts::{Name, Nanos};
+use quipwright_lang::facts::Nanos;
 use quipwright_program::{DeckId, LineRef, Picks, RngKey, Rule};
 use unicode_normalization::UnicodeNormalization;
 
