@@ -1,6 +1,6 @@
 //! A town of minds, each meeting one event a second at 60 ticks a second.
 //!
-//! `cargo bench --bench crowd -- [growth] [cap] [memory] [threads]`
+//! `cargo bench --bench crowd -- [growth] [trigger] [cap] [memory] [threads]`
 
 #[path = "../examples/crowd/town.rs"]
 mod town;
@@ -13,6 +13,23 @@ use town::{TICKS_IN_A_SECOND, Town};
 const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/rules/town");
 /// By then everyone has met every neighbour, and journals and memories are full.
 const SETTLING_SECONDS: usize = 40;
+
+/// The town keeps little of anyone's past. A game that has set nothing keeps this much.
+const DEFAULT_LIMITS: &str = "
+facts:
+  memory.size: {replace: true, default: 32}
+  mind.episodes: {replace: true, default: 64}
+  world.journal.size: {replace: true, default: 48}";
+
+const TRIGGER: &str = "
+triggers:
+  - {id: feels_rich, when: coins >= 2 and not is_well_off, remember: is_well_off = true for 60s}
+facts: {is_well_off: flag}";
+
+fn town_with(files: &[&str]) -> Rulebook {
+    let files = files.iter().enumerate().map(|(number, text)| (format!("{number}.yaml"), *text));
+    Loader::new().path(RULES).files(files).load().expect("the town loads")
+}
 
 fn settled(rulebook: &Rulebook, size: usize, seconds: usize) -> Town {
     let mut town = Town::new(rulebook, size, 1).expect("the rules fit the town");
@@ -56,6 +73,18 @@ fn growth(rulebook: &Rulebook) {
     println!("  the 10,000 say or do {lines} things a second");
 }
 
+/// A trigger is tested after every event, and may apply to anyone.
+fn trigger(rulebook: &Rulebook) {
+    let mut town = settled(rulebook, 10_000, SETTLING_SECONDS);
+    assert!(town.world.reload(&town_with(&[DEFAULT_LIMITS, TRIGGER])).is_empty());
+    let (started, mut times) = (Instant::now(), Vec::new());
+    while started.elapsed() < Duration::from_secs(4) || times.len() < 3 {
+        times.extend(run(&mut town, 1, usize::MAX).0);
+    }
+    // In the first tick it is new to everyone.
+    println!("mean tick with a trigger: {:.2} ms for 10,000", mean(&times[1..]));
+}
+
 /// Every five seconds the game writes a need of everyone's at once, so all 10,000 think again.
 fn cap(rulebook: &Rulebook) {
     const SIZE: usize = 10_000;
@@ -86,13 +115,7 @@ fn cap(rulebook: &Rulebook) {
 
 fn memory(rulebook: &Rulebook) {
     const SIZE: usize = 400;
-    let usual = "
-facts:
-  memory.size: {replace: true, default: 32}
-  mind.episodes: {replace: true, default: 64}
-  world.journal.size: {replace: true, default: 48}";
-    let usual = Loader::new().path(RULES).files([("usual.yaml", usual)]).load().expect("the town loads");
-    for (rulebook, label) in [(rulebook, "the town's"), (&usual, "the usual")] {
+    for (rulebook, label) in [(rulebook, "the default"), (&town_with(&[]), "the town's")] {
         let mut town = None;
         let bytes = allocation_counter::measure(|| town = Some(settled(rulebook, SIZE, 600))).bytes_current;
         println!(
@@ -128,8 +151,14 @@ fn main() {
     if !args.iter().any(|arg| arg == "--bench") {
         return;
     }
-    let rulebook = Rulebook::load(RULES).expect("the town loads");
-    let parts = [("growth", growth as fn(&Rulebook)), ("cap", cap), ("memory", memory), ("threads", threads)];
+    let rulebook = town_with(&[DEFAULT_LIMITS]);
+    let parts = [
+        ("growth", growth as fn(&Rulebook)),
+        ("trigger", trigger),
+        ("cap", cap),
+        ("memory", memory),
+        ("threads", threads),
+    ];
     for (name, part) in parts {
         if args.len() == 1 || args.iter().any(|arg| arg == name) {
             part(&rulebook);

@@ -29,7 +29,23 @@ pub struct Interval {
 impl Interval {
     #[inline(always)]
     pub fn holds(self, state: &[Key]) -> bool {
-        state[self.slot as usize].wrapping_sub(self.low) <= self.span
+        self.accepts(state[self.slot as usize])
+    }
+
+    #[inline(always)]
+    fn accepts(self, key: Key) -> bool {
+        key.wrapping_sub(self.low) <= self.span
+    }
+
+    /// The keys at which it starts to pass, and to fail.
+    pub fn cuts(self) -> [Key; 2] {
+        [self.low, self.low.wrapping_add(self.span).wrapping_add(1)]
+    }
+
+    /// The engine's guess at how often it passes: a fact is unset half the time, and else between any two of its `cuts`.
+    pub fn chance(self, cuts: &[Key]) -> f32 {
+        let accepted = cuts.iter().filter(|cut| self.accepts(**cut)).count();
+        0.5 * f32::from(self.accepts(UNSET)) + 0.5 * accepted as f32 / cuts.len() as f32
     }
 }
 
@@ -56,6 +72,16 @@ impl Condition {
             Self::All(parts) => Self::Any(parts.into_iter().map(Self::negated).collect()),
             Self::Any(parts) => Self::All(parts.into_iter().map(Self::negated).collect()),
         }
+    }
+}
+
+/// A fact with an argument has a slot of its own, so `carries(key)` is the one word `carries:key`.
+pub fn without_brackets(text: &str) -> String {
+    match text.split_once('(') {
+        Some((name, rest)) if !name.is_empty() && !name.contains(' ') => {
+            format!("{name}:{}", rest.replacen(')', "", 1))
+        }
+        _ => text.to_owned(),
     }
 }
 
@@ -90,6 +116,7 @@ impl Vocabulary {
     /// The condition, and what it scores.
     pub fn term(&mut self, (text, weight): &Term) -> (Condition, f64) {
         let named = self.named.get(&text.to_lowercase()).and_then(|(_, weight)| *weight);
+        let text = without_brackets(text);
         let spaced = text.replace('(', " ( ").replace([')', ','], " ) ");
         let mut words = spaced.split_whitespace().peekable();
         let condition = self.any(&mut words);

@@ -1,6 +1,6 @@
 //! Times the index beside the partitioned baseline, on the same queries in one run.
 //!
-//! `cargo bench --bench matcher -- [--json] [--quick] [--plot] [game] [flat] [mixed] [l4d2] [RULES ...]`
+//! `cargo bench --bench matcher -- [--json] [--quick] [--plot] [game] [stateful] [flat] [mixed] [l4d2] [RULES ...]`
 
 mod conditions;
 #[path = "../workloads/l4d2.rs"]
@@ -17,17 +17,8 @@ use workloads::Workload;
 use workloads::synthetic::{self, Shape};
 
 /// What is timed, as `--json` names it. Each is in nanoseconds for one query, but the last two are for one fact.
-const JOBS: [&str; 9] = [
-    "ns",
-    "partitioned_ns",
-    "portable_ns",
-    "by_name_ns",
-    "built_ns",
-    "built_by_name_ns",
-    "respond_ns",
-    "set_ns",
-    "set_by_name_ns",
-];
+const JOBS: [&str; 7] =
+    ["ns", "partitioned_ns", "portable_ns", "whole_ns", "whole_by_name_ns", "set_ns", "set_by_name_ns"];
 
 fn run(name: &'static str, workload: &Workload, is_json: bool) -> plot::Point {
     let rulebook = Loader::new().files(workload.files.clone()).load().expect("the workload loads");
@@ -45,13 +36,11 @@ fn run(name: &'static str, workload: &Workload, is_json: bool) -> plot::Point {
         println!("{row}");
         return (name, rules, [times[0], times[1]]);
     }
-    let [ns, theirs, portable, by_name, built, built_by_name, respond, set, set_by_name] = times;
+    let [ns, theirs, portable, whole, whole_by_name, set, set_by_name] = times;
     println!(
-        "{name:<8} {rules:>8} {ns:>7.0} {theirs:>9.0} {:>6.1}x {:>8.2}x {:>7.2}x {built:>7.0} {:>7.2}x {respond:>8.0} {set:>5.0} {set_by_name:>7.0} {bytes:>11}",
+        "{name:<8} {rules:>8} {whole:>7.0} {whole_by_name:>8.0} {ns:>7.0} {theirs:>9.0} {:>6.1}x {:>8.2}x {set:>5.0} {set_by_name:>7.0} {bytes:>11}",
         theirs / ns,
         portable / ns,
-        by_name / ns,
-        built_by_name / built,
     );
     (name, rules, [ns, theirs])
 }
@@ -69,13 +58,11 @@ fn main() {
         sizes.extend(&[1_000, 10_000, 100_000, 1_000_000][..if has("--quick") { 2 } else { 4 }]);
     }
     if !has("--json") {
-        println!(
-            "workload    rules      ns  baseline   ratio  portable  by name   built  by name  respond   set by name  bytes/rule"
-        );
+        println!("workload    rules   whole  by name   match  baseline   ratio  portable   set by name  bytes/rule");
     }
     let mut points = Vec::new();
     for (name, shape) in Shape::ALL.into_iter().filter(|(name, _)| wants(name)) {
-        let sizes = sizes.iter().filter(|size| shape != Shape::Mixed || **size <= 100_000);
+        let sizes = sizes.iter().filter(|size| matches!(shape, Shape::Game | Shape::Flat) || **size <= 100_000);
         points.extend(sizes.map(|size| run(name, &synthetic::generate(*size, shape), has("--json"))));
     }
     if has("--plot") {

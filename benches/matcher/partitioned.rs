@@ -1,11 +1,12 @@
 //! The baseline: the design of Ruskin's GDC 2012 talk, done well. Names are interned, facts sit in
 //! dense slots, a hash table on event and speaker gives rules in score order, and the search stops
-//! at a rule's first failed term and below the best score. Never weaken it to make a ratio.
+//! at a rule's first failed term and below the best score. As in the engine, the least likely terms come first.
+//! Never weaken it to make a ratio.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::conditions::{Condition, Interval, Key, UNSET, Vocabulary};
+use crate::conditions::{Condition, Interval, Key, UNSET, Vocabulary, without_brackets};
 use crate::workloads::{self, Facts, Workload};
 
 const ANY: u32 = u32::MAX;
@@ -58,6 +59,18 @@ fn flatten(condition: Condition, terms: &mut Vec<Interval>, rest: &mut Vec<Condi
     }
 }
 
+/// The baseline knows one character at a time, so what concerns `from` has to come with the query.
+fn facts_about_from(event: &workloads::Event, round: &workloads::Round) -> Facts {
+    let Some(from) = &event.from else { return Facts::new() };
+    let (own, theirs) = (&round.states[event.state], round.states.iter().find(|state| state.character == event.from));
+    let argument = format!("({from})");
+    let toward = own.facts.iter().filter(|(name, _)| name.ends_with(&argument));
+    let toward = toward.map(|(name, value)| (name.replace(&argument, "($from)"), value.clone()));
+    let theirs =
+        theirs.iter().flat_map(|state| &state.facts).map(|(name, value)| (format!("from->{name}"), value.clone()));
+    toward.chain(theirs).collect()
+}
+
 impl Partitioned {
     pub fn new(workload: &Workload) -> Self {
         let mut matcher = Self::default();
@@ -65,7 +78,16 @@ impl Partitioned {
         let mut filed: Vec<_> =
             workload.rules.iter().zip(0..).filter_map(|(rule, id)| matcher.compile(rule, id)).collect();
         filed.sort_by(|left, right| left.0.cmp(&right.0).then(right.1.score.total_cmp(&left.1.score)));
-        for (key, mut rule, terms) in filed {
+        let mut cuts = vec![Vec::new(); matcher.vocabulary.slots.0.len()];
+        for term in filed.iter().flat_map(|(.., terms)| terms) {
+            cuts[term.slot as usize].extend(term.cuts());
+        }
+        for cuts in &mut cuts {
+            cuts.sort_unstable();
+            cuts.dedup();
+        }
+        for (key, mut rule, mut terms) in filed {
+            terms.sort_by_cached_key(|term| term.chance(&cuts[term.slot as usize]).to_bits());
             let position = matcher.rules.len() as u32;
             matcher.buckets.entry(key).or_insert(position..position).end += 1;
             rule.terms = matcher.terms.len() as u32..(matcher.terms.len() + terms.len()) as u32;
@@ -106,7 +128,7 @@ impl Partitioned {
     /// Facts that no rule tests are left out.
     fn resolve(&mut self, facts: &Facts) -> Vec<(u32, Key)> {
         let resolve = |(name, value): &(String, _)| {
-            Some((*self.vocabulary.slots.0.get(&name.to_lowercase())?, self.vocabulary.key(value)))
+            Some((*self.vocabulary.slots.0.get(&without_brackets(name).to_lowercase())?, self.vocabulary.key(value)))
         };
         facts.iter().filter_map(resolve).collect()
     }
@@ -124,6 +146,7 @@ impl Partitioned {
         let query = |event: &workloads::Event| {
             let mut facts = event.facts.clone();
             facts.extend(event.from.as_deref().map(|from| ("from".to_owned(), quipwright::Value::Text(from.into()))));
+            facts.extend(facts_about_from(event, round));
             let speaker = self.symbol(round.states[event.state].speaker.as_ref());
             Query { state: event.state, event: self.symbol(event.on.as_ref()), speaker, facts: self.resolve(&facts) }
         };

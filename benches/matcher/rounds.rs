@@ -8,7 +8,7 @@ use quipwright::{Fact, FactArg, Name, NameArg, Query, Rulebook, Value, ValueArg,
 
 use crate::JOBS;
 use crate::partitioned::Partitioned;
-use crate::workloads::{Event, Facts, Round, Workload};
+use crate::workloads::{Call, Event, Facts, Round, Workload};
 
 const TIME_FOR_A_WORKLOAD: Duration = Duration::from_secs(4);
 
@@ -43,7 +43,7 @@ impl<'a> Parts<'a> {
     #[inline(always)]
     fn query(&self) -> Query<'a> {
         let Self([on, who, from], facts) = self;
-        let mut query = Query::on(*on).who(*who).from(*from).without_chance();
+        let mut query = Query::on(*on).who(*who).from(*from);
         for (fact, value) in facts {
             query.add(*fact, *value);
         }
@@ -52,11 +52,11 @@ impl<'a> Parts<'a> {
 }
 
 impl<'a> Handles<'a> {
-    fn new(round: &'a Round, rulebook: &Rulebook) -> Self {
+    fn new(round: &'a Round, changed: &'a [Facts], rulebook: &Rulebook) -> Self {
         let mut handles = Self::default();
         for event in &round.events {
             let state = &round.states[event.state];
-            let facts = || event.facts.iter().chain(&state.facts);
+            let facts = || event.facts.iter().chain(&state.facts).chain(&changed[event.state]);
             let names = [&event.on, &event.from, &state.character].into_iter().filter_map(Option::as_deref);
             for name in names.chain(facts().filter_map(|(_, value)| value.as_str())) {
                 handles.names.entry(name).or_insert_with(|| rulebook.name(name));
@@ -102,23 +102,53 @@ fn worlds(round: &Round, rulebook: &Rulebook) -> Vec<World> {
     worlds
 }
 
+/// Each state with another value in each of its facts. A text that no other state has another value for stays as it is.
+fn changed_states(round: &Round) -> Vec<Facts> {
+    let mut texts = HashMap::<&str, Vec<&Value>>::new();
+    for (fact, value) in round.states.iter().flat_map(|state| &state.facts) {
+        texts.entry(fact).or_default().push(value);
+    }
+    let changed = |(fact, value): &(String, Value)| {
+        let other = match value {
+            Value::Flag(flag) => Value::Flag(!flag),
+            Value::Number(number) => Value::Number((number - 1.0).abs()),
+            _ => texts[fact.as_str()].iter().find(|other| **other != value).map_or(value, |other| other).clone(),
+        };
+        (fact.clone(), other)
+    };
+    round.states.iter().map(|state| state.facts.iter().map(changed).collect()).collect()
+}
+
+fn passed<'a>(event: &'a Event, round: &'a Round, passes_state: bool) -> &'a Facts {
+    if passes_state { &round.states[event.state].facts } else { &event.facts }
+}
+
 /// Seconds for each of the [`JOBS`].
 pub fn time(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &mut Partitioned) -> [f64; JOBS.len()] {
-    let (handles, theirs) = (Handles::new(round, rulebook), baseline.load(round));
-    let parts = [true, false].map(|by_handle| {
-        round.events.iter().map(|event| handles.parts(event, &event.facts, round, by_handle)).collect::<Vec<_>>()
-    });
-    let [by_handle, by_name] = parts.each_ref().map(|parts| parts.iter().map(Parts::query).collect::<Vec<_>>());
-    // Each state is written over with what it holds, as a game does that sets its facts every frame.
+    let changed = changed_states(round);
+    let (handles, theirs) = (Handles::new(round, &changed, rulebook), baseline.load(round));
+    let parts = |by_handle: bool, passes_state: bool| -> Vec<Parts<'_>> {
+        let of = |event| handles.parts(event, passed(event, round, passes_state), round, by_handle);
+        round.events.iter().map(of).collect()
+    };
+    let for_matches = [true, false].map(|by_handle| parts(by_handle, false));
+    let [by_handle, by_name] = for_matches
+        .each_ref()
+        .map(|parts| parts.iter().map(|parts| parts.query().without_chance()).collect::<Vec<_>>());
+    let passes_state = workload.call == Call::PassingTheState;
+    let for_calls = [true, false].map(|by_handle| parts(by_handle, passes_state));
+    // Each state is written in its two forms by turns, so that every write is a change.
     let writes = [true, false].map(|by_handle| {
-        let events = &round.events[..round.states.len()];
-        events
-            .iter()
-            .map(|event| handles.parts(event, &round.states[event.state].facts, round, by_handle))
-            .collect::<Vec<_>>()
+        let forms = |event: &Event| {
+            [&changed[event.state], &round.states[event.state].facts]
+                .map(|facts| handles.parts(event, facts, round, by_handle))
+        };
+        round.events[..round.states.len()].iter().map(forms).collect::<Vec<_>>()
     });
+
     let mut worlds = worlds(round, rulebook);
-    let (mut portable, mut speaking) = (worlds.clone(), worlds.clone());
+    let (mut portable, mut written) = (worlds.clone(), worlds.clone());
+    let mut speaking = if passes_state { World::new(rulebook, 1) } else { worlds[0].clone() };
     portable.iter_mut().for_each(quipwright_tools::use_portable_search);
     let world_of: Vec<_> = round.events.iter().map(|event| round.states[event.state].world).collect();
 
@@ -126,7 +156,7 @@ pub fn time(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &
         let mut expected = baseline.best(query).to_vec();
         expected.sort_unstable();
         let expected: Vec<_> = expected.iter().map(|rule| &workload.rules[*rule as usize].id).collect();
-        for (worlds, query) in [(&mut worlds, &by_handle), (&mut portable, &by_handle), (&mut speaking, &by_name)] {
+        for (worlds, query) in [(&mut worlds, &by_handle), (&mut portable, &by_handle), (&mut written, &by_name)] {
             let found = worlds[world_of[number]].best(&query[number]).expect("a good query");
             assert_eq!(found.map(|found| found.rule()).collect::<Vec<_>>(), expected, "for {:?}", query[number]);
         }
@@ -137,23 +167,34 @@ pub fn time(round: &Round, workload: &Workload, rulebook: &Rulebook, baseline: &
         world_of.iter().zip(queries).for_each(|(world, query)| best(&mut worlds[*world], query));
     };
 
+    let (mut passes, mut rewrites) = (0, 0);
     let seconds: [f64; JOBS.len()] = race(TIME_FOR_A_WORKLOAD / workload.rounds.len() as u32, |job| match job {
         0 => ask(&mut worlds, &by_handle),
         1 => theirs.iter().for_each(|query| _ = black_box(baseline.best(query).len())),
         2 => ask(&mut portable, &by_handle),
-        3 => ask(&mut worlds, &by_name),
-        4 | 5 => {
-            world_of.iter().zip(&parts[job - 4]).for_each(|(world, parts)| best(&mut worlds[*world], &parts.query()))
+        3 | 4 => {
+            for (number, (parts, event)) in for_calls[job - 3].iter().zip(&round.events).enumerate() {
+                let who = parts.0[1];
+                if workload.call == Call::AfterAChange {
+                    let (fact, value) = writes[job - 3][event.state][passes % 2].1[number / round.states.len()];
+                    speaking.set(who, fact, value).expect("the fact fits");
+                }
+                black_box(speaking.respond(parts.query()).is_some());
+                // Or else the next line would find its speaker busy.
+                _ = speaking.finished(who);
+            }
+            // Cooldowns end, and what follows a line is said, as they would be in a game.
+            passes += 1;
+            black_box(speaking.tick(Duration::from_secs(10)));
         }
-        // Each line is finished at once, or the next would find its speaker busy.
-        6 => world_of.iter().zip(&by_handle).zip(&parts[0]).for_each(|((world, query), Parts([_, who, _], _))| {
-            black_box(speaking[*world].respond(query).is_some());
-            _ = speaking[*world].finished(*who);
-        }),
-        _ => world_of.iter().zip(&writes[job - 7]).for_each(|(world, Parts([_, who, _], facts))| {
-            facts.iter().for_each(|(fact, value)| speaking[*world].set(*who, *fact, *value).expect("the fact fits"));
-        }),
+        _ => {
+            for (world, forms) in world_of.iter().zip(&writes[job - 5]) {
+                let Parts([_, who, _], facts) = &forms[rewrites % 2];
+                facts.iter().for_each(|(fact, value)| written[*world].set(*who, *fact, *value).expect("the fact fits"));
+            }
+            rewrites += 1;
+        }
     });
-    let facts: usize = writes[0].iter().map(|parts| parts.1.len()).sum();
-    std::array::from_fn(|job| seconds[job] / if job < 7 { round.events.len() } else { facts } as f64)
+    let facts: usize = round.states.iter().map(|state| state.facts.len()).sum();
+    std::array::from_fn(|job| seconds[job] / if job < 5 { round.events.len() } else { facts } as f64)
 }

@@ -1,11 +1,11 @@
-//! The imported Left 4 Dead 2 rules, with queries whose facts are all persistent.
+//! The imported Left 4 Dead 2 rules. A match finds each query's facts stored, and a whole call passes them, as that game does.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value as Json;
 
-use crate::workloads::{Event, Round, Rule, State, Term, Workload};
+use crate::workloads::{Call, Event, Round, Rule, State, Term, Workload};
 
 const STATES_IN_A_ROUND: usize = 256;
 
@@ -41,6 +41,7 @@ fn rule(written: &Json) -> Rule {
         when: terms(&written["when"]).flat_map(split).collect(),
         prefer: terms(&written["prefer"]).collect(),
         bonus: written["bonus"].as_f64().unwrap_or(0.0),
+        limit: None,
     }
 }
 
@@ -77,7 +78,13 @@ pub fn import() -> Option<Workload> {
         out.path().read_dir().expect("the import").map(|entry| entry.expect("a file").path()).collect();
     paths.sort();
     let rounds = cases.chunks(STATES_IN_A_ROUND).map(round).collect();
-    let mut workload = Workload { files: Vec::new(), rules: Vec::new(), conditions: Default::default(), rounds };
+    let mut workload = Workload {
+        files: Vec::new(),
+        rules: Vec::new(),
+        conditions: Default::default(),
+        rounds,
+        call: Call::PassingTheState,
+    };
     for path in paths {
         let yaml = std::fs::read_to_string(&path).expect("a rule file");
         let file = parse_yaml(&yaml);

@@ -19,6 +19,8 @@ pub struct Rule {
     pub when: Vec<Term>,
     pub prefer: Vec<Term>,
     pub bonus: f64,
+    /// A line of YAML that limits its plays, such as `once: true`.
+    pub limit: Option<&'static str>,
 }
 
 /// The persistent facts that one speaker sees.
@@ -44,6 +46,17 @@ pub struct Round {
     pub events: Vec<Event>,
 }
 
+/// How a game makes a whole call.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    /// The state is stored, and the event's facts come with the query.
+    Plain,
+    /// The same, after changing one stored fact.
+    AfterAChange,
+    /// Nothing is stored, and the whole state comes with the query.
+    PassingTheState,
+}
+
 pub struct Workload {
     /// Names and texts of the rule files.
     pub files: Vec<(String, String)>,
@@ -52,4 +65,5 @@ pub struct Workload {
     /// By name in lower case.
     pub conditions: HashMap<String, Term>,
     pub rounds: Vec<Round>,
+    pub call: Call,
 }

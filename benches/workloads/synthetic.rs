@@ -6,7 +6,7 @@ use quipwright::Value;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use super::{Event, Facts, Round, Rule, State, Workload};
+use super::{Call, Event, Facts, Round, Rule, State, Workload};
 
 const EVENTS: usize = 300;
 const SPEAKERS: usize = 8;
@@ -16,10 +16,15 @@ const EVENTS_FOR_A_STATE: usize = 16;
 const FACTS_IN_AN_EVENT: usize = 10;
 /// Numbers run from 0 to this.
 const HIGHEST: usize = 100;
+/// The things that a character can carry.
+const ITEMS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Game,
+    /// As `Game`, where a quarter of the rules have a `cooldown`, `once` or `chance`, and a tenth test a fact with an
+    /// argument or of `from`.
+    Stateful,
     /// No event or speaker to partition on.
     Flat,
     /// Flat, with an `or` in a third of the rules and a `prefer` in a third.
@@ -27,7 +32,12 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub const ALL: [(&str, Self); 3] = [("game", Self::Game), ("flat", Self::Flat), ("mixed", Self::Mixed)];
+    pub const ALL: [(&str, Self); 4] =
+        [("game", Self::Game), ("stateful", Self::Stateful), ("flat", Self::Flat), ("mixed", Self::Mixed)];
+
+    fn is_flat(self) -> bool {
+        matches!(self, Self::Flat | Self::Mixed)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -121,7 +131,7 @@ impl Generator {
 
     /// A rule, and facts that satisfy it.
     fn rule(&mut self, number: usize, shape: Shape) -> (Rule, Vec<(usize, Value)>) {
-        let is_flat = shape != Shape::Game;
+        let is_flat = shape.is_flat();
         let on = (!is_flat).then(|| format!("e{}", Self::draw(&mut self.random, &self.event_odds)));
         let who = (!is_flat && self.percent(90)).then(|| format!("s{}", self.below(SPEAKERS)));
         let (mut when, mut witness) = (Vec::new(), Vec::new());
@@ -141,7 +151,18 @@ impl Generator {
                 prefer.push((other, None));
             }
         }
-        (Rule { id: format!("r{number}"), on, who, when, prefer, bonus: 0.0 }, witness)
+        // These draw nothing, so the rest of each rule is what it is in `Game`.
+        let mut limit = None;
+        if shape == Shape::Stateful {
+            limit = ["cooldown: 20s", "once: true", "chance: 50%"].get(number % 12).copied();
+            let others = [
+                format!("carries(item{}) == true", number / 30 % ITEMS),
+                format!("liking($from) > {}", number % HIGHEST),
+                format!("from->rank > {}", number % HIGHEST),
+            ];
+            when.extend(others.into_iter().nth(number % 30).map(|term| (term, None)));
+        }
+        (Rule { id: format!("r{number}"), on, who, when, prefer, bonus: 0.0, limit }, witness)
     }
 
     /// Nine in ten are built to satisfy some rule.
@@ -173,6 +194,20 @@ fn named(facts: Vec<(usize, Value)>) -> Facts {
     facts.into_iter().map(|(fact, value)| (format!("f{fact}"), value)).collect()
 }
 
+/// Has someone prompt each event, and gives the characters the facts that only `Stateful` tests.
+fn add_others(states: &mut [State], events: &mut [Event]) {
+    for (number, state) in states.iter_mut().enumerate() {
+        state.facts.push(("rank".to_owned(), Value::Number((number % HIGHEST) as f64)));
+        let carried = (0..ITEMS).filter(|item| number >> item & 1 == 1);
+        state.facts.extend(carried.map(|item| (format!("carries(item{item})"), Value::Flag(true))));
+    }
+    for (number, event) in events.iter_mut().enumerate() {
+        let from = format!("c{}", (event.state + 1 + number / STATES) % STATES);
+        states[event.state].facts.push((format!("liking({from})"), Value::Number((number * 37 % HIGHEST) as f64)));
+        event.from = Some(from);
+    }
+}
+
 pub fn generate(size: usize, shape: Shape) -> Workload {
     let mut generator = Generator {
         random: Pcg32::seed_from_u64(2012),
@@ -189,15 +224,20 @@ pub fn generate(size: usize, shape: Shape) -> Workload {
         generator.kinds.push(kind);
     }
     let rules: Vec<_> = (0..size).map(|number| generator.rule(number, shape)).collect();
-    let states: Vec<_> = (0..STATES).map(|number| generator.state(number, shape != Shape::Game)).collect();
+    let mut states: Vec<_> = (0..STATES).map(|number| generator.state(number, shape.is_flat())).collect();
     // Neighbouring events have different states, so that no matcher gains by staying on one.
-    let events = (0..STATES * EVENTS_FOR_A_STATE)
+    let mut events: Vec<_> = (0..STATES * EVENTS_FOR_A_STATE)
         .map(|number| generator.event(number % STATES, &states[number % STATES].speaker, &rules))
         .collect();
+    let call = if shape == Shape::Stateful { Call::AfterAChange } else { Call::Plain };
+    if shape == Shape::Stateful {
+        add_others(&mut states, &mut events);
+    }
+
     let rules: Vec<_> = rules.into_iter().map(|(rule, _)| rule).collect();
     let mut files = vec![("declarations.yaml".to_owned(), declarations(&generator.kinds, &states))];
     files.extend(rules.chunks(100_000).map(|rules| (format!("{}.yaml", rules[0].id), rule_file(rules))));
-    Workload { files, rules, conditions: Default::default(), rounds: vec![Round { states, events }] }
+    Workload { files, rules, conditions: Default::default(), rounds: vec![Round { states, events }], call }
 }
 
 /// Flags are left undeclared, since a declared one is never unset.
@@ -227,11 +267,12 @@ fn declarations(kinds: &[Kind], states: &[State]) -> String {
 
 fn rule_file(rules: &[Rule]) -> String {
     let mut yaml = "rules:\n".to_owned();
-    for Rule { id, on, who, when, prefer, .. } in rules {
+    for Rule { id, on, who, when, prefer, limit, .. } in rules {
         _ = writeln!(yaml, "  - id: {id}");
         on.iter().for_each(|on| _ = writeln!(yaml, "    on: {on}"));
         who.iter().for_each(|who| _ = writeln!(yaml, "    who: {who}"));
         prefer.iter().for_each(|(term, _)| _ = writeln!(yaml, "    prefer: {term}"));
+        limit.iter().for_each(|limit| _ = writeln!(yaml, "    {limit}"));
         let terms: Vec<_> = when.iter().map(|(text, _)| text.as_str()).collect();
         _ = writeln!(
             yaml,

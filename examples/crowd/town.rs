@@ -1,4 +1,4 @@
-//! The game's side of `rules/town`: people in streets, each of whom something befalls once a second.
+//! The game's side of `rules/town`: people in streets, each of whom something befalls once a second while the street looks on.
 
 use std::time::Duration;
 
@@ -47,7 +47,8 @@ impl Town {
                 .get(neighbour)
                 .filter(|_| *event != self.events[1])
                 .map_or_else(NameArg::default, NameArg::from);
-            self.world.event(Event::on(event).from(doer).to(&self.people[person]).witnesses(None::<&Name>))?;
+            let street = self.people[person / STREET * STREET..].iter().take(STREET);
+            self.world.event(Event::on(event).from(doer).to(&self.people[person]).witnesses(street))?;
         }
         self.ticks += 1;
         Ok(self.world.tick_at_most(Duration::from_secs(1) / TICKS_IN_A_SECOND as u32, most_steps))
