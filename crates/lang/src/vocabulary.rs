@@ -138,6 +138,7 @@ impl Vocabulary {
         self.characters.push(name);
     }
 
+    #[inline]
     pub fn builtin(&self, name: &Name) -> Option<Builtin> {
         Some(BUILTINS.get(self.names.id(name)? as usize)?.0)
     }
@@ -190,6 +191,7 @@ impl Vocabulary {
         !name.is_variable() && !self.declaration(name).is_some_and(Declaration::is_computed)
     }
 
+    #[inline]
     pub fn needs_arguments(&self, name: &Name) -> bool {
         self.declaration(name)
             .and_then(|declaration| declaration.arguments.as_ref())
@@ -269,6 +271,7 @@ impl Vocabulary {
     }
 
     /// The value as `fact` holds it, or why it cannot.
+    #[inline]
     pub fn admit<'a>(&'a self, fact: &Name, value: ValueRef<'a>) -> Result<ValueRef<'a>, String> {
         let Declaration { holds, names_character, .. } = self.declaration_or_any(Some(fact));
         match holds.admit(value) {

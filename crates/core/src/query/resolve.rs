@@ -6,7 +6,7 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Builtin, Error};
 
 use super::Query;
-use super::args::{RawValue, check_character_name};
+use super::args::{RawValue, ValueArg, check_character_name};
 use super::resolved::ResolvedQuery;
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
@@ -34,16 +34,19 @@ impl ResolvedQuery {
         let mut resolved = Self { facts: state.take_spare_facts(), ..Self::without_facts(query, program, state)? };
         // `from->weapon` and `attitude($target)` depend on other facts, so those come first.
         let mut has_dependent = false;
+        resolved.facts.reserve(query.encoded.facts as usize);
         for (key, value) in query.facts() {
+            if let Some(name) = key.known_plain_name(program) {
+                check_range(name, *value, program)?;
+                resolved.add_plain(name, value.to_value(program), program)?;
+                continue;
+            }
             let fact = key.to_ref(program)?;
             has_dependent |= !fact.is_plain();
             if program.vocabulary.names.id(&fact.name).is_none() {
                 state.typos.suspect(NameKind::Fact, fact.name.as_str());
             }
-            if let (Some(declaration), RawValue::Number(number)) = (program.vocabulary.declaration(&fact.name), value.0)
-            {
-                declaration.check_range(&fact.name, &Value::Number(number)).map_err(Error::new)?;
-            }
+            check_range(&fact.name, *value, program)?;
             if fact.is_plain() {
                 resolved.add_plain(&fact.name, value.to_value(program), program)?;
             }
@@ -93,6 +96,16 @@ impl ResolvedQuery {
             None => {}
         }
         Ok(())
+    }
+}
+
+#[inline]
+fn check_range(fact: &Name, value: ValueArg<'_>, program: &LinkedProgram) -> Result<(), Error> {
+    match (value.0, program.vocabulary.declaration(fact)) {
+        (RawValue::Number(number), Some(declaration)) => {
+            declaration.check_range(fact, &Value::Number(number)).map_err(Error::new)
+        }
+        _ => Ok(()),
     }
 }
 

@@ -73,10 +73,20 @@ impl Names {
 
     #[inline(never)]
     fn number_of_unusual(&self, text: &str) -> Option<u32> {
-        // Most text is folded already, and finding that out takes longer than looking.
-        self.find(text).or_else(|| self.find(&fold(text)))
+        let mut buffer = [0; 64];
+        match buffer.get_mut(..text.len()).filter(|_| text.is_ascii()) {
+            // A game's long names, such as `IsAnyoneIncapacitated`, are folded with no allocation.
+            Some(folded) => {
+                folded.copy_from_slice(text.as_bytes());
+                folded.make_ascii_lowercase();
+                self.find(str::from_utf8(folded).ok()?)
+            }
+            // Most text is folded already, and finding that out takes longer than looking.
+            None => self.find(text).or_else(|| self.find(&fold(text))),
+        }
     }
 
+    #[inline]
     pub fn get(&self, text: &str) -> Option<&Name> {
         Some(&self.in_order[self.number(text)? as usize])
     }

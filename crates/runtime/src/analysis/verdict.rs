@@ -6,7 +6,7 @@ use quipwright_core::eval::EvalContext;
 use quipwright_core::plan::blockers::Blocker;
 use quipwright_core::plan::{bindings, blockers};
 use quipwright_core::query::resolved::ResolvedQuery;
-use quipwright_lang::facts::{Name, Value, ValueRef, as_value, to_seconds};
+use quipwright_lang::facts::{Name, Value, as_value, to_seconds};
 use quipwright_lang::{Condition, Score};
 use quipwright_program::{LineRef, Rule};
 use serde::Serialize;
@@ -108,7 +108,7 @@ impl RuleStatus {
             return Some(format!("`{switch}` is set"));
         };
         self.score = Score::from_number(quipwright_mind::will::tasks::quantity(context, &influence.weight));
-        let has_value = influence.weight.interpret(context).and_then(ValueRef::number).is_some();
+        let has_value = influence.weight.interpret(context).and_then(|weight| weight.number()).is_some();
         if has_value { None } else { Some(format!("its weight `{}` has no value", influence.weight)) }
     }
 
