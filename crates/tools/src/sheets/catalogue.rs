@@ -1,6 +1,7 @@
 //! Lists every line once, with who says it and when.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use quipwright_content::Inspection;
 use quipwright_content::map::{NAME_PREFIX, TranslationSite};
@@ -8,6 +9,9 @@ use quipwright_content::source::Place;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::{Locale, Owner};
 use quipwright_program::{DeckId, Program, Rule};
+
+/// Lines with the same speakers share one set, since each line of a large game may have a thousand.
+type Speakers = Rc<BTreeSet<String>>;
 
 /// One line, or one display name, with all that a translator or an actor is told about it.
 #[derive(Default)]
@@ -17,7 +21,7 @@ pub(crate) struct Entry<'a> {
     pub(crate) words: Option<&'a str>,
     pub(crate) place: Place,
     /// Declared characters where those are known, or else kinds, or `anyone`. The player's choices have none.
-    pub(crate) speakers: BTreeSet<String>,
+    pub(crate) speakers: Speakers,
     pub(crate) context: String,
     pub(crate) note: Option<&'a str>,
     /// Absent for a name.
@@ -34,8 +38,14 @@ impl Entry<'_> {
         if translation.is_stale(self.words?) { translation.source.as_deref() } else { None }
     }
 
+    /// For a translator to read, so a crowd is cut short.
     pub(crate) fn speaker_list(&self) -> String {
-        self.speakers.iter().map(String::as_str).collect::<Vec<_>>().join(", ")
+        const MOST_NAMED: usize = 20;
+        let named = self.speakers.iter().take(MOST_NAMED).map(String::as_str).collect::<Vec<_>>().join(", ");
+        match self.speakers.len().saturating_sub(MOST_NAMED) {
+            0 => named,
+            others => format!("{named} and {others} more"),
+        }
     }
 }
 
@@ -45,15 +55,24 @@ pub(crate) fn file_name(text: &str) -> String {
 }
 
 /// The declared characters that `who` covers. Where it covers none, the kind itself stands in, or `anyone`.
-fn speaker_names(who: &[Name], program: &Program) -> Vec<String> {
+fn speaker_names(who: &[Name], program: &Program) -> BTreeSet<String> {
     let declared = || program.vocabulary.characters.iter().zip(&program.characters);
     let of = |wanted: Option<&Name>| {
         let fits = declared()
             .filter(|(name, own)| wanted.is_none_or(|wanted| *name == wanted || own.kind.as_ref() == Some(wanted)));
-        let names: Vec<_> = fits.map(|(name, _)| name.to_string()).collect();
-        if names.is_empty() { vec![wanted.map_or("anyone", Name::as_str).to_owned()] } else { names }
+        let names: BTreeSet<_> = fits.map(|(name, _)| name.to_string()).collect();
+        if names.is_empty() { [wanted.map_or("anyone", Name::as_str).to_owned()].into() } else { names }
     };
     if who.is_empty() { of(None) } else { who.iter().flat_map(|who| of(Some(who))).collect() }
+}
+
+/// Returns whether any of them is new.
+fn add_speakers(known: &mut Speakers, more: &Speakers) -> bool {
+    if Rc::ptr_eq(known, more) || more.is_subset(known) {
+        return false;
+    }
+    *known = if known.is_subset(more) { more.clone() } else { Rc::new(known.union(more).cloned().collect()) };
+    true
 }
 
 /// When a rule plays, as in "rule hello; on greet; when hurt".
@@ -65,29 +84,35 @@ fn describe_trigger(rule: &Rule) -> String {
 }
 
 /// For each deck, who can say its lines, and when the first rule that uses it plays.
-fn deck_contexts(program: &Program) -> Vec<(BTreeSet<String>, String)> {
-    let mut all = vec![(BTreeSet::new(), String::new()); program.decks.len()];
+fn deck_contexts(program: &Program) -> Vec<(Speakers, String)> {
+    let mut all = vec![(Speakers::default(), String::new()); program.decks.len()];
+    let mut shared = HashMap::<&[Name], Speakers>::new();
     for rule in program.rules.iter() {
         let steps = rule.steps.iter().enumerate().map(|(at, step)| {
-            let speakers = match &*step.who {
-                Owner::Speaker => speaker_names(&rule.who, program),
-                Owner::Character(name) => speaker_names(std::slice::from_ref(name), program),
-                _ => speaker_names(&[], program),
+            let who = match &*step.who {
+                Owner::Speaker => &rule.who[..],
+                Owner::Character(name) => std::slice::from_ref(name),
+                _ => &[],
             };
+            let speakers = shared.entry(who).or_insert_with(|| speaker_names(who, program).into()).clone();
             let part =
                 if rule.steps.len() > 1 { format!("; step {} of {}", at + 1, rule.steps.len()) } else { String::new() };
             (step.deck, speakers, part)
         });
         let mut open: Vec<(DeckId, _, _)> = steps.collect();
-        let speakers: Vec<_> = open.iter().flat_map(|(_, speakers, _)| speakers.clone()).collect();
-        open.extend(rule.lead_in().map(|deck| (deck, speakers, "; after an interruption".to_owned())));
-        open.extend(rule.choices.map(|deck| (deck, Vec::new(), "; the player's choice".to_owned())));
+        if let Some(deck) = rule.lead_in() {
+            let mut of_any_step = Speakers::default();
+            for (_, speakers, _) in &open {
+                add_speakers(&mut of_any_step, speakers);
+            }
+            open.push((deck, of_any_step, "; after an interruption".to_owned()));
+        }
+        open.extend(rule.choices.map(|deck| (deck, Speakers::default(), "; the player's choice".to_owned())));
         while let Some((deck, speakers, part)) = open.pop() {
             let (known, context) = &mut all[deck.index()];
-            if context.is_empty() || speakers.iter().any(|speaker| !known.contains(speaker)) {
+            if add_speakers(known, &speakers) || context.is_empty() {
                 let groups = program.decks[deck].lines.iter().filter_map(|line| line.group.as_ref());
                 open.extend(groups.map(|(name, group)| (*group, speakers.clone(), format!("; from the group {name}"))));
-                known.extend(speakers);
             }
             if context.is_empty() {
                 *context = describe_trigger(rule) + part.as_str();

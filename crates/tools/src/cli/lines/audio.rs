@@ -60,7 +60,7 @@ impl Audio {
             varying += usize::from(entry.varies && !entry.speakers.is_empty());
             // A choice needs no recording, but may have one.
             let is_shared = mark_used(&mut recordings, &key);
-            for speaker in &entry.speakers {
+            for speaker in entry.speakers.iter() {
                 let own = format!("{}/{key}", file_name(speaker));
                 let is_there = mark_used(&mut recordings, &own) || is_shared;
                 wanted += usize::from(!entry.varies);

@@ -64,7 +64,7 @@ impl Script {
         let entries = catalogue(&inspection, &rulebook.program, locale);
         let mut parts = BTreeMap::<_, Vec<_>>::new();
         for entry in &entries {
-            for speaker in &entry.speakers {
+            for speaker in entry.speakers.iter() {
                 parts.entry(speaker.as_str()).or_default().push(entry);
             }
         }

@@ -88,7 +88,7 @@ impl Export {
             None if console.is_json => {
                 for entry in &entries {
                     console.json(&json!({
-                        "id": entry.id, "speakers": entry.speakers, "context": entry.context, "note": entry.note,
+                        "id": entry.id, "speakers": *entry.speakers, "context": entry.context, "note": entry.note,
                         "source": entry.words, "translation": entry.translation.map(|site| &site.text),
                         "stale": entry.stale_source().is_some(),
                     }))?;
