@@ -136,6 +136,24 @@ fn bench_measures_given_or_made_up_queries() {
 }
 
 #[test]
+fn bench_makes_up_facts_that_meet_a_rules_tests() {
+    let rules = "
+conditions: {hurt: health < 40}
+rules: [{id: ow, on: see, when: [hurt, armed, weapon == axe, kills > 3], say: Ow., cooldown: 5s}]";
+    let row = &json_lines(&Desk::new(&[("r.yaml", rules)]).quip("bench r.yaml --json").out)[0];
+    assert_eq!((&row["queries"], &row["answered"]), (&json!(1), &json!(1)));
+}
+
+#[test]
+fn a_sheet_names_twenty_of_a_crowd_and_counts_the_rest() {
+    let names: Vec<_> = (10..35).map(|number| format!("p{number}")).collect();
+    let rules = format!("characters: {{{}: {{}}}}\nrules: [{{on: see, say: Look.}}]", names.join(": {}, "));
+    let desk = Desk::new(&[("r.yaml", &rules)]);
+    assert!(desk.quip("lines export r.yaml").out.contains(&format!("\"{} and 5 more\"", names[..20].join(", "))));
+    assert_eq!(json_lines(&desk.quip("lines export r.yaml --json").out)[0]["speakers"], json!(names));
+}
+
+#[test]
 fn the_survivors_load_with_no_warning() {
     let desk = Desk::new(&[]);
     desk.copy("rules");

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use quipwright_content::{Fact, Rulebook};
-use quipwright_lang::Error;
 use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::{Comparison, Condition, Error, Expr, Vocabulary};
 use quipwright_mind::will::choice::intents::form_intents;
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::protocol::{self, OwnedQuery};
@@ -17,12 +17,14 @@ use super::console::{Console, Failure, counted};
 use super::queries::Lines;
 use crate::scene::{Instruction, Recorder};
 
+const TIME_FOR_A_FIGURE: Duration = Duration::from_millis(200);
+
 /// The arguments of `quip bench`.
 #[derive(clap::Args)]
 pub(super) struct Bench {
     #[command(flatten)]
     rules: Rules,
-    /// A JSON query on each line. Without it, each rule's event and speaker is asked, with no facts
+    /// A JSON query on each line. Without it, each rule's event and speaker is asked, with facts that the rule tests
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
     /// Measure the forming of every character's intents instead, beside testing each influence for each binding
@@ -72,29 +74,31 @@ impl Bench {
         }
         let owned = match &self.queries {
             Some(path) => read_queries(path, &mut world)?,
-            None => made_up_queries(&rulebook.program),
+            None => made_up_queries(&rulebook.program, &mut world),
         };
         if owned.is_empty() {
             return Err(Failure::Failed("there are no queries to measure".to_owned()));
         }
         let handles = owned.iter().map(|query| Handles::new(query, &rulebook)).collect::<Result<Vec<_>, _>>()?;
-        let by_name: Vec<_> = owned.iter().map(OwnedQuery::as_query).collect();
+
         let by_handle: Vec<_> = handles.iter().map(Handles::as_query).collect();
 
         let answered = by_handle.iter().filter(|query| world.peek(*query).is_ok()).count();
-        let ns = time(&by_handle, |query| world.best(query).map_or(0, |best| best.len()));
-        let by_name_ns = time(&by_name, |query| world.best(query).map_or(0, |best| best.len()));
-        let answer_ns = time(&by_handle, |query| usize::from(world.peek(query).is_ok()));
+        let ns = time_match(&mut world, &by_handle);
+        let whole_ns = time_whole_call(world.clone(), &handles, Handles::as_query);
+        let whole_by_name_ns = time_whole_call(world, &owned, OwnedQuery::as_query);
         let (rules, queries, index_bytes) = (rulebook.rule_ids().len(), owned.len(), rulebook.index_bytes());
         console.result(
             &serde_json::json!({
                 "rules": rules, "load_ms": load_ms, "index_bytes": index_bytes, "queries": queries, "answered": answered,
-                "ns": ns, "by_name_ns": by_name_ns, "answer_ns": answer_ns,
+                "ns": ns, "whole_ns": whole_ns, "whole_by_name_ns": whole_by_name_ns,
             }),
             format_args!(
                 "{} loaded in {load_ms:.1} ms, with an index of {index_bytes} bytes\n\
                  {answered} of {queries} queries have an answer; the mean time for one:\n  \
-                 match, by handle {ns:>9.0} ns\n  match, by name   {by_name_ns:>9.0} ns\n  match and answer {answer_ns:>9.0} ns",
+                 the whole call, by handle {whole_ns:>9.0} ns\n  \
+                 the whole call, by name   {whole_by_name_ns:>9.0} ns\n  \
+                 the match alone           {ns:>9.0} ns",
                 counted(rules, "rule"),
             ),
         )
@@ -114,34 +118,80 @@ fn read_queries(path: &Path, world: &mut World) -> Result<Vec<OwnedQuery>, Failu
     Ok(queries)
 }
 
-/// Each rule's event and speaker, with no facts. In a large rulebook, only a sample of the rules is taken.
-fn made_up_queries(program: &Program) -> Vec<OwnedQuery> {
+/// Adds values that meet the plain tests in a condition.
+fn add_fitting_facts(condition: &Condition, vocabulary: &Vocabulary, facts: &mut Vec<(String, Option<Value>)>) {
+    let (fact, value) = match condition {
+        Condition::Named(_, id) => return add_fitting_facts(&vocabulary.conditions[*id].condition, vocabulary, facts),
+        Condition::All(_) | Condition::AsWritten(..) => {
+            return condition.parts().iter().for_each(|part| add_fitting_facts(part, vocabulary, facts));
+        }
+        Condition::IsTrue(fact) => (fact, Value::Flag(true)),
+        Condition::Compare(fact, comparison, Expr::Constant(value)) => match (comparison, value) {
+            (Comparison::Equal | Comparison::AtLeast | Comparison::AtMost, _) => (fact, value.clone()),
+            (Comparison::Less, Value::Number(number)) => (fact, Value::Number(number - 1.0)),
+            (Comparison::Greater, Value::Number(number)) => (fact, Value::Number(number + 1.0)),
+            _ => return,
+        },
+        _ => return,
+    };
+    if fact.is_plain() {
+        facts.push((fact.name.to_string(), Some(value)));
+    }
+}
+
+/// Each rule's event and speaker, with facts that it tests. In a large rulebook, only a sample of the rules is taken.
+fn made_up_queries(program: &Program, world: &mut World) -> Vec<OwnedQuery> {
     const MOST_MADE_UP: usize = 4_096;
     let speaker = |who: &Name| {
         let of_kind = program.characters.iter().position(|character| character.kind.as_ref() == Some(who));
         of_kind.map_or(who, |index| &program.vocabulary.characters[index]).to_string()
     };
-    let query = |rule: &Rule| OwnedQuery {
-        on: rule.on.first().map(Name::to_string),
-        who: rule.who.first().map(speaker),
-        ..OwnedQuery::default()
+    let query = |rule: &Rule| {
+        let mut facts = Vec::new();
+        for term in &rule.when {
+            add_fitting_facts(&term.condition, &program.vocabulary, &mut facts);
+        }
+        facts.retain(|(key, value)| world.best(Query::new().fact(key, value.as_ref())).is_ok());
+        OwnedQuery { on: rule.on.first().map(Name::to_string), who: rule.who.first().map(speaker), from: None, facts }
     };
     program.rules.iter().step_by(program.rules.len().div_ceil(MOST_MADE_UP).max(1)).map(query).collect()
 }
 
-/// Nanoseconds for one query, in the quickest of several rounds.
-fn time(queries: &[Query<'_>], mut ask: impl FnMut(&Query<'_>) -> usize) -> f64 {
+/// Mean nanoseconds to build a query, `respond`, and report the line `finished`. Between passes over the queries, a
+/// minute goes by untimed, so that cooldowns end as they would in a game.
+fn time_whole_call<T>(mut world: World, queries: &[T], build: impl Fn(&T) -> Query<'_>) -> f64 {
+    let (started, mut spent, mut count) = (Instant::now(), Duration::ZERO, 0);
+    while started.elapsed() < TIME_FOR_A_FIGURE {
+        let pass = Instant::now();
+        for query in queries {
+            if let Some(response) = world.respond(build(black_box(query))) {
+                _ = world.finished(response.who());
+            }
+        }
+        spent += pass.elapsed();
+        count += queries.len();
+        world.tick(Duration::from_secs(60));
+    }
+    nanoseconds_each(spent, count)
+}
+
+fn nanoseconds_each(time: Duration, count: usize) -> f64 {
+    (time.as_secs_f64() * 1e10 / count as f64).round() / 10.0
+}
+
+/// Nanoseconds to match one query that is built already, in the quickest of several rounds.
+fn time_match(world: &mut World, queries: &[Query<'_>]) -> f64 {
     const SHORTEST_ROUND: usize = 2_000;
     let (started, mut quickest) = (Instant::now(), Duration::MAX);
     let count = queries.len() * SHORTEST_ROUND.div_ceil(queries.len());
-    while started.elapsed() < Duration::from_millis(200) {
+    while started.elapsed() < TIME_FOR_A_FIGURE {
         let round = Instant::now();
         for query in queries.iter().cycle().take(count) {
-            black_box(ask(black_box(query)));
+            black_box(world.best(black_box(query)).map_or(0, |best| best.len()));
         }
         quickest = quickest.min(round.elapsed());
     }
-    (quickest.as_secs_f64() * 1e10 / count as f64).round() / 10.0
+    nanoseconds_each(quickest, count)
 }
 
 /// The quickest of several rounds, in which the ways take turns.
