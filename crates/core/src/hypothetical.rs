@@ -3,11 +3,13 @@
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::solve::{Setting, Unknown};
 use quipwright_lang::{Builtin, Facts, Location};
-use quipwright_program::RuleId;
+use quipwright_matcher::Rank;
+use quipwright_program::{Program, Rule, RuleId};
 
 use crate::changes::Changes;
-use crate::dialogue::select;
+use crate::dialogue::{respond, select};
 use crate::plan::{bindings, effects};
+use crate::query::Query;
 use crate::query::resolve::LazyQuery;
 use crate::query::resolved::ResolvedQuery;
 use crate::write::{FactOwner, Write, by_ref};
@@ -63,28 +65,56 @@ pub fn supposing(engine: &Engine, setting: &Setting, newcomers: &[(Name, Option<
 
 /// The rules that keep `own` from winning, or with no `own`, all that match. `None` if `own` does not match.
 pub fn rivals(engine: &mut Engine, setting: &Setting, own: Option<RuleId>) -> Option<Vec<Rival>> {
-    engine.as_one_call(|engine| find_rivals(engine, setting, own))
+    engine.as_one_call(|engine| find_rivals(engine, supposed_query(engine, setting), own))
 }
 
-fn find_rivals(engine: &mut Engine, setting: &Setting, own: Option<RuleId>) -> Option<Vec<Rival>> {
-    let lazy = LazyQuery::resolved(supposed_query(engine, setting));
-    select::select(engine, &lazy, false, &[]).ok()?;
-    if engine.found.hits.iter().any(|(rule, _)| Some(*rule) == own) {
-        return Some(Vec::new());
+/// Whether no rule beats this one for a game's query, and its first line could be played. Unlike a `peek`, it takes
+/// no longer where thousands of rules tie.
+pub fn could_answer(engine: &mut Engine, rule: RuleId, query: &Query<'_>) -> bool {
+    engine.as_one_call(|engine| {
+        engine.resolve(query).is_ok_and(|query| {
+            find_rivals(engine, query.clone(), Some(rule)).is_some_and(|rivals| rivals.is_empty())
+                && respond::can_open(engine, rule, query)
+        })
+    })
+}
+
+fn find_rivals(engine: &mut Engine, query: ResolvedQuery, own: Option<RuleId>) -> Option<Vec<Rival>> {
+    let lazy = LazyQuery::resolved(query);
+    let query = lazy.resolve(&engine.program, &engine.state).ok()?;
+    let is_by_name = |rule: &Rule| query.who.as_ref().is_some_and(|who| rule.who.contains(who));
+    let mut own_rank = Rank::MIN;
+    // Any number of rules may tie with this one, so the search passes over ties, unless one could win by its `who`.
+    if let Some(own) = own.map(|own| &engine.program.rules[own]) {
+        own_rank = rank_of(engine, query, own)?;
+        let can_lose_a_tie = !own.who.is_empty() && !is_by_name(own);
+        engine.found.least_rank = Some(if can_lose_a_tie { own_rank } else { own_rank + 1 });
     }
-    select::select(engine, &lazy, true, &[]).ok()?;
-    let (program, hits) = (&engine.program, &engine.found.hits);
-    let least = own.map_or(Some(i64::MIN), |own| hits.iter().find(|(rule, _)| *rule == own).map(|(_, rank)| *rank))?;
-    let context = engine.context(lazy.resolve(program, &engine.state).ok()?);
-    let is_by_name = |rule: RuleId| context.speaker.is_some_and(|who| program.rules[rule].who.contains(who));
-    let is_by_kind = own.is_some_and(|own| !program.rules[own].who.is_empty() && !is_by_name(own));
-    let mut better: Vec<_> = hits
-        .iter()
-        .filter(|(rule, rank)| *rank > least || (*rank == least && is_by_kind && is_by_name(*rule)))
-        .collect();
+    let selected = select::select(engine, &lazy, true, &[]);
+    engine.found.least_rank = None;
+    selected.ok()?;
+    let (program, context) = (&engine.program, engine.context(query));
+    let beats_own = |(rule, rank): &&(RuleId, Rank)| *rank > own_rank || is_by_name(&program.rules[*rule]);
+    let mut better: Vec<_> = engine.found.hits.iter().filter(beats_own).collect();
     better.sort_unstable_by_key(|(rule, rank)| (std::cmp::Reverse(*rank), *rule));
     let bound = |rule: RuleId| {
         bindings::nearest_binding(&context, &program.rules[rule]).unwrap_or_default().characters.into_vec()
     };
     Some(better.into_iter().map(|(rule, _)| Rival { rule: *rule, bound: bound(*rule) }).collect())
+}
+
+/// The rank of one rule, if it matches, found without a search.
+fn rank_of(engine: &Engine, query: &ResolvedQuery, rule: &Rule) -> Option<Rank> {
+    let (context, who) = (engine.context(query), query.who.as_ref());
+    let allows =
+        |listed: &[Name], name: Option<&Name>| listed.is_empty() || name.is_some_and(|name| listed.contains(name));
+    let is_match = allows(&rule.on, query.on.as_ref())
+        && (allows(&rule.who, who) || allows(&rule.who, engine.state.cast.kind_of(who)))
+        && rule.when.iter().all(|term| !term.is_indexed || term.condition.holds(&context));
+    if !is_match {
+        return None;
+    }
+    let preferred = rule.prefer.iter().filter(|term| term.is_indexed && term.condition.holds(&context));
+    let bound = Program::rank_bound(rule) + preferred.map(|term| term.weight.0).sum::<Rank>();
+    select::confirm(&context, rule, bound, &engine.notes)
 }

@@ -49,6 +49,8 @@ pub struct Found {
     pub wants_all: bool,
     /// Have the caller confirm every match, whether or not its rule asked for that.
     pub confirms_all: bool,
+    /// Leave out every match that ranks below this.
+    pub least_rank: Option<Rank>,
     /// For walking trees.
     pub(super) walk: (Vec<[Range<u32>; 2]>, Vec<u32>),
 }

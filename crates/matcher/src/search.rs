@@ -74,7 +74,7 @@ impl Index {
         let mut search = Search {
             index: self,
             codes: frame.codes(self.lanes_read),
-            floor: Rank::MIN,
+            floor: found.least_rank.unwrap_or(Rank::MIN),
             confirmed: None,
             is_wide: frame.is_wide(),
             found,

@@ -187,9 +187,8 @@ impl Program {
                 || matches!(rule.per, Per::ValueOf(_))
                 || !rule.effects.are_fixed()
                 || !rule.steps.iter().all(is_fixed);
-            let level = priorities.partition_point(|priority| *priority < rule.priority) as Rank;
-            let bound = (level << SCORE_BITS) + rule.base_score().0 + rule.most_left_to_prefer();
-            draft.finish(rule.number, bound, needs_confirming);
+            rule.level = priorities.partition_point(|priority| *priority < rule.priority) as u32;
+            draft.finish(rule.number, Self::rank_bound(rule), needs_confirming);
         }
         if let Some(minds) = minds {
             minds.put_in_order(&rules.read);
@@ -225,6 +224,11 @@ impl Program {
 
     pub fn score_of(rank: Rank) -> Score {
         Score((rank << (64 - SCORE_BITS)) >> (64 - SCORE_BITS))
+    }
+
+    /// The most that a rule can rank, apart from the terms under `prefer` that the index settles.
+    pub fn rank_bound(rule: &Rule) -> Rank {
+        (Rank::from(rule.level) << SCORE_BITS) + rule.base_score().0 + rule.most_left_to_prefer()
     }
 
     #[inline]

@@ -136,6 +136,16 @@ fn choose_opening(engine: &mut Engine, lazy: &mut LazyQuery<'_>, mode: AnswerMod
     }
 }
 
+/// Whether a rule that has won could go on to play. Nothing changes.
+pub(crate) fn can_open(engine: &mut Engine, id: RuleId, resolved: ResolvedQuery) -> bool {
+    let rule = &engine.program.rules[id];
+    let (score, urgency) = (rule.base_score(), rule.urgency);
+    let resolved = bindings::bound_query(&engine.context(&resolved), rule).unwrap_or(resolved);
+    engine.floor().obstacle(resolved.who.as_ref(), false).is_none()
+        && plan_opening(engine, id, score, &resolved, None)
+            .is_ok_and(|(_, _, speakers)| engine.floor().check(&speakers, urgency, AnswerMode::Peek).is_ok())
+}
+
 /// There is no turn if the deck stayed silent, and then the rule has not played.
 fn plan_opening(
     engine: &mut Engine,

@@ -13,6 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use claims::{Cause, Requirement, condition_requirement, is_set, query_names, requirements, rolls_read_by};
 use ground::{RuleGround, Scope, Start};
+use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, NameMap};
 use quipwright_lang::solve::{Claim, Ground, solve};
 use quipwright_lang::{Builtin, Condition, limits};
@@ -209,8 +210,13 @@ impl<'b> Prover<'b> {
 
     /// Runs the witness's query as a game would, which also tries the rule's effects.
     fn confirm(&mut self, rule: &Rule, witness: Witness) -> Reach<'b> {
+        let query = witness.query.as_query().without_chance();
+        if hypothetical::could_answer(&mut self.world.engine, rule.number, &query) {
+            return Reach::Now(witness);
+        }
+        // It may yet answer, if a better rule's effects fail. If not, the notes say why.
         self.world.take_notes();
-        let answer = self.world.peek(witness.query.as_query().without_chance());
+        let answer = self.world.peek(query);
         if answer.as_ref().is_ok_and(|answer| answer.best().any(|id| id == rule.id.as_str())) {
             return Reach::Now(witness);
         }
