@@ -159,3 +159,23 @@ feelings: [{on: ring, as: target, remember: rings += 1}]",
         assert_eq!(world.explain_mind("ann").unwrap().len(), 2 * detail);
     }
 }
+
+#[test]
+fn those_who_stay_keep_their_facts_and_their_order_while_others_are_removed() {
+    let mut world = world("rules: [{on: greet, say: 'I am {number}.'}]");
+    let mut people: Vec<_> = (0..40).map(|number| (format!("p{}", 99 - number), number)).collect();
+    for (who, number) in &people {
+        world.spawn(who, "extra").unwrap();
+        world.set(who, "number", *number).unwrap();
+    }
+    while people.len() > 1 {
+        let (gone, _) = people.remove(people.len() / 3);
+        world.remove(&gone).unwrap();
+        let mut loaded = World::new(&book("rules: [{on: greet, say: 'I am {number}.'}]"), 1);
+        loaded.load(&world.save()).unwrap();
+        for world in [&world, &loaded] {
+            assert!(world.cast().map(|(who, _)| who.as_str()).eq(people.iter().map(|(who, _)| who.as_str())));
+            assert!(people.iter().all(|(who, number)| number_of(world, who, "number") == f64::from(*number)));
+        }
+    }
+}

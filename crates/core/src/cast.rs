@@ -46,6 +46,8 @@ pub struct Member {
     kind_id: u32,
     /// A declared character keeps its place when it is removed.
     is_removed: bool,
+    /// This is only the place of one who joined in play and was removed. Such places are cleared away together.
+    is_vacant: bool,
     pub is_away: bool,
     pub is_muted: bool,
     /// The last that it took part in, which may be over.
@@ -113,6 +115,7 @@ pub struct Cast {
     pub departed: RemovedCharacters,
     /// How many members there have ever been.
     arrivals: u64,
+    vacancies: usize,
 }
 
 impl Cast {
@@ -125,6 +128,7 @@ impl Cast {
             numeric_names: HashMap::default(),
             departed: RemovedCharacters::default(),
             arrivals: 0,
+            vacancies: 0,
         };
         cast.add(None);
         for (name, character) in declared {
@@ -235,20 +239,53 @@ impl Cast {
             *member = Member { is_removed: true, ..Member::new(Some(name.clone()), member.seniority) };
             member.set_kind(program.characters[index].kind.clone(), program);
         } else if let Some(id) = self.by_name.remove(name) {
-            self.members.remove(id.index());
+            let member = &mut self.members[id];
+            *member = Member { is_removed: true, is_vacant: true, ..Member::new(None, member.seniority) };
             if let Some(bits) = number_spelled(name) {
                 self.numeric_names.remove(&bits);
             }
-            for later in self.by_name.values_mut().filter(|other| **other > id) {
-                later.0 -= 1;
+            self.vacancies += 1;
+            if self.vacancies > self.members.len() / 4 {
+                self.close_ranks();
+            }
+        }
+    }
+
+    fn close_ranks(&mut self) {
+        self.members.retain(|member| !member.is_vacant);
+        self.vacancies = 0;
+        for (place, member) in self.members.iter().enumerate() {
+            if let Some(id) = member.name().and_then(|name| self.by_name.get_mut(name)) {
+                *id = CharacterId::new(place);
             }
         }
     }
 
     /// Everyone in the order of their ids, including the nameless speaker and declared characters who have been removed.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| !member.is_vacant)
+    }
+
+    /// Those of the [members](Self::members) who came later than this one.
+    pub fn members_after(&self, seniority: Seniority) -> impl Iterator<Item = &Member> + use<'_> {
+        let is_anyone_later = seniority < self.newest();
+        let earlier = if is_anyone_later {
+            self.members.partition_point(|member| member.seniority <= seniority)
+        } else {
+            self.members.len()
+        };
+        self.members[earlier..].iter().filter(|member| !member.is_vacant)
+    }
+
+    /// The seniority of the last to come.
+    pub fn newest(&self) -> Seniority {
+        Seniority(self.arrivals)
+    }
+
+    /// How many [members](Self::members) there are.
     #[inline(always)]
-    pub fn members(&self) -> &[Member] {
-        &self.members
+    pub fn size(&self) -> usize {
+        self.members.len() - self.vacancies
     }
 
     pub(crate) fn members_mut(&mut self) -> impl Iterator<Item = &mut Member> {
@@ -287,6 +324,7 @@ impl Cast {
     }
 
     pub fn by_seniority(&self, seniority: Seniority) -> Option<&Member> {
-        Some(&self.members[self.members.binary_search_by_key(&seniority, Member::seniority).ok()?])
+        let place = self.members.binary_search_by_key(&seniority, Member::seniority).ok()?;
+        Some(&self.members[place]).filter(|member| !member.is_vacant)
     }
 }

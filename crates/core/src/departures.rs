@@ -65,7 +65,7 @@ pub(crate) fn forget_facts_about(engine: &mut Engine, gone: &NameMap<()>) -> boo
             || program.computed_facts().iter().any(|extension| extension.is_about(program, stored, gone))
     };
     let (had_plays, mut unsets) = (engine.state.forget_plays(is_about_them), Vec::new());
-    let members = engine.state.cast.members().iter().map(|member| (FactOwner::of(member.name()), &member.blackboard));
+    let members = engine.state.cast.members().map(|member| (FactOwner::of(member.name()), &member.blackboard));
     for (whose, blackboard) in std::iter::once((FactOwner::World, engine.state.blackboard())).chain(members) {
         for stored in blackboard.facts().in_order(engine.state.now(), is_about_them) {
             let unset = Write::lasting(None, &stored.name, &by_ref(&stored.args), None);

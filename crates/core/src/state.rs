@@ -132,7 +132,7 @@ impl State {
 
     #[inline]
     pub(crate) fn size(&self, program: &Program) -> WorldSize {
-        WorldSize { rules: program.rules.len(), characters: self.cast.members().len() }
+        WorldSize { rules: program.rules.len(), characters: self.cast.size() }
     }
 
     /// Call after any change to a conversation: it updates the agenda, and closes one that is over.

@@ -43,7 +43,7 @@ impl Tracer {
             self.questions.clear();
         }
         // Each is a copy of the whole world, so a crowd gets few.
-        if self.questions.len() * state.cast.members().len() <= limits::TRACED_CHARACTERS {
+        if self.questions.len() * state.cast.size() <= limits::TRACED_CHARACTERS {
             self.questions.push(TracedQuery { state: state.snapshot(), query: query.clone(), is_reaction });
         } else {
             self.left_out += 1;

@@ -58,7 +58,7 @@ pub(crate) fn follow_up(engine: &mut Engine, number: u64, happenings: &mut Vec<H
 }
 
 fn serve_follow_up(engine: &mut Engine, number: u64, pending: PendingFollowUp, happenings: &mut Vec<Happening>) {
-    let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * engine.state.cast.members().len());
+    let most = limits::FOLLOW_UPS.max(limits::FOLLOW_UPS_EACH * engine.state.cast.size());
     let label = match pending.origin {
         Origin::Action(rule) => &engine.program.rules[rule].id,
         _ => &pending.on,

@@ -1,7 +1,7 @@
 //! When each character next thinks its goals over. One whose facts do not change is left alone.
 
 use quipwright_core::agenda::{Agenda, Timer};
-use quipwright_core::cast::{Cast, Member};
+use quipwright_core::cast::{Cast, Member, Seniority};
 use quipwright_core::state::State;
 use quipwright_lang::facts::{Name, Nanos};
 use quipwright_program::Program;
@@ -17,7 +17,7 @@ pub fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
     if time != state.now() && next.is_none_or(|(next, _)| *next != time) {
         return None;
     }
-    let member = state.cast.members().iter().find(|member| member.seniority() >= seniority)?;
+    let member = state.cast.members().find(|member| member.seniority() >= seniority)?;
     Some((time, member.name()?))
 }
 
@@ -41,12 +41,12 @@ impl<'a> Scheduler<'a> {
         self.reviews.last = Some((time, self.cast.seniority(Some(who))));
     }
 
-    /// For a character who is about to be removed, after which others have other places in the cast.
+    /// For a character who is about to be removed.
     pub(crate) fn forget(&mut self, who: &Name) {
         if Mind::find(self.cast, Some(who)).is_some() {
             self.set_review(who, None);
         }
-        self.reviews.awake = 0;
+        self.reviews.awake = Seniority::default();
     }
 
     fn will(&mut self, who: &Name) -> &mut Will {
@@ -58,7 +58,7 @@ impl<'a> Scheduler<'a> {
         let seniority = self.cast.seniority(Some(who));
         self.agenda.reset(Timer::Character(seniority), old, time);
         if time.is_none_or(|time| time > self.now) {
-            self.reviews.awake = 0;
+            self.reviews.awake = Seniority::default();
         }
     }
 
@@ -81,12 +81,12 @@ impl<'a> Scheduler<'a> {
     pub fn wake_all(&mut self) {
         if self.program.has_goals() {
             self.wake_where(self.reviews.awake, |_| true);
-            self.reviews.awake = self.cast.members().len();
+            self.reviews.awake = self.cast.newest();
         }
     }
 
-    fn wake_where(&mut self, first: usize, should_wake: impl Fn(&Member) -> bool) {
-        let members = self.cast.members()[first..].iter().filter(|member| should_wake(member));
+    fn wake_where(&mut self, after: Seniority, should_wake: impl Fn(&Member) -> bool) {
+        let members = self.cast.members_after(after).filter(|member| should_wake(member));
         for who in members.filter_map(Member::name).cloned().collect::<Vec<_>>() {
             self.wake(&who);
         }
@@ -102,7 +102,9 @@ impl<'a> Scheduler<'a> {
             self.wake_all();
         } else if self.cast.is_removed(Some(who)) {
             let involves = |own: &Intention| own.steps.iter().chain([&own.task]).any(|task| task.args.contains(who));
-            self.wake_where(0, |member| Mind::of(member).is_some_and(|mind| mind.will.intentions.iter().any(involves)));
+            self.wake_where(Seniority::default(), |member| {
+                Mind::of(member).is_some_and(|mind| mind.will.intentions.iter().any(involves))
+            });
         }
     }
 

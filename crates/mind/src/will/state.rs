@@ -100,6 +100,6 @@ impl DecisionLog {
 pub(crate) struct ReviewRound {
     /// The latest review. Those after it go before those who are woken again, or a crowd would start over after each one.
     pub(super) last: Option<(Nanos, Seniority)>,
-    /// This many of the cast, from the first, are known to be due already.
-    pub(super) awake: usize,
+    /// This character, and all who came earlier, are known to be due already.
+    pub(super) awake: Seniority,
 }

@@ -62,7 +62,7 @@ fn note_failure(agent: &mut Agent<'_>, at: usize, step: &Task) {
 pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mut Vec<Happening>) {
     let (program, now) = (&engine.program, engine.state.now());
     let Some(who) = Scheduler::new(&mut engine.state, program).take_next() else { return };
-    let cast = engine.state.cast.members().len();
+    let cast = engine.state.cast.size();
     let will = &mut Mind::find_or_add(&mut engine.state.cast, Some(&who)).will;
     let count = will.pace.count_at(now);
     // It may have something to do about everyone.
@@ -247,5 +247,5 @@ fn has_something_fading(program: &LinkedProgram, state: &State, who: &Name) -> b
     };
     state.blackboard().facts().iter().any(fades)
         || state.cast.get(Some(who)).is_some_and(is_changing)
-        || (agency.watches_cast && state.cast.members().iter().any(is_changing))
+        || (agency.watches_cast && state.cast.members().any(is_changing))
 }

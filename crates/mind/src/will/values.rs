@@ -57,7 +57,7 @@ pub(super) fn roles<'m>(context: &EvalContext<'_>, minds: &'m Minds) -> Vec<Held
         if role.is_targeted {
             let facts = context.state.cast.facts_of(context.speaker);
             let is_it = |name: &Name| context.program.purposes.of(name) == Purpose::Role(number);
-            let is_kind = |name: &&Name| context.state.cast.members().iter().any(|member| member.kind() == Some(name));
+            let is_kind = |name: &&Name| context.state.cast.members().any(|member| member.kind() == Some(name));
             let things = facts
                 .filter(|fact| is_it(&fact.name))
                 .filter_map(|fact| fact.args.first()?.as_name())

@@ -65,7 +65,7 @@ impl World {
     /// Everyone who has not been removed, each with its kind.
     #[doc(hidden)]
     pub fn cast(&self) -> impl Iterator<Item = (&Name, Option<&Name>)> {
-        let members = self.engine.state.cast.members().iter().filter(|member| !member.is_removed());
+        let members = self.engine.state.cast.members().filter(|member| !member.is_removed());
         members.filter_map(|member| Some((member.name()?, member.kind())))
     }
 

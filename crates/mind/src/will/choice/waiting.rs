@@ -40,7 +40,7 @@ pub(crate) fn wait_for_players<'a>(engine: &'a Engine, who: &Name, at: usize) ->
             _ => None,
         };
     let mut times = Vec::new();
-    for member in state.cast.members().iter().filter(|member| !member.is_away && !is_command) {
+    for member in state.cast.members().filter(|member| !member.is_away && !is_command) {
         let Some((other, mind)) = member.name().zip(Mind::of(member)).filter(|(other, _)| *other != who) else {
             continue;
         };

@@ -34,7 +34,7 @@ pub(super) struct Characters<'a>(pub(super) &'a World);
 
 impl Characters<'_> {
     pub(super) fn iter(&self) -> impl Iterator<Item = format::Character> {
-        let members = self.0.engine.state.cast.members().iter().map(|member| character(self.0, member));
+        let members = self.0.engine.state.cast.members().map(|member| character(self.0, member));
         members.chain(self.0.set_aside.characters.iter().cloned())
     }
 }
@@ -46,7 +46,7 @@ impl serde::Serialize for Characters<'_> {
 }
 
 fn blackboards(state: &State) -> impl Iterator<Item = &Blackboard> {
-    state.cast.members().iter().map(|member| &member.blackboard).chain([state.blackboard()])
+    state.cast.members().map(|member| &member.blackboard).chain([state.blackboard()])
 }
 
 fn known_facts(program: &Program, state: &State) -> Vec<String> {
