@@ -39,6 +39,7 @@ mod sources;
 mod spellings;
 mod support;
 mod traits;
+mod triggers;
 mod typos;
 mod values;
 mod variables;

@@ -20,6 +20,7 @@ use quipwright_program::{Effects, Program, RngKey, Rule, RuleId};
 use crate::beliefs::Belief;
 use crate::expectation::outcomes;
 use crate::state::{Mind, SharedState};
+use crate::trigger_candidates::TriggerCandidates;
 use crate::will::choice::{network, quality, reassess};
 use crate::will::schedule::Scheduler;
 use crate::will::steps;
@@ -103,6 +104,14 @@ impl ComputedFacts for MindExtension {
     }
 
     fn fact_changed(&self, program: &Program, state: &mut State, fact: &Name, owner: Option<&Name>) {
+        if program.minds().guarding_facts.contains_key(fact) {
+            if fact.is_world_fact() {
+                SharedState::of_mut(state).trigger_candidates.add_everyone();
+            } else {
+                let character = state.cast.seniority(owner);
+                SharedState::of_mut(state).trigger_candidates.add(character);
+            }
+        }
         match (program.minds().agency.watched.get(fact), owner) {
             (Some(true), _) => Scheduler::new(state, program).wake_all(),
             (Some(false), Some(who)) => Scheduler::new(state, program).wake(who),
@@ -158,7 +167,9 @@ impl CustomEffects for MindExtension {
 
 impl Events for MindExtension {
     fn start(&self, Engine { program, state, .. }: &mut Engine) {
-        SharedState::of_mut(state).has_switches |= program.minds().has_computed_switches;
+        let shared = SharedState::of_mut(state);
+        shared.has_switches |= program.minds().has_computed_switches;
+        shared.trigger_candidates = TriggerCandidates::default();
         Scheduler::new(state, program).wake_all();
     }
 
@@ -178,6 +189,10 @@ impl Events for MindExtension {
     }
 
     fn cast_changed(&self, Engine { program, state, .. }: &mut Engine, who: &Name, change: CastChange) {
+        if matches!(change, CastChange::Joined) {
+            let character = state.cast.seniority(Some(who));
+            SharedState::of_mut(state).trigger_candidates.add(character);
+        }
         let mut scheduler = Scheduler::new(state, program);
         match change {
             CastChange::Joined | CastChange::Left => scheduler.wake_for_cast_change(who),

@@ -22,6 +22,8 @@ mod react;
 mod reaction_plan;
 pub mod state;
 mod suggestion;
+mod trigger_candidates;
+mod triggers;
 pub mod will;
 
 pub use event::Event;

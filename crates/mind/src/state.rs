@@ -12,6 +12,7 @@ use crate::expectation::store::Expectations;
 use crate::journal::Journal;
 use crate::memory::Memories;
 use crate::memory::history::History;
+use crate::trigger_candidates::TriggerCandidates;
 use crate::will::state::{ReviewRound, Will};
 
 /// What a character holds besides facts: one part for each system of mind. It has none until it first feels, expects or
@@ -49,6 +50,7 @@ impl Mind {
 #[derive(Clone, Default)]
 pub struct SharedState {
     pub(crate) reviews: ReviewRound,
+    pub(crate) trigger_candidates: TriggerCandidates,
     pub history: History,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
     pub(crate) resource_undo_log: Vec<Write>,

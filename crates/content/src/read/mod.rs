@@ -206,6 +206,7 @@ impl Reader {
         }
         if report.errors() == 0 {
             checks::check_weighing(&contents, &tasks, &mut report);
+            analysis::analyse_triggers(&mut contents);
             analysis::pack_influences(&mut contents, &tasks);
             analysis::analyse_resources(&mut contents, &declared, &tasks, &mut report);
         }

@@ -24,10 +24,19 @@ pub use rule::{Feel, Influence, MindEffects, Prospect, Reaction};
 use serde::{Deserialize, Serialize};
 pub use terms::{Part, Terms};
 
-use crate::{IndexKind, Program, Rule};
+use crate::{IndexKind, Program, Rule, RuleId};
 
 /// What is worked out in a choice is kept within this, so that no sum or product of such numbers is infinite.
 pub const VAST: f64 = 1e100;
+
+/// A rule that is tested after any event.
+#[derive(Serialize, Deserialize)]
+pub struct Trigger {
+    pub rule: RuleId,
+    /// The positions under `when` of the terms that read only the stored facts of the character and of the world.
+    /// While one of them fails, the trigger need not be tested.
+    pub guards: Vec<usize>,
+}
 
 /// Present in a rulebook that has minds.
 #[derive(Serialize, Deserialize)]
@@ -39,6 +48,9 @@ pub struct Minds {
     /// The events that some feeling or norm is `on`, and those that some dialogue rule is.
     pub reacted_to: NameMap<()>,
     pub spoken_about: NameMap<()>,
+    pub triggers: Vec<Trigger>,
+    /// The facts that the triggers' guards read.
+    pub guarding_facts: NameMap<()>,
     /// Something could react to a spoken line, or be waiting for one.
     pub hears_speech: bool,
     /// A switch can be on without having been set.
@@ -60,6 +72,8 @@ impl Minds {
             agency,
             reacted_to,
             spoken_about,
+            triggers: Vec::new(),
+            guarding_facts: NameMap::default(),
             hears_speech,
             has_computed_switches,
             alphabetical,
