@@ -145,6 +145,13 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
 
+#[inline(always)]
+fn prefetch_bytes(start: *const u8, length: usize) {
+    for offset in (0..length).step_by(64) {
+        prefetch(start.wrapping_add(offset));
+    }
+}
+
 impl Program {
     pub fn new(mut contents: Contents) -> Self {
         let Contents { vocabulary, rules, decks, minds, .. } = &mut contents;
@@ -239,9 +246,21 @@ impl Program {
     /// Starts a winner on its way from memory, while its query is resolved.
     #[inline]
     pub fn prefetch_rule(&self, rule: RuleId) {
-        let start = std::ptr::from_ref(&self.rules[rule]).cast::<u8>();
-        for offset in (0..size_of::<Rule>()).step_by(64) {
-            prefetch(start.wrapping_add(offset));
+        prefetch_bytes(std::ptr::from_ref(&self.rules[rule]).cast(), size_of::<Rule>());
+    }
+
+    /// Does the same for a winner's lines and effects. Planning would wait for each in turn, and here the waits overlap.
+    #[inline]
+    pub fn prefetch_parts(&self, rule: &Rule) {
+        let (effects, then) = (&*rule.effects.remember, &*rule.effects.then);
+        prefetch_bytes(effects.as_ptr().cast(), size_of_val(effects).min(256));
+        prefetch_bytes(then.as_ptr().cast(), size_of_val(then).min(128));
+        if let Some(step) = rule.steps.first() {
+            let lines = &*self.decks[step.deck].lines;
+            prefetch_bytes(lines.as_ptr().cast(), size_of_val(lines).min(768));
+        }
+        for effect in effects.iter().take(2) {
+            prefetch_bytes(effect.code_address(), 128);
         }
     }
 

@@ -101,6 +101,7 @@ fn choose_opening(engine: &mut Engine, lazy: &mut LazyQuery<'_>, mode: AnswerMod
         let &(rule, rank) =
             hits.get(if hits.len() > 1 { resolved.rng.of(1).below(hits.len()) } else { 0 }).ok_or(Silence::NoMatch)?;
         let winner = &program.rules[rule];
+        program.prefetch_parts(winner);
         if winner.variables.is_some() {
             let bound = bindings::bound_query(&engine.context(lazy.resolve(program, &engine.state)?), winner);
             if let Some(bound) = bound {

@@ -32,6 +32,12 @@ impl<T> Compiled<T> {
     pub fn source(&self) -> &T {
         &self.source
     }
+
+    /// Where its code is, for a caller that would fetch it ahead. It is null until the code is first used.
+    #[inline]
+    pub fn code_address(&self) -> *const u8 {
+        self.code.get().map_or(std::ptr::null(), |code| code.as_ptr().cast())
+    }
 }
 
 impl<T: Compile> Compiled<T> {
