@@ -6,12 +6,14 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use hashbrown::HashTable;
 
 use super::name::{Name, UNKNOWN};
-use super::spelling::{Key, fold};
+use super::spelling::{Key, LongKey, fold};
 
 /// The names that one rulebook knows, numbered in the order met.
 pub struct Names {
     stamp: u32,
     table: HashTable<(Key, u32)>,
+    /// Those that have a [`LongKey`] are here too.
+    long_names: HashTable<(LongKey, u32)>,
     in_order: Vec<Name>,
 }
 
@@ -19,7 +21,8 @@ impl Names {
     pub(crate) fn new() -> Self {
         // The stamp only tells a handle's own rulebook from others. It reaches no result.
         static NEXT_STAMP: AtomicU32 = AtomicU32::new(1);
-        Self { stamp: NEXT_STAMP.fetch_add(1, Ordering::Relaxed), table: HashTable::new(), in_order: Vec::new() }
+        let stamp = NEXT_STAMP.fetch_add(1, Ordering::Relaxed);
+        Self { stamp, table: HashTable::new(), long_names: HashTable::new(), in_order: Vec::new() }
     }
 
     /// Numbered in order.
@@ -73,14 +76,8 @@ impl Names {
 
     #[inline(never)]
     fn number_of_unusual(&self, text: &str) -> Option<u32> {
-        let mut buffer = [0; 64];
-        match buffer.get_mut(..text.len()).filter(|_| text.is_ascii()) {
-            // A game's long names, such as `IsAnyoneIncapacitated`, are folded with no allocation.
-            Some(folded) => {
-                folded.copy_from_slice(text.as_bytes());
-                folded.make_ascii_lowercase();
-                self.find(str::from_utf8(folded).ok()?)
-            }
+        match LongKey::of_plain(text) {
+            Some(key) => self.long_names.find(key.hash(), |(known, _)| *known == key).map(|(_, id)| *id),
             // Most text is folded already, and finding that out takes longer than looking.
             None => self.find(text).or_else(|| self.find(&fold(text))),
         }
@@ -99,6 +96,9 @@ impl Names {
         let (folded, id) = (fold(text), self.in_order.len() as u32);
         let name = Name::build(text, &folded, self.stamp, id);
         self.table.insert_unique(name.table_hash(), (Key::of_folded(&folded), id), |(key, _)| key.hash());
+        if let Some(key) = LongKey::of_plain(&folded) {
+            self.long_names.insert_unique(key.hash(), (key, id), |(key, _)| key.hash());
+        }
         self.in_order.push(name.clone());
         name
     }
@@ -123,5 +123,22 @@ impl Names {
     #[inline(never)]
     fn foreign_id(&self, name: &Name) -> Option<u32> {
         self.table.find(name.table_hash(), |(_, id)| self.in_order[*id as usize] == *name).map(|(_, id)| *id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_of_any_length_is_found_in_any_letter_case_and_no_other_is() {
+        let spellings: Vec<_> = (1..=40).map(|length| "IsAnyoneIncapacitated".repeat(2)[..length].to_owned()).collect();
+        let names = Names::of(&spellings.iter().map(String::as_str).collect::<Vec<_>>());
+        for (spelling, id) in spellings.iter().zip(0..) {
+            assert_eq!([names.number(spelling), names.number(&spelling.to_uppercase())], [Some(id); 2]);
+            for at in 0..spelling.len() {
+                assert_eq!(names.number(&format!("{}_{}", &spelling[..at], &spelling[at + 1..])), None);
+            }
+        }
     }
 }

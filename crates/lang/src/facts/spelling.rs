@@ -99,6 +99,23 @@ impl Key {
     }
 }
 
+/// ASCII text of up to twice the length that a [`Key`] holds whole. Games have many such names, as in `IsAnyoneIncapacitated`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct LongKey([Key; 2]);
+
+impl LongKey {
+    #[inline]
+    pub(super) fn of_plain(text: &str) -> Option<Self> {
+        let (head, tail) = text.split_at_checked(Key::LONGEST_WHOLE)?;
+        Some(Self([Key::of_plain(head)?, Key::of_plain(tail)?]))
+    }
+
+    #[inline]
+    pub(super) fn hash(self) -> u64 {
+        self.0[0].hash().rotate_left(29) ^ self.0[1].hash()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
