@@ -136,12 +136,12 @@ fn bench_measures_given_or_made_up_queries() {
 }
 
 #[test]
-fn bench_makes_up_facts_that_meet_a_rules_tests() {
+fn bench_makes_up_facts_that_meet_a_rules_tests_and_does_not_time_it_once_it_is_used_up() {
     let rules = "
 conditions: {hurt: health < 40}
-rules: [{id: ow, on: see, when: [hurt, armed, weapon == axe, kills > 3], say: Ow., cooldown: 5s}]";
+rules: [{id: ow, on: see, when: [hurt, armed, weapon == axe, kills > 3], say: Ow., once: true}]";
     let row = &json_lines(&Desk::new(&[("r.yaml", rules)]).quip("bench r.yaml --json").out)[0];
-    assert_eq!((&row["queries"], &row["answered"]), (&json!(1), &json!(1)));
+    assert_eq!([&row["queries"], &row["answered"], &row["share_answered"]], [&json!(1), &json!(1), &json!(1.0)]);
 }
 
 #[test]

@@ -85,13 +85,13 @@ impl Bench {
 
         let answered = by_handle.iter().filter(|query| world.peek(*query).is_ok()).count();
         let ns = time_match(&mut world, &by_handle);
-        let whole_ns = time_whole_call(world.clone(), &handles, Handles::as_query);
-        let whole_by_name_ns = time_whole_call(world, &owned, OwnedQuery::as_query);
+        let (whole_ns, share_answered) = time_whole_call(&world, &handles, Handles::as_query);
+        let (whole_by_name_ns, _) = time_whole_call(&world, &owned, OwnedQuery::as_query);
         let (rules, queries, index_bytes) = (rulebook.rule_ids().len(), owned.len(), rulebook.index_bytes());
         console.result(
             &serde_json::json!({
                 "rules": rules, "load_ms": load_ms, "index_bytes": index_bytes, "queries": queries, "answered": answered,
-                "ns": ns, "whole_ns": whole_ns, "whole_by_name_ns": whole_by_name_ns,
+                "ns": ns, "whole_ns": whole_ns, "whole_by_name_ns": whole_by_name_ns, "share_answered": share_answered,
             }),
             format_args!(
                 "{} loaded in {load_ms:.1} ms, with an index of {index_bytes} bytes\n\
@@ -158,21 +158,28 @@ fn made_up_queries(program: &Program, world: &mut World) -> Vec<OwnedQuery> {
 }
 
 /// Mean nanoseconds to build a query, `respond`, and report the line `finished`. Between passes over the queries, a
-/// minute goes by untimed, so that cooldowns end as they would in a game.
-fn time_whole_call<T>(mut world: World, queries: &[T], build: impl Fn(&T) -> Query<'_>) -> f64 {
-    let (started, mut spent, mut count) = (Instant::now(), Duration::ZERO, 0);
+/// minute goes by untimed, so that cooldowns end as they would in a game. Also returns the share that had an answer.
+fn time_whole_call<T>(start: &World, queries: &[T], build: impl Fn(&T) -> Query<'_>) -> (f64, f64) {
+    let (mut world, mut answers_at_first) = (start.clone(), None);
+    let (started, mut spent, mut calls, mut all_answers) = (Instant::now(), Duration::ZERO, 0, 0);
     while started.elapsed() < TIME_FOR_A_FIGURE {
-        let pass = Instant::now();
+        let (pass, mut answers) = (Instant::now(), 0);
         for query in queries {
             if let Some(response) = world.respond(build(black_box(query))) {
                 _ = world.finished(response.who());
+                answers += 1;
             }
         }
-        spent += pass.elapsed();
-        count += queries.len();
+        let time = pass.elapsed();
+        // Silence is cheap, so once the rules are used up the pass does not count, and the world starts again.
+        if answers * 10 < *answers_at_first.get_or_insert(answers) * 9 {
+            world = start.clone();
+            continue;
+        }
+        (spent, calls, all_answers) = (spent + time, calls + queries.len(), all_answers + answers);
         world.tick(Duration::from_secs(60));
     }
-    nanoseconds_each(spent, count)
+    (nanoseconds_each(spent, calls), all_answers as f64 / calls as f64)
 }
 
 fn nanoseconds_each(time: Duration, count: usize) -> f64 {
@@ -197,6 +204,9 @@ fn time_match(world: &mut World, queries: &[Query<'_>]) -> f64 {
 /// The quickest of several rounds, in which the ways take turns.
 fn time_intents(world: &World, console: &mut Console) -> Result<(), Failure> {
     let (intents, cast) = (form_intents(&world.engine, None, false), &world.rulebook.program.vocabulary.characters);
+    if intents.is_empty() {
+        return Err(Failure::Failed("there are no intents to measure".to_owned()));
+    }
     if intents != form_intents(&world.engine, None, true) {
         return Err(Failure::Failed("the intents differ from those of the plain scan".to_owned()));
     }
