@@ -16,7 +16,7 @@ use crate::facts::Name;
 
 pub(crate) const PLURAL_FORMS: [&str; 6] = ["zero", "one", "two", "few", "many", "other"];
 
-/// One of [`PLURAL_FORMS`], in that order.
+/// One of `PLURAL_FORMS`, in that order.
 #[derive(Clone, Copy)]
 pub enum PluralForm {
     Zero,
