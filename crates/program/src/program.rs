@@ -134,7 +134,7 @@ impl fmt::Debug for Program {
 
 /// Whether something other than the terms that the index settles can keep a rule from playing.
 fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
-    rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed)
+    rule.has_open_terms
         || rule.variables.is_some()
         || rule.once
         || rule.cooldown.is_some()
@@ -185,6 +185,7 @@ impl Program {
                     }
                 }
             }
+            rule.has_open_terms = rule.when.iter().chain(&rule.prefer).any(|term| !term.is_indexed);
             let needs_confirming = needs_confirming(rule, decks);
             let is_fixed =
                 |step: &Step| matches!(*step.who, Owner::Speaker) && decks[step.deck].lines.iter().all(Line::is_fixed);

@@ -165,6 +165,8 @@ pub struct Rule {
     pub is_watched: bool,
     /// Performing it may read a fact that came with the query. If not, those are never copied.
     pub reads_query: bool,
+    /// The index does not settle all of its terms.
+    pub has_open_terms: bool,
     /// How many of the rulebook's priorities are lower than this rule's.
     pub level: u32,
     pub tags: Box<[Name]>,
@@ -203,6 +205,7 @@ impl Rule {
             deals_apart: false,
             is_watched: false,
             reads_query: true,
+            has_open_terms: true,
             level: 0,
             tags: Box::default(),
             steps: SmallVec::new(),

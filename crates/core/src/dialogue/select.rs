@@ -117,8 +117,12 @@ fn search(
     notes: &Notes,
 ) {
     program.index.search(keys.roots, &state.frame, found, &mut |rule, bound| {
-        let context = EvalContext::new(program, state, lazy.resolve(program, state).ok()?);
-        let rank = confirm(&context, &program.rules[rule], bound, notes);
+        program.prefetch_rule(rule);
+        let candidate = &program.rules[rule];
+        // A `cooldown`, a `once` or a `chance` needs none of the query's facts.
+        let needs_facts = candidate.has_open_terms || candidate.reads_query;
+        let query = if needs_facts { lazy.resolve(program, state) } else { lazy.names_only(program, state) };
+        let rank = confirm(&EvalContext::new(program, state, query.ok()?), candidate, bound, notes);
         if excluded.contains(&rule) { None } else { rank }
     });
     if found.hits.len() > 1
@@ -152,7 +156,7 @@ pub fn confirm(context: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Note
     let preferred = match &rule.variables {
         Some(variables) => bindings::bindings(context, rule, variables).iter().map(|binding| binding.preferred).max(),
         None => (blockers::play_limit(context, rule).is_none()
-            && rule.when.iter().all(|term| term.is_indexed || term.condition.holds(context))
+            && (!rule.has_open_terms || rule.when.iter().all(|term| term.is_indexed || term.condition.holds(context)))
             && blockers::missing_requirement(context, rule).is_none())
         .then(|| {
             let left = rule.prefer.iter().filter(|term| !term.is_indexed && term.condition.holds(context));

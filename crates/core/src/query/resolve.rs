@@ -137,7 +137,7 @@ impl<'a> LazyQuery<'a> {
         self.full.take().or_else(|| self.names_only.take())?.ok()
     }
 
-    /// After a search, which has checked the facts: the query with at least its names.
+    /// Once a search has begun, which checks the facts: the query with at least its names.
     #[inline]
     pub(crate) fn names_only(&self, program: &LinkedProgram, state: &State) -> Result<&ResolvedQuery, Error> {
         match self.query {
