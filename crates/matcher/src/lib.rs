@@ -16,6 +16,7 @@ mod index;
 mod lanes;
 mod lower;
 mod node;
+mod prefetch;
 mod ready;
 mod roots;
 mod search;
@@ -25,8 +26,9 @@ pub use build::{Builder, Draft};
 pub use frame::{Frame, Row};
 pub use index::{ANY, Found, Index, Rank};
 pub use lanes::{LaneId, Lanes, NO_LANE, Scale, Survey};
+pub use prefetch::prefetch_bytes;
 pub use ready::{Ready, Scalar};
-pub use search::{Roots, prefetch};
+pub use search::Roots;
 
 /// Stands for a class of one fact's values that no condition tells apart.
 pub type ClassCode = u16;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::node::Node;
+use super::prefetch::prefetch;
 
 const EMPTY: u64 = u64::MAX - 1;
 
@@ -35,7 +36,7 @@ impl RootTable {
 
     #[inline(always)]
     pub(super) fn prefetch(&self, topic: u32, actor: u32) {
-        super::prefetch(self.slots.as_ptr().wrapping_add(self.home(root_key(topic, actor))));
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(root_key(topic, actor))));
     }
 
     /// The slot that has this key, or the empty one where it would go.

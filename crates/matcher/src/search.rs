@@ -4,22 +4,12 @@ use super::entry::Entry;
 use super::frame::Codes;
 use super::index::ANY;
 use super::node::Node;
+use super::prefetch::prefetch;
 use super::{Found, Frame, Index, Rank};
 use crate::RuleId;
 
 /// The nodes for one topic: by each actor, and for anyone.
 pub struct Roots<'a>([Option<&'a Node>; 3], [u32; 2]);
-
-#[inline(always)]
-pub fn prefetch<T>(item: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    #[expect(unsafe_code, reason = "a query spends most of its time waiting for memory, and this overlaps the waits")]
-    // SAFETY: a prefetch reads nothing and cannot fault, whatever the address. Every x86-64 has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(item.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    _ = item;
-}
 
 impl Index {
     /// Starts the root for this actor on its way from memory.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use quipwright_lang::facts::{Name, NameMap, Value, did_you_mean, fold, with_hint};
 use quipwright_lang::{Builtin, FactRef, Owner, Score, Scripts, Vocabulary};
-use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch};
+use quipwright_matcher::{Builder, Index, LaneId, Lanes, Rank, Survey, prefetch_bytes};
 use serde::{Deserialize, Serialize};
 
 use super::{Deck, DeckId, IndexKind, Languages, Lazy, LazyVec, Lexicon, Line, LineRef, Per, Rule, Step, lazy};
@@ -144,13 +144,6 @@ fn needs_confirming(rule: &Rule, decks: &LazyVec<DeckId, Deck>) -> bool {
 
 /// A rank holds the place of the rule's priority above this many bits of score.
 const SCORE_BITS: u32 = 42;
-
-#[inline(always)]
-fn prefetch_bytes(start: *const u8, length: usize) {
-    for offset in (0..length).step_by(64) {
-        prefetch(start.wrapping_add(offset));
-    }
-}
 
 impl Program {
     pub fn new(mut contents: Contents) -> Self {

@@ -7,7 +7,7 @@ pub mod resolved;
 
 use args::{FactArg, NameArg, NameId, ValueArg};
 use quipwright_lang::Builtin;
-use quipwright_matcher::{ClassCode, LaneId, NO_LANE, prefetch};
+use quipwright_matcher::{ClassCode, LaneId, NO_LANE, prefetch_bytes};
 
 const INLINE_FACTS: usize = 16;
 
@@ -148,10 +148,7 @@ impl<'a> Query<'a> {
 
     #[inline(always)]
     pub(crate) fn prefetch_facts(&self) {
-        let start = self.first_facts.as_ptr().cast::<u8>();
-        for offset in (0..size_of_val(&self.first_facts)).step_by(64) {
-            prefetch(start.wrapping_add(offset));
-        }
+        prefetch_bytes(self.first_facts.as_ptr().cast(), size_of_val(&self.first_facts));
     }
 
     #[inline(always)]
