@@ -82,7 +82,7 @@ pub fn could_answer(engine: &mut Engine, rule: RuleId, query: &Query<'_>) -> boo
 fn find_rivals(engine: &mut Engine, query: ResolvedQuery, own: Option<RuleId>) -> Option<Vec<Rival>> {
     let lazy = LazyQuery::resolved(query);
     let query = lazy.resolve(&engine.program, &engine.state).ok()?;
-    let is_by_name = |rule: &Rule| query.who.as_ref().is_some_and(|who| rule.who.contains(who));
+    let is_by_name = |rule: &Rule| rule.names_speaker(query.who.as_ref());
     let mut own_rank = Rank::MIN;
     // Any number of rules may tie with this one, so the search passes over ties, unless one could win by its `who`.
     if let Some(own) = own.map(|own| &engine.program.rules[own]) {
@@ -105,11 +105,9 @@ fn find_rivals(engine: &mut Engine, query: ResolvedQuery, own: Option<RuleId>) -
 
 /// The rank of one rule, if it matches, found without a search.
 fn rank_of(engine: &Engine, query: &ResolvedQuery, rule: &Rule) -> Option<Rank> {
-    let (context, who) = (engine.context(query), query.who.as_ref());
-    let allows =
-        |listed: &[Name], name: Option<&Name>| listed.is_empty() || name.is_some_and(|name| listed.contains(name));
-    let is_match = allows(&rule.on, query.on.as_ref())
-        && (allows(&rule.who, who) || allows(&rule.who, engine.state.cast.kind_of(who)))
+    let context = engine.context(query);
+    let is_match = context.has_event_of(rule)
+        && context.is_for_speaker(rule)
         && rule.when.iter().all(|term| !term.is_indexed || term.condition.holds(&context));
     if !is_match {
         return None;

@@ -70,12 +70,12 @@ fn next_candidate(engine: &mut Engine, mut last: Seniority) -> Option<(Seniority
 /// The position of a trigger that is not ruled out for this character.
 fn open_trigger(engine: &Engine, who: &Name, first_to_try: usize) -> Option<usize> {
     let (program, query) = (&engine.program, ResolvedQuery::by(Some(who.clone())));
-    let kind = engine.state.cast.kind_of(Some(who));
+
     let is_open = |Trigger { rule, guards }: &Trigger| {
         let (rule, context) = (&program.rules[*rule], engine.context(&query));
-        let is_theirs = rule.who.is_empty() || rule.who.iter().any(|name| name == who || Some(name) == kind);
+
         // A guard that fails with an error is left for the matcher, which reports it.
-        is_theirs
+        context.is_for_speaker(rule)
             && context.checked(guards.iter().all(|guard| rule.when[*guard].condition.holds(&context))).unwrap_or(true)
     };
     let triggers = &program.minds().triggers;

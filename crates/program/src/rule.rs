@@ -264,13 +264,15 @@ impl Rule {
         Score(keys * Score::ONE.0 + self.bonus.0 + self.when.iter().map(|term| term.weight.0).sum::<i64>())
     }
 
+    /// Whether its `who` has this speaker by name, and not only by kind.
+    pub fn names_speaker(&self, who: Option<&Name>) -> bool {
+        who.is_some_and(|who| self.who.contains(who))
+    }
+
     /// Breaks ties in a group: how exactly it names the event, and whether it is for more than the character's kind.
     pub fn precision(&self, on: &Name, who: Option<&Name>) -> (usize, bool) {
         let named = on.with_kinds().find(|name| self.on.contains(name));
-        (
-            named.map_or(0, |name| name.folded().len()),
-            self.who.is_empty() || who.is_some_and(|who| self.who.contains(who)),
-        )
+        (named.map_or(0, |name| name.folded().len()), self.who.is_empty() || self.names_speaker(who))
     }
 
     /// The most that `prefer` can add.

@@ -142,9 +142,8 @@ fn break_ties_by_name(program: &Program, who: u32, found: &mut Found) {
 
 /// Among rules that tie, one for the speaker's name beats one for its kind. A rule for anyone ties with both.
 pub fn keep_named_over_kinds<'r, T>(tied: &mut SmallVec<[T; 4]>, rule_of: impl Fn(&T) -> &'r Rule, who: Option<&Name>) {
-    let is_by_name = |rule: &Rule| who.is_some_and(|who| rule.who.contains(who));
-    if tied.iter().any(|item| is_by_name(rule_of(item))) {
-        tied.retain(|item| rule_of(item).who.is_empty() || is_by_name(rule_of(item)));
+    if tied.iter().any(|item| rule_of(item).names_speaker(who)) {
+        tied.retain(|item| rule_of(item).who.is_empty() || rule_of(item).names_speaker(who));
     }
 }
 
