@@ -75,14 +75,6 @@ impl<'a> FactArg<'a> {
         PlainName::Known(name)
     }
 
-    /// The rulebook's own name for a string that is a plain fact, which saves parsing it.
-    #[inline]
-    pub(crate) fn known_plain_name(self, program: &Program) -> Option<&Name> {
-        let FactKey::Text(key) = self.0 else { return None };
-        let name = program.vocabulary.names.get(key).filter(|name| !program.vocabulary.needs_arguments(name))?;
-        (!key.bytes().any(|byte| byte == b'(' || byte == b'>')).then_some(name)
-    }
-
     #[doc(hidden)]
     pub fn to_ref(self, program: &Program) -> Result<Cow<'a, Compiled<FactRef>>, Error> {
         match self.0 {

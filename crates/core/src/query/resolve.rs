@@ -6,7 +6,7 @@ use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Builtin, Error};
 
 use super::Query;
-use super::args::{RawValue, ValueArg, check_character_name};
+use super::args::{PlainName, RawValue, ValueArg, check_character_name};
 use super::resolved::ResolvedQuery;
 use crate::eval::EvalContext;
 use crate::eval::seams::LinkedProgram;
@@ -36,7 +36,10 @@ impl ResolvedQuery {
         let mut has_dependent = false;
         resolved.facts.reserve(query.encoded.facts as usize);
         for (key, value) in query.facts() {
-            if let Some(name) = key.known_plain_name(program) {
+            // A name that the rulebook knows needs no parsing, and is no typo.
+            if let PlainName::Known(name) = key.plain_name(program)
+                && name.numbering().is_some_and(|(stamp, _)| stamp == program.vocabulary.names.stamp())
+            {
                 check_range(name, *value, program)?;
                 resolved.add_plain(name, value.to_value(program), program)?;
                 continue;
