@@ -46,8 +46,7 @@ pub struct Member {
     kind_id: u32,
     /// A declared character keeps its place when it is removed.
     is_removed: bool,
-    /// This is only the place of one who joined in play and was removed. Such places are cleared away together.
-    is_vacant: bool,
+
     pub is_away: bool,
     pub is_muted: bool,
     /// The last that it took part in, which may be over.
@@ -88,6 +87,11 @@ impl Member {
 
     pub fn is_removed(&self) -> bool {
         self.is_removed
+    }
+
+    /// This is only the place of one who joined in play and was removed. Such places are cleared away together.
+    fn is_vacant(&self) -> bool {
+        self.is_removed && self.name.is_none()
     }
 
     pub fn seniority(&self) -> Seniority {
@@ -240,7 +244,7 @@ impl Cast {
             member.set_kind(program.characters[index].kind.clone(), program);
         } else if let Some(id) = self.by_name.remove(name) {
             let member = &mut self.members[id];
-            *member = Member { is_removed: true, is_vacant: true, ..Member::new(None, member.seniority) };
+            *member = Member { is_removed: true, ..Member::new(None, member.seniority) };
             if let Some(bits) = number_spelled(name) {
                 self.numeric_names.remove(&bits);
             }
@@ -252,7 +256,7 @@ impl Cast {
     }
 
     fn close_ranks(&mut self) {
-        self.members.retain(|member| !member.is_vacant);
+        self.members.retain(|member| !member.is_vacant());
         self.vacancies = 0;
         for (place, member) in self.members.iter().enumerate() {
             if let Some(id) = member.name().and_then(|name| self.by_name.get_mut(name)) {
@@ -263,18 +267,19 @@ impl Cast {
 
     /// Everyone in the order of their ids, including the nameless speaker and declared characters who have been removed.
     pub fn members(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| !member.is_vacant)
+        self.members.iter().filter(|member| !member.is_vacant())
     }
 
     /// Those of the [members](Self::members) who came later than this one.
     pub fn members_after(&self, seniority: Seniority) -> impl Iterator<Item = &Member> + use<'_> {
+        // Every event asks, and nearly always nobody has come, so that case needs no search.
         let is_anyone_later = seniority < self.newest();
         let earlier = if is_anyone_later {
             self.members.partition_point(|member| member.seniority <= seniority)
         } else {
             self.members.len()
         };
-        self.members[earlier..].iter().filter(|member| !member.is_vacant)
+        self.members[earlier..].iter().filter(|member| !member.is_vacant())
     }
 
     /// The seniority of the last to come.
@@ -325,6 +330,6 @@ impl Cast {
 
     pub fn by_seniority(&self, seniority: Seniority) -> Option<&Member> {
         let place = self.members.binary_search_by_key(&seniority, Member::seniority).ok()?;
-        Some(&self.members[place]).filter(|member| !member.is_vacant)
+        Some(&self.members[place]).filter(|member| !member.is_vacant())
     }
 }
