@@ -1,6 +1,6 @@
 //! The work and the memory that one call may use.
 //!
-//! The other limits multiply: a script that is within its own can be run for each of a hundred thousand bindings. So
+//! The other limits multiply: a formula that is within its own can be read for each of a hundred thousand bindings. So
 //! all that content does is counted here, and whatever repeats asks before it goes on. Counts are the same on every
 //! machine, so a game that runs out does so at the same place in a replay.
 

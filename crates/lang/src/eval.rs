@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::syntax::{Function, Operator};
-use super::{Comparison, Condition, Expr, FactKind, FactRef, Owner, ScriptId, Vocabulary};
+use super::{Comparison, Condition, CustomId, Expr, FactKind, FactRef, Owner, Vocabulary};
 use crate::facts::{Name, Value, ValueRef, decimal_remainder, decimal_result, decimal_sum};
 
 /// Whose fact it is, once any `->` has been followed.
@@ -80,7 +80,7 @@ pub trait Facts {
     /// Counts work that is about to be done, and says whether it may be.
     fn afford(&self, work: usize) -> bool;
     fn has_played(&self, holder: Holder<'_>, rule: &Name) -> bool;
-    fn run_script(&self, script: ScriptId) -> Option<Value>;
+    fn custom_value(&self, id: CustomId) -> Option<Value>;
 }
 
 impl Owner {
@@ -200,7 +200,7 @@ impl Condition {
             Self::IsTrue(fact) => fact.read(facts).is_some_and(ValueRef::is_true),
             Self::Named(_, index) => facts.vocabulary().conditions[*index].condition.interpret(facts),
             Self::Played(owner, rule) => owner.interpret(facts).is_some_and(|holder| facts.has_played(holder, rule)),
-            Self::Script(script) => facts.run_script(*script).is_some_and(|value| value.by_ref().is_true()),
+            Self::Script(script) => facts.custom_value(*script).is_some_and(|value| value.by_ref().is_true()),
             Self::Not(inner) => !inner.interpret(facts),
             Self::All(parts) => parts.iter().all(|part| part.interpret(facts)),
             Self::Any(parts) => parts.iter().any(|part| part.interpret(facts)),

@@ -43,8 +43,8 @@ pub use script_keys::keys_in;
 pub use scripts::{GameFunction, Host, ScriptEngine, Scripts};
 pub(crate) use syntax::Variants;
 pub use syntax::{
-    Among, Argument, Change, Comparison, Condition, Derivation, Effect, Expr, FactRef, Formula, Function, Operator,
-    Owner, Piece, Score, ScriptId, Selector, Shift, Template,
+    Among, Argument, Change, Comparison, Condition, CustomId, Derivation, Effect, Expr, FactRef, Formula, Function,
+    Operator, Owner, Piece, Score, Selector, Shift, Template,
 };
 pub use template::{parse_template, parse_words};
 pub use vocabulary::{Builtin, ConditionId, FactId, FactKind, Vocabulary, reserved_because};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexer::{Lexer, Token};
-use super::{Expr, FactRef, ScriptId, Vocabulary};
+use super::{CustomId, Expr, FactRef, Vocabulary};
 use crate::facts::{Name, with_hint};
 use crate::limits;
 
@@ -66,7 +66,7 @@ pub trait Scope {
     /// A fault that does not stop the parse.
     fn report(&mut self, problem: Problem);
     /// Compiles the script at `span`, where scripts are allowed.
-    fn script(&mut self, _span: Range<usize>) -> Option<ScriptId> {
+    fn script(&mut self, _span: Range<usize>) -> Option<CustomId> {
         None
     }
 }

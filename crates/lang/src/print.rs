@@ -166,7 +166,7 @@ impl Display for Template {
                 Piece::Text(text) | Piece::Quoted { for_id: text, .. } => f.write_str(text),
                 Piece::Value(value) if let Expr::Fact(fact) = value.source() => write!(f, "{{{fact}}}"),
                 Piece::Value(value) => write!(f, "{{{value}}}"),
-                Piece::Script(_) => f.write_str("{= script}"),
+                Piece::Custom(_) => f.write_str("{= script}"),
                 Piece::Variants(variants) => {
                     write!(f, "{{{}, {},", variants.value, Selector::WORDS[variants.selector as usize].0)?;
                     variants.cases.iter().try_for_each(|(key, words)| write!(f, " {key} {{{words}}}"))?;

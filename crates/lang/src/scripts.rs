@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Problem, ScriptId};
+use super::{CustomId, Problem};
 use crate::facts::{Nanos, Value};
 
 /// A function that the game gives to scripts.
@@ -23,13 +23,13 @@ pub trait Host {
 /// Compiles and runs scripts. A script reaches the world through a [`Host`] and in no other way.
 pub trait ScriptEngine: Send + Sync {
     /// Scripts are numbered from 0, in the order in which they compile.
-    fn compile(&mut self, source: &str) -> Result<ScriptId, Problem>;
+    fn compile(&mut self, source: &str) -> Result<CustomId, Problem>;
     /// Adds functions that every script can call. They replace any of the same name from an earlier layer.
     fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem>;
     /// Whether a shared script or the game defines this function.
     fn has_function(&self, name: &str) -> bool;
     /// The script's value, which is `None` for `()`, or why it failed.
-    fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String>;
+    fn run(&self, script: CustomId, host: &dyn Host) -> Result<Option<Value>, String>;
 }
 
 /// The scripts of one rulebook: their text, and the engine that has compiled them. The default has no engine, and
@@ -51,7 +51,7 @@ impl Scripts {
     }
 
     /// See [`ScriptEngine::compile`].
-    pub fn compile(&mut self, source: &str) -> Result<ScriptId, Problem> {
+    pub fn compile(&mut self, source: &str) -> Result<CustomId, Problem> {
         let script = self.engine()?.compile(source)?;
         self.own_sources.push(source.into());
         Ok(script)
@@ -70,11 +70,11 @@ impl Scripts {
     }
 
     /// See [`ScriptEngine::run`].
-    pub fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
+    pub fn run(&self, script: CustomId, host: &dyn Host) -> Result<Option<Value>, String> {
         self.engine.as_ref().ok_or("there is no such script")?.run(script, host)
     }
 
-    pub fn source(&self, script: ScriptId) -> &str {
+    pub fn source(&self, script: CustomId) -> &str {
         &self.own_sources[script.0 as usize]
     }
 

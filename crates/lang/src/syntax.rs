@@ -32,9 +32,9 @@ impl std::ops::Add for Score {
     }
 }
 
-/// A script, which this layer can only ask its host to run.
+/// A value or an effect with no name, which an extension works out. Each script is one.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct ScriptId(#[serde(deserialize_with = "packing::script")] pub u32);
+pub struct CustomId(#[serde(deserialize_with = "packing::script")] pub u32);
 
 /// Whose fact is meant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -177,7 +177,7 @@ pub enum Condition {
     IsTrue(FactRef),
     Named(Name, #[serde(deserialize_with = "packing::condition")] ConditionId),
     Played(Owner, Name),
-    Script(ScriptId),
+    Script(CustomId),
     Not(#[serde(deserialize_with = "packing::nested")] Box<Condition>),
     All(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
     Any(#[serde(deserialize_with = "packing::nested")] Box<[Condition]>),
@@ -272,7 +272,7 @@ pub enum Piece {
         for_id: Box<str>,
     },
     Value(Compiled<Expr>),
-    Script(ScriptId),
+    Custom(CustomId),
     Variants(#[serde(deserialize_with = "packing::nested")] Box<Variants>),
 }
 
@@ -347,7 +347,7 @@ impl Template {
         self.each_piece(&mut |piece| match piece {
             Piece::Value(value) => value.each_fact(visit),
             Piece::Variants(variants) => variants.value.each_fact(visit),
-            Piece::Text(_) | Piece::Quoted { .. } | Piece::Script(_) => {}
+            Piece::Text(_) | Piece::Quoted { .. } | Piece::Custom(_) => {}
         });
     }
 }
@@ -363,7 +363,7 @@ pub enum Argument {
 #[derive(Serialize, Deserialize)]
 pub enum Formula {
     Value(Expr),
-    Script(ScriptId),
+    Script(CustomId),
 }
 
 /// A change to a fact as it is read, for as long as a condition holds.

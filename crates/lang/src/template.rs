@@ -111,7 +111,7 @@ impl Cursor<'_> {
         let end = closing_brace(source, brace).ok_or_else(|| lone_brace(source, brace))?;
         self.at = end + 1;
         if source[brace + 1..].starts_with('=') {
-            return Ok(self.scope.script(brace + 2..end).map(Piece::Script));
+            return Ok(self.scope.script(brace + 2..end).map(Piece::Custom));
         }
         let value = filling(source, brace + 1..end, self.scope);
         Ok(value.map_err(|problem| self.scope.report(problem)).ok().map(|value| Piece::Value(value.into())))

@@ -4,7 +4,7 @@ use std::fmt;
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Nanos};
-use quipwright_lang::{Among, Argument, Condition, Effect, FactRef, Owner, Score, ScriptId};
+use quipwright_lang::{Among, Argument, Condition, CustomId, Effect, FactRef, Owner, Score};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -91,7 +91,7 @@ pub struct Effects {
     pub actions: Box<[Action]>,
     pub remember: Box<[Compiled<Effect>]>,
     pub then: Box<[FollowUp]>,
-    pub script: Option<ScriptId>,
+    pub script: Option<CustomId>,
     pub mind_effects: Option<Box<MindEffects>>,
 }
 

@@ -7,7 +7,7 @@ mod maths;
 mod sandbox;
 
 use quipwright_lang::facts::{Value, work_to_name};
-use quipwright_lang::{GameFunction, Host, Problem, ScriptEngine, ScriptId};
+use quipwright_lang::{CustomId, GameFunction, Host, Problem, ScriptEngine};
 use rhai::{AST, Engine, ParseError, ParseErrorType};
 
 /// The compiled scripts of one rulebook. rhai's engine is built at the first script, so a rulebook with none pays nothing.
@@ -31,10 +31,10 @@ impl Rhai {
 }
 
 impl ScriptEngine for Rhai {
-    fn compile(&mut self, source: &str) -> Result<ScriptId, Problem> {
+    fn compile(&mut self, source: &str) -> Result<CustomId, Problem> {
         let ast = self.engine().compile(source).map_err(|error| syntax_problem(&error, source))?;
         self.compiled.push(ast);
-        Ok(ScriptId(self.compiled.len() as u32 - 1))
+        Ok(CustomId(self.compiled.len() as u32 - 1))
     }
 
     fn share(&mut self, source: &str, layer: usize) -> Result<(), Problem> {
@@ -64,7 +64,7 @@ impl ScriptEngine for Rhai {
         self.shared.iter().any(|(own, ..)| own == name) || self.game_functions.iter().any(|(own, _)| own == name)
     }
 
-    fn run(&self, script: ScriptId, host: &dyn Host) -> Result<Option<Value>, String> {
+    fn run(&self, script: CustomId, host: &dyn Host) -> Result<Option<Value>, String> {
         let engine = self.engine.as_ref().ok_or("there is no such script")?;
         let result = host::within(host, || engine.eval_ast(&self.compiled[script.0 as usize]));
         let value: rhai::Dynamic = result.map_err(|error| faults::describe(&error))?;

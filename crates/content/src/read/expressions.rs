@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use quipwright_lang::facts::{Name, Value, did_you_mean, nearest, offer};
-use quipwright_lang::{Expr, FactRef, Mention, Problem, Scope, ScriptId, Vocabulary, parse_fact};
+use quipwright_lang::{CustomId, Expr, FactRef, Mention, Problem, Scope, Vocabulary, parse_fact};
 use quipwright_program::mind::{Purpose, Recall};
 
 use super::lints::arrow_hint;
@@ -36,7 +36,7 @@ pub(super) fn read_fact(reader: &mut Reader, node: Node<'_>, what: &str, how: Me
     parse(reader, node, what, |text, scope| parse_fact(text, how, scope))
 }
 
-pub(super) fn read_script(reader: &mut Reader, node: Node<'_>) -> Option<ScriptId> {
+pub(super) fn read_script(reader: &mut Reader, node: Node<'_>) -> Option<CustomId> {
     parse(reader, node, "`script`", |text, scope| Ok(scope.script(0..text.len())))?
 }
 
@@ -203,7 +203,7 @@ impl Scope for NodeScope<'_, '_> {
         self.reader.error(problem.code, self.node.place_of(problem.span), problem.message).hint(problem.hint);
     }
 
-    fn script(&mut self, span: Range<usize>) -> Option<ScriptId> {
+    fn script(&mut self, span: Range<usize>) -> Option<CustomId> {
         let compiled = self.reader.contents.scripts.compile(self.node.text()?.get(span.clone())?);
         let shift = |inner: Range<usize>| span.start + inner.start..span.start + inner.end;
         let node = self.node;

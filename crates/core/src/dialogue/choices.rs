@@ -70,7 +70,7 @@ fn take_choice(engine: &mut Engine, who: Option<Name>, id: &str) -> Result<Respo
         offer_by(engine, who.as_ref()).ok_or_else(|| Error::new("this character is offering no choices"))?;
     let option = options(engine, speech).into_iter().find(|(_, choice)| fold(&choice.id) == fold(id));
     let (line, _) = option.ok_or_else(|| Error::new(format!("`{id}` is not among the choices")))?;
-    // Tried first, so that a choice whose script fails changes nothing.
+    // Tried first, so that a choice whose effects fail changes nothing.
     let offer = speech.clone();
     plan_choice(engine, &offer, line).map_err(Error::new)?;
     let is_offer = |speech: &Speech| speech.rule == offer.rule && speech.query.who == who;

@@ -84,7 +84,7 @@ pub(crate) fn answer(engine: &mut Engine, mut lazy: LazyQuery<'_>, mode: AnswerM
     outcome
 }
 
-/// A rule whose script or effect fails is passed over, and the next best is tried.
+/// A rule whose line or effect fails is passed over, and the next best is tried.
 fn choose_opening(engine: &mut Engine, lazy: &mut LazyQuery<'_>, mode: AnswerMode) -> Result<Opening, Silence> {
     let mut excluded = Vec::new();
     loop {

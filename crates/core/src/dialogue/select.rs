@@ -147,7 +147,7 @@ pub fn keep_named_over_kinds<'r, T>(tied: &mut SmallVec<[T; 4]>, rule_of: impl F
     }
 }
 
-/// The rule's true rank, if what the index left open holds. A rule whose script fails is passed over.
+/// The rule's true rank, if what the index left open holds. A rule with a term that cannot be worked out is passed over.
 pub fn confirm(context: &EvalContext<'_>, rule: &Rule, bound: Rank, notes: &Notes) -> Option<Rank> {
     if context.state.budget.is_overdrawn() {
         return None;

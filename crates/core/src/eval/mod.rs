@@ -8,7 +8,7 @@ use std::cell::{Cell, OnceCell};
 use quipwright_lang::code::{Compiled, LoadedFacts};
 use quipwright_lang::facts::{Declaration, Name, Nanos, Stored, Value, ValueRef, decimal_sum, same_keys};
 use quipwright_lang::{
-    Among, Builtin, Change, Effect, FactKind, FactRef, Facts, Holder, Location, ScriptId, Vocabulary,
+    Among, Builtin, Change, CustomId, Effect, FactKind, FactRef, Facts, Holder, Location, Vocabulary,
 };
 use quipwright_program::{Per, Rule};
 use seams::{ComputedFacts, LinkedProgram, Reading};
@@ -414,9 +414,9 @@ impl Facts for EvalContext<'_> {
         self.last_play(rule, self.owner(holder).name()).is_some()
     }
 
-    fn run_script(&self, script: ScriptId) -> Option<Value> {
+    fn custom_value(&self, id: CustomId) -> Option<Value> {
         let ask =
-            |extension: &&dyn ComputedFacts| extension.evaluate(self, script).unwrap_or_else(|cause| self.fail(cause));
+            |extension: &&dyn ComputedFacts| extension.evaluate(self, id).unwrap_or_else(|cause| self.fail(cause));
         self.program.computed_facts().iter().find_map(ask)
     }
 }

@@ -8,7 +8,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use quipwright_lang::facts::{Declaration, Name, NameMap, Stored, Value, ValueRef};
-use quipwright_lang::{Location, ScriptId};
+use quipwright_lang::{CustomId, Location};
 use quipwright_program::{Effects, Program, RngKey, Rule};
 
 use super::EvalContext;
@@ -88,7 +88,7 @@ pub trait ComputedFacts: Sync {
     }
 
     /// A value with no name, which stands in a condition, a formula or a line. The error says why working it out failed.
-    fn evaluate(&self, context: &EvalContext<'_>, value: ScriptId) -> Result<Option<Value>, String> {
+    fn evaluate(&self, context: &EvalContext<'_>, id: CustomId) -> Result<Option<Value>, String> {
         Ok(None)
     }
 

@@ -41,8 +41,8 @@ fn fill(
         }
         match piece {
             Piece::Text(text) | Piece::Quoted { shown: text, .. } => into.push_str(text),
-            Piece::Script(script) => {
-                if let Some(value) = context.run_script(*script) {
+            Piece::Custom(id) => {
+                if let Some(value) = context.custom_value(*id) {
                     show(context, value.by_ref(), None, language.1, into);
                 }
             }

@@ -16,7 +16,7 @@ pub struct ResolvedQuery {
     pub facts: Vec<Write>,
     /// The random key for rolled facts and `chance`, which stay the same for the whole answer.
     pub rng: RngKey,
-    /// The random key for dealing lines and for scripts. It advances with each draw.
+    /// The random key for dealing lines and for custom effects. It advances with each draw.
     pub draw_rng: RngKey,
     /// If false, no fact is rolled and every `chance` passes.
     pub uses_chance: bool,

@@ -208,7 +208,7 @@ impl Compile for Condition {
             }
             Self::Always(holds) => Op::Constant(Some(Value::Flag(*holds))),
             Self::Named(_, id) => Op::Input(Input::Condition(*id)),
-            Self::Script(script) => Op::Input(Input::Script(*script)),
+            Self::Script(script) => Op::Input(Input::Custom(*script)),
             Self::Matches(_, pattern) => Op::Input(Input::Matches(pattern.clone())),
             // One fact may have a character's id as a number, and the other as a name.
             Self::Compare(_, comparison, Expr::Fact(_)) if !comparison.needs_order() => {
@@ -242,7 +242,7 @@ impl Compile for Vec<(Condition, Formula)> {
             when.compile(vocabulary, arena);
             match formula {
                 Formula::Value(value) => value.compile(vocabulary, arena),
-                Formula::Script(script) => arena.push(Op::Input(Input::Script(*script))),
+                Formula::Script(script) => arena.push(Op::Input(Input::Custom(*script))),
             }
         }
         arena.wrap(start, Op::Apply(Operation::Cases));

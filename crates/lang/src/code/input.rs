@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Code, Op, Operands, Store};
 use crate::facts::{Name, Value, ValueRef};
-use crate::{ConditionId, FactKind, Facts, Holder, Location, Pattern, ScriptId};
+use crate::{ConditionId, CustomId, FactKind, Facts, Holder, Location, Pattern};
 
 /// Something that only the world can give a value.
 pub enum Input {
@@ -17,7 +17,7 @@ pub enum Input {
     /// Whether its operand has this shape. It is an input since matching takes from the call's budget.
     Matches(Box<Pattern>),
     Condition(ConditionId),
-    Script(ScriptId),
+    Custom(CustomId),
     /// In an effect, the value that its fact has so far.
     OldValue,
 }
@@ -106,7 +106,7 @@ impl<F: LoadedFacts> Store<Input> for F {
     fn input<'a>(&'a self, input: &'a Input, mut operands: Operands<'a, Input>) -> Option<ValueRef<'a>> {
         let holds = match input {
             Input::Fact(read) => return self.value(&read.locate(operands, self)?),
-            Input::Script(script) => return Some(self.keep(self.run_script(*script)?)),
+            Input::Custom(id) => return Some(self.keep(self.custom_value(*id)?)),
             Input::OldValue => return None,
             Input::Has(read) => read.locate(operands, self).is_some_and(|location| self.given(&location).is_some()),
             Input::Played(whose, rule) => {

@@ -14,7 +14,7 @@ use states::Classes;
 pub use trial::Trial;
 use trial::{Log, Truth};
 
-use super::{ScriptId, Vocabulary, key_of};
+use super::{CustomId, Vocabulary, key_of};
 use crate::facts::{Name, Value};
 
 /// Something that can be one way or another. An `owner` of `None` is the speaker, or the world.
@@ -132,11 +132,11 @@ pub trait Ground {
     fn arrange(&self, _unknown: &Unknown, _setting: &Setting, _states: &mut Vec<State>) {}
 
     /// Values that are worth giving to the facts that a script reads.
-    fn constants_in(&self, _script: ScriptId) -> Vec<Value> {
+    fn constants_in(&self, _script: CustomId) -> Vec<Value> {
         Vec::new()
     }
 
-    fn run_script(&self, _script: ScriptId, _facts: &Trial<'_>) -> Option<Value> {
+    fn run_script(&self, _script: CustomId, _facts: &Trial<'_>) -> Option<Value> {
         Some(Value::Flag(true))
     }
 }

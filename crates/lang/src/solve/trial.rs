@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use super::{Claim, Doubt, Ground, Setting, State, Unknown};
 use crate::facts::{Name, Value, ValueRef};
-use crate::{Builtin, Condition, Expr, FactKind, Facts, Holder, Location, ScriptId, Vocabulary};
+use crate::{Builtin, Condition, CustomId, Expr, FactKind, Facts, Holder, Location, Vocabulary};
 
 /// The value of a claim in a state that is only partly chosen.
 pub(super) enum Truth {
@@ -271,7 +271,7 @@ impl Facts for Trial<'_> {
         work <= crate::limits::REASONING_MOST
     }
 
-    fn run_script(&self, script: ScriptId) -> Option<Value> {
+    fn custom_value(&self, script: CustomId) -> Option<Value> {
         const TESTS_IN_A_RUN: usize = 2_000;
         self.spend(TESTS_IN_A_RUN);
         self.ground.run_script(script, self)

@@ -9,14 +9,14 @@ use quipwright_core::notes::Notes;
 use quipwright_core::write::Writes;
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Nanos, Value, ValueRef};
-use quipwright_lang::{FactRef, Facts, Host, ScriptId, limits, parse_key};
+use quipwright_lang::{CustomId, FactRef, Facts, Host, limits, parse_key};
 use quipwright_program::{Effects, RngKey, Rule};
 
 /// Scripts, as the engine sees them.
 pub(super) struct ScriptExtension;
 
 impl ComputedFacts for ScriptExtension {
-    fn evaluate(&self, context: &EvalContext<'_>, script: ScriptId) -> Result<Option<Value>, String> {
+    fn evaluate(&self, context: &EvalContext<'_>, script: CustomId) -> Result<Option<Value>, String> {
         context.program.scripts.run(script, &ScriptHost { context, earlier: 0, effects: None })
     }
 }

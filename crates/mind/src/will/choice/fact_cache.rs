@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use quipwright_core::eval::{Bound, EvalContext};
 use quipwright_lang::code::LoadedFacts;
 use quipwright_lang::facts::{Name, Value, ValueRef, key_hash};
-use quipwright_lang::{Builtin, FactKind, Facts, Holder, Location, ScriptId, Vocabulary};
+use quipwright_lang::{Builtin, CustomId, FactKind, Facts, Holder, Location, Vocabulary};
 use quipwright_program::mind::Purpose;
 use smallvec::SmallVec;
 
@@ -116,7 +116,7 @@ impl Facts for CachingContext<'_> {
         self.now.has_played(holder, rule)
     }
 
-    fn run_script(&self, script: ScriptId) -> Option<Value> {
-        self.now.run_script(script)
+    fn custom_value(&self, id: CustomId) -> Option<Value> {
+        self.now.custom_value(id)
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use quipwright_lang::facts::{Name, NameMap, SetBy, Value};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown, solve};
-use quipwright_lang::{Argument, Change, Effect, Expr, Operator, ScriptId, Vocabulary, keys_in, parse_key};
+use quipwright_lang::{Argument, Change, CustomId, Effect, Expr, Operator, Vocabulary, keys_in, parse_key};
 use quipwright_program::{Program, Rule};
 
 use crate::prover::reach::claims::{Requirement, requirements};
@@ -354,7 +354,7 @@ impl Ground for ReachableGround<'_, '_> {
         });
     }
 
-    fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {
+    fn run_script(&self, script: CustomId, facts: &Trial<'_>) -> Option<Value> {
         self.open.run_script(script, facts)
     }
 }

@@ -6,7 +6,7 @@ use quipwright_content::Rulebook;
 use quipwright_core::hypothetical;
 use quipwright_lang::facts::{Name, NameMap, Nanos, SetBy, Value, ValueRef, parse_number};
 use quipwright_lang::solve::{Ground, Setting, State, Trial, Unknown};
-use quipwright_lang::{Among, Builtin, Host, ScriptId, Vocabulary, limits, parse_key};
+use quipwright_lang::{Among, Builtin, CustomId, Host, Vocabulary, limits, parse_key};
 use quipwright_program::{Program, Rule};
 use quipwright_runtime::world::World;
 
@@ -167,7 +167,7 @@ impl Ground for RuleGround<'_> {
         }
     }
 
-    fn constants_in(&self, script: ScriptId) -> Vec<Value> {
+    fn constants_in(&self, script: CustomId) -> Vec<Value> {
         const MAX_CONSTANTS: usize = 16;
         let scripts = &self.start.program().scripts;
         let sources = || [scripts.source(script)].into_iter().chain(scripts.shared_sources());
@@ -181,7 +181,7 @@ impl Ground for RuleGround<'_> {
         constants
     }
 
-    fn run_script(&self, script: ScriptId, facts: &Trial<'_>) -> Option<Value> {
+    fn run_script(&self, script: CustomId, facts: &Trial<'_>) -> Option<Value> {
         let host = ConditionHost { facts, vocabulary: self.vocabulary(), work_left: Cell::new(limits::CALL_WORK / 16) };
         self.start.program().scripts.run(script, &host).ok()?
     }
