@@ -231,10 +231,6 @@ impl Vocabulary {
         Some(&self.derivations[self.declaration(name)?.derivation? as usize])
     }
 
-    pub fn is_hidden(&self, name: &Name) -> bool {
-        self.declaration(name).is_some_and(|fact| fact.is_hidden)
-    }
-
     pub fn condition_id(&self, name: &Name) -> Option<ConditionId> {
         match self.meaning(name) {
             Meaning::Condition(index) => Some(index),

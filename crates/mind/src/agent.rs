@@ -20,6 +20,7 @@ use crate::journal::{Cause, JournalEntry, MindLog, Verb};
 use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
 use crate::suggestion::Suggestion;
+use crate::viewpoint::Viewpoint;
 use crate::will::decision::{Branch, Decision};
 use crate::will::intention::{Intention, Task};
 
@@ -155,7 +156,7 @@ impl<'a> Agent<'a> {
     /// Reads as the character believes things to be. The nameless speaker believes nothing.
     pub(super) fn read_beliefs<T: Default>(&self, read: impl FnOnce(&EvalContext<'_>) -> T) -> T {
         let Some(me) = &self.who else { return T::default() };
-        self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| truth.seen_by(&[me]).forwarding(truth, read))
+        self.read_facts(&ResolvedQuery::by(Some(me.clone())), |truth| Viewpoint::own(me).read(truth, read))
     }
 
     /// As [`Self::read_beliefs`], with the arguments of a task bound.

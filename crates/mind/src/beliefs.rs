@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use crate::agent;
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
+use crate::viewpoint::Viewpoint;
 
 /// How a fact appears from a viewpoint.
 #[derive(PartialEq)]
@@ -30,20 +31,18 @@ pub(crate) fn belief_in<'a>(
     declaration: &Declaration,
     location: &Location<'_>,
 ) -> Belief<'a> {
-    if context.viewpoint.is_empty() || declaration.believed.is_none() {
+    if !declaration.heeds_overlays {
         return Belief::Truth;
     }
-    let owner = context.owner(location.holder);
-    let beliefs = context.state.blackboard_of(OwnerRef::Character(Some(context.viewpoint[0])));
-    let mut path = context.viewpoint;
+    let (minds, owner) = (context.program.minds(), context.owner(location.holder));
+    let mut path = Viewpoint::of(context).believers();
+    let beliefs = context.state.blackboard_of(OwnerRef::Character(path.first()));
     while let [outer @ .., last] = path {
-        let name = path
-            .iter()
-            .try_fold(location.name, |name, _| context.program.vocabulary.declaration(name)?.believed.as_ref());
-        let about = path[1..].iter().copied().chain(owner.name()).map(ValueRef::Text);
+        let name = path.iter().try_fold(location.name, |name, _| minds.beliefs.get(name));
+        let about = path[1..].iter().chain(owner.name()).map(ValueRef::Text);
         let args: SmallVec<[_; 4]> = about.chain(location.args.iter().copied()).collect();
         let held = name.zip(beliefs).and_then(|(name, beliefs)| beliefs.facts().get(name, &args));
-        if held.is_some() || owner.name() != Some(*last) {
+        if held.is_some() || owner.name() != Some(last) {
             return held.map_or(Belief::Unknown, |held| Belief::Believed(held.value.by_ref()));
         }
         path = outer;
@@ -54,7 +53,7 @@ pub(crate) fn belief_in<'a>(
 /// The hidden facts that come with an event. A fact with no owner in front, such as `stole=true`, is about the
 /// character who did it.
 pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> Vec<Write> {
-    let is_hidden = |fact: &&Write| context.program.vocabulary.is_hidden(&fact.name);
+    let is_hidden = |fact: &&Write| context.program.minds().is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
         FactOwner::Speaker => Some(Write { whose: FactOwner::Character(query.from.clone()?), ..fact.clone() }),
         _ => Some(fact.clone()),
@@ -64,7 +63,7 @@ pub(super) fn disclosures(query: &ResolvedQuery, context: &EvalContext<'_>) -> V
 
 /// The write by which `believer` comes to believe a fact.
 fn belief_of(fact: &Write, believer: &Name, context: &EvalContext<'_>) -> Option<Write> {
-    let name = context.program.vocabulary.declaration(&fact.name)?.believed.as_ref()?;
+    let name = context.program.minds().beliefs.get(&fact.name)?;
     let args = fact.whose.name().cloned().map(Value::Text).into_iter().chain(fact.args.iter().cloned()).collect();
     Some(Write { args, ..Write::lasting(Some(believer), name, &[], fact.value.clone()) })
 }

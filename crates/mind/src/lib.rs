@@ -24,6 +24,7 @@ pub mod state;
 mod suggestion;
 mod trigger_candidates;
 mod triggers;
+mod viewpoint;
 pub mod will;
 
 pub use event::Event;

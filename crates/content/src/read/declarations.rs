@@ -73,7 +73,7 @@ pub(super) fn declare_minds(reader: &mut Reader, outline: &Outline<'_>) {
 
     reader.contents.minds = Some(Box::new(Minds { emotions, moods, ..Minds::new(terms) }));
     traits::declare_traits(reader, &outline.traits);
-    engine_facts::declare_beliefs(&mut reader.contents.vocabulary);
+    engine_facts::declare_beliefs(&mut reader.contents);
     engine_facts::declare_memory_facts(&mut reader.contents);
     engine_facts::mark_computed_facts(&mut reader.contents, &reader.declared);
     things::declare_things(reader, &outline.things);

@@ -5,6 +5,8 @@ use quipwright_lang::facts::{Name, NameMap, fold};
 use quipwright_lang::{Condition, Expr, FactRef, Formula, Owner, Scripts, Vocabulary};
 use quipwright_program::Term;
 
+use super::engine_facts::belief_about;
+
 /// Visits each part of a condition that has no parts of its own, looking inside named conditions.
 pub(super) fn each_leaf(condition: &Condition, vocabulary: &Vocabulary, visit: &mut dyn FnMut(&Condition)) {
     if let Condition::Named(_, index) = condition {
@@ -84,8 +86,8 @@ impl<'a> Reads<'a> {
         if let Some(drain) = &declaration.drain {
             self.named(drain, is_others);
         }
-        if let Some(belief) = &declaration.believed {
-            self.named(belief, false);
+        if let Some(belief) = belief_about(name, self.vocabulary) {
+            self.named(&belief, false);
         }
         let Some(derivation) = self.vocabulary.derivation(name) else { return };
         for (when, formula) in derivation.cases.iter() {

@@ -1,6 +1,6 @@
 //! Declares the facts that the engine itself keeps, works out or calls when the rules have minds.
 
-use quipwright_lang::facts::FactType;
+use quipwright_lang::facts::{FactType, Name};
 use quipwright_lang::{Vocabulary, limits};
 use quipwright_program::Contents;
 use quipwright_program::mind::{Purpose, Recall, Stock, Terms};
@@ -65,15 +65,23 @@ pub(super) fn declare_terms(terms: &Terms, contents: &mut Contents, declared: &D
     }
 }
 
+/// The name of the fact in which a character keeps what it believes of this one, if beliefs about it are kept.
+pub(super) fn belief_about(fact: &Name, vocabulary: &Vocabulary) -> Option<Name> {
+    let is_kept = vocabulary.declaration(fact)?.heeds_overlays;
+    if is_kept { Some(vocabulary.names.resolve(&format!("believed.{fact}"))) } else { None }
+}
+
 /// Declares `believed.x` for each hidden fact `x`, then `believed.believed.x`, and so on to a limit.
-pub(super) fn declare_beliefs(vocabulary: &mut Vocabulary) {
-    let hidden: Vec<_> = vocabulary.facts.iter().filter(|(_, fact)| fact.is_hidden).cloned().collect();
+pub(super) fn declare_beliefs(Contents { vocabulary, minds, .. }: &mut Contents) {
+    let Some(minds) = minds else { return };
+    let hidden: Vec<_> = vocabulary.facts.iter().filter(|(_, fact)| fact.heeds_overlays).cloned().collect();
     for (mut name, fact) in hidden {
+        minds.hidden.insert(name.clone(), ());
         let mut arguments = fact.arguments.map_or(0, |count| *count.start()) + usize::from(!name.is_world_fact());
         for _ in 0..limits::BELIEF_DEPTH {
             let belief = vocabulary.names.intern(&format!("believed.{name}"));
-
-            vocabulary.declaration_mut(&name).believed = Some(belief.clone());
+            minds.beliefs.insert(name.clone(), belief.clone());
+            vocabulary.declaration_mut(&name).heeds_overlays = true;
             let declaration = vocabulary.declaration_mut(&belief);
             (declaration.holds, declaration.arguments) = (fact.holds.clone(), Some(arguments..=limits::FACT_ARGUMENTS));
             (name, arguments) = (belief, arguments + 1);

@@ -116,7 +116,7 @@ fn read_fact_keys(reader: &mut Reader, name: &Name, fields: &Fields<'_>) -> Decl
         range,
         half_life,
         drain,
-        is_hidden,
+        heeds_overlays: is_hidden,
         arguments,
         is_mutual,
         set_by: set_by.unwrap_or_default(),

@@ -137,7 +137,7 @@ fn plan_label(reader: &mut Reader, steps: Node<'_>) -> Name {
 /// Reads `find_out`, as the condition that the character has some belief about that hidden fact.
 fn read_find_out(reader: &mut Reader, node: Node<'_>) -> Option<Condition> {
     let fact = expressions::read_fact(reader, node, "`find_out`", Mention::Read)?;
-    let Some(name) = reader.contents.vocabulary.declaration(&fact.name).and_then(|fact| fact.believed.clone()) else {
+    let Some(name) = super::engine_facts::belief_about(&fact.name, &reader.contents.vocabulary) else {
         let message = format!("everyone knows `{}` already", fact.name);
         reader.error("bad-value", node, message).advise("declare it with `hidden: true`");
         return None;

@@ -3,6 +3,7 @@
 mod derived;
 pub mod seams;
 
+use std::any::Any;
 use std::cell::{Cell, OnceCell};
 
 use quipwright_lang::code::{Compiled, LoadedFacts};
@@ -33,11 +34,8 @@ pub struct EvalContext<'a> {
     /// Changes that are planned but not yet made, which later effects see.
     pub staged: &'a [Write],
     bound: Bound<'a>,
-    /// Through whose eyes facts are read, which the extension gives a meaning. With two, it is what the first takes the
-    /// second to see.
-    pub viewpoint: &'a [&'a Name],
-    /// A mark that the extension can put on all the reads below one of its own. The core passes it on and never reads it.
-    pub extension_tag: Option<u32>,
+    /// What an extension has laid over every read, such as a point of view. The core passes it on and never looks inside.
+    pub overlay: Option<&'a dyn Any>,
     /// Why a formula or an extension failed.
     failure: Cell<Option<String>>,
     /// Text that formulas have worked out, so that it can be lent like any other.
@@ -61,8 +59,7 @@ impl<'a> EvalContext<'a> {
             speaker: query.who.as_ref(),
             staged: &[],
             bound: &[],
-            viewpoint: &[],
-            extension_tag: None,
+            overlay: None,
             failure,
             texts,
         }
@@ -84,12 +81,8 @@ impl<'a> EvalContext<'a> {
         EvalContext { staged, bound, ..self.spoken_by(speaker) }
     }
 
-    pub fn seen_by<'b>(&'b self, viewpoint: &'b [&'b Name]) -> EvalContext<'b> {
-        EvalContext { viewpoint, ..self.spoken_by(self.speaker) }
-    }
-
-    pub fn with_extension_tag(&self, tag: u32) -> EvalContext<'_> {
-        EvalContext { extension_tag: Some(tag), ..self.spoken_by(self.speaker) }
+    pub fn under<'b>(&'b self, overlay: &'b dyn Any) -> EvalContext<'b> {
+        EvalContext { overlay: Some(overlay), ..self.spoken_by(self.speaker) }
     }
 
     /// What the first extension that has a say in this fact reads it as.
@@ -99,7 +92,7 @@ impl<'a> EvalContext<'a> {
         declaration: &Declaration,
         ask: impl Fn(&dyn ComputedFacts) -> Reading<'b>,
     ) -> Reading<'b> {
-        if declaration.custom.is_some() || !self.viewpoint.is_empty() {
+        if declaration.custom.is_some() || (declaration.heeds_overlays && self.overlay.is_some()) {
             for extension in self.program.computed_facts() {
                 if let Reading::Computed(value) = ask(*extension) {
                     return Reading::Computed(value);

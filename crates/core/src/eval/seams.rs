@@ -69,7 +69,7 @@ pub enum Reading<'a> {
 
 /// Values that an extension works out, or keeps itself.
 ///
-/// It is asked about the facts that are declared as `custom`, and about every declared fact that is read from a viewpoint.
+/// It is asked about the facts that are declared as `custom`, and under an overlay, about those that heed one.
 #[expect(unused_variables, reason = "the names say what an implementation is given")]
 pub trait ComputedFacts: Sync {
     /// The value that stands in for the stored one.

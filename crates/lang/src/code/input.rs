@@ -69,6 +69,16 @@ impl<'a> Code<'a, Input> {
         self.as_read()?.locate(self.operands(), facts)
     }
 
+    /// Whether it tests one fact, and is not made of other conditions.
+    pub fn is_one_test(self) -> bool {
+        use super::Operation::{Compare, CompareKeys, OneOf, Within};
+        matches!(
+            self.op(),
+            Op::Input(Input::Fact(_) | Input::Has(_) | Input::Matches(_))
+                | Op::Apply(Compare(_) | CompareKeys(_) | Within | OneOf)
+        )
+    }
+
     /// Visits each read in it, after those that say which fact that one is of. A named condition is not opened.
     pub fn each_read(self, visit: &mut dyn FnMut(Self, &'a Name)) {
         for operand in self.operands() {

@@ -29,10 +29,8 @@ pub struct Declaration {
     pub half_life: Option<Nanos>,
     /// It runs down steadily, by this fact's value in an hour.
     pub drain: Option<Name>,
-    /// Characters know it only by seeing it or being told.
-    pub is_hidden: bool,
-    /// The fact in which a character keeps what it believes of this one.
-    pub believed: Option<Name>,
+    /// An extension may read it another way, where it has laid an overlay over the facts.
+    pub heeds_overlays: bool,
     /// How many arguments it takes, if that is declared.
     pub arguments: Option<RangeInclusive<usize>>,
     /// Writing `a->it(b)` writes `b->it(a)` too.
@@ -83,7 +81,7 @@ impl Declaration {
     /// Whether a read of it needs nothing but what was last written, and its default.
     #[inline]
     pub(crate) fn is_only_stored(&self) -> bool {
-        !self.is_computed() && self.custom.is_none() && self.roll.is_none() && self.believed.is_none()
+        !self.is_computed() && self.custom.is_none() && self.roll.is_none() && !self.heeds_overlays
     }
 
     pub fn has_deadline(&self) -> bool {

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::intention::Intention;
 use super::values;
 use crate::state::Mind;
+use crate::viewpoint::Viewpoint;
 
 /// One intention, as a tool shows it.
 #[derive(Serialize)]
@@ -26,8 +27,8 @@ pub struct Pursuit {
 /// Each with its weight, the weightiest first.
 pub fn roles_of(engine: &Engine, who: &Name) -> Vec<(String, f64)> {
     let (program, query) = (&engine.program, ResolvedQuery::by(Some(who.clone())));
-    let (truth, viewpoint) = (engine.context(&query), [who]);
-    let held = values::roles(&truth.seen_by(&viewpoint), program.minds()).into_iter();
+    let (truth, viewpoint) = (engine.context(&query), Viewpoint::own(who));
+    let held = values::roles(&truth.under(&viewpoint), program.minds()).into_iter();
     held.map(|held| (key_of(&held.role.name, held.target.map(Value::Text).as_slice()), held.weight)).collect()
 }
 

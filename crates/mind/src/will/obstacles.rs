@@ -4,8 +4,8 @@ use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, NameMap};
-use quipwright_lang::{Condition, FactRef, Facts};
+use quipwright_lang::facts::{Declaration, Name, NameMap};
+use quipwright_lang::{Condition, Facts, Location};
 use quipwright_program::mind::agency::Aim;
 
 use super::choice::waiting;
@@ -13,6 +13,7 @@ use super::intention::{Intention, Task};
 use super::{profiles, tasks, values};
 use crate::beliefs::Belief;
 use crate::state::Mind;
+use crate::viewpoint::Viewpoint;
 use crate::{agent, beliefs};
 
 /// The gate that keeps the speaker from a step, if one does.
@@ -33,6 +34,11 @@ pub(super) fn gate_against(context: &EvalContext<'_>, step: &Task) -> Option<Str
     })
 }
 
+fn is_unknown(context: &EvalContext<'_>, location: &Location<'_>) -> bool {
+    let declaration = context.vocabulary().declaration_or_any(Some(location.name));
+    beliefs::belief_in(context, declaration, location) == Belief::Unknown
+}
+
 /// The actions that would help but are ruled out, and the hidden facts that are needed but unknown, in brackets.
 pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalContext<'_>) -> String {
     let minds = context.program.minds();
@@ -42,11 +48,13 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
     let effects = rules.flat_map(|rule| &context.program.rules[rule].effects.remember);
     let written: NameMap<()> = effects.map(|effect| (effect.fact.name.clone(), ())).collect();
     // What a formula, a belief or a named condition comes of is not looked into.
-    let is_changeable = |term: &Condition| {
-        let mut is_changeable = term.test().is_none();
-        term.each_fact(&mut |fact| {
-            is_changeable |= written.contains_key(&fact.name)
-                || context.vocabulary().declaration(&fact.name).is_some_and(|fact| fact.is_hidden || fact.is_computed())
+    let is_changeable = |term: &Compiled<Condition>| {
+        let code = term.code(context);
+        let mut is_changeable = !code.is_one_test();
+        code.each_read(&mut |_, fact| {
+            is_changeable |= written.contains_key(fact)
+                || minds.is_hidden(fact)
+                || context.vocabulary().declaration(fact).is_some_and(Declaration::is_computed);
         });
         is_changeable
     };
@@ -71,16 +79,21 @@ pub(super) fn obstacles(context: &EvalContext<'_>, aim: &Aim, present: &EvalCont
         }
     }
     let needs = aim.means.iter().flat_map(|number| &minds.agency.actions[*number].needs.terms);
-    let mut look = |fact: &FactRef| {
-        let fact = Compiled::from(fact.clone());
-        let belief =
-            context.vocabulary().declaration(&fact.name).filter(|fact| fact.is_hidden).zip(fact.locate(context));
-        let unknown = belief
-            .filter(|(declaration, location)| beliefs::belief_in(context, declaration, location) == Belief::Unknown);
-        found.extend(unknown.map(|_| format!("nothing is known of `{fact}`")).filter(|text| !found.contains(text)));
-    };
     for term in aim.terms.iter().chain(needs) {
-        term.each_fact(&mut look);
+        // The parsed form has the same facts in the same order, and is only for the words.
+        let mut are_unknown = Vec::new();
+        term.code(context).each_read(&mut |read, fact| {
+            are_unknown.push(minds.is_hidden(fact) && read.locate(context).is_some_and(|at| is_unknown(context, &at)));
+        });
+        let mut are_unknown = are_unknown.into_iter();
+        term.each_fact(&mut |fact| {
+            if are_unknown.next() == Some(true) {
+                let text = format!("nothing is known of `{fact}`");
+                if !found.contains(&text) {
+                    found.push(text);
+                }
+            }
+        });
     }
     found.truncate(SHOWN);
     if found.is_empty() { String::new() } else { format!(" ({})", found.join("; ")) }
@@ -118,8 +131,8 @@ pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
     let (me, goal) = (Name::from(who), &minds.agency.goals[task.goal]);
     let query = ResolvedQuery::by(Some(program.vocabulary.as_declared(&me).clone()));
     let truth = engine.context(&query);
-    let viewpoint = [truth.speaker?];
-    let now = truth.seen_by(&viewpoint);
+    let viewpoint = Viewpoint::own(truth.speaker?);
+    let now = truth.under(&viewpoint);
     let rule = task.rule(now.program);
     let roles: Vec<_> = goal.roles.iter().map(|role| format!("`{}`", minds.agency.roles[*role].name)).collect();
     let reason = if !engine.state.cast.is_present(Some(&me)) {

@@ -12,6 +12,7 @@ use super::intention::Task;
 use super::{tasks, values};
 use crate::agent::Agent;
 use crate::evaluate_effects;
+use crate::viewpoint::Viewpoint;
 
 /// The categories of the speaker's world views that an action is in.
 fn categories<'m>(context: &EvalContext<'_>, action: GoalId, minds: &'m Minds) -> Vec<&'m Name> {
@@ -119,7 +120,7 @@ pub(crate) fn update_profile(agent: &mut Agent<'_>, action: GoalId, query: &Reso
         return;
     };
     let (profiles, categories) = agent.read_facts(query, |truth| {
-        truth.seen_by(&[&me]).forwarding(truth, |now| {
+        Viewpoint::own(&me).read(truth, |now| {
             let done = &minds.agency.actions[action];
             let rule = &agent.program.rules[done.rule];
             let given = |parameter: &Name| {

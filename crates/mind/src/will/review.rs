@@ -18,6 +18,7 @@ use crate::agent::Agent;
 use crate::beliefs;
 use crate::journal::{JournalEntry, Verb};
 use crate::memory::remember;
+use crate::viewpoint::Viewpoint;
 use crate::will::adopt;
 
 /// What the world has to do for the character next.
@@ -296,10 +297,10 @@ fn check_next_step(agent: &mut Agent<'_>, at: usize) -> bool {
         // Trying it shows what the hidden facts that it needs really are.
         let mut found = Vec::new();
         agent.read_beliefs(|now| {
-            step.read(&now.seen_by(&[]), &[], |truth| {
+            step.read(&now.under(&Viewpoint::default()), &[], |truth| {
                 for term in needs {
                     term.code(truth).each_read(&mut |read, name| {
-                        if truth.vocabulary().is_hidden(name) {
+                        if agent.minds.is_hidden(name) {
                             let value = read.locate(truth).and_then(|at| truth.value(&at)).map(ValueRef::to_value);
                             found.extend(truth.write_to(read.locate(truth), value));
                         }

@@ -166,8 +166,7 @@ fn finish_step(engine: &mut Engine, who: &Name, at: usize, result: StepResult, l
         return;
     };
     // Witnesses take it in before the facts change, so that they can tell what is new.
-    let is_news =
-        |write: &&Write| minds.agency.valued.contains_key(&write.name) || program.vocabulary.is_hidden(&write.name);
+    let is_news = |write: &&Write| minds.agency.valued.contains_key(&write.name) || minds.is_hidden(&write.name);
     let facts = query.facts.iter().chain(effects.0.writes.iter().filter(is_news)).cloned().collect();
     let (conversation, seen) = (
         engine.floor().conversation_for(Some(who)),

@@ -17,6 +17,7 @@ use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use super::{profiles, tasks, values};
 use crate::state::Mind;
+use crate::viewpoint::Viewpoint;
 
 /// Options that a decision shows of one choice, besides the one that is taken.
 const SHOWN: usize = 16;
@@ -326,21 +327,20 @@ impl<'a> TreeEvaluator<'a, '_> {
                 .after(&path.writes)
                 .forwarding(self.now, |then| profiles::odds_by_profile(then, other, options));
         }
-        let viewpoint = [self.now.viewpoint, &[other]].concat();
+        let viewpoint = Viewpoint::of(self.now).imagining(other);
         let courses: Vec<_> = options.iter().map(|option| Course::of(option.clone())).collect();
-        let scores =
-            self.now.rebind(Some(other), &path.public, &[]).seen_by(&viewpoint).forwarding(self.now, |theirs| {
-                TreeEvaluator {
-                    me: other,
-                    now: theirs,
-                    goal: None,
-                    depth: self.depth - 1,
-                    feelings: &PredictedFeelings::default(),
-                    ..*self
-                }
-                .decide(&courses)
-                .scores
-            });
+        let scores = self.now.rebind(Some(other), &path.public, &[]).under(&viewpoint).forwarding(self.now, |theirs| {
+            TreeEvaluator {
+                me: other,
+                now: theirs,
+                goal: None,
+                depth: self.depth - 1,
+                feelings: &PredictedFeelings::default(),
+                ..*self
+            }
+            .decide(&courses)
+            .scores
+        });
         let best = scores.iter().map(|(_, score)| *score).fold(f64::MIN, f64::max);
         let taken: Vec<_> = scores.iter().filter(|(_, score)| best - score < 1e-9).map(|(course, _)| *course).collect();
         let share = |at| {

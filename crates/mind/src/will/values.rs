@@ -13,6 +13,7 @@ use super::intention::Task;
 use super::tasks;
 use crate::agent::Agent;
 use crate::effects::MindEffect;
+use crate::viewpoint::Viewpoint;
 
 /// A rating, with the value that it has here.
 pub(super) type RatedValue<'a> = (&'a Rating, f64);
@@ -200,8 +201,10 @@ fn trait_value(
         None => (context.value(&own)?.number()?, weight * default.map_or(1.0, |held| held.weight)),
     };
     // Someone who is only imagined has the traits that the one imagining thinks they have.
-    let thought = match (context.viewpoint, context.speaker) {
-        ([believer, _, ..], Some(me)) => profile(&context.spoken_by(Some(believer)).seen_by(&[]), rating, me),
+    let thought = match (Viewpoint::of(context).believers(), context.speaker) {
+        ([believer, _, ..], Some(me)) => {
+            profile(&context.spoken_by(Some(believer)).under(&Viewpoint::default()), rating, me)
+        }
         _ => None,
     };
     Some((thought.unwrap_or(value), weight))
@@ -253,7 +256,7 @@ pub(crate) fn reward_from(agent: &mut Agent<'_>, query: &ResolvedQuery) -> Optio
     let (minds, me) = (agent.minds, agent.who.as_ref()?);
     // A bare fact of an event is about its target, or else about whoever perceives it.
     let about = passed_name(&query.facts, &minds.terms.to).unwrap_or(me);
-    let is_hidden = |fact: &Write| agent.program.vocabulary.is_hidden(&fact.name);
+    let is_hidden = |fact: &Write| minds.is_hidden(&fact.name);
     let owned = |fact: &Write| match &fact.whose {
         FactOwner::Speaker => {
             let owner = match &query.from {

@@ -45,6 +45,10 @@ pub struct Minds {
     pub emotions: Vec<Emotion>,
     pub moods: Vec<Mood>,
     pub agency: agency::Agency,
+    /// The facts that characters know only by seeing them or being told.
+    pub hidden: NameMap<()>,
+    /// For each hidden fact, and each belief that can be believed in turn, the fact that a belief about it is kept in.
+    pub beliefs: NameMap<Name>,
     /// The events that some feeling or norm is `on`, and those that some dialogue rule is.
     pub reacted_to: NameMap<()>,
     pub spoken_about: NameMap<()>,
@@ -70,6 +74,8 @@ impl Minds {
             emotions,
             moods,
             agency,
+            hidden: NameMap::default(),
+            beliefs: NameMap::default(),
             reacted_to,
             spoken_about,
             triggers: Vec::new(),
@@ -79,6 +85,10 @@ impl Minds {
             alphabetical,
             derived_names,
         }
+    }
+
+    pub fn is_hidden(&self, fact: &Name) -> bool {
+        self.hidden.contains_key(fact)
     }
 
     /// Whether it is the option of doing nothing about some kind of event, such as `greet.nothing`.

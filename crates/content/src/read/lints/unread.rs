@@ -13,7 +13,8 @@ fn is_read_unseen(input: &LintInput<'_>, fact: &Name) -> bool {
     let stem = FACT_SUFFIXES.iter().find_map(|suffix| fact.folded().strip_suffix(suffix));
     input.contents.facts_read.contains_key(fact)
         || input.is_engine_fact(fact)
-        || vocabulary.declaration(fact).is_some_and(|own| own.set_by != SetBy::Rules || own.is_hidden)
+        || vocabulary.declaration(fact).is_some_and(|own| own.set_by != SetBy::Rules)
+        || minds.is_some_and(|minds| minds.is_hidden(fact))
         || stem.is_some_and(|stem| vocabulary.declaration(&stem.into()).is_some())
         || minds.is_some_and(|minds| minds.agency.resources.by_name.contains_key(fact))
 }

@@ -3,6 +3,7 @@
 use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
+use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::{Name, Value};
 use quipwright_lang::{Condition, Score};
 
@@ -74,10 +75,10 @@ fn bids<'s>(now: &'s EvalContext<'s>, step: &Task) -> Vec<Bid<'s>> {
             }
             let mut step = step.clone();
             step.args[part] = who.clone();
-            let is_open = |condition: &Condition| {
+            let is_open = |condition: &Compiled<Condition>| {
                 let mut is_open = false;
                 let open = || variables.names.iter().zip(&step.args).filter(|(_, arg)| *arg == anyone);
-                condition.each_fact(&mut |fact| is_open |= open().any(|(variable, _)| *variable == fact.name));
+                condition.code(now).each_read(&mut |_, fact| is_open |= open().any(|(variable, _)| variable == fact));
                 is_open
             };
             let gate = || rule.when.iter().map(|term| &term.condition).filter(|term| !is_open(term));

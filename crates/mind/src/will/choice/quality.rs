@@ -9,21 +9,20 @@ use quipwright_program::mind::{Stock, VAST};
 
 use super::candidate::Candidate;
 use super::network::Network;
+use crate::viewpoint::Viewpoint;
 use crate::will::intention::Task;
 use crate::will::{profiles, tasks};
 
-/// Runs `weigh` on what the speaker believes. Quality may read might, and no other sum may read a sum.
+/// Runs `weigh` on what the speaker believes.
 pub(super) fn with_sum<T: Default>(
     context: &EvalContext<'_>,
     stock: Stock,
     weigh: impl FnOnce(&EvalContext<'_>) -> T,
 ) -> T {
-    if context.extension_tag.is_some_and(|outer| (outer, stock) != (Stock::Quality as u32, Stock::Might)) {
-        return T::default();
+    match Viewpoint::of(context).inside_sum(stock, context.speaker) {
+        Some(viewpoint) => viewpoint.read(context, weigh),
+        None => T::default(),
     }
-    let believed =
-        context.seen_by(if context.viewpoint.is_empty() { context.speaker.as_slice() } else { context.viewpoint });
-    believed.with_extension_tag(stock as u32).forwarding(context, weigh)
 }
 
 pub(crate) fn stock(context: &EvalContext<'_>, stock: Stock) -> Option<f64> {

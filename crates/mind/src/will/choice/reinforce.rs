@@ -9,6 +9,7 @@ use quipwright_program::mind::{GoalId, Minds, Part};
 use crate::agent::Agent;
 use crate::journal::{JournalEntry, Verb};
 use crate::react;
+use crate::viewpoint::Viewpoint;
 use crate::will::choice::learning;
 use crate::will::intention::{Pick, Progress, Task};
 use crate::will::{adopt, tasks};
@@ -60,7 +61,7 @@ fn measure_reward(agent: &Agent<'_>) -> Option<f64> {
     }
     let facts = vec![Write::passed(&minds.terms.reward, estimate.map(Value::Number))];
     agent.read_facts(&ResolvedQuery { facts, ..ResolvedQuery::by(Some(me.clone())) }, |truth| {
-        truth.seen_by(&[me]).forwarding(truth, |now| reward(now, minds, false))
+        Viewpoint::own(me).read(truth, |now| reward(now, minds, false))
     })
 }
 

@@ -59,7 +59,7 @@ pub(crate) fn facts_set_only_by_rules(program: &Program) -> Vec<Name> {
         fact.set_by == SetBy::Rules
             && fact.custom.is_none()
             && fact.roll.is_none()
-            && !fact.is_hidden
+            && !program.minds().is_hidden(name)
             && !fact.is_computed()
             && !is_set_by_engine
     });

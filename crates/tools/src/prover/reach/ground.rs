@@ -112,7 +112,7 @@ impl Ground for RuleGround<'_> {
             return false;
         };
         self.rule.is_some_and(|rule| rule.reaction.is_some())
-            && (own.is_hidden || (own.set_by != SetBy::Anyone && minds.terms.includes(fact)))
+            && (minds.is_hidden(fact) || (own.set_by != SetBy::Anyone && minds.terms.includes(fact)))
     }
 
     /// A made-up name can do all that a declared one can. These are only so that a query names real characters.
