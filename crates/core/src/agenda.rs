@@ -1,10 +1,11 @@
 //! The one queue of all that is to happen later. An idle world has nothing on it, so its tick looks at nothing.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
-use quipwright_lang::facts::{Nanos, Value};
+use quipwright_lang::facts::Nanos;
 use smallvec::SmallVec;
 
 use crate::cast::Seniority;
@@ -29,11 +30,16 @@ pub struct Deadline {
     pub(crate) unset: Write,
 }
 
+impl Deadline {
+    fn args_as_text(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.unset.args.iter().map(|arg| arg.as_str().map_or_else(|| arg.to_string().into(), Cow::Borrowed))
+    }
+}
+
 impl Ord for Deadline {
     /// It does not depend on when each was set, so it is the same after a save is loaded.
     fn cmp(&self, other: &Self) -> Ordering {
-        let args = |deadline: &Self| deadline.unset.args.iter().map(Value::to_string).collect::<Vec<_>>();
-        self.seniority.cmp(&other.seniority).then_with(|| args(self).cmp(&args(other)))
+        self.seniority.cmp(&other.seniority).then_with(|| self.args_as_text().cmp(other.args_as_text()))
     }
 }
 

@@ -165,3 +165,6 @@ pub(crate) const PATTERN_BYTES: usize = 32 << 10;
 /// How long a kind of event can be, such as `greet` in `greet.wave`, and how many kinds one event is of.
 pub(crate) const EVENT_KIND_BYTES: usize = 256;
 pub(crate) const EVENT_KINDS: usize = 8;
+
+/// The labels of plans that a world keeps, so as not to write them again.
+pub const KEPT_LABELS: usize = 4_096;

@@ -15,7 +15,7 @@ pub(crate) fn aftermath(engine: &mut Engine, on: Option<&Name>, from: Option<&Na
     run_triggers(engine, &event, conversation, lasts);
     // Coping can change a resource in turn.
     for _ in 0..limits::INNER_DEPTH {
-        if SharedState::of(&engine.state).resource_undo_log.is_empty() {
+        if !SharedState::has_resource_changes(&engine.state) {
             return;
         }
         reassess::reassess(engine, &event, conversation, lasts);
@@ -34,7 +34,7 @@ pub(crate) fn settle_aftermath(engine: &mut Engine, on: Option<&Name>, from: Opt
 /// As `settle_aftermath`, but only if a resource has changed since the last reassessment.
 #[inline]
 pub(crate) fn settle_resource_changes(engine: &mut Engine, on: Option<&Name>, from: Option<&Name>) {
-    if !SharedState::of(&engine.state).resource_undo_log.is_empty() {
+    if SharedState::has_resource_changes(&engine.state) {
         settle_aftermath(engine, on, from);
     }
 }

@@ -21,8 +21,11 @@ use crate::memory::Impression;
 use crate::state::{Mind, SharedState};
 use crate::suggestion::Suggestion;
 use crate::viewpoint::Viewpoint;
-use crate::will::decision::{Branch, Decision};
+use crate::will::decision::Branch;
 use crate::will::intention::{Intention, Task};
+use crate::will::labels::Label;
+use crate::will::state::KeptDecision;
+use crate::will::tasks;
 
 /// The conversation, the timing and the random key that an event comes with.
 #[derive(Clone, Copy)]
@@ -122,7 +125,8 @@ fn parts_off(context: &EvalContext<'_>) -> u16 {
         context.program.vocabulary.declaration(&fact.name).is_some_and(|own| own.custom.is_some())
             && context.program.purposes.of(&fact.name) == Purpose::Switch
     };
-    let may_be_off = SharedState::of(context.state).has_switches || context.query.facts.iter().any(is_switch);
+    let may_be_off = SharedState::of(context.state).is_some_and(|shared| shared.has_switches)
+        || context.query.facts.iter().any(is_switch);
     if !may_be_off {
         return 0;
     }
@@ -165,9 +169,13 @@ impl<'a> Agent<'a> {
     }
 
     /// Keeps a decision for `explain` to show.
-    pub(super) fn keep_decision(&mut self, goal: String, tree: Vec<Branch>, out_of_reach: Vec<String>) {
+    pub(super) fn keep_decision(&mut self, goal: Name, tree: Vec<Branch>, out_of_reach: Vec<String>) {
         let time = to_seconds(self.state.now());
-        self.mind().will.decisions.add(Decision { goal, time, tree, out_of_reach });
+        self.mind().will.decisions.add(KeptDecision { goal, time, tree: tree.into(), out_of_reach });
+    }
+
+    pub(super) fn label(&self, task: &Task) -> Label {
+        tasks::label(&EvalContext::new(self.program, self.state, &ResolvedQuery::by(None)), task)
     }
 
     pub(super) fn note_influences(&mut self, [mut counted, mut decisive]: [Vec<RuleId>; 2]) {

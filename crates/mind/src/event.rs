@@ -298,7 +298,7 @@ pub(crate) fn apply_mind_effects(
             adopt::choose_suggestions(&mut agent);
         }
     }
-    if !changes.writes.is_empty() || !SharedState::of(&engine.state).resource_undo_log.is_empty() {
+    if !changes.writes.is_empty() || SharedState::has_resource_changes(&engine.state) {
         aftermath::aftermath(engine, speech.query.on.as_ref(), speech.query.who.as_ref(), conversation, lasts);
     }
     for act in changes.acts.drain(..) {

@@ -47,8 +47,7 @@ impl ComputedFacts for MindExtension {
             Purpose::Stock(stock) => number(&|theirs| quality::stock(theirs, stock)),
             Purpose::Memory(question) => mind().and_then(|mind| mind.memories.recall(question, args, state.now())),
             Purpose::History(question) => SharedState::of(state)
-                .history
-                .recall(question, args, state.now(), &context.program.minds().terms)
+                .and_then(|shared| shared.history.recall(question, args, state.now(), &context.program.minds().terms))
                 .map(ValueRef::Number),
             Purpose::Expectation if mind().is_some_and(|mind| mind.expectations.has_open_option(args, state.now())) => {
                 Some(ValueRef::Flag(true))
@@ -189,9 +188,11 @@ impl Events for MindExtension {
     }
 
     fn cast_changed(&self, Engine { program, state, .. }: &mut Engine, who: &Name, change: CastChange) {
-        if matches!(change, CastChange::Joined) {
-            let character = state.cast.seniority(Some(who));
-            SharedState::of_mut(state).trigger_candidates.add(character);
+        let character = state.cast.seniority(Some(who));
+        match change {
+            CastChange::Joined => SharedState::of_mut(state).trigger_candidates.add(character),
+            CastChange::Left => SharedState::of_mut(state).labels.clear(),
+            CastChange::Leaving | CastChange::Presence => {}
         }
         let mut scheduler = Scheduler::new(state, program);
         match change {

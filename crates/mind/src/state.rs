@@ -1,11 +1,10 @@
 //! What the minds keep, in the room that the engine has for an extension on each character and on the world.
 
-use std::sync::LazyLock;
-
 use quipwright_core::cast::{Cast, Member};
+use quipwright_core::eval::EvalContext;
 use quipwright_core::state::State;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::Name;
+use quipwright_lang::facts::{Name, ValueRef};
 
 use crate::emotion::episodes::Episodes;
 use crate::expectation::store::Expectations;
@@ -13,6 +12,7 @@ use crate::journal::Journal;
 use crate::memory::Memories;
 use crate::memory::history::History;
 use crate::trigger_candidates::TriggerCandidates;
+use crate::will::labels::{Form, Label, Labels};
 use crate::will::state::{ReviewRound, Will};
 
 /// What a character holds besides facts: one part for each system of mind. It has none until it first feels, expects or
@@ -51,6 +51,7 @@ impl Mind {
 pub struct SharedState {
     pub(crate) reviews: ReviewRound,
     pub(crate) trigger_candidates: TriggerCandidates,
+    pub(crate) labels: Labels,
     pub history: History,
     /// The writes that would undo what rules have just done to resources and threats. It is empty between calls.
     pub(crate) resource_undo_log: Vec<Write>,
@@ -59,9 +60,27 @@ pub struct SharedState {
 }
 
 impl SharedState {
-    pub fn of(state: &State) -> &Self {
-        static EMPTY: LazyLock<SharedState> = LazyLock::new(SharedState::default);
-        state.attachment.get::<Self>().unwrap_or_else(|| &EMPTY)
+    /// `None` where the rules have no minds.
+    pub fn of(state: &State) -> Option<&Self> {
+        state.attachment.get()
+    }
+
+    pub(crate) fn has_resource_changes(state: &State) -> bool {
+        Self::of(state).is_some_and(|shared| !shared.resource_undo_log.is_empty())
+    }
+
+    /// The label that `write` gives for these parts. It is called only if that label is not kept yet.
+    pub(crate) fn label(
+        context: &EvalContext<'_>,
+        form: Form,
+        (subject, parts): (&Name, &[ValueRef<'_>]),
+        write: impl FnOnce() -> String,
+    ) -> Label {
+        let write = || Label::new(&write(), context.program);
+        match Self::of(context.state) {
+            Some(shared) => shared.labels.get(form, subject, parts, write),
+            None => write(),
+        }
     }
 
     pub fn of_mut(state: &mut State) -> &mut Self {

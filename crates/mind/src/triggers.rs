@@ -54,7 +54,7 @@ pub(crate) fn run_triggers(engine: &mut Engine, event: &ResolvedQuery, conversat
 fn next_candidate(engine: &mut Engine, mut last: Seniority) -> Option<(Seniority, Name)> {
     loop {
         let cast = &engine.state.cast;
-        let (seniority, was_open) = SharedState::of(&engine.state).trigger_candidates.next_after(last, cast)?;
+        let (seniority, was_open) = SharedState::of(&engine.state)?.trigger_candidates.next_after(last, cast)?;
         let who = cast.by_seniority(seniority).filter(|member| !member.is_removed()).and_then(Member::name).cloned();
         let open = who.as_ref().and_then(|who| open_trigger(engine, who, was_open.unwrap_or(0)));
         if open != was_open {

@@ -65,8 +65,8 @@ pub(crate) fn adopt_suggestion(agent: &mut Agent<'_>, suggestion: &Suggestion, t
             copy_suggestion_facts(agent, suggestion, &task);
         }
         None => {
-            let others: Vec<_> = taken.iter().map(|other| other.label(agent.minds)).collect();
-            let clash = format!("{}: no one plan also reaches {}", task.label(agent.minds), others.join(" and "));
+            let others: Vec<_> = taken.iter().map(|other| other.describe(agent.minds)).collect();
+            let clash = format!("{}: no one plan also reaches {}", task.describe(agent.minds), others.join(" and "));
             made.out_of_reach.extend(made.steps.is_some().then_some(clash));
             deliberate::note_decision(agent, &task, &mut made);
         }
@@ -90,7 +90,7 @@ fn copy_suggestion_facts(agent: &mut Agent<'_>, suggestion: &Suggestion, task: &
         agent.notes.remark(format_args!(
             "`{}` is already set on {}, so it is not done again with other facts; give it `args` that tell the two apart",
             agent.name(),
-            task.label(agent.minds)
+            task.describe(agent.minds)
         ));
     }
 }
@@ -148,7 +148,7 @@ pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
             agent.notes.remark(format_args!(
                 "`{}` dropped {}: it is for a role that is not held",
                 agent.name(),
-                task.label(minds)
+                task.describe(minds)
             ));
         }
         wanted.retain(|other| *other != task);
@@ -160,7 +160,11 @@ pub(crate) fn sync_intentions(agent: &mut Agent<'_>) {
         }
         let is_command = agent.read_beliefs(|now| now.flag(&agent.goal(&task).commanded, &task.refs()));
         if agent.intentions().len() + if is_command { 0 } else { limits::KEPT_FOR_COMMANDS } >= limits::INTENTIONS {
-            agent.notes.fault(format_args!("`{}` has too many goals to take up {}", agent.name(), task.label(minds)));
+            agent.notes.fault(format_args!(
+                "`{}` has too many goals to take up {}",
+                agent.name(),
+                task.describe(minds)
+            ));
         } else {
             agent.mind().will.intentions.push(Intention::new(task.clone()));
             goals::set_status(agent, &task, Some(&minds.terms.pursuing), None);

@@ -8,7 +8,7 @@ use quipwright_core::plan::bindings;
 use quipwright_core::query::args::NameArg;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, Value, ValueRef, stable_hash};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Error, limits};
 use quipwright_program::mind::planner::Search;
 use quipwright_program::{RngKey, RuleId};
@@ -42,7 +42,7 @@ pub(super) struct Deliberation {
     pub(super) tree: Vec<Branch>,
     /// Each first step's score, if there were several, and the likeliest move of each other character.
     pub(super) scores: Vec<(Name, f64)>,
-    pub(super) predictions: Vec<(Name, String)>,
+    pub(super) predictions: Vec<(Name, Name)>,
     pub(super) out_of_reach: Vec<String>,
 }
 
@@ -84,7 +84,7 @@ pub(super) fn deliberate(
     } else {
         setting(agent, &terms.branching, limits::SEARCHED_PLANS)
     };
-    let rng = agent.event_context.rng.of(stable_hash(&task.label(minds)));
+    let rng = agent.event_context.rng.of(agent.label(task).draw_key);
     let (mut courses, mut result) = with_planner(agent, allowance, options, searches, (earlier, rng), |mut planner| {
         let courses = planner.expand(task, Course::default(), GoalContext::default());
         let (is_cut_short, second_best) = planner.searcher.into_parts();
@@ -134,7 +134,7 @@ pub(super) fn deliberate(
             agent.notes.remark(format_args!(
                 "`{}` followed only the likeliest outcomes for {}: it can turn out in over {} ways",
                 agent.name(),
-                task.label(minds),
+                task.describe(minds),
                 limits::FUTURES
             ));
         }
@@ -156,7 +156,7 @@ pub(super) fn deliberate(
 }
 
 fn report_overflow(agent: &Agent<'_>, task: &Task, cause: &str) {
-    let goal = task.label(agent.minds);
+    let goal = task.describe(agent.minds);
     agent.notes.fault(format_args!("`{}` did not weigh all its options for {goal}: {cause}", agent.name()));
 }
 
@@ -199,16 +199,16 @@ pub(super) fn cost_of(agent: &Agent<'_>, steps: &[Task]) -> f64 {
 
 /// Keeps what `explain` and conditions can ask about a decision.
 pub(super) fn note_decision(agent: &mut Agent<'_>, task: &Task, made: &mut Deliberation) {
-    let (terms, names) = (&agent.minds.terms, &agent.program.vocabulary.names);
+    let terms = &agent.minds.terms;
     made.scores.sort_by(|left, right| left.1.total_cmp(&right.1));
     for (action, score) in &made.scores {
         agent.set(&terms.scored, &[ValueRef::Text(action)], ValueRef::Number(*score));
     }
     for (other, label) in made.predictions.iter().rev() {
-        agent.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(&names.resolve(label)));
+        agent.set(&terms.predicted, &[ValueRef::Text(other)], ValueRef::Text(label));
     }
     agent.note_influences(std::mem::take(&mut made.influences));
-    agent.keep_decision(task.label(agent.minds), std::mem::take(&mut made.tree), made.out_of_reach.clone());
+    agent.keep_decision(agent.label(task).name, std::mem::take(&mut made.tree), made.out_of_reach.clone());
 }
 
 pub fn plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, Error> {
@@ -233,7 +233,7 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
     let (steps, out_of_reach) = made.steps.map_or((made.second_best, made.out_of_reach), |steps| (steps, Vec::new()));
     Ok(Plan {
         cost: cost_of(&agent, &steps),
-        steps: steps.iter().map(|step| step.label(agent.minds)).collect(),
+        steps: steps.iter().map(|step| step.describe(agent.minds)).collect(),
         out_of_reach,
     })
 }
@@ -241,6 +241,6 @@ fn make_plan(engine: &mut Engine, who: NameArg<'_>, goal: &str) -> Result<Plan, 
 pub fn explain_decisions(engine: &Engine, who: NameArg<'_>) -> Result<Vec<Decision>, Error> {
     let program = &engine.program;
     Ok(Mind::find(&engine.state.cast, who.to_speaker(program)?.as_ref())
-        .map(|mind| mind.will.decisions.as_slice().to_vec())
+        .map(|mind| mind.will.decisions.to_vec())
         .unwrap_or_default())
 }

@@ -113,7 +113,7 @@ pub(super) fn conclude(engine: &mut Engine, who: &Name, cause: Option<&Name>, at
         let (goal, is_action) = (agent.goal(&task), agent.minds.agency.is_action(task.goal));
         let effects = &agent.program.rules[goal.rule].effects;
         let has_written = is_achieved && !is_action && (!effects.remember.is_empty() || effects.script.is_some());
-        (has_written || !SharedState::of(agent.state).resource_undo_log.is_empty()).then(|| goal.name.clone())
+        (has_written || SharedState::has_resource_changes(agent.state)).then(|| goal.name.clone())
     });
     if let Some(goal) = ended.flatten() {
         aftermath::settle_aftermath(engine, Some(&goal), Some(who));

@@ -30,7 +30,7 @@ impl<'a> PlanningFailures<'a> {
 
     /// Notes why there is no way to a task, and returns no ways.
     pub(super) fn give_up<T>(&mut self, task: &Task, because: &str) -> Vec<T> {
-        let reason = format!("{}: {because}", task.label(self.minds));
+        let reason = format!("{}: {because}", task.describe(self.minds));
         if self.has_room() && !self.out_of_reach.contains(&reason) {
             self.out_of_reach.push(reason);
         }
@@ -45,7 +45,7 @@ impl<'a> PlanningFailures<'a> {
     pub(super) fn keep_within_limit<T>(&mut self, task: &Task, options: &mut Vec<T>) {
         if options.len() > limits::CANDIDATES {
             options.truncate(limits::CANDIDATES);
-            let label = task.label(self.minds);
+            let label = task.describe(self.minds);
             self.overflow = Some(format!("{label} has over {} options; narrow their `args`", limits::CANDIDATES));
         }
     }

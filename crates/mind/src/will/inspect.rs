@@ -42,9 +42,9 @@ pub fn pursuits_of(engine: &Engine, who: &Name) -> Vec<Pursuit> {
             ["done", "failed"].into_iter().chain(own).map(str::to_owned).collect()
         });
         Pursuit {
-            goal: own.task.label(minds),
+            goal: own.task.describe(minds),
             is_suspended: own.is_suspended,
-            steps: own.steps.iter().map(|step| step.label(minds)).collect(),
+            steps: own.steps.iter().map(|step| step.describe(minds)).collect(),
             is_running: own.running.is_some(),
             outcomes: outcomes.unwrap_or_default(),
         }

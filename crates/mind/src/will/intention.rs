@@ -61,7 +61,8 @@ impl Task {
         self.args.iter().map(ValueRef::Text).collect()
     }
 
-    pub(super) fn label(&self, minds: &Minds) -> String {
+    /// As a message shows it.
+    pub(super) fn describe(&self, minds: &Minds) -> String {
         let name = &minds.agency.goals[self.goal].name;
         if self.args.is_empty() { name.as_str().to_owned() } else { key_of(name, &self.values()) }
     }

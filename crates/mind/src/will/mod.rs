@@ -16,6 +16,7 @@ pub(crate) mod ground;
 pub mod inspect;
 pub mod intention;
 pub(crate) mod joint_plans;
+pub(crate) mod labels;
 pub mod obstacles;
 mod planner;
 pub(crate) mod profiles;

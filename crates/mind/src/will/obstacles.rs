@@ -119,7 +119,7 @@ pub fn why_waiting(engine: &Engine, who: &str) -> Vec<(String, String)> {
                 (_, None) => "a line to end".to_owned(),
             },
         };
-        Some((own.task.label(minds), format!("{} waits for {cause}", step.label(minds))))
+        Some((own.task.describe(minds), format!("{} waits for {cause}", step.describe(minds))))
     };
     mind.will.intentions.iter().enumerate().filter_map(explain).collect()
 }
@@ -157,5 +157,5 @@ pub fn why_idle(engine: &Engine, who: &str, goal: &str) -> Option<String> {
     };
     let is_offer = minds.agency.action(task.goal).is_some_and(|action| action.is_offer);
     let unasked = if is_offer { format!("`{who}` has answered no such offer lately, and ") } else { String::new() };
-    Some(format!("{unasked}no plan has been made for {}: {reason}", task.label(minds)))
+    Some(format!("{unasked}no plan has been made for {}: {reason}", task.describe(minds)))
 }

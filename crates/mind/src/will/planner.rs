@@ -169,7 +169,7 @@ impl<'a> Planner<'a, '_> {
             Err(because) => self.failures.give_up(&Task::bare(call.goal), because),
             Ok(tasks) if tasks.len() == 1 => self.expand(&tasks[0], course, above),
             Ok(tasks) if above.way != ChoiceMethod::Tree => {
-                let candidate = |step| Candidate::new(None, Some(step), Vec::new(), self.now.program);
+                let candidate = |step| Candidate::new(None, Some(step), Vec::new(), self.now);
                 self.choose(caller, tasks.into_iter().map(candidate).collect(), &course, above)
             }
             Ok(tasks) => self.gather(caller, &tasks, |planner, task| planner.expand(task, course.clone(), above)),
@@ -198,17 +198,17 @@ impl<'a> Planner<'a, '_> {
     /// A learner picks a plan, and then its arguments. The other ways weigh a plan by its first step, with each set of
     /// arguments that fits.
     fn choose_plan(&mut self, task: &Task, course: &Course<'a>, above: GoalContext) -> Vec<Course<'a>> {
-        let (program, mut candidates) = (self.now.program, Vec::new());
+        let (now, mut candidates) = (self.now, Vec::new());
         for plan in &self.minds.agency.goals[task.goal].methods {
             let Some((ratings, first)) = self.applies(plan, task, course).zip(plan.steps.first()) else { continue };
             let steps = self.tasks_for(first, task, course);
             let mut steps = steps.unwrap_or_else(|because| self.failures.give_up(&Task::bare(first.goal), because));
             if above.way != ChoiceMethod::Learning {
                 steps.retain(|step| self.passes_gate(step));
-                let candidate = |step| Candidate::new(Some(plan), Some(step), ratings.clone(), program);
+                let candidate = |step| Candidate::new(Some(plan), Some(step), ratings.clone(), now);
                 candidates.extend(steps.into_iter().map(candidate));
             } else if steps.iter().any(|step| self.may_start(step, course, above.depth)) {
-                candidates.push(Candidate::new(Some(plan), None, ratings, program));
+                candidates.push(Candidate::new(Some(plan), None, ratings, now));
             }
             if candidates.len() > limits::CANDIDATES {
                 break;

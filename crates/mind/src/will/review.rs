@@ -227,7 +227,7 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
         goals::review_in(agent, wait);
         return Readiness::Waiting;
     } else if intention.plans_made >= limits::ATTEMPTS {
-        let goal = agent.intention(at).task.clone().label(agent.minds);
+        let goal = agent.label(&agent.intentions()[at].task).name;
         let reason = format!("{goal}: {} plans were tried, and none brought it about", limits::ATTEMPTS);
         agent.notes.remark(format_args!("`{}` gave up {reason}", agent.name()));
         agent.mind().will.decisions.add_out_of_reach(&goal, reason);
@@ -251,7 +251,8 @@ fn make_ready(agent: &mut Agent<'_>, at: usize) -> Readiness {
     }
     let settled = goal.settles.then_some(made.second_best);
     let Some(steps) = made.steps.or(settled).filter(|steps| !steps.is_empty()) else {
-        let reasons = if made.out_of_reach.is_empty() { task.label(agent.minds) } else { made.out_of_reach.join("; ") };
+        let reasons =
+            if made.out_of_reach.is_empty() { task.describe(agent.minds) } else { made.out_of_reach.join("; ") };
         agent.notes.remark(format_args!("`{}` found no plan for {reasons}", agent.name()));
         return Readiness::Over(Ending::Failed);
     };

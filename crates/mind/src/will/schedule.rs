@@ -12,7 +12,7 @@ use crate::state::{Mind, SharedState};
 
 /// When the latest review was, and who is next after it, if that round of reviews may yet go on.
 pub fn round_in_progress(state: &State) -> Option<(Nanos, &Name)> {
-    let (time, seniority) = SharedState::of(state).reviews.last?;
+    let (time, seniority) = SharedState::of(state)?.reviews.last?;
     let next = state.agenda.iter().find(|(_, timer)| matches!(timer, Timer::Character(_)));
     if time != state.now() && next.is_none_or(|(next, _)| *next != time) {
         return None;

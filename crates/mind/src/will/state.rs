@@ -1,8 +1,9 @@
 //! What is stored of a character's goals between reviews.
 
 use quipwright_core::cast::Seniority;
-use quipwright_lang::facts::{Nanos, SECOND};
+use quipwright_lang::facts::{Name, Nanos, SECOND};
 
+use super::Branch;
 use super::decision::Decision;
 use super::intention::Intention;
 use crate::memory::EpisodicMemory;
@@ -68,28 +69,54 @@ impl ReviewPace {
     }
 }
 
+/// A [`Decision`] as a character keeps it, under the label of its goal.
+#[derive(Clone)]
+pub(crate) struct KeptDecision {
+    pub(crate) goal: Name,
+    pub(crate) time: f64,
+    pub(crate) tree: Box<[Branch]>,
+    pub(crate) out_of_reach: Vec<String>,
+}
+
 /// The latest decision for each of a character's latest few goals, the oldest first.
 #[derive(Clone, Default)]
-pub struct DecisionLog(Vec<Decision>);
+pub struct DecisionLog(Vec<KeptDecision>);
 
 impl DecisionLog {
     pub fn restored(decisions: Vec<Decision>) -> Self {
-        Self(decisions)
+        let keep = |Decision { goal, time, tree, out_of_reach }| KeptDecision {
+            goal: goal.as_str().into(),
+            time,
+            tree: tree.into(),
+            out_of_reach,
+        };
+        Self(decisions.into_iter().map(keep).collect())
     }
 
-    pub fn as_slice(&self) -> &[Decision] {
-        &self.0
+    pub fn to_vec(&self) -> Vec<Decision> {
+        let show = |KeptDecision { goal, time, tree, out_of_reach }| Decision {
+            goal: goal.to_string(),
+            time,
+            tree: tree.into(),
+            out_of_reach,
+        };
+        self.0.iter().cloned().map(show).collect()
     }
 
-    pub(crate) fn add(&mut self, decision: Decision) {
+    pub(super) fn goals(&self) -> impl Iterator<Item = &Name> {
+        self.0.iter().map(|decision| &decision.goal)
+    }
+
+    pub(crate) fn add(&mut self, decision: KeptDecision) {
         const KEPT: usize = 4;
         self.0.retain(|old| old.goal != decision.goal);
         self.0.drain(..(self.0.len() + 1).saturating_sub(KEPT));
+        self.0.reserve_exact(1);
         self.0.push(decision);
     }
 
-    pub(super) fn add_out_of_reach(&mut self, goal: &str, reason: String) {
-        if let Some(decision) = self.0.iter_mut().find(|decision| decision.goal == goal) {
+    pub(super) fn add_out_of_reach(&mut self, goal: &Name, reason: String) {
+        if let Some(decision) = self.0.iter_mut().find(|decision| decision.goal == *goal) {
             decision.out_of_reach.push(reason);
         }
     }

@@ -69,7 +69,7 @@ pub(crate) fn review_next(engine: &mut Engine, must_abort: bool, happenings: &mu
     let most = limits::REVIEWS.max(limits::REVIEWS_EACH * cast.max(will.intentions.len()));
     if must_abort || count >= most {
         will.pace.count_review();
-        let goals: Vec<_> = will.decisions.as_slice().iter().map(|decision| decision.goal.clone()).collect();
+        let goals: Vec<_> = will.decisions.goals().map(Name::to_string).collect();
         if must_abort || count == most {
             engine.notes.fault(format_args!(
                 "`{who}` was stopped for a while: these goals may set each other off for ever: {}",

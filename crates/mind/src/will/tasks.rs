@@ -16,6 +16,8 @@ use smallvec::SmallVec;
 use super::intention::Task;
 use crate::agent::Agent;
 use crate::evaluate_effects::within_bounds;
+use crate::state::SharedState;
+use crate::will::labels::{Form, Label};
 
 /// The facts that come with doing a task, which are its arguments, and its target: the one called `to`, or else
 /// the first that is another character. A part that is still open is left out.
@@ -33,6 +35,14 @@ pub(super) fn facts_of_task(context: &EvalContext<'_>, task: &Task, doer: Option
         .find(|(parameter, _)| **parameter == minds.terms.target_parameter)
         .or_else(|| others.clone().next());
     (given.map(named).collect(), target.map(|(_, arg)| arg.clone()))
+}
+
+/// The name that a task goes by in draws, markers and decisions, such as `walk_to(bar)`.
+pub(crate) fn label(context: &EvalContext<'_>, task: &Task) -> Label {
+    let minds = context.program.minds();
+    SharedState::label(context, Form::Task, (&minds.agency.goals[task.goal].name, &task.refs()), || {
+        task.describe(minds)
+    })
 }
 
 /// Each set of arguments for which the speaker passes the `who` and the `when` of an action or a goal.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, ValueRef, stable_hash};
+use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_lang::limits;
 use quipwright_program::mind::agency::Action;
 use quipwright_program::mind::{Minds, Recall, VAST};
@@ -16,8 +16,9 @@ use super::decision::Branch;
 use super::intention::Task;
 use super::values::{HeldRole, RatedValue, add_involved};
 use super::{profiles, tasks, values};
-use crate::state::Mind;
+use crate::state::{Mind, SharedState};
 use crate::viewpoint::Viewpoint;
+use crate::will::labels::{Form, Label};
 
 /// Options that a decision shows of one choice, besides the one that is taken.
 const SHOWN: usize = 16;
@@ -77,7 +78,7 @@ enum Node<'a> {
 
 /// One option at a decision node.
 struct TreeOption<'a> {
-    label: String,
+    label: Label,
     ratings: Vec<RatedValue<'a>>,
     /// The first of the courses that go this way.
     course: usize,
@@ -110,7 +111,7 @@ pub(super) struct TreeEvaluator<'a, 's> {
     /// Set once only the likeliest of some outcomes has been followed.
     pub(super) has_merged_futures: &'s Cell<bool>,
     /// Gets the likeliest move of each other character.
-    pub(super) predictions: &'s RefCell<Vec<(Name, String)>>,
+    pub(super) predictions: &'s RefCell<Vec<(Name, Name)>>,
     pub(super) rng: RngKey,
 }
 
@@ -217,7 +218,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                     );
                 }
                 choices.push(TreeOption {
-                    label: step.label(self.minds),
+                    label: tasks::label(self.now, step),
                     ratings,
                     course: index,
                     node: self.act(step, &group, at, path.clone()),
@@ -229,7 +230,9 @@ impl<'a> TreeEvaluator<'a, '_> {
         match ended {
             _ if choices.is_empty() => return leaf,
             Some(course) => {
-                choices.push(TreeOption { label: "(stop)".to_owned(), ratings: Vec::new(), course, node: leaf })
+                let label =
+                    SharedState::label(self.now, Form::Stop, (&self.minds.terms.nothing, &[]), || "(stop)".to_owned());
+                choices.push(TreeOption { label, ratings: Vec::new(), course, node: leaf })
             }
             None => {}
         }
@@ -297,7 +300,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             .iter()
             .zip(&options)
             .max_by(|left, right| left.0.total_cmp(right.0))
-            .map(|(_, option)| option.label(self.minds));
+            .map(|(_, option)| tasks::label(self.now, option).name);
         if self.goal.is_some()
             && let Some(label) = likeliest
         {
@@ -314,7 +317,7 @@ impl<'a> TreeEvaluator<'a, '_> {
             for rule in action.rules(likeliest.map(|(at, _)| *at)) {
                 self.suppose(&other, option, rule, &mut path);
             }
-            (format!("{other}: {}", option.label(self.minds)), chance, self.grow(courses, at + 1, path))
+            (format!("{other}: {}", option.describe(self.minds)), chance, self.grow(courses, at + 1, path))
         };
         Node::Chance(moves.into_iter().map(way).collect())
     }
@@ -395,9 +398,8 @@ impl<'a> TreeEvaluator<'a, '_> {
                     let scaled = if high > low { (below.utility - low) / (high - low) } else { 0.5 };
                     judged.push((finite(self.now.formula_number(&terms.score, &[scaled, misfit])), misfit, below));
                 }
-                let rank = |at: &usize| {
-                    ((judged[*at].0 * 1e9).round() as i128, self.rng.of(stable_hash(&choices[*at].label)).0)
-                };
+                let rank =
+                    |at: &usize| ((judged[*at].0 * 1e9).round() as i128, self.rng.of(choices[*at].label.draw_key).0);
                 let mut ranked: Vec<_> = (0..choices.len()).collect();
                 ranked.sort_by_cached_key(rank);
                 let (best, shown) = (ranked.last().copied(), &ranked[ranked.len().saturating_sub(SHOWN + 1)..]);
@@ -411,7 +413,7 @@ impl<'a> TreeEvaluator<'a, '_> {
                         continue;
                     }
                     let (label, misfit, is_chosen) =
-                        (choice.label.clone(), is_fork.then_some(misfit), Some(at) == best);
+                        (choice.label.name.to_string(), is_fork.then_some(misfit), Some(at) == best);
                     value.branches.push(Branch {
                         depth,
                         label,

@@ -1,12 +1,15 @@
 //! One option of a choice, and how merits become chances.
 
-use quipwright_lang::facts::Name;
-use quipwright_program::Program;
+use quipwright_core::eval::EvalContext;
+use quipwright_lang::facts::{Name, ValueRef};
 use quipwright_program::mind::agency::Method;
 
 use super::tally::Tally;
+use crate::state::SharedState;
 use crate::will::decision::Branch;
 use crate::will::intention::Task;
+use crate::will::labels::Form;
+use crate::will::tasks;
 use crate::will::values::RatedValue;
 
 /// A plan, its first step with that step's arguments, or both.
@@ -26,17 +29,18 @@ impl<'a> Candidate<'a> {
         plan: Option<&'a Method>,
         step: Option<Task>,
         ratings: Vec<RatedValue<'a>>,
-        program: &Program,
+        now: &EvalContext<'_>,
     ) -> Self {
         let label = match (plan, &step) {
             (Some(plan), Some(step)) if plan.steps.len() > 1 && !step.args.is_empty() => {
-                format!("{}: {}", plan.label, step.label(program.minds()))
+                let step = tasks::label(now, step).name;
+                let write = || format!("{}: {step}", plan.label);
+                SharedState::label(now, Form::PlanAndStep, (&plan.label, &[ValueRef::Text(&step)]), write).name
             }
-            (_, Some(step)) if plan.is_none() || !step.args.is_empty() => step.label(program.minds()),
-            _ => plan.map(|plan| plan.label.to_string()).unwrap_or_default(),
+            (_, Some(step)) if plan.is_none() || !step.args.is_empty() => tasks::label(now, step).name,
+            _ => plan.map_or(&now.program.minds().terms.nothing, |plan| &plan.label).clone(),
         };
-        let (label, branch) = (program.vocabulary.names.resolve(&label), Branch { label, ..Branch::default() });
-        Self { plan, step, ratings, label, branch, tally: Tally::default() }
+        Self { plan, step, ratings, label, branch: Branch::default(), tally: Tally::default() }
     }
 
     pub(super) fn merit(&self) -> f64 {

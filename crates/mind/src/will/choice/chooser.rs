@@ -13,6 +13,7 @@ use super::{fit, influence, learning, quality};
 use crate::will::course::{Course, GoalContext};
 use crate::will::decision::Branch;
 use crate::will::intention::{Pick, Progress, Task};
+use crate::will::tasks;
 
 /// Options that a decision keeps of one choice.
 pub(super) const SHOWN: usize = 8;
@@ -123,7 +124,7 @@ impl<'s> Chooser<'s> {
             ChoiceMethod::Quality => quality::weigh(now, &mut candidates, &course.writes),
             ChoiceMethod::Fit | ChoiceMethod::Tree => fit::weigh(now, &mut candidates, task, &course.writes),
         }
-        let (task, count) = (Name::from(task.label(minds).as_str()), candidates.len());
+        let (task, count) = (tasks::label(now, task).name, candidates.len());
         let mut choice = PendingChoice { goal, task, above, context, candidates, open: (0..count).collect() };
         for at in 0..count {
             if choice.earlier_pick(at, self.earlier, Progress::Failed).is_some() {
@@ -223,10 +224,10 @@ impl<'s> Chooser<'s> {
         let mut ranked: Vec<_> = candidates.into_iter().enumerate().collect();
         ranked.sort_by(|(_, left), (_, right)| right.merit().total_cmp(&left.merit()));
         let mut branches = Vec::new();
-        for (place, (at, Candidate { mut branch, tally, .. })) in ranked.into_iter().enumerate() {
+        for (place, (at, Candidate { label, mut branch, tally, .. })) in ranked.into_iter().enumerate() {
             if place < SHOWN || Some(at) == chosen {
                 branch.parts.extend(tally.parts(program));
-                branches.push(Branch { depth, is_chosen: Some(at) == chosen, ..branch });
+                branches.push(Branch { depth, label: label.to_string(), is_chosen: Some(at) == chosen, ..branch });
             }
         }
         branches

@@ -51,7 +51,7 @@ impl Intent {
 
     /// The goal with its arguments, such as `get_closer(bob)`.
     pub fn wish(&self) -> String {
-        self.task.label(self.program.minds())
+        self.task.describe(self.program.minds())
     }
 
     /// The sum of the influences.

@@ -2,12 +2,16 @@
 
 use quipwright_core::eval::EvalContext;
 use quipwright_core::write::Write;
-use quipwright_lang::facts::{Name, ValueRef};
+use quipwright_lang::Expr;
+use quipwright_lang::code::Compiled;
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_program::mind::agency::{Goal, Measure};
 use quipwright_program::mind::{GoalId, Minds};
 
 use super::candidate::{Candidate, in_proportion};
+use crate::state::SharedState;
 use crate::will::intention::Task;
+use crate::will::labels::Form;
 use crate::will::{tasks, values};
 
 /// Each soft goal in the order of their names, with its level if the speaker has the goal and the level a value.
@@ -35,14 +39,19 @@ pub(super) fn weigh(now: &EvalContext<'_>, candidates: &mut [Candidate<'_>], tas
         Some(_) => 'M',
         None => '-',
     };
-    let text = task.read(now, writes, |then| {
-        let mut text: String = soft_goals(then, minds).into_iter().map(letter).collect();
-        for key in &goal.context {
-            text += &key.evaluate(then).map_or(".-".to_owned(), |value| format!(".{}", value.to_value().rounded()));
-        }
-        text
+    let (letters, values) = task.read(now, writes, |then| {
+        let letters: Vec<char> = soft_goals(then, minds).into_iter().map(letter).collect();
+        let value_of = |key: &Compiled<Expr>| key.evaluate(then).map(|value| value.to_value().rounded());
+        (letters, goal.context.iter().map(value_of).collect::<Vec<_>>())
     });
-    let context = now.program.vocabulary.names.resolve(&text);
+    let write = || {
+        let values = values.iter().map(|value| value.as_ref().map_or(".-".to_owned(), |value| format!(".{value}")));
+        letters.iter().map(char::to_string).chain(values).collect()
+    };
+    let mut parts: Vec<_> = letters.iter().map(|letter| ValueRef::Number(u32::from(*letter).into())).collect();
+    // No fact can hold an infinity, so it stands for one that is unset.
+    parts.extend(values.iter().map(|value| value.as_ref().map_or(ValueRef::Number(f64::INFINITY), Value::by_ref)));
+    let context = SharedState::label(now, Form::Context, (&goal.name, &parts), write).name;
     for Candidate { label, branch, .. } in candidates {
         branch.score =
             now.number(&minds.terms.marker, &[&goal.name, label, &context].map(ValueRef::Text)).or(Some(0.0));

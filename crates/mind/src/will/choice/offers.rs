@@ -4,7 +4,7 @@ use quipwright_core::Engine;
 use quipwright_core::eval::EvalContext;
 use quipwright_core::query::resolved::ResolvedQuery;
 use quipwright_lang::code::Compiled;
-use quipwright_lang::facts::{Name, Value};
+use quipwright_lang::facts::{Name, Value, ValueRef};
 use quipwright_lang::{Condition, Score};
 
 use super::candidate::best_of;
@@ -13,10 +13,12 @@ use super::influence::{InfluenceEvaluator, InfluenceQuery};
 use super::tally::Tally;
 use crate::agent;
 use crate::journal::{JournalEntry, Verb};
+use crate::state::SharedState;
 use crate::will::choice::influence;
 use crate::will::course::Course;
 use crate::will::decision::Branch;
 use crate::will::intention::Task;
+use crate::will::labels::Form;
 use crate::will::tasks;
 
 /// One character in one open part, and the step as it would then be.
@@ -113,6 +115,9 @@ pub(crate) fn answer_offer(engine: &mut Engine, doer: &Name, step: &Task) -> usi
     agent.record(Some(rule), JournalEntry::new(verb, &action, [Value::Text(doer.clone())]).with(score, &[]));
     let (label, parts) = (label.to_owned(), tally.parts(agent.program));
     let answer = Branch { label, score: Some(score), is_chosen: true, parts, ..Branch::default() };
-    agent.keep_decision(format!("{action}({doer})"), vec![answer], Vec::new());
+    let write = || format!("{action}({doer})");
+    let offer =
+        agent.read_facts(&query, |now| SharedState::label(now, Form::Offer, (&action, &[ValueRef::Text(doer)]), write));
+    agent.keep_decision(offer.name, vec![answer], Vec::new());
     usize::from(score <= 0.0)
 }

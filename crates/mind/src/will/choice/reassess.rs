@@ -30,10 +30,9 @@ pub(crate) fn log_resource_changes(state: &mut State, program: &LinkedProgram, w
         let value = EvalContext::new(program, state, &query)
             .given(&Location::of(&program.vocabulary, &write.name, &by_ref(&write.args)))
             .map(ValueRef::to_value);
-        if value != write.value
-            && !SharedState::of(state).resource_undo_log.iter().any(|earlier| earlier.is_to_same_fact(write))
-        {
-            SharedState::of_mut(state).resource_undo_log.push(Write { value, ..write.clone() });
+        let undo_log = &mut SharedState::of_mut(state).resource_undo_log;
+        if value != write.value && !undo_log.iter().any(|earlier| earlier.is_to_same_fact(write)) {
+            undo_log.push(Write { value, ..write.clone() });
         }
     }
 }

@@ -46,7 +46,7 @@ fn entry(program: &Program, entry: &JournalEntry) -> format::Entry {
 /// Adds what the minds keep for the world as a whole.
 pub(super) fn capture_shared<Characters>(state: &State, saved: &mut World<Characters>) {
     saved.last_review = schedule::round_in_progress(state).map(|(time, who)| (U64AsString(time), who.to_string()));
-    saved.history = SharedState::of(state).history.iter().map(wills::memory).collect();
+    saved.history = SharedState::of(state).iter().flat_map(|shared| shared.history.iter()).map(wills::memory).collect();
 }
 
 /// A character's mind, with the episodes of it that a load has set aside.

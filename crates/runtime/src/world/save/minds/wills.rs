@@ -66,7 +66,7 @@ pub(super) fn will(program: &Program, will: &Will) -> format::Will {
         reviews: (U64AsString(second), Count(count)),
         conversation: U64AsString(will.conversation),
         latest: will.latest.as_ref().map(memory),
-        decisions: will.decisions.as_slice().to_vec(),
+        decisions: will.decisions.to_vec(),
     }
 }
 
