@@ -138,6 +138,19 @@ impl Loader {
     }
 }
 
+impl Rulebook {
+    /// Loads a rule file, every rule file in a folder and the folders below it, or a compiled pack.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Loader::new().path(path).load()
+    }
+
+    /// Loads the text of one rule file.
+    #[cfg(feature = "yaml")]
+    pub fn from_yaml(text: &str) -> Result<Self, LoadError> {
+        Loader::new().files([("rules.yaml", text)]).load()
+    }
+}
+
 impl Layer {
     fn read(&self) -> Vec<Raw> {
         match self {

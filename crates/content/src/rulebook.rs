@@ -1,7 +1,6 @@
 //! The loaded rules, and the ways to load them.
 
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
 use quipwright_lang::Error;
@@ -9,7 +8,7 @@ use quipwright_lang::facts::Name;
 use quipwright_matcher::Index;
 use quipwright_program::{Fact, Languages, Program};
 
-use super::{Diagnostic, LoadError, Loader, compiled};
+use super::{Diagnostic, compiled};
 
 /// Rules, checked and indexed. It never changes, is cheap to clone, and can be shared by any
 /// number of worlds on any threads.
@@ -29,17 +28,6 @@ impl Rulebook {
     pub(super) fn for_play(self) -> Self {
         self.program.vocabulary.names.make_lasting();
         self
-    }
-
-    /// Loads a rule file, every rule file in a folder and the folders below it, or a compiled pack.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Loader::new().path(path).load()
-    }
-
-    /// Loads the text of one rule file.
-    #[cfg(feature = "yaml")]
-    pub fn from_yaml(text: &str) -> Result<Self, LoadError> {
-        Loader::new().files([("rules.yaml", text)]).load()
     }
 
     /// A compiled pack, as `quip build` writes it. Only this version of Quipwright loads it.

@@ -5,7 +5,7 @@ use quipwright_lang::facts::Declaration;
 use quipwright_lang::{Score, limits};
 use quipwright_program::{Contents, Deck, DeckId, Rule};
 
-use super::are_in;
+use super::audit_ids::are_in;
 #[cfg(feature = "minds")]
 use super::audit_minds::MindBounds;
 use crate::expansion::{self, Expansion, check_expansions};

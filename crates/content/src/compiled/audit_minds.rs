@@ -6,7 +6,7 @@ use quipwright_program::mind::resources::Multiplier;
 use quipwright_program::mind::{Feel, Minds, Purpose};
 use quipwright_program::{Contents, Effects, Rule};
 
-use super::are_in;
+use super::audit_ids::are_in;
 
 /// What a rule or a line may refer to in a mind.
 pub(super) struct MindBounds {

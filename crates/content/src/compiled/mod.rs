@@ -3,6 +3,7 @@
 //! After the mark comes a checksum of all the rest, and then the version, the [`Texts`], the [`EagerParts`], and the bulk.
 
 mod audit;
+mod audit_ids;
 #[cfg(feature = "minds")]
 mod audit_minds;
 mod bulk;
@@ -205,8 +206,4 @@ fn read(
         audit::require(index.is_sound(&lanes, |rule| homes.get(rule.index()) == Some(&Some(which))), "indexes")?;
     }
     Ok(Program::indexed(contents, lanes, indexes, tags))
-}
-
-fn are_in<'a, T, Id: Copy + TryInto<usize> + 'a>(table: &[T], ids: impl IntoIterator<Item = &'a Id>) -> bool {
-    ids.into_iter().all(|&id| id.try_into().is_ok_and(|index| index < table.len()))
 }

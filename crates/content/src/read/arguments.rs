@@ -2,10 +2,9 @@
 
 use quipwright_lang::facts::{FactType, Name, Value, flag_word};
 use quipwright_lang::{
-    Argument, Builtin, Expr, Mention, Template, parse_expression, parse_number_expression, parse_template,
+    Argument, Builtin, Expr, Mention, Passing, Template, parse_expression, parse_number_expression, parse_template,
     starts_with_fact,
 };
-use quipwright_program::Passing;
 
 use super::{Reader, expressions, facts, values};
 use crate::map::Role;

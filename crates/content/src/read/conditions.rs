@@ -122,7 +122,7 @@ pub(super) fn read_named_conditions(reader: &mut Reader, section: &Section<'_>) 
         };
         let vocabulary = &mut reader.contents.vocabulary;
         if let Some(index) = vocabulary.condition_id(&Name::from(text)) {
-            let named = &mut vocabulary.conditions[index];
+            let named = &mut vocabulary.conditions[index.index()];
             (named.condition, named.weight) = (condition.into(), weight.unwrap_or(Score::ONE));
             places.push(key.place());
         }

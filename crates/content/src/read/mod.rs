@@ -23,6 +23,7 @@ mod emotions;
 mod engine_facts;
 mod expressions;
 mod facts;
+mod fast_maps;
 mod fields;
 mod formulas;
 mod goals;
@@ -36,6 +37,7 @@ mod names;
 mod outline;
 mod plan_choice;
 mod reactions;
+mod reader;
 mod resources;
 mod roles;
 mod rules;
@@ -50,62 +52,28 @@ mod variables;
 
 use checks::NameChecker;
 pub use dependencies::Reads;
-use fields::Fields;
+use fast_maps::{FastMap, FastSet};
 use lints::LintInput;
 use outline::Outline;
-use quipwright_lang::facts::{Name, NameMap};
-use quipwright_lang::{GameFunction, Locale, Mention, Scripts, Vocabulary};
-use quipwright_program::{Contents, DeckId, Languages, LazyVec, Lexicon};
+use quipwright_lang::facts::NameMap;
+use quipwright_lang::{GameFunction, Locale, Scripts, Vocabulary};
+use quipwright_program::{Contents, Languages, LazyVec, Lexicon};
 use quipwright_script::Rhai;
+use reader::Reader;
+pub(crate) use state::File;
 use state::{DeclaredNames, DeferredChecks, FactUses, FileSet, RaisedEvents, Tasks, Traits, VariableScope};
 
-use super::forms::Form;
 use super::map::SourceMap;
 use super::packs;
-use super::report::{Finding, Report};
-use super::source::{Place, Source};
-use super::yaml::{Node, Tree};
-
-/// A hash map whose order differs from run to run, so that order must never reach a result.
-type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
-/// As [`FastMap`].
-type FastSet<T> = std::collections::HashSet<T, foldhash::fast::RandomState>;
-
-/// What the loader knows of one of the project's own files, apart from its text.
-pub(super) struct File {
-    pub(super) layer: usize,
-    pub(super) is_script: bool,
-    pub(super) is_readable: bool,
-}
+use super::report::Report;
+use super::source::Source;
+use super::yaml::Tree;
 
 /// What came of reading the files. The contents are fit for use only if the report has no errors.
 pub(super) struct ReadOutput {
     pub(super) contents: Contents,
     pub(super) report: Report,
     pub(super) map: Option<SourceMap>,
-}
-
-/// Turns YAML nodes into contents. A method that returns `None` has reported why, unless its input was absent.
-struct Reader {
-    contents: Contents,
-    report: Report,
-    /// Present for writers' tools.
-    map: Option<SourceMap>,
-    files: FileSet,
-    declared: DeclaredNames,
-    variables: VariableScope,
-    deferred: DeferredChecks,
-    fact_uses: FactUses,
-    events: RaisedEvents,
-    traits: Traits,
-    tasks: Tasks,
-    line_ids: ids::LineIds,
-    /// The deck of each shared group of lines.
-    groups: NameMap<DeckId>,
-    /// The things of each kind, sorted by name.
-    things: NameMap<Vec<Name>>,
-    /// How many extra entries the lists under `on` and `who` add to the index, over all rules so far.
-    listed_pairs: usize,
 }
 
 /// `sources` has the text of each of the `files`, and then that of each built-in pack.
@@ -160,87 +128,64 @@ pub(super) fn read_program(
         things: NameMap::default(),
         listed_pairs: 0,
     };
-    reader.read_sections(&outline, sources, files);
-    reader.finish(&outline)
+    read_sections(&mut reader, &outline, sources, files);
+    finish(reader, &outline)
 }
 
-impl Reader {
-    /// Each step may refer to what the steps before it have read.
-    fn read_sections(&mut self, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
-        declarations::declare_names(self, outline);
-        expressions::read_shared_scripts(self, outline, sources, files);
-        conditions::read_named_conditions(self, &outline.conditions);
-        formulas::read_formulas(self, &outline.facts);
-        formulas::read_formulas(self, &outline.resources);
-        emotions::link_emotions_and_moods(self, outline);
-        traits::read_traits(self, &outline.traits);
-        roles::read_role_conditions(self, &outline.roles);
-        traits::order_shifts(self);
-        lines::read_line_groups(self, &outline.groups);
-        rules::read_rules(self, &outline.rules);
-        agency::read_tasks_and_roles(self, outline);
-        resources::read_resources(self, &outline.resources);
-        self.line_ids.rename_clashing_lines(&mut self.contents);
-        translations::read_languages(self, outline);
-    }
+/// Each step may refer to what the steps before it have read.
+fn read_sections(reader: &mut Reader, outline: &Outline<'_>, sources: &[Source], files: &[File]) {
+    declarations::declare_names(reader, outline);
+    expressions::read_shared_scripts(reader, outline, sources, files);
+    conditions::read_named_conditions(reader, &outline.conditions);
+    formulas::read_formulas(reader, &outline.facts);
+    formulas::read_formulas(reader, &outline.resources);
+    emotions::link_emotions_and_moods(reader, outline);
+    traits::read_traits(reader, &outline.traits);
+    roles::read_role_conditions(reader, &outline.roles);
+    traits::order_shifts(reader);
+    lines::read_line_groups(reader, &outline.groups);
+    rules::read_rules(reader, &outline.rules);
+    agency::read_tasks_and_roles(reader, outline);
+    resources::read_resources(reader, &outline.resources);
+    reader.line_ids.rename_clashing_lines(&mut reader.contents);
+    translations::read_languages(reader, outline);
+}
 
-    /// Runs the passes that need all the rules.
-    fn finish(self, outline: &Outline<'_>) -> ReadOutput {
-        let Self {
-            mut contents, mut report, mut map, files, declared, deferred, fact_uses, events, traits, tasks, ..
-        } = self;
-        analysis::record_uses(&mut contents, &fact_uses, &deferred);
-        lexicon::gather(&mut contents, &events, &mut report, outline);
-        NameChecker { contents: &contents, files: &files, events: &events, fact_uses: &fact_uses, report: &mut report }
-            .check_all(&deferred);
+/// Runs the passes that need all the rules.
+fn finish(reader: Reader, outline: &Outline<'_>) -> ReadOutput {
+    let Reader {
+        mut contents, mut report, mut map, files, declared, deferred, fact_uses, events, traits, tasks, ..
+    } = reader;
+    analysis::record_uses(&mut contents, &fact_uses, &deferred);
+    lexicon::gather(&mut contents, &events, &mut report, outline);
+    NameChecker { contents: &contents, files: &files, events: &events, fact_uses: &fact_uses, report: &mut report }
+        .check_all(&deferred);
+    report.rule = None;
+    checks::check_formulas(&contents, &declared, &mut report);
+
+    // After an error, conditions may be broken or go round in a circle, and any name may be in the missing part.
+    if report.errors() == 0 {
+        checks::check_traits(&contents, &traits, &mut report);
         report.rule = None;
-        checks::check_formulas(&contents, &declared, &mut report);
-
-        // After an error, conditions may be broken or go round in a circle, and any name may be in the missing part.
+        analysis::analyse_planning(&mut contents);
+        analysis::analyse_plan_choice(&mut contents, &tasks, &mut report);
+        checks::check_influences(&contents, &tasks, &mut report);
+    }
+    if report.errors() == 0 {
+        checks::check_weighing(&contents, &tasks, &mut report);
+        analysis::analyse_triggers(&mut contents);
+        analysis::pack_influences(&mut contents, &tasks);
+        analysis::analyse_resources(&mut contents, &declared, &tasks, &mut report);
+    }
+    if let Some(map) = &mut map {
+        let facts = contents.vocabulary.facts.iter();
+        map.types = facts.map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
         if report.errors() == 0 {
-            checks::check_traits(&contents, &traits, &mut report);
-            report.rule = None;
-            analysis::analyse_planning(&mut contents);
-            analysis::analyse_plan_choice(&mut contents, &tasks, &mut report);
-            checks::check_influences(&contents, &tasks, &mut report);
+            let tallies = lints::tally(&map.uses);
+            let input = LintInput { contents: &contents, files: &files, events: &events, tasks: &tasks, map, tallies };
+            lints::run_all(&input, &outline.rules, &mut report);
         }
-        if report.errors() == 0 {
-            checks::check_weighing(&contents, &tasks, &mut report);
-            analysis::analyse_triggers(&mut contents);
-            analysis::pack_influences(&mut contents, &tasks);
-            analysis::analyse_resources(&mut contents, &declared, &tasks, &mut report);
-        }
-        if let Some(map) = &mut map {
-            let facts = contents.vocabulary.facts.iter();
-            map.types = facts.map(|(name, fact)| (name.clone(), fact.holds.clone())).collect();
-            if report.errors() == 0 {
-                let tallies = lints::tally(&map.uses);
-                LintInput { contents: &contents, files: &files, events: &events, tasks: &tasks, map, tallies }
-                    .run_all(&outline.rules, &mut report);
-            }
-        }
-        report.prefer_files_before(contents.first_pack);
-        ReadOutput { contents, report, map }
     }
-
-    fn error(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
-        self.report.error(code, at, message)
-    }
-
-    fn warning(&mut self, code: &'static str, at: impl Into<Place>, message: impl Into<String>) -> &mut Finding {
-        self.report.warning(code, at, message)
-    }
-
-    /// Checks the keys of a map, which messages call `what`.
-    fn read_form<'t>(&mut self, map: Node<'t>, what: &str, form: Form) -> Option<Fields<'t>> {
-        Fields::read(map, what, form.keys(), &mut self.report)
-    }
-
-    fn intern(&mut self, text: &str) -> Name {
-        self.contents.vocabulary.names.intern(text)
-    }
-
-    fn record_fact_use(&mut self, name: &Name, how: Mention) {
-        self.fact_uses.add(name, how, &self.contents.vocabulary);
-    }
+    report.prefer_files_before(contents.first_pack);
+    ReadOutput { contents, report, map }
 }

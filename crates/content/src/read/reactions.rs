@@ -2,9 +2,9 @@
 
 use quipwright_lang::code::Compiled;
 use quipwright_lang::facts::Name;
-use quipwright_lang::{Comparison, Condition, Expr, FactRef, Score, is_word};
+use quipwright_lang::{Comparison, Condition, Expr, FactRef, Passing, Score, is_word};
 use quipwright_program::mind::{Feel, MindEffects, Prospect, Reaction};
-use quipwright_program::{Passing, RuleId, Term};
+use quipwright_program::{RuleId, Term};
 
 use super::fields::Fields;
 use super::outline::{Item, List};

@@ -3,53 +3,34 @@
 
 mod borrowed_syntax;
 mod copies;
+mod input;
 mod missing_on;
 mod names;
 mod near_misses;
+mod tally;
 mod translations;
 mod unread;
 
 pub(super) use borrowed_syntax::arrow_hint;
-use names::Tallies;
-pub(super) use names::tally;
-use quipwright_lang::facts::{Name, NameMap};
-use quipwright_program::Contents;
+pub(super) use input::LintInput;
+use quipwright_lang::facts::NameMap;
+pub(super) use tally::tally;
 pub(super) use translations::check_plurals;
 
 use super::outline::Section;
-use super::state::{FileSet, RaisedEvents, Tasks};
-use crate::map::SourceMap;
 use crate::report::Report;
 
-/// All that a lint can look at. The rules were read with no errors.
-pub(super) struct LintInput<'a> {
-    pub contents: &'a Contents,
-    pub files: &'a FileSet,
-    pub events: &'a RaisedEvents,
-    pub tasks: &'a Tasks,
-    pub map: &'a SourceMap,
-    pub tallies: Tallies<'a>,
-}
-
-impl LintInput<'_> {
-    pub(super) fn run_all(&self, rules: &Section<'_>, report: &mut Report) {
-        report.keep_all_warnings();
-        // A fact that has been reported as mistyped is not reported again.
-        let mut mistyped = NameMap::default();
-        borrowed_syntax::lint_dots(self, report, &mut mistyped);
-        mistyped.extend(names::lint_facts(self, report, &mistyped));
-        borrowed_syntax::lint_calls(self, report, &mistyped);
-        names::lint_events(self, report);
-        names::lint_speakers(self, report);
-        missing_on::lint_missing_on(self, report);
-        unread::lint_unread(self, report, &mistyped);
-        copies::lint_copies(self, report, rules);
-        translations::lint_translations(self, report);
-    }
-
-    /// Whether the fact comes with events that the engine raises, or is one that the engine keeps.
-    fn is_engine_fact(&self, fact: &Name) -> bool {
-        self.tasks.argument_names.contains_key(fact)
-            || self.contents.minds.as_ref().is_some_and(|minds| minds.terms.includes(fact))
-    }
+pub(super) fn run_all(input: &LintInput<'_>, rules: &Section<'_>, report: &mut Report) {
+    report.keep_all_warnings();
+    // A fact that has been reported as mistyped is not reported again.
+    let mut mistyped = NameMap::default();
+    borrowed_syntax::lint_dots(input, report, &mut mistyped);
+    mistyped.extend(names::lint_facts(input, report, &mistyped));
+    borrowed_syntax::lint_calls(input, report, &mistyped);
+    names::lint_events(input, report);
+    names::lint_speakers(input, report);
+    missing_on::lint_missing_on(input, report);
+    unread::lint_unread(input, report, &mistyped);
+    copies::lint_copies(input, report, rules);
+    translations::lint_translations(input, report);
 }

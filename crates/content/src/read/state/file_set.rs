@@ -1,6 +1,5 @@
 //! What is known of the files as a whole.
 
-use crate::read::File;
 use crate::read::outline::Outline;
 use crate::source::Place;
 
@@ -33,4 +32,11 @@ impl FileSet {
     pub fn is_in_pack(&self, place: Place) -> bool {
         place.file as usize >= self.is_strict.len()
     }
+}
+
+/// What the loader knows of one of the project's own files, apart from its text.
+pub struct File {
+    pub layer: usize,
+    pub is_script: bool,
+    pub is_readable: bool,
 }

@@ -13,7 +13,7 @@ pub(super) use declared::DeclaredNames;
 pub(super) use deferred::{Check, DeferredChecks, NameUse};
 pub(super) use events::RaisedEvents;
 pub(super) use fact_uses::FactUses;
-pub(super) use file_set::FileSet;
+pub(crate) use file_set::{File, FileSet};
 pub(super) use tasks::{PlanStep, Tasks};
 pub(super) use traits::{TraitRule, Traits};
 pub(super) use variables::VariableScope;
